@@ -1,0 +1,36 @@
+package controllers
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Design is a type of controller, with its options.
+type Design interface {
+	// Fields declares the options.
+	Fields() []decl.Field
+	// Setup builds the controller. It is called again after each crash, and
+	// by lanes that run in parallel, so it must leave the Design as it is.
+	Setup(m *manager.Manager, sensors api.Sensors)
+	// Loop describes the controller.
+	Loop() Loop
+}
+
+// Loop is a controller's place in its control loop, for a reader.
+type Loop struct {
+	Wakes, Decides string
+	Feedback       Feedback
+}
+
+// Feedback is the way by which a controller learns what its actions did.
+type Feedback int
+
+// The ways.
+const (
+	NoFeedback Feedback = iota
+	ByEvents
+	ByLiveReads
+	ByCache
+	ByReadySensor
+)

@@ -1,0 +1,19 @@
+// Package controllers holds the designs that loopsim compares, one to a file.
+//
+// Read them in this order:
+//
+//	openloop.go      acts when told, and never looks
+//	edge.go          acts on each event, and trusts it
+//	level.go         takes an event as a hint, looks, and closes the gap it finds
+//	watchdog.go      the same logic on a timer, with no events at all
+//	cached.go        the same logic on a cache, which is sometimes behind
+//	expectations.go  two ways to make that safe
+//	names.go
+//	ready.go         the same logic, counting the wrong thing
+//
+// Each is written as a real one would be. It calls a client and handles the
+// errors; it does not know its scenario, cannot see the truth, and records
+// nothing. Options are read once, in Setup, to pick the parts.
+//
+// This package is not a stable API.
+package controllers

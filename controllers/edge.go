@@ -1,0 +1,61 @@
+package controllers
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// edge asks "what changed?", and applies that change. It never compares what
+// is wanted with what there is, so it is right only if it gets every event,
+// exactly once and in order. An error, once made, stays.
+type edge struct {
+	pods    api.PodClient
+	leavers *leavers
+}
+
+func (c edge) clusterChanged(ctx *client.Context, e clusterEvent) error {
+	change := e.New.Spec.Replicas - e.Old.Spec.Replicas
+	if change >= 0 {
+		return createPods(ctx, c.pods, e.New, change)
+	}
+	pods, err := c.pods.List(ctx, kube.OwnedBy(e.New.Meta))
+	if err != nil {
+		return err
+	}
+	victims := surplus(active(pods), -change)
+	c.leavers.expect(victims) // or podChanged would replace them
+	return deletePods(ctx, c.pods, victims)
+}
+
+func (c edge) podChanged(ctx *client.Context, e podEvent) error {
+	if !c.leavers.isNews(e) {
+		return nil
+	}
+	return c.pods.Create(ctx, replacement(e.New))
+}
+
+// Edge is the design of the edge-triggered controller.
+type Edge struct{ onRestart manager.Predicate }
+
+// Fields declares the options.
+func (d *Edge) Fields() []decl.Field {
+	onRestart := decl.OneOf(&d.onRestart,
+		decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed},
+		decl.Choice[manager.Predicate]{Word: "replay"})
+	return []decl.Field{
+		decl.Option("onRestart", onRestart, "ignore", "What to do with the list that a restart begins with: ignore it, or replay it as adds."),
+	}
+}
+
+// Setup hands the controller each event.
+func (d *Edge) Setup(m *manager.Manager, _ api.Sensors) {
+	c := edge{pods: client.For(api.Pods, client.Live), leavers: newLeavers()}
+	manager.Handle(m, api.Clusters, d.onRestart, c.clusterChanged)
+	manager.Handle(m, api.Pods, d.onRestart, c.podChanged)
+}
+
+// Loop describes the controller.
+func (*Edge) Loop() Loop { return Loop{"on each event", "applies the change", ByEvents} }

@@ -1,0 +1,91 @@
+package controllers
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// expectations is the ReplicaSet controller's guard: note what you are about
+// to write, and write nothing more until the events of it have come back.
+//
+// The notes are in memory, so a crash loses them. And they expire, because an
+// event may never come; a cache further behind than that fools it after all.
+//
+// The real controller must check its expectations before it lists, or the
+// events could arrive in between. Here a cache read takes no time.
+type expectations struct {
+	pods      api.PodClient
+	ttl       time.Duration
+	byCluster map[kube.UID]*expected
+}
+
+type expected struct {
+	creates int
+	// deletes go by UID, since one deletion makes several events.
+	deletes map[kube.UID]bool
+	since   sim.Time
+}
+
+func newExpectations(m *manager.Manager, pods api.PodClient, ttl time.Duration) *expectations {
+	x := &expectations{pods: pods, ttl: ttl, byCluster: map[kube.UID]*expected{}}
+	manager.Notice(m, api.Pods, x.observe)
+	return x
+}
+
+func (x *expectations) observe(e podEvent) {
+	want := x.byCluster[e.New.Controller().UID]
+	switch {
+	case want == nil:
+	case leaving(e):
+		delete(want.deletes, e.New.UID)
+	case e.Type == kube.Added:
+		want.creates--
+	}
+}
+
+// satisfied is asked only when a pass runs: expiry sets no timer.
+func (x *expectations) satisfied(cluster api.Cluster, now sim.Time) bool {
+	want := x.byCluster[cluster.UID]
+	return want == nil || want.creates <= 0 && len(want.deletes) == 0 || now-want.since > x.ttl
+}
+
+func (x *expectations) create(ctx *client.Context, cluster api.Cluster, _ []api.Pod, n int) error {
+	if !x.satisfied(cluster, ctx.Now()) {
+		return nil
+	}
+	want := &expected{creates: n, since: ctx.Now()}
+	x.byCluster[cluster.UID] = want
+	for left := n; left > 0; left-- {
+		if err := x.pods.Create(ctx, api.NewPod(cluster)); err != nil {
+			// No event will come for these, unless this create did land and
+			// only its reply was lost. Then the retry makes a duplicate.
+			want.creates -= left
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *expectations) delete(ctx *client.Context, cluster api.Cluster, victims []api.Pod) error {
+	if !x.satisfied(cluster, ctx.Now()) {
+		return nil
+	}
+	want := &expected{deletes: map[kube.UID]bool{}, since: ctx.Now()}
+	x.byCluster[cluster.UID] = want
+	for _, pod := range victims {
+		want.deletes[pod.UID] = true
+		err := x.pods.Delete(ctx, pod.Key)
+		if err != nil {
+			delete(want.deletes, pod.UID)
+		}
+		if kube.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}

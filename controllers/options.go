@@ -1,0 +1,90 @@
+package controllers
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// counting is the option that every closed, level-triggered loop takes.
+type counting struct{ ready bool }
+
+func (o *counting) field() decl.Field {
+	counts := decl.OneOf(&o.ready, decl.Choice[bool]{Word: "existing"}, decl.Choice[bool]{Word: "ready", Value: true})
+	return decl.Option("counts", counts, "existing", "Which Pods count: all that exist, or those that the ready sensor reports.")
+}
+
+func (o *counting) counter(sensors api.Sensors) counter {
+	if o.ready {
+		return readyCounter{sensors.Ready(), map[kube.UID]int64{}}.count
+	}
+	return countExisting
+}
+
+func (o *counting) samples(sensors api.Sensors) manager.Feed {
+	if o.ready {
+		return sensors.Ready().Samples
+	}
+	return nil
+}
+
+func (o *counting) feedback(otherwise Feedback) Feedback {
+	if o.ready {
+		return ByReadySensor
+	}
+	return otherwise
+}
+
+// loopOptions are the options of the controllers that have a work queue.
+type loopOptions struct {
+	counting
+	manager.Options
+	resync, requeueAfter time.Duration
+	writeStatus          bool
+}
+
+func (o *loopOptions) fields() []decl.Field {
+	predicate := decl.OneOf(&o.Predicate,
+		decl.Choice[manager.Predicate]{Word: "none", Also: []string{"off"}},
+		decl.Choice[manager.Predicate]{Word: "generation", Value: manager.GenerationChanged})
+	return []decl.Field{
+		o.field(),
+		decl.Option("resync", decl.DurationOrOff(&o.resync), "1m", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
+		decl.Option("requeueAfter", decl.DurationOrOff(&o.requeueAfter), "off", "Each successful pass asks for another after this long."),
+		decl.Option("coalesce", decl.DurationOrOff(&o.Coalesce), "0s", "An event's pass is put off this long, so that the events after it share that pass."),
+		decl.Option("workers", decl.Count(&o.Workers, 1, 1000), "1", "How many passes may run at once. One key is never in two."),
+		decl.Option("queue", decl.Word(&o.Queue, manager.PriorityQueue, manager.ClassicQueue), "priority",
+			"The work queue: controller-runtime's, where an event uses up a key's pending timer, or client-go's, where the timer survives."),
+		decl.Section("backoff", o.Backoff.Type(), "The wait after a failed pass, which doubles with each failure in a row."),
+		decl.Option("predicate", predicate, "none", "With generation, updates that change only a status wake nothing, on any watched kind."),
+		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a pass ends by reporting what it saw. That write is an event too."),
+	}
+}
+
+func (o *loopOptions) reconciler(reads client.Source, sensors api.Sensors) *level {
+	r := newLevel(reads, o.counter(sensors))
+	r.requeueAfter = o.requeueAfter
+	if !o.writeStatus {
+		r.report = reportNothing
+	}
+	return r
+}
+
+func (o *loopOptions) run(m *manager.Manager, sensors api.Sensors, r *level) {
+	m.Reconcile(r, o.Options).For(api.Clusters.Kind).Owns(api.Pods.Kind).Resync(o.resync).WakeOn(o.samples(sensors))
+}
+
+func (o *loopOptions) loop(reads Feedback) Loop {
+	wakes := "on events"
+	if o.ready {
+		wakes = "on events and samples"
+	}
+	if o.resync > 0 {
+		wakes += ", and every " + decl.FormatDuration(o.resync)
+	}
+	return Loop{wakes, "closes the gap", o.feedback(reads)}
+}

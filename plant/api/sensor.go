@@ -1,0 +1,29 @@
+package api
+
+import (
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// Sensors are the plant's sensors. Each starts when it is first asked for.
+type Sensors interface {
+	// Ready counts each cluster's ready Pods.
+	Ready() Sensor
+}
+
+// Sensor measures one thing of each cluster, perhaps late and roughly.
+type Sensor interface {
+	// Read returns the latest reading, and takes no time.
+	Read(ctx *client.Context, cluster kube.UID) Reading
+	// Samples calls wake with a cluster's key whenever there is news of it,
+	// until stop is called.
+	Samples(wake func(kube.Key)) (stop func())
+}
+
+// Reading is a measured value.
+type Reading struct {
+	Value float64
+	// Sample numbers the measurement, from 1, so that one that has been acted
+	// on can be told from a new one with the same value.
+	Sample int64
+}

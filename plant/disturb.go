@@ -1,0 +1,94 @@
+package plant
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The targets that are not names. The primary is the oldest Pod, and the
+// replicas are the others, newest first.
+const (
+	Primary = "primary"
+	Replica = "replica"
+	Random  = "random"
+)
+
+// Aim says which Pods a disturbance hits.
+type Aim struct {
+	// Target is a Pod's name, a node's, or one of the constants above.
+	Target string
+	Count  int
+	Random *rand.Rand
+	// Hits is raised for each Pod or node hit.
+	Hits *int
+}
+
+// IsNode reports whether a target names a node.
+func IsNode(target string) bool { return strings.HasPrefix(target, "node-") }
+
+// DeletePods deletes Pods as a user would. If linger is above zero, they take
+// that long to go.
+func (p *Plant) DeletePods(aim Aim, linger time.Duration) {
+	p.server.WhenUp(func() {
+		for _, pod := range p.pick(aim, func(api.Pod) bool { return true }) {
+			if _, err := p.server.Delete(record.User, api.Pods.Kind, pod.Key); err == nil && linger > 0 {
+				p.pool.Linger(pod.UID, linger)
+			}
+		}
+	})
+}
+
+// KillPostgres kills Postgres in Pods, and again each time it starts during d.
+func (p *Plant) KillPostgres(aim Aim, d time.Duration) {
+	cause := p.server.Kernel.Cause()
+	for _, pod := range p.pick(aim, func(pod api.Pod) bool { return p.pool.Running(pod.UID) }) {
+		p.server.Kernel.SetCause(cause)
+		p.pool.Kill(pod.UID, d)
+	}
+}
+
+// FailNodes kills a node, or the nodes that Pods run on, for a time.
+func (p *Plant) FailNodes(aim Aim, d time.Duration) {
+	if aim.Count > 0 && p.pool.Alive(aim.Target) {
+		*aim.Hits++
+		p.pool.Fail(aim.Target, d)
+		return
+	}
+	cause := p.server.Kernel.Cause()
+	for _, pod := range p.pick(aim, func(pod api.Pod) bool { return p.pool.Alive(pod.Spec.Node) }) {
+		p.server.Kernel.SetCause(cause)
+		p.pool.Fail(pod.Spec.Node, d)
+	}
+}
+
+// pick returns the Pods aimed at, of those that can be hit.
+func (p *Plant) pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
+	var pods []api.Pod
+	for _, o := range p.server.Append(nil, api.Pods.Kind, kube.OwnedBy(p.cluster)) {
+		if !o.Terminating() {
+			pods = append(pods, api.Pods.View(o))
+		}
+	}
+	p.server.Kernel.Scanned(len(pods))
+	switch aim.Target {
+	case Primary:
+		pods = pods[:min(1, len(pods))]
+	case Replica:
+		pods = pods[min(1, len(pods)):]
+		slices.Reverse(pods)
+	case Random:
+		aim.Random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })
+	default:
+		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name != aim.Target })
+	}
+	pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return !canHit(pod) })
+	pods = pods[:min(aim.Count, len(pods))]
+	*aim.Hits += len(pods)
+	return pods
+}

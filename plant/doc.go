@@ -1,0 +1,9 @@
+// Package plant is the thing being controlled: a PostgresCluster, its Pods and
+// the nodes that they run on.
+//
+// It holds what is true. A controller sees it only through the API server and
+// the sensors, both of which can be late; the [Census] sees it as it is, and
+// is what metrics are computed from. Disturbances act on it directly.
+//
+// This package is not a stable API.
+package plant

@@ -1,0 +1,144 @@
+package nodes
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Enough is the Count of a pool that gains a node whenever a Pod fits on none.
+// Sizing the pool up front would let a late edit change the early part of a run.
+const Enough = 0
+
+// Config is the machines, and how fast their loops are.
+type Config struct {
+	Count        int
+	ScheduleTime sim.Delay
+	NoScheduler  bool
+	PodStart     sim.Delay
+	PodStop      sim.Delay
+	Grace        time.Duration
+	EvictAfter   time.Duration
+}
+
+// Fields declares the plant section.
+func (c *Config) Fields() []decl.Field {
+	count := decl.Count(&c.Count, 1, 10_000).OrWord("enough", func() { c.Count = Enough })
+	schedule := decl.Delay(&c.ScheduleTime).Noticed(func() { c.NoScheduler = false }).OrWord("never", func() { c.NoScheduler = true })
+	return []decl.Field{
+		decl.Option("nodes", count, "enough", "How many nodes there are. A node holds one of a cluster's Pods, and a Pod that fits on none stays Pending."),
+		decl.Option("scheduleTime", schedule, "100ms", "From a Pod's creation until it has a node. With never, new Pods stay Pending."),
+		decl.Option("podStart", decl.Delay(&c.PodStart), "5s", "From starting Postgres until it is ready."),
+		decl.Option("podStop", decl.Delay(&c.PodStop), "1s", "From a Pod's deletion until it is gone. The grace period cuts it short at 30s."),
+		decl.Option("nodeGrace", decl.Duration(&c.Grace), "50s", "How long after its last heartbeat a node is marked NotReady, and its Pods unready."),
+		decl.Option("evictAfter", decl.DurationOrNever(&c.EvictAfter), "5m", "How long Pods stay on a NotReady node before they are evicted."),
+	}
+}
+
+// Pool is the nodes and all that runs on them.
+type Pool struct {
+	config Config
+	server *kube.Server
+	kernel *sim.Kernel
+	// serving is told when Postgres begins or ceases to serve in a Pod.
+	serving func(cluster kube.UID, change int)
+
+	nodes      []*node
+	byName     map[string]*node
+	containers map[kube.UID]*container
+
+	scheduler
+	startTimes, stopTimes *rand.Rand
+}
+
+type node struct {
+	name string
+	// dead is the truth, and unreachable what the Node object says.
+	dead, unreachable bool
+	pods              int
+	// taken is the scheduler's round in which the node was found to be taken.
+	taken           int
+	monitor, repair *sim.Timer
+}
+
+// NewPool starts the nodes and their loops.
+func NewPool(server *kube.Server, config Config, serving func(cluster kube.UID, change int)) *Pool {
+	k := server.Kernel
+	p := &Pool{
+		config: config, server: server, kernel: k, serving: serving,
+		byName: map[string]*node{}, containers: map[kube.UID]*container{},
+		scheduler:  scheduler{delays: k.Stream("scheduler")},
+		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),
+	}
+	for range config.Count {
+		server.Seed(p.addNode())
+	}
+	server.Watch(api.Pods.Kind, p.podChanged)
+	return p
+}
+
+// Name returns the name of the nth node, from 1.
+func Name(n int) string { return "node-" + strconv.Itoa(n) }
+
+// addNode adds a machine, and returns its Node for the caller to store.
+func (p *Pool) addNode() kube.Object {
+	n := &node{name: Name(len(p.nodes) + 1)}
+	p.nodes, p.byName[n.name] = append(p.nodes, n), n
+	return api.Nodes.Object(api.Node{Meta: kube.Meta{Key: kube.Key{Name: n.name}}})
+}
+
+// SeedPod stores a Pod that has been running since before time began, or
+// Pending if it fits on no node.
+func (p *Pool) SeedPod(pod api.Pod) {
+	if p.choose(pod) == nil && p.config.Count == Enough {
+		p.server.Seed(p.addNode())
+	}
+	if n := p.choose(pod); n != nil {
+		pod.Spec.Node, pod.Status.Ready = n.name, true
+	} else {
+		pod.Status.Reason = api.Unschedulable
+	}
+	p.server.Seed(api.Pods.Object(pod))
+}
+
+func (p *Pool) podChanged(e kube.Event) {
+	pod := api.Pods.View(e.Object)
+	c := p.containers[pod.UID]
+	switch {
+	case pod.Spec.Node == "":
+		p.unboundPodChanged(e.Type, pod)
+	case e.Type == kube.Deleted:
+		p.release(c)
+		p.retryUnschedulable()
+	case c == nil:
+		p.admit(pod)
+	case pod.Terminating():
+		c.terminate()
+	}
+}
+
+// pod returns a Pod as the store has it, unless it is gone or was replaced.
+func (p *Pool) pod(key kube.Key, uid kube.UID) (api.Pod, bool) {
+	pod := api.Pods.View(p.server.Get(api.Pods.Kind, key))
+	return pod, pod.UID == uid
+}
+
+// tell records something that became true, and makes it the cause of what follows.
+func (p *Pool) tell(actor string, kind *kube.Kind, name, text string, wait time.Duration) {
+	p.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Kind: kind.Name, Name: name, Text: text, Wait: record.Time(wait)})
+}
+
+// must checks a write to an object that was read in the same instant, which
+// nothing can refuse.
+func must(_ *kube.Object, err error) {
+	if err != nil {
+		panic(fmt.Sprintf("nodes: the store refused a fresh write: %v", err))
+	}
+}

@@ -1,0 +1,167 @@
+package sensor
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Config is a sensor's flaws. The zero value is a perfect sensor.
+type Config struct {
+	Period time.Duration
+	Delay  sim.Delay
+	Noise  float64
+	Window time.Duration
+}
+
+// Fields declares a sensor's options.
+func (c *Config) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("period", decl.Duration(&c.Period), "0s", "The time between samples. With 0s, every read is a sample of its own."),
+		decl.Option("delay", decl.Delay(&c.Delay), "0s", "How long a sample takes to reach the controller."),
+		decl.Option("noise", decl.Number(&c.Noise, 0, 1000), "0", "The standard deviation of the Gaussian noise on each sample."),
+		decl.Option("window", decl.Duration(&c.Window), "0s", "Each sample is the mean over this much of the past."),
+	}
+}
+
+// Sensor measures one value of each cluster.
+type Sensor struct {
+	name          string
+	config        Config
+	kernel        *sim.Kernel
+	recorder      *record.Recorder
+	delays, noise *rand.Rand
+
+	probes    []*probe
+	byCluster map[kube.UID]*probe
+	inFlight  sim.FIFO[message]
+	arrival   *sim.Timer
+	listeners []*func(kube.Key)
+}
+
+// probe is the sensor's state for one cluster.
+type probe struct {
+	cluster kube.Key
+	truth   float64
+	// past is the true value, or without a period the value as it has arrived.
+	past   window
+	latest api.Reading
+	taken  sim.Time
+	lag    time.Duration // of the last change to arrive, without a period
+}
+
+// message is a sample on its way, or without a period a change.
+type message struct {
+	probe     *probe
+	value     float64
+	sent, due sim.Time
+	cause     sim.Cause
+}
+
+// New returns a sensor that starts sampling now.
+func New(k *sim.Kernel, r *record.Recorder, name string, config Config) *Sensor {
+	s := &Sensor{
+		name: name, config: config, kernel: k, recorder: r, byCluster: map[kube.UID]*probe{},
+		delays: k.Stream("sensor/" + name + "/delay"), noise: k.Stream("sensor/" + name + "/noise"),
+	}
+	s.arrival = k.NewTimer(s.arrive)
+	if config.Period > 0 {
+		k.Every(config.Period, s.sample)
+	}
+	return s
+}
+
+// Set gives the true value for a cluster. The first is taken to have held for ever.
+func (s *Sensor) Set(cluster kube.Key, uid kube.UID, value float64) {
+	p := s.byCluster[uid]
+	switch {
+	case p == nil:
+		p = &probe{cluster: cluster, truth: value, latest: api.Reading{Value: value, Sample: 1}, taken: s.kernel.Now()}
+		p.past = window{width: s.config.Window, before: value}
+		s.probes, s.byCluster[uid] = append(s.probes, p), p
+	case p.truth == value:
+	case s.config.Period > 0:
+		p.truth = value
+		p.past.set(s.kernel.Now(), value)
+	default:
+		p.truth = value
+		s.send(p, value)
+	}
+}
+
+func (s *Sensor) sample() {
+	s.kernel.Scanned(len(s.probes))
+	for _, p := range s.probes {
+		s.send(p, s.measure(p))
+	}
+}
+
+func (s *Sensor) measure(p *probe) float64 {
+	value := p.past.mean(s.kernel.Now())
+	if s.config.Noise > 0 {
+		value += float64(distuv.Normal{Sigma: s.config.Noise, Src: s.noise}.Rand())
+	}
+	return value
+}
+
+// send puts a value in line. However the delays fall, none overtakes another.
+func (s *Sensor) send(p *probe, value float64) {
+	m := message{p, value, s.kernel.Now(), s.kernel.Later(s.config.Delay.Draw(s.delays)), s.kernel.Cause()}
+	if s.inFlight.Push(m); s.inFlight.Len() == 1 {
+		s.arrival.At(m.due)
+	}
+}
+
+func (s *Sensor) arrive() {
+	m, now := s.inFlight.Pop(), s.kernel.Now()
+	p := m.probe
+	if s.config.Period > 0 {
+		p.latest, p.taken = api.Reading{Value: m.value, Sample: p.latest.Sample + 1}, m.sent
+	} else {
+		p.past.set(now, m.value)
+		p.lag = now - m.sent
+	}
+	s.kernel.SetCause(m.cause)
+	if s.recorder.On() {
+		reading := &record.Reading{Value: m.value, Truth: p.truth, Stale: m.value != p.truth, Age: record.Time(now - m.sent)}
+		s.recorder.Lead(record.Event{Type: record.Sample, Actor: record.Sensor, Name: s.name, Read: reading})
+	}
+	for _, wake := range s.listeners {
+		(*wake)(p.cluster)
+	}
+	if s.inFlight.Len() > 0 {
+		s.arrival.At(s.inFlight.All()[0].due)
+	}
+}
+
+// Read returns the latest sample, or without a period takes one.
+func (s *Sensor) Read(ctx *client.Context, cluster kube.UID) api.Reading {
+	p := s.byCluster[cluster]
+	if p == nil {
+		return api.Reading{}
+	}
+	age := ctx.Now() - p.taken
+	if s.config.Period == 0 {
+		p.latest = api.Reading{Value: s.measure(p), Sample: p.latest.Sample + 1}
+		age = max(p.lag, s.config.Delay.Min)
+	}
+	ctx.Sensed(s.name, cluster, p.latest.Value, p.truth, age)
+	return p.latest
+}
+
+// Samples calls wake as each sample arrives, or without a period each change.
+func (s *Sensor) Samples(wake func(kube.Key)) (stop func()) {
+	s.listeners = append(s.listeners, &wake)
+	return func() {
+		s.listeners = slices.DeleteFunc(s.listeners, func(l *func(kube.Key)) bool { return l == &wake })
+	}
+}

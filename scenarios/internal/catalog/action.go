@@ -1,0 +1,69 @@
+package catalog
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Action is something that a timeline entry does, with its options. Lanes run
+// in parallel and share it, so applying it must leave it as it is.
+type Action interface {
+	// Type declares the options.
+	Type() decl.Type
+	// Describe says what happens: "replicas is set to 3".
+	Describe() string
+	Apply(Stage)
+}
+
+// Stage is the lane that an action is applied to.
+type Stage struct {
+	Server *kube.Server
+	Plant  *plant.Plant
+	// Subject is the controller under test.
+	Subject *manager.Host
+	// Commanded are all the lane's controllers, the subject among them.
+	Commanded []*manager.Host
+	// Random is the entry's own stream.
+	Random *rand.Rand
+	// Hits is raised for each thing that the action affects, now or later.
+	Hits *int
+}
+
+// Optional methods of an [Action].
+type (
+	// Fussy is an action that does not apply to every plant.
+	Fussy interface {
+		Check(plant.Config) *decl.Problem
+	}
+	// Preparer is an action for which a world must keep something from the start.
+	Preparer interface{ Prepare(*kube.Server) }
+	// Idler is an action that can be told to hit nothing, with count: 0.
+	Idler interface{ Idle() bool }
+)
+
+// lasting words a duration that may be endless.
+func lasting(d time.Duration) string {
+	if d == sim.Never {
+		return " from now on"
+	}
+	return " for " + decl.FormatDuration(d)
+}
+
+// kindWord is a kind's name and a space, or nothing for every kind.
+func kindWord(kind *kube.Kind) string {
+	if kind == nil {
+		return ""
+	}
+	return kind.Name + " "
+}
+
+// span is a duration that may be endless, written "forever".
+func span(p *time.Duration) decl.Type {
+	return decl.Duration(p).OrWord("forever", func() { *p = sim.Never })
+}

@@ -1,0 +1,8 @@
+// Package catalog is the one list of what a scenario can name: controller
+// types, actions, signals, metrics and invariants.
+//
+// Whatever is listed here can be written in a file, and appears in its error
+// messages, the JSON Schema, `loopsim explain` and the reference page.
+//
+// This package is not a stable API.
+package catalog

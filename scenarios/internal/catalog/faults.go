@@ -1,0 +1,181 @@
+package catalog
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/fault"
+)
+
+// extent is how many events or calls a fault hits. With none of its options
+// given it is the next one; otherwise it ends with whichever runs out first.
+type extent struct {
+	kind        *kube.Kind
+	count       int
+	probability float64
+	lasts       time.Duration
+
+	hasCount, hasProbability, hasEnd bool
+}
+
+func kindField(kind **kube.Kind) decl.Field {
+	return decl.Option("kind", kube.KindType(kind, api.Kinds), "any", "Of which kind of object.")
+}
+
+func (x *extent) fields() []decl.Field {
+	return []decl.Field{
+		kindField(&x.kind),
+		decl.Option("count", decl.Count(&x.count, 0, 1_000_000).Noticed(func() { x.hasCount = true }), "",
+			"How many are hit. It is 1 if neither for nor probability is given."),
+		decl.Option("probability", decl.Probability(&x.probability).Noticed(func() { x.hasProbability = true }), "",
+			"The chance that each is hit; otherwise all are."),
+		decl.Option("for", span(&x.lasts).Noticed(func() { x.hasEnd = true }), "", "How long the fault lasts."),
+	}
+}
+
+func (x *extent) Idle() bool {
+	return x.hasCount && x.count == 0 || x.hasProbability && x.probability == 0
+}
+
+func (x *extent) limit() int {
+	switch {
+	case x.hasCount:
+		return x.count
+	case x.hasProbability || x.hasEnd:
+		return math.MaxInt
+	default:
+		return 1
+	}
+}
+
+func (x *extent) arm(s Stage, f fault.Fault) {
+	k := s.Server.Kernel
+	f.Kind, f.Count, f.Probability, f.Until, f.Random, f.Hits = x.kind, x.limit(), 1, sim.Never, s.Random, s.Hits
+	if x.hasProbability {
+		f.Probability = x.probability
+	}
+	if x.hasEnd {
+		f.Until = k.Later(x.lasts)
+	}
+	s.Subject.Conn.Faults.Arm(f, k.Now())
+}
+
+// describe words what is hit, with the verb that suits one or many.
+func (x *extent) describe(noun, one, many string) string {
+	noun = kindWord(x.kind) + noun
+	var words string
+	switch n := x.limit(); {
+	case x.hasProbability && x.probability < 1:
+		words = fmt.Sprintf("%.3g%% of %ss %s", 100*x.probability, noun, many)
+		if x.hasCount {
+			words += fmt.Sprintf(", %d at most", n)
+		}
+	case n == math.MaxInt:
+		words = fmt.Sprintf("every %s %s", noun, one)
+	case n == 1:
+		words = fmt.Sprintf("the next %s %s", noun, one)
+	default:
+		words = fmt.Sprintf("the next %d %ss %s", n, noun, many)
+	}
+	if x.hasEnd {
+		words += "," + lasting(x.lasts)
+	}
+	return words
+}
+
+// mangleEvents drops, duplicates or reorders events.
+type mangleEvents struct {
+	effect fault.Effect
+	extent
+}
+
+func mangling(effect fault.Effect) func() Action {
+	return func() Action { return &mangleEvents{effect: effect} }
+}
+
+func (a *mangleEvents) Type() decl.Type { return decl.Mapping(a.fields) }
+
+func (a *mangleEvents) Apply(s Stage) { a.arm(s, fault.Fault{Effect: a.effect}) }
+
+func (a *mangleEvents) Describe() string {
+	switch a.effect {
+	case fault.Drop:
+		return a.describe("event", "is dropped", "are dropped")
+	case fault.Duplicate:
+		return a.describe("event", "arrives twice", "arrive twice")
+	default:
+		return a.describe("event", "swaps with the one after", "swap with the ones after")
+	}
+}
+
+// calls are the API calls that a fault hits.
+type calls struct {
+	verbs kube.Verb
+	extent
+}
+
+func (c *calls) fields() []decl.Field {
+	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch.")
+	return append([]decl.Field{verb}, c.extent.fields()...)
+}
+
+func (c *calls) noun() string {
+	return pick(c.verbs == kube.AnyVerbs, "call", c.verbs.String()+" call")
+}
+
+type failCalls struct {
+	calls
+	err     kube.Error
+	applied bool
+}
+
+func (a *failCalls) Type() decl.Type {
+	is := func(e kube.Error, also ...string) decl.Choice[kube.Error] {
+		return decl.Choice[kube.Error]{Word: string(e), Value: e, Also: also}
+	}
+	errors := decl.OneOf(&a.err,
+		is(kube.ErrInternal, "500", "internal", "ServerError", "InternalServerError"), is(kube.ErrUnavailable, "503", "unavailable"),
+		is(kube.ErrTimeout, "504", "ServerTimeout"), is(kube.ErrTooManyRequests, "429", "throttled"), is(kube.ErrForbidden, "403"),
+		is(kube.ErrConflict, "409"), is(kube.ErrNotFound, "404"), is(kube.ErrAlreadyExists), is(kube.ErrInvalid, "422"))
+	return decl.Mapping(func() []decl.Field {
+		return append(a.fields(),
+			decl.Option("error", errors, "InternalError", "What the controller is told."),
+			decl.Option("applied", decl.Bool(&a.applied), "false", "If true the write lands, and only its reply is lost."))
+	})
+}
+
+func (a *failCalls) Apply(s Stage) {
+	a.arm(s, fault.Fault{Effect: fault.Fail, Verbs: a.verbs, Error: a.err, Applied: a.applied})
+}
+
+func (a *failCalls) Describe() string {
+	if a.applied {
+		return a.describe(a.noun(), "lands but returns "+string(a.err), "land but return "+string(a.err))
+	}
+	return a.describe(a.noun(), "fails with "+string(a.err), "fail with "+string(a.err))
+}
+
+type slowCalls struct {
+	calls
+	latency sim.Delay
+}
+
+func (a *slowCalls) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return append(a.fields(), decl.Required("latency", decl.Delay(&a.latency), "How long such a call takes, there and back."))
+	})
+}
+
+func (a *slowCalls) Apply(s Stage) {
+	a.arm(s, fault.Fault{Effect: fault.Slow, Verbs: a.verbs, Latency: a.latency})
+}
+
+func (a *slowCalls) Describe() string {
+	latency := decl.FormatDelay(a.latency)
+	return a.describe(a.noun(), "takes "+latency, "take "+latency)
+}

@@ -1,0 +1,102 @@
+package catalog
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+)
+
+// watchFault is the options of the actions on a watch.
+type watchFault struct {
+	kind  *kube.Kind
+	lasts time.Duration
+}
+
+func (w *watchFault) apply(s Stage, hit func(*informer.Informer, time.Duration)) {
+	cause := s.Server.Kernel.Cause()
+	for _, inf := range s.Subject.Informers(w.kind) {
+		*s.Hits++
+		s.Server.Kernel.SetCause(cause)
+		hit(inf, w.lasts)
+	}
+}
+
+func (w *watchFault) describe(verb string) string {
+	return pick(w.kind == nil, "every watch ", "the "+kindWord(w.kind)+"watch ") + verb + lasting(w.lasts)
+}
+
+type stallWatch struct{ watchFault }
+
+func (a *stallWatch) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{kindField(&a.kind), decl.Required("for", span(&a.lasts), "How long events wait.")}
+	})
+}
+
+func (a *stallWatch) Describe() string { return a.describe("stalls") }
+
+func (a *stallWatch) Apply(s Stage) { a.apply(s, (*informer.Informer).Stall) }
+
+type breakWatch struct{ watchFault }
+
+func (a *breakWatch) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{kindField(&a.kind), decl.Option("for", span(&a.lasts), "0s", "How long until the informer lists again.")}
+	})
+}
+
+func (a *breakWatch) Describe() string { return a.describe("breaks") }
+
+func (a *breakWatch) Apply(s Stage) { a.apply(s, (*informer.Informer).Break) }
+
+type crashController struct{ down, staleBy time.Duration }
+
+func (a *crashController) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{
+			decl.Option("for", span(&a.down), "0s", "How long it is down."),
+			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "Its informers restart on an API server that is this far behind, and then catches up. Live reads are not affected."),
+		}
+	})
+}
+
+func (a *crashController) Describe() string {
+	var what string
+	switch a.down {
+	case 0:
+		what = "the controller crashes and restarts"
+	case sim.Never:
+		return "the controller crashes for good"
+	default:
+		what = "the controller crashes, and is down" + lasting(a.down)
+	}
+	if a.staleBy > 0 {
+		what += "; its new caches are " + decl.FormatDuration(a.staleBy) + " old"
+	}
+	return what
+}
+
+func (a *crashController) Prepare(server *kube.Server) { server.Remember(a.staleBy) }
+
+func (a *crashController) Apply(s Stage) {
+	*s.Hits++
+	s.Subject.Crash(a.down, a.staleBy)
+}
+
+type apiOutage struct{ lasts time.Duration }
+
+func (a *apiOutage) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{decl.Required("for", span(&a.lasts), "How long it lasts. Watches then resume after their backoff, with no relist.")}
+	})
+}
+
+func (a *apiOutage) Describe() string { return "the API server is down" + lasting(a.lasts) }
+
+func (a *apiOutage) Apply(s Stage) {
+	*s.Hits++
+	s.Server.Fail(a.lasts)
+}

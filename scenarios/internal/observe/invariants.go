@@ -1,0 +1,71 @@
+package observe
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Invariants are checked in every lane.
+var Invariants = []decl.Invariant{
+	{Name: record.Converges, Doc: "replicas equals desired at the end."},
+	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
+	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action."},
+}
+
+type invariants struct {
+	doubleCreate *record.Violation // the first
+	lastAction   sim.Time
+	lastChange   kube.Event
+}
+
+// Acted notes that a timeline action is firing.
+func (o *Observer) Acted() { o.lastAction = o.kernel.Now() }
+
+func (o *Observer) objectChanged(e kube.Event) { o.lastChange = e }
+
+// checkCreate reports whether a Pod that was just created is one too many.
+func (o *Observer) checkCreate(author string, pod *kube.Object, owner *plant.Tally, lastRead int) bool {
+	if owner == nil || owner.Replicas <= lastRead {
+		return false
+	}
+	if o.doubleCreate == nil {
+		detail := fmt.Sprintf("%s created %s, making %d of %d replicas", author, pod.Name, owner.Replicas, lastRead)
+		o.doubleCreate = new(o.breach(record.NoDoubleCreate, detail, o.lastChange.Cause))
+	}
+	return true
+}
+
+func (o *Observer) breach(invariant, detail string, cause sim.Cause) record.Violation {
+	defer o.kernel.SetCause(o.kernel.Cause())
+	o.kernel.SetCause(cause)
+	id := o.recorder.Emit(record.Event{Type: record.Breach, Actor: record.World, Name: invariant, Text: detail})
+	return record.Violation{Invariant: invariant, At: record.Time(o.kernel.Now()), Detail: detail, Event: id}
+}
+
+// judge returns the violations, in order of time.
+func (o *Observer) judge(ranToEnd bool) []record.Violation {
+	var violations []record.Violation
+	if o.doubleCreate != nil {
+		violations = append(violations, *o.doubleCreate)
+	}
+	if !ranToEnd {
+		return violations
+	}
+	for _, t := range o.census.Tallies {
+		if t.Replicas != t.Desired {
+			violations = append(violations, o.breach(record.Converges, fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired), 0))
+			break
+		}
+	}
+	end := o.kernel.Now()
+	if e := o.lastChange; e.Object != nil && e.At > end-(end-o.lastAction)/10 {
+		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
+		violations = append(violations, o.breach(record.GoesQuiet, detail, e.Cause))
+	}
+	return violations
+}

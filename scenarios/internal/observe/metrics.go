@@ -1,0 +1,129 @@
+package observe
+
+import (
+	"math"
+	"sync"
+
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Statistic is a metric that can be had of any signal, as SIGNAL.NAME.
+type Statistic struct {
+	Name string
+	Doc  string
+	// NeedsSetpoint confines it to the signals that follow one.
+	NeedsSetpoint bool
+
+	headline bool
+	unit     decl.Unit
+	of       func(*response) float64
+}
+
+type response struct {
+	analysis.Summary
+	analysis.Step
+}
+
+// ofSignal stands for the unit of the signal itself.
+const ofSignal decl.Unit = "?"
+
+// Statistics all count from measureFrom, toward the setpoint that the run ends with.
+var Statistics = []Statistic{
+	{"final", "The value at the end.", false, true, ofSignal, func(r *response) float64 { return r.Final }},
+	{"peak", "The greatest value.", false, true, ofSignal, func(r *response) float64 { return r.Peak }},
+	{"trough", "The least value.", false, false, ofSignal, func(r *response) float64 { return r.Trough }},
+	{"mean", "The mean over time.", false, false, ofSignal, func(r *response) float64 { return r.Mean }},
+	{"reversals", "How often it turned from rising to falling, or back.", false, false, decl.NoUnit,
+		func(r *response) float64 { return float64(r.Reversals) }},
+	{"overshoot", "How far it went past the setpoint, in percent of the step, or of the setpoint if there was no step. From 1 to 3 with a peak of 5 is 100.",
+		true, true, decl.Percent, func(r *response) float64 { return r.Overshoot }},
+	{"riseTime", "The time from 10% of the step to 90%; 0s if there was no step.", true, false, decl.Seconds,
+		func(r *response) float64 { return r.RiseTime }},
+	{"settlingTime", "The time until it came within 2% of the step from the setpoint, and stayed; never if it ended outside.",
+		true, true, decl.Seconds, func(r *response) float64 { return r.SettlingTime }},
+	{"steadyStateError", "The setpoint less the final value.", true, false, ofSignal, func(r *response) float64 { return r.SteadyStateError }},
+	{"iae", "The integral of the absolute error: how wrong, times for how long.", true, false, decl.PodSeconds,
+		func(r *response) float64 { return r.IAE }},
+}
+
+// Counter is a count of what the controller under test did, over the whole run.
+type Counter struct {
+	Name string
+	Doc  string
+
+	of func(*Observer, *manager.Host) int
+}
+
+// Counters are the counters.
+var Counters = []Counter{
+	{"creates", "Pods that it created.", func(o *Observer, _ *manager.Host) int { return o.creates }},
+	{"deletes", "Pods that it deleted.", func(o *Observer, _ *manager.Host) int { return o.deletes }},
+	{"doubleCreates", "Creates that lifted the Pod count above the spec as it had last read it.",
+		func(o *Observer, _ *manager.Host) int { return o.doubleCreates }},
+	{"missedEvents", "Changes to what it watches that were never handed to it: dropped, lost with a watch, or made while it was down.",
+		func(_ *Observer, h *manager.Host) int { return h.Missed() }},
+	{"reconciles", "Passes: reconciles or, for a controller that trusts events, events handled.",
+		func(_ *Observer, h *manager.Host) int { return h.Reconciles }},
+	{"errors", "Passes that ended in an error.", func(_ *Observer, h *manager.Host) int { return h.Errors }},
+	{"conflicts", "Calls that were answered with a Conflict.", func(_ *Observer, h *manager.Host) int { return h.Conn.Stats.Conflicts }},
+	{"apiReads", "Gets and lists sent to the API server, an informer's lists included. A cache read is not one.",
+		func(_ *Observer, h *manager.Host) int { return h.Conn.Stats.Reads }},
+	{"apiWrites", "Writes sent to the API server, whether or not they succeeded.",
+		func(_ *Observer, h *manager.Host) int { return h.Conn.Stats.Writes }},
+}
+
+func (s *Statistic) appliesTo(signal decl.Signal) bool {
+	return !s.NeedsSetpoint || signal.Setpoint != ""
+}
+
+// Metrics returns every metric, in the order of a lane's Values.
+var Metrics = sync.OnceValue(func() []decl.Metric {
+	var metrics []decl.Metric
+	for _, signal := range Signals {
+		for _, s := range Statistics {
+			if !s.appliesTo(signal) {
+				continue
+			}
+			m := decl.Metric{Name: signal.Name + "." + s.Name, Unit: s.unit, Doc: s.Doc, Signal: signal.Name, Headline: s.headline}
+			if m.Unit == ofSignal {
+				m.Unit = signal.Unit
+			}
+			metrics = append(metrics, m)
+		}
+	}
+	for _, c := range Counters {
+		metrics = append(metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Headline: true})
+	}
+	return metrics
+})
+
+func (o *Observer) measure(subject *manager.Host) []record.Value {
+	values := make([]record.Value, 0, len(Metrics()))
+	for i, signal := range Signals {
+		r := response{Summary: o.signals[i].Finish(o.kernel.Now())}
+		if signal.Setpoint != "" {
+			r.Step = o.signals[i].Step(float64(o.census.Total.Desired))
+		}
+		for j := range Statistics {
+			if s := &Statistics[j]; s.appliesTo(signal) {
+				values = append(values, tidy(s.of(&r)))
+			}
+		}
+	}
+	for _, c := range Counters {
+		values = append(values, record.Value(c.of(o, subject)))
+	}
+	return values
+}
+
+// tidy rounds to nine decimals, the grain of the clock, so that 2.5025 s is
+// not reported as 2.5025000000000004.
+func tidy(x float64) record.Value {
+	if math.Abs(x) >= 1e6 {
+		return record.Value(x)
+	}
+	return record.Value(math.Round(x*1e9) / 1e9)
+}

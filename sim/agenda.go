@@ -1,0 +1,129 @@
+package sim
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// slot is a timer's place in the agenda. It repeats the timer's key so that
+// sifting never follows a pointer.
+type slot struct {
+	at    Time
+	order uint64
+	timer *Timer
+}
+
+// before is 1 if s fires before t and 0 if not. It compares (at, order) as one
+// 128-bit number, since a branch here is mispredicted half the time.
+func (s *slot) before(t *slot) int {
+	_, borrow := bits.Sub64(s.order, t.order, 0)
+	_, borrow = bits.Sub64(uint64(s.at), uint64(t.at), borrow)
+	return int(borrow)
+}
+
+// live is false once the slot's timer has been stopped or set anew.
+func (s *slot) live() bool { return s.timer.order == s.order && s.timer.at == s.at }
+
+// agenda is a four-way min-heap of pending timers.
+type agenda struct {
+	slots []slot
+	// vacant means that the root was taken and not yet refilled. Most events
+	// set a timer, which then fills the root with one sift in place of two.
+	vacant bool
+	// dead counts cancelled slots, which stay until they surface or are swept.
+	dead int
+}
+
+func (a *agenda) push(s slot) {
+	if a.vacant {
+		a.vacant = false
+		a.sink(0, s)
+		return
+	}
+	a.slots = append(a.slots, s)
+	i := len(a.slots) - 1
+	for i > 0 {
+		parent := (i - 1) / 4
+		if s.before(&a.slots[parent]) == 0 {
+			break
+		}
+		a.slots[i], i = a.slots[parent], parent
+	}
+	a.slots[i] = s
+}
+
+// take removes the next timer if it is due by until, and returns it.
+func (a *agenda) take(until Time) *Timer {
+	if a.next() > until || len(a.slots) == 0 {
+		return nil
+	}
+	t := a.slots[0].timer
+	t.order, a.vacant = 0, true
+	return t
+}
+
+// next returns the instant of the earliest live slot, leaving it at the root.
+func (a *agenda) next() Time {
+	for {
+		a.refill()
+		if len(a.slots) == 0 {
+			return Never
+		}
+		if a.slots[0].live() {
+			return a.slots[0].at
+		}
+		a.dead--
+		a.vacant = true
+	}
+}
+
+func (a *agenda) refill() {
+	if !a.vacant {
+		return
+	}
+	a.vacant = false
+	n := len(a.slots) - 1
+	last := a.slots[n]
+	a.slots[n] = slot{}
+	if a.slots = a.slots[:n]; n > 0 {
+		a.sink(0, last)
+	}
+}
+
+// sink places s at or below index i, whose old content is discarded.
+func (a *agenda) sink(i int, s slot) {
+	slots := a.slots
+	for {
+		child := 4*i + 1
+		if child+4 <= len(slots) {
+			four := (*[4]slot)(slots[child:])
+			left, right := four[1].before(&four[0]), 2+four[3].before(&four[2])
+			child += left + (right-left)*four[right&3].before(&four[left&3])
+		} else if child < len(slots) {
+			for c := child + 1; c < len(slots); c++ {
+				child += (c - child) * slots[c].before(&slots[child])
+			}
+		} else {
+			break
+		}
+		if slots[child].before(&s) == 0 {
+			break
+		}
+		slots[i], i = slots[child], child
+	}
+	slots[i] = s
+}
+
+// cancelled notes one more dead slot, and sweeps when they are the majority.
+// Otherwise a distant timer that is set again and again would fill memory.
+func (a *agenda) cancelled() {
+	if a.dead++; a.dead < 64 || a.dead < len(a.slots)/2 {
+		return
+	}
+	a.refill()
+	a.slots = slices.DeleteFunc(a.slots, func(s slot) bool { return !s.live() })
+	a.dead = 0
+	for i := len(a.slots) - 1; i >= 0; i-- {
+		a.sink(i, a.slots[i])
+	}
+}

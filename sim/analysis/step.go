@@ -1,0 +1,77 @@
+package analysis
+
+import "math"
+
+// The thresholds, as shares of the step.
+const (
+	riseLow, riseHigh = 0.1, 0.9
+	settlingBand      = 0.02
+)
+
+// Step describes how a signal answered a step toward a setpoint. Times are
+// seconds from the tracker's start, and +Inf if the thing never happened.
+//
+// The step is the setpoint less the starting value. If that is zero, as after
+// a disturbance, percentages are of the setpoint, or of 1 if that is zero too.
+type Step struct {
+	// Overshoot is how far the signal went past the setpoint, in percent of
+	// the step. With no step, it is how far the signal went above.
+	Overshoot float64
+	// RiseTime is from first reaching 10% of the step to first reaching 90%.
+	// With no step it is zero.
+	RiseTime float64
+	// SettlingTime is when the signal last came within 2% of the step from the
+	// setpoint. The edge of the band is outside it.
+	SettlingTime float64
+	// SteadyStateError is the setpoint less the final value.
+	SteadyStateError float64
+	// IAE is the integral of |setpoint − signal| over time.
+	IAE float64
+}
+
+// Step measures a finished signal against a setpoint.
+func (t *Tracker) Step(setpoint float64) Step {
+	step := setpoint - t.start
+	scale := math.Abs(step)
+	if scale == 0 {
+		scale = math.Abs(setpoint)
+	}
+	if scale == 0 {
+		scale = 1
+	}
+	beyond := t.peak - setpoint
+	if step < 0 {
+		beyond = setpoint - t.trough
+	}
+	s := Step{Overshoot: 100 * max(beyond, 0) / scale, SteadyStateError: setpoint - t.value}
+
+	outside := func(v float64) bool { return math.Abs(setpoint-v)/scale >= settlingBand }
+	for _, l := range t.levels {
+		s.IAE += float64(math.Abs(setpoint-l.value) * l.held.Seconds())
+		if outside(l.value) {
+			s.SettlingTime = max(s.SettlingTime, (l.last - t.from).Seconds())
+		}
+	}
+	if outside(t.value) {
+		s.SettlingTime = math.Inf(1)
+	}
+	if step != 0 {
+		s.RiseTime = t.riseTime(step)
+	}
+	return s
+}
+
+func (t *Tracker) riseTime(step float64) float64 {
+	var low *level
+	for i := range t.levels { // in the order they were first reached
+		l := &t.levels[i]
+		share := (l.value - t.start) / step
+		if low == nil && share >= riseLow {
+			low = l
+		}
+		if share >= riseHigh {
+			return (l.first - low.first).Seconds()
+		}
+	}
+	return math.Inf(1)
+}

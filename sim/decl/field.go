@@ -1,0 +1,119 @@
+package decl
+
+import "fmt"
+
+// Field is one key of a mapping in a scenario file.
+type Field struct {
+	Name string
+	Doc  string
+	Type Type
+	// Default is the value as a file would write it, or [Empty], or "" if
+	// leaving the key out leaves its variable alone.
+	Default  string
+	Required bool
+}
+
+// Empty is the default of a section: a mapping in which every key is left out.
+const Empty = "{}"
+
+// Option declares a key that may be left out.
+func Option(name string, t Type, byDefault, doc string) Field {
+	return Field{Name: name, Type: t, Default: byDefault, Doc: doc}
+}
+
+// Required declares a key that must be given.
+func Required(name string, t Type, doc string) Field {
+	return Field{Name: name, Type: t, Required: true, Doc: doc}
+}
+
+// Section declares a key that holds more keys, each with its own default.
+func Section(name string, t Type, doc string) Field { return Option(name, t, Empty, doc) }
+
+// Type says which forms a value may take, and stores it in a Go variable.
+type Type struct {
+	// Name describes the forms to a reader: "duration or off".
+	Name string
+	// Scalar is set if the value may be a word, a number or text.
+	Scalar *Scalar
+	// Fields is set if the value may be a mapping.
+	Fields func() []Field
+	// Shorthand names the field whose value may stand for the whole mapping.
+	Shorthand string
+	// Forms are sets of keys, of which a mapping gives exactly one, whole.
+	Forms [][]string
+	// Item is set if the value may be a list. It appends an item and returns
+	// the type that stores into it. A lone item stands for a list of one.
+	Item func() Type
+	// Check, if set, judges a mapping once all its keys are stored.
+	Check func() *Problem
+}
+
+// Mapping returns the type of a mapping with these keys.
+func Mapping(fields func() []Field) Type { return Type{Name: "mapping", Fields: fields} }
+
+// Checked returns t with a check across its keys.
+func (t Type) Checked(check func() *Problem) Type {
+	t.Check = check
+	return t
+}
+
+// Short returns t with a field whose value may stand for the whole mapping.
+func (t Type) Short(field string) Type {
+	t.Shorthand = field
+	return t
+}
+
+// List returns the type of a list whose items have the type that item gives.
+func List[T any](list *[]T, item func(*T) Type) Type {
+	return Type{Name: "list", Item: func() Type {
+		var zero T
+		*list = append(*list, zero)
+		return item(&(*list)[len(*list)-1])
+	}}
+}
+
+// Problem is what is wrong with a value, and its cure.
+type Problem struct {
+	// Key names the field at fault, if the problem is with a mapping.
+	Key  string
+	What string
+	Cure string
+}
+
+func (p *Problem) Error() string { return fmt.Sprintf("%s: %s", p.What, p.Cure) }
+
+// SetDefaults stores the default of each field. It panics on one that its own
+// type refuses.
+func SetDefaults(fields []Field) {
+	for _, f := range fields {
+		switch f.Default {
+		case "":
+		case Empty:
+			SetDefaults(f.Type.Fields())
+		default:
+			if _, p := f.Type.Scalar.Set(f.Default); p != nil {
+				panic(fmt.Sprintf("decl: default of %s: %v", f.Name, p))
+			}
+		}
+	}
+}
+
+// Noticed returns t, calling given whenever a value is stored through it. It
+// is for a key whose absence means something that no value does.
+func (t Type) Noticed(given func()) Type {
+	if t.Scalar != nil {
+		scalar, set := *t.Scalar, t.Scalar.Set
+		scalar.Set = func(text string) (string, *Problem) {
+			given()
+			return set(text)
+		}
+		t.Scalar = &scalar
+	}
+	if fields := t.Fields; fields != nil {
+		t.Fields = func() []Field {
+			given()
+			return fields()
+		}
+	}
+	return t
+}

@@ -1,0 +1,40 @@
+package decl
+
+// Unit is what a signal or metric is measured in.
+type Unit string
+
+// The units. A plain count has none.
+const (
+	NoUnit     Unit = ""
+	Pods       Unit = "Pods"
+	Keys       Unit = "keys"
+	Seconds    Unit = "seconds"
+	Percent    Unit = "percent"
+	PodSeconds Unit = "Pod-seconds"
+)
+
+// Signal declares a quantity that varies over a run.
+type Signal struct {
+	Name string `json:"name"`
+	Unit Unit   `json:"unit"`
+	Doc  string `json:"doc"`
+	// Setpoint names the signal that this one should follow, if any.
+	Setpoint string `json:"setpoint,omitempty"`
+}
+
+// Metric declares one number that sums up a run.
+type Metric struct {
+	Name string `json:"name"`
+	Unit Unit   `json:"unit,omitempty"`
+	Doc  string `json:"doc"`
+	// Signal names the signal that the metric sums up; a counter has none.
+	Signal string `json:"signal,omitempty"`
+	// Headline marks the metrics that a comparison of lanes leads with.
+	Headline bool `json:"headline,omitempty"`
+}
+
+// Invariant declares something that should hold in every run.
+type Invariant struct {
+	Name string
+	Doc  string
+}

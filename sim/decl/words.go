@@ -1,0 +1,76 @@
+package decl
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Fold reduces a name to what tells it from others, so that watchDelay,
+// watch_delay and Watch-Delay are one key.
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// Same reports whether two spellings are one name.
+func Same(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+
+// Index finds a name among names, preferring its exact spelling, or returns -1.
+func Index(names []string, name string) int {
+	if i := slices.Index(names, name); i >= 0 {
+		return i
+	}
+	folded := Fold(name)
+	return slices.IndexFunc(names, func(n string) bool { return Fold(n) == folded })
+}
+
+// Nearest returns the name that a misspelling most likely means, or "".
+func Nearest(typed string, names []string) string {
+	typed = Fold(typed)
+	if len(typed) > 100 {
+		return ""
+	}
+	best, least := "", min(max(2, len(typed)/3), len(typed)-1)+1
+	for _, name := range names {
+		if d := levenshtein.ComputeDistance(typed, Fold(name)); d < least {
+			best, least = name, d
+		}
+	}
+	if best != "" || len(typed) < 3 {
+		return best
+	}
+	for _, name := range names {
+		if folded := Fold(name); strings.Contains(folded, typed) || len(folded) > 3 && strings.Contains(typed, folded) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Suggest is the cure for an unknown name: the nearest one, or else the choices.
+func Suggest(typed string, names []string) string {
+	if near := Nearest(typed, names); near != "" {
+		return "did you mean " + near + "?"
+	}
+	return "use " + Or(names)
+}
+
+// Or joins words as "a, b or c".
+func Or(words []string) string { return join(words, " or ") }
+
+// And joins words as "a, b and c".
+func And(words []string) string { return join(words, " and ") }
+
+func join(words []string, last string) string {
+	if n := len(words) - 1; n > 0 {
+		return strings.Join(words[:n], ", ") + last + words[n]
+	}
+	return strings.Join(words, "")
+}

@@ -1,0 +1,120 @@
+package sim
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// Time is an instant: the virtual time since the run began.
+type Time = time.Duration
+
+// Never is later than any instant of a run.
+const Never Time = math.MaxInt64
+
+// Cause identifies a recorded event; zero is none. A timer keeps the cause
+// that was current when it was set and restores it when it fires, so chains of
+// cause follow the model without being passed by hand.
+type Cause int32
+
+// limitWindow is the stretch of virtual time that the event limit covers. A
+// limit on the whole run could not tell a spin from a long, calm year.
+const limitWindow = 24 * time.Hour
+
+// LimitError reports that a run was stopped for using too many events.
+type LimitError struct{ Limit int64 }
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("passed the limit of %d events in a simulated day", e.Limit)
+}
+
+// Kernel is one virtual world's clock and agenda. It is not safe for
+// concurrent use; parallel runs have a kernel each.
+type Kernel struct {
+	now    Time
+	until  Time
+	seed   uint64
+	cause  Cause
+	agenda agenda
+	order  uint64 // of the last timer set
+
+	limit     int64
+	spent     int64 // events since the window began
+	windowEnd Time
+	halted    error
+
+	processes []*Process
+}
+
+// New returns a kernel at time zero, with no event limit.
+func New(seed uint64) *Kernel {
+	return &Kernel{seed: seed, order: firstOrdinary, limit: math.MaxInt64, windowEnd: limitWindow}
+}
+
+// Now returns the current instant.
+func (k *Kernel) Now() Time { return k.now }
+
+// Cause returns the recorded event that the running code follows from.
+func (k *Kernel) Cause() Cause { return k.cause }
+
+// SetCause makes c the cause of whatever the running code does next.
+func (k *Kernel) SetCause(c Cause) { k.cause = c }
+
+// SetLimit makes Run fail with a [LimitError] once more than n events fall in
+// one simulated day.
+func (k *Kernel) SetLimit(n int) { k.limit = int64(n) }
+
+// Scanned counts a walk over n objects against the limit, ten to an event.
+// Without it, a controller that lists ever more Pods would run for hours on
+// very few events.
+func (k *Kernel) Scanned(n int) { k.spent += int64(n / 10) }
+
+// Halt makes Run return err once the current event is over.
+func (k *Kernel) Halt(err error) {
+	if k.halted == nil {
+		k.halted = err
+	}
+}
+
+// Run fires every event up to and including until, and leaves the clock there.
+// If it is halted or passes its limit, the clock stays where that happened.
+func (k *Kernel) Run(until Time) error {
+	k.until = until
+	for k.halted == nil {
+		t := k.agenda.take(until)
+		if t == nil {
+			k.now = until
+			return nil
+		}
+		k.advance(t.at)
+		k.cause = t.cause
+		t.fire()
+	}
+	return k.halted
+}
+
+// advance moves the clock to the instant of one more event.
+func (k *Kernel) advance(to Time) {
+	k.now = to
+	if to >= k.windowEnd {
+		k.spent, k.windowEnd = 0, to-to%limitWindow+limitWindow
+	}
+	if k.spent++; k.spent > k.limit {
+		k.Halt(&LimitError{k.limit})
+	}
+}
+
+// Later returns the instant d from now, or Never if d is Never.
+func (k *Kernel) Later(d time.Duration) Time {
+	if d >= Never-k.now {
+		return Never
+	}
+	return k.now + d
+}
+
+// Close kills every process. A kernel that has started one must be closed.
+func (k *Kernel) Close() {
+	for len(k.processes) > 0 {
+		k.processes[len(k.processes)-1].Kill()
+	}
+}

@@ -1,0 +1,92 @@
+package client
+
+import (
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Source is where reads are answered. The result is valid until the worker's
+// next read.
+type Source func(*Context, Query) ([]*kube.Object, error)
+
+// Live reads from the API server, as controller-runtime's APIReader does. It
+// costs a call, and is never stale.
+func Live(ctx *Context, q Query) ([]*kube.Object, error) {
+	server := ctx.conn.Server
+	_, err := ctx.conn.Do(ctx, Call{Verb: q.verb(), Kind: q.Kind, Name: q.Key.Name}, func() (*kube.Object, error) {
+		ctx.listed = q.run(ctx.listed[:0], server.Index(q.Kind))
+		return nil, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if server.Recorder.On() {
+		ctx.end(q.event(record.FromServer, ctx.listed, ctx.listed))
+	}
+	return ctx.saw(q), nil
+}
+
+// Client reads and writes one kind.
+type Client[Spec, Status comparable] struct {
+	kind   kube.Type[Spec, Status]
+	source Source
+}
+
+// For returns a client of a kind that reads from source.
+func For[Spec, Status comparable](kind kube.Type[Spec, Status], source Source) Client[Spec, Status] {
+	return Client[Spec, Status]{kind, source}
+}
+
+// Get returns one object, or NotFound.
+func (c Client[Spec, Status]) Get(ctx *Context, key kube.Key) (kube.Resource[Spec, Status], error) {
+	objects, err := c.source(ctx, Query{Kind: c.kind.Kind, Key: key})
+	if err == nil && len(objects) == 0 {
+		err = kube.ErrNotFound
+	}
+	if err != nil {
+		return kube.Resource[Spec, Status]{}, err
+	}
+	return c.kind.View(objects[0]), nil
+}
+
+// List returns the selected objects, oldest first.
+func (c Client[Spec, Status]) List(ctx *Context, sel kube.Selector) ([]kube.Resource[Spec, Status], error) {
+	objects, err := c.source(ctx, Query{Kind: c.kind.Kind, Selector: sel})
+	list := make([]kube.Resource[Spec, Status], len(objects))
+	for i, o := range objects {
+		list[i] = c.kind.View(o)
+	}
+	return list, err
+}
+
+// Create makes a new object.
+func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]) error {
+	return c.write(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Create(by, c.kind.Object(r))
+	})
+}
+
+// PatchStatus sends the fields in which status differs from r's own, as a
+// merge patch. It does not conflict, however stale r is.
+func (c Client[Spec, Status]) PatchStatus(ctx *Context, r kube.Resource[Spec, Status], status Status) error {
+	after := r
+	after.Status = status
+	return c.write(ctx, kube.VerbPatch, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Patch(by, kube.Patch{Before: c.kind.Object(r), After: c.kind.Object(after)}, kube.Status)
+	})
+}
+
+// Delete asks for whatever has a key to be removed.
+func (c Client[Spec, Status]) Delete(ctx *Context, key kube.Key) error {
+	return c.write(ctx, kube.VerbDelete, key.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Delete(by, c.kind.Kind, key)
+	})
+}
+
+func (c Client[Spec, Status]) write(ctx *Context, verb kube.Verb, name string, commit func(*kube.Server, string) (*kube.Object, error)) error {
+	conn := ctx.conn
+	_, err := conn.Do(ctx, Call{Verb: verb, Kind: c.kind.Kind, Name: name}, func() (*kube.Object, error) {
+		return commit(conn.Server, conn.Name)
+	})
+	return err
+}

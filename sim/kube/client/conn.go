@@ -1,0 +1,145 @@
+package client
+
+import (
+	"errors"
+	"math/rand/v2"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/fault"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Call describes one API call.
+type Call struct {
+	Verb kube.Verb
+	Kind *kube.Kind
+	Name string
+}
+
+// Observer is told what a controller reads and does, as it happens.
+type Observer interface {
+	// Read gives the objects that a get or list returned.
+	Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Object)
+	// Sensed gives a sensor's reading for an object.
+	Sensed(of kube.UID, value float64)
+	// Committed says that a call has succeeded at the server, and the caller
+	// has yet to hear. Written is nil if the call changed nothing.
+	Committed(call Call, written *kube.Object)
+}
+
+// Stats count a controller's calls, whether or not they succeeded.
+type Stats struct{ Reads, Writes, Conflicts int }
+
+// Conn is one controller's link to the API server. It outlasts crashes.
+type Conn struct {
+	Name     string
+	Server   *kube.Server
+	Observer Observer
+	Faults   fault.Set
+	Stats    Stats
+
+	role    string
+	latency *rand.Rand
+	written map[*kube.Kind]int64
+}
+
+// NewConn connects a controller. Its random streams are named after its role
+// and not its name, so that every lane's controller draws the same delays.
+func NewConn(server *kube.Server, name, role string, observer Observer) *Conn {
+	c := &Conn{Name: name, Server: server, Observer: observer, role: role}
+	c.latency = c.Stream("latency")
+	return c
+}
+
+// Stream returns one of the controller's random streams.
+func (c *Conn) Stream(purpose string) *rand.Rand {
+	return c.Server.Kernel.Stream(c.role + "/" + purpose)
+}
+
+// LastWrite returns the resourceVersion of the controller's last write to a
+// kind that it heard back from.
+func (c *Conn) LastWrite(kind *kube.Kind) int64 { return c.written[kind] }
+
+// ForgetWrites wipes what LastWrite knows, as a crash does.
+func (c *Conn) ForgetWrites() { clear(c.written) }
+
+// Do makes one call. It runs commit at the server, halfway through, unless the
+// call fails first. Commit returns the object written, if any.
+func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) (*kube.Object, error) {
+	latency, failure := c.send(ctx, call)
+	ctx.process.Sleep(latency / 2)
+
+	var result *kube.Object
+	var err error
+	var why record.Reason
+	switch before := c.Server.Version(); {
+	case c.Server.Down():
+		err, why = kube.ErrUnavailable, record.Outage
+	case failure != nil && !failure.Applied:
+		err = failure.Error
+	default:
+		if result, err = commit(); err == nil && c.Server.Version() > before {
+			c.Observer.Committed(call, result)
+		} else if err == nil {
+			c.Observer.Committed(call, nil)
+		}
+		if failure != nil {
+			if err == nil {
+				why = record.ReplyLost
+			}
+			result, err = nil, failure.Error
+		}
+	}
+
+	ctx.process.Sleep(latency - latency/2)
+	c.receive(ctx, call, result, err, why)
+	return result, err
+}
+
+// send counts and records a call, and settles its latency and its fate.
+func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
+	if call.Verb&kube.Reads != 0 {
+		c.Stats.Reads++
+	} else {
+		c.Stats.Writes++
+	}
+	now := c.Server.Kernel.Now()
+	latency := c.Server.Latency.Draw(c.latency)
+	e := call.event(record.Call)
+	if slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now); slow != nil {
+		latency, e.Reason = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled
+	}
+	if c.Server.Recorder.On() {
+		e.Verb, e.Wait = call.Verb.String(), record.Time(latency)
+		ctx.begin(e)
+	}
+	return latency, c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, now)
+}
+
+func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, why record.Reason) {
+	if err != nil && errors.Is(err, kube.ErrConflict) {
+		c.Stats.Conflicts++
+	}
+	if result != nil {
+		if c.written == nil {
+			c.written = map[*kube.Kind]int64{}
+		}
+		c.written[call.Kind] = max(c.written[call.Kind], result.ResourceVersion)
+	}
+	if !c.Server.Recorder.On() || err == nil && call.Verb&kube.Reads != 0 {
+		return // a successful read is recorded with what it read
+	}
+	e := call.event(record.Reply)
+	e.Verb, e.Reason = call.Verb.String(), why
+	if err != nil {
+		e.Error = err.Error()
+	} else {
+		e.Name, e.Version = result.Name, result.ResourceVersion
+	}
+	ctx.end(e)
+}
+
+func (call Call) event(t record.Type) record.Event {
+	return record.Event{Type: t, Kind: call.Kind.Name, Name: call.Name}
+}

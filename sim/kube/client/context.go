@@ -1,0 +1,106 @@
+package client
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Context is the worker that a call is made on. A controller only passes it along.
+type Context struct {
+	conn    *Conn
+	process *sim.Process
+	origin  sim.Cause // of each call: the pass, or else what started the worker
+	pass    record.ID
+	listed  []*kube.Object // reused by each read
+}
+
+// NewContext returns the context of a worker that is running as p.
+func (c *Conn) NewContext(p *sim.Process) *Context {
+	return &Context{conn: c, process: p, origin: c.Server.Kernel.Cause()}
+}
+
+// Now returns the time.
+func (ctx *Context) Now() sim.Time { return ctx.conn.Server.Kernel.Now() }
+
+// Process returns the worker, for a reader that must block it.
+func (ctx *Context) Process() *sim.Process { return ctx.process }
+
+// BeginPass marks the start of a reconcile, recorded as the event id.
+func (ctx *Context) BeginPass(id record.ID) { ctx.pass, ctx.origin = id, id }
+
+// begin records e as a step of the current pass.
+func (ctx *Context) begin(e record.Event) {
+	ctx.conn.Server.Kernel.SetCause(ctx.origin)
+	ctx.end(e)
+}
+
+// end records e as the outcome of the step that was begun.
+func (ctx *Context) end(e record.Event) {
+	e.Actor, e.Pass = ctx.conn.Name, ctx.pass
+	ctx.conn.Server.Recorder.Lead(e)
+}
+
+// ReadCache answers a query from a cache, which takes no time. The cache is
+// lag behind the store, and the caller has waited for it since the given time.
+func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, since sim.Time) []*kube.Object {
+	ctx.listed = q.run(ctx.listed[:0], cache)
+	if server := ctx.conn.Server; server.Recorder.On() {
+		truth := q.run(nil, server.Index(q.Kind))
+		e := q.event(record.FromCache, ctx.listed, truth)
+		e.Read.Age, e.Wait = record.Time(lag), record.Time(ctx.Now()-since)
+		ctx.begin(e)
+	}
+	return ctx.saw(q)
+}
+
+func (ctx *Context) saw(q Query) []*kube.Object {
+	ctx.conn.Server.Kernel.Scanned(len(ctx.listed))
+	ctx.conn.Observer.Read(q.Kind, q.Selector, ctx.listed)
+	return ctx.listed
+}
+
+// Sensed notes that the controller has read a sensor. The reading was taken
+// age ago, and a perfect sensor would now show truth.
+func (ctx *Context) Sensed(sensor string, of kube.UID, value, truth float64, age time.Duration) {
+	if ctx.conn.Server.Recorder.On() {
+		reading := &record.Reading{Value: value, Truth: truth, Stale: value != truth, Age: record.Time(age)}
+		ctx.begin(record.Event{Type: record.Read, Reason: record.FromSensor, Name: sensor, Read: reading})
+	}
+	ctx.conn.Observer.Sensed(of, value)
+}
+
+// Query is a get, if it has a Key, and otherwise a list.
+type Query struct {
+	Kind     *kube.Kind
+	Key      kube.Key
+	Selector kube.Selector
+}
+
+func (q Query) verb() kube.Verb {
+	if q.Key == (kube.Key{}) {
+		return kube.VerbList
+	}
+	return kube.VerbGet
+}
+
+func (q Query) run(list []*kube.Object, index *kube.Index) []*kube.Object {
+	if q.verb() == kube.VerbList {
+		return index.Append(list, q.Selector)
+	}
+	if o := index.Get(q.Key); o != nil {
+		return append(list, o)
+	}
+	return list
+}
+
+func (q Query) event(from record.Reason, got, truth []*kube.Object) record.Event {
+	reading := &record.Reading{Value: float64(kube.Active(got)), Truth: float64(kube.Active(truth)), Stale: !slices.Equal(got, truth)}
+	for _, o := range got {
+		reading.Versions = append(reading.Versions, o.ResourceVersion)
+	}
+	return record.Event{Type: record.Read, Reason: from, Verb: q.verb().String(), Kind: q.Kind.Name, Name: q.Key.Name, Read: reading}
+}

@@ -1,0 +1,95 @@
+package kube
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Selector picks objects of a kind. Its zero value picks them all.
+type Selector struct {
+	Namespace string
+	// Owner picks the objects that this one controls.
+	Owner UID
+}
+
+// OwnedBy selects the objects that an owner controls.
+func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID} }
+
+// Index holds the objects of one kind, by namespace and name and by owner. It
+// is the memory of both the store and a cache. The zero value is empty.
+type Index struct {
+	byNamespace map[string]map[string]*Object
+	byOwner     map[UID][]*Object // each in order of UID
+}
+
+// Get returns the object with a key, or nil.
+func (x *Index) Get(key Key) *Object { return x.byNamespace[key.Namespace][key.Name] }
+
+// Append adds the selected objects to list, oldest first.
+func (x *Index) Append(list []*Object, sel Selector) []*Object {
+	if sel.Owner != 0 {
+		return append(list, x.byOwner[sel.Owner]...)
+	}
+	from := len(list)
+	for namespace, objects := range x.byNamespace {
+		if sel.Namespace == "" || sel.Namespace == namespace {
+			for _, o := range objects {
+				list = append(list, o)
+			}
+		}
+	}
+	slices.SortFunc(list[from:], func(a, b *Object) int { return cmp.Compare(a.UID, b.UID) })
+	return list
+}
+
+// Put stores o, and returns the object that had its key, or nil.
+func (x *Index) Put(o *Object) *Object {
+	if x.byNamespace == nil {
+		x.byNamespace, x.byOwner = map[string]map[string]*Object{}, map[UID][]*Object{}
+	}
+	objects := x.byNamespace[o.Namespace]
+	if objects == nil {
+		objects = map[string]*Object{}
+		x.byNamespace[o.Namespace] = objects
+	}
+	old := objects[o.Name]
+	objects[o.Name] = o
+
+	owner := o.Controller().UID
+	if old != nil && (old.UID != o.UID || old.Controller().UID != owner) {
+		x.disown(old)
+	}
+	if owner != 0 {
+		siblings := x.byOwner[owner]
+		if i, found := position(siblings, o); found {
+			siblings[i] = o
+		} else {
+			x.byOwner[owner] = slices.Insert(siblings, i, o)
+		}
+	}
+	return old
+}
+
+// Remove forgets a key, and returns the object that had it, or nil.
+func (x *Index) Remove(key Key) *Object {
+	old := x.Get(key)
+	if old != nil {
+		delete(x.byNamespace[key.Namespace], key.Name)
+		x.disown(old)
+	}
+	return old
+}
+
+func (x *Index) disown(o *Object) {
+	owner := o.Controller().UID
+	siblings := x.byOwner[owner]
+	if i, found := position(siblings, o); found && len(siblings) > 1 {
+		x.byOwner[owner] = slices.Delete(siblings, i, i+1)
+	} else if found {
+		delete(x.byOwner, owner)
+	}
+}
+
+func position(siblings []*Object, o *Object) (int, bool) {
+	return slices.BinarySearchFunc(siblings, o.UID, func(s *Object, uid UID) int { return cmp.Compare(s.UID, uid) })
+}

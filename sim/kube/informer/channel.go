@@ -1,0 +1,60 @@
+package informer
+
+import (
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube/fault"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// channel is the way from the cache to the handlers.
+type channel struct {
+	holding   bool
+	held      Event
+	heldCause sim.Cause
+}
+
+// send hands an event over, unless a fault does something else with it. Faults
+// spare the events that carry no change, so that one armed against "the next
+// event" is not spent on a list.
+func (inf *Informer) send(e Event) {
+	c := &inf.channel
+	hit := func(effect fault.Effect) bool {
+		return inf.conn.Faults.OnEvent(effect, inf.Kind, inf.kernel.Now()) != nil
+	}
+	switch {
+	case e.Unchanged():
+		inf.hand(e)
+	case hit(fault.Drop):
+		if e.Via == record.Watched { // what a relist brings was counted when it was lost
+			inf.missed++
+		}
+		inf.recorder.Emit(inf.describe(record.Drop, e))
+	case !c.holding && hit(fault.Reorder):
+		c.holding, c.held = true, e
+		c.heldCause = inf.recorder.Emit(inf.describe(record.Hold, e))
+	default:
+		inf.hand(e)
+		if hit(fault.Duplicate) {
+			e.Via = record.Repeated
+			inf.hand(e)
+		}
+		if c.holding {
+			c.holding, c.held.Via = false, record.Reordered
+			inf.kernel.SetCause(c.heldCause)
+			inf.hand(c.held)
+		}
+	}
+}
+
+func (inf *Informer) hand(e Event) {
+	cause := inf.kernel.Cause()
+	var delivery sim.Cause
+	if inf.recorder.On() {
+		delivery = inf.recorder.Emit(inf.describe(record.Deliver, e))
+	}
+	for _, handler := range inf.handlers {
+		inf.kernel.SetCause(delivery)
+		handler(e)
+	}
+	inf.kernel.SetCause(cause)
+}

@@ -1,0 +1,148 @@
+package informer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Event is a change as a handler is told of it.
+type Event struct {
+	Type kube.EventType
+	// Object is the new version. Old is what the cache held before, if anything.
+	Object, Old *kube.Object
+	// Via is [record.Watched], [record.Listed] or [record.Relisted], or how the
+	// channel mangled the event.
+	Via record.Reason
+	// Tombstone marks a deletion that only a relist found. Object is then the
+	// last version that the cache held, which may not be the last there was.
+	Tombstone bool
+}
+
+// Unchanged reports whether the event only says that an object exists.
+func (e Event) Unchanged() bool {
+	return e.Via == record.Listed || e.Type == kube.Modified && e.Old.ResourceVersion == e.Object.ResourceVersion
+}
+
+// Informer is a controller's cache of one kind. It outlasts the controller's
+// crashes, empty, so as to count what the controller missed while it was down.
+type Informer struct {
+	Kind *kube.Kind
+
+	conn     *client.Conn
+	kernel   *sim.Kernel
+	recorder *record.Recorder
+
+	running  bool
+	cache    kube.Index
+	version  int64 // of the store, as far as the cache has followed it
+	blocked  []*sim.Process
+	handlers []func(Event)
+	missed   int
+
+	watch   watch
+	lister  lister
+	channel channel
+	// lagChanged is called when BehindSince may have changed.
+	lagChanged func()
+}
+
+// New returns an informer that is not yet running.
+func New(conn *client.Conn, kind *kube.Kind, lagChanged func()) *Informer {
+	inf := &Informer{Kind: kind, conn: conn, kernel: conn.Server.Kernel, recorder: conn.Server.Recorder, lagChanged: lagChanged}
+	inf.initWatch()
+	return inf
+}
+
+// Handle adds a handler, which lasts until the informer stops.
+func (inf *Informer) Handle(handler func(Event)) { inf.handlers = append(inf.handlers, handler) }
+
+// Warm starts the informer with a full cache, as if it had been running for
+// long. Handlers are told nothing.
+func (inf *Informer) Warm() {
+	inf.running, inf.version = true, inf.conn.Server.Version()
+	for _, o := range inf.conn.Server.Append(nil, inf.Kind, kube.Selector{}) {
+		inf.cache.Put(o)
+	}
+	inf.watch.state = streaming
+}
+
+// Start lists from an API server that is staleBy behind, hands each object to
+// the handlers, calls synced, and watches from there on.
+func (inf *Informer) Start(staleBy time.Duration, synced func()) {
+	inf.running = true
+	inf.list(0, listing{via: record.Listed, staleBy: staleBy, synced: synced})
+}
+
+// Stop forgets the cache, the handlers, and every event on its way.
+func (inf *Informer) Stop() {
+	inf.stopListing()
+	inf.cut(record.Down)
+	inf.missed = inf.Missed()
+	inf.running, inf.cache, inf.version = false, kube.Index{}, 0
+	inf.handlers, inf.blocked, inf.channel = nil, nil, channel{}
+	inf.watch.lostSince = sim.Never
+	inf.lagChanged()
+}
+
+// Missed counts the changes that were never handed to the handlers.
+func (inf *Informer) Missed() int {
+	if inf.channel.holding {
+		return inf.missed + 1
+	}
+	return inf.missed
+}
+
+// Objects returns all that the cache holds, oldest first.
+func (inf *Informer) Objects(list []*kube.Object) []*kube.Object {
+	return inf.cache.Append(list, kube.Selector{})
+}
+
+// Read answers a query from the cache, once that has reached a resourceVersion.
+func (inf *Informer) Read(ctx *client.Context, q client.Query, atLeast int64) []*kube.Object {
+	since := ctx.Now()
+	for inf.version < atLeast {
+		inf.blocked = append(inf.blocked, ctx.Process())
+		ctx.Process().Park()
+	}
+	return ctx.ReadCache(&inf.cache, q, max(ctx.Now()-inf.BehindSince(), 0), since)
+}
+
+// apply brings the cache up to one change, and then tells the handlers.
+func (inf *Informer) apply(e Event, age time.Duration) {
+	if e.Type == kube.Deleted {
+		e.Old = inf.cache.Remove(e.Object.Key)
+	} else {
+		e.Old = inf.cache.Put(e.Object)
+	}
+	if inf.recorder.On() {
+		cached := inf.describe(record.Cache, e)
+		cached.Wait = record.Time(age)
+		inf.recorder.Lead(cached)
+	}
+	inf.send(e)
+}
+
+func (inf *Informer) reach(version int64) {
+	inf.version = version
+	for _, p := range inf.blocked {
+		p.Wake()
+	}
+	inf.blocked = slices.Delete(inf.blocked, 0, len(inf.blocked))
+	inf.lagChanged()
+}
+
+func (inf *Informer) describe(t record.Type, e Event) record.Event {
+	return record.Event{
+		Type: t, Actor: inf.conn.Name, Reason: e.Via,
+		Verb: string(e.Type), Kind: inf.Kind.Name, Name: e.Object.Name, Version: e.Object.ResourceVersion,
+	}
+}
+
+func (inf *Informer) note(t record.Type, why record.Reason, wait time.Duration) {
+	inf.recorder.Lead(record.Event{Type: t, Actor: inf.conn.Name, Kind: inf.Kind.Name, Reason: why, Wait: record.Time(wait)})
+}

@@ -1,0 +1,181 @@
+package informer
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// backlogSpacing is how far apart the events that have waited arrive.
+const backlogSpacing = time.Millisecond
+
+type watchState int
+
+const (
+	severed   watchState = iota // events are lost
+	pending                     // a list is on its way back, and events wait behind it
+	streaming                   // events flow, though a stall or an outage may hold them
+)
+
+// watch is the stream of events from the store to the cache.
+type watch struct {
+	state    watchState
+	delay    sim.Delay
+	random   *rand.Rand
+	inFlight sim.FIFO[flight]
+	arrival  *sim.Timer
+
+	lastArrival  sim.Time
+	stalledUntil sim.Time // events due before it have waited
+	lostSince    sim.Time // the oldest change that only a list will bring, or Never
+	// offline is set from the start of an outage until the watch has reconnected.
+	offline   bool
+	reconnect *sim.Timer
+}
+
+type flight struct {
+	kube.Event
+	due sim.Time
+}
+
+func (inf *Informer) initWatch() {
+	server := inf.conn.Server
+	inf.watch = watch{
+		delay:       server.WatchDelayOf(inf.Kind),
+		random:      inf.conn.Stream("watch/" + inf.Kind.Name),
+		arrival:     inf.kernel.NewTimer(inf.arrive),
+		reconnect:   inf.kernel.NewTimer(inf.reconnect),
+		lastArrival: -backlogSpacing,
+		lostSince:   sim.Never,
+	}
+	server.Watch(inf.Kind, inf.depart)
+	server.OnOutage(inf.disconnect)
+}
+
+// BehindSince returns when the oldest change that the cache lacks was made, or
+// Never if it lacks none.
+func (inf *Informer) BehindSince() sim.Time {
+	if w := &inf.watch; w.inFlight.Len() > 0 {
+		return min(w.lostSince, w.inFlight.All()[0].At)
+	}
+	return inf.watch.lostSince
+}
+
+// depart sends a change on its way, as the store commits it.
+func (inf *Informer) depart(e kube.Event) {
+	w := &inf.watch
+	switch {
+	case w.state != severed:
+		travel := inf.conn.Server.Latency.Draw(w.random)/2 + w.delay.Draw(w.random)
+		w.inFlight.Push(flight{e, e.At + travel})
+		if w.inFlight.Len() > 1 {
+			return
+		}
+		inf.schedule()
+	case inf.running && inf.lister.via == record.Relisted:
+		inf.lose(e, record.Broken)
+	default:
+		inf.lose(e, record.Down)
+	}
+	inf.lagChanged()
+}
+
+// schedule sets the arrival of the first event in flight. Only the first has a
+// timer, so none overtakes another, and a worker that one event wakes starts
+// before the next arrives.
+func (inf *Informer) schedule() {
+	w := &inf.watch
+	if w.state != streaming || w.offline || w.inFlight.Len() == 0 {
+		w.arrival.Stop()
+		return
+	}
+	due := w.inFlight.All()[0].due
+	if due < w.stalledUntil {
+		due = max(w.stalledUntil, w.lastArrival+backlogSpacing)
+	}
+	w.arrival.At(due)
+}
+
+func (inf *Informer) arrive() {
+	f := inf.watch.inFlight.Pop()
+	inf.watch.lastArrival = inf.kernel.Now()
+	inf.kernel.SetCause(f.Cause)
+	inf.apply(Event{Type: f.Type, Object: f.Object, Via: record.Watched}, inf.kernel.Now()-f.At)
+	inf.reach(f.Object.ResourceVersion)
+	inf.schedule()
+}
+
+func (inf *Informer) lose(e kube.Event, why record.Reason) {
+	inf.missed++
+	if inf.running && why == record.Broken {
+		inf.watch.lostSince = min(inf.watch.lostSince, e.At)
+	}
+	if inf.recorder.On() {
+		cause := inf.kernel.Cause()
+		inf.kernel.SetCause(e.Cause)
+		inf.recorder.Emit(inf.describe(record.Lose, Event{Type: e.Type, Object: e.Object, Via: why}))
+		inf.kernel.SetCause(cause)
+	}
+}
+
+// cut ends the stream, and loses what is in flight.
+func (inf *Informer) cut(why record.Reason) {
+	w := &inf.watch
+	for w.inFlight.Len() > 0 {
+		inf.lose(w.inFlight.Pop().Event, why)
+	}
+	w.state, w.offline = severed, false
+	w.arrival.Stop()
+	w.reconnect.Stop()
+}
+
+// Stall holds events for a time, after which they arrive in order.
+func (inf *Informer) Stall(d time.Duration) {
+	inf.note(record.WatchStop, record.Stalled, d)
+	inf.watch.stalledUntil = max(inf.watch.stalledUntil, inf.kernel.Later(d))
+	inf.schedule()
+}
+
+// Break loses the events in flight and those of the time given, and then
+// lists again, as an informer does when told 410 Gone.
+func (inf *Informer) Break(d time.Duration) {
+	if !inf.running {
+		return
+	}
+	inf.note(record.WatchStop, record.Broken, d)
+	next := listing{via: record.Relisted}
+	if inf.lister.process != nil {
+		next = inf.lister.listing // the controller may still be waiting for its first list
+		d = max(d, inf.lister.notBefore-inf.kernel.Now())
+	}
+	inf.stopListing()
+	inf.cut(record.Broken)
+	inf.list(d, next)
+}
+
+// disconnect answers an outage. The watch is retried with backoff, and resumes
+// where it was without a list.
+func (inf *Informer) disconnect() {
+	if w := &inf.watch; w.state != severed && !w.offline {
+		cause := inf.kernel.Cause()
+		inf.note(record.WatchStop, record.Outage, 0)
+		w.offline = true
+		w.reconnect.After(inf.retryWait())
+		inf.schedule()
+		inf.kernel.SetCause(cause)
+	}
+}
+
+func (inf *Informer) reconnect() {
+	w := &inf.watch
+	if inf.conn.Server.Down() {
+		w.reconnect.After(inf.retryWait())
+		return
+	}
+	inf.note(record.WatchOn, record.Outage, 0)
+	w.offline, w.stalledUntil = false, max(w.stalledUntil, inf.kernel.Now())
+	inf.schedule()
+}

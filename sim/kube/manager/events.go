@@ -1,0 +1,84 @@
+package manager
+
+import (
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+)
+
+// Event is a change to an object, typed. Old is zero if the object was added.
+type Event[Spec, Status comparable] struct {
+	Type     kube.EventType
+	Old, New kube.Resource[Spec, Status]
+}
+
+// Handler is edge-triggered code. If it fails, the event is gone: nothing retries.
+type Handler[Spec, Status comparable] func(*client.Context, Event[Spec, Status]) error
+
+// Handle runs a handler on each event of a kind that keep lets through. A
+// controller's handlers share one worker, and take their events in order.
+func Handle[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], keep Predicate, h Handler[Spec, Status]) {
+	m.watch(t.Kind, keep, queued(m, t, h))
+}
+
+// HandleCommands runs a handler on each [Host.Command], and watches nothing.
+func HandleCommands[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], h Handler[Spec, Status]) {
+	m.host.commanded, m.command = true, queued(m, t, h)
+}
+
+// Notice calls a function on each event of a kind, at once. It is for
+// bookkeeping, and can make no calls.
+func Notice[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], notice func(Event[Spec, Status])) {
+	m.watch(t.Kind, nil, func(e informer.Event) { notice(typed(t, e)) })
+}
+
+func typed[Spec, Status comparable](t kube.Type[Spec, Status], e informer.Event) Event[Spec, Status] {
+	return Event[Spec, Status]{Type: e.Type, Old: t.View(e.Old), New: t.View(e.Object)}
+}
+
+// eventLoop is the buffer of events in front of the handlers' worker.
+type eventLoop struct {
+	host    *Host
+	waiting sim.FIFO[job]
+	worker  *pool
+}
+
+type job struct {
+	event  informer.Event
+	cause  sim.Cause
+	handle func(*client.Context, informer.Event) error
+}
+
+// queued returns a function that puts an event in line for a handler.
+func queued[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], h Handler[Spec, Status]) func(informer.Event) {
+	if m.events == nil {
+		m.events = &eventLoop{host: m.host}
+		m.events.worker = m.newPool(1, m.events.next)
+		m.onRun = append(m.onRun, m.events.changed)
+	}
+	loop := m.events
+	handle := func(ctx *client.Context, e informer.Event) error { return h(ctx, typed(t, e)) }
+	return func(e informer.Event) {
+		loop.waiting.Push(job{e, loop.host.kernel.Cause(), handle})
+		loop.changed()
+	}
+}
+
+func (l *eventLoop) changed() {
+	l.host.observer.QueueDepth(l.waiting.Len())
+	l.worker.staff(l.waiting.Len())
+}
+
+func (l *eventLoop) next(ctx *client.Context) bool {
+	if l.waiting.Len() == 0 {
+		return false
+	}
+	j := l.waiting.Pop()
+	l.changed()
+	name := j.event.Object.Name
+	pass := l.host.beginPass(ctx, name, j.cause)
+	l.host.observer.Told(j.event)
+	l.host.endPass(pass, name, j.handle(ctx, j.event))
+	return true
+}

@@ -1,0 +1,196 @@
+package manager
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Observer is told what goes on inside a controller, as it happens.
+type Observer interface {
+	client.Observer
+	// Told gives the event that an edge-triggered pass is about to act on.
+	Told(e informer.Event)
+	// QueueDepth gives the number of keys or events that wait for a worker.
+	QueueDepth(n int)
+	// CacheBehind gives the time of the oldest change that a cache lacks, or Never.
+	CacheBehind(since sim.Time)
+}
+
+// Host is one controller as the world outside sees it: something that starts,
+// and can crash.
+type Host struct {
+	Conn *client.Conn
+	// Reconciles counts passes, and Errors those that failed.
+	Reconciles, Errors int
+
+	kernel    *sim.Kernel
+	recorder  *record.Recorder
+	observer  Observer
+	setup     func(*Manager)
+	informers []*informer.Informer
+	alive     *Manager // nil while the controller is down
+	restart   *sim.Timer
+	staleBy   time.Duration // of the coming restart
+
+	commanded      bool // the controller takes commands
+	missedCommands int
+}
+
+// Start runs a controller that has been up since before time began: its caches
+// are full, and it has dealt with all that is in them.
+func Start(server *kube.Server, name, role string, observer Observer, setup func(*Manager)) *Host {
+	h := &Host{
+		Conn:   client.NewConn(server, name, role, observer),
+		kernel: server.Kernel, recorder: server.Recorder, observer: observer, setup: setup,
+	}
+	h.restart = h.kernel.NewTimer(h.startCold)
+	m := h.boot()
+	for _, inf := range h.informers {
+		inf.Warm()
+	}
+	m.run()
+	return h
+}
+
+func (h *Host) boot() *Manager {
+	h.recorder.Lead(record.Event{Type: record.Start, Actor: h.Conn.Name})
+	h.alive = &Manager{host: h}
+	h.setup(h.alive)
+	return h.alive
+}
+
+// startCold starts the controller afresh. Its workers wait until every cache
+// has synced, or they would take an empty cache for an empty world.
+func (h *Host) startCold() {
+	m := h.boot()
+	m.cold = true
+	unsynced := len(h.informers)
+	if unsynced == 0 {
+		m.run()
+	}
+	for _, inf := range h.informers {
+		inf.Start(h.staleBy, func() {
+			if unsynced--; unsynced == 0 {
+				m.run()
+			}
+		})
+	}
+}
+
+// Crash kills the controller, and restarts it after a time on an API server
+// that is staleBy behind.
+func (h *Host) Crash(down, staleBy time.Duration) {
+	at := h.kernel.Later(down)
+	if h.alive == nil {
+		at = max(at, h.restart.Due())
+	}
+	wait := record.Never
+	if at != sim.Never {
+		wait = record.Time(at - h.kernel.Now())
+	}
+	h.recorder.Lead(record.Event{Type: record.Crash, Actor: h.Conn.Name, Wait: wait})
+	if h.alive != nil {
+		h.alive.stop()
+		h.alive = nil
+		for _, inf := range h.informers {
+			inf.Stop()
+		}
+		h.Conn.ForgetWrites()
+		h.observer.QueueDepth(0)
+	}
+	h.staleBy = staleBy
+	h.restart.At(at)
+}
+
+// Command tells the controller directly of a change that a person has made.
+// Only a controller that takes commands hears of it.
+func (h *Host) Command(before, after *kube.Object) {
+	if !h.commanded {
+		return
+	}
+	told := record.Event{
+		Type: record.Deliver, Actor: h.Conn.Name, Reason: record.Commanded,
+		Verb: record.Modified, Kind: after.Kind.Name, Name: after.Name, Version: after.ResourceVersion,
+	}
+	if h.alive == nil {
+		h.missedCommands++
+		told.Type, told.Reason = record.Lose, record.Down
+		h.recorder.Emit(told)
+		return
+	}
+	cause := h.kernel.Cause()
+	h.recorder.Lead(told)
+	h.alive.command(informer.Event{Type: kube.Modified, Old: before, Object: after, Via: record.Commanded})
+	h.kernel.SetCause(cause)
+}
+
+// Informers returns the controller's informers of a kind, or of all if it is nil.
+func (h *Host) Informers(kind *kube.Kind) []*informer.Informer {
+	var matching []*informer.Informer
+	for _, inf := range h.informers {
+		if kind == nil || inf.Kind == kind {
+			matching = append(matching, inf)
+		}
+	}
+	return matching
+}
+
+// Missed counts the changes that were never handed to the controller.
+func (h *Host) Missed() int {
+	n := h.missedCommands
+	for _, inf := range h.informers {
+		n += inf.Missed()
+	}
+	return n
+}
+
+func (h *Host) informer(kind *kube.Kind) *informer.Informer {
+	for _, inf := range h.informers {
+		if inf.Kind == kind {
+			return inf
+		}
+	}
+	inf := informer.New(h.Conn, kind, h.lagChanged)
+	h.informers = append(h.informers, inf)
+	return inf
+}
+
+func (h *Host) lagChanged() {
+	since := sim.Never
+	for _, inf := range h.informers {
+		since = min(since, inf.BehindSince())
+	}
+	h.observer.CacheBehind(since)
+}
+
+// beginPass counts and records the start of a pass.
+func (h *Host) beginPass(ctx *client.Context, name string, cause sim.Cause) record.ID {
+	h.Reconciles++
+	var id record.ID
+	if h.recorder != nil {
+		h.kernel.SetCause(cause)
+		id = h.recorder.Lead(record.Event{Type: record.Reconcile, Actor: h.Conn.Name, Name: name})
+	}
+	ctx.BeginPass(id)
+	return id
+}
+
+func (h *Host) endPass(pass record.ID, name string, err error) {
+	if err != nil {
+		h.Errors++
+	}
+	if h.recorder == nil {
+		return
+	}
+	done := record.Event{Type: record.Done, Actor: h.Conn.Name, Pass: pass, Name: name}
+	if err != nil {
+		done.Error = err.Error()
+	}
+	h.kernel.SetCause(pass)
+	h.recorder.Lead(done)
+}

@@ -1,0 +1,98 @@
+package manager
+
+import (
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+)
+
+// Manager is one life of a controller, from a start to the next crash. It
+// offers caches and watches, and no way to the truth.
+type Manager struct {
+	host *Host
+	// cold is set if this life began with empty caches.
+	cold    bool
+	running bool
+	onRun   []func()
+	onStop  []func()
+
+	events  *eventLoop
+	command func(informer.Event)
+}
+
+// Cache is the [client.Source] that reads the informers' caches, as
+// controller-runtime's default client does. It is free, and may be stale.
+func (m *Manager) Cache(ctx *client.Context, q client.Query) ([]*kube.Object, error) {
+	return m.host.informer(q.Kind).Read(ctx, q, 0), nil
+}
+
+// CacheAfterWrites is like Cache, but blocks until the cache holds the
+// controller's own last write to the kind.
+func (m *Manager) CacheAfterWrites(ctx *client.Context, q client.Query) ([]*kube.Object, error) {
+	return m.host.informer(q.Kind).Read(ctx, q, m.host.Conn.LastWrite(q.Kind)), nil
+}
+
+func (m *Manager) run() {
+	m.running = true
+	for _, start := range m.onRun {
+		start()
+	}
+}
+
+func (m *Manager) stop() {
+	m.running = false
+	for _, stop := range m.onStop {
+		stop()
+	}
+}
+
+// pool is up to a number of workers, each started when first needed.
+type pool struct {
+	manager *Manager
+	size    int
+	// work does one piece of work, and reports false if there was none.
+	work func(*client.Context) bool
+
+	all, idle []*sim.Process
+	// waking counts workers that have been woken and have yet to look for work.
+	waking int
+}
+
+func (m *Manager) newPool(size int, work func(*client.Context) bool) *pool {
+	p := &pool{manager: m, size: size, work: work}
+	m.onStop = append(m.onStop, func() {
+		for _, worker := range p.all {
+			worker.Kill()
+		}
+	})
+	return p
+}
+
+// staff wakes workers until there is one for each of n waiting pieces of work.
+func (p *pool) staff(n int) {
+	for ; p.manager.running && p.waking < n; p.waking++ {
+		if last := len(p.idle) - 1; last >= 0 {
+			p.idle[last].Wake()
+			p.idle = p.idle[:last]
+		} else if len(p.all) < p.size {
+			p.all = append(p.all, p.manager.host.kernel.Go(p.serve))
+		} else {
+			return
+		}
+	}
+}
+
+func (p *pool) serve(worker *sim.Process) {
+	ctx := p.manager.host.Conn.NewContext(worker)
+	for {
+		p.waking--
+		for p.work(ctx) {
+			// Yielding counts an event, so a loop of passes that take no time
+			// meets the limit, and lets the rest of this instant happen.
+			worker.Sleep(0)
+		}
+		p.idle = append(p.idle, worker)
+		worker.Park()
+	}
+}

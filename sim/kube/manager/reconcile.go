@@ -1,0 +1,124 @@
+package manager
+
+import (
+	"errors"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/workqueue"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Reconciler is level-triggered code. It is told which object to look at, and
+// never what happened to it.
+type Reconciler interface {
+	Reconcile(ctx *client.Context, key kube.Key) (Result, error)
+}
+
+// Result says when to look again if nothing happens. It is ignored if the pass
+// failed, since the key then backs off.
+type Result struct{ RequeueAfter time.Duration }
+
+// Terminal marks an error as not worth a retry.
+func Terminal(err error) error {
+	if err == nil {
+		return nil
+	}
+	return terminalError{err}
+}
+
+type terminalError struct{ error }
+
+func (e terminalError) Unwrap() error { return e.error }
+
+// QueueType picks a work queue, and the rate limiter that comes with it.
+type QueueType string
+
+// The queues.
+const (
+	PriorityQueue QueueType = "priority"
+	ClassicQueue  QueueType = "classic"
+)
+
+// Options say how a reconciler is run. The zero value is one worker on the
+// priority queue.
+type Options struct {
+	Workers int
+	Queue   QueueType
+	Backoff workqueue.Backoff
+	// Coalesce puts off the pass that an event asks for, so that the events
+	// that follow within that time share it.
+	Coalesce time.Duration
+	// Predicate, if set, picks the events that queue a key, on every watch.
+	Predicate Predicate
+}
+
+// Controller is a reconciler with its queue and its workers. Its methods say
+// what queues a key.
+type Controller struct {
+	manager    *Manager
+	host       *Host
+	reconciler Reconciler
+	options    Options
+	queue      workqueue.Queue[kube.Key]
+	limiter    *workqueue.Limiter[kube.Key]
+	workers    *pool
+	primary    *kube.Kind
+}
+
+// Reconcile runs r on each key that the returned controller is made to queue.
+func (m *Manager) Reconcile(r Reconciler, o Options) *Controller {
+	c := &Controller{manager: m, host: m.host, reconciler: r, options: o}
+	if k := m.host.kernel; o.Queue == ClassicQueue {
+		c.queue, c.limiter = workqueue.NewClassic[kube.Key](k, c.queueChanged), workqueue.NewClassicLimiter[kube.Key](o.Backoff)
+	} else {
+		c.queue, c.limiter = workqueue.NewPriority[kube.Key](k, c.queueChanged), workqueue.NewLimiter[kube.Key](o.Backoff)
+	}
+	c.workers = m.newPool(max(o.Workers, 1), c.next)
+	m.onRun = append(m.onRun, c.queueChanged)
+	m.onStop = append(m.onStop, c.queue.Stop)
+	return c
+}
+
+func (c *Controller) queueChanged() {
+	c.host.observer.QueueDepth(c.queue.Depth())
+	c.workers.staff(c.queue.Available())
+}
+
+// next reconciles one key, if one is due, and settles when it comes up again.
+func (c *Controller) next(ctx *client.Context) bool {
+	item, ok := c.queue.Get()
+	if !ok {
+		return false
+	}
+	key := item.Key
+	pass := c.host.beginPass(ctx, key.Name, item.Cause)
+	result, err := c.reconciler.Reconcile(ctx, key)
+	c.host.endPass(pass, key.Name, err)
+
+	if err == nil {
+		c.limiter.Forget(key)
+		if result.RequeueAfter > 0 {
+			c.enqueue(key, result.RequeueAfter, item.Priority, record.Requeue)
+		}
+	} else if !errors.As(err, new(terminalError)) {
+		c.enqueue(key, c.limiter.When(key, ctx.Now()), item.Priority, record.Backoff)
+	}
+	c.queue.Done(key)
+	return true
+}
+
+func (c *Controller) enqueue(key kube.Key, after time.Duration, p workqueue.Priority, why record.Reason) {
+	h := c.host
+	if h.recorder == nil {
+		c.queue.Add(key, after, p)
+		return
+	}
+	cause := h.kernel.Cause()
+	id := h.recorder.Lead(record.Event{Type: record.Enqueue, Actor: h.Conn.Name, Name: key.Name, Reason: why, Wait: record.Time(after)})
+	if !c.queue.Add(key, after, p) {
+		h.recorder.MarkMerged(id)
+	}
+	h.kernel.SetCause(cause)
+}

@@ -1,0 +1,121 @@
+package manager
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/kube/workqueue"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Predicate picks the events that are worth acting on.
+type Predicate func(informer.Event) bool
+
+// GenerationChanged refuses the updates that leave the generation as it was:
+// changes of status, and so of readiness too.
+func GenerationChanged(e informer.Event) bool {
+	return e.Type != kube.Modified || e.Old.Generation != e.Object.Generation
+}
+
+// NotListed refuses the adds with which a restarted informer reports what exists.
+func NotListed(e informer.Event) bool { return e.Via != record.Listed }
+
+// watch calls handler on the events of a kind that a predicate lets through.
+func (m *Manager) watch(kind *kube.Kind, keep Predicate, handler func(informer.Event)) {
+	h := m.host
+	h.informer(kind).Handle(func(e informer.Event) {
+		if keep == nil || keep(e) {
+			handler(e)
+			return
+		}
+		h.recorder.Emit(record.Event{
+			Type: record.Filter, Actor: h.Conn.Name, Reason: e.Via,
+			Verb: string(e.Type), Kind: kind.Name, Name: e.Object.Name, Version: e.Object.ResourceVersion,
+		})
+	})
+}
+
+// For queues an object of a kind whenever it changes, and each one at the start.
+func (c *Controller) For(kind *kube.Kind) *Controller {
+	c.primary = kind
+	c.manager.watch(kind, c.options.Predicate, func(e informer.Event) { c.hint(e, e.Object.Key) })
+	c.manager.onRun = append(c.manager.onRun, func() {
+		if !c.manager.cold { // a cold start has had its list as events
+			c.enqueueAll(workqueue.Low, record.Listed)
+		}
+	})
+	return c
+}
+
+// Owns queues the owner of an object of a kind whenever that object changes.
+// It comes after For.
+func (c *Controller) Owns(kind *kube.Kind) *Controller {
+	c.manager.watch(kind, c.options.Predicate, func(e informer.Event) {
+		if e.Object.Controller().Kind == c.primary.Name {
+			c.hint(e, e.Object.OwnerKey())
+		}
+		if e.Old != nil && e.Old.Controller().Kind == c.primary.Name && e.Old.OwnerKey() != e.Object.OwnerKey() {
+			c.hint(e, e.Old.OwnerKey())
+		}
+	})
+	return c
+}
+
+func (c *Controller) hint(e informer.Event, key kube.Key) {
+	if e.Unchanged() {
+		c.enqueue(key, 0, workqueue.Low, e.Via)
+	} else {
+		c.enqueue(key, c.options.Coalesce, workqueue.Normal, e.Via)
+	}
+}
+
+// Resync queues every object once a period, past predicates and backoff. A
+// period of zero never does. It comes after For.
+func (c *Controller) Resync(period time.Duration) *Controller {
+	if period > 0 {
+		c.every(period, func() { c.enqueueAll(workqueue.Normal, record.Resync) })
+	}
+	return c
+}
+
+// Poll queues the zero key at the start and then once a period, for a
+// reconciler that watches nothing.
+func (c *Controller) Poll(period time.Duration) *Controller {
+	tick := func() { c.enqueue(kube.Key{}, 0, workqueue.Normal, record.Tick) }
+	c.manager.onRun = append(c.manager.onRun, tick)
+	c.every(period, tick)
+	return c
+}
+
+// Feed is something other than a watch that names keys worth a look. It calls
+// wake until the function that it returns is called.
+type Feed func(wake func(kube.Key)) (stop func())
+
+// WakeOn queues the keys that a feed names, or the zero key if the controller
+// has no For. A nil feed names none.
+func (c *Controller) WakeOn(feed Feed) *Controller {
+	if feed == nil {
+		return c
+	}
+	stop := feed(func(key kube.Key) {
+		if c.primary == nil {
+			key = kube.Key{}
+		}
+		c.enqueue(key, 0, workqueue.Normal, record.Sampled)
+	})
+	c.manager.onStop = append(c.manager.onStop, stop)
+	return c
+}
+
+func (c *Controller) every(period time.Duration, tick func()) {
+	c.manager.onStop = append(c.manager.onStop, c.host.kernel.Every(period, tick).Stop)
+}
+
+func (c *Controller) enqueueAll(p workqueue.Priority, why record.Reason) {
+	objects := c.host.informer(c.primary).Objects(nil)
+	c.host.kernel.Scanned(len(objects))
+	for _, o := range objects {
+		c.enqueue(o.Key, 0, p, why)
+	}
+}

@@ -1,0 +1,147 @@
+package kube
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Key names an object of a known kind.
+type Key struct {
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+// UID tells an object from any other that has had, or will have, its name.
+// UIDs rise in order of creation.
+type UID int64
+
+// OwnerRef points from an object to one that it belongs to.
+type OwnerRef struct {
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	UID        UID    `json:"uid"`
+	Controller bool   `json:"controller,omitempty"`
+}
+
+// Deletion says that an object has been asked to go, and may linger until
+// Deadline.
+type Deletion struct {
+	Deadline sim.Time
+	Grace    time.Duration
+}
+
+// Meta is what every object has. Owners and Deletion are shared between
+// copies: replace them, and never change them in place.
+type Meta struct {
+	Key
+	// GenerateName is the prefix of a name for the server to make up.
+	GenerateName    string
+	UID             UID
+	ResourceVersion int64
+	// Generation rises with each change of spec, and when deletion begins.
+	Generation int64
+	Created    sim.Time
+	Deletion   *Deletion
+	Owners     []OwnerRef
+}
+
+// Terminating reports whether the object is on its way out.
+func (m *Meta) Terminating() bool { return m.Deletion != nil }
+
+// Controller returns the one owner that manages the object, or the zero OwnerRef.
+func (m *Meta) Controller() OwnerRef {
+	for _, owner := range m.Owners {
+		if owner.Controller {
+			return owner
+		}
+	}
+	return OwnerRef{}
+}
+
+// OwnerKey returns the key of the object's controller, which shares its namespace.
+func (m *Meta) OwnerKey() Key { return Key{Namespace: m.Namespace, Name: m.Controller().Name} }
+
+// Object is one version of an object of any kind. Once stored, it never changes.
+type Object struct {
+	Meta
+	Kind *Kind
+	Body Body
+}
+
+// Active counts the objects that are not terminating.
+func Active(objects []*Object) (n int) {
+	for _, o := range objects {
+		if !o.Terminating() {
+			n++
+		}
+	}
+	return n
+}
+
+// Body is an object's spec and status, which only its kind understands. The
+// arguments of each method are bodies of the same kind.
+type Body interface {
+	SameSpec(Body) bool
+	SameStatus(Body) bool
+	// WithStatus returns this spec with another's status, or with none if nil.
+	WithStatus(Body) Body
+	// Merge returns this body with the fields that differ from before to after.
+	Merge(before, after Body) Body
+	JSON() (spec, status json.RawMessage, err error)
+}
+
+// Kind is what the store needs to know of a sort of object.
+type Kind struct {
+	Name string
+	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
+	// allow that, and custom resources do not.
+	BlindUpdates bool
+	// Grace, if set, says how long an object lingers once deleted.
+	Grace func(*Object) time.Duration
+	// State sums an object up in a word or two.
+	State func(*Object) string
+	// Describe says what a write changed, other than starting a deletion.
+	Describe func(before, after *Object) string
+}
+
+// same reports whether writing b over a would change nothing.
+func same(a, b *Object) bool {
+	return a.Deletion == b.Deletion && slices.Equal(a.Owners, b.Owners) &&
+		a.Body.SameSpec(b.Body) && a.Body.SameStatus(b.Body)
+}
+
+// MarshalJSON lays the object out as Kubernetes does, with times in seconds.
+func (o *Object) MarshalJSON() ([]byte, error) {
+	type metadata struct {
+		Key
+		GenerateName    string       `json:"generateName,omitempty"`
+		UID             UID          `json:"uid"`
+		ResourceVersion int64        `json:"resourceVersion"`
+		Generation      int64        `json:"generation"`
+		Created         record.Time  `json:"creationTimestamp"`
+		Deadline        *record.Time `json:"deletionTimestamp,omitempty"`
+		Grace           *record.Time `json:"deletionGracePeriodSeconds,omitempty"`
+		Owners          []OwnerRef   `json:"ownerReferences,omitempty"`
+	}
+	m := metadata{
+		Key: o.Key, GenerateName: o.GenerateName, UID: o.UID, ResourceVersion: o.ResourceVersion,
+		Generation: o.Generation, Created: record.Time(o.Created), Owners: o.Owners,
+	}
+	if d := o.Deletion; d != nil {
+		m.Deadline, m.Grace = new(record.Time(d.Deadline)), new(record.Time(d.Grace))
+	}
+	spec, status, err := o.Body.JSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(struct {
+		Kind     string          `json:"kind"`
+		Metadata metadata        `json:"metadata"`
+		Spec     json.RawMessage `json:"spec"`
+		Status   json.RawMessage `json:"status"`
+	}{o.Kind.Name, m, spec, status})
+}

@@ -1,0 +1,116 @@
+package kube
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Config is how far away the API server is.
+type Config struct {
+	Latency sim.Delay
+	// WatchDelay is for the kinds that KindDelays does not list.
+	WatchDelay sim.Delay
+	KindDelays map[*Kind]*sim.Delay
+}
+
+// Fields declares the api section, for a world with these kinds.
+func (c *Config) Fields(kinds []*Kind) []decl.Field {
+	byKind := func() []decl.Field {
+		fields := []decl.Field{decl.Option("default", decl.Delay(&c.WatchDelay), "0s", "For the kinds that are not named.")}
+		for _, kind := range kinds {
+			fields = append(fields, decl.Option(kind.Name, c.kindDelay(kind), "", "For "+kind.Name+" events alone."))
+		}
+		return fields
+	}
+	watchDelay := decl.Type{Name: "delay, or delays by kind", Fields: byKind, Shorthand: "default"}
+	return []decl.Field{
+		decl.Option("latency", decl.Delay(&c.Latency), "5ms", "One call, there and back. It commits halfway."),
+		decl.Section("watchDelay", watchDelay, "How late watch events are, on top of half a latency. This is how far a cache lags."),
+	}
+}
+
+// kindDelay is a delay that enters KindDelays only if it is given.
+func (c *Config) kindDelay(kind *Kind) decl.Type {
+	delay := new(sim.Delay)
+	return decl.Delay(delay).Noticed(func() {
+		if c.KindDelays == nil {
+			c.KindDelays = map[*Kind]*sim.Delay{}
+		}
+		c.KindDelays[kind] = delay
+	})
+}
+
+// WatchDelayOf returns how late the events of a kind are.
+func (c *Config) WatchDelayOf(kind *Kind) sim.Delay {
+	if d := c.KindDelays[kind]; d != nil {
+		return *d
+	}
+	return c.WatchDelay
+}
+
+// Server is a store as the network sees it: some way off, and at times down.
+type Server struct {
+	*Store
+	Config
+	Kernel   *sim.Kernel
+	Recorder *record.Recorder
+
+	recovery *sim.Timer
+	down     bool
+	waiting  sim.FIFO[waiter]
+	onOutage []func()
+}
+
+type waiter struct {
+	write func()
+	cause sim.Cause
+}
+
+// NewServer returns a server with an empty store.
+func NewServer(k *sim.Kernel, r *record.Recorder, config Config) *Server {
+	s := &Server{Store: NewStore(k, r), Config: config, Kernel: k, Recorder: r}
+	s.recovery = k.NewTimer(s.recover)
+	return s
+}
+
+// Down reports whether the server is out of reach.
+func (s *Server) Down() bool { return s.down }
+
+// Fail puts the server out of everyone's reach for a time.
+func (s *Server) Fail(d time.Duration) {
+	if until := s.Kernel.Later(d); !s.down || until > s.recovery.Due() {
+		s.recovery.At(until)
+	}
+	if !s.down {
+		s.down = true
+		for _, notify := range s.onOutage {
+			notify()
+		}
+	}
+}
+
+// OnOutage calls notify whenever an outage begins.
+func (s *Server) OnOutage(notify func()) { s.onOutage = append(s.onOutage, notify) }
+
+// WhenUp calls write now, or when the outage ends. It stands for a client that
+// keeps trying: a kubelet, the scheduler, a person with kubectl.
+func (s *Server) WhenUp(write func()) {
+	if s.down {
+		s.waiting.Push(waiter{write, s.Kernel.Cause()})
+		return
+	}
+	write()
+}
+
+func (s *Server) recover() {
+	s.down = false
+	s.Recorder.Emit(record.Event{Type: record.Plant, Actor: record.World, Reason: record.Outage, Text: "the API server is back"})
+	for s.waiting.Len() > 0 {
+		w := s.waiting.Pop()
+		s.Kernel.SetCause(w.cause)
+		w.write()
+	}
+}

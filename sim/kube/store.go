@@ -1,0 +1,219 @@
+package kube
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Store holds the one true copy of every object. Its methods take no time and
+// never fail by chance; latency and faults belong to the client. Each write
+// names its author, for the Recording.
+type Store struct {
+	kernel   *sim.Kernel
+	recorder *record.Recorder
+	names    *rand.Rand
+	tables   []*table
+	version  int64
+	lastUID  UID
+	history  history
+}
+
+type table struct {
+	kind *Kind
+	Index
+	watchers []func(Event)
+}
+
+// NewStore returns an empty store.
+func NewStore(k *sim.Kernel, r *record.Recorder) *Store {
+	return &Store{kernel: k, recorder: r, names: k.Stream("generated names")}
+}
+
+func (s *Store) table(kind *Kind) *table {
+	for _, t := range s.tables {
+		if t.kind == kind {
+			return t
+		}
+	}
+	t := &table{kind: kind}
+	s.tables = append(s.tables, t)
+	return t
+}
+
+// Version returns the resourceVersion of the last write.
+func (s *Store) Version() int64 { return s.version }
+
+// Get returns an object, or nil.
+func (s *Store) Get(kind *Kind, key Key) *Object { return s.table(kind).Get(key) }
+
+// Index returns the objects of a kind, for reading only.
+func (s *Store) Index(kind *Kind) *Index { return &s.table(kind).Index }
+
+// Append adds the selected objects to list, oldest first.
+func (s *Store) Append(list []*Object, kind *Kind, sel Selector) []*Object {
+	return s.table(kind).Append(list, sel)
+}
+
+// Seed stores an object, status and all, as if it had been there before time began.
+func (s *Store) Seed(o Object) *Object { return s.commit("", nil, s.born(o), false) }
+
+// Create stores a new object. Any status that it comes with is dropped.
+func (s *Store) Create(by string, o Object) (*Object, error) {
+	if o.ResourceVersion != 0 {
+		return nil, ErrInternal // as a real server answers, odd though it is
+	}
+	if o.Name == "" && o.GenerateName == "" || !validOwners(o.Owners) {
+		return nil, ErrInvalid
+	}
+	if o.Name == "" {
+		o.Name = s.generateName(o)
+	}
+	if s.Get(o.Kind, o.Key) != nil {
+		return nil, ErrAlreadyExists
+	}
+	o.Body = o.Body.WithStatus(nil)
+	return s.commit(by, nil, s.born(o), false), nil
+}
+
+func (s *Store) born(o Object) *Object {
+	s.lastUID++
+	o.UID, o.Generation, o.Created, o.Deletion = s.lastUID, 1, s.kernel.Now(), nil
+	return &o
+}
+
+func (s *Store) generateName(o Object) string {
+	const alphabet, tries = "bcdfghjklmnpqrstvwxz2456789", 8 // no vowels, so no words
+	for range tries {
+		var suffix [5]byte
+		for i := range suffix {
+			suffix[i] = alphabet[s.names.IntN(len(alphabet))]
+		}
+		if o.Name = o.GenerateName + string(suffix[:]); s.Get(o.Kind, o.Key) == nil {
+			break
+		}
+	}
+	return o.Name
+}
+
+// Part is the resource or subresource that a write goes through.
+type Part int
+
+const (
+	// Main takes the spec and metadata, and ignores the status.
+	Main Part = iota
+	// Status takes the status, and ignores the rest.
+	Status
+	// Binding takes the spec without raising the generation, as the scheduler's
+	// write of a Pod's node does.
+	Binding
+)
+
+// Update replaces an object, provided that it has not changed since o was read.
+func (s *Store) Update(by string, o Object, part Part) (*Object, error) {
+	current := s.Get(o.Kind, o.Key)
+	switch {
+	case current == nil:
+		return nil, ErrNotFound
+	case o.UID != 0 && o.UID != current.UID:
+		return nil, ErrConflict
+	case o.ResourceVersion == 0 && !o.Kind.BlindUpdates:
+		return nil, ErrInvalid
+	case o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
+		return nil, ErrConflict
+	}
+	return s.write(by, current, &o, part)
+}
+
+// Patch is a merge patch: the fields that differ between two copies of an object.
+type Patch struct {
+	Before, After Object
+	// Lock makes the patch conflict if the object has changed since Before.
+	// Without it a patch never conflicts, and lands on whatever has the name.
+	Lock bool
+}
+
+// Patch applies a merge patch to an object as it now is.
+func (s *Store) Patch(by string, p Patch, part Part) (*Object, error) {
+	current := s.Get(p.Before.Kind, p.Before.Key)
+	if current == nil {
+		return nil, ErrNotFound
+	}
+	if p.Lock && p.Before.ResourceVersion != current.ResourceVersion {
+		return nil, ErrConflict
+	}
+	wanted := *current
+	wanted.Body = current.Body.Merge(p.Before.Body, p.After.Body)
+	if !slices.Equal(p.Before.Owners, p.After.Owners) {
+		wanted.Owners = p.After.Owners // a merge patch replaces a list whole
+	}
+	return s.write(by, current, &wanted, part)
+}
+
+// write stores what a part lets through of wanted, unless that changes nothing.
+func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, error) {
+	next := *current
+	if part == Status {
+		next.Body = current.Body.WithStatus(wanted.Body)
+	} else {
+		if wanted.Terminating() && !current.Terminating() || !validOwners(wanted.Owners) {
+			return nil, ErrInvalid
+		}
+		next.Body, next.Owners = wanted.Body.WithStatus(current.Body), wanted.Owners
+	}
+	if same(current, &next) {
+		return current, nil
+	}
+	if part == Main && !next.Body.SameSpec(current.Body) {
+		next.Generation++
+	}
+	return s.commit(by, current, new(next), false), nil
+}
+
+func validOwners(owners []OwnerRef) bool {
+	controllers := 0
+	for _, owner := range owners {
+		if owner.Controller {
+			controllers++
+		}
+	}
+	return controllers <= 1
+}
+
+// Delete removes whatever has a key, or marks it as terminating if its kind
+// gives it a grace period. It returns the last version.
+func (s *Store) Delete(by string, kind *Kind, key Key) (*Object, error) {
+	return s.remove(by, kind, key, false)
+}
+
+// DeleteNow is Delete with a grace period of zero, which is how a kubelet says
+// that a Pod has stopped.
+func (s *Store) DeleteNow(by string, kind *Kind, key Key) (*Object, error) {
+	return s.remove(by, kind, key, true)
+}
+
+func (s *Store) remove(by string, kind *Kind, key Key, now bool) (*Object, error) {
+	current := s.Get(kind, key)
+	if current == nil {
+		return nil, ErrNotFound
+	}
+	if kind.Grace != nil {
+		if current.Terminating() && !now {
+			return current, nil
+		}
+		marked := *current
+		marked.Deletion = &Deletion{Deadline: s.kernel.Now()}
+		if grace := kind.Grace(current); !now {
+			marked.Deletion = &Deletion{Deadline: s.kernel.Later(grace), Grace: grace}
+		}
+		if !current.Terminating() {
+			marked.Generation++
+		}
+		if current = s.commit(by, current, &marked, false); current.Deletion.Grace > 0 {
+			return current, nil
+		}
+	}
+	return s.commit(by, current, new(*current), true), nil
+}

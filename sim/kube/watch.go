@@ -1,0 +1,130 @@
+package kube
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// EventType is what a write did to an object.
+type EventType string
+
+// The event types.
+const (
+	Added    EventType = record.Added
+	Modified EventType = record.Modified
+	Deleted  EventType = record.Deleted
+)
+
+// Event is one write, as watchers are told of it.
+type Event struct {
+	Type EventType
+	// Object is the version written; for Deleted, the object's last state.
+	Object *Object
+	// Old is the version before, or nil for Added.
+	Old   *Object
+	At    sim.Time
+	Cause sim.Cause
+}
+
+// Watch calls watcher on each write to a kind, as it commits. A watcher must
+// not write from within the call, since later watchers would then hear of the
+// two writes in the wrong order; it sets a timer.
+func (s *Store) Watch(kind *Kind, watcher func(Event)) {
+	t := s.table(kind)
+	t.watchers = append(t.watchers, watcher)
+}
+
+// commit gives next the next resourceVersion and tells everyone.
+func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
+	s.version++
+	next.ResourceVersion = s.version
+	t := s.table(next.Kind)
+	e := Event{Type: Modified, Object: next, Old: old, At: s.kernel.Now()}
+	if gone {
+		e.Type = Deleted
+		t.Remove(next.Key)
+	} else if t.Put(next); old == nil {
+		e.Type = Added
+	}
+
+	cause := s.kernel.Cause()
+	if s.recorder.On() {
+		e.Cause = s.record(by, e)
+	}
+	if by != "" {
+		s.history.add(e)
+	}
+	for _, watcher := range t.watchers {
+		s.kernel.SetCause(e.Cause)
+		watcher(e)
+	}
+	s.kernel.SetCause(cause)
+	return next
+}
+
+func (s *Store) record(by string, e Event) record.ID {
+	o := e.Object
+	state := o.Kind.State(o)
+	s.recorder.AddVersion(record.Version{
+		ResourceVersion: o.ResourceVersion, Kind: o.Kind.Name, Name: o.Name, UID: int64(o.UID), Owner: int64(o.Controller().UID),
+		State: state, Terminating: o.Terminating(), Gone: e.Type == Deleted, Object: record.JSON{Source: o},
+	})
+	if by == "" {
+		return 0
+	}
+	change := record.Event{Type: record.Change, Actor: by, Verb: string(e.Type), Kind: o.Kind.Name, Name: o.Name, Version: o.ResourceVersion}
+	switch {
+	case e.Type != Modified:
+	case o.Deletion == e.Old.Deletion:
+		change.Text = o.Kind.Describe(e.Old, o)
+	case e.Old.Terminating():
+		change.Text = "stopped"
+	default:
+		change.Text = state
+	}
+	return s.recorder.Emit(change)
+}
+
+// history is the writes of the recent past.
+type history struct {
+	span   time.Duration
+	events sim.FIFO[Event]
+}
+
+func (h *history) add(e Event) {
+	if h.span == 0 {
+		return
+	}
+	h.events.Push(e)
+	for h.events.All()[0].At < e.At-h.span {
+		h.events.Pop()
+	}
+}
+
+// Remember makes the store keep its writes for at least span, for [Store.Behind].
+func (s *Store) Remember(span time.Duration) { s.history.span = max(s.history.span, span) }
+
+// Behind returns what an API server that lags by some time would list of a
+// kind, and the writes that it has yet to learn of.
+func (s *Store) Behind(kind *Kind, lag time.Duration) (objects []*Object, unseen []Event) {
+	for _, e := range s.history.events.All() {
+		if e.Object.Kind == kind && e.At > s.kernel.Now()-lag {
+			unseen = append(unseen, e)
+		}
+	}
+	var past Index
+	for _, o := range s.Append(nil, kind, Selector{}) {
+		past.Put(o)
+	}
+	for _, e := range slices.Backward(unseen) {
+		if e.Old == nil {
+			past.Remove(e.Object.Key)
+		} else {
+			past.Put(e.Old)
+		}
+	}
+	return past.Append(nil, Selector{}), unseen
+}

@@ -1,0 +1,63 @@
+package workqueue
+
+import (
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Backoff is how long a key waits after a failure: Base after the first, twice
+// as long after each further one, and never more than Max. It has no jitter.
+type Backoff struct{ Base, Max time.Duration }
+
+// Type declares a Backoff as an option.
+func (b *Backoff) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{
+			decl.Option("base", decl.Period(&b.Base), "5ms", "The wait after the first failure."),
+			decl.Option("max", decl.Period(&b.Max), "1000s", "The longest wait."),
+		}
+	})
+}
+
+// Limiter says when a failed key may be tried again. Only retries are limited:
+// an event queues its key at once, however often that key has failed.
+type Limiter[K comparable] struct {
+	backoff  Backoff
+	failures map[K]int
+	bucket   *rate.Limiter
+}
+
+// NewLimiter returns the limiter of the priority queue: the backoff alone.
+func NewLimiter[K comparable](b Backoff) *Limiter[K] {
+	return &Limiter[K]{backoff: b, failures: map[K]int{}}
+}
+
+// NewClassicLimiter returns the limiter of the classic queue: the longer of
+// the backoff and the wait for a token, of which all keys share 10 a second
+// after a burst of 100.
+func NewClassicLimiter[K comparable](b Backoff) *Limiter[K] {
+	l := NewLimiter[K](b)
+	l.bucket = rate.NewLimiter(10, 100)
+	return l
+}
+
+// When counts a failure of a key, and returns how long it must wait.
+func (l *Limiter[K]) When(key K, now sim.Time) time.Duration {
+	wait := l.backoff.Max
+	if doublings := l.failures[key]; l.backoff.Base <= wait>>doublings {
+		wait = l.backoff.Base << doublings
+	}
+	l.failures[key]++
+	if l.bucket != nil {
+		t := time.Unix(0, int64(now))
+		wait = max(wait, l.bucket.ReserveN(t, 1).DelayFrom(t))
+	}
+	return wait
+}
+
+// Forget zeroes a key's count of failures. It cancels no timer.
+func (l *Limiter[K]) Forget(key K) { delete(l.failures, key) }

@@ -1,0 +1,108 @@
+package workqueue
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+)
+
+type priority[K comparable] struct {
+	entries[K]
+	ready byPriority[K] // dirty and not processing
+	order uint64
+}
+
+// NewPriority returns controller-runtime's queue, in which a key has one entry
+// with the earliest time and the highest priority that it was added with. It
+// calls changed when its depth changes or a key becomes available.
+func NewPriority[K comparable](k *sim.Kernel, changed func()) Queue[K] {
+	q := &priority[K]{}
+	q.entries = entries[K]{kernel: k, byKey: map[K]*entry[K]{}, changed: changed, due: q.makeDue}
+	return q
+}
+
+func (q *priority[K]) Add(key K, after time.Duration, p Priority) bool {
+	e := q.entry(key)
+	waiting := e.dirty || e.timer.Due() != sim.Never
+	raised := waiting && p > e.Priority
+	if !waiting || raised {
+		e.Priority = p
+	}
+	switch {
+	case e.dirty:
+		if raised {
+			q.toBack(e)
+		}
+		if raised && !e.processing {
+			heap.Fix(&q.ready, e.index)
+		}
+		return false
+	case after > 0:
+		return q.delay(e, after)
+	default:
+		e.timer.Stop()
+		q.makeDue(e)
+		return true
+	}
+}
+
+func (q *priority[K]) toBack(e *entry[K]) {
+	q.order++
+	e.order = q.order
+}
+
+func (q *priority[K]) makeDue(e *entry[K]) {
+	q.soil(e)
+	q.toBack(e)
+	if !e.processing {
+		heap.Push(&q.ready, e)
+	}
+	q.changed()
+}
+
+func (q *priority[K]) Get() (Item[K], bool) {
+	if len(q.ready) == 0 {
+		return Item[K]{}, false
+	}
+	return q.take(heap.Pop(&q.ready).(*entry[K])), true
+}
+
+func (q *priority[K]) Done(key K) {
+	e := q.entry(key)
+	if e.processing = false; e.dirty {
+		heap.Push(&q.ready, e)
+		q.changed()
+	}
+}
+
+func (q *priority[K]) Available() int { return len(q.ready) }
+
+// byPriority is a [heap.Interface].
+type byPriority[K comparable] []*entry[K]
+
+func (h *byPriority[K]) Len() int { return len(*h) }
+
+func (h *byPriority[K]) Less(i, j int) bool {
+	a, b := (*h)[i], (*h)[j]
+	return a.Priority > b.Priority || a.Priority == b.Priority && a.order < b.order
+}
+
+func (h *byPriority[K]) Swap(i, j int) {
+	s := *h
+	s[i], s[j] = s[j], s[i]
+	s[i].index, s[j].index = i, j
+}
+
+func (h *byPriority[K]) Push(x any) {
+	e := x.(*entry[K])
+	e.index = len(*h)
+	*h = append(*h, e)
+}
+
+func (h *byPriority[K]) Pop() any {
+	last := len(*h) - 1
+	e := (*h)[last]
+	*h = (*h)[:last]
+	return e
+}

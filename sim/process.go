@@ -1,0 +1,86 @@
+package sim
+
+import (
+	"iter"
+	"slices"
+	"time"
+)
+
+// Process is a coroutine that sleeps in virtual time.
+type Process struct {
+	kernel *Kernel
+	alarm  *Timer
+	yield  func(struct{}) bool
+	stop   func()
+	dead   bool
+}
+
+// killed unwinds the stack of a process that has been killed.
+type killed struct{}
+
+// Go starts body as a process, after the events already due at this instant.
+func (k *Kernel) Go(body func(*Process)) *Process {
+	p := &Process{kernel: k}
+	resume, stop := iter.Pull(func(yield func(struct{}) bool) {
+		defer func() {
+			p.bury()
+			if r := recover(); r != nil && r != (killed{}) {
+				panic(r)
+			}
+		}()
+		p.yield = yield
+		body(p)
+	})
+	p.stop = stop
+	p.alarm = k.After(0, func() { resume() })
+	k.processes = append(k.processes, p)
+	return p
+}
+
+// Sleep lets d pass, and every event that is due by then.
+func (p *Process) Sleep(d time.Duration) {
+	k := p.kernel
+	if p.dead {
+		panic(killed{})
+	}
+	at := k.Later(d)
+	if at <= k.until && at < k.agenda.next() && k.halted == nil {
+		// Nothing else can happen first, so the two switches are spared.
+		k.advance(at)
+		return
+	}
+	p.alarm.At(at)
+	p.Park()
+}
+
+// Park suspends the process until someone calls Wake.
+func (p *Process) Park() {
+	if p.dead || !p.yield(struct{}{}) {
+		panic(killed{})
+	}
+}
+
+// Wake resumes a parked process, after the events already due at this instant.
+func (p *Process) Wake() {
+	if !p.dead {
+		p.alarm.After(0)
+	}
+}
+
+// Kill ends the process where it sleeps. Its deferred functions run, but are
+// cut off at their first Sleep or Park, so no call of theirs ever lands. A
+// process cannot kill itself.
+func (p *Process) Kill() {
+	p.bury()
+	p.stop()
+}
+
+func (p *Process) bury() {
+	if p.dead {
+		return
+	}
+	p.dead = true
+	p.alarm.Stop()
+	i := slices.Index(p.kernel.processes, p)
+	p.kernel.processes = slices.Delete(p.kernel.processes, i, i+1)
+}

@@ -1,0 +1,56 @@
+package sim
+
+import (
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Stream returns a random stream that depends on the seed and the name alone,
+// so a draw from one never shifts another.
+func (k *Kernel) Stream(name string) *rand.Rand {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(name)) // a hash never fails
+	return rand.New(rand.NewPCG(scramble(k.seed), scramble(h.Sum64()^k.seed)))
+}
+
+// scramble is SplitMix64's output function. It keeps the streams of
+// neighbouring seeds from starting in neighbouring states.
+func scramble(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// MaxDuration bounds every duration, so that a sum of a few cannot overflow.
+const MaxDuration = 3650 * 24 * time.Hour
+
+// Delay is how long something takes: log-normal if Median is set, and
+// otherwise uniform from Min to Max. The zero Delay takes no time.
+type Delay struct {
+	Min, Max    time.Duration
+	Median, P99 time.Duration
+}
+
+// Fixed returns a delay that is always d.
+func Fixed(d time.Duration) Delay { return Delay{Min: d, Max: d} }
+
+// z99 is the 99th percentile of the standard normal distribution.
+const z99 = 2.3263478740408408
+
+// Draw returns one duration. A fixed delay draws nothing from r.
+func (d Delay) Draw(r *rand.Rand) time.Duration {
+	switch {
+	case d.Median > 0:
+		spread := distuv.LogNormal{Sigma: math.Log(float64(d.P99)/float64(d.Median)) / z99, Src: r}
+		return time.Duration(min(float64(d.Median)*spread.Rand(), float64(MaxDuration)))
+	case d.Max > d.Min:
+		return d.Min + time.Duration(r.Int64N(int64(d.Max-d.Min)+1))
+	default:
+		return d.Min
+	}
+}

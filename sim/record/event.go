@@ -1,0 +1,153 @@
+package record
+
+import "github.com/loopsim/loopsim/sim"
+
+// ID is an event's place in its lane, from 1. Zero is no event.
+type ID = sim.Cause
+
+// Event is one thing that happened in a lane. Its Type says which of the
+// other fields it uses.
+type Event struct {
+	ID   ID   `json:"id"`
+	At   Time `json:"at"`
+	Type Type `json:"type"`
+	// Cause is the earlier event that led to this one, if any did.
+	Cause ID `json:"cause,omitempty"`
+	// Actor did it: a controller, by its name, or one of the constants below.
+	Actor string `json:"actor"`
+	// Pass is the [Reconcile] event that this one is part of.
+	Pass ID `json:"pass,omitempty"`
+
+	Verb    string `json:"verb,omitempty"`
+	Kind    string `json:"kind,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Version int64  `json:"version,omitempty"`
+
+	Reason Reason `json:"reason,omitempty"`
+	// Wait is how long something is put off for, or how late it came.
+	Wait Time `json:"wait,omitempty"`
+	// Merged marks an [Enqueue] that changed nothing: the key was due already.
+	Merged bool   `json:"merged,omitempty"`
+	Error  string `json:"error,omitempty"`
+	Text   string `json:"text,omitempty"`
+	// Entry is the place in the Timeline, from 1, of an [Action] or [Note].
+	Entry int      `json:"entry,omitempty"`
+	Read  *Reading `json:"read,omitempty"`
+}
+
+// The actors that are not controllers.
+const (
+	User           = "user"
+	World          = "world"
+	Scheduler      = "scheduler"
+	Kubelet        = "kubelet"
+	NodeController = "node controller"
+	Sensor         = "sensor"
+)
+
+// Type is what sort of thing happened.
+type Type string
+
+// In the world.
+const (
+	Action Type = "action" // a timeline entry fired
+	Note   Type = "note"   // likewise, with a note alone
+	Change Type = "change" // the store made a Version; Verb is added, modified or deleted
+	Plant  Type = "plant"  // something became true that the store does not show
+	Sample Type = "sample" // a sensor's reading came in
+	Breach Type = "breach" // an invariant was violated
+)
+
+// On the way from a [Change] to a controller.
+const (
+	Cache     Type = "cache"     // it reached the cache, Wait after it was made
+	Lose      Type = "lose"      // it will never reach the cache
+	Deliver   Type = "deliver"   // it was handed to the controller
+	Drop      Type = "drop"      // it reached the cache, and not the controller
+	Hold      Type = "hold"      // it is held back until the next has been handed over
+	Filter    Type = "filter"    // it was handed over, and a predicate refused it
+	WatchStop Type = "watchStop" // the watch on a Kind stalled or broke, for Wait
+	WatchOn   Type = "watchOn"   // the watch resumed, or began afresh from a list
+)
+
+// In a controller.
+const (
+	Start     Type = "start"
+	Crash     Type = "crash"
+	Enqueue   Type = "enqueue"   // a key was queued, to be due after Wait
+	Reconcile Type = "reconcile" // a pass began: a reconcile, or an event's handler
+	Read      Type = "read"      // a read returned
+	Call      Type = "call"      // an API call was sent
+	Reply     Type = "reply"     // a write returned, or a read failed
+	Done      Type = "done"      // a pass ended
+)
+
+// Reason says why an event happened, or by which way.
+type Reason string
+
+// Why a key was queued, or an event handed over.
+const (
+	Watched   Reason = "watch"
+	Listed    Reason = "list"   // in the list that a controller starts from
+	Relisted  Reason = "relist" // in the list after a broken watch
+	Repeated  Reason = "repeat" // handed over a second time
+	Reordered Reason = "reorder"
+	Commanded Reason = "command" // told directly
+	Resync    Reason = "resync"
+	Tick      Reason = "tick"
+	Requeue   Reason = "requeue"
+	Backoff   Reason = "backoff"
+	Sampled   Reason = "sample"
+)
+
+// Why a change was lost or late, or a reply did not come.
+const (
+	Down      Reason = "down"
+	Broken    Reason = "broken"
+	Stalled   Reason = "stalled"
+	Outage    Reason = "outage"
+	ReplyLost Reason = "replyLost" // the write landed, and the caller was told it failed
+)
+
+// Where a read was answered.
+const (
+	FromCache  Reason = "cache"
+	FromServer Reason = "server"
+	FromSensor Reason = "sensor"
+)
+
+// The verbs of a [Change].
+const (
+	Added    = "added"
+	Modified = "modified"
+	Deleted  = "deleted"
+)
+
+// Reading is what a read returned, beside the truth at that moment.
+type Reading struct {
+	// Versions are the objects returned.
+	Versions []int64 `json:"versions,omitempty"`
+	// Value is a sensor's reading, or how many of the objects are not
+	// terminating. Truth is what it would be with no delay or noise.
+	Value float64 `json:"value"`
+	Truth float64 `json:"truth"`
+	// Stale means that the store held something else.
+	Stale bool `json:"stale,omitempty"`
+	// Age is how far behind the cache was, or how old the sample.
+	Age Time `json:"age,omitempty"`
+}
+
+// IsWrite reports whether e is the call or reply of a write.
+func (e *Event) IsWrite() bool {
+	return (e.Type == Call || e.Type == Reply) && e.Verb != "get" && e.Verb != "list"
+}
+
+// routine reports whether e is the sort of event that an idle controller makes.
+func (e *Event) routine() bool {
+	switch e.Type {
+	case Enqueue, Reconcile, Read, Sample, Call, Reply, Done:
+		return e.Error == "" && !e.IsWrite()
+	default:
+		return false
+	}
+}

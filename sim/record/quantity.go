@@ -1,0 +1,146 @@
+package record
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Time is an instant or a length of time. In JSON it is seconds, exact to the
+// nanosecond.
+type Time time.Duration
+
+// Never is the end of something that does not end. In JSON it is null.
+const Never = Time(sim.Never)
+
+// Seconds returns t in seconds.
+func (t Time) Seconds() float64 { return time.Duration(t).Seconds() }
+
+// FromSeconds returns the time nearest to s seconds.
+func FromSeconds(s float64) Time { return Time(math.Round(s * 1e9)) }
+
+// String rounds t to about three figures, for reading: 12.5ms, 50s, 5m28s.
+func (t Time) String() string {
+	d := time.Duration(t)
+	switch {
+	case t == Never:
+	case d >= 24*time.Hour:
+		d = d.Round(time.Minute)
+	case d >= time.Minute:
+		d = d.Round(time.Second)
+	default:
+		grain := time.Nanosecond
+		for d >= 1000*grain {
+			grain *= 10
+		}
+		d = d.Round(grain)
+	}
+	return decl.FormatDuration(d)
+}
+
+// Exact writes t with nothing rounded away.
+func (t Time) Exact() string { return decl.FormatDuration(time.Duration(t)) }
+
+// Decimal writes t in seconds, with nothing rounded away.
+func (t Time) Decimal() string {
+	const second = Time(time.Second)
+	fraction := strconv.FormatInt(int64(second+t%second), 10)[1:]
+	return strings.TrimSuffix(strconv.FormatInt(int64(t/second), 10)+"."+strings.TrimRight(fraction, "0"), ".")
+}
+
+// MarshalJSON writes seconds.
+func (t Time) MarshalJSON() ([]byte, error) {
+	if t == Never {
+		return []byte("null"), nil
+	}
+	return []byte(t.Decimal()), nil
+}
+
+// UnmarshalJSON reads seconds.
+func (t *Time) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		*t = Never
+		return nil
+	}
+	d, err := time.ParseDuration(string(data) + "s")
+	if err != nil { // a JSON tool may have rewritten 0.000001 as 1e-06
+		var s float64
+		s, err = strconv.ParseFloat(string(data), 64)
+		d = time.Duration(FromSeconds(min(s, 1e9)))
+	}
+	if err != nil || d < 0 {
+		return errors.New("a time is not a number of seconds, 0 or more")
+	}
+	*t = Time(d)
+	return nil
+}
+
+// Value is a metric's value. A time that never came is +Inf, and null in JSON.
+type Value float64
+
+// IsNever reports whether v is a time that never came.
+func (v Value) IsNever() bool { return math.IsInf(float64(v), 1) }
+
+// Format writes v for reading, rounded to about three figures.
+func (v Value) Format(unit Unit) string {
+	x := float64(v)
+	switch {
+	case v.IsNever():
+		return "never"
+	case unit == decl.Seconds:
+		return FromSeconds(x).String()
+	case math.Abs(x) >= 100:
+		x = math.Round(x)
+	default:
+		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64) // what was just formatted parses
+	}
+	return Value(x).Exact(unit)
+}
+
+// Exact writes v with nothing rounded away.
+func (v Value) Exact(unit Unit) string {
+	switch {
+	case v.IsNever():
+		return "never"
+	case unit == decl.Seconds:
+		return FromSeconds(float64(v)).Exact()
+	case unit == decl.Percent:
+		return v.Exact(decl.NoUnit) + "%"
+	}
+	return strconv.FormatFloat(float64(v)+0, 'f', -1, 64)
+}
+
+// MarshalJSON writes a number, or null for never.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v.IsNever() {
+		return []byte("null"), nil
+	}
+	return []byte(v.Exact(decl.NoUnit)), nil
+}
+
+// UnmarshalJSON reads a number, or null for never.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		*v = Value(math.Inf(1))
+		return nil
+	}
+	x, err := strconv.ParseFloat(string(data), 64)
+	if err != nil {
+		return errors.New("a metric's value is not a number")
+	}
+	*v = Value(x)
+	return nil
+}
+
+// Plural writes a count with its noun: "1 Pod", "2 Pods".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,223 @@
+package record
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Signal, Metric and Unit are as the model declares them.
+type (
+	Signal = decl.Signal
+	Metric = decl.Metric
+	Unit   = decl.Unit
+)
+
+// Recording is one run of a scenario.
+type Recording struct {
+	Name     string `json:"name"`
+	Title    string `json:"title,omitempty"`
+	Lesson   string `json:"lesson,omitempty"`
+	Seed     uint64 `json:"seed"`
+	Duration Time   `json:"duration"`
+	// Scenario is a scenario file, in JSON, that gives this run again.
+	Scenario JSON `json:"scenario"`
+	// Changes are the PATH=VALUE settings made over the file. If there are
+	// any, its expectations describe another experiment and fail nothing.
+	Changes []string `json:"changes,omitempty"`
+	// Output names the signal that charts and explanations follow.
+	Output   string   `json:"output"`
+	Signals  []Signal `json:"signals"`
+	Metrics  []Metric `json:"metrics"`
+	Timeline []Entry  `json:"timeline"`
+	Lanes    []Lane   `json:"lanes"`
+}
+
+// Entry is one entry of the scenario's timeline, in words.
+type Entry struct {
+	// When is the entry's trigger: "10s", "10s, then every 1m".
+	When string `json:"when"`
+	// Action is the action's key in the file, and What says what it does. Both
+	// are empty for a note alone.
+	Action string   `json:"action,omitempty"`
+	What   string   `json:"what,omitempty"`
+	Note   string   `json:"note,omitempty"`
+	Lanes  []string `json:"lanes,omitempty"`
+}
+
+// Lane is one controller's run in its own copy of the world.
+type Lane struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	// Position is the lane's place in the scenario file, from 0. It stays the
+	// same when other lanes are left out.
+	Position int  `json:"position"`
+	Loop     Loop `json:"loop"`
+	// The metrics cover MeasuredFrom to End. End is the scenario's duration,
+	// unless Stopped gives the reason why the lane ended early.
+	MeasuredFrom Time   `json:"measuredFrom"`
+	End          Time   `json:"end"`
+	Stopped      string `json:"stopped,omitempty"`
+
+	// Values are parallel to the Recording's Metrics, Series to its Signals,
+	// and Firings to its Timeline.
+	Values       []Value       `json:"values"`
+	Violations   []Violation   `json:"violations,omitempty"`
+	Expectations []Expectation `json:"expectations,omitempty"`
+	Firings      []Firing      `json:"firings"`
+	Series       []Series      `json:"series,omitempty"`
+	// Versions are in order of resourceVersion, and Events in order of ID.
+	Versions []Version `json:"versions,omitempty"`
+	Events   []Event   `json:"events,omitempty"`
+}
+
+// Loop describes a lane's control loop, part by part. An open loop has no
+// Sensor.
+type Loop struct {
+	Wakes         string `json:"wakes"`
+	Decides       string `json:"decides"`
+	Actuator      string `json:"actuator"`
+	ActuatorDelay string `json:"actuatorDelay"`
+	Plant         string `json:"plant"`
+	PlantDelay    string `json:"plantDelay"`
+	Sensor        string `json:"sensor,omitempty"`
+	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Watches are the kinds whose changes are sent to the controller.
+	Watches []string `json:"watches,omitempty"`
+}
+
+// Firing says what became of one timeline entry in one lane.
+type Firing struct {
+	Count int  `json:"count"`
+	First Time `json:"first"`
+	// Hits counts what the action affected: events, calls, Pods or nodes.
+	Hits int `json:"hits"`
+}
+
+// The invariants that viewers know by name.
+const (
+	Converges      = "converges"
+	NoDoubleCreate = "no-double-create"
+	GoesQuiet      = "goes-quiet"
+)
+
+// Violation is the first breach of an invariant.
+type Violation struct {
+	Invariant string `json:"invariant"`
+	At        Time   `json:"at"`
+	Detail    string `json:"detail"`
+	Event     ID     `json:"event,omitempty"`
+}
+
+// Violates is the Metric of the expectation that lists the broken invariants.
+const Violates = "violates"
+
+// Expectation is one line of the scenario's expect, judged.
+type Expectation struct {
+	Metric string `json:"metric"`
+	Want   string `json:"want"`
+	// Got is the metric's value; for [Violates], the number of violations.
+	Got Value `json:"got"`
+	OK  bool  `json:"ok"`
+}
+
+// Version is an object as one write left it.
+type Version struct {
+	ResourceVersion int64  `json:"resourceVersion"`
+	Kind            string `json:"kind"`
+	Name            string `json:"name"`
+	UID             int64  `json:"uid"`
+	Owner           int64  `json:"owner,omitempty"`
+	At              Time   `json:"at"`
+	// State is the object at a glance: "Pending", "3 replicas".
+	State       string `json:"state"`
+	Terminating bool   `json:"terminating,omitempty"`
+	// Gone marks the version that a deletion ends with.
+	Gone   bool `json:"gone,omitempty"`
+	Object JSON `json:"object"`
+}
+
+// JSON is a document that is encoded only if the Recording is saved.
+type JSON struct{ Source json.Marshaler }
+
+// MarshalJSON encodes the source.
+func (j JSON) MarshalJSON() ([]byte, error) {
+	if j.Source == nil {
+		return []byte("null"), nil
+	}
+	return j.Source.MarshalJSON()
+}
+
+// UnmarshalJSON keeps the document as it is.
+func (j *JSON) UnmarshalJSON(data []byte) error {
+	j.Source = json.RawMessage(slices.Clone(data))
+	return nil
+}
+
+// SignalIndex returns a signal's place in Signals and in a lane's Series, or -1.
+func (r *Recording) SignalIndex(name string) int {
+	return slices.IndexFunc(r.Signals, func(s Signal) bool { return s.Name == name })
+}
+
+// MetricIndex returns a metric's place in Metrics and in a lane's Values, or -1.
+func (r *Recording) MetricIndex(name string) int {
+	return slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name })
+}
+
+// Series returns a signal's course in a lane, or nil if it has none.
+func (r *Recording) Series(l *Lane, signal string) Series {
+	if i := r.SignalIndex(signal); i >= 0 && i < len(l.Series) {
+		return l.Series[i]
+	}
+	return nil
+}
+
+// Setpoint returns the name of the signal that another should follow, or "".
+func (r *Recording) Setpoint(signal string) string {
+	if i := r.SignalIndex(signal); i >= 0 {
+		return r.Signals[i].Setpoint
+	}
+	return ""
+}
+
+// Passed reports whether every lane ran to the end and met its expectations.
+func (r *Recording) Passed() bool {
+	for i := range r.Lanes {
+		l := &r.Lanes[i]
+		unmet := slices.ContainsFunc(l.Expectations, func(e Expectation) bool { return !e.OK })
+		if l.Stopped != "" || unmet && len(r.Changes) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Event returns the event with an ID, or nil.
+func (l *Lane) Event(id ID) *Event {
+	if id < 1 || int(id) > len(l.Events) {
+		return nil
+	}
+	return &l.Events[id-1]
+}
+
+// Version returns the version that a write made, or nil.
+func (l *Lane) Version(resourceVersion int64) *Version {
+	i, ok := slices.BinarySearchFunc(l.Versions, resourceVersion, func(v Version, rv int64) int {
+		return cmp.Compare(v.ResourceVersion, rv)
+	})
+	if !ok {
+		return nil
+	}
+	return &l.Versions[i]
+}
+
+// Broken returns the names of the invariants that the lane violated.
+func (l *Lane) Broken() []string {
+	names := make([]string, len(l.Violations))
+	for i, v := range l.Violations {
+		names[i] = v.Invariant
+	}
+	return names
+}

@@ -1,0 +1,79 @@
+package sim
+
+import "time"
+
+// firstOrdinary is the order of the first ordinary timer. Orders below it are
+// the ranks of [Timer.First].
+const firstOrdinary = 1 << 32
+
+// Timer calls a function at an instant. It can be set again and again without
+// allocating, and is pending at most once.
+type Timer struct {
+	kernel *Kernel
+	fire   func()
+	at     Time
+	order  uint64 // zero unless pending
+	cause  Cause
+}
+
+// NewTimer returns a timer that is not yet set.
+func (k *Kernel) NewTimer(fire func()) *Timer { return &Timer{kernel: k, fire: fire} }
+
+// After returns a new timer that fires once, d from now.
+func (k *Kernel) After(d time.Duration, fire func()) *Timer {
+	t := k.NewTimer(fire)
+	t.After(d)
+	return t
+}
+
+// Every returns a timer that fires each period, starting one period from now.
+// A tick has no cause but the clock.
+func (k *Kernel) Every(period time.Duration, fire func()) *Timer {
+	t := k.NewTimer(nil)
+	t.fire = func() {
+		k.cause = 0
+		t.After(period)
+		fire()
+	}
+	t.After(period)
+	return t
+}
+
+// After sets the timer for d from now, replacing any earlier setting.
+func (t *Timer) After(d time.Duration) { t.At(t.kernel.Later(d)) }
+
+// At sets the timer for an instant, or for now if that has passed.
+func (t *Timer) At(at Time) {
+	t.kernel.order++
+	t.set(at, t.kernel.order)
+}
+
+// First is like At, but the timer precedes every ordinary timer of its
+// instant, and those with a higher rank. It takes no place in the order of
+// ordinary timers, so setting one changes nothing until it fires.
+func (t *Timer) First(at Time, rank int) { t.set(at, uint64(rank)+1) }
+
+func (t *Timer) set(at Time, order uint64) {
+	t.Stop()
+	if at == Never {
+		return
+	}
+	t.at, t.order, t.cause = max(at, t.kernel.now), order, t.kernel.cause
+	t.kernel.agenda.push(slot{t.at, order, t})
+}
+
+// Stop cancels the timer if it is pending.
+func (t *Timer) Stop() {
+	if t.order != 0 {
+		t.order = 0
+		t.kernel.agenda.cancelled()
+	}
+}
+
+// Due returns when the timer will fire, or Never.
+func (t *Timer) Due() Time {
+	if t.order == 0 {
+		return Never
+	}
+	return t.at
+}
