@@ -31,6 +31,11 @@ type Scalar struct {
 	Set func(text string) (string, *Problem)
 }
 
+// IsLiteral reports whether JSON writes a value, in its usual spelling, without quotes.
+func (s *Scalar) IsLiteral(usual string) bool {
+	return s.Syntax == Truth || (s.Syntax == WholeNumber || s.Syntax == AnyNumber) && !slices.Contains(s.Words, usual)
+}
+
 // Text is any text, kept as written.
 func Text(p *string) Type {
 	return Type{Name: "text", Scalar: &Scalar{Syntax: AnyText, Set: func(text string) (string, *Problem) {

@@ -151,3 +151,18 @@ func (e *Event) routine() bool {
 		return false
 	}
 }
+
+// Amiss reports whether e is something going wrong for a controller: an event
+// mangled, a call failed, a false count, a crash.
+func (e *Event) Amiss() bool {
+	switch e.Type {
+	case Lose, Drop, Hold, WatchStop, Crash:
+		return true
+	case Deliver:
+		return e.Reason == Repeated || e.Reason == Reordered
+	case Read:
+		return e.Read.Value != e.Read.Truth
+	default:
+		return e.Error != ""
+	}
+}

@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -143,4 +144,27 @@ func Plural(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Ticks returns round times from one to another, with at most most steps
+// between them: multiples of 10s, 30s, 2m, 6h and the like.
+func Ticks(from, to Time, most int) []Time {
+	const s, m, h, d = Time(time.Second), Time(time.Minute), Time(time.Hour), Time(24 * time.Hour)
+	var steps []Time
+	for power := Time(1); power < s; power *= 10 {
+		steps = append(steps, power, 2*power, 5*power)
+	}
+	steps = append(steps, s, 2*s, 5*s, 10*s, 15*s, 30*s, m, 2*m, 5*m, 10*m, 15*m, 30*m, h, 2*h, 3*h, 6*h, 12*h)
+	for power := d; power <= 1000*d; power *= 10 {
+		steps = append(steps, power, 2*power, 5*power)
+	}
+	step := steps[len(steps)-1]
+	if i := slices.IndexFunc(steps, func(step Time) bool { return (to-from)/step <= Time(max(most, 1)) }); i >= 0 {
+		step = steps[i]
+	}
+	var ticks []Time
+	for t := (from + step - 1) / step * step; t <= to; t += step {
+		ticks = append(ticks, t)
+	}
+	return ticks
 }

@@ -22,7 +22,8 @@ type Recording struct {
 	Lesson   string `json:"lesson,omitempty"`
 	Seed     uint64 `json:"seed"`
 	Duration Time   `json:"duration"`
-	// Scenario is a scenario file, in JSON, that gives this run again.
+	// Scenario is a scenario file, in JSON, that gives this run again, with any
+	// lanes that were left out of it.
 	Scenario JSON `json:"scenario"`
 	// Changes are the PATH=VALUE settings made over the file. If there are
 	// any, its expectations describe another experiment and fail nothing.
@@ -37,8 +38,9 @@ type Recording struct {
 
 // Entry is one entry of the scenario's timeline, in words.
 type Entry struct {
-	// When is the entry's trigger: "10s", "10s, then every 1m".
-	When string `json:"when"`
+	// When is what a time alone does not say: "again every 1m". A lane's
+	// Firings give the time.
+	When string `json:"when,omitempty"`
 	// Action is the action's key in the file, and What says what it does. Both
 	// are empty for a note alone.
 	Action string   `json:"action,omitempty"`

@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+func newExplain() *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain [PATH]",
+		Short: "Say what a key, controller type, action or metric means",
+		Long: `Say what a key, controller type, action, signal, metric or invariant means. PATH
+is a path as --set takes it, or just its end. With no PATH, list the top level.`,
+		Example: `  loopsim explain
+  loopsim explain api.watchDelay
+  loopsim explain cached.guard
+  loopsim explain dropEvents
+  loopsim explain replicas.overshoot`,
+		Args:              takes(0, 1, "one path, such as api.watchDelay"),
+		ValidArgsFunction: completeTopic,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p := term.NewPage(cmd.OutOrStdout())
+			if len(args) == 0 {
+				explainAll(p)
+			} else if err := explain(p, args[0]); err != nil {
+				return err
+			}
+			return p.Flush()
+		},
+	}
+}
+
+func allTopics() []spec.Topic {
+	return spec.Flatten(slices.Concat(spec.Outline(), spec.Results(), []spec.Topic{spec.DelayTopic()}))
+}
+
+func explainAll(p *term.Page) {
+	p.Line(p.Paint(term.Bold, "The keys of a scenario"))
+	listTopics(p, spec.Outline())
+	p.Heading("What is measured")
+	listTopics(p, spec.Results())
+	p.Line()
+	p.Line("`loopsim explain NAME` says more of any of these.")
+}
+
+// findTopics returns the topics whose path ends with the given one. A path
+// through a lane or an entry of the user's own naming is found by its end.
+func findTopics(path string) []spec.Topic {
+	switch decl.Fold(path) {
+	case "actions", "faults":
+		path = "timeline"
+	case "types", "lanes":
+		path = "controllers"
+	}
+	all, keys := allTopics(), strings.Split(decl.Fold(path), ".")
+	if len(keys) > 2 && slices.Contains([]string{"controllers", "alongside", "timeline", "expect"}, keys[0]) {
+		if found := endingIn(all, strings.Join(keys, ".")); found != nil {
+			return found
+		}
+		keys = keys[2:]
+	}
+	if len(keys) > 1 && keys[0] == "override" {
+		keys = keys[1:]
+	}
+	return endingIn(all, strings.Join(keys, "."))
+}
+
+func endingIn(topics []spec.Topic, end string) []spec.Topic {
+	var found []spec.Topic
+	for _, t := range topics {
+		if strings.HasSuffix("."+decl.Fold(t.Path), "."+end) {
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+func explain(p *term.Page, path string) error {
+	found := findTopics(path)
+	if found == nil {
+		var names []string
+		for _, t := range allTopics() {
+			keys := strings.Split(t.Path, ".")
+			names = append(names, strings.Join(keys[max(len(keys)-1-strings.Count(path, "."), 0):], "."))
+		}
+		cure := "`loopsim explain` lists the top level"
+		if near := decl.Nearest(path, names); near != "" {
+			cure = "did you mean " + near + "?"
+		}
+		return fmt.Errorf("nothing is called %q: %s", path, cure)
+	}
+	for len(found) > 0 { // one option of several types is explained once
+		t := found[0]
+		var paths []string
+		found = slices.DeleteFunc(found, func(other spec.Topic) bool {
+			if other.Doc == t.Doc {
+				paths = append(paths, other.Path)
+			}
+			return other.Doc == t.Doc
+		})
+		if explainTopic(p, t, paths); len(found) > 0 {
+			p.Line()
+		}
+	}
+	return nil
+}
+
+func explainTopic(p *term.Page, t spec.Topic, paths []string) {
+	p.Para(0, term.Bold, strings.Join(paths, ", "))
+	if facts := t.Facts(); facts != "" {
+		p.Para(2, term.Dim, facts)
+	}
+	p.Para(2, term.Plain, t.Doc)
+	if strings.HasPrefix(t.Takes, "delay") {
+		p.Para(2, term.Plain, spec.DelayTopic().Doc)
+	}
+	keys := slices.DeleteFunc(slices.Clone(t.Topics), func(t spec.Topic) bool { return t.Variant })
+	if len(keys) > 0 {
+		p.Line()
+		listTopics(p, keys)
+	}
+	if variants := t.Topics[len(keys):]; len(variants) > 0 {
+		p.Heading("One of")
+		listTopics(p, variants)
+	}
+}
+
+func listTopics(p *term.Page, topics []spec.Topic) {
+	width := 0
+	for _, t := range topics {
+		width = max(width, len(t.Name))
+	}
+	for _, t := range topics {
+		p.Hang("  "+p.Paint(term.Accent, term.Left(t.Name, width))+"  ", width+4, term.Plain, t.Doc)
+		if t.Default != "" || t.Required {
+			p.Para(width+4, term.Dim, "("+t.Facts()+")")
+		}
+	}
+}
+
+func completeTopic(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var matches []cobra.Completion
+	for _, t := range allTopics() {
+		if strings.HasPrefix(t.Path, typed) && strings.Count(t.Path, ".") == strings.Count(typed, ".") {
+			matches = append(matches, t.Path)
+		}
+	}
+	return matches, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// addScenarioFlags adds the flags of every command that runs a scenario.
+func addScenarioFlags(cmd *cobra.Command) *spec.Options {
+	o := new(spec.Options)
+	flags := cmd.Flags()
+	flags.StringVar(&o.Seed, "seed", "", "use the seed `N` in place of the file's")
+	flags.StringArrayVar(&o.Only, "only", nil, "keep only these lanes: `LANE,…`")
+	flags.StringArrayVar(&o.Set, "set", nil, "change a setting: `PATH=VALUE`; may be repeated")
+	cmd.ValidArgsFunction = completeScenario
+	completeFlag(cmd, "only", completeLane)
+	return o
+}
+
+// source is a scenario's bytes, and the name that messages give it.
+type source struct {
+	name string
+	data []byte
+}
+
+// read returns the file, the standard input or the lesson that an argument
+// names. A file comes before a lesson of the same name.
+func read(cmd *cobra.Command, arg string) (source, error) {
+	if arg == "-" {
+		return readAll("stdin", cmd.InOrStdin())
+	}
+	info, err := os.Stat(arg)
+	if err != nil || info.IsDir() {
+		if name, data, ok := scenarios.Lesson(arg); ok {
+			return source{name + ".yaml", data}, nil
+		}
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return source{}, fmt.Errorf("there is no file or lesson %q: %s", arg, lessonCure(arg))
+	case err == nil && info.IsDir():
+		return source{}, fmt.Errorf("%s is a folder: name the files in it, as in %s", arg, filepath.Join(arg, "*.yaml"))
+	}
+	f, err := os.Open(arg)
+	if err != nil {
+		return source{}, err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	return readAll(arg, f)
+}
+
+func readAll(name string, r io.Reader) (source, error) {
+	data, err := io.ReadAll(io.LimitReader(r, spec.MaxBytes+1))
+	if err != nil {
+		return source{}, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return source{name, data}, nil
+}
+
+func lessonCure(arg string) string {
+	base := filepath.Base(arg)
+	if near := decl.Nearest(strings.TrimSuffix(base, filepath.Ext(base)), scenarios.Names()); near != "" {
+		return "did you mean the lesson " + near + "?"
+	}
+	return "`loopsim list` shows the lessons"
+}
+
+func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error) {
+	src, err := read(cmd, arg)
+	if err != nil {
+		return nil, err
+	}
+	if record.Sniff(src.data) {
+		return nil, fmt.Errorf("%s is a recording, and %s needs a scenario", arg, cmd.Name())
+	}
+	return spec.Parse(src.name, src.data, o)
+}
+
+// loadAll reads every scenario before any is run, so that all their mistakes
+// are reported at once.
+func loadAll(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenario, error) {
+	list, errs := make([]*spec.Scenario, len(args)), make([]error, len(args))
+	for i, arg := range args {
+		if list[i], errs[i] = load(cmd, arg, o); errs[i] == nil {
+			warn(cmd, list[i].Warnings)
+		}
+	}
+	return list, errors.Join(errs...)
+}
+
+func completeLesson(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var matches []cobra.Completion
+	for _, name := range scenarios.Names() {
+		if strings.HasPrefix(name, typed) {
+			matches = append(matches, name)
+		}
+	}
+	return matches, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeScenario offers the lessons and, when none matches, the shell's files.
+func completeScenario(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	matches, _ := completeLesson(cmd, args, typed)
+	return matches, cobra.ShellCompDirectiveDefault
+}
+
+func completeLane(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var matches []cobra.Completion
+	done := typed[:strings.LastIndex(typed, ",")+1]
+	for _, arg := range slices.DeleteFunc(args, func(arg string) bool { return arg == "-" }) {
+		if s, err := load(cmd, arg, spec.Options{}); err == nil {
+			for i := range s.Lanes {
+				matches = append(matches, done+s.Lanes[i].Name)
+			}
+		}
+	}
+	return matches, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// suggest prints what to try next, as commands to paste.
+func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *record.Recording) {
+	scenario := quote(arg)
+	if arg == "-" {
+		scenario = "FILE"
+	}
+	same := []string{"loopsim run " + scenario}
+	if c.options.Seed != "" {
+		same = append(same, "--seed "+quote(c.options.Seed))
+	}
+	same = slices.Clip(withSettings(same, s.Changes))
+
+	p.Heading("Try next")
+	if len(s.Changes) == 0 {
+		for _, try := range s.Try {
+			command(p, withSettings(same, try.Set), try.Note)
+		}
+	}
+	if !c.trace {
+		lane := max(slices.IndexFunc(r.Lanes, func(l record.Lane) bool { return len(l.Violations) > 0 }), 0)
+		command(p, append(same, "--only "+quote(r.Lanes[lane].Name), "--trace"), "every event")
+	}
+	if s.Lesson != "" {
+		command(p, []string{"loopsim show " + scenario}, "the lesson")
+	} else {
+		command(p, []string{"loopsim explain"}, "all that a scenario can say")
+	}
+	if next := scenarios.After(s.Name); next != "" {
+		command(p, []string{"loopsim run " + next}, "the next lesson")
+	}
+}
+
+func withSettings(parts, settings []string) []string {
+	for _, setting := range settings {
+		parts = append(parts, "--set "+quote(setting))
+	}
+	return parts
+}
+
+// command prints a command with a comment, broken so that it can still be pasted.
+func command(p *term.Page, parts []string, comment string) {
+	line := term.Clean(strings.Join(parts, " "))
+	comment = term.Clean(comment)
+	if comment != "" && term.Width(line)+term.Width(comment)+len("    # ") <= term.Columns {
+		p.Line("  ", line, p.Paint(term.Dim, "  # "+comment))
+		return
+	}
+	for _, part := range term.Wrap(comment, term.Columns-len("  # ")) {
+		if part != "" {
+			p.Line("  ", p.Paint(term.Dim, "# "+part))
+		}
+	}
+	line = " "
+	for _, part := range parts {
+		if part = term.Clean(part); len(line) > 1 && term.Width(line)+term.Width(part)+len("  \\") > term.Columns {
+			p.Line(line, " \\")
+			line = "   "
+		}
+		line += " " + part
+	}
+	p.Line(line)
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// errFailed ends a command with status 1, once it has said why.
+var errFailed = errors.New("failed")
+
+// Main runs a command line, and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.Execute(); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailed):
+		return 1
+	default:
+		page := term.NewPage(stderr)
+		printError(page, err)
+		_ = page.Flush() // there is nowhere left to report to
+		return 2
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "loopsim",
+		Short: "Watch Kubernetes controllers fail, repeatably",
+		Long: `loopsim runs controllers side by side against a simulated Postgres cluster, and
+shows the timing bugs that no laptop reproduces: missed events, double-creates,
+overshoot.
+
+Wherever a SCENARIO is asked for, give a file, a lesson's name, or - for
+standard input.`,
+		Example: `  loopsim list                  the lessons, in order
+  loopsim run missed-event      run one
+  loopsim new mine.yaml         start a scenario of your own`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("loopsim {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
+	root.AddCommand(newRun(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
+	return root
+}
+
+func usageError(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s\nSee `%s --help`.", fmt.Sprintf(format, args...), cmd.CommandPath()) //nolint:staticcheck,revive // it is printed as it stands
+}
+
+// takes accepts from least to most arguments, or any number more if most is -1.
+func takes(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return usageError(cmd, "%s takes %s", cmd.Name(), what)
+		}
+		return nil
+	}
+}
+
+// choice is a flag that is one of some words.
+type choice struct {
+	value string
+	words []string
+}
+
+// addChoice adds such a flag, whose default is the first word.
+func addChoice(cmd *cobra.Command, name, short, usage string, words ...string) *choice {
+	c := &choice{words[0], words}
+	cmd.Flags().VarP(c, name, short, usage+": "+decl.Or(words))
+	completeFlag(cmd, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func (c *choice) String() string { return c.value }
+
+func (c *choice) Type() string { return "WORD" }
+
+func (c *choice) Set(text string) error {
+	i := decl.Index(c.words, text)
+	if i < 0 {
+		return errors.New("use " + decl.Or(c.words))
+	}
+	c.value = c.words[i]
+	return nil
+}
+
+func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
+		panic(err) // the flag is not defined
+	}
+}
+
+// quote writes an argument so that a shell reads it back as it is.
+func quote(arg string) string {
+	if arg != "" && strings.Trim(arg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=,:+") == "" {
+		return arg
+	}
+	return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+type runCommand struct {
+	options *spec.Options
+	output  *choice
+	trace   bool
+	record  string
+}
+
+func newRun() *cobra.Command {
+	var c runCommand
+	cmd := &cobra.Command{
+		Use:   "run SCENARIO…",
+		Short: "Run a scenario's lanes, compare them, and check its expect",
+		Long: `Run each controller of a scenario in its own copy of the world, and compare them.
+
+The exit status is 1 if an expectation is not met, or a lane is stopped at a
+limit. Under --set the file's expect is about another experiment, so differences
+are shown and fail nothing.`,
+		Example: `  loopsim run missed-event
+  loopsim run double-create --set api.watchDelay.Pod=4s
+  loopsim run double-create --only cached --trace
+  loopsim run scenarios/*.yaml -o junit > results.xml`,
+		Args: takes(1, -1, "a scenario: a file, or a lesson from `loopsim list`"),
+		RunE: c.run,
+	}
+	c.options = addScenarioFlags(cmd)
+	c.output = addChoice(cmd, "output", "o", "the format", "table", "json", "csv", "junit")
+	cmd.Flags().BoolVar(&c.trace, "trace", false, "print the events too (to stderr, unless -o table)")
+	cmd.Flags().StringVar(&c.record, "record", "", "save the whole run in `FILE`, as JSON")
+	return cmd
+}
+
+// detail is the least that the outputs asked for need.
+func (c *runCommand) detail() record.Detail {
+	switch {
+	case c.trace || c.record != "":
+		return record.Full
+	case c.output.value == "table":
+		return record.Brief
+	case c.output.value == "csv":
+		return record.SignalsOnly
+	default:
+		return record.Off
+	}
+}
+
+func (c *runCommand) run(cmd *cobra.Command, args []string) error {
+	if c.record != "" && len(args) > 1 {
+		return usageError(cmd, "--record saves one scenario, and %d were given", len(args))
+	}
+	if err := checkNotInput(c.record, args); err != nil {
+		return err
+	}
+	list, err := loadAll(cmd, args, *c.options)
+	if err != nil {
+		return err
+	}
+	runs := make([]*record.Recording, len(list))
+	for i, s := range list {
+		runs[i] = lab.Run(s, c.detail())
+		warn(cmd, lab.Unfired(s, runs[i]))
+	}
+	if c.record != "" {
+		if err := safefile.Replace(c.record, func(w io.Writer) error { return record.Write(w, runs[0]) }); err != nil {
+			return err
+		}
+	}
+	if err := c.print(cmd, args, list, runs); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(runs, func(r *record.Recording) bool { return !r.Passed() }) {
+		reportStops(cmd, runs)
+		return errFailed
+	}
+	return nil
+}
+
+// checkNotInput refuses to write over a file that is being read.
+func checkNotInput(out string, inputs []string) error {
+	target, err := os.Stat(out)
+	if err != nil {
+		return nil //nolint:nilerr // what is not there cannot be an input
+	}
+	for _, input := range inputs {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("%s is the input, and would be overwritten: choose another name", out)
+		}
+	}
+	return nil
+}
+
+func (c *runCommand) print(cmd *cobra.Command, args []string, list []*spec.Scenario, runs []*record.Recording) error {
+	out := cmd.OutOrStdout()
+	if c.output.value == "table" {
+		p := term.NewPage(out)
+		for i, r := range runs {
+			if i > 0 {
+				p.Line()
+				p.Line()
+			}
+			if c.trace {
+				report.Trace(p, r)
+			}
+			report.Page(p, r)
+			c.suggest(p, args[i], list[i], r)
+		}
+		return p.Flush()
+	}
+	if c.trace {
+		p := term.NewPage(cmd.ErrOrStderr())
+		for _, r := range runs {
+			report.Trace(p, r)
+		}
+		if err := p.Flush(); err != nil {
+			return err
+		}
+	}
+	switch c.output.value {
+	case "csv":
+		return report.CSV(out, runs)
+	case "junit":
+		return report.JUnit(out, runs)
+	}
+	for _, r := range runs {
+		if err := report.JSON(out, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func reportStops(cmd *cobra.Command, runs []*record.Recording) {
+	p := term.NewPage(cmd.ErrOrStderr())
+	for _, r := range runs {
+		for i := range r.Lanes {
+			l := &r.Lanes[i]
+			if l.Stopped == "" {
+				continue
+			}
+			p.Line(term.Clean(fmt.Sprintf("%s: lane %s was stopped at %s: it %s", r.Name, l.Name, l.End, l.Stopped)))
+			if l.Stopped == record.ErrTooLarge.Error() {
+				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
+			} else {
+				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
+			}
+		}
+	}
+	_ = p.Flush() // the exit status still tells
+}

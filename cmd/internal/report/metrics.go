@@ -1,0 +1,116 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// row is one metric's cells, a cell to a lane.
+type row struct {
+	label string
+	cells []cell
+}
+
+type cell struct {
+	text  string
+	style term.Style
+}
+
+// metrics prints the table: a row to a metric and a column to a lane, in as
+// many blocks as the lanes need.
+func metrics(p *term.Page, r *record.Recording) {
+	header := row{}
+	for i := range r.Lanes {
+		header.cells = append(header.cells, cell{term.Shorten(term.Clean(r.Lanes[i].Name), maxName), term.Bold})
+	}
+	rows := slices.Concat([]row{header}, metricRows(r), invariantRows(r))
+	labelWidth, widths := 0, make([]int, len(r.Lanes))
+	for _, row := range rows {
+		labelWidth = max(labelWidth, len(row.label))
+		for i, c := range row.cells {
+			widths[i] = max(widths[i], term.Width(c.text)+2)
+		}
+	}
+	for _, block := range blocks(widths, term.Columns-2-labelWidth) {
+		p.Line()
+		for _, row := range rows {
+			parts := []string{"  ", term.Left(row.label, labelWidth)}
+			for i := block[0]; i < block[1]; i++ {
+				parts = append(parts, p.Paint(row.cells[i].style, term.Right(row.cells[i].text, widths[i])))
+			}
+			p.Line(parts...)
+		}
+	}
+}
+
+// blocks splits columns into the fewest ranges that fit, as evenly as it can.
+func blocks(widths []int, room int) [][2]int {
+	split := func(most int) (ranges [][2]int) {
+		for from := 0; from < len(widths); {
+			to, used := from+1, widths[from]
+			for ; to < len(widths) && to-from < most && used+widths[to] <= room; to++ {
+				used += widths[to]
+			}
+			ranges, from = append(ranges, [2]int{from, to}), to
+		}
+		return ranges
+	}
+	fewest := split(len(widths))
+	if even := split((len(widths) + len(fewest) - 1) / len(fewest)); len(even) == len(fewest) {
+		return even
+	}
+	return fewest
+}
+
+// metricRows returns the metrics that matter here: those that are expected,
+// and the headline ones in which lanes differ. If lanes do not, the output's
+// headlines are shown anyway.
+func metricRows(r *record.Recording) []row {
+	var rows, fallback []row
+	anyDiffer := false
+	for i, m := range r.Metrics {
+		headline := m.Headline && (m.Signal == "" || m.Signal == r.Output)
+		row, expected := row{label: m.Name, cells: make([]cell, len(r.Lanes))}, false
+		for j := range r.Lanes {
+			for _, e := range r.Lanes[j].Expectations {
+				if expected = expected || e.Metric == m.Name; e.Metric == m.Name && !e.OK {
+					row.cells[j].style = term.Warn
+				}
+			}
+		}
+		if !headline && !expected {
+			continue
+		}
+		for j := range r.Lanes {
+			row.cells[j].text = r.Lanes[j].Values[i].Format(m.Unit)
+		}
+		differs := slices.ContainsFunc(row.cells, func(c cell) bool { return c.text != row.cells[0].text })
+		if anyDiffer = anyDiffer || differs; differs || expected {
+			rows = append(rows, row)
+		}
+		if expected || m.Signal != "" || r.Lanes[0].Values[i] != 0 {
+			fallback = append(fallback, row)
+		}
+	}
+	if !anyDiffer {
+		return fallback
+	}
+	return rows
+}
+
+// invariantRows returns a row for each invariant that some lane broke.
+func invariantRows(r *record.Recording) []row {
+	var rows []row
+	for i := range r.Lanes {
+		for _, name := range r.Lanes[i].Broken() {
+			at := slices.IndexFunc(rows, func(r row) bool { return r.label == name })
+			if at < 0 {
+				at, rows = len(rows), append(rows, row{name, slices.Repeat([]cell{{"yes", term.Plain}}, len(r.Lanes))})
+			}
+			rows[at].cells[i] = cell{"NO", term.Bad}
+		}
+	}
+	return rows
+}

@@ -1,0 +1,173 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+// maxName is the most columns that a lane's name takes beside a chart or over
+// a column.
+const maxName = 20
+
+// Page prints a run for a person: what happened, how each lane answered, and why.
+func Page(p *term.Page, r *record.Recording) {
+	summaries := make([]why.Summary, len(r.Lanes))
+	for i := range r.Lanes {
+		summaries[i] = why.Summarize(r, &r.Lanes[i])
+	}
+	title(p, r)
+	happenings(p, r)
+	charts(p, r, summaries)
+	metrics(p, r)
+	p.Line()
+	for i, s := range summaries {
+		p.Hang(mark(p, s.Failed)+" ", 2, term.Plain, r.Lanes[i].Name+": "+s.String()+".")
+	}
+	expectations(p, r)
+}
+
+func mark(p *term.Page, failed bool) string {
+	if failed {
+		return p.Paint(term.Bad, "✗")
+	}
+	return p.Paint(term.Good, "✓")
+}
+
+func title(p *term.Page, r *record.Recording) {
+	facts := fmt.Sprintf("%s, seed %d", r.Duration.Exact(), r.Seed)
+	if r.Title != "" {
+		facts = r.Name + ", " + facts
+	}
+	if len(r.Changes) > 0 {
+		facts += ", with " + decl.And(r.Changes)
+	}
+	p.Para(0, term.Bold, cmp.Or(r.Title, r.Name))
+	p.Para(0, term.Dim, facts)
+}
+
+// happening is a timeline entry that fired, and when it first did.
+type happening struct {
+	record.Entry
+	at record.Time
+}
+
+func happened(r *record.Recording) []happening {
+	var list []happening
+	for i, e := range r.Timeline {
+		h := happening{e, record.Never}
+		for j := range r.Lanes {
+			if f := r.Lanes[j].Firings[i]; f.Count > 0 {
+				h.at = min(h.at, f.First)
+			}
+		}
+		if h.at != record.Never {
+			list = append(list, h)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b happening) int { return cmp.Compare(a.at, b.at) })
+	return list
+}
+
+// clock writes an instant exactly if that is short, so that the entries of a
+// burst can be told apart.
+func clock(t record.Time) string {
+	if exact := t.Exact(); len(exact) <= len("10m30.25s") {
+		return exact
+	}
+	return t.String()
+}
+
+func happenings(p *term.Page, r *record.Recording) {
+	const most, lastFew = 12, 3
+	list := happened(r)
+	p.Line()
+	if len(list) == 0 {
+		p.Para(2, term.Plain, "Nothing happens to the world.")
+	}
+	width := 0
+	for _, h := range list {
+		width = max(width, len(clock(h.at)))
+	}
+	column := width + 4
+	for i, h := range list {
+		if left := len(list) - i; len(list) > most && i >= most-lastFew-1 && left > lastFew {
+			if left == lastFew+1 {
+				p.Para(column, term.Dim, fmt.Sprintf("… %d more …", len(list)-most+1))
+			}
+			continue
+		}
+		lead := p.Paint(term.Accent, term.Right(clock(h.at), width+2)) + "  "
+		if h.What != "" {
+			p.Hang(lead, column, term.Plain, h.What+qualifiers(h.Entry))
+			lead = term.Spaces(column)
+		}
+		if h.Note != "" {
+			p.Hang(lead, column, term.Dim, h.Note)
+		}
+	}
+}
+
+func qualifiers(e record.Entry) string {
+	var parts []string
+	if e.When != "" {
+		parts = append(parts, e.When)
+	}
+	if len(e.Lanes) > 0 {
+		parts = append(parts, "in "+decl.And(e.Lanes))
+	}
+	if parts == nil {
+		return ""
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
+}
+
+func expectations(p *term.Page, r *record.Recording) {
+	total := 0
+	var misses []string
+	for i := range r.Lanes {
+		l := &r.Lanes[i]
+		total += len(l.Expectations)
+		for _, e := range l.Expectations {
+			if !e.OK {
+				misses = append(misses, l.Name+": "+miss(r, l, e))
+			}
+		}
+	}
+	if total == 0 {
+		return
+	}
+	p.Line()
+	switch {
+	case len(misses) == 0:
+		p.Line(p.Paint(term.Good, "expect: "), fmt.Sprintf("%d of %d met.", total, total))
+	case len(r.Changes) > 0:
+		p.Para(0, term.Plain, fmt.Sprintf("expect: %d of %d changed under --set, which fails nothing.", len(misses), total))
+	default:
+		p.Line(p.Paint(term.Bad, "expect: FAILED"), fmt.Sprintf(", %d of %d not met.", len(misses), total))
+	}
+	for _, m := range misses {
+		p.Hang("  ", 2, term.Plain, m)
+	}
+}
+
+// miss words an expectation that was not met.
+func miss(r *record.Recording, l *record.Lane, e record.Expectation) string {
+	got := "[" + strings.Join(slices.Sorted(slices.Values(l.Broken())), ", ") + "]"
+	if i := r.MetricIndex(e.Metric); i >= 0 {
+		unit := r.Metrics[i].Unit
+		if got = e.Got.Format(unit); slices.Contains(strings.Fields(e.Want), got) { // rounding would hide the difference
+			got = e.Got.Exact(unit)
+		}
+	}
+	if len(r.Changes) > 0 {
+		return fmt.Sprintf("%s was %s, now %s", e.Metric, e.Want, got)
+	}
+	return fmt.Sprintf("%s is %s, want %s", e.Metric, got, e.Want)
+}

@@ -1,0 +1,120 @@
+// Package safefile writes files whole or not at all. It writes beside the
+// destination and then renames, so a failure or an interrupt leaves what was
+// there before.
+//
+// This package is not a stable API.
+package safefile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+)
+
+// Replace writes a file, over any that is there.
+func Replace(path string, write func(io.Writer) error) error {
+	target, mode := path, fs.FileMode(0)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() { // a pipe or a device cannot be renamed over
+			return explain(path, fill(path, os.O_WRONLY, write))
+		}
+		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+			return explain(path, fs.ErrPermission)
+		}
+		if linked, err := filepath.EvalSymlinks(path); err == nil {
+			target = linked
+		}
+	}
+	return explain(path, stage(target, write, func(temp string) error {
+		if mode != 0 {
+			if err := os.Chmod(temp, mode); err != nil {
+				return err
+			}
+		}
+		return os.Rename(temp, target)
+	}))
+}
+
+// Create writes a file that must not exist yet.
+func Create(path string, write func(io.Writer) error) error {
+	return explain(path, stage(path, write, func(temp string) error {
+		err := os.Link(temp, path) // unlike a rename, this fails if the name is taken
+		if err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if _, err := os.Lstat(path); err == nil { // a file system without links
+			return fs.ErrExist
+		}
+		return os.Rename(temp, path)
+	}))
+}
+
+// stage writes a temporary file beside path, and has publish put it in place.
+func stage(path string, write func(io.Writer) error, publish func(temp string) error) error {
+	temp := filepath.Join(filepath.Dir(path), ".loopsim-"+rand.Text()[:10])
+	defer removeOnInterrupt(temp)()
+	defer func() { _ = os.Remove(temp) }() // it is gone already if it was renamed
+	if err := fill(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, write); err != nil {
+		return err
+	}
+	return publish(temp)
+}
+
+func fill(path string, flag int, write func(io.Writer) error) error {
+	f, err := os.OpenFile(path, flag, 0o666)
+	if err != nil {
+		return err
+	}
+	buffer := bufio.NewWriter(f)
+	if err = write(buffer); err == nil {
+		err = buffer.Flush()
+	}
+	if err == nil && flag&os.O_CREATE != 0 {
+		err = f.Sync()
+	}
+	if closeErr := f.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+// removeOnInterrupt has Ctrl-C or SIGTERM remove a file on the way out, until
+// stop is called.
+func removeOnInterrupt(path string) (stop func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		if s, ok := (<-signals).(syscall.Signal); ok {
+			_ = os.Remove(path)
+			os.Exit(128 + int(s))
+		}
+	}()
+	return func() {
+		signal.Stop(signals)
+		close(signals)
+	}
+}
+
+// explain words an error in terms of the file that was asked for, and not of
+// the temporary one.
+func explain(path string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrExist):
+		return fmt.Errorf("%s already exists, and is left as it is: choose another name", path)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
+}

@@ -1,0 +1,76 @@
+package term
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+// Style is how a text is painted.
+type Style string
+
+// The styles. They use the terminal's own palette, and so suit light and dark.
+const (
+	Plain  Style = ""
+	Bold   Style = "1"
+	Dim    Style = "2"
+	Bad    Style = "31"
+	Good   Style = "32"
+	Warn   Style = "33"
+	Accent Style = "36"
+)
+
+// Page is text on its way to a writer. Nothing that it prints depends on
+// colour, which it uses only on a terminal and without NO_COLOR.
+type Page struct {
+	out    *bufio.Writer
+	colour bool
+}
+
+// NewPage returns a page that prints to w.
+func NewPage(w io.Writer) *Page {
+	f, isFile := w.(*os.File)
+	colour := isFile && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
+	return &Page{out: bufio.NewWriterSize(w, 1<<14), colour: colour}
+}
+
+// Paint returns a text in a style. The result is not for measuring.
+func (p *Page) Paint(style Style, s string) string {
+	if !p.colour || style == Plain || s == "" {
+		return s
+	}
+	return "\x1b[" + string(style) + "m" + s + "\x1b[0m"
+}
+
+// Line prints clean texts as one line.
+func (p *Page) Line(parts ...string) {
+	// A bufio.Writer keeps its first error for Flush.
+	_, _ = p.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " "))
+	_ = p.out.WriteByte('\n')
+}
+
+// Heading prints a blank line and a heading.
+func (p *Page) Heading(s string) {
+	p.Line()
+	p.Line(p.Paint(Bold, s))
+}
+
+// Hang prints any text after a lead, wrapped to stay right of a column. The
+// lead may be painted, and must be that many columns wide.
+func (p *Page) Hang(lead string, column int, style Style, text string) {
+	for _, line := range Wrap(text, Columns-column) {
+		p.Line(lead, p.Paint(style, line))
+		lead = Spaces(column)
+	}
+}
+
+// Para prints any text, wrapped and indented.
+func (p *Page) Para(indent int, style Style, text string) {
+	p.Hang(Spaces(indent), indent, style, text)
+}
+
+// Flush writes what has been printed, and returns the first error in doing so.
+func (p *Page) Flush() error { return p.out.Flush() }

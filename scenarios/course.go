@@ -1,0 +1,53 @@
+package scenarios
+
+import (
+	"embed"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// course is the lessons in teaching order.
+var course = []string{
+	"open-loop",
+	"self-healing",
+	"missed-event",
+	"duplicate-event",
+	"out-of-order",
+	"controller-crash",
+	"double-create",
+	"expectations-expire",
+	"coalescing",
+	"backoff",
+	"slow-sensor",
+}
+
+//go:embed *.yaml
+var lessons embed.FS
+
+//go:embed internal/starter.yaml
+var starter string
+
+// Names returns the lessons' names, in teaching order.
+func Names() []string { return slices.Clone(course) }
+
+// Lesson returns a lesson's usual name and its file, given its name in any spelling.
+func Lesson(spelling string) (name string, file []byte, ok bool) {
+	i := decl.Index(course, spelling)
+	if i < 0 {
+		return "", nil, false
+	}
+	file, err := lessons.ReadFile(course[i] + ".yaml")
+	return course[i], file, err == nil
+}
+
+// After returns the lesson that follows one, or "".
+func After(name string) string {
+	if i := slices.Index(course, name); i >= 0 && i+1 < len(course) {
+		return course[i+1]
+	}
+	return ""
+}
+
+// Starter returns the scenario that `loopsim new` begins from.
+func Starter() []byte { return []byte(starter) }

@@ -1,0 +1,101 @@
+package lab
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// describe returns the part of a Recording that is known before the run.
+func describe(s *spec.Scenario) *record.Recording {
+	r := &record.Recording{
+		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
+		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output,
+		Signals: catalog.Signals, Metrics: catalog.Metrics(),
+		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
+	}
+	for i := range s.Timeline {
+		e := &s.Timeline[i]
+		r.Timeline[i] = record.Entry{When: describeWhen(e), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
+		if e.Action != nil {
+			r.Timeline[i].What = e.Action.Describe()
+		}
+	}
+	for i := range s.Lanes {
+		l := &s.Lanes[i]
+		r.Lanes[i] = record.Lane{Name: l.Name, Type: l.Type, Position: l.Position, Loop: describeLoop(l)}
+	}
+	return r
+}
+
+// describeWhen words what a time alone does not say of when an entry fires.
+func describeWhen(e *spec.Entry) string {
+	switch t := e.When; {
+	case t != nil:
+		call := "call"
+		if t.Verbs != kube.AnyVerbs {
+			call = t.Verbs.String()
+		}
+		if t.Kind != nil {
+			call = t.Kind.Name + " " + call
+		}
+		return fmt.Sprintf("just after %s number %d", call, t.Nth)
+	case e.Every > 0 && e.Until != sim.Never:
+		return fmt.Sprintf("again every %s until %s", decl.FormatDuration(e.Every), decl.FormatDuration(e.Until))
+	case e.Every > 0:
+		return "again every " + decl.FormatDuration(e.Every)
+	default:
+		return ""
+	}
+}
+
+func describeLoop(l *spec.Lane) record.Loop {
+	design := l.Design.Loop()
+	latency := decl.FormatDelay(l.API.Latency)
+	loop := record.Loop{
+		Wakes: design.Wakes, Decides: design.Decides,
+		Actuator: "create and delete Pods", ActuatorDelay: latency + " a call",
+		Plant: "Postgres Pods", PlantDelay: "ready " + decl.FormatDelay(l.Plant.Nodes.PodStart) + " after start",
+	}
+	if l.Plant.Nodes.NoScheduler {
+		loop.PlantDelay = "never scheduled"
+	}
+	lag := "no added lag"
+	if d := l.API.WatchDelayOf(api.Pods.Kind); d != (sim.Delay{}) {
+		lag = decl.FormatDelay(d) + " behind"
+	}
+	switch design.Feedback {
+	case controllers.ByEvents:
+		loop.Sensor, loop.SensorDelay = "watch events", lag
+	case controllers.ByCache:
+		loop.Sensor, loop.SensorDelay = "informer cache", lag
+	case controllers.ByLiveReads:
+		loop.Sensor, loop.SensorDelay = "live list", latency+" a call"
+	case controllers.ByReadySensor:
+		loop.Sensor, loop.SensorDelay = "ready sensor", describeSensor(l.Plant.Ready)
+	case controllers.NoFeedback:
+	}
+	return loop
+}
+
+func describeSensor(c sensor.Config) string {
+	words := "on demand"
+	if c.Period > 0 {
+		words = "every " + decl.FormatDuration(c.Period)
+	}
+	if c.Window > 0 {
+		words += ", mean of " + decl.FormatDuration(c.Window)
+	}
+	if c.Delay != (sim.Delay{}) {
+		words += ", " + decl.FormatDelay(c.Delay) + " late"
+	}
+	return words
+}

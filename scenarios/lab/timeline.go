@@ -1,0 +1,90 @@
+package lab
+
+import (
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// trigger is an entry that waits for a call.
+type trigger struct {
+	spec.Trigger
+	calls int
+	timer *sim.Timer
+	rank  int
+}
+
+// schedule sets a timer for each of the lane's entries. They are First timers,
+// ranked in file order, so an entry precedes all else at its instant and
+// changes nothing before it.
+func (w *world) schedule() {
+	s := w.scenario
+	if w.measuring = s.MeasureFrom != sim.Never; w.measuring {
+		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
+	}
+	w.result.Firings = make([]record.Firing, len(s.Timeline))
+	for i := range s.Timeline {
+		if e := &s.Timeline[i]; e.In(w.lane.Name) {
+			w.scheduleEntry(e, i+1)
+		}
+	}
+}
+
+func (w *world) scheduleEntry(e *spec.Entry, number int) {
+	firing := &w.result.Firings[number-1]
+	stage := catalog.Stage{
+		Server: w.server, Plant: w.plant, Subject: w.hosts[0], Commanded: w.hosts,
+		Random: w.kernel.Stream("timeline " + e.Content), Hits: &firing.Hits,
+	}
+	if p, ok := e.Action.(catalog.Preparer); ok {
+		p.Prepare(w.server)
+	}
+	var timer *sim.Timer
+	timer = w.kernel.NewTimer(func() {
+		now := w.kernel.Now()
+		if firing.Count++; firing.Count == 1 {
+			firing.First = record.Time(now)
+		}
+		if e.Every > 0 && now+e.Every <= e.Until {
+			timer.First(now+e.Every, number)
+		}
+		w.fire(e, number, stage)
+	})
+	if e.When != nil {
+		w.triggers = append(w.triggers, &trigger{Trigger: *e.When, timer: timer, rank: number})
+	} else {
+		timer.First(e.At, number)
+	}
+}
+
+func (w *world) fire(e *spec.Entry, number int, stage catalog.Stage) {
+	recorder := w.server.Recorder
+	if e.Action == nil {
+		recorder.Emit(record.Event{Type: record.Note, Actor: record.World, Entry: number, Text: e.Note})
+		return
+	}
+	if !w.measuring {
+		w.measuring = true
+		w.observer.MeasureFromNow()
+	}
+	w.observer.Acted()
+	if recorder.On() {
+		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: e.Action.Describe()})
+	}
+	e.Action.Apply(stage)
+}
+
+// committed hears of each call of the controller under test. An entry that it
+// triggers fires once the caller has gone to sleep for its reply.
+func (w *world) committed(call client.Call) {
+	for _, t := range w.triggers {
+		if t.Verbs&call.Verb == 0 || t.Kind != nil && t.Kind != call.Kind {
+			continue
+		}
+		if t.calls++; t.calls == t.Nth {
+			t.timer.First(w.kernel.Now(), t.rank)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package lab
+
+import (
+	"strconv"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/internal/observe"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// world is one lane, built and ready to run.
+type world struct {
+	scenario *spec.Scenario
+	lane     *spec.Lane
+	result   *record.Lane
+
+	kernel   *sim.Kernel
+	server   *kube.Server
+	plant    *plant.Plant
+	observer *observe.Observer
+	// hosts are the controller under test, and then those alongside.
+	hosts []*manager.Host
+
+	triggers  []*trigger
+	measuring bool
+}
+
+func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
+	w := &world{scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
+	w.kernel.SetLimit(s.EventLimit)
+	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.Signals))
+	w.server = kube.NewServer(w.kernel, recorder, lane.API)
+	w.plant = plant.New(w.server, lane.Plant)
+	w.observer = observe.New(w.server, w.plant)
+	w.start(lane.Controller, "controller", w.observer.Subject(lane.Name, w.committed))
+	for i, other := range lane.Alongside {
+		w.start(other, "alongside "+strconv.Itoa(i), w.observer.Other(other.Name))
+	}
+	w.schedule()
+	return w
+}
+
+func (w *world) start(c spec.Controller, role string, observer manager.Observer) {
+	setup := func(m *manager.Manager) { c.Design.Setup(m, w.plant) }
+	w.hosts = append(w.hosts, manager.Start(w.server, c.Name, role, observer, setup))
+	w.kernel.SetCause(0)
+}
+
+func (w *world) run() {
+	defer w.kernel.Close()
+	if err := w.kernel.Run(w.scenario.Duration); err != nil {
+		w.result.Stopped = err.Error()
+	}
+	w.observer.Finish(w.hosts[0], w.result)
+	w.result.Expectations = judge(w.lane.Expect, w.result)
+	for _, inf := range w.hosts[0].Informers(nil) {
+		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)
+	}
+}

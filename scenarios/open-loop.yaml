@@ -1,0 +1,60 @@
+title: A loop that never looks never heals
+chapter: Closing the loop
+lesson: |
+  ## The question
+  You scale a database by running the right commands, and they all succeed.
+  Later someone deletes a Pod. Who notices?
+
+  ## What to watch
+  All three lanes handle the edit at 11s. Then a Pod is deleted.
+
+  - `open-loop` did its job when it was told to, and has not looked since.
+  - `watchdog` measures every 5s, so it heals within 5s. It pays for each look:
+    compare `apiReads`, and think of 3,000 clusters.
+  - `level` measures when an event says that something may have changed. It
+    heals at once, and is idle the rest of the time.
+
+  ## The fix
+  Feed the result back. Measure the output, compare it with the setpoint, and
+  act on the difference. A closed loop need not know what went wrong.
+
+  ## In the real world
+  A runbook, a deploy script or a one-off `kubectl create` is an open loop. A
+  cron job that repairs things is a watchdog. An operator is the third lane.
+duration: 5m
+
+cluster:
+  replicas: 1
+
+controllers:
+  - open-loop
+  - {type: watchdog, period: 5s}
+  - level
+
+# The edit is only the setting; the metrics are about the disturbance.
+measureFrom: 41s
+
+timeline:
+  - at: 11s
+    set: {replicas: 3}
+  # Just after one of the watchdog's rounds, which is its worst case.
+  - at: 41s
+    name: deletion
+    deletePod: {target: replica}
+    note: Nobody tells the controller.
+
+expect:
+  open-loop: {replicas.final: 2, apiReads: 0, violates: [converges]}
+  watchdog:
+    replicas.final: 3
+    replicas.settlingTime: {atLeast: 1s, atMost: 5s}
+    apiReads: {atLeast: 120}   # two lists in each of 60 rounds
+    violates: []
+  level:
+    replicas.final: 3
+    replicas.settlingTime: {atMost: 50ms}
+    violates: []
+
+try:
+  - set: controllers.watchdog.period=30s
+    note: Look less often. What does it save, and what does it cost?

@@ -1,0 +1,154 @@
+package spec
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Expectation is a range that a metric should fall in, ends included, or else
+// the exact list of invariants that should be broken. Never is +Inf, and so is
+// at least any time.
+type Expectation struct {
+	// Metric is a metric's name, or [record.Violates].
+	Metric          string
+	Unit            decl.Unit
+	AtLeast, AtMost float64
+	Violates        []string
+}
+
+// Want words the expectation: "3", "never", "at most 30s", "[converges]".
+func (x *Expectation) Want() string {
+	least, most := record.Value(x.AtLeast), record.Value(x.AtMost)
+	switch {
+	case x.Metric == record.Violates:
+		return "[" + strings.Join(x.Violates, ", ") + "]"
+	case least == most:
+		return least.Exact(x.Unit)
+	case math.IsInf(x.AtLeast, -1):
+		return "at most " + most.Exact(x.Unit)
+	case most.IsNever():
+		return "at least " + least.Exact(x.Unit)
+	default:
+		return least.Exact(x.Unit) + " to " + most.Exact(x.Unit)
+	}
+}
+
+// quantity is the type of a number in a metric's unit.
+func quantity(p *float64, unit decl.Unit) decl.Type {
+	if unit == decl.Seconds {
+		set := func(text string) (string, *decl.Problem) {
+			d, problem := decl.ParseDuration(text)
+			*p = d.Seconds()
+			return decl.FormatDuration(d), problem
+		}
+		t := decl.Type{Name: "duration", Scalar: &decl.Scalar{Syntax: decl.TimeSpan, Set: set}}
+		return t.OrWord("never", func() { *p = math.Inf(1) })
+	}
+	t := decl.Number(p, -1e18, 1e18)
+	if number := t.Scalar.Set; unit == decl.Percent {
+		t.Scalar.Set = func(text string) (string, *decl.Problem) { return number(strings.TrimSuffix(text, "%")) }
+	}
+	return t
+}
+
+// declare returns the type of an expectation on a metric.
+func (x *Expectation) declare() decl.Type {
+	if x.Metric == record.Violates {
+		var names []string
+		for _, invariant := range catalog.Invariants {
+			names = append(names, invariant.Name)
+		}
+		return decl.List(&x.Violates, func(p *string) decl.Type { return decl.Word(p, names...) })
+	}
+	x.AtLeast, x.AtMost = math.Inf(-1), math.Inf(1)
+	t := quantity(&x.AtLeast, x.Unit)
+	least := t.Scalar.Set
+	t.Scalar.Set = func(text string) (string, *decl.Problem) {
+		defer func() { x.AtMost = x.AtLeast }()
+		return least(text)
+	}
+	t.Fields = func() []decl.Field {
+		return []decl.Field{
+			decl.Option("atLeast", quantity(&x.AtLeast, x.Unit), "", "The least value that passes."),
+			decl.Option("atMost", quantity(&x.AtMost, x.Unit), "", "The greatest value that passes."),
+		}
+	}
+	return t.Checked(func() *decl.Problem {
+		switch {
+		case x.AtLeast > x.AtMost:
+			return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so nothing could pass", Cure: "swap them"}
+		case math.IsInf(x.AtLeast, -1) && math.IsInf(x.AtMost, 1):
+			return &decl.Problem{What: "this expectation cannot fail", Cure: "give a value, atLeast or atMost"}
+		}
+		return nil
+	})
+}
+
+func (d *decoder) expect(n *tree.Node, lanes []Lane) {
+	if n == nil {
+		return
+	}
+	if n.Kind != tree.Mapping {
+		d.fail(n.Place, "expect is a mapping by lane, and this is "+n.Kind.String(), "write LANE: {METRIC: VALUE} for each lane, with no dashes")
+		return
+	}
+	names, given := laneNames(lanes), map[int]*tree.Pair{}
+	for i := range n.Pairs {
+		p := &n.Pairs[i]
+		expectations := d.expectations(p.Value)
+		if lane := d.lane(names, p.Key, p.Place); given[lane] != nil {
+			d.failTwice(p, given[lane])
+		} else if lane >= 0 {
+			p.Key, given[lane], lanes[lane].Expect = names[lane], p, expectations
+		}
+	}
+}
+
+func (d *decoder) expectations(n *tree.Node) []Expectation {
+	if n.Kind != tree.Mapping && n.Kind != tree.Null {
+		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
+	}
+	metrics := append(slices.Clip(catalog.Metrics()), decl.Metric{Name: record.Violates})
+	names := make([]string, len(metrics))
+	for i, m := range metrics {
+		names[i] = m.Name
+	}
+	var list []Expectation
+	given := map[int]*tree.Pair{}
+	for i := range n.Pairs {
+		p := &n.Pairs[i]
+		m := decl.Index(names, p.Key)
+		switch {
+		case m < 0:
+			cure := "`loopsim explain metrics` lists them"
+			if near := decl.Nearest(p.Key, names); near != "" {
+				cure = "did you mean " + near + "?"
+			}
+			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), cure)
+		case given[m] != nil:
+			d.failTwice(p, given[m])
+		default:
+			p.Key, given[m] = names[m], p
+			list = append(list, d.expectation(p, metrics[m]))
+		}
+	}
+	return list
+}
+
+func (d *decoder) expectation(p *tree.Pair, m decl.Metric) Expectation {
+	x := Expectation{Metric: m.Name, Unit: m.Unit}
+	if p.Value.Kind == tree.Null && m.Unit == decl.Seconds { // never, as JSON results write it
+		p.Value.Kind, p.Value.Text = tree.Scalar, "never"
+	}
+	d.value(p.Value, m.Name, x.declare())
+	slices.Sort(x.Violates)
+	x.Violates = slices.Compact(x.Violates)
+	return x
+}

@@ -1,0 +1,237 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+)
+
+// Parse reads a document. It returns a nil node if it could not, and a Null
+// one if the document is empty.
+func Parse(lines []string) (root *Node, errs []Error) {
+	for i, line := range lines {
+		if column := strings.IndexByte(line, 0); column >= 0 {
+			return nil, []Error{{Place{Line: i + 1, Column: column + 1}, "this is not a text file", "give a scenario in YAML or JSON"}}
+		}
+	}
+	text, errs := prepare(lines)
+	file, err := parseYAML(text, lines)
+	if err != nil {
+		if len(errs) == 0 { // otherwise it is likely to come of our guess at a tab's width
+			errs = append(errs, *err)
+		}
+		return nil, errs
+	}
+	c := converter{errs: errs, anchors: map[string]*Node{}}
+	root = &Node{Place: Place{Line: 1, Column: 1}}
+	for _, doc := range file.Docs {
+		switch n := c.convert(doc.Body, root.Place, 0); {
+		case n.Kind == Null:
+		case root.Kind == Null:
+			root = n
+		default:
+			c.fail(n.Place, "a second document begins here", "put each scenario in a file of its own, or remove the --- above")
+		}
+	}
+	if c.exhausted {
+		return nil, c.errs
+	}
+	return root, c.errs
+}
+
+// ParseFlag reads the value of a command-line flag: YAML if it opens with a
+// bracket or a quote, and otherwise plain text.
+func ParseFlag(flag, value string) (*Node, []Error) {
+	at := Place{Flag: flag}
+	if value = strings.TrimSpace(value); value == "" || !strings.Contains(`{["'`, value[:1]) {
+		return &Node{Kind: Scalar, Place: at, Text: value}, nil
+	}
+	n, errs := Parse([]string{value})
+	for i := range errs {
+		errs[i].Place = at
+	}
+	if n != nil {
+		n.walk(func(n *Node) {
+			n.Place = at
+			for i := range n.Pairs {
+				n.Pairs[i].Place = at
+			}
+		})
+	}
+	return n, errs
+}
+
+func parseYAML(text string, lines []string) (file *ast.File, failure *Error) {
+	defer func() {
+		if recover() != nil { // the parser does panic on some malformed input
+			failure = &Error{Place{Line: 1, Column: 1}, "this file cannot be read as YAML", "check its brackets, quotes and indentation"}
+		}
+	}()
+	tokens := lexer.Tokenize(text)
+	if deep := checkNesting(tokens); deep != nil {
+		return nil, deep
+	}
+	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
+	if err == nil {
+		return file, nil
+	}
+	failure = &Error{Place: Place{Line: 1, Column: 1}, What: err.Error()}
+	if yamlErr, ok := errors.AsType[yaml.Error](err); ok && yamlErr.GetToken() != nil {
+		failure.Place, failure.What = placeOf(yamlErr.GetToken()), yamlErr.GetMessage()
+	}
+	explainSyntax(failure, lines)
+	return nil, failure
+}
+
+// checkNesting refuses deep brackets, and long runs of "- - -", before the
+// parser recurses into them.
+func checkNesting(tokens token.Tokens) *Error {
+	brackets, dashes := 0, 0
+	for _, t := range tokens {
+		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType || t.Prev != nil && t.Prev.Position.Line != t.Position.Line {
+			dashes = 0
+		}
+		if t.Type == token.SequenceStartType || t.Type == token.MappingStartType {
+			brackets++
+		} else if t.Type == token.SequenceEndType || t.Type == token.MappingEndType {
+			brackets = max(brackets-1, 0)
+		}
+		if brackets+dashes > maxNesting {
+			return new(tooDeep(placeOf(t)))
+		}
+	}
+	return nil
+}
+
+// explainSyntax gives the parser's complaint a cure.
+func explainSyntax(e *Error, lines []string) {
+	e.Line = min(max(e.Line, 1), len(lines))
+	for i, line := range lines[:e.Line] {
+		code, comment, _ := strings.Cut(line, " #")
+		if strings.Count(code, "{") > strings.Count(code, "}") && strings.Contains(comment, "}") && !strings.ContainsAny(code, `"'`) {
+			e.Place = Place{Line: i + 1, Column: len([]rune(code)) + 2}
+			e.What, e.Cure = "this # starts a comment, which swallows the closing brace", "put the text in quotes"
+			return
+		}
+	}
+	switch has := func(s string) bool { return strings.Contains(e.What, s) }; {
+	case has("quote"):
+		e.Cure = "close the quote, or put the whole text in the other sort of quotes"
+	case has("'}'"), has("']'"), has("flow"):
+		e.Cure = "close each { and [, and put commas between their items"
+	case has("reserved character"):
+		e.Cure = "put the text in quotes"
+	case strings.Count(lines[e.Line-1], ": ") > 1:
+		e.Cure = "put a text that contains a colon in quotes, and each key on a line of its own"
+	default:
+		e.Cure = "write key: value, with a space after the colon, and indent the keys of a section alike"
+	}
+	e.What = "this is not valid YAML: " + e.What
+}
+
+func placeOf(t *token.Token) Place {
+	return Place{Line: t.Position.Line, Column: max(t.Position.Column, 1)}
+}
+
+type converter struct {
+	errs      []Error
+	anchors   map[string]*Node
+	nodes     int
+	exhausted bool
+}
+
+func (c *converter) fail(at Place, what, cure string) { c.errs = append(c.errs, Error{at, what, cure}) }
+
+// convert returns the node for n. An empty value is given the place of its key.
+func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
+	if n == nil || c.exhausted {
+		return &Node{Place: key}
+	}
+	at := placeOf(n.GetToken())
+	if c.nodes++; depth > maxNesting {
+		c.errs, c.exhausted = append(c.errs, tooDeep(at)), true
+	}
+	switch n := n.(type) {
+	case *ast.NullNode, *ast.DirectiveNode, *ast.CommentGroupNode:
+		return &Node{Place: key}
+	case *ast.MappingNode:
+		m := c.mapping(n.Values, at, depth)
+		if m.Flow = n.IsFlowStyle; m.Flow {
+			m.Place = at
+		}
+		return m
+	case *ast.MappingValueNode:
+		return c.mapping([]*ast.MappingValueNode{n}, at, depth)
+	case *ast.SequenceNode:
+		list := &Node{Kind: List, Place: at}
+		for _, item := range n.Values {
+			list.Items = append(list.Items, c.convert(item, at, depth+1))
+		}
+		return list
+	case *ast.MappingKeyNode:
+		return c.convert(n.Value, at, depth)
+	case *ast.TagNode:
+		return c.convert(n.Value, at, depth)
+	case *ast.AnchorNode:
+		value := c.convert(n.Value, at, depth)
+		c.anchors[n.Name.GetToken().Value] = value
+		return value
+	case *ast.AliasNode:
+		return c.expand(n.Value.GetToken().Value, at)
+	case *ast.LiteralNode:
+		return &Node{Kind: Scalar, Place: at, Text: n.Value.Value}
+	default:
+		t := n.GetToken()
+		return &Node{Kind: Scalar, Place: at, Text: t.Value, Plain: t.Type != token.SingleQuoteType && t.Type != token.DoubleQuoteType}
+	}
+}
+
+func (c *converter) expand(anchor string, at Place) *Node {
+	value := c.anchors[anchor]
+	if value == nil {
+		c.fail(at, fmt.Sprintf("no anchor &%s comes before this", anchor), "define the anchor above or, if this is text, put it in quotes")
+		return &Node{Place: at}
+	}
+	value.walk(func(*Node) { c.nodes++ })
+	if c.nodes > maxNodes {
+		c.fail(at, fmt.Sprintf("aliases expand this file past the limit of %d values", maxNodes), "use fewer aliases within aliases")
+		c.exhausted = true
+		return &Node{Place: at}
+	}
+	return value.Clone()
+}
+
+func (c *converter) mapping(values []*ast.MappingValueNode, at Place, depth int) *Node {
+	m := &Node{Kind: Mapping, Place: at, Pairs: make([]Pair, 0, len(values))}
+	var merged []*Node
+	for i, v := range values {
+		keyPlace := placeOf(v.Key.GetToken())
+		if i == 0 {
+			m.Place = keyPlace
+		}
+		if v.Key.IsMergeKey() {
+			merged = append(merged, c.convert(v.Value, keyPlace, depth).Each()...)
+			continue
+		}
+		key := c.convert(v.Key, keyPlace, depth+1)
+		if key.Kind == Null {
+			key.Text = v.Key.GetToken().Value
+		}
+		m.Pairs = append(m.Pairs, Pair{strings.TrimSpace(key.Text), keyPlace, c.convert(v.Value, keyPlace, depth+1)})
+	}
+	for _, source := range merged {
+		if source.Kind != Mapping {
+			c.fail(source.Place, "only a mapping can be merged with <<", "point it at the anchor of a mapping")
+		}
+		own := *m // a key that is already there wins
+		m.Pairs = append(m.Pairs, slices.DeleteFunc(source.Pairs, func(p Pair) bool { return own.Find(p.Key) != nil })...)
+	}
+	return m
+}

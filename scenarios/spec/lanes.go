@@ -1,0 +1,179 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+const maxLanes = 256
+
+// fields declares the keys of every controller, beside its type's options.
+func (c *Controller) fields() []decl.Field {
+	return []decl.Field{
+		decl.Required("type", decl.Word(&c.Type, catalog.Names(catalog.Types)...), "The controller's design. A type's name alone stands for the whole mapping."),
+		decl.Option("name", decl.Text(&c.Name).Where(validName), "", "What results call it: unique, and without dots. By default it is the type."),
+	}
+}
+
+// laneFields declares the keys that only a controller under test has.
+func laneFields() []decl.Field {
+	return []decl.Field{
+		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, api and sensors that differ in this lane."),
+		decl.Option("alongside", apart("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
+	}
+}
+
+func validName(name string) *decl.Problem {
+	switch {
+	case strings.Contains(name, "."):
+		return &decl.Problem{What: fmt.Sprintf("%q has a dot, which would split it in a --set path", name), Cure: "use " + strings.ReplaceAll(name, ".", "-")}
+	case strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl):
+		return &decl.Problem{What: fmt.Sprintf("%q cannot be a name", name), Cure: "use a word or a few, on one line"}
+	}
+	return nil
+}
+
+func laneNames(lanes []Lane) []string {
+	names := make([]string, len(lanes))
+	for i := range lanes {
+		names[i] = lanes[i].Name
+	}
+	return names
+}
+
+// lane returns the place of the lane that a name refers to, or reports it and
+// returns -1.
+func (d *decoder) lane(names []string, name string, at tree.Place) int {
+	i := decl.Index(names, name)
+	if i < 0 && len(names) > 0 {
+		d.fail(at, fmt.Sprintf("unknown lane %q", name), decl.Suggest(name, names))
+	}
+	return i
+}
+
+func (d *decoder) lanes(root *tree.Node, world World) []Lane {
+	list := root.Get("controllers")
+	items := list.Each()
+	if list != nil && len(items) == 0 {
+		d.fail(list.Place, "controllers is empty", "list at least one, such as [edge, level]")
+	} else if len(items) > maxLanes {
+		d.fail(items[maxLanes].Place, fmt.Sprintf("this lane is past the limit of %d", maxLanes), "split the scenario in two")
+		return nil
+	}
+	shared := d.alongside(root.Get("alongside"))
+	var lanes []Lane
+	for i, n := range items {
+		lane := Lane{Controller: d.controller(n, laneFields()), World: world, Position: i, Alongside: shared}
+		if lane.Name != "" && slices.Contains(laneNames(lanes), lane.Name) {
+			d.failIn(n, &decl.Problem{Key: "name", What: fmt.Sprintf("two lanes are named %q", lane.Name),
+				Cure: fmt.Sprintf("give each its own name, as in {name: %s-2, type: %s}", lane.Name, lane.Type)})
+		}
+		if own := n.Get("alongside"); own != nil {
+			lane.Alongside = d.alongside(own)
+		}
+		lane.Alongside = apartFrom(lane.Name, lane.Alongside)
+		if override := n.Get("override"); override != nil {
+			lane.World = d.override(root, override)
+		}
+		lanes = append(lanes, lane)
+	}
+	return lanes
+}
+
+func (d *decoder) alongside(list *tree.Node) []Controller {
+	items := list.Each()
+	if len(items) > maxLanes {
+		d.fail(items[maxLanes].Place, fmt.Sprintf("this controller is past the limit of %d", maxLanes), "list fewer")
+		return nil
+	}
+	others := make([]Controller, len(items))
+	for i, n := range items {
+		others[i] = d.controller(n, nil)
+	}
+	return others
+}
+
+// apartFrom returns the controllers alongside, renamed where they would be
+// mistaken for the lane's own or for one another.
+func apartFrom(lane string, others []Controller) []Controller {
+	others = slices.Clone(others)
+	taken := map[string]bool{lane: true}
+	for i := range others {
+		for base, n := others[i].Name, 2; taken[others[i].Name]; n++ {
+			others[i].Name = fmt.Sprintf("%s#%d", base, n)
+		}
+		taken[others[i].Name] = true
+	}
+	return others
+}
+
+func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
+	if n.Kind == tree.Scalar {
+		n.Wrap("type")
+	}
+	var c Controller
+	types := catalog.Names(catalog.Types)
+	if n.Get("type") == nil {
+		cure := "add type: with " + decl.Or(types)
+		if len(n.Pairs) > 0 && decl.Index(types, n.Pairs[0].Key) >= 0 {
+			cure = fmt.Sprintf("write {type: %s}, with its options beside the type", n.Pairs[0].Key)
+		}
+		d.fail(n.Place, "this controller has no type", cure)
+		return Controller{Name: itemName(n)}
+	}
+	typ := n.Get("type")
+	i := decl.Index(types, typ.Text)
+	if i < 0 { // its options cannot be checked, but its name can still be referred to
+		d.fail(typ.Place, fmt.Sprintf("unknown controller type %q", typ.Text), decl.Suggest(typ.Text, types))
+		if near := decl.Nearest(typ.Text, types); near != "" && n.Get("name") == nil {
+			return Controller{Name: near}
+		}
+		return Controller{Name: itemName(n)}
+	}
+	c.Name, c.Design = types[i], catalog.Types[i].New()
+	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(), c.Design.Fields(), more), typesWith)
+	return c
+}
+
+// typesWith is the cure for an option that belongs to other types.
+func typesWith(key string) string {
+	var types []string
+	for _, t := range catalog.Types {
+		if decl.Index(fieldNames(t.New().Fields()), key) >= 0 {
+			types = append(types, t.Name)
+		}
+	}
+	if types == nil {
+		return ""
+	}
+	return "remove it: it is an option of " + decl.And(types)
+}
+
+// itemName returns the name by which a controller or a timeline entry goes.
+func itemName(n *tree.Node) string {
+	for _, name := range []*tree.Node{n.Get("name"), n.Get("type")} {
+		if name != nil {
+			return name.Text
+		}
+	}
+	return n.Text
+}
+
+// override returns the scenario's world with a lane's changes.
+func (d *decoder) override(root, override *tree.Node) World {
+	var w World
+	base := &tree.Node{Kind: tree.Mapping, Place: override.Place}
+	for _, f := range w.fields() {
+		if section := root.Get(f.Name); section != nil {
+			base.Put(f.Name, section.Clone())
+		}
+	}
+	d.value(merge(base, override.Clone(), decl.Mapping(new(World).fields)), "override", decl.Mapping(w.fields))
+	return w
+}

@@ -1,0 +1,156 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Topic is a key, type, action, signal, metric or invariant, explained.
+type Topic struct {
+	Name string
+	// Path is the names from the top, with dots between them.
+	Path string
+	Doc  string
+	// Takes describes a key's values, and Unit a signal's or metric's.
+	Takes, Unit string
+	Default     string
+	Required    bool
+	// Variant marks a controller type or an action among a list's own keys.
+	Variant bool
+	Topics  []Topic
+}
+
+// Outline returns the keys of a scenario.
+func Outline() []Topic {
+	topics := fieldTopics(new(Scenario).fields(new(World)))
+	for i := range topics {
+		t := &topics[i]
+		switch t.Name {
+		case "controllers":
+			t.Topics = fieldTopics(append(new(Controller).fields(), laneFields()...))
+			for _, c := range catalog.Types {
+				t.Topics = append(t.Topics, Topic{Name: c.Name, Doc: c.Doc, Variant: true, Topics: fieldTopics(c.New().Fields())})
+			}
+		case "timeline":
+			t.Topics = fieldTopics(new(Entry).fields())
+			for _, a := range catalog.Actions {
+				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
+			}
+		case "expect":
+			t.Topics = slices.Concat(
+				[]Topic{{Name: "METRIC", Takes: "value, never, or {atLeast, atMost}", Doc: "What a metric should be. A time needs its unit, and never is more than any time."}},
+				fieldTopics(new(Expectation).declare().Fields()),
+				[]Topic{{Name: record.Violates, Takes: "list of invariants", Doc: violatesDoc}})
+		}
+	}
+	return withPaths("", topics)
+}
+
+const violatesDoc = "Exactly the invariants that the lane breaks; [] for none. Without this key a violation is shown, but fails nothing."
+
+// Results returns what is measured of a lane: signals, metrics and invariants.
+func Results() []Topic {
+	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them."}
+	for _, s := range catalog.Signals {
+		signal := Topic{Name: s.Name, Doc: s.Doc, Unit: string(s.Unit)}
+		for _, m := range catalog.Metrics() {
+			if m.Signal == s.Name {
+				signal.Topics = append(signal.Topics, Topic{Name: strings.TrimPrefix(m.Name, s.Name+"."), Doc: m.Doc, Unit: string(m.Unit)})
+			}
+		}
+		signals.Topics = append(signals.Topics, signal)
+	}
+	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom, " +
+		"toward the setpoint that the run ends with. The others count what the controller under test did, over the whole run."}
+	for _, s := range catalog.Statistics {
+		t := Topic{Name: "SIGNAL." + s.Name, Doc: s.Doc}
+		if s.NeedsSetpoint {
+			t.Unit = "needs a setpoint"
+		}
+		metrics.Topics = append(metrics.Topics, t)
+	}
+	for _, c := range catalog.Counters {
+		metrics.Topics = append(metrics.Topics, Topic{Name: c.Name, Doc: c.Doc})
+	}
+	invariants := Topic{Name: "invariants", Doc: "What should hold in every run. They are always checked and reported."}
+	for _, inv := range catalog.Invariants {
+		invariants.Topics = append(invariants.Topics, Topic{Name: inv.Name, Doc: inv.Doc})
+	}
+	return withPaths("", []Topic{signals, metrics, invariants})
+}
+
+// DelayTopic explains the forms that every key of type delay takes.
+func DelayTopic() Topic {
+	return withPaths("", []Topic{{
+		Name: "delay", Doc: "A delay is a duration, or a distribution of them: {min, max} is uniform, and {median, p99} is log-normal.",
+		Topics: fieldTopics(decl.Delay(new(sim.Delay)).Fields()),
+	}})[0]
+}
+
+func fieldTopics(fields []decl.Field) []Topic {
+	topics := make([]Topic, len(fields))
+	for i, f := range fields {
+		topics[i] = Topic{Name: f.Name, Doc: f.Doc, Takes: f.Type.Name, Default: f.Default, Required: f.Required}
+		t := f.Type
+		if t.Item != nil {
+			t = t.Item()
+		}
+		if t.Fields != nil && t.Forms == nil {
+			topics[i].Topics = fieldTopics(t.Fields())
+		}
+		if f.Default == decl.Empty {
+			topics[i].Default = ""
+		}
+	}
+	return topics
+}
+
+func withPaths(prefix string, topics []Topic) []Topic {
+	for i := range topics {
+		t := &topics[i]
+		t.Path = prefix + t.Name
+		withPaths(t.Path+".", t.Topics)
+	}
+	return topics
+}
+
+// Flatten returns topics and all beneath them, level by level.
+func Flatten(topics []Topic) []Topic {
+	all := slices.Clone(topics)
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].Topics...)
+	}
+	return all
+}
+
+// homeOf returns the outermost place where a key belongs, or "".
+func homeOf(key string) string {
+	homes := slices.DeleteFunc(Flatten(Outline()), func(t Topic) bool { return !decl.Same(t.Name, key) || t.Takes == "" })
+	switch {
+	case len(homes) == 0:
+		return ""
+	case !strings.Contains(homes[0].Path, "."):
+		return "the top level"
+	default:
+		return homes[0].Path
+	}
+}
+
+// Facts sums up a topic's values and default: "duration or off; default 1m".
+func (t *Topic) Facts() string {
+	var facts []string
+	for _, fact := range []struct {
+		applies bool
+		text    string
+	}{{t.Takes != "", t.Takes}, {t.Unit != "", t.Unit}, {t.Required, "required"}, {t.Default != "", "default " + t.Default}} {
+		if fact.applies {
+			facts = append(facts, fact.text)
+		}
+	}
+	return strings.Join(facts, "; ")
+}

@@ -1,0 +1,105 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// MaxBytes is the size of the largest file that Parse takes.
+const MaxBytes = tree.MaxBytes
+
+// Options are what a command line can change in a scenario.
+type Options struct {
+	// Seed, unless empty, replaces the file's.
+	Seed string
+	// Only, unless empty, names the lanes to keep. Each item is a name, or
+	// several with commas between them.
+	Only []string
+	// Set are settings, each PATH=VALUE.
+	Set []string
+}
+
+// Parse reads a scenario. The file's name is for messages, and is the default
+// of the scenario's. An error is always [Problems].
+func Parse(file string, data []byte, o Options) (*Scenario, error) {
+	if len(data) > MaxBytes {
+		return nil, Problems{{File: file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Cure: "use every: for entries that repeat"}}
+	}
+	d := &decoder{file: file, lines: tree.Lines(data)}
+	root, errs := tree.Parse(d.lines)
+	d.failAll(errs)
+	var s *Scenario
+	switch {
+	case root == nil:
+	case root.Kind == tree.Null:
+		d.fail(root.Place, "the file is empty", "a scenario needs at least duration and controllers; `loopsim new FILE` writes one to start from")
+	case root.Kind != tree.Mapping:
+		d.fail(root.Place, "this is "+root.Kind.String()+", not a scenario", "write keys such as duration and controllers; `loopsim new FILE` shows how")
+	default:
+		s = d.scenario(root, o)
+	}
+	if len(d.errors) > 0 {
+		return nil, inFileOrder(d.errors)
+	}
+	s.Warnings = inFileOrder(d.warnings)
+	return s, nil
+}
+
+func inFileOrder(ps Problems) Problems {
+	slices.SortStableFunc(ps, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return ps
+}
+
+func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
+	// These keys are for editors, and for anchors to be defined under.
+	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "$schema" || strings.HasPrefix(p.Key, "x-") })
+	for _, setting := range o.Set {
+		d.set(root, setting)
+	}
+	if o.Seed != "" {
+		root.Put("seed", &tree.Node{Kind: tree.Scalar, Place: tree.Place{Flag: "--seed " + o.Seed}, Text: o.Seed})
+	}
+	if root.Get("name") == nil {
+		base := filepath.Base(d.file)
+		root.Put("name", &tree.Node{Kind: tree.Scalar, Text: strings.TrimSuffix(base, filepath.Ext(base))})
+	}
+
+	s := &Scenario{MeasureFrom: sim.Never, Changes: o.Set, Resolved: root}
+	var world World
+	d.mapping(root, "the scenario", s.fields(&world), nil)
+	d.checkCutShort(root, "title")
+	s.Title = strings.TrimSpace(s.Title)
+	if s.MeasureFrom != sim.Never && s.Duration > 0 && s.MeasureFrom > s.Duration {
+		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most the duration, "+decl.FormatDuration(s.Duration))
+	}
+	s.Lanes = d.lanes(root, world)
+	s.Timeline = d.timeline(root.Get("timeline"), s)
+	d.expect(root.Get("expect"), s.Lanes)
+	d.only(s, o.Only)
+	return s
+}
+
+func (d *decoder) only(s *Scenario, only []string) {
+	if len(only) == 0 || len(s.Lanes) == 0 {
+		return
+	}
+	names, keep := laneNames(s.Lanes), map[int]bool{}
+	for _, item := range only {
+		wanted := []string{item}
+		if decl.Index(names, item) < 0 {
+			wanted = strings.Split(item, ",")
+		}
+		for _, name := range wanted {
+			keep[d.lane(names, strings.TrimSpace(name), tree.Place{Flag: "--only " + item})] = true
+		}
+	}
+	s.Lanes = slices.DeleteFunc(s.Lanes, func(l Lane) bool { return !keep[l.Position] })
+	s.Partial = len(s.Lanes) < len(names)
+}

@@ -1,0 +1,127 @@
+package spec
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Version is the version of the file format.
+const Version = 1
+
+// Scenario is a checked scenario. Running it leaves it as it is.
+type Scenario struct {
+	Name, Title, Chapter, Lesson string
+	Seed                         uint64
+	Duration                     time.Duration
+	// MeasureFrom is Never if metrics count from the first action.
+	MeasureFrom sim.Time
+	Output      string
+	EventLimit  int
+	Lanes       []Lane
+	Timeline    []Entry
+	Try         []Suggestion
+
+	// Changes are the settings that were made over the file.
+	Changes []string
+	// Partial means that some of the file's lanes were left out.
+	Partial bool
+	// Resolved is the file with those settings made, its anchors expanded and
+	// its keys and values in their usual spelling.
+	Resolved json.Marshaler
+	Warnings Problems
+}
+
+// World is the part of a scenario that a lane can override.
+type World struct {
+	Plant plant.Config
+	API   kube.Config
+}
+
+// Suggestion is an experiment to try next.
+type Suggestion struct {
+	Set  []string
+	Note string
+}
+
+// apart is the type of a key that is read by code of its own.
+func apart(name string) decl.Type { return decl.Type{Name: name} }
+
+func (s *Scenario) fields(w *World) []decl.Field {
+	signals := []string{}
+	for _, signal := range catalog.Signals {
+		if signal.Setpoint != "" {
+			signals = append(signals, signal.Name)
+		}
+	}
+	return slices.Concat([]decl.Field{
+		decl.Option("version", decl.Count(new(int), 1, Version).Where(knownVersion), "1", "The version of the file format."),
+		decl.Option("name", decl.Text(&s.Name), "", "The scenario's name in results. By default it is the file's."),
+		decl.Option("title", decl.Text(&s.Title), "", "One line that says what the scenario shows."),
+		decl.Option("chapter", decl.Text(&s.Chapter), "", "Where `loopsim list` shows it."),
+		decl.Option("lesson", decl.Text(&s.Lesson), "", "Markdown for `loopsim show`: the question, what to watch, the fix, the real-world counterpart."),
+		decl.Option("seed", decl.Seed(&s.Seed), "1", "Decides every random draw. One seed always gives one run."),
+		decl.Required("duration", decl.Period(&s.Duration), "How much simulated time passes."),
+		decl.Option("measureFrom", decl.Duration(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
+		decl.Option("signal", decl.Word(&s.Output, signals...), "replicas", "The signal that the charts and the lanes' sentences follow."),
+		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
+			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped."),
+	}, w.fields(), []decl.Field{
+		decl.Required("controllers", apart("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
+		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
+		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
+		decl.Option("expect", apart("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
+		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
+	})
+}
+
+func knownVersion(text string) *decl.Problem {
+	if v, problem := decl.ParseNumber(text); problem == nil && v > Version {
+		return &decl.Problem{What: fmt.Sprintf("this file is of version %s, and this loopsim reads up to %d", text, Version), Cure: "upgrade loopsim"}
+	}
+	return nil
+}
+
+func (w *World) fields() []decl.Field {
+	apiFields := func() []decl.Field { return w.API.Fields(api.Kinds) }
+	return []decl.Field{
+		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged."),
+		decl.Section("plant", decl.Mapping(w.Plant.Nodes.Fields), "The nodes, and how fast the scheduler, the kubelet and the node controller are."),
+		decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."),
+		decl.Section("sensors", decl.Mapping(w.Plant.SensorFields), "How late and how rough each sensor is. With all options 0, it is a read on demand."),
+	}
+}
+
+func (s *Suggestion) declare() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{
+			decl.Required("set", decl.List(&s.Set, decl.Text), "One PATH=VALUE or several, as --set takes them."),
+			decl.Option("note", decl.Text(&s.Note), "", "What the experiment asks."),
+		}
+	})
+}
+
+// Controller is a controller with its options.
+type Controller struct {
+	Name, Type string
+	Design     controllers.Design
+}
+
+// Lane is a controller under test, its world, and what is expected of it.
+type Lane struct {
+	Controller
+	World
+	// Position is the lane's place among the file's controllers, from 0.
+	Position  int
+	Alongside []Controller
+	Expect    []Expectation
+}

@@ -1,0 +1,162 @@
+package spec
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// schema is the part of JSON Schema, draft 7, that a scenario needs.
+type schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Ref         string             `json:"$ref,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        []string           `json:"type,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Const       *int               `json:"const,omitempty"`
+	Pattern     string             `json:"pattern,omitempty"`
+	Minimum     *float64           `json:"minimum,omitempty"`
+	Maximum     *float64           `json:"maximum,omitempty"`
+	Default     *tree.Node         `json:"default,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	Patterned   map[string]*schema `json:"patternProperties,omitempty"`
+	Closed      *bool              `json:"additionalProperties,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	AnyOf       []*schema          `json:"anyOf,omitempty"`
+	Definitions map[string]*schema `json:"definitions,omitempty"`
+}
+
+const durationPattern = `^\s*(0|([0-9.]+([eE][+-]?[0-9]+)?\s*[a-zA-Zµμ]+\s*)+)$`
+
+// Schema returns the JSON Schema of a scenario, for editors. It describes the
+// usual spelling of each key; Parse reads others too.
+func Schema() ([]byte, error) {
+	root := object(new(Scenario).fields(new(World)))
+	root.Dialect, root.Title, root.Type = "http://json-schema.org/draft-07/schema#", "loopsim scenario", []string{"object"}
+	root.Patterned = map[string]*schema{`^(x-|\$schema$)`: {}}
+	root.Definitions = map[string]*schema{
+		"lane": controllerSchema(true), "controller": controllerSchema(false), "entry": entrySchema(), "expectations": expectSchema(),
+		"override": object(new(World).fields()),
+	}
+	root.define("controllers", listOf(ref("lane")))
+	root.define("alongside", listOf(ref("controller")))
+	root.define("timeline", listOf(ref("entry")))
+	root.define("expect", &schema{Type: []string{"object", "null"}, Patterned: map[string]*schema{"": ref("expectations")}})
+	return json.MarshalIndent(root, "", "  ")
+}
+
+func ref(name string) *schema { return &schema{Ref: "#/definitions/" + name} }
+
+func listOf(item *schema) *schema { return &schema{Type: []string{"array", "null"}, Items: item} }
+
+// define gives a key that is read by code of its own a schema, and keeps its doc.
+func (s *schema) define(key string, value *schema) {
+	value.Description = s.Properties[key].Description
+	s.Properties[key] = value
+}
+
+func controllerSchema(lane bool) *schema {
+	s := &schema{}
+	for _, t := range catalog.Types {
+		fields := slices.Concat(new(Controller).fields(), t.New().Fields())
+		if lane {
+			fields = append(fields, laneFields()...)
+		}
+		name, o := &schema{Enum: []string{t.Name}, Description: t.Doc}, object(fields)
+		o.Type, o.Properties["type"] = []string{"object"}, name
+		if lane {
+			o.define("override", &schema{AnyOf: []*schema{ref("override")}})
+			o.define("alongside", listOf(ref("controller")))
+		}
+		s.AnyOf = append(s.AnyOf, name, o)
+	}
+	return s
+}
+
+func entrySchema() *schema {
+	fields := new(Entry).fields()
+	for _, a := range catalog.Actions {
+		fields = append(fields, decl.Option(a.Name, a.New().Type(), "", a.Doc))
+	}
+	s := object(fields)
+	s.AnyOf = []*schema{{Required: []string{"at"}}, {Required: []string{"when"}}}
+	return s
+}
+
+func expectSchema() *schema {
+	fields := []decl.Field{decl.Option(record.Violates, (&Expectation{Metric: record.Violates}).declare(), "", violatesDoc)}
+	for _, m := range catalog.Metrics() {
+		fields = append(fields, decl.Option(m.Name, (&Expectation{Metric: m.Name, Unit: m.Unit}).declare(), "", m.Doc))
+	}
+	return object(fields)
+}
+
+func object(fields []decl.Field) *schema {
+	s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, Closed: new(false)}
+	for _, f := range fields {
+		p := typeSchema(f.Type)
+		p.Description, s.Properties[f.Name] = f.Doc, p
+		if f.Default != "" && f.Default != decl.Empty {
+			p.Default = &tree.Node{Kind: tree.Scalar, Text: f.Default, Literal: f.Type.Scalar.IsLiteral(f.Default)}
+		}
+		if f.Required {
+			s.Required = append(s.Required, f.Name)
+		}
+	}
+	return s
+}
+
+func typeSchema(t decl.Type) *schema {
+	var forms []*schema
+	if t.Scalar != nil {
+		forms = scalarSchemas(t.Scalar)
+	}
+	if t.Item != nil {
+		item := typeSchema(t.Item())
+		forms = append(forms, listOf(item), item)
+	}
+	if t.Fields != nil {
+		o := object(t.Fields())
+		for _, form := range t.Forms {
+			o.AnyOf = append(o.AnyOf, &schema{Required: form})
+		}
+		forms = append(forms, o)
+	}
+	if t.Shorthand != "" {
+		forms = append(forms, typeSchema(typeOf(t, t.Shorthand)))
+	}
+	if len(forms) == 1 {
+		return forms[0]
+	}
+	return &schema{AnyOf: forms}
+}
+
+func scalarSchemas(s *decl.Scalar) []*schema {
+	var forms []*schema
+	switch s.Syntax {
+	case decl.AnyText:
+		forms = []*schema{{Type: []string{"string", "number"}}}
+	case decl.WholeNumber:
+		forms = []*schema{{Type: []string{"integer"}, Minimum: &s.Min, Maximum: &s.Max}}
+	case decl.AnyNumber:
+		forms = []*schema{{Type: []string{"number"}, Minimum: &s.Min, Maximum: &s.Max}}
+	case decl.TimeSpan:
+		forms = []*schema{{Type: []string{"string"}, Pattern: durationPattern}, {Const: new(0)}}
+	case decl.Truth:
+		forms = []*schema{{Type: []string{"boolean"}}}
+	case decl.OnlyWords:
+	}
+	if len(s.Words) > 0 {
+		forms = append(forms, &schema{Enum: s.Words})
+	}
+	if slices.Contains(s.Words, "off") { // which an editor that reads YAML 1.1 takes for false
+		forms = append(forms, &schema{Type: []string{"boolean"}})
+	}
+	return forms
+}

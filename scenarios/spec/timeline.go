@@ -1,0 +1,178 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+const maxRepeats = 10_000_000
+
+// Entry is one entry of the timeline.
+type Entry struct {
+	Name string
+	// The entry fires at At, and then each Every, if that is above zero, up to
+	// Until. If When is set, it fires on that call instead.
+	At, Until sim.Time
+	Every     time.Duration
+	When      *Trigger
+	// Lanes, unless empty, are the only lanes in which it fires.
+	Lanes []string
+	Note  string
+	// Action is nil for a note alone.
+	Action     catalog.Action
+	ActionName string
+	// Content spells out when the entry fires and what it does, and names its
+	// random stream.
+	Content string
+
+	skip  bool
+	place Problem
+}
+
+// Trigger is the nth call of some sort that the controller under test commits.
+type Trigger struct {
+	Verbs kube.Verb
+	Kind  *kube.Kind
+	Nth   int
+}
+
+// Warning returns a warning about the entry, at its place in the file.
+func (e *Entry) Warning(what, cure string) Problem {
+	p := e.place
+	p.What, p.Cure = what, cure
+	return p
+}
+
+// In reports whether the entry fires in a lane.
+func (e *Entry) In(lane string) bool { return len(e.Lanes) == 0 || slices.Contains(e.Lanes, lane) }
+
+func (e *Entry) fields() []decl.Field {
+	when := decl.Mapping(func() []decl.Field {
+		e.When = new(Trigger)
+		return []decl.Field{
+			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch."),
+			decl.Option("kind", kube.KindType(&e.When.Kind, api.Kinds), "any", "On which kind of object."),
+			decl.Option("nth", decl.Count(&e.When.Nth, 1, 1_000_000_000), "1", "Which of those calls, from 1."),
+		}
+	})
+	return []decl.Field{
+		decl.Option("at", decl.Duration(&e.At), "", "When the entry fires."),
+		decl.Option("every", decl.Period(&e.Every), "", "Fires it again this often."),
+		decl.Option("until", decl.Duration(&e.Until), "", "The last time at which it may repeat. By default it is the end."),
+		decl.Option("when", when, "", "In place of at: fires just after a call of the controller under test commits, before the controller hears the reply."),
+		decl.Option("name", decl.Text(&e.Name).Where(validName), "", "A handle for --set timeline.NAME.at=20s. An entry also goes by its number, from 1."),
+		decl.Option("note", decl.Text(&e.Note), "", "A line for the reader. An entry may be a note alone."),
+		decl.Option("lanes", decl.List(&e.Lanes, decl.Text), "", "Confines the entry to these lanes."),
+		decl.Option("skip", decl.Bool(&e.skip), "false", "Leaves the entry out, to see the run without it."),
+	}
+}
+
+func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
+	var entries []Entry
+	named := map[string]bool{}
+	for _, n := range list.Each() {
+		if n.Kind != tree.Mapping {
+			d.fail(n.Place, "a timeline entry cannot be "+n.Kind.String(), "write one such as {at: 10s, set: {replicas: 3}}")
+			continue
+		}
+		e := d.entry(n, s)
+		if e.Name != "" && named[e.Name] {
+			d.fail(n.Get("name").Place, fmt.Sprintf("two entries are named %q", e.Name), "give each its own name")
+		}
+		if named[e.Name] = true; !e.skip {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
+	e := Entry{Until: sim.Never, place: d.problem(n.Place, "", "")}
+	fields := e.fields()
+	for _, a := range catalog.Actions {
+		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
+	}
+	before := d.failures
+	d.mapping(n, "a timeline entry", fields, nil)
+	understood := d.failures == before
+	d.checkCutShort(n, "note")
+	e.Note = strings.TrimSpace(e.Note)
+
+	names := laneNames(s.Lanes)
+	for i, item := range n.Get("lanes").Each() {
+		if item.Kind != tree.Scalar {
+			continue
+		}
+		if lane := d.lane(names, item.Text, item.Place); lane >= 0 {
+			e.Lanes[i] = names[lane]
+		}
+	}
+	d.action(n, &e, s.Lanes)
+	if understood {
+		d.checkTiming(n, &e, s.Duration)
+		if e.Action == nil && n.Find("note") == nil {
+			d.fail(n.Place, "this entry does nothing", "add a note or an action, such as set: {replicas: 3}; check that the next line does not begin with a dash")
+		}
+	}
+
+	content := tree.Node{Kind: tree.Mapping, Pairs: slices.DeleteFunc(slices.Clone(n.Pairs), func(p tree.Pair) bool {
+		return !slices.Contains([]string{"at", "every", "when", e.ActionName}, p.Key) || p.Value.Kind == tree.Null && p.Key != e.ActionName
+	})}
+	e.Content = string(content.Sorted().AppendJSON(nil))
+	return e
+}
+
+func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
+	for _, p := range n.Pairs {
+		i := slices.IndexFunc(catalog.Actions, func(a catalog.Entry[catalog.Action]) bool { return a.Name == p.Key })
+		if i < 0 || p.Key == e.ActionName {
+			continue
+		}
+		if e.Action != nil {
+			d.fail(p.Place, fmt.Sprintf("this entry has two actions, %s and %s", e.ActionName, p.Key), "give each an entry of its own, with the same at")
+			continue
+		}
+		e.Action, e.ActionName = catalog.Actions[i].New(), p.Key
+		before := d.failures
+		d.value(p.Value, p.Key, e.Action.Type())
+		fussy, ok := e.Action.(catalog.Fussy)
+		if !ok || d.failures > before {
+			continue
+		}
+		for j := range lanes {
+			if problem := fussy.Check(lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
+				problem.What = p.Key + " does not apply: " + problem.What
+				d.failIn(p.Value, problem)
+			}
+		}
+	}
+}
+
+func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {
+	at, every, until := n.Get("at"), n.Get("every"), n.Get("until")
+	switch {
+	case at == nil && e.When == nil:
+		d.fail(n.Place, "this entry does not say when it fires", "add at: with a time, or when: with a call")
+	case at != nil && e.When != nil:
+		d.fail(at.Place, "this entry has both at and when", "keep one of them")
+	case every != nil && e.When != nil:
+		d.fail(every.Place, "an entry with when fires once, and cannot repeat", "remove every, or use at")
+	case until != nil && every == nil:
+		d.fail(until.Place, "until ends a repetition, and this entry has no every", "add every or, to make a fault last, give the action a for")
+	case e.Until < e.At:
+		d.fail(until.Place, "until is before at", "make it "+decl.FormatDuration(e.At)+" or later")
+	case every != nil && (min(e.Until, end)-e.At)/e.Every >= maxRepeats:
+		d.fail(every.Place, fmt.Sprintf("this entry would repeat past the limit of %d times", maxRepeats), "lengthen every, or add until")
+	case at != nil && e.At > end && end > 0 && !e.skip:
+		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", at.Text, decl.FormatDuration(end)), "move it earlier, or lengthen duration")
+	}
+}

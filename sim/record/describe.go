@@ -1,0 +1,272 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Late is the delay from which an event's lateness is worth a mention.
+const Late = Time(100 * time.Millisecond)
+
+// Salient reports whether an event says something that the events around it do
+// not. A write, say, is a call, a change and a reply, and reads best as one line.
+func (e *Event) Salient() bool {
+	switch e.Type {
+	case Cache:
+		return false
+	case Call:
+		return e.Reason != ""
+	case Reply, Done:
+		return e.Error != ""
+	case Enqueue:
+		return e.Wait > 0 && !e.Merged
+	default:
+		return true
+	}
+}
+
+// Describe says what an event was, in a phrase that follows its actor's name.
+func (l *Lane) Describe(e *Event) string {
+	switch e.Type {
+	case Action, Note:
+		return e.Text
+	case Change:
+		return describeChange(e)
+	case Plant:
+		return describePlant(e)
+	case Sample:
+		return fmt.Sprintf("%s: %s, taken %s ago", e.Name, number(e.Read.Value), e.Read.Age)
+	case Breach:
+		return e.Name + " is violated: " + e.Text
+	case Cache, Lose, Deliver, Drop, Hold, Filter:
+		return l.describeDelivery(e)
+	case WatchStop, WatchOn:
+		return describeWatch(e)
+	default:
+		return l.describeWork(e)
+	}
+}
+
+func number(x float64) string { return Value(x).Format(decl.NoUnit) }
+
+func describeChange(e *Event) string {
+	switch e.Verb {
+	case Added:
+		return "creates " + e.Kind + " " + e.Name
+	case Deleted:
+		return "removes " + e.Kind + " " + e.Name
+	default:
+		return e.Name + ": " + e.Text
+	}
+}
+
+func describePlant(e *Event) string {
+	text := e.Text
+	if e.Name != "" {
+		text = e.Name + ": " + text
+	}
+	if e.Wait > 0 {
+		text += "; the restart waits " + e.Wait.String()
+	}
+	return text
+}
+
+// Subject names the change that a delivery is of: "db-1 added", "db (3 replicas)".
+func (l *Lane) Subject(e *Event) string {
+	if v := l.Version(e.Version); v != nil && e.Verb == Modified {
+		return fmt.Sprintf("%s (%s)", e.Name, v.State)
+	}
+	return e.Name + " " + e.Verb
+}
+
+func (l *Lane) describeDelivery(e *Event) string {
+	subject := l.Subject(e)
+	switch e.Type {
+	case Cache:
+		return fmt.Sprintf("caches %s, %s after the write", subject, e.Wait)
+	case Drop:
+		return "DROPPED: " + subject + " reaches only the cache"
+	case Hold:
+		return "HELD BACK: " + subject
+	case Filter:
+		return "ignores " + subject
+	case Lose:
+		if e.Reason == Down {
+			return "LOST: " + subject + ", while it is down"
+		}
+		return "LOST: " + subject + ", with the broken watch"
+	default:
+		return "hears " + subject + l.manner(e)
+	}
+}
+
+// manner says how an event came to be handed over, if that was out of the ordinary.
+func (l *Lane) manner(e *Event) string {
+	switch e.Reason {
+	case Repeated:
+		return ", A SECOND TIME"
+	case Reordered:
+		return ", OUT OF ORDER"
+	case Listed:
+		return ", from its first list"
+	case Relisted:
+		return ", from a relist"
+	case Commanded:
+		return ", told directly"
+	default:
+		if cached := l.Event(e.Cause); cached != nil && cached.Wait >= Late {
+			return ", " + cached.Wait.String() + " late"
+		}
+		return ""
+	}
+}
+
+func describeWatch(e *Event) string {
+	watch := "its " + e.Kind + " watch"
+	switch {
+	case e.Type == WatchOn && e.Reason == Outage:
+		return watch + " reconnects"
+	case e.Type == WatchOn:
+		return "fills its " + e.Kind + " cache from a list"
+	case e.Reason == Outage:
+		return watch + " is cut off"
+	case e.Reason == Stalled:
+		return watch + " stalls" + lasts(e.Wait)
+	default:
+		return watch + " breaks" + lasts(e.Wait)
+	}
+}
+
+func lasts(d Time) string {
+	if d == Never {
+		return " for good"
+	}
+	return " for " + d.String()
+}
+
+func (l *Lane) describeWork(e *Event) string {
+	call := strings.TrimSpace(e.Verb + " " + e.Kind + " " + e.Name)
+	switch e.Type {
+	case Start:
+		return "starts"
+	case Crash:
+		return "CRASHES, and is down" + lasts(e.Wait)
+	case Enqueue:
+		return describeEnqueue(e)
+	case Reconcile:
+		return l.describePass(e)
+	case Read:
+		return "  " + l.describeRead(e)
+	case Call:
+		if e.Reason != "" {
+			return "  sends " + call + ", which will take " + e.Wait.String()
+		}
+		return "  sends " + call
+	case Reply:
+		return "  " + call + ": " + describeReply(e)
+	case Done:
+		if e.Error != "" {
+			return "  the pass fails"
+		}
+		return "  the pass ends"
+	default:
+		return string(e.Type)
+	}
+}
+
+func describeReply(e *Event) string {
+	switch {
+	case e.Error == "":
+		return "ok"
+	case e.Reason == ReplyLost:
+		return e.Error + ", though it landed"
+	default:
+		return e.Error
+	}
+}
+
+func describeEnqueue(e *Event) string {
+	key := strings.TrimSpace("queues " + e.Name)
+	switch {
+	case e.Merged:
+		return key + ", which is queued already"
+	case e.Wait == 0:
+		return key + " (" + e.Reason.Waker() + ")"
+	case e.Reason == Backoff:
+		return "backs off for " + e.Wait.String()
+	case e.Reason == Requeue:
+		return "will look again in " + e.Wait.String()
+	default:
+		return "waits " + e.Wait.String() + " for more events"
+	}
+}
+
+// Waker words the reason why a key was queued: "the resync", "an event".
+func (r Reason) Waker() string {
+	switch r {
+	case Resync:
+		return "the resync"
+	case Tick:
+		return "its timer"
+	case Requeue:
+		return "its requeue timer"
+	case Backoff:
+		return "the end of its backoff"
+	case Sampled:
+		return "a sample"
+	case Listed:
+		return "its first list"
+	case Relisted:
+		return "a relist"
+	default:
+		return "an event"
+	}
+}
+
+func (l *Lane) describePass(e *Event) string {
+	name := e.Name
+	if name == "" {
+		name = "everything"
+	}
+	switch wake := l.Event(e.Cause); {
+	case wake == nil:
+		return "reconciles " + name
+	case wake.Type == Deliver:
+		return "handles " + l.Subject(wake)
+	default:
+		return "reconciles " + name + ", woken by " + wake.Reason.Waker()
+	}
+}
+
+func (l *Lane) describeRead(e *Event) string {
+	r := e.Read
+	if e.Reason == FromSensor {
+		text := fmt.Sprintf("senses %s %s", number(r.Value), e.Name)
+		if r.Stale {
+			text += fmt.Sprintf(", %s old; the truth is %s", r.Age, number(r.Truth))
+		}
+		return text
+	}
+	text := "counts " + Plural(int(r.Value), e.Kind)
+	if e.Verb == "get" {
+		text = "finds no " + e.Name
+		if len(r.Versions) > 0 {
+			text = "reads " + l.Subject(&Event{Name: e.Name, Verb: Modified, Version: r.Versions[0]})
+		}
+	}
+	switch {
+	case e.Reason == FromServer:
+		return text + ", live"
+	case r.Value != r.Truth:
+		return fmt.Sprintf("%s in a STALE cache; the store has %s", text, number(r.Truth))
+	case e.Wait > 0:
+		return text + " in its cache, after waiting " + e.Wait.String()
+	case r.Stale:
+		return fmt.Sprintf("%s in a cache %s behind", text, r.Age)
+	default:
+		return text + " in its cache"
+	}
+}

@@ -1,0 +1,107 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// FormatVersion is the version of the recording format that Write writes, and
+// the newest that Decode reads.
+const FormatVersion = 1
+
+const formatName = "loopsim recording"
+
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type file struct {
+	header
+	*Recording
+}
+
+// Write saves a Recording as one line of JSON.
+func Write(w io.Writer, r *Recording) error {
+	return json.NewEncoder(w).Encode(file{header{formatName, FormatVersion}, r})
+}
+
+// Sniff reports whether a file that begins with these bytes is a recording.
+func Sniff(beginning []byte) bool {
+	key := bytes.Index(beginning, []byte(`"format"`))
+	return key >= 0 && bytes.HasPrefix(bytes.TrimLeft(beginning[key+len(`"format"`):], ": \t\r\n"), []byte(`"`+formatName+`"`))
+}
+
+// Decode reads a saved Recording. What it returns is consistent: a viewer can
+// follow its IDs and index its parallel lists without checking them.
+func Decode(data []byte) (*Recording, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	var h header
+	if err := json.Unmarshal(data, &h); err != nil {
+		return nil, damaged(err)
+	}
+	switch {
+	case h.Format != formatName:
+		return nil, errors.New("this is not a recording: `loopsim run --record FILE` saves one")
+	case h.Version > FormatVersion:
+		return nil, fmt.Errorf("the recording is of version %d, and this loopsim reads up to %d: upgrade loopsim", h.Version, FormatVersion)
+	}
+	r := new(Recording)
+	if err := json.Unmarshal(data, r); err != nil {
+		return nil, damaged(err)
+	}
+	if err := r.check(); err != nil {
+		return nil, damaged(err)
+	}
+	return r, nil
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the recording is damaged (%w): record the run again", err)
+}
+
+func (r *Recording) check() error {
+	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(r.Setpoint(r.Output)) < 0 {
+		return errors.New("it lacks lanes, a duration or its output signal")
+	}
+	for i := range r.Lanes {
+		if err := r.checkLane(&r.Lanes[i]); err != nil {
+			return fmt.Errorf("lane %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (r *Recording) checkLane(l *Lane) error {
+	if len(l.Values) != len(r.Metrics) || len(l.Series) != len(r.Signals) || len(l.Firings) != len(r.Timeline) {
+		return errors.New("its values, series or firings do not match their lists")
+	}
+	if l.End > r.Duration || l.MeasuredFrom > l.End || l.Position < 0 {
+		return errors.New("its times or its position are out of range")
+	}
+	exists := func(id ID) bool { return id >= 0 && int(id) <= len(l.Events) }
+	for _, s := range l.Series {
+		if len(s) == 0 || s[0].At != 0 || slices.ContainsFunc(s, func(p Point) bool { return !exists(p.Cause) || p.At > l.End }) ||
+			!slices.IsSortedFunc(s, func(a, b Point) int { return int(min(max(a.At-b.At, -1), 1)) }) {
+			return errors.New("a series is empty or out of order")
+		}
+	}
+	last := Time(0)
+	for i := range l.Events {
+		e := &l.Events[i]
+		isReading := e.Type == Read || e.Type == Sample
+		if int(e.ID) != i+1 || e.At < last || e.At > l.End || e.Cause < 0 || e.Cause >= e.ID || e.Pass < 0 || e.Pass >= e.ID ||
+			e.Entry < 0 || e.Entry > len(r.Timeline) || isReading != (e.Read != nil) {
+			return fmt.Errorf("event %d is out of place", i+1)
+		}
+		last = e.At
+	}
+	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !exists(v.Event) || v.At > l.End }) {
+		return errors.New("a violation points to no event")
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package why
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// misstep returns the first write of a controller that took the count further
+// from the setpoint, or nil.
+func (s *story) misstep() *record.Event {
+	for i := 1; i < len(s.actuated); i++ {
+		p, before := s.actuated[i], s.actuated[i-1]
+		want := s.setpoint.At(p.At)
+		if e := s.Event(p.Cause); e != nil && math.Abs(p.Value-want) > math.Abs(before.Value-want) && s.passOf(e) != nil {
+			return e
+		}
+	}
+	return nil
+}
+
+// whyMisstep says what misled the pass that made a write.
+func (s *story) whyMisstep(write *record.Event) string {
+	pass := s.passOf(write)
+	who := "it"
+	if pass.Actor != s.Name {
+		who = pass.Actor
+	}
+	if wake := s.Event(pass.Cause); wake != nil && wake.Type == record.Deliver {
+		return s.whyMisled(wake, write, who)
+	}
+	switch read := s.countIn(pass); {
+	case read == nil:
+		return ""
+	case read.Reason == record.FromSensor:
+		sample := ""
+		if read.Read.Age > 0 {
+			sample = fmt.Sprintf(" in a sample %s old", read.Read.Age)
+		}
+		return fmt.Sprintf("%s counted %s %s%s, while %s Pods existed", who, number(read.Read.Value), read.Name, sample, number(s.actuated.At(read.At)))
+	case read.Read.Stale:
+		return fmt.Sprintf("%s %scounted %s in a cache %s behind, while the store held %s",
+			who, s.heldBack(pass), number(read.Read.Value), s.lagAt(read), number(read.Read.Truth))
+	default:
+		return s.overtaken(pass, write, who)
+	}
+}
+
+// lagAt returns how late the next change was to reach the cache after a read.
+func (s *story) lagAt(read *record.Event) record.Time {
+	next := first(s.Events[read.ID:], func(e *record.Event) bool {
+		return e.Type == record.Cache && e.Actor == read.Actor && e.Kind == read.Kind
+	})
+	if next == nil {
+		return read.Read.Age
+	}
+	return max(next.Wait, read.Read.Age)
+}
+
+// heldBack mentions the passes before this one that saw the same stale gap and
+// left it alone, if there were any.
+func (s *story) heldBack(pass *record.Event) string {
+	before := s.Events[:pass.ID-1]
+	wrote := last(before, func(e *record.Event) bool {
+		return e.Type == record.Change && e.Actor == pass.Actor && s.moves[e.Version] != nil
+	})
+	if wrote == nil || s.idleOnStale(before[wrote.ID:], pass.Actor) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("held back for %s, and then ", pass.At-wrote.At)
+}
+
+// overtaken explains a write that was right when its pass read, by what changed since.
+func (s *story) overtaken(pass, write *record.Event, who string) string {
+	if rival := last(s.Events[:write.ID], func(e *record.Event) bool {
+		return e.Type == record.Change && e.Actor != pass.Actor && (s.moves[e.Version] != nil || s.edits[e.Version] != nil)
+	}); rival != nil && s.passOf(rival) != nil {
+		return fmt.Sprintf("%s and %s both closed the same gap", who, rival.Actor)
+	} else if rival != nil {
+		return fmt.Sprintf("%s was acting on what it knew before %s", who, s.noun(rival))
+	}
+	return ""
+}
+
+// whyMisled explains a wrong write by a controller that trusts events.
+func (s *story) whyMisled(delivery, write *record.Event, who string) string {
+	change := s.ancestor(delivery, record.Change)
+	switch {
+	case delivery.Reason == record.Listed:
+		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", who)
+	case delivery.Reason == record.Repeated && change != nil:
+		return fmt.Sprintf("%s arrived twice, and %s acted on both", s.noun(change), who)
+	}
+	if obstacle := s.obstacle(gap{to: write.At}); obstacle != "" {
+		return obstacle
+	}
+	return s.overtaken(s.passOf(write), write, who)
+}

@@ -1,0 +1,189 @@
+package why
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// actuated is the signal that a controller's creates and deletes move.
+const actuated = "replicas"
+
+// story is one lane, with what is needed to explain it.
+type story struct {
+	run *record.Recording
+	*record.Lane
+	output, setpoint, actuated record.Series
+	// edits are the changes that moved the setpoint, and moves those that moved
+	// the actuated signal, by resourceVersion.
+	edits, moves map[int64]*record.Event
+}
+
+func newStory(r *record.Recording, l *record.Lane) *story {
+	s := &story{run: r, Lane: l, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
+	s.edits, s.moves = s.changesOf(s.setpoint), s.changesOf(s.actuated)
+	return s
+}
+
+func (s *story) changesOf(series record.Series) map[int64]*record.Event {
+	changes := map[int64]*record.Event{}
+	for _, p := range series {
+		if e := s.Event(p.Cause); e != nil && e.Type == record.Change {
+			changes[e.Version] = e
+		}
+	}
+	return changes
+}
+
+// gap is a stretch of time in which the output is not at the setpoint.
+type gap struct {
+	from, to record.Time
+	open     bool // at the end of the run
+}
+
+func (s *story) gaps() []gap {
+	var times []record.Time
+	for _, p := range slices.Concat(s.output, s.setpoint) {
+		times = append(times, p.At)
+	}
+	slices.Sort(times)
+	var gaps []gap
+	for _, t := range slices.Compact(times) {
+		apart, open := s.output.At(t) != s.setpoint.At(t), len(gaps) > 0 && gaps[len(gaps)-1].open
+		if apart && !open {
+			gaps = append(gaps, gap{from: t, to: s.End, open: true})
+		} else if !apart && open {
+			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = t, false
+		}
+	}
+	// What was over before the metrics began to count is only the setting.
+	return slices.DeleteFunc(gaps, func(g gap) bool { return !g.open && g.to < s.MeasuredFrom })
+}
+
+// during returns the events of a gap, ends included.
+func (s *story) during(g gap) []record.Event {
+	first := sort.Search(len(s.Events), func(i int) bool { return s.Events[i].At >= g.from })
+	last := sort.Search(len(s.Events), func(i int) bool { return s.Events[i].At > g.to })
+	return s.Events[first:last]
+}
+
+func first(events []record.Event, match func(*record.Event) bool) *record.Event {
+	for i := range events {
+		if match(&events[i]) {
+			return &events[i]
+		}
+	}
+	return nil
+}
+
+func last(events []record.Event, match func(*record.Event) bool) *record.Event {
+	for i := len(events) - 1; i >= 0; i-- {
+		if match(&events[i]) {
+			return &events[i]
+		}
+	}
+	return nil
+}
+
+func count(events []record.Event, match func(*record.Event) bool) (n int) {
+	for i := range events {
+		if match(&events[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// own matches the events of a type that are the controller under test's.
+func (s *story) own(t record.Type) func(*record.Event) bool {
+	return func(e *record.Event) bool { return e.Type == t && e.Actor == s.Name }
+}
+
+// ancestor returns e, or the nearest of its causes, that has a type.
+func (s *story) ancestor(e *record.Event, t record.Type) *record.Event {
+	for e != nil && e.Type != t {
+		e = s.Event(e.Cause)
+	}
+	return e
+}
+
+// passOf returns the pass that made a change, or nil if no pass did.
+func (s *story) passOf(change *record.Event) *record.Event {
+	if call := s.Event(change.Cause); call != nil && call.Type == record.Call {
+		return s.Event(call.Pass)
+	}
+	return nil
+}
+
+// steps returns the events from the start of a pass to its end.
+func (s *story) steps(pass *record.Event) []record.Event {
+	rest := s.Events[pass.ID:]
+	if end := slices.IndexFunc(rest, func(e record.Event) bool {
+		return e.Actor == pass.Actor && (e.Type == record.Crash || e.Type == record.Done && e.Pass == pass.ID)
+	}); end >= 0 {
+		return rest[:end+1]
+	}
+	return rest
+}
+
+// countIn returns the read from which a pass took its count, or nil.
+func (s *story) countIn(pass *record.Event) *record.Event {
+	return last(s.steps(pass), func(e *record.Event) bool {
+		return e.Type == record.Read && e.Pass == pass.ID && e.Verb != "get"
+	})
+}
+
+// matters returns the change that an event carries, if it moved a signal that
+// the controller should answer to.
+func (s *story) matters(e *record.Event) *record.Event {
+	if edit := s.edits[e.Version]; edit != nil {
+		return edit
+	}
+	if move := s.moves[e.Version]; move != nil && move.Actor != s.Name {
+		return move
+	}
+	return nil
+}
+
+// noun names a change: "the update at 10s", "the deletion of db-1 at 10s".
+func (s *story) noun(change *record.Event) string {
+	v := s.Version(change.Version)
+	switch {
+	case s.edits[change.Version] != nil:
+		return "the update at " + change.At.String()
+	case change.Verb == record.Added:
+		return fmt.Sprintf("the creation of %s at %s", change.Name, change.At)
+	case v != nil && v.Terminating && change.Actor == record.NodeController:
+		return fmt.Sprintf("the eviction of %s at %s", change.Name, change.At)
+	case v != nil && v.Gone:
+		return fmt.Sprintf("the removal of %s at %s", change.Name, change.At)
+	case v != nil && v.Terminating:
+		return fmt.Sprintf("the deletion of %s at %s", change.Name, change.At)
+	default:
+		return fmt.Sprintf("a change to %s at %s", change.Name, change.At)
+	}
+}
+
+func (s *story) metric(name string) float64 {
+	if i := s.run.MetricIndex(name); i >= 0 {
+		return float64(s.Values[i])
+	}
+	return math.NaN()
+}
+
+func number(x float64) string { return record.Value(x).Format(decl.NoUnit) }
+
+func times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	default:
+		return fmt.Sprintf("%d times", n)
+	}
+}

@@ -1,0 +1,105 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Summary is what became of a lane, and why.
+type Summary struct {
+	// Outcome says how it went, and by how much: "stuck at 1 of 3".
+	Outcome string
+	// Cause says why: "the update at 10s never reached it". It may be empty.
+	Cause string
+	// Failed means that the lane broke an invariant, was stopped, or ended with
+	// its output off the setpoint.
+	Failed bool
+}
+
+func (s Summary) String() string {
+	if s.Cause == "" {
+		return s.Outcome
+	}
+	return s.Outcome + "; " + s.Cause
+}
+
+// Summarize sums a lane up in one sentence.
+func Summarize(r *record.Recording, l *record.Lane) Summary {
+	s := newStory(r, l)
+	gaps := s.gaps()
+	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
+	summary := Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
+	switch misstep := s.misstep(); {
+	case l.Stopped != "":
+		summary.Outcome, summary.Cause = "stopped at "+l.End.String(), s.whyStopped()
+	case stuck:
+		summary.Outcome, summary.Cause = s.stuck(), s.whyStuck(gaps, misstep)
+	case misstep != nil && (s.metric(actuated+".overshoot") > 0 || s.metric("doubleCreates") > 0):
+		summary.Outcome, summary.Cause = s.overshot(misstep), s.whyMisstep(misstep)
+	case len(gaps) > 0:
+		worst := slices.MaxFunc(gaps, func(a, b gap) int { return cmp.Compare(a.to-a.from, b.to-b.from) })
+		summary.Outcome, summary.Cause = s.recovered(gaps, worst), s.howClosed(worst)
+	default:
+		summary.Outcome, summary.Cause = "held at "+number(s.output.At(l.End))+" throughout", s.restraint(s.Events)
+	}
+	if !stuck && slices.Contains(l.Broken(), record.GoesQuiet) {
+		summary.Outcome += ", and was still busy at the end"
+	}
+	return summary
+}
+
+// of names the output where it is not the usual one.
+func (s *story) of() string {
+	if s.run.Output == actuated {
+		return ""
+	}
+	return " " + s.run.Output
+}
+
+func (s *story) stuck() string {
+	have, want := s.output.At(s.End), s.setpoint.At(s.End)
+	verb := "stuck at"
+	if slices.Contains(s.Broken(), record.GoesQuiet) {
+		verb = "still moving, at"
+	}
+	if have > want {
+		return fmt.Sprintf("%s %s%s, %s too many", verb, number(have), s.of(), number(have-want))
+	}
+	return fmt.Sprintf("%s %s of %s%s", verb, number(have), number(want), s.of())
+}
+
+func (s *story) overshot(misstep *record.Event) string {
+	least, greatest := s.actuated.Range(misstep.At, s.End)
+	outcome := "overshot to " + number(greatest)
+	if misstep.Verb != record.Added {
+		outcome = "undershot to " + number(least)
+	}
+	want := number(s.setpoint.At(s.End))
+	if settling := s.metric(actuated + ".settlingTime"); !math.IsInf(settling, 1) {
+		return fmt.Sprintf("%s, and took %s to settle at %s", outcome, record.FromSeconds(settling), want)
+	}
+	return outcome + ", and never settled at " + want
+}
+
+func (s *story) recovered(gaps []gap, worst gap) string {
+	took, want := worst.to-worst.from, number(s.setpoint.At(worst.to))+s.of()
+	switch {
+	case len(gaps) > 1:
+		return fmt.Sprintf("closed %d gaps, the slowest in %s", len(gaps), took)
+	case s.setpoint.At(worst.from-1) == s.setpoint.At(worst.to) && worst.from > 0:
+		return fmt.Sprintf("back at %s after %s", want, took)
+	default:
+		return fmt.Sprintf("reached %s after %s", want, took)
+	}
+}
+
+func (s *story) whyStopped() string {
+	if passes := s.metric("reconciles"); passes > 1000 {
+		return fmt.Sprintf("it %s, in %s passes", s.Stopped, number(passes))
+	}
+	return "it " + s.Stopped
+}
