@@ -38,6 +38,6 @@ var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterSt
 		if before.Spec != after.Spec {
 			return fmt.Sprintf("replicas %d → %d", before.Spec.Replicas, after.Spec.Replicas)
 		}
-		return fmt.Sprintf("status: saw %d at generation %d", after.Status.Replicas, after.Status.ObservedGeneration)
+		return fmt.Sprintf("status says %d, at generation %d", after.Status.Replicas, after.Status.ObservedGeneration)
 	},
 })

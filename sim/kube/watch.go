@@ -67,25 +67,26 @@ func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 
 func (s *Store) record(by string, e Event) record.ID {
 	o := e.Object
-	state := o.Kind.State(o)
-	s.recorder.AddVersion(record.Version{
+	v := record.Version{
 		ResourceVersion: o.ResourceVersion, Kind: o.Kind.Name, Name: o.Name, UID: int64(o.UID), Owner: int64(o.Controller().UID),
-		State: state, Terminating: o.Terminating(), Gone: e.Type == Deleted, Object: record.JSON{Source: o},
-	})
-	if by == "" {
-		return 0
+		State: o.Kind.State(o), Terminating: o.Terminating(), Gone: e.Type == Deleted, Object: record.JSON{Source: o},
 	}
-	change := record.Event{Type: record.Change, Actor: by, Verb: string(e.Type), Kind: o.Kind.Name, Name: o.Name, Version: o.ResourceVersion}
 	switch {
 	case e.Type != Modified:
 	case o.Deletion == e.Old.Deletion:
-		change.Text = o.Kind.Describe(e.Old, o)
+		v.Change = o.Kind.Describe(e.Old, o)
 	case e.Old.Terminating():
-		change.Text = "stopped"
+		v.Change = "stopped"
 	default:
-		change.Text = state
+		v.Change = v.State
 	}
-	return s.recorder.Emit(change)
+	s.recorder.AddVersion(v)
+	if by == "" {
+		return 0
+	}
+	return s.recorder.Emit(record.Event{
+		Type: record.Change, Actor: by, Verb: string(e.Type), Kind: v.Kind, Name: v.Name, Version: v.ResourceVersion, Text: v.Change,
+	})
 }
 
 // history is the writes of the recent past.

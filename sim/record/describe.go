@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -74,10 +75,10 @@ func describePlant(e *Event) string {
 	return text
 }
 
-// Subject names the change that a delivery is of: "db-1 added", "db (3 replicas)".
+// Subject names the change that a delivery is of: "db-1 added", "db (replicas 1 → 3)".
 func (l *Lane) Subject(e *Event) string {
 	if v := l.Version(e.Version); v != nil && e.Verb == Modified {
-		return fmt.Sprintf("%s (%s)", e.Name, v.State)
+		return fmt.Sprintf("%s (%s)", e.Name, cmp.Or(v.Change, v.State))
 	}
 	return e.Name + " " + e.Verb
 }
@@ -254,7 +255,10 @@ func (l *Lane) describeRead(e *Event) string {
 	if e.Verb == "get" {
 		text = "finds no " + e.Name
 		if len(r.Versions) > 0 {
-			text = "reads " + l.Subject(&Event{Name: e.Name, Verb: Modified, Version: r.Versions[0]})
+			text = "reads " + e.Name
+			if v := l.Version(r.Versions[0]); v != nil {
+				text += " (" + v.State + ")"
+			}
 		}
 	}
 	switch {

@@ -134,7 +134,9 @@ type Version struct {
 	Owner           int64  `json:"owner,omitempty"`
 	At              Time   `json:"at"`
 	// State is the object at a glance: "Pending", "3 replicas".
-	State       string `json:"state"`
+	State string `json:"state"`
+	// Change is what the write changed, if it modified: "replicas 1 → 3".
+	Change      string `json:"change,omitempty"`
 	Terminating bool   `json:"terminating,omitempty"`
 	// Gone marks the version that a deletion ends with.
 	Gone   bool `json:"gone,omitempty"`

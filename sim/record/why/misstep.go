@@ -34,11 +34,15 @@ func (s *story) whyMisstep(write *record.Event) string {
 	case read == nil:
 		return ""
 	case read.Reason == record.FromSensor:
-		sample := ""
-		if read.Read.Age > 0 {
-			sample = fmt.Sprintf(" in a sample %s old", read.Read.Age)
+		counted, existed := fmt.Sprintf("%s counted %s %s", who, number(read.Read.Value), read.Name), s.actuated.At(read.At)
+		switch {
+		case read.Read.Age >= record.Late:
+			return fmt.Sprintf("%s in a sample %s old, while %s Pods existed", counted, read.Read.Age, number(existed))
+		case existed > read.Read.Truth:
+			return fmt.Sprintf("%s, and not the %s on their way", counted, number(existed-read.Read.Truth))
+		default:
+			return fmt.Sprintf("%s, when the truth was %s", counted, number(read.Read.Truth))
 		}
-		return fmt.Sprintf("%s counted %s %s%s, while %s Pods existed", who, number(read.Read.Value), read.Name, sample, number(s.actuated.At(read.At)))
 	case read.Read.Stale:
 		return fmt.Sprintf("%s %scounted %s in a cache %s behind, while the store held %s",
 			who, s.heldBack(pass), number(read.Read.Value), s.lagAt(read), number(read.Read.Truth))
@@ -47,12 +51,15 @@ func (s *story) whyMisstep(write *record.Event) string {
 	}
 }
 
-// lagAt returns how late the next change was to reach the cache after a read.
+// lagAt returns how far behind a cache was at a read. If its watch was
+// flowing, that is how long the next change took to arrive, which may be longer
+// than that change had yet been on its way.
 func (s *story) lagAt(read *record.Event) record.Time {
-	next := first(s.Events[read.ID:], func(e *record.Event) bool {
-		return e.Type == record.Cache && e.Actor == read.Actor && e.Kind == read.Kind
-	})
-	if next == nil {
+	onWatch := func(e *record.Event) bool {
+		return (e.Type == record.Cache || e.Type == record.WatchStop) && e.Actor == read.Actor && e.Kind == read.Kind
+	}
+	previous, next := last(s.Events[:read.ID], onWatch), first(s.Events[read.ID:], onWatch)
+	if next == nil || next.Type == record.WatchStop || previous != nil && previous.Type == record.WatchStop {
 		return read.Read.Age
 	}
 	return max(next.Wait, read.Read.Age)
@@ -77,10 +84,26 @@ func (s *story) overtaken(pass, write *record.Event, who string) string {
 		return e.Type == record.Change && e.Actor != pass.Actor && (s.moves[e.Version] != nil || s.edits[e.Version] != nil)
 	}); rival != nil && s.passOf(rival) != nil {
 		return fmt.Sprintf("%s and %s both closed the same gap", who, rival.Actor)
+	} else if rival != nil && s.edits[rival.Version] != nil && len(s.edits) > 2 {
+		return s.busyWork(who)
 	} else if rival != nil {
 		return fmt.Sprintf("%s was acting on what it knew before %s", who, s.noun(rival))
 	}
 	return ""
+}
+
+// busyWork sets the work that a run of updates caused beside their number.
+func (s *story) busyWork(who string) string {
+	passes := map[*record.Event]bool{}
+	for _, move := range s.moves {
+		if pass := s.passOf(move); pass != nil {
+			passes[pass] = true
+		}
+	}
+	if len(passes) >= len(s.edits) {
+		return fmt.Sprintf("%s carried out each of the %d updates, even those already overruled", who, len(s.edits))
+	}
+	return fmt.Sprintf("%s merged the %d updates into %s", who, len(s.edits), record.Plural(len(passes), "change"))
 }
 
 // whyMisled explains a wrong write by a controller that trusts events.

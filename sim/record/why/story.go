@@ -54,7 +54,9 @@ func (s *story) gaps() []gap {
 	var gaps []gap
 	for _, t := range slices.Compact(times) {
 		apart, open := s.output.At(t) != s.setpoint.At(t), len(gaps) > 0 && gaps[len(gaps)-1].open
-		if apart && !open {
+		if apart && !open && len(gaps) > 0 && s.passingThrough(gaps[len(gaps)-1].to, t) {
+			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = s.End, true
+		} else if apart && !open {
 			gaps = append(gaps, gap{from: t, to: s.End, open: true})
 		} else if !apart && open {
 			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = t, false
@@ -62,6 +64,17 @@ func (s *story) gaps() []gap {
 	}
 	// What was over before the metrics began to count is only the setting.
 	return slices.DeleteFunc(gaps, func(g gap) bool { return !g.open && g.to < s.MeasuredFrom })
+}
+
+// passingThrough reports whether one pass brought the output to the setpoint
+// at one time, and took it on past at another.
+func (s *story) passingThrough(arrived, left record.Time) bool {
+	a, b := s.output[s.output.Index(arrived)], s.output[s.output.Index(left)]
+	if a.At != arrived || b.At != left || a.Cause == 0 || b.Cause == 0 {
+		return false
+	}
+	pass := s.passOf(s.Event(a.Cause))
+	return pass != nil && pass == s.passOf(s.Event(b.Cause))
 }
 
 // during returns the events of a gap, ends included.
