@@ -86,6 +86,8 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Trusting means that it acts on what it is told, and compares nothing.
+	Trusting bool `json:"trusting,omitempty"`
 	// Watches are the kinds whose changes are sent to the controller.
 	Watches []string `json:"watches,omitempty"`
 }

@@ -1,16 +1,17 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// misstep returns the first write of a controller that took the count further
-// from the setpoint, or nil.
-func (s *story) misstep() *record.Event {
-	for i := 1; i < len(s.actuated); i++ {
+// misstep returns a controller's first write, from a time on, that took the
+// count further from the setpoint, or nil.
+func (s *story) misstep(from record.Time) *record.Event {
+	for i := s.actuated.Index(from-1) + 1; i < len(s.actuated); i++ {
 		p, before := s.actuated[i], s.actuated[i-1]
 		want := s.setpoint.At(p.At)
 		if e := s.Event(p.Cause); e != nil && math.Abs(p.Value-want) > math.Abs(before.Value-want) && s.passOf(e) != nil {
@@ -23,16 +24,13 @@ func (s *story) misstep() *record.Event {
 // whyMisstep says what misled the pass that made a write.
 func (s *story) whyMisstep(write *record.Event) string {
 	pass := s.passOf(write)
-	who := "it"
-	if pass.Actor != s.Name {
-		who = pass.Actor
-	}
+	who := s.who(pass)
 	if wake := s.Event(pass.Cause); wake != nil && wake.Type == record.Deliver {
-		return s.whyMisled(wake, write, who)
+		return cmp.Or(s.misled(write), s.obstacle(gap{to: write.At}), s.overtaken(pass, write, who))
 	}
 	switch read := s.countIn(pass); {
 	case read == nil:
-		return ""
+		return s.overtaken(pass, write, who)
 	case read.Reason == record.FromSensor:
 		counted, existed := fmt.Sprintf("%s counted %s %s", who, number(read.Read.Value), read.Name), s.actuated.At(read.At)
 		switch {
@@ -89,7 +87,7 @@ func (s *story) overtaken(pass, write *record.Event, who string) string {
 	} else if rival != nil {
 		return fmt.Sprintf("%s was acting on what it knew before %s", who, s.noun(rival))
 	}
-	return ""
+	return fmt.Sprintf("%s moved the count the wrong way at %s", who, write.At)
 }
 
 // busyWork sets the work that a run of updates caused beside their number.
@@ -106,17 +104,26 @@ func (s *story) busyWork(who string) string {
 	return fmt.Sprintf("%s merged the %d updates into %s", who, len(s.edits), record.Plural(len(passes), "change"))
 }
 
-// whyMisled explains a wrong write by a controller that trusts events.
-func (s *story) whyMisled(delivery, write *record.Event, who string) string {
-	change := s.ancestor(delivery, record.Change)
-	switch {
+// misled explains a wrong write that came of a false event, or returns "".
+func (s *story) misled(write *record.Event) string {
+	pass := s.passOf(write)
+	delivery := s.Event(pass.Cause)
+	if delivery == nil || delivery.Type != record.Deliver {
+		return ""
+	}
+	switch change := s.ancestor(delivery, record.Change); {
 	case delivery.Reason == record.Listed:
-		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", who)
+		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", s.who(pass))
 	case delivery.Reason == record.Repeated && change != nil:
-		return fmt.Sprintf("%s arrived twice, and %s acted on both", s.noun(change), who)
+		return fmt.Sprintf("%s arrived twice, and %s acted on both", s.noun(change), s.who(pass))
+	default:
+		return ""
 	}
-	if obstacle := s.obstacle(gap{to: write.At}); obstacle != "" {
-		return obstacle
+}
+
+func (s *story) who(pass *record.Event) string {
+	if pass.Actor == s.Name {
+		return "it"
 	}
-	return s.overtaken(s.passOf(write), write, who)
+	return pass.Actor
 }

@@ -33,11 +33,11 @@ func Summarize(r *record.Recording, l *record.Lane) Summary {
 	gaps := s.gaps()
 	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
 	summary := Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
-	switch misstep := s.misstep(); {
+	switch misstep := s.misstep(0); {
 	case l.Stopped != "":
 		summary.Outcome, summary.Cause = "stopped at "+l.End.String(), s.whyStopped()
 	case stuck:
-		summary.Outcome, summary.Cause = s.stuck(), s.whyStuck(gaps, misstep)
+		summary.Outcome, summary.Cause = s.stuck(), s.whyStuck(gaps[len(gaps)-1])
 	case misstep != nil && (s.metric(actuated+".overshoot") > 0 || s.metric("doubleCreates") > 0):
 		summary.Outcome, summary.Cause = s.overshot(misstep), s.whyMisstep(misstep)
 	case len(gaps) > 0:

@@ -1,0 +1,150 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// whyStuck explains a gap that never closed.
+func (s *story) whyStuck(g gap) string {
+	if s.actuated.At(s.End) == s.setpoint.At(s.End) {
+		return s.whyNotUp()
+	}
+	if crash := last(s.Events, s.own(record.Crash)); crash != nil && first(s.Events[crash.ID:], s.own(record.Start)) == nil {
+		return "it has been down since " + crash.At.String()
+	}
+	if s.Loop.Trusting {
+		return s.whyNeverRight(g)
+	}
+	return s.whyNotYetRight(g)
+}
+
+// whyNeverRight explains a controller that acts without looking. It keeps
+// every error, so the cause is whatever first went wrong.
+func (s *story) whyNeverRight(g gap) string {
+	events := s.during(g)
+	obstacle := s.obstacle(g)
+	ignored := first(events, func(e *record.Event) bool { return s.own(record.Filter)(e) && e.Reason == record.Listed })
+	misstep := s.misstep(g.from)
+	failed := first(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" })
+	switch {
+	case misstep != nil && s.misled(misstep) != "":
+		return s.misled(misstep)
+	case obstacle != "" && ignored != nil:
+		return obstacle + ", and it ignored the list at its restart"
+	case obstacle != "":
+		return obstacle
+	case failed != nil:
+		return fmt.Sprintf("%s at %s, and it never tries again", s.failure(failed), failed.At)
+	}
+	if crash := first(events, s.own(record.Crash)); crash != nil && s.interrupted(crash) {
+		return fmt.Sprintf("it crashed at %s with the work half done", crash.At)
+	}
+	unseen := first(events, func(e *record.Event) bool {
+		return e.Type == record.Change && s.moves[e.Version] != nil && e.Actor != s.Name
+	})
+	if unseen != nil && s.Loop.Sensor == "" {
+		return "it never looks, so it missed " + s.noun(unseen)
+	}
+	if misstep != nil {
+		obstacle = s.whyMisstep(misstep)
+	}
+	return cmp.Or(s.unfinished(), s.inFlight(events), obstacle, s.obstacle(gap{to: s.End}), "it acts on each change, and never checks the total")
+}
+
+// interrupted reports whether a crash fell within a pass.
+func (s *story) interrupted(crash *record.Event) bool {
+	pass := last(s.Events[:crash.ID], s.own(record.Reconcile))
+	return pass != nil && last(s.steps(pass), s.own(record.Crash)) == crash
+}
+
+// unfinished mentions a pass that the end of the run cut short, or returns "".
+func (s *story) unfinished() string {
+	pass := last(s.Events, s.own(record.Reconcile))
+	if pass == nil || first(s.Events[pass.ID:], func(e *record.Event) bool { return s.own(record.Done)(e) || s.own(record.Crash)(e) }) != nil {
+		return ""
+	}
+	return fmt.Sprintf("the pass that began at %s had not ended", pass.At)
+}
+
+// failure words what made a pass fail.
+func (s *story) failure(done *record.Event) string {
+	call := last(s.Events[:done.ID], func(e *record.Event) bool { return e.Pass == done.Pass && e.Type == record.Reply })
+	if call == nil {
+		return "its pass failed with " + done.Error
+	}
+	return fmt.Sprintf("its %s failed with %s", call.Verb, call.Error)
+}
+
+// whyNotYetRight explains a level-triggered controller. Any good pass would
+// close the gap, so the cause lies in its last pass or in the lack of a next.
+func (s *story) whyNotYetRight(g gap) string {
+	events := s.during(g)
+	done := last(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Pass != 0 })
+	since := g
+	if done != nil {
+		since.from = max(g.from, s.Event(done.Pass).At)
+	}
+	if done != nil && done.Error != "" {
+		failures := times(count(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" }))
+		if retry := first(s.Events[done.ID:], func(e *record.Event) bool { return e.Type == record.Enqueue && e.Cause == done.ID }); retry != nil {
+			return fmt.Sprintf("%s %s, and it is in backoff until %s", s.failure(done), failures, retry.At+retry.Wait)
+		}
+		return s.failure(done) + " " + failures
+	}
+	if obstacle := s.obstacle(since); obstacle != "" && s.unfinished() == "" {
+		return obstacle + ", and nothing woke it afterwards"
+	}
+	news := first(s.during(since), func(e *record.Event) bool { return e.Type == record.Change && s.matters(e) != nil })
+	if done != nil && news == nil {
+		return s.whyLeft(s.Event(done.Pass))
+	}
+	cause := cmp.Or(s.inFlight(events), s.unfinished())
+	if cause == "" && news != nil {
+		return "it has not looked since " + s.noun(news)
+	}
+	return cmp.Or(cause, "it has made no pass since "+g.from.String())
+}
+
+// whyLeft explains why a pass that succeeded left a gap open.
+func (s *story) whyLeft(pass *record.Event) string {
+	steps, read := s.steps(pass), s.countIn(pass)
+	refused := first(steps, func(e *record.Event) bool { return e.Pass == pass.ID && e.Type == record.Reply && e.Error != "" })
+	stale := first(steps, func(e *record.Event) bool { return e.Pass == pass.ID && e.Type == record.Read && e.Read.Stale })
+	wrote := first(steps, func(e *record.Event) bool { return e.Type == record.Change && s.moves[e.Version] != nil })
+	switch {
+	case read != nil && read.Reason == record.FromSensor:
+		return fmt.Sprintf("it goes by the %s that its sensor says are %s", number(math.Round(read.Read.Value)), read.Name)
+	case stale != nil:
+		return fmt.Sprintf("its last pass, at %s, read a cache %s behind", pass.At, stale.Read.Age)
+	case refused != nil && refused.Error == "AlreadyExists":
+		return "the name " + refused.Name + " is still taken"
+	case refused != nil:
+		return fmt.Sprintf("it took %s for an answer at %s, and nothing woke it afterwards", refused.Error, refused.At)
+	case wrote == nil:
+		return fmt.Sprintf("it saw the gap at %s, and held back", pass.At)
+	default:
+		return fmt.Sprintf("its last pass, at %s, did not close the gap", pass.At)
+	}
+}
+
+// whyNotUp explains an output that lags a right count of Pods.
+func (s *story) whyNotUp() string {
+	const healthy = "Ready"
+	latest := map[int64]*record.Version{}
+	for i := range s.Versions {
+		latest[s.Versions[i].UID] = &s.Versions[i]
+	}
+	for i := range s.Versions {
+		if v := &s.Versions[i]; latest[v.UID] == v && v.Owner != 0 && !v.Terminating && v.State != healthy {
+			return fmt.Sprintf("it has all its Pods, but %s has been %s since %s", v.Name, v.State, v.At)
+		}
+	}
+	if fault := last(s.Events, func(e *record.Event) bool { return e.Type == record.Plant && e.Actor == record.World && e.Name != "" }); fault != nil {
+		return fmt.Sprintf("no loop has yet noticed what happened to %s at %s", fault.Name, fault.At)
+	}
+	return "it has all its Pods, but not all are up"
+}
