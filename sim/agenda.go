@@ -34,12 +34,8 @@ type agenda struct {
 	dead int
 }
 
+// push adds a slot while the root is not vacant.
 func (a *agenda) push(s slot) {
-	if a.vacant {
-		a.vacant = false
-		a.sink(0, s)
-		return
-	}
 	a.slots = append(a.slots, s)
 	i := len(a.slots) - 1
 	for i > 0 {
@@ -54,7 +50,7 @@ func (a *agenda) push(s slot) {
 
 // take removes the next timer if it is due by until, and returns it.
 func (a *agenda) take(until Time) *Timer {
-	if a.next() > until || len(a.slots) == 0 {
+	if (a.vacant || a.dead > 0) && a.next() == Never || len(a.slots) == 0 || a.slots[0].at > until {
 		return nil
 	}
 	t := a.slots[0].timer
@@ -93,18 +89,15 @@ func (a *agenda) refill() {
 // sink places s at or below index i, whose old content is discarded.
 func (a *agenda) sink(i int, s slot) {
 	slots := a.slots
-	for {
-		child := 4*i + 1
+	for child := 4*i + 1; child < len(slots); child = 4*i + 1 {
 		if child+4 <= len(slots) {
 			four := (*[4]slot)(slots[child:])
 			left, right := four[1].before(&four[0]), 2+four[3].before(&four[2])
 			child += left + (right-left)*four[right&3].before(&four[left&3])
-		} else if child < len(slots) {
+		} else {
 			for c := child + 1; c < len(slots); c++ {
 				child += (c - child) * slots[c].before(&slots[child])
 			}
-		} else {
-			break
 		}
 		if slots[child].before(&s) == 0 {
 			break
@@ -123,7 +116,7 @@ func (a *agenda) cancelled() {
 	a.refill()
 	a.slots = slices.DeleteFunc(a.slots, func(s slot) bool { return !s.live() })
 	a.dead = 0
-	for i := len(a.slots) - 1; i >= 0; i-- {
-		a.sink(i, a.slots[i])
+	for i, s := range slices.Backward(a.slots) {
+		a.sink(i, s)
 	}
 }

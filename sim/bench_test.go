@@ -34,54 +34,75 @@ func (h *plainLoop) Pop() any {
 	return e
 }
 
-// BenchmarkKernel sets the kernel beside a container/heap loop, on the same
-// events: some timers, each of which sets itself again. The plain loop reuses
-// its events too, so the ratio owes nothing to allocation.
-func BenchmarkKernel(b *testing.B) {
-	var delays [4096]time.Duration
+// delays are what each timer of a benchmark sets itself to next.
+var delays = func() (d [4096]time.Duration) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range delays {
-		delays[i] = time.Duration(1 + random.Int64N(int64(time.Second)))
+	for i := range d {
+		d[i] = time.Duration(1 + random.Int64N(int64(time.Second)))
 	}
-	for _, timers := range []int{10, 1000, 100_000} {
+	return d
+}()
+
+// newPlainLoop returns a function that runs a container/heap loop until it has
+// fired so many events in all. The plain way makes an event for each setting;
+// a tuned one reuses it.
+func newPlainLoop(timers int, reuse bool) func(events int) {
+	var loop plainLoop
+	var now sim.Time
+	var order uint64
+	for i := range timers {
+		e := &plainEvent{at: delays[i%len(delays)]}
+		e.fire = func() {
+			if order++; !reuse {
+				e = &plainEvent{fire: e.fire}
+			}
+			e.at, e.order = now+delays[order%uint64(len(delays))], order
+			heap.Push(&loop, e)
+		}
+		heap.Push(&loop, e)
+	}
+	return func(events int) {
+		for order < uint64(events) {
+			e := heap.Pop(&loop).(*plainEvent)
+			now = e.at
+			e.fire()
+		}
+	}
+}
+
+// BenchmarkKernel sets the kernel beside container/heap loops, in turns, on the
+// same events: some timers, each of which sets itself again.
+func BenchmarkKernel(b *testing.B) {
+	for _, timers := range []int{10, 1000, 10_000, 100_000} {
 		b.Run(fmt.Sprint(timers, " timers"), func(b *testing.B) {
 			k, fired := sim.New(1), 0
-			var plain plainLoop
-			var now sim.Time
-			var order uint64
-			for i := range timers {
-				var t *sim.Timer
-				t = k.After(delays[i%len(delays)], func() {
+			all := make([]*sim.Timer, timers)
+			for i := range all {
+				all[i] = k.After(delays[i%len(delays)], func() {
 					fired++
-					t.After(delays[fired%len(delays)])
+					all[i].After(delays[fired%len(delays)])
 				})
-				e := &plainEvent{at: delays[i%len(delays)]}
-				e.fire = func() {
-					order++
-					e.at, e.order = now+delays[order%uint64(len(delays))], order
-					heap.Push(&plain, e)
-				}
-				heap.Push(&plain, e)
 			}
-			slice := time.Duration(10_000 * float64(time.Second) / 2 / float64(timers)) // about 10,000 events
-			var ours, theirs time.Duration
-			b.ReportAllocs()
-			for b.Loop() {
-				start := time.Now()
-				if err := k.Run(k.Now() + slice); err != nil {
+			turn := 100_000 * time.Second / 2 / time.Duration(timers) // about 100,000 events
+			kernel := func(int) {
+				if err := k.Run(k.Now() + turn); err != nil {
 					b.Fatal(err)
 				}
-				middle := time.Now()
-				for order < uint64(fired) {
-					e := heap.Pop(&plain).(*plainEvent)
-					now = e.at
-					e.fire()
+			}
+			loops := []func(int){kernel, newPlainLoop(timers, false), newPlainLoop(timers, true)}
+			var took [3]float64
+			for b.Loop() {
+				for i, loop := range loops {
+					start := time.Now()
+					loop(fired)
+					took[i] += time.Since(start).Seconds()
 				}
-				ours, theirs = ours+middle.Sub(start), theirs+time.Since(middle)
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(fired)/ours.Seconds(), "events/s")
-			b.ReportMetric(theirs.Seconds()/ours.Seconds(), "x-container/heap")
+			b.ReportMetric(float64(fired)/took[0], "events/s")
+			b.ReportMetric(took[1]/took[0], "x-plain")
+			b.ReportMetric(took[2]/took[0], "x-tuned")
+			b.ReportMetric(testing.AllocsPerRun(1, func() { kernel(0) }), "allocs/100k-events")
 		})
 	}
 }

@@ -58,8 +58,14 @@ func (t *Timer) set(at Time, order uint64) {
 	if at == Never {
 		return
 	}
-	t.at, t.order, t.cause = max(at, t.kernel.now), order, t.kernel.cause
-	t.kernel.agenda.push(slot{t.at, order, t})
+	k := t.kernel
+	t.at, t.order, t.cause = max(at, k.now), order, k.cause
+	if s := (slot{t.at, order, t}); k.agenda.vacant {
+		k.agenda.vacant = false
+		k.agenda.sink(0, s)
+	} else {
+		k.agenda.push(s)
+	}
 }
 
 // Stop cancels the timer if it is pending.

@@ -81,7 +81,7 @@ func (c *container) advance() {
 	case waiting:
 		c.restart()
 	case starting:
-		c.tell(record.Kubelet, "Postgres is up", 0)
+		c.tell(record.Event{Actor: record.Kubelet, Text: "Postgres is up"})
 		c.enter(serving)
 		c.report(true, "")
 	case stopping:
@@ -101,7 +101,7 @@ func (c *container) restart() {
 		c.start()
 		return
 	}
-	c.tell(record.Kubelet, "restarts Postgres", 0)
+	c.tell(record.Event{Actor: record.Kubelet, Reason: record.Restarted, Text: "restarts Postgres"})
 	c.status.Restarts++
 	c.start()
 	c.report(false, api.Restarting)
@@ -116,7 +116,7 @@ func (c *container) crash() {
 	}
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
-	c.tell(record.World, "Postgres dies", wait)
+	c.tell(record.Event{Actor: record.World, Text: "Postgres dies", Wait: record.Time(wait)})
 	c.enter(waiting)
 	c.timer.After(wait)
 	if wait > 0 {
@@ -158,9 +158,7 @@ func (c *container) writeStatus() {
 	}
 }
 
-func (c *container) tell(actor, text string, wait time.Duration) {
-	c.pool.tell(actor, api.Pods.Kind, c.key.Name, text, wait)
-}
+func (c *container) tell(e record.Event) { c.pool.tell(api.Pods.Kind, c.key.Name, e) }
 
 // Running reports whether Postgres is starting or serving in a Pod.
 func (p *Pool) Running(pod kube.UID) bool {

@@ -28,7 +28,7 @@ func (p *Pool) Alive(name string) bool {
 // Fail kills a node that is alive, and brings it back after d.
 func (p *Pool) Fail(name string, d time.Duration) {
 	n, now := p.byName[name], p.kernel.Now()
-	p.tell(record.World, api.Nodes.Kind, name, "dies", 0)
+	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Text: "dies"})
 	n.dead = true
 	for _, c := range p.on(n) {
 		c.timer.Stop()
@@ -54,7 +54,7 @@ func (p *Pool) whileDead(n *node, act func(*node)) {
 }
 
 func (p *Pool) markUnreachable(n *node) {
-	p.tell(record.NodeController, api.Nodes.Kind, n.name, "has sent no heartbeat", 0)
+	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "has sent no heartbeat"})
 	p.setUnreachable(record.NodeController, n, true)
 	for _, c := range p.on(n) {
 		pod, _ := p.pod(c.key, c.uid)
@@ -65,14 +65,14 @@ func (p *Pool) markUnreachable(n *node) {
 }
 
 func (p *Pool) evict(n *node) {
-	p.tell(record.NodeController, api.Nodes.Kind, n.name, "is still silent, so its Pods are evicted", 0)
+	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "is still silent, so its Pods are evicted"})
 	for _, c := range p.on(n) {
 		must(p.server.Delete(record.NodeController, api.Pods.Kind, c.key))
 	}
 }
 
 func (p *Pool) revive(n *node) {
-	p.tell(record.World, api.Nodes.Kind, n.name, "is back", 0)
+	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.World, Reason: record.Revived, Text: "is back"})
 	n.dead = false
 	n.monitor.Stop()
 	p.server.WhenUp(func() {

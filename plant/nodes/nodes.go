@@ -131,8 +131,9 @@ func (p *Pool) pod(key kube.Key, uid kube.UID) (api.Pod, bool) {
 }
 
 // tell records something that became true, and makes it the cause of what follows.
-func (p *Pool) tell(actor string, kind *kube.Kind, name, text string, wait time.Duration) {
-	p.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Kind: kind.Name, Name: name, Text: text, Wait: record.Time(wait)})
+func (p *Pool) tell(kind *kube.Kind, name string, e record.Event) {
+	e.Type, e.Kind, e.Name = record.Plant, kind.Name, name
+	p.server.Recorder.Lead(e)
 }
 
 // must checks a write to an object that was read in the same instant, which

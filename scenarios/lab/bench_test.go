@@ -16,12 +16,12 @@ import (
 // controller managed against envtest on this work, on two cores.
 const envtestRate = 206
 
-func build(b *testing.B, text string) (*spec.Scenario, func() *world) {
+func build(b *testing.B, text string) func() *world {
 	s, err := spec.Parse("bench.yaml", []byte(text), spec.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
-	return s, func() *world { return newWorld(s, &s.Lanes[0], new(record.Lane), record.Off) }
+	return func() *world { return newWorld(s, &s.Lanes[0], new(record.Lane), record.Off) }
 }
 
 // BenchmarkReconciles does the work that envtest was measured on: 200 parents
@@ -32,7 +32,7 @@ func BenchmarkReconciles(b *testing.B) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, c := range []struct{ name, scheduleTime string }{{"as envtest", "never"}, {"with the plant", "100ms"}} {
 		b.Run(c.name, func(b *testing.B) {
-			_, fresh := build(b, `{duration: 30s, cluster: {replicas: 0}, controllers: [{type: cached, guard: names}], plant: {scheduleTime: `+c.scheduleTime+`}}`)
+			fresh := build(b, `{duration: 30s, cluster: {replicas: 0}, controllers: [{type: cached, guard: names}], plant: {scheduleTime: `+c.scheduleTime+`}}`)
 			reconciles := 0
 			for b.Loop() {
 				w := fresh()
@@ -59,7 +59,7 @@ func BenchmarkReconciles(b *testing.B) {
 func BenchmarkMemory(b *testing.B) {
 	for _, controller := range []string{"edge", "level, counts: ready", "cached, guard: expectations"} {
 		b.Run(controller, func(b *testing.B) {
-			_, fresh := build(b, `
+			fresh := build(b, `
 duration: 100h
 sensors: {ready: {period: 5s, delay: 3s, window: 10s}}
 controllers: [{type: `+controller+`}]

@@ -31,8 +31,9 @@ func run(t failer, text string, set ...string) *record.Recording {
 	return lab.Run(parse(t, text, set...), record.Full)
 }
 
-func metric(r *record.Recording, lane int, name string) float64 {
-	return float64(r.Lanes[lane].Values[r.MetricIndex(name)])
+// metric returns a metric of the first lane.
+func metric(r *record.Recording, name string) float64 {
+	return float64(r.Lanes[0].Values[r.MetricIndex(name)])
 }
 
 func events(l *record.Lane, match func(*record.Event) bool) []record.Event {

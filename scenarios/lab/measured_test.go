@@ -34,8 +34,8 @@ func TestTheMeasuredDoubleCreates(t *testing.T) {
 		{"no RequeueAfter", "controllers.it.requeueAfter=off", 4, 3, 0},
 	} {
 		r := run(t, experiment, c.set)
-		equal(t, c.name+": peak", int(metric(r, 0, "replicas.peak")), c.peak)
-		equal(t, c.name+": creates", int(metric(r, 0, "creates")), c.creates)
+		equal(t, c.name+": peak", int(metric(r, "replicas.peak")), c.peak)
+		equal(t, c.name+": creates", int(metric(r, "creates")), c.creates)
 		equal(t, c.name+": AlreadyExists", len(events(&r.Lanes[0], failedWith("AlreadyExists"))), c.alreadyExists)
 	}
 }
@@ -48,8 +48,8 @@ func TestTheMeasuredRunPassByPass(t *testing.T) {
 	}
 	// The real run, as seconds:Pods seen. The pass at 2.5 s used up the timer, so none ran at 3.0 s.
 	equal(t, "passes", strings.Join(passes[:7], " "), "0.0:1 1.0:1 2.0:1 2.5:2 2.5:3 3.5:3 3.5:4")
-	equal(t, "final", metric(r, 0, "replicas.final"), 3)
-	equal(t, "deletes", metric(r, 0, "deletes"), 5)
+	equal(t, "final", metric(r, "replicas.final"), 3)
+	equal(t, "deletes", metric(r, "deletes"), 5)
 }
 
 func TestReadYourWritesWaitsForTheCache(t *testing.T) {
@@ -65,7 +65,7 @@ func TestReadYourWritesWaitsForTheCache(t *testing.T) {
 func TestOtherLagsFollowFromTheMechanism(t *testing.T) {
 	for _, lag := range []float64{0.3, 0.9, 1.5, 3.5, 4.2, 6.7} {
 		r := run(t, experiment, fmt.Sprintf("api.watchDelay.Pod=%gs", lag))
-		equal(t, fmt.Sprint("peak at a lag of ", lag), metric(r, 0, "replicas.peak"), 1+2*math.Ceil(lag)+1)
+		equal(t, fmt.Sprint("peak at a lag of ", lag), metric(r, "replicas.peak"), 1+2*math.Ceil(lag)+1)
 	}
 }
 
@@ -75,7 +75,7 @@ func TestWithNoLagItIsARace(t *testing.T) {
 	peaks := map[float64]int{}
 	for seed := range 100 {
 		r := run(t, experiment, "api.watchDelay=0s", "api.latency={median: 2.8ms, p99: 7ms}", fmt.Sprint("seed=", seed))
-		peaks[metric(r, 0, "replicas.peak")]++
+		peaks[metric(r, "replicas.peak")]++
 	}
 	if peaks[4] < 25 || peaks[3] < 25 || peaks[3]+peaks[4] < 98 {
 		t.Errorf("peaks in 100 runs: %v, want both 3 and 4 to be common", peaks)

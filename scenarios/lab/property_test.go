@@ -45,7 +45,7 @@ func drawAction(t *rapid.T) string {
 	mangle := fmt.Sprintf("{kind: %s, probability: %s, for: %s}", kind, oneOf(t, "probability", "0.3", "1"), lasts)
 	edit := fmt.Sprintf("set: {replicas: %d}", rapid.IntRange(0, 5).Draw(t, "replicas"))
 	return oneOf(t, "action", edit, edit, edit,
-		fmt.Sprintf("deletePod: {target: %s, count: 2}", target),
+		"deletePod: {count: 2}",
 		fmt.Sprintf("deletePod: {target: %s, for: %s}", target, lasts),
 		fmt.Sprintf("killPostgres: {target: %s, for: %s}", target, lasts),
 		fmt.Sprintf("failNode: {target: %s, for: %s}", target, lasts),
@@ -181,6 +181,18 @@ func TestARecordingStandsAlone(t *testing.T) {
 		if err != nil || !bytes.Equal(encode(t, run(t, string(scenario))), saved) {
 			t.Fatalf("its scenario gave another run (%v):\n%s", err, scenario)
 		}
+		for i := range r.Lanes {
+			if s := why.Summarize(r, &r.Lanes[i]); s.Outcome == "" || s.Failed && s.Cause == "" {
+				t.Fatalf("%s has no explanation: %q\n%s", r.Lanes[i].Name, s, d)
+			}
+		}
+	})
+}
+
+func TestAnySignalCanBeExplained(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := draw(t)
+		r := lab.Run(parse(t, d.String(), "signal="+oneOf(t, "signal", "ready", "serving", "seen"), "duration="+oneOf(t, "end", "61s", "4m")), record.Brief)
 		for i := range r.Lanes {
 			if s := why.Summarize(r, &r.Lanes[i]); s.Outcome == "" || s.Failed && s.Cause == "" {
 				t.Fatalf("%s has no explanation: %q\n%s", r.Lanes[i].Name, s, d)

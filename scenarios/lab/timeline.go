@@ -47,7 +47,9 @@ func (w *world) scheduleEntry(e *spec.Entry, number int) {
 		if firing.Count++; firing.Count == 1 {
 			firing.First = record.Time(now)
 		}
-		if e.Every > 0 && now+e.Every <= e.Until {
+		// Unless asked for, a repeat at the very end is left out: no controller
+		// could answer it, so it would fail every lane.
+		if next := now + e.Every; e.Every > 0 && next <= e.Until && (next < w.scenario.Duration || e.Until != sim.Never) {
 			timer.First(now+e.Every, number)
 		}
 		w.fire(e, number, stage)

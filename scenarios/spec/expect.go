@@ -21,6 +21,8 @@ type Expectation struct {
 	Unit            decl.Unit
 	AtLeast, AtMost float64
 	Violates        []string
+
+	whole bool
 }
 
 // Want words the expectation: "3", "never", "at most 30s", "[converges]".
@@ -58,6 +60,19 @@ func quantity(p *float64, unit decl.Unit) decl.Type {
 	return t
 }
 
+// exactly is the type of the one value that passes. A count is held to be one,
+// since 1.5 creates could never be met.
+func (x *Expectation) exactly() decl.Type {
+	t := quantity(&x.AtLeast, x.Unit)
+	if x.whole {
+		t = t.Where(func(text string) *decl.Problem {
+			_, problem := decl.Count(new(int), 0, math.MaxInt32).Scalar.Set(text)
+			return problem
+		})
+	}
+	return t
+}
+
 // declare returns the type of an expectation on a metric.
 func (x *Expectation) declare() decl.Type {
 	if x.Metric == record.Violates {
@@ -68,7 +83,7 @@ func (x *Expectation) declare() decl.Type {
 		return decl.List(&x.Violates, func(p *string) decl.Type { return decl.Word(p, names...) })
 	}
 	x.AtLeast, x.AtMost = math.Inf(-1), math.Inf(1)
-	t := quantity(&x.AtLeast, x.Unit)
+	t := x.exactly()
 	least := t.Scalar.Set
 	t.Scalar.Set = func(text string) (string, *decl.Problem) {
 		defer func() { x.AtMost = x.AtLeast }()
@@ -91,7 +106,9 @@ func (x *Expectation) declare() decl.Type {
 	})
 }
 
-func (d *decoder) expect(n *tree.Node, lanes []Lane) {
+// expect gives the lanes their expectations. If the file has been changed by a
+// setting, it may speak of lanes that are no longer there.
+func (d *decoder) expect(n *tree.Node, lanes []Lane, changed bool) {
 	if n == nil {
 		return
 	}
@@ -100,6 +117,9 @@ func (d *decoder) expect(n *tree.Node, lanes []Lane) {
 		return
 	}
 	names, given := laneNames(lanes), map[int]*tree.Pair{}
+	if changed {
+		n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool { return decl.Index(names, p.Key) < 0 && p.Flag == "" })
+	}
 	for i := range n.Pairs {
 		p := &n.Pairs[i]
 		expectations := d.expectations(p.Value)
@@ -127,11 +147,7 @@ func (d *decoder) expectations(n *tree.Node) []Expectation {
 		m := decl.Index(names, p.Key)
 		switch {
 		case m < 0:
-			cure := "`loopsim explain metrics` lists them"
-			if near := decl.Nearest(p.Key, names); near != "" {
-				cure = "did you mean " + near + "?"
-			}
-			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), cure)
+			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), metricCure(p.Key, names))
 		case given[m] != nil:
 			d.failTwice(p, given[m])
 		default:
@@ -142,8 +158,19 @@ func (d *decoder) expectations(n *tree.Node) []Expectation {
 	return list
 }
 
+func metricCure(typed string, names []string) string {
+	signal, statistic, _ := strings.Cut(typed, ".")
+	if decl.Index(names, signal+".final") >= 0 && decl.Index(names, "replicas."+statistic) >= 0 {
+		return fmt.Sprintf("%s has no setpoint, and so no %s", signal, statistic)
+	}
+	if near := decl.Nearest(typed, names); near != "" {
+		return "did you mean " + near + "?"
+	}
+	return "`loopsim explain metrics` lists them"
+}
+
 func (d *decoder) expectation(p *tree.Pair, m decl.Metric) Expectation {
-	x := Expectation{Metric: m.Name, Unit: m.Unit}
+	x := Expectation{Metric: m.Name, Unit: m.Unit, whole: m.Whole}
 	if p.Value.Kind == tree.Null && m.Unit == decl.Seconds { // never, as JSON results write it
 		p.Value.Kind, p.Value.Text = tree.Scalar, "never"
 	}

@@ -70,7 +70,7 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 	var lanes []Lane
 	for i, n := range items {
 		lane := Lane{Controller: d.controller(n, laneFields()), World: world, Position: i, Alongside: shared}
-		if lane.Name != "" && slices.Contains(laneNames(lanes), lane.Name) {
+		if lane.Design != nil && slices.Contains(laneNames(lanes), lane.Name) {
 			d.failIn(n, &decl.Problem{Key: "name", What: fmt.Sprintf("two lanes are named %q", lane.Name),
 				Cure: fmt.Sprintf("give each its own name, as in {name: %s-2, type: %s}", lane.Name, lane.Type)})
 		}
@@ -81,9 +81,21 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 		if override := n.Get("override"); override != nil {
 			lane.World = d.override(root, override)
 		}
+		d.checkSense(n, &lane)
 		lanes = append(lanes, lane)
 	}
 	return lanes
+}
+
+// checkSense warns of options that are legal, but do not go together.
+func (d *decoder) checkSense(n *tree.Node, lane *Lane) {
+	if ttl, guard := n.Get("ttl"), n.Get("guard"); ttl != nil && (guard == nil || guard.Text != "expectations") {
+		d.warn(ttl.Place, "ttl has no effect without guard: expectations", "add that guard, or remove ttl")
+	}
+	if counts := n.Get("counts"); counts != nil && counts.Text == "ready" && lane.Plant.Ready.Period == 0 && lane.Type != "watchdog" {
+		d.warn(counts.Place, "the ready sensor has no period, so every read is a new sample",
+			"this lane will create Pods without pause until some are ready; for samples, add sensors: {ready: {period: 5s}}")
+	}
 }
 
 func (d *decoder) alongside(list *tree.Node) []Controller {

@@ -81,9 +81,15 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	}
 	s.Lanes = d.lanes(root, world)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
-	d.expect(root.Get("expect"), s.Lanes)
+	d.expect(root.Get("expect"), s.Lanes, slices.ContainsFunc(o.Set, changesLanes))
 	d.only(s, o.Only)
 	return s
+}
+
+// changesLanes reports whether a setting could rename or remove a lane.
+func changesLanes(setting string) bool {
+	path, _, _ := strings.Cut(decl.Fold(setting), "=")
+	return path == "controllers" || strings.HasPrefix(path, "controllers.") && strings.HasSuffix(path, ".name")
 }
 
 func (d *decoder) only(s *Scenario, only []string) {

@@ -63,8 +63,9 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 		cure := "the scenario has none"
 		if names = slices.DeleteFunc(names, func(n string) bool { return n == "" }); len(names) > 0 {
 			cure = decl.Suggest(name, names)
-		} else if len(items) > 0 {
-			cure = fmt.Sprintf("give the entry a name, or use its number, 1 to %d", len(items))
+		}
+		if listName == "timeline" && len(items) > 0 && decl.Nearest(name, names) == "" {
+			cure = "use " + decl.Or(append(names, fmt.Sprintf("an entry's number, 1 to %d", len(items))))
 		}
 		d.fail(at, fmt.Sprintf("nothing in %s is named %q", listName, name), cure)
 		return nil

@@ -67,7 +67,7 @@ func (e *Entry) fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("at", decl.Duration(&e.At), "", "When the entry fires."),
 		decl.Option("every", decl.Period(&e.Every), "", "Fires it again this often."),
-		decl.Option("until", decl.Duration(&e.Until), "", "The last time at which it may repeat. By default it is the end."),
+		decl.Option("until", decl.Duration(&e.Until), "", "The last time at which it may repeat. By default it repeats up to the end, but not at it."),
 		decl.Option("when", when, "", "In place of at: fires just after a call of the controller under test commits, before the controller hears the reply."),
 		decl.Option("name", decl.Text(&e.Name).Where(validName), "", "A handle for --set timeline.NAME.at=20s. An entry also goes by its number, from 1."),
 		decl.Option("note", decl.Text(&e.Note), "", "A line for the reader. An entry may be a note alone."),
@@ -102,12 +102,15 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
 	}
 	before := d.failures
-	d.mapping(n, "a timeline entry", fields, nil)
+	d.mapping(n, "a timeline entry", fields, actionsWith)
 	understood := d.failures == before
 	d.checkCutShort(n, "note")
 	e.Note = strings.TrimSpace(e.Note)
 
 	names := laneNames(s.Lanes)
+	if lanes := n.Get("lanes"); lanes != nil && len(lanes.Each()) == 0 {
+		d.warn(lanes.Place, "lanes is empty, so the entry fires in every lane", "name some lanes or, to leave the entry out, use skip: true")
+	}
 	for i, item := range n.Get("lanes").Each() {
 		if item.Kind != tree.Scalar {
 			continue
@@ -129,6 +132,16 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	})}
 	e.Content = string(content.Sorted().AppendJSON(nil))
 	return e
+}
+
+// actionsWith is the cure for an action's option that has slipped out of it.
+func actionsWith(key string) string {
+	for _, a := range catalog.Actions {
+		if decl.Index(fieldNames(a.New().Type().Fields()), key) >= 0 {
+			return "it is an option of an action: indent it under the action's name"
+		}
+	}
+	return ""
 }
 
 func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
@@ -174,5 +187,7 @@ func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {
 		d.fail(every.Place, fmt.Sprintf("this entry would repeat past the limit of %d times", maxRepeats), "lengthen every, or add until")
 	case at != nil && e.At > end && end > 0 && !e.skip:
 		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", at.Text, decl.FormatDuration(end)), "move it earlier, or lengthen duration")
+	case at != nil && e.At == end && e.Action != nil && !e.skip:
+		d.warn(at.Place, "this entry fires at the very end, too late for any controller to answer", "move it earlier, or lengthen duration")
 	}
 }

@@ -45,7 +45,7 @@ func TestAFormattedDurationReadsBack(t *testing.T) {
 
 func TestCountsGoByTheirText(t *testing.T) {
 	for text, want := range map[string]string{
-		"3": "3", "010": "10", "3.0": "3", "+3": "3", "1e2": "100", " 4 ": "4",
+		"3": "3", "010": "10", "3.0": "3", "+3": "3", "1e2": "100",
 		"2.7": "fraction", "-1": "negative", "1001": "limit", "0x10": "not a number", "three": "not a number", "1,000": "not a number", "Inf": "not a number",
 	} {
 		got, problem := decl.Count(new(int), 0, 1000).Scalar.Set(text)

@@ -29,6 +29,8 @@ type Metric struct {
 	Doc  string `json:"doc"`
 	// Signal names the signal that the metric sums up; a counter has none.
 	Signal string `json:"signal,omitempty"`
+	// Whole marks a count, which is never a fraction or negative.
+	Whole bool `json:"whole,omitempty"`
 	// Headline marks the metrics that a comparison of lanes leads with.
 	Headline bool `json:"headline,omitempty"`
 }

@@ -37,9 +37,9 @@ func Nearest(typed string, names []string) string {
 	if len(typed) > 100 {
 		return ""
 	}
-	best, least := "", min(max(2, len(typed)/3), len(typed)-1)+1
+	best, least := "", min(max(2, len(typed)/3), (len(typed)-1)/2)+1
 	for _, name := range names {
-		if d := levenshtein.ComputeDistance(typed, Fold(name)); d < least {
+		if d := distance(typed, Fold(name)); d < least {
 			best, least = name, d
 		}
 	}
@@ -52,6 +52,16 @@ func Nearest(typed string, names []string) string {
 		}
 	}
 	return ""
+}
+
+// distance counts the slips between two spellings. The same letters in another
+// order are one slip, as in egde.
+func distance(a, b string) int {
+	d := levenshtein.ComputeDistance(a, b)
+	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return d
 }
 
 // Suggest is the cure for an unknown name: the nearest one, or else the choices.

@@ -13,8 +13,7 @@ import (
 )
 
 // The probes repeat what a real kube-apiserver 1.34.3 did with a custom
-// resource that has a status subresource, and with a Pod. docs/model.md lists
-// them by the same numbers.
+// resource that has a status subresource, and with a Pod.
 
 type (
 	spec struct {

@@ -130,6 +130,8 @@ func describeWatch(e *Event) string {
 	switch {
 	case e.Type == WatchOn && e.Reason == Outage:
 		return watch + " reconnects"
+	case e.Type == WatchOn && e.Wait > 0:
+		return "fills its " + e.Kind + " cache from a STALE list, " + e.Wait.String() + " old"
 	case e.Type == WatchOn:
 		return "fills its " + e.Kind + " cache from a list"
 	case e.Reason == Outage:

@@ -67,7 +67,7 @@ const (
 	Hold      Type = "hold"      // it is held back until the next has been handed over
 	Filter    Type = "filter"    // it was handed over, and a predicate refused it
 	WatchStop Type = "watchStop" // the watch on a Kind stalled or broke, for Wait
-	WatchOn   Type = "watchOn"   // the watch resumed, or began afresh from a list
+	WatchOn   Type = "watchOn"   // the watch resumed, or began afresh from a list that was Wait old
 )
 
 // In a controller.
@@ -107,6 +107,13 @@ const (
 	Stalled   Reason = "stalled"
 	Outage    Reason = "outage"
 	ReplyLost Reason = "replyLost" // the write landed, and the caller was told it failed
+)
+
+// What a [Plant] event is, where an explanation needs to know. The end of an
+// outage has the reason [Outage].
+const (
+	Restarted Reason = "restarted" // a kubelet restarted Postgres
+	Revived   Reason = "revived"   // a dead node came back
 )
 
 // Where a read was answered.

@@ -32,8 +32,8 @@ func Write(w io.Writer, r *Recording) error {
 
 // Sniff reports whether a file that begins with these bytes is a recording.
 func Sniff(beginning []byte) bool {
-	key := bytes.Index(beginning, []byte(`"format"`))
-	return key >= 0 && bytes.HasPrefix(bytes.TrimLeft(beginning[key+len(`"format"`):], ": \t\r\n"), []byte(`"`+formatName+`"`))
+	_, value, _ := bytes.Cut(beginning, []byte(`"format"`))
+	return bytes.HasPrefix(bytes.TrimLeft(value, ": \t\r\n"), []byte(`"`+formatName+`"`))
 }
 
 // Decode reads a saved Recording. What it returns is consistent: a viewer can

@@ -8,11 +8,13 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Signal, Metric and Unit are as the model declares them.
 type (
+	// Signal is a signal as the model declares it.
 	Signal = decl.Signal
+	// Metric is a metric as the model declares it.
 	Metric = decl.Metric
-	Unit   = decl.Unit
+	// Unit is what either is measured in.
+	Unit = decl.Unit
 )
 
 // Recording is one run of a scenario.

@@ -92,6 +92,9 @@ func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error
 // loadAll reads every scenario before any is run, so that all their mistakes
 // are reported at once.
 func loadAll(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenario, error) {
+	if i := slices.Index(args, "-"); i >= 0 && slices.Contains(args[i+1:], "-") {
+		return nil, usageError(cmd, "standard input can be read only once")
+	}
 	list, errs := make([]*spec.Scenario, len(args)), make([]error, len(args))
 	for i, arg := range args {
 		if list[i], errs[i] = load(cmd, arg, o); errs[i] == nil {

@@ -28,7 +28,7 @@ func newRun() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO…",
 		Short: "Run a scenario's lanes, compare them, and check its expect",
-		Long: `Run each controller of a scenario in its own copy of the world, and compare them.
+		Long: `Run each of a scenario's controllers in its own world, and compare them.
 
 The exit status is 1 if an expectation is not met, or a lane is stopped at a
 limit. Under --set the file's expect is about another experiment, so differences
@@ -64,6 +64,9 @@ func (c *runCommand) detail() record.Detail {
 func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if c.record != "" && len(args) > 1 {
 		return usageError(cmd, "--record saves one scenario, and %d were given", len(args))
+	}
+	if c.record == "-" {
+		return usageError(cmd, "--record takes a file's name; standard output is for the results")
 	}
 	if err := checkNotInput(c.record, args); err != nil {
 		return err

@@ -132,7 +132,7 @@ func (c *chart) draw(output, setpoint record.Series, end record.Time) []line {
 	label := func(row int, value float64) { lines[row+1].label = number(value) }
 	wantBefore, before := c.row(setpoint[0].Value), c.rowBeside(output[0].Value, setpoint[0].Value)
 	label(before, output[0].Value)
-	for x := 0; x < c.columns; x++ {
+	for x := range c.columns {
 		from, to := c.span(x)
 		if from > end {
 			break

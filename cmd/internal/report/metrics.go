@@ -112,5 +112,12 @@ func invariantRows(r *record.Recording) []row {
 			rows[at].cells[i] = cell{"NO", term.Bad}
 		}
 	}
+	for _, row := range rows {
+		for i := range r.Lanes {
+			if r.Lanes[i].Stopped != "" && row.cells[i].style != term.Bad {
+				row.cells[i].text = "-" // it never reached the end, to be judged
+			}
+		}
+	}
 	return rows
 }

@@ -26,8 +26,8 @@ func (a *set) Type() decl.Type {
 func (a *set) Describe() string { return fmt.Sprintf("replicas is set to %d", a.replicas) }
 
 func (a *set) Apply(s Stage) {
-	*s.Hits++
 	s.Plant.Edit(func(spec *api.ClusterSpec) { spec.Replicas = a.replicas }, func(before, after *kube.Object) {
+		*s.Hits++
 		for _, host := range s.Commanded {
 			host.Command(before, after)
 		}
@@ -57,7 +57,12 @@ func (d *disturbance) declare(targetDoc string, lasts decl.Field) decl.Type {
 			decl.Option("count", decl.Count(&d.count, 0, plant.MaxReplicas), "1", "How many, if the target is replica or random."),
 			lasts,
 		}
-	}).Short("target")
+	}).Short("target").Checked(func() *decl.Problem {
+		if d.count > 1 && d.target != plant.Replica && d.target != plant.Random {
+			return &decl.Problem{Key: "count", What: "there is only one " + d.target, Cure: "remove count, or target replica or random"}
+		}
+		return nil
+	})
 }
 
 func (d *disturbance) aim(s Stage) plant.Aim {

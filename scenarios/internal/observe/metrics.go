@@ -2,6 +2,7 @@ package observe
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/loopsim/loopsim/sim/analysis"
@@ -88,6 +89,7 @@ var Metrics = sync.OnceValue(func() []decl.Metric {
 				continue
 			}
 			m := decl.Metric{Name: signal.Name + "." + s.Name, Unit: s.unit, Doc: s.Doc, Signal: signal.Name, Headline: s.headline}
+			m.Whole = s.Name == "reversals" || signal.Unit != decl.Seconds && slices.Contains([]string{"final", "peak", "trough"}, s.Name)
 			if m.Unit == ofSignal {
 				m.Unit = signal.Unit
 			}
@@ -95,7 +97,7 @@ var Metrics = sync.OnceValue(func() []decl.Metric {
 		}
 	}
 	for _, c := range Counters {
-		metrics = append(metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Headline: true})
+		metrics = append(metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Whole: true, Headline: true})
 	}
 	return metrics
 })

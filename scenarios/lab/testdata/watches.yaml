@@ -33,4 +33,4 @@ expect:
 
 # Sentences
 # tombstone: back at 2 after 15s; the deletion of db-1 at 15s was lost with its watch, but a relist at 30s found the gap
-# blind: stuck at 2 of 3; it saw the gap at 3m, and held back
+# blind: stuck at 2 of 3; it saw the gap at 3m and held back, having never heard of the creation of db-prj54 at 12s

@@ -77,7 +77,7 @@ func (inf *Informer) tryList(ctx *client.Context, l listing) bool {
 		inf.cut(record.Broken)
 		return false
 	}
-	inf.note(record.WatchOn, l.via, 0)
+	inf.note(record.WatchOn, l.via, l.staleBy)
 	w.state, w.lostSince = streaming, sim.Never
 	inf.replace(objects, l.via)
 	inf.reach(version)

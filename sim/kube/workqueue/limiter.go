@@ -20,6 +20,11 @@ func (b *Backoff) Type() decl.Type {
 			decl.Option("base", decl.Period(&b.Base), "5ms", "The wait after the first failure."),
 			decl.Option("max", decl.Period(&b.Max), "1000s", "The longest wait."),
 		}
+	}).Checked(func() *decl.Problem {
+		if b.Base > b.Max {
+			return &decl.Problem{Key: "base", What: "the backoff's base is above its max", Cure: "lower base, or raise max"}
+		}
+		return nil
 	})
 }
 

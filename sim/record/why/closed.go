@@ -1,52 +1,152 @@
 package why
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// howClosed says what closed a gap, and what held that up.
+// holdup is something that kept a gap open, and for how long.
+type holdup struct {
+	lasted record.Time
+	words  string
+}
+
+// howClosed says what kept a gap open longest or, if nothing much did, what
+// closed it.
 func (s *story) howClosed(g gap) string {
 	events := s.during(g)
+	holdups := s.worldHoldups(g)
 	write := last(events, func(e *record.Event) bool {
 		return e.Type == record.Change && s.moves[e.Version] != nil && s.passOf(e) != nil
 	})
+	var how string
 	switch {
 	case write == nil:
-		return s.howHealed(events)
+		how = s.howHealed(g)
 	case write.Actor != s.Name:
-		return write.Actor + " did the work"
+		how = write.Actor + " did the work"
+	default:
+		pass := s.passOf(write)
+		how = s.howWoken(pass)
+		holdups = slices.Concat(holdups, s.newsHoldups(gap{from: g.from, to: pass.At}, pass, how), s.workHoldups(gap{from: g.from, to: write.At}, pass))
+		if restraint := s.restraint(s.Events[pass.ID:]); restraint != "" && pass.At-g.from < record.Late {
+			how = restraint
+		}
 	}
-	pass := s.passOf(write)
-	how := s.howWoken(pass, events)
-	if obstacle := s.obstacle(gap{from: g.from, to: pass.At}); obstacle != "" {
-		return obstacle + ", but " + how
-	}
-	if late := first(events, func(e *record.Event) bool {
-		return s.own(record.Cache)(e) && e.Wait >= record.Late && s.matters(e) != nil && e.ID < pass.ID
-	}); late != nil {
-		return fmt.Sprintf("%s took %s to reach it", s.noun(s.matters(late)), late.Wait)
-	}
-	if slow := first(events, func(e *record.Event) bool { return s.own(record.Call)(e) && e.Reason == record.Stalled }); slow != nil {
-		return fmt.Sprintf("%s, but a %s took %s", how, slow.Verb, slow.Wait)
-	}
-	if restraint := s.restraint(s.Events[pass.ID:]); restraint != "" {
-		return restraint
+	// Causes come before their consequences in the list, so one that explains
+	// most of the longest wait is preferred to that wait.
+	longest := slices.MaxFunc(append(holdups, holdup{}), func(a, b holdup) int { return cmp.Compare(a.lasted, b.lasted) }).lasted
+	for _, h := range holdups {
+		if h.lasted > 0 && h.lasted >= longest/2 && h.lasted >= (g.to-g.from)/4 {
+			return h.words
+		}
 	}
 	return how
 }
 
+// worldHoldups are the waits that no controller could have shortened.
+func (s *story) worldHoldups(g gap) []holdup {
+	var holdups []holdup
+	events := s.during(g)
+	for i := range events {
+		switch e := &events[i]; {
+		case e.Type == record.Plant && e.Reason == record.Outage:
+			words := "the API server was down until " + e.At.String()
+			if back := first(events[i:], func(e *record.Event) bool { return s.own(record.WatchOn)(e) }); back != nil {
+				words += ", and its watch until " + back.At.String()
+			}
+			holdups = append(holdups, holdup{e.At - g.from, words})
+		case e.Type == record.Plant && e.Reason == record.Revived:
+			holdups = append(holdups, holdup{e.At - g.from, fmt.Sprintf("%s was dead until %s", e.Name, e.At)})
+		case e.Type == record.Change && e.Actor == record.NodeController && s.moves[e.Version] != nil:
+			holdups = append(holdups, holdup{e.At - g.from, "the dead node's Pod counted until " + s.noun(e)})
+		case e.Type == record.Change && e.Actor == record.Scheduler && s.run.Output != actuated:
+			if v := s.Version(e.Version); v != nil && s.bornAt(v.UID) >= g.from {
+				holdups = append(holdups, holdup{e.At - s.bornAt(v.UID), fmt.Sprintf("%s had no node until %s", e.Name, e.At)})
+			}
+		}
+	}
+	return holdups
+}
+
+func (s *story) bornAt(uid int64) record.Time {
+	return s.Versions[slices.IndexFunc(s.Versions, func(v record.Version) bool { return v.UID == uid })].At
+}
+
+// newsHoldups are what kept the controller from knowing of a gap, up to the
+// pass that closed it, which was woken as how says.
+func (s *story) newsHoldups(g gap, pass *record.Event, how string) []holdup {
+	var holdups []holdup
+	events := s.during(g)
+	if start := last(s.Events[:pass.ID], s.own(record.Start)); start != nil {
+		if list := last(events, func(e *record.Event) bool { return s.own(record.Reply)(e) && e.Pass == 0 }); list != nil && list.At >= start.At {
+			holdups = append(holdups, holdup{g.to - max(g.from, start.At), fmt.Sprintf("it could not fill its cache: its lists failed with %s until %s", list.Error, list.At)})
+		}
+	}
+	if obstacle := s.obstacle(g); obstacle != "" {
+		holdups = append(holdups, holdup{g.to - g.from, obstacle + ", but " + how})
+	}
+	for i := range events {
+		change := &events[i]
+		if change.Type != record.Change || s.matters(change) == nil || len(s.Loop.Watches) == 0 {
+			continue
+		}
+		switch cached := first(s.Events[change.ID:], func(e *record.Event) bool { return s.own(record.Cache)(e) && e.Version == change.Version }); {
+		case cached != nil && cached.ID < pass.ID && cached.Wait >= record.Late:
+			holdups = append(holdups, holdup{cached.Wait, fmt.Sprintf("%s took %s to reach it", s.noun(change), cached.Wait)})
+		case (cached == nil || cached.ID > pass.ID) && g.to-change.At >= record.Late:
+			holdups = append(holdups, holdup{g.to - change.At, fmt.Sprintf("%s was still on its way when %s", s.noun(change), how)})
+		}
+		break
+	}
+	return holdups
+}
+
+// workHoldups are what kept a controller that knew of a gap from closing it.
+func (s *story) workHoldups(g gap, pass *record.Event) []holdup {
+	var holdups []holdup
+	events := s.during(g)
+	if refused := first(events, func(e *record.Event) bool { return s.own(record.Reply)(e) && e.Error != "" && e.Pass != 0 }); refused != nil {
+		holdups = append(holdups, holdup{g.to - refused.At, s.howRetried(refused, pass, events)})
+	}
+	slow, waited := holdup{}, holdup{}
+	for i := range events {
+		if e := &events[i]; s.own(record.Call)(e) && e.Wait >= record.Late {
+			slow = holdup{slow.lasted + e.Wait, fmt.Sprintf("its calls took %s each", e.Wait)}
+		} else if s.own(record.Read)(e) && e.Wait > waited.lasted {
+			waited = holdup{e.Wait, fmt.Sprintf("a read waited %s for its cache to catch up", e.Wait)}
+		}
+	}
+	if wake := s.Event(pass.Cause); wake != nil && wake.Reason == record.Watched && wake.Wait > 0 {
+		holdups = append(holdups, holdup{wake.Wait, s.howWoken(pass)})
+	}
+	return append(holdups, slow, waited)
+}
+
+// howRetried tells how a controller got from a failed call to the pass that worked.
+func (s *story) howRetried(refused, pass *record.Event, events []record.Event) string {
+	wake := s.Event(pass.Cause)
+	switch {
+	case refused.Error == alreadyExists:
+		return fmt.Sprintf("the name %s was taken until %s", refused.Name, pass.At)
+	case wake != nil && wake.Reason == record.Backoff:
+		failures := count(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" })
+		return fmt.Sprintf("after %s it slept %s in backoff, until %s", record.Plural(failures, "failure"), wake.Wait, pass.At)
+	default:
+		return fmt.Sprintf("its %s failed with %s, until %s", refused.Verb, refused.Error, s.howWoken(pass))
+	}
+}
+
 // howHealed explains a gap that closed with no write of any controller.
-func (s *story) howHealed(events []record.Event) string {
-	restarted := func(e *record.Event) bool {
-		return e.Type == record.Plant && e.Actor == record.Kubelet && strings.HasPrefix(e.Text, "restarts")
+func (s *story) howHealed(g gap) string {
+	events := s.during(g)
+	if closer := last(events, func(e *record.Event) bool { return e.Type == record.Change && s.matters(e) != nil }); closer != nil && closer.At == g.to {
+		return s.noun(closer) + " happened to close the gap"
 	}
-	if edit := last(events, func(e *record.Event) bool { return e.Type == record.Change && s.edits[e.Version] != nil }); edit != nil && edit.At > events[0].At {
-		return s.noun(edit) + " asked for what there already was"
-	}
-	switch n := count(events, restarted); n {
+	switch n := count(events, func(e *record.Event) bool { return e.Reason == record.Restarted }); n {
 	case 0:
 		return ""
 	case 1:
@@ -56,74 +156,27 @@ func (s *story) howHealed(events []record.Event) string {
 	}
 }
 
-func (s *story) howWoken(pass *record.Event, events []record.Event) string {
+// howWoken says what started a pass.
+func (s *story) howWoken(pass *record.Event) string {
 	wake := s.Event(pass.Cause)
 	if wake == nil {
 		return fmt.Sprintf("its pass at %s found the gap", pass.At)
 	}
-	switch wake.Reason {
-	case record.Backoff:
-		failures := count(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" })
-		return fmt.Sprintf("after %s it slept %s in backoff, until %s", record.Plural(failures, "failure"), wake.Wait, pass.At)
-	case record.Listed:
+	switch change := s.ancestor(wake, record.Change); {
+	case wake.Reason == record.Listed:
 		return fmt.Sprintf("it found the gap when it started, at %s", pass.At)
-	case record.Resync, record.Tick, record.Requeue, record.Sampled, record.Relisted:
-		if first(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" }) != nil {
-			return fmt.Sprintf("its calls failed, until %s at %s tried again", wake.Reason.Waker(), pass.At)
-		}
-		return fmt.Sprintf("%s at %s found the gap", wake.Reason.Waker(), pass.At)
-	default:
-		return s.howTold(wake, pass)
-	}
-}
-
-func (s *story) howTold(wake, pass *record.Event) string {
-	change := s.ancestor(wake, record.Change)
-	switch {
-	case change == nil || wake.Reason == record.Commanded:
+	case wake.Reason == record.Commanded:
 		return "it did as it was told"
-	case change.Actor == record.NodeController:
-		return "its Pod counted until " + s.noun(change)
+	case change == nil || !slices.Contains([]record.Reason{record.Watched, record.Repeated, record.Reordered}, wake.Reason):
+		return fmt.Sprintf("%s at %s found the gap", wake.Reason.Waker(), pass.At)
 	case wake.Type == record.Deliver:
 		return "it acted on " + s.noun(change)
 	case wake.Wait > 0:
 		return fmt.Sprintf("it let %s wait %s for others, and made one pass for all", s.noun(change), wake.Wait)
-	}
-	if read := s.countIn(pass); read != nil && read.Reason == record.FromServer {
-		return s.noun(change) + " woke it, and it counted live"
-	}
-	return s.noun(change) + " woke it"
-}
-
-// restraint says what kept a controller from doing its work twice, or "".
-func (s *story) restraint(events []record.Event) string {
-	if n := count(events, func(e *record.Event) bool { return s.own(record.Reply)(e) && e.Error == "AlreadyExists" }); n > 0 {
-		return fmt.Sprintf("the API server refused %s as AlreadyExists", record.Plural(n, "repeated create"))
-	}
-	if read := first(events, func(e *record.Event) bool { return s.own(record.Read)(e) && e.Wait >= record.Late }); read != nil {
-		return fmt.Sprintf("its next pass waited %s for the cache to catch up", read.Wait)
-	}
-	if n := s.idleOnStale(events, s.Name); n > 0 {
-		return fmt.Sprintf("its cache showed a gap that was not there %s, and it held back", times(n))
-	}
-	if repeat := first(s.Events, func(e *record.Event) bool { return s.own(record.Deliver)(e) && e.Reason == record.Repeated }); repeat != nil {
-		if change := s.ancestor(repeat, record.Change); change != nil {
-			return s.noun(change) + " arrived twice, which changed nothing"
+	default:
+		if read := s.countIn(pass); read != nil && read.Reason == record.FromServer {
+			return s.noun(change) + " woke it, and it counted live"
 		}
+		return s.noun(change) + " woke it"
 	}
-	return ""
-}
-
-// idleOnStale counts a controller's passes that saw a false gap in a cache, and
-// made no call that could close it.
-func (s *story) idleOnStale(events []record.Event, actor string) int {
-	return count(events, func(e *record.Event) bool {
-		if e.Type != record.Read || e.Actor != actor || e.Reason != record.FromCache || e.Verb == "get" || e.Pass == 0 ||
-			e.Read.Value == e.Read.Truth || e.Read.Value == s.setpoint.At(e.At) {
-			return false
-		}
-		return first(s.steps(s.Event(e.Pass)), func(call *record.Event) bool {
-			return call.Pass == e.Pass && call.IsWrite() && call.Kind == e.Kind
-		}) == nil
-	})
 }

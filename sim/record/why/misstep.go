@@ -25,8 +25,11 @@ func (s *story) misstep(from record.Time) *record.Event {
 func (s *story) whyMisstep(write *record.Event) string {
 	pass := s.passOf(write)
 	who := s.who(pass)
+	if misled := s.misled(write); misled != "" {
+		return misled
+	}
 	if wake := s.Event(pass.Cause); wake != nil && wake.Type == record.Deliver {
-		return cmp.Or(s.misled(write), s.obstacle(gap{to: write.At}), s.overtaken(pass, write, who))
+		return cmp.Or(s.obstacle(gap{to: write.At}), s.overtaken(pass, write, who))
 	}
 	switch read := s.countIn(pass); {
 	case read == nil:
@@ -42,25 +45,39 @@ func (s *story) whyMisstep(write *record.Event) string {
 			return fmt.Sprintf("%s, when the truth was %s", counted, number(read.Read.Truth))
 		}
 	case read.Read.Stale:
-		return fmt.Sprintf("%s %scounted %s in a cache %s behind, while the store held %s",
-			who, s.heldBack(pass), number(read.Read.Value), s.lagAt(read), number(read.Read.Truth))
+		return fmt.Sprintf("%s %scounted %s in %s, while the store held %s",
+			who, cmp.Or(s.lostReply(pass), s.heldBack(pass)), number(read.Read.Value), s.staleCache(read), number(read.Read.Truth))
 	default:
 		return s.overtaken(pass, write, who)
 	}
 }
 
-// lagAt returns how far behind a cache was at a read. If its watch was
-// flowing, that is how long the next change took to arrive, which may be longer
-// than that change had yet been on its way.
-func (s *story) lagAt(read *record.Event) record.Time {
+// staleCache says what was the matter with the cache that a read was from.
+func (s *story) staleCache(read *record.Event) string {
 	onWatch := func(e *record.Event) bool {
 		return (e.Type == record.Cache || e.Type == record.WatchStop) && e.Actor == read.Actor && e.Kind == read.Kind
 	}
 	previous, next := last(s.Events[:read.ID], onWatch), first(s.Events[read.ID:], onWatch)
-	if next == nil || next.Type == record.WatchStop || previous != nil && previous.Type == record.WatchStop {
-		return read.Read.Age
+	switch {
+	case previous != nil && previous.Type == record.WatchStop:
+		return fmt.Sprintf("a cache that had heard nothing since its watch stopped at %s", previous.At)
+	case next != nil && next.Type == record.Cache:
+		// The lag is how long a change takes to arrive, and not how long the
+		// oldest has been on its way so far.
+		return fmt.Sprintf("a cache %s behind", max(next.Wait, read.Read.Age))
+	default:
+		return fmt.Sprintf("a cache %s behind", read.Read.Age)
 	}
-	return max(next.Wait, read.Read.Age)
+}
+
+// lostReply mentions a write that landed unknown to its author, in the pass
+// before this one.
+func (s *story) lostReply(pass *record.Event) string {
+	reply := last(s.Events[:pass.ID], func(e *record.Event) bool { return e.Type == record.Reply && e.Actor == pass.Actor })
+	if reply == nil || reply.Reason != record.ReplyLost {
+		return ""
+	}
+	return fmt.Sprintf("was not told that its %s had landed, and then ", reply.Verb)
 }
 
 // heldBack mentions the passes before this one that saw the same stale gap and
@@ -104,9 +121,13 @@ func (s *story) busyWork(who string) string {
 	return fmt.Sprintf("%s merged the %d updates into %s", who, len(s.edits), record.Plural(len(passes), "change"))
 }
 
-// misled explains a wrong write that came of a false event, or returns "".
+// misled explains a wrong write that came of false news, or returns "".
 func (s *story) misled(write *record.Event) string {
 	pass := s.passOf(write)
+	list := last(s.Events[:pass.ID], func(e *record.Event) bool { return e.Type == record.WatchOn && e.Actor == pass.Actor })
+	if list != nil && list.Wait > 0 && pass.At <= list.At+list.Wait {
+		return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on the past", s.who(pass), list.At, list.Wait)
+	}
 	delivery := s.Event(pass.Cause)
 	if delivery == nil || delivery.Type != record.Deliver {
 		return ""

@@ -10,8 +10,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// actuated is the signal that a controller's creates and deletes move.
-const actuated = "replicas"
+const (
+	// actuated is the signal that a controller's creates and deletes move.
+	actuated = "replicas"
+	// felt is the signal that a user of the database would notice.
+	felt = "serving"
+)
 
 // story is one lane, with what is needed to explain it.
 type story struct {
@@ -54,16 +58,28 @@ func (s *story) gaps() []gap {
 	var gaps []gap
 	for _, t := range slices.Compact(times) {
 		apart, open := s.output.At(t) != s.setpoint.At(t), len(gaps) > 0 && gaps[len(gaps)-1].open
-		if apart && !open && len(gaps) > 0 && s.passingThrough(gaps[len(gaps)-1].to, t) {
+		switch {
+		case apart && !open && len(gaps) > 0 && s.passingThrough(gaps[len(gaps)-1].to, t):
 			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = s.End, true
-		} else if apart && !open {
-			gaps = append(gaps, gap{from: t, to: s.End, open: true})
-		} else if !apart && open {
+		case apart && !open:
+			gaps = append(gaps, gap{from: s.askedAt(t), to: s.End, open: true})
+		case !apart && open:
 			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = t, false
 		}
 	}
 	// What was over before the metrics began to count is only the setting.
 	return slices.DeleteFunc(gaps, func(g gap) bool { return !g.open && g.to < s.MeasuredFrom })
+}
+
+// askedAt returns when the edit that landed at t was asked for, which is
+// earlier if it had to wait out an outage.
+func (s *story) askedAt(t record.Time) record.Time {
+	if p := s.setpoint[s.setpoint.Index(t)]; p.At == t {
+		if action := s.ancestor(s.Event(p.Cause), record.Action); action != nil {
+			return action.At
+		}
+	}
+	return t
 }
 
 // passingThrough reports whether one pass brought the output to the setpoint
@@ -81,7 +97,7 @@ func (s *story) passingThrough(arrived, left record.Time) bool {
 func (s *story) during(g gap) []record.Event {
 	first := sort.Search(len(s.Events), func(i int) bool { return s.Events[i].At >= g.from })
 	last := sort.Search(len(s.Events), func(i int) bool { return s.Events[i].At > g.to })
-	return s.Events[first:last]
+	return s.Events[first:max(first, last)]
 }
 
 func first(events []record.Event, match func(*record.Event) bool) *record.Event {
@@ -170,9 +186,9 @@ func (s *story) noun(change *record.Event) string {
 		return "the update at " + change.At.String()
 	case change.Verb == record.Added:
 		return fmt.Sprintf("the creation of %s at %s", change.Name, change.At)
-	case v != nil && v.Terminating && change.Actor == record.NodeController:
+	case s.moves[change.Version] != nil && change.Actor == record.NodeController:
 		return fmt.Sprintf("the eviction of %s at %s", change.Name, change.At)
-	case v != nil && v.Gone:
+	case v != nil && v.Terminating && s.moves[change.Version] == nil:
 		return fmt.Sprintf("the removal of %s at %s", change.Name, change.At)
 	case v != nil && v.Terminating:
 		return fmt.Sprintf("the deletion of %s at %s", change.Name, change.At)

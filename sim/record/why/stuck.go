@@ -64,7 +64,7 @@ func (s *story) interrupted(crash *record.Event) bool {
 // unfinished mentions a pass that the end of the run cut short, or returns "".
 func (s *story) unfinished() string {
 	pass := last(s.Events, s.own(record.Reconcile))
-	if pass == nil || first(s.Events[pass.ID:], func(e *record.Event) bool { return s.own(record.Done)(e) || s.own(record.Crash)(e) }) != nil {
+	if pass == nil || pass.At == s.End || first(s.Events[pass.ID:], func(e *record.Event) bool { return s.own(record.Done)(e) || s.own(record.Crash)(e) }) != nil {
 		return ""
 	}
 	return fmt.Sprintf("the pass that began at %s had not ended", pass.At)
@@ -119,16 +119,27 @@ func (s *story) whyLeft(pass *record.Event) string {
 	case read != nil && read.Reason == record.FromSensor:
 		return fmt.Sprintf("it goes by the %s that its sensor says are %s", number(math.Round(read.Read.Value)), read.Name)
 	case stale != nil:
-		return fmt.Sprintf("its last pass, at %s, read a cache %s behind", pass.At, stale.Read.Age)
-	case refused != nil && refused.Error == "AlreadyExists":
+		return fmt.Sprintf("its last pass, at %s, read %s", pass.At, s.staleCache(stale))
+	case refused != nil && refused.Error == alreadyExists:
 		return "the name " + refused.Name + " is still taken"
 	case refused != nil:
 		return fmt.Sprintf("it took %s for an answer at %s, and nothing woke it afterwards", refused.Error, refused.At)
 	case wrote == nil:
-		return fmt.Sprintf("it saw the gap at %s, and held back", pass.At)
+		return fmt.Sprintf("it saw the gap at %s and held back%s", pass.At, s.awaiting())
 	default:
 		return fmt.Sprintf("its last pass, at %s, did not close the gap", pass.At)
 	}
+}
+
+// awaiting mentions a write of the controller's own whose event it never got.
+func (s *story) awaiting() string {
+	lost := last(s.Events, func(e *record.Event) bool {
+		return (s.own(record.Drop)(e) || s.own(record.Lose)(e)) && s.moves[e.Version] != nil && s.moves[e.Version].Actor == s.Name
+	})
+	if lost == nil {
+		return ""
+	}
+	return ", having never heard of " + s.noun(s.moves[lost.Version])
 }
 
 // whyNotUp explains an output that lags a right count of Pods.

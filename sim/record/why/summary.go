@@ -33,7 +33,7 @@ func Summarize(r *record.Recording, l *record.Lane) Summary {
 	gaps := s.gaps()
 	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
 	summary := Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
-	switch misstep := s.misstep(0); {
+	switch misstep := s.misstep(l.MeasuredFrom); {
 	case l.Stopped != "":
 		summary.Outcome, summary.Cause = "stopped at "+l.End.String(), s.whyStopped()
 	case stuck:
@@ -44,10 +44,13 @@ func Summarize(r *record.Recording, l *record.Lane) Summary {
 		worst := slices.MaxFunc(gaps, func(a, b gap) int { return cmp.Compare(a.to-a.from, b.to-b.from) })
 		summary.Outcome, summary.Cause = s.recovered(gaps, worst), s.howClosed(worst)
 	default:
-		summary.Outcome, summary.Cause = "held at "+number(s.output.At(l.End))+" throughout", s.restraint(s.Events)
+		summary.Outcome, summary.Cause = s.held(), cmp.Or(s.earlierMisstep(), s.hiddenLoss(), s.restraint(s.Events))
 	}
 	if !stuck && slices.Contains(l.Broken(), record.GoesQuiet) {
 		summary.Outcome += ", and was still busy at the end"
+	}
+	if summary.Cause == "" && len(l.Violations) > 0 {
+		summary.Cause = l.Violations[0].Detail
 	}
 	return summary
 }
@@ -95,6 +98,36 @@ func (s *story) recovered(gaps []gap, worst gap) string {
 	default:
 		return fmt.Sprintf("reached %s after %s", want, took)
 	}
+}
+
+func (s *story) held() string {
+	level := number(s.output.At(s.End)) + s.of()
+	if least, greatest := s.output.Range(0, s.End); least == greatest {
+		return "held at " + level + " throughout"
+	}
+	if least, greatest := s.output.Range(s.MeasuredFrom, s.End); least == greatest {
+		return fmt.Sprintf("held at %s from %s on", level, s.MeasuredFrom)
+	}
+	return "followed the setpoint to " + level + " with no delay"
+}
+
+// earlierMisstep mentions a surplus that came and went before the metrics began.
+func (s *story) earlierMisstep() string {
+	if misstep := s.misstep(0); misstep != nil && s.metric("doubleCreates") > 0 {
+		return fmt.Sprintf("earlier, at %s, %s", misstep.At, s.whyMisstep(misstep))
+	}
+	return ""
+}
+
+// hiddenLoss mentions instances that were down while the output showed nothing.
+func (s *story) hiddenLoss() string {
+	serving := s.run.Series(s.Lane, felt)
+	for i := 1; i < len(serving); i++ {
+		if p := serving[i]; p.At >= s.MeasuredFrom && p.Value < serving[i-1].Value && p.Value < s.setpoint.At(p.At) {
+			return fmt.Sprintf("but at %s only %s were serving, which signal: serving would chart", p.At, number(p.Value))
+		}
+	}
+	return ""
 }
 
 func (s *story) whyStopped() string {

@@ -136,6 +136,15 @@ func (n *Node) walk(visit func(*Node)) {
 	}
 }
 
+func (n *Node) walkPlaces(visit func(*Place)) {
+	n.walk(func(n *Node) {
+		visit(&n.Place)
+		for i := range n.Pairs {
+			visit(&n.Pairs[i].Place)
+		}
+	})
+}
+
 // Sorted returns a copy with every mapping's keys in order.
 func (n *Node) Sorted() *Node {
 	c := n.Clone()

@@ -43,6 +43,12 @@ func Parse(lines []string) (root *Node, errs []Error) {
 	if c.exhausted {
 		return nil, c.errs
 	}
+	if len(errs) > 0 { // each tab was widened to two spaces
+		root.walkPlaces(func(p *Place) {
+			line := lines[min(p.Line, len(lines))-1]
+			p.Column -= strings.Count(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "\t")
+		})
+	}
 	return root, c.errs
 }
 
@@ -50,7 +56,7 @@ func Parse(lines []string) (root *Node, errs []Error) {
 // bracket or a quote, and otherwise plain text.
 func ParseFlag(flag, value string) (*Node, []Error) {
 	at := Place{Flag: flag}
-	if value = strings.TrimSpace(value); value == "" || !strings.Contains(`{["'`, value[:1]) {
+	if value = strings.TrimSpace(value); strings.IndexAny(value, `{["'`) != 0 {
 		return &Node{Kind: Scalar, Place: at, Text: value}, nil
 	}
 	n, errs := Parse([]string{value})
@@ -58,12 +64,7 @@ func ParseFlag(flag, value string) (*Node, []Error) {
 		errs[i].Place = at
 	}
 	if n != nil {
-		n.walk(func(n *Node) {
-			n.Place = at
-			for i := range n.Pairs {
-				n.Pairs[i].Place = at
-			}
-		})
+		n.walkPlaces(func(p *Place) { *p = at })
 	}
 	return n, errs
 }
@@ -98,10 +99,12 @@ func checkNesting(tokens token.Tokens) *Error {
 		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType || t.Prev != nil && t.Prev.Position.Line != t.Position.Line {
 			dashes = 0
 		}
-		if t.Type == token.SequenceStartType || t.Type == token.MappingStartType {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
 			brackets++
-		} else if t.Type == token.SequenceEndType || t.Type == token.MappingEndType {
+		case token.SequenceEndType, token.MappingEndType:
 			brackets = max(brackets-1, 0)
+		default:
 		}
 		if brackets+dashes > maxNesting {
 			return new(tooDeep(placeOf(t)))
@@ -128,7 +131,7 @@ func explainSyntax(e *Error, lines []string) {
 		e.Cure = "close each { and [, and put commas between their items"
 	case has("reserved character"):
 		e.Cure = "put the text in quotes"
-	case strings.Count(lines[e.Line-1], ": ") > 1:
+	case strings.Count(lines[e.Line-1], ": ") > 1 && !strings.Contains(lines[e.Line-1], "{"):
 		e.Cure = "put a text that contains a colon in quotes, and each key on a line of its own"
 	default:
 		e.Cure = "write key: value, with a space after the colon, and indent the keys of a section alike"

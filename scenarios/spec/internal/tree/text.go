@@ -67,6 +67,9 @@ func prepare(lines []string) (string, []Error) {
 		content := strings.TrimLeft(line, " \t")
 		indent := line[:len(line)-len(content)]
 		spaces := len(line) - len(strings.TrimLeft(line, " "))
+		if strings.HasPrefix(line, "```") { // the fence of a block copied from Markdown
+			content = ""
+		}
 		if content != "" && !started && content[0] != '#' && content != "---" {
 			started, isJSON = true, content[0] == '{'
 		}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/loopsim/loopsim/cmd/internal/cli"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected outputs, in the scripts and in the docs")
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"loopsim": main}) }
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata", UpdateScripts: *update, RequireExplicitExec: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "fits": fits},
+	})
+}
+
+// exits runs a command, and checks its exit status: exits 2 loopsim run.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	if err, ok := ts.Exec(args[1], args[2:]...).(*exec.ExitError); ok { //nolint:errorlint // Exec does not wrap
+		status = err.ExitCode()
+	}
+	if strconv.Itoa(status) != args[0] || strings.Contains(ts.ReadFile("stderr"), "goroutine ") {
+		ts.Fatalf("exit status %d, want %s and no stack trace", status, args[0])
+	}
+}
+
+// fits checks that the last command's output keeps within 80 columns.
+func fits(ts *testscript.TestScript, _ bool, _ []string) {
+	if line := tooWide(ts.ReadFile("stdout")); line != "" {
+		ts.Fatalf("too wide: %s", line)
+	}
+}
+
+func tooWide(output string) string {
+	for line := range strings.SplitSeq(output, "\n") {
+		if term.Width(line) > term.Columns {
+			return line
+		}
+	}
+	return ""
+}
+
+// loopsim runs a command line in this process, and returns all that it prints.
+func loopsim(args ...string) (output string, status int) {
+	var b bytes.Buffer
+	status = cli.Main(args, strings.NewReader(""), &b, &b)
+	return b.String(), status
+}
+
+func TestEveryPageFits(t *testing.T) {
+	commands := [][]string{{"list"}, {"explain"}, {"explain", "timeline"}, {"explain", "cached"}, {"explain", "metrics"}}
+	for _, name := range scenarios.Names() {
+		commands = append(commands, []string{"run", name, "--trace"}, []string{"show", name})
+	}
+	for _, args := range commands {
+		if output, status := loopsim(args...); status != 0 || tooWide(output) != "" {
+			t.Errorf("%v: exit status %d, and too wide: %s", args, status, tooWide(output))
+		}
+	}
+}
+
+// BenchmarkStartup sets the CPU of a whole lesson, from process start to exit,
+// beside that of doing nothing.
+func BenchmarkStartup(b *testing.B) {
+	binary := filepath.Join(b.TempDir(), "loopsim")
+	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	cpu := func(args ...string) time.Duration {
+		cmd := exec.CommandContext(b.Context(), binary, args...)
+		if cmd.Stderr = os.Stderr; cmd.Run() != nil {
+			b.Fatalf("%v failed", args)
+		}
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	var version, lesson time.Duration
+	for b.Loop() {
+		version += cpu("version")
+		lesson += cpu("run", "missed-event")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(lesson.Seconds()*1000/float64(b.N), "ms-CPU")
+	b.ReportMetric(lesson.Seconds()/version.Seconds(), "x-version")
+}
