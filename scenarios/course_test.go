@@ -10,7 +10,6 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // cures name, for each lesson, a failure, the one change that removes its
@@ -98,7 +97,7 @@ func TestAFailureGoesWithItsCause(t *testing.T) {
 			if before, after := float64(with.Lanes[0].Values[i]), float64(without.Lanes[0].Values[i]); before <= c.limit || after > c.limit {
 				t.Errorf("%s of %s is %v, and %v with %s; want it above %v and then not", c.metric, c.lane, before, after, c.change, c.limit)
 			}
-			if sentence := why.Summarize(with, &with.Lanes[0]).String(); !strings.Contains(sentence, c.why) {
+			if sentence := with.Lanes[0].Summary.String(); !strings.Contains(sentence, c.why) {
 				t.Errorf("%q does not say %q", sentence, c.why)
 			}
 		})

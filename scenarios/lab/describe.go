@@ -26,7 +26,7 @@ func describe(s *spec.Scenario) *record.Recording {
 		e := &s.Timeline[i]
 		r.Timeline[i] = record.Entry{When: describeWhen(e), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
 		if e.Action != nil {
-			r.Timeline[i].What = e.Action.Describe()
+			r.Timeline[i].What, r.Timeline[i].Part = e.Action.Describe(), e.Action.Part()
 		}
 	}
 	for i := range s.Lanes {
@@ -65,6 +65,9 @@ func describeLoop(l *spec.Lane) record.Loop {
 		Trusting: design.Feedback == controllers.NoFeedback || design.Feedback == controllers.ByEvents,
 		Actuator: "create and delete Pods", ActuatorDelay: latency + " a call",
 		Plant: "Postgres Pods", PlantDelay: "ready " + decl.FormatDelay(l.Plant.Nodes.PodStart) + " after start",
+	}
+	for _, other := range l.Alongside {
+		loop.Alongside = append(loop.Alongside, other.Name)
 	}
 	if l.Plant.Nodes.NoScheduler {
 		loop.PlantDelay = "never scheduled"

@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // helpAfter is how long a run must have taken before other cores join in.
@@ -25,6 +26,9 @@ func Run(s *spec.Scenario, detail record.Detail) *record.Recording {
 	work := func() {
 		for i := taken.Add(1) - 1; i < int64(len(s.Lanes)); i = taken.Add(1) - 1 {
 			newWorld(s, &s.Lanes[i], &r.Lanes[i], detail).run()
+			if detail >= record.Brief {
+				r.Lanes[i].Summary = why.Summarize(r, &r.Lanes[i])
+			}
 			unfinished.Done()
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // Each story in testdata is a scenario that tests itself: its expect holds
@@ -42,7 +41,7 @@ func TestStories(t *testing.T) {
 				}
 				if _, rest, ok := strings.Cut(sentences, "# "+l.Name+": "); ok {
 					want, _, _ := strings.Cut(rest, "\n")
-					equal(t, l.Name, why.Summarize(r, l).String(), want)
+					equal(t, l.Name, l.Summary.String(), want)
 				}
 			}
 		})

@@ -15,7 +15,6 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // TestMain fixes the seed of the property tests. Pass -rapid.seed=0 and a
@@ -182,7 +181,7 @@ func TestARecordingStandsAlone(t *testing.T) {
 			t.Fatalf("its scenario gave another run (%v):\n%s", err, scenario)
 		}
 		for i := range r.Lanes {
-			if s := why.Summarize(r, &r.Lanes[i]); s.Outcome == "" || s.Failed && s.Cause == "" {
+			if s := r.Lanes[i].Summary; s.Outcome == "" || s.Failed && s.Cause == "" {
 				t.Fatalf("%s has no explanation: %q\n%s", r.Lanes[i].Name, s, d)
 			}
 		}
@@ -194,7 +193,7 @@ func TestAnySignalCanBeExplained(t *testing.T) {
 		d := draw(t)
 		r := lab.Run(parse(t, d.String(), "signal="+oneOf(t, "signal", "ready", "serving", "seen"), "duration="+oneOf(t, "end", "61s", "4m")), record.Brief)
 		for i := range r.Lanes {
-			if s := why.Summarize(r, &r.Lanes[i]); s.Outcome == "" || s.Failed && s.Cause == "" {
+			if s := r.Lanes[i].Summary; s.Outcome == "" || s.Failed && s.Cause == "" {
 				t.Fatalf("%s has no explanation: %q\n%s", r.Lanes[i].Name, s, d)
 			}
 		}

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -45,11 +44,25 @@ type Entry struct {
 	When string `json:"when,omitempty"`
 	// Action is the action's key in the file, and What says what it does. Both
 	// are empty for a note alone.
-	Action string   `json:"action,omitempty"`
-	What   string   `json:"what,omitempty"`
-	Note   string   `json:"note,omitempty"`
-	Lanes  []string `json:"lanes,omitempty"`
+	Action string `json:"action,omitempty"`
+	What   string `json:"what,omitempty"`
+	// Part is where in the loop the action strikes.
+	Part  Part     `json:"part,omitempty"`
+	Note  string   `json:"note,omitempty"`
+	Lanes []string `json:"lanes,omitempty"`
 }
+
+// Part is a place in a control loop.
+type Part string
+
+// The parts.
+const (
+	AtSetpoint   Part = "setpoint"
+	AtController Part = "controller"
+	AtActuator   Part = "actuator"
+	AtPlant      Part = "plant"
+	AtSensor     Part = "sensor"
+)
 
 // Lane is one controller's run in its own copy of the world.
 type Lane struct {
@@ -65,6 +78,9 @@ type Lane struct {
 	End          Time   `json:"end"`
 	Stopped      string `json:"stopped,omitempty"`
 
+	// Summary is empty unless events were recorded.
+	Summary Summary `json:"summary"`
+
 	// Values are parallel to the Recording's Metrics, Series to its Signals,
 	// and Firings to its Timeline.
 	Values       []Value       `json:"values"`
@@ -75,6 +91,24 @@ type Lane struct {
 	// Versions are in order of resourceVersion, and Events in order of ID.
 	Versions []Version `json:"versions,omitempty"`
 	Events   []Event   `json:"events,omitempty"`
+}
+
+// Summary is what became of a lane, and why.
+type Summary struct {
+	// Outcome says how it went, and by how much: "stuck at 1 of 3".
+	Outcome string `json:"outcome"`
+	// Cause says why: "the update at 10s never reached it". It may be empty.
+	Cause string `json:"cause,omitempty"`
+	// Failed means that the lane broke an invariant, was stopped, or ended with
+	// its output off the setpoint.
+	Failed bool `json:"failed"`
+}
+
+func (s Summary) String() string {
+	if s.Cause == "" {
+		return s.Outcome
+	}
+	return s.Outcome + "; " + s.Cause
 }
 
 // Loop describes a lane's control loop, part by part. An open loop has no
@@ -88,6 +122,8 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Alongside are the other controllers that act on the plant.
+	Alongside []string `json:"alongside,omitempty"`
 	// Trusting means that it acts on what it is told, and compares nothing.
 	Trusting bool `json:"trusting,omitempty"`
 	// Watches are the kinds whose changes are sent to the controller.
@@ -162,70 +198,4 @@ func (j JSON) MarshalJSON() ([]byte, error) {
 func (j *JSON) UnmarshalJSON(data []byte) error {
 	j.Source = json.RawMessage(slices.Clone(data))
 	return nil
-}
-
-// SignalIndex returns a signal's place in Signals and in a lane's Series, or -1.
-func (r *Recording) SignalIndex(name string) int {
-	return slices.IndexFunc(r.Signals, func(s Signal) bool { return s.Name == name })
-}
-
-// MetricIndex returns a metric's place in Metrics and in a lane's Values, or -1.
-func (r *Recording) MetricIndex(name string) int {
-	return slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name })
-}
-
-// Series returns a signal's course in a lane, or nil if it has none.
-func (r *Recording) Series(l *Lane, signal string) Series {
-	if i := r.SignalIndex(signal); i >= 0 && i < len(l.Series) {
-		return l.Series[i]
-	}
-	return nil
-}
-
-// Setpoint returns the name of the signal that another should follow, or "".
-func (r *Recording) Setpoint(signal string) string {
-	if i := r.SignalIndex(signal); i >= 0 {
-		return r.Signals[i].Setpoint
-	}
-	return ""
-}
-
-// Passed reports whether every lane ran to the end and met its expectations.
-func (r *Recording) Passed() bool {
-	for i := range r.Lanes {
-		l := &r.Lanes[i]
-		unmet := slices.ContainsFunc(l.Expectations, func(e Expectation) bool { return !e.OK })
-		if l.Stopped != "" || unmet && len(r.Changes) == 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// Event returns the event with an ID, or nil.
-func (l *Lane) Event(id ID) *Event {
-	if id < 1 || int(id) > len(l.Events) {
-		return nil
-	}
-	return &l.Events[id-1]
-}
-
-// Version returns the version that a write made, or nil.
-func (l *Lane) Version(resourceVersion int64) *Version {
-	i, ok := slices.BinarySearchFunc(l.Versions, resourceVersion, func(v Version, rv int64) int {
-		return cmp.Compare(v.ResourceVersion, rv)
-	})
-	if !ok {
-		return nil
-	}
-	return &l.Versions[i]
-}
-
-// Broken returns the names of the invariants that the lane violated.
-func (l *Lane) Broken() []string {
-	names := make([]string, len(l.Violations))
-	for i, v := range l.Violations {
-		names[i] = v.Invariant
-	}
-	return names
 }

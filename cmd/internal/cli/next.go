@@ -29,8 +29,7 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 		}
 	}
 	if !c.trace {
-		lane := max(slices.IndexFunc(r.Lanes, func(l record.Lane) bool { return len(l.Violations) > 0 }), 0)
-		command(p, append(same, "--only "+quote(r.Lanes[lane].Name), "--trace"), "every event")
+		command(p, append(same, "--only "+quote(r.Worst().Name), "--trace"), "every event")
 	}
 	if s.Lesson != "" {
 		command(p, []string{"loopsim show " + scenario}, "the lesson")

@@ -9,7 +9,6 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // chart is the frame that all lanes' charts share.
@@ -20,7 +19,7 @@ type chart struct {
 }
 
 // charts prints a chart for each lane, all on one scale and one time axis.
-func charts(p *term.Page, r *record.Recording, summaries []why.Summary) {
+func charts(p *term.Page, r *record.Recording) {
 	setpoint := r.Setpoint(r.Output)
 	c := chart{end: r.Duration, least: math.Inf(1), highest: math.Inf(-1)}
 	nameWidth := 0
@@ -42,10 +41,10 @@ func charts(p *term.Page, r *record.Recording, summaries []why.Summary) {
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		style := term.Good
-		if summaries[i].Failed {
+		if l.Summary.Failed {
 			style = term.Bad
 		}
-		lead := mark(p, summaries[i].Failed) + " " + p.Paint(term.Bold, term.Left(term.Shorten(term.Clean(l.Name), maxName), nameWidth))
+		lead := mark(p, l.Summary.Failed) + " " + p.Paint(term.Bold, term.Left(term.Shorten(term.Clean(l.Name), maxName), nameWidth))
 		for _, line := range c.draw(r.Series(l, r.Output), r.Series(l, setpoint), l.End) {
 			p.Line(lead, term.Right(line.label, labelWidth+1), " ", p.Paint(term.Dim, "┤"), paintCells(p, line.cells, style))
 			lead = term.Spaces(2 + nameWidth)

@@ -64,38 +64,26 @@ func blocks(widths []int, room int) [][2]int {
 	return fewest
 }
 
-// metricRows returns the metrics that matter here: those that are expected,
-// and the headline ones in which lanes differ. If lanes do not, the output's
-// headlines are shown anyway.
+// metricRows returns the metrics that matter here: those that tell the lanes
+// apart, and those that are expected.
 func metricRows(r *record.Recording) []row {
-	var rows, fallback []row
-	anyDiffer := false
+	var rows []row
+	telling, _ := r.Telling()
 	for i, m := range r.Metrics {
-		headline := m.Headline && (m.Signal == "" || m.Signal == r.Output)
-		row, expected := row{label: m.Name, cells: make([]cell, len(r.Lanes))}, false
+		row, shown := row{label: m.Name, cells: make([]cell, len(r.Lanes))}, slices.Contains(telling, i)
 		for j := range r.Lanes {
 			for _, e := range r.Lanes[j].Expectations {
-				if expected = expected || e.Metric == m.Name; e.Metric == m.Name && !e.OK {
+				if shown = shown || e.Metric == m.Name; e.Metric == m.Name && !e.OK {
 					row.cells[j].style = term.Warn
 				}
 			}
 		}
-		if !headline && !expected {
-			continue
-		}
-		for j := range r.Lanes {
-			row.cells[j].text = r.Lanes[j].Values[i].Format(m.Unit)
-		}
-		differs := slices.ContainsFunc(row.cells, func(c cell) bool { return c.text != row.cells[0].text })
-		if anyDiffer = anyDiffer || differs; differs || expected {
+		if shown {
+			for j := range r.Lanes {
+				row.cells[j].text = r.Lanes[j].Values[i].Format(m.Unit)
+			}
 			rows = append(rows, row)
 		}
-		if expected || m.Signal != "" || r.Lanes[0].Values[i] != 0 {
-			fallback = append(fallback, row)
-		}
-	}
-	if !anyDiffer {
-		return fallback
 	}
 	return rows
 }

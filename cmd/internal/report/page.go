@@ -9,7 +9,6 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // maxName is the most columns that a lane's name takes beside a chart or over
@@ -18,17 +17,14 @@ const maxName = 20
 
 // Page prints a run for a person: what happened, how each lane answered, and why.
 func Page(p *term.Page, r *record.Recording) {
-	summaries := make([]why.Summary, len(r.Lanes))
-	for i := range r.Lanes {
-		summaries[i] = why.Summarize(r, &r.Lanes[i])
-	}
 	title(p, r)
 	happenings(p, r)
-	charts(p, r, summaries)
+	charts(p, r)
 	metrics(p, r)
 	p.Line()
-	for i, s := range summaries {
-		p.Hang(mark(p, s.Failed)+" ", 2, term.Plain, r.Lanes[i].Name+": "+s.String()+".")
+	for i := range r.Lanes {
+		l := &r.Lanes[i]
+		p.Hang(mark(p, l.Summary.Failed)+" ", 2, term.Plain, l.Name+": "+l.Summary.String()+".")
 	}
 	expectations(p, r)
 }

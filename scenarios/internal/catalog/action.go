@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Action is something that a timeline entry does, with its options. Lanes run
@@ -18,6 +19,8 @@ type Action interface {
 	Type() decl.Type
 	// Describe says what happens: "replicas is set to 3".
 	Describe() string
+	// Part says where in the loop it strikes.
+	Part() record.Part
 	Apply(Stage)
 }
 

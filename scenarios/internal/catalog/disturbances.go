@@ -25,6 +25,8 @@ func (a *set) Type() decl.Type {
 
 func (a *set) Describe() string { return fmt.Sprintf("replicas is set to %d", a.replicas) }
 
+func (*set) Part() record.Part { return record.AtSetpoint }
+
 func (a *set) Apply(s Stage) {
 	s.Plant.Edit(func(spec *api.ClusterSpec) { spec.Replicas = a.replicas }, func(before, after *kube.Object) {
 		*s.Hits++
@@ -68,6 +70,8 @@ func (d *disturbance) declare(targetDoc string, lasts decl.Field) decl.Type {
 func (d *disturbance) aim(s Stage) plant.Aim {
 	return plant.Aim{Target: d.target, Count: d.count, Random: s.Random, Hits: s.Hits}
 }
+
+func (*disturbance) Part() record.Part { return record.AtPlant }
 
 func (d *disturbance) Idle() bool { return d.count == 0 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/fault"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // extent is how many events or calls a fault hits. With none of its options
@@ -100,6 +101,8 @@ func mangling(effect fault.Effect) func() Action {
 
 func (a *mangleEvents) Type() decl.Type { return decl.Mapping(a.fields) }
 
+func (*mangleEvents) Part() record.Part { return record.AtSensor }
+
 func (a *mangleEvents) Apply(s Stage) { a.arm(s, fault.Fault{Effect: a.effect}) }
 
 func (a *mangleEvents) Describe() string {
@@ -123,6 +126,8 @@ func (c *calls) fields() []decl.Field {
 	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch.")
 	return append([]decl.Field{verb}, c.extent.fields()...)
 }
+
+func (*calls) Part() record.Part { return record.AtActuator }
 
 func (c *calls) noun() string {
 	return pick(c.verbs == kube.AnyVerbs, "call", c.verbs.String()+" call")

@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // watchFault is the options of the actions on a watch.
@@ -23,6 +24,8 @@ func (w *watchFault) apply(s Stage, hit func(*informer.Informer, time.Duration))
 		hit(inf, w.lasts)
 	}
 }
+
+func (*watchFault) Part() record.Part { return record.AtSensor }
 
 func (w *watchFault) describe(verb string) string {
 	return pick(w.kind == nil, "every watch ", "the "+kindWord(w.kind)+"watch ") + verb + lasting(w.lasts)
@@ -79,6 +82,8 @@ func (a *crashController) Describe() string {
 	return what
 }
 
+func (*crashController) Part() record.Part { return record.AtController }
+
 func (a *crashController) Prepare(server *kube.Server) { server.Remember(a.staleBy) }
 
 func (a *crashController) Apply(s Stage) {
@@ -95,6 +100,8 @@ func (a *apiOutage) Type() decl.Type {
 }
 
 func (a *apiOutage) Describe() string { return "the API server is down" + lasting(a.lasts) }
+
+func (*apiOutage) Part() record.Part { return record.AtActuator }
 
 func (a *apiOutage) Apply(s Stage) {
 	*s.Hits++

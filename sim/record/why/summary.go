@@ -9,30 +9,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Summary is what became of a lane, and why.
-type Summary struct {
-	// Outcome says how it went, and by how much: "stuck at 1 of 3".
-	Outcome string
-	// Cause says why: "the update at 10s never reached it". It may be empty.
-	Cause string
-	// Failed means that the lane broke an invariant, was stopped, or ended with
-	// its output off the setpoint.
-	Failed bool
-}
-
-func (s Summary) String() string {
-	if s.Cause == "" {
-		return s.Outcome
-	}
-	return s.Outcome + "; " + s.Cause
-}
-
 // Summarize sums a lane up in one sentence.
-func Summarize(r *record.Recording, l *record.Lane) Summary {
+func Summarize(r *record.Recording, l *record.Lane) record.Summary {
 	s := newStory(r, l)
 	gaps := s.gaps()
 	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
-	summary := Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
+	summary := record.Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
 	switch misstep := s.misstep(l.MeasuredFrom); {
 	case l.Stopped != "":
 		summary.Outcome, summary.Cause = "stopped at "+l.End.String(), s.whyStopped()

@@ -1,0 +1,123 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+)
+
+// SignalIndex returns a signal's place in Signals and in a lane's Series, or -1.
+func (r *Recording) SignalIndex(name string) int {
+	return slices.IndexFunc(r.Signals, func(s Signal) bool { return s.Name == name })
+}
+
+// MetricIndex returns a metric's place in Metrics and in a lane's Values, or -1.
+func (r *Recording) MetricIndex(name string) int {
+	return slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name })
+}
+
+// Series returns a signal's course in a lane, or nil if it has none.
+func (r *Recording) Series(l *Lane, signal string) Series {
+	if i := r.SignalIndex(signal); i >= 0 && i < len(l.Series) {
+		return l.Series[i]
+	}
+	return nil
+}
+
+// Setpoint returns the name of the signal that another should follow, or "".
+func (r *Recording) Setpoint(signal string) string {
+	if i := r.SignalIndex(signal); i >= 0 {
+		return r.Signals[i].Setpoint
+	}
+	return ""
+}
+
+// Passed reports whether every lane ran to the end and met its expectations.
+func (r *Recording) Passed() bool {
+	for i := range r.Lanes {
+		l := &r.Lanes[i]
+		unmet := slices.ContainsFunc(l.Expectations, func(e Expectation) bool { return !e.OK })
+		if l.Stopped != "" || unmet && len(r.Changes) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Event returns the event with an ID, or nil.
+func (l *Lane) Event(id ID) *Event {
+	if id < 1 || int(id) > len(l.Events) {
+		return nil
+	}
+	return &l.Events[id-1]
+}
+
+// Version returns the version that a write made, or nil.
+func (l *Lane) Version(resourceVersion int64) *Version {
+	i, ok := slices.BinarySearchFunc(l.Versions, resourceVersion, func(v Version, rv int64) int {
+		return cmp.Compare(v.ResourceVersion, rv)
+	})
+	if !ok {
+		return nil
+	}
+	return &l.Versions[i]
+}
+
+// Broken returns the names of the invariants that the lane violated.
+func (l *Lane) Broken() []string {
+	names := make([]string, len(l.Violations))
+	for i, v := range l.Violations {
+		names[i] = v.Invariant
+	}
+	return names
+}
+
+// Telling returns the places of the metrics in which lanes differ, among the
+// headlines and those that are expected. If they differ in none, it returns the
+// output's headlines and the counters that are not zero, and false.
+func (r *Recording) Telling() (metrics []int, differ bool) {
+	var alike []int
+	for i, m := range r.Metrics {
+		headline := m.Headline && (m.Signal == "" || m.Signal == r.Output)
+		if !headline && !slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.Expects(m.Name) }) {
+			continue
+		}
+		first := r.Lanes[0].Values[i]
+		if slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.Values[i].Format(m.Unit) != first.Format(m.Unit) }) {
+			metrics = append(metrics, i)
+		} else if m.Signal != "" || first != 0 {
+			alike = append(alike, i)
+		}
+	}
+	if metrics == nil {
+		return alike, false
+	}
+	return metrics, true
+}
+
+// Expects reports whether the scenario expects something of a metric in this lane.
+func (l *Lane) Expects(metric string) bool {
+	return slices.ContainsFunc(l.Expectations, func(e Expectation) bool { return e.Metric == metric })
+}
+
+// Value returns a lane's value of a metric, and whether there is such a metric.
+func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
+	if i := r.MetricIndex(metric); i >= 0 {
+		return l.Values[i], true
+	}
+	return 0, false
+}
+
+// Worst returns the lane most worth a closer look: of those that failed, if any
+// did, the first of the slowest to settle.
+func (r *Recording) Worst() *Lane {
+	worst := &r.Lanes[0]
+	for i := range r.Lanes {
+		l := &r.Lanes[i]
+		slow, _ := r.Value(l, r.Output+".settlingTime")
+		slowest, _ := r.Value(worst, r.Output+".settlingTime")
+		if l.Summary.Failed && !worst.Summary.Failed || l.Summary.Failed == worst.Summary.Failed && slow > slowest {
+			worst = l
+		}
+	}
+	return worst
+}
