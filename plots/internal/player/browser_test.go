@@ -1,0 +1,235 @@
+//go:build browser
+
+package player
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder to save pictures of the layouts in")
+
+// shown is what a step must change. The clock and the charts' cursor are left
+// out, since they move whether or not there is anything to see.
+const shown = `[...document.querySelectorAll("#cue, .gauges, .alerts, .pods, .summary:not([hidden])")].map(e => e.textContent).join("|") +
+	document.querySelectorAll(".events .past:is(.amiss, .scripted)").length`
+
+type browser struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+// newBrowser starts Chromium, and fails the test if a page writes to the console.
+func newBrowser(t *testing.T) browser {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Chromium's helpers may still write to the profile as it exits, which
+	// t.TempDir would report as a failure.
+	profile, err := os.MkdirTemp("", "player") //nolint:usetesting // see above
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(path), chromedp.UserDataDir(profile), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
+		options = append(options, chromedp.Flag(name, true))
+	}
+	ctx, stopTimer := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stopChromium := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	b, done := browser{t, ctx}, make(chan struct{})
+	messages := chromedp.Console(ctx)
+	const last = "the test is over"
+	go func() {
+		defer close(done)
+		for m, err := range messages {
+			if err != nil || m.Text == last {
+				return
+			}
+			t.Errorf("console: %s", m)
+		}
+	}()
+	t.Cleanup(func() {
+		if _, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`console.log("`+last+`"), true`)); err != nil {
+			t.Error(err)
+			closeTab()
+		}
+		<-done
+		closeTab()
+		stopChromium()
+		stopTimer()
+		_ = os.RemoveAll(profile)
+	})
+	return b
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+func (b browser) open(r *record.Recording, o Options, width, height int64) show {
+	b.t.Helper()
+	html, path := write(b.t, r, o), filepath.Join(b.t.TempDir(), "player.html")
+	if err := os.WriteFile(path, []byte(html), 0o600); err != nil {
+		b.t.Fatal(err)
+	}
+	b.do(chromedp.EmulateViewport(width, height), chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+	return embedded(b.t, html)
+}
+
+func (b browser) press(keys string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(keys))
+}
+
+func (b browser) eval(expression string) string {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+func (b browser) want(expression, want string) {
+	b.t.Helper()
+	if got := b.eval(expression); got != want {
+		b.t.Errorf("%s\n got %s\nwant %s", expression, got, want)
+	}
+}
+
+func text(selector string) string {
+	return fmt.Sprintf("document.querySelector(%q).textContent", selector)
+}
+
+func TestBrowserSteps(t *testing.T) {
+	b := newBrowser(t)
+	for _, name := range scenarios.Names() {
+		r := lesson(t, name)
+		s := b.open(r, whole(r), 1920, 1080)
+		seen := []string{b.eval(shown)}
+		for i := 1; i < len(s.Steps); i++ {
+			b.press([]string{kb.ArrowRight, kb.PageDown}[i%2])
+			if seen = append(seen, b.eval(shown)); seen[i] == seen[i-1] {
+				t.Errorf("%s: the step to %s shows nothing new", name, s.Steps[i].Exact())
+			}
+			b.want(`document.getElementById("stage").offsetHeight <= innerHeight`, "true")
+		}
+		for i := len(seen) - 2; i >= max(len(seen)-8, 0); i-- {
+			b.press([]string{kb.ArrowLeft, kb.PageUp}[i%2])
+			b.want(shown, seen[i])
+		}
+		b.press(kb.End)
+		b.want(shown, seen[len(seen)-1])
+		b.press(kb.Home)
+		b.want(shown, seen[0])
+	}
+}
+
+func TestBrowserPlaysAndJumps(t *testing.T) {
+	b := newBrowser(t)
+	r := lesson(t, "missed-event")
+	b.open(r, whole(r), 1920, 1080)
+	const label = `document.getElementById("play").ariaLabel`
+	b.press(" ")
+	b.want(label, "Pause")
+	b.press(" ")
+	b.want(label, "Play")
+	b.press(" ")
+	b.do(chromedp.WaitVisible(chromedp.CSS(".summary")))
+	b.want(text("#clock"), "3m")
+	b.want(label, "Play")
+
+	b.do(chromedp.Click(chromedp.CSS(".card:first-child .events .amiss")))
+	b.want(text("#clock"), "10.0025s")
+	b.want(text(".alerts"), "thinks the spec is 1 replica")
+	b.press(kb.ArrowUp)
+	b.want(text("#clock"), "10s")
+	b.do(chromedp.Click(chromedp.CSS("#scrubber")))
+	b.want(text("#clock"), "1m30s")
+	b.do(chromedp.Click(chromedp.CSS("#back")))
+	b.press(" ")
+	b.want(label, "Pause")
+}
+
+func TestBrowserKeepsMarkupAsText(t *testing.T) {
+	b := newBrowser(t)
+	r := hostileRun(t)
+	b.open(r, whole(r), 1920, 1080)
+	b.press(kb.End)
+	for _, selector := range []string{"title", "h1", "#note", ".card:nth-child(2) .name", "#lesson p"} {
+		b.want(text(selector), hostile)
+	}
+	b.want(`document.scripts.length + document.images.length`, "2")
+	b.want(`performance.getEntriesByType("resource").length`, "0")
+}
+
+func TestBrowserLayouts(t *testing.T) {
+	crowd := run(t, `
+duration: 2m
+controllers: [edge, level, cached, watchdog, open-loop, {name: a-lane-with-a-very-long-name-indeed, type: level}, {name: g, type: edge}, {name: h, type: level}]
+timeline: [{at: 10s, set: {replicas: 40}}]
+`)
+	crowd.Title = strings.Repeat("A very long title ", 9) + strings.Repeat("x", 80)
+	b := newBrowser(t)
+	for _, c := range []struct {
+		name    string
+		run     *record.Recording
+		theme   int
+		signals []string
+		keys    string
+	}{
+		{"light", lesson(t, "double-create"), 0, nil, strings.Repeat(kb.ArrowRight, 8)},
+		{"dark", lesson(t, "missed-event"), 1, nil, kb.End},
+		{"print", lesson(t, "double-create"), 2, []string{"ready", "cacheLag", "queueDepth"}, kb.End},
+		{"crowd", crowd, 0, nil, strings.Repeat(kb.ArrowRight, 4)},
+		{"quiet", run(t, quiet), 0, nil, kb.End},
+		{"month", run(t, month), 1, nil, strings.Repeat(kb.ArrowRight, 20)},
+	} {
+		for _, size := range [][2]int64{{1920, 1080}, {390, 844}} {
+			o := whole(c.run)
+			if o.Theme = theme.All[c.theme]; c.signals != nil {
+				o.Signals = c.signals
+			}
+			b.open(c.run, o, size[0], size[1])
+			b.press(c.keys)
+			b.want(`document.documentElement.scrollWidth <= innerWidth`, "true")
+			b.want(`document.getElementById("controls").getBoundingClientRect().bottom < innerHeight + 1`, "true")
+			b.photograph(fmt.Sprintf("%s-%d.png", c.name, size[0]))
+		}
+	}
+}
+
+func (b browser) photograph(name string) {
+	b.t.Helper()
+	if *screenshots == "" {
+		return
+	}
+	png, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(*screenshots, name), png, 0o600)
+	}
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}

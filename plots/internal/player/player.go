@@ -1,0 +1,89 @@
+package player
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the page's parts
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var (
+	//go:embed page.html
+	page string
+	//go:embed page.css
+	pageStyle string
+	//go:embed cards.js
+	cardsScript string
+	//go:embed controls.js
+	controlsScript string
+)
+
+// Options say what a player shows.
+type Options struct {
+	Title string
+	Theme *theme.Theme
+	// Signals are the names of those to chart; there is at least one.
+	Signals []string
+	// From and To are the part of the run to play; From is before To.
+	From, To record.Time
+}
+
+// Write writes a player of a run, as one HTML file that loads nothing.
+func Write(w io.Writer, r *record.Recording, o Options) error {
+	for _, name := range o.Signals {
+		if r.SignalIndex(name) < 0 {
+			return fmt.Errorf("the run has no signal %q", name)
+		}
+	}
+	if o.From >= o.To {
+		return fmt.Errorf("there is nothing to play from %s to %s", o.From.Exact(), o.To.Exact())
+	}
+	// Marshal escapes <, so nothing in the data can end its script element.
+	data, err := json.Marshal(newShow(r, o))
+	if err != nil {
+		return fmt.Errorf("encode the run: %w", err)
+	}
+	lesson, err := renderLesson(r.Lesson)
+	if err != nil {
+		return fmt.Errorf("render the lesson: %w", err)
+	}
+	style, script := inline(palette(o.Theme)+pageStyle), inline(cardsScript+controlsScript)
+	// A Replacer makes one pass, so a title that spells a slot stays text. And
+	// unlike html/template it costs the other commands nothing at start-up.
+	_, err = strings.NewReplacer(
+		"{{title}}", html.EscapeString(o.Title),
+		"{{styleHash}}", hash(style),
+		"{{scriptHash}}", hash(script),
+		"{{style}}", style,
+		"{{script}}", script,
+		"{{lesson}}", lesson,
+		"{{data}}", string(data),
+	).WriteString(w, inline(page))
+	return err
+}
+
+// inline undoes a checkout's CRLFs. A browser drops the CRs before it hashes,
+// and would then refuse the script.
+func inline(source string) string { return strings.ReplaceAll(source, "\r\n", "\n") }
+
+func hash(source string) string {
+	sum := sha256.Sum256([]byte(source))
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+}
+
+func palette(t *theme.Theme) string {
+	scheme := "light"
+	if t.Paper.G < t.Ink.G {
+		scheme = "dark"
+	}
+	return fmt.Sprintf(":root { color-scheme: %s; --paper: %s; --ink: %s; --muted: %s; --alarm: %s; --calm: %s; --notice: %s; --rule: %s; --wash: %s; --alarm-wash: %s; }\n",
+		scheme, theme.Hex(t.Paper), theme.Hex(t.Ink), theme.Hex(t.Muted), theme.Hex(t.Alarm), theme.Hex(t.Calm), theme.Hex(t.Notice),
+		theme.Hex(t.Tint(t.Muted, 0.3)), theme.Hex(t.Tint(t.Muted, 0.1)), theme.Hex(t.Tint(t.Alarm, 0.12)))
+}
