@@ -59,6 +59,8 @@ function stamp(t) {
   return rest > 0 || !text ? text + rest / perSecond + "s" : text;
 }
 
+const longestStamp = (times) => Math.max(0, ...times.map((t) => stamp(t).length));
+
 function newChart(lane, axis, paths) {
   const figure = stencil("chart");
   figure.setAttribute("aria-label", `${axis.signal} over time in ${lane.name}`);
@@ -107,6 +109,7 @@ function newEventList(list, lane, jump) {
     return item;
   });
   list.append(...items);
+  list.style.setProperty("--stamp", longestStamp(rows.map((row) => row.at)));
   let past = 0;
   let old = 0;
   list.addEventListener("keydown", (e) => {
@@ -154,6 +157,13 @@ function setFrame(find, frame, violations) {
   find(".pods").replaceChildren(...(pods.length ? pods.map(podGroup) : [none]));
 }
 
+function omissions(lane) {
+  if (!lane.rows) return "No events.";
+  const listed = lane.omitted ? `Lists ${lane.rows.length} of ${lane.rows.length + lane.omitted} events. ` : "";
+  const full = lane.frames.find((frame) => frame.unrecorded);
+  return listed + (full ? `The recording was full by ${stamp(Math.ceil(full.at))}, and has no later events.` : "");
+}
+
 // newCard adds a lane's card, and returns the function that sets it to a time.
 function newCard(lane, jump) {
   const card = stencil("card");
@@ -171,8 +181,7 @@ function newCard(lane, jump) {
   const summary = find(".summary");
   summary.textContent = lane.summary ? `${lane.failed ? "✗" : "✓"} ${lane.summary}.` : "";
   summary.classList.toggle("failed", Boolean(lane.failed));
-  if (lane.omitted) find(".omitted").textContent = `Lists ${lane.rows.length} of ${lane.rows.length + lane.omitted} events.`;
-  else if (!lane.rows) find(".omitted").textContent = "No events.";
+  find(".omitted").textContent = omissions(lane);
   const setEvents = newEventList(find(".events"), lane, jump);
   byId("lanes").append(card);
 

@@ -135,7 +135,9 @@ scrubber.addEventListener("input", () => {
 
 const mostColumns = 5;
 byId("lanes").style.setProperty("--columns", Math.ceil(cards.length / Math.ceil(cards.length / mostColumns)));
-byId("lanes").classList.toggle("crowded", cards.length > mostColumns);
+document.documentElement.classList.toggle("crowded", cards.length > mostColumns);
+document.querySelector("h1").classList.toggle("long", document.title.length > 70);
+byId("controls").style.setProperty("--clock", longestStamp(steps));
 byId("about").textContent = show.about;
 byId("thinned").textContent = show.thinned ?? "";
 byId("to-lesson").hidden = !byId("lesson").hasChildNodes();

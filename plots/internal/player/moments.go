@@ -48,7 +48,7 @@ func rows(l *record.Lane, o Options, limit int) (list []row, omitted int) {
 	}
 	for _, e := range choose(salient, limit, rankEvent) {
 		r := row{At: e.At, Text: strings.TrimSpace(l.Describe(e)), Tone: toneOf(e)}
-		if e.Actor != l.Name && r.Tone != scripted {
+		if e.Actor != l.Name && r.Tone != scripted && e.Type != record.Breach {
 			r.Actor = e.Actor
 		}
 		list = append(list, r)
@@ -104,12 +104,18 @@ func cues(r *record.Recording, o Options) (list []cue, thinned bool) {
 	}
 	for _, f := range choose(within, maxCues, func(f firing) int { return rankFirst(all[f].first) }) {
 		c := all[f]
-		if len(c.lanes) < len(r.Lanes) {
+		if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return !slices.Contains(c.lanes, l.Name) && spared(&l, f) }) {
 			c.Only = strings.Join(c.lanes, ", ")
 		}
 		list = append(list, c)
 	}
 	return list, len(list) < len(within)
+}
+
+// spared reports whether a lane with no record of a firing did escape it. An
+// entry that repeats goes on firing after the lane's recording is full.
+func spared(l *record.Lane, f firing) bool {
+	return l.Firings[f.entry].Count <= 1 || len(l.Events) > 0 && l.Events[len(l.Events)-1].At > f.at
 }
 
 func firings(r *record.Recording) map[firing]cue {

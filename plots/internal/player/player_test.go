@@ -233,5 +233,8 @@ func TestMonthIsThinnedAndStillTrue(t *testing.T) {
 	if !s.Coarse || s.Thinned == "" || s.Lanes[1].Omitted == 0 || len(html) >= 1_000_000 {
 		t.Errorf("%d bytes, coarse %t, %d events omitted, notice %q", len(html), s.Coarse, s.Lanes[1].Omitted, s.Thinned)
 	}
+	if slices.ContainsFunc(s.Cues, func(c cue) bool { return c.Only != "" }) {
+		t.Error("a lane whose recording is full is said to be spared")
+	}
 	t.Logf("%d bytes, %d steps", len(html), len(s.Steps))
 }
