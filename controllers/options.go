@@ -79,12 +79,15 @@ func (o *loopOptions) run(m *manager.Manager, sensors api.Sensors, r *level) {
 }
 
 func (o *loopOptions) loop(reads Feedback) Loop {
-	wakes := "on events"
+	wakes := []string{"on events"}
 	if o.ready {
-		wakes = "on events and samples"
+		wakes = append(wakes, "on samples")
+	}
+	if o.requeueAfter > 0 {
+		wakes = append(wakes, decl.FormatDuration(o.requeueAfter)+" after each pass")
 	}
 	if o.resync > 0 {
-		wakes += ", and every " + decl.FormatDuration(o.resync)
+		wakes = append(wakes, "every "+decl.FormatDuration(o.resync))
 	}
-	return Loop{wakes, "closes the gap", o.feedback(reads)}
+	return Loop{decl.And(wakes), "closes the gap", o.feedback(reads)}
 }

@@ -22,7 +22,7 @@ lesson: |
   ## In the real world
   The merging is the dirty set of client-go's work queue. It does not throttle
   events; it only declines to hold one key twice.
-duration: 12s
+duration: 8s
 
 cluster:
   replicas: 2

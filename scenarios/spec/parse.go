@@ -93,19 +93,29 @@ func changesLanes(setting string) bool {
 }
 
 func (d *decoder) only(s *Scenario, only []string) {
-	if len(only) == 0 || len(s.Lanes) == 0 {
+	if len(s.Lanes) == 0 {
 		return
 	}
-	names, keep := laneNames(s.Lanes), map[int]bool{}
+	keep, problems := Select(laneNames(s.Lanes), only)
+	d.errors = append(d.errors, problems...)
+	s.Lanes = slices.DeleteFunc(s.Lanes, func(l Lane) bool { return !keep[l.Position] })
+	s.Partial = slices.Contains(keep, false)
+}
+
+// Select says which of some lanes are kept by [Options.Only].
+func Select(names, only []string) (keep []bool, problems Problems) {
+	keep = slices.Repeat([]bool{len(only) == 0}, len(names))
+	var d decoder
 	for _, item := range only {
 		wanted := []string{item}
 		if decl.Index(names, item) < 0 {
 			wanted = strings.Split(item, ",")
 		}
 		for _, name := range wanted {
-			keep[d.lane(names, strings.TrimSpace(name), tree.Place{Flag: "--only " + item})] = true
+			if i := d.lane(names, strings.TrimSpace(name), tree.Place{Flag: "--only " + item}); i >= 0 {
+				keep[i] = true
+			}
 		}
 	}
-	s.Lanes = slices.DeleteFunc(s.Lanes, func(l Lane) bool { return !keep[l.Position] })
-	s.Partial = len(s.Lanes) < len(names)
+	return keep, d.errors
 }

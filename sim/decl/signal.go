@@ -13,6 +13,9 @@ const (
 	PodSeconds Unit = "Pod-seconds"
 )
 
+// IsTime reports whether the unit is of time.
+func (u Unit) IsTime() bool { return u == Seconds }
+
 // Signal declares a quantity that varies over a run.
 type Signal struct {
 	Name string `json:"name"`

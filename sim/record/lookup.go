@@ -121,3 +121,32 @@ func (r *Recording) Worst() *Lane {
 	}
 	return worst
 }
+
+// SignalNames returns the names of the signals.
+func (r *Recording) SignalNames() []string {
+	names := make([]string, len(r.Signals))
+	for i, s := range r.Signals {
+		names[i] = s.Name
+	}
+	return names
+}
+
+// Moves returns the changes that moved a signal in a lane, by the
+// resourceVersion that each made.
+func (r *Recording) Moves(l *Lane, signal string) map[int64]*Event {
+	changes := map[int64]*Event{}
+	for _, p := range r.Series(l, signal) {
+		if e := l.Event(p.Cause); e != nil && e.Type == Change {
+			changes[e.Version] = e
+		}
+	}
+	return changes
+}
+
+// Ancestor returns e, or the nearest of its causes, that has a type; or nil.
+func (l *Lane) Ancestor(e *Event, t Type) *Event {
+	for e != nil && e.Type != t {
+		e = l.Event(e.Cause)
+	}
+	return e
+}

@@ -47,6 +47,18 @@ func (t Time) String() string {
 // Exact writes t with nothing rounded away.
 func (t Time) Exact() string { return decl.FormatDuration(time.Duration(t)) }
 
+// Clock writes an instant exactly if that is short, so that the entries of a
+// burst can be told apart.
+func (t Time) Clock() string {
+	if exact := t.Exact(); len(exact) <= len("10m30.25s") {
+		return exact
+	}
+	return t.String()
+}
+
+// Stamp writes an instant to the millisecond: 2.503s, 1m0.013s.
+func (t Time) Stamp() string { return decl.FormatDuration(time.Duration(t).Round(time.Millisecond)) }
+
 // Decimal writes t in seconds, with nothing rounded away.
 func (t Time) Decimal() string {
 	const second = Time(time.Second)

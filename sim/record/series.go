@@ -1,6 +1,9 @@
 package record
 
-import "sort"
+import (
+	"slices"
+	"sort"
+)
 
 // Point is a change in a signal, which then holds until the next point, or
 // moves by Slope each second.
@@ -101,4 +104,30 @@ func (s Series) keep(thin Series, indices ...int) Series {
 		thin, previous = append(thin, s[i]), i
 	}
 	return thin
+}
+
+// Stretch is the time from one instant to another.
+type Stretch struct{ From, To Time }
+
+// Stretches returns the times up to an end in which a condition holds. The
+// condition is on some series, and can change only where one of them does.
+func Stretches(end Time, holds func(Time) bool, on ...Series) []Stretch {
+	var times []Time
+	for _, p := range slices.Concat(on...) {
+		times = append(times, p.At)
+	}
+	slices.Sort(times)
+	var stretches []Stretch
+	open := false
+	for _, t := range slices.Compact(times) {
+		if holds(t) == open {
+			continue
+		}
+		if open = !open; open {
+			stretches = append(stretches, Stretch{t, end})
+		} else {
+			stretches[len(stretches)-1].To = t
+		}
+	}
+	return stretches
 }

@@ -24,13 +24,14 @@ func newList() *cobra.Command {
 		Args:              takes(0, 0, "no arguments"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	output := addChoice(cmd, "output", "o", "the format", "table", "json")
+	var output string
+	addChoice(cmd, &output, "output", "o", "as", "table", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		lessons, err := listLessons()
 		if err != nil {
 			return err
 		}
-		if output.value == "json" {
+		if output == "json" {
 			return json.NewEncoder(cmd.OutOrStdout()).Encode(lessons)
 		}
 		p := term.NewPage(cmd.OutOrStdout())

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -62,12 +63,21 @@ func read(cmd *cobra.Command, arg string) (source, error) {
 	return readAll(arg, f)
 }
 
+// readAll reads a recording whole, and of anything else just more than a
+// scenario may be.
 func readAll(name string, r io.Reader) (source, error) {
-	data, err := io.ReadAll(io.LimitReader(r, spec.MaxBytes+1))
+	const maxRecording = 1 << 30
+	data := new(bytes.Buffer)
+	_, err := data.ReadFrom(io.LimitReader(r, spec.MaxBytes+1))
+	if err == nil && record.Sniff(data.Bytes()) {
+		if _, err = data.ReadFrom(io.LimitReader(r, maxRecording)); data.Len() > maxRecording {
+			err = errors.New("it is past the limit of 1 GiB")
+		}
+	}
 	if err != nil {
 		return source{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	return source{name, data}, nil
+	return source{name, data.Bytes()}, nil
 }
 
 func lessonCure(arg string) string {

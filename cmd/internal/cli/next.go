@@ -31,6 +31,9 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	if !c.trace {
 		command(p, append(same, "--only "+quote(r.Worst().Name), "--trace"), "every event")
 	}
+	if c.plot.path == "" {
+		command(p, append([]string{"loopsim plot " + scenario}, append(same[1:], "--out slide.png")...), "a figure")
+	}
 	if s.Lesson != "" {
 		command(p, []string{"loopsim show " + scenario}, "the lesson")
 	} else {

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // errFailed ends a command with status 1, once it has said why.
@@ -54,7 +53,7 @@ standard input.`,
 	}
 	root.SetVersionTemplate("loopsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newRun(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
+	root.AddCommand(newRun(), newPlot(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
 	return root
 }
 
@@ -69,39 +68,6 @@ func takes(least, most int, what string) cobra.PositionalArgs {
 			return usageError(cmd, "%s takes %s", cmd.Name(), what)
 		}
 		return nil
-	}
-}
-
-// choice is a flag that is one of some words.
-type choice struct {
-	value string
-	words []string
-}
-
-// addChoice adds such a flag, whose default is the first word.
-func addChoice(cmd *cobra.Command, name, short, usage string, words ...string) *choice {
-	c := &choice{words[0], words}
-	cmd.Flags().VarP(c, name, short, usage+": "+decl.Or(words))
-	completeFlag(cmd, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
-	return c
-}
-
-func (c *choice) String() string { return c.value }
-
-func (c *choice) Type() string { return "WORD" }
-
-func (c *choice) Set(text string) error {
-	i := decl.Index(c.words, text)
-	if i < 0 {
-		return errors.New("use " + decl.Or(c.words))
-	}
-	c.value = c.words[i]
-	return nil
-}
-
-func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
-	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
-		panic(err) // the flag is not defined
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/report"
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
@@ -18,13 +19,14 @@ import (
 
 type runCommand struct {
 	options *spec.Options
-	output  *choice
+	output  string
 	trace   bool
 	record  string
+	plot    figureFile
 }
 
 func newRun() *cobra.Command {
-	var c runCommand
+	c := runCommand{plot: figureFile{Options: plots.Defaults()}}
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO…",
 		Short: "Run a scenario's lanes, compare them, and check its expect",
@@ -41,9 +43,10 @@ are shown and fail nothing.`,
 		RunE: c.run,
 	}
 	c.options = addScenarioFlags(cmd)
-	c.output = addChoice(cmd, "output", "o", "the format", "table", "json", "csv", "junit")
+	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv", "junit")
 	cmd.Flags().BoolVar(&c.trace, "trace", false, "print the events too (to stderr, unless -o table)")
 	cmd.Flags().StringVar(&c.record, "record", "", "save the whole run in `FILE`, as JSON")
+	cmd.Flags().StringVar(&c.plot.path, "plot", "", "draw the response in `FILE`; see loopsim plot")
 	return cmd
 }
 
@@ -52,9 +55,11 @@ func (c *runCommand) detail() record.Detail {
 	switch {
 	case c.trace || c.record != "":
 		return record.Full
-	case c.output.value == "table":
+	case c.output == "csv" && c.plot.path != "":
+		return record.Full
+	case c.output == "table" || c.plot.path != "":
 		return record.Brief
-	case c.output.value == "csv":
+	case c.output == "csv":
 		return record.SignalsOnly
 	default:
 		return record.Off
@@ -71,6 +76,11 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkNotInput(c.record, args); err != nil {
 		return err
 	}
+	if c.plot.path != "" {
+		if err := c.plot.check(args); err != nil {
+			return err
+		}
+	}
 	list, err := loadAll(cmd, args, *c.options)
 	if err != nil {
 		return err
@@ -82,6 +92,11 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if c.record != "" {
 		if err := safefile.Replace(c.record, func(w io.Writer) error { return record.Write(w, runs[0]) }); err != nil {
+			return err
+		}
+	}
+	if c.plot.path != "" {
+		if err := c.plot.write(cmd, runs); err != nil {
 			return err
 		}
 	}
@@ -111,7 +126,7 @@ func checkNotInput(out string, inputs []string) error {
 
 func (c *runCommand) print(cmd *cobra.Command, args []string, list []*spec.Scenario, runs []*record.Recording) error {
 	out := cmd.OutOrStdout()
-	if c.output.value == "table" {
+	if c.output == "table" {
 		p := term.NewPage(out)
 		for i, r := range runs {
 			if i > 0 {
@@ -135,7 +150,7 @@ func (c *runCommand) print(cmd *cobra.Command, args []string, list []*spec.Scena
 			return err
 		}
 	}
-	switch c.output.value {
+	switch c.output {
 	case "csv":
 		return report.CSV(out, runs)
 	case "junit":

@@ -71,15 +71,6 @@ func happened(r *record.Recording) []happening {
 	return list
 }
 
-// clock writes an instant exactly if that is short, so that the entries of a
-// burst can be told apart.
-func clock(t record.Time) string {
-	if exact := t.Exact(); len(exact) <= len("10m30.25s") {
-		return exact
-	}
-	return t.String()
-}
-
 func happenings(p *term.Page, r *record.Recording) {
 	const most, lastFew = 12, 3
 	list := happened(r)
@@ -89,7 +80,7 @@ func happenings(p *term.Page, r *record.Recording) {
 	}
 	width := 0
 	for _, h := range list {
-		width = max(width, len(clock(h.at)))
+		width = max(width, len(h.at.Clock()))
 	}
 	column := width + 4
 	for i, h := range list {
@@ -99,7 +90,7 @@ func happenings(p *term.Page, r *record.Recording) {
 			}
 			continue
 		}
-		lead := p.Paint(term.Accent, term.Right(clock(h.at), width+2)) + "  "
+		lead := p.Paint(term.Accent, term.Right(h.at.Clock(), width+2)) + "  "
 		if h.What != "" {
 			p.Hang(lead, column, term.Plain, h.What+qualifiers(h.Entry))
 			lead = term.Spaces(column)

@@ -162,7 +162,7 @@ func (s *story) howWoken(pass *record.Event) string {
 	if wake == nil {
 		return fmt.Sprintf("its pass at %s found the gap", pass.At)
 	}
-	switch change := s.ancestor(wake, record.Change); {
+	switch change := s.Ancestor(wake, record.Change); {
 	case wake.Reason == record.Listed:
 		return fmt.Sprintf("it found the gap when it started, at %s", pass.At)
 	case wake.Reason == record.Commanded:

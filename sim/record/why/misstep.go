@@ -132,7 +132,7 @@ func (s *story) misled(write *record.Event) string {
 	if delivery == nil || delivery.Type != record.Deliver {
 		return ""
 	}
-	switch change := s.ancestor(delivery, record.Change); {
+	switch change := s.Ancestor(delivery, record.Change); {
 	case delivery.Reason == record.Listed:
 		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", s.who(pass))
 	case delivery.Reason == record.Repeated && change != nil:

@@ -20,7 +20,7 @@ func (s *story) restraint(events []record.Event) string {
 		return fmt.Sprintf("its cache showed a false gap %s, and it held back", times(n))
 	}
 	if repeat := first(s.Events, func(e *record.Event) bool { return s.own(record.Deliver)(e) && e.Reason == record.Repeated }); repeat != nil {
-		if change := s.ancestor(repeat, record.Change); change != nil {
+		if change := s.Ancestor(repeat, record.Change); change != nil {
 			return s.noun(change) + " arrived twice, which changed nothing"
 		}
 	}

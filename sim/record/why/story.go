@@ -29,18 +29,8 @@ type story struct {
 
 func newStory(r *record.Recording, l *record.Lane) *story {
 	s := &story{run: r, Lane: l, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
-	s.edits, s.moves = s.changesOf(s.setpoint), s.changesOf(s.actuated)
+	s.edits, s.moves = r.Moves(l, r.Setpoint(r.Output)), r.Moves(l, actuated)
 	return s
-}
-
-func (s *story) changesOf(series record.Series) map[int64]*record.Event {
-	changes := map[int64]*record.Event{}
-	for _, p := range series {
-		if e := s.Event(p.Cause); e != nil && e.Type == record.Change {
-			changes[e.Version] = e
-		}
-	}
-	return changes
 }
 
 // gap is a stretch of time in which the output is not at the setpoint.
@@ -50,22 +40,13 @@ type gap struct {
 }
 
 func (s *story) gaps() []gap {
-	var times []record.Time
-	for _, p := range slices.Concat(s.output, s.setpoint) {
-		times = append(times, p.At)
-	}
-	slices.Sort(times)
+	apart := func(t record.Time) bool { return s.output.At(t) != s.setpoint.At(t) }
 	var gaps []gap
-	for _, t := range slices.Compact(times) {
-		apart, open := s.output.At(t) != s.setpoint.At(t), len(gaps) > 0 && gaps[len(gaps)-1].open
-		switch {
-		case apart && !open && len(gaps) > 0 && s.passingThrough(gaps[len(gaps)-1].to, t):
-			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = s.End, true
-		case apart && !open:
-			gaps = append(gaps, gap{from: s.askedAt(t), to: s.End, open: true})
-		case !apart && open:
-			gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = t, false
+	for _, g := range record.Stretches(s.End, apart, s.output, s.setpoint) {
+		if n := len(gaps); n == 0 || !s.passingThrough(gaps[n-1].to, g.From) {
+			gaps = append(gaps, gap{from: s.askedAt(g.From)})
 		}
+		gaps[len(gaps)-1].to, gaps[len(gaps)-1].open = g.To, apart(g.To)
 	}
 	// What was over before the metrics began to count is only the setting.
 	return slices.DeleteFunc(gaps, func(g gap) bool { return !g.open && g.to < s.MeasuredFrom })
@@ -75,7 +56,7 @@ func (s *story) gaps() []gap {
 // earlier if it had to wait out an outage.
 func (s *story) askedAt(t record.Time) record.Time {
 	if p := s.setpoint[s.setpoint.Index(t)]; p.At == t {
-		if action := s.ancestor(s.Event(p.Cause), record.Action); action != nil {
+		if action := s.Ancestor(s.Event(p.Cause), record.Action); action != nil {
 			return action.At
 		}
 	}
@@ -130,14 +111,6 @@ func count(events []record.Event, match func(*record.Event) bool) (n int) {
 // own matches the events of a type that are the controller under test's.
 func (s *story) own(t record.Type) func(*record.Event) bool {
 	return func(e *record.Event) bool { return e.Type == t && e.Actor == s.Name }
-}
-
-// ancestor returns e, or the nearest of its causes, that has a type.
-func (s *story) ancestor(e *record.Event, t record.Type) *record.Event {
-	for e != nil && e.Type != t {
-		e = s.Event(e.Cause)
-	}
-	return e
 }
 
 // passOf returns the pass that made a change, or nil if no pass did.

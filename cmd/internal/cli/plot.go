@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+func newPlot() *cobra.Command {
+	f := figureFile{Options: plots.Defaults()}
+	cmd := &cobra.Command{
+		Use:   "plot SCENARIO… --out FILE",
+		Short: "Draw a run as a figure for a slide, an animation or a web page",
+		Long: `Draw a scenario, or a saved recording. The format follows FILE's extension: png,
+svg, pdf, gif, or html for a player to step through. A pdf takes several
+scenarios, a page each.
+
+Kinds:
+  response  setpoint, truth and belief over time, in every lane
+  sequence  one lane's messages, from the first disturbance on
+  timeline  one lane's Pods by state, above its reconciles and backoff
+  loop      one lane's block diagram
+  compare   the metrics that differ, lane against lane
+
+A kind that shows one lane takes the one that did worst, or that of --only.
+--build writes frames to click through: slide-01.png and on, or a pdf's pages.`,
+		Example: `  loopsim plot double-create --out slide.png
+  loopsim plot double-create --kind sequence --only cached --out why.svg
+  loopsim plot missed-event --build time --theme dark --out slide.png
+  loopsim plot missed-event backoff slow-sensor --out deck.pdf
+  loopsim plot missed-event --out player.html`,
+		Args: takes(1, -1, "a scenario: a file, a recording, or a lesson from `loopsim list`"),
+	}
+	options, flags := addScenarioFlags(cmd), cmd.Flags()
+	flags.StringVarP(&f.path, "out", "o", "", "the `FILE` to write")
+	addChoice(cmd, &f.Kind, "kind", "", "", plots.Kinds...)
+	flags.Lookup("kind").Usage = "one of the kinds above; by default response"
+	addChoice(cmd, &f.Layout, "layout", "", "lanes in", plots.Layouts...)
+	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
+	addChoice(cmd, &f.Theme, "theme", "", "", plots.Themes()...)
+	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
+	flags.Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "in pixels")
+	flags.BoolVar(&f.Transparent, "transparent", false, "leave the background out")
+	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "in place of the scenario's; '' for none")
+	addTime(cmd, &f.From, "from", "show the run from this time")
+	addTime(cmd, &f.To, "to", "show the run up to this time")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if f.path == "" {
+			return usageError(cmd, "plot needs a file to write, such as --out slide.png")
+		}
+		if err := f.check(args); err != nil {
+			return err
+		}
+		runs, err := obtainAll(cmd, args, *options, record.Brief)
+		if err != nil {
+			return err
+		}
+		f.EachLane = len(options.Only) > 0
+		if err := f.write(cmd, runs); err != nil {
+			return err
+		}
+		return stopped(cmd, runs)
+	}
+	return cmd
+}
+
+// figureFile is a figure, and where it goes.
+type figureFile struct {
+	path string
+	plots.Options
+}
+
+func (f *figureFile) setSize(text string) error {
+	width, height, _ := strings.Cut(strings.NewReplacer("×", "x", "X", "x", " ", "", "px", "").Replace(text), "x")
+	var errs [2]error
+	f.Width, errs[0] = strconv.Atoi(width)
+	f.Height, errs[1] = strconv.Atoi(height)
+	if errors.Join(errs[:]...) != nil {
+		return errors.New("give WIDTHxHEIGHT in pixels, such as 1920x1080")
+	}
+	return nil
+}
+
+// check settles the format, and refuses what it can before anything is run.
+func (f *figureFile) check(inputs []string) error {
+	formats := asStrings(plots.Formats)
+	i := decl.Index(formats, strings.TrimPrefix(filepath.Ext(f.path), "."))
+	if i < 0 {
+		return fmt.Errorf("%s does not end in a figure's extension: use .%s", f.path, strings.Join(formats, ", ."))
+	}
+	f.Format = plots.Formats[i]
+	return errors.Join(f.Check(), checkNotInput(f.path, inputs))
+}
+
+func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
+	names := runs[0].SignalNames()
+	for i, typed := range f.Signals {
+		if known := decl.Index(names, typed); known >= 0 {
+			f.Signals[i] = names[known]
+		}
+	}
+	files, err := plots.Draw(runs, f.Options)
+	if err != nil {
+		return err
+	}
+	paths := []string{f.path}
+	if f.Build != plots.Still && (f.Format == plots.PNG || f.Format == plots.SVG) {
+		paths = make([]string, len(files))
+		for i := range paths {
+			extension := filepath.Ext(f.path)
+			paths[i] = fmt.Sprintf("%s-%0*d%s", strings.TrimSuffix(f.path, extension), max(len(strconv.Itoa(len(files))), 2), i+1, extension)
+		}
+	}
+	for i, path := range paths {
+		if err := safefile.Replace(path, files[i]); err != nil {
+			return err
+		}
+	}
+	return f.report(cmd, runs, paths)
+}
+
+func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths []string) error {
+	p := term.NewPage(cmd.ErrOrStderr())
+	for _, r := range runs {
+		if lacking := []rune(plots.Undrawable(r, f.Options)); len(lacking) > 0 {
+			p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain,
+				fmt.Sprintf("the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
+		}
+	}
+	done := "Wrote " + paths[0]
+	if len(paths) > 1 {
+		done += " to " + paths[len(paths)-1]
+	}
+	if shown := plots.Shown(runs[0], f.Options); len(runs) == 1 && len(shown) < len(runs[0].Lanes) {
+		done += ", of the lane " + shown[0] + "; --only picks another"
+	}
+	p.Line(term.Clean(done + "."))
+	return p.Flush()
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// obtain returns the run that an argument names: a saved recording, or a
+// scenario, which it runs.
+func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail) (*record.Recording, error) {
+	src, err := read(cmd, arg)
+	if err != nil {
+		return nil, err
+	}
+	if record.Sniff(src.data) {
+		return open(src, o)
+	}
+	s, err := spec.Parse(src.name, src.data, o)
+	if err != nil {
+		return nil, err
+	}
+	r := lab.Run(s, detail)
+	warn(cmd, slices.Concat(s.Warnings, lab.Unfired(s, r)))
+	return r, nil
+}
+
+// open reads a saved recording, keeping the lanes asked for.
+func open(src source, o spec.Options) (*record.Recording, error) {
+	if o.Seed != "" || len(o.Set) > 0 {
+		return nil, fmt.Errorf("%s is a recording, so --seed and --set cannot change it: give its scenario", src.name)
+	}
+	r, err := record.Decode(src.data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", src.name, err)
+	}
+	names := make([]string, len(r.Lanes))
+	for i := range r.Lanes {
+		names[i] = r.Lanes[i].Name
+	}
+	keep, problems := spec.Select(names, o.Only)
+	if problems != nil {
+		return nil, problems
+	}
+	r.Lanes = slices.DeleteFunc(r.Lanes, func(l record.Lane) bool { return !keep[slices.Index(names, l.Name)] })
+	return r, nil
+}
+
+func obtainAll(cmd *cobra.Command, args []string, o spec.Options, detail record.Detail) ([]*record.Recording, error) {
+	runs, errs := make([]*record.Recording, len(args)), make([]error, len(args))
+	for i, arg := range args {
+		runs[i], errs[i] = obtain(cmd, arg, o, detail)
+	}
+	return runs, errors.Join(errs...)
+}
+
+// stopped says which lanes were stopped at a limit, and fails if any was.
+func stopped(cmd *cobra.Command, runs []*record.Recording) error {
+	reportStops(cmd, runs)
+	for _, r := range runs {
+		if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
+			return errFailed
+		}
+	}
+	return nil
+}

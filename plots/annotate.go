@@ -1,0 +1,251 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// labelGap is the room between the end of a line and its lane's name, for a
+// leader and a marker.
+const labelGap = 72
+
+// outcome is the few words under a lane's name.
+func (p *panel) outcome(l *record.Lane) string {
+	switch settling := p.metric(l, p.signal.Name, "settlingTime"); {
+	case p.To < l.End:
+		return ""
+	case l.Stopped != "":
+		return "stopped at " + l.End.String()
+	case p.signal.Setpoint == "":
+		return "peak " + p.metric(l, p.signal.Name, "peak").Format(p.signal.Unit)
+	case settling.IsNever():
+		return "never settles"
+	case settling == 0:
+		return "stays on target"
+	default:
+		return "settles in " + record.FromSeconds(float64(settling)).String()
+	}
+}
+
+func (p *panel) labelsWidth(rows int) (width float64) {
+	size := float64(largeSize)
+	if rows > 3 {
+		size = bodySize
+	}
+	for _, s := range p.strands {
+		width = max(width, p.bold(size, p.ink.Ink).Measure(s.Name), p.plain(size*0.78, p.ink.Ink).Measure(p.outcome(s.Lane)))
+	}
+	return width + 2
+}
+
+// labelEnds names each line where it ends, moving the names apart as little as
+// it can, and shrinking them if it must.
+func (p *panel) labelEnds() {
+	strands := slices.DeleteFunc(slices.Clone(p.strands), func(s *strand) bool { return len(s.path) == 0 })
+	end := func(s *strand) scene.Point { return s.path[len(s.path)-1] }
+	slices.SortStableFunc(strands, func(a, b *strand) int { return cmp.Compare(end(a).Y, end(b).Y) })
+	left, share := p.box.Right+labelGap, p.box.Height()/float64(max(len(strands), 1))
+
+	size, twoLines := min(largeSize, share/2.35), true
+	if size < smallSize {
+		size, twoLines = min(bodySize, share/1.1), false
+	}
+	for _, s := range strands {
+		size = min(size, max(size*(p.labelRight-left)/p.bold(size, p.ink.Ink).Measure(s.Name), min(size, smallSize-2)))
+	}
+	height := 1.1 * size
+	if twoLines {
+		height = 2.35 * size
+	}
+	wanted := make([]float64, len(strands))
+	for i, s := range strands {
+		wanted[i] = end(s).Y - 0.55*size
+	}
+	for i, top := range spread(wanted, height, p.box.Top, p.box.Bottom) {
+		s, y := strands[i], top+0.55*size
+		look := p.look(s.Lane)
+		name := p.bold(size, look.Color)
+		s.pen.From(p.To).Line(scene.Stroke(look.Color, 2), scene.Pt(p.box.Right+5, end(s).Y), scene.Pt(left-36, y))
+		s.pen.Marker(look, scene.Pt(left-22, y), 0.33*size)
+		s.pen.Named("lane").Text(name, scene.Pt(left, y), scene.Left, name.FitName(s.Name, p.labelRight-left))
+		if twoLines {
+			st, lines := p.plain(0.78*size, p.ink.Ink).Shrink(p.outcome(s.Lane), p.labelRight-left, 1, 16)
+			s.pen.From(record.Never).Named("outcome").Lines(st, scene.Pt(left, y+0.52*size), scene.Left, lines)
+		}
+	}
+}
+
+// spread returns tops for things of one height, in order and apart, as near as
+// can be to where each is wanted. Things that would overlap move as a block,
+// centred on their wishes.
+func spread(wanted []float64, height, top, bottom float64) []float64 {
+	type block struct {
+		n   int
+		sum float64 // of where each member wants the block's top
+	}
+	at := func(b block) float64 { return max(min(b.sum/float64(b.n), bottom-height*float64(b.n)), top) }
+	var blocks []block
+	for _, w := range wanted {
+		b := block{1, w}
+		for len(blocks) > 0 {
+			above := blocks[len(blocks)-1]
+			if at(above)+height*float64(above.n) <= at(b) {
+				break
+			}
+			blocks, b = blocks[:len(blocks)-1], block{above.n + b.n, above.sum + b.sum - height*float64(above.n*b.n)}
+		}
+		blocks = append(blocks, b)
+	}
+	var tops []float64
+	for _, b := range blocks {
+		for i := range b.n {
+			tops = append(tops, at(b)+height*float64(i))
+		}
+	}
+	return tops
+}
+
+// annotate adds what there is room for: beliefs, overshoot and settling.
+func (p *panel) annotate(setpoint curve) {
+	st := p.plain(min(bodySize, max(p.box.Height()/6, leastSize)), p.ink.Muted)
+	var believer *strand
+	var beliefs []curve
+	for _, s := range p.strands {
+		if len(p.strands) == 1 || s.Lane == p.focus() {
+			believer, beliefs = s, p.drawBelief(s)
+		}
+	}
+	if p.signal.Setpoint == "" {
+		return
+	}
+	p.markSettling(st)
+	if believer != nil {
+		p.markOvershoot(believer, st) // it has the first pick of the places
+	}
+	for _, s := range p.strands {
+		if s != believer {
+			p.markOvershoot(s, st)
+		}
+	}
+	reach := p.axis.Slack + st.Size/2 + 14
+	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signal.Setpoint, p.box, setpoint.spots(reach))
+	if believer == nil {
+		return
+	}
+	st.Color = p.look(believer.Lane).Color
+	for _, text := range []string{"what " + believer.Name + " believed", "believed"} {
+		for _, c := range beliefs {
+			from := p.From + p.axis.Span(c.path[0].X-p.box.Left)
+			if believer.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(c.flanks(), c.spots(st.Size/2+10), c.spots(reach))) {
+				return
+			}
+		}
+	}
+}
+
+// drawBelief draws the count that a controller believed, where that was wrong
+// for long enough to see. It returns those stretches, the longest first.
+func (p *panel) drawBelief(s *strand) []curve {
+	believed := p.run.Series(s.Lane, p.beliefIn(p.signal))
+	if believed == nil || len(s.path) == 0 {
+		return nil
+	}
+	seen, truth := visible(believed, p.axis, s.End), visible(p.run.Series(s.Lane, p.signal.Name), p.axis, s.End)
+	step, end := p.axis.Span(1), min(p.To, s.End)
+	var curves []curve
+	for t := p.From; t < end; t += step {
+		from := t
+		for t < end && seen.At(t) != truth.At(t) {
+			t += step
+		}
+		if t-from < 2*grain*step {
+			continue
+		}
+		from = max(from-step, p.From) // so that it is seen to leave the truth
+		part := *p.axis
+		part.From, part.To, part.Left, part.Right = from, min(t, end), p.axis.X(from), p.axis.X(t)
+		c := trace(visible(seen, &part, t), &part, p.scale, end, scene.Pt(0, s.nudge.Y))
+		c.blocks = nil // they would be solid, like the truth
+		c.draw(s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(p.look(s.Lane).Color, 0.7*p.lineWidth, 1, 1.3))
+		curves = append(curves, c)
+	}
+	length := func(c curve) float64 { return c.path[len(c.path)-1].X - c.path[0].X }
+	curves = slices.DeleteFunc(curves, func(c curve) bool { return len(c.path) < 2 })
+	slices.SortStableFunc(curves, func(a, b curve) int { return cmp.Compare(length(b), length(a)) })
+	return curves[:min(len(curves), 4)]
+}
+
+// markOvershoot labels the extreme that a lane's overshoot was measured at.
+func (p *panel) markOvershoot(s *strand, st scene.Style) {
+	overshoot, series := p.metric(s.Lane, p.signal.Name, "overshoot"), p.run.Series(s.Lane, p.signal.Name)
+	if overshoot == 0 {
+		return
+	}
+	extreme, word, side := p.metric(s.Lane, p.signal.Name, "peak"), "peak", -1.0
+	if series.At(s.MeasuredFrom-1) > p.run.Series(s.Lane, p.signal.Setpoint).At(s.End) {
+		extreme, word, side = p.metric(s.Lane, p.signal.Name, "trough"), "trough", +1
+	}
+	if least, greatest := p.run.Series(s.Lane, p.signal.Setpoint).Range(s.MeasuredFrom, s.End); least <= float64(extreme) && float64(extreme) <= greatest {
+		return // it was following an earlier setpoint, which the picture makes plain
+	}
+	after := series[series.Index(s.MeasuredFrom):]
+	i := slices.IndexFunc(after, func(pt record.Point) bool { return pt.Value == float64(extreme) })
+	if i < 0 || after[i].At < p.From || after[i].At > p.To {
+		return
+	}
+	left, right := p.axis.X(after[i].At), p.box.Right
+	if i+1 < len(after) {
+		right = p.axis.X(after[i+1].At)
+	}
+	y, clear := p.scale.y(float64(extreme))+s.nudge.Y, p.axis.Slack+14
+	over := y + side*(st.Size/2+p.lineWidth+12)
+	spots := []scene.Spot{
+		{Point: scene.Pt((left+right)/2, over), Align: scene.Centre}, {Point: scene.Pt(left, over), Align: scene.Left},
+		{Point: scene.Pt(right, over), Align: scene.Right}, {Point: scene.Pt((left+right)/2, y-side*(st.Size/2+p.lineWidth+12)), Align: scene.Centre},
+		{Point: scene.Pt(right+clear, y), Align: scene.Left}, {Point: scene.Pt(left-clear, y), Align: scene.Right},
+	}
+	st.Bold, st.Color = true, p.look(s.Lane).Color
+	percent := overshoot.Format("percent")
+	for _, text := range []string{fmt.Sprintf("%s %s: overshoot %s", word, extreme.Format(p.signal.Unit), percent), "overshoot " + percent, percent} {
+		if s.pen.From(after[i].At).Named("overshoot").Place(st, text, p.box, spots) {
+			return
+		}
+	}
+}
+
+// markSettling measures off the longest settling time that is not endless,
+// along the foot of the panel.
+func (p *panel) markSettling(st scene.Style) {
+	var slowest *strand
+	var took record.Time
+	for _, s := range p.strands {
+		if v := p.metric(s.Lane, p.signal.Name, "settlingTime"); !v.IsNever() && record.FromSeconds(float64(v)) > took {
+			slowest, took = s, record.FromSeconds(float64(v))
+		}
+	}
+	if slowest == nil || slowest.MeasuredFrom < p.From || slowest.MeasuredFrom+took > p.To {
+		return
+	}
+	left, right := p.axis.X(slowest.MeasuredFrom), p.axis.X(slowest.MeasuredFrom+took)
+	y := p.box.Bottom - min(24, p.box.Height()/8)
+	if right-left < 60 || !p.Free(scene.Box{Left: left, Top: y - 9, Right: right, Bottom: y + 9}, scene.Data) {
+		return
+	}
+	pen := slowest.pen.From(slowest.MeasuredFrom + took).Named("settling")
+	st.Color = p.look(slowest.Lane).Color
+	ink, middle, over := scene.Stroke(st.Color, 2), scene.Pt((left+right)/2, y), y-st.Size/2-12
+	if !pen.Place(st, "settling time "+took.String(), p.box, []scene.Spot{
+		{Point: scene.Pt(middle.X, over), Align: scene.Centre}, {Point: scene.Pt(left+24, over), Align: scene.Left},
+		{Point: scene.Pt(right+14, y), Align: scene.Left},
+	}) {
+		return
+	}
+	pen.Arrow(ink, middle, scene.Pt(left, y))
+	pen.Arrow(ink, middle, scene.Pt(right, y))
+	settled := p.scale.y(p.run.Series(slowest.Lane, p.signal.Name).At(slowest.End))
+	pen.As(scene.Guide).Line(scene.Stroke(p.ink.Tint(st.Color, 0.5), 2, 3, 3), scene.Pt(right, settled), scene.Pt(right, p.box.Bottom))
+}

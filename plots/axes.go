@@ -1,0 +1,71 @@
+package plots
+
+import (
+	"math"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// axisHeight is the room that a time axis and its labels take.
+const axisHeight = 52
+
+func (f *figure) axisFor(left, right float64) *scene.Axis {
+	return &scene.Axis{From: f.From, To: f.To, Left: left, Right: right, Slack: 3}
+}
+
+// timeAxis draws an axis along y, with its labels if there is room below.
+func (f *figure) timeAxis(a *scene.Axis, y float64, labelled bool) {
+	pen, line, st := f.Pen().Named("time"), scene.Stroke(f.faint(0.55), 2), f.plain(bodySize, f.ink.Muted)
+	pen.Line(line, scene.Pt(a.Left, y), scene.Pt(a.Right, y))
+	width := max(st.Measure(a.To.Exact()), st.Measure("1m30s"))
+	taken := math.Inf(-1)
+	for _, t := range record.Ticks(a.From, a.To, int((a.Right-a.Left)/(1.9*width))) {
+		x := a.X(t)
+		pen.Line(line, scene.Pt(x, y), scene.Pt(x, y+8))
+		at := scene.Pt(x, y+16+st.Size/2)
+		if box := st.BoxAt(t.Exact(), at, scene.Centre); labelled && box.Left > max(taken+16, 0) && box.Right < f.Scene.Width {
+			taken = pen.Text(st, at, scene.Centre, t.Exact()).Right
+		}
+	}
+}
+
+// scale maps a signal's values to y.
+type scale struct {
+	least, greatest float64
+	bottom, top     float64
+	unit            record.Unit
+}
+
+func (s scale) y(value float64) float64 {
+	return s.bottom + (s.top-s.bottom)*(value-s.least)/(s.greatest-s.least)
+}
+
+// ticks returns round values: whole numbers for a count, and round times for seconds.
+func (s scale) ticks() []float64 {
+	most := max(int((s.bottom-s.top)/56), 1)
+	var ticks []float64
+	if s.unit.IsTime() {
+		for _, t := range record.Ticks(record.FromSeconds(s.least), record.FromSeconds(s.greatest), most) {
+			ticks = append(ticks, t.Seconds())
+		}
+		return ticks
+	}
+	step := 1.0
+	for i := 0; math.Floor((s.greatest-s.least)/step) > float64(most); i++ {
+		step *= []float64{2, 2.5, 2}[i%3]
+	}
+	for v := math.Ceil(s.least/step) * step; v <= s.greatest; v += step {
+		ticks = append(ticks, v)
+	}
+	return ticks
+}
+
+// valueAxis draws a scale's grid across a box, and its labels a gap to the left.
+func (f *figure) valueAxis(s scale, a scene.Box, gap float64) {
+	st := f.plain(min(bodySize, max((s.bottom-s.top)/3, leastSize)), f.ink.Muted)
+	for _, v := range s.ticks() {
+		f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.1), 2), scene.Pt(a.Left, s.y(v)), scene.Pt(a.Right, s.y(v)))
+		f.Pen().Named("value").Text(st, scene.Pt(a.Left-gap, s.y(v)), scene.Right, record.Value(v).Exact(s.unit))
+	}
+}

@@ -1,0 +1,78 @@
+package plots
+
+import (
+	"io"
+	"testing"
+	"time"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+
+	"github.com/loopsim/loopsim/scenarios"
+)
+
+// ratio reports how many times as long as one thing another takes, in turns.
+func ratio(b *testing.B, unit string, base, ours func()) {
+	var took [2]time.Duration
+	for b.Loop() {
+		for i, do := range []func(){base, ours} {
+			start := time.Now()
+			do()
+			took[i] += time.Since(start)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(took[1].Seconds()*1000/float64(b.N), "ms")
+	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), unit)
+}
+
+// bareChart draws one line of ten points with gonum/plot's defaults, at 1920 by 1080.
+func bareChart(b *testing.B) {
+	points := make(plotter.XYs, 10)
+	for i := range points {
+		points[i] = plotter.XY{X: float64(i), Y: float64(i * i)}
+	}
+	line, err := plotter.NewLine(points)
+	if err != nil {
+		b.Fatal(err)
+	}
+	p, canvas := plot.New(), vgimg.NewWith(vgimg.UseWH(1920, 1080), vgimg.UseDPI(72))
+	p.Add(line)
+	p.Draw(draw.New(canvas))
+	if _, err := (vgimg.PngCanvas{Canvas: canvas}).WriteTo(io.Discard); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func BenchmarkPNG(b *testing.B) {
+	r := recording(b, "double-create")
+	for _, kind := range Kinds {
+		b.Run(string(kind), func(b *testing.B) {
+			ratio(b, "x-bare-chart", func() { bareChart(b) }, func() { render(b, ofKind(kind), r) })
+		})
+	}
+}
+
+func BenchmarkMillionSamples(b *testing.B) {
+	thousand, million := noisy(b, 1000), noisy(b, 1_000_000)
+	ratio(b, "x-thousand", func() { render(b, Defaults(), thousand) }, func() { render(b, Defaults(), million) })
+}
+
+// BenchmarkSizes reports the largest GIF and the largest player of any lesson.
+func BenchmarkSizes(b *testing.B) {
+	for format, limit := range map[Format]int{GIF: 3_000_000, HTML: 1_000_000} {
+		b.Run(string(format), func(b *testing.B) {
+			largest := 0
+			for b.Loop() {
+				for _, name := range scenarios.Names() {
+					largest = max(largest, len(render(b, with(func(o *Options) { o.Format = format }), recording(b, name))))
+				}
+			}
+			if b.ReportMetric(float64(largest)/1000, "kB-largest"); largest >= limit {
+				b.Errorf("%d bytes, want under %d", largest, limit)
+			}
+		})
+	}
+}

@@ -1,0 +1,113 @@
+package plots
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// compare draws the metrics that differ as bars: a row to a lane and a column
+// to a metric, in two bands if there are many metrics and few lanes.
+func (f *figure) compare() {
+	const perBand, heading = 5, 78
+	metrics, differ := f.run.Telling()
+	if differ {
+		f.verdict(f.focus())
+	} else {
+		f.room.Top = 22 + f.Pen().Lines(f.plain(32, f.ink.Muted), scene.Pt(f.room.Left, f.room.Top+6), scene.Left, []string{"No metric differs between lanes."})
+	}
+	bands := 1
+	if len(metrics) > perBand && len(f.lanes) <= 6 {
+		bands = 2
+	}
+	if left := len(metrics) - bands*perBand; left > 0 && differ {
+		st := f.plain(leastSize+2, f.ink.Muted)
+		f.Pen().Text(st, scene.Pt(f.room.Right, f.room.Bottom), scene.Right, fmt.Sprintf("They differ in %s too.", record.Plural(left, "other metric")))
+	}
+	metrics = f.mostTelling(metrics, bands*perBand)
+	if len(metrics) == 0 {
+		return
+	}
+	columns := (len(metrics) + bands - 1) / bands
+	row := min((f.room.Height()/float64(bands)-heading-20)/float64(len(f.lanes)), 130)
+	size := min(largeSize, 0.62*row)
+	names := 0.0
+	for _, l := range f.lanes {
+		names = max(names, min(f.bold(size, f.ink.Ink).Measure(l.Name)+2, f.room.Width()/5))
+	}
+	left := f.room.Left + 1.2*size + names + 30
+	width := (f.room.Right - left) / float64(columns)
+
+	top := f.room.Top
+	for band := range slices.Chunk(metrics, columns) {
+		for i, l := range f.lanes {
+			y, st := top+heading+row*(float64(i)+0.5), f.bold(size, f.look(l).Color)
+			f.penFor(l).Marker(f.look(l), scene.Pt(f.room.Left+0.45*size, y), 0.33*size)
+			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left+1.2*size, y), scene.Left, st.FitName(l.Name, names))
+		}
+		for i, m := range band {
+			cell := scene.Box{Left: left + width*float64(i), Top: top + heading, Right: left + width*float64(i+1) - 26}
+			cell.Bottom = cell.Top + row*float64(len(f.lanes))
+			f.heading(f.run.Metrics[m], cell)
+			f.bars(m, cell, size)
+		}
+		top += f.room.Height() / float64(bands)
+	}
+}
+
+// mostTelling keeps at most so many metrics, the expected ones before the rest.
+func (f *figure) mostTelling(metrics []int, most int) []int {
+	for i := len(metrics) - 1; i >= 0 && len(metrics) > most; i-- {
+		if !slices.ContainsFunc(f.lanes, func(l *record.Lane) bool { return l.Expects(f.run.Metrics[metrics[i]].Name) }) {
+			metrics = slices.Delete(metrics, i, i+1)
+		}
+	}
+	return metrics[:min(most, len(metrics))]
+}
+
+func (f *figure) heading(m record.Metric, cell scene.Box) {
+	name := strings.TrimPrefix(m.Name, m.Signal+".")
+	st, lines := f.bold(bodySize, f.ink.Ink).Shrink(name, cell.Width(), 1, leastSize)
+	f.Pen().Named("metric").Text(st, scene.Pt(cell.Left, cell.Top-22), scene.Left, lines[0])
+	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, m.Signal)
+	f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.45), 2), scene.Pt(cell.Left, cell.Top), scene.Pt(cell.Left, cell.Bottom))
+}
+
+// bars draws one metric of each lane. A time that never came is an open arrow,
+// longer than any bar.
+func (f *figure) bars(metric int, cell scene.Box, size float64) {
+	const gap = 12
+	st, unit := f.plain(size, f.ink.Ink), f.run.Metrics[metric].Unit
+	var greatest, words float64
+	endless := false
+	for _, l := range f.lanes {
+		v := l.Values[metric]
+		if words = max(words, st.Measure(v.Format(unit))); v.IsNever() {
+			endless = true
+		} else {
+			greatest = max(greatest, float64(v), -float64(v))
+		}
+	}
+	longest := max(cell.Width()-words-gap, 0)
+	if endless {
+		greatest /= 0.6
+	}
+	row := cell.Height() / float64(len(f.lanes))
+	for i, l := range f.lanes {
+		v, y, half := l.Values[metric], cell.Top+row*(float64(i)+0.5), min(0.34*row, 30)
+		pen, color, right := f.penFor(l).Named(f.run.Metrics[metric].Name+" "+l.Name), f.look(l).Color, cell.Left
+		switch {
+		case v.IsNever():
+			right += longest
+			pen.Shape(scene.Ink{Fill: f.ink.Tint(color, 0.2), Stroke: color, Width: 3}, scene.Pt(cell.Left, y-half), scene.Pt(right-half, y-half),
+				scene.Pt(right, y), scene.Pt(right-half, y+half), scene.Pt(cell.Left, y+half))
+		case v != 0:
+			right += max(longest*max(float64(v), -float64(v))/greatest, 3)
+			pen.Rect(scene.Fill(color), scene.Box{Left: cell.Left, Top: y - half, Right: right, Bottom: y + half})
+		}
+		pen.Text(st, scene.Pt(right+gap, y), scene.Left, v.Format(unit))
+	}
+}

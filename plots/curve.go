@@ -1,0 +1,137 @@
+package plots
+
+import (
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// grain is the width within which a curve's detail cannot be seen.
+const grain = 4
+
+// curve is a signal as it is drawn: in steps, and where those come thicker
+// than the grain, as solid blocks from its least to its greatest value.
+type curve struct {
+	path   []scene.Point
+	blocks []scene.Box
+}
+
+// visible returns the part of a lane's signal that an axis covers, thinned to
+// its grain with every peak kept.
+func visible(s record.Series, a *scene.Axis, end record.Time) record.Series {
+	if end <= a.From {
+		return nil
+	}
+	first := s.Index(a.From - 1)
+	thin := s[first : s.Index(min(a.To, end))+1].Thin(a.Span(grain))
+	thin[0] = record.Point{At: a.From, Value: thin[0].Extend(a.From), Slope: thin[0].Slope}
+	return thin
+}
+
+// trace returns the curve of a visible series, nudged by an offset.
+func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, nudge scene.Point) curve {
+	var corners []scene.Point
+	for i, p := range s {
+		until := min(a.To, end)
+		if i+1 < len(s) {
+			until = s[i+1].At
+		}
+		corners = append(corners, scene.Pt(a.X(p.At), sc.y(p.Value)), scene.Pt(a.X(until), sc.y(p.Extend(until))))
+	}
+	var c curve
+	for i := 0; i < len(corners); {
+		column, last := scene.Box{Left: corners[i].X, Top: corners[i].Y, Right: corners[i].X, Bottom: corners[i].Y}, i
+		for j := i; j < len(corners) && corners[j].X < column.Left+grain; j++ {
+			column.Top, column.Right, column.Bottom, last = min(column.Top, corners[j].Y), corners[j].X, max(column.Bottom, corners[j].Y), j
+		}
+		from, to := corners[i], corners[last]
+		if column.Top < min(from.Y, to.Y) || column.Bottom > max(from.Y, to.Y) {
+			c.blocks = append(c.blocks, scene.Box{Left: column.Left + nudge.X, Top: column.Top + nudge.Y, Right: column.Right + nudge.X, Bottom: column.Bottom + nudge.Y})
+		}
+		c.add(from, nudge, a)
+		c.add(scene.Pt(from.X, to.Y), nudge, a)
+		i = last + 1
+		if i == len(corners) || corners[i].Y != to.Y {
+			c.add(to, nudge, a)
+		}
+	}
+	return c
+}
+
+func (c *curve) add(p, nudge scene.Point, a *scene.Axis) {
+	if p.X > a.Left && p.X < a.Right {
+		p.X = min(max(p.X+nudge.X, a.Left), a.Right)
+	}
+	p.Y += nudge.Y
+	switch n := len(c.path); {
+	case n > 0 && c.path[n-1] == p:
+	case n > 1 && c.path[n-1].Y == p.Y && c.path[n-2].Y == p.Y:
+		c.path[n-1] = p
+	default:
+		c.path = append(c.path, p)
+	}
+}
+
+// draw adds the curve. Its blocks are merged where they touch, so that a busy
+// signal is a few shapes and not thousands.
+func (c *curve) draw(pen scene.Pen, ink scene.Ink) {
+	if len(c.path) < 2 {
+		return
+	}
+	pen.Line(ink, c.path...)
+	var top, bottom []scene.Point
+	for i, b := range c.blocks {
+		b = b.Grow(ink.Width / 2)
+		top = append(top, scene.Pt(b.Left, b.Top), scene.Pt(b.Right, b.Top))
+		bottom = append(bottom, scene.Pt(b.Left, b.Bottom), scene.Pt(b.Right, b.Bottom))
+		if i+1 < len(c.blocks) && c.blocks[i+1].Left-ink.Width/2 <= b.Right {
+			top[len(top)-1].X, bottom[len(bottom)-1].X = c.blocks[i+1].Left-ink.Width/2, c.blocks[i+1].Left-ink.Width/2
+			continue
+		}
+		for j := range bottom {
+			top = append(top, bottom[len(bottom)-1-j])
+		}
+		pen.Shape(scene.Fill(ink.Stroke), top...)
+		top, bottom = nil, nil
+	}
+}
+
+// yAt returns where the curve is at x.
+func (c *curve) yAt(x float64) float64 {
+	for i := 1; i < len(c.path); i++ {
+		if from, to := c.path[i-1], c.path[i]; to.X > x {
+			return from.Y + (to.Y-from.Y)*max(x-from.X, 0)/max(to.X-from.X, 1e-9)
+		}
+	}
+	return c.path[len(c.path)-1].Y
+}
+
+// spots returns places for a label along the curve's level stretches, close
+// above and below them, from its longest stretch down.
+func (c *curve) spots(distance float64) []scene.Spot {
+	var spots []scene.Spot
+	for _, least := range []float64{240, 80, 10} {
+		for i := 1; i < len(c.path); i++ {
+			from, to := c.path[i-1], c.path[i]
+			if from.Y != to.Y || to.X-from.X < least {
+				continue
+			}
+			for _, y := range []float64{from.Y - distance, from.Y + distance} {
+				spots = append(spots, scene.Spot{Point: scene.Pt((from.X+to.X)/2, y), Align: scene.Centre},
+					scene.Spot{Point: scene.Pt(to.X-16, y), Align: scene.Right}, scene.Spot{Point: scene.Pt(from.X+16, y), Align: scene.Left},
+					scene.Spot{Point: scene.Pt((from.X+3*to.X)/4, y), Align: scene.Centre}, scene.Spot{Point: scene.Pt((3*from.X+to.X)/4, y), Align: scene.Centre})
+			}
+		}
+	}
+	return spots[:min(len(spots), 120)]
+}
+
+// flanks returns places for a label just right of the curve's falling steps.
+func (c *curve) flanks() []scene.Spot {
+	var spots []scene.Spot
+	for i := 1; i < len(c.path) && len(spots) < 20; i++ {
+		if from, to := c.path[i-1], c.path[i]; from.X == to.X && to.Y-from.Y > 2*bodySize {
+			spots = append(spots, scene.Spot{Point: scene.Pt(to.X+16, (from.Y+to.Y)/2), Align: scene.Left})
+		}
+	}
+	return spots
+}

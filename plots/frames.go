@@ -1,0 +1,107 @@
+package plots
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	maxStops  = 40
+	gifFrames = 50
+)
+
+// byLanes reports whether a figure is revealed lane by lane. That is how a GIF
+// unfolds one that has no time in it.
+func (o *Options) byLanes() bool { return o.Build == ByLanes || o.Format == GIF && !o.timed() }
+
+// frames returns the views of a run, of which the last is the whole figure.
+func frames(r *record.Recording, o Options) ([]scene.View, error) {
+	lanes := pick(r, o)
+	var views []scene.View
+	if o.byLanes() && len(lanes) < len(r.Lanes) { // there is no room to add one, so each has a frame to itself
+		for _, l := range allLanes(r) {
+			f, err := lay(r, o, []*record.Lane{l})
+			if err != nil {
+				return nil, err
+			}
+			views = append(views, f.Whole())
+		}
+		return views, nil
+	}
+	f, err := lay(r, o, lanes)
+	if err != nil {
+		return nil, err
+	}
+	var stops []record.Time
+	switch {
+	case o.byLanes():
+		for n := 1; n < len(lanes); n++ {
+			views = append(views, scene.View{Scene: f.Scene, Until: record.Never, Lanes: n})
+		}
+	case o.Build == ByTime:
+		stops = f.stops()
+	case o.Format == GIF && f.steps != nil:
+		stops = slices.Compact(f.steps)
+	case o.Format == GIF:
+		for i := range record.Time(gifFrames) {
+			stops = append(stops, o.From+(o.To-o.From)/gifFrames*i)
+		}
+	}
+	for _, t := range stops {
+		views = append(views, scene.View{Scene: f.Scene, Until: t, Lanes: len(lanes)})
+	}
+	return append(views, f.Whole()), nil
+}
+
+// stops returns when a build by time pauses before the end: at each
+// disturbance, violation and recovery that a reader could tell from the next.
+func (f *figure) stops() []record.Time {
+	grain, end := (f.To-f.From)/200, f.To
+	if f.steps != nil { // each step has a row to itself, however close in time
+		grain, end = 0, f.steps[len(f.steps)-1]
+	}
+	var times []record.Time
+	for _, m := range f.moments() {
+		times = append(times, m.at)
+	}
+	for _, l := range f.lanes {
+		for _, v := range l.Violations {
+			times = append(times, v.At)
+		}
+		times = append(times, f.recoveries(l, grain)...)
+	}
+	slices.Sort(times)
+	var stops []record.Time
+	for _, t := range times {
+		switch last := len(stops) - 1; {
+		case t < f.From || t >= end:
+		case last >= 0 && t-stops[last] <= grain:
+			stops[last] = t
+		default:
+			stops = append(stops, t)
+		}
+	}
+	if len(stops) < maxStops {
+		return stops
+	}
+	spread := make([]record.Time, maxStops-1)
+	for i := range spread {
+		spread[i] = stops[i*len(stops)/len(spread)]
+	}
+	return spread
+}
+
+// recoveries returns when a lane's output came to its setpoint, and stayed
+// longer than a grain.
+func (f *figure) recoveries(l *record.Lane, grain record.Time) []record.Time {
+	output, setpoint := f.run.Series(l, f.run.Output), f.run.Series(l, f.run.Setpoint(f.run.Output))
+	var times []record.Time
+	for i := 1; i < len(output); i++ {
+		if p := output[i]; p.Value == setpoint.At(p.At) && (i+1 == len(output) || output[i+1].At-p.At > grain) {
+			times = append(times, p.At)
+		}
+	}
+	return times
+}

@@ -1,0 +1,111 @@
+package plots
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// awkward are the runs that a layout is most likely to get wrong.
+var awkward = map[string]string{
+	"calm": `{duration: 1m, controllers: [level, cached]}`,
+	"none": `{duration: 1ms, cluster: {replicas: 0}, controllers: [open-loop]}`,
+	"month": `{duration: 30d, controllers: [level, edge], timeline: [{at: 1h, every: 1d, set: {replicas: 5}},
+	  {at: 12h, every: 1d, set: {replicas: 2}}, {at: 5d, every: 7h, deletePod: random}, {at: 9d, dropEvents: {for: 1d}}]}`,
+	"crowd":   `{duration: 1m, controllers: [edge, watchdog], timeline: [{at: 1s, set: {replicas: 300}}, {at: 59s, set: {replicas: 1}, note: at the edge}]}`,
+	"stopped": `{duration: 1m, eventLimit: 2000, controllers: [{type: cached, requeueAfter: 1ms}, level], timeline: [{at: 9s, set: {replicas: 2}}]}`,
+	"eight": `
+title: "Très long titre, Ελληνικά και Кириллица: ` + strings.Repeat("it goes on and on, ", 12) + `"
+duration: 2m
+api: {watchDelay: {Pod: 2s}}
+sensors: {ready: {period: 5s, delay: 5s}}
+alongside: []
+controllers: [open-loop, watchdog, edge, level, cached, {type: cached, name: a-very-long-lane-name-with-expectations-1, guard: expectations},
+  {type: cached, name: WWWWWWWWWWWWWWWWWWWW, guard: names, alongside: [level, edge]}, {type: level, name: ready, counts: ready}]
+timeline:
+- {at: 10s, set: {replicas: 4}, note: "` + strings.Repeat("A long note. ", 20) + `"}
+- {at: 50s, deletePod: random}
+- {at: 50s, failCalls: {verb: create, count: 9}}
+- {at: 60s, dropEvents: {for: 10s}}
+- {at: 61s, set: {replicas: 2}}
+- {at: 70s, failNode: {for: 20s}}
+- {at: 80s, crashController: {for: 5s}}
+- {at: 90s, slowCalls: {latency: 3s, for: 9s}}
+- {at: 119s, killPostgres: {for: 1m}, note: and one at the right edge}`,
+}
+
+// recording runs a lesson, or one of the awkward scenarios.
+func recording(t testing.TB, name string, only ...string) *record.Recording {
+	t.Helper()
+	_, data, ok := scenarios.Lesson(name)
+	if !ok {
+		data = []byte(strings.ReplaceAll(awkward[name], "\t", " "))
+	}
+	s, err := spec.Parse(name+".yaml", data, spec.Options{Only: only})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lab.Run(s, record.Brief)
+}
+
+func with(change func(*Options)) Options {
+	o := Defaults()
+	change(&o)
+	return o
+}
+
+func ofKind(kind Kind) Options { return with(func(o *Options) { o.Kind = kind }) }
+
+func views(t testing.TB, r *record.Recording, o Options) []scene.View {
+	t.Helper()
+	o, err := o.resolve(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	views, err := frames(r, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return views
+}
+
+// named returns the marks of a view that have a name.
+func named(v scene.View, name string) []scene.Mark {
+	var marks []scene.Mark
+	for _, m := range v.Visible() {
+		if m.Name == name {
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
+
+// words returns the texts among some marks, with | between them.
+func words(marks []scene.Mark) string {
+	var texts []string
+	for _, m := range marks {
+		if m.Text != "" {
+			texts = append(texts, m.Text)
+		}
+	}
+	return strings.Join(texts, "|")
+}
+
+func render(t testing.TB, o Options, runs ...*record.Recording) []byte {
+	t.Helper()
+	files, err := Draw(runs, o)
+	var b bytes.Buffer
+	if err == nil {
+		err = files[len(files)-1](&b)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b.Bytes()
+}

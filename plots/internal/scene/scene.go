@@ -1,0 +1,160 @@
+package scene
+
+import (
+	"math"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Scene is a figure.
+type Scene struct {
+	Width, Height float64
+	Theme         *theme.Theme
+	Title         string
+	Marks         []Mark
+}
+
+// Role is what a mark is to the labels around it.
+type Role int
+
+// The roles, in the order that they are painted.
+const (
+	Backdrop Role = iota // may be written over: a grid, a block's fill
+	Guide                // is avoided where there is room
+	Data                 // is never written over
+	Label
+)
+
+// Ink is how a path is painted. A zero colour paints nothing.
+type Ink struct {
+	Stroke, Fill theme.Color
+	Width        float64
+	// Dash is in line widths.
+	Dash []float64
+}
+
+// Mark is a path, or a line of text.
+type Mark struct {
+	Cue
+	Role Role
+	// Name says what the mark stands for, to a test.
+	Name string
+
+	Path   []Point
+	Closed bool
+	Ink
+
+	Text string
+	Style
+	Box Box
+	// Upright text reads from the bottom up.
+	Upright bool
+}
+
+// Cue says in which views a mark is seen.
+type Cue struct {
+	From record.Time
+	// Lane is the mark's place among the lanes shown, from 1, or 0 for none.
+	Lane int
+	// Along, if set, cuts the mark off at the view's time on this axis.
+	Along *Axis
+}
+
+// Axis maps a stretch of time to a stretch of x.
+type Axis struct {
+	From, To    record.Time
+	Left, Right float64
+	// Slack is how far right of its time a mark may have been nudged.
+	Slack float64
+}
+
+// X returns where a time is, or the nearer end if it is outside.
+func (a *Axis) X(t record.Time) float64 {
+	return a.Left + (a.Right-a.Left)*float64(min(max(t, a.From), a.To)-a.From)/float64(a.To-a.From)
+}
+
+// Span returns how much time a width stands for.
+func (a *Axis) Span(width float64) record.Time {
+	return record.Time(math.Ceil(float64(a.To-a.From) * width / (a.Right - a.Left)))
+}
+
+// View is a scene up to a time, with its first few lanes.
+type View struct {
+	*Scene
+	Until record.Time
+	Lanes int
+}
+
+// Whole returns the view of everything.
+func (s *Scene) Whole() View { return View{s, record.Never, math.MaxInt} }
+
+// Visible returns the marks of a view in the order of painting, cut to its time.
+func (v View) Visible() []Mark {
+	var marks []Mark
+	for role := Backdrop; role <= Label; role++ {
+		for _, m := range v.Marks {
+			if m.Role != role || m.From > v.Until || m.Lane > v.Lanes {
+				continue
+			}
+			if m.Along != nil && v.Until < m.Along.To {
+				if m.Path = cut(m.Path, m.Closed, m.Along.X(v.Until)+m.Along.Slack); len(m.Path) < 2 {
+					continue
+				}
+			}
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
+
+// Pen adds marks to a scene, all with one cue, role and name.
+type Pen struct {
+	scene *Scene
+	mark  Mark
+}
+
+// Pen returns a pen for data that is seen in every view.
+func (s *Scene) Pen() Pen { return Pen{s, Mark{Role: Data}} }
+
+// From returns a pen whose marks appear at a time.
+func (p Pen) From(t record.Time) Pen {
+	p.mark.From = t
+	return p
+}
+
+// InLane returns a pen whose marks belong to the nth lane shown, from 1.
+func (p Pen) InLane(n int) Pen {
+	p.mark.Lane = n
+	return p
+}
+
+// Along returns a pen whose paths grow along an axis.
+func (p Pen) Along(a *Axis) Pen {
+	p.mark.Along = a
+	return p
+}
+
+// As returns a pen whose paths have a role.
+func (p Pen) As(role Role) Pen {
+	p.mark.Role = role
+	return p
+}
+
+// Named returns a pen whose marks have a name.
+func (p Pen) Named(name string) Pen {
+	p.mark.Name = name
+	return p
+}
+
+// Line adds an open path.
+func (p Pen) Line(ink Ink, path ...Point) {
+	p.mark.Ink, p.mark.Path = ink, path
+	p.scene.Marks = append(p.scene.Marks, p.mark)
+}
+
+// Shape adds a closed path.
+func (p Pen) Shape(ink Ink, path ...Point) {
+	p.mark.Closed = true
+	p.Line(ink, path...)
+}

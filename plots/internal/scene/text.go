@@ -1,0 +1,231 @@
+package scene
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"codeberg.org/go-fonts/liberation/liberationsansbold"
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/text/unicode/norm"
+	"gonum.org/v1/plot/font"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
+)
+
+// The face is Liberation Sans. It has Arial's widths, so a program that ignores
+// the font embedded in an SVG, as slide editors do, still lays it out right.
+var faces = sync.OnceValue(func() map[bool]*opentype.Font {
+	faces := map[bool]*opentype.Font{}
+	for _, bold := range []bool{false, true} {
+		face, err := opentype.Parse(typeface(bold))
+		if err != nil {
+			panic(err) // it is compiled in
+		}
+		faces[bold] = face
+	}
+	return faces
+})
+
+func typeface(bold bool) []byte {
+	if bold {
+		return liberationsansbold.TTF
+	}
+	return liberationsansregular.TTF
+}
+
+// missing stands in for a character that the face lacks.
+const missing = '□'
+
+// Clean returns text as one line of characters that the face has.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r >= ' ' && r <= '~':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
+			return -1
+		}
+		if glyph, err := faces()[false].GlyphIndex(nil, r); err != nil || glyph == 0 || r > 0xffff {
+			return missing
+		}
+		return r
+	}, norm.NFC.String(text))
+}
+
+// Lacking returns the characters of a text that the face cannot draw.
+func Lacking(text string) []rune {
+	var lacking []rune
+	for _, r := range norm.NFC.String(text) {
+		if r != missing && Clean(string(r)) == string(missing) && !slices.Contains(lacking, r) {
+			lacking = append(lacking, r)
+		}
+	}
+	return lacking
+}
+
+// Style is how text looks.
+type Style struct {
+	Size  float64
+	Bold  bool
+	Color theme.Color
+}
+
+// Leading returns the distance from one line to the next.
+func (st Style) Leading() float64 { return 1.22 * st.Size }
+
+// Measure returns how wide a text is.
+func (st Style) Measure(text string) float64 {
+	face := font.Face{Font: font.Font{Size: font.Length(st.Size)}, Face: faces()[st.Bold]}
+	return float64(face.Width(Clean(text)))
+}
+
+// Fit returns a text cut to a width, with an ellipsis if it had to be.
+func (st Style) Fit(text string, width float64) string {
+	if text = Clean(text); st.Measure(text) <= width {
+		return text
+	}
+	head, _ := st.split(text, width-st.Measure("…"))
+	return strings.TrimRight(head, " ,;") + "…"
+}
+
+// FitName is like Fit but cuts from the middle, since names that are alike
+// tend to differ at the end.
+func (st Style) FitName(name string, width float64) string {
+	runes := []rune(Clean(name))
+	if st.Measure(name) <= width || len(runes) < 8 {
+		return st.Fit(name, width)
+	}
+	tail := string(runes[len(runes)-4:])
+	head, _ := st.split(string(runes), width-st.Measure("…"+tail))
+	return head + "…" + tail
+}
+
+// split returns as much of a text as fits a width, and the rest.
+func (st Style) split(text string, width float64) (head, rest string) {
+	for i, r := range text {
+		if width -= st.Measure(string(r)); width < 0 && i > 0 {
+			return text[:i], text[i:]
+		}
+	}
+	return text, ""
+}
+
+// Wrap breaks a text into at most so many lines of a width, and reports whether
+// all of it fitted.
+func (st Style) Wrap(text string, width float64, most int) (lines []string, whole bool) {
+	rest := strings.Join(strings.Fields(Clean(text)), " ")
+	for rest != "" && len(lines) < most {
+		line, after := st.split(rest, width)
+		if space := strings.LastIndexByte(line, ' '); after != "" && after[0] != ' ' && space > 0 {
+			line, after = rest[:space], rest[space:]
+		}
+		if after != "" && len(lines) == most-1 {
+			return append(lines, st.Fit(rest, width)), st.Measure(rest) <= width
+		}
+		lines, rest = append(lines, strings.TrimRight(line, " ")), strings.TrimLeft(after, " ")
+	}
+	return lines, rest == ""
+}
+
+// Shrink returns the style at the largest size, down to least, at which a text
+// wraps whole, and its lines at that size.
+func (st Style) Shrink(text string, width float64, most int, least float64) (Style, []string) {
+	for {
+		lines, whole := st.Wrap(text, width, most)
+		if whole || st.Size <= least {
+			return st, lines
+		}
+		st.Size = max(st.Size-2, least)
+	}
+}
+
+// Align is how far along a text its anchor is.
+type Align float64
+
+// The alignments.
+const (
+	Left   Align = 0
+	Centre Align = 0.5
+	Right  Align = 1
+)
+
+// BoxAt returns the box of a text whose anchor, halfway up, is at a point.
+func (st Style) BoxAt(text string, at Point, align Align) Box {
+	width := st.Measure(text)
+	left := at.X - width*float64(align)
+	return Box{left, at.Y - st.Size/2, left + width, at.Y + st.Size/2}
+}
+
+// Text adds a line of text, and returns its box.
+func (p Pen) Text(st Style, at Point, align Align, text string) Box {
+	box := st.BoxAt(text, at, align)
+	p.label(st, box, text)
+	return box
+}
+
+// Lines adds lines of text, of which the first has its top at a point, and
+// returns the y below them.
+func (p Pen) Lines(st Style, top Point, align Align, lines []string) float64 {
+	for _, line := range lines {
+		p.Text(st, Point{top.X, top.Y + st.Leading()/2}, align, line)
+		top.Y += st.Leading()
+	}
+	return top.Y
+}
+
+// Upright adds a text that reads from the bottom up, centred on a point.
+func (p Pen) Upright(st Style, at Point, text string) {
+	half := st.Measure(text) / 2
+	p.mark.Upright = true
+	p.label(st, Box{at.X - st.Size/2, at.Y - half, at.X + st.Size/2, at.Y + half}, text)
+}
+
+func (p Pen) label(st Style, box Box, text string) {
+	if p.mark.Text = Clean(text); p.mark.Text != "" {
+		p.mark.Role, p.mark.Style, p.mark.Box, p.mark.Along = Label, st, box, nil
+		p.scene.Marks = append(p.scene.Marks, p.mark)
+	}
+}
+
+// Spot is a place where a label could go.
+type Spot struct {
+	Point
+	Align Align
+}
+
+// Place adds a text at the first spot where it lies within some bounds and
+// covers nothing, and reports whether there was one. It crosses a guide only
+// if it must.
+func (p Pen) Place(st Style, text string, bounds Box, spots []Spot) bool {
+	const clearance, wordSpace = 5, 30
+	size := st.BoxAt(text, Point{}, Left)
+	for _, avoid := range []Role{Guide, Data} {
+		for _, spot := range spots {
+			left := spot.X - size.Right*float64(spot.Align)
+			box := Box{left, spot.Y + size.Top, left + size.Right, spot.Y + size.Bottom}
+			line := Box{box.Left - wordSpace, box.Top, box.Right + wordSpace, box.Bottom} // or two labels would read as one
+			if bounds.Holds(box) && p.scene.Free(box.Grow(clearance), avoid) && p.scene.Free(line, Label) {
+				if a := p.mark.Along; a != nil { // it appears once its line has come that far
+					p.mark.From = max(p.mark.From, a.From+a.Span(max(box.Left-a.Left, 0)))
+				}
+				p.label(st, box, text)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// baseline returns where a label's first character stands.
+func (m *Mark) baseline() Point {
+	const drop = 0.34 // from the middle of a line to its baseline, in sizes
+	if m.Upright {
+		return Point{m.Box.Centre().X + drop*m.Size, m.Box.Bottom}
+	}
+	return Point{m.Box.Left, m.Box.Centre().Y + drop*m.Size}
+}

@@ -1,0 +1,149 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// life is one Pod from its creation until it is gone.
+type life struct {
+	name     string
+	from, to record.Time
+	// phases are its states in turn, each until the next.
+	phases []phase
+	// leaves is when it stops counting, and surplus the times until then at
+	// which it is one too many.
+	leaves  record.Time
+	surplus []stretch
+}
+
+type phase struct {
+	from  record.Time
+	state string
+}
+
+type stretch = record.Stretch
+
+// lives returns a lane's owned objects that exist in the times shown, oldest first.
+func (f *figure) lives(l *record.Lane) []*life {
+	var lives []*life
+	byUID := map[int64]*life{}
+	for i := range l.Versions {
+		v := &l.Versions[i]
+		if v.Owner == 0 {
+			continue
+		}
+		p := byUID[v.UID]
+		if p == nil {
+			p = &life{name: v.Name, from: v.At, to: l.End, leaves: l.End}
+			byUID[v.UID], lives = p, append(lives, p)
+		}
+		if v.Terminating || v.Gone {
+			p.leaves = min(p.leaves, v.At)
+		}
+		if v.Gone {
+			p.to = v.At
+		} else if len(p.phases) == 0 || p.phases[len(p.phases)-1].state != v.State {
+			p.phases = append(p.phases, phase{v.At, v.State})
+		}
+	}
+	markSurplus(lives, f.run.Series(l, f.run.Setpoint(f.run.Output)), l.End)
+	return slices.DeleteFunc(lives, func(p *life) bool { return p.to < f.From || p.from > f.To })
+}
+
+// missing is the name and the state of a Pod that should exist and does not.
+const missing = "missing"
+
+// absences returns a row for each Pod that a lane lacked for longer than a
+// moment, up to a few.
+func (f *figure) absences(l *record.Lane, moment record.Time) [][]*life {
+	const most = 4
+	have, want := f.run.Series(l, "replicas"), f.run.Series(l, f.run.Setpoint(f.run.Output))
+	var rows [][]*life
+	for short := 1.0; short <= most; short++ {
+		var row []*life
+		for _, s := range record.Stretches(l.End, func(t record.Time) bool { return want.At(t)-have.At(t) >= short }, have, want) {
+			if min(s.To, f.To)-max(s.From, f.From) > moment {
+				row = append(row, &life{name: missing, from: s.From, to: s.To, phases: []phase{{s.From, missing}}})
+			}
+		}
+		if row == nil {
+			break
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// markSurplus notes when each Pod was beyond the setpoint, counting the oldest first.
+func markSurplus(lives []*life, setpoint record.Series, end record.Time) {
+	times := []record.Time{end}
+	for _, p := range lives {
+		times = append(times, p.from, p.leaves)
+	}
+	for _, p := range setpoint {
+		times = append(times, p.At)
+	}
+	slices.Sort(times)
+	times = slices.Compact(times)
+	var counting []*life
+	for i, t := range times[:len(times)-1] {
+		for ; len(lives) > 0 && lives[0].from <= t; lives = lives[1:] {
+			counting = append(counting, lives[0])
+		}
+		counting = slices.DeleteFunc(counting, func(p *life) bool { return p.leaves <= t })
+		for _, p := range counting[min(max(int(setpoint.At(t)), 0), len(counting)):] {
+			if last := len(p.surplus) - 1; last >= 0 && p.surplus[last].To == t {
+				p.surplus[last].To = times[i+1]
+			} else {
+				p.surplus = append(p.surplus, stretch{From: t, To: times[i+1]})
+			}
+		}
+	}
+}
+
+// rows gives each life a row or, if that makes more than most, has lives that
+// do not overlap share one.
+func rows(lives []*life, most int) [][]*life {
+	if len(lives) <= most {
+		return slices.Collect(slices.Chunk(lives, 1))
+	}
+	var rows [][]*life
+	for _, p := range slices.SortedStableFunc(slices.Values(lives), func(a, b *life) int { return cmp.Compare(a.from, b.from) }) {
+		i := slices.IndexFunc(rows, func(row []*life) bool { return row[len(row)-1].to <= p.from })
+		if i < 0 {
+			i, rows = len(rows), append(rows, nil)
+		}
+		rows[i] = append(rows[i], p)
+	}
+	return rows
+}
+
+// work is when a controller's passes began, failed and waited, and when it was down.
+type work struct{ passes, failures, backoffs, downs []stretch }
+
+func workOf(l *record.Lane) work {
+	var w work
+	for i := range l.Events {
+		e := &l.Events[i]
+		if e.Actor != l.Name {
+			continue
+		}
+		if last := len(w.backoffs) - 1; last >= 0 && (e.Type == record.Reconcile || e.Type == record.Crash) {
+			w.backoffs[last].To = min(w.backoffs[last].To, e.At) // an event or a resync cuts it short
+		}
+		switch until := e.At + min(e.Wait, l.End-e.At); {
+		case e.Type == record.Done && e.Pass != 0 && e.Error != "":
+			w.failures = append(w.failures, stretch{From: l.Event(e.Pass).At, To: e.At})
+		case e.Type == record.Done && e.Pass != 0:
+			w.passes = append(w.passes, stretch{From: l.Event(e.Pass).At, To: e.At})
+		case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
+			w.backoffs = append(w.backoffs, stretch{From: e.At, To: until})
+		case e.Type == record.Crash:
+			w.downs = append(w.downs, stretch{From: e.At, To: until})
+		}
+	}
+	return w
+}

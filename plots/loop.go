@@ -1,0 +1,175 @@
+package plots
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// diagram is the block diagram of one lane's loop.
+type diagram struct {
+	*figure
+	lane *record.Lane
+	wire scene.Ink
+}
+
+// loop draws the block diagram: the forward path along the middle, what
+// disturbs it above, and the return path below if there is one.
+func (f *figure) loop() {
+	d := diagram{f, f.lanes[0], scene.Stroke(f.ink.Ink, 4)}
+	loop, setpoint := d.lane.Loop, f.run.Setpoint(f.run.Output)
+	closed := loop.Sensor != ""
+	switch {
+	case !closed:
+		f.caption(d.lane, "is an open loop: nothing measures the output, so nothing can correct it", 0)
+	case loop.Trusting:
+		f.caption(d.lane, "hears of changes, but never compares the output with the setpoint", 0)
+	default:
+		f.caption(d.lane, "is a closed loop: it measures the output, and acts on the error", 0)
+	}
+
+	// The diagram is drawn for a slide, and centred on any other page.
+	const width, height = 1792, 800
+	left, top := f.room.Centre().X-width/2, max(f.room.Centre().Y-height/2, f.room.Top)
+	y := top + 300
+	if !closed {
+		y += 90
+	}
+	block := func(from, to float64) scene.Box {
+		return scene.Box{Left: left + from, Top: y - 125, Right: left + to, Bottom: y + 125}
+	}
+	sum, controller, actuator, plant := scene.Pt(left+205, y), block(370, 770), block(830, 1160), block(1220, 1560)
+
+	d.block(controller, "controller", f.look(d.lane).Color, d.lane.Name, "wakes "+loop.Wakes+"; "+loop.Decides)
+	d.block(actuator, "actuator", f.ink.Ink, loop.Actuator, loop.ActuatorDelay)
+	detail := loop.PlantDelay
+	if len(loop.Alongside) > 0 {
+		detail += "; with " + strings.Join(loop.Alongside, ", ")
+	}
+	d.block(plant, "plant", f.ink.Ink, loop.Plant, detail)
+	d.arrow(scene.Pt(controller.Right, y), scene.Pt(actuator.Left, y))
+	d.arrow(scene.Pt(actuator.Right, y), scene.Pt(plant.Left, y))
+	d.arrow(scene.Pt(plant.Right, y), scene.Pt(left+width, y))
+	d.name(scene.Pt(left+width-112, y-82), "output", f.run.Output)
+	d.name(scene.Pt(left+78, y-82), "setpoint", setpoint+" "+d.course(setpoint))
+
+	above := func(b scene.Box, right float64) scene.Box {
+		return scene.Box{Left: b.Left, Top: f.room.Top, Right: max(b.Right, right), Bottom: b.Top}
+	}
+	d.disturb(record.AtController, above(controller, 0), "fault")
+	d.disturb(record.AtActuator, above(actuator, 0), "fault")
+	d.disturb(record.AtPlant, above(plant, left+width), "disturbance")
+	if !closed {
+		d.arrow(scene.Pt(left, y), scene.Pt(controller.Left, y))
+		return
+	}
+	d.compare(sum, left, controller.Left)
+	d.feedBack(sum, scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185))
+}
+
+// course sums up a setpoint: "3", or "1 → 3".
+func (d diagram) course(signal string) string {
+	s := d.run.Series(d.lane, signal)
+	from, to := record.Value(s[0].Value), record.Value(s.At(d.lane.End))
+	if from == to {
+		return to.Format("")
+	}
+	return from.Format("") + " → " + to.Format("")
+}
+
+func (d diagram) arrow(path ...scene.Point) { d.Pen().Named("forward").Arrow(d.wire, path...) }
+
+// name labels a wire with control theory's word, and ours beneath.
+func (d diagram) name(top scene.Point, word, ours string) {
+	top.Y = d.Pen().Named("wire").Lines(d.bold(bodySize, d.ink.Ink), top, scene.Centre, []string{word})
+	st, lines := d.plain(smallSize, d.ink.Muted).Shrink(ours, 196, 1, 16)
+	d.Pen().Lines(st, top, scene.Centre, lines)
+}
+
+func (d diagram) block(b scene.Box, word string, color theme.Color, name, detail string) {
+	outline := scene.Rounded(b, 18)
+	d.Pen().As(scene.Backdrop).Shape(scene.Fill(d.ink.Tint(color, 0.07)), outline...)
+	d.Pen().Named(word).Shape(scene.Stroke(color, 4), outline...)
+	room := b.Width() - 36
+	wordStyle := d.bold(largeSize, d.ink.Ink)
+	nameStyle, names := d.plain(bodySize, color).Shrink(name, room, 2, leastSize+2)
+	nameStyle.Bold = color != d.ink.Ink
+	if nameStyle.Bold {
+		nameStyle, names = nameStyle.Shrink(name, room, 1, leastSize+2)
+	}
+	most := int((b.Height() - 24 - wordStyle.Leading() - float64(len(names))*nameStyle.Leading()) / d.plain(smallSize, color).Leading())
+	detailStyle, details := d.plain(smallSize, d.ink.Muted).Shrink(detail, room, most, leastSize)
+	height := wordStyle.Leading() + float64(len(names))*nameStyle.Leading() + float64(len(details))*detailStyle.Leading()
+	at := scene.Pt(b.Centre().X, b.Centre().Y-height/2)
+	at.Y = d.Pen().Named("block").Lines(wordStyle, at, scene.Centre, []string{word})
+	at.Y = d.Pen().Lines(nameStyle, at, scene.Centre, names)
+	d.Pen().Lines(detailStyle, at, scene.Centre, details)
+}
+
+// compare draws the junction where the measured output is taken from the setpoint.
+func (d diagram) compare(sum scene.Point, from, to float64) {
+	const radius = 30
+	d.Pen().Shape(d.wire, scene.Circle(sum, radius)...)
+	d.Pen().Text(d.bold(bodySize, d.ink.Ink), sum, scene.Centre, "Σ")
+	d.arrow(scene.Pt(from, sum.Y), scene.Pt(sum.X-radius, sum.Y))
+	d.arrow(scene.Pt(sum.X+radius, sum.Y), scene.Pt(to, sum.Y))
+	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(sum.X-radius-26, sum.Y+30), scene.Centre, "+")
+	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(sum.X+28, sum.Y+radius+28), scene.Centre, "−")
+	if d.lane.Loop.Trusting {
+		d.name(scene.Pt((sum.X+radius+to)/2-6, sum.Y-82), "error", "a change")
+	} else {
+		d.name(scene.Pt((sum.X+radius+to)/2-6, sum.Y-82), "error", "the gap")
+	}
+}
+
+// feedBack draws the return path, from a tap on the output through the sensor
+// at (x, y) to the junction.
+func (d diagram) feedBack(sum, tap scene.Point, x, y float64) {
+	sensor := scene.Box{Left: x - 220, Top: y - 85, Right: x + 220, Bottom: y + 85}
+	d.block(sensor, "sensor", d.ink.Ink, d.lane.Loop.Sensor, d.lane.Loop.SensorDelay)
+	pen := d.Pen().Named("return")
+	pen.Shape(scene.Fill(d.ink.Ink), scene.Circle(tap, 9)...)
+	pen.Arrow(d.wire, tap, scene.Pt(tap.X, y), scene.Pt(sensor.Right, y))
+	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(sum.X, y), scene.Pt(sum.X, sum.Y+30))
+	d.name(scene.Pt((sum.X+sensor.Left)/2, y-82), "measured output", belief)
+
+	if faults := d.striking(record.AtSensor); faults != "" {
+		below := sensor.Bottom + 56
+		d.Pen().Arrow(scene.Stroke(d.ink.Alarm, 4), scene.Pt(x, below), scene.Pt(x, sensor.Bottom+2))
+		st, lines := d.plain(bodySize-2, d.ink.Alarm).Shrink("fault: "+faults, 2*(d.room.Right-x), 1, leastSize)
+		d.Pen().Named("fault").Lines(st, scene.Pt(x, below+4), scene.Centre, lines)
+	}
+}
+
+// striking words the entries that struck a part of the lane's loop.
+func (d diagram) striking(part record.Part) string {
+	var texts []string
+	for i, e := range d.run.Timeline {
+		if e.Part == part && d.lane.Firings[i].Count > 0 && !slices.Contains(texts, e.What) {
+			texts = append(texts, e.What)
+		}
+	}
+	return strings.Join(texts, "; ")
+}
+
+// disturb draws what strikes a block from the room above it. The plant always
+// has its arrow, since the world could disturb it even if it has not.
+func (d diagram) disturb(part record.Part, room scene.Box, word string) {
+	text, color := d.striking(part), d.ink.Alarm
+	if text == "" && part != record.AtPlant {
+		return
+	} else if text == "" {
+		text, color = "none in this run", d.ink.Muted
+	}
+	x, foot := room.Left+min(room.Width(), 340)/2, room.Bottom-56
+	d.Pen().Arrow(scene.Stroke(color, 4), scene.Pt(x, foot), scene.Pt(x, room.Bottom-2))
+	heading := d.bold(bodySize, color)
+	most := max(int((foot-room.Top-heading.Leading())/d.plain(smallSize, color).Leading()), 1)
+	st, lines := d.plain(smallSize, color).Shrink(text, 2*(x-room.Left)+36, min(most, 4), leastSize)
+	top := foot - 6 - float64(len(lines))*st.Leading() - heading.Leading()
+	top = d.Pen().Named("wire").Lines(heading, scene.Pt(x, top), scene.Centre, []string{word})
+	d.Pen().Named("fault").Lines(st, scene.Pt(x, top), scene.Centre, lines)
+}

@@ -1,0 +1,155 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// moment is an instant at which timeline entries fired.
+type moment struct {
+	at record.Time
+	// entries are those that fired here for the first time in the figure.
+	entries []record.Entry
+}
+
+// moments returns the disturbances and notes of the lanes and times shown.
+func (f *figure) moments() []moment {
+	type firing struct {
+		at    record.Time
+		entry int
+	}
+	var firings []firing
+	for _, l := range f.lanes {
+		for i := range l.Events {
+			if e := &l.Events[i]; e.Entry > 0 && e.At >= f.From && e.At <= f.To {
+				firings = append(firings, firing{e.At, e.Entry - 1})
+			}
+		}
+	}
+	slices.SortFunc(firings, func(a, b firing) int { return cmp.Or(cmp.Compare(a.at, b.at), a.entry-b.entry) })
+	var moments []moment
+	seen := map[int]bool{}
+	for _, x := range firings {
+		if len(moments) == 0 || moments[len(moments)-1].at != x.at {
+			moments = append(moments, moment{at: x.at})
+		}
+		if m := &moments[len(moments)-1]; !seen[x.entry] {
+			seen[x.entry], m.entries = true, append(m.entries, f.run.Timeline[x.entry])
+		}
+	}
+	return moments
+}
+
+// describe words what an entry does, with whatever narrows it.
+func (f *figure) describe(e record.Entry) string {
+	text := e.What
+	if len(e.Lanes) > 0 && len(f.lanes) > 1 {
+		text += " (in " + strings.Join(e.Lanes, ", ") + ")"
+	}
+	if e.When != "" {
+		text += ", " + e.When
+	}
+	return text
+}
+
+// notice is a line of the strip of text above a time axis.
+type notice struct {
+	at     record.Time
+	text   string
+	isNote bool
+	box    scene.Box
+}
+
+// notices returns the lines of the strip, at most so many. Notes give way to actions.
+func (f *figure) notices(moments []moment, most int) []notice {
+	var notices []notice
+	for _, m := range moments {
+		var actions []string
+		var notes []notice
+		for _, e := range m.entries {
+			if e.What != "" {
+				actions = append(actions, f.describe(e))
+			}
+			if e.Note != "" {
+				notes = append(notes, notice{at: m.at, text: e.Note, isNote: true})
+			}
+		}
+		if together := strings.Join(actions, "; "); len(together) > 100 && len(actions) < most {
+			for _, action := range actions {
+				notices = append(notices, notice{at: m.at, text: action})
+			}
+		} else if actions != nil {
+			notices = append(notices, notice{at: m.at, text: together})
+		}
+		notices = append(notices, notes...)
+	}
+	if len(notices) > most && slices.ContainsFunc(notices, func(n notice) bool { return !n.isNote }) {
+		notices = slices.DeleteFunc(notices, func(n notice) bool { return n.isNote })
+	}
+	if len(notices) > most {
+		notices[most-1].text = fmt.Sprintf("%d more things happen from here on", len(notices)-most+1)
+		notices = notices[:most]
+	}
+	return notices
+}
+
+// strip writes what happened above a time axis, each text beside the line of
+// its moment, and takes the room for that. The earliest is highest, so that no
+// line passes through a text.
+func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
+	const gap = 14
+	notices := f.notices(moments, most)
+	for i := range notices {
+		n := &notices[i]
+		st := f.plain(smallSize+2, f.ink.Ink)
+		if n.isNote {
+			st = f.plain(smallSize, f.ink.Muted)
+		}
+		if i == 0 || notices[i-1].at != n.at {
+			n.text = n.at.Clock() + ": " + n.text
+		}
+		at, align, width := scene.Pt(a.X(n.at)+gap, f.room.Top+st.Leading()/2), scene.Left, f.room.Right-a.X(n.at)-gap
+		if left := a.X(n.at) - gap - f.room.Left; st.Measure(n.text) > width && left > width {
+			at.X, align, width = a.X(n.at)-gap, scene.Right, left
+		}
+		st, lines := st.Shrink(n.text, width, 1, leastSize+2)
+		n.box = f.Pen().From(n.at).Named("notice").Text(st, at, align, strings.Join(lines, ""))
+		f.room.Top += f.plain(smallSize+2, f.ink.Ink).Leading()
+	}
+	if len(notices) > 0 {
+		f.room.Top += 16
+	}
+	for i, n := range notices {
+		if i > 0 && notices[i-1].at == n.at {
+			continue
+		}
+		stem := scene.Box{Left: a.X(n.at), Top: n.box.Top, Right: a.X(n.at), Bottom: f.room.Top}
+		if !f.Free(stem.Grow(2), scene.Label) {
+			stem.Bottom = n.box.Bottom // a later text is in the way, so the line resumes below the strip
+		}
+		f.Pen().From(n.at).As(scene.Guide).Line(f.momentInk(), scene.Pt(stem.Left, stem.Top), scene.Pt(stem.Left, stem.Bottom))
+	}
+}
+
+func (f *figure) momentInk() scene.Ink { return scene.Stroke(f.faint(0.45), 2) }
+
+// momentLines marks the moments down a stretch of y. A repeat gets only a
+// tick, and none if it would touch the last.
+func (f *figure) momentLines(a *scene.Axis, moments []moment, top, bottom float64) {
+	taken := 0.0
+	for _, m := range moments {
+		x, from := a.X(m.at), top
+		if m.entries == nil {
+			from = bottom - 14
+		}
+		if m.entries != nil && x-taken >= 1 || x-taken >= 6 {
+			f.Pen().From(m.at).As(scene.Guide).Named("moment").Line(f.momentInk(), scene.Pt(x, from), scene.Pt(x, bottom))
+			taken = x
+		}
+	}
+}

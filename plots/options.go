@@ -1,0 +1,161 @@
+package plots
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+type (
+	// Kind is a sort of figure.
+	Kind string
+	// Format is a sort of file, by its extension.
+	Format string
+	// Layout is how a response figure arranges its lanes.
+	Layout string
+	// Build is how a figure is revealed, frame by frame.
+	Build string
+)
+
+// The kinds, formats, layouts and builds. The first of each is its default.
+const (
+	Response Kind = "response"
+	Sequence Kind = "sequence"
+	Timeline Kind = "timeline"
+	Loop     Kind = "loop"
+	Compare  Kind = "compare"
+
+	PNG  Format = "png"
+	SVG  Format = "svg"
+	PDF  Format = "pdf"
+	GIF  Format = "gif"
+	HTML Format = "html"
+
+	Auto    Layout = "auto"
+	Overlay Layout = "overlay"
+	Panels  Layout = "panels"
+
+	Still   Build = "none"
+	ByTime  Build = "time"
+	ByLanes Build = "lanes"
+)
+
+// The choices, for a command line to offer.
+var (
+	Kinds   = []Kind{Response, Sequence, Timeline, Loop, Compare}
+	Formats = []Format{PNG, SVG, PDF, GIF, HTML}
+	Layouts = []Layout{Auto, Overlay, Panels}
+	Builds  = []Build{Still, ByTime, ByLanes}
+)
+
+// Themes returns the names of the themes.
+func Themes() []string {
+	names := make([]string, len(theme.All))
+	for i, t := range theme.All {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// The limits on a figure. Past them it would be illegible, or enormous.
+const (
+	minSide, maxSide = 240, 8192
+	maxGIFSide       = 3840
+	maxAspect        = 4
+	maxLanes         = 16
+	maxSignals       = 4
+	maxPanels        = 18
+)
+
+// Options say what to draw. [Defaults] gives a set to start from.
+type Options struct {
+	Kind   Kind
+	Format Format
+	Layout Layout
+	Build  Build
+	Theme  string
+	// Width and Height are in pixels.
+	Width, Height int
+	Transparent   bool
+	// Title, if set, replaces the scenario's; an empty one leaves it out.
+	Title *string
+	// Signals are those that a response figure shows; by default, the output.
+	Signals []string
+	// From and To are the part of the run to show. To may be past its end.
+	From, To record.Time
+	// EachLane asks a kind that shows one lane for all that it has room for.
+	EachLane bool
+}
+
+// Defaults returns the options of a plain slide.
+func Defaults() Options {
+	return Options{Kind: Response, Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never}
+}
+
+// Check refuses the options that no run could be drawn with.
+func (o *Options) Check() error {
+	short, long := min(o.Width, o.Height), max(o.Width, o.Height)
+	switch {
+	case !slices.Contains(Kinds, o.Kind) || !slices.Contains(Formats, o.Format) || o.theme() == nil:
+		return fmt.Errorf("there is no %s %s figure in %s", o.Theme, o.Kind, o.Format)
+	case short < minSide || long > maxSide || long > maxAspect*short:
+		return fmt.Errorf("a figure cannot be %dx%d: give each side %d to %d pixels, and at most %d times the other, as in 1920x1080",
+			o.Width, o.Height, minSide, maxSide, maxAspect)
+	case o.Format == GIF && long > maxGIFSide:
+		return fmt.Errorf("a GIF cannot be %dx%d: give each side at most %d pixels", o.Width, o.Height, maxGIFSide)
+	case o.From >= o.To:
+		return fmt.Errorf("the time range from %s to %s is empty: make --from earlier than --to", o.From.Exact(), o.To.Exact())
+	case o.Format == HTML && (o.Kind != Response || o.Build != Still):
+		return errors.New("the HTML player has no --kind or --build: for those use png, svg, pdf or gif")
+	case o.Build == ByTime && !o.timed():
+		return fmt.Errorf("a %s figure has no time to build by: use --build lanes, or the kind response, sequence or timeline", o.Kind)
+	case len(o.Signals) > 0 && o.Kind != Response:
+		return fmt.Errorf("a %s figure takes no --signal: that is for the kind response", o.Kind)
+	case len(o.Signals) > maxSignals:
+		return fmt.Errorf("a figure has room for %d signals: leave some out", maxSignals)
+	}
+	return nil
+}
+
+func (o *Options) timed() bool { return o.Kind != Loop && o.Kind != Compare }
+
+func (o *Options) theme() *theme.Theme {
+	if i := slices.Index(Themes(), o.Theme); i >= 0 {
+		return theme.All[i]
+	}
+	return nil
+}
+
+func (o *Options) page() scene.Page {
+	return scene.Page{Width: o.Width, Height: o.Height, Transparent: o.Transparent}
+}
+
+// resolve returns the options as they apply to one run.
+func (o Options) resolve(r *record.Recording) (Options, error) {
+	if o.To = min(o.To, r.Duration); o.From >= o.To {
+		return o, fmt.Errorf("the time range is empty: %s runs from 0s to %s, so make --from earlier than that", r.Name, r.Duration.Exact())
+	}
+	if len(o.Signals) == 0 {
+		o.Signals = []string{r.Output}
+	}
+	for _, name := range o.Signals {
+		if r.SignalIndex(name) < 0 {
+			return o, fmt.Errorf("unknown signal %q: use one of %s", name, strings.Join(r.SignalNames(), ", "))
+		}
+	}
+	if o.Title == nil {
+		o.Title = &r.Title
+		if r.Title == "" {
+			o.Title = &r.Name
+		}
+	}
+	if len(r.Lanes) > maxLanes && o.Format != HTML && (o.Kind == Response || o.Kind == Compare) {
+		return o, fmt.Errorf("a figure has room for %d lanes, and %s has %d: pick some with --only", maxLanes, r.Name, len(r.Lanes))
+	}
+	return o, nil
+}

@@ -1,0 +1,132 @@
+package plots
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/loopsim/loopsim/plots/internal/player"
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// File writes one file of a figure.
+type File func(io.Writer) error
+
+// Draw lays runs out, and returns the files of the figure: one, or for a build
+// in PNG or SVG one for each frame. Only a PDF can hold several runs.
+func Draw(runs []*record.Recording, o Options) ([]File, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	if len(runs) > 1 && o.Format != PDF {
+		return nil, fmt.Errorf("a %s holds one scenario, and %d were given: write a pdf, which has a page for each", o.Format, len(runs))
+	}
+	var views []scene.View
+	for _, r := range runs {
+		o, err := o.resolve(r)
+		if err != nil {
+			return nil, err
+		}
+		if o.Format == HTML {
+			shown := player.Options{Title: *o.Title, Theme: o.theme(), Signals: o.Signals, From: o.From, To: o.To}
+			return []File{func(w io.Writer) error { return player.Write(w, r, shown) }}, nil
+		}
+		frames, err := frames(r, o)
+		if err != nil {
+			return nil, err
+		}
+		views = append(views, frames...)
+	}
+	return encode(views, o), nil
+}
+
+func encode(views []scene.View, o Options) []File {
+	const smooth, stepped, pause = 100 * time.Millisecond, 1500 * time.Millisecond, 4 * time.Second
+	var files []File
+	switch o.Format {
+	case PDF:
+		files = append(files, func(w io.Writer) error { return scene.PDF(w, views, o.page()) })
+	case GIF:
+		each := stepped
+		if o.Build == Still && o.timed() {
+			each = max(smooth, 5*time.Second/time.Duration(len(views)))
+		}
+		files = append(files, func(w io.Writer) error { return scene.GIF(w, views, o.page(), each, pause) })
+	default:
+		for _, v := range views {
+			write := v.PNG
+			if o.Format == SVG {
+				write = v.SVG
+			}
+			files = append(files, func(w io.Writer) error { return write(w, o.page()) })
+		}
+	}
+	return files
+}
+
+// Undrawable returns the characters of a run's texts that the figures' face
+// lacks, and draws as boxes.
+func Undrawable(r *record.Recording, o Options) string {
+	o, err := o.resolve(r)
+	if err != nil || o.Format == HTML {
+		return ""
+	}
+	text := *o.Title
+	for i := range r.Lanes {
+		text += r.Lanes[i].Name
+	}
+	for _, e := range r.Timeline {
+		text += e.Note
+	}
+	return string(scene.Lacking(text))
+}
+
+// lay lays out a figure of some of a run's lanes.
+func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) {
+	f := newFigure(r, o, lanes)
+	switch o.Kind {
+	case Sequence:
+		f.sequence()
+	case Timeline:
+		f.timeline()
+	case Loop:
+		f.loop()
+	case Compare:
+		f.compare()
+	default:
+		return f, f.response()
+	}
+	return f, nil
+}
+
+// pick returns the lanes that a figure shows. Some kinds have room for one,
+// and take the one most worth a look.
+func pick(r *record.Recording, o Options) []*record.Lane {
+	const mostStacked = 3
+	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > mostStacked) {
+		return []*record.Lane{r.Worst()}
+	}
+	return allLanes(r)
+}
+
+func allLanes(r *record.Recording) []*record.Lane {
+	lanes := make([]*record.Lane, len(r.Lanes))
+	for i := range lanes {
+		lanes[i] = &r.Lanes[i]
+	}
+	return lanes
+}
+
+// Shown returns the names of the lanes that a figure would show.
+func Shown(r *record.Recording, o Options) []string {
+	lanes := pick(r, o)
+	if o.byLanes() {
+		lanes = allLanes(r)
+	}
+	names := make([]string, len(lanes))
+	for i, l := range lanes {
+		names[i] = l.Name
+	}
+	return names
+}

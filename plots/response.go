@@ -1,0 +1,242 @@
+package plots
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// belief is the signal that says what a controller took the count to be.
+const belief = "seen"
+
+// panel is one chart of a response figure: a signal, in some lanes.
+type panel struct {
+	*figure
+	signal  record.Signal
+	strands []*strand
+	box     scene.Box
+	axis    *scene.Axis
+	scale   scale
+	// left and labelRight are where the panel's labels begin and end.
+	left, labelRight float64
+	lineWidth  float64
+}
+
+// strand is one lane's line in a panel.
+type strand struct {
+	*record.Lane
+	pen   scene.Pen
+	nudge scene.Point
+	curve
+}
+
+// response draws signals over time, each lane's against its setpoint.
+func (f *figure) response() error {
+	groups := f.groups()
+	if len(groups)*len(f.Signals) > maxPanels {
+		return fmt.Errorf("a figure has room for %d panels: pick lanes with --only, or use --layout overlay", maxPanels)
+	}
+	f.verdict(f.focus())
+	columns := len(f.Signals)
+	if len(groups) == 1 {
+		columns = 1
+	} else if len(f.Signals) == 1 {
+		columns = (len(groups) + 4) / 5
+	}
+	rows := (len(groups)*len(f.Signals) + columns - 1) / columns
+
+	var panels []*panel
+	for _, name := range f.Signals {
+		signal := f.run.Signals[f.run.SignalIndex(name)]
+		sc := f.scaleOf(signal)
+		for _, lanes := range groups {
+			p := &panel{figure: f, signal: signal, scale: sc}
+			for _, l := range lanes {
+				p.strands = append(p.strands, &strand{Lane: l, pen: f.penFor(l)})
+			}
+			panels = append(panels, p)
+		}
+	}
+	f.placeColumns(panels, rows, columns)
+	moments := f.moments()
+	f.strip(panels[0].axis, moments, max(5-rows/2, 2))
+
+	const between = 18
+	height := (f.room.Height() - axisHeight + between) / float64(rows)
+	for i, p := range panels {
+		row := i % rows
+		p.box.Top = f.room.Top + float64(row)*height
+		p.box.Bottom = p.box.Top + height - between
+		f.momentLines(p.axis, moments, p.box.Top, p.box.Bottom)
+		f.timeAxis(p.axis, p.box.Bottom, row == rows-1 || i == len(panels)-1)
+		if len(groups) == 1 {
+			p.nameAxis(p.box.Top, p.box.Bottom)
+		} else if row == 0 && (i == 0 || len(f.Signals) > 1) {
+			p.nameAxis(f.room.Top, f.room.Bottom-axisHeight)
+		}
+		p.draw()
+	}
+	return nil
+}
+
+// groups returns the lanes of each panel. Left to choose, it lays a few lanes
+// over each other if they share a setpoint, and that is not too busy to follow.
+func (f *figure) groups() [][]*record.Lane {
+	const mostOverlaid, mostEdits = 5, 6
+	setpoint := f.run.Setpoint(f.run.Output)
+	differ := slices.ContainsFunc(f.lanes, func(l *record.Lane) bool {
+		return !slices.EqualFunc(f.run.Series(l, setpoint), f.run.Series(f.lanes[0], setpoint), func(a, b record.Point) bool {
+			return a.At == b.At && a.Value == b.Value
+		})
+	})
+	busy := len(f.run.Series(f.lanes[0], setpoint)) > mostEdits
+	roomy := len(f.lanes)*len(f.Signals) <= maxPanels
+	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || len(f.lanes) > mostOverlaid) {
+		return slices.Collect(slices.Chunk(f.lanes, 1))
+	}
+	return [][]*record.Lane{f.lanes}
+}
+
+// scaleOf returns the range that a signal needs in every lane, with zero in it.
+func (f *figure) scaleOf(signal record.Signal) scale {
+	sc, flat := scale{unit: signal.Unit}, true
+	for _, l := range f.lanes {
+		for _, name := range []string{signal.Name, signal.Setpoint, f.beliefIn(signal)} {
+			if s := f.run.Series(l, name); s != nil && l.End > f.From {
+				least, greatest := s.Range(f.From, min(f.To, l.End))
+				sc.least, sc.greatest, flat = min(sc.least, least), max(sc.greatest, greatest), flat && least == greatest
+			}
+		}
+	}
+	if flat { // or the one line would run along the top edge
+		sc.greatest++
+	}
+	return sc
+}
+
+// beliefIn returns the signal that is a controller's view of another, or "".
+func (f *figure) beliefIn(signal record.Signal) string {
+	if signal.Name == f.run.Output && signal.Name != belief {
+		return belief
+	}
+	return ""
+}
+
+// placeColumns gives each panel its x, and the room for its labels.
+func (f *figure) placeColumns(panels []*panel, rows, columns int) {
+	const axisName, between = 44, 28
+	var names, values float64
+	for _, p := range panels {
+		names = max(names, p.labelsWidth(rows))
+		values = max(values, p.valuesWidth())
+	}
+	width := (f.room.Width() + between) / float64(columns)
+	names = min(names, width*(0.13+0.05*float64(columns)))
+	for i, p := range panels {
+		left := f.room.Left + float64(i/rows)*width
+		p.left, p.labelRight = left, left + width - between
+		p.box.Left, p.box.Right = left+axisName+values, p.labelRight-names-labelGap
+		p.axis = f.axisFor(p.box.Left, p.box.Right)
+	}
+}
+
+// valuesWidth is the room that the labels of the value axis take. They stand
+// clear of the widest that the setpoint's band can be.
+func (p *panel) valuesWidth() float64 {
+	widest := record.Value(p.scale.greatest).Format(p.scale.unit)
+	if p.scale.unit.IsTime() {
+		widest = "00m00s"
+	}
+	return p.plain(bodySize, p.ink.Ink).Measure(widest) + min(float64(len(p.strands)), 8)*thickest*strandPitch/2 + 12
+}
+
+func (p *panel) nameAxis(top, bottom float64) {
+	text := p.signal.Name
+	if p.signal.Unit != "" {
+		text += " (" + string(p.signal.Unit) + ")"
+	}
+	st, lines := p.plain(bodySize, p.ink.Muted).Shrink(text, bottom-top, 1, 14)
+	p.Pen().Named("axis").Upright(st, scene.Pt(p.left+bodySize/2, (top+bottom)/2), lines[0])
+}
+
+func (p *panel) draw() {
+	p.lineWidth = min(max(p.box.Height()/55, 4), thickest)
+	if n := float64(len(p.strands)); n > 1 {
+		// Lanes that coincide run side by side, like lines on a metro map. The
+		// bundle must stay well within one unit, or it would seem to say something.
+		unit := p.box.Height() / max(p.scale.greatest-p.scale.least, 1)
+		p.lineWidth = max(min(p.lineWidth, 0.55*unit/n/strandPitch, 8*thickest/n), 3)
+	}
+	bundle := p.lineWidth * strandPitch * float64(len(p.strands))
+	p.scale.top = p.box.Top + min(p.box.Height()/8, 50) + bundle/2
+	p.scale.bottom = p.box.Bottom - bundle/2 - 4
+	p.axis.Slack = bundle/2 + p.lineWidth
+	p.valueAxis(p.scale, p.box, bundle/2+12)
+
+	setpoint := p.drawSetpoint(bundle + 10)
+	for _, s := range p.nudgeStrands() {
+		look := p.look(s.Lane)
+		s.curve = p.trace(s.Lane, p.signal.Name, s.nudge)
+		s.draw(s.pen.Along(p.axis).Named("truth "+s.Name), scene.Stroke(look.Color, p.lineWidth, look.Dash...))
+	}
+	p.drawMarkers()
+	p.labelEnds()
+	p.annotate(setpoint)
+}
+
+const (
+	thickest = 8
+	// strandPitch is the distance between strands, in line widths.
+	strandPitch = 1.35
+)
+
+// nudgeStrands keeps the lane in focus on its true values, and sets the others
+// on either side of it. It returns them in the order to draw, that one last.
+func (p *panel) nudgeStrands() []*strand {
+	focus := max(slices.IndexFunc(p.strands, func(s *strand) bool { return s.Lane == p.focus() }), 0)
+	others := slices.Delete(slices.Clone(p.strands), focus, focus+1)
+	order := slices.Insert(slices.Clone(others), len(others)/2, p.strands[focus])
+	for i, s := range order {
+		by := (float64(i) - float64(len(order)-1)/2) * p.lineWidth * strandPitch
+		s.nudge = scene.Pt(by, by)
+	}
+	return append(others, p.strands[focus])
+}
+
+func (p *panel) trace(l *record.Lane, signal string, nudge scene.Point) curve {
+	return trace(visible(p.run.Series(l, signal), p.axis, l.End), p.axis, p.scale, l.End, nudge)
+}
+
+// drawSetpoint draws the setpoint as a band wide enough to hold every lane that
+// meets it, and returns its middle.
+func (p *panel) drawSetpoint(width float64) curve {
+	if p.signal.Setpoint == "" {
+		return curve{}
+	}
+	var c curve
+	for _, s := range p.strands {
+		if own := p.trace(s.Lane, p.signal.Setpoint, scene.Point{}); !slices.Equal(own.path, c.path) {
+			c = own
+			c.draw(p.Pen().Along(p.axis).Named("setpoint"), scene.Stroke(p.faint(0.15), width))
+		}
+	}
+	return c
+}
+
+// drawMarkers sets each lane's marker along its line, the lanes taking turns.
+func (p *panel) drawMarkers() {
+	n := float64(len(p.strands))
+	pitch := max(p.box.Width()/math.Max(math.Round(p.box.Width()/max(64*n, 300)), 1), 1)
+	for i, s := range p.strands {
+		if len(s.path) < 2 {
+			continue
+		}
+		for x := p.box.Left + pitch*(float64(i)+0.5)/n; x < s.path[len(s.path)-1].X; x += pitch {
+			at := p.From + p.axis.Span(x-p.box.Left)
+			s.pen.From(at).Marker(p.look(s.Lane), scene.Pt(x, s.yAt(x)), 5+0.9*p.lineWidth)
+		}
+	}
+}

@@ -1,0 +1,287 @@
+package plots
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// step is one row of a sequence diagram.
+type step struct {
+	// events are what the row shows: one, or a pass's like calls together.
+	events []*record.Event
+	text   string
+	// vital steps are the story. The others are shown if there is room.
+	vital, amiss bool
+	// skipped is set on a row that stands for so many like passes.
+	skipped int
+}
+
+func (s *step) first() *record.Event { return s.events[0] }
+
+// scriptwriter picks the steps of a lane's story from its events.
+type scriptwriter struct {
+	*record.Lane
+	// vital are the events that moved a signal, and all that led to them.
+	vital map[record.ID]bool
+	moves map[int64]*record.Event
+	// outcomes are the change, and the reply or read, that each call led to.
+	changes, replies map[record.ID]*record.Event
+	// fates are what became of each event that reached the cache.
+	fates map[record.ID][]*record.Event
+}
+
+func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
+	w := &scriptwriter{
+		Lane: l, vital: map[record.ID]bool{}, moves: map[int64]*record.Event{},
+		changes: map[record.ID]*record.Event{}, replies: map[record.ID]*record.Event{}, fates: map[record.ID][]*record.Event{},
+	}
+	for _, signal := range []string{f.run.Setpoint(f.run.Output), "replicas", f.run.Output} {
+		maps.Copy(w.moves, f.run.Moves(l, signal))
+		for _, p := range f.run.Series(l, signal) {
+			w.lead(p.Cause)
+		}
+	}
+	for i := range l.Events {
+		switch e := &l.Events[i]; e.Type {
+		case record.Change:
+			w.changes[e.Cause] = e
+		case record.Reply, record.Read:
+			if w.replies[e.Cause] = e; e.Amiss() {
+				w.vital[e.Pass] = true
+			}
+		case record.Deliver, record.Drop, record.Hold, record.Filter:
+			if cached := l.Ancestor(e, record.Cache); cached != nil && e.Reason != record.Reordered {
+				w.fates[cached.ID] = append(w.fates[cached.ID], e)
+			}
+		default:
+		}
+	}
+	return w
+}
+
+func (w *scriptwriter) lead(id record.ID) {
+	for ; id != 0 && !w.vital[id]; id = w.Event(id).Cause {
+		w.vital[id] = true
+	}
+}
+
+// script returns the steps from the first disturbance on, no more than fit in
+// so many rows, and whether the story goes on after them.
+func (f *figure) script(w *scriptwriter, rows int) (steps []*step, more bool) {
+	from := f.From
+	if i := slices.IndexFunc(w.Events, func(e record.Event) bool { return e.Type == record.Action }); i >= 0 && from == 0 && w.Events[i].At <= f.To {
+		from = w.Events[i].At
+	}
+	// Spare rows go to the Pods' coming to life, and not to idle passes, unless
+	// those are all there is.
+	var vital, scenery, idle []*step
+	for i := range w.Events {
+		e := &w.Events[i]
+		if e.At > f.To || len(vital) > 100*rows {
+			break
+		}
+		switch s := w.step(e); {
+		case s == nil || e.At < from:
+		case s.vital:
+			vital = w.add(vital, s)
+		case e.Type == record.Change && len(scenery) <= rows:
+			scenery = w.add(scenery, s)
+		case len(idle) <= rows:
+			idle = append(idle, s)
+		}
+	}
+	if steps = w.abridge(vital); len(steps) == 0 {
+		steps = idle
+	}
+	steps = append(steps, scenery[:min(max(rows-len(steps), 0), len(scenery))]...)
+	slices.SortStableFunc(steps, func(a, b *step) int { return int(a.first().ID - b.first().ID) })
+	return steps[:min(rows, len(steps))], len(steps) > rows
+}
+
+func (w *scriptwriter) isOwn(e *record.Event) bool { return e.Actor == w.Name }
+
+// step returns the row for an event, or nil if it has none of its own.
+func (w *scriptwriter) step(e *record.Event) *step {
+	s := &step{events: []*record.Event{e}, vital: w.vital[e.ID] || e.Amiss(), amiss: e.Amiss()}
+	switch {
+	case e.Type == record.Action && e.Name != "set" && e.Name != "crashController" && e.Name != "deletePod":
+		s.vital, s.text = true, e.Text // the three left out are told by the event that follows
+	case e.Type == record.Plant && e.Actor == record.World && e.Name == "":
+		s.vital, s.text = true, e.Text
+	case e.Type == record.Plant && e.Actor == record.Kubelet && s.vital:
+		s.text = w.Describe(e)
+	case e.Type == record.Change && !w.isOwn(e) && e.Actor != record.World:
+		s.text = w.describeChange(e)
+	case e.Type == record.Breach && e.Name == record.Converges:
+		s.vital, s.amiss, s.text = true, true, "the run ends with "+e.Text
+	case e.Type == record.Sample:
+		s.text = "sample of " + w.Describe(e)
+	case w.isOwn(e):
+		return w.ownStep(s)
+	default:
+		return nil
+	}
+	return s
+}
+
+func (w *scriptwriter) ownStep(s *step) *step {
+	switch e := s.first(); {
+	case e.Type == record.Cache && e.Reason == record.Watched && len(w.fates[e.ID]) > 0:
+		fates := w.fates[e.ID]
+		fate := fates[len(fates)-1]
+		own := w.moves[e.Version] != nil && w.isOwn(w.moves[e.Version])
+		s.amiss = fate.Amiss()
+		s.vital = s.vital || w.moves[e.Version] != nil && (!own || s.amiss || e.Wait >= record.Late)
+		if s.text = w.Describe(fate); fate.Reason == record.Repeated {
+			s.text = "hears " + w.Subject(fate) + " TWICE"
+		}
+	case e.Type == record.Deliver && (e.Reason == record.Reordered || e.Reason == record.Commanded):
+		s.text = w.Describe(e)
+	case e.Type == record.Lose:
+		s.vital, s.text = w.moves[e.Version] != nil, w.Describe(e)
+	case e.Type == record.Crash || e.Type == record.Start && e.At > 0 || e.Type == record.WatchOn && e.Reason != record.Listed:
+		s.vital, s.text = true, w.Describe(e)
+	case e.Type == record.Filter && e.Reason == record.Listed && w.Version(e.Version) != nil && w.Version(e.Version).Owner == 0:
+		s.vital, s.amiss, s.text = true, true, "ignores the list of what exists"
+	case e.Type == record.Deliver && e.Reason == record.Listed && s.vital:
+		s.text = w.Describe(e)
+	case e.Type == record.Read && e.Verb != "get" && (e.Reason == record.FromSensor || w.Loop.Sensor != "ready sensor"):
+		s.vital, s.text = w.vital[e.Pass] && !w.Loop.Trusting, w.woken(e)+strings.TrimSpace(w.Describe(e))
+	case e.Type == record.Call && (e.IsWrite() && e.Verb != "patch" || w.failure(e) != ""):
+		s.amiss = w.failure(e) != ""
+		s.vital, s.text = s.vital || s.amiss, w.describeCalls(s.events)
+	case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
+		s.vital, s.text = true, w.Describe(e)
+	default:
+		return nil
+	}
+	return s
+}
+
+// woken says what started a read's pass, unless it was the event just above.
+func (w *scriptwriter) woken(read *record.Event) string {
+	if pass := w.Event(read.Pass); pass != nil {
+		if wake := w.Event(pass.Cause); wake != nil && wake.Type == record.Enqueue && wake.Reason != record.Watched && wake.Reason != record.Backoff && wake.Reason != record.Sampled {
+			return string(wake.Reason) + ": "
+		}
+	}
+	return ""
+}
+
+func (w *scriptwriter) failure(call *record.Event) string {
+	if reply := w.replies[call.ID]; reply != nil {
+		return reply.Error
+	}
+	return ""
+}
+
+func (w *scriptwriter) describeCalls(calls []*record.Event) string {
+	e := calls[0]
+	what := record.Plural(len(calls), e.Kind)
+	if change := w.changes[e.ID]; len(calls) == 1 && change != nil {
+		what = change.Name
+	} else if len(calls) == 1 && e.Name != "" {
+		what = e.Name
+	}
+	if failure := w.failure(e); failure != "" && w.changes[e.ID] != nil {
+		return fmt.Sprintf("%ss %s, but is told %s", e.Verb, what, failure)
+	} else if failure != "" {
+		return fmt.Sprintf("tries to %s %s: %s", e.Verb, what, failure)
+	}
+	return e.Verb + "s " + what
+}
+
+// add appends a step, or folds it into the last if the two are like calls of
+// one pass, or like writes of the scheduler or a kubelet in quick succession.
+func (w *scriptwriter) add(steps []*step, s *step) []*step {
+	if len(steps) == 0 {
+		return append(steps, s)
+	}
+	last := steps[len(steps)-1]
+	switch a, b := last.first(), s.first(); {
+	case a.Type == record.Call && b.Type == record.Call && a.Pass == b.Pass && a.Verb == b.Verb && w.failure(a) == w.failure(b):
+		last.events = append(last.events, b)
+		last.text = w.describeCalls(last.events)
+	case !s.vital && a.Actor == b.Actor && a.Kind == b.Kind && a.Verb == b.Verb && a.Name != b.Name && b.At-a.At < record.Late:
+		last.events = append(last.events, b)
+		last.text = fmt.Sprintf("%s, and %d more", w.describeChange(a), len(last.events)-1)
+	default:
+		return append(steps, s)
+	}
+	return steps
+}
+
+func (w *scriptwriter) describeChange(e *record.Event) string {
+	switch v := w.Version(e.Version); {
+	case e.Verb != record.Modified:
+		return e.Actor + " " + w.Describe(e)
+	case v != nil && v.Terminating && w.moves[e.Version] != nil:
+		return e.Actor + " deletes " + e.Name
+	default:
+		return fmt.Sprintf("%s writes %s: %s", e.Actor, e.Name, e.Text)
+	}
+}
+
+// pass is the steps of one pass, with a gist that is the same for passes that
+// fail alike.
+type pass struct {
+	steps []*step
+	gist  string
+}
+
+// abridge leaves out a pass that only finds the false count that the one before
+// found. Of a run of passes that fail alike, it keeps the first and the last.
+func (w *scriptwriter) abridge(steps []*step) []*step {
+	passes, believed := w.passes(steps), -1.0
+	passes = slices.DeleteFunc(passes, func(p pass) bool {
+		e := p.steps[0].first()
+		if e.Type != record.Read {
+			return false
+		}
+		repeats := len(p.steps) == 1 && e.Read.Value == believed
+		if believed = -1; e.Amiss() {
+			believed = e.Read.Value
+		}
+		return repeats
+	})
+	var short []*step
+	for len(passes) > 0 {
+		n := 1
+		for n < len(passes) && passes[n].gist == passes[0].gist {
+			n++
+		}
+		for i, p := range passes[:n] {
+			if n < 4 || i == 0 || i == n-1 {
+				short = append(short, p.steps...)
+			} else if i == 1 {
+				short = append(short, &step{events: p.steps[0].events, skipped: n - 2, text: fmt.Sprintf("… and %d more passes like that", n-2)})
+			}
+		}
+		passes = passes[n:]
+	}
+	return short
+}
+
+func (w *scriptwriter) passes(steps []*step) []pass {
+	var passes []pass
+	for _, s := range steps {
+		e := s.first()
+		if len(passes) == 0 || e.Type != record.Enqueue && (e.Pass == 0 || e.Pass != passes[len(passes)-1].steps[0].first().Pass) {
+			passes = append(passes, pass{})
+		}
+		p := &passes[len(passes)-1]
+		switch p.steps = append(p.steps, s); {
+		case e.Type == record.Read:
+			p.gist += fmt.Sprint(e.Read.Value, e.Read.Truth)
+		case e.Type == record.Call && w.changes[e.ID] == nil:
+			p.gist += s.text
+		case e.Type != record.Enqueue:
+			p.gist += fmt.Sprint(e.ID) // like no other
+		}
+	}
+	return passes
+}

@@ -1,0 +1,280 @@
+package plots
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The parties that are not actors of the Recording.
+const (
+	apiServer = "API server"
+	cache     = "cache"
+)
+
+// chart is a sequence diagram being drawn. Time runs down, a row to a step. The
+// steps are told in a column at the right, so no arrow is ever written over.
+type chart struct {
+	*figure
+	*scriptwriter
+	script []*step
+	x      map[string]float64
+	top    float64
+	row    float64
+	// departed is where each version left the API server.
+	departed map[int64]float64
+}
+
+func (f *figure) sequence() {
+	const header, leastRow, mostRow = 72, 42, 130
+	l := f.lanes[0]
+	f.verdict(l)
+	c := &chart{figure: f, scriptwriter: f.newScriptwriter(l), top: f.room.Top + header, departed: map[int64]float64{}}
+	var more bool
+	rows := int((f.room.Bottom - c.top) / leastRow)
+	if c.script, more = f.script(c.scriptwriter, rows); more {
+		c.script = c.script[:rows-1]
+	}
+	n := float64(max(len(c.script), 1))
+	if more {
+		n++
+	}
+	c.row = min((f.room.Bottom-c.top)/n, mostRow)
+	bottom := f.room.Bottom
+	if more {
+		bottom -= c.row
+	}
+	c.lifelines(bottom)
+
+	st, left := f.plain(min(c.row*0.74, 34), f.ink.Ink), c.x[c.Name]+44
+	f.steps = []record.Time{f.From}
+	for i, s := range c.script {
+		c.tell(i, st, left)
+		c.act(s, c.y(i))
+		f.steps = append(f.steps, s.first().At)
+	}
+	c.stillInFlight()
+	switch st.Color = f.ink.Muted; {
+	case more:
+		f.Pen().From(record.Never).Text(st, scene.Pt(left, c.y(len(c.script))), scene.Left, "… and so on")
+	case len(c.script) == 0:
+		f.Pen().Text(st, scene.Pt(left, c.y(0)), scene.Left, "nothing happens")
+	}
+}
+
+func (c *chart) y(row int) float64 { return c.top + c.row*(float64(row)+0.5) }
+
+// lifelines draws the parties: the four that always take part, and to their
+// left any other that does.
+func (c *chart) lifelines(bottom float64) {
+	var parties []string
+	for _, s := range c.script {
+		if e := s.first(); e.Actor != c.Name && e.Actor != record.World && e.Actor != record.User && !slices.Contains(parties, e.Actor) {
+			parties = append(parties, e.Actor)
+		}
+	}
+	parties = append(parties, record.User, apiServer)
+	if len(c.Lane.Loop.Watches) > 0 {
+		parties = append(parties, cache)
+	}
+	parties = append(parties, c.Name)
+
+	left, right := c.room.Left+150, c.room.Left+c.room.Width()*(0.43+0.02*float64(len(parties)))
+	pitch := (right - left) / (float64(len(parties)) - 0.5)
+	c.x = map[string]float64{}
+	heading, _ := c.bold(bodySize, c.ink.Ink).Shrink("controller", pitch-10, 1, 14) // the longest word among them
+	for i, party := range parties {
+		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
+		if c.x[party] = x; i == len(parties)-1 {
+			party, color = "controller", c.look(c.Lane).Color
+		}
+		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
+		c.Pen().Named("party").Lines(st, scene.Pt(x, c.top-8-float64(len(lines))*st.Leading()), scene.Centre, lines)
+		c.Pen().As(scene.Guide).Line(scene.Stroke(c.ink.Tint(color, 0.4), 3), scene.Pt(x, c.top), scene.Pt(x, bottom))
+	}
+}
+
+// tell writes a row's time and its words.
+func (c *chart) tell(i int, st scene.Style, left float64) {
+	s, y := c.script[i], c.y(i)
+	e := s.first()
+	pen := c.Pen().From(e.At)
+	band := scene.Box{Left: c.room.Left - 12, Top: y - c.row/2 + 1, Right: c.room.Right + 12, Bottom: y + c.row/2 - 1}
+	switch {
+	case s.skipped > 0:
+		st.Color = c.ink.Muted
+	case s.amiss:
+		st.Color, st.Bold = c.ink.Alarm, true
+		pen.As(scene.Backdrop).Named("amiss").Rect(scene.Fill(c.ink.Tint(c.ink.Alarm, 0.08)), band)
+	case e.Actor == record.World:
+		st.Bold = true
+		pen.As(scene.Backdrop).Rect(scene.Fill(c.faint(0.07)), band)
+	}
+	if stamp := e.At.Stamp(); s.skipped == 0 && (i == 0 || stamp != c.script[i-1].first().At.Stamp()) {
+		clock, lines := c.plain(min(st.Size, smallSize), c.ink.Muted).Shrink(stamp, 150, 1, 14)
+		pen.Named("time").Text(clock, scene.Pt(c.room.Left+140, y), scene.Right, lines[0])
+	}
+	st, lines := st.Shrink(s.text, c.room.Right-left, 1, leastSize)
+	for _, line := range lines {
+		pen.Named("step").Text(st, scene.Pt(left, y), scene.Left, line)
+	}
+}
+
+// slant returns how far down something gets that leaves at y and takes a time:
+// further the longer it takes, and past every row that begins before it lands.
+func (c *chart) slant(y float64, from, took record.Time) float64 {
+	if took <= 0 {
+		return y
+	}
+	own := c.row * min(0.12+0.07*math.Log10(1+took.Seconds()*1000), 0.45)
+	rows := sort.Search(len(c.script), func(i int) bool { return c.script[i].first().At >= from+took })
+	return max(y+own, c.y(rows-1)+min(own, 0.3*c.row))
+}
+
+// act draws the arrows of a step.
+func (c *chart) act(s *step, y float64) {
+	e := s.first()
+	pen, ink := c.Pen().From(e.At).Named(string(e.Type)), scene.Stroke(c.ink.Ink, 3)
+	controller := scene.Pt(c.x[c.Name], y)
+	switch {
+	case s.skipped > 0:
+	case e.Type == record.Change:
+		pen.Arrow(ink, scene.Pt(c.x[e.Actor], y), scene.Pt(c.x[apiServer], y))
+		c.departed[e.Version] = y
+	case e.Type == record.Call:
+		c.calls(s, y)
+	case e.Type == record.Cache:
+		c.arrive(e, y)
+	case e.Type == record.Lose:
+		from, party := c.departure(e, y), cache
+		if len(c.Lane.Loop.Watches) == 0 {
+			party = c.Name
+		}
+		c.crossOut(pen, from, scene.Pt(c.x[party], y))
+	case e.Type == record.Read:
+		c.read(e, y)
+	case e.Type == record.Deliver && e.Reason == record.Commanded:
+		pen.Arrow(ink, scene.Pt(c.x[record.User], y), controller)
+	case e.Type == record.Deliver:
+		pen.Arrow(c.newsInk(s.amiss), scene.Pt(c.x[cache], y), controller)
+	case e.Type == record.Filter:
+		c.crossOut(pen, scene.Pt(c.x[cache], y), controller)
+	case e.Type == record.WatchOn:
+		pen.Arrow(c.newsInk(false), scene.Pt(c.x[apiServer], y), scene.Pt(c.x[cache], y))
+	case e.Type == record.Sample:
+		pen.Arrow(c.newsInk(false), scene.Pt(c.x[e.Actor], max(y-0.45*c.row*min(e.Read.Age.Seconds(), 1), c.top)), controller)
+	case e.Type == record.Crash:
+		pen.Cross(scene.Stroke(c.ink.Alarm, 6), controller, 12)
+	case e.Actor != record.World:
+		pen.Shape(scene.Fill(c.ink.Ink), scene.Circle(scene.Pt(c.x[e.Actor], y), 8)...)
+	}
+}
+
+// newsInk is for what comes to the controller, as against what it does.
+func (c *chart) newsInk(amiss bool) scene.Ink {
+	if amiss {
+		return scene.Stroke(c.ink.Alarm, 3)
+	}
+	return scene.Stroke(c.ink.Muted, 2.5)
+}
+
+func (c *chart) crossOut(pen scene.Pen, from, to scene.Point) {
+	end := scene.Pt(from.X+0.6*(to.X-from.X), to.Y)
+	pen.Line(c.newsInk(true), from, end)
+	pen.Named("lost").Cross(scene.Stroke(c.ink.Alarm, 6), end, min(12, 0.3*c.row))
+}
+
+func (c *chart) calls(s *step, y float64) {
+	const mostArrows = 3
+	n := min(len(s.events), mostArrows)
+	for i, e := range s.events {
+		from := y + (float64(min(i, n-1))-float64(n-1)/2)*0.6*c.row/mostArrows*1.4 - 0.1*c.row
+		to := scene.Pt(c.x[apiServer], min(c.slant(from, s.first().At, e.Wait/2), c.y(len(c.script)-1)+c.row/2))
+		if s.first().Wait < record.Late {
+			to.Y = min(to.Y, from+0.25*c.row)
+		}
+		change := c.changes[e.ID]
+		if change != nil && i < mostArrows {
+			c.departed[change.Version] = to.Y
+		}
+		switch pen, ink := c.Pen().From(s.first().At).Named("call"), scene.Stroke(c.look(c.Lane).Color, 3.5); {
+		case i >= mostArrows:
+		case s.amiss && change == nil:
+			pen.Line(ink, scene.Pt(c.x[c.Name], from), to)
+			pen.Named("refused").Cross(scene.Stroke(c.ink.Alarm, 5), to, 8)
+		default:
+			pen.Arrow(ink, scene.Pt(c.x[c.Name], from), to)
+		}
+	}
+}
+
+// departure returns where the change that an event carries left the API
+// server, or a place a little above y if that is not shown.
+func (c *chart) departure(e *record.Event, y float64) scene.Point {
+	from, shown := c.departed[e.Version]
+	if delete(c.departed, e.Version); !shown {
+		from = y - 0.45*c.row
+	}
+	return scene.Pt(c.x[apiServer], min(from, y))
+}
+
+// arrive draws a watch event, from its write to the cache, and on to the controller.
+func (c *chart) arrive(e *record.Event, y float64) {
+	pen, at := c.Pen().From(e.At), scene.Pt(c.x[cache], y)
+	pen.Named("watch").Arrow(c.newsInk(false), c.departure(e, y), at)
+	fates := c.fates[e.ID]
+	for i, fate := range fates {
+		shift := (float64(i) - float64(len(fates)-1)/2) * 0.4 * c.row
+		switch to := scene.Pt(c.x[c.Name], y+shift); {
+		case fate.Type == record.Hold:
+			pen.Line(scene.Stroke(c.ink.Alarm, 3, 2, 2), at, scene.Pt((at.X+to.X)/2, y))
+		case fate.Type != record.Deliver:
+			c.crossOut(pen, at, to)
+		case i+1 == len(fates) || fates[i+1].Type != record.Filter:
+			pen.Named("deliver").Arrow(c.newsInk(fate.Amiss()), at, to)
+		}
+	}
+}
+
+func (c *chart) read(e *record.Event, y float64) {
+	source, ink := cache, c.newsInk(e.Amiss())
+	if e.Reason == record.FromServer {
+		source = apiServer
+	}
+	ink.Dash = []float64{2.5, 2}
+	pen, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.x[c.Name], y)
+	from := scene.Pt(c.x[source], y)
+	switch e.Reason {
+	case record.FromSensor: // it reads the last sample, which it has by it
+		from.X = to.X - 60
+	case record.FromServer:
+		from.Y -= min(0.15*c.row, 10)
+	default:
+	}
+	pen.Arrow(ink, from, to)
+	if e.Amiss() {
+		pen.Named("stale").Shape(scene.Ink{Fill: c.ink.Alarm, Stroke: c.ink.Paper, Width: 2}, scene.Circle(from, min(11, 0.28*c.row))...)
+	}
+}
+
+// stillInFlight draws the late events that had not arrived by the last row,
+// running off the foot of the diagram.
+func (c *chart) stillInFlight() {
+	if len(c.script) == 0 {
+		return
+	}
+	end, bottom := c.script[len(c.script)-1].first(), c.y(len(c.script)-1)+c.row/2
+	for i := int(end.ID); i < len(c.Events); i++ {
+		e := &c.Events[i]
+		from, shown := c.departed[e.Version]
+		if !shown || e.Type != record.Cache || !c.isOwn(e) || e.Wait < record.Late || c.moves[e.Version] == nil {
+			continue
+		}
+		share := float64(end.At-(e.At-e.Wait)) / float64(e.Wait)
+		to := scene.Pt(c.x[apiServer]+max(share, 0.04)*(c.x[cache]-c.x[apiServer]), bottom)
+		c.Pen().From(end.At).Named("watch").Line(scene.Stroke(c.faint(0.3), 2.5), scene.Pt(c.x[apiServer], from), to)
+	}
+}

@@ -1,0 +1,211 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// tracks draws the rows of a timeline along one axis.
+type tracks struct {
+	*figure
+	axis *scene.Axis
+	// key is the inks that have been used, with their names.
+	key []keyEntry
+}
+
+type keyEntry struct {
+	name string
+	ink  scene.Ink
+}
+
+// timeline draws a row for each Pod, above the controller's passes and waits.
+func (f *figure) timeline() {
+	const names, keyHeight, workRows, between = 250, 50, 2.3, 24
+	f.verdict(f.focus())
+	t := &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
+	moments := f.moments()
+	f.strip(t.axis, moments, 4-len(f.lanes)/2)
+	bottom := f.room.Bottom - keyHeight - axisHeight
+	f.momentLines(t.axis, moments, f.room.Top, bottom)
+	f.timeAxis(t.axis, bottom, true)
+
+	heading := 0.0
+	if len(f.lanes) > 1 {
+		heading = 40
+	}
+	room := bottom - f.room.Top - float64(len(f.lanes))*(heading+between)
+	lanes, units := make([][][]*life, len(f.lanes)), 0.0
+	for i, l := range f.lanes {
+		lanes[i] = rows(f.lives(l), int(room/float64(len(f.lanes))/(leastSize+4)-workRows-1))
+		lanes[i] = append(lanes[i], f.absences(l, t.axis.Span(12))...)
+		units += float64(len(lanes[i])) + workRows
+	}
+	workRow := min(max(room/units, 30), 84) * workRows / 2
+	podRow := min((room-2*workRow*float64(len(f.lanes)))/max(units-workRows*float64(len(f.lanes)), 1), 130)
+
+	y := bottom - (podRow*(units-workRows*float64(len(f.lanes))) + (2*workRow+heading+between)*float64(len(f.lanes)))
+	for i, l := range f.lanes {
+		y += between / 2
+		if st := f.bold(bodySize, f.look(l).Color); heading > 0 {
+			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left, y+heading/2), scene.Left, st.FitName(l.Name, names-10))
+		}
+		y = t.pods(l, lanes[i], y+heading, podRow)
+		t.work(l, y+between/2, workRow)
+		y += 2*workRow + between/2
+	}
+	t.drawKey(f.room.Bottom - keyHeight/2 + 10)
+}
+
+// stateInk paints a Pod's state. Lightness tells the states apart as well as hue.
+func (t *tracks) stateInk(state string) scene.Ink {
+	switch state {
+	case "Ready":
+		return scene.Fill(t.ink.Calm)
+	case "Starting":
+		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.55))
+	case "Pending":
+		return scene.Ink{Fill: t.ink.Tint(t.ink.Calm, 0.1), Stroke: t.ink.Calm, Width: 1.5}
+	case missing:
+		return scene.Ink{Stroke: t.ink.Muted, Width: 2.5, Dash: []float64{4, 3}}
+	case "Terminating":
+		return scene.Fill(t.faint(0.18))
+	default:
+		return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.6), Stroke: t.ink.Notice, Width: 2.5, Dash: []float64{2, 2}}
+	}
+}
+
+// bars draws stretches of a row in one ink, as wide as needed to be seen and
+// merged where they would touch. It returns the boxes drawn.
+func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []stretch, top, bottom float64) []scene.Box {
+	var boxes []scene.Box
+	for _, s := range stretches {
+		if s.To < t.From || s.From > t.To {
+			continue
+		}
+		b := scene.Box{Left: t.axis.X(s.From), Top: top, Right: max(t.axis.X(s.To), t.axis.X(s.From)+3), Bottom: bottom}
+		if last := len(boxes) - 1; last >= 0 && b.Left <= boxes[last].Right && min(b.Width(), boxes[last].Width()) <= 4 {
+			boxes[last].Right = max(boxes[last].Right, b.Right)
+		} else {
+			boxes = append(boxes, b)
+		}
+	}
+	for _, b := range boxes {
+		pen.Along(t.axis).Named(name).Rect(ink, b)
+	}
+	if boxes != nil && !slices.ContainsFunc(t.key, func(e keyEntry) bool { return e.name == name }) {
+		t.key = append(t.key, keyEntry{name, ink})
+	}
+	return boxes
+}
+
+// pods draws rows of Pods from a y down, and returns the y below them.
+func (t *tracks) pods(l *record.Lane, rows [][]*life, y, height float64) float64 {
+	pen, top, pad := t.penFor(l), y, min(0.16*height, 9)
+	named := height >= leastSize && !slices.ContainsFunc(rows, func(row []*life) bool { return len(row) > 1 && row[0].name != missing })
+	count := 0
+	for _, row := range rows {
+		var states []string
+		var surplus []stretch
+		byState := map[string][]stretch{}
+		for _, p := range row {
+			for i, ph := range p.phases {
+				s := stretch{From: ph.from, To: p.to}
+				if i+1 < len(p.phases) {
+					s.To = p.phases[i+1].from
+				}
+				if byState[ph.state] == nil {
+					states = append(states, ph.state)
+				}
+				byState[ph.state] = append(byState[ph.state], s)
+			}
+			if surplus = append(surplus, p.surplus...); p.name != missing {
+				count++
+			}
+		}
+		for _, state := range states {
+			t.bars(pen, state, t.stateInk(state), byState[state], y+pad, y+height-pad)
+		}
+		flagged := t.bars(pen, "surplus", scene.Ink{Stroke: t.ink.Alarm, Width: min(max(height/10, 1), 6)}, surplus, y+pad, y+height-pad)
+		if named && row[0].name == missing {
+			t.rowName(pen.From(row[0].from), t.plain(min(bodySize, 0.9*height), t.ink.Muted), y+height/2, missing)
+		} else if named {
+			st := t.plain(min(bodySize, 0.9*height), t.ink.Ink)
+			if flagged != nil {
+				st.Bold, st.Color = true, t.ink.Alarm
+			}
+			t.rowName(pen.From(row[0].from), st, y+height/2, row[0].name)
+			if flagged != nil {
+				pen.From(row[0].to).Named("surplus").Place(st, "surplus", t.room, []scene.Spot{
+					{Point: scene.Pt(t.axis.X(row[0].to)+14, y+height/2)}, {Point: scene.Pt(t.axis.X(row[0].from)-14, y+height/2), Align: scene.Right},
+				})
+			}
+		}
+		y += height
+	}
+	if !named && y-top >= smallSize {
+		t.rowName(pen, t.plain(smallSize, t.ink.Ink), (top+y)/2, record.Plural(count, "Pod"))
+	}
+	return y
+}
+
+func (t *tracks) rowName(pen scene.Pen, st scene.Style, y float64, name string) {
+	pen.Named("row").Text(st, scene.Pt(t.axis.Left-18, y), scene.Right, st.FitName(name, t.axis.Left-18-t.room.Left))
+}
+
+// work draws the row of passes, and beneath it that of backoff waits.
+func (t *tracks) work(l *record.Lane, y, height float64) {
+	pen, w, st := t.penFor(l), workOf(l), t.plain(min(bodySize, 0.8*height), t.ink.Muted)
+	pen.As(scene.Backdrop).Line(scene.Stroke(t.faint(0.2), 2), scene.Pt(t.axis.Left, y), scene.Pt(t.axis.Right, y))
+	t.rowName(pen, st, y+height/2, "reconciles")
+	t.bars(pen, "controller down", scene.Ink{Fill: t.faint(0.08), Stroke: t.ink.Muted, Width: 2, Dash: []float64{3, 3}}, w.downs, y+0.15*height, y+0.85*height)
+	t.bars(pen, "reconcile", scene.Fill(t.ink.Muted), w.passes, y+0.28*height, y+0.72*height)
+	t.bars(pen, "failed", scene.Fill(t.ink.Alarm), w.failures, y+0.1*height, y+0.9*height)
+	if passes, _ := t.run.Value(l, "reconciles"); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1 {
+		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
+	}
+
+	y += height
+	t.rowName(pen, st, y+height/2, "backoff")
+	if len(w.backoffs) == 0 {
+		pen.From(record.Never).Place(t.plain(st.Size, t.faint(0.45)), "none", t.room, []scene.Spot{{Point: scene.Pt(t.axis.Left+16, y+height/2)}})
+	}
+	ink := scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.25), Stroke: t.ink.Notice, Width: 1.5}
+	t.bars(pen.As(scene.Backdrop), "backoff wait", ink, w.backoffs, y+0.08*height, y+0.88*height)
+	st.Color, st.Size = t.ink.Ink, min(st.Size, 0.66*height)
+	for _, s := range w.backoffs {
+		b := scene.Box{Left: t.axis.X(s.From), Top: y, Right: t.axis.X(s.To), Bottom: y + height}
+		if b.Width() > 40 {
+			pen.From(s.To).Named("wait").Place(st, (s.To - s.From).String(), b.Grow(-2), []scene.Spot{{Point: scene.Pt(b.Centre().X, y+0.48*height), Align: scene.Centre}})
+		}
+	}
+}
+
+// drawKey names the inks along the foot of the figure.
+func (t *tracks) drawKey(y float64) {
+	order := []string{"Pending", "Starting", "Ready", "Terminating", "", "surplus", missing, "reconcile", "failed", "backoff wait", "controller down"}
+	rank := func(e keyEntry) int {
+		if i := slices.Index(order, e.name); i >= 0 {
+			return i
+		}
+		return slices.Index(order, "")
+	}
+	slices.SortStableFunc(t.key, func(a, b keyEntry) int { return cmp.Compare(rank(a), rank(b)) })
+	st, width := t.plain(smallSize, t.ink.Ink), 0.0
+	for _, e := range t.key {
+		width += st.Measure(e.name) + 2.8*st.Size
+	}
+	x := t.axis.Left
+	if width > t.room.Right-x {
+		x, st.Size = t.room.Left, st.Size*min(t.room.Width()/width, 1)
+	}
+	for _, e := range t.key {
+		if e.ink.Fill.A != 0 || e.ink.Stroke.A != 0 {
+			t.Pen().Rect(e.ink, scene.Box{Left: x, Top: y - 0.42*st.Size, Right: x + 1.2*st.Size, Bottom: y + 0.42*st.Size})
+		}
+		x = t.Pen().Named("key").Text(st, scene.Pt(x+1.6*st.Size, y), scene.Left, e.name).Right + 1.2*st.Size
+	}
+}
