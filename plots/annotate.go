@@ -201,12 +201,12 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 	if i+1 < len(after) {
 		right = p.axis.X(after[i+1].At)
 	}
-	y, clear := p.scale.y(float64(extreme))+s.nudge.Y, p.axis.Slack+14
+	y, aside := p.scale.y(float64(extreme))+s.nudge.Y, p.axis.Slack+14
 	over := y + side*(st.Size/2+p.lineWidth+12)
 	spots := []scene.Spot{
 		{Point: scene.Pt((left+right)/2, over), Align: scene.Centre}, {Point: scene.Pt(left, over), Align: scene.Left},
 		{Point: scene.Pt(right, over), Align: scene.Right}, {Point: scene.Pt((left+right)/2, y-side*(st.Size/2+p.lineWidth+12)), Align: scene.Centre},
-		{Point: scene.Pt(right+clear, y), Align: scene.Left}, {Point: scene.Pt(left-clear, y), Align: scene.Right},
+		{Point: scene.Pt(right+aside, y), Align: scene.Left}, {Point: scene.Pt(left-aside, y), Align: scene.Right},
 	}
 	st.Bold, st.Color = true, p.look(s.Lane).Color
 	percent := overshoot.Format("percent")

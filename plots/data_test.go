@@ -72,15 +72,15 @@ func TestLanesThatCoincideAreAllVisible(t *testing.T) {
 	v := views(t, recording(t, "missed-event"), Defaults())[0]
 	level, cached := named(v, "truth level")[0], named(v, "truth cached")[0]
 	for i, p := range level.Path {
-		if apart := math.Abs(p.Y - cached.Path[i].Y); apart < level.Ink.Width {
-			t.Errorf("corner %d: the lines are %.1f apart, and %.1f wide", i, apart, level.Ink.Width)
+		if apart := math.Abs(p.Y - cached.Path[i].Y); apart < level.Width {
+			t.Errorf("corner %d: the lines are %.1f apart, and %.1f wide", i, apart, level.Width)
 		}
 	}
 }
 
 func TestALaneKeepsItsColour(t *testing.T) {
-	together := named(views(t, recording(t, "missed-event"), Defaults())[0], "truth cached")[0].Ink.Stroke
-	alone := named(views(t, recording(t, "missed-event", "cached"), Defaults())[0], "truth cached")[0].Ink.Stroke
+	together := named(views(t, recording(t, "missed-event"), Defaults())[0], "truth cached")[0].Stroke
+	alone := named(views(t, recording(t, "missed-event", "cached"), Defaults())[0], "truth cached")[0].Stroke
 	bar := named(views(t, recording(t, "missed-event"), ofKind(Compare))[0], "creates cached")[0].Fill
 	if together != alone || together != bar {
 		t.Errorf("%v among others, %v alone, and %v as a bar", together, alone, bar)
@@ -169,7 +169,7 @@ func TestAMillionSamplesAreThinnedWithTheirPeaks(t *testing.T) {
 			points, top, bottom = points+1, min(top, p.Y), max(bottom, p.Y)
 		}
 	}
-	half := marks[0].Ink.Width / 2
+	half := marks[0].Width / 2
 	equal(t, "extremes", fmt.Sprintf("%.0f %.0f", (top+half-r.y0)/r.yPerUnit, (bottom-half-r.y0)/r.yPerUnit), "50 2")
 	if points > 3000 {
 		t.Errorf("%d points are drawn", points)

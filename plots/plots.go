@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/player"
@@ -72,14 +73,11 @@ func Undrawable(r *record.Recording, o Options) string {
 	if err != nil || o.Format == HTML {
 		return ""
 	}
-	text := *o.Title
-	for i := range r.Lanes {
-		text += r.Lanes[i].Name
-	}
+	texts := append(Shown(r, o), *o.Title)
 	for _, e := range r.Timeline {
-		text += e.Note
+		texts = append(texts, e.Note)
 	}
-	return string(scene.Lacking(text))
+	return string(scene.Lacking(strings.Join(texts, "")))
 }
 
 // lay lays out a figure of some of a run's lanes.

@@ -22,7 +22,7 @@ type panel struct {
 	scale   scale
 	// left and labelRight are where the panel's labels begin and end.
 	left, labelRight float64
-	lineWidth  float64
+	lineWidth        float64
 }
 
 // strand is one lane's line in a panel.
@@ -137,7 +137,7 @@ func (f *figure) placeColumns(panels []*panel, rows, columns int) {
 	names = min(names, width*(0.13+0.05*float64(columns)))
 	for i, p := range panels {
 		left := f.room.Left + float64(i/rows)*width
-		p.left, p.labelRight = left, left + width - between
+		p.left, p.labelRight = left, left+width-between
 		p.box.Left, p.box.Right = left+axisName+values, p.labelRight-names-labelGap
 		p.axis = f.axisFor(p.box.Left, p.box.Right)
 	}

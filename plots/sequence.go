@@ -77,7 +77,7 @@ func (c *chart) lifelines(bottom float64) {
 		}
 	}
 	parties = append(parties, record.User, apiServer)
-	if len(c.Lane.Loop.Watches) > 0 {
+	if len(c.Loop.Watches) > 0 {
 		parties = append(parties, cache)
 	}
 	parties = append(parties, c.Name)
@@ -150,7 +150,7 @@ func (c *chart) act(s *step, y float64) {
 		c.arrive(e, y)
 	case e.Type == record.Lose:
 		from, party := c.departure(e, y), cache
-		if len(c.Lane.Loop.Watches) == 0 {
+		if len(c.Loop.Watches) == 0 {
 			party = c.Name
 		}
 		c.crossOut(pen, from, scene.Pt(c.x[party], y))

@@ -108,41 +108,12 @@ func (t *tracks) pods(l *record.Lane, rows [][]*life, y, height float64) float64
 	named := height >= leastSize && !slices.ContainsFunc(rows, func(row []*life) bool { return len(row) > 1 && row[0].name != missing })
 	count := 0
 	for _, row := range rows {
-		var states []string
-		var surplus []stretch
-		byState := map[string][]stretch{}
-		for _, p := range row {
-			for i, ph := range p.phases {
-				s := stretch{From: ph.from, To: p.to}
-				if i+1 < len(p.phases) {
-					s.To = p.phases[i+1].from
-				}
-				if byState[ph.state] == nil {
-					states = append(states, ph.state)
-				}
-				byState[ph.state] = append(byState[ph.state], s)
-			}
-			if surplus = append(surplus, p.surplus...); p.name != missing {
-				count++
-			}
+		surplus := t.states(pen, row, y+pad, y+height-pad)
+		if row[0].name != missing {
+			count += len(row)
 		}
-		for _, state := range states {
-			t.bars(pen, state, t.stateInk(state), byState[state], y+pad, y+height-pad)
-		}
-		flagged := t.bars(pen, "surplus", scene.Ink{Stroke: t.ink.Alarm, Width: min(max(height/10, 1), 6)}, surplus, y+pad, y+height-pad)
-		if named && row[0].name == missing {
-			t.rowName(pen.From(row[0].from), t.plain(min(bodySize, 0.9*height), t.ink.Muted), y+height/2, missing)
-		} else if named {
-			st := t.plain(min(bodySize, 0.9*height), t.ink.Ink)
-			if flagged != nil {
-				st.Bold, st.Color = true, t.ink.Alarm
-			}
-			t.rowName(pen.From(row[0].from), st, y+height/2, row[0].name)
-			if flagged != nil {
-				pen.From(row[0].to).Named("surplus").Place(st, "surplus", t.room, []scene.Spot{
-					{Point: scene.Pt(t.axis.X(row[0].to)+14, y+height/2)}, {Point: scene.Pt(t.axis.X(row[0].from)-14, y+height/2), Align: scene.Right},
-				})
-			}
+		if named {
+			t.podName(pen, row[0], surplus, y+height/2, min(bodySize, 0.9*height))
 		}
 		y += height
 	}
@@ -150,6 +121,43 @@ func (t *tracks) pods(l *record.Lane, rows [][]*life, y, height float64) float64
 		t.rowName(pen, t.plain(smallSize, t.ink.Ink), (top+y)/2, record.Plural(count, "Pod"))
 	}
 	return y
+}
+
+// states draws one row, and reports whether any of it is surplus.
+func (t *tracks) states(pen scene.Pen, row []*life, top, bottom float64) bool {
+	var states []string
+	var surplus []stretch
+	byState := map[string][]stretch{}
+	for _, p := range row {
+		for i, ph := range p.phases {
+			s := stretch{From: ph.from, To: p.to}
+			if i+1 < len(p.phases) {
+				s.To = p.phases[i+1].from
+			}
+			if byState[ph.state] == nil {
+				states = append(states, ph.state)
+			}
+			byState[ph.state] = append(byState[ph.state], s)
+		}
+		surplus = append(surplus, p.surplus...)
+	}
+	for _, state := range states {
+		t.bars(pen, state, t.stateInk(state), byState[state], top, bottom)
+	}
+	return t.bars(pen, "surplus", scene.Ink{Stroke: t.ink.Alarm, Width: min(max((bottom-top)/7, 1), 6)}, surplus, top, bottom) != nil
+}
+
+func (t *tracks) podName(pen scene.Pen, p *life, surplus bool, y, size float64) {
+	st := t.plain(size, t.ink.Ink)
+	if p.name == missing {
+		st.Color = t.ink.Muted
+	} else if surplus {
+		st.Bold, st.Color = true, t.ink.Alarm
+		pen.From(p.to).Named("surplus").Place(st, "surplus", t.room, []scene.Spot{
+			{Point: scene.Pt(t.axis.X(p.to)+14, y)}, {Point: scene.Pt(t.axis.X(p.from)-14, y), Align: scene.Right},
+		})
+	}
+	t.rowName(pen.From(p.from), st, y, p.name)
 }
 
 func (t *tracks) rowName(pen scene.Pen, st scene.Style, y float64, name string) {

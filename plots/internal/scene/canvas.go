@@ -56,17 +56,17 @@ func (p painter) paint(m *Mark) {
 	if m.Closed {
 		path.Close()
 	}
-	if m.Ink.Fill.A != 0 {
-		p.SetColor(m.Ink.Fill)
+	if m.Fill.A != 0 {
+		p.SetColor(m.Fill)
 		p.Fill(path)
 	}
-	if m.Ink.Stroke.A != 0 {
-		width := vg.Length(m.Ink.Width * p.scale)
+	if m.Stroke.A != 0 {
+		width := vg.Length(m.Width * p.scale)
 		var dashes []vg.Length
 		for _, d := range m.Dash {
 			dashes = append(dashes, vg.Length(d)*width)
 		}
-		p.SetColor(m.Ink.Stroke)
+		p.SetColor(m.Stroke)
 		p.SetLineWidth(width)
 		p.SetLineDash(dashes, 0)
 		p.Stroke(path)

@@ -60,7 +60,7 @@ func (m *Mark) Touches(b Box) bool {
 	if m.Role == Label {
 		return m.Box.overlaps(b)
 	}
-	around, inside, c := b.Grow(m.Ink.Width/2), false, b.Centre()
+	around, inside, c := b.Grow(m.Width/2), false, b.Centre()
 	for i, to := range m.Path {
 		if i == 0 && !m.Closed {
 			continue
