@@ -58,5 +58,9 @@ func (d *Cached) Loop() Loop {
 	if d.guard != noGuard {
 		loop.Decides += ", guarded by " + string(d.guard)
 	}
+	if d.guard == guardExpectations || d.guard == guardNames {
+		loop.Files = append([]string{string(d.guard) + ".go"}, loop.Files...)
+	}
+	loop.Files = append(loop.Files, "cached.go")
 	return loop
 }

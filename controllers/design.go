@@ -1,6 +1,8 @@
 package controllers
 
 import (
+	"embed"
+
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -21,6 +23,17 @@ type Design interface {
 type Loop struct {
 	Wakes, Decides string
 	Feedback       Feedback
+	// Files are where its code is, for [Source].
+	Files []string
+}
+
+//go:embed openloop.go edge.go level.go watchdog.go cached.go expectations.go names.go ready.go
+var files embed.FS
+
+// Source returns the text of one of a [Loop]'s files, or "".
+func Source(name string) string {
+	text, _ := files.ReadFile(name) // a recording from another release may name one that we lack
+	return string(text)
 }
 
 // Feedback is the way by which a controller learns what its actions did.

@@ -58,4 +58,6 @@ func (d *Edge) Setup(m *manager.Manager, _ api.Sensors) {
 }
 
 // Loop describes the controller.
-func (*Edge) Loop() Loop { return Loop{"on each event", "applies the change", ByEvents} }
+func (*Edge) Loop() Loop {
+	return Loop{"on each event", "applies the change", ByEvents, []string{"edge.go"}}
+}

@@ -39,4 +39,6 @@ func (*OpenLoop) Setup(m *manager.Manager, _ api.Sensors) {
 }
 
 // Loop describes the controller.
-func (*OpenLoop) Loop() Loop { return Loop{"when told", "runs the commands, never checks", NoFeedback} }
+func (*OpenLoop) Loop() Loop {
+	return Loop{"when told", "runs the commands, never checks", NoFeedback, []string{"openloop.go"}}
+}

@@ -39,6 +39,13 @@ func (o *counting) feedback(otherwise Feedback) Feedback {
 	return otherwise
 }
 
+func (o *counting) files() []string {
+	if o.ready {
+		return []string{"level.go", "ready.go"}
+	}
+	return []string{"level.go"}
+}
+
 // loopOptions are the options of the controllers that have a work queue.
 type loopOptions struct {
 	counting
@@ -89,5 +96,5 @@ func (o *loopOptions) loop(reads Feedback) Loop {
 	if o.resync > 0 {
 		wakes = append(wakes, "every "+decl.FormatDuration(o.resync))
 	}
-	return Loop{decl.And(wakes), "closes the gap", o.feedback(reads)}
+	return Loop{decl.And(wakes), "closes the gap", o.feedback(reads), o.files()}
 }

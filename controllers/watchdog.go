@@ -43,5 +43,5 @@ func (d *Watchdog) Setup(m *manager.Manager, sensors api.Sensors) {
 
 // Loop describes the controller.
 func (d *Watchdog) Loop() Loop {
-	return Loop{"every " + decl.FormatDuration(d.period), "closes the gap", d.feedback(ByLiveReads)}
+	return Loop{"every " + decl.FormatDuration(d.period), "closes the gap", d.feedback(ByLiveReads), append([]string{"watchdog.go"}, d.files()...)}
 }

@@ -52,7 +52,9 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	for _, t := range stops {
 		views = append(views, scene.View{Scene: f.Scene, Until: t, Lanes: len(lanes)})
 	}
-	return append(views, f.Whole()), nil
+	last := f.Whole()
+	last.Until = o.Until
+	return append(slices.DeleteFunc(views, func(v scene.View) bool { return v.Until > o.Until }), last), nil
 }
 
 // stops returns when a build by time pauses before the end: at each

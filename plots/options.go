@@ -88,13 +88,15 @@ type Options struct {
 	Signals []string
 	// From and To are the part of the run to show. To may be past its end.
 	From, To record.Time
+	// Until stops the figure at a time, as a frame of a build does.
+	Until record.Time
 	// EachLane asks a kind that shows one lane for all that it has room for.
 	EachLane bool
 }
 
 // Defaults returns the options of a plain slide.
 func Defaults() Options {
-	return Options{Kind: Response, Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never}
+	return Options{Kind: Response, Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never, Until: record.Never}
 }
 
 // Check refuses the options that no run could be drawn with.

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"slices"
 
+	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -39,6 +40,32 @@ func Lesson(spelling string) (name string, file []byte, ok bool) {
 	}
 	file, err := lessons.ReadFile(course[i] + ".yaml")
 	return course[i], file, err == nil
+}
+
+// Listing is a lesson as a table of contents has it.
+type Listing struct {
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Chapter string `json:"chapter"`
+}
+
+// List returns the lessons, in teaching order.
+func List() ([]Listing, error) {
+	list := make([]Listing, len(course))
+	for i, name := range course {
+		s, err := Parse(name)
+		if err != nil {
+			return nil, err
+		}
+		list[i] = Listing{s.Name, s.Title, s.Chapter}
+	}
+	return list, nil
+}
+
+// Parse returns a lesson as a scenario.
+func Parse(lesson string) (*spec.Scenario, error) {
+	name, file, _ := Lesson(lesson)
+	return spec.Parse(name+".yaml", file, spec.Options{})
 }
 
 // After returns the lesson that follows one, or "".

@@ -19,6 +19,7 @@ type Topic struct {
 	// Takes describes a key's values, and Unit a signal's or metric's.
 	Takes, Unit string
 	Default     string
+	Example     string
 	Required    bool
 	// Variant marks a controller type or an action among a list's own keys.
 	Variant bool
@@ -39,7 +40,7 @@ func Outline() []Topic {
 		case "timeline":
 			t.Topics = fieldTopics(new(Entry).fields())
 			for _, a := range catalog.Actions {
-				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
+				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Example: a.Example, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
 			}
 		case "expect":
 			t.Topics = slices.Concat(
@@ -147,7 +148,7 @@ func (t *Topic) Facts() string {
 	for _, fact := range []struct {
 		applies bool
 		text    string
-	}{{t.Takes != "", t.Takes}, {t.Unit != "", t.Unit}, {t.Required, "required"}, {t.Default != "", "default " + t.Default}} {
+	}{{t.Takes != "", t.Takes}, {t.Unit != "", t.Unit}, {t.Required, "required"}, {t.Default != "", "default " + t.Default}, {t.Example != "", "for example " + t.Example}} {
 		if fact.applies {
 			facts = append(facts, fact.text)
 		}

@@ -60,6 +60,7 @@ type Server struct {
 
 	recovery *sim.Timer
 	down     bool
+	cause    sim.Cause // of the outage
 	waiting  sim.FIFO[waiter]
 	onOutage []func()
 }
@@ -79,13 +80,16 @@ func NewServer(k *sim.Kernel, r *record.Recorder, config Config) *Server {
 // Down reports whether the server is out of reach.
 func (s *Server) Down() bool { return s.down }
 
+// OutageCause returns the event that began the last outage.
+func (s *Server) OutageCause() sim.Cause { return s.cause }
+
 // Fail puts the server out of everyone's reach for a time.
 func (s *Server) Fail(d time.Duration) {
 	if until := s.Kernel.Later(d); !s.down || until > s.recovery.Due() {
 		s.recovery.At(until)
 	}
 	if !s.down {
-		s.down = true
+		s.down, s.cause = true, s.Kernel.Cause()
 		for _, notify := range s.onOutage {
 			notify()
 		}

@@ -18,6 +18,9 @@ type Event struct {
 	// Pass is the [Reconcile] event that this one is part of.
 	Pass ID `json:"pass,omitempty"`
 
+	// Fault is the [Action] that armed the fault which hit this event or call.
+	Fault ID `json:"fault,omitempty"`
+
 	Verb    string `json:"verb,omitempty"`
 	Kind    string `json:"kind,omitempty"`
 	Name    string `json:"name,omitempty"`
@@ -27,9 +30,11 @@ type Event struct {
 	// Wait is how long something is put off for, or how late it came.
 	Wait Time `json:"wait,omitempty"`
 	// Merged marks an [Enqueue] that changed nothing: the key was due already.
-	Merged bool   `json:"merged,omitempty"`
-	Error  string `json:"error,omitempty"`
-	Text   string `json:"text,omitempty"`
+	Merged bool `json:"merged,omitempty"`
+	// Preempts marks an [Enqueue] that used up the key's pending timer.
+	Preempts bool   `json:"preempts,omitempty"`
+	Error    string `json:"error,omitempty"`
+	Text     string `json:"text,omitempty"`
 	// Entry is the place in the Timeline, from 1, of an [Action] or [Note].
 	Entry int      `json:"entry,omitempty"`
 	Read  *Reading `json:"read,omitempty"`

@@ -94,7 +94,7 @@ func (r *Recording) checkLane(l *Lane) error {
 	for i := range l.Events {
 		e := &l.Events[i]
 		isReading := e.Type == Read || e.Type == Sample
-		if int(e.ID) != i+1 || e.At < last || e.At > l.End || e.Cause < 0 || e.Cause >= e.ID || e.Pass < 0 || e.Pass >= e.ID ||
+		if int(e.ID) != i+1 || e.At < last || e.At > l.End || e.Cause < 0 || e.Cause >= e.ID || e.Pass < 0 || e.Pass >= e.ID || e.Fault < 0 || e.Fault >= e.ID ||
 			e.Entry < 0 || e.Entry > len(r.Timeline) || isReading != (e.Read != nil) {
 			return fmt.Errorf("event %d is out of place", i+1)
 		}

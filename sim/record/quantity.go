@@ -2,6 +2,7 @@ package record
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -58,6 +59,17 @@ func (t Time) Clock() string {
 
 // Stamp writes an instant to the millisecond: 2.503s, 1m0.013s.
 func (t Time) Stamp() string { return decl.FormatDuration(time.Duration(t).Round(time.Millisecond)) }
+
+// Fixed writes an instant to a tenth of a millisecond, in columns that line up.
+func (t Time) Fixed() string {
+	const grain, second = Time(100 * time.Microsecond), Time(time.Second)
+	seconds := t % Time(time.Minute)
+	fixed := fmt.Sprintf("%d.%04ds", seconds/second, seconds%second/grain)
+	if t == seconds {
+		return fixed
+	}
+	return fmt.Sprintf("%s%08s", (t - seconds).Exact(), fixed)
+}
 
 // Decimal writes t in seconds, with nothing rounded away.
 func (t Time) Decimal() string {

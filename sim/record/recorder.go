@@ -89,10 +89,10 @@ func (r *Recorder) Lead(e Event) ID {
 	return id
 }
 
-// MarkMerged notes that an [Enqueue] event changed nothing.
-func (r *Recorder) MarkMerged(id ID) {
-	if id != 0 {
-		r.lane.Event(id).Merged = true
+// Queued notes what an [Enqueue] event came to.
+func (r *Recorder) Queued(id ID, merged, preempts bool) {
+	if e := r.lane.Event(id); e != nil {
+		e.Merged, e.Preempts = merged, preempts
 	}
 }
 

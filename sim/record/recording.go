@@ -122,6 +122,8 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Source names the files of loopsim that hold the controller's code.
+	Source []string `json:"source,omitempty"`
 	// Alongside are the other controllers that act on the plant.
 	Alongside []string `json:"alongside,omitempty"`
 	// Trusting means that it acts on what it is told, and compares nothing.

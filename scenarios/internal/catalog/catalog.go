@@ -11,32 +11,34 @@ type Entry[T any] struct {
 	Name string
 	New  func() T
 	Doc  string
+	// Example is an action's options as one might write them. The stepper offers it.
+	Example string
 }
 
 // Types are the controller types.
 var Types = []Entry[controllers.Design]{
-	{"open-loop", design[controllers.OpenLoop], "Is told of each set directly, once. It acts and never checks."},
-	{"watchdog", design[controllers.Watchdog], "Wakes on a timer, reads everything live, creates missing Pods and deletes surplus ones."},
-	{"edge", design[controllers.Edge], "Decides from each event alone: applies the change in replicas, and replaces a Pod that someone else deleted."},
-	{"level", design[controllers.Level], "Takes events as hints, reads the current state live from the API server, and closes the gap."},
-	{"cached", design[controllers.Cached], "The logic of level, read from the informer cache, as controller-runtime does by default."},
+	{"open-loop", design[controllers.OpenLoop], "Is told of each set directly, once. It acts and never checks.", ""},
+	{"watchdog", design[controllers.Watchdog], "Wakes on a timer, reads everything live, creates missing Pods and deletes surplus ones.", ""},
+	{"edge", design[controllers.Edge], "Decides from each event alone: applies the change in replicas, and replaces a Pod that someone else deleted.", ""},
+	{"level", design[controllers.Level], "Takes events as hints, reads the current state live from the API server, and closes the gap.", ""},
+	{"cached", design[controllers.Cached], "The logic of level, read from the informer cache, as controller-runtime does by default.", ""},
 }
 
 // Actions are what a timeline entry can do.
 var Actions = []Entry[Action]{
-	{"set", func() Action { return new(set) }, "Edits the cluster's spec."},
-	{"deletePod", func() Action { return new(deletePod) }, "Deletes Pods, as kubectl would."},
-	{"killPostgres", func() Action { return new(killPostgres) }, "Kills the Postgres process in Pods. The kubelet restarts it."},
-	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on."},
-	{"dropEvents", mangling(fault.Drop), "Events reach the cache and never the controller."},
-	{"duplicateEvents", mangling(fault.Duplicate), "Events are handed to the controller twice."},
-	{"reorderEvents", mangling(fault.Reorder), "An event is held until the next of its kind has been handed over."},
-	{"stallWatch", func() Action { return new(stallWatch) }, "Events wait, and then arrive in order, 1ms apart."},
-	{"breakWatch", func() Action { return new(breakWatch) }, "Events are gone, and a relist follows."},
-	{"crashController", func() Action { return new(crashController) }, "The controller loses its memory, and restarts from a fresh list."},
-	{"failCalls", func() Action { return new(failCalls) }, "The controller's API calls fail."},
-	{"slowCalls", func() Action { return new(slowCalls) }, "The controller's API calls take longer."},
-	{"apiOutage", func() Action { return new(apiOutage) }, "No one reaches the API server: no controller, kubelet, scheduler or user."},
+	{"set", func() Action { return new(set) }, "Edits the cluster's spec.", "{replicas: 3}"},
+	{"deletePod", func() Action { return new(deletePod) }, "Deletes Pods, as kubectl would.", "{target: random}"},
+	{"killPostgres", func() Action { return new(killPostgres) }, "Kills the Postgres process in Pods. The kubelet restarts it.", "{target: primary}"},
+	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on.", "{target: random, for: 10m}"},
+	{"dropEvents", mangling(fault.Drop), "Events reach the cache and never the controller.", "{count: 1}"},
+	{"duplicateEvents", mangling(fault.Duplicate), "Events are handed to the controller twice.", "{count: 1}"},
+	{"reorderEvents", mangling(fault.Reorder), "An event is held until the next of its kind has been handed over.", "{count: 1}"},
+	{"stallWatch", func() Action { return new(stallWatch) }, "Events wait, and then arrive in order, 1ms apart.", "{kind: Pod, for: 30s}"},
+	{"breakWatch", func() Action { return new(breakWatch) }, "Events are gone, and a relist follows.", "{kind: Pod, for: 30s}"},
+	{"crashController", func() Action { return new(crashController) }, "The controller loses its memory, and restarts from a fresh list.", "{for: 30s}"},
+	{"failCalls", func() Action { return new(failCalls) }, "The controller's API calls fail.", "{verb: create, count: 3}"},
+	{"slowCalls", func() Action { return new(slowCalls) }, "The controller's API calls take longer.", "{latency: 2s, for: 30s}"},
+	{"apiOutage", func() Action { return new(apiOutage) }, "No one reaches the API server: no controller, kubelet, scheduler or user.", "{for: 30s}"},
 }
 
 // What is observed of a lane is declared where it is computed.

@@ -57,6 +57,7 @@ func (x *extent) limit() int {
 func (x *extent) arm(s Stage, f fault.Fault) {
 	k := s.Server.Kernel
 	f.Kind, f.Count, f.Probability, f.Until, f.Random, f.Hits = x.kind, x.limit(), 1, sim.Never, s.Random, s.Hits
+	f.Cause = k.Cause()
 	if x.hasProbability {
 		f.Probability = x.probability
 	}

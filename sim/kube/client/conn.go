@@ -72,12 +72,12 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 
 	var result *kube.Object
 	var err error
-	var why record.Reason
+	reply := call.event(record.Reply)
 	switch before := c.Server.Version(); {
 	case c.Server.Down():
-		err, why = kube.ErrUnavailable, record.Outage
+		err, reply.Reason, reply.Fault = kube.ErrUnavailable, record.Outage, c.Server.OutageCause()
 	case failure != nil && !failure.Applied:
-		err = failure.Error
+		err, reply.Fault = failure.Error, failure.Cause
 	default:
 		if result, err = commit(); err == nil && c.Server.Version() > before {
 			c.Observer.Committed(call, result)
@@ -86,14 +86,14 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 		}
 		if failure != nil {
 			if err == nil {
-				why = record.ReplyLost
+				reply.Reason = record.ReplyLost
 			}
-			result, err = nil, failure.Error
+			result, err, reply.Fault = nil, failure.Error, failure.Cause
 		}
 	}
 
 	ctx.process.Sleep(latency - latency/2)
-	c.receive(ctx, call, result, err, why)
+	c.receive(ctx, call, result, err, &reply)
 	return result, err
 }
 
@@ -108,7 +108,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	latency := c.Server.Latency.Draw(c.latency)
 	e := call.event(record.Call)
 	if slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now); slow != nil {
-		latency, e.Reason = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled
+		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause
 	}
 	if c.Server.Recorder.On() {
 		e.Verb, e.Wait = call.Verb.String(), record.Time(latency)
@@ -117,7 +117,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	return latency, c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, now)
 }
 
-func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, why record.Reason) {
+func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, e *record.Event) {
 	if err != nil && errors.Is(err, kube.ErrConflict) {
 		c.Stats.Conflicts++
 	}
@@ -130,14 +130,13 @@ func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, 
 	if !c.Server.Recorder.On() || err == nil && call.Verb&kube.Reads != 0 {
 		return // a successful read is recorded with what it read
 	}
-	e := call.event(record.Reply)
-	e.Verb, e.Reason = call.Verb.String(), why
+	e.Verb = call.Verb.String()
 	if err != nil {
 		e.Error = err.Error()
 	} else {
 		e.Name, e.Version = result.Name, result.ResourceVersion
 	}
-	ctx.end(e)
+	ctx.end(*e)
 }
 
 func (call Call) event(t record.Type) record.Event {

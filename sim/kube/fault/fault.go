@@ -34,6 +34,8 @@ type Fault struct {
 	Random      *rand.Rand
 	// Hits is raised at each hit.
 	Hits *int
+	// Cause is the event that armed it.
+	Cause sim.Cause
 
 	Error   kube.Error // of Fail
 	Applied bool       // of Fail: the write lands, and only the reply is lost

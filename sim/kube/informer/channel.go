@@ -19,7 +19,11 @@ type channel struct {
 func (inf *Informer) send(e Event) {
 	c := &inf.channel
 	hit := func(effect fault.Effect) bool {
-		return inf.conn.Faults.OnEvent(effect, inf.Kind, inf.kernel.Now()) != nil
+		f := inf.conn.Faults.OnEvent(effect, inf.Kind, inf.kernel.Now())
+		if f != nil {
+			e.fault = f.Cause
+		}
+		return f != nil
 	}
 	switch {
 	case e.Unchanged():

@@ -21,6 +21,9 @@ type Event struct {
 	// Tombstone marks a deletion that only a relist found. Object is then the
 	// last version that the cache held, which may not be the last there was.
 	Tombstone bool
+
+	// fault is the event that armed whatever has mangled this one.
+	fault sim.Cause
 }
 
 // Unchanged reports whether the event only says that an object exists.
@@ -138,7 +141,7 @@ func (inf *Informer) reach(version int64) {
 
 func (inf *Informer) describe(t record.Type, e Event) record.Event {
 	return record.Event{
-		Type: t, Actor: inf.conn.Name, Reason: e.Via,
+		Type: t, Actor: inf.conn.Name, Reason: e.Via, Fault: e.fault,
 		Verb: string(e.Type), Kind: inf.Kind.Name, Name: e.Object.Name, Version: e.Object.ResourceVersion,
 	}
 }

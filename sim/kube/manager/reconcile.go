@@ -117,8 +117,8 @@ func (c *Controller) enqueue(key kube.Key, after time.Duration, p workqueue.Prio
 	}
 	cause := h.kernel.Cause()
 	id := h.recorder.Lead(record.Event{Type: record.Enqueue, Actor: h.Conn.Name, Name: key.Name, Reason: why, Wait: record.Time(after)})
-	if !c.queue.Add(key, after, p) {
-		h.recorder.MarkMerged(id)
-	}
+	timed := c.queue.Timed(key)
+	changed := c.queue.Add(key, after, p)
+	h.recorder.Queued(id, !changed, timed && !c.queue.Timed(key))
 	h.kernel.SetCause(cause)
 }

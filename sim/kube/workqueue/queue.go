@@ -32,6 +32,8 @@ type Queue[K comparable] interface {
 	Get() (Item[K], bool)
 	// Done ends the processing of a key.
 	Done(key K)
+	// Timed reports whether a key has a timer pending.
+	Timed(key K) bool
 	// Depth counts the dirty keys.
 	Depth() int
 	// Available counts the dirty keys that are not processing.
@@ -91,6 +93,8 @@ func (q *entries[K]) take(e *entry[K]) Item[K] {
 	q.changed()
 	return e.Item
 }
+
+func (q *entries[K]) Timed(key K) bool { return q.entry(key).timer.Due() != sim.Never }
 
 func (q *entries[K]) Depth() int { return q.depth }
 

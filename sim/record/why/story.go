@@ -153,20 +153,25 @@ func (s *story) matters(e *record.Event) *record.Event {
 
 // noun names a change: "the update at 10s", "the deletion of db-1 at 10s".
 func (s *story) noun(change *record.Event) string {
-	v := s.Version(change.Version)
+	return s.thing(change) + " at " + change.At.String()
+}
+
+// thing names a change without its time.
+func (s *story) thing(change *record.Event) string {
+	v, moved := s.Version(change.Version), s.moves[change.Version] != nil
 	switch {
 	case s.edits[change.Version] != nil:
-		return "the update at " + change.At.String()
+		return "the update"
 	case change.Verb == record.Added:
-		return fmt.Sprintf("the creation of %s at %s", change.Name, change.At)
-	case s.moves[change.Version] != nil && change.Actor == record.NodeController:
-		return fmt.Sprintf("the eviction of %s at %s", change.Name, change.At)
-	case v != nil && v.Terminating && s.moves[change.Version] == nil:
-		return fmt.Sprintf("the removal of %s at %s", change.Name, change.At)
+		return "the creation of " + change.Name
+	case moved && change.Actor == record.NodeController:
+		return "the eviction of " + change.Name
+	case moved:
+		return "the deletion of " + change.Name
 	case v != nil && v.Terminating:
-		return fmt.Sprintf("the deletion of %s at %s", change.Name, change.At)
+		return "the removal of " + change.Name
 	default:
-		return fmt.Sprintf("a change to %s at %s", change.Name, change.At)
+		return "a change to " + change.Name
 	}
 }
 

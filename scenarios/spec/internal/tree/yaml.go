@@ -1,0 +1,79 @@
+package tree
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// YAML writes a mapping as a person would: a key to a line at the top and one
+// level down, and whatever is deeper in braces.
+func (n *Node) YAML() string {
+	var b strings.Builder
+	for _, p := range n.Pairs {
+		b.WriteString(word(p.Key) + ":")
+		switch v := p.Value; {
+		case v.Kind == Scalar && isBlock(v.Text):
+			b.WriteString(" |\n")
+			for line := range strings.Lines(v.Text) {
+				b.WriteString(strings.TrimRight("  "+strings.TrimSuffix(line, "\n"), " ") + "\n")
+			}
+		case len(v.Pairs) > 0:
+			b.WriteString("\n")
+			for _, inner := range v.Pairs {
+				b.WriteString("  " + word(inner.Key) + ": " + inner.Value.Inline() + "\n")
+			}
+		case len(v.Items) > 0:
+			b.WriteString("\n")
+			for _, item := range v.Items {
+				b.WriteString("  - " + item.Inline() + "\n")
+			}
+		default:
+			b.WriteString(" " + v.Inline() + "\n")
+		}
+	}
+	return b.String()
+}
+
+// Inline writes a node on one line.
+func (n *Node) Inline() string {
+	var parts []string
+	switch n.Kind {
+	case Scalar:
+		return word(n.Text)
+	case Mapping:
+		for _, p := range n.Pairs {
+			parts = append(parts, word(p.Key)+": "+p.Value.Inline())
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	case List:
+		for _, item := range n.Items {
+			parts = append(parts, item.Inline())
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	default:
+		return "null"
+	}
+}
+
+// word writes a text, in quotes unless it is plainly safe without.
+func word(text string) string {
+	unsafe := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_ ", r)
+	}
+	if text == "" || strings.ContainsFunc(text, unsafe) || strings.Trim(text, "-. ") != text || strings.EqualFold(text, "null") {
+		return strconv.Quote(text)
+	}
+	return text
+}
+
+// isBlock reports whether a text of several lines would read back the same
+// from a block.
+func isBlock(text string) bool {
+	body, ends := strings.CutSuffix(text, "\n")
+	lines := strings.Split(body, "\n")
+	return ends && len(lines) > 1 && strings.TrimSpace(body) == body && !slices.ContainsFunc(lines, func(line string) bool {
+		return strings.HasSuffix(line, " ") || strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsPrint(r) })
+	})
+}

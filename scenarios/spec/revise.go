@@ -1,0 +1,147 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Revision is a change to the scenario of a run.
+type Revision struct {
+	// Set, unless empty, is a setting: PATH=VALUE.
+	Set string
+	// Action, unless empty, is added to the timeline with these Options, as a
+	// file writes them, to fire At a time.
+	Action, Options string
+	At              record.Time
+}
+
+// Revise returns the scenario of a run, changed, as the text of a file. It has
+// only the lanes that the run has. If it is no longer the experiment that its
+// expect and try were about, it lacks those.
+func Revise(r *record.Recording, change Revision) (string, error) {
+	d, root, err := reread(r)
+	if err != nil {
+		return "", err
+	}
+	keepLanes(root, r)
+	if change != (Revision{}) || len(r.Changes) > 0 {
+		root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "expect" || p.Key == "try" })
+	}
+	if change.Action != "" {
+		entry, errs := tree.ParseFlag(change.Action, fmt.Sprintf("{at: %s, %s: %s }", change.At.Exact(), change.Action, change.Options))
+		if d.failAll(errs); entry != nil {
+			root.Put("timeline", &tree.Node{Kind: tree.List, Items: append(root.Get("timeline").Each(), entry)})
+		}
+	}
+	var o Options
+	if change.Set != "" {
+		o.Set = []string{change.Set}
+	}
+	if d.scenario(root, o); len(d.errors) > 0 {
+		return "", d.errors
+	}
+	return root.YAML(), nil
+}
+
+// reread returns the document that a run holds.
+func reread(r *record.Recording) (*decoder, *tree.Node, error) {
+	data, err := r.Scenario.MarshalJSON()
+	if err != nil {
+		return nil, nil, err
+	}
+	d := &decoder{file: r.Name, lines: tree.Lines(data)}
+	root, _ := tree.Parse(d.lines)
+	if root == nil || root.Kind != tree.Mapping {
+		return nil, nil, Problems{{File: r.Name, What: "this recording holds no scenario", Cure: "it can be viewed, but not run again"}}
+	}
+	return d, root, nil
+}
+
+// keepLanes removes the lanes that a run lacks, and all that speaks of them.
+func keepLanes(root *tree.Node, r *record.Recording) {
+	gone := func(name string) bool {
+		return !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Name == name })
+	}
+	all := root.Get("controllers").Each()
+	names := make([]string, len(all))
+	for i, n := range all {
+		names[i] = itemName(n)
+	}
+	kept := slices.DeleteFunc(all, func(n *tree.Node) bool { return gone(itemName(n)) })
+	if len(kept) == len(names) {
+		return
+	}
+	root.Put("controllers", &tree.Node{Kind: tree.List, Items: kept})
+	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "try" })
+	if expect := root.Get("expect"); expect != nil {
+		expect.Pairs = slices.DeleteFunc(expect.Pairs, func(p tree.Pair) bool { return gone(p.Key) })
+	}
+	entries := slices.DeleteFunc(root.Get("timeline").Each(), func(entry *tree.Node) bool {
+		lanes := entry.Get("lanes").Each()
+		if len(lanes) == 0 {
+			return false
+		}
+		lanes = slices.DeleteFunc(lanes, func(n *tree.Node) bool {
+			i := decl.Index(names, n.Text)
+			return i < 0 || gone(names[i])
+		})
+		entry.Put("lanes", &tree.Node{Kind: tree.List, Items: lanes})
+		return len(lanes) == 0
+	})
+	root.Put("timeline", &tree.Node{Kind: tree.List, Items: entries})
+}
+
+// Setting is something that --set can change, and what it is now.
+type Setting struct {
+	Path, Value string
+	Topic       Topic
+}
+
+// Settings returns a lane's options and the world's delays. One that the lane
+// overrides is given by its path in that override.
+func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
+	_, root, err := reread(r)
+	if err != nil {
+		return nil, err
+	}
+	var own *tree.Node
+	for _, n := range root.Get("controllers").Each() {
+		if itemName(n) == lane.Name {
+			own = n
+		}
+	}
+	var options, delays []Setting
+	prefix := "controllers." + lane.Name + "."
+	for _, t := range Flatten(Outline()) {
+		section, _, _ := strings.Cut(t.Path, ".")
+		option, isOption := strings.CutPrefix(t.Path, "controllers."+lane.Type+".")
+		isTime := strings.HasPrefix(t.Takes, "delay") || strings.HasPrefix(t.Takes, "duration")
+		switch {
+		case len(t.Topics) > 0:
+		case isOption:
+			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
+		case !isTime || !slices.Contains([]string{"api", "plant", "sensors"}, section):
+		case valueAt(own, "override."+t.Path, "") != "":
+			delays = append(delays, Setting{prefix + "override." + t.Path, valueAt(own, "override."+t.Path, ""), t})
+		default:
+			delays = append(delays, Setting{t.Path, valueAt(root, t.Path, t.Default), t})
+		}
+	}
+	slices.SortStableFunc(delays, func(a, b Setting) int { return strings.Compare(a.Topic.Path[:1], b.Topic.Path[:1]) })
+	return append(options, delays...), nil
+}
+
+func valueAt(n *tree.Node, path, otherwise string) string {
+	for key := range strings.SplitSeq(path, ".") {
+		n = n.Get(key)
+	}
+	if n == nil {
+		return otherwise
+	}
+	return n.Inline()
+}

@@ -1,0 +1,88 @@
+package replay
+
+import (
+	"math"
+	"sort"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Cursor is a point in a run: an instant, with the first few of its events
+// done in each lane.
+type Cursor struct {
+	At   record.Time
+	Done int
+}
+
+// After returns the cursor at which an instant is over.
+func After(t record.Time) Cursor { return Cursor{t, math.MaxInt32} }
+
+// Before reports whether c is earlier than d.
+func (c Cursor) Before(d Cursor) bool { return c.At < d.At || c.At == d.At && c.Done < d.Done }
+
+// Replay is one lane, ready to be looked at anywhere.
+type Replay struct {
+	*record.Lane
+	checkpoints []State
+	// plans are the calls that each pass will make, for those that make any.
+	plans map[record.ID]Calls
+}
+
+// New goes through a lane once.
+func New(l *record.Lane) *Replay {
+	const leastApart = 32
+	r := &Replay{Lane: l, plans: map[record.ID]Calls{}}
+	s := initial(l)
+	r.checkpoints = []State{s.clone()}
+	for i := range l.Events {
+		s.apply(l, &l.Events[i])
+		if e := &l.Events[i]; e.Type == record.Call && s.Pass != nil && e.Pass == s.Pass.ID && s.Calls != (Calls{}) {
+			r.plans[e.Pass] = s.Calls
+		}
+		// The more a state holds the rarer its copies, so they never take much
+		// more memory than the events.
+		if s.Position-r.checkpoints[len(r.checkpoints)-1].Position >= max(leastApart, s.size()/4) {
+			r.checkpoints = append(r.checkpoints, s.clone())
+		}
+	}
+	return r
+}
+
+// Position returns how many of the lane's events are done at a cursor.
+func (r *Replay) Position(c Cursor) int {
+	first := sort.Search(len(r.Events), func(i int) bool { return r.Events[i].At >= c.At })
+	last := first + min(c.Done, len(r.Events)-first)
+	return first + sort.Search(last-first, func(i int) bool { return r.Events[first+i].At > c.At })
+}
+
+// Cursor returns the cursor at which an event has just happened.
+func (r *Replay) Cursor(e *record.Event) Cursor {
+	return Cursor{e.At, int(e.ID) - r.Position(Cursor{At: e.At})}
+}
+
+// Seek returns the state at a cursor.
+func (r *Replay) Seek(c Cursor) State {
+	position := r.Position(c)
+	s := r.checkpoints[sort.Search(len(r.checkpoints), func(i int) bool { return r.checkpoints[i].Position > position })-1].clone()
+	for s.Position < position {
+		s.apply(r.Lane, &r.Events[s.Position])
+	}
+	s.fireTimers(c.At)
+	s.Now = c.At
+	if s.Pass != nil {
+		s.Plan = r.plans[s.Pass.ID]
+	}
+	return s
+}
+
+// Value returns a signal's value in a state, which may be partway through an instant.
+func (s *State) Value(series record.Series) float64 {
+	if len(series) == 0 {
+		return 0
+	}
+	i := series.Index(s.Now)
+	for i > 0 && int(series[i].Cause) > s.Position {
+		i--
+	}
+	return series[i].Extend(s.Now)
+}

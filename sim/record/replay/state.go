@@ -1,0 +1,258 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// State is a lane at one point. What concerns a controller is of the one under test.
+type State struct {
+	Now record.Time
+	// Position counts the events that are done.
+	Position int
+	// Store and Cache are the objects that each holds, oldest first.
+	Store, Cache []*record.Version
+	// InFlight are the changes on their way to the cache, and Held those that
+	// have reached it and are held back from the controller.
+	InFlight, Held []*record.Event
+	// Stops are the watches that are stalled, broken or cut off.
+	Stops []*record.Event
+	// Down is the crash that the controller has yet to restart from, or nil.
+	Down *record.Event
+	// Keys are those that are due or have a timer. Waiting are the events in
+	// line for a controller that has handlers in place of a queue.
+	Keys    []Key
+	Waiting []*record.Event
+	// Spec is the version of the setpoint's object that the controller last read
+	// or acted on.
+	Spec *record.Version
+	// Entry is the last timeline entry to have fired.
+	Entry *record.Event
+
+	Work
+}
+
+// Key is a key in the work queue.
+type Key struct {
+	Name string
+	Due  bool
+	// Timer is the Enqueue that will make it due, or nil.
+	Timer *record.Event
+}
+
+// Work is the current pass, or the last.
+type Work struct {
+	Pass *record.Event
+	// End is its Done, or the Crash that cut it short; nil while it runs.
+	End *record.Event
+	// Count is the read that it took its count from.
+	Count *record.Event
+	// Calls are those that it has sent, and Plan all that it will.
+	Calls, Plan Calls
+	// Pending is the call that awaits its reply, and Failure the last reply that
+	// was an error.
+	Pending, Failure *record.Event
+}
+
+// Calls counts a pass's writes.
+type Calls struct{ Creates, Deletes, Others int }
+
+// initial returns a lane as it was before its first event.
+func initial(l *record.Lane) State {
+	var s State
+	changed := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Change })
+	for i := range l.Versions {
+		v := &l.Versions[i]
+		if changed >= 0 && v.ResourceVersion >= l.Events[changed].Version {
+			break
+		}
+		if s.Store = put(s.Store, v); slices.Contains(l.Loop.Watches, v.Kind) {
+			s.Cache = put(s.Cache, v)
+		}
+	}
+	if child := slices.IndexFunc(l.Versions, func(v record.Version) bool { return v.Owner != 0 }); child >= 0 {
+		s.Spec = Find(s.Store, l.Versions[child].Owner)
+	}
+	return s
+}
+
+// Find returns the version of an object among those of a store or a cache, or nil.
+func Find(objects []*record.Version, uid int64) *record.Version {
+	if i, found := search(objects, uid); found {
+		return objects[i]
+	}
+	return nil
+}
+
+func search(objects []*record.Version, uid int64) (int, bool) {
+	return slices.BinarySearchFunc(objects, uid, func(v *record.Version, uid int64) int { return cmp.Compare(v.UID, uid) })
+}
+
+func put(objects []*record.Version, v *record.Version) []*record.Version {
+	i, found := search(objects, v.UID)
+	if found {
+		objects[i] = v
+		return objects
+	}
+	return slices.Insert(objects, i, v)
+}
+
+// write applies a change to a store or a cache.
+func write(objects []*record.Version, e *record.Event, v *record.Version) []*record.Version {
+	switch {
+	case v == nil:
+		return objects
+	case e.Verb == record.Deleted:
+		return slices.DeleteFunc(objects, func(o *record.Version) bool { return o.UID == v.UID })
+	case e.Reason == record.Relisted: // it may be a new object under an old name
+		objects = slices.DeleteFunc(objects, func(o *record.Version) bool { return o.Kind == v.Kind && o.Name == v.Name })
+	}
+	return put(objects, v)
+}
+
+func (s *State) size() int {
+	return len(s.Store) + len(s.Cache) + len(s.InFlight) + len(s.Keys) + len(s.Waiting)
+}
+
+func (s *State) clone() State {
+	c := *s
+	c.Store, c.Cache, c.Keys = slices.Clone(s.Store), slices.Clone(s.Cache), slices.Clone(s.Keys)
+	c.InFlight, c.Held, c.Stops, c.Waiting = slices.Clone(s.InFlight), slices.Clone(s.Held), slices.Clone(s.Stops), slices.Clone(s.Waiting)
+	return c
+}
+
+// without removes the first of some events that carries a version. That is
+// nearly always the first of all, which costs nothing.
+func without(events []*record.Event, version int64) []*record.Event {
+	switch i := slices.IndexFunc(events, func(e *record.Event) bool { return e.Version == version }); i {
+	case -1:
+		return events
+	case 0:
+		return events[1:]
+	default:
+		return slices.Delete(events, i, i+1)
+	}
+}
+
+func (s *State) apply(l *record.Lane, e *record.Event) {
+	s.Position++
+	s.fireTimers(e.At)
+	switch {
+	case e.Entry > 0:
+		s.Entry = e
+	case e.Type == record.Change:
+		if s.Store = write(s.Store, e, l.Version(e.Version)); slices.Contains(l.Loop.Watches, e.Kind) {
+			s.InFlight = append(s.InFlight, e)
+		}
+	case e.Actor == l.Name:
+		s.applyNews(l, e)
+		s.applyWork(l, e)
+	}
+}
+
+func (s *State) applyNews(l *record.Lane, e *record.Event) {
+	switch e.Type {
+	case record.Cache:
+		s.Cache, s.InFlight = write(s.Cache, e, l.Version(e.Version)), without(s.InFlight, e.Version)
+	case record.Lose:
+		s.InFlight = without(s.InFlight, e.Version)
+	case record.Hold:
+		s.Held = append(s.Held, e)
+	case record.Deliver:
+		if s.Held = without(s.Held, e.Version); l.Loop.Trusting {
+			s.Waiting = append(s.Waiting, e)
+		}
+	case record.Filter:
+		s.Waiting = without(s.Waiting, e.Version)
+	case record.WatchStop:
+		s.Stops = append(s.Stops, e)
+	case record.WatchOn:
+		s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Kind == e.Kind && stop.Reason != record.Stalled })
+	case record.Crash:
+		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
+		if s.Pass != nil && s.End == nil {
+			s.End = e
+		}
+	case record.Start:
+		s.Down = nil
+	default:
+	}
+}
+
+func (s *State) applyWork(l *record.Lane, e *record.Event) {
+	switch {
+	case e.Type == record.Enqueue && !e.Merged:
+		if key := s.key(e.Name); e.Wait > 0 {
+			key.Timer = e
+		} else if key.Due = true; e.Preempts {
+			key.Timer = nil
+		}
+	case e.Type == record.Reconcile:
+		s.Work = Work{Pass: e}
+		if told := l.Event(e.Cause); told != nil && told.Type == record.Deliver {
+			s.Waiting = without(s.Waiting, told.Version)
+			s.read(l.Version(told.Version))
+		}
+		s.key(e.Name).Due = false
+		s.Keys = slices.DeleteFunc(s.Keys, func(k Key) bool { return !k.Due && k.Timer == nil })
+	case s.Pass == nil || e.Pass != s.Pass.ID:
+	case e.Type == record.Read:
+		s.Pending = nil
+		if len(e.Read.Versions) == 1 && s.read(l.Version(e.Read.Versions[0])) {
+			return
+		}
+		if e.Verb != "get" {
+			s.Count = e
+		}
+	case e.Type == record.Call:
+		s.Pending = e
+		s.Calls.add(e)
+	case e.Type == record.Reply:
+		if s.Pending = nil; e.Error != "" {
+			s.Failure = e
+		}
+	case e.Type == record.Done:
+		s.End = e
+	}
+}
+
+// read notes that the controller has seen a version, and reports whether that
+// is of the object that holds the setpoint.
+func (s *State) read(v *record.Version) bool {
+	if v == nil || v.Owner != 0 {
+		return false
+	}
+	s.Spec = v
+	return true
+}
+
+func (c *Calls) add(call *record.Event) {
+	switch {
+	case call.Verb == "create":
+		c.Creates++
+	case call.Verb == "delete":
+		c.Deletes++
+	case call.IsWrite():
+		c.Others++
+	}
+}
+
+func (s *State) key(name string) *Key {
+	i := slices.IndexFunc(s.Keys, func(k Key) bool { return k.Name == name })
+	if i < 0 {
+		i, s.Keys = len(s.Keys), append(s.Keys, Key{Name: name})
+	}
+	return &s.Keys[i]
+}
+
+// fireTimers does what leaves no event: a key's timer makes it due, and a stall ends.
+func (s *State) fireTimers(now record.Time) {
+	for i := range s.Keys {
+		if t := s.Keys[i].Timer; t != nil && now-t.At >= t.Wait {
+			s.Keys[i].Due, s.Keys[i].Timer = true, nil
+		}
+	}
+	s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Reason == record.Stalled && now-stop.At >= stop.Wait })
+}

@@ -1,0 +1,264 @@
+package why
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// chain follows an event's causes back to the timeline, or to a timer.
+func (s *story) chain(e *record.Event) []Link {
+	const longest = 24
+	var links []Link
+	var faults []record.ID
+	for subject := e; e != nil && len(links) < longest; {
+		if e.Fault != 0 {
+			faults = append(faults, e.Fault)
+		}
+		next := s.Event(e.Cause)
+		if e.Type == record.Reconcile {
+			links = append(links, s.pass(e, &faults)...)
+			var skipped *Link
+			if next, skipped = s.skipRepeats(e); skipped != nil {
+				links = append(links, s.link(s.Event(e.Cause), s.tell(s.Event(e.Cause), false)), *skipped)
+			}
+		} else if text := s.tell(e, e == subject); text != "" {
+			links = append(links, s.link(e, text))
+		}
+		e = next
+	}
+	if e != nil {
+		links = append(links, s.link(e, "The chain goes further back from here."))
+	}
+	return append(links, s.faults(faults, links)...)
+}
+
+func (s *story) link(e *record.Event, text string) Link { return Link{e.At, e.ID, text} }
+
+// faults names the timeline entries behind some faults, unless links has already.
+func (s *story) faults(ids []record.ID, links []Link) []Link {
+	var named []Link
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		if action := s.Ancestor(s.Event(id), record.Action); action != nil && !slices.ContainsFunc(links, func(k Link) bool { return k.Event == action.ID }) {
+			named = append(named, s.link(action, "The fault was in the timeline: "+action.Text+"."))
+		}
+	}
+	return named
+}
+
+// skipRepeats looks back from a pass that a timer of its own woke. If three or
+// more in a row were, it returns the first of the run, with a link for the rest.
+func (s *story) skipRepeats(pass *record.Event) (*record.Event, *Link) {
+	wake := s.Event(pass.Cause)
+	if wake == nil || wake.Reason != record.Backoff && wake.Reason != record.Requeue {
+		return wake, nil
+	}
+	n, earliest := 0, pass
+	for w := wake; w != nil && w.Reason == wake.Reason; w = s.Event(earliest.Cause) {
+		previous := s.Ancestor(w, record.Reconcile)
+		if previous == nil {
+			break
+		}
+		n, earliest = n+1, previous
+	}
+	if n < 3 {
+		return wake, nil
+	}
+	text := fmt.Sprintf("%d passes had followed each other like that, each setting the timer for the next.", n)
+	if wake.Reason == record.Backoff {
+		text = fmt.Sprintf("%d passes in a row had failed, each adding to the wait.", n)
+	}
+	return earliest, &Link{earliest.At, earliest.ID, text + " The first began here."}
+}
+
+// pass says what a pass went by, and what was wrong with that.
+func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
+	var links []Link
+	steps := s.steps(pass)
+	for i := range steps {
+		switch e := &steps[i]; {
+		case e.Pass != pass.ID:
+		case e.Type == record.Read && (e == s.countIn(pass) || e.Read.Stale && e.Verb == "get"):
+			links = append(links, s.link(e, "That pass "+s.reading(e)+"."))
+			links = append(links, s.lacked(e, faults)...)
+		case e.Type == record.Reply && e.Error != "" && len(links) < 4:
+			links = append(links, s.link(e, s.tell(e, true)))
+			*faults = append(*faults, e.Fault)
+		case e.Fault != 0 && !slices.Contains(*faults, e.Fault):
+			links = append(links, s.link(e, fmt.Sprintf("Its %s took %s.", e.Verb, e.Wait)))
+			*faults = append(*faults, e.Fault)
+		}
+	}
+	return links
+}
+
+func (s *story) reading(e *record.Event) string {
+	r := e.Read
+	counted := "counted " + record.Plural(int(r.Value), e.Kind)
+	switch {
+	case e.Reason == record.FromSensor:
+		return fmt.Sprintf("counted %s %s in a sample %s old, while %s were %s and %s existed",
+			number(r.Value), e.Name, r.Age, number(r.Truth), e.Name, number(s.actuated.At(e.At)))
+	case e.Verb == "get":
+		return fmt.Sprintf("read an old version of %s from its cache", e.Name)
+	case e.Reason == record.FromServer:
+		return counted + ", live from the API server"
+	case r.Value != r.Truth:
+		return fmt.Sprintf("%s in %s, while the store held %s", counted, s.staleCache(e), number(r.Truth))
+	case e.Wait > 0:
+		return fmt.Sprintf("waited %s for its cache, and %s", e.Wait, counted)
+	default:
+		return counted + " in its cache, rightly"
+	}
+}
+
+// lacked names the first change that a stale read should have shown.
+func (s *story) lacked(read *record.Event, faults *[]record.ID) []Link {
+	if read.Reason != record.FromCache || read.Read.Value == read.Read.Truth && read.Verb != "get" {
+		return nil
+	}
+	change := first(s.during(gap{from: read.At - read.Read.Age, to: read.At}), func(e *record.Event) bool {
+		return e.Type == record.Change && e.Kind == read.Kind && e.ID < read.ID && (s.moves[e.Version] != nil || s.edits[e.Version] != nil)
+	})
+	if change == nil {
+		return nil
+	}
+	text := "The cache lacked " + s.thing(change)
+	if cached := first(s.Events[read.ID:], func(e *record.Event) bool {
+		return e.Type == record.Cache && e.Actor == read.Actor && e.Version == change.Version
+	}); cached != nil {
+		text += ", which did not reach it until " + cached.At.Stamp()
+	}
+	if stop := s.stopOf(read); stop != nil {
+		*faults = append(*faults, stop.ID)
+	}
+	return []Link{s.link(change, text+".")}
+}
+
+// stopOf returns what had stopped or set back the watch that an event is on, if
+// nothing had come by it since.
+func (s *story) stopOf(e *record.Event) *record.Event {
+	previous := last(s.Events[:e.ID-1], func(p *record.Event) bool {
+		onWatch := p.Type == record.WatchStop || p.Type == record.WatchOn && p.Wait > 0 || p.Type == record.Cache && p.Reason == record.Watched
+		return onWatch && p.Actor == e.Actor && p.Kind == e.Kind
+	})
+	if previous == nil || previous.Type == record.Cache {
+		return nil
+	}
+	return previous
+}
+
+// tell says what part an event played. One that only passed things on gets no
+// words, unless it is the subject of the question.
+func (s *story) tell(e *record.Event, isSubject bool) string {
+	switch e.Type {
+	case record.Breach:
+		return fmt.Sprintf("The invariant broke: %s.", e.Text)
+	case record.Action, record.Note:
+		return "It was in the timeline: " + strings.TrimSuffix(e.Text, ".") + "."
+	case record.Change:
+		return s.tellChange(e)
+	case record.Enqueue:
+		return s.tellWake(e, isSubject)
+	case record.Deliver, record.Drop, record.Hold, record.Filter, record.Lose:
+		return s.tellNews(e, isSubject)
+	case record.Cache:
+		if e.Wait >= record.Late {
+			return fmt.Sprintf("That event had taken %s to arrive.", e.Wait)
+		}
+	case record.Reply:
+		if e.Reason == record.ReplyLost {
+			return fmt.Sprintf("Its %s landed, but it was told %s.", e.Verb, e.Error)
+		} else if e.Error != "" {
+			return fmt.Sprintf("Its %s failed with %s.", e.Verb, e.Error)
+		}
+	case record.Call, record.Done, record.Read:
+	case record.Start:
+		if e.At == 0 {
+			return e.Actor + " was starting, and looks at everything once."
+		}
+		return e.Actor + " had restarted, with no memory."
+	default:
+		isSubject = true
+	}
+	if !isSubject {
+		return ""
+	}
+	return s.plainly(e)
+}
+
+func (s *story) plainly(e *record.Event) string {
+	text := strings.TrimSpace(s.Describe(e))
+	if e.Actor == record.World {
+		return text + "."
+	}
+	return fmt.Sprintf("%s: %s.", e.Actor, text)
+}
+
+func (s *story) tellChange(e *record.Event) string {
+	did := fmt.Sprintf("%s was changed (%s)", e.Name, e.Text)
+	switch {
+	case e.Verb == record.Added:
+		did = e.Name + " was created"
+	case e.Verb == record.Deleted:
+		did = e.Name + " was removed"
+	case s.moves[e.Version] != nil:
+		did = e.Name + " was deleted"
+	}
+	if pass := s.passOf(e); pass != nil {
+		return fmt.Sprintf("%s by the pass of %s that began at %s.", did, e.Actor, pass.At.Stamp())
+	}
+	if action := s.Event(e.Cause); action != nil && action.Type == record.Action && action.At < e.At {
+		return fmt.Sprintf("%s by the %s, once the API server was back.", did, e.Actor)
+	}
+	return fmt.Sprintf("%s by the %s.", did, e.Actor)
+}
+
+func (s *story) tellWake(e *record.Event, isSubject bool) string {
+	from := s.Ancestor(e, record.Reconcile)
+	switch {
+	case isSubject:
+		return s.plainly(e)
+	case e.Reason == record.Backoff:
+		return fmt.Sprintf("It was woken by the end of a backoff of %s, which began when the pass before failed.", e.Wait)
+	case e.Reason == record.Requeue && from != nil:
+		return fmt.Sprintf("It was woken by its requeue timer, which the pass at %s had set for %s.", from.At.Stamp(), e.Wait)
+	case e.Wait > 0:
+		return fmt.Sprintf("It was woken by an event, after waiting %s for any others.", e.Wait)
+	case e.Reason == record.Resync || e.Reason == record.Tick:
+		return "It was woken by " + e.Reason.Waker() + ", which goes by the clock alone."
+	default:
+		return "It was woken by " + e.Reason.Waker() + "."
+	}
+}
+
+func (s *story) tellNews(e *record.Event, isSubject bool) string {
+	event := "The event “" + s.Subject(e) + "”"
+	switch {
+	case e.Type == record.Drop:
+		return event + " reached the cache, but was dropped before it reached " + e.Actor + "."
+	case e.Type == record.Hold:
+		return event + " was held back until the next had been handed over."
+	case e.Type == record.Filter:
+		return event + " was handed over, and " + e.Actor + " filtered it out."
+	case e.Type == record.Lose && e.Reason == record.Down:
+		return event + " was lost, since " + e.Actor + " was down."
+	case e.Type == record.Lose:
+		return event + " was lost, since the watch was broken."
+	case e.Reason == record.Repeated:
+		return event + " had been handed over a second time."
+	case e.Reason == record.Reordered:
+		return event + " had been handed over out of order, after a later one."
+	case e.Reason == record.Listed:
+		return event + " was no news: it came from the list that a restart begins with."
+	case e.Reason == record.Commanded:
+		return e.Actor + " had been told of the edit directly."
+	case isSubject || s.Loop.Trusting:
+		return event + " had been handed to " + e.Actor + "."
+	default:
+		return ""
+	}
+}

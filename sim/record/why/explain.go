@@ -1,0 +1,156 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Explanation answers one question.
+type Explanation struct {
+	Question string `json:"question"`
+	// Links run from the effect back to its causes, or for an absence from the
+	// gap's opening forward.
+	Links []Link `json:"links"`
+}
+
+// Link is one step of an explanation: a whole sentence, and the event it is about.
+type Link struct {
+	At    record.Time `json:"at"`
+	Event record.ID   `json:"event,omitempty"`
+	Text  string      `json:"text"`
+}
+
+// Lane explains a lane's first violation or, if it has none, its slowest recovery.
+func Lane(r *record.Recording, l *record.Lane) []Explanation {
+	s := newStory(r, l)
+	gaps := s.gaps()
+	if len(l.Violations) > 0 {
+		if breach := l.Event(l.Violations[0].Event); breach != nil {
+			return Event(r, l, breach)
+		}
+	}
+	if len(gaps) == 0 {
+		return nil
+	}
+	if last := gaps[len(gaps)-1]; last.open {
+		return s.absence(last)
+	}
+	return s.recovery(slices.MaxFunc(gaps, func(a, b gap) int { return cmp.Compare(a.to-a.from, b.to-b.from) }))
+}
+
+// Event explains an event.
+func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
+	if e.Type == record.Breach && e.Name == record.Converges {
+		return Gap(r, l, e.ID, e.At)
+	}
+	s := newStory(r, l)
+	return []Explanation{{s.question(e), s.chain(e)}}
+}
+
+// Gap explains why the output is off its setpoint at a time, going by the events
+// up to last. It returns nothing if the output is not.
+func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []Explanation {
+	s := newStory(r, until(l, last, at))
+	if gaps := s.gaps(); len(gaps) > 0 && gaps[len(gaps)-1].open {
+		return s.absence(gaps[len(gaps)-1])
+	}
+	return nil
+}
+
+// At explains how things stood at a time: the gap, if there was one, and
+// otherwise the last change to have moved the output.
+func At(r *record.Recording, l *record.Lane, t record.Time) []Explanation {
+	t = min(t, l.End)
+	last := record.ID(sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At > t }))
+	if gap := Gap(r, l, last, t); gap != nil {
+		return gap
+	}
+	output := r.Series(l, r.Output)
+	if e := l.Event(output[output.Index(t)].Cause); e != nil {
+		return Event(r, l, e)
+	}
+	return nil
+}
+
+// Object explains an object's creation and deletion or, given a time short of
+// Never, its last change by then. It reports false if the lane has no such object.
+func Object(r *record.Recording, l *record.Lane, name string, t record.Time) ([]Explanation, bool) {
+	s := newStory(r, l)
+	var changes, moves []*record.Event
+	for i := range l.Events {
+		if e := &l.Events[i]; e.Type == record.Change && e.Name == name && e.At <= t {
+			if changes = append(changes, e); s.moves[e.Version] != nil || s.edits[e.Version] != nil {
+				moves = append(moves, e)
+			}
+		}
+	}
+	if t != record.Never || moves == nil {
+		moves = changes[max(len(changes)-1, 0):]
+	}
+	var answers []Explanation
+	for _, e := range moves[max(len(moves)-2, 0):] {
+		answers = append(answers, Explanation{s.question(e), s.chain(e)})
+	}
+	return answers, slices.ContainsFunc(l.Versions, func(v record.Version) bool { return v.Name == name })
+}
+
+// until returns a lane as if its run had ended at a time, just after an event.
+func until(l *record.Lane, last record.ID, at record.Time) *record.Lane {
+	cut := *l
+	cut.End, cut.MeasuredFrom, cut.Events = at, 0, l.Events[:last]
+	cut.Versions = l.Versions[:sort.Search(len(l.Versions), func(i int) bool { return l.Versions[i].At > at })]
+	cut.Series = make([]record.Series, len(l.Series))
+	for i, s := range l.Series {
+		n := s.Index(at) + 1
+		for n > 1 && s[n-1].Cause > last {
+			n--
+		}
+		cut.Series[i] = s[:n]
+	}
+	return &cut
+}
+
+func (s *story) question(e *record.Event) string {
+	switch e.Type {
+	case record.Breach:
+		return fmt.Sprintf("Why was %s violated at %s?", e.Name, e.At.Stamp())
+	case record.Change:
+		return "What led to " + s.precise(e) + "?"
+	default:
+		return fmt.Sprintf("What led to this, at %s?", e.At.Stamp())
+	}
+}
+
+// precise is like noun, with the time to the millisecond, as in a chain's margin.
+func (s *story) precise(change *record.Event) string {
+	return s.thing(change) + " at " + change.At.Stamp()
+}
+
+// recovery explains a gap that closed: what closed it, and what became of the
+// news meanwhile.
+func (s *story) recovery(g gap) []Explanation {
+	closer := s.Event(s.output[s.output.Index(g.to)].Cause)
+	if edit := s.setpoint[s.setpoint.Index(g.to)]; edit.At == g.to && edit.Cause != 0 {
+		closer = s.Event(edit.Cause)
+	}
+	if closer == nil {
+		return nil
+	}
+	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", g.from.Stamp(), g.to.Stamp(), number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
+	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
+		answers = append(answers, Explanation{"Why not sooner?", s.news(g)})
+	}
+	return answers
+}
+
+// TimeWidth returns the width of the longest of the links' times, as stamps.
+func (x *Explanation) TimeWidth() (width int) {
+	for _, link := range x.Links {
+		width = max(width, len(link.At.Stamp()))
+	}
+	return width
+}
