@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"embed"
+	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -23,11 +24,13 @@ type Design interface {
 type Loop struct {
 	Wakes, Decides string
 	Feedback       Feedback
+	// Period is that of its resync or its rounds, or zero.
+	Period time.Duration
 	// Files are where its code is, for [Source].
 	Files []string
 }
 
-//go:embed openloop.go edge.go level.go watchdog.go cached.go expectations.go names.go ready.go
+//go:embed *.go
 var files embed.FS
 
 // Source returns the text of one of a [Loop]'s files, or "".

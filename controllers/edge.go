@@ -59,5 +59,5 @@ func (d *Edge) Setup(m *manager.Manager, _ api.Sensors) {
 
 // Loop describes the controller.
 func (*Edge) Loop() Loop {
-	return Loop{"on each event", "applies the change", ByEvents, []string{"edge.go"}}
+	return Loop{Wakes: "on each event", Decides: "applies the change", Feedback: ByEvents, Files: []string{"edge.go"}}
 }

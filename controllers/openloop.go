@@ -40,5 +40,5 @@ func (*OpenLoop) Setup(m *manager.Manager, _ api.Sensors) {
 
 // Loop describes the controller.
 func (*OpenLoop) Loop() Loop {
-	return Loop{"when told", "runs the commands, never checks", NoFeedback, []string{"openloop.go"}}
+	return Loop{Wakes: "when told", Decides: "runs the commands, never checks", Files: []string{"openloop.go"}}
 }

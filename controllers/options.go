@@ -87,6 +87,9 @@ func (o *loopOptions) run(m *manager.Manager, sensors api.Sensors, r *level) {
 
 func (o *loopOptions) loop(reads Feedback) Loop {
 	wakes := []string{"on events"}
+	if o.Coalesce > 0 {
+		wakes[0] = decl.FormatDuration(o.Coalesce) + " after an event"
+	}
 	if o.ready {
 		wakes = append(wakes, "on samples")
 	}
@@ -96,5 +99,5 @@ func (o *loopOptions) loop(reads Feedback) Loop {
 	if o.resync > 0 {
 		wakes = append(wakes, "every "+decl.FormatDuration(o.resync))
 	}
-	return Loop{decl.And(wakes), "closes the gap", o.feedback(reads), o.files()}
+	return Loop{Wakes: decl.And(wakes), Decides: "closes the gap", Feedback: o.feedback(reads), Period: o.resync, Files: o.files()}
 }

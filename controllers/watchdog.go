@@ -43,5 +43,8 @@ func (d *Watchdog) Setup(m *manager.Manager, sensors api.Sensors) {
 
 // Loop describes the controller.
 func (d *Watchdog) Loop() Loop {
-	return Loop{"every " + decl.FormatDuration(d.period), "closes the gap", d.feedback(ByLiveReads), append([]string{"watchdog.go"}, d.files()...)}
+	return Loop{
+		Wakes: "every " + decl.FormatDuration(d.period), Decides: "closes the gap", Feedback: d.feedback(ByLiveReads),
+		Period: d.period, Files: append([]string{"watchdog.go"}, d.files()...),
+	}
 }

@@ -1,6 +1,7 @@
 package scenarios_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // cures name, for each lesson, a failure, the one change that removes its
@@ -108,5 +110,37 @@ func TestTheStarterMeetsItsOwnExpect(t *testing.T) {
 	s, err := spec.Parse("starter.yaml", scenarios.Starter(), spec.Options{})
 	if err != nil || !lab.Run(s, record.Off).Passed() {
 		t.Errorf("it does not (%v)", err)
+	}
+}
+
+// chains are, for each lesson, what the explanation of its failure must say, in order.
+var chains = map[string][]string{
+	"open-loop":           {"db-2 was deleted by the user", "watches nothing", "no pass since 41s"},
+	"self-healing":        {"was created by dead-node", "deleted by the node controller", "no heartbeat", "the node of db-2 dies"},
+	"missed-event":        {"replicas 1 → 3", "was dropped before it reached edge", "no pass since 10s"},
+	"duplicate-event":     {"making 4 of 3", "a second time", "arrives twice"},
+	"out-of-order":        {"1 → 5", "held back", "out of order", "db-0 was deleted by edge"},
+	"controller-crash":    {"was lost, since edge-ignore was down", "filtered it out", "the controller crashes"},
+	"double-create":       {"was created by cached", "counted 1 Pod in a cache 2.5s behind, while the store held 3", "requeue timer"},
+	"expectations-expire": {"counted 1 Pod", "did not reach it until 8m30s", "resync", "stalls for 8m"},
+	"coalescing":          {"began at 3.15s", "replicas 3 → 5", "already overruled"},
+	"backoff":             {"backoff of 5m28s", "17 passes in a row had failed", "InternalError, for 6m"},
+	"slow-sensor":         {"counted 1 ready, from a sample 20s old", "of 3 Pods", "woken by a sample"},
+}
+
+func TestEveryLessonsFailureIsExplained(t *testing.T) {
+	for _, name := range scenarios.Names() {
+		r := lab.Run(parse(t, name, spec.Options{Only: []string{cures[name].lane}}), record.Full)
+		r.Name, r.Title, r.Lesson = "", "", "" // the explanation must not lean on these
+		text := fmt.Sprint(why.Lane(r, &r.Lanes[0]))
+		rest, found := text, false
+		for _, want := range chains[name] {
+			if _, rest, found = strings.Cut(rest, want); !found {
+				break
+			}
+		}
+		if !found {
+			t.Errorf("%s: want %q in:\n%s", name, chains[name], text)
+		}
 	}
 }

@@ -25,8 +25,8 @@ func under(pkg string, parents ...string) bool {
 
 // level places a package in the stack. Imports never go up it.
 func level(pkg string) int {
-	stack := []string{"cmd", "plots", "scenarios/lab", "scenarios/spec", "scenarios/internal/catalog", "scenarios", "controllers", "plant", "sim"}
-	return slices.IndexFunc(stack, func(parent string) bool { return under(pkg, parent) })
+	stack := []string{"cmd", "plots", "scenarios", "scenarios/lab", "scenarios/spec", "scenarios/internal/catalog", "scenarios/internal", "controllers", "plant", "sim"}
+	return slices.IndexFunc(stack, func(parent string) bool { return pkg == parent || parent != "scenarios" && under(pkg, parent) })
 }
 
 // forbidden says which rule an import breaks, if any.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 const clean = `title: Café
@@ -228,6 +229,15 @@ func FuzzParse(f *testing.F) {
 		resolved, _ := s.Resolved.MarshalJSON()
 		if _, err := spec.Parse("a.json", resolved, spec.Options{}); err != nil {
 			t.Errorf("the resolved scenario does not read back: %v\n%s", err, resolved)
+		}
+		r := &record.Recording{Scenario: record.JSON{Source: s.Resolved}}
+		for _, l := range s.Lanes {
+			r.Lanes = append(r.Lanes, record.Lane{Name: l.Name})
+		}
+		text, err := spec.Revise(r, spec.Revision{})
+		again, parseErr := spec.Parse("a.yaml", []byte(text), spec.Options{})
+		if err != nil || parseErr != nil || again.Title != s.Title || again.Lesson != s.Lesson || again.Name != s.Name {
+			t.Errorf("the scenario does not survive being saved: %v, %v\n%s", err, parseErr, text)
 		}
 	})
 }

@@ -7,14 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios"
-	"github.com/loopsim/loopsim/scenarios/spec"
 )
-
-type listing struct {
-	Name    string `json:"name"`
-	Title   string `json:"title"`
-	Chapter string `json:"chapter"`
-}
 
 func newList() *cobra.Command {
 	cmd := &cobra.Command{
@@ -27,7 +20,7 @@ func newList() *cobra.Command {
 	var output string
 	addChoice(cmd, &output, "output", "o", "as", "table", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		lessons, err := listLessons()
+		lessons, err := scenarios.List()
 		if err != nil {
 			return err
 		}
@@ -41,20 +34,7 @@ func newList() *cobra.Command {
 	return cmd
 }
 
-func listLessons() ([]listing, error) {
-	var lessons []listing
-	for _, name := range scenarios.Names() {
-		_, data, _ := scenarios.Lesson(name)
-		s, err := spec.Parse(name, data, spec.Options{})
-		if err != nil {
-			return nil, err
-		}
-		lessons = append(lessons, listing{s.Name, s.Title, s.Chapter})
-	}
-	return lessons, nil
-}
-
-func printLessons(p *term.Page, lessons []listing) {
+func printLessons(p *term.Page, lessons []scenarios.Listing) {
 	width := 0
 	for _, l := range lessons {
 		width = max(width, len(l.Name))

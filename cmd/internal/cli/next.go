@@ -28,11 +28,13 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 			command(p, withSettings(same, try.Set), try.Note)
 		}
 	}
-	if !c.trace {
-		command(p, append(same, "--only "+quote(r.Worst().Name), "--trace"), "every event")
+	other := func(name string, flags ...string) []string {
+		return slices.Concat([]string{"loopsim " + name + " " + scenario}, same[1:], flags)
 	}
+	command(p, other("why", "--only "+quote(r.Worst().Name)), "the chain of causes")
+	command(p, other("step"), "event by event")
 	if c.plot.path == "" {
-		command(p, append([]string{"loopsim plot " + scenario}, append(same[1:], "--out slide.png")...), "a figure")
+		command(p, other("plot", "--out slide.png"), "a figure")
 	}
 	if s.Lesson != "" {
 		command(p, []string{"loopsim show " + scenario}, "the lesson")

@@ -53,7 +53,7 @@ standard input.`,
 	}
 	root.SetVersionTemplate("loopsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newRun(), newPlot(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
+	root.AddCommand(newRun(), newStep(), newWhy(), newPlot(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
 	return root
 }
 

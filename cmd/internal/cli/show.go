@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,33 +24,13 @@ func newShow() *cobra.Command {
 			p := term.NewPage(cmd.OutOrStdout())
 			p.Para(0, term.Bold, cmp.Or(s.Title, s.Name))
 			p.Line()
-			printMarkdown(p, cmp.Or(s.Lesson, "This scenario has no lesson text."))
+			for _, line := range term.Markdown(cmp.Or(s.Lesson, "This scenario has no lesson text."), term.Columns) {
+				p.Line(p.Paint(line.Style, line.Text))
+			}
 			p.Line()
 			command(p, []string{"loopsim run " + quote(args[0])}, "run it")
 			command(p, []string{"loopsim new mine.yaml --from " + quote(args[0])}, "make it your own")
 			return p.Flush()
 		},
-	}
-}
-
-// printMarkdown prints Markdown as it was written, which reads well enough,
-// with its headings in bold and any long line wrapped.
-func printMarkdown(p *term.Page, text string) {
-	fenced := false
-	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
-		line = strings.TrimRight(term.Clean(line), " ")
-		body := strings.TrimLeft(line, " ")
-		switch heading := strings.TrimLeft(line, "#"); {
-		case strings.HasPrefix(body, "```"):
-			fenced = !fenced
-		case fenced:
-			p.Line("    ", line)
-		case heading != line && strings.HasPrefix(heading, " "):
-			p.Para(0, term.Bold, heading)
-		case term.Width(line) <= term.Columns:
-			p.Line(line)
-		default:
-			p.Para(min(len(line)-len(body), term.Columns/2), term.Plain, body)
-		}
 	}
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
@@ -19,7 +18,7 @@ func Trace(p *term.Page, r *record.Recording) {
 
 func traceLane(p *term.Page, l *record.Lane) {
 	const maxActor = 16
-	timeWidth, actorWidth := len(stamp(l.End)), 0
+	timeWidth, actorWidth := len(l.End.Fixed()), 0
 	for i := range l.Events {
 		actorWidth = max(actorWidth, min(term.Width(l.Events[i].Actor), maxActor))
 	}
@@ -29,29 +28,15 @@ func traceLane(p *term.Page, l *record.Lane) {
 		if !e.Salient() {
 			continue
 		}
-		text := l.Describe(e)
-		indent := len(text) - len(strings.TrimLeft(text, " "))
-		if e.Type == record.Change && e.Cause != 0 && l.Event(e.Cause).Type == record.Call {
-			indent = 2 // a controller's write is a step of its pass
-		}
+		text, indent := Phrase(l, e)
 		actor := term.Left(term.Shorten(term.Clean(e.Actor), maxActor), actorWidth)
-		lead := p.Paint(term.Dim, term.Right(stamp(e.At), timeWidth)) + "  " + actor + term.Spaces(2+indent)
-		p.Hang(lead, timeWidth+2+actorWidth+2+indent, traceStyle(e), text)
+		lead := p.Paint(term.Dim, term.Right(e.At.Fixed(), timeWidth)) + "  " + actor + term.Spaces(2+indent)
+		p.Hang(lead, timeWidth+2+actorWidth+2+indent, Style(e), text)
 	}
 }
 
-// stamp writes an instant to a tenth of a millisecond, in columns that line up.
-func stamp(t record.Time) string {
-	const grain = record.Time(100 * time.Microsecond)
-	seconds := t % record.Time(time.Minute)
-	fixed := fmt.Sprintf("%d.%04ds", seconds/record.Time(time.Second), seconds%record.Time(time.Second)/grain)
-	if t == seconds {
-		return fixed
-	}
-	return fmt.Sprintf("%s%08s", (t - seconds).Exact(), fixed)
-}
-
-func traceStyle(e *record.Event) term.Style {
+// Style returns how an event is painted in a list of them.
+func Style(e *record.Event) term.Style {
 	switch {
 	case e.Type == record.Action || e.Type == record.Note:
 		return term.Accent
@@ -62,4 +47,14 @@ func traceStyle(e *record.Event) term.Style {
 	default:
 		return term.Plain
 	}
+}
+
+// Phrase returns an event's words, and how far they are indented: the steps of
+// a pass stand under it.
+func Phrase(l *record.Lane, e *record.Event) (text string, indent int) {
+	text = l.Describe(e)
+	if cause := l.Event(e.Cause); strings.HasPrefix(text, " ") || e.Type == record.Change && cause != nil && cause.Type == record.Call {
+		indent = 2
+	}
+	return strings.TrimLeft(text, " "), indent
 }

@@ -18,6 +18,9 @@ import (
 	"syscall"
 )
 
+// ErrExists is why [Create] refuses a name that is taken.
+var ErrExists = errors.New("already exists")
+
 // Replace writes a file, over any that is there.
 func Replace(path string, write func(io.Writer) error) error {
 	target, mode := path, fs.FileMode(0)
@@ -109,7 +112,7 @@ func explain(path string, err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, fs.ErrExist):
-		return fmt.Errorf("%s already exists, and is left as it is: choose another name", path)
+		return fmt.Errorf("%s %w, and is left as it is: choose another name", path, ErrExists)
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
 	}

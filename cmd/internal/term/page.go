@@ -21,6 +21,7 @@ const (
 	Good   Style = "32"
 	Warn   Style = "33"
 	Accent Style = "36"
+	Picked Style = "7"
 )
 
 // Page is text on its way to a writer. Nothing that it prints depends on
@@ -32,17 +33,30 @@ type Page struct {
 
 // NewPage returns a page that prints to w.
 func NewPage(w io.Writer) *Page {
-	f, isFile := w.(*os.File)
-	colour := isFile && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
-	return &Page{out: bufio.NewWriterSize(w, 1<<14), colour: colour}
+	f, _ := w.(*os.File)
+	return &Page{out: bufio.NewWriterSize(w, 1<<14), colour: os.Getenv("NO_COLOR") == "" && IsTerminal(f)}
+}
+
+// IsTerminal reports whether a file, which may be nil, is a terminal that can
+// do more than print lines.
+func IsTerminal(f *os.File) bool {
+	return f != nil && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
+}
+
+// Paint returns a text in the style. The result is not for measuring.
+func (style Style) Paint(s string) string {
+	if style == Plain || s == "" {
+		return s
+	}
+	return "\x1b[" + string(style) + "m" + s + "\x1b[0m"
 }
 
 // Paint returns a text in a style. The result is not for measuring.
 func (p *Page) Paint(style Style, s string) string {
-	if !p.colour || style == Plain || s == "" {
+	if !p.colour {
 		return s
 	}
-	return "\x1b[" + string(style) + "m" + s + "\x1b[0m"
+	return style.Paint(s)
 }
 
 // Line prints clean texts as one line.

@@ -21,6 +21,8 @@ type State struct {
 	Stops []*record.Event
 	// Down is the crash that the controller has yet to restart from, or nil.
 	Down *record.Event
+	// Started is when it last started.
+	Started record.Time
 	// Keys are those that are due or have a timer. Waiting are the events in
 	// line for a controller that has handlers in place of a queue.
 	Keys    []Key
@@ -45,8 +47,8 @@ type Key struct {
 // Work is the current pass, or the last.
 type Work struct {
 	Pass *record.Event
-	// End is its Done, or the Crash that cut it short; nil while it runs.
-	End *record.Event
+	// Finish is its Done, or the Crash that cut it short; nil while it runs.
+	Finish *record.Event
 	// Count is the read that it took its count from.
 	Count *record.Event
 	// Calls are those that it has sent, and Plan all that it will.
@@ -172,11 +174,11 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 		s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Kind == e.Kind && stop.Reason != record.Stalled })
 	case record.Crash:
 		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
-		if s.Pass != nil && s.End == nil {
-			s.End = e
+		if s.Pass != nil && s.Finish == nil {
+			s.Finish = e
 		}
 	case record.Start:
-		s.Down = nil
+		s.Down, s.Started = nil, e.At
 	default:
 	}
 }
@@ -214,7 +216,7 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 			s.Failure = e
 		}
 	case e.Type == record.Done:
-		s.End = e
+		s.Finish = e
 	}
 }
 

@@ -12,13 +12,17 @@ import (
 // of the news, what the controller has done since, and what it is waiting for.
 func (s *story) absence(g gap) []Explanation {
 	have, want := number(s.output.At(s.End)), number(s.setpoint.At(s.End))
-	question := fmt.Sprintf("Why are there %s%s and not %s at %s?", have, s.of(), want, s.End.Stamp())
+	question := fmt.Sprintf("Why is the count %s%s and not %s at %s?", have, s.of(), want, s.End.Stamp())
+	misstep := s.misstep(g.from)
+	if misstep != nil && misstep == s.opener(g) && first(s.during(g), s.own(record.Reconcile)) == nil {
+		return []Explanation{{question, s.chain(misstep)}} // nothing is absent: the controller has only just made the gap
+	}
 	links := s.news(g)
 	if s.actuated.At(s.End) != s.setpoint.At(s.End) {
 		links = slices.Concat(links, s.since(g, links), s.waiting())
 	}
 	answers := []Explanation{{question, append(links, Link{At: s.End, Text: "In short, " + s.whyStuck(g) + "."})}}
-	if misstep := s.misstep(g.from); misstep != nil {
+	if misstep != nil {
 		answers = append(answers, Explanation{s.question(misstep), s.chain(misstep)})
 	}
 	return answers
@@ -113,7 +117,7 @@ func (s *story) since(g gap, said []Link) []Link {
 	}
 	var faults []record.ID
 	n := count(events, s.own(record.Reconcile))
-	links := []Link{s.link(pass, fmt.Sprintf("%s has made %s in that time. This one began at %s.", s.Name, passes(n), pass.At.Stamp()))}
+	links := []Link{s.link(pass, fmt.Sprintf("%s has made %s in that time. The last to matter began at %s.", s.Name, passes(n), pass.At.Stamp()))}
 	links = append(links, s.pass(pass, &faults)...)
 	return append(links, s.faults(faults, said)...)
 }
@@ -140,7 +144,7 @@ func (s *story) waiting() []Link {
 	switch timer := slices.IndexFunc(state.Keys, func(k replay.Key) bool { return k.Timer != nil }); {
 	case state.Down != nil:
 		text = "It is down."
-	case state.Pass != nil && state.End == nil:
+	case state.Pass != nil && state.Finish == nil:
 		text = "A pass is under way."
 	case timer >= 0:
 		t := state.Keys[timer].Timer

@@ -100,8 +100,8 @@ func (s *story) reading(e *record.Event) string {
 	counted := "counted " + record.Plural(int(r.Value), e.Kind)
 	switch {
 	case e.Reason == record.FromSensor:
-		return fmt.Sprintf("counted %s %s in a sample %s old, while %s were %s and %s existed",
-			number(r.Value), e.Name, r.Age, number(r.Truth), e.Name, number(s.actuated.At(e.At)))
+		return fmt.Sprintf("counted %s %s, from a sample %s old; the truth was %s %s of %s",
+			number(r.Value), e.Name, r.Age, number(r.Truth), e.Name, record.Plural(int(s.actuated.At(e.At)), "Pod"))
 	case e.Verb == "get":
 		return fmt.Sprintf("read an old version of %s from its cache", e.Name)
 	case e.Reason == record.FromServer:
@@ -111,7 +111,7 @@ func (s *story) reading(e *record.Event) string {
 	case e.Wait > 0:
 		return fmt.Sprintf("waited %s for its cache, and %s", e.Wait, counted)
 	default:
-		return counted + " in its cache, rightly"
+		return counted + " in its cache, which was right"
 	}
 }
 
@@ -176,6 +176,14 @@ func (s *story) tell(e *record.Event, isSubject bool) string {
 			return fmt.Sprintf("Its %s failed with %s.", e.Verb, e.Error)
 		}
 	case record.Call, record.Done, record.Read:
+	case record.Plant:
+		return tellPlant(e)
+	case record.Sample:
+		return fmt.Sprintf("That sample had been taken at %s.", (e.At - e.Read.Age).Stamp())
+	case record.Crash:
+		return e.Actor + " crashed."
+	case record.WatchOn:
+		return fmt.Sprintf("%s %s.", e.Actor, s.Describe(e))
 	case record.Start:
 		if e.At == 0 {
 			return e.Actor + " was starting, and looks at everything once."
@@ -198,6 +206,21 @@ func (s *story) plainly(e *record.Event) string {
 	return fmt.Sprintf("%s: %s.", e.Actor, text)
 }
 
+func tellPlant(e *record.Event) string {
+	switch {
+	case e.Name == "":
+		return "Then " + e.Text + "."
+	case e.Reason == record.Restarted:
+		return "The kubelet restarted Postgres in " + e.Name + "."
+	case strings.HasPrefix(e.Text, "Postgres") && e.Wait > 0:
+		return fmt.Sprintf("In %s, %s, and its restart waits %s.", e.Name, e.Text, e.Wait)
+	case strings.HasPrefix(e.Text, "Postgres"):
+		return fmt.Sprintf("In %s, %s.", e.Name, e.Text)
+	default:
+		return e.Name + " " + e.Text + "."
+	}
+}
+
 func (s *story) tellChange(e *record.Event) string {
 	did := fmt.Sprintf("%s was changed (%s)", e.Name, e.Text)
 	switch {
@@ -209,7 +232,7 @@ func (s *story) tellChange(e *record.Event) string {
 		did = e.Name + " was deleted"
 	}
 	if pass := s.passOf(e); pass != nil {
-		return fmt.Sprintf("%s by the pass of %s that began at %s.", did, e.Actor, pass.At.Stamp())
+		return fmt.Sprintf("%s by %s, in the pass that began at %s.", did, e.Actor, pass.At.Stamp())
 	}
 	if action := s.Event(e.Cause); action != nil && action.Type == record.Action && action.At < e.At {
 		return fmt.Sprintf("%s by the %s, once the API server was back.", did, e.Actor)
@@ -223,15 +246,15 @@ func (s *story) tellWake(e *record.Event, isSubject bool) string {
 	case isSubject:
 		return s.plainly(e)
 	case e.Reason == record.Backoff:
-		return fmt.Sprintf("It was woken by the end of a backoff of %s, which began when the pass before failed.", e.Wait)
+		return fmt.Sprintf("The pass was woken by the end of a backoff of %s, which began when the pass before failed.", e.Wait)
 	case e.Reason == record.Requeue && from != nil:
-		return fmt.Sprintf("It was woken by its requeue timer, which the pass at %s had set for %s.", from.At.Stamp(), e.Wait)
+		return fmt.Sprintf("The pass was woken by its requeue timer, set for %[2]s by the pass at %[1]s.", from.At.Stamp(), e.Wait)
 	case e.Wait > 0:
-		return fmt.Sprintf("It was woken by an event, after waiting %s for any others.", e.Wait)
+		return fmt.Sprintf("The pass was woken by an event, after waiting %s for any others.", e.Wait)
 	case e.Reason == record.Resync || e.Reason == record.Tick:
-		return "It was woken by " + e.Reason.Waker() + ", which goes by the clock alone."
+		return "The pass was woken by " + e.Reason.Waker() + ", which goes by the clock alone."
 	default:
-		return "It was woken by " + e.Reason.Waker() + "."
+		return "The pass was woken by " + e.Reason.Waker() + "."
 	}
 }
 
@@ -249,15 +272,15 @@ func (s *story) tellNews(e *record.Event, isSubject bool) string {
 	case e.Type == record.Lose:
 		return event + " was lost, since the watch was broken."
 	case e.Reason == record.Repeated:
-		return event + " had been handed over a second time."
+		return event + " was handed over a second time."
 	case e.Reason == record.Reordered:
-		return event + " had been handed over out of order, after a later one."
+		return event + " was handed over out of order, after a later one."
 	case e.Reason == record.Listed:
-		return event + " was no news: it came from the list that a restart begins with."
+		return event + " came from the list that a restart begins with, which says what exists and not what changed."
 	case e.Reason == record.Commanded:
 		return e.Actor + " had been told of the edit directly."
 	case isSubject || s.Loop.Trusting:
-		return event + " had been handed to " + e.Actor + "."
+		return event + " was handed to " + e.Actor + "."
 	default:
 		return ""
 	}

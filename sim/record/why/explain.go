@@ -39,13 +39,23 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 	if last := gaps[len(gaps)-1]; last.open {
 		return s.absence(last)
 	}
+	if misstep := s.misstep(l.MeasuredFrom); misstep != nil && s.metric(actuated+".overshoot") > 0 {
+		// Work that comes too late shows best in the last of it.
+		for later := misstep; later != nil; later = s.misstep(later.At + 1) {
+			misstep = later
+		}
+		links := append(s.chain(misstep), Link{At: misstep.At, Text: "In short, " + s.whyMisstep(misstep) + "."})
+		return []Explanation{{fmt.Sprintf("What led to %s, a move away from the setpoint?", s.precise(misstep)), links}}
+	}
 	return s.recovery(slices.MaxFunc(gaps, func(a, b gap) int { return cmp.Compare(a.to-a.from, b.to-b.from) }))
 }
 
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 	if e.Type == record.Breach && e.Name == record.Converges {
-		return Gap(r, l, e.ID, e.At)
+		counted := *r
+		counted.Output = actuated // which is what that invariant is about, whatever is charted
+		return Gap(&counted, l, e.ID, e.At)
 	}
 	s := newStory(r, l)
 	return []Explanation{{s.question(e), s.chain(e)}}
@@ -153,4 +163,12 @@ func (x *Explanation) TimeWidth() (width int) {
 		width = max(width, len(link.At.Stamp()))
 	}
 	return width
+}
+
+// IsPartOf reports whether another explanation goes through every event that
+// this one does.
+func (x *Explanation) IsPartOf(other Explanation) bool {
+	return !slices.ContainsFunc(x.Links, func(link Link) bool {
+		return link.Event == 0 || !slices.ContainsFunc(other.Links, func(o Link) bool { return o.Event == link.Event })
+	})
 }

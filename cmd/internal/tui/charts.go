@@ -1,0 +1,103 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/cmd/internal/chart"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// laneCharts are the lanes' charts and the time bar. They are drawn once for a
+// run and a layout, and a step only moves the cursor over them.
+type laneCharts struct {
+	*chart.Chart
+	// until is how far they go: to the end, unless a quiz hides the future.
+	until  record.Time
+	left   int
+	lanes  [][]chart.Line
+	axis   []rune
+	labels string
+}
+
+// chartLeft is where a chart's cells begin, after its lane's name and its scale.
+const chartLeft = 16
+
+func newLaneCharts(m *model) *laneCharts {
+	rows := m.layout().chartRows
+	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration), left: chartLeft}
+	c.Chart = chart.New(m.Recording, c.until, rows)
+	c.Stretch(rows)
+	c.Columns = m.width - c.left - 1
+	for _, k := range m.lanes {
+		lines := c.Draw(k.output, k.setpoint, min(k.End, c.until))
+		if len(lines) > rows { // a line beside the setpoint took a spare row
+			lines = slices.Delete(lines, rows/2, rows/2+len(lines)-rows)
+		}
+		c.lanes = append(c.lanes, append(make([]chart.Line, rows-len(lines)), lines...))
+	}
+	c.axis, c.labels = c.Axis()
+	for _, t := range m.scope().disturbances {
+		c.axis[c.Column(t)] = '▲'
+	}
+	for _, t := range m.scope().violations {
+		if t <= c.until {
+			c.axis[c.Column(t)] = '✗'
+		}
+	}
+	return c
+}
+
+// reveal draws the charts again if a quiz now lets more or less of them be seen.
+func (c *laneCharts) reveal(m *model) {
+	if c != nil && c.until != pick(m.quiz.hides(), m.cursor.At, m.Duration) {
+		m.arrange()
+	}
+}
+
+func cursorOver(cell rune) string {
+	switch {
+	case cell == '━':
+		return "●"
+	case chart.IsOutput(cell):
+		return string(cell)
+	default:
+		return "│"
+	}
+}
+
+func (c *laneCharts) draw(m *model, l layout) []string {
+	var rows []string
+	cursor := c.Column(m.cursor.At)
+	for i := range l.charts {
+		lane := pick(l.charts == 1, m.lane, m.scroll+i)
+		for y, line := range c.lanes[lane] {
+			r := newRow(m.width)
+			r.within(c.left-1, func() {
+				if y == 0 {
+					r.add(pick(lane == m.lane, term.Bold, term.Dim), term.Shorten(term.Clean(m.lanes[lane].Name), c.left-2-c.LabelWidth()))
+				}
+				r.to(c.left-1-len(line.Label)).add(term.Dim, line.Label)
+			})
+			cells := line.Cells
+			if cells == nil {
+				cells = slices.Repeat([]rune{' '}, c.Columns)
+			}
+			r.add(term.Dim, "┤").add(term.Plain, string(cells[:cursor]))
+			r.add(term.Accent, cursorOver(cells[cursor])).add(term.Dim, string(cells[cursor+1:]))
+			rows = append(rows, r.String())
+		}
+	}
+	bar := newRow(m.width).to(c.left-1).add(term.Dim, "└")
+	for x, mark := range c.axis {
+		switch {
+		case x == cursor:
+			bar.add(term.Accent, "◆")
+		case mark == '✗':
+			bar.add(term.Bad, "✗")
+		default:
+			bar.add(pick(mark == '▲', term.Plain, term.Dim), string(mark))
+		}
+	}
+	return append(rows, bar.String(), newRow(m.width).to(c.left).add(term.Dim, c.labels).String())
+}

@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// logView is what the log is searched for and filtered by.
+type logView struct {
+	sought, filter string
+	// filtered are each lane's lines that pass the filter.
+	filtered [][]record.ID
+}
+
+func (v *logView) lines(t *take, lane int) []record.ID {
+	if v.filter == "" {
+		return t.lanes[lane].lines
+	}
+	return v.filtered[lane]
+}
+
+func (v *logView) refilter(t *take) {
+	v.filtered = nil
+	for _, k := range t.lanes {
+		if v.filter != "" {
+			v.filtered = append(v.filtered, slices.DeleteFunc(slices.Clone(k.lines), func(id record.ID) bool { return !k.says(id, v.filter) }))
+		}
+	}
+}
+
+// says reports whether an event's line has a text in it, in any letter case.
+func (k *track) says(id record.ID, text string) bool {
+	e := k.Event(id)
+	return strings.Contains(strings.ToLower(e.Actor+" "+k.Describe(e)), strings.ToLower(text))
+}
+
+// linesDone counts the selected lane's lines up to the cursor.
+func (m *model) linesDone() int {
+	n, _ := slices.BinarySearch(m.log.lines(m.take, m.lane), record.ID(m.selected().Position(m.cursor)+1))
+	return n
+}
+
+// current returns the event on the log's last line, or nil.
+func (m *model) current() *record.Event {
+	if done := m.linesDone(); done > 0 {
+		return m.selected().Event(m.log.lines(m.take, m.lane)[done-1])
+	}
+	return nil
+}
+
+func (m *model) drawLog(l layout) []string {
+	k, lines, done := m.selected(), m.log.lines(m.take, m.lane), m.linesDone()
+	title := newRow(m.width).add(term.Dim, "─ log of ").add(term.Plain, k.Name+" ")
+	if m.log.filter != "" {
+		title.add(term.Warn, "with “"+m.log.filter+"” ")
+	}
+	rows, timeWidth := make([]string, 1+l.logRows), len(m.Duration.Fixed())
+	rows[0] = title.rule().String()
+	for i, id := range lines[max(done-l.logRows, 0):done] {
+		e := k.Event(id)
+		text, indent := report.Phrase(k.Lane, e)
+		r := newRow(m.width).add(term.Accent, pick(id == lines[done-1], "▸", " ")).add(term.Dim, term.Right(e.At.Fixed(), timeWidth)+" ")
+		r.within(r.used+10, func() { r.add(term.Dim, pick(e.Actor == k.Name, "", e.Actor)) })
+		rows[1+i] = r.to(r.used+1+indent).add(report.Style(e), text).String()
+	}
+	return rows
+}
+
+func (m *model) askSearch() {
+	m.ask("Search the log for", "", "n and N then go from match to match", plainly(func(text string) error {
+		m.log.sought = text
+		m.search(forward)
+		return nil
+	}))
+}
+
+func (m *model) search(way direction) {
+	if m.log.sought == "" {
+		m.notice = "Press / to search the log."
+		return
+	}
+	k, lines := m.selected(), m.log.lines(m.take, m.lane)
+	for i := m.linesDone() - 1 + int(way); i >= 0 && i < len(lines); i += int(way) {
+		if k.says(lines[i], m.log.sought) {
+			m.goTo(k.Cursor(k.Event(lines[i])))
+			return
+		}
+	}
+	m.notice = "No " + pick(way == forward, "later", "earlier") + " event of " + k.Name + " has “" + m.log.sought + "”."
+}
+
+func (m *model) askFilter() {
+	m.ask("Show only the events with", m.log.filter, "nothing shows them all", plainly(func(text string) error {
+		m.log.filter = text
+		m.log.refilter(m.take)
+		return nil
+	}))
+}

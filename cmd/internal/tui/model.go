@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+// Options say what the stepper opens on.
+type Options struct {
+	// Run is the run to step through, or nil for the list of lessons.
+	Run  *record.Recording
+	Quiz bool
+}
+
+// Run runs the stepper until the user quits. However it ends, the terminal is
+// put back as it was.
+func Run(o Options) error {
+	_, err := tea.NewProgram(newModel(o)).Run()
+	if errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}
+
+// model is the whole state of the stepper.
+type model struct {
+	width, height int
+
+	// take is the run being looked at, and earlier those that undo goes back to.
+	*take
+	earlier []*take
+	cursor  replay.Cursor
+	// lane is the selected lane, which focus shows alone; scroll is the first on screen.
+	lane, scroll int
+	focus        bool
+	chart        *laneCharts
+	log          logView
+
+	player
+	// quiz is nil unless predictions are asked for.
+	quiz    *quiz
+	quizzed bool
+	// dialog, if set, has the keys.
+	dialog dialog
+	// notice is a word about the last key, until the next.
+	notice string
+	// working is the number of the rerun that is awaited, or 0.
+	working, reruns int
+}
+
+// dialog is something that takes the keys for a while.
+type dialog interface {
+	press(*model, tea.KeyPressMsg) tea.Cmd
+	// draw paints over the screen's lines, as much as it needs.
+	draw(m *model, screen []string) []string
+}
+
+// Dialogs that can do more.
+type (
+	scroller interface{ scrollBy(m *model, lines int) }
+	clicker  interface{ click(m *model, y int) tea.Cmd }
+	typist   interface{ insert(text string) }
+)
+
+func newModel(o Options) *model {
+	m := &model{quizzed: o.Quiz, player: player{speed: normalSpeed}}
+	if o.Run == nil {
+		m.pickLesson()
+	} else {
+		m.open(newTake(o.Run))
+	}
+	return m
+}
+
+// open begins on a run, from its start.
+func (m *model) open(t *take) {
+	m.earlier, m.cursor, m.lane, m.scroll, m.focus, m.log = nil, replay.Cursor{}, 0, 0, false, logView{}
+	m.show(t)
+}
+
+// show looks at another take of the same scenario.
+func (m *model) show(t *take) {
+	m.take = t
+	m.lane = min(m.lane, len(t.lanes)-1)
+	if m.cursor.At > t.Duration {
+		m.cursor = replay.After(t.Duration)
+	}
+	if m.quizzed {
+		m.quiz = newQuiz(t.Recording, m.cursor)
+	}
+	m.log.refilter(m.take)
+	m.arrange()
+}
+
+func (m *model) Init() tea.Cmd { return nil }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmd tea.Cmd
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+		m.arrange()
+	case tea.KeyPressMsg:
+		cmd = m.press(msg)
+	case tea.PasteMsg:
+		if t, ok := m.dialog.(typist); ok {
+			t.insert(msg.Content)
+		}
+	case tea.MouseMsg:
+		cmd = m.mouse(msg)
+	case tickMsg:
+		cmd = m.tick(msg)
+	case rerunMsg:
+		m.rerunDone(msg)
+	case writtenMsg:
+		m.written(msg)
+	}
+	if m.quiz != nil && m.take != nil {
+		m.chart.reveal(m)
+	}
+	return m, cmd
+}
+
+func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
+	_, typing := m.dialog.(typist)
+	switch m.notice = ""; {
+	case msg.String() == "ctrl+c" || msg.String() == "q" && (!typing || m.tooSmall()):
+		return tea.Quit
+	case m.tooSmall():
+		return nil
+	case m.dialog != nil:
+		return m.dialog.press(m, msg)
+	}
+	return m.command(msg)
+}
+
+func (m *model) selected() *track { return m.lanes[m.lane] }

@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"sort"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+type direction int
+
+const (
+	back    direction = -1
+	forward direction = +1
+)
+
+// scope returns the marks that the keys go by: the focused lane's, or everyone's.
+func (m *model) scope() *marks {
+	if m.focus {
+		return &m.selected().marks
+	}
+	return &m.marks
+}
+
+// goTo moves the cursor, as far as a quiz allows.
+func (m *model) goTo(c replay.Cursor) {
+	if m.quiz != nil {
+		c = m.quiz.stop(m, c)
+	}
+	m.cursor = c
+}
+
+// neighbour returns the next of some instants from the cursor, once it is over.
+func (m *model) neighbour(times []record.Time, way direction) (replay.Cursor, bool) {
+	i := sort.Search(len(times), func(i int) bool { return times[i] >= m.cursor.At })
+	if way == back {
+		i--
+	} else if i < len(times) && times[i] == m.cursor.At && m.instantIsOver() {
+		i++
+	}
+	if i < 0 || i >= len(times) {
+		return replay.Cursor{}, false
+	}
+	return replay.After(times[i]), true
+}
+
+// instantIsOver reports whether the cursor's instant has nothing more to show.
+func (m *model) instantIsOver() bool {
+	for _, k := range m.shown() {
+		if k.Position(m.cursor) != k.Position(replay.After(m.cursor.At)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *model) step(way direction) {
+	c, ok := m.neighbour(m.scope().steps, way)
+	switch {
+	case ok:
+		m.goTo(c)
+	case way == forward:
+		m.notice = "This is the end. Home goes back to the start."
+	case m.cursor == replay.Cursor{}:
+		m.notice = "This is the start."
+	default:
+		m.cursor = replay.Cursor{}
+	}
+}
+
+func (m *model) jump(times []record.Time, way direction, what string) {
+	if c, ok := m.neighbour(times, way); ok {
+		m.goTo(c)
+	} else {
+		m.notice = "There is no " + pick(way == forward, "later ", "earlier ") + what + "."
+	}
+}
+
+// stepPass goes to the end of a pass, where all that it did can be seen.
+func (m *model) stepPass(way direction) {
+	k := m.selected()
+	for i := k.Position(m.cursor) + pick(way == forward, 0, -2); i >= 0 && i < len(k.Events); i += int(way) {
+		if e := &k.Events[i]; e.Type == record.Done && e.Actor == k.Name {
+			m.goTo(k.Cursor(e))
+			return
+		}
+	}
+	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + " pass."
+}
+
+// stepEvent makes the log's next or previous line its last.
+func (m *model) stepEvent(way direction) {
+	k, lines := m.selected(), m.log.lines(m.take, m.lane)
+	switch i := m.linesDone() - 1 + int(way); {
+	case i >= len(lines):
+		m.notice = "There is no later event in " + k.Name + "."
+	case i >= 0:
+		m.goTo(k.Cursor(k.Event(lines[i])))
+	case m.cursor == replay.Cursor{}:
+		m.notice = "This is the start."
+	default:
+		m.cursor = replay.Cursor{}
+	}
+}
+
+func (m *model) selectLane(way direction) {
+	m.lane = (m.lane + len(m.lanes) + int(way)) % len(m.lanes)
+	m.keepLaneInView()
+}
+
+func (m *model) askTime() {
+	m.ask("Go to the time", "", "such as 10s or 1m30s, up to "+m.Duration.Exact(), plainly(func(text string) error {
+		d, problem := decl.ParseDuration(text)
+		if problem != nil {
+			return problem
+		}
+		m.goTo(replay.After(min(record.Time(d), m.Duration)))
+		return nil
+	}))
+}

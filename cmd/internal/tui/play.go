@@ -1,0 +1,74 @@
+package tui
+
+import (
+	"sort"
+	"strconv"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+const (
+	frame = 50 * time.Millisecond
+	// idleFrames is the longest that the wait between two steps may take to play.
+	idleFrames  = 30
+	normalSpeed = 3
+)
+
+// speeds are simulated seconds to a real one.
+var speeds = []float64{0.01, 0.1, 0.3, 1, 3, 10, 100}
+
+type player struct {
+	playing bool
+	speed   int
+	// spell counts the spells of playing, so that a tick of an earlier one is ignored.
+	spell int
+}
+
+type tickMsg struct{ spell int }
+
+func (p *player) nextFrame() tea.Cmd {
+	msg := tickMsg{p.spell}
+	return tea.Tick(frame, func(time.Time) tea.Msg { return msg })
+}
+
+func (p *player) speedWords() string { return strconv.FormatFloat(speeds[p.speed], 'f', -1, 64) + "×" }
+
+func (m *model) togglePlay(direction) tea.Cmd {
+	if m.playing = !m.playing; !m.playing {
+		return nil
+	}
+	if m.spell++; m.cursor.At == m.Duration {
+		m.cursor = replay.Cursor{}
+	}
+	return m.nextFrame()
+}
+
+func (m *model) changeSpeed(way direction) tea.Cmd {
+	m.speed = min(max(m.speed+int(way), 0), len(speeds)-1)
+	m.notice = "The speed is " + m.speedWords() + "."
+	return nil
+}
+
+// tick plays one frame. Time runs at the chosen speed, but hurries through a
+// long wait, and up to normal speed stops for a frame at every step.
+func (m *model) tick(msg tickMsg) tea.Cmd {
+	if !m.playing || msg.spell != m.spell {
+		return nil
+	}
+	steps, now, speed := m.scope().steps, m.cursor.At, speeds[m.speed]
+	i := min(sort.Search(len(steps), func(i int) bool { return steps[i] > now }), len(steps)-1)
+	wait := steps[i]
+	if i > 0 {
+		wait -= steps[i-1]
+	}
+	to := now + max(record.Time(float64(frame)*speed), record.Time(float64(wait)*max(speed, 1)/idleFrames))
+	m.goTo(replay.After(min(to, steps[min(i+int(max(speed, 1))-1, len(steps)-1)])))
+	if m.playing = m.cursor.At < m.Duration && m.dialog == nil; !m.playing {
+		return nil
+	}
+	return m.nextFrame()
+}

@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+// writtenMsg says how the writing of a file went.
+type writtenMsg struct {
+	path string
+	data []byte
+	err  error
+}
+
+// write makes a file's bytes and writes them, off the main loop.
+func write(path string, put func(string, func(io.Writer) error) error, content func(io.Writer) error) tea.Cmd {
+	return func() tea.Msg {
+		var b bytes.Buffer
+		err := content(&b)
+		if err == nil {
+			err = put(path, from(b.Bytes()))
+		}
+		return writtenMsg{path, b.Bytes(), err}
+	}
+}
+
+func from(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func (m *model) written(msg writtenMsg) {
+	switch {
+	case msg.err == nil:
+		m.notice = "Wrote " + msg.path + "."
+	case !errors.Is(msg.err, safefile.ErrExists):
+		m.notice = msg.err.Error()
+	default:
+		m.playing = false
+		m.dialog = &confirm{[]term.Line{{Style: term.Warn, Text: msg.path + " exists. Overwrite it?"}}, "y overwrite|n keep", func(key string) tea.Cmd {
+			if !strings.EqualFold(key, "y") {
+				m.notice = msg.path + " is left as it was."
+				return nil
+			}
+			return write(msg.path, safefile.Replace, from(msg.data))
+		}}
+	}
+}
+
+// fileName makes a name for a file in the current folder from the scenario's,
+// which a stranger may have chosen.
+func (m *model) fileName(suffix string) string {
+	return strings.TrimLeft(strings.Map(func(r rune) rune { return pick(strings.ContainsRune(`/\: `, r), '-', r) }, term.Clean(m.Name)), ".") + suffix
+}
+
+func (m *model) askSave() {
+	if m.busy() {
+		return
+	}
+	m.ask("Save the experiment as", m.fileName("-what-if.yaml"), "`loopsim run` on it gives this run again.", func(path string) (tea.Cmd, error) {
+		if path == "" {
+			return nil, errors.New("give a file's name, or press Esc")
+		}
+		text, err := spec.Revise(m.Recording, spec.Revision{})
+		if err != nil {
+			return nil, err
+		}
+		return write(path, safefile.Create, from([]byte(text))), nil
+	})
+}
+
+func (m *model) askExport() {
+	m.ask("Export the figure up to "+m.cursor.At.Stamp()+" as", m.fileName(".png"), "png, svg, pdf or gif", func(path string) (tea.Cmd, error) {
+		o, run := plots.Defaults(), *m.Recording
+		o.Format = plots.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+		if o.Format == plots.HTML || o.Check() != nil {
+			return nil, fmt.Errorf("%q does not end in .png, .svg, .pdf or .gif", path)
+		}
+		if m.cursor != replay.After(m.Duration) {
+			o.Until = m.cursor.At
+		}
+		if m.focus {
+			run.Lanes = run.Lanes[m.lane : m.lane+1]
+		}
+		return write(path, safefile.Create, func(w io.Writer) error {
+			files, err := plots.Draw([]*record.Recording{&run}, o)
+			if err != nil {
+				return err
+			}
+			return files[0](w)
+		}), nil
+	})
+}

@@ -1,0 +1,181 @@
+package tui
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/loopsim/loopsim/scenarios"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected screens")
+
+func TestScreens(t *testing.T) {
+	for _, c := range []struct {
+		file, lesson, keys string
+		width, height      int
+	}{
+		{"missed-event-80x24", "missed-event", "right right right", 80, 24},
+		{"double-create-80x24", "double-create", "v", 80, 24},
+		{"double-create-160x50", "double-create", "v r r r", 160, 50},
+		{"backoff-focus-160x50", "backoff", "f d d", 160, 50},
+		{"why-80x24", "double-create", "v w", 80, 24},
+		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
+	} {
+		got, path := sit(t, Options{Run: runOf(t, c.lesson)}, c.width, c.height).keys(c.keys).look(), "testdata/"+c.file+".txt"
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want, _ := os.ReadFile(path); string(want) != got {
+			t.Errorf("%s (-want +got); if that is meant, use -update:\n%s", path, cmp.Diff(string(want), got))
+		}
+	}
+}
+
+func TestTheDocsShowTheRealScreens(t *testing.T) {
+	for page, file := range map[string]string{"README.md": "double-create-80x24", "docs/stepper.md": "missed-event-80x24"} {
+		text, _ := os.ReadFile("../../../" + page)
+		if screen, err := os.ReadFile("testdata/" + file + ".txt"); err != nil || !strings.Contains(string(text), string(screen)) {
+			t.Errorf("%s does not show testdata/%s.txt as it is now (%v)", page, file, err)
+		}
+	}
+}
+
+// Every press changes the screen, and going back retraces the same screens.
+func TestForwardThenBack(t *testing.T) {
+	for _, lesson := range scenarios.Names() {
+		for _, keys := range [][2]string{{"right", "left"}, {"pgdown", "pgup"}, {"down", "up"}} {
+			u := start(t, lesson)
+			screens := []string{u.look()}
+			for u.keys(keys[0]); u.notice == "" && len(screens) < 120; u.keys(keys[0]) {
+				if screens = append(screens, u.look()); screens[len(screens)-1] == screens[len(screens)-2] {
+					t.Fatalf("%s: %s changed nothing:\n%s", lesson, keys[0], u.look())
+				}
+			}
+			if u.notice == "" {
+				u.keys(keys[1])
+			}
+			for _, want := range slices.Backward(screens[:len(screens)-1]) {
+				if got := u.keys(keys[1]).look(); got != want || len(screens) < 4 {
+					t.Fatalf("%s: %s, of %d steps (-forward +back):\n%s", lesson, keys[1], len(screens), cmp.Diff(want, got))
+				}
+			}
+		}
+	}
+}
+
+func TestBeliefStandsBesideTruth(t *testing.T) {
+	start(t, "missed-event").keys("g").enter("30s").
+		sees(`^spec +3 ≠ it thinks 1 +3 ≠ it thinks 1 `, `^truth +1, 2 short`, `^queue +empty +empty +resync 30s +resync 30s`)
+	u := start(t, "backoff").keys("g").enter("8m").sees(`^queue +backoff 3m6s`, `^decided +create 2`, `^called +create: InternalError`)
+	u.keys("g").enter("9m").sees(`^queue +backoff 2m6s`)
+	start(t, "controller-crash").keys("g").enter("25s").sees(`^believes +nothing: it is down`, `^queue +down; restarts in 15s`)
+	start(t, "expectations-expire").keys("g").enter("2m").sees(`^in flight 6; the watch is stalled`, `^decided +to hold back +create 2`)
+	start(t, "coalescing").keys("g").enter("2s").sees(`^queue +\d+ events +a pass is due +coalesce 1.05s`)
+}
+
+func TestOtherKeys(t *testing.T) {
+	u := start(t, "controller-crash")
+	u.keys("d").sees(`10.0000s of`).keys("d").sees(`20.0000s of`).keys("d").sees(`no later disturbance`)
+	u.keys("v").sees(`40.01\d+s of`, `edge-replay ✗`).keys("D").sees(`20.0000s of`)
+	u.keys("tab tab r").sees(`log of level`, `^called +.* 2 creates`).keys("r R").sees(`^decided .* create 2$`)
+	u.keys("f").misses("edge-ignore").keys("esc").sees("edge-ignore")
+	u.keys("home /").enter("READY").sees(`^▸.*kubelet .*: Ready`).keys("N").sees(`No earlier event`)
+	u.keys("end &").enter("creates pod").sees(`with “creates pod”`).misses("reconciles").keys("esc").sees("reconciles")
+	u.keys("g").enter("90").sees(`90 has no unit`).keys("esc").sees(`2m00.0000s of`, `^level: reached 4 after 20s`)
+	u.keys("s").sees(`controllers/level.go`, `func \(r \*level\) Reconcile`).keys("esc t").sees(`^The question`)
+	u.keys("esc ?").sees(`by single event`).keys("end").sees(`The mouse`).keys("pgdown").sees(`log of level`)
+	for _, key := range []tea.KeyPressMsg{keyPress("q"), {Code: 'c', Mod: tea.ModCtrl}} {
+		if _, cmd := u.Update(key); cmd == nil || cmd() != (tea.QuitMsg{}) {
+			t.Errorf("%s does not quit", key)
+		}
+	}
+}
+
+func TestMoreLanesScrollAndTheWindowCanChange(t *testing.T) {
+	u := start(t, "double-create").sees(`1 of 5›.*names`).misses("read-y")
+	u.keys("tab tab tab tab").sees(`‹5 of 5.*▸read-your-writes`).misses("cached")
+	u.send(tea.WindowSizeMsg{Width: 40, Height: 10})
+	u.sees(`too small`).keys("right").send(tea.WindowSizeMsg{Width: 160, Height: 50})
+	u.sees(`cached .* level .*▸read-your-writes`, `● db-0 Ready`)
+}
+
+func TestTheMouse(t *testing.T) {
+	u := start(t, "missed-event")
+	l := u.layout()
+	u.send(tea.MouseWheelMsg{Button: tea.MouseWheelDown})
+	u.sees(`10.0000s of`).send(tea.MouseClickMsg{X: 50, Y: 3, Button: tea.MouseLeft})
+	u.sees(`▸level `).send(tea.MouseClickMsg{X: chartLeft + u.chart.Columns/2, Y: l.noteTop - 2, Button: tea.MouseLeft})
+	u.sees(`1m2\d\.\d+s of`).send(tea.MouseClickMsg{X: 20, Y: l.logTop + 1, Button: tea.MouseLeft})
+	u.sees(`1m05\.\d+s of`)
+}
+
+func TestPlayingSkipsIdleTime(t *testing.T) {
+	frames := func(keys string) (n int) {
+		u := start(t, "backoff").keys(keys)
+		for ; u.playing; n++ {
+			u.Update(tickMsg{u.spell})
+		}
+		u.sees(`14m00.0000s of`)
+		return n
+	}
+	// Fourteen minutes would be 16,800 frames.
+	if normal, fast := frames("space"), frames("+ + space"); normal > 16_800/10 || fast > normal/4 {
+		t.Errorf("%d frames, and %d at ten times the speed", normal, fast)
+	}
+	u := start(t, "backoff").keys("space").sees(`▶ 1×`)
+	stale := tickMsg{u.spell}
+	if _, cmd := u.keys("space space").Update(stale); cmd != nil {
+		t.Error("a tick from before a pause was played, which would double the speed")
+	}
+}
+
+func TestWithNoScenarioItOpensOnTheLessons(t *testing.T) {
+	sit(t, Options{}, 80, 24).sees(`pick a lesson`).keys("esc").choose("backoff").sees(`^The dependency is back`, `▸default`)
+}
+
+func TestQuiz(t *testing.T) {
+	u := sit(t, Options{Run: runOf(t, "missed-event"), Quiz: true}, 80, 24).misses("┏").misses("✗")
+	u.keys("end").sees(`10.0000s of`, `How many Pods will edge end with\?`).misses("┏")
+	u.enter("three").sees(`not a number`).keys("esc").sees(`^It is 1\.`, `never reached it`)
+	u.keys("enter").enter("3").sees(`^Not 3: 1\.`).keys("enter").enter("3").sees(`^Right: 3\.`)
+	u.keys("enter").enter("3").keys("enter").sees(`2 of 4 right`).keys("tab tab tab end").sees(`3m00.0000s of`, "┏")
+
+	sit(t, Options{Run: runOf(t, "double-create"), Quiz: true}, 80, 24).keys("end").sees(`cached have at its peak`).enter("8").sees(`^Right: 8`)
+	sit(t, Options{Run: runOf(t, "backoff"), Quiz: true}, 80, 24).keys("end").sees(`How long will default`).enter("11m").sees(`^Right: 10m56s`)
+}
+
+// Whatever is pressed, at whatever size, the screen fits and a stranger's
+// control characters never reach it.
+func TestAnyKeysAtAnySize(t *testing.T) {
+	hostile := runOf(t, `{title: "\e[2J\e]0;x\a 日本語", name: "../\e", lesson: "# \e[31m\n\tx", duration: 1m, api: {watchDelay: 2s},
+controllers: [{type: cached, name: "長い長い長い長い長い長い長い長い名前"}, edge, watchdog, open-loop, level],
+timeline: [{at: 0s, set: {replicas: 30}, note: "\e[1m\x9b\r\n`+strings.Repeat("long ", 60)+`"}, {at: 9s, crashController: {for: forever}}]}`)
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	keys := strings.Fields("right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
+	rapid.Check(t, func(r *rapid.T) {
+		u := sit(t, Options{Run: hostile, Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
+		for range 25 {
+			size := tea.WindowSizeMsg{Width: rapid.IntRange(1, 220).Draw(r, "width"), Height: rapid.IntRange(1, 70).Draw(r, "height")}
+			switch rapid.IntRange(0, 9).Draw(r, "what") {
+			case 0:
+				u.send(size)
+			case 1:
+				u.send(tea.MouseClickMsg{X: size.Width, Y: size.Height, Button: tea.MouseLeft})
+			default:
+				u.keys(rapid.SampledFrom(keys).Draw(r, "key"))
+			}
+			u.look()
+		}
+	})
+}

@@ -1,0 +1,197 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+const (
+	leastWidth, leastHeight = 60, 22
+	// gutter is the width of the labels left of the lanes.
+	gutter         = 10
+	leastLaneWidth = 17
+	noteRows       = 2
+)
+
+// layout is how the screen is shared out. It depends on the window and the
+// run, and never on the cursor, so nothing jumps as one steps.
+type layout struct {
+	lanes, laneWidth int
+	// podRows and flightRows list Pods and events one by one, if there is room.
+	podRows, flightRows int
+	// charts is how many lanes are charted, each chartRows high.
+	charts, chartRows                  int
+	chartTop, noteTop, logTop, logRows int
+}
+
+func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
+
+func (m *model) layout() layout {
+	const laneRows, axisRows, leastLog = 10, 2, 3
+	l := layout{lanes: min(len(m.lanes), (m.width-gutter)/leastLaneWidth), podRows: 1, flightRows: 1, charts: 1, chartRows: 3}
+	if m.focus {
+		l.lanes = 1
+	}
+	l.laneWidth = (m.width - gutter) / l.lanes
+	spare := m.height - (1 + laneRows + l.chartRows + axisRows + noteRows + 1 + leastLog + 1)
+	if spare > 0 {
+		l.chartRows, spare = 4, spare-1
+	}
+	if l.laneWidth >= 28 && spare >= 10 {
+		l.podRows, l.flightRows = min(spare/3, 10), min(spare/8, 4)
+		spare -= l.podRows + l.flightRows - 2
+	}
+	if l.lanes > 1 && spare-3 >= 3*l.lanes-l.chartRows {
+		l.charts, l.chartRows = l.lanes, min((spare-3+l.chartRows)/l.lanes, 5)
+	} else {
+		l.chartRows += min(max(spare, 0)/3, 5)
+	}
+	l.chartTop = 1 + laneRows + l.podRows + l.flightRows - 2
+	l.noteTop = l.chartTop + l.charts*l.chartRows + axisRows
+	l.logTop = l.noteTop + noteRows
+	l.logRows = m.height - l.logTop - 2
+	return l
+}
+
+// arrange works out again whatever depends on the layout.
+func (m *model) arrange() {
+	if m.take != nil && !m.tooSmall() {
+		m.keepLaneInView()
+		m.chart = newLaneCharts(m)
+	}
+}
+
+func (m *model) keepLaneInView() {
+	lanes := m.layout().lanes
+	m.scroll = min(max(m.scroll, m.lane-lanes+1), m.lane, len(m.lanes)-lanes)
+}
+
+// shown returns the lanes that stepping is about.
+func (m *model) shown() []*track {
+	if m.focus {
+		return m.lanes[m.lane : m.lane+1]
+	}
+	return m.lanes
+}
+
+func (m *model) View() tea.View {
+	v := tea.NewView(strings.Join(m.screen(), "\n"))
+	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
+	return v
+}
+
+func (m *model) screen() []string {
+	if m.tooSmall() {
+		if m.width == 0 {
+			return nil
+		}
+		return term.Wrap(fmt.Sprintf("The window is too small: loopsim needs %dx%d, and has %dx%d. Enlarge it, or press q.",
+			leastWidth, leastHeight, m.width, m.height), m.width)
+	}
+	screen := make([]string, m.height)
+	if m.take != nil {
+		screen = m.stepper()
+	}
+	if m.dialog != nil {
+		return m.dialog.draw(m, screen)
+	}
+	return screen
+}
+
+func (m *model) stepper() []string {
+	l := m.layout()
+	states := make([]replay.State, l.lanes)
+	for i := range states {
+		states[i] = m.lanes[m.scroll+i].Seek(m.cursor)
+	}
+	screen := append([]string{m.header()}, m.drawLanes(l, states)...)
+	screen = append(screen, m.chart.draw(m, l)...)
+	screen = append(screen, m.note(&states[m.lane-m.scroll])...)
+	screen = append(screen, m.drawLog(l)...)
+	return append(screen, m.footer())
+}
+
+func (m *model) header() string {
+	status := m.cursor.At.Fixed() + " of " + m.Duration.Exact()
+	if m.playing {
+		status = "▶ " + m.speedWords() + "  " + status
+	}
+	var tags string
+	if n := len(m.earlier); n > 0 {
+		tags += "  [" + record.Plural(n, "change") + "]"
+	}
+	if m.quiz != nil {
+		tags += "  [" + m.quiz.score() + "]"
+	}
+	r := newRow(m.width)
+	r.within(m.width-term.Width(status+tags)-2, func() { r.add(term.Bold, cmp.Or(m.Title, m.Name)) })
+	return r.add(term.Warn, tags).add(term.Plain, "  ").add(term.Accent, status).String()
+}
+
+// note is the scenario's word on this moment or, at the end, the lane's own.
+func (m *model) note(s *replay.State) []string {
+	k, style := m.selected(), term.Accent
+	text := "Nothing has happened yet. Press → to step."
+	switch {
+	case m.cursor.At >= k.End && s.Position == len(k.Events):
+		text, style = k.Name+": "+k.Summary.String()+".", pick(k.Summary.Failed, term.Bad, term.Good)
+	case s.Entry != nil:
+		text = s.Entry.At.Clock() + ": " + m.entriesAt(k, s.Entry)
+	case s.Position > 0:
+		text = "Nothing has disturbed it yet."
+	}
+	lines, rows := term.Wrap(text, m.width), make([]string, noteRows)
+	for i := range min(len(lines), noteRows) {
+		rows[i] = newRow(m.width).add(style, pick(i == noteRows-1, strings.Join(lines[i:], " "), lines[i])).String()
+	}
+	return rows
+}
+
+// entriesAt words the timeline entries of one instant, up to the last: their
+// notes if they have any, since the log has the rest.
+func (m *model) entriesAt(k *track, last *record.Event) string {
+	var actions, notes []string
+	for i := k.Position(replay.Cursor{At: last.At}); i < int(last.ID); i++ {
+		if e := &k.Events[i]; e.Entry > 0 {
+			if entry := m.Timeline[e.Entry-1]; entry.Note != "" {
+				notes = append(notes, entry.Note)
+			} else {
+				actions = append(actions, entry.What)
+			}
+		}
+	}
+	return cmp.Or(strings.Join(notes, " "), strings.Join(actions, "; "))
+}
+
+func (m *model) footer() string {
+	r := newRow(m.width)
+	switch {
+	case m.notice != "":
+		return r.add(term.Warn, m.notice).String()
+	case m.working != 0:
+		return r.add(term.Warn, "Running it again… The keys still work.").String()
+	}
+	hints := "→ step|Space play|Tab lane|w why|i inject|t lesson|"
+	if m.width >= 130 {
+		hints = "→ ← step|↓ ↑ event|Space play|Tab lane|f focus|w why|o objects|s source|i inject|c change|t lesson|"
+	} else if m.width < term.Columns {
+		hints = "→ step|w why|i inject|"
+	}
+	return hint(r, hints+"? help|q quit").String()
+}
+
+// hint writes keys with what they do, as "key does|key does".
+func hint(r *row, hints string) *row {
+	for h := range strings.SplitSeq(hints, "|") {
+		i := strings.LastIndexByte(h, ' ')
+		r.add(term.Bold, h[:i]).add(term.Dim, h[i:]+"  ")
+	}
+	return r
+}

@@ -1,0 +1,176 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+// rerunMsg brings a run that was started with a number.
+type rerunMsg struct {
+	number int
+	take   *take
+	// fresh marks another scenario altogether.
+	fresh bool
+}
+
+// rerun runs a scenario off the main loop, so the keys go on working.
+func (m *model) rerun(s *spec.Scenario, change string) tea.Cmd {
+	m.reruns++
+	m.working = m.reruns
+	number := m.reruns
+	return func() tea.Msg {
+		t := newTake(lab.Run(s, record.Full))
+		t.change = change
+		return rerunMsg{number, t, change == ""}
+	}
+}
+
+func (m *model) rerunDone(msg rerunMsg) {
+	if msg.number != m.working { // it was undone, or overtaken
+		return
+	}
+	if m.working = 0; msg.fresh {
+		m.dialog = nil
+		m.open(msg.take)
+		return
+	}
+	m.earlier = append(m.earlier, m.take)
+	m.show(msg.take)
+	m.notice = msg.take.change + " u undoes it."
+}
+
+// revise starts a run of the scenario with a change.
+func (m *model) revise(change spec.Revision, describe func(*spec.Scenario) string) (tea.Cmd, error) {
+	text, err := spec.Revise(m.Recording, change)
+	if err != nil {
+		return nil, err
+	}
+	s, err := spec.Parse(m.Name, []byte(text), spec.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return m.rerun(s, describe(s)), nil
+}
+
+// busy refuses a second what-if while the first, which it would build on, runs.
+func (m *model) busy() bool {
+	if m.working != 0 {
+		m.notice = "The last change is still running. u cancels it."
+	}
+	return m.working != 0
+}
+
+func (m *model) undo() {
+	switch last := len(m.earlier) - 1; {
+	case m.working != 0:
+		m.working, m.notice = 0, "Cancelled."
+	case last < 0:
+		m.notice = "There is nothing to undo."
+	default:
+		m.notice = "Undone: " + m.change
+		t := m.earlier[last]
+		m.earlier = m.earlier[:last]
+		m.show(t)
+	}
+}
+
+// justAfter returns the roundest time after the cursor that no event precedes.
+// An entry comes first in its instant, so it may share the next event's.
+func (m *model) justAfter() record.Time {
+	now, next := m.cursor.At, m.nextEvent(m.cursor.At)
+	grain := record.Time(time.Millisecond)
+	for grain > 1 && now-now%grain+grain > next {
+		grain /= 10
+	}
+	return now - now%grain + grain
+}
+
+func (m *model) pickAction() {
+	if m.busy() {
+		return
+	}
+	if m.cursor.At >= m.Duration {
+		m.notice = "The run is over: go back to inject something."
+		return
+	}
+	at := m.justAfter()
+	u := &menu{title: "Inject at " + at.Exact() + ", in every lane"}
+	for _, t := range spec.Flatten(spec.Outline()) {
+		if t.Example == "" {
+			continue
+		}
+		u.items = append(u.items, item{label: t.Name, detail: t.Doc, about: t.Doc, style: term.Dim, choose: func() tea.Cmd {
+			m.askAction(t, at)
+			return nil
+		}})
+	}
+	m.dialog = u
+}
+
+func (m *model) askAction(action spec.Topic, at record.Time) {
+	var keys []string
+	for _, option := range action.Topics {
+		keys = append(keys, option.Name)
+	}
+	suggestion := strings.Trim(action.Example, "{}")
+	m.ask(action.Name+" at "+at.Exact(), suggestion, "Enter runs it. It takes "+strings.Join(keys, ", ")+".", func(text string) (tea.Cmd, error) {
+		if strings.Contains(text, ":") && !strings.HasPrefix(text, "{") {
+			text = "{" + text + "}"
+		} else if len(keys) == 1 && text != "" && !strings.Contains(text, ":") {
+			text = "{" + keys[0] + ": " + text + "}"
+		}
+		return m.revise(spec.Revision{Action: action.Name, Options: text, At: at}, func(s *spec.Scenario) string {
+			return fmt.Sprintf("At %s %s.", at.Exact(), s.Timeline[len(s.Timeline)-1].Action.Describe())
+		})
+	})
+}
+
+func (m *model) pickSetting() {
+	if m.busy() {
+		return
+	}
+	settings, err := spec.Settings(m.Recording, m.selected().Lane)
+	if err != nil {
+		m.notice = complaint(err)
+		return
+	}
+	u := &menu{title: "Change an option of " + m.selected().Name + ", or a delay"}
+	for _, s := range settings {
+		u.items = append(u.items, item{label: s.Path, detail: cmp.Or(s.Value, "-"), about: s.Topic.Doc, choose: func() tea.Cmd {
+			m.ask(s.Path, s.Value, s.Topic.Facts(), func(text string) (tea.Cmd, error) {
+				if m.cursor != (replay.Cursor{}) { // the events of this instant may be other ones
+					m.cursor = replay.After(m.cursor.At)
+				}
+				return m.revise(spec.Revision{Set: s.Path + "=" + text}, func(*spec.Scenario) string { return s.Path + " is " + text + "." })
+			})
+			return nil
+		}})
+	}
+	m.dialog = u
+}
+
+func (m *model) pickLesson() {
+	lessons, err := scenarios.List()
+	if err != nil {
+		panic(err) // they are compiled in, and tested
+	}
+	u := &menu{title: "loopsim: pick a lesson"}
+	for _, l := range lessons {
+		u.items = append(u.items, item{label: l.Name, detail: l.Title, about: "Chapter: " + l.Chapter, choose: func() tea.Cmd {
+			s, _ := scenarios.Parse(l.Name) // List has just parsed it
+			return m.rerun(s, "")
+		}})
+	}
+	m.dialog = u
+}

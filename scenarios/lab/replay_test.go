@@ -1,0 +1,73 @@
+package lab_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+// The replay sees only the events. The signals and the reads come from the
+// running model by another way, so each is a check on the other.
+func TestAReplayAgreesWithTheModel(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := draw(t)
+		r := run(t, d.String())
+		for i := range r.Lanes {
+			l := &r.Lanes[i]
+			play := replay.New(l)
+			for j := range l.Events {
+				e := &l.Events[j]
+				if s := play.Seek(play.Cursor(e)); e.Type == record.Read && e.Reason == record.FromCache && !slices.Equal(versionsOf(s.Cache, e.Kind), e.Read.Versions) {
+					t.Fatalf("%s read %v at event %d, and the replayed cache has %v\n%s", l.Name, e.Read.Versions, e.ID, versionsOf(s.Cache, e.Kind), d)
+				}
+				s := play.Seek(replay.After(e.At))
+				active := slices.DeleteFunc(s.Store, func(v *record.Version) bool { return v.Owner == 0 || v.Terminating })
+				depth := len(s.Waiting) + len(slices.DeleteFunc(s.Keys, func(k replay.Key) bool { return !k.Due }))
+				if float64(len(active)) != r.Series(l, "replicas").At(e.At) || float64(depth) != r.Series(l, "queueDepth").At(e.At) {
+					t.Fatalf("%s at %s: the replay has %d Pods and %d queued\n%s", l.Name, e.At.Exact(), len(active), depth, d)
+				}
+			}
+		}
+	})
+}
+
+func versionsOf(objects []*record.Version, kind string) (versions []int64) {
+	for _, v := range objects {
+		if v.Kind == kind {
+			versions = append(versions, v.ResourceVersion)
+		}
+	}
+	return versions
+}
+
+func TestAnythingCanBeAskedWhy(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := draw(t)
+		r := run(t, d.String(), "signal="+oneOf(t, "signal", "replicas", "replicas", "ready", "serving", "seen"))
+		for i := range r.Lanes {
+			l := &r.Lanes[i]
+			answers := why.Lane(r, l)
+			if l.Summary.Failed && answers == nil {
+				t.Fatalf("%s failed, and there is no explanation\n%s", l.Name, d)
+			}
+			for range 10 {
+				e := &l.Events[rapid.IntRange(0, len(l.Events)-1).Draw(t, "event")]
+				answers = slices.Concat(answers, why.Event(r, l, e), why.Gap(r, l, e.ID, e.At), why.At(r, l, e.At+1))
+			}
+			for _, x := range answers {
+				broken := func(k why.Link) bool {
+					return len(k.Text) < 10 || strings.Contains(k.Text, "%!") || !strings.HasSuffix(k.Text, ".")
+				}
+				if len(x.Links) == 0 || slices.ContainsFunc(x.Links, broken) {
+					t.Fatalf("%s: %+v\n%s", l.Name, x, d)
+				}
+			}
+		}
+	})
+}
