@@ -159,9 +159,6 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 	hostile := runOf(t, `{title: "\e[2J\e]0;x\a 日本語", name: "../\e", lesson: "# \e[31m\n\tx", duration: 1m, api: {watchDelay: 2s},
 controllers: [{type: cached, name: "長い長い長い長い長い長い長い長い名前"}, edge, watchdog, open-loop, level],
 timeline: [{at: 0s, set: {replicas: 30}, note: "\e[1m\x9b\r\n`+strings.Repeat("long ", 60)+`"}, {at: 9s, crashController: {for: forever}}]}`)
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		t.Fatal(err)
-	}
 	keys := strings.Fields("right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
 	rapid.Check(t, func(r *rapid.T) {
 		u := sit(t, Options{Run: hostile, Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
