@@ -26,9 +26,28 @@ func (p *panel) outcome(l *record.Lane) string {
 		return "never settles"
 	case settling == 0:
 		return "stays on target"
+	case p.disturbedAgain(l):
+		return "ends on target"
 	default:
 		return "settles in " + record.FromSeconds(float64(settling)).String()
 	}
+}
+
+// disturbedAgain reports whether a lane that settles had closed one gap when a
+// later disturbance opened another. Its settling time then spans them all, and
+// says more of the timeline than of the controller.
+func (p *panel) disturbedAgain(l *record.Lane) bool {
+	output, setpoint := p.run.Series(l, p.signal.Name), p.run.Series(l, p.signal.Setpoint)
+	apart := func(t record.Time) bool { return output.At(t) != setpoint.At(t) }
+	settled := l.MeasuredFrom + record.FromSeconds(float64(p.metric(l, p.signal.Name, "settlingTime")))
+	for i := len(l.Events) - 1; i >= 0; i-- {
+		if e := &l.Events[i]; e.Type == record.Action && e.At > l.MeasuredFrom && e.At < settled && !apart(e.At-1) {
+			return slices.ContainsFunc(record.Stretches(l.End, apart, output, setpoint), func(gap stretch) bool {
+				return gap.To > l.MeasuredFrom && gap.To < e.At
+			})
+		}
+	}
+	return false
 }
 
 func (p *panel) labelsWidth(rows int) (width float64) {
@@ -136,11 +155,20 @@ func (p *panel) annotate(setpoint curve) {
 	if believer == nil {
 		return
 	}
+	// A label beside a belief that runs under a solid line would seem to name that line.
+	lines := make([]scene.Mark, len(p.strands))
+	for i, s := range p.strands {
+		lines[i] = scene.Mark{Path: s.path, Ink: scene.Ink{Width: p.lineWidth}}
+	}
 	st.Color = p.look(believer.Lane).Color
 	for _, text := range []string{"what " + believer.Name + " believed", "believed"} {
 		for _, c := range beliefs {
+			var flanks, near, far []scene.Spot
+			for _, part := range c.clearOf(lines) {
+				flanks, near, far = append(flanks, part.flanks()...), append(near, part.spots(st.Size/2+10)...), append(far, part.spots(reach)...)
+			}
 			from := p.From + p.axis.Span(c.path[0].X-p.box.Left)
-			if believer.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(c.flanks(), c.spots(st.Size/2+10), c.spots(reach))) {
+			if believer.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(flanks, near, far)) {
 				return
 			}
 		}
@@ -170,7 +198,7 @@ func (p *panel) drawBelief(s *strand) []curve {
 		part.From, part.To, part.Left, part.Right = from, min(t, end), p.axis.X(from), p.axis.X(t)
 		c := trace(visible(seen, &part, t), &part, p.scale, end, scene.Pt(0, s.nudge.Y))
 		c.blocks = nil // they would be solid, like the truth
-		c.draw(s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(p.look(s.Lane).Color, 0.7*p.lineWidth, 1, 1.3))
+		c.draw(s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(p.look(s.Lane).Color, max(0.7*p.lineWidth, 4), 1, 1.3))
 		curves = append(curves, c)
 	}
 	length := func(c curve) float64 { return c.path[len(c.path)-1].X - c.path[0].X }
@@ -223,7 +251,7 @@ func (p *panel) markSettling(st scene.Style) {
 	var slowest *strand
 	var took record.Time
 	for _, s := range p.strands {
-		if v := p.metric(s.Lane, p.signal.Name, "settlingTime"); !v.IsNever() && record.FromSeconds(float64(v)) > took {
+		if v := p.metric(s.Lane, p.signal.Name, "settlingTime"); !v.IsNever() && record.FromSeconds(float64(v)) > took && !p.disturbedAgain(s.Lane) {
 			slowest, took = s, record.FromSeconds(float64(v))
 		}
 	}
@@ -238,7 +266,11 @@ func (p *panel) markSettling(st scene.Style) {
 	pen := slowest.pen.From(slowest.MeasuredFrom + took).Named("settling")
 	st.Color = p.look(slowest.Lane).Color
 	ink, middle, over := scene.Stroke(st.Color, 2), scene.Pt((left+right)/2, y), y-st.Size/2-12
-	if !pen.Place(st, "settling time "+took.String(), p.box, []scene.Spot{
+	text := "settling time " + took.String()
+	if len(p.strands) > 1 && slowest.Lane != p.focus() { // or it would be taken for the caption's
+		text = slowest.Name + ": " + text
+	}
+	if !pen.Place(st, text, p.box, []scene.Spot{
 		{Point: scene.Pt(middle.X, over), Align: scene.Centre}, {Point: scene.Pt(left+24, over), Align: scene.Left},
 		{Point: scene.Pt(right+14, y), Align: scene.Left},
 	}) {

@@ -10,6 +10,9 @@ import (
 // axisHeight is the room that a time axis and its labels take.
 const axisHeight = 52
 
+// tickPitch is the least distance that is wanted between the ticks of a value axis.
+const tickPitch = 56
+
 func (f *figure) axisFor(left, right float64) *scene.Axis {
 	return &scene.Axis{From: f.From, To: f.To, Left: left, Right: right, Slack: 3}
 }
@@ -42,8 +45,20 @@ func (s scale) y(value float64) float64 {
 }
 
 // ticks returns round values: whole numbers for a count, and round times for seconds.
+// One tick alone gives no scale, so a low panel gets the ends of a finer set.
 func (s scale) ticks() []float64 {
-	most := max(int((s.bottom-s.top)/56), 1)
+	most := max(int((s.bottom-s.top)/tickPitch), 1)
+	if ticks := s.roundValues(most); len(ticks) > 1 {
+		return ticks
+	}
+	if ticks := s.roundValues(most + 4); len(ticks) > 1 {
+		return []float64{ticks[0], ticks[len(ticks)-1]}
+	}
+	return []float64{s.least, s.greatest}
+}
+
+// roundValues returns the values of the scale at a round step, with at most so many steps.
+func (s scale) roundValues(most int) []float64 {
 	var ticks []float64
 	if s.unit.IsTime() {
 		for _, t := range record.Ticks(record.FromSeconds(s.least), record.FromSeconds(s.greatest), most) {

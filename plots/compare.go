@@ -20,7 +20,7 @@ func (f *figure) compare() {
 		f.room.Top = 22 + f.Pen().Lines(f.plain(32, f.ink.Muted), scene.Pt(f.room.Left, f.room.Top+6), scene.Left, []string{"No metric differs between lanes."})
 	}
 	bands := 1
-	if len(metrics) > perBand && len(f.lanes) <= 6 {
+	if len(metrics) > perBand && len(f.lanes) <= 6 || len(metrics) > 3 && len(f.lanes) <= 3 {
 		bands = 2
 	}
 	if left := len(metrics) - bands*perBand; left > 0 && differ {
@@ -32,8 +32,11 @@ func (f *figure) compare() {
 		return
 	}
 	columns := (len(metrics) + bands - 1) / bands
-	row := min((f.room.Height()/float64(bands)-heading-20)/float64(len(f.lanes)), 130)
+	row := min((f.room.Height()/float64(bands)-heading-20)/float64(len(f.lanes)), 360)
 	size := min(largeSize, 0.62*row)
+	if columns <= 3 {
+		size = min(1.25*largeSize, 0.62*row)
+	}
 	names := 0.0
 	for _, l := range f.lanes {
 		names = max(names, min(f.bold(size, f.ink.Ink).Measure(l.Name)+2, f.room.Width()/5))
@@ -97,7 +100,7 @@ func (f *figure) bars(metric int, cell scene.Box, size float64) {
 	}
 	row := cell.Height() / float64(len(f.lanes))
 	for i, l := range f.lanes {
-		v, y, half := l.Values[metric], cell.Top+row*(float64(i)+0.5), min(0.34*row, 30)
+		v, y, half := l.Values[metric], cell.Top+row*(float64(i)+0.5), min(0.34*row, 90)
 		pen, color, right := f.penFor(l).Named(f.run.Metrics[metric].Name+" "+l.Name), f.look(l).Color, cell.Left
 		switch {
 		case v.IsNever():

@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"slices"
+
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -48,11 +50,9 @@ func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, nudge scen
 			c.blocks = append(c.blocks, scene.Box{Left: column.Left + nudge.X, Top: column.Top + nudge.Y, Right: column.Right + nudge.X, Bottom: column.Bottom + nudge.Y})
 		}
 		c.add(from, nudge, a)
-		c.add(scene.Pt(from.X, to.Y), nudge, a)
+		c.add(scene.Pt(to.X, from.Y), nudge, a) // steps too close to tell apart are drawn at the last, so none is early
+		c.add(to, nudge, a)
 		i = last + 1
-		if i == len(corners) || corners[i].Y != to.Y {
-			c.add(to, nudge, a)
-		}
 	}
 	return c
 }
@@ -103,6 +103,32 @@ func (c *curve) yAt(x float64) float64 {
 		}
 	}
 	return c.path[len(c.path)-1].Y
+}
+
+// clearOf returns the parts of the curve that do not run along any of some lines.
+func (c *curve) clearOf(lines []scene.Mark) []curve {
+	const mostCorners = 200
+	var parts []curve
+	joined := false
+	for i := 1; i < min(len(c.path), mostCorners); i++ {
+		from, to, covered := c.path[i-1], c.path[i], 0
+		for _, share := range []float64{0.25, 0.5, 0.75} {
+			x, y := from.X+share*(to.X-from.X), from.Y+share*(to.Y-from.Y)
+			around := scene.Box{Left: x, Top: y, Right: x, Bottom: y}.Grow(grain)
+			if slices.ContainsFunc(lines, func(m scene.Mark) bool { return m.Touches(around) }) {
+				covered++
+			}
+		}
+		switch {
+		case covered > 1:
+		case joined:
+			parts[len(parts)-1].path = append(parts[len(parts)-1].path, to)
+		default:
+			parts = append(parts, curve{path: []scene.Point{from, to}})
+		}
+		joined = covered <= 1
+	}
+	return parts
 }
 
 // spots returns places for a label along the curve's level stretches, close

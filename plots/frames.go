@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -15,6 +16,9 @@ const (
 // byLanes reports whether a figure is revealed lane by lane. That is how a GIF
 // unfolds one that has no time in it.
 func (o *Options) byLanes() bool { return o.Build == ByLanes || o.Format == GIF && !o.timed() }
+
+// inTurn reports whether a figure of one lane is a frame among those of the others.
+func (f *figure) inTurn() bool { return f.byLanes() && len(f.lanes) < len(f.run.Lanes) }
 
 // frames returns the views of a run, of which the last is the whole figure.
 func frames(r *record.Recording, o Options) ([]scene.View, error) {
@@ -54,7 +58,11 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	}
 	last := f.Whole()
 	last.Until = o.Until
-	return append(slices.DeleteFunc(views, func(v scene.View) bool { return v.Until > o.Until }), last), nil
+	views = append(slices.DeleteFunc(views, func(v scene.View) bool { return v.Until > o.Until }), last)
+	if o.Build != Still { // a click that changes nothing looks like a broken clicker
+		views = slices.CompactFunc(views, func(a, b scene.View) bool { return reflect.DeepEqual(a.Visible(), b.Visible()) })
+	}
+	return views, nil
 }
 
 // stops returns when a build by time pauses before the end: at each

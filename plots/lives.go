@@ -105,16 +105,22 @@ func markSurplus(lives []*life, setpoint record.Series, end record.Time) {
 }
 
 // rows gives each life a row or, if that makes more than most, has lives that
-// do not overlap share one.
+// do not count at the same time share one. A replacement then carries on its
+// predecessor's row, and cuts its termination short: left to wait for that, it
+// would open another row, and leave a gap that looks like an outage.
 func rows(lives []*life, most int) [][]*life {
 	if len(lives) <= most {
 		return slices.Collect(slices.Chunk(lives, 1))
 	}
 	var rows [][]*life
 	for _, p := range slices.SortedStableFunc(slices.Values(lives), func(a, b *life) int { return cmp.Compare(a.from, b.from) }) {
-		i := slices.IndexFunc(rows, func(row []*life) bool { return row[len(row)-1].to <= p.from })
+		i := slices.IndexFunc(rows, func(row []*life) bool { return row[len(row)-1].leaves <= p.from })
 		if i < 0 {
 			i, rows = len(rows), append(rows, nil)
+		} else {
+			before := rows[i][len(rows[i])-1]
+			before.to = min(before.to, p.from)
+			before.phases = slices.DeleteFunc(before.phases, func(ph phase) bool { return ph.from > before.to })
 		}
 		rows[i] = append(rows[i], p)
 	}

@@ -35,7 +35,7 @@ func (f *figure) loop() {
 	const width, height = 1792, 800
 	left, top := f.room.Centre().X-width/2, max(f.room.Centre().Y-height/2, f.room.Top)
 	y := top + 300
-	if !closed {
+	if !closed && !f.inTurn() {
 		y += 90
 	}
 	block := func(from, to float64) scene.Box {
@@ -66,8 +66,11 @@ func (f *figure) loop() {
 		d.arrow(scene.Pt(left, y), scene.Pt(controller.Left, y))
 		return
 	}
-	d.compare(sum, left, controller.Left)
-	d.feedBack(sum, scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185))
+	join := d.compare
+	if loop.Trusting {
+		join = d.merge
+	}
+	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185))
 }
 
 // course sums up a setpoint: "3", or "1 → 3".
@@ -109,8 +112,9 @@ func (d diagram) block(b scene.Box, word string, color theme.Color, name, detail
 	d.Pen().Lines(detailStyle, at, scene.Centre, details)
 }
 
-// compare draws the junction where the measured output is taken from the setpoint.
-func (d diagram) compare(sum scene.Point, from, to float64) {
+// compare draws the junction where the measured output is taken from the
+// setpoint, and returns its foot.
+func (d diagram) compare(sum scene.Point, from, to float64) scene.Point {
 	const radius = 30
 	d.Pen().Shape(d.wire, scene.Circle(sum, radius)...)
 	d.Pen().Text(d.bold(bodySize, d.ink.Ink), sum, scene.Centre, "Σ")
@@ -118,23 +122,34 @@ func (d diagram) compare(sum scene.Point, from, to float64) {
 	d.arrow(scene.Pt(sum.X+radius, sum.Y), scene.Pt(to, sum.Y))
 	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(sum.X-radius-26, sum.Y+30), scene.Centre, "+")
 	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(sum.X+28, sum.Y+radius+28), scene.Centre, "−")
-	if d.lane.Loop.Trusting {
-		d.name(scene.Pt((sum.X+radius+to)/2-6, sum.Y-82), "error", "a change")
-	} else {
-		d.name(scene.Pt((sum.X+radius+to)/2-6, sum.Y-82), "error", "the gap")
-	}
+	d.name(scene.Pt((sum.X+radius+to)/2-6, sum.Y-82), "error", "the gap")
+	return scene.Pt(sum.X, sum.Y+radius)
+}
+
+// merge draws the junction of a loop that compares nothing, where changes of the
+// setpoint and of the Pods only join one stream of events, and returns its foot.
+func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
+	const radius = 11
+	d.Pen().Named("junction").Shape(scene.Fill(d.ink.Ink), scene.Circle(at, radius)...)
+	d.arrow(scene.Pt(from, at.Y), scene.Pt(at.X-radius, at.Y))
+	d.arrow(at, scene.Pt(to, at.Y))
+	d.name(scene.Pt((at.X+to)/2-4, at.Y-82), "a change", "as its error")
+	st := d.plain(smallSize, d.ink.Muted)
+	d.Pen().Lines(st, scene.Pt(from+78, at.Y+16), scene.Centre, []string{"its changes,", "as events"})
+	d.Pen().Lines(st, scene.Pt(at.X+16, at.Y+140), scene.Left, []string{"changes of Pods, as events"})
+	return scene.Pt(at.X, at.Y+radius)
 }
 
 // feedBack draws the return path, from a tap on the output through the sensor
-// at (x, y) to the junction.
-func (d diagram) feedBack(sum, tap scene.Point, x, y float64) {
+// at (x, y) to the foot of the junction.
+func (d diagram) feedBack(foot, tap scene.Point, x, y float64) {
 	sensor := scene.Box{Left: x - 220, Top: y - 85, Right: x + 220, Bottom: y + 85}
 	d.block(sensor, "sensor", d.ink.Ink, d.lane.Loop.Sensor, d.lane.Loop.SensorDelay)
 	pen := d.Pen().Named("return")
 	pen.Shape(scene.Fill(d.ink.Ink), scene.Circle(tap, 9)...)
 	pen.Arrow(d.wire, tap, scene.Pt(tap.X, y), scene.Pt(sensor.Right, y))
-	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(sum.X, y), scene.Pt(sum.X, sum.Y+30))
-	d.name(scene.Pt((sum.X+sensor.Left)/2, y-82), "measured output", belief)
+	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(foot.X, y), foot)
+	d.name(scene.Pt((foot.X+sensor.Left)/2, y-82), "measured output", belief)
 
 	if faults := d.striking(record.AtSensor); faults != "" {
 		below := sensor.Bottom + 56

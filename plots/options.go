@@ -72,6 +72,9 @@ const (
 	maxPanels        = 18
 )
 
+// MaxStacked is how many lanes a timeline has room for.
+const MaxStacked = 3
+
 // Options say what to draw. [Defaults] gives a set to start from.
 type Options struct {
 	Kind   Kind
@@ -112,12 +115,16 @@ func (o *Options) Check() error {
 		return fmt.Errorf("a GIF cannot be %dx%d: give each side at most %d pixels", o.Width, o.Height, maxGIFSide)
 	case o.From >= o.To:
 		return fmt.Errorf("the time range from %s to %s is empty: make --from earlier than --to", o.From.Exact(), o.To.Exact())
-	case o.Format == HTML && (o.Kind != Response || o.Build != Still):
-		return errors.New("the HTML player has no --kind or --build: for those use png, svg, pdf or gif")
+	case o.Format == HTML && (o.Kind != Response || o.Build != Still || o.Layout != Auto):
+		return errors.New("the HTML player has no --kind, --layout or --build: for those use png, svg, pdf or gif")
 	case o.Build == ByTime && !o.timed():
 		return fmt.Errorf("a %s figure has no time to build by: use --build lanes, or the kind response, sequence or timeline", o.Kind)
 	case len(o.Signals) > 0 && o.Kind != Response:
 		return fmt.Errorf("a %s figure takes no --signal: that is for the kind response", o.Kind)
+	case o.Layout != Auto && o.Kind != Response:
+		return fmt.Errorf("a %s figure takes no --layout: that is for the kind response", o.Kind)
+	case (o.From != 0 || o.To != record.Never) && !o.timed():
+		return fmt.Errorf("a %s figure is of the whole run, and takes no --from or --to: those are for the kinds response, sequence and timeline", o.Kind)
 	case len(o.Signals) > maxSignals:
 		return fmt.Errorf("a figure has room for %d signals: leave some out", maxSignals)
 	}

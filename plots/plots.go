@@ -101,8 +101,7 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 // pick returns the lanes that a figure shows. Some kinds have room for one,
 // and take the one most worth a look.
 func pick(r *record.Recording, o Options) []*record.Lane {
-	const mostStacked = 3
-	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > mostStacked) {
+	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > MaxStacked) {
 		return []*record.Lane{r.Worst()}
 	}
 	return allLanes(r)

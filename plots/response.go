@@ -22,7 +22,8 @@ type panel struct {
 	scale   scale
 	// left and labelRight are where the panel's labels begin and end.
 	left, labelRight float64
-	lineWidth        float64
+	// pitch is the distance between strands that coincide.
+	lineWidth, pitch float64
 }
 
 // strand is one lane's line in a panel.
@@ -85,7 +86,11 @@ func (f *figure) response() error {
 // groups returns the lanes of each panel. Left to choose, it lays a few lanes
 // over each other if they share a setpoint, and that is not too busy to follow.
 func (f *figure) groups() [][]*record.Lane {
-	const mostOverlaid, mostEdits = 5, 6
+	const mostEdits = 6
+	mostOverlaid := 5
+	if f.ink.Dashed { // dashes side by side are harder to follow than colours
+		mostOverlaid = 3
+	}
 	setpoint := f.run.Setpoint(f.run.Output)
 	differ := slices.ContainsFunc(f.lanes, func(l *record.Lane) bool {
 		return !slices.EqualFunc(f.run.Series(l, setpoint), f.run.Series(f.lanes[0], setpoint), func(a, b record.Point) bool {
@@ -94,10 +99,30 @@ func (f *figure) groups() [][]*record.Lane {
 	})
 	busy := len(f.run.Series(f.lanes[0], setpoint)) > mostEdits
 	roomy := len(f.lanes)*len(f.Signals) <= maxPanels
-	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || len(f.lanes) > mostOverlaid) {
+	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || len(f.lanes) > mostOverlaid || f.cramped()) {
 		return slices.Collect(slices.Chunk(f.lanes, 1))
 	}
 	return [][]*record.Lane{f.lanes}
+}
+
+// cramped reports whether lanes laid over each other would hide one another.
+// It comes before the layout, so it goes by the height that a panel usually has.
+func (f *figure) cramped() bool {
+	height := 0.62 * f.room.Height() / float64(len(f.Signals))
+	return len(f.lanes) > 1 && slices.ContainsFunc(f.Signals, func(name string) bool {
+		return widestPitch(f.scaleOf(f.run.Signals[f.run.SignalIndex(name)]), height, len(f.lanes)) < thinnest
+	})
+}
+
+// widestPitch returns how far apart n strands may run on a scale of some height.
+// None may stray more than a quarter of a unit, or a lane at 3 could be drawn
+// level with one at 4. A time has no unit to misread, so it goes by its ticks.
+func widestPitch(sc scale, height float64, n int) float64 {
+	unit := height / (sc.greatest - sc.least)
+	if sc.unit.IsTime() {
+		unit = min(height/2, tickPitch)
+	}
+	return unit / 2 / float64(n-1)
 }
 
 // scaleOf returns the range that a signal needs in every lane, with zero in it.
@@ -164,21 +189,25 @@ func (p *panel) nameAxis(top, bottom float64) {
 
 func (p *panel) draw() {
 	p.lineWidth = min(max(p.box.Height()/55, 4), thickest)
-	if n := float64(len(p.strands)); n > 1 {
-		// Lanes that coincide run side by side, like lines on a metro map. The
-		// bundle must stay well within one unit, or it would seem to say something.
-		unit := p.box.Height() / max(p.scale.greatest-p.scale.least, 1)
-		p.lineWidth = max(min(p.lineWidth, 0.55*unit/n/strandPitch, 8*thickest/n), 3)
+	n, headroom, rim := float64(len(p.strands)), min(p.box.Height()/8, 50), 10.0
+	if n > 1 { // lanes that coincide run side by side, like lines on a metro map
+		p.pitch = strandPitch * min(p.lineWidth, 8*thickest/n)
+		p.pitch = min(p.pitch, widestPitch(p.scale, max(p.box.Height()-headroom-4-p.pitch*n-thinnest, 1), len(p.strands)))
+		p.lineWidth = max(p.pitch/strandPitch, thinnest)
+		rim = min(rim, max(p.pitch*n/2, 4))
 	}
-	bundle := p.lineWidth * strandPitch * float64(len(p.strands))
-	p.scale.top = p.box.Top + min(p.box.Height()/8, 50) + bundle/2
+	bundle := p.pitch*(n-1) + p.lineWidth*strandPitch
+	p.scale.top = p.box.Top + headroom + bundle/2
 	p.scale.bottom = p.box.Bottom - bundle/2 - 4
 	p.axis.Slack = bundle/2 + p.lineWidth
 	p.valueAxis(p.scale, p.box, bundle/2+12)
 
-	setpoint := p.drawSetpoint(bundle + 10)
+	setpoint := p.drawSetpoint(bundle + rim)
 	for _, s := range p.nudgeStrands() {
 		look := p.look(s.Lane)
+		if n == 1 { // there is no other lane to tell it from, and dots would pass for its belief
+			look.Dash = nil
+		}
 		s.curve = p.trace(s.Lane, p.signal.Name, s.nudge)
 		s.draw(s.pen.Along(p.axis).Named("truth "+s.Name), scene.Stroke(look.Color, p.lineWidth, look.Dash...))
 	}
@@ -188,20 +217,25 @@ func (p *panel) draw() {
 }
 
 const (
-	thickest = 8
+	thinnest, thickest = 3, 8
 	// strandPitch is the distance between strands, in line widths.
 	strandPitch = 1.35
+	// latest is the furthest that a strand is nudged to the right.
+	latest = 12
 )
 
-// nudgeStrands keeps the lane in focus on its true values, and sets the others
-// on either side of it. It returns them in the order to draw, that one last.
+// nudgeStrands keeps the lane in focus in the middle and on its true times, and
+// sets the others on either side of it and a little later: a step drawn early
+// would come before its cause. It returns them in the order to draw, that one last.
 func (p *panel) nudgeStrands() []*strand {
 	focus := max(slices.IndexFunc(p.strands, func(s *strand) bool { return s.Lane == p.focus() }), 0)
 	others := slices.Delete(slices.Clone(p.strands), focus, focus+1)
 	order := slices.Insert(slices.Clone(others), len(others)/2, p.strands[focus])
 	for i, s := range order {
-		by := (float64(i) - float64(len(order)-1)/2) * p.lineWidth * strandPitch
-		s.nudge = scene.Pt(by, by)
+		s.nudge.Y = (float64(i) - float64(len(order)-1)/2) * p.pitch
+	}
+	for i, s := range others {
+		s.nudge.X = float64(i+1) * min(p.pitch/2, latest/float64(len(others)))
 	}
 	return append(others, p.strands[focus])
 }
@@ -216,11 +250,15 @@ func (p *panel) drawSetpoint(width float64) curve {
 	if p.signal.Setpoint == "" {
 		return curve{}
 	}
+	grey := p.faint(0.15)
+	if p.ink.Dashed { // grey lanes must stand out from it
+		grey = p.faint(0.1)
+	}
 	var c curve
 	for _, s := range p.strands {
 		if own := p.trace(s.Lane, p.signal.Setpoint, scene.Point{}); !slices.Equal(own.path, c.path) {
 			c = own
-			c.draw(p.Pen().Along(p.axis).Named("setpoint"), scene.Stroke(p.faint(0.15), width))
+			c.draw(p.Pen().Along(p.axis).Named("setpoint"), scene.Stroke(grey, width))
 		}
 	}
 	return c

@@ -16,7 +16,7 @@ type step struct {
 	text   string
 	// vital steps are the story. The others are shown if there is room.
 	vital, amiss bool
-	// skipped is set on a row that stands for so many like passes.
+	// skipped is set on a row that stands for so many like passes, or edits.
 	skipped int
 }
 
@@ -32,12 +32,15 @@ type scriptwriter struct {
 	changes, replies map[record.ID]*record.Event
 	// fates are what became of each event that reached the cache.
 	fates map[record.ID][]*record.Event
+	// blocked is the read in which a pass waited for its cache.
+	blocked map[record.ID]*record.Event
 }
 
 func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 	w := &scriptwriter{
 		Lane: l, vital: map[record.ID]bool{}, moves: map[int64]*record.Event{},
 		changes: map[record.ID]*record.Event{}, replies: map[record.ID]*record.Event{}, fates: map[record.ID][]*record.Event{},
+		blocked: map[record.ID]*record.Event{},
 	}
 	for _, signal := range []string{f.run.Setpoint(f.run.Output), "replicas", f.run.Output} {
 		maps.Copy(w.moves, f.run.Moves(l, signal))
@@ -52,6 +55,9 @@ func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 		case record.Reply, record.Read:
 			if w.replies[e.Cause] = e; e.Amiss() {
 				w.vital[e.Pass] = true
+			}
+			if e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late {
+				w.vital[e.Pass], w.blocked[e.Pass] = true, e
 			}
 		case record.Deliver, record.Drop, record.Hold, record.Filter:
 			if cached := l.Ancestor(e, record.Cache); cached != nil && e.Reason != record.Reordered {
@@ -96,6 +102,9 @@ func (f *figure) script(w *scriptwriter, rows int) (steps []*step, more bool) {
 	}
 	if steps = w.abridge(vital); len(steps) == 0 {
 		steps = idle
+	}
+	if len(steps) > rows {
+		steps = w.shortenBursts(steps)
 	}
 	steps = append(steps, scenery[:min(max(rows-len(steps), 0), len(scenery))]...)
 	slices.SortStableFunc(steps, func(a, b *step) int { return int(a.first().ID - b.first().ID) })
@@ -156,6 +165,10 @@ func (w *scriptwriter) ownStep(s *step) *step {
 		s.vital, s.text = s.vital || s.amiss, w.describeCalls(s.events)
 	case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
 		s.vital, s.text = true, w.Describe(e)
+	case e.Type == record.Enqueue && e.Reason == record.Watched && e.Wait > 0 && !e.Merged && s.vital:
+		s.text = w.Describe(e)
+	case e.Type == record.Reconcile && w.blocked[e.ID] != nil:
+		s.text = "a pass waits " + w.blocked[e.ID].Wait.String() + " for the cache to catch up"
 	default:
 		return nil
 	}
@@ -262,6 +275,34 @@ func (w *scriptwriter) abridge(steps []*step) []*step {
 			}
 		}
 		passes = passes[n:]
+	}
+	return short
+}
+
+// shortenBursts keeps the first and the last of a run of edits that the
+// controller only hears of, so that there is room for what it then does.
+func (w *scriptwriter) shortenBursts(steps []*step) []*step {
+	isEdit := func(e *record.Event) bool {
+		return e != nil && e.Type == record.Change && e.Actor == record.User && e.Verb == record.Modified
+	}
+	var short []*step
+	for len(steps) > 0 {
+		var edits []int
+		n := 0
+		for ; n < len(steps); n++ {
+			if e := steps[n].first(); isEdit(e) {
+				edits = append(edits, n)
+			} else if e.Type != record.Cache || steps[n].amiss || !isEdit(w.Event(e.Cause)) {
+				break
+			}
+		}
+		if more := len(edits) - 2; more >= 2 {
+			short = append(short, steps[:edits[1]]...)
+			short = append(short, &step{events: steps[edits[1]].events, skipped: more, text: fmt.Sprintf("… and %d more edits", more)})
+			steps, n = steps[edits[more+1]:], n-edits[more+1]
+		}
+		n = max(n, 1)
+		short, steps = append(short, steps[:n]...), steps[n:]
 	}
 	return short
 }

@@ -79,14 +79,23 @@ func (c *chart) lifelines(bottom float64) {
 	parties = append(parties, record.User, apiServer)
 	if len(c.Loop.Watches) > 0 {
 		parties = append(parties, cache)
+	} else if c.inTurn() {
+		parties = append(parties, "")
 	}
 	parties = append(parties, c.Name)
+	// Empty places keep the four from jumping between the frames of a build.
+	for c.inTurn() && len(parties) < 6 {
+		parties = slices.Insert(parties, 0, "")
+	}
 
 	left, right := c.room.Left+150, c.room.Left+c.room.Width()*(0.43+0.02*float64(len(parties)))
 	pitch := (right - left) / (float64(len(parties)) - 0.5)
 	c.x = map[string]float64{}
 	heading, _ := c.bold(bodySize, c.ink.Ink).Shrink("controller", pitch-10, 1, 14) // the longest word among them
 	for i, party := range parties {
+		if party == "" {
+			continue
+		}
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
 		if c.x[party] = x; i == len(parties)-1 {
 			party, color = "controller", c.look(c.Lane).Color
@@ -166,11 +175,23 @@ func (c *chart) act(s *step, y float64) {
 		pen.Arrow(c.newsInk(false), scene.Pt(c.x[apiServer], y), scene.Pt(c.x[cache], y))
 	case e.Type == record.Sample:
 		pen.Arrow(c.newsInk(false), scene.Pt(c.x[e.Actor], max(y-0.45*c.row*min(e.Read.Age.Seconds(), 1), c.top)), controller)
+	case e.Type == record.Reconcile:
+		c.wait(e, y, func(next *record.Event) bool { return next.ID >= c.blocked[e.ID].ID })
+	case e.Type == record.Enqueue && e.Reason == record.Watched:
+		c.wait(e, y, func(next *record.Event) bool { return next.At >= e.At+e.Wait })
 	case e.Type == record.Crash:
 		pen.Cross(scene.Stroke(c.ink.Alarm, 6), controller, 12)
 	case e.Actor != record.World:
 		pen.Shape(scene.Fill(c.ink.Ink), scene.Circle(scene.Pt(c.x[e.Actor], y), 8)...)
 	}
+}
+
+// wait draws a bar down the controller's lifeline, to the first row that comes
+// when the wait is over.
+func (c *chart) wait(e *record.Event, y float64, over func(*record.Event) bool) {
+	end := sort.Search(len(c.script), func(i int) bool { return over(c.script[i].first()) })
+	bar := scene.Box{Left: c.x[c.Name], Top: y - 0.2*c.row, Right: c.x[c.Name] + 18, Bottom: c.y(end) - c.row/2}
+	c.Pen().From(e.At).Named("wait").Rect(scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.25), Stroke: c.ink.Notice, Width: 2}, bar)
 }
 
 // newsInk is for what comes to the controller, as against what it does.
@@ -212,10 +233,15 @@ func (c *chart) calls(s *step, y float64) {
 }
 
 // departure returns where the change that an event carries left the API
-// server, or a place a little above y if that is not shown.
+// server. If that is not shown it is a place a little above y or, for a change
+// older than the first row, one on the top edge and already on its way.
 func (c *chart) departure(e *record.Event, y float64) scene.Point {
 	from, shown := c.departed[e.Version]
 	if delete(c.departed, e.Version); !shown {
+		if early := c.script[0].first().At - (e.At - e.Wait); e.Type == record.Cache && early > 0 && e.Wait >= record.Late {
+			share := 0.5 * float64(early) / float64(e.Wait)
+			return scene.Pt(c.x[apiServer]+share*(c.x[cache]-c.x[apiServer]), c.top)
+		}
 		from = y - 0.45*c.row
 	}
 	return scene.Pt(c.x[apiServer], min(from, y))

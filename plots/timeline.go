@@ -44,8 +44,8 @@ func (f *figure) timeline() {
 		lanes[i] = append(lanes[i], f.absences(l, t.axis.Span(12))...)
 		units += float64(len(lanes[i])) + workRows
 	}
-	workRow := min(max(room/units, 30), 84) * workRows / 2
-	podRow := min((room-2*workRow*float64(len(f.lanes)))/max(units-workRows*float64(len(f.lanes)), 1), 130)
+	workRow := min(max(room/units, 30), 130) * workRows / 2
+	podRow := min((room-2*workRow*float64(len(f.lanes)))/max(units-workRows*float64(len(f.lanes)), 1), 320)
 
 	y := bottom - (podRow*(units-workRows*float64(len(f.lanes))) + (2*workRow+heading+between)*float64(len(f.lanes)))
 	for i, l := range f.lanes {
@@ -73,6 +73,12 @@ func (t *tracks) stateInk(state string) scene.Ink {
 		return scene.Ink{Stroke: t.ink.Muted, Width: 2.5, Dash: []float64{4, 3}}
 	case "Terminating":
 		return scene.Fill(t.faint(0.18))
+	case "Unschedulable":
+		return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.08), Stroke: t.ink.Notice, Width: 4, Dash: []float64{1, 1}}
+	case "CrashLoopBackOff":
+		return scene.Ink{Fill: t.ink.Tint(t.ink.Alarm, 0.3), Stroke: t.ink.Alarm, Width: 2.5, Dash: []float64{5, 2}}
+	case "NodeLost":
+		return scene.Fill(t.ink.Ink)
 	default:
 		return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.6), Stroke: t.ink.Notice, Width: 2.5, Dash: []float64{2, 2}}
 	}

@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -115,11 +117,10 @@ func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
 		return err
 	}
 	paths := []string{f.path}
-	if f.Build != plots.Still && (f.Format == plots.PNG || f.Format == plots.SVG) {
+	if f.numbered() {
 		paths = make([]string, len(files))
 		for i := range paths {
-			extension := filepath.Ext(f.path)
-			paths[i] = fmt.Sprintf("%s-%0*d%s", strings.TrimSuffix(f.path, extension), max(len(strconv.Itoa(len(files))), 2), i+1, extension)
+			paths[i] = f.frame(i+1, len(files))
 		}
 	}
 	for i, path := range paths {
@@ -130,20 +131,63 @@ func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
 	return f.report(cmd, runs, paths)
 }
 
+// numbered reports whether each frame is a file of its own.
+func (f *figureFile) numbered() bool {
+	return f.Build != plots.Still && (f.Format == plots.PNG || f.Format == plots.SVG)
+}
+
+// frame returns the path of the nth of so many frames.
+func (f *figureFile) frame(n, of int) string {
+	extension := filepath.Ext(f.path)
+	return fmt.Sprintf("%s-%0*d%s", strings.TrimSuffix(f.path, extension), max(len(strconv.Itoa(of)), 2), n, extension)
+}
+
+// leftOver returns the frames after the last of so many that an earlier build wrote.
+func (f *figureFile) leftOver(frames int) []string {
+	var paths []string
+	for n := frames + 1; f.numbered(); n++ {
+		if _, err := os.Stat(f.frame(n, frames)); err != nil {
+			break
+		}
+		paths = append(paths, f.frame(n, frames))
+	}
+	return paths
+}
+
+// frameRange names a run of frames by its ends.
+func frameRange(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return paths[0] + " to " + paths[len(paths)-1]
+}
+
 func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths []string) error {
 	p := term.NewPage(cmd.ErrOrStderr())
+	warn := func(text string) {
+		p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain, term.Clean(text))
+	}
+	var lacking []rune
 	for _, r := range runs {
-		if lacking := []rune(plots.Undrawable(r, f.Options)); len(lacking) > 0 {
-			p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain,
-				fmt.Sprintf("the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
+		for _, c := range plots.Undrawable(r, f.Options) {
+			if !slices.Contains(lacking, c) {
+				lacking = append(lacking, c)
+			}
 		}
 	}
-	done := "Wrote " + paths[0]
-	if len(paths) > 1 {
-		done += " to " + paths[len(paths)-1]
+	if len(lacking) > 0 {
+		warn(fmt.Sprintf("the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
 	}
+	if old := f.leftOver(len(paths)); old != nil {
+		warn("an earlier build left " + frameRange(old) + ", which this one does not replace")
+	}
+	done := "Wrote " + frameRange(paths)
 	if shown := plots.Shown(runs[0], f.Options); len(runs) == 1 && len(shown) < len(runs[0].Lanes) {
-		done += ", of the lane " + shown[0] + "; --only picks another"
+		hint := "--only picks another"
+		if f.Kind == plots.Timeline && f.EachLane {
+			hint = fmt.Sprintf("a timeline stacks at most %d lanes, and --only names %d", plots.MaxStacked, len(runs[0].Lanes))
+		}
+		done += ", of the lane " + shown[0] + "; " + hint
 	}
 	p.Line(term.Clean(done + "."))
 	return p.Flush()

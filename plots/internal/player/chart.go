@@ -33,8 +33,7 @@ type axis struct {
 type chart struct {
 	Truth    string `json:"truth"`
 	Setpoint string `json:"setpoint,omitempty"`
-	// Belief is an area, which shows even where the lines coincide.
-	Belief string `json:"belief,omitempty"`
+	Belief   string `json:"belief,omitempty"`
 }
 
 func place(t record.Time, o Options) float64 { return float64(t-o.From) / float64(o.To-o.From) }
@@ -95,11 +94,7 @@ func wholeStep(top float64, most int) int {
 func (a axis) chart(r *record.Recording, l *record.Lane, o Options) chart {
 	truth, setpoint, belief := charted(r, l, a.Signal)
 	end := min(l.End, o.To)
-	c := chart{Truth: a.path(truth, end, o), Setpoint: a.path(setpoint, end, o), Belief: a.path(belief, end, o)}
-	if c.Belief != "" {
-		c.Belief += fmt.Sprintf("V%dH0Z", chartSize)
-	}
-	return c
+	return chart{Truth: a.path(truth, end, o), Setpoint: a.path(setpoint, end, o), Belief: a.path(belief, end, o)}
 }
 
 func (a axis) path(s record.Series, end record.Time, o Options) string {

@@ -1,7 +1,9 @@
 package scene
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/sim/record"
@@ -21,7 +23,7 @@ type Role int
 // The roles, in the order that they are painted.
 const (
 	Backdrop Role = iota // may be written over: a grid, a block's fill
-	Guide                // is avoided where there is room
+	Guide                // is avoided where there is room, and otherwise broken
 	Data                 // is never written over
 	Label
 )
@@ -94,7 +96,7 @@ func (v View) Visible() []Mark {
 	var marks []Mark
 	for role := Backdrop; role <= Label; role++ {
 		for _, m := range v.Marks {
-			if m.Role != role || m.From > v.Until || m.Lane > v.Lanes {
+			if m.Role != role || !v.shows(&m) {
 				continue
 			}
 			if m.Along != nil && v.Until < m.Along.To {
@@ -102,10 +104,42 @@ func (v View) Visible() []Mark {
 					continue
 				}
 			}
-			marks = append(marks, m)
+			if role == Guide {
+				marks = append(marks, v.aroundLabels(m)...)
+			} else {
+				marks = append(marks, m)
+			}
 		}
 	}
 	return marks
+}
+
+func (v View) shows(m *Mark) bool { return m.From <= v.Until && m.Lane <= v.Lanes }
+
+// aroundLabels breaks an upright guide where it would strike through a label.
+// Painting paper behind the label instead would show on a transparent page.
+func (v View) aroundLabels(guide Mark) []Mark {
+	const clearance = 5
+	if len(guide.Path) != 2 || guide.Path[0].X != guide.Path[1].X {
+		return []Mark{guide}
+	}
+	var gaps []Box
+	for i := range v.Marks {
+		if m := &v.Marks[i]; m.Role == Label && v.shows(m) && guide.Touches(m.Box.Grow(clearance)) {
+			gaps = append(gaps, m.Box.Grow(clearance))
+		}
+	}
+	slices.SortFunc(gaps, func(a, b Box) int { return cmp.Compare(a.Top, b.Top) })
+	x, top, bottom := guide.Path[0].X, min(guide.Path[0].Y, guide.Path[1].Y), max(guide.Path[0].Y, guide.Path[1].Y)
+	var pieces []Mark
+	for _, gap := range append(gaps, Box{Top: bottom}) {
+		if gap.Top > top {
+			guide.Path = []Point{{x, top}, {x, gap.Top}}
+			pieces = append(pieces, guide)
+		}
+		top = max(top, gap.Bottom)
+	}
+	return pieces
 }
 
 // Pen adds marks to a scene, all with one cue, role and name.

@@ -39,7 +39,8 @@ func typeface(bold bool) []byte {
 // missing stands in for a character that the face lacks.
 const missing = '□'
 
-// Clean returns text as one line of characters that the face has.
+// Clean returns text as one line of characters that the face has. Ticks and
+// crosses, which loopsim prints, become the nearest that it has.
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -49,6 +50,10 @@ func Clean(text string) string {
 			return ' '
 		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
 			return -1
+		case r == '✓' || r == '✔':
+			return '√'
+		case r == '✗' || r == '✘' || r == '✕':
+			return '×'
 		}
 		if glyph, err := faces()[false].GlyphIndex(nil, r); err != nil || glyph == 0 || r > 0xffff {
 			return missing

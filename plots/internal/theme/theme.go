@@ -18,8 +18,8 @@ type Theme struct {
 	Paper, Ink, Muted   Color
 	Alarm, Calm, Notice Color
 	lanes               []Color
-	// dashed backs each lane with a dash pattern, where colour says little.
-	dashed bool
+	// Dashed backs each lane with a dash pattern, where colour says little.
+	Dashed bool
 }
 
 func rgb(hex uint32) Color {
@@ -51,7 +51,7 @@ var All = []*Theme{
 	{
 		Name: "print", Paper: rgb(0xffffff), Ink: rgb(0x000000), Muted: rgb(0x4d4d4d),
 		Alarm: rgb(0x000000), Calm: rgb(0x555555), Notice: rgb(0x333333),
-		lanes: rgbs(0x000000, 0x555555, 0x222222, 0x666666), dashed: true,
+		lanes: rgbs(0x000000, 0x555555, 0x222222, 0x666666), Dashed: true,
 	},
 }
 
@@ -85,7 +85,7 @@ var dashes = [][]float64{nil, {4, 1.5}, {1.5, 1.5}, {5, 1.5, 1.5, 1.5}, {8, 2}}
 // leaving other lanes out does not change it.
 func (t *Theme) Lane(position int) Lane {
 	dash := position / len(t.lanes)
-	if t.dashed {
+	if t.Dashed {
 		dash = position
 	}
 	return Lane{t.lanes[position%len(t.lanes)], Marker(position) % markers, dashes[dash%len(dashes)]}
