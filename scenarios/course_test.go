@@ -119,7 +119,7 @@ var chains = map[string][]string{
 	"self-healing":        {"was created by dead-node", "deleted by the node controller", "no heartbeat", "the node of db-2 dies"},
 	"missed-event":        {"replicas 1 → 3", "was dropped before it reached edge", "no pass since 10s"},
 	"duplicate-event":     {"making 4 of 3", "a second time", "arrives twice"},
-	"out-of-order":        {"1 → 5", "held back", "out of order", "db-0 was deleted by edge"},
+	"out-of-order":        {"1 → 5", "held back", "out of order", "from 1 to 0", "from 0 to 4"},
 	"controller-crash":    {"was lost, since edge-ignore was down", "filtered it out", "the controller crashes"},
 	"double-create":       {"was created by cached", "counted 1 Pod in a cache 2.5s behind, while the store held 3", "requeue timer"},
 	"expectations-expire": {"counted 1 Pod", "did not reach it until 8m30s", "resync", "stalls for 8m"},

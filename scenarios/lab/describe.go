@@ -80,7 +80,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 	case controllers.ByEvents:
 		loop.Sensor, loop.SensorDelay = "watch events", lag
 	case controllers.ByCache:
-		loop.Sensor, loop.SensorDelay = "informer cache", lag
+		loop.Sensor, loop.SensorDelay, loop.Cached = "informer cache", lag, true
 	case controllers.ByLiveReads:
 		loop.Sensor, loop.SensorDelay = "live list", latency+" a call"
 	case controllers.ByReadySensor:

@@ -122,6 +122,8 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Cached means that it counts in its cache.
+	Cached bool `json:"cached,omitempty"`
 	// Period is that of the timer which wakes it whatever happens, or zero.
 	Period Time `json:"period,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.

@@ -18,6 +18,10 @@ import (
 )
 
 func (m *model) showLesson() {
+	if m.quiz.hides() {
+		m.notice = "The text has the answers: finish the quiz first."
+		return
+	}
 	m.page(cmp.Or(m.Title, m.Name), func(width int) []term.Line {
 		return term.Markdown(cmp.Or(m.Lesson, "This scenario has no lesson text."), width)
 	})

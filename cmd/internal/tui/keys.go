@@ -77,7 +77,7 @@ func keyMap() []group {
 			bind("e", "export the figure of this moment", "e", "", doing((*model).askExport)),
 		}},
 		{"And", []binding{
-			bind("L", "open another lesson", "L", "", doing((*model).pickLesson)),
+			bind("L", "open another lesson", "L", "", doing((*model).leaveLesson)),
 			bind("?", "this help", "? f1", "", doing((*model).showHelp)),
 			bind("q", "quit", "q", "", func(*model, direction) tea.Cmd { return tea.Quit }),
 		}},

@@ -114,6 +114,8 @@ func (c column) believes() cell {
 	switch seen, have := c.Value(c.belief), c.Value(c.output); {
 	case c.Down != nil:
 		return say(term.Warn, "nothing: it is down", "nothing (down)")
+	case c.Made != 0 && c.Counted != nil && !c.Counted.Amiss() && seen+float64(c.Made) == have: // its count was right, and it knows what it did
+		return say(term.Plain, fmt.Sprintf("%s, and then %+d", number(seen), c.Made))
 	case seen != have:
 		return say(term.Warn, fmt.Sprintf("%s ≠ %s", number(seen), number(have)))
 	default:
@@ -151,7 +153,7 @@ func (c column) pods(rows int) []cell {
 		style, cached := term.Plain, replay.Find(c.Cache, v.UID)
 		text, lag := fmt.Sprintf("%s %s %s", glyph(v), v.Name, v.State), ""
 		switch {
-		case c.Down != nil || !slices.Contains(c.Loop.Watches, v.Kind):
+		case c.Down != nil || !c.Loop.Cached:
 		case cached == nil:
 			style, lag = term.Warn, " ≠ not in the cache"
 		case cached.State != v.State:
@@ -211,17 +213,27 @@ func (c column) queue() cell {
 		return say(term.Plain, record.Plural(len(c.Waiting), "event"))
 	case slices.ContainsFunc(c.Keys, func(k replay.Key) bool { return k.Due }):
 		return say(term.Plain, "a pass is due")
-	case len(c.Keys) > 0:
-		t := c.Keys[0].Timer
-		what, left := pick(t.Reason == record.Backoff || t.Reason == record.Requeue, string(t.Reason), "coalesce"), t.At+t.Wait-c.Now
-		return say(pick(t.Reason == record.Backoff, term.Warn, term.Plain), fmt.Sprintf("%s: %s left of %s", what, left, t.Wait), what+" "+left.String())
-	case c.Loop.Period > 0:
-		left := c.Loop.Period - (c.Now-c.Started)%c.Loop.Period
-		what := pick(len(c.Loop.Watches) == 0, "round", "resync")
-		return say(term.Dim, fmt.Sprintf("empty; %s in %s", what, left), what+" "+left.String())
 	default:
-		return say(term.Dim, "empty")
+		return c.timers()
 	}
+}
+
+// timers counts down to whichever will wake the controller first.
+func (c column) timers() cell {
+	tick, ticks := c.NextTick(c.Loop.Period), pick(len(c.Loop.Watches) == 0, "round", "resync")
+	soon := ticks + " " + (tick - c.Now).String()
+	if len(c.Keys) == 0 && tick == record.Never {
+		return say(term.Dim, "empty")
+	} else if len(c.Keys) == 0 {
+		return say(term.Dim, fmt.Sprintf("empty; %s in %s", ticks, tick-c.Now), soon)
+	}
+	t := c.Keys[0].Timer
+	what, left := pick(t.Reason == record.Backoff || t.Reason == record.Requeue, string(t.Reason), "coalesce"), t.At+t.Wait-c.Now
+	style := pick(t.Reason == record.Backoff, term.Warn, term.Plain)
+	if tick < t.At+t.Wait {
+		return say(style, fmt.Sprintf("%s, before %s %s", soon, what, left), soon+", "+what, soon)
+	}
+	return say(style, fmt.Sprintf("%s: %s left of %s", what, left, t.Wait), what+" "+left.String())
 }
 
 // faded returns the style of a pass's cells, which fade once it is over.
@@ -248,7 +260,7 @@ func (c column) read() cell {
 		from = pick(c.Count.Reason == record.FromCache, "in cache", c.Count.Name)
 	}
 	if r.Value != r.Truth {
-		return say(term.Warn, fmt.Sprintf("%s %s ≠ %s, %s behind", number(r.Value), from, number(r.Truth), r.Age), fmt.Sprintf("%s %s ≠ %s", number(r.Value), from, number(r.Truth)))
+		return say(term.Warn, fmt.Sprintf("%s %s ≠ %s in truth", number(r.Value), from, number(r.Truth)), fmt.Sprintf("%s %s ≠ %s", number(r.Value), from, number(r.Truth)))
 	}
 	return say(c.faded(), fmt.Sprintf("%s %s, at %s", number(r.Value), from, c.Count.At.Stamp()), number(r.Value)+" "+from)
 }

@@ -60,6 +60,9 @@ func (m *model) drawLog(l layout) []string {
 	}
 	rows, timeWidth := make([]string, 1+l.logRows), len(m.Duration.Fixed())
 	rows[0] = title.rule().String()
+	if m.log.filter != "" && done == 0 {
+		rows[1] = newRow(m.width).add(term.Dim, pick(len(lines) == 0, " No event matches.", " None so far; ↓ goes to the first.")+" Esc clears the filter.").String()
+	}
 	for i, id := range lines[max(done-l.logRows, 0):done] {
 		e := k.Event(id)
 		text, indent := report.Phrase(k.Lane, e)

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"sort"
 
 	"github.com/loopsim/loopsim/sim/decl"
@@ -115,7 +116,10 @@ func (m *model) askTime() {
 		if problem != nil {
 			return problem
 		}
-		m.goTo(replay.After(min(record.Time(d), m.Duration)))
+		if record.Time(d) > m.Duration {
+			return errors.New("that is after the end, " + m.Duration.Exact())
+		}
+		m.goTo(replay.After(record.Time(d)))
 		return nil
 	}))
 }

@@ -52,13 +52,9 @@ func (m *model) written(msg writtenMsg) {
 		m.notice = msg.err.Error()
 	default:
 		m.playing = false
-		m.dialog = &confirm{[]term.Line{{Style: term.Warn, Text: msg.path + " exists. Overwrite it?"}}, "y overwrite|n keep", func(key string) tea.Cmd {
-			if !strings.EqualFold(key, "y") {
-				m.notice = msg.path + " is left as it was."
-				return nil
-			}
+		m.agree(msg.path+" exists. Overwrite it?", "y overwrite|n keep", msg.path+" is left as it was.", func() tea.Cmd {
 			return write(msg.path, safefile.Replace, from(msg.data))
-		}}
+		})
 	}
 }
 

@@ -77,6 +77,8 @@ func TestBeliefStandsBesideTruth(t *testing.T) {
 		sees(`^spec +3 ≠ it thinks 1 +3 ≠ it thinks 1 `, `^truth +1, 2 short`, `^queue +empty +empty +resync 30s +resync 30s`)
 	u := start(t, "backoff").keys("g").enter("8m").sees(`^queue +backoff 3m6s`, `^decided +create 2`, `^called +create: InternalError`)
 	u.keys("g").enter("9m").sees(`^queue +backoff 2m6s`)
+	u.keys("g").enter("6m30s").sees(`^queue +backoff 4m36s +empty +resync 30s, backoff`)
+	start(t, "double-create").keys("v").sees(`^believes +1 ≠ 4 +1, and then \+2 +1 ≠ 3`)
 	start(t, "controller-crash").keys("g").enter("25s").sees(`^believes +nothing: it is down`, `^queue +down; restarts in 15s`)
 	start(t, "expectations-expire").keys("g").enter("2m").sees(`^in flight 6; the watch is stalled`, `^decided +to hold back +create 2`)
 	start(t, "coalescing").keys("g").enter("2s").sees(`^queue +\d+ events +a pass is due +coalesce 1.05s`)

@@ -160,13 +160,28 @@ func (m *model) pickSetting() {
 	m.dialog = u
 }
 
+// leaveLesson offers the lessons, having asked before it puts changes at risk.
+func (m *model) leaveLesson() {
+	if len(m.earlier) == 0 {
+		m.pickLesson()
+		return
+	}
+	m.agree("Opening another lesson discards your changes; S saves them. Go on?", "y open|n stay", "", func() tea.Cmd {
+		m.pickLesson()
+		return nil
+	})
+}
+
 func (m *model) pickLesson() {
 	lessons, err := scenarios.List()
 	if err != nil {
 		panic(err) // they are compiled in, and tested
 	}
 	u := &menu{title: "loopsim: pick a lesson"}
-	for _, l := range lessons {
+	for i, l := range lessons {
+		if m.take != nil && l.Name == m.Name {
+			u.chosen = i
+		}
 		u.items = append(u.items, item{label: l.Name, detail: l.Title, about: "Chapter: " + l.Chapter, choose: func() tea.Cmd {
 			s, _ := scenarios.Parse(l.Name) // List has just parsed it
 			return m.rerun(s, "")

@@ -51,6 +51,7 @@ func TestChangingAnOptionKeepsTheTime(t *testing.T) {
 	u := start(t, "missed-event").keys("tab tab g").enter("30s").sees(`^truth .* 1, 2 short +1, 2 short$`)
 	u.keys("c").sees(`controllers.level.resync +1m`, `api.latency +5ms`).choose("controllers.level.resync").enter("soon").sees(`is not a duration`)
 	u.keys("esc c").choose("controllers.level.resync").enter("15s").sees(`30.0000s of`, `^truth .* 3 +1, 2 short$`)
+	u.keys("L").sees(`discards your changes`).keys("n").sees(`\[1 change\]`)
 }
 
 func TestARerunNeverBlocksTheKeys(t *testing.T) {

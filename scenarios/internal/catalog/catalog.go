@@ -26,7 +26,7 @@ var Types = []Entry[controllers.Design]{
 
 // Actions are what a timeline entry can do.
 var Actions = []Entry[Action]{
-	{"set", func() Action { return new(set) }, "Edits the cluster's spec.", "{replicas: 3}"},
+	{"set", func() Action { return new(set) }, "Edits the cluster's spec.", "{replicas: 5}"},
 	{"deletePod", func() Action { return new(deletePod) }, "Deletes Pods, as kubectl would.", "{target: random}"},
 	{"killPostgres", func() Action { return new(killPostgres) }, "Kills the Postgres process in Pods. The kubelet restarts it.", "{target: primary}"},
 	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on.", "{target: random, for: 10m}"},

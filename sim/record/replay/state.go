@@ -30,6 +30,10 @@ type State struct {
 	// Spec is the version of the setpoint's object that the controller last read
 	// or acted on.
 	Spec *record.Version
+	// Counted is the last read that it took a count from, and Made the Pods that
+	// it has created since, less those that it has deleted.
+	Counted *record.Event
+	Made    int
 	// Entry is the last timeline entry to have fired.
 	Entry *record.Event
 
@@ -148,10 +152,35 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 		if s.Store = write(s.Store, e, l.Version(e.Version)); slices.Contains(l.Loop.Watches, e.Kind) {
 			s.InFlight = append(s.InFlight, e)
 		}
+		if e.Actor == l.Name {
+			s.Made += Effect(l, e)
+		}
 	case e.Actor == l.Name:
 		s.applyNews(l, e)
 		s.applyWork(l, e)
 	}
+}
+
+// Effect returns what a change does to the count of Pods: +1, −1 or 0.
+func Effect(l *record.Lane, change *record.Event) int {
+	switch v := l.Version(change.Version); {
+	case v == nil || v.Owner == 0:
+		return 0
+	case change.Verb == record.Added:
+		return +1
+	case v.Terminating && v.Change == v.State: // the write that began its deletion
+		return -1
+	default:
+		return 0
+	}
+}
+
+// NextTick returns when a timer with a period next wakes the controller, or Never.
+func (s *State) NextTick(period record.Time) record.Time {
+	if period <= 0 || s.Down != nil {
+		return record.Never
+	}
+	return s.Now + period - (s.Now-s.Started)%period
 }
 
 func (s *State) applyNews(l *record.Lane, e *record.Event) {
@@ -206,7 +235,7 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 			return
 		}
 		if e.Verb != "get" {
-			s.Count = e
+			s.Count, s.Counted, s.Made = e, e, 0
 		}
 	case e.Type == record.Call:
 		s.Pending = e

@@ -19,7 +19,7 @@ func (s *story) absence(g gap) []Explanation {
 	}
 	links := s.news(g)
 	if s.actuated.At(s.End) != s.setpoint.At(s.End) {
-		links = slices.Concat(links, s.since(g, links), s.waiting())
+		links = slices.Concat(links, s.since(g, links), s.waiting(links))
 	}
 	answers := []Explanation{{question, append(links, Link{At: s.End, Text: "In short, " + s.whyStuck(g) + "."})}}
 	if misstep != nil {
@@ -51,6 +51,7 @@ func (s *story) news(g gap) []Link {
 	opener := s.opener(g)
 	if opener != nil && (opener.Type != record.Change || s.matters(opener) == nil) {
 		links = append(links, s.link(opener, "The gap opened here. "+s.tell(opener, true)))
+		faults = append(faults, opener.ID)
 	}
 	events, told := s.during(g), 0
 	for i := range events {
@@ -80,6 +81,9 @@ func (s *story) fate(change *record.Event, faults *[]record.ID) []Link {
 		switch {
 		case e.Type == record.Cache && e.Wait >= record.Late:
 			links = append(links, s.link(e, fmt.Sprintf("The event took %s to arrive.", e.Wait)))
+			if stop := s.stopOf(e); stop != nil {
+				*faults = append(*faults, stop.ID)
+			}
 		case e.Type == record.Lose:
 			if cut := last(s.Events[:i], func(c *record.Event) bool { return s.own(record.Crash)(c) || s.own(record.WatchStop)(c) }); cut != nil {
 				*faults = append(*faults, cut.ID)
@@ -107,27 +111,54 @@ func (s *story) fate(change *record.Event, faults *[]record.ID) []Link {
 func (s *story) since(g gap, said []Link) []Link {
 	events := s.during(g)
 	pass := last(events, s.own(record.Reconcile))
-	if pass == nil {
+	switch {
+	case pass == nil:
 		return []Link{{At: g.from, Text: fmt.Sprintf("%s has made no pass since %s.", s.Name, g.from.Stamp())}}
-	}
-	if s.Loop.Trusting {
-		if pass = s.Event(passID(last(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" }))); pass == nil {
-			return nil
-		}
+	case s.Loop.Trusting:
+		return append(s.deeds(events), s.lastFailure(g, said)...)
 	}
 	var faults []record.ID
-	n := count(events, s.own(record.Reconcile))
-	links := []Link{s.link(pass, fmt.Sprintf("%s has made %s in that time. The last to matter began at %s.", s.Name, passes(n), pass.At.Stamp()))}
-	links = append(links, s.pass(pass, &faults)...)
+	text := fmt.Sprintf("%s has made %s since %s. The last began here.", s.Name, passes(count(events, s.own(record.Reconcile))), g.from.Stamp())
+	links := append([]Link{s.link(pass, text)}, s.pass(pass, &faults)...)
 	return append(links, s.faults(faults, said)...)
 }
 
-// passID returns the pass that an event is part of, or zero if there is no event.
-func passID(e *record.Event) record.ID {
-	if e == nil {
-		return 0
+// deeds says how the first few events that a controller acted on moved the count.
+func (s *story) deeds(events []record.Event) []Link {
+	const most = 4
+	var links []Link
+	for i := range events {
+		pass := &events[i]
+		told := s.Event(pass.Cause)
+		if !s.own(record.Reconcile)(pass) || told == nil || len(links) == most {
+			continue
+		}
+		steps, by := s.steps(pass), 0
+		for j := range steps {
+			if s.own(record.Change)(&steps[j]) {
+				by += replay.Effect(s.Lane, &steps[j])
+			}
+		}
+		if by != 0 {
+			to := s.actuated.At(steps[len(steps)-1].At)
+			links = append(links, s.link(pass, fmt.Sprintf("Acting on “%s”, it took the count from %s to %s.", s.Subject(told), number(to-float64(by)), number(to))))
+		}
 	}
-	return e.Pass
+	return links
+}
+
+// lastFailure tells of the last pass to have failed in a gap, if any did.
+func (s *story) lastFailure(g gap, said []Link) []Link {
+	failed := func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" && e.Pass != 0 }
+	done := last(s.during(g), failed)
+	if done == nil {
+		return nil
+	}
+	var faults []record.ID
+	pass := s.Event(done.Pass)
+	links := []Link{s.link(pass, fmt.Sprintf("%s of %s failed. The last began here.", passes(count(s.during(g), failed)), s.Name))}
+	links = append(links, s.pass(pass, &faults)...)
+	return append(links, s.faults(faults, said)...)
 }
 
 func passes(n int) string {
@@ -137,25 +168,40 @@ func passes(n int) string {
 	return fmt.Sprintf("%d passes", n)
 }
 
+// state returns the lane as it stands at the end.
+func (s *story) state() replay.State { return replay.New(s.Lane).Seek(replay.After(s.End)) }
+
+// pending words the timer that a key waits on, or returns "".
+func (s *story) pending(state *replay.State) string {
+	i := slices.IndexFunc(state.Keys, func(k replay.Key) bool { return k.Timer != nil })
+	if i < 0 {
+		return ""
+	}
+	t := state.Keys[i].Timer
+	text := "waits on its timer until "
+	if t.Reason == record.Backoff {
+		text = "is in backoff until "
+	}
+	text += (t.At + t.Wait).Stamp()
+	if tick := state.NextTick(s.Loop.Period); tick < t.At+t.Wait {
+		text += ", though the resync at " + tick.Stamp() + " comes first"
+	}
+	return text
+}
+
 // waiting says what, if anything, will make the controller act next.
-func (s *story) waiting() []Link {
-	state := replay.New(s.Lane).Seek(replay.After(s.End))
-	var text string
-	switch timer := slices.IndexFunc(state.Keys, func(k replay.Key) bool { return k.Timer != nil }); {
+func (s *story) waiting(said []Link) []Link {
+	state := s.state()
+	text := "Nothing is queued. It wakes " + s.Loop.Wakes + "."
+	switch pending := s.pending(&state); {
 	case state.Down != nil:
-		text = "It is down."
+		return append([]Link{s.link(state.Down, s.Name+" crashed, and is still down.")}, s.faults([]record.ID{state.Down.ID}, said)...)
 	case state.Pass != nil && state.Finish == nil:
 		text = "A pass is under way."
-	case timer >= 0:
-		t := state.Keys[timer].Timer
-		if text = "Its timer will wake it at "; t.Reason == record.Backoff {
-			text = "Its key is in backoff until "
-		}
-		text += (t.At + t.Wait).Stamp() + "."
+	case pending != "":
+		text = "Its key " + pending + "."
 	case s.Loop.Trusting:
 		text = "It never compares the count with the spec, so it cannot find the gap by itself."
-	default:
-		text = "Nothing is queued. It wakes " + s.Loop.Wakes + "."
 	}
 	return []Link{{At: s.End, Text: text}}
 }

@@ -17,6 +17,11 @@ func (s *story) chain(e *record.Event) []Link {
 		if e.Fault != 0 {
 			faults = append(faults, e.Fault)
 		}
+		if e.Type == record.Cache && e.Wait >= record.Late {
+			if stop := s.stopOf(e); stop != nil {
+				faults = append(faults, stop.ID)
+			}
+		}
 		next := s.Event(e.Cause)
 		if e.Type == record.Reconcile {
 			links = append(links, s.pass(e, &faults)...)
@@ -35,7 +40,13 @@ func (s *story) chain(e *record.Event) []Link {
 	return append(links, s.faults(faults, links)...)
 }
 
-func (s *story) link(e *record.Event, text string) Link { return Link{e.At, e.ID, text} }
+// link dates a sentence by its event; a key that was queued, by when it fell due.
+func (s *story) link(e *record.Event, text string) Link {
+	if e.Type == record.Enqueue && e.At+e.Wait <= s.End {
+		return Link{e.At + e.Wait, e.ID, text}
+	}
+	return Link{e.At, e.ID, text}
+}
 
 // faults names the timeline entries behind some faults, unless links has already.
 func (s *story) faults(ids []record.ID, links []Link) []Link {
@@ -81,7 +92,9 @@ func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
 	for i := range steps {
 		switch e := &steps[i]; {
 		case e.Pass != pass.ID:
-		case e.Type == record.Read && (e == s.countIn(pass) || e.Read.Stale && e.Verb == "get"):
+		case e.Type == record.Read && e.Verb == "get" && !e.Read.Stale:
+			links = append(links, s.overruled(e, steps[len(steps)-1].At)...)
+		case e.Type == record.Read && (e == s.countIn(pass) || e.Verb == "get"):
 			links = append(links, s.link(e, "That pass "+s.reading(e)+"."))
 			links = append(links, s.lacked(e, faults)...)
 		case e.Type == record.Reply && e.Error != "" && len(links) < 4:
@@ -93,6 +106,16 @@ func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
 		}
 	}
 	return links
+}
+
+// overruled mentions the spec that a pass read, if that had changed by a time.
+func (s *story) overruled(read *record.Event, by record.Time) []Link {
+	edit := first(s.during(gap{from: read.At, to: by}), func(e *record.Event) bool { return e.Type == record.Change && s.edits[e.Version] != nil })
+	if edit == nil || len(read.Read.Versions) == 0 || s.Version(read.Read.Versions[0]) == nil {
+		return nil
+	}
+	state := s.Version(read.Read.Versions[0]).State
+	return []Link{s.link(read, fmt.Sprintf("That pass read a spec of %s, which %s overruled while it worked.", state, s.precise(edit)))}
 }
 
 func (s *story) reading(e *record.Event) string {
@@ -139,13 +162,22 @@ func (s *story) lacked(read *record.Event, faults *[]record.ID) []Link {
 }
 
 // stopOf returns what had stopped or set back the watch that an event is on, if
-// nothing had come by it since.
+// nothing had come by it on time since.
 func (s *story) stopOf(e *record.Event) *record.Event {
 	previous := last(s.Events[:e.ID-1], func(p *record.Event) bool {
-		onWatch := p.Type == record.WatchStop || p.Type == record.WatchOn && p.Wait > 0 || p.Type == record.Cache && p.Reason == record.Watched
+		onWatch := p.Type == record.WatchStop || p.Type == record.WatchOn && p.Wait > 0 || p.Type == record.Cache && p.Reason == record.Watched && p.Wait < record.Late
 		return onWatch && p.Actor == e.Actor && p.Kind == e.Kind
 	})
 	if previous == nil || previous.Type == record.Cache {
+		return nil
+	}
+	// Under a standing delay nothing is ever on time, so the stop must also have
+	// lasted into the time that this event is late by.
+	late := e.Wait
+	if e.Read != nil {
+		late = e.Read.Age
+	}
+	if over := previous.Wait != 0 && previous.Wait < e.At-late-previous.At; over {
 		return nil
 	}
 	return previous

@@ -152,7 +152,8 @@ func (s *story) recovery(g gap) []Explanation {
 	}
 	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", g.from.Stamp(), g.to.Stamp(), number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
 	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
-		answers = append(answers, Explanation{"Why not sooner?", s.news(g)})
+		news := s.news(g)
+		answers = append(answers, Explanation{"Why not sooner?", append(news, s.lastFailure(g, news)...)})
 	}
 	return answers
 }

@@ -40,7 +40,7 @@ func (s *story) whyMisstep(write *record.Event) string {
 		case read.Read.Age >= record.Late:
 			return fmt.Sprintf("%s in a sample %s old, while %s Pods existed", counted, read.Read.Age, number(existed))
 		case existed > read.Read.Truth:
-			return fmt.Sprintf("%s, and not the %s on their way", counted, number(existed-read.Read.Truth))
+			return fmt.Sprintf("%s, and ignored the other %s", counted, number(existed-read.Read.Truth))
 		default:
 			return fmt.Sprintf("%s, when the truth was %s", counted, number(read.Read.Truth))
 		}
@@ -65,6 +65,8 @@ func (s *story) staleCache(read *record.Event) string {
 		// The lag is how long a change takes to arrive, and not how long the
 		// oldest has been on its way so far.
 		return fmt.Sprintf("a cache %s behind", max(next.Wait, read.Read.Age))
+	case previous != nil:
+		return fmt.Sprintf("a cache %s behind", max(previous.Wait, read.Read.Age))
 	default:
 		return fmt.Sprintf("a cache %s behind", read.Read.Age)
 	}

@@ -76,6 +76,9 @@ func (s *story) failure(done *record.Event) string {
 	if call == nil {
 		return "its pass failed with " + done.Error
 	}
+	if call.Reason == record.ReplyLost {
+		return fmt.Sprintf("its %s landed, but it was told %s and gave up the rest", call.Verb, call.Error)
+	}
 	return fmt.Sprintf("its %s failed with %s", call.Verb, call.Error)
 }
 
@@ -90,8 +93,8 @@ func (s *story) whyNotYetRight(g gap) string {
 	}
 	if done != nil && done.Error != "" {
 		failures := times(count(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" }))
-		if retry := first(s.Events[done.ID:], func(e *record.Event) bool { return e.Type == record.Enqueue && e.Cause == done.ID }); retry != nil {
-			return fmt.Sprintf("%s %s, and it is in backoff until %s", s.failure(done), failures, retry.At+retry.Wait)
+		if pending := s.pending(new(s.state())); pending != "" {
+			return fmt.Sprintf("%s %s, and it %s", s.failure(done), failures, pending)
 		}
 		return s.failure(done) + " " + failures
 	}

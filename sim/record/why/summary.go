@@ -106,7 +106,7 @@ func (s *story) hiddenLoss() string {
 	serving := s.run.Series(s.Lane, felt)
 	for i := 1; i < len(serving); i++ {
 		if p := serving[i]; p.At >= s.MeasuredFrom && p.Value < serving[i-1].Value && p.Value < s.setpoint.At(p.At) {
-			return fmt.Sprintf("but at %s only %s were serving, which signal: serving would chart", p.At, number(p.Value))
+			return fmt.Sprintf("but at %s serving fell to %s (chart it with signal: serving)", p.At, number(p.Value))
 		}
 	}
 	return ""

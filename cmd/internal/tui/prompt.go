@@ -1,0 +1,149 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/spec"
+)
+
+// prompt asks for a line of text, at the foot of the stepper. It does its own
+// editing, since the usual input widget searches PATH for a clipboard program
+// whenever any command of the binary starts.
+type prompt struct {
+	question, help string
+	text           []rune
+	at             int
+	// offered means that the text is a suggestion, which typing replaces.
+	offered bool
+	wrong   string
+	answer  func(text string) (tea.Cmd, error)
+	// skip, if set, is called in place of just closing.
+	skip func()
+}
+
+func (m *model) ask(question, suggestion, help string, answer func(string) (tea.Cmd, error)) *prompt {
+	p := &prompt{question: question, help: help, text: []rune(suggestion), offered: true, answer: answer}
+	p.at, m.dialog = len(p.text), p
+	return p
+}
+
+// plainly adapts an answer that needs no slow work.
+func plainly(answer func(string) error) func(string) (tea.Cmd, error) {
+	return func(text string) (tea.Cmd, error) { return nil, answer(text) }
+}
+
+func (p *prompt) insert(text string) {
+	if p.offered {
+		p.text, p.at = nil, 0
+	}
+	runes := []rune(term.Clean(text))
+	p.text, p.at, p.offered = slices.Insert(p.text, p.at, runes...), p.at+len(runes), false
+}
+
+func (p *prompt) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
+	switch key := msg.String(); {
+	case key == "esc" || key == "pgdown" && p.skip != nil:
+		if m.dialog = nil; p.skip != nil {
+			p.skip()
+		}
+	case key == "enter":
+		m.dialog = nil
+		cmd, err := p.answer(strings.TrimSpace(string(p.text)))
+		if err != nil {
+			m.dialog, p.wrong, p.offered = p, complaint(err), false
+		}
+		return cmd
+	case msg.Text != "":
+		p.insert(msg.Text)
+	default:
+		p.edit(key)
+	}
+	return nil
+}
+
+func (p *prompt) edit(key string) {
+	switch p.offered = false; key {
+	case "left":
+		p.at = max(p.at-1, 0)
+	case "right":
+		p.at = min(p.at+1, len(p.text))
+	case "home", "ctrl+a":
+		p.at = 0
+	case "end", "ctrl+e":
+		p.at = len(p.text)
+	case "backspace", "ctrl+h":
+		p.text, p.at = slices.Delete(p.text, max(p.at-1, 0), p.at), max(p.at-1, 0)
+	case "delete":
+		p.text = slices.Delete(p.text, p.at, min(p.at+1, len(p.text)))
+	case "ctrl+u":
+		p.text, p.at = p.text[p.at:], 0
+	}
+}
+
+// complaint words an error without its place, which the user is looking at.
+func complaint(err error) string {
+	if problems, ok := errors.AsType[spec.Problems](err); ok {
+		return problems[0].What + ": " + problems[0].Cure
+	}
+	return err.Error()
+}
+
+func (p *prompt) draw(m *model, screen []string) []string {
+	help := term.Paragraph(pick(p.wrong == "", term.Dim, term.Bad), pick(p.wrong == "", p.help, p.wrong), 0, m.width)
+	before, after := p.text[max(p.at-m.width+12, 0):p.at], string(p.text[p.at:])
+	input := newRow(m.width).add(term.Accent, "> ").add(pick(p.offered, term.Picked, term.Plain), string(before)).add(term.Accent, "▏").add(term.Plain, after)
+	return overlay(m, screen, term.Paragraph(term.Bold, p.question, 0, m.width), input.String(), help[:min(len(help), 3)])
+}
+
+// overlay draws a question, a line and some help over the foot of a screen.
+func overlay(m *model, screen []string, question []term.Line, line string, help []term.Line) []string {
+	rows := []string{newRow(m.width).rule().String()}
+	for _, l := range question[:min(len(question), 4)] {
+		rows = append(rows, newRow(m.width).add(l.Style, l.Text).String())
+	}
+	rows = append(rows, line)
+	for _, l := range help {
+		rows = append(rows, newRow(m.width).add(l.Style, l.Text).String())
+	}
+	top := min(m.layout().logTop, m.height-len(rows))
+	clear(screen[top:])
+	copy(screen[top:], rows)
+	return screen
+}
+
+// confirm tells something, and goes on at any key; or asks, and goes on at y.
+type confirm struct {
+	text  []term.Line
+	hints string
+	// then is given the key.
+	then func(key string) tea.Cmd
+}
+
+// agree asks a question, and acts only on y.
+func (m *model) agree(question, hints, otherwise string, act func() tea.Cmd) {
+	m.dialog = &confirm{[]term.Line{{Style: term.Warn, Text: question}}, hints, func(key string) tea.Cmd {
+		if strings.EqualFold(key, "y") {
+			return act()
+		}
+		m.notice = otherwise
+		return nil
+	}}
+}
+
+func (c *confirm) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
+	m.dialog = nil
+	return c.then(msg.String())
+}
+
+func (c *confirm) draw(m *model, screen []string) []string {
+	var lines []term.Line
+	for _, l := range c.text {
+		lines = append(lines, term.Paragraph(l.Style, l.Text, 0, m.width)...)
+	}
+	return overlay(m, screen, lines, hint(newRow(m.width), c.hints).String(), nil)
+}
