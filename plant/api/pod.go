@@ -49,6 +49,7 @@ var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
 		}
 		return GracePeriod
 	},
+	Node:  func(p Pod) string { return p.Spec.Node },
 	State: podState,
 	Describe: func(before, after Pod) string {
 		if before.Spec != after.Spec {

@@ -81,7 +81,7 @@ func (c *container) advance() {
 	case waiting:
 		c.restart()
 	case starting:
-		c.tell(record.Event{Actor: record.Kubelet, Text: "Postgres is up"})
+		c.tell(record.Event{Actor: record.Kubelet, Reason: record.Up, Text: "Postgres is up"})
 		c.enter(serving)
 		c.report(true, "")
 	case stopping:
@@ -116,7 +116,7 @@ func (c *container) crash() {
 	}
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
-	c.tell(record.Event{Actor: record.World, Text: "Postgres dies", Wait: record.Time(wait)})
+	c.tell(record.Event{Actor: record.World, Reason: record.Died, Text: "Postgres dies", Wait: record.Time(wait)})
 	c.enter(waiting)
 	c.timer.After(wait)
 	if wait > 0 {

@@ -28,7 +28,7 @@ func (p *Pool) Alive(name string) bool {
 // Fail kills a node that is alive, and brings it back after d.
 func (p *Pool) Fail(name string, d time.Duration) {
 	n, now := p.byName[name], p.kernel.Now()
-	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Text: "dies"})
+	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Reason: record.Died, Text: "dies"})
 	n.dead = true
 	for _, c := range p.on(n) {
 		c.timer.Stop()

@@ -37,6 +37,24 @@ func TestAReplayAgreesWithTheModel(t *testing.T) {
 	})
 }
 
+// While the API server is down a kubelet cannot report that Postgres is up, so
+// only then may more Pods serve than the replay shows as truly ready.
+func TestAReplayKnowsWhichReadyPodsAreDead(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := draw(t)
+		r, outage := run(t, d.String()), strings.Contains(d.String(), "apiOutage")
+		l := &r.Lanes[0]
+		play := replay.New(l)
+		for _, e := range l.Events {
+			s := play.Seek(replay.After(e.At))
+			up := float64(len(slices.DeleteFunc(s.Store, func(v *record.Version) bool { return v.Owner == 0 || v.State != "Ready" || s.FalselyReady(v) })))
+			if serving := r.Series(l, "serving").At(e.At); up > serving || up < serving && !outage {
+				t.Fatalf("at %s the replay has %v Pods up, and %v serve\n%s", e.At.Exact(), up, serving, d)
+			}
+		}
+	})
+}
+
 func versionsOf(objects []*record.Version, kind string) (versions []int64) {
 	for _, v := range objects {
 		if v.Kind == kind {

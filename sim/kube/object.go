@@ -102,6 +102,8 @@ type Kind struct {
 	BlindUpdates bool
 	// Grace, if set, says how long an object lingers once deleted.
 	Grace func(*Object) time.Duration
+	// Node, if set, names the machine that an object is bound to.
+	Node func(*Object) string
 	// State sums an object up in a word or two.
 	State func(*Object) string
 	// Describe says what a write changed, other than starting a deletion.

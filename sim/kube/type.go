@@ -21,6 +21,7 @@ type Type[Spec, Status comparable] struct{ *Kind }
 type Traits[Spec, Status comparable] struct {
 	BlindUpdates bool
 	Grace        func(Resource[Spec, Status]) time.Duration
+	Node         func(Resource[Spec, Status]) string
 	State        func(Resource[Spec, Status]) string
 	Describe     func(before, after Resource[Spec, Status]) string
 }
@@ -32,6 +33,9 @@ func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) T
 	t.Describe = func(before, after *Object) string { return traits.Describe(t.View(before), t.View(after)) }
 	if traits.Grace != nil {
 		t.Grace = func(o *Object) time.Duration { return traits.Grace(t.View(o)) }
+	}
+	if traits.Node != nil {
+		t.Node = func(o *Object) string { return traits.Node(t.View(o)) }
 	}
 	return t
 }

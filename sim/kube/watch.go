@@ -71,6 +71,9 @@ func (s *Store) record(by string, e Event) record.ID {
 		ResourceVersion: o.ResourceVersion, Kind: o.Kind.Name, Name: o.Name, UID: int64(o.UID), Owner: int64(o.Controller().UID),
 		State: o.Kind.State(o), Terminating: o.Terminating(), Gone: e.Type == Deleted, Object: record.JSON{Source: o},
 	}
+	if o.Kind.Node != nil {
+		v.Node = o.Kind.Node(o)
+	}
 	switch {
 	case e.Type != Modified:
 	case o.Deletion == e.Old.Deletion:

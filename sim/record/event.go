@@ -117,7 +117,9 @@ const (
 // What a [Plant] event is, where an explanation needs to know. The end of an
 // outage has the reason [Outage].
 const (
+	Died      Reason = "died"      // Postgres died in a Pod, or a node did with all its Pods
 	Restarted Reason = "restarted" // a kubelet restarted Postgres
+	Up        Reason = "up"        // Postgres began to serve
 	Revived   Reason = "revived"   // a dead node came back
 )
 

@@ -179,6 +179,8 @@ type Version struct {
 	UID             int64  `json:"uid"`
 	Owner           int64  `json:"owner,omitempty"`
 	At              Time   `json:"at"`
+	// Node is where a Pod is bound.
+	Node string `json:"node,omitempty"`
 	// State is the object at a glance: "Pending", "3 replicas".
 	State string `json:"state"`
 	// Change is what the write changed, if it modified: "replicas 1 → 3".

@@ -108,7 +108,7 @@ func (m *model) showHelp() {
 	for _, text := range []string{
 		"", "The mouse: click or drag on the chart to go to a time, click a lane to select",
 		"it, or a line of the log to go there. The wheel steps.",
-		"", "Pods: ● ready  ◐ starting  ○ pending  ! in trouble  × terminating",
+		"", "Pods: ● ready  ◐ starting  ○ pending  ! in trouble  † dead  × terminating",
 		"≠ marks what differs from the truth. On the time bar, ▲ is a disturbance and", "✗ a violation.",
 	} {
 		lines = append(lines, term.Line{Text: text})

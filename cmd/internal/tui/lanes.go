@@ -123,7 +123,10 @@ func (c column) believes() cell {
 	}
 }
 
-func glyph(v *record.Version) string {
+func (c column) glyph(v *record.Version) string {
+	if c.FalselyReady(v) {
+		return "†"
+	}
 	switch v.State {
 	case "Ready":
 		return "●"
@@ -151,8 +154,10 @@ func (c column) pods(rows int) []cell {
 			break
 		}
 		style, cached := term.Plain, replay.Find(c.Cache, v.UID)
-		text, lag := fmt.Sprintf("%s %s %s", glyph(v), v.Name, v.State), ""
+		text, lag := fmt.Sprintf("%s %s %s", c.glyph(v), v.Name, v.State), ""
 		switch {
+		case c.FalselyReady(v):
+			style, lag = term.Bad, " ≠ dead in truth"
 		case c.Down != nil || !c.Loop.Cached:
 		case cached == nil:
 			style, lag = term.Warn, " ≠ not in the cache"
@@ -166,10 +171,10 @@ func (c column) pods(rows int) []cell {
 
 func (c column) podMarks(pods []*record.Version) cell {
 	var marks, tally []string
-	for _, g := range []string{"●", "◐", "○", "!", "×"} {
+	for _, g := range []string{"●", "◐", "○", "!", "†", "×"} {
 		n := 0
 		for _, v := range pods {
-			if glyph(v) == g {
+			if c.glyph(v) == g {
 				n++
 			}
 		}

@@ -84,6 +84,14 @@ func TestBeliefStandsBesideTruth(t *testing.T) {
 	start(t, "coalescing").keys("g").enter("2s").sees(`^queue +\d+ events +a pass is due +coalesce 1.05s`)
 }
 
+func TestAPodOnADeadNodeIsNotShownAsReady(t *testing.T) {
+	u := sit(t, Options{Run: runOf(t, "self-healing", "dead-node")}, 80, 24)
+	u.keys("g").enter("29s").sees(`^Pods +●●●$`)
+	u.keys("g").enter("31s").sees(`^Pods +●●†$`)
+	u.send(tea.WindowSizeMsg{Width: 160, Height: 50})
+	u.sees(`† db-2 Ready ≠ dead in truth`).keys("g").enter("81s").sees(`! db-2 NodeLost`)
+}
+
 func TestOtherKeys(t *testing.T) {
 	u := start(t, "controller-crash")
 	u.keys("d").sees(`10.0000s of`).keys("d").sees(`20.0000s of`).keys("d").sees(`no later disturbance`)

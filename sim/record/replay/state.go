@@ -14,6 +14,9 @@ type State struct {
 	Position int
 	// Store and Cache are the objects that each holds, oldest first.
 	Store, Cache []*record.Version
+	// Dead are the UIDs of the Pods in which Postgres has died and is not yet up
+	// again, whatever the store says of them.
+	Dead []int64
 	// InFlight are the changes on their way to the cache, and Held those that
 	// have reached it and are held back from the controller.
 	InFlight, Held []*record.Event
@@ -119,12 +122,12 @@ func write(objects []*record.Version, e *record.Event, v *record.Version) []*rec
 }
 
 func (s *State) size() int {
-	return len(s.Store) + len(s.Cache) + len(s.InFlight) + len(s.Keys) + len(s.Waiting)
+	return len(s.Store) + len(s.Cache) + len(s.Dead) + len(s.InFlight) + len(s.Keys) + len(s.Waiting)
 }
 
 func (s *State) clone() State {
 	c := *s
-	c.Store, c.Cache, c.Keys = slices.Clone(s.Store), slices.Clone(s.Cache), slices.Clone(s.Keys)
+	c.Store, c.Cache, c.Dead, c.Keys = slices.Clone(s.Store), slices.Clone(s.Cache), slices.Clone(s.Dead), slices.Clone(s.Keys)
 	c.InFlight, c.Held, c.Stops, c.Waiting = slices.Clone(s.InFlight), slices.Clone(s.Held), slices.Clone(s.Stops), slices.Clone(s.Waiting)
 	return c
 }
@@ -155,10 +158,31 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 		if e.Actor == l.Name {
 			s.Made += Effect(l, e)
 		}
+		if e.Verb == record.Deleted {
+			s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return Find(s.Store, uid) == nil })
+		}
+	case e.Reason == record.Died || e.Reason == record.Up:
+		s.applyHealth(e)
 	case e.Actor == l.Name:
 		s.applyNews(l, e)
 		s.applyWork(l, e)
 	}
+}
+
+func (s *State) applyHealth(e *record.Event) {
+	for _, v := range s.Store {
+		if v.Node == "" || v.Node != e.Name && v.Name != e.Name {
+			continue
+		}
+		if s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return uid == v.UID }); e.Reason == record.Died {
+			s.Dead = append(s.Dead, v.UID)
+		}
+	}
+}
+
+// FalselyReady reports whether the store calls a Pod ready while Postgres is dead in it.
+func (s *State) FalselyReady(v *record.Version) bool {
+	return v.State == "Ready" && slices.Contains(s.Dead, v.UID)
 }
 
 // Effect returns what a change does to the count of Pods: +1, −1 or 0.
