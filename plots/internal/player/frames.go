@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 // beliefSignal is the count that the controller last believed.
@@ -76,12 +77,12 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	// go on. The last Pods that it knew of must not pass for the truth.
 	full := len(truth) > 0 && truth[len(truth)-1].At > lastEvent
 	var all []frame
-	p := newReplay(l, desired)
+	play := replay.New(l)
 	for _, t := range slices.Compact(times) {
 		f := frame{At: t, Desired: desired.At(t), Truth: truth.At(t), Belief: belief.At(t)}
 		if f.Unrecorded = len(l.Versions) == 0 || full && t >= lastEvent; !f.Unrecorded {
-			p.advance(t)
-			f.Spec, f.Down, f.Pods = p.staleSpec(), p.down, p.pods()
+			s := play.Seek(replay.After(t))
+			f.Spec, f.Down, f.Pods = staleSpec(&s), s.Down != nil, podsOf(&s)
 		}
 		if len(all) == 0 || !f.looksLike(all[len(all)-1]) {
 			all = append(all, f)
@@ -103,109 +104,30 @@ func framesAt(all []frame, times []record.Time) []frame {
 	return slices.CompactFunc(kept, frame.looksLike)
 }
 
-// replay follows a lane's store, and what its controller has learnt of it.
-type replay struct {
-	lane            *record.Lane
-	version, event  int              // the next of each
-	podStates       map[int64]string // by UID
-	census          map[string]int   // by state
-	specs           []int64          // the UIDs of what the controller is to satisfy
-	stored, learned map[int64]string // their states
-	down            bool
+// staleSpec returns the spec as the controller knows it, if the store holds another.
+func staleSpec(s *replay.State) string {
+	if s.Spec == nil {
+		return ""
+	}
+	if stored := replay.Find(s.Store, s.Spec.UID); stored == nil || stored.State == s.Spec.State {
+		return ""
+	}
+	return s.Spec.State
 }
 
-// newReplay finds the specs without knowing their kind: they own Pods, or the
-// user edits them just as the setpoint moves.
-func newReplay(l *record.Lane, desired record.Series) *replay {
-	specs := map[int64]bool{}
-	for i := range l.Versions {
-		if owner := l.Versions[i].Owner; owner != 0 {
-			specs[owner] = true
+func podsOf(s *replay.State) []pods {
+	census := map[string]int{}
+	for _, v := range s.Store {
+		switch {
+		case s.FalselyReady(v):
+			census["Dead, listed as Ready"]++
+		case v.Owner != 0:
+			census[v.State]++
 		}
 	}
-	for i := range l.Events {
-		e := &l.Events[i]
-		if e.Type != record.Change || e.Actor != record.User || desired.At(e.At) == desired.At(e.At-1) {
-			continue
-		}
-		if v := l.Version(e.Version); v != nil && v.Owner == 0 {
-			specs[v.UID] = true
-		}
-	}
-	return &replay{
-		lane: l, specs: slices.Sorted(maps.Keys(specs)), podStates: map[int64]string{}, census: map[string]int{},
-		stored: map[int64]string{}, learned: map[int64]string{},
-	}
-}
-
-func (p *replay) advance(to record.Time) {
-	l := p.lane
-	for ; p.version < len(l.Versions) && l.Versions[p.version].At <= to; p.version++ {
-		p.store(&l.Versions[p.version])
-	}
-	for ; p.event < len(l.Events) && l.Events[p.event].At <= to; p.event++ {
-		if e := &l.Events[p.event]; e.Actor == l.Name {
-			p.witness(e)
-		}
-	}
-}
-
-func (p *replay) store(v *record.Version) {
-	if slices.Contains(p.specs, v.UID) {
-		if _, ok := p.stored[v.UID]; !ok {
-			p.learned[v.UID] = v.State // a controller starts out in step with the store
-		}
-		p.stored[v.UID] = v.State
-	}
-	if state, ok := p.podStates[v.UID]; ok {
-		delete(p.podStates, v.UID)
-		if p.census[state]--; p.census[state] == 0 {
-			delete(p.census, state)
-		}
-	}
-	if v.Owner != 0 && !v.Gone {
-		p.podStates[v.UID] = v.State
-		p.census[v.State]++
-	}
-}
-
-func (p *replay) witness(e *record.Event) {
-	switch e.Type {
-	case record.Crash, record.Start:
-		p.down = e.Type == record.Crash
-	case record.Read:
-		for _, version := range e.Read.Versions {
-			p.learn(version)
-		}
-	case record.Reconcile:
-		// Hearing is not enough: a predicate may refuse the event, and a
-		// level-triggered controller takes only the key from it.
-		if told := p.lane.Event(e.Cause); told != nil && told.Type == record.Deliver {
-			p.learn(told.Version)
-		}
-	default:
-	}
-}
-
-func (p *replay) learn(version int64) {
-	if v := p.lane.Version(version); v != nil && slices.Contains(p.specs, v.UID) {
-		p.learned[v.UID] = v.State
-	}
-}
-
-func (p *replay) staleSpec() string {
-	for _, uid := range p.specs {
-		if p.learned[uid] != p.stored[uid] {
-			return p.learned[uid]
-		}
-	}
-	return ""
-}
-
-func (p *replay) pods() []pods {
 	var groups []pods
-	for _, state := range slices.Sorted(maps.Keys(p.census)) {
-		groups = append(groups, pods{state, p.census[state]})
+	for _, state := range slices.Sorted(maps.Keys(census)) {
+		groups = append(groups, pods{state, census[state]})
 	}
 	return groups
 }

@@ -153,6 +153,7 @@ func TestBeliefBesideTruth(t *testing.T) {
 		{"missed-event", "edge", 90 * second, frame{Desired: 3, Truth: 1, Belief: 1, Spec: "1 replica", Pods: []pods{{"Ready", 1}}}},
 		{"missed-event", "level", 90 * second, frame{Desired: 3, Truth: 3, Belief: 3, Pods: []pods{{"Ready", 3}}}},
 		{"open-loop", "open-loop", 60 * second, frame{Desired: 3, Truth: 2, Belief: 3, Pods: []pods{{"Ready", 2}}}},
+		{"self-healing", "dead-node", 40 * second, frame{Desired: 3, Truth: 2, Belief: 3, Pods: []pods{{"Dead, listed as Ready", 1}, {"Ready", 2}}}},
 		{"controller-crash", "edge-ignore", 30 * second, frame{Desired: 4, Truth: 2, Belief: 2, Spec: "2 replicas", Down: true, Pods: []pods{{"Ready", 2}}}},
 		{"controller-crash", "edge-ignore", 60 * second, frame{Desired: 4, Truth: 2, Belief: 2, Spec: "2 replicas", Pods: []pods{{"Ready", 2}}}},
 	} {
@@ -162,6 +163,13 @@ func TestBeliefBesideTruth(t *testing.T) {
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s, %s at %s (-want +got):\n%s", c.lesson, c.lane, c.at, diff)
 		}
+	}
+}
+
+func TestAStaleSpecShowsWithNoPods(t *testing.T) {
+	r := run(t, `{duration: 1m, cluster: {replicas: 0}, controllers: [edge], timeline: [{at: 5s, dropEvents: {}}, {at: 5s, set: {replicas: 2}}]}`)
+	if got := frameAt(frames(r, &r.Lanes[0], whole(r)), 30*second); got.Spec != "0 replicas" {
+		t.Errorf("the card is %+v", got)
 	}
 }
 

@@ -81,10 +81,22 @@ func initial(l *record.Lane) State {
 			s.Cache = put(s.Cache, v)
 		}
 	}
-	if child := slices.IndexFunc(l.Versions, func(v record.Version) bool { return v.Owner != 0 }); child >= 0 {
-		s.Spec = Find(s.Store, l.Versions[child].Owner)
-	}
+	s.Spec = Find(s.Store, specOf(l))
 	return s
+}
+
+// specOf finds the UID of the setpoint's object without knowing its kind: it
+// owns the Pods or, if there never are any, it is what the user edits.
+func specOf(l *record.Lane) int64 {
+	if child := slices.IndexFunc(l.Versions, func(v record.Version) bool { return v.Owner != 0 }); child >= 0 {
+		return l.Versions[child].Owner
+	}
+	for i := range l.Events {
+		if e := &l.Events[i]; e.Type == record.Change && e.Actor == record.User && l.Version(e.Version) != nil {
+			return l.Version(e.Version).UID
+		}
+	}
+	return 0
 }
 
 // Find returns the version of an object among those of a store or a cache, or nil.
