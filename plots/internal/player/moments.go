@@ -89,16 +89,17 @@ type firing struct {
 }
 
 // cues returns the timeline's firings in order, and whether some are left out.
-// They begin with the last note before From, which still holds.
+// They begin with the last note and the last disturbances before From, which still hold.
 func cues(r *record.Recording, o Options) (list []cue, thinned bool) {
 	all := firings(r)
 	var within []firing
 	for _, f := range slices.SortedFunc(maps.Keys(all), func(a, b firing) int {
 		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.entry, b.entry))
 	}) {
-		if f.at < o.From && all[f].Note != "" {
-			within = []firing{f}
-		} else if f.at >= o.From && f.at <= o.To {
+		if f.at < o.From {
+			within = slices.DeleteFunc(within, func(g firing) bool { return all[f].outdates(all[g]) })
+		}
+		if f.at <= o.To {
 			within = append(within, f)
 		}
 	}
@@ -110,6 +111,11 @@ func cues(r *record.Recording, o Options) (list []cue, thinned bool) {
 		list = append(list, c)
 	}
 	return list, len(list) < len(within)
+}
+
+// outdates reports whether c takes the place on the page of all that an earlier cue says.
+func (c cue) outdates(old cue) bool {
+	return c.At > old.At && (c.What != "" || old.What == "") && (c.Note != "" || old.Note == "")
 }
 
 // spared reports whether a lane with no record of a firing did escape it. An

@@ -215,6 +215,15 @@ func TestOptions(t *testing.T) {
 	}
 }
 
+func TestALateStartSaysWhatLastHappened(t *testing.T) {
+	r := run(t, month)
+	o := whole(r)
+	o.From, o.To = 3660*second, 3700*second
+	if got, _ := cues(r, o); len(got) != 1 || got[0].At != 3600*second || got[0].What == "" {
+		t.Errorf("the cues are %+v, want the edit at 1h", got)
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	r := run(t, quiet)
 	unknown, empty := whole(r), whole(r)
