@@ -32,15 +32,15 @@ type scriptwriter struct {
 	changes, replies map[record.ID]*record.Event
 	// fates are what became of each event that reached the cache.
 	fates map[record.ID][]*record.Event
-	// blocked is the read in which a pass waited for its cache.
-	blocked map[record.ID]*record.Event
+	// blocked are the reads in which a pass waited for its cache.
+	blocked map[record.ID][]*record.Event
 }
 
 func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 	w := &scriptwriter{
 		Lane: l, vital: map[record.ID]bool{}, moves: map[int64]*record.Event{},
 		changes: map[record.ID]*record.Event{}, replies: map[record.ID]*record.Event{}, fates: map[record.ID][]*record.Event{},
-		blocked: map[record.ID]*record.Event{},
+		blocked: map[record.ID][]*record.Event{},
 	}
 	for _, signal := range []string{f.run.Setpoint(f.run.Output), "replicas", f.run.Output} {
 		maps.Copy(w.moves, f.run.Moves(l, signal))
@@ -57,7 +57,7 @@ func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 				w.vital[e.Pass] = true
 			}
 			if e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late {
-				w.vital[e.Pass], w.blocked[e.Pass] = true, e
+				w.vital[e.Pass], w.blocked[e.Pass] = true, append(w.blocked[e.Pass], e)
 			}
 		case record.Deliver, record.Drop, record.Hold, record.Filter:
 			if cached := l.Ancestor(e, record.Cache); cached != nil && e.Reason != record.Reordered {
@@ -168,11 +168,18 @@ func (w *scriptwriter) ownStep(s *step) *step {
 	case e.Type == record.Enqueue && e.Reason == record.Watched && e.Wait > 0 && !e.Merged && s.vital:
 		s.text = w.Describe(e)
 	case e.Type == record.Reconcile && w.blocked[e.ID] != nil:
-		s.text = "a pass waits " + w.blocked[e.ID].Wait.String() + " for the cache to catch up"
+		s.text = "a pass waits " + totalWait(w.blocked[e.ID]).String() + " for the cache to catch up"
 	default:
 		return nil
 	}
 	return s
+}
+
+func totalWait(reads []*record.Event) (total record.Time) {
+	for _, read := range reads {
+		total += read.Wait
+	}
+	return total
 }
 
 // woken says what started a read's pass, unless it was the event just above.

@@ -176,7 +176,8 @@ func (c *chart) act(s *step, y float64) {
 	case e.Type == record.Sample:
 		pen.Arrow(c.newsInk(false), scene.Pt(c.x[e.Actor], max(y-0.45*c.row*min(e.Read.Age.Seconds(), 1), c.top)), controller)
 	case e.Type == record.Reconcile:
-		c.wait(e, y, func(next *record.Event) bool { return next.ID >= c.blocked[e.ID].ID })
+		reads := c.blocked[e.ID]
+		c.wait(e, y, func(next *record.Event) bool { return next.ID >= reads[len(reads)-1].ID })
 	case e.Type == record.Enqueue && e.Reason == record.Watched:
 		c.wait(e, y, func(next *record.Event) bool { return next.At >= e.At+e.Wait })
 	case e.Type == record.Crash:

@@ -159,9 +159,12 @@ func (t *tracks) podName(pen scene.Pen, p *life, surplus bool, y, size float64) 
 		st.Color = t.ink.Muted
 	} else if surplus {
 		st.Bold, st.Color = true, t.ink.Alarm
-		pen.From(p.to).Named("surplus").Place(st, "surplus", t.room, []scene.Spot{
-			{Point: scene.Pt(t.axis.X(p.to)+14, y)}, {Point: scene.Pt(t.axis.X(p.from)-14, y), Align: scene.Right},
-		})
+		spots, within := []scene.Spot{{Point: scene.Pt(t.axis.X(p.to)+14, y)}}, t.room
+		if len(p.surplus) > 0 && p.surplus[0].From == p.from { // or the label would date it too early
+			spots = append(spots, scene.Spot{Point: scene.Pt(t.axis.X(p.from)-14, y), Align: scene.Right})
+		}
+		within.Left = t.axis.Left // the names are left of that
+		pen.From(p.to).Named("surplus").Place(st, "surplus", within, spots)
 	}
 	t.rowName(pen.From(p.from), st, y, p.name)
 }

@@ -55,14 +55,22 @@ var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
 		if before.Spec != after.Spec {
 			return "bound to " + after.Spec.Node
 		}
-		return podState(after)
+		if after.Terminating() {
+			return "still Terminating, and " + health(after)
+		}
+		return health(after)
 	},
 })
 
 func podState(p Pod) string {
-	switch {
-	case p.Terminating():
+	if p.Terminating() {
 		return "Terminating"
+	}
+	return health(p)
+}
+
+func health(p Pod) string {
+	switch {
 	case p.Status.Ready:
 		return "Ready"
 	case p.Status.Reason != "":

@@ -26,6 +26,7 @@ func TestAReplayAgreesWithTheModel(t *testing.T) {
 				if s := play.Seek(play.Cursor(e)); e.Type == record.Read && e.Reason == record.FromCache && !slices.Equal(versionsOf(s.Cache, e.Kind), e.Read.Versions) {
 					t.Fatalf("%s read %v at event %d, and the replayed cache has %v\n%s", l.Name, e.Read.Versions, e.ID, versionsOf(s.Cache, e.Kind), d)
 				}
+				checkInFlight(t, l, e, new(play.Seek(play.Cursor(e))), d)
 				s := play.Seek(replay.After(e.At))
 				active := slices.DeleteFunc(s.Store, func(v *record.Version) bool { return v.Owner == 0 || v.Terminating })
 				depth := len(s.Waiting) + len(slices.DeleteFunc(s.Keys, func(k replay.Key) bool { return !k.Due }))
@@ -35,6 +36,20 @@ func TestAReplayAgreesWithTheModel(t *testing.T) {
 			}
 		}
 	})
+}
+
+// checkInFlight checks that a change which arrives well after an event, and was
+// made before it, is in flight then unless a watch is still to be opened.
+func checkInFlight(t *rapid.T, l *record.Lane, e *record.Event, s *replay.State, d drawn) {
+	for _, next := range l.Events[e.ID:min(int(e.ID)+20, len(l.Events))] {
+		if next.Type == record.WatchOn {
+			return
+		}
+		onItsWay := next.Type == record.Cache && next.Reason == record.Watched && next.At-next.Wait < e.At && next.At-e.At > record.FromSeconds(1)
+		if onItsWay && !slices.ContainsFunc(s.InFlight, func(c *record.Event) bool { return c.Version == next.Version }) {
+			t.Fatalf("%s: version %d arrives at event %d, and is not in flight at event %d\n%s", l.Name, next.Version, next.ID, e.ID, d)
+		}
+	}
 }
 
 // While the API server is down a kubelet cannot report that Postgres is up, so

@@ -95,14 +95,13 @@ func (l *Lane) describeDelivery(e *Event) string {
 	case Filter:
 		return "ignores " + subject
 	case Lose:
-		if e.Reason == Down {
-			return "LOST: " + subject + ", while it is down"
-		}
-		return "LOST: " + subject + ", with the broken watch"
+		return "LOST: " + subject + ", " + cmp.Or(howLost[e.Reason], howLost[Broken])
 	default:
 		return "hears " + subject + l.manner(e)
 	}
 }
+
+var howLost = map[Reason]string{Down: "while it is down", Unlisted: "before its first list", Broken: "with the broken watch"}
 
 // manner says how an event came to be handed over, if that was out of the ordinary.
 func (l *Lane) manner(e *Event) string {

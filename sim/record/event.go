@@ -108,6 +108,7 @@ const (
 // Why a change was lost or late, or a reply did not come.
 const (
 	Down      Reason = "down"
+	Unlisted  Reason = "unlisted" // the controller had started, and had yet to get its first list
 	Broken    Reason = "broken"
 	Stalled   Reason = "stalled"
 	Outage    Reason = "outage"

@@ -114,6 +114,8 @@ func (c column) believes() cell {
 	switch seen, have := c.Value(c.belief), c.Value(c.output); {
 	case c.Down != nil:
 		return say(term.Warn, "nothing: it is down", "nothing (down)")
+	case c.Started > 0 && c.Counted == nil && !c.Loop.Trusting:
+		return say(term.Warn, "nothing since its restart", "nothing yet")
 	case c.Made != 0 && c.Counted != nil && !c.Counted.Amiss() && seen+float64(c.Made) == have: // its count was right, and it knows what it did
 		return say(term.Plain, fmt.Sprintf("%s, and then %+d", number(seen), c.Made))
 	case seen != have:

@@ -92,6 +92,11 @@ func TestAPodOnADeadNodeIsNotShownAsReady(t *testing.T) {
 	u.sees(`† db-2 Ready ≠ dead in truth`).keys("g").enter("81s").sees(`! db-2 NodeLost`)
 }
 
+func TestARestartForgetsWhatWasRead(t *testing.T) {
+	start(t, `{duration: 1m, controllers: [level], timeline: [{at: 5s, apiOutage: {for: 20s}}, {at: 6s, crashController: {for: 1s}}]}`).
+		keys("g").enter("10s").sees(`^believes +nothing since its restart`, `^read +no pass yet`)
+}
+
 func TestOtherKeys(t *testing.T) {
 	u := start(t, "controller-crash")
 	u.keys("d").sees(`10.0000s of`).keys("d").sees(`20.0000s of`).keys("d").sees(`no later disturbance`)

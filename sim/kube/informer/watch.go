@@ -77,6 +77,8 @@ func (inf *Informer) depart(e kube.Event) {
 		inf.schedule()
 	case inf.running && inf.lister.via == record.Relisted:
 		inf.lose(e, record.Broken)
+	case inf.running:
+		inf.lose(e, record.Unlisted)
 	default:
 		inf.lose(e, record.Down)
 	}

@@ -237,15 +237,29 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 		s.Stops = append(s.Stops, e)
 	case record.WatchOn:
 		s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Kind == e.Kind && stop.Reason != record.Stalled })
+		if e.Wait > 0 {
+			s.resend(l, e)
+		}
 	case record.Crash:
 		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
 		if s.Pass != nil && s.Finish == nil {
 			s.Finish = e
 		}
 	case record.Start:
-		s.Down, s.Started = nil, e.At
+		s.Down, s.Started, s.Work, s.Counted, s.Made = nil, e.At, Work{}, nil, 0
 	default:
 	}
+}
+
+// resend puts back in flight the changes that a lagging server's list lacked.
+func (s *State) resend(l *record.Lane, list *record.Event) {
+	s.InFlight = slices.DeleteFunc(s.InFlight, func(e *record.Event) bool { return e.Kind == list.Kind })
+	for e := list; e != nil && e.At > list.At-list.Wait; e = l.Event(e.ID - 1) {
+		if e.Type == record.Change && e.Kind == list.Kind {
+			s.InFlight = append(s.InFlight, e)
+		}
+	}
+	slices.SortFunc(s.InFlight, func(a, b *record.Event) int { return cmp.Compare(a.ID, b.ID) })
 }
 
 func (s *State) applyWork(l *record.Lane, e *record.Event) {

@@ -17,8 +17,11 @@ func (s *story) absence(g gap) []Explanation {
 	if misstep != nil && misstep == s.opener(g) && first(s.during(g), s.own(record.Reconcile)) == nil {
 		return []Explanation{{question, s.chain(misstep)}} // nothing is absent: the controller has only just made the gap
 	}
-	links := s.news(g)
-	if s.actuated.At(s.End) != s.setpoint.At(s.End) {
+	var links []Link
+	if s.actuated.At(s.End) == s.setpoint.At(s.End) {
+		links = s.ailments(g)
+	} else {
+		links = s.news(g)
 		links = slices.Concat(links, s.since(g, links), s.waiting(links))
 	}
 	answers := []Explanation{{question, append(links, Link{At: s.End, Text: "In short, " + s.whyStuck(g) + "."})}}

@@ -301,6 +301,8 @@ func (s *story) tellNews(e *record.Event, isSubject bool) string {
 		return event + " was handed over, and " + e.Actor + " filtered it out."
 	case e.Type == record.Lose && e.Reason == record.Down:
 		return event + " was lost, since " + e.Actor + " was down."
+	case e.Type == record.Lose && e.Reason == record.Unlisted:
+		return event + " was lost, since " + e.Actor + " had yet to list and watch."
 	case e.Type == record.Lose:
 		return event + " was lost, since the watch was broken."
 	case e.Reason == record.Repeated:

@@ -19,6 +19,9 @@ type holdup struct {
 func (s *story) howClosed(g gap) string {
 	events := s.during(g)
 	holdups := s.worldHoldups(g)
+	if pass, waited, until := s.blockedBefore(g); pass != nil { // nothing within the gap can have started this wait
+		holdups = slices.Insert(holdups, 0, holdup{until - g.from, fmt.Sprintf("its pass at %s waited %s for its cache to catch up", pass.At, waited)})
+	}
 	write := last(events, func(e *record.Event) bool {
 		return e.Type == record.Change && s.moves[e.Version] != nil && s.passOf(e) != nil
 	})
@@ -45,6 +48,23 @@ func (s *story) howClosed(g gap) string {
 		}
 	}
 	return how
+}
+
+// blockedBefore returns the pass that was already waiting for its cache when a
+// gap opened, how long it waited in all and until when; or nil.
+func (s *story) blockedBefore(g gap) (pass *record.Event, waited, until record.Time) {
+	if pass = last(s.during(gap{to: g.from - 1}), s.own(record.Reconcile)); pass == nil {
+		return nil, 0, 0
+	}
+	for _, e := range s.steps(pass) {
+		if e.Pass == pass.ID && e.Type == record.Read && e.Reason == record.FromCache && e.Wait > 0 {
+			waited, until = waited+e.Wait, e.At
+		}
+	}
+	if until-g.from < record.Late {
+		return nil, 0, 0
+	}
+	return pass, waited, min(until, g.to)
 }
 
 // worldHoldups are the waits that no controller could have shortened.

@@ -52,13 +52,21 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
+	counted := *r
+	counted.Output = actuated // which is what the invariants are about, whatever is charted
 	if e.Type == record.Breach && e.Name == record.Converges {
-		counted := *r
-		counted.Output = actuated // which is what that invariant is about, whatever is charted
 		return Gap(&counted, l, e.ID, e.At)
 	}
 	s := newStory(r, l)
-	return []Explanation{{s.question(e), s.chain(e)}}
+	answers := []Explanation{{s.question(e), s.chain(e)}}
+	// A controller that applies each edit to the count carries along any error that was in it.
+	if told := s.Ancestor(e, record.Deliver); e.Type == record.Breach && s.Loop.Trusting && told != nil && s.edits[told.Version] != nil {
+		edit := s.edits[told.Version]
+		if before := Gap(&counted, l, edit.ID-1, edit.At); before != nil {
+			answers = append(answers, Explanation{"Why was the count already wrong before " + s.precise(edit) + "?", before[0].Links})
+		}
+	}
+	return answers
 }
 
 // Gap explains why the output is off its setpoint at a time, going by the events
@@ -153,6 +161,9 @@ func (s *story) recovery(g gap) []Explanation {
 	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", g.from.Stamp(), g.to.Stamp(), number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
 	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
 		news := s.news(g)
+		if pass, waited, _ := s.blockedBefore(g); pass != nil {
+			news = append(news, s.link(pass, fmt.Sprintf("The pass that began here waited %s for its cache, and no other could start meanwhile.", waited)))
+		}
 		answers = append(answers, Explanation{"Why not sooner?", append(news, s.lastFailure(g, news)...)})
 	}
 	return answers

@@ -7,28 +7,41 @@ import (
 )
 
 // obstacle says what kept the news of a gap from the controller, or "".
-func (s *story) obstacle(g gap) string {
-	events := s.during(g)
-	for i := range events {
-		e := &events[i]
-		change := s.matters(e)
-		if change == nil || e.Actor != s.Name {
-			continue
-		}
-		switch noun := s.noun(change); {
-		case e.Type == record.Drop:
-			return noun + " never reached it"
-		case e.Type == record.Lose && e.Reason == record.Down:
-			return noun + " came while it was down"
-		case e.Type == record.Lose:
-			return noun + " was lost with its watch"
-		case e.Type == record.Filter && e.Reason == record.Watched:
-			return "its predicate refused " + noun
-		case e.Type == record.Hold:
-			return s.whyHeld(e, noun)
-		}
+func (s *story) obstacle(g gap) string { return s.whyBlocked(first(s.during(g), s.blocks)) }
+
+// blocks reports whether an event kept news that matters from the controller.
+func (s *story) blocks(e *record.Event) bool {
+	blocking := e.Type == record.Drop || e.Type == record.Lose || e.Type == record.Hold || e.Type == record.Filter && e.Reason == record.Watched
+	return blocking && e.Actor == s.Name && s.matters(e) != nil
+}
+
+// madeGood reports whether a relist later told the controller what an event had lost.
+func (s *story) madeGood(lost *record.Event) bool {
+	next := first(s.Events[lost.ID:], func(e *record.Event) bool {
+		return s.own(record.Deliver)(e) && e.Kind == lost.Kind && e.Name == lost.Name
+	})
+	return lost.Type == record.Lose && next != nil && next.Reason == record.Relisted
+}
+
+// whyBlocked words an event that blocks, and nil as "".
+func (s *story) whyBlocked(e *record.Event) string {
+	if e == nil {
+		return ""
 	}
-	return ""
+	switch noun := s.noun(s.matters(e)); {
+	case e.Type == record.Drop:
+		return noun + " never reached it"
+	case e.Type == record.Filter:
+		return "its predicate refused " + noun
+	case e.Type == record.Hold:
+		return s.whyHeld(e, noun)
+	case e.Reason == record.Down:
+		return noun + " came while it was down"
+	case e.Reason == record.Unlisted:
+		return noun + " came before its first list"
+	default:
+		return noun + " was lost with its watch"
+	}
 }
 
 func (s *story) whyHeld(hold *record.Event, noun string) string {

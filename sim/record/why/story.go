@@ -168,7 +168,7 @@ func (s *story) thing(change *record.Event) string {
 		return "the eviction of " + change.Name
 	case moved:
 		return "the deletion of " + change.Name
-	case v != nil && v.Terminating:
+	case v != nil && (v.Gone || v.Terminating && change.Actor == record.Kubelet):
 		return "the removal of " + change.Name
 	default:
 		return "a change to " + change.Name

@@ -26,16 +26,19 @@ func (s *story) whyStuck(g gap) string {
 // every error, so the cause is whatever first went wrong.
 func (s *story) whyNeverRight(g gap) string {
 	events := s.during(g)
-	obstacle := s.obstacle(g)
-	ignored := first(events, func(e *record.Event) bool { return s.own(record.Filter)(e) && e.Reason == record.Listed })
+	blocked := first(events, func(e *record.Event) bool { return s.blocks(e) && !s.madeGood(e) })
+	obstacle := s.whyBlocked(blocked)
+	ignored := last(events, func(e *record.Event) bool { return s.own(record.Filter)(e) && e.Reason == record.Listed })
 	misstep := s.misstep(g.from)
 	failed := first(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" })
 	switch {
 	case misstep != nil && s.misled(misstep) != "":
 		return s.misled(misstep)
-	case obstacle != "" && ignored != nil:
+	case blocked != nil && failed != nil && failed.ID < blocked.ID:
+		return fmt.Sprintf("%s at %s, and it never tries again; later %s", s.failure(failed), failed.At, obstacle)
+	case blocked != nil && ignored != nil && ignored.ID > blocked.ID:
 		return obstacle + ", and it ignored the list at its restart"
-	case obstacle != "":
+	case blocked != nil:
 		return obstacle
 	case failed != nil:
 		return fmt.Sprintf("%s at %s, and it never tries again", s.failure(failed), failed.At)
@@ -143,22 +146,4 @@ func (s *story) awaiting() string {
 		return ""
 	}
 	return ", having never heard of " + s.noun(s.moves[lost.Version])
-}
-
-// whyNotUp explains an output that lags a right count of Pods.
-func (s *story) whyNotUp() string {
-	const healthy = "Ready"
-	latest := map[int64]*record.Version{}
-	for i := range s.Versions {
-		latest[s.Versions[i].UID] = &s.Versions[i]
-	}
-	for i := range s.Versions {
-		if v := &s.Versions[i]; latest[v.UID] == v && v.Owner != 0 && !v.Terminating && v.State != healthy {
-			return fmt.Sprintf("it has all its Pods, but %s has been %s since %s", v.Name, v.State, v.At)
-		}
-	}
-	if fault := last(s.Events, func(e *record.Event) bool { return e.Type == record.Plant && e.Actor == record.World && e.Name != "" }); fault != nil {
-		return fmt.Sprintf("no loop has yet noticed what happened to %s at %s", fault.Name, fault.At)
-	}
-	return "it has all its Pods, but not all are up"
 }

@@ -59,9 +59,17 @@ func (s *story) stuck() string {
 
 func (s *story) overshot(misstep *record.Event) string {
 	least, greatest := s.actuated.Range(misstep.At, s.End)
-	outcome := "overshot to " + number(greatest)
-	if misstep.Verb != record.Added {
-		outcome = "undershot to " + number(least)
+	var outcome string
+	// Overshoot is in the direction of the step, as in the metric.
+	switch up, stepDown := misstep.Verb == record.Added, s.setpoint.At(s.End) < s.setpoint.At(s.MeasuredFrom-1); {
+	case up && stepDown:
+		outcome = "rose to " + number(greatest)
+	case up:
+		outcome = "overshot to " + number(greatest)
+	case stepDown:
+		outcome = "overshot down to " + number(least)
+	default:
+		outcome = "fell to " + number(least)
 	}
 	want := number(s.setpoint.At(s.End))
 	if settling := s.metric(actuated + ".settlingTime"); !math.IsInf(settling, 1) {
@@ -77,6 +85,8 @@ func (s *story) recovered(gaps []gap, worst gap) string {
 		return fmt.Sprintf("closed %d gaps, the slowest in %s", len(gaps), took)
 	case s.setpoint.At(worst.from-1) == s.setpoint.At(worst.to) && worst.from > 0:
 		return fmt.Sprintf("back at %s after %s", want, took)
+	case worst.from-s.MeasuredFrom >= record.Late: // the table's settling time starts earlier
+		return fmt.Sprintf("reached %s after %s, counting from %s", want, took, worst.from)
 	default:
 		return fmt.Sprintf("reached %s after %s", want, took)
 	}
