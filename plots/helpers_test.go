@@ -19,6 +19,7 @@ var awkward = map[string]string{
 	"month": `{duration: 30d, controllers: [level, edge], timeline: [{at: 1h, every: 1d, set: {replicas: 5}},
 	  {at: 12h, every: 1d, set: {replicas: 2}}, {at: 5d, every: 7h, deletePod: random}, {at: 9d, dropEvents: {for: 1d}}]}`,
 	"chores":  `{duration: 30d, cluster: {replicas: 3}, controllers: [edge, level], timeline: [{at: 5h, every: 17h, deletePod: random}]}`,
+	"unheard": `{duration: 1m, cluster: {replicas: 2}, controllers: [edge], timeline: [{at: 9s, dropEvents: {}}, {at: 9s, set: {replicas: 0}}]}`,
 	"crowd":   `{duration: 1m, controllers: [edge, watchdog], timeline: [{at: 1s, set: {replicas: 300}}, {at: 59s, set: {replicas: 1}, note: at the edge}]}`,
 	"stopped": `{duration: 1m, eventLimit: 2000, controllers: [{type: cached, requeueAfter: 1ms}, level], timeline: [{at: 9s, set: {replicas: 2}}]}`,
 	"eight": `

@@ -74,11 +74,7 @@ func (s *story) worldHoldups(g gap) []holdup {
 	for i := range events {
 		switch e := &events[i]; {
 		case e.Type == record.Plant && e.Reason == record.Outage:
-			words := "the API server was down until " + e.At.String()
-			if back := first(events[i:], func(e *record.Event) bool { return s.own(record.WatchOn)(e) }); back != nil {
-				words += ", and its watch until " + back.At.String()
-			}
-			holdups = append(holdups, holdup{e.At - g.from, words})
+			holdups = append(holdups, s.outageHoldup(g, e))
 		case e.Type == record.Plant && e.Reason == record.Revived:
 			holdups = append(holdups, holdup{e.At - g.from, fmt.Sprintf("%s was dead until %s", e.Name, e.At)})
 		case e.Type == record.Change && e.Actor == record.NodeController && s.moves[e.Version] != nil:
@@ -90,6 +86,22 @@ func (s *story) worldHoldups(g gap) []holdup {
 		}
 	}
 	return holdups
+}
+
+// outageHoldup is the wait for the API server to come back. It lasted no time
+// for a controller that was down or without a watch throughout, and tried nothing.
+func (s *story) outageHoldup(g gap, over *record.Event) holdup {
+	h := holdup{over.At - g.from, "the API server was down until " + over.At.String()}
+	back := first(s.during(gap{from: over.At, to: g.to}), s.own(record.WatchOn))
+	if back == nil {
+		return h
+	}
+	refused := func(e *record.Event) bool { return s.own(record.Reply)(e) && e.Error != "" }
+	if back.Reason != record.Outage && first(s.during(gap{from: g.from, to: over.At}), refused) == nil {
+		return holdup{}
+	}
+	h.words += ", and its watch until " + back.At.String()
+	return h
 }
 
 func (s *story) bornAt(uid int64) record.Time {
