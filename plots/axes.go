@@ -66,10 +66,7 @@ func (s scale) roundValues(most int) []float64 {
 		}
 		return ticks
 	}
-	step := 1.0
-	for i := 0; math.Floor((s.greatest-s.least)/step) > float64(most); i++ {
-		step *= []float64{2, 2.5, 2}[i%3]
-	}
+	step := record.WholeStep(s.greatest-s.least, most)
 	for v := math.Ceil(s.least/step) * step; v <= s.greatest; v += step {
 		ticks = append(ticks, v)
 	}

@@ -76,11 +76,11 @@ func (f *figure) loop() {
 // course sums up a setpoint: "3", or "1 → 3".
 func (d diagram) course(signal string) string {
 	s := d.run.Series(d.lane, signal)
-	from, to := record.Value(s[0].Value), record.Value(s.At(d.lane.End))
+	from, to := s[0].Value, s.At(d.lane.End)
 	if from == to {
-		return to.Format("")
+		return record.Number(to)
 	}
-	return from.Format("") + " → " + to.Format("")
+	return record.Number(from) + " → " + record.Number(to)
 }
 
 func (d diagram) arrow(path ...scene.Point) { d.Pen().Named("forward").Arrow(d.wire, path...) }

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -158,10 +159,7 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 		}
 	}
 	if o.Title == nil {
-		o.Title = &r.Title
-		if r.Title == "" {
-			o.Title = &r.Name
-		}
+		o.Title = new(cmp.Or(r.Title, r.Name))
 	}
 	if len(r.Lanes) > maxLanes && o.Format != HTML && (o.Kind == Response || o.Kind == Compare) {
 		return o, fmt.Errorf("a figure has room for %d lanes, and %s has %d: pick some with --only", maxLanes, r.Name, len(r.Lanes))

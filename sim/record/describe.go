@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Late is the delay from which an event's lateness is worth a mention.
@@ -39,7 +37,7 @@ func (l *Lane) Describe(e *Event) string {
 	case Plant:
 		return describePlant(e)
 	case Sample:
-		return fmt.Sprintf("%s: %s, taken %s ago", e.Name, number(e.Read.Value), e.Read.Age)
+		return fmt.Sprintf("%s: %s, taken %s ago", e.Name, Number(e.Read.Value), e.Read.Age)
 	case Breach:
 		return e.Name + " is violated: " + e.Text
 	case Cache, Lose, Deliver, Drop, Hold, Filter:
@@ -50,8 +48,6 @@ func (l *Lane) Describe(e *Event) string {
 		return l.describeWork(e)
 	}
 }
-
-func number(x float64) string { return Value(x).Format(decl.NoUnit) }
 
 func describeChange(e *Event) string {
 	switch e.Verb {
@@ -95,13 +91,22 @@ func (l *Lane) describeDelivery(e *Event) string {
 	case Filter:
 		return "ignores " + subject
 	case Lose:
-		return "LOST: " + subject + ", " + cmp.Or(howLost[e.Reason], howLost[Broken])
+		return "LOST: " + subject + ", " + howLost(e.Reason)
 	default:
 		return "hears " + subject + l.manner(e)
 	}
 }
 
-var howLost = map[Reason]string{Down: "while it is down", Unlisted: "before its first list", Broken: "with the broken watch"}
+func howLost(why Reason) string {
+	switch why {
+	case Down:
+		return "while it is down"
+	case Unlisted:
+		return "before its first list"
+	default:
+		return "with the broken watch"
+	}
+}
 
 // manner says how an event came to be handed over, if that was out of the ordinary.
 func (l *Lane) manner(e *Event) string {
@@ -246,9 +251,9 @@ func (l *Lane) describePass(e *Event) string {
 func (l *Lane) describeRead(e *Event) string {
 	r := e.Read
 	if e.Reason == FromSensor {
-		text := fmt.Sprintf("senses %s %s", number(r.Value), e.Name)
+		text := fmt.Sprintf("senses %s %s", Number(r.Value), e.Name)
 		if r.Stale {
-			text += fmt.Sprintf(", %s old; the truth is %s", r.Age, number(r.Truth))
+			text += fmt.Sprintf(", %s old; the truth is %s", r.Age, Number(r.Truth))
 		}
 		return text
 	}
@@ -266,7 +271,7 @@ func (l *Lane) describeRead(e *Event) string {
 	case e.Reason == FromServer:
 		return text + ", live"
 	case r.Value != r.Truth:
-		return fmt.Sprintf("%s in a STALE cache; the store has %s", text, number(r.Truth))
+		return fmt.Sprintf("%s in a STALE cache; the store has %s", text, Number(r.Truth))
 	case e.Wait > 0:
 		return text + " in its cache, after waiting " + e.Wait.String()
 	case r.Stale:

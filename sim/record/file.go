@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -86,7 +87,7 @@ func (r *Recording) checkLane(l *Lane) error {
 	exists := func(id ID) bool { return id >= 0 && int(id) <= len(l.Events) }
 	for _, s := range l.Series {
 		if len(s) == 0 || s[0].At != 0 || slices.ContainsFunc(s, func(p Point) bool { return !exists(p.Cause) || p.At > l.End }) ||
-			!slices.IsSortedFunc(s, func(a, b Point) int { return int(min(max(a.At-b.At, -1), 1)) }) {
+			!slices.IsSortedFunc(s, func(a, b Point) int { return cmp.Compare(a.At, b.At) }) {
 			return errors.New("a series is empty or out of order")
 		}
 	}

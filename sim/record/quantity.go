@@ -170,6 +170,19 @@ func Plural(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
+// Number writes a value that has no unit.
+func Number(x float64) string { return Value(x).Format(decl.NoUnit) }
+
+// WholeStep returns the least of 1, 2, 5, 10, 20 … that divides a span into at
+// most most whole steps.
+func WholeStep(span float64, most int) float64 {
+	step := 1.0
+	for i := 0; math.Floor(span/step) > float64(most); i++ {
+		step *= []float64{2, 2.5, 2}[i%3]
+	}
+	return step
+}
+
 // Ticks returns round times from one to another, with at most most steps
 // between them: multiples of 10s, 30s, 2m, 6h and the like.
 func Ticks(from, to Time, most int) []Time {

@@ -45,7 +45,7 @@ func (c *Chart) Stretch(rows int) {
 }
 
 // LabelWidth returns the width of the widest row label.
-func (c *Chart) LabelWidth() int { return len(number(c.highest)) }
+func (c *Chart) LabelWidth() int { return len(record.Number(c.highest)) }
 
 // Line is one row of a chart.
 type Line struct {
@@ -55,8 +55,6 @@ type Line struct {
 
 // IsOutput reports whether a cell is part of the output's line.
 func IsOutput(cell rune) bool { return cell != ' ' && cell != '┄' && cell != '┆' }
-
-func number(x float64) string { return record.Value(x).Format("") }
 
 func (c *Chart) row(value float64) int {
 	if c.highest == c.least {
@@ -102,7 +100,7 @@ func (c *Chart) Draw(output, setpoint record.Series, end record.Time) []Line {
 	for i := range lines {
 		lines[i].Cells = slices.Repeat([]rune{' '}, c.Columns)
 	}
-	label := func(row int, value float64) { lines[row+1].Label = number(value) }
+	label := func(row int, value float64) { lines[row+1].Label = record.Number(value) }
 	wantBefore, before := c.row(setpoint[0].Value), c.rowBeside(output[0].Value, setpoint[0].Value)
 	label(before, output[0].Value)
 	for x := range c.Columns {

@@ -14,7 +14,6 @@ type laneCharts struct {
 	*chart.Chart
 	// until is how far they go: to the end, unless a quiz hides the future.
 	until  record.Time
-	left   int
 	lanes  [][]chart.Line
 	axis   []rune
 	labels string
@@ -25,10 +24,10 @@ const chartLeft = 16
 
 func newLaneCharts(m *model) *laneCharts {
 	rows := m.layout().chartRows
-	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration), left: chartLeft}
+	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration)}
 	c.Chart = chart.New(m.Recording, c.until, rows)
 	c.Stretch(rows)
-	c.Columns = m.width - c.left - 1
+	c.Columns = m.width - chartLeft - 1
 	for _, k := range m.lanes {
 		lines := c.Draw(k.output, k.setpoint, min(k.End, c.until))
 		if len(lines) > rows { // a line beside the setpoint took a spare row
@@ -73,11 +72,11 @@ func (c *laneCharts) draw(m *model, l layout) []string {
 		lane := pick(l.charts == 1, m.lane, m.scroll+i)
 		for y, line := range c.lanes[lane] {
 			r := newRow(m.width)
-			r.within(c.left-1, func() {
+			r.within(chartLeft-1, func() {
 				if y == 0 {
-					r.add(pick(lane == m.lane, term.Bold, term.Dim), term.Shorten(term.Clean(m.lanes[lane].Name), c.left-2-c.LabelWidth()))
+					r.add(pick(lane == m.lane, term.Bold, term.Dim), term.Shorten(term.Clean(m.lanes[lane].Name), chartLeft-2-c.LabelWidth()))
 				}
-				r.to(c.left-1-len(line.Label)).add(term.Dim, line.Label)
+				r.to(chartLeft-1-len(line.Label)).add(term.Dim, line.Label)
 			})
 			cells := line.Cells
 			if cells == nil {
@@ -88,7 +87,7 @@ func (c *laneCharts) draw(m *model, l layout) []string {
 			rows = append(rows, r.String())
 		}
 	}
-	bar := newRow(m.width).to(c.left-1).add(term.Dim, "└")
+	bar := newRow(m.width).to(chartLeft-1).add(term.Dim, "└")
 	for x, mark := range c.axis {
 		switch {
 		case x == cursor:
@@ -99,5 +98,5 @@ func (c *laneCharts) draw(m *model, l layout) []string {
 			bar.add(pick(mark == '▲', term.Plain, term.Dim), string(mark))
 		}
 	}
-	return append(rows, bar.String(), newRow(m.width).to(c.left).add(term.Dim, c.labels).String())
+	return append(rows, bar.String(), newRow(m.width).to(chartLeft).add(term.Dim, c.labels).String())
 }

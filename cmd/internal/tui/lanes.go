@@ -79,8 +79,6 @@ func (m *model) laneNames(l layout, states []replay.State) *row {
 	return r
 }
 
-func number(x float64) string { return record.Value(x).Format("") }
-
 // believedSpec returns the setpoint as the controller last read it.
 func (c column) believedSpec() float64 {
 	if c.Spec == nil || c.Spec.At == 0 && c.Spec.Change == "" {
@@ -90,7 +88,7 @@ func (c column) believedSpec() float64 {
 }
 
 func (c column) spec() cell {
-	want, thinks := number(c.Value(c.setpoint)), number(c.believedSpec())
+	want, thinks := record.Number(c.Value(c.setpoint)), record.Number(c.believedSpec())
 	if want != thinks && c.Down == nil {
 		return say(term.Warn, fmt.Sprintf("%s ≠ it thinks %s", want, thinks), fmt.Sprintf("%s ≠ thinks %s", want, thinks))
 	}
@@ -99,12 +97,12 @@ func (c column) spec() cell {
 
 func (c column) truth() cell {
 	have, want := c.Value(c.output), c.Value(c.setpoint)
-	count := number(have) + pick(c.run.Output == "replicas", "", " "+c.run.Output)
+	count := record.Number(have) + pick(c.run.Output == "replicas", "", " "+c.run.Output)
 	switch {
 	case have < want:
-		return say(term.Bad, fmt.Sprintf("%s, %s short", count, number(want-have)), count)
+		return say(term.Bad, fmt.Sprintf("%s, %s short", count, record.Number(want-have)), count)
 	case have > want:
-		return say(term.Bad, fmt.Sprintf("%s, %s too many", count, number(have-want)), count)
+		return say(term.Bad, fmt.Sprintf("%s, %s too many", count, record.Number(have-want)), count)
 	default:
 		return say(term.Good, count)
 	}
@@ -117,11 +115,11 @@ func (c column) believes() cell {
 	case c.Started > 0 && c.Counted == nil && !c.Loop.Trusting:
 		return say(term.Warn, "nothing since its restart", "nothing yet")
 	case c.Made != 0 && c.Counted != nil && !c.Counted.Amiss() && seen+float64(c.Made) == have: // its count was right, and it knows what it did
-		return say(term.Plain, fmt.Sprintf("%s, and then %+d", number(seen), c.Made))
+		return say(term.Plain, fmt.Sprintf("%s, and then %+d", record.Number(seen), c.Made))
 	case seen != have:
-		return say(term.Warn, fmt.Sprintf("%s ≠ %s", number(seen), number(have)))
+		return say(term.Warn, fmt.Sprintf("%s ≠ %s", record.Number(seen), record.Number(have)))
 	default:
-		return say(term.Plain, number(seen))
+		return say(term.Plain, record.Number(seen))
 	}
 }
 
@@ -267,9 +265,9 @@ func (c column) read() cell {
 		from = pick(c.Count.Reason == record.FromCache, "in cache", c.Count.Name)
 	}
 	if r.Value != r.Truth {
-		return say(term.Warn, fmt.Sprintf("%s %s ≠ %s in truth", number(r.Value), from, number(r.Truth)), fmt.Sprintf("%s %s ≠ %s", number(r.Value), from, number(r.Truth)))
+		return say(term.Warn, fmt.Sprintf("%s %s ≠ %s in truth", record.Number(r.Value), from, record.Number(r.Truth)), fmt.Sprintf("%s %s ≠ %s", record.Number(r.Value), from, record.Number(r.Truth)))
 	}
-	return say(c.faded(), fmt.Sprintf("%s %s, at %s", number(r.Value), from, c.Count.At.Stamp()), number(r.Value)+" "+from)
+	return say(c.faded(), fmt.Sprintf("%s %s, at %s", record.Number(r.Value), from, c.Count.At.Stamp()), record.Number(r.Value)+" "+from)
 }
 
 func (c column) decided() cell {

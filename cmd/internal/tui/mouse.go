@@ -41,7 +41,7 @@ func (m *model) point(x, y int, isClick bool) {
 	l := m.layout()
 	switch {
 	case y >= l.chartTop && y < l.noteTop:
-		from, to := m.chart.Span(min(max(x-m.chart.left, 0), m.chart.Columns-1))
+		from, to := m.chart.Span(min(max(x-chartLeft, 0), m.chart.Columns-1))
 		// A column is a stretch of time, so a click means its last step, if it has one.
 		steps := m.scope().steps
 		if i, _ := slices.BinarySearch(steps, to+1); i > 0 {

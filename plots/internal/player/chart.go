@@ -2,7 +2,6 @@ package player
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -68,27 +67,16 @@ func newAxis(r *record.Recording, signal string, o Options) axis {
 		a.top = 1
 	}
 	const most = 4
-	if r.Signals[r.SignalIndex(signal)].Unit == "seconds" {
+	if r.Signals[r.SignalIndex(signal)].Unit.IsTime() {
 		for _, t := range record.Ticks(0, record.FromSeconds(a.top), most) {
 			a.Ticks = append(a.Ticks, tick{t.Seconds() / a.top, t.Exact()})
 		}
 		return a
 	}
-	for n, step := 0, wholeStep(a.top, most); float64(n) <= a.top; n += step {
+	for n, step := 0, int(record.WholeStep(a.top, most)); float64(n) <= a.top; n += step {
 		a.Ticks = append(a.Ticks, tick{float64(n) / a.top, fmt.Sprint(n)})
 	}
 	return a
-}
-
-// wholeStep returns the least of 1, 2, 5, 10, 20 … that reaches top in most steps.
-func wholeStep(top float64, most int) int {
-	for power := 1; ; power *= 10 {
-		for _, step := range []int{power, 2 * power, 5 * power} {
-			if math.Floor(top/float64(step)) <= float64(most) {
-				return step
-			}
-		}
-	}
 }
 
 func (a axis) chart(r *record.Recording, l *record.Lane, o Options) chart {

@@ -81,6 +81,11 @@ func (p painter) face(st Style) font.Face {
 	return font.Face{Font: f, Face: faces()[st.Bold]}
 }
 
+// paper returns the background, for a format that has none of its own.
+func (s *Scene) paper() *Mark {
+	return &Mark{Path: Box{0, 0, s.Width, s.Height}.Corners(), Closed: true, Ink: Fill(s.Theme.Paper)}
+}
+
 // Image draws a view.
 func (v View) Image(page Page) *image.RGBA {
 	const dpi = 72 // at which a point is a pixel
@@ -112,7 +117,7 @@ func (v View) SVG(w io.Writer, page Page) error {
 	canvas := vgsvg.NewWith(vgsvg.UseWH(vg.Length(page.Width), vg.Length(page.Height)), vgsvg.EmbedFonts(true))
 	p := painter{canvas, float64(page.Width) / v.Width, float64(page.Height)}
 	if !page.Transparent {
-		p.paint(&Mark{Path: Box{0, 0, v.Width, v.Height}.Corners(), Closed: true, Ink: Fill(v.Theme.Paper)})
+		p.paint(v.paper())
 	}
 	for _, m := range v.Visible() {
 		p.paint(&m)

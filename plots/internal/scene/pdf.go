@@ -27,7 +27,7 @@ func PDF(w io.Writer, views []View, page Page) error {
 		doc.SetLineJoinStyle("round")
 		p := pdfPainter{doc, size.Wd / v.Width}
 		if !page.Transparent {
-			p.path(&Mark{Path: Box{0, 0, v.Width, v.Height}.Corners(), Closed: true, Ink: Fill(v.Theme.Paper)})
+			p.path(v.paper())
 		}
 		for _, m := range v.Visible() {
 			if m.Role == Label {

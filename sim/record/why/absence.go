@@ -11,7 +11,7 @@ import (
 // absence explains a gap that is open at the end: what opened it, what became
 // of the news, what the controller has done since, and what it is waiting for.
 func (s *story) absence(g gap) []Explanation {
-	have, want := number(s.output.At(s.End)), number(s.setpoint.At(s.End))
+	have, want := record.Number(s.output.At(s.End)), record.Number(s.setpoint.At(s.End))
 	question := fmt.Sprintf("Why is the count %s%s and not %s at %s?", have, s.of(), want, s.End.Stamp())
 	misstep := s.misstep(g.from)
 	if misstep != nil && misstep == s.opener(g) && first(s.during(g), s.own(record.Reconcile)) == nil {
@@ -144,7 +144,7 @@ func (s *story) deeds(events []record.Event) []Link {
 		}
 		if by != 0 {
 			to := s.actuated.At(steps[len(steps)-1].At)
-			links = append(links, s.link(pass, fmt.Sprintf("Acting on “%s”, it took the count from %s to %s.", s.Subject(told), number(to-float64(by)), number(to))))
+			links = append(links, s.link(pass, fmt.Sprintf("Acting on “%s”, it took the count from %s to %s.", s.Subject(told), record.Number(to-float64(by)), record.Number(to))))
 		}
 	}
 	return links
@@ -171,11 +171,9 @@ func passes(n int) string {
 	return fmt.Sprintf("%d passes", n)
 }
 
-// state returns the lane as it stands at the end.
-func (s *story) state() replay.State { return replay.New(s.Lane).Seek(replay.After(s.End)) }
-
 // pending words the timer that a key waits on, or returns "".
-func (s *story) pending(state *replay.State) string {
+func (s *story) pending() string {
+	state := s.state()
 	i := slices.IndexFunc(state.Keys, func(k replay.Key) bool { return k.Timer != nil })
 	if i < 0 {
 		return ""
@@ -196,7 +194,7 @@ func (s *story) pending(state *replay.State) string {
 func (s *story) waiting(said []Link) []Link {
 	state := s.state()
 	text := "Nothing is queued. It wakes " + s.Loop.Wakes + "."
-	switch pending := s.pending(&state); {
+	switch pending := s.pending(); {
 	case state.Down != nil:
 		return append([]Link{s.link(state.Down, s.Name+" crashed, and is still down.")}, s.faults([]record.ID{state.Down.ID}, said)...)
 	case state.Pass != nil && state.Finish == nil:

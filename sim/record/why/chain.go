@@ -124,13 +124,13 @@ func (s *story) reading(e *record.Event) string {
 	switch {
 	case e.Reason == record.FromSensor:
 		return fmt.Sprintf("counted %s %s, from a sample %s old; the truth was %s %s of %s",
-			number(r.Value), e.Name, r.Age, number(r.Truth), e.Name, record.Plural(int(s.actuated.At(e.At)), "Pod"))
+			record.Number(r.Value), e.Name, r.Age, record.Number(r.Truth), e.Name, record.Plural(int(s.actuated.At(e.At)), "Pod"))
 	case e.Verb == "get":
 		return fmt.Sprintf("read an old version of %s from its cache", e.Name)
 	case e.Reason == record.FromServer:
 		return counted + ", live from the API server"
 	case r.Value != r.Truth:
-		return fmt.Sprintf("%s in %s, while the store held %s", counted, s.staleCache(e), number(r.Truth))
+		return fmt.Sprintf("%s in %s, while the store held %s", counted, s.staleCache(e), record.Number(r.Truth))
 	case e.Wait > 0:
 		return fmt.Sprintf("waited %s for its cache, and %s", e.Wait, counted)
 	default:

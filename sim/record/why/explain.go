@@ -158,7 +158,7 @@ func (s *story) recovery(g gap) []Explanation {
 	if closer == nil {
 		return nil
 	}
-	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", g.from.Stamp(), g.to.Stamp(), number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
+	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", g.from.Stamp(), g.to.Stamp(), record.Number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
 	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
 		news := s.news(g)
 		if pass, waited, _ := s.blockedBefore(g); pass != nil {

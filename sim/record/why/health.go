@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 // ailing returns the Pods that the output leaves out at the end, though they exist.
-func (s *story) ailing(state *replay.State) []*record.Version {
+func (s *story) ailing() []*record.Version {
 	const healthy = "Ready"
+	state := s.state()
 	return slices.DeleteFunc(slices.Clone(state.Store), func(v *record.Version) bool {
 		return v.Owner == 0 || v.Terminating || v.State == healthy && (s.run.Output != felt || !state.FalselyReady(v))
 	})
@@ -20,11 +20,10 @@ func (s *story) ailing(state *replay.State) []*record.Version {
 // whyNotUp explains an output that lags a right count of Pods.
 func (s *story) whyNotUp() string {
 	const most = 2
-	state := s.state()
-	ailing := s.ailing(&state)
+	ailing := s.ailing()
 	var clauses []string
 	for _, v := range ailing[:min(len(ailing), most)] {
-		if death := s.death(v); death != nil && state.FalselyReady(v) {
+		if death := s.death(v); death != nil && s.state().FalselyReady(v) {
 			clauses = append(clauses, fmt.Sprintf("no loop has yet noticed what happened to %s at %s", death.Name, death.At))
 		} else {
 			clauses = append(clauses, fmt.Sprintf("%s has been %s since %s", v.Name, v.State, s.stateSince(v)))
@@ -71,7 +70,7 @@ func (s *story) ailments(g gap) []Link {
 	const most = 4
 	var links []Link
 	var deaths []record.ID
-	for _, v := range s.ailing(new(s.state())) {
+	for _, v := range s.ailing() {
 		if death := s.death(v); death != nil {
 			deaths = append(deaths, death.ID)
 		} else if links == nil {

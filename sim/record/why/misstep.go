@@ -35,18 +35,18 @@ func (s *story) whyMisstep(write *record.Event) string {
 	case read == nil:
 		return s.overtaken(pass, write, who)
 	case read.Reason == record.FromSensor:
-		counted, existed := fmt.Sprintf("%s counted %s %s", who, number(read.Read.Value), read.Name), s.actuated.At(read.At)
+		counted, existed := fmt.Sprintf("%s counted %s %s", who, record.Number(read.Read.Value), read.Name), s.actuated.At(read.At)
 		switch {
 		case read.Read.Age >= record.Late:
-			return fmt.Sprintf("%s in a sample %s old, while %s Pods existed", counted, read.Read.Age, number(existed))
+			return fmt.Sprintf("%s in a sample %s old, while %s Pods existed", counted, read.Read.Age, record.Number(existed))
 		case existed > read.Read.Truth:
-			return fmt.Sprintf("%s, and ignored the other %s", counted, number(existed-read.Read.Truth))
+			return fmt.Sprintf("%s, and ignored the other %s", counted, record.Number(existed-read.Read.Truth))
 		default:
-			return fmt.Sprintf("%s, when the truth was %s", counted, number(read.Read.Truth))
+			return fmt.Sprintf("%s, when the truth was %s", counted, record.Number(read.Read.Truth))
 		}
 	case read.Read.Stale:
 		return fmt.Sprintf("%s %scounted %s in %s, while the store held %s",
-			who, cmp.Or(s.lostReply(pass), s.heldBack(pass)), number(read.Read.Value), s.staleCache(read), number(read.Read.Truth))
+			who, cmp.Or(s.lostReply(pass), s.heldBack(pass)), record.Number(read.Read.Value), s.staleCache(read), record.Number(read.Read.Truth))
 	default:
 		return s.overtaken(pass, write, who)
 	}

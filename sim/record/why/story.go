@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 const (
@@ -25,12 +25,21 @@ type story struct {
 	// edits are the changes that moved the setpoint, and moves those that moved
 	// the actuated signal, by resourceVersion.
 	edits, moves map[int64]*record.Event
+	end          *replay.State // nil until state is asked for
 }
 
 func newStory(r *record.Recording, l *record.Lane) *story {
 	s := &story{run: r, Lane: l, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
 	s.edits, s.moves = r.Moves(l, r.Setpoint(r.Output)), r.Moves(l, actuated)
 	return s
+}
+
+// state returns the lane as it stands at the end.
+func (s *story) state() *replay.State {
+	if s.end == nil {
+		s.end = new(replay.New(s.Lane).Seek(replay.After(s.End)))
+	}
+	return s.end
 }
 
 // gap is a stretch of time in which the output is not at the setpoint.
@@ -181,8 +190,6 @@ func (s *story) metric(name string) float64 {
 	}
 	return math.NaN()
 }
-
-func number(x float64) string { return record.Value(x).Format(decl.NoUnit) }
 
 func times(n int) string {
 	switch n {

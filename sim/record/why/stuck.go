@@ -96,7 +96,7 @@ func (s *story) whyNotYetRight(g gap) string {
 	}
 	if done != nil && done.Error != "" {
 		failures := times(count(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" }))
-		if pending := s.pending(new(s.state())); pending != "" {
+		if pending := s.pending(); pending != "" {
 			return fmt.Sprintf("%s %s, and it %s", s.failure(done), failures, pending)
 		}
 		return s.failure(done) + " " + failures
@@ -123,7 +123,7 @@ func (s *story) whyLeft(pass *record.Event) string {
 	wrote := first(steps, func(e *record.Event) bool { return e.Type == record.Change && s.moves[e.Version] != nil })
 	switch {
 	case read != nil && read.Reason == record.FromSensor:
-		return fmt.Sprintf("it goes by the %s that its sensor says are %s", number(math.Round(read.Read.Value)), read.Name)
+		return fmt.Sprintf("it goes by the %s that its sensor says are %s", record.Number(math.Round(read.Read.Value)), read.Name)
 	case stale != nil:
 		return fmt.Sprintf("its last pass, at %s, read %s", pass.At, s.staleCache(stale))
 	case refused != nil && refused.Error == alreadyExists:

@@ -52,9 +52,9 @@ func (s *story) stuck() string {
 		verb = "still moving, at"
 	}
 	if have > want {
-		return fmt.Sprintf("%s %s%s, %s too many", verb, number(have), s.of(), number(have-want))
+		return fmt.Sprintf("%s %s%s, %s too many", verb, record.Number(have), s.of(), record.Number(have-want))
 	}
-	return fmt.Sprintf("%s %s of %s%s", verb, number(have), number(want), s.of())
+	return fmt.Sprintf("%s %s of %s%s", verb, record.Number(have), record.Number(want), s.of())
 }
 
 func (s *story) overshot(misstep *record.Event) string {
@@ -63,15 +63,15 @@ func (s *story) overshot(misstep *record.Event) string {
 	// Overshoot is in the direction of the step, as in the metric.
 	switch up, stepDown := misstep.Verb == record.Added, s.setpoint.At(s.End) < s.setpoint.At(s.MeasuredFrom-1); {
 	case up && stepDown:
-		outcome = "rose to " + number(greatest)
+		outcome = "rose to " + record.Number(greatest)
 	case up:
-		outcome = "overshot to " + number(greatest)
+		outcome = "overshot to " + record.Number(greatest)
 	case stepDown:
-		outcome = "overshot down to " + number(least)
+		outcome = "overshot down to " + record.Number(least)
 	default:
-		outcome = "fell to " + number(least)
+		outcome = "fell to " + record.Number(least)
 	}
-	want := number(s.setpoint.At(s.End))
+	want := record.Number(s.setpoint.At(s.End))
 	if settling := s.metric(actuated + ".settlingTime"); !math.IsInf(settling, 1) {
 		return fmt.Sprintf("%s, and took %s to settle at %s", outcome, record.FromSeconds(settling), want)
 	}
@@ -79,7 +79,7 @@ func (s *story) overshot(misstep *record.Event) string {
 }
 
 func (s *story) recovered(gaps []gap, worst gap) string {
-	took, want := worst.to-worst.from, number(s.setpoint.At(worst.to))+s.of()
+	took, want := worst.to-worst.from, record.Number(s.setpoint.At(worst.to))+s.of()
 	switch {
 	case len(gaps) > 1:
 		return fmt.Sprintf("closed %d gaps, the slowest in %s", len(gaps), took)
@@ -93,7 +93,7 @@ func (s *story) recovered(gaps []gap, worst gap) string {
 }
 
 func (s *story) held() string {
-	level := number(s.output.At(s.End)) + s.of()
+	level := record.Number(s.output.At(s.End)) + s.of()
 	if least, greatest := s.output.Range(0, s.End); least == greatest {
 		return "held at " + level + " throughout"
 	}
@@ -116,7 +116,7 @@ func (s *story) hiddenLoss() string {
 	serving := s.run.Series(s.Lane, felt)
 	for i := 1; i < len(serving); i++ {
 		if p := serving[i]; p.At >= s.MeasuredFrom && p.Value < serving[i-1].Value && p.Value < s.setpoint.At(p.At) {
-			return fmt.Sprintf("but at %s serving fell to %s (chart it with signal: serving)", p.At, number(p.Value))
+			return fmt.Sprintf("but at %s serving fell to %s (chart it with signal: serving)", p.At, record.Number(p.Value))
 		}
 	}
 	return ""
@@ -124,7 +124,7 @@ func (s *story) hiddenLoss() string {
 
 func (s *story) whyStopped() string {
 	if passes := s.metric("reconciles"); passes > 1000 {
-		return fmt.Sprintf("it %s, in %s passes", s.Stopped, number(passes))
+		return fmt.Sprintf("it %s, in %s passes", s.Stopped, record.Number(passes))
 	}
 	return "it " + s.Stopped
 }
