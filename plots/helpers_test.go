@@ -20,6 +20,8 @@ var awkward = map[string]string{
 	  {at: 12h, every: 1d, set: {replicas: 2}}, {at: 5d, every: 7h, deletePod: random}, {at: 9d, dropEvents: {for: 1d}}]}`,
 	"chores":  `{duration: 30d, cluster: {replicas: 3}, controllers: [edge, level], timeline: [{at: 5h, every: 17h, deletePod: random}]}`,
 	"unheard": `{duration: 1m, cluster: {replicas: 2}, controllers: [edge], timeline: [{at: 9s, dropEvents: {}}, {at: 9s, set: {replicas: 0}}]}`,
+	"eventful": `{duration: 1m, controllers: [level], timeline: [{at: 5s, deletePod: {}}, {at: 10s, deletePod: {}}, {at: 15s, deletePod: {}},
+	  {at: 20s, deletePod: {}}, {at: 30s, set: {replicas: 2}}, {at: 30s, apiOutage: {for: 5s}}]}`,
 	"crowd":   `{duration: 1m, controllers: [edge, watchdog], timeline: [{at: 1s, set: {replicas: 300}}, {at: 59s, set: {replicas: 1}, note: at the edge}]}`,
 	"stopped": `{duration: 1m, eventLimit: 2000, controllers: [{type: cached, requeueAfter: 1ms}, level], timeline: [{at: 9s, set: {replicas: 2}}]}`,
 	"eight": `

@@ -62,6 +62,8 @@ type notice struct {
 	at     record.Time
 	text   string
 	isNote bool
+	// joined counts the actions that share the line with its first.
+	joined int
 	box    scene.Box
 }
 
@@ -84,7 +86,7 @@ func (f *figure) notices(moments []moment, most int) []notice {
 				notices = append(notices, notice{at: m.at, text: action})
 			}
 		} else if actions != nil {
-			notices = append(notices, notice{at: m.at, text: together})
+			notices = append(notices, notice{at: m.at, text: together, joined: len(actions) - 1})
 		}
 		notices = append(notices, notes...)
 	}
@@ -92,7 +94,11 @@ func (f *figure) notices(moments []moment, most int) []notice {
 		notices = slices.DeleteFunc(notices, func(n notice) bool { return n.isNote })
 	}
 	if len(notices) > most {
-		notices[most-1].text = fmt.Sprintf("%d more things happen from here on", len(notices)-most+1)
+		things := 0
+		for _, n := range notices[most-1:] {
+			things += 1 + n.joined
+		}
+		notices[most-1].text = fmt.Sprintf("%d more things happen from here on", things)
 		notices = notices[:most]
 	}
 	return notices
