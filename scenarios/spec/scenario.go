@@ -59,9 +59,7 @@ func apart(name string) decl.Type { return decl.Type{Name: name} }
 func (s *Scenario) fields(w *World) []decl.Field {
 	signals := []string{}
 	for _, signal := range catalog.Signals {
-		if signal.Setpoint != "" {
-			signals = append(signals, signal.Name)
-		}
+		signals = append(signals, signal.Name)
 	}
 	return slices.Concat([]decl.Field{
 		decl.Option("version", decl.Count(new(int), 1, Version).Where(knownVersion), "1", "The version of the file format."),

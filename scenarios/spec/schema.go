@@ -148,6 +148,8 @@ func scalarSchemas(s *decl.Scalar) []*schema {
 		forms = []*schema{{Type: []string{"number"}, Minimum: &s.Min, Maximum: &s.Max}}
 	case decl.TimeSpan:
 		forms = []*schema{{Type: []string{"string"}, Pattern: durationPattern}, {Const: new(0)}}
+	case decl.Quantity:
+		forms = []*schema{{Type: []string{"string", "number"}, Pattern: `^\s*[0-9.]`}}
 	case decl.Truth:
 		forms = []*schema{{Type: []string{"boolean"}}}
 	case decl.OnlyWords:

@@ -19,6 +19,8 @@ const (
 	AnyNumber
 	TimeSpan
 	Truth
+	// Quantity is a number with a unit that is not of time.
+	Quantity
 )
 
 // Scalar reads a value from its source text. Going by the text, not by what a

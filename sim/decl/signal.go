@@ -5,13 +5,29 @@ type Unit string
 
 // The units. A plain count has none.
 const (
-	NoUnit     Unit = ""
-	Pods       Unit = "Pods"
-	Keys       Unit = "keys"
-	Seconds    Unit = "seconds"
-	Percent    Unit = "percent"
-	PodSeconds Unit = "Pod-seconds"
+	NoUnit      Unit = ""
+	Pods        Unit = "Pods"
+	Keys        Unit = "keys"
+	Seconds     Unit = "seconds"
+	Percent     Unit = "percent"
+	PodSeconds  Unit = "Pod-seconds"
+	Bytes       Unit = "bytes"
+	Connections Unit = "connections"
+	// Share runs from 0 to 1.
+	Share Unit = "share"
 )
+
+// IsCount reports whether a signal in this unit takes only whole values.
+func (u Unit) IsCount() bool { return u == Pods || u == Keys || u == Connections }
+
+// IsSize reports whether the unit is bytes.
+func (u Unit) IsSize() bool { return u == Bytes }
+
+// IsPercent reports whether the unit is percent.
+func (u Unit) IsPercent() bool { return u == Percent }
+
+// IsShare reports whether the unit runs from 0 to 1.
+func (u Unit) IsShare() bool { return u == Share }
 
 // IsTime reports whether the unit is of time.
 func (u Unit) IsTime() bool { return u == Seconds }

@@ -126,9 +126,11 @@ const (
 
 // Where a read was answered.
 const (
-	FromCache  Reason = "cache"
-	FromServer Reason = "server"
-	FromSensor Reason = "sensor"
+	FromCache     Reason = "cache"
+	FromServer    Reason = "server"
+	FromSensor    Reason = "sensor"
+	FromPostgres  Reason = "postgres"  // the Event's Text is the answer
+	FromCollector Reason = "collector" // likewise
 )
 
 // The verbs of a [Change].

@@ -66,7 +66,7 @@ func damaged(err error) error {
 }
 
 func (r *Recording) check() error {
-	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(r.Setpoint(r.Output)) < 0 {
+	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(cmp.Or(r.Setpoint(r.Output), r.Output)) < 0 {
 		return errors.New("it lacks lanes, a duration or its output signal")
 	}
 	for i := range r.Lanes {
@@ -80,6 +80,9 @@ func (r *Recording) check() error {
 func (r *Recording) checkLane(l *Lane) error {
 	if len(l.Values) != len(r.Metrics) || len(l.Series) != len(r.Signals) || len(l.Firings) != len(r.Timeline) {
 		return errors.New("its values, series or firings do not match their lists")
+	}
+	if len(l.Gaps) != len(r.Observed) {
+		return errors.New("its gaps do not match the observed signals")
 	}
 	if l.End > r.Duration || l.MeasuredFrom > l.End || l.Position < 0 {
 		return errors.New("its times or its position are out of range")

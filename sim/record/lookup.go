@@ -31,6 +31,14 @@ func (r *Recording) Setpoint(signal string) string {
 	return ""
 }
 
+// Unit returns what a signal is measured in.
+func (r *Recording) Unit(signal string) Unit {
+	if i := r.SignalIndex(signal); i >= 0 {
+		return r.Signals[i].Unit
+	}
+	return ""
+}
+
 // Passed reports whether every lane ran to the end and met its expectations.
 func (r *Recording) Passed() bool {
 	for i := range r.Lanes {

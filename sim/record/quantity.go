@@ -111,14 +111,27 @@ type Value float64
 // IsNever reports whether v is a time that never came.
 func (v Value) IsNever() bool { return math.IsInf(float64(v), 1) }
 
+// Tidy rounds to nine decimals, the grain of the clock, so that 2.5025 s is
+// not reported as 2.5025000000000004. A large number keeps three.
+func Tidy(x float64) float64 {
+	if math.Abs(x) >= 1e6 {
+		return math.Round(x*1e3) / 1e3
+	}
+	return math.Round(x*1e9) / 1e9
+}
+
 // Format writes v for reading, rounded to about three figures.
 func (v Value) Format(unit Unit) string {
 	x := float64(v)
 	switch {
 	case v.IsNever():
 		return "never"
+	case unit == decl.Seconds && x < 0:
+		return "-" + (-v).Format(unit)
 	case unit == decl.Seconds:
 		return FromSeconds(x).String()
+	case unit == decl.Bytes:
+		return decl.RoundSize(x)
 	case math.Abs(x) >= 100:
 		x = math.Round(x)
 	default:
@@ -134,6 +147,8 @@ func (v Value) Exact(unit Unit) string {
 		return "never"
 	case unit == decl.Seconds:
 		return FromSeconds(float64(v)).Exact()
+	case unit == decl.Bytes:
+		return decl.FormatSize(float64(v))
 	case unit == decl.Percent:
 		return v.Exact(decl.NoUnit) + "%"
 	}

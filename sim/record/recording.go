@@ -23,18 +23,20 @@ type Recording struct {
 	Lesson   string `json:"lesson,omitempty"`
 	Seed     uint64 `json:"seed"`
 	Duration Time   `json:"duration"`
+	Clock
 	// Scenario is a scenario file, in JSON, that gives this run again, with any
 	// lanes that were left out of it.
 	Scenario JSON `json:"scenario"`
 	// Changes are the PATH=VALUE settings made over the file. If there are
 	// any, its expectations describe another experiment and fail nothing.
 	Changes []string `json:"changes,omitempty"`
-	// Output names the signal that charts and explanations follow.
-	Output   string   `json:"output"`
-	Signals  []Signal `json:"signals"`
-	Metrics  []Metric `json:"metrics"`
-	Timeline []Entry  `json:"timeline"`
-	Lanes    []Lane   `json:"lanes"`
+	// Output names the signal that charts follow. It may have no setpoint.
+	Output   string     `json:"output"`
+	Signals  []Signal   `json:"signals"`
+	Metrics  []Metric   `json:"metrics"`
+	Timeline []Entry    `json:"timeline"`
+	Lanes    []Lane     `json:"lanes"`
+	Observed []Observed `json:"observed,omitempty"`
 }
 
 // Entry is one entry of the scenario's timeline, in words.
@@ -91,6 +93,12 @@ type Lane struct {
 	// Versions are in order of resourceVersion, and Events in order of ID.
 	Versions []Version `json:"versions,omitempty"`
 	Events   []Event   `json:"events,omitempty"`
+
+	// Database is nil if the plant is Pods alone, or events were not recorded.
+	Database   *Database   `json:"database,omitempty"`
+	Partitions []Partition `json:"partitions,omitempty"`
+	// Gaps are parallel to the Recording's Observed.
+	Gaps []Gap `json:"gaps,omitempty"`
 }
 
 // Summary is what became of a lane, and why.
@@ -149,6 +157,10 @@ const (
 	Converges      = "converges"
 	NoDoubleCreate = "no-double-create"
 	GoesQuiet      = "goes-quiet"
+	OnePrimary     = "one-primary"
+	NoLostWrites   = "no-lost-writes"
+	DiskNotFull    = "disk-not-full"
+	HonestStatus   = "honest-status"
 )
 
 // Violation is the first breach of an invariant.
@@ -190,6 +202,21 @@ type Version struct {
 	Gone   bool `json:"gone,omitempty"`
 	Object JSON `json:"object"`
 }
+
+// IsPod reports whether the object is one of those that the signal replicas counts.
+func (v *Version) IsPod() bool { return v.Kind == PodKind }
+
+// IsSpec reports whether the object is the one that holds the setpoint.
+func (v *Version) IsSpec() bool { return v.Kind == SpecKind }
+
+// The kinds that viewers know by name.
+const (
+	SpecKind = "PostgresCluster"
+	PodKind  = "Pod"
+	// Postgres is the Kind of a call that goes to an instance, and not to the
+	// API server. Its Verb is the command, or get for a question.
+	Postgres = "Postgres"
+)
 
 // JSON is a document that is encoded only if the Recording is saved.
 type JSON struct{ Source json.Marshaler }

@@ -19,7 +19,7 @@ func (p Point) Extend(to Time) float64 {
 	if p.Slope == 0 {
 		return p.Value
 	}
-	return FromSeconds(p.Value + float64(p.Slope*(to-p.At).Seconds())).Seconds() // nine decimals, not seventeen
+	return Tidy(p.Value + float64(p.Slope*(to-p.At).Seconds()))
 }
 
 // Series is a signal's course in one lane. It starts at time zero. Several

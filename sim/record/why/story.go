@@ -29,6 +29,10 @@ type story struct {
 }
 
 func newStory(r *record.Recording, l *record.Lane) *story {
+	if r.Setpoint(r.Output) == "" { // gaps are to a setpoint
+		counted := *r
+		counted.Output, r = actuated, &counted
+	}
 	s := &story{run: r, Lane: l, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
 	s.edits, s.moves = r.Moves(l, r.Setpoint(r.Output)), r.Moves(l, actuated)
 	return s
