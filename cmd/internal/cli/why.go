@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +15,8 @@ import (
 )
 
 type whyCommand struct {
-	at     record.Time
+	// at is as it was typed: only the scenario can say when a time of day is.
+	at     string
 	object string
 	output string
 }
@@ -29,7 +31,7 @@ type answer struct {
 }
 
 func newWhy() *cobra.Command {
-	c := whyCommand{at: record.Never}
+	var c whyCommand
 	cmd := &cobra.Command{
 		Use:   "why SCENARIO",
 		Short: "Explain a failure: its chain of causes, in plain words",
@@ -44,7 +46,7 @@ that the key is in backoff.`,
 		Args: takes(1, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
 	options := addScenarioFlags(cmd)
-	addTime(cmd, &c.at, "at", "explain how things stood at this time")
+	cmd.Flags().Var(&value{kind: "TIME", set: c.setAt}, "at", "explain how things stood at this time")
 	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -64,9 +66,34 @@ that the key is in backoff.`,
 	return cmd
 }
 
+// setAt refuses at once what no scenario could make a time of.
+func (c *whyCommand) setAt(text string) error {
+	if _, problem := (record.Clock{Start: new(time.Time)}).Parse(text); problem != nil {
+		return problem
+	}
+	c.at = text
+	return nil
+}
+
+// instant returns the time that --at names in a run, or Never if there is none.
+func (c *whyCommand) instant(r *record.Recording) (record.Time, error) {
+	if c.at == "" {
+		return record.Never, nil
+	}
+	at, problem := r.Parse(c.at)
+	if problem != nil {
+		return 0, fmt.Errorf("--at: %w", problem)
+	}
+	if at != record.Never && at > r.Duration {
+		return 0, fmt.Errorf("--at %s is after the end: give a time from %s to %s", r.Tick(at), r.Tick(0), r.Tick(r.Duration))
+	}
+	return at, nil
+}
+
 func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
-	if c.at != record.Never && c.at > r.Duration {
-		return nil, fmt.Errorf("--at %s is after the end: give a time from 0s to %s", c.at.Exact(), r.Duration.Exact())
+	at, err := c.instant(r)
+	if err != nil {
+		return nil, err
 	}
 	answers, found := make([]answer, len(r.Lanes)), c.object == ""
 	for i := range r.Lanes {
@@ -75,13 +102,13 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 		switch {
 		case c.object != "":
 			var has bool
-			if a.Explanations, has = why.Object(r, l, c.object, c.at); has {
+			if a.Explanations, has = why.Object(r, l, c.object, at); has {
 				found, a.Note = true, "Nothing had happened to "+c.object+"."
 			} else {
 				a.Note = "This lane has no " + c.object + "."
 			}
-		case c.at != record.Never:
-			a.Explanations = why.At(r, l, c.at)
+		case at != record.Never:
+			a.Explanations = why.At(r, l, at)
 		default:
 			a.Explanations = why.Lane(r, l)
 		}
@@ -127,9 +154,9 @@ func (c *whyCommand) print(cmd *cobra.Command, r *record.Recording, answers []an
 		for _, x := range a.Explanations {
 			p.Line()
 			p.Para(2, term.Accent, x.Question)
-			width := x.TimeWidth()
+			width := x.TimeWidth(r.Clock)
 			for _, link := range x.Links {
-				p.Hang("  "+p.Paint(term.Dim, term.Right(link.At.Stamp(), width))+"  ", width+4, term.Plain, link.Text)
+				p.Hang("  "+p.Paint(term.Dim, term.Right(r.Stamp(link.At), width))+"  ", width+4, term.Plain, link.Text)
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func (m *model) showWhy() {
 		var lines []term.Line
 		for _, x := range answers {
 			lines = append(lines, term.Paragraph(term.Accent, x.Question, 0, width)...)
-			margin := x.TimeWidth() + 2
+			margin := x.TimeWidth(m.Clock) + 2
 			for _, link := range x.Links {
 				text := term.Paragraph(term.Plain, link.Text, margin+2, width)
 				text[0].Text = term.Right(link.At.Stamp(), margin) + text[0].Text[margin:]

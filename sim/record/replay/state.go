@@ -65,7 +65,7 @@ type Work struct {
 	Pending, Failure *record.Event
 }
 
-// Calls counts a pass's writes.
+// Calls counts a pass's writes: those that create and delete Pods, and the rest.
 type Calls struct{ Creates, Deletes, Others int }
 
 // initial returns a lane as it was before its first event.
@@ -81,22 +81,10 @@ func initial(l *record.Lane) State {
 			s.Cache = put(s.Cache, v)
 		}
 	}
-	s.Spec = Find(s.Store, specOf(l))
+	if i := slices.IndexFunc(s.Store, (*record.Version).IsSpec); i >= 0 {
+		s.Spec = s.Store[i]
+	}
 	return s
-}
-
-// specOf finds the UID of the setpoint's object without knowing its kind: it
-// owns the Pods or, if there never are any, it is what the user edits.
-func specOf(l *record.Lane) int64 {
-	if child := slices.IndexFunc(l.Versions, func(v record.Version) bool { return v.Owner != 0 }); child >= 0 {
-		return l.Versions[child].Owner
-	}
-	for i := range l.Events {
-		if e := &l.Events[i]; e.Type == record.Change && e.Actor == record.User && l.Version(e.Version) != nil {
-			return l.Version(e.Version).UID
-		}
-	}
-	return 0
 }
 
 // Find returns the version of an object among those of a store or a cache, or nil.
@@ -183,7 +171,7 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 
 func (s *State) applyHealth(e *record.Event) {
 	for _, v := range s.Store {
-		if v.Node == "" || v.Node != e.Name && v.Name != e.Name {
+		if !v.IsPod() || v.Node == "" || v.Node != e.Name && v.Name != e.Name {
 			continue
 		}
 		if s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return uid == v.UID }); e.Reason == record.Died {
@@ -194,13 +182,13 @@ func (s *State) applyHealth(e *record.Event) {
 
 // FalselyReady reports whether the store calls a Pod ready while Postgres is dead in it.
 func (s *State) FalselyReady(v *record.Version) bool {
-	return v.State == "Ready" && slices.Contains(s.Dead, v.UID)
+	return v.IsPod() && v.State == "Ready" && slices.Contains(s.Dead, v.UID)
 }
 
 // Effect returns what a change does to the count of Pods: +1, −1 or 0.
 func Effect(l *record.Lane, change *record.Event) int {
 	switch v := l.Version(change.Version); {
-	case v == nil || v.Owner == 0:
+	case v == nil || !v.IsPod():
 		return 0
 	case change.Verb == record.Added:
 		return +1
@@ -209,6 +197,12 @@ func Effect(l *record.Lane, change *record.Event) int {
 	default:
 		return 0
 	}
+}
+
+// IsCount reports whether an event is a read that tells how many Pods there are:
+// a list of them, or a sensor's reading.
+func IsCount(e *record.Event) bool {
+	return e.Type == record.Read && (e.Reason == record.FromSensor || e.Kind == record.PodKind && e.Verb == "list")
 }
 
 // NextTick returns when a timer with a period next wakes the controller, or Never.
@@ -284,7 +278,7 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 		if len(e.Read.Versions) == 1 && s.read(l.Version(e.Read.Versions[0])) {
 			return
 		}
-		if e.Verb != "get" {
+		if IsCount(e) {
 			s.Count, s.Counted, s.Made = e, e, 0
 		}
 	case e.Type == record.Call:
@@ -302,7 +296,7 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 // read notes that the controller has seen a version, and reports whether that
 // is of the object that holds the setpoint.
 func (s *State) read(v *record.Version) bool {
-	if v == nil || v.Owner != 0 {
+	if v == nil || !v.IsSpec() {
 		return false
 	}
 	s.Spec = v
@@ -311,9 +305,9 @@ func (s *State) read(v *record.Version) bool {
 
 func (c *Calls) add(call *record.Event) {
 	switch {
-	case call.Verb == "create":
+	case call.Verb == "create" && call.Kind == record.PodKind:
 		c.Creates++
-	case call.Verb == "delete":
+	case call.Verb == "delete" && call.Kind == record.PodKind:
 		c.Deletes++
 	case call.IsWrite():
 		c.Others++

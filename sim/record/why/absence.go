@@ -12,7 +12,7 @@ import (
 // of the news, what the controller has done since, and what it is waiting for.
 func (s *story) absence(g gap) []Explanation {
 	have, want := record.Number(s.output.At(s.End)), record.Number(s.setpoint.At(s.End))
-	question := fmt.Sprintf("Why is the count %s%s and not %s at %s?", have, s.of(), want, s.End.Stamp())
+	question := fmt.Sprintf("Why is the count %s%s and not %s at %s?", have, s.of(), want, s.run.Stamp(s.End))
 	misstep := s.misstep(g.from)
 	if misstep != nil && misstep == s.opener(g) && first(s.during(g), s.own(record.Reconcile)) == nil {
 		return []Explanation{{question, s.chain(misstep)}} // nothing is absent: the controller has only just made the gap
@@ -116,12 +116,12 @@ func (s *story) since(g gap, said []Link) []Link {
 	pass := last(events, s.own(record.Reconcile))
 	switch {
 	case pass == nil:
-		return []Link{{At: g.from, Text: fmt.Sprintf("%s has made no pass since %s.", s.Name, g.from.Stamp())}}
+		return []Link{{At: g.from, Text: fmt.Sprintf("%s has made no pass since %s.", s.Name, s.run.Stamp(g.from))}}
 	case s.Loop.Trusting:
 		return append(s.deeds(events), s.lastFailure(g, said)...)
 	}
 	var faults []record.ID
-	text := fmt.Sprintf("%s has made %s since %s. The last began here.", s.Name, passes(count(events, s.own(record.Reconcile))), g.from.Stamp())
+	text := fmt.Sprintf("%s has made %s since %s. The last began here.", s.Name, passes(count(events, s.own(record.Reconcile))), s.run.Stamp(g.from))
 	links := append([]Link{s.link(pass, text)}, s.pass(pass, &faults)...)
 	return append(links, s.faults(faults, said)...)
 }
@@ -183,9 +183,9 @@ func (s *story) pending() string {
 	if t.Reason == record.Backoff {
 		text = "is in backoff until "
 	}
-	text += (t.At + t.Wait).Stamp()
+	text += s.run.Stamp(t.At + t.Wait)
 	if tick := state.NextTick(s.Loop.Period); tick < t.At+t.Wait {
-		text += ", though the resync at " + tick.Stamp() + " comes first"
+		text += ", though the resync at " + s.run.Stamp(tick) + " comes first"
 	}
 	return text
 }

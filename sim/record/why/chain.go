@@ -111,7 +111,7 @@ func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
 // overruled mentions the spec that a pass read, if that had changed by a time.
 func (s *story) overruled(read *record.Event, by record.Time) []Link {
 	edit := first(s.during(gap{from: read.At, to: by}), func(e *record.Event) bool { return e.Type == record.Change && s.edits[e.Version] != nil })
-	if edit == nil || len(read.Read.Versions) == 0 || s.Version(read.Read.Versions[0]) == nil {
+	if edit == nil || read.Kind != record.SpecKind || len(read.Read.Versions) == 0 || s.Version(read.Read.Versions[0]) == nil {
 		return nil
 	}
 	state := s.Version(read.Read.Versions[0]).State
@@ -153,7 +153,7 @@ func (s *story) lacked(read *record.Event, faults *[]record.ID) []Link {
 	if cached := first(s.Events[read.ID:], func(e *record.Event) bool {
 		return e.Type == record.Cache && e.Actor == read.Actor && e.Version == change.Version
 	}); cached != nil {
-		text += ", which did not reach it until " + cached.At.Stamp()
+		text += ", which did not reach it until " + s.run.Stamp(cached.At)
 	}
 	if stop := s.stopOf(read); stop != nil {
 		*faults = append(*faults, stop.ID)
@@ -211,7 +211,7 @@ func (s *story) tell(e *record.Event, isSubject bool) string {
 	case record.Plant:
 		return tellPlant(e)
 	case record.Sample:
-		return fmt.Sprintf("That sample had been taken at %s.", (e.At - e.Read.Age).Stamp())
+		return fmt.Sprintf("That sample had been taken at %s.", s.run.Stamp(e.At-e.Read.Age))
 	case record.Crash:
 		return e.Actor + " crashed."
 	case record.WatchOn:
@@ -264,7 +264,7 @@ func (s *story) tellChange(e *record.Event) string {
 		did = e.Name + " was deleted"
 	}
 	if pass := s.passOf(e); pass != nil {
-		return fmt.Sprintf("%s by %s, in the pass that began at %s.", did, e.Actor, pass.At.Stamp())
+		return fmt.Sprintf("%s by %s, in the pass that began at %s.", did, e.Actor, s.run.Stamp(pass.At))
 	}
 	if action := s.Event(e.Cause); action != nil && action.Type == record.Action && action.At < e.At {
 		return fmt.Sprintf("%s by the %s, once the API server was back.", did, e.Actor)
@@ -280,7 +280,7 @@ func (s *story) tellWake(e *record.Event, isSubject bool) string {
 	case e.Reason == record.Backoff:
 		return fmt.Sprintf("The pass was woken by the end of a backoff of %s, which began when the pass before failed.", e.Wait)
 	case e.Reason == record.Requeue && from != nil:
-		return fmt.Sprintf("The pass was woken by its requeue timer, set for %[2]s by the pass at %[1]s.", from.At.Stamp(), e.Wait)
+		return fmt.Sprintf("The pass was woken by its requeue timer, set for %[2]s by the pass at %[1]s.", s.run.Stamp(from.At), e.Wait)
 	case e.Wait > 0:
 		return fmt.Sprintf("The pass was woken by an event, after waiting %s for any others.", e.Wait)
 	case e.Reason == record.Resync || e.Reason == record.Tick:

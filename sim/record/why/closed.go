@@ -20,7 +20,7 @@ func (s *story) howClosed(g gap) string {
 	events := s.during(g)
 	holdups := s.worldHoldups(g)
 	if pass, waited, until := s.blockedBefore(g); pass != nil { // nothing within the gap can have started this wait
-		holdups = slices.Insert(holdups, 0, holdup{until - g.from, fmt.Sprintf("its pass at %s waited %s for its cache to catch up", pass.At, waited)})
+		holdups = slices.Insert(holdups, 0, holdup{until - g.from, fmt.Sprintf("its pass at %s waited %s for its cache to catch up", s.run.When(pass.At), waited)})
 	}
 	write := last(events, func(e *record.Event) bool {
 		return e.Type == record.Change && s.moves[e.Version] != nil && s.passOf(e) != nil
@@ -76,12 +76,12 @@ func (s *story) worldHoldups(g gap) []holdup {
 		case e.Type == record.Plant && e.Reason == record.Outage:
 			holdups = append(holdups, s.outageHoldup(g, e))
 		case e.Type == record.Plant && e.Reason == record.Revived:
-			holdups = append(holdups, holdup{e.At - g.from, fmt.Sprintf("%s was dead until %s", e.Name, e.At)})
+			holdups = append(holdups, holdup{e.At - g.from, fmt.Sprintf("%s was dead until %s", e.Name, s.run.When(e.At))})
 		case e.Type == record.Change && e.Actor == record.NodeController && s.moves[e.Version] != nil:
 			holdups = append(holdups, holdup{e.At - g.from, "the dead node's Pod counted until " + s.noun(e)})
 		case e.Type == record.Change && e.Actor == record.Scheduler && s.run.Output != actuated:
 			if v := s.Version(e.Version); v != nil && s.bornAt(v.UID) >= g.from {
-				holdups = append(holdups, holdup{e.At - s.bornAt(v.UID), fmt.Sprintf("%s had no node until %s", e.Name, e.At)})
+				holdups = append(holdups, holdup{e.At - s.bornAt(v.UID), fmt.Sprintf("%s had no node until %s", e.Name, s.run.When(e.At))})
 			}
 		}
 	}
@@ -91,7 +91,7 @@ func (s *story) worldHoldups(g gap) []holdup {
 // outageHoldup is the wait for the API server to come back. It lasted no time
 // for a controller that was down or without a watch throughout, and tried nothing.
 func (s *story) outageHoldup(g gap, over *record.Event) holdup {
-	h := holdup{over.At - g.from, "the API server was down until " + over.At.String()}
+	h := holdup{over.At - g.from, "the API server was down until " + s.run.When(over.At)}
 	back := first(s.during(gap{from: over.At, to: g.to}), s.own(record.WatchOn))
 	if back == nil {
 		return h
@@ -100,7 +100,7 @@ func (s *story) outageHoldup(g gap, over *record.Event) holdup {
 	if back.Reason != record.Outage && first(s.during(gap{from: g.from, to: over.At}), refused) == nil {
 		return holdup{}
 	}
-	h.words += ", and its watch until " + back.At.String()
+	h.words += ", and its watch until " + s.run.When(back.At)
 	return h
 }
 
@@ -115,7 +115,7 @@ func (s *story) newsHoldups(g gap, pass *record.Event, how string) []holdup {
 	events := s.during(g)
 	if start := last(s.Events[:pass.ID], s.own(record.Start)); start != nil {
 		if list := last(events, func(e *record.Event) bool { return s.own(record.Reply)(e) && e.Pass == 0 }); list != nil && list.At >= start.At {
-			holdups = append(holdups, holdup{g.to - max(g.from, start.At), fmt.Sprintf("it could not fill its cache: its lists failed with %s until %s", list.Error, list.At)})
+			holdups = append(holdups, holdup{g.to - max(g.from, start.At), fmt.Sprintf("it could not fill its cache: its lists failed with %s until %s", list.Error, s.run.When(list.At))})
 		}
 	}
 	if obstacle := s.obstacle(g); obstacle != "" {
@@ -163,10 +163,10 @@ func (s *story) howRetried(refused, pass *record.Event, events []record.Event) s
 	wake := s.Event(pass.Cause)
 	switch {
 	case refused.Error == alreadyExists:
-		return fmt.Sprintf("the name %s was taken until %s", refused.Name, pass.At)
+		return fmt.Sprintf("the name %s was taken until %s", refused.Name, s.run.When(pass.At))
 	case wake != nil && wake.Reason == record.Backoff:
 		failures := count(events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Error != "" })
-		return fmt.Sprintf("after %s it slept %s in backoff, until %s", record.Plural(failures, "failure"), wake.Wait, pass.At)
+		return fmt.Sprintf("after %s it slept %s in backoff, until %s", record.Plural(failures, "failure"), wake.Wait, s.run.When(pass.At))
 	default:
 		return fmt.Sprintf("its %s failed with %s, until %s", refused.Verb, refused.Error, s.howWoken(pass))
 	}
@@ -192,15 +192,15 @@ func (s *story) howHealed(g gap) string {
 func (s *story) howWoken(pass *record.Event) string {
 	wake := s.Event(pass.Cause)
 	if wake == nil {
-		return fmt.Sprintf("its pass at %s found the gap", pass.At)
+		return fmt.Sprintf("its pass at %s found the gap", s.run.When(pass.At))
 	}
 	switch change := s.Ancestor(wake, record.Change); {
 	case wake.Reason == record.Listed:
-		return fmt.Sprintf("it found the gap when it started, at %s", pass.At)
+		return fmt.Sprintf("it found the gap when it started, at %s", s.run.When(pass.At))
 	case wake.Reason == record.Commanded:
 		return "it did as it was told"
 	case change == nil || !slices.Contains([]record.Reason{record.Watched, record.Repeated, record.Reordered}, wake.Reason):
-		return fmt.Sprintf("%s at %s found the gap", wake.Reason.Waker(), pass.At)
+		return fmt.Sprintf("%s at %s found the gap", wake.Reason.Waker(), s.run.When(pass.At))
 	case wake.Type == record.Deliver:
 		return "it acted on " + s.noun(change)
 	case wake.Wait > 0:

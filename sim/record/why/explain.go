@@ -135,17 +135,17 @@ func until(l *record.Lane, last record.ID, at record.Time) *record.Lane {
 func (s *story) question(e *record.Event) string {
 	switch e.Type {
 	case record.Breach:
-		return fmt.Sprintf("Why was %s violated at %s?", e.Name, e.At.Stamp())
+		return fmt.Sprintf("Why was %s violated at %s?", e.Name, s.run.Stamp(e.At))
 	case record.Change:
 		return "What led to " + s.precise(e) + "?"
 	default:
-		return fmt.Sprintf("What led to this, at %s?", e.At.Stamp())
+		return fmt.Sprintf("What led to this, at %s?", s.run.Stamp(e.At))
 	}
 }
 
 // precise is like noun, with the time to the millisecond, as in a chain's margin.
 func (s *story) precise(change *record.Event) string {
-	return s.thing(change) + " at " + change.At.Stamp()
+	return s.thing(change) + " at " + s.run.Stamp(change.At)
 }
 
 // recovery explains a gap that closed: what closed it, and what became of the
@@ -158,7 +158,7 @@ func (s *story) recovery(g gap) []Explanation {
 	if closer == nil {
 		return nil
 	}
-	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", g.from.Stamp(), g.to.Stamp(), record.Number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
+	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", s.run.Stamp(g.from), s.run.Stamp(g.to), record.Number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
 	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
 		news := s.news(g)
 		if pass, waited, _ := s.blockedBefore(g); pass != nil {
@@ -170,9 +170,9 @@ func (s *story) recovery(g gap) []Explanation {
 }
 
 // TimeWidth returns the width of the longest of the links' times, as stamps.
-func (x *Explanation) TimeWidth() (width int) {
+func (x *Explanation) TimeWidth(clock record.Clock) (width int) {
 	for _, link := range x.Links {
-		width = max(width, len(link.At.Stamp()))
+		width = max(width, len(clock.Stamp(link.At)))
 	}
 	return width
 }

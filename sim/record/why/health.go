@@ -13,7 +13,7 @@ func (s *story) ailing() []*record.Version {
 	const healthy = "Ready"
 	state := s.state()
 	return slices.DeleteFunc(slices.Clone(state.Store), func(v *record.Version) bool {
-		return v.Owner == 0 || v.Terminating || v.State == healthy && (s.run.Output != felt || !state.FalselyReady(v))
+		return !v.IsPod() || v.Terminating || v.State == healthy && (s.run.Output != felt || !state.FalselyReady(v))
 	})
 }
 
@@ -24,9 +24,9 @@ func (s *story) whyNotUp() string {
 	var clauses []string
 	for _, v := range ailing[:min(len(ailing), most)] {
 		if death := s.death(v); death != nil && s.state().FalselyReady(v) {
-			clauses = append(clauses, fmt.Sprintf("no loop has yet noticed what happened to %s at %s", death.Name, death.At))
+			clauses = append(clauses, fmt.Sprintf("no loop has yet noticed what happened to %s at %s", death.Name, s.run.When(death.At)))
 		} else {
-			clauses = append(clauses, fmt.Sprintf("%s has been %s since %s", v.Name, v.State, s.stateSince(v)))
+			clauses = append(clauses, fmt.Sprintf("%s has been %s since %s", v.Name, v.State, s.run.When(s.stateSince(v))))
 		}
 	}
 	if more := len(ailing) - most; more > 0 {

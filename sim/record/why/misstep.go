@@ -60,7 +60,7 @@ func (s *story) staleCache(read *record.Event) string {
 	previous, next := last(s.Events[:read.ID], onWatch), first(s.Events[read.ID:], onWatch)
 	switch {
 	case previous != nil && previous.Type == record.WatchStop:
-		return fmt.Sprintf("a cache that had heard nothing since its watch stopped at %s", previous.At)
+		return fmt.Sprintf("a cache that had heard nothing since its watch stopped at %s", s.run.When(previous.At))
 	case next != nil && next.Type == record.Cache:
 		// The lag is how long a change takes to arrive, and not how long the
 		// oldest has been on its way so far.
@@ -106,7 +106,7 @@ func (s *story) overtaken(pass, write *record.Event, who string) string {
 	} else if rival != nil {
 		return fmt.Sprintf("%s was acting on what it knew before %s", who, s.noun(rival))
 	}
-	return fmt.Sprintf("%s moved the count the wrong way at %s", who, write.At)
+	return fmt.Sprintf("%s moved the count the wrong way at %s", who, s.run.When(write.At))
 }
 
 // busyWork sets the work that a run of updates caused beside their number.
@@ -128,7 +128,7 @@ func (s *story) misled(write *record.Event) string {
 	pass := s.passOf(write)
 	list := last(s.Events[:pass.ID], func(e *record.Event) bool { return e.Type == record.WatchOn && e.Actor == pass.Actor })
 	if list != nil && list.Wait > 0 && pass.At <= list.At+list.Wait {
-		return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on the past", s.who(pass), list.At, list.Wait)
+		return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on the past", s.who(pass), s.run.When(list.At), list.Wait)
 	}
 	delivery := s.Event(pass.Cause)
 	if delivery == nil || delivery.Type != record.Deliver {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 const alreadyExists = "AlreadyExists"
@@ -31,12 +32,12 @@ func (s *story) restraint(events []record.Event) string {
 // gap to it in a cache, and made no call that could close it.
 func (s *story) idleOnStale(events []record.Event, actor string) int {
 	return count(events, func(e *record.Event) bool {
-		if e.Type != record.Read || e.Actor != actor || e.Reason != record.FromCache || e.Verb == "get" || e.Pass == 0 ||
+		if !replay.IsCount(e) || e.Actor != actor || e.Reason != record.FromCache || e.Pass == 0 ||
 			e.Read.Value == e.Read.Truth || e.Read.Value == s.setpoint.At(e.At) {
 			return false
 		}
 		return first(s.steps(s.Event(e.Pass)), func(step *record.Event) bool {
-			staleSpec := step.Type == record.Read && step.Verb == "get" && step.Read.Stale
+			staleSpec := step.Type == record.Read && step.Kind == record.SpecKind && step.Read.Stale
 			return step.Pass == e.Pass && (staleSpec || step.IsWrite() && step.Kind == e.Kind)
 		}) == nil
 	})

@@ -148,7 +148,7 @@ func (s *story) steps(pass *record.Event) []record.Event {
 // countIn returns the read from which a pass took its count, or nil.
 func (s *story) countIn(pass *record.Event) *record.Event {
 	return last(s.steps(pass), func(e *record.Event) bool {
-		return e.Type == record.Read && e.Pass == pass.ID && e.Verb != "get"
+		return e.Pass == pass.ID && replay.IsCount(e)
 	})
 }
 
@@ -166,7 +166,7 @@ func (s *story) matters(e *record.Event) *record.Event {
 
 // noun names a change: "the update at 10s", "the deletion of db-1 at 10s".
 func (s *story) noun(change *record.Event) string {
-	return s.thing(change) + " at " + change.At.String()
+	return s.thing(change) + " at " + s.run.When(change.At)
 }
 
 // thing names a change without its time.

@@ -14,7 +14,7 @@ func (s *story) whyStuck(g gap) string {
 		return s.whyNotUp()
 	}
 	if crash := last(s.Events, s.own(record.Crash)); crash != nil && first(s.Events[crash.ID:], s.own(record.Start)) == nil {
-		return "it has been down since " + crash.At.String()
+		return "it has been down since " + s.run.When(crash.At)
 	}
 	if s.Loop.Trusting {
 		return s.whyNeverRight(g)
@@ -35,16 +35,16 @@ func (s *story) whyNeverRight(g gap) string {
 	case misstep != nil && s.misled(misstep) != "":
 		return s.misled(misstep)
 	case blocked != nil && failed != nil && failed.ID < blocked.ID:
-		return fmt.Sprintf("%s at %s, and it never tries again; later %s", s.failure(failed), failed.At, obstacle)
+		return fmt.Sprintf("%s at %s, and it never tries again; later %s", s.failure(failed), s.run.When(failed.At), obstacle)
 	case blocked != nil && ignored != nil && ignored.ID > blocked.ID:
 		return obstacle + ", and it ignored the list at its restart"
 	case blocked != nil:
 		return obstacle
 	case failed != nil:
-		return fmt.Sprintf("%s at %s, and it never tries again", s.failure(failed), failed.At)
+		return fmt.Sprintf("%s at %s, and it never tries again", s.failure(failed), s.run.When(failed.At))
 	}
 	if crash := first(events, s.own(record.Crash)); crash != nil && s.interrupted(crash) {
-		return fmt.Sprintf("it crashed at %s with the work half done", crash.At)
+		return fmt.Sprintf("it crashed at %s with the work half done", s.run.When(crash.At))
 	}
 	unseen := first(events, func(e *record.Event) bool {
 		return e.Type == record.Change && s.moves[e.Version] != nil && e.Actor != s.Name
@@ -70,7 +70,7 @@ func (s *story) unfinished() string {
 	if pass == nil || pass.At == s.End || first(s.Events[pass.ID:], func(e *record.Event) bool { return s.own(record.Done)(e) || s.own(record.Crash)(e) }) != nil {
 		return ""
 	}
-	return fmt.Sprintf("the pass that began at %s had not ended", pass.At)
+	return fmt.Sprintf("the pass that began at %s had not ended", s.run.When(pass.At))
 }
 
 // failure words what made a pass fail.
@@ -112,7 +112,7 @@ func (s *story) whyNotYetRight(g gap) string {
 	if cause == "" && news != nil {
 		return "it has not looked since " + s.noun(news)
 	}
-	return cmp.Or(cause, "it has made no pass since "+g.from.String())
+	return cmp.Or(cause, "it has made no pass since "+s.run.When(g.from))
 }
 
 // whyLeft explains why a pass that succeeded left a gap open.
@@ -125,15 +125,15 @@ func (s *story) whyLeft(pass *record.Event) string {
 	case read != nil && read.Reason == record.FromSensor:
 		return fmt.Sprintf("it goes by the %s that its sensor says are %s", record.Number(math.Round(read.Read.Value)), read.Name)
 	case stale != nil:
-		return fmt.Sprintf("its last pass, at %s, read %s", pass.At, s.staleCache(stale))
+		return fmt.Sprintf("its last pass, at %s, read %s", s.run.When(pass.At), s.staleCache(stale))
 	case refused != nil && refused.Error == alreadyExists:
 		return "the name " + refused.Name + " is still taken"
 	case refused != nil:
-		return fmt.Sprintf("it took %s for an answer at %s, and nothing woke it afterwards", refused.Error, refused.At)
+		return fmt.Sprintf("it took %s for an answer at %s, and nothing woke it afterwards", refused.Error, s.run.When(refused.At))
 	case wrote == nil:
-		return fmt.Sprintf("it saw the gap at %s and held back%s", pass.At, s.awaiting())
+		return fmt.Sprintf("it saw the gap at %s and held back%s", s.run.When(pass.At), s.awaiting())
 	default:
-		return fmt.Sprintf("its last pass, at %s, did not close the gap", pass.At)
+		return fmt.Sprintf("its last pass, at %s, did not close the gap", s.run.When(pass.At))
 	}
 }
 

@@ -17,7 +17,7 @@ func Summarize(r *record.Recording, l *record.Lane) record.Summary {
 	summary := record.Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
 	switch misstep := s.misstep(l.MeasuredFrom); {
 	case l.Stopped != "":
-		summary.Outcome, summary.Cause = "stopped at "+l.End.String(), s.whyStopped()
+		summary.Outcome, summary.Cause = "stopped at "+s.run.When(l.End), s.whyStopped()
 	case stuck:
 		summary.Outcome, summary.Cause = s.stuck(), s.whyStuck(gaps[len(gaps)-1])
 	case misstep != nil && (s.metric(actuated+".overshoot") > 0 || s.metric("doubleCreates") > 0):
@@ -86,7 +86,7 @@ func (s *story) recovered(gaps []gap, worst gap) string {
 	case s.setpoint.At(worst.from-1) == s.setpoint.At(worst.to) && worst.from > 0:
 		return fmt.Sprintf("back at %s after %s", want, took)
 	case worst.from-s.MeasuredFrom >= record.Late: // the table's settling time starts earlier
-		return fmt.Sprintf("reached %s after %s, counting from %s", want, took, worst.from)
+		return fmt.Sprintf("reached %s after %s, counting from %s", want, took, s.run.When(worst.from))
 	default:
 		return fmt.Sprintf("reached %s after %s", want, took)
 	}
@@ -98,7 +98,7 @@ func (s *story) held() string {
 		return "held at " + level + " throughout"
 	}
 	if least, greatest := s.output.Range(s.MeasuredFrom, s.End); least == greatest {
-		return fmt.Sprintf("held at %s from %s on", level, s.MeasuredFrom)
+		return fmt.Sprintf("held at %s from %s on", level, s.run.When(s.MeasuredFrom))
 	}
 	return "followed the setpoint to " + level + " with no delay"
 }
@@ -106,7 +106,7 @@ func (s *story) held() string {
 // earlierMisstep mentions a surplus that came and went before the metrics began.
 func (s *story) earlierMisstep() string {
 	if misstep := s.misstep(0); misstep != nil && s.metric("doubleCreates") > 0 {
-		return fmt.Sprintf("earlier, at %s, %s", misstep.At, s.whyMisstep(misstep))
+		return fmt.Sprintf("earlier, at %s, %s", s.run.When(misstep.At), s.whyMisstep(misstep))
 	}
 	return ""
 }
@@ -116,7 +116,7 @@ func (s *story) hiddenLoss() string {
 	serving := s.run.Series(s.Lane, felt)
 	for i := 1; i < len(serving); i++ {
 		if p := serving[i]; p.At >= s.MeasuredFrom && p.Value < serving[i-1].Value && p.Value < s.setpoint.At(p.At) {
-			return fmt.Sprintf("but at %s serving fell to %s (chart it with signal: serving)", p.At, record.Number(p.Value))
+			return fmt.Sprintf("but at %s serving fell to %s (chart it with signal: serving)", s.run.When(p.At), record.Number(p.Value))
 		}
 	}
 	return ""
