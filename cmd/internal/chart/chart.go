@@ -1,5 +1,7 @@
-// Package chart draws a count against its setpoint in a terminal's cells: the
-// count as a heavy line, and the setpoint dotted.
+// Package chart draws a run's output in a terminal's cells. A count or a share
+// is a heavy line. A percentage, a size or a time is an area, whose blocks show
+// a slope where a line could show only stairs. A setpoint is a dotted line, and
+// observed samples are dots.
 //
 // This package is not a stable API.
 package chart
@@ -7,7 +9,6 @@ package chart
 import (
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
@@ -18,34 +19,82 @@ type Chart struct {
 	// Columns is the width, which the caller sets once it knows LabelWidth.
 	Columns int
 
-	end            record.Time
-	rows           int
-	least, highest float64
+	run  *record.Recording
+	unit record.Unit
+	// whole means that a line takes only whole values, and needs no rows between them.
+	whole            bool
+	rows, labelWidth int
+	least, highest   float64
 }
 
 // New returns a frame for a run's output up to a time, at most so many rows high.
 func New(r *record.Recording, until record.Time, rows int) *Chart {
-	c := &Chart{end: r.Duration, least: math.Inf(1), highest: math.Inf(-1)}
+	c := &Chart{run: r, unit: r.Unit(r.Output), rows: rows}
+	c.least, c.highest = c.observedRange(until)
+	c.whole = !c.IsArea() && !slices.ContainsFunc(c.observedBy(until), func(s record.Measurement) bool { return fractional(s.Value) })
 	for i := range r.Lanes {
-		l := &r.Lanes[i]
-		for _, signal := range []string{r.Output, r.Setpoint(r.Output)} {
-			least, highest := r.Series(l, signal).Range(0, min(until, l.End))
-			c.least, c.highest = min(c.least, least), max(c.highest, highest)
+		output, setpoint := c.series(&r.Lanes[i])
+		for _, v := range c.landmarks(output, setpoint, min(until, r.Lanes[i].End)) {
+			c.least, c.highest, c.labelWidth = min(c.least, v), max(c.highest, v), max(c.labelWidth, term.Width(c.label(v)))
 		}
+		between := func(p record.Point) bool { return p.At <= until && (fractional(p.Value) || p.Slope != 0) }
+		c.whole = c.whole && (c.unit.IsCount() || !slices.ContainsFunc(output, between))
 	}
-	c.rows = int(min(c.highest-c.least+1, float64(rows)))
+	switch {
+	case c.unit.IsPercent():
+		c.least, c.highest = 0, max(c.highest, 100)
+	case c.unit.IsShare():
+		c.least, c.highest = min(c.least, 0), max(c.highest, 1)
+	}
+	if c.whole {
+		c.rows = int(min(c.highest-c.least+1, float64(rows)))
+	}
+	c.labelWidth = max(c.labelWidth, term.Width(c.label(c.highest)))
 	return c
 }
 
-// Stretch gives each unit as many whole rows as fit in so many.
+func fractional(v float64) bool { return v != math.Trunc(v) }
+
+// series returns a lane's output, and its setpoint or nil.
+func (c *Chart) series(l *record.Lane) (output, setpoint record.Series) {
+	return c.run.Series(l, c.run.Output), c.run.Series(l, c.run.Setpoint(c.run.Output))
+}
+
+// landmarks returns the values worth a label, the most telling last.
+func (c *Chart) landmarks(output, setpoint record.Series, end record.Time) []float64 {
+	values := []float64{output[0].Value}
+	if low, high := c.observedRange(end); low <= high {
+		values = append(values, low, high)
+	}
+	least, highest := output.Range(0, end)
+	if setpoint == nil {
+		return append(values, least, highest, output.At(end))
+	}
+	wantLeast, wantHighest := setpoint.Range(0, end)
+	return append(values, wantLeast, wantHighest, least, highest, output.At(end), setpoint.At(end))
+}
+
+// IsArea reports whether the output is drawn as an area, and not as a line.
+func (c *Chart) IsArea() bool { return c.unit.IsPercent() || c.unit.IsSize() || c.unit.IsTime() }
+
+// Stretch gives each unit of a count as many whole rows as fit in so many.
 func (c *Chart) Stretch(rows int) {
-	if units := int(c.highest - c.least); units > 0 && units < rows {
+	if units := int(c.highest - c.least); c.whole && units > 0 && units < rows {
 		c.rows = (rows-1)/units*units + 1
 	}
 }
 
 // LabelWidth returns the width of the widest row label.
-func (c *Chart) LabelWidth() int { return len(record.Number(c.highest)) }
+func (c *Chart) LabelWidth() int { return c.labelWidth }
+
+func (c *Chart) label(v float64) string { return record.Value(v).Format(c.unit) }
+
+func (c *Chart) row(value float64) int {
+	if c.IsArea() {
+		return c.areaRow(value)
+	}
+	return c.levelRow(value)
+}
 
 // Line is one row of a chart.
 type Line struct {
@@ -53,127 +102,41 @@ type Line struct {
 	Cells []rune
 }
 
-// IsOutput reports whether a cell is part of the output's line.
-func IsOutput(cell rune) bool { return cell != ' ' && cell != '┄' && cell != '┆' }
+// IsOutput reports whether a cell is part of the output's line or area.
+func IsOutput(cell rune) bool { return cell != ' ' && cell != '┄' && cell != '┆' && cell != Dot }
 
-func (c *Chart) row(value float64) int {
-	if c.highest == c.least {
-		return 0
-	}
-	return int(math.Round((value - c.least) / (c.highest - c.least) * float64(c.rows-1)))
-}
+// grid is a lane's lines, bottom first, with a spare one below and above for rowBeside.
+type grid []Line
 
-// rowBeside is like row, but never puts a value on the row of a setpoint that
-// it misses: on a coarse scale, 99 of 100 must not look right.
-func (c *Chart) rowBeside(value, setpoint float64) int {
-	row := c.row(value)
-	switch {
-	case row != c.row(setpoint) || value == setpoint:
-		return row
-	case value > setpoint:
-		return row + 1
-	default:
-		return row - 1
-	}
-}
+func (g grid) row(y int) *Line { return &g[y+1] }
 
-// Span returns the times that a column covers, ends included.
-func (c *Chart) Span(column int) (from, to record.Time) {
-	edge := func(i int) record.Time {
-		return record.Time(math.Ceil(float64(c.end) * float64(i) / float64(c.Columns)))
+// Draw returns a lane's lines up to a time, top first, without the rows that it
+// leaves empty.
+func (c *Chart) Draw(l *record.Lane, until record.Time) []Line {
+	g := make(grid, c.rows+2)
+	for i := range g {
+		g[i].Cells = slices.Repeat([]rune{' '}, c.Columns)
 	}
-	if column == c.Columns-1 {
-		return edge(column), c.end
+	output, setpoint := c.series(l)
+	end := min(until, l.End)
+	c.drawSetpoint(g, setpoint, end)
+	if c.IsArea() {
+		c.drawArea(g, output, end)
+		c.drawObserved(g, end)
+		c.labelArea(g, output, setpoint, end)
+	} else {
+		c.drawLine(g, output, setpoint, end)
+		c.drawObserved(g, end)
+		c.labelLine(g, output, setpoint, end)
 	}
-	return edge(column), max(edge(column+1)-1, edge(column))
-}
-
-// Column returns the column that a time falls in.
-func (c *Chart) Column(t record.Time) int {
-	return min(int(float64(t)/float64(c.end)*float64(c.Columns)), c.Columns-1)
-}
-
-// Draw returns a lane's lines, top first, without the rows that it leaves empty.
-// A column shows the extremes of its time, so that no brief spike is lost.
-func (c *Chart) Draw(output, setpoint record.Series, end record.Time) []Line {
-	lines := make([]Line, c.rows+2) // with a spare row below and above, for rowBeside
-	for i := range lines {
-		lines[i].Cells = slices.Repeat([]rune{' '}, c.Columns)
+	for blank(g[0]) {
+		g = g[1:]
 	}
-	label := func(row int, value float64) { lines[row+1].Label = record.Number(value) }
-	wantBefore, before := c.row(setpoint[0].Value), c.rowBeside(output[0].Value, setpoint[0].Value)
-	label(before, output[0].Value)
-	for x := range c.Columns {
-		from, to := c.Span(x)
-		if from > end {
-			break
-		}
-		to = min(to, end)
-		want := setpoint.At(to)
-		for y := min(wantBefore, c.row(want)); y <= max(wantBefore, c.row(want)); y++ {
-			lines[y+1].Cells[x] = '┆'
-		}
-		wantBefore = c.row(want)
-		lines[wantBefore+1].Cells[x] = '┄'
-
-		least, highest := output.Range(from, to)
-		low, high, after := c.rowBeside(least, want), c.rowBeside(highest, want), c.rowBeside(output.At(to), want)
-		if least == output.At(from-1) || from == 0 && least == output[0].Value {
-			low = min(before, after)
-		}
-		if highest == output.At(from-1) || from == 0 && highest == output[0].Value {
-			high = max(before, after)
-		}
-		low, high = min(low, before, after), max(high, before, after)
-		for y := low; y <= high; y++ {
-			lines[y+1].Cells[x] = joint(y == before, y == after, y < high, y > low)
-		}
-		before = after
+	slices.Reverse(g)
+	for blank(g[0]) && (!c.unit.IsPercent() || g[0].Label == "") {
+		g = g[1:]
 	}
-	least, highest := output.Range(0, end)
-	want := setpoint.At(end)
-	wantLeast, wantHighest := setpoint.Range(0, end)
-	for _, v := range []float64{wantLeast, wantHighest, least, highest, output.At(end), want} { // the later wins a shared row
-		if row := c.rowBeside(v, want); !blank(lines[row+1]) {
-			label(row, v)
-		}
-	}
-	for v := c.least; v <= c.highest && c.highest-c.least < float64(c.rows); v++ { // there is a row for each Pod
-		label(c.row(v), v)
-	}
-	for blank(lines[0]) {
-		lines = lines[1:]
-	}
-	slices.Reverse(lines)
-	for blank(lines[0]) {
-		lines = lines[1:]
-	}
-	return lines
+	return g
 }
 
 func blank(l Line) bool { return !slices.ContainsFunc(l.Cells, func(r rune) bool { return r != ' ' }) }
-
-// joint returns the heavy line that leaves a cell in these directions.
-func joint(left, right, up, down bool) rune {
-	i := 0
-	for bit, set := range []bool{left, right, up, down} {
-		if set {
-			i |= 1 << bit
-		}
-	}
-	return []rune(" ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋")[i]
-}
-
-// Axis returns the time axis, and the line of its labels.
-func (c *Chart) Axis() (axis []rune, labels string) {
-	axis = slices.Repeat([]rune{'─'}, c.Columns)
-	for _, t := range record.Ticks(0, c.end, c.Columns/9) {
-		x, text := c.Column(t), t.Exact()
-		axis[x] = '┬'
-		width := utf8.RuneCountInString(text)
-		if at := min(max(x-(width-1)/2, 0), c.Columns+1-width); at == 0 || at > utf8.RuneCountInString(labels) {
-			labels = term.Left(labels, at) + text
-		}
-	}
-	return axis, labels
-}

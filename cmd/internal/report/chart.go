@@ -11,23 +11,20 @@ import (
 
 // charts prints a chart for each lane, all on one scale and one time axis.
 func charts(p *term.Page, r *record.Recording) {
-	setpoint, c, nameWidth := r.Setpoint(r.Output), chart.New(r, r.Duration, 5), 0
-	for i := range r.Lanes {
-		nameWidth = max(nameWidth, min(term.Width(term.Clean(r.Lanes[i].Name)), maxName))
-	}
+	c, nameWidth := chart.New(r, r.Duration, chartRows(r)), nameWidth(r)
 	margin := 2 + nameWidth + 1 + c.LabelWidth() + 2
 	c.Columns = term.Columns - margin - 1
 
 	p.Line()
-	p.Line(term.Spaces(margin), p.Paint(term.Dim, "━━ "+r.Output+"   ┄┄ "+setpoint))
+	p.Line(term.Spaces(margin), p.Paint(term.Dim, legend(r, c)))
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		style := term.Good
 		if l.Summary.Failed {
 			style = term.Bad
 		}
-		lead := mark(p, l.Summary.Failed) + " " + p.Paint(term.Bold, term.Left(term.Shorten(term.Clean(l.Name), maxName), nameWidth))
-		for _, line := range c.Draw(r.Series(l, r.Output), r.Series(l, setpoint), l.End) {
+		lead := mark(p, l.Summary.Failed) + " " + p.Paint(term.Bold, term.Left(laneName(l), nameWidth))
+		for _, line := range c.Draw(l, r.Duration) {
 			p.Line(lead, term.Right(line.Label, c.LabelWidth()+1), " ", p.Paint(term.Dim, "┤"), paintCells(p, line.Cells, style))
 			lead = term.Spaces(2 + nameWidth)
 		}
@@ -38,11 +35,39 @@ func charts(p *term.Page, r *record.Recording) {
 	axis, labels := c.Axis()
 	for _, h := range happened(r) {
 		if h.What != "" {
-			axis[c.Column(min(h.at, r.Duration))] = '▲'
+			axis[c.Column(h.at)] = '▲'
 		}
 	}
 	p.Line(term.Spaces(margin-1), p.Paint(term.Dim, "└"+string(axis)))
 	p.Line(term.Spaces(margin), p.Paint(term.Dim, labels))
+}
+
+// chartRows returns the most rows that a lane's chart may take.
+func chartRows(r *record.Recording) int {
+	switch {
+	case r.ObservedOf(r.Output) != nil: // a dot is placed only to the nearest row
+		return min(max(16/len(r.Lanes), 5), 8)
+	case r.Unit(r.Output).IsShare(): // all, some and none
+		return 3
+	case r.Unit(r.Output).IsCount():
+		return 5
+	default:
+		return 4
+	}
+}
+
+func legend(r *record.Recording, c *chart.Chart) string {
+	text := "━━ " + r.Output
+	if c.IsArea() {
+		text = "▄▆ " + r.Output
+	}
+	if setpoint := r.Setpoint(r.Output); setpoint != "" {
+		text += "   ┄┄ " + setpoint
+	}
+	if r.ObservedOf(r.Output) != nil {
+		text += "   " + string(chart.Dot) + " observed"
+	}
+	return text
 }
 
 func paintCells(p *term.Page, cells []rune, style term.Style) string {

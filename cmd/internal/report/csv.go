@@ -13,27 +13,34 @@ import (
 
 // CSV prints the signals over time: for each lane, a row at the start, at each
 // instant in which a signal changed, and at the end. A row has the values with
-// which its instant ended.
+// which its instant ended. A signal that only some of the runs have is left
+// empty in the others.
 func CSV(w io.Writer, runs []*record.Recording) error {
 	out := csv.NewWriter(w)
-	header := []string{"time", "scenario", "lane"}
-	for _, s := range runs[0].Signals {
-		header = append(header, s.Name)
+	var signals []string
+	for _, r := range runs {
+		for _, name := range r.SignalNames() {
+			if !slices.Contains(signals, name) {
+				signals = append(signals, name)
+			}
+		}
 	}
-	_ = out.Write(header) // a csv.Writer keeps its first error
+	_ = out.Write(append([]string{"time", "scenario", "lane"}, signals...)) // a csv.Writer keeps its first error
 	for _, r := range runs {
 		for i := range r.Lanes {
-			laneRows(out, r, &r.Lanes[i])
+			laneRows(out, r, &r.Lanes[i], signals)
 		}
 	}
 	out.Flush()
 	return out.Error()
 }
 
-func laneRows(out *csv.Writer, r *record.Recording, l *record.Lane) {
+func laneRows(out *csv.Writer, r *record.Recording, l *record.Lane, signals []string) {
 	times := []record.Time{l.End}
-	for _, s := range l.Series {
-		for _, p := range s {
+	columns := make([]record.Series, len(signals))
+	for i, name := range signals {
+		columns[i] = r.Series(l, name)
+		for _, p := range columns[i] {
 			times = append(times, p.At)
 		}
 	}
@@ -41,14 +48,21 @@ func laneRows(out *csv.Writer, r *record.Recording, l *record.Lane) {
 	var previous []string
 	for _, t := range slices.Compact(times) {
 		row := []string{t.Decimal(), inert(r.Name), inert(l.Name)}
-		for _, s := range l.Series {
-			row = append(row, record.Value(s.At(t)).Exact(decl.NoUnit))
+		for _, s := range columns {
+			row = append(row, valueAt(s, t))
 		}
 		if previous == nil || t == l.End || !slices.Equal(row[1:], previous[1:]) {
 			_ = out.Write(row)
 		}
 		previous = row
 	}
+}
+
+func valueAt(s record.Series, t record.Time) string {
+	if s == nil {
+		return ""
+	}
+	return record.Value(s.At(t)).Exact(decl.NoUnit)
 }
 
 // inert keeps a spreadsheet from taking a text for a formula.

@@ -11,6 +11,7 @@ type result struct {
 	Version     int          `json:"version"`
 	Scenario    string       `json:"scenario"`
 	Seed        uint64       `json:"seed"`
+	Start       string       `json:"start,omitempty"`
 	Passed      bool         `json:"passed"`
 	Set         []string     `json:"set,omitempty"`
 	Controllers []laneResult `json:"controllers"`
@@ -23,6 +24,15 @@ type laneResult struct {
 	Violations   []violation             `json:"violations"`
 	Expectations []record.Expectation    `json:"expectations"`
 	Stopped      *stop                   `json:"stopped,omitempty"`
+	Observed     []gap                   `json:"observed,omitempty"`
+}
+
+// gap is how far a lane is from an observed signal.
+type gap struct {
+	Signal  string `json:"signal"`
+	Source  string `json:"source"`
+	Samples int    `json:"samples"`
+	record.Gap
 }
 
 type violation struct {
@@ -36,9 +46,25 @@ type stop struct {
 	Reason string      `json:"reason"`
 }
 
+// start writes the clock's reading at time zero in ISO 8601, with a date and a
+// zone only if it has them; or "".
+func start(c record.Clock) string {
+	if c.Start == nil {
+		return ""
+	}
+	layout := "15:04:05.999999999"
+	if c.Start.Year() != 0 {
+		layout = "2006-01-02T" + layout
+	}
+	if _, offset := c.Start.Zone(); offset != 0 {
+		layout += "-07:00"
+	}
+	return c.Start.Format(layout)
+}
+
 // JSON prints a run's results as one line.
 func JSON(w io.Writer, r *record.Recording) error {
-	out := result{Version: 1, Scenario: r.Name, Seed: r.Seed, Passed: r.Passed(), Set: r.Changes}
+	out := result{Version: 1, Scenario: r.Name, Seed: r.Seed, Start: start(r.Clock), Passed: r.Passed(), Set: r.Changes}
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		lane := laneResult{
@@ -50,6 +76,9 @@ func JSON(w io.Writer, r *record.Recording) error {
 		}
 		for _, v := range l.Violations {
 			lane.Violations = append(lane.Violations, violation{v.Invariant, v.At, v.Detail})
+		}
+		for j, o := range r.Observed {
+			lane.Observed = append(lane.Observed, gap{o.Signal, o.Source, len(o.Samples), l.Gaps[j]})
 		}
 		if l.Stopped != "" {
 			lane.Stopped = &stop{l.End, l.Stopped}

@@ -71,12 +71,12 @@ func laneCase(r *record.Recording, l *record.Lane) testCase {
 		}
 	}
 	for _, v := range l.Violations {
-		violations = append(violations, fmt.Sprintf("%s was violated at %s: %s", v.Invariant, v.At, v.Detail))
+		violations = append(violations, fmt.Sprintf("%s was violated at %s: %s", v.Invariant, r.When(v.At), v.Detail))
 	}
 	c.Output = strings.Join(violations, "; ")
 	switch message := strings.Join(misses, "; "); {
 	case l.Stopped != "":
-		c.Error = &verdict{fmt.Sprintf("stopped at %s: it %s", l.End, l.Stopped)}
+		c.Error = &verdict{fmt.Sprintf("stopped at %s: it %s", r.When(l.End), l.Stopped)}
 	case message != "" && len(r.Changes) > 0:
 		c.Skipped = &verdict{message}
 	case message != "":

@@ -23,7 +23,7 @@ type cell struct {
 func metrics(p *term.Page, r *record.Recording) {
 	header := row{}
 	for i := range r.Lanes {
-		header.cells = append(header.cells, cell{term.Shorten(term.Clean(r.Lanes[i].Name), maxName), term.Bold})
+		header.cells = append(header.cells, cell{laneName(&r.Lanes[i]), term.Bold})
 	}
 	rows := slices.Concat([]row{header}, metricRows(r), invariantRows(r))
 	labelWidth, widths := 0, make([]int, len(r.Lanes))

@@ -15,12 +15,23 @@ import (
 // a column.
 const maxName = 20
 
+func laneName(l *record.Lane) string { return term.Shorten(term.Clean(l.Name), maxName) }
+
+// nameWidth returns the width of a column of lanes' names.
+func nameWidth(r *record.Recording) (width int) {
+	for i := range r.Lanes {
+		width = max(width, min(term.Width(term.Clean(r.Lanes[i].Name)), maxName))
+	}
+	return width
+}
+
 // Page prints a run for a person: what happened, how each lane answered, and why.
 func Page(p *term.Page, r *record.Recording) {
 	title(p, r)
 	happenings(p, r)
 	charts(p, r)
 	metrics(p, r)
+	gaps(p, r)
 	p.Line()
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
@@ -37,7 +48,11 @@ func mark(p *term.Page, failed bool) string {
 }
 
 func title(p *term.Page, r *record.Recording) {
-	facts := fmt.Sprintf("%s, seed %d", r.Duration.Exact(), r.Seed)
+	facts := r.Duration.Exact()
+	if r.Start != nil {
+		facts += " from " + r.Short(0)
+	}
+	facts += fmt.Sprint(", seed ", r.Seed)
 	if r.Title != "" {
 		facts = r.Name + ", " + facts
 	}
@@ -46,73 +61,6 @@ func title(p *term.Page, r *record.Recording) {
 	}
 	p.Para(0, term.Bold, cmp.Or(r.Title, r.Name))
 	p.Para(0, term.Dim, facts)
-}
-
-// happening is a timeline entry that fired, and when it first did.
-type happening struct {
-	record.Entry
-	at record.Time
-}
-
-func happened(r *record.Recording) []happening {
-	var list []happening
-	for i, e := range r.Timeline {
-		h := happening{e, record.Never}
-		for j := range r.Lanes {
-			if f := r.Lanes[j].Firings[i]; f.Count > 0 {
-				h.at = min(h.at, f.First)
-			}
-		}
-		if h.at != record.Never {
-			list = append(list, h)
-		}
-	}
-	slices.SortStableFunc(list, func(a, b happening) int { return cmp.Compare(a.at, b.at) })
-	return list
-}
-
-func happenings(p *term.Page, r *record.Recording) {
-	const most, lastFew = 12, 3
-	list := happened(r)
-	p.Line()
-	if len(list) == 0 {
-		p.Para(2, term.Plain, "Nothing happens to the world.")
-	}
-	width := 0
-	for _, h := range list {
-		width = max(width, len(h.at.Clock()))
-	}
-	column := width + 4
-	for i, h := range list {
-		if left := len(list) - i; len(list) > most && i >= most-lastFew-1 && left > lastFew {
-			if left == lastFew+1 {
-				p.Para(column, term.Dim, fmt.Sprintf("… %d more …", len(list)-most+1))
-			}
-			continue
-		}
-		lead := p.Paint(term.Accent, term.Right(h.at.Clock(), width+2)) + "  "
-		if h.What != "" {
-			p.Hang(lead, column, term.Plain, h.What+qualifiers(h.Entry))
-			lead = term.Spaces(column)
-		}
-		if h.Note != "" {
-			p.Hang(lead, column, term.Dim, h.Note)
-		}
-	}
-}
-
-func qualifiers(e record.Entry) string {
-	var parts []string
-	if e.When != "" {
-		parts = append(parts, e.When)
-	}
-	if len(e.Lanes) > 0 {
-		parts = append(parts, "in "+decl.And(e.Lanes))
-	}
-	if parts == nil {
-		return ""
-	}
-	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 func expectations(p *term.Page, r *record.Recording) {

@@ -11,14 +11,14 @@ import (
 // Trace prints each lane's events, a line to each that says something new.
 func Trace(p *term.Page, r *record.Recording) {
 	for i := range r.Lanes {
-		traceLane(p, &r.Lanes[i])
+		traceLane(p, r.Clock, &r.Lanes[i])
 		p.Line()
 	}
 }
 
-func traceLane(p *term.Page, l *record.Lane) {
+func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 	const maxActor = 16
-	timeWidth, actorWidth := len(l.End.Fixed()), 0
+	timeWidth, actorWidth := len(clock.Fixed(l.End)), 0
 	for i := range l.Events {
 		actorWidth = max(actorWidth, min(term.Width(l.Events[i].Actor), maxActor))
 	}
@@ -30,7 +30,7 @@ func traceLane(p *term.Page, l *record.Lane) {
 		}
 		text, indent := Phrase(l, e)
 		actor := term.Left(term.Shorten(term.Clean(e.Actor), maxActor), actorWidth)
-		lead := p.Paint(term.Dim, term.Right(e.At.Fixed(), timeWidth)) + "  " + actor + term.Spaces(2+indent)
+		lead := p.Paint(term.Dim, term.Right(clock.Fixed(e.At), timeWidth)) + "  " + actor + term.Spaces(2+indent)
 		p.Hang(lead, timeWidth+2+actorWidth+2+indent, Style(e), text)
 	}
 }

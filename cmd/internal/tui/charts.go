@@ -29,7 +29,7 @@ func newLaneCharts(m *model) *laneCharts {
 	c.Stretch(rows)
 	c.Columns = m.width - chartLeft - 1
 	for _, k := range m.lanes {
-		lines := c.Draw(k.output, k.setpoint, min(k.End, c.until))
+		lines := c.Draw(k.Lane, c.until)
 		if len(lines) > rows { // a line beside the setpoint took a spare row
 			lines = slices.Delete(lines, rows/2, rows/2+len(lines)-rows)
 		}
