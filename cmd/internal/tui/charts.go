@@ -58,7 +58,7 @@ func cursorOver(cell rune) string {
 	switch {
 	case cell == '━':
 		return "●"
-	case chart.IsOutput(cell):
+	case cell == chart.Dot || chart.IsOutput(cell) && cell != '█' && cell != '_':
 		return string(cell)
 	default:
 		return "│"
@@ -67,7 +67,8 @@ func cursorOver(cell rune) string {
 
 func (c *laneCharts) draw(m *model, l layout) []string {
 	var rows []string
-	cursor := c.Column(m.cursor.At)
+	// Where no row above tells of the charted signal, the chart names it and gives its value.
+	cursor, named := c.Column(m.cursor.At), m.roster != nil || m.selected().counted != m.Output
 	for i := range l.charts {
 		lane := pick(l.charts == 1, m.lane, m.scroll+i)
 		for y, line := range c.lanes[lane] {
@@ -75,6 +76,10 @@ func (c *laneCharts) draw(m *model, l layout) []string {
 			r.within(chartLeft-1, func() {
 				if y == 0 {
 					r.add(pick(lane == m.lane, term.Bold, term.Dim), term.Shorten(term.Clean(m.lanes[lane].Name), chartLeft-2-c.LabelWidth()))
+				}
+				if y == 1 && named {
+					s := m.lanes[lane].Seek(m.cursor)
+					r.add(term.Accent, record.Value(s.Value(m.Series(m.lanes[lane].Lane, m.Output))).Format(m.Unit(m.Output)))
 				}
 				r.to(chartLeft-1-len(line.Label)).add(term.Dim, line.Label)
 			})
@@ -98,5 +103,5 @@ func (c *laneCharts) draw(m *model, l layout) []string {
 			bar.add(pick(mark == '▲', term.Plain, term.Dim), string(mark))
 		}
 	}
-	return append(rows, bar.String(), newRow(m.width).to(chartLeft).add(term.Dim, c.labels).String())
+	return append(rows, bar.String(), newRow(m.width).add(term.Dim, pick(named, term.Shorten(term.Clean(m.Output), chartLeft-1), "")).to(chartLeft).add(term.Dim, c.labels).String())
 }

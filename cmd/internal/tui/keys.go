@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -105,12 +106,20 @@ func (m *model) showHelp() {
 			lines = append(lines, term.Line{Text: "  " + term.Left(b.forward.Help().Key, 10) + b.forward.Help().Desc})
 		}
 	}
-	for _, text := range []string{
+	legend := []string{"Pods: ● ready  ◐ starting  ○ pending  ! in trouble  † dead  × terminating"}
+	if m.roster != nil {
+		legend = []string{
+			"An instance's row has its role, how full its disk is, and a standby's lag. ! is",
+			"trouble, and o tells the rest. asked is what this pass heard from Postgres;",
+			"told and wrote are the last commands to it, and the last writes to the API.",
+		}
+	}
+	for _, text := range slices.Concat([]string{
 		"", "The mouse: click or drag on the chart to go to a time, click a lane to select",
-		"it, or a line of the log to go there. The wheel steps.",
-		"", "Pods: ● ready  ◐ starting  ○ pending  ! in trouble  † dead  × terminating",
+		"it, or a line of the log to go there. The wheel steps.", "",
+	}, legend, []string{
 		"≠ marks what differs from the truth. On the time bar, ▲ is a disturbance and", "✗ a violation.",
-	} {
+	}) {
 		lines = append(lines, term.Line{Text: text})
 	}
 	m.page("Keys", func(int) []term.Line { return lines })

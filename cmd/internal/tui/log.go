@@ -32,6 +32,15 @@ func (v *logView) refilter(t *take) {
 	}
 }
 
+// findLines picks the events that the log shows.
+func (k *track) findLines() {
+	for i := range k.Events {
+		if e := &k.Events[i]; e.Salient() {
+			k.lines = append(k.lines, e.ID)
+		}
+	}
+}
+
 // says reports whether an event's line has a text in it, in any letter case.
 func (k *track) says(id record.ID, text string) bool {
 	e := k.Event(id)
@@ -58,7 +67,7 @@ func (m *model) drawLog(l layout) []string {
 	if m.log.filter != "" {
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
 	}
-	rows, timeWidth := make([]string, 1+l.logRows), len(m.Duration.Fixed())
+	rows, timeWidth := make([]string, 1+l.logRows), len(m.Fixed(m.Duration))
 	rows[0] = title.rule().String()
 	if m.log.filter != "" && done == 0 {
 		rows[1] = newRow(m.width).add(term.Dim, pick(len(lines) == 0, " No event matches.", " None so far; ↓ goes to the first.")+" Esc clears the filter.").String()
@@ -66,7 +75,7 @@ func (m *model) drawLog(l layout) []string {
 	for i, id := range lines[max(done-l.logRows, 0):done] {
 		e := k.Event(id)
 		text, indent := report.Phrase(k.Lane, e)
-		r := newRow(m.width).add(term.Accent, pick(id == lines[done-1], "▸", " ")).add(term.Dim, term.Right(e.At.Fixed(), timeWidth)+" ")
+		r := newRow(m.width).add(term.Accent, pick(id == lines[done-1], "▸", " ")).add(term.Dim, term.Right(m.Fixed(e.At), timeWidth)+" ")
 		r.within(r.used+10, func() { r.add(term.Dim, pick(e.Actor == k.Name, "", e.Actor)) })
 		rows[1+i] = r.to(r.used+1+indent).add(report.Style(e), text).String()
 	}

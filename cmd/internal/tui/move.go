@@ -4,7 +4,6 @@ import (
 	"errors"
 	"sort"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -111,15 +110,19 @@ func (m *model) selectLane(way direction) {
 }
 
 func (m *model) askTime() {
-	m.ask("Go to the time", "", "such as 10s or 1m30s, up to "+m.Duration.Exact(), plainly(func(text string) error {
-		d, problem := decl.ParseDuration(text)
+	help := "such as 10s or 1m30s, up to " + m.Tick(m.Duration)
+	if m.Start != nil {
+		help = "a time of day from " + m.Tick(0) + " to " + m.Tick(m.Duration) + ", or how long after the start, such as 90s"
+	}
+	m.ask("Go to the time", "", help, plainly(func(text string) error {
+		t, problem := m.Parse(text)
 		if problem != nil {
 			return problem
 		}
-		if record.Time(d) > m.Duration {
-			return errors.New("that is after the end, " + m.Duration.Exact())
+		if t > m.Duration {
+			return errors.New("that is after the end, " + m.Tick(m.Duration))
 		}
-		m.goTo(replay.After(record.Time(d)))
+		m.goTo(replay.After(t))
 		return nil
 	}))
 }

@@ -81,7 +81,7 @@ func (m *model) askSave() {
 }
 
 func (m *model) askExport() {
-	m.ask("Export the figure up to "+m.cursor.At.Stamp()+" as", m.fileName(".png"), "png, svg, pdf or gif", func(path string) (tea.Cmd, error) {
+	m.ask("Export the figure up to "+m.Stamp(m.cursor.At)+" as", m.fileName(".png"), "png, svg, pdf or gif", func(path string) (tea.Cmd, error) {
 		o, run := plots.Defaults(), *m.Recording
 		o.Format = plots.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 		if o.Format == plots.HTML || o.Check() != nil {

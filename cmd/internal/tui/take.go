@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
@@ -14,6 +13,8 @@ type take struct {
 	lanes []*track
 	// marks are those of all lanes together.
 	marks
+	// roster is nil if the plant is Pods alone.
+	roster *roster
 	// change says how this take differs from the one before.
 	change string
 }
@@ -22,6 +23,9 @@ type take struct {
 type track struct {
 	*replay.Replay
 	marks
+	// counted names the signal that the rows set beside the spec, and output is its
+	// course. It is the one charted, if that has a setpoint.
+	counted                  string
 	output, setpoint, belief record.Series
 	// lines are the events that the log shows.
 	lines []record.ID
@@ -31,7 +35,7 @@ type track struct {
 type marks struct{ steps, disturbances, violations []record.Time }
 
 func newTake(r *record.Recording) *take {
-	t := &take{Recording: r}
+	t := &take{Recording: r, roster: newRoster(r)}
 	for i := range r.Lanes {
 		k := newTrack(r, &r.Lanes[i])
 		t.lanes = append(t.lanes, k)
@@ -50,44 +54,10 @@ func (k *marks) tidy() {
 }
 
 func newTrack(r *record.Recording, l *record.Lane) *track {
-	k := &track{Replay: replay.New(l), output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), belief: r.Series(l, "seen")}
-	moves := r.Moves(l, r.Setpoint(r.Output))
-	maps.Copy(moves, r.Moves(l, "replicas"))
-	for _, signal := range []string{r.Setpoint(r.Output), r.Output, "replicas", "ready", "serving", "seen"} {
-		for _, p := range r.Series(l, signal) {
-			if p.Cause != 0 {
-				k.steps = append(k.steps, p.At)
-			}
-		}
-	}
-	var misread record.Reading // the last false one, which is not news a second time
-	for i := range l.Events {
-		e := &l.Events[i]
-		if e.Salient() {
-			k.lines = append(k.lines, e.ID)
-		}
-		news := e.Amiss()
-		switch e.Type {
-		case record.Action, record.Note:
-			news, k.disturbances = true, append(k.disturbances, e.At)
-		case record.Breach:
-			news, k.violations = true, append(k.violations, e.At)
-		case record.Read:
-			if news {
-				news, misread = e.Read.Value != misread.Value || e.Read.Truth != misread.Truth, *e.Read
-			}
-		case record.Start, record.WatchOn, record.Plant:
-			news = e.At > 0
-		case record.Cache:
-			news = moves[e.Version] != nil && (e.Wait >= record.Late || moves[e.Version].Actor != l.Name)
-		default:
-		}
-		if news {
-			k.steps = append(k.steps, e.At)
-		}
-	}
-	k.steps = append(k.steps, r.Duration)
-	k.tidy()
+	counted := pick(r.Setpoint(r.Output) == "", "replicas", r.Output)
+	k := &track{Replay: replay.New(l), counted: counted, output: r.Series(l, counted), setpoint: r.Series(l, r.Setpoint(counted)), belief: r.Series(l, "seen")}
+	k.findSteps(r)
+	k.findLines()
 	return k
 }
 

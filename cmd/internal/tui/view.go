@@ -12,54 +12,6 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-const (
-	leastWidth, leastHeight = 60, 22
-	// gutter is the width of the labels left of the lanes.
-	gutter         = 10
-	leastLaneWidth = 17
-	noteRows       = 2
-)
-
-// layout is how the screen is shared out. It depends on the window and the
-// run, and never on the cursor, so nothing jumps as one steps.
-type layout struct {
-	lanes, laneWidth int
-	// podRows and flightRows list Pods and events one by one, if there is room.
-	podRows, flightRows int
-	// charts is how many lanes are charted, each chartRows high.
-	charts, chartRows                  int
-	chartTop, noteTop, logTop, logRows int
-}
-
-func (m *model) tooSmall() bool { return m.width < leastWidth || m.height < leastHeight }
-
-func (m *model) layout() layout {
-	const laneRows, axisRows, leastLog = 10, 2, 3
-	l := layout{lanes: min(len(m.lanes), (m.width-gutter)/leastLaneWidth), podRows: 1, flightRows: 1, charts: 1, chartRows: 3}
-	if m.focus {
-		l.lanes = 1
-	}
-	l.laneWidth = (m.width - gutter) / l.lanes
-	spare := m.height - (1 + laneRows + l.chartRows + axisRows + noteRows + 1 + leastLog + 1)
-	if spare > 0 {
-		l.chartRows, spare = 4, spare-1
-	}
-	if l.laneWidth >= 28 && spare >= 10 {
-		l.podRows, l.flightRows = min(spare/3, 10), min(spare/8, 4)
-		spare -= l.podRows + l.flightRows - 2
-	}
-	if l.lanes > 1 && spare-3 >= 3*l.lanes-l.chartRows {
-		l.charts, l.chartRows = l.lanes, min((spare-3+l.chartRows)/l.lanes, 5)
-	} else {
-		l.chartRows += min(max(spare, 0)/3, 5)
-	}
-	l.chartTop = 1 + laneRows + l.podRows + l.flightRows - 2
-	l.noteTop = l.chartTop + l.charts*l.chartRows + axisRows
-	l.logTop = l.noteTop + noteRows
-	l.logRows = m.height - l.logTop - 2
-	return l
-}
-
 // arrange works out again whatever depends on the layout.
 func (m *model) arrange() {
 	if m.take != nil && !m.tooSmall() {
@@ -119,7 +71,7 @@ func (m *model) stepper() []string {
 }
 
 func (m *model) header() string {
-	status := m.cursor.At.Fixed() + " of " + m.Duration.Exact()
+	status := m.Fixed(m.cursor.At) + pick(m.Start == nil, " of ", " until ") + m.Tick(m.Duration)
 	if m.playing {
 		status = "▶ " + m.speedWords() + "  " + status
 	}
@@ -143,7 +95,7 @@ func (m *model) note(s *replay.State) []string {
 	case m.cursor.At >= k.End && s.Position == len(k.Events):
 		text, style = k.Name+": "+k.Summary.String()+".", pick(k.Summary.Failed, term.Bad, term.Good)
 	case s.Entry != nil:
-		text = s.Entry.At.Clock() + ": " + m.entriesAt(k, s.Entry)
+		text = m.Short(s.Entry.At) + ": " + m.entriesAt(k, s.Entry)
 	case s.Position > 0:
 		text = "Nothing has disturbed it yet."
 	}

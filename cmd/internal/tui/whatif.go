@@ -105,7 +105,7 @@ func (m *model) pickAction() {
 		return
 	}
 	at := m.justAfter()
-	u := &menu{title: "Inject at " + at.Exact() + ", in every lane"}
+	u := &menu{title: "Inject at " + m.Tick(at) + ", in every lane"}
 	for _, t := range spec.Flatten(spec.Outline()) {
 		if t.Example == "" {
 			continue
@@ -124,14 +124,14 @@ func (m *model) askAction(action spec.Topic, at record.Time) {
 		keys = append(keys, option.Name)
 	}
 	suggestion := strings.Trim(action.Example, "{}")
-	m.ask(action.Name+" at "+at.Exact(), suggestion, "Enter runs it. It takes "+strings.Join(keys, ", ")+".", func(text string) (tea.Cmd, error) {
+	m.ask(action.Name+" at "+m.Tick(at), suggestion, "Enter runs it. It takes "+strings.Join(keys, ", ")+".", func(text string) (tea.Cmd, error) {
 		if strings.Contains(text, ":") && !strings.HasPrefix(text, "{") {
 			text = "{" + text + "}"
 		} else if len(keys) == 1 && text != "" && !strings.Contains(text, ":") {
 			text = "{" + keys[0] + ": " + text + "}"
 		}
 		return m.revise(spec.Revision{Action: action.Name, Options: text, At: at}, func(s *spec.Scenario) string {
-			return fmt.Sprintf("At %s %s.", at.Exact(), s.Timeline[len(s.Timeline)-1].Action.Describe())
+			return fmt.Sprintf("At %s %s.", m.Tick(at), s.Timeline[len(s.Timeline)-1].Action.Describe())
 		})
 	})
 }

@@ -25,13 +25,14 @@ type Replay struct {
 	*record.Lane
 	checkpoints []State
 	// plans are the calls that each pass will make, for those that make any.
-	plans map[record.ID]Calls
+	plans  map[record.ID]Calls
+	chunks []record.Database
 }
 
 // New goes through a lane once.
 func New(l *record.Lane) *Replay {
 	const leastApart = 32
-	r := &Replay{Lane: l, plans: map[record.ID]Calls{}}
+	r := &Replay{Lane: l, plans: map[record.ID]Calls{}, chunks: chunks(l.Database)}
 	s := initial(l)
 	r.checkpoints = []State{s.clone()}
 	for i := range l.Events {

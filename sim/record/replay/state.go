@@ -37,6 +37,9 @@ type State struct {
 	// it has created since, less those that it has deleted.
 	Counted *record.Event
 	Made    int
+	// Told is the last call or reply of a command to Postgres, and Wrote that of a
+	// write to the API server, in any pass since it started.
+	Told, Wrote *record.Event
 	// Entry is the last timeline entry to have fired.
 	Entry *record.Event
 
@@ -63,6 +66,8 @@ type Work struct {
 	// Pending is the call that awaits its reply, and Failure the last reply that
 	// was an error.
 	Pending, Failure *record.Event
+	// answers are the first and the last that it has had; see [Replay.Answers].
+	answers [2]record.ID
 }
 
 // Calls counts a pass's writes: those that create and delete Pods, and the rest.
@@ -241,6 +246,7 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 		}
 	case record.Start:
 		s.Down, s.Started, s.Work, s.Counted, s.Made = nil, e.At, Work{}, nil, 0
+		s.Told, s.Wrote = nil, nil
 	default:
 	}
 }
@@ -257,6 +263,9 @@ func (s *State) resend(l *record.Lane, list *record.Event) {
 }
 
 func (s *State) applyWork(l *record.Lane, e *record.Event) {
+	if s.Pass != nil && e.Pass == s.Pass.ID {
+		s.applyDealings(e)
+	}
 	switch {
 	case e.Type == record.Enqueue && !e.Merged:
 		if key := s.key(e.Name); e.Wait > 0 {

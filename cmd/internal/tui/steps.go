@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"maps"
+
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+// findSteps marks the instants that are worth stopping at.
+func (k *track) findSteps(r *record.Recording) {
+	if k.Database == nil {
+		k.stepOnSignals(r, r.Setpoint(k.counted), k.counted, "replicas", "ready", "serving", "seen")
+	} else {
+		k.stepOnSignals(r, "desired", "healthy", "drifted", "reportedReady")
+		k.stepOnDatabase()
+	}
+	moves := r.Moves(k.Lane, r.Setpoint(k.counted))
+	maps.Copy(moves, r.Moves(k.Lane, "replicas"))
+	var misread record.Reading // the last false one, which is not news a second time
+	heard := repeats{}
+	for i := range k.Events {
+		e := &k.Events[i]
+		news := e.Amiss()
+		switch e.Type {
+		case record.Action, record.Note:
+			news, k.disturbances = true, append(k.disturbances, e.At)
+		case record.Breach:
+			news, k.violations = true, append(k.violations, e.At)
+		case record.Read:
+			if news {
+				news, misread = e.Read.Value != misread.Value || e.Read.Truth != misread.Truth, *e.Read
+			}
+		case record.Start, record.WatchOn, record.Plant:
+			news = e.At > 0
+		case record.Cache:
+			news = k.Database == nil && moves[e.Version] != nil && (e.Wait >= record.Late || moves[e.Version].Actor != k.Name)
+		default:
+		}
+		if k.Database != nil && (e.Type == record.Reply || e.Type == record.Done || replay.IsAnswer(e)) {
+			news = heard.isNews(e)
+		}
+		if news {
+			k.steps = append(k.steps, e.At)
+		}
+	}
+	k.steps = append(k.steps, r.Duration)
+	k.tidy()
+}
+
+func (k *track) stepOnSignals(r *record.Recording, signals ...string) {
+	for _, signal := range signals {
+		for _, p := range r.Series(k.Lane, signal) {
+			if p.Cause != 0 {
+				k.steps = append(k.steps, p.At)
+			}
+		}
+	}
+}
+
+// stepOnDatabase marks the changes in what the rows say in words. A disk or a
+// lag that only changes pace is for the chart to show.
+func (k *track) stepOnDatabase() {
+	mark := func(times ...record.Time) {
+		for _, t := range times {
+			if t > 0 && t <= k.End {
+				k.steps = append(k.steps, t)
+			}
+		}
+	}
+	latest := map[string]*record.Instance{}
+	for j := range k.Database.Instances {
+		i := &k.Database.Instances[j]
+		if was := latest[i.Name]; was == nil || was.Role != i.Role || was.State != i.State || was.Routed != i.Routed || was.Size != i.Size {
+			mark(i.At)
+		}
+		latest[i.Name] = i
+	}
+	for _, o := range k.Database.Outages {
+		mark(o.From, o.Detected, o.To)
+	}
+	for _, p := range k.Partitions {
+		mark(p.From, p.To)
+	}
+}
+
+// repeats holds the error that each sort of call last ended with. A controller
+// that fails in the same way at every pass for an hour has failed once.
+type repeats map[[4]string]string
+
+// isNews reports whether a call's outcome is a deed, or a change of fortune.
+func (r repeats) isNews(e *record.Event) bool {
+	if e.Type == record.Done { // whatever failed the pass has been a step already
+		return false
+	}
+	call := [4]string{e.Actor, e.Verb, e.Kind, e.Name}
+	changed := r[call] != e.Error
+	if r[call] = e.Error; e.Error == "" {
+		delete(r, call)
+	}
+	return changed || e.Error == "" && isDeed(e)
+}
+
+// isDeed reports whether an event is the reply to a command, or to a write of
+// anything but the cluster's own status.
+func isDeed(e *record.Event) bool {
+	return e.Type == record.Reply && e.IsWrite() && e.Pass != 0 && e.Kind != record.SpecKind
+}
