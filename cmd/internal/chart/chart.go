@@ -42,7 +42,7 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 	}
 	switch {
 	case c.unit.IsPercent():
-		c.least, c.highest = 0, max(c.highest, 100)
+		c.least, c.highest, c.labelWidth = 0, max(c.highest, 100), 0
 	case c.unit.IsShare():
 		c.least, c.highest = min(c.least, 0), max(c.highest, 1)
 	}

@@ -70,13 +70,16 @@ func (c column) writes(last *record.Event, rows int) []cell {
 	}
 	var long, short []string
 	for _, call := range c.Writes(last) {
-		long = append(long, words(" ", call.Verb, pick(call.Kind == record.Postgres, "", call.Kind), call.Name))
-		short = append(short, words(" ", call.Verb, cmp.Or(call.Name, call.Kind)))
+		if call.Kind == record.Postgres { // the name first, or "follow db-0" would say the opposite
+			long, short = append(long, call.Name+": "+cmp.Or(call.Text, call.Verb)), append(short, call.Name+": "+call.Verb)
+		} else {
+			long, short = append(long, words(" ", call.Verb, call.Kind, call.Name)), append(short, call.Verb+" "+cmp.Or(call.Name, call.Kind))
+		}
 	}
 	style, outcome, mark := term.Plain, "", ""
 	switch {
 	case last.Error != "":
-		style, outcome, mark = term.Warn, ": "+last.Error, " ✗"
+		style, outcome, mark = term.Warn, " ✗ "+last.Error, " ✗"
 	case last == c.Pending:
 		style, outcome, mark = term.Accent, ", awaiting the reply", "…"
 	case last.Type == record.Call:
@@ -94,7 +97,7 @@ func (c column) writes(last *record.Event, rows int) []cell {
 		return nil // only a damaged recording has a reply with no call
 	}
 	n := len(long) - 1
-	others := pick(n > 0, fmt.Sprintf("%d more, ", n), "")
-	return append(cells, say(style, strings.Join(long, ", ")+outcome+ago, strings.Join(short, ", ")+outcome+ago,
+	others := pick(n > 0, fmt.Sprintf("%d more; ", n), "")
+	return append(cells, say(style, strings.Join(long, "; ")+outcome+ago, strings.Join(short, "; ")+outcome+ago,
 		others+long[n]+outcome+ago, long[n]+outcome+ago, long[n]+mark+ago, short[n]+mark+ago, short[n]+mark))
 }

@@ -1,0 +1,51 @@
+package tui
+
+import (
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+func atTwo(r *record.Recording) *record.Recording {
+	r.Start = new(time.Date(0, 1, 1, 14, 0, 0, 0, time.UTC))
+	return r
+}
+
+func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
+	u := sit(t, Options{Run: atTwo(runOf(t, "backoff"))}, 80, 24).keys("g").sees(`a time of day from 14:00 to 14:14`)
+	u.enter("14:08").sees(`14:08:00.0000 until 14:14$`, ` 14:10 `, `^▸14:06:10.0000 world`, `^queue +backoff 3m6s`)
+	u.keys("w").sees(`at 14:08:00\?`).keys("end").sees(`^ +14:08:00  Its key is in backoff until 14:11:05.613`)
+	u.keys("esc i").sees(`^Inject at 14:08:00.001`).keys("esc g").enter("90s").sees(`14:01:30.0000 until`)
+	u.keys("g").enter("13:00").sees(`after the end, 14:14`)
+	start(t, "backoff").keys("g").enter("14:08").sees(`the scenario has no start`)
+}
+
+func TestWhyGivesNoInstantAsADuration(t *testing.T) {
+	instant := regexp.MustCompile(`\b(at|since|until|from|before) [0-9.]+(ms|s|m|h)[0-9.,;? ]`)
+	for _, lesson := range scenarios.Names() {
+		r := atTwo(runOf(t, lesson))
+		for i := range r.Lanes {
+			l := &r.Lanes[i]
+			text := why.Summarize(r, l).String() + "."
+			for _, x := range append(why.Lane(r, l), why.At(r, l, l.End/2)...) {
+				text += " " + x.Question
+				for _, link := range x.Links {
+					text += " " + link.Text
+				}
+			}
+			if found := instant.FindString(text); found != "" {
+				t.Errorf("%s, %s: %q in: %s", lesson, l.Name, found, text)
+			}
+		}
+	}
+}
+
+func TestASignalWithNoSetpointIsChartedBesideTheCount(t *testing.T) {
+	r := runOf(t, `{duration: 10s, signal: cacheLag, api: {watchDelay: 4s}, controllers: [cached], timeline: [{at: 1s, set: {replicas: 2}}]}`)
+	sit(t, Options{Run: r}, 80, 24).keys("g").enter("3s").sees(`^truth +1, 1 short`, `^cached +4s┤`, `^2s +┤`, `^cacheLag +0s`)
+	sit(t, Options{Run: r, Quiz: true}, 80, 24).keys("end").sees(`What will cacheLag.peak be for cached\?`).enter("4s").sees(`^Right: 4s`)
+}
