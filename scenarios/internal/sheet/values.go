@@ -1,0 +1,167 @@
+package sheet
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// maxValue keeps sums of values finite.
+const maxValue = 1e18
+
+// values reads the cells of a selection. A cell's own unit comes before the
+// option's, and that before the heading's.
+func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
+	mark, problem := r.decimal(s.column)
+	if problem != nil {
+		return nil, problem
+	}
+	unitColumn := slices.IndexFunc(r.header.cells, unitHeading.MatchString)
+	values := make([]float64, len(s.rows))
+	var bare []int // the places of the values that have no unit yet
+	scales := map[string]float64{}
+	for i, n := range s.rows {
+		row := r.body[n]
+		if d, ok := readSpan(row.cell(s.column), mark); ok && q == Duration && strings.Count(row.cell(s.column), ":") != 1 { // 01:30 could be minutes or hours
+			values[i] = d.Seconds()
+			continue
+		}
+		x, written, problem := readNumber(row, s.column, mark)
+		if problem != nil {
+			return nil, problem
+		}
+		written = cmp.Or(written, row.cell(unitColumn))
+		if _, known := scales[written]; !known {
+			if scales[written], problem = r.cellScale(row, s.column, written, q); problem != nil {
+				return nil, problem
+			}
+		}
+		if values[i] = x * scales[written]; written == "" && x != 0 {
+			bare = append(bare, i)
+		}
+	}
+	if len(bare) > 0 {
+		largest := slices.MaxFunc(bare, func(a, b int) int { return cmp.Compare(values[a], values[b]) })
+		scale, problem := r.bareScale(s, q, r.body[s.rows[largest]], values[largest])
+		if problem != nil {
+			return nil, problem
+		}
+		for _, i := range bare {
+			values[i] *= scale
+		}
+	}
+	return values, r.finish(s, values)
+}
+
+// finish refuses values out of range, and rounds away what scaling added, so
+// that 0.57 as a ratio is the same 57 as 57%.
+func (r *reader) finish(s selection, values []float64) *Problem {
+	for i, x := range values {
+		switch row := r.body[s.rows[i]]; {
+		case x < 0:
+			return &Problem{row.line, quote(row.cell(s.column)) + " is negative", "correct it, or leave the cell empty for a gap"}
+		case x > maxValue:
+			return &Problem{row.line, quote(row.cell(s.column)) + " is too large", "correct it, or leave the cell empty for a gap"}
+		case x == 0:
+			values[i] = 0 // and not -0
+		default:
+			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 15, 64), 64) // what was just formatted parses
+		}
+	}
+	return nil
+}
+
+func (r *reader) cellScale(row row, column int, written string, q Quantity) (float64, *Problem) {
+	if written == "" {
+		return 1, nil
+	}
+	u, ok := parseUnit(written)
+	if !ok {
+		return 0, &Problem{row.line, fmt.Sprintf("%s has the unknown unit %s", quote(row.cell(column)), quote(written)),
+			"export plain numbers, and add unit: with one such as " + q.examples()}
+	}
+	return r.scale(u, q, row.line, quote(row.cell(column)))
+}
+
+// scale converts a unit, which the subject on a line is in.
+func (r *reader) scale(u unit, q Quantity, line int, subject string) (float64, *Problem) {
+	scale, fits := u.in(q, r.Capacity)
+	switch {
+	case fits && u.bits && !slices.ContainsFunc(r.warnings, func(p Problem) bool { return strings.HasSuffix(p.What, asBits) }):
+		r.warn(line, subject+asBits, "write B for bytes, or bit for bits")
+	case fits:
+	case u.of == Size && q == Percentage:
+		return 0, &Problem{line, subject + " is a size, and a percentage is needed", "add capacity: with the size that is 100%, such as 10Gi"}
+	default:
+		return 0, &Problem{line, fmt.Sprintf("%s is %s, and %s is needed", subject, u.of, q),
+			"pick another column; for plain numbers under a misleading heading, add unit: with one such as " + q.examples()}
+	}
+	return scale, nil
+}
+
+const asBits = " has a small b, and is read as bits"
+
+// bareScale returns the scale of the numbers that have no unit, of which the
+// largest is x, in this row.
+func (r *reader) bareScale(s selection, q Quantity, row row, x float64) (float64, *Problem) {
+	if r.Unit != "" {
+		u, ok := parseUnit(r.Unit)
+		if !ok {
+			p := CheckUnit(r.Unit, q)
+			return 0, &Problem{0, p.What, p.Cure}
+		}
+		return r.scale(u, q, row.line, "a number in "+r.Unit)
+	}
+	cell := quote(row.cell(s.column))
+	for _, heading := range []string{r.header.cell(s.column), s.series} {
+		if name := labelSet.ReplaceAllString(heading, ""); strings.HasSuffix(name, "_total") && (q == Rate || q == Frequency) {
+			return 0, &Problem{row.line, fmt.Sprintf("%s is a counter, so %s is a running total", quote(name), cell),
+				"export its rate(); if it is a rate already, add unit: with one such as " + q.examples()}
+		}
+		u, firm, ok := headingUnit(heading)
+		if _, fits := u.in(q, 1); ok && (fits || firm || u.of != Count) {
+			return r.scale(u, q, row.line, cell+", under "+quote(heading)+",")
+		}
+	}
+	// A ratio that was measured can be a little above 1.
+	const mostRatio, mostPercent = 1.5, 150
+	switch {
+	case q == Count, q == Frequency, q == Share && x <= 1:
+		return 1, nil
+	case q == Percentage && x <= mostRatio && r.Capacity == 0:
+		return 0, &Problem{row.line, fmt.Sprintf("%s, the largest value, could be %.6g%% or %.6g%%", cell, x, 100*x),
+			"add unit: percent if 100 is the whole, or unit: ratio if 1 is"}
+	case q == Percentage && x <= mostPercent && r.Capacity == 0:
+		return 1, nil
+	case q == Percentage:
+		return 0, &Problem{row.line, cell + " has no unit, and does not read as a percentage",
+			"if it is a size, add unit: with " + Size.examples() + ", and capacity: with the size that is 100%; if not, add unit: percent"}
+	}
+	return 0, &Problem{row.line, fmt.Sprintf("%s has no unit, and %s is needed", cell, q), "add unit: with one such as " + q.examples()}
+}
+
+// readSpan reads a length of time that has its units: 250 ms, 1m30s, 00:01:30.
+func readSpan(cell string, mark Decimal) (time.Duration, bool) {
+	if m := spanPattern.FindStringSubmatch(cell); m != nil {
+		d, problem := decl.ParseDuration(m[1] + "h" + m[2] + "m" + strings.Replace(cmp.Or(m[3], "0"), ",", ".", 1) + "s")
+		return d, problem == nil
+	}
+	digits, rest := cutNumber(cell)
+	x, ok := readDigits(digits, mark)
+	if !ok || rest == "" {
+		return 0, false
+	}
+	if mark == Comma {
+		rest = strings.ReplaceAll(rest, ",", ".")
+	}
+	d, problem := decl.ParseDuration(strconv.FormatFloat(x, 'f', -1, 64) + rest)
+	return d, problem == nil
+}
+
+var spanPattern = regexp.MustCompile(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)
