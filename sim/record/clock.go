@@ -1,11 +1,6 @@
 package record
 
-import (
-	"strings"
-	"time"
-
-	"github.com/loopsim/loopsim/sim/decl"
-)
+import "time"
 
 // Clock writes a run's instants: as times of day if its scenario has a start,
 // and otherwise as the time since it began. Lengths of time are [Time]'s to write.
@@ -15,23 +10,38 @@ type Clock struct {
 	Start *time.Time `json:"start,omitempty"`
 }
 
-// read writes the time of day, with this fraction of a second. After the first
-// midnight it adds the day.
+const day = Time(24 * time.Hour)
+
+// start returns Start at its own offset from UTC. Decoding may have put it in
+// the machine's zone, whose clocks change.
+func (c Clock) start() time.Time {
+	_, offset := c.Start.Zone()
+	return c.Start.In(time.FixedZone("", offset))
+}
+
+func (c Clock) dated() bool { return c.Start.Year() != 0 }
+
+// read writes the time of day, rounded to a grain. On any day but the first it
+// adds the day.
 func (c Clock) read(t Time, grain time.Duration, layout string) string {
-	at := c.Start.Add(time.Duration(t).Round(grain))
-	switch days := int((c.sinceMidnight() + Time(time.Duration(t).Round(grain))) / Time(24*time.Hour)); {
+	at := c.start().Add(time.Duration(t)).Round(grain)
+	switch days := Time(at.Sub(c.start())) + c.sinceMidnight() - timeOfDay(at); {
 	case days == 0:
 		return at.Format(layout)
-	case c.Start.Year() == 0:
-		return at.Format(layout) + "+" + decl.FormatDuration(time.Duration(days)*24*time.Hour)
-	default:
+	case c.dated():
 		return at.Format("Jan 2 " + layout)
+	case days < 0:
+		return at.Format(layout) + "-" + (-days).Exact()
+	default:
+		return at.Format(layout) + "+" + days.Exact()
 	}
 }
 
-func (c Clock) sinceMidnight() Time {
-	h, m, s := c.Start.Clock()
-	return Time(time.Duration(h)*time.Hour + time.Duration(m)*time.Minute + time.Duration(s)*time.Second + time.Duration(c.Start.Nanosecond()))
+func (c Clock) sinceMidnight() Time { return timeOfDay(*c.Start) }
+
+func timeOfDay(t time.Time) Time {
+	h, m, s := t.Clock()
+	return Time(time.Duration(h*3600+m*60+s)*time.Second + time.Duration(t.Nanosecond()))
 }
 
 func (c Clock) plain(t Time) bool { return c.Start == nil || t == Never }
@@ -90,31 +100,4 @@ func (c Clock) Tick(t Time) string {
 		return t.Exact()
 	}
 	return c.Short(t)
-}
-
-// Parse reads an instant as a user types it: a duration from the start or, if
-// there is a Start, a time of day such as 14:05 or 14:05:30. That is the first
-// such time from the start on; 14:05+1d is a day later.
-func (c Clock) Parse(text string) (Time, *decl.Problem) {
-	if !strings.Contains(text, ":") {
-		d, problem := decl.ParseDuration(text)
-		return Time(d), problem
-	}
-	if c.Start == nil {
-		return 0, &decl.Problem{What: text + " is a time of day, and the scenario has no start", Cure: "add one, such as start: 14:00, or write a duration"}
-	}
-	reading, days, later := strings.Cut(strings.TrimSpace(text), "+")
-	for _, layout := range []string{"15:04", "15:04:05"} {
-		at, err := time.Parse(layout, strings.TrimSpace(reading))
-		if err != nil {
-			continue
-		}
-		t := Clock{&at}.sinceMidnight() - c.sinceMidnight()
-		if d, problem := decl.ParseDuration(days); later && problem == nil && t+Time(d) >= 0 {
-			return t + Time(d), nil
-		} else if !later {
-			return (t + Time(24*time.Hour)) % Time(24*time.Hour), nil
-		}
-	}
-	return 0, &decl.Problem{What: `"` + text + `" is not a time`, Cure: "write one such as 14:05, 14:05:30 or 02:00+1d, or a duration from the start"}
 }
