@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -13,50 +14,16 @@ import (
 // leader and a marker.
 const labelGap = 72
 
-// outcome is the few words under a lane's name.
-func (p *panel) outcome(l *record.Lane) string {
-	switch settling := p.metric(l, p.signal.Name, "settlingTime"); {
-	case p.To < l.End:
-		return ""
-	case l.Stopped != "":
-		return "stopped at " + l.End.String()
-	case p.signal.Setpoint == "":
-		return "peak " + p.metric(l, p.signal.Name, "peak").Format(p.signal.Unit)
-	case settling.IsNever():
-		return "never settles"
-	case settling == 0:
-		return "stays on target"
-	case p.disturbedAgain(l):
-		return "ends on target"
-	default:
-		return "settles in " + record.FromSeconds(float64(settling)).String()
-	}
-}
-
-// disturbedAgain reports whether a lane that settles had closed one gap when a
-// later disturbance opened another. Its settling time then spans them all, and
-// says more of the timeline than of the controller.
-func (p *panel) disturbedAgain(l *record.Lane) bool {
-	output, setpoint := p.run.Series(l, p.signal.Name), p.run.Series(l, p.signal.Setpoint)
-	apart := func(t record.Time) bool { return output.At(t) != setpoint.At(t) }
-	settled := l.MeasuredFrom + record.FromSeconds(float64(p.metric(l, p.signal.Name, "settlingTime")))
-	for i := len(l.Events) - 1; i >= 0; i-- {
-		if e := &l.Events[i]; e.Type == record.Action && e.At > l.MeasuredFrom && e.At < settled && !apart(e.At-1) {
-			return slices.ContainsFunc(record.Stretches(l.End, apart, output, setpoint), func(gap stretch) bool {
-				return gap.To > l.MeasuredFrom && gap.To < e.At
-			})
-		}
-	}
-	return false
-}
-
 func (p *panel) labelsWidth(rows int) (width float64) {
 	size := float64(largeSize)
 	if rows > 3 {
 		size = bodySize
 	}
 	for _, s := range p.strands {
-		width = max(width, p.bold(size, p.ink.Ink).Measure(s.Name), p.plain(size*0.78, p.ink.Ink).Measure(p.outcome(s.Lane)))
+		width = max(width, p.bold(size, p.ink.Ink).Measure(s.Name))
+		for _, line := range p.outcome(s.Lane) {
+			width = max(width, p.plain(size*0.78, p.ink.Ink).Measure(line))
+		}
 	}
 	return width + 2
 }
@@ -76,9 +43,13 @@ func (p *panel) labelEnds() {
 	for _, s := range strands {
 		size = min(size, max(size*(p.labelRight-left)/p.bold(size, p.ink.Ink).Measure(s.Name), min(size, smallSize-2)))
 	}
-	height := 1.1 * size
+	height, most := 1.1*size, 0
 	if twoLines {
-		height = 2.35 * size
+		for _, s := range strands {
+			most = max(most, len(p.outcome(s.Lane)))
+		}
+		most = max(min(most, int(share/size-1.35)), 1)
+		height = (1.35 + float64(most)) * size
 	}
 	wanted := make([]float64, len(strands))
 	for i, s := range strands {
@@ -91,9 +62,10 @@ func (p *panel) labelEnds() {
 		s.pen.From(p.To).Line(scene.Stroke(look.Color, 2), scene.Pt(p.box.Right+5, end(s).Y), scene.Pt(left-36, y))
 		s.pen.Marker(look, scene.Pt(left-22, y), 0.33*size)
 		s.pen.Named("lane").Text(name, scene.Pt(left, y), scene.Left, name.FitName(s.Name, p.labelRight-left))
-		if twoLines {
-			st, lines := p.plain(0.78*size, p.ink.Ink).Shrink(p.outcome(s.Lane), p.labelRight-left, 1, 16)
-			s.pen.From(record.Never).Named("outcome").Lines(st, scene.Pt(left, y+0.52*size), scene.Left, lines)
+		outcome := p.outcome(s.Lane)
+		for row, text := range outcome[:min(len(outcome), most)] {
+			st, lines := p.plain(0.78*size, p.ink.Ink).Shrink(text, p.labelRight-left, 1, 16)
+			s.pen.From(record.Never).Named("outcome").Lines(st, scene.Pt(left, y+(0.52+float64(row))*size), scene.Left, lines)
 		}
 	}
 }
@@ -128,7 +100,7 @@ func spread(wanted []float64, height, top, bottom float64) []float64 {
 	return tops
 }
 
-// annotate adds what there is room for: beliefs, overshoot and settling.
+// annotate adds what there is room for: beliefs, incidents, overshoot and settling.
 func (p *panel) annotate(setpoint curve) {
 	st := p.plain(min(bodySize, max(p.box.Height()/6, leastSize)), p.ink.Muted)
 	var believer *strand
@@ -138,6 +110,8 @@ func (p *panel) annotate(setpoint curve) {
 			believer, beliefs = s, p.drawBelief(s)
 		}
 	}
+	p.markIncidents(st)
+	p.nameCeiling(st)
 	if p.signal.Setpoint == "" {
 		return
 	}
@@ -175,10 +149,19 @@ func (p *panel) annotate(setpoint curve) {
 	}
 }
 
+// nameCeiling labels the first ceiling that has room for it.
+func (p *panel) nameCeiling(st scene.Style) {
+	for _, s := range p.strands {
+		if s.pen.Along(p.axis).Named("ceiling").Place(st, signal.Ceiling(p.signal.Name), p.box, s.ceiling.spots(st.Size/2+10)) {
+			return
+		}
+	}
+}
+
 // drawBelief draws the count that a controller believed, where that was wrong
 // for long enough to see. It returns those stretches, the longest first.
 func (p *panel) drawBelief(s *strand) []curve {
-	believed := p.run.Series(s.Lane, p.beliefIn(p.signal))
+	believed := p.run.Series(s.Lane, p.beliefIn(p.signal.Name))
 	if believed == nil || len(s.path) == 0 {
 		return nil
 	}

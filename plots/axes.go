@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -21,16 +22,29 @@ func (f *figure) axisFor(left, right float64) *scene.Axis {
 func (f *figure) timeAxis(a *scene.Axis, y float64, labelled bool) {
 	pen, line, st := f.Pen().Named("time"), scene.Stroke(f.faint(0.55), 2), f.plain(bodySize, f.ink.Muted)
 	pen.Line(line, scene.Pt(a.Left, y), scene.Pt(a.Right, y))
-	width := max(st.Measure(a.To.Exact()), st.Measure("1m30s"))
 	taken := math.Inf(-1)
-	for _, t := range record.Ticks(a.From, a.To, int((a.Right-a.Left)/(1.9*width))) {
-		x := a.X(t)
+	for _, t := range f.timeTicks(a, st) {
+		x, text := a.X(t), f.run.Tick(t)
 		pen.Line(line, scene.Pt(x, y), scene.Pt(x, y+8))
 		at := scene.Pt(x, y+16+st.Size/2)
-		if box := st.BoxAt(t.Exact(), at, scene.Centre); labelled && box.Left > max(taken+16, 0) && box.Right < f.Scene.Width {
-			taken = pen.Text(st, at, scene.Centre, t.Exact()).Right
+		if box := st.BoxAt(text, at, scene.Centre); labelled && box.Left > max(taken+16, 0) && box.Right < f.Scene.Width {
+			taken = pen.Text(st, at, scene.Centre, text).Right
 		}
 	}
+}
+
+// timeTicks returns as many round times as have room for their labels.
+func (f *figure) timeTicks(a *scene.Axis, st scene.Style) []record.Time {
+	spaced := func(width float64) []record.Time {
+		return f.run.Ticks(a.From, a.To, int((a.Right-a.Left)/(1.9*width)))
+	}
+	width := max(st.Measure(f.run.Tick(a.To)), st.Measure("1m30s"))
+	if f.run.Start != nil { // a run that ends at 14:05 may have a tick at 14:04:30
+		for _, t := range spaced(width) {
+			width = max(width, 0.8*st.Measure(f.run.Tick(t)))
+		}
+	}
+	return spaced(width)
 }
 
 // scale maps a signal's values to y.
@@ -44,7 +58,7 @@ func (s scale) y(value float64) float64 {
 	return s.bottom + (s.top-s.bottom)*(value-s.least)/(s.greatest-s.least)
 }
 
-// ticks returns round values: whole numbers for a count, and round times for seconds.
+// ticks returns round values: whole numbers for a count, round times for seconds, and so on.
 // One tick alone gives no scale, so a low panel gets the ends of a finer set.
 func (s scale) ticks() []float64 {
 	most := max(int((s.bottom-s.top)/tickPitch), 1)
@@ -59,18 +73,7 @@ func (s scale) ticks() []float64 {
 
 // roundValues returns the values of the scale at a round step, with at most so many steps.
 func (s scale) roundValues(most int) []float64 {
-	var ticks []float64
-	if s.unit.IsTime() {
-		for _, t := range record.Ticks(record.FromSeconds(s.least), record.FromSeconds(s.greatest), most) {
-			ticks = append(ticks, t.Seconds())
-		}
-		return ticks
-	}
-	step := record.WholeStep(s.greatest-s.least, most)
-	for v := math.Ceil(s.least/step) * step; v <= s.greatest; v += step {
-		ticks = append(ticks, v)
-	}
-	return ticks
+	return signal.Ticks(s.unit, s.least, s.greatest, most)
 }
 
 // valueAxis draws a scale's grid across a box, and its labels a gap to the left.

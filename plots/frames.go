@@ -104,11 +104,17 @@ func (f *figure) stops() []record.Time {
 }
 
 // recoveries returns when a lane's output came to its setpoint, and stayed
-// longer than a grain.
+// longer than a grain; and when its outages and partitions ended.
 func (f *figure) recoveries(l *record.Lane, grain record.Time) []record.Time {
 	output, setpoint := f.run.Series(l, f.run.Output), f.run.Series(l, f.run.Setpoint(f.run.Output))
 	var times []record.Time
-	for i := 1; i < len(output); i++ {
+	for _, d := range f.outages(l) {
+		times = append(times, d.To)
+	}
+	for _, p := range f.partitions(l) {
+		times = append(times, p.To)
+	}
+	for i := 1; i < len(output) && setpoint != nil; i++ {
 		if p := output[i]; p.Value == setpoint.At(p.At) && (i+1 == len(output) || output[i+1].At-p.At > grain) {
 			times = append(times, p.At)
 		}

@@ -14,8 +14,9 @@ import (
 
 // awkward are the runs that a layout is most likely to get wrong.
 var awkward = map[string]string{
-	"calm": `{duration: 1m, controllers: [level, cached]}`,
-	"none": `{duration: 1ms, cluster: {replicas: 0}, controllers: [open-loop]}`,
+	"calm":  `{duration: 1m, controllers: [level, cached]}`,
+	"plain": `{duration: 200s, controllers: [level, cached], timeline: [{at: 20s, note: It begins.}]}`,
+	"none":  `{duration: 1ms, cluster: {replicas: 0}, controllers: [open-loop]}`,
 	"month": `{duration: 30d, controllers: [level, edge], timeline: [{at: 1h, every: 1d, set: {replicas: 5}},
 	  {at: 12h, every: 1d, set: {replicas: 2}}, {at: 5d, every: 7h, deletePod: random}, {at: 9d, dropEvents: {for: 1d}}]}`,
 	"chores":  `{duration: 30d, cluster: {replicas: 3}, controllers: [edge, level], timeline: [{at: 5h, every: 17h, deletePod: random}]}`,
@@ -44,9 +45,12 @@ timeline:
 - {at: 119s, killPostgres: {for: 1m}, note: and one at the right edge}`,
 }
 
-// recording runs a lesson, or one of the awkward scenarios.
+// recording runs a lesson, or one of the awkward scenarios, or returns the incident.
 func recording(t testing.TB, name string, only ...string) *record.Recording {
 	t.Helper()
+	if name == "incident" {
+		return incident(t)
+	}
 	_, data, ok := scenarios.Lesson(name)
 	if !ok {
 		data = []byte(strings.ReplaceAll(awkward[name], "\t", " "))

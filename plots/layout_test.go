@@ -41,7 +41,7 @@ func TestNoLabelCoversDataOrAnotherLabel(t *testing.T) {
 	for _, kind := range Kinds {
 		variants[string(kind)] = with(func(o *Options) { o.Kind, o.Build = kind, ByLanes }) // so each lane has its turn
 	}
-	for _, name := range slices.Concat(scenarios.Names(), slices.Collect(maps.Keys(awkward))) {
+	for _, name := range slices.Concat(scenarios.Names(), slices.Collect(maps.Keys(awkward)), []string{"incident"}) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := recording(t, name)

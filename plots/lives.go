@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -26,13 +27,13 @@ type phase struct {
 
 type stretch = record.Stretch
 
-// lives returns a lane's owned objects that exist in the times shown, oldest first.
+// lives returns a lane's Pods that exist in the times shown, oldest first.
 func (f *figure) lives(l *record.Lane) []*life {
 	var lives []*life
 	byUID := map[int64]*life{}
 	for i := range l.Versions {
 		v := &l.Versions[i]
-		if v.Owner == 0 {
+		if !v.IsPod() {
 			continue
 		}
 		p := byUID[v.UID]
@@ -49,7 +50,7 @@ func (f *figure) lives(l *record.Lane) []*life {
 			p.phases = append(p.phases, phase{v.At, v.State})
 		}
 	}
-	markSurplus(lives, f.run.Series(l, f.run.Setpoint(f.run.Output)), l.End)
+	markSurplus(lives, f.run.Series(l, f.run.Setpoint(signal.Replicas)), l.End)
 	return slices.DeleteFunc(lives, func(p *life) bool { return p.to < f.From || p.from > f.To })
 }
 
@@ -60,7 +61,7 @@ const missing = "missing"
 // moment, up to a few.
 func (f *figure) absences(l *record.Lane, moment record.Time) [][]*life {
 	const most = 4
-	have, want := f.run.Series(l, "replicas"), f.run.Series(l, f.run.Setpoint(f.run.Output))
+	have, want := f.run.Series(l, signal.Replicas), f.run.Series(l, f.run.Setpoint(signal.Replicas))
 	var rows [][]*life
 	for short := 1.0; short <= most; short++ {
 		var row []*life

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ type diagram struct {
 // disturbs it above, and the return path below if there is one.
 func (f *figure) loop() {
 	d := diagram{f, f.lanes[0], scene.Stroke(f.ink.Ink, 4)}
-	loop, setpoint := d.lane.Loop, f.run.Setpoint(f.run.Output)
+	loop := d.lane.Loop
 	closed := loop.Sensor != ""
 	switch {
 	case !closed:
@@ -54,7 +55,7 @@ func (f *figure) loop() {
 	d.arrow(scene.Pt(actuator.Right, y), scene.Pt(plant.Left, y))
 	d.arrow(scene.Pt(plant.Right, y), scene.Pt(left+width, y))
 	d.name(scene.Pt(left+width-112, y-82), "output", f.run.Output)
-	d.name(scene.Pt(left+78, y-82), "setpoint", setpoint+" "+d.course(setpoint))
+	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint())
 
 	above := func(b scene.Box, right float64) scene.Box {
 		return scene.Box{Left: b.Left, Top: f.room.Top, Right: max(b.Right, right), Bottom: b.Top}
@@ -73,14 +74,19 @@ func (f *figure) loop() {
 	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185))
 }
 
-// course sums up a setpoint: "3", or "1 → 3".
-func (d diagram) course(signal string) string {
-	s := d.run.Series(d.lane, signal)
+// setpoint sums up what the loop aims at: "desired 3", or "desired 1 → 3". An
+// output that follows no one number is still held to the spec.
+func (d diagram) setpoint() string {
+	name := d.run.Setpoint(d.run.Output)
+	s := d.run.Series(d.lane, name)
+	if len(s) == 0 {
+		return "the spec"
+	}
 	from, to := s[0].Value, s.At(d.lane.End)
 	if from == to {
-		return record.Number(to)
+		return name + " " + record.Number(to)
 	}
-	return record.Number(from) + " → " + record.Number(to)
+	return name + " " + record.Number(from) + " → " + record.Number(to)
 }
 
 func (d diagram) arrow(path ...scene.Point) { d.Pen().Named("forward").Arrow(d.wire, path...) }
@@ -149,7 +155,7 @@ func (d diagram) feedBack(foot, tap scene.Point, x, y float64) {
 	pen.Shape(scene.Fill(d.ink.Ink), scene.Circle(tap, 9)...)
 	pen.Arrow(d.wire, tap, scene.Pt(tap.X, y), scene.Pt(sensor.Right, y))
 	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(foot.X, y), foot)
-	d.name(scene.Pt((foot.X+sensor.Left)/2, y-82), "measured output", belief)
+	d.name(scene.Pt((foot.X+sensor.Left)/2, y-82), "measured output", cmp.Or(d.beliefIn(d.run.Output), "what it last saw"))
 
 	if faults := d.striking(record.AtSensor); faults != "" {
 		below := sensor.Bottom + 56

@@ -117,7 +117,7 @@ func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
 			st = f.plain(smallSize, f.ink.Muted)
 		}
 		if i == 0 || notices[i-1].at != n.at {
-			n.text = n.at.Clock() + ": " + n.text
+			n.text = f.run.Short(n.at) + ": " + n.text
 		}
 		at, align, width := scene.Pt(a.X(n.at)+gap, f.room.Top+st.Leading()/2), scene.Left, f.room.Right-a.X(n.at)-gap
 		if left := a.X(n.at) - gap - f.room.Left; st.Measure(n.text) > width && left > width {

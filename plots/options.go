@@ -148,7 +148,7 @@ func (o *Options) page() scene.Page {
 // resolve returns the options as they apply to one run.
 func (o Options) resolve(r *record.Recording) (Options, error) {
 	if o.To = min(o.To, r.Duration); o.From >= o.To {
-		return o, fmt.Errorf("the time range is empty: %s runs from 0s to %s, so make --from earlier than that", r.Name, r.Duration.Exact())
+		return o, fmt.Errorf("the time range is empty: %s runs from %s to %s, so make --from earlier than that", r.Name, r.Tick(0), r.Tick(r.Duration))
 	}
 	if len(o.Signals) == 0 {
 		o.Signals = []string{r.Output}

@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,7 +88,11 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 	case Sequence:
 		f.sequence()
 	case Timeline:
-		f.timeline()
+		if slices.ContainsFunc(lanes, func(l *record.Lane) bool { return l.Database == nil }) {
+			f.timeline()
+		} else {
+			f.clusterTimeline()
+		}
 	case Loop:
 		f.loop()
 	case Compare:

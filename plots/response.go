@@ -6,17 +6,17 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-// belief is the signal that says what a controller took the count to be.
-const belief = "seen"
 
 // panel is one chart of a response figure: a signal, in some lanes.
 type panel struct {
 	*figure
 	signal  record.Signal
 	strands []*strand
+	// subject is the lane whose outages and partitions are shown.
+	subject *record.Lane
 	box     scene.Box
 	axis    *scene.Axis
 	scale   scale
@@ -31,7 +31,10 @@ type strand struct {
 	*record.Lane
 	pen   scene.Pen
 	nudge scene.Point
+	width float64
 	curve
+	// ceiling is the most that the signal could have been, if another says so.
+	ceiling curve
 }
 
 // response draws signals over time, each lane's against its setpoint.
@@ -51,10 +54,9 @@ func (f *figure) response() error {
 
 	var panels []*panel
 	for _, name := range f.Signals {
-		signal := f.run.Signals[f.run.SignalIndex(name)]
-		sc := f.scaleOf(signal)
+		sc := f.scaleOf(name)
 		for _, lanes := range groups {
-			p := &panel{figure: f, signal: signal, scale: sc}
+			p := &panel{figure: f, signal: f.run.Signals[f.run.SignalIndex(name)], scale: sc, subject: f.banded(lanes)}
 			for _, l := range lanes {
 				p.strands = append(p.strands, &strand{Lane: l, pen: f.penFor(l)})
 			}
@@ -64,6 +66,10 @@ func (f *figure) response() error {
 	f.placeColumns(panels, rows, columns)
 	moments := f.moments()
 	f.strip(panels[0].axis, moments, max(5-rows/2, 2))
+	if k := f.incidentKey(groups); k != nil {
+		f.drawKey(k, panels[0].box.Left)
+		f.room.Bottom -= keyHeight
+	}
 
 	const between = 18
 	height := (f.room.Height() - axisHeight + between) / float64(rows)
@@ -85,6 +91,7 @@ func (f *figure) response() error {
 
 // groups returns the lanes of each panel. Left to choose, it lays a few lanes
 // over each other if they share a setpoint, and that is not too busy to follow.
+// A database's lanes each have outages and violations of their own to show.
 func (f *figure) groups() [][]*record.Lane {
 	const mostEdits = 6
 	mostOverlaid := 5
@@ -99,7 +106,7 @@ func (f *figure) groups() [][]*record.Lane {
 	})
 	busy := len(f.run.Series(f.lanes[0], setpoint)) > mostEdits
 	roomy := len(f.lanes)*len(f.Signals) <= maxPanels
-	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || len(f.lanes) > mostOverlaid || f.cramped()) {
+	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || signal.HasDatabase(f.run) || len(f.lanes) > mostOverlaid || f.cramped()) {
 		return slices.Collect(slices.Chunk(f.lanes, 1))
 	}
 	return [][]*record.Lane{f.lanes}
@@ -110,44 +117,41 @@ func (f *figure) groups() [][]*record.Lane {
 func (f *figure) cramped() bool {
 	height := 0.62 * f.room.Height() / float64(len(f.Signals))
 	return len(f.lanes) > 1 && slices.ContainsFunc(f.Signals, func(name string) bool {
-		return widestPitch(f.scaleOf(f.run.Signals[f.run.SignalIndex(name)]), height, len(f.lanes)) < thinnest
+		if f.nests(name) {
+			return len(f.lanes) > mostNested || f.ink.Dashed
+		}
+		return widestPitch(f.scaleOf(name), height, len(f.lanes)) < thinnest
 	})
 }
 
-// widestPitch returns how far apart n strands may run on a scale of some height.
-// None may stray more than a quarter of a unit, or a lane at 3 could be drawn
-// level with one at 4. A time has no unit to misread, so it goes by its ticks.
-func widestPitch(sc scale, height float64, n int) float64 {
-	unit := height / (sc.greatest - sc.least)
-	if sc.unit.IsTime() {
-		unit = min(height/2, tickPitch)
-	}
-	return unit / 2 / float64(n-1)
-}
-
 // scaleOf returns the range that a signal needs in every lane, with zero in it.
-func (f *figure) scaleOf(signal record.Signal) scale {
-	sc, flat := scale{unit: signal.Unit}, true
+func (f *figure) scaleOf(name string) scale {
+	sc, flat := scale{unit: f.run.Unit(name)}, true
 	for _, l := range f.lanes {
-		for _, name := range []string{signal.Name, signal.Setpoint, f.beliefIn(signal)} {
-			if s := f.run.Series(l, name); s != nil && l.End > f.From {
+		for _, drawn := range []string{name, f.run.Setpoint(name), f.beliefIn(name), signal.Ceiling(name)} {
+			if s := f.run.Series(l, drawn); s != nil && l.End > f.From {
 				least, greatest := s.Range(f.From, min(f.To, l.End))
 				sc.least, sc.greatest, flat = min(sc.least, least), max(sc.greatest, greatest), flat && least == greatest
 			}
 		}
 	}
-	if flat { // or the one line would run along the top edge
+	for _, m := range f.samples(name) {
+		sc.least, sc.greatest = min(sc.least, m.Value), max(sc.greatest, m.Value)
+	}
+	if full := signal.Full(sc.unit); full > 0 {
+		sc.greatest = max(sc.greatest, full)
+	} else if flat { // or the one line would run along the top edge
 		sc.greatest++
 	}
 	return sc
 }
 
-// beliefIn returns the signal that is a controller's view of another, or "".
-func (f *figure) beliefIn(signal record.Signal) string {
-	if signal.Name == f.run.Output && signal.Name != belief {
-		return belief
+// beliefIn returns the signal that is a controller's view of the output, or "".
+func (f *figure) beliefIn(name string) string {
+	if name != f.run.Output {
+		return ""
 	}
-	return ""
+	return signal.Belief(f.run, name)
 }
 
 // placeColumns gives each panel its x, and the room for its labels.
@@ -174,6 +178,8 @@ func (p *panel) valuesWidth() float64 {
 	widest := record.Value(p.scale.greatest).Format(p.scale.unit)
 	if p.scale.unit.IsTime() {
 		widest = "00m00s"
+	} else if p.scale.unit.IsSize() || p.scale.unit.IsShare() { // a lower tick may be longer than the top one
+		widest = "000Mi"
 	}
 	return p.plain(bodySize, p.ink.Ink).Measure(widest) + min(float64(len(p.strands)), 8)*thickest*strandPitch/2 + 12
 }
@@ -190,54 +196,44 @@ func (p *panel) nameAxis(top, bottom float64) {
 func (p *panel) draw() {
 	p.lineWidth = min(max(p.box.Height()/55, 4), thickest)
 	n, headroom, rim := float64(len(p.strands)), min(p.box.Height()/8, 50), 10.0
-	if n > 1 { // lanes that coincide run side by side, like lines on a metro map
+	nested := n > 1 && p.nests(p.signal.Name)
+	if n > 1 && !nested { // lanes that coincide run side by side, like lines on a metro map
 		p.pitch = strandPitch * min(p.lineWidth, 8*thickest/n)
 		p.pitch = min(p.pitch, widestPitch(p.scale, max(p.box.Height()-headroom-4-p.pitch*n-thinnest, 1), len(p.strands)))
 		p.lineWidth = max(p.pitch/strandPitch, thinnest)
 		rim = min(rim, max(p.pitch*n/2, 4))
 	}
 	bundle := p.pitch*(n-1) + p.lineWidth*strandPitch
+	if nested {
+		bundle = p.nestedWidth(len(p.strands) - 1)
+	}
 	p.scale.top = p.box.Top + headroom + bundle/2
 	p.scale.bottom = p.box.Bottom - bundle/2 - 4
 	p.axis.Slack = bundle/2 + p.lineWidth
+	p.drawBands()
 	p.valueAxis(p.scale, p.box, bundle/2+12)
 
 	setpoint := p.drawSetpoint(bundle + rim)
-	for _, s := range p.nudgeStrands() {
+	arrange := p.nudgeStrands
+	if nested {
+		arrange = p.nestStrands
+	}
+	for _, s := range arrange() {
 		look := p.look(s.Lane)
 		if n == 1 { // there is no other lane to tell it from, and dots would pass for its belief
 			look.Dash = nil
 		}
+		if name := signal.Ceiling(p.signal.Name); p.run.Series(s.Lane, name) != nil {
+			s.ceiling = p.trace(s.Lane, name, s.nudge)
+			s.ceiling.draw(s.pen.Along(p.axis).Named("ceiling "+s.Name), scene.Stroke(look.Color, thinnest, 4, 2))
+		}
 		s.curve = p.trace(s.Lane, p.signal.Name, s.nudge)
-		s.draw(s.pen.Along(p.axis).Named("truth "+s.Name), scene.Stroke(look.Color, p.lineWidth, look.Dash...))
+		s.draw(s.pen.Along(p.axis).Named("truth "+s.Name), scene.Stroke(look.Color, s.width, look.Dash...))
 	}
 	p.drawMarkers()
+	p.drawObserved()
 	p.labelEnds()
 	p.annotate(setpoint)
-}
-
-const (
-	thinnest, thickest = 3, 8
-	// strandPitch is the distance between strands, in line widths.
-	strandPitch = 1.35
-	// latest is the furthest that a strand is nudged to the right.
-	latest = 12
-)
-
-// nudgeStrands keeps the lane in focus in the middle and on its true times, and
-// sets the others on either side of it and a little later: a step drawn early
-// would come before its cause. It returns them in the order to draw, that one last.
-func (p *panel) nudgeStrands() []*strand {
-	focus := max(slices.IndexFunc(p.strands, func(s *strand) bool { return s.Lane == p.focus() }), 0)
-	others := slices.Delete(slices.Clone(p.strands), focus, focus+1)
-	order := slices.Insert(slices.Clone(others), len(others)/2, p.strands[focus])
-	for i, s := range order {
-		s.nudge.Y = (float64(i) - float64(len(order)-1)/2) * p.pitch
-	}
-	for i, s := range others {
-		s.nudge.X = float64(i+1) * min(p.pitch/2, latest/float64(len(others)))
-	}
-	return append(others, p.strands[focus])
 }
 
 func (p *panel) trace(l *record.Lane, signal string, nudge scene.Point) curve {

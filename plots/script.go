@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -42,9 +43,9 @@ func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 		changes: map[record.ID]*record.Event{}, replies: map[record.ID]*record.Event{}, fates: map[record.ID][]*record.Event{},
 		blocked: map[record.ID][]*record.Event{},
 	}
-	for _, signal := range []string{f.run.Setpoint(f.run.Output), "replicas", f.run.Output} {
-		maps.Copy(w.moves, f.run.Moves(l, signal))
-		for _, p := range f.run.Series(l, signal) {
+	for _, name := range []string{f.run.Setpoint(signal.Replicas), signal.Replicas, f.run.Output} {
+		maps.Copy(w.moves, f.run.Moves(l, name))
+		for _, p := range f.run.Series(l, name) {
 			w.lead(p.Cause)
 		}
 	}
@@ -154,7 +155,7 @@ func (w *scriptwriter) ownStep(s *step) *step {
 		s.vital, s.text = w.moves[e.Version] != nil, w.Describe(e)
 	case e.Type == record.Crash || e.Type == record.Start && e.At > 0 || e.Type == record.WatchOn && e.Reason != record.Listed:
 		s.vital, s.text = true, w.Describe(e)
-	case e.Type == record.Filter && e.Reason == record.Listed && w.Version(e.Version) != nil && w.Version(e.Version).Owner == 0:
+	case e.Type == record.Filter && e.Reason == record.Listed && w.Version(e.Version) != nil && w.Version(e.Version).IsSpec():
 		s.vital, s.amiss, s.text = true, true, "ignores the list of what exists"
 	case e.Type == record.Deliver && e.Reason == record.Listed && s.vital:
 		s.text = w.Describe(e)

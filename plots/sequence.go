@@ -122,7 +122,7 @@ func (c *chart) tell(i int, st scene.Style, left float64) {
 		st.Bold = true
 		pen.As(scene.Backdrop).Rect(scene.Fill(c.faint(0.07)), band)
 	}
-	if stamp := e.At.Stamp(); s.skipped == 0 && (i == 0 || stamp != c.script[i-1].first().At.Stamp()) {
+	if stamp := c.run.Stamp(e.At); s.skipped == 0 && (i == 0 || stamp != c.run.Stamp(c.script[i-1].first().At)) {
 		clock, lines := c.plain(min(st.Size, smallSize), c.ink.Muted).Shrink(stamp, 150, 1, 14)
 		pen.Named("time").Text(clock, scene.Pt(c.room.Left+140, y), scene.Right, lines[0])
 	}

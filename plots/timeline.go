@@ -13,18 +13,12 @@ import (
 type tracks struct {
 	*figure
 	axis *scene.Axis
-	// key is the inks that have been used, with their names.
-	key []keyEntry
-}
-
-type keyEntry struct {
-	name string
-	ink  scene.Ink
+	key  key
 }
 
 // timeline draws a row for each Pod, above the controller's passes and waits.
 func (f *figure) timeline() {
-	const names, keyHeight, workRows, between = 250, 50, 2.3, 24
+	const names, workRows, between = 250, 2.3, 24
 	f.verdict(f.focus())
 	t := &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
 	moments := f.moments()
@@ -57,7 +51,8 @@ func (f *figure) timeline() {
 		t.work(l, y+between/2, workRow)
 		y += 2*workRow + between/2
 	}
-	t.drawKey(f.room.Bottom - keyHeight/2 + 10)
+	t.orderKey("Pending", "Starting", "Ready", "Terminating", "", "surplus", missing, "reconcile", "failed", "backoff wait", "controller down")
+	f.drawKey(t.key, t.axis.Left)
 }
 
 // stateInk paints a Pod's state. Lightness tells the states apart as well as hue.
@@ -92,7 +87,7 @@ func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []str
 		if s.To < t.From || s.From > t.To {
 			continue
 		}
-		b := scene.Box{Left: t.axis.X(s.From), Top: top, Right: max(t.axis.X(s.To), t.axis.X(s.From)+3), Bottom: bottom}
+		b := band(t.axis, s, top, bottom)
 		if last := len(boxes) - 1; last >= 0 && b.Left <= boxes[last].Right && min(b.Width(), boxes[last].Width()) <= 4 {
 			boxes[last].Right = max(boxes[last].Right, b.Right)
 		} else {
@@ -102,8 +97,8 @@ func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []str
 	for _, b := range boxes {
 		pen.Along(t.axis).Named(name).Rect(ink, b)
 	}
-	if boxes != nil && !slices.ContainsFunc(t.key, func(e keyEntry) bool { return e.name == name }) {
-		t.key = append(t.key, keyEntry{name, ink})
+	if boxes != nil {
+		t.key.add(keyEntry{name: name, ink: ink})
 	}
 	return boxes
 }
@@ -178,12 +173,10 @@ func (t *tracks) work(l *record.Lane, y, height float64) {
 	pen, w, st := t.penFor(l), workOf(l), t.plain(min(bodySize, 0.8*height), t.ink.Muted)
 	pen.As(scene.Backdrop).Line(scene.Stroke(t.faint(0.2), 2), scene.Pt(t.axis.Left, y), scene.Pt(t.axis.Right, y))
 	t.rowName(pen, st, y+height/2, "reconciles")
-	t.bars(pen, "controller down", scene.Ink{Fill: t.faint(0.08), Stroke: t.ink.Muted, Width: 2, Dash: []float64{3, 3}}, w.downs, y+0.15*height, y+0.85*height)
+	t.bars(pen, "controller down", t.downInk(), w.downs, y+0.15*height, y+0.85*height)
 	t.bars(pen, "reconcile", scene.Fill(t.ink.Muted), w.passes, y+0.28*height, y+0.72*height)
 	t.bars(pen, "failed", scene.Fill(t.ink.Alarm), w.failures, y+0.1*height, y+0.9*height)
-	if passes, _ := t.run.Value(l, "reconciles"); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1 {
-		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
-	}
+	t.countPasses(l, w)
 
 	y += height
 	t.rowName(pen, st, y+height/2, "backoff")
@@ -201,9 +194,19 @@ func (t *tracks) work(l *record.Lane, y, height float64) {
 	}
 }
 
-// drawKey names the inks along the foot of the figure.
-func (t *tracks) drawKey(y float64) {
-	order := []string{"Pending", "Starting", "Ready", "Terminating", "", "surplus", missing, "reconcile", "failed", "backoff wait", "controller down"}
+func (t *tracks) downInk() scene.Ink {
+	return scene.Ink{Fill: t.faint(0.08), Stroke: t.ink.Muted, Width: 2, Dash: []float64{3, 3}}
+}
+
+// countPasses owns up, in the key, to the passes that the recording left out.
+func (t *tracks) countPasses(l *record.Lane, w work) {
+	if passes, _ := t.run.Value(l, "reconciles"); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1 {
+		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
+	}
+}
+
+// orderKey sorts the key by name. Those not named take the place of "".
+func (t *tracks) orderKey(order ...string) {
 	rank := func(e keyEntry) int {
 		if i := slices.Index(order, e.name); i >= 0 {
 			return i
@@ -211,18 +214,4 @@ func (t *tracks) drawKey(y float64) {
 		return slices.Index(order, "")
 	}
 	slices.SortStableFunc(t.key, func(a, b keyEntry) int { return cmp.Compare(rank(a), rank(b)) })
-	st, width := t.plain(smallSize, t.ink.Ink), 0.0
-	for _, e := range t.key {
-		width += st.Measure(e.name) + 2.8*st.Size
-	}
-	x := t.axis.Left
-	if width > t.room.Right-x {
-		x, st.Size = t.room.Left, st.Size*min(t.room.Width()/width, 1)
-	}
-	for _, e := range t.key {
-		if e.ink.Fill.A != 0 || e.ink.Stroke.A != 0 {
-			t.Pen().Rect(e.ink, scene.Box{Left: x, Top: y - 0.42*st.Size, Right: x + 1.2*st.Size, Bottom: y + 0.42*st.Size})
-		}
-		x = t.Pen().Named("key").Text(st, scene.Pt(x+1.6*st.Size, y), scene.Left, e.name).Right + 1.2*st.Size
-	}
 }

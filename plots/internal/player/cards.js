@@ -1,7 +1,4 @@
-"use strict";
 // The lanes' cards: built once, and then set to a time.
-
-const show = JSON.parse(document.getElementById("data").textContent);
 
 // In the order of theme.Marker.
 const markers = [
@@ -46,19 +43,6 @@ function reached(items, t, timeOf = (item) => item.at) {
   return low;
 }
 
-// stamp writes seconds as 2.5025s, 1m30s or 3d4h.
-function stamp(t) {
-  const perSecond = 10000;
-  let rest = Math.round(t * perSecond);
-  let text = "";
-  for (const [unit, seconds] of [["d", 86400], ["h", 3600], ["m", 60]]) {
-    const size = seconds * perSecond;
-    if (rest >= size) text += Math.floor(rest / size) + unit;
-    rest %= size;
-  }
-  return rest > 0 || !text ? text + rest / perSecond + "s" : text;
-}
-
 const longestStamp = (times) => Math.max(0, ...times.map((t) => stamp(t).length));
 
 function newChart(lane, axis, paths) {
@@ -67,16 +51,29 @@ function newChart(lane, axis, paths) {
   figure.querySelector("figcaption").textContent = axis.signal;
   const ahead = figure.querySelector("svg");
   for (const [line, d] of Object.entries(paths)) ahead.querySelector("." + line).setAttribute("d", d);
+  if (axis.observed) ahead.querySelector(".observed").setAttribute("d", axis.observed);
   if (lane.dash) ahead.querySelector(".truth").style.strokeDasharray = lane.dash.map((n) => n * lineWidth).join(" ");
   const past = ahead.cloneNode(true);
   past.setAttribute("class", "past");
-  ahead.before(...axis.ticks.map((t) => placed("level", t.place, t.label)));
+  ahead.before(
+    ...bands("outage", lane.outages),
+    ...bands("partition", lane.partitions),
+    ...axis.ticks.map((t) => placed("level", t.place, t.label)),
+  );
   ahead.after(
     past,
     ...(lane.disturbances ?? []).map((t) => placed("mark disturbed", placeOf(t), "▼")),
     ...violationMarks(lane),
   );
   return figure;
+}
+
+function bands(kind, stretches = []) {
+  return stretches.map(([from, to]) => {
+    const band = placed("band " + kind, from);
+    band.style.setProperty("--until", to);
+    return band;
+  });
 }
 
 function violationMarks(lane) {
@@ -144,13 +141,18 @@ function setGauge(gauge, value, gap, wording) {
 }
 
 function setFrame(find, frame, violations) {
+  const alerts = violations.map((v) => Object.assign(element("span", "", "✕ " + v.invariant), { title: v.detail }));
+  if (frame.spec) alerts.unshift(element("span", "", "thinks the spec is " + frame.spec));
+  if (frame.down) alerts.unshift(element("span", "", frame.database ? "controller down" : "down"));
+  find(".alerts").replaceChildren(...alerts);
+  if (frame.database) setDatabase(find, frame.database);
+  else setCounts(find, frame);
+}
+
+function setCounts(find, frame) {
   setGauge(find(".gauges .desired"), frame.desired, 0);
   setGauge(find(".gauges .truth"), frame.truth, frame.truth - frame.desired, ["short", "over"]);
   setGauge(find(".gauges .belief"), frame.belief, frame.belief - frame.truth, ["too few", "too many"]);
-  const alerts = violations.map((v) => Object.assign(element("span", "", "✕ " + v.invariant), { title: v.detail }));
-  if (frame.spec) alerts.unshift(element("span", "", "thinks the spec is " + frame.spec));
-  if (frame.down) alerts.unshift(element("span", "", "down"));
-  find(".alerts").replaceChildren(...alerts);
   // Ready Pods come first, so that they stay put while the others come and go.
   const pods = [...(frame.pods ?? [])].sort((a, b) => (b.state === "Ready") - (a.state === "Ready"));
   const none = element("li", "", frame.unrecorded ? "Pods and events were not recorded here" : "no Pods");
@@ -174,6 +176,8 @@ function newCard(lane, jump) {
   find(".name").textContent = lane.name;
   find(".type").textContent = lane.type === lane.name ? "" : lane.type;
   find(".gauges .truth dt").textContent = show.truth === "replicas" ? "truth" : show.truth;
+  for (const unused of card.querySelectorAll(lane.frames[0].database ? ".counts, .pods" : ".vitals, .instances, .partitions")) unused.remove();
+  find(".charts").style.setProperty("--level", Math.max(...show.axes.flatMap((axis) => axis.ticks).map((t) => t.label.length)));
   const times = element("div", "times");
   times.setAttribute("aria-hidden", "true");
   times.append(...show.chartTicks.map((t) => placed("", t.place, t.label)));
@@ -191,6 +195,7 @@ function newCard(lane, jump) {
     const violations = (lane.violations ?? []).filter((v) => v.at <= t);
     if (frame !== shown?.frame || violations.length !== shown.violations.length) setFrame(find, frame, violations);
     shown = { frame, violations };
+    if (frame.database) setRamps(find, frame.database, t);
     summary.hidden = t < lane.end;
     setEvents(t, since);
   };

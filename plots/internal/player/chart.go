@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -25,7 +26,9 @@ type tick struct {
 type axis struct {
 	Signal string `json:"signal"`
 	Ticks  []tick `json:"ticks"`
-	top    float64
+	// Observed is real measurements, as an SVG path of dots.
+	Observed string `json:"observed,omitempty"`
+	top      float64
 }
 
 // chart is one signal in one lane, as SVG paths.
@@ -33,56 +36,89 @@ type chart struct {
 	Truth    string `json:"truth"`
 	Setpoint string `json:"setpoint,omitempty"`
 	Belief   string `json:"belief,omitempty"`
+	Ceiling  string `json:"ceiling,omitempty"`
+}
+
+// band is a stretch of a chart, between two places.
+type band [2]float64
+
+// bands returns a lane's outages and its partitions. Those too close to tell apart are one.
+func bands(l *record.Lane, o Options) (outages, partitions []band) {
+	add := func(all []band, from, to record.Time) []band {
+		if to = min(to, l.End, o.To); to <= o.From || from >= o.To {
+			return all
+		}
+		b := band{place(max(from, o.From), o), place(to, o)}
+		if last := len(all) - 1; last >= 0 && b[0]-all[last][1] < 1.0/chartSlices {
+			all[last][1] = max(all[last][1], b[1])
+			return all
+		}
+		return append(all, b)
+	}
+	if l.Database != nil {
+		for _, d := range l.Database.Outages {
+			outages = add(outages, d.From, d.To)
+		}
+	}
+	for _, p := range l.Partitions {
+		partitions = add(partitions, p.From, p.To)
+	}
+	return outages, partitions
 }
 
 func place(t record.Time, o Options) float64 { return float64(t-o.From) / float64(o.To-o.From) }
 
-func timeTicks(o Options, most int) []tick {
+func timeTicks(clock record.Clock, o Options, most int) []tick {
 	ticks := []tick{}
-	for _, t := range record.Ticks(o.From, o.To, most) {
-		ticks = append(ticks, tick{place(t, o), t.Exact()})
+	for _, t := range clock.Ticks(o.From, o.To, most) {
+		ticks = append(ticks, tick{place(t, o), clock.Tick(t)})
 	}
 	return ticks
 }
 
-// charted returns the series of a signal's chart; the last two may be nil.
-func charted(r *record.Recording, l *record.Lane, signal string) (truth, setpoint, belief record.Series) {
-	if believable(r, signal) {
-		belief = r.Series(l, beliefSignal)
-	}
-	return r.Series(l, signal), r.Series(l, r.Setpoint(signal)), belief
-}
-
-func newAxis(r *record.Recording, signal string, o Options) axis {
-	a := axis{Signal: signal}
+func newAxis(r *record.Recording, name string, o Options) axis {
+	const most = 4
+	unit, samples := r.Unit(name), signal.Samples(r, name, o.From, o.To)
+	a := axis{Signal: name, top: signal.Full(unit)}
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
-		truth, setpoint, belief := charted(r, l, signal)
-		for _, s := range []record.Series{truth, setpoint, belief} {
-			_, greatest := s.Range(min(o.From, l.End), min(o.To, l.End))
+		for _, drawn := range []string{name, r.Setpoint(name), signal.Belief(r, name), signal.Ceiling(name)} {
+			_, greatest := r.Series(l, drawn).Range(min(o.From, l.End), min(o.To, l.End))
 			a.top = max(a.top, greatest)
 		}
+	}
+	for _, m := range samples {
+		a.top = max(a.top, m.Value)
 	}
 	if a.top == 0 {
 		a.top = 1
 	}
-	const most = 4
-	if r.Signals[r.SignalIndex(signal)].Unit.IsTime() {
-		for _, t := range record.Ticks(0, record.FromSeconds(a.top), most) {
-			a.Ticks = append(a.Ticks, tick{t.Seconds() / a.top, t.Exact()})
-		}
-		return a
+	for _, v := range signal.Ticks(unit, 0, a.top, most) {
+		a.Ticks = append(a.Ticks, tick{v / a.top, record.Value(v).Exact(unit)})
 	}
-	for n, step := 0, int(record.WholeStep(a.top, most)); float64(n) <= a.top; n += step {
-		a.Ticks = append(a.Ticks, tick{float64(n) / a.top, fmt.Sprint(n)})
-	}
+	a.Observed = a.dots(samples, o)
 	return a
 }
 
 func (a axis) chart(r *record.Recording, l *record.Lane, o Options) chart {
-	truth, setpoint, belief := charted(r, l, a.Signal)
-	end := min(l.End, o.To)
-	return chart{Truth: a.path(truth, end, o), Setpoint: a.path(setpoint, end, o), Belief: a.path(belief, end, o)}
+	path := func(name string) string { return a.path(r.Series(l, name), min(l.End, o.To), o) }
+	return chart{Truth: path(a.Signal), Setpoint: path(r.Setpoint(a.Signal)), Belief: path(signal.Belief(r, a.Signal)), Ceiling: path(signal.Ceiling(a.Signal))}
+}
+
+// dots returns a path of strokes with no length, which round caps make into
+// dots. Of the samples in one cell of a grid it keeps the first.
+func (a axis) dots(samples []record.Measurement, o Options) string {
+	const cell = 25
+	var path strings.Builder
+	taken := map[[2]int]bool{}
+	for _, m := range samples {
+		x, y := place(m.At, o)*chartSize, (1-m.Value/a.top)*chartSize
+		if at := [2]int{int(x / cell), int(y / cell)}; !taken[at] {
+			taken[at] = true
+			fmt.Fprintf(&path, "M%.0f %.0fh0", x, y)
+		}
+	}
+	return path.String()
 }
 
 func (a axis) path(s record.Series, end record.Time, o Options) string {

@@ -138,6 +138,20 @@ byId("lanes").style.setProperty("--columns", Math.ceil(cards.length / Math.ceil(
 document.documentElement.classList.toggle("crowded", cards.length > mostColumns);
 document.querySelector("h1").classList.toggle("long", document.title.length > 70);
 byId("controls").style.setProperty("--clock", longestStamp(steps));
+reserveRows();
+// The legend has only what is on the page.
+const charts = show.lanes.flatMap((lane) => lane.charts);
+for (const [key, drawn] of Object.entries({
+  belief: charts.some((chart) => chart.belief),
+  setpoint: charts.some((chart) => chart.setpoint),
+  ceiling: charts.some((chart) => chart.ceiling),
+  observed: show.axes.some((axis) => axis.observed),
+  outage: show.lanes.some((lane) => lane.outages),
+  partition: show.lanes.some((lane) => lane.partitions),
+  wal: show.lanes.some((lane) => lane.frames[0].database),
+})) {
+  document.querySelector(`#legend .key.${key}`).parentElement.hidden = !drawn;
+}
 byId("about").textContent = show.about;
 byId("thinned").textContent = show.thinned ?? "";
 byId("to-lesson").hidden = !byId("lesson").hasChildNodes();

@@ -5,12 +5,10 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
-
-// beliefSignal is the count that the controller last believed.
-const beliefSignal = "seen"
 
 // frame is a lane's card, from one time until the next frame.
 type frame struct {
@@ -23,6 +21,8 @@ type frame struct {
 	Spec string `json:"spec,omitempty"`
 	Down bool   `json:"down,omitempty"`
 	Pods []pods `json:"pods,omitempty"`
+	// Database stands in for the counts and the Pods in a lane that has one.
+	Database *database `json:"database,omitempty"`
 	// Unrecorded means that the recording has only signals for this time.
 	Unrecorded bool `json:"unrecorded,omitempty"`
 }
@@ -33,21 +33,30 @@ type pods struct {
 	Count int    `json:"count"`
 }
 
+// looksLike reports whether a step from one frame to another would show no news.
 func (f frame) looksLike(g frame) bool {
 	return f.Desired == g.Desired && f.Truth == g.Truth && f.Belief == g.Belief && f.Spec == g.Spec &&
-		f.Down == g.Down && f.Unrecorded == g.Unrecorded && slices.Equal(f.Pods, g.Pods)
+		f.Down == g.Down && f.Unrecorded == g.Unrecorded && slices.Equal(f.Pods, g.Pods) && f.Database.looksLike(g.Database)
 }
 
-// believable reports whether a signal counts the same sort of thing as the belief.
-func believable(r *record.Recording, signal string) bool {
-	return signal != beliefSignal && r.Setpoint(signal) != "" && r.Setpoint(signal) == r.Setpoint(beliefSignal)
+// carriesOn reports whether a later frame says nothing that this one does not.
+func (f frame) carriesOn(later frame) bool {
+	return f.looksLike(later) && f.Database.keepsPace(later.Database)
+}
+
+// cost is a frame's size on the page, against that of a plain one.
+func (f frame) cost() int {
+	if f.Database == nil {
+		return 1
+	}
+	return 1 + 2*len(f.Database.Instances)
 }
 
 // truthSignal returns the output, unless that is something like a queue's
 // depth, which it would mean nothing to set beside the belief.
 func truthSignal(r *record.Recording) string {
-	i := slices.IndexFunc(r.Signals, func(s record.Signal) bool { return believable(r, s.Name) })
-	if i < 0 || believable(r, r.Output) {
+	i := slices.IndexFunc(r.Signals, func(s record.Signal) bool { return signal.Belief(r, s.Name) != "" })
+	if i < 0 || signal.Belief(r, r.Output) != "" {
 		return r.Output
 	}
 	return r.Signals[i].Name
@@ -56,7 +65,7 @@ func truthSignal(r *record.Recording) string {
 // frames returns the lane's card at From, and at each later change up to To.
 func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	name := truthSignal(r)
-	desired, truth, belief := r.Series(l, r.Setpoint(name)), r.Series(l, name), r.Series(l, beliefSignal)
+	desired, truth, belief := r.Series(l, r.Setpoint(name)), r.Series(l, name), r.Series(l, signal.Seen)
 	times := []record.Time{o.From}
 	add := func(t record.Time) {
 		if t > o.From && t <= o.To && t != times[len(times)-1] {
@@ -65,6 +74,9 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	}
 	for _, p := range slices.Concat(desired, truth, belief) {
 		add(p.At)
+	}
+	for _, t := range databaseChanges(r, l) {
+		add(t)
 	}
 	var lastEvent record.Time
 	for i := range l.Events {
@@ -77,14 +89,17 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	// go on. The last Pods that it knew of must not pass for the truth.
 	full := len(truth) > 0 && truth[len(truth)-1].At > lastEvent
 	var all []frame
-	play := replay.New(l)
+	play, databases := replay.New(l), newDatabases(r, l)
 	for _, t := range slices.Compact(times) {
 		f := frame{At: t, Desired: desired.At(t), Truth: truth.At(t), Belief: belief.At(t)}
 		if f.Unrecorded = len(l.Versions) == 0 || full && t >= lastEvent; !f.Unrecorded {
 			s := play.Seek(replay.After(t))
 			f.Spec, f.Down, f.Pods = staleSpec(&s), s.Down != nil, podsOf(&s)
 		}
-		if len(all) == 0 || !f.looksLike(all[len(all)-1]) {
+		if l.Database != nil {
+			f = frame{At: t, Spec: f.Spec, Down: f.Down, Unrecorded: f.Unrecorded, Database: databases.at(t)}
+		}
+		if len(all) == 0 || !all[len(all)-1].carriesOn(f) {
 			all = append(all, f)
 		}
 	}
@@ -101,7 +116,7 @@ func framesAt(all []frame, times []record.Time) []frame {
 	for i, t := range times {
 		kept[i] = frameAt(all, t)
 	}
-	return slices.CompactFunc(kept, frame.looksLike)
+	return slices.CompactFunc(kept, frame.carriesOn)
 }
 
 // staleSpec returns the spec as the controller knows it, if the store holds another.
@@ -121,7 +136,7 @@ func podsOf(s *replay.State) []pods {
 		switch {
 		case s.FalselyReady(v):
 			census["Dead, listed as Ready"]++
-		case v.Owner != 0:
+		case v.IsPod():
 			census[v.State]++
 		}
 	}

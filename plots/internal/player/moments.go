@@ -46,7 +46,11 @@ func rows(l *record.Lane, o Options, limit int) (list []row, omitted int) {
 			salient = append(salient, e)
 		}
 	}
-	for _, e := range choose(salient, limit, rankEvent) {
+	listed := salient
+	if l.Database != nil {
+		listed = withoutIdlePasses(l, salient)
+	}
+	for _, e := range choose(listed, limit, rankEvent) {
 		r := row{At: e.At, Text: strings.TrimSpace(l.Describe(e)), Tone: toneOf(e)}
 		if e.Actor != l.Name && r.Tone != scripted && e.Type != record.Breach {
 			r.Actor = e.Actor
@@ -54,6 +58,23 @@ func rows(l *record.Lane, o Options, limit int) (list []row, omitted int) {
 		list = append(list, r)
 	}
 	return list, len(salient) - len(list)
+}
+
+// withoutIdlePasses leaves out the passes that wrote nothing and met no trouble.
+// A database's controller polls, and its polls would bury the story.
+func withoutIdlePasses(l *record.Lane, events []*record.Event) []*record.Event {
+	eventful := map[record.ID]bool{}
+	for i := range l.Events {
+		if e := &l.Events[i]; e.IsWrite() || e.Amiss() {
+			eventful[e.Pass] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(events), func(e *record.Event) bool {
+		if e.Type == record.Reconcile {
+			return !eventful[e.ID]
+		}
+		return e.Pass != 0 && !eventful[e.Pass] || e.Type == record.Enqueue && e.Reason == record.Requeue
+	})
 }
 
 func rankEvent(e *record.Event) int {

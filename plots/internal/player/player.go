@@ -19,6 +19,10 @@ var (
 	page string
 	//go:embed page.css
 	pageStyle string
+	//go:embed words.js
+	wordsScript string
+	//go:embed database.js
+	databaseScript string
 	//go:embed cards.js
 	cardsScript string
 	//go:embed controls.js
@@ -43,7 +47,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 		}
 	}
 	if o.From >= o.To {
-		return fmt.Errorf("there is nothing to play from %s to %s", o.From.Exact(), o.To.Exact())
+		return fmt.Errorf("there is nothing to play from %s to %s", r.Tick(o.From), r.Tick(o.To))
 	}
 	// Marshal escapes <, so nothing in the data can end its script element.
 	data, err := json.Marshal(newShow(r, o))
@@ -54,7 +58,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	if err != nil {
 		return fmt.Errorf("render the lesson: %w", err)
 	}
-	style, script := inline(palette(o.Theme)+pageStyle), inline(cardsScript+controlsScript)
+	style, script := inline(palette(o.Theme)+pageStyle), inline(wordsScript+databaseScript+cardsScript+controlsScript)
 	// A Replacer makes one pass, so a title that spells a slot stays text. And
 	// unlike html/template it costs the other commands nothing at start-up.
 	_, err = strings.NewReplacer(
@@ -83,7 +87,8 @@ func palette(t *theme.Theme) string {
 	if t.Paper.G < t.Ink.G {
 		scheme = "dark"
 	}
-	return fmt.Sprintf(":root { color-scheme: %s; --paper: %s; --ink: %s; --muted: %s; --alarm: %s; --calm: %s; --notice: %s; --rule: %s; --wash: %s; --alarm-wash: %s; }\n",
+	return fmt.Sprintf(":root { color-scheme: %s; --paper: %s; --ink: %s; --muted: %s; --alarm: %s; --calm: %s; --notice: %s; --rule: %s; --wash: %s; --alarm-wash: %s; --calm-wash: %s; --notice-wash: %s; }\n",
 		scheme, theme.Hex(t.Paper), theme.Hex(t.Ink), theme.Hex(t.Muted), theme.Hex(t.Alarm), theme.Hex(t.Calm), theme.Hex(t.Notice),
-		theme.Hex(t.Tint(t.Muted, 0.3)), theme.Hex(t.Tint(t.Muted, 0.1)), theme.Hex(t.Tint(t.Alarm, 0.12)))
+		theme.Hex(t.Tint(t.Muted, 0.3)), theme.Hex(t.Tint(t.Muted, 0.1)), theme.Hex(t.Tint(t.Alarm, 0.12)),
+		theme.Hex(t.Tint(t.Calm, 0.27)), theme.Hex(t.Tint(t.Notice, 0.45)))
 }

@@ -24,6 +24,7 @@ type show struct {
 	About string      `json:"about"`
 	From  record.Time `json:"from"`
 	To    record.Time `json:"to"`
+	Clock *clock      `json:"clock,omitempty"`
 	// Truth names the signal that the cards set beside the belief.
 	Truth string `json:"truth"`
 	// Steps rise from From to To.
@@ -37,6 +38,27 @@ type show struct {
 	Axes       []axis `json:"axes"`
 	Cues       []cue  `json:"cues,omitempty"`
 	Lanes      []lane `json:"lanes"`
+}
+
+// clock lets the script write an instant as [record.Clock] does.
+type clock struct {
+	// Start is the reading at time zero, in seconds since 1970 as if it were UTC.
+	Start float64 `json:"start"`
+	// Dated means that a later day has a date, and not only a number.
+	Dated bool `json:"dated,omitempty"`
+}
+
+func newClock(c record.Clock) *clock {
+	if c.Start == nil {
+		return nil
+	}
+	_, offset := c.Start.Zone()
+	start := c.Start.Unix() + int64(offset)
+	if c.Start.Year() == 0 { // a number as large as that year's would lose the milliseconds
+		const day = 24 * 60 * 60
+		start = (start%day + day) % day
+	}
+	return &clock{Start: float64(start) + float64(c.Start.Nanosecond())/1e9, Dated: c.Start.Year() != 0}
 }
 
 type lane struct {
@@ -54,6 +76,9 @@ type lane struct {
 	Omitted      int                `json:"omitted,omitempty"`
 	Disturbances []record.Time      `json:"disturbances,omitempty"`
 	Violations   []record.Violation `json:"violations,omitempty"`
+	// Outages and Partitions are bands on its charts.
+	Outages    []band `json:"outages,omitempty"`
+	Partitions []band `json:"partitions,omitempty"`
 	// Summary is shown from End on.
 	End     record.Time `json:"end"`
 	Summary string      `json:"summary,omitempty"`
@@ -63,21 +88,26 @@ type lane struct {
 func newShow(r *record.Recording, o Options) show {
 	s := show{
 		About: about(r, o), From: o.From, To: o.To, Truth: truthSignal(r),
-		Ticks: timeTicks(o, 7), ChartTicks: timeTicks(o, 4),
+		Clock: newClock(r.Clock), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4),
+	}
+	if s.Clock != nil { // a time of day is twice as long as 30s
+		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)
 	}
 	for _, name := range o.Signals {
 		s.Axes = append(s.Axes, newAxis(r, name, o))
 	}
 	var fewerCues bool
 	s.Cues, fewerCues = cues(r, o)
-	frameCount := 0
+	cost, dearest := 0, 1
 	for i := range r.Lanes {
 		s.Lanes = append(s.Lanes, s.newLane(r, &r.Lanes[i], o))
-		frameCount += len(s.Lanes[i].Frames)
+		for _, f := range s.Lanes[i].Frames {
+			cost, dearest = cost+f.cost(), max(dearest, f.cost())
+		}
 	}
 	limit := maxSteps
-	if s.Coarse = frameCount > maxFrames; s.Coarse {
-		limit = min(limit, share(maxFrames, r))
+	if s.Coarse = cost > maxFrames; s.Coarse {
+		limit = min(limit, share(maxFrames/dearest, r))
 	}
 	var fewerSteps bool
 	s.Steps, fewerSteps = s.steps(limit)
@@ -115,6 +145,7 @@ func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
 		}
 	}
 	v.Disturbances = slices.Compact(v.Disturbances)
+	v.Outages, v.Partitions = bands(l, o)
 	for _, breach := range l.Violations {
 		if breach.At <= o.To {
 			v.Violations = append(v.Violations, breach)
@@ -126,7 +157,9 @@ func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
 func about(r *record.Recording, o Options) string {
 	span := r.Duration.Exact()
 	if o.From > 0 || o.To < r.Duration {
-		span = fmt.Sprintf("%s to %s of %s", o.From.Exact(), o.To.Exact(), span)
+		span = fmt.Sprintf("%s to %s of %s", r.Tick(o.From), r.Tick(o.To), span)
+	} else if r.Start != nil {
+		span += " from " + r.Tick(0)
 	}
 	return strings.Join(append([]string{r.Name, span, fmt.Sprintf("seed %d", r.Seed)}, r.Changes...), ", ")
 }

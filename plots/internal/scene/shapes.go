@@ -87,3 +87,12 @@ func (p Pen) Cross(ink Ink, at Point, radius float64) {
 	p.Line(ink, corners[0], corners[2])
 	p.Line(ink, corners[1], corners[3])
 }
+
+// Hatch fills a box with lines that rise to the right, a pitch apart. Their
+// places go by the page, so those of boxes that touch join up.
+func (p Pen) Hatch(ink Ink, b Box, pitch float64) {
+	for sum := math.Ceil((b.Left+b.Top)/pitch) * pitch; sum < b.Right+b.Bottom; sum += pitch {
+		from, to := max(b.Left, sum-b.Bottom), min(b.Right, sum-b.Top)
+		p.Line(ink, Point{from, sum - from}, Point{to, sum - to})
+	}
+}

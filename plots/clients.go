@@ -1,0 +1,177 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The tracks of a database's timeline that are not of one instance: what was
+// violated, what the clients felt, where they were sent, and what was cut off.
+
+// breachTracks gives each violation a line of text, with a guide down through
+// the tracks. The earliest is highest, so that no guide passes through a text.
+func (c *cluster) breachTracks() []track {
+	breaches := c.breaches(c.lane)
+	slices.SortStableFunc(breaches, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
+	var all []track
+	for _, v := range breaches {
+		all = append(all, track{30, 40, telling, func(b scene.Box) {
+			const gap = 24
+			pen, at := c.pen.From(v.At), scene.Pt(c.axis.X(v.At), b.Centre().Y)
+			pen.As(scene.Guide).Line(scene.Stroke(c.ink.Alarm, 2), at, scene.Pt(at.X, c.foot))
+			c.breachMark(pen, at, 0.25*min(b.Height(), 40))
+			st, text := c.bold(min(c.textIn(b).Size, smallSize+2), c.ink.Alarm), c.run.When(v.At)+": "+cmp.Or(v.Detail, breachWords[v.Invariant])
+			x, align, width := at.X+gap, scene.Left, c.room.Right-at.X-gap
+			if left := at.X - gap - c.room.Left; st.Measure(text) > width && left > width {
+				x, align, width = at.X-gap, scene.Right, left
+			}
+			st, lines := st.Shrink(text, width, 1, min(st.Size, leastSize+2))
+			pen.Named("breach").Text(st, scene.Pt(x, at.Y), align, lines[0])
+		}})
+	}
+	return all
+}
+
+func (c *cluster) clientTracks() []track {
+	var all []track
+	if d, ok := c.longestFailover(); ok {
+		all = append(all, track{28, 42, telling, func(b scene.Box) { c.breakdown(d, b) }})
+	}
+	return append(all, track{28, 64, essential, c.clients}, track{28, 48, telling, c.service})
+}
+
+// longestFailover returns the longest outage that has phases.
+func (c *cluster) longestFailover() (longest record.Downtime, ok bool) {
+	for _, d := range c.outages(c.lane) {
+		if d.Phases() != nil && d.To-d.From > longest.To-longest.From {
+			longest, ok = d, true
+		}
+	}
+	return longest, ok
+}
+
+// phaseInk paints the nth phase of an outage, each darker than the last.
+func (c *cluster) phaseInk(n int) scene.Ink {
+	return scene.Ink{Fill: c.ink.Tint(c.ink.Alarm, []float64{0.15, 0.4, 0.7, 1}[n]), Stroke: c.ink.Alarm, Width: 1.5}
+}
+
+// clients draws when writes were committed, and when none could be.
+func (c *cluster) clients(row scene.Box) {
+	b, outages := inset(row), c.outages(c.lane)
+	c.name(row, "clients")
+	from := c.From
+	served := func(to record.Time) {
+		if to > from {
+			bar := c.bar("served", scene.Fill(c.faint(0.08)), stretch{From: from, To: to}, b)
+			c.inscribe("served", c.plain(min(c.textIn(b).Size, smallSize), c.ink.Muted), bar, "writing")
+		}
+	}
+	for _, d := range outages {
+		served(d.From)
+		from = d.To
+	}
+	served(min(c.To, c.lane.End))
+
+	st := c.bold(c.textIn(b).Size, c.ink.Paper)
+	for _, d := range outages {
+		bar := c.bar(outageName, scene.Fill(c.ink.Alarm), within(c.lane, d.From, d.To), b)
+		if d.Phases() == nil {
+			c.key.add(keyEntry{name: outageName, ink: scene.Fill(c.ink.Alarm)})
+			if c.inscribeAt(d.To, "outage", st, bar, outageWords(c.lane, d)) < 0 {
+				c.nameBeside(d, bar, row)
+			}
+		}
+		c.phases(d, b)
+	}
+}
+
+// nameBeside gives the length of an outage that is too short to hold it.
+func (c *cluster) nameBeside(d record.Downtime, bar, row scene.Box) {
+	c.pen.Along(c.axis).From(d.From).Rect(scene.Fill(c.ink.Alarm), bar) // as data, which no other outage's words may cover
+	y := bar.Centre().Y
+	c.pen.From(d.To).Named("outage").Place(c.bold(min(c.textIn(bar).Size, smallSize), c.ink.Alarm), outageWords(c.lane, d), row,
+		[]scene.Spot{{Point: scene.Pt(bar.Left-12, y), Align: scene.Right}, {Point: scene.Pt(bar.Right+12, y)}})
+}
+
+// phases divides an outage's bar by where the time went.
+func (c *cluster) phases(d record.Downtime, b scene.Box) {
+	for i, phase := range d.Phases() {
+		if phase.To <= phase.From || !c.shows(phase.From, phase.To) {
+			continue
+		}
+		st := c.textIn(b)
+		if i >= 2 {
+			st.Color = c.ink.Paper
+		}
+		c.inscribe("phase", st, c.bar(phase.Name, c.phaseInk(i), phase.Stretch, b), phase.Name)
+	}
+}
+
+// breakdown spells an outage's phases out above it. Most are too short to hold
+// their names, and the shortness is the point.
+func (c *cluster) breakdown(d record.Downtime, b scene.Box) {
+	st := c.plain(min(c.textIn(b).Size, smallSize+2), c.ink.Ink)
+	lead, phases := outageWords(c.lane, d)+":", d.Phases()
+	words := func(p record.Phase) string { return p.Name + " " + (p.To - p.From).String() }
+	width := c.bold(st.Size, st.Color).Measure(lead)
+	for _, p := range phases {
+		width += 2*st.Size + st.Measure(words(p))
+	}
+	y, x := b.Centre().Y, max(min(c.axis.X(d.From)+10, b.Right-width), c.room.Left)
+	x = c.pen.From(d.To).Named("breakdown").Text(c.bold(st.Size, c.ink.Alarm), scene.Pt(x, y), scene.Left, lead).Right
+	for i, p := range phases {
+		pen := c.pen.From(p.To).Named("breakdown")
+		pen.Rect(c.phaseInk(i), scene.Box{Left: x + 0.9*st.Size, Top: y - 0.4*st.Size, Right: x + 1.7*st.Size, Bottom: y + 0.4*st.Size})
+		x = pen.Text(st, scene.Pt(x+2*st.Size, y), scene.Left, words(p)).Right
+	}
+}
+
+// service draws where new connections are sent.
+func (c *cluster) service(row scene.Box) {
+	b := inset(row)
+	c.name(row, "Service")
+	for _, t := range tenures(c.lane, func(in record.Instance) bool { return in.Routed }) {
+		if !c.shows(t.From, t.To) {
+			continue
+		}
+		ink, st, texts := scene.Stroke(c.ink.Muted, 2), c.textIn(b), []string{"→ " + t.holders(), t.holders()}
+		switch {
+		case len(t.names) == 0:
+			ink.Dash, st.Color, texts = []float64{3, 3}, c.ink.Muted, []string{"→ nowhere", "none"}
+		case len(t.names) > 1:
+			ink, st.Color, st.Bold = scene.Stroke(c.ink.Alarm, 3), c.ink.Alarm, true
+		}
+		c.inscribe("route", st, c.bar("route", ink, t.stretch, b), texts...)
+	}
+}
+
+// networkTracks draws the partitions, those that overlap on tracks of their own.
+func (c *cluster) networkTracks() []track {
+	const most = 3
+	var rows [][]record.Partition
+	for _, p := range c.partitions(c.lane) {
+		if i := slices.IndexFunc(rows, func(row []record.Partition) bool { return row[len(row)-1].To <= p.From }); i >= 0 {
+			rows[i] = append(rows[i], p)
+		} else if len(rows) < most {
+			rows = append(rows, []record.Partition{p})
+		}
+	}
+	var all []track
+	for _, cuts := range rows {
+		all = append(all, track{28, 48, handy, func(row scene.Box) {
+			b := inset(row)
+			c.name(row, "network")
+			c.key.add(c.partitionKey())
+			for _, p := range cuts {
+				bar := c.bar(partitionName, scene.Stroke(c.ink.Notice, 2), within(c.lane, p.From, p.To), b)
+				c.hatch(c.pen.From(p.From).As(scene.Backdrop).Along(c.axis), bar, 0.3)
+				c.inscribe(partitionName, c.plain(min(c.textIn(b).Size, smallSize), c.ink.Ink), bar, p.Text, strings.Join(p.Cut, ", ")+" cut off")
+			}
+		}})
+	}
+	return all
+}

@@ -1,0 +1,188 @@
+package plots
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// spans returns the times that the boxes of a name cover, as from-to.
+func spans(v scene.View, name string) string {
+	r := newReader(v)
+	var spans []string
+	for _, m := range named(v, name) {
+		if m.Closed {
+			spans = append(spans, fmt.Sprintf("%.0f-%.0f", math.Abs(r.seconds(m.Path[0].X)), r.seconds(m.Path[1].X)))
+		}
+	}
+	return strings.Join(spans, " ")
+}
+
+// corners returns a path's corners as seconds:value, given the y of zero and of another value.
+func corners(v scene.View, path []scene.Point, zero, y, value float64) string {
+	r := newReader(v)
+	var corners []string
+	for _, p := range path {
+		corners = append(corners, fmt.Sprintf("%.0f:%.0f", math.Abs(r.seconds(p.X)), math.Abs(value*(p.Y-zero)/(y-zero))))
+	}
+	return strings.Join(slices.Compact(corners), " ")
+}
+
+// byTicks reads a path against the first panel's ticks, of which the highest is at a value.
+func byTicks(v scene.View, path []scene.Point, top float64) string {
+	ticks := named(v, "value")
+	highest := slices.MinFunc(ticks, func(a, b scene.Mark) int { return int(a.Box.Top - b.Box.Top) })
+	return corners(v, path, ticks[0].Box.Centre().Y, highest.Box.Centre().Y, top)
+}
+
+func ofSignal(name string, layout Layout) Options {
+	return with(func(o *Options) { o.Signals, o.Layout = []string{name}, layout })
+}
+
+func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
+	v := views(t, incident(t), Defaults())[0]
+	equal(t, "writable", byTicks(v, named(v, "truth level")[0].Path, 1), "0:1 20:1 20:0 60:0 60:1 160:1 160:0 200:0")
+	equal(t, "outages", spans(v, outageName), "20-60 160-200")
+	equal(t, "their lengths", words(named(v, "outage")), "down 40s|down 40s, to the end")
+	equal(t, "violations", words(named(v, "breach")), "two primaries|disk full at 2m40s")
+	equal(t, "outcomes", words(named(v, "outcome")), "down 1m20s|120 writes lost|never down")
+	equal(t, "key", words(named(v, "key")), "no writes|partition")
+	hatch, r := named(v, partitionName), newReader(v)
+	equal(t, "partition", fmt.Sprintf("%.0f-%.0f", r.seconds(hatch[0].Path[0].X), r.seconds(hatch[len(hatch)-1].Path[1].X)), "20-100")
+	for _, name := range []string{"setpoint", "overshoot", "settling", "belief level"} {
+		if named(v, name) != nil {
+			t.Errorf("a signal with no setpoint has a %s", name)
+		}
+	}
+}
+
+func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
+	v := views(t, incident(t), ofSignal("diskUsage", Overlay))[0]
+	under, over := named(v, "truth level")[0], named(v, "truth cached")[0]
+	equal(t, "values", words(named(v, "value")), "0%|20%|40%|60%|80%|100%")
+	equal(t, "usage", byTicks(v, under.Path, 100), "0:50 60:50 100:90 100:60 160:100 200:100")
+	if under.Path[0] != over.Path[0] || under.Width < over.Width+4 {
+		t.Errorf("where they coincide, the lower lane is at %v and %.0f wide, and the upper at %v and %.0f", under.Path[0], under.Width, over.Path[0], over.Width)
+	}
+	equal(t, "key", words(named(v, "key")), "no writes in level|partition|observed: disk.csv")
+}
+
+func TestBytesAreDrawnUnderTheirDisk(t *testing.T) {
+	v := views(t, incident(t), ofSignal("diskUsed", Overlay))[0]
+	equal(t, "size", byTicks(v, named(v, "ceiling level")[0].Path, 14), "0:10 100:10 100:15 200:15")
+	equal(t, "values", words(named(v, "value")), "0B|2Gi|4Gi|6Gi|8Gi|10Gi|12Gi|14Gi")
+	equal(t, "outcomes", words(named(v, "outcome")), "peak 15Gi|120 writes lost|stays at 5Gi")
+}
+
+func TestObservedSamplesAreDots(t *testing.T) {
+	r := incident(t)
+	centres := func(v scene.View) (centres []scene.Point) {
+		for _, m := range named(v, "observed") {
+			centres = append(centres, scene.Pt(m.Path[0].X, (m.Path[0].Y+m.Path[len(m.Path)/2].Y)/2))
+		}
+		return centres
+	}
+	v := views(t, r, ofSignal("diskUsage", Overlay))[0]
+	equal(t, "dots", byTicks(v, centres(v), 100), "40:48 90:83 150:91")
+	equal(t, "outcomes", words(named(v, "outcome")), "peak 100%|120 writes lost|mean gap 2.4%|stays at 50%|mean gap 25.3%")
+
+	dense := make([]record.Measurement, 100_000)
+	for i := range dense {
+		dense[i] = record.Measurement{At: r.Duration / 100_000 * record.Time(i), Value: float64(40 + i%7)}
+	}
+	dense[50_000].Value = 95
+	r.Observed[0].Samples = dense
+	v = views(t, r, ofSignal("diskUsage", Overlay))[0]
+	if dots := centres(v); len(dots) > 500 || !strings.Contains(byTicks(v, dots, 100), "100:95") {
+		t.Errorf("%d dots, which should be few and have the spike", len(dots))
+	}
+}
+
+func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
+	v := views(t, incident(t), ofKind(Timeline))[0]
+	for name, want := range map[string]string{
+		"db-0 primary": "0-52 52-80", "db-0 fenced": "80-100", "db-0 joining": "100-120", "db-0 standby": "120-200",
+		"db-1 standby": "0-52", "db-1 primary": "52-80 80-160", "db-1 down": "160-200",
+		"db-0 in trouble": "52-80", "db-1 in trouble": "52-80 160-200", "db-2 in trouble": "30-200",
+		"db-0 cut off": "20-100", "db-1 cut off": "", partitionName: "20-100", "route": "0-56 56-60 60-160 160-200",
+		outageName: "20-60 160-200", "detecting": "20-45", "deciding": "45-50", "promoting": "50-52", "rerouting": "52-60",
+	} {
+		equal(t, name, spans(v, name), want)
+	}
+	for name, want := range map[string]string{
+		"row":         "clients|Service|network|db-0|db-1|disk|db-2|lag|controller",
+		"db-2":        "standby|standby: replay is paused",
+		"route":       "→ db-0|→ db-1|→ nowhere",
+		"breakdown":   "down 40s:|detecting 25s|deciding 5s|promoting 2s|rerouting 8s",
+		"breach":      "52s: db-0 and db-1 are both primary|2m40s: the disk of db-1 is full",
+		partitionName: "db-0 is cut off from the clients",
+	} {
+		equal(t, name, words(named(v, name)), want)
+	}
+}
+
+func TestTimelineShowsDisksAndLagToScale(t *testing.T) {
+	v := views(t, incident(t), ofKind(Timeline))[0]
+	size := named(v, "db-1 size")[0].Path
+	read := func(name string) string {
+		path := named(v, name)[0].Path
+		return corners(v, path[:len(path)-2], size[len(size)-1].Y, size[0].Y, 10)
+	}
+	equal(t, "size", read("db-1 size"), "0:10 100:10 100:15 200:15")
+	equal(t, "used", read("db-1 used"), "0:5 60:5 160:15 200:15")
+	equal(t, "data", read("db-1 data"), "0:4 200:4")
+	equal(t, "sizes", words(named(v, "db-1 disk")), "100% of 15Gi|10Gi|15Gi")
+	lag := named(v, "db-2 lag")
+	equal(t, "lag", corners(v, lag[1].Path, lag[1].Path[0].Y, lag[1].Path[2].Y, 170), "0:0 30:0 200:170")
+	equal(t, "its peak", words(lag), "up to 2m50s behind")
+}
+
+func TestACrowdOfInstancesKeepsThePrimariesAndTheTroubled(t *testing.T) {
+	r := incident(t)
+	db := r.Lanes[0].Database
+	for i := range 30 {
+		db.Instances = slices.Insert(db.Instances, 0, record.Instance{Name: fmt.Sprint("idle-", i), Role: record.Standby})
+	}
+	v := views(t, r, ofKind(Timeline))[0]
+	if rows := words(named(v, "row")); !strings.Contains(rows, "db-0|db-1|disk|db-2") || collisions(v) != nil {
+		t.Errorf("the rows are %s, with the collisions %q", rows, collisions(v))
+	}
+	equal(t, "the rest", words(named(v, "left out")), "… and 25 more instances")
+}
+
+func TestABuildStopsAtTroubleAndItsEnd(t *testing.T) {
+	for _, kind := range []Kind{Response, Timeline} {
+		var stops []string
+		for _, v := range views(t, incident(t), with(func(o *Options) { o.Kind, o.Build = kind, ByTime })) {
+			stops = append(stops, v.Until.String())
+			if text := words(v.Visible()); v.Until < 60*second && strings.Contains(text, "down 40s") {
+				t.Errorf("%s at %s gives away how long the outage will be: %s", kind, v.Until, text)
+			}
+		}
+		equal(t, string(kind), strings.Join(stops, " "), "20s 52s 1m 1m40s 2m40s never")
+	}
+}
+
+func TestInstantsAreTimesOfDayAndLengthsAreNot(t *testing.T) {
+	start := new(time.Date(0, 1, 1, 13, 59, 45, 0, time.UTC))
+	r := incident(t)
+	r.Start = start
+	v := views(t, r, ofKind(Timeline))[0]
+	equal(t, "ticks", words(named(v, "time")), "14:00|14:00:30|14:01|14:01:30|14:02|14:02:30|14:03")
+	equal(t, "notice", words(named(v, "notice")), "14:00:05: It begins.")
+	equal(t, "breach", words(named(v, "breach")), "14:00:37: db-0 and db-1 are both primary|14:02:25: the disk of db-1 is full")
+	equal(t, "outage", words(named(v, "outage")), "down 40s, to the end")
+	ticks := slices.DeleteFunc(named(v, "time"), func(m scene.Mark) bool { return m.Text == "" })
+	first, next := ticks[0].Box.Centre().X, ticks[1].Box.Centre().X
+	equal(t, "the outage, in seconds after 14:00", fmt.Sprintf("%.1f", 30*(named(v, outageName)[0].Path[0].X-first)/(next-first)), "5.0")
+
+	r = recording(t, "missed-event")
+	r.Start = start
+	equal(t, "sequence", named(views(t, r, ofKind(Sequence))[0], "time")[0].Text, "13:59:55")
+}

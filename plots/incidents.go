@@ -1,0 +1,144 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// incidentKey returns the key to what a response figure draws beside its lines.
+func (f *figure) incidentKey(groups [][]*record.Lane) key {
+	var k key
+	for _, lanes := range groups {
+		l := f.banded(lanes)
+		if name := outageName; len(f.outages(l)) > 0 {
+			if len(lanes) > 1 {
+				name += " in " + l.Name
+			}
+			k.add(keyEntry{name: name, ink: f.outageTint()})
+		}
+		if len(f.partitions(l)) > 0 {
+			k.add(f.partitionKey())
+		}
+	}
+	for _, name := range f.Signals {
+		if len(f.samples(name)) > 0 {
+			k.add(keyEntry{name: f.plain(smallSize, f.ink.Ink).FitName("observed: "+f.run.ObservedOf(name).Source, f.room.Width()/2),
+				swatch: func(pen scene.Pen, b scene.Box) { f.dot(pen, b.Centre(), dotRadius) }})
+		}
+	}
+	return k
+}
+
+// banded returns the one lane of a panel whose outages and partitions it shows:
+// those of several would hide each other.
+func (f *figure) banded(lanes []*record.Lane) *record.Lane {
+	if slices.Contains(lanes, f.focus()) {
+		return f.focus()
+	}
+	return lanes[0]
+}
+
+func (f *figure) outageTint() scene.Ink { return scene.Fill(f.ink.Tint(f.ink.Alarm, 0.15)) }
+
+// drawBands shades the outages and hatches the partitions, behind all else.
+func (p *panel) drawBands() {
+	l := p.subject
+	pen := p.penFor(l).As(scene.Backdrop).Along(p.axis)
+	for _, d := range p.outages(l) {
+		pen.From(d.From).Named(outageName).Rect(p.outageTint(), band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom))
+	}
+	for _, cut := range p.partitions(l) {
+		p.hatch(pen.From(cut.From).Named(partitionName), band(p.axis, within(l, cut.From, cut.To), p.box.Top, p.box.Bottom), 0.3)
+	}
+}
+
+// markIncidents crosses each line where its lane broke an invariant, and names
+// the crosses and the outages where there is room.
+func (p *panel) markIncidents(st scene.Style) {
+	st.Bold, st.Color = true, p.ink.Alarm
+	radius := min(13, p.box.Height()/10)
+	at := func(s *strand, v record.Violation) scene.Point {
+		return scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y)
+	}
+	for _, s := range p.strands {
+		for _, v := range p.breaches(s.Lane) {
+			p.breachMark(s.pen.From(v.At), at(s, v), radius)
+		}
+	}
+	for _, s := range p.strands {
+		for _, v := range p.breaches(s.Lane) {
+			text := breachWords[v.Invariant]
+			if len(p.strands) > 1 {
+				text = s.Name + ": " + text
+			}
+			spots := around(at(s, v), radius+16, st.Size/2+radius+10)
+			pen, small := s.pen.From(v.At).Named("breach"), p.bold(min(st.Size, leastSize+2), st.Color)
+			_ = pen.Place(st, text+" at "+p.run.When(v.At), p.box, spots) || pen.Place(st, text, p.box, spots) || pen.Place(small, text, p.box, spots)
+		}
+	}
+	p.nameOutages(st)
+}
+
+// around returns places for the label of a point, from the nearest out.
+func around(at scene.Point, aside, over float64) []scene.Spot {
+	var spots []scene.Spot
+	for _, dy := range []float64{0, -over, over, -2 * over, 2 * over} {
+		spots = append(spots, scene.Spot{Point: scene.Pt(at.X+aside, at.Y+dy), Align: scene.Left}, scene.Spot{Point: scene.Pt(at.X-aside, at.Y+dy), Align: scene.Right})
+		if dy != 0 {
+			spots = append(spots, scene.Spot{Point: scene.Pt(at.X, at.Y+dy), Align: scene.Centre})
+		}
+	}
+	return spots
+}
+
+// nameOutages gives the lengths of the few longest, in their bands or beside them.
+func (p *panel) nameOutages(st scene.Style) {
+	const most = 4
+	l := p.subject
+	outages := p.outages(l)
+	slices.SortStableFunc(outages, func(a, b record.Downtime) int { return cmp.Compare(min(b.To, l.End)-b.From, min(a.To, l.End)-a.From) })
+	st.Bold = false
+	for _, d := range outages[:min(len(outages), most)] {
+		b, text := band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom), outageWords(l, d)
+		var inside, beside []scene.Spot
+		for _, share := range []float64{0.55, 0.75, 0.35} {
+			y := b.Top + share*b.Height()
+			inside = append(inside, scene.Spot{Point: scene.Pt(b.Centre().X, y), Align: scene.Centre})
+			beside = append(beside, scene.Spot{Point: scene.Pt(b.Right+16, y), Align: scene.Left}, scene.Spot{Point: scene.Pt(b.Left-16, y), Align: scene.Right})
+		}
+		pen := p.penFor(l).From(d.To).Named("outage")
+		_ = pen.Place(st, text, b, inside) || pen.Place(st, text, p.box, beside)
+	}
+}
+
+const dotRadius = 6.5
+
+func (f *figure) samples(name string) []record.Measurement {
+	return signal.Samples(f.run, name, f.From, f.To)
+}
+
+// dot is hollow, so that it cannot be taken for a lane's marker.
+func (f *figure) dot(pen scene.Pen, at scene.Point, radius float64) {
+	pen.Shape(scene.Ink{Fill: f.ink.Paper, Stroke: f.ink.Ink, Width: 0.4 * radius}, scene.Circle(at, radius)...)
+}
+
+// drawObserved sets a dot for each sample, but for one that would touch the
+// last. So a dense series still leaves the line in sight, and keeps its spikes.
+func (p *panel) drawObserved() {
+	radius := min(dotRadius, max(p.box.Height()/36, 4))
+	taken := map[[2]int]bool{}
+	var last scene.Point
+	for _, m := range p.samples(p.signal.Name) {
+		at := scene.Pt(p.axis.X(m.At), p.scale.y(m.Value))
+		cell := [2]int{int(at.X / (2 * radius)), int(at.Y / (2 * radius))} // noise comes back to places that have a dot
+		if taken[cell] || max(at.X-last.X, at.Y-last.Y, last.Y-at.Y) < 3.5*radius {
+			continue
+		}
+		taken[cell], last = true, at
+		p.dot(p.Pen().From(m.At).Named("observed"), at, radius)
+	}
+}

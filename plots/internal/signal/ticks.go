@@ -1,0 +1,60 @@
+package signal
+
+import (
+	"math"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Full returns the value at which a part is the whole, or 0 for a unit that has
+// none. An axis reaches it, or a disk at 30% would look about to burst.
+func Full(unit record.Unit) float64 {
+	switch {
+	case unit.IsPercent():
+		return 100
+	case unit.IsShare():
+		return 1
+	default:
+		return 0
+	}
+}
+
+// Ticks returns the values from least to greatest at a step that is round in
+// their unit, with at most so many steps.
+func Ticks(unit record.Unit, least, greatest float64, most int) []float64 {
+	var ticks []float64
+	if unit.IsTime() {
+		for _, t := range record.Ticks(record.FromSeconds(least), record.FromSeconds(greatest), most) {
+			ticks = append(ticks, t.Seconds())
+		}
+		return ticks
+	}
+	step := roundStep(unit, greatest-least, most)
+	for n := math.Ceil(least / step); n*step <= greatest; n++ {
+		ticks = append(ticks, n*step)
+	}
+	return ticks
+}
+
+func roundStep(unit record.Unit, span float64, most int) float64 {
+	step := 1.0
+	switch {
+	case unit.IsSize():
+		const kibi = 1024
+		for span/step > float64(most+1)*kibi/2 {
+			step *= kibi
+		}
+		whole := record.WholeStep(span/step, most)
+		if whole > 100 { // 256Mi and 512Mi lead on to 1Gi, which 200Mi and 500Mi would miss
+			whole = math.Exp2(math.Ceil(math.Log2(whole)))
+		}
+		return step * whole
+	case Full(unit) > 0 && span <= Full(unit): // parts that add up to the whole, so that it has a tick
+		if most >= 5 && unit.IsPercent() {
+			return Full(unit) / 5
+		}
+		return Full(unit) / float64(min(max(most, 1), 2))
+	default:
+		return record.WholeStep(span, most)
+	}
+}

@@ -1,0 +1,79 @@
+package plots
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// outcome is the few words under a lane's name: what its signal did and then,
+// a line each, whatever else a reader would ask.
+func (p *panel) outcome(l *record.Lane) []string {
+	switch {
+	case p.To < l.End:
+		return nil
+	case l.Stopped != "":
+		return []string{"stopped at " + p.run.When(l.End)}
+	}
+	lines := []string{p.course(l)}
+	if lost, _ := p.run.Value(l, "lostWrites"); lost > 0 {
+		lines = append(lines, record.Plural(int(lost), "write")+" lost")
+	}
+	if i := slices.IndexFunc(p.run.Observed, func(o record.Observed) bool { return o.Signal == p.signal.Name }); i >= 0 && i < len(l.Gaps) {
+		lines = append(lines, "mean gap "+l.Gaps[i].Mean.Format(p.signal.Unit))
+	}
+	return lines
+}
+
+func (p *panel) course(l *record.Lane) string {
+	switch settling := p.metric(l, p.signal.Name, "settlingTime"); {
+	case p.signal.Setpoint == "":
+		return p.extent(l)
+	case settling.IsNever():
+		return "never settles"
+	case settling == 0:
+		return "stays on target"
+	case p.disturbedAgain(l):
+		return "ends on target"
+	default:
+		return "settles in " + record.FromSeconds(float64(settling)).String()
+	}
+}
+
+// extent sums up a signal that has no setpoint. The peak of one that only ever
+// falls from where it began would be the same in every lane.
+func (p *panel) extent(l *record.Lane) string {
+	series := p.run.Series(l, p.signal.Name)
+	least, greatest := series.Range(l.MeasuredFrom, l.End)
+	downtime, timed := p.run.Value(l, "downtime")
+	switch {
+	case p.signal.Name == signal.Writable && timed && downtime > 0:
+		return "down " + record.FromSeconds(float64(downtime)).String()
+	case p.signal.Name == signal.Writable && least == 1:
+		return "never down"
+	case least == greatest:
+		return "stays at " + record.Value(least).Format(p.signal.Unit)
+	case greatest <= series.At(l.MeasuredFrom-1):
+		return "falls to " + record.Value(least).Format(p.signal.Unit)
+	default:
+		return "peak " + record.Value(greatest).Format(p.signal.Unit)
+	}
+}
+
+// disturbedAgain reports whether a lane that settles had closed one gap when a
+// later disturbance opened another. Its settling time then spans them all, and
+// says more of the timeline than of the controller.
+func (p *panel) disturbedAgain(l *record.Lane) bool {
+	output, setpoint := p.run.Series(l, p.signal.Name), p.run.Series(l, p.signal.Setpoint)
+	apart := func(t record.Time) bool { return output.At(t) != setpoint.At(t) }
+	settled := l.MeasuredFrom + record.FromSeconds(float64(p.metric(l, p.signal.Name, "settlingTime")))
+	for i := len(l.Events) - 1; i >= 0; i-- {
+		if e := &l.Events[i]; e.Type == record.Action && e.At > l.MeasuredFrom && e.At < settled && !apart(e.At-1) {
+			return slices.ContainsFunc(record.Stretches(l.End, apart, output, setpoint), func(gap stretch) bool {
+				return gap.To > l.MeasuredFrom && gap.To < e.At
+			})
+		}
+	}
+	return false
+}
