@@ -20,7 +20,7 @@ func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
 	u.enter("14:08").sees(`14:08:00.0000 until 14:14$`, ` 14:10 `, `^▸14:06:10.0000 world`, `^queue +backoff 3m6s`)
 	u.keys("w").sees(`at 14:08:00\?`).keys("end").sees(`^ +14:08:00  Its key is in backoff until 14:11:05.613`)
 	u.keys("esc i").sees(`^Inject at 14:08:00.001`).keys("esc g").enter("90s").sees(`14:01:30.0000 until`)
-	u.keys("g").enter("13:00").sees(`after the end, 14:14`)
+	u.keys("g").enter("15:00").sees(`after the end, 14:14`).keys("esc g").enter("13:00").sees(`1h before the start, 14:00`)
 	start(t, "backoff").keys("g").enter("14:08").sees(`the scenario has no start`)
 }
 
