@@ -31,11 +31,13 @@ var (
 func (r *reader) pick(times []time.Duration) (selection, *Problem) {
 	labels := r.labels(times)
 	var names []string
-	seen := map[string]bool{}
-	for _, label := range labels {
-		if !seen[label] {
-			seen[label], names = true, append(names, label)
+	spelt := map[string]string{} // a name retyped in another case must not lose its row
+	for i, label := range labels {
+		key := strings.TrimRight(strings.ToLower(label), ".")
+		if _, seen := spelt[key]; !seen {
+			spelt[key], names = label, append(names, label)
 		}
+		labels[i] = spelt[key]
 	}
 	column, series := r.Column, r.Series
 	if series == "" && column != "" && len(r.match(r.valueColumns(), column)) == 0 && len(matchNames(names, column)) > 0 {

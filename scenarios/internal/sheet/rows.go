@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/loopsim/loopsim/scenarios/internal/charset"
 )
@@ -128,7 +131,7 @@ func joinLabels(cells []string, separator rune) []string {
 }
 
 // tidy takes from cells what is there for the eye, or to keep a spreadsheet
-// from reading them: odd spaces, invisible marks, ="…" and a leading apostrophe.
+// from reading them: odd spaces, wide digits, invisible marks, ="…" and a leading apostrophe.
 func tidy(cells []string) []string {
 	for i, cell := range cells {
 		cell = strings.TrimSpace(strings.Map(plainRune, cell))
@@ -157,7 +160,7 @@ func plainRune(r rune) rune {
 	case unicode.Is(unicode.Cf, r):
 		return -1
 	}
-	return r
+	return cmp.Or(width.LookupRune(r).Folded(), r)
 }
 
 // isRule reports whether a row is empty, or a line drawn under a header.

@@ -47,6 +47,7 @@ var layouts = map[string]struct{ text, column string }{
 	"Grafana, long": {"sep=;\nSeries;Time;Value\n\"db-0\";\"2026-12-18T14:00:00+01:00\";70.5\n\"db-0\";\"2026-12-18T14:05:00+01:00\";81\n" +
 		"\"db-1\";\"2026-12-18T14:00:07+01:00\";null\n\"db-1\";\"2026-12-18T14:05:07+01:00\";9\n", "db-0"},
 	"long, by repeated times": {"time,volume,used\n14:00,a,70.5\n14:00,b,5\n14:05,a,81\n14:05,b,6\n", "a"},
+	"typed by hand":           {"name,time,used\nDB,14:00,７０．５\ndb,14:05,81％\n", ""},
 	"Prometheus":              {"timestamp,used{job=\"pg\",pod=\"db-0\"},used{job=\"pg\",pod=\"db-1\"}\n1797602400,70.5,3\n1797602700,81,NaN\n", "db-0"},
 	"value first":             {"value,timestamp\n70.5,1797602400000\n81,1797602700000\n", ""},
 	"German spreadsheet":      {"Plattenf\xfcllung, Dezember;;\r\n;;\r\nDatum;Uhrzeit;Belegt\r\n18.12.2026;14:00;70,5\xa0%\r\n;;\r\n18.12.2026;14:05;81\xa0%\r\n", ""},
