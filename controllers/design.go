@@ -20,17 +20,27 @@ type Design interface {
 	Loop() Loop
 }
 
+// Optional methods of a [Design].
+type (
+	// Keeper is a design that does more when its plant is a database.
+	Keeper interface{ DatabaseLoop() Loop }
+	// Owner is a design that cannot do without a database.
+	Owner interface{ Needs() api.Needs }
+)
+
 // Loop is a controller's place in its control loop, for a reader.
 type Loop struct {
 	Wakes, Decides string
 	Feedback       Feedback
+	// Commands means that it gives commands to Postgres.
+	Commands bool
 	// Period is that of its resync or its rounds, or zero.
 	Period time.Duration
 	// Files are where its code is, for [Source].
 	Files []string
 }
 
-//go:embed *.go
+//go:embed *.go operator/*.go script/*.go
 var files embed.FS
 
 // Source returns the text of one of a [Loop]'s files, or "".
@@ -49,4 +59,6 @@ const (
 	ByLiveReads
 	ByCache
 	ByReadySensor
+	ByProbes
+	BySnapshot
 )

@@ -11,6 +11,9 @@
 //	names.go
 //	ready.go         the same logic, counting the wrong thing
 //
+// For a database, package script has the watchdog and edge over again, and
+// package operator the reconciler that gets it right.
+//
 // Each is written as a real one would be. It calls a client and handles the
 // errors; it does not know its scenario, cannot see the truth, and records
 // nothing. Options are read once, in Setup, to pick the parts.

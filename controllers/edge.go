@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"github.com/loopsim/loopsim/controllers/script"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -38,20 +39,27 @@ func (c edge) podChanged(ctx *client.Context, e podEvent) error {
 }
 
 // Edge is the design of the edge-triggered controller.
-type Edge struct{ onRestart manager.Predicate }
+type Edge struct {
+	onRestart manager.Predicate
+	script    script.Options
+}
 
 // Fields declares the options.
 func (d *Edge) Fields() []decl.Field {
 	onRestart := decl.OneOf(&d.onRestart,
 		decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed},
 		decl.Choice[manager.Predicate]{Word: "replay"})
-	return []decl.Field{
+	return append([]decl.Field{
 		decl.Option("onRestart", onRestart, "ignore", "What to do with the list that a restart begins with: ignore it, or replay it as adds."),
-	}
+	}, d.script.EdgeFields()...)
 }
 
 // Setup hands the controller each event.
-func (d *Edge) Setup(m *manager.Manager, _ api.Sensors) {
+func (d *Edge) Setup(m *manager.Manager, sensors api.Sensors) {
+	if db := sensors.Database(); db != nil {
+		script.SetupEdge(m, db, d.script, d.onRestart)
+		return
+	}
 	c := edge{pods: client.For(api.Pods, client.Live), leavers: newLeavers()}
 	manager.Handle(m, api.Clusters, d.onRestart, c.clusterChanged)
 	manager.Handle(m, api.Pods, d.onRestart, c.podChanged)
@@ -60,4 +68,11 @@ func (d *Edge) Setup(m *manager.Manager, _ api.Sensors) {
 // Loop describes the controller.
 func (*Edge) Loop() Loop {
 	return Loop{Wakes: "on each event", Decides: "applies the change", Feedback: ByEvents, Files: []string{"edge.go"}}
+}
+
+// DatabaseLoop describes it on a database.
+func (d *Edge) DatabaseLoop() Loop {
+	loop := d.Loop()
+	loop.Commands, loop.Files = true, []string{"script/edge.go", "script/hands.go"}
+	return loop
 }

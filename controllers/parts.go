@@ -51,7 +51,8 @@ func (s generatedNames) delete(ctx *client.Context, _ api.Cluster, victims []api
 type reporter func(ctx *client.Context, clusters api.ClusterClient, cluster api.Cluster, seen int) error
 
 func patchStatus(ctx *client.Context, clusters api.ClusterClient, cluster api.Cluster, seen int) error {
-	status := api.ClusterStatus{ObservedGeneration: cluster.Generation, Replicas: seen}
+	status := cluster.Status
+	status.ObservedGeneration, status.Replicas = cluster.Generation, seen
 	if status == cluster.Status {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/loopsim/loopsim/controllers/script"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -28,15 +29,20 @@ func (w watchdog) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, er
 type Watchdog struct {
 	period time.Duration
 	counting
+	script script.Options
 }
 
 // Fields declares the options.
 func (d *Watchdog) Fields() []decl.Field {
-	return []decl.Field{decl.Option("period", decl.Period(&d.period), "5s", "The time between rounds."), d.field()}
+	return append([]decl.Field{decl.Option("period", decl.Period(&d.period), "5s", "The time between rounds."), d.field()}, d.script.WatchdogFields()...)
 }
 
 // Setup runs the reconciler on a timer.
 func (d *Watchdog) Setup(m *manager.Manager, sensors api.Sensors) {
+	if db := sensors.Database(); db != nil {
+		m.Reconcile(script.NewWatchdog(db, d.script), manager.Options{}).Poll(d.period)
+		return
+	}
 	w := watchdog{newLevel(client.Live, d.counter(sensors))}
 	m.Reconcile(w, manager.Options{}).Poll(d.period).WakeOn(d.samples(sensors))
 }
@@ -47,4 +53,11 @@ func (d *Watchdog) Loop() Loop {
 		Wakes: "every " + decl.FormatDuration(d.period), Decides: "closes the gap", Feedback: d.feedback(ByLiveReads),
 		Period: d.period, Files: append([]string{"watchdog.go"}, d.files()...),
 	}
+}
+
+// DatabaseLoop describes the script.
+func (d *Watchdog) DatabaseLoop() Loop {
+	loop := d.Loop()
+	loop.Decides, loop.Feedback, loop.Commands, loop.Files = "fixes what it finds", ByProbes, true, []string{"script/watchdog.go", "script/hands.go"}
+	return loop
 }

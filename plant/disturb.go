@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The targets that are not names. The primary is the oldest Pod, and the
-// replicas are the others, newest first.
+// The targets that are not names. The primary is the instance that clients last
+// wrote to or, in a plant of Pods alone, the oldest Pod. The replicas are the
+// others, newest first.
 const (
 	Primary = "primary"
 	Replica = "replica"
@@ -67,6 +69,22 @@ func (p *Plant) FailNodes(aim Aim, d time.Duration) {
 	}
 }
 
+// SlowReplicas holds instances back, for a time.
+func (p *Plant) SlowReplicas(aim Aim, s postgres.Slowness, d time.Duration) {
+	for _, pod := range p.pick(aim, p.hasData) {
+		p.Postgres.Slow(pod.UID, s, d)
+	}
+}
+
+// EditConfig changes postgresql.conf by hand, and then gives a command, or none.
+func (p *Plant) EditConfig(aim Aim, edit func(*api.Parameters), then api.Verb) {
+	for _, pod := range p.pick(aim, p.hasData) {
+		p.Postgres.Edit(pod.UID, edit, then)
+	}
+}
+
+func (p *Plant) hasData(pod api.Pod) bool { return p.Postgres.HasData(pod.UID) }
+
 // pick returns the Pods aimed at, of those that can be hit.
 func (p *Plant) pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
 	var pods []api.Pod
@@ -76,11 +94,17 @@ func (p *Plant) pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
 		}
 	}
 	p.server.Kernel.Scanned(len(pods))
+	var primary string
+	if p.Postgres != nil {
+		primary = p.Postgres.Primary()
+	} else if len(pods) > 0 {
+		primary = pods[0].Name
+	}
 	switch aim.Target {
 	case Primary:
-		pods = pods[:min(1, len(pods))]
+		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name != primary })
 	case Replica:
-		pods = pods[min(1, len(pods)):]
+		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name == primary })
 		slices.Reverse(pods)
 	case Random:
 		aim.Random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })

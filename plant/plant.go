@@ -1,84 +1,93 @@
 package plant
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/sensor"
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// MaxReplicas is the most that a spec may ask for.
-const MaxReplicas = 1000
-
-// Config is the plant at time zero.
-type Config struct {
-	Name     string
-	Replicas int
-	Nodes    nodes.Config
-	Ready    sensor.Config
-}
-
-// ClusterFields declares the cluster section.
-func (c *Config) ClusterFields() []decl.Field {
-	return []decl.Field{
-		decl.Option("replicas", decl.Count(&c.Replicas, 0, MaxReplicas), "1", "How many Postgres instances are wanted, and running."),
-		decl.Option("name", decl.Text(&c.Name).Where(validName), "db", "The cluster's name. Its first Pods are NAME-0, NAME-1 and so on."),
-	}
-}
-
-func validName(name string) *decl.Problem {
-	if name == "" || len(name) > 57 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || name == "node" {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name a cluster", name), Cure: "use up to 57 lower-case letters, digits and hyphens, such as orders-db"}
-	}
-	return nil
-}
-
-// SensorFields declares the sensors section.
-func (c *Config) SensorFields() []decl.Field {
-	return []decl.Field{
-		decl.Section("ready", decl.Mapping(c.Ready.Fields), "Counts the cluster's ready Pods, for a controller with counts: ready."),
-	}
-}
-
 // Plant is one lane's cluster and machines.
 type Plant struct {
 	Census *Census
+	// Postgres is nil in a plant of Pods alone.
+	Postgres *postgres.Cluster
 
 	config  Config
 	server  *kube.Server
 	pool    *nodes.Pool
+	cuts    *network.Partitions
 	cluster kube.Meta
 	ready   *sensor.Sensor
 }
 
 // New builds a plant whose cluster has already converged.
-func New(server *kube.Server, config Config) *Plant {
-	p := &Plant{Census: newCensus(server.Store), config: config, server: server}
+func New(server *kube.Server, config Config, needs api.Needs) *Plant {
+	p := &Plant{Census: newCensus(server.Store), config: config, server: server, cuts: network.NewPartitions(server.Kernel, server.Recorder)}
 	p.pool = nodes.NewPool(server, config.Nodes, p.Census.serving)
-	cluster := api.Clusters.View(server.Seed(api.Clusters.Object(api.Cluster{
-		Meta:   kube.Meta{Key: kube.Key{Namespace: "default", Name: config.Name}},
-		Spec:   api.ClusterSpec{Replicas: config.Replicas},
-		Status: api.ClusterStatus{ObservedGeneration: 1, Replicas: config.Replicas},
-	})))
-	p.cluster = cluster.Meta
-	for i := range config.Replicas {
-		p.pool.SeedPod(api.NumberedPod(cluster, i))
+	spec := config.Spec
+	if !config.Database {
+		spec = api.ClusterSpec{Replicas: spec.Replicas}
 	}
+	cluster := api.Cluster{Meta: kube.Meta{Key: kube.Key{Namespace: "default", Name: config.Name}}, Spec: spec}
+	cluster.Status = settledStatus(cluster, needs)
+	cluster = api.Clusters.View(server.Seed(api.Clusters.Object(cluster)))
+	p.cluster = cluster.Meta
+	if !config.Database {
+		for i := range spec.Replicas {
+			p.pool.SeedPod(api.NumberedPod(cluster, i))
+		}
+		return p
+	}
+	p.seedDependents(cluster, needs)
+	site := postgres.Site{Server: server, Pool: p.pool, Cuts: p.cuts, Storage: config.Storage, Network: config.Network, PoolerStart: config.Nodes.PodStart}
+	p.Postgres = postgres.New(site, config.Postgres, cluster)
 	return p
 }
 
-// Ready returns the sensor that counts ready Pods.
-func (p *Plant) Ready() api.Sensor {
-	if p.ready == nil {
-		p.ready = sensor.New(p.server.Kernel, p.server.Recorder, "ready", p.config.Ready)
-		p.Census.Follow(func(t *Tally) { p.ready.Set(t.Cluster, t.UID, float64(t.Ready)) })
+func settledStatus(cluster api.Cluster, needs api.Needs) api.ClusterStatus {
+	status := api.ClusterStatus{ObservedGeneration: 1, Replicas: cluster.Spec.Replicas}
+	if needs.Undated {
+		status.ObservedGeneration = 0
 	}
-	return p.ready
+	if needs.Status {
+		status.Conditions = api.AllWell
+	}
+	if needs.Status && cluster.Spec.Replicas > 0 {
+		status.Primary, status.Version, status.Synchronous = api.InstanceName(cluster, 0), cluster.Spec.Version, cluster.Spec.Parameters.Synchronous
+	}
+	return status
+}
+
+// seedDependents stores what a cluster owns, beside its Pods and claims. An
+// operator with no instances to run has made nothing yet.
+func (p *Plant) seedDependents(cluster api.Cluster, needs api.Needs) {
+	spec, primary := cluster.Spec, api.InstanceName(cluster, 0)
+	if spec.Replicas == 0 && needs.Status {
+		return
+	}
+	p.server.Seed(api.ConfigMaps.Object(api.ConfigMap(cluster)))
+	p.server.Seed(api.Services.Object(api.PrimaryService(cluster, primary)))
+	p.server.Seed(api.Services.Object(api.HeadlessService(cluster)))
+	if needs.Lease {
+		lease := api.PrimaryLease(cluster)
+		lease.Spec.Holder = primary
+		p.server.Seed(api.Leases.Object(lease))
+	}
+	if spec.Pooler > 0 {
+		p.server.Seed(api.Poolers.Object(api.Pooler(cluster)))
+	}
+	if spec.Certificates {
+		for _, certificate := range api.ClusterCertificates(cluster) {
+			p.server.Seed(api.Certificates.Object(certificate))
+		}
+	}
+	if spec.Backup != "" {
+		p.server.Seed(api.Backups.Object(api.Backup(cluster)))
+	}
 }
 
 // Edit changes the cluster's spec as a user would, and gives done the cluster
@@ -88,6 +97,9 @@ func (p *Plant) Edit(edit func(*api.ClusterSpec), done func(before, after *kube.
 		before := p.server.Get(api.Clusters.Kind, p.cluster.Key)
 		cluster := api.Clusters.View(before)
 		edit(&cluster.Spec)
+		if CheckSpec(api.Clusters.View(before).Spec, cluster.Spec) != nil {
+			return
+		}
 		if after, err := p.server.Update(record.User, api.Clusters.Object(cluster), kube.Main); err == nil {
 			done(before, after)
 		}

@@ -2,27 +2,73 @@ package api
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Kinds are the kinds that a controller can watch and call.
-var Kinds = []*kube.Kind{Clusters.Kind, Pods.Kind}
-
-// ClusterSpec is the setpoint.
-type ClusterSpec struct {
-	Replicas int `json:"replicas"`
+var Kinds = []*kube.Kind{
+	Clusters.Kind, Pods.Kind, Claims.Kind, Services.Kind, ConfigMaps.Kind, Leases.Kind, Poolers.Kind, Certificates.Kind, Backups.Kind,
 }
 
-// ClusterStatus is a controller's last report.
+// ClusterSpec is the setpoint. In a plant of Pods alone it has only Replicas.
+type ClusterSpec struct {
+	Replicas int `json:"replicas"`
+	// Version is Postgres's major version.
+	Version int `json:"version,omitempty"`
+	// Storage is the least size of each instance's disk, in bytes.
+	Storage    int64      `json:"storage,omitempty"`
+	Ephemeral  bool       `json:"ephemeral,omitempty"`
+	Parameters Parameters `json:"parameters,omitzero"`
+	// Pooler is how many connections a pooler keeps to Postgres, or zero for none.
+	Pooler       int    `json:"pooler,omitempty"`
+	Certificates bool   `json:"certificates,omitempty"`
+	Backup       string `json:"backup,omitempty"`
+}
+
+// ClusterStatus is a controller's last report, and its only lasting memory.
 type ClusterStatus struct {
 	// ObservedGeneration says which spec the report is about. It does not say
 	// that the spec has been met.
 	ObservedGeneration int64 `json:"observedGeneration"`
 	Replicas           int   `json:"replicas"`
+
+	// Primary is the instance that should be the primary, whether or not it is.
+	Primary  string   `json:"primary,omitempty"`
+	Failover Failover `json:"failover,omitzero"`
+	// RestartedAt is when the primary was restarted on purpose, until it is back.
+	RestartedAt record.Time `json:"restartedAt,omitempty"`
+	// Version and Synchronous are as the primary last reported them, for the
+	// day that it cannot be asked.
+	Version     int `json:"version,omitempty"`
+	Synchronous int `json:"synchronous,omitempty"`
+	// UpgradingTo is the version of an upgrade that has begun and not ended.
+	UpgradingTo int        `json:"upgradingTo,omitempty"`
+	Conditions  Conditions `json:"conditions,omitzero"`
 }
+
+// Failover is how far a change of primary has got.
+type Failover struct {
+	Phase Phase       `json:"phase"`
+	Since record.Time `json:"since"`
+	// Planned marks a switchover: the old primary is well, and steps down.
+	Planned bool `json:"planned,omitempty"`
+}
+
+// Phase is a stage of a [Failover].
+type Phase string
+
+// The phases, in order.
+const (
+	Steady    Phase = ""
+	Suspected Phase = "Suspected" // the primary has failed, perhaps only for a moment
+	Electing  Phase = "Electing"  // it is to stop taking writes, and a successor to be chosen
+	Promoting Phase = "Promoting" // the successor is the status's Primary
+)
 
 type (
 	// Cluster is a PostgresCluster, the custom resource that a user edits.
@@ -32,12 +78,51 @@ type (
 )
 
 // Clusters is the PostgresCluster kind.
-var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterStatus]{
+var Clusters = kube.Define(record.SpecKind, kube.Traits[ClusterSpec, ClusterStatus]{
 	State: func(c Cluster) string { return record.Plural(c.Spec.Replicas, "replica") },
 	Describe: func(before, after Cluster) string {
 		if before.Spec != after.Spec {
-			return fmt.Sprintf("replicas %d → %d", before.Spec.Replicas, after.Spec.Replicas)
+			return strings.Join(after.Spec.changesFrom(before.Spec), ", ")
+		}
+		if news := after.Status.newsSince(before.Status); news != nil {
+			return "status says " + strings.Join(news, "; ")
 		}
 		return fmt.Sprintf("status says %d, at generation %d", after.Status.Replicas, after.Status.ObservedGeneration)
 	},
 })
+
+// changes gathers "name before → after" for the values that differ.
+type changes []string
+
+func (c *changes) add(name, before, after string) {
+	if before != after {
+		*c = append(*c, fmt.Sprintf("%s %s → %s", name, before, after))
+	}
+}
+
+func (s ClusterSpec) changesFrom(old ClusterSpec) changes {
+	var c changes
+	c.add("replicas", fmt.Sprint(old.Replicas), fmt.Sprint(s.Replicas))
+	c.add("version", fmt.Sprint(old.Version), fmt.Sprint(s.Version))
+	c.add("storage", decl.RoundSize(float64(old.Storage)), decl.RoundSize(float64(s.Storage)))
+	c.add("pooler", fmt.Sprint(old.Pooler), fmt.Sprint(s.Pooler))
+	c.add("certificates", fmt.Sprint(old.Certificates), fmt.Sprint(s.Certificates))
+	c.add("backup", fmt.Sprintf("%q", old.Backup), fmt.Sprintf("%q", s.Backup))
+	return append(c, s.Parameters.ChangesFrom(old.Parameters)...)
+}
+
+func (s ClusterStatus) newsSince(old ClusterStatus) (news []string) {
+	if s.Failover.Phase != old.Failover.Phase || s.Primary != old.Primary {
+		news = append(news, map[Phase]string{
+			Steady: s.Primary + " is the primary", Suspected: s.Primary + " may have failed",
+			Electing: s.Primary + " is to be replaced", Promoting: s.Primary + " is to be promoted",
+		}[s.Failover.Phase])
+	}
+	if s.UpgradingTo != old.UpgradingTo && s.UpgradingTo != 0 {
+		news = append(news, fmt.Sprintf("an upgrade to %d has begun", s.UpgradingTo))
+	}
+	if s.RestartedAt != old.RestartedAt && s.RestartedAt != 0 {
+		news = append(news, s.Primary+" is restarting on purpose")
+	}
+	return append(news, s.Conditions.newsSince(old.Conditions)...)
+}

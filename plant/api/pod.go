@@ -2,10 +2,12 @@ package api
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // GracePeriod is how long a deleted Pod is given to stop.
@@ -15,6 +17,8 @@ const GracePeriod = 30 * time.Second
 type PodSpec struct {
 	// Node is empty until the scheduler has chosen one.
 	Node string `json:"nodeName,omitempty"`
+	// Claim names the disk to mount. With none, the data lives and dies with the Pod.
+	Claim string `json:"claimName,omitempty"`
 }
 
 // PodStatus is what was last reported of a Pod, which may no longer be true.
@@ -23,14 +27,19 @@ type PodStatus struct {
 	Restarts int  `json:"restartCount"`
 	// Reason says why the Pod is not ready, unless it has simply yet to start.
 	Reason string `json:"reason,omitempty"`
+	// IP is new for each Pod. A plant of Pods alone has no network.
+	IP string `json:"podIP,omitempty"`
 }
 
 // The reasons why a Pod is not ready.
 const (
-	Unschedulable    = "Unschedulable"
-	Restarting       = "Restarting"
-	CrashLoopBackOff = "CrashLoopBackOff"
-	NodeLost         = "NodeLost"
+	Unschedulable     = "Unschedulable"
+	Restarting        = "Restarting"
+	CrashLoopBackOff  = "CrashLoopBackOff"
+	NodeLost          = "NodeLost"
+	ContainerCreating = "ContainerCreating" // its volume is not mounted yet
+	Initializing      = "Init"              // it has no data yet
+	Stopped           = "Stopped"           // on purpose
 )
 
 type (
@@ -41,7 +50,7 @@ type (
 )
 
 // Pods is the Pod kind.
-var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
+var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
 	BlindUpdates: true,
 	Grace: func(p Pod) time.Duration {
 		if p.Spec.Node == "" {
@@ -95,8 +104,23 @@ func NewPod(cluster Cluster) Pod {
 // NumberedPod returns a cluster's Pod with an ordinal for a name: db-0, db-1.
 // Creating it twice makes one Pod and an AlreadyExists.
 func NumberedPod(cluster Cluster, ordinal int) Pod {
-	return Pod{Meta: kube.Meta{
-		Key:    kube.Key{Namespace: cluster.Namespace, Name: cluster.Name + "-" + strconv.Itoa(ordinal)},
-		Owners: Clusters.Owning(cluster),
-	}}
+	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal))}
+	if cluster.Spec.Storage > 0 && !cluster.Spec.Ephemeral {
+		pod.Spec.Claim = ClaimName(pod.Name)
+	}
+	return pod
+}
+
+// InstanceName returns the name of the instance with an ordinal.
+func InstanceName(cluster Cluster, ordinal int) string {
+	return cluster.Name + "-" + strconv.Itoa(ordinal)
+}
+
+// Ordinal returns the number that ends the name of an instance or its claim, or -1.
+func Ordinal(name string) int {
+	n, err := strconv.Atoi(name[strings.LastIndexByte(name, '-')+1:])
+	if err != nil {
+		return -1
+	}
+	return n
 }

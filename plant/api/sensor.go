@@ -9,6 +9,8 @@ import (
 type Sensors interface {
 	// Ready counts each cluster's ready Pods.
 	Ready() Sensor
+	// Database reaches the instances, or is nil if the plant is Pods alone.
+	Database() Database
 }
 
 // Sensor measures one thing of each cluster, perhaps late and roughly.

@@ -26,12 +26,16 @@ const (
 	stopping
 )
 
-// container is the truth about Postgres in one Pod, and the kubelet's loop for it.
-type container struct {
+// Container is the truth about Postgres in one Pod, and the kubelet's loop for it.
+type Container struct {
 	podRef
 	pool    *Pool
 	node    *node
 	cluster kube.UID
+	// guest is nil in a plant of Pods alone.
+	guest Guest
+	// begun means that the kubelet has taken the Pod on since its node last booted.
+	begun bool
 
 	state containerState
 	// timer ends the state. It is stopped while the node is dead.
@@ -46,27 +50,40 @@ type container struct {
 
 // admit takes on a Pod that has been bound to a node.
 func (p *Pool) admit(pod api.Pod) {
-	c := &container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: pod.Controller().UID}
+	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: pod.Controller().UID}
 	c.timer = p.kernel.NewTimer(c.advance)
 	c.node.pods++
 	p.containers[pod.UID] = c
-	switch {
-	case pod.Status.Ready: // it was running before time began
-		c.status, c.ran = pod.Status, true
+	if pod.Status.Ready { // it was running before time began
+		c.status, c.ran, c.begun = pod.Status, true, true
 		c.enter(serving)
-	case !c.node.dead:
+	}
+	if p.host != nil {
+		if !c.begun {
+			c.status.IP = c.node.newIP()
+		}
+		c.guest = p.host(c, pod)
+	}
+	switch {
+	case c.begun || c.node.silent():
+	case c.guest != nil: // it may have a status to write, which a watcher must not
+		c.timer.After(0)
+	default:
 		c.start()
 	}
 }
 
-func (p *Pool) release(c *container) {
-	c.enter(stopping)
+func (p *Pool) release(c *Container) {
+	c.halt(stopping, false)
 	c.timer.Stop()
 	c.node.pods--
 	delete(p.containers, c.uid)
+	if c.guest != nil {
+		c.guest.Leave()
+	}
 }
 
-func (c *container) enter(state containerState) {
+func (c *Container) enter(state containerState) {
 	was := c.state
 	c.state = state
 	if was != serving && state == serving {
@@ -76,12 +93,31 @@ func (c *container) enter(state containerState) {
 	}
 }
 
-func (c *container) advance() {
+// halt ends Postgres, if it is running.
+func (c *Container) halt(next containerState, clean bool) {
+	running := c.running()
+	if c.enter(next); running && c.guest != nil {
+		c.guest.Halt(clean)
+	}
+}
+
+func (c *Container) running() bool { return c.state == starting || c.state == serving }
+
+func (c *Container) advance() {
 	switch c.state {
 	case waiting:
 		c.restart()
 	case starting:
+		if c.guest != nil {
+			if fatal := c.guest.Fatal(); fatal != "" {
+				c.Crash("Postgres cannot start, as " + fatal)
+				return
+			}
+		}
 		c.tell(record.Event{Actor: record.Kubelet, Reason: record.Up, Text: "Postgres is up"})
+		if c.guest != nil {
+			c.guest.Boot()
+		}
 		c.enter(serving)
 		c.report(true, "")
 	case stopping:
@@ -90,15 +126,24 @@ func (c *container) advance() {
 	}
 }
 
-func (c *container) start() {
-	c.started, c.ran = c.pool.kernel.Now(), true
+func (c *Container) start() {
+	c.started, c.ran, c.begun = c.pool.kernel.Now(), true, true
 	c.enter(starting)
 	c.timer.After(c.pool.config.PodStart.Draw(c.pool.startTimes))
 }
 
-func (c *container) restart() {
+func (c *Container) restart() {
+	if c.begun = true; c.guest != nil {
+		if obstacle := c.guest.Obstacle(); obstacle != "" {
+			c.ran = false // what ends the wait is a start, and no restart
+			c.report(false, obstacle)
+			return
+		}
+	}
 	if !c.ran {
-		c.start()
+		if c.start(); c.guest != nil {
+			c.report(false, "")
+		}
 		return
 	}
 	c.tell(record.Event{Actor: record.Kubelet, Reason: record.Restarted, Text: "restarts Postgres"})
@@ -106,18 +151,21 @@ func (c *container) restart() {
 	c.start()
 	c.report(false, api.Restarting)
 	if c.started < c.doomedUntil {
-		c.crash()
+		c.Crash(dies)
 	}
 }
 
-func (c *container) crash() {
+const dies = "Postgres dies"
+
+// Crash ends a Postgres that is running, and leaves it to the kubelet to restart.
+func (c *Container) Crash(how string) {
 	if c.pool.kernel.Now()-c.started >= backoffReset {
 		c.backoff = 0
 	}
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
-	c.tell(record.Event{Actor: record.World, Reason: record.Died, Text: "Postgres dies", Wait: record.Time(wait)})
-	c.enter(waiting)
+	c.tell(record.Event{Actor: record.World, Reason: record.Died, Text: how, Wait: record.Time(wait)})
+	c.halt(waiting, false)
 	c.timer.After(wait)
 	if wait > 0 {
 		c.report(false, api.CrashLoopBackOff)
@@ -125,24 +173,25 @@ func (c *container) crash() {
 }
 
 // terminate stops Postgres because its Pod has been deleted. On a dead node no
-// one is there to say that it has, so the Pod stays Terminating.
-func (c *container) terminate() {
-	if c.state == stopping {
+// one is there to say that it has, so the Pod stays Terminating. On one that is
+// cut off no one has heard, so Postgres runs on.
+func (c *Container) terminate() {
+	if c.state == stopping || c.node.cut && !c.node.dead {
 		return
 	}
-	c.enter(stopping)
+	c.halt(stopping, true)
 	if !c.node.dead {
 		c.timer.After(min(c.pool.config.PodStop.Draw(c.pool.stopTimes), api.GracePeriod))
 	}
 }
 
-func (c *container) remove() {
-	if _, ok := c.pool.pod(c.key, c.uid); ok && !c.node.dead {
+func (c *Container) remove() {
+	if _, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
 		must(c.pool.server.DeleteNow(record.Kubelet, api.Pods.Kind, c.key))
 	}
 }
 
-func (c *container) report(ready bool, reason string) {
+func (c *Container) report(ready bool, reason string) {
 	c.status.Ready, c.status.Reason = ready, reason
 	if c.pool.server.Down() {
 		c.pool.server.WhenUp(c.writeStatus)
@@ -151,19 +200,19 @@ func (c *container) report(ready bool, reason string) {
 	}
 }
 
-func (c *container) writeStatus() {
-	if pod, ok := c.pool.pod(c.key, c.uid); ok && !c.node.dead {
+func (c *Container) writeStatus() {
+	if pod, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
 		pod.Status = c.status
 		must(c.pool.server.Update(record.Kubelet, api.Pods.Object(pod), kube.Status))
 	}
 }
 
-func (c *container) tell(e record.Event) { c.pool.tell(api.Pods.Kind, c.key.Name, e) }
+func (c *Container) tell(e record.Event) { c.pool.tell(api.Pods.Kind, c.key.Name, e) }
 
 // Running reports whether Postgres is starting or serving in a Pod.
 func (p *Pool) Running(pod kube.UID) bool {
 	c := p.containers[pod]
-	return c != nil && (c.state == starting || c.state == serving)
+	return c != nil && c.running()
 }
 
 // Kill kills Postgres in a Pod where it is running, and again each time that
@@ -171,12 +220,12 @@ func (p *Pool) Running(pod kube.UID) bool {
 func (p *Pool) Kill(pod kube.UID, d time.Duration) {
 	c := p.containers[pod]
 	c.doomedUntil = max(c.doomedUntil, p.kernel.Later(d))
-	c.crash()
+	c.Crash(dies)
 }
 
 // Linger makes a terminating Pod take d to go, whatever its grace period.
 func (p *Pool) Linger(pod kube.UID, d time.Duration) {
-	if c := p.containers[pod]; c != nil && !c.node.dead {
+	if c := p.containers[pod]; c != nil && !c.node.silent() {
 		c.timer.After(d)
 	}
 }

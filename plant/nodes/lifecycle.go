@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -25,29 +26,88 @@ func (p *Pool) Alive(name string) bool {
 	return n != nil && !n.dead
 }
 
+// Silent reports whether a node's kubelet is dead, or cut off from the API server.
+func (p *Pool) Silent(name string) bool { return p.byName[name].silent() }
+
+// Unreachable reports whether the control plane has given a node up.
+func (p *Pool) Unreachable(name string) bool { return p.byName[name].unreachable }
+
+// Names returns the names of the nodes.
+func (p *Pool) Names() []string {
+	names := make([]string, len(p.nodes))
+	for i, n := range p.nodes {
+		names[i] = n.name
+	}
+	return names
+}
+
+// Follow calls follower whenever Alive, Silent or Unreachable may have changed.
+func (p *Pool) Follow(follower func()) { p.followers = append(p.followers, follower) }
+
+func (p *Pool) changed() {
+	for _, follower := range p.followers {
+		follower()
+	}
+}
+
 // Fail kills a node that is alive, and brings it back after d.
 func (p *Pool) Fail(name string, d time.Duration) {
-	n, now := p.byName[name], p.kernel.Now()
+	n := p.byName[name]
 	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Reason: record.Died, Text: "dies"})
+	p.fallSilent(n)
 	n.dead = true
 	for _, c := range p.on(n) {
 		c.timer.Stop()
-		if c.state != stopping {
-			c.enter(waiting)
+		if c.begun = false; c.orphaned() {
+			p.release(c)
+		} else if c.state != stopping {
+			c.halt(waiting, false)
 		}
 	}
-	overdue := now - now%heartbeatPeriod + p.config.Grace
-	noticed := (overdue + monitorPeriod - 1) / monitorPeriod * monitorPeriod
-	n.monitor = p.kernel.After(noticed-now, func() { p.whileDead(n, p.markUnreachable) })
-	n.repair = p.kernel.After(d, func() { p.revive(n) })
+	n.repair = p.kernel.After(d, func() {
+		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.World, Reason: record.Revived, Text: "is back"})
+		n.dead = false
+		p.speak(n)
+	})
+	p.changed()
 }
 
-// whileDead has the node controller act, unless the node is back by the time
+// Cut keeps a node from the API server for a time. To the control plane it
+// looks dead, and all that runs on it carries on.
+func (p *Pool) Cut(name string, d time.Duration) {
+	n := p.byName[name]
+	if n.mend == nil {
+		n.mend = p.kernel.NewTimer(func() {
+			n.cut = false
+			p.speak(n)
+		})
+	}
+	if until := p.kernel.Later(d); !n.cut || until > n.mend.Due() {
+		n.mend.At(until)
+	}
+	p.fallSilent(n)
+	n.cut = true
+	p.changed()
+}
+
+// fallSilent works out when the node controller will miss a node's heartbeats.
+func (p *Pool) fallSilent(n *node) {
+	if n.silent() {
+		return
+	}
+	n.silences++
+	now := p.kernel.Now()
+	overdue := now - now%heartbeatPeriod + p.config.Grace
+	noticed := (overdue + monitorPeriod - 1) / monitorPeriod * monitorPeriod
+	n.monitor = p.kernel.After(noticed-now, func() { p.whileSilent(n, p.markUnreachable) })
+}
+
+// whileSilent has the node controller act, unless the node is back by the time
 // that it can reach the API server.
-func (p *Pool) whileDead(n *node, act func(*node)) {
-	failure := n.repair
+func (p *Pool) whileSilent(n *node, act func(*node)) {
+	silence := n.silences
 	p.server.WhenUp(func() {
-		if n.dead && n.repair == failure {
+		if n.silent() && n.silences == silence {
 			act(n)
 		}
 	})
@@ -57,32 +117,49 @@ func (p *Pool) markUnreachable(n *node) {
 	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "has sent no heartbeat"})
 	p.setUnreachable(record.NodeController, n, true)
 	for _, c := range p.on(n) {
-		pod, _ := p.pod(c.key, c.uid)
-		pod.Status.Ready, pod.Status.Reason = false, api.NodeLost
-		must(p.server.Update(record.NodeController, api.Pods.Object(pod), kube.Status))
+		if pod, ok := p.pod(c.key, c.uid); ok {
+			pod.Status.Ready, pod.Status.Reason = false, api.NodeLost
+			must(p.server.Update(record.NodeController, api.Pods.Object(pod), kube.Status))
+		}
 	}
-	n.monitor = p.kernel.After(p.config.EvictAfter, func() { p.whileDead(n, p.evict) })
+	n.monitor = p.kernel.After(p.config.EvictAfter, func() { p.whileSilent(n, p.evict) })
+	p.changed()
 }
 
 func (p *Pool) evict(n *node) {
 	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "is still silent, so its Pods are evicted"})
 	for _, c := range p.on(n) {
-		must(p.server.Delete(record.NodeController, api.Pods.Kind, c.key))
+		if !c.orphaned() {
+			must(p.server.Delete(record.NodeController, api.Pods.Kind, c.key))
+		}
 	}
 }
 
-func (p *Pool) revive(n *node) {
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.World, Reason: record.Revived, Text: "is back"})
-	n.dead = false
+// speak has a kubelet catch up with the API server, if nothing else keeps it
+// silent. One that has rebooted starts nothing until then.
+func (p *Pool) speak(n *node) {
+	defer p.changed()
+	if n.silent() {
+		return
+	}
 	n.monitor.Stop()
 	p.server.WhenUp(func() {
-		if n.unreachable && !n.dead {
+		if n.unreachable && !n.silent() {
 			p.setUnreachable(record.Kubelet, n, false)
 			p.retryUnschedulable()
 		}
 	})
 	for _, c := range p.on(n) {
-		c.timer.After(0)
+		switch pod, ok := p.pod(c.key, c.uid); {
+		case !ok:
+			p.release(c)
+		case pod.Terminating() && c.state != stopping:
+			c.terminate()
+		case c.state != serving && c.timer.Due() == sim.Never:
+			c.timer.After(0)
+		default:
+			p.server.WhenUp(c.writeStatus)
+		}
 	}
 }
 
@@ -94,9 +171,9 @@ func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
 }
 
 // on returns the containers on a node, oldest first.
-func (p *Pool) on(n *node) []*container {
+func (p *Pool) on(n *node) []*Container {
 	p.kernel.Scanned(len(p.containers))
-	here := slices.DeleteFunc(slices.Collect(maps.Values(p.containers)), func(c *container) bool { return c.node != n })
-	slices.SortFunc(here, func(a, b *container) int { return cmp.Compare(a.uid, b.uid) })
+	here := slices.DeleteFunc(slices.Collect(maps.Values(p.containers)), func(c *Container) bool { return c.node != n })
+	slices.SortFunc(here, func(a, b *Container) int { return cmp.Compare(a.uid, b.uid) })
 	return here
 }

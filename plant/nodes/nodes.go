@@ -48,24 +48,37 @@ type Pool struct {
 	server *kube.Server
 	kernel *sim.Kernel
 	// serving is told when Postgres begins or ceases to serve in a Pod.
-	serving func(cluster kube.UID, change int)
+	serving   func(cluster kube.UID, change int)
+	host      func(*Container, api.Pod) Guest
+	followers []func()
 
 	nodes      []*node
 	byName     map[string]*node
-	containers map[kube.UID]*container
+	containers map[kube.UID]*Container
 
 	scheduler
 	startTimes, stopTimes *rand.Rand
 }
 
 type node struct {
-	name string
-	// dead is the truth, and unreachable what the Node object says.
-	dead, unreachable bool
-	pods              int
+	name   string
+	number int
+	// dead and cut, from the API server, are the truth. Unreachable is what the
+	// Node object says.
+	dead, cut, unreachable bool
+	pods, addresses        int
 	// taken is the scheduler's round in which the node was found to be taken.
-	taken           int
-	monitor, repair *sim.Timer
+	taken                 int
+	monitor, repair, mend *sim.Timer
+	// silences counts the times that it has fallen silent.
+	silences int
+}
+
+func (n *node) silent() bool { return n.dead || n.cut }
+
+func (n *node) newIP() string {
+	n.addresses++
+	return fmt.Sprintf("10.%d.%d.%d", 100+n.number/256, n.number%256, 2+(n.addresses-1)%253)
 }
 
 // NewPool starts the nodes and their loops.
@@ -73,7 +86,7 @@ func NewPool(server *kube.Server, config Config, serving func(cluster kube.UID, 
 	k := server.Kernel
 	p := &Pool{
 		config: config, server: server, kernel: k, serving: serving,
-		byName: map[string]*node{}, containers: map[kube.UID]*container{},
+		byName: map[string]*node{}, containers: map[kube.UID]*Container{},
 		scheduler:  scheduler{delays: k.Stream("scheduler")},
 		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),
 	}
@@ -89,7 +102,7 @@ func Name(n int) string { return "node-" + strconv.Itoa(n) }
 
 // addNode adds a machine, and returns its Node for the caller to store.
 func (p *Pool) addNode() kube.Object {
-	n := &node{name: Name(len(p.nodes) + 1)}
+	n := &node{name: Name(len(p.nodes) + 1), number: len(p.nodes) + 1}
 	p.nodes, p.byName[n.name] = append(p.nodes, n), n
 	return api.Nodes.Object(api.Node{Meta: kube.Meta{Key: kube.Key{Name: n.name}}})
 }
@@ -101,7 +114,9 @@ func (p *Pool) SeedPod(pod api.Pod) {
 		p.server.Seed(p.addNode())
 	}
 	if n := p.choose(pod); n != nil {
-		pod.Spec.Node, pod.Status.Ready = n.name, true
+		if pod.Spec.Node, pod.Status.Ready = n.name, true; p.host != nil {
+			pod.Status.IP = n.newIP()
+		}
 	} else {
 		pod.Status.Reason = api.Unschedulable
 	}
@@ -115,7 +130,9 @@ func (p *Pool) podChanged(e kube.Event) {
 	case pod.Spec.Node == "":
 		p.unboundPodChanged(e.Type, pod)
 	case e.Type == kube.Deleted:
-		p.release(c)
+		if !c.node.cut || !c.begun { // or else it was forced out, and runs on unknown to all
+			p.release(c)
+		}
 		p.retryUnschedulable()
 	case c == nil:
 		p.admit(pod)

@@ -46,6 +46,8 @@ type Sensor struct {
 	inFlight  sim.FIFO[message]
 	arrival   *sim.Timer
 	listeners []*func(kube.Key)
+	// outUntil is when an outage ends. Nothing arrives before then.
+	outUntil sim.Time
 }
 
 // probe is the sensor's state for one cluster.
@@ -98,7 +100,13 @@ func (s *Sensor) Set(cluster kube.Key, uid kube.UID, value float64) {
 	}
 }
 
+// Fail leaves the last reading standing for a time.
+func (s *Sensor) Fail(d time.Duration) { s.outUntil = max(s.outUntil, s.kernel.Later(d)) }
+
 func (s *Sensor) sample() {
+	if s.kernel.Now() < s.outUntil {
+		return
+	}
 	s.kernel.Scanned(len(s.probes))
 	for _, p := range s.probes {
 		s.send(p, s.measure(p))
@@ -122,7 +130,12 @@ func (s *Sensor) send(p *probe, value float64) {
 }
 
 func (s *Sensor) arrive() {
-	m, now := s.inFlight.Pop(), s.kernel.Now()
+	now := s.kernel.Now()
+	if now < s.outUntil {
+		s.arrival.At(s.outUntil)
+		return
+	}
+	m := s.inFlight.Pop()
 	p := m.probe
 	if s.config.Period > 0 {
 		p.latest, p.taken = api.Reading{Value: m.value, Sample: p.latest.Sample + 1}, m.sent

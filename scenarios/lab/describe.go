@@ -19,7 +19,7 @@ func describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
 		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output,
-		Signals: catalog.Signals, Metrics: catalog.Metrics(),
+		Signals: catalog.SignalsOf(s.Database), Metrics: catalog.MetricsOf(s.Database),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
 	for i := range s.Timeline {
@@ -39,6 +39,10 @@ func describe(s *spec.Scenario) *record.Recording {
 // describeWhen words what a time alone does not say of when an entry fires.
 func describeWhen(e *spec.Entry) string {
 	switch t := e.When; {
+	case t != nil && t.Command != "" && t.Nth == 1:
+		return "just after its " + string(t.Command)
+	case t != nil && t.Command != "":
+		return fmt.Sprintf("just after its %s number %d", t.Command, t.Nth)
 	case t != nil:
 		call := "call"
 		if t.Verbs != kube.AnyVerbs {
@@ -59,6 +63,9 @@ func describeWhen(e *spec.Entry) string {
 
 func describeLoop(l *spec.Lane) record.Loop {
 	design := l.Design.Loop()
+	if keeper, ok := l.Design.(controllers.Keeper); ok && l.Plant.Database {
+		design = keeper.DatabaseLoop()
+	}
 	latency := decl.FormatDelay(l.API.Latency)
 	loop := record.Loop{
 		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), Source: design.Files,
@@ -68,6 +75,12 @@ func describeLoop(l *spec.Lane) record.Loop {
 	}
 	for _, other := range l.Alongside {
 		loop.Alongside = append(loop.Alongside, other.Name)
+	}
+	if l.Plant.Database {
+		loop.Plant = "Postgres, its disks and its clients"
+	}
+	if design.Commands {
+		loop.Actuator = "write objects, command Postgres"
 	}
 	if l.Plant.Nodes.NoScheduler {
 		loop.PlantDelay = "never scheduled"
@@ -85,6 +98,10 @@ func describeLoop(l *spec.Lane) record.Loop {
 		loop.Sensor, loop.SensorDelay = "live list", latency+" a call"
 	case controllers.ByReadySensor:
 		loop.Sensor, loop.SensorDelay = "ready sensor", describeSensor(l.Plant.Ready)
+	case controllers.BySnapshot:
+		loop.Sensor, loop.SensorDelay, loop.Cached = "cache, probes and collector", "disks "+describeSensor(l.Plant.Disk), true
+	case controllers.ByProbes:
+		loop.Sensor, loop.SensorDelay = "live list and probes", latency+" a call"
 	case controllers.NoFeedback:
 	}
 	return loop

@@ -3,7 +3,6 @@ package lab
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -11,7 +10,7 @@ import (
 // tolerance is half the last decimal that a metric keeps.
 const tolerance = 0.5e-9
 
-func judge(expected []spec.Expectation, lane *record.Lane) []record.Expectation {
+func judge(expected []spec.Expectation, metrics []record.Metric, lane *record.Lane) []record.Expectation {
 	var results []record.Expectation
 	for i := range expected {
 		x := &expected[i]
@@ -20,7 +19,7 @@ func judge(expected []spec.Expectation, lane *record.Lane) []record.Expectation 
 			result.Got = record.Value(len(lane.Violations))
 			result.OK = slices.Equal(slices.Sorted(slices.Values(lane.Broken())), x.Violates)
 		} else {
-			result.Got = lane.Values[slices.IndexFunc(catalog.Metrics(), func(m record.Metric) bool { return m.Name == x.Metric })]
+			result.Got = lane.Values[slices.IndexFunc(metrics, func(m record.Metric) bool { return m.Name == x.Metric })]
 			result.OK = x.AtLeast-tolerance <= float64(result.Got) && float64(result.Got) <= x.AtMost+tolerance
 		}
 		results = append(results, result)

@@ -35,7 +35,7 @@ func (w *world) schedule() {
 func (w *world) scheduleEntry(e *spec.Entry, number int) {
 	firing := &w.result.Firings[number-1]
 	stage := catalog.Stage{
-		Server: w.server, Plant: w.plant, Subject: w.hosts[0], Commanded: w.hosts,
+		Server: w.server, Plant: w.plant, Subject: w.hosts[0], Senses: w.senses, Commanded: w.hosts,
 		Random: w.kernel.Stream("timeline " + e.Content), Hits: &firing.Hits,
 	}
 	if p, ok := e.Action.(catalog.Preparer); ok {
@@ -82,7 +82,7 @@ func (w *world) fire(e *spec.Entry, number int, stage catalog.Stage) {
 // triggers fires once the caller has gone to sleep for its reply.
 func (w *world) committed(call client.Call) {
 	for _, t := range w.triggers {
-		if t.Verbs&call.Verb == 0 || t.Kind != nil && t.Kind != call.Kind {
+		if !t.Counts(call) {
 			continue
 		}
 		if t.calls++; t.calls == t.Nth {

@@ -3,7 +3,9 @@ package lab
 import (
 	"strconv"
 
+	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -25,6 +27,8 @@ type world struct {
 	observer *observe.Observer
 	// hosts are the controller under test, and then those alongside.
 	hosts []*manager.Host
+	// senses are the first one's.
+	senses *plant.Senses
 
 	triggers  []*trigger
 	measuring bool
@@ -33,20 +37,31 @@ type world struct {
 func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
 	w := &world{scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
 	w.kernel.SetLimit(s.EventLimit)
-	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.Signals))
+	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Database)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
-	w.plant = plant.New(w.server, lane.Plant)
+	w.plant = plant.New(w.server, lane.Plant, needs(lane))
 	w.observer = observe.New(w.server, w.plant)
-	w.start(lane.Controller, "controller", w.observer.Subject(lane.Name, w.committed))
+	w.senses = w.plant.Senses(true)
+	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(lane.Name, w.committed))
 	for i, other := range lane.Alongside {
-		w.start(other, "alongside "+strconv.Itoa(i), w.observer.Other(other.Name))
+		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), w.observer.Other(other.Name))
 	}
 	w.schedule()
 	return w
 }
 
-func (w *world) start(c spec.Controller, role string, observer manager.Observer) {
-	setup := func(m *manager.Manager) { c.Design.Setup(m, w.plant) }
+// needs returns what the first of a lane's controllers to need anything does.
+func needs(lane *spec.Lane) api.Needs {
+	for _, c := range append([]spec.Controller{lane.Controller}, lane.Alongside...) {
+		if owner, ok := c.Design.(controllers.Owner); ok {
+			return owner.Needs()
+		}
+	}
+	return api.Needs{}
+}
+
+func (w *world) start(c spec.Controller, role string, senses api.Sensors, observer manager.Observer) {
+	setup := func(m *manager.Manager) { c.Design.Setup(m, senses) }
 	w.hosts = append(w.hosts, manager.Start(w.server, c.Name, role, observer, setup))
 	w.kernel.SetCause(0)
 }
@@ -57,7 +72,7 @@ func (w *world) run() {
 		w.result.Stopped = err.Error()
 	}
 	w.observer.Finish(w.hosts[0], w.result)
-	w.result.Expectations = judge(w.lane.Expect, w.result)
+	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Database), w.result)
 	for _, inf := range w.hosts[0].Informers(nil) {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -53,8 +54,19 @@ func quantity(p *float64, unit decl.Unit) decl.Type {
 		t := decl.Type{Name: "duration", Scalar: &decl.Scalar{Syntax: decl.TimeSpan, Set: set}}
 		return t.OrWord("never", func() { *p = math.Inf(1) })
 	}
+	if unit == decl.Bytes {
+		var bytes int64
+		t := decl.Size(&bytes)
+		size := t.Scalar.Set
+		t.Scalar.Set = func(text string) (string, *decl.Problem) {
+			defer func() { *p = float64(bytes) }()
+			return size(text)
+		}
+		return t
+	}
 	t := decl.Number(p, -1e18, 1e18)
 	if number := t.Scalar.Set; unit == decl.Percent {
+		t.Scalar.Syntax = decl.Quantity
 		t.Scalar.Set = func(text string) (string, *decl.Problem) { return number(strings.TrimSuffix(text, "%")) }
 	}
 	return t
@@ -108,7 +120,8 @@ func (x *Expectation) declare() decl.Type {
 
 // expect gives the lanes their expectations. If the file has been changed by a
 // setting, it may speak of lanes that are no longer there.
-func (d *decoder) expect(n *tree.Node, lanes []Lane, changed bool) {
+func (d *decoder) expect(n *tree.Node, s *Scenario, changed bool) {
+	lanes := s.Lanes
 	if n == nil {
 		return
 	}
@@ -122,7 +135,7 @@ func (d *decoder) expect(n *tree.Node, lanes []Lane, changed bool) {
 	}
 	for i := range n.Pairs {
 		p := &n.Pairs[i]
-		expectations := d.expectations(p.Value)
+		expectations := d.expectations(p.Value, s.Database)
 		if lane := d.lane(names, p.Key, p.Place); given[lane] != nil {
 			d.failTwice(p, given[lane])
 		} else if lane >= 0 {
@@ -131,7 +144,7 @@ func (d *decoder) expect(n *tree.Node, lanes []Lane, changed bool) {
 	}
 }
 
-func (d *decoder) expectations(n *tree.Node) []Expectation {
+func (d *decoder) expectations(n *tree.Node, database bool) []Expectation {
 	if n.Kind != tree.Mapping && n.Kind != tree.Null {
 		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
 	}
@@ -148,6 +161,8 @@ func (d *decoder) expectations(n *tree.Node) []Expectation {
 		switch {
 		case m < 0:
 			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), metricCure(p.Key, names))
+		case names[m] != record.Violates && !slices.ContainsFunc(catalog.MetricsOf(database), func(has decl.Metric) bool { return has.Name == names[m] }):
+			d.fail(p.Place, "this plant is Pods alone, and has no "+names[m], plant.NoDatabase)
 		case given[m] != nil:
 			d.failTwice(p, given[m])
 		default:

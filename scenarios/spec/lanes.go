@@ -24,7 +24,7 @@ func (c *Controller) fields() []decl.Field {
 // laneFields declares the keys that only a controller under test has.
 func laneFields() []decl.Field {
 	return []decl.Field{
-		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, api and sensors that differ in this lane."),
+		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, clients, api and sensors that differ in this lane."),
 		decl.Option("alongside", apart("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
 	}
 }

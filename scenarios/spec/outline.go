@@ -56,7 +56,7 @@ const violatesDoc = "Exactly the invariants that the lane breaks; [] for none. W
 
 // Results returns what is measured of a lane: signals, metrics and invariants.
 func Results() []Topic {
-	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them."}
+	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them. Those from primaries on need a database."}
 	for _, s := range catalog.Signals {
 		signal := Topic{Name: s.Name, Doc: s.Doc, Unit: string(s.Unit)}
 		for _, m := range catalog.Metrics() {
@@ -67,13 +67,16 @@ func Results() []Topic {
 		signals.Topics = append(signals.Topics, signal)
 	}
 	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom, " +
-		"toward the setpoint that the run ends with. The others count what the controller under test did, over the whole run."}
+		"toward the setpoint that the run ends with. The others are over the whole run: from lostWrites to commands they need a database, and the rest count what the controller under test did."}
 	for _, s := range catalog.Statistics {
 		t := Topic{Name: "SIGNAL." + s.Name, Doc: s.Doc}
 		if s.NeedsSetpoint {
 			t.Unit = "needs a setpoint"
 		}
 		metrics.Topics = append(metrics.Topics, t)
+	}
+	for _, o := range catalog.Outcomes {
+		metrics.Topics = append(metrics.Topics, Topic{Name: o.Name, Doc: o.Doc, Unit: string(o.Unit)})
 	}
 	for _, c := range catalog.Counters {
 		metrics.Topics = append(metrics.Topics, Topic{Name: c.Name, Doc: c.Doc})

@@ -80,8 +80,10 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most the duration, "+decl.FormatDuration(s.Duration))
 	}
 	s.Lanes = d.lanes(root, world)
+	d.database(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
-	d.expect(root.Get("expect"), s.Lanes, slices.ContainsFunc(o.Set, changesLanes))
+	d.checkEdits(s)
+	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.only(s, o.Only)
 	return s
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -123,9 +124,10 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		isTime := strings.HasPrefix(t.Takes, "delay") || strings.HasPrefix(t.Takes, "duration")
 		switch {
 		case len(t.Topics) > 0:
+		case lane.Database == nil && slices.ContainsFunc(plant.DatabaseKeys, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
 		case isOption:
 			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
-		case !isTime || !slices.Contains([]string{"api", "plant", "sensors"}, section):
+		case !isTime || !slices.Contains([]string{"api", "plant", "clients", "sensors"}, section):
 		case valueAt(own, "override."+t.Path, "") != "":
 			delays = append(delays, Setting{prefix + "override." + t.Path, valueAt(own, "override."+t.Path, ""), t})
 		default:
@@ -137,10 +139,7 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 }
 
 func valueAt(n *tree.Node, path, otherwise string) string {
-	for key := range strings.SplitSeq(path, ".") {
-		n = n.Get(key)
-	}
-	if n == nil {
+	if n = nodeAt(n, path); n == nil {
 		return otherwise
 	}
 	return n.Inline()

@@ -27,9 +27,11 @@ type Scenario struct {
 	MeasureFrom sim.Time
 	Output      string
 	EventLimit  int
-	Lanes       []Lane
-	Timeline    []Entry
-	Try         []Suggestion
+	// Database means that the plant is one, in every lane.
+	Database bool
+	Lanes    []Lane
+	Timeline []Entry
+	Try      []Suggestion
 
 	// Changes are the settings that were made over the file.
 	Changes []string
@@ -70,7 +72,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("seed", decl.Seed(&s.Seed), "1", "Decides every random draw. One seed always gives one run."),
 		decl.Required("duration", decl.Period(&s.Duration), "How much simulated time passes."),
 		decl.Option("measureFrom", decl.Duration(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
-		decl.Option("signal", decl.Word(&s.Output, signals...), "replicas", "The signal that the charts and the lanes' sentences follow."),
+		decl.Option("signal", decl.Word(&s.Output, signals...), "", "The signal that the charts follow. By default it is replicas or, in a database, writable."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped."),
 	}, w.fields(), []decl.Field{
@@ -92,8 +94,9 @@ func knownVersion(text string) *decl.Problem {
 func (w *World) fields() []decl.Field {
 	apiFields := func() []decl.Field { return w.API.Fields(api.Kinds) }
 	return []decl.Field{
-		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged."),
-		decl.Section("plant", decl.Mapping(w.Plant.Nodes.Fields), "The nodes, and how fast the scheduler, the kubelet and the node controller are."),
+		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged. Any key but replicas and name makes its Pods a database."),
+		decl.Section("plant", decl.Mapping(w.Plant.Fields), "The nodes, Postgres, the volumes and the network, and how fast each is."),
+		decl.Section("clients", decl.Mapping(w.Plant.Postgres.Clients.Fields), "Those who write to the database."),
 		decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."),
 		decl.Section("sensors", decl.Mapping(w.Plant.SensorFields), "How late and how rough each sensor is. With all options 0, it is a read on demand."),
 	}

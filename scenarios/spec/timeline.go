@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
 const maxRepeats = 10_000_000
@@ -34,15 +35,26 @@ type Entry struct {
 	// random stream.
 	Content string
 
-	skip  bool
-	place Problem
+	skip    bool
+	place   Problem
+	options *tree.Node // the action's
 }
 
 // Trigger is the nth call of some sort that the controller under test commits.
 type Trigger struct {
 	Verbs kube.Verb
 	Kind  *kube.Kind
-	Nth   int
+	// Command, unless empty, confines it to that command to Postgres.
+	Command api.Verb
+	Nth     int
+}
+
+// Counts reports whether a call is of the sort.
+func (t *Trigger) Counts(call client.Call) bool {
+	if t.Command != "" {
+		return call.Command == string(t.Command)
+	}
+	return t.Verbs&call.Verb != 0 && t.Kind.Covers(call.Kind)
 }
 
 // Warning returns a warning about the entry, at its place in the file.
@@ -59,8 +71,9 @@ func (e *Entry) fields() []decl.Field {
 	when := decl.Mapping(func() []decl.Field {
 		e.When = new(Trigger)
 		return []decl.Field{
-			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch."),
-			decl.Option("kind", kube.KindType(&e.When.Kind, api.Kinds), "any", "On which kind of object."),
+			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch, but the operator's is an update."),
+			decl.Option("kind", kube.KindType(&e.When.Kind, catalog.CallKinds), "any", "On which kind of object. Postgres is the calls to instances, which any leaves out."),
+			decl.Option("command", decl.Word(&e.When.Command, api.Verbs...), "", "In place of verb and kind: a command to Postgres."),
 			decl.Option("nth", decl.Count(&e.When.Nth, 1, 1_000_000_000), "1", "Which of those calls, from 1."),
 		}
 	})
@@ -155,6 +168,7 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 			continue
 		}
 		e.Action, e.ActionName = catalog.Actions[i].New(), p.Key
+		e.options = p.Value
 		before := d.failures
 		d.value(p.Value, p.Key, e.Action.Type())
 		fussy, ok := e.Action.(catalog.Fussy)

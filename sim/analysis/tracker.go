@@ -51,6 +51,16 @@ func (t *Tracker) Ramp(at time.Duration, v, slope float64) {
 	t.at, t.slope = at, slope
 }
 
+// Bend is Ramp for a signal that has reached v by its last slope. Whatever it
+// is off by is rounding, and no step.
+func (t *Tracker) Bend(at time.Duration, v, slope float64) {
+	t.area += float64((t.value + v) / 2 * (at - t.at).Seconds())
+	if t.slope != 0 {
+		t.move(v)
+	}
+	t.at, t.value, t.slope = at, v, slope
+}
+
 // The conversion keeps a processor from fusing the multiplication and the
 // addition, which would change the last digit from one machine to another.
 func (t *Tracker) valueAt(at time.Duration) float64 {

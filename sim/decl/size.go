@@ -212,3 +212,17 @@ func Percentage(p *float64, least, most float64) Type {
 		return strconv.FormatFloat(x, 'f', -1, 64) + "%", nil
 	}}}
 }
+
+// SizeOrShare is a size or a percentage of one. It stores zero in the other.
+func SizeOrShare(bytes *int64, share *float64) Type {
+	return Type{Name: "size or percentage", Scalar: &Scalar{Syntax: Quantity, Set: func(text string) (string, *Problem) {
+		if *bytes, *share = 0, 0; strings.Contains(text, "%") {
+			return Percentage(share, 0, 1000).Scalar.Set(text)
+		}
+		usual, problem := Size(bytes).Scalar.Set(text)
+		if problem != nil {
+			problem.Cure += ", or a percentage"
+		}
+		return usual, problem
+	}}}
+}

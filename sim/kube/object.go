@@ -97,9 +97,16 @@ type Body interface {
 // Kind is what the store needs to know of a sort of object.
 type Kind struct {
 	Name string
+	// Also are other spellings of the name, such as kubectl's short one.
+	Also []string
+	// Outside marks what is not stored at all: a name for calls that go
+	// elsewhere. A fault or a trigger on "any kind" passes them by.
+	Outside bool
 	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
 	// allow that, and custom resources do not.
 	BlindUpdates bool
+	// Admit, if set, may refuse a change of spec.
+	Admit func(before, after *Object) error
 	// Grace, if set, says how long an object lingers once deleted.
 	Grace func(*Object) time.Duration
 	// Node, if set, names the machine that an object is bound to.
@@ -109,6 +116,10 @@ type Kind struct {
 	// Describe says what a write changed, other than starting a deletion.
 	Describe func(before, after *Object) string
 }
+
+// Covers reports whether a filter on this kind takes in another. A nil kind
+// takes in all that are not Outside.
+func (k *Kind) Covers(other *Kind) bool { return k == other || k == nil && !other.Outside }
 
 // same reports whether writing b over a would change nothing.
 func same(a, b *Object) bool {

@@ -58,11 +58,12 @@ type Server struct {
 	Kernel   *sim.Kernel
 	Recorder *record.Recorder
 
-	recovery *sim.Timer
-	down     bool
-	cause    sim.Cause // of the outage
-	waiting  sim.FIFO[waiter]
-	onOutage []func()
+	recovery   *sim.Timer
+	down       bool
+	cause      sim.Cause // of the outage
+	waiting    sim.FIFO[waiter]
+	onOutage   []func()
+	onRecovery []func()
 }
 
 type waiter struct {
@@ -99,6 +100,9 @@ func (s *Server) Fail(d time.Duration) {
 // OnOutage calls notify whenever an outage begins.
 func (s *Server) OnOutage(notify func()) { s.onOutage = append(s.onOutage, notify) }
 
+// OnRecovery calls notify whenever one ends.
+func (s *Server) OnRecovery(notify func()) { s.onRecovery = append(s.onRecovery, notify) }
+
 // WhenUp calls write now, or when the outage ends. It stands for a client that
 // keeps trying: a kubelet, the scheduler, a person with kubectl.
 func (s *Server) WhenUp(write func()) {
@@ -112,6 +116,9 @@ func (s *Server) WhenUp(write func()) {
 func (s *Server) recover() {
 	s.down = false
 	s.Recorder.Emit(record.Event{Type: record.Plant, Actor: record.World, Reason: record.Outage, Text: "the API server is back"})
+	for _, notify := range s.onRecovery {
+		notify()
+	}
 	for s.waiting.Len() > 0 {
 		w := s.waiting.Pop()
 		s.Kernel.SetCause(w.cause)

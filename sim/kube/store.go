@@ -25,6 +25,7 @@ type table struct {
 	kind *Kind
 	Index
 	watchers []func(Event)
+	catchUp  func()
 }
 
 // NewStore returns an empty store.
@@ -55,6 +56,19 @@ func (s *Store) Index(kind *Kind) *Index { return &s.table(kind).Index }
 // Append adds the selected objects to list, oldest first.
 func (s *Store) Append(list []*Object, kind *Kind, sel Selector) []*Object {
 	return s.table(kind).Append(list, sel)
+}
+
+// Defer has catchUp called before each live read of a kind. A loop that only
+// ever renews an object makes its writes then, and costs nothing in between.
+func (s *Store) Defer(kind *Kind, catchUp func()) { s.table(kind).catchUp = catchUp }
+
+// Current is like Index, once any deferred writes have been made.
+func (s *Store) Current(kind *Kind) *Index {
+	t := s.table(kind)
+	if t.catchUp != nil {
+		t.catchUp()
+	}
+	return &t.Index
 }
 
 // Seed stores an object, status and all, as if it had been there before time began.
@@ -167,6 +181,11 @@ func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, e
 		return current, nil
 	}
 	if part == Main && !next.Body.SameSpec(current.Body) {
+		if admit := current.Kind.Admit; admit != nil {
+			if err := admit(current, new(next)); err != nil {
+				return nil, err
+			}
+		}
 		next.Generation++
 	}
 	return s.commit(by, current, new(next), false), nil

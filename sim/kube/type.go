@@ -19,7 +19,9 @@ type Type[Spec, Status comparable] struct{ *Kind }
 
 // Traits describe a [Type]. They are the fields of [Kind], typed.
 type Traits[Spec, Status comparable] struct {
+	Also         []string
 	BlindUpdates bool
+	Admit        func(before, after Resource[Spec, Status]) error
 	Grace        func(Resource[Spec, Status]) time.Duration
 	Node         func(Resource[Spec, Status]) string
 	State        func(Resource[Spec, Status]) string
@@ -28,9 +30,12 @@ type Traits[Spec, Status comparable] struct {
 
 // Define returns a new kind.
 func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) Type[Spec, Status] {
-	t := Type[Spec, Status]{&Kind{Name: name, BlindUpdates: traits.BlindUpdates}}
+	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates}}
 	t.State = func(o *Object) string { return traits.State(t.View(o)) }
 	t.Describe = func(before, after *Object) string { return traits.Describe(t.View(before), t.View(after)) }
+	if traits.Admit != nil {
+		t.Admit = func(before, after *Object) error { return traits.Admit(t.View(before), t.View(after)) }
+	}
 	if traits.Grace != nil {
 		t.Grace = func(o *Object) time.Duration { return traits.Grace(t.View(o)) }
 	}

@@ -13,9 +13,11 @@ const (
 	VerbUpdate
 	VerbPatch
 	VerbDelete
+	// VerbExec is a command to something outside the API server.
+	VerbExec
 
 	Reads    = VerbGet | VerbList
-	Writes   = VerbCreate | VerbUpdate | VerbPatch | VerbDelete
+	Writes   = VerbCreate | VerbUpdate | VerbPatch | VerbDelete | VerbExec
 	AnyVerbs = Reads | Writes
 )
 
@@ -26,6 +28,7 @@ var verbs = []decl.Choice[Verb]{
 	{Word: "update", Value: VerbUpdate},
 	{Word: "patch", Value: VerbPatch},
 	{Word: "delete", Value: VerbDelete},
+	{Word: "exec", Value: VerbExec},
 	{Word: "read", Value: Reads},
 	{Word: "write", Value: Writes},
 	{Word: "any", Value: AnyVerbs, Also: []string{"*", "all"}},
@@ -48,7 +51,7 @@ func VerbType(p *Verb) decl.Type { return decl.OneOf(p, verbs...) }
 func KindType(p **Kind, kinds []*Kind) decl.Type {
 	var choices []decl.Choice[*Kind]
 	for _, kind := range kinds {
-		choices = append(choices, decl.Choice[*Kind]{Word: kind.Name, Value: kind, Also: []string{kind.Name + "s"}})
+		choices = append(choices, decl.Choice[*Kind]{Word: kind.Name, Value: kind, Also: append([]string{kind.Name + "s"}, kind.Also...)})
 	}
 	return decl.OneOf(p, append(choices, decl.Choice[*Kind]{Word: "any", Also: []string{"*", "all"}})...)
 }

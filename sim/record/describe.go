@@ -17,7 +17,7 @@ func (e *Event) Salient() bool {
 	case Cache:
 		return false
 	case Call:
-		return e.Reason != ""
+		return e.Reason != "" || e.Kind == Postgres && e.IsWrite()
 	case Reply, Done:
 		return e.Error != ""
 	case Enqueue:
@@ -85,6 +85,9 @@ func (l *Lane) describeDelivery(e *Event) string {
 	case Cache:
 		return fmt.Sprintf("caches %s, %s after the write", subject, e.Wait)
 	case Drop:
+		if e.Reason == Collected {
+			return "DROPPED: " + subject
+		}
 		return "DROPPED: " + subject + " reaches only the cache"
 	case Hold:
 		return "HELD BACK: " + subject
@@ -119,6 +122,8 @@ func (l *Lane) manner(e *Event) string {
 		return ", from its first list"
 	case Relisted:
 		return ", from a relist"
+	case Collected:
+		return ", from its collector"
 	case Commanded:
 		return ", told directly"
 	default:
@@ -168,11 +173,17 @@ func (l *Lane) describeWork(e *Event) string {
 	case Read:
 		return "  " + l.describeRead(e)
 	case Call:
+		if e.Kind == Postgres && e.IsWrite() {
+			return "  tells " + e.Name + ": " + cmp.Or(e.Text, e.Verb)
+		}
 		if e.Reason != "" {
 			return "  sends " + call + ", which will take " + e.Wait.String()
 		}
 		return "  sends " + call
 	case Reply:
+		if e.Kind == Postgres {
+			return "  " + e.Name + " " + describeAnswer(e)
+		}
 		return "  " + call + ": " + describeReply(e)
 	case Done:
 		if e.Error != "" {
@@ -181,6 +192,17 @@ func (l *Lane) describeWork(e *Event) string {
 		return "  the pass ends"
 	default:
 		return string(e.Type)
+	}
+}
+
+func describeAnswer(e *Event) string {
+	switch {
+	case e.Error == "":
+		return "has taken the command to " + e.Verb
+	case e.IsWrite():
+		return "fails to " + e.Verb + ": " + describeReply(e)
+	default:
+		return "is asked, and: " + e.Error
 	}
 }
 
@@ -222,6 +244,8 @@ func (r Reason) Waker() string {
 		return "its requeue timer"
 	case Backoff:
 		return "the end of its backoff"
+	case Collected:
+		return "its collector"
 	case Sampled:
 		return "a sample"
 	case Listed:
@@ -250,6 +274,12 @@ func (l *Lane) describePass(e *Event) string {
 
 func (l *Lane) describeRead(e *Event) string {
 	r := e.Read
+	if e.Reason == FromPostgres {
+		return "asks " + e.Name + ": " + e.Text
+	}
+	if e.Reason == FromCollector {
+		return "reads its collector: " + e.Text
+	}
 	if e.Reason == FromSensor {
 		text := fmt.Sprintf("senses %s %s", Number(r.Value), e.Name)
 		if r.Stale {

@@ -48,6 +48,10 @@ const (
 	Kubelet        = "kubelet"
 	NodeController = "node controller"
 	Sensor         = "sensor"
+	Storage        = "storage" // the loops that provision, attach and resize
+	Network        = "network"
+	Clients        = "clients"
+	Instances      = "postgres" // Postgres, and the agent beside it
 )
 
 // Type is what sort of thing happened.
@@ -103,6 +107,7 @@ const (
 	Requeue   Reason = "requeue"
 	Backoff   Reason = "backoff"
 	Sampled   Reason = "sample"
+	Collected Reason = "collected" // sent by a collector of the controller's own
 )
 
 // Why a change was lost or late, or a reply did not come.
@@ -122,6 +127,11 @@ const (
 	Restarted Reason = "restarted" // a kubelet restarted Postgres
 	Up        Reason = "up"        // Postgres began to serve
 	Revived   Reason = "revived"   // a dead node came back
+	Promoted  Reason = "promoted"  // a standby became a primary
+	Routed    Reason = "routed"    // the Service's new endpoint took effect
+	Troubled  Reason = "troubled"  // something went wrong for an instance or its volume
+	Grown     Reason = "grown"     // a filesystem was made larger
+	Limited   Reason = "limited"   // the provider put a resize off
 )
 
 // Where a read was answered.
@@ -163,7 +173,8 @@ func (e *Event) IsWrite() bool {
 func (e *Event) routine() bool {
 	switch e.Type {
 	case Enqueue, Reconcile, Read, Sample, Call, Reply, Done:
-		return e.Error == "" && !e.IsWrite()
+		// An instance that stays dead is asked, and fails to answer, in every pass.
+		return (e.Error == "" || e.Kind == Postgres) && !e.IsWrite()
 	default:
 		return false
 	}

@@ -96,11 +96,46 @@ func (r *Recorder) Queued(id ID, merged, preempts bool) {
 	}
 }
 
+// Reword gives an event its text.
+func (r *Recorder) Reword(id ID, text string) {
+	if e := r.lane.Event(id); e != nil {
+		e.Text = text
+	}
+}
+
 // AddVersion keeps a version of an object.
 func (r *Recorder) AddVersion(v Version) {
 	if r.On() {
 		v.At = Time(r.kernel.Now())
 		r.lane.Versions = append(r.lane.Versions, v)
+	}
+}
+
+// Keeps reports whether the state of a database is being kept.
+func (r *Recorder) Keeps() bool {
+	return r != nil && r.detail >= Brief && (r.detail == Full || r.lane.Database == nil || len(r.lane.Database.Instances) < briefEvents)
+}
+
+// Database returns the lane's database, for a caller that has asked Keeps.
+func (r *Recorder) Database() *Database {
+	if r.lane.Database == nil {
+		r.lane.Database = &Database{Instances: []Instance{}}
+	}
+	return r.lane.Database
+}
+
+// AddInstance keeps the state of an instance from now on.
+func (r *Recorder) AddInstance(i Instance) {
+	i.At, i.After = Time(r.kernel.Now()), ID(len(r.lane.Events))
+	d := r.Database()
+	d.Instances = append(d.Instances, i)
+	r.grow()
+}
+
+// AddPartition keeps a partition.
+func (r *Recorder) AddPartition(p Partition) {
+	if r.On() {
+		r.lane.Partitions = append(r.lane.Partitions, p)
 	}
 }
 

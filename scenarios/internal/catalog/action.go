@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -30,6 +31,8 @@ type Stage struct {
 	Plant  *plant.Plant
 	// Subject is the controller under test.
 	Subject *manager.Host
+	// Senses are its sensors.
+	Senses *plant.Senses
 	// Commanded are all the lane's controllers, the subject among them.
 	Commanded []*manager.Host
 	// Random is the entry's own stream.
@@ -46,6 +49,8 @@ type (
 	}
 	// Preparer is an action for which a world must keep something from the start.
 	Preparer interface{ Prepare(*kube.Server) }
+	// Editor is an action that edits the spec.
+	Editor interface{ Edit(*api.ClusterSpec) }
 	// Idler is an action that can be told to hit nothing, with count: 0.
 	Idler interface{ Idle() bool }
 )

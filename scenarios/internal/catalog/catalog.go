@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/controllers/operator"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/sim/kube/fault"
 )
@@ -18,10 +19,11 @@ type Entry[T any] struct {
 // Types are the controller types.
 var Types = []Entry[controllers.Design]{
 	{"open-loop", design[controllers.OpenLoop], "Is told of each set directly, once. It acts and never checks.", ""},
-	{"watchdog", design[controllers.Watchdog], "Wakes on a timer, reads everything live, creates missing Pods and deletes surplus ones.", ""},
-	{"edge", design[controllers.Edge], "Decides from each event alone: applies the change in replicas, and replaces a Pod that someone else deleted.", ""},
+	{"watchdog", design[controllers.Watchdog], "Wakes on a timer, reads everything live, creates missing Pods and deletes surplus ones. On a database it is a shell script: it also restarts, grows disks, sets parameters and promotes, with its state in memory.", ""},
+	{"edge", design[controllers.Edge], "Decides from each event alone: applies the change in replicas, and replaces a Pod that someone else deleted. On a database it also grows a disk that crosses the threshold, and promotes when the primary's Pod fails.", ""},
 	{"level", design[controllers.Level], "Takes events as hints, reads the current state live from the API server, and closes the gap.", ""},
 	{"cached", design[controllers.Cached], "The logic of level, read from the informer cache, as controller-runtime does by default.", ""},
+	{"operator", design[operator.Design], "A production reconciler for a database: one snapshot, small steps, status last. It brings the database with it.", ""},
 }
 
 // Actions are what a timeline entry can do.
@@ -39,6 +41,13 @@ var Actions = []Entry[Action]{
 	{"failCalls", func() Action { return new(failCalls) }, "The controller's API calls fail.", "{verb: create, count: 3}"},
 	{"slowCalls", func() Action { return new(slowCalls) }, "The controller's API calls take longer.", "{latency: 2s, for: 30s}"},
 	{"apiOutage", func() Action { return new(apiOutage) }, "No one reaches the API server: no controller, kubelet, scheduler or user.", "{for: 30s}"},
+	{"partition", func() Action { return new(partition) }, "Two sides of the network cannot reach each other, and all else carries on.", "{cut: primary, for: 2m}"},
+	{"sensorOutage", func() Action { return new(sensorOutage) }, "One of the controller's sensors fails, or falls silent.", "{sensor: disk, for: 5m}"},
+	{"bulkImport", func() Action { return new(bulkImport) }, "A client loads data into the database.", "{size: 5Gi, rate: 20MB/s}"},
+	{"changeLoad", func() Action { return new(changeLoad) }, "The clients of the database ask more of it, or less.", "{writeRate: 5MB/s, for: 10m}"},
+	{"slowReplica", func() Action { return new(slowReplica) }, "A standby falls behind.", "{lag: 30s}"},
+	{"editConfig", func() Action { return new(editConfig) }, "Someone edits an instance's postgresql.conf by hand.", "{parameters: {work_mem: 1GB}}"},
+	{"failVolumes", func() Action { return new(failVolumes) }, "Operations on volumes fail halfway, and are tried again with backoff.", "{operation: resize, for: 10m}"},
 }
 
 // What is observed of a lane is declared where it is computed.
@@ -46,7 +55,11 @@ var (
 	Signals    = observe.Signals[:]
 	Statistics = observe.Statistics
 	Counters   = observe.Counters
+	Outcomes   = observe.Outcomes
 	Metrics    = observe.Metrics
+	// SignalsOf and MetricsOf are those that a plant has, with a database or without.
+	SignalsOf  = observe.SignalsOf
+	MetricsOf  = observe.MetricsOf
 	Invariants = observe.Invariants
 )
 

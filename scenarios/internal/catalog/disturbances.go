@@ -15,20 +15,29 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-type set struct{ replicas int }
+type set struct{ decl.Patch[api.ClusterSpec] }
 
 func (a *set) Type() decl.Type {
-	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("replicas", decl.Count(&a.replicas, 0, plant.MaxReplicas), "How many instances are wanted from now on.")}
-	})
+	return decl.Mapping(func() []decl.Field { return a.Fields(plant.SpecFields) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
 }
 
-func (a *set) Describe() string { return fmt.Sprintf("replicas is set to %d", a.replicas) }
+func (a *set) Check(c plant.Config) *decl.Problem {
+	for _, v := range a.Values {
+		if v.Path[0] != "replicas" && !c.Database {
+			return &decl.Problem{Key: v.Path[0], What: "this plant is Pods alone, and has no " + v.Path[0], Cure: plant.NoDatabase}
+		}
+	}
+	return nil
+}
+
+func (a *set) Describe() string { return a.String() }
+
+func (a *set) Edit(spec *api.ClusterSpec) { a.Patch.Apply(spec) }
 
 func (*set) Part() record.Part { return record.AtSetpoint }
 
 func (a *set) Apply(s Stage) {
-	s.Plant.Edit(func(spec *api.ClusterSpec) { spec.Replicas = a.replicas }, func(before, after *kube.Object) {
+	s.Plant.Edit(a.Edit, func(before, after *kube.Object) {
 		*s.Hits++
 		for _, host := range s.Commanded {
 			host.Command(before, after)
@@ -45,7 +54,7 @@ type disturbance struct {
 
 var roles = []string{plant.Primary, plant.Replica, plant.Random}
 
-func (d *disturbance) declare(targetDoc string, lasts decl.Field) decl.Type {
+func (d *disturbance) declare(byDefault, targetDoc string, more ...decl.Field) decl.Type {
 	target := decl.Type{Name: "a name, primary, replica or random", Scalar: &decl.Scalar{
 		Syntax: decl.AnyText, Words: roles,
 		Set: func(text string) (string, *decl.Problem) {
@@ -54,11 +63,10 @@ func (d *disturbance) declare(targetDoc string, lasts decl.Field) decl.Type {
 		},
 	}}
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{
-			decl.Option("target", target, plant.Random, targetDoc+" The primary is the oldest Pod; replicas are taken newest first."),
+		return append([]decl.Field{
+			decl.Option("target", target, byDefault, targetDoc+" The primary is the one that clients last wrote to or, with no database, the oldest Pod; replicas are taken newest first."),
 			decl.Option("count", decl.Count(&d.count, 0, plant.MaxReplicas), "1", "How many, if the target is replica or random."),
-			lasts,
-		}
+		}, more...)
 	}).Short("target").Checked(func() *decl.Problem {
 		if d.count > 1 && d.target != plant.Replica && d.target != plant.Random {
 			return &decl.Problem{Key: "count", What: "there is only one " + d.target, Cure: "remove count, or target replica or random"}
@@ -112,7 +120,7 @@ func (d *disturbance) pods() (words string, many bool) {
 type deletePod struct{ disturbance }
 
 func (a *deletePod) Type() decl.Type {
-	return a.declare("Which Pod.", decl.Option("for", span(&a.lasts), "", "How long the Pod stays Terminating, in place of plant.podStop."))
+	return a.declare(plant.Random, "Which Pod.", decl.Option("for", span(&a.lasts), "", "How long the Pod stays Terminating, in place of plant.podStop."))
 }
 
 func (a *deletePod) Describe() string {
@@ -129,7 +137,7 @@ func (a *deletePod) Apply(s Stage) { s.Plant.DeletePods(a.aim(s), a.lasts) }
 type killPostgres struct{ disturbance }
 
 func (a *killPostgres) Type() decl.Type {
-	return a.declare("In which Pod.", decl.Option("for", span(&a.lasts), "0s", "For how long it dies again each time it starts, which brings on the crash backoff."))
+	return a.declare(plant.Random, "In which Pod.", decl.Option("for", span(&a.lasts), "0s", "For how long it dies again each time it starts, which brings on the crash backoff."))
 }
 
 func (a *killPostgres) Describe() string {
@@ -145,7 +153,7 @@ func (a *killPostgres) Apply(s Stage) { s.Plant.KillPostgres(a.aim(s), a.lasts) 
 type failNode struct{ disturbance }
 
 func (a *failNode) Type() decl.Type {
-	return a.declare("Which node (node-1, node-2 and so on), or the Pod whose node it is.", decl.Option("for", span(&a.lasts), "forever", "How long until the node is back."))
+	return a.declare(plant.Random, "Which node (node-1, node-2 and so on), or the Pod whose node it is.", decl.Option("for", span(&a.lasts), "forever", "How long until the node is back."))
 }
 
 func (a *failNode) Check(c plant.Config) *decl.Problem {

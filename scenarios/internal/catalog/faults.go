@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -28,9 +29,12 @@ func kindField(kind **kube.Kind) decl.Field {
 	return decl.Option("kind", kube.KindType(kind, api.Kinds), "any", "Of which kind of object.")
 }
 
-func (x *extent) fields() []decl.Field {
+// CallKinds are the kinds that a call can be about.
+var CallKinds = append(slices.Clip(api.Kinds), api.Postgres)
+
+func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
-		kindField(&x.kind),
+		kind,
 		decl.Option("count", decl.Count(&x.count, 0, 1_000_000).Noticed(func() { x.hasCount = true }), "",
 			"How many are hit. It is 1 if neither for nor probability is given."),
 		decl.Option("probability", decl.Probability(&x.probability).Noticed(func() { x.hasProbability = true }), "",
@@ -100,7 +104,14 @@ func mangling(effect fault.Effect) func() Action {
 	return func() Action { return &mangleEvents{effect: effect} }
 }
 
-func (a *mangleEvents) Type() decl.Type { return decl.Mapping(a.fields) }
+func (a *mangleEvents) Type() decl.Type {
+	kind := kindField(&a.kind)
+	if a.effect != fault.Reorder {
+		kind.Type = kube.KindType(&a.kind, append(slices.Clip(api.Kinds), api.DiskUsage, api.InstanceHealth))
+		kind.Doc += " DiskUsage and InstanceHealth are the events of a collector."
+	}
+	return decl.Mapping(func() []decl.Field { return a.fields(kind) })
+}
 
 func (*mangleEvents) Part() record.Part { return record.AtSensor }
 
@@ -124,8 +135,9 @@ type calls struct {
 }
 
 func (c *calls) fields() []decl.Field {
-	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch.")
-	return append([]decl.Field{verb}, c.extent.fields()...)
+	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec.")
+	kind := decl.Option("kind", kube.KindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, which any leaves out.")
+	return append([]decl.Field{verb}, c.extent.fields(kind)...)
 }
 
 func (*calls) Part() record.Part { return record.AtActuator }

@@ -1,7 +1,9 @@
 package observe
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/sim"
@@ -10,11 +12,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Invariants are checked in every lane.
+// Invariants are checked in every lane. Only a database can break the last four.
 var Invariants = []decl.Invariant{
-	{Name: record.Converges, Doc: "replicas equals desired at the end."},
+	{Name: record.Converges, Doc: "replicas equals desired at the end. In a database, every instance is healthy too, with the spec's parameters, version and storage."},
 	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
-	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action."},
+	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals and the growing of volumes do not count."},
+	{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
+	{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
+	{Name: record.DiskNotFull, Doc: "No disk fills."},
+	{Name: record.HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
 }
 
 type invariants struct {
@@ -47,20 +53,34 @@ func (o *Observer) breach(invariant, detail string, cause sim.Cause) record.Viol
 	return record.Violation{Invariant: invariant, At: record.Time(o.kernel.Now()), Detail: detail, Event: id}
 }
 
+// unmet says how the plant is not as its spec asks, or returns "".
+func (o *Observer) unmet() (string, sim.Cause) {
+	for _, t := range o.census.Tallies {
+		if t.Replicas != t.Desired {
+			return fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired), 0
+		}
+	}
+	if o.database != nil {
+		return o.database.Vitals.Unmet, o.database.Vitals.UnmetCause
+	}
+	return "", 0
+}
+
 // judge returns the violations, in order of time.
 func (o *Observer) judge(ranToEnd bool) []record.Violation {
 	var violations []record.Violation
 	if o.doubleCreate != nil {
 		violations = append(violations, *o.doubleCreate)
 	}
+	if o.database != nil {
+		violations = append(violations, o.database.violations...)
+		slices.SortStableFunc(violations, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
+	}
 	if !ranToEnd {
 		return violations
 	}
-	for _, t := range o.census.Tallies {
-		if t.Replicas != t.Desired {
-			violations = append(violations, o.breach(record.Converges, fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired), 0))
-			break
-		}
+	if unmet, cause := o.unmet(); unmet != "" {
+		violations = append(violations, o.breach(record.Converges, unmet, cause))
 	}
 	end := o.kernel.Now()
 	if e := o.lastChange; e.Object != nil && e.At > end-(end-o.lastAction)/10 {

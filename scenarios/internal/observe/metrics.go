@@ -80,39 +80,63 @@ func (s *Statistic) appliesTo(signal decl.Signal) bool {
 	return !s.NeedsSetpoint || signal.Setpoint != ""
 }
 
-// Metrics returns every metric, in the order of a lane's Values.
-var Metrics = sync.OnceValue(func() []decl.Metric {
+// Metrics returns every metric that a lane can have.
+func Metrics() []decl.Metric { return MetricsOf(true) }
+
+var podMetrics, databaseMetrics = sync.OnceValue(func() []decl.Metric { return declare(false) }), sync.OnceValue(func() []decl.Metric { return declare(true) })
+
+// MetricsOf returns the metrics of a plant with a database, or without, in the
+// order of a lane's Values.
+func MetricsOf(database bool) []decl.Metric {
+	if database {
+		return databaseMetrics()
+	}
+	return podMetrics()
+}
+
+func declare(database bool) []decl.Metric {
 	var metrics []decl.Metric
-	for _, signal := range Signals {
+	for _, signal := range SignalsOf(database) {
 		for _, s := range Statistics {
 			if !s.appliesTo(signal) {
 				continue
 			}
 			m := decl.Metric{Name: signal.Name + "." + s.Name, Unit: s.unit, Doc: s.Doc, Signal: signal.Name, Headline: s.headline}
-			m.Whole = s.Name == "reversals" || signal.Unit != decl.Seconds && slices.Contains([]string{"final", "peak", "trough"}, s.Name)
+			m.Whole = s.Name == "reversals" || signal.Unit.IsCount() && slices.Contains([]string{"final", "peak", "trough"}, s.Name)
 			if m.Unit == ofSignal {
 				m.Unit = signal.Unit
 			}
 			metrics = append(metrics, m)
 		}
 	}
-	for _, c := range Counters {
-		metrics = append(metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Whole: true, Headline: true})
+	if database {
+		for _, outcome := range Outcomes {
+			metrics = append(metrics, outcome.Metric)
+		}
+	}
+	for _, c := range Counters { // beside what the customers felt, these are details
+		metrics = append(metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Whole: true, Headline: !database})
 	}
 	return metrics
-})
+}
 
 func (o *Observer) measure(subject *manager.Host) []record.Value {
-	values := make([]record.Value, 0, len(Metrics()))
-	for i, signal := range Signals {
+	values := make([]record.Value, 0, len(MetricsOf(o.database != nil)))
+	for i := range o.signals {
 		r := response{Summary: o.signals[i].Finish(o.kernel.Now())}
-		if signal.Setpoint != "" {
+		if Signals[i].Setpoint != "" {
 			r.Step = o.signals[i].Step(float64(o.census.Total.Desired))
 		}
 		for j := range Statistics {
-			if s := &Statistics[j]; s.appliesTo(signal) {
-				values = append(values, tidy(s.of(&r)))
+			if s := &Statistics[j]; s.appliesTo(Signals[i]) {
+				values = append(values, tidy(s.of(&r), Signals[i].Unit))
 			}
+		}
+	}
+	if o.database != nil {
+		o.database.finish()
+		for _, outcome := range Outcomes {
+			values = append(values, tidy(outcome.of(o.database, subject), outcome.Unit))
 		}
 	}
 	for _, c := range Counters {
@@ -121,11 +145,16 @@ func (o *Observer) measure(subject *manager.Host) []record.Value {
 	return values
 }
 
-// tidy rounds to nine decimals, the grain of the clock, so that 2.5025 s is
-// not reported as 2.5025000000000004.
-func tidy(x float64) record.Value {
-	if math.Abs(x) >= 1e6 {
-		return record.Value(x)
+// tidy rounds away what is only rounding. An alarm is up to a nanosecond late,
+// which a percentage must not show as 100.000000001.
+func tidy(x float64, unit decl.Unit) record.Value {
+	switch unit {
+	case decl.Bytes:
+		x = math.Round(x)
+	case decl.Percent:
+		x = math.Round(x*1e6) / 1e6
+	default:
+		x = record.Tidy(x)
 	}
-	return record.Value(math.Round(x*1e9) / 1e9)
+	return record.Value(x)
 }

@@ -22,10 +22,21 @@ const (
 	seen
 	queueDepth
 	cacheLag
+	// These are a database's.
+	primaries
+	writable
+	healthy
+	drifted
+	connections
+	replicationLag
+	diskUsage
+	diskUsed
+	diskSize
+	reportedReady
 	signalCount
 )
 
-// Signals are the signals of every lane.
+// Signals are all that a lane can have.
 var Signals = [signalCount]decl.Signal{
 	desired:    {Name: "desired", Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
 	replicas:   {Name: "replicas", Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the store that are not terminating."},
@@ -34,6 +45,25 @@ var Signals = [signalCount]decl.Signal{
 	seen:       {Name: "seen", Unit: decl.Pods, Setpoint: "desired", Doc: "The count that the controller last believed: what it last listed or sensed or, if it trusts events, the last spec that it acted on."},
 	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker; for a controller that trusts events, the events."},
 	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
+
+	primaries:      {Name: "primaries", Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would take a write."},
+	writable:       {Name: "writable", Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
+	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with it and replay its WAL."},
+	drifted:        {Name: "drifted", Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
+	connections:    {Name: "connections", Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
+	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
+	diskUsage:      {Name: "diskUsage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
+	diskUsed:       {Name: "diskUsed", Unit: decl.Bytes, Doc: "What that disk holds: tables and WAL."},
+	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of its filesystem."},
+	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while a careful reader would take the cluster for Ready: its status says so, and has no observedGeneration that is out of date."},
+}
+
+// SignalsOf returns the signals of a plant with a database, or without.
+func SignalsOf(database bool) []decl.Signal {
+	if database {
+		return Signals[:]
+	}
+	return Signals[:primaries]
 }
 
 // Observer watches one lane.
@@ -42,11 +72,13 @@ type Observer struct {
 	recorder *record.Recorder
 	census   *plant.Census
 
-	signals      [signalCount]course
+	signals      []course
 	measuredFrom sim.Time
 
 	creates, deletes, doubleCreates int
 	invariants
+	// database is nil in a plant of Pods alone.
+	database *database
 }
 
 type course struct {
@@ -56,10 +88,13 @@ type course struct {
 
 // New starts watching a plant.
 func New(server *kube.Server, p *plant.Plant) *Observer {
-	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census}
+	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, signals: make([]course, len(SignalsOf(p.Postgres != nil)))}
 	total := p.Census.Total
-	for s, value := range [signalCount]int{desired: total.Desired, replicas: total.Replicas, ready: total.Ready, serving: total.Serving, seen: total.Replicas} {
+	for s, value := range [primaries]int{desired: total.Desired, replicas: total.Replicas, ready: total.Ready, serving: total.Serving, seen: total.Replicas} {
 		o.plot(signal(s), float64(value), 0)
+	}
+	if p.Postgres != nil {
+		o.watchDatabase(server, p)
 	}
 	o.MeasureFromNow()
 	p.Census.Follow(func(*plant.Tally) {
@@ -96,7 +131,16 @@ func (o *Observer) plot(s signal, value, slope float64) {
 	} else {
 		c.Ramp(now, value, slope)
 	}
-	c.last = record.Point{Value: value, Slope: slope}
+	c.last = record.Point{At: record.Time(now), Value: value, Slope: slope}
+	o.recorder.Plot(int(s), value, slope)
+}
+
+// bend changes a signal's slope where it is, give or take rounding, which the
+// tracker must not count as a reversal.
+func (o *Observer) bend(s signal, value, slope float64) {
+	c, now := &o.signals[s], o.kernel.Now()
+	c.Bend(now, value, slope)
+	c.last = record.Point{At: record.Time(now), Value: value, Slope: slope}
 	o.recorder.Plot(int(s), value, slope)
 }
 

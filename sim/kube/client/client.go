@@ -14,7 +14,7 @@ type Source func(*Context, Query) ([]*kube.Object, error)
 func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	server := ctx.conn.Server
 	_, err := ctx.conn.Do(ctx, Call{Verb: q.verb(), Kind: q.Kind, Name: q.Key.Name}, func() (*kube.Object, error) {
-		ctx.listed = q.run(ctx.listed[:0], server.Index(q.Kind))
+		ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind))
 		return nil, nil
 	})
 	if err != nil {
@@ -66,6 +66,24 @@ func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]
 	})
 }
 
+// Patch sends the fields in which spec differs from r's own, as a merge patch.
+func (c Client[Spec, Status]) Patch(ctx *Context, r kube.Resource[Spec, Status], spec Spec) error {
+	after := r
+	after.Spec = spec
+	return c.write(ctx, kube.VerbPatch, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Patch(by, kube.Patch{Before: c.kind.Object(r), After: c.kind.Object(after)}, kube.Main)
+	})
+}
+
+// UpdateStatus replaces the status, provided that the object has not changed
+// since r was read. Otherwise it is a Conflict.
+func (c Client[Spec, Status]) UpdateStatus(ctx *Context, r kube.Resource[Spec, Status], status Status) error {
+	r.Status = status
+	return c.write(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Update(by, c.kind.Object(r), kube.Status)
+	})
+}
+
 // PatchStatus sends the fields in which status differs from r's own, as a
 // merge patch. It does not conflict, however stale r is.
 func (c Client[Spec, Status]) PatchStatus(ctx *Context, r kube.Resource[Spec, Status], status Status) error {
@@ -80,6 +98,17 @@ func (c Client[Spec, Status]) PatchStatus(ctx *Context, r kube.Resource[Spec, St
 func (c Client[Spec, Status]) Delete(ctx *Context, key kube.Key) error {
 	return c.write(ctx, kube.VerbDelete, key.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Delete(by, c.kind.Kind, key)
+	})
+}
+
+// ForceDelete removes one very object with no grace period, and without
+// waiting to hear that it has stopped. A newer one of its name is a Conflict.
+func (c Client[Spec, Status]) ForceDelete(ctx *Context, object kube.Meta) error {
+	return c.write(ctx, kube.VerbDelete, object.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		if current := s.Get(c.kind.Kind, object.Key); current != nil && current.UID != object.UID {
+			return nil, kube.ErrConflict
+		}
+		return s.DeleteNow(by, c.kind.Kind, object.Key)
 	})
 }
 

@@ -1,8 +1,10 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
+	"time"
 
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -15,6 +17,8 @@ type Call struct {
 	Verb kube.Verb
 	Kind *kube.Kind
 	Name string
+	// Command is what a call with [kube.VerbExec] tells its target to do.
+	Command string
 }
 
 // Observer is told what a controller reads and does, as it happens.
@@ -29,7 +33,11 @@ type Observer interface {
 }
 
 // Stats count a controller's calls, whether or not they succeeded.
-type Stats struct{ Reads, Writes, Conflicts int }
+type Stats struct {
+	Reads, Writes, Conflicts int
+	// Questions and Commands went outside the API server.
+	Questions, Commands int
+}
 
 // Conn is one controller's link to the API server. It outlasts crashes.
 type Conn struct {
@@ -42,6 +50,9 @@ type Conn struct {
 	role    string
 	latency *rand.Rand
 	written map[*kube.Kind]int64
+	// Until cutUntil, the network keeps this controller from the server.
+	cutUntil sim.Time
+	cutCause sim.Cause
 }
 
 // NewConn connects a controller. Its random streams are named after its role
@@ -56,6 +67,14 @@ func NewConn(server *kube.Server, name, role string, observer Observer) *Conn {
 func (c *Conn) Stream(purpose string) *rand.Rand {
 	return c.Server.Kernel.Stream(c.role + "/" + purpose)
 }
+
+// Cut keeps the controller from the API server for a time.
+func (c *Conn) Cut(d time.Duration) {
+	c.cutUntil, c.cutCause = max(c.cutUntil, c.Server.Kernel.Later(d)), c.Server.Kernel.Cause()
+}
+
+// Down reports whether the API server is out of this controller's reach.
+func (c *Conn) Down() bool { return c.Server.Down() || c.Server.Kernel.Now() < c.cutUntil }
 
 // LastWrite returns the resourceVersion of the controller's last write to a
 // kind that it heard back from.
@@ -76,6 +95,8 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 	switch before := c.Server.Version(); {
 	case c.Server.Down():
 		err, reply.Reason, reply.Fault = kube.ErrUnavailable, record.Outage, c.Server.OutageCause()
+	case c.Down():
+		err, reply.Fault = kube.ErrTimeout, c.cutCause
 	case failure != nil && !failure.Applied:
 		err, reply.Fault = failure.Error, failure.Cause
 	default:
@@ -99,9 +120,14 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 
 // send counts and records a call, and settles its latency and its fate.
 func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
-	if call.Verb&kube.Reads != 0 {
+	switch reads := call.Verb&kube.Reads != 0; {
+	case call.Kind.Outside && reads:
+		c.Stats.Questions++
+	case call.Kind.Outside:
+		c.Stats.Commands++
+	case reads:
 		c.Stats.Reads++
-	} else {
+	default:
 		c.Stats.Writes++
 	}
 	now := c.Server.Kernel.Now()
@@ -111,7 +137,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause
 	}
 	if c.Server.Recorder.On() {
-		e.Verb, e.Wait = call.Verb.String(), record.Time(latency)
+		e.Verb, e.Wait = cmp.Or(call.Command, call.Verb.String()), record.Time(latency)
 		ctx.begin(e)
 	}
 	return latency, c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, now)

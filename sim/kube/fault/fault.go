@@ -23,7 +23,7 @@ const (
 // Fault is one armed fault.
 type Fault struct {
 	Effect Effect
-	// Kind and Verbs say what it applies to. A nil Kind is every kind.
+	// Kind and Verbs say what it applies to. A nil Kind is every stored kind.
 	Kind  *kube.Kind
 	Verbs kube.Verb
 	// It ends at Until, or after Count hits, whichever comes first. Each
@@ -62,7 +62,7 @@ func (s *Set) OnEvent(effect Effect, kind *kube.Kind, now sim.Time) *Fault {
 // several could, it is the one armed first.
 func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, now sim.Time) *Fault {
 	for _, f := range s.armed {
-		if f.Effect != effect || f.spent(now) || f.Kind != nil && f.Kind != kind || f.Verbs&verb != verb {
+		if f.Effect != effect || f.spent(now) || !f.Kind.Covers(kind) || f.Verbs&verb != verb {
 			continue
 		}
 		if f.Probability < 1 && f.Random.Float64() >= f.Probability {

@@ -52,7 +52,7 @@ func (inf *Informer) initWatch() {
 		lostSince:   sim.Never,
 	}
 	server.Watch(inf.Kind, inf.depart)
-	server.OnOutage(inf.disconnect)
+	server.OnOutage(inf.Disconnect)
 }
 
 // BehindSince returns when the oldest change that the cache lacks was made, or
@@ -158,9 +158,9 @@ func (inf *Informer) Break(d time.Duration) {
 	inf.list(d, next)
 }
 
-// disconnect answers an outage. The watch is retried with backoff, and resumes
+// Disconnect answers an outage. The watch is retried with backoff, and resumes
 // where it was without a list.
-func (inf *Informer) disconnect() {
+func (inf *Informer) Disconnect() {
 	if w := &inf.watch; w.state != severed && !w.offline {
 		cause := inf.kernel.Cause()
 		inf.note(record.WatchStop, record.Outage, 0)
@@ -173,7 +173,7 @@ func (inf *Informer) disconnect() {
 
 func (inf *Informer) reconnect() {
 	w := &inf.watch
-	if inf.conn.Server.Down() {
+	if inf.conn.Down() {
 		w.reconnect.After(inf.retryWait())
 		return
 	}

@@ -45,24 +45,34 @@ type eventLoop struct {
 }
 
 type job struct {
-	event  informer.Event
+	name   string
 	cause  sim.Cause
-	handle func(*client.Context, informer.Event) error
+	handle func(*client.Context) error
 }
 
 // queued returns a function that puts an event in line for a handler.
 func queued[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], h Handler[Spec, Status]) func(informer.Event) {
+	loop := m.eventLoop()
+	return func(e informer.Event) {
+		loop.push(e.Object.Name, func(ctx *client.Context) error {
+			m.host.observer.Told(e)
+			return h(ctx, typed(t, e))
+		})
+	}
+}
+
+func (m *Manager) eventLoop() *eventLoop {
 	if m.events == nil {
 		m.events = &eventLoop{host: m.host}
 		m.events.worker = m.newPool(1, m.events.next)
 		m.onRun = append(m.onRun, m.events.changed)
 	}
-	loop := m.events
-	handle := func(ctx *client.Context, e informer.Event) error { return h(ctx, typed(t, e)) }
-	return func(e informer.Event) {
-		loop.waiting.Push(job{e, loop.host.kernel.Cause(), handle})
-		loop.changed()
-	}
+	return m.events
+}
+
+func (l *eventLoop) push(name string, handle func(*client.Context) error) {
+	l.waiting.Push(job{name, l.host.kernel.Cause(), handle})
+	l.changed()
 }
 
 func (l *eventLoop) changed() {
@@ -76,9 +86,7 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	}
 	j := l.waiting.Pop()
 	l.changed()
-	name := j.event.Object.Name
-	pass := l.host.beginPass(ctx, name, j.cause)
-	l.host.observer.Told(j.event)
-	l.host.endPass(pass, name, j.handle(ctx, j.event))
+	pass := l.host.beginPass(ctx, j.name, j.cause)
+	l.host.endPass(pass, j.name, j.handle(ctx))
 	return true
 }

@@ -37,8 +37,9 @@ type Host struct {
 	restart   *sim.Timer
 	staleBy   time.Duration // of the coming restart
 
-	commanded      bool // the controller takes commands
-	missedCommands int
+	commanded bool // the controller takes commands
+	// missed counts the commands and the channels' events that it never got.
+	missed int
 }
 
 // Start runs a controller that has been up since before time began: its caches
@@ -107,6 +108,14 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 	h.restart.At(at)
 }
 
+// Cut keeps the controller from the API server for a time.
+func (h *Host) Cut(d time.Duration) {
+	h.Conn.Cut(d)
+	for _, inf := range h.informers {
+		inf.Disconnect()
+	}
+}
+
 // Command tells the controller directly of a change that a person has made.
 // Only a controller that takes commands hears of it.
 func (h *Host) Command(before, after *kube.Object) {
@@ -118,7 +127,7 @@ func (h *Host) Command(before, after *kube.Object) {
 		Verb: record.Modified, Kind: after.Kind.Name, Name: after.Name, Version: after.ResourceVersion,
 	}
 	if h.alive == nil {
-		h.missedCommands++
+		h.missed++
 		told.Type, told.Reason = record.Lose, record.Down
 		h.recorder.Emit(told)
 		return
@@ -142,7 +151,7 @@ func (h *Host) Informers(kind *kube.Kind) []*informer.Informer {
 
 // Missed counts the changes that were never handed to the controller.
 func (h *Host) Missed() int {
-	n := h.missedCommands
+	n := h.missed
 	for _, inf := range h.informers {
 		n += inf.Missed()
 	}

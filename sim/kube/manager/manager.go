@@ -33,6 +33,9 @@ func (m *Manager) CacheAfterWrites(ctx *client.Context, q client.Query) ([]*kube
 	return m.host.informer(q.Kind).Read(ctx, q, m.host.Conn.LastWrite(q.Kind)), nil
 }
 
+// OnStop calls stop when the controller crashes, for what it runs in the background.
+func (m *Manager) OnStop(stop func()) { m.onStop = append(m.onStop, stop) }
+
 func (m *Manager) run() {
 	m.running = true
 	for _, start := range m.onRun {

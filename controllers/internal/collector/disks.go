@@ -1,0 +1,83 @@
+package collector
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Disks keeps the last value of each disk. A crash loses them.
+type Disks struct {
+	// Crossings has an event each time that a disk goes from below the
+	// threshold to above. One that stays above is silent.
+	Crossings *manager.Channel
+
+	threshold float64
+	last      Readings
+}
+
+// Readings are the last values, which are never changed once gathered.
+type Readings struct {
+	Disks []api.Disk
+	Taken sim.Time
+	// Failing means that the sensor has since failed, so they are getting old.
+	Failing bool
+}
+
+// Of returns an instance's disk, and whether it has been measured.
+func (r Readings) Of(instance string) (api.Disk, bool) {
+	for _, d := range r.Disks {
+		if d.Instance == instance {
+			return d, true
+		}
+	}
+	return api.Disk{}, false
+}
+
+func (r Readings) String() string {
+	var parts []string
+	for _, d := range r.Disks {
+		parts = append(parts, fmt.Sprintf("%s %s%%", d.Instance, record.Number(100*d.Usage())))
+	}
+	if parts == nil {
+		parts = []string{"no sample yet"}
+	}
+	if r.Failing {
+		parts = append(parts, "and the sensor is out")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// WatchDisks starts a collector. Its Crossings are for the caller to wire up
+// before it calls Start.
+func WatchDisks(m *manager.Manager, threshold float64) *Disks {
+	return &Disks{Crossings: m.Channel(api.DiskUsage), threshold: threshold}
+}
+
+// Start collects until the controller crashes.
+func (c *Disks) Start(m *manager.Manager, db api.Database) { m.OnStop(db.Disks(c.receive)) }
+
+func (c *Disks) receive(s api.Sample[api.Disk]) {
+	if s.Failed {
+		c.last.Failing = true
+		return
+	}
+	previous := c.last
+	c.last = Readings{Disks: s.Instances, Taken: s.Taken}
+	for _, d := range s.Instances {
+		if before, known := previous.Of(d.Instance); d.Usage() >= c.threshold && (!known || before.Usage() < c.threshold) {
+			c.Crossings.Send(manager.Notification{Key: s.Cluster, Part: d.Instance, What: "crossed " + record.Number(100*c.threshold) + "%"})
+		}
+	}
+}
+
+// Last returns the last values, and takes no time.
+func (c *Disks) Last(ctx *client.Context) Readings {
+	ctx.Recalled("disks", &c.last, ctx.Now()-c.last.Taken)
+	return c.last
+}

@@ -1,0 +1,31 @@
+package collector
+
+import (
+	"math"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Growth is when a disk is made larger, and by how much.
+type Growth struct {
+	Threshold float64
+	// The step is bytes, or a share of the present size.
+	bytes int64
+	share float64
+	most  int64
+}
+
+// Fields declares the options.
+func (g *Growth) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("threshold", decl.Percentage(&g.Threshold, 1, 100), "80%", "How full a disk may get before it is grown."),
+		decl.Option("growBy", decl.SizeOrShare(&g.bytes, &g.share), "50%", "How much larger it is then made."),
+		decl.Option("maxSize", decl.Size(&g.most), "1Ti", "It is never grown past this."),
+	}
+}
+
+// Next returns the size to grow a disk to, which at the maximum is no larger.
+func (g *Growth) Next(size int64) int64 {
+	step := math.Ceil((float64(g.bytes)+g.share*float64(size))/decl.MiB) * decl.MiB
+	return max(size, int64(min(float64(size)+step, float64(g.most))))
+}

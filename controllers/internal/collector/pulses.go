@@ -1,0 +1,43 @@
+package collector
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Pulses returns a channel with an event whenever an instance's health changes.
+// Kubernetes would tell of a dead node too, but only after most of a minute,
+// and of a standby that has stopped replaying never.
+func Pulses(m *manager.Manager, db api.Database) *manager.Channel {
+	changes := m.Channel(api.InstanceHealth)
+	var last []api.Pulse
+	first := true // a controller that starts looks at everything anyway
+	m.OnStop(db.Pulses(func(s api.Sample[api.Pulse]) {
+		if s.Failed {
+			return
+		}
+		if !first {
+			if name, what := firstChange(last, s.Instances); name != "" {
+				changes.Send(manager.Notification{Key: s.Cluster, Part: name, What: what})
+			}
+		}
+		last, first = s.Instances, false
+	}))
+	return changes
+}
+
+func firstChange(before, after []api.Pulse) (instance, what string) {
+	for _, was := range before {
+		if !slices.ContainsFunc(after, func(p api.Pulse) bool { return p.Instance == was.Instance }) {
+			return was.Instance, "does not answer"
+		}
+	}
+	for _, now := range after {
+		if !slices.Contains(before, now) {
+			return now.Instance, "(" + now.State + ")"
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,84 @@
+package operator
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// config keeps the objects that follow from the spec alone.
+func (r *reconciler) config(ctx *client.Context, s snapshot) outcome {
+	if s.Spec.Replicas == 0 && s.Status.Primary == "" {
+		return outcome{} // there has never been anything to configure
+	}
+	// Where the primary's Service leads is for the role step to say.
+	services := append(when(true, api.HeadlessService(s.Cluster)), when(s.service().UID != 0, s.service())...)
+	return result(errors.Join(
+		ensure(ctx, r.configMaps, s.configMaps, when(true, api.ConfigMap(s.Cluster))),
+		ensure(ctx, r.services, s.services, services),
+		ensure(ctx, r.poolers, s.poolers, when(s.Spec.Pooler > 0, api.Pooler(s.Cluster))),
+		ensure(ctx, r.certificates, s.certificates, when(s.Spec.Certificates, api.ClusterCertificates(s.Cluster)...)),
+		ensure(ctx, r.backups, s.backups, when(s.Spec.Backup != "", api.Backup(s.Cluster)))))
+}
+
+// ensure makes the objects of a kind be those wanted. Their names are fixed, so
+// a stale cache costs an AlreadyExists, and never a second object.
+func ensure[Spec comparable](ctx *client.Context, c plainClient[Spec], have, want []api.Plain[Spec]) (err error) {
+	for _, w := range want {
+		if i := indexOf(have, w.Key); i < 0 {
+			err = errors.Join(err, kube.IgnoreAlreadyExists(c.Create(ctx, w)))
+		} else if have[i].Spec != w.Spec {
+			err = errors.Join(err, c.Patch(ctx, have[i], w.Spec))
+		}
+	}
+	for _, h := range have {
+		if indexOf(want, h.Key) < 0 {
+			err = errors.Join(err, kube.IgnoreNotFound(c.Delete(ctx, h.Key)))
+		}
+	}
+	return err
+}
+
+func indexOf[Spec comparable](objects []api.Plain[Spec], key kube.Key) int {
+	return slices.IndexFunc(objects, func(o api.Plain[Spec]) bool { return o.Key == key })
+}
+
+func when[Spec comparable](wanted bool, objects ...api.Plain[Spec]) []api.Plain[Spec] {
+	if !wanted {
+		return nil
+	}
+	return objects
+}
+
+type plainClient[Spec comparable] = client.Client[Spec, struct{}]
+
+// dependents are what a cluster owns, beside its Pods and claims.
+type dependents struct {
+	configMaps   []api.Plain[api.ConfigSpec]
+	services     []api.Plain[api.ServiceSpec]
+	poolers      []api.Plain[api.PoolerSpec]
+	certificates []api.Plain[api.CertificateSpec]
+	backups      []api.Plain[api.BackupSpec]
+}
+
+func (r *reconciler) listDependents(ctx *client.Context, cluster api.Cluster) (d dependents, err error) {
+	var errs [5]error
+	owned := kube.OwnedBy(cluster.Meta)
+	d.configMaps, errs[0] = r.configMaps.List(ctx, owned)
+	d.services, errs[1] = r.services.List(ctx, owned)
+	d.poolers, errs[2] = r.poolers.List(ctx, owned)
+	d.certificates, errs[3] = r.certificates.List(ctx, owned)
+	d.backups, errs[4] = r.backups.List(ctx, owned)
+	return d, errors.Join(errs[:]...)
+}
+
+// service returns the primary's Service, or the zero one.
+func (s snapshot) service() (service api.Plain[api.ServiceSpec]) {
+	if i := slices.IndexFunc(s.services, func(o api.Plain[api.ServiceSpec]) bool { return o.Spec.Target != "" }); i >= 0 {
+		return s.services[i]
+	}
+	return service
+}

@@ -1,0 +1,16 @@
+package operator
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// trustLastWrite is a mistake: once this spec has been applied, it saves itself
+// the question. That compares the spec with a memory of the spec, which always
+// agrees. The loop is open, and nothing that changes the server is ever seen.
+func (r *reconciler) trustLastWrite(ctx *client.Context, cluster api.Cluster, name string) (api.Settings, error) {
+	if cluster.Status.ObservedGeneration == cluster.Generation && cluster.Status.Conditions.Ready.True {
+		return api.Settings{OnDisk: cluster.Spec.Parameters, InEffect: cluster.Spec.Parameters}, nil
+	}
+	return r.askSettings(ctx, cluster, name)
+}

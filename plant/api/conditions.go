@@ -1,0 +1,61 @@
+package api
+
+import "encoding/json"
+
+// Conditions are a status's verdicts, for people and programs to wait on.
+type Conditions struct {
+	// Ready means that the whole spec is met.
+	Ready Condition
+	// Configured means that every instance runs with the spec's parameters.
+	Configured Condition
+	// Observed means that every sensor answered.
+	Observed Condition
+	// DiskSpace means that every disk is below the threshold.
+	DiskSpace Condition
+}
+
+// Condition is true, or else says why not.
+type Condition struct {
+	True    bool
+	Message string
+}
+
+// Unless returns a condition that is true unless there is a problem.
+func Unless(problem string) Condition { return Condition{problem == "", problem} }
+
+// AllWell are the conditions of a cluster with nothing wrong.
+var AllWell = Conditions{Unless(""), Unless(""), Unless(""), Unless("")}
+
+type namedCondition struct {
+	Type    string `json:"type"`
+	Status  string `json:"status"`
+	Message string `json:"message,omitempty"`
+}
+
+func (c Conditions) list() []namedCondition {
+	named := func(name string, c Condition) namedCondition {
+		if c.True {
+			return namedCondition{Type: name, Status: "True"}
+		}
+		return namedCondition{name, "False", c.Message}
+	}
+	return []namedCondition{named("Ready", c.Ready), named("Configured", c.Configured), named("Observed", c.Observed), named("DiskSpace", c.DiskSpace)}
+}
+
+// MarshalJSON writes a list, as Kubernetes does.
+func (c Conditions) MarshalJSON() ([]byte, error) { return json.Marshal(c.list()) }
+
+// newsSince words the first condition to have changed.
+func (c Conditions) newsSince(old Conditions) []string {
+	before := old.list()
+	for i, now := range c.list() {
+		switch {
+		case now == before[i]:
+		case now.Message == "":
+			return []string{now.Type}
+		default:
+			return []string{"not " + now.Type + ", as " + now.Message}
+		}
+	}
+	return nil
+}

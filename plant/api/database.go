@@ -1,0 +1,202 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// What faults and triggers call the things that bypass the API server.
+var (
+	// Postgres is the calls of a [Database].
+	Postgres = &kube.Kind{Name: record.Postgres, Outside: true}
+	// DiskUsage and InstanceHealth are the events of a controller's collector.
+	DiskUsage      = &kube.Kind{Name: "DiskUsage"}
+	InstanceHealth = &kube.Kind{Name: "InstanceHealth"}
+)
+
+// Database reaches the agent that runs beside Postgres in each Pod. The agent
+// answers while Postgres is down. A call takes time, and if the Pod is out of
+// reach it takes the whole timeout.
+type Database interface {
+	Health(ctx *client.Context, instance string, timeout time.Duration) (Health, error)
+	Settings(ctx *client.Context, instance string, timeout time.Duration) (Settings, error)
+	// Disk is df, there and then.
+	Disk(ctx *client.Context, instance string, timeout time.Duration) (Disk, error)
+	Run(ctx *client.Context, instance string, timeout time.Duration, c Command) error
+
+	// Disks calls receive with each sample of the disk sensor until stop is
+	// called, and Pulses with each of the health sensor.
+	Disks(receive func(Sample[Disk])) (stop func())
+	Pulses(receive func(Sample[Pulse])) (stop func())
+}
+
+// Sample is one round of a sensor over a cluster. It lacks the instances that
+// could not be measured.
+type Sample[T Disk | Pulse] struct {
+	Cluster   kube.Key
+	Taken     sim.Time
+	Instances []T
+	// Failed means that the sensor itself is out.
+	Failed bool
+}
+
+// Disk is an instance's filesystem, and what the provider says of its volume.
+type Disk struct {
+	Instance   string
+	Used, Size int64
+	Resizing   bool
+	// NextResize is the earliest time at which the provider allows another.
+	NextResize sim.Time
+}
+
+// Usage returns the share that is used.
+func (d Disk) Usage() float64 { return float64(d.Used) / float64(d.Size) }
+
+func (d Disk) String() string {
+	text := fmt.Sprintf("%s%% of %s used", record.Number(100*d.Usage()), size(d.Size))
+	if d.Resizing {
+		text += ", and being resized"
+	}
+	return text
+}
+
+// Pulse is as much of an instance's health as is worth an event when it changes.
+type Pulse struct {
+	Instance string
+	State    string
+}
+
+// Data is what an instance's data directory holds.
+type Data int
+
+// The contents.
+const (
+	NoData      Data = iota // it has never held any
+	PartialData             // it was wiped for a copy that is not complete
+	PrimaryData
+	StandbyData
+)
+
+// Trouble is why an instance cannot do its job.
+type Trouble string
+
+// The troubles.
+const (
+	DiskFull       Trouble = "its disk is full"
+	LowLimit       Trouble = "its max_connections is below the primary's"
+	Diverged       Trouble = "its WAL has diverged from the primary's"
+	WALGone        Trouble = "the primary no longer has the WAL that it needs"
+	Foreign        Trouble = "its data is from another database system"
+	Disabled       Trouble = "pg_upgrade has disabled its old data directory"
+	NoSuchUpstream Trouble = "nothing answers at the primary's address"
+)
+
+// Stage is how far a major upgrade has got, as the disk shows it.
+type Stage int
+
+// The stages.
+const (
+	NotBegun Stage = iota
+	Prepared       // there is a new, empty data directory
+	Botched        // pg_upgrade was cut off, and has left it unusable
+	Upgraded       // it is complete, and has yet to take the old one's place
+)
+
+// Health is an instance's own view of itself.
+type Health struct {
+	Data Data
+	// Up means that Postgres accepts connections, and Held that it was stopped on purpose.
+	Up, Held bool
+	// Busy is the command that is still being carried out, if any.
+	Busy    Verb
+	Trouble Trouble
+	// Fenced marks a primary that refuses writes, and CutOff an agent that
+	// cannot reach the API server.
+	Fenced, CutOff bool
+
+	Version  int
+	Stage    Stage
+	Timeline int
+	// Flushed and Replayed are positions in the WAL.
+	Flushed, Replayed int64
+	// Upstream is the instance that a standby has been told to follow, and
+	// Streaming means that it has connected and caught up.
+	Upstream  string
+	Streaming bool
+	// Needs is the last max_connections of a primary that a standby has met in
+	// the WAL. Its own may not be lower.
+	Needs int
+	Slots []Slot
+}
+
+// Slot is a primary's promise to keep the WAL from a position on.
+type Slot struct {
+	Instance string
+	Position int64
+}
+
+// State sums the health up, without the numbers that keep moving.
+func (h Health) State() string {
+	switch {
+	case h.Busy != "":
+		return "busy with " + string(h.Busy)
+	case h.Data < PrimaryData:
+		return "no data"
+	case h.Held:
+		return "stopped"
+	case !h.Up && h.Trouble != "":
+		return "down, as " + string(h.Trouble)
+	case !h.Up:
+		return "down"
+	case h.Data == PrimaryData && h.Fenced:
+		return "a fenced primary"
+	case h.Data == PrimaryData:
+		return "a primary"
+	case h.Trouble != "":
+		return "a standby, but " + string(h.Trouble)
+	case h.Streaming:
+		return "a standby, streaming"
+	default:
+		return "a standby, not streaming"
+	}
+}
+
+func (h Health) String() string {
+	if !h.Up {
+		return h.State()
+	}
+	return fmt.Sprintf("%s; timeline %d at %s", h.State(), h.Timeline, LSN(h.Flushed))
+}
+
+// LSN writes a position in the WAL as Postgres does.
+func LSN(position int64) string { return fmt.Sprintf("%X/%08X", position>>32, position&0xffffffff) }
+
+// Settings are an instance's parameters, in two of their three places. The
+// third is the spec.
+type Settings struct {
+	// InEffect is zero while Postgres is down.
+	OnDisk, InEffect Parameters
+	// PendingRestart means that a reload has seen a change that it cannot make.
+	PendingRestart bool
+}
+
+func (s Settings) String() string {
+	if s.InEffect == (Parameters{}) {
+		return fmt.Sprintf("max_connections %d on disk", s.OnDisk.MaxConnections)
+	}
+	text := fmt.Sprintf("max_connections %d, work_mem %s", s.InEffect.MaxConnections, decl.FormatMemory(float64(s.InEffect.WorkMem)))
+	if waiting := s.OnDisk.ChangesFrom(s.InEffect); waiting != nil {
+		text += "; on disk, " + strings.Join(waiting, ", ")
+	}
+	if s.PendingRestart {
+		text += "; pending_restart"
+	}
+	return text
+}

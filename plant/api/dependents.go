@@ -1,0 +1,143 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Plain is an object that has a spec and no status.
+type Plain[Spec comparable] = kube.Resource[Spec, struct{}]
+
+// plain defines a kind whose spec says all there is to say of it.
+func plain[Spec interface {
+	comparable
+	fmt.Stringer
+}](name string) kube.Type[Spec, struct{}] {
+	return kube.Define(name, kube.Traits[Spec, struct{}]{
+		State:    func(r Plain[Spec]) string { return r.Spec.String() },
+		Describe: func(_, after Plain[Spec]) string { return after.Spec.String() },
+	})
+}
+
+// The kinds that a cluster owns, beside its Pods and claims.
+var (
+	Services     = plain[ServiceSpec]("Service")
+	ConfigMaps   = plain[ConfigSpec]("ConfigMap")
+	Leases       = plain[LeaseSpec]("Lease")
+	Poolers      = plain[PoolerSpec]("Pooler")
+	Certificates = plain[CertificateSpec]("Certificate")
+	Backups      = plain[BackupSpec]("BackupSchedule")
+)
+
+func owned(cluster Cluster, name string) kube.Meta {
+	return kube.Meta{Key: kube.Key{Namespace: cluster.Namespace, Name: name}, Owners: Clusters.Owning(cluster)}
+}
+
+// ServiceSpec is a stable address.
+type ServiceSpec struct {
+	// Target is the Pod that it leads to, while that is ready. A headless
+	// Service has none, and gives each Pod a name of its own.
+	Target string `json:"target,omitempty"`
+}
+
+func (s ServiceSpec) String() string {
+	if s.Target == "" {
+		return "headless"
+	}
+	return "selects " + s.Target
+}
+
+// PrimaryService returns the Service that clients write through.
+func PrimaryService(cluster Cluster, primary string) Plain[ServiceSpec] {
+	return Plain[ServiceSpec]{Meta: owned(cluster, cluster.Name+"-rw"), Spec: ServiceSpec{primary}}
+}
+
+// HeadlessService returns the Service that names the instances.
+func HeadlessService(cluster Cluster) Plain[ServiceSpec] {
+	return Plain[ServiceSpec]{Meta: owned(cluster, cluster.Name+"-any")}
+}
+
+// ConfigSpec is the parameters that a new database starts with.
+type ConfigSpec struct{ Parameters }
+
+func (c ConfigSpec) String() string { return fmt.Sprintf("max_connections %d", c.MaxConnections) }
+
+// ConfigMap returns the ConfigMap that a cluster's spec asks for.
+func ConfigMap(cluster Cluster) Plain[ConfigSpec] {
+	return Plain[ConfigSpec]{Meta: owned(cluster, cluster.Name+"-config"), Spec: ConfigSpec{cluster.Spec.Parameters}}
+}
+
+// LeaseDuration is how long a Lease lasts after its last renewal.
+const LeaseDuration = 15 * time.Second
+
+// LeaseSpec is the right to take writes.
+type LeaseSpec struct {
+	// Holder is empty once the last has given the Lease up.
+	Holder  string      `json:"holderIdentity,omitempty"`
+	Renewed record.Time `json:"renewTime"`
+}
+
+// Expires returns when the Lease is free, unless it is renewed.
+func (l LeaseSpec) Expires() sim.Time {
+	if l.Holder == "" {
+		return 0
+	}
+	return sim.Time(l.Renewed) + LeaseDuration
+}
+
+func (l LeaseSpec) String() string {
+	if l.Holder == "" {
+		return "released"
+	}
+	return "held by " + l.Holder
+}
+
+// PrimaryLease returns the Lease of a cluster's primary. If it exists, a
+// primary takes writes only while it holds it.
+func PrimaryLease(cluster Cluster) Plain[LeaseSpec] {
+	return Plain[LeaseSpec]{Meta: owned(cluster, cluster.Name+"-primary")}
+}
+
+// PoolerSpec is a connection pooler.
+type PoolerSpec struct {
+	Size int `json:"poolSize"`
+}
+
+func (p PoolerSpec) String() string { return record.Plural(p.Size, "connection") }
+
+// Pooler returns the pooler that a cluster's spec asks for.
+func Pooler(cluster Cluster) Plain[PoolerSpec] {
+	return Plain[PoolerSpec]{Meta: owned(cluster, cluster.Name+"-pooler"), Spec: PoolerSpec{cluster.Spec.Pooler}}
+}
+
+// CertificateSpec is a TLS certificate. Nothing in the model reads it.
+type CertificateSpec struct {
+	Name string `json:"dnsName"`
+}
+
+func (c CertificateSpec) String() string { return "for " + c.Name }
+
+// ClusterCertificates returns the certificates of a cluster's server and of its standbys.
+func ClusterCertificates(cluster Cluster) []Plain[CertificateSpec] {
+	return []Plain[CertificateSpec]{
+		{Meta: owned(cluster, cluster.Name+"-server"), Spec: CertificateSpec{cluster.Name + "-rw"}},
+		{Meta: owned(cluster, cluster.Name+"-replication"), Spec: CertificateSpec{cluster.Name + "-any"}},
+	}
+}
+
+// BackupSpec is when backups are taken. Nothing in the model reads it.
+type BackupSpec struct {
+	Schedule string `json:"schedule"`
+}
+
+func (b BackupSpec) String() string { return strings.TrimSpace(b.Schedule) }
+
+// Backup returns the backup schedule that a cluster's spec asks for.
+func Backup(cluster Cluster) Plain[BackupSpec] {
+	return Plain[BackupSpec]{Meta: owned(cluster, cluster.Name+"-backup"), Spec: BackupSpec{cluster.Spec.Backup}}
+}

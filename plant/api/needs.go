@@ -1,0 +1,12 @@
+package api
+
+// Needs are what a controller would have set up, had it been running since
+// before time began.
+type Needs struct {
+	// Status is a full one, with the primary and the conditions.
+	Status bool
+	// Undated leaves observedGeneration out of it.
+	Undated bool
+	// Lease is the primary's, without which nothing is fenced.
+	Lease bool
+}

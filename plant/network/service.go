@@ -1,0 +1,81 @@
+package network
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Config is how things find one another.
+type Config struct {
+	ServiceDelay, NameDelay time.Duration
+	// ByIP means that a standby is given the primary's IP, and not its name.
+	ByIP bool
+}
+
+// Fields declares the options.
+func (c *Config) Fields() []decl.Field {
+	address := decl.OneOf(&c.ByIP, decl.Choice[bool]{Word: "name"}, decl.Choice[bool]{Word: "ip", Value: true})
+	return []decl.Field{
+		decl.Option("serviceDelay", decl.Duration(&c.ServiceDelay), "1s", "From a change of a Service, or of its Pod's readiness, until new connections follow it."),
+		decl.Option("nameDelay", decl.Duration(&c.NameDelay), "5s", "From a new Pod's being ready until its stable name leads to its IP."),
+		decl.Option("primaryAddress", address, "name", "What a standby is given when it is told whom to follow: the Pod's stable name, or the IP that it has then."),
+	}
+}
+
+// Service follows where one Service leads.
+type Service struct {
+	// Endpoint is the Pod that new connections reach, or zero.
+	Endpoint kube.UID
+
+	server  *kube.Server
+	key     kube.Key
+	delay   time.Duration
+	changed func()
+	// coming is the last Endpoint to have been sent on its way.
+	coming kube.UID
+}
+
+// NewService follows a Service from how it stands now, and calls changed with
+// each new Endpoint.
+func NewService(server *kube.Server, key kube.Key, delay time.Duration, changed func()) *Service {
+	s := &Service{server: server, key: key, delay: delay, changed: changed}
+	s.Endpoint = s.selected().UID
+	s.coming = s.Endpoint
+	server.Watch(api.Services.Kind, s.update)
+	server.Watch(api.Pods.Kind, s.update)
+	return s
+}
+
+// Target returns the name that the Service selects, or "".
+func (s *Service) Target() string {
+	return api.Services.View(s.server.Get(api.Services.Kind, s.key)).Spec.Target
+}
+
+func (s *Service) selected() api.Pod {
+	pod := api.Pods.View(s.server.Get(api.Pods.Kind, kube.Key{Namespace: s.key.Namespace, Name: s.Target()}))
+	if !pod.Status.Ready || pod.Terminating() {
+		return api.Pod{}
+	}
+	return pod
+}
+
+func (s *Service) update(kube.Event) {
+	pod := s.selected()
+	if pod.UID == s.coming {
+		return
+	}
+	s.coming = pod.UID
+	s.server.Kernel.After(s.delay, func() {
+		text := "now leads nowhere"
+		if s.Endpoint = pod.UID; pod.UID != 0 {
+			text = fmt.Sprintf("now leads to %s, at %s", pod.Name, pod.Status.IP)
+		}
+		s.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: record.Network, Reason: record.Routed, Kind: api.Services.Name, Name: s.key.Name, Text: text})
+		s.changed()
+	})
+}

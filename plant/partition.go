@@ -1,0 +1,82 @@
+package plant
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The sides of a partition that are not targets.
+const (
+	Replicas   = "replicas"
+	OtherNodes = "nodes"
+	Clients    = "clients"
+	Controller = "controller"
+	API        = "api"
+)
+
+var places = map[string]string{OtherNodes: network.OtherNodes, Clients: network.Clients, Controller: network.Controller, API: network.API}
+
+// side is one side of a partition, as the network knows it and as a reader does.
+type side struct{ places, names, words []string }
+
+func (s *side) add(place, name, word string, other *side) {
+	if !slices.Contains(s.places, place) && !slices.Contains(other.places, place) {
+		s.places, s.names, s.words = append(s.places, place), append(s.names, name), append(s.words, word)
+	}
+}
+
+func (p *Plant) side(targets []string, aim Aim, other *side) (s side) {
+	for _, target := range targets {
+		if place, ok := places[target]; ok {
+			s.add(place, place, "the "+place, other)
+			continue
+		}
+		if slices.Contains(p.pool.Names(), target) {
+			s.add(target, target, target, other)
+			continue
+		}
+		one := Aim{Target: target, Count: 1, Random: aim.Random, Hits: new(int)}
+		if target == Replicas {
+			one.Target, one.Count = Replica, MaxReplicas
+		}
+		for _, pod := range p.pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" }) {
+			s.add(pod.Spec.Node, pod.Name, pod.Name, other)
+		}
+	}
+	return s
+}
+
+// Partition cuts some things off from others, or from all else if from is
+// empty. It reports whether that parts the controller from the API server.
+func (p *Plant) Partition(cut, from []string, aim Aim, d time.Duration) bool {
+	everything := len(from) == 0
+	if everything {
+		from = []string{OtherNodes, Clients, Controller, API}
+	}
+	a := p.side(cut, aim, new(side))
+	b := p.side(from, aim, &a)
+	if a.places == nil || b.places == nil {
+		return false
+	}
+	*aim.Hits++
+	text := decl.And(a.words) + " is cut off from "
+	if len(a.places) > 1 || a.places[0] == network.Clients || a.places[0] == network.OtherNodes {
+		text = decl.And(a.words) + " are cut off from "
+	}
+	if everything {
+		b.words = []string{"everything else"}
+	}
+	c := &network.Cut{A: a.places, B: b.places}
+	p.cuts.Add(c, d, record.Partition{Cut: a.names, Rest: b.names, Text: text + decl.And(b.words)})
+	for _, node := range p.pool.Names() {
+		if c.Parts(node, network.API) {
+			p.pool.Cut(node, d)
+		}
+	}
+	return c.Parts(network.Controller, network.API)
+}

@@ -1,0 +1,191 @@
+package postgres
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// waitPoll is how often pg_ctl -w looks.
+const waitPoll = 100 * time.Millisecond
+
+var (
+	errRefused = errors.New("connection refused")
+	errWaited  = errors.New("it has not finished in time")
+)
+
+// Agents is one controller's way to the instances.
+type Agents struct {
+	Cluster *Cluster
+	// From is the controller's place in the network, or "" if no cut can name it.
+	From string
+	// Blind says why a question about health, or about the disk, fails; or nil.
+	Blind func(disk bool) error
+}
+
+// agent returns the instance that answers to a name.
+func (g *Agents) agent(name string) (*instance, error) {
+	c := g.Cluster
+	c.advance()
+	in := c.named(name)
+	if in == nil {
+		return nil, errRefused
+	}
+	if cause, cut := c.cuts.Between(g.From, in.node); cut {
+		return nil, client.SilenceError{Cause: cause}
+	}
+	switch {
+	case !c.pool.Alive(in.node):
+		return nil, client.SilenceError{Cause: in.cause}
+	case !in.present():
+		return nil, errRefused
+	}
+	return in, nil
+}
+
+func ask[T fmt.Stringer](ctx *client.Context, g *Agents, name string, timeout time.Duration, read func(*instance) T) (T, error) {
+	var answer, none T
+	err := ctx.Reach(client.Outside{
+		Call: client.Call{Verb: kube.VerbGet, Kind: api.Postgres, Name: name}, Timeout: timeout,
+		Serve: func() (fmt.Stringer, error) {
+			in, err := g.agent(name)
+			if _, disk := fmt.Stringer(answer).(api.Disk); err == nil {
+				err = g.Blind(disk)
+			}
+			if err == nil {
+				answer = read(in)
+			}
+			return answer, err
+		},
+	})
+	if err != nil {
+		return none, err
+	}
+	return answer, nil
+}
+
+// Health asks an instance how it is.
+func (g *Agents) Health(ctx *client.Context, name string, timeout time.Duration) (api.Health, error) {
+	return ask(ctx, g, name, timeout, (*instance).health)
+}
+
+// Settings asks it for its parameters.
+func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duration) (api.Settings, error) {
+	return ask(ctx, g, name, timeout, func(in *instance) api.Settings {
+		if !in.up {
+			return api.Settings{OnDisk: in.disk.file}
+		}
+		return api.Settings{OnDisk: in.disk.file, InEffect: in.settings, PendingRestart: in.loaded != in.settings}
+	})
+}
+
+// Disk asks it how full its disk is.
+func (g *Agents) Disk(ctx *client.Context, name string, timeout time.Duration) (api.Disk, error) {
+	return ask(ctx, g, name, timeout, (*instance).usage)
+}
+
+// Run gives it a command.
+func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cmd api.Command) error {
+	var in *instance
+	err := ctx.Reach(client.Outside{
+		Call: client.Call{Verb: kube.VerbExec, Kind: api.Postgres, Name: name, Command: string(cmd.Verb)}, Timeout: timeout, What: cmd,
+		Serve: func() (_ fmt.Stringer, err error) {
+			if in, err = g.agent(name); err == nil {
+				err = in.obey(cmd)
+			}
+			return nil, err
+		},
+	})
+	if err != nil || cmd.Wait == 0 {
+		return err
+	}
+	deadline := ctx.Now() + cmd.Wait
+	for in.task.verb == cmd.Verb && ctx.Now() < deadline {
+		ctx.Sleep(waitPoll)
+	}
+	switch _, err = g.agent(name); {
+	case err != nil:
+		return err
+	case in.task.verb == cmd.Verb:
+		return errWaited
+	case cmd.Verb == api.Promote && !in.isPrimary():
+		return errDown
+	}
+	return nil
+}
+
+func (in *instance) health() api.Health {
+	d := in.disk
+	h := api.Health{Up: in.up, Held: d.held, Busy: in.task.verb, Trouble: in.trouble, CutOff: in.cutOff(), Stage: d.stage}
+	switch {
+	case d.timeline == nil && d.wiped:
+		h.Data = api.PartialData
+	case d.timeline == nil:
+	case d.standby:
+		h.Data, h.Upstream, h.Streaming, h.Needs = api.StandbyData, d.upstream, in.caughtUp, d.needs()
+	default:
+		h.Data, h.Fenced = api.PrimaryData, in.up && in.fenced
+	}
+	if in.paused {
+		h.Trouble = api.LowLimit
+	}
+	if d.timeline != nil {
+		h.Version, h.Timeline = d.timeline.version, d.timeline.holding(d.flushed.pos).number
+		h.Flushed, h.Replayed = int64(d.flushed.pos), int64(d.replayed.pos)
+	}
+	for _, s := range d.slots {
+		h.Slots = append(h.Slots, api.Slot{Instance: s.name, Position: int64(s.pos)})
+	}
+	return h
+}
+
+func (in *instance) usage() api.Disk {
+	d := in.disk
+	usage := api.Disk{Instance: in.name, Used: int64(d.used().pos + 0.5), Size: int64(d.size)}
+	if d.volume != nil {
+		usage.Resizing, usage.NextResize = d.volume.Resizing(), d.volume.NextResize()
+	}
+	return usage
+}
+
+// Disks measures each disk whose node is there to report it.
+func (c *Cluster) Disks() []api.Disk {
+	c.advance()
+	disks := make([]api.Disk, 0, len(c.instances))
+	for _, in := range c.instances {
+		if in.present() && c.named(in.name) == in {
+			disks = append(disks, in.usage())
+		}
+	}
+	return disks
+}
+
+// Pulses takes the pulse of each instance.
+func (g *Agents) Pulses() []api.Pulse {
+	pulses := make([]api.Pulse, 0, len(g.Cluster.instances))
+	for _, in := range g.Cluster.instances {
+		if answering, _ := g.agent(in.name); answering == in {
+			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.health().State()})
+		}
+	}
+	return pulses
+}
+
+// LastCause returns the last event to have befallen an instance or, if it is
+// out of reach, the cut behind that.
+func (g *Agents) LastCause(name string) sim.Cause {
+	if _, err := g.agent(name); err != nil {
+		if silence, ok := errors.AsType[client.SilenceError](err); ok {
+			return silence.Cause
+		}
+	}
+	if in := g.Cluster.named(name); in != nil {
+		return in.cause
+	}
+	return 0
+}

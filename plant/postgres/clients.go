@@ -1,0 +1,226 @@
+package postgres
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	// groups is how many parts the clients are in. Their connections expire in
+	// turn, so a Service that moves takes them along a quarter at a time.
+	groups = 4
+	// reserved is superuser_reserved_connections.
+	reserved = 3
+	// commitSize is the least WAL that a commit writes.
+	commitSize = 32
+)
+
+// group is some clients, with their connections.
+type group struct {
+	// at is where they are connected, or nil since brokeAt.
+	at      *instance
+	run     int
+	brokeAt sim.Time
+	// silent means that nothing has come back since silentSince.
+	silent      bool
+	silentSince sim.Time
+}
+
+// serving is what a primary is doing for the clients.
+type serving struct {
+	connections int
+	// share is that of all clients which can commit here.
+	share float64
+	// quorum are the standbys that may confirm its commits.
+	quorum []*instance
+	// starved means that they are too few, so commits hang.
+	starved bool
+}
+
+// bulkImport is what is left of one.
+type bulkImport struct {
+	left line
+	rate float64
+}
+
+// keepConnections has each group drop a connection that has failed or expired,
+// and try for one where the Service leads.
+func (c *Cluster) keepConnections(a *alarm) {
+	config, route := &c.config.Clients, c.route()
+	for i := range c.groups {
+		g := &c.groups[i]
+		if g.at != nil && c.drops(a, g, route, config.Lifetime/groups*time.Duration(i+1)) {
+			*g = group{brokeAt: a.now}
+		}
+		if g.at == nil && route.accepts() && c.reaches(network.Clients, route.node) && a.tick(g.brokeAt, config.Retry) {
+			*g = group{at: route, run: route.run}
+			c.clientCause = max(c.routeCause, route.cause, c.trigger)
+		}
+	}
+}
+
+func (c *Cluster) drops(a *alarm, g *group, route *instance, firstExpiry sim.Time) bool {
+	config := &c.config.Clients
+	if !c.reaches(network.Clients, g.at.node) {
+		if !g.silent {
+			g.silent, g.silentSince = true, a.now
+		}
+		return a.dueAfter(g.silentSince, config.Timeout)
+	}
+	if g.silent = false; !g.at.accepts() || g.at.run != g.run {
+		c.clientCause = g.at.cause
+		return true
+	}
+	if g.at != route && a.tick(firstExpiry, config.Lifetime) {
+		c.clientCause = c.routeCause
+		return true
+	}
+	return false
+}
+
+// admit counts the clients that a primary has room for. A pooler holds a few
+// connections for them all, and makes them take turns.
+func (in *instance) admit(load Load) {
+	c := in.cluster
+	in.share = 0
+	for _, g := range c.groups {
+		if g.at == in && !g.silent {
+			in.share += 1.0 / groups
+		}
+	}
+	wanted := load.Connections
+	if c.poolSize > 0 {
+		wanted = min(wanted, c.poolSize)
+	}
+	asked := in.share * float64(wanted)
+	admitted := min(asked, float64(in.settings.MaxConnections-reserved))
+	if in.connections = int(admitted + 0.5); admitted < asked && c.poolSize == 0 {
+		in.share *= admitted / asked
+	}
+}
+
+// confirmation returns how long a commit waits for its standbys, and the most
+// WAL a second that they can confirm.
+func (in *instance) confirmation() (wait time.Duration, rate float64) {
+	var waits []time.Duration
+	var rates []float64
+	for _, standby := range in.quorum {
+		wait, rate := standby.pace(false)
+		if in.settings.RemoteApply {
+			lag, replayRate := standby.pace(true)
+			wait, rate = max(wait, lag), min(rate, replayRate)
+		}
+		waits, rates = append(waits, wait), append(rates, rate)
+	}
+	slices.Sort(waits)
+	slices.Sort(rates)
+	k := in.settings.Synchronous
+	return waits[k-1], rates[len(rates)-k]
+}
+
+// planWrites sets the rates at which a primary writes.
+func (in *instance) planWrites(a *alarm, load Load) {
+	c, k := in.cluster, in.settings.Synchronous
+	in.admit(load)
+	in.quorum = in.quorum[:0]
+	for _, standby := range c.instances {
+		if standby.source == in && standby.flowing && standby.caughtUp && (!in.settings.RemoteApply || !standby.paused) {
+			in.quorum = append(in.quorum, standby)
+		}
+	}
+	starved := len(in.quorum) < k
+	if starved && !in.starved && in.share > 0 {
+		c.clientCause = in.tell(record.Troubled, max(c.told, c.trigger), "its commits hang, for want of a synchronous standby")
+	}
+	if in.starved = starved; starved {
+		in.share = 0
+	}
+
+	pace, importing := in.share, 0.0
+	if g := c.groups[0]; g.at == in && !g.silent && !starved {
+		importing = 1
+	}
+	var wait time.Duration
+	var most float64
+	if k > 0 && !starved {
+		// Each connection waits for its commit before it makes the next.
+		if wait, most = in.confirmation(); wait > 0 && load.Writes > 0 {
+			pace = min(pace, float64(max(in.connections, 1))/wait.Seconds()/load.Writes)
+		}
+	}
+	var imported float64
+	for _, b := range c.imports {
+		imported += float64(importing * b.rate)
+	}
+	wal, throttle := float64(pace*max(load.WriteRate, load.Writes*commitSize))+imported, 1.0
+	if most > 0 && wal > most {
+		throttle = most / wal
+	}
+	in.disk.timeline.write(a.now, throttle*wal, throttle*pace*load.Writes, throttle*(float64(pace*load.WriteRate*load.Growth)+imported))
+	in.disk.advance(a.now, 0)
+	for _, b := range c.imports {
+		if importing > 0 {
+			b.left.rate = -throttle * b.rate
+			a.closing(b.left.pos, -b.left.rate)
+		}
+	}
+	for _, s := range in.disk.slots {
+		s.rate = 0 // until its standby says otherwise
+	}
+}
+
+// acknowledge counts the commits that a primary's clients have been told of.
+func (in *instance) acknowledge() {
+	d, k := in.disk, in.settings.Synchronous
+	pos := d.flushed.pos
+	if k > 0 {
+		if in.starved || len(in.quorum) < k {
+			return
+		}
+		confirmed := func(standby *instance) float64 {
+			if in.settings.RemoteApply {
+				return standby.disk.replayed.pos
+			}
+			return standby.disk.flushed.pos
+		}
+		slices.SortFunc(in.quorum, func(a, b *instance) int { return cmp.Compare(confirmed(b), confirmed(a)) })
+		pos = confirmed(in.quorum[k-1])
+	}
+	d.timeline.acknowledged = max(d.timeline.acknowledged, d.timeline.spot(pos).commits)
+}
+
+func (c *Cluster) keepImports() {
+	c.imports = slices.DeleteFunc(c.imports, func(b *bulkImport) bool {
+		if b.left.rate = 0; b.left.pos >= 1 {
+			return false
+		}
+		c.tell(record.Event{Actor: record.Clients, Text: "the import is complete"}, c.loadCause)
+		return true
+	})
+}
+
+// load returns what the clients ask for now.
+func (c *Cluster) load() Load {
+	load := c.config.Clients.Load
+	for _, change := range c.changes {
+		(*change)(&load)
+	}
+	return load
+}
+
+// poolerChanged puts a pooler in front of Postgres, once it has had time to start.
+func (c *Cluster) poolerChanged(pooler api.Plain[api.PoolerSpec], gone bool, start time.Duration) {
+	if gone {
+		pooler.Spec.Size = 0
+	}
+	c.kernel.After(start, func() {
+		c.touch()
+		c.poolSize = pooler.Spec.Size
+	})
+}

@@ -1,0 +1,188 @@
+package postgres
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Cluster is the truth about one database.
+type Cluster struct {
+	config  Config
+	network network.Config
+	server  *kube.Server
+	kernel  *sim.Kernel
+	pool    *nodes.Pool
+	cuts    *network.Partitions
+	storage *storage.System
+	service *network.Service
+	delays  *rand.Rand
+
+	key, leaseKey kube.Key
+	instances     []*instance // oldest first
+	disks         []*disk
+	// lastNumber is that of the newest timeline.
+	lastNumber int
+	// renewed is when the Lease last was.
+	renewed sim.Time
+
+	groups   [groups]group
+	changes  []*func(*Load) // for a time; a lasting one changes the config
+	imports  []*bulkImport
+	poolSize int
+
+	// advanced is the time that every position is of.
+	advanced sim.Time
+	alarm    *sim.Timer
+	// touched means that something has changed since the last settling began.
+	touched bool
+
+	// trigger is the event that this settling answers, and told the last that it recorded.
+	trigger, told sim.Cause
+	// These are the last events to have moved each thing.
+	routeCause, loadCause, clientCause, lossCause sim.Cause
+
+	ledger
+	display
+}
+
+func (c *Cluster) object() api.Cluster {
+	return api.Clusters.View(c.server.Get(api.Clusters.Kind, c.key))
+}
+
+func (c *Cluster) spec() api.ClusterSpec { return c.object().Spec }
+
+func (c *Cluster) status() api.ClusterStatus { return c.object().Status }
+
+// named returns the newest instance with a name, or nil. An older one has been
+// forced out of the store.
+func (c *Cluster) named(name string) *instance {
+	for _, in := range slices.Backward(c.instances) {
+		if in.name == name {
+			return in
+		}
+	}
+	return nil
+}
+
+func (c *Cluster) causeOf(name string) sim.Cause {
+	if in := c.named(name); in != nil {
+		return in.cause
+	}
+	return c.trigger
+}
+
+// route returns the instance that the Service leads to, or nil.
+func (c *Cluster) route() *instance {
+	if i := slices.IndexFunc(c.instances, func(in *instance) bool { return in.pod.UID == c.service.Endpoint }); i >= 0 {
+		return c.instances[i]
+	}
+	return nil
+}
+
+// reaches reports whether packets get from a place to a node.
+func (c *Cluster) reaches(from, node string) bool {
+	_, cut := c.cuts.Between(from, node)
+	return !cut && c.pool.Alive(node)
+}
+
+// tell records an event with its cause.
+func (c *Cluster) tell(e record.Event, cause sim.Cause) sim.Cause {
+	defer c.kernel.SetCause(c.kernel.Cause())
+	c.kernel.SetCause(cause)
+	e.Type = record.Plant
+	c.told = c.server.Recorder.Emit(e)
+	return c.told
+}
+
+// touch must be called before anything is changed. It brings every position up
+// to the present, at the rates that have held so far, and has the cluster
+// settle once the caller is done.
+func (c *Cluster) touch() {
+	if c.advance(); !c.touched {
+		c.touched = true
+		c.alarm.After(0)
+	}
+}
+
+func (c *Cluster) advance() {
+	now := c.kernel.Now()
+	if now == c.advanced {
+		return
+	}
+	seconds := (now - c.advanced).Seconds()
+	c.advanced = now
+	for _, in := range c.instances {
+		if in.up {
+			in.disk.advance(now, seconds)
+		}
+	}
+	for _, in := range c.instances {
+		if in.accepts() {
+			in.acknowledge()
+		}
+	}
+	for _, b := range c.imports {
+		b.left.pos = b.left.after(seconds)
+	}
+	c.countRenewals(now)
+	c.countDowntime(seconds)
+}
+
+// settle works out all that follows from how things stand, and when to look again.
+func (c *Cluster) settle() {
+	c.advance()
+	c.trigger, c.told, c.clientCause = c.kernel.Cause(), 0, 0
+	var a alarm
+	for again := true; again; again = c.touched {
+		c.touched, a = false, alarm{c.kernel.Now(), sim.Never}
+		c.kernel.Scanned(len(c.instances) * len(c.instances))
+		c.connect(&a)
+		c.plan(&a)
+	}
+	c.account()
+	c.show(&a)
+	if !c.touched {
+		c.kernel.SetCause(0) // what the clock brings has causes of its own
+		c.alarm.At(a.next)
+	}
+}
+
+// connect settles who is what, and connected to whom.
+func (c *Cluster) connect(a *alarm) {
+	c.each((*instance).keepTask, a, func(in *instance) bool { return in.disk != nil })
+	c.each((*instance).keepLease, a, func(*instance) bool { return true })
+	c.each((*instance).keepStream, a, (*instance).isStandby)
+	c.keepConnections(a)
+	c.keepImports()
+}
+
+// plan sets the rates, each from those before it.
+func (c *Cluster) plan(a *alarm) {
+	load := c.load()
+	c.each(func(in *instance, a *alarm) { in.planWrites(a, load) }, a, (*instance).isPrimary)
+	c.each((*instance).planStream, a, (*instance).isStandby)
+	c.each((*instance).planDisk, a, func(in *instance) bool { return in.up })
+	for _, in := range c.instances {
+		if in.flowing && in.source.up { // with no slot, the WAL that it needs may be recycled
+			oldest, flushed := in.source.disk.oldest, in.disk.flushed
+			a.closing(flushed.pos+slack-oldest.pos, oldest.rate-flushed.rate)
+		}
+	}
+}
+
+func (c *Cluster) each(do func(*instance, *alarm), a *alarm, applies func(*instance) bool) {
+	for _, in := range c.instances {
+		if applies(in) {
+			c.kernel.SetCause(c.trigger)
+			do(in, a)
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package postgres
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The refusals of Postgres and its tools.
+var (
+	errBusy       = errors.New("another command is still running")
+	errNoData     = errors.New("there is no data directory")
+	errDown       = errors.New("the server is not running")
+	errRunning    = errors.New("the server is still running")
+	errNotStandby = errors.New("the server is not in standby mode")
+	errNotPrimary = errors.New("the server is in standby mode")
+	errPaused     = errors.New("recovery is paused, and the server has shut down")
+	errNoRewind   = errors.New("pg_rewind needs checksums or wal_log_hints")
+	errNoSource   = errors.New("the source server cannot be reached")
+	errSlotActive = errors.New("the slot is active")
+	errExists     = errors.New("the new data directory exists, and is not empty")
+	errNotFresh   = errors.New("the new data directory is missing, or has been used")
+	errNotDone    = errors.New("there is no upgraded data directory")
+	errUnknown    = errors.New("there is no such command")
+)
+
+// obey carries out a command.
+func (in *instance) obey(cmd api.Command) error {
+	in.cluster.touch()
+	switch {
+	case in.task.verb == cmd.Verb:
+		return nil
+	case in.task.verb != "":
+		return errBusy
+	case in.disk.timeline == nil:
+		return errNoData
+	}
+	switch d := in.disk; cmd.Verb {
+	case api.Configure:
+		d.file = cmd.Parameters
+		return nil
+	case api.Reload:
+		return in.reload()
+	case api.Restart, api.Start, api.Stop:
+		// To start what is running is nothing, and to restart what is held is too.
+		if running := in.cluster.pool.Running(in.pod.UID); cmd.Verb != api.Start || !running {
+			d.held = cmd.Verb == api.Stop || cmd.Verb == api.Restart && d.held
+			in.container.Restart()
+		}
+		return nil
+	case api.Prepare, api.Upgrade, api.Swap, api.Discard:
+		return in.upgrade(cmd)
+	case api.Promote, api.Follow, api.Rewind, api.Clone, api.ResumeReplay:
+		if !d.standby {
+			return errNotStandby
+		}
+		return in.obeyAsStandby(cmd)
+	case api.Demote, api.DropSlot:
+		if d.standby {
+			return errNotPrimary
+		}
+		return in.obeyAsPrimary(cmd)
+	default:
+		return errUnknown
+	}
+}
+
+func (in *instance) reload() error {
+	if !in.up {
+		return errDown
+	}
+	in.loaded = in.disk.file
+	in.settings = in.settings.Reloaded(in.loaded)
+	return nil
+}
+
+func (in *instance) obeyAsStandby(cmd api.Command) error {
+	c := in.cluster
+	switch {
+	case cmd.Verb == api.Follow:
+		in.follow(cmd.Instance)
+		in.disconnect()
+		in.nextTry, in.cause = c.kernel.Now(), c.kernel.Cause()
+	case cmd.Verb == api.Rewind:
+		return in.rewind()
+	case cmd.Verb == api.Clone:
+		in.container.Restart()
+		in.disk.directory, in.disk.wiped, in.nextTry = directory{}, true, c.kernel.Now()
+		in.cause, c.lossCause = c.kernel.Cause(), c.kernel.Cause()
+	case !in.up:
+		return errDown
+	case in.paused:
+		in.exitPaused()
+		return errPaused
+	case cmd.Verb == api.Promote:
+		in.disconnect()
+		// The number is taken now, so that a later order always has a higher one.
+		c.lastNumber++
+		c.ordered = record.Time(c.kernel.Now())
+		in.task = task{verb: api.Promote, due: sim.Never, cause: c.kernel.Cause(), number: c.lastNumber}
+	}
+	return nil
+}
+
+func (in *instance) rewind() error {
+	c, source := in.cluster, in.cluster.named(in.disk.upstream)
+	switch {
+	case !c.config.Rewind:
+		return errNoRewind
+	case source == nil || !source.isPrimary() || !c.reaches(in.node, source.node) || in.refusal(source) == api.Foreign:
+		return errNoSource
+	}
+	in.container.Restart()
+	in.task = task{verb: api.Rewind, due: c.kernel.Later(c.config.RewindTime.Draw(c.delays)), cause: c.kernel.Cause(), source: source, sourceRun: source.run}
+	return nil
+}
+
+func (in *instance) obeyAsPrimary(cmd api.Command) error {
+	c, d := in.cluster, in.disk
+	if cmd.Verb == api.Demote {
+		d.timeline.retired = in.up
+		c.kernel.SetCause(in.tell("", c.kernel.Cause(), "shuts down, to come back as a standby"))
+		in.container.Restart()
+		in.follow(cmd.Instance)
+		return nil
+	}
+	if standby := c.named(cmd.Instance); !in.up {
+		return errDown
+	} else if standby != nil && standby.source == in {
+		return errSlotActive
+	}
+	d.slots = slices.DeleteFunc(d.slots, func(s *slot) bool { return s.name == cmd.Instance })
+	return nil
+}
+
+// upgrade does one step of a major upgrade. None of them may be done twice.
+func (in *instance) upgrade(cmd api.Command) error {
+	c, d := in.cluster, in.disk
+	switch {
+	case d.standby:
+		return errNotPrimary
+	case cmd.Verb == api.Discard:
+		d.stage = api.NotBegun
+	case cmd.Verb == api.Prepare && d.stage != api.NotBegun:
+		return errExists
+	case cmd.Verb == api.Prepare:
+		d.stage, d.nextVersion = api.Prepared, cmd.Version
+	case c.pool.Running(in.pod.UID):
+		return errRunning
+	case cmd.Verb == api.Upgrade && d.stage != api.Prepared:
+		return errNotFresh
+	case cmd.Verb == api.Upgrade:
+		in.task = task{verb: api.Upgrade, due: c.kernel.Later(c.config.UpgradeTime.Draw(c.delays)), cause: c.kernel.Cause()}
+	case d.stage != api.Upgraded:
+		return errNotDone
+	default:
+		// It is a new system with the same rows. No standby of the old can follow it.
+		t := c.begin(d.timeline.branch(d.flushed.pos, c.kernel.Now()), 1)
+		t.version = d.nextVersion
+		t.note(c.kernel.Now(), d.file.MaxConnections)
+		d.start(t, d.flushed.pos+recordSize, segment)
+		d.stage, d.slots, in.trouble = api.NotBegun, nil, ""
+	}
+	return nil
+}

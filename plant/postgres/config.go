@@ -1,0 +1,100 @@
+package postgres
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Config is how Postgres behaves, and how things stand at time zero.
+type Config struct {
+	Lag                              time.Duration
+	Bandwidth, ReplayRate, CloneRate float64
+	Slots, Rewind                    bool
+	Checkpoint                       time.Duration
+	Promote, RewindTime, UpgradeTime sim.Delay
+
+	Initial Initial
+	Clients ClientConfig
+}
+
+// Fields declares the options of Postgres itself.
+func (c *Config) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("lag", decl.Duration(&c.Lag), "10ms", "From a write on the primary until a standby that keeps up has flushed it."),
+		decl.Option("bandwidth", decl.PositiveRate(&c.Bandwidth), "125MB/s", "The most WAL that one standby can receive."),
+		decl.Option("replayRate", decl.PositiveRate(&c.ReplayRate), "100MB/s", "The most that it can replay."),
+		decl.Option("cloneRate", decl.PositiveRate(&c.CloneRate), "100MB/s", "How fast a new standby copies the primary."),
+		decl.Option("slots", decl.Bool(&c.Slots), "true", "Whether each standby has a slot. Without one, a standby that falls max_wal_size behind must be cloned again."),
+		decl.Option("rewind", decl.Bool(&c.Rewind), "true", "Whether pg_rewind can be used, as it can with checksums or wal_log_hints."),
+		decl.Option("checkpoint", decl.Period(&c.Checkpoint), "5m", "checkpoint_timeout. WAL that is no longer needed goes only at a checkpoint."),
+		decl.Option("promoteTime", decl.Delay(&c.Promote), "100ms", "A promotion, once all that was flushed has been replayed."),
+		decl.Option("rewindTime", decl.Delay(&c.RewindTime), "5s", "A run of pg_rewind."),
+		decl.Option("upgradeTime", decl.Delay(&c.UpgradeTime), "30s", "A run of pg_upgrade --link."),
+	}
+}
+
+// Initial is the state at time zero.
+type Initial struct {
+	// DiskUsed is bytes, unless DiskShare is above zero.
+	DiskUsed  int64
+	DiskShare float64
+	// Resizes are how long ago the volumes were resized.
+	Resizes []time.Duration
+	// Lags are the standbys', in order. The last stands for the rest.
+	Lags []time.Duration
+}
+
+// Fields declares the options.
+func (c *Initial) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("diskUsed", decl.SizeOrShare(&c.DiskUsed, &c.DiskShare), "20%", "What each disk holds, of which up to max_wal_size is WAL."),
+		decl.Option("resizes", decl.List(&c.Resizes, decl.Duration), "", "How long ago the volumes were resized, each time. These count against the provider's limit."),
+		decl.Option("lag", decl.List(&c.Lags, decl.Duration), "",
+			"How far behind the standbys are: one time for all, or one each. They catch up as fast as bandwidth and replayRate allow."),
+	}
+}
+
+// Used returns the bytes used of a disk of some size.
+func (c *Initial) Used(size int64) float64 { return float64(c.DiskUsed) + c.DiskShare*float64(size) }
+
+func (c *Initial) lag(standby int) time.Duration {
+	if len(c.Lags) == 0 {
+		return 0
+	}
+	return c.Lags[min(standby, len(c.Lags)-1)]
+}
+
+// Load is what the clients ask of the database.
+type Load struct {
+	// Writes are commits a second, and WriteRate their bytes.
+	Writes, WriteRate float64
+	// Growth is the share of those bytes that stays, as new rows.
+	Growth      float64
+	Connections int
+}
+
+// Fields declares the quantities.
+func (l *Load) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("writes", decl.Frequency(&l.Writes), "100/s", "How many commits they make."),
+		decl.Option("writeRate", decl.Rate(&l.WriteRate), "10kB/s", "How many bytes those write. Each goes through the WAL."),
+		decl.Option("growth", decl.Percentage(&l.Growth, 0, 100), "100%", "How much of that stays on the disk as new rows. The rest changes rows in place."),
+		decl.Option("connections", decl.Count(&l.Connections, 1, 1_000_000), "20", "How many connections they hold. Those that Postgres refuses write nothing."),
+	}
+}
+
+// ClientConfig is the load at time zero, and how the clients take a failure.
+type ClientConfig struct {
+	Load
+	Timeout, Retry, Lifetime time.Duration
+}
+
+// Fields declares the clients section.
+func (c *ClientConfig) Fields() []decl.Field {
+	return append(c.Load.Fields(),
+		decl.Option("timeout", decl.DurationOrNever(&c.Timeout), "10s", "How long they wait on a connection that has fallen silent before they drop it."),
+		decl.Option("retry", decl.Period(&c.Retry), "1s", "How often they try to connect while they cannot."),
+		decl.Option("lifetime", decl.Period(&c.Lifetime), "30m", "How long they keep a connection that works, wherever the Service has moved to meanwhile."))
+}

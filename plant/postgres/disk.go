@@ -1,0 +1,218 @@
+package postgres
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	// A new database has this much in its tables, and one segment of WAL.
+	emptySize, segment = 40 * decl.MiB, 16 * decl.MiB
+	// slack is too little WAL to be worth a checkpoint, or to be missed.
+	slack = decl.MiB
+)
+
+// disk is one filesystem, and the data directory on it. It holds the WAL too.
+type disk struct {
+	// name is that of the instance which has it, or last had.
+	name string
+	// volume is nil for a disk that goes with its Pod.
+	volume *storage.Volume
+	size   float64
+	// wiped means that it has held data which it no longer does.
+	wiped bool
+	directory
+}
+
+// directory is what outlasts a restart. Its timeline is nil if there is none.
+type directory struct {
+	timeline *timeline
+	standby  bool
+	// The WAL on the disk runs from oldest to flushed, and the tables are as of
+	// replayed. On a primary the last two are the end of the timeline.
+	oldest, replayed, flushed mover
+	file                      api.Parameters
+	// upstream is whom a standby follows, and upstreamIP where that was then.
+	upstream, upstreamIP string
+	slots                []*slot
+	held                 bool
+	stage                api.Stage
+	nextVersion          int
+
+	// A checkpoint that has work to do comes at a time, or at a position.
+	checkpointAt  sim.Time
+	checkpointPos float64
+}
+
+// slot keeps the WAL that one standby has yet to flush.
+type slot struct {
+	name string
+	line
+	lost bool
+}
+
+func (d *disk) isPrimary() bool { return d.timeline != nil && !d.standby }
+
+func (d *disk) slot(name string) *slot {
+	if i := slices.IndexFunc(d.slots, func(s *slot) bool { return s.name == name }); i >= 0 {
+		return d.slots[i]
+	}
+	return nil
+}
+
+// start puts the directory at a position, with this much WAL before it.
+func (d *directory) start(t *timeline, pos, wal float64) {
+	d.timeline = t
+	d.flushed.place(pos)
+	d.replayed.place(pos)
+	d.oldest.place(pos - wal)
+}
+
+func (d *disk) wal() line {
+	return line{d.flushed.pos - d.oldest.pos, d.flushed.rate - d.oldest.rate}
+}
+
+func (d *disk) used() line {
+	if d.timeline == nil {
+		return line{}
+	}
+	tables, wal := d.timeline.spot(d.replayed.pos), d.wal()
+	return line{min(tables.rows+wal.pos, d.size), float64(tables.rowsPerByte*d.replayed.rate) + wal.rate}
+}
+
+func (d *disk) full() bool { return d.timeline != nil && d.used().pos >= d.size-1 }
+
+// needs returns the last max_connections that has been replayed.
+func (d *disk) needs() int { return d.timeline.spot(d.replayed.pos).maxConnections }
+
+func (d *disk) advance(now sim.Time, seconds float64) {
+	if d.isPrimary() {
+		end, _ := d.timeline.at(now)
+		d.flushed.line, d.replayed.line = end.wal, end.wal
+	} else {
+		d.flushed.advance(seconds)
+		d.replayed.advance(seconds)
+		d.replayed.pos = min(d.replayed.pos, d.flushed.pos)
+	}
+	d.oldest.advance(seconds)
+	for _, s := range d.slots {
+		s.pos = s.after(seconds)
+	}
+}
+
+// rest stops all that moves, as Postgres ends.
+func (d *disk) rest(now sim.Time) {
+	if d.isPrimary() {
+		d.timeline.write(now, 0, 0, 0)
+	}
+	for _, m := range []*mover{&d.oldest, &d.replayed, &d.flushed} {
+		m.place(m.pos)
+	}
+	for _, s := range d.slots {
+		s.rate = 0
+	}
+}
+
+// keepers returns what the oldest WAL may not pass. Postgres keeps max_wal_size
+// in any case, to reuse; all that it has yet to replay; and what its slots ask.
+func (in *instance) keepers() []line {
+	d := in.disk
+	keepers := []line{d.flushed.plus(-float64(in.settings.MaxWALSize)), d.replayed.line}
+	for _, s := range d.slots {
+		if !s.lost {
+			keepers = append(keepers, s.line)
+		}
+	}
+	return keepers
+}
+
+// planDisk sets the pace at which WAL is recycled. That is never faster than it
+// is written: pg_wal shrinks only at a checkpoint.
+func (in *instance) planDisk(a *alarm) {
+	d := in.disk
+	switch {
+	case !in.needsCheckpoint(a):
+		d.checkpointAt = 0
+	case d.checkpointAt == 0:
+		period := in.cluster.config.Checkpoint
+		d.checkpointAt, d.checkpointPos = nextTick(a.now+1, period, period), d.flushed.pos+float64(in.settings.MaxWALSize)
+		fallthrough
+	default:
+		if a.closing(d.checkpointPos-d.flushed.pos, d.flushed.rate); a.due(d.checkpointAt) || d.flushed.pos >= d.checkpointPos-1 {
+			in.checkpoint()
+		}
+	}
+	d.oldest.chase(a, d.flushed.rate, in.keepers()...)
+
+	used := d.used()
+	a.closing(d.timeline.spot(d.replayed.pos).edge-d.replayed.pos, d.replayed.rate)
+	if a.closing(d.size-used.pos, used.rate); used.rate > 0 && d.full() {
+		in.fill()
+	}
+}
+
+func lowest(lines []line) float64 {
+	least := math.Inf(1)
+	for _, l := range lines {
+		least = min(least, l.pos)
+	}
+	return least
+}
+
+func (in *instance) needsCheckpoint(a *alarm) bool {
+	d := in.disk
+	for _, s := range d.slots {
+		if limit := float64(in.settings.MaxSlotWAL); limit != api.NoLimit && !s.lost {
+			if in.overLimit(s) {
+				return true
+			}
+			a.closing(s.pos+limit+slack-d.flushed.pos, d.flushed.rate-s.rate)
+		}
+	}
+	return lowest(in.keepers()) > d.oldest.pos+slack
+}
+
+func (in *instance) overLimit(s *slot) bool {
+	return in.settings.MaxSlotWAL != api.NoLimit && !s.lost && in.disk.flushed.pos-s.pos >= float64(in.settings.MaxSlotWAL)+slack-1
+}
+
+func (in *instance) checkpoint() {
+	d := in.disk
+	for _, s := range d.slots {
+		if in.overLimit(s) {
+			s.lost = true
+			in.tell(record.Troubled, 0, fmt.Sprintf("gives up the slot of %s, which held %s of WAL", s.name, decl.RoundSize(d.flushed.pos-s.pos)))
+			in.cluster.touch()
+		}
+	}
+	if freed := lowest(in.keepers()) - d.oldest.pos; freed > slack {
+		d.oldest.place(d.oldest.pos + freed)
+		in.tell("", 0, "a checkpoint frees "+decl.RoundSize(freed)+" of WAL")
+	}
+	d.checkpointAt = 0
+}
+
+// fill ends Postgres on a full disk: it cannot write WAL, and it will not run without.
+func (in *instance) fill() {
+	c, d := in.cluster, in.disk
+	detail, cause := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name), c.loadCause
+	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
+		keeper := "it has yet to replay"
+		for _, s := range d.slots {
+			if !s.lost && s.pos <= d.oldest.pos+slack {
+				keeper, cause = "it keeps for the slot of "+s.name, c.causeOf(s.name)
+			}
+		}
+		detail += fmt.Sprintf(", with %s of WAL that %s", decl.RoundSize(wal), keeper)
+	}
+	c.kernel.SetCause(in.tell(record.Troubled, cause, "cannot write WAL, as its disk is full"))
+	c.breach(record.DiskNotFull, detail)
+	in.container.Crash("Postgres panics")
+}

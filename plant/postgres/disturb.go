@@ -1,0 +1,72 @@
+package postgres
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// ChangeLoad changes what the clients ask for, for a time that may be Never.
+func (c *Cluster) ChangeLoad(change func(*Load), d time.Duration) {
+	c.touch()
+	if cause := c.kernel.Cause(); cause != 0 {
+		c.loadCause = cause
+	}
+	if d == sim.Never {
+		change(&c.config.Clients.Load)
+		return
+	}
+	c.changes = append(c.changes, &change)
+	c.kernel.After(d, func() {
+		c.touch()
+		c.changes = slices.DeleteFunc(c.changes, func(other *func(*Load)) bool { return other == &change })
+	})
+}
+
+// Import has a client load so many bytes at a rate. It waits while it cannot write.
+func (c *Cluster) Import(size, rate float64) {
+	c.touch()
+	c.imports, c.loadCause = append(c.imports, &bulkImport{line{pos: size}, rate}), c.kernel.Cause()
+}
+
+func (c *Cluster) inPod(pod kube.UID) *instance {
+	if i := slices.IndexFunc(c.instances, func(in *instance) bool { return in.pod.UID == pod }); i >= 0 {
+		return c.instances[i]
+	}
+	return nil
+}
+
+// HasData reports whether a Pod's agent is running on a data directory.
+func (c *Cluster) HasData(pod kube.UID) bool {
+	in := c.inPod(pod)
+	return in != nil && in.present() && in.disk.timeline != nil
+}
+
+// Slow holds back the instance in a Pod, for a time.
+func (c *Cluster) Slow(pod kube.UID, s Slowness, d time.Duration) {
+	c.touch()
+	in := c.inPod(pod)
+	s.cause = c.kernel.Cause()
+	in.slowness = append(in.slowness, &s)
+	c.kernel.After(d, func() {
+		c.touch()
+		in.slowness = slices.DeleteFunc(in.slowness, func(other *Slowness) bool { return other == &s })
+	})
+}
+
+// Edit changes the file of the instance in a Pod, as a person with a shell
+// would, who then gives a command, unless that is "".
+func (c *Cluster) Edit(pod kube.UID, edit func(*api.Parameters), then api.Verb) {
+	c.touch()
+	in := c.inPod(pod)
+	edit(&in.disk.file)
+	if in.edited = c.kernel.Cause(); then != "" {
+		_ = in.obey(api.Command{Verb: then}) // the person walks away
+	}
+}
+
+// Primary returns the name of the instance that has the data which clients last wrote to.
+func (c *Cluster) Primary() string { return c.primaryName }

@@ -1,0 +1,187 @@
+package postgres
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// instance is Postgres and its agent in one Pod. It is a [nodes.Guest].
+type instance struct {
+	cluster   *Cluster
+	container *nodes.Container
+	name      string
+	pod       kube.Meta
+	node      string
+	// named is when its stable name leads to it.
+	named sim.Time
+	user  *storage.User
+	// disk is nil until it is mounted.
+	disk *disk
+	// cause is the last event to have befallen it.
+	cause sim.Cause
+	// edited is the last time that a person changed its file.
+	edited sim.Cause
+
+	up bool
+	// run counts its starts. A connection is to one run.
+	run int
+	// settings are in effect, and loaded is the file as it was last read.
+	settings, loaded api.Parameters
+	trouble          api.Trouble
+	task             task
+
+	fencing
+	stream
+	serving
+}
+
+// host makes the instance of a Pod that has been bound to a node.
+func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Guest {
+	c.touch()
+	in := &instance{cluster: c, container: container, name: pod.Name, pod: pod.Meta, node: pod.Spec.Node, named: sim.Never}
+	c.instances = append(c.instances, in)
+	if pod.Spec.Claim == "" {
+		in.disk = &disk{name: in.name, size: float64(c.spec().Storage)}
+		c.disks = append(c.disks, in.disk)
+		return in
+	}
+	in.user = &storage.User{Claim: kube.Key{Namespace: pod.Namespace, Name: pod.Spec.Claim}, Node: in.node, Pod: pod.Meta, Evict: container.Abandon}
+	if pod.Status.Ready {
+		c.storage.SeedUse(in.user)
+	} else {
+		c.storage.Use(in.user)
+	}
+	return in
+}
+
+// volumeChanged takes note of a volume that was mounted, grown or destroyed.
+func (c *Cluster) volumeChanged(v *storage.Volume) {
+	c.touch()
+	i := slices.IndexFunc(c.disks, func(d *disk) bool { return d.volume == v })
+	if i < 0 {
+		i, c.disks = len(c.disks), append(c.disks, &disk{volume: v})
+	}
+	d := c.disks[i]
+	d.size = float64(v.Size)
+	for _, in := range c.instances {
+		if in.disk == nil && in.user.Volume == v {
+			in.disk, d.name = d, in.name
+			in.container.Retry()
+		}
+	}
+	if v.Destroyed && !slices.ContainsFunc(c.instances, func(in *instance) bool { return in.disk == d }) {
+		c.destroy(d)
+	}
+}
+
+func (c *Cluster) destroy(d *disk) {
+	c.disks = slices.DeleteFunc(c.disks, func(other *disk) bool { return other == d })
+}
+
+// Obstacle keeps Postgres from starting until it has data, and leave to.
+func (in *instance) Obstacle() string {
+	in.cluster.touch()
+	switch {
+	case in.disk == nil:
+		return api.ContainerCreating
+	case in.disk.timeline == nil:
+		return api.Initializing
+	case in.disk.held || in.task.verb != "":
+		return api.Stopped
+	default:
+		return ""
+	}
+}
+
+// Fatal makes the checks with which Postgres starts.
+func (in *instance) Fatal() string {
+	in.cluster.touch()
+	switch d := in.disk; {
+	case d.stage == api.Upgraded:
+		in.trouble = api.Disabled
+	case d.full():
+		in.trouble = api.DiskFull
+	case d.standby && d.file.MaxConnections < d.needs():
+		in.trouble = api.LowLimit
+	default:
+		in.trouble = ""
+	}
+	return string(in.trouble)
+}
+
+// Boot starts a run with the settings that are on the disk.
+func (in *instance) Boot() {
+	c, d := in.cluster, in.disk
+	c.touch()
+	now := c.kernel.Now()
+	in.up, in.run, in.cause = true, in.run+1, c.kernel.Cause()
+	in.settings, in.loaded = d.file, d.file
+	in.named = min(in.named, now+c.network.NameDelay)
+	in.fencing, in.nextTry = fencing{fenced: true}, now
+	if d.isPrimary() && d.needs() != d.file.MaxConnections {
+		d.timeline.note(now, d.file.MaxConnections)
+		d.advance(now, 0)
+	}
+}
+
+// Halt ends a run. A primary that shuts down cleanly first waits for the
+// standbys that it can reach to have all its WAL.
+func (in *instance) Halt(clean bool) {
+	c := in.cluster
+	c.touch()
+	for _, standby := range c.instances {
+		if clean && standby.source == in && standby.flowing {
+			standby.disk.flushed.place(in.disk.flushed.pos)
+		}
+	}
+	in.up, in.cause, in.serving, in.trouble = false, c.kernel.Cause(), serving{}, ""
+	if in.disk.full() {
+		in.trouble = api.DiskFull
+	}
+	if in.task.verb == api.Promote {
+		in.task = task{}
+	}
+	in.paused = false
+	in.disconnect()
+	in.disk.rest(c.kernel.Now())
+}
+
+// Leave ends the instance, and with it a disk that is no volume.
+func (in *instance) Leave() {
+	c := in.cluster
+	c.touch()
+	c.instances = slices.DeleteFunc(c.instances, func(other *instance) bool { return other == in })
+	if in.task.verb == api.Upgrade {
+		in.disk.stage = api.Botched
+	}
+	if in.user != nil {
+		c.storage.Release(in.user)
+	}
+	if d := in.disk; d != nil && (d.volume == nil || d.volume.Destroyed) {
+		if c.destroy(d); d.timeline != nil {
+			c.lossCause = in.tell(record.Troubled, c.kernel.Cause(), "its data is gone with its Pod")
+		}
+	}
+}
+
+func (in *instance) isPrimary() bool { return in.up && !in.disk.standby }
+
+func (in *instance) isStandby() bool { return in.up && in.disk.standby }
+
+// accepts reports whether it would take a write.
+func (in *instance) accepts() bool { return in != nil && in.isPrimary() && !in.fenced }
+
+// present reports whether its agent is running.
+func (in *instance) present() bool { return in.disk != nil && in.container.Present() }
+
+// tell records something that became true of it.
+func (in *instance) tell(why record.Reason, cause sim.Cause, text string) sim.Cause {
+	in.cause = in.cluster.tell(record.Event{Actor: record.Instances, Kind: api.Pods.Name, Name: in.name, Reason: why, Text: text}, cause)
+	return in.cause
+}

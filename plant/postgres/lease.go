@@ -1,0 +1,102 @@
+package postgres
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The timings of client-go's leader election. A holder renews each renewPeriod;
+// once a renewal has failed for renewDeadline, it gives up. That is 12 s after
+// its last success, and so 3 s before anyone may take its place.
+const (
+	renewPeriod   = 2 * time.Second
+	renewDeadline = 10 * time.Second
+)
+
+// fencing is the agent's side of the Lease. Renewals are no events: while
+// renewing is set, their times are worked out from that of the first.
+type fencing struct {
+	fenced, renewing bool
+	firstRenewal     sim.Time
+}
+
+func (c *Cluster) lease() (lease api.Plain[api.LeaseSpec], exists bool) {
+	o := c.server.Get(api.Leases.Kind, c.leaseKey)
+	return api.Leases.View(o), o != nil
+}
+
+// countRenewals brings renewed up to the last renewal before now.
+func (c *Cluster) countRenewals(now sim.Time) {
+	for _, in := range c.instances {
+		if in.renewing && now > in.firstRenewal {
+			c.renewed = now - 1 - (now-1-in.firstRenewal)%renewPeriod
+		}
+	}
+}
+
+// writeRenewals makes the renewals so far show in the store.
+func (c *Cluster) writeRenewals() {
+	c.countRenewals(c.kernel.Now())
+	if lease, exists := c.lease(); exists && lease.Spec.Holder != "" {
+		c.writeLease("", lease.Spec.Holder)
+	}
+}
+
+func (c *Cluster) writeLease(by, holder string) {
+	lease, _ := c.lease()
+	lease.Spec = api.LeaseSpec{Holder: holder, Renewed: record.Time(c.renewed)}
+	_, _ = c.server.Update(by, api.Leases.Object(lease), kube.Main) // it was read in this instant
+}
+
+func (in *instance) cutOff() bool { return in.cluster.server.Down() || in.cluster.pool.Silent(in.node) }
+
+// keepLease is the agent's loop. It holds the Lease while its Postgres is the
+// primary that the cluster's status names, and lets it take writes only then.
+func (in *instance) keepLease(a *alarm) {
+	c := in.cluster
+	lease, exists := c.lease()
+	holder := lease.Spec.Holder
+	switch status := c.status(); {
+	case !exists:
+		in.fencing = fencing{}
+	case !in.present() || in.cutOff():
+		if in.renewing {
+			in.renewing, in.cause = false, c.trigger
+		}
+		if in.accepts() && a.due(c.renewed+renewPeriod+renewDeadline) {
+			in.fence(in.cause, "it cannot renew its Lease")
+		}
+	case status.Primary != in.name || status.Failover.Phase == api.Electing:
+		in.renewing = false
+		if in.accepts() {
+			in.fence(c.trigger, "it is being replaced")
+		}
+		if holder == in.name && c.named(in.name) == in {
+			c.writeLease(record.Instances, "")
+		}
+	case !in.isPrimary():
+		in.renewing = false
+	case !in.renewing && (holder == in.name || holder == "" || a.due(c.renewed+api.LeaseDuration)):
+		in.acquire(holder)
+	}
+}
+
+func (in *instance) acquire(holder string) {
+	c, wasFenced := in.cluster, in.fenced
+	c.renewed = c.kernel.Now()
+	if in.fencing = (fencing{renewing: true, firstRenewal: c.renewed}); holder != in.name {
+		c.writeLease(record.Instances, in.name)
+	}
+	if wasFenced {
+		in.tell("", c.trigger, "holds the Lease, and takes writes")
+	}
+}
+
+func (in *instance) fence(cause sim.Cause, why string) {
+	in.fenced = true
+	in.tell(record.Troubled, cause, "stops taking writes, as "+why)
+}

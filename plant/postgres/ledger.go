@@ -1,0 +1,236 @@
+package postgres
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Totals are what the customers of a database have been through.
+type Totals struct {
+	LostWrites int
+	// Downtime is in seconds, each weighted by the share of clients that could not commit.
+	Downtime               float64
+	Failovers, Switchovers int
+	// Phases are the seconds of each of [record.Downtime.Phases].
+	Phases [4]float64
+}
+
+// ledger keeps the accounts of commits and of downtime.
+type ledger struct {
+	Totals
+	timelines []*timeline
+	// current is the history that the Service last led to, which is to say the
+	// database. A commit that is not in it is lost.
+	current     *timeline
+	primaryName string
+	// change is how current came to be so, for the day that it has cost something.
+	change      string
+	changeCause sim.Cause
+
+	// writable is the share of clients that can commit. It counts once the
+	// database is open: from its first commit, for as long as it is wanted.
+	writable float64
+	open     bool
+	outage   *record.Downtime
+	// These are the last of each step of a failover.
+	detected, ordered, promoted record.Time
+
+	breaches []Breach
+}
+
+// Breach is the first violation of an invariant.
+type Breach struct {
+	Invariant, Detail string
+	At                sim.Time
+	Event             sim.Cause
+}
+
+// breach notes a violation, whose cause is the kernel's.
+func (c *Cluster) breach(invariant, detail string) {
+	if !slices.ContainsFunc(c.breaches, func(b Breach) bool { return b.Invariant == invariant }) {
+		id := c.server.Recorder.Emit(record.Event{Type: record.Breach, Actor: record.World, Name: invariant, Text: detail})
+		c.breaches = append(c.breaches, Breach{invariant, detail, c.kernel.Now(), id})
+	}
+}
+
+// Finish closes the accounts.
+func (c *Cluster) Finish() (Totals, []Breach) {
+	c.advance()
+	c.countLost()
+	return c.Totals, c.breaches
+}
+
+func (c *Cluster) account() {
+	if route := c.route(); route.accepts() && route.disk.timeline != c.current {
+		c.change, c.changeCause = c.describeChange(route), cmp.Or(route.disk.timeline.cause, route.cause)
+		c.current, c.primaryName = route.disk.timeline, route.name
+	}
+	c.countLost()
+	c.countPrimaries()
+	c.countOutage()
+	c.forget()
+}
+
+func (c *Cluster) describeChange(to *instance) string {
+	t := to.disk.timeline
+	if c.current == nil {
+		return ""
+	}
+	end, _ := c.current.at(c.kernel.Now())
+	shared, related := c.current.shared(end.wal.pos, t)
+	if !related {
+		return to.name + " started again from an empty database"
+	}
+	return fmt.Sprintf("%s took over, with %s's WAL only up to %s before", to.name, c.primaryName, record.FromSeconds(max(c.kernel.Now().Seconds()-c.current.spot(shared).written, 0)))
+}
+
+// lostFrom counts the acknowledged commits that are missing from a timeline up
+// to a position, which may be +Inf.
+func (c *Cluster) lostFrom(t *timeline, pos float64) (lost float64) {
+	kept := math.Inf(1)
+	if t != nil && !math.IsInf(pos, 1) {
+		kept = t.spot(pos).commits
+	}
+	for _, other := range slices.Backward(c.timelines) {
+		switch {
+		case other != t:
+			lost += max(other.acknowledged-other.forkCommits, 0)
+		case t.parent == nil:
+			lost, t = lost+max(t.acknowledged-kept, 0), nil
+		default:
+			lost += max(t.acknowledged-max(kept, t.forkCommits), 0)
+			kept, t = min(kept, t.forkCommits), t.parent
+		}
+	}
+	return lost
+}
+
+func (c *Cluster) countLost() {
+	if c.current == nil {
+		return
+	}
+	c.kernel.Scanned(len(c.timelines))
+	how, cause := c.change, c.changeCause
+	lost := c.lostFrom(c.current, math.Inf(1))
+	if !slices.ContainsFunc(c.disks, func(d *disk) bool { return d.timeline == c.current && !d.standby }) {
+		// Its primary's disk has gone, or moved on: what is left is the best copy.
+		best := c.lostFrom(nil, 0)
+		for _, d := range c.disks {
+			if d.timeline != nil {
+				best = min(best, c.lostFrom(d.timeline, d.flushed.pos))
+			}
+		}
+		if best > lost {
+			lost, how, cause = best, "the only copy was on the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
+		}
+	}
+	if n := int(math.Round(lost)); n > c.LostWrites {
+		c.LostWrites = n
+		c.kernel.SetCause(cause)
+		c.breach(record.NoLostWrites, fmt.Sprintf("%s gone: %s", record.Plural(n, "acknowledged write")+map[bool]string{true: " is", false: " are"}[n == 1], how))
+	}
+}
+
+func (c *Cluster) countPrimaries() {
+	var first *instance
+	for _, in := range c.instances {
+		if !in.accepts() {
+			continue
+		}
+		if first != nil {
+			c.kernel.SetCause(max(first.cause, in.cause))
+			c.breach(record.OnePrimary, fmt.Sprintf("%s and %s would both take a write", first.name, in.name))
+		}
+		first = in
+	}
+}
+
+func (c *Cluster) countPromotion(t *timeline) {
+	if c.promoted = record.Time(c.kernel.Now()); t.parent.retired {
+		c.Switchovers++
+	} else {
+		c.Failovers++
+	}
+}
+
+func (c *Cluster) countDowntime(seconds float64) {
+	if c.open {
+		c.Downtime += float64((1 - c.writable) * seconds)
+	}
+}
+
+func (c *Cluster) countOutage() {
+	was := c.writable
+	c.writable = 0
+	for _, in := range c.instances {
+		c.writable += in.share
+	}
+	c.writable = record.Tidy(c.writable)
+	c.open = c.spec().Replicas > 0 && (c.open || c.writable > 0)
+	var event sim.Cause
+	if c.writable != was && c.shown {
+		text := record.Number(100*c.writable) + "% of the clients can commit"
+		switch c.writable {
+		case 0:
+			text = "no client can commit"
+		case 1:
+			text = "all the clients can commit"
+		}
+		event = c.tell(record.Event{Actor: record.Clients, Text: text}, cmp.Or(c.clientCause, c.trigger, c.told))
+	}
+	switch now, down := record.Time(c.kernel.Now()), c.open && c.writable == 0; {
+	case down && c.outage == nil:
+		c.outage = &record.Downtime{From: now, Detected: record.Never, Ordered: record.Never, Promoted: record.Never, To: record.Never, Began: event}
+		c.recordOutage(true)
+	case !down && c.outage != nil:
+		c.endOutage(now, event)
+	}
+}
+
+func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
+	o := c.outage
+	if o.To, o.Ended = now, event; c.promoted > o.From {
+		o.Promoted, o.Ordered = c.promoted, min(max(c.ordered, o.From), c.promoted)
+		// A controller that keeps no status shows what it has detected only by acting.
+		if o.Detected = o.Ordered; c.detected > 0 && c.detected <= o.Ordered {
+			o.Detected = max(c.detected, o.From)
+		}
+	}
+	for i, phase := range o.Phases() {
+		c.Phases[i] += (phase.To - phase.From).Seconds()
+	}
+	c.recordOutage(false)
+	c.outage = nil
+}
+
+func (c *Cluster) recordOutage(isNew bool) {
+	if r := c.server.Recorder; r.Keeps() {
+		if d := r.Database(); isNew {
+			d.Outages = append(d.Outages, *c.outage)
+		} else if n := len(d.Outages); n > 0 {
+			d.Outages[n-1] = *c.outage
+		}
+	}
+}
+
+// forget drops the WAL's history from before anything that could ask about it.
+func (c *Cluster) forget() {
+	const worthIt = 64
+	t := c.current
+	if t == nil || len(t.log) < worthIt {
+		return
+	}
+	oldest := math.Inf(1)
+	for _, d := range c.disks {
+		if d.timeline != nil {
+			shared, _ := d.timeline.shared(d.replayed.pos, t)
+			oldest = min(oldest, shared)
+		}
+	}
+	t.forget(oldest)
+}

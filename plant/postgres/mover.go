@@ -1,0 +1,104 @@
+package postgres
+
+import (
+	"math"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+)
+
+// line is a position that moves at a rate, in bytes and bytes a second.
+type line struct{ pos, rate float64 }
+
+// The conversion keeps a processor from fusing the two operations, which would
+// change the last digit from one machine to another.
+func (l line) after(seconds float64) float64 { return l.pos + float64(l.rate*seconds) }
+
+func (l line) plus(bytes float64) line { return line{l.pos + bytes, l.rate} }
+
+// grain is the least difference that is not rounding, at a position.
+func grain(pos float64) float64 { return 1e-3 + float64(math.Abs(pos)*1e-14) }
+
+// mover is a position that goes as fast as it may without passing any of some others.
+type mover struct {
+	line
+	// ahead are the bounds that it had not passed when its rate was set.
+	ahead []line
+}
+
+func (m *mover) place(pos float64) { m.line, m.ahead = line{pos: pos}, m.ahead[:0] }
+
+// advance moves on. Alarms are rounded up to a nanosecond, in which a fast
+// mover would pass the bound that it was to stop at.
+func (m *mover) advance(seconds float64) {
+	m.pos = m.after(seconds)
+	for i := range m.ahead {
+		m.ahead[i].pos = m.ahead[i].after(seconds)
+		m.pos = min(m.pos, m.ahead[i].pos)
+	}
+}
+
+// chase sets the rate, up to top, and the alarm for when that must change.
+func (m *mover) chase(a *alarm, top float64, bounds ...line) {
+	m.rate, m.ahead = top, m.ahead[:0]
+	for _, b := range bounds {
+		switch gap := b.pos - m.pos; {
+		case gap < -grain(m.pos):
+			m.rate = 0
+			a.closing(-gap, b.rate)
+			continue
+		case gap <= grain(m.pos):
+			m.pos, m.rate = b.pos, min(m.rate, b.rate)
+		}
+		m.ahead = append(m.ahead, b)
+	}
+	for _, b := range m.ahead {
+		a.closing(b.pos-m.pos, m.rate-b.rate)
+	}
+}
+
+// alarm gathers the first moment at which something must change.
+type alarm struct{ now, next sim.Time }
+
+// due reports whether a time has come, and otherwise sets the alarm for it.
+func (a *alarm) due(t sim.Time) bool {
+	if t > a.now {
+		a.next = min(a.next, t)
+	}
+	return t <= a.now
+}
+
+// dueAfter is due for a span from a time, which may be endless.
+func (a *alarm) dueAfter(from sim.Time, span time.Duration) bool {
+	return span != sim.Never && a.due(from+span)
+}
+
+// tick is due for the next tick of a clock, from its first on.
+func (a *alarm) tick(first sim.Time, period time.Duration) bool {
+	return a.due(nextTick(a.now, first, period))
+}
+
+func nextTick(now, first sim.Time, period time.Duration) sim.Time {
+	return first + (max(now-first, 0)+period-1)/period*period
+}
+
+// closing sets the alarm for when a gap closes at a speed, if it ever does.
+func (a *alarm) closing(gap, speed float64) {
+	if ns := math.Ceil(gap / speed * 1e9); gap > 0 && speed > 0 && ns < float64(sim.MaxDuration) {
+		a.next = min(a.next, a.now+time.Duration(max(ns, 1)))
+	}
+}
+
+// highest returns the one of some lines that is on top, and sets the alarm for
+// when another overtakes it. Of none it returns zero.
+func (a *alarm) highest(lines []line, tolerance float64) (top line, index int) {
+	for i, l := range lines {
+		if i == 0 || l.pos > top.pos+tolerance || l.pos >= top.pos-tolerance && l.rate > top.rate {
+			top, index = l, i
+		}
+	}
+	for _, l := range lines {
+		a.closing(top.pos-l.pos, l.rate-top.rate)
+	}
+	return top, index
+}

@@ -1,0 +1,138 @@
+package postgres
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Site is what a database stands on.
+type Site struct {
+	Server  *kube.Server
+	Pool    *nodes.Pool
+	Cuts    *network.Partitions
+	Storage storage.Config
+	Network network.Config
+	// PoolerStart is how long a pooler takes to start.
+	PoolerStart sim.Delay
+}
+
+// New builds a database that has been running since before time began, with its
+// Pods and claims. The cluster and its other objects are in the store already.
+func New(site Site, config Config, cluster api.Cluster) *Cluster {
+	server := site.Server
+	c := &Cluster{
+		config: config, network: site.Network, server: server, kernel: server.Kernel, pool: site.Pool, cuts: site.Cuts,
+		delays: server.Kernel.Stream("postgres"), key: cluster.Key, leaseKey: api.PrimaryLease(cluster).Key,
+	}
+	c.alarm = c.kernel.NewTimer(c.settle)
+	c.storage = storage.New(server, site.Pool, site.Storage, c.volumeChanged)
+	site.Pool.Host(c.host)
+	c.seedInstances(cluster)
+	c.service = network.NewService(server, api.PrimaryService(cluster, "").Key, site.Network.ServiceDelay, func() {
+		c.touch()
+		c.routeCause = c.kernel.Cause()
+	})
+	if len(c.instances) > 0 {
+		c.seedData(cluster.Spec)
+		c.poolSize = cluster.Spec.Pooler
+	}
+
+	site.Pool.Follow(c.touch)
+	site.Cuts.Follow(c.touch)
+	server.OnOutage(c.touch)
+	server.OnRecovery(c.touch)
+	server.Defer(api.Leases.Kind, c.writeRenewals)
+	server.Watch(api.Clusters.Kind, c.clusterChanged)
+	server.Watch(api.Services.Kind, func(kube.Event) { c.touch() })
+	server.Watch(api.Leases.Kind, func(e kube.Event) {
+		if e.Type != kube.Modified {
+			c.touch()
+		}
+	})
+	server.Watch(api.Poolers.Kind, func(e kube.Event) {
+		c.poolerChanged(api.Poolers.View(e.Object), e.Type == kube.Deleted, site.PoolerStart.Draw(c.delays))
+	})
+	c.settle()
+	return c
+}
+
+// Storage returns the volumes' provider.
+func (c *Cluster) Storage() *storage.System { return c.storage }
+
+func (c *Cluster) seedInstances(cluster api.Cluster) {
+	var resized []sim.Time
+	for _, ago := range c.config.Initial.Resizes {
+		resized = append(resized, -ago)
+	}
+	for i := range cluster.Spec.Replicas {
+		pod := api.NumberedPod(cluster, i)
+		var volume *storage.Volume
+		if pod.Spec.Claim != "" {
+			volume = c.storage.Seed(api.NewClaim(cluster, pod.Name, cluster.Spec.Storage), resized)
+		}
+		if c.pool.SeedPod(pod); volume != nil && c.named(pod.Name) != nil {
+			c.volumeChanged(volume)
+		}
+	}
+	c.storage.SeedVolumes()
+}
+
+// seedData writes the WAL of the time before the run, as far back as any
+// standby lags, and places each instance in it.
+func (c *Cluster) seedData(spec api.ClusterSpec) {
+	load := c.config.Clients.Load
+	past := slices.Max(append([]time.Duration{c.config.Lag}, c.config.Initial.Lags...))
+	walRate, used := max(load.WriteRate, load.Writes*commitSize), c.config.Initial.Used(spec.Storage)
+	wal := min(float64(spec.Parameters.MaxWALSize), used)
+	if len(c.instances) > 1 && c.config.Slots {
+		wal = max(wal, min(float64(walRate*past.Seconds()), used))
+	}
+	now := stretch{
+		wal: line{segment + wal + float64(walRate*past.Seconds()), walRate}, commits: line{0, load.Writes},
+		rows: line{used - wal, load.WriteRate * load.Growth}, maxConnections: spec.Parameters.MaxConnections,
+	}
+	t := c.begin(&timeline{version: spec.Version, log: []stretch{now.later(-past), now}}, 1)
+	t.acknowledged = t.log[0].commits.pos
+
+	primary := c.instances[0]
+	for i, in := range c.instances {
+		in.up, in.run, in.named, in.settings, in.loaded, in.disk.file = true, 1, 0, spec.Parameters, spec.Parameters, spec.Parameters
+		if i == 0 {
+			in.disk.start(t, now.wal.pos, wal)
+			continue
+		}
+		flushed, _ := t.at(-max(c.config.Lag, c.config.Initial.lag(i-1)))
+		in.disk.start(t, flushed.wal.pos, min(float64(spec.Parameters.MaxWALSize), wal))
+		in.follow(primary.name)
+		in.connect(primary)
+		in.caughtUp = true
+	}
+	for i := range c.groups {
+		c.groups[i] = group{at: primary, run: primary.run}
+	}
+}
+
+// begin adds a timeline, with its number.
+func (c *Cluster) begin(t *timeline, number int) *timeline {
+	t.number, t.serial = number, len(c.timelines)
+	c.timelines, c.lastNumber = append(c.timelines, t), max(c.lastNumber, number)
+	return t
+}
+
+func (c *Cluster) clusterChanged(e kube.Event) {
+	before, after := api.Clusters.View(e.Old), api.Clusters.View(e.Object)
+	if before.Spec != after.Spec || before.Status.Primary != after.Status.Primary || before.Status.Failover != after.Status.Failover {
+		c.touch()
+	}
+	if after.Status.Failover.Phase == api.Electing && before.Status.Failover.Phase != api.Electing {
+		c.detected = record.Time(c.kernel.Now())
+	}
+}

@@ -1,0 +1,220 @@
+package postgres
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	retryInterval   = 5 * time.Second  // wal_retrieve_retry_interval
+	receiverTimeout = 60 * time.Second // wal_receiver_timeout
+	// wire is the part of the lag that WAL spends between sent and flushed.
+	wire = time.Millisecond
+)
+
+// stream is a standby's connection to its primary.
+type stream struct {
+	// source is nil while there is none. It is then tried for at nextTry, and
+	// each retryInterval after.
+	source    *instance
+	sourceRun int
+	nextTry   sim.Time
+	// flowing is false from silentSince on, though neither end knows yet.
+	flowing     bool
+	silentSince sim.Time
+	// caughtUp is set once, and stays: only then may it confirm a commit.
+	caughtUp bool
+	paused   bool
+	// behind is its lag, as of the last settling.
+	behind   line
+	slowness []*Slowness
+}
+
+// Slowness holds a standby back, for a time.
+type Slowness struct {
+	// Replay means that it receives WAL as usual, and is slow to apply it.
+	Replay bool
+	Lag    time.Duration
+	// Rate is the most bytes a second, unless it is zero.
+	Rate float64
+
+	cause sim.Cause
+}
+
+// pace returns the delay and the greatest rate of receiving WAL, or of replaying it.
+func (in *instance) pace(replay bool) (lag time.Duration, rate float64) {
+	config := &in.cluster.config
+	if lag, rate = config.Lag, config.Bandwidth; replay {
+		lag, rate = 0, config.ReplayRate
+	}
+	for _, s := range in.slowness {
+		if s.Replay == replay {
+			if lag = max(lag, s.Lag); s.Rate > 0 {
+				rate = min(rate, s.Rate)
+			}
+		}
+	}
+	return lag, rate
+}
+
+func (in *instance) disconnect() {
+	in.source, in.flowing, in.caughtUp = nil, false, false
+	in.nextTry = in.cluster.kernel.Now() + retryInterval
+}
+
+// upstream returns the instance at the address that a standby was given, or nil.
+func (in *instance) upstream(a *alarm) *instance {
+	c := in.cluster
+	if !c.network.ByIP {
+		if other := c.named(in.disk.upstream); other != nil && a.due(other.named) {
+			return other
+		}
+		return nil
+	}
+	if i := slices.IndexFunc(c.instances, func(other *instance) bool { return other.container.IP() == in.disk.upstreamIP }); i >= 0 {
+		return c.instances[i]
+	}
+	return nil
+}
+
+// refusal says why a primary cannot stream to a standby, or returns "".
+func (in *instance) refusal(primary *instance) api.Trouble {
+	d, from := in.disk, primary.disk
+	shared, related := d.timeline.shared(d.flushed.pos, from.timeline)
+	switch s := from.slot(in.name); {
+	case !related || d.timeline.version != from.timeline.version:
+		return api.Foreign
+	case shared < d.flushed.pos-grain(shared):
+		return api.Diverged
+	case s != nil && s.lost || d.flushed.pos+slack <= from.oldest.pos+1:
+		return api.WALGone
+	default:
+		return ""
+	}
+}
+
+// keepStream breaks a standby's connection, or makes one.
+func (in *instance) keepStream(a *alarm) {
+	if in.source != nil {
+		in.checkStream(a)
+	}
+	if in.source != nil || in.task.verb == api.Promote || in.disk.upstream == "" {
+		return
+	}
+	c, primary, trouble := in.cluster, in.upstream(a), api.Trouble("")
+	switch {
+	case primary == nil && c.network.ByIP:
+		trouble = api.NoSuchUpstream
+	case primary == nil || !primary.isPrimary() || !c.reaches(in.node, primary.node):
+		primary = nil
+	default:
+		trouble = in.refusal(primary)
+	}
+	// A try that would change nothing is not worth waking for.
+	if trouble == in.trouble && (trouble != "" || primary == nil) || !a.tick(in.nextTry, retryInterval) {
+		return
+	}
+	if in.trouble = trouble; trouble != "" {
+		in.tell(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", as "+string(trouble))
+	} else if primary != nil {
+		in.connect(primary)
+		in.tell("", max(in.cause, primary.cause), "streams from "+primary.name)
+	}
+}
+
+func (in *instance) connect(primary *instance) {
+	in.source, in.sourceRun, in.flowing, in.disk.timeline = primary, primary.run, true, primary.disk.timeline
+	if in.cluster.config.Slots && primary.disk.slot(in.name) == nil {
+		primary.disk.slots = append(primary.disk.slots, &slot{name: in.name, line: line{pos: in.disk.flushed.pos}})
+	}
+}
+
+func (in *instance) checkStream(a *alarm) {
+	c, source := in.cluster, in.source
+	if !c.reaches(in.node, source.node) {
+		if in.flowing {
+			in.flowing, in.silentSince, in.cause = false, a.now, c.trigger
+		}
+		if a.due(in.silentSince + receiverTimeout) {
+			in.disconnect()
+			in.tell("", in.cause, "gives up on its silent stream from "+source.name)
+		}
+		return
+	}
+	if in.flowing = true; !source.isPrimary() || source.run != in.sourceRun {
+		in.disconnect()
+		in.tell("", source.cause, "loses its stream from "+source.name)
+	} else if in.refusal(source) != "" {
+		in.disconnect()
+	} else if lag, _ := in.pace(false); !in.caughtUp {
+		sent, _ := in.disk.timeline.at(a.now - lag)
+		in.caughtUp = in.disk.flushed.pos >= sent.wal.pos-grain(sent.wal.pos)
+	}
+}
+
+// behind returns the end of a timeline as it was some time ago.
+func (t *timeline) behind(a *alarm, lag time.Duration) line {
+	s, until := t.at(a.now - lag)
+	if until != sim.Never {
+		a.due(until + lag)
+	}
+	return s.wal
+}
+
+// planStream sets the rates at which a standby flushes and replays.
+func (in *instance) planStream(a *alarm) {
+	d := in.disk
+	if lag, rate := in.pace(false); in.flowing {
+		sent := d.timeline.behind(a, lag)
+		d.flushed.chase(a, rate, sent)
+		if s := in.source.disk.slot(in.name); s != nil {
+			s.line = d.flushed.line
+		}
+		if !in.caughtUp && d.flushed.pos >= sent.pos {
+			in.cluster.touch()
+		}
+	} else {
+		d.flushed.place(d.flushed.pos)
+	}
+
+	lag, rate := in.pace(true)
+	at := d.timeline.spot(d.replayed.pos)
+	bounds := []line{d.flushed.line}
+	if lag > 0 && in.task.verb != api.Promote {
+		bounds = append(bounds, d.timeline.behind(a, lag))
+	}
+	if pause := d.timeline.firstAbove(at, in.settings.MaxConnections); !math.IsInf(pause, 1) {
+		bounds = append(bounds, line{pos: pause})
+	}
+	d.replayed.chase(a, rate, bounds...)
+	if at.maxConnections > in.settings.MaxConnections && !in.paused {
+		in.paused = true
+		in.tell(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
+		in.cluster.touch()
+	}
+}
+
+// lag returns the age of the oldest write of a timeline that a standby has not
+// replayed, in seconds.
+func (in *instance) lag(a *alarm, t *timeline) line {
+	d := in.disk
+	pos, related := d.timeline.shared(d.replayed.pos, t)
+	rate := d.replayed.rate
+	if !related {
+		pos = t.log[0].wal.pos
+	}
+	if pos != d.replayed.pos {
+		rate = 0
+	}
+	at := t.spot(pos)
+	if math.IsInf(at.written, 1) {
+		return line{}
+	}
+	a.closing(at.edge-pos, rate)
+	return line{max(math.Round((a.now.Seconds()-at.written)*1e6)/1e6, 0), record.Tidy(1 - float64(at.secondsPerByte*rate))}
+}

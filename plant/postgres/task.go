@@ -1,0 +1,150 @@
+package postgres
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// task is a slow command that an agent is carrying out.
+type task struct {
+	verb api.Verb
+	// due is when it ends, or Never while a promotion is still replaying.
+	due   sim.Time
+	cause sim.Cause
+	// source is what a rewind or a clone reads from.
+	source    *instance
+	sourceRun int
+	// number is that of the timeline which a promotion begins.
+	number int
+}
+
+// keepTask carries a task on, or gets data for an instance that has none.
+func (in *instance) keepTask(a *alarm) {
+	c, t := in.cluster, in.task
+	switch {
+	case t.verb == "":
+		if in.disk.timeline == nil && in.present() {
+			in.findData(a)
+		}
+	case t.verb == api.Promote:
+		in.keepPromoting(a)
+	case !in.present() || t.source != nil && (!t.source.up || t.source.run != t.sourceRun || !c.reaches(in.node, t.source.node)):
+		if in.task, in.nextTry = (task{}), a.now+retryInterval; t.verb == api.Upgrade {
+			in.disk.stage = api.Botched
+		}
+		in.tell(record.Troubled, c.trigger, fmt.Sprintf("its %s is cut off halfway", t.verb))
+		in.container.Retry()
+		c.touch()
+	case a.due(t.due):
+		in.task = task{}
+		c.kernel.SetCause(in.tell("", t.cause, in.finish(t)))
+		in.container.Retry()
+	}
+}
+
+// finish does what a task was for, and says so.
+func (in *instance) finish(t task) string {
+	d := in.disk
+	if t.verb == api.Upgrade {
+		d.stage = api.Upgraded
+		return "pg_upgrade has finished"
+	}
+	from := t.source.disk
+	in.trouble, d.file = "", from.file // both tools copy the source's configuration
+	if t.verb == api.Clone {
+		d.start(from.timeline, from.flushed.pos, segment)
+		from.slots = slices.DeleteFunc(from.slots, func(s *slot) bool { return s.name == in.name })
+		if in.follow(t.source.name); in.cluster.config.Slots {
+			from.slots = append(from.slots, &slot{name: in.name, line: line{pos: from.flushed.pos}})
+		}
+		return "has a copy of " + t.source.name
+	}
+	shared, _ := d.timeline.shared(d.flushed.pos, from.timeline)
+	discarded := d.flushed.pos - shared
+	d.start(from.timeline, shared, max(shared-d.oldest.pos, segment))
+	return fmt.Sprintf("is rewound, which discards %s of its WAL", decl.RoundSize(discarded))
+}
+
+// findData starts a new database or copies the primary, as the entry point of
+// a Postgres image does when it finds its directory empty.
+func (in *instance) findData(a *alarm) {
+	c := in.cluster
+	alone := !slices.ContainsFunc(c.disks, func(d *disk) bool { return d.timeline != nil })
+	if route := c.route(); route.accepts() && c.reaches(in.node, route.node) {
+		if a.tick(in.nextTry, retryInterval) || in.nextTry == 0 {
+			tables := route.disk.used().pos - route.disk.wal().pos
+			takes := time.Duration(min(tables/c.config.CloneRate*1e9, float64(sim.MaxDuration)))
+			cause := in.tell("", max(in.cause, c.trigger), fmt.Sprintf("begins to copy %s from %s", decl.RoundSize(tables), route.name))
+			in.task = task{verb: api.Clone, due: a.now + takes, cause: cause, source: route, sourceRun: route.run}
+			c.touch()
+		}
+	} else if !in.disk.wiped && (c.service.Target() == in.name || alone && in.pod.GenerateName != "") {
+		in.initialise()
+	}
+}
+
+func (in *instance) initialise() {
+	c, d, cluster := in.cluster, in.disk, in.cluster.object()
+	d.file = cluster.Spec.Parameters
+	if o := c.server.Get(api.ConfigMaps.Kind, api.ConfigMap(cluster).Key); o != nil {
+		d.file = api.ConfigMaps.View(o).Spec.Parameters
+	}
+	first := stretch{at: c.kernel.Now(), wal: line{pos: segment}, rows: line{pos: emptySize}, maxConnections: d.file.MaxConnections}
+	d.start(c.begin(&timeline{version: cluster.Spec.Version, log: []stretch{first}}, 1), segment, segment)
+	c.kernel.SetCause(in.tell("", c.trigger, "finds no data, and starts an empty database"))
+	in.container.Retry()
+	if c.service.Target() != in.name { // no one could have known its name, so it takes the Service itself
+		c.server.WhenUp(func() {
+			service := api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(cluster, "").Key))
+			service.Spec.Target = in.name
+			_, _ = c.server.Update(record.Instances, api.Services.Object(service), kube.Main) // there may be none
+		})
+	}
+}
+
+func (in *instance) keepPromoting(a *alarm) {
+	c, d := in.cluster, in.disk
+	switch {
+	case in.paused:
+		in.exitPaused()
+		return
+	case d.replayed.pos < d.flushed.pos-grain(d.flushed.pos):
+		return
+	case in.task.due == sim.Never:
+		in.task.due = a.now + c.config.Promote.Draw(c.delays)
+	}
+	if !a.due(in.task.due) {
+		return
+	}
+	t := c.begin(d.timeline.branch(d.flushed.pos, a.now), in.task.number)
+	t.note(a.now, in.settings.MaxConnections)
+	// The old primary's slots are not here: no standby has any.
+	d.timeline, d.standby, d.upstream, in.trouble = t, false, "", ""
+	d.advance(a.now, 0)
+	in.fencing = fencing{fenced: true}
+	c.trigger = in.tell(record.Promoted, in.task.cause, fmt.Sprintf("is promoted, and begins timeline %d", t.number))
+	in.task, t.cause = task{}, c.trigger
+	c.countPromotion(t)
+}
+
+// exitPaused ends a standby that is made to go on from a pause.
+func (in *instance) exitPaused() {
+	in.container.Crash("Postgres exits, as " + string(api.LowLimit))
+	in.trouble = api.LowLimit
+}
+
+// follow makes the instance a standby of another, at the address that has now.
+func (in *instance) follow(name string) {
+	d := in.disk
+	d.standby, d.slots, d.upstream, d.upstreamIP = true, nil, name, ""
+	if other := in.cluster.named(name); other != nil {
+		d.upstreamIP = other.container.IP()
+	}
+}

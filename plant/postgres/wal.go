@@ -1,0 +1,164 @@
+package postgres
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/loopsim/loopsim/sim"
+)
+
+// recordSize is the length of the WAL record in which a primary notes its
+// max_connections, as it starts with a new value or a new timeline.
+const recordSize = 128
+
+// timeline is one history of the database. Only one instance ever writes to it.
+type timeline struct {
+	// number is what Postgres calls it, and serial its place among all that
+	// there have been.
+	number, serial int
+	version        int
+	// It shares its parent's WAL up to fork, which held forkCommits commits.
+	parent            *timeline
+	fork, forkCommits float64
+	// log is the WAL, that shared with the parent included, oldest first.
+	log []stretch
+	// acknowledged counts the commits, from the same origin as the log's, that
+	// a client has been told of.
+	acknowledged float64
+	// retired means that its primary stepped down of its own accord.
+	retired bool
+	// cause is the event that began it.
+	cause sim.Cause
+}
+
+// stretch is a time in which WAL was written at a steady rate.
+type stretch struct {
+	at sim.Time
+	// Each of these is a running total: the position in the WAL, the commits
+	// since time zero, and the bytes of the tables.
+	wal, commits, rows line
+	maxConnections     int
+}
+
+func (s stretch) later(at sim.Time) stretch {
+	seconds := (at - s.at).Seconds()
+	s.at, s.wal.pos, s.commits.pos, s.rows.pos = at, s.wal.after(seconds), s.commits.after(seconds), s.rows.after(seconds)
+	return s
+}
+
+// at returns the log as it was at a time, and when its rates next changed.
+func (t *timeline) at(when sim.Time) (s stretch, until sim.Time) {
+	i := sort.Search(len(t.log), func(i int) bool { return t.log[i].at > when })
+	if until = sim.Never; i < len(t.log) {
+		until = t.log[i].at
+	}
+	if i == 0 {
+		return stretch{at: when, wal: line{pos: t.log[0].wal.pos}}, until
+	}
+	return t.log[i-1].later(when), until
+}
+
+// write sets the rates from now on.
+func (t *timeline) write(now sim.Time, wal, commits, rows float64) {
+	last := &t.log[len(t.log)-1]
+	if last.wal.rate == wal && last.commits.rate == commits && last.rows.rate == rows {
+		return
+	}
+	if last.at < now {
+		t.log = append(t.log, last.later(now))
+		last = &t.log[len(t.log)-1]
+	}
+	last.wal.rate, last.commits.rate, last.rows.rate = wal, commits, rows
+}
+
+// note writes the record that tells standbys of the primary's max_connections.
+func (t *timeline) note(now sim.Time, maxConnections int) {
+	s := t.log[len(t.log)-1].later(now)
+	s.wal.pos, s.maxConnections = s.wal.pos+recordSize, maxConnections
+	t.log = append(t.log, s)
+}
+
+// spot is a position in the WAL, and what had been written by then.
+type spot struct {
+	index          int
+	commits, rows  float64
+	maxConnections int
+	// written is when the next byte was, in seconds, or +Inf if it has not been.
+	written float64
+	// Up to edge, each further byte is so many seconds and bytes of rows.
+	edge, secondsPerByte, rowsPerByte float64
+}
+
+func (t *timeline) spot(pos float64) spot {
+	i := max(sort.Search(len(t.log), func(i int) bool { return t.log[i].wal.pos > pos+grain(pos) })-1, 0)
+	s, inf := t.log[i], math.Inf(1)
+	p := spot{index: i, maxConnections: s.maxConnections, written: inf, edge: inf}
+	seconds, end := 0.0, inf
+	if i+1 < len(t.log) {
+		next := t.log[i+1]
+		seconds = (next.at - s.at).Seconds()
+		end, p.edge, p.written = min(s.wal.after(seconds), next.wal.pos), next.wal.pos, next.at.Seconds()
+	}
+	if s.wal.rate > 0 && pos < end-grain(pos) {
+		seconds = max(pos-s.wal.pos, 0) / s.wal.rate
+		p.edge, p.written, p.secondsPerByte, p.rowsPerByte = end, s.at.Seconds()+seconds, 1/s.wal.rate, s.rows.rate/s.wal.rate
+	}
+	p.commits, p.rows = s.commits.after(seconds), s.rows.after(seconds)
+	return p
+}
+
+// firstAbove returns the position of the first record after a spot with a
+// max_connections above a value, or +Inf.
+func (t *timeline) firstAbove(from spot, maxConnections int) float64 {
+	for _, s := range t.log[from.index:] {
+		if s.maxConnections > maxConnections {
+			return s.wal.pos
+		}
+	}
+	return math.Inf(1)
+}
+
+// branch returns a timeline that leaves this one at a position.
+func (t *timeline) branch(pos float64, now sim.Time) *timeline {
+	p := t.spot(pos)
+	end := stretch{
+		at:  max(t.log[p.index].at, sim.Time(min(p.written, now.Seconds())*1e9)),
+		wal: line{pos: pos}, commits: line{pos: p.commits}, rows: line{pos: p.rows}, maxConnections: p.maxConnections,
+	}
+	end.at = min(end.at, now)
+	return &timeline{
+		version: t.version, parent: t.holding(pos), fork: pos, forkCommits: p.commits, acknowledged: p.commits,
+		log: append(slices.Clone(t.log[:p.index+1]), end),
+	}
+}
+
+// holding returns the timeline that the WAL up to a position ends on.
+func (t *timeline) holding(pos float64) *timeline {
+	for t.parent != nil && pos <= t.fork+grain(pos) {
+		t = t.parent
+	}
+	return t
+}
+
+// shared returns how much of this timeline's WAL up to a position is another's
+// too, and false if the two have no history in common.
+func (t *timeline) shared(pos float64, other *timeline) (float64, bool) {
+	for t != other {
+		if t == nil || other == nil {
+			return 0, false
+		}
+		if t.serial < other.serial {
+			t, other = other, t
+		}
+		pos, t = min(pos, t.fork), t.parent
+	}
+	return pos, t != nil
+}
+
+// forget drops the stretches that end before a position.
+func (t *timeline) forget(pos float64) {
+	if i := t.spot(pos).index; i > len(t.log)/2 {
+		t.log = slices.Delete(t.log, 0, i)
+	}
+}

@@ -1,0 +1,74 @@
+package storage
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Operation is one step in the life of a volume.
+type Operation string
+
+// The operations.
+const (
+	Provision        Operation = "provision"
+	Attach           Operation = "attach"
+	Mount            Operation = "mount"
+	Detach           Operation = "detach"
+	ResizeDevice     Operation = "resize"
+	ResizeFilesystem Operation = "resize-filesystem"
+)
+
+// Operations are all of them.
+var Operations = []Operation{Provision, Attach, Mount, Detach, ResizeDevice, ResizeFilesystem}
+
+// Config is how fast the provider is, and what it allows.
+type Config struct {
+	Provision, Attach, Mount, Resize, Filesystem sim.Delay
+	// Cooldown and PerDay limit the resizes of each volume, unless they are zero.
+	Cooldown time.Duration
+	PerDay   int
+}
+
+// Fields declares the options.
+func (c *Config) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("provisionTime", decl.Delay(&c.Provision), "3s", "From a claim's creation until it has a volume."),
+		decl.Option("attachTime", decl.Delay(&c.Attach), "5s", "To attach a volume to a node, or to detach it."),
+		decl.Option("mountTime", decl.Delay(&c.Mount), "1s", "To mount an attached volume."),
+		decl.Option("resizeTime", decl.Delay(&c.Resize), "30s", "For the provider to make the device larger."),
+		decl.Option("filesystemTime", decl.Delay(&c.Filesystem), "10s", "For the node to grow the filesystem after that."),
+		decl.Option("cooldown", decl.DurationOrOff(&c.Cooldown), "off", "The least time between the starts of two resizes of a volume. Amazon EBS used to ask 6h."),
+		decl.Option("resizesPerDay", decl.Count(&c.PerDay, 1, 1000).OrWord("off", func() { c.PerDay = 0 }), "off",
+			"The most resizes of a volume in any 24h. Amazon EBS allows 4."),
+	}
+}
+
+func (c *Config) delay(op Operation) sim.Delay {
+	switch op {
+	case Provision:
+		return c.Provision
+	case Mount:
+		return c.Mount
+	case ResizeDevice:
+		return c.Resize
+	case ResizeFilesystem:
+		return c.Filesystem
+	default:
+		return c.Attach
+	}
+}
+
+// nextResize returns when the provider allows another resize, given when the
+// earlier ones began, in order.
+func (c *Config) nextResize(earlier []sim.Time) (at sim.Time) {
+	n := len(earlier)
+	if n > 0 && c.Cooldown > 0 {
+		at = earlier[n-1] + c.Cooldown
+	}
+	if c.PerDay > 0 && n >= c.PerDay {
+		at = max(at, earlier[n-c.PerDay]+24*time.Hour)
+	}
+	return max(at, 0)
+}

@@ -1,0 +1,96 @@
+package storage
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The backoff of the CSI sidecars.
+const (
+	retryFirst = time.Second
+	retryMax   = 5 * time.Minute
+)
+
+// loop carries out one operation on one volume, whenever that is needed.
+type loop struct {
+	volume *Volume
+	op     Operation
+	needed func() bool
+	// begin, if set, is called as each try starts, and done when one succeeds.
+	begin, done func()
+
+	busy    bool
+	backoff time.Duration
+}
+
+func (l *loop) step() {
+	if l.busy || !l.needed() {
+		return
+	}
+	s := l.volume.system
+	if l.busy = true; l.begin != nil {
+		l.begin()
+	}
+	takes := s.config.delay(l.op).Draw(s.delays)
+	if f := s.fault(l.op); f != nil {
+		s.kernel.After(takes/2, func() { l.fail(f) })
+		return
+	}
+	s.kernel.After(takes, func() {
+		if l.backoff = 0; l.needed() { // its Pod or its node may have gone meanwhile
+			l.done()
+		}
+		l.rest()
+	})
+}
+
+func (l *loop) fail(f *Fault) {
+	l.backoff = min(max(2*l.backoff, retryFirst), retryMax)
+	l.volume.tell(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is tried again in %s", l.op, record.Time(l.backoff))})
+	l.volume.system.kernel.After(l.backoff, l.rest)
+}
+
+func (l *loop) rest() {
+	l.busy = false
+	l.volume.wake()
+}
+
+// Fault makes operations fail halfway.
+type Fault struct {
+	// Operation is empty for any.
+	Operation Operation
+	// It ends at Until, or after Count failures.
+	Until sim.Time
+	Count int
+	Hits  *int
+
+	cause sim.Cause
+}
+
+// Arm adds a fault.
+func (s *System) Arm(f Fault) {
+	f.cause = s.kernel.Cause()
+	s.faults = append(s.faults, &f)
+}
+
+func (s *System) fault(op Operation) *Fault {
+	s.faults = slices.DeleteFunc(s.faults, func(f *Fault) bool { return f.Count == 0 || s.kernel.Now() >= f.Until })
+	for _, f := range s.faults {
+		if f.Operation == "" || f.Operation == op {
+			f.Count--
+			*f.Hits++
+			return f
+		}
+	}
+	return nil
+}
+
+func (v *Volume) tell(e record.Event) {
+	e.Type, e.Actor, e.Kind, e.Name = record.Plant, record.Storage, api.Claims.Name, v.claim.Name
+	v.system.server.Recorder.Lead(e)
+}

@@ -1,0 +1,76 @@
+package decl
+
+import "slices"
+
+// Patch is values for some of the keys that declare a T, to be stored in any T
+// later on. The zero value changes nothing.
+type Patch[T any] struct {
+	declare func(*T) []Field
+	Values  []PatchValue
+}
+
+// PatchValue is one of them, in its usual spelling.
+type PatchValue struct {
+	// Path is the key, and the sections that it is in.
+	Path []string
+	Text string
+}
+
+// Fields declares the keys with no defaults, so that a key left out stays as it is.
+func (p *Patch[T]) Fields(declare func(*T) []Field) []Field {
+	p.declare = declare
+	return p.gather(nil, declare(new(T)))
+}
+
+func (p *Patch[T]) gather(section []string, fields []Field) []Field {
+	for i, f := range fields {
+		path := append(slices.Clip(section), f.Name)
+		if fields[i].Default = ""; f.Type.Scalar == nil {
+			fields[i].Type.Fields = func() []Field { return p.gather(path, f.Type.Fields()) }
+			continue
+		}
+		scalar := *f.Type.Scalar
+		scalar.Set = func(text string) (string, *Problem) {
+			usual, problem := f.Type.Scalar.Set(text)
+			if problem == nil {
+				p.Values = append(p.Values, PatchValue{path, usual})
+			}
+			return usual, problem
+		}
+		fields[i].Type.Scalar = &scalar
+	}
+	return fields
+}
+
+// Apply stores the values.
+func (p *Patch[T]) Apply(into *T) {
+	for _, v := range p.Values {
+		t := Mapping(func() []Field { return p.declare(into) })
+		for _, key := range v.Path {
+			fields := t.Fields()
+			t = fields[slices.IndexFunc(fields, func(f Field) bool { return f.Name == key })].Type
+		}
+		_, _ = t.Scalar.Set(v.Text) // it has been read once already
+	}
+}
+
+// String words the values: "replicas is set to 3, and version to 18".
+func (p *Patch[T]) String() string {
+	words := make([]string, len(p.Values))
+	for i, v := range p.Values {
+		verb := " to "
+		if i == 0 {
+			verb = " is set to "
+		}
+		words[i] = v.Path[len(v.Path)-1] + verb + v.Text
+	}
+	return And(words)
+}
+
+// Given is a check that a patch changes something.
+func (p *Patch[T]) Given(example string) *Problem {
+	if len(p.Values) == 0 {
+		return &Problem{What: "this changes nothing", Cure: "give a key, such as " + example}
+	}
+	return nil
+}
