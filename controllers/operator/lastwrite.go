@@ -9,7 +9,7 @@ import (
 // the question. That compares the spec with a memory of the spec, which always
 // agrees. The loop is open, and nothing that changes the server is ever seen.
 func (r *reconciler) trustLastWrite(ctx *client.Context, cluster api.Cluster, name string) (api.Settings, error) {
-	if cluster.Status.ObservedGeneration == cluster.Generation && cluster.Status.Conditions.Ready.True {
+	if cluster.Status.ObservedGeneration == cluster.Generation && cluster.Status.Conditions.Configured.True {
 		return api.Settings{OnDisk: cluster.Spec.Parameters, InEffect: cluster.Spec.Parameters}, nil
 	}
 	return r.askSettings(ctx, cluster, name)

@@ -144,12 +144,12 @@ func (c *Container) restart() {
 		if c.start(); c.guest != nil {
 			c.report(false, "")
 		}
-		return
+	} else {
+		c.tell(record.Event{Actor: record.Kubelet, Reason: record.Restarted, Text: "restarts Postgres"})
+		c.status.Restarts++
+		c.start()
+		c.report(false, api.Restarting)
 	}
-	c.tell(record.Event{Actor: record.Kubelet, Reason: record.Restarted, Text: "restarts Postgres"})
-	c.status.Restarts++
-	c.start()
-	c.report(false, api.Restarting)
 	if c.started < c.doomedUntil {
 		c.Crash(dies)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // The refusals of Postgres and its tools.
@@ -99,7 +98,7 @@ func (in *instance) obeyAsStandby(cmd api.Command) error {
 		in.disconnect()
 		// The number is taken now, so that a later order always has a higher one.
 		c.lastNumber++
-		c.ordered = record.Time(c.kernel.Now())
+		c.countOrder()
 		in.task = task{verb: api.Promote, due: sim.Never, cause: c.kernel.Cause(), number: c.lastNumber}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -15,7 +16,7 @@ type Totals struct {
 	LostWrites int
 	// Downtime is in seconds, each weighted by the share of clients that could not commit.
 	Downtime               float64
-	Failovers, Switchovers int
+	Failovers, FalseAlarms, Switchovers int
 	// Phases are the seconds of each of [record.Downtime.Phases].
 	Phases [4]float64
 }
@@ -39,6 +40,8 @@ type ledger struct {
 	outage   *record.Downtime
 	// These are the last of each step of a failover.
 	detected, ordered, promoted record.Time
+	// needless means that the primary was well when its replacement was resolved on.
+	needless bool
 
 	breaches []Breach
 }
@@ -155,6 +158,22 @@ func (c *Cluster) countPromotion(t *timeline) {
 		c.Switchovers++
 	} else {
 		c.Failovers++
+		c.FalseAlarms += count(c.needless)
+	}
+}
+
+// countDetection notes that a controller has resolved to replace the primary.
+func (c *Cluster) countDetection() {
+	primary := c.route()
+	c.detected = record.Time(c.kernel.Now())
+	c.needless = c.writable == 1 && c.Vitals.Healthy > 1 && primary != nil && !primary.cutOff()
+}
+
+// countOrder notes the order to promote. A controller that keeps no status
+// shows what it has detected only by that.
+func (c *Cluster) countOrder() {
+	if c.ordered = record.Time(c.kernel.Now()); c.status().Failover.Phase != api.Promoting {
+		c.countDetection()
 	}
 }
 
@@ -196,10 +215,7 @@ func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
 	o := c.outage
 	if o.To, o.Ended = now, event; c.promoted > o.From {
 		o.Promoted, o.Ordered = c.promoted, min(max(c.ordered, o.From), c.promoted)
-		// A controller that keeps no status shows what it has detected only by acting.
-		if o.Detected = o.Ordered; c.detected > 0 && c.detected <= o.Ordered {
-			o.Detected = max(c.detected, o.From)
-		}
+		o.Detected = min(max(c.detected, o.From), o.Ordered)
 	}
 	for i, phase := range o.Phases() {
 		c.Phases[i] += (phase.To - phase.From).Seconds()

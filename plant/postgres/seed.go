@@ -10,7 +10,6 @@ import (
 	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Site is what a database stands on.
@@ -133,6 +132,6 @@ func (c *Cluster) clusterChanged(e kube.Event) {
 		c.touch()
 	}
 	if after.Status.Failover.Phase == api.Electing && before.Status.Failover.Phase != api.Electing {
-		c.detected = record.Time(c.kernel.Now())
+		c.countDetection()
 	}
 }

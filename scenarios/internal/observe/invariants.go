@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -32,7 +33,21 @@ type invariants struct {
 // Acted notes that a timeline action is firing.
 func (o *Observer) Acted() { o.lastAction = o.kernel.Now() }
 
-func (o *Observer) objectChanged(e kube.Event) { o.lastChange = e }
+func (o *Observer) objectChanged(e kube.Event) {
+	if o.database == nil || !onlyDiskSpace(e) {
+		o.lastChange = e
+	}
+}
+
+// onlyDiskSpace reports whether a change is a status following a disk that fills.
+func onlyDiskSpace(e kube.Event) bool {
+	if e.Object.Kind != api.Clusters.Kind || !e.Old.Body.SameSpec(e.Object.Body) {
+		return false
+	}
+	before, after := api.Clusters.View(e.Old).Status, api.Clusters.View(e.Object).Status
+	before.Conditions.DiskSpace = after.Conditions.DiskSpace
+	return before == after
+}
 
 // checkCreate reports whether a Pod that was just created is one too many.
 func (o *Observer) checkCreate(author string, pod *kube.Object, owner *plant.Tally, lastRead int) bool {
