@@ -21,6 +21,23 @@ var course = []string{
 	"coalescing",
 	"backoff",
 	"slow-sensor",
+	"ephemeral-storage",
+	"hard-coded-ip",
+	"disk-fill",
+	"resize-cooldown",
+	"slot-fills-disk",
+	"config-drift",
+	"max-connections",
+	"failover",
+	"lagging-replica",
+	"split-brain",
+	"two-watchdogs",
+	"crash-mid-failover",
+	"major-upgrade",
+	"torn-snapshot",
+	"sensor-outage",
+	"observed-generation",
+	"full-stack",
 }
 
 //go:embed *.yaml

@@ -1,0 +1,60 @@
+title: A disk crosses 80% only once
+chapter: Running Postgres
+lesson: |
+  ## The question
+  A 10Gi disk is to be grown when it is 80% full. An import takes it there, and
+  the event that says so is lost. Is it grown in time?
+
+  ## What to watch
+  A collector samples the disk, and sends an event only as usage crosses the
+  threshold. At 81% and at 99% it is silent.
+
+  - `edge` acts on that event alone. The disk fills, Postgres cannot write its
+    WAL and stops, and it cannot start again.
+  - `no-resync` would grow the disk in any pass, but nothing wakes it until
+    Postgres has crashed.
+  - `operator` has a resync, which finds the disk above the threshold.
+  - `watchdog` needs no events, since it runs `df` every 5s. Compare its
+    `probes` and `apiReads`, and multiply by three thousand databases.
+
+  ## The fix
+  Let edges make it quick and a slow timer make it sure. The timer must be well
+  inside the time from the threshold to full, which here is three and a half
+  minutes.
+
+  ## In the real world
+  A full data disk fails statements, but a full WAL disk stops the server, and
+  often they are one disk. Growing it takes two steps: the provider enlarges
+  the device, and then the node the filesystem.
+duration: 20m
+signal: diskUsage
+
+cluster:
+  replicas: 1
+  storage: 10Gi
+plant:
+  initial: {diskUsed: 6Gi}
+
+controllers:
+  - edge
+  - {name: no-resync, type: operator, resync: off}
+  - operator   # grows by half at 80%, and resyncs every minute
+  - watchdog
+
+timeline:
+  - at: 1m
+    name: lost
+    dropEvents: {kind: DiskUsage, count: 1}
+  - at: 1m
+    name: import
+    bulkImport: {size: 5Gi, rate: 10MB/s}
+
+expect:
+  edge: {diskUsage.peak: 100%, resizes: 0, violates: [converges, disk-not-full, goes-quiet]}   # it ends in a crash loop
+  no-resync: {diskUsage.peak: 100%, resizes: 1, violates: [disk-not-full]}
+  operator: {diskUsage.peak: {atMost: 93%}, downtime: 0s, reconciles: {atMost: 50}, violates: []}
+  watchdog: {diskUsage.peak: {atMost: 85%}, downtime: 0s, reconciles: 241, probes: {atLeast: 720}, apiReads: {atLeast: 480}}   # a round every 5s
+
+try:
+  - set: controllers.operator.resync=10m
+    note: A net that is too coarse catches nothing.

@@ -1,0 +1,47 @@
+title: A new Pod has a new address
+chapter: Running Postgres
+lesson: |
+  ## The question
+  The primary's Pod is made again, on the same volume, and is back in seconds.
+  Do its standbys find it?
+
+  ## What to watch
+  - In `ip`, each standby was given the address that the primary had at the
+    time. It goes on calling that, every 5s, for ever. Its Pod is Ready and it
+    answers reads, from data that gets a second older each second.
+  - In `name`, each was given the Pod's stable name, and looks it up at each
+    try. Once the name leads to the new Pod, they catch up.
+
+  The clients notice nothing in either, since they go through the Service.
+
+  ## The fix
+  An address that is written down is a cached read that nothing refreshes. Store
+  the name, and let a loop that someone else runs keep it pointing the right way.
+
+  ## In the real world
+  The address is in `primary_conninfo`, and the names come from a headless
+  Service. Meanwhile the stranded standbys' slots hold WAL on the primary: see
+  `slot-fills-disk`.
+duration: 3m
+signal: replicationLag
+
+cluster:
+  replicas: 3
+
+controllers:
+  - {name: ip, type: operator, override: {plant: {network: {primaryAddress: ip}}}}
+  - {name: name, type: operator}
+
+timeline:
+  - at: 30s
+    name: recreate
+    deletePod: {target: primary}
+
+expect:
+  # The first write that they lack is made just after the primary is back, at 38s.
+  ip: {replicationLag.final: {atLeast: 140s, atMost: 143s}, healthy.final: 1, ready.final: 3, violates: [converges]}
+  name: {replicationLag.final: 10ms, healthy.final: 3, ready.final: 3, violates: []}
+
+try:
+  - set: plant.network.nameDelay=1m
+    note: A name is a cache too, with a delay of its own.
