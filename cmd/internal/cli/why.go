@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -66,9 +65,9 @@ that the key is in backoff.`,
 	return cmd
 }
 
-// setAt refuses at once what no scenario could make a time of.
+// setAt refuses a bad duration at once, before the scenario is run.
 func (c *whyCommand) setAt(text string) error {
-	if _, problem := (record.Clock{Start: new(time.Time)}).Parse(text); problem != nil {
+	if _, problem := decl.ParseDuration(text); problem != nil && !record.IsClockTime(text) {
 		return problem
 	}
 	c.at = text
