@@ -93,3 +93,18 @@ func TestRunsWithDifferentSignalsShareOneCSV(t *testing.T) {
 	expect(t, func(w io.Writer) error { return report.CSV(w, []*record.Recording{pods, incident()}) },
 		"time,scenario,lane,replicas,diskUsage\n0,pods,edge,3,\n60,pods,edge,3,\n0,incident,was,,50\n3000,incident,was,,100\n")
 }
+
+func TestWhatDiffersOnlyByLaneIsSaidOnce(t *testing.T) {
+	r := incident()
+	r.Timeline = []record.Entry{
+		{What: "a node dies", Lanes: []string{"was"}}, {What: "a node dies", Lanes: []string{"fix"}},
+		{What: "it crashes", When: "just after its stop", Lanes: []string{"was"}}, {What: "it crashes", When: "just after its swap", Lanes: []string{"fix"}},
+	}
+	r.Lanes[0].Firings = []record.Firing{{Count: 1, First: minute}, {}, {Count: 1, First: 2 * minute}, {}}
+	r.Lanes[1].Firings = []record.Firing{{}, {Count: 1, First: minute}, {}, {Count: 1, First: 3 * minute}}
+	expect(t, onPage(report.Page, r), `
+  14:01  a node dies (in was and fix)
+  14:02  it crashes (just after its stop; in was)
+  14:03  the same (just after its swap; in fix)
+`)
+}
