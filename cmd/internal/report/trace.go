@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
@@ -18,7 +19,7 @@ func Trace(p *term.Page, r *record.Recording) {
 
 func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 	const maxActor = 16
-	timeWidth, actorWidth := len(clock.Fixed(l.End)), 0
+	timeWidth, actorWidth := TimeWidth(clock, l.End), 0
 	for i := range l.Events {
 		actorWidth = max(actorWidth, min(term.Width(l.Events[i].Actor), maxActor))
 	}
@@ -33,6 +34,16 @@ func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 		lead := p.Paint(term.Dim, term.Right(clock.Fixed(e.At), timeWidth)) + "  " + actor + term.Spaces(2+indent)
 		p.Hang(lead, timeWidth+2+actorWidth+2+indent, Style(e), text)
 	}
+}
+
+// TimeWidth returns the width of a column of fixed times up to an end. The end
+// need not be the widest: 1h59m comes before 2h.
+func TimeWidth(clock record.Clock, end record.Time) int {
+	width := len(clock.Fixed(end))
+	for _, unit := range []record.Time{record.Time(time.Hour), record.Time(24 * time.Hour)} {
+		width = max(width, len(clock.Fixed(max(end-end%unit-1, 0))))
+	}
+	return width
 }
 
 // Style returns how an event is painted in a list of them.

@@ -19,6 +19,23 @@ timeline: [{at: 0s, every: 1m, set: {replicas: 5}}, {at: 30s, every: 1m, set: {r
 	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 1_000_000 {
 		b.Fatalf("%d and %d events", short, long)
 	}
+	compareKeys(b, users)
+}
+
+// BenchmarkKeyInADatabase does the same for a database that fails over twice an hour.
+func BenchmarkKeyInADatabase(b *testing.B) {
+	busy := func(minutes int) user {
+		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, cluster: {replicas: 3}, controllers: [operator],
+timeline: [{at: 1m, every: 30m, failNode: {target: primary, for: 2m}}]}`, minutes))}, 160, 50)
+	}
+	users := []user{busy(5), busy(24_000)}
+	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 1_000_000 {
+		b.Fatalf("%d and %d events", short, long)
+	}
+	compareKeys(b, users)
+}
+
+func compareKeys(b *testing.B, users []user) {
 	for name, press := range map[string]func(u user, i int){
 		"step": func(u user, i int) { u.keys(pick(i/50%2 == 0, "right", "left")) },
 		"jump": func(u user, i int) {

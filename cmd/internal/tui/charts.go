@@ -6,6 +6,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/chart"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 // laneCharts are the lanes' charts and the time bar. They are drawn once for a
@@ -65,7 +66,7 @@ func cursorOver(cell rune) string {
 	}
 }
 
-func (c *laneCharts) draw(m *model, l layout) []string {
+func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 	var rows []string
 	// Where no row above tells of the charted signal, the chart names it and gives its value.
 	cursor, named := c.Column(m.cursor.At), m.roster != nil || m.selected().counted != m.Output
@@ -78,8 +79,9 @@ func (c *laneCharts) draw(m *model, l layout) []string {
 					r.add(pick(lane == m.lane, term.Bold, term.Dim), term.Shorten(term.Clean(m.lanes[lane].Name), chartLeft-2-c.LabelWidth()))
 				}
 				if y == 1 && named {
-					s := m.lanes[lane].Seek(m.cursor)
-					r.add(term.Accent, record.Value(s.Value(m.Series(m.lanes[lane].Lane, m.Output))).Format(m.Unit(m.Output)))
+					s := states[lane-m.scroll]
+					value := record.Value(s.Value(m.Series(m.lanes[lane].Lane, m.Output))).Format(m.Unit(m.Output))
+					r.add(term.Accent, say(term.Accent, "now "+value, value).within(chartLeft-2-len(line.Label)))
 				}
 				r.to(chartLeft-1-len(line.Label)).add(term.Dim, line.Label)
 			})

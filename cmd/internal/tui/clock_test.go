@@ -46,6 +46,6 @@ func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 
 func TestASignalWithNoSetpointIsChartedBesideTheCount(t *testing.T) {
 	r := runOf(t, `{duration: 10s, signal: cacheLag, api: {watchDelay: 4s}, controllers: [cached], timeline: [{at: 1s, set: {replicas: 2}}]}`)
-	sit(t, Options{Run: r}, 80, 24).keys("g").enter("3s").sees(`^truth +1, 1 short`, `^cached +4s┤`, `^2s +┤`, `^cacheLag +0s`)
+	sit(t, Options{Run: r}, 80, 24).keys("g").enter("3s").sees(`^truth +1, 1 short`, `^cached +4s┤`, `^now 2s +┤`, `^cacheLag +0s`)
 	sit(t, Options{Run: r, Quiz: true}, 80, 24).keys("end").sees(`What will cacheLag.peak be for cached\?`).enter("4s").sees(`^Right: 4s`)
 }

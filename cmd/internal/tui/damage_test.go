@@ -23,8 +23,17 @@ func TestMain(m *testing.M) {
 // A recording that is still JSON, but has had values changed, is either refused
 // or can be looked at in every way.
 func TestADamagedRecordingIsRefusedOrHarmless(t *testing.T) {
-	saved := encoded(t, runOf(t, `{duration: 20s, api: {watchDelay: 1s}, controllers: [cached, edge], timeline: [
-{at: 1s, failCalls: {verb: create}}, {at: 1s, set: {replicas: 2}}, {at: 9s, crashController: {for: 1s}}, {at: 9s, deletePod: }]}`))
+	t.Run("Pods", func(t *testing.T) {
+		damage(t, `{duration: 20s, api: {watchDelay: 1s}, controllers: [cached, edge], timeline: [
+{at: 1s, failCalls: {verb: create}}, {at: 1s, set: {replicas: 2}}, {at: 9s, crashController: {for: 1s}}, {at: 9s, deletePod: }]}`)
+	})
+	t.Run("database", func(t *testing.T) {
+		damage(t, `{duration: 25s, cluster: {replicas: 2}, signal: diskUsage, controllers: [operator], timeline: [{at: 1s, partition: {cut: primary, for: 20s}}]}`)
+	})
+}
+
+func damage(t *testing.T, scenario string) {
+	saved := encoded(t, runOf(t, scenario))
 	values := regexp.MustCompile(`:(-?[0-9.]+|"[a-zA-Z]*"|true)[,}]`).FindAllSubmatchIndex(saved, -1)
 	wrong := []string{"0", "1", "7", "-3", "19.5", "1e15", "null", `""`, `"done"`, `"reconcile"`, `"change"`, `"call"`, `"cache"`, `"backoff"`, `"edge"`}
 	rapid.Check(t, func(r *rapid.T) {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
@@ -32,15 +33,32 @@ func (c column) cluster() cell {
 // clients says whether they can write.
 func (c column) clients() cell {
 	if outage := c.Outage(c.State); outage != nil {
-		lasted := (min(c.Now, c.End) - outage.From).String()
-		return say(term.Bad, "CANNOT write, for "+lasted+" so far", "CANNOT write, "+lasted, "no writes "+lasted)
+		return c.downtime(outage)
 	}
 	share, connections := c.signal("writable"), record.Plural(int(c.signal("connections")), "connection")
+	if c.signal("connections") == 0 && !slices.ContainsFunc(c.instances, func(i record.Instance) bool { return i.Routed }) {
+		return say(term.Dim, "none yet")
+	}
 	if share > 0 && share < 1 {
 		some := percent(100*share) + " can write"
 		return say(term.Warn, "only "+some+"; "+connections, "only "+some, some)
 	}
 	return say(term.Good, "can write; "+connections, "can write")
+}
+
+// downtime says how long an outage has lasted and, in a failover, which part of it this is.
+func (c column) downtime(outage *record.Downtime) cell {
+	lasted := min(c.Now, c.End) - outage.From
+	if lasted == 0 {
+		return say(term.Bad, "CANNOT write")
+	}
+	var phase string
+	for _, p := range outage.Phases() {
+		if p.From <= c.Now {
+			phase = " (" + p.Name + ")"
+		}
+	}
+	return say(term.Bad, "CANNOT write, for "+lasted.String()+phase, "CANNOT write, "+lasted.String()+phase, "CANNOT write, "+lasted.String(), "no writes "+lasted.String())
 }
 
 // service says where new connections go, and whether that is of any use.

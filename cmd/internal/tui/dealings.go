@@ -10,51 +10,73 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// asked tells what the pass has asked Postgres and its collector, and the answers.
+// asked tells what the pass has asked Postgres and its collector, and the answers:
+// a row to each that was asked, as far as they go.
 func (c column) asked(rows int) []cell {
-	answers := c.Answers(c.State)
-	switch waiting := c.Pending != nil && c.Pending.Kind == record.Postgres && !c.Pending.IsWrite(); {
+	replies := byRespondent(c.Answers(c.State))
+	var awaited []cell
+	if p := c.Pending; p != nil && p.Kind == record.Postgres && !p.IsWrite() {
+		awaited = []cell{say(term.Accent, p.Name+", awaiting the answer", "awaiting "+p.Name)}
+	}
+	switch rows -= len(awaited); {
+	case c.Down != nil:
+		return []cell{say(term.Warn, "nothing: it is down", "nothing (down)")}
 	case c.Pass == nil:
 		return []cell{say(term.Dim, "no pass yet")}
-	case waiting && (rows == 1 || len(answers) == 0):
-		return []cell{say(term.Accent, c.Pending.Name+", awaiting the answer", c.Pending.Name+"…")}
-	case len(answers) == 0:
+	case awaited != nil && (rows == 0 || len(replies) == 0):
+		return awaited
+	case len(replies) == 0:
 		return []cell{say(term.Dim, pick(c.Finish == nil, "nothing yet", "nothing"))}
 	}
 	var cells []cell
-	for ; len(answers) > 0 && len(cells) < rows-1; answers = answers[1:] {
-		cells = append(cells, c.answers(answers[:1]))
+	for ; len(replies) > 1 && len(cells) < rows-1; replies = replies[1:] {
+		cells = append(cells, c.replies(replies[:1]))
 	}
-	if len(answers) > 0 {
-		cells = append(cells, c.answers(answers))
-	}
-	return cells
+	return slices.Concat(cells, []cell{c.replies(replies)}, awaited)
 }
 
-// answers words some in one cell. A failure goes before all else.
-func (c column) answers(answers []*record.Event) cell {
-	var all, names []string
-	var failed []*record.Event
+// reply is all that one instance, or the collector, said in a pass.
+type reply struct {
+	from, said string
+	// failure is the error of a question that it did not answer.
+	failure string
+}
+
+func byRespondent(answers []*record.Event) []reply {
+	var replies []reply
 	for _, e := range answers {
-		name := pick(e.Reason == record.FromCollector, "collector", e.Name)
-		if all = append(all, name+": "+cmp.Or(e.Error, e.Text)); !slices.Contains(names, name) {
-			names = append(names, name)
+		from := pick(e.Reason == record.FromCollector, "collector", e.Name)
+		i := slices.IndexFunc(replies, func(r reply) bool { return r.from == from })
+		if i < 0 {
+			i, replies = len(replies), append(replies, reply{from: from})
 		}
-		if e.Error != "" {
-			failed = append(failed, e)
+		if r, said := &replies[i], cmp.Or(e.Error, e.Text); !strings.Contains(r.said, said) {
+			r.said, r.failure = words("; ", r.said, said), cmp.Or(e.Error, r.failure)
+		}
+	}
+	return replies
+}
+
+// replies words some in one cell. A failure goes before all else.
+func (c column) replies(replies []reply) cell {
+	var all, names []string
+	var failed []reply
+	for _, r := range replies {
+		if all, names = append(all, r.from+": "+r.said), append(names, r.from); r.failure != "" {
+			failed = append(failed, r)
 		}
 	}
 	switch whole := strings.Join(all, "; "); {
-	case len(answers) == 1:
-		return say(pick(failed == nil, c.faded(), term.Warn), whole)
-	case failed == nil:
-		return say(c.faded(), whole, strings.Join(names, ", "), record.Plural(len(answers), "answer"))
+	case len(failed) > 1:
+		some := fmt.Sprintf("%d of %d", len(failed), len(replies))
+		return say(term.Warn, whole, some+" failed: "+failed[0].failure, some+" failed")
 	case len(failed) == 1:
-		one := cmp.Or(failed[0].Name, "collector") + ": " + failed[0].Error
-		return say(term.Warn, whole, one+"; "+record.Plural(len(answers)-1, "answer"), one)
+		one := failed[0].from + ": " + failed[0].failure
+		return say(term.Warn, whole, one+pick(len(replies) > 1, "; the rest answered", ""), one)
+	case len(replies) == 1:
+		return say(c.faded(), whole)
 	default:
-		some := fmt.Sprintf("%d of %d", len(failed), len(answers))
-		return say(term.Warn, whole, some+" failed: "+failed[0].Error, some+" failed")
+		return say(c.faded(), whole, strings.Join(names, ", ")+" answered", fmt.Sprint(len(replies), " answered"))
 	}
 }
 
@@ -70,11 +92,11 @@ func (c column) writes(last *record.Event, rows int) []cell {
 	}
 	var long, short []string
 	for _, call := range c.Writes(last) {
-		if call.Kind == record.Postgres { // the name first, or "follow db-0" would say the opposite
-			long, short = append(long, call.Name+": "+cmp.Or(call.Text, call.Verb)), append(short, call.Name+": "+call.Verb)
-		} else {
-			long, short = append(long, words(" ", call.Verb, call.Kind, call.Name)), append(short, call.Verb+" "+cmp.Or(call.Name, call.Kind))
-		}
+		l, s := c.deed(call)
+		long, short = append(long, l), append(short, s)
+	}
+	if long == nil {
+		return nil // only a damaged recording has a reply with no call
 	}
 	style, outcome, mark := term.Plain, "", ""
 	switch {
@@ -83,7 +105,7 @@ func (c column) writes(last *record.Event, rows int) []cell {
 	case last == c.Pending:
 		style, outcome, mark = term.Accent, ", awaiting the reply", "…"
 	case last.Type == record.Call:
-		style, outcome, mark = term.Warn, ", cut off by the crash", " ✗"
+		style, outcome, mark = term.Warn, ", with no reply before the crash", " ?"
 	}
 	var ago string
 	if last != c.Pending && c.Now-last.At >= record.Late {
@@ -93,11 +115,29 @@ func (c column) writes(last *record.Event, rows int) []cell {
 	for ; len(long) > 1 && len(cells) < rows-1; long, short = long[1:], short[1:] {
 		cells = append(cells, say(pick(ago == "", term.Plain, term.Dim), long[0], short[0]))
 	}
-	if len(long) == 0 {
-		return nil // only a damaged recording has a reply with no call
-	}
 	n := len(long) - 1
-	others := pick(n > 0, fmt.Sprintf("%d more; ", n), "")
 	return append(cells, say(style, strings.Join(long, "; ")+outcome+ago, strings.Join(short, "; ")+outcome+ago,
-		others+long[n]+outcome+ago, long[n]+outcome+ago, long[n]+mark+ago, short[n]+mark+ago, short[n]+mark))
+		long[n]+outcome+ago, long[n]+mark+ago, long[n]+mark, short[n]+outcome+ago, short[n]+mark+ago, short[n]+mark))
+}
+
+// deed words a call at two lengths. A write that has landed is told by what it changed.
+func (c column) deed(call *record.Event) (long, short string) {
+	if call.Kind == record.Postgres { // the name first, or "follow db-0" would say the opposite
+		return call.Name + ": " + cmp.Or(call.Text, call.Verb), call.Name + ": " + call.Verb
+	}
+	long, short = words(" ", call.Verb, call.Kind, call.Name), call.Verb+" "+cmp.Or(call.Name, call.Kind)
+	for _, e := range c.Events[call.ID:c.Position] {
+		switch {
+		case e.Pass == call.Pass || e.At > call.At+call.Wait:
+			return long, short
+		case e.Type != record.Change || e.Cause != call.ID || e.Kind != call.Kind:
+		case e.Verb != record.Modified || call.Verb == "delete":
+			return words(" ", call.Verb, e.Kind, e.Name), call.Verb + " " + e.Name
+		case e.Kind == record.SpecKind: // its name says nothing, and the change is all there is to tell
+			return e.Text, strings.TrimPrefix(e.Text, "status says ")
+		default:
+			return e.Name + ": " + e.Text, short
+		}
+	}
+	return long, short
 }

@@ -102,10 +102,26 @@ func (c column) roles(names []string) cell {
 func (c column) instance(name string, rows int) []cell {
 	at := slices.IndexFunc(c.instances, func(i record.Instance) bool { return i.Name == name })
 	if at < 0 {
-		return []cell{say(term.Dim, "-")}
+		return []cell{c.absent(name)}
 	}
 	i := c.instances[at]
-	role, style := string(i.Role)+pick(i.Amiss, "!", ""), c.styleOf(i)
+	style, figures := c.styleOf(i), figuresOf(i, c.width)
+	if rows > 1 {
+		return []cell{say(style, figures...), say(pick(i.Amiss, style, term.Dim), "  "+i.State)}
+	}
+	stated := words("  ", figures[0], i.State)
+	// Trouble is worth its first few words, at the cost of the figures' labels.
+	if terse := figuresOf(i, 0)[0]; i.Amiss && c.width-term.Width(terse) >= 12 {
+		return []cell{say(style, stated, words(", ", terse, i.State))}
+	}
+	return []cell{say(style, append([]string{stated}, figures...)...)}
+}
+
+// figuresOf words an instance's role, disk and lag. The width alone picks the
+// form, so that rows line up and stay still; the other wordings are for figures
+// that turn out too long for it.
+func figuresOf(i record.Instance, width int) []string {
+	role := string(i.Role) + pick(i.Amiss, "!", "")
 	var disk, size, lag string
 	if i.Size > 0 {
 		disk, size = percent(i.Usage()), " of "+decl.RoundSize(i.Size)
@@ -113,18 +129,28 @@ func (c column) instance(name string, rows int) []cell {
 	if i.Role == record.Standby {
 		lag = lagOf(i)
 	}
-	long := words("  ", term.Left(role, len("standby!")-1), labelled("disk ", disk+size), labelled("lag ", lag))
-	middle, short := words(" ", role, labelled("disk ", disk), labelled("lag ", lag)), words(" ", role, disk, lag)
-	bare := []string{long, middle, short, words(" ", role, lag)}
-	if rows > 1 {
-		return []cell{say(style, bare...), say(pick(i.Amiss, style, term.Dim), "  "+i.State)}
+	padded := term.Left(role, len("standby!"))
+	wordings := []string{
+		words("  ", padded, labelled("disk ", disk+size), labelled("lag ", lag)),
+		words(" ", padded, labelled("disk ", disk), labelled("lag ", lag)),
+		words(" ", role, disk, lag), words(" ", role, lag),
 	}
-	stated := []string{words("  ", long, i.State), words(", ", middle, i.State)}
-	// Trouble is worth its first few words, at the cost of the figures' labels.
-	if i.Amiss && c.width-term.Width(short) >= 12 {
-		return []cell{say(style, append(stated, words(", ", short, i.State))...)}
+	switch {
+	case width >= len("standby!  disk 100% of 150Gi  lag 1m30s"):
+		return wordings
+	case width >= len("standby! disk 100% lag 1m30s"):
+		return wordings[1:]
+	default:
+		return wordings[2:]
 	}
-	return []cell{say(style, append(stated, bare...)...)}
+}
+
+// absent tells of a name that has no Postgres at the moment.
+func (c column) absent(name string) cell {
+	if i := slices.IndexFunc(c.Store, func(v *record.Version) bool { return v.IsPod() && v.Name == name }); i >= 0 {
+		return say(term.Dim, "its Pod is "+c.Store[i].State, "Pod "+c.Store[i].State)
+	}
+	return say(term.Dim, "no Pod")
 }
 
 func (c column) styleOf(i record.Instance) term.Style {

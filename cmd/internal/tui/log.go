@@ -27,18 +27,20 @@ func (v *logView) refilter(t *take) {
 	v.filtered = nil
 	for _, k := range t.lanes {
 		if v.filter != "" {
-			v.filtered = append(v.filtered, slices.DeleteFunc(slices.Clone(k.lines), func(id record.ID) bool { return !k.says(id, v.filter) }))
+			v.filtered = append(v.filtered, k.linesWith(v.filter))
 		}
 	}
 }
 
-// findLines picks the events that the log shows.
-func (k *track) findLines() {
+// linesWith returns the lines that have a text, even those that the log leaves out.
+func (k *track) linesWith(text string) []record.ID {
+	var lines []record.ID
 	for i := range k.Events {
-		if e := &k.Events[i]; e.Salient() {
-			k.lines = append(k.lines, e.ID)
+		if e := &k.Events[i]; e.Salient() && k.says(e.ID, text) {
+			lines = append(lines, e.ID)
 		}
 	}
+	return lines
 }
 
 // says reports whether an event's line has a text in it, in any letter case.
@@ -66,8 +68,10 @@ func (m *model) drawLog(l layout) []string {
 	title := newRow(m.width).add(term.Dim, "─ log of ").add(term.Plain, k.Name+" ")
 	if m.log.filter != "" {
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
+	} else if len(k.idle) > 0 {
+		title.add(term.Dim, "without idle passes ")
 	}
-	rows, timeWidth := make([]string, 1+l.logRows), len(m.Fixed(m.Duration))
+	rows, timeWidth := make([]string, 1+l.logRows), report.TimeWidth(m.Clock, m.Duration)
 	rows[0] = title.rule().String()
 	if m.log.filter != "" && done == 0 {
 		rows[1] = newRow(m.width).add(term.Dim, pick(len(lines) == 0, " No event matches.", " None so far; ↓ goes to the first.")+" Esc clears the filter.").String()

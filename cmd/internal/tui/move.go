@@ -81,12 +81,12 @@ func (m *model) jump(times []record.Time, way direction, what string) {
 func (m *model) stepPass(way direction) {
 	k := m.selected()
 	for i := k.Position(m.cursor) + pick(way == forward, 0, -2); i >= 0 && i < len(k.Events); i += int(way) {
-		if e := &k.Events[i]; e.Type == record.Done && e.Actor == k.Name {
+		if e := &k.Events[i]; e.Type == record.Done && e.Actor == k.Name && !k.idle[e.Pass] {
 			m.goTo(k.Cursor(e))
 			return
 		}
 	}
-	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + " pass."
+	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + pick(len(k.idle) > 0, " pass but idle ones.", " pass.")
 }
 
 // stepEvent makes the log's next or previous line its last.

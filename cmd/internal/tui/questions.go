@@ -36,7 +36,7 @@ func examiner(r *record.Recording) func(*record.Lane) question {
 	for _, p := range predictions {
 		breaks := func(l record.Lane) bool { return slices.Contains(l.Broken(), p.invariant) }
 		if hasDatabase && slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return breaks(l) != breaks(r.Lanes[0]) }) {
-			return aboutAnInvariant(p.invariant, p.text)
+			return aboutAnInvariant(r, p.invariant, p.text)
 		}
 	}
 	telling, _ := r.Telling()
@@ -89,11 +89,20 @@ var predictions = []struct{ invariant, text string }{
 	{record.Converges, "Will %s end short of its spec?"},
 }
 
-func aboutAnInvariant(invariant, text string) func(*record.Lane) question {
+// aboutAnInvariant asks every lane before the first of them breaks it, or the
+// moment of asking would give the answer away.
+func aboutAnInvariant(r *record.Recording, invariant, text string) func(*record.Lane) question {
+	first := r.Duration
+	for i := range r.Lanes {
+		if j := slices.Index(r.Lanes[i].Broken(), invariant); j >= 0 {
+			first = min(first, r.Lanes[i].Violations[j].At)
+		}
+	}
 	return func(l *record.Lane) question {
-		x := question{text: fmt.Sprintf(text, l.Name), answer: yesOrNo(false), outcome: l.End}
-		if i := slices.Index(l.Broken(), invariant); i >= 0 {
-			x.answer, x.outcome = yesOrNo(true), l.Violations[i].At
+		x := question{text: fmt.Sprintf(text, l.Name), answer: yesOrNo(slices.Contains(l.Broken(), invariant)), outcome: first}
+		// A disturbance that breaks it on the spot cannot be watched first, so it is told.
+		if i := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Action && e.At == first }); i >= 0 {
+			x.text = fmt.Sprintf("At %s %s. %s", r.Short(first), l.Events[i].Text, x.text)
 		}
 		return x
 	}

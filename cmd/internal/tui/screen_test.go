@@ -25,6 +25,12 @@ func TestScreens(t *testing.T) {
 		{"double-create-80x24", "double-create", "v", 80, 24},
 		{"double-create-160x50", "double-create", "v r r r", 160, 50},
 		{"backoff-focus-160x50", "backoff", "f d d", 160, 50},
+		{"split-brain-80x24", "split-brain", "v", 80, 24},
+		{"split-brain-160x50", "split-brain", "v v", 160, 50},
+		{"disk-fill-80x24", "disk-fill", "v", 80, 24},
+		{"lagging-replica-focus-80x24", "lagging-replica", "f v", 80, 24},
+		{"full-stack-focus-160x50", "full-stack", "f v", 160, 50},
+		{"instance-80x24", "lagging-replica", "v o down down enter", 80, 24},
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {
@@ -41,7 +47,7 @@ func TestScreens(t *testing.T) {
 }
 
 func TestTheDocsShowTheRealScreens(t *testing.T) {
-	for page, file := range map[string]string{"README.md": "double-create-80x24", "docs/stepper.md": "missed-event-80x24"} {
+	for file, page := range map[string]string{"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md"} {
 		text, _ := os.ReadFile("../../../" + page)
 		if screen, err := os.ReadFile("testdata/" + file + ".txt"); err != nil || !strings.Contains(string(text), string(screen)) {
 			t.Errorf("%s does not show testdata/%s.txt as it is now (%v)", page, file, err)
@@ -174,9 +180,11 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 	hostile := runOf(t, `{title: "\e[2J\e]0;x\a 日本語", name: "../\e", lesson: "# \e[31m\n\tx", duration: 1m, api: {watchDelay: 2s},
 controllers: [{type: cached, name: "長い長い長い長い長い長い長い長い名前"}, edge, watchdog, open-loop, level],
 timeline: [{at: 0s, set: {replicas: 30}, note: "\e[1m\x9b\r\n`+strings.Repeat("long ", 60)+`"}, {at: 9s, crashController: {for: forever}}]}`)
+	database := runOf(t, `{duration: 2m, cluster: {name: a-rather-long-name, replicas: 7, storage: 1Gi}, signal: diskUsage, controllers: [operator, watchdog, edge, cached],
+timeline: [{at: 1s, bulkImport: {size: 2Gi, rate: 50MB/s}}, {at: 5s, partition: {cut: primary, for: 1m}}, {at: 9s, partition: {cut: replica}}, {at: 20s, deletePod: }]}`)
 	keys := strings.Fields("right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
 	rapid.Check(t, func(r *rapid.T) {
-		u := sit(t, Options{Run: hostile, Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
+		u := sit(t, Options{Run: pick(rapid.Bool().Draw(r, "database"), database, hostile), Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
 		for range 25 {
 			size := tea.WindowSizeMsg{Width: rapid.IntRange(1, 220).Draw(r, "width"), Height: rapid.IntRange(1, 70).Draw(r, "height")}
 			switch rapid.IntRange(0, 9).Draw(r, "what") {

@@ -33,6 +33,7 @@ func (k *track) findSteps(r *record.Recording) {
 			}
 		case record.Start, record.WatchOn, record.Plant:
 			news = e.At > 0
+			heard.forgetOrders(e.Name)
 		case record.Cache:
 			news = k.Database == nil && moves[e.Version] != nil && (e.Wait >= record.Late || moves[e.Version].Actor != k.Name)
 		default:
@@ -84,25 +85,30 @@ func (k *track) stepOnDatabase() {
 	}
 }
 
-// repeats holds the error that each sort of call last ended with. A controller
-// that fails in the same way at every pass for an hour has failed once.
-type repeats map[[4]string]string
+// repeats holds how each sort of call last ended. A controller that fails in the
+// same way at every pass for an hour has failed once, and one that gives the same
+// order at every pass, with nothing happening in between, has given it once.
+type repeats map[call]outcome
 
-// isNews reports whether a call's outcome is a deed, or a change of fortune.
+type call struct{ actor, verb, kind, name string }
+
+type outcome struct {
+	err     string
+	version int64
+}
+
+// isNews reports whether a call's outcome is a new deed, or a change of fortune.
 func (r repeats) isNews(e *record.Event) bool {
 	if e.Type == record.Done { // whatever failed the pass has been a step already
 		return false
 	}
-	call := [4]string{e.Actor, e.Verb, e.Kind, e.Name}
-	changed := r[call] != e.Error
-	if r[call] = e.Error; e.Error == "" {
-		delete(r, call)
-	}
-	return changed || e.Error == "" && isDeed(e)
+	c, now := call{e.Actor, e.Verb, e.Kind, e.Name}, outcome{e.Error, e.Version}
+	before, known := r[c]
+	r[c] = now
+	return now != before || !known && e.IsWrite()
 }
 
-// isDeed reports whether an event is the reply to a command, or to a write of
-// anything but the cluster's own status.
-func isDeed(e *record.Event) bool {
-	return e.Type == record.Reply && e.IsWrite() && e.Pass != 0 && e.Kind != record.SpecKind
+// forgetOrders makes the next command to an instance news again.
+func (r repeats) forgetOrders(instance string) {
+	maps.DeleteFunc(r, func(c call, o outcome) bool { return c.kind == record.Postgres && c.name == instance && o.err == "" })
 }

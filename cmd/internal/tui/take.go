@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
@@ -29,6 +30,8 @@ type track struct {
 	output, setpoint, belief record.Series
 	// lines are the events that the log shows.
 	lines []record.ID
+	// idle are the passes that it leaves out.
+	idle map[record.ID]bool
 }
 
 // marks are the instants that the keys go to, each list in order.
@@ -42,8 +45,23 @@ func newTake(r *record.Recording) *take {
 		t.steps, t.disturbances = append(t.steps, k.steps...), append(t.disturbances, k.disturbances...)
 		t.violations = append(t.violations, k.violations...)
 	}
-	t.tidy()
+	if t.tidy(); t.roster != nil {
+		t.steps = distinct(t.steps)
+		for _, k := range t.lanes {
+			k.steps = distinct(k.steps)
+		}
+	}
 	return t
+}
+
+// distinct keeps the last of any steps that the header would show as one time.
+// WAL arrives microseconds after it is sent, and a key must change the screen.
+func distinct(steps []record.Time) []record.Time {
+	const shown = record.Time(100 * time.Microsecond)
+	slices.Reverse(steps)
+	steps = slices.CompactFunc(steps, func(a, b record.Time) bool { return a/shown == b/shown })
+	slices.Reverse(steps)
+	return steps
 }
 
 func (k *marks) tidy() {

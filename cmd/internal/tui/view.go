@@ -64,7 +64,7 @@ func (m *model) stepper() []string {
 		states[i] = m.lanes[m.scroll+i].Seek(m.cursor)
 	}
 	screen := append([]string{m.header()}, m.drawLanes(l, states)...)
-	screen = append(screen, m.chart.draw(m, l)...)
+	screen = append(screen, m.chart.draw(m, l, states)...)
 	screen = append(screen, m.note(&states[m.lane-m.scroll])...)
 	screen = append(screen, m.drawLog(l)...)
 	return append(screen, m.footer())

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -107,7 +109,7 @@ func (m *model) pickAction() {
 	at := m.justAfter()
 	u := &menu{title: "Inject at " + m.Tick(at) + ", in every lane"}
 	for _, t := range spec.Flatten(spec.Outline()) {
-		if t.Example == "" {
+		if t.Example == "" || m.roster == nil && m.needsDatabase(t) {
 			continue
 		}
 		u.items = append(u.items, item{label: t.Name, detail: t.Doc, about: t.Doc, style: term.Dim, choose: func() tea.Cmd {
@@ -118,12 +120,19 @@ func (m *model) pickAction() {
 	m.dialog = u
 }
 
+// needsDatabase reports whether an action would be refused for want of one.
+func (m *model) needsDatabase(action spec.Topic) bool {
+	_, err := spec.Revise(m.Recording, spec.Revision{Action: action.Name, Options: action.Example})
+	problems, _ := errors.AsType[spec.Problems](err)
+	return len(problems) > 0 && problems[0].Cure == plant.NoDatabase
+}
+
 func (m *model) askAction(action spec.Topic, at record.Time) {
 	var keys []string
 	for _, option := range action.Topics {
 		keys = append(keys, option.Name)
 	}
-	suggestion := strings.Trim(action.Example, "{}")
+	suggestion := strings.TrimSuffix(strings.TrimPrefix(action.Example, "{"), "}")
 	m.ask(action.Name+" at "+m.Tick(at), suggestion, "Enter runs it. It takes "+strings.Join(keys, ", ")+".", func(text string) (tea.Cmd, error) {
 		if strings.Contains(text, ":") && !strings.HasPrefix(text, "{") {
 			text = "{" + text + "}"

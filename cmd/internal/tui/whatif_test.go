@@ -26,18 +26,26 @@ func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 		if !action.Variant || !strings.HasPrefix(action.Path, "timeline.") {
 			continue
 		}
-		u := start(t, "double-create").keys("v")
-		before, screen := u.take, u.look()
-		u.keys("i").choose(action.Name).keys("enter").sees(`\[1 change\]`, `3.5150s of`, `^At 3.516s `)
-		for i, k := range u.lanes {
-			past := before.lanes[i].Position(u.cursor)
-			if !reflect.DeepEqual(k.Events[:past], before.lanes[i].Events[:past]) || k.Events[past].Name != action.Name {
-				t.Errorf("%s, in %s: the past changed, or the action is not the next event", action.Name, k.Name)
-			}
+		inject(start(t, "split-brain").keys("g").enter("10s"), action.Name, `10.0000s of`, `^At 10.001s `)
+		if u := start(t, "double-create").keys("v"); !u.needsDatabase(action) {
+			inject(u, action.Name, `3.5150s of`, `^At 3.516s `)
 		}
-		if got := u.keys("u x").look(); got != screen {
-			t.Errorf("%s: undo gave:\n%s", action.Name, got)
+	}
+	start(t, "double-create").keys("i").sees(`apiOutage`).misses("bulkImport")
+}
+
+func inject(u user, action string, then ...string) {
+	u.Helper()
+	before, screen := u.take, u.look()
+	u.keys("i").choose(action).keys("enter").sees(`\[1 change\]`).sees(then...)
+	for i, k := range u.lanes {
+		past := before.lanes[i].Position(u.cursor)
+		if !reflect.DeepEqual(k.Events[:past], before.lanes[i].Events[:past]) || k.Events[past].Name != action {
+			u.Errorf("%s, in %s: the past changed, or the action is not the next event", action, k.Name)
 		}
+	}
+	if got := u.keys("u x").look(); got != screen {
+		u.Errorf("%s: undo gave:\n%s", action, got)
 	}
 }
 
