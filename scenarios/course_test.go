@@ -33,6 +33,24 @@ var cures = map[string]struct {
 	"coalescing":          {"edge", "replicas.settlingTime", 1, "api.latency=1ms", "each of the 10 updates"},
 	"backoff":             {"default", "replicas.settlingTime", 361, "controllers.default.backoff.max=500ms", "slept 5m28s in backoff"},
 	"slow-sensor":         {"delay-20s", "replicas.overshoot", 0, "controllers.delay-20s.counts=existing", "a sample 20s old"},
+
+	"ephemeral-storage":   {"ephemeral", "lostWrites", 0, "controllers.ephemeral.override.cluster.ephemeral=false", "their only copy went with the disk of db-0"},
+	"hard-coded-ip":       {"ip", "replicationLag.final", 1, "timeline.recreate.skip=true", "nothing answers at the primary's address"},
+	"disk-fill":           {"edge", "diskUsage.peak", 99, "timeline.lost.skip=true", "crossed 80%, at 5m, was dropped"},
+	"resize-cooldown":     {"step-10", "downtime", 0, "plant.storage.cooldown=off", "the provider allowed no resize for another 1h31m50s"},
+	"slot-fills-disk":     {"growing", "downtime", 0, "plant.postgres.slots=false", "27Gi of it was WAL that the slot of db-2 held"},
+	"config-drift":        {"trust", "drifted.final", 0, "controllers.trust.config=ask", "has stopped asking"},
+	"max-connections":     {"standbys-first", "drifted.final", 0, "timeline.down.skip=true", "its max_connections is below the primary's"},
+	"failover":            {"eager", "falseAlarms", 0, "timeline.blip.skip=true", "replaced a primary that was well"},
+	"lagging-replica":     {"best-reachable", "lostWrites", 0, "timeline.slow.skip=true", "without the last 30s of db-0's commits, which db-2 had"},
+	"split-brain":         {"unfenced", "primaries.peak", 1, "controllers.unfenced.fencing=true", "nothing fenced db-0"},
+	"two-watchdogs":       {"two-scripts", "failovers", 1, "controllers.two-scripts.alongside.second.failures=1000", "it promoted db-1 at 41.1s, and second promoted db-2"},
+	"crash-mid-failover":  {"watchdog", "failovers", 1, "timeline.crash.skip=true", "forgot that in a crash"},
+	"major-upgrade":       {"stop", "downtime", 60, "timeline.crash.skip=true", "its prepare keeps failing"},
+	"torn-snapshot":       {"per-step", "failovers", 0, "controllers.per-step.snapshot=once", "restarted db-0, and then took that for a failure"},
+	"sensor-outage":       {"give-up", "downtime", 10, "timeline.outage.skip=true", "each pass gives up, as the disk sensor is out"},
+	"observed-generation": {"undated", "falselyReady", 0, "controllers.undated.observedGeneration=true", "still said Ready about the old spec"},
+	"full-stack":          {"watchdog", "primaries.peak", 1, "controllers.watchdog.failures=1000", "forgot that in a crash"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -126,6 +144,24 @@ var chains = map[string][]string{
 	"coalescing":          {"began at 3.15s", "replicas 3 → 5", "already overruled"},
 	"backoff":             {"backoff of 5m28s", "17 passes in a row had failed", "InternalError, for 6m"},
 	"slow-sensor":         {"counted 1 ready, from a sample 20s old", "of 3 Pods", "woken by a sample"},
+
+	"ephemeral-storage":   {"6000 in all", "the primary is deleted", "its data is gone with its Pod"},
+	"hard-coded-ip":       {"the primary is deleted", "db-1: cannot stream from db-0", "now leads to db-0, at 10.100.1.3"},
+	"disk-fill":           {"an import of 5Gi", "“db-0 crossed 80%” was dropped", "cannot write WAL"},
+	"resize-cooldown":     {"size 100Gi → 110Gi", "has grown to 110Gi", "cannot write WAL", "allowed no resize"},
+	"slot-fills-disk":     {"Postgres is killed in db-2", "size 20Gi → 30Gi", "the slot of db-2"},
+	"config-drift":        {"max_connections is set to 20, with no reload", "Postgres dies", "28.3% of the clients"},
+	"max-connections":     {"max_connections is set to 100", "told db-1: restart", "cannot start"},
+	"failover":            {"cut off from the controller", "db-0 is to be replaced", "db-0: no answer in 1s", "is promoted"},
+	"lagging-replica":     {"2999 in all", "30s late", "db-2: no answer in 1s", "told db-1: promote", "db-2: is rewound"},
+	"split-brain":         {"is cut off", "told db-1: promote", "would both take a write", "db-0: is rewound"},
+	"two-watchdogs":       {"two-scripts told db-1: promote", "second told db-2: promote", "would both take a write"},
+	"crash-mid-failover":  {"told db-1: promote", "watchdog crashed", "told db-2: promote"},
+	"major-upgrade":       {"told db-0: prepare", "stop crashed", "exists, and is not empty"},
+	"torn-snapshot":       {"told db-0: restart", "db-0 is to be replaced", "db-0: down"},
+	"sensor-outage":       {"the disk sensor fails", "the primary is deleted", "gave up"},
+	"observed-generation": {"max_connections is set to 500", "nothing to date it"},
+	"full-stack":          {"told db-1: promote", "watchdog crashed", "told db-2: promote"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

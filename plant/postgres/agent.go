@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // waitPoll is how often pg_ctl -w looks.
@@ -48,14 +49,19 @@ func (g *Agents) agent(name string) (*instance, error) {
 	return in, nil
 }
 
-func ask[T fmt.Stringer](ctx *client.Context, g *Agents, name string, timeout time.Duration, read func(*instance) T) (T, error) {
+// topic is what a question is about.
+type topic string
+
+func (t topic) String() string { return string(t) }
+
+func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name string, timeout time.Duration, read func(*instance) T) (T, error) {
 	var answer, none T
 	err := ctx.Reach(client.Outside{
-		Call: client.Call{Verb: kube.VerbGet, Kind: api.Postgres, Name: name}, Timeout: timeout,
+		Call: client.Call{Verb: kube.VerbGet, Kind: api.Postgres, Name: name}, Timeout: timeout, What: about,
 		Serve: func() (fmt.Stringer, error) {
 			in, err := g.agent(name)
-			if _, disk := fmt.Stringer(answer).(api.Disk); err == nil {
-				err = g.Blind(disk)
+			if err == nil {
+				err = g.Blind(about == record.AboutDisk)
 			}
 			if err == nil {
 				answer = read(in)
@@ -71,12 +77,12 @@ func ask[T fmt.Stringer](ctx *client.Context, g *Agents, name string, timeout ti
 
 // Health asks an instance how it is.
 func (g *Agents) Health(ctx *client.Context, name string, timeout time.Duration) (api.Health, error) {
-	return ask(ctx, g, name, timeout, (*instance).health)
+	return ask(ctx, g, record.AboutHealth, name, timeout, (*instance).health)
 }
 
 // Settings asks it for its parameters.
 func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duration) (api.Settings, error) {
-	return ask(ctx, g, name, timeout, func(in *instance) api.Settings {
+	return ask(ctx, g, record.AboutSettings, name, timeout, func(in *instance) api.Settings {
 		if !in.up {
 			return api.Settings{OnDisk: in.disk.file}
 		}
@@ -86,7 +92,7 @@ func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duratio
 
 // Disk asks it how full its disk is.
 func (g *Agents) Disk(ctx *client.Context, name string, timeout time.Duration) (api.Disk, error) {
-	return ask(ctx, g, name, timeout, (*instance).usage)
+	return ask(ctx, g, record.AboutDisk, name, timeout, (*instance).usage)
 }
 
 // Run gives it a command.

@@ -192,7 +192,9 @@ func (in *instance) acknowledge() {
 		slices.SortFunc(in.quorum, func(a, b *instance) int { return cmp.Compare(confirmed(b), confirmed(a)) })
 		pos = confirmed(in.quorum[k-1])
 	}
-	d.timeline.acknowledged = max(d.timeline.acknowledged, d.timeline.spot(pos).commits)
+	if t, at := d.timeline, d.timeline.spot(pos); at.commits > t.acknowledged {
+		t.acknowledged, t.acknowledgedAt = at.commits, at.reached
+	}
 }
 
 func (c *Cluster) keepImports() {

@@ -204,13 +204,21 @@ func (in *instance) fill() {
 	c, d := in.cluster, in.disk
 	detail, cause := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name), c.loadCause
 	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
-		keeper := "it has yet to replay"
+		keeper := in.name + " had yet to replay"
 		for _, s := range d.slots {
 			if !s.lost && s.pos <= d.oldest.pos+slack {
-				keeper, cause = "it keeps for the slot of "+s.name, c.causeOf(s.name)
+				keeper, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
 			}
 		}
-		detail += fmt.Sprintf(", with %s of WAL that %s", decl.RoundSize(wal), keeper)
+		detail += fmt.Sprintf(": %s of it was WAL that %s", decl.RoundSize(wal), keeper)
+	}
+	switch now := c.kernel.Now(); {
+	case d.volume == nil:
+		detail += "; an ephemeral disk cannot grow"
+	case d.volume.Resizing():
+		detail += "; its resize began too late to finish"
+	case d.volume.NextResize() > now:
+		detail += "; the provider allowed no resize for another " + record.Time(d.volume.NextResize()-now).String()
 	}
 	c.kernel.SetCause(in.tell(record.Troubled, cause, "cannot write WAL, as its disk is full"))
 	c.breach(record.DiskNotFull, detail)

@@ -50,7 +50,7 @@ func (c *Cluster) show(a *alarm) {
 		v.Primaries += count(in.accepts())
 		v.Healthy += count(in.healthy())
 		v.Drifted += count(in.up && in.settings != spec.Parameters)
-		if in.behind = (line{}); in.isStandby() && c.current != nil {
+		if in.behind = (line{}); in.isStandby() && in.follows(c.current) {
 			in.behind = in.lag(a, c.current)
 			lags = append(lags, in.behind)
 		}
@@ -83,6 +83,12 @@ func count(condition bool) int {
 	return 0
 }
 
+// follows reports whether all its WAL is a timeline's. If not, it is not behind, but astray.
+func (in *instance) follows(t *timeline) bool {
+	shared, related := in.disk.timeline.shared(in.disk.flushed.pos, t)
+	return related && shared >= in.disk.flushed.pos-grain(shared) && in.disk.timeline.version == t.version
+}
+
 // healthy reports whether it is the primary, or keeps up with it.
 func (in *instance) healthy() bool {
 	if !in.up || in.disk.timeline != in.cluster.current {
@@ -99,7 +105,7 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 	slices.SortStableFunc(instances, func(a, b *instance) int { return count(b.name == c.primaryName) - count(a.name == c.primaryName) })
 	for _, in := range instances {
 		if role, state, _ := in.describe(); !in.healthy() {
-			return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", in.name, roleWords[role], state), ": "), in.cause
+			return fmt.Sprintf("%s is %s (%s)", in.name, cmp.Or(map[record.Role]string{record.Standby: "not healthy", record.Primary: "a second primary"}[role], string(role)), state), in.cause
 		}
 	}
 	if v.Healthy < spec.Replicas {
@@ -117,10 +123,6 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 		}
 	}
 	return "", 0
-}
-
-var roleWords = map[record.Role]string{
-	record.Primary: "a primary", record.Fenced: "a fenced primary", record.Standby: "a standby", record.Joining: "joining", record.Stopped: "down",
 }
 
 // describe says what an instance is doing, and whether that is trouble.

@@ -140,7 +140,10 @@ func (in *instance) Halt(clean bool) {
 			standby.disk.flushed.place(in.disk.flushed.pos)
 		}
 	}
-	in.up, in.cause, in.serving, in.trouble = false, c.kernel.Cause(), serving{}, ""
+	if in.up { // or else it has just failed to start, and its trouble says why
+		in.trouble = ""
+	}
+	in.up, in.cause, in.serving = false, c.kernel.Cause(), serving{}
 	if in.disk.full() {
 		in.trouble = api.DiskFull
 	}

@@ -15,7 +15,7 @@ import (
 type Totals struct {
 	LostWrites int
 	// Downtime is in seconds, each weighted by the share of clients that could not commit.
-	Downtime               float64
+	Downtime                            float64
 	Failovers, FalseAlarms, Switchovers int
 	// Phases are the seconds of each of [record.Downtime.Phases].
 	Phases [4]float64
@@ -79,17 +79,28 @@ func (c *Cluster) account() {
 	c.forget()
 }
 
+// describeChange says what a new primary lacks of the history that it ends.
 func (c *Cluster) describeChange(to *instance) string {
-	t := to.disk.timeline
-	if c.current == nil {
+	old := c.current
+	if old == nil {
 		return ""
 	}
-	end, _ := c.current.at(c.kernel.Now())
-	shared, related := c.current.shared(end.wal.pos, t)
+	end, _ := old.at(c.kernel.Now())
+	shared, related := old.shared(end.wal.pos, to.disk.timeline)
 	if !related {
 		return to.name + " started again from an empty database"
 	}
-	return fmt.Sprintf("%s took over, with %s's WAL only up to %s before", to.name, c.primaryName, record.FromSeconds(max(c.kernel.Now().Seconds()-c.current.spot(shared).written, 0)))
+	if primary := c.named(c.primaryName); primary.accepts() && primary != to {
+		return fmt.Sprintf("%s took over, while %s went on taking writes", to.name, c.primaryName)
+	}
+	span := record.FromSeconds(max(old.acknowledgedAt-old.spot(shared).written, 0))
+	text := fmt.Sprintf("%s was promoted without the last %s of %s's commits", to.name, span, c.primaryName)
+	for _, d := range c.disks {
+		if d.standby && d.timeline == old && c.lostFrom(old, d.flushed.pos)-c.lostFrom(old, math.Inf(1)) < 0.5 && d.name != c.primaryName {
+			return text + ", which " + d.name + " had"
+		}
+	}
+	return text + ", which no standby had"
 }
 
 // lostFrom counts the acknowledged commits that are missing from a timeline up
@@ -129,13 +140,13 @@ func (c *Cluster) countLost() {
 			}
 		}
 		if best > lost {
-			lost, how, cause = best, "the only copy was on the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
+			lost, how, cause = best, "their only copy went with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
 		}
 	}
 	if n := int(math.Round(lost)); n > c.LostWrites {
 		c.LostWrites = n
 		c.kernel.SetCause(cause)
-		c.breach(record.NoLostWrites, fmt.Sprintf("%s gone: %s", record.Plural(n, "acknowledged write")+map[bool]string{true: " is", false: " are"}[n == 1], how))
+		c.breach(record.NoLostWrites, how)
 	}
 }
 

@@ -202,15 +202,7 @@ func (in *instance) planStream(a *alarm) {
 // lag returns the age of the oldest write of a timeline that a standby has not
 // replayed, in seconds.
 func (in *instance) lag(a *alarm, t *timeline) line {
-	d := in.disk
-	pos, related := d.timeline.shared(d.replayed.pos, t)
-	rate := d.replayed.rate
-	if !related {
-		pos = t.log[0].wal.pos
-	}
-	if pos != d.replayed.pos {
-		rate = 0
-	}
+	pos, rate := in.disk.replayed.pos, in.disk.replayed.rate
 	at := t.spot(pos)
 	if math.IsInf(at.written, 1) {
 		return line{}

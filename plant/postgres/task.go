@@ -44,7 +44,8 @@ func (in *instance) keepTask(a *alarm) {
 		c.touch()
 	case a.due(t.due):
 		in.task = task{}
-		c.kernel.SetCause(in.tell("", t.cause, in.finish(t)))
+		why := map[api.Verb]record.Reason{api.Rewind: record.Rewound}[t.verb]
+		c.kernel.SetCause(in.tell(why, t.cause, in.finish(t)))
 		in.container.Retry()
 	}
 }

@@ -26,6 +26,8 @@ type timeline struct {
 	// acknowledged counts the commits, from the same origin as the log's, that
 	// a client has been told of.
 	acknowledged float64
+	// acknowledgedAt is when the last of them was written, in seconds.
+	acknowledgedAt float64
 	// retired means that its primary stepped down of its own accord.
 	retired bool
 	// cause is the event that began it.
@@ -84,8 +86,9 @@ type spot struct {
 	index          int
 	commits, rows  float64
 	maxConnections int
-	// written is when the next byte was, in seconds, or +Inf if it has not been.
-	written float64
+	// reached is when the WAL got there and written when the next byte was, in
+	// seconds, or +Inf if it has not been.
+	reached, written float64
 	// Up to edge, each further byte is so many seconds and bytes of rows.
 	edge, secondsPerByte, rowsPerByte float64
 }
@@ -104,7 +107,7 @@ func (t *timeline) spot(pos float64) spot {
 		seconds = max(pos-s.wal.pos, 0) / s.wal.rate
 		p.edge, p.written, p.secondsPerByte, p.rowsPerByte = end, s.at.Seconds()+seconds, 1/s.wal.rate, s.rows.rate/s.wal.rate
 	}
-	p.commits, p.rows = s.commits.after(seconds), s.rows.after(seconds)
+	p.commits, p.rows, p.reached = s.commits.after(seconds), s.rows.after(seconds), s.at.Seconds()+seconds
 	return p
 }
 

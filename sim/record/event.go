@@ -128,6 +128,7 @@ const (
 	Up        Reason = "up"        // Postgres began to serve
 	Revived   Reason = "revived"   // a dead node came back
 	Promoted  Reason = "promoted"  // a standby became a primary
+	Rewound   Reason = "rewound"   // an instance discarded the WAL that its primary never had
 	Routed    Reason = "routed"    // the Service's new endpoint took effect
 	Troubled  Reason = "troubled"  // something went wrong for an instance or its volume
 	Grown     Reason = "grown"     // a filesystem was made larger
@@ -142,6 +143,16 @@ const (
 	FromPostgres  Reason = "postgres"  // the Event's Text is the answer
 	FromCollector Reason = "collector" // likewise
 )
+
+// What a question to Postgres is about: the Text of its [Call].
+const (
+	AboutHealth   = "health"
+	AboutSettings = "settings"
+	AboutDisk     = "disk"
+)
+
+// SensorOut ends the Text of a read from a collector whose sensor has failed.
+const SensorOut = "and the sensor is out"
 
 // The verbs of a [Change].
 const (

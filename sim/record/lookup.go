@@ -116,13 +116,16 @@ func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
 }
 
 // Worst returns the lane most worth a closer look: of those that failed, if any
-// did, the first of the slowest to settle.
+// did, the first of the slowest to settle or, in a database, the longest down.
 func (r *Recording) Worst() *Lane {
-	worst := &r.Lanes[0]
+	worst, measure := &r.Lanes[0], r.Output+".settlingTime"
+	if r.MetricIndex("downtime") >= 0 {
+		measure = "downtime"
+	}
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
-		slow, _ := r.Value(l, r.Output+".settlingTime")
-		slowest, _ := r.Value(worst, r.Output+".settlingTime")
+		slow, _ := r.Value(l, measure)
+		slowest, _ := r.Value(worst, measure)
 		if l.Summary.Failed && !worst.Summary.Failed || l.Summary.Failed == worst.Summary.Failed && slow > slowest {
 			worst = l
 		}

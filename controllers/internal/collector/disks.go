@@ -48,7 +48,7 @@ func (r Readings) String() string {
 		parts = []string{"no sample yet"}
 	}
 	if r.Failing {
-		parts = append(parts, "and the sensor is out")
+		parts = append(parts, record.SensorOut)
 	}
 	return strings.Join(parts, ", ")
 }

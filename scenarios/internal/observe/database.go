@@ -120,7 +120,7 @@ func (d *database) checkStatus() {
 	switch now := o.kernel.Now(); {
 	case misleading && d.misleadingSince == sim.Never:
 		if d.misleadingSince = now; len(d.violations) == 0 {
-			detail := fmt.Sprintf("the status says Ready, of the spec before the last edit, while %s", unmet)
+			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
 			d.violations = append(d.violations, o.breach(record.HonestStatus, detail, d.edit))
 		}
 	case !misleading && d.misleadingSince != sim.Never:

@@ -24,7 +24,7 @@ func (SilenceError) Error() string { return "no answer" }
 type Outside struct {
 	Call
 	Timeout time.Duration
-	// What words a command, and is asked only if the run is recorded.
+	// What words the command or the question, and is asked only if the run is recorded.
 	What fmt.Stringer
 	// Serve runs at the far end, halfway through. For a question it returns
 	// the answer.

@@ -89,9 +89,14 @@ func (s *story) skipRepeats(pass *record.Event) (*record.Event, *Link) {
 func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
 	var links []Link
 	steps := s.steps(pass)
+	if heard := s.heard(pass, record.ID(len(s.Events))); heard != "" {
+		links = append(links, s.link(pass, "That pass had these answers. "+heard))
+	}
 	for i := range steps {
 		switch e := &steps[i]; {
 		case e.Pass != pass.ID:
+		case e.Kind == record.Postgres && !e.IsWrite() || e.Reason == record.FromCollector:
+			*faults = append(*faults, e.Fault)
 		case e.Type == record.Read && e.Verb == "get" && !e.Read.Stale:
 			links = append(links, s.overruled(e, steps[len(steps)-1].At)...)
 		case e.Type == record.Read && (e == s.countIn(pass) || e.Verb == "get"):
@@ -207,7 +212,11 @@ func (s *story) tell(e *record.Event, isSubject bool) string {
 		} else if e.Error != "" {
 			return fmt.Sprintf("Its %s failed with %s.", e.Verb, e.Error)
 		}
-	case record.Call, record.Done, record.Read:
+	case record.Call:
+		if isCommand("")(e) {
+			return s.notable(e)
+		}
+	case record.Done, record.Read:
 	case record.Plant:
 		return tellPlant(e)
 	case record.Sample:
@@ -242,6 +251,8 @@ func tellPlant(e *record.Event) string {
 	switch {
 	case e.Name == "":
 		return "Then " + e.Text + "."
+	case e.Actor == record.Instances || e.Actor == record.Storage:
+		return e.Name + ": " + e.Text + "."
 	case e.Reason == record.Restarted:
 		return "The kubelet restarted Postgres in " + e.Name + "."
 	case strings.HasPrefix(e.Text, "Postgres") && e.Wait > 0:
@@ -293,6 +304,10 @@ func (s *story) tellWake(e *record.Event, isSubject bool) string {
 func (s *story) tellNews(e *record.Event, isSubject bool) string {
 	event := "The event “" + s.Subject(e) + "”"
 	switch {
+	case e.Reason == record.Collected && e.Type == record.Drop:
+		return event + " was dropped between " + e.Actor + "'s collector and its queue."
+	case e.Reason == record.Collected:
+		return event + " came from its collector."
 	case e.Type == record.Drop:
 		return event + " reached the cache, but was dropped before it reached " + e.Actor + "."
 	case e.Type == record.Hold:

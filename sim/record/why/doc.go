@@ -3,7 +3,8 @@
 // It starts from the gaps between a signal and its setpoint, and follows the
 // causes of the events that opened and closed them. It explains what did not
 // happen too, by finding the event that was lost, or the wait that was too
-// long. It knows no lesson and no controller type, so it says the same of a
+// long. For a database it starts from the gravest harm, and tells the incident
+// in order. It knows no lesson and no controller type, so it says the same of a
 // user's scenario as of ours.
 //
 // This package is not a stable API.

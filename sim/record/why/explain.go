@@ -27,6 +27,9 @@ type Link struct {
 // Lane explains a lane's first violation or, if it has none, its slowest recovery.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
 	s := newStory(r, l)
+	if s.isAboutDatabase() {
+		return s.incident()
+	}
 	gaps := s.gaps()
 	if len(l.Violations) > 0 {
 		if breach := l.Event(l.Violations[0].Event); breach != nil {
@@ -52,6 +55,9 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
+	if s := newStory(r, l); e.Type == record.Breach && s.violation(e.Name) != nil && s.isAboutDatabase() {
+		return s.explainViolation(s.violation(e.Name))
+	}
 	counted := *r
 	counted.Output = actuated // which is what the invariants are about, whatever is charted
 	if e.Type == record.Breach && e.Name == record.Converges {
@@ -73,6 +79,9 @@ func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 // up to last. It returns nothing if the output is not.
 func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []Explanation {
 	s := newStory(r, until(l, last, at))
+	if s.isAboutDatabase() {
+		return s.standing()
+	}
 	if gaps := s.gaps(); len(gaps) > 0 && gaps[len(gaps)-1].open {
 		return s.absence(gaps[len(gaps)-1])
 	}

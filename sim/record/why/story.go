@@ -29,7 +29,7 @@ type story struct {
 }
 
 func newStory(r *record.Recording, l *record.Lane) *story {
-	if r.Setpoint(r.Output) == "" { // gaps are to a setpoint
+	if r.Setpoint(r.Output) == "" || l.Database != nil { // gaps are in a count of Pods, to its setpoint
 		counted := *r
 		counted.Output, r = actuated, &counted
 	}
@@ -128,7 +128,7 @@ func (s *story) own(t record.Type) func(*record.Event) bool {
 
 // passOf returns the pass that made a change, or nil if no pass did.
 func (s *story) passOf(change *record.Event) *record.Event {
-	if call := s.Event(change.Cause); call != nil && call.Type == record.Call {
+	if call := s.Event(change.Cause); call != nil && call.Type == record.Call && call.Actor == change.Actor {
 		return s.Event(call.Pass)
 	}
 	return nil

@@ -12,6 +12,9 @@ import (
 // Summarize sums a lane up in one sentence.
 func Summarize(r *record.Recording, l *record.Lane) record.Summary {
 	s := newStory(r, l)
+	if l.Stopped == "" && s.isAboutDatabase() {
+		return s.summarizeDatabase()
+	}
 	gaps := s.gaps()
 	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
 	summary := record.Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}

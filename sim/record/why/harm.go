@@ -1,0 +1,340 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// harms are the invariants of a database, the gravest first.
+var harms = []string{record.NoLostWrites, record.OnePrimary, record.DiskNotFull, record.Converges, record.HonestStatus, record.GoesQuiet}
+
+// isAboutDatabase reports whether a lane's story is its database's, and not
+// that of a controller which only counts Pods and has counted them wrong.
+func (s *story) isAboutDatabase() bool {
+	miscounted := slices.Contains(s.Broken(), record.NoDoubleCreate) || s.actuated.At(s.End) != s.run.Series(s.Lane, s.run.Setpoint(actuated)).At(s.End)
+	return s.Database != nil && (!miscounted || s.metric("probes") > 0 || s.metric("lostWrites") > 0)
+}
+
+func (s *story) violation(invariant string) *record.Violation {
+	if i := slices.Index(s.Broken(), invariant); i >= 0 {
+		return &s.Violations[i]
+	}
+	return nil
+}
+
+// gravest returns the violation that matters most, or nil.
+func (s *story) gravest() *record.Violation {
+	for _, invariant := range harms {
+		if v := s.violation(invariant); v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+// summarizeDatabase says what the customers felt, and the cause of the worst of it.
+func (s *story) summarizeDatabase() record.Summary {
+	summary := record.Summary{Outcome: s.felt(), Failed: len(s.Violations) > 0 || s.metric("falseAlarms") > 0}
+	switch v := s.gravest(); {
+	case v != nil:
+		summary.Cause = s.whyViolated(v)
+	case summary.Failed:
+		summary.Cause = s.whyFalseAlarm()
+	case len(s.Database.Outages) > 0:
+		summary.Cause = s.whyDown(s.longestOutage())
+	default:
+		summary.Cause = s.howKept()
+	}
+	return summary
+}
+
+func (s *story) felt() string {
+	var felt []string
+	if lost := int(s.metric("lostWrites")); lost > 0 {
+		felt = append(felt, "lost "+record.Plural(lost, "acknowledged write"))
+	}
+	if s.violation(record.OnePrimary) != nil {
+		_, most := s.run.Series(s.Lane, "primaries").Range(0, s.End)
+		felt = append(felt, "had "+record.Number(most)+" primaries")
+	}
+	if v := s.violation(record.DiskNotFull); v != nil {
+		felt = append(felt, "filled a disk at "+s.run.When(v.At))
+	}
+	if s.violation(record.HonestStatus) != nil {
+		felt = append(felt, "said Ready falsely for "+record.FromSeconds(s.metric("falselyReady")).String())
+	}
+	if n := int(s.metric("failovers")); n > 1 {
+		felt = append(felt, "failed over "+times(n))
+	}
+	switch down, writable := record.FromSeconds(s.metric("downtime")), s.run.Series(s.Lane, "writable").At(s.End); {
+	case down > 0 && writable == 0 && len(s.Database.Outages) > 0:
+		since := s.run.When(s.Database.Outages[len(s.Database.Outages)-1].From)
+		if n := len(felt); n > 0 && strings.HasSuffix(felt[n-1], " at "+since) {
+			since = "then"
+		}
+		felt = append(felt, "has been down since "+since)
+	case down > 0 && writable < 1 && writable > 0:
+		felt = append(felt, fmt.Sprintf("ended with %s%% of its clients shut out", record.Number(100*(1-writable))))
+	case s.violation(record.Converges) != nil && felt == nil:
+		felt = append(felt, "never met its spec")
+	case down > 0 && felt == nil:
+		return "was down for " + down.String() + ", and lost nothing"
+	case down > 0:
+		felt = append(felt, "was down for "+down.String())
+	}
+	return cmp.Or(decl.And(felt), "had no downtime")
+}
+
+func (s *story) whyViolated(v *record.Violation) string {
+	switch v.Invariant {
+	case record.NoLostWrites:
+		if two := s.violation(record.OnePrimary); two != nil && two.At <= v.At {
+			return s.whyTwoPrimaries(two)
+		}
+	case record.OnePrimary:
+		return s.whyTwoPrimaries(v)
+	case record.DiskNotFull:
+		return s.whyFull(v)
+	case record.Converges:
+		return s.whyUnmet(v)
+	case record.GoesQuiet:
+		return "it was still busy at the end: " + v.Detail
+	}
+	return v.Detail
+}
+
+func isCommand(verb string) func(*record.Event) bool {
+	return func(e *record.Event) bool {
+		return e.Type == record.Call && e.Kind == record.Postgres && e.IsWrite() && (verb == "" || e.Verb == verb)
+	}
+}
+
+func isPromotion(e *record.Event) bool { return e.Type == record.Plant && e.Reason == record.Promoted }
+
+// upTo returns the events up to the end of an instant.
+func (s *story) upTo(t record.Time) []record.Event { return s.during(gap{to: t}) }
+
+func (s *story) whyTwoPrimaries(v *record.Violation) string {
+	var primaries []string
+	var orders []*record.Event // of those that were promoted
+	for _, in := range s.Database.At(v.At, record.ID(len(s.Events))) {
+		if in.Role != record.Primary {
+			continue
+		}
+		promotion := last(s.upTo(v.At), func(e *record.Event) bool { return isPromotion(e) && e.Name == in.Name })
+		if order := s.Ancestor(promotion, record.Call); order != nil {
+			orders = append(orders, order)
+		}
+		primaries = append(primaries, in.Name)
+	}
+	if orders == nil {
+		return v.Detail
+	}
+	slices.SortFunc(orders, func(a, b *record.Event) int { return cmp.Compare(a.ID, b.ID) })
+	promoted := func(order *record.Event) string {
+		return fmt.Sprintf("promoted %s at %s", order.Name, s.run.When(order.At))
+	}
+	latest := orders[len(orders)-1]
+	if len(orders) > 1 {
+		earlier := orders[len(orders)-2]
+		between := s.Events[earlier.ID:latest.ID]
+		switch {
+		case earlier.Actor != latest.Actor:
+			return fmt.Sprintf("%s %s, and %s %s", s.who(earlier), promoted(earlier), s.who(latest), promoted(latest))
+		case first(between, func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == latest.Actor }) != nil &&
+			first(between, func(e *record.Event) bool {
+				return e.Reason == record.Routed && strings.Contains(e.Text, earlier.Name+",")
+			}) == nil:
+			return fmt.Sprintf("%s %s, forgot that in a crash, and %s", s.who(latest), promoted(earlier), promoted(latest))
+		}
+	}
+	others := slices.DeleteFunc(primaries, func(name string) bool { return name == latest.Name })
+	return fmt.Sprintf("%s %s, and nothing fenced %s", s.who(latest), promoted(latest), decl.And(others))
+}
+
+// whyFull says why a disk was not grown in time.
+func (s *story) whyFull(v *record.Violation) string {
+	breach := s.Event(v.Event)
+	if breach == nil || s.Event(breach.Cause) == nil {
+		return v.Detail
+	}
+	name := s.Event(breach.Cause).Name
+	events := s.during(gap{from: s.lastGrown(name, v.At), to: v.At})
+	dropped := last(events, func(e *record.Event) bool {
+		return s.own(record.Drop)(e) && e.Reason == record.Collected && e.Name == name
+	})
+	failing := last(events, func(e *record.Event) bool { return e.Actor == record.Storage && e.Reason == record.Troubled })
+	reading := last(events, func(e *record.Event) bool { return s.own(record.Read)(e) && e.Reason == record.FromCollector })
+	pass := last(s.upTo(v.At-1), s.own(record.Reconcile))
+	// The detail says that it is full; then, after a colon, of what; and after a
+	// semicolon, what the volume had to do with it.
+	what, why, explained := strings.Cut(v.Detail, "; ")
+	switch {
+	case failing != nil:
+		why = "its resize kept failing, last at " + s.run.When(failing.At)
+	case dropped != nil && (pass == nil || pass.At < dropped.At):
+		why = fmt.Sprintf("the event that %s %s, at %s, was dropped, and nothing else woke the controller", name, dropped.Verb, s.run.When(dropped.At))
+	case explained:
+	case s.downAt(v.At) != nil:
+		why = "the controller had been down since " + s.run.When(s.downAt(v.At).At)
+	case reading != nil && strings.HasSuffix(reading.Text, record.SensorOut):
+		why = "the disk sensor was out"
+	case pass != nil && v.At-pass.At > max(s.Loop.Period, record.Time(time.Minute)):
+		why = "the controller had not looked since " + s.run.When(pass.At)
+	case reading != nil:
+		why = fmt.Sprintf("the controller asked for no more when, at %s, its collector had %s", s.run.When(reading.At), reading.Text)
+	default:
+		why = "the controller asked for no more"
+	}
+	if _, wal, found := strings.Cut(what, ": "); found {
+		return wal + ", and " + why
+	}
+	return why
+}
+
+func (s *story) lastGrown(instance string, before record.Time) record.Time {
+	if e := last(s.upTo(before), func(e *record.Event) bool { return e.Reason == record.Grown && strings.HasSuffix(e.Name, "-"+instance) }); e != nil {
+		return e.At
+	}
+	return 0
+}
+
+// downAt returns the crash that the controller was down from at a time, or nil.
+func (s *story) downAt(t record.Time) *record.Event {
+	e := last(s.upTo(t), func(e *record.Event) bool { return s.own(record.Crash)(e) || s.own(record.Start)(e) })
+	if e == nil || e.Type == record.Start {
+		return nil
+	}
+	return e
+}
+
+// whyUnmet says how the spec is not met, and why the controller has left it so.
+func (s *story) whyUnmet(v *record.Violation) string {
+	for _, o := range s.Database.Outages {
+		if mistaken := s.mistakenRestart(o); mistaken != "" && s.violation(record.GoesQuiet) != nil {
+			return mistaken
+		}
+	}
+	done := last(s.Events, func(e *record.Event) bool { return s.own(record.Done)(e) && e.Pass != 0 })
+	crash := last(s.Events, s.own(record.Crash))
+	switch {
+	case s.downAt(s.End) != nil:
+		return fmt.Sprintf("%s, and the controller has been down since %s", v.Detail, s.run.When(crash.At))
+	case done == nil:
+		return v.Detail + ", and nothing has woken the controller"
+	case done.Error != "" && s.lastRefusal(done) != nil:
+		refusal := s.lastRefusal(done)
+		return fmt.Sprintf("%s, and its %s keeps failing: %s", v.Detail, refusal.Verb, refusal.Error)
+	case done.Error != "":
+		return fmt.Sprintf("%s, and each pass gives up, as %s", v.Detail, done.Error)
+	case strings.Contains(v.Detail, " runs with ") && s.neverAsks(done):
+		return v.Detail + ", but the controller has stopped asking"
+	case crash != nil && s.interrupted(crash) && last(s.Events[crash.ID:], isCommand("")) == nil && last(s.Events[:crash.ID], isCommand("")) != nil:
+		return fmt.Sprintf("%s; it crashed just after its %s, and has found nothing to do since", v.Detail, last(s.Events[:crash.ID], isCommand("")).Verb)
+	default:
+		return v.Detail
+	}
+}
+
+// lastRefusal returns the last write or command to have failed in a pass, or nil.
+func (s *story) lastRefusal(done *record.Event) *record.Event {
+	return last(s.steps(s.Event(done.Pass)), func(e *record.Event) bool {
+		return e.Pass == done.Pass && e.Type == record.Reply && e.Error != "" && e.IsWrite()
+	})
+}
+
+// neverAsks reports whether a pass put questions to Postgres, and none about its settings.
+func (s *story) neverAsks(done *record.Event) bool {
+	steps := s.steps(s.Event(done.Pass))
+	asked := func(topic string) bool {
+		return first(steps, func(e *record.Event) bool { return e.Pass == done.Pass && e.Type == record.Call && e.Text == topic }) != nil
+	}
+	return asked(record.AboutHealth) && !asked(record.AboutSettings)
+}
+
+func (s *story) longestOutage() (longest record.Downtime) {
+	for _, o := range s.Database.Outages {
+		if min(o.To, s.End)-o.From >= min(longest.To, s.End)-longest.From {
+			longest = o
+		}
+	}
+	return longest
+}
+
+// mistakenRestart tells of a failover away from a primary that the controller
+// had itself restarted, or returns "".
+func (s *story) mistakenRestart(o record.Downtime) string {
+	restart := s.Ancestor(s.Event(o.Began), record.Call)
+	if restart == nil || !isCommand("restart")(restart) || o.Phases() == nil {
+		return ""
+	}
+	return fmt.Sprintf("at %s %s restarted %s, and then took that for a failure", s.run.When(restart.At), s.who(restart), restart.Name)
+}
+
+func (s *story) whyFalseAlarm() string {
+	for _, o := range s.Database.Outages {
+		if call := s.Ancestor(s.Event(o.Began), record.Call); call != nil && o.Phases() != nil && s.mistakenRestart(o) == "" {
+			return fmt.Sprintf("at %s it replaced a primary that was well, and only out of its sight", s.run.When(o.From))
+		}
+	}
+	return "it replaced a primary that was well, and only out of its sight"
+}
+
+func (s *story) whyDown(o record.Downtime) string {
+	which := "the outage at " + s.run.When(o.From)
+	if len(s.Database.Outages) > 1 {
+		which = fmt.Sprintf("the longest of %d outages, at %s,", len(s.Database.Outages), s.run.When(o.From))
+	}
+	if phases := o.Phases(); phases != nil {
+		var parts []string
+		for _, p := range phases {
+			if p.To > p.From {
+				parts = append(parts, fmt.Sprintf("%s %s", p.To-p.From, p.Name))
+			}
+		}
+		return which + " was " + decl.And(parts)
+	}
+	for e := s.Event(o.Began); e != nil; e = s.Event(e.Cause) {
+		switch {
+		case isCommand("")(e):
+			return fmt.Sprintf("%s began as %s told %s to %s", which, s.who(e), e.Name, e.Verb)
+		case e.Type == record.Action:
+			return fmt.Sprintf("%s followed “%s”", which, e.Text)
+		}
+	}
+	return ""
+}
+
+// howKept says what kept a database well: the first thing that was done for it.
+func (s *story) howKept() string {
+	deed := first(s.Events, func(e *record.Event) bool {
+		return s.own(record.Call)(e) && e.IsWrite() && e.Kind != record.SpecKind && e.Pass != 0 || e.Actor == record.Instances && e.Reason == record.Troubled
+	})
+	switch {
+	case deed == nil:
+		return ""
+	case deed.Type == record.Plant:
+		return fmt.Sprintf("at %s %s %s", s.run.When(deed.At), deed.Name, deed.Text)
+	}
+	pass := s.Event(deed.Pass)
+	what := fmt.Sprintf("told %s to %s", deed.Name, deed.Verb)
+	if change := first(s.steps(pass), func(e *record.Event) bool { return e.Type == record.Change && e.Cause == deed.ID }); change != nil {
+		what = map[string]string{record.Added: "created ", record.Modified: "changed ", record.Deleted: "removed "}[change.Verb] + change.Name
+		if change.Text != "" {
+			what += " (" + change.Text + ")"
+		}
+	} else if deed.Kind != record.Postgres {
+		return ""
+	}
+	waker := "an event"
+	if wake := s.Event(pass.Cause); wake != nil {
+		waker = wake.Reason.Waker()
+	}
+	return fmt.Sprintf("at %s, woken by %s, it %s", s.run.When(pass.At), waker, what)
+}

@@ -1,0 +1,215 @@
+package why
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// incident explains a database's gravest violation or, if it has none, its
+// longest outage. An incident has many threads, so it is told forward in time,
+// as a post-mortem is, and not as one chain of causes.
+func (s *story) incident() []Explanation {
+	if v := s.gravest(); v != nil {
+		return s.explainViolation(v)
+	}
+	if s.metric("falseAlarms") > 0 {
+		if promotion := first(s.Events, isPromotion); promotion != nil {
+			return s.narrate("Why was a primary that was well replaced?", s.onset(promotion.At), promotion.At, s.whyFalseAlarm())
+		}
+	}
+	if len(s.Database.Outages) > 0 {
+		return s.explainOutage(s.longestOutage())
+	}
+	return nil
+}
+
+func (s *story) explainViolation(v *record.Violation) []Explanation {
+	question, from, to := fmt.Sprintf("Why was %s violated at %s?", v.Invariant, s.run.Stamp(v.At)), s.onset(v.At), v.At
+	switch v.Invariant {
+	case record.NoLostWrites:
+		question = fmt.Sprintf("Why were acknowledged writes lost, %s in all?", record.Number(s.metric("lostWrites")))
+		if end := first(s.during(gap{from: v.At, to: s.End}), func(e *record.Event) bool { return e.Reason == record.Rewound }); end != nil {
+			to = end.At // the last copy of them goes here
+		}
+	case record.DiskNotFull:
+		from = 0
+	case record.Converges, record.GoesQuiet:
+		if breach := s.Event(v.Event); breach != nil && s.Event(breach.Cause) != nil {
+			from = min(from, s.onset(s.Event(breach.Cause).At))
+		}
+	}
+	return s.narrate(question, from, to, s.whyViolated(v))
+}
+
+func (s *story) explainOutage(o record.Downtime) []Explanation {
+	question := fmt.Sprintf("Why could no client commit from %s to %s?", s.run.Stamp(o.From), s.run.Stamp(o.To))
+	short := s.whyDown(o)
+	if o.To > s.End {
+		question, short = fmt.Sprintf("Why has no client been able to commit since %s?", s.run.Stamp(o.From)), ""
+	}
+	return s.narrate(question, s.onset(o.From), min(o.To, s.End), short)
+}
+
+// standing explains how a database stands at the end, if anything is amiss there.
+func (s *story) standing() []Explanation {
+	for _, o := range s.Database.Outages {
+		if o.From <= s.End && s.End < o.To {
+			return s.explainOutage(o)
+		}
+	}
+	var amiss []string
+	for _, in := range s.Database.At(s.End, record.ID(len(s.Events))) {
+		if in.Amiss || in.Role != record.Primary && in.Role != record.Standby {
+			amiss = append(amiss, fmt.Sprintf("%s (%s): %s", in.Name, in.Role, in.State))
+		}
+	}
+	if amiss == nil {
+		return nil
+	}
+	return s.narrate(fmt.Sprintf("Why is not every instance well at %s?", s.run.Stamp(s.End)), s.onset(s.End), s.End, strings.Join(amiss, "; "))
+}
+
+// onset returns when the trouble that is under way at a time began: with the
+// outage that it falls in, or else the last action before it.
+func (s *story) onset(t record.Time) record.Time {
+	for _, o := range s.Database.Outages {
+		if o.From <= t && t <= o.To {
+			t = o.From
+		}
+	}
+	if action := last(s.upTo(t), func(e *record.Event) bool { return e.Type == record.Action }); action != nil {
+		return action.At
+	}
+	return 0
+}
+
+// narrate tells what mattered from one time to another, after the few actions
+// before that which may have set the scene.
+func (s *story) narrate(question string, from, to record.Time, inShort string) []Explanation {
+	const scene, head, tail = 3, 20, 10
+	var links []Link
+	for _, e := range s.upTo(from - 1) {
+		if e.Type == record.Action {
+			links = append(links[max(len(links)-scene+1, 0):], s.link(&e, "Earlier, in the timeline: "+e.Text+"."))
+		}
+	}
+	said := map[string]bool{} // what repeats is told once
+	events := s.during(gap{from: from, to: to})
+	for i := range events {
+		if text := s.notable(&events[i]); text != "" && !said[text] {
+			said[text] = !isPromotion(&events[i]) && events[i].Actor != record.Clients
+			links = append(links, s.grounds(&events[i])...)
+			links = append(links, Link{events[i].At, events[i].ID, text})
+		}
+	}
+	if more := len(links) - head - tail; more > 1 {
+		links = slices.Replace(links, head, head+more, Link{At: links[head].At, Text: fmt.Sprintf("%d more things happened.", more)})
+	}
+	if inShort != "" {
+		links = append(links, Link{At: to, Text: "In short, " + inShort + "."})
+	}
+	return []Explanation{{question, links}}
+}
+
+// notable words an event that belongs in the story of an incident, or returns "".
+func (s *story) notable(e *record.Event) string {
+	switch {
+	case e.Type == record.Action:
+		return "In the timeline: " + e.Text + "."
+	case e.Type == record.Breach:
+		return fmt.Sprintf("Here %s broke: %s.", e.Name, e.Text)
+	case e.Type == record.Plant:
+		return s.notablePlant(e)
+	case e.Type == record.Crash:
+		return e.Actor + " crashed."
+	case e.Type == record.Start && e.At > 0:
+		return e.Actor + " restarted, with no memory."
+	case e.Type == record.Drop:
+		return fmt.Sprintf("The event “%s” was dropped.", s.Subject(e))
+	case isCommand("")(e) && e.Verb != "reload":
+		return fmt.Sprintf("%s told %s: %s.", e.Actor, e.Name, cmp.Or(e.Text, e.Verb))
+	case e.Type == record.Reply && e.Error != "" && e.IsWrite():
+		return fmt.Sprintf("%s's %s of %s failed: %s.", e.Actor, e.Verb, e.Name, e.Error)
+	case e.Type == record.Done && e.Error != "" && e.Pass != 0 && s.lastRefusal(e) == nil:
+		return fmt.Sprintf("A pass of %s gave up: %s.", e.Actor, e.Error)
+	case e.Type == record.Change && s.passOf(e) != nil:
+		return s.notableWrite(e)
+	default:
+		return ""
+	}
+}
+
+func (s *story) notablePlant(e *record.Event) string {
+	routine := e.Text == "" || e.Reason == record.Restarted || e.Actor == record.Network && e.Reason == record.Troubled || // the timeline has said so
+		e.Actor == record.Storage && e.Reason == "" || strings.HasPrefix(e.Text, "loses its stream")
+	switch {
+	case routine:
+		return ""
+	case e.Name == "":
+		return strings.ToUpper(e.Text[:1]) + e.Text[1:] + "."
+	default:
+		again := *e
+		again.Wait = 0 // so that a crash loop is told once
+		return tellPlant(&again)
+	}
+}
+
+func (s *story) notableWrite(e *record.Event) string {
+	news, isStatus := strings.CutPrefix(e.Text, "status says ")
+	switch v := s.Version(e.Version); {
+	case isStatus:
+		news, _, _ = strings.Cut(news, ";")
+		if strings.Contains(news, "Ready") || strings.Contains(news, "generation") || !strings.Contains(news, " ") || strings.HasPrefix(news, "not ") {
+			return ""
+		}
+		return fmt.Sprintf("%s wrote in the status that %s.", e.Actor, news)
+	case v != nil && v.Terminating && !v.Gone:
+		return ""
+	case e.Verb == record.Modified:
+		return fmt.Sprintf("%s changed %s: %s.", e.Actor, e.Name, e.Text)
+	case e.Kind == record.PodKind:
+		return fmt.Sprintf("%s %s Pod %s.", e.Actor, map[string]string{record.Added: "created", record.Deleted: "forced out"}[e.Verb], e.Name)
+	default:
+		return ""
+	}
+}
+
+// grounds gives what each instance had said to the pass that picked a successor.
+func (s *story) grounds(e *record.Event) []Link {
+	pass := s.Event(e.Pass)
+	if chosen := e.Type == record.Change && strings.Contains(e.Text, "is to be promoted"); chosen {
+		pass = s.passOf(e)
+	} else if !isCommand("promote")(e) || s.Loop.Cached { // one with a status chose in an earlier pass
+		return nil
+	}
+	if pass == nil {
+		return nil
+	}
+	if heard := s.heard(pass, e.ID); heard != "" {
+		return []Link{{e.At, pass.ID, fmt.Sprintf("%s chose from these answers. %s", pass.Actor, heard)}}
+	}
+	return nil
+}
+
+// heard gives each instance's last word on its health in a pass, before an event.
+func (s *story) heard(pass *record.Event, before record.ID) string {
+	const most = 5
+	var names, answers []string
+	for _, e := range s.steps(pass) {
+		question := s.Event(e.Cause)
+		if e.Pass != pass.ID || e.ID > before || question == nil || question.Text != record.AboutHealth || e.Type != record.Read && e.Type != record.Reply {
+			continue
+		}
+		answer := fmt.Sprintf("%s: %s.", e.Name, cmp.Or(e.Error, e.Text))
+		if i := slices.Index(names, e.Name); i >= 0 {
+			answers[i] = answer
+		} else if len(names) < most {
+			names, answers = append(names, e.Name), append(answers, answer)
+		}
+	}
+	return strings.Join(answers, " ")
+}
