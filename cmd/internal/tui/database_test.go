@@ -19,7 +19,7 @@ func TestAFailoverCanBeFollowed(t *testing.T) {
 	u.at("20s").sees(`^cluster +3 of 3 healthy; status says Ready`, `^clients +can write`, `^Service +→ db-0$`,
 		`^db-0 +primary +disk \d+% of 10Gi$`, `^db-1 +standby +disk \d+% of 10Gi +lag \d+ms +streams from db-0`, `^told +nothing yet`).misses("believes")
 	u.at("35s").sees(`^clients +CANNOT write, for 5s \(detecting\)`, `^Service +→ db-0 \(down\)`, `^db-0 +down! .* its node is dead`, `^asked +db-0: no answer in 1s`)
-	u.keys("/").enter("promote").keys("n").sees(`^told +db-1: promote, awaiting the reply`)
+	u.keys("/").enter("tells").sees(`^told +db-1: promote, awaiting the reply`)
 	u.at("80s").sees(`^clients +can write`, `^Service +→ db-1$`, `^db-1 +primary`, `^told +db-1: promote; db-2: follow db-1, [\d.]+s ago`)
 }
 

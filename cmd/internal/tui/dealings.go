@@ -71,8 +71,8 @@ func (c column) replies(replies []reply) cell {
 		some := fmt.Sprintf("%d of %d", len(failed), len(replies))
 		return say(term.Warn, whole, some+" failed: "+failed[0].failure, some+" failed")
 	case len(failed) == 1:
-		one := failed[0].from + ": " + failed[0].failure
-		return say(term.Warn, whole, one+pick(len(replies) > 1, "; the rest answered", ""), one)
+		failure := failed[0].from + ": " + failed[0].failure
+		return say(term.Warn, whole, failure+pick(len(replies) > 1, "; the rest answered", ""), failure)
 	case len(replies) == 1:
 		return say(c.faded(), whole)
 	default:

@@ -44,8 +44,11 @@ type band struct {
 	cells func(c column, rows int) []cell
 }
 
-func single(label string, tell func(column) cell) band {
-	return band{label, 1, func(c column, _ int) []cell { return []cell{tell(c)} }}
+func single(label string, tell func(column) cell) band { return band{label, 1, one(tell)} }
+
+// one adapts what never has more than a row to say.
+func one(tell func(column) cell) func(column, int) []cell {
+	return func(c column, _ int) []cell { return []cell{tell(c)} }
 }
 
 func heightOf(bands []band) (rows int) {

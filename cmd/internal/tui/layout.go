@@ -65,42 +65,35 @@ func (l *layout) fitCounting(room int) int {
 	return heightOf(bands)
 }
 
-// fitDatabase gives each instance a row before the controller gets its own, and
-// second rows to what is too long for one. It returns the rows used.
+// fitDatabase shares the room out a row at a time, to what matters most first.
+// It returns the rows used.
 func (l *layout) fitDatabase(r *roster, room int) int {
 	const leastInstances, mostInstances, chartsAndLog = 3, 10, 10
-	head := []band{single("clients", column.clients), single("Service", column.service)}
-	foot := []band{{"asked", 1, column.asked}, {"told", 1, column.told}}
-	if r.partitioned {
-		head = append(head, band{"network", 1, column.network})
+	network := pick(r.partitioned, 1, 0)
+	left := room - network - 4 // clients, Service, asked and told are always there
+	// grant takes as many of some rows as it can, and still keep others free.
+	grant := func(rows, keep int) int {
+		rows = max(min(rows, left-keep), 0)
+		left -= rows
+		return rows
 	}
-	slots, each := min(len(r.names), mostInstances, max(room-heightOf(head)-heightOf(foot), leastInstances)), 1
-	left := func() int { return room - heightOf(head) - slots*each - heightOf(foot) }
-	if left() > 0 {
-		foot = append(foot, band{"wrote", 1, column.wrote})
+	slots, each := min(len(r.names), mostInstances, max(left, leastInstances)), 1
+	left -= slots
+	wrote, queue, cluster, inFlight := grant(1, 0), grant(1, 0), grant(1, 0), grant(1, 1)
+	if l.laneWidth < wideLaneWidth && left >= chartsAndLog+slots {
+		each, left = 2, left-slots
 	}
-	if left() > 0 {
-		foot = slices.Insert(foot, 0, single("queue", column.queue))
+	asked, told := 1+grant(slots, chartsAndLog), 1+grant(1, chartsAndLog)
+	wrote += grant(1, chartsAndLog)
+	network += grant(network, chartsAndLog)
+
+	above := []band{{"cluster", cluster, one(column.cluster)}, single("clients", column.clients), single("Service", column.service), {"network", network, column.network}}
+	below := []band{
+		{"in flight", inFlight, column.inFlight}, {"queue", queue, one(column.queue)},
+		{"asked", asked, column.asked}, {"told", told, column.told}, {"wrote", wrote, column.wrote},
 	}
-	if left() > 0 {
-		head = slices.Insert(head, 0, single("cluster", column.cluster))
+	l.bands = func(columns []column) []band {
+		return slices.DeleteFunc(slices.Concat(above, r.bands(columns, slots, each), below), func(b band) bool { return b.rows == 0 })
 	}
-	if left() > 1 { // the chart has the first row that is spare
-		foot = slices.Insert(foot, 0, band{"in flight", 1, column.inFlight})
-	}
-	if l.laneWidth < wideLaneWidth && left() >= chartsAndLog+slots {
-		each = 2
-	}
-	for _, b := range []struct {
-		label string
-		more  int
-	}{{"asked", slots}, {"told", 1}, {"wrote", 1}, {"network", 1}} {
-		for _, bands := range [][]band{head, foot} {
-			if i := slices.IndexFunc(bands, func(x band) bool { return x.label == b.label }); i >= 0 {
-				bands[i].rows += min(b.more, max(left()-chartsAndLog, 0))
-			}
-		}
-	}
-	l.bands = func(columns []column) []band { return slices.Concat(head, r.bands(columns, slots, each), foot) }
-	return room - left()
+	return room - left
 }
