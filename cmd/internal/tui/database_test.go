@@ -18,7 +18,7 @@ func TestAFailoverCanBeFollowed(t *testing.T) {
 	u := start(t, database(3, "3m", `{at: 30s, failNode: {target: primary, for: 1m}}`))
 	u.at("20s").sees(`^cluster +3 of 3 healthy; status says Ready`, `^clients +can write`, `^Service +→ db-0$`,
 		`^db-0 +primary +disk \d+% of 10Gi$`, `^db-1 +standby +disk \d+% of 10Gi +lag \d+ms +streams from db-0`, `^told +nothing yet`).misses("believes")
-	u.at("35s").sees(`^clients +CANNOT write, for 5s \(detecting\)`, `^Service +→ db-0 \(down\)`, `^db-0 +down! .* its node is dead`, `^asked +db-0: no answer in 1s`)
+	u.at("35s").sees(`^clients +CANNOT write, for 5s \(detecting\)`, `^Service +→ db-0 \(down\)`, `^db-0 +down! .* its node is dead`, `^asked +[\d.]+s ago: db-0: no answer in 1s`)
 	u.keys("/").enter("tells").sees(`^told +db-1: promote, awaiting the reply`)
 	u.at("80s").sees(`^clients +can write`, `^Service +→ db-1$`, `^db-1 +primary`, `^told +db-1: promote; db-2: follow db-1, [\d.]+s ago`)
 }
@@ -62,7 +62,9 @@ func TestIdleHoursCostNoStepsAndNoLines(t *testing.T) {
 }
 
 func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
-	quiz := func(lesson string) user { return sit(t, Options{Run: runOf(t, lesson), Quiz: true}, 80, 24).keys("end") }
+	quiz := func(lesson string) user {
+		return sit(t, Options{Run: runOf(t, lesson), Quiz: true}, 80, 24).keys("end")
+	}
 	u := quiz("disk-fill").sees(`1m00.0000s of`, `Will a disk fill up in edge\?`).misses("✗").misses("██████")
 	u.enter("maybe").sees(`neither yes nor no`).keys("esc").sees(`^It is yes\.`)
 	u.keys("enter").enter("n").sees(`^Not n: yes\.`).keys("enter").enter("No").sees(`^Right: no\.`, `1m00.0000s of`)

@@ -32,7 +32,22 @@ func (c column) asked(rows int) []cell {
 	for ; len(replies) > 1 && len(cells) < rows-1; replies = replies[1:] {
 		cells = append(cells, c.replies(replies[:1]))
 	}
-	return slices.Concat(cells, []cell{c.replies(replies)}, awaited)
+	cells = slices.Concat(cells, []cell{c.replies(replies)}, awaited)
+	cells[0] = c.dated(cells[0])
+	return cells
+}
+
+// dated leads a cell with the age of the pass, where there is room: a controller
+// that has not looked for an hour knows only what was true then.
+func (c column) dated(plain cell) cell {
+	if c.Finish == nil || c.Now-c.Finish.At < record.FromSeconds(1) {
+		return plain
+	}
+	var wordings []string
+	for _, w := range plain.wordings {
+		wordings = append(wordings, (c.Now-c.Finish.At).String()+" ago: "+w)
+	}
+	return say(plain.style, append(wordings, pick(c.width < roomyLaneWidth, plain.wordings, nil)...)...)
 }
 
 // reply is all that one instance, or the collector, said in a pass.

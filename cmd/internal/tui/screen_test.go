@@ -36,9 +36,7 @@ func TestScreens(t *testing.T) {
 	} {
 		got, path := sit(t, Options{Run: runOf(t, c.lesson)}, c.width, c.height).keys(c.keys).look(), "testdata/"+c.file+".txt"
 		if *update {
-			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
-				t.Fatal(err)
-			}
+			rewrite(t, path, shownIn[c.file], got)
 		}
 		if want, _ := os.ReadFile(path); string(want) != got {
 			t.Errorf("%s (-want +got); if that is meant, use -update:\n%s", path, cmp.Diff(string(want), got))
@@ -46,8 +44,24 @@ func TestScreens(t *testing.T) {
 	}
 }
 
+// shownIn names the page that shows a screen.
+var shownIn = map[string]string{"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md"}
+
+// rewrite replaces an expected screen, and its copy in a page if one shows it.
+func rewrite(t *testing.T, path, page, screen string) {
+	t.Helper()
+	old, _ := os.ReadFile(path) // a new screen has none
+	err := os.WriteFile(path, []byte(screen), 0o644)
+	if text, _ := os.ReadFile("../../../" + page); err == nil && len(old) > 0 && strings.Contains(string(text), string(old)) {
+		err = os.WriteFile("../../../"+page, []byte(strings.Replace(string(text), string(old), screen, 1)), 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestTheDocsShowTheRealScreens(t *testing.T) {
-	for file, page := range map[string]string{"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md"} {
+	for file, page := range shownIn {
 		text, _ := os.ReadFile("../../../" + page)
 		if screen, err := os.ReadFile("testdata/" + file + ".txt"); err != nil || !strings.Contains(string(text), string(screen)) {
 			t.Errorf("%s does not show testdata/%s.txt as it is now (%v)", page, file, err)
