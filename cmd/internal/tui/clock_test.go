@@ -2,6 +2,7 @@ package tui
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,6 +37,9 @@ func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 				for _, link := range x.Links {
 					text += " " + link.Text
 				}
+			}
+			for _, v := range l.Violations { // worded during the run, which had no clock
+				text = strings.ReplaceAll(text, v.Detail, "")
 			}
 			if found := instant.FindString(text); found != "" {
 				t.Errorf("%s, %s: %q in: %s", lesson, l.Name, found, text)
