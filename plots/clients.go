@@ -15,25 +15,33 @@ import (
 // breachTracks gives each violation a line of text, with a guide down through
 // the tracks. The earliest is highest, so that no guide passes through a text.
 func (c *cluster) breachTracks() []track {
-	breaches := c.breaches(c.lane)
-	slices.SortStableFunc(breaches, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
 	var all []track
-	for _, v := range breaches {
-		all = append(all, track{30, 40, telling, func(b scene.Box) {
-			const gap = 24
-			pen, at := c.pen.From(v.At), scene.Pt(c.axis.X(v.At), b.Centre().Y)
-			pen.As(scene.Guide).Line(scene.Stroke(c.ink.Alarm, 2), at, scene.Pt(at.X, c.foot))
-			c.breachMark(pen, at, 0.25*min(b.Height(), 40))
-			st, text := c.bold(min(c.textIn(b).Size, smallSize+2), c.ink.Alarm), c.run.When(v.At)+": "+cmp.Or(v.Detail, breachWords[v.Invariant])
-			x, align, width := at.X+gap, scene.Left, c.room.Right-at.X-gap
-			if left := at.X - gap - c.room.Left; st.Measure(text) > width && left > width {
-				x, align, width = at.X-gap, scene.Right, left
-			}
-			st, lines := st.Shrink(text, width, 1, min(st.Size, leastSize+2))
-			pen.Named("breach").Text(st, scene.Pt(x, at.Y), align, lines[0])
-		}})
+	for _, v := range c.breaches(c.lane) {
+		all = append(all, c.breachTrack(v))
 	}
 	return all
+}
+
+func (c *cluster) breachTrack(v record.Violation) track {
+	const gap, line = 24, 29
+	text, x := c.run.When(v.At)+": "+cmp.Or(v.Detail, breachWords[v.Invariant]), c.axis.X(v.At)
+	st, anchor, align, width := c.bold(smallSize+2, c.ink.Alarm), x+gap, scene.Left, c.room.Right-x-gap
+	if left := x - gap - c.room.Left; st.Measure(text) > width && left > width {
+		anchor, align, width = x-gap, scene.Right, left
+	}
+	most := 1
+	if c.bold(smallSize-2, st.Color).Measure(text) > width && len(c.lanes) == 1 {
+		most = 2
+	}
+	return track{line * float64(most), 1.3 * line * float64(most), telling, func(b scene.Box) {
+		st.Size = min(st.Size, b.Height()/float64(most)/1.22)
+		st, lines := st.Shrink(text, width, most, min(st.Size, leastSize+2))
+		pen, top := c.pen.From(v.At), b.Centre().Y-float64(len(lines))*st.Leading()/2
+		at := scene.Pt(x, top+st.Leading()/2)
+		pen.As(scene.Guide).Line(scene.Stroke(c.ink.Alarm, 2), at, scene.Pt(x, c.foot))
+		c.breachMark(pen, at, 0.34*st.Size)
+		pen.Named("breach").Lines(st, scene.Pt(anchor, top), align, lines)
+	}}
 }
 
 func (c *cluster) clientTracks() []track {
@@ -67,7 +75,9 @@ func (c *cluster) clients(row scene.Box) {
 	served := func(to record.Time) {
 		if to > from {
 			bar := c.bar("served", scene.Fill(c.faint(0.08)), stretch{From: from, To: to}, b)
-			c.inscribe("served", c.plain(min(c.textIn(b).Size, smallSize), c.ink.Muted), bar, "writing")
+			if from == c.From { // once is enough, and leaves the room for the outages' lengths
+				c.inscribe("served", c.plain(min(c.textIn(b).Size, smallSize), c.ink.Muted), bar, "writing")
+			}
 		}
 	}
 	for _, d := range outages {
@@ -77,24 +87,33 @@ func (c *cluster) clients(row scene.Box) {
 	served(min(c.To, c.lane.End))
 
 	st := c.bold(c.textIn(b).Size, c.ink.Paper)
+	longest, _ := c.longestFailover() // which its breakdown names
+	var unnamed []record.Downtime
 	for _, d := range outages {
 		bar := c.bar(outageName, scene.Fill(c.ink.Alarm), within(c.lane, d.From, d.To), b)
-		if d.Phases() == nil {
-			c.key.add(keyEntry{name: outageName, ink: scene.Fill(c.ink.Alarm)})
-			if c.inscribeAt(d.To, "outage", st, bar, outageWords(c.lane, d)) < 0 {
-				c.nameBeside(d, bar, row)
-			}
-		}
+		c.key.add(keyEntry{name: outageName, ink: scene.Fill(c.ink.Alarm)})
 		c.phases(d, b)
+		if d != longest && (d.Phases() != nil || !c.inscribeAt(d.To, "outage", st, bar, outageWords(c.lane, d))) {
+			unnamed = append(unnamed, d)
+		}
+	}
+	for _, d := range unnamed {
+		c.nameBeside(d, outages, row)
 	}
 }
 
-// nameBeside gives the length of an outage that is too short to hold it.
-func (c *cluster) nameBeside(d record.Downtime, bar, row scene.Box) {
-	c.pen.Along(c.axis).From(d.From).Rect(scene.Fill(c.ink.Alarm), bar) // as data, which no other outage's words may cover
-	y := bar.Centre().Y
-	c.pen.From(d.To).Named("outage").Place(c.bold(min(c.textIn(bar).Size, smallSize), c.ink.Alarm), outageWords(c.lane, d), row,
-		[]scene.Spot{{Point: scene.Pt(bar.Left-12, y), Align: scene.Right}, {Point: scene.Pt(bar.Right+12, y)}})
+// nameBeside gives the length of an outage that cannot hold it, in the calm before or after.
+func (c *cluster) nameBeside(d record.Downtime, outages []record.Downtime, row scene.Box) {
+	i := slices.Index(outages, d)
+	if i > 0 {
+		row.Left = c.axis.X(outages[i-1].To) + 3
+	}
+	if i+1 < len(outages) {
+		row.Right = c.axis.X(outages[i+1].From)
+	}
+	bar, y := band(c.axis, within(c.lane, d.From, d.To), row.Top, row.Bottom), row.Centre().Y
+	c.pen.From(d.To).Named("outage").Place(c.bold(min(c.textIn(inset(row)).Size, smallSize), c.ink.Alarm), outageWords(c.lane, d), row,
+		[]scene.Spot{{Point: scene.Pt(bar.Right+12, y)}, {Point: scene.Pt(bar.Left-12, y), Align: scene.Right}})
 }
 
 // phases divides an outage's bar by where the time went.
@@ -169,9 +188,23 @@ func (c *cluster) networkTracks() []track {
 			for _, p := range cuts {
 				bar := c.bar(partitionName, scene.Stroke(c.ink.Notice, 2), within(c.lane, p.From, p.To), b)
 				c.hatch(c.pen.From(p.From).As(scene.Backdrop).Along(c.axis), bar, 0.3)
-				c.inscribe(partitionName, c.plain(min(c.textIn(b).Size, smallSize), c.ink.Ink), bar, p.Text, strings.Join(p.Cut, ", ")+" cut off")
+				c.namePartition(p, bar, len(cuts) == 1)
 			}
 		}})
 	}
 	return all
+}
+
+// namePartition says who is cut off from whom: in the bar or, on a track that has no other, beside it.
+func (c *cluster) namePartition(p record.Partition, bar scene.Box, alone bool) {
+	st := c.plain(min(c.textIn(bar).Size, smallSize), c.ink.Ink)
+	after, before := bar, bar
+	after.Left, after.Right = bar.Right, c.axis.Right
+	before.Left, before.Right = max(bar.Left-st.Measure(p.Text)-24, c.axis.Left), bar.Left
+	switch {
+	case c.inscribeAt(0, partitionName, st, bar, p.Text):
+	case alone && (c.inscribeAt(0, partitionName, st, after, p.Text) || c.inscribeAt(p.From, partitionName, st, before, p.Text)):
+	default:
+		c.inscribe(partitionName, st, bar, strings.Join(p.Cut, ", ")+" cut off")
+	}
 }

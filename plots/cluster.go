@@ -56,10 +56,13 @@ func (f *figure) clusterTimeline() {
 	for i, l := range f.lanes {
 		clusters[i] = &cluster{tracks: t, lane: l, pen: f.penFor(l)}
 	}
-	y, room := f.room.Top, bottom-f.room.Top-6
-	all := fit(clusters, room)
-	boxes := make([]scene.Box, len(all))
-	for i, height := range heights(all, room) {
+	y := bottom - 6
+	all := fit(clusters, y-f.room.Top)
+	boxes, tall := make([]scene.Box, len(all)), heights(all, y-f.room.Top)
+	for _, height := range tall {
+		y -= height
+	}
+	for i, height := range tall {
 		boxes[i] = scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + height}
 		y += height
 		all[i].of.foot = y
@@ -67,7 +70,7 @@ func (f *figure) clusterTimeline() {
 	for i, b := range boxes {
 		all[i].draw(b)
 	}
-	t.orderKey(string(record.Primary), string(record.Fenced), string(record.Standby), string(record.Joining), string(record.Stopped), troubleName, outageName, partitionName, "")
+	t.orderKey(string(record.Primary), string(record.Fenced), string(record.Standby), string(record.Joining), string(record.Stopped), string(record.Gone), troubleName, outageName, partitionName, "")
 	f.drawKey(t.key, t.axis.Left)
 }
 
@@ -80,7 +83,7 @@ func (c *cluster) plan(most int) []track {
 	everyone := c.instancesOf(c.lane)
 	shown := mostTold(everyone, most)
 	return slices.Concat(heading, c.breachTracks(), c.clientTracks(), c.networkTracks(), c.instanceTracks(shown),
-		c.leftOut(len(everyone)-len(shown)), []track{{44, 64, handy, c.commands}})
+		c.leftOut(len(everyone)-len(shown)), []track{{44, 64, handy, c.deeds}})
 }
 
 // fit returns as many of the lanes' tracks as a height has room for. Every lane
@@ -121,7 +124,7 @@ func heights(all []ownedTrack, room float64) []float64 {
 		if heights[i] = t.least + (t.most-t.least)*spare/wanted; spare < 0 {
 			heights[i] = t.least * room / leastHeight(all)
 		}
-		heights[i] = min(heights[i], 1.5*t.most)
+		heights[i] = min(heights[i], 2.2*t.most)
 	}
 	return heights
 }
@@ -170,19 +173,19 @@ func (c *cluster) bar(name string, ink scene.Ink, s stretch, b scene.Box) scene.
 	return b
 }
 
-// inscribe writes in a bar the first of some texts that fits it, and returns
-// that text's place among them, or -1. It appears once the bar has grown under
+// inscribe writes in a bar the first of some texts that fits it. It appears once the bar has grown under
 // it, or light type would stand on bare paper.
-func (c *cluster) inscribe(name string, st scene.Style, b scene.Box, texts ...string) int {
-	return c.inscribeAt(0, name, st, b, texts...)
+func (c *cluster) inscribe(name string, st scene.Style, b scene.Box, texts ...string) {
+	c.inscribeAt(0, name, st, b, texts...)
 }
 
-// inscribeAt is like inscribe, but holds the text back until a time at least.
-func (c *cluster) inscribeAt(from record.Time, name string, st scene.Style, b scene.Box, texts ...string) int {
+// inscribeAt is like inscribe, but holds the text back until a time at least, and
+// reports whether one fitted.
+func (c *cluster) inscribeAt(from record.Time, name string, st scene.Style, b scene.Box, texts ...string) bool {
 	const pad = 10
-	for i, text := range texts {
+	for _, text := range texts {
 		fitted, _ := st.Shrink(text, b.Width()-2*pad, 1, min(st.Size, leastSize+2))
-		lines := wholly(fitted, text, b.Width()-2*pad, max(int(b.Height()/fitted.Leading()), 1))
+		lines := wholly(fitted, text, b.Width()-2*pad, min(max(int(b.Height()/fitted.Leading()), 1), 2))
 		if lines == nil {
 			continue
 		}
@@ -191,9 +194,9 @@ func (c *cluster) inscribeAt(from record.Time, name string, st scene.Style, b sc
 			right = max(right, top.X+fitted.Measure(line))
 		}
 		c.pen.From(max(from, c.From+c.axis.Span(right-c.axis.Left))).Named(name).Lines(fitted, top, scene.Left, lines)
-		return i
+		return true
 	}
-	return -1
+	return false
 }
 
 // wholly returns a text's lines if it fits with no word broken, or nil.
@@ -203,42 +206,4 @@ func wholly(st scene.Style, text string, width float64, most int) []string {
 		return nil
 	}
 	return lines
-}
-
-// commands draws the controller's passes, and flags what it told Postgres to do.
-func (c *cluster) commands(b scene.Box) {
-	w, st := workOf(c.lane), c.plain(min(smallSize, 0.55*b.Height()), c.ink.Ink)
-	c.name(b, "controller")
-	ticks := b.Bottom - 0.25*b.Height()
-	c.bars(c.pen.As(scene.Backdrop), "controller down", c.downInk(), w.downs, b.Top+6, b.Bottom)
-	c.bars(c.pen, "reconcile", scene.Fill(c.faint(0.4)), w.passes, ticks, b.Bottom)
-	c.bars(c.pen, "failed", scene.Fill(c.ink.Alarm), w.failures, ticks, b.Bottom)
-	c.countPasses(c.lane, w)
-
-	const mostFlags = 60
-	orders, y := c.orders(), (b.Top+ticks)/2
-	orders = orders[:min(len(orders), mostFlags)]
-	for _, e := range orders {
-		x := c.axis.X(e.At)
-		c.pen.From(e.At).Named("order").Shape(scene.Fill(c.ink.Ink), scene.Pt(x, y-9), scene.Pt(x+8, y+7), scene.Pt(x-8, y+7))
-	}
-	for _, e := range orders {
-		x, text := c.axis.X(e.At), e.Verb+" "+e.Name
-		if e.Actor != c.lane.Name {
-			text = e.Actor + ": " + text
-		}
-		c.pen.From(e.At).Named("order").Place(st, text, b.Grow(4), []scene.Spot{{Point: scene.Pt(x+16, y)}, {Point: scene.Pt(x-16, y), Align: scene.Right}})
-	}
-}
-
-// orders returns the commands sent to Postgres in the times shown. One that is
-// sent again and again counts once.
-func (c *cluster) orders() []*record.Event {
-	var orders []*record.Event
-	for i := range c.lane.Events {
-		if e := &c.lane.Events[i]; e.Type == record.Call && e.Kind == record.Postgres && e.IsWrite() && e.At >= c.From && e.At <= c.To {
-			orders = append(orders, e)
-		}
-	}
-	return slices.CompactFunc(orders, func(a, b *record.Event) bool { return a.Verb == b.Verb && a.Name == b.Name })
 }

@@ -55,7 +55,7 @@ func (f *figure) compare() {
 			cell := scene.Box{Left: left + width*float64(i), Top: top + heading, Right: left + width*float64(i+1) - 26}
 			cell.Bottom = cell.Top + row*float64(len(f.lanes))
 			f.heading(f.run.Metrics[m], cell)
-			f.bars(m, cell, size)
+			f.bars(m, f.peers(m, metrics), cell, size)
 		}
 		top += f.room.Height() / float64(bands)
 	}
@@ -79,19 +79,34 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 	f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.45), 2), scene.Pt(cell.Left, cell.Top), scene.Pt(cell.Left, cell.Bottom))
 }
 
-// bars draws one metric of each lane. A time that never came is an open arrow,
-// longer than any bar.
-func (f *figure) bars(metric int, cell scene.Box, size float64) {
+// peers returns the metrics that share a scale with one. The phases of an outage
+// share that of the downtime, or 200ms of promoting would look as long as 24s of detecting.
+func (f *figure) peers(metric int, shown []int) []int {
+	isPart := func(m int) bool {
+		name := f.run.Metrics[m].Name
+		return name == "downtime" || slices.ContainsFunc(record.Downtime{}.Phases(), func(p record.Phase) bool { return p.Name == name })
+	}
+	if !isPart(metric) {
+		return []int{metric}
+	}
+	return slices.DeleteFunc(slices.Clone(shown), func(m int) bool { return !isPart(m) })
+}
+
+// bars draws one metric of each lane, to the scale of its peers. A time that
+// never came is an open arrow, longer than any bar.
+func (f *figure) bars(metric int, peers []int, cell scene.Box, size float64) {
 	const gap = 12
 	st, unit := f.plain(size, f.ink.Ink), f.run.Metrics[metric].Unit
 	var greatest, words float64
 	endless := false
 	for _, l := range f.lanes {
-		v := l.Values[metric]
-		if words = max(words, st.Measure(v.Format(unit))); v.IsNever() {
-			endless = true
-		} else {
-			greatest = max(greatest, float64(v), -float64(v))
+		for _, peer := range peers {
+			v := l.Values[peer]
+			if words = max(words, st.Measure(v.Format(unit))); v.IsNever() {
+				endless = true
+			} else {
+				greatest = max(greatest, float64(v), -float64(v))
+			}
 		}
 	}
 	longest := max(cell.Width()-words-gap, 0)

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -41,8 +42,8 @@ func byTicks(v scene.View, path []scene.Point, top float64) string {
 	return corners(v, path, ticks[0].Box.Centre().Y, highest.Box.Centre().Y, top)
 }
 
-func ofSignal(name string, layout Layout) Options {
-	return with(func(o *Options) { o.Signals, o.Layout = []string{name}, layout })
+func overlaid(name string) Options {
+	return with(func(o *Options) { o.Signals, o.Layout = []string{name}, Overlay })
 }
 
 func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
@@ -63,7 +64,7 @@ func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
 }
 
 func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
-	v := views(t, incident(t), ofSignal("diskUsage", Overlay))[0]
+	v := views(t, incident(t), overlaid("diskUsage"))[0]
 	under, over := named(v, "truth level")[0], named(v, "truth cached")[0]
 	equal(t, "values", words(named(v, "value")), "0%|20%|40%|60%|80%|100%")
 	equal(t, "usage", byTicks(v, under.Path, 100), "0:50 60:50 100:90 100:60 160:100 200:100")
@@ -74,10 +75,10 @@ func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
 }
 
 func TestBytesAreDrawnUnderTheirDisk(t *testing.T) {
-	v := views(t, incident(t), ofSignal("diskUsed", Overlay))[0]
+	v := views(t, incident(t), overlaid("diskUsed"))[0]
 	equal(t, "size", byTicks(v, named(v, "ceiling level")[0].Path, 14), "0:10 100:10 100:15 200:15")
 	equal(t, "values", words(named(v, "value")), "0B|2Gi|4Gi|6Gi|8Gi|10Gi|12Gi|14Gi")
-	equal(t, "outcomes", words(named(v, "outcome")), "peak 15Gi|120 writes lost|stays at 5Gi")
+	equal(t, "outcomes", words(named(v, "outcome")), "peak 15Gi|120 writes lost|down 1m20s|stays at 5Gi")
 }
 
 func TestObservedSamplesAreDots(t *testing.T) {
@@ -88,9 +89,9 @@ func TestObservedSamplesAreDots(t *testing.T) {
 		}
 		return centres
 	}
-	v := views(t, r, ofSignal("diskUsage", Overlay))[0]
+	v := views(t, r, overlaid("diskUsage"))[0]
 	equal(t, "dots", byTicks(v, centres(v), 100), "40:48 90:83 150:91")
-	equal(t, "outcomes", words(named(v, "outcome")), "peak 100%|120 writes lost|mean gap 2.4%|stays at 50%|mean gap 25.3%")
+	equal(t, "outcomes", words(named(v, "outcome")), "peak 100%|120 writes lost|mean gap 2.4%|down 1m20s|stays at 50%|mean gap 25.3%")
 
 	dense := make([]record.Measurement, 100_000)
 	for i := range dense {
@@ -98,7 +99,7 @@ func TestObservedSamplesAreDots(t *testing.T) {
 	}
 	dense[50_000].Value = 95
 	r.Observed[0].Samples = dense
-	v = views(t, r, ofSignal("diskUsage", Overlay))[0]
+	v = views(t, r, overlaid("diskUsage"))[0]
 	if dots := centres(v); len(dots) > 500 || !strings.Contains(byTicks(v, dots, 100), "100:95") {
 		t.Errorf("%d dots, which should be few and have the spike", len(dots))
 	}
@@ -107,8 +108,8 @@ func TestObservedSamplesAreDots(t *testing.T) {
 func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
 	v := views(t, incident(t), ofKind(Timeline))[0]
 	for name, want := range map[string]string{
-		"db-0 primary": "0-52 52-80", "db-0 fenced": "80-100", "db-0 joining": "100-120", "db-0 standby": "120-200",
-		"db-1 standby": "0-52", "db-1 primary": "52-80 80-160", "db-1 down": "160-200",
+		"db-0 primary": "0-80", "db-0 fenced": "80-100", "db-0 joining": "100-120", "db-0 standby": "120-200",
+		"db-1 standby": "0-52", "db-1 primary": "52-160", "db-1 down": "160-200",
 		"db-0 in trouble": "52-80", "db-1 in trouble": "52-80 160-200", "db-2 in trouble": "30-200",
 		"db-0 cut off": "20-100", "db-1 cut off": "", partitionName: "20-100", "route": "0-56 56-60 60-160 160-200",
 		outageName: "20-60 160-200", "detecting": "20-45", "deciding": "45-50", "promoting": "50-52", "rerouting": "52-60",
@@ -185,4 +186,74 @@ func TestInstantsAreTimesOfDayAndLengthsAreNot(t *testing.T) {
 	r = recording(t, "missed-event")
 	r.Start = start
 	equal(t, "sequence", named(views(t, r, ofKind(Sequence))[0], "time")[0].Text, "13:59:55")
+}
+
+func TestSequenceSendsCommandsToTheInstances(t *testing.T) {
+	v := views(t, recording(t, "split-brain", "unfenced"), ofKind(Sequence))[0]
+	// arrow returns the parties at the ends of the arrow in a step's row.
+	arrow := func(text string) string {
+		party := func(p scene.Point) string {
+			return slices.MinFunc(named(v, "party"), func(a, b scene.Mark) int {
+				return cmp.Compare(math.Abs(a.Box.Centre().X-p.X), math.Abs(b.Box.Centre().X-p.X))
+			}).Text
+		}
+		for _, step := range named(v, "step") {
+			for _, m := range named(v, "call") {
+				if strings.HasPrefix(step.Text, text) && !m.Closed && math.Abs(m.Path[0].Y-step.Box.Centre().Y) < 1 {
+					return party(m.Path[0]) + " to " + party(m.Path[1])
+				}
+			}
+		}
+		return "none among " + words(named(v, "step"))
+	}
+	equal(t, "promote", arrow("tells db-1: promote"), "controller to db-1")
+	if got := arrow("writes Service"); !strings.HasPrefix(got, "controller to API") {
+		t.Errorf("the write goes from %s", got)
+	}
+	reigns := func(name string, y float64) bool {
+		return slices.ContainsFunc(named(v, name+" primary"), func(m scene.Mark) bool { return m.Path[0].Y < y && y < m.Path[2].Y })
+	}
+	for _, step := range named(v, "step") {
+		y := step.Box.Centre().Y + 5
+		if both := reigns("db-0", y) && reigns("db-1", y); strings.HasPrefix(step.Text, "tells db-1: promote") && both || strings.HasPrefix(step.Text, "writes Service") && !both {
+			t.Errorf("at %q, both are primary: %t", step.Text, both)
+		}
+	}
+}
+
+func TestSequenceKeepsThePointOfALongStory(t *testing.T) {
+	for _, c := range []struct {
+		lesson, lane string
+		want         []string
+	}{
+		{"disk-fill", "edge", []string{"DROPPED: db-0 crossed 80%", "disk of db-0 is full", " times)"}},
+		{"max-connections", "standbys-first", []string{"tells db-0, db-1, db-2: reload", "tells db-0: restart", "500 → 100", "db-1: Postgres cannot start"}},
+		{"two-watchdogs", "two-scripts", []string{"tells db-1: promote", "tells db-2: promote", "not shown"}},
+	} {
+		text := words(views(t, recording(t, c.lesson, c.lane), ofKind(Sequence))[0].Visible())
+		for _, want := range c.want {
+			if !strings.Contains(text, want) {
+				t.Errorf("%s: no %q in %s", c.lesson, want, text)
+			}
+		}
+	}
+}
+
+func TestTimelineNamesWhatTheControllerDid(t *testing.T) {
+	equal(t, "resizes", words(named(views(t, recording(t, "resize-cooldown", "step-10"), ofKind(Timeline))[0], "deed")),
+		"data-db-0: size 100Gi → 110Gi|data-db-0: size 110Gi → 121Gi")
+	if got := words(named(views(t, recording(t, "two-watchdogs", "two-scripts"), ofKind(Timeline))[0], "deed")); !strings.HasPrefix(got, "db-1: promote|db-2: promote (by second)") {
+		t.Errorf("the promotions are %s", got)
+	}
+}
+
+func TestThePhasesOfAnOutageShareAScale(t *testing.T) {
+	r := recording(t, "failover")
+	v, l := views(t, r, ofKind(Compare))[0], &r.Lanes[1]
+	perSecond := func(metric string) string {
+		seconds, _ := r.Value(l, metric)
+		bar := named(v, metric+" "+l.Name)[0].Path
+		return fmt.Sprintf("%.3f", (bar[1].X-bar[0].X)/float64(seconds))
+	}
+	equal(t, "pixels for a second of deciding", perSecond("deciding"), perSecond("downtime"))
 }

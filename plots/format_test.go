@@ -140,6 +140,9 @@ func TestGallery(t *testing.T) {
 		"sequence": {"double-create", ofKind(Sequence)},
 		"timeline": {"backoff", ofKind(Timeline)},
 		"loop":     {"slow-sensor", ofKind(Loop)},
+		"disk":     {"disk-fill", Defaults()},
+		"roles":    {"split-brain", ofKind(Timeline)},
+		"wal":      {"slot-fills-disk", ofKind(Timeline)},
 		"compare":  {"double-create", ofKind(Compare)},
 	} {
 		c.o.Width, c.o.Height = 1280, 720

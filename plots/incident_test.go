@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -62,6 +63,7 @@ func incident(t testing.TB) *record.Recording {
 	}
 	l.Summary = record.Summary{Outcome: "down for 1m20s", Failed: true}
 
+	r.Signals, r.Metrics = slices.Clone(r.Signals), slices.Clone(r.Metrics) // every run shares them
 	add := func(name string, unit record.Unit, struck, spared record.Series) {
 		r.Signals = append(r.Signals, record.Signal{Name: name, Unit: unit})
 		l.Series, r.Lanes[1].Series = append(l.Series, struck), append(r.Lanes[1].Series, spared)

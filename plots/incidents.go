@@ -61,26 +61,43 @@ func (p *panel) drawBands() {
 func (p *panel) markIncidents(st scene.Style) {
 	st.Bold, st.Color = true, p.ink.Alarm
 	radius := min(13, p.box.Height()/10)
-	at := func(s *strand, v record.Violation) scene.Point {
-		return scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y)
-	}
+	var crosses []cross
 	for _, s := range p.strands {
-		for _, v := range p.breaches(s.Lane) {
-			p.breachMark(s.pen.From(v.At), at(s, v), radius)
-		}
+		crosses = append(crosses, p.crosses(s, radius)...)
 	}
-	for _, s := range p.strands {
-		for _, v := range p.breaches(s.Lane) {
-			text := breachWords[v.Invariant]
-			if len(p.strands) > 1 {
-				text = s.Name + ": " + text
-			}
-			spots := around(at(s, v), radius+16, st.Size/2+radius+10)
-			pen, small := s.pen.From(v.At).Named("breach"), p.bold(min(st.Size, leastSize+2), st.Color)
-			_ = pen.Place(st, text+" at "+p.run.When(v.At), p.box, spots) || pen.Place(st, text, p.box, spots) || pen.Place(small, text, p.box, spots)
-		}
+	for _, c := range crosses {
+		p.breachMark(c.pen, c.Point, radius)
+	}
+	for _, c := range crosses {
+		spots, small := around(c.Point, radius+16, st.Size/2+radius+10), p.bold(min(st.Size, leastSize+2), st.Color)
+		pen := c.pen.From(c.last).Named("breach")
+		_ = pen.Place(st, c.text+" at "+p.run.When(c.first), p.box, spots) || pen.Place(st, c.text, p.box, spots) || pen.Place(small, c.text, p.box, spots)
 	}
 	p.nameOutages(st)
+}
+
+// cross marks the violations from one time to another, which are too close for a cross each.
+type cross struct {
+	scene.Point
+	pen         scene.Pen
+	first, last record.Time
+	text        string
+}
+
+func (p *panel) crosses(s *strand, radius float64) []cross {
+	var crosses []cross
+	for _, v := range p.breaches(s.Lane) {
+		at, text := scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y), breachWords[v.Invariant]
+		if last := len(crosses) - 1; last >= 0 && at.X-crosses[last].X < radius {
+			crosses[last].last, crosses[last].text = v.At, text+" after "+crosses[last].text // the time that follows is the first's
+			continue
+		}
+		crosses = append(crosses, cross{at, s.pen.From(v.At), v.At, v.At, text})
+	}
+	for i := 0; i < len(crosses) && len(p.strands) > 1; i++ {
+		crosses[i].text = s.Name + ": " + crosses[i].text
+	}
+	return crosses
 }
 
 // around returns places for the label of a point, from the nearest out.

@@ -36,17 +36,22 @@ func (f *figure) instancesOf(l *record.Lane) []*instance {
 		}
 		byName[e.Name].add(e, l.End)
 	}
+	rivalries := map[string][]stretch{}
 	for _, t := range tenures(l, func(in record.Instance) bool { return in.Role == record.Primary }) {
 		for _, name := range t.names {
 			if len(t.names) > 1 {
-				byName[name].trouble(t.stretch)
+				rivalries[name] = append(rivalries[name], t.stretch)
 			}
 		}
 	}
 	for _, in := range all {
-		in.spells = slices.DeleteFunc(in.spells, func(s spell) bool { return s.role == record.Gone || !f.shows(s.From, s.To) })
+		in.trouble(rivalries[in.name])
+		in.spells = joined(in.spells, func(a, b spell) bool { return a.role == b.role && a.state == b.state && a.amiss == b.amiss })
+		in.spells = slices.DeleteFunc(in.spells, func(s spell) bool { return !f.shows(s.From, s.To) })
 	}
-	return slices.DeleteFunc(all, func(in *instance) bool { return len(in.spells) == 0 })
+	return slices.DeleteFunc(all, func(in *instance) bool {
+		return !slices.ContainsFunc(in.spells, func(s spell) bool { return s.role != record.Gone })
+	})
 }
 
 func (in *instance) add(e record.Instance, end record.Time) {
@@ -59,30 +64,41 @@ func (in *instance) add(e record.Instance, end record.Time) {
 	if last := len(in.spells) - 1; last >= 0 && in.spells[last].From == e.At {
 		in.spells = in.spells[:last] // it lasted no time
 	}
-	next := spell{stretch{From: e.At, To: end}, e.Role, e.State, e.Amiss}
-	if len(in.spells) > 0 {
-		last := &in.spells[len(in.spells)-1]
-		if last.role == next.role && last.state == next.state && last.amiss == next.amiss {
-			last.To = end
-			return
-		}
-		last.To = e.At
+	if last := len(in.spells) - 1; last >= 0 {
+		in.spells[last].To = e.At
 	}
-	in.spells = append(in.spells, next)
+	in.spells = append(in.spells, spell{stretch{From: e.At, To: end}, e.Role, e.State, e.Amiss})
 }
 
-// trouble marks a stretch as amiss. Neither of two primaries knows that it is.
-func (in *instance) trouble(during stretch) {
+// trouble marks some stretches, in order of time, as amiss. Of two primaries, one
+// is the rightful, and the Recording does not call that trouble.
+func (in *instance) trouble(stretches []stretch) {
 	var spells []spell
 	for _, s := range in.spells {
-		from, to := min(max(during.From, s.From), s.To), min(max(during.To, s.From), s.To)
-		for i, part := range []stretch{{From: s.From, To: from}, {From: from, To: to}, {From: to, To: s.To}} {
-			if part.From < part.To {
-				spells = append(spells, spell{part, s.role, s.state, s.amiss || i == 1})
+		for len(stretches) > 0 && stretches[0].From < s.To {
+			from, to := max(stretches[0].From, s.From), min(stretches[0].To, s.To)
+			spells = append(spells, spell{stretch{From: s.From, To: from}, s.role, s.state, s.amiss}, spell{stretch{From: from, To: to}, s.role, s.state, true})
+			if s.From = to; stretches[0].To > s.To {
+				break
 			}
+			stretches = stretches[1:]
+		}
+		spells = append(spells, s)
+	}
+	in.spells = slices.DeleteFunc(spells, func(s spell) bool { return s.From >= s.To })
+}
+
+// joined returns spells with each run of those that are alike made into one.
+func joined(spells []spell, alike func(a, b spell) bool) []spell {
+	var runs []spell
+	for _, s := range spells {
+		if last := len(runs) - 1; last >= 0 && alike(runs[last], s) {
+			runs[last].To = s.To
+		} else {
+			runs = append(runs, s)
 		}
 	}
-	in.spells = spells
+	return runs
 }
 
 // carryOn adds a ramp to a series, unless the series is on it already.

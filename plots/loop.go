@@ -142,7 +142,11 @@ func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
 	d.name(scene.Pt((at.X+to)/2-4, at.Y-82), "a change", "as its error")
 	st := d.plain(smallSize, d.ink.Muted)
 	d.Pen().Lines(st, scene.Pt(from+78, at.Y+16), scene.Centre, []string{"its changes,", "as events"})
-	d.Pen().Lines(st, scene.Pt(at.X+16, at.Y+140), scene.Left, []string{"changes of Pods, as events"})
+	news := "changes of Pods, as events"
+	if d.lane.Database != nil {
+		news = "failures and crossings, as events"
+	}
+	d.Pen().Lines(st, scene.Pt(at.X+16, at.Y+140), scene.Left, []string{news})
 	return scene.Pt(at.X, at.Y+radius)
 }
 

@@ -23,6 +23,9 @@ func (p *panel) outcome(l *record.Lane) []string {
 	if i := slices.IndexFunc(p.run.Observed, func(o record.Observed) bool { return o.Signal == p.signal.Name }); i >= 0 && i < len(l.Gaps) {
 		lines = append(lines, "mean gap "+l.Gaps[i].Mean.Format(p.signal.Unit))
 	}
+	if downtime, _ := p.run.Value(l, "downtime"); downtime > 0 && p.signal.Name != signal.Writable {
+		lines = append(lines, "down "+record.FromSeconds(float64(downtime)).String())
+	}
 	return lines
 }
 
@@ -42,7 +45,8 @@ func (p *panel) course(l *record.Lane) string {
 }
 
 // extent sums up a signal that has no setpoint. The peak of one that only ever
-// falls from where it began would be the same in every lane.
+// falls from where it began would be the same in every lane, but that of the
+// primaries is the whole question.
 func (p *panel) extent(l *record.Lane) string {
 	series := p.run.Series(l, p.signal.Name)
 	least, greatest := series.Range(l.MeasuredFrom, l.End)
@@ -54,7 +58,13 @@ func (p *panel) extent(l *record.Lane) string {
 		return "never down"
 	case least == greatest:
 		return "stays at " + record.Value(least).Format(p.signal.Unit)
-	case greatest <= series.At(l.MeasuredFrom-1):
+	case p.signal.Unit.IsShare():
+		var short record.Time
+		for _, s := range record.Stretches(l.End, func(t record.Time) bool { return series.At(t) < 1 }, series) {
+			short += max(s.To-max(s.From, l.MeasuredFrom), 0)
+		}
+		return "below 1 for " + short.String()
+	case greatest <= series.At(l.MeasuredFrom-1) && p.signal.Name != signal.Primaries:
 		return "falls to " + record.Value(least).Format(p.signal.Unit)
 	default:
 		return "peak " + record.Value(greatest).Format(p.signal.Unit)

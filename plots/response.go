@@ -225,6 +225,7 @@ func (p *panel) draw() {
 		}
 		if name := signal.Ceiling(p.signal.Name); p.run.Series(s.Lane, name) != nil {
 			s.ceiling = p.trace(s.Lane, name, s.nudge)
+			s.ceiling.blocks = nil // they would be solid, like the truth
 			s.ceiling.draw(s.pen.Along(p.axis).Named("ceiling "+s.Name), scene.Stroke(look.Color, thinnest, 4, 2))
 		}
 		s.curve = p.trace(s.Lane, p.signal.Name, s.nudge)

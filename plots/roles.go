@@ -20,16 +20,18 @@ func (c *cluster) instanceTracks(instances []*instance) []track {
 	var largest, latest float64
 	for _, l := range c.lanes {
 		for _, in := range c.instancesOf(l) {
-			largest, latest = max(largest, c.peak(in.size)), max(latest, c.peak(in.lag))
+			if largest = max(largest, c.peak(in.size)); c.lagMatters(in) {
+				latest = max(latest, c.peak(in.lag))
+			}
 		}
 	}
 	var all []track
 	for _, in := range instances {
 		all = append(all, track{2, 14, essential, func(scene.Box) {}}, track{28, 84, essential, func(b scene.Box) { c.roles(in, b) }})
 		if c.diskMatters(in) {
-			all = append(all, track{28, 150, telling, func(b scene.Box) { c.disk(in, largest, b) }})
+			all = append(all, track{28, 220, telling, func(b scene.Box) { c.disk(in, largest, b) }})
 		}
-		if lag := c.peak(in.lag); lag >= max(1, latest/50) {
+		if c.lagMatters(in) {
 			all = append(all, track{28, 70, c.lagNeed(), func(b scene.Box) { c.lag(in, latest, b) }})
 		}
 	}
@@ -47,6 +49,19 @@ func (c *cluster) lagNeed() need {
 func (c *cluster) peak(s record.Series) float64 {
 	_, greatest := s.Range(c.From, c.To)
 	return greatest
+}
+
+// lagMatters reports whether a standby is a second behind for a tenth of the time
+// shown. Every restart and failover leaves a blip, which the roles tell better.
+func (c *cluster) lagMatters(in *instance) bool {
+	const looks = 200
+	behind := 0
+	for i := range record.Time(looks) {
+		if in.lag.At(c.From+(c.To-c.From)/looks*i) >= 1 {
+			behind++
+		}
+	}
+	return behind >= looks/10
 }
 
 // diskMatters reports whether a disk is nearly full, is grown, or fills by
@@ -80,6 +95,8 @@ func (c *cluster) roleInk(role record.Role) (scene.Ink, scene.Style) {
 		return scene.Fill(c.ink.Tint(c.ink.Calm, 0.27)), scene.Style{Color: c.ink.Ink}
 	case record.Joining:
 		return scene.Ink{Fill: c.ink.Tint(c.ink.Calm, 0.06), Stroke: c.ink.Calm, Width: 2, Dash: []float64{3, 2}}, scene.Style{Color: c.ink.Ink}
+	case record.Gone:
+		return scene.Stroke(c.ink.Muted, 2, 4, 3), scene.Style{Color: c.ink.Muted}
 	default:
 		return scene.Fill(c.faint(0.8)), scene.Style{Color: c.ink.Paper}
 	}
@@ -89,7 +106,7 @@ func (c *cluster) roleInk(role record.Role) (scene.Ink, scene.Style) {
 func (c *cluster) roles(in *instance, row scene.Box) {
 	b := inset(row)
 	c.rowName(c.pen.From(in.spells[0].From), c.bold(c.textIn(row).Size, c.ink.Ink), b.Centre().Y, in.name)
-	for _, s := range in.spells {
+	for _, s := range joined(in.spells, func(a, b spell) bool { return a.role == b.role }) {
 		ink, _ := c.roleInk(s.role)
 		c.bar(in.name+" "+string(s.role), ink, s.stretch, b)
 		c.key.add(keyEntry{name: string(s.role), ink: ink})
@@ -103,14 +120,34 @@ func (c *cluster) roles(in *instance, row scene.Box) {
 			c.key.add(c.partitionKey())
 		}
 	}
-	for _, s := range in.spells {
-		if s.amiss {
-			c.bar(in.name+" "+troubleName, scene.Stroke(c.ink.Alarm, min(max(b.Height()/9, 3), 6)), s.stretch, b)
+	for _, s := range joined(in.spells, func(a, b spell) bool { return a.amiss == b.amiss && a.role == b.role }) {
+		if width := c.axis.X(s.To) - c.axis.X(s.From); s.amiss { // a moment's trouble must not blot out its neighbours
+			c.bar(in.name+" "+troubleName, scene.Stroke(c.ink.Alarm, max(min(b.Height()/9, width/4, 6), 1.5)), s.stretch, b)
 			c.key.add(keyEntry{name: troubleName, ink: scene.Stroke(c.ink.Alarm, 4)})
 		}
+	}
+	c.nameSpells(in, words)
+}
+
+// nameSpells says each thing once in a role, or a crash loop would be all words.
+func (c *cluster) nameSpells(in *instance, b scene.Box) {
+	var said []spell
+	for i, s := range in.spells {
+		if i > 0 && in.spells[i-1].role != s.role {
+			said = nil
+		}
+		if slices.ContainsFunc(said, func(old spell) bool { return old.state == s.state && old.amiss == s.amiss }) {
+			continue
+		}
+		texts := s.wordings()
+		if said != nil && s.state != "" { // the role alone would add nothing
+			texts = texts[:len(texts)-1]
+		}
 		_, st := c.roleInk(s.role)
-		st.Size = min(c.textIn(b).Size, words.Height())
-		c.inscribe(in.name, st, band(c.axis, s.stretch, words.Top, words.Bottom), s.wordings()...)
+		st.Size = min(bodySize, 0.9*b.Height())
+		if c.inscribeAt(0, in.name, st, band(c.axis, s.stretch, b.Top, b.Bottom), texts...) {
+			said = append(said, s)
+		}
 	}
 }
 

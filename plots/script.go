@@ -19,6 +19,8 @@ type step struct {
 	vital, amiss bool
 	// skipped is set on a row that stands for so many like passes, or edits.
 	skipped int
+	// runsOn marks a row that holds the rest of the words of the one above.
+	runsOn bool
 }
 
 func (s *step) first() *record.Event { return s.events[0] }
@@ -76,13 +78,19 @@ func (w *scriptwriter) lead(id record.ID) {
 	}
 }
 
-// script returns the steps from the first disturbance on, no more than fit in
-// so many rows, and whether the story goes on after them.
-func (f *figure) script(w *scriptwriter, rows int) (steps []*step, more bool) {
+// opening returns when a sequence diagram begins: at the first disturbance, unless told otherwise.
+func (f *figure) opening(w *scriptwriter) record.Time {
 	from := f.From
 	if i := slices.IndexFunc(w.Events, func(e record.Event) bool { return e.Type == record.Action }); i >= 0 && from == 0 && w.Events[i].At <= f.To {
 		from = w.Events[i].At
 	}
+	return from
+}
+
+// script returns the steps from the first disturbance on, no more than fit in
+// so many rows, and whether the story goes on after them.
+func (f *figure) script(w *scriptwriter, rows int) (steps []*step, more bool) {
+	from := f.opening(w)
 	// Spare rows go to the Pods' coming to life, and not to idle passes, unless
 	// those are all there is.
 	var vital, scenery, idle []*step

@@ -15,6 +15,9 @@ const (
 	cache     = "cache"
 )
 
+// textGap is the room between the last lifeline and the words.
+const textGap = 44
+
 // chart is a sequence diagram being drawn. Time runs down, a row to a step. The
 // steps are told in a column at the right, so no arrow is ever written over.
 type chart struct {
@@ -33,10 +36,10 @@ func (f *figure) sequence() {
 	l := f.lanes[0]
 	f.verdict(l)
 	c := &chart{figure: f, scriptwriter: f.newScriptwriter(l), top: f.room.Top + header, departed: map[int64]float64{}}
-	var more bool
-	rows := int((f.room.Bottom - c.top) / leastRow)
-	if c.script, more = f.script(c.scriptwriter, rows); more {
-		c.script = c.script[:rows-1]
+	rest := c.write(int((f.room.Bottom - c.top) / leastRow))
+	more, parties, act := rest != "" || l.Database != nil, c.podParties, c.act
+	if l.Database != nil {
+		parties, act = c.databaseParties, c.exchange
 	}
 	n := float64(max(len(c.script), 1))
 	if more {
@@ -47,29 +50,44 @@ func (f *figure) sequence() {
 	if more {
 		bottom -= c.row
 	}
-	c.lifelines(bottom)
-
-	st, left := f.plain(min(c.row*0.74, 34), f.ink.Ink), c.x[c.Name]+44
+	st, left := f.plain(min(c.row*0.74, 34), f.ink.Ink), c.lifelines(parties(), bottom)+textGap
+	if l.Database != nil {
+		st.Size = min(st.Size, storySize)
+		c.reigns(bottom + c.row/2)
+	}
 	f.steps = []record.Time{f.From}
 	for i, s := range c.script {
 		c.tell(i, st, left)
-		c.act(s, c.y(i))
+		act(s, c.y(i))
 		f.steps = append(f.steps, s.first().At)
 	}
 	c.stillInFlight()
 	switch st.Color = f.ink.Muted; {
-	case more:
-		f.Pen().From(record.Never).Text(st, scene.Pt(left, c.y(len(c.script))), scene.Left, "… and so on")
+	case rest != "":
+		f.Pen().From(record.Never).Text(st, scene.Pt(left, c.y(len(c.script))), scene.Left, rest)
 	case len(c.script) == 0:
 		f.Pen().Text(st, scene.Pt(left, c.y(0)), scene.Left, "nothing happens")
 	}
 }
 
+// write picks the steps for so many rows. If some do not fit, it keeps the last
+// row for saying so, and returns the words for it.
+func (c *chart) write(rows int) (rest string) {
+	if c.Database != nil {
+		return c.writeStory(rows)
+	}
+	var more bool
+	if c.script, more = c.figure.script(c.scriptwriter, rows); more {
+		c.script = c.script[:rows-1]
+		return "… and so on"
+	}
+	return ""
+}
+
 func (c *chart) y(row int) float64 { return c.top + c.row*(float64(row)+0.5) }
 
-// lifelines draws the parties: the four that always take part, and to their
-// left any other that does.
-func (c *chart) lifelines(bottom float64) {
+// podParties returns the four that always take part, and to their left any other that does.
+func (c *chart) podParties() []string {
 	var parties []string
 	for _, s := range c.script {
 		if e := s.first(); e.Actor != c.Name && e.Actor != record.World && e.Actor != record.User && !slices.Contains(parties, e.Actor) {
@@ -87,8 +105,20 @@ func (c *chart) lifelines(bottom float64) {
 	for c.inTurn() && len(parties) < 6 {
 		parties = slices.Insert(parties, 0, "")
 	}
+	return parties
+}
 
-	left, right := c.room.Left+150, c.room.Left+c.room.Width()*(0.43+0.02*float64(len(parties)))
+// lastLifeline returns the x of the last of so many.
+func (c *chart) lastLifeline(parties int) float64 {
+	if c.Database != nil { // its steps take more words
+		return c.room.Left + c.room.Width()*min(0.13+0.055*float64(parties), 0.56)
+	}
+	return c.room.Left + c.room.Width()*(0.43+0.02*float64(parties))
+}
+
+// lifelines draws the parties, and returns the x of the last.
+func (c *chart) lifelines(parties []string, bottom float64) float64 {
+	left, right := c.room.Left+150, c.lastLifeline(len(parties))
 	pitch := (right - left) / (float64(len(parties)) - 0.5)
 	c.x = map[string]float64{}
 	heading, _ := c.bold(bodySize, c.ink.Ink).Shrink("controller", pitch-10, 1, 14) // the longest word among them
@@ -97,13 +127,14 @@ func (c *chart) lifelines(bottom float64) {
 			continue
 		}
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
-		if c.x[party] = x; i == len(parties)-1 {
+		if c.x[party] = x; party == c.Name && (c.Database != nil || i == len(parties)-1) {
 			party, color = "controller", c.look(c.Lane).Color
 		}
 		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
 		c.Pen().Named("party").Lines(st, scene.Pt(x, c.top-8-float64(len(lines))*st.Leading()), scene.Centre, lines)
 		c.Pen().As(scene.Guide).Line(scene.Stroke(c.ink.Tint(color, 0.4), 3), scene.Pt(x, c.top), scene.Pt(x, bottom))
 	}
+	return c.x[parties[len(parties)-1]]
 }
 
 // tell writes a row's time and its words.
@@ -112,6 +143,9 @@ func (c *chart) tell(i int, st scene.Style, left float64) {
 	e := s.first()
 	pen := c.Pen().From(e.At)
 	band := scene.Box{Left: c.room.Left - 12, Top: y - c.row/2 + 1, Right: c.room.Right + 12, Bottom: y + c.row/2 - 1}
+	if s.runsOn {
+		band.Top -= 2
+	}
 	switch {
 	case s.skipped > 0:
 		st.Color = c.ink.Muted

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -23,11 +24,13 @@ var breachWords = map[string]string{
 	record.HonestStatus: "false status",
 }
 
-// breaches returns the violations of a database's invariants in the times shown.
+// breaches returns the violations of a database's invariants in the times shown, in order.
 func (f *figure) breaches(l *record.Lane) []record.Violation {
-	return slices.DeleteFunc(slices.Clone(l.Violations), func(v record.Violation) bool {
+	shown := slices.DeleteFunc(slices.Clone(l.Violations), func(v record.Violation) bool {
 		return breachWords[v.Invariant] == "" || v.At < f.From || v.At > f.To
 	})
+	slices.SortStableFunc(shown, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
+	return shown
 }
 
 // shows reports whether any of a stretch is in the times shown.

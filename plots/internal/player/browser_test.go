@@ -26,7 +26,7 @@ var screenshots = flag.String("screenshots", "", "a folder to save pictures of t
 
 // shown is what a step must change. The clock and the charts' cursor are left
 // out, since they move whether or not there is anything to see.
-const shown = `[...document.querySelectorAll("#cue, .gauges, .alerts, .pods, .summary:not([hidden])")].map(e => e.textContent).join("|") +
+const shown = `[...document.querySelectorAll("#cue, .gauges, .alerts, .pods, .instances, .partitions, .summary:not([hidden])")].map(e => e.textContent).join("|") +
 	document.querySelectorAll(".events .past:is(.amiss, .scripted)").length`
 
 type browser struct {
@@ -172,6 +172,50 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.want(label, "Pause")
 }
 
+func TestBrowserShowsADatabase(t *testing.T) {
+	b := newBrowser(t)
+	r := lesson(t, "slot-fills-disk", "fixed-disk")
+	b.open(r, whole(r), 1920, 1080)
+	const roles = `[...document.querySelectorAll(".instances li")].map(e => e.querySelector(".route").textContent + e.dataset.role).join(" ")`
+	b.want(roles, "→primary standby standby")
+	b.want(text(".disk"), "20% of 20Gi")
+
+	// Between steps, the disk goes on filling.
+	at := r.Duration / 4
+	b.eval(fmt.Sprintf("seek(%v)", at.Seconds()))
+	b.want(text(".disk"), fmt.Sprintf("%d%% of 20Gi", int(r.Series(&r.Lanes[0], "diskUsage").At(at))))
+	b.want(roles, "→primary standby down")
+	b.press(kb.End)
+	b.want(text(".disk.full"), "100% of 20Gi")
+	b.want(text(".writable dd"), "none")
+
+	r = lesson(t, "split-brain", "unfenced")
+	r.Lanes[0].Partitions[0].Text, r.Lanes[0].Database.Instances[0].State = hostile, hostile
+	b.open(r, whole(r), 1920, 1080)
+	b.want(text(".doing"), hostile)
+	b.eval(fmt.Sprintf("seek(%v)", r.Lanes[0].Violations[0].At.Seconds()))
+	b.want(text(".vitals .primaries dd"), "2")
+	b.want(text(".partitions"), hostile)
+}
+
+func TestBrowserWritesAsTheFiguresDo(t *testing.T) {
+	b := newBrowser(t)
+	r := run(t, month)
+	for _, start := range []time.Time{time.Date(0, 1, 1, 23, 50, 0, 0, time.UTC), time.Date(2026, 12, 31, 14, 0, 0, 0, time.FixedZone("", 3600))} {
+		r.Start = &start
+		b.open(r, whole(r), 1920, 1080)
+		for _, at := range []record.Time{0, 90 * second, 600*second - second/4, 600 * second, 200_000 * second} {
+			b.want(fmt.Sprintf("stamp(%v)", at.Seconds()), r.Stamp(at))
+		}
+	}
+	for _, bytes := range []record.Value{10 << 30, 121 << 30, 1536 << 20, 10e9, 1 << 40} {
+		b.want(fmt.Sprintf("size(%v)", float64(bytes)), bytes.Format("bytes"))
+	}
+	for _, seconds := range []record.Value{0.012, 4.254, 59.99, 328.4} {
+		b.want(fmt.Sprintf("roughly(%v)", float64(seconds)), seconds.Format("seconds"))
+	}
+}
+
 func TestBrowserKeepsMarkupAsText(t *testing.T) {
 	b := newBrowser(t)
 	r := hostileRun(t)
@@ -203,6 +247,9 @@ timeline: [{at: 10s, set: {replicas: 40}}]
 		{"dark", lesson(t, "missed-event"), 1, nil, kb.End},
 		{"print", lesson(t, "double-create"), 2, []string{"ready", "cacheLag", "queueDepth"}, kb.End},
 		{"crowd", crowd, 0, nil, strings.Repeat(kb.ArrowRight, 4)},
+		{"split", lesson(t, "split-brain"), 0, nil, strings.Repeat(kb.ArrowRight, 14)},
+		{"upgrade", lesson(t, "major-upgrade"), 1, nil, kb.End},
+		{"disk", lesson(t, "slot-fills-disk"), 2, []string{"diskUsed"}, kb.End},
 		{"quiet", run(t, quiet), 0, nil, kb.End},
 		{"month", run(t, month), 1, nil, strings.Repeat(kb.ArrowRight, 20)},
 	} {

@@ -103,6 +103,10 @@ func checkCards(t *testing.T, r *record.Recording, s show) {
 		for _, at := range s.Steps {
 			value := func(signal string) float64 { return r.Series(&r.Lanes[i], signal).At(at) }
 			f := frameAt(l.Frames, at)
+			if r.Lanes[i].Database != nil {
+				checkDatabase(t, r, &r.Lanes[i], at, f.Database)
+				continue
+			}
 			if f.Desired != value("desired") || f.Truth != value(s.Truth) || f.Belief != value("seen") {
 				t.Fatalf("%s at %s: %+v is not what the signals say", l.Name, at, f)
 			}
@@ -133,8 +137,8 @@ func TestEveryLesson(t *testing.T) {
 			checkLoadsNothing(t, html)
 			s := embedded(t, html)
 			checkCards(t, r, s)
-			for _, l := range s.Lanes {
-				if s.Thinned != "" || l.Omitted > 0 || slices.ContainsFunc(l.Frames, func(f frame) bool { return f.Unrecorded }) {
+			for i, l := range s.Lanes {
+				if s.Thinned != "" || l.Omitted > 0 && r.Lanes[i].Database == nil || slices.ContainsFunc(l.Frames, func(f frame) bool { return f.Unrecorded }) {
 					t.Errorf("%s is not shown whole", l.Name)
 				}
 			}
