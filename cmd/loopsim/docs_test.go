@@ -33,13 +33,14 @@ func keep(t *testing.T, path, want string) {
 }
 
 var (
-	fence     = regexp.MustCompile("(?s)```(console|yaml)\n(.*?)```")
+	fence     = regexp.MustCompile("(?s)```(console|yaml|csv \\S+\\.csv)\n(.*?)```")
 	namedFile = regexp.MustCompile(`^# (\S+\.yaml)\n`)
 )
 
 // TestTranscripts types each command that the docs show after a $, and holds
 // them to what it prints. A line of … stands for any lines. A YAML block that
-// begins with a file's name, as a comment, is saved under it.
+// begins with a file's name, as a comment, is saved under it, and so is a CSV
+// block with a name after its opening fence.
 func TestTranscripts(t *testing.T) {
 	project, _ := filepath.Abs(root)
 	pages, _ := filepath.Glob(filepath.Join(project, "docs", "*.md"))
@@ -55,8 +56,12 @@ func TestTranscripts(t *testing.T) {
 				if parts[1] == "console" {
 					return "```console\n" + retype(t, parts[2]) + "```"
 				}
-				if name := namedFile.FindStringSubmatch(parts[2]); name != nil {
-					if err := os.WriteFile(name[1], []byte(parts[2]), 0o644); err != nil {
+				name, named := strings.CutPrefix(parts[1], "csv ")
+				if comment := namedFile.FindStringSubmatch(parts[2]); comment != nil {
+					name, named = comment[1], true
+				}
+				if named {
+					if err := os.WriteFile(name, []byte(parts[2]), 0o644); err != nil {
 						t.Fatal(err)
 					}
 				}
@@ -94,7 +99,7 @@ func TestReference(t *testing.T) {
 	fmt.Fprintf(&b, "# Scenario reference\n\n<!-- Generated from the declarations in the code: %s -->\n\n", regenerate)
 	b.WriteString("Every key of a scenario file, and all that is measured. `loopsim explain PATH` prints the same.\n" +
 		"[Formats](formats.md) says how files and values may be spelled.\n\n## Top level\n\n")
-	topics := slices.Concat(spec.Outline(), []spec.Topic{spec.DelayTopic()}, spec.Results())
+	topics := slices.Concat(spec.Outline(), spec.Types(), spec.Results())
 	writeTable(&b, spec.Outline(), false)
 	for _, topic := range topics {
 		if len(topic.Topics) == 0 {

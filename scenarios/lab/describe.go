@@ -18,13 +18,13 @@ import (
 func describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
-		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output,
+		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed,
 		Signals: catalog.SignalsOf(s.Database), Metrics: catalog.MetricsOf(s.Database),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
 	for i := range s.Timeline {
 		e := &s.Timeline[i]
-		r.Timeline[i] = record.Entry{When: describeWhen(e), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
+		r.Timeline[i] = record.Entry{When: describeWhen(e, s.Clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
 		if e.Action != nil {
 			r.Timeline[i].What, r.Timeline[i].Part = e.Action.Describe(), e.Action.Part()
 		}
@@ -37,7 +37,7 @@ func describe(s *spec.Scenario) *record.Recording {
 }
 
 // describeWhen words what a time alone does not say of when an entry fires.
-func describeWhen(e *spec.Entry) string {
+func describeWhen(e *spec.Entry, clock record.Clock) string {
 	switch t := e.When; {
 	case t != nil && t.Command != "" && t.Nth == 1:
 		return "just after its " + string(t.Command)
@@ -53,7 +53,7 @@ func describeWhen(e *spec.Entry) string {
 		}
 		return fmt.Sprintf("just after %s number %d", call, t.Nth)
 	case e.Every > 0 && e.Until != sim.Never:
-		return fmt.Sprintf("again every %s until %s", decl.FormatDuration(e.Every), decl.FormatDuration(e.Until))
+		return fmt.Sprintf("again every %s until %s", decl.FormatDuration(e.Every), clock.Tick(record.Time(e.Until)))
 	case e.Every > 0:
 		return "again every " + decl.FormatDuration(e.Every)
 	default:

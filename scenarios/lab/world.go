@@ -32,6 +32,7 @@ type world struct {
 
 	triggers  []*trigger
 	measuring bool
+	gauges    []*gauge
 }
 
 func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
@@ -39,7 +40,7 @@ func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail rec
 	w.kernel.SetLimit(s.EventLimit)
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Database)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
-	w.plant = plant.New(w.server, lane.Plant, needs(lane))
+	w.plant = plant.New(w.server, loaded(lane.Plant, s.Load), needs(lane))
 	w.observer = observe.New(w.server, w.plant)
 	w.senses = w.plant.Senses(true)
 	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(lane.Name, w.committed))
@@ -47,6 +48,8 @@ func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail rec
 		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), w.observer.Other(other.Name))
 	}
 	w.schedule()
+	w.driveLoad()
+	w.watchGaps()
 	return w
 }
 
@@ -72,6 +75,7 @@ func (w *world) run() {
 		w.result.Stopped = err.Error()
 	}
 	w.observer.Finish(w.hosts[0], w.result)
+	w.result.Gaps = w.gaps()
 	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Database), w.result)
 	for _, inf := range w.hosts[0].Informers(nil) {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)

@@ -25,7 +25,7 @@ func nodeAt(n *tree.Node, path string) *tree.Node {
 // timeline has no say, since a late entry must not change the start of a run.
 func (d *decoder) database(root *tree.Node, s *Scenario) {
 	items := root.Get("controllers").Each()
-	s.Database = hasDatabaseKey(root)
+	s.Database = hasDatabaseKey(root) || root.Find("load") != nil
 	for i := range s.Lanes {
 		lane := &s.Lanes[i]
 		s.Database = s.Database || hasDatabaseKey(items[i].Get("override")) || isOwner(lane.Controller) || slices.ContainsFunc(lane.Alongside, isOwner)

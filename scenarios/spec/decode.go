@@ -18,6 +18,8 @@ type decoder struct {
 	// failures counts the errors found, even those that were found before.
 	failures int
 	reported map[Problem]bool
+	// clock is that of the scenario being read.
+	clock *clock
 }
 
 func (d *decoder) problem(at tree.Place, what, cure string) Problem {

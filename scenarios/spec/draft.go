@@ -1,7 +1,10 @@
 package spec
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
@@ -11,7 +14,8 @@ import (
 // Draft returns a scenario file as the start of another, comments and all. The
 // keys that are true only of the original are commented out: its name, its
 // chapter, and what it expects and suggests.
-func Draft(file string, data []byte) (string, error) {
+// Its paths are made to start from the folder that it will be in.
+func Draft(file string, data []byte, folder string) (string, error) {
 	if _, err := Parse(file, data, Options{}); err != nil {
 		return "", err
 	}
@@ -19,6 +23,9 @@ func Draft(file string, data []byte) (string, error) {
 	root, _ := tree.Parse(lines)
 	if root.Flow {
 		return "", Problems{{File: file, What: "a scenario in braces has no lines to comment out", Cure: "copy the file, and remove its expect"}}
+	}
+	if err := movePaths(lines, root, file, folder); err != nil {
+		return "", err
 	}
 	for _, p := range root.Pairs {
 		if decl.Index([]string{"name", "chapter", "expect", "try"}, p.Key) < 0 {
@@ -35,4 +42,58 @@ func Draft(file string, data []byte) (string, error) {
 		}
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+// movePaths rewrites the paths of a scenario's CSV files, which start from one
+// folder, to start from another.
+func movePaths(lines []string, root *tree.Node, file, folder string) error {
+	var paths []*tree.Node
+	for _, section := range []*tree.Node{root.Get("load"), root.Get("observed")} {
+		if section == nil {
+			continue
+		}
+		for _, p := range section.Pairs {
+			if n := cmp.Or(p.Value.Get("file"), p.Value); n.Kind == tree.Scalar && !filepath.IsAbs(n.Text) {
+				paths = append(paths, n)
+			}
+		}
+	}
+	// From the right, so that a longer path shifts none that is yet to come; and an anchor's once.
+	slices.SortFunc(paths, func(a, b *tree.Node) int { return cmp.Or(a.Line-b.Line, b.Column-a.Column) })
+	for _, n := range slices.CompactFunc(paths, func(a, b *tree.Node) bool { return a.Place == b.Place }) {
+		moved, err := relative(filepath.Join(filepath.Dir(file), n.Text), folder)
+		if err != nil {
+			return err
+		} else if moved == filepath.ToSlash(filepath.Clean(n.Text)) {
+			continue
+		}
+		line := []rune(lines[n.Line-1])
+		before, rest := string(line[:min(n.Column-1, len(line))]), string(line[min(n.Column-1, len(line)):])
+		written := n.Text
+		if !n.Plain && rest != "" {
+			written = rest[:1] + written + rest[:1]
+		}
+		after, found := strings.CutPrefix(rest, written)
+		if !found {
+			return Problems{{File: file, Line: n.Line, Column: n.Column, Source: lines[n.Line-1],
+				What: "this path cannot be rewritten for another folder", Cure: "write it on one line without escapes, or put the new file beside this one"}}
+		}
+		lines[n.Line-1] = before + strconv.Quote(moved) + after
+	}
+	return nil
+}
+
+// relative returns the way from a folder to a file or, if there is none, its whole path.
+func relative(file, folder string) (string, error) {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return "", err
+	}
+	if folder, err = filepath.Abs(folder); err != nil {
+		return "", err
+	}
+	if way, err := filepath.Rel(folder, file); err == nil {
+		file = way
+	}
+	return filepath.ToSlash(file), nil
 }

@@ -186,6 +186,6 @@ func (d *decoder) override(root, override *tree.Node) World {
 			base.Put(f.Name, section.Clone())
 		}
 	}
-	d.value(merge(base, override.Clone(), decl.Mapping(new(World).fields)), "override", decl.Mapping(w.fields))
+	d.value(merge(base, override.Clone(), decl.Mapping(new(World).fields)), "override", decl.Mapping(func() []decl.Field { return d.clock.withAges(w.fields()) }))
 	return w
 }

@@ -38,7 +38,7 @@ func Outline() []Topic {
 				t.Topics = append(t.Topics, Topic{Name: c.Name, Doc: c.Doc, Variant: true, Topics: fieldTopics(c.New().Fields())})
 			}
 		case "timeline":
-			t.Topics = fieldTopics(new(Entry).fields())
+			t.Topics = fieldTopics(new(Entry).fields(new(clock)))
 			for _, a := range catalog.Actions {
 				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Example: a.Example, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
 			}
@@ -88,6 +88,9 @@ func Results() []Topic {
 	return withPaths("", []Topic{signals, metrics, invariants})
 }
 
+// Types explains the types that many keys share.
+func Types() []Topic { return []Topic{DelayTopic(), CSVTopic()} }
+
 // DelayTopic explains the forms that every key of type delay takes.
 func DelayTopic() Topic {
 	return withPaths("", []Topic{{
@@ -104,7 +107,7 @@ func fieldTopics(fields []decl.Field) []Topic {
 		if t.Item != nil {
 			t = t.Item()
 		}
-		if t.Fields != nil && t.Forms == nil {
+		if t.Fields != nil && t.Forms == nil && t.Name != csvTypeName {
 			topics[i].Topics = fieldTopics(t.Fields())
 		}
 		if f.Default == decl.Empty {
@@ -134,7 +137,9 @@ func Flatten(topics []Topic) []Topic {
 
 // homeOf returns the outermost place where a key belongs, or "".
 func homeOf(key string) string {
-	homes := slices.DeleteFunc(Flatten(Outline()), func(t Topic) bool { return !decl.Same(t.Name, key) || t.Takes == "" })
+	homes := slices.DeleteFunc(Flatten(Outline()), func(t Topic) bool {
+		return !decl.Same(t.Name, key) || t.Takes == "" || strings.HasPrefix(t.Path, "observed.")
+	})
 	switch {
 	case len(homes) == 0:
 		return ""

@@ -27,7 +27,8 @@ type Options struct {
 }
 
 // Parse reads a scenario. The file's name is for messages, and is the default
-// of the scenario's. An error is always [Problems].
+// of the scenario's. The paths of CSV files start from its folder. An error is
+// always [Problems].
 func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	if len(data) > MaxBytes {
 		return nil, Problems{{File: file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Cure: "use every: for entries that repeat"}}
@@ -73,17 +74,20 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 
 	s := &Scenario{MeasureFrom: sim.Never, Changes: o.Set, Resolved: root}
 	var world World
+	d.clock = &s.clock
 	d.mapping(root, "the scenario", s.fields(&world), nil)
+	s.Clock = s.clock.shown()
 	d.checkCutShort(root, "title")
 	s.Title = strings.TrimSpace(s.Title)
 	if s.MeasureFrom != sim.Never && s.Duration > 0 && s.MeasureFrom > s.Duration {
-		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most the duration, "+decl.FormatDuration(s.Duration))
+		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most "+d.clock.spell(s.Duration))
 	}
 	s.Lanes = d.lanes(root, world)
 	d.database(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
+	d.measurements(root, s)
 	d.only(s, o.Only)
 	return s
 }

@@ -15,10 +15,13 @@ type Problem struct {
 	What, Cure string
 }
 
-// Where returns the problem's place: "file:line:column", or the flag.
+// Where returns the problem's place: "file:line:column", "file:line" in a CSV, or the flag.
 func (p Problem) Where() string {
 	if p.Line == 0 {
 		return p.File
+	}
+	if p.Column == 0 {
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
 	}
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }

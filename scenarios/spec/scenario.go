@@ -13,6 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Version is the version of the file format.
@@ -23,6 +24,7 @@ type Scenario struct {
 	Name, Title, Chapter, Lesson string
 	Seed                         uint64
 	Duration                     time.Duration
+	Clock                        record.Clock
 	// MeasureFrom is Never if metrics count from the first action.
 	MeasureFrom sim.Time
 	Output      string
@@ -32,15 +34,22 @@ type Scenario struct {
 	Lanes    []Lane
 	Timeline []Entry
 	Try      []Suggestion
+	Load     []Load
+	Observed []record.Observed
+	// Files are the paths of the CSV files that were read.
+	Files []string
 
 	// Changes are the settings that were made over the file.
 	Changes []string
 	// Partial means that some of the file's lanes were left out.
 	Partial bool
-	// Resolved is the file with those settings made, its anchors expanded and
-	// its keys and values in their usual spelling.
+	// Resolved is the file with those settings made, its anchors expanded, its
+	// keys and values in their usual spelling, and its samples in place of files.
 	Resolved json.Marshaler
 	Warnings Problems
+
+	clock    clock
+	measured measured
 }
 
 // World is the part of a scenario that a lane can override.
@@ -70,12 +79,13 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("chapter", decl.Text(&s.Chapter), "", "Where `loopsim list` shows it."),
 		decl.Option("lesson", decl.Text(&s.Lesson), "", "Markdown for `loopsim show`: the question, what to watch, the fix, the real-world counterpart."),
 		decl.Option("seed", decl.Seed(&s.Seed), "1", "Decides every random draw. One seed always gives one run."),
-		decl.Required("duration", decl.Period(&s.Duration), "How much simulated time passes."),
-		decl.Option("measureFrom", decl.Duration(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
+		decl.Required("duration", s.clock.durationType(&s.Duration), "How much simulated time passes."),
+		decl.Option("start", s.clock.startType(), "", "What the clock reads at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written so."),
+		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
 		decl.Option("signal", decl.Word(&s.Output, signals...), "", "The signal that the charts follow. By default it is replicas or, in a database, writable."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped."),
-	}, w.fields(), []decl.Field{
+	}, s.clock.withAges(w.fields()), s.measured.fields(), []decl.Field{
 		decl.Required("controllers", apart("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
 		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
 		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),

@@ -42,8 +42,9 @@ func Schema() ([]byte, error) {
 	root.Patterned = map[string]*schema{`^(x-|\$schema$)`: {}}
 	root.Definitions = map[string]*schema{
 		"lane": controllerSchema(true), "controller": controllerSchema(false), "entry": entrySchema(), "expectations": expectSchema(),
-		"override": object(new(World).fields()),
+		"override": object(new(clock).withAges(new(World).fields())),
 	}
+	root.Definitions[csvTypeName] = typeSchema(decl.Mapping(new(csvKey).fields).Short("file"))
 	root.define("controllers", listOf(ref("lane")))
 	root.define("alongside", listOf(ref("controller")))
 	root.define("timeline", listOf(ref("entry")))
@@ -80,7 +81,7 @@ func controllerSchema(lane bool) *schema {
 }
 
 func entrySchema() *schema {
-	fields := new(Entry).fields()
+	fields := new(Entry).fields(new(clock))
 	for _, a := range catalog.Actions {
 		fields = append(fields, decl.Option(a.Name, a.New().Type(), "", a.Doc))
 	}
@@ -113,6 +114,9 @@ func object(fields []decl.Field) *schema {
 }
 
 func typeSchema(t decl.Type) *schema {
+	if t.Name == csvTypeName {
+		return &schema{AnyOf: []*schema{ref(csvTypeName)}}
+	}
 	var forms []*schema
 	if t.Scalar != nil {
 		forms = scalarSchemas(t.Scalar)
@@ -148,6 +152,8 @@ func scalarSchemas(s *decl.Scalar) []*schema {
 		forms = []*schema{{Type: []string{"number"}, Minimum: &s.Min, Maximum: &s.Max}}
 	case decl.TimeSpan:
 		forms = []*schema{{Type: []string{"string"}, Pattern: durationPattern}, {Const: new(0)}}
+	case decl.Instant:
+		forms = []*schema{{Type: []string{"string"}, Pattern: durationPattern + `|[0-9]:[0-9]{2}`}, {Const: new(0)}}
 	case decl.Quantity:
 		forms = []*schema{{Type: []string{"string", "number"}, Pattern: `^\s*[0-9.]`}}
 	case decl.Truth:

@@ -2,6 +2,7 @@ package spec_test
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"github.com/goccy/go-yaml"
@@ -35,7 +36,7 @@ func TestSchema(t *testing.T) {
 		return schema.Validate(instance)
 	}
 
-	good := [][]byte{[]byte(clean), scenarios.Starter()}
+	good := [][]byte{[]byte(clean), []byte(strings.Replace(clocked, "17:30, 2026-12-17 23:30", `"17:30"`, 1) + "load: {writes: a.csv}\nobserved: {diskUsage: {file: a.csv, column: 2}}"), scenarios.Starter()}
 	for _, name := range scenarios.Names() {
 		_, file, _ := scenarios.Lesson(name)
 		good = append(good, file)
@@ -48,6 +49,7 @@ func TestSchema(t *testing.T) {
 	for _, bad := range []string{
 		`{controllers: [level]}`,
 		`{duration: 60, controllers: [level]}`,
+		`{duration: 1m, controllers: [level], load: {writes: {file: a.csv, colum: a}}}`,
 		`{duration: 1m, controllers: [levl]}`,
 		`{duration: 1m, controllers: [{type: edge, resync: 1m}]}`,
 		`{duration: 1m, controllers: [level], cluster: {replicas: 2.5}}`,

@@ -67,7 +67,7 @@ func (e *Entry) Warning(what, cure string) Problem {
 // In reports whether the entry fires in a lane.
 func (e *Entry) In(lane string) bool { return len(e.Lanes) == 0 || slices.Contains(e.Lanes, lane) }
 
-func (e *Entry) fields() []decl.Field {
+func (e *Entry) fields(c *clock) []decl.Field {
 	when := decl.Mapping(func() []decl.Field {
 		e.When = new(Trigger)
 		return []decl.Field{
@@ -78,9 +78,9 @@ func (e *Entry) fields() []decl.Field {
 		}
 	})
 	return []decl.Field{
-		decl.Option("at", decl.Duration(&e.At), "", "When the entry fires."),
+		decl.Option("at", c.instant(&e.At), "", "When the entry fires."),
 		decl.Option("every", decl.Period(&e.Every), "", "Fires it again this often."),
-		decl.Option("until", decl.Duration(&e.Until), "", "The last time at which it may repeat. By default it repeats up to the end, but not at it."),
+		decl.Option("until", c.instant(&e.Until), "", "The last time at which it may repeat. By default it repeats up to the end, but not at it."),
 		decl.Option("when", when, "", "In place of at: fires just after a call of the controller under test commits, before the controller hears the reply."),
 		decl.Option("name", decl.Text(&e.Name).Where(validName), "", "A handle for --set timeline.NAME.at=20s. An entry also goes by its number, from 1."),
 		decl.Option("note", decl.Text(&e.Note), "", "A line for the reader. An entry may be a note alone."),
@@ -110,13 +110,13 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 
 func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	e := Entry{Until: sim.Never, place: d.problem(n.Place, "", "")}
-	fields := e.fields()
+	fields := e.fields(d.clock)
 	for _, a := range catalog.Actions {
 		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
 	}
 	before := d.failures
 	d.mapping(n, "a timeline entry", fields, actionsWith)
-	understood := d.failures == before
+	understood := d.failures == before && !d.clock.refused
 	d.checkCutShort(n, "note")
 	e.Note = strings.TrimSpace(e.Note)
 
@@ -196,11 +196,11 @@ func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {
 	case until != nil && every == nil:
 		d.fail(until.Place, "until ends a repetition, and this entry has no every", "add every or, to make a fault last, give the action a for")
 	case e.Until < e.At:
-		d.fail(until.Place, "until is before at", "make it "+decl.FormatDuration(e.At)+" or later")
+		d.fail(until.Place, "until is before at", "make it "+d.clock.spell(e.At)+" or later")
 	case every != nil && (min(e.Until, end)-e.At)/e.Every >= maxRepeats:
 		d.fail(every.Place, fmt.Sprintf("this entry would repeat past the limit of %d times", maxRepeats), "lengthen every, or add until")
 	case at != nil && e.At > end && end > 0 && !e.skip:
-		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", at.Text, decl.FormatDuration(end)), "move it earlier, or lengthen duration")
+		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", d.clock.spell(e.At), d.clock.spell(end)), "move it earlier, or lengthen duration")
 	case at != nil && e.At == end && e.Action != nil && !e.skip:
 		d.warn(at.Place, "this entry fires at the very end, too late for any controller to answer", "move it earlier, or lengthen duration")
 	}

@@ -21,6 +21,8 @@ const (
 	Truth
 	// Quantity is a number with a unit that is not of time.
 	Quantity
+	// Instant is a duration, or a clock time.
+	Instant
 )
 
 // Scalar reads a value from its source text. Going by the text, not by what a
@@ -129,9 +131,11 @@ func Probability(p *float64) Type {
 	return t
 }
 
+var plainDigits = strings.NewReplacer("_", "", "−", "-")
+
 // ParseNumber reads a finite decimal number.
 func ParseNumber(text string) (float64, *Problem) {
-	digits := strings.NewReplacer("_", "", "−", "-").Replace(strings.TrimSpace(text))
+	digits := plainDigits.Replace(strings.TrimSpace(text))
 	x, err := strconv.ParseFloat(digits, 64)
 	if err == nil && strings.Trim(digits, "0123456789+-.eE") == "" {
 		return x, nil

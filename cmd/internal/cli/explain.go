@@ -38,7 +38,7 @@ is a path as --set takes it, or just its end. With no PATH, list the top level.`
 }
 
 func allTopics() []spec.Topic {
-	return spec.Flatten(slices.Concat(spec.Outline(), spec.Results(), []spec.Topic{spec.DelayTopic()}))
+	return spec.Flatten(slices.Concat(spec.Outline(), spec.Results(), spec.Types()))
 }
 
 func explainAll(p *term.Page) {
@@ -66,6 +66,9 @@ func findTopics(path string) []spec.Topic {
 		}
 		keys = keys[2:]
 	}
+	if len(keys) > 2 && (keys[0] == "load" || keys[0] == "observed") {
+		keys = append([]string{spec.CSVTopic().Name}, keys[2:]...)
+	}
 	if len(keys) > 1 && keys[0] == "override" {
 		keys = keys[1:]
 	}
@@ -75,6 +78,10 @@ func findTopics(path string) []spec.Topic {
 func endingIn(topics []spec.Topic, end string) []spec.Topic {
 	var found []spec.Topic
 	for _, t := range topics {
+		// observed has a key for every signal, which would only repeat the signal's own topic.
+		if strings.HasPrefix(t.Path, "observed.") && !strings.HasPrefix(end, "observed.") {
+			continue
+		}
 		if strings.HasSuffix("."+decl.Fold(t.Path), "."+end) {
 			found = append(found, t)
 		}
@@ -120,6 +127,10 @@ func explainTopic(p *term.Page, t spec.Topic, paths []string) {
 	p.Para(2, term.Plain, t.Doc)
 	if strings.HasPrefix(t.Takes, "delay") {
 		p.Para(2, term.Plain, spec.DelayTopic().Doc)
+	}
+	if csv := spec.CSVTopic(); t.Takes == csv.Name {
+		p.Para(2, term.Plain, csv.Doc)
+		t.Topics = csv.Topics
 	}
 	keys := slices.DeleteFunc(slices.Clone(t.Topics), func(t spec.Topic) bool { return t.Variant })
 	if len(keys) > 0 {

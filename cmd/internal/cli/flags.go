@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -48,16 +50,46 @@ func addChoice[T ~string](cmd *cobra.Command, p *T, name, short, usage string, w
 	completeFlag(cmd, name, cobra.FixedCompletions(texts, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// addTime adds a flag that is a time in the run.
-func addTime(cmd *cobra.Command, p *record.Time, name, usage string) {
+// instant is a flag that is a time in the run. A duration is stored at once. A
+// clock time waits for settle, since only the scenario can say when it is.
+type instant struct {
+	name, clockTime string
+	at              *record.Time
+}
+
+func addTime(cmd *cobra.Command, p *record.Time, name, usage string) *instant {
+	flag := &instant{name: name, at: p}
 	cmd.Flags().Var(&value{kind: "TIME", set: func(text string) error {
-		d, problem := decl.ParseDuration(text)
-		if problem != nil {
+		t, problem := record.Clock{Start: new(time.Time)}.Parse(text)
+		switch flag.clockTime = ""; {
+		case problem != nil:
 			return problem
+		case record.IsClockTime(text):
+			flag.clockTime = text
+		default:
+			*p = t
 		}
-		*p = record.Time(d)
 		return nil
 	}}, name, usage)
+	return flag
+}
+
+// settle stores a clock time, which must be one instant in all the runs.
+func (f *instant) settle(runs []*record.Recording) error {
+	if f.clockTime == "" {
+		return nil
+	}
+	for i, r := range runs {
+		t, problem := r.Parse(f.clockTime)
+		if problem != nil {
+			return fmt.Errorf("--%s: %w", f.name, problem)
+		}
+		if i > 0 && t != *f.at {
+			return fmt.Errorf("--%s: %s and %s start at different times: give a duration, or draw them one by one", f.name, runs[0].Name, r.Name)
+		}
+		*f.at = t
+	}
+	return nil
 }
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {

@@ -21,7 +21,8 @@ func newNew() *cobra.Command {
 		Short: "Write a scenario to edit",
 		Long: `Write a commented scenario to edit, or a copy of a lesson. Its expect is
 commented out, since your changes will change the results. A file that exists is
-never overwritten. With - for FILE, the scenario is printed.`,
+never overwritten. With - for FILE, the scenario is printed. The paths of CSV
+files are rewritten to start from FILE's folder.`,
 		Example: "  loopsim new mine.yaml\n  loopsim new mine.yaml --from double-create",
 		Args:    takes(1, 1, "the name of a file to write"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return writeNew(cmd, args[0], from) },
@@ -39,7 +40,7 @@ func writeNew(cmd *cobra.Command, path, from string) error {
 			return err
 		}
 	}
-	draft, err := spec.Draft(src.name, src.data)
+	draft, err := spec.Draft(src.name, src.data, filepath.Dir(path))
 	if err != nil {
 		return err
 	}

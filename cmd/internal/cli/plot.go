@@ -54,8 +54,8 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	flags.Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "in pixels")
 	flags.BoolVar(&f.Transparent, "transparent", false, "leave the background out")
 	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "in place of the scenario's; '' for none")
-	addTime(cmd, &f.From, "from", "show the run from this time")
-	addTime(cmd, &f.To, "to", "show the run up to this time")
+	from := addTime(cmd, &f.From, "from", "show the run from this time")
+	to := addTime(cmd, &f.To, "to", "show the run up to this time")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if f.path == "" {
@@ -66,6 +66,9 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 		}
 		runs, err := obtainAll(cmd, args, *options, record.Brief)
 		if err != nil {
+			return err
+		}
+		if err := errors.Join(from.settle(runs), to.settle(runs)); err != nil {
 			return err
 		}
 		f.EachLane = len(options.Only) > 0

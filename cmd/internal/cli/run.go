@@ -85,6 +85,9 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkNotInput(c.record, list[0].Files); err != nil {
+		return err
+	}
 	runs := make([]*record.Recording, len(list))
 	for i, s := range list {
 		runs[i] = lab.Run(s, c.detail())
@@ -172,7 +175,7 @@ func reportStops(cmd *cobra.Command, runs []*record.Recording) {
 			if l.Stopped == "" {
 				continue
 			}
-			p.Line(term.Clean(fmt.Sprintf("%s: lane %s was stopped at %s: it %s", r.Name, l.Name, l.End, l.Stopped)))
+			p.Line(term.Clean(fmt.Sprintf("%s: lane %s was stopped at %s: it %s", r.Name, l.Name, r.When(l.End), l.Stopped)))
 			if l.Stopped == record.ErrTooLarge.Error() {
 				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
 			} else {

@@ -1,6 +1,8 @@
 package observe
 
 import (
+	"slices"
+
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
@@ -84,6 +86,21 @@ type Observer struct {
 type course struct {
 	analysis.Tracker
 	last record.Point
+	// follow, unless nil, hears of each point.
+	follow func(record.Point)
+}
+
+func (c *course) reach(p record.Point) {
+	if c.last = p; c.follow != nil {
+		c.follow(p)
+	}
+}
+
+// Follow tells of a signal's point in force, and then of each new one. A signal has one follower.
+func (o *Observer) Follow(name string, follow func(record.Point)) {
+	c := &o.signals[slices.IndexFunc(Signals[:], func(s decl.Signal) bool { return s.Name == name })]
+	c.follow = follow
+	follow(c.last)
 }
 
 // New starts watching a plant.
@@ -131,7 +148,7 @@ func (o *Observer) plot(s signal, value, slope float64) {
 	} else {
 		c.Ramp(now, value, slope)
 	}
-	c.last = record.Point{At: record.Time(now), Value: value, Slope: slope}
+	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
 	o.recorder.Plot(int(s), value, slope)
 }
 
@@ -140,7 +157,7 @@ func (o *Observer) plot(s signal, value, slope float64) {
 func (o *Observer) bend(s signal, value, slope float64) {
 	c, now := &o.signals[s], o.kernel.Now()
 	c.Bend(now, value, slope)
-	c.last = record.Point{At: record.Time(now), Value: value, Slope: slope}
+	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
 	o.recorder.Plot(int(s), value, slope)
 }
 

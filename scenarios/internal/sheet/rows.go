@@ -61,13 +61,16 @@ const exportLess = "export a shorter time, a longer step or fewer series"
 // sep= line is no more than a title here: it can be wrong once a file is saved
 // again, and the rows cannot.
 func findSeparator(text string) rune {
-	const enough = 64 << 10
+	const enough, enoughRows = 64 << 10, 200
 	if len(text) > 2*enough { // a joined series may have no values at one end
 		text = text[:enough] + "\n" + text[len(text)-enough:]
 	}
 	best, most := ',', 0
 	for _, separator := range separators {
 		rows, _ := readRows(text, separator) // a problem leaves no rows, and is met again if this one wins
+		if len(rows) > 2*enoughRows {
+			rows = slices.Delete(rows, enoughRows, len(rows)-enoughRows)
+		}
 		if n := len(slices.DeleteFunc(rows, func(r row) bool { return !r.isData() })); n > most {
 			best, most = separator, n
 		}

@@ -39,6 +39,8 @@ type Options struct {
 	Zone *time.Location
 	// Start is time zero. Without it, clock times count from the earliest row.
 	Start *Moment
+	// Duration is that of the run. It helps to find the day of a time without a date.
+	Duration time.Duration
 }
 
 // Series is what was read.

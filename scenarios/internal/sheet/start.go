@@ -33,7 +33,9 @@ func (r *reader) fromStart(times []time.Time, dated, zoned bool) ([]time.Duratio
 			zero = onClock(zero, zone)
 		}
 		if !dated || !r.Start.Dated {
-			if zero = lastBy(zero, first); zero.Before(first) && zero.Add(day).Before(last) {
+			// The run is on the day that it starts among the rows or, failing that, comes nearest to them.
+			zero = lastBy(zero, first)
+			if early := first.Sub(zero); early > 0 && zero.Add(day).Sub(last) < max(early-r.Duration, 0) {
 				zero = zero.Add(day)
 			}
 			if zero.Add(day).Before(last) && dated {

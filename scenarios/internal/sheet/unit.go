@@ -27,6 +27,9 @@ func (q Quantity) String() string {
 	return [...]string{"a count", "a number a second", "a size", "bytes over a time", "a length of time", "a percentage", "a share"}[q]
 }
 
+// Unit returns the unit that a quantity's values come in, as a file would name it.
+func (q Quantity) Unit() string { return [...]string{"count", "/s", "B", "B/s", "s", "%", "ratio"}[q] }
+
 // examples are units that a quantity may be given in.
 func (q Quantity) examples() string {
 	return [...]string{"1 or K", "/s or /min", "B, MB or GiB", "B/s, kB/s or MiB/s", "s or ms", "percent or ratio", "ratio or percent"}[q]

@@ -28,9 +28,11 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 	scales := map[string]float64{}
 	for i, n := range s.rows {
 		row := r.body[n]
-		if d, ok := readSpan(row.cell(s.column), mark); ok && q == Duration && strings.Count(row.cell(s.column), ":") != 1 { // 01:30 could be minutes or hours
-			values[i] = d.Seconds()
-			continue
+		if cell := row.cell(s.column); q == Duration && strings.Count(cell, ":") != 1 { // 01:30 could be minutes or hours
+			if d, ok := readSpan(cell, mark); ok {
+				values[i] = d.Seconds()
+				continue
+			}
 		}
 		x, written, problem := readNumber(row, s.column, mark)
 		if problem != nil {
@@ -153,15 +155,15 @@ func readSpan(cell string, mark Decimal) (time.Duration, bool) {
 		return d, problem == nil
 	}
 	digits, rest := cutNumber(cell)
-	x, ok := readDigits(digits, mark)
-	if !ok || rest == "" {
+	if rest == "" {
 		return 0, false
 	}
+	x, ok := readDigits(digits, mark)
 	if mark == Comma {
 		rest = strings.ReplaceAll(rest, ",", ".")
 	}
 	d, problem := decl.ParseDuration(strconv.FormatFloat(x, 'f', -1, 64) + rest)
-	return d, problem == nil
+	return d, ok && problem == nil
 }
 
 var spanPattern = regexp.MustCompile(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)

@@ -22,8 +22,10 @@ func Parse(lines []string) (root *Node, errs []Error) {
 		}
 	}
 	text, errs := prepare(lines)
+	text, restore := hideColons(text)
 	file, err := parseYAML(text, lines)
 	if err != nil {
+		err.What = restore(err.What)
 		if len(errs) == 0 { // otherwise it is likely to come of our guess at a tab's width
 			errs = append(errs, *err)
 		}
@@ -43,6 +45,12 @@ func Parse(lines []string) (root *Node, errs []Error) {
 	if c.exhausted {
 		return nil, c.errs
 	}
+	root.walk(func(n *Node) {
+		n.Text = restore(n.Text)
+		for i := range n.Pairs {
+			n.Pairs[i].Key = restore(n.Pairs[i].Key)
+		}
+	})
 	if len(errs) > 0 { // each tab was widened to two spaces
 		root.walkPlaces(func(p *Place) {
 			line := lines[min(p.Line, len(lines))-1]

@@ -1,14 +1,11 @@
 package tree
 
 import (
-	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/loopsim/loopsim/scenarios/internal/charset"
 )
 
 // The limits on a file. The parser's cost grows faster than any of them.
@@ -22,16 +19,7 @@ const (
 // its line endings. No-break spaces in an indentation, which come of copying
 // from a web page, become spaces.
 func Lines(data []byte) []string {
-	if enc := detect(data); enc != nil {
-		if decoded, err := enc.NewDecoder().Bytes(data); err == nil {
-			data = decoded
-		}
-	}
-	text := strings.TrimRight(strings.TrimLeft(string(data), "\ufeff"), "\x00\x1a")
-	if strings.Contains(text, "\r") {
-		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
-	}
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(charset.Decode(data), "\n")
 	for i, line := range lines {
 		if strings.Contains(line, "\u00a0") {
 			rest := strings.TrimLeft(line, " -\u00a0")
@@ -39,20 +27,6 @@ func Lines(data []byte) []string {
 		}
 	}
 	return lines
-}
-
-// detect returns the encoding of data, or nil for UTF-8. Without a byte order
-// mark, UTF-16 shows in the zero half of its first character.
-func detect(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case !utf8.Valid(data):
-		return charmap.Windows1252
-	}
-	return nil
 }
 
 // prepare returns the text for the parser. Tabs that indent are reported, and
@@ -93,6 +67,20 @@ func prepare(lines []string) (string, []Error) {
 	}
 	return b.String(), errs
 }
+
+// hideColons keeps the colons of clock times from the parser, which takes the
+// 17:30 of {a: [17:30]} for a mapping. Each becomes one character, so that no
+// column moves, and restore puts them back in a text.
+func hideColons(text string) (hidden string, restore func(string) string) {
+	const standIn = "\ufdd0" // which Unicode keeps for such uses
+	if !strings.Contains(text, "[") || strings.Contains(text, standIn) {
+		return text, func(s string) string { return s }
+	}
+	hidden = clockColon.ReplaceAllStringFunc(text, func(s string) string { return strings.ReplaceAll(s, ":", standIn) })
+	return hidden, func(s string) string { return strings.ReplaceAll(s, standIn, ":") }
+}
+
+var clockColon = regexp.MustCompile(`\d(:\d\d)+`)
 
 // opensBlock returns the column of a line's key if its value is a block of
 // text (key: | or key: >), and otherwise -1.

@@ -1,0 +1,53 @@
+package lab
+
+import (
+	"math"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// gauge holds a signal against its measurements as the run goes, and so needs
+// no recording. Each meets the signal as it is once its instant is over.
+type gauge struct {
+	left  []record.Measurement
+	point record.Point
+
+	compared       int
+	sum, sumOfSize float64
+	worst          record.Measurement
+}
+
+func (w *world) watchGaps() {
+	for _, o := range w.scenario.Observed {
+		g := &gauge{left: o.Samples}
+		w.gauges = append(w.gauges, g)
+		w.observer.Follow(o.Signal, func(p record.Point) {
+			g.compareBefore(p.At)
+			g.point = p
+		})
+	}
+}
+
+func (g *gauge) compareBefore(t record.Time) {
+	for ; len(g.left) > 0 && g.left[0].At < t; g.left = g.left[1:] {
+		m := g.left[0]
+		difference := record.Tidy(g.point.Extend(m.At) - m.Value)
+		if g.compared == 0 || math.Abs(difference) > math.Abs(g.worst.Value) {
+			g.worst = record.Measurement{At: m.At, Value: difference}
+		}
+		g.compared++
+		g.sum += difference
+		g.sumOfSize += math.Abs(difference)
+	}
+}
+
+// gaps ends the comparisons. A lane that was stopped is compared as far as it ran.
+func (w *world) gaps() []record.Gap {
+	var gaps []record.Gap
+	for _, g := range w.gauges {
+		g.compareBefore(w.result.End + 1)
+		mean := func(sum float64) record.Value { return record.Value(record.Tidy(sum / float64(max(g.compared, 1)))) }
+		gaps = append(gaps, record.Gap{Mean: mean(g.sumOfSize), Bias: mean(g.sum), Worst: record.Value(g.worst.Value), At: g.worst.At})
+	}
+	return gaps
+}

@@ -1,0 +1,56 @@
+package lab
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/postgres"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+)
+
+// loaded returns a plant that starts under the load of time zero, so that its
+// first signals, and the WAL that a lagging standby lacks, are of that load.
+func loaded(config plant.Config, loads []spec.Load) plant.Config {
+	for _, l := range loads {
+		if first := l.Samples[0]; first.At == 0 {
+			l.Set(&config.Postgres.Clients.Load, first.Value)
+		}
+	}
+	return config
+}
+
+// driveLoad walks the later samples with one timer. It comes before the
+// timeline's entries, so that a changeLoad of the same instant has the last word.
+func (w *world) driveLoad() {
+	if len(w.scenario.Load) == 0 {
+		return
+	}
+	left := slices.Clone(w.scenario.Load)
+	var timer *sim.Timer
+	advance := func() {
+		next := sim.Never
+		for i := range left {
+			l := &left[i]
+			if len(l.Samples) > 0 && sim.Time(l.Samples[0].At) <= w.kernel.Now() {
+				l.Samples = l.Samples[1:]
+			}
+			if len(l.Samples) > 0 {
+				next = min(next, sim.Time(l.Samples[0].At))
+			}
+		}
+		w.kernel.SetCause(0) // a sample follows from nothing in the run
+		timer.First(next, 0)
+	}
+	timer = w.kernel.NewTimer(func() {
+		w.plant.Postgres.ChangeLoad(func(load *postgres.Load) {
+			for _, l := range left {
+				if len(l.Samples) > 0 && sim.Time(l.Samples[0].At) == w.kernel.Now() {
+					l.Set(load, l.Samples[0].Value)
+				}
+			}
+		}, sim.Never)
+		advance()
+	})
+	advance()
+}

@@ -1,0 +1,203 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/internal/sheet"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// csvKey is a key whose value is a time series, from a file or written out.
+type csvKey struct {
+	section, name string
+	quantity      sheet.Quantity
+
+	file, data, source string
+	capacity           int64
+	options            sheet.Options
+}
+
+// csvTypeName is what such a key takes. [CSVTopic] has the keys that all share.
+const csvTypeName = "csv"
+
+func (k *csvKey) path() string { return k.section + "." + k.name }
+
+func (k *csvKey) declare() decl.Type {
+	t := decl.Mapping(k.fields).Short("file")
+	t.Name = csvTypeName
+	return t
+}
+
+func (k *csvKey) fields() []decl.Field {
+	o := &k.options
+	unit := decl.Text(&o.Unit).Where(func(text string) *decl.Problem { return sheet.CheckUnit(text, k.quantity) })
+	zone := decl.Type{Name: "UTC or offset", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
+		var problem *decl.Problem
+		o.Zone, problem = sheet.ParseZone(text)
+		return text, problem
+	}}}
+	return []decl.Field{
+		decl.Option("file", decl.Text(&k.file), "", "A CSV file, by its path from the scenario's folder. A path alone stands for the whole mapping."),
+		decl.Option("data", decl.Text(&k.data), "", "In place of file: the CSV itself."),
+		decl.Option("source", decl.Text(&k.source), "", "What results call the data. By default it is the file and its column."),
+		decl.Option("column", decl.Text(&o.Column), "", "Which values: a column's heading, a word of it, or its number from 1. Needed if there are several and none is named as this key is."),
+		decl.Option("series", decl.Text(&o.Series), "", "Which rows, in a file with a row for each series at each time."),
+		decl.Option("unit", unit, "", "The unit of the values that have none of their own, such as GiB, MB/s, ms, percent or ratio. It comes before the heading's."),
+		decl.Option("capacity", decl.Size(&k.capacity), "", "The size that is 100%, to read sizes as a percentage."),
+		decl.Option("decimal", decl.Word(&o.Decimal, sheet.Point, sheet.Comma), "", "The mark before a fraction, if the file leaves that open, as 1,234 does."),
+		decl.Option("timeColumn", decl.Text(&o.TimeColumn), "", "Which column has the times, by heading or number."),
+		decl.Option("dates", decl.Word(&o.Dates, sheet.DayFirst, sheet.MonthFirst, sheet.YearFirst), "", "The order of a date's numbers, if the file leaves that open, as 01/02/2026 does."),
+		decl.Option("times", decl.Word(&o.Times, sheet.Seconds, sheet.Milliseconds, sheet.Minutes, sheet.Hours, sheet.Elapsed, sheet.Epoch, sheet.Serial), "",
+			"What the times count, if they are not dates: time since the start, in a unit or as elapsed h:mm:ss; Unix time; or a spreadsheet's days."),
+		decl.Option("zone", zone, "", "The zone of the file's times, or of start, where they name none. By default each is on the other's clock."),
+	}
+}
+
+// CSVTopic explains the forms that every key of type csv takes.
+func CSVTopic() Topic {
+	return withPaths("", []Topic{{
+		Name: csvTypeName, Doc: "A csv is a time series: the path of a CSV file, or a mapping that also settles what the file leaves open.",
+		Topics: fieldTopics(new(csvKey).fields()),
+	}})[0]
+}
+
+// series reads a key's samples, and returns those within the run. If they hold,
+// the one in force at the start is among them. It returns nil if it cannot.
+func (d *decoder) series(n *tree.Node, k *csvKey, s *Scenario, holds bool) []record.Measurement {
+	name, data, ok := d.csvText(n, k, s)
+	if !ok {
+		return nil
+	}
+	k.options.Preferred, k.options.Capacity = k.name, float64(k.capacity)
+	k.options.Start, k.options.Duration = d.clock.start, s.Duration
+	read, problem := sheet.Read(data, k.quantity, k.options)
+	if problem != nil {
+		d.failures++
+		d.report(&d.errors, d.csvProblem(n, k, name, *problem))
+		return nil
+	}
+	for _, warning := range read.Warnings {
+		d.report(&d.warnings, d.csvProblem(n, k, name, warning))
+	}
+	var samples []record.Measurement
+	for _, x := range read.Samples {
+		// Seconds in decimal, as the resolved scenario has them, are exact to this.
+		switch at := x.At.Round(time.Microsecond); {
+		case at > s.Duration, at < 0 && !holds:
+		case at <= 0:
+			samples = []record.Measurement{{Value: x.Value}}
+		case len(samples) == 0 || samples[len(samples)-1].At < record.Time(at):
+			samples = append(samples, record.Measurement{At: record.Time(at), Value: x.Value})
+		}
+	}
+	if samples == nil || read.Samples[len(read.Samples)-1].At < 0 { // a load that ended before the run is of another day
+		d.failOutside(n, k, cmp.Or(name, "data"), read.Samples)
+		return nil
+	}
+	if k.source == "" {
+		k.source = cmp.Or(filepath.ToSlash(k.file), "data") + ", " + read.Name
+	}
+	return samples
+}
+
+func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sheet.Sample) {
+	run, cure := "0s to "+d.clock.spell(d.clock.end), "lengthen duration, or add start: with the time at which the run begins"
+	if start := d.clock.start; start != nil {
+		end := *start
+		end.Time = end.Time.Add(d.clock.end)
+		run, cure = start.String()+" to "+end.String(), "change start or duration; if the file is on another clock, give start its zone, and add zone for the file"
+	}
+	first, last := samples[0], samples[len(samples)-1]
+	when := "begins " + record.Time(first.At-d.clock.end).String() + " after the run"
+	if last.At < 0 {
+		when = "ends " + record.Time(last.At.Abs()).String() + " before the run"
+	} else if first.At < 0 {
+		when = "steps over the run"
+	}
+	d.fail(n.Place, fmt.Sprintf("%s: no sample is in the run, which is from %s", k.path(), run),
+		fmt.Sprintf("%s is from %s to %s, and so %s: %s", name, first.Written, last.Written, when, cure))
+}
+
+// csvProblem places a problem in its file if it has a line of one, and otherwise at its key.
+func (d *decoder) csvProblem(n *tree.Node, k *csvKey, file string, p sheet.Problem) Problem {
+	switch {
+	case p.Line == 0:
+		return d.problem(n.Place, fmt.Sprintf("%s: %s: %s", k.path(), cmp.Or(file, "data"), p.What), p.Cure)
+	case file == "":
+		return d.problem(n.Get("data").Place, fmt.Sprintf("%s: line %d of data: %s", k.path(), p.Line, p.What), p.Cure)
+	}
+	return Problem{File: file, Line: p.Line, What: k.path() + ": " + p.What, Cure: p.Cure}
+}
+
+// csvText returns a key's CSV, and the path of its file if it has one.
+func (d *decoder) csvText(n *tree.Node, k *csvKey, s *Scenario) (path string, data []byte, ok bool) {
+	file, inline := n.Get("file"), n.Get("data")
+	switch {
+	case file == nil && inline == nil:
+		d.fail(n.Place, k.path()+" has no file", "add file: with the path of a CSV")
+		return "", nil, false
+	case file == nil:
+		return "", []byte(k.data), true
+	case inline != nil && file.Flag == "":
+		d.fail(inline.Place, k.path()+" has both file and data", "keep one of them")
+		return "", nil, false
+	case inline != nil: // a setting replaces the data of a saved experiment
+		k.source = ""
+	}
+	path, cure := filepath.FromSlash(k.file), "check the path, which starts from the current folder"
+	if file.Flag == "" && !filepath.IsAbs(path) {
+		path, cure = filepath.Join(filepath.Dir(d.file), path), "check the path, which starts from the scenario's folder"
+	}
+	data, err := readFile(path)
+	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath {
+		err = pathErr.Err
+	}
+	if err != nil {
+		d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", k.path(), path, err), cure)
+		return "", nil, false
+	}
+	if !slices.Contains(s.Files, path) {
+		s.Files = append(s.Files, path)
+	}
+	return path, data, true
+}
+
+// readFile reads just more than a CSV may be. It opens no pipe or device, on
+// which a stranger's scenario could keep it waiting.
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a plain file")
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	return io.ReadAll(io.LimitReader(f, sheet.MaxBytes+1))
+}
+
+// inline replaces a key's value by its samples, so that the resolved scenario needs no file.
+func (k *csvKey) inline(n *tree.Node, samples []record.Measurement) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "seconds,%s (%s)\n", k.name, k.quantity.Unit())
+	for _, x := range samples {
+		b.WriteString(x.At.Decimal() + "," + strconv.FormatFloat(x.Value, 'f', -1, 64) + "\n")
+	}
+	n.Pairs = nil
+	n.Put("source", &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: k.source})
+	n.Put("data", &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: b.String()})
+}
