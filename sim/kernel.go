@@ -40,6 +40,7 @@ type Kernel struct {
 
 	limit     int64
 	spent     int64 // events since the window began
+	before    int64 // and before that
 	windowEnd Time
 	halted    error
 
@@ -69,6 +70,9 @@ func (k *Kernel) SetLimit(n int) { k.limit = int64(n) }
 // very few events.
 func (k *Kernel) Scanned(n int) { k.spent += int64(n / 10) }
 
+// Events returns how many there have been, counted as for the limit.
+func (k *Kernel) Events() int64 { return k.before + k.spent }
+
 // Halt makes Run return err once the current event is over.
 func (k *Kernel) Halt(err error) {
 	if k.halted == nil {
@@ -97,6 +101,7 @@ func (k *Kernel) Run(until Time) error {
 func (k *Kernel) advance(to Time) {
 	k.now = to
 	if to >= k.windowEnd {
+		k.before += k.spent
 		k.spent, k.windowEnd = 0, to-to%limitWindow+limitWindow
 	}
 	if k.spent++; k.spent > k.limit {

@@ -67,12 +67,15 @@ func (r *reconciler) probe(ctx *client.Context, cluster api.Cluster, in *instanc
 	if in.pod.UID == 0 {
 		return
 	}
+	var settings api.Settings
 	health, err := r.db.Health(ctx, in.name, r.probeTimeout)
 	if err == nil && health.Data >= api.PrimaryData {
-		in.Settings, err = r.settings(ctx, cluster, in.name)
+		settings, err = r.settings(ctx, cluster, in.name)
 	}
-	if err == nil {
-		in.answered, in.Health = true, health
+	// If Postgres went down between the two questions, their answers are of
+	// different worlds, and it would seem to be running with no settings.
+	if err == nil && (!health.Up || settings.InEffect != api.Parameters{}) {
+		in.answered, in.Health, in.Settings = true, health, settings
 	}
 }
 

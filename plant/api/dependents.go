@@ -27,7 +27,6 @@ func plain[Spec interface {
 // The kinds that a cluster owns, beside its Pods and claims.
 var (
 	Services     = plain[ServiceSpec]("Service")
-	ConfigMaps   = plain[ConfigSpec]("ConfigMap")
 	Leases       = plain[LeaseSpec]("Lease")
 	Poolers      = plain[PoolerSpec]("Pooler")
 	Certificates = plain[CertificateSpec]("Certificate")
@@ -65,7 +64,13 @@ func HeadlessService(cluster Cluster) Plain[ServiceSpec] {
 // ConfigSpec is the parameters that a new database starts with.
 type ConfigSpec struct{ Parameters }
 
-func (c ConfigSpec) String() string { return fmt.Sprintf("max_connections %d", c.MaxConnections) }
+// ConfigMaps is the ConfigMap kind.
+var ConfigMaps = kube.Define("ConfigMap", kube.Traits[ConfigSpec, struct{}]{
+	State: func(c Plain[ConfigSpec]) string { return fmt.Sprintf("max_connections %d", c.Spec.MaxConnections) },
+	Describe: func(before, after Plain[ConfigSpec]) string {
+		return strings.Join(after.Spec.ChangesFrom(before.Spec.Parameters), ", ")
+	},
+})
 
 // ConfigMap returns the ConfigMap that a cluster's spec asks for.
 func ConfigMap(cluster Cluster) Plain[ConfigSpec] {
@@ -135,7 +140,7 @@ type BackupSpec struct {
 	Schedule string `json:"schedule"`
 }
 
-func (b BackupSpec) String() string { return strings.TrimSpace(b.Schedule) }
+func (b BackupSpec) String() string { return b.Schedule }
 
 // Backup returns the backup schedule that a cluster's spec asks for.
 func Backup(cluster Cluster) Plain[BackupSpec] {

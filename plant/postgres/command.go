@@ -23,6 +23,7 @@ var (
 	errExists     = errors.New("the new data directory exists, and is not empty")
 	errNotFresh   = errors.New("the new data directory is missing, or has been used")
 	errNotDone    = errors.New("there is no upgraded data directory")
+	errInvalid    = errors.New("max_connections must be above superuser_reserved_connections")
 	errUnknown    = errors.New("there is no such command")
 )
 
@@ -39,6 +40,9 @@ func (in *instance) obey(cmd api.Command) error {
 	}
 	switch d := in.disk; cmd.Verb {
 	case api.Configure:
+		if cmd.Parameters.MaxConnections <= reserved {
+			return errInvalid
+		}
 		d.file = cmd.Parameters
 		return nil
 	case api.Reload:

@@ -98,3 +98,37 @@ func liveHeap() float64 {
 	runtime.ReadMemStats(&m)
 	return float64(m.HeapAlloc)
 }
+
+// BenchmarkDatabase shows that a database's cost follows its events, and
+// neither its time nor its bytes. Each case is set beside another in the same
+// run, by the clock and by the kernel's count of events.
+func BenchmarkDatabase(b *testing.B) {
+	const (
+		plant = `{duration: %s, cluster: {replicas: 3, storage: %s, parameters: {max_wal_size: %s}}, clients: {writeRate: %s}, plant: {postgres: {bandwidth: %[5]s, replayRate: %[5]s}}, controllers: [%s]}`
+		grows = "{type: operator, maxSize: 1000Ti}"
+	)
+	day := fmt.Sprintf(plant, "24h", "10GB", "1GB", "200kB/s", "100MB/s", grows)
+	for _, c := range []struct{ name, base, other string }{
+		{"1000 times the bytes", day, fmt.Sprintf(plant, "24h", "10TB", "1000GB", "200MB/s", "100GB/s", grows)},
+		{"1000 times the days, with no timers", fmt.Sprintf(plant, "24h", "1Ti", "1GB", "1kB/s", "100MB/s", "open-loop"), fmt.Sprintf(plant, "1000d", "1Ti", "1GB", "1kB/s", "100MB/s", "open-loop")},
+		{"an idle day, against a busy one", day, fmt.Sprintf(plant, "24h", "10GB", "1GB", "0", "100MB/s", "operator")},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var took [2]time.Duration
+			var events [2]int64
+			fresh := []func() *world{build(b, c.base), build(b, c.other)}
+			for b.Loop() {
+				for i := range fresh {
+					began, w := time.Now(), fresh[i]()
+					w.run()
+					took[i], events[i] = took[i]+time.Since(began), w.kernel.Events()
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(took[1].Seconds()*1000/float64(b.N), "ms")
+			b.ReportMetric(float64(took[1])/float64(took[0]), "x-time")
+			b.ReportMetric(float64(events[1]), "events")
+			b.ReportMetric(float64(events[1])/float64(events[0]), "x-events")
+		})
+	}
+}

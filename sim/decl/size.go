@@ -144,7 +144,7 @@ func ParseRate(text string) (float64, *Problem) {
 	switch unit := strings.TrimSpace(amount); {
 	case problem == nil && bytes == 0 && unit == strings.TrimSpace(text):
 		return 0, nil
-	case strings.HasSuffix(unit, "bit") || strings.HasSuffix(unit, "bps"):
+	case strings.HasSuffix(unit, "bit") || strings.HasSuffix(unit, "bps") || strings.HasSuffix(unit, "b") && unit != strings.ToLower(unit):
 		return 0, &Problem{What: text + " is in bits", Cure: cure}
 	case !ok:
 		return 0, &Problem{What: fmt.Sprintf("%q is not a rate", text), Cure: cure}

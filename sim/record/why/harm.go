@@ -17,7 +17,7 @@ var harms = []string{record.NoLostWrites, record.OnePrimary, record.DiskNotFull,
 // isAboutDatabase reports whether a lane's story is its database's, and not
 // that of a controller which only counts Pods and has counted them wrong.
 func (s *story) isAboutDatabase() bool {
-	miscounted := slices.Contains(s.Broken(), record.NoDoubleCreate) || s.actuated.At(s.End) != s.run.Series(s.Lane, s.run.Setpoint(actuated)).At(s.End)
+	miscounted := slices.Contains(s.Broken(), record.NoDoubleCreate) || s.final(actuated) != s.final("desired")
 	return s.Database != nil && (!miscounted || s.metric("probes") > 0 || s.metric("lostWrites") > 0)
 }
 
@@ -40,10 +40,13 @@ func (s *story) gravest() *record.Violation {
 
 // summarizeDatabase says what the customers felt, and the cause of the worst of it.
 func (s *story) summarizeDatabase() record.Summary {
-	summary := record.Summary{Outcome: s.felt(), Failed: len(s.Violations) > 0 || s.metric("falseAlarms") > 0}
+	shutOut := s.metric("downtime") > 0 && s.final("writable") < 1 && s.final("desired") > 0
+	summary := record.Summary{Outcome: s.felt(), Failed: len(s.Violations) > 0 || s.metric("falseAlarms") > 0 || shutOut}
 	switch v := s.gravest(); {
 	case v != nil:
 		summary.Cause = s.whyViolated(v)
+	case shutOut:
+		summary.Cause = s.whyShutOut()
 	case summary.Failed:
 		summary.Cause = s.whyFalseAlarm()
 	case len(s.Database.Outages) > 0:
@@ -52,6 +55,19 @@ func (s *story) summarizeDatabase() record.Summary {
 		summary.Cause = s.howKept()
 	}
 	return summary
+}
+
+func (s *story) final(signal string) float64 { return s.run.Series(s.Lane, signal).At(s.End) }
+
+// whyShutOut says what keeps clients from a database that is as its spec asks.
+func (s *story) whyShutOut() string {
+	if cuts := s.PartitionsAt(s.End); len(cuts) > 0 {
+		return cuts[len(cuts)-1].Text
+	}
+	if s.final("writable") > 0 {
+		return fmt.Sprintf("max_connections has room for only %s of them", record.Number(s.final("connections")))
+	}
+	return "they have yet to reconnect"
 }
 
 func (s *story) felt() string {
@@ -72,8 +88,8 @@ func (s *story) felt() string {
 	if n := int(s.metric("failovers")); n > 1 {
 		felt = append(felt, "failed over "+times(n))
 	}
-	switch down, writable := record.FromSeconds(s.metric("downtime")), s.run.Series(s.Lane, "writable").At(s.End); {
-	case down > 0 && writable == 0 && len(s.Database.Outages) > 0:
+	switch down, writable := record.FromSeconds(s.metric("downtime")), s.final("writable"); {
+	case down > 0 && writable == 0 && len(s.Database.Outages) > 0 && s.final("desired") > 0:
 		since := s.run.When(s.Database.Outages[len(s.Database.Outages)-1].From)
 		if n := len(felt); n > 0 && strings.HasSuffix(felt[n-1], " at "+since) {
 			since = "then"
@@ -326,7 +342,9 @@ func (s *story) howKept() string {
 	what := fmt.Sprintf("told %s to %s", deed.Name, deed.Verb)
 	if change := first(s.steps(pass), func(e *record.Event) bool { return e.Type == record.Change && e.Cause == deed.ID }); change != nil {
 		what = map[string]string{record.Added: "created ", record.Modified: "changed ", record.Deleted: "removed "}[change.Verb] + change.Name
-		if change.Text != "" {
+		if deed.Verb == "delete" {
+			what = "deleted " + change.Name
+		} else if change.Text != "" {
 			what += " (" + change.Text + ")"
 		}
 	} else if deed.Kind != record.Postgres {

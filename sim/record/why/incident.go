@@ -24,6 +24,9 @@ func (s *story) incident() []Explanation {
 	if len(s.Database.Outages) > 0 {
 		return s.explainOutage(s.longestOutage())
 	}
+	if s.Summary.Failed {
+		return s.narrate("Why are some clients shut out?", s.onset(s.End), s.End, s.whyShutOut())
+	}
 	return nil
 }
 

@@ -1,0 +1,83 @@
+package plant_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+func (r rig) claim(name string) api.Claim {
+	return api.Claims.View(r.server.Get(api.Claims.Kind, kube.Key{Namespace: "default", Name: api.ClaimName(name)}))
+}
+
+func (r rig) ask(name string, gi int64) error {
+	claim := r.claim(name)
+	claim.Spec.Size = gi * decl.GiB
+	_, err := r.server.Update("person", api.Claims.Object(claim), kube.Main)
+	return err
+}
+
+func (r rig) has(gi float64) bool { return r.instance(primary).Size == gi*decl.GiB }
+
+// These are the answers of kube-apiserver 1.34.3.
+func TestAClaimCannotShrink(t *testing.T) {
+	byHand(t, nil, func(r rig) {
+		invalid := func(err error) bool { return errors.Is(err, kube.ErrInvalid) }
+		r.is("10Gi to 5Gi is invalid", invalid(r.ask(primary, 5)))
+		r.is("10Gi to 20Gi is accepted, and the capacity unchanged", r.ask(primary, 20) == nil && r.claim(primary).Status.Capacity == 10*decl.GiB)
+		r.is("then 15Gi is accepted", r.ask(primary, 15) == nil)
+		r.is("and 10Gi is invalid", invalid(r.ask(primary, 10)))
+
+		cluster := api.Clusters.View(r.server.Append(nil, api.Clusters.Kind, kube.Selector{})[0])
+		_, err := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, "db-9", 10*decl.GiB)))
+		r.is("growing an unbound claim is invalid", err == nil && invalid(r.ask("db-9", 20)))
+	})
+}
+
+func TestAResizeIsTheDeviceAndThenTheFilesystem(t *testing.T) {
+	byHand(t, nil, func(r rig) {
+		_ = r.ask(primary, 20)
+		r.ctx.Sleep(29 * time.Second)
+		r.is("the device is being resized", r.claim(primary).Status.Condition == api.Resizing && r.has(10))
+		r.ctx.Sleep(10 * time.Second)
+		r.is("the filesystem has yet to be", r.claim(primary).Status.Condition == api.FileSystemResizePending && r.has(10))
+		r.ctx.Sleep(2 * time.Second)
+		r.is("after 30 s and 10 s, both are done", r.claim(primary).Status.Capacity == 20*decl.GiB && r.has(20))
+	})
+}
+
+func TestAFailedOperationIsTriedAgainWithBackoff(t *testing.T) {
+	byHand(t, nil, func(r rig) {
+		hits := 0
+		r.Postgres.Storage().Arm(storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
+		_ = r.ask(primary, 20)
+		// The device's 30 s; three halves of 10 s, with waits of 1, 2 and 4 s; and 10 s.
+		r.ctx.Sleep(62*time.Second - time.Millisecond)
+		r.is("it is stuck between the two steps", r.claim(primary).Status.Condition == api.FileSystemResizePending && hits == 3)
+		r.ctx.Sleep(2 * time.Millisecond)
+		r.is("the fourth try succeeds", r.has(20))
+	})
+}
+
+func TestTheProviderAllowsFourResizesInAnyDay(t *testing.T) {
+	byHand(t, func(c *plant.Config) {
+		c.Storage.PerDay, c.Postgres.Initial.Resizes = 4, []time.Duration{20 * time.Hour, 2 * time.Hour}
+	}, func(r rig) {
+		for gi := range int64(3) {
+			_ = r.ask(primary, 11+gi)
+			r.ctx.Sleep(time.Hour)
+		}
+		r.is("two more are allowed, and the fifth waits", r.has(12))
+		r.ctx.Sleep(time.Hour + 39*time.Second)
+		r.is("it begins when the first is a day old", r.has(12))
+		r.ctx.Sleep(2 * time.Second)
+		r.is("and takes 40 s", r.has(13))
+	})
+}
