@@ -112,6 +112,9 @@ func (t *table) isIndex(c int) bool {
 	if c > t.time || !indexHeading.MatchString(t.header.cell(c)) {
 		return false
 	}
+	if t.header.cell(c) != "" {
+		return true
+	}
 	first, err := strconv.Atoi(t.body[0].cell(c))
 	return err == nil && t.body[len(t.body)-1].cell(c) == strconv.Itoa(first+len(t.body)-1)
 }

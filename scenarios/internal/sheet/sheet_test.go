@@ -55,6 +55,9 @@ var layouts = map[string]struct{ text, column string }{
 	"Markdown":                {"| time | used |\n|---|--:|\n| 14:00 | 70.5 |\n| 14:05 | 81 |\n", ""},
 	"psql":                    {" time | used\n------+-----\n 14:00 | 70.5\n 14:05 | 81\n(2 rows)\n", ""},
 	"titles and totals":       {"Disk report\nExported,2026-12-19 09:00\n2026-12-18\n\n,time,,used\n,14:00,,70.5\n,14:05,,81\n,Average,,75.75\n", ""},
+	"a title with times":      {"From,2026-12-18 14:00,To,2026-12-18 16:00\ntime,used\n14:00,70.5\n14:05,81\nExported 2026-12-19 09:00\n2026-12-19\n", ""},
+	"the date once":           {"date,time,used\n18/12/2026,2:00 PM,70.5\n,2:05 PM,81\n", ""},
+	"dates at midnight":       {"id,time,date,used\n7,14:00,2026-12-18 00:00:00,70.5\n9,14:05,2026-12-18 00:00:00,81\n", ""},
 	"comments":                {"# from node-1\ntime,used\n14:00,70.5\n# paged here\n14:05,81\n", ""},
 	"header again":            {"time,used\n14:00,70.5\ntime,used\n14:05,81\n", ""},
 	"row of units":            {"time,used\n,ratio\n14:00,0.705\n14:05,0.81\n", ""},
@@ -143,6 +146,7 @@ func TestValues(t *testing.T) {
 		{"used (GiB)", "8,5|1", Size, Options{}, "9126805504 1073741824"},
 		{`pg_size_bytes{db="a"}`, "1.5e3", Size, Options{}, "1500"},
 		{"used (GiB)", "2|3 kB", Size, Options{Unit: "MB"}, "2000000 3000"},
+		{"v", "2G|512M", Size, Options{Unit: "GiB"}, "2147483648 536870912"},
 		{"v", "81 %|57%", Percentage, Options{}, "81 57"},
 		{"v", "0.8|81", Percentage, Options{}, "0.8 81"},
 		{"v", "0.57", Percentage, Options{Unit: "ratio"}, "57"},
@@ -189,6 +193,9 @@ func TestProblemsNameTheLineTheCauseAndTheCure(t *testing.T) {
 		{"time,n\n2026-02-30 14:00,5\n2026-03-01 14:00,5\n", Count, Options{}, 2, "not on the calendar", "correct it"},
 		{"time,n\n14:0,4\n14:01,5\n14:02,5\n", Count, Options{}, 2, `"14:0" is not a time`, "14:05"},
 		{"time,n\n14:00,4\n14:01,5\n14:61,5\n", Count, Options{}, 4, `"14:61" is not a time`, "14:05"},
+		{"time,n\nl4:00,4\n14:01,5\n14:02,5\n", Count, Options{}, 2, `"l4:00" is not a time`, "14:05"},
+		{"time,n\nDec 18 14:00,4\nDec 18 14:01,5\nDec 1x 14:02,5\n", Count, Options{}, 4, "is not a time", "14:05"},
+		{"time,v\n14:00,72G\n", Size, Options{}, 2, `"72G" could be in GB or in GiB`, "unit: GiB"},
 		{"time,n\n14:00,4\n,5\n14:02,5\n", Count, Options{}, 3, "has no time", "remove the row"},
 		{"time,n\n02:59 CEST,4\n02:00 CET,5\n", Count, Options{}, 3, "date and zone", "UTC"},
 		{"time,n\n14:00,4\n14:00,5\n", Count, Options{}, 3, "two values, here and on line 2", "one series"},
@@ -246,6 +253,14 @@ func TestAnAssumptionEarnsAWarning(t *testing.T) {
 			t.Errorf("%q: got %s %v, want %s and %q", c.text, spell(s), s.Warnings, c.want, c.warning)
 		}
 	}
+}
+
+func TestACounterIsSuspected(t *testing.T) {
+	const text = "time,xact_commit\n0s,100\n1s,200\n2s,310\n3s,400\n"
+	if s, problem := Read([]byte(text), Frequency, Options{}); problem != nil || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0].Cure, "rate()") {
+		t.Errorf("got %v, %v; want one warning", s, problem)
+	}
+	check(t, text, Frequency, Options{Unit: "/s"}, "0=100 1=200 2=310 3=400")
 }
 
 func TestParseMoment(t *testing.T) {

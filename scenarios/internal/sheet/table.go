@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,6 +37,7 @@ func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem)
 		first--
 	}
 	t.header, t.body = t.headerOf(rows[:first]), rows[first:]
+	t.kinds = profile(t.body) // titles have had their say in it so far
 	t.fillKinds()
 	if problem := t.findTime(timeColumn); problem != nil {
 		return nil, problem
@@ -97,8 +99,11 @@ func (t *table) isFull(r row) bool {
 // isTimed reports whether a row has something meant for a time in its time column.
 func (t *table) isTimed(r row) bool {
 	cell := r.cell(t.time)
-	return startsWithDigit(cell) || kindOf(cell) == t.kinds[t.time]
+	return startsWithDigit(cell) || kindOf(cell) == t.kinds[t.time] ||
+		nearlyATime.MatchString(cell) && slices.ContainsFunc(r.cells, func(other string) bool { return kindOf(other) == number }) && !timeHeading.MatchString(cell)
 }
+
+var nearlyATime = regexp.MustCompile(`^[^#].*(\d:|:\d|\d{4})`)
 
 // headerOf returns the last of the rows above the data that names a column of
 // numbers. A row of units goes into the headings above it.
@@ -196,19 +201,39 @@ func (t *table) isSorted(c int) bool {
 	return slices.IsSorted(xs)
 }
 
+// pairDateAndClock finds the other half of a time that is in two columns.
 func (t *table) pairDateAndClock() {
-	own, _ := scanMoment(t.firstCell(t.time))
-	for _, c := range t.columns(moment) {
-		switch other, _ := scanMoment(t.firstCell(c)); {
-		case own.dated && !own.clocked && !other.dated:
-			t.clock = c
-			return
-		case own.clocked && !own.dated && !other.clocked:
-			t.time, t.clock = c, t.time
-			return
+	isClock := func(c int) bool {
+		s, ok := scanMoment(t.firstCell(c))
+		return ok && !s.dated
+	}
+	isDate := func(c int) bool {
+		s, ok := scanMoment(t.firstCell(c))
+		return ok && s.dated && !slices.ContainsFunc(t.body, func(r row) bool { return clockPattern.MatchString(withoutMidnight(r.cell(c))) })
+	}
+	moments := t.columns(moment)
+	if i := slices.IndexFunc(moments, isClock); i >= 0 && isDate(t.time) {
+		t.clock = moments[i]
+	} else if i := slices.IndexFunc(moments, isDate); i >= 0 && isClock(t.time) {
+		t.time, t.clock = moments[i], t.time
+	} else {
+		return
+	}
+	date := ""
+	for i, r := range t.body { // a date may be written once for its day, or merged over its rows
+		if kindOf(r.cell(t.clock)) != moment {
+			continue
 		}
+		date = cmp.Or(withoutMidnight(r.cell(t.time)), date)
+		t.body[i].cells = slices.Concat(r.cells, make([]string, max(t.time+1-len(r.cells), 0)))
+		t.body[i].cells[t.time] = date
 	}
 }
+
+// withoutMidnight takes from a date the time that a spreadsheet gave it.
+func withoutMidnight(cell string) string { return midnight.ReplaceAllString(cell, "") }
+
+var midnight = regexp.MustCompile(`[ T](0?0:00(:00)?|12:00(:00)? AM)$`)
 
 func (t *table) timeText(r row) string {
 	return strings.TrimSpace(r.cell(t.time) + " " + r.cell(t.clock))
@@ -217,7 +242,7 @@ func (t *table) timeText(r row) string {
 // trim drops the rows that are not data: comments, a header that comes again,
 // and totals at the end. Any other row without a time is left to be refused.
 func (t *table) trim() *Problem {
-	for len(t.body) > 1 && !t.isTimed(t.body[len(t.body)-1]) && !isClockLike(t.body[len(t.body)-1].cell(t.time)) {
+	for len(t.body) > 1 && t.isFooter(t.body[len(t.body)-1]) {
 		t.body = t.body[:len(t.body)-1]
 	}
 	t.body = slices.DeleteFunc(t.body, func(r row) bool {
@@ -238,6 +263,7 @@ func (t *table) trim() *Problem {
 	return nil
 }
 
-func isClockLike(cell string) bool {
-	return !strings.Contains(cell, " ") && clockPattern.MatchString(cell)
+// isFooter reports whether a row at the end is a total or a remark.
+func (t *table) isFooter(r row) bool {
+	return len(r.cells) == 1 || !t.isTimed(r) && !startsWithDigit(r.cell(t.clock))
 }

@@ -57,6 +57,10 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 		for _, i := range bare {
 			values[i] *= scale
 		}
+		// Not every counter's name ends in _total: postgres_exporter's xact_commit does not.
+		if q == Frequency && r.Unit == "" && len(bare) > 3 && strings.Contains(s.name, "_") && slices.IsSorted(values) && values[0] < values[1] {
+			r.warn(r.body[s.rows[0]].line, quote(s.name)+" never falls, as a counter would not, and is read as a number a second", "export its rate(); if it is a rate already, add unit: /s")
+		}
 	}
 	return values, r.finish(s, values)
 }
@@ -82,6 +86,17 @@ func (r *reader) finish(s selection, values []float64) *Problem {
 func (r *reader) cellScale(row row, column int, written string, q Quantity) (float64, *Problem) {
 	if written == "" {
 		return 1, nil
+	}
+	if sized := q == Size || q == Percentage; sized && len(written) == 1 && strings.ContainsAny(written, "kKMGTP") {
+		full := strings.ToUpper(written)
+		if r.Unit == "" {
+			return 0, &Problem{row.line, fmt.Sprintf("%s could be in %sB or in %[2]siB", quote(row.cell(column)), full),
+				fmt.Sprintf("add unit: %siB for powers of 1024, as df -h has, or unit: %[1]sB for powers of 1000", full)}
+		}
+		written = full + "B"
+		if strings.Contains(r.Unit, "i") {
+			written = full + "iB"
+		}
 	}
 	u, ok := parseUnit(written)
 	if !ok {
