@@ -14,8 +14,7 @@ import (
 )
 
 type whyCommand struct {
-	// at is as it was typed: only the scenario can say when a time of day is.
-	at     string
+	at     record.Time
 	object string
 	output string
 }
@@ -30,7 +29,7 @@ type answer struct {
 }
 
 func newWhy() *cobra.Command {
-	var c whyCommand
+	c := whyCommand{at: record.Never}
 	cmd := &cobra.Command{
 		Use:   "why SCENARIO",
 		Short: "Explain a failure: its chain of causes, in plain words",
@@ -45,11 +44,14 @@ that the key is in backoff.`,
 		Args: takes(1, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
 	options := addScenarioFlags(cmd)
-	cmd.Flags().Var(&value{kind: "TIME", set: c.setAt}, "at", "explain how things stood at this time")
+	at := addTime(cmd, &c.at, "at", "explain how things stood at this time")
 	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := obtain(cmd, args[0], *options, record.Full)
+		if err == nil {
+			err = at.settle([]*record.Recording{r})
+		}
 		if err != nil {
 			return err
 		}
@@ -65,34 +67,9 @@ that the key is in backoff.`,
 	return cmd
 }
 
-// setAt refuses a bad duration at once, before the scenario is run.
-func (c *whyCommand) setAt(text string) error {
-	if _, problem := decl.ParseDuration(text); problem != nil && !record.IsClockTime(text) {
-		return problem
-	}
-	c.at = text
-	return nil
-}
-
-// instant returns the time that --at names in a run, or Never if there is none.
-func (c *whyCommand) instant(r *record.Recording) (record.Time, error) {
-	if c.at == "" {
-		return record.Never, nil
-	}
-	at, problem := r.Parse(c.at)
-	if problem != nil {
-		return 0, fmt.Errorf("--at: %w", problem)
-	}
-	if at != record.Never && at > r.Duration {
-		return 0, fmt.Errorf("--at %s is after the end: give a time from %s to %s", r.Tick(at), r.Tick(0), r.Tick(r.Duration))
-	}
-	return at, nil
-}
-
 func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
-	at, err := c.instant(r)
-	if err != nil {
-		return nil, err
+	if c.at != record.Never && c.at > r.Duration {
+		return nil, fmt.Errorf("--at %s is after the end: give a time from %s to %s", r.Tick(c.at), r.Tick(0), r.Tick(r.Duration))
 	}
 	answers, found := make([]answer, len(r.Lanes)), c.object == ""
 	for i := range r.Lanes {
@@ -101,13 +78,13 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 		switch {
 		case c.object != "":
 			var has bool
-			if a.Explanations, has = why.Object(r, l, c.object, at); has {
+			if a.Explanations, has = why.Object(r, l, c.object, c.at); has {
 				found, a.Note = true, "Nothing had happened to "+c.object+"."
 			} else {
 				a.Note = "This lane has no " + c.object + "."
 			}
-		case at != record.Never:
-			a.Explanations = why.At(r, l, at)
+		case c.at != record.Never:
+			a.Explanations = why.At(r, l, c.at)
 		default:
 			a.Explanations = why.Lane(r, l)
 		}

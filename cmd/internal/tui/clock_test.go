@@ -2,22 +2,24 @@ package tui
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/why"
 )
 
-func atTwo(r *record.Recording) *record.Recording {
-	r.Start = new(time.Date(0, 1, 1, 14, 0, 0, 0, time.UTC))
-	return r
+// fromTwo runs a lesson with a start of 14:00.
+func fromTwo(t *testing.T, lesson string) *record.Recording {
+	t.Helper()
+	_, text, _ := scenarios.Lesson(lesson)
+	return runOf(t, string(text)+"\nstart: 14:00\n")
 }
 
 func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
-	u := sit(t, Options{Run: atTwo(runOf(t, "backoff"))}, 80, 24).keys("g").sees(`a time of day from 14:00 to 14:14`)
+	u := sit(t, Options{Run: fromTwo(t, "backoff")}, 80, 24).keys("g").sees(`a time of day from 14:00 to 14:14`)
 	u.enter("14:08").sees(`14:08:00.0000 until 14:14$`, ` 14:10 `, `^▸14:06:10.0000 world`, `^queue +backoff 3m6s`)
 	u.keys("w").sees(`at 14:08:00\?`).keys("end").sees(`^ +14:08:00  Its key is in backoff until 14:11:05.613`)
 	u.keys("esc i").sees(`^Inject at 14:08:00.001`).keys("esc g").enter("90s").sees(`14:01:30.0000 until`)
@@ -28,18 +30,18 @@ func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
 func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 	instant := regexp.MustCompile(`\b(at|since|until|from|before) [0-9.]+(ms|s|m|h)[0-9.,;? ]`)
 	for _, lesson := range scenarios.Names() {
-		r := atTwo(runOf(t, lesson))
+		r := fromTwo(t, lesson)
 		for i := range r.Lanes {
 			l := &r.Lanes[i]
-			text := why.Summarize(r, l).String() + "."
+			text := l.Summary.String() + "."
 			for _, x := range append(why.Lane(r, l), why.At(r, l, l.End/2)...) {
 				text += " " + x.Question
 				for _, link := range x.Links {
 					text += " " + link.Text
 				}
 			}
-			for _, v := range l.Violations { // worded during the run, which had no clock
-				text = strings.ReplaceAll(text, v.Detail, "")
+			if i := slices.Index(l.Broken(), record.GoesQuiet); i >= 0 { // its detail is the observer's to word, not why's
+				text = strings.ReplaceAll(text, l.Violations[i].Detail, "")
 			}
 			if found := instant.FindString(text); found != "" {
 				t.Errorf("%s, %s: %q in: %s", lesson, l.Name, found, text)

@@ -16,6 +16,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected screens")
 
+const incident = `{title: A disk fills, start: "14:00", duration: 1h, signal: diskUsage, cluster: {replicas: 2, storage: 10Gi},
+controllers: [{type: operator, maxSize: 10Gi}], timeline: [{at: "14:10", bulkImport: {size: 20Gi, rate: 4MB/s}}],
+observed: {diskUsage: {data: "14:05,20%\n14:20,45%\n14:35,70%\n14:50,100%"}}}`
+
 func TestScreens(t *testing.T) {
 	for _, c := range []struct {
 		file, lesson, keys string
@@ -31,6 +35,7 @@ func TestScreens(t *testing.T) {
 		{"lagging-replica-focus-80x24", "lagging-replica", "f v", 80, 24},
 		{"full-stack-focus-160x50", "full-stack", "f v", 160, 50},
 		{"instance-80x24", "lagging-replica", "v o down down enter", 80, 24},
+		{"incident-80x24", incident, "v", 80, 24},
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {
