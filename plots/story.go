@@ -34,7 +34,11 @@ func (f *figure) beats(w *scriptwriter) []*beat {
 		if same := recent[gist]; same != nil && same.absorb(b) {
 			continue
 		}
-		if told[gist]++; told[gist] > 2 { // the reader has seen that it goes round and round
+		news := gist
+		if b.isCommand() { // to another instance, it is another step
+			news += e.Name
+		}
+		if told[news]++; told[news] > 2 { // the reader has seen that it goes round and round
 			b.weight = stale
 		}
 		b.turn, recent[gist] = turn[b.weight], b

@@ -39,7 +39,8 @@ func Nearest(typed string, names []string) string {
 	}
 	best, least := "", min(max(2, len(typed)/3), (len(typed)-1)/2)+1
 	for _, name := range names {
-		if d := distance(typed, Fold(name)); d < least {
+		d := distance(typed, Fold(name))
+		if d < least || d == least && best != "" && sharedStart(typed, Fold(name)) > sharedStart(typed, Fold(best)) {
 			best, least = name, d
 		}
 	}
@@ -62,6 +63,15 @@ func distance(a, b string) int {
 		return 1
 	}
 	return d
+}
+
+// sharedStart breaks a tie: slips come late in a word more often than early.
+func sharedStart(a, b string) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // Suggest is the cure for an unknown name: the nearest one, or else the choices.
