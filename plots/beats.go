@@ -93,9 +93,10 @@ func (t *storyteller) beat(e *record.Event) *beat {
 		}
 	case record.Breach:
 		b.weight, b.amiss, b.text = turning, true, e.Text
-		if e.Name == record.Converges {
+		switch e.Name {
+		case record.Converges:
 			b.text = "at the end, " + e.Text
-		} else if e.Name == record.GoesQuiet {
+		case record.GoesQuiet:
 			b.weight, b.text = detail, "it never goes quiet: "+e.Text
 		}
 	case record.Done:

@@ -47,10 +47,10 @@ func (c *chart) databaseParties() []string {
 	takesPart := map[string]bool{apiServer: true, c.Name: true}
 	var others []string
 	for _, s := range c.script {
-		switch e := s.first(); {
-		case e.Type == record.Change:
+		switch e := s.first(); e.Type {
+		case record.Change:
 			takesPart[record.User] = true
-		case e.Type == record.Plant || e.Type == record.Action || e.Type == record.Breach:
+		case record.Plant, record.Action, record.Breach:
 		default:
 			if takesPart[c.source(e)] = true; e.Actor != c.Name && !slices.Contains(others, e.Actor) {
 				others = append(others, e.Actor)

@@ -160,8 +160,8 @@ func (v *Volume) needsResize() bool {
 // and does not count against the provider's limit again.
 func (v *Volume) resizing() {
 	if v.target == 0 {
-		recent := v.resized[max(len(v.resized)-v.system.config.PerDay, 0):]
-		v.target, v.resized = v.request, append(recent, v.system.kernel.Now())
+		stale := max(len(v.resized)-v.system.config.PerDay, 0)
+		v.target, v.resized = v.request, append(v.resized[stale:], v.system.kernel.Now())
 		v.publish()
 	}
 }
