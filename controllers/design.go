@@ -26,6 +26,12 @@ type (
 	Keeper interface{ DatabaseLoop() Loop }
 	// Owner is a design that cannot do without a database.
 	Owner interface{ Needs() api.Needs }
+	// Autoscaler is a design that sets the replicas by the load, and makes no Pod.
+	Autoscaler interface{ Aim() api.Aim }
+	// Regulator is a design that can drive a transfer function.
+	Regulator interface{ LinearLoop() Loop }
+	// Fussy is a design with options that must go together.
+	Fussy interface{ Check() *decl.Problem }
 )
 
 // Loop is a controller's place in its control loop, for a reader.
@@ -40,7 +46,7 @@ type Loop struct {
 	Files []string
 }
 
-//go:embed *.go operator/*.go script/*.go
+//go:embed *.go operator/*.go script/*.go classic/*.go hpa/*.go
 var files embed.FS
 
 // Source returns the text of one of a [Loop]'s files, or "".
@@ -61,4 +67,6 @@ const (
 	ByReadySensor
 	ByProbes
 	BySnapshot
+	ByCPU
+	ByOutput
 )

@@ -6,6 +6,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // openLoop is a person with a runbook: told of a change, it runs the commands
@@ -27,14 +28,41 @@ func (c openLoop) scale(ctx *client.Context, e clusterEvent) error {
 	return nil
 }
 
-// OpenLoop is the design of the open-loop controller.
-type OpenLoop struct{}
+// dial is the same person before a linear plant, who turns the knob to where it
+// ought to give the target.
+type dial struct {
+	plant api.Linear
+	gain  float64
+}
 
-// Fields declares no options.
-func (*OpenLoop) Fields() []decl.Field { return nil }
+func (c dial) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
+	control := c.gain * c.plant.Target()
+	ctx.Log("", func() string { return "sets the control to " + record.Number(control) })
+	_, err := c.plant.Drive(ctx, control)
+	return manager.Result{}, err
+}
+
+// OpenLoop is the design of the open-loop controller.
+type OpenLoop struct{ gain float64 }
+
+// Fields declares the options.
+func (d *OpenLoop) Fields() []decl.Field {
+	return []decl.Field{decl.Option("gain", decl.Number(&d.gain, -api.MaxLevel, api.MaxLevel), "1", "On a linear plant, the control is the target times this.")}
+}
+
+// LinearLoop describes the controller on a transfer function.
+func (d *OpenLoop) LinearLoop() Loop {
+	loop := d.Loop()
+	loop.Decides = "target × " + record.Number(d.gain) + ", never checks"
+	return loop
+}
 
 // Setup has the controller take commands.
-func (*OpenLoop) Setup(m *manager.Manager, _ api.Sensors) {
+func (d *OpenLoop) Setup(m *manager.Manager, sensors api.Sensors) {
+	if plant := sensors.Linear(); plant != nil {
+		m.Reconcile(dial{plant, d.gain}, manager.Options{}).Obey(plant.Edits)
+		return
+	}
 	manager.HandleCommands(m, api.Clusters, openLoop{client.For(api.Pods, client.Live)}.scale)
 }
 

@@ -5,42 +5,40 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/sensor"
 	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/plant/traffic"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // MaxReplicas is the most that a spec may ask for.
-const MaxReplicas = 1000
+const MaxReplicas = api.MaxReplicas
 
 // Config is the plant at time zero.
 type Config struct {
+	Shape
 	Name  string
 	Spec  api.ClusterSpec
 	Nodes nodes.Config
 	Ready sensor.Config
 
-	// Database makes the Pods a database. Without it, the rest is not used, nor
-	// any of Spec but its Replicas.
-	Database     bool
+	// These are a database's, as is all of Spec but its Replicas.
 	Postgres     postgres.Config
 	Storage      storage.Config
 	Network      network.Config
 	Disk, Health sensor.Config
-}
 
-// DatabaseKeys are the keys of a scenario that make its plant a database.
-var DatabaseKeys = []string{
-	"cluster.storage", "cluster.ephemeral", "cluster.version", "cluster.synchronous", "cluster.parameters", "cluster.pooler",
-	"cluster.certificates", "cluster.backup", "clients", "plant.postgres", "plant.storage", "plant.network", "plant.initial",
-	"sensors.disk", "sensors.health",
-}
+	Traffic traffic.Config
+	CPU     sensor.Config
 
-// NoDatabase is the cure for asking a plant of Pods alone for what only a database has.
-const NoDatabase = "make it a database: give cluster a storage, such as 10Gi, or add an operator"
+	Linear linear.Config
+	Output sensor.Config
+}
 
 // ClusterFields declares the cluster section.
 func (c *Config) ClusterFields() []decl.Field {
@@ -96,7 +94,8 @@ func (c *Config) Fields() []decl.Field {
 		decl.Section("postgres", decl.Mapping(c.Postgres.Fields), "How fast Postgres replicates and recovers."),
 		decl.Section("storage", decl.Mapping(c.Storage.Fields), "How fast the volumes' provider is, and how often it lets one be resized."),
 		decl.Section("network", decl.Mapping(c.Network.Fields), "How clients and standbys find the primary."),
-		decl.Section("initial", decl.Mapping(c.Postgres.Initial.Fields), "How the database stands at time 0."))
+		decl.Section("initial", decl.Mapping(c.Postgres.Initial.Fields), "How the database stands at time 0."),
+		decl.Option("linear", c.Linear.Type(), "", "A transfer function with dead time, in place of the cluster. It starts at rest, with a target of 0."))
 }
 
 // SensorFields declares the sensors section.
@@ -115,10 +114,26 @@ func (c *Config) SensorFields() []decl.Field {
 			decl.Option("delay", decl.Delay(&c.Health.Delay), "0s", "How long a sample takes to reach the controller."),
 		}
 	}
+	cpu := func() []decl.Field {
+		return []decl.Field{
+			decl.Option("period", decl.Period(&c.CPU.Period), "15s", "The time between samples."),
+			decl.Option("delay", decl.Delay(&c.CPU.Delay), "0s", "How long a sample takes to reach the controller."),
+			decl.Option("noise", decl.Number(&c.CPU.Noise, 0, 1000), "0", "The standard deviation of the Gaussian noise on each Pod's sample, in percent of its request."),
+			decl.Option("window", decl.Duration(&c.CPU.Window), "15s", "Each sample is the mean over this much of the past, or over a younger Pod's life."),
+		}
+	}
+	output := decl.Mapping(c.Output.Fields).Checked(func() *decl.Problem {
+		if c.Output.Period == 0 && c.Output.Delay != sim.Fixed(c.Output.Delay.Min) {
+			return &decl.Problem{Key: "delay", What: "a delay that varies needs samples to vary over", Cure: "give the sensor a period, or one delay"}
+		}
+		return nil
+	})
 	return []decl.Field{
 		decl.Section("ready", decl.Mapping(c.Ready.Fields), "Counts the cluster's ready Pods, for a controller with counts: ready."),
 		decl.Section("disk", decl.Mapping(disk), "Measures each disk, for a controller's collector."),
 		decl.Section("health", decl.Mapping(health), "Takes each instance's pulse, for the operator's collector. A change wakes the operator, which then asks for itself."),
+		decl.Section("cpu", decl.Mapping(cpu), "The metrics pipeline, which measures each Pod's CPU for an autoscaler."),
+		decl.Section("output", output, "Measures a linear plant's output. In an outage it keeps its last value."),
 	}
 }
 

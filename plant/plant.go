@@ -1,11 +1,15 @@
 package plant
 
 import (
+	"time"
+
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -15,6 +19,11 @@ type Plant struct {
 	Census *Census
 	// Postgres is nil in a plant of Pods alone.
 	Postgres *postgres.Cluster
+	// Traffic is nil with no read load. SawCPU hears the mean of each sample that is read.
+	Traffic *traffic.Traffic
+	SawCPU  func(mean float64)
+	// Linear, unless nil, is all of the plant.
+	Linear *linear.Plant
 
 	config  Config
 	server  *kube.Server
@@ -22,12 +31,21 @@ type Plant struct {
 	cuts    *network.Partitions
 	cluster kube.Meta
 	ready   *sensor.Sensor
+	meter   *sensor.Meter
+	wiring  *linear.Wiring
 }
 
-// New builds a plant whose cluster has already converged.
-func New(server *kube.Server, config Config, needs api.Needs) *Plant {
+// New builds a plant whose cluster has already converged, for a run of some length.
+func New(server *kube.Server, config Config, needs api.Needs, length time.Duration) *Plant {
 	p := &Plant{Census: newCensus(server.Store), config: config, server: server, cuts: network.NewPartitions(server.Kernel, server.Recorder)}
-	p.pool = nodes.NewPool(server, config.Nodes, p.Census.serving)
+	if config.Analog {
+		p.Linear = linear.New(server.Kernel, &p.config.Linear, length)
+		p.wiring = linear.Wire(p.Linear, config.Output)
+		return p
+	}
+	if p.pool = nodes.NewPool(server, config.Nodes, p.Census.serving); config.Loaded {
+		p.Traffic, p.SawCPU = traffic.New(server.Kernel, p.pool, &p.config.Traffic), func(float64) {}
+	}
 	spec := config.Spec
 	if !config.Database {
 		spec = api.ClusterSpec{Replicas: spec.Replicas}

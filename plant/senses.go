@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/sensor"
@@ -21,6 +22,8 @@ const (
 	ReadySensor  Sensor = "ready"
 	DiskSensor   Sensor = "disk"
 	HealthSensor Sensor = "health"
+	CPUSensor    Sensor = "cpu"
+	OutputSensor Sensor = linear.SensorName
 )
 
 var errSensorOut = errors.New("the probe fails")
@@ -77,6 +80,13 @@ func (s *Senses) Fail(which Sensor, silent bool, d time.Duration) bool {
 			return false
 		}
 		s.plant.ready.Fail(d)
+	case CPUSensor:
+		if s.plant.meter == nil {
+			return false
+		}
+		s.plant.meter.Fail(d)
+	case OutputSensor:
+		s.plant.wiring.Fail(d)
 	case DiskSensor:
 		s.diskOut = outage{max(s.diskOut.until, k.Later(d)), silent, k.Cause()}
 	case HealthSensor:

@@ -38,6 +38,11 @@ var course = []string{
 	"sensor-outage",
 	"observed-generation",
 	"full-stack",
+	"thermostat",
+	"dead-time",
+	"windup",
+	"sampling-interval",
+	"hpa-delay",
 }
 
 //go:embed *.yaml

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/record"
@@ -23,12 +24,22 @@ type PodSpec struct {
 
 // PodStatus is what was last reported of a Pod, which may no longer be true.
 type PodStatus struct {
-	Ready    bool `json:"ready"`
-	Restarts int  `json:"restartCount"`
+	Ready bool `json:"ready"`
+	// Since is when Ready last changed, or zero if it never has.
+	Since    record.Time `json:"lastTransitionTime,omitempty"`
+	Restarts int         `json:"restartCount"`
 	// Reason says why the Pod is not ready, unless it has simply yet to start.
 	Reason string `json:"reason,omitempty"`
 	// IP is new for each Pod. A plant of Pods alone has no network.
 	IP string `json:"podIP,omitempty"`
+}
+
+// Report sets a Pod's readiness, and the reason for any lack of it.
+func (s *PodStatus) Report(now sim.Time, ready bool, reason string) {
+	if ready != s.Ready {
+		s.Since = record.Time(now)
+	}
+	s.Ready, s.Reason = ready, reason
 }
 
 // The reasons why a Pod is not ready.
@@ -70,6 +81,11 @@ var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
 		return health(after)
 	},
 })
+
+// Pending reports whether a Pod is in that phase: its container has yet to start.
+func Pending(p Pod) bool {
+	return p.Spec.Node == "" || p.Status.Reason == ContainerCreating || p.Status.Reason == Initializing
+}
 
 func podState(p Pod) string {
 	if p.Terminating() {

@@ -11,6 +11,10 @@ type Sensors interface {
 	Ready() Sensor
 	// Database reaches the instances, or is nil if the plant is Pods alone.
 	Database() Database
+	// CPU measures the Pods under load, or is nil if there is none.
+	CPU() CPU
+	// Linear is nil unless the plant is a transfer function.
+	Linear() Linear
 }
 
 // Sensor measures one thing of each cluster, perhaps late and roughly.

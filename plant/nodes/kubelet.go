@@ -91,7 +91,20 @@ func (c *Container) enter(state containerState) {
 	} else if was == serving && state != serving {
 		c.pool.serving(c.cluster, -1)
 	}
+	if c.pool.watcher != nil {
+		c.pool.watcher(State{c.uid, c.key.Name, c.running(), state == serving})
+	}
 }
+
+// State is whether Postgres runs in a Pod, and whether it has finished starting.
+type State struct {
+	UID              kube.UID
+	Name             string
+	Running, Serving bool
+}
+
+// WatchContainers tells watcher of each container's state, whenever that may have changed.
+func (p *Pool) WatchContainers(watcher func(State)) { p.watcher = watcher }
 
 // halt ends Postgres, if it is running.
 func (c *Container) halt(next containerState, clean bool) {
@@ -192,7 +205,7 @@ func (c *Container) remove() {
 }
 
 func (c *Container) report(ready bool, reason string) {
-	c.status.Ready, c.status.Reason = ready, reason
+	c.status.Report(c.pool.kernel.Now(), ready, reason)
 	if c.pool.server.Down() {
 		c.pool.server.WhenUp(c.writeStatus)
 	} else {

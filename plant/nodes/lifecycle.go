@@ -118,7 +118,7 @@ func (p *Pool) markUnreachable(n *node) {
 	p.setUnreachable(record.NodeController, n, true)
 	for _, c := range p.on(n) {
 		if pod, ok := p.pod(c.key, c.uid); ok {
-			pod.Status.Ready, pod.Status.Reason = false, api.NodeLost
+			pod.Status.Report(p.kernel.Now(), false, api.NodeLost)
 			must(p.server.Update(record.NodeController, api.Pods.Object(pod), kube.Status))
 		}
 	}

@@ -51,6 +51,7 @@ type Pool struct {
 	serving   func(cluster kube.UID, change int)
 	host      func(*Container, api.Pod) Guest
 	followers []func()
+	watcher   func(State)
 
 	nodes      []*node
 	byName     map[string]*node

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/sensor"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
@@ -19,7 +20,7 @@ func describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
 		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed,
-		Signals: catalog.SignalsOf(s.Database), Metrics: catalog.MetricsOf(s.Database),
+		Signals: catalog.SignalsOf(s.Shape), Metrics: catalog.MetricsOf(s.Shape),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
 	for i := range s.Timeline {
@@ -66,6 +67,9 @@ func describeLoop(l *spec.Lane) record.Loop {
 	if keeper, ok := l.Design.(controllers.Keeper); ok && l.Plant.Database {
 		design = keeper.DatabaseLoop()
 	}
+	if regulator, ok := l.Design.(controllers.Regulator); ok && l.Plant.Analog {
+		design = regulator.LinearLoop()
+	}
 	latency := decl.FormatDelay(l.API.Latency)
 	loop := record.Loop{
 		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), Source: design.Files,
@@ -76,14 +80,8 @@ func describeLoop(l *spec.Lane) record.Loop {
 	for _, other := range l.Alongside {
 		loop.Alongside = append(loop.Alongside, other.Name)
 	}
-	if l.Plant.Database {
-		loop.Plant = "Postgres, its disks and its clients"
-	}
-	if design.Commands {
+	if describePlant(&loop, &l.Plant); design.Commands {
 		loop.Actuator = "write objects, command Postgres"
-	}
-	if l.Plant.Nodes.NoScheduler {
-		loop.PlantDelay = "never scheduled"
 	}
 	lag := "no added lag"
 	if d := l.API.WatchDelayOf(api.Pods.Kind); d != (sim.Delay{}) {
@@ -102,9 +100,44 @@ func describeLoop(l *spec.Lane) record.Loop {
 		loop.Sensor, loop.SensorDelay, loop.Cached = "cache, probes and collector", "disks "+describeSensor(l.Plant.Disk), true
 	case controllers.ByProbes:
 		loop.Sensor, loop.SensorDelay = "live list and probes", latency+" a call"
+	case controllers.ByCPU:
+		loop.Actuator, loop.Sensor, loop.SensorDelay = "set the replicas", "CPU metrics", describeSensor(l.Plant.CPU)
+	case controllers.ByOutput:
+		loop.Sensor, loop.SensorDelay = "output sensor", describeSensor(l.Plant.Output)
 	case controllers.NoFeedback:
 	}
 	return loop
+}
+
+func describePlant(loop *record.Loop, c *plant.Config) {
+	switch {
+	case c.Analog:
+		loop.Actuator, loop.ActuatorDelay, loop.Plant, loop.PlantDelay = "hold the control", describeLimits(c.Linear.Limits), c.Linear.String(), "no dead time"
+		if c.Linear.Delay > 0 {
+			loop.PlantDelay = decl.FormatDuration(c.Linear.Delay) + " dead time"
+		}
+		return
+	case c.Database:
+		loop.Plant = "Postgres, its disks and its clients"
+	case c.Loaded:
+		loop.Plant = "Pods under load"
+	}
+	if c.Nodes.NoScheduler {
+		loop.PlantDelay = "never scheduled"
+	}
+}
+
+func describeLimits(l api.Limits) string {
+	switch {
+	case l == api.Unlimited:
+		return "no limits"
+	case l.Min == api.Unlimited.Min:
+		return "at most " + record.Number(l.Max)
+	case l.Max == api.Unlimited.Max:
+		return "at least " + record.Number(l.Min)
+	default:
+		return "from " + record.Number(l.Min) + " to " + record.Number(l.Max)
+	}
 }
 
 func describeSensor(c sensor.Config) string {

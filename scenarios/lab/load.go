@@ -13,7 +13,11 @@ import (
 // first signals, and the WAL that a lagging standby lacks, are of that load.
 func loaded(config plant.Config, loads []spec.Load) plant.Config {
 	for _, l := range loads {
-		if first := l.Samples[0]; first.At == 0 {
+		switch first := l.Samples[0]; {
+		case first.At > 0:
+		case l.Set == nil:
+			config.Traffic.Rate = first.Value
+		default:
 			l.Set(&config.Postgres.Clients.Load, first.Value)
 		}
 	}
@@ -43,14 +47,30 @@ func (w *world) driveLoad() {
 		timer.First(next, 0)
 	}
 	timer = w.kernel.NewTimer(func() {
-		w.plant.Postgres.ChangeLoad(func(load *postgres.Load) {
-			for _, l := range left {
-				if len(l.Samples) > 0 && sim.Time(l.Samples[0].At) == w.kernel.Now() {
-					l.Set(load, l.Samples[0].Value)
-				}
-			}
-		}, sim.Never)
+		w.applyLoad(left)
 		advance()
 	})
 	advance()
+}
+
+// applyLoad applies each load whose next sample is due. The writes change as one.
+func (w *world) applyLoad(loads []spec.Load) {
+	var writes []spec.Load
+	for _, l := range loads {
+		switch {
+		case len(l.Samples) == 0 || sim.Time(l.Samples[0].At) != w.kernel.Now():
+		case l.Set == nil:
+			w.plant.Traffic.Change(l.Samples[0].Value, 0)
+		default:
+			writes = append(writes, l)
+		}
+	}
+	if writes == nil {
+		return
+	}
+	w.plant.Postgres.ChangeLoad(func(load *postgres.Load) {
+		for _, l := range writes {
+			l.Set(load, l.Samples[0].Value)
+		}
+	}, sim.Never)
 }

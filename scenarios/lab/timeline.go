@@ -47,9 +47,7 @@ func (w *world) scheduleEntry(e *spec.Entry, number int) {
 		if firing.Count++; firing.Count == 1 {
 			firing.First = record.Time(now)
 		}
-		// Unless asked for, a repeat at the very end is left out: no controller
-		// could answer it, so it would fail every lane.
-		if next := now + e.Every; e.Every > 0 && next <= e.Until && (next < w.scenario.Duration || e.Until != sim.Never) {
+		if e.Every > 0 && now+e.Every <= e.Last(w.scenario.Duration) {
 			timer.First(now+e.Every, number)
 		}
 		w.fire(e, number, stage)
@@ -76,6 +74,21 @@ func (w *world) fire(e *spec.Entry, number int, stage catalog.Stage) {
 		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: e.Action.Describe()})
 	}
 	e.Action.Apply(stage)
+}
+
+// finalTarget returns the one that a lane with a linear plant will end with. Such
+// a lane makes no calls, so all its entries fire by the clock.
+func finalTarget(s *spec.Scenario, lane *spec.Lane) (final float64) {
+	var latest sim.Time
+	for i := range s.Timeline {
+		e := &s.Timeline[i]
+		if action, ok := e.Action.(catalog.Retargeter); ok && s.Analog && e.When == nil && e.At <= s.Duration && e.In(lane.Name) {
+			if target, sets := action.Target(); sets && e.Last(s.Duration) >= latest {
+				final, latest = target, e.Last(s.Duration)
+			}
+		}
+	}
+	return final
 }
 
 // committed hears of each call of the controller under test. An entry that it

@@ -38,10 +38,10 @@ type world struct {
 func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
 	w := &world{scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
 	w.kernel.SetLimit(s.EventLimit)
-	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Database)))
+	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
-	w.plant = plant.New(w.server, loaded(lane.Plant, s.Load), needs(lane))
-	w.observer = observe.New(w.server, w.plant)
+	w.plant = plant.New(w.server, loaded(lane.Plant, s.Load), needs(lane), s.Duration)
+	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, FinalTarget: finalTarget(s, lane)})
 	w.senses = w.plant.Senses(true)
 	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(lane.Name, w.committed))
 	for i, other := range lane.Alongside {
@@ -76,7 +76,7 @@ func (w *world) run() {
 	}
 	w.observer.Finish(w.hosts[0], w.result)
 	w.result.Gaps = w.gaps()
-	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Database), w.result)
+	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Shape), w.result)
 	for _, inf := range w.hosts[0].Informers(nil) {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)
 	}

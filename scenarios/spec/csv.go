@@ -156,7 +156,15 @@ func (d *decoder) csvText(n *tree.Node, k *csvKey, s *Scenario) (path string, da
 	case inline != nil: // a setting replaces the data of a saved experiment
 		k.source = ""
 	}
-	path, cure := filepath.FromSlash(k.file), "check the path, which starts from the current folder"
+	if path, data, ok = d.readNamed(file, k.path()); ok && !slices.Contains(s.Files, path) {
+		s.Files = append(s.Files, path)
+	}
+	return path, data, ok
+}
+
+// readNamed reads the file whose path is the value of some key.
+func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []byte, ok bool) {
+	path, cure := filepath.FromSlash(file.Text), "check the path, which starts from the current folder"
 	if file.Flag == "" && !filepath.IsAbs(path) {
 		path, cure = filepath.Join(filepath.Dir(d.file), path), "check the path, which starts from the scenario's folder"
 	}
@@ -165,11 +173,8 @@ func (d *decoder) csvText(n *tree.Node, k *csvKey, s *Scenario) (path string, da
 		err = pathErr.Err
 	}
 	if err != nil {
-		d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", k.path(), path, err), cure)
+		d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", key, path, err), cure)
 		return "", nil, false
-	}
-	if !slices.Contains(s.Files, path) {
-		s.Files = append(s.Files, path)
 	}
 	return path, data, true
 }

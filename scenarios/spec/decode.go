@@ -20,6 +20,8 @@ type decoder struct {
 	reported map[Problem]bool
 	// clock is that of the scenario being read.
 	clock *clock
+	// manifests are the paths of those that were read.
+	manifests []string
 }
 
 func (d *decoder) problem(at tree.Place, what, cure string) Problem {

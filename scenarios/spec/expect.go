@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -63,6 +62,9 @@ func quantity(p *float64, unit decl.Unit) decl.Type {
 			return size(text)
 		}
 		return t
+	}
+	if unit == decl.PerSecond {
+		return decl.Frequency(p)
 	}
 	t := decl.Number(p, -1e18, 1e18)
 	if number := t.Scalar.Set; unit == decl.Percent {
@@ -135,7 +137,7 @@ func (d *decoder) expect(n *tree.Node, s *Scenario, changed bool) {
 	}
 	for i := range n.Pairs {
 		p := &n.Pairs[i]
-		expectations := d.expectations(p.Value, s.Database)
+		expectations := d.expectations(p.Value, s)
 		if lane := d.lane(names, p.Key, p.Place); given[lane] != nil {
 			d.failTwice(p, given[lane])
 		} else if lane >= 0 {
@@ -144,7 +146,7 @@ func (d *decoder) expect(n *tree.Node, s *Scenario, changed bool) {
 	}
 }
 
-func (d *decoder) expectations(n *tree.Node, database bool) []Expectation {
+func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 	if n.Kind != tree.Mapping && n.Kind != tree.Null {
 		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
 	}
@@ -161,8 +163,7 @@ func (d *decoder) expectations(n *tree.Node, database bool) []Expectation {
 		switch {
 		case m < 0:
 			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), metricCure(p.Key, names))
-		case names[m] != record.Violates && !slices.ContainsFunc(catalog.MetricsOf(database), func(has decl.Metric) bool { return has.Name == names[m] }):
-			d.fail(p.Place, "this plant is Pods alone, and has no "+names[m], plant.NoDatabase)
+		case names[m] != record.Violates && !d.has(p.Place, s, names[m]):
 		case given[m] != nil:
 			d.failTwice(p, given[m])
 		default:

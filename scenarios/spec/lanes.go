@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -24,7 +25,7 @@ func (c *Controller) fields() []decl.Field {
 // laneFields declares the keys that only a controller under test has.
 func laneFields() []decl.Field {
 	return []decl.Field{
-		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, clients, api and sensors that differ in this lane."),
+		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, clients, traffic, api and sensors that differ in this lane."),
 		decl.Option("alongside", apart("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
 	}
 }
@@ -149,15 +150,32 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 		return Controller{Name: itemName(n)}
 	}
 	c.Name, c.Design = types[i], catalog.Types[i].New()
-	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(), c.Design.Fields(), more), typesWith)
+	if c.Name == catalog.Autoscaler {
+		d.manifest(n)
+	}
+	before := d.failures
+	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(), options(catalog.Types[i], c.Design), more), typesWith)
+	if fussy, ok := c.Design.(controllers.Fussy); ok && d.failures == before {
+		if problem := fussy.Check(); problem != nil {
+			d.failIn(n, problem)
+		}
+	}
 	return c
+}
+
+// options declares those of a design of some type.
+func options(t catalog.Entry[controllers.Design], design controllers.Design) []decl.Field {
+	if t.Name == catalog.Autoscaler {
+		return append(manifestFields(), design.Fields()...)
+	}
+	return design.Fields()
 }
 
 // typesWith is the cure for an option that belongs to other types.
 func typesWith(key string) string {
 	var types []string
 	for _, t := range catalog.Types {
-		if decl.Index(fieldNames(t.New().Fields()), key) >= 0 {
+		if decl.Index(fieldNames(options(t, t.New())), key) >= 0 {
 			types = append(types, t.Name)
 		}
 	}

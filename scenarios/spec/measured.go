@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/sheet"
@@ -18,7 +17,7 @@ import (
 type Load struct {
 	// Samples are in order of time, within the run. Each holds until the next.
 	Samples []record.Measurement
-	// Set gives the quantity a sample's value.
+	// Set gives the quantity a sample's value. It is nil for the read traffic.
 	Set func(*postgres.Load, float64)
 }
 
@@ -35,9 +34,13 @@ var loadKeys = []struct {
 	{"writeRate", sheet.Rate, decl.MaxSize, func(l *postgres.Load, x float64) { l.WriteRate = x }, "How many bytes those write."},
 	{"connections", sheet.Count, 1e6, func(l *postgres.Load, x float64) { l.Connections = max(int(math.Round(x)), 1) },
 		"How many connections they want, to the nearest whole number and at least one."},
+	{"traffic", sheet.Frequency, 1e9, nil, "How many read requests come. A plain number is so many a second."},
 }
 
-var quantities = map[decl.Unit]sheet.Quantity{decl.Seconds: sheet.Duration, decl.Percent: sheet.Percentage, decl.Bytes: sheet.Size, decl.Share: sheet.Share}
+var quantities = map[decl.Unit]sheet.Quantity{
+	decl.Seconds: sheet.Duration, decl.Percent: sheet.Percentage, decl.Bytes: sheet.Size, decl.Share: sheet.Share,
+	decl.PerSecond: sheet.Frequency, decl.NoUnit: sheet.Level,
+}
 
 // measured is the keys that take real measurements. They are parallel to
 // loadKeys and to the catalog's signals.
@@ -63,7 +66,7 @@ func (m *measured) fields() []decl.Field {
 		return fields
 	}
 	return []decl.Field{
-		decl.Option("load", decl.Mapping(load), "", "The clients' load over time, from CSV. Each sample holds until the next; before the first, clients applies. It makes the plant a database."),
+		decl.Option("load", decl.Mapping(load), "", "The clients' load over time, from CSV. Each sample holds until the next; before the first, clients or traffic applies. Any key but traffic makes the plant a database."),
 		decl.Option("observed", decl.Mapping(observed), "", "Real measurements by signal, from CSV. They are drawn over each lane's signal, and the gap is reported. They change nothing in the run."),
 	}
 }
@@ -74,19 +77,17 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 		return
 	}
 	for i := range s.measured.load {
-		if n := nodeAt(root, s.measured.load[i].path()); n != nil {
+		if n := nodeAt(root, s.measured.load[i].path()); n != nil && !s.Analog {
 			d.load(root, n, i, s)
 		}
 	}
 	for i := range s.measured.observed {
 		k := &s.measured.observed[i]
 		n := nodeAt(root, k.path())
-		if n == nil {
+		if n == nil || !d.has(n.Place, s, k.name) {
 			continue
 		}
-		if !slices.Contains(catalog.SignalsOf(s.Database), catalog.Signals[i]) {
-			d.fail(n.Place, "this plant is Pods alone, and has no "+k.name, plant.NoDatabase)
-		} else if samples := d.series(n, k, s, false); samples != nil {
+		if samples := d.series(n, k, s, false); samples != nil {
 			k.inline(n, samples)
 			s.Observed = append(s.Observed, record.Observed{Signal: k.name, Source: k.source, Samples: samples})
 		}
@@ -112,9 +113,13 @@ func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
 	for _, lane := range root.Get("controllers").Each() {
 		worlds = append(worlds, lane.Get("override"))
 	}
+	rival, action := "clients."+k.name, "changeLoad"
+	if key.set == nil {
+		rival, action = "traffic.rate", "changeTraffic"
+	}
 	for _, world := range worlds {
-		if given := nodeAt(world, "clients."+k.name); given != nil && samples[0].At == 0 {
-			d.warn(given.Place, fmt.Sprintf("clients.%s has no effect: %s sets it from the start", k.name, k.path()), "remove one of them; changeLoad with a for overrides a load")
+		if given := nodeAt(world, rival); given != nil && samples[0].At == 0 {
+			d.warn(given.Place, fmt.Sprintf("%s has no effect: %s sets it from the start", rival, k.path()), "remove one of them; "+action+" with a for overrides a load")
 		}
 	}
 }

@@ -35,7 +35,7 @@ func Outline() []Topic {
 		case "controllers":
 			t.Topics = fieldTopics(append(new(Controller).fields(), laneFields()...))
 			for _, c := range catalog.Types {
-				t.Topics = append(t.Topics, Topic{Name: c.Name, Doc: c.Doc, Variant: true, Topics: fieldTopics(c.New().Fields())})
+				t.Topics = append(t.Topics, Topic{Name: c.Name, Doc: c.Doc, Variant: true, Topics: fieldTopics(options(c, c.New()))})
 			}
 		case "timeline":
 			t.Topics = fieldTopics(new(Entry).fields(new(clock)))
@@ -56,7 +56,7 @@ const violatesDoc = "Exactly the invariants that the lane breaks; [] for none. W
 
 // Results returns what is measured of a lane: signals, metrics and invariants.
 func Results() []Topic {
-	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them. Those from primaries on need a database."}
+	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them. Those from primaries to reportedReady need a database, and those from traffic to overloaded read load. A linear plant has only the last four."}
 	for _, s := range catalog.Signals {
 		signal := Topic{Name: s.Name, Doc: s.Doc, Unit: string(s.Unit)}
 		for _, m := range catalog.Metrics() {
@@ -67,7 +67,7 @@ func Results() []Topic {
 		signals.Topics = append(signals.Topics, signal)
 	}
 	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom, " +
-		"toward the setpoint that the run ends with. The others are over the whole run: from lostWrites to commands they need a database, and the rest count what the controller under test did."}
+		"toward the setpoint that the run ends with. The others are over the whole run: from lostWrites to commands they need a database, from timeOverloaded to trackingError read load, and the rest count what the controller under test did."}
 	for _, s := range catalog.Statistics {
 		t := Topic{Name: "SIGNAL." + s.Name, Doc: s.Doc}
 		if s.NeedsSetpoint {

@@ -83,7 +83,8 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most "+d.clock.spell(s.Duration))
 	}
 	s.Lanes = d.lanes(root, world)
-	d.database(root, s)
+	s.Files = d.manifests
+	d.shape(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))

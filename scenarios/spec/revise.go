@@ -117,6 +117,7 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		}
 	}
 	var options, delays []Setting
+	absent := absentKeys(r, lane)
 	prefix := "controllers." + lane.Name + "."
 	for _, t := range Flatten(Outline()) {
 		section, _, _ := strings.Cut(t.Path, ".")
@@ -124,10 +125,11 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		isTime := strings.HasPrefix(t.Takes, "delay") || strings.HasPrefix(t.Takes, "duration")
 		switch {
 		case len(t.Topics) > 0:
-		case lane.Database == nil && slices.ContainsFunc(plant.DatabaseKeys, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
+		case slices.ContainsFunc(absent, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
+		case option == manifestKey || option == requestKey || strings.HasPrefix(option, "behavior.") && strings.Contains(option, ".policies"):
 		case isOption:
 			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
-		case !isTime || !slices.Contains([]string{"api", "plant", "clients", "sensors"}, section):
+		case !isTime || !slices.Contains([]string{"api", "plant", "clients", "traffic", "sensors"}, section):
 		case valueAt(own, "override."+t.Path, "") != "":
 			delays = append(delays, Setting{prefix + "override." + t.Path, valueAt(own, "override."+t.Path, ""), t})
 		default:
@@ -136,6 +138,21 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 	}
 	slices.SortStableFunc(delays, func(a, b Setting) int { return strings.Compare(a.Topic.Path[:1], b.Topic.Path[:1]) })
 	return append(options, delays...), nil
+}
+
+// absentKeys returns those of the parts that a run's plant lacks.
+func absentKeys(r *record.Recording, lane *record.Lane) []string {
+	if r.IsLinear() {
+		return notLinear()
+	}
+	keys := slices.Clip(plant.LinearKeys)
+	if lane.Database == nil {
+		keys = append(keys, plant.DatabaseKeys...)
+	}
+	if !r.IsLoaded() {
+		keys = append(keys, plant.TrafficKeys...)
+	}
+	return keys
 }
 
 func valueAt(n *tree.Node, path, otherwise string) string {

@@ -29,14 +29,13 @@ type Scenario struct {
 	MeasureFrom sim.Time
 	Output      string
 	EventLimit  int
-	// Database means that the plant is one, in every lane.
-	Database bool
+	plant.Shape
 	Lanes    []Lane
 	Timeline []Entry
 	Try      []Suggestion
 	Load     []Load
 	Observed []record.Observed
-	// Files are the paths of the CSV files that were read.
+	// Files are the paths of the CSV files and manifests that were read.
 	Files []string
 
 	// Changes are the settings that were made over the file.
@@ -82,7 +81,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Required("duration", s.clock.durationType(&s.Duration), "How much simulated time passes."),
 		decl.Option("start", s.clock.startType(), "", "What the clock reads at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written so."),
 		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
-		decl.Option("signal", decl.Word(&s.Output, signals...), "", "The signal that the charts follow. By default it is replicas or, in a database, writable."),
+		decl.Option("signal", decl.Word(&s.Output, signals...), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped."),
 	}, s.clock.withAges(w.fields()), s.measured.fields(), []decl.Field{
@@ -107,6 +106,7 @@ func (w *World) fields() []decl.Field {
 		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged. Any key but replicas and name makes its Pods a database."),
 		decl.Section("plant", decl.Mapping(w.Plant.Fields), "The nodes, Postgres, the volumes and the network, and how fast each is."),
 		decl.Section("clients", decl.Mapping(w.Plant.Postgres.Clients.Fields), "Those who write to the database."),
+		decl.Section("traffic", decl.Mapping(w.Plant.Traffic.Fields), "Read load, which the Pods that serve share equally: stateless ones, or all of a database's instances."),
 		decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."),
 		decl.Section("sensors", decl.Mapping(w.Plant.SensorFields), "How late and how rough each sensor is. With all options 0, it is a read on demand."),
 	}
@@ -135,4 +135,10 @@ type Lane struct {
 	Position  int
 	Alongside []Controller
 	Expect    []Expectation
+	// Steers means that it has an autoscaler. Aim is that one's or, in a lane with
+	// none, that of the scenario's first.
+	Steers bool
+	Aim    api.Aim
 }
+
+func (l *Lane) controllers() []Controller { return append([]Controller{l.Controller}, l.Alongside...) }

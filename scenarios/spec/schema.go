@@ -65,12 +65,15 @@ func (s *schema) define(key string, value *schema) {
 func controllerSchema(lane bool) *schema {
 	s := &schema{}
 	for _, t := range catalog.Types {
-		fields := slices.Concat(new(Controller).fields(), t.New().Fields())
+		fields := slices.Concat(new(Controller).fields(), options(t, t.New()))
 		if lane {
 			fields = append(fields, laneFields()...)
 		}
 		name, o := &schema{Enum: []string{t.Name}, Description: t.Doc}, object(fields)
 		o.Type, o.Properties["type"] = []string{"object"}, name
+		if t.Name == catalog.Autoscaler {
+			o.define(manifestKey, &schema{Type: []string{"string", "object"}})
+		}
 		if lane {
 			o.define("override", &schema{AnyOf: []*schema{ref("override")}})
 			o.define("alongside", listOf(ref("controller")))

@@ -64,6 +64,19 @@ func (e *Entry) Warning(what, cure string) Problem {
 	return p
 }
 
+// Last returns when an entry with an At last fires in a run that ends at a time.
+// Unless asked for, a repeat at the very end is left out: no controller could
+// answer it, so it would fail every lane.
+func (e *Entry) Last(end sim.Time) sim.Time {
+	if e.Until == sim.Never {
+		end--
+	}
+	if e.Every == 0 || end < e.At {
+		return e.At
+	}
+	return e.At + (min(e.Until, end)-e.At)/e.Every*e.Every
+}
+
 // In reports whether the entry fires in a lane.
 func (e *Entry) In(lane string) bool { return len(e.Lanes) == 0 || slices.Contains(e.Lanes, lane) }
 
@@ -171,12 +184,11 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 		e.options = p.Value
 		before := d.failures
 		d.value(p.Value, p.Key, e.Action.Type())
-		fussy, ok := e.Action.(catalog.Fussy)
-		if !ok || d.failures > before {
+		if d.failures > before {
 			continue
 		}
 		for j := range lanes {
-			if problem := fussy.Check(lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
+			if problem := catalog.Misfit(e.Action, lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
 				problem.What = p.Key + " does not apply: " + problem.What
 				d.failIn(p.Value, problem)
 			}

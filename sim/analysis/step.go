@@ -1,11 +1,15 @@
 package analysis
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // The thresholds, as shares of the step.
 const (
 	riseLow, riseHigh = 0.1, 0.9
-	settlingBand      = 0.02
+	// SettlingBand is how near to its setpoint a signal must stay.
+	SettlingBand = 0.02
 )
 
 // Step describes how a signal answered a step toward a setpoint. Times are
@@ -32,20 +36,10 @@ type Step struct {
 // Step measures a finished signal against a setpoint.
 func (t *Tracker) Step(setpoint float64) Step {
 	step := setpoint - t.start
-	scale := math.Abs(step)
-	if scale == 0 {
-		scale = math.Abs(setpoint)
-	}
-	if scale == 0 {
-		scale = 1
-	}
-	beyond := t.peak - setpoint
-	if step < 0 {
-		beyond = setpoint - t.trough
-	}
-	s := Step{Overshoot: 100 * max(beyond, 0) / scale, SteadyStateError: setpoint - t.value}
+	scale := Scale(step, setpoint)
+	s := Step{Overshoot: overshoot(step, setpoint, t.peak, t.trough), SteadyStateError: setpoint - t.value}
 
-	outside := func(v float64) bool { return math.Abs(setpoint-v)/scale >= settlingBand }
+	outside := func(v float64) bool { return math.Abs(setpoint-v)/scale >= SettlingBand }
 	for _, l := range t.levels {
 		s.IAE += float64(math.Abs(setpoint-l.value) * l.held.Seconds())
 		if outside(l.value) {
@@ -59,6 +53,17 @@ func (t *Tracker) Step(setpoint float64) Step {
 		s.RiseTime = t.riseTime(step)
 	}
 	return s
+}
+
+// Scale returns what percentages are of.
+func Scale(step, setpoint float64) float64 { return math.Abs(cmp.Or(step, setpoint, 1)) }
+
+func overshoot(step, setpoint, peak, trough float64) float64 {
+	beyond := peak - setpoint
+	if step < 0 {
+		beyond = setpoint - trough
+	}
+	return 100 * max(beyond, 0) / Scale(step, setpoint)
 }
 
 func (t *Tracker) riseTime(step float64) float64 {

@@ -13,6 +13,7 @@ const (
 	PodSeconds  Unit = "Pod-seconds"
 	Bytes       Unit = "bytes"
 	Connections Unit = "connections"
+	PerSecond   Unit = "a second"
 	// Share runs from 0 to 1.
 	Share Unit = "share"
 )
@@ -39,6 +40,8 @@ type Signal struct {
 	Doc  string `json:"doc"`
 	// Setpoint names the signal that this one should follow, if any.
 	Setpoint string `json:"setpoint,omitempty"`
+	// Belief names the signal that is a controller's measurement of this one, if any.
+	Belief string `json:"belief,omitempty"`
 }
 
 // Metric declares one number that sums up a run.

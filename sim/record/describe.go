@@ -172,6 +172,8 @@ func (l *Lane) describeWork(e *Event) string {
 		return l.describePass(e)
 	case Read:
 		return "  " + l.describeRead(e)
+	case Decide:
+		return "  " + e.Text
 	case Call:
 		if e.Kind == Postgres && e.IsWrite() {
 			return "  tells " + e.Name + ": " + cmp.Or(e.Text, e.Verb)
@@ -246,6 +248,8 @@ func (r Reason) Waker() string {
 		return "the end of its backoff"
 	case Collected:
 		return "its collector"
+	case Commanded:
+		return "a command"
 	case Sampled:
 		return "a sample"
 	case Listed:
@@ -272,6 +276,18 @@ func (l *Lane) describePass(e *Event) string {
 	}
 }
 
+func describeGauge(name string, r *Reading) string {
+	value, truth := Value(r.Value).Format(r.Unit), Value(r.Truth).Format(r.Unit)
+	text := fmt.Sprintf("measures %s %s", name, value)
+	if r.Age >= Late {
+		text += fmt.Sprintf(", %s old", r.Age)
+	}
+	if value != truth {
+		text += "; the truth is " + truth
+	}
+	return text
+}
+
 func (l *Lane) describeRead(e *Event) string {
 	r := e.Read
 	if e.Reason == FromPostgres {
@@ -279,6 +295,9 @@ func (l *Lane) describeRead(e *Event) string {
 	}
 	if e.Reason == FromCollector {
 		return "reads its collector: " + e.Text
+	}
+	if e.Reason == FromGauge {
+		return describeGauge(e.Name, r)
 	}
 	if e.Reason == FromSensor {
 		text := fmt.Sprintf("senses %s %s", Number(r.Value), e.Name)

@@ -86,6 +86,7 @@ const (
 	Enqueue   Type = "enqueue"   // a key was queued, to be due after Wait
 	Reconcile Type = "reconcile" // a pass began: a reconcile, or an event's handler
 	Read      Type = "read"      // a read returned
+	Decide    Type = "decide"    // the controller's own account of a decision, in Text; Reason is what held it back
 	Call      Type = "call"      // an API call was sent
 	Reply     Type = "reply"     // a write returned, or a read failed
 	Done      Type = "done"      // a pass ended
@@ -135,11 +136,21 @@ const (
 	Limited   Reason = "limited"   // the provider put a resize off
 )
 
+// What held a decision back.
+const (
+	Tolerated  Reason = "tolerated"  // the error is within its tolerance
+	Unmeasured Reason = "unmeasured" // Pods that are unready, or have no metric, leave it in doubt
+	Stabilized Reason = "stabilized" // an earlier recommendation is still in its window
+	Throttled  Reason = "throttled"  // a policy limits the pace
+	Saturated  Reason = "saturated"  // it is at its least or its most
+)
+
 // Where a read was answered.
 const (
 	FromCache     Reason = "cache"
 	FromServer    Reason = "server"
 	FromSensor    Reason = "sensor"
+	FromGauge     Reason = "gauge"     // a sensor of something other than a count
 	FromPostgres  Reason = "postgres"  // the Event's Text is the answer
 	FromCollector Reason = "collector" // likewise
 )
@@ -173,6 +184,8 @@ type Reading struct {
 	Stale bool `json:"stale,omitempty"`
 	// Age is how far behind the cache was, or how old the sample.
 	Age Time `json:"age,omitempty"`
+	// Unit is a gauge's.
+	Unit Unit `json:"unit,omitempty"`
 }
 
 // IsWrite reports whether e is the call or reply of a write.
@@ -183,7 +196,7 @@ func (e *Event) IsWrite() bool {
 // routine reports whether e is the sort of event that an idle controller makes.
 func (e *Event) routine() bool {
 	switch e.Type {
-	case Enqueue, Reconcile, Read, Sample, Call, Reply, Done:
+	case Enqueue, Reconcile, Read, Decide, Sample, Call, Reply, Done:
 		// An instance that stays dead is asked, and fails to answer, in every pass.
 		return (e.Error == "" || e.Kind == Postgres) && !e.IsWrite()
 	default:
@@ -200,7 +213,7 @@ func (e *Event) Amiss() bool {
 	case Deliver:
 		return e.Reason == Repeated || e.Reason == Reordered
 	case Read:
-		return e.Read.Value != e.Read.Truth
+		return e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
 	default:
 		return e.Error != ""
 	}

@@ -81,6 +81,9 @@ func (r *Recording) checkLane(l *Lane) error {
 	if len(l.Values) != len(r.Metrics) || len(l.Series) != len(r.Signals) || len(l.Firings) != len(r.Timeline) {
 		return errors.New("its values, series or firings do not match their lists")
 	}
+	if l.Motion == nil && (r.IsLinear() || r.IsLoaded()) {
+		return errors.New("it lacks its motion")
+	}
 	if len(l.Gaps) != len(r.Observed) {
 		return errors.New("its gaps do not match the observed signals")
 	}

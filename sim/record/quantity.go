@@ -132,6 +132,10 @@ func (v Value) Format(unit Unit) string {
 		return FromSeconds(x).String()
 	case unit == decl.Bytes:
 		return decl.RoundSize(x)
+	case math.Abs(x) >= 1e9 && unit == decl.Percent:
+		return strconv.FormatFloat(x, 'g', 3, 64) + "%"
+	case math.Abs(x) >= 1e9:
+		return strconv.FormatFloat(x, 'g', 3, 64)
 	case math.Abs(x) >= 100:
 		x = math.Round(x)
 	default:
@@ -151,6 +155,8 @@ func (v Value) Exact(unit Unit) string {
 		return decl.FormatSize(float64(v))
 	case unit == decl.Percent:
 		return v.Exact(decl.NoUnit) + "%"
+	case unit == decl.PerSecond:
+		return v.Exact(decl.NoUnit) + "/s"
 	}
 	return strconv.FormatFloat(float64(v)+0, 'f', -1, 64)
 }

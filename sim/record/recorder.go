@@ -62,6 +62,9 @@ func (r *Recorder) On() bool {
 	return r != nil && (r.detail == Full || r.detail == Brief && len(r.lane.Events) < briefEvents)
 }
 
+// Attentive is like On, for an event that an idle controller makes.
+func (r *Recorder) Attentive() bool { return r.On() && (r.detail == Full || r.routine < briefRoutine) }
+
 // Emit records e as happening now, and returns its ID, or zero if it was not
 // kept. Its cause is the kernel's.
 func (r *Recorder) Emit(e Event) ID {
@@ -154,6 +157,14 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 	}
 	r.lane.Series[signal] = append(s, p)
 	r.grow()
+}
+
+// Steer gives a signal's last point the slope that, as it turns out, it has had.
+func (r *Recorder) Steer(signal int, slope float64) {
+	if r != nil {
+		s := r.lane.Series[signal]
+		s[len(s)-1].Slope = slope
+	}
 }
 
 func (r *Recorder) grow() {

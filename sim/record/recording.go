@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -38,6 +39,25 @@ type Recording struct {
 	Lanes    []Lane     `json:"lanes"`
 	Observed []Observed `json:"observed,omitempty"`
 }
+
+// Diverged is the size at which a linear plant's output is held, once it has
+// grown without bound.
+const Diverged = 1e12
+
+// The signals of a linear plant, and of Pods under load, that viewers know by name.
+const (
+	Target     = "target"
+	Output     = "output"
+	Control    = "control"
+	Needed     = "needed"
+	Overloaded = "overloaded"
+)
+
+// IsLinear reports whether the plant is a transfer function, and so has no objects.
+func (r *Recording) IsLinear() bool { return r.SignalIndex(Output) >= 0 }
+
+// IsLoaded reports whether its Pods are under read load.
+func (r *Recording) IsLoaded() bool { return r.SignalIndex(Needed) >= 0 }
 
 // Entry is one entry of the scenario's timeline, in words.
 type Entry struct {
@@ -97,6 +117,8 @@ type Lane struct {
 	// Database is nil if the plant is Pods alone, or events were not recorded.
 	Database   *Database   `json:"database,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
+	// Motion is how the output moved after the last action, in a loop that answers "how much".
+	Motion *analysis.Motion `json:"motion,omitempty"`
 	// Gaps are parallel to the Recording's Observed.
 	Gaps []Gap `json:"gaps,omitempty"`
 }

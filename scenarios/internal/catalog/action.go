@@ -51,9 +51,32 @@ type (
 	Preparer interface{ Prepare(*kube.Server) }
 	// Editor is an action that edits the spec.
 	Editor interface{ Edit(*api.ClusterSpec) }
+	// Analog is an action that can apply to a transfer function. No other does.
+	Analog interface{ analog() }
+	// Retargeter is an action that may set a transfer function's target.
+	Retargeter interface{ Target() (float64, bool) }
 	// Idler is an action that can be told to hit nothing, with count: 0.
 	Idler interface{ Idle() bool }
 )
+
+// Misfit says why an action does not apply to a plant, or returns nil.
+func Misfit(a Action, c plant.Config) *decl.Problem {
+	if _, ok := a.(Analog); c.Analog && !ok {
+		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: "use set, disturb, sensorOutage or crashController"}
+	}
+	if fussy, ok := a.(Fussy); ok {
+		return fussy.Check(c)
+	}
+	return nil
+}
+
+// lacking refuses a plant that has not all of a shape.
+func lacking(c plant.Config, needs plant.Shape) *decl.Problem {
+	if cure := c.Lacks(needs); cure != "" {
+		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: cure}
+	}
+	return nil
+}
 
 // lasting words a duration that may be endless.
 func lasting(d time.Duration) string {

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/controllers/classic"
+	"github.com/loopsim/loopsim/controllers/hpa"
 	"github.com/loopsim/loopsim/controllers/operator"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/sim/kube/fault"
@@ -16,6 +18,9 @@ type Entry[T any] struct {
 	Example string
 }
 
+// Autoscaler is the type that can be given as a manifest.
+const Autoscaler = "hpa"
+
 // Types are the controller types.
 var Types = []Entry[controllers.Design]{
 	{"open-loop", design[controllers.OpenLoop], "Is told of each set directly, once. It acts and never checks.", ""},
@@ -24,11 +29,14 @@ var Types = []Entry[controllers.Design]{
 	{"level", design[controllers.Level], "Takes events as hints, reads the current state live from the API server, and closes the gap.", ""},
 	{"cached", design[controllers.Cached], "The logic of level, read from the informer cache, as controller-runtime does by default.", ""},
 	{"operator", design[operator.Design], "A production reconciler for a database: one snapshot, small steps, status last. It brings the database with it.", ""},
+	{"on-off", design[classic.OnOff], "A thermostat: full on below the target, and off above it. It drives a linear plant, or the replicas under traffic.", ""},
+	{"pid", design[classic.PID], "Answers the error, its integral and its rate of change. It drives a linear plant, or the replicas under traffic.", ""},
+	{Autoscaler, design[hpa.Design], "Kubernetes' HorizontalPodAutoscaler, on CPU. It sets the replicas, and leaves the Pods to a controller alongside.", ""},
 }
 
 // Actions are what a timeline entry can do.
 var Actions = []Entry[Action]{
-	{"set", func() Action { return new(set) }, "Edits the cluster's spec.", "{replicas: 5}"},
+	{"set", func() Action { return new(set) }, "Edits the cluster's spec, or a linear plant's target.", "{replicas: 5}"},
 	{"deletePod", func() Action { return new(deletePod) }, "Deletes Pods, as kubectl would.", "{target: random}"},
 	{"killPostgres", func() Action { return new(killPostgres) }, "Kills the Postgres process in Pods. The kubelet restarts it.", "{target: primary}"},
 	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on.", "{target: random, for: 10m}"},
@@ -48,6 +56,9 @@ var Actions = []Entry[Action]{
 	{"slowReplica", func() Action { return new(slowReplica) }, "A standby falls behind.", "{lag: 30s}"},
 	{"editConfig", func() Action { return new(editConfig) }, "Someone edits an instance's postgresql.conf by hand.", "{parameters: {work_mem: 1GB}}"},
 	{"failVolumes", func() Action { return new(failVolumes) }, "Operations on volumes fail halfway, and are tried again with backoff.", "{operation: resize, for: 10m}"},
+	{"changeTraffic", func() Action { return new(changeTraffic) }, "The read load steps, ramps or spikes.", "{rate: 500/s}"},
+	{"waveTraffic", func() Action { return new(waveTraffic) }, "The read load swings as a sine, from where it is to a peak and back.", "{peak: 800/s, period: 1h}"},
+	{"disturb", func() Action { return new(disturb) }, "Something adds to a linear plant's input, unknown to the controller.", "{by: -0.5}"},
 }
 
 // What is observed of a lane is declared where it is computed.
@@ -57,9 +68,11 @@ var (
 	Counters   = observe.Counters
 	Outcomes   = observe.Outcomes
 	Metrics    = observe.Metrics
-	// SignalsOf and MetricsOf are those that a plant has, with a database or without.
-	SignalsOf  = observe.SignalsOf
-	MetricsOf  = observe.MetricsOf
+	// SignalsOf and MetricsOf are those that a plant of some shape has.
+	SignalsOf = observe.SignalsOf
+	MetricsOf = observe.MetricsOf
+	// ShapeFor returns the least plant that has a signal or a metric.
+	ShapeFor   = observe.ShapeFor
 	Invariants = observe.Invariants
 )
 

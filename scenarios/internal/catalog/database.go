@@ -19,10 +19,7 @@ type onDatabase struct{}
 func (onDatabase) Part() record.Part { return record.AtPlant }
 
 func (onDatabase) Check(c plant.Config) *decl.Problem {
-	if !c.Database {
-		return &decl.Problem{What: "this plant is Pods alone", Cure: plant.NoDatabase}
-	}
-	return nil
+	return lacking(c, plant.Shape{Database: true})
 }
 
 // unlessEndless words a duration, and nothing for one that has no end.
@@ -191,8 +188,8 @@ func (a *sensorOutage) Type() decl.Type {
 	mode := decl.OneOf(&a.silent, decl.Choice[bool]{Word: "error"}, decl.Choice[bool]{Word: "timeout", Value: true})
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Required("sensor", decl.Word(&a.sensor, plant.DiskSensor, plant.HealthSensor, plant.ReadySensor),
-				"Which. With health, every question about an instance's health or settings fails too; with disk, df. The ready sensor keeps its last value."),
+			decl.Required("sensor", decl.Word(&a.sensor, plant.DiskSensor, plant.HealthSensor, plant.ReadySensor, plant.CPUSensor, plant.OutputSensor),
+				"Which. With health, every question about an instance's health or settings fails too; with disk, df. With cpu, reads fail. The ready and output sensors keep their last value."),
 			decl.Option("mode", mode, "error", "Whether a question fails at once, or waits for its timeout."),
 			decl.Required("for", span(&a.lasts), "How long it lasts."),
 		}
@@ -200,11 +197,11 @@ func (a *sensorOutage) Type() decl.Type {
 }
 
 func (a *sensorOutage) Check(c plant.Config) *decl.Problem {
-	if a.sensor == plant.ReadySensor {
-		return nil
-	}
-	return onDatabase{}.Check(c)
+	isDatabase := a.sensor == plant.DiskSensor || a.sensor == plant.HealthSensor
+	return lacking(c, plant.Shape{Database: isDatabase, Loaded: a.sensor == plant.CPUSensor, Analog: a.sensor == plant.OutputSensor})
 }
+
+func (*sensorOutage) analog() {}
 
 func (*sensorOutage) Part() record.Part { return record.AtSensor }
 

@@ -7,43 +7,11 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
-	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
-	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-type set struct{ decl.Patch[api.ClusterSpec] }
-
-func (a *set) Type() decl.Type {
-	return decl.Mapping(func() []decl.Field { return a.Fields(plant.SpecFields) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
-}
-
-func (a *set) Check(c plant.Config) *decl.Problem {
-	for _, v := range a.Values {
-		if v.Path[0] != "replicas" && !c.Database {
-			return &decl.Problem{Key: v.Path[0], What: "this plant is Pods alone, and has no " + v.Path[0], Cure: plant.NoDatabase}
-		}
-	}
-	return nil
-}
-
-func (a *set) Describe() string { return a.String() }
-
-func (a *set) Edit(spec *api.ClusterSpec) { a.Patch.Apply(spec) }
-
-func (*set) Part() record.Part { return record.AtSetpoint }
-
-func (a *set) Apply(s Stage) {
-	s.Plant.Edit(a.Edit, func(before, after *kube.Object) {
-		*s.Hits++
-		for _, host := range s.Commanded {
-			host.Command(before, after)
-		}
-	})
-}
 
 // disturbance is the options that the actions on Pods and nodes share.
 type disturbance struct {

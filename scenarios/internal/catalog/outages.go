@@ -82,6 +82,8 @@ func (a *crashController) Describe() string {
 	return what
 }
 
+func (*crashController) analog() {}
+
 func (*crashController) Part() record.Part { return record.AtController }
 
 func (a *crashController) Prepare(server *kube.Server) { server.Remember(a.staleBy) }

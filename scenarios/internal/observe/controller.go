@@ -124,7 +124,7 @@ func (c *Controller) QueueDepth(n int) {
 // CacheBehind follows cacheLag, which grows by a second each second for as
 // long as the same change is missing.
 func (c *Controller) CacheBehind(since sim.Time) {
-	if !c.subject || since == c.behindSince {
+	if !c.subject || since == c.behindSince || c.lane.analog != nil {
 		return
 	}
 	if c.behindSince = since; since == sim.Never {

@@ -14,22 +14,17 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Outcome is a metric of a database, over the whole run.
-type Outcome struct {
-	decl.Metric
-	of func(*database, *manager.Host) float64
-}
-
 func counted(name string, headline bool, doc string, of func(*database, *manager.Host) int) Outcome {
-	return Outcome{decl.Metric{Name: name, Doc: doc, Whole: true, Headline: headline}, func(d *database, h *manager.Host) float64 { return float64(of(d, h)) }}
+	return Outcome{decl.Metric{Name: name, Doc: doc, Whole: true, Headline: headline}, plant.Shape{Database: true},
+		func(o *Observer, h *manager.Host) float64 { return float64(of(o.database, h)) }}
 }
 
 func timed(name string, headline bool, doc string, of func(*database) float64) Outcome {
-	return Outcome{decl.Metric{Name: name, Doc: doc, Unit: decl.Seconds, Headline: headline}, func(d *database, _ *manager.Host) float64 { return of(d) }}
+	return Outcome{decl.Metric{Name: name, Doc: doc, Unit: decl.Seconds, Headline: headline}, plant.Shape{Database: true},
+		func(o *Observer, _ *manager.Host) float64 { return of(o.database) }}
 }
 
-// Outcomes are those metrics.
-var Outcomes = []Outcome{
+var databaseOutcomes = []Outcome{
 	counted("lostWrites", true, "Commits that a client was told of, and that then went missing. Those from before time 0 count only if a standby lacked them.",
 		func(d *database, _ *manager.Host) int { return d.totals.LostWrites }),
 	timed("downtime", true, "The time in which clients could not commit, weighted by their share. It counts from the first commit, while any replicas are wanted.",
@@ -94,12 +89,12 @@ func (d *database) plot(all bool) {
 	o, v := d.lane, &d.Vitals
 	now := record.Time(o.kernel.Now())
 	whole := func(n int) record.Ramp { return record.Ramp{Value: float64(n)} }
-	ramps := [signalCount]record.Ramp{
+	ramps := [traffic]record.Ramp{
 		primaries: whole(v.Primaries), writable: {Value: v.Writable}, healthy: whole(v.Healthy), drifted: whole(v.Drifted), connections: whole(v.Connections),
 		replicationLag: v.Lag, diskUsage: v.Usage, diskUsed: v.Used, diskSize: {Value: v.Size}, reportedReady: whole(d.readsReady()),
 	}
-	for s := primaries; s < signalCount; s++ {
-		r, last := ramps[s], o.signals[s].last
+	for s := primaries; s < traffic; s++ {
+		r, last := ramps[s], o.course(s).last
 		r.Value = record.Point{At: record.Time(v.At), Value: r.Value, Slope: r.Slope}.Extend(now)
 		foretold := last.Extend(now)
 		near := math.Abs(r.Value-foretold) <= 2e-6+1e-9*math.Abs(foretold)

@@ -15,9 +15,10 @@ import (
 
 // Invariants are checked in every lane. Only a database can break the last four.
 var Invariants = []decl.Invariant{
-	{Name: record.Converges, Doc: "replicas equals desired at the end. In a database, every instance is healthy too, with the spec's parameters, version and storage."},
+	{Name: record.Converges, Doc: "replicas equals desired at the end. In a database, every instance is healthy too, with the spec's parameters, version and storage. " +
+		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
 	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
-	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals and the growing of volumes do not count."},
+	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, the growing of volumes and answers to a load that is still changing do not count."},
 	{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
 	{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
 	{Name: record.DiskNotFull, Doc: "No disk fills."},
@@ -31,7 +32,11 @@ type invariants struct {
 }
 
 // Acted notes that a timeline action is firing.
-func (o *Observer) Acted() { o.lastAction = o.kernel.Now() }
+func (o *Observer) Acted() {
+	if o.lastAction = o.kernel.Now(); o.analog != nil {
+		o.analog.acted()
+	}
+}
 
 func (o *Observer) objectChanged(e kube.Event) {
 	if o.database == nil || !onlyDiskSpace(e) {
@@ -70,6 +75,9 @@ func (o *Observer) breach(invariant, detail string, cause sim.Cause) record.Viol
 
 // unmet says how the plant is not as its spec asks, or returns "".
 func (o *Observer) unmet() (string, sim.Cause) {
+	if o.analog != nil {
+		return o.analog.unmet(), 0
+	}
 	for _, t := range o.census.Tallies {
 		if t.Replicas != t.Desired {
 			return fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired), 0
@@ -94,11 +102,15 @@ func (o *Observer) judge(ranToEnd bool) []record.Violation {
 	if !ranToEnd {
 		return violations
 	}
-	if unmet, cause := o.unmet(); unmet != "" {
+	unmet, cause := o.unmet()
+	if unmet == "" && o.load != nil {
+		unmet = o.load.unmet()
+	}
+	if unmet != "" {
 		violations = append(violations, o.breach(record.Converges, unmet, cause))
 	}
-	end := o.kernel.Now()
-	if e := o.lastChange; e.Object != nil && e.At > end-(end-o.lastAction)/10 {
+	end, calm := o.kernel.Now(), o.load == nil || !o.load.Moving()
+	if e := o.lastChange; e.Object != nil && calm && e.At > end-(end-o.lastAction)/10 {
 		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
 		violations = append(violations, o.breach(record.GoesQuiet, detail, e.Cause))
 	}

@@ -3,8 +3,8 @@ package observe
 import (
 	"math"
 	"slices"
-	"sync"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -37,7 +37,7 @@ var Statistics = []Statistic{
 	{"peak", "The greatest value.", false, true, ofSignal, func(r *response) float64 { return r.Peak }},
 	{"trough", "The least value.", false, false, ofSignal, func(r *response) float64 { return r.Trough }},
 	{"mean", "The mean over time.", false, false, ofSignal, func(r *response) float64 { return r.Mean }},
-	{"reversals", "How often it turned from rising to falling, or back.", false, false, decl.NoUnit,
+	{"reversals", "How often it turned from rising to falling, or back. A linear plant's output must come back by 0.1% of the step.", false, false, decl.NoUnit,
 		func(r *response) float64 { return float64(r.Reversals) }},
 	{"overshoot", "How far it went past the setpoint, in percent of the step, or of the setpoint if there was no step. From 1 to 3 with a peak of 5 is 100.",
 		true, true, decl.Percent, func(r *response) float64 { return r.Overshoot }},
@@ -80,69 +80,49 @@ func (s *Statistic) appliesTo(signal decl.Signal) bool {
 	return !s.NeedsSetpoint || signal.Setpoint != ""
 }
 
-// Metrics returns every metric that a lane can have.
-func Metrics() []decl.Metric { return MetricsOf(true) }
-
-var podMetrics, databaseMetrics = sync.OnceValue(func() []decl.Metric { return declare(false) }), sync.OnceValue(func() []decl.Metric { return declare(true) })
-
-// MetricsOf returns the metrics of a plant with a database, or without, in the
-// order of a lane's Values.
-func MetricsOf(database bool) []decl.Metric {
-	if database {
-		return databaseMetrics()
-	}
-	return podMetrics()
+// Outcome is a metric of one part of the plant, over the whole run.
+type Outcome struct {
+	decl.Metric
+	shape plant.Shape
+	of    func(*Observer, *manager.Host) float64
 }
 
-func declare(database bool) []decl.Metric {
-	var metrics []decl.Metric
-	for _, signal := range SignalsOf(database) {
-		for _, s := range Statistics {
-			if !s.appliesTo(signal) {
-				continue
-			}
-			m := decl.Metric{Name: signal.Name + "." + s.Name, Unit: s.unit, Doc: s.Doc, Signal: signal.Name, Headline: s.headline}
-			m.Whole = s.Name == "reversals" || signal.Unit.IsCount() && slices.Contains([]string{"final", "peak", "trough"}, s.Name)
-			if m.Unit == ofSignal {
-				m.Unit = signal.Unit
-			}
-			metrics = append(metrics, m)
-		}
-	}
-	if database {
-		for _, outcome := range Outcomes {
-			metrics = append(metrics, outcome.Metric)
-		}
-	}
-	for _, c := range Counters { // beside what the customers felt, these are details
-		metrics = append(metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Whole: true, Headline: !database})
-	}
-	return metrics
-}
+// Outcomes are those metrics.
+var Outcomes = slices.Concat(databaseOutcomes, loadOutcomes)
 
 func (o *Observer) measure(subject *manager.Host) []record.Value {
-	values := make([]record.Value, 0, len(MetricsOf(o.database != nil)))
-	for i := range o.signals {
-		r := response{Summary: o.signals[i].Finish(o.kernel.Now())}
-		if Signals[i].Setpoint != "" {
-			r.Step = o.signals[i].Step(float64(o.census.Total.Desired))
-		}
+	if o.database != nil {
+		o.database.finish()
+	}
+	values := make([]record.Value, 0, len(o.metrics))
+	for i, declared := range o.declared {
+		r := o.respond(i)
 		for j := range Statistics {
-			if s := &Statistics[j]; s.appliesTo(Signals[i]) {
-				values = append(values, tidy(s.of(&r), Signals[i].Unit))
+			if s := &Statistics[j]; s.appliesTo(declared) {
+				values = append(values, tidy(s.of(&r), declared.Unit))
 			}
 		}
 	}
-	if o.database != nil {
-		o.database.finish()
-		for _, outcome := range Outcomes {
-			values = append(values, tidy(outcome.of(o.database, subject), outcome.Unit))
-		}
+	for _, outcome := range o.outcomes {
+		values = append(values, tidy(outcome.of(o, subject), outcome.Unit))
 	}
-	for _, c := range Counters {
+	for _, c := range o.counters {
 		values = append(values, record.Value(c.of(o, subject)))
 	}
 	return values
+}
+
+// respond ends the signal at a place, and sums it up.
+func (o *Observer) respond(place int) response {
+	if place == o.places[output] {
+		return o.analog.response
+	}
+	c := &o.signals[place]
+	r := response{Summary: c.Finish(o.kernel.Now())}
+	if c.steps {
+		r.Step = c.Step(o.course(o.setpoint).last.Value)
+	}
+	return r
 }
 
 // tidy rounds away what is only rounding. An alarm is up to a nanosecond late,

@@ -13,79 +13,30 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// signal is a place in Signals.
-type signal int
-
-const (
-	desired signal = iota
-	replicas
-	ready
-	serving
-	seen
-	queueDepth
-	cacheLag
-	// These are a database's.
-	primaries
-	writable
-	healthy
-	drifted
-	connections
-	replicationLag
-	diskUsage
-	diskUsed
-	diskSize
-	reportedReady
-	signalCount
-)
-
-// Signals are all that a lane can have.
-var Signals = [signalCount]decl.Signal{
-	desired:    {Name: "desired", Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
-	replicas:   {Name: "replicas", Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the store that are not terminating."},
-	ready:      {Name: "ready", Unit: decl.Pods, Setpoint: "desired", Doc: "Those of them that the store says are ready, as kubectl would show."},
-	serving:    {Name: "serving", Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is really up. A dead node shows here at once, and in ready only after its grace period."},
-	seen:       {Name: "seen", Unit: decl.Pods, Setpoint: "desired", Doc: "The count that the controller last believed: what it last listed or sensed or, if it trusts events, the last spec that it acted on."},
-	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker; for a controller that trusts events, the events."},
-	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
-
-	primaries:      {Name: "primaries", Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would take a write."},
-	writable:       {Name: "writable", Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
-	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with it and replay its WAL."},
-	drifted:        {Name: "drifted", Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
-	connections:    {Name: "connections", Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
-	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
-	diskUsage:      {Name: "diskUsage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
-	diskUsed:       {Name: "diskUsed", Unit: decl.Bytes, Doc: "What that disk holds: tables and WAL."},
-	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of its filesystem."},
-	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while a careful reader would take the cluster for Ready: its status says so, and has no observedGeneration that is out of date."},
-}
-
-// SignalsOf returns the signals of a plant with a database, or without.
-func SignalsOf(database bool) []decl.Signal {
-	if database {
-		return Signals[:]
-	}
-	return Signals[:primaries]
-}
-
 // Observer watches one lane.
 type Observer struct {
 	kernel   *sim.Kernel
 	recorder *record.Recorder
 	census   *plant.Census
 
+	*roster
+	// signals are parallel to the roster's.
 	signals      []course
 	measuredFrom sim.Time
 
 	creates, deletes, doubleCreates int
 	invariants
-	// database is nil in a plant of Pods alone.
+	// Each of these is nil in a plant that lacks it.
 	database *database
+	load     *load
+	analog   *analog
 }
 
 type course struct {
 	analysis.Tracker
-	last record.Point
+	// steps means that it has a setpoint, and so is tracked level by level.
+	steps bool
+	last  record.Point
 	// follow, unless nil, hears of each point.
 	follow func(record.Point)
 }
@@ -98,14 +49,35 @@ func (c *course) reach(p record.Point) {
 
 // Follow tells of a signal's point in force, and then of each new one. A signal has one follower.
 func (o *Observer) Follow(name string, follow func(record.Point)) {
-	c := &o.signals[slices.IndexFunc(Signals[:], func(s decl.Signal) bool { return s.Name == name })]
+	c := &o.signals[slices.IndexFunc(o.declared, func(s decl.Signal) bool { return s.Name == name })]
 	c.follow = follow
 	follow(c.last)
 }
 
+// Brief is what an observer is told beforehand.
+type Brief struct {
+	plant.Shape
+	// Aim says how many Pods are needed, and Steers that the lane has an autoscaler.
+	Aim    api.Aim
+	Steers bool
+	// FinalTarget is the one that a linear plant's run ends with.
+	FinalTarget float64
+}
+
+func (o *Observer) course(s signal) *course { return &o.signals[o.places[s]] }
+
 // New starts watching a plant.
-func New(server *kube.Server, p *plant.Plant) *Observer {
-	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, signals: make([]course, len(SignalsOf(p.Postgres != nil)))}
+func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
+	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, roster: rosterOf(brief.Shape)}
+	o.signals = make([]course, len(o.declared))
+	for i, s := range o.declared {
+		o.signals[i].steps = s.Setpoint != "" && !brief.Analog
+	}
+	if brief.Analog {
+		o.watchLinear(p.Linear, brief.FinalTarget)
+		o.MeasureFromNow()
+		return o
+	}
 	total := p.Census.Total
 	for s, value := range [primaries]int{desired: total.Desired, replicas: total.Replicas, ready: total.Ready, serving: total.Serving, seen: total.Replicas} {
 		o.plot(signal(s), float64(value), 0)
@@ -113,13 +85,18 @@ func New(server *kube.Server, p *plant.Plant) *Observer {
 	if p.Postgres != nil {
 		o.watchDatabase(server, p)
 	}
+	if brief.Loaded {
+		o.watchLoad(p, brief)
+	}
 	o.MeasureFromNow()
 	p.Census.Follow(func(*plant.Tally) {
 		total := &p.Census.Total
 		o.set(desired, total.Desired)
 		o.set(replicas, total.Replicas)
 		o.set(ready, total.Ready)
-		o.set(serving, total.Serving)
+		if o.set(serving, total.Serving); o.load != nil {
+			o.load.update()
+		}
 	})
 	for _, kind := range []*kube.Kind{api.Clusters.Kind, api.Pods.Kind, api.Nodes.Kind} {
 		server.Watch(kind, o.objectChanged)
@@ -129,42 +106,53 @@ func New(server *kube.Server, p *plant.Plant) *Observer {
 
 // MeasureFromNow makes the signals' metrics forget all that came before.
 func (o *Observer) MeasureFromNow() {
-	o.measuredFrom = o.kernel.Now()
+	if o.measuredFrom = o.kernel.Now(); o.analog != nil {
+		o.analog.restart()
+	}
 	for i := range o.signals {
 		o.signals[i].Restart(o.measuredFrom)
 	}
 }
 
-func (o *Observer) set(s signal, value int) {
-	if o.signals[s].last.Value != float64(value) {
-		o.plot(s, float64(value), 0)
+func (o *Observer) set(s signal, value int) { o.hold(s, float64(value)) }
+
+// hold steps a signal to a value, if the plant has that signal and it is not there already.
+func (o *Observer) hold(s signal, value float64) {
+	if o.places[s] >= 0 && o.course(s).last.Value != value {
+		o.plot(s, value, 0)
 	}
 }
 
 func (o *Observer) plot(s signal, value, slope float64) {
-	c, now := &o.signals[s], o.kernel.Now()
-	if Signals[s].Setpoint != "" {
+	c, now := o.course(s), o.kernel.Now()
+	if c.steps {
 		c.Set(now, value)
 	} else {
 		c.Ramp(now, value, slope)
 	}
 	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
-	o.recorder.Plot(int(s), value, slope)
+	o.recorder.Plot(o.places[s], value, slope)
 }
 
 // bend changes a signal's slope where it is, give or take rounding, which the
 // tracker must not count as a reversal.
 func (o *Observer) bend(s signal, value, slope float64) {
-	c, now := &o.signals[s], o.kernel.Now()
+	c, now := o.course(s), o.kernel.Now()
 	c.Bend(now, value, slope)
 	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
-	o.recorder.Plot(int(s), value, slope)
+	o.recorder.Plot(o.places[s], value, slope)
 }
 
 // Finish ends the run, and writes the results for a controller into its lane.
 // A lane that was stopped early is not judged on how it ended.
 func (o *Observer) Finish(subject *manager.Host, lane *record.Lane) {
 	lane.MeasuredFrom, lane.End = record.Time(o.measuredFrom), record.Time(o.kernel.Now())
+	switch {
+	case o.analog != nil:
+		lane.Motion = o.analog.finish()
+	case o.load != nil:
+		lane.Motion = o.load.finish()
+	}
 	lane.Values = o.measure(subject)
 	lane.Violations = o.judge(lane.Stopped == "")
 }

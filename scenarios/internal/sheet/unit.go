@@ -21,18 +21,21 @@ const (
 	Duration            // seconds
 	Percentage          // 100 for the whole
 	Share               // 1 for the whole
+	Level               // any number, of either sign
 )
 
 func (q Quantity) String() string {
-	return [...]string{"a count", "a number a second", "a size", "bytes over a time", "a length of time", "a percentage", "a share"}[q]
+	return [...]string{"a count", "a number a second", "a size", "bytes over a time", "a length of time", "a percentage", "a share", "a plain number"}[q]
 }
 
 // Unit returns the unit that a quantity's values come in, as a file would name it.
-func (q Quantity) Unit() string { return [...]string{"count", "/s", "B", "B/s", "s", "%", "ratio"}[q] }
+func (q Quantity) Unit() string {
+	return [...]string{"count", "/s", "B", "B/s", "s", "%", "ratio", "1"}[q]
+}
 
 // examples are units that a quantity may be given in.
 func (q Quantity) examples() string {
-	return [...]string{"1 or K", "/s or /min", "B, MB or GiB", "B/s, kB/s or MiB/s", "s or ms", "percent or ratio", "ratio or percent"}[q]
+	return [...]string{"1 or K", "/s or /min", "B, MB or GiB", "B/s, kB/s or MiB/s", "s or ms", "percent or ratio", "ratio or percent", "1 or K"}[q]
 }
 
 // unit is what a number is multiplied by to give a quantity. A [Share] is a
@@ -177,7 +180,7 @@ func CheckUnit(text string, q Quantity) *decl.Problem {
 // A size is a share of the capacity, unless that is zero.
 func (u unit) in(q Quantity, capacity float64) (scale float64, fits bool) {
 	switch {
-	case u.of == q, u.of == Count && q == Frequency:
+	case u.of == q, u.of == Count && (q == Frequency || q == Level):
 		return u.scale, true
 	case q == Share:
 		scale, fits = u.in(Percentage, capacity)

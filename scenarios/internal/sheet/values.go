@@ -62,17 +62,17 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 			r.warn(r.body[s.rows[0]].line, quote(s.name)+" never falls, as a counter would not, and is read as a number a second", "export its rate(); if it is a rate already, add unit: /s")
 		}
 	}
-	return values, r.finish(s, values)
+	return values, r.finish(s, q, values)
 }
 
 // finish refuses values out of range, and rounds away what scaling added, so
 // that 0.57 as a ratio is the same 57 as 57%.
-func (r *reader) finish(s selection, values []float64) *Problem {
+func (r *reader) finish(s selection, q Quantity, values []float64) *Problem {
 	for i, x := range values {
 		switch row := r.body[s.rows[i]]; {
-		case x < 0:
+		case x < 0 && q != Level:
 			return &Problem{row.line, quote(row.cell(s.column)) + " is negative", "correct it, or leave the cell empty for a gap"}
-		case x > maxValue:
+		case max(x, -x) > maxValue:
 			return &Problem{row.line, quote(row.cell(s.column)) + " is too large", "correct it, or leave the cell empty for a gap"}
 		case x == 0:
 			values[i] = 0 // and not -0
@@ -149,7 +149,7 @@ func (r *reader) bareScale(s selection, q Quantity, row row, x float64) (float64
 	// A ratio that was measured can be a little above 1.
 	const mostRatio, mostPercent = 1.5, 150
 	switch {
-	case q == Count, q == Frequency, q == Share && x <= 1:
+	case q == Count, q == Level, q == Frequency, q == Share && x <= 1:
 		return 1, nil
 	case q == Percentage && x <= mostRatio && r.Capacity == 0:
 		return 0, &Problem{row.line, fmt.Sprintf("%s, the largest value, could be %.6g%% or %.6g%%", cell, x, 100*x),

@@ -73,6 +73,22 @@ func (ctx *Context) Sensed(sensor string, of kube.UID, value, truth float64, age
 	ctx.conn.Observer.Sensed(of, value)
 }
 
+// Gauged is like Sensed, for a quantity that is no count of Pods.
+func (ctx *Context) Gauged(sensor string, unit record.Unit, value, truth float64, age time.Duration) {
+	if r := ctx.conn.Server.Recorder; r.Attentive() {
+		reading := &record.Reading{Value: record.Tidy(value), Truth: record.Tidy(truth), Age: record.Time(age), Unit: unit}
+		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Read: reading})
+	}
+}
+
+// Log keeps a controller's account of a decision, and of what held it back, if
+// anything did. The words are asked for only if someone may read them.
+func (ctx *Context) Log(restraint record.Reason, words func() string) {
+	if r := ctx.conn.Server.Recorder; r.Attentive() {
+		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words()})
+	}
+}
+
 // Query is a get, if it has a Key, and otherwise a list.
 type Query struct {
 	Kind     *kube.Kind

@@ -36,6 +36,9 @@ func (m *Manager) watch(kind *kube.Kind, keep Predicate, handler func(informer.E
 	})
 }
 
+// Inform keeps a cache of a kind, whose events wake nothing.
+func (m *Manager) Inform(kind *kube.Kind) { m.watch(kind, nil, func(informer.Event) {}) }
+
 // For queues an object of a kind whenever it changes, and each one at the start.
 func (c *Controller) For(kind *kube.Kind) *Controller {
 	c.primary = kind
@@ -94,7 +97,12 @@ type Feed func(wake func(kube.Key)) (stop func())
 
 // WakeOn queues the keys that a feed names, or the zero key if the controller
 // has no For. A nil feed names none.
-func (c *Controller) WakeOn(feed Feed) *Controller {
+func (c *Controller) WakeOn(feed Feed) *Controller { return c.wakeOn(feed, record.Sampled) }
+
+// Obey is like WakeOn, for a feed of what a person has asked for.
+func (c *Controller) Obey(feed Feed) *Controller { return c.wakeOn(feed, record.Commanded) }
+
+func (c *Controller) wakeOn(feed Feed, why record.Reason) *Controller {
 	if feed == nil {
 		return c
 	}
@@ -102,7 +110,7 @@ func (c *Controller) WakeOn(feed Feed) *Controller {
 		if c.primary == nil {
 			key = kube.Key{}
 		}
-		c.enqueue(key, 0, workqueue.Normal, record.Sampled)
+		c.enqueue(key, 0, workqueue.Normal, why)
 	})
 	c.manager.onStop = append(c.manager.onStop, stop)
 	return c

@@ -27,7 +27,12 @@ type Link struct {
 // Lane explains a lane's first violation or, if it has none, its slowest recovery.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
 	s := newStory(r, l)
-	if s.isAboutDatabase() {
+	switch {
+	case r.IsLinear():
+		return s.regulation()
+	case s.isAboutScaling():
+		return s.scaling()
+	case s.isAboutDatabase():
 		return s.incident()
 	}
 	gaps := s.gaps()
@@ -55,7 +60,10 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
-	if s := newStory(r, l); e.Type == record.Breach && s.violation(e.Name) != nil && s.isAboutDatabase() {
+	switch s := newStory(r, l); {
+	case e.Type == record.Breach && (r.IsLinear() || s.isAboutScaling()):
+		return Lane(r, l)
+	case e.Type == record.Breach && s.violation(e.Name) != nil && s.isAboutDatabase():
 		return s.explainViolation(s.violation(e.Name))
 	}
 	counted := *r
@@ -79,7 +87,12 @@ func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 // up to last. It returns nothing if the output is not.
 func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []Explanation {
 	s := newStory(r, until(l, last, at))
-	if s.isAboutDatabase() {
+	switch {
+	case r.IsLinear():
+		return s.offTarget()
+	case s.isAboutScaling() && s.actuated.At(at) != s.needed().At(at):
+		return s.sized()
+	case s.isAboutDatabase():
 		return s.standing()
 	}
 	if gaps := s.gaps(); len(gaps) > 0 && gaps[len(gaps)-1].open {

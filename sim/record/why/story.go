@@ -29,10 +29,19 @@ type story struct {
 }
 
 func newStory(r *record.Recording, l *record.Lane) *story {
-	if r.Setpoint(r.Output) == "" || l.Database != nil { // gaps are in a count of Pods, to its setpoint
-		counted := *r
-		counted.Output, r = actuated, &counted
+	counted := *r
+	switch {
+	case r.IsLinear():
+		counted.Output = record.Output
+	case r.IsLoaded(): // whatever is needed, the Pods are made to match the spec
+		counted.Output, counted.Signals = actuated, slices.Clone(r.Signals)
+		if i := r.SignalIndex(actuated); i >= 0 {
+			counted.Signals[i].Setpoint = "desired"
+		}
+	case r.Setpoint(r.Output) == "" || l.Database != nil: // gaps are in a count of Pods, to its setpoint
+		counted.Output = actuated
 	}
+	r = &counted
 	s := &story{run: r, Lane: l, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
 	s.edits, s.moves = r.Moves(l, r.Setpoint(r.Output)), r.Moves(l, actuated)
 	return s

@@ -12,15 +12,20 @@ import (
 // Summarize sums a lane up in one sentence.
 func Summarize(r *record.Recording, l *record.Lane) record.Summary {
 	s := newStory(r, l)
-	if l.Stopped == "" && s.isAboutDatabase() {
+	switch {
+	case l.Stopped != "":
+		return record.Summary{Failed: true, Outcome: "stopped at " + r.When(l.End), Cause: s.whyStopped()}
+	case r.IsLinear():
+		return s.summarizeRegulation()
+	case s.isAboutScaling():
+		return s.summarizeScaling()
+	case s.isAboutDatabase():
 		return s.summarizeDatabase()
 	}
 	gaps := s.gaps()
 	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
-	summary := record.Summary{Failed: stuck || l.Stopped != "" || len(l.Violations) > 0}
+	summary := record.Summary{Failed: stuck || len(l.Violations) > 0}
 	switch misstep := s.misstep(l.MeasuredFrom); {
-	case l.Stopped != "":
-		summary.Outcome, summary.Cause = "stopped at "+s.run.When(l.End), s.whyStopped()
 	case stuck:
 		summary.Outcome, summary.Cause = s.stuck(), s.whyStuck(gaps[len(gaps)-1])
 	case misstep != nil && (s.metric(actuated+".overshoot") > 0 || s.metric("doubleCreates") > 0):

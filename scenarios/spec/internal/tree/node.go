@@ -145,6 +145,9 @@ func (n *Node) walkPlaces(visit func(*Place)) {
 	})
 }
 
+// MoveTo gives n and all that it holds one place.
+func (n *Node) MoveTo(at Place) { n.walkPlaces(func(p *Place) { *p = at }) }
+
 // Sorted returns a copy with every mapping's keys in order.
 func (n *Node) Sorted() *Node {
 	c := n.Clone()

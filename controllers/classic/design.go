@@ -1,0 +1,153 @@
+package classic
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Gains are those of a PID controller in parallel form, with times in seconds.
+type Gains struct{ Kp, Ki, Kd float64 }
+
+// PID is the design of the three-term controller.
+type PID struct {
+	Gains
+	wiring
+	Deadband         float64
+	filter, tracking time.Duration
+	antiWindup       string
+}
+
+// NewPID returns one with the default options.
+func NewPID() *PID {
+	d := new(PID)
+	decl.SetDefaults(d.Fields())
+	return d
+}
+
+const auto = -1
+
+// Fields declares the options.
+func (d *PID) Fields() []decl.Field {
+	gain := func(p *float64) decl.Type { return decl.Number(p, -api.MaxLevel, api.MaxLevel) }
+	orAuto := func(p *time.Duration) decl.Type { return decl.Duration(p).OrWord("auto", func() { *p = auto }) }
+	return append([]decl.Field{
+		decl.Option("kp", gain(&d.Kp), "0", "The proportional gain: control for each unit of error. On Pods, the error is how many more would bring the CPU to its target."),
+		decl.Option("ki", gain(&d.Ki), "0", "The integral gain, a second. It is kp over the integral time."),
+		decl.Option("kd", gain(&d.Kd), "0", "The derivative gain, in seconds. It is kp times the derivative time, and acts on the measurement."),
+		decl.Option("filter", orAuto(&d.filter), "auto", "The time constant of the derivative's filter. With auto, it is a tenth of kd over kp."),
+		decl.Option("deadband", decl.Number(&d.Deadband, 0, api.MaxLevel), "0", "An error up to this counts as none. On Pods, 0.5 ends the hunting between two counts."),
+		decl.Option("antiWindup", decl.Word(&d.antiWindup, "none", "clamping", "back-calculation"), "clamping",
+			"What the integral does while the control is at a limit, its own or the plant's: carries on, stops, or is bled off."),
+		decl.Option("tracking", orAuto(&d.tracking), "auto", "How fast back-calculation bleeds it. With auto, it is the integral time, or its geometric mean with the derivative time."),
+	}, d.fields("The least and the most control. On Pods they are the replicas, and the least is at least 1.")...)
+}
+
+// Setup runs the controller on a timer.
+func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) {
+	c := &pid{process: d.process(m, sensors), Gains: d.Gains, period: d.Period.Seconds(), deadband: d.Deadband, limits: d.Limits}
+	if c.filter = d.filter.Seconds(); d.filter == auto {
+		c.filter = d.derivativeTime() / 10
+	}
+	switch {
+	case d.antiWindup == "none" || d.Ki == 0:
+		c.unwind = windUp
+	case d.antiWindup == "clamping":
+		c.unwind = clamping
+	default:
+		c.unwind = backCalculation(min(c.period/d.trackingTime(), 1))
+	}
+	m.Reconcile(c, manager.Options{}).Poll(d.Period)
+}
+
+func (d *PID) derivativeTime() float64 {
+	if d.Kp == 0 {
+		return 0
+	}
+	return math.Abs(d.Kd / d.Kp)
+}
+
+// trackingTime follows Åström and Hägglund's rule.
+func (d *PID) trackingTime() float64 {
+	switch integral := math.Abs(d.Kp / d.Ki); {
+	case d.tracking != auto:
+		return d.tracking.Seconds()
+	case d.Kd == 0:
+		return integral
+	default:
+		return math.Sqrt(integral * d.derivativeTime())
+	}
+}
+
+// Aim says what it is after, on Pods.
+func (d *PID) Aim() api.Aim { return d.aim(d.Limits, d.Deadband) }
+
+// Loop describes the controller.
+func (d *PID) Loop() controllers.Loop { return onPods(d.LinearLoop()) }
+
+// LinearLoop describes it on a transfer function.
+func (d *PID) LinearLoop() controllers.Loop { return d.loop(d.String(), "classic/pid.go") }
+
+func (g Gains) String() string {
+	terms := []string{"kp " + record.Number(g.Kp)}
+	if g.Ki != 0 {
+		terms = append(terms, "ki "+record.Number(g.Ki))
+	}
+	if g.Kd != 0 {
+		terms = append(terms, "kd "+record.Number(g.Kd))
+	}
+	return strings.Join(terms, ", ")
+}
+
+// wiring is the options that say what a controller is connected to.
+type wiring struct {
+	Period time.Duration
+	Limits api.Limits
+	// Target is the CPU that each Pod should use, as a share of its request.
+	Target float64
+	// Tap, if set, stands between the controller and its process, as a signal
+	// analyser would.
+	Tap func(api.Process) api.Process
+}
+
+func (w *wiring) fields(limitsDoc string) []decl.Field {
+	return []decl.Field{
+		decl.Option("period", decl.Period(&w.Period), "1s", "The time between passes. The control holds from one to the next."),
+		decl.Section("limits", w.Limits.Type(), limitsDoc),
+		decl.Option("target", decl.Percentage(&w.Target, 1, 10_000), "80%", "On Pods, the CPU that each should use, in percent of its request. A linear plant's target is set in the timeline."),
+	}
+}
+
+func (w *wiring) process(m *manager.Manager, sensors api.Sensors) api.Process {
+	var p api.Process = sensors.Linear()
+	if p == nil {
+		p = newReplicas(m, sensors.CPU(), w.Target)
+	}
+	if w.Tap != nil {
+		return w.Tap(p)
+	}
+	return p
+}
+
+// aim allows a Pod at the least, since no whole number of them meets a target exactly.
+func (w *wiring) aim(limits api.Limits, slack float64) api.Aim {
+	return api.Aim{Utilization: w.Target, Slack: max(int(math.Ceil(slack)), 1), Least: int(podLimits.Clamp(limits.Min)), Most: int(podLimits.Clamp(limits.Max))}
+}
+
+func (w *wiring) loop(decides, file string) controllers.Loop {
+	return controllers.Loop{Wakes: "every " + decl.FormatDuration(w.Period), Decides: decides, Feedback: controllers.ByOutput, Period: w.Period, Files: []string{file}}
+}
+
+func onPods(loop controllers.Loop) controllers.Loop {
+	loop.Feedback, loop.Files = controllers.ByCPU, append(loop.Files, "classic/replicas.go")
+	return loop
+}
+
+// short writes a number for a log, where what is left of a settled error is noise.
+func short(x float64) string { return record.Number(math.Round(x*1e6) / 1e6) }

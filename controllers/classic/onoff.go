@@ -1,0 +1,88 @@
+package classic
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// onOff is the thermostat: all the way up when it is too cold, all the way down
+// when it is too warm. It can never rest on the target, so it cycles around it.
+// Hysteresis makes the cycle wider and slower, which spares the actuator.
+type onOff struct {
+	process    api.Process
+	limits     api.Limits
+	hysteresis float64
+}
+
+func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
+	m, err := c.process.Sense(ctx)
+	if err != nil {
+		return manager.Result{}, manager.Terminal(err) // the next tick is the retry
+	}
+	control, restraint, choice := m.Control, record.Tolerated, "stays as it is"
+	if m.Value < m.Target-c.hysteresis {
+		control, restraint, choice = c.limits.Max, "", "is on"
+	} else if m.Value > m.Target+c.hysteresis {
+		control, restraint, choice = c.limits.Min, "", "is off"
+	}
+	ctx.Log(restraint, func() string { return fmt.Sprintf("finds an error of %s, and %s", short(m.Target-m.Value), choice) })
+	_, err = c.process.Drive(ctx, control)
+	return manager.Result{}, manager.Terminal(err)
+}
+
+// OnOff is the design of the two-position controller.
+type OnOff struct {
+	wiring
+	hysteresis float64
+}
+
+// Fields declares the options.
+func (d *OnOff) Fields() []decl.Field {
+	return append([]decl.Field{
+		decl.Option("hysteresis", decl.Number(&d.hysteresis, 0, api.MaxLevel), "0", "How far past the target, either way, the measurement must go before it switches."),
+	}, d.fields("Its two positions. By default they are 0 and 1 or, for a count of Pods, 1 and 10.")...)
+}
+
+func (d *OnOff) positions(byDefault api.Limits) api.Limits {
+	if !math.IsInf(d.Limits.Min, 0) {
+		byDefault.Min = d.Limits.Min
+	}
+	if !math.IsInf(d.Limits.Max, 0) {
+		byDefault.Max = d.Limits.Max
+	}
+	return api.Limits{Min: min(byDefault.Min, byDefault.Max), Max: max(byDefault.Min, byDefault.Max)}
+}
+
+var fewPods = api.Limits{Min: 1, Max: 10}
+
+// Setup runs the controller on a timer.
+func (d *OnOff) Setup(m *manager.Manager, sensors api.Sensors) {
+	limits := d.positions(fewPods)
+	if sensors.Linear() != nil {
+		limits = d.positions(api.Limits{Max: 1})
+	}
+	m.Reconcile(&onOff{d.process(m, sensors), limits, d.hysteresis}, manager.Options{}).Poll(d.Period)
+}
+
+// Aim says what it is after, on Pods.
+func (d *OnOff) Aim() api.Aim { return d.aim(d.positions(fewPods), d.hysteresis) }
+
+// Loop describes the controller.
+func (d *OnOff) Loop() controllers.Loop { return onPods(d.LinearLoop()) }
+
+// LinearLoop describes it on a transfer function.
+func (d *OnOff) LinearLoop() controllers.Loop {
+	decides := "on or off"
+	if d.hysteresis > 0 {
+		decides += ", " + short(d.hysteresis) + " past the target"
+	}
+	return d.loop(decides, "classic/onoff.go")
+}

@@ -1,0 +1,94 @@
+package classic
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// pid answers the error's present, its past and its future:
+//
+//	u = kp·e + ki·∫e dt − kd·s/(filter·s + 1)·y
+//
+// The derivative is of the measurement y, so a step in the target gives no kick,
+// and is filtered, so noise gives none either. Times are in seconds.
+type pid struct {
+	process api.Process
+	Gains
+	period, filter, deadband float64
+	limits                   api.Limits
+	unwind                   antiWindup
+
+	running                    bool
+	integral, derivative, last float64
+}
+
+func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
+	m, err := c.process.Sense(ctx)
+	if err != nil {
+		return manager.Result{}, manager.Terminal(err) // the next tick is the retry
+	}
+	if !c.running { // it takes over from where the actuator stands, or each restart would be a jolt
+		c.running, c.integral, c.last = true, m.Control, m.Value
+	}
+	e := m.Target - m.Value
+	if math.Abs(e) <= c.deadband {
+		e = 0
+	}
+	growth := c.Ki * e * c.period
+	c.derivative = (c.filter*c.derivative - c.Kd*(m.Value-c.last)) / (c.filter + c.period)
+	c.last = m.Value
+	p, i, d := c.Kp*e, c.integral+growth, c.derivative
+	wanted := p + i + d
+	ctx.Log(restraint(wanted, c.limits), func() string { return c.working(e, p, i, d) })
+
+	applied, err := c.process.Drive(ctx, c.limits.Clamp(wanted))
+	if err == nil {
+		c.integral += c.unwind(growth, applied-wanted)
+	}
+	return manager.Result{}, manager.Terminal(err)
+}
+
+// antiWindup says how much the integral grows, given how much it would, and how
+// far a limit moved the control from what was wanted.
+type antiWindup func(growth, cut float64) float64
+
+// windUp goes on integrating an error that the actuator can do nothing about,
+// and must later integrate as much again of the opposite sign.
+func windUp(growth, _ float64) float64 { return growth }
+
+// clamping stops integrating while that would push further into a limit.
+func clamping(growth, cut float64) float64 {
+	if growth*cut < 0 {
+		return math.Copysign(max(math.Abs(growth)-math.Abs(cut), 0), growth)
+	}
+	return growth
+}
+
+// backCalculation bleeds the integral off, by a share of the excess each pass.
+func backCalculation(share float64) antiWindup {
+	return func(growth, cut float64) float64 { return growth + share*cut }
+}
+
+func restraint(wanted float64, limits api.Limits) record.Reason {
+	if limits.Clamp(wanted) != wanted {
+		return record.Saturated
+	}
+	return ""
+}
+
+func (c *pid) working(e, p, i, d float64) string {
+	text := fmt.Sprintf("finds an error of %s: P %s, I %s", short(e), short(p), short(i))
+	if c.Kd != 0 {
+		text += ", D " + short(d)
+	}
+	if text += " make " + short(p+i+d); restraint(p+i+d, c.limits) != "" {
+		text += ", limited to " + short(c.limits.Clamp(p+i+d))
+	}
+	return text
+}

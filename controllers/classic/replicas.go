@@ -1,0 +1,67 @@
+package classic
+
+import (
+	"errors"
+	"math"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// replicas is a cluster as a process: the actuator is its spec, and the
+// measurement is how many Pods it has to spare.
+//
+// CPU would be the obvious measurement, but a Pod more moves the CPU of two by a
+// third and that of a hundred by a hundredth, so no one gain would suit both.
+// Counted in Pods, the plant's gain is 1 at any size.
+type replicas struct {
+	clusters api.ClusterClient
+	pods     api.PodClient
+	cpu      api.CPU
+	target   float64
+
+	cluster api.Cluster // as it was last sensed
+}
+
+var (
+	podLimits     = api.Limits{Min: 1, Max: api.MaxReplicas}
+	errUnmeasured = errors.New("no ready Pod has a metric")
+)
+
+func newReplicas(m *manager.Manager, cpu api.CPU, target float64) *replicas {
+	m.Inform(api.Pods.Kind)
+	return &replicas{clusters: client.For(api.Clusters, client.Live), pods: client.For(api.Pods, m.Cache), cpu: cpu, target: target}
+}
+
+func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
+	clusters, err := r.clusters.List(ctx, kube.Selector{})
+	if err != nil || len(clusters) == 0 {
+		return api.Measurement{}, errors.Join(err, kube.ErrNotFound)
+	}
+	r.cluster = clusters[0]
+	pods, listErr := r.pods.List(ctx, kube.OwnedBy(r.cluster.Meta))
+	usage, err := r.cpu.Read(ctx)
+	if err = errors.Join(listErr, err); err != nil {
+		return api.Measurement{}, err
+	}
+	m := api.Measurement{Control: float64(r.cluster.Spec.Replicas), Sample: int64(usage.Taken)}
+	err = errUnmeasured
+	for _, pod := range pods {
+		if used, measured := usage.Millicores[pod.Name]; measured && pod.Status.Ready && !pod.Terminating() {
+			m.Value, err = m.Value+1-float64(used)/(r.target*api.Request), nil
+		}
+	}
+	return m, err
+}
+
+// Drive does not count rounding as a limit, or anti-windup would undo each
+// part of a Pod that the integral had gathered.
+func (r *replicas) Drive(ctx *client.Context, control float64) (float64, error) {
+	control, spec := podLimits.Clamp(control), r.cluster.Spec
+	if spec.Replicas = int(math.Round(control)); spec == r.cluster.Spec {
+		return control, nil
+	}
+	return control, r.clusters.Patch(ctx, r.cluster, spec)
+}

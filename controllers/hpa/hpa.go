@@ -1,0 +1,116 @@
+package hpa
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// autoscaler owns a cluster's replicas. It makes no Pod: that is for the
+// controller beneath it.
+type autoscaler struct {
+	*Design
+	clusters  api.ClusterClient
+	pods      api.PodClient
+	cpu       api.CPU
+	histories map[kube.UID]*history
+}
+
+func (a *autoscaler) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
+	now := ctx.Now()
+	clusters, err := a.clusters.List(ctx, kube.Selector{})
+	for _, cluster := range clusters {
+		err = errors.Join(err, a.scale(ctx, now, cluster))
+	}
+	return manager.Result{}, manager.Terminal(err) // the next tick is the retry
+}
+
+func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluster) error {
+	spec, current := cluster.Spec, cluster.Spec.Replicas
+	past := a.histories[cluster.UID]
+	if past == nil { // after a restart this keeps it from scaling down on one sample
+		past = &history{recommended: []mark{{now, current}}}
+		a.histories[cluster.UID] = past
+	}
+	d, err := a.decide(ctx, now, cluster, past)
+	if err != nil {
+		return err
+	}
+	ctx.Log(d.restraint, d.String)
+	if spec.Replicas = d.replicas; d.replicas == current {
+		return nil
+	}
+	if err = a.clusters.Patch(ctx, cluster, spec); err == nil {
+		past.scaled(now, d.replicas-current)
+	}
+	return err
+}
+
+func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Cluster, past *history) (decision, error) {
+	current := cluster.Spec.Replicas
+	if current == 0 { // that is how autoscaling is turned off
+		return decision{}, nil
+	}
+	if within := a.bound(current); within != current {
+		return decision{current: current, recommended: current, replicas: within, restraint: record.Saturated}, nil
+	}
+	pods, listErr := a.pods.List(ctx, kube.OwnedBy(cluster.Meta))
+	usage, err := a.cpu.Read(ctx)
+	if err = errors.Join(listErr, err); err != nil {
+		return decision{}, err
+	}
+	d, err := a.recommend(current, a.group(now, pods, usage))
+	if err != nil {
+		return d, err
+	}
+	d.restrain(record.Stabilized, a.stabilize(past, now, current, d.recommended))
+	d.restrain(record.Throttled, a.throttle(past, now, current, d.replicas))
+	d.restrain(record.Saturated, a.bound(d.replicas))
+	return d, nil
+}
+
+func (d *Design) bound(replicas int) int { return min(max(replicas, d.minReplicas), d.maxReplicas) }
+
+// decision is a count, and how it was come to.
+type decision struct {
+	current, recommended, replicas int
+	// utilization is in percent, of so many Pods.
+	utilization, measured int
+	restraint             record.Reason
+}
+
+func (d *decision) restrain(why record.Reason, to int) {
+	if to != d.replicas {
+		d.replicas, d.restraint = to, why
+	}
+}
+
+func (d decision) String() string {
+	if d.current == 0 {
+		return "leaves a count of 0 alone"
+	}
+	if d.measured == 0 {
+		return fmt.Sprintf("brings %d within its bounds, to %d", d.current, d.replicas)
+	}
+	found := fmt.Sprintf("finds %d%% in %s", d.utilization, record.Plural(d.measured, "Pod"))
+	switch wants := fmt.Sprintf("%s, and wants %d", found, d.recommended); d.restraint {
+	case record.Tolerated:
+		return fmt.Sprintf("%s, which is within its tolerance: stays at %d", found, d.current)
+	case record.Unmeasured:
+		return fmt.Sprintf("%s, but others are unready or unmeasured: stays at %d", found, d.current)
+	case record.Stabilized:
+		return fmt.Sprintf("%s; its window makes that %d", wants, d.replicas)
+	case record.Throttled:
+		return fmt.Sprintf("%s; its rate limit makes that %d", wants, d.replicas)
+	case record.Saturated:
+		return fmt.Sprintf("%s; its bounds make that %d", wants, d.replicas)
+	default:
+		return wants
+	}
+}

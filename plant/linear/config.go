@@ -1,0 +1,93 @@
+package linear
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// MaxOrder is the highest power of s in a denominator.
+const MaxOrder = 20
+
+// Config is a transfer function, and the actuator before it.
+type Config struct {
+	// Num and Den are coefficients, of the highest power first.
+	Num, Den []float64
+	Delay    time.Duration
+	Limits   api.Limits
+}
+
+// Type declares the plant.
+func (c *Config) Type() decl.Type {
+	coefficient := func(p *float64) decl.Type { return decl.Number(p, -1e30, 1e30) }
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{
+			decl.Required("num", decl.List(&c.Num, coefficient), "The numerator's coefficients, of the highest power of s first. Time is in seconds."),
+			decl.Required("den", decl.List(&c.Den, coefficient), "The denominator's, likewise: [30, 1] is 30s + 1, a lag of 30 seconds."),
+			decl.Option("delay", decl.Duration(&c.Delay), "0s", "The dead time: how long an input takes to have any effect."),
+			decl.Section("limits", c.Limits.Type(), "How far the actuator can go."),
+		}
+	}).Checked(c.check)
+}
+
+func (c *Config) check() *decl.Problem {
+	c.Num, c.Den = trim(c.Num), trim(c.Den)
+	switch {
+	case len(c.Num) == 0:
+		return &decl.Problem{Key: "num", What: "the numerator is empty or zero, so nothing would move the output", Cure: "give its coefficients, such as [2]"}
+	case len(c.Den) == 0:
+		return &decl.Problem{Key: "den", What: "the denominator is empty or zero", Cure: "give its coefficients, such as [30, 1]"}
+	case len(c.Num) > len(c.Den):
+		return &decl.Problem{
+			Key:  "num",
+			What: fmt.Sprintf("the transfer function is improper: its numerator is of degree %d, and its denominator of %d", len(c.Num)-1, len(c.Den)-1),
+			Cure: "give den at least as many coefficients as num; a small lag, such as [0.01, 1], will do for a derivative",
+		}
+	case len(c.Den) > MaxOrder+1:
+		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, MaxOrder), Cure: "leave out the fastest poles, or lump them into delay"}
+	case slices.ContainsFunc(slices.Concat(c.Num, c.Den), func(x float64) bool { return x != 0 && math.Abs(x) < 1e-30 }):
+		return &decl.Problem{What: "a coefficient is too near zero to compute with", Cure: "make it 0, or at least 1e-30"}
+	case c.Fastest() > 1e9:
+		return &decl.Problem{Key: "den", What: "a pole is faster than the clock's nanosecond", Cure: "leave it out; time is in seconds"}
+	}
+	return nil
+}
+
+// trim drops a polynomial's leading zeros.
+func trim(p []float64) []float64 {
+	for len(p) > 0 && p[0] == 0 {
+		p = p[1:]
+	}
+	return p
+}
+
+// String writes the transfer function on one line: "2 / (30s + 1)".
+func (c *Config) String() string { return polynomial(c.Num) + " / " + polynomial(c.Den) }
+
+func polynomial(p []float64) string {
+	var terms []string
+	for i, x := range p {
+		power, number := len(p)-1-i, strconv.FormatFloat(x, 'g', 4, 64)
+		if x == 0 {
+			continue
+		}
+		if power > 0 && math.Abs(x) == 1 {
+			number = strings.TrimSuffix(number, "1")
+		}
+		if power > 3 {
+			terms = append(terms, number+"s^"+strconv.Itoa(power))
+		} else {
+			terms = append(terms, number+[]string{"", "s", "s²", "s³"}[power])
+		}
+	}
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return "(" + strings.ReplaceAll(strings.Join(terms, " + "), "+ -", "- ") + ")"
+}

@@ -1,0 +1,110 @@
+package linear
+
+import (
+	"math"
+	"math/cmplx"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// state is the plant's n states, then its input, then the integral of its
+// output. With the input as a state that stays put, dx/dt = A·x is all there is.
+type state [MaxOrder + 2]float64
+
+// system is a transfer function in controllable canonical form.
+type system struct {
+	order int
+	a     *mat.Dense
+	// c gives the output from a state.
+	c []float64
+	// leaps are e^(A·d) for the stretches d met so far. A loop has few.
+	leaps map[time.Duration]*mat.Dense
+}
+
+// pace returns the geometric mean of the poles that are not zero, in rad/s.
+// Counting time in its units keeps the coefficients near one another.
+func pace(den []float64) float64 {
+	for i := len(den) - 1; i > 0; i-- {
+		if den[i] != 0 {
+			return math.Pow(math.Abs(den[i]/den[0]), 1/float64(i))
+		}
+	}
+	return 1
+}
+
+func newSystem(config *Config) *system {
+	n, w := len(config.Den)-1, pace(config.Den)
+	num := append(make([]float64, len(config.Den)-len(config.Num)), config.Num...)
+	s := &system{order: n, a: mat.NewDense(n+2, n+2, nil), c: make([]float64, n+2), leaps: map[time.Duration]*mat.Dense{}}
+	direct := num[0] / config.Den[0]
+	for i := range n {
+		scale := config.Den[0] * math.Pow(w, float64(i+1))
+		s.a.Set(0, i, -w*config.Den[i+1]/scale)
+		s.c[i] = (num[i+1] - direct*config.Den[i+1]) / scale
+		if i > 0 {
+			s.a.Set(i, i-1, w)
+		}
+	}
+	if s.c[n] = direct; n > 0 {
+		s.a.Set(0, n, w)
+	}
+	// The output's gain is left out of A, where a large one would cost the exponential digits.
+	floats.ScaleTo(s.a.RawRowView(n+1), 1/s.gain(), s.c)
+	return s
+}
+
+func (s *system) gain() float64 { return floats.Norm(s.c, math.Inf(1)) }
+
+func (s *system) output(x *state) float64 { return floats.Dot(s.c, x[:len(s.c)]) }
+
+func (s *system) velocity(x *state) float64 {
+	n := len(s.c)
+	return mat.Inner(mat.NewVecDense(n, s.c), s.a, mat.NewVecDense(n, x[:n]))
+}
+
+func (s *system) integral(x *state) float64 { return x[s.order+1] * s.gain() }
+
+func (s *system) input(x *state) *float64 { return &x[s.order] }
+
+// advance returns a state as it is d later.
+func (s *system) advance(x *state, d time.Duration) (next state) {
+	if d == 0 {
+		return *x
+	}
+	leap := s.leaps[d]
+	if leap == nil {
+		if len(s.leaps) >= 256 {
+			clear(s.leaps)
+		}
+		var scaled mat.Dense
+		scaled.Scale(d.Seconds(), s.a)
+		leap = new(mat.Dense)
+		leap.Exp(&scaled)
+		s.leaps[d] = leap
+	}
+	for i := range s.c {
+		next[i] = floats.Dot(leap.RawRowView(i), x[:len(s.c)])
+	}
+	next[s.order] = x[s.order] // exactly
+	return next
+}
+
+// Poles returns the roots of the denominator, in rad/s.
+func (c *Config) Poles() []complex128 {
+	n := len(c.Den) - 1
+	var eigen mat.Eigen
+	if n == 0 || !eigen.Factorize(newSystem(c).a.Slice(0, n, 0, n), mat.EigenNone) {
+		return nil
+	}
+	return eigen.Values(nil)
+}
+
+// Fastest returns the size of the largest pole, in rad/s.
+func (c *Config) Fastest() (fastest float64) {
+	for _, pole := range c.Poles() {
+		fastest = max(fastest, cmplx.Abs(pole))
+	}
+	return fastest
+}

@@ -1,0 +1,106 @@
+package linear
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// SensorName is that of the output's sensor.
+const SensorName = "output"
+
+// Wiring is a plant's sensor and actuator. It is an [api.Linear].
+type Wiring struct {
+	plant         *Plant
+	config        sensor.Config
+	delays, noise *rand.Rand
+
+	latest   sample
+	inFlight sim.FIFO[sample]
+	outUntil sim.Time
+}
+
+type sample struct {
+	value      float64
+	number     int64
+	taken, due sim.Time
+}
+
+// Wire gives a plant its sensor. One with no period must have a fixed delay.
+func Wire(p *Plant, config sensor.Config) *Wiring {
+	k := p.kernel
+	w := &Wiring{plant: p, config: config, delays: k.Stream("sensor/output/delay"), noise: k.Stream("sensor/output/noise")}
+	if p.memory = config.Window; config.Period == 0 {
+		p.memory += config.Delay.Min
+		return w
+	}
+	k.Every(config.Period, func() {
+		if w.collect(); k.Now() >= w.outUntil {
+			w.inFlight.Push(sample{value: w.measure(0), taken: k.Now(), due: k.Later(config.Delay.Draw(w.delays))})
+		}
+	})
+	return w
+}
+
+// Fail leaves the last reading standing for a time.
+func (w *Wiring) Fail(d time.Duration) {
+	w.collect()
+	w.outUntil = max(w.outUntil, w.plant.kernel.Later(d))
+}
+
+func (w *Wiring) measure(ago time.Duration) float64 {
+	value := w.plant.outputAt(ago, w.config.Window)
+	if w.config.Noise > 0 {
+		value += float64(distuv.Normal{Sigma: w.config.Noise, Src: w.noise}.Rand())
+	}
+	return value
+}
+
+// collect takes in the samples that have arrived. None overtakes another.
+func (w *Wiring) collect() {
+	for now := w.plant.kernel.Now(); now >= w.outUntil && w.inFlight.Len() > 0 && w.inFlight.All()[0].due <= now; {
+		number := w.latest.number + 1
+		w.latest = w.inFlight.Pop()
+		w.latest.number = number
+	}
+}
+
+// Sense reads the sensor, and takes no time.
+func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
+	p, now := w.plant, ctx.Now()
+	if delay := w.config.Delay.Min; w.config.Period == 0 && now >= w.outUntil {
+		w.latest = sample{value: w.measure(delay), number: w.latest.number + 1, taken: now - delay}
+	} else {
+		w.collect()
+		p.Show()
+	}
+	ctx.Gauged(SensorName, "", w.latest.value, p.Output, now-w.latest.taken)
+	p.Seen = w.latest.value
+	p.follower()
+	return api.Measurement{Target: p.Target, Value: p.Seen, Control: p.Control, Sample: w.latest.number}, nil
+}
+
+// Drive moves the actuator, and takes no time.
+func (w *Wiring) Drive(_ *client.Context, control float64) (float64, error) {
+	return w.plant.drive(control), nil
+}
+
+// Target returns the setpoint.
+func (w *Wiring) Target() float64 { return w.plant.Target }
+
+// Edits calls wake whenever the setpoint changes, until stop is called.
+func (w *Wiring) Edits(wake func(kube.Key)) (stop func()) {
+	p := w.plant
+	p.told = append(p.told, &wake)
+	return func() {
+		p.told = slices.DeleteFunc(p.told, func(other *func(kube.Key)) bool { return other == &wake })
+	}
+}

@@ -1,0 +1,123 @@
+package sensor
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// youngest is how long a container must have run before metrics-server has a rate for it.
+const youngest = 10 * time.Second
+
+var errNoMetrics = errors.New("the metrics API does not answer")
+
+// Meter is the metrics pipeline. It samples each Pod's CPU, as a share of its request.
+type Meter struct {
+	kernel        *sim.Kernel
+	config        Config
+	delays, noise *rand.Rand
+
+	pods     []*metered
+	byUID    map[kube.UID]*metered
+	latest   Batch
+	inFlight sim.FIFO[Batch]
+	outUntil sim.Time
+}
+
+type metered struct {
+	name    string
+	started sim.Time
+	past    window
+}
+
+// Batch is one sample of all the Pods.
+type Batch struct {
+	api.Usage
+	// Mean is their mean CPU.
+	Mean float64
+	due  sim.Time
+}
+
+// NewMeter returns a meter that starts sampling now.
+func NewMeter(k *sim.Kernel, config Config) *Meter {
+	m := &Meter{kernel: k, config: config, delays: k.Stream("sensor/cpu/delay"), noise: k.Stream("sensor/cpu/noise"), byUID: map[kube.UID]*metered{}}
+	m.latest.Usage = api.Usage{Window: config.Window, Millicores: map[string]int64{}}
+	k.Every(config.Period, m.sample)
+	return m
+}
+
+// Seed adds a Pod that has used some CPU for ever, as the first sample shows.
+func (m *Meter) Seed(uid kube.UID, name string, cpu float64) {
+	m.Start(uid, name)
+	p := m.byUID[uid]
+	p.started, p.past.before = -sim.MaxDuration, cpu
+	m.latest.add(name, cpu)
+}
+
+// Start adds a Pod whose container starts now.
+func (m *Meter) Start(uid kube.UID, name string) {
+	p := &metered{name: name, started: m.kernel.Now(), past: window{width: m.config.Window}}
+	m.pods, m.byUID[uid] = append(m.pods, p), p
+}
+
+// Set gives the CPU that a Pod uses from now on.
+func (m *Meter) Set(uid kube.UID, cpu float64) { m.byUID[uid].past.set(m.kernel.Now(), cpu) }
+
+// Stop removes a Pod whose container has ended.
+func (m *Meter) Stop(uid kube.UID) {
+	m.pods = slices.DeleteFunc(m.pods, func(p *metered) bool { return p == m.byUID[uid] })
+	delete(m.byUID, uid)
+}
+
+// Fail makes reads fail for a time.
+func (m *Meter) Fail(d time.Duration) { m.outUntil = max(m.outUntil, m.kernel.Later(d)) }
+
+func (b *Batch) add(name string, cpu float64) {
+	b.Millicores[name] = int64(math.Round(cpu * api.Request))
+	b.Mean += (cpu - b.Mean) / float64(len(b.Millicores))
+}
+
+func (m *Meter) sample() {
+	now, width := m.kernel.Now(), m.config.Window
+	b := Batch{Usage: api.Usage{Taken: now, Window: width, Millicores: make(map[string]int64, len(m.pods))}, due: m.kernel.Later(m.config.Delay.Draw(m.delays))}
+	for _, p := range m.pods {
+		age := now - p.started
+		if m.kernel.Scanned(1 + p.past.steps.Len()); age < min(youngest, width) {
+			continue
+		}
+		cpu := p.past.mean(now)
+		if age < width { // the mean is over its life so far
+			cpu *= float64(width) / float64(age)
+		}
+		if m.config.Noise > 0 {
+			cpu += float64(distuv.Normal{Sigma: m.config.Noise / 100, Src: m.noise}.Rand())
+		}
+		b.add(p.name, max(cpu, 0))
+	}
+	m.kernel.Scanned(len(m.pods))
+	m.inFlight.Push(b)
+	m.collect()
+}
+
+// collect takes in the samples that have arrived. None overtakes another.
+func (m *Meter) collect() {
+	for m.inFlight.Len() > 0 && m.inFlight.All()[0].due <= m.kernel.Now() {
+		m.latest = m.inFlight.Pop()
+	}
+}
+
+// Latest returns the last sample to have arrived.
+func (m *Meter) Latest() (Batch, error) {
+	if m.collect(); m.kernel.Now() < m.outUntil {
+		return Batch{}, errNoMetrics
+	}
+	return m.latest, nil
+}

@@ -1,0 +1,97 @@
+package traffic
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+)
+
+// A ramp and a wave are staircases, so that they cost events by their shape and
+// not by their length. Each stair has the value of its middle.
+const (
+	rampStairs = 200
+	waveStairs = 360
+)
+
+// shape is the load's course: a level, and what is laid over it for now.
+type shape struct {
+	level  float64
+	ramp   *motion
+	layers []*motion
+	step   *sim.Timer
+}
+
+// motion is something added to the load from one time to another.
+type motion struct {
+	from, to sim.Time
+	// stair is how long each value lasts, or zero if there is only one.
+	stair time.Duration
+	value func(since time.Duration) float64
+}
+
+// at returns the value now, and when it next changes.
+func (m *motion) at(now sim.Time) (float64, sim.Time) {
+	if m.stair == 0 {
+		return m.value(0), m.to
+	}
+	began := now - (now-m.from)%m.stair
+	ends := min(began+m.stair, m.to)
+	return m.value(began - m.from + (ends-began)/2), ends
+}
+
+// Change takes the load to a rate over a time, from wherever an earlier change has got to.
+func (t *Traffic) Change(rate float64, over time.Duration) {
+	now, from := t.kernel.Now(), t.level
+	if t.ramp != nil && now < t.ramp.to {
+		from += t.ramp.value(now - t.ramp.from)
+	}
+	t.level, t.ramp = rate, &motion{now, t.kernel.Later(over), max(over/rampStairs, time.Millisecond), func(since time.Duration) float64 {
+		return (from - rate) * (1 - float64(since)/float64(over))
+	}}
+	t.reshape()
+}
+
+// Spike takes the load to a rate for a time. Whatever else moves it goes on beneath.
+func (t *Traffic) Spike(rate float64, lasts time.Duration) {
+	extra := rate - t.Rate
+	t.lay(&motion{t.kernel.Now(), t.kernel.Later(lasts), 0, func(time.Duration) float64 { return extra }})
+}
+
+// Wave swings the load as a sine, from where it is to a peak and back each period.
+func (t *Traffic) Wave(peak float64, period, lasts time.Duration) {
+	extra := peak - t.Rate
+	t.lay(&motion{t.kernel.Now(), t.kernel.Later(lasts), max(period/waveStairs, time.Millisecond), func(since time.Duration) float64 {
+		return extra * (1 - math.Cos(2*math.Pi*float64(since%period)/float64(period))) / 2
+	}})
+}
+
+// Hold keeps the load as it is now.
+func (t *Traffic) Hold() {
+	t.level, t.ramp, t.layers = t.Rate, nil, nil
+	t.reshape()
+}
+
+// Moving reports whether the load has further to go.
+func (t *Traffic) Moving() bool { return t.step.Due() != sim.Never }
+
+func (t *Traffic) lay(m *motion) {
+	t.layers = append(t.layers, m)
+	t.reshape()
+}
+
+func (t *Traffic) reshape() {
+	now, rate, next := t.kernel.Now(), t.level, sim.Never
+	t.layers = slices.DeleteFunc(t.layers, func(m *motion) bool { return m.to <= now })
+	t.kernel.Scanned(len(t.layers))
+	for _, m := range append(slices.Clip(t.layers), t.ramp) {
+		if m != nil && now < m.to {
+			value, until := m.at(now)
+			rate, next = rate+value, min(next, until)
+		}
+	}
+	t.step.First(next, 0)
+	t.Rate = max(rate, 0)
+	t.share()
+}

@@ -1,0 +1,73 @@
+package catalog
+
+import (
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// setpoints are all that set can change.
+type setpoints struct {
+	spec   api.ClusterSpec
+	target float64
+}
+
+const targetKey = "target"
+
+func (s *setpoints) fields() []decl.Field {
+	return append(plant.SpecFields(&s.spec), decl.Option(targetKey, decl.Number(&s.target, -api.MaxLevel, api.MaxLevel), "", "What a linear plant's output should be."))
+}
+
+type set struct{ decl.Patch[setpoints] }
+
+func (a *set) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field { return a.Fields((*setpoints).fields) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
+}
+
+func (*set) analog() {}
+
+func (a *set) Check(c plant.Config) *decl.Problem {
+	for _, v := range a.Values {
+		key := v.Path[0]
+		if problem := lacking(c, plant.Shape{Analog: key == targetKey, Database: key != targetKey && key != "replicas"}); problem != nil {
+			if problem.Key, problem.What = key, problem.What+", and has no "+key; c.Analog {
+				problem.Cure = "set its target, as in set: {target: 1}"
+			}
+			return problem
+		}
+	}
+	return nil
+}
+
+func (a *set) Describe() string { return a.String() }
+
+func (a *set) Edit(spec *api.ClusterSpec) {
+	edited := setpoints{spec: *spec}
+	a.Patch.Apply(&edited)
+	*spec = edited.spec
+}
+
+func (a *set) Target() (float64, bool) {
+	var edited setpoints
+	a.Patch.Apply(&edited)
+	return edited.target, len(a.Values) > 0 && a.Values[0].Path[0] == targetKey
+}
+
+func (*set) Part() record.Part { return record.AtSetpoint }
+
+func (a *set) Apply(s Stage) {
+	if s.Plant.Linear != nil {
+		target, _ := a.Target()
+		*s.Hits++
+		s.Plant.Linear.SetTarget(target)
+		return
+	}
+	s.Plant.Edit(a.Edit, func(before, after *kube.Object) {
+		*s.Hits++
+		for _, host := range s.Commanded {
+			host.Command(before, after)
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package observe
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/loopsim/loopsim/plant/linear"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// analog watches a linear plant.
+type analog struct {
+	*linear.Plant
+	lane        *Observer
+	finalTarget float64
+	curve       analysis.Curve
+	// swings are since the last action, and furthest is the largest error in that time.
+	swings   analysis.Swings
+	furthest float64
+
+	response response
+	motion   analysis.Motion
+}
+
+func (o *Observer) watchLinear(p *linear.Plant, finalTarget float64) {
+	o.analog = &analog{Plant: p, lane: o, finalTarget: finalTarget}
+	for s := target; s < signalCount; s++ {
+		o.plot(s, 0, 0)
+	}
+	p.Follow(o.analog.follow)
+}
+
+func (a *analog) restart() {
+	a.Show()
+	a.curve.Restart(a.lane.kernel.Now(), a.finalTarget, a.Target != a.finalTarget)
+	a.acted()
+}
+
+func (a *analog) acted() {
+	a.Show()
+	a.swings.Grain, a.furthest = a.curve.Grain(), 0
+	a.swings.Restart(a.lane.kernel.Now(), a.Output)
+}
+
+func (a *analog) follow() {
+	o, now := a.lane, a.lane.kernel.Now()
+	o.hold(target, a.Target)
+	o.hold(control, record.Tidy(a.Control))
+	o.hold(seenOutput, record.Tidy(a.Seen))
+
+	c, next := o.course(output), record.Point{At: record.Time(now), Value: record.Tidy(a.Output)}
+	if next == c.last {
+		return
+	}
+	a.curve.Join(now, a.Output)
+	a.swings.Add(now, a.Output)
+	a.furthest = max(a.furthest, math.Abs(a.Output-a.Target))
+	if last := c.last; next.At > last.At {
+		last.Slope = (next.Value - last.Value) / (next.At - last.At).Seconds()
+		c.reach(last)
+		o.recorder.Steer(o.places[output], last.Slope)
+	}
+	c.reach(next)
+	o.recorder.Plot(o.places[output], next.Value, 0)
+}
+
+func (a *analog) finish() *analysis.Motion {
+	a.Show()
+	a.response.Summary, a.response.Step = a.curve.Finish()
+	a.motion = a.swings.Motion(a.lane.kernel.Now())
+	if math.Abs(a.Output) >= linear.Bound || !a.motion.Unstable() && a.leaving() {
+		a.motion.Manner = analysis.Runaway
+	}
+	if a.swingsOut() {
+		a.response.SettlingTime = math.Inf(1) // though it may be passing through the band
+	}
+	return &a.motion
+}
+
+// leaving reports whether the output is far from its target, has never been
+// further, and goes no slower than it has on average.
+func (a *analog) leaving() bool {
+	off, since := math.Abs(a.Output-a.Target), a.lane.kernel.Now()-a.lane.lastAction
+	away := math.Copysign(1, a.Output-a.Target) * a.Velocity()
+	return off >= a.furthest && off > 100*a.curve.Band() && away*since.Seconds() > 0.9*off
+}
+
+// swingsOut reports whether the output will go on leaving its band.
+func (a *analog) swingsOut() bool {
+	m := a.motion
+	return m.Unstable() || m.Manner == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
+}
+
+func (a *analog) unmet() string {
+	m, number := a.motion, record.Number
+	switch {
+	case m.Manner == analysis.Runaway:
+		return "unstable: the output diverges"
+	case m.Manner == analysis.Growing:
+		return fmt.Sprintf("unstable: each swing is %s times the last", number(m.Growth))
+	case a.swingsOut():
+		return fmt.Sprintf("the output cycles between %s and %s, for a target of %s", number(m.Low), number(m.High), number(a.Target))
+	case math.IsInf(a.response.SettlingTime, 1):
+		return fmt.Sprintf("the output is %s, for a target of %s", number(record.Tidy(a.Output)), number(a.Target))
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,93 @@
+package observe
+
+import (
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// signal is a place in Signals.
+type signal int
+
+const (
+	desired signal = iota
+	replicas
+	ready
+	serving
+	seen
+	queueDepth
+	cacheLag
+	// These are a database's.
+	primaries
+	writable
+	healthy
+	drifted
+	connections
+	replicationLag
+	diskUsage
+	diskUsed
+	diskSize
+	reportedReady
+	// These come with read load.
+	traffic
+	needed
+	utilization
+	seenUtilization
+	latency
+	overloaded
+	// And these are all that a linear plant has.
+	target
+	output
+	control
+	seenOutput
+	signalCount
+)
+
+// Signals are all that a lane can have.
+var Signals = [signalCount]decl.Signal{
+	desired:    {Name: "desired", Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
+	replicas:   {Name: "replicas", Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the store that are not terminating."},
+	ready:      {Name: "ready", Unit: decl.Pods, Setpoint: "desired", Doc: "Those of them that the store says are ready, as kubectl would show."},
+	serving:    {Name: "serving", Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is really up. A dead node shows here at once, and in ready only after its grace period."},
+	seen:       {Name: "seen", Unit: decl.Pods, Setpoint: "desired", Doc: "The count that the controller last believed: what it last listed or sensed or, if it trusts events, the last spec that it acted on."},
+	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker; for a controller that trusts events, the events."},
+	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
+
+	primaries:      {Name: "primaries", Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would take a write."},
+	writable:       {Name: "writable", Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
+	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with it and replay its WAL."},
+	drifted:        {Name: "drifted", Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
+	connections:    {Name: "connections", Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
+	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
+	diskUsage:      {Name: "diskUsage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
+	diskUsed:       {Name: "diskUsed", Unit: decl.Bytes, Doc: "What that disk holds: tables and WAL."},
+	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of its filesystem."},
+	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while a careful reader would take the cluster for Ready: its status says so, and has no observedGeneration that is out of date."},
+
+	traffic: {Name: "traffic", Unit: decl.PerSecond, Doc: "The read requests that come."},
+	needed: {Name: record.Needed, Unit: decl.Pods,
+		Doc: "The fewest Pods that carry the traffic at the autoscaler's target, and at least its minimum. With an autoscaler it is the setpoint, in place of desired."},
+	utilization:     {Name: "utilization", Unit: decl.Percent, Belief: "seenUtilization", Doc: "The mean CPU of the Pods that serve, in percent of their request."},
+	seenUtilization: {Name: "seenUtilization", Unit: decl.Percent, Doc: "The mean CPU in the sample that an autoscaler last read."},
+	latency:         {Name: "latency", Unit: decl.Seconds, Doc: "How long a request takes on average, up to its timeout."},
+	overloaded:      {Name: record.Overloaded, Unit: decl.Share, Doc: "1 while requests come as fast as the Pods can serve them, or faster."},
+
+	target:     {Name: record.Target, Doc: "What a linear plant's output should be: the setpoint."},
+	output:     {Name: record.Output, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
+	control:    {Name: record.Control, Doc: "Where the actuator stands, within its limits."},
+	seenOutput: {Name: "seenOutput", Doc: "The output as a controller last read it."},
+}
+
+// shape returns the least plant that has the signal.
+func (s signal) shape() plant.Shape {
+	return plant.Shape{Database: s >= primaries && s < traffic, Loaded: s >= traffic && s < target, Analog: s >= target}
+}
+
+// in returns the signal as a plant of some shape declares it.
+func (s signal) in(shape plant.Shape) decl.Signal {
+	declared := Signals[s]
+	if shape.Autoscaled && (s == desired || declared.Setpoint != "") {
+		declared.Setpoint = record.Needed
+	}
+	return declared
+}

@@ -1,0 +1,239 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/controllers/hpa"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const manifestKey, requestKey = "manifest", "request"
+
+func manifestFields() []decl.Field {
+	return []decl.Field{
+		decl.Option(manifestKey, apart("path or manifest"), "",
+			"A HorizontalPodAutoscaler of autoscaling/v2, as kubectl get -o yaml prints it: its path from the scenario's folder, or the manifest itself. The other options override it."),
+		decl.Option(requestKey, cores(new(float64)), "", "The CPU that a Pod requests, such as 500m, for a manifest whose target is an AverageValue."),
+	}
+}
+
+// cores is an amount of CPU, or any other quantity that Kubernetes prints in thousandths.
+func cores(p *float64) decl.Type {
+	return decl.Type{Name: "CPU", Scalar: &decl.Scalar{Syntax: decl.Quantity, Set: func(text string) (string, *decl.Problem) {
+		digits, milli := strings.CutSuffix(strings.TrimSpace(text), "m")
+		x, problem := decl.ParseNumber(digits)
+		if problem != nil || x < 0 {
+			return "", &decl.Problem{What: fmt.Sprintf("%q is not a quantity", text), Cure: "write one such as 500m or 2"}
+		}
+		if *p = x; milli {
+			*p = x / 1000
+		}
+		return text, nil
+	}}}
+}
+
+// manifest replaces an autoscaler's manifest by the options that say the same,
+// so that the resolved scenario needs no file, and settings can override them.
+func (d *decoder) manifest(lane *tree.Node) {
+	given := lane.Get(manifestKey)
+	if given == nil {
+		return
+	}
+	var request float64
+	if n := lane.Get(requestKey); n != nil {
+		d.value(n, requestKey, cores(&request))
+	}
+	// Problems are the manifest's own, if it has lines of its own.
+	reader, root := &decoder{file: d.file, lines: d.lines}, given
+	if given.Kind == tree.Scalar {
+		root = reader.parseManifest(d, given)
+	}
+	var options *tree.Node
+	if root != nil {
+		options = reader.translate(root, request)
+	}
+	for _, p := range reader.warnings {
+		d.report(&d.warnings, p)
+	}
+	for _, p := range reader.errors {
+		d.failures++
+		d.report(&d.errors, p)
+	}
+	lane.Pairs = slices.DeleteFunc(lane.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, manifestKey) })
+	if options != nil && len(reader.errors) == 0 {
+		options.MoveTo(given.Place)
+		place := lane.Place
+		*lane = *merge(options, lane, decl.Mapping(new(hpa.Design).Fields))
+		lane.Place = place
+	}
+}
+
+// parseManifest reads the manifest that a text is, or is the path of.
+func (d *decoder) parseManifest(scenario *decoder, given *tree.Node) *tree.Node {
+	d.file += " (manifest)"
+	data := []byte(given.Text)
+	if !strings.Contains(strings.TrimSpace(given.Text), "\n") {
+		var ok bool
+		if d.file, data, ok = scenario.readNamed(given, manifestKey); !ok {
+			return nil
+		}
+		scenario.manifests = append(scenario.manifests, d.file)
+	}
+	if len(data) > MaxBytes {
+		d.fail(tree.Place{}, fmt.Sprintf("the manifest is past the limit of %d MiB", MaxBytes>>20), "give one autoscaler alone")
+		return nil
+	}
+	d.lines = tree.Lines(data)
+	root, errs := tree.Parse(d.lines)
+	for i := range errs {
+		if strings.Contains(errs[i].Cure, "scenario") {
+			errs[i].Cure = getCure
+		}
+	}
+	d.failAll(errs)
+	return root
+}
+
+const getCure = "give one autoscaler, as `kubectl get hpa.v2.autoscaling NAME -o yaml` prints it"
+
+func textOf(n *tree.Node) string {
+	if n == nil {
+		return ""
+	}
+	return n.Text
+}
+
+// translate returns the options that a manifest amounts to, or nil.
+func (d *decoder) translate(root *tree.Node, request float64) *tree.Node {
+	if items := root.Get("items").Each(); strings.HasSuffix(textOf(root.Get("kind")), "List") {
+		if len(items) != 1 {
+			d.fail(root.Place, "the manifest is a list of "+record.Plural(len(items), "object"), getCure)
+			return nil
+		}
+		root = items[0]
+	}
+	kind, version, spec := root.Get("kind"), root.Get("apiVersion"), root.Get("spec")
+	switch {
+	case textOf(kind) != "HorizontalPodAutoscaler":
+		d.fail(cmp.Or(kind, root).Place, "the manifest is not a HorizontalPodAutoscaler", getCure)
+	case textOf(version) != "autoscaling/v2" && textOf(version) != "autoscaling/v2beta2":
+		d.fail(cmp.Or(version, root).Place, "the manifest's apiVersion is not autoscaling/v2", getCure)
+	case spec.Get("maxReplicas") == nil:
+		d.fail(cmp.Or(spec, root).Place, "the manifest has no spec.maxReplicas", getCure)
+	default:
+		d.nameUnknown(root, "", "apiVersion", "kind", "metadata", "spec", "status")
+		return d.translateSpec(spec, request)
+	}
+	return nil
+}
+
+func (d *decoder) translateSpec(spec *tree.Node, request float64) *tree.Node {
+	d.nameUnknown(spec, "spec.", "scaleTargetRef", "minReplicas", "maxReplicas", "metrics", "behavior")
+	options := &tree.Node{Kind: tree.Mapping, Place: spec.Place}
+	for _, key := range []string{"minReplicas", "maxReplicas", "behavior"} {
+		if n := spec.Get(key); n != nil {
+			options.Put(key, n)
+		}
+	}
+	if least := options.Get("minReplicas"); textOf(least) == "0" {
+		d.warn(least.Place, "scaling to zero is not modelled, so minReplicas is taken as 1", "it needs a metric that a Pod does not give")
+		least.Text = "1"
+	}
+	d.nameUnknown(spec.Get("behavior"), "behavior.", "scaleUp", "scaleDown")
+	for _, way := range []string{"scaleUp", "scaleDown"} {
+		rules := spec.Get("behavior").Get(way)
+		d.nameUnknown(rules, way+".", "stabilizationWindowSeconds", "selectPolicy", "policies", "tolerance")
+		if n := rules.Get("tolerance"); n != nil {
+			var tolerance float64
+			d.value(n, "tolerance", cores(&tolerance))
+			n.Text = strconv.FormatFloat(tolerance, 'g', -1, 64)
+		}
+	}
+	if target := d.cpuTarget(spec.Get("metrics"), request); target != nil {
+		options.Put("target", target)
+	}
+	design := new(hpa.Design)
+	d.value(options, "spec", decl.Mapping(design.Fields).Checked(design.Check))
+	return options
+}
+
+// nameUnknown warns of a mapping's keys that are none of those known, and removes them.
+func (d *decoder) nameUnknown(n *tree.Node, prefix string, known ...string) {
+	if n == nil {
+		return
+	}
+	n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool {
+		if decl.Index(known, p.Key) >= 0 {
+			return false
+		}
+		cure := "the run is as if it were not there"
+		if near := decl.Nearest(p.Key, known); near != "" {
+			cure = "did you mean " + near + "?"
+		}
+		d.warn(p.Place, prefix+p.Key+" is not modelled", cure)
+		return true
+	})
+}
+
+// cpuTarget returns the lowest of the metrics' targets for CPU, which is the one
+// that wins, and names each other metric. With no metrics, the default holds.
+func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.Node) {
+	var lowest float64
+	var others []*tree.Node
+	before := d.failures
+	for _, m := range metrics.Each() {
+		source := cmp.Or(m.Get("resource"), m.Get("containerResource"))
+		if textOf(source.Get("name")) != "cpu" {
+			others = append(others, m)
+			continue
+		}
+		if container := source.Get("container"); container != nil {
+			d.warn(container.Place, "containers are not modelled, so the CPU of "+container.Text+" is taken as the Pod's", "give traffic.capacity for that container")
+		}
+		if percent, ok := d.utilization(source, request); ok && (target == nil || percent < lowest) {
+			lowest, target = percent, &tree.Node{Kind: tree.Scalar, Place: source.Place, Text: strconv.FormatFloat(record.Tidy(percent), 'f', -1, 64) + "%"}
+		}
+	}
+	for _, m := range others {
+		what := describeMetric(m) + " is not modelled"
+		if target == nil && d.failures == before {
+			d.report(&d.errors, d.problem(m.Place, what+", and the manifest has none on CPU",
+				"if it is in proportion to each Pod's load, leave the manifest's metrics out, and give the lane a target and traffic a capacity that stand for it"))
+		} else {
+			d.warn(m.Place, what, "the run scales on CPU alone; the real autoscaler takes the largest count that any metric asks for")
+		}
+	}
+	return target
+}
+
+func (d *decoder) utilization(source *tree.Node, request float64) (percent float64, ok bool) {
+	target, before := source.Get("target"), d.failures
+	switch share, value := target.Get("averageUtilization"), target.Get("averageValue"); {
+	case share != nil:
+		d.value(share, "averageUtilization", decl.Number(&percent, 1, 100_000))
+	case value != nil && request > 0:
+		d.value(value, "averageValue", cores(&percent))
+		percent *= 100 / request
+	case value != nil:
+		d.fail(value.Place, "a target that is an AverageValue needs the Pods' CPU request", "add it to the lane, as in request: 500m")
+	default:
+		d.fail(cmp.Or(target, source).Place, "this metric has no averageUtilization or averageValue", getCure)
+	}
+	return percent, d.failures == before
+}
+
+func describeMetric(m *tree.Node) string {
+	words := "the " + cmp.Or(textOf(m.Get("type")), "untyped") + " metric"
+	for _, p := range m.Pairs {
+		if name := cmp.Or(p.Value.Get("name"), nodeAt(p.Value, "metric.name")); name != nil {
+			return words + " " + name.Text
+		}
+	}
+	return words
+}
