@@ -36,7 +36,7 @@ func (unobserved) Committed(client.Call, *kube.Object)            {}
 // Postgres starts in 0.2 s, as it did on a bare machine.
 func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
 	t.Helper()
-	config := plant.Config{Database: true}
+	config := plant.Config{Shape: plant.Shape{Database: true}}
 	decl.SetDefaults(slices.Concat(config.ClusterFields(), config.Fields(), config.SensorFields(), config.Postgres.Clients.Fields()))
 	config.Spec.Replicas, config.Nodes.PodStart = 2, sim.Fixed(200*time.Millisecond)
 	if change != nil {
@@ -45,7 +45,7 @@ func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
 	k, lane, finished := sim.New(1), new(record.Lane), false
 	defer k.Close()
 	server := kube.NewServer(k, record.NewRecorder(k, lane, record.Full, sim.MaxDuration, 0), kube.Config{})
-	p := plant.New(server, config, api.Needs{})
+	p := plant.New(server, config, api.Needs{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
 		session(rig{t, p, client.NewConn(server, "person", "person", unobserved{}).NewContext(process), p.Senses(true).Database(), server, lane})
 		finished = true
