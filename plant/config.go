@@ -169,6 +169,29 @@ func (c *Config) Check() *decl.Problem {
 	return nil
 }
 
+// CheckLag refuses standbys that start further behind than the disks have room
+// for. Unlike Check, it needs the load of time zero to be known.
+func (c *Config) CheckLag() *decl.Problem {
+	lag, needed := c.Postgres.Backlog(c.Spec)
+	used, key := c.Postgres.Initial.Used(c.Spec.Storage), "plant.initial.lag"
+	if !c.Database || needed <= used {
+		return nil
+	}
+	if lag == c.Postgres.Lag {
+		key = "plant.postgres.lag"
+	}
+	enough := decl.RoundSize(1.01 * needed) // or it might be rounded down
+	cure := "shorten the lag, or raise plant.initial.diskUsed to " + enough
+	if 1.01*needed >= float64(c.Spec.Storage) {
+		cure += ", and cluster.storage above that"
+	}
+	return &decl.Problem{
+		Key: key, Cure: cure,
+		What: fmt.Sprintf("with a standby %s behind at this write rate, the primary would hold at least %s, and only %s of its disk is used",
+			decl.FormatDuration(lag), decl.RoundSize(needed), decl.RoundSize(used)),
+	}
+}
+
 // CheckSpec refuses a spec, or an edit, that an admission webhook would.
 func CheckSpec(before, after api.ClusterSpec) *decl.Problem {
 	switch k := after.Parameters.Synchronous; {

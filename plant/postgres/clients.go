@@ -158,7 +158,7 @@ func (in *instance) planWrites(a *alarm, load Load) {
 	for _, b := range c.imports {
 		imported += float64(importing * b.rate)
 	}
-	wal, throttle := float64(pace*max(load.WriteRate, load.Writes*commitSize))+imported, 1.0
+	wal, throttle := float64(pace*load.walRate())+imported, 1.0
 	if most > 0 && wal > most {
 		throttle = most / wal
 	}

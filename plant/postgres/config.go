@@ -1,8 +1,10 @@
 package postgres
 
 import (
+	"slices"
 	"time"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 )
@@ -52,7 +54,7 @@ func (c *Initial) Fields() []decl.Field {
 		decl.Option("diskUsed", decl.SizeOrShare(&c.DiskUsed, &c.DiskShare), "20%", "What each disk holds, of which up to max_wal_size is WAL."),
 		decl.Option("resizes", decl.List(&c.Resizes, decl.Duration), "", "How long ago the volumes were resized, each time. These count against the provider's limit."),
 		decl.Option("lag", decl.List(&c.Lags, decl.Duration), "",
-			"How far behind the standbys are: one time for all, or one each. They catch up as fast as bandwidth and replayRate allow."),
+			"How far behind the standbys are: one time for all, or one each. They catch up as fast as bandwidth and replayRate allow. What they lack is part of diskUsed."),
 	}
 }
 
@@ -64,6 +66,25 @@ func (c *Initial) lag(standby int) time.Duration {
 		return 0
 	}
 	return c.Lags[min(standby, len(c.Lags)-1)]
+}
+
+// past returns how far behind the last standby starts.
+func (c *Config) past() time.Duration {
+	return slices.Max(append([]time.Duration{c.Lag}, c.Initial.Lags...))
+}
+
+// Backlog returns how far behind the last standby starts, and the least that the
+// primary's disk then holds: the WAL that it keeps for that standby, the rows
+// written meanwhile, and an empty database. Too little to be missed counts as none.
+func (c *Config) Backlog(spec api.ClusterSpec) (lag time.Duration, bytes float64) {
+	wal, rows := c.Clients.written(c.past())
+	if spec.Replicas < 2 || wal < slack/2 {
+		return c.past(), 0
+	}
+	if !c.Slots {
+		wal = min(wal, float64(spec.Parameters.MaxWALSize))
+	}
+	return c.past(), wal + rows + emptySize
 }
 
 // Load is what the clients ask of the database.
@@ -83,6 +104,13 @@ func (l *Load) Fields() []decl.Field {
 		decl.Option("growth", decl.Percentage(&l.Growth, 0, 100), "100%", "How much of that stays on the disk as new rows. The rest changes rows in place."),
 		decl.Option("connections", decl.Count(&l.Connections, 1, 1_000_000), "20", "How many connections they hold. Those that Postgres refuses write nothing."),
 	}
+}
+
+func (l *Load) walRate() float64 { return max(l.WriteRate, l.Writes*commitSize) }
+
+// written returns the bytes of WAL, and of new rows, that it makes in a time.
+func (l *Load) written(d time.Duration) (wal, rows float64) {
+	return float64(l.walRate() * d.Seconds()), float64(l.WriteRate * l.Growth * d.Seconds())
 }
 
 // ClientConfig is the load at time zero, and how the clients take a failure.

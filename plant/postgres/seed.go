@@ -1,9 +1,6 @@
 package postgres
 
 import (
-	"slices"
-	"time"
-
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
@@ -87,15 +84,14 @@ func (c *Cluster) seedInstances(cluster api.Cluster) {
 // seedData writes the WAL of the time before the run, as far back as any
 // standby lags, and places each instance in it.
 func (c *Cluster) seedData(spec api.ClusterSpec) {
-	load := c.config.Clients.Load
-	past := slices.Max(append([]time.Duration{c.config.Lag}, c.config.Initial.Lags...))
-	walRate, used := max(load.WriteRate, load.Writes*commitSize), c.config.Initial.Used(spec.Storage)
-	wal := min(float64(spec.Parameters.MaxWALSize), used)
+	load, past, used := c.config.Clients.Load, c.config.past(), c.config.Initial.Used(spec.Storage)
+	lacked, rows := load.written(past)
+	wal := max(min(float64(spec.Parameters.MaxWALSize), used-rows-emptySize), 0)
 	if len(c.instances) > 1 && c.config.Slots {
-		wal = max(wal, min(float64(walRate*past.Seconds()), used))
+		wal = max(wal, min(lacked, used))
 	}
 	now := stretch{
-		wal: line{segment + wal + float64(walRate*past.Seconds()), walRate}, commits: line{0, load.Writes},
+		wal: line{segment + wal + lacked, load.walRate()}, commits: line{0, load.Writes},
 		rows: line{used - wal, load.WriteRate * load.Growth}, maxConnections: spec.Parameters.MaxConnections,
 	}
 	t := c.begin(&timeline{version: spec.Version, log: []stretch{now.later(-past), now}}, 1)

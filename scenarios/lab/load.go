@@ -3,26 +3,10 @@ package lab
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 )
-
-// loaded returns a plant that starts under the load of time zero, so that its
-// first signals, and the WAL that a lagging standby lacks, are of that load.
-func loaded(config plant.Config, loads []spec.Load) plant.Config {
-	for _, l := range loads {
-		switch first := l.Samples[0]; {
-		case first.At > 0:
-		case l.Set == nil:
-			config.Traffic.Rate = first.Value
-		default:
-			l.Set(&config.Postgres.Clients.Load, first.Value)
-		}
-	}
-	return config
-}
 
 // driveLoad walks the later samples with one timer. It comes before the
 // timeline's entries, so that a changeLoad of the same instant has the last word.

@@ -40,7 +40,7 @@ func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail rec
 	w.kernel.SetLimit(s.EventLimit)
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
-	w.plant = plant.New(w.server, loaded(lane.Plant, s.Load), needs(lane), s.Duration)
+	w.plant = plant.New(w.server, lane.Plant, needs(lane), s.Duration)
 	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, FinalTarget: finalTarget(s, lane)})
 	w.senses = w.plant.Senses(true)
 	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(lane.Name, w.committed))

@@ -89,6 +89,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.checkEdits(s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.measurements(root, s)
+	d.startUnderLoad(root, s)
 	d.only(s, o.Only)
 	return s
 }

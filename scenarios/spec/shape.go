@@ -50,13 +50,37 @@ func (d *decoder) shape(root *tree.Node, s *Scenario) {
 		if config.Shape = s.Shape; d.failures > 0 { // a value that was refused would only mislead
 			continue
 		}
-		if p := config.Check(); p != nil {
-			d.fail(cmp.Or(nodeAt(items[i].Get("override"), p.Key), nodeAt(root, p.Key), root).Place, p.What, p.Cure)
-		}
+		d.refusePlant(root, i, config.Check())
 		d.checkFit(items[i], &s.Lanes[i])
 	}
 	d.autoscalers(items, s)
 	d.output(root, s)
+}
+
+// refusePlant reports a problem of a lane's plant, if there is one, at its key.
+func (d *decoder) refusePlant(root *tree.Node, lane int, p *decl.Problem) {
+	if p != nil {
+		override := root.Get("controllers").Each()[lane].Get("override")
+		d.fail(cmp.Or(nodeAt(override, p.Key), nodeAt(root, p.Key), root).Place, p.What, p.Cure)
+	}
+}
+
+// startUnderLoad gives each plant the load that a CSV has at time zero, so that
+// its first signals, and the WAL that a lagging standby lacks, are of that load.
+func (d *decoder) startUnderLoad(root *tree.Node, s *Scenario) {
+	for i := 0; i < len(s.Lanes) && d.failures == 0; i++ {
+		config := &s.Lanes[i].Plant
+		for _, l := range s.Load {
+			switch first := l.Samples[0]; {
+			case first.At > 0:
+			case l.Set == nil:
+				config.Traffic.Rate = first.Value
+			default:
+				l.Set(&config.Postgres.Clients.Load, first.Value)
+			}
+		}
+		d.refusePlant(root, i, config.CheckLag())
+	}
 }
 
 func (d *decoder) output(root *tree.Node, s *Scenario) {
