@@ -6,7 +6,9 @@ lesson: |
   for itself, and have the freshest facts?
 
   ## What to watch
-  `max_connections` is lowered, so the primary must be restarted in place.
+  `max_connections` is lowered, so the primary must be restarted in place. Both
+  operators here do so at once, and leave the note that says why to the status
+  step, which comes last.
 
   - In `per-step`, the database step sees a healthy primary, and restarts it.
     Right. The role step looks again, sees a primary that is down for no
@@ -20,6 +22,9 @@ lesson: |
   that is a little old describes a world that existed. Several fresh looks may
   describe one that never did.
 
+  `once` is still open to a crash between the restart and its note. The default
+  operator closes that too: it writes the note first, and restarts a pass later.
+
   ## In the real world
   The second look is seldom so plain. It hides in a helper, three calls down,
   that asks the database whether it is the primary.
@@ -30,8 +35,8 @@ cluster:
   parameters: {max_connections: 500}
 
 controllers:
-  - {name: per-step, type: operator, failoverDelay: 0s, snapshot: per-step}
-  - {name: once, type: operator, failoverDelay: 0s}
+  - {name: per-step, type: operator, failoverDelay: 0s, noteRestart: after, snapshot: per-step}
+  - {name: once, type: operator, failoverDelay: 0s, noteRestart: after}
 
 timeline:
   - at: 30s
@@ -44,3 +49,5 @@ expect:
 try:
   - set: controllers.per-step.failoverDelay=10s
     note: A delay hides the bug, for as long as restarts are quick.
+  - set: controllers.per-step.noteRestart=before
+    note: A decision that is written down first is there for every look to see.

@@ -2,6 +2,7 @@ package operator
 
 import (
 	"slices"
+	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube/client"
@@ -53,14 +54,39 @@ func (r *reconciler) configure(ctx *client.Context, in instance, want api.Parame
 }
 
 func (r *reconciler) restart(ctx *client.Context, s snapshot, in instance) outcome {
-	if s.isPrimary(in) && s.settled() && r.rollout.handsOver(s) {
+	switch {
+	case !s.isPrimary(in):
+		return result(r.run(ctx, in, api.Command{Verb: api.Restart}))
+	case s.settled() && r.rollout.handsOver(s):
 		return s.enter(api.Electing, planned)
+	default:
+		return r.restartPrimary(ctx, s)
 	}
-	done := result(r.run(ctx, in, api.Command{Verb: api.Restart}))
-	if s.isPrimary(in) { // or the next pass would take it for a failure
-		done.merge(noting(func(status *api.ClusterStatus) { status.RestartedAt = record.Time(s.now) }))
+}
+
+// noteLimit is how old the note of a restart may be when the restart is made.
+// The rest of startLimit is the primary's, to come back in.
+const noteLimit = time.Minute
+
+// noteThenRestart takes two passes: one writes the decision in the status, and
+// the next acts on it. The other way round, a crash in between would leave a
+// primary that is down for no recorded reason, and that means a failover.
+func (r *reconciler) noteThenRestart(ctx *client.Context, s snapshot) outcome {
+	decided := time.Duration(s.Status.RestartedAt)
+	if decided == 0 || s.now > decided+noteLimit {
+		done := restarting(s.now)
+		done.merge(wait(soon))
+		return done
+	}
+	done := restarting(decided) // the snapshot shows it up, so the status step would take it to be back
+	if done.err = r.confirm(ctx, s); done.err == nil {
+		done.err = r.run(ctx, s.primary(), api.Command{Verb: api.Restart})
 	}
 	return done
+}
+
+func restarting(at time.Duration) outcome {
+	return noting(func(status *api.ClusterStatus) { status.RestartedAt = record.Time(max(at, 1)) }) // zero is no restart
 }
 
 // run gives commands in turn, up to the first that fails.

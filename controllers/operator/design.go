@@ -40,6 +40,8 @@ type reconciler struct {
 	fence    func(*client.Context, snapshot) error
 	quorum   func(s snapshot, candidates int) bool
 	stamp    func(generation int64) int64
+
+	restartPrimary func(*client.Context, snapshot) outcome
 }
 
 // tuning is the options that the steps read.
@@ -56,6 +58,7 @@ type Design struct {
 	resync                            time.Duration
 	fencing, quorumCheck, dated       bool
 	trusting, givingUp, runbook, torn bool
+	notingLate                        bool
 }
 
 // mistake is an option that picks the right way, or a wrong one.
@@ -76,6 +79,7 @@ func (d *Design) Fields() []decl.Field {
 		decl.Option("quorumCheck", decl.Bool(&d.quorumCheck), "true", "With synchronous commit, promote only if enough standbys answer that one must have every commit."),
 		decl.Option("rank", rank, "wal", "How it picks the standby to promote: by its position in the WAL, or the first by name."),
 		decl.Option("restartOrder", order, "safe", "The order of restarts for max_connections: whichever the change needs, or always the same."),
+		decl.Option("noteRestart", mistake(&d.notingLate, "before", "after"), "before", "Whether the status says that the primary restarts on purpose before it is restarted, or after."),
 		decl.Option("config", mistake(&d.trusting, "ask", "trust"), "ask", "Whether it asks each server for its parameters, or trusts that a spec once applied still holds."),
 		decl.Option("onSensorError", mistake(&d.givingUp, "degrade", "give-up"), "degrade", "Whether a pass goes on without a sensor that fails, or ends in an error."),
 		decl.Option("upgrade", mistake(&d.runbook, "resumable", "runbook"), "resumable", "Whether a major upgrade is a step in each pass, or all of them in one."),
@@ -114,6 +118,9 @@ func (d *Design) reconciler(m *manager.Manager, db api.Database) *reconciler {
 		quorum: overlaps, stamp: func(generation int64) int64 { return generation },
 	}
 	r.observe, r.settings, r.upgrade, r.fence = r.gather, r.askSettings, r.resumeUpgrade, r.createLease
+	if r.restartPrimary = r.noteThenRestart; d.notingLate {
+		r.restartPrimary = r.restartThenNote
+	}
 	if d.givingUp {
 		r.observe = r.gatherOrGiveUp
 	}
@@ -150,7 +157,7 @@ func (d *Design) Loop() controllers.Loop {
 	for _, m := range []struct {
 		made bool
 		file string
-	}{{d.trusting, "lastwrite"}, {d.givingUp, "giveup"}, {d.runbook, "runbook"}, {d.torn, "torn"}, {d.rollout != safeOrder{}, "fixedorder"}} {
+	}{{d.trusting, "lastwrite"}, {d.givingUp, "giveup"}, {d.runbook, "runbook"}, {d.notingLate, "latenote"}, {d.torn, "torn"}, {d.rollout != safeOrder{}, "fixedorder"}} {
 		if m.made {
 			files = slices.Insert(files, 0, m.file)
 		}

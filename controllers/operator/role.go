@@ -182,14 +182,14 @@ func (r *reconciler) order(ctx *client.Context, s snapshot, orders []order) (don
 	return done
 }
 
-var errStale = errors.New("the cache is behind the failover")
+var errStale = errors.New("the cache is behind the status")
 
 // confirm is a precondition, and no second look: it can only stop the pass. A
 // cache from before the last failover names the old primary, and would have
 // the new one demoted.
 func (r *reconciler) confirm(ctx *client.Context, s snapshot) error {
 	current, err := r.liveClusters.Get(ctx, s.Key)
-	if err == nil && (current.Status.Primary != s.Status.Primary || current.Status.Failover != s.Status.Failover) {
+	if err == nil && (current.Status.Primary != s.Status.Primary || current.Status.Failover != s.Status.Failover || current.Status.RestartedAt != s.Status.RestartedAt) {
 		return errStale
 	}
 	return err

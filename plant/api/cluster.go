@@ -40,7 +40,7 @@ type ClusterStatus struct {
 	// Primary is the instance that should be the primary, whether or not it is.
 	Primary  string   `json:"primary,omitempty"`
 	Failover Failover `json:"failover,omitzero"`
-	// RestartedAt is when the primary was restarted on purpose, until it is back.
+	// RestartedAt is when a restart of the primary was decided on, until it is back.
 	RestartedAt record.Time `json:"restartedAt,omitempty"`
 	// Version and Synchronous are as the primary last reported them, for the
 	// day that it cannot be asked.
