@@ -14,7 +14,8 @@ lesson: |
 
   In the other two lanes the operator cannot reach db-2 for a minute.
 
-  - `best-reachable` ranks those that answer. The best of one is db-1.
+  - `best-reachable` ranks those that answer. The best of one is db-1, whose
+    commits then hang until db-2 can be told to follow it.
   - `quorum-check` counts first. A commit is on two instances of three, and two
     are missing, so it may be on neither of the rest. It stays down, and waits.
 
@@ -55,8 +56,8 @@ expect:
   # 100/s × (30s − the 10ms by which db-2 trails)
   by-name: {lostWrites: 2999, violates: [no-lost-writes]}
   by-wal: {lostWrites: 0, downtime: {atMost: 20s}, violates: []}
-  best-reachable: {lostWrites: 2999, violates: [no-lost-writes]}
-  quorum-check: {lostWrites: 0, downtime: {atLeast: 1m}, violates: []}
+  best-reachable: {lostWrites: 2999, rerouting: {atMost: 2s}, standbyWait: {atLeast: 50s}, violates: [no-lost-writes]}
+  quorum-check: {lostWrites: 0, downtime: {atLeast: 1m}, detecting: {atMost: 13s}, violates: []}
 
 try:
   - set: cluster.synchronous=0

@@ -62,17 +62,22 @@ func (r *reconciler) suspect(ctx *client.Context, s snapshot) outcome {
 	if s.Status.Failover.Phase == api.Suspected {
 		since = time.Duration(s.Status.Failover.Since)
 	}
-	_, electable := r.successor(s)
+	best, electable := r.successor(s)
 	switch left := since + r.failoverDelay - s.now; {
 	case s.excused():
 		done.merge(s.enter(api.Steady, unplanned))
 	case left <= 0 && electable:
 		done.merge(s.enter(api.Electing, unplanned))
+	case left <= 0:
+		lacks := "a quorum of standbys to answer"
+		if best.name == "" {
+			lacks = "a standby to promote"
+		}
+		done.merge(s.enter(api.Suspected, unplanned))
+		done.merge(noting(func(status *api.ClusterStatus) { status.Failover.Lacks = lacks }))
 	default:
 		done.merge(s.enter(api.Suspected, unplanned))
-		if left > 0 {
-			done.merge(wait(max(left-(ctx.Now()-s.now), atOnce)))
-		}
+		done.merge(wait(max(left-(ctx.Now()-s.now), atOnce)))
 	}
 	return done
 }

@@ -57,6 +57,8 @@ type Failover struct {
 	Since record.Time `json:"since"`
 	// Planned marks a switchover: the old primary is well, and steps down.
 	Planned bool `json:"planned,omitempty"`
+	// Lacks is what an election that is due cannot be called without.
+	Lacks string `json:"lacks,omitempty"`
 }
 
 // Phase is a stage of a [Failover].
@@ -117,6 +119,9 @@ func (s ClusterStatus) newsSince(old ClusterStatus) (news []string) {
 			Steady: s.Primary + " is the primary", Suspected: s.Primary + " may have failed",
 			Electing: s.Primary + " is to be replaced", Promoting: s.Primary + " is to be promoted",
 		}[s.Failover.Phase])
+	}
+	if s.Failover.Lacks != old.Failover.Lacks && s.Failover.Lacks != "" {
+		news = append(news, "the failover waits for "+s.Failover.Lacks)
 	}
 	if s.UpgradingTo != old.UpgradingTo && s.UpgradingTo != 0 {
 		news = append(news, fmt.Sprintf("an upgrade to %d has begun", s.UpgradingTo))

@@ -15,10 +15,7 @@ import (
 // waitPoll is how often pg_ctl -w looks.
 const waitPoll = 100 * time.Millisecond
 
-var (
-	errRefused = errors.New("connection refused")
-	errWaited  = errors.New("it has not finished in time")
-)
+var errRefused = errors.New("connection refused")
 
 // Agents is one controller's way to the instances.
 type Agents struct {
@@ -118,7 +115,7 @@ func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cm
 	case err != nil:
 		return err
 	case in.task.verb == cmd.Verb:
-		return errWaited
+		return fmt.Errorf("the %s of %s has not finished in %s", cmd.Verb, name, record.Time(cmd.Wait))
 	case cmd.Verb == api.Promote && !in.isPrimary():
 		return errDown
 	}

@@ -39,8 +39,10 @@ type serving struct {
 	share float64
 	// quorum are the standbys that may confirm its commits.
 	quorum []*instance
-	// starved means that they are too few, so commits hang.
-	starved bool
+	// starved means that they are too few, and hanging that clients are there to feel it.
+	starved, hanging bool
+	// crowded means that max_connections turns some clients away.
+	crowded bool
 }
 
 // bulkImport is what is left of one.
@@ -100,7 +102,8 @@ func (in *instance) admit(load Load) {
 	}
 	asked := in.share * float64(wanted)
 	admitted := min(asked, float64(in.settings.MaxConnections-reserved))
-	if in.connections = int(admitted + 0.5); admitted < asked && c.poolSize == 0 {
+	in.connections, in.crowded = int(admitted+0.5), admitted < asked && c.poolSize == 0
+	if in.crowded {
 		in.share *= admitted / asked
 	}
 }
@@ -135,10 +138,11 @@ func (in *instance) planWrites(a *alarm, load Load) {
 		}
 	}
 	starved := len(in.quorum) < k
-	if starved && !in.starved && in.share > 0 {
+	hanging := starved && in.share > 0
+	if hanging && !in.hanging {
 		c.clientCause = in.tell(record.Troubled, max(c.told, c.trigger), "its commits hang, for want of a synchronous standby")
 	}
-	if in.starved = starved; starved {
+	if in.starved, in.hanging = starved, hanging; starved {
 		in.share = 0
 	}
 

@@ -81,10 +81,7 @@ func (c *Cluster) causeOf(name string) sim.Cause {
 
 // route returns the instance that the Service leads to, or nil.
 func (c *Cluster) route() *instance {
-	if i := slices.IndexFunc(c.instances, func(in *instance) bool { return in.pod.UID == c.service.Endpoint }); i >= 0 {
-		return c.instances[i]
-	}
-	return nil
+	return c.inPod(c.service.Endpoint)
 }
 
 // reaches reports whether packets get from a place to a node.

@@ -2,10 +2,12 @@ package postgres
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // The refusals of Postgres and its tools.
@@ -104,6 +106,9 @@ func (in *instance) obeyAsStandby(cmd api.Command) error {
 		c.lastNumber++
 		c.countOrder()
 		in.task = task{verb: api.Promote, due: sim.Never, cause: c.kernel.Cause(), number: c.lastNumber}
+		if _, rate := in.pace(true); in.backlog() >= rate { // a second's work or more
+			in.tell("", in.task.cause, fmt.Sprintf("must first replay %s of WAL, at %s/s", decl.RoundSize(in.backlog()), decl.RoundSize(rate)))
+		}
 	}
 	return nil
 }

@@ -215,6 +215,10 @@ func (in *instance) fill() {
 	switch now := c.kernel.Now(); {
 	case d.volume == nil:
 		detail += "; an ephemeral disk cannot grow"
+	case d.volume.Failures > 1:
+		detail += "; its resize kept failing"
+	case d.volume.Failures == 1:
+		detail += "; its resize had failed once"
 	case d.volume.Resizing():
 		detail += "; its resize began too late to finish"
 	case d.volume.NextResize() > now:

@@ -48,12 +48,13 @@ func (c *Cluster) show(a *alarm) {
 	for _, in := range c.instances {
 		v.Connections += in.connections
 		v.Primaries += count(in.accepts())
-		v.Healthy += count(in.healthy())
 		v.Drifted += count(in.up && in.settings != spec.Parameters)
 		if in.behind = (line{}); in.isStandby() && in.follows(c.current) {
 			in.behind = in.lag(a, c.current)
 			lags = append(lags, in.behind)
 		}
+		in.late = a.above(in.behind, lagLimit.Seconds(), 1e-5)
+		v.Healthy += count(in.healthy())
 	}
 	for _, d := range c.disks {
 		used := d.used()
@@ -91,10 +92,12 @@ func (in *instance) follows(t *timeline) bool {
 
 // healthy reports whether it is the primary, or keeps up with it.
 func (in *instance) healthy() bool {
-	if !in.up || in.disk.timeline != in.cluster.current {
-		return false
-	}
-	return in.accepts() || in.flowing && in.caughtUp && !in.paused
+	return in.accepts() && in.disk.timeline == in.cluster.current || in.replicates() && !in.late
+}
+
+// replicates reports whether it receives and replays the current timeline, however slowly.
+func (in *instance) replicates() bool {
+	return in.up && in.disk.timeline == in.cluster.current && in.flowing && in.caughtUp && !in.paused
 }
 
 func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
@@ -178,11 +181,15 @@ func (in *instance) describeDown() (record.Role, string, bool) {
 func (in *instance) describeStandby() (record.Role, string, bool) {
 	switch {
 	case in.paused:
-		return record.Standby, "replay is paused", true
+		return record.Standby, record.ReplayPaused, true
+	case in.task.verb == api.Promote && in.backlog() > 0:
+		return record.Standby, "replays its backlog, to be promoted", false
 	case in.task.verb == api.Promote:
 		return record.Standby, "is being promoted", false
 	case in.trouble != "":
 		return record.Standby, string(in.trouble), true
+	case in.flowing && in.late:
+		return record.Standby, "is over a minute behind " + in.source.name, true
 	case in.flowing && in.caughtUp:
 		return record.Standby, "streams from " + in.source.name, false
 	case in.flowing:

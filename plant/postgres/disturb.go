@@ -33,10 +33,7 @@ func (c *Cluster) Import(size, rate float64) {
 }
 
 func (c *Cluster) inPod(pod kube.UID) *instance {
-	if i := slices.IndexFunc(c.instances, func(in *instance) bool { return in.pod.UID == pod }); i >= 0 {
-		return c.instances[i]
-	}
-	return nil
+	return c.find(func(in *instance) bool { return in.pod.UID == pod })
 }
 
 // HasData reports whether a Pod's agent is running on a data directory.

@@ -17,8 +17,9 @@ type Totals struct {
 	// Downtime is in seconds, each weighted by the share of clients that could not commit.
 	Downtime                            float64
 	Failovers, FalseAlarms, Switchovers int
+	ReplayPauses                        int
 	// Phases are the seconds of each of [record.Downtime.Phases].
-	Phases [4]float64
+	Phases [5]float64
 }
 
 // ledger keeps the accounts of commits and of downtime.
@@ -40,6 +41,9 @@ type ledger struct {
 	outage   *record.Downtime
 	// These are the last of each step of a failover.
 	detected, ordered, promoted record.Time
+	// hungAt is when commits began to hang on the current primary, if hung.
+	hung   bool
+	hungAt record.Time
 	// needless means that the primary was well when its replacement was resolved on.
 	needless bool
 
@@ -76,6 +80,7 @@ func (c *Cluster) account() {
 	c.countLost()
 	c.countPrimaries()
 	c.countOutage()
+	c.recordWait()
 	c.forget()
 }
 
@@ -95,12 +100,41 @@ func (c *Cluster) describeChange(to *instance) string {
 	}
 	span := record.FromSeconds(max(old.acknowledgedAt-old.spot(shared).written, 0))
 	text := fmt.Sprintf("%s was promoted without the last %s of %s's commits", to.name, span, c.primaryName)
+	// It may have been rewound since the promotion, or have received more.
+	best := c.bestReplica(to.disk.timeline.passedOver)
+	if best.of != old {
+		return text + ", which no standby had"
+	}
+	before := c.lostFrom(old, math.Inf(1))
+	lost, lacked := math.Round(c.lostFrom(to.disk.timeline, math.Inf(1))-before), math.Round(c.lostFrom(old, best.flushed)-before)
+	switch {
+	case lacked >= lost:
+		return text + ", which no standby had"
+	case lacked == 0:
+		return text + ", which " + best.name + " had"
+	case lacked < lost/2:
+		return fmt.Sprintf("%s, of which %s had all but %.0f", text, best.name, lacked)
+	default:
+		return fmt.Sprintf("%s, of which %s had %.0f", text, best.name, lost-lacked)
+	}
+}
+
+// replica is how much of a timeline a standby has.
+type replica struct {
+	name    string
+	of      *timeline
+	flushed float64
+}
+
+// bestReplica returns the standby that has the most of the current timeline,
+// unless that is no more than one which is known had.
+func (c *Cluster) bestReplica(known replica) replica {
 	for _, d := range c.disks {
-		if d.standby && d.timeline == old && c.lostFrom(old, d.flushed.pos)-c.lostFrom(old, math.Inf(1)) < 0.5 && d.name != c.primaryName {
-			return text + ", which " + d.name + " had"
+		if d.standby && d.timeline == c.current && d.name != c.primaryName && (known.of != c.current || d.flushed.pos > known.flushed) {
+			known = replica{d.name, d.timeline, d.flushed.pos}
 		}
 	}
-	return text + ", which no standby had"
+	return known
 }
 
 // lostFrom counts the acknowledged commits that are missing from a timeline up
@@ -173,18 +207,18 @@ func (c *Cluster) countPromotion(t *timeline) {
 	}
 }
 
-// countDetection notes that a controller has resolved to replace the primary.
-func (c *Cluster) countDetection() {
+// judgeReplacement notes whether the primary is well, as a controller sets about replacing it.
+func (c *Cluster) judgeReplacement() {
 	primary := c.route()
-	c.detected = record.Time(c.kernel.Now())
-	c.needless = c.writable == 1 && c.Vitals.Healthy > 1 && primary != nil && !primary.cutOff()
+	c.needless = c.writable == 1 && primary != nil && !primary.cutOff() && slices.ContainsFunc(c.instances, (*instance).replicates)
 }
 
 // countOrder notes the order to promote. A controller that keeps no status
 // shows what it has detected only by that.
 func (c *Cluster) countOrder() {
 	if c.ordered = record.Time(c.kernel.Now()); c.status().Failover.Phase != api.Promoting {
-		c.countDetection()
+		c.detected = c.ordered
+		c.judgeReplacement()
 	}
 }
 
@@ -220,6 +254,10 @@ func (c *Cluster) countOutage() {
 	case !down && c.outage != nil:
 		c.endOutage(now, event)
 	}
+	if !c.hung {
+		c.hungAt = record.Time(c.kernel.Now())
+	}
+	c.hung = slices.ContainsFunc(c.instances, func(in *instance) bool { return in.hanging && in.disk.timeline == c.current })
 }
 
 func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
@@ -227,6 +265,9 @@ func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
 	if o.To, o.Ended = now, event; c.promoted > o.From {
 		o.Promoted, o.Ordered = c.promoted, min(max(c.ordered, o.From), c.promoted)
 		o.Detected = min(max(c.detected, o.From), o.Ordered)
+		if c.hung {
+			o.Hung = now - max(c.hungAt, o.Promoted)
+		}
 	}
 	for i, phase := range o.Phases() {
 		c.Phases[i] += (phase.To - phase.From).Seconds()

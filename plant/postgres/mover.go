@@ -89,6 +89,18 @@ func (a *alarm) closing(gap, speed float64) {
 	}
 }
 
+// above reports whether a line is past a level, or at it and rising, and sets
+// the alarm for when that changes.
+func (a *alarm) above(l line, level, tolerance float64) bool {
+	gap := level - l.pos
+	if math.Abs(gap) <= tolerance {
+		return l.rate > 0
+	}
+	a.closing(gap, l.rate)
+	a.closing(-gap, -l.rate)
+	return gap < 0
+}
+
 // highest returns the one of some lines that is on top, and sets the alarm for
 // when another overtakes it. Of none it returns zero.
 func (a *alarm) highest(lines []line, tolerance float64) (top line, index int) {

@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Site is what a database stands on.
@@ -127,7 +128,15 @@ func (c *Cluster) clusterChanged(e kube.Event) {
 	if before.Spec != after.Spec || before.Status.Primary != after.Status.Primary || before.Status.Failover != after.Status.Failover {
 		c.touch()
 	}
-	if after.Status.Failover.Phase == api.Electing && before.Status.Failover.Phase != api.Electing {
-		c.countDetection()
+	was, is := before.Status.Failover, after.Status.Failover
+	if isDue(is) && !isDue(was) {
+		c.detected = record.Time(c.kernel.Now())
+	}
+	if is.Phase == api.Electing && was.Phase != api.Electing {
+		c.judgeReplacement()
 	}
 }
+
+// isDue reports whether the primary is taken for failed, though it may not yet be
+// possible to replace it.
+func isDue(f api.Failover) bool { return f.Phase == api.Electing || f.Lacks != "" }

@@ -13,6 +13,8 @@ import (
 const (
 	retryInterval   = 5 * time.Second  // wal_retrieve_retry_interval
 	receiverTimeout = 60 * time.Second // wal_receiver_timeout
+	// lagLimit is how far behind a healthy standby may be.
+	lagLimit = time.Minute
 	// wire is the part of the lag that WAL spends between sent and flushed.
 	wire = time.Millisecond
 )
@@ -31,7 +33,9 @@ type stream struct {
 	caughtUp bool
 	paused   bool
 	// behind is its lag, as of the last settling.
-	behind   line
+	behind line
+	// late means that this is above lagLimit.
+	late     bool
 	slowness []*Slowness
 }
 
@@ -194,6 +198,7 @@ func (in *instance) planStream(a *alarm) {
 	d.replayed.chase(a, rate, bounds...)
 	if at.maxConnections > in.settings.MaxConnections && !in.paused {
 		in.paused = true
+		in.cluster.ReplayPauses++
 		in.tell(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
 		in.cluster.touch()
 	}

@@ -110,13 +110,21 @@ func (in *instance) initialise() {
 	}
 }
 
+// backlog returns the bytes of WAL that a standby has flushed and not replayed.
+func (in *instance) backlog() float64 {
+	if d := in.disk; d.replayed.pos < d.flushed.pos-grain(d.flushed.pos) {
+		return d.flushed.pos - d.replayed.pos
+	}
+	return 0
+}
+
 func (in *instance) keepPromoting(a *alarm) {
 	c, d := in.cluster, in.disk
 	switch {
 	case in.paused:
 		in.exitPaused()
 		return
-	case d.replayed.pos < d.flushed.pos-grain(d.flushed.pos):
+	case in.backlog() > 0:
 		return
 	case in.task.due == sim.Never:
 		in.task.due = a.now + c.config.Promote.Draw(c.delays)
@@ -126,6 +134,7 @@ func (in *instance) keepPromoting(a *alarm) {
 	}
 	t := c.begin(d.timeline.branch(d.flushed.pos, a.now), in.task.number)
 	t.note(a.now, in.settings.MaxConnections)
+	t.passedOver = c.bestReplica(replica{})
 	// The old primary's slots are not here: no standby has any.
 	d.timeline, d.standby, d.upstream, in.trouble = t, false, "", ""
 	d.advance(a.now, 0)

@@ -30,6 +30,8 @@ type timeline struct {
 	acknowledgedAt float64
 	// retired means that its primary stepped down of its own accord.
 	retired bool
+	// passedOver is the standby that had the most of the history which this one ended.
+	passedOver replica
 	// cause is the event that began it.
 	cause sim.Cause
 }

@@ -51,6 +51,9 @@ func (l *loop) step() {
 
 func (l *loop) fail(f *Fault) {
 	l.backoff = min(max(2*l.backoff, retryFirst), retryMax)
+	if l.op == ResizeDevice || l.op == ResizeFilesystem {
+		l.volume.Failures++
+	}
 	l.volume.tell(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is tried again in %s", l.op, record.Time(l.backoff))})
 	l.volume.system.kernel.After(l.backoff, l.rest)
 }

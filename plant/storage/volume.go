@@ -20,6 +20,8 @@ type Volume struct {
 	// Size is that of the filesystem: all that Postgres can use.
 	Size      int64
 	Destroyed bool
+	// Failures counts the failed tries of the resize that is under way.
+	Failures int
 
 	system *System
 	claim  kube.Key
@@ -172,7 +174,7 @@ func (v *Volume) deviceGrown() {
 }
 
 func (v *Volume) filesystemGrown() {
-	v.Size = v.device
+	v.Size, v.Failures = v.device, 0
 	v.system.Resizes++
 	v.tell(record.Event{Reason: record.Grown, Text: "its filesystem has grown to " + decl.RoundSize(float64(v.Size))})
 	v.system.changed(v)

@@ -80,3 +80,30 @@ func TestAPromotionWaitsForReplay(t *testing.T) {
 	near(t, "promoted at", o.Promoted.Seconds(), 200.1, 1e-6) // 200 MB at 1 MB/s, and 0.1 s
 	equal(t, "lostWrites", metric(r, "lostWrites"), 0)
 }
+
+// A standby that replays r of a write rate w is t·(1 − r/w) behind after t.
+func TestAStandbyIsNotHealthyWhileOverAMinuteBehind(t *testing.T) {
+	r := run(t, `{duration: 10m, cluster: {replicas: 2}, clients: {writeRate: 4MB/s}, plant: {postgres: {lag: 0s, replayRate: 8MB/s}}, controllers: [operator],
+  timeline: [{at: 0s, slowReplica: {stage: replay, rate: 1MB/s, for: 200s}}]}`)
+	// It is 60 s behind at 80 s and 150 s at 200 s, and then gains a second each second.
+	healthy := r.Series(&r.Lanes[0], "healthy")
+	for at, want := range map[float64]float64{79.9: 2, 80.1: 1, 289.9: 1, 290.1: 2} {
+		equal(t, fmt.Sprint("healthy at ", at), healthy.At(record.FromSeconds(at)), want)
+	}
+}
+
+// The phases add up to the outage, and a long wait is under its own heading.
+func TestAnOutagesTimeIsBookedWhereItWent(t *testing.T) {
+	const scenario = `{duration: 5m, cluster: {replicas: 3, synchronous: 1}, controllers: [operator],
+  timeline: [{at: 1m, partition: {cut: db-2, from: controller, for: 1m}}, {at: 1m, failNode: {target: primary, for: 2m}}]}`
+	for set, long := range map[string]string{"controllers.operator.quorumCheck=true": "deciding", "controllers.operator.quorumCheck=false": "standbyWait"} {
+		r, sum := run(t, scenario, set), 0.0
+		for _, phase := range []string{"detecting", "deciding", "promoting", "rerouting", "standbyWait"} {
+			seconds := metric(r, phase)
+			if sum += seconds; (seconds > 15) != (phase == long) {
+				t.Errorf("with %s, %s is %v s; only %s should be long", set, phase, seconds, long)
+			}
+		}
+		near(t, "the sum", sum, metric(r, "downtime"), 1e-6)
+	}
+}

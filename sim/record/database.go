@@ -12,6 +12,8 @@ type Database struct {
 	Instances []Instance `json:"instances"`
 	// Outages are the times in which no client could commit.
 	Outages []Downtime `json:"outages,omitempty"`
+	// Waits cover the times in which some or all could not, in order.
+	Waits []Wait `json:"waits,omitempty"`
 }
 
 // Role is what an instance is doing, at a glance.
@@ -26,6 +28,9 @@ const (
 	Stopped Role = "down"    // Postgres is not running, or is still starting
 	Gone    Role = "gone"    // nothing has this name any more
 )
+
+// ReplayPaused is the State of a standby that has met too high a max_connections.
+const ReplayPaused = "replay is paused"
 
 // Instance is one Postgres from a time on, until the next entry with its name.
 type Instance struct {
@@ -109,6 +114,9 @@ type Downtime struct {
 	Promoted Time `json:"promoted"`
 	// To is Never if it lasted to the end.
 	To Time `json:"to"`
+	// Hung is the last part of it, in which clients had reached the new primary,
+	// and their commits waited for a synchronous standby.
+	Hung Time `json:"hung,omitempty"`
 	// Began and Ended are the events that did so.
 	Began ID `json:"began,omitempty"`
 	Ended ID `json:"ended,omitempty"`
@@ -121,15 +129,33 @@ type Phase struct {
 }
 
 // Phases returns where the time went, for an outage that a promotion ended:
-// detecting, deciding, promoting and rerouting. For any other it returns nil.
+// detecting, deciding, promoting, rerouting and, if commits then hung, waiting
+// for a standby. For any other it returns nil.
 func (d Downtime) Phases() []Phase {
 	if d.Promoted == Never || d.To == Never {
 		return nil
 	}
-	return []Phase{
+	phases := []Phase{
 		{"detecting", Stretch{d.From, d.Detected}}, {"deciding", Stretch{d.Detected, d.Ordered}},
-		{"promoting", Stretch{d.Ordered, d.Promoted}}, {"rerouting", Stretch{d.Promoted, d.To}},
+		{"promoting", Stretch{d.Ordered, d.Promoted}}, {"rerouting", Stretch{d.Promoted, d.To - d.Hung}},
 	}
+	if d.Hung > 0 {
+		phases = append(phases, Phase{"waiting for a standby", Stretch{d.To - d.Hung, d.To}})
+	}
+	return phases
+}
+
+// Wait is a time in which one thing kept clients from committing.
+type Wait struct {
+	From Time `json:"from"`
+	// To is Never if it lasted to the end.
+	To Time `json:"to"`
+	// For is what they waited for: "a synchronous standby of db-1".
+	For string `json:"for"`
+	// Share is that of the clients which waited.
+	Share float64 `json:"share"`
+	// Routine marks what they wait for in any restart or failover.
+	Routine bool `json:"routine,omitempty"`
 }
 
 // Partition is a time in which two sides of the network could not reach each other.

@@ -55,7 +55,7 @@ var Signals = [signalCount]decl.Signal{
 
 	primaries:      {Name: "primaries", Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would take a write."},
 	writable:       {Name: "writable", Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
-	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with it and replay its WAL."},
+	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with its stream, and whose replay is neither paused nor over a minute behind."},
 	drifted:        {Name: "drifted", Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
 	connections:    {Name: "connections", Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
 	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
