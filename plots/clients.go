@@ -2,15 +2,19 @@ package plots
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // The tracks of a database's timeline that are not of one instance: what was
 // violated, what the clients felt, where they were sent, and what was cut off.
+
+const shortageName = "some shut out"
 
 // breachTracks gives each violation a line of text, with a guide down through
 // the tracks. The earliest is highest, so that no guide passes through a text.
@@ -62,29 +66,21 @@ func (c *cluster) longestFailover() (longest record.Downtime, ok bool) {
 	return longest, ok
 }
 
-// phaseInk paints the nth phase of an outage, each darker than the last.
+// phaseInk paints the nth phase of an outage, each darker than the last. A wait
+// for a standby comes after the failover is over, and has a colour of its own.
 func (c *cluster) phaseInk(n int) scene.Ink {
-	return scene.Ink{Fill: c.ink.Tint(c.ink.Alarm, []float64{0.15, 0.4, 0.7, 1}[n]), Stroke: c.ink.Alarm, Width: 1.5}
+	fill := c.ink.Ink
+	if strengths := []float64{0.15, 0.4, 0.7, 1}; n < len(strengths) {
+		fill = c.ink.Tint(c.ink.Alarm, strengths[n])
+	}
+	return scene.Ink{Fill: fill, Stroke: c.ink.Alarm, Width: 1.5}
 }
 
 // clients draws when writes were committed, and when none could be.
 func (c *cluster) clients(row scene.Box) {
 	b, outages := inset(row), c.outages(c.lane)
 	c.name(row, "clients")
-	from := c.From
-	served := func(to record.Time) {
-		if to > from {
-			bar := c.bar("served", scene.Fill(c.faint(0.08)), stretch{From: from, To: to}, b)
-			if from == c.From { // once is enough, and leaves the room for the outages' lengths
-				c.inscribe("served", c.plain(min(c.textIn(b).Size, smallSize), c.ink.Muted), bar, "writing")
-			}
-		}
-	}
-	for _, d := range outages {
-		served(d.From)
-		from = d.To
-	}
-	served(min(c.To, c.lane.End))
+	c.served(b)
 
 	st := c.bold(c.textIn(b).Size, c.ink.Paper)
 	longest, _ := c.longestFailover() // which its breakdown names
@@ -99,6 +95,31 @@ func (c *cluster) clients(row scene.Box) {
 	}
 	for _, d := range unnamed {
 		c.nameBeside(d, outages, row)
+	}
+}
+
+// served draws the times in which clients could commit, and says so where only some could.
+func (c *cluster) served(b scene.Box) {
+	writable, end := c.run.Series(c.lane, signal.Writable), min(c.To, c.lane.End)
+	st := c.plain(min(c.textIn(b).Size, smallSize), c.ink.Muted)
+	named := false // once is enough, and leaves the room for the outages' lengths
+	for i, p := range writable {
+		s := stretch{From: max(p.At, c.From), To: end}
+		if i+1 < len(writable) {
+			s.To = min(writable[i+1].At, end)
+		}
+		switch {
+		case s.To <= s.From || p.Value == 0:
+		case p.Value < 1:
+			ink, share := scene.Fill(c.ink.Tint(c.ink.Notice, 0.35)), record.Number(math.Round(100*p.Value))+"%"
+			c.key.add(keyEntry{name: shortageName, ink: ink})
+			c.inscribe("shortage", c.plain(st.Size, c.ink.Ink), c.bar(shortageName, ink, s, b), "only "+share+" can write", share)
+		default:
+			if bar := c.bar("served", scene.Fill(c.faint(0.08)), s, b); !named {
+				c.inscribe("served", st, bar, "writing")
+			}
+			named = true
+		}
 	}
 }
 

@@ -257,3 +257,16 @@ func TestThePhasesOfAnOutageShareAScale(t *testing.T) {
 	}
 	equal(t, "pixels for a second of deciding", perSecond("deciding"), perSecond("downtime"))
 }
+
+func TestTimelineShowsClientsThatAreShutOut(t *testing.T) {
+	v := views(t, recording(t, "full-stack", "watchdog"), ofKind(Timeline))[0]
+	equal(t, "the stretch", spans(v, shortageName), "40-1500")
+	equal(t, "its words", words(named(v, "shortage")), "only 32% can write")
+	equal(t, "times in which all could write", spans(v, "served"), "")
+}
+
+func TestTimelineSetsAWaitForAStandbyApart(t *testing.T) {
+	v := views(t, recording(t, "lagging-replica", "best-reachable"), ofKind(Timeline))[0]
+	equal(t, "rerouting", spans(v, "rerouting"), "78-80")
+	equal(t, "the wait", spans(v, "waiting for a standby"), "80-132")
+}

@@ -60,7 +60,7 @@ func databaseChanges(r *record.Recording, l *record.Lane) []record.Time {
 		times = append(times, in.At)
 	}
 	for _, d := range l.Database.Outages {
-		times = append(times, d.From, d.Detected, d.Ordered, d.Promoted, d.To)
+		times = append(times, d.From, d.Detected, d.Ordered, d.Promoted, d.To-d.Hung, d.To)
 	}
 	for _, p := range l.Partitions {
 		times = append(times, p.From, p.To)
