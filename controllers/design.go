@@ -42,6 +42,8 @@ type Loop struct {
 	Commands bool
 	// Period is that of its resync or its rounds, or zero.
 	Period time.Duration
+	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.
+	MaxSize int64
 	// Files are where its code is, for [Source].
 	Files []string
 }

@@ -74,5 +74,6 @@ func (*Edge) Loop() Loop {
 func (d *Edge) DatabaseLoop() Loop {
 	loop := d.Loop()
 	loop.Commands, loop.Files = true, []string{"script/edge.go", "script/hands.go"}
+	loop.MaxSize = d.script.MaxSize()
 	return loop
 }

@@ -59,5 +59,6 @@ func (d *Watchdog) Loop() Loop {
 func (d *Watchdog) DatabaseLoop() Loop {
 	loop := d.Loop()
 	loop.Decides, loop.Feedback, loop.Commands, loop.Files = "fixes what it finds", ByProbes, true, []string{"script/watchdog.go", "script/hands.go"}
+	loop.MaxSize = d.script.MaxSize()
 	return loop
 }

@@ -146,6 +146,7 @@ func (d *Design) reconciler(m *manager.Manager, db api.Database) *reconciler {
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{
 		Wakes: "on events", Decides: "one snapshot, then small steps", Feedback: controllers.BySnapshot, Commands: true, Period: d.resync,
+		MaxSize: d.growth.MaxSize(),
 	}
 	if d.resync > 0 {
 		loop.Wakes += " and every " + decl.FormatDuration(d.resync)

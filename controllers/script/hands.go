@@ -30,6 +30,9 @@ func (o *Options) WatchdogFields() []decl.Field {
 	return append(o.growth.Fields(), decl.Option("failures", decl.Count(&o.patience, 1, 1_000_000), "3", "In how many rounds in a row the primary must fail before a standby is promoted."))
 }
 
+// MaxSize returns the size that no disk is grown past.
+func (o *Options) MaxSize() int64 { return o.growth.MaxSize() }
+
 // hands are the commands that a person would type.
 type hands struct {
 	Options

@@ -130,7 +130,8 @@ type Summary struct {
 	// Cause says why: "the update at 10s never reached it". It may be empty.
 	Cause string `json:"cause,omitempty"`
 	// Failed means that the lane broke an invariant, was stopped, or ended with
-	// its output off the setpoint.
+	// its output off the setpoint; or, of a database, that it ended with clients
+	// shut out, replaced a primary that was well, or had a standby pause its replay.
 	Failed bool `json:"failed"`
 }
 
@@ -156,6 +157,8 @@ type Loop struct {
 	Cached bool `json:"cached,omitempty"`
 	// Period is that of the timer which wakes it whatever happens, or zero.
 	Period Time `json:"period,omitempty"`
+	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.
+	MaxSize int64 `json:"maxSize,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
 	// Alongside are the other controllers that act on the plant.

@@ -24,6 +24,9 @@ func (g *Growth) Fields() []decl.Field {
 	}
 }
 
+// MaxSize returns the size that no disk is grown past.
+func (g *Growth) MaxSize() int64 { return g.most }
+
 // Next returns the size to grow a disk to, which at the maximum is no larger.
 func (g *Growth) Next(size int64) int64 {
 	step := math.Ceil((float64(g.bytes)+g.share*float64(size))/decl.MiB) * decl.MiB

@@ -41,14 +41,20 @@ func (s *story) gravest() *record.Violation {
 // summarizeDatabase says what the customers felt, and the cause of the worst of it.
 func (s *story) summarizeDatabase() record.Summary {
 	shutOut := s.metric("downtime") > 0 && s.final("writable") < 1 && s.final("desired") > 0
-	summary := record.Summary{Outcome: s.felt(), Failed: len(s.Violations) > 0 || s.metric("falseAlarms") > 0 || shutOut}
+	falseAlarm, paused := s.metric("falseAlarms") > 0, s.firstPause()
+	summary := record.Summary{Outcome: s.felt(), Failed: len(s.Violations) > 0 || falseAlarm || shutOut || paused != nil}
+	shortage, isShort := s.mainShortage()
 	switch v := s.gravest(); {
 	case v != nil:
 		summary.Cause = s.whyViolated(v)
 	case shutOut:
 		summary.Cause = s.whyShutOut()
-	case summary.Failed:
+	case falseAlarm:
 		summary.Cause = s.whyFalseAlarm()
+	case paused != nil:
+		summary.Cause = s.whyPaused(paused)
+	case isShort:
+		summary.Cause = shortage.String()
 	case len(s.Database.Outages) > 0:
 		summary.Cause = s.whyDown(s.longestOutage())
 	default:
@@ -64,10 +70,7 @@ func (s *story) whyShutOut() string {
 	if cuts := s.PartitionsAt(s.End); len(cuts) > 0 {
 		return cuts[len(cuts)-1].Text
 	}
-	if s.final("writable") > 0 {
-		return fmt.Sprintf("max_connections has room for only %s of them", record.Number(s.final("connections")))
-	}
-	return "they have yet to reconnect"
+	return cmp.Or(s.whyWaiting(), "they have yet to reconnect")
 }
 
 func (s *story) felt() string {
@@ -87,6 +90,9 @@ func (s *story) felt() string {
 	}
 	if n := int(s.metric("failovers")); n > 1 {
 		felt = append(felt, "failed over "+times(n))
+	}
+	if p := s.firstPause(); p != nil {
+		felt = append(felt, "paused the replay of "+record.Plural(len(p.names), "standby"))
 	}
 	switch down, writable := record.FromSeconds(s.metric("downtime")), s.final("writable"); {
 	case down > 0 && writable == 0 && len(s.Database.Outages) > 0 && s.final("desired") > 0:
@@ -185,15 +191,23 @@ func (s *story) whyFull(v *record.Violation) string {
 	dropped := last(events, func(e *record.Event) bool {
 		return s.own(record.Drop)(e) && e.Reason == record.Collected && e.Name == name
 	})
-	failing := last(events, func(e *record.Event) bool { return e.Actor == record.Storage && e.Reason == record.Troubled })
+	failing := last(events, func(e *record.Event) bool {
+		return e.Actor == record.Storage && e.Reason == record.Troubled && strings.HasSuffix(e.Name, "-"+name)
+	})
 	reading := last(events, func(e *record.Event) bool { return s.own(record.Read)(e) && e.Reason == record.FromCollector })
 	pass := last(s.upTo(v.At-1), s.own(record.Reconcile))
 	// The detail says that it is full; then, after a colon, of what; and after a
 	// semicolon, what the volume had to do with it.
 	what, why, explained := strings.Cut(v.Detail, "; ")
 	switch {
-	case failing != nil:
-		why = "its resize kept failing, last at " + s.run.When(failing.At)
+	case s.atMaxSize(name, v.At):
+		reached := "the disk had reached the controller's maxSize of " + decl.RoundSize(float64(s.Loop.MaxSize))
+		if explained {
+			reached += ", and " + why
+		}
+		why = reached
+	case failing != nil && strings.HasSuffix(why, "kept failing"):
+		why += ", last at " + s.run.When(failing.At)
 	case dropped != nil && (pass == nil || pass.At < dropped.At):
 		why = fmt.Sprintf("the event that %s %s, at %s, was dropped, and nothing else woke the controller", name, dropped.Verb, s.run.When(dropped.At))
 	case explained:
@@ -212,6 +226,13 @@ func (s *story) whyFull(v *record.Violation) string {
 		return wal + ", and " + why
 	}
 	return why
+}
+
+// atMaxSize reports whether an instance's disk is as large as the controller may make it.
+func (s *story) atMaxSize(instance string, t record.Time) bool {
+	return s.Loop.MaxSize > 0 && slices.ContainsFunc(s.Database.At(t, record.ID(len(s.Events))), func(in record.Instance) bool {
+		return in.Name == instance && in.Size >= float64(s.Loop.MaxSize)
+	})
 }
 
 func (s *story) lastGrown(instance string, before record.Time) record.Time {
@@ -303,6 +324,19 @@ func (s *story) whyFalseAlarm() string {
 }
 
 func (s *story) whyDown(o record.Downtime) string {
+	course := s.course(o)
+	switch h, ok := s.mainHindrance(o); {
+	case !ok || h.lasted == o.Hung: // which is a phase already
+		return course
+	case course == "":
+		return h.String()
+	default:
+		return course + ", and " + h.String()
+	}
+}
+
+// course divides an outage into its phases or, if it has none, says how it began.
+func (s *story) course(o record.Downtime) string {
 	which := "the outage at " + s.run.When(o.From)
 	if len(s.Database.Outages) > 1 {
 		which = fmt.Sprintf("the longest of %d outages, at %s,", len(s.Database.Outages), s.run.When(o.From))

@@ -14,20 +14,33 @@ import (
 // as a post-mortem is, and not as one chain of causes.
 func (s *story) incident() []Explanation {
 	if v := s.gravest(); v != nil {
-		return s.explainViolation(v)
+		return append(s.explainViolation(v), s.otherDowntime()...)
 	}
 	if s.metric("falseAlarms") > 0 {
 		if promotion := first(s.Events, isPromotion); promotion != nil {
 			return s.narrate("Why was a primary that was well replaced?", s.onset(promotion.At), promotion.At, s.whyFalseAlarm())
 		}
 	}
+	if w := s.lastWait(); w != nil && w.Share < 1 {
+		return s.explainShutOut(w.From)
+	}
+	if p := s.firstPause(); p != nil {
+		return s.narrate("Why was replay paused at "+s.run.Stamp(p.from)+"?", s.onset(p.from), min(p.back, s.End), s.whyPaused(p))
+	}
+	if h, ok := s.mainShortage(); ok {
+		return s.narrate("Why were some clients shut out from "+s.run.Stamp(h.From)+"?", s.onset(h.From), h.To, h.String())
+	}
 	if len(s.Database.Outages) > 0 {
 		return s.explainOutage(s.longestOutage())
 	}
 	if s.Summary.Failed {
-		return s.narrate("Why are some clients shut out?", s.onset(s.End), s.End, s.whyShutOut())
+		return s.explainShutOut(s.End)
 	}
 	return nil
+}
+
+func (s *story) explainShutOut(since record.Time) []Explanation {
+	return s.narrate("Why are some clients shut out?", s.onset(since), s.End, s.whyShutOut())
 }
 
 func (s *story) explainViolation(v *record.Violation) []Explanation {
@@ -52,7 +65,10 @@ func (s *story) explainOutage(o record.Downtime) []Explanation {
 	question := fmt.Sprintf("Why could no client commit from %s to %s?", s.run.Stamp(o.From), s.run.Stamp(o.To))
 	short := s.whyDown(o)
 	if o.To > s.End {
-		question, short = fmt.Sprintf("Why has no client been able to commit since %s?", s.run.Stamp(o.From)), ""
+		question, short = fmt.Sprintf("Why has no client been able to commit since %s?", s.run.Stamp(o.From)), s.whyWaiting()
+		if amiss := s.amiss(); short != "" && amiss != "" {
+			short += ". As things stand: " + amiss
+		}
 	}
 	return s.narrate(question, s.onset(o.From), min(o.To, s.End), short)
 }
@@ -64,16 +80,25 @@ func (s *story) standing() []Explanation {
 			return s.explainOutage(o)
 		}
 	}
+	var answers []Explanation
+	if w := s.lastWait(); w != nil {
+		answers = s.explainShutOut(w.From)
+	}
+	if amiss := s.amiss(); amiss != "" {
+		answers = append(answers, s.narrate(fmt.Sprintf("Why is not every instance well at %s?", s.run.Stamp(s.End)), s.onset(s.End), s.End, amiss)...)
+	}
+	return answers
+}
+
+// amiss lists the instances that are not well at the end.
+func (s *story) amiss() string {
 	var amiss []string
 	for _, in := range s.Database.At(s.End, record.ID(len(s.Events))) {
 		if in.Amiss || in.Role != record.Primary && in.Role != record.Standby {
 			amiss = append(amiss, fmt.Sprintf("%s (%s): %s", in.Name, in.Role, in.State))
 		}
 	}
-	if amiss == nil {
-		return nil
-	}
-	return s.narrate(fmt.Sprintf("Why is not every instance well at %s?", s.run.Stamp(s.End)), s.onset(s.End), s.End, strings.Join(amiss, "; "))
+	return strings.Join(amiss, "; ")
 }
 
 // onset returns when the trouble that is under way at a time began: with the
@@ -202,17 +227,34 @@ func (s *story) grounds(e *record.Event) []Link {
 func (s *story) heard(pass *record.Event, before record.ID) string {
 	const most = 5
 	var names, answers []string
+	var times []record.Time // of the answers, or Never for a failure
 	for _, e := range s.steps(pass) {
 		question := s.Event(e.Cause)
 		if e.Pass != pass.ID || e.ID > before || question == nil || question.Text != record.AboutHealth || e.Type != record.Read && e.Type != record.Reply {
 			continue
 		}
-		answer := fmt.Sprintf("%s: %s.", e.Name, cmp.Or(e.Error, e.Text))
+		answer, at := fmt.Sprintf("%s: %s.", e.Name, cmp.Or(e.Error, e.Text)), e.At
+		if e.Error != "" {
+			at = record.Never
+		}
 		if i := slices.Index(names, e.Name); i >= 0 {
-			answers[i] = answer
+			answers[i], times[i] = answer, at
 		} else if len(names) < most {
-			names, answers = append(names, e.Name), append(answers, answer)
+			names, answers, times = append(names, e.Name), append(answers, answer), append(times, at)
 		}
 	}
-	return strings.Join(answers, " ")
+	return strings.Join(answers, " ") + s.skew(slices.DeleteFunc(times, func(t record.Time) bool { return t == record.Never }), before)
+}
+
+// skew warns of positions that were read in turn while the WAL grew. Without
+// it, a standby that was asked later would seem to be ahead of its primary.
+func (s *story) skew(times []record.Time, before record.ID) string {
+	if len(times) < 2 {
+		return ""
+	}
+	from, to := slices.Min(times), slices.Max(times)
+	if from == to || !slices.ContainsFunc(s.Database.At(from, before), func(in record.Instance) bool { return in.Flushed.Slope > 0 }) {
+		return ""
+	}
+	return fmt.Sprintf(" They were asked in turn, over %s in which the WAL grew, so the positions are not of one moment.", to-from)
 }

@@ -1,0 +1,70 @@
+package lab_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+func says(t *testing.T, what string, told any, want string) {
+	t.Helper()
+	if text := fmt.Sprint(told); !strings.Contains(text, want) {
+		t.Errorf("%s does not say %q:\n%s", what, want, text)
+	}
+}
+
+func TestWhySaysWhichStandbyHadTheLostWrites(t *testing.T) {
+	for lag, want := range map[string]string{"1ms": "commits, which db-2 had", "10ms": "of which db-2 had all but 1", "20s": "of which db-2 had 1000", "30s": "which no standby had"} {
+		r := run(t, `{duration: 3m, cluster: {replicas: 3}, clients: {writes: 100/s}, plant: {postgres: {lag: 0s}}, controllers: [{type: operator, rank: name}],
+  timeline: [{at: 0s, slowReplica: {target: db-1, lag: 30s}}, {at: 0s, slowReplica: {target: db-2, lag: `+lag+`}}, {at: 1m, failNode: primary}]}`)
+		says(t, "with db-2 "+lag+" behind, the summary", r.Lanes[0].Summary, want)
+	}
+}
+
+func TestWhyNamesWhatClientsWaitedFor(t *testing.T) {
+	for _, c := range []struct {
+		name, world, want string
+		at                float64
+	}{
+		{"max_connections", "timeline: [{at: 1m, changeLoad: {connections: 194, for: 5m}}]",
+			"for a connection, as max_connections of 100 leaves db-0 room for 97", 120},
+		{"a backlog", "clients: {writeRate: 2MB/s}, timeline: [{at: 0s, slowReplica: {stage: replay, rate: 1MB/s, for: 4m}}, {at: 100s, failNode: {target: primary, for: 2m}}]",
+			"for db-1 to replay its backlog of WAL", 150},
+		{"a synchronous standby", "timeline: [{at: 0s, set: {synchronous: 1}}, {at: 1m, killPostgres: {target: replica, for: 2m}}]",
+			"for a synchronous standby of db-0", 120},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := run(t, "{duration: 10m, cluster: {replicas: 2}, controllers: [operator], "+c.world+"}")
+			l := &r.Lanes[0]
+			says(t, "the lane's explanation", why.Lane(r, l), c.want)
+			says(t, "that of a time in it", why.At(r, l, record.FromSeconds(c.at)), c.want)
+			if len(l.Violations) == 0 {
+				says(t, "the summary", l.Summary, c.want)
+			}
+		})
+	}
+}
+
+func TestWhySaysWhyADiskWasNotGrown(t *testing.T) {
+	const scenario = "{duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 10MB/s}, controllers: [%s], timeline: [%s]}"
+	for _, controller := range []string{"operator", "watchdog", "edge"} {
+		r := run(t, fmt.Sprintf(scenario, "{type: "+controller+", maxSize: 12Gi}", ""))
+		says(t, controller, r.Lanes[0].Summary, "the disk had reached the controller's maxSize of 12Gi")
+	}
+	l := &run(t, fmt.Sprintf(scenario, "operator", "{at: 0s, failVolumes: {for: 1h}}")).Lanes[0]
+	says(t, "the summary", l.Summary, "its resize kept failing, last at")
+	says(t, "the violation", l.Violations, "is full; its resize kept failing")
+}
+
+func TestAPauseOfReplayCountsAgainstALane(t *testing.T) {
+	r := run(t, `{duration: 3m, cluster: {replicas: 3}, plant: {podStart: 15s}, controllers: [{type: operator, restartOrder: primary-first}, {name: safe, type: operator}],
+  timeline: [{at: 30s, set: {parameters: {max_connections: 500}}}]}`)
+	equal(t, "primary-first failed", r.Lanes[0].Summary.Failed, true)
+	equal(t, "safe failed", r.Lanes[1].Summary.Failed, false)
+	says(t, "the summary", r.Lanes[0].Summary, "paused the replay of 2 standbys")
+	says(t, "the summary", r.Lanes[0].Summary, "the pause lasted 30ms, and the restart that ended it took 15s")
+	says(t, "the explanation", why.Lane(r, &r.Lanes[0]), "db-2: pauses its replay")
+}
