@@ -12,7 +12,8 @@ lesson: |
   - In `name`, each was given the Pod's stable name, and looks it up at each
     try. Once the name leads to the new Pod, they catch up.
 
-  The clients notice nothing in either, since they go through the Service.
+  The clients cannot tell the two apart. In both they are out for the 9s that the
+  Pod takes to come back, and then the Service leads them to its new address.
 
   ## The fix
   An address that is written down is a cached read that nothing refreshes. Store
@@ -39,8 +40,8 @@ timeline:
 
 expect:
   # The first write that they lack is made just after the primary is back, at 38s.
-  ip: {replicationLag.final: {atLeast: 140s, atMost: 143s}, healthy.final: 1, ready.final: 3, violates: [converges]}
-  name: {replicationLag.final: 10ms, healthy.final: 3, ready.final: 3, violates: []}
+  ip: {replicationLag.final: {atLeast: 140s, atMost: 143s}, healthy.final: 1, ready.final: 3, downtime: 9s, violates: [converges]}
+  name: {replicationLag.final: 10ms, healthy.final: 3, ready.final: 3, downtime: 9s, violates: []}
 
 try:
   - set: plant.network.nameDelay=1m

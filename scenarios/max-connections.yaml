@@ -12,9 +12,11 @@ lesson: |
 
   - `standbys-first` is right on the way up. On the way down its first standby
     never starts, and the rollout waits for it for ever.
-  - `primary-first` is right on the way down. On the way up both standbys pause,
-    still Ready and serving stale reads, and have to restart together. Had the
-    primary failed just then, a promotion would have shut the standby down.
+  - `primary-first` is right on the way down. On the way up both standbys pause
+    as soon as the primary is back. This operator asks them, so the pause lasts
+    only 30ms. But the cure is a restart of both, and for 15s there is no standby
+    to fail over to. Left paused, they would stay Ready and serve stale reads,
+    and a promotion would shut one down.
   - `safe` goes up with the standbys first and a switchover, and down with the
     primary first, in place.
 
@@ -50,8 +52,8 @@ timeline:
 
 expect:
   standbys-first: {healthy.final: 2, drifted.final: 2, violates: [converges]}
-  primary-first: {serving.trough: 1, healthy.final: 3, drifted.final: 0}
-  safe: {serving.trough: 2, healthy.final: 3, drifted.final: 0, switchovers: 1, lostWrites: 0, violates: []}
+  primary-first: {replayPauses: 2, serving.trough: 1, healthy.final: 3, drifted.final: 0}
+  safe: {replayPauses: 0, serving.trough: 2, healthy.final: 3, drifted.final: 0, switchovers: 1, lostWrites: 0, violates: []}
 
 try:
   - set: timeline.down.at=50s

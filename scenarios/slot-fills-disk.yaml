@@ -10,8 +10,8 @@ lesson: |
   each hour.
 
   - `fixed-disk` may not grow its 20Gi, and is full in under three hours.
-  - `growing` goes up to 30Gi, and is full an hour and a half later. The loop
-    works as designed, on a symptom.
+  - `growing` goes up to its `maxSize` of 30Gi, and is full an hour and a half
+    later. The loop works as designed, on a symptom.
   - `capped-slot` lets a slot hold 5GB. At the next checkpoint past that, it
     breaks the promise and frees the WAL. The standby cannot catch up when it
     returns, so the operator clones it again.

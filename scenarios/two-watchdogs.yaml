@@ -9,6 +9,8 @@ lesson: |
   - In `two-scripts`, each has its own idea of who the primary is. The quicker
     promotes db-1, and moves the Service. The slower still has db-0 down as the
     primary, looks for a standby, and finds that db-2 is the only one left.
+    It asks one instance at a time, so db-2 even seems a little ahead of db-1,
+    but it reads neither positions nor db-1's word that it is a primary.
     Clients end up on both. When db-0 returns, it is a third.
   - In `two-operators`, who the primary is stands in the cluster's status, and a
     choice counts only once it is written there. Both reach for it; one write
