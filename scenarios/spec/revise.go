@@ -103,8 +103,9 @@ type Setting struct {
 	Topic       Topic
 }
 
-// Settings returns a lane's options and the world's delays. One that the lane
-// overrides is given by its path in that override.
+// Settings returns a lane's options, the world's delays, and all that describes a
+// transfer function or traffic. One that the lane overrides is given by its path
+// in that override.
 func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 	_, root, err := reread(r)
 	if err != nil {
@@ -127,9 +128,10 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		case len(t.Topics) > 0:
 		case slices.ContainsFunc(absent, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
 		case option == manifestKey || option == requestKey || strings.HasPrefix(option, "behavior.") && strings.Contains(option, ".policies"):
+		case isOption && r.IsLinear() && option == "target", isOption && !r.IsLinear() && option == "gain": // they are for the other plant
 		case isOption:
 			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
-		case !isTime || !slices.Contains([]string{"api", "plant", "clients", "traffic", "sensors"}, section):
+		case !isTime && !isOfTheLoop(t.Path) || !slices.Contains([]string{"api", "plant", "clients", "traffic", "sensors"}, section):
 		case valueAt(own, "override."+t.Path, "") != "":
 			delays = append(delays, Setting{prefix + "override." + t.Path, valueAt(own, "override."+t.Path, ""), t})
 		default:
@@ -138,6 +140,11 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 	}
 	slices.SortStableFunc(delays, func(a, b Setting) int { return strings.Compare(a.Topic.Path[:1], b.Topic.Path[:1]) })
 	return append(options, delays...), nil
+}
+
+// isOfTheLoop reports whether a key is of a transfer function, traffic or their sensors.
+func isOfTheLoop(path string) bool {
+	return slices.ContainsFunc(slices.Concat(plant.LinearKeys, plant.TrafficKeys), func(key string) bool { return strings.HasPrefix(path, key+".") })
 }
 
 // absentKeys returns those of the parts that a run's plant lacks.

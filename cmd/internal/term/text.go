@@ -28,13 +28,20 @@ func Clean(s string) string {
 }
 
 // Width returns how many columns a clean text takes.
-func Width(s string) int {
-	for i := range len(s) {
-		if s[i] >= 0x7f {
+func Width(s string) (columns int) {
+	for _, r := range s {
+		if !isNarrow(r) {
 			return uniseg.StringWidth(s)
 		}
+		columns++
 	}
-	return len(s)
+	return columns
+}
+
+// isNarrow knows the characters that screens are drawn with, each of which takes
+// a column. Segmenting them would be half the cost of a frame.
+func isNarrow(r rune) bool {
+	return r < 0x7f || r >= '─' && r <= '◯' || r >= '⠀' && r <= '⣿' || r >= '←' && r <= '↓' || r == '…' || r == '≠' || r == '✗'
 }
 
 // Left pads a clean text on the right, to a width.

@@ -1,8 +1,11 @@
 package tui
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -14,18 +17,41 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
+// lessonRuns holds each lesson's run, which no viewer may change.
+var lessonRuns sync.Map
+
 // runOf runs a lesson, or a scenario's text.
 func runOf(t testing.TB, scenario string, only ...string) *record.Recording {
 	t.Helper()
 	name, data, ok := scenarios.Lesson(scenario)
 	if !ok {
-		name, data = "test", []byte(scenario)
+		return runText(t, "test", []byte(scenario), only)
 	}
+	key := fmt.Sprint(name, only)
+	if _, done := lessonRuns.Load(key); !done {
+		lessonRuns.Store(key, runText(t, name, data, only))
+	}
+	r, _ := lessonRuns.Load(key)
+	return r.(*record.Recording)
+}
+
+func runText(t testing.TB, name string, data []byte, only []string) *record.Recording {
+	t.Helper()
 	s, err := spec.Parse(name+".yaml", data, spec.Options{Only: only})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return lab.Run(s, record.Full)
+}
+
+// eachLesson runs a test on every lesson, side by side.
+func eachLesson(t *testing.T, test func(t *testing.T, lesson string)) {
+	for _, lesson := range scenarios.Names() {
+		t.Run(lesson, func(t *testing.T) {
+			t.Parallel()
+			test(t, lesson)
+		})
+	}
 }
 
 // user drives a model as a person would.
@@ -83,23 +109,36 @@ func (u user) enter(text string) user {
 // choose takes the menu's item with a label.
 func (u user) choose(label string) user {
 	u.Helper()
-	for range 50 {
-		if strings.Contains(u.look(), "▸ "+label+" ") {
-			return u.keys("enter")
+	if list, ok := u.dialog.(*menu); ok {
+		if i := slices.IndexFunc(list.items, func(it item) bool { return it.label == label }); i >= list.chosen {
+			return u.keys(strings.Repeat("down ", i-list.chosen)).sees("^▸ " + regexp.QuoteMeta(label) + " ").keys("enter")
 		}
-		u.keys("down")
 	}
 	u.Fatalf("no item %q in:\n%s", label, u.look())
 	return u
 }
 
-var styles = regexp.MustCompile("\x1b\\[[0-9]+m")
+// unpainted returns a screen without its colours, and with any other escape left in.
+func unpainted(screen string) string {
+	var b strings.Builder
+	for {
+		text, code, found := strings.Cut(screen, "\x1b[")
+		if b.WriteString(text); !found {
+			return b.String()
+		}
+		rest := strings.TrimLeft(code, "0123456789")
+		if screen, found = strings.CutPrefix(rest, "m"); !found || rest == code {
+			b.WriteString("\x1b[")
+			screen = code
+		}
+	}
+}
 
 // look returns the screen without its colours, having checked that it fits the
 // window and holds nothing else that a terminal would obey.
 func (u user) look() string {
 	u.Helper()
-	lines := strings.Split(styles.ReplaceAllString(u.View().Content, ""), "\n")
+	lines := strings.Split(unpainted(u.View().Content), "\n")
 	for i, line := range lines {
 		if lines[i] = strings.TrimRight(line, " "); term.Width(line) > u.width || term.Clean(line) != line {
 			u.Fatalf("this line does not fit %d columns, or is not plain text: %q", u.width, line)

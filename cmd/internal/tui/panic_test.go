@@ -12,7 +12,7 @@ import (
 
 func TestTheTerminalIsRestoredAfterAPanic(t *testing.T) {
 	if os.Getenv("LOOPSIM_TEST_PANIC") != "" {
-		r := runOf(t, "missed-event")
+		r := new(*runOf(t, "missed-event"))
 		r.Timeline = nil // so the first disturbance cannot be drawn
 		t.Fatal(Run(Options{Run: r}))
 	}

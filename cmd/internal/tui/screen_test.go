@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected screens")
@@ -76,25 +76,35 @@ func TestTheDocsShowTheRealScreens(t *testing.T) {
 
 // Every press changes the screen, and going back retraces the same screens.
 func TestForwardThenBack(t *testing.T) {
-	for _, lesson := range scenarios.Names() {
-		for _, keys := range [][2]string{{"right", "left"}, {"pgdown", "pgup"}, {"down", "up"}} {
-			u := start(t, lesson)
-			screens := []string{u.look()}
-			for u.keys(keys[0]); u.notice == "" && len(screens) < 120; u.keys(keys[0]) {
-				if screens = append(screens, u.look()); screens[len(screens)-1] == screens[len(screens)-2] {
-					t.Fatalf("%s: %s changed nothing:\n%s", lesson, keys[0], u.look())
-				}
-			}
-			if u.notice == "" {
-				u.keys(keys[1])
-			}
-			for _, want := range slices.Backward(screens[:len(screens)-1]) {
-				if got := u.keys(keys[1]).look(); got != want || len(screens) < 4 {
-					t.Fatalf("%s: %s, of %d steps (-forward +back):\n%s", lesson, keys[1], len(screens), cmp.Diff(want, got))
-				}
+	eachLesson(t, func(t *testing.T, lesson string) {
+		u := start(t, lesson)
+		steps := u.retrace("right", "left")
+		u.retrace("down", "up")
+		if i := slices.IndexFunc(steps[1:], func(c replay.Cursor) bool { return u.keys("pgdown").cursor != c }); i >= 0 {
+			t.Errorf("PageDown differs from Right at step %d", i+1)
+		}
+		for i, c := range slices.Backward(steps[:len(steps)-1]) {
+			if u.keys("pgup").cursor != c {
+				t.Fatalf("PageUp differs from Left at step %d", i)
 			}
 		}
+	})
+}
+
+// retrace goes forward by one key and back by another, and returns where it stopped.
+func (u user) retrace(forward, back string) []replay.Cursor {
+	screens, stops := []string{u.look()}, []replay.Cursor{u.cursor}
+	for len(screens) < 120 && u.keys(forward).notice == "" {
+		if screens, stops = append(screens, u.look()), append(stops, u.cursor); screens[len(screens)-1] == screens[len(screens)-2] {
+			u.Fatalf("%s changed nothing:\n%s", forward, u.look())
+		}
 	}
+	for _, want := range slices.Backward(screens[:len(screens)-1]) {
+		if got := u.keys(back).look(); got != want || len(screens) < 4 {
+			u.Fatalf("%s, of %d steps (-forward +back):\n%s", back, len(screens), cmp.Diff(want, got))
+		}
+	}
+	return stops
 }
 
 func TestBeliefStandsBesideTruth(t *testing.T) {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -107,24 +105,19 @@ func (m *model) pickAction() {
 		return
 	}
 	at := m.justAfter()
+	actions, err := spec.Actions(m.Recording, m.cursor.At)
+	if err != nil {
+		m.notice = complaint(err)
+		return
+	}
 	u := &menu{title: "Inject at " + m.Tick(at) + ", in every lane"}
-	for _, t := range spec.Flatten(spec.Outline()) {
-		if t.Example == "" || m.roster == nil && m.needsDatabase(t) {
-			continue
-		}
+	for _, t := range actions {
 		u.items = append(u.items, item{label: t.Name, detail: t.Doc, about: t.Doc, style: term.Dim, choose: func() tea.Cmd {
 			m.askAction(t, at)
 			return nil
 		}})
 	}
 	m.dialog = u
-}
-
-// needsDatabase reports whether an action would be refused for want of one.
-func (m *model) needsDatabase(action spec.Topic) bool {
-	_, err := spec.Revise(m.Recording, spec.Revision{Action: action.Name, Options: action.Example})
-	problems, _ := errors.AsType[spec.Problems](err)
-	return len(problems) > 0 && problems[0].Cure == plant.NoDatabase
 }
 
 func (m *model) askAction(action spec.Topic, at record.Time) {
@@ -154,7 +147,7 @@ func (m *model) pickSetting() {
 		m.notice = complaint(err)
 		return
 	}
-	u := &menu{title: "Change an option of " + m.selected().Name + ", or a delay"}
+	u := &menu{title: "Change an option of " + m.selected().Name + ", or of the world"}
 	for _, s := range settings {
 		u.items = append(u.items, item{label: s.Path, detail: cmp.Or(s.Value, "-"), about: s.Topic.Doc, choose: func() tea.Cmd {
 			m.ask(s.Path, s.Value, s.Topic.Facts(), func(text string) (tea.Cmd, error) {

@@ -2,12 +2,14 @@ package tui
 
 import (
 	"bytes"
+	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -22,16 +24,40 @@ func encoded(t *testing.T, r *record.Recording) []byte {
 }
 
 func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
-	for _, action := range spec.Flatten(spec.Outline()) {
-		if !action.Variant || !strings.HasPrefix(action.Path, "timeline.") {
-			continue
+	offered := map[string]bool{}
+	for _, c := range []struct {
+		scenario, at, next string
+		offers, lacks      string
+	}{
+		{"split-brain", "10s", "10.001s", "bulkImport", "changeTraffic"},
+		{"double-create", "3.515s", "3.516s", "apiOutage", "bulkImport"},
+		{scaled("5m", "{at: 10s, changeTraffic: 400/s}"), "20s", "20.001s", "sensorOutage", "disturb"},
+		{"windup", "20s", "20.001s", "sensorOutage", "deletePod"},
+	} {
+		u := start(t, c.scenario).at(c.at)
+		var names []string
+		for _, it := range u.keys("i").dialog.(*menu).items {
+			names = append(names, it.label)
 		}
-		inject(start(t, "split-brain").keys("g").enter("10s"), action.Name, `10.0000s of`, `^At 10.001s `)
-		if u := start(t, "double-create").keys("v"); !u.needsDatabase(action) {
-			inject(u, action.Name, `3.5150s of`, `^At 3.516s `)
+		if u.keys("esc"); !slices.Contains(names, c.offers) || slices.Contains(names, c.lacks) {
+			t.Errorf("%s offers %v, and should have %s and not %s", c.scenario, names, c.offers, c.lacks)
+		}
+		for _, name := range names {
+			offered[name] = true
+			inject(u, name, u.Fixed(u.cursor.At)+` of`, `^At `+c.next+` `)
 		}
 	}
-	start(t, "double-create").keys("i").sees(`apiOutage`).misses("bulkImport")
+	for _, action := range spec.Flatten(spec.Outline()) {
+		if action.Variant && strings.HasPrefix(action.Path, "timeline.") && !offered[action.Name] {
+			t.Errorf("no plant offers %s", action.Name)
+		}
+	}
+}
+
+// scaled is a scenario with one autoscaler over four Pods at half their capacity.
+func scaled(duration, timeline string) string {
+	return fmt.Sprintf(`{duration: %s, cluster: {replicas: 4}, plant: {podStart: 20s}, traffic: {rate: 200/s, capacity: 100/s},
+controllers: [{type: hpa, target: 50%%, maxReplicas: 30}], timeline: [%s]}`, duration, timeline)
 }
 
 func inject(u user, action string, then ...string) {
@@ -70,23 +96,25 @@ func TestARerunNeverBlocksTheKeys(t *testing.T) {
 }
 
 func TestASavedExperimentGivesTheSameRecording(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for _, lesson := range scenarios.Names() {
+	eachLesson(t, func(t *testing.T, lesson string) {
 		all := runOf(t, lesson)
 		for _, r := range []*record.Recording{all, runOf(t, lesson, all.Lanes[1].Name)} {
-			u := sit(t, Options{Run: r}, 80, 24)
-			u.keys("d right i").choose("failCalls").enter("verb: any, probability: 30%, for: 20s")
-			u.keys("c").choose("api.latency").enter("{min: 1ms, max: 9ms}").sees(`\[2 changes\]`)
-			u.keys("S").enter("it.yaml").sees(`Wrote it.yaml`)
-			saved, err := os.ReadFile("it.yaml")
-			if err != nil || os.Remove("it.yaml") != nil {
+			u, path := sit(t, Options{Run: r}, 80, 24), filepath.Join(t.TempDir(), "it.yaml")
+			if u.keys("d right i"); r.IsLinear() {
+				u.choose("disturb").enter("by: 0.3, for: 20s").keys("c").choose("sensors.output.noise").enter("0.01")
+			} else {
+				u.choose("failCalls").enter("verb: any, probability: 30%, for: 20s").keys("c").choose("api.latency").enter("{min: 1ms, max: 9ms}")
+			}
+			u.sees(`\[2 changes\]`).keys("S").enter(path).sees(`^Wrote `)
+			saved, err := os.ReadFile(path)
+			if err != nil {
 				t.Fatal(err)
 			}
 			if again := runOf(t, string(saved)); !bytes.Equal(encoded(t, again), encoded(t, u.Recording)) || !again.Passed() || again.Lesson != r.Lesson {
-				t.Errorf("%s: this gives another run:\n%s", lesson, saved)
+				t.Errorf("this gives another run:\n%s", saved)
 			}
 		}
-	}
+	})
 }
 
 func TestNothingIsOverwrittenUnasked(t *testing.T) {
