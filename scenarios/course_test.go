@@ -155,7 +155,7 @@ var chains = map[string][]string{
 	"failover":            {"cut off from the controller", "db-0 is to be replaced", "db-0: no answer in 1s", "is promoted"},
 	"lagging-replica":     {"2999 in all", "30s late", "db-2: no answer in 1s", "told db-1: promote", "db-2: is rewound"},
 	"split-brain":         {"is cut off", "told db-1: promote", "would both take a write", "db-0: is rewound"},
-	"two-watchdogs":       {"two-scripts told db-1: promote", "asked in turn, over 5ms in which the WAL grew", "second told db-2: promote", "would both take a write"},
+	"two-watchdogs":       {"two-scripts told db-1: promote", "db-2 seems ahead of db-1 only because it was asked 5ms later", "second told db-2: promote", "would both take a write"},
 	"crash-mid-failover":  {"told db-1: promote", "watchdog crashed", "told db-2: promote"},
 	"major-upgrade":       {"told db-0: prepare", "stop crashed", "exists, and is not empty"},
 	"torn-snapshot":       {"told db-0: restart", "db-0 is to be replaced", "db-0: down"},

@@ -226,35 +226,41 @@ func (s *story) grounds(e *record.Event) []Link {
 // heard gives each instance's last word on its health in a pass, before an event.
 func (s *story) heard(pass *record.Event, before record.ID) string {
 	const most = 5
-	var names, answers []string
-	var times []record.Time // of the answers, or Never for a failure
+	var answers []record.Event
 	for _, e := range s.steps(pass) {
 		question := s.Event(e.Cause)
 		if e.Pass != pass.ID || e.ID > before || question == nil || question.Text != record.AboutHealth || e.Type != record.Read && e.Type != record.Reply {
 			continue
 		}
-		answer, at := fmt.Sprintf("%s: %s.", e.Name, cmp.Or(e.Error, e.Text)), e.At
-		if e.Error != "" {
-			at = record.Never
-		}
-		if i := slices.Index(names, e.Name); i >= 0 {
-			answers[i], times[i] = answer, at
-		} else if len(names) < most {
-			names, answers, times = append(names, e.Name), append(answers, answer), append(times, at)
+		if i := slices.IndexFunc(answers, func(earlier record.Event) bool { return earlier.Name == e.Name }); i >= 0 {
+			answers[i] = e
+		} else if len(answers) < most {
+			answers = append(answers, e)
 		}
 	}
-	return strings.Join(answers, " ") + s.skew(slices.DeleteFunc(times, func(t record.Time) bool { return t == record.Never }), before)
+	var texts []string
+	for _, e := range answers {
+		texts = append(texts, fmt.Sprintf("%s: %s.", e.Name, cmp.Or(e.Error, e.Text)))
+	}
+	return strings.Join(texts, " ") + s.skew(answers)
 }
 
-// skew warns of positions that were read in turn while the WAL grew. Without
-// it, a standby that was asked later would seem to be ahead of its primary.
-func (s *story) skew(times []record.Time, before record.ID) string {
-	if len(times) < 2 {
-		return ""
+// skew accounts for a standby that seems to have more WAL than its primary,
+// because it was asked later.
+func (s *story) skew(answers []record.Event) string {
+	var primary record.Instance
+	for _, e := range answers {
+		all := s.Database.At(e.At, e.ID)
+		i := slices.IndexFunc(all, func(in record.Instance) bool { return in.Name == e.Name })
+		if i < 0 || e.Error != "" {
+			continue
+		}
+		switch in := all[i]; {
+		case in.Role == record.Primary:
+			primary = in
+		case in.Timeline == primary.Timeline && primary.Flushed.Slope > 0 && in.At > primary.At && in.Flushed.Value >= primary.Flushed.Value+1:
+			return fmt.Sprintf(" %s seems ahead of %s only because it was asked %s later.", in.Name, primary.Name, in.At-primary.At)
+		}
 	}
-	from, to := slices.Min(times), slices.Max(times)
-	if from == to || !slices.ContainsFunc(s.Database.At(from, before), func(in record.Instance) bool { return in.Flushed.Slope > 0 }) {
-		return ""
-	}
-	return fmt.Sprintf(" They were asked in turn, over %s in which the WAL grew, so the positions are not of one moment.", to-from)
+	return ""
 }
