@@ -44,7 +44,9 @@ func (p *Plant) side(targets []string, aim Aim, other *side) (s side) {
 		if target == Replicas {
 			one.Target, one.Count = Replica, MaxReplicas
 		}
-		for _, pod := range p.pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" }) {
+		pods := p.pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" })
+		slices.SortStableFunc(pods, func(a, b api.Pod) int { return api.Ordinal(a.Name) - api.Ordinal(b.Name) })
+		for _, pod := range pods {
 			s.add(pod.Spec.Node, pod.Name, pod.Name, other)
 		}
 	}
