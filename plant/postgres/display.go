@@ -202,7 +202,7 @@ func (in *instance) describeStandby() (record.Role, string, bool) {
 }
 
 func (in *instance) snapshot() record.Instance {
-	s := record.Instance{Name: in.name, Node: in.node, Routed: in.cluster.route() == in}
+	s := record.Instance{Name: in.name, Node: in.node, Routed: in.cluster.route() == in, Written: in.share > 0}
 	s.Role, s.State, s.Amiss = in.describe()
 	d := in.disk
 	if d == nil {

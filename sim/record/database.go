@@ -45,7 +45,9 @@ type Instance struct {
 	// Amiss marks a state that is trouble.
 	Amiss bool `json:"amiss,omitempty"`
 	// Routed means that the Service sends new connections here.
-	Routed   bool `json:"routed,omitempty"`
+	Routed bool `json:"routed,omitempty"`
+	// Written means that clients are committing here.
+	Written  bool `json:"written,omitempty"`
 	Timeline int  `json:"timeline,omitempty"`
 	// Sent, Flushed and Replayed are positions in the WAL, in bytes.
 	Sent     Ramp `json:"sent,omitzero"`

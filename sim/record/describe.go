@@ -204,7 +204,7 @@ func describeAnswer(e *Event) string {
 	case e.IsWrite():
 		return "fails to " + e.Verb + ": " + describeReply(e)
 	default:
-		return "is asked, and: " + e.Error
+		return "could not be asked: " + e.Error
 	}
 }
 

@@ -39,20 +39,46 @@ func (c column) clients() cell {
 	if c.signal("connections") == 0 && !slices.ContainsFunc(c.instances, func(i record.Instance) bool { return i.Routed }) {
 		return say(term.Dim, "none yet")
 	}
-	if share > 0 && share < 1 {
+	if share == 0 { // the database has yet to take its first commit
+		return say(term.Dim, "cannot write yet", "no writes yet")
+	}
+	if to := c.strayWrites(); to != "" {
+		return say(term.Bad, "still write to "+to+", not where the Service leads", "still write to "+to, "write to "+to)
+	}
+	if share < 1 {
 		some := percent(100*share) + " can write"
 		return say(term.Warn, "only "+some+"; "+connections, "only "+some, some)
 	}
 	return say(term.Good, "can write; "+connections, "can write")
 }
 
-// downtime says how long an outage has lasted and, in a failover, which part of it this is.
+// strayWrites names the primaries that clients write to though the Service leads to another.
+func (c column) strayWrites() string {
+	if !slices.ContainsFunc(c.instances, func(i record.Instance) bool { return i.Routed }) {
+		return ""
+	}
+	var names []string
+	for _, i := range c.instances {
+		if i.Written && !i.Routed {
+			names = append(names, i.Name)
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+// downtime says how long an outage has lasted, and which part of a failover this
+// is or, failing that, what the clients wait for.
 func (c column) downtime(outage *record.Downtime) cell {
 	lasted := min(c.Now, c.End) - outage.From
 	if lasted == 0 {
 		return say(term.Bad, "CANNOT write")
 	}
 	var phase string
+	for _, w := range c.Database.Waits {
+		if w.From <= c.Now && c.Now < w.To && !w.Routine {
+			phase = ": waiting for " + w.For
+		}
+	}
 	for _, p := range outage.Phases() {
 		if p.From <= c.Now {
 			phase = " (" + p.Name + ")"

@@ -71,3 +71,16 @@ func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
 	quiz("failover").sees(`clients of eager be unable to write\?`).enter("1h").sees(`^Not 1h: \d+`)
 	quiz("observed-generation").sees(`^At 20s max_connections is set to 500\. Will undated say Ready`)
 }
+
+func TestTheClientsRowTellsTheTruth(t *testing.T) {
+	lesson := func(name string) user { return sit(t, Options{Run: runOf(t, name)}, 160, 40) }
+	lesson("split-brain").at("50s").sees(`^clients +still write to db-0.* can write.* can write`, `^network +db-0 .*db-1, db-2`)
+	u := lesson("full-stack")
+	u.at("26s").sees(`^clients +cannot write yet +cannot write yet`)
+	u.at("36m").sees(`^clients +CANNOT write, for 11m: waiting for a synchronous standby of db-2 `)
+}
+
+func TestWhyBeginsWithTheTroubleBetweenEvents(t *testing.T) {
+	u := sit(t, Options{Run: runOf(t, "split-brain")}, 80, 24)
+	u.at("50s").keys("w").sees(`^Why is not every instance well at 50s\?`)
+}

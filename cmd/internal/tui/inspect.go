@@ -66,9 +66,15 @@ func (m *model) showWhy() {
 	if e != nil {
 		answers = why.Event(m.Recording, k.Lane, e)
 	}
+	ofEvent := len(answers)
 	for _, x := range why.Gap(m.Recording, k.Lane, record.ID(k.Position(m.cursor)), min(m.cursor.At, k.End)) {
 		said := func(y why.Explanation) bool { return y.Question == x.Question || x.IsPartOf(y) }
-		if !slices.ContainsFunc(answers, said) {
+		switch {
+		case slices.ContainsFunc(answers, said):
+		case k.Database != nil && e != nil && e.At < m.cursor.At:
+			// The log's last event is then some old probe, whose chain would push the trouble off the screen.
+			answers = slices.Insert(answers, len(answers)-ofEvent, x)
+		default:
 			answers = append(answers, x)
 		}
 	}

@@ -30,7 +30,11 @@ func (s *story) chain(e *record.Event) []Link {
 				links = append(links, s.link(s.Event(e.Cause), s.tell(s.Event(e.Cause), false)), *skipped)
 			}
 		} else if text := s.tell(e, e == subject); text != "" {
-			links = append(links, s.link(e, text))
+			link := s.link(e, text)
+			if e == subject { // a wait is told as it begins, and not as it ends
+				link.At = e.At
+			}
+			links = append(links, link)
 		}
 		e = next
 	}
