@@ -58,7 +58,7 @@ func TestTheFaceHasWhatWePrint(t *testing.T) {
 	equal(t, "lacking", string(scene.Lacking("✓ ✗ → × − … µ Σ % çğłőșệ Ελληνικά Кириллица ї 日本")), "日本")
 	for _, name := range scenarios.Names() {
 		r := recording(t, name)
-		for _, kind := range Kinds {
+		for _, kind := range kindsOf(r) {
 			if text := words(views(t, r, ofKind(kind))[0].Visible()); strings.Contains(text, "□") {
 				t.Errorf("%s, %s: %s", name, kind, text)
 			}

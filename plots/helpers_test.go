@@ -70,6 +70,14 @@ func with(change func(*Options)) Options {
 
 func ofKind(kind Kind) Options { return with(func(o *Options) { o.Kind = kind }) }
 
+// kindsOf returns the kinds that a run can be drawn as.
+func kindsOf(r *record.Recording) []Kind {
+	if r.IsLinear() {
+		return []Kind{Response, Loop, Compare}
+	}
+	return Kinds
+}
+
 func views(t testing.TB, r *record.Recording, o Options) []scene.View {
 	t.Helper()
 	o, err := o.resolve(r)

@@ -50,6 +50,14 @@ func TestNoLabelCoversDataOrAnotherLabel(t *testing.T) {
 				t.Errorf("zoomed: %q", found)
 			}
 			for variant, o := range variants {
+				if !slices.Contains(kindsOf(r), o.Kind) {
+					continue
+				}
+				if variant == "signals" && r.IsLinear() {
+					o.Signals = []string{"control", "seenOutput"}
+				} else if variant == "signals" && r.IsLoaded() {
+					o.Signals = []string{"ready", "utilization", "latency"}
+				}
 				for _, v := range views(t, r, o) {
 					if found := collisions(v); found != nil {
 						t.Errorf("%s: %q", variant, found)

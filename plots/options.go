@@ -145,10 +145,16 @@ func (o *Options) page() scene.Page {
 	return scene.Page{Width: o.Width, Height: o.Height, Transparent: o.Transparent}
 }
 
+// linearLacks is what a kind shows that a linear plant does not have.
+var linearLacks = map[Kind]string{Sequence: "messages", Timeline: "Pods"}
+
 // resolve returns the options as they apply to one run.
 func (o Options) resolve(r *record.Recording) (Options, error) {
 	if o.To = min(o.To, r.Duration); o.From >= o.To {
 		return o, fmt.Errorf("the time range is empty: %s runs from %s to %s, so make --from earlier than that", r.Name, r.Tick(0), r.Tick(r.Duration))
+	}
+	if lacks := linearLacks[o.Kind]; lacks != "" && r.IsLinear() {
+		return o, fmt.Errorf("the plant of %s is a transfer function, and has no %s to draw as a %s: use --kind loop, or --signal output,control for what the controller did", r.Name, lacks, o.Kind)
 	}
 	if len(o.Signals) == 0 {
 		o.Signals = []string{r.Output}

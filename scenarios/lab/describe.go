@@ -77,6 +77,9 @@ func describeLoop(l *spec.Lane) record.Loop {
 		Actuator: "create and delete Pods", ActuatorDelay: latency + " a call",
 		Plant: "Postgres Pods", PlantDelay: "ready " + decl.FormatDelay(l.Plant.Nodes.PodStart) + " after start",
 	}
+	if _, scales := l.Design.(controllers.Autoscaler); scales && l.Plant.Loaded {
+		loop.CPUTarget = record.Tidy(100 * l.Aim.Utilization)
+	}
 	for _, other := range l.Alongside {
 		loop.Alongside = append(loop.Alongside, other.Name)
 	}
@@ -115,6 +118,11 @@ func describePlant(loop *record.Loop, c *plant.Config) {
 		loop.Actuator, loop.ActuatorDelay, loop.Plant, loop.PlantDelay = "hold the control", describeLimits(c.Linear.Limits), c.Linear.String(), "no dead time"
 		if c.Linear.Delay > 0 {
 			loop.PlantDelay = decl.FormatDuration(c.Linear.Delay) + " dead time"
+		}
+		for _, limit := range []float64{c.Linear.Limits.Min, c.Linear.Limits.Max} {
+			if limit != api.Unlimited.Min && limit != api.Unlimited.Max {
+				loop.Limits = append(loop.Limits, limit)
+			}
 		}
 		return
 	case c.Database:

@@ -159,6 +159,10 @@ type Loop struct {
 	Period Time `json:"period,omitempty"`
 	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.
 	MaxSize int64 `json:"maxSize,omitempty"`
+	// CPUTarget is an autoscaler's, in percent; any other controller's is zero.
+	CPUTarget float64 `json:"cpuTarget,omitempty"`
+	// Limits are those that a linear plant's actuator has: none, one or both.
+	Limits []float64 `json:"limits,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
 	// Alongside are the other controllers that act on the plant.

@@ -26,7 +26,7 @@ var screenshots = flag.String("screenshots", "", "a folder to save pictures of t
 
 // shown is what a step must change. The clock and the charts' cursor are left
 // out, since they move whether or not there is anything to see.
-const shown = `[...document.querySelectorAll("#cue, .gauges, .alerts, .pods, .instances, .partitions, .summary:not([hidden])")].map(e => e.textContent).join("|") +
+const shown = `[...document.querySelectorAll("#cue, .gauges, .decision, .alerts, .pods, .instances, .partitions, .summary:not([hidden])")].map(e => e.textContent).join("|") +
 	document.querySelectorAll(".events .past:is(.amiss, .scripted)").length`
 
 type browser struct {
@@ -198,6 +198,25 @@ func TestBrowserShowsADatabase(t *testing.T) {
 	b.want(text(".partitions"), hostile)
 }
 
+func TestBrowserShowsDials(t *testing.T) {
+	b := newBrowser(t)
+	const dials = `[...document.querySelector(".dials").children].map(e => [...e.children].map(part => part.textContent).join(" ").trim()).join("; ")`
+	r := lesson(t, "windup", "none")
+	b.open(r, whole(r), 1920, 1080)
+	b.eval("seek(40.2)") // the cursor rests on a sample, so that the clock and the dials agree
+	b.want(text("#clock"), "40s")
+	b.want(dials, "target 1; output 0.759; control 1.2 at its limit")
+	b.want(`document.querySelectorAll(".pods, .counts").length`, "0")
+	b.want(text("#setpoint"), "target")
+
+	r = run(t, surge)
+	b.open(r, whole(r), 1920, 1080)
+	b.eval("seek(70)")
+	b.want(dials, "needed 12 for 600/s; replicas 4; CPU 100% overloaded")
+	b.want(text(".pods"), "4 Ready")
+	b.want(`document.querySelector(".band.overload").offsetWidth > 0`, "true")
+}
+
 func TestBrowserWritesAsTheFiguresDo(t *testing.T) {
 	b := newBrowser(t)
 	r := run(t, month)
@@ -250,6 +269,9 @@ timeline: [{at: 10s, set: {replicas: 40}}]
 		{"split", lesson(t, "split-brain"), 0, nil, strings.Repeat(kb.ArrowRight, 14)},
 		{"upgrade", lesson(t, "major-upgrade"), 1, nil, kb.End},
 		{"disk", lesson(t, "slot-fills-disk"), 2, []string{"diskUsed"}, kb.End},
+		{"linear", lesson(t, "windup"), 0, []string{"output", "control"}, strings.Repeat(kb.ArrowRight, 5)},
+		{"unstable", lesson(t, "dead-time"), 1, nil, kb.End},
+		{"autoscaler", run(t, surge), 0, []string{"replicas", "utilization"}, strings.Repeat(kb.ArrowRight, 4)},
 		{"quiet", run(t, quiet), 0, nil, kb.End},
 		{"month", run(t, month), 1, nil, strings.Repeat(kb.ArrowRight, 20)},
 	} {

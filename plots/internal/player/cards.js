@@ -57,6 +57,7 @@ function newChart(lane, axis, paths) {
   past.setAttribute("class", "past");
   ahead.before(
     ...bands("outage", lane.outages),
+    ...bands("overload", lane.overloads),
     ...bands("partition", lane.partitions),
     ...axis.ticks.map((t) => placed("level", t.place, t.label)),
   );
@@ -146,13 +147,18 @@ function setFrame(find, frame, violations) {
   if (frame.down) alerts.unshift(element("span", "", frame.database ? "controller down" : "down"));
   find(".alerts").replaceChildren(...alerts);
   if (frame.database) setDatabase(find, frame.database);
+  else if (frame.dials) setDials(find, frame);
   else setCounts(find, frame);
+  if (find(".pods")) setPods(find, frame);
 }
 
-function setCounts(find, frame) {
-  setGauge(find(".gauges .desired"), frame.desired, 0);
-  setGauge(find(".gauges .truth"), frame.truth, frame.truth - frame.desired, ["short", "over"]);
-  setGauge(find(".gauges .belief"), frame.belief, frame.belief - frame.truth, ["too few", "too many"]);
+function setCounts(find, { desired = 0, truth = 0, belief = 0 }) {
+  setGauge(find(".gauges .desired"), desired, 0);
+  setGauge(find(".gauges .truth"), truth, truth - desired, ["short", "over"]);
+  setGauge(find(".gauges .belief"), belief, belief - truth, ["too few", "too many"]);
+}
+
+function setPods(find, frame) {
   // Ready Pods come first, so that they stay put while the others come and go.
   const pods = [...(frame.pods ?? [])].sort((a, b) => (b.state === "Ready") - (a.state === "Ready"));
   const none = element("li", "", frame.unrecorded ? "Pods and events were not recorded here" : "no Pods");
@@ -166,6 +172,13 @@ function omissions(lane) {
   return listed + (full ? `The recording was full by ${stamp(Math.ceil(full.at))}, and has no later events.` : "");
 }
 
+// partsOf selects the gauges and lists that a lane's card has a use for.
+function partsOf(lane) {
+  if (lane.frames[0].database) return ".vitals, .instances, .partitions";
+  if (!show.dials) return ".counts, .pods";
+  return show.dials.includes("replicas") ? ".dials, .decision, .pods" : ".dials, .decision";
+}
+
 // newCard adds a lane's card, and returns the function that sets it to a time.
 function newCard(lane, jump) {
   const card = stencil("card");
@@ -176,7 +189,8 @@ function newCard(lane, jump) {
   find(".name").textContent = lane.name;
   find(".type").textContent = lane.type === lane.name ? "" : lane.type;
   find(".gauges .truth dt").textContent = show.truth === "replicas" ? "truth" : show.truth;
-  for (const unused of card.querySelectorAll(lane.frames[0].database ? ".counts, .pods" : ".vitals, .instances, .partitions")) unused.remove();
+  for (const unused of card.querySelectorAll(`:is(.gauges, .state > *):not(.alerts, ${partsOf(lane)})`)) unused.remove();
+  if (show.dials) nameDials(find);
   find(".charts").style.setProperty("--level", Math.max(...show.axes.flatMap((axis) => axis.ticks).map((t) => t.label.length)));
   const times = element("div", "times");
   times.setAttribute("aria-hidden", "true");

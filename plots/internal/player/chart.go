@@ -25,10 +25,12 @@ type tick struct {
 // axis is the scale of one signal. The lanes share it, so that they compare.
 type axis struct {
 	Signal string `json:"signal"`
-	Ticks  []tick `json:"ticks"`
+	// Setpoint names the signal that it should follow, if any.
+	Setpoint string `json:"setpoint,omitempty"`
+	Ticks    []tick `json:"ticks"`
 	// Observed is real measurements, as an SVG path of dots.
 	Observed string `json:"observed,omitempty"`
-	top      float64
+	extent   signal.Extent
 }
 
 // chart is one signal in one lane, as SVG paths.
@@ -42,8 +44,8 @@ type chart struct {
 // band is a stretch of a chart, between two places.
 type band [2]float64
 
-// bands returns a lane's outages and its partitions. Those too close to tell apart are one.
-func bands(l *record.Lane, o Options) (outages, partitions []band) {
+// bands returns a lane's outages, overloads and partitions. Those too close to tell apart are one.
+func bands(r *record.Recording, l *record.Lane, o Options) (outages, overloads, partitions []band) {
 	add := func(all []band, from, to record.Time) []band {
 		if to = min(to, l.End, o.To); to <= o.From || from >= o.To {
 			return all
@@ -63,7 +65,10 @@ func bands(l *record.Lane, o Options) (outages, partitions []band) {
 	for _, p := range l.Partitions {
 		partitions = add(partitions, p.From, p.To)
 	}
-	return outages, partitions
+	for _, s := range signal.Overloads(r, l) {
+		overloads = add(overloads, s.From, s.To)
+	}
+	return outages, overloads, partitions
 }
 
 func place(t record.Time, o Options) float64 { return float64(t-o.From) / float64(o.To-o.From) }
@@ -79,30 +84,37 @@ func timeTicks(clock record.Clock, o Options, most int) []tick {
 func newAxis(r *record.Recording, name string, o Options) axis {
 	const most = 4
 	unit, samples := r.Unit(name), signal.Samples(r, name, o.From, o.To)
-	a := axis{Signal: name, top: signal.Full(unit)}
-	for i := range r.Lanes {
-		l := &r.Lanes[i]
-		for _, drawn := range []string{name, r.Setpoint(name), signal.Belief(r, name), signal.Ceiling(name)} {
-			_, greatest := r.Series(l, drawn).Range(min(o.From, l.End), min(o.To, l.End))
-			a.top = max(a.top, greatest)
-		}
+	lanes := make([]*record.Lane, len(r.Lanes))
+	for i := range lanes {
+		lanes[i] = &r.Lanes[i]
 	}
+	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, o.From, o.To)}
+	e := &a.extent
 	for _, m := range samples {
-		a.top = max(a.top, m.Value)
+		e.Least, e.Greatest = min(e.Least, m.Value), max(e.Greatest, m.Value)
 	}
-	if a.top == 0 {
-		a.top = 1
+	if e.Greatest = max(e.Greatest, signal.Full(unit)); e.Greatest == e.Least {
+		e.Greatest = 1
 	}
-	for _, v := range signal.Ticks(unit, 0, a.top, most) {
-		a.Ticks = append(a.Ticks, tick{v / a.top, record.Value(v).Exact(unit)})
+	for _, v := range signal.Ticks(unit, e.Least, e.Greatest, most) {
+		a.Ticks = append(a.Ticks, tick{a.height(v), record.Value(v).Exact(unit)})
 	}
-	a.Observed = a.dots(samples, o)
+	a.Setpoint, a.Observed = r.Setpoint(name), a.dots(samples, o)
 	return a
+}
+
+// height returns where a value is, from 0 at the foot to 1 at the top.
+func (a axis) height(v float64) float64 {
+	return (v - a.extent.Least) / (a.extent.Greatest - a.extent.Least)
 }
 
 func (a axis) chart(r *record.Recording, l *record.Lane, o Options) chart {
 	path := func(name string) string { return a.path(r.Series(l, name), min(l.End, o.To), o) }
-	return chart{Truth: path(a.Signal), Setpoint: path(r.Setpoint(a.Signal)), Belief: path(signal.Belief(r, a.Signal)), Ceiling: path(signal.Ceiling(a.Signal))}
+	c := chart{Truth: path(a.Signal), Setpoint: path(a.Setpoint), Belief: path(signal.Measurement(r, l, a.Signal)), Ceiling: path(signal.Ceiling(a.Signal))}
+	if aim := signal.Aim(l, a.Signal); aim > 0 {
+		c.Setpoint = a.path(record.Series{{Value: aim}}, min(l.End, o.To), o)
+	}
+	return c
 }
 
 // dots returns a path of strokes with no length, which round caps make into
@@ -112,7 +124,7 @@ func (a axis) dots(samples []record.Measurement, o Options) string {
 	var path strings.Builder
 	taken := map[[2]int]bool{}
 	for _, m := range samples {
-		x, y := place(m.At, o)*chartSize, (1-m.Value/a.top)*chartSize
+		x, y := place(m.At, o)*chartSize, (1-a.height(m.Value))*chartSize
 		if at := [2]int{int(x / cell), int(y / cell)}; !taken[at] {
 			taken[at] = true
 			fmt.Fprintf(&path, "M%.0f %.0fh0", x, y)
@@ -122,21 +134,13 @@ func (a axis) dots(samples []record.Measurement, o Options) string {
 }
 
 func (a axis) path(s record.Series, end record.Time, o Options) string {
-	if len(s) == 0 || end < o.From {
-		return ""
-	}
-	s = s[s.Index(o.From) : s.Index(end)+1].Thin((o.To - o.From) / chartSlices)
-	var corners []string
-	corner := func(p record.Point, t record.Time) {
-		corners = append(corners, fmt.Sprintf("%.0f %.0f", place(t, o)*chartSize, (1-p.Extend(t)/a.top)*chartSize))
-	}
-	for i, p := range s {
-		corner(p, max(p.At, o.From))
-		if i+1 < len(s) {
-			corner(p, s[i+1].At)
-		} else {
-			corner(p, end)
+	var path strings.Builder
+	for _, part := range signal.Clip(signal.Line(s, o.From, end, (o.To-o.From)/chartSlices), a.extent.Least, a.extent.Greatest) {
+		corners := make([]string, len(part))
+		for i, c := range part {
+			corners[i] = fmt.Sprintf("%.0f %.0f", place(c.At, o)*chartSize, (1-a.height(c.Value))*chartSize)
 		}
+		path.WriteString("M" + strings.Join(slices.Compact(corners), " "))
 	}
-	return "M" + strings.Join(slices.Compact(corners), " ")
+	return path.String()
 }

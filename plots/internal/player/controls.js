@@ -1,6 +1,8 @@
 // The cursor, and all that moves it: keys, buttons, the scrubber and playback.
 
 const steps = show.steps;
+// Unless this is null, the lanes have frames only at these times.
+const rests = show.samples ?? (show.coarse ? steps : null);
 const cues = show.cues ?? [];
 const scrubber = byId("scrubber");
 const cards = show.lanes.map((lane) => newCard(lane, jump));
@@ -33,8 +35,8 @@ function setCue(t) {
 }
 
 function moveTo(t) {
-  // Between the steps of a coarse show, the cards would be out of date.
-  cursor = show.coarse ? steps[stepsReached(t) - 1] : t;
+  // Between rests, the cards would be out of date.
+  cursor = rests ? rests[reached(rests, t, (rest) => rest) - 1] : t;
   const step = stepsReached(cursor);
   byId("lanes").style.setProperty("--cursor", placeOf(cursor));
   for (const setCard of cards) setCard(cursor, steps[step - 2] ?? -1);
@@ -53,10 +55,10 @@ function seek(t) {
   moveTo(t);
 }
 
-// jump goes to an event. A coarse show goes on to the first step that has it,
-// unless the reader is going backwards.
+// jump goes to an event, or on to the first rest that has it, unless the reader
+// is going backwards.
 function jump(t, backwards) {
-  seek(show.coarse && !backwards ? steps.find((step) => step >= t) : t);
+  seek(rests && !backwards ? rests.find((rest) => rest >= t) : t);
 }
 
 function setPlayback(frame) {
@@ -147,11 +149,13 @@ for (const [key, drawn] of Object.entries({
   ceiling: charts.some((chart) => chart.ceiling),
   observed: show.axes.some((axis) => axis.observed),
   outage: show.lanes.some((lane) => lane.outages),
+  overload: show.lanes.some((lane) => lane.overloads),
   partition: show.lanes.some((lane) => lane.partitions),
   wal: show.lanes.some((lane) => lane.frames[0].database),
 })) {
   document.querySelector(`#legend .key.${key}`).parentElement.hidden = !drawn;
 }
+byId("setpoint").textContent = show.axes.find((axis) => axis.setpoint)?.setpoint ?? "target";
 byId("about").textContent = show.about;
 byId("thinned").textContent = show.thinned ?? "";
 byId("to-lesson").hidden = !byId("lesson").hasChildNodes();

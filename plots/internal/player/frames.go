@@ -13,9 +13,9 @@ import (
 // frame is a lane's card, from one time until the next frame.
 type frame struct {
 	At      record.Time `json:"at"`
-	Desired float64     `json:"desired"`
-	Truth   float64     `json:"truth"`
-	Belief  float64     `json:"belief"`
+	Desired float64     `json:"desired,omitempty"`
+	Truth   float64     `json:"truth,omitempty"`
+	Belief  float64     `json:"belief,omitempty"`
 	// Spec is the one that the controller last read or was told, if the store
 	// holds another.
 	Spec string `json:"spec,omitempty"`
@@ -23,6 +23,10 @@ type frame struct {
 	Pods []pods `json:"pods,omitempty"`
 	// Database stands in for the counts and the Pods in a lane that has one.
 	Database *database `json:"database,omitempty"`
+	// Dials stand in for the counts in a loop that answers "how much", and
+	// Decision is its controller's latest.
+	Dials    []dial `json:"dials,omitempty"`
+	Decision string `json:"decision,omitempty"`
 	// Unrecorded means that the recording has only signals for this time.
 	Unrecorded bool `json:"unrecorded,omitempty"`
 }
@@ -36,7 +40,8 @@ type pods struct {
 // looksLike reports whether a step from one frame to another would show no news.
 func (f frame) looksLike(g frame) bool {
 	return f.Desired == g.Desired && f.Truth == g.Truth && f.Belief == g.Belief && f.Spec == g.Spec &&
-		f.Down == g.Down && f.Unrecorded == g.Unrecorded && slices.Equal(f.Pods, g.Pods) && f.Database.looksLike(g.Database)
+		f.Down == g.Down && f.Unrecorded == g.Unrecorded && slices.Equal(f.Pods, g.Pods) && f.Database.looksLike(g.Database) &&
+		slices.Equal(f.Dials, g.Dials) && f.Decision == g.Decision
 }
 
 // carriesOn reports whether a later frame says nothing that this one does not.
@@ -55,8 +60,8 @@ func (f frame) cost() int {
 // truthSignal returns the output, unless that is something like a queue's
 // depth, which it would mean nothing to set beside the belief.
 func truthSignal(r *record.Recording) string {
-	i := slices.IndexFunc(r.Signals, func(s record.Signal) bool { return signal.Belief(r, s.Name) != "" })
-	if i < 0 || signal.Belief(r, r.Output) != "" {
+	i := slices.IndexFunc(r.Signals, func(s record.Signal) bool { return signal.Belief(r, s.Name) == signal.Seen })
+	if i < 0 || signal.Belief(r, r.Output) == signal.Seen {
 		return r.Output
 	}
 	return r.Signals[i].Name
@@ -85,9 +90,7 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	}
 	slices.Sort(times)
 
-	// A recording that is full keeps no more events or versions, and its signals
-	// go on. The last Pods that it knew of must not pass for the truth.
-	full := len(truth) > 0 && truth[len(truth)-1].At > lastEvent
+	full := isFull(truth, l)
 	var all []frame
 	play, databases := replay.New(l), newDatabases(r, l)
 	for _, t := range slices.Compact(times) {
@@ -104,6 +107,12 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 		}
 	}
 	return all
+}
+
+// isFull reports whether a count went on changing after a lane's recording had no
+// room for more events. The last Pods that it knew of must not pass for the truth.
+func isFull(count record.Series, l *record.Lane) bool {
+	return len(count) > 0 && (len(l.Events) == 0 || count[len(count)-1].At > l.Events[len(l.Events)-1].At)
 }
 
 func frameAt(all []frame, t record.Time) frame {

@@ -17,6 +17,8 @@ type row struct {
 	Actor string `json:"actor,omitempty"`
 	Text  string `json:"text"`
 	Tone  tone   `json:"tone,omitempty"`
+	// turning marks one that is worth a step, though nothing is amiss.
+	turning bool
 }
 
 // tone marks a row that is worth stopping for.
@@ -188,7 +190,7 @@ type weight int
 
 const (
 	changed weight = iota + 1 // a card changes
-	notable                   // an event goes amiss
+	notable                   // an event goes amiss, or the run takes a turn
 	cued                      // a step to itself, so that cause shows before effect
 	vital                     // likewise, and the last to be thinned away
 )
@@ -214,7 +216,7 @@ func (s *show) moments() map[record.Time]weight {
 			add(f.At, changed)
 		}
 		for _, r := range l.Rows {
-			if r.Tone != "" {
+			if r.Tone != "" || r.turning {
 				add(r.At, notable)
 			}
 		}

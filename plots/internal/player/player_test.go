@@ -103,6 +103,10 @@ func checkCards(t *testing.T, r *record.Recording, s show) {
 		for _, at := range s.Steps {
 			value := func(signal string) float64 { return r.Series(&r.Lanes[i], signal).At(at) }
 			f := frameAt(l.Frames, at)
+			if s.Dials != nil {
+				checkDials(t, r, &r.Lanes[i], at, f)
+				continue
+			}
 			if r.Lanes[i].Database != nil {
 				checkDatabase(t, r, &r.Lanes[i], at, f.Database)
 				continue
@@ -110,16 +114,21 @@ func checkCards(t *testing.T, r *record.Recording, s show) {
 			if f.Desired != value("desired") || f.Truth != value(s.Truth) || f.Belief != value("seen") {
 				t.Fatalf("%s at %s: %+v is not what the signals say", l.Name, at, f)
 			}
-			active := 0
-			for _, p := range f.Pods {
-				if p.State != "Terminating" {
-					active += p.Count
-				}
-			}
-			if !f.Unrecorded && float64(active) != value("replicas") {
-				t.Fatalf("%s at %s: chips %v, want %v replicas", l.Name, at, f.Pods, value("replicas"))
-			}
+			checkChips(t, f, value("replicas"))
 		}
+	}
+}
+
+func checkChips(t *testing.T, f frame, replicas float64) {
+	t.Helper()
+	active := 0
+	for _, p := range f.Pods {
+		if p.State != "Terminating" {
+			active += p.Count
+		}
+	}
+	if !f.Unrecorded && float64(active) != replicas {
+		t.Fatalf("at %s: chips %v, want %v replicas", f.At, f.Pods, replicas)
 	}
 }
 

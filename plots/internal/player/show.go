@@ -27,6 +27,10 @@ type show struct {
 	Clock *clock      `json:"clock,omitempty"`
 	// Truth names the signal that the cards set beside the belief.
 	Truth string `json:"truth"`
+	// Dials names those that the cards have in place of the counts. The lanes then
+	// have frames only at the Samples, among which are the steps.
+	Dials   []string      `json:"dials,omitempty"`
+	Samples []record.Time `json:"samples,omitempty"`
 	// Steps rise from From to To.
 	Steps []record.Time `json:"steps"`
 	// Coarse means that the lanes have frames only at the steps.
@@ -76,7 +80,8 @@ type lane struct {
 	Omitted      int                `json:"omitted,omitempty"`
 	Disturbances []record.Time      `json:"disturbances,omitempty"`
 	Violations   []record.Violation `json:"violations,omitempty"`
-	// Outages and Partitions are bands on its charts.
+	// Outages, Overloads and Partitions are bands on its charts.
+	Overloads  []band `json:"overloads,omitempty"`
 	Outages    []band `json:"outages,omitempty"`
 	Partitions []band `json:"partitions,omitempty"`
 	// Summary is shown from End on.
@@ -87,7 +92,7 @@ type lane struct {
 
 func newShow(r *record.Recording, o Options) show {
 	s := show{
-		About: about(r, o), From: o.From, To: o.To, Truth: truthSignal(r),
+		About: about(r, o), From: o.From, To: o.To, Truth: truthSignal(r), Dials: dialNames(r),
 		Clock: newClock(r.Clock), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4),
 	}
 	if s.Clock != nil { // a time of day is twice as long as 30s
@@ -109,8 +114,13 @@ func newShow(r *record.Recording, o Options) show {
 	if s.Coarse = cost > maxFrames; s.Coarse {
 		limit = min(limit, share(maxFrames/dearest, r))
 	}
+	if s.Dials != nil { // each step costs every lane a frame
+		limit = min(limit, share(maxFrames/2, r))
+	}
 	var fewerSteps bool
-	s.Steps, fewerSteps = s.steps(limit)
+	if s.Steps, fewerSteps = s.steps(limit); s.Dials != nil {
+		s.sample(r, o)
+	}
 	if s.Coarse {
 		for i := range s.Lanes {
 			s.Lanes[i].Frames = framesAt(s.Lanes[i].Frames, s.Steps)
@@ -126,7 +136,7 @@ func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
 	look := o.Theme.Lane(l.Position)
 	v := lane{
 		Name: l.Name, Type: l.Type, Color: theme.Hex(look.Color), Marker: look.Marker, Dash: look.Dash,
-		Frames: frames(r, l, o), End: max(min(l.End, o.To), o.From),
+		End:     max(min(l.End, o.To), o.From),
 		Summary: l.Summary.String(), Failed: l.Summary.Failed || l.Stopped != "",
 	}
 	switch {
@@ -138,14 +148,19 @@ func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
 	for _, a := range s.Axes {
 		v.Charts = append(v.Charts, a.chart(r, l, o))
 	}
-	v.Rows, v.Omitted = rows(l, o, share(maxRows, r))
+	if s.Dials != nil {
+		v.Rows, v.Omitted = digestRows(r, l, o, share(maxRows, r))
+	} else {
+		v.Frames = frames(r, l, o)
+		v.Rows, v.Omitted = rows(l, o, share(maxRows, r))
+	}
 	for _, c := range s.Cues {
 		if c.What != "" && c.At >= o.From && slices.Contains(c.lanes, l.Name) {
 			v.Disturbances = append(v.Disturbances, c.At)
 		}
 	}
 	v.Disturbances = slices.Compact(v.Disturbances)
-	v.Outages, v.Partitions = bands(l, o)
+	v.Outages, v.Overloads, v.Partitions = bands(r, l, o)
 	for _, breach := range l.Violations {
 		if breach.At <= o.To {
 			v.Violations = append(v.Violations, breach)

@@ -25,13 +25,31 @@ func HasDatabase(r *record.Recording) bool {
 	return slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Database != nil })
 }
 
-// Belief returns the signal that is a controller's view of another, or "". What
-// it counts is Pods, which says nothing of what it took a database's health to be.
+// Belief returns the signal that is a controller's view of another, or "". A count
+// of Pods says nothing of what it took a database's health to be, and is not what
+// an autoscaler goes by.
 func Belief(r *record.Recording, name string) string {
-	if name == Seen || r.Setpoint(name) == "" || r.Setpoint(name) != r.Setpoint(Seen) || HasDatabase(r) && name != Replicas {
+	if i := r.SignalIndex(name); i >= 0 && r.Signals[i].Belief != "" {
+		return r.Signals[i].Belief
+	}
+	if name == Seen || IsAutoscaled(r) || r.Setpoint(name) == "" || r.Setpoint(name) != r.Setpoint(Seen) || HasDatabase(r) && name != Replicas {
 		return ""
 	}
 	return Seen
+}
+
+// Measurement is like Belief, but "" for a lane that takes no such measurement.
+func Measurement(r *record.Recording, l *record.Lane, name string) string {
+	if r.IsLinear() && l.Loop.Sensor == "" || name == Utilization && l.Loop.CPUTarget == 0 {
+		return ""
+	}
+	return Belief(r, name)
+}
+
+// IsAnalog reports whether a signal moves by any amount at any time, and so is
+// drawn as a curve and not in steps.
+func IsAnalog(r *record.Recording, name string) bool {
+	return r.IsLinear() || slices.Contains([]string{"traffic", Utilization, Belief(r, Utilization), "latency"}, name)
 }
 
 // Ceiling returns the signal that another cannot pass, or "".

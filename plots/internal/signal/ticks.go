@@ -30,8 +30,8 @@ func Ticks(unit record.Unit, least, greatest float64, most int) []float64 {
 		return ticks
 	}
 	step := roundStep(unit, greatest-least, most)
-	for n := math.Ceil(least / step); n*step <= greatest; n++ {
-		ticks = append(ticks, n*step)
+	for n := math.Ceil(least / step); n*step <= greatest+step/1e9; n++ {
+		ticks = append(ticks, record.Tidy(n*step))
 	}
 	return ticks
 }
@@ -54,7 +54,12 @@ func roundStep(unit record.Unit, span float64, most int) float64 {
 			return Full(unit) / 5
 		}
 		return Full(unit) / float64(min(max(most, 1), 2))
-	default:
+	case unit.IsCount():
 		return record.WholeStep(span, most)
+	default:
+		for span/step < 10*float64(most) && step > 1e-8 { // a finer step would be lost in the Recording's own rounding
+			step /= 10
+		}
+		return step * record.WholeStep(span/step, most)
 	}
 }

@@ -1,0 +1,73 @@
+package signal
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Extent is the values that an axis covers.
+type Extent struct{ Least, Greatest float64 }
+
+func (e Extent) span() float64 { return e.Greatest - e.Least }
+
+func (e *Extent) cover(least, greatest float64) {
+	e.Least, e.Greatest = min(e.Least, least), max(e.Greatest, greatest)
+}
+
+// Holds reports whether a value is on the axis.
+func (e Extent) Holds(v float64) bool { return v >= e.Least && v <= e.Greatest }
+
+// Unstable reports whether a lane's linear plant grows without bound.
+func Unstable(r *record.Recording, l *record.Lane) bool { return r.IsLinear() && l.Motion.Unstable() }
+
+// ExtentOf returns what a signal and its companions need in some lanes, with zero
+// in it. An unstable lane would flatten the others, and its own beginning too, so
+// it gets only enough room to show that it grows.
+func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to record.Time) Extent {
+	var calm, wild Extent
+	cover := func(e *Extent, l *record.Lane, to record.Time, names ...string) {
+		for _, name := range names {
+			if s := r.Series(l, name); s != nil && l.End > from {
+				e.cover(s.Range(from, min(to, l.End)))
+			}
+		}
+	}
+	unstable := func(l *record.Lane) bool { return name != record.Target && Unstable(r, l) }
+	for _, l := range lanes {
+		cover(&calm, l, to, r.Setpoint(name))
+		calm.cover(0, Aim(l, name))
+		if unstable(l) {
+			cover(&wild, l, to, name)
+		} else {
+			cover(&calm, l, to, name, Belief(r, name), Ceiling(name))
+		}
+	}
+	room := calm.span()
+	switch {
+	case wild.span() == 0:
+		return calm
+	case room > 0 && slices.ContainsFunc(lanes, func(l *record.Lane) bool { return !unstable(l) }):
+	case name == record.Output:
+		room = 5 * cmp.Or(room, 1)
+	default: // it has no size of its own, so it is shown for as long as the output is
+		output := ExtentOf(r, lanes, record.Output, from, to)
+		for _, l := range lanes {
+			cover(&calm, l, Escape(r.Series(l, record.Output), output, from, to), name)
+		}
+		return calm
+	}
+	calm.cover(max(wild.Least, calm.Least-room), min(wild.Greatest, calm.Greatest+room))
+	return calm
+}
+
+// Escape returns when a series is first off an axis, or to if it never is.
+func Escape(s record.Series, e Extent, from, to record.Time) record.Time {
+	for _, p := range s[s.Index(from) : s.Index(to)+1] {
+		if !e.Holds(p.Value) {
+			return max(p.At, from)
+		}
+	}
+	return to
+}
