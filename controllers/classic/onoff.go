@@ -33,7 +33,8 @@ func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 	} else if m.Value > m.Target+c.hysteresis {
 		control, restraint, choice = c.limits.Min, "", "is off"
 	}
-	ctx.Log(restraint, func() string { return fmt.Sprintf("finds an error of %s, and %s", short(m.Target-m.Value), choice) })
+	working := record.Working{Error: m.Target - m.Value, Wanted: control}
+	ctx.Log(restraint, working, func() string { return fmt.Sprintf("finds an error of %s, and %s", short(working.Error), choice) })
 	_, err = c.process.Drive(ctx, control)
 	return manager.Result{}, manager.Terminal(err)
 }

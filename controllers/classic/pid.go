@@ -45,7 +45,7 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	c.last = m.Value
 	p, i, d := c.Kp*e, c.integral+growth, c.derivative
 	wanted := p + i + d
-	ctx.Log(restraint(wanted, c.limits), func() string { return c.working(e, p, i, d) })
+	ctx.Log(restraint(wanted, c.limits), record.Working{Error: e, P: p, I: i, D: d, Wanted: wanted}, func() string { return c.working(e, p, i, d) })
 
 	applied, err := c.process.Drive(ctx, c.limits.Clamp(wanted))
 	if err == nil {

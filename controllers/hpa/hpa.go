@@ -42,7 +42,7 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 	if err != nil {
 		return err
 	}
-	ctx.Log(d.restraint, d.String)
+	ctx.Log(d.restraint, record.Working{Found: float64(d.utilization), Wanted: float64(d.recommended)}, d.String)
 	if spec.Replicas = d.replicas; d.replicas == current {
 		return nil
 	}

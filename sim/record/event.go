@@ -38,6 +38,22 @@ type Event struct {
 	// Entry is the place in the Timeline, from 1, of an [Action] or [Note].
 	Entry int      `json:"entry,omitempty"`
 	Read  *Reading `json:"read,omitempty"`
+	// Working is a [Decide]'s arithmetic.
+	Working *Working `json:"working,omitempty"`
+}
+
+// Working is how a controller came to a decision.
+type Working struct {
+	// Error is the target less the measurement, and P, I and D what a PID controller made of it.
+	Error float64 `json:"error,omitempty"`
+	P     float64 `json:"p,omitempty"`
+	I     float64 `json:"i,omitempty"`
+	D     float64 `json:"d,omitempty"`
+	// Found is the measurement as the controller reckoned it, if it sets part of a
+	// sample aside: the CPU of the Pods that an autoscaler trusts.
+	Found float64 `json:"found,omitempty"`
+	// Wanted is the control or the count that its rule gave, before any limit.
+	Wanted float64 `json:"wanted"`
 }
 
 // The actors that are not controllers.

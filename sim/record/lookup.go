@@ -161,3 +161,13 @@ func (l *Lane) Ancestor(e *Event, t Type) *Event {
 	}
 	return e
 }
+
+// Step returns how far a linear plant's target moves in the time that the metrics
+// cover. It is zero if they are of a disturbance alone.
+func (r *Recording) Step(l *Lane) float64 {
+	target := r.Series(l, Target)
+	if l.MeasuredFrom == 0 { // it starts from zero, whatever is set at once
+		return target.At(l.End)
+	}
+	return target.At(l.End) - target.At(l.MeasuredFrom-1)
+}

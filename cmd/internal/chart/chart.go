@@ -1,13 +1,15 @@
 // Package chart draws a run's output in a terminal's cells. A count or a share
 // is a heavy line. A percentage, a size or a time is an area, whose blocks show
-// a slope where a line could show only stairs. A setpoint is a dotted line, and
-// observed samples are dots.
+// a slope where a line could show only stairs. Anything else, and a count with
+// many levels, is a curve of Braille dots, eight to a cell. A setpoint is a
+// dotted line, and observed samples are dots.
 //
 // This package is not a stable API.
 package chart
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
@@ -18,6 +20,8 @@ import (
 type Chart struct {
 	// Columns is the width, which the caller sets once it knows LabelWidth.
 	Columns int
+	// KeepsBlanks makes Draw give every lane of a curve all of the rows.
+	KeepsBlanks bool
 
 	run  *record.Recording
 	unit record.Unit
@@ -25,11 +29,23 @@ type Chart struct {
 	whole            bool
 	rows, labelWidth int
 	least, highest   float64
+	// curve means Braille dots, in which a value within band of its setpoint is on it.
+	curve bool
+	band  float64
+	// clipped means that some lane leaves the scale, and overloads that a row
+	// beneath the others marks those.
+	clipped, overloads bool
 }
+
+// mostLevels is how many values a count may have, and still be a line.
+const mostLevels = 10
 
 // New returns a frame for a run's output up to a time, at most so many rows high.
 func New(r *record.Recording, until record.Time, rows int) *Chart {
 	c := &Chart{run: r, unit: r.Unit(r.Output), rows: rows}
+	if c.overloads = c.anyOverload(until); c.overloads {
+		c.rows--
+	}
 	c.least, c.highest = c.observedRange(until)
 	c.whole = !c.IsArea() && !slices.ContainsFunc(c.observedBy(until), func(s record.Measurement) bool { return fractional(s.Value) })
 	for i := range r.Lanes {
@@ -40,14 +56,18 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 		between := func(p record.Point) bool { return p.At <= until && (fractional(p.Value) || p.Slope != 0) }
 		c.whole = c.whole && (c.unit.IsCount() || !slices.ContainsFunc(output, between))
 	}
-	switch {
+	switch levels := c.highest - c.least + 1; {
+	case c.unit.IsCount() && (levels > mostLevels || r.IsLoaded() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.IsArea():
+		c.curve, c.whole = true, false
+		c.fitCurve(until)
+		return c
 	case c.unit.IsPercent():
 		c.least, c.highest, c.labelWidth = 0, max(c.highest, 100), 0
 	case c.unit.IsShare():
 		c.least, c.highest = min(c.least, 0), max(c.highest, 1)
 	}
 	if c.whole {
-		c.rows = int(min(c.highest-c.least+1, float64(rows)))
+		c.rows = int(min(c.highest-c.least+1, float64(c.rows)))
 	}
 	c.labelWidth = max(c.labelWidth, term.Width(c.label(c.highest)))
 	return c
@@ -79,6 +99,9 @@ func (c *Chart) IsArea() bool { return c.unit.IsPercent() || c.unit.IsSize() || 
 
 // Stretch gives each unit of a count as many whole rows as fit in so many.
 func (c *Chart) Stretch(rows int) {
+	if c.overloads {
+		rows--
+	}
 	if units := int(c.highest - c.least); c.whole && units > 0 && units < rows {
 		c.rows = (rows-1)/units*units + 1
 	}
@@ -90,10 +113,14 @@ func (c *Chart) LabelWidth() int { return c.labelWidth }
 func (c *Chart) label(v float64) string { return record.Value(v).Format(c.unit) }
 
 func (c *Chart) row(value float64) int {
-	if c.IsArea() {
+	switch {
+	case c.curve:
+		return c.dotRow(value) / dotsHigh
+	case c.IsArea():
 		return c.areaRow(value)
+	default:
+		return c.levelRow(value)
 	}
-	return c.levelRow(value)
 }
 
 // Line is one row of a chart.
@@ -102,8 +129,15 @@ type Line struct {
 	Cells []rune
 }
 
-// IsOutput reports whether a cell is part of the output's line or area.
-func IsOutput(cell rune) bool { return cell != ' ' && cell != '┄' && cell != '┆' && cell != Dot }
+func (c *Chart) blankLine() Line { return Line{Cells: slices.Repeat([]rune{' '}, c.Columns)} }
+
+// IsOutput reports whether a cell is part of the output's line, curve or area.
+func IsOutput(cell rune) bool {
+	if isBraille(cell) { // a setpoint has at most two dots in a cell
+		return cell&rightDots != 0 || bits.OnesCount32(uint32(cell-noDots)) > 2
+	}
+	return cell != ' ' && cell != '┄' && cell != '┆' && cell != Dot && cell != Overload
+}
 
 // grid is a lane's lines, bottom first, with a spare one below and above for rowBeside.
 type grid []Line
@@ -115,28 +149,46 @@ func (g grid) row(y int) *Line { return &g[y+1] }
 func (c *Chart) Draw(l *record.Lane, until record.Time) []Line {
 	g := make(grid, c.rows+2)
 	for i := range g {
-		g[i].Cells = slices.Repeat([]rune{' '}, c.Columns)
+		g[i] = c.blankLine()
 	}
-	output, setpoint := c.series(l)
 	end := min(until, l.End)
-	c.drawSetpoint(g, setpoint, end)
-	if c.IsArea() {
+	c.draw(g, l, end)
+	keep := c.KeepsBlanks && c.curve
+	if slices.Reverse(g); keep {
+		g = g[1 : len(g)-1]
+	}
+	for !keep && blank(g[len(g)-1]) {
+		g = g[:len(g)-1]
+	}
+	for !keep && blank(g[0]) && (!c.unit.IsPercent() || g[0].Label == "") {
+		g = g[1:]
+	}
+	if strip := c.drawOverload(l, end); c.overloads && (keep || !blank(strip)) {
+		g = append(g, strip)
+	}
+	return g
+}
+
+func (c *Chart) draw(g grid, l *record.Lane, end record.Time) {
+	switch output, setpoint := c.series(l); {
+	case c.curve:
+		c.drawSparse(g, setpoint, end)
+		c.drawCurve(g, output, setpoint, end)
+		c.drawObserved(g, end)
+		for y, label := range c.curveLabels(output, setpoint, end) {
+			g.row(y).Label = label
+		}
+	case c.IsArea():
+		c.drawSetpoint(g, setpoint, end)
 		c.drawArea(g, output, end)
 		c.drawObserved(g, end)
 		c.labelArea(g, output, setpoint, end)
-	} else {
+	default:
+		c.drawSetpoint(g, setpoint, end)
 		c.drawLine(g, output, setpoint, end)
 		c.drawObserved(g, end)
 		c.labelLine(g, output, setpoint, end)
 	}
-	for blank(g[0]) {
-		g = g[1:]
-	}
-	slices.Reverse(g)
-	for blank(g[0]) && (!c.unit.IsPercent() || g[0].Label == "") {
-		g = g[1:]
-	}
-	return g
 }
 
 func blank(l Line) bool { return !slices.ContainsFunc(l.Cells, func(r rune) bool { return r != ' ' }) }

@@ -16,7 +16,7 @@ func charts(p *term.Page, r *record.Recording) {
 	c.Columns = term.Columns - margin - 1
 
 	p.Line()
-	p.Line(term.Spaces(margin), p.Paint(term.Dim, legend(r, c)))
+	p.Line(term.Spaces(margin), p.Paint(term.Dim, c.Legend()))
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		style := term.Good
@@ -45,6 +45,8 @@ func charts(p *term.Page, r *record.Recording) {
 // chartRows returns the most rows that a lane's chart may take.
 func chartRows(r *record.Recording) int {
 	switch {
+	case r.IsLinear() || r.IsLoaded() && r.Unit(r.Output).IsCount():
+		return min(max(24/len(r.Lanes), 5), 10)
 	case r.ObservedOf(r.Output) != nil: // a dot is placed only to the nearest row
 		return min(max(16/len(r.Lanes), 5), 8)
 	case r.Unit(r.Output).IsShare(): // all, some and none
@@ -56,32 +58,24 @@ func chartRows(r *record.Recording) int {
 	}
 }
 
-func legend(r *record.Recording, c *chart.Chart) string {
-	text := "━━ " + r.Output
-	if c.IsArea() {
-		text = "▄▆ " + r.Output
-	}
-	if setpoint := r.Setpoint(r.Output); setpoint != "" {
-		text += "   ┄┄ " + setpoint
-	}
-	if r.ObservedOf(r.Output) != nil {
-		text += "   " + string(chart.Dot) + " observed"
-	}
-	return text
-}
-
 func paintCells(p *term.Page, cells []rune, style term.Style) string {
+	styleOf := func(cell rune) term.Style {
+		switch {
+		case cell == chart.Overload:
+			return term.Warn
+		case chart.IsOutput(cell):
+			return style
+		default:
+			return term.Plain
+		}
+	}
 	var b strings.Builder
 	for len(cells) > 0 {
-		n := slices.IndexFunc(cells, func(r rune) bool { return chart.IsOutput(r) != chart.IsOutput(cells[0]) })
+		n := slices.IndexFunc(cells, func(r rune) bool { return styleOf(r) != styleOf(cells[0]) })
 		if n < 0 {
 			n = len(cells)
 		}
-		if chart.IsOutput(cells[0]) {
-			b.WriteString(p.Paint(style, string(cells[:n])))
-		} else {
-			b.WriteString(string(cells[:n]))
-		}
+		b.WriteString(p.Paint(styleOf(cells[0]), string(cells[:n])))
 		cells = cells[n:]
 	}
 	return b.String()

@@ -12,9 +12,9 @@ import (
 )
 
 // CSV prints the signals over time: for each lane, a row at the start, at each
-// instant in which a signal changed, and at the end. A row has the values with
-// which its instant ended. A signal that only some of the runs have is left
-// empty in the others.
+// instant in which a signal changed or began to, and at the end. A row has the
+// values with which its instant ended. A signal that only some of the runs have
+// is left empty in the others.
 func CSV(w io.Writer, runs []*record.Recording) error {
 	out := csv.NewWriter(w)
 	var signals []string
@@ -46,12 +46,17 @@ func laneRows(out *csv.Writer, r *record.Recording, l *record.Lane, signals []st
 	}
 	slices.Sort(times)
 	var previous []string
+	slopes := make([]float64, len(columns))
 	for _, t := range slices.Compact(times) {
 		row := []string{t.Decimal(), inert(r.Name), inert(l.Name)}
-		for _, s := range columns {
-			row = append(row, valueAt(s, t))
+		bends := false // without this row, lines drawn between the others would start a ramp early
+		for i, s := range columns {
+			if row = append(row, valueAt(s, t)); s != nil {
+				slope := s[s.Index(t)].Slope
+				bends, slopes[i] = bends || slope != slopes[i], slope
+			}
 		}
-		if previous == nil || t == l.End || !slices.Equal(row[1:], previous[1:]) {
+		if previous == nil || bends || t == l.End || !slices.Equal(row[1:], previous[1:]) {
 			_ = out.Write(row)
 		}
 		previous = row

@@ -64,13 +64,18 @@ func blocks(widths []int, room int) [][2]int {
 	return fewest
 }
 
-// metricRows returns the metrics that matter here: those that tell the lanes
-// apart, and those that are expected.
+// metricRows returns the metrics that matter here: those by which such a plant
+// is always judged, those that tell the lanes apart, and those that are expected.
 func metricRows(r *record.Recording) []row {
 	var rows []row
-	telling, _ := r.Telling()
+	matter := standardMetrics(r)
+	if telling, differ := r.Telling(); matter == nil || differ && !r.IsLinear() {
+		for _, i := range telling {
+			matter = append(matter, r.Metrics[i].Name)
+		}
+	}
 	for i, m := range r.Metrics {
-		row, shown := row{label: m.Name, cells: make([]cell, len(r.Lanes))}, slices.Contains(telling, i)
+		row, shown := row{label: m.Name, cells: make([]cell, len(r.Lanes))}, slices.Contains(matter, m.Name)
 		for j := range r.Lanes {
 			for _, e := range r.Lanes[j].Expectations {
 				if shown = shown || e.Metric == m.Name; e.Metric == m.Name && !e.OK {
@@ -80,7 +85,7 @@ func metricRows(r *record.Recording) []row {
 		}
 		if shown {
 			for j := range r.Lanes {
-				row.cells[j].text = r.Lanes[j].Values[i].Format(m.Unit)
+				row.cells[j].text = valueText(r, &r.Lanes[j], i)
 			}
 			rows = append(rows, row)
 		}

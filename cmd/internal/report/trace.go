@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 // Trace prints each lane's events, a line to each that says something new.
@@ -24,16 +26,30 @@ func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 		actorWidth = max(actorWidth, min(term.Width(l.Events[i].Actor), maxActor))
 	}
 	p.Para(0, term.Bold, fmt.Sprintf("Trace of %s (%s)", l.Name, l.Type))
-	for i := range l.Events {
-		e := &l.Events[i]
-		if !e.Salient() {
-			continue
-		}
-		text, indent := Phrase(l, e)
+	line := func(e *record.Event, style term.Style, text string, indent int) {
 		actor := term.Left(term.Shorten(term.Clean(e.Actor), maxActor), actorWidth)
 		lead := p.Paint(term.Dim, term.Right(clock.Fixed(e.At), timeWidth)) + "  " + actor + term.Spaces(2+indent)
-		p.Hang(lead, timeWidth+2+actorWidth+2+indent, Style(e), text)
+		p.Hang(lead, timeWidth+2+actorWidth+2+indent, style, text)
 	}
+	var repeats []*record.Event // the decisions left out since the last line
+	flush := func() {
+		for len(repeats) > 0 {
+			last, before := repeats[len(repeats)-1], len(repeats)
+			repeats = slices.DeleteFunc(repeats, func(e *record.Event) bool { return e.Actor == last.Actor })
+			line(last, term.Dim, "has decided the same "+record.Plural(before-len(repeats), "more time"), 0)
+		}
+	}
+	for i, worth := range replay.Weigh(l) {
+		switch e := &l.Events[i]; {
+		case worth == replay.Repeat && e.Type == record.Decide:
+			repeats = append(repeats, e)
+		case worth == replay.News && e.Salient():
+			flush()
+			text, indent := Phrase(l, e)
+			line(e, Style(e), text, indent)
+		}
+	}
+	flush()
 }
 
 // TimeWidth returns the width of a column of fixed times up to an end. The end
@@ -61,10 +77,10 @@ func Style(e *record.Event) term.Style {
 }
 
 // Phrase returns an event's words, and how far they are indented: the steps of
-// a pass stand under it.
+// a pass stand under it or, where its waking is left out, under its measurement.
 func Phrase(l *record.Lane, e *record.Event) (text string, indent int) {
 	text = l.Describe(e)
-	if cause := l.Event(e.Cause); strings.HasPrefix(text, " ") || e.Type == record.Change && cause != nil && cause.Type == record.Call {
+	if cause := l.Event(e.Cause); strings.HasPrefix(text, " ") && e.Reason != record.FromGauge || e.Type == record.Change && cause != nil && cause.Type == record.Call {
 		indent = 2
 	}
 	return strings.TrimLeft(text, " "), indent

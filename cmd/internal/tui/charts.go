@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/cmd/internal/chart"
@@ -15,6 +16,7 @@ type laneCharts struct {
 	*chart.Chart
 	// until is how far they go: to the end, unless a quiz hides the future.
 	until  record.Time
+	signal string
 	lanes  [][]chart.Line
 	axis   []rune
 	labels string
@@ -25,10 +27,12 @@ const chartLeft = 16
 
 func newLaneCharts(m *model) *laneCharts {
 	rows := m.layout().chartRows
-	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration)}
-	c.Chart = chart.New(m.Recording, c.until, rows)
+	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration), signal: cmp.Or(m.signal, m.Output)}
+	run := *m.Recording
+	run.Output = c.signal
+	c.Chart = chart.New(&run, c.until, rows)
 	c.Stretch(rows)
-	c.Columns = m.width - chartLeft - 1
+	c.Columns, c.KeepsBlanks = m.width-chartLeft-1, true
 	for _, k := range m.lanes {
 		lines := c.Draw(k.Lane, c.until)
 		if len(lines) > rows { // a line beside the setpoint took a spare row
@@ -55,11 +59,27 @@ func (c *laneCharts) reveal(m *model) {
 	}
 }
 
+// signals returns those that are worth a chart, the scenario's first.
+func (t *take) signals() []string {
+	others := []string{"replicas", "serving", "utilization", "seenUtilization", "traffic", "latency"}
+	if t.IsLinear() {
+		others = []string{record.Output, record.Control, "seenOutput"}
+	}
+	return append([]string{t.Output}, slices.DeleteFunc(others, func(s string) bool { return s == t.Output || t.SignalIndex(s) < 0 })...)
+}
+
+func (m *model) chartSignal(way direction) {
+	all := m.signals()
+	m.signal = all[(max(slices.Index(all, m.signal), 0)+len(all)+int(way))%len(all)]
+	m.arrange()
+	m.notice = m.chart.Legend()
+}
+
 func cursorOver(cell rune) string {
 	switch {
 	case cell == '━':
 		return "●"
-	case cell == chart.Dot || chart.IsOutput(cell) && cell != '█' && cell != '_':
+	case cell == chart.Dot || cell == chart.Overload || chart.IsOutput(cell) && cell != '█' && cell != '_':
 		return string(cell)
 	default:
 		return "│"
@@ -69,7 +89,7 @@ func cursorOver(cell rune) string {
 func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 	var rows []string
 	// Where no row above tells of the charted signal, the chart names it and gives its value.
-	cursor, named := c.Column(m.cursor.At), m.roster != nil || m.selected().counted != m.Output
+	cursor, named := c.Column(m.cursor.At), m.roster != nil || m.selected().counted != c.signal
 	for i := range l.charts {
 		lane := pick(l.charts == 1, m.lane, m.scroll+i)
 		for y, line := range c.lanes[lane] {
@@ -80,10 +100,10 @@ func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 				}
 				if y == 1 && named {
 					s := states[lane-m.scroll]
-					value := record.Value(s.Value(m.Series(m.lanes[lane].Lane, m.Output))).Format(m.Unit(m.Output))
-					r.add(term.Accent, say(term.Accent, "now "+value, value).within(chartLeft-2-len(line.Label)))
+					value := record.Value(s.Value(m.Series(m.lanes[lane].Lane, c.signal))).Format(m.Unit(c.signal))
+					r.add(term.Accent, say(term.Accent, "now "+value, value).within(chartLeft-2-term.Width(line.Label)))
 				}
-				r.to(chartLeft-1-len(line.Label)).add(term.Dim, line.Label)
+				r.to(chartLeft-1-term.Width(line.Label)).add(term.Dim, line.Label)
 			})
 			cells := line.Cells
 			if cells == nil {
@@ -105,5 +125,5 @@ func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 			bar.add(pick(mark == '▲', term.Plain, term.Dim), string(mark))
 		}
 	}
-	return append(rows, bar.String(), newRow(m.width).add(term.Dim, pick(named, term.Shorten(term.Clean(m.Output), chartLeft-1), "")).to(chartLeft).add(term.Dim, c.labels).String())
+	return append(rows, bar.String(), newRow(m.width).add(term.Dim, pick(named, term.Shorten(term.Clean(c.signal), chartLeft-1), "")).to(chartLeft).add(term.Dim, c.labels).String())
 }

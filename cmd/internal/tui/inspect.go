@@ -60,7 +60,22 @@ func fold(lines []term.Line, width int) []term.Line {
 	return folded
 }
 
-func (m *model) showWhy() {
+// whyOfALoop tells how a loop that answers "how much" came to stand as it does. A
+// measurement or a decision has no story of its own: the timer woke it.
+func (m *model) whyOfALoop() []why.Explanation {
+	k, e := m.selected(), m.current()
+	if e != nil && e.Type == record.Breach {
+		return why.Event(m.Recording, k.Lane, e)
+	}
+	answers := why.SoFar(m.Recording, k.Lane, record.ID(k.Position(m.cursor)), min(m.cursor.At, k.End))
+	if e != nil && (answers == nil || e.At == m.cursor.At && e.Type != record.Decide && e.Reason != record.FromGauge && e.Entry == 0) {
+		answers = append(answers, why.Event(m.Recording, k.Lane, e)...)
+	}
+	return answers
+}
+
+// whyOfAnEvent explains the log's last event, and any gap.
+func (m *model) whyOfAnEvent() []why.Explanation {
 	k, e := m.selected(), m.current()
 	var answers []why.Explanation
 	if e != nil {
@@ -78,6 +93,11 @@ func (m *model) showWhy() {
 			answers = append(answers, x)
 		}
 	}
+	return answers
+}
+
+func (m *model) showWhy() {
+	k, answers := m.selected(), pick(regulates(m.Recording), m.whyOfALoop, m.whyOfAnEvent)()
 	if answers == nil {
 		m.notice = "Nothing has happened yet."
 		return

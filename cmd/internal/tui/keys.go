@@ -16,7 +16,16 @@ import (
 type binding struct {
 	forward, back key.Binding
 	do            func(m *model, way direction) tea.Cmd
+	// suits says whether a run has anything for the keys to show. If nil, all have.
+	suits func(*take) bool
 }
+
+func (b binding) only(suits func(*take) bool) binding {
+	b.suits = suits
+	return b
+}
+
+func (m *model) offers(b binding) bool { return b.suits == nil || b.suits(m.take) }
 
 type group struct {
 	name     string
@@ -27,7 +36,7 @@ type group struct {
 func bind(shown, help, forward, back string, do func(*model, direction) tea.Cmd) binding {
 	return binding{
 		key.NewBinding(key.WithKeys(strings.Fields(forward)...), key.WithHelp(shown, help)),
-		key.NewBinding(key.WithKeys(strings.Fields(back)...)), do,
+		key.NewBinding(key.WithKeys(strings.Fields(back)...)), do, nil,
 	}
 }
 
@@ -48,7 +57,7 @@ func keyMap() []group {
 		{"Move", []binding{
 			bind("→ ←", "next, previous step; PageDown and PageUp too", "right pgdown l", "left pgup h", going((*model).step)),
 			bind("↓ ↑", "by single event, in the selected lane", "down j", "up k", going((*model).stepEvent)),
-			bind("r R", "by reconcile, in the selected lane", "r", "R", going((*model).stepPass)),
+			bind("r R", "by reconcile or decision, in the selected lane", "r", "R", going((*model).stepPass)),
 			bind("d D", "by disturbance", "d", "D", going(func(m *model, way direction) { m.jump(m.scope().disturbances, way, "disturbance") })),
 			bind("v V", "by violation", "v", "V", going(func(m *model, way direction) { m.jump(m.scope().violations, way, "violation") })),
 			bind("End Home", "to the end, to the start", "end", "home", going(func(m *model, way direction) {
@@ -62,7 +71,8 @@ func keyMap() []group {
 			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", going((*model).selectLane)),
 			bind("f", "focus: show and step through that lane alone", "f", "", doing(func(m *model) { m.focus = !m.focus; m.arrange() })),
 			bind("w", "why: the causes of the log's last event, and of any gap", "w", "", doing((*model).showWhy)),
-			bind("o", "objects, as the store and the cache hold them", "o", "", doing((*model).pickObject)),
+			bind("o", "objects, as the store and the cache hold them", "o", "", doing((*model).pickObject)).only(func(t *take) bool { return !t.IsLinear() }),
+			bind("y Y", "chart the next, previous signal", "y", "Y", going((*model).chartSignal)).only(func(t *take) bool { return t.IsLinear() || t.IsLoaded() }),
 			bind("s", "the source of the lane's controller", "s", "", doing((*model).showSource)),
 			bind("t", "the lesson's text", "t", "", doing((*model).showLesson)),
 			bind("/", "search the log", "/", "", doing((*model).askSearch)),
@@ -72,7 +82,7 @@ func keyMap() []group {
 		}},
 		{"What if", []binding{
 			bind("i", "inject an action just after the cursor", "i", "", doing((*model).pickAction)),
-			bind("c", "change a lane's option or a delay, and run from zero", "c", "", doing((*model).pickSetting)),
+			bind("c", "change a lane's option or the world's, and run from zero", "c", "", doing((*model).pickSetting)),
 			bind("u", "undo", "u", "", doing((*model).undo)),
 			bind("S", "save the experiment as a scenario", "S ctrl+s", "", doing((*model).askSave)),
 			bind("e", "export the figure of this moment", "e", "", doing((*model).askExport)),
@@ -88,9 +98,11 @@ func keyMap() []group {
 func (m *model) command(msg tea.KeyPressMsg) tea.Cmd {
 	for _, g := range keyMap() {
 		for _, b := range g.bindings {
-			if key.Matches(msg, b.forward) {
+			switch {
+			case !m.offers(b):
+			case key.Matches(msg, b.forward):
 				return b.do(m, forward)
-			} else if key.Matches(msg, b.back) {
+			case key.Matches(msg, b.back):
 				return b.do(m, back)
 			}
 		}
@@ -103,11 +115,21 @@ func (m *model) showHelp() {
 	for _, g := range keyMap() {
 		lines = append(lines, term.Line{Style: term.Bold, Text: g.name})
 		for _, b := range g.bindings {
-			lines = append(lines, term.Line{Text: "  " + term.Left(b.forward.Help().Key, 10) + b.forward.Help().Desc})
+			if m.offers(b) {
+				lines = append(lines, term.Line{Text: "  " + term.Left(b.forward.Help().Key, 10) + b.forward.Help().Desc})
+			}
 		}
 	}
 	legend := []string{"Pods: ● ready  ◐ starting  ○ pending  ! in trouble  † dead  × terminating"}
-	if m.roster != nil {
+	switch {
+	case m.IsLinear():
+		legend = []string{
+			"The error, the terms and the control are those of the last decision. MAX and",
+			"MIN mark a control that a limit holds short of what was wanted.", "The chart: " + m.chart.Legend(),
+		}
+	case isAutoscaled(m.Recording):
+		legend = append(legend, "wants is what the autoscaler's rule came to, and spec what became of that.", "The chart: "+m.chart.Legend())
+	case m.roster != nil:
 		legend = []string{
 			"An instance's row has its role, how full its disk is, and a standby's lag. ! is",
 			"trouble, and o tells the rest. asked is what this pass heard from Postgres;",

@@ -34,19 +34,16 @@ func (m *model) layout() layout {
 	l.laneWidth = (m.width - gutter) / l.lanes
 	room := m.height - (2 + l.chartRows + axisRows + noteRows + 1 + leastLog + 1)
 	var laneRows int
-	if m.roster != nil {
+	switch {
+	case regulates(m.Recording):
+		laneRows = l.fitRegulation(m.take, room)
+		l.fitCurves(room - laneRows)
+	case m.roster != nil:
 		laneRows = l.fitDatabase(m.roster, room)
-	} else {
-		laneRows = l.fitCounting(room)
-	}
-	spare := room - laneRows
-	if spare > 0 {
-		l.chartRows, spare = 4, spare-1
-	}
-	if l.lanes > 1 && spare-3 >= 3*l.lanes-l.chartRows {
-		l.charts, l.chartRows = l.lanes, min((spare-3+l.chartRows)/l.lanes, 5)
-	} else {
-		l.chartRows += min(max(spare, 0)/3, 5)
+		l.fitLines(room - laneRows)
+	default:
+		laneRows = l.fitCounting(room, m.IsLoaded())
+		l.fitLines(room - laneRows)
 	}
 	l.chartTop = 2 + laneRows
 	l.noteTop = l.chartTop + l.charts*l.chartRows + axisRows
@@ -55,11 +52,47 @@ func (m *model) layout() layout {
 	return l
 }
 
+// fitLines gives the charts some of the rows to spare, and the log the rest.
+func (l *layout) fitLines(spare int) {
+	if spare > 0 {
+		l.chartRows, spare = 4, spare-1
+	}
+	if l.lanes > 1 && spare-3 >= 3*l.lanes-l.chartRows {
+		l.charts, l.chartRows = l.lanes, min((spare-3+l.chartRows)/l.lanes, 5)
+	} else {
+		l.chartRows += min(max(spare, 0)/3, 5)
+	}
+}
+
+// fitCurves is like fitLines, but a curve is the story and gets the most.
+func (l *layout) fitCurves(spare int) {
+	const leastEach, mostEach, mostAlone = 5, 8, 16
+	rows := l.chartRows + max(spare, 0)*5/6 + min(max(spare, 0), 1)
+	if l.chartRows = min(rows, mostAlone); l.lanes > 1 && rows >= leastEach*l.lanes {
+		l.charts, l.chartRows = l.lanes, min(rows/l.lanes, mostEach)
+	}
+}
+
+// fitRegulation returns the rows used by a loop that answers "how much".
+func (l *layout) fitRegulation(t *take, room int) int {
+	const roomy, mostInstances = 20, 6
+	bands := pick(t.IsLinear(), linearBands, scalingBands)(t, room >= roomy)
+	if l.bands = func([]column) []band { return bands }; t.roster == nil || room < roomy+mostInstances {
+		return heightOf(bands)
+	}
+	slots := min(len(t.roster.names), mostInstances)
+	l.bands = func(columns []column) []band { return slices.Concat(bands, t.roster.bands(columns, slots, 1)) }
+	return heightOf(bands) + slots
+}
+
 // fitCounting lists Pods and events one by one if there is room, and returns the rows used.
-func (l *layout) fitCounting(room int) int {
+func (l *layout) fitCounting(room int, loaded bool) int {
 	bands := countingBands(1, 1)
 	if spare := room - heightOf(bands) - 1; l.laneWidth >= roomyLaneWidth && spare >= 10 {
 		bands = countingBands(min(spare/3, 10), min(spare/8, 4))
+	}
+	if loaded {
+		bands = slices.Insert(bands, 4, single("CPU", column.cpu))
 	}
 	l.bands = func([]column) []band { return bands }
 	return heightOf(bands)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
 // findLines picks the events that the log shows. A database's controller reads a
@@ -20,15 +21,28 @@ func (k *track) findLines() {
 			resting[e.Actor] = k.idle[e.ID]
 		}
 		idle := k.idle[e.ID] || k.idle[e.Pass] || e.Type == record.Enqueue && e.Reason == record.Requeue && resting[e.Actor]
-		if e.Salient() && !idle && (k.Database == nil || !isInventory(e)) {
+		if e.Salient() && !idle && (k.Database == nil || !replay.IsInventory(e)) {
 			k.lines = append(k.lines, e.ID)
 		}
 	}
 }
 
-// isInventory reports whether an event is a list that was prompt and right.
-func isInventory(e *record.Event) bool {
-	return e.Type == record.Read && e.Verb == "list" && !e.Read.Stale && e.Wait == 0
+// findDecisiveLines is findLines for a loop that answers "how much". It leaves out
+// the decisions that only repeat the last, and of the controllers that carry a
+// decision out it keeps only what they change and what goes amiss.
+func (k *track) findDecisiveLines() {
+	k.idle = map[record.ID]bool{}
+	decider := k.Seek(replay.Cursor{}).Decider
+	for i, worth := range replay.Weigh(k.Lane) {
+		e := &k.Events[i]
+		if worth == replay.Repeat && e.Type == record.Reconcile {
+			k.idle[e.ID] = true
+		}
+		routine := slices.Contains([]record.Type{record.Reconcile, record.Read, record.Enqueue, record.Deliver, record.Filter}, e.Type) && !e.Amiss()
+		if worth == replay.News && e.Salient() && (!routine || e.Actor == decider && e.Type != record.Deliver) {
+			k.lines = append(k.lines, e.ID)
+		}
+	}
 }
 
 // findIdle finds the passes that a timer woke, that changed nothing, and that had

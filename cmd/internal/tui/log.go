@@ -69,7 +69,7 @@ func (m *model) drawLog(l layout) []string {
 	if m.log.filter != "" {
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
 	} else if len(k.idle) > 0 {
-		title.add(term.Dim, "without idle passes ")
+		title.add(term.Dim, pick(regulates(m.Recording), "without repeated decisions ", "without idle passes "))
 	}
 	rows, timeWidth := make([]string, 1+l.logRows), report.TimeWidth(m.Clock, m.Duration)
 	rows[0] = title.rule().String()

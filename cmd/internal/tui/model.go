@@ -38,7 +38,9 @@ type model struct {
 	lane, scroll int
 	focus        bool
 	chart        *laneCharts
-	log          logView
+	// signal is the one charted, or "" for the scenario's.
+	signal string
+	log    logView
 
 	player
 	// quiz is nil unless predictions are asked for.
@@ -79,6 +81,7 @@ func newModel(o Options) *model {
 // open begins on a run, from its start.
 func (m *model) open(t *take) {
 	m.earlier, m.cursor, m.lane, m.scroll, m.focus, m.log = nil, replay.Cursor{}, 0, 0, false, logView{}
+	m.signal = ""
 	m.show(t)
 }
 
@@ -90,7 +93,9 @@ func (m *model) show(t *take) {
 		m.cursor = replay.After(t.Duration)
 	}
 	if m.quizzed {
-		m.quiz = newQuiz(t.Recording, m.cursor)
+		if m.quiz = newQuiz(t.Recording, m.cursor); m.quiz.none {
+			m.notice = "This run has nothing to predict, so the quiz has no questions."
+		}
 	}
 	m.log.refilter(m.take)
 	m.arrange()

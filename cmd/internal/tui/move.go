@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"sort"
 
@@ -80,13 +81,18 @@ func (m *model) jump(times []record.Time, way direction, what string) {
 // stepPass goes to the end of a pass, where all that it did can be seen.
 func (m *model) stepPass(way direction) {
 	k := m.selected()
+	actor := cmp.Or(k.Seek(m.cursor).Decider, k.Name)
 	for i := k.Position(m.cursor) + pick(way == forward, 0, -2); i >= 0 && i < len(k.Events); i += int(way) {
-		if e := &k.Events[i]; e.Type == record.Done && e.Actor == k.Name && !k.idle[e.Pass] {
+		if e := &k.Events[i]; e.Type == record.Done && e.Actor == actor && !k.idle[e.Pass] {
 			m.goTo(k.Cursor(e))
 			return
 		}
 	}
-	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + pick(len(k.idle) > 0, " pass but idle ones.", " pass.")
+	what := pick(len(k.idle) > 0, " pass but idle ones.", " pass.")
+	if regulates(m.Recording) {
+		what = pick(len(k.idle) > 0, " decision that differs.", " decision.")
+	}
+	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + what
 }
 
 // stepEvent makes the log's next or previous line its last.

@@ -71,7 +71,7 @@ func (c column) glyph(v *record.Version) string {
 	switch v.State {
 	case "Ready":
 		return "●"
-	case "Starting":
+	case "Starting", "ContainerCreating", "Init":
 		return "◐"
 	case "Pending":
 		return "○"

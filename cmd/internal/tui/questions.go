@@ -28,7 +28,13 @@ type answer struct {
 }
 
 // examiner returns what every lane is asked: whatever tells them apart most plainly.
+// It returns nil if there is nothing to ask.
 func examiner(r *record.Recording) func(*record.Lane) question {
+	if r.IsLinear() {
+		return aboutTheResponse(r)
+	} else if isAutoscaled(r) {
+		return aboutScaling(r)
+	}
 	hasDatabase := slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Database != nil })
 	if !hasDatabase && r.Setpoint(r.Output) != "" {
 		return aboutTheCount(r)
@@ -72,9 +78,7 @@ func aboutTheCount(r *record.Recording) func(*record.Lane) question {
 			reached := series[max(slices.IndexFunc(series, func(p record.Point) bool { return p.At >= l.MeasuredFrom && p.Value == float64(peak) }), 0)].At
 			return question{text: fmt.Sprintf("How many %s will %s have at its peak?", what, l.Name), answer: quantity(peak, decl.Pods), outcome: reached}
 		case slices.Max(settlings) > 0:
-			took := value(l, "settlingTime")
-			text := fmt.Sprintf("How long will %s take to settle, from %s?", l.Name, r.Short(l.MeasuredFrom))
-			return question{text: text, answer: quantity(took, decl.Seconds), outcome: l.MeasuredFrom + record.FromSeconds(float64(took))}
+			return aboutSettling(r, r.Output)(l)
 		}
 		return question{text: fmt.Sprintf("How many %s will %s end with?", what, l.Name), answer: quantity(value(l, "final"), decl.Pods), outcome: l.End}
 	}
@@ -118,6 +122,12 @@ func aboutAMetric(r *record.Recording, name string) func(*record.Lane) question 
 			text = fmt.Sprintf("For how long in all will the clients of %s be unable to write?", l.Name)
 		case "failovers":
 			text = fmt.Sprintf("How many times will %s fail over?", l.Name)
+		case "timeOverloaded":
+			text = fmt.Sprintf("For how long in all will the Pods of %s be overloaded?", l.Name)
+		case "rescales":
+			text = fmt.Sprintf("How many times in all will %s change the count?", l.Name)
+		case "replicas.peak":
+			text = fmt.Sprintf("How many Pods will %s have at its peak?", l.Name)
 		}
 		var unit record.Unit
 		if i := r.MetricIndex(name); i >= 0 {
@@ -140,7 +150,7 @@ func yesOrNo(truth bool) answer {
 
 // quantity is an answer in a unit. Only a count of Pods must be exact.
 func quantity(v record.Value, unit record.Unit) answer {
-	help, parse, slack := "A number; within a quarter is right.", decl.ParseNumber, float64(v)/4
+	help, parse, slack := "A number; within a quarter is right.", decl.ParseNumber, math.Abs(float64(v))/4
 	switch {
 	case unit.IsTime():
 		help, parse, slack = "A time, such as 30s; within a quarter, or a second, is right.", parseSeconds, max(slack, 1)

@@ -17,11 +17,16 @@ type quiz struct {
 	// open are the questions to come, the earliest first.
 	open         []question
 	asked, right int
+	// none means that the run has nothing worth asking.
+	none bool
 }
 
 // newQuiz returns the questions about a run that lie ahead of a cursor.
 func newQuiz(r *record.Recording, from replay.Cursor) *quiz {
 	q, ask := new(quiz), examiner(r)
+	if q.none = ask == nil; q.none {
+		return q
+	}
 	for i := range r.Lanes {
 		x := ask(&r.Lanes[i])
 		if x.lane, x.at = i, lastDisturbance(&r.Lanes[i], x.outcome); !x.at.Before(from) {
@@ -49,7 +54,7 @@ func (q *quiz) hides() bool { return q != nil && len(q.open) > 0 }
 
 func (q *quiz) score() string {
 	if q.asked == 0 {
-		return "quiz"
+		return pick(q.none, "no questions", "quiz")
 	}
 	return fmt.Sprintf("%d of %d right", q.right, q.asked)
 }

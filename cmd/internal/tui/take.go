@@ -32,6 +32,9 @@ type track struct {
 	lines []record.ID
 	// idle are the passes that it leaves out.
 	idle map[record.ID]bool
+	// A loop that answers "how much" has moments, and says which of the terms it uses.
+	moments []moment
+	uses    []bool
 }
 
 // marks are the instants that the keys go to, each list in order.
@@ -45,7 +48,7 @@ func newTake(r *record.Recording) *take {
 		t.steps, t.disturbances = append(t.steps, k.steps...), append(t.disturbances, k.disturbances...)
 		t.violations = append(t.violations, k.violations...)
 	}
-	if t.tidy(); t.roster != nil {
+	if t.tidy(); t.roster != nil || regulates(r) {
 		t.steps = distinct(t.steps)
 		for _, k := range t.lanes {
 			k.steps = distinct(k.steps)
@@ -54,12 +57,17 @@ func newTake(r *record.Recording) *take {
 	return t
 }
 
+// regulates reports whether a run's loop answers "how much", and not "whether".
+func regulates(r *record.Recording) bool { return r.IsLinear() || isAutoscaled(r) }
+
+// shownGrain is the least time that the header shows.
+const shownGrain = record.Time(100 * time.Microsecond)
+
 // distinct keeps the last of any steps that the header would show as one time.
 // WAL arrives microseconds after it is sent, and a key must change the screen.
 func distinct(steps []record.Time) []record.Time {
-	const shown = record.Time(100 * time.Microsecond)
 	slices.Reverse(steps)
-	steps = slices.CompactFunc(steps, func(a, b record.Time) bool { return a/shown == b/shown })
+	steps = slices.CompactFunc(steps, func(a, b record.Time) bool { return a/shownGrain == b/shownGrain })
 	slices.Reverse(steps)
 	return steps
 }
@@ -74,6 +82,12 @@ func (k *marks) tidy() {
 func newTrack(r *record.Recording, l *record.Lane) *track {
 	counted := pick(r.Setpoint(r.Output) == "", "replicas", r.Output)
 	k := &track{Replay: replay.New(l), counted: counted, output: r.Series(l, counted), setpoint: r.Series(l, r.Setpoint(counted)), belief: r.Series(l, "seen")}
+	if regulates(r) {
+		k.findTerms()
+		k.findMoments(r)
+		k.findDecisiveLines()
+		return k
+	}
 	k.findSteps(r)
 	k.findLines()
 	return k

@@ -94,6 +94,8 @@ func (m *model) note(s *replay.State) []string {
 	switch {
 	case m.cursor.At >= k.End && s.Position == len(k.Events):
 		text, style = k.Name+": "+k.Summary.String()+".", pick(k.Summary.Failed, term.Bad, term.Good)
+	case (s.Entry == nil || s.Entry.At != m.cursor.At) && m.momentsNow() != "":
+		text, style = m.momentsNow(), term.Plain
 	case s.Entry != nil:
 		text = m.Short(s.Entry.At) + ": " + m.entriesAt(k, s.Entry)
 	case s.Position > 0:
@@ -131,10 +133,15 @@ func (m *model) footer() string {
 		return r.add(term.Warn, "Running it again… The keys still work.").String()
 	}
 	hints := "→ step|Space play|Tab lane|w why|i inject|t lesson|"
-	if m.width >= 130 {
+	switch regulates := regulates(m.Recording); {
+	case m.width >= 130 && regulates:
+		hints = "→ ← step|r R decision|Space play|Tab lane|f focus|w why|y signal|s source|i inject|c change|t lesson|"
+	case m.width >= 130:
 		hints = "→ ← step|↓ ↑ event|Space play|Tab lane|f focus|w why|o objects|s source|i inject|c change|t lesson|"
-	} else if m.width < term.Columns {
+	case m.width < term.Columns:
 		hints = "→ step|w why|i inject|"
+	case regulates:
+		hints = "→ step|r decision|Tab lane|y signal|w why|i inject|"
 	}
 	return hint(r, hints+"? help|q quit").String()
 }

@@ -83,9 +83,9 @@ func (ctx *Context) Gauged(sensor string, unit record.Unit, value, truth float64
 
 // Log keeps a controller's account of a decision, and of what held it back, if
 // anything did. The words are asked for only if someone may read them.
-func (ctx *Context) Log(restraint record.Reason, words func() string) {
+func (ctx *Context) Log(restraint record.Reason, working record.Working, words func() string) {
 	if r := ctx.conn.Server.Recorder; r.Attentive() {
-		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words()})
+		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words(), Working: new(working)})
 	}
 }
 

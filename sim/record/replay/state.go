@@ -44,6 +44,7 @@ type State struct {
 	Entry *record.Event
 
 	Work
+	Judgement
 }
 
 // Key is a key in the work queue.
@@ -75,7 +76,7 @@ type Calls struct{ Creates, Deletes, Others int }
 
 // initial returns a lane as it was before its first event.
 func initial(l *record.Lane) State {
-	var s State
+	s := State{Judgement: Judgement{Decider: deciderOf(l)}}
 	changed := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Change })
 	for i := range l.Versions {
 		v := &l.Versions[i]
@@ -153,6 +154,7 @@ func without(events []*record.Event, version int64) []*record.Event {
 func (s *State) apply(l *record.Lane, e *record.Event) {
 	s.Position++
 	s.fireTimers(e.At)
+	s.Judgement.apply(e)
 	switch {
 	case e.Entry > 0:
 		s.Entry = e

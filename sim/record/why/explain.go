@@ -101,6 +101,19 @@ func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []
 	return nil
 }
 
+// SoFar explains how a loop that answers "how much" came to stand as it does at a
+// time, going by the events up to last, whether or not it is on its setpoint.
+func SoFar(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []Explanation {
+	s := newStory(r, until(l, last, at))
+	if !r.IsLinear() {
+		return s.sized()
+	}
+	if answers := s.answers(); len(answers) > 0 {
+		return s.tellRegulation(answers[len(answers)-1], true)
+	}
+	return nil
+}
+
 // At explains how things stood at a time: the gap, if there was one, and
 // otherwise the last change to have moved the output.
 func At(r *record.Recording, l *record.Lane, t record.Time) []Explanation {

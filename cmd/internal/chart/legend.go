@@ -1,0 +1,27 @@
+package chart
+
+import "strings"
+
+// Legend names the marks that the chart uses.
+func (c *Chart) Legend() string {
+	output, setpoint := "━━ ", "┄┄ "
+	if c.curve {
+		output, setpoint = "⠒⠒⠒ ", "⠂ ⠂ "
+	} else if c.IsArea() {
+		output = "▄▆ "
+	}
+	keys := []string{output + c.run.Output}
+	if name := c.run.Setpoint(c.run.Output); name != "" {
+		keys = append(keys, setpoint+name)
+	}
+	if c.run.ObservedOf(c.run.Output) != nil {
+		keys = append(keys, string(Dot)+" observed")
+	}
+	if c.overloads {
+		keys = append(keys, string(Overload)+" overloaded")
+	}
+	if c.clipped {
+		keys = append(keys, string(above)+string(below)+" off the chart")
+	}
+	return strings.Join(keys, "   ")
+}

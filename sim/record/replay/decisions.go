@@ -1,0 +1,101 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Judgement is what a controller that answers "how much" last measured and decided.
+type Judgement struct {
+	// Decider is that controller: the one under test, or else one alongside it. It
+	// is empty if the lane has none.
+	Decider string
+	// Gauge and Decision are its last since it started, or nil.
+	Gauge, Decision *record.Event
+	// Balked is the end of its last pass, if that failed.
+	Balked *record.Event
+}
+
+func deciderOf(l *record.Lane) string {
+	var other string
+	for i := range l.Events {
+		if e := &l.Events[i]; e.Type == record.Decide && e.Actor == l.Name {
+			return l.Name
+		} else if e.Type == record.Decide && other == "" {
+			other = e.Actor
+		}
+	}
+	if slices.Contains(l.Loop.Alongside, other) {
+		return other
+	}
+	return ""
+}
+
+func (j *Judgement) apply(e *record.Event) {
+	switch {
+	case e.Actor != j.Decider:
+	case e.Type == record.Start:
+		*j = Judgement{Decider: j.Decider}
+	case e.Type == record.Read && e.Reason == record.FromGauge:
+		j.Gauge = e
+	case e.Type == record.Decide:
+		j.Decision, j.Balked = e, nil
+	case e.Type == record.Done && e.Error != "":
+		j.Balked = e
+	}
+}
+
+// Worth is how much an event adds to a list of them.
+type Worth uint8
+
+// A controller on a timer makes thousands of passes, and its measurement and its
+// decision are all there is to each.
+const (
+	News      Worth = iota
+	Formality       // the timer's waking it, or a list that was prompt and right
+	Repeat          // part of a pass that decided just as the last, with nothing in between
+)
+
+// Weigh returns the worth of each of a lane's events.
+func Weigh(l *record.Lane) []Worth {
+	type precedent struct {
+		text     string
+		happened int
+	}
+	worth, last, happened := make([]Worth, len(l.Events)), map[string]precedent{}, 0
+	for i := range l.Events {
+		switch e := &l.Events[i]; e.Type {
+		case record.Reconcile, record.Read, record.Enqueue, record.Sample:
+		case record.Decide:
+			now := precedent{e.Text, happened}
+			for id := max(e.Pass, 1); id <= e.ID && e.Pass != 0; id++ {
+				if step := l.Event(id); id == e.Pass || step.Pass == e.Pass {
+					worth[id-1] = weigh(l, step, last[e.Actor] == now)
+				}
+			}
+			last[e.Actor] = now
+		default:
+			if e.Salient() {
+				happened++
+			}
+		}
+	}
+	return worth
+}
+
+func weigh(l *record.Lane, step *record.Event, repeated bool) Worth {
+	switch wake := l.Event(step.Cause); {
+	case repeated:
+		return Repeat
+	case step.Type == record.Reconcile && (wake == nil || wake.Reason == record.Tick), IsInventory(step):
+		return Formality
+	default:
+		return News
+	}
+}
+
+// IsInventory reports whether an event is a list that was prompt and right.
+func IsInventory(e *record.Event) bool {
+	return e.Type == record.Read && e.Verb == "list" && !e.Read.Stale && e.Wait == 0
+}
