@@ -43,6 +43,9 @@ var course = []string{
 	"windup",
 	"sampling-interval",
 	"hpa-delay",
+	"hpa-flapping",
+	"hpa-vs-pid",
+	"cascade",
 }
 
 //go:embed *.yaml

@@ -36,10 +36,11 @@ timeline:
     name: push
     disturb: {by: 1, for: 10s}
 
+# Unopposed, a push of 1 for one time constant takes the output to 1 − 1/e.
 expect:
-  every-20s: {reconciles: 13}
-  every-1s: {reconciles: 241}
-  every-50ms: {reconciles: 4801}
+  every-20s: {output.peak: {atLeast: 0.632, atMost: 0.6322}, reconciles: 13}
+  every-1s: {output.peak: {atLeast: 0.5, atMost: 0.57}, reconciles: 241}
+  every-50ms: {output.peak: {atLeast: 0.5, atMost: 0.57}, reconciles: 4801}
 
 try:
   - set: timeline.push.at=55s

@@ -7,17 +7,15 @@ import (
 
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Gains are those of a PID controller in parallel form, with times in seconds.
-type Gains struct{ Kp, Ki, Kd float64 }
-
 // PID is the design of the three-term controller.
 type PID struct {
-	Gains
+	analysis.Gains
 	wiring
 	Deadband         float64
 	filter, tracking time.Duration
@@ -51,10 +49,7 @@ func (d *PID) Fields() []decl.Field {
 
 // Setup runs the controller on a timer.
 func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) {
-	c := &pid{process: d.process(m, sensors), Gains: d.Gains, period: d.Period.Seconds(), deadband: d.Deadband, limits: d.Limits}
-	if c.filter = d.filter.Seconds(); d.filter == auto {
-		c.filter = d.derivativeTime() / 10
-	}
+	c := &pid{process: d.process(m, sensors), Gains: d.Gains, period: d.Period.Seconds(), filter: d.filterTime(), deadband: d.Deadband, limits: d.Limits}
 	switch {
 	case d.antiWindup == "none" || d.Ki == 0:
 		c.unwind = windUp
@@ -64,6 +59,24 @@ func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) {
 		c.unwind = backCalculation(min(c.period/d.trackingTime(), 1))
 	}
 	m.Reconcile(c, manager.Options{}).Poll(d.Period)
+}
+
+func (d *PID) filterTime() float64 {
+	if d.filter == auto {
+		return d.derivativeTime() / 10
+	}
+	return d.filter.Seconds()
+}
+
+// Poles returns those of the integral and of the derivative's filter, in rad/s.
+func (d *PID) Poles() (poles []complex128) {
+	if d.Ki != 0 {
+		poles = append(poles, 0)
+	}
+	if period := d.Period.Seconds(); d.Kd != 0 && d.filterTime() > 0 {
+		poles = append(poles, complex(-math.Log1p(period/d.filterTime())/period, 0))
+	}
+	return poles
 }
 
 func (d *PID) derivativeTime() float64 {
@@ -92,9 +105,9 @@ func (d *PID) Aim() api.Aim { return d.aim(d.Limits, d.Deadband) }
 func (d *PID) Loop() controllers.Loop { return onPods(d.LinearLoop()) }
 
 // LinearLoop describes it on a transfer function.
-func (d *PID) LinearLoop() controllers.Loop { return d.loop(d.String(), "classic/pid.go") }
+func (d *PID) LinearLoop() controllers.Loop { return d.loop(describe(d.Gains), "classic/pid.go") }
 
-func (g Gains) String() string {
+func describe(g analysis.Gains) string {
 	terms := []string{"kp " + record.Number(g.Kp)}
 	if g.Ki != 0 {
 		terms = append(terms, "ki "+record.Number(g.Ki))

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -19,7 +20,7 @@ import (
 // and is filtered, so noise gives none either. Times are in seconds.
 type pid struct {
 	process api.Process
-	Gains
+	analysis.Gains
 	period, filter, deadband float64
 	limits                   api.Limits
 	unwind                   antiWindup

@@ -93,12 +93,17 @@ func (s *system) advance(x *state, d time.Duration) (next state) {
 
 // Poles returns the roots of the denominator, in rad/s.
 func (c *Config) Poles() []complex128 {
-	n := len(c.Den) - 1
-	var eigen mat.Eigen
-	if n == 0 || !eigen.Factorize(newSystem(c).a.Slice(0, n, 0, n), mat.EigenNone) {
-		return nil
+	den := c.Den
+	var integrators []complex128 // these are exact
+	for len(den) > 1 && den[len(den)-1] == 0 {
+		den, integrators = den[:len(den)-1], append(integrators, 0)
 	}
-	return eigen.Values(nil)
+	n := len(den) - 1
+	var eigen mat.Eigen
+	if n < 1 || !eigen.Factorize(newSystem(&Config{Num: []float64{1}, Den: den}).a.Slice(0, n, 0, n), mat.EigenNone) {
+		return integrators
+	}
+	return append(eigen.Values(nil), integrators...)
 }
 
 // Fastest returns the size of the largest pole, in rad/s.

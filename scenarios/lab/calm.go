@@ -1,0 +1,40 @@
+package lab
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// LeftAlone runs a scenario's first lane, and then for some more time with no
+// further entry and the traffic held. It returns how the lane moves at the end.
+func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
+	longer := *s
+	longer.Duration, longer.Timeline = min(s.Duration+more, sim.MaxDuration), nil
+	for _, e := range s.Timeline {
+		if e.When != nil || e.At <= s.Duration {
+			e.Until = e.Last(s.Duration)
+			longer.Timeline = append(longer.Timeline, e)
+		}
+	}
+	longer.Load = slices.Clone(s.Load)
+	for i := range longer.Load {
+		l := &longer.Load[i]
+		if late := slices.IndexFunc(l.Samples, func(m record.Measurement) bool { return sim.Time(m.At) > s.Duration }); late > 0 {
+			l.Samples = l.Samples[:late]
+		}
+	}
+	var result record.Lane
+	w := newWorld(&longer, &s.Lanes[0], &result, record.Off)
+	if w.plant.Traffic != nil {
+		w.kernel.After(s.Duration, w.plant.Traffic.Hold)
+	}
+	if w.run(); result.Motion == nil {
+		return analysis.Motion{Manner: analysis.Steady}
+	}
+	return *result.Motion
+}

@@ -1,0 +1,116 @@
+package study
+
+import (
+	"math"
+	"time"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/controllers/classic"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/analysis"
+)
+
+// Analyze finds how near each lane of a scenario is to oscillating.
+func Analyze(s *spec.Scenario) *analysis.Study {
+	study := &analysis.Study{Name: s.Name, Title: s.Title, Seed: s.Seed, Changes: s.Changes, Lanes: make([]analysis.Finding, len(s.Lanes))}
+	inParallel(len(s.Lanes), func(i int) {
+		lane := &s.Lanes[i]
+		f := analysis.Finding{Name: lane.Name, Type: lane.Type, Position: lane.Position}
+		if b := newBench(s, lane); b.pid() != nil {
+			linear(b, &f)
+		} else {
+			nonLinear(b, &f)
+		}
+		study.Lanes[i] = f
+	})
+	return study
+}
+
+func linear(b bench, f *analysis.Finding) {
+	response, err := measure(b)
+	if err != nil {
+		byTrial(b, f, "no margins, as "+err.Error())
+		return
+	}
+	f.Spectrum = response.Spectrum()
+	f.Margins = f.Spectrum.Margins()
+	f.Verdict = tellMargins(f.Spectrum, f.Margins)
+	// What the measurement lifted may keep up a cycle of its own, or bound one that would grow.
+	d := b.pid()
+	if b.scenario.Analog && d.Limits == api.Unlimited && b.lane.Plant.Linear.Limits == api.Unlimited && d.Deadband == 0 {
+		return
+	}
+	if m := leftAlone(b.quiet()); m.Manner == analysis.Cycling && (f.Stable && !b.scenario.Analog || !f.Stable || m.Regular) {
+		f.Cycle, f.Verdict = &m, f.Verdict+tellLimited(b, f.Stable, &m)
+	}
+}
+
+func nonLinear(b bench, f *analysis.Finding) {
+	design := b.regulator().Design
+	_, isOnOff := design.(*classic.OnOff)
+	switch {
+	case design.Loop().Feedback == controllers.NoFeedback:
+		f.Stable, f.Verdict = true, "no feedback, so no margins"
+	case isOnOff:
+		byTrial(b, f, "too non-linear for margins, as it has only two positions")
+	case b.lane.Steers:
+		byTrial(b, f, "too non-linear for margins, with its tolerance, window and whole Pods")
+		if f.Stable {
+			delayByTrial(b.quiet(), f)
+		}
+	default:
+		byTrial(b, f, "too non-linear for margins, as it makes up any shortfall at once")
+	}
+}
+
+// byTrial says what the loop does when it is left alone.
+func byTrial(b bench, f *analysis.Finding, because string) {
+	m := leftAlone(b.quiet())
+	if f.Stable = !restless(m); m.Manner == analysis.Cycling {
+		f.Cycle = &m
+	}
+	f.Verdict = because + "; " + tellMotion(&m)
+	if f.Stable && b.quiet().lane.Plant.CPU != b.lane.Plant.CPU {
+		if noisy := leftAlone(b); restless(noisy) {
+			f.Verdict = because + "; " + tellNoise(&noisy)
+		}
+	}
+}
+
+func restless(m analysis.Motion) bool { return m.Manner == analysis.Cycling || m.Unstable() }
+
+// leftAlone runs the scenario, and then on with nothing more to disturb it.
+func leftAlone(b bench) analysis.Motion {
+	sensor, more := b.sensor(), min(b.scenario.Duration, time.Hour)
+	if b.lane.Steers {
+		more = max(more, 30*(sensor.Window+mean(sensor.Delay)+time.Minute))
+	}
+	return lab.LeftAlone(b.alone(), more)
+}
+
+// mostDelay is as much more delay as is tried.
+const mostDelay = 32 * time.Minute
+
+// delayByTrial finds, to within a pass or an eighth, how much later an
+// autoscaler's metric must be for the scenario to leave it cycling.
+func delayByTrial(b bench, f *analysis.Finding) {
+	pass := b.regulator().Design.Loop().Period
+	rests, cycles := time.Duration(0), min(2*pass, mostDelay)
+	for ; !restless(leftAlone(b.later(cycles))); rests, cycles = cycles, min(2*cycles, mostDelay) {
+		if cycles == mostDelay {
+			f.Verdict += tellTrial(math.Inf(1))
+			return
+		}
+	}
+	for cycles-rests > max(pass, cycles/8) {
+		if middle := rests + max((cycles-rests)/2/pass, 1)*pass; restless(leftAlone(b.later(middle))) {
+			cycles = middle
+		} else {
+			rests = middle
+		}
+	}
+	f.Tried, f.Delay = true, cycles.Seconds()
+	f.Verdict += tellTrial(f.Delay)
+}

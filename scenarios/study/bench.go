@@ -1,0 +1,106 @@
+package study
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/controllers/classic"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// bench is a copy of one lane, to be altered and run. Its methods return altered
+// copies, and leave the scenario that it came from as it is.
+type bench struct {
+	scenario spec.Scenario
+	lane     spec.Lane
+}
+
+func newBench(s *spec.Scenario, lane *spec.Lane) bench {
+	b := bench{*s, *lane}
+	b.scenario.Observed, b.lane.Expect = nil, nil
+	return b
+}
+
+// regulator returns the lane's controller that says how much, or else the one under test.
+func (b *bench) regulator() *spec.Controller {
+	for i := range b.lane.Alongside {
+		if _, ok := b.lane.Alongside[i].Design.(controllers.Autoscaler); ok && !b.scales() {
+			return &b.lane.Alongside[i]
+		}
+	}
+	return &b.lane.Controller
+}
+
+func (b *bench) scales() bool {
+	_, ok := b.lane.Design.(controllers.Autoscaler)
+	return ok
+}
+
+// pid returns the lane's PID controller, or nil.
+func (b *bench) pid() *classic.PID {
+	d, _ := b.regulator().Design.(*classic.PID)
+	return d
+}
+
+// with puts a design in the regulator's place.
+func (b bench) with(d controllers.Design) bench {
+	b.lane.Alongside = slices.Clone(b.lane.Alongside)
+	b.regulator().Design = d
+	return b
+}
+
+// sensor returns the one that the regulator reads.
+func (b *bench) sensor() *sensor.Config {
+	if b.scenario.Analog {
+		return &b.lane.Plant.Output
+	}
+	return &b.lane.Plant.CPU
+}
+
+// quiet takes the noise out of the sensors.
+func (b bench) quiet() bench {
+	b.sensor().Noise, b.lane.Plant.Ready.Noise = 0, 0
+	return b
+}
+
+// later adds to the sensor's delay, and makes it a fixed one.
+func (b bench) later(by time.Duration) bench {
+	b.sensor().Delay = sim.Fixed(mean(b.sensor().Delay) + by)
+	return b
+}
+
+func mean(d sim.Delay) time.Duration {
+	if d.Median == 0 {
+		return (d.Min + d.Max) / 2
+	}
+	sigma := math.Log(float64(d.P99)/float64(d.Median)) / distuv.UnitNormal.Quantile(0.99)
+	return time.Duration(min(float64(d.Median)*math.Exp(sigma*sigma/2), float64(sim.MaxDuration)))
+}
+
+// opened leaves only the loop: nothing disturbs it, nothing limits it, and a tap
+// stands between the controller and its process.
+func (b bench) opened(tap func(api.Process) api.Process, length time.Duration) bench {
+	d := *b.pid()
+	d.Tap, d.Limits, d.Deadband = tap, api.Unlimited, 0
+	b = b.with(&d).quiet()
+	b.lane.Plant.Linear.Limits = api.Unlimited
+	b.scenario.Timeline, b.scenario.Load, b.scenario.MeasureFrom = nil, nil, sim.Never
+	b.scenario.Duration, b.scenario.EventLimit = length, 100*maxPasses
+	return b
+}
+
+func (b bench) alone() *spec.Scenario {
+	b.scenario.Lanes = []spec.Lane{b.lane}
+	return &b.scenario
+}
+
+func (b bench) run() *record.Recording { return lab.Run(b.alone(), record.Off) }

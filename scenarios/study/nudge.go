@@ -1,0 +1,101 @@
+package study
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// nudger cuts a loop at the actuator, since Pods come only whole. The count is
+// stepped by hand; the controller sees what that does, and its answers are kept.
+type nudger struct {
+	api.Process
+	period   time.Duration
+	from, to float64
+	when     int
+
+	pass int
+	// rest is the first measurement, and moved how far the last was from it.
+	rest, moved float64
+	rested      bool
+	// still is the pass since which the measurement has not changed.
+	still   int
+	answers []float64
+}
+
+func (n *nudger) Sense(ctx *client.Context) (api.Measurement, error) {
+	n.pass = int(ctx.Now()/n.period) - n.when
+	m, err := n.Process.Sense(ctx)
+	if err != nil {
+		return m, err
+	}
+	if !n.rested {
+		n.rested, n.rest = true, m.Value
+	}
+	if moved := m.Value - n.rest; math.Abs(moved-n.moved) > 1e-9 {
+		n.moved, n.still = moved, n.pass
+	}
+	return api.Measurement{Value: n.moved}, nil
+}
+
+func (n *nudger) Drive(ctx *client.Context, control float64) (float64, error) {
+	count := n.from
+	if n.pass >= 0 {
+		count = n.to
+	}
+	for len(n.answers) <= n.pass {
+		n.answers = append(n.answers, -control/(n.to-n.from))
+	}
+	_, err := n.Process.Drive(ctx, count)
+	return control, err
+}
+
+var errUnanswered = errors.New("a change of the count never showed in full in its metric, so there is no loop to measure")
+
+// nudge measures the loop around Pods, at the load of time zero. A Pod is slower
+// to come than to go, and start-up times may be random, so it is the mean of
+// steps up and down, at several seeds and moments between two samples.
+func nudge(b bench) (*analysis.Response, error) {
+	const tries, tail = 4, 100
+	d, config := b.pid(), &b.lane.Plant
+	low := min(max(config.Spec.Replicas, config.Traffic.Needs(config.Traffic.Rate, min(d.Target, 0.9*config.Traffic.Limit)), 1), api.MaxReplicas*9/10)
+	high := low + max(low/10, 1)
+	var steps []*nudger
+	head := 0
+	for length := max(15*time.Minute, 4*tail*d.Period); len(steps) < 2*tries; {
+		if length/d.Period > maxPasses/10 {
+			return nil, errTooLong
+		}
+		try := len(steps) / 2
+		n := &nudger{period: d.Period, from: float64(low), to: float64(high), when: 2 + int(config.CPU.Period/d.Period)*try/tries}
+		if len(steps)%2 == 1 {
+			n.from, n.to = n.to, n.from
+		}
+		trial := b.opened(func(p api.Process) api.Process { n.Process = p; return n }, length)
+		trial.scenario.Seed += uint64(try)
+		trial.lane.Plant.Spec.Replicas = int(n.from)
+		if stopped := trial.run().Lanes[0].Stopped; stopped != "" {
+			return nil, errors.New("the measurement " + stopped)
+		}
+		switch done := math.Abs(n.moved/(n.to-n.from)-1) < 0.1 && 2*n.still < len(n.answers); {
+		case done:
+			steps, head = append(steps, n), max(head, n.still+analysis.Fleeting)
+		case length > 24*time.Hour || 4*length/d.Period > maxPasses/10:
+			return nil, errUnanswered
+		default:
+			length, steps = 4*length, nil
+		}
+	}
+	pulse := make([]float64, head+tail) // a pulse is a step, less the same step a pass later
+	for _, n := range steps {
+		floats.AddScaled(pulse, 1.0/(2*tries), n.answers[:len(pulse)])
+		floats.AddScaled(pulse[1:], -1.0/(2*tries), n.answers[:len(pulse)-1])
+	}
+	return analysis.NewResponse(d.Period.Seconds(), pulse[:head], pulse[head:], d.Poles())
+}

@@ -1,0 +1,85 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+func seconds(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }
+
+func timesTheGain(factor float64) string { return record.Number(factor) + " times the gain" }
+
+func tellMargins(s *analysis.Spectrum, m analysis.Margins) string {
+	if !m.Stable {
+		return tellCures(s, m)
+	}
+	gain := timesTheGain(m.Gain)
+	if m.Gain < 1 {
+		gain = "a fall to " + gain
+	}
+	switch hasGain, hasDelay := !math.IsInf(m.Gain, 1), !math.IsInf(m.Delay, 1); {
+	case hasDelay && hasGain:
+		return fmt.Sprintf("stable; %s more delay would make it oscillate, as would %s", seconds(m.Delay), gain)
+	case hasDelay:
+		return fmt.Sprintf("stable; %s more delay would make it oscillate", seconds(m.Delay))
+	case hasGain:
+		return fmt.Sprintf("stable at any delay; %s would make it unstable", gain)
+	default:
+		return "stable, at any gain and any delay"
+	}
+}
+
+func tellCures(s *analysis.Spectrum, m analysis.Margins) string {
+	var cures []string
+	if factor, found := s.Cure(); found && factor < 1 {
+		cures = append(cures, "under "+timesTheGain(factor))
+	} else if found {
+		cures = append(cures, "over "+timesTheGain(factor))
+	}
+	if m.Delay < 0 {
+		cures = append(cures, seconds(-m.Delay)+" less delay")
+	}
+	if cures == nil {
+		return "unstable, and no more or less gain would cure that: check the signs of the gains, and their proportions"
+	}
+	return "unstable; it would settle with " + strings.Join(cures, ", or ")
+}
+
+func tellLimited(b bench, stable bool, m *analysis.Motion) string {
+	switch {
+	case !stable:
+		return ". Held by its limits, it " + why.TellCycle(m)
+	case b.scenario.Analog:
+		return ". That is for small signals: with its limits and deadband, it " + why.TellCycle(m)
+	default:
+		return ". That is for small signals: with whole Pods, it " + why.TellCycle(m)
+	}
+}
+
+func tellMotion(m *analysis.Motion) string {
+	switch {
+	case m.Manner == analysis.Cycling:
+		return "left alone it has a limit cycle, and " + why.TellCycle(m)
+	case m.Unstable():
+		return "left alone it diverges"
+	default:
+		return "left alone it comes to rest"
+	}
+}
+
+func tellNoise(m *analysis.Motion) string {
+	return "it would come to rest, but on its sensor's noise it " + why.TellCycle(m)
+}
+
+func tellTrial(delay float64) string {
+	if math.IsInf(delay, 1) {
+		return fmt.Sprintf(". By trial, even %s more delay would not make it oscillate", seconds(mostDelay.Seconds()))
+	}
+	return fmt.Sprintf(". By trial, %s more delay would make it oscillate", seconds(delay))
+}

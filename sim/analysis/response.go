@@ -1,0 +1,142 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Response is a sampled loop, cut open: what comes back of a unit pulse. Its
+// transform is the loop's transfer function,
+//
+//	L(s) = Σ h[k]·exp(−s·k·period)
+//
+// The sum has no end, and with an integrator in the loop its terms never shrink.
+// But once the pulse is through every delay, all that is left is a mix of the
+// loop's modes, exp(pole·t), and for those the sum has a closed form.
+type Response struct {
+	// Period is in seconds.
+	Period float64
+
+	// The response is silent for some samples, then is head, and then the tail.
+	silent int
+	head   []float64
+	// The tail is Σ weights[j]·Re(b[j]), where b[0] is the first mode and b[j] is
+	// b[j−1] passed through the next. Unlike the modes themselves, these stay
+	// distinct when poles are repeated.
+	poles   []complex128
+	weights []float64
+}
+
+// Fleeting is by how many samples a head must outlast the loop's delays, for the
+// modes that are too fast to fit to have died away.
+const Fleeting = 12
+
+var errUnfitted = errors.New("its response to a pulse cannot be computed with")
+
+// NewResponse takes the samples of a response: a head of any shape, and enough
+// of the tail to tell the modes of some poles apart. The poles are in rad/s, and
+// hold each conjugate.
+func NewResponse(period float64, head, tail []float64, poles []complex128) (*Response, error) {
+	r := &Response{Period: period}
+	for r.silent < len(head) && head[r.silent] == 0 {
+		r.silent++
+	}
+	r.head = head[r.silent:]
+	r.poles = slices.DeleteFunc(slices.Clone(poles), func(p complex128) bool { return real(p)*period < -4 })
+	// Fastest first, or its mode would be a rounding error on the slow ones'.
+	// Conjugates stay neighbours.
+	slices.SortFunc(r.poles, func(a, b complex128) int {
+		return cmp.Or(cmp.Compare(cmplx.Abs(b), cmplx.Abs(a)), cmp.Compare(real(a), real(b)))
+	})
+	r.poles = paired(r.poles)
+	if len(r.poles) > 0 && !r.fit(tail) {
+		return nil, errUnfitted
+	}
+	return r, nil
+}
+
+// paired puts each complex pole just before its conjugate.
+func paired(poles []complex128) (pairs []complex128) {
+	for _, p := range poles {
+		if imag(p) == 0 {
+			pairs = append(pairs, p)
+		} else if imag(p) > 0 {
+			pairs = append(pairs, p, cmplx.Conj(p))
+		}
+	}
+	return pairs
+}
+
+func (r *Response) fit(tail []float64) bool {
+	n := len(r.poles)
+	basis, b, steps := mat.NewDense(n, len(tail), nil), make([]complex128, n), make([]complex128, n)
+	for j, p := range r.poles {
+		steps[j] = cmplx.Exp(p * complex(r.Period, 0))
+	}
+	b[0] = 1
+	for k := range tail {
+		for j := n - 1; j >= 0; j-- {
+			basis.Set(j, k, real(b[j]))
+			if b[j] *= steps[j]; j > 0 {
+				b[j] += b[j-1]
+			}
+		}
+	}
+	sizes := make([]float64, n)
+	for j := range sizes {
+		if sizes[j] = floats.Norm(basis.RawRowView(j), 2); !finite(sizes[j]) || sizes[j] == 0 {
+			return false
+		}
+		floats.Scale(1/sizes[j], basis.RawRowView(j))
+	}
+	var svd mat.SVD
+	if !finite(floats.Sum(tail)) || !svd.Factorize(basis.T(), mat.SVDThin) {
+		return false
+	}
+	var weights mat.VecDense
+	svd.SolveVecTo(&weights, mat.NewVecDense(len(tail), tail), svd.Rank(1e-14))
+	r.weights = floats.DivTo(sizes, weights.RawVector().Data, sizes)
+	return true
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// Scaled returns the response of the loop at some times its gain.
+func (r *Response) Scaled(gain float64) *Response {
+	scaled := *r
+	scaled.head = floats.ScaleTo(make([]float64, len(r.head)), gain, r.head)
+	scaled.weights = floats.ScaleTo(make([]float64, len(r.weights)), gain, r.weights)
+	return &scaled
+}
+
+// undelayed returns L(s) without the silent samples, whose phase is known.
+func (r *Response) undelayed(s complex128) complex128 {
+	sum, back := (r.tail(s)+cmplx.Conj(r.tail(cmplx.Conj(s))))/2, cmplx.Exp(-s*complex(r.Period, 0))
+	for _, h := range slices.Backward(r.head) {
+		sum = sum*back + complex(h, 0)
+	}
+	return sum
+}
+
+func (r *Response) tail(s complex128) (sum complex128) {
+	period := complex(r.Period, 0)
+	b := cmplx.Exp(s * period)
+	for j, p := range r.poles {
+		b /= cmplx.Exp(p*period) * expm1((s-p)*period)
+		sum += complex(r.weights[j], 0) * b
+	}
+	return sum
+}
+
+// expm1 is exp(z) − 1, exact near zero.
+func expm1(z complex128) complex128 {
+	sin, cos := math.Sincos(imag(z))
+	half := math.Sin(imag(z) / 2)
+	return complex(math.Expm1(real(z))*cos-2*half*half, math.Exp(real(z))*sin)
+}

@@ -1,0 +1,94 @@
+package analysis
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+)
+
+// Gains are those of a PID controller in parallel form, with times in seconds.
+type Gains struct{ Kp, Ki, Kd float64 }
+
+// Times returns the gains, each multiplied by a factor.
+func (g Gains) Times(factor float64) Gains { return Gains{g.Kp * factor, g.Ki * factor, g.Kd * factor} }
+
+// Ultimate is the proportional gain at which a loop just oscillates, and the
+// period in seconds with which it does.
+type Ultimate struct{ Gain, Period float64 }
+
+// Ultimate returns that of a plant with this spectrum. There is none unless the
+// plant is stable under a little less.
+func (s *Spectrum) Ultimate() (Ultimate, bool) {
+	t, found := s.Lagging(-180)
+	if !found || t.Gain == 0 || !s.Stable(0.6/t.Gain, 0) {
+		return Ultimate{}, false
+	}
+	return Ultimate{1 / t.Gain, 2 * math.Pi / t.Frequency}, true
+}
+
+// ZieglerNichols is their closed-loop rule of 1942: 0.6 of the gain, an integral
+// time of half the period, and a derivative time of an eighth.
+func (u Ultimate) ZieglerNichols() Gains {
+	kp := 0.6 * u.Gain
+	return Gains{kp, kp / (u.Period / 2), kp * u.Period / 8}
+}
+
+// Lags is a simple model of a plant, with times in seconds:
+//
+//	Gain·exp(−Delay·s) / ((First·s + 1)(Second·s + 1))
+//
+// An integrator is a lag so long that only Gain/First matters.
+type Lags struct{ Gain, First, Second, Delay float64 }
+
+// Integrates reports whether the first lag is an integrator's.
+func (l Lags) Integrates() bool { return l.First > 1e6*(l.Second+l.Delay) }
+
+// Lags fits the model to a stable or integrating plant with this spectrum: the
+// lags to its gain up to the phase crossover, and the delay to its phase there.
+func (s *Spectrum) Lags() (Lags, bool) {
+	edge, found := s.Lagging(-180)
+	rest := s.tones[0]
+	if !found || rest.Phase != 0 || edge.Gain == 0 || !s.Stable(1e-3/edge.Gain, 0) {
+		return Lags{}, false
+	}
+	// Near half the rate of sampling, a sampled plant is like no continuous one.
+	edge = s.At(min(edge.Frequency, s.Highest()/4))
+	tones := make([]Tone, 30)
+	for i, w := range floats.LogSpan(make([]float64, len(tones)), edge.Frequency/300, edge.Frequency) {
+		tones[i] = s.At(w)
+	}
+	misfit := func(logs []float64) (sum float64) {
+		for _, t := range tones {
+			off := math.Log(t.Gain / rest.Gain * math.Hypot(1, t.Frequency*math.Exp(logs[0])) * math.Hypot(1, t.Frequency*math.Exp(logs[1])))
+			sum += off * off
+		}
+		return sum
+	}
+	guess := []float64{math.Log(rest.Gain / edge.Gain / edge.Frequency), math.Log(0.5 / edge.Frequency)}
+	best, err := optimize.Minimize(optimize.Problem{Func: misfit}, guess, nil, &optimize.NelderMead{SimplexSize: 1})
+	if err != nil {
+		return Lags{}, false
+	}
+	l := Lags{Gain: rest.Gain, First: math.Exp(floats.Max(best.X)), Second: math.Exp(floats.Min(best.X))}
+	w := edge.Frequency
+	l.Delay = max((-edge.Phase*math.Pi/180-math.Atan(w*l.First)-math.Atan(w*l.Second))/w, s.response.Period/2)
+	for _, lag := range []*float64{&l.First, &l.Second} {
+		if *lag < l.Delay/20 { // too short to tell from delay
+			l.Delay, *lag = l.Delay+*lag, 0
+		}
+	}
+	return l, true
+}
+
+// SIMC is Skogestad's rule of 2003, with the closed loop's time constant equal to
+// the delay. A second lag that is longer than the delay gets derivative action.
+// A shorter one is shared between the first lag and the delay.
+func (l Lags) SIMC() Gains {
+	if l.Second <= l.Delay {
+		l = Lags{Gain: l.Gain, First: l.First + l.Second/2, Delay: l.Delay + l.Second/2}
+	}
+	kc := l.First / (l.Gain * 2 * l.Delay)
+	ki := max(1/(l.Gain*2*l.Delay), kc/(8*l.Delay)) // the integral time is the lesser of the lag and 8 delays
+	return Gains{kc + ki*l.Second, ki, kc * l.Second}
+}

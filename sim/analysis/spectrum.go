@@ -1,0 +1,150 @@
+package analysis
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+	"sort"
+)
+
+// Tone is what a loop does to a sine.
+type Tone struct {
+	// Frequency is in rad/s, and Gain is a ratio.
+	Frequency, Gain float64
+	// Phase is in degrees, and does not wrap: a long delay takes it far below −180.
+	Phase float64
+}
+
+// Point returns the tone as a complex number.
+func (t Tone) Point() complex128 { return cmplx.Rect(t.Gain, t.Phase*math.Pi/180) }
+
+// Spectrum is a loop's frequency response, from 0 to half its rate of sampling.
+type Spectrum struct {
+	response *Response
+	// The response is taken a hair to the right of the imaginary axis, which skirts
+	// integrators as Nyquist's contour must.
+	hair float64
+	// tones are so close that between two, the phase turns little but for the delay.
+	tones []Tone
+}
+
+// Gains outside these count as nothing, and as infinite.
+const (
+	faint = 1e-6
+	vast  = 1e6
+)
+
+// Spectrum returns the loop's frequency response.
+func (r *Response) Spectrum() *Spectrum {
+	s := &Spectrum{response: r, hair: 1e-9 * r.slowest()}
+	grid := []float64{s.Highest()}
+	for w := s.hair / 10; w < s.Highest(); w *= 1.15 {
+		grid = append(grid, w)
+	}
+	for _, p := range r.poles { // a sharp resonance could lie between two of those
+		if w := math.Abs(math.Remainder(imag(p), 2*s.Highest())); w > 0 {
+			grid = append(grid, w)
+		}
+	}
+	for i := 1; i < min(4*len(r.head), 400); i++ { // as could the ripple of an echo in the head
+		grid = append(grid, float64(i)*s.Highest()/float64(4*len(r.head)))
+	}
+	slices.Sort(grid)
+	s.tones = []Tone{s.near(0, Tone{Phase: -90})}
+	for _, w := range slices.Compact(grid) {
+		s.reach(w, 40)
+	}
+	for _, end := range []*Tone{&s.tones[0], &s.tones[len(s.tones)-1]} { // where L is real
+		end.Phase = 180 * math.Round(end.Phase/180)
+	}
+	return s
+}
+
+// slowest returns the lowest frequency at which the loop has any feature but an integrator.
+func (r *Response) slowest() float64 {
+	slowest := 1 / (r.Period * float64(1+r.silent+len(r.head)))
+	for _, p := range r.poles {
+		if p != 0 {
+			slowest = min(slowest, cmplx.Abs(p))
+		}
+	}
+	return slowest
+}
+
+// Highest returns half the rate of sampling, in rad/s.
+func (s *Spectrum) Highest() float64 { return math.Pi / s.response.Period }
+
+// Lowest returns a frequency below which only integrators shape the response.
+func (s *Spectrum) Lowest() float64 { return s.response.slowest() / 10 }
+
+// lag returns the phase that the silent samples cost.
+func (s *Spectrum) lag(w float64) float64 {
+	return w * float64(s.response.silent) * s.response.Period * 180 / math.Pi
+}
+
+// near returns the tone of a frequency, with the phase that follows on from a neighbour's.
+func (s *Spectrum) near(w float64, neighbour Tone) Tone {
+	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.hair, w)))
+	before := neighbour.Phase + s.lag(neighbour.Frequency)
+	if !finite(gain) {
+		return Tone{w, math.MaxFloat32, before - s.lag(w)}
+	}
+	return Tone{w, gain, before + math.Remainder(angle*180/math.Pi-before, 360) - s.lag(w)}
+}
+
+// reach adds the tones up to a frequency, halving the step while it is too coarse.
+func (s *Spectrum) reach(w float64, halvings int) {
+	last := s.tones[len(s.tones)-1]
+	next := s.near(w, last)
+	turn := next.Phase + s.lag(w) - last.Phase - s.lag(last.Frequency)
+	if math.Abs(turn) < 15 || halvings == 0 || max(next.Gain, last.Gain) < faint*faint || len(s.tones) > 20_000 {
+		s.tones = append(s.tones, next)
+		return
+	}
+	s.reach((last.Frequency+w)/2, halvings-1)
+	s.reach(w, halvings-1)
+}
+
+// At returns the tone of a frequency.
+func (s *Spectrum) At(w float64) Tone {
+	i := sort.Search(len(s.tones), func(i int) bool { return s.tones[i].Frequency > w })
+	return s.near(w, s.tones[max(i-1, 0)])
+}
+
+// Between returns tones from one frequency to another, close enough to draw.
+func (s *Spectrum) Between(from, to float64) []Tone {
+	var tones []Tone
+	ratio := math.Pow(to/from, 1.0/400)
+	for w := from; w < to && len(tones) < 5000; w = min(w*ratio, w+3/max(s.lag(1), 1e-9)) {
+		tones = append(tones, s.At(w))
+	}
+	for _, t := range s.tones {
+		if from < t.Frequency && t.Frequency < to {
+			tones = append(tones, t)
+		}
+	}
+	sort.Slice(tones, func(i, j int) bool { return tones[i].Frequency < tones[j].Frequency })
+	return append(tones, s.At(to))
+}
+
+// bisect returns the tone between two at which something stops being as it is at the first.
+func (s *Spectrum) bisect(a, b Tone, holds func(Tone) bool) Tone {
+	for first := holds(a); b.Frequency-a.Frequency > 1e-10*b.Frequency+s.hair/1000; {
+		if middle := s.near((a.Frequency+b.Frequency)/2, a); holds(middle) == first {
+			a = middle
+		} else {
+			b = middle
+		}
+	}
+	return b
+}
+
+// Lagging returns the first tone whose phase has fallen to some degrees, if there is one.
+func (s *Spectrum) Lagging(phase float64) (Tone, bool) {
+	for i, t := range s.tones[1:] {
+		if before := s.tones[i]; t.Frequency > 1e4*s.hair && before.Phase > phase && t.Phase <= phase {
+			return s.bisect(before, t, func(t Tone) bool { return t.Phase > phase }), true
+		}
+	}
+	return Tone{}, false
+}
