@@ -21,7 +21,7 @@ func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
 			longer.Timeline = append(longer.Timeline, e)
 		}
 	}
-	longer.Load = slices.Clone(s.Load)
+	longer.Observed, longer.Load = nil, slices.Clone(s.Load)
 	for i := range longer.Load {
 		l := &longer.Load[i]
 		if late := slices.IndexFunc(l.Samples, func(m record.Measurement) bool { return sim.Time(m.At) > s.Duration }); late > 0 {
@@ -33,8 +33,18 @@ func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
 	if w.plant.Traffic != nil {
 		w.kernel.After(s.Duration, w.plant.Traffic.Hold)
 	}
-	if w.run(); result.Motion == nil {
-		return analysis.Motion{Manner: analysis.Steady}
+	if s.Analog {
+		w.run()
+		return *result.Motion
 	}
-	return *result.Motion
+	var swings analysis.Swings
+	w.observer.Follow("replicas", func(p record.Point) {
+		if at := sim.Time(p.At); at <= s.Duration {
+			swings.Restart(at, p.Value)
+		} else {
+			swings.Add(at, p.Value)
+		}
+	})
+	w.run()
+	return swings.Motion(sim.Time(result.End))
 }

@@ -42,7 +42,7 @@ func linear(b bench, f *analysis.Finding) {
 	if b.scenario.Analog && d.Limits == api.Unlimited && b.lane.Plant.Linear.Limits == api.Unlimited && d.Deadband == 0 {
 		return
 	}
-	if m := leftAlone(b.quiet()); m.Manner == analysis.Cycling && (f.Stable && !b.scenario.Analog || !f.Stable || m.Regular) {
+	if m := leftAlone(b.quiet()); m.Manner == analysis.Cycling && (m.Regular || !f.Stable || !b.scenario.Analog) {
 		f.Cycle, f.Verdict = &m, f.Verdict+tellLimited(b, f.Stable, &m)
 	}
 }
@@ -83,7 +83,10 @@ func restless(m analysis.Motion) bool { return m.Manner == analysis.Cycling || m
 
 // leftAlone runs the scenario, and then on with nothing more to disturb it.
 func leftAlone(b bench) analysis.Motion {
-	sensor, more := b.sensor(), min(b.scenario.Duration, time.Hour)
+	sensor, more := b.sensor(), 4*b.scenario.Duration
+	if !b.scenario.Analog {
+		more = min(more, time.Hour)
+	}
 	if b.lane.Steers {
 		more = max(more, 30*(sensor.Window+mean(sensor.Delay)+time.Minute))
 	}

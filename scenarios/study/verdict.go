@@ -79,7 +79,7 @@ func tellNoise(m *analysis.Motion) string {
 
 func tellTrial(delay float64) string {
 	if math.IsInf(delay, 1) {
-		return fmt.Sprintf(". By trial, even %s more delay would not make it oscillate", seconds(mostDelay.Seconds()))
+		return fmt.Sprintf(". In trials of this scenario, even %s more delay would not make it oscillate", seconds(mostDelay.Seconds()))
 	}
-	return fmt.Sprintf(". By trial, %s more delay would make it oscillate", seconds(delay))
+	return fmt.Sprintf(". In trials of this scenario, %s more delay would make it oscillate", seconds(delay))
 }

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/scenarios/study"
+	"github.com/loopsim/loopsim/sim/analysis"
+)
+
+type analyzeCommand struct {
+	options *spec.Options
+	output  string
+	plot    figureFile
+	diagram plots.Diagram
+}
+
+func newAnalyze() *cobra.Command {
+	c := analyzeCommand{plot: figureFile{Options: plots.Defaults()}}
+	cmd := &cobra.Command{
+		Use:   "analyze SCENARIO",
+		Short: "Measure how near each lane is to oscillating",
+		Long: `Measure each lane's gain, phase and delay margins. The simulated loop is cut open
+and sent a small signal, so sampling, windows and delays all count.
+
+A lane that is too non-linear for margins, such as hpa or on-off, is run on with
+nothing to disturb it, and its limit cycle is reported if it has one.`,
+		Example: `  loopsim analyze dead-time
+  loopsim analyze cascade -o json
+  loopsim analyze dead-time --plot bode.png
+  loopsim analyze dead-time --plot nyquist.svg --kind nyquist`,
+		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		RunE: c.run,
+	}
+	c.options = addScenarioFlags(cmd)
+	addChoice(cmd, &c.output, "output", "o", "as", "table", "json")
+	cmd.Flags().StringVar(&c.plot.path, "plot", "", "draw the loops in `FILE`: png, svg or pdf")
+	addChoice(cmd, &c.diagram, "kind", "", "of plot:", plots.Diagrams...)
+	c.plot.addLooks(cmd)
+	return cmd
+}
+
+func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
+	if c.plot.path == "" && cmd.Flags().Changed("kind") {
+		return usageError(cmd, "--kind needs a file to draw in, such as --plot %s.png", c.diagram)
+	}
+	if c.plot.path != "" {
+		if err := c.plot.check(args); err != nil {
+			return err
+		}
+	}
+	list, err := loadAll(cmd, args, *c.options)
+	if err != nil {
+		return err
+	}
+	s := study.Analyze(list[0])
+	if c.output == "json" {
+		err = report.StudyJSON(cmd.OutOrStdout(), s)
+	} else {
+		p := term.NewPage(cmd.OutOrStdout())
+		report.Study(p, s)
+		err = p.Flush()
+	}
+	if err != nil || c.plot.path == "" {
+		return err
+	}
+	return c.draw(cmd, s)
+}
+
+func (c *analyzeCommand) draw(cmd *cobra.Command, s *analysis.Study) error {
+	file, err := plots.DrawStudy(s, c.diagram, c.plot.Options)
+	if err != nil {
+		return err
+	}
+	if err := safefile.Replace(c.plot.path, file); err != nil {
+		return err
+	}
+	p := term.NewPage(cmd.ErrOrStderr())
+	p.Line(term.Clean("Wrote " + c.plot.path + "."))
+	return p.Flush()
+}

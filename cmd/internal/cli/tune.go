@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/scenarios/study"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+type tuneCommand struct {
+	options *spec.Options
+	output  string
+	goal    study.Goal
+	plot    figureFile
+}
+
+func newTune() *cobra.Command {
+	c := tuneCommand{plot: figureFile{Options: plots.Defaults()}}
+	cmd := &cobra.Command{
+		Use:   "tune SCENARIO",
+		Short: "Find PID gains three ways, and compare them",
+		Long: `Find PID gains for a scenario's plant: by Ziegler and Nichols's rule, by SIMC,
+and by searching for the least of a metric under a bound on overshoot. They are
+run side by side, and printed as lanes to paste.
+
+It tunes the first pid lane, and keeps its other options; --only picks another.
+With no pid lane, it puts one in the place of an hpa or an on-off. The exit status
+is 1 if the search finds no stable gains within the bound.`,
+		Example: `  loopsim tune thermostat
+  loopsim tune dead-time --only late --max-overshoot 2%
+  loopsim tune windup --metric output.settlingTime --plot gains.png`,
+		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		RunE: c.run,
+	}
+	c.options = addScenarioFlags(cmd)
+	addChoice(cmd, &c.output, "output", "o", "as", "table", "json")
+	flags := cmd.Flags()
+	flags.StringVar(&c.goal.Metric, "metric", "", "bring `M` nearest to 0; by default, the error's integral")
+	flags.Var(&value{kind: "PERCENT", set: c.setBound}, "max-overshoot", "or off; by default 10%, if there is a step")
+	flags.StringVar(&c.plot.path, "plot", "", "draw the responses in `FILE`")
+	return cmd
+}
+
+func (c *tuneCommand) setBound(text string) error {
+	percent, problem := decl.ParseNumber(strings.TrimSpace(strings.TrimSuffix(text, "%")))
+	if strings.EqualFold(text, "off") {
+		percent = math.Inf(1)
+	} else if problem != nil || percent < 0 {
+		return errors.New("give a percentage of the step, such as 5%, or off")
+	}
+	c.goal.MaxOvershoot = &percent
+	return nil
+}
+
+func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
+	if c.plot.path != "" {
+		if err := c.plot.check(args); err != nil {
+			return err
+		}
+	}
+	list, err := loadAll(cmd, args, *c.options)
+	if err != nil {
+		return err
+	}
+	t, err := study.Tune(list[0], c.goal)
+	if err != nil {
+		return err
+	}
+	if c.plot.path != "" {
+		if err := c.plot.write(cmd, []*record.Recording{t.Run}); err != nil {
+			return err
+		}
+	}
+	if c.output == "json" {
+		err = report.TuningJSON(cmd.OutOrStdout(), t)
+	} else {
+		p := term.NewPage(cmd.OutOrStdout())
+		report.Tuning(p, t)
+		err = p.Flush()
+	}
+	if err == nil && !t.Met {
+		return errFailed
+	}
+	return err
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/study"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Tuning prints gains by several methods side by side, and then as lanes to paste.
+func Tuning(p *term.Page, t *study.Tuning) {
+	r := t.Run
+	title(p, r)
+	happenings(p, r)
+	charts(p, r)
+	var names []string
+	var findings []analysis.Finding
+	rows := []row{{label: "kp"}, {label: "ki"}, {label: "kd"}}
+	for _, proposal := range t.Proposals {
+		names, findings = append(names, proposal.Name), append(findings, proposal.Finding)
+		for i, gain := range []float64{proposal.Kp, proposal.Ki, proposal.Kd} {
+			rows[i].cells = append(rows[i].cells, cell{text: record.Number(gain)})
+		}
+	}
+	table(p, names, slices.Concat(rows, tuningRows(t), marginRows(findings, margins[:3])))
+	verdicts(p, findings)
+
+	p.Heading("Methods")
+	for _, line := range methods(t) {
+		p.Hang("  ", 2, term.Plain, line)
+	}
+	p.Heading("Lanes to paste, under controllers:")
+	for _, proposal := range t.Proposals {
+		if proposal.YAML != "" {
+			p.Line("  - ", term.Clean(proposal.YAML))
+		}
+	}
+}
+
+func tuningRows(t *study.Tuning) (rows []row) {
+	r, bounded := t.Run, !math.IsInf(*t.MaxOvershoot, 1)
+	shown := []string{t.Metric, t.Error, "timeOverloaded", "replicaHours", "rescales", "output.settlingTime"}
+	if bounded || r.IsLinear() {
+		shown = append(shown, t.Overshoot)
+	}
+	for i, m := range r.Metrics {
+		if !slices.Contains(shown, m.Name) {
+			continue
+		}
+		row := row{label: m.Name}
+		for j := range r.Lanes {
+			v := r.Lanes[j].Values[i]
+			if row.cells = append(row.cells, cell{text: v.Format(m.Unit)}); m.Name == t.Overshoot && float64(v) > *t.MaxOvershoot {
+				row.cells[j].style = term.Warn
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func methods(t *study.Tuning) (lines []string) {
+	time := func(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }
+	if u := t.Ultimate; u != nil {
+		lines = append(lines, fmt.Sprintf("%s: a gain of %s alone would oscillate, with a period of %s.", study.ZieglerNichols, record.Number(u.Gain), time(u.Period)))
+	}
+	if l := t.Lags; l != nil {
+		parts := []string{"a gain of " + record.Number(l.Gain)}
+		if l.Integrates() {
+			parts[0] = "an integrator of " + record.Number(l.Gain/l.First) + " a second"
+		} else if l.First > 0 {
+			parts = append(parts, "a lag of "+time(l.First))
+		}
+		if l.Second > 0 {
+			parts = append(parts, "a lag of "+time(l.Second))
+		}
+		lines = append(lines, fmt.Sprintf("%s: the plant is like %s, sampling included.", study.SIMC, decl.And(append(parts, "a dead time of "+time(l.Delay)))))
+	}
+	for _, skip := range t.Skipped {
+		lines = append(lines, fmt.Sprintf("%s does not apply: %s.", skip.Name, skip.Reason))
+	}
+	bound := "at most " + record.Value(*t.MaxOvershoot).Format(decl.Percent) + " overshoot"
+	if math.IsInf(*t.MaxOvershoot, 1) {
+		bound = "no bound on overshoot"
+	}
+	found := fmt.Sprintf("%s: the least %s found for the lane %s, stable and with %s.", study.Optimized, t.Metric, t.Lane, bound)
+	if !t.Met {
+		found = fmt.Sprintf("%s: FAILED. No gains were found that are stable and have %s. These came nearest.", study.Optimized, bound)
+	}
+	return append(lines, found)
+}
+
+// TuningJSON prints a tuning as one line, in the shape of a run's results.
+func TuningJSON(w io.Writer, t *study.Tuning) error {
+	type (
+		gains struct {
+			Kp float64 `json:"kp"`
+			Ki float64 `json:"ki"`
+			Kd float64 `json:"kd"`
+		}
+		proposal struct {
+			laneResult
+			finding
+			Gains gains  `json:"gains"`
+			YAML  string `json:"yaml,omitempty"`
+		}
+		skip struct {
+			Name   string `json:"name"`
+			Reason string `json:"reason"`
+		}
+	)
+	out := struct {
+		result
+		Lane         string       `json:"lane"`
+		Metric       string       `json:"metric"`
+		MaxOvershoot record.Value `json:"maxOvershoot"`
+		Controllers  []proposal   `json:"controllers"`
+		Skipped      []skip       `json:"skipped,omitempty"`
+	}{result: results(t.Run), Lane: t.Lane, Metric: t.Metric, MaxOvershoot: record.Value(*t.MaxOvershoot)}
+	out.Passed = t.Met
+	for i, lane := range out.result.Controllers {
+		p := &t.Proposals[i]
+		rest := addFinding(&lane, &p.Finding)
+		out.Controllers = append(out.Controllers, proposal{lane, rest, gains(p.Gains), p.YAML})
+	}
+	for _, s := range t.Skipped {
+		out.Skipped = append(out.Skipped, skip(s))
+	}
+	return json.NewEncoder(w).Encode(out)
+}

@@ -1,0 +1,125 @@
+package plots
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Diagram is a sort of figure of a frequency response.
+type Diagram string
+
+// The diagrams.
+const (
+	Bode    Diagram = "bode"
+	Nyquist Diagram = "nyquist"
+)
+
+// Diagrams are the choices, the default first.
+var Diagrams = []Diagram{Bode, Nyquist}
+
+const maxLoops = 10
+
+// DrawStudy returns the figure of the loops that a study has measured.
+func DrawStudy(s *analysis.Study, diagram Diagram, o Options) (File, error) {
+	f, err := layStudy(s, diagram, o)
+	if err != nil {
+		return nil, err
+	}
+	return encode([]scene.View{f.Whole()}, o)[0], nil
+}
+
+func layStudy(s *analysis.Study, diagram Diagram, o Options) (*figure, error) {
+	if o.Format == GIF || o.Format == HTML {
+		return nil, fmt.Errorf("a %s diagram is a still picture: write it as png, svg or pdf", diagram)
+	}
+	loops := slices.DeleteFunc(slices.Clone(s.Lanes), func(l analysis.Finding) bool { return l.Spectrum == nil })
+	switch {
+	case len(loops) == 0:
+		return nil, errors.New("no lane is linear enough to have a frequency response, so there is nothing to draw: add a pid lane, or see its cycle with `loopsim plot`")
+	case len(loops) > maxLoops:
+		return nil, fmt.Errorf("a figure has room for %d loops, and %s has %d: pick some with --only", maxLoops, s.Name, len(loops))
+	case o.Title == nil:
+		o.Title = new(cmp.Or(s.Title, s.Name))
+	}
+	f := newFigure(nil, o, nil)
+	f.room.Top += 30
+	f.marginsKey(loops)
+	if diagram == Nyquist {
+		f.nyquist(loops)
+	} else {
+		f.bode(loops)
+	}
+	return f, nil
+}
+
+// marginsKey names the loops down the right, each with its margins.
+func (f *figure) marginsKey(loops []analysis.Finding) {
+	const width, indent = 440, 74
+	f.room.Right -= width
+	left, lines := f.room.Right+30, 3
+	if len(loops) > 5 {
+		lines = 1
+	}
+	size := min(smallSize, f.room.Height()/float64(len(loops))/(1.25*float64(lines)+2))
+	y, small := f.room.Top+size, f.plain(size, f.ink.Ink)
+	for _, l := range loops {
+		look, pen := f.ink.Lane(l.Position), f.Pen().Named("key "+l.Name)
+		pen.Line(scene.Stroke(look.Color, 5, look.Dash...), scene.Pt(left, y), scene.Pt(left+indent-16, y))
+		pen.Marker(look, scene.Pt(left+indent/2-8, y), 10)
+		name, room, warning := f.bold(1.2*size, look.Color), float64(width-30-indent), f.bold(size, f.ink.Alarm)
+		if !l.Stable {
+			room -= warning.Measure("unstable") + 14
+		}
+		box := pen.Text(name, scene.Pt(left+indent, y), scene.Left, name.FitName(l.Name, room))
+		if !l.Stable {
+			pen.Text(warning, scene.Pt(box.Right+14, y+1), scene.Left, "unstable")
+		}
+		told := tellMargins(l.Margins)
+		if lines == 1 {
+			told = []string{small.Fit(strings.ReplaceAll(strings.Join(told[:2], ", "), " margin", ""), width-30-indent)}
+		}
+		y = pen.Lines(small, scene.Pt(left+indent, y+0.75*size), scene.Left, told) + 1.3*size
+	}
+}
+
+func tellMargins(m analysis.Margins) []string {
+	tell := func(name string, x float64, text string) string {
+		if math.IsInf(x, 1) {
+			text = "infinite"
+		}
+		return name + " margin " + text
+	}
+	delay := record.FromSeconds(min(math.Abs(m.Delay), 1e9)).String()
+	if m.Delay < 0 {
+		delay = "-" + delay
+	}
+	return []string{tell("gain", m.Gain, record.Number(m.Gain)+"×"), tell("phase", m.Phase, record.Number(m.Phase)+"°"), tell("delay", m.Delay, delay)}
+}
+
+// curveOf draws the parts of a loop's path that are within a box.
+func (f *figure) curveOf(l *analysis.Finding, name string, path []scene.Point, box scene.Box) {
+	look := f.ink.Lane(l.Position)
+	for _, part := range box.Clip(path) {
+		f.Pen().Named(name+" "+l.Name).Line(scene.Stroke(look.Color, 5, look.Dash...), part...)
+	}
+}
+
+// crossovers returns the frequencies at which a loop's margins are set. A gain
+// margin of thousands is too far off to be worth the room.
+func crossovers(l *analysis.Finding) (frequencies []float64) {
+	if !math.IsInf(l.GainCrossover, 1) {
+		frequencies = append(frequencies, l.GainCrossover)
+	}
+	if l.PhaseCrossover > 0 && l.Gain < 1000 {
+		frequencies = append(frequencies, l.PhaseCrossover)
+	}
+	return frequencies
+}

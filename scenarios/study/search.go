@@ -1,0 +1,118 @@
+package study
+
+import (
+	"math"
+
+	search "gonum.org/v1/gonum/optimize"
+
+	"github.com/loopsim/loopsim/sim/analysis"
+)
+
+// Costs fall in tiers, so that any gains in one beat all in the next, and within
+// each there is still a slope to follow.
+const (
+	neverDone = 100.0 // the metric is a time that never came
+	overBound = 200.0
+	unstable  = 300.0
+)
+
+// A search is a few rounds of Nelder and Mead's, each from the best so far. A
+// fresh simplex gets it along the bound, on which one tends to collapse.
+const (
+	rounds        = 3
+	trialsInRound = 90
+)
+
+type candidate struct {
+	gains analysis.Gains
+	cost  float64
+}
+
+// searcher tries gains on one lane, and remembers the best.
+type searcher struct {
+	bench bench
+	goal  Goal
+	costs map[analysis.Gains]float64
+	best  candidate
+}
+
+func (s *searcher) try(g analysis.Gains) float64 {
+	g = rounded(g)
+	cost, known := s.costs[g]
+	if known {
+		return cost
+	}
+	b := s.bench.withGains(g)
+	// A run may end before an instability shows, so one that would win is measured.
+	if cost = s.cost(b); cost < min(s.best.cost, unstable) {
+		if response, err := measure(b); err != nil || !response.Spectrum().Stable(1, 0) {
+			cost = unstable + cost/4
+		}
+	}
+	if s.costs[g] = cost; cost < s.best.cost {
+		s.best = candidate{g, cost}
+	}
+	return cost
+}
+
+func (s *searcher) cost(b bench) float64 {
+	r := b.run()
+	lane := &r.Lanes[0]
+	size := func(metric string) float64 {
+		v, _ := r.Value(lane, metric)
+		return math.Abs(float64(v))
+	}
+	switch over := size(s.goal.Overshoot) - *s.goal.MaxOvershoot; {
+	case lane.Stopped != "" || lane.Motion.Unstable():
+		return unstable + math.Log1p(size(s.goal.Error))
+	case over > 0:
+		return overBound + math.Log1p(over)
+	case math.IsInf(size(s.goal.Metric), 1):
+		return neverDone + math.Log1p(size(s.goal.Error))
+	default: // the error breaks ties, of which a metric that counts has many
+		return math.Log(1e-9+size(s.goal.Metric)) + 1e-6*math.Log1p(size(s.goal.Error))
+	}
+}
+
+// descend searches from the best so far, by factors, over the first so many of the gains.
+func (s *searcher) descend(terms int, scale, reach float64) {
+	g := s.best.gains
+	size := math.Copysign(max(math.Abs(g.Kp), math.Abs(g.Ki)*scale), g.Kp+g.Ki)
+	from := [3]float64{g.Kp, g.Ki, g.Kd}
+	for i, instead := range []float64{size / 10, size / scale / 100, size * scale / 10}[:terms] {
+		if from[i] == 0 { // no factor would move it
+			from[i] = instead
+		}
+	}
+	problem := search.Problem{Func: func(logs []float64) float64 {
+		var tried [3]float64
+		for i, x := range logs {
+			tried[i] = from[i] * math.Exp(min(max(x, -50), 50))
+		}
+		return s.try(analysis.Gains{Kp: tried[0], Ki: tried[1], Kd: tried[2]})
+	}}
+	// What it finds is in s.best, whatever it ends with.
+	_, _ = search.Minimize(problem, make([]float64, terms), &search.Settings{FuncEvaluations: trialsInRound}, &search.NelderMead{SimplexSize: reach})
+}
+
+// optimize returns the best gains that it finds from some starts, for a loop of
+// about some time scale. It searches with derivative action and without, and
+// keeps it only if that is better by a hundredth.
+func optimize(b bench, goal Goal, starts []analysis.Gains, scale float64) candidate {
+	var found [2]candidate
+	inParallel(len(found), func(i int) {
+		s := searcher{b, goal, map[analysis.Gains]float64{}, candidate{cost: math.Inf(1)}}
+		for _, g := range starts {
+			g.Kd *= float64(i)
+			s.try(g)
+		}
+		for round := range rounds {
+			s.descend(2+i, scale, math.Pow(-0.55, float64(round))*0.7)
+		}
+		found[i] = s.best
+	})
+	if found[1].cost < found[0].cost-0.01 {
+		return found[1]
+	}
+	return found[0]
+}
