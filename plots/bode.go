@@ -16,8 +16,8 @@ func (a logAxis) x(w float64) float64 {
 	return a.left + (a.right-a.left)*math.Log(w/a.from)/math.Log(a.to/a.from)
 }
 
-// band returns the frequencies worth showing: those around the crossovers.
-func band(loops []analysis.Finding) (from, to float64) {
+// worthShowing returns the frequencies worth showing: those around the crossovers.
+func worthShowing(loops []analysis.Finding) (from, to float64) {
 	from = math.Inf(1)
 	for i := range loops {
 		l := &loops[i]
@@ -49,7 +49,7 @@ func decibels(t analysis.Tone) float64 { return 20 * math.Log10(max(t.Gain, 1e-3
 func (f *figure) bode(loops []analysis.Finding) {
 	const gap, foot, side = 44, 96, 150
 	axis := logAxis{left: f.room.Left + side, right: f.room.Right - 20}
-	axis.from, axis.to = band(loops)
+	axis.from, axis.to = worthShowing(loops)
 	height := (f.room.Height() - foot - gap) / 2
 	panels := []bodePanel{{
 		scale: scale{least: -20, greatest: 20}, name: "gain", suffix: " dB", of: decibels, steps: []float64{10, 20, 40, 80},

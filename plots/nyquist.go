@@ -40,7 +40,7 @@ func (f *figure) nyquist(loops []analysis.Finding) {
 	}
 	for i := range loops {
 		l, look := &loops[i], f.ink.Lane(loops[i].Position)
-		from, _ := band(loops[i : i+1])
+		from, _ := worthShowing(loops[i : i+1])
 		var path, mirror []scene.Point
 		for _, t := range l.Spectrum.Between(min(from, l.Spectrum.Lowest())/100, l.Spectrum.Highest()) {
 			path, mirror = append(path, p.at(t.Point())), append(mirror, p.at(cmplx.Conj(t.Point())))

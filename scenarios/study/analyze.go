@@ -1,7 +1,6 @@
 package study
 
 import (
-	"math"
 	"time"
 
 	"github.com/loopsim/loopsim/controllers"
@@ -49,19 +48,13 @@ func linear(b bench, f *analysis.Finding) {
 
 func nonLinear(b bench, f *analysis.Finding) {
 	design := b.regulator().Design
-	_, isOnOff := design.(*classic.OnOff)
-	switch {
-	case design.Loop().Feedback == controllers.NoFeedback:
+	if design.Loop().Feedback == controllers.NoFeedback {
 		f.Stable, f.Verdict = true, "no feedback, so no margins"
-	case isOnOff:
-		byTrial(b, f, "too non-linear for margins, as it has only two positions")
-	case b.lane.Steers:
-		byTrial(b, f, "too non-linear for margins, with its tolerance, window and whole Pods")
-		if f.Stable {
-			delayByTrial(b.quiet(), f)
-		}
-	default:
-		byTrial(b, f, "too non-linear for margins, as it makes up any shortfall at once")
+		return
+	}
+	byTrial(b, f, "too non-linear for margins")
+	if _, isOnOff := design.(*classic.OnOff); b.lane.Steers && !isOnOff && f.Stable {
+		overcorrection(b.quiet(), f)
 	}
 }
 
@@ -93,27 +86,3 @@ func leftAlone(b bench) analysis.Motion {
 	return lab.LeftAlone(b.alone(), more)
 }
 
-// mostDelay is as much more delay as is tried.
-const mostDelay = 32 * time.Minute
-
-// delayByTrial finds, to within a pass or an eighth, how much later an
-// autoscaler's metric must be for the scenario to leave it cycling.
-func delayByTrial(b bench, f *analysis.Finding) {
-	pass := b.regulator().Design.Loop().Period
-	rests, cycles := time.Duration(0), min(2*pass, mostDelay)
-	for ; !restless(leftAlone(b.later(cycles))); rests, cycles = cycles, min(2*cycles, mostDelay) {
-		if cycles == mostDelay {
-			f.Verdict += tellTrial(math.Inf(1))
-			return
-		}
-	}
-	for cycles-rests > max(pass, cycles/8) {
-		if middle := rests + max((cycles-rests)/2/pass, 1)*pass; restless(leftAlone(b.later(middle))) {
-			cycles = middle
-		} else {
-			rests = middle
-		}
-	}
-	f.Tried, f.Delay = true, cycles.Seconds()
-	f.Verdict += tellTrial(f.Delay)
-}

@@ -3,6 +3,7 @@ package study
 import (
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -25,8 +26,14 @@ type nudger struct {
 	rest, moved float64
 	rested      bool
 	// still is the pass since which the measurement has not changed.
-	still   int
-	answers []float64
+	still int
+	// moves and answers are the measurement and the control at each pass from the step on.
+	moves, answers []float64
+}
+
+// lag returns how many seconds the step took to show, on average.
+func (n *nudger) lag() float64 {
+	return (float64(len(n.moves)) - floats.Sum(n.moves)/n.moved) * n.period.Seconds()
 }
 
 func (n *nudger) Sense(ctx *client.Context) (api.Measurement, error) {
@@ -50,7 +57,7 @@ func (n *nudger) Drive(ctx *client.Context, control float64) (float64, error) {
 		count = n.to
 	}
 	for len(n.answers) <= n.pass {
-		n.answers = append(n.answers, -control/(n.to-n.from))
+		n.moves, n.answers = append(n.moves, n.moved), append(n.answers, -control/(n.to-n.from))
 	}
 	_, err := n.Process.Drive(ctx, count)
 	return control, err
@@ -59,8 +66,8 @@ func (n *nudger) Drive(ctx *client.Context, control float64) (float64, error) {
 var errUnanswered = errors.New("a change of the count never showed in full in its metric, so there is no loop to measure")
 
 // nudge measures the loop around Pods, at the load of time zero. A Pod is slower
-// to come than to go, and start-up times may be random, so it is the mean of
-// steps up and down, at several seeds and moments between two samples.
+// to come than to go, so the count is stepped both ways. Start-up times may be
+// random, so each is tried at several seeds, and moments between two samples.
 func nudge(b bench) (*analysis.Response, error) {
 	const tries, tail = 4, 100
 	d, config := b.pid(), &b.lane.Plant
@@ -93,9 +100,16 @@ func nudge(b bench) (*analysis.Response, error) {
 		}
 	}
 	pulse := make([]float64, head+tail) // a pulse is a step, less the same step a pass later
-	for _, n := range steps {
-		floats.AddScaled(pulse, 1.0/(2*tries), n.answers[:len(pulse)])
-		floats.AddScaled(pulse[1:], -1.0/(2*tries), n.answers[:len(pulse)-1])
+	reluctance := 0.0
+	for pair := range slices.Chunk(steps, 2) {
+		up, down := pair[0], pair[1]
+		reluctance += (up.lag() - down.lag()) / tries
+		floats.AddScaled(pulse, 1.0/tries, down.answers[:len(pulse)])
+		floats.AddScaled(pulse[1:], -1.0/tries, down.answers[:len(pulse)-1])
 	}
-	return analysis.NewResponse(d.Period.Seconds(), pulse[:head], pulse[head:], d.Poles())
+	response, err := analysis.NewResponse(d.Period.Seconds(), pulse[:head], pulse[head:], d.Poles())
+	if err == nil {
+		response.Reluctance = max(reluctance, 0)
+	}
+	return response, err
 }

@@ -65,7 +65,7 @@ func tellLimited(b bench, stable bool, m *analysis.Motion) string {
 func tellMotion(m *analysis.Motion) string {
 	switch {
 	case m.Manner == analysis.Cycling:
-		return "left alone it has a limit cycle, and " + why.TellCycle(m)
+		return "left alone it " + why.TellCycle(m)
 	case m.Unstable():
 		return "left alone it diverges"
 	default:
@@ -75,11 +75,4 @@ func tellMotion(m *analysis.Motion) string {
 
 func tellNoise(m *analysis.Motion) string {
 	return "it would come to rest, but on its sensor's noise it " + why.TellCycle(m)
-}
-
-func tellTrial(delay float64) string {
-	if math.IsInf(delay, 1) {
-		return fmt.Sprintf(". In trials of this scenario, even %s more delay would not make it oscillate", seconds(mostDelay.Seconds()))
-	}
-	return fmt.Sprintf(". In trials of this scenario, %s more delay would make it oscillate", seconds(delay))
 }

@@ -22,6 +22,9 @@ import (
 type Response struct {
 	// Period is in seconds.
 	Period float64
+	// Reluctance is by how many seconds the plant is slower to rise than to fall.
+	// The samples are then those of a fall.
+	Reluctance float64
 
 	// The response is silent for some samples, then is head, and then the tail.
 	silent int
@@ -115,13 +118,29 @@ func (r *Response) Scaled(gain float64) *Response {
 	return &scaled
 }
 
-// undelayed returns L(s) without the silent samples, whose phase is known.
+// delay returns the seconds of it that undelayed leaves out.
+func (r *Response) delay() float64 { return float64(r.silent)*r.Period + r.Reluctance/2 }
+
+// undelayed returns L(s) without its pure delay, whose phase is known.
 func (r *Response) undelayed(s complex128) complex128 {
 	sum, back := (r.tail(s)+cmplx.Conj(r.tail(cmplx.Conj(s))))/2, cmplx.Exp(-s*complex(r.Period, 0))
 	for _, h := range slices.Backward(r.head) {
 		sum = sum*back + complex(h, 0)
 	}
-	return sum
+	return sum * complex(cropped(math.Abs(imag(s))*r.Reluctance/2), 0)
+}
+
+// cropped is the describing function of a reluctant plant. Its output is the
+// least that its input has been in the last d seconds, as a Pod serves only if it
+// has been wanted for all of its start-up. That delays a sine by d/2 and crops its
+// peaks, whatever their height. With a = ωd/2, the fundamental that is left is
+//
+//	(sin a + (π − a)·cos a) / π
+//
+// and none once d is a whole cycle.
+func cropped(a float64) float64 {
+	a = min(a, math.Pi-0.01) // a gain of 0 would have no phase
+	return (math.Sin(a) + (math.Pi-a)*math.Cos(a)) / math.Pi
 }
 
 func (r *Response) tail(s complex128) (sum complex128) {

@@ -54,7 +54,7 @@ func (r *Response) Spectrum() *Spectrum {
 	for _, w := range slices.Compact(grid) {
 		s.reach(w, 40)
 	}
-	for _, end := range []*Tone{&s.tones[0], &s.tones[len(s.tones)-1]} { // where L is real
+	for _, end := range []*Tone{&s.tones[0], &s.tones[len(s.tones)-1]} { // where a sampled loop's L is real
 		end.Phase = 180 * math.Round(end.Phase/180)
 	}
 	return s
@@ -62,7 +62,7 @@ func (r *Response) Spectrum() *Spectrum {
 
 // slowest returns the lowest frequency at which the loop has any feature but an integrator.
 func (r *Response) slowest() float64 {
-	slowest := 1 / (r.Period * float64(1+r.silent+len(r.head)))
+	slowest := 1 / (r.delay() + r.Period*float64(1+len(r.head)))
 	for _, p := range r.poles {
 		if p != 0 {
 			slowest = min(slowest, cmplx.Abs(p))
@@ -77,10 +77,8 @@ func (s *Spectrum) Highest() float64 { return math.Pi / s.response.Period }
 // Lowest returns a frequency below which only integrators shape the response.
 func (s *Spectrum) Lowest() float64 { return s.response.slowest() / 10 }
 
-// lag returns the phase that the silent samples cost.
-func (s *Spectrum) lag(w float64) float64 {
-	return w * float64(s.response.silent) * s.response.Period * 180 / math.Pi
-}
+// lag returns the phase that the pure delay costs.
+func (s *Spectrum) lag(w float64) float64 { return w * s.response.delay() * 180 / math.Pi }
 
 // near returns the tone of a frequency, with the phase that follows on from a neighbour's.
 func (s *Spectrum) near(w float64, neighbour Tone) Tone {

@@ -49,11 +49,8 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	flags.Lookup("kind").Usage = "one of the kinds above; by default response"
 	addChoice(cmd, &f.Layout, "layout", "", "lanes in", plots.Layouts...)
 	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
-	addChoice(cmd, &f.Theme, "theme", "", "", plots.Themes()...)
 	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
-	flags.Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "in pixels")
-	flags.BoolVar(&f.Transparent, "transparent", false, "leave the background out")
-	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "in place of the scenario's; '' for none")
+	f.addLooks(cmd)
 	from := addTime(cmd, &f.From, "from", "show the run from this time")
 	to := addTime(cmd, &f.To, "to", "show the run up to this time")
 
@@ -84,6 +81,15 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 type figureFile struct {
 	path string
 	plots.Options
+}
+
+// addLooks adds the flags that any figure takes.
+func (f *figureFile) addLooks(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	addChoice(cmd, &f.Theme, "theme", "", "of the figure:", plots.Themes()...)
+	flags.Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "of the figure, in pixels")
+	flags.BoolVar(&f.Transparent, "transparent", false, "leave the figure's background out")
+	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "of the figure; '' for none")
 }
 
 func (f *figureFile) setSize(text string) error {

@@ -63,7 +63,9 @@ func start(c record.Clock) string {
 }
 
 // JSON prints a run's results as one line.
-func JSON(w io.Writer, r *record.Recording) error {
+func JSON(w io.Writer, r *record.Recording) error { return json.NewEncoder(w).Encode(results(r)) }
+
+func results(r *record.Recording) result {
 	out := result{Version: 1, Scenario: r.Name, Seed: r.Seed, Start: start(r.Clock), Passed: r.Passed(), Set: r.Changes}
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
@@ -85,5 +87,5 @@ func JSON(w io.Writer, r *record.Recording) error {
 		}
 		out.Controllers = append(out.Controllers, lane)
 	}
-	return json.NewEncoder(w).Encode(out)
+	return out
 }

@@ -18,15 +18,22 @@ type cell struct {
 	style term.Style
 }
 
-// metrics prints the table: a row to a metric and a column to a lane, in as
-// many blocks as the lanes need.
 func metrics(p *term.Page, r *record.Recording) {
-	header := row{}
+	names := make([]string, len(r.Lanes))
 	for i := range r.Lanes {
-		header.cells = append(header.cells, cell{laneName(&r.Lanes[i]), term.Bold})
+		names[i] = r.Lanes[i].Name
 	}
-	rows := slices.Concat([]row{header}, metricRows(r), invariantRows(r))
-	labelWidth, widths := 0, make([]int, len(r.Lanes))
+	table(p, names, slices.Concat(metricRows(r), invariantRows(r)))
+}
+
+// table prints rows with a column to a lane, in as many blocks as the lanes need.
+func table(p *term.Page, lanes []string, rows []row) {
+	header := row{}
+	for _, name := range lanes {
+		header.cells = append(header.cells, cell{term.Shorten(term.Clean(name), maxName), term.Bold})
+	}
+	rows = append([]row{header}, rows...)
+	labelWidth, widths := 0, make([]int, len(lanes))
 	for _, row := range rows {
 		labelWidth = max(labelWidth, len(row.label))
 		for i, c := range row.cells {
