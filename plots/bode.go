@@ -104,7 +104,7 @@ func (f *figure) bodePanel(p *bodePanel, axis logAxis, loops []analysis.Finding,
 		for j, t := range tones[i] {
 			path[j] = scene.Pt(axis.x(t.Frequency), p.y(p.of(t)))
 		}
-		f.curveOf(&loops[i], p.name, path, box)
+		f.curveOf(&loops[i], p.name, path, box, covering(loops[i:], p.of))
 	}
 	for i := range loops { // each margin is the bar from the curve to the line
 		l, look := &loops[i], f.ink.Lane(loops[i].Position)

@@ -105,11 +105,24 @@ func tellMargins(m analysis.Margins) []string {
 }
 
 // curveOf draws the parts of a loop's path that are within a box.
-func (f *figure) curveOf(l *analysis.Finding, name string, path []scene.Point, box scene.Box) {
+// It is the wider for each later one that will lie on it.
+func (f *figure) curveOf(l *analysis.Finding, name string, path []scene.Point, box scene.Box, under int) {
 	look := f.ink.Lane(l.Position)
 	for _, part := range box.Clip(path) {
-		f.Pen().Named(name+" "+l.Name).Line(scene.Stroke(look.Color, 5, look.Dash...), part...)
+		f.Pen().Named(name+" "+l.Name).Line(scene.Stroke(look.Color, 5+5*float64(min(under, 3)), look.Dash...), part...)
 	}
+}
+
+// covering counts the loops after the first that show the same as it does.
+func covering(loops []analysis.Finding, shown func(analysis.Tone) float64) (n int) {
+	first := loops[0].Spectrum
+	for _, l := range loops[1:] {
+		differs := func(w float64) bool { return math.Abs(shown(l.Spectrum.At(w))-shown(first.At(w))) > 0.01 }
+		if !slices.ContainsFunc([]float64{first.Lowest(), first.Highest() / 30, first.Highest() / 3}, differs) {
+			n++
+		}
+	}
+	return n
 }
 
 // crossovers returns the frequencies at which a loop's margins are set. A gain

@@ -51,6 +51,15 @@ var cures = map[string]struct {
 	"sensor-outage":       {"give-up", "downtime", 10, "timeline.outage.skip=true", "each pass gives up, as the disk sensor is out"},
 	"observed-generation": {"undated", "falselyReady", 0, "controllers.undated.observedGeneration=true", "still said Ready about the old spec"},
 	"full-stack":          {"watchdog", "primaries.peak", 1, "controllers.watchdog.failures=1000", "forgot that in a crash"},
+
+	"thermostat":        {"p", "output.steadyStateError", 0.01, "controllers.p.ki=0.05", "though the error remains"},
+	"dead-time":         {"too-late", "output.overshoot", 100, "controllers.too-late.override.sensors.output.delay=2s", "its measurements are 17s old"},
+	"windup":            {"none", "output.overshoot", 10, "plant.linear.limits.max=10", "its control stayed at 1.2"},
+	"sampling-interval": {"every-20s", "output.peak", 0.6, "controllers.every-20s.period=1s", "pushed to 0.632"},
+	"hpa-delay":         {"10m-average", "timeOverloaded", 60, "controllers.10m-average.override.sensors.cpu.window=15s", "its metric said"},
+	"hpa-flapping":      {"neither", "timeOverloaded", 60, "controllers.neither.window=5m", "between 8 and 9"},
+	"hpa-vs-pid":        {"hpa-80", "timeOverloaded", 200, "controllers.hpa-80.target=60%", "overloaded for 6m30s"},
+	"cascade":           {"slow-inner", "replicas.peak", 6, "controllers.slow-inner.override.plant.initial.diskUsed=1Gi", "were still on their way"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -162,6 +171,15 @@ var chains = map[string][]string{
 	"sensor-outage":       {"the disk sensor fails", "the primary is deleted", "gave up"},
 	"observed-generation": {"max_connections is set to 500", "nothing to date it"},
 	"full-stack":          {"told db-1: promote", "watchdog crashed", "told db-2: promote"},
+
+	"thermostat":        {"a disturbance", "finds an error of 0.3", "though the error remains"},
+	"dead-time":         {"target is set to 1", "17s old", "unstable"},
+	"windup":            {"limited to 1.2", "passed the target", "limited to 1.2"},
+	"sampling-interval": {"a disturbance of 1", "went furthest, to 0.632"},
+	"hpa-delay":         {"4 Pods asked for, when 8 were needed", "traffic steps to 380/s", "its metric said"},
+	"hpa-flapping":      {"finds", "between 8 and 9"},
+	"hpa-vs-pid":        {"overloaded", "traffic jumps", "Pods served"},
+	"cascade":           {"15 Pods asked for, when 6 were needed", "traffic steps to 300/s", "on their way"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

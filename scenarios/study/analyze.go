@@ -36,6 +36,9 @@ func linear(b bench, f *analysis.Finding) {
 	f.Spectrum = response.Spectrum()
 	f.Margins = f.Spectrum.Margins()
 	f.Verdict = tellMargins(f.Spectrum, f.Margins)
+	if f.Rough = response.Rough; f.Rough {
+		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.Reluctance) + " longer to come than to go, so the loop is not linear"
+	}
 	// What the measurement lifted may keep up a cycle of its own, or bound one that would grow.
 	d := b.pid()
 	if b.scenario.Analog && d.Limits == api.Unlimited && b.lane.Plant.Linear.Limits == api.Unlimited && d.Deadband == 0 {

@@ -100,16 +100,16 @@ func nudge(b bench) (*analysis.Response, error) {
 		}
 	}
 	pulse := make([]float64, head+tail) // a pulse is a step, less the same step a pass later
-	reluctance := 0.0
+	var rise, fall float64
 	for pair := range slices.Chunk(steps, 2) {
 		up, down := pair[0], pair[1]
-		reluctance += (up.lag() - down.lag()) / tries
+		rise, fall = rise+up.lag()/tries, fall+down.lag()/tries
 		floats.AddScaled(pulse, 1.0/tries, down.answers[:len(pulse)])
 		floats.AddScaled(pulse[1:], -1.0/tries, down.answers[:len(pulse)-1])
 	}
 	response, err := analysis.NewResponse(d.Period.Seconds(), pulse[:head], pulse[head:], d.Poles())
 	if err == nil {
-		response.Reluctance = max(reluctance, 0)
+		response.Reluctance, response.Rough = max(rise-fall, 0), rise-fall > max(0.6*fall, d.Period.Seconds())
 	}
 	return response, err
 }

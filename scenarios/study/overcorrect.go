@@ -27,7 +27,7 @@ func overcorrection(b bench, f *analysis.Finding) {
 	for _, step := range [][2]int{{high, low}, {low, high}} {
 		if furthest, over := b.follow(step[0], step[1]); over {
 			f.Tried, f.Delay = true, 0
-			f.Verdict += fmt.Sprintf(", but it overcorrects: when the need steps from %d Pods to %d, it goes to %d", step[0], step[1], furthest)
+			f.Verdict += fmt.Sprintf(". It overcorrects: when the need steps from %d Pods to %d, it goes to %d", step[0], step[1], furthest)
 			return
 		}
 	}
@@ -39,7 +39,7 @@ func overcorrection(b bench, f *analysis.Finding) {
 	safe, unsafe := time.Duration(0), min(4*pass, mostDelay)
 	for ; !overcorrects(unsafe); safe, unsafe = unsafe, min(2*unsafe, mostDelay) {
 		if unsafe == mostDelay {
-			f.Verdict += fmt.Sprintf(", and even %s more delay would not make it overcorrect", record.Time(mostDelay))
+			f.Verdict += fmt.Sprintf(". Even %s more delay would not make it overcorrect", record.Time(mostDelay))
 			return
 		}
 	}
@@ -51,7 +51,7 @@ func overcorrection(b bench, f *analysis.Finding) {
 		}
 	}
 	f.Tried, f.Delay = true, unsafe.Seconds()
-	f.Verdict += fmt.Sprintf(", and %s more delay would make it overcorrect", record.Time(unsafe))
+	f.Verdict += fmt.Sprintf(". With %s more delay it would overcorrect", record.Time(unsafe))
 }
 
 // follow steps the load from what needs one count of Pods to what needs another.

@@ -56,9 +56,9 @@ func tellLimited(b bench, stable bool, m *analysis.Motion) string {
 	case !stable:
 		return ". Held by its limits, it " + why.TellCycle(m)
 	case b.scenario.Analog:
-		return ". That is for small signals: with its limits and deadband, it " + why.TellCycle(m)
+		return ". With its limits and deadband, though, it " + why.TellCycle(m)
 	default:
-		return ". That is for small signals: with whole Pods, it " + why.TellCycle(m)
+		return ". With whole Pods, though, it " + why.TellCycle(m)
 	}
 }
 

@@ -25,6 +25,8 @@ type Response struct {
 	// Reluctance is by how many seconds the plant is slower to rise than to fall.
 	// The samples are then those of a fall.
 	Reluctance float64
+	// Rough means that this is most of the loop's lag, and margins are then only a guide.
+	Rough bool
 
 	// The response is silent for some samples, then is head, and then the tail.
 	silent int

@@ -20,6 +20,8 @@ type Finding struct {
 	// to rest, and Delay is found by trial if Tried.
 	Margins
 	Tried bool
+	// Rough means that the Spectrum is only an estimate, of a loop that is not linear.
+	Rough bool
 	// Cycle, if set, is the motion that the loop keeps up when it is left alone.
 	Cycle *Motion
 	// Verdict says it in a sentence.

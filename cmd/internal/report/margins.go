@@ -116,7 +116,7 @@ func addFinding(lane *laneResult, f *analysis.Finding) finding {
 			lane.Metrics[m.name] = record.Value(figures(m.of(f)))
 		}
 	}
-	out := finding{Linear: f.Spectrum != nil, Stable: f.Stable, Summary: f.Verdict}
+	out := finding{Linear: f.Spectrum != nil && !f.Rough, Stable: f.Stable, Summary: f.Verdict}
 	if c := f.Cycle; c != nil {
 		out.LimitCycle = &limitCycle{figures(c.Low), figures(c.High), figures(c.Period)}
 	}

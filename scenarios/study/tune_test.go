@@ -1,0 +1,115 @@
+package study_test
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/study"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+func tune(t *testing.T, goal study.Goal, text string, set ...string) *study.Tuning {
+	t.Helper()
+	tuning, err := study.Tune(parse(t, text, set...), goal)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tuning
+}
+
+func place(tuning *study.Tuning, method string) int {
+	return slices.IndexFunc(tuning.Proposals, func(p study.Proposal) bool { return p.Name == method })
+}
+
+func TestTheRulesGiveTheirTextbookGains(t *testing.T) {
+	tu := 2 * math.Pi / math.Sqrt(3) // 1/(s + 1)³ oscillates at √3 rad/s, under a gain of 8
+	for _, c := range []struct {
+		name, method, plant, period string
+		want                        analysis.Gains
+	}{
+		{"three lags", study.ZieglerNichols, "num: [1], den: [1, 3, 3, 1]", "5ms", analysis.Gains{Kp: 4.8, Ki: 4.8 / (tu / 2), Kd: 4.8 * tu / 8}},
+		// Kc = τ/2kθ, and the integral time is the lesser of τ and 8θ.
+		{"a lag", study.SIMC, "num: [2], den: [30, 1], delay: 5s", "50ms", analysis.Gains{Kp: 1.5, Ki: 1.5 / 30}},
+		{"a long lag", study.SIMC, "num: [2], den: [300, 1], delay: 5s", "50ms", analysis.Gains{Kp: 15, Ki: 15.0 / 40}},
+		{"a cooler", study.SIMC, "num: [-2], den: [30, 1], delay: 5s", "50ms", analysis.Gains{Kp: -1.5, Ki: -1.5 / 30}},
+		{"an integrator", study.SIMC, "num: [0.1], den: [1, 0], delay: 5s", "50ms", analysis.Gains{Kp: 1, Ki: 1.0 / 40}},
+		{"dead time alone", study.SIMC, "num: [2], den: [1], delay: 5s", "50ms", analysis.Gains{Ki: 1.0 / 20}},
+		// In series form Kc = 1.5 with times of 30s and 10s.
+		{"two lags", study.SIMC, "num: [2], den: [300, 40, 1], delay: 5s", "50ms", analysis.Gains{Kp: 2, Ki: 0.05, Kd: 15}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			tuning := tune(t, study.Goal{}, loop(c.plant, "period: "+c.period), "duration=1s")
+			got := tuning.Proposals[place(tuning, c.method)]
+			near(t, "kp", got.Kp, c.want.Kp, 0.02)
+			near(t, "ki", got.Ki, c.want.Ki, 0.02)
+			near(t, "kd", got.Kd, c.want.Kd, 0.02)
+		})
+	}
+}
+
+func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
+	const room = "duration: 5m\nplant: {linear: {num: [2], den: [30, 1], delay: 5s}}\n"
+	const step = "timeline: [{at: 5s, set: {target: 1}}]\n"
+	for _, c := range []struct {
+		name, world, lane string
+		goal              study.Goal
+		skipped           int
+	}{
+		{"by default", room + step, "{type: pid, kp: 0.5, period: 500ms, limits: {max: 3}, override: {sensors: {output: {delay: 1s}}}}", study.Goal{}, 0},
+		{"to settle", room + step, "{name: optimized, type: pid}", study.Goal{Metric: "output.settlingTime", MaxOvershoot: new(1.0)}, 0},
+		{"for a relay", room + step, "{type: on-off, period: 2s}", study.Goal{}, 0},
+		{"an unstable plant", "duration: 1m\nplant: {linear: {num: [1], den: [1, -1], delay: 100ms}}\n" + step, "{type: pid, period: 100ms}", study.Goal{MaxOvershoot: new(80.0)}, 2},
+		{"for an autoscaler", "duration: 20m\ncluster: {replicas: 10}\ntraffic: {rate: 500/s}\ntimeline: [{at: 1m, changeTraffic: 900/s}]\n", "{type: hpa, target: 50%}", study.Goal{}, 0},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			tuning := tune(t, c.goal, c.world+"controllers: ["+c.lane+"]")
+			value := func(lane int, metric string) float64 {
+				v, _ := tuning.Run.Value(&tuning.Run.Lanes[lane], metric)
+				return float64(v)
+			}
+			best := place(tuning, study.Optimized)
+			if !tuning.Met || !tuning.Proposals[best].Stable || value(best, tuning.Overshoot) > *tuning.MaxOvershoot || len(tuning.Skipped) != c.skipped {
+				t.Errorf("it overshoots by %v%%, is %s, and skipped %v", value(best, tuning.Overshoot), tuning.Proposals[best].Verdict, tuning.Skipped)
+			}
+			for i, p := range tuning.Proposals {
+				if p.Stable && value(i, tuning.Overshoot) <= *tuning.MaxOvershoot && value(i, tuning.Metric) < value(best, tuning.Metric) {
+					t.Errorf("%s beats the search", p.Name)
+				}
+				if p.YAML == "" {
+					continue
+				}
+				if pasted := lab.Run(parse(t, c.world+"controllers: ["+p.YAML+"]"), record.Off); !slices.Equal(pasted.Lanes[0].Values, tuning.Run.Lanes[i].Values) {
+					t.Errorf("pasted, %s gives other results", p.YAML)
+				}
+			}
+		})
+	}
+}
+
+// No controller can act on a step before its dead time is over, so that is the least error.
+func TestTheSearchComesNearTheLeastPossibleError(t *testing.T) {
+	tuning := tune(t, study.Goal{}, "{duration: 5m, plant: {linear: {num: [2], den: [30, 1], delay: 5s}}, controllers: [pid]}")
+	iae, _ := tuning.Run.Value(&tuning.Run.Lanes[place(tuning, study.Optimized)], "output.iae")
+	if iae < 5 || iae > 2*5.5 { // SIMC's is about 2.2 dead times
+		t.Errorf("its error is %v, with a dead time of 5s", iae)
+	}
+}
+
+func TestWhatCannotBeTuned(t *testing.T) {
+	if _, err := study.Tune(parse(t, "{duration: 1m, controllers: [level]}"), study.Goal{}); err == nil || !strings.Contains(err.Error(), "nothing to tune") {
+		t.Errorf("a reconciler gives %v", err)
+	}
+	if _, err := study.Tune(parse(t, loop("num: [1], den: [1, 1]", "kp: 1")), study.Goal{Metric: "output.iea"}); err == nil || !strings.Contains(err.Error(), "output.iae?") {
+		t.Errorf("a misspelt metric gives %v", err)
+	}
+	// With an unstable pole, any stable loop overshoots.
+	if tuning := tune(t, study.Goal{MaxOvershoot: new(0.0)}, loop("num: [1], den: [1, -1], delay: 500ms", "period: 100ms")); tuning.Met {
+		t.Error("an impossible bound was met")
+	}
+}
