@@ -38,8 +38,7 @@ type dial struct {
 func (c dial) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
 	control := c.gain * c.plant.Target()
 	ctx.Log("", record.Working{Wanted: control}, func() string { return "sets the control to " + record.Number(control) })
-	_, err := c.plant.Drive(ctx, control)
-	return manager.Result{}, err
+	return manager.Result{}, c.plant.Drive(ctx, control)
 }
 
 // OpenLoop is the design of the open-loop controller.

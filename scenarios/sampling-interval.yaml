@@ -36,11 +36,12 @@ timeline:
     name: push
     disturb: {by: 1, for: 10s}
 
-# Unopposed, a push of 1 for one time constant takes the output to 1 − 1/e.
+# Unopposed, a push of 1 for one time constant takes the output to 1 − 1/e. With
+# no delay at all, these gains would hold it to 2(1/√e − 1/e), which is 0.477.
 expect:
   every-20s: {output.peak: {atLeast: 0.632, atMost: 0.6322}, reconciles: 13}
-  every-1s: {output.peak: {atLeast: 0.5, atMost: 0.57}, reconciles: 241}
-  every-50ms: {output.peak: {atLeast: 0.5, atMost: 0.57}, reconciles: 4801}
+  every-1s: {output.peak: {atLeast: 0.477, atMost: 0.51}, reconciles: 241}
+  every-50ms: {output.peak: {atLeast: 0.477, atMost: 0.51}, reconciles: 4801}
 
 try:
   - set: timeline.push.at=55s

@@ -35,8 +35,7 @@ func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 	}
 	working := record.Working{Error: m.Target - m.Value, Wanted: control}
 	ctx.Log(restraint, working, func() string { return fmt.Sprintf("finds an error of %s, and %s", short(working.Error), choice) })
-	_, err = c.process.Drive(ctx, control)
-	return manager.Result{}, manager.Terminal(err)
+	return manager.Result{}, manager.Terminal(c.process.Drive(ctx, control))
 }
 
 // OnOff is the design of the two-position controller.

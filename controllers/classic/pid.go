@@ -46,11 +46,11 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	c.last = m.Value
 	p, i, d := c.Kp*e, c.integral+growth, c.derivative
 	wanted := p + i + d
-	ctx.Log(restraint(wanted, c.limits), record.Working{Error: e, P: p, I: i, D: d, Wanted: wanted}, func() string { return c.working(e, p, i, d) })
+	control := c.process.Reach().Clamp(c.limits.Clamp(wanted))
+	c.log(ctx, record.Working{Error: e, P: p, I: i, D: d, Wanted: wanted}, control)
 
-	applied, err := c.process.Drive(ctx, c.limits.Clamp(wanted))
-	if err == nil {
-		c.integral += c.unwind(growth, applied-wanted)
+	if err = c.process.Drive(ctx, control); err == nil {
+		c.integral += c.unwind(growth, control-wanted)
 	}
 	return manager.Result{}, manager.Terminal(err)
 }
@@ -76,20 +76,19 @@ func backCalculation(share float64) antiWindup {
 	return func(growth, cut float64) float64 { return growth + share*cut }
 }
 
-func restraint(wanted float64, limits api.Limits) record.Reason {
-	if limits.Clamp(wanted) != wanted {
-		return record.Saturated
+func (c *pid) log(ctx *client.Context, w record.Working, control float64) {
+	var restraint record.Reason
+	if control != w.Wanted {
+		restraint = record.Saturated
 	}
-	return ""
-}
-
-func (c *pid) working(e, p, i, d float64) string {
-	text := fmt.Sprintf("finds an error of %s: P %s, I %s", short(e), short(p), short(i))
-	if c.Kd != 0 {
-		text += ", D " + short(d)
-	}
-	if text += " make " + short(p+i+d); restraint(p+i+d, c.limits) != "" {
-		text += ", limited to " + short(c.limits.Clamp(p+i+d))
-	}
-	return text
+	ctx.Log(restraint, w, func() string {
+		text := fmt.Sprintf("finds an error of %s: P %s, I %s", short(w.Error), short(w.P), short(w.I))
+		if c.Kd != 0 {
+			text += ", D " + short(w.D)
+		}
+		if text += " make " + short(w.Wanted); restraint != "" {
+			text += ", limited to " + short(control)
+		}
+		return text
+	})
 }

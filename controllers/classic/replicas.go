@@ -56,12 +56,14 @@ func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 	return m, err
 }
 
-// Drive does not count rounding as a limit, or anti-windup would undo each
-// part of a Pod that the integral had gathered.
-func (r *replicas) Drive(ctx *client.Context, control float64) (float64, error) {
-	control, spec := podLimits.Clamp(control), r.cluster.Spec
-	if spec.Replicas = int(math.Round(control)); spec == r.cluster.Spec {
-		return control, nil
+// Reach does not count rounding as a limit, or anti-windup would undo each part
+// of a Pod that the integral had gathered.
+func (*replicas) Reach() api.Limits { return podLimits }
+
+func (r *replicas) Drive(ctx *client.Context, control float64) error {
+	spec := r.cluster.Spec
+	if spec.Replicas = int(math.Round(podLimits.Clamp(control))); spec == r.cluster.Spec {
+		return nil
 	}
-	return control, r.clusters.Patch(ctx, r.cluster, spec)
+	return r.clusters.Patch(ctx, r.cluster, spec)
 }

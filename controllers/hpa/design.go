@@ -70,7 +70,7 @@ func (d *Design) Fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("target", decl.Percentage(&d.target, 0.001, 100_000), "80%", "The CPU that each Pod should use, in percent of its request: averageUtilization."),
 		decl.Option("minReplicas", decl.Count(&d.minReplicas, 1, api.MaxReplicas), "1", "The fewest Pods."),
-		decl.Option("maxReplicas", decl.Count(&d.maxReplicas, 1, api.MaxReplicas), "100", "The most."),
+		decl.Option("maxReplicas", decl.Count(&d.maxReplicas, 1, api.MaxReplicas), "100", "The most Pods."),
 		decl.Option("period", decl.Period(&d.period), "15s", "The time between passes."),
 		decl.Option("tolerance", decl.Probability(&d.tolerance), "0.1", "How far from 1 the ratio of CPU to target may be with nothing done."),
 		decl.Option("window", decl.DurationOrOff(&d.window), "5m", "It scales down only to the highest recommendation of this much of the past."),

@@ -17,9 +17,9 @@ const MaxReplicas = 1000
 // one to move.
 type Process interface {
 	Sense(ctx *client.Context) (Measurement, error)
-	// Drive moves the actuator, and returns how far it went, which at a limit is
-	// less than was asked.
-	Drive(ctx *client.Context, control float64) (applied float64, err error)
+	// Drive moves the actuator, as far as its Reach.
+	Drive(ctx *client.Context, control float64) error
+	Reach() Limits
 }
 
 // Measurement is a process as its controller sees it.
@@ -56,8 +56,8 @@ const MaxLevel = 1e9
 func (l *Limits) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("min", decl.Number(&l.Min, -MaxLevel, MaxLevel).OrWord("off", func() { l.Min = Unlimited.Min }), "off", "The least."),
-			decl.Option("max", decl.Number(&l.Max, -MaxLevel, MaxLevel).OrWord("off", func() { l.Max = Unlimited.Max }), "off", "The most."),
+			decl.Option("min", decl.Number(&l.Min, -MaxLevel, MaxLevel).OrWord("off", func() { l.Min = Unlimited.Min }), "off", "The least value."),
+			decl.Option("max", decl.Number(&l.Max, -MaxLevel, MaxLevel).OrWord("off", func() { l.Max = Unlimited.Max }), "off", "The greatest value."),
 		}
 	}).Checked(func() *decl.Problem {
 		if l.Max < l.Min {

@@ -91,12 +91,11 @@ func (p *Plant) Disturb(by float64, lasts time.Duration) {
 	p.kernel.After(lasts, func() { add(-by) })
 }
 
-func (p *Plant) drive(control float64) float64 {
-	if control = min(max(p.config.Limits.Clamp(control), -Bound), Bound); control != p.Control {
+func (p *Plant) drive(control float64) {
+	if control != p.Control {
 		p.Control = control
 		p.push()
 	}
-	return control
 }
 
 func (p *Plant) push() {

@@ -89,8 +89,15 @@ func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
 }
 
 // Drive moves the actuator, and takes no time.
-func (w *Wiring) Drive(_ *client.Context, control float64) (float64, error) {
-	return w.plant.drive(control), nil
+func (w *Wiring) Drive(_ *client.Context, control float64) error {
+	w.plant.drive(w.Reach().Clamp(control))
+	return nil
+}
+
+// Reach returns how far the actuator goes.
+func (w *Wiring) Reach() api.Limits {
+	limits := w.plant.config.Limits
+	return api.Limits{Min: max(limits.Min, -Bound), Max: min(limits.Max, Bound)}
 }
 
 // Target returns the setpoint.

@@ -166,7 +166,7 @@ func TestMistakesHaveAPlaceAndACure(t *testing.T) {
 		head + aliasBomb():                                        "aliases expand this file past the limit",
 		entry("{set: {replicas: 1}}"):                             "4:3: this entry does not say when",
 		entry("{at: 1s}"):                                         "4:3: this entry does nothing",
-		entry("{at: 1s, set: {target: 1}}"):                       `unknown key "target" in set`,
+		entry("{at: 1s, set: {colour: 1}}"):                       `unknown key "colour" in set`,
 		entry("{at: 1s, dropEvent: {}}"):                          "did you mean dropEvents?",
 		entry("{at: 1s, deletePod: , killPostgres: {}}"):          "two actions",
 		entry("{at: 1s, lanes: [edge], note: a}"):                 `unknown lane "edge"`,

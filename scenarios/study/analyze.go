@@ -88,4 +88,3 @@ func leftAlone(b bench) analysis.Motion {
 	}
 	return lab.LeftAlone(b.alone(), more)
 }
-

@@ -58,7 +58,7 @@ func TestALagWithDeadTimeMatchesItsClosedForm(t *testing.T) {
 		{"at random", []string{"sensors.output={period: 10ms, delay: {min: 4s, max: 6s}}"}, 5.005},
 		{"and a window", []string{"plant.linear.delay=4.5s", "sensors.output.window=1s"}, 5.005},
 		{"and a slow sensor", []string{"plant.linear.delay=5s", "sensors.output.period=1s"}, 5.5},
-		{"and a sensor out of step", []string{"plant.linear.delay=5s", "sensors.output.period=700ms", "controllers.pid.period=300ms"}, 5.5},
+		{"and a sensor out of step", []string{"plant.linear.delay=5s", "sensors.output.period=700ms", "controllers.pid.period=300ms"}, 5.45}, // each sample waits 0, 200 or 100 ms for a pass,
 		{"too much", []string{"plant.linear.delay=20s"}, 20.005},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -51,7 +51,9 @@ func (n *nudger) Sense(ctx *client.Context) (api.Measurement, error) {
 	return api.Measurement{Value: n.moved}, nil
 }
 
-func (n *nudger) Drive(ctx *client.Context, control float64) (float64, error) {
+func (*nudger) Reach() api.Limits { return api.Unlimited }
+
+func (n *nudger) Drive(ctx *client.Context, control float64) error {
 	count := n.from
 	if n.pass >= 0 {
 		count = n.to
@@ -59,8 +61,7 @@ func (n *nudger) Drive(ctx *client.Context, control float64) (float64, error) {
 	for len(n.answers) <= n.pass {
 		n.moves, n.answers = append(n.moves, n.moved), append(n.answers, -control/(n.to-n.from))
 	}
-	_, err := n.Process.Drive(ctx, count)
-	return control, err
+	return n.Process.Drive(ctx, count)
 }
 
 var errUnanswered = errors.New("a change of the count never showed in full in its metric, so there is no loop to measure")

@@ -155,13 +155,8 @@ func identify(b bench) (plant *analysis.Spectrum, sign float64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if plant = response.Spectrum(); plant.At(0).Phase > -90 {
-		return plant, 1, nil
-	}
-	if _, unstable := plant.Cure(); unstable && !plant.Stable(0, 0) { // its phase is half a turn off for that reason
-		return plant, 1, nil
-	}
-	return response.Scaled(-1).Spectrum(), -1, nil
+	sign = response.Spectrum().Sign()
+	return response.Scaled(sign).Spectrum(), sign, nil
 }
 
 func (t *Tuning) propose(name string, g analysis.Gains) {
@@ -180,9 +175,9 @@ func (t *Tuning) applyRules(plant *analysis.Spectrum, sign float64) {
 		t.Skipped = append(t.Skipped, Skip{ZieglerNichols, "no proportional gain takes this plant from stable to oscillating"})
 	}
 	if l, ok := plant.Lags(); ok {
+		t.propose(SIMC, rounded(l.SIMC().Times(sign)))
 		l.Gain *= sign
 		t.Lags = &l
-		t.propose(SIMC, rounded(l.SIMC()))
 	} else {
 		t.Skipped = append(t.Skipped, Skip{SIMC, "this plant is not like one or two lags with dead time"})
 	}

@@ -63,7 +63,7 @@ func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
 		{"by default", room + step, "{type: pid, kp: 0.5, period: 500ms, limits: {max: 3}, override: {sensors: {output: {delay: 1s}}}}", study.Goal{}, 0},
 		{"to settle", room + step, "{name: optimized, type: pid}", study.Goal{Metric: "output.settlingTime", MaxOvershoot: new(1.0)}, 0},
 		{"for a relay", room + step, "{type: on-off, period: 2s}", study.Goal{}, 0},
-		{"an unstable plant", "duration: 1m\nplant: {linear: {num: [1], den: [1, -1], delay: 100ms}}\n" + step, "{type: pid, period: 100ms}", study.Goal{MaxOvershoot: new(80.0)}, 2},
+		{"an unstable plant", "duration: 1m\nplant: {linear: {num: [1], den: [1, -1], delay: 100ms}}\n" + step, "{type: pid, period: 100ms}", study.Goal{MaxOvershoot: new(80.0)}, 1},
 		{"for an autoscaler", "duration: 20m\ncluster: {replicas: 10}\ntraffic: {rate: 500/s}\ntimeline: [{at: 1m, changeTraffic: 900/s}]\n", "{type: hpa, target: 50%}", study.Goal{}, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {

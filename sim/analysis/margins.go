@@ -112,8 +112,7 @@ func (s *Spectrum) Stable(gain, delay float64) bool {
 // taken for it to be stable, if there is one.
 func (s *Spectrum) Cure() (factor float64, found bool) {
 	for _, t := range s.phaseCrossings() {
-		past := math.Pow(1.001, math.Copysign(1, 1-t.Gain)) / t.Gain
-		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(factor))) && s.Stable(past, 0) {
+		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(factor))) && (s.Stable(1.001/t.Gain, 0) || s.Stable(0.999/t.Gain, 0)) {
 			factor, found = 1/t.Gain, true
 		}
 	}

@@ -13,6 +13,18 @@ type Gains struct{ Kp, Ki, Kd float64 }
 // Times returns the gains, each multiplied by a factor.
 func (g Gains) Times(factor float64) Gains { return Gains{g.Kp * factor, g.Ki * factor, g.Kd * factor} }
 
+// Sign returns that of the gains which a plant with this spectrum needs: the sign
+// of its gain at rest, turned once by each pole that is real and unstable.
+func (s *Spectrum) Sign() float64 {
+	sign := math.Copysign(1, real(s.tones[0].Point()))
+	for _, p := range s.response.poles {
+		if imag(p) == 0 && real(p) > s.hair {
+			sign = -sign
+		}
+	}
+	return sign
+}
+
 // Ultimate is the proportional gain at which a loop just oscillates, and the
 // period in seconds with which it does.
 type Ultimate struct{ Gain, Period float64 }
@@ -81,7 +93,7 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	return l, true
 }
 
-// SIMC is Skogestad's rule of 2003, with the closed loop's time constant equal to
+// SIMC is Skogestad's rule of 2003 for a positive gain, with the closed loop's time constant equal to
 // the delay. A second lag that is longer than the delay gets derivative action.
 // A shorter one is shared between the first lag and the delay.
 func (l Lags) SIMC() Gains {
