@@ -13,7 +13,7 @@ import (
 )
 
 // Actions returns those that a run's plant can take, each with an example that
-// suits it as it stands at a time.
+// suits it as it stands at a time. Those that are made for such a plant come first.
 func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	d, root, err := reread(r)
 	if err != nil {
@@ -24,16 +24,20 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	if len(d.errors) > 0 {
 		return nil, d.errors
 	}
-	var topics []Topic
+	var suited, others []Topic
 	for _, entry := range catalog.Actions {
-		action, example := entry.New(), cmp.Or(suitedExample(r, entry.Name, at), entry.Example)
-		options, _ := tree.ParseFlag(entry.Name, example) // the examples are tested
-		d.value(options, entry.Name, action.Type())
-		if !slices.ContainsFunc(s.Lanes, func(l Lane) bool { return catalog.Misfit(action, l.Plant) != nil }) {
-			topics = append(topics, Topic{Name: entry.Name, Doc: entry.Doc, Example: example, Topics: usefulOptions(r, entry.Name, action)})
+		action, example := entry.New(), suitedExample(r, entry.Name, at)
+		t := Topic{Name: entry.Name, Doc: entry.Doc, Example: cmp.Or(example, entry.Example), Topics: usefulOptions(r, entry.Name, entry.New())}
+		options, _ := tree.ParseFlag(t.Name, t.Example) // the examples are tested
+		switch d.value(options, t.Name, action.Type()); {
+		case slices.ContainsFunc(s.Lanes, func(l Lane) bool { return catalog.Misfit(action, l.Plant) != nil }):
+		case example != "":
+			suited = append(suited, t)
+		default:
+			others = append(others, t)
 		}
 	}
-	return topics, nil
+	return append(suited, others...), nil
 }
 
 // suitedExample returns options in proportion to a run, or "" if the catalog's will do.
@@ -45,9 +49,10 @@ func suitedExample(r *record.Recording, action string, at record.Time) string {
 	case linear && action == "set":
 		return fmt.Sprintf("{target: %s}", record.Number(cmp.Or(now(record.Target)/2, 1)))
 	case linear && action == "disturb":
-		if control := math.Abs(now(record.Control)); control >= 0.01 && control < 1e6 {
+		if control := now(record.Control); math.Abs(control) >= 0.01 && math.Abs(control) < 1e6 {
 			return fmt.Sprintf("{by: %s}", record.Number(-control/2))
 		}
+		return "{by: -0.5}"
 	case linear && action == "crashController":
 		return fmt.Sprintf("{for: %s}", awhile)
 	case linear && action == "sensorOutage":

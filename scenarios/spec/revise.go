@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -166,5 +167,8 @@ func valueAt(n *tree.Node, path, otherwise string) string {
 	if n = nodeAt(n, path); n == nil {
 		return otherwise
 	}
-	return n.Inline()
+	return quotedQuantity.ReplaceAllString(n.Inline(), "$1")
 }
+
+// quotedQuantity is one that a recording holds as a string, and a person writes bare.
+var quotedQuantity = regexp.MustCompile(`"(-?[0-9][0-9a-zA-Z.%/+-]*)"`)

@@ -35,6 +35,19 @@ timeline: [{at: 1m, every: 30m, failNode: {target: primary, for: 2m}}]}`, minute
 	compareKeys(b, users)
 }
 
+// BenchmarkKeyInALinearLoop does the same for a noisy loop that acts every 50ms.
+func BenchmarkKeyInALinearLoop(b *testing.B) {
+	busy := func(seconds int) user {
+		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %ds, plant: {linear: {num: [1], den: [1, 1]}}, sensors: {output: {noise: 0.1}},
+controllers: [{type: pid, kp: 3, ki: 1, period: 50ms}], timeline: [{at: 1s, set: {target: 1}}]}`, seconds))}, 160, 50)
+	}
+	users := []user{busy(10), busy(10_500)}
+	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 1_000_000 {
+		b.Fatalf("%d and %d events", short, long)
+	}
+	compareKeys(b, users)
+}
+
 func compareKeys(b *testing.B, users []user) {
 	for name, press := range map[string]func(u user, i int){
 		"step": func(u user, i int) { u.keys(pick(i/50%2 == 0, "right", "left")) },

@@ -27,6 +27,10 @@ func TestADamagedRecordingIsRefusedOrHarmless(t *testing.T) {
 		damage(t, `{duration: 20s, api: {watchDelay: 1s}, controllers: [cached, edge], timeline: [
 {at: 1s, failCalls: {verb: create}}, {at: 1s, set: {replicas: 2}}, {at: 9s, crashController: {for: 1s}}, {at: 9s, deletePod: }]}`)
 	})
+	t.Run("linear", func(t *testing.T) {
+		damage(t, `{duration: 4s, plant: {linear: {num: [2], den: [1]}}, controllers: [{type: pid, kp: 0.3, ki: 0.1}], timeline: [{at: 1s, set: {target: 1}}]}`)
+	})
+	t.Run("autoscaler", func(t *testing.T) { damage(t, scaled("50s", "{at: 1s, changeTraffic: 450/s}")) })
 	t.Run("database", func(t *testing.T) {
 		damage(t, `{duration: 25s, cluster: {replicas: 2}, signal: diskUsage, controllers: [operator], timeline: [{at: 1s, partition: {cut: primary, for: 20s}}]}`)
 	})
@@ -58,7 +62,7 @@ func damage(t *testing.T, scenario string) {
 			_, _ = plots.Draw([]*record.Recording{run}, o) // refusing is fine too
 		}
 		u := sit(t, Options{Run: run}, 120, 40)
-		for _, keys := range []string{"d right right w", "esc v w", "esc tab end w", "esc o enter", "esc esc c", "esc s"} {
+		for _, keys := range []string{"d right right w", "esc v w", "esc tab end w", "esc o enter", "esc esc c", "esc s", "esc y r r w"} {
 			u.keys(keys).look()
 		}
 	})

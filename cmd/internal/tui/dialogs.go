@@ -106,7 +106,7 @@ func (u *menu) draw(m *model, screen []string) []string {
 	screen[0] = newRow(m.width).add(term.Bold, u.title+" ").rule().String()
 	width, top := 0, u.top(m)
 	for _, it := range u.items {
-		width = min(max(width, term.Width(it.label)), m.width*2/3)
+		width = min(max(width, term.Width(it.label)), m.width-12)
 	}
 	for i, it := range u.items[top:min(top+u.rows(m), len(u.items))] {
 		chosen := top+i == u.chosen

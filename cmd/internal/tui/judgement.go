@@ -72,7 +72,7 @@ func (c column) measured(truth, slack float64, write func(float64) string) cell 
 	if age < record.Late {
 		return say(style, value)
 	}
-	return say(style, value+", "+age.String()+" old", value+" "+age.String()+" old", value+", "+age.String(), value)
+	return say(style, value+", "+age.String()+" old", value+", "+age.String(), value)
 }
 
 func (c column) law() cell {

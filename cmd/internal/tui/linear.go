@@ -13,9 +13,9 @@ import (
 // once round the loop. A term has a row if some lane uses it.
 func linearBands(t *take, roomy bool) []band {
 	bands := []band{single("target", column.target), single("output", column.level), single("measured", column.sensed), single("error", column.err)}
-	for i, term := range terms {
+	for i, part := range terms {
 		if slices.ContainsFunc(t.lanes, func(k *track) bool { return k.uses[i] }) {
-			bands = append(bands, single(term.name+" term", func(c column) cell { return c.term(i) }))
+			bands = append(bands, single(part.name+" term", func(c column) cell { return c.term(i) }))
 		}
 	}
 	if bands = append(bands, single("control", column.control)); !roomy {
@@ -39,8 +39,8 @@ func (c column) level() cell {
 	case math.Abs(off) < settlingBand(c.run, c.Lane):
 		return say(term.Good, figure(have))
 	default:
-		size := figure(have) + ", " + figure(math.Abs(off))
-		return say(term.Bad, size+pick(off > 0, " high", " low"), figure(have)+pick(off > 0, ", high", ", low"), figure(have))
+		way := pick(off > 0, " high", " low")
+		return say(term.Bad, figure(have)+", "+figure(math.Abs(off))+way, figure(have)+","+way, figure(have))
 	}
 }
 
@@ -75,7 +75,7 @@ func (c column) control() cell {
 	switch w := c.working(); {
 	case c.isDown():
 		return say(term.Warn, stands+", where it was left", stands+", left")
-	case w == nil || !isLimited(c.Decision, control):
+	case w == nil || math.Abs(w.Wanted) >= record.Diverged || !isLimited(c.Decision, control):
 		return say(term.Plain, stands)
 	default:
 		limit, wanted := stands+pick(w.Wanted > c.Value(control), " MAX", " MIN"), figure(w.Wanted)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
@@ -36,6 +37,9 @@ func TestScreens(t *testing.T) {
 		{"full-stack-focus-160x50", "full-stack", "f v", 160, 50},
 		{"instance-80x24", "lagging-replica", "v o down down enter", 80, 24},
 		{"incident-80x24", incident, "v", 80, 24},
+		{"windup-80x24", "windup", "right right right right right", 80, 24},
+		{"thermostat-160x50", "thermostat", "d d right right right", 160, 50},
+		{"autoscalers-80x24", autoscalers, "d right right right", 80, 24},
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {
@@ -50,7 +54,10 @@ func TestScreens(t *testing.T) {
 }
 
 // shownIn names the page that shows a screen.
-var shownIn = map[string]string{"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md"}
+var shownIn = map[string]string{
+	"double-create-80x24": "README.md", "missed-event-80x24": "docs/stepper.md", "split-brain-80x24": "docs/stepper.md",
+	"windup-80x24": "docs/stepper.md", "autoscalers-80x24": "docs/stepper.md",
+}
 
 // rewrite replaces an expected screen, and its copy in a page if one shows it.
 func rewrite(t *testing.T, path, page, screen string) {
@@ -211,9 +218,10 @@ controllers: [{type: cached, name: "長い長い長い長い長い長い長い�
 timeline: [{at: 0s, set: {replicas: 30}, note: "\e[1m\x9b\r\n`+strings.Repeat("long ", 60)+`"}, {at: 9s, crashController: {for: forever}}]}`)
 	database := runOf(t, `{duration: 2m, cluster: {name: a-rather-long-name, replicas: 7, storage: 1Gi}, signal: diskUsage, controllers: [operator, watchdog, edge, cached],
 timeline: [{at: 1s, bulkImport: {size: 2Gi, rate: 50MB/s}}, {at: 5s, partition: {cut: primary, for: 1m}}, {at: 9s, partition: {cut: replica}}, {at: 20s, deletePod: }]}`)
-	keys := strings.Fields("right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
+	runs := []*record.Recording{hostile, database, runOf(t, unstable), runOf(t, autoscalers), runOf(t, scaledDatabase)}
+	keys := strings.Fields("y right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
 	rapid.Check(t, func(r *rapid.T) {
-		u := sit(t, Options{Run: pick(rapid.Bool().Draw(r, "database"), database, hostile), Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
+		u := sit(t, Options{Run: runs[rapid.IntRange(0, len(runs)-1).Draw(r, "run")], Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
 		for range 25 {
 			size := tea.WindowSizeMsg{Width: rapid.IntRange(1, 220).Draw(r, "width"), Height: rapid.IntRange(1, 70).Draw(r, "height")}
 			switch rapid.IntRange(0, 9).Draw(r, "what") {

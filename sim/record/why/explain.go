@@ -108,6 +108,7 @@ func SoFar(r *record.Recording, l *record.Lane, last record.ID, at record.Time) 
 	if !r.IsLinear() {
 		return s.sized()
 	}
+	s.output = append(slices.Clip(s.output), record.Point{At: at, Value: s.output.At(at)}) // it may have come into the band since its last point
 	if answers := s.answers(); len(answers) > 0 {
 		return s.tellRegulation(answers[len(answers)-1], true)
 	}
