@@ -23,6 +23,22 @@ func encoded(t *testing.T, r *record.Recording) []byte {
 	return b.Bytes()
 }
 
+// same reports whether two runs would be saved alike. Encoding their events and
+// series, which are plain data, would take longer than running them.
+func same(t *testing.T, a, b *record.Recording) bool {
+	t.Helper()
+	bare := func(r record.Recording) []byte {
+		r.Lanes = slices.Clone(r.Lanes)
+		for i := range r.Lanes {
+			r.Lanes[i].Events, r.Lanes[i].Series = nil, nil
+		}
+		return encoded(t, &r)
+	}
+	return bytes.Equal(bare(*a), bare(*b)) && slices.EqualFunc(a.Lanes, b.Lanes, func(a, b record.Lane) bool {
+		return reflect.DeepEqual(a.Events, b.Events) && slices.EqualFunc(a.Series, b.Series, slices.Equal)
+	})
+}
+
 func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 	offered := map[string]bool{}
 	for _, c := range []struct {
@@ -110,7 +126,7 @@ func TestASavedExperimentGivesTheSameRecording(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if again := runOf(t, string(saved)); !bytes.Equal(encoded(t, again), encoded(t, u.Recording)) || !again.Passed() || again.Lesson != r.Lesson {
+			if again := runOf(t, string(saved)); !same(t, again, u.Recording) || !again.Passed() || again.Lesson != r.Lesson {
 				t.Errorf("this gives another run:\n%s", saved)
 			}
 		}
