@@ -32,6 +32,10 @@ var timeUnits = []struct {
 // zero may go without a unit.
 func ParseDuration(text string) (time.Duration, *Problem) {
 	const cure = "write a duration, such as 500ms, 30s, 1.5m or 2h30m"
+	// Whole numbers need no exact fractions, which were a third of reading a scenario.
+	if d, err := time.ParseDuration(text); err == nil && d <= sim.MaxDuration && !strings.ContainsAny(text, ".+-") {
+		return d, nil
+	}
 	rest := strings.ToLower(strings.TrimSpace(text))
 	if x, problem := ParseNumber(rest); problem == nil && x == 0 {
 		return 0, nil
