@@ -5,5 +5,8 @@
 // that changes with any other. So lanes can run in parallel, and a lane's
 // result does not depend on its neighbours or on the number of cores.
 //
+// A [Sweeper] runs a whole grid of settings and seeds in the same way. It
+// records nothing, and keeps of each point only the spread of its metrics.
+//
 // This package is not a stable API.
 package lab

@@ -22,6 +22,8 @@ type decoder struct {
 	clock *clock
 	// manifests are the paths of those that were read.
 	manifests []string
+	// read, if set, is what the CSV files held when a sweep last read them.
+	read *readLoads
 }
 
 func (d *decoder) problem(at tree.Place, what, cure string) Problem {

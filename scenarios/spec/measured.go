@@ -76,6 +76,10 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 	if d.failures > 0 {
 		return
 	}
+	if d.read != nil && d.read.shape == s.Shape {
+		s.Load = d.read.loads
+		return
+	}
 	for i := range s.measured.load {
 		if n := nodeAt(root, s.measured.load[i].path()); n != nil && !s.Analog {
 			d.load(root, n, i, s)

@@ -26,6 +26,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	case errors.Is(err, errFailed):
 		return 1
+	case errors.Is(err, errInterrupted):
+		return 130 // as a shell reports a command that Ctrl-C killed
 	default:
 		page := term.NewPage(stderr)
 		printError(page, err)
@@ -53,7 +55,7 @@ standard input.`,
 	}
 	root.SetVersionTemplate("loopsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newRun(), newStep(), newWhy(), newPlot(), newAnalyze(), newTune(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
+	root.AddCommand(newRun(), newStep(), newWhy(), newPlot(), newSweep(), newAnalyze(), newTune(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = func(_ *cobra.Command, args []string) error { // cobra would succeed on a topic that it lacks

@@ -32,16 +32,23 @@ func table(p *term.Page, lanes []string, rows []row) {
 	for _, name := range lanes {
 		header.cells = append(header.cells, cell{term.Shorten(term.Clean(name), maxName), term.Bold})
 	}
-	rows = append([]row{header}, rows...)
-	labelWidth, widths := 0, make([]int, len(lanes))
+	p.Line()
+	columns(p, append([]row{header}, rows...))
+}
+
+// columns prints rows with their cells to the right, in as many blocks as they need.
+func columns(p *term.Page, rows []row) {
+	labelWidth, widths := 0, make([]int, len(rows[0].cells))
 	for _, row := range rows {
-		labelWidth = max(labelWidth, len(row.label))
+		labelWidth = max(labelWidth, term.Width(row.label))
 		for i, c := range row.cells {
 			widths[i] = max(widths[i], term.Width(c.text)+2)
 		}
 	}
-	for _, block := range blocks(widths, term.Columns-2-labelWidth) {
-		p.Line()
+	for n, block := range blocks(widths, term.Columns-2-labelWidth) {
+		if n > 0 {
+			p.Line()
+		}
 		for _, row := range rows {
 			parts := []string{"  ", term.Left(row.label, labelWidth)}
 			for i := block[0]; i < block[1]; i++ {

@@ -1,0 +1,203 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// errInterrupted ends a command with status 130, once it has said what it kept.
+var errInterrupted = errors.New("interrupted")
+
+type sweepCommand struct {
+	options *spec.Options
+	grid    spec.GridOptions
+	output  string
+	plot    sweepFigure
+}
+
+func newSweep() *cobra.Command {
+	var c sweepCommand
+	cmd := &cobra.Command{
+		Use:   "sweep SCENARIO --vary PATH=VALUES",
+		Short: "Run a scenario over a grid of settings and seeds",
+		Long: fmt.Sprintf(`Run a scenario at every combination of some settings, on all cores, and show
+where a metric changes. PATH is any that --set takes. VALUES is a list, A,B,C,
+in which any item may be a range, FROM..TO:STEP.
+
+With --seeds each point is run that many times, and the results are percentiles.
+Without --metric they are of what the scenario's expect names.
+
+A grid has at most %d points, and %d runs with its seeds. Ctrl-C keeps
+the points that finished.`, spec.MaxPoints, spec.MaxRuns),
+		Example: `  loopsim sweep double-create --vary api.watchDelay.Pod=0s..4s:500ms
+  loopsim sweep missed-event --vary controllers.level.resync=15s,1m,off -o csv
+  loopsim sweep failover --seeds 100 --metric downtime
+  loopsim sweep double-create --vary api.watchDelay.Pod=0s..3s:250ms \
+    --vary controllers.cached.requeueAfter=500ms..2s:500ms,off \
+    --metric doubleCreates --plot map.png`,
+		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		RunE: c.run,
+	}
+	c.options = addScenarioFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&c.grid.Vary, "vary", nil, "a parameter: `PATH=VALUES`; may be repeated")
+	flags.StringVar(&c.grid.Seeds, "seeds", "", "run each point with `N` seeds in a row")
+	flags.StringArrayVar(&c.grid.Metrics, "metric", nil, "what to measure: `NAME,…`; may be repeated")
+	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv")
+	c.plot.addFlags(cmd)
+	return cmd
+}
+
+func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
+	grid, err := c.load(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	result, err := c.sweep(cmd, grid)
+	if err != nil {
+		return err
+	}
+	// The results come first, so that a figure which cannot be written does not lose them.
+	if err := c.print(cmd, result); err != nil {
+		return err
+	}
+	c.reportStop(cmd, args[0], result)
+	if result.Interrupted {
+		remark(cmd, interruption(result, grid.Seeds))
+	}
+	if err := c.plot.write(cmd, result); err != nil {
+		return err
+	}
+	switch {
+	case result.Interrupted:
+		return errInterrupted
+	case result.Stopped():
+		return errFailed
+	default:
+		return nil
+	}
+}
+
+func (c *sweepCommand) load(cmd *cobra.Command, arg string) (*spec.Grid, error) {
+	if len(c.grid.Vary) == 0 && c.grid.Seeds == "" {
+		return nil, usageError(cmd, "sweep needs something to vary: --vary PATH=A,B,C, or --seeds N")
+	}
+	src, err := read(cmd, arg)
+	if err != nil {
+		return nil, err
+	}
+	if record.Sniff(src.data) {
+		return nil, fmt.Errorf("%s is a recording, and sweep needs a scenario", arg)
+	}
+	c.grid.Options = *c.options
+	grid, err := spec.ParseGrid(src.name, src.data, c.grid)
+	if err != nil {
+		return nil, err
+	}
+	return grid, c.plot.check(cmd, append([]string{arg}, grid.First.Files...))
+}
+
+// sweep checks every point and then runs them, until Ctrl-C. Once it has
+// returned, another Ctrl-C kills the command as usual.
+func (c *sweepCommand) sweep(cmd *cobra.Command, grid *spec.Grid) (*record.Sweep, error) {
+	ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer release()
+	sweeper := lab.NewSweeper(grid)
+
+	stop := term.ShowProgress(cmd.ErrOrStderr(), "Checking", grid.Parameters.Points(), sweeper.Checked.Load)
+	warnings, err := sweeper.Check(ctx)
+	if stop(); errors.Is(err, context.Canceled) {
+		remark(cmd, "Interrupted before anything ran.")
+		return nil, errInterrupted
+	} else if err != nil {
+		return nil, err
+	}
+	if err := c.plot.fits(sweeper.Plan()); err != nil {
+		return nil, err
+	}
+	warn(cmd, warnings)
+
+	defer term.ShowProgress(cmd.ErrOrStderr(), "Running", sweeper.Runs(), sweeper.Ran.Load)()
+	return sweeper.Run(ctx)
+}
+
+func (c *sweepCommand) print(cmd *cobra.Command, s *record.Sweep) error {
+	switch out := cmd.OutOrStdout(); c.output {
+	case "json":
+		return report.SweepJSON(out, s)
+	case "csv":
+		return report.SweepCSV(out, s)
+	default:
+		p := term.NewPage(out)
+		report.SweepPage(p, s)
+		return p.Flush()
+	}
+}
+
+// remark prints a paragraph beside the results.
+func remark(cmd *cobra.Command, text string) {
+	p := term.NewPage(cmd.ErrOrStderr())
+	p.Para(0, term.Plain, text)
+	_ = p.Flush() // the exit status still tells
+}
+
+func interruption(s *record.Sweep, seeds int) string {
+	switch {
+	case s.Finished() == 0:
+		return "Interrupted before any point had finished."
+	case s.Seeds < seeds && len(s.Parameters) == 0:
+		return fmt.Sprintf("Interrupted: kept the %d of %d seeds that finished.", s.Seeds, seeds)
+	case s.Seeds < seeds:
+		return fmt.Sprintf("Interrupted: kept the first point, over the %d of %d seeds that finished.", s.Seeds, seeds)
+	default:
+		return fmt.Sprintf("Interrupted: kept the %d of %d points that finished.", s.Finished(), len(s.Rows))
+	}
+}
+
+// reportStop counts the runs that were stopped at a limit, and gives the command for the first.
+func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Sweep) {
+	var first *record.Cell
+	var settings []string
+	runs := 0
+	for point, row := range s.Rows {
+		for i := range row {
+			if row[i].Stop == nil {
+				continue
+			}
+			if runs += row[i].Stop.Runs; first == nil {
+				first, settings = &row[i], s.Parameters.Settings(point)
+			}
+		}
+	}
+	if first == nil {
+		return
+	}
+	where := ""
+	if len(settings) > 0 {
+		where = ", with " + decl.And(settings)
+	}
+	if arg == "-" {
+		arg = "FILE"
+	}
+	p := term.NewPage(cmd.ErrOrStderr())
+	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped at a limit. The first was of lane %s%s, at %s: it %s.",
+		s.Name, record.Plural(runs, "run"), first.Lane, where, first.Stop.At, first.Stop.Reason))
+	p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
+	again := []string{"loopsim run " + quote(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}
+	command(p, withSettings(again, slices.Concat(s.Changes, settings)), "")
+	_ = p.Flush() // the exit status still tells
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// sweepFigure is the figure of a sweep. With no path, none is wanted.
+type sweepFigure struct{ file figureFile }
+
+func (f *sweepFigure) addFlags(cmd *cobra.Command) {
+	file, flags := &f.file, cmd.Flags()
+	file.Options = plots.Defaults()
+	flags.StringVar(&file.path, "plot", "", "draw a curve or a heat map in `FILE`: png, svg or pdf")
+	addChoice(cmd, &file.Theme, "theme", "", "of the figure:", plots.Themes()...)
+	flags.Var(&value{text: "1920x1080", kind: "WxH", set: file.setSize}, "size", "of the figure, in pixels")
+	flags.BoolVar(&file.Transparent, "transparent", false, "leave the figure's background out")
+	flags.Var(&value{kind: "TEXT", set: func(text string) error { file.Title = &text; return nil }}, "title", "of the figure; '' for none")
+}
+
+// check refuses a file that could not be written, before an hour's runs are spent on it.
+func (f *sweepFigure) check(cmd *cobra.Command, inputs []string) error {
+	path := f.file.path
+	if path == "" {
+		for _, name := range []string{"theme", "size", "transparent", "title"} {
+			if cmd.Flags().Changed(name) {
+				return usageError(cmd, "--%s is for a figure: add --plot FILE", name)
+			}
+		}
+		return nil
+	}
+	if formats := asStrings(plots.SweepFormats); decl.Index(formats, strings.TrimPrefix(filepath.Ext(path), ".")) < 0 {
+		return fmt.Errorf("a sweep cannot be drawn as %s: use .%s", path, strings.Join(formats, ", ."))
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	return f.file.check(inputs)
+}
+
+// fits refuses a sweep that the figure would have no room for.
+func (f *sweepFigure) fits(plan *record.Sweep) error {
+	if f.file.path == "" {
+		return nil
+	}
+	return plots.CheckSweep(plan)
+}
+
+func (f *sweepFigure) write(cmd *cobra.Command, s *record.Sweep) error {
+	if f.file.path == "" || s.Finished() == 0 {
+		return nil
+	}
+	file, lacking, err := plots.DrawSweep(s, f.file.Options)
+	if err != nil {
+		return err
+	}
+	if err := safefile.Replace(f.file.path, file); err != nil {
+		return err
+	}
+	if len(lacking) > 0 {
+		remark(cmd, fmt.Sprintf("warning: the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
+	}
+	remark(cmd, "Wrote "+f.file.path+".")
+	return nil
+}

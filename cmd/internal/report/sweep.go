@@ -1,0 +1,192 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// stopMark follows a value that includes a run which was stopped.
+const stopMark = "!"
+
+// SweepPage prints a sweep for a person: each metric over the seeds alone, down
+// one parameter, or as a shaded grid of the last two.
+func SweepPage(p *term.Page, s *record.Sweep) {
+	facts := []string{s.Seeding()}
+	if len(s.Parameters) > 0 {
+		facts = slices.Insert(facts, 0, record.Plural(len(s.Rows), "point"))
+	}
+	if s.Title != "" {
+		facts = slices.Insert(facts, 0, s.Name)
+	}
+	if len(s.Changes) > 0 {
+		facts = append(facts, "with "+decl.And(s.Changes))
+	}
+	p.Para(0, term.Bold, cmp.Or(s.Title, s.Name))
+	p.Para(0, term.Dim, strings.Join(facts, ", "))
+	if s.Finished() == 0 {
+		return
+	}
+	for metric := range s.Metrics {
+		surfaces := s.Surfaces(metric)
+		switch v, flat := surfaces[0].Flat(); {
+		case len(s.Parameters) == 0:
+			overSeeds(p, s, metric)
+		case flat && len(surfaces) == 1:
+			topic(p, s.Metrics[metric].Name, v.Format(s.Metrics[metric].Unit)+" everywhere")
+		case len(s.Parameters) == 1:
+			downParameter(p, s, metric)
+		default:
+			heatGrids(p, s, metric)
+		}
+	}
+	offences(p, s)
+	if s.Seeds > 1 && !seedsMatter(s) {
+		p.Line()
+		p.Para(0, term.Dim, "Every seed gave the same. For chance to play a part, give a sensor noise, or a delay a distribution such as {median: 5ms, p99: 200ms}.")
+	}
+	if s.Stopped() {
+		p.Line()
+		p.Para(0, term.Dim, stopMark+" marks a lane that was stopped at a limit. Its metrics end there.")
+	}
+}
+
+func seedsMatter(s *record.Sweep) bool {
+	for _, cells := range s.Rows {
+		for _, c := range cells {
+			if slices.ContainsFunc(c.Spreads, func(spread record.Spread) bool { return spread.Min != spread.Max }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// topic prints a heading, and after it how to read what follows.
+func topic(p *term.Page, heading, gloss string) {
+	p.Line()
+	p.Hang(p.Paint(term.Bold, heading)+"  ", len(heading)+2, term.Dim, gloss)
+}
+
+func shortLane(name string) string { return term.Shorten(term.Clean(name), maxName) }
+
+func shortLevel(l record.Level) string { return term.Shorten(term.Clean(l.Text), 36) }
+
+func marked(text string, stopped bool) cell {
+	if stopped {
+		return cell{text + stopMark, term.Bad}
+	}
+	return cell{text, term.Plain}
+}
+
+// overSeeds prints a row for each lane, with every statistic.
+func overSeeds(p *term.Page, s *record.Sweep, metric int) {
+	m, header := s.Metrics[metric], row{}
+	for _, name := range statistics {
+		header.cells = append(header.cells, cell{name, term.Bold})
+	}
+	header.cells = append(header.cells, cell{"max at seed", term.Bold})
+	anyNever := slices.ContainsFunc(s.Rows[0], func(c record.Cell) bool { return c.Spreads[metric].Never > 0 })
+	if anyNever {
+		header.cells = append(header.cells, cell{"never", term.Bold})
+	}
+	rows := []row{header}
+	for _, c := range s.Rows[0] {
+		spread, line := c.Spreads[metric], row{label: marked(shortLane(c.Lane), c.Stop != nil).text}
+		for _, v := range statisticsOf(spread) {
+			line.cells = append(line.cells, cell{text: v.Format(m.Unit)})
+		}
+		worst := "any"
+		if spread.Min != spread.Max {
+			worst = strconv.FormatUint(spread.MaxSeed, 10)
+		}
+		if line.cells = append(line.cells, cell{text: worst}); anyNever {
+			line.cells = append(line.cells, cell{text: fmt.Sprintf("%d of %d", spread.Never, s.Seeds)})
+		}
+		rows = append(rows, line)
+	}
+	p.Heading(m.Name)
+	columns(p, rows)
+}
+
+// downParameter prints a row for each value, and a column for each lane.
+func downParameter(p *term.Page, s *record.Sweep, metric int) {
+	m, parameter := s.Metrics[metric], s.Parameters[0]
+	rows := make([]row, 1+len(s.Rows))
+	gloss := "by " + parameter.Path
+	for _, lane := range s.Lanes {
+		surface := s.Surface(metric, lane)
+		if surface.Scatters() {
+			gloss = "by " + parameter.Path + "; the median, and (p5 to p95)"
+		}
+		rows[0].cells = append(rows[0].cells, cell{shortLane(lane.Name), term.Bold})
+		for point, c := range bandCells(surface.Spots, m.Unit) {
+			rows[1+point].cells = append(rows[1+point].cells, c)
+		}
+	}
+	shown := rows[:1:1]
+	for point, l := range parameter.Levels {
+		if s.Rows[point] != nil {
+			shown = append(shown, row{shortLevel(l), rows[1+point].cells})
+		}
+	}
+	topic(p, m.Name, gloss)
+	columns(p, shown)
+}
+
+// bandCells returns a column in which the medians line up, whatever follows them.
+func bandCells(spots []record.Spot, unit record.Unit) []cell {
+	tails, widest := make([]string, len(spots)), 0
+	for i, spot := range spots {
+		tails[i] = marked("", spot.Stopped).text
+		if low, high := spot.P5.Format(unit), spot.P95.Format(unit); low != high {
+			tails[i] += " (" + low + " to " + high + ")"
+		}
+		widest = max(widest, term.Width(tails[i]))
+	}
+	cells := make([]cell, len(spots))
+	for i, spot := range spots {
+		if spot.Ran {
+			cells[i] = cell{spot.P50.Format(unit) + term.Left(tails[i], widest), marked("", spot.Stopped).style}
+		}
+	}
+	return cells
+}
+
+// offences prints how often each lane violated each invariant, if any did.
+func offences(p *term.Page, s *record.Sweep) {
+	type key struct{ lane, invariant string }
+	broken, runs := map[key]int{}, map[string]int{}
+	var invariants []string
+	for _, cells := range s.Rows {
+		for _, c := range cells {
+			runs[c.Lane] += s.Seeds
+			for _, b := range c.Offences {
+				if broken[key{c.Lane, b.Invariant}] += b.Runs; !slices.Contains(invariants, b.Invariant) {
+					invariants = append(invariants, b.Invariant)
+				}
+			}
+		}
+	}
+	if invariants != nil {
+		p.Line()
+	}
+	for _, lane := range s.Lanes {
+		var parts []string
+		for _, invariant := range invariants {
+			if n := broken[key{lane.Name, invariant}]; n > 0 {
+				parts = append(parts, fmt.Sprintf("%s in %d", invariant, n))
+			}
+		}
+		if parts != nil {
+			parts[0] += " of " + record.Plural(runs[lane.Name], "run")
+			p.Hang(mark(p, true)+" ", 2, term.Plain, lane.Name+": violated "+strings.Join(parts, ", ")+".")
+		}
+	}
+}

@@ -1,0 +1,27 @@
+package term
+
+import (
+	"bytes"
+	"testing"
+	"time"
+)
+
+func TestProgressLine(t *testing.T) {
+	for width, want := range map[int]string{
+		60: "Running █████░░░░░░░░░░░░░░░ 25 of 100, 1m1s left",
+		24: "Running ██░░░░░░ 25 o",
+	} {
+		if got := progressLine("Running", 25, 100, 20*time.Second, width); got != want {
+			t.Errorf("in %d columns: got %q, want %q", width, got, want)
+		}
+	}
+}
+
+func TestOnlyATerminalGetsABar(t *testing.T) {
+	var b bytes.Buffer
+	stop := ShowProgress(&b, "Running", 2, func() int64 { return 1 })
+	time.Sleep(300 * time.Millisecond)
+	if stop(); b.Len() > 0 {
+		t.Errorf("got %q", b.String())
+	}
+}

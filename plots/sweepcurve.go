@@ -1,0 +1,333 @@
+package plots
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// curves draws a panel for each metric against one parameter: each lane's
+// median, in a band from p5 to p95.
+func (f *sweepFigure) curves() {
+	const titleRoom = 46
+	s := f.sweep
+	shown := "At each setting"
+	for metric := range s.Metrics {
+		if slices.ContainsFunc(s.Surfaces(metric), record.Surface.Scatters) {
+			shown = "The median at each setting, in a band from p5 to p95"
+		}
+	}
+	places, toScale := placeLevels(s.Parameters[0].Levels)
+	if !toScale {
+		shown += "; the settings are not to scale"
+	}
+	f.gloss(shown)
+
+	area := f.room
+	if area.Bottom -= titleRoom; s.Stopped() {
+		area.Bottom -= keyHeight
+	}
+	columns := 1
+	if len(s.Metrics) > 1 && area.Width() > area.Height() {
+		columns = 2
+	}
+	var first scene.Box
+	for metric, box := range tile(area, columns, (len(s.Metrics)+columns-1)/columns, 40, 16)[:len(s.Metrics)] {
+		if plot := f.curvePanel(metric, places, box); metric == 0 {
+			first = plot
+		}
+	}
+	if columns == 1 {
+		area.Left, area.Right = first.Left, first.Right
+	}
+	f.axisTitle(s.Parameters[0], area)
+	f.drawKey(f.key, area.Left)
+}
+
+// placeLevels returns where each value is along the axis, from 0 to 1, and
+// whether the numbers are to scale. They are, unless that would heap some up, as it would
+// 1ms, 10ms, 100ms and 1s. Words stand apart, before the numbers or after them.
+func placeLevels(levels []record.Level) (places []float64, toScale bool) {
+	var numbers []float64
+	for _, l := range levels {
+		if l.IsNumber {
+			numbers = append(numbers, l.Number)
+		}
+	}
+	slices.Sort(numbers)
+	steps := float64(max(len(numbers)-1, 0))
+	toScale = true
+	for i := 1; i < len(numbers); i++ {
+		toScale = toScale && numbers[i]-numbers[i-1] >= (numbers[len(numbers)-1]-numbers[0])/steps/6
+	}
+	pitch := max(steps/7, 1)
+	leading := max(slices.IndexFunc(levels, func(l record.Level) bool { return l.IsNumber }), 0)
+	last := steps
+	for i, l := range levels {
+		switch rank, _ := slices.BinarySearch(numbers, l.Number); {
+		case i < leading:
+			places = append(places, float64(i-leading)*pitch)
+		case !l.IsNumber:
+			last += pitch
+			places = append(places, last)
+		case toScale && steps > 0:
+			places = append(places, steps*(l.Number-numbers[0])/(numbers[len(numbers)-1]-numbers[0]))
+		default:
+			places = append(places, float64(rank))
+		}
+	}
+	least, greatest := slices.Min(places), slices.Max(places)
+	for i, l := range levels {
+		if !l.IsNumber { // the lanes stand side by side there
+			least, greatest = min(least, places[i]-pitch/2), max(greatest, places[i]+pitch/2)
+		}
+	}
+	span := greatest - least
+	for i := range places {
+		if places[i] -= least; span == 0 {
+			places[i] = 0.5
+		} else {
+			places[i] /= span
+		}
+	}
+	return places, toScale
+}
+
+// gamutScale maps a metric's values to y. Never has a line of its own, above the rest.
+type gamutScale struct {
+	record.Gamut
+	least, greatest    float64
+	bottom, top, never float64
+	unit               record.Unit
+}
+
+func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom float64) gamutScale {
+	var values []record.Value
+	for _, surface := range surfaces {
+		for _, spot := range surface.Spots {
+			if spot.Ran {
+				values = append(values, spot.P5, spot.P50, spot.P95)
+			}
+		}
+	}
+	s := gamutScale{Gamut: record.NewGamut(values), bottom: bottom, top: top, never: top, unit: unit}
+	if len(s.Values) > 0 {
+		s.least, s.greatest = min(s.Values[0], 0), max(s.Values[len(s.Values)-1], 0)
+	}
+	if s.least == s.greatest {
+		s.greatest = 1
+	}
+	if s.Never {
+		s.top += min(70, (bottom-top)/4)
+	}
+	return s
+}
+
+func (s gamutScale) y(v record.Value) float64 {
+	if v.IsNever() {
+		return s.never
+	}
+	return s.bottom + (s.top-s.bottom)*(s.Bend(float64(v))-s.Bend(s.least))/(s.Bend(s.greatest)-s.Bend(s.least))
+}
+
+// ticks returns round values, or on a logarithmic scale powers of ten, and then never.
+func (s gamutScale) ticks() []record.Value {
+	most := max(int((s.bottom-s.top)/tickPitch), 2)
+	var round []float64
+	switch span := s.greatest - s.least; {
+	case s.Knee != 0:
+		round = []float64{0}
+		decades := math.Ceil((s.Bend(s.greatest) - s.Bend(s.least)) / math.Ln10 / float64(most))
+		for x := s.Knee * math.Pow(10, decades); x <= max(s.greatest, -s.least); x *= math.Pow(10, decades) {
+			round = append(round, x, -x)
+		}
+	case s.unit.IsTime() && s.least == 0 || s.unit.IsSize():
+		round = signal.Ticks(s.unit, s.least, s.greatest, most)
+	default:
+		grain := 1.0
+		if slices.ContainsFunc(s.Values, func(x float64) bool { return x != math.Trunc(x) }) {
+			grain = math.Pow10(int(math.Floor(math.Log10(span))) - 2)
+		}
+		step := grain * record.WholeStep(span/grain, most)
+		for n := math.Ceil(s.least / step); n*step <= s.greatest; n++ {
+			round = append(round, n*step)
+		}
+	}
+	var ticks []record.Value
+	for _, x := range round {
+		if x >= s.least && x <= s.greatest {
+			ticks = append(ticks, record.Value(x))
+		}
+	}
+	if s.Never {
+		ticks = append(ticks, record.Value(math.Inf(1)))
+	}
+	return ticks
+}
+
+// curvePanel draws one metric in a box, and returns the part that the curves have.
+func (f *sweepFigure) curvePanel(metric int, places []float64, box scene.Box) scene.Box {
+	s, m := f.sweep, f.sweep.Metrics[metric]
+	size := min(max(min(box.Width()/34, box.Height()/14), leastSize), bodySize)
+	surfaces := s.Surfaces(metric)
+	plot := scene.Box{Top: box.Top + 2.4*size, Bottom: box.Bottom - 2.4*size}
+	scale := newGamutScale(surfaces, m.Unit, plot.Top, plot.Bottom)
+
+	heading := f.Pen().Named("metric").Text(f.bold(1.15*size, f.ink.Ink), scene.Pt(box.Left, box.Top+0.6*size), scene.Left, m.Name)
+	st, name := f.plain(size, f.ink.Muted), f.bold(min(1.15*size, (box.Bottom-plot.Top)/float64(len(s.Lanes))/1.15), f.ink.Ink)
+	if scale.Knee != 0 {
+		f.Pen().Text(st, scene.Pt(heading.Right+size/2, heading.Centre().Y), scene.Left, "on a logarithmic scale")
+	}
+	labels, names := 0.0, 0.0
+	for _, v := range scale.ticks() {
+		labels = max(labels, st.Measure(v.Short(m.Unit)))
+	}
+	for _, lane := range s.Lanes {
+		names = max(names, min(name.Measure(lane.Name)+1, 0.3*box.Width()))
+	}
+	plot.Left, plot.Right = box.Left+max(labels, 2*size)+size, box.Right-names-3*size
+	for _, v := range scale.ticks() {
+		f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.1), 2), scene.Pt(plot.Left, scale.y(v)), scene.Pt(plot.Right, scale.y(v)))
+		f.Pen().Named("value").Text(st, scene.Pt(plot.Left-0.8*size, scale.y(v)), scene.Right, v.Short(m.Unit))
+	}
+
+	xs, axis, line := make([]float64, len(places)), plot.Bottom+0.7*size, scene.Stroke(f.faint(0.55), 2)
+	f.Pen().Line(line, scene.Pt(plot.Left, axis), scene.Pt(plot.Right, axis))
+	for i, place := range places {
+		if xs[i] = plot.Left + place*plot.Width(); plot.Width()/float64(len(xs)) >= 8 {
+			f.Pen().Line(line, scene.Pt(xs[i], axis), scene.Pt(xs[i], axis+8))
+		}
+	}
+	f.levelLabels(s.Parameters[0], xs, axis+12+size/2, size, scene.Box{Left: box.Left, Right: plot.Right + 1.5*size})
+
+	var ends []curveEnd
+	for _, surface := range surfaces {
+		ends = append(ends, f.sweptCurve(surface, xs, scale, size/bodySize)...)
+	}
+	f.nameCurves(ends, name, scene.Box{Left: plot.Right + size/2, Top: plot.Top - name.Size/2, Right: box.Right, Bottom: box.Bottom}, names)
+	return plot
+}
+
+// curveEnd is the height at which a lane's curve leaves the panel.
+type curveEnd struct {
+	lane record.SweptLane
+	y    float64
+}
+
+// stretches returns the points in the order of the axis, in the runs that a
+// line may join. None leads to a word, to never, or across a point not run.
+func (f *sweepFigure) stretches(spots []record.Spot, xs []float64) (runs [][]int) {
+	levels, order := f.sweep.Parameters[0].Levels, leftToRight(xs)
+	for n, point := range order {
+		before := order[max(n-1, 0)]
+		switch {
+		case !spots[point].Ran:
+		case n > 0 && spots[before].Ran && levels[before].IsNumber && levels[point].IsNumber && spots[before].P50.IsNever() == spots[point].P50.IsNever():
+			runs[len(runs)-1] = append(runs[len(runs)-1], point)
+		default:
+			runs = append(runs, []int{point})
+		}
+	}
+	return runs
+}
+
+// sweptCurve draws the lanes that share a surface. Each is thinner than the one
+// beneath, and they take turns with their markers.
+func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale gamutScale, zoom float64) []curveEnd {
+	const mostMarkers = 24
+	lanes, every, y := surface.Lanes, (len(xs)+mostMarkers-1)/mostMarkers, scale.bottom
+	for _, run := range f.stretches(surface.Spots, xs) {
+		if !f.sweep.Parameters[0].Levels[run[0]].IsNumber {
+			f.atWord(surface, run[0], xs, scale, zoom)
+			y = scale.y(surface.Spots[run[0]].P50)
+			continue
+		}
+		var median, above, below []scene.Point
+		for _, point := range run {
+			spot, x := surface.Spots[point], xs[point]
+			median, above, below = append(median, scene.Pt(x, scale.y(spot.P50))), append(above, scene.Pt(x, scale.y(spot.P95))), append(below, scene.Pt(x, scale.y(spot.P5)))
+		}
+		if !slices.Equal(above, below) {
+			f.band(lanes[0], above, below, 12*zoom)
+		}
+		for i, lane := range lanes {
+			look, width := f.ink.Lane(lane.Position), 5+min(3, 8/float64(len(lanes)))*float64(len(lanes)-1-i)
+			if len(run) > 1 {
+				f.Pen().Named("median "+lane.Name).Line(scene.Stroke(look.Color, zoom*width, look.Dash...), median...)
+			}
+		}
+		for n, point := range run {
+			if lane := lanes[point/every%len(lanes)]; surface.Spots[point].Stopped {
+				f.stopCross(median[n], 10*zoom)
+			} else if len(run) == 1 || point%every == 0 {
+				f.Pen().Named("marker "+lane.Name).Marker(f.ink.Lane(lane.Position), median[n], zoom*(8+float64(min(len(lanes), 4))))
+			}
+		}
+		y = median[len(median)-1].Y
+	}
+	ends := make([]curveEnd, len(lanes))
+	for i, lane := range lanes {
+		ends[i] = curveEnd{lane, y}
+	}
+	return ends
+}
+
+// atWord draws lanes side by side. No line leads there, so one behind another would seem to be missing.
+func (f *sweepFigure) atWord(surface record.Surface, point int, xs []float64, scale gamutScale, zoom float64) {
+	all, spot := f.sweep.Lanes, surface.Spots[point]
+	pitch := 28 * zoom
+	for _, x := range xs {
+		if x != xs[point] {
+			pitch = min(pitch, 0.8*math.Abs(x-xs[point])/float64(len(all)))
+		}
+	}
+	for _, lane := range surface.Lanes {
+		x := xs[point] + pitch*(float64(slices.Index(all, lane))-float64(len(all)-1)/2)
+		if spot.P5 != spot.P95 {
+			f.band(lane, []scene.Point{scene.Pt(x, scale.y(spot.P95))}, []scene.Point{scene.Pt(x, scale.y(spot.P5))}, 0.4*pitch)
+		}
+		if at := scene.Pt(x, scale.y(spot.P50)); spot.Stopped {
+			f.stopCross(at, 10*zoom)
+		} else {
+			f.Pen().Named("marker "+lane.Name).Marker(f.ink.Lane(lane.Position), at, 9*zoom)
+		}
+	}
+}
+
+// nameCurves writes each lane's name in a margin, as near to its curve's end as the others let it be.
+func (f *sweepFigure) nameCurves(ends []curveEnd, st scene.Style, margin scene.Box, width float64) {
+	slices.SortStableFunc(ends, func(a, b curveEnd) int { return cmp.Compare(a.y, b.y) })
+	pitch, ys := 1.15*st.Size, make([]float64, len(ends))
+	for i, end := range ends {
+		ys[i] = max(end.y, margin.Top+st.Size/2)
+		if i > 0 {
+			ys[i] = max(ys[i], ys[i-1]+pitch)
+		}
+	}
+	floor := max(ends[len(ends)-1].y, margin.Top+st.Size/2+pitch*float64(len(ends)-1))
+	for i, end := range slices.Backward(ends) {
+		ys[i] = min(ys[i], floor)
+		floor = ys[i] - pitch
+		look, left := f.ink.Lane(end.lane.Position), margin.Right-width
+		st.Color = look.Color
+		marker := scene.Pt(left-0.65*st.Size, ys[i])
+		f.Pen().Line(scene.Stroke(look.Color, 2), scene.Pt(margin.Left, end.y), marker)
+		f.Pen().Marker(look, marker, 0.27*st.Size)
+		f.Pen().Named("lane").Text(st, scene.Pt(left, ys[i]), scene.Left, st.FitName(end.lane.Name, width))
+	}
+}
+
+// band fills the space between two lines or, if they are a point each, a bar of
+// twice some width. Its outline is painted later, and so shows through the bands over it.
+func (f *sweepFigure) band(lane record.SweptLane, above, below []scene.Point, half float64) {
+	color, outline := f.ink.Lane(lane.Position).Color, slices.Concat(above, below)
+	if slices.Reverse(outline[len(above):]); len(above) == 1 {
+		outline = scene.Box{Left: above[0].X - half, Top: above[0].Y, Right: above[0].X + half, Bottom: below[0].Y}.Corners()
+	}
+	f.Pen().Named("band "+lane.Name).As(scene.Backdrop).Shape(scene.Fill(f.ink.Tint(color, 0.14)), outline...)
+	f.Pen().As(scene.Guide).Shape(scene.Stroke(f.ink.Tint(color, 0.5), 1.5), outline...)
+}

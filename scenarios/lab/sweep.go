@@ -1,0 +1,212 @@
+package lab
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sort"
+	"sync"
+	"sync/atomic"
+
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// keptBulk bounds the scenarios that wait in memory between being checked and
+// being run, by the size of their text. Those past it are read a second time.
+const keptBulk = 16 << 20
+
+// Sweeper runs a scenario at every point of a grid, on all cores. First
+// [Sweeper.Check] it, and then [Sweeper.Run] it.
+type Sweeper struct {
+	grid   *spec.Grid
+	points []point
+	lanes  []record.SweptLane
+	// Checked counts the points that have been checked, and Ran the runs of a
+	// lane that have ended. They may be read at any time.
+	Checked, Ran atomic.Int64
+}
+
+// point is one point of the grid, on its way from being checked to being a row.
+type point struct {
+	// scenario is nil if it was not kept.
+	scenario *spec.Scenario
+	lanes    []record.SweptLane
+	// end is how many runs of a lane there are, up to and including this point's.
+	end int
+
+	mu    sync.Mutex
+	tally *tally
+	row   record.Row
+}
+
+// NewSweeper returns one that has done nothing yet.
+func NewSweeper(g *spec.Grid) *Sweeper {
+	return &Sweeper{grid: g, points: make([]point, g.Parameters.Points())}
+}
+
+// Check reads the scenario at every point, and returns the warnings. An error
+// is [spec.Problems], or the context's.
+func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error) {
+	errs, warned := make([]spec.Problems, len(s.points)), make([]spec.Problems, len(s.points))
+	share(ctx, len(s.points), func(i int) {
+		defer s.Checked.Add(1)
+		var scenario *spec.Scenario
+		if scenario, errs[i] = s.grid.Scenario(i); scenario == nil {
+			return
+		}
+		p := &s.points[i]
+		for j := range scenario.Lanes {
+			p.lanes = append(p.lanes, record.SweptLane{Name: scenario.Lanes[j].Name, Position: scenario.Lanes[j].Position})
+		}
+		if warned[i] = scenario.Warnings; i*s.grid.Bulk < keptBulk {
+			p.scenario = scenario
+		}
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if problems := s.grid.Blame(errs); problems != nil {
+		return nil, problems
+	}
+	runs := 0
+	for i := range s.points {
+		p := &s.points[i]
+		runs += len(p.lanes) * s.grid.Seeds
+		p.end = runs
+		for _, lane := range p.lanes {
+			s.admit(lane)
+		}
+	}
+	return s.grid.Blame(warned), nil
+}
+
+// admit adds a lane to those of the sweep. One that has the place of another
+// moves on to a free one, since its place is its colour.
+func (s *Sweeper) admit(lane record.SweptLane) {
+	if slices.ContainsFunc(s.lanes, func(l record.SweptLane) bool { return l.Name == lane.Name }) {
+		return
+	}
+	for slices.ContainsFunc(s.lanes, func(l record.SweptLane) bool { return l.Position == lane.Position }) {
+		lane.Position++
+	}
+	s.lanes = append(s.lanes, lane)
+}
+
+// Runs returns how many runs of a lane a checked sweep makes.
+func (s *Sweeper) Runs() int { return s.points[len(s.points)-1].end }
+
+// Plan returns the result of a checked sweep, without its rows.
+func (s *Sweeper) Plan() *record.Sweep {
+	g := s.grid
+	return &record.Sweep{
+		Name: g.First.Name, Title: g.First.Title, Seed: g.First.Seed, Seeds: g.Seeds,
+		Changes:    g.First.Changes[:len(g.First.Changes)-len(g.Parameters)],
+		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)),
+	}
+}
+
+// Run makes the runs, in the order of the points. If the context ends first, it
+// returns at once with the rows that are finished or, if none is, with the first
+// point over the seeds that are. The runs under way then end unheeded: a
+// kernel has no lock by which to stop it. It fails only if a file that the
+// scenario names has changed since it was checked.
+func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
+	working, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	share(working, s.Runs(), func(n int) {
+		i := sort.Search(len(s.points), func(i int) bool { return s.points[i].end > n })
+		if err := s.runOne(i, n); err != nil {
+			fail(err)
+		}
+	})
+	if working.Err() != nil && ctx.Err() == nil {
+		return nil, context.Cause(working)
+	}
+	result := s.Plan()
+	for i := range s.points {
+		p := &s.points[i]
+		p.mu.Lock()
+		result.Rows[i] = p.row
+		p.mu.Unlock()
+	}
+	result.Interrupted = result.Finished() < len(s.points)
+	if result.Finished() == 0 {
+		s.salvage(result)
+	}
+	return result, nil
+}
+
+// runOne makes the nth run of the sweep, which is of some point.
+func (s *Sweeper) runOne(i, n int) error {
+	p := &s.points[i]
+	t, err := s.open(i)
+	if err != nil {
+		return err
+	}
+	n -= p.end - len(p.lanes)*s.grid.Seeds
+	seeded := *t.scenario
+	seeded.Seed += uint64(n / len(p.lanes))
+	var lane record.Lane
+	newWorld(&seeded, &seeded.Lanes[n%len(p.lanes)], &lane, record.Off).run()
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t.add(n, &lane); t.left == 0 {
+		p.row, p.tally, p.scenario = t.row(s.grid.Seeds), nil, nil
+	}
+	s.Ran.Add(1)
+	return nil
+}
+
+// open returns the tally of a point, which its first run begins.
+func (s *Sweeper) open(i int) (*tally, error) {
+	p := &s.points[i]
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.scenario == nil {
+		var problems spec.Problems
+		if p.scenario, problems = s.grid.Scenario(i); problems != nil {
+			return nil, problems
+		}
+	}
+	if p.tally == nil {
+		p.tally = newTally(p.scenario, s.grid.Metrics, s.grid.Seeds)
+	}
+	return p.tally, nil
+}
+
+// salvage gives a result with no rows its first, over fewer seeds. A sweep of
+// seeds alone has only that row, and would otherwise lose everything.
+func (s *Sweeper) salvage(result *record.Sweep) {
+	p := &s.points[0]
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.tally != nil && p.tally.wholeSeeds() > 0 {
+		result.Seeds = p.tally.wholeSeeds()
+		result.Rows[0] = p.tally.row(result.Seeds)
+	}
+}
+
+// share does jobs 0 to n-1 on all cores, starting them in order. It returns
+// when they are done, or as soon as the context ends.
+func share(ctx context.Context, n int, do func(job int)) {
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), n) {
+		workers.Go(func() {
+			for job := taken.Add(1) - 1; job < int64(n) && ctx.Err() == nil; job = taken.Add(1) - 1 {
+				do(int(job))
+			}
+		})
+	}
+	done := make(chan struct{})
+	go func() {
+		workers.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,103 @@
+package lab
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// tally gathers the runs of one point. Each has its own slot, so the order in
+// which they end changes nothing, down to the last bit of a mean.
+type tally struct {
+	scenario *spec.Scenario
+	// places are those of the sweep's metrics among a lane's values.
+	places []int
+	// outcomes are by seed, and then by lane.
+	outcomes []outcome
+	left     int
+}
+
+// outcome is all that is kept of a run. Its values are nil until it has ended.
+type outcome struct {
+	values  []float64
+	broken  []string
+	stopped string
+	end     record.Time
+}
+
+func newTally(s *spec.Scenario, metrics []record.Metric, seeds int) *tally {
+	t := &tally{scenario: s, outcomes: make([]outcome, seeds*len(s.Lanes)), left: seeds * len(s.Lanes)}
+	for _, m := range metrics {
+		t.places = append(t.places, slices.IndexFunc(catalog.MetricsOf(s.Shape), func(own record.Metric) bool { return own.Name == m.Name }))
+	}
+	return t
+}
+
+func (t *tally) add(slot int, lane *record.Lane) {
+	values := make([]float64, len(t.places))
+	for i, place := range t.places {
+		values[i] = float64(lane.Values[place])
+	}
+	t.outcomes[slot] = outcome{values, lane.Broken(), lane.Stopped, lane.End}
+	t.left--
+}
+
+// wholeSeeds returns how many seeds, from the first on, have ended in every lane.
+func (t *tally) wholeSeeds() int {
+	return slices.IndexFunc(t.outcomes, func(o outcome) bool { return o.values == nil }) / len(t.scenario.Lanes)
+}
+
+// row sums up the first so many seeds.
+func (t *tally) row(seeds int) record.Row {
+	lanes := t.scenario.Lanes
+	row, sample := make(record.Row, len(lanes)), make([]float64, seeds)
+	for i := range row {
+		c := &row[i]
+		c.Lane, c.Type, c.Spreads = lanes[i].Name, lanes[i].Type, make([]record.Spread, len(t.places))
+		for metric := range t.places {
+			for n := range sample {
+				sample[n] = t.outcomes[n*len(lanes)+i].values[metric]
+			}
+			c.Spreads[metric] = spread(sample, t.scenario.Seed)
+		}
+		for n := range seeds {
+			t.outcomes[n*len(lanes)+i].countIn(c, t.scenario.Seed+uint64(n))
+		}
+	}
+	return row
+}
+
+func (o *outcome) countIn(c *record.Cell, seed uint64) {
+	for _, invariant := range o.broken {
+		i := slices.IndexFunc(c.Offences, func(b record.Offence) bool { return b.Invariant == invariant })
+		if i < 0 {
+			i, c.Offences = len(c.Offences), append(c.Offences, record.Offence{Invariant: invariant, Seed: seed})
+		}
+		c.Offences[i].Runs++
+	}
+	if o.stopped != "" {
+		if c.Stop == nil {
+			c.Stop = &record.Stop{Seed: seed, At: o.end, Reason: o.stopped}
+		}
+		c.Stop.Runs++
+	}
+}
+
+// spread sums up the values that seeds in a row gave, and leaves them sorted.
+// The percentiles are empirical, since there is no interpolating toward never.
+func spread(sample []float64, firstSeed uint64) record.Spread {
+	s := record.Spread{MinSeed: firstSeed + uint64(floats.MinIdx(sample)), MaxSeed: firstSeed + uint64(floats.MaxIdx(sample))}
+	slices.Sort(sample)
+	percentile := func(p float64) record.Value { return record.Value(stat.Quantile(p/100, stat.Empirical, sample, nil)) }
+	s.Min, s.P5, s.P50, s.P95, s.Max = percentile(0), percentile(5), percentile(50), percentile(95), percentile(100)
+	s.Never = floats.Count(func(x float64) bool { return record.Value(x).IsNever() }, sample)
+	if s.Mean = s.Max; s.Min != s.Max && s.Never == 0 {
+		s.Mean = record.Value(record.Tidy(stat.Mean(sample, nil)))
+	}
+	return s
+}

@@ -1,0 +1,109 @@
+package spec
+
+import (
+	"math/big"
+	"regexp"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// amount is a number and its unit. It is a fraction, and no float, so that
+// three steps of 0.1 are 0.3.
+type amount struct {
+	number *big.Rat
+	unit   string
+	// worth is one of the unit in seconds, bytes or percent.
+	worth *big.Rat
+	kind  amountKind
+}
+
+type amountKind string
+
+const (
+	aNumber     amountKind = "a plain number"
+	aDuration   amountKind = "a duration"
+	aSize       amountKind = "a size"
+	aRate       amountKind = "a rate of bytes"
+	aFrequency  amountKind = "a frequency"
+	aPercentage amountKind = "a percentage"
+)
+
+func (a amount) value() *big.Rat { return new(big.Rat).Mul(a.number, a.worth) }
+
+// units settles the two that mean one thing at some paths, and another elsewhere.
+type units struct {
+	// postgres makes 1MB 1024kB, and cores makes 500m a half.
+	postgres, cores bool
+}
+
+func unitsAt(path string) units {
+	folded := "." + decl.Fold(path)
+	return units{postgres: strings.Contains(folded, ".parameters."), cores: strings.HasSuffix(folded, "."+requestKey)}
+}
+
+// numberAndUnit bounds the digits, since big.Rat would work out 1e999999999.
+var numberAndUnit = regexp.MustCompile(`^([+-]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d\d?)?)\s*(.*)$`)
+
+// read reads a quantity, and reports whether the text is one.
+func (u units) read(text string) (amount, bool) {
+	parts := numberAndUnit.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		return amount{}, false
+	}
+	a := amount{unit: parts[2], worth: big.NewRat(1, 1)}
+	a.number, _ = new(big.Rat).SetString(strings.ReplaceAll(parts[1], "_", "")) // it is what the pattern let through
+	what, per, isRate := strings.Cut(a.unit, "/")
+	bytes, period := u.bytesIn(what), secondsIn("1"+strings.TrimSpace(per))
+	switch {
+	case a.unit == "":
+		a.kind = aNumber
+	case a.unit == "%":
+		a.kind = aPercentage
+	case a.unit == "m" && u.cores:
+		a.kind, a.worth = aNumber, big.NewRat(1, 1000)
+	case isRate && period != nil && what == "":
+		a.kind, a.worth = aFrequency, period.Inv(period)
+	case isRate && period != nil && bytes != nil:
+		a.kind, a.worth = aRate, bytes.Quo(bytes, period)
+	case !isRate && bytes != nil && a.unit != "m":
+		a.kind, a.worth = aSize, bytes
+	case strings.ContainsAny(a.unit, "0123456789"): // as in 1m30s
+		a = amount{number: secondsIn(text), unit: "s", worth: a.worth, kind: aDuration}
+	default:
+		a.kind, a.worth = aDuration, secondsIn("1"+a.unit)
+	}
+	return a, a.number != nil && a.worth != nil
+}
+
+// bytesIn returns the worth of a unit of size, or nil if it is none.
+func (u units) bytesIn(unit string) *big.Rat {
+	var bytes int64
+	t := decl.Size(&bytes)
+	if u.postgres {
+		t = decl.Memory(&bytes)
+	}
+	if _, problem := t.Scalar.Set("1" + unit); problem != nil || strings.ContainsAny(unit, "0123456789") {
+		return nil
+	}
+	return big.NewRat(bytes, 1)
+}
+
+// secondsIn returns a duration above zero, or nil if the text is none.
+func secondsIn(text string) *big.Rat {
+	d, problem := decl.ParseDuration(text)
+	if problem != nil || d == 0 {
+		return nil
+	}
+	return big.NewRat(int64(d), 1e9)
+}
+
+func (u units) level(text string) record.Level {
+	level := record.Level{Text: text}
+	if a, ok := u.read(text); ok {
+		level.Number, _ = a.value().Float64()
+		level.IsNumber = true
+	}
+	return level
+}

@@ -1,0 +1,67 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// metrics returns those that a sweep of so many parameters is asked for, in that order.
+func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Metric {
+	if len(items) == 0 {
+		items = usualMetrics(s, parameters)
+	}
+	known := catalog.Metrics()
+	names := make([]string, len(known))
+	for i, m := range known {
+		names[i] = m.Name
+	}
+	own := catalog.MetricsOf(s.Shape)
+	var metrics []decl.Metric
+	for _, item := range items {
+		at := tree.Place{Flag: "--metric " + item}
+		for name := range strings.SplitSeq(item, ",") {
+			name = strings.TrimSpace(name)
+			switch i := decl.Index(names, name); {
+			case i < 0 && decl.Index(names, name+".peak") >= 0:
+				d.fail(at, name+" is a signal, and no one number", fmt.Sprintf("use %[1]s.peak, %[1]s.mean or %[1]s.final", name))
+			case i < 0:
+				d.fail(at, fmt.Sprintf("unknown metric %q", name), metricCure(name, names))
+			case d.has(at, s, names[i]):
+				if m := own[slices.IndexFunc(own, func(m decl.Metric) bool { return m.Name == names[i] })]; !slices.Contains(metrics, m) {
+					metrics = append(metrics, m)
+				}
+			}
+		}
+	}
+	return metrics
+}
+
+// usualMetrics returns what a scenario is about: the metrics that it expects
+// something of, or else how its output did. A grid is a page for each metric,
+// so it gets only the first.
+func usualMetrics(s *Scenario, parameters int) []string {
+	most := 4
+	if parameters > 1 {
+		most = 1
+	}
+	var names []string
+	for i := range s.Lanes {
+		for _, x := range s.Lanes[i].Expect {
+			if x.Metric != record.Violates && !slices.Contains(names, x.Metric) {
+				names = append(names, x.Metric)
+			}
+		}
+	}
+	for _, choice := range [][]string{{s.Output + ".settlingTime", s.Output + ".overshoot"}, {"downtime"}, {s.Output + ".peak"}} {
+		if names == nil && slices.ContainsFunc(catalog.MetricsOf(s.Shape), func(m decl.Metric) bool { return m.Name == choice[0] }) {
+			names = choice
+		}
+	}
+	return names[:min(len(names), most)]
+}

@@ -1,0 +1,136 @@
+package record
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Surface is one metric over a sweep's grid, in the lanes that agree on it.
+type Surface struct {
+	Lanes []SweptLane
+	// Spots are by point.
+	Spots []Spot
+}
+
+// Spot is what a viewer shows of a metric at one point.
+type Spot struct {
+	P5, P50, P95 Value
+	Ran, Stopped bool
+	// Mixed means that some seed gave another value, if only one beyond those percentiles.
+	Mixed bool
+}
+
+// Surface returns a metric, by its place in Metrics, in one lane.
+func (s *Sweep) Surface(metric int, lane SweptLane) Surface {
+	spots := make([]Spot, len(s.Rows))
+	for point := range spots {
+		if c := s.Cell(point, lane.Name); c != nil {
+			spread := &c.Spreads[metric]
+			spots[point] = Spot{spread.P5, spread.P50, spread.P95, true, c.Stop != nil, spread.Min != spread.Max}
+		}
+	}
+	return Surface{[]SweptLane{lane}, spots}
+}
+
+// Surfaces returns a metric in every lane. Lanes that agree at every point share one.
+func (s *Sweep) Surfaces(metric int) []Surface {
+	var surfaces []Surface
+	for _, lane := range s.Lanes {
+		own := s.Surface(metric, lane)
+		if i := slices.IndexFunc(surfaces, func(other Surface) bool { return slices.Equal(other.Spots, own.Spots) }); i >= 0 {
+			surfaces[i].Lanes = append(surfaces[i].Lanes, lane)
+		} else {
+			surfaces = append(surfaces, own)
+		}
+	}
+	return surfaces
+}
+
+// Names returns those of the lanes.
+func (s Surface) Names() []string {
+	names := make([]string, len(s.Lanes))
+	for i, lane := range s.Lanes {
+		names[i] = lane.Name
+	}
+	return names
+}
+
+// List words those names: "a, b and c".
+func (s Surface) List() string { return decl.And(s.Names()) }
+
+// Flat returns the one value that every run gave, if there is only one.
+func (s Surface) Flat() (v Value, flat bool) {
+	first := slices.IndexFunc(s.Spots, func(spot Spot) bool { return spot.Ran })
+	if first < 0 {
+		return 0, false
+	}
+	v = s.Spots[first].P50
+	return v, !slices.ContainsFunc(s.Spots, func(spot Spot) bool { return spot.Ran && spot != Spot{P5: v, P50: v, P95: v, Ran: true} })
+}
+
+// Short is [Value.Format] for a narrow cell: from a million up, it has an exponent.
+func (v Value) Short(unit Unit) string {
+	if math.Abs(float64(v)) < 1e6 || v.IsNever() || unit.IsTime() || unit.IsSize() {
+		return v.Format(unit)
+	}
+	digits := strings.NewReplacer("e+0", "e", "e+", "e").Replace(strconv.FormatFloat(float64(v), 'g', 2, 64))
+	return digits + strings.TrimPrefix(Value(0).Format(unit), "0")
+}
+
+// Scatters reports whether p5 and p95 differ at any point.
+func (s Surface) Scatters() bool {
+	return slices.ContainsFunc(s.Spots, func(spot Spot) bool { return spot.P5 != spot.P95 })
+}
+
+// Gamut is the values that a viewer must find room or shades for.
+type Gamut struct {
+	// Values are the distinct ones, in order, without never.
+	Values []float64
+	Never  bool
+	// Knee, unless it is 0, is the power of ten above which the scale is
+	// logarithmic. One loop that diverges would flatten all the others on a
+	// linear one.
+	Knee float64
+}
+
+// NewGamut returns the gamut of some values.
+func NewGamut(values []Value) Gamut {
+	const bendPast = 1000
+	var g Gamut
+	var sizes []float64
+	for _, v := range slices.Compact(slices.Sorted(slices.Values(values))) {
+		if g.Never = v.IsNever(); g.Never {
+			break
+		}
+		if g.Values = append(g.Values, float64(v)); v != 0 {
+			sizes = append(sizes, math.Abs(float64(v)))
+		}
+	}
+	if slices.Sort(sizes); len(sizes) > 0 && sizes[len(sizes)-1] > bendPast*sizes[len(sizes)/4] {
+		// Where most have diverged, the few that have not still need their room.
+		low := max(sizes[0], min(sizes[len(sizes)/4], 10))
+		g.Knee = math.Pow10(int(math.Floor(math.Log10(low))))
+	}
+	return g
+}
+
+// Bend returns where a value is on the scale, in no particular unit.
+func (g Gamut) Bend(x float64) float64 {
+	if g.Knee == 0 {
+		return x
+	}
+	return math.Asinh(x / g.Knee)
+}
+
+// Share returns how far a value that is not never is from the least, 0, to the greatest, 1.
+func (g Gamut) Share(v Value) float64 {
+	least, greatest := g.Bend(g.Values[0]), g.Bend(g.Values[len(g.Values)-1])
+	if least == greatest {
+		return 0
+	}
+	return (g.Bend(float64(v)) - least) / (greatest - least)
+}

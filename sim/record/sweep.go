@@ -1,0 +1,164 @@
+package record
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Sweep is a scenario run at every point of a grid of settings, with some seeds
+// at each. It holds what the runs came to, and nothing of how they went.
+type Sweep struct {
+	Name, Title string
+	// Each point was run with Seeds seeds in a row, of which Seed is the first.
+	Seed  uint64
+	Seeds int
+	// Changes are the settings that were made at every point.
+	Changes    []string
+	Parameters Parameters
+	Metrics    []Metric
+	// Lanes are those of any point. A parameter may add or rename some.
+	Lanes []SweptLane
+	// Rows are by point. One that did not finish is nil.
+	Rows []Row
+	// Interrupted means that some of the runs asked for were not made.
+	Interrupted bool
+}
+
+// Parameter is a path that --set takes, and the values that it is given in turn.
+type Parameter struct {
+	Path   string
+	Levels []Level
+}
+
+// Level is one value of a parameter.
+type Level struct {
+	// Text is the value as --set takes it.
+	Text string
+	// Number is the same in seconds, bytes or percent, if it is a quantity.
+	Number   float64
+	IsNumber bool
+}
+
+// Parameters span a grid. Its points are numbered from 0, and the last
+// parameter changes fastest.
+type Parameters []Parameter
+
+// Points returns how many there are: one, if nothing is varied.
+func (ps Parameters) Points() int {
+	n := 1
+	for _, p := range ps {
+		n *= len(p.Levels)
+	}
+	return n
+}
+
+// Levels returns the value of each parameter at a point.
+func (ps Parameters) Levels(point int) []Level {
+	levels := make([]Level, len(ps))
+	for i, p := range slices.Backward(ps) {
+		levels[i], point = p.Levels[point%len(p.Levels)], point/len(p.Levels)
+	}
+	return levels
+}
+
+// Settings returns a point as PATH=VALUE settings.
+func (ps Parameters) Settings(point int) []string {
+	settings := make([]string, len(ps))
+	for i, level := range ps.Levels(point) {
+		settings[i] = ps[i].Path + "=" + level.Text
+	}
+	return settings
+}
+
+// SweptLane is a lane of a sweep, and its place in the scenario file.
+type SweptLane struct {
+	Name     string
+	Position int
+}
+
+// Row is what became of each lane at one point.
+type Row []Cell
+
+// Cell is what became of one lane at one point, over the seeds.
+type Cell struct {
+	Lane, Type string
+	// Spreads are parallel to the Sweep's Metrics.
+	Spreads  []Spread
+	Offences []Offence
+	// Stop is nil if every run reached the end.
+	Stop *Stop
+}
+
+// Spread is a metric over the seeds. A percentile is the least value that so
+// many of the runs do not exceed, so each is a value that some run had, and
+// never counts as greater than any.
+type Spread struct {
+	Min Value `json:"min"`
+	P5  Value `json:"p5"`
+	P50 Value `json:"p50"`
+	P95 Value `json:"p95"`
+	Max Value `json:"max"`
+	// Mean is never if any run's value is.
+	Mean Value `json:"mean"`
+	// Never counts those runs.
+	Never int `json:"never"`
+	// MinSeed and MaxSeed are the first seeds that gave Min and Max.
+	MinSeed uint64 `json:"minSeed"`
+	MaxSeed uint64 `json:"maxSeed"`
+}
+
+// Offence counts the runs that violated an invariant, and names the first seed that did.
+type Offence struct {
+	Invariant string `json:"invariant"`
+	Runs      int    `json:"runs"`
+	Seed      uint64 `json:"seed"`
+}
+
+// Stop counts the runs that were stopped at a limit, and describes the first.
+// Their metrics end there, and count among the others.
+type Stop struct {
+	Runs   int    `json:"runs"`
+	Seed   uint64 `json:"seed"`
+	At     Time   `json:"at"`
+	Reason string `json:"reason"`
+}
+
+// Cell returns a lane's results at a point, or nil if it was not run there.
+func (s *Sweep) Cell(point int, lane string) *Cell {
+	row := s.Rows[point]
+	if i := slices.IndexFunc(row, func(c Cell) bool { return c.Lane == lane }); i >= 0 {
+		return &row[i]
+	}
+	return nil
+}
+
+// Finished returns how many points have results.
+func (s *Sweep) Finished() (points int) {
+	for _, row := range s.Rows {
+		if row != nil {
+			points++
+		}
+	}
+	return points
+}
+
+// Stopped reports whether any run was stopped at a limit.
+func (s *Sweep) Stopped() bool {
+	return slices.ContainsFunc(s.Rows, func(row Row) bool {
+		return slices.ContainsFunc(row, func(c Cell) bool { return c.Stop != nil })
+	})
+}
+
+// Seeding words the seeds: "seed 1", "seeds 1 to 20".
+func (s *Sweep) Seeding() string {
+	switch {
+	case slices.ContainsFunc(s.Parameters, func(p Parameter) bool { return decl.Same(p.Path, "seed") }):
+		return "each with its own seed"
+	case s.Seeds == 1:
+		return fmt.Sprint("seed ", s.Seed)
+	default:
+		return fmt.Sprintf("seeds %d to %d", s.Seed, s.Seed+uint64(s.Seeds-1))
+	}
+}
