@@ -88,3 +88,25 @@ func TestClosedForms(t *testing.T) {
 		t.Errorf("1/(s²+s+1): overshoot %v, want %v", second.Overshoot, want)
 	}
 }
+
+// The case is python-control's siso_ss_step_matlab, which is in z with a period of
+// 0.2 s. Its error at 2.8 s is still 2.2%, so by the definition it settles at 3 s.
+func TestADiscreteStep(t *testing.T) {
+	const final = (0.06 - 0.3272 + 0.1496) / (1 - 1.36 + 0.578)
+	var tracker analysis.Tracker
+	tracker.Set(0, 0)
+	tracker.Restart(0)
+	var last, beforeLast, input float64
+	for k := range 24 {
+		if k < 3 {
+			input += []float64{0.06, -0.3272, 0.1496}[k]
+		}
+		last, beforeLast = 1.36*last-0.578*beforeLast+input, last
+		tracker.Set(time.Duration(k)*200*time.Millisecond, last)
+	}
+	summary, step := tracker.Finish(4600*time.Millisecond), tracker.Step(final)
+	got, want := []float64{step.RiseTime, step.SettlingTime, step.Overshoot, summary.Trough}, []float64{0.4, 3, 24.6476, -0.6724}
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-4)); diff != "" {
+		t.Errorf("rise, settling, overshoot and trough (-want +got):\n%s", diff)
+	}
+}

@@ -18,6 +18,8 @@ type analog struct {
 	// swings are since the last action, and furthest is the largest error in that time.
 	swings   analysis.Swings
 	furthest float64
+	// held means that the control has come to the bound that keeps numbers finite, which is no limit of the loop's own.
+	held bool
 
 	response response
 	motion   analysis.Motion
@@ -45,6 +47,7 @@ func (a *analog) acted() {
 
 func (a *analog) follow() {
 	o, now := a.lane, a.lane.kernel.Now()
+	a.held = a.held || math.Abs(a.Control) >= linear.Bound
 	o.hold(target, a.Target)
 	o.hold(control, record.Tidy(a.Control))
 	o.hold(seenOutput, record.Tidy(a.Seen))
@@ -69,7 +72,7 @@ func (a *analog) finish() *analysis.Motion {
 	a.Show()
 	a.response.Summary, a.response.Step = a.curve.Finish()
 	a.motion = a.swings.Motion(a.lane.kernel.Now())
-	if math.Abs(a.Output) >= linear.Bound || !a.motion.Unstable() && a.leaving() {
+	if a.held || math.Abs(a.Output) >= linear.Bound || !a.motion.Unstable() && a.leaving() {
 		a.motion.Manner = analysis.Runaway
 	}
 	if a.swingsOut() {
