@@ -65,9 +65,9 @@ func TestDiagramsReadTrueOffTheirOwnAxes(t *testing.T) {
 	origin, critical, axis := reading(t, nyquist, "real", "0"), reading(t, nyquist, "real", "-1"), reading(t, nyquist, "imaginary", "0")
 	path := named(nyquist, "loop pid")[0].Path
 	crossing := slices.IndexFunc(path, func(p scene.Point) bool { return p.X < origin.X && p.Y < axis.Y })
-	if at := (path[crossing].X - origin.X) / (critical.X - origin.X); math.Abs(at-0.25) > 0.01 {
-		t.Errorf("it crosses the real axis at %v, want -0.25", -at)
-	}
+	a, b := path[crossing-1], path[crossing]
+	x := a.X + (b.X-a.X)*(axis.Y-a.Y)/(b.Y-a.Y)
+	near("the crossing of the real axis", (origin.X-x)/(critical.X-origin.X), -0.25)
 }
 
 func TestDiagramsAreLegibleAndFinite(t *testing.T) {
