@@ -30,11 +30,12 @@ func (s *Senses) CPU() api.CPU {
 
 type metrics struct{ *Plant }
 
-func (m metrics) Read(ctx *client.Context) (api.Usage, error) {
-	batch, err := m.meter.Latest()
-	if err == nil {
-		ctx.Gauged("CPU", decl.Percent, 100*batch.Mean, 100*m.Traffic.Utilization, ctx.Now()-batch.Taken)
-		m.SawCPU(batch.Mean)
+func (m metrics) Read() (api.Usage, error) { return m.meter.Latest() }
+
+func (m metrics) Believe(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
+	if pods > 0 {
+		mean := float64(millicores) / float64(pods*api.Request)
+		ctx.Gauged("CPU", decl.Percent, 100*mean, 100*m.Traffic.Utilization, ctx.Now()-sample.Taken)
+		m.SawCPU(mean)
 	}
-	return batch.Usage, err
 }

@@ -3,6 +3,7 @@ package classic
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/analysis"
@@ -82,11 +83,17 @@ func (c *pid) log(ctx *client.Context, w record.Working, control float64) {
 		restraint = record.Saturated
 	}
 	ctx.Log(restraint, w, func() string {
-		text := fmt.Sprintf("finds an error of %s: P %s, I %s", short(w.Error), short(w.P), short(w.I))
-		if c.Kd != 0 {
-			text += ", D " + short(w.D)
+		var terms []string
+		for i, term := range []float64{w.P, w.I, w.D} {
+			if term != 0 || []float64{c.Kp, c.Ki, c.Kd}[i] != 0 {
+				terms = append(terms, "PID"[i:i+1]+" "+short(term))
+			}
 		}
-		if text += " make " + short(w.Wanted); restraint != "" {
+		text := fmt.Sprintf("finds an error of %s: %s make %s", short(w.Error), strings.Join(terms, ", "), short(w.Wanted))
+		if len(terms) < 2 {
+			text = fmt.Sprintf("finds an error of %s, and asks for %s", short(w.Error), short(w.Wanted))
+		}
+		if restraint != "" {
 			text += ", limited to " + short(control)
 		}
 		return text

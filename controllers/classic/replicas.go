@@ -42,18 +42,21 @@ func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 	}
 	r.cluster = clusters[0]
 	pods, listErr := r.pods.List(ctx, kube.OwnedBy(r.cluster.Meta))
-	usage, err := r.cpu.Read(ctx)
+	usage, err := r.cpu.Read()
 	if err = errors.Join(listErr, err); err != nil {
 		return api.Measurement{}, err
 	}
-	m := api.Measurement{Control: float64(r.cluster.Spec.Replicas), Sample: int64(usage.Taken)}
-	err = errUnmeasured
+	serving, total := 0, int64(0)
 	for _, pod := range pods {
 		if used, measured := usage.Millicores[pod.Name]; measured && pod.Status.Ready && !pod.Terminating() {
-			m.Value, err = m.Value+1-float64(used)/(r.target*api.Request), nil
+			serving, total = serving+1, total+used
 		}
 	}
-	return m, err
+	if r.cpu.Believe(ctx, usage, total, serving); serving == 0 {
+		return api.Measurement{}, errUnmeasured
+	}
+	spare := float64(serving) - float64(total)/(r.target*api.Request)
+	return api.Measurement{Value: spare, Control: float64(r.cluster.Spec.Replicas), Sample: int64(usage.Taken)}, nil
 }
 
 // Reach does not count rounding as a limit, or anti-windup would undo each part

@@ -61,11 +61,13 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 		return decision{current: current, recommended: current, replicas: within, restraint: record.Saturated}, nil
 	}
 	pods, listErr := a.pods.List(ctx, kube.OwnedBy(cluster.Meta))
-	usage, err := a.cpu.Read(ctx)
+	usage, err := a.cpu.Read()
 	if err = errors.Join(listErr, err); err != nil {
 		return decision{}, err
 	}
-	d, err := a.recommend(current, a.group(now, pods, usage))
+	groups := a.group(now, pods, usage)
+	a.cpu.Believe(ctx, usage, groups.used, groups.measured)
+	d, err := a.recommend(current, groups)
 	if err != nil {
 		return d, err
 	}

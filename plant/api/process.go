@@ -70,7 +70,10 @@ func (l *Limits) Type() decl.Type {
 // CPU is the metrics pipeline: what kubectl top would show.
 type CPU interface {
 	// Read returns the latest sample to have arrived, and takes no time.
-	Read(ctx *client.Context) (Usage, error)
+	Read() (Usage, error)
+	// Believe notes, for observers, what a controller made of a sample: so many
+	// millicores in all, in the Pods that it counted.
+	Believe(ctx *client.Context, sample Usage, millicores int64, pods int)
 }
 
 // Request is the CPU that each Pod requests, in millicores.

@@ -27,8 +27,8 @@ type Meter struct {
 
 	pods     []*metered
 	byUID    map[kube.UID]*metered
-	latest   Batch
-	inFlight sim.FIFO[Batch]
+	latest   batch
+	inFlight sim.FIFO[batch]
 	outUntil sim.Time
 }
 
@@ -38,12 +38,10 @@ type metered struct {
 	past    window
 }
 
-// Batch is one sample of all the Pods.
-type Batch struct {
+// batch is one sample of all the Pods.
+type batch struct {
 	api.Usage
-	// Mean is their mean CPU.
-	Mean float64
-	due  sim.Time
+	due sim.Time
 }
 
 // NewMeter returns a meter that starts sampling now.
@@ -80,14 +78,13 @@ func (m *Meter) Stop(uid kube.UID) {
 // Fail makes reads fail for a time.
 func (m *Meter) Fail(d time.Duration) { m.outUntil = max(m.outUntil, m.kernel.Later(d)) }
 
-func (b *Batch) add(name string, cpu float64) {
+func (b *batch) add(name string, cpu float64) {
 	b.Millicores[name] = int64(math.Round(cpu * api.Request))
-	b.Mean += (cpu - b.Mean) / float64(len(b.Millicores))
 }
 
 func (m *Meter) sample() {
 	now, width := m.kernel.Now(), m.config.Window
-	b := Batch{Usage: api.Usage{Taken: now, Window: width, Millicores: make(map[string]int64, len(m.pods))}, due: m.kernel.Later(m.config.Delay.Draw(m.delays))}
+	b := batch{Usage: api.Usage{Taken: now, Window: width, Millicores: make(map[string]int64, len(m.pods))}, due: m.kernel.Later(m.config.Delay.Draw(m.delays))}
 	for _, p := range m.pods {
 		age := now - p.started
 		if m.kernel.Scanned(1 + p.past.steps.Len()); age < min(youngest, width) {
@@ -115,9 +112,9 @@ func (m *Meter) collect() {
 }
 
 // Latest returns the last sample to have arrived.
-func (m *Meter) Latest() (Batch, error) {
+func (m *Meter) Latest() (api.Usage, error) {
 	if m.collect(); m.kernel.Now() < m.outUntil {
-		return Batch{}, errNoMetrics
+		return api.Usage{}, errNoMetrics
 	}
-	return m.latest, nil
+	return m.latest.Usage, nil
 }

@@ -105,8 +105,9 @@ func describeLoop(l *spec.Lane) record.Loop {
 		loop.Sensor, loop.SensorDelay = "live list and probes", latency+" a call"
 	case controllers.ByCPU:
 		loop.Actuator, loop.Sensor, loop.SensorDelay = "set the replicas", "CPU metrics", describeSensor(l.Plant.CPU)
+		loop.Noise = l.Plant.CPU.Noise
 	case controllers.ByOutput:
-		loop.Sensor, loop.SensorDelay = "output sensor", describeSensor(l.Plant.Output)
+		loop.Sensor, loop.SensorDelay, loop.Noise = "output sensor", describeSensor(l.Plant.Output), l.Plant.Output.Noise
 	case controllers.NoFeedback:
 	}
 	return loop

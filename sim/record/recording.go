@@ -153,6 +153,8 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Noise is the standard deviation of that on the sensor of a loop that says how much.
+	Noise float64 `json:"noise,omitempty"`
 	// Cached means that it counts in its cache.
 	Cached bool `json:"cached,omitempty"`
 	// Period is that of the timer which wakes it whatever happens, or zero.

@@ -84,7 +84,7 @@ func (s *story) tellAnswer(a *answer) string {
 	case a.step == 0 && a.settled == record.Never:
 		return fmt.Sprintf("was left at %s by what came at %s", end, s.run.When(a.from))
 	case a.step == 0:
-		return fmt.Sprintf("was pushed to %s at %s, and was back in %s", record.Number(a.worst.Value), s.run.When(a.from), took)
+		return fmt.Sprintf("was pushed to %s by what came at %s, and was back in %s", record.Number(a.worst.Value), s.run.When(a.from), took)
 	case a.settled == record.Never:
 		return fmt.Sprintf("was left at %s for a target of %s", end, record.Number(a.target))
 	case a.overshoot() < 0.5:
@@ -154,6 +154,9 @@ func (s *story) whyCycling() string {
 	recent := control[control.Index(s.End-2*record.FromSeconds(s.Motion.Period)):]
 	if least < greatest && !slices.ContainsFunc(recent, func(p record.Point) bool { return p.Value != least && p.Value != greatest }) {
 		return fmt.Sprintf("its control is only ever %s or %s", record.Number(least), record.Number(greatest))
+	}
+	if s.Loop.Noise > 0 && !s.Motion.Regular {
+		return "it is answering its sensor's noise of " + record.Number(s.Loop.Noise)
 	}
 	return s.lateness()
 }
@@ -228,6 +231,12 @@ func (s *story) tellRegulation(a answer, well bool) []Explanation {
 		links = append(links, Link{At: end, Text: "It came within 2% of the target, and stayed."})
 	} else {
 		links = append(links, s.passAt(end-s.Loop.Period)...)
+	}
+	if m := s.Motion; m != nil && m.Unstable() && !well && end == s.End {
+		question = "Why is the loop unstable?"
+		if m.Period > 0 {
+			links = append(links, Link{At: end, Text: fmt.Sprintf("Each push takes effect half a swing late, about %s, when the error has turned: so it feeds the next swing. `loopsim analyze` says how much less gain or delay would stop that.", record.FromSeconds(m.Period/2))})
+		}
 	}
 	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(a.At, b.At) })
 	return []Explanation{{question, slices.Compact(links)}}

@@ -37,7 +37,7 @@ func (s *story) scaling() []Explanation {
 		return s.tellScaling(fmt.Sprintf("Why were %s Pods asked for, when %s were needed?", record.Number(wrong.Value), record.Number(needed)), wrong.At, s.whyMoved(wrong, gross))
 	case overload.To > 0:
 		return s.tellScaling(fmt.Sprintf("Why were the Pods overloaded from %s to %s?", s.run.Stamp(overload.From), s.run.Stamp(overload.To)), overload.To, s.whyOverloaded(overload))
-	case s.metric("rescales") > 0:
+	case s.metric("rescales") > 0 || s.metric("trackingError") > 0:
 		return s.sized()
 	default:
 		return nil
@@ -47,6 +47,12 @@ func (s *story) scaling() []Explanation {
 // sized explains the count at the end.
 func (s *story) sized() []Explanation {
 	question := fmt.Sprintf("Why is the count %s at %s, with %s needed?", record.Number(s.actuated.At(s.End)), s.run.Stamp(s.End), record.Number(s.needed().At(s.End)))
+	if s.actuated.At(s.End) == s.needed().At(s.End) {
+		question = fmt.Sprintf("How did the count come to the %s needed at %s?", record.Number(s.needed().At(s.End)), s.run.Stamp(s.End))
+	}
+	if s.Loop.CPUTarget == 0 && len(s.setpoint) == 1 && first(s.Events, func(e *record.Event) bool { return e.Type == record.Decide }) == nil {
+		return s.tellScaling(question, s.End, "nothing in this lane sets the replicas by the load")
+	}
 	return s.tellScaling(question, s.End, "")
 }
 
@@ -78,7 +84,7 @@ func (s *story) tellScaling(question string, to record.Time, inShort string) []E
 		}
 	}
 	if more := len(links) - most; more > 1 {
-		links = append([]Link{{At: links[0].At, Text: fmt.Sprintf("%d more things happened.", more)}}, links[more:]...)
+		links = append([]Link{{At: links[0].At, Text: fmt.Sprintf("%d earlier steps are left out; `loopsim run --trace` has them.", more)}}, links[more:]...)
 	}
 	if links = append(opening, links...); inShort != "" {
 		links = append(links, Link{At: to, Text: "In short: " + inShort + "."})

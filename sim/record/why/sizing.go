@@ -33,7 +33,9 @@ func (s *story) summarizeScaling() record.Summary {
 	switch rescales := int(s.metric("rescales")); {
 	case summary.Failed && (s.Motion.Manner == analysis.Cycling || s.Motion.Unstable()):
 		summary.Outcome = fmt.Sprintf("%s, where %s are needed", TellCycle(s.Motion), number(needed))
-		summary.Cause = s.whyMoved(s.setpoint[len(s.setpoint)-1], slight)
+		if summary.Cause = s.whyMoved(s.setpoint[len(s.setpoint)-1], slight); s.Loop.Noise > 0 && s.Motion.High-s.Motion.Low <= max(2, needed/4) {
+			summary.Cause = "the load is steady, and it is answering the noise in its metric"
+		}
 	case wrong.Value > 0:
 		summary.Outcome = fmt.Sprintf("went to %s when %s were needed, and ended at %s", number(wrong.Value), number(thenNeeded), number(have))
 		summary.Cause = s.whyMoved(wrong, gross)
@@ -86,9 +88,22 @@ func (s *story) whyMoved(move record.Point, share float64) string {
 		return s.misread(read, share)
 	}
 	if coming := before - s.run.Series(s.Lane, felt).At(move.At); coming > 0 && move.Value > before {
-		return fmt.Sprintf("at %s it asked for more while %s were still on their way", s.run.When(move.At), record.Number(coming))
+		return fmt.Sprintf("at %s it asked for more while %s were still on their way", s.run.When(move.At), record.Number(coming)) + s.tellWait(move.At)
 	}
 	return ""
+}
+
+// tellWait says how long the Pods that were awaited at a time took to serve, or returns "".
+func (s *story) tellWait(at record.Time) string {
+	serving := s.run.Series(s.Lane, felt)
+	next, asked := serving.Index(at)+1, s.setpoint.Index(at)
+	for asked > 0 && s.setpoint[asked-1].Value > serving.At(at) {
+		asked--
+	}
+	if next == len(serving) || serving[next].Value < serving.At(at) {
+		return ""
+	}
+	return fmt.Sprintf(", as the next to serve took %s", serving[next].At-s.setpoint[asked].At)
 }
 
 // whyOverloaded says what most of an overload was spent on: waiting for Pods that
