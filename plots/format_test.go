@@ -146,18 +146,24 @@ func TestGallery(t *testing.T) {
 		"compare":  {"double-create", ofKind(Compare)},
 	} {
 		c.o.Width, c.o.Height = 1280, 720
-		path, got := filepath.Join("..", "docs", "gallery", file+".png"), render(t, c.o, recording(t, c.lesson))
-		if *update {
-			if err := os.WriteFile(path, got, 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		want, err := os.ReadFile(path)
-		if err != nil {
+		hang(t, file, render(t, c.o, recording(t, c.lesson)))
+	}
+}
+
+// hang compares a PNG with the gallery's of a name or, with -update, puts it there.
+func hang(t *testing.T, name string, got []byte) {
+	t.Helper()
+	path := filepath.Join("..", "docs", "gallery", name+".png")
+	if *update {
+		if err := os.WriteFile(path, got, 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if d := differing(decodePNG(t, got), decodePNG(t, want)); d > 0.0001 {
-			t.Errorf("%s differs in %.2f%% of its pixels; if that is meant, run `go test ./plots -update` and look at it", path, 100*d)
-		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if d := differing(decodePNG(t, got), decodePNG(t, want)); d > 0.0001 {
+		t.Errorf("%s differs in %.2f%% of its pixels; if that is meant, run `go test ./plots -update` and look at it", path, 100*d)
 	}
 }

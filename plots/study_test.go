@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"testing"
@@ -99,5 +100,16 @@ func TestDiagramsAreLegibleAndFinite(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestStudyGallery(t *testing.T) {
+	for _, d := range Diagrams {
+		var b bytes.Buffer
+		file, err := DrawStudy(analyzed(t, "dead-time"), d, with(func(o *Options) { o.Width, o.Height = 1280, 720 }))
+		if err != nil || file(&b) != nil {
+			t.Fatal(err)
+		}
+		hang(t, string(d), b.Bytes())
 	}
 }

@@ -3,8 +3,6 @@ package plots
 import (
 	"bytes"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -175,18 +173,6 @@ func TestASweepGivesTheSameBytes(t *testing.T) {
 
 func TestSweepGallery(t *testing.T) {
 	for file, s := range map[string]*record.Sweep{"sweep-map": lagAgainstRequeue(t), "sweep-curve": settlingAgainstLag(t)} {
-		path, got := filepath.Join("..", "docs", "gallery", file+".png"), drawSweep(t, s, with(func(o *Options) { o.Width, o.Height = 1280, 720 }))
-		if *update {
-			if err := os.WriteFile(path, got, 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-		want, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if d := differing(decodePNG(t, got), decodePNG(t, want)); d > 0.0001 {
-			t.Errorf("%s differs in %.2f%% of its pixels; if that is meant, run `go test ./plots -update` and look at it", path, 100*d)
-		}
+		hang(t, file, drawSweep(t, s, with(func(o *Options) { o.Width, o.Height = 1280, 720 })))
 	}
 }

@@ -21,10 +21,7 @@ func (f *sweepFigure) addFlags(cmd *cobra.Command) {
 	file, flags := &f.file, cmd.Flags()
 	file.Options = plots.Defaults()
 	flags.StringVar(&file.path, "plot", "", "draw a curve or a heat map in `FILE`: png, svg or pdf")
-	addChoice(cmd, &file.Theme, "theme", "", "of the figure:", plots.Themes()...)
-	flags.Var(&value{text: "1920x1080", kind: "WxH", set: file.setSize}, "size", "of the figure, in pixels")
-	flags.BoolVar(&file.Transparent, "transparent", false, "leave the figure's background out")
-	flags.Var(&value{kind: "TEXT", set: func(text string) error { file.Title = &text; return nil }}, "title", "of the figure; '' for none")
+	file.addLooks(cmd)
 }
 
 // check refuses a file that could not be written, before an hour's runs are spent on it.
