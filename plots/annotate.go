@@ -3,6 +3,7 @@ package plots
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -16,7 +17,7 @@ const labelGap = 72
 
 func (p *panel) labelsWidth(rows int) (width float64) {
 	size := float64(largeSize)
-	if rows > 3 {
+	if rows > 3 && !p.hasMuchToSay() {
 		size = bodySize
 	}
 	for _, s := range p.strands {
@@ -28,12 +29,20 @@ func (p *panel) labelsWidth(rows int) (width float64) {
 	return width + 2
 }
 
+// hasMuchToSay reports whether a lane's outcome is several numbers, none of which is the answer alone.
+func (p *panel) hasMuchToSay() bool { return p.run.IsLinear() || p.run.IsLoaded() }
+
 // labelEnds names each line where it ends, moving the names apart as little as
 // it can, and shrinking them if it must.
 func (p *panel) labelEnds() {
 	strands := slices.DeleteFunc(slices.Clone(p.strands), func(s *strand) bool { return len(s.path) == 0 })
 	end := func(s *strand) scene.Point { return s.path[len(s.path)-1] }
-	slices.SortStableFunc(strands, func(a, b *strand) int { return cmp.Compare(end(a).Y, end(b).Y) })
+	slices.SortStableFunc(strands, func(a, b *strand) int {
+		if p.isAnalog() && math.Abs(end(a).Y-end(b).Y) < p.lineWidth { // the last digits would shuffle lanes that end alike
+			return 0
+		}
+		return cmp.Compare(end(a).Y, end(b).Y)
+	})
 	left, share := p.box.Right+labelGap, p.box.Height()/float64(max(len(strands), 1))
 
 	size, twoLines := min(largeSize, share/2.35), true
@@ -48,6 +57,9 @@ func (p *panel) labelEnds() {
 		for _, s := range strands {
 			most = max(most, len(p.outcome(s.Lane)))
 		}
+		if p.hasMuchToSay() { // a little smaller is better than a line short
+			size = min(size, max(share/(1.36+float64(most)), bodySize))
+		}
 		most = max(min(most, int(share/size-1.35)), 1)
 		height = (1.35 + float64(most)) * size
 	}
@@ -59,7 +71,9 @@ func (p *panel) labelEnds() {
 		s, y := strands[i], top+0.55*size
 		look := p.look(s.Lane)
 		name := p.bold(size, look.Color)
-		s.pen.From(p.To).Line(scene.Stroke(look.Color, 2), scene.Pt(p.box.Right+5, end(s).Y), scene.Pt(left-36, y))
+		if !p.hasLeft(s) {
+			s.pen.From(p.To).Line(scene.Stroke(look.Color, 2), scene.Pt(p.box.Right+5, end(s).Y), scene.Pt(left-36, y))
+		}
 		s.pen.Marker(look, scene.Pt(left-22, y), 0.33*size)
 		s.pen.Named("lane").Text(name, scene.Pt(left, y), scene.Left, name.FitName(s.Name, p.labelRight-left))
 		outcome := p.outcome(s.Lane)
@@ -103,6 +117,10 @@ func spread(wanted []float64, height, top, bottom float64) []float64 {
 // annotate adds what there is room for: beliefs, incidents, overshoot and settling.
 func (p *panel) annotate(setpoint curve) {
 	st := p.plain(min(bodySize, max(p.box.Height()/6, leastSize)), p.ink.Muted)
+	if p.isAnalog() {
+		p.annotateAnalog(setpoint, st)
+		return
+	}
 	var believer *strand
 	var beliefs []curve
 	for _, s := range p.strands {
@@ -193,7 +211,10 @@ func (p *panel) drawBelief(s *strand) []curve {
 // markOvershoot labels the extreme that a lane's overshoot was measured at.
 func (p *panel) markOvershoot(s *strand, st scene.Style) {
 	overshoot, series := p.metric(s.Lane, p.signal.Name, "overshoot"), p.run.Series(s.Lane, p.signal.Name)
-	if overshoot == 0 {
+	if p.signal.Setpoint == record.Needed {
+		p.markExcess(s, st)
+	}
+	if overshoot == 0 || p.signal.Setpoint == record.Needed {
 		return
 	}
 	extreme, word, side := p.metric(s.Lane, p.signal.Name, "peak"), "peak", -1.0
@@ -234,24 +255,31 @@ func (p *panel) markSettling(st scene.Style) {
 	var slowest *strand
 	var took record.Time
 	for _, s := range p.strands {
-		if v := p.metric(s.Lane, p.signal.Name, "settlingTime"); !v.IsNever() && record.FromSeconds(float64(v)) > took && !p.disturbedAgain(s.Lane) {
+		if v := p.metric(s.Lane, p.signal.Name, "settlingTime"); !v.IsNever() && record.FromSeconds(float64(v)) > took && !p.disturbedAgain(s.Lane) && !p.chases(s.Lane) {
 			slowest, took = s, record.FromSeconds(float64(v))
 		}
 	}
-	if slowest == nil || slowest.MeasuredFrom < p.From || slowest.MeasuredFrom+took > p.To {
+	if slowest != nil {
+		p.measureOff(slowest, stretch{From: slowest.MeasuredFrom, To: slowest.MeasuredFrom + took}, "settling time ", st)
+	}
+}
+
+// measureOff spans a stretch of a lane's with arrows, and gives its length.
+func (p *panel) measureOff(s *strand, span stretch, what string, st scene.Style) {
+	if span.From < p.From || span.To > p.To {
 		return
 	}
-	left, right := p.axis.X(slowest.MeasuredFrom), p.axis.X(slowest.MeasuredFrom+took)
+	left, right := p.axis.X(span.From), p.axis.X(span.To)
 	y := p.box.Bottom - min(24, p.box.Height()/8)
 	if right-left < 60 || !p.Free(scene.Box{Left: left, Top: y - 9, Right: right, Bottom: y + 9}, scene.Data) {
 		return
 	}
-	pen := slowest.pen.From(slowest.MeasuredFrom + took).Named("settling")
-	st.Color = p.look(slowest.Lane).Color
+	pen := s.pen.From(span.To).Named("settling")
+	st.Color = p.look(s.Lane).Color
 	ink, middle, over := scene.Stroke(st.Color, 2), scene.Pt((left+right)/2, y), y-st.Size/2-12
-	text := "settling time " + took.String()
-	if len(p.strands) > 1 && slowest.Lane != p.focus() { // or it would be taken for the caption's
-		text = slowest.Name + ": " + text
+	text := what + (span.To - span.From).String()
+	if len(p.strands) > 1 && s.Lane != p.focus() { // or it would be taken for the caption's
+		text = s.Name + ": " + text
 	}
 	if !pen.Place(st, text, p.box, []scene.Spot{
 		{Point: scene.Pt(middle.X, over), Align: scene.Centre}, {Point: scene.Pt(left+24, over), Align: scene.Left},
@@ -261,6 +289,6 @@ func (p *panel) markSettling(st scene.Style) {
 	}
 	pen.Arrow(ink, middle, scene.Pt(left, y))
 	pen.Arrow(ink, middle, scene.Pt(right, y))
-	settled := p.scale.y(p.run.Series(slowest.Lane, p.signal.Name).At(slowest.End))
+	settled := p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(span.To))
 	pen.As(scene.Guide).Line(scene.Stroke(p.ink.Tint(st.Color, 0.5), 2, 3, 3), scene.Pt(right, settled), scene.Pt(right, p.box.Bottom))
 }

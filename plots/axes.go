@@ -58,10 +58,21 @@ func (s scale) y(value float64) float64 {
 	return s.bottom + (s.top-s.bottom)*(value-s.least)/(s.greatest-s.least)
 }
 
+func (s scale) extent() signal.Extent {
+	slack := (s.greatest - s.least) / 1e6
+	return signal.Extent{Least: s.least - slack, Greatest: s.greatest + slack}
+}
+
+// holds reports whether a value is on the scale, but for rounding.
+func (s scale) holds(value float64) bool { return s.extent().Holds(value) }
+
 // ticks returns round values: whole numbers for a count, round times for seconds, and so on.
 // One tick alone gives no scale, so a low panel gets the ends of a finer set.
 func (s scale) ticks() []float64 {
 	most := max(int((s.bottom-s.top)/tickPitch), 1)
+	if s.unit == "" { // fractions can be had as fine as there is room, which is finer than is of use
+		most = min(most, 8)
+	}
 	if ticks := s.roundValues(most); len(ticks) > 1 {
 		return ticks
 	}

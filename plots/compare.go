@@ -1,11 +1,13 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -76,7 +78,6 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 	st, lines := f.bold(bodySize, f.ink.Ink).Shrink(name, cell.Width(), 1, leastSize)
 	f.Pen().Named("metric").Text(st, scene.Pt(cell.Left, cell.Top-22), scene.Left, lines[0])
 	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, m.Signal)
-	f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.45), 2), scene.Pt(cell.Left, cell.Top), scene.Pt(cell.Left, cell.Bottom))
 }
 
 // peers returns the metrics that share a scale with one. The phases of an outage
@@ -92,40 +93,59 @@ func (f *figure) peers(metric int, shown []int) []int {
 	return slices.DeleteFunc(slices.Clone(shown), func(m int) bool { return !isPart(m) })
 }
 
-// bars draws one metric of each lane, to the scale of its peers. A time that
-// never came is an open arrow, longer than any bar.
+// unbounded returns the word for a value that has no length, or "". What an
+// unstable lane's signal came to says only how long it was left to run.
+func (f *figure) unbounded(l *record.Lane, metric int) string {
+	m := f.run.Metrics[metric]
+	switch {
+	case l.Values[metric].IsNever():
+		return "never"
+	case signal.Unstable(f.run, l) && m.Signal != "" && m.Signal != record.Target && !m.Unit.IsTime() && !m.Whole:
+		return "unstable"
+	default:
+		return ""
+	}
+}
+
+// bars draws one metric of each lane, to the scale of its peers, from a line at
+// zero. A value that is unbounded is an open arrow, longer than any bar.
 func (f *figure) bars(metric int, peers []int, cell scene.Box, size float64) {
 	const gap = 12
 	st, unit := f.plain(size, f.ink.Ink), f.run.Metrics[metric].Unit
-	var greatest, words float64
+	text := func(l *record.Lane, m int) string { return cmp.Or(f.unbounded(l, m), l.Values[m].Format(unit)) }
+	var least, greatest, words float64
 	endless := false
 	for _, l := range f.lanes {
 		for _, peer := range peers {
-			v := l.Values[peer]
-			if words = max(words, st.Measure(v.Format(unit))); v.IsNever() {
+			if words = max(words, st.Measure(text(l, peer))); f.unbounded(l, peer) != "" {
 				endless = true
 			} else {
-				greatest = max(greatest, float64(v), -float64(v))
+				least, greatest = min(least, float64(l.Values[peer])), max(greatest, float64(l.Values[peer]))
 			}
 		}
 	}
 	longest := max(cell.Width()-words-gap, 0)
 	if endless {
-		greatest /= 0.6
+		greatest = max(greatest/0.6, -least)
 	}
-	row := cell.Height() / float64(len(f.lanes))
+	perUnit := longest / cmp.Or(greatest-least, 1)
+	zero, row := cell.Left-least*perUnit, cell.Height()/float64(len(f.lanes))
+	f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.45), 2), scene.Pt(zero, cell.Top), scene.Pt(zero, cell.Bottom))
 	for i, l := range f.lanes {
-		v, y, half := l.Values[metric], cell.Top+row*(float64(i)+0.5), min(0.34*row, 90)
-		pen, color, right := f.penFor(l).Named(f.run.Metrics[metric].Name+" "+l.Name), f.look(l).Color, cell.Left
+		v, y, half := float64(l.Values[metric]), cell.Top+row*(float64(i)+0.5), min(0.34*row, 90)
+		pen, color, right := f.penFor(l).Named(f.run.Metrics[metric].Name+" "+l.Name), f.look(l).Color, zero
 		switch {
-		case v.IsNever():
-			right += longest
-			pen.Shape(scene.Ink{Fill: f.ink.Tint(color, 0.2), Stroke: color, Width: 3}, scene.Pt(cell.Left, y-half), scene.Pt(right-half, y-half),
-				scene.Pt(right, y), scene.Pt(right-half, y+half), scene.Pt(cell.Left, y+half))
-		case v != 0:
-			right += max(longest*max(float64(v), -float64(v))/greatest, 3)
-			pen.Rect(scene.Fill(color), scene.Box{Left: cell.Left, Top: y - half, Right: right, Bottom: y + half})
+		case f.unbounded(l, metric) != "":
+			right = cell.Left + longest
+			neck := max(right-half, zero)
+			pen.Shape(scene.Ink{Fill: f.ink.Tint(color, 0.2), Stroke: color, Width: 3}, scene.Pt(zero, y-half), scene.Pt(neck, y-half),
+				scene.Pt(right, y), scene.Pt(neck, y+half), scene.Pt(zero, y+half))
+		case v > 0:
+			right += max(v*perUnit, 3)
+			pen.Rect(scene.Fill(color), scene.Box{Left: zero, Top: y - half, Right: right, Bottom: y + half})
+		case v < 0:
+			pen.Rect(scene.Fill(color), scene.Box{Left: zero + min(v*perUnit, -3), Top: y - half, Right: zero, Bottom: y + half})
 		}
-		pen.Text(st, scene.Pt(right+gap, y), scene.Left, v.Format(unit))
+		pen.Text(st, scene.Pt(right+gap, y), scene.Left, text(l, metric))
 	}
 }

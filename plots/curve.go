@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"math"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -15,6 +16,10 @@ const grain = 4
 type curve struct {
 	path   []scene.Point
 	blocks []scene.Box
+	// If it is clipped, its path runs along the edge of the scale where it is
+	// beyond it, and only the parts within are drawn.
+	clipped bool
+	parts   [][]scene.Point
 }
 
 // visible returns the part of a lane's signal that an axis covers, thinned to
@@ -77,7 +82,14 @@ func (c *curve) draw(pen scene.Pen, ink scene.Ink) {
 	if len(c.path) < 2 {
 		return
 	}
-	pen.Line(ink, c.path...)
+	if !c.clipped {
+		pen.Line(ink, c.path...)
+	}
+	for _, part := range c.parts {
+		if len(part) > 1 {
+			pen.Line(ink, part...)
+		}
+	}
 	var top, bottom []scene.Point
 	for i, b := range c.blocks {
 		b = b.Grow(ink.Width / 2)
@@ -93,6 +105,13 @@ func (c *curve) draw(pen scene.Pen, ink scene.Ink) {
 		pen.Shape(scene.Fill(ink.Stroke), top...)
 		top, bottom = nil, nil
 	}
+}
+
+func (c *curve) length() (sum float64) {
+	for i := 1; i < len(c.path); i++ {
+		sum += math.Hypot(c.path[i].X-c.path[i-1].X, c.path[i].Y-c.path[i-1].Y)
+	}
+	return sum
 }
 
 // yAt returns where the curve is at x.

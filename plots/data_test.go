@@ -24,13 +24,16 @@ func newReader(v scene.View) reader {
 	r.xPerSecond = (times[1].Box.Centre().X - r.x0) / step.Seconds()
 	if values := named(v, "value"); values != nil {
 		unit, _ := strconv.ParseFloat(values[1].Text, 64)
-		r.y0 = values[0].Box.Centre().Y
-		r.yPerUnit = (values[1].Box.Centre().Y - r.y0) / unit
+		first, _ := strconv.ParseFloat(values[0].Text, 64)
+		r.yPerUnit = (values[1].Box.Centre().Y - values[0].Box.Centre().Y) / (unit - first)
+		r.y0 = values[0].Box.Centre().Y - first*r.yPerUnit
 	}
 	return r
 }
 
 func (r reader) seconds(x float64) float64 { return (x - r.x0) / r.xPerSecond }
+
+func (r reader) value(y float64) float64 { return (y - r.y0) / r.yPerUnit }
 
 // steps returns a path's levels, as seconds:value.
 func (r reader) steps(m scene.Mark) string {

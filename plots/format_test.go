@@ -143,6 +143,8 @@ func TestGallery(t *testing.T) {
 		"disk":     {"disk-fill", Defaults()},
 		"roles":    {"split-brain", ofKind(Timeline)},
 		"wal":      {"slot-fills-disk", ofKind(Timeline)},
+		"windup":   {"windup", Defaults()},
+		"unstable": {"dead-time", Defaults()},
 		"compare":  {"double-create", ofKind(Compare)},
 	} {
 		c.o.Width, c.o.Height = 1280, 720

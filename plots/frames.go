@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 const (
@@ -104,7 +105,7 @@ func (f *figure) stops() []record.Time {
 }
 
 // recoveries returns when a lane's output came to its setpoint, and stayed
-// longer than a grain; and when its outages and partitions ended.
+// longer than a grain; and when its outages, overloads and partitions ended.
 func (f *figure) recoveries(l *record.Lane, grain record.Time) []record.Time {
 	output, setpoint := f.run.Series(l, f.run.Output), f.run.Series(l, f.run.Setpoint(f.run.Output))
 	var times []record.Time
@@ -114,7 +115,17 @@ func (f *figure) recoveries(l *record.Lane, grain record.Time) []record.Time {
 	for _, p := range f.partitions(l) {
 		times = append(times, p.To)
 	}
-	for i := 1; i < len(output) && setpoint != nil; i++ {
+	for _, s := range f.overloads(l) {
+		times = append(times, s.To)
+	}
+	for _, a := range why.Answers(f.run, l) {
+		if !f.cycles(l) && !l.Motion.Unstable() {
+			times = append(times, a.Settled)
+		}
+	}
+	// A curve only passes through its setpoint, and a count that chases the traffic meets it all day.
+	chases := f.run.Setpoint(f.run.Output) == record.Needed && len(setpoint) > maxStops/4
+	for i := 1; i < len(output) && setpoint != nil && !f.run.IsLinear() && !chases; i++ {
 		if p := output[i]; p.Value == setpoint.At(p.At) && (i+1 == len(output) || output[i+1].At-p.At > grain) {
 			times = append(times, p.At)
 		}

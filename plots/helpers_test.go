@@ -23,8 +23,23 @@ var awkward = map[string]string{
 	"unheard": `{duration: 1m, cluster: {replicas: 2}, controllers: [edge], timeline: [{at: 9s, dropEvents: {}}, {at: 9s, set: {replicas: 0}}]}`,
 	"eventful": `{duration: 1m, controllers: [level], timeline: [{at: 5s, deletePod: {}}, {at: 10s, deletePod: {}}, {at: 15s, deletePod: {}},
 	  {at: 20s, deletePod: {}}, {at: 30s, set: {replicas: 2}}, {at: 30s, apiOutage: {for: 5s}}]}`,
-	"crowd":   `{duration: 1m, controllers: [edge, watchdog], timeline: [{at: 1s, set: {replicas: 300}}, {at: 59s, set: {replicas: 1}, note: at the edge}]}`,
-	"stopped": `{duration: 1m, eventLimit: 2000, controllers: [{type: cached, requeueAfter: 1ms}, level], timeline: [{at: 9s, set: {replicas: 2}}]}`,
+	"crowd":    `{duration: 1m, controllers: [edge, watchdog], timeline: [{at: 1s, set: {replicas: 300}}, {at: 59s, set: {replicas: 1}, note: at the edge}]}`,
+	"stopped":  `{duration: 1m, eventLimit: 2000, controllers: [{type: cached, requeueAfter: 1ms}, level], timeline: [{at: 9s, set: {replicas: 2}}]}`,
+	"negative": `{duration: 2m, plant: {linear: {num: [1], den: [10, 1], delay: 1s}}, controllers: [{type: pid, kp: 3, ki: 0.5}], timeline: [{at: 5s, set: {target: -0.04}}]}`,
+	"runaway": `{duration: 2m, plant: {linear: {num: [1], den: [1, -1]}}, timeline: [{at: 5s, set: {target: 1}}],
+	  controllers: [{name: weak, type: pid, kp: 0.5, period: 50ms}, {name: strong, type: pid, kp: 3, ki: 1, period: 50ms}]}`,
+	"gain": `{duration: 30s, plant: {linear: {num: [2], den: [1]}}, controllers: [{type: pid, ki: 0.2}, open-loop], timeline: [{at: 2s, set: {target: 2500}}]}`,
+	"idle": `{duration: 1m, plant: {linear: {num: [1], den: [20, 1]}}, controllers: [{type: pid, kp: 1}]}`,
+	"hiss": `{duration: 1m, plant: {linear: {num: [1], den: [2, 1], limits: {min: -2, max: 2}}}, sensors: {output: {noise: 0.05}},
+	  controllers: [{type: pid, kp: 2, ki: 1, period: 10ms}], timeline: [{at: 2s, set: {target: 1}}, {at: 20s, crashController: {for: 5s}}, {at: 30s, set: {target: -1}}]}`,
+	"gains": `{duration: 3m, plant: {linear: {num: [1], den: [20, 1], delay: 4s}}, timeline: [{at: 5s, set: {target: 1}}], controllers: [
+	  {name: a, type: pid, kp: 0.5}, {name: b, type: pid, kp: 1, ki: 0.1}, {name: c, type: pid, kp: 2, ki: 0.1}, {name: d, type: pid, kp: 3, ki: 0.1},
+	  {name: e, type: pid, kp: 4, ki: 0.1}, {name: f, type: pid, kp: 6, ki: 0.1}, {name: g, type: pid, kp: 8, ki: 0.1}, {name: h, type: pid, kp: 40}]}`,
+	"surge": `{duration: 12m, cluster: {replicas: 4}, plant: {podStart: 20s}, traffic: {rate: 200/s, capacity: 100/s},
+	  controllers: [{name: late, type: hpa, target: 50%, override: {sensors: {cpu: {delay: 30s}}}}, {name: fixed, type: level}],
+	  timeline: [{at: 1m, changeTraffic: 600/s}, {at: 8m, crashController: {for: 20s}}, {at: 9m, failCalls: {count: 2}}, {at: 10m, deletePod: random}]}`,
+	"tides":    `{duration: 2h, cluster: {replicas: 4}, traffic: {rate: 200/s, capacity: 100/s}, controllers: [{type: hpa, target: 50%}], timeline: [{at: 0s, waveTraffic: {peak: 900/s, period: 1h}}]}`,
+	"unscaled": `{duration: 5m, cluster: {replicas: 3}, traffic: {rate: 250/s, capacity: 100/s}, controllers: [level, edge], timeline: [{at: 1m, deletePod: random}]}`,
 	"eight": `
 title: "Très long titre, Ελληνικά και Кириллица: ` + strings.Repeat("it goes on and on, ", 12) + `"
 duration: 2m

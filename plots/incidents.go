@@ -20,6 +20,12 @@ func (f *figure) incidentKey(groups [][]*record.Lane) key {
 			}
 			k.add(keyEntry{name: name, ink: f.outageTint()})
 		}
+		if name := overloadName; len(f.overloads(l)) > 0 {
+			if len(lanes) > 1 {
+				name += " in " + l.Name
+			}
+			k.add(f.overloadKey(name))
+		}
 		if len(f.partitions(l)) > 0 {
 			k.add(f.partitionKey())
 		}
@@ -44,8 +50,9 @@ func (f *figure) banded(lanes []*record.Lane) *record.Lane {
 
 func (f *figure) outageTint() scene.Ink { return scene.Fill(f.ink.Tint(f.ink.Alarm, 0.15)) }
 
-// drawBands shades the outages and hatches the partitions, behind all else.
+// drawBands shades the overloads and outages and hatches the partitions, behind all else.
 func (p *panel) drawBands() {
+	p.drawOverloads()
 	l := p.subject
 	pen := p.penFor(l).As(scene.Backdrop).Along(p.axis)
 	for _, d := range p.outages(l) {

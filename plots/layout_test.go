@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -25,6 +26,18 @@ func collisions(v scene.View) []string {
 			if other.Role >= scene.Data && other.Touches(label.Box.Grow(-0.5)) {
 				found = append(found, label.Text+" covers "+other.Name+" "+other.Text)
 			}
+		}
+	}
+	return found
+}
+
+// strays returns the marks that are off the page, or are or say something that is not a number.
+func strays(v scene.View) []string {
+	var found []string
+	for _, m := range v.Marks {
+		onPage := func(p scene.Point) bool { return p.X >= 0 && p.X <= v.Width && p.Y >= 0 && p.Y <= v.Height }
+		if slices.ContainsFunc(m.Path, func(p scene.Point) bool { return !onPage(p) }) || strings.Contains(m.Text, "NaN") || strings.Contains(m.Text, "+Inf") || strings.Contains(m.Text, "-Inf") {
+			found = append(found, m.Name+" "+m.Text+" strays")
 		}
 	}
 	return found
@@ -59,7 +72,7 @@ func TestNoLabelCoversDataOrAnotherLabel(t *testing.T) {
 					o.Signals = []string{"ready", "utilization", "latency"}
 				}
 				for _, v := range views(t, r, o) {
-					if found := collisions(v); found != nil {
+					if found := append(collisions(v), strays(v)...); found != nil {
 						t.Errorf("%s: %q", variant, found)
 						break
 					}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -17,11 +18,21 @@ type diagram struct {
 	wire scene.Ink
 }
 
+// A diagram is drawn for a slide, and centred on any other page.
+const (
+	diagramWidth, diagramHeight = 1792, 800
+	sumRadius                   = 30
+)
+
 // loop draws the block diagram: the forward path along the middle, what
 // disturbs it above, and the return path below if there is one.
 func (f *figure) loop() {
 	d := diagram{f, f.lanes[0], scene.Stroke(f.ink.Ink, 4)}
 	loop := d.lane.Loop
+	if loop.CPUTarget > 0 {
+		d.cascade()
+		return
+	}
 	closed := loop.Sensor != ""
 	switch {
 	case !closed:
@@ -32,8 +43,7 @@ func (f *figure) loop() {
 		f.caption(d.lane, "is a closed loop: it measures the output, and acts on the error", 0)
 	}
 
-	// The diagram is drawn for a slide, and centred on any other page.
-	const width, height = 1792, 800
+	const width, height = diagramWidth, diagramHeight
 	left, top := f.room.Centre().X-width/2, max(f.room.Centre().Y-height/2, f.room.Top)
 	y := top + 300
 	if !closed && !f.inTurn() {
@@ -43,6 +53,9 @@ func (f *figure) loop() {
 		return scene.Box{Left: left + from, Top: y - 125, Right: left + to, Bottom: y + 125}
 	}
 	sum, controller, actuator, plant := scene.Pt(left+205, y), block(370, 770), block(830, 1160), block(1220, 1560)
+	if f.run.IsLinear() {
+		controller, actuator, plant = block(370, 700), block(750, 990), block(1230, 1580)
+	}
 
 	d.block(controller, "controller", f.look(d.lane).Color, d.lane.Name, "wakes "+loop.Wakes+"; "+loop.Decides)
 	d.block(actuator, "actuator", f.ink.Ink, loop.Actuator, loop.ActuatorDelay)
@@ -50,19 +63,29 @@ func (f *figure) loop() {
 	if len(loop.Alongside) > 0 {
 		detail += "; with " + strings.Join(loop.Alongside, ", ")
 	}
-	d.block(plant, "plant", f.ink.Ink, loop.Plant, detail)
-	d.arrow(scene.Pt(controller.Right, y), scene.Pt(actuator.Left, y))
-	d.arrow(scene.Pt(actuator.Right, y), scene.Pt(plant.Left, y))
-	d.arrow(scene.Pt(plant.Right, y), scene.Pt(left+width, y))
-	d.name(scene.Pt(left+width-112, y-82), "output", f.run.Output)
-	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint())
-
-	above := func(b scene.Box, right float64) scene.Box {
-		return scene.Box{Left: b.Left, Top: f.room.Top, Right: max(b.Right, right), Bottom: b.Top}
+	if f.run.IsLinear() {
+		d.transfer(plant)
+	} else {
+		d.block(plant, "plant", f.ink.Ink, loop.Plant, detail)
 	}
-	d.disturb(record.AtController, above(controller, 0), "fault")
-	d.disturb(record.AtActuator, above(actuator, 0), "fault")
-	d.disturb(record.AtPlant, above(plant, left+width), "disturbance")
+	d.arrow(scene.Pt(controller.Right, y), scene.Pt(actuator.Left, y))
+	d.arrow(scene.Pt(plant.Right, y), scene.Pt(left+width, y))
+	output, setpoint := d.follows()
+	ours := output
+	if ours == record.Output { // the two words are the same
+		ours = ""
+	}
+	d.name(scene.Pt(left+width-112, y-82), "output", ours)
+	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint(setpoint))
+
+	d.disturb(record.AtController, d.above(controller, 0), "fault")
+	d.disturb(record.AtActuator, d.above(actuator, 0), "fault")
+	if f.run.IsLinear() {
+		d.input(actuator, plant)
+	} else {
+		d.arrow(scene.Pt(actuator.Right, y), scene.Pt(plant.Left, y))
+		d.disturb(record.AtPlant, d.above(plant, left+width), "disturbance")
+	}
 	if !closed {
 		d.arrow(scene.Pt(left, y), scene.Pt(controller.Left, y))
 		return
@@ -71,13 +94,31 @@ func (f *figure) loop() {
 	if loop.Trusting {
 		join = d.merge
 	}
-	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185))
+	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185), d.beliefIn(output))
+}
+
+// follows returns the signal that the lane's controller holds, and the one that it
+// holds it to. These are not always those that the charts follow: a controller
+// that is no autoscaler knows nothing of what the traffic needs.
+func (d diagram) follows() (output, setpoint string) {
+	switch {
+	case d.run.IsLinear():
+		return record.Output, record.Target
+	case d.run.IsLoaded():
+		return signal.Replicas, "desired"
+	default:
+		return d.run.Output, d.run.Setpoint(d.run.Output)
+	}
+}
+
+// above returns the room over a block, at least as far right as some x.
+func (d diagram) above(b scene.Box, right float64) scene.Box {
+	return scene.Box{Left: b.Left, Top: d.room.Top, Right: max(b.Right, right), Bottom: b.Top}
 }
 
 // setpoint sums up what the loop aims at: "desired 3", or "desired 1 → 3". An
 // output that follows no one number is still held to the spec.
-func (d diagram) setpoint() string {
-	name := d.run.Setpoint(d.run.Output)
+func (d diagram) setpoint(name string) string {
 	s := d.run.Series(d.lane, name)
 	if len(s) == 0 {
 		return "the spec"
@@ -98,10 +139,14 @@ func (d diagram) name(top scene.Point, word, ours string) {
 	d.Pen().Lines(st, top, scene.Centre, lines)
 }
 
-func (d diagram) block(b scene.Box, word string, color theme.Color, name, detail string) {
+func (d diagram) outline(b scene.Box, word string, color theme.Color) {
 	outline := scene.Rounded(b, 18)
 	d.Pen().As(scene.Backdrop).Shape(scene.Fill(d.ink.Tint(color, 0.07)), outline...)
 	d.Pen().Named(word).Shape(scene.Stroke(color, 4), outline...)
+}
+
+func (d diagram) block(b scene.Box, word string, color theme.Color, name, detail string) {
+	d.outline(b, word, color)
 	room := b.Width() - 36
 	wordStyle := d.bold(largeSize, d.ink.Ink)
 	nameStyle, names := d.plain(bodySize, color).Shrink(name, room, 2, leastSize+2)
@@ -118,18 +163,27 @@ func (d diagram) block(b scene.Box, word string, color theme.Color, name, detail
 	d.Pen().Lines(detailStyle, at, scene.Centre, details)
 }
 
+// junction draws a Σ on the way from one x to another.
+func (d diagram) junction(at scene.Point, from, to float64) {
+	d.Pen().Shape(d.wire, scene.Circle(at, sumRadius)...)
+	d.Pen().Text(d.bold(bodySize, d.ink.Ink), at, scene.Centre, "Σ")
+	d.arrow(scene.Pt(from, at.Y), scene.Pt(at.X-sumRadius, at.Y))
+	d.arrow(scene.Pt(at.X+sumRadius, at.Y), scene.Pt(to, at.Y))
+}
+
+// sum draws a junction that takes what comes to its foot from what comes from the left, and returns its foot.
+func (d diagram) sum(at scene.Point, from, to float64) scene.Point {
+	d.junction(at, from, to)
+	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(at.X-sumRadius-26, at.Y+30), scene.Centre, "+")
+	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(at.X+28, at.Y+sumRadius+28), scene.Centre, "−")
+	return scene.Pt(at.X, at.Y+sumRadius)
+}
+
 // compare draws the junction where the measured output is taken from the
 // setpoint, and returns its foot.
-func (d diagram) compare(sum scene.Point, from, to float64) scene.Point {
-	const radius = 30
-	d.Pen().Shape(d.wire, scene.Circle(sum, radius)...)
-	d.Pen().Text(d.bold(bodySize, d.ink.Ink), sum, scene.Centre, "Σ")
-	d.arrow(scene.Pt(from, sum.Y), scene.Pt(sum.X-radius, sum.Y))
-	d.arrow(scene.Pt(sum.X+radius, sum.Y), scene.Pt(to, sum.Y))
-	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(sum.X-radius-26, sum.Y+30), scene.Centre, "+")
-	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(sum.X+28, sum.Y+radius+28), scene.Centre, "−")
-	d.name(scene.Pt((sum.X+radius+to)/2-6, sum.Y-82), "error", "the gap")
-	return scene.Pt(sum.X, sum.Y+radius)
+func (d diagram) compare(at scene.Point, from, to float64) scene.Point {
+	d.name(scene.Pt((at.X+sumRadius+to)/2-6, at.Y-82), "error", "the gap")
+	return d.sum(at, from, to)
 }
 
 // merge draws the junction of a loop that compares nothing, where changes of the
@@ -152,14 +206,14 @@ func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
 
 // feedBack draws the return path, from a tap on the output through the sensor
 // at (x, y) to the foot of the junction.
-func (d diagram) feedBack(foot, tap scene.Point, x, y float64) {
+func (d diagram) feedBack(foot, tap scene.Point, x, y float64, measured string) {
 	sensor := scene.Box{Left: x - 220, Top: y - 85, Right: x + 220, Bottom: y + 85}
 	d.block(sensor, "sensor", d.ink.Ink, d.lane.Loop.Sensor, d.lane.Loop.SensorDelay)
 	pen := d.Pen().Named("return")
 	pen.Shape(scene.Fill(d.ink.Ink), scene.Circle(tap, 9)...)
 	pen.Arrow(d.wire, tap, scene.Pt(tap.X, y), scene.Pt(sensor.Right, y))
 	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(foot.X, y), foot)
-	d.name(scene.Pt((foot.X+sensor.Left)/2, y-82), "measured output", cmp.Or(d.beliefIn(d.run.Output), "what it last saw"))
+	d.name(scene.Pt((foot.X+sensor.Left)/2, y-82), "measured output", cmp.Or(measured, "what it last saw"))
 
 	if faults := d.striking(record.AtSensor); faults != "" {
 		below := sensor.Bottom + 56
@@ -183,6 +237,11 @@ func (d diagram) striking(part record.Part) string {
 // disturb draws what strikes a block from the room above it. The plant always
 // has its arrow, since the world could disturb it even if it has not.
 func (d diagram) disturb(part record.Part, room scene.Box, word string) {
+	d.strike(part, room, word, room.Bottom-2)
+}
+
+// strike is like disturb, with an arrow down to some y.
+func (d diagram) strike(part record.Part, room scene.Box, word string, tip float64) {
 	text, color := d.striking(part), d.ink.Alarm
 	if text == "" && part != record.AtPlant {
 		return
@@ -190,7 +249,7 @@ func (d diagram) disturb(part record.Part, room scene.Box, word string) {
 		text, color = "none in this run", d.ink.Muted
 	}
 	x, foot := room.Left+min(room.Width(), 340)/2, room.Bottom-56
-	d.Pen().Arrow(scene.Stroke(color, 4), scene.Pt(x, foot), scene.Pt(x, room.Bottom-2))
+	d.Pen().Named(word).Arrow(scene.Stroke(color, 4), scene.Pt(x, foot), scene.Pt(x, tip))
 	heading := d.bold(bodySize, color)
 	most := max(int((foot-room.Top-heading.Leading())/d.plain(smallSize, color).Leading()), 1)
 	st, lines := d.plain(smallSize, color).Shrink(text, 2*(x-room.Left)+36, min(most, 4), leastSize)

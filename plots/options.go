@@ -88,7 +88,8 @@ type Options struct {
 	Transparent   bool
 	// Title, if set, replaces the scenario's; an empty one leaves it out.
 	Title *string
-	// Signals are those that a response figure shows; by default, the output.
+	// Signals are those that a response figure shows; by default the output,
+	// and a linear plant's control if that teaches something.
 	Signals []string
 	// From and To are the part of the run to show. To may be past its end.
 	From, To record.Time
@@ -157,7 +158,7 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 		return o, fmt.Errorf("the plant of %s is a transfer function, and has no %s to draw as a %s: use --kind loop, or --signal output,control for what the controller did", r.Name, lacks, o.Kind)
 	}
 	if len(o.Signals) == 0 {
-		o.Signals = []string{r.Output}
+		o.Signals = defaultSignals(r)
 	}
 	for _, name := range o.Signals {
 		if r.SignalIndex(name) < 0 {

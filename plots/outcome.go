@@ -15,8 +15,18 @@ func (p *panel) outcome(l *record.Lane) []string {
 		return nil
 	case l.Stopped != "":
 		return []string{"stopped at " + p.run.When(l.End)}
+	case p.run.IsLinear():
+		return p.regulation(l)
 	}
 	lines := []string{p.course(l)}
+	switch {
+	case p.signal.Setpoint == record.Needed:
+		lines = p.scaling(l)
+	case p.signal.Name == record.Overloaded:
+		lines = []string{p.overloadWords(l)}
+	case p.signal.Name == p.Signals[0] && p.anyOverloaded():
+		lines = append(lines, p.overloadWords(l))
+	}
 	if lost, _ := p.run.Value(l, "lostWrites"); lost > 0 {
 		lines = append(lines, record.Plural(int(lost), "write")+" lost")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loopsim/loopsim/plots/internal/player"
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -88,7 +89,7 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 	case Sequence:
 		f.sequence()
 	case Timeline:
-		if slices.ContainsFunc(lanes, func(l *record.Lane) bool { return l.Database == nil }) {
+		if signal.IsAboutScaling(r) || slices.ContainsFunc(lanes, func(l *record.Lane) bool { return l.Database == nil }) {
 			f.timeline()
 		} else {
 			f.clusterTimeline()

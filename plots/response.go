@@ -72,11 +72,10 @@ func (f *figure) response() error {
 	}
 
 	const between = 18
-	height := (f.room.Height() - axisHeight + between) / float64(rows)
+	edges := f.rowEdges(rows, len(groups) == 1, f.room.Height()-axisHeight+between)
 	for i, p := range panels {
 		row := i % rows
-		p.box.Top = f.room.Top + float64(row)*height
-		p.box.Bottom = p.box.Top + height - between
+		p.box.Top, p.box.Bottom = edges[row], edges[row+1]-between
 		f.momentLines(p.axis, moments, p.box.Top, p.box.Bottom)
 		f.timeAxis(p.axis, p.box.Bottom, row == rows-1 || i == len(panels)-1)
 		if len(groups) == 1 {
@@ -89,9 +88,22 @@ func (f *figure) response() error {
 	return nil
 }
 
+// rowEdges returns the top of each row of panels, and the foot of the last. The
+// rows are equal, but that a control only explains the output above it.
+func (f *figure) rowEdges(rows int, overlaid bool, height float64) []float64 {
+	if overlaid && slices.Equal(f.Signals, []string{record.Output, record.Control}) {
+		return []float64{f.room.Top, f.room.Top + 0.63*height, f.room.Top + height}
+	}
+	edges := make([]float64, rows+1)
+	for i := range edges {
+		edges[i] = f.room.Top + float64(i)*height/float64(rows)
+	}
+	return edges
+}
+
 // groups returns the lanes of each panel. Left to choose, it lays a few lanes
 // over each other if they share a setpoint, and that is not too busy to follow.
-// A database's lanes each have outages and violations of their own to show.
+// Lanes with outages, overloads and violations each have their own to show.
 func (f *figure) groups() [][]*record.Lane {
 	const mostEdits = 6
 	mostOverlaid := 5
@@ -106,7 +118,7 @@ func (f *figure) groups() [][]*record.Lane {
 	})
 	busy := len(f.run.Series(f.lanes[0], setpoint)) > mostEdits
 	roomy := len(f.lanes)*len(f.Signals) <= maxPanels
-	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || signal.HasDatabase(f.run) || len(f.lanes) > mostOverlaid || f.cramped()) {
+	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || signal.HasDatabase(f.run) || f.anyOverloaded() || len(f.lanes) > mostOverlaid || f.cramped()) {
 		return slices.Collect(slices.Chunk(f.lanes, 1))
 	}
 	return [][]*record.Lane{f.lanes}
@@ -116,7 +128,7 @@ func (f *figure) groups() [][]*record.Lane {
 // It comes before the layout, so it goes by the height that a panel usually has.
 func (f *figure) cramped() bool {
 	height := 0.62 * f.room.Height() / float64(len(f.Signals))
-	return len(f.lanes) > 1 && slices.ContainsFunc(f.Signals, func(name string) bool {
+	return len(f.lanes) > 1 && !f.run.IsLinear() && slices.ContainsFunc(f.Signals, func(name string) bool {
 		if f.nests(name) {
 			return len(f.lanes) > mostNested || f.ink.Dashed
 		}
@@ -126,29 +138,23 @@ func (f *figure) cramped() bool {
 
 // scaleOf returns the range that a signal needs in every lane, with zero in it.
 func (f *figure) scaleOf(name string) scale {
-	sc, flat := scale{unit: f.run.Unit(name)}, true
-	for _, l := range f.lanes {
-		for _, drawn := range []string{name, f.run.Setpoint(name), f.beliefIn(name), signal.Ceiling(name)} {
-			if s := f.run.Series(l, drawn); s != nil && l.End > f.From {
-				least, greatest := s.Range(f.From, min(f.To, l.End))
-				sc.least, sc.greatest, flat = min(sc.least, least), max(sc.greatest, greatest), flat && least == greatest
-			}
-		}
-	}
+	e := signal.ExtentOf(f.run, f.lanes, name, f.beliefIn(name), f.From, f.To)
+	sc := scale{least: e.Least, greatest: e.Greatest, unit: f.run.Unit(name)}
 	for _, m := range f.samples(name) {
 		sc.least, sc.greatest = min(sc.least, m.Value), max(sc.greatest, m.Value)
 	}
 	if full := signal.Full(sc.unit); full > 0 {
 		sc.greatest = max(sc.greatest, full)
-	} else if flat { // or the one line would run along the top edge
+	} else if !e.Moves || sc.least == sc.greatest { // or the one line would run along the top edge
 		sc.greatest++
 	}
 	return sc
 }
 
-// beliefIn returns the signal that is a controller's view of the output, or "".
+// beliefIn returns the signal that is a controller's view of another, or "". Its
+// count of Pods is set only beside the output.
 func (f *figure) beliefIn(name string) string {
-	if name != f.run.Output {
+	if name != f.run.Output && !signal.IsAnalog(f.run, name) {
 		return ""
 	}
 	return signal.Belief(f.run, name)
@@ -181,12 +187,21 @@ func (p *panel) valuesWidth() float64 {
 	} else if p.scale.unit.IsSize() || p.scale.unit.IsShare() { // a lower tick may be longer than the top one
 		widest = "000Mi"
 	}
+	if p.isAnalog() && !p.scale.unit.IsTime() { // and a fraction, or a negative one
+		for most := range 8 {
+			for _, v := range p.scale.roundValues(most + 1) {
+				if text := record.Value(v).Exact(p.scale.unit); len(text) > len(widest) {
+					widest = text
+				}
+			}
+		}
+	}
 	return p.plain(bodySize, p.ink.Ink).Measure(widest) + min(float64(len(p.strands)), 8)*thickest*strandPitch/2 + 12
 }
 
 func (p *panel) nameAxis(top, bottom float64) {
 	text := p.signal.Name
-	if p.signal.Unit != "" {
+	if p.signal.Unit != "" && !p.isAnalog() { // whose ticks have their unit
 		text += " (" + string(p.signal.Unit) + ")"
 	}
 	st, lines := p.plain(bodySize, p.ink.Muted).Shrink(text, bottom-top, 1, 14)
@@ -196,8 +211,10 @@ func (p *panel) nameAxis(top, bottom float64) {
 func (p *panel) draw() {
 	p.lineWidth = min(max(p.box.Height()/55, 4), thickest)
 	n, headroom, rim := float64(len(p.strands)), min(p.box.Height()/8, 50), 10.0
-	nested := n > 1 && p.nests(p.signal.Name)
-	if n > 1 && !nested { // lanes that coincide run side by side, like lines on a metro map
+	nested := n > 1 && p.nests(p.signal.Name) && !p.isAnalog()
+	if p.isAnalog() {
+		p.lineWidth, headroom = min(p.lineWidth, 6), min(p.box.Height()/6, 56)
+	} else if n > 1 && !nested { // lanes that coincide run side by side, like lines on a metro map
 		p.pitch = strandPitch * min(p.lineWidth, 8*thickest/n)
 		p.pitch = min(p.pitch, widestPitch(p.scale, max(p.box.Height()-headroom-4-p.pitch*n-thinnest, 1), len(p.strands)))
 		p.lineWidth = max(p.pitch/strandPitch, thinnest)
@@ -209,6 +226,9 @@ func (p *panel) draw() {
 	}
 	p.scale.top = p.box.Top + headroom + bundle/2
 	p.scale.bottom = p.box.Bottom - bundle/2 - 4
+	if p.signal.Name == record.Output && p.box.Height() > 300 { // room to measure off the settling time
+		p.scale.bottom -= 62
+	}
 	p.axis.Slack = bundle/2 + p.lineWidth
 	p.drawBands()
 	p.valueAxis(p.scale, p.box, bundle/2+12)
@@ -217,6 +237,8 @@ func (p *panel) draw() {
 	arrange := p.nudgeStrands
 	if nested {
 		arrange = p.nestStrands
+	} else if p.isAnalog() {
+		arrange = p.layerStrands
 	}
 	for _, s := range arrange() {
 		look := p.look(s.Lane)
@@ -238,22 +260,28 @@ func (p *panel) draw() {
 }
 
 func (p *panel) trace(l *record.Lane, signal string, nudge scene.Point) curve {
+	if p.isAnalog() {
+		return p.traceLine(p.line(l, signal))
+	}
 	return trace(visible(p.run.Series(l, signal), p.axis, l.End), p.axis, p.scale, l.End, nudge)
 }
 
 // drawSetpoint draws the setpoint as a band wide enough to hold every lane that
 // meets it, and returns its middle.
 func (p *panel) drawSetpoint(width float64) curve {
-	if p.signal.Setpoint == "" {
-		return curve{}
-	}
 	grey := p.faint(0.15)
 	if p.ink.Dashed { // grey lanes must stand out from it
 		grey = p.faint(0.1)
 	}
 	var c curve
 	for _, s := range p.strands {
-		if own := p.trace(s.Lane, p.signal.Setpoint, scene.Point{}); !slices.Equal(own.path, c.path) {
+		var own curve
+		if aim := signal.Aim(s.Lane, p.signal.Name); aim > 0 {
+			own = p.traceLine(p.level(aim))
+		} else if p.signal.Setpoint != "" {
+			own = p.trace(s.Lane, p.signal.Setpoint, scene.Point{})
+		}
+		if own.path != nil && !slices.Equal(own.path, c.path) {
 			c = own
 			c.draw(p.Pen().Along(p.axis).Named("setpoint"), scene.Stroke(grey, width))
 		}
@@ -271,6 +299,9 @@ func (p *panel) drawMarkers() {
 		}
 		for x := p.box.Left + pitch*(float64(i)+0.5)/n; x < s.path[len(s.path)-1].X; x += pitch {
 			at := p.From + p.axis.Span(x-p.box.Left)
+			if s.clipped && !p.scale.holds(p.run.Series(s.Lane, p.signal.Name).At(at)) {
+				continue
+			}
 			s.pen.From(at).Marker(p.look(s.Lane), scene.Pt(x, s.yAt(x)), 5+0.9*p.lineWidth)
 		}
 	}

@@ -37,8 +37,11 @@ func (f *figure) sequence() {
 	f.verdict(l)
 	c := &chart{figure: f, scriptwriter: f.newScriptwriter(l), top: f.room.Top + header, departed: map[int64]float64{}}
 	rest := c.write(int((f.room.Bottom - c.top) / leastRow))
-	more, parties, act := rest != "" || l.Database != nil, c.podParties, c.act
-	if l.Database != nil {
+	database := l.Database != nil && !c.isAutoscalers()
+	more, parties, act := rest != "" || database, c.podParties, c.act
+	if c.isAutoscalers() {
+		parties, act = c.scalingParties, c.rescale
+	} else if database {
 		parties, act = c.databaseParties, c.exchange
 	}
 	n := float64(max(len(c.script), 1))
@@ -51,7 +54,9 @@ func (f *figure) sequence() {
 		bottom -= c.row
 	}
 	st, left := f.plain(min(c.row*0.74, 34), f.ink.Ink), c.lifelines(parties(), bottom)+textGap
-	if l.Database != nil {
+	if c.isAutoscalers() { // its rows are sentences, and should not each shrink to a size of their own
+		st.Size = min(st.Size, storySize)
+	} else if database {
 		st.Size = min(st.Size, storySize)
 		c.reigns(bottom + c.row/2)
 	}
@@ -73,6 +78,9 @@ func (f *figure) sequence() {
 // write picks the steps for so many rows. If some do not fit, it keeps the last
 // row for saying so, and returns the words for it.
 func (c *chart) write(rows int) (rest string) {
+	if c.isAutoscalers() {
+		return c.writeRescales(rows)
+	}
 	if c.Database != nil {
 		return c.writeStory(rows)
 	}
@@ -110,7 +118,7 @@ func (c *chart) podParties() []string {
 
 // lastLifeline returns the x of the last of so many.
 func (c *chart) lastLifeline(parties int) float64 {
-	if c.Database != nil { // its steps take more words
+	if c.Database != nil || c.isAutoscalers() { // its steps take more words
 		return c.room.Left + c.room.Width()*min(0.13+0.055*float64(parties), 0.56)
 	}
 	return c.room.Left + c.room.Width()*(0.43+0.02*float64(parties))
@@ -121,14 +129,18 @@ func (c *chart) lifelines(parties []string, bottom float64) float64 {
 	left, right := c.room.Left+150, c.lastLifeline(len(parties))
 	pitch := (right - left) / (float64(len(parties)) - 0.5)
 	c.x = map[string]float64{}
-	heading, _ := c.bold(bodySize, c.ink.Ink).Shrink("controller", pitch-10, 1, 14) // the longest word among them
+	own := "controller"
+	if c.isAutoscalers() {
+		own = "autoscaler"
+	}
+	heading, _ := c.bold(bodySize, c.ink.Ink).Shrink(own, pitch-10, 1, 14) // the longest word among them
 	for i, party := range parties {
 		if party == "" {
 			continue
 		}
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
 		if c.x[party] = x; party == c.Name && (c.Database != nil || i == len(parties)-1) {
-			party, color = "controller", c.look(c.Lane).Color
+			party, color = own, c.look(c.Lane).Color
 		}
 		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
 		c.Pen().Named("party").Lines(st, scene.Pt(x, c.top-8-float64(len(lines))*st.Leading()), scene.Centre, lines)
@@ -324,7 +336,7 @@ func (c *chart) read(e *record.Event, y float64) {
 // stillInFlight draws the late events that had not arrived by the last row,
 // running off the foot of the diagram.
 func (c *chart) stillInFlight() {
-	if len(c.script) == 0 {
+	if len(c.script) == 0 || c.isAutoscalers() {
 		return
 	}
 	end, bottom := c.script[len(c.script)-1].first(), c.y(len(c.script)-1)+c.row/2

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -38,7 +39,11 @@ func (f *figure) timeline() {
 		lanes[i] = append(lanes[i], f.absences(l, t.axis.Span(12))...)
 		units += float64(len(lanes[i])) + workRows
 	}
-	workRow := min(max(room/units, 30), 130) * workRows / 2
+	least := 30.0
+	if signal.IsAutoscaled(f.run) && len(f.lanes) == 1 { // its decisions matter more than any one Pod
+		least = 48
+	}
+	workRow := min(max(room/units, least), 130) * workRows / 2
 	podRow := min((room-2*workRow*float64(len(f.lanes)))/max(units-workRows*float64(len(f.lanes)), 1), 320)
 
 	y := bottom - (podRow*(units-workRows*float64(len(f.lanes))) + (2*workRow+heading+between)*float64(len(f.lanes)))
@@ -48,10 +53,19 @@ func (f *figure) timeline() {
 			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left, y+heading/2), scene.Left, st.FitName(l.Name, names-10))
 		}
 		y = t.pods(l, lanes[i], y+heading, podRow)
-		t.work(l, y+between/2, workRow)
+		if row := (scene.Box{Top: y + between/2, Bottom: y + between/2 + workRow}); signal.IsAutoscaled(f.run) {
+			t.load(l, row)
+			t.decisions(l, scene.Box{Top: row.Bottom, Bottom: row.Bottom + workRow})
+		} else {
+			t.work(l, row.Top, workRow)
+		}
 		y += 2*workRow + between/2
 	}
-	t.orderKey("Pending", "Starting", "Ready", "Terminating", "", "surplus", missing, "reconcile", "failed", "backoff wait", "controller down")
+	order := []string{"Pending", "ContainerCreating", "Init", "Starting", "Ready", "Terminating", "", "surplus", missing, overloadName, "scales up", "scales down"}
+	for _, r := range restraints {
+		order = append(order, r.name)
+	}
+	t.orderKey(append(order, "reconcile", "failed", "backoff wait", "controller down")...)
 	f.drawKey(t.key, t.axis.Left)
 }
 
@@ -62,6 +76,8 @@ func (t *tracks) stateInk(state string) scene.Ink {
 		return scene.Fill(t.ink.Calm)
 	case "Starting":
 		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.55))
+	case "ContainerCreating":
+		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.3))
 	case "Pending":
 		return scene.Ink{Fill: t.ink.Tint(t.ink.Calm, 0.1), Stroke: t.ink.Calm, Width: 1.5}
 	case missing:

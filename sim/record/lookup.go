@@ -116,17 +116,33 @@ func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
 }
 
 // Worst returns the lane most worth a closer look: of those that failed, if any
-// did, the first of the slowest to settle or, in a database, the longest down.
+// did, the first of the slowest to settle or, in a database, the longest down. An
+// unstable plant is worse than any that is stable. Under an autoscaler it is the
+// longest overloaded, and then the furthest from what was needed.
 func (r *Recording) Worst() *Lane {
-	worst, measure := &r.Lanes[0], r.Output+".settlingTime"
-	if r.MetricIndex("downtime") >= 0 {
-		measure = "downtime"
+	measures := []string{r.Output + ".settlingTime"}
+	if r.Setpoint("replicas") == Needed {
+		measures = []string{"downtime", "timeOverloaded", "trackingError"}
+	} else if r.MetricIndex("downtime") >= 0 {
+		measures = []string{"downtime"}
 	}
+	badness := func(l *Lane) []Value {
+		values := make([]Value, 2, 2+len(measures))
+		if l.Summary.Failed {
+			values[0] = 1
+		}
+		if r.IsLinear() && l.Motion != nil && l.Motion.Unstable() {
+			values[1] = 1
+		}
+		for _, name := range measures {
+			v, _ := r.Value(l, name)
+			values = append(values, v)
+		}
+		return values
+	}
+	worst := &r.Lanes[0]
 	for i := range r.Lanes {
-		l := &r.Lanes[i]
-		slow, _ := r.Value(l, measure)
-		slowest, _ := r.Value(worst, measure)
-		if l.Summary.Failed && !worst.Summary.Failed || l.Summary.Failed == worst.Summary.Failed && slow > slowest {
+		if l := &r.Lanes[i]; slices.Compare(badness(l), badness(worst)) > 0 {
 			worst = l
 		}
 	}

@@ -40,7 +40,7 @@ func Regulation(r *record.Recording, l *record.Lane) []Item {
 			}
 		}
 		if a.Settled != record.Never && a.Settled > a.From && !signal.Unstable(r, l) {
-			mark(a.Settled, "the output is within 2%% to stay, after %s", a.Settled-a.From)
+			mark(min(roundUp(a.Settled, (a.Settled-a.From)/100), a.To), "the output is within 2%% to stay, after %s", a.Settled-a.From)
 		}
 	}
 	for _, s := range saturations[:min(len(saturations), mostTurns)] {
@@ -52,6 +52,16 @@ func Regulation(r *record.Recording, l *record.Lane) []Item {
 		items = append(items, Item{At: output[i].At, Text: "the output has diverged, and is followed no further", Turning: true, Amiss: true})
 	}
 	return inOrder(items)
+}
+
+// roundUp returns the next instant that is round to within some slack. One that
+// was found between two points has more digits than it has meaning.
+func roundUp(t, slack record.Time) record.Time {
+	grain := record.Time(1)
+	for 10*grain <= slack {
+		grain *= 10
+	}
+	return (t + grain - 1) / grain * grain
 }
 
 // turns returns the first few points at which the output turned back by more than noise would make it.

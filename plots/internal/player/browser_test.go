@@ -127,13 +127,17 @@ func TestBrowserSteps(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		r := lesson(t, name)
 		s := b.open(r, whole(r), 1920, 1080)
-		seen := []string{b.eval(shown)}
-		for i := 1; i < len(s.Steps); i++ {
-			b.press([]string{kb.ArrowRight, kb.PageDown}[i%2])
-			if seen = append(seen, b.eval(shown)); seen[i] == seen[i-1] {
-				t.Errorf("%s: the step to %s shows nothing new", name, s.Steps[i].Exact())
+		// A day has hundreds of steps, so the page presses its own keys on the way out.
+		seen := strings.Split(b.eval(`steps.map((_, i) => {
+			if (i > 0) document.body.dispatchEvent(new KeyboardEvent("keydown", { key: ["ArrowRight", "PageDown"][i % 2], bubbles: true }));
+			return document.getElementById("stage").offsetHeight <= innerHeight ? `+shown+` : "too tall";
+		}).join("\f")`), "\f")
+		for i, at := range s.Steps {
+			if seen[i] == "too tall" {
+				t.Fatalf("%s: at %s the player is taller than the screen", name, at.Exact())
+			} else if i > 0 && seen[i] == seen[i-1] {
+				t.Errorf("%s: the step to %s shows nothing new", name, at.Exact())
 			}
-			b.want(`document.getElementById("stage").offsetHeight <= innerHeight`, "true")
 		}
 		for i := len(seen) - 2; i >= max(len(seen)-8, 0); i-- {
 			b.press([]string{kb.ArrowLeft, kb.PageUp}[i%2])

@@ -88,7 +88,7 @@ func newAxis(r *record.Recording, name string, o Options) axis {
 	for i := range lanes {
 		lanes[i] = &r.Lanes[i]
 	}
-	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, o.From, o.To)}
+	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, signal.Belief(r, name), o.From, o.To)}
 	e := &a.extent
 	for _, m := range samples {
 		e.Least, e.Greatest = min(e.Least, m.Value), max(e.Greatest, m.Value)

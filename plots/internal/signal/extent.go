@@ -8,12 +8,16 @@ import (
 )
 
 // Extent is the values that an axis covers.
-type Extent struct{ Least, Greatest float64 }
+type Extent struct {
+	Least, Greatest float64
+	// Moves is false if every line on it is level.
+	Moves bool
+}
 
 func (e Extent) span() float64 { return e.Greatest - e.Least }
 
 func (e *Extent) cover(least, greatest float64) {
-	e.Least, e.Greatest = min(e.Least, least), max(e.Greatest, greatest)
+	e.Least, e.Greatest, e.Moves = min(e.Least, least), max(e.Greatest, greatest), e.Moves || least != greatest
 }
 
 // Holds reports whether a value is on the axis.
@@ -22,10 +26,12 @@ func (e Extent) Holds(v float64) bool { return v >= e.Least && v <= e.Greatest }
 // Unstable reports whether a lane's linear plant grows without bound.
 func Unstable(r *record.Recording, l *record.Lane) bool { return r.IsLinear() && l.Motion.Unstable() }
 
-// ExtentOf returns what a signal and its companions need in some lanes, with zero
-// in it. An unstable lane would flatten the others, and its own beginning too, so
+// ExtentOf returns what a signal, its setpoint, its ceiling and a belief of it need in
+// some lanes, with zero in it.
+//
+// An unstable lane would flatten the others, and its own beginning too, so
 // it gets only enough room to show that it grows.
-func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to record.Time) Extent {
+func ExtentOf(r *record.Recording, lanes []*record.Lane, name, belief string, from, to record.Time) Extent {
 	var calm, wild Extent
 	cover := func(e *Extent, l *record.Lane, to record.Time, names ...string) {
 		for _, name := range names {
@@ -37,11 +43,11 @@ func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to r
 	unstable := func(l *record.Lane) bool { return name != record.Target && Unstable(r, l) }
 	for _, l := range lanes {
 		cover(&calm, l, to, r.Setpoint(name))
-		calm.cover(0, Aim(l, name))
+		calm.cover(Aim(l, name), Aim(l, name))
 		if unstable(l) {
 			cover(&wild, l, to, name)
 		} else {
-			cover(&calm, l, to, name, Belief(r, name), Ceiling(name))
+			cover(&calm, l, to, name, belief, Ceiling(name))
 		}
 	}
 	room := calm.span()
@@ -52,7 +58,7 @@ func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to r
 	case name == record.Output:
 		room = 5 * cmp.Or(room, 1)
 	default: // it has no size of its own, so it is shown for as long as the output is
-		output := ExtentOf(r, lanes, record.Output, from, to)
+		output := ExtentOf(r, lanes, record.Output, "", from, to)
 		for _, l := range lanes {
 			cover(&calm, l, Escape(r.Series(l, record.Output), output, from, to), name)
 		}

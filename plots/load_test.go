@@ -1,0 +1,70 @@
+package plots
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// In the surge, 600/s meets 400/s of capacity at 1m. The autoscaler hears of it at
+// 1m45s, and its Pods take 20s to start.
+
+func TestAnOverloadIsShadedAndTheSetpointIsWhatIsNeeded(t *testing.T) {
+	v := views(t, recording(t, "surge", "late"), Defaults())[0]
+	r, shade := newReader(v), named(v, overloadName)[0].Path
+	near(t, "its start", r.seconds(shade[0].X), 60, 0.01)
+	near(t, "its end", r.seconds(shade[1].X), 125, 0.2)
+	equal(t, "setpoint", r.steps(named(v, "setpoint")[0]), "0.0:4 60.0:12")
+	equal(t, "its name", words(named(v, "setpoint")), "needed")
+	if outcome := words(named(v, "outcome")); !strings.Contains(outcome, "overloaded 1m5s") || !strings.Contains(outcome, "replica-hours") {
+		t.Errorf("the outcome is %s", outcome)
+	}
+}
+
+func TestUtilizationHasItsTargetAndItsMeasurement(t *testing.T) {
+	v := views(t, recording(t, "surge"), with(func(o *Options) { o.Signals = []string{"utilization"} }))[0]
+	values, setpoint := named(v, "value"), named(v, "setpoint")[0].Path
+	near(t, "the target's height", setpoint[0].Y, (values[0].Box.Centre().Y+values[len(values)/2-1].Box.Centre().Y)/2, 0.01)
+	if named(v, "belief late") == nil || named(v, "belief fixed") != nil {
+		t.Error("only the autoscaler measures the CPU")
+	}
+}
+
+func TestACountThatChasesTheTrafficHasNoSettlingTime(t *testing.T) {
+	v := views(t, recording(t, "tides"), Defaults())[0]
+	if text := words(v.Visible()); strings.Contains(text, "settl") || strings.Contains(text, "overshoot") || !strings.Contains(text, "rescales") {
+		t.Errorf("the figure says %s", text)
+	}
+}
+
+func TestAnAutoscalersSequenceGoesFromMeasurementToPods(t *testing.T) {
+	v := views(t, recording(t, "surge", "late"), ofKind(Sequence))[0]
+	equal(t, "parties", words(named(v, "party")), "kubelet|replicaset|API server|metrics|autoscaler")
+	want := "traffic steps to 600/s|the Pods are overloaded|measures CPU 50%, 30s old; the truth is 100%|" +
+		"finds 50% in 4 Pods, which is within its tolerance: stays at 4|… and 2 more decisions to stay|" +
+		"measures CPU 100%, 30s old|finds 100% in 4 Pods, and wants 8|sets replicas 4 → 8|replicaset creates 4 Pods|"
+	if got := words(named(v, "step")); !strings.HasPrefix(got, want) || !strings.Contains(got, "kubelet reports 4 Pods ready") {
+		t.Errorf("the steps are\n%s\nwant them to begin\n%s", got, want)
+	}
+}
+
+func TestAnAutoscalersTimelineShowsWhatHeldItBack(t *testing.T) {
+	v := views(t, recording(t, "surge", "late"), ofKind(Timeline))[0]
+	r := newReader(v)
+	near(t, "the end of its tolerance", r.seconds(named(v, "within tolerance")[0].Path[1].X), 105, 0.1)
+	near(t, "its first rescale", r.seconds(named(v, "scales up")[0].Path[0].X), 105, 0.1)
+	near(t, "the end of the overload", r.seconds(named(v, overloadName)[0].Path[1].X), 125, 0.2)
+}
+
+func TestAnAutoscalersLoopIsACascade(t *testing.T) {
+	v := views(t, recording(t, "surge", "late"), ofKind(Loop))[0]
+	equal(t, "blocks", words(named(v, "block")), "autoscaler|controller|kubelet|plant|sensor")
+	equal(t, "inner loop", words(named(v, "inner")), "the inner loop: its first new Pod served after 20.1s")
+	if text := words(v.Visible()); !strings.Contains(text, "setpoint|CPU 50%") || named(v, "inner return") == nil {
+		t.Errorf("the diagram says %s", text)
+	}
+	if text := words(views(t, recording(t, "surge"), ofKind(Loop))[0].Visible()); !strings.Contains(text, "setpoint|desired 4") || strings.Contains(text, record.Needed) {
+		t.Errorf("the fixed lane, which is overloaded for longest, follows only its spec, but the diagram says %s", text)
+	}
+}

@@ -1,0 +1,58 @@
+package plots
+
+import (
+	"math"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// drawMeasured draws what a controller measured, if that is often enough apart
+// from the truth to be seen, and returns its curve.
+func (p *panel) drawMeasured(s *strand) curve {
+	const probes = 200
+	name := signal.Measurement(p.run, s.Lane, p.signal.Name)
+	if name == "" || len(s.path) == 0 {
+		return curve{}
+	}
+	seen, truth, reach, apart := p.run.Series(s.Lane, name), p.run.Series(s.Lane, p.signal.Name), p.axis.Span(1.5*p.lineWidth), 0
+	for i := range record.Time(probes) {
+		t := p.From + (min(p.To, s.End)-p.From)/probes*i
+		least, greatest := truth.Range(max(t-reach, 0), min(t+reach, s.End))
+		if y := p.scale.y(seen.At(t)); p.scale.holds(seen.At(t)) && (y > p.scale.y(least)+p.lineWidth || y < p.scale.y(greatest)-p.lineWidth) {
+			apart++
+		}
+	}
+	if apart < probes/50 {
+		return curve{}
+	}
+	// Once a lane has left the scale, a second line of swings would only hide the other lanes.
+	until := signal.Escape(truth, p.scale.extent(), p.From, min(p.To, s.End))
+	c, color := p.traceLine(signal.Line(seen, p.From, until, p.axis.Span(grain/2))), p.look(s.Lane).Color
+	pen, ink := s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(color, thinnest+0.5, 1, 1.3)
+	if p.isNoisy(c) { // dots would be a smear, and bury the truth
+		pen, ink = pen.As(scene.Backdrop), scene.Stroke(p.ink.Tint(color, 0.3), 2)
+	}
+	c.draw(pen, ink)
+	return c
+}
+
+func (p *panel) isNoisy(c curve) bool { return c.length() > 6*p.box.Width() }
+
+// nameMeasured labels that curve to its right, where a late one is clear of the truth.
+func (p *panel) nameMeasured(s *strand, c curve, st scene.Style) {
+	st.Color = p.look(s.Lane).Color
+	var spots []scene.Spot
+	text, apart := "measured", st.Size
+	if p.isNoisy(c) {
+		text, apart = "measured, with noise", 1.5*p.lineWidth
+	}
+	for i := 0; i < len(c.path); i += len(c.path)/120 + 1 {
+		if at := c.path[i]; math.Abs(at.Y-s.yAt(at.X)) > apart && at.Y > p.scale.top && at.Y < p.scale.bottom {
+			away := math.Copysign(st.Size/2+8, at.Y-s.yAt(at.X))
+			spots = append(spots, scene.Spot{Point: scene.Pt(at.X+18, at.Y)}, scene.Spot{Point: scene.Pt(at.X+10, at.Y+away)})
+		}
+	}
+	s.pen.Along(p.axis).Named("belief").Place(st, text, p.box, spots)
+}
