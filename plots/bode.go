@@ -36,8 +36,8 @@ func worthShowing(loops []analysis.Finding) (from, to float64) {
 type bodePanel struct {
 	scale
 	name, suffix string
-	of                     func(analysis.Tone) float64
-	steps                  []float64
+	of           func(analysis.Tone) float64
+	steps        []float64
 	// at is where this panel's margin is read.
 	at func(*analysis.Finding) float64
 	// edge returns the line nearest to a value.

@@ -145,6 +145,8 @@ func TestGallery(t *testing.T) {
 		"wal":      {"slot-fills-disk", ofKind(Timeline)},
 		"windup":   {"windup", Defaults()},
 		"unstable": {"dead-time", Defaults()},
+		"overload": {"hpa-flapping", Defaults()},
+		"cascade":  {"cascade", ofKind(Loop)},
 		"compare":  {"double-create", ofKind(Compare)},
 	} {
 		c.o.Width, c.o.Height = 1280, 720

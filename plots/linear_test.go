@@ -127,3 +127,10 @@ func TestALinearLoopHasItsTransferFunction(t *testing.T) {
 		t.Error("the disturbance does not join the plant's input")
 	}
 }
+
+func TestALimitIsNotGuessedFromAThinnedControl(t *testing.T) {
+	run := recording(t, "hiss")
+	l, control := &run.Lanes[0], run.SignalIndex("control")
+	l.Series[control] = l.Series[control].Thin(record.FromSeconds(0.5))
+	equal(t, "limits", words(named(views(t, run, Defaults())[0], "limit")), "limit 2|limit -2")
+}

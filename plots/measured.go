@@ -2,6 +2,7 @@ package plots
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/plots/internal/signal"
@@ -43,16 +44,32 @@ func (p *panel) isNoisy(c curve) bool { return c.length() > 6*p.box.Width() }
 // nameMeasured labels that curve to its right, where a late one is clear of the truth.
 func (p *panel) nameMeasured(s *strand, c curve, st scene.Style) {
 	st.Color = p.look(s.Lane).Color
-	var spots []scene.Spot
-	text, apart := "measured", st.Size
+	pen := s.pen.Along(p.axis).Named("belief")
 	if p.isNoisy(c) {
-		text, apart = "measured, with noise", 1.5*p.lineWidth
+		pen.Place(st, "measured, with noise", p.box, p.besideNoise(c, st))
+		return
 	}
+	var spots []scene.Spot
 	for i := 0; i < len(c.path); i += len(c.path)/120 + 1 {
-		if at := c.path[i]; math.Abs(at.Y-s.yAt(at.X)) > apart && at.Y > p.scale.top && at.Y < p.scale.bottom {
+		if at := c.path[i]; math.Abs(at.Y-s.yAt(at.X)) > st.Size && at.Y > p.scale.top && at.Y < p.scale.bottom {
 			away := math.Copysign(st.Size/2+8, at.Y-s.yAt(at.X))
 			spots = append(spots, scene.Spot{Point: scene.Pt(at.X+18, at.Y)}, scene.Spot{Point: scene.Pt(at.X+10, at.Y+away)})
 		}
 	}
-	s.pen.Along(p.axis).Named("belief").Place(st, text, p.box, spots)
+	pen.Place(st, "measured", p.box, spots)
+}
+
+// besideNoise returns places just above and below each quarter of a band of noise.
+// The band is a backdrop, which a label would otherwise be free to cover.
+func (p *panel) besideNoise(c curve, st scene.Style) []scene.Spot {
+	var spots []scene.Spot
+	for part := range slices.Chunk(c.path, len(c.path)/4+1) {
+		top, bottom := part[0].Y, part[0].Y
+		for _, at := range part {
+			top, bottom = min(top, at.Y), max(bottom, at.Y)
+		}
+		x := (part[0].X + part[len(part)-1].X) / 2
+		spots = append(spots, scene.Spot{Point: scene.Pt(x, top-st.Size/2-4), Align: scene.Centre}, scene.Spot{Point: scene.Pt(x, bottom+st.Size/2+4), Align: scene.Centre})
+	}
+	return spots
 }

@@ -19,9 +19,13 @@ func Saturations(r *record.Recording, l *record.Lane) []Saturation {
 	if control == nil {
 		return nil
 	}
+	// A limit is an extreme. Any other value here is that of a nearby point, in a series that was thinned.
+	least, greatest := control.Range(min(l.Loop.Period, l.End), l.End)
 	for i := range l.Events {
-		if e := &l.Events[i]; e.Type == record.Decide && e.Reason == record.Saturated && len(limits) < 4 && !slices.Contains(limits, control.At(e.At)) {
-			limits = append(limits, control.At(e.At))
+		if e := &l.Events[i]; e.Type == record.Decide && e.Reason == record.Saturated {
+			if v := control.At(e.At); (v == least || v == greatest) && !slices.Contains(limits, v) {
+				limits = append(limits, v)
+			}
 		}
 	}
 	var all []Saturation
