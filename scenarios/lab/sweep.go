@@ -22,6 +22,9 @@ type Sweeper struct {
 	grid   *spec.Grid
 	points []point
 	lanes  []record.SweptLane
+	// ballast paces the collector. Runs make much garbage and keep none, so
+	// with a small heap it would stop all cores every few milliseconds.
+	ballast []byte
 	// Checked counts the points that have been checked, and Ran the runs of a
 	// lane that have ended. They may be read at any time.
 	Checked, Ran atomic.Int64
@@ -42,7 +45,7 @@ type point struct {
 
 // NewSweeper returns one that has done nothing yet.
 func NewSweeper(g *spec.Grid) *Sweeper {
-	return &Sweeper{grid: g, points: make([]point, g.Parameters.Points())}
+	return &Sweeper{grid: g, points: make([]point, g.Parameters.Points()), ballast: make([]byte, 16<<20)}
 }
 
 // Check reads the scenario at every point, and returns the warnings. An error
