@@ -38,7 +38,8 @@ function moveTo(t) {
   // Between rests, the cards would be out of date.
   cursor = rests ? rests[reached(rests, t, (rest) => rest) - 1] : t;
   const step = stepsReached(cursor);
-  byId("lanes").style.setProperty("--cursor", placeOf(cursor));
+  // Set any higher up, it would have the browser restyle thousands of events at each step.
+  for (const charts of document.querySelectorAll(".charts")) charts.style.setProperty("--cursor", placeOf(cursor));
   for (const setCard of cards) setCard(cursor, steps[step - 2] ?? -1);
   setCue(cursor);
   scrubber.value = placeOf(cursor) * scrubber.max;
