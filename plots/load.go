@@ -80,5 +80,8 @@ func (p *panel) markExcess(s *strand, st scene.Style) {
 	}
 	st.Bold, st.Color = true, p.look(s.Lane).Color
 	text := "peak " + record.Number(peak) + ", for " + record.Number(needed) + " needed"
-	p.callOut(s.pen.From(count[i].At).Named("overshoot"), st, text, scene.Pt(p.axis.X(count[i].At), p.scale.y(peak)+s.nudge.Y), -1)
+	if i+1 < len(count) { // from the end of its plateau, or the leader would seem to lengthen that
+		end = min(end, count[i+1].At)
+	}
+	p.callOut(s.pen.From(end).Named("overshoot"), st, text, scene.Pt(p.axis.X(end), p.scale.y(peak)+s.nudge.Y), -1)
 }
