@@ -30,6 +30,8 @@ type (
 	Autoscaler interface{ Aim() api.Aim }
 	// Regulator is a design that can drive a transfer function.
 	Regulator interface{ LinearLoop() Loop }
+	// Specialist is a design that makes no Pods, and looks after some parts of the plant instead.
+	Specialist interface{ Parts() api.Parts }
 	// Fussy is a design with options that must go together.
 	Fussy interface{ Check() *decl.Problem }
 )

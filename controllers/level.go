@@ -32,6 +32,9 @@ func (r *level) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, er
 
 // converge is the loop: observe, compare, act, report.
 func (r *level) converge(ctx *client.Context, cluster api.Cluster) error {
+	if cluster.Terminating() { // its Pods are the garbage collector's now
+		return nil
+	}
 	pods, err := r.pods.List(ctx, kube.OwnedBy(cluster.Meta))
 	if err != nil {
 		return err

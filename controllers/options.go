@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -55,21 +56,13 @@ type loopOptions struct {
 }
 
 func (o *loopOptions) fields() []decl.Field {
-	predicate := decl.OneOf(&o.Predicate,
-		decl.Choice[manager.Predicate]{Word: "none", Also: []string{"off"}},
-		decl.Choice[manager.Predicate]{Word: "generation", Value: manager.GenerationChanged})
-	return []decl.Field{
+	return slices.Concat([]decl.Field{
 		o.field(),
 		decl.Option("resync", decl.DurationOrOff(&o.resync), "1m", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
 		decl.Option("requeueAfter", decl.DurationOrOff(&o.requeueAfter), "off", "Each successful pass asks for another after this long."),
-		decl.Option("coalesce", decl.DurationOrOff(&o.Coalesce), "0s", "An event's pass is put off this long, so that the events after it share that pass."),
-		decl.Option("workers", decl.Count(&o.Workers, 1, 1000), "1", "How many passes may run at once. One key is never in two."),
-		decl.Option("queue", decl.Word(&o.Queue, manager.PriorityQueue, manager.ClassicQueue), "priority",
-			"The work queue: controller-runtime's, where an event uses up a key's pending timer, or client-go's, where the timer survives."),
-		decl.Section("backoff", o.Backoff.Type(), "The wait after a failed pass, which doubles with each failure in a row."),
-		decl.Option("predicate", predicate, "none", "With generation, updates that change only a status wake nothing, on any watched kind."),
+	}, o.Options.Fields(api.Clusters.Kind, api.Pods.Kind), []decl.Field{
 		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a pass ends by reporting what it saw. That write is an event too."),
-	}
+	})
 }
 
 func (o *loopOptions) reconciler(reads client.Source, sensors api.Sensors) *level {

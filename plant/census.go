@@ -19,6 +19,10 @@ type Counts struct {
 type Tally struct {
 	Cluster kube.Key
 	UID     kube.UID
+	// Going is the cluster's last version, once it has been deleted. It then wants no Pods.
+	Going *kube.Object
+	// Gone means that it has left the store.
+	Gone bool
 	Counts
 }
 
@@ -27,12 +31,16 @@ type Census struct {
 	Total   Counts
 	Tallies []*Tally // oldest cluster first
 
-	byUID     map[kube.UID]*Tally
+	byUID map[kube.UID]*Tally
+	// byKey has the newest cluster of each name, and strays the one that each Pod
+	// which is not that cluster's own counts for.
+	byKey     map[kube.Key]*Tally
+	strays    map[kube.UID]kube.UID
 	followers []func(*Tally)
 }
 
 func newCensus(store *kube.Store) *Census {
-	c := &Census{byUID: map[kube.UID]*Tally{}}
+	c := &Census{byUID: map[kube.UID]*Tally{}, byKey: map[kube.Key]*Tally{}, strays: map[kube.UID]kube.UID{}}
 	store.Watch(api.Clusters.Kind, c.clusterChanged)
 	store.Watch(api.Pods.Kind, c.podChanged)
 	return c
@@ -40,6 +48,21 @@ func newCensus(store *kube.Store) *Census {
 
 // Of returns a cluster's tally, or nil.
 func (c *Census) Of(cluster kube.UID) *Tally { return c.byUID[cluster] }
+
+// Named returns the tally of the newest cluster with a key, or nil.
+func (c *Census) Named(cluster kube.Key) *Tally { return c.byKey[cluster] }
+
+// ClusterOf returns the cluster that a Pod counts for: its owner or, if that is no
+// cluster, the one whose name it bore when it was first seen so.
+func (c *Census) ClusterOf(pod *kube.Meta) kube.UID {
+	if owner := pod.Controller(); owner.Kind == api.Clusters.Name {
+		return owner.UID
+	}
+	if t := c.byKey[api.ClusterOf(pod)]; t != nil && c.strays[pod.UID] == 0 {
+		c.strays[pod.UID] = t.UID
+	}
+	return c.strays[pod.UID]
+}
 
 // Follow calls follower with each cluster's tally, now and whenever it changes.
 func (c *Census) Follow(follower func(*Tally)) {
@@ -51,13 +74,17 @@ func (c *Census) Follow(follower func(*Tally)) {
 
 func (c *Census) clusterChanged(e kube.Event) {
 	cluster := api.Clusters.View(e.Object)
-	if e.Type == kube.Added {
-		t := &Tally{Cluster: cluster.Key, UID: cluster.UID}
-		c.Tallies, c.byUID[t.UID] = append(c.Tallies, t), t
-	} else if e.Old.Body.SameSpec(e.Object.Body) {
+	t := c.byUID[cluster.UID]
+	switch {
+	case e.Type == kube.Added:
+		t = &Tally{Cluster: cluster.Key, UID: cluster.UID}
+		c.Tallies, c.byUID[t.UID], c.byKey[t.Cluster] = append(c.Tallies, t), t, t
+	case e.Type == kube.Deleted || cluster.Terminating():
+		t.Going, t.Gone, cluster.Spec.Replicas = e.Object, e.Type == kube.Deleted, 0
+	case e.Old.Body.SameSpec(e.Object.Body):
 		return
 	}
-	c.add(cluster.UID, Counts{Desired: cluster.Spec.Replicas - c.byUID[cluster.UID].Desired})
+	c.add(t.UID, Counts{Desired: cluster.Spec.Replicas - t.Desired})
 }
 
 func (c *Census) podChanged(e kube.Event) {
@@ -65,8 +92,11 @@ func (c *Census) podChanged(e kube.Event) {
 	if e.Type == kube.Deleted {
 		after = Counts{}
 	}
-	if before != after {
-		c.add(e.Object.Controller().UID, Counts{Replicas: after.Replicas - before.Replicas, Ready: after.Ready - before.Ready})
+	if cluster := c.ClusterOf(&e.Object.Meta); before != after {
+		c.add(cluster, Counts{Replicas: after.Replicas - before.Replicas, Ready: after.Ready - before.Ready})
+	}
+	if e.Type == kube.Deleted {
+		delete(c.strays, e.Object.UID)
 	}
 }
 
@@ -81,7 +111,8 @@ func countPod(o *kube.Object) Counts {
 	}
 }
 
-func (c *Census) serving(cluster kube.UID, change int) { c.add(cluster, Counts{Serving: change}) }
+// Serving counts Pods in which Postgres has come up or, if negative, gone down.
+func (c *Census) Serving(cluster kube.UID, change int) { c.add(cluster, Counts{Serving: change}) }
 
 func (c *Census) add(cluster kube.UID, change Counts) {
 	t := c.byUID[cluster]

@@ -40,6 +40,14 @@ type Config struct {
 	Output sensor.Config
 }
 
+// spec returns the cluster's at time zero, with only the keys that its plant has.
+func (c *Config) spec() api.ClusterSpec {
+	if c.Database {
+		return c.Spec
+	}
+	return api.ClusterSpec{Replicas: c.Spec.Replicas}
+}
+
 // ClusterFields declares the cluster section.
 func (c *Config) ClusterFields() []decl.Field {
 	return append(SpecFields(&c.Spec),

@@ -43,14 +43,12 @@ func New(server *kube.Server, config Config, needs api.Needs, length time.Durati
 		p.wiring = linear.Wire(p.Linear, config.Output)
 		return p
 	}
-	if p.pool = nodes.NewPool(server, config.Nodes, p.Census.serving); config.Loaded {
+	if p.pool = nodes.NewPool(server, config.Nodes, p.Census); config.Loaded {
 		p.Traffic, p.SawCPU = traffic.New(server.Kernel, p.pool, &p.config.Traffic), func(float64) {}
 	}
-	spec := config.Spec
-	if !config.Database {
-		spec = api.ClusterSpec{Replicas: spec.Replicas}
-	}
-	cluster := api.Cluster{Meta: kube.Meta{Key: kube.Key{Namespace: "default", Name: config.Name}}, Spec: spec}
+	server.CollectGarbage()
+	spec := config.spec()
+	cluster := api.NewCluster(kube.Key{Namespace: "default", Name: config.Name}, spec)
 	cluster.Status = settledStatus(cluster, needs)
 	cluster = api.Clusters.View(server.Seed(api.Clusters.Object(cluster)))
 	p.cluster = cluster.Meta
@@ -113,6 +111,9 @@ func (p *Plant) seedDependents(cluster api.Cluster, needs api.Needs) {
 func (p *Plant) Edit(edit func(*api.ClusterSpec), done func(before, after *kube.Object)) {
 	p.server.WhenUp(func() {
 		before := p.server.Get(api.Clusters.Kind, p.cluster.Key)
+		if before == nil {
+			return
+		}
 		cluster := api.Clusters.View(before)
 		edit(&cluster.Spec)
 		if CheckSpec(api.Clusters.View(before).Spec, cluster.Spec) != nil {

@@ -1,5 +1,7 @@
 package plant
 
+import "github.com/loopsim/loopsim/plant/api"
+
 // Shape says which parts a scenario's plant has. It is the same in every lane.
 // The zero value is Pods alone.
 type Shape struct {
@@ -9,6 +11,18 @@ type Shape struct {
 	Loaded, Autoscaled bool
 	// Analog puts a transfer function in their place.
 	Analog bool
+	Parts  api.Parts
+}
+
+// Parts say of each optional part which keys of a scenario bring it, and how else to get it.
+var Parts = []struct {
+	Part api.Parts
+	Keys []string
+	Cure string
+}{
+	{api.Processes, nil, "give a controller copies, shards, leaderElection or qps"},
+	{api.Finalizers, nil, "add a controller that uses a finalizer, such as protector"},
+	{api.Reports, nil, "add a reporter"},
 }
 
 // DatabaseKeys are the keys of a scenario that make its plant a database.
@@ -59,7 +73,11 @@ func (s Shape) Lacks(other Shape) string {
 		return NoTraffic
 	case other.Autoscaled && !s.Autoscaled:
 		return "add an autoscaler, such as hpa"
-	default:
-		return ""
 	}
+	for _, p := range Parts {
+		if other.Parts.Has(p.Part) && !s.Parts.Has(p.Part) {
+			return p.Cure
+		}
+	}
+	return ""
 }

@@ -79,6 +79,27 @@ type (
 	ClusterClient = client.Client[ClusterSpec, ClusterStatus]
 )
 
+// The labels that a cluster has, and hands down to its dependents.
+const (
+	AppLabel     = "app"
+	ClusterLabel = "cluster"
+)
+
+// NewCluster returns a cluster for a user to create.
+func NewCluster(key kube.Key, spec ClusterSpec) Cluster {
+	return Cluster{Meta: kube.Meta{Key: key, Labels: kube.Labels{AppLabel: "postgres", ClusterLabel: key.Name}}, Spec: spec}
+}
+
+// Labelled selects what bears a cluster's name, whichever cluster of that name it was made for.
+func Labelled(cluster kube.Key) kube.Selector {
+	return kube.Selector{Namespace: cluster.Namespace, Labels: kube.LabelSelector{{Key: ClusterLabel, Value: cluster.Name}}}
+}
+
+// ClusterOf returns the key of the cluster whose name an object bears.
+func ClusterOf(m *kube.Meta) kube.Key {
+	return kube.Key{Namespace: m.Namespace, Name: m.Labels[ClusterLabel]}
+}
+
 // Clusters is the PostgresCluster kind.
 var Clusters = kube.Define(record.SpecKind, kube.Traits[ClusterSpec, ClusterStatus]{
 	State: func(c Cluster) string { return record.Plural(c.Spec.Replicas, "replica") },

@@ -34,7 +34,7 @@ var (
 )
 
 func owned(cluster Cluster, name string) kube.Meta {
-	return kube.Meta{Key: kube.Key{Namespace: cluster.Namespace, Name: name}, Owners: Clusters.Owning(cluster)}
+	return kube.Meta{Key: kube.Key{Namespace: cluster.Namespace, Name: name}, Owners: Clusters.Owning(cluster), Labels: cluster.Labels}
 }
 
 // ServiceSpec is a stable address.

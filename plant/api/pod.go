@@ -114,6 +114,7 @@ func NewPod(cluster Cluster) Pod {
 		Key:          kube.Key{Namespace: cluster.Namespace},
 		GenerateName: cluster.Name + "-",
 		Owners:       Clusters.Owning(cluster),
+		Labels:       cluster.Labels,
 	}}
 }
 

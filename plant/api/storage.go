@@ -38,7 +38,8 @@ type (
 
 // Claims is the PersistentVolumeClaim kind.
 var Claims = kube.Define("PersistentVolumeClaim", kube.Traits[ClaimSpec, ClaimStatus]{
-	Also: []string{"PVC", "claim"},
+	Also:        []string{"PVC", "claim"},
+	Ungenerated: true,
 	// A request may be lowered while it is pending, but never to what the
 	// volume already has.
 	Admit: func(before, after Claim) error {

@@ -50,7 +50,7 @@ type Container struct {
 
 // admit takes on a Pod that has been bound to a node.
 func (p *Pool) admit(pod api.Pod) {
-	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: pod.Controller().UID}
+	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: p.census.ClusterOf(&pod.Meta)}
 	c.timer = p.kernel.NewTimer(c.advance)
 	c.node.pods++
 	p.containers[pod.UID] = c
@@ -87,9 +87,9 @@ func (c *Container) enter(state containerState) {
 	was := c.state
 	c.state = state
 	if was != serving && state == serving {
-		c.pool.serving(c.cluster, +1)
+		c.pool.census.Serving(c.cluster, +1)
 	} else if was == serving && state != serving {
-		c.pool.serving(c.cluster, -1)
+		c.pool.census.Serving(c.cluster, -1)
 	}
 	if c.pool.watcher != nil {
 		c.pool.watcher(State{c.uid, c.key.Name, c.running(), state == serving})
@@ -200,7 +200,7 @@ func (c *Container) terminate() {
 
 func (c *Container) remove() {
 	if _, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
-		must(c.pool.server.DeleteNow(record.Kubelet, api.Pods.Kind, c.key))
+		must(c.pool.server.DeleteWith(record.Kubelet, api.Pods.Kind, c.key, kube.DeleteOptions{Now: true}))
 	}
 }
 

@@ -42,13 +42,20 @@ func (c *Config) Fields() []decl.Field {
 	}
 }
 
+// Census keeps count of each cluster's Pods.
+type Census interface {
+	// ClusterOf returns the cluster that a Pod counts for, or zero.
+	ClusterOf(pod *kube.Meta) kube.UID
+	// Serving is told when Postgres begins or ceases to serve in one.
+	Serving(cluster kube.UID, change int)
+}
+
 // Pool is the nodes and all that runs on them.
 type Pool struct {
-	config Config
-	server *kube.Server
-	kernel *sim.Kernel
-	// serving is told when Postgres begins or ceases to serve in a Pod.
-	serving   func(cluster kube.UID, change int)
+	config    Config
+	server    *kube.Server
+	kernel    *sim.Kernel
+	census    Census
 	host      func(*Container, api.Pod) Guest
 	followers []func()
 	watcher   func(State)
@@ -83,10 +90,10 @@ func (n *node) newIP() string {
 }
 
 // NewPool starts the nodes and their loops.
-func NewPool(server *kube.Server, config Config, serving func(cluster kube.UID, change int)) *Pool {
+func NewPool(server *kube.Server, config Config, census Census) *Pool {
 	k := server.Kernel
 	p := &Pool{
-		config: config, server: server, kernel: k, serving: serving,
+		config: config, server: server, kernel: k, census: census,
 		byName: map[string]*node{}, containers: map[kube.UID]*Container{},
 		scheduler:  scheduler{delays: k.Stream("scheduler")},
 		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),

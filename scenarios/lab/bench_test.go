@@ -45,7 +45,7 @@ func BenchmarkReconciles(b *testing.B) {
 				if w.run(); w.plant.Census.Total.Replicas != 600 {
 					b.Fatalf("%d Pods, want 600", w.plant.Census.Total.Replicas)
 				}
-				reconciles += w.hosts[0].Reconciles
+				reconciles += w.controllers[0].Hosts[0].Reconciles
 			}
 			rate := float64(reconciles) / b.Elapsed().Seconds()
 			b.ReportMetric(rate, "reconciles/s")

@@ -61,8 +61,8 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 		switch {
 		case e.When != nil && total.Count == 0:
 			warnings = append(warnings, e.Warning("this entry never fired: no controller made that call", "check its verb, kind and nth against `loopsim run --trace`"))
-		case e.Action != nil && total.Count > 0 && total.Hits == 0 && e.Action.Part() == record.AtSetpoint:
-			warnings = append(warnings, e.Warning("this edit never landed: the API server was down until the end", "shorten the outage, or lengthen duration"))
+		case e.Action != nil && total.Count > 0 && total.Hits == 0 && e.ActionName == "set":
+			warnings = append(warnings, e.Warning("this edit never landed: the API server was down until the end, or there was no cluster", "shorten the outage, or lengthen duration"))
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && (!mayIdle || !idler.Idle()):
 			warnings = append(warnings, e.Warning(e.ActionName+" never fired: there was nothing for it to hit in any lane",
 				"check its kind or target, and that it comes before what it is meant to hit"))

@@ -35,7 +35,7 @@ func (w *world) schedule() {
 func (w *world) scheduleEntry(e *spec.Entry, number int) {
 	firing := &w.result.Firings[number-1]
 	stage := catalog.Stage{
-		Server: w.server, Plant: w.plant, Subject: w.hosts[0], Senses: w.senses, Commanded: w.hosts,
+		Server: w.server, Plant: w.plant, Subject: w.controllers[0], Senses: w.senses, Commanded: w.controllers,
 		Random: w.kernel.Stream("timeline " + e.Content), Hits: &firing.Hits,
 	}
 	if p, ok := e.Action.(catalog.Preparer); ok {

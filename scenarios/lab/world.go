@@ -25,8 +25,8 @@ type world struct {
 	server   *kube.Server
 	plant    *plant.Plant
 	observer *observe.Observer
-	// hosts are the controller under test, and then those alongside.
-	hosts []*manager.Host
+	// controllers are the one under test, and then those alongside.
+	controllers []*manager.Group
 	// senses are the first one's.
 	senses *plant.Senses
 
@@ -41,11 +41,11 @@ func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail rec
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
 	w.plant = plant.New(w.server, lane.Plant, needs(lane), s.Duration)
-	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, FinalTarget: finalTarget(s, lane)})
+	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane)})
 	w.senses = w.plant.Senses(true)
-	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(lane.Name, w.committed))
+	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(w.committed))
 	for i, other := range lane.Alongside {
-		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), w.observer.Other(other.Name))
+		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), w.observer.Other())
 	}
 	w.schedule()
 	w.driveLoad()
@@ -63,9 +63,9 @@ func needs(lane *spec.Lane) api.Needs {
 	return api.Needs{}
 }
 
-func (w *world) start(c spec.Controller, role string, senses api.Sensors, observer manager.Observer) {
+func (w *world) start(c spec.Controller, role string, senses api.Sensors, team *observe.Team) {
 	setup := func(m *manager.Manager) { c.Design.Setup(m, senses) }
-	w.hosts = append(w.hosts, manager.Start(w.server, c.Name, role, observer, setup))
+	w.controllers = append(w.controllers, manager.Launch(w.server, c.Name, role, &c.Deployed, team.Join, setup))
 	w.kernel.SetCause(0)
 }
 
@@ -74,10 +74,10 @@ func (w *world) run() {
 	if err := w.kernel.Run(w.scenario.Duration); err != nil {
 		w.result.Stopped = err.Error()
 	}
-	w.observer.Finish(w.hosts[0], w.result)
+	w.observer.Finish(w.controllers[0], w.result)
 	w.result.Gaps = w.gaps()
 	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Shape), w.result)
-	for _, inf := range w.hosts[0].Informers(nil) {
+	for _, inf := range w.controllers[0].Hosts[0].Informers(nil) {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)
 	}
 }

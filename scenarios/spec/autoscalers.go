@@ -16,8 +16,7 @@ func isAutoscaler(c Controller) bool {
 	return ok
 }
 
-// autoscalers gives each lane under traffic its aim and, if it has nothing to
-// make the Pods that an autoscaler asks for, what a real cluster would have.
+// autoscalers gives each lane under traffic its aim.
 func (d *decoder) autoscalers(items []*tree.Node, s *Scenario) {
 	if !s.Loaded || d.failures > 0 {
 		return
@@ -28,9 +27,6 @@ func (d *decoder) autoscalers(items []*tree.Node, s *Scenario) {
 		if j := slices.IndexFunc(all, isAutoscaler); j >= 0 {
 			lane.Steers, lane.Aim = true, all[j].Design.(controllers.Autoscaler).Aim()
 			d.checkAim(items[i], lane)
-		}
-		if len(slices.DeleteFunc(all, isAutoscaler)) == 0 {
-			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.podMaker(s.Database)))
 		}
 	}
 	first := slices.IndexFunc(s.Lanes, func(l Lane) bool { return l.Steers })
@@ -43,14 +39,6 @@ func (d *decoder) autoscalers(items []*tree.Node, s *Scenario) {
 			lane.Aim = api.Aim{Utilization: 1}
 		}
 	}
-}
-
-func (d *decoder) podMaker(database bool) Controller {
-	n := mappingOf("name", "replicaset", "type", "cached", "guard", "expectations", "resync", "off")
-	if database {
-		n = mappingOf("type", "operator")
-	}
-	return d.controller(n, nil)
 }
 
 func mappingOf(keysAndValues ...string) *tree.Node {

@@ -16,10 +16,10 @@ const maxLanes = 256
 
 // fields declares the keys of every controller, beside its type's options.
 func (c *Controller) fields() []decl.Field {
-	return []decl.Field{
+	return append([]decl.Field{
 		decl.Required("type", decl.Word(&c.Type, catalog.Names(catalog.Types)...), "The controller's design. A type's name alone stands for the whole mapping."),
 		decl.Option("name", decl.Text(&c.Name).Where(validName), "", "What results call it: unique, and without dots. By default it is the type."),
-	}
+	}, c.Deployed.Fields()...)
 }
 
 // laneFields declares the keys that only a controller under test has.

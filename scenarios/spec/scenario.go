@@ -13,6 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -125,6 +126,7 @@ func (s *Suggestion) declare() decl.Type {
 type Controller struct {
 	Name, Type string
 	Design     controllers.Design
+	Deployed   manager.Config
 }
 
 // Lane is a controller under test, its world, and what is expected of it.

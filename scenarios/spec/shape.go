@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -43,6 +44,14 @@ func (d *decoder) shape(root *tree.Node, s *Scenario) {
 			all := s.Lanes[i].controllers()
 			s.Database = s.Database || slices.ContainsFunc(all, isOwner)
 			s.Autoscaled = s.Autoscaled || s.Loaded && slices.ContainsFunc(all, isAutoscaler)
+			for _, c := range all {
+				s.Parts |= c.parts()
+			}
+		}
+		for _, p := range plant.Parts {
+			if findKeys(worlds, p.Keys) != nil {
+				s.Parts |= p.Part
+			}
 		}
 	}
 	for i := range s.Lanes {
@@ -54,7 +63,36 @@ func (d *decoder) shape(root *tree.Node, s *Scenario) {
 		d.checkFit(items[i], &s.Lanes[i])
 	}
 	d.autoscalers(items, s)
+	d.podMakers(s)
 	d.output(root, s)
+}
+
+// parts returns those that a controller brings.
+func (c *Controller) parts() (parts api.Parts) {
+	if specialist, ok := c.Design.(controllers.Specialist); ok {
+		parts = specialist.Parts()
+	}
+	if d := &c.Deployed; d.Copies > 1 || d.Shards > 1 || d.Election.On || d.QPS > 0 {
+		parts |= api.Processes
+	}
+	return parts
+}
+
+// podMakers gives each lane that has nothing to make its Pods what a real cluster would have.
+func (d *decoder) podMakers(s *Scenario) {
+	makesPods := func(c Controller) bool {
+		_, specialist := c.Design.(controllers.Specialist)
+		return !specialist && !isAutoscaler(c)
+	}
+	for i := 0; i < len(s.Lanes) && !s.Analog && d.failures == 0; i++ {
+		if lane := &s.Lanes[i]; !slices.ContainsFunc(lane.controllers(), makesPods) {
+			n := mappingOf("name", "replicaset", "type", "cached", "guard", "expectations", "resync", "off")
+			if s.Database {
+				n = mappingOf("type", "operator")
+			}
+			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.controller(n, nil)))
+		}
+	}
 }
 
 // refusePlant reports a problem of a lane's plant, if there is one, at its key.

@@ -8,11 +8,12 @@ import (
 // Selector picks objects of a kind. Its zero value picks them all.
 type Selector struct {
 	Namespace string
-	// Owner picks the objects that this one controls.
-	Owner UID
+	// Owner picks the objects that refer to this one as an owner.
+	Owner  UID
+	Labels LabelSelector
 }
 
-// OwnedBy selects the objects that an owner controls.
+// OwnedBy selects an owner's dependents.
 func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID} }
 
 // Index holds the objects of one kind, by namespace and name and by owner. It
@@ -20,17 +21,25 @@ func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID} }
 type Index struct {
 	byNamespace map[string]map[string]*Object
 	byOwner     map[UID][]*Object // each in order of UID
+	size        int
 }
+
+// Len returns how many objects there are.
+func (x *Index) Len() int { return x.size }
 
 // Get returns the object with a key, or nil.
 func (x *Index) Get(key Key) *Object { return x.byNamespace[key.Namespace][key.Name] }
 
 // Append adds the selected objects to list, oldest first.
 func (x *Index) Append(list []*Object, sel Selector) []*Object {
+	from := len(list)
+	if sel.Labels != nil {
+		list = x.Append(list, Selector{Namespace: sel.Namespace, Owner: sel.Owner})
+		return list[:from+len(slices.DeleteFunc(list[from:], func(o *Object) bool { return !sel.Labels.Matches(o.Labels) }))]
+	}
 	if sel.Owner != 0 {
 		return append(list, x.byOwner[sel.Owner]...)
 	}
-	from := len(list)
 	for namespace, objects := range x.byNamespace {
 		if sel.Namespace == "" || sel.Namespace == namespace {
 			for _, o := range objects {
@@ -55,12 +64,13 @@ func (x *Index) Put(o *Object) *Object {
 	old := objects[o.Name]
 	objects[o.Name] = o
 
-	owner := o.Controller().UID
-	if old != nil && (old.UID != o.UID || old.Controller().UID != owner) {
+	if old == nil {
+		x.size++
+	} else if old.UID != o.UID || !slices.Equal(old.Owners, o.Owners) {
 		x.disown(old)
 	}
-	if owner != 0 {
-		siblings := x.byOwner[owner]
+	for _, ref := range o.Owners {
+		owner, siblings := ref.UID, x.byOwner[ref.UID]
 		if i, found := position(siblings, o); found {
 			siblings[i] = o
 		} else {
@@ -76,17 +86,19 @@ func (x *Index) Remove(key Key) *Object {
 	if old != nil {
 		delete(x.byNamespace[key.Namespace], key.Name)
 		x.disown(old)
+		x.size--
 	}
 	return old
 }
 
 func (x *Index) disown(o *Object) {
-	owner := o.Controller().UID
-	siblings := x.byOwner[owner]
-	if i, found := position(siblings, o); found && len(siblings) > 1 {
-		x.byOwner[owner] = slices.Delete(siblings, i, i+1)
-	} else if found {
-		delete(x.byOwner, owner)
+	for _, ref := range o.Owners {
+		siblings := x.byOwner[ref.UID]
+		if i, found := position(siblings, o); found && len(siblings) > 1 {
+			x.byOwner[ref.UID] = slices.Delete(siblings, i, i+1)
+		} else if found {
+			delete(x.byOwner, ref.UID)
+		}
 	}
 }
 

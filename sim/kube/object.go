@@ -2,6 +2,7 @@ package kube
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
@@ -25,6 +26,8 @@ type OwnerRef struct {
 	Name       string `json:"name"`
 	UID        UID    `json:"uid"`
 	Controller bool   `json:"controller,omitempty"`
+	// Blocks makes a foreground deletion of the owner wait for this dependent.
+	Blocks bool `json:"blockOwnerDeletion,omitempty"`
 }
 
 // Deletion says that an object has been asked to go, and may linger until
@@ -34,7 +37,7 @@ type Deletion struct {
 	Grace    time.Duration
 }
 
-// Meta is what every object has. Owners and Deletion are shared between
+// Meta is what every object has. Its maps, slices and Deletion are shared between
 // copies: replace them, and never change them in place.
 type Meta struct {
 	Key
@@ -47,6 +50,10 @@ type Meta struct {
 	Created    sim.Time
 	Deletion   *Deletion
 	Owners     []OwnerRef
+	// Finalizers each hold a deleted object back, until their owner removes them.
+	Finalizers []string
+
+	Labels, Annotations Labels
 }
 
 // Terminating reports whether the object is on its way out.
@@ -70,6 +77,12 @@ type Object struct {
 	Meta
 	Kind *Kind
 	Body Body
+}
+
+func (o *Object) raiseGeneration() {
+	if !o.Kind.Ungenerated {
+		o.Generation++
+	}
 }
 
 // Active counts the objects that are not terminating.
@@ -102,8 +115,13 @@ type Kind struct {
 	// Outside marks what is not stored at all: a name for calls that go
 	// elsewhere. A fault or a trigger on "any kind" passes them by.
 	Outside bool
+	// Chore marks what is written again and again to no effect that a reader would
+	// care for. It is not recorded, and "any kind" passes it by too.
+	Chore bool
+	// Ungenerated keeps the generation at 0, as a claim's is.
+	Ungenerated bool
 	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
-	// allow that, and custom resources do not.
+	// allow that, and custom resources do not. Such a kind also takes labels through its status.
 	BlindUpdates bool
 	// Admit, if set, may refuse a change of spec.
 	Admit func(before, after *Object) error
@@ -118,12 +136,15 @@ type Kind struct {
 }
 
 // Covers reports whether a filter on this kind takes in another. A nil kind
-// takes in all that are not Outside.
-func (k *Kind) Covers(other *Kind) bool { return k == other || k == nil && !other.Outside }
+// takes in all but those that are Outside or a Chore.
+func (k *Kind) Covers(other *Kind) bool {
+	return k == other || k == nil && !other.Outside && !other.Chore
+}
 
 // same reports whether writing b over a would change nothing.
 func same(a, b *Object) bool {
-	return a.Deletion == b.Deletion && slices.Equal(a.Owners, b.Owners) &&
+	return a.Deletion == b.Deletion && slices.Equal(a.Owners, b.Owners) && slices.Equal(a.Finalizers, b.Finalizers) &&
+		maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations) &&
 		a.Body.SameSpec(b.Body) && a.Body.SameStatus(b.Body)
 }
 
@@ -139,10 +160,14 @@ func (o *Object) MarshalJSON() ([]byte, error) {
 		Deadline        *record.Time `json:"deletionTimestamp,omitempty"`
 		Grace           *record.Time `json:"deletionGracePeriodSeconds,omitempty"`
 		Owners          []OwnerRef   `json:"ownerReferences,omitempty"`
+		Finalizers      []string     `json:"finalizers,omitempty"`
+		Labels          Labels       `json:"labels,omitempty"`
+		Annotations     Labels       `json:"annotations,omitempty"`
 	}
 	m := metadata{
 		Key: o.Key, GenerateName: o.GenerateName, UID: o.UID, ResourceVersion: o.ResourceVersion,
 		Generation: o.Generation, Created: record.Time(o.Created), Owners: o.Owners,
+		Finalizers: o.Finalizers, Labels: o.Labels, Annotations: o.Annotations,
 	}
 	if d := o.Deletion; d != nil {
 		m.Deadline, m.Grace = new(record.Time(d.Deadline)), new(record.Time(d.Grace))

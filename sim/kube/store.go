@@ -19,6 +19,7 @@ type Store struct {
 	version  int64
 	lastUID  UID
 	history  history
+	watchers []func(Event) // of every kind
 }
 
 type table struct {
@@ -94,7 +95,8 @@ func (s *Store) Create(by string, o Object) (*Object, error) {
 
 func (s *Store) born(o Object) *Object {
 	s.lastUID++
-	o.UID, o.Generation, o.Created, o.Deletion = s.lastUID, 1, s.kernel.Now(), nil
+	o.UID, o.Generation, o.Created, o.Deletion = s.lastUID, 0, s.kernel.Now(), nil
+	o.raiseGeneration()
 	return &o
 }
 
@@ -163,6 +165,10 @@ func (s *Store) Patch(by string, p Patch, part Part) (*Object, error) {
 	if !slices.Equal(p.Before.Owners, p.After.Owners) {
 		wanted.Owners = p.After.Owners // a merge patch replaces a list whole
 	}
+	if !slices.Equal(p.Before.Finalizers, p.After.Finalizers) {
+		wanted.Finalizers = p.After.Finalizers
+	}
+	wanted.Labels, wanted.Annotations = current.Labels.merged(p.Before.Labels, p.After.Labels), current.Annotations.merged(p.Before.Annotations, p.After.Annotations)
 	return s.write(by, current, &wanted, part)
 }
 
@@ -172,13 +178,20 @@ func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, e
 	if part == Status {
 		next.Body = current.Body.WithStatus(wanted.Body)
 	} else {
-		if wanted.Terminating() && !current.Terminating() || !validOwners(wanted.Owners) {
+		late := current.Terminating() && slices.ContainsFunc(wanted.Finalizers, func(name string) bool { return !current.HasFinalizer(name) })
+		if late || wanted.Terminating() && !current.Terminating() || !validOwners(wanted.Owners) {
 			return nil, ErrInvalid
 		}
-		next.Body, next.Owners = wanted.Body.WithStatus(current.Body), wanted.Owners
+		next.Body, next.Owners, next.Finalizers = wanted.Body.WithStatus(current.Body), wanted.Owners, wanted.Finalizers
+	}
+	if part != Status || current.Kind.BlindUpdates {
+		next.Labels, next.Annotations = wanted.Labels, wanted.Annotations
 	}
 	if same(current, &next) {
 		return current, nil
+	}
+	if next.mayGo() { // the write itself is never stored
+		return s.commit(by, current, new(*current), true), nil
 	}
 	if part == Main && !next.Body.SameSpec(current.Body) {
 		if admit := current.Kind.Admit; admit != nil {
@@ -186,7 +199,7 @@ func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, e
 				return nil, err
 			}
 		}
-		next.Generation++
+		next.raiseGeneration()
 	}
 	return s.commit(by, current, new(next), false), nil
 }
@@ -199,40 +212,4 @@ func validOwners(owners []OwnerRef) bool {
 		}
 	}
 	return controllers <= 1
-}
-
-// Delete removes whatever has a key, or marks it as terminating if its kind
-// gives it a grace period. It returns the last version.
-func (s *Store) Delete(by string, kind *Kind, key Key) (*Object, error) {
-	return s.remove(by, kind, key, false)
-}
-
-// DeleteNow is Delete with a grace period of zero, which is how a kubelet says
-// that a Pod has stopped.
-func (s *Store) DeleteNow(by string, kind *Kind, key Key) (*Object, error) {
-	return s.remove(by, kind, key, true)
-}
-
-func (s *Store) remove(by string, kind *Kind, key Key, now bool) (*Object, error) {
-	current := s.Get(kind, key)
-	if current == nil {
-		return nil, ErrNotFound
-	}
-	if kind.Grace != nil {
-		if current.Terminating() && !now {
-			return current, nil
-		}
-		marked := *current
-		marked.Deletion = &Deletion{Deadline: s.kernel.Now()}
-		if grace := kind.Grace(current); !now {
-			marked.Deletion = &Deletion{Deadline: s.kernel.Later(grace), Grace: grace}
-		}
-		if !current.Terminating() {
-			marked.Generation++
-		}
-		if current = s.commit(by, current, &marked, false); current.Deletion.Grace > 0 {
-			return current, nil
-		}
-	}
-	return s.commit(by, current, new(*current), true), nil
 }

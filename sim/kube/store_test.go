@@ -270,7 +270,7 @@ var terminatingProbes = map[string]func(p *probe, r resource){
 	},
 	"44 then grace 0": func(p *probe, _ resource) {
 		p.events = nil
-		p.ok(p.store.DeleteNow("test", p.Kind, key))
+		p.ok(p.store.DeleteWith("test", p.Kind, key, kube.DeleteOptions{Now: true}))
 		p.sent(kube.Modified, kube.Deleted)
 	},
 }

@@ -19,18 +19,18 @@ type Type[Spec, Status comparable] struct{ *Kind }
 
 // Traits describe a [Type]. They are the fields of [Kind], typed.
 type Traits[Spec, Status comparable] struct {
-	Also         []string
-	BlindUpdates bool
-	Admit        func(before, after Resource[Spec, Status]) error
-	Grace        func(Resource[Spec, Status]) time.Duration
-	Node         func(Resource[Spec, Status]) string
-	State        func(Resource[Spec, Status]) string
-	Describe     func(before, after Resource[Spec, Status]) string
+	Also                             []string
+	BlindUpdates, Chore, Ungenerated bool
+	Admit                            func(before, after Resource[Spec, Status]) error
+	Grace                            func(Resource[Spec, Status]) time.Duration
+	Node                             func(Resource[Spec, Status]) string
+	State                            func(Resource[Spec, Status]) string
+	Describe                         func(before, after Resource[Spec, Status]) string
 }
 
 // Define returns a new kind.
 func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) Type[Spec, Status] {
-	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates}}
+	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates, Chore: traits.Chore, Ungenerated: traits.Ungenerated}}
 	t.State = func(o *Object) string { return traits.State(t.View(o)) }
 	t.Describe = func(before, after *Object) string { return traits.Describe(t.View(before), t.View(after)) }
 	if traits.Admit != nil {
@@ -61,7 +61,7 @@ func (t Type[Spec, Status]) Object(r Resource[Spec, Status]) Object {
 
 // Owning returns the owner references of a child that r controls.
 func (t Type[Spec, Status]) Owning(r Resource[Spec, Status]) []OwnerRef {
-	return []OwnerRef{{Kind: t.Name, Name: r.Name, UID: r.UID, Controller: true}}
+	return []OwnerRef{{Kind: t.Name, Name: r.Name, UID: r.UID, Controller: true, Blocks: true}}
 }
 
 type body[Spec, Status comparable] struct {

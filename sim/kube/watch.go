@@ -1,10 +1,13 @@
 package kube
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -37,6 +40,9 @@ func (s *Store) Watch(kind *Kind, watcher func(Event)) {
 	t.watchers = append(t.watchers, watcher)
 }
 
+// WatchAll is like Watch, for every kind.
+func (s *Store) WatchAll(watcher func(Event)) { s.watchers = append(s.watchers, watcher) }
+
 // commit gives next the next resourceVersion and tells everyone.
 func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	s.version++
@@ -51,15 +57,20 @@ func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	}
 
 	cause := s.kernel.Cause()
+	if next.Kind.Chore {
+		return next
+	}
 	if s.recorder.On() {
 		e.Cause = s.record(by, e)
 	}
 	if by != "" {
 		s.history.add(e)
 	}
-	for _, watcher := range t.watchers {
-		s.kernel.SetCause(e.Cause)
-		watcher(e)
+	for _, watchers := range [...][]func(Event){t.watchers, s.watchers} {
+		for _, watcher := range watchers {
+			s.kernel.SetCause(e.Cause)
+			watcher(e)
+		}
 	}
 	s.kernel.SetCause(cause)
 	return next
@@ -76,10 +87,14 @@ func (s *Store) record(by string, e Event) record.ID {
 	}
 	switch {
 	case e.Type != Modified:
+	case o.Deletion == e.Old.Deletion && o.Body.SameSpec(e.Old.Body) && o.Body.SameStatus(e.Old.Body):
+		v.Change = describeMeta(&e.Old.Meta, &o.Meta)
 	case o.Deletion == e.Old.Deletion:
 		v.Change = o.Kind.Describe(e.Old, o)
 	case e.Old.Terminating():
 		v.Change = "stopped"
+	case len(o.Finalizers) > 0:
+		v.Change = "is deleted, and waits for " + decl.And(o.Finalizers)
 	default:
 		v.Change = v.State
 	}
@@ -90,6 +105,22 @@ func (s *Store) record(by string, e Event) record.ID {
 	return s.recorder.Emit(record.Event{
 		Type: record.Change, Actor: by, Verb: string(e.Type), Kind: v.Kind, Name: v.Name, Version: v.ResourceVersion, Text: v.Change,
 	})
+}
+
+func describeMeta(before, after *Meta) string {
+	list := func(finalizers []string) string { return "[" + strings.Join(finalizers, ", ") + "]" }
+	switch {
+	case !slices.Equal(before.Finalizers, after.Finalizers):
+		return "finalizers " + list(before.Finalizers) + " → " + list(after.Finalizers)
+	case len(after.Owners) < len(before.Owners):
+		return "loses an owner"
+	case !slices.Equal(before.Owners, after.Owners):
+		return "has a new owner"
+	case !maps.Equal(before.Labels, after.Labels):
+		return "its labels change"
+	default:
+		return "its annotations change"
+	}
 }
 
 // history is the writes of the recent past.

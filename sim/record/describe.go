@@ -122,6 +122,8 @@ func (l *Lane) manner(e *Event) string {
 		return ", from its first list"
 	case Relisted:
 		return ", from a relist"
+	case Synced:
+		return " again, replayed from its cache"
 	case Collected:
 		return ", from its collector"
 	case Commanded:
@@ -166,6 +168,14 @@ func (l *Lane) describeWork(e *Event) string {
 		return "starts"
 	case Crash:
 		return "CRASHES, and is down" + lasts(e.Wait)
+	case Pause:
+		return "FREEZES" + lasts(e.Wait)
+	case Resume:
+		return "goes on, unaware of any pause"
+	case Elect:
+		return e.Text
+	case Throttle:
+		return "  waits " + e.Wait.String() + " for its rate limit, to " + call
 	case Enqueue:
 		return describeEnqueue(e)
 	case Reconcile:
@@ -240,6 +250,8 @@ func (r Reason) Waker() string {
 	switch r {
 	case Resync:
 		return "the resync"
+	case Synced:
+		return "its informer's resync"
 	case Tick:
 		return "its timer"
 	case Requeue:

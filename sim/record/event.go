@@ -63,6 +63,7 @@ const (
 	Scheduler      = "scheduler"
 	Kubelet        = "kubelet"
 	NodeController = "node controller"
+	Collector      = "garbage collector"
 	Sensor         = "sensor"
 	Storage        = "storage" // the loops that provision, attach and resize
 	Network        = "network"
@@ -99,6 +100,10 @@ const (
 const (
 	Start     Type = "start"
 	Crash     Type = "crash"
+	Pause     Type = "pause" // its process froze, for Wait
+	Resume    Type = "resume"
+	Elect     Type = "elect"     // it took the Lease from Name, Wait after the last renewal, or lost it
+	Throttle  Type = "throttle"  // a call waits for the rate limit, for Wait
 	Enqueue   Type = "enqueue"   // a key was queued, to be due after Wait
 	Reconcile Type = "reconcile" // a pass began: a reconcile, or an event's handler
 	Read      Type = "read"      // a read returned
@@ -120,6 +125,7 @@ const (
 	Reordered Reason = "reorder"
 	Commanded Reason = "command" // told directly
 	Resync    Reason = "resync"
+	Synced    Reason = "sync" // replayed from the cache, by the informer's own resync
 	Tick      Reason = "tick"
 	Requeue   Reason = "requeue"
 	Backoff   Reason = "backoff"
@@ -150,6 +156,12 @@ const (
 	Troubled  Reason = "troubled"  // something went wrong for an instance or its volume
 	Grown     Reason = "grown"     // a filesystem was made larger
 	Limited   Reason = "limited"   // the provider put a resize off
+)
+
+// What became of a Lease.
+const (
+	Acquired Reason = "acquired"
+	Lost     Reason = "lost"
 )
 
 // What held a decision back.
@@ -216,7 +228,7 @@ func (e *Event) routine() bool {
 		// An instance that stays dead is asked, and fails to answer, in every pass.
 		return (e.Error == "" || e.Kind == Postgres) && !e.IsWrite()
 	default:
-		return false
+		return e.Reason == Synced
 	}
 }
 
@@ -224,7 +236,7 @@ func (e *Event) routine() bool {
 // mangled, a call failed, a false count, a crash.
 func (e *Event) Amiss() bool {
 	switch e.Type {
-	case Lose, Drop, Hold, WatchStop, Crash:
+	case Lose, Drop, Hold, WatchStop, Crash, Pause:
 		return true
 	case Deliver:
 		return e.Reason == Repeated || e.Reason == Reordered

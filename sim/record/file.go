@@ -107,6 +107,9 @@ func (r *Recording) checkLane(l *Lane) error {
 		}
 		last = e.At
 	}
+	if slices.ContainsFunc(l.Standings, func(s Standing) bool { return !exists(s.After) || s.At > l.End }) {
+		return errors.New("a standing is out of place")
+	}
 	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !exists(v.Event) || v.At > l.End }) {
 		return errors.New("a violation points to no event")
 	}

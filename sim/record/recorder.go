@@ -44,7 +44,8 @@ type Recorder struct {
 	detail   Detail
 	duration Time
 	size     int
-	routine  int // events since the last one that was not
+	standing map[string]Standing // the last of each topic
+	routine  int                 // events since the last one that was not
 }
 
 // NewRecorder returns a recorder into lane for a run of the given duration

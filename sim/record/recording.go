@@ -117,6 +117,8 @@ type Lane struct {
 	// Database is nil if the plant is Pods alone, or events were not recorded.
 	Database   *Database   `json:"database,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
+	// Standings are in order of time.
+	Standings []Standing `json:"standings,omitempty"`
 	// Motion is how the output moved after the last action, in a loop that answers "how much".
 	Motion *analysis.Motion `json:"motion,omitempty"`
 	// Gaps are parallel to the Recording's Observed.
@@ -167,6 +169,8 @@ type Loop struct {
 	Limits []float64 `json:"limits,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
+	// Copies are the names of its processes after the first, which has the lane's.
+	Copies []string `json:"copies,omitempty"`
 	// Alongside are the other controllers that act on the plant.
 	Alongside []string `json:"alongside,omitempty"`
 	// Trusting means that it acts on what it is told, and compares nothing.

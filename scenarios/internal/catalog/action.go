@@ -30,11 +30,11 @@ type Stage struct {
 	Server *kube.Server
 	Plant  *plant.Plant
 	// Subject is the controller under test.
-	Subject *manager.Host
+	Subject *manager.Group
 	// Senses are its sensors.
 	Senses *plant.Senses
 	// Commanded are all the lane's controllers, the subject among them.
-	Commanded []*manager.Host
+	Commanded []*manager.Group
 	// Random is the entry's own stream.
 	Random *rand.Rand
 	// Hits is raised for each thing that the action affects, now or later.
@@ -62,7 +62,7 @@ type (
 // Misfit says why an action does not apply to a plant, or returns nil.
 func Misfit(a Action, c plant.Config) *decl.Problem {
 	if _, ok := a.(Analog); c.Analog && !ok {
-		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: "use set, disturb, sensorOutage or crashController"}
+		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: "use set, disturb, sensorOutage, crashController or pauseController"}
 	}
 	if fussy, ok := a.(Fussy); ok {
 		return fussy.Check(c)

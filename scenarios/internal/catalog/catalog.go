@@ -37,6 +37,9 @@ var Types = []Entry[controllers.Design]{
 // Actions are what a timeline entry can do.
 var Actions = []Entry[Action]{
 	{"set", func() Action { return new(set) }, "Edits the cluster's spec, or a linear plant's target.", "{replicas: 5}"},
+	{"deleteCluster", func() Action { return new(deleteCluster) }, "Deletes the cluster, as kubectl would. The garbage collector deletes what it owns.", "{propagation: background}"},
+	{"createCluster", func() Action { return new(createCluster) }, "Creates the cluster again under its name, with a new UID. Its spec is that of time 0, but for the keys given.", "{replicas: 3}"},
+	{"removeFinalizer", func() Action { return new(removeFinalizer) }, "Someone strips the cluster's finalizers, so that no cleanup runs.", "{}"},
 	{"deletePod", func() Action { return new(deletePod) }, "Deletes Pods, as kubectl would.", "{target: random}"},
 	{"killPostgres", func() Action { return new(killPostgres) }, "Kills the Postgres process in Pods. The kubelet restarts it.", "{target: primary}"},
 	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on.", "{target: random, for: 10m}"},
@@ -46,6 +49,7 @@ var Actions = []Entry[Action]{
 	{"stallWatch", func() Action { return new(stallWatch) }, "Events wait, and then arrive in order, 1ms apart.", "{kind: Pod, for: 30s}"},
 	{"breakWatch", func() Action { return new(breakWatch) }, "Events are gone, and a relist follows.", "{kind: Pod, for: 30s}"},
 	{"crashController", func() Action { return new(crashController) }, "The controller loses its memory, and restarts from a fresh list.", "{for: 30s}"},
+	{"pauseController", func() Action { return new(pauseController) }, "The controller freezes, and then goes on from where it was, with all that it believed.", "{for: 30s}"},
 	{"failCalls", func() Action { return new(failCalls) }, "The controller's API calls fail.", "{verb: create, count: 3}"},
 	{"slowCalls", func() Action { return new(slowCalls) }, "The controller's API calls take longer.", "{latency: 2s, for: 30s}"},
 	{"apiOutage", func() Action { return new(apiOutage) }, "No one reaches the API server: no controller, kubelet, scheduler or user.", "{for: 30s}"},

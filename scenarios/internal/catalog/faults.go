@@ -11,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/fault"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -30,7 +31,7 @@ func kindField(kind **kube.Kind) decl.Field {
 }
 
 // CallKinds are the kinds that a call can be about.
-var CallKinds = append(slices.Clip(api.Kinds), api.Postgres)
+var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, manager.LeaderLease)
 
 func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
@@ -68,7 +69,7 @@ func (x *extent) arm(s Stage, f fault.Fault) {
 	if x.hasEnd {
 		f.Until = k.Later(x.lasts)
 	}
-	s.Subject.Conn.Faults.Arm(f, k.Now())
+	s.Subject.Faults.Arm(f, k.Now())
 }
 
 // describe words what is hit, with the verb that suits one or many.
@@ -136,7 +137,7 @@ type calls struct {
 
 func (c *calls) fields() []decl.Field {
 	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec.")
-	kind := decl.Option("kind", kube.KindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, which any leaves out.")
+	kind := decl.Option("kind", kube.KindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, and LeaderLease those of an election: any leaves both out.")
 	return append([]decl.Field{verb}, c.extent.fields(kind)...)
 }
 

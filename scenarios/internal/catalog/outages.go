@@ -1,12 +1,14 @@
 package catalog
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -55,13 +57,71 @@ func (a *breakWatch) Describe() string { return a.describe("breaks") }
 
 func (a *breakWatch) Apply(s Stage) { a.apply(s, (*informer.Informer).Break) }
 
-type crashController struct{ down, staleBy time.Duration }
+// process picks the processes of the controller that an action hits.
+type process struct {
+	// which counts from 1.
+	which int
+}
+
+const theLeader, allProcesses = 0, -1
+
+func (p *process) field() decl.Field {
+	which := decl.Count(&p.which, 1, 1000).OrWord("leader", func() { p.which = theLeader }).OrWord("all", func() { p.which = allProcesses })
+	return decl.Option("copy", which, "leader", "Which of its processes, from 1. With no election, the leader is the first that is acting.")
+}
+
+func (p *process) name() string {
+	switch p.which {
+	case theLeader:
+		return "the controller"
+	case allProcesses:
+		return "every copy of the controller"
+	default:
+		return "copy " + strconv.Itoa(p.which) + " of the controller"
+	}
+}
+
+func (*process) analog() {}
+
+func (*process) Part() record.Part { return record.AtController }
+
+func (p *process) hit(s Stage, do func(*manager.Host)) {
+	cause, leader := s.Server.Kernel.Cause(), s.Subject.Leader()
+	for i, h := range s.Subject.Hosts {
+		if p.which == allProcesses || p.which == i+1 || p.which == theLeader && h == leader {
+			*s.Hits++
+			s.Server.Kernel.SetCause(cause)
+			do(h)
+		}
+	}
+}
+
+type pauseController struct {
+	process
+	lasts time.Duration
+}
+
+func (a *pauseController) Type() decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		return []decl.Field{decl.Required("for", span(&a.lasts), "How long it is frozen."), a.field()}
+	}).Short("for")
+}
+
+func (a *pauseController) Describe() string { return a.name() + " freezes" + lasting(a.lasts) }
+
+func (a *pauseController) Apply(s Stage) { a.hit(s, func(h *manager.Host) { h.Pause(a.lasts) }) }
+
+type crashController struct {
+	process
+	down, staleBy time.Duration
+}
 
 func (a *crashController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Option("for", span(&a.down), "0s", "How long it is down."),
 			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "Its informers restart on an API server that is this far behind, and then catches up. Live reads are not affected."),
+			a.field(),
 		}
 	})
 }
@@ -70,11 +130,11 @@ func (a *crashController) Describe() string {
 	var what string
 	switch a.down {
 	case 0:
-		what = "the controller crashes and restarts"
+		what = a.name() + " crashes and restarts"
 	case sim.Never:
-		return "the controller crashes for good"
+		return a.name() + " crashes for good"
 	default:
-		what = "the controller crashes, and is down" + lasting(a.down)
+		what = a.name() + " crashes, and is down" + lasting(a.down)
 	}
 	if a.staleBy > 0 {
 		what += "; its new caches are " + decl.FormatDuration(a.staleBy) + " old"
@@ -82,15 +142,10 @@ func (a *crashController) Describe() string {
 	return what
 }
 
-func (*crashController) analog() {}
-
-func (*crashController) Part() record.Part { return record.AtController }
-
 func (a *crashController) Prepare(server *kube.Server) { server.Remember(a.staleBy) }
 
 func (a *crashController) Apply(s Stage) {
-	*s.Hits++
-	s.Subject.Crash(a.down, a.staleBy)
+	a.hit(s, func(h *manager.Host) { h.Crash(a.down, a.staleBy) })
 }
 
 type apiOutage struct{ lasts time.Duration }

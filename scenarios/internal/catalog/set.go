@@ -28,8 +28,11 @@ func (a *set) Type() decl.Type {
 
 func (*set) analog() {}
 
-func (a *set) Check(c plant.Config) *decl.Problem {
-	for _, v := range a.Values {
+func (a *set) Check(c plant.Config) *decl.Problem { return checkSpecKeys(c, a.Values) }
+
+// checkSpecKeys refuses a key that the plant's spec has not.
+func checkSpecKeys(c plant.Config, values []decl.PatchValue) *decl.Problem {
+	for _, v := range values {
 		key := v.Path[0]
 		if problem := lacking(c, plant.Shape{Analog: key == targetKey, Database: key != targetKey && key != "replicas"}); problem != nil {
 			if problem.Key, problem.What = key, problem.What+", and has no "+key; c.Analog {
@@ -66,8 +69,8 @@ func (a *set) Apply(s Stage) {
 	}
 	s.Plant.Edit(a.Edit, func(before, after *kube.Object) {
 		*s.Hits++
-		for _, host := range s.Commanded {
-			host.Command(before, after)
+		for _, controller := range s.Commanded {
+			controller.Command(before, after)
 		}
 	})
 }

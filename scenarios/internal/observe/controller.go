@@ -8,59 +8,79 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// Controller watches one controller. It is a [manager.Observer].
+// Controller watches one process of a controller. It is a [manager.Observer].
 type Controller struct {
-	lane *Observer
+	*Team
 	name string
-	// subject is set for the controller under test, the only one that signals
-	// and counters are about.
-	subject   bool
-	committed func(client.Call)
-
-	beliefs map[kube.UID]*belief
-	seen    int
-	// indirect is set once the controller has shown that it takes its count
+	// desired is each cluster's spec, as this process last read it.
+	desired map[kube.UID]int
+	// indirect is set once the process has shown that it takes its count
 	// from events or a sensor, and not from the Pods that it lists.
-	indirect    bool
-	behindSince sim.Time
+	indirect        bool
+	running, paused bool
+	depth           int
+	behindSince     sim.Time
 }
 
-// belief is what a controller last read of a cluster.
-type belief struct{ desired, count int }
+// Team is what a controller's processes have in common.
+type Team struct {
+	lane *Observer
+	// committed is set for the controller under test, the only one that signals
+	// and counters are about.
+	committed func(client.Call)
+	members   []*Controller
 
-// Subject returns the observer of the controller under test. It passes on each
-// of that controller's calls as it commits.
-func (o *Observer) Subject(name string, committed func(client.Call)) *Controller {
-	c := o.Other(name)
-	c.subject, c.committed = true, committed
+	// counts are each cluster's Pods as any of them last believed, and seen the sum.
+	counts map[kube.UID]int
+	seen   int
+	queued int
+	// lagsSince is the time of the oldest change that any of their caches lacks.
+	lagsSince sim.Time
+}
+
+// Subject returns the team of the controller under test. It passes on each of that
+// controller's calls as it commits.
+func (o *Observer) Subject(committed func(client.Call)) *Team {
+	t := o.Other()
+	t.committed = committed
+	for _, tally := range o.census.Tallies {
+		t.counts[tally.UID] = tally.Replicas
+	}
+	return t
+}
+
+// Other returns the team of a controller that runs alongside.
+func (o *Observer) Other() *Team {
+	return &Team{lane: o, counts: map[kube.UID]int{}, seen: o.census.Total.Replicas, lagsSince: sim.Never}
+}
+
+// Join returns the observer of one more process.
+func (t *Team) Join(name string) manager.Observer {
+	c := &Controller{Team: t, name: name, desired: map[kube.UID]int{}, behindSince: sim.Never}
+	for _, tally := range t.lane.census.Tallies {
+		c.desired[tally.UID] = tally.Desired
+	}
+	t.members = append(t.members, c)
 	return c
 }
 
-// Other returns the observer of a controller that runs alongside.
-func (o *Observer) Other(name string) *Controller {
-	c := &Controller{lane: o, name: name, beliefs: map[kube.UID]*belief{}, seen: o.census.Total.Replicas, behindSince: sim.Never}
-	for _, t := range o.census.Tallies {
-		c.beliefs[t.UID] = &belief{t.Desired, t.Replicas}
+func (t *Team) isSubject() bool { return t.committed != nil }
+
+func (t *Team) believe(cluster kube.UID, count int) {
+	if t.isSubject() {
+		t.seen, t.counts[cluster] = t.seen+count-t.counts[cluster], count
+		t.lane.set(seen, t.seen)
 	}
-	return c
 }
 
-func (c *Controller) belief(cluster kube.UID) *belief {
-	b := c.beliefs[cluster]
-	if b == nil {
-		b = &belief{}
-		c.beliefs[cluster] = b
-	}
-	return b
-}
-
-func (c *Controller) believe(cluster kube.UID, count int) {
-	b := c.belief(cluster)
-	c.seen, b.count = c.seen+count-b.count, count
-	if c.subject {
-		c.lane.set(seen, c.seen)
+// Acting follows the signal of that name.
+func (c *Controller) Acting(running, paused bool) {
+	c.running, c.paused = running, paused
+	if p := watcherOf[*processes](c.lane); p != nil && c.isSubject() {
+		p.update(c.members)
 	}
 }
 
@@ -68,10 +88,18 @@ func (c *Controller) believe(cluster kube.UID, count int) {
 func (c *Controller) Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Object) {
 	if kind == api.Clusters.Kind {
 		for _, o := range objects {
-			c.belief(o.UID).desired = api.Clusters.View(o).Spec.Replicas
+			c.desired[o.UID] = api.Clusters.View(o).Spec.Replicas
 		}
-	} else if kind == api.Pods.Kind && sel.Owner != 0 && !c.indirect {
-		c.believe(sel.Owner, kube.Active(objects))
+	}
+	if kind != api.Pods.Kind || c.indirect {
+		return
+	}
+	t := c.lane.census.Of(sel.Owner)
+	if len(sel.Labels) == 1 && sel.Labels[0].Key == api.ClusterLabel {
+		t = c.lane.census.Named(kube.Key{Namespace: sel.Namespace, Name: sel.Labels[0].Value})
+	}
+	if t != nil {
+		c.believe(t.UID, kube.Active(objects))
 	}
 }
 
@@ -87,7 +115,7 @@ func (c *Controller) Told(e informer.Event) {
 	c.indirect = true
 	if e.Object.Kind == api.Clusters.Kind {
 		want := api.Clusters.View(e.Object).Spec.Replicas
-		c.belief(e.Object.UID).desired = want
+		c.desired[e.Object.UID] = want
 		c.believe(e.Object.UID, want)
 	}
 }
@@ -95,11 +123,14 @@ func (c *Controller) Told(e informer.Event) {
 // Committed counts the Pods that the controller creates and deletes.
 func (c *Controller) Committed(call client.Call, written *kube.Object) {
 	o := c.lane
-	if call.Kind == api.Pods.Kind && written != nil {
-		owner := written.Controller().UID
-		double := call.Verb == kube.VerbCreate && o.checkCreate(c.name, written, o.census.Of(owner), c.belief(owner).desired)
+	if call.Kind == api.Pods.Kind && written != nil && call.Verb&(kube.VerbCreate|kube.VerbDelete) != 0 {
+		owner := o.census.Of(written.Controller().UID)
+		if len(written.Owners) == 0 {
+			owner = o.census.Named(api.ClusterOf(&written.Meta))
+		}
+		double := call.Verb == kube.VerbCreate && owner != nil && o.checkCreate(c.name, written, owner, c.desired[owner.UID])
 		switch {
-		case !c.subject:
+		case !c.isSubject():
 		case double:
 			o.creates++
 			o.doubleCreates++
@@ -109,25 +140,29 @@ func (c *Controller) Committed(call client.Call, written *kube.Object) {
 			o.deletes++
 		}
 	}
-	if c.subject {
+	if c.isSubject() {
 		c.committed(call)
 	}
 }
 
 // QueueDepth follows the signal of that name.
 func (c *Controller) QueueDepth(n int) {
-	if c.subject {
-		c.lane.set(queueDepth, n)
+	if c.queued, c.depth = c.queued+n-c.depth, n; c.isSubject() {
+		c.lane.set(queueDepth, c.queued)
 	}
 }
 
 // CacheBehind follows cacheLag, which grows by a second each second for as
 // long as the same change is missing.
 func (c *Controller) CacheBehind(since sim.Time) {
-	if !c.subject || since == c.behindSince || c.lane.analog != nil {
+	c.behindSince = since
+	for _, other := range c.members {
+		since = min(since, other.behindSince)
+	}
+	if !c.isSubject() || since == c.lagsSince || c.lane.analog != nil {
 		return
 	}
-	if c.behindSince = since; since == sim.Never {
+	if c.lagsSince = since; since == sim.Never {
 		c.lane.plot(cacheLag, 0, 0)
 	} else {
 		c.lane.plot(cacheLag, (c.lane.kernel.Now() - since).Seconds(), 1)

@@ -13,9 +13,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Invariants are checked in every lane. Only a database can break the last four.
+// Invariants are checked in every lane, though most can be broken only with some part of the plant.
 var Invariants = []decl.Invariant{
-	{Name: record.Converges, Doc: "replicas equals desired at the end. In a database, every instance is healthy too, with the spec's parameters, version and storage. " +
+	{Name: record.Converges, Doc: "replicas equals desired at the end, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too, with the spec's parameters, version and storage. " +
 		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
 	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
 	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, the growing of volumes and answers to a load that is still changing do not count."},
@@ -26,9 +26,13 @@ var Invariants = []decl.Invariant{
 }
 
 type invariants struct {
-	doubleCreate *record.Violation // the first
-	lastAction   sim.Time
-	lastChange   kube.Event
+	// violations are the first breach of each that is checked as things happen.
+	violations []record.Violation
+	// partUnmet is how an optional part is not as it should be at the end.
+	partUnmet  string
+	partCause  sim.Cause
+	lastAction sim.Time
+	lastChange kube.Event
 }
 
 // Acted notes that a timeline action is firing.
@@ -39,14 +43,16 @@ func (o *Observer) Acted() {
 }
 
 func (o *Observer) objectChanged(e kube.Event) {
-	if o.database == nil || !onlyDiskSpace(e) {
+	switch kind := e.Object.Kind; {
+	case kind == api.Leases.Kind || kind == api.Claims.Kind || kind == api.Volumes.Kind:
+	case o.database == nil || !onlyDiskSpace(e):
 		o.lastChange = e
 	}
 }
 
 // onlyDiskSpace reports whether a change is a status following a disk that fills.
 func onlyDiskSpace(e kube.Event) bool {
-	if e.Object.Kind != api.Clusters.Kind || !e.Old.Body.SameSpec(e.Object.Body) {
+	if e.Object.Kind != api.Clusters.Kind || e.Type != kube.Modified || !e.Old.Body.SameSpec(e.Object.Body) {
 		return false
 	}
 	before, after := api.Clusters.View(e.Old).Status, api.Clusters.View(e.Object).Status
@@ -56,12 +62,11 @@ func onlyDiskSpace(e kube.Event) bool {
 
 // checkCreate reports whether a Pod that was just created is one too many.
 func (o *Observer) checkCreate(author string, pod *kube.Object, owner *plant.Tally, lastRead int) bool {
-	if owner == nil || owner.Replicas <= lastRead {
+	if owner.Replicas <= lastRead {
 		return false
 	}
-	if o.doubleCreate == nil {
-		detail := fmt.Sprintf("%s created %s, making %d of %d replicas", author, pod.Name, owner.Replicas, lastRead)
-		o.doubleCreate = new(o.breach(record.NoDoubleCreate, detail, o.lastChange.Cause))
+	if !o.violated(record.NoDoubleCreate) {
+		o.violate(record.NoDoubleCreate, fmt.Sprintf("%s created %s, making %d of %d replicas", author, pod.Name, owner.Replicas, lastRead), o.lastChange.Cause)
 	}
 	return true
 }
@@ -79,7 +84,12 @@ func (o *Observer) unmet() (string, sim.Cause) {
 		return o.analog.unmet(), 0
 	}
 	for _, t := range o.census.Tallies {
-		if t.Replicas != t.Desired {
+		switch {
+		case t.Going != nil && !t.Gone:
+			return fmt.Sprintf("%s is still terminating, and waits for %s", t.Cluster.Name, decl.And(t.Going.Finalizers)), 0
+		case t.Gone && t.Replicas > 0:
+			return fmt.Sprintf("%s is gone, and has left %s behind", t.Cluster.Name, record.Plural(t.Replicas, "Pod")), 0
+		case t.Replicas != t.Desired:
 			return fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired), 0
 		}
 	}
@@ -91,10 +101,7 @@ func (o *Observer) unmet() (string, sim.Cause) {
 
 // judge returns the violations, in order of time.
 func (o *Observer) judge(ranToEnd bool) []record.Violation {
-	var violations []record.Violation
-	if o.doubleCreate != nil {
-		violations = append(violations, *o.doubleCreate)
-	}
+	violations := o.violations
 	if o.database != nil {
 		violations = append(violations, o.database.violations...)
 		slices.SortStableFunc(violations, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
@@ -105,6 +112,9 @@ func (o *Observer) judge(ranToEnd bool) []record.Violation {
 	unmet, cause := o.unmet()
 	if unmet == "" && o.load != nil {
 		unmet = o.load.unmet()
+	}
+	if unmet == "" {
+		unmet, cause = o.partUnmet, o.partCause
 	}
 	if unmet != "" {
 		violations = append(violations, o.breach(record.Converges, unmet, cause))

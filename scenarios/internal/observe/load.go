@@ -24,7 +24,7 @@ var loadOutcomes = []Outcome{
 }
 
 func loaded(m decl.Metric, of func(*load) float64) Outcome {
-	return Outcome{m, plant.Shape{Loaded: true}, func(o *Observer, _ *manager.Host) float64 { return of(o.load) }}
+	return Outcome{m, plant.Shape{Loaded: true}, func(o *Observer, _ *manager.Group) float64 { return of(o.load) }}
 }
 
 // load watches Pods under traffic.

@@ -55,25 +55,29 @@ type Counter struct {
 	Name string
 	Doc  string
 
-	of func(*Observer, *manager.Host) int
+	of func(*Observer, *manager.Group) int
 }
 
 // Counters are the counters.
 var Counters = []Counter{
-	{"creates", "Pods that it created.", func(o *Observer, _ *manager.Host) int { return o.creates }},
-	{"deletes", "Pods that it deleted.", func(o *Observer, _ *manager.Host) int { return o.deletes }},
+	{"creates", "Pods that it created.", func(o *Observer, _ *manager.Group) int { return o.creates }},
+	{"deletes", "Pods that it deleted.", func(o *Observer, _ *manager.Group) int { return o.deletes }},
 	{"doubleCreates", "Creates that lifted the Pod count above the spec as it had last read it.",
-		func(o *Observer, _ *manager.Host) int { return o.doubleCreates }},
+		func(o *Observer, _ *manager.Group) int { return o.doubleCreates }},
 	{"missedEvents", "Changes to what it watches that were never handed to it: dropped, lost with a watch, or made while it was down.",
-		func(_ *Observer, h *manager.Host) int { return h.Missed() }},
+		summed(func(h *manager.Host) int { return h.Missed() })},
 	{"reconciles", "Passes: reconciles or, for a controller that trusts events, events handled.",
-		func(_ *Observer, h *manager.Host) int { return h.Reconciles }},
-	{"errors", "Passes that ended in an error.", func(_ *Observer, h *manager.Host) int { return h.Errors }},
-	{"conflicts", "Calls that were answered with a Conflict.", func(_ *Observer, h *manager.Host) int { return h.Conn.Stats.Conflicts }},
+		summed(func(h *manager.Host) int { return h.Reconciles })},
+	{"errors", "Passes that ended in an error.", summed(func(h *manager.Host) int { return h.Errors })},
+	{"conflicts", "Calls that were answered with a Conflict.", summed(func(h *manager.Host) int { return h.Conn.Stats.Conflicts })},
 	{"apiReads", "Gets and lists sent to the API server, an informer's lists included. A cache read is not one.",
-		func(_ *Observer, h *manager.Host) int { return h.Conn.Stats.Reads }},
+		summed(func(h *manager.Host) int { return h.Conn.Stats.Reads })},
 	{"apiWrites", "Writes sent to the API server, whether or not they succeeded.",
-		func(_ *Observer, h *manager.Host) int { return h.Conn.Stats.Writes }},
+		summed(func(h *manager.Host) int { return h.Conn.Stats.Writes })},
+}
+
+func summed(of func(*manager.Host) int) func(*Observer, *manager.Group) int {
+	return func(_ *Observer, g *manager.Group) int { return g.Sum(of) }
 }
 
 func (s *Statistic) appliesTo(signal decl.Signal) bool {
@@ -84,15 +88,24 @@ func (s *Statistic) appliesTo(signal decl.Signal) bool {
 type Outcome struct {
 	decl.Metric
 	shape plant.Shape
-	of    func(*Observer, *manager.Host) float64
+	of    func(*Observer, *manager.Group) float64
 }
 
 // Outcomes are those metrics.
-var Outcomes = slices.Concat(databaseOutcomes, loadOutcomes)
+var Outcomes = slices.Concat(
+	databaseOutcomes,
+	loadOutcomes,
+	processOutcomes,
+)
 
-func (o *Observer) measure(subject *manager.Host) []record.Value {
+func (o *Observer) measure(subject *manager.Group) []record.Value {
 	if o.database != nil {
 		o.database.finish()
+	}
+	for _, w := range o.watchers {
+		if unmet, cause := w.finish(); o.partUnmet == "" {
+			o.partUnmet, o.partCause = unmet, cause
+		}
 	}
 	values := make([]record.Value, 0, len(o.metrics))
 	for i, declared := range o.declared {

@@ -30,6 +30,8 @@ type Observer struct {
 	database *database
 	load     *load
 	analog   *analog
+	watchers []watcher
+	shards   int
 }
 
 type course struct {
@@ -60,6 +62,8 @@ type Brief struct {
 	// Aim says how many Pods are needed, and Steers that the lane has an autoscaler.
 	Aim    api.Aim
 	Steers bool
+	// Shards is how many processes of the controller should be acting.
+	Shards int
 	// FinalTarget is the one that a linear plant's run ends with.
 	FinalTarget float64
 }
@@ -68,7 +72,7 @@ func (o *Observer) course(s signal) *course { return &o.signals[o.places[s]] }
 
 // New starts watching a plant.
 func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
-	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, roster: rosterOf(brief.Shape)}
+	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, roster: rosterOf(brief.Shape), shards: brief.Shards}
 	o.signals = make([]course, len(o.declared))
 	for i, s := range o.declared {
 		o.signals[i].steps = s.Setpoint != "" && !brief.Analog
@@ -88,6 +92,11 @@ func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
 	if brief.Loaded {
 		o.watchLoad(p, brief)
 	}
+	for _, w := range watchers {
+		if brief.Parts.Has(w.part) {
+			o.watchers = append(o.watchers, w.watch(o, server, p))
+		}
+	}
 	o.MeasureFromNow()
 	p.Census.Follow(func(*plant.Tally) {
 		total := &p.Census.Total
@@ -98,9 +107,7 @@ func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
 			o.load.update()
 		}
 	})
-	for _, kind := range []*kube.Kind{api.Clusters.Kind, api.Pods.Kind, api.Nodes.Kind} {
-		server.Watch(kind, o.objectChanged)
-	}
+	server.WatchAll(o.objectChanged)
 	return o
 }
 
@@ -145,7 +152,7 @@ func (o *Observer) bend(s signal, value, slope float64) {
 
 // Finish ends the run, and writes the results for a controller into its lane.
 // A lane that was stopped early is not judged on how it ended.
-func (o *Observer) Finish(subject *manager.Host, lane *record.Lane) {
+func (o *Observer) Finish(subject *manager.Group, lane *record.Lane) {
 	lane.MeasuredFrom, lane.End = record.Time(o.measuredFrom), record.Time(o.kernel.Now())
 	switch {
 	case o.analog != nil:

@@ -86,7 +86,7 @@ func newRoster(shape plant.Shape, has func(plant.Shape) bool) *roster {
 		r.counters = slices.DeleteFunc(slices.Clone(Counters), func(c Counter) bool { return c.Name != "reconciles" })
 	}
 	for _, c := range r.counters { // beside what the customers felt, these are details
-		r.metrics = append(r.metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Whole: true, Headline: shape == plant.Shape{}})
+		r.metrics = append(r.metrics, decl.Metric{Name: c.Name, Doc: c.Doc, Whole: true, Headline: shape == plant.Shape{Parts: shape.Parts}})
 	}
 	return r
 }

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -35,6 +36,8 @@ const (
 	seenUtilization
 	latency
 	overloaded
+	// These come with optional parts.
+	acting
 	// And these are all that a linear plant has.
 	target
 	output
@@ -72,15 +75,22 @@ var Signals = [signalCount]decl.Signal{
 	latency:         {Name: "latency", Unit: decl.Seconds, Doc: "How long a request takes on average, up to its timeout."},
 	overloaded:      {Name: record.Overloaded, Unit: decl.Share, Doc: "1 while requests come as fast as the Pods can serve them, or faster."},
 
+	acting: {Name: "acting", Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
+
 	target:     {Name: record.Target, Doc: "What a linear plant's output should be: the setpoint."},
 	output:     {Name: record.Output, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
 	control:    {Name: record.Control, Doc: "Where the actuator stands, within its limits."},
 	seenOutput: {Name: "seenOutput", Doc: "The output as a controller last read it."},
 }
 
+// partOf says which part a signal comes with.
+var partOf = [signalCount]api.Parts{
+	acting: api.Processes,
+}
+
 // shape returns the least plant that has the signal.
 func (s signal) shape() plant.Shape {
-	return plant.Shape{Database: s >= primaries && s < traffic, Loaded: s >= traffic && s < target, Analog: s >= target}
+	return plant.Shape{Database: s >= primaries && s < traffic, Loaded: s >= traffic && s <= overloaded, Analog: s >= target, Parts: partOf[s]}
 }
 
 // in returns the signal as a plant of some shape declares it.

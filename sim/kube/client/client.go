@@ -14,13 +14,15 @@ type Source func(*Context, Query) ([]*kube.Object, error)
 func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	server := ctx.conn.Server
 	_, err := ctx.conn.Do(ctx, Call{Verb: q.verb(), Kind: q.Kind, Name: q.Key.Name}, func() (*kube.Object, error) {
-		ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind))
+		if ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind)); q.verb() == kube.VerbList {
+			ctx.listed = ctx.conn.Seen(ctx.listed)
+		}
 		return nil, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if server.Recorder.On() {
+	if server.Recorder.On() && !q.Kind.Chore {
 		ctx.end(q.event(record.FromServer, ctx.listed, ctx.listed))
 	}
 	return ctx.saw(q), nil
@@ -75,6 +77,31 @@ func (c Client[Spec, Status]) Patch(ctx *Context, r kube.Resource[Spec, Status],
 	})
 }
 
+// Update replaces all but the status, provided that the object has not changed
+// since r was read. Otherwise it is a Conflict. It returns what was stored.
+func (c Client[Spec, Status]) Update(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
+	return c.returning(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Update(by, c.kind.Object(r), kube.Main)
+	})
+}
+
+// Locking is whether a merge patch carries the resourceVersion that it was made from.
+type Locking bool
+
+// The choices.
+const (
+	Unlocked       Locking = false
+	OptimisticLock Locking = true
+)
+
+// Merge sends all but the status in which after differs from before, as a merge
+// patch: a list that differs is sent whole. It returns what was stored.
+func (c Client[Spec, Status]) Merge(ctx *Context, before, after kube.Resource[Spec, Status], lock Locking) (kube.Resource[Spec, Status], error) {
+	return c.returning(ctx, kube.VerbPatch, before.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Patch(by, kube.Patch{Before: c.kind.Object(before), After: c.kind.Object(after), Lock: bool(lock)}, kube.Main)
+	})
+}
+
 // UpdateStatus replaces the status, provided that the object has not changed
 // since r was read. Otherwise it is a Conflict.
 func (c Client[Spec, Status]) UpdateStatus(ctx *Context, r kube.Resource[Spec, Status], status Status) error {
@@ -96,26 +123,36 @@ func (c Client[Spec, Status]) PatchStatus(ctx *Context, r kube.Resource[Spec, St
 
 // Delete asks for whatever has a key to be removed.
 func (c Client[Spec, Status]) Delete(ctx *Context, key kube.Key) error {
+	return c.DeleteWith(ctx, key, kube.DeleteOptions{})
+}
+
+// DeleteWith is Delete with preconditions, a propagation policy or no grace period.
+func (c Client[Spec, Status]) DeleteWith(ctx *Context, key kube.Key, o kube.DeleteOptions) error {
 	return c.write(ctx, kube.VerbDelete, key.Name, func(s *kube.Server, by string) (*kube.Object, error) {
-		return s.Delete(by, c.kind.Kind, key)
+		return s.DeleteWith(by, c.kind.Kind, key, o)
 	})
 }
 
 // ForceDelete removes one very object with no grace period, and without
 // waiting to hear that it has stopped. A newer one of its name is a Conflict.
 func (c Client[Spec, Status]) ForceDelete(ctx *Context, object kube.Meta) error {
-	return c.write(ctx, kube.VerbDelete, object.Name, func(s *kube.Server, by string) (*kube.Object, error) {
-		if current := s.Get(c.kind.Kind, object.Key); current != nil && current.UID != object.UID {
-			return nil, kube.ErrConflict
-		}
-		return s.DeleteNow(by, c.kind.Kind, object.Key)
-	})
+	return c.DeleteWith(ctx, object.Key, kube.DeleteOptions{UID: object.UID, Now: true})
 }
 
-func (c Client[Spec, Status]) write(ctx *Context, verb kube.Verb, name string, commit func(*kube.Server, string) (*kube.Object, error)) error {
+// commit is a write, as the server makes it for an author.
+type commit func(s *kube.Server, by string) (*kube.Object, error)
+
+func (c Client[Spec, Status]) send(ctx *Context, verb kube.Verb, name string, write commit) (*kube.Object, error) {
 	conn := ctx.conn
-	_, err := conn.Do(ctx, Call{Verb: verb, Kind: c.kind.Kind, Name: name}, func() (*kube.Object, error) {
-		return commit(conn.Server, conn.Name)
-	})
+	return conn.Do(ctx, Call{Verb: verb, Kind: c.kind.Kind, Name: name}, func() (*kube.Object, error) { return write(conn.Server, conn.Name) })
+}
+
+func (c Client[Spec, Status]) write(ctx *Context, verb kube.Verb, name string, write commit) error {
+	_, err := c.send(ctx, verb, name, write)
 	return err
+}
+
+func (c Client[Spec, Status]) returning(ctx *Context, verb kube.Verb, name string, write commit) (kube.Resource[Spec, Status], error) {
+	stored, err := c.send(ctx, verb, name, write)
+	return c.kind.View(stored), err
 }

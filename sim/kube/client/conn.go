@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/fault"
@@ -37,6 +39,8 @@ type Stats struct {
 	Reads, Writes, Conflicts int
 	// Questions and Commands went outside the API server.
 	Questions, Commands int
+	// Throttled is how long calls waited for the rate limit, in all.
+	Throttled time.Duration
 }
 
 // Conn is one controller's link to the API server. It outlasts crashes.
@@ -44,12 +48,17 @@ type Conn struct {
 	Name     string
 	Server   *kube.Server
 	Observer Observer
-	Faults   fault.Set
-	Stats    Stats
+	Faults   *fault.Set
+	// Scope, unless nil, picks all that the controller watches and lists.
+	Scope func(*kube.Object) bool
+	Stats Stats
 
 	role    string
 	latency *rand.Rand
 	written map[*kube.Kind]int64
+	bucket  *rate.Limiter
+
+	pausedUntil sim.Time
 	// Until cutUntil, the network keeps this controller from the server.
 	cutUntil sim.Time
 	cutCause sim.Cause
@@ -58,7 +67,7 @@ type Conn struct {
 // NewConn connects a controller. Its random streams are named after its role
 // and not its name, so that every lane's controller draws the same delays.
 func NewConn(server *kube.Server, name, role string, observer Observer) *Conn {
-	c := &Conn{Name: name, Server: server, Observer: observer, role: role}
+	c := &Conn{Name: name, Server: server, Observer: observer, Faults: new(fault.Set), role: role}
 	c.latency = c.Stream("latency")
 	return c
 }
@@ -113,13 +122,15 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 		}
 	}
 
-	ctx.process.Sleep(latency - latency/2)
+	ctx.Sleep(latency - latency/2)
 	c.receive(ctx, call, result, err, &reply)
 	return result, err
 }
 
 // send counts and records a call, and settles its latency and its fate.
 func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
+	ctx.Thaw()
+	c.awaitToken(ctx, call)
 	switch reads := call.Verb&kube.Reads != 0; {
 	case call.Kind.Outside && reads:
 		c.Stats.Questions++
@@ -136,7 +147,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	if slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now); slow != nil {
 		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause
 	}
-	if c.Server.Recorder.On() {
+	if c.Server.Recorder.On() && !call.Kind.Chore {
 		e.Verb, e.Wait = cmp.Or(call.Command, call.Verb.String()), record.Time(latency)
 		ctx.begin(e)
 	}
@@ -144,10 +155,13 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 }
 
 func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, e *record.Event) {
+	if call.Kind.Chore {
+		return
+	}
 	if err != nil && errors.Is(err, kube.ErrConflict) {
 		c.Stats.Conflicts++
 	}
-	if result != nil {
+	if result != nil && c.Sees(result) {
 		if c.written == nil {
 			c.written = map[*kube.Kind]int64{}
 		}

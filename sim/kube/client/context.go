@@ -49,7 +49,7 @@ func (ctx *Context) end(e record.Event) {
 func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, since sim.Time) []*kube.Object {
 	ctx.listed = q.run(ctx.listed[:0], cache)
 	if server := ctx.conn.Server; server.Recorder.On() {
-		truth := q.run(nil, server.Index(q.Kind))
+		truth := ctx.conn.Seen(q.run(nil, server.Index(q.Kind)))
 		e := q.event(record.FromCache, ctx.listed, truth)
 		e.Read.Age, e.Wait = record.Time(lag), record.Time(ctx.Now()-since)
 		ctx.begin(e)

@@ -35,6 +35,7 @@ type Outside struct {
 // and the faults that name its kind hit it. One that has not arrived by its
 // timeout never does.
 func (ctx *Context) Reach(call Outside) error {
+	ctx.Thaw()
 	c, deadline := ctx.conn, ctx.Now()+call.Timeout
 	latency, failure := c.send(ctx, call.Call)
 	if call.What != nil && c.Server.Recorder.On() {
@@ -59,10 +60,10 @@ func (ctx *Context) Reach(call Outside) error {
 		}
 	}
 	if silence, silent := errors.AsType[SilenceError](err); silent || latency > call.Timeout {
-		ctx.process.Sleep(deadline - ctx.Now())
+		ctx.Sleep(deadline - ctx.Now())
 		err, reply.Fault = fmt.Errorf("%w in %s", silence, record.Time(call.Timeout)), silence.Cause
 	} else {
-		ctx.process.Sleep(latency - latency/2)
+		ctx.Sleep(latency - latency/2)
 	}
 
 	if c.Server.Recorder.On() {
@@ -76,9 +77,6 @@ func (ctx *Context) Reach(call Outside) error {
 	}
 	return err
 }
-
-// Sleep lets time pass, and holds the worker meanwhile.
-func (ctx *Context) Sleep(d time.Duration) { ctx.process.Sleep(d) }
 
 // Recalled notes that the controller has read what a collector of its own
 // gathered, age ago.

@@ -35,6 +35,8 @@ func (e Event) Unchanged() bool {
 // crashes, empty, so as to count what the controller missed while it was down.
 type Informer struct {
 	Kind *kube.Kind
+	// Covered, if set, reports whether another copy is at work, so that a stopped informer misses nothing.
+	Covered func() bool
 
 	conn     *client.Conn
 	kernel   *sim.Kernel
@@ -68,7 +70,7 @@ func (inf *Informer) Handle(handler func(Event)) { inf.handlers = append(inf.han
 // long. Handlers are told nothing.
 func (inf *Informer) Warm() {
 	inf.running, inf.version = true, inf.conn.Server.Version()
-	for _, o := range inf.conn.Server.Append(nil, inf.Kind, kube.Selector{}) {
+	for _, o := range inf.conn.Seen(inf.conn.Server.Append(nil, inf.Kind, kube.Selector{})) {
 		inf.cache.Put(o)
 	}
 	inf.watch.state = streaming
@@ -105,12 +107,25 @@ func (inf *Informer) Objects(list []*kube.Object) []*kube.Object {
 	return inf.cache.Append(list, kube.Selector{})
 }
 
+// Cache returns what the informer holds, for reading only.
+func (inf *Informer) Cache() *kube.Index { return &inf.cache }
+
+// Resync hands each cached object to the handlers again, as an update.
+func (inf *Informer) Resync() {
+	objects := inf.Objects(nil)
+	inf.kernel.Scanned(len(objects))
+	for _, o := range objects {
+		inf.hand(Event{Type: kube.Modified, Object: o, Old: o, Via: record.Synced})
+	}
+}
+
 // Read answers a query from the cache, once that has reached a resourceVersion.
 func (inf *Informer) Read(ctx *client.Context, q client.Query, atLeast int64) []*kube.Object {
 	since := ctx.Now()
 	for inf.version < atLeast {
 		inf.blocked = append(inf.blocked, ctx.Process())
 		ctx.Process().Park()
+		ctx.Thaw()
 	}
 	return ctx.ReadCache(&inf.cache, q, max(ctx.Now()-inf.BehindSince(), 0), since)
 }

@@ -65,8 +65,11 @@ func (inf *Informer) tryList(ctx *client.Context, l listing) bool {
 	_, err := inf.conn.Do(ctx, client.Call{Verb: kube.VerbList, Kind: inf.Kind}, func() (*kube.Object, error) {
 		var unseen []kube.Event
 		objects, unseen = server.Behind(inf.Kind, l.staleBy)
-		version, w.state = server.Version(), pending
+		objects, version, w.state = inf.conn.Seen(objects), server.Version(), pending
 		for _, e := range unseen { // a lagging server replays them at their own pace
+			if !inf.narrow(&e) {
+				continue
+			}
 			version = min(version, e.Object.ResourceVersion-1)
 			w.inFlight.Push(flight{e, e.At + l.staleBy})
 			inf.missed = max(inf.missed-1, 0)

@@ -68,6 +68,8 @@ func (inf *Informer) BehindSince() sim.Time {
 func (inf *Informer) depart(e kube.Event) {
 	w := &inf.watch
 	switch {
+	case !inf.narrow(&e), !inf.running && inf.Covered != nil && inf.Covered():
+		return
 	case w.state != severed:
 		travel := inf.conn.Server.Latency.Draw(w.random)/2 + w.delay.Draw(w.random)
 		w.inFlight.Push(flight{e, e.At + travel})
@@ -83,6 +85,21 @@ func (inf *Informer) depart(e kube.Event) {
 		inf.lose(e, record.Down)
 	}
 	inf.lagChanged()
+}
+
+// narrow makes an event what a watch with the controller's scope is sent, or reports
+// false if that is nothing. An object that enters is added, and one that leaves deleted.
+func (inf *Informer) narrow(e *kube.Event) bool {
+	if inf.conn.Scope == nil {
+		return true
+	}
+	was, is := e.Old != nil && inf.conn.Sees(e.Old), inf.conn.Sees(e.Object)
+	if was && !is {
+		e.Type = kube.Deleted
+	} else if !was && e.Type == kube.Modified {
+		e.Type = kube.Added
+	}
+	return was || is
 }
 
 // schedule sets the arrival of the first event in flight. Only the first has a
@@ -137,8 +154,18 @@ func (inf *Informer) cut(why record.Reason) {
 // Stall holds events for a time, after which they arrive in order.
 func (inf *Informer) Stall(d time.Duration) {
 	inf.note(record.WatchStop, record.Stalled, d)
+	inf.Hold(d)
+}
+
+// Hold is Stall, for a cause that has been recorded already.
+func (inf *Informer) Hold(d time.Duration) {
 	inf.watch.stalledUntil = max(inf.watch.stalledUntil, inf.kernel.Later(d))
 	inf.schedule()
+}
+
+// Release ends a Hold.
+func (inf *Informer) Release() {
+	inf.watch.stalledUntil = min(inf.watch.stalledUntil, inf.kernel.Now())
 }
 
 // Break loses the events in flight and those of the time given, and then

@@ -42,6 +42,7 @@ type eventLoop struct {
 	host    *Host
 	waiting sim.FIFO[job]
 	worker  *pool
+	depth   int
 }
 
 type job struct {
@@ -76,7 +77,8 @@ func (l *eventLoop) push(name string, handle func(*client.Context) error) {
 }
 
 func (l *eventLoop) changed() {
-	l.host.observer.QueueDepth(l.waiting.Len())
+	l.host.deepen(l.waiting.Len() - l.depth)
+	l.depth = l.waiting.Len()
 	l.worker.staff(l.waiting.Len())
 }
 

@@ -15,23 +15,31 @@ type Observer interface {
 	client.Observer
 	// Told gives the event that an edge-triggered pass is about to act on.
 	Told(e informer.Event)
+	// Acting says whether the process runs its controllers, and whether it is paused.
+	Acting(running, paused bool)
 	// QueueDepth gives the number of keys or events that wait for a worker.
 	QueueDepth(n int)
 	// CacheBehind gives the time of the oldest change that a cache lacks, or Never.
 	CacheBehind(since sim.Time)
 }
 
-// Host is one controller as the world outside sees it: something that starts,
-// and can crash.
+// Host is one process of a controller as the world outside sees it: something that
+// starts, and can pause or crash.
 type Host struct {
 	Conn *client.Conn
 	// Reconciles counts passes, and Errors those that failed.
 	Reconciles, Errors int
 
-	kernel    *sim.Kernel
-	recorder  *record.Recorder
-	observer  Observer
-	setup     func(*Manager)
+	kernel   *sim.Kernel
+	recorder *record.Recorder
+	observer Observer
+	setup    func(*Manager)
+	config   *Config
+	// elector and covered are nil without an election. Covered reports whether any copy is running.
+	elector *elector
+	covered func() bool
+	// depth is that of all its queues.
+	depth     int
 	informers []*informer.Informer
 	alive     *Manager // nil while the controller is down
 	restart   *sim.Timer
@@ -42,26 +50,36 @@ type Host struct {
 	missed int
 }
 
-// Start runs a controller that has been up since before time began: its caches
-// are full, and it has dealt with all that is in them.
-func Start(server *kube.Server, name, role string, observer Observer, setup func(*Manager)) *Host {
-	h := &Host{
-		Conn:   client.NewConn(server, name, role, observer),
-		kernel: server.Kernel, recorder: server.Recorder, observer: observer, setup: setup,
-	}
-	h.restart = h.kernel.NewTimer(h.startCold)
+// Running reports whether the controller is up and, if it must be, elected.
+func (h *Host) Running() bool { return h.alive != nil }
+
+func (h *Host) paused() bool { return h.kernel.Now() < h.Conn.PausedUntil() }
+
+func (h *Host) isCovered() bool { return h.covered != nil && h.covered() }
+
+func (h *Host) startWarm() {
 	m := h.boot()
 	for _, inf := range h.informers {
 		inf.Warm()
 	}
 	m.run()
-	return h
+}
+
+// launch starts the process anew.
+func (h *Host) launch() {
+	if h.Conn.Limit(h.config.QPS, h.config.Burst); h.elector != nil {
+		h.elector.start()
+	} else {
+		h.startCold()
+	}
 }
 
 func (h *Host) boot() *Manager {
 	h.recorder.Lead(record.Event{Type: record.Start, Actor: h.Conn.Name})
 	h.alive = &Manager{host: h}
 	h.setup(h.alive)
+	h.alive.resyncInformers()
+	h.observer.Acting(true, false)
 	return h.alive
 }
 
@@ -70,6 +88,7 @@ func (h *Host) boot() *Manager {
 func (h *Host) startCold() {
 	m := h.boot()
 	m.cold = true
+	defer func() { h.staleBy = 0 }()
 	unsynced := len(h.informers)
 	if unsynced == 0 {
 		m.run()
@@ -87,7 +106,7 @@ func (h *Host) startCold() {
 // that is staleBy behind.
 func (h *Host) Crash(down, staleBy time.Duration) {
 	at := h.kernel.Later(down)
-	if h.alive == nil {
+	if h.alive == nil && (h.elector == nil || h.elector.process == nil) {
 		at = max(at, h.restart.Due())
 	}
 	wait := record.Never
@@ -99,13 +118,43 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 		h.alive.stop()
 		h.alive = nil
 		for _, inf := range h.informers {
-			inf.Stop()
+			if inf.Stop(); h.paused() {
+				inf.Release()
+			}
 		}
 		h.Conn.ForgetWrites()
-		h.observer.QueueDepth(0)
+		h.deepen(-h.depth)
 	}
+	if h.elector != nil {
+		h.elector.stop()
+	}
+	h.Conn.Pause(0)
+	h.observer.Acting(false, false)
 	h.staleBy = staleBy
 	h.restart.At(at)
+}
+
+// Pause freezes the process for a time, as a long garbage collection or a stalled
+// machine would. It keeps its memory, and then goes on from where it was.
+func (h *Host) Pause(d time.Duration) {
+	until := max(h.kernel.Later(d), h.Conn.PausedUntil())
+	h.recorder.Lead(record.Event{Type: record.Pause, Actor: h.Conn.Name, Wait: record.Time(d)})
+	h.Conn.Pause(until)
+	for _, inf := range h.informers {
+		inf.Hold(d)
+	}
+	h.observer.Acting(h.Running(), true)
+	h.kernel.NewTimer(func() {
+		if h.Conn.PausedUntil() == until {
+			h.recorder.Emit(record.Event{Type: record.Resume, Actor: h.Conn.Name})
+			h.observer.Acting(h.Running(), false)
+		}
+	}).At(until)
+}
+
+func (h *Host) deepen(by int) {
+	h.depth += by
+	h.observer.QueueDepth(h.depth)
 }
 
 // Cut keeps the controller from the API server for a time.
@@ -165,7 +214,7 @@ func (h *Host) informer(kind *kube.Kind) *informer.Informer {
 		}
 	}
 	inf := informer.New(h.Conn, kind, h.lagChanged)
-	h.informers = append(h.informers, inf)
+	inf.Covered, h.informers = h.covered, append(h.informers, inf)
 	return inf
 }
 

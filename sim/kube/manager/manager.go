@@ -1,6 +1,8 @@
 package manager
 
 import (
+	"time"
+
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
@@ -31,6 +33,27 @@ func (m *Manager) Cache(ctx *client.Context, q client.Query) ([]*kube.Object, er
 // controller's own last write to the kind.
 func (m *Manager) CacheAfterWrites(ctx *client.Context, q client.Query) ([]*kube.Object, error) {
 	return m.host.informer(q.Kind).Read(ctx, q, m.host.Conn.LastWrite(q.Kind)), nil
+}
+
+// Peek lists from a cache, outside any pass, for a function that maps events to keys.
+func Peek[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], sel kube.Selector) (list []kube.Resource[Spec, Status]) {
+	for _, o := range m.host.informer(t.Kind).Cache().Append(nil, sel) {
+		list = append(list, t.View(o))
+	}
+	m.host.kernel.Scanned(len(list))
+	return list
+}
+
+func (m *Manager) resyncInformers() {
+	h := m.host
+	if h.config.SyncPeriod == 0 {
+		return
+	}
+	random := h.Conn.Stream("syncPeriod")
+	for _, inf := range h.informers {
+		period := time.Duration((0.9 + 0.2*random.Float64()) * float64(h.config.SyncPeriod))
+		m.OnStop(h.kernel.Every(max(period, 1), inf.Resync).Stop)
+	}
 }
 
 // OnStop calls stop when the controller crashes, for what it runs in the background.
@@ -89,11 +112,11 @@ func (p *pool) staff(n int) {
 func (p *pool) serve(worker *sim.Process) {
 	ctx := p.manager.host.Conn.NewContext(worker)
 	for {
-		p.waking--
-		for p.work(ctx) {
+		ctx.Thaw()
+		for p.waking--; p.work(ctx); {
 			// Yielding counts an event, so a loop of passes that take no time
 			// meets the limit, and lets the rest of this instant happen.
-			worker.Sleep(0)
+			ctx.Sleep(0)
 		}
 		p.idle = append(p.idle, worker)
 		worker.Park()

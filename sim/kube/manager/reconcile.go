@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/workqueue"
@@ -50,8 +51,20 @@ type Options struct {
 	// Coalesce puts off the pass that an event asks for, so that the events
 	// that follow within that time share it.
 	Coalesce time.Duration
-	// Predicate, if set, picks the events that queue a key, on every watch.
-	Predicate Predicate
+	// Predicates pick the events that queue a key.
+	Predicates Predicates
+}
+
+// Fields declares the options of a reconciler that may watch some kinds.
+func (o *Options) Fields(kinds ...*kube.Kind) []decl.Field {
+	return []decl.Field{
+		decl.Option("coalesce", decl.DurationOrOff(&o.Coalesce), "0s", "An event's pass is put off this long, so that the events after it share that pass."),
+		decl.Option("workers", decl.Count(&o.Workers, 1, 1000), "1", "How many passes may run at once. One key is never in two."),
+		decl.Option("queue", decl.Word(&o.Queue, PriorityQueue, ClassicQueue), "priority",
+			"The work queue: controller-runtime's, where an event uses up a key's pending timer, or client-go's, where the timer survives."),
+		decl.Section("backoff", o.Backoff.Type(), "The wait after a failed pass, which doubles with each failure in a row."),
+		decl.Section("predicate", o.Predicates.Type(kinds), "With generation, updates that change only a status wake nothing. One word is for every watched kind."),
+	}
 }
 
 // Controller is a reconciler with its queue and its workers. Its methods say
@@ -65,6 +78,7 @@ type Controller struct {
 	limiter    *workqueue.Limiter[kube.Key]
 	workers    *pool
 	primary    *kube.Kind
+	depth      int
 }
 
 // Reconcile runs r on each key that the returned controller is made to queue.
@@ -82,7 +96,8 @@ func (m *Manager) Reconcile(r Reconciler, o Options) *Controller {
 }
 
 func (c *Controller) queueChanged() {
-	c.host.observer.QueueDepth(c.queue.Depth())
+	c.host.deepen(c.queue.Depth() - c.depth)
+	c.depth = c.queue.Depth()
 	c.workers.staff(c.queue.Available())
 }
 

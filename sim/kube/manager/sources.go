@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/sim/kube"
@@ -8,18 +9,6 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/workqueue"
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-// Predicate picks the events that are worth acting on.
-type Predicate func(informer.Event) bool
-
-// GenerationChanged refuses the updates that leave the generation as it was:
-// changes of status, and so of readiness too.
-func GenerationChanged(e informer.Event) bool {
-	return e.Type != kube.Modified || e.Old.Generation != e.Object.Generation
-}
-
-// NotListed refuses the adds with which a restarted informer reports what exists.
-func NotListed(e informer.Event) bool { return e.Via != record.Listed }
 
 // watch calls handler on the events of a kind that a predicate lets through.
 func (m *Manager) watch(kind *kube.Kind, keep Predicate, handler func(informer.Event)) {
@@ -42,7 +31,7 @@ func (m *Manager) Inform(kind *kube.Kind) { m.watch(kind, nil, func(informer.Eve
 // For queues an object of a kind whenever it changes, and each one at the start.
 func (c *Controller) For(kind *kube.Kind) *Controller {
 	c.primary = kind
-	c.manager.watch(kind, c.options.Predicate, func(e informer.Event) { c.hint(e, e.Object.Key) })
+	c.manager.watch(kind, c.options.Predicates.of(kind), func(e informer.Event) { c.hint(e, e.Object.Key) })
 	c.manager.onRun = append(c.manager.onRun, func() {
 		if !c.manager.cold { // a cold start has had its list as events
 			c.enqueueAll(workqueue.Low, record.Listed)
@@ -54,7 +43,7 @@ func (c *Controller) For(kind *kube.Kind) *Controller {
 // Owns queues the owner of an object of a kind whenever that object changes.
 // It comes after For.
 func (c *Controller) Owns(kind *kube.Kind) *Controller {
-	c.manager.watch(kind, c.options.Predicate, func(e informer.Event) {
+	c.manager.watch(kind, c.options.Predicates.of(kind), func(e informer.Event) {
 		if e.Object.Controller().Kind == c.primary.Name {
 			c.hint(e, e.Object.OwnerKey())
 		}
@@ -63,6 +52,24 @@ func (c *Controller) Owns(kind *kube.Kind) *Controller {
 		}
 	})
 	return c
+}
+
+// Watches queues the keys that an object of another kind maps to, before and after
+// each change to it.
+func Watches[Spec, Status comparable](c *Controller, t kube.Type[Spec, Status], keys func(kube.Resource[Spec, Status]) []kube.Key) {
+	c.manager.watch(t.Kind, c.options.Predicates.of(t.Kind), func(e informer.Event) {
+		mapped := keys(t.View(e.Object))
+		var before []kube.Key
+		if e.Old != nil && e.Old != e.Object {
+			before = keys(t.View(e.Old))
+		}
+		if !slices.Equal(before, mapped) {
+			mapped = append(before, mapped...)
+		}
+		for _, key := range mapped {
+			c.hint(e, key)
+		}
+	})
 }
 
 func (c *Controller) hint(e informer.Event, key kube.Key) {

@@ -11,7 +11,12 @@ import (
 
 // Backoff is how long a key waits after a failure: Base after the first, twice
 // as long after each further one, and never more than Max. It has no jitter.
-type Backoff struct{ Base, Max time.Duration }
+type Backoff struct {
+	Base, Max time.Duration
+	// Fast, unless zero, makes it the fast/slow limiter: Base after each of so many
+	// failures, and Max from then on.
+	Fast int
+}
 
 // Type declares a Backoff as an option.
 func (b *Backoff) Type() decl.Type {
@@ -19,6 +24,7 @@ func (b *Backoff) Type() decl.Type {
 		return []decl.Field{
 			decl.Option("base", decl.Period(&b.Base), "5ms", "The wait after the first failure."),
 			decl.Option("max", decl.Period(&b.Max), "1000s", "The longest wait."),
+			decl.Option("fast", decl.Count(&b.Fast, 1, 1_000_000).OrWord("off", func() { b.Fast = 0 }), "off", "Makes it the fast/slow limiter, which does not double: it waits base after each of so many failures, and max after any more."),
 		}
 	}).Checked(func() *decl.Problem {
 		if b.Base > b.Max {
@@ -53,8 +59,11 @@ func NewClassicLimiter[K comparable](b Backoff) *Limiter[K] {
 // When counts a failure of a key, and returns how long it must wait.
 func (l *Limiter[K]) When(key K, now sim.Time) time.Duration {
 	wait := l.backoff.Max
-	if doublings := l.failures[key]; l.backoff.Base <= wait>>doublings {
-		wait = l.backoff.Base << doublings
+	switch before := l.failures[key]; {
+	case before < l.backoff.Fast:
+		wait = l.backoff.Base
+	case l.backoff.Fast == 0 && l.backoff.Base <= wait>>before:
+		wait = l.backoff.Base << before
 	}
 	l.failures[key]++
 	if l.bucket != nil {

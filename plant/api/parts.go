@@ -1,0 +1,19 @@
+package api
+
+// Parts is a set of the optional parts of a plant that has Pods. A key of the
+// scenario brings one, or a controller that needs it. Signals, metrics and actions
+// say which they are for.
+type Parts uint16
+
+// The parts.
+const (
+	// Processes is there if a controller has several, an election or a rate limit.
+	Processes Parts = 1 << iota
+	// Finalizers is there if a controller puts one on the cluster.
+	Finalizers
+	// Reports is there if one counts the ready Pods in the status.
+	Reports
+)
+
+// Has reports whether the set has all of another.
+func (p Parts) Has(other Parts) bool { return p&other == other }

@@ -1,0 +1,59 @@
+package manager
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Config is how a controller of any type is deployed. The zero value is one
+// process that watches everything.
+type Config struct {
+	Copies, Shards int
+	Election       Election
+	QPS            float64
+	Burst          int
+	SyncPeriod     time.Duration
+	Namespaces     []string
+	Selector       kube.LabelSelector
+}
+
+// Fields declares the options.
+func (c *Config) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("copies", decl.Count(&c.Copies, 1, 10), "1", "How many processes run it. Without leaderElection, all of them act."),
+		decl.Option("leaderElection", c.Election.declare(), "false", "Whether only the holder of a Lease acts. The others stand by, with empty caches."),
+		decl.Option("qps", decl.Number(&c.QPS, 0.001, 1e9).OrWord("off", func() { c.QPS = 0 }), "off", "The calls a second that each process allows itself. client-go's default is 5, and controller-runtime's is off."),
+		decl.Option("burst", decl.Count(&c.Burst, 1, 1_000_000), "10", "How many it may make at once before qps holds it back."),
+		decl.Option("syncPeriod", decl.DurationOrOff(&c.SyncPeriod), "off", "The informers' own resync, give or take a tenth. It replays each cache as updates, which predicates may refuse, and asks the server nothing."),
+		decl.Option("namespaces", decl.List(&c.Namespaces, decl.Text), "", "The only ones that it watches and lists. By default it has all."),
+		decl.Option("selector", c.Selector.Type(), "", "The labels of all that it watches and lists, such as app=postgres, which a cluster and its dependents have."),
+		decl.Option("shards", decl.Count(&c.Shards, 1, 100), "1", "Deals the namespaces out among so many deployments of it."),
+	}
+}
+
+// scope returns what a shard sees, or nil if that is everything.
+func (c *Config) scope(shard int) func(*kube.Object) bool {
+	if c.Namespaces == nil && c.Selector == nil && c.Shards <= 1 {
+		return nil
+	}
+	return func(o *kube.Object) bool {
+		near := o.Namespace == "" || (c.Namespaces == nil || slices.Contains(c.Namespaces, o.Namespace)) && shardOf(o.Namespace, max(c.Shards, 1)) == shard
+		return near && c.Selector.Matches(o.Labels)
+	}
+}
+
+// shardOf deals numbered namespaces out in turn, and others by a hash.
+func shardOf(namespace string, shards int) int {
+	if n, err := strconv.Atoi(namespace[strings.LastIndexByte(namespace, '-')+1:]); err == nil {
+		return n % shards
+	}
+	h := fnv.New32a()
+	_, _ = h.Write([]byte(namespace)) // a hash never fails
+	return int(h.Sum32() % uint32(shards))
+}

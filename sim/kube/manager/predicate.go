@@ -1,0 +1,67 @@
+package manager
+
+import (
+	"maps"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Predicate picks the events that are worth acting on.
+type Predicate func(informer.Event) bool
+
+// GenerationChanged refuses the updates that leave the generation as it was:
+// changes of status, and so of readiness too, and an informer's resync.
+func GenerationChanged(e informer.Event) bool {
+	return e.Type != kube.Modified || e.Old.Generation != e.Object.Generation
+}
+
+// MetadataChanged is like GenerationChanged, but lets changes of labels and annotations through.
+func MetadataChanged(e informer.Event) bool {
+	return GenerationChanged(e) || !maps.Equal(e.Old.Labels, e.Object.Labels) || !maps.Equal(e.Old.Annotations, e.Object.Annotations)
+}
+
+// VersionChanged refuses only an informer's resync.
+func VersionChanged(e informer.Event) bool {
+	return e.Type != kube.Modified || e.Old.ResourceVersion != e.Object.ResourceVersion
+}
+
+// NotListed refuses the adds with which a restarted informer reports what exists.
+func NotListed(e informer.Event) bool { return e.Via != record.Listed }
+
+// Predicates are a controller's, by kind. The zero value refuses nothing.
+type Predicates struct {
+	Default Predicate
+	ByKind  map[*kube.Kind]*Predicate
+}
+
+func (p *Predicates) of(kind *kube.Kind) Predicate {
+	if own := p.ByKind[kind]; own != nil {
+		return *own
+	}
+	return p.Default
+}
+
+// Type declares the predicates of a controller that may watch some kinds.
+func (p *Predicates) Type(kinds []*kube.Kind) decl.Type {
+	one := func(p *Predicate) decl.Type {
+		return decl.OneOf(p, decl.Choice[Predicate]{Word: "none", Also: []string{"off"}}, decl.Choice[Predicate]{Word: "generation", Value: GenerationChanged},
+			decl.Choice[Predicate]{Word: "metadata", Value: MetadataChanged}, decl.Choice[Predicate]{Word: "resourceVersion", Value: VersionChanged})
+	}
+	return decl.Type{Name: "predicate, or predicates by kind", Shorthand: "default", Fields: func() []decl.Field {
+		fields := []decl.Field{decl.Option("default", one(&p.Default), "none",
+			"Which updates wake it: all, or those that change the generation, or that or the labels and annotations, or anything at all. Adds and deletes always do.")}
+		for _, kind := range kinds {
+			own := new(Predicate)
+			fields = append(fields, decl.Option(kind.Name, one(own).Noticed(func() {
+				if p.ByKind == nil {
+					p.ByKind = map[*kube.Kind]*Predicate{}
+				}
+				p.ByKind[kind] = own
+			}), "", "For "+kind.Name+" events alone."))
+		}
+		return fields
+	}}
+}

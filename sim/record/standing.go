@@ -1,0 +1,44 @@
+package record
+
+import "slices"
+
+// Standing is how one part of a lane's world stands from a time on, until the next
+// with its topic. Viewers show each topic as a row, and need know nothing of it.
+type Standing struct {
+	At Time `json:"at"`
+	// After is the last event before it.
+	After ID `json:"after,omitempty"`
+	// Topic is a word for the row, of up to 8 letters: "leader".
+	Topic string `json:"topic"`
+	// Text is a few words, the most telling first: "none".
+	Text string `json:"text"`
+	// Bad means that a person would want to know.
+	Bad bool `json:"bad,omitempty"`
+}
+
+// Stand keeps how a topic stands from now on, if that is news. Callers ask
+// [Recorder.Follows] before they word it.
+func (r *Recorder) Stand(topic, text string, bad bool) {
+	if !r.Follows() {
+		return
+	}
+	now := Standing{Topic: topic, Text: text, Bad: bad}
+	if r.standing == nil {
+		r.standing = map[string]Standing{}
+	}
+	if r.standing[topic] != now {
+		r.standing[topic], now.At, now.After = now, Time(r.kernel.Now()), ID(len(r.lane.Events))
+		r.lane.Standings = append(r.lane.Standings, now)
+		r.grow()
+	}
+}
+
+// Follows reports whether standings are being kept.
+func (r *Recorder) Follows() bool {
+	return r != nil && (r.detail == Full || r.detail == Brief && len(r.lane.Standings) < briefEvents)
+}
+
+// Owns reports whether an actor is one of the processes of the lane's controller.
+func (l *Lane) Owns(actor string) bool {
+	return actor == l.Name || slices.Contains(l.Loop.Copies, actor)
+}
