@@ -41,8 +41,13 @@ type Plant struct {
 	diverged    bool
 
 	// timer shows the follower the output, at each kink and at least each grain.
-	timer    *sim.Timer
-	grain    time.Duration
+	timer *sim.Timer
+	grain time.Duration
+	// In a run too long for its finest grain throughout, that is kept for just after
+	// a jolt, and spent from a budget of points.
+	finest   time.Duration
+	jolted   sim.Time
+	budget   int
 	follower func()
 	told     []*func(kube.Key)
 }
@@ -62,7 +67,8 @@ type input struct {
 func New(k *sim.Kernel, config *Config, length time.Duration) *Plant {
 	p := &Plant{kernel: k, config: config, system: newSystem(config), follower: func() {}}
 	// Joined by straight lines, 125 points to a cycle are off by 0.03% of its size.
-	p.grain = max(time.Duration(min(length.Seconds()/2000, 0.05/config.Fastest())*1e9), length/50_000, 1)
+	p.finest = max(time.Duration(min(length.Seconds()/2000, 0.05/config.Fastest())*1e9), 1)
+	p.grain, p.budget = max(p.finest, length/50_000), 100_000
 	p.timer = k.NewTimer(p.Show)
 	return p
 }
@@ -113,6 +119,9 @@ func (p *Plant) Show() {
 	for p.coming.Len() > 0 && p.coming.All()[0].at <= now {
 		in := p.coming.Pop()
 		p.kernel.SetCause(in.cause)
+		if old := *p.system.input(&p.now.x); math.Abs(in.value-old) > math.Abs(old)/20 {
+			p.jolted = now
+		}
 		*p.system.input(&p.now.x), resting = in.value, false
 		if p.settle(); p.system.c[p.system.order] != 0 { // part of the input goes straight through
 			p.follower()
@@ -120,12 +129,25 @@ func (p *Plant) Show() {
 	}
 	next := sim.Never
 	if !resting && !p.diverged {
-		next = p.kernel.Later(p.grain)
+		next = p.kernel.Later(p.stride())
 	}
 	if p.coming.Len() > 0 {
 		next = min(next, p.coming.All()[0].at)
 	}
 	p.timer.At(next)
+}
+
+// stride returns the time to the next point. It doubles, so that few exponentials are needed.
+func (p *Plant) stride() time.Duration {
+	stride := p.finest
+	for since := p.kernel.Now() - p.jolted; stride < p.grain && 500*stride < since; {
+		stride *= 2
+	}
+	if stride >= p.grain || p.budget == 0 {
+		return p.grain
+	}
+	p.budget--
+	return stride
 }
 
 // Velocity returns how fast the output is moving, a second.

@@ -23,6 +23,9 @@ func describe(s *spec.Scenario) *record.Recording {
 		Signals: catalog.SignalsOf(s.Shape), Metrics: catalog.MetricsOf(s.Shape),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
+	for _, l := range s.Load {
+		r.Loads = append(r.Loads, l.Name)
+	}
 	for i := range s.Timeline {
 		e := &s.Timeline[i]
 		r.Timeline[i] = record.Entry{When: describeWhen(e, s.Clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
@@ -106,7 +109,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 		loop.Sensor, loop.SensorDelay = "live list and probes", latency+" a call"
 	case controllers.ByCPU:
 		loop.Actuator, loop.Sensor, loop.SensorDelay = "set the replicas", "CPU metrics", describeSensor(l.Plant.CPU)
-		loop.Noise = l.Plant.CPU.Noise
+		loop.Noise, loop.Burst = l.Plant.CPU.Noise, record.Time(l.Plant.Traffic.BurstFor)
 	case controllers.ByOutput:
 		loop.Sensor, loop.SensorDelay, loop.Noise = "output sensor", describeSensor(l.Plant.Output), l.Plant.Output.Noise
 	case controllers.NoFeedback:

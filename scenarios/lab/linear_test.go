@@ -29,6 +29,8 @@ func TestPublishedSteps(t *testing.T) {
 		near(t, c.name+" peak", metric(r, "output.peak"), c.peak, 0.0002)
 		near(t, c.name+" trough", metric(r, "output.trough"), c.trough, 0.0002)
 	}
+	day := run(t, "{duration: 24h, plant: {linear: {num: [-1, 1], den: [1, 1, 1]}}, controllers: [open-loop], timeline: [{at: 9h, set: {target: 1}}]}")
+	near(t, "S2 overshoot, in a long run", metric(day, "output.overshoot"), 20.8713, 0.01)
 	ramp := run(t, "{duration: 1m, plant: {linear: {num: [1], den: [1, 1, 0]}}, controllers: [open-loop], timeline: [{at: 0s, set: {target: 1}}]}")
 	near(t, "S6 at the end", metric(ramp, "output.final"), 59, 1e-6) // t − 1 + exp(−t)
 	equal(t, "S6 settling", metric(ramp, "output.settlingTime"), math.Inf(1))

@@ -67,6 +67,14 @@ func (d *decoder) manifest(lane *tree.Node) {
 	}
 	lane.Pairs = slices.DeleteFunc(lane.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, manifestKey) })
 	if options != nil && len(reader.errors) == 0 {
+		for option, keys := range map[string][]string{"window": {"scaleDown.stabilizationWindowSeconds"}, "tolerance": {"scaleUp.tolerance", "scaleDown.tolerance"}} {
+			for _, path := range keys { // these would otherwise outrank the lane's own option
+				way, key, _ := strings.Cut(path, ".")
+				if rules := options.Get("behavior").Get(way); rules != nil && lane.Get(option) != nil {
+					rules.Pairs = slices.DeleteFunc(rules.Pairs, func(p tree.Pair) bool { return p.Key == key })
+				}
+			}
+		}
 		options.MoveTo(given.Place)
 		place := lane.Place
 		*lane = *merge(options, lane, decl.Mapping(new(hpa.Design).Fields))

@@ -15,6 +15,7 @@ import (
 
 // Load is the course of one of the clients' quantities.
 type Load struct {
+	Name string
 	// Samples are in order of time, within the run. Each holds until the next.
 	Samples []record.Measurement
 	// Set gives the quantity a sample's value. It is nil for the read traffic.
@@ -111,7 +112,7 @@ func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
 	}
 	samples = slices.CompactFunc(samples, func(a, b record.Measurement) bool { return a.Value == b.Value })
 	k.inline(n, samples)
-	s.Load = append(s.Load, Load{Samples: samples, Set: key.set})
+	s.Load = append(s.Load, Load{Name: key.name, Samples: samples, Set: key.set})
 
 	worlds := []*tree.Node{root}
 	for _, lane := range root.Get("controllers").Each() {

@@ -84,6 +84,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	}
 	s.Lanes = d.lanes(root, world)
 	s.Files = d.manifests
+	d.checkMasked(root, o.Set)
 	d.shape(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)

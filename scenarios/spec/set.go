@@ -48,6 +48,22 @@ func (d *decoder) set(root *tree.Node, setting string) {
 	*target = *merge(target, value, t)
 }
 
+// checkMasked warns of a setting of the world that every lane overrides.
+func (d *decoder) checkMasked(root *tree.Node, settings []string) {
+	lanes := root.Get("controllers").Each()
+	for _, setting := range settings {
+		path, _, _ := strings.Cut(setting, "=")
+		path = strings.TrimSpace(path)
+		open := func(lane *tree.Node) bool {
+			own := nodeAt(lane.Get("override"), path)
+			return own == nil || own.Kind != tree.Scalar
+		}
+		if len(lanes) > 0 && !slices.ContainsFunc(lanes, open) {
+			d.warn(tree.Place{Flag: "--set " + setting}, path+" has no effect: every lane overrides it", "set a lane's own, as in controllers."+itemName(lanes[0])+".override."+path)
+		}
+	}
+}
+
 // item finds a controller or a timeline entry by name, or an entry by number.
 func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *tree.Node {
 	items := list.Each()

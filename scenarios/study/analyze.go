@@ -35,7 +35,7 @@ func linear(b bench, f *analysis.Finding) {
 	}
 	f.Spectrum = response.Spectrum()
 	f.Margins = f.Spectrum.Margins()
-	f.Verdict = tellMargins(f.Spectrum, f.Margins)
+	f.Verdict = tellMargins(f.Margins)
 	if f.Rough = response.Rough; f.Rough {
 		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.Reluctance) + " longer to come than to go, so the loop is not linear"
 	}
@@ -53,6 +53,10 @@ func nonLinear(b bench, f *analysis.Finding) {
 	design := b.regulator().Design
 	if design.Loop().Feedback == controllers.NoFeedback {
 		f.Stable, f.Verdict = true, "no feedback, so no margins"
+		return
+	}
+	if b.scenario.Autoscaled && !b.lane.Steers {
+		f.Stable, f.Verdict = true, "it does not follow the load, so it has no margins"
 		return
 	}
 	byTrial(b, f, "too non-linear for margins")

@@ -95,6 +95,7 @@ func TestMarginsPredictTheSimulator(t *testing.T) {
 		{"pure gain", "num: [3], den: [1], delay: 2.5s", "1s", 0, 0.05, 0, "20m"},
 		{"triple integrator, below 1", "num: [1, 0.2, 0.01], den: [1, 1, 0, 0, 0]", "100ms", 1, 0, 0, "3h"},
 		{"unstable plant, below 1", "num: [1], den: [1, -1]", "10ms", 2, 0, 0, "2m"},
+		{"unstable at many frequencies", "num: [1], den: [1, 1], delay: 60s", "1s", 0.6, 0.01, 9, "30h"},
 		{"unstable already", "num: [2], den: [30, 1], delay: 20s", "1s", 2, 0, 0, "2h"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -177,7 +178,9 @@ func TestVerdicts(t *testing.T) {
 		{"num: [1], den: [1, -1]", "kp: 0.5", "over 2 times the gain"},
 		{"num: [1], den: [1, 1]", "ki: -1", "check the signs"},
 		{"num: [1], den: [1, 1]", "kp: 0", "stable, at any gain and any delay"},
-		{"num: [1], den: [1, 0, 1]", "kp: 0.1", "unstable"},
+		{"num: [1], den: [1, 0, 1]", "kp: 0.1", "unstable, and no more or less gain"},
+		{"num: [1], den: [1, 0, 0]", "kp: 0.000001, period: 10ms", "unstable, and no more or less gain"},
+		{"num: [1], den: [1, 0]", "ki: 1", "on the edge"}, // the roots of z² − z + 1 are on the unit circle
 		{"num: [1], den: [1, 1], delay: 2s, limits: {min: 0, max: 2}", "kp: 5, period: 100ms", "Held by its limits, it cycles"},
 		{"num: [1], den: [1, 1], delay: 1h", "kp: 1, period: 1ms", "too many to measure"},
 		{"num: [1e25], den: [1, -900], delay: 1m", "kp: 1e9", "diverges"},

@@ -95,6 +95,21 @@ func (s *searcher) descend(terms int, scale, reach float64) {
 	_, _ = search.Minimize(problem, make([]float64, terms), &search.Settings{FuncEvaluations: trialsInRound}, &search.NelderMead{SimplexSize: reach})
 }
 
+// pruned returns the best, without any term that a search by factors has only made negligible.
+func (s *searcher) pruned() candidate {
+	kept := s.best
+	for i := range 3 {
+		g := kept.gains
+		*[]*float64{&g.Kd, &g.Kp, &g.Ki}[i] = 0
+		s.best.cost = kept.cost + 0.001
+		delete(s.costs, g) // it may never have been measured
+		if cost := s.try(g); cost < kept.cost+0.001 {
+			kept = candidate{g, cost}
+		}
+	}
+	return kept
+}
+
 // optimize returns the best gains that it finds from some starts, for a loop of
 // about some time scale. It searches with derivative action and without, and
 // keeps it only if that is better by a hundredth.
@@ -109,7 +124,7 @@ func optimize(b bench, goal Goal, starts []analysis.Gains, scale float64) candid
 		for round := range rounds {
 			s.descend(2+i, scale, math.Pow(-0.55, float64(round))*0.7)
 		}
-		found[i] = s.best
+		found[i] = s.pruned()
 	})
 	if found[1].cost < found[0].cost-0.01 {
 		return found[1]

@@ -15,9 +15,12 @@ func seconds(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Se
 
 func timesTheGain(factor float64) string { return record.Number(factor) + " times the gain" }
 
-func tellMargins(s *analysis.Spectrum, m analysis.Margins) string {
+func tellMargins(m analysis.Margins) string {
+	if m.Marginal {
+		return "on the edge of stability: a swing neither grows nor dies away"
+	}
 	if !m.Stable {
-		return tellCures(s, m)
+		return tellCures(m)
 	}
 	gain := timesTheGain(m.Gain)
 	if m.Gain < 1 {
@@ -35,12 +38,12 @@ func tellMargins(s *analysis.Spectrum, m analysis.Margins) string {
 	}
 }
 
-func tellCures(s *analysis.Spectrum, m analysis.Margins) string {
+func tellCures(m analysis.Margins) string {
 	var cures []string
-	if factor, found := s.Cure(); found && factor < 1 {
-		cures = append(cures, "under "+timesTheGain(factor))
-	} else if found {
-		cures = append(cures, "over "+timesTheGain(factor))
+	if m.Curable && m.Gain < 1 {
+		cures = append(cures, "under "+timesTheGain(m.Gain))
+	} else if m.Curable {
+		cures = append(cures, "over "+timesTheGain(m.Gain))
 	}
 	if m.Delay < 0 {
 		cures = append(cures, seconds(-m.Delay)+" less delay")

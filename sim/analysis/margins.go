@@ -5,9 +5,11 @@ import "math"
 // Margins say how far a loop is from oscillating. They are defined as in
 // python-control. One that nothing bounds is +Inf, as is its frequency.
 type Margins struct {
-	Stable bool
+	// A loop that is Marginal oscillates for ever, neither growing nor shrinking, and is not Stable.
+	Stable, Marginal, Curable bool
 	// Gain is 1/|L| where L meets the negative real axis: of several, the nearest
-	// to 1. In a stable loop, one below 1 is how far the gain may fall.
+	// to 1. In a stable loop, one below 1 is how far the gain may fall. In an
+	// unstable one it is the nearest that would cure it, if Curable.
 	Gain float64
 	// Phase is 180° plus the angle of L where |L| = 1, within ±180°: of several, the smallest.
 	Phase float64
@@ -36,10 +38,17 @@ func (s *Spectrum) Margins() Margins {
 		m.Delay = min(m.Delay, math.Mod(turn+180, 360)*math.Pi/180/t.Frequency)
 		shed = min(shed, (t.Phase+180)*math.Pi/180/t.Frequency)
 	}
-	if m.Stable {
+	if m.Marginal = math.Abs(m.Phase) < 1e-4 || math.Abs(m.Gain-1) < 1e-7; m.Marginal {
+		m.Stable, m.Delay = false, 0
+	}
+	if m.Stable || m.Marginal {
 		return m
 	}
-	if m.Delay = 0; shed < 0 && s.Stable(1, 1.001*shed) {
+	if t, found := s.cure(); found {
+		m.Curable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
+	}
+	sheddable := s.response.delay() - s.response.Period // a sample is always a period old
+	if m.Delay = 0; shed < 0 && -shed < sheddable && s.Stable(1, 1.001*shed) {
 		m.Delay = shed
 	}
 	return m
@@ -69,7 +78,7 @@ func turns(phase float64) float64 {
 // many of them between two tones, it gives the first and the last.
 func (s *Spectrum) phaseCrossings() (crossings []Tone) {
 	add := func(t Tone) {
-		if faint < t.Gain && t.Gain < vast {
+		if faint < t.Gain && t.Gain < vast && (t.Frequency == 0 || !s.isSkirting(t)) {
 			crossings = append(crossings, t)
 		}
 	}
@@ -101,20 +110,19 @@ func (s *Spectrum) Stable(gain, delay float64) bool {
 		circles += float64(4*(i%2)-2) * turns(t.Phase-t.Frequency*delay*180/math.Pi)
 	}
 	for _, p := range s.response.poles {
-		if real(p) > s.hair {
+		if s.isUnstable(p) {
 			circles--
 		}
 	}
 	return circles == 0
 }
 
-// Cure returns the factor nearest to 1 by which an unstable loop's gain must be
-// taken for it to be stable, if there is one.
-func (s *Spectrum) Cure() (factor float64, found bool) {
+// cure returns the phase crossing nearest to −1 past which an unstable loop is stable.
+func (s *Spectrum) cure() (nearest Tone, found bool) {
 	for _, t := range s.phaseCrossings() {
-		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(factor))) && (s.Stable(1.001/t.Gain, 0) || s.Stable(0.999/t.Gain, 0)) {
-			factor, found = 1/t.Gain, true
+		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(nearest.Gain))) && (s.Stable(1.001/t.Gain, 0) || s.Stable(0.999/t.Gain, 0)) {
+			nearest, found = t, true
 		}
 	}
-	return factor, found
+	return nearest, found
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -18,7 +19,7 @@ func (g Gains) Times(factor float64) Gains { return Gains{g.Kp * factor, g.Ki * 
 func (s *Spectrum) Sign() float64 {
 	sign := math.Copysign(1, real(s.tones[0].Point()))
 	for _, p := range s.response.poles {
-		if imag(p) == 0 && real(p) > s.hair {
+		if imag(p) == 0 && s.isUnstable(p) {
 			sign = -sign
 		}
 	}
@@ -79,7 +80,10 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	}
 	guess := []float64{math.Log(rest.Gain / edge.Gain / edge.Frequency), math.Log(0.5 / edge.Frequency)}
 	best, err := optimize.Minimize(optimize.Problem{Func: misfit}, guess, nil, &optimize.NelderMead{SimplexSize: 1})
-	if err != nil {
+	if err != nil || best.F > 0.1*float64(len(tones)) { // it is off by a third, as at a resonance
+		return Lags{}, false
+	}
+	if slices.ContainsFunc(s.tones, func(t Tone) bool { return t.Gain > 3*rest.Gain }) {
 		return Lags{}, false
 	}
 	l := Lags{Gain: rest.Gain, First: math.Exp(floats.Max(best.X)), Second: math.Exp(floats.Min(best.X))}

@@ -21,8 +21,7 @@ func (t Tone) Point() complex128 { return cmplx.Rect(t.Gain, t.Phase*math.Pi/180
 // Spectrum is a loop's frequency response, from 0 to half its rate of sampling.
 type Spectrum struct {
 	response *Response
-	// The response is taken a hair to the right of the imaginary axis, which skirts
-	// integrators as Nyquist's contour must.
+	// hair is the radius of the arc by which Nyquist's contour skirts integrators.
 	hair float64
 	// tones are so close that between two, the phase turns little but for the delay.
 	tones []Tone
@@ -80,9 +79,24 @@ func (s *Spectrum) Lowest() float64 { return s.response.slowest() / 10 }
 // lag returns the phase that the pure delay costs.
 func (s *Spectrum) lag(w float64) float64 { return w * s.response.delay() * 180 / math.Pi }
 
+// skirt returns how far right of the imaginary axis the contour is. Past the arc it
+// leans just enough to skirt undamped poles too. A fixed offset would add a phase
+// lead that outweighs any lag at low frequencies, and so make 1/s² look stable.
+func (s *Spectrum) skirt(w float64) float64 {
+	return max(math.Sqrt(max(s.hair*s.hair-w*w, 0)), 1e-9*w)
+}
+
+// isUnstable reports whether a pole is within the contour.
+func (s *Spectrum) isUnstable(pole complex128) bool {
+	return real(pole) > s.skirt(math.Abs(imag(pole)))
+}
+
+// isSkirting reports whether a tone is too low to say anything but where the contour runs.
+func (s *Spectrum) isSkirting(t Tone) bool { return t.Frequency < 1000*s.hair }
+
 // near returns the tone of a frequency, with the phase that follows on from a neighbour's.
 func (s *Spectrum) near(w float64, neighbour Tone) Tone {
-	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.hair, w)))
+	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.skirt(w), w)))
 	before := neighbour.Phase + s.lag(neighbour.Frequency)
 	if !finite(gain) {
 		return Tone{w, math.MaxFloat32, before - s.lag(w)}
@@ -140,7 +154,7 @@ func (s *Spectrum) bisect(a, b Tone, holds func(Tone) bool) Tone {
 // Lagging returns the first tone whose phase has fallen to some degrees, if there is one.
 func (s *Spectrum) Lagging(phase float64) (Tone, bool) {
 	for i, t := range s.tones[1:] {
-		if before := s.tones[i]; t.Frequency > 1e4*s.hair && before.Phase > phase && t.Phase <= phase {
+		if before := s.tones[i]; !s.isSkirting(before) && before.Phase > phase && t.Phase <= phase {
 			return s.bisect(before, t, func(t Tone) bool { return t.Phase > phase }), true
 		}
 	}

@@ -32,9 +32,11 @@ type Recording struct {
 	// any, its expectations describe another experiment and fail nothing.
 	Changes []string `json:"changes,omitempty"`
 	// Output names the signal that charts follow. It may have no setpoint.
-	Output   string     `json:"output"`
-	Signals  []Signal   `json:"signals"`
-	Metrics  []Metric   `json:"metrics"`
+	Output  string   `json:"output"`
+	Signals []Signal `json:"signals"`
+	Metrics []Metric `json:"metrics"`
+	// Loads name what follows a series of samples: "traffic".
+	Loads    []string   `json:"loads,omitempty"`
 	Timeline []Entry    `json:"timeline"`
 	Lanes    []Lane     `json:"lanes"`
 	Observed []Observed `json:"observed,omitempty"`
@@ -155,6 +157,8 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+	// Burst is for how long a Pod under traffic burns CPU as it starts.
+	Burst Time `json:"burst,omitempty"`
 	// Noise is the standard deviation of that on the sensor of a loop that says how much.
 	Noise float64 `json:"noise,omitempty"`
 	// Cached means that it counts in its cache.

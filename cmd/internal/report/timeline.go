@@ -58,7 +58,9 @@ func happenings(p *term.Page, r *record.Recording) {
 	const most, lastFew = 12, 3
 	list := merged(happened(r))
 	p.Line()
-	if len(list) == 0 {
+	if len(r.Loads) > 0 {
+		p.Para(2, term.Plain, "The load follows its samples of "+decl.And(r.Loads)+".")
+	} else if len(list) == 0 {
 		p.Para(2, term.Plain, "Nothing happens to the world.")
 	}
 	width := 0

@@ -100,7 +100,7 @@ func (s *story) summarizeRegulation() record.Summary {
 	period := record.FromSeconds(m.Period)
 	switch {
 	case m.Manner == analysis.Runaway:
-		summary.Outcome, summary.Cause = "unstable, and diverged", s.lateness()
+		summary.Outcome, summary.Cause = "unstable, and diverged", s.whyRunaway()
 	case m.Manner == analysis.Growing:
 		summary.Outcome, summary.Cause = fmt.Sprintf("unstable, swinging %s times as wide every %s", record.Number(m.Growth), period), s.lateness()
 	case m.Manner == analysis.Cycling && summary.Failed:
@@ -146,6 +146,20 @@ func (s *story) lateness() string {
 		parts = append(parts, fmt.Sprintf("it acts only every %s", s.Loop.Period))
 	}
 	return strings.Join(parts, ", and ")
+}
+
+// whyRunaway blames lateness only for an output that swung on its way out.
+func (s *story) whyRunaway() string {
+	switch away := s.output.At(s.End) - s.setpoint.At(s.End); {
+	case s.Loop.Sensor == "":
+		return "it never looks at the output"
+	case s.metric(record.Output+".reversals") >= 3:
+		return s.lateness()
+	case away*(s.setpoint.At(s.End)-s.output.At(s.MeasuredFrom)) < 0:
+		return "the output went the wrong way, so the gains may have the wrong sign"
+	default:
+		return "the output went one way, further than its control pulled it back"
+	}
 }
 
 func (s *story) whyCycling() string {
@@ -234,7 +248,7 @@ func (s *story) tellRegulation(a answer, well bool) []Explanation {
 	}
 	if m := s.Motion; m != nil && m.Unstable() && !well && end == s.End {
 		question = "Why is the loop unstable?"
-		if m.Period > 0 {
+		if m.Period > 0 && s.Loop.Sensor != "" {
 			links = append(links, Link{At: end, Text: fmt.Sprintf("Each push takes effect half a swing late, about %s, when the error has turned: so it feeds the next swing. `loopsim analyze` says how much less gain or delay would stop that.", record.FromSeconds(m.Period/2))})
 		}
 	}

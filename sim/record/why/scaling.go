@@ -36,7 +36,7 @@ func (s *story) scaling() []Explanation {
 	case wrong.Value > 0:
 		return s.tellScaling(fmt.Sprintf("Why were %s Pods asked for, when %s were needed?", record.Number(wrong.Value), record.Number(needed)), wrong.At, s.whyMoved(wrong, gross))
 	case overload.To > 0:
-		return s.tellScaling(fmt.Sprintf("Why were the Pods overloaded from %s to %s?", s.run.Stamp(overload.From), s.run.Stamp(overload.To)), overload.To, s.whyOverloaded(overload))
+		return s.tellScaling(fmt.Sprintf("Why were the Pods overloaded from %s to %s?", s.run.Stamp(overload.From), s.run.Stamp(overload.To)), overload.To-1, s.whyOverloaded(overload))
 	case s.metric("rescales") > 0 || s.metric("trackingError") > 0:
 		return s.sized()
 	default:
@@ -87,7 +87,7 @@ func (s *story) tellScaling(question string, to record.Time, inShort string) []E
 		links = append([]Link{{At: links[0].At, Text: fmt.Sprintf("%d earlier steps are left out; `loopsim run --trace` has them.", more)}}, links[more:]...)
 	}
 	if links = append(opening, links...); inShort != "" {
-		links = append(links, Link{At: to, Text: "In short: " + inShort + "."})
+		links = append(links, Link{At: min(to+1, s.End), Text: "In short: " + inShort + "."})
 	}
 	if len(links) == 0 {
 		return nil

@@ -34,7 +34,7 @@ func (s *story) summarizeScaling() record.Summary {
 	case summary.Failed && (s.Motion.Manner == analysis.Cycling || s.Motion.Unstable()):
 		summary.Outcome = fmt.Sprintf("%s, where %s are needed", TellCycle(s.Motion), number(needed))
 		if summary.Cause = s.whyMoved(s.setpoint[len(s.setpoint)-1], slight); s.Loop.Noise > 0 && s.Motion.High-s.Motion.Low <= max(2, needed/4) {
-			summary.Cause = "the load is steady, and it is answering the noise in its metric"
+			summary.Cause = "even with the load steady, it answers the noise in its metric"
 		}
 	case wrong.Value > 0:
 		summary.Outcome = fmt.Sprintf("went to %s when %s were needed, and ended at %s", number(wrong.Value), number(thenNeeded), number(have))
@@ -87,6 +87,9 @@ func (s *story) whyMoved(move record.Point, share float64) string {
 	if read := last(s.Events[:decision.ID], isGauge); s.misread(read, share) != "" && (read.Read.Value-read.Read.Truth)*(move.Value-before) > 0 {
 		return s.misread(read, share)
 	}
+	if serving := s.run.Series(s.Lane, felt); s.Loop.Burst > 0 && move.Value > before && serving.At(move.At) > serving.At(max(move.At-s.Loop.Burst, 0)) {
+		return fmt.Sprintf("at %s its new Pods were ready and still burning CPU to start up, which it took for load", s.run.When(move.At))
+	}
 	if coming := before - s.run.Series(s.Lane, felt).At(move.At); coming > 0 && move.Value > before {
 		return fmt.Sprintf("at %s it asked for more while %s were still on their way", s.run.When(move.At), record.Number(coming)) + s.tellWait(move.At)
 	}
@@ -109,24 +112,33 @@ func (s *story) tellWait(at record.Time) string {
 // whyOverloaded says what most of an overload was spent on: waiting for Pods that
 // had been asked for, or for the controller to ask.
 func (s *story) whyOverloaded(overload record.Stretch) string {
-	events := s.during(gap{from: overload.From, to: overload.To})
-	decision := last(events, s.own(record.Decide))
-	if overload.To == 0 || decision == nil {
-		return s.whyRestrained(gap{from: overload.From, to: overload.To})
+	serving, span := s.run.Series(s.Lane, felt), gap{from: overload.From, to: overload.To}
+	var waited record.Time
+	var longest record.Stretch
+	for _, wait := range record.Stretches(s.End, func(t record.Time) bool { return serving.At(t) < s.setpoint.At(t) }, serving, s.setpoint) {
+		if part := min(wait.To, span.to) - max(wait.From, span.from); part > 0 {
+			if waited += part; wait.To-wait.From > longest.To-longest.From {
+				longest = wait
+			}
+		}
 	}
-	enough := overload.To // when the spec came to be as many as would end it
-	for i := s.setpoint.Index(overload.To); i >= 0 && s.setpoint[i].Value >= s.run.Series(s.Lane, felt).At(overload.To) && overload.To < s.End; i-- {
-		enough = max(s.setpoint[i].At, overload.From)
+	halfway := last(s.during(gap{from: span.from, to: (span.from + span.to) / 2}), isGauge)
+	switch {
+	case overload.To == 0:
+		return ""
+	case 2*waited >= span.to-span.from && (longest.To == s.End || serving.At(longest.To) <= serving.At(longest.From)):
+		return fmt.Sprintf("of the Pods wanted since %s, not all ever served", s.run.When(longest.From))
+	case 2*waited >= span.to-span.from:
+		return fmt.Sprintf("the Pods wanted at %s took %s to serve", s.run.When(longest.From), longest.To-longest.From)
+	case s.setpoint.At(span.to-1) == 0:
+		return "a count of 0 turns an autoscaler off"
+	case s.misread(halfway, gross) != "" && halfway.At > span.from+s.Loop.Period:
+		return s.misread(halfway, gross)
+	case s.setpoint.At(span.to-1) > s.setpoint.At(span.from):
+		return cmp.Or(s.whyRestrained(span), fmt.Sprintf("from %s it asked for too few at a time", s.run.When(span.from)))
+	default:
+		return cmp.Or(s.whyRestrained(span), "it asked for no more")
 	}
-	if enough-overload.From <= overload.To-enough {
-		return fmt.Sprintf("the Pods that it asked for at %s took %s to serve", s.run.When(enough), overload.To-enough)
-	}
-	halfway := last(s.during(gap{from: overload.From, to: (overload.From + enough) / 2}), isGauge)
-	if late := s.misread(halfway, gross); late != "" && halfway.At > overload.From+s.Loop.Period {
-		return late
-	}
-	return cmp.Or(s.whyRestrained(gap{from: overload.From + s.Loop.Period, to: enough}),
-		fmt.Sprintf("from %s it took %s to ask for enough", s.run.When(overload.From), enough-overload.From))
 }
 
 var restraints = map[record.Reason]string{
