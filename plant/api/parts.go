@@ -13,6 +13,8 @@ const (
 	Finalizers
 	// Reports is there if one counts the ready Pods in the status.
 	Reports
+	// Fleet is there if the cluster has a count.
+	Fleet
 )
 
 // Has reports whether the set has all of another.

@@ -8,6 +8,7 @@ const (
 	NoUnit      Unit = ""
 	Pods        Unit = "Pods"
 	Keys        Unit = "keys"
+	Objects     Unit = "objects"
 	Seconds     Unit = "seconds"
 	Percent     Unit = "percent"
 	PodSeconds  Unit = "Pod-seconds"
@@ -19,7 +20,7 @@ const (
 )
 
 // IsCount reports whether a signal in this unit takes only whole values.
-func (u Unit) IsCount() bool { return u == Pods || u == Keys || u == Connections }
+func (u Unit) IsCount() bool { return u == Pods || u == Keys || u == Objects || u == Connections }
 
 // IsSize reports whether the unit is bytes.
 func (u Unit) IsSize() bool { return u == Bytes }

@@ -76,6 +76,14 @@ func (t *Team) believe(cluster kube.UID, count int) {
 	}
 }
 
+// Meter measures the controller under test, if it looks after a fleet.
+func (c *Controller) Meter() manager.Meter {
+	if e := watcherOf[*effort](c.lane); e != nil && c.isSubject() {
+		return e.join()
+	}
+	return nil
+}
+
 // Acting follows the signal of that name.
 func (c *Controller) Acting(running, paused bool) {
 	c.running, c.paused = running, paused

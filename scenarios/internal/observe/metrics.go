@@ -96,6 +96,7 @@ var Outcomes = slices.Concat(
 	databaseOutcomes,
 	loadOutcomes,
 	processOutcomes,
+	effortOutcomes,
 )
 
 func (o *Observer) measure(subject *manager.Group) []record.Value {

@@ -116,6 +116,9 @@ func (o *Observer) MeasureFromNow() {
 	if o.measuredFrom = o.kernel.Now(); o.analog != nil {
 		o.analog.restart()
 	}
+	if e := watcherOf[*effort](o); e != nil {
+		e.waits = analysis.Quantiles{}
+	}
 	for i := range o.signals {
 		o.signals[i].Restart(o.measuredFrom)
 	}

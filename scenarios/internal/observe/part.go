@@ -25,6 +25,7 @@ var watchers = []struct {
 	watch func(*Observer, *kube.Server, *plant.Plant) watcher
 }{
 	{api.Processes, watchProcesses},
+	{api.Fleet, watchEffort},
 }
 
 // watcherOf returns the lane's watcher of some type, or nil.

@@ -52,6 +52,9 @@ var Metrics = sync.OnceValue(func() []decl.Metric {
 
 // ShapeFor returns the least plant that has a signal or a metric.
 func ShapeFor(name string) plant.Shape {
+	if i := slices.IndexFunc(Outcomes, func(o Outcome) bool { return o.Name == name }); i >= 0 {
+		return Outcomes[i].shape
+	}
 	name, statistic, _ := strings.Cut(name, ".")
 	if i := slices.IndexFunc(Signals[:], func(s decl.Signal) bool { return s.Name == name }); i >= 0 {
 		shape := signal(i).shape()
@@ -59,9 +62,6 @@ func ShapeFor(name string) plant.Shape {
 			shape.Loaded, shape.Autoscaled = true, true
 		}
 		return shape
-	}
-	if i := slices.IndexFunc(Outcomes, func(o Outcome) bool { return o.Name == name }); i >= 0 {
-		return Outcomes[i].shape
 	}
 	return plant.Shape{}
 }

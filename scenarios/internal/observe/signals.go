@@ -38,6 +38,8 @@ const (
 	overloaded
 	// These come with optional parts.
 	acting
+	apiRate
+	cachedObjects
 	// And these are all that a linear plant has.
 	target
 	output
@@ -77,6 +79,9 @@ var Signals = [signalCount]decl.Signal{
 
 	acting: {Name: "acting", Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 
+	apiRate:       {Name: "apiRate", Unit: decl.PerSecond, Doc: "The controller's requests that the API server answered in the last whole second, those for a Lease included."},
+	cachedObjects: {Name: "cachedObjects", Unit: decl.Objects, Doc: "The objects in the caches of all its processes."},
+
 	target:     {Name: record.Target, Doc: "What a linear plant's output should be: the setpoint."},
 	output:     {Name: record.Output, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
 	control:    {Name: record.Control, Doc: "Where the actuator stands, within its limits."},
@@ -85,7 +90,9 @@ var Signals = [signalCount]decl.Signal{
 
 // partOf says which part a signal comes with.
 var partOf = [signalCount]api.Parts{
-	acting: api.Processes,
+	acting:        api.Processes,
+	apiRate:       api.Fleet,
+	cachedObjects: api.Fleet,
 }
 
 // shape returns the least plant that has the signal.

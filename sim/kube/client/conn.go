@@ -34,6 +34,11 @@ type Observer interface {
 	Committed(call Call, written *kube.Object)
 }
 
+// Meter is told of each call to the API server that has been answered, or has failed.
+type Meter interface {
+	Requested(call Call, err error)
+}
+
 // Stats count a controller's calls, whether or not they succeeded.
 type Stats struct {
 	Reads, Writes, Conflicts int
@@ -48,7 +53,9 @@ type Conn struct {
 	Name     string
 	Server   *kube.Server
 	Observer Observer
-	Faults   *fault.Set
+	// Meter may be nil.
+	Meter  Meter
+	Faults *fault.Set
 	// Scope, unless nil, picks all that the controller watches and lists.
 	Scope func(*kube.Object) bool
 	Stats Stats
@@ -123,6 +130,9 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 	}
 
 	ctx.Sleep(latency - latency/2)
+	if c.Meter != nil {
+		c.Meter.Requested(call, err)
+	}
 	c.receive(ctx, call, result, err, &reply)
 	return result, err
 }

@@ -43,11 +43,13 @@ type eventLoop struct {
 	waiting sim.FIFO[job]
 	worker  *pool
 	depth   int
+	timing  *timing
 }
 
 type job struct {
 	name   string
 	cause  sim.Cause
+	since  sim.Time
 	handle func(*client.Context) error
 }
 
@@ -72,7 +74,10 @@ func (m *Manager) eventLoop() *eventLoop {
 }
 
 func (l *eventLoop) push(name string, handle func(*client.Context) error) {
-	l.waiting.Push(job{name, l.host.kernel.Cause(), handle})
+	l.waiting.Push(job{name, l.host.kernel.Cause(), l.host.kernel.Now(), handle})
+	if l.timing != nil {
+		l.timing.Added()
+	}
 	l.changed()
 }
 
@@ -89,6 +94,12 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	j := l.waiting.Pop()
 	l.changed()
 	pass := l.host.beginPass(ctx, j.name, j.cause)
-	l.host.endPass(pass, j.name, j.handle(ctx))
+	began := l.timing.begin()
+	if l.timing != nil {
+		l.timing.Taken(began - j.since)
+	}
+	err := j.handle(ctx)
+	l.timing.end(began, Result{}, err)
+	l.host.endPass(pass, j.name, err)
 	return true
 }

@@ -40,6 +40,10 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 		}
 		h.Conn.Faults, h.Conn.Scope, h.restart = &g.Faults, config.scope(i/copies), h.kernel.NewTimer(h.launch)
 		h.Conn.Limit(config.QPS, config.Burst)
+		if h.meter = observer.Meter(); h.meter != nil {
+			h.Conn.Meter = h.meter
+		}
+		h.meterLife(true)
 		g.Hosts = append(g.Hosts, h)
 		if !config.Election.On {
 			h.startWarm()

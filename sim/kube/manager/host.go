@@ -21,6 +21,8 @@ type Observer interface {
 	QueueDepth(n int)
 	// CacheBehind gives the time of the oldest change that a cache lacks, or Never.
 	CacheBehind(since sim.Time)
+	// Meter is asked once, and returns nil if nobody measures the process.
+	Meter() Meter
 }
 
 // Host is one process of a controller as the world outside sees it: something that
@@ -33,6 +35,7 @@ type Host struct {
 	kernel   *sim.Kernel
 	recorder *record.Recorder
 	observer Observer
+	meter    Meter
 	setup    func(*Manager)
 	config   *Config
 	// elector and covered are nil without an election. Covered reports whether any copy is running.
@@ -62,11 +65,13 @@ func (h *Host) startWarm() {
 	for _, inf := range h.informers {
 		inf.Warm()
 	}
+	h.meterCaches()
 	m.run()
 }
 
 // launch starts the process anew.
 func (h *Host) launch() {
+	h.meterLife(true)
 	if h.Conn.Limit(h.config.QPS, h.config.Burst); h.elector != nil {
 		h.elector.start()
 	} else {
@@ -78,6 +83,7 @@ func (h *Host) boot() *Manager {
 	h.recorder.Lead(record.Event{Type: record.Start, Actor: h.Conn.Name})
 	h.alive = &Manager{host: h}
 	h.setup(h.alive)
+	h.alive.meterLoops()
 	h.alive.resyncInformers()
 	h.observer.Acting(true, false)
 	return h.alive
@@ -129,6 +135,7 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 		h.elector.stop()
 	}
 	h.Conn.Pause(0)
+	h.meterLife(false)
 	h.observer.Acting(false, false)
 	h.staleBy = staleBy
 	h.restart.At(at)
@@ -224,6 +231,7 @@ func (h *Host) lagChanged() {
 		since = min(since, inf.BehindSince())
 	}
 	h.observer.CacheBehind(since)
+	h.meterCaches()
 }
 
 // beginPass counts and records the start of a pass.

@@ -19,8 +19,9 @@ type Manager struct {
 	onRun   []func()
 	onStop  []func()
 
-	events  *eventLoop
-	command func(informer.Event)
+	controllers []*Controller
+	events      *eventLoop
+	command     func(informer.Event)
 }
 
 // Cache is the [client.Source] that reads the informers' caches, as

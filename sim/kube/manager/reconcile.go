@@ -79,6 +79,7 @@ type Controller struct {
 	workers    *pool
 	primary    *kube.Kind
 	depth      int
+	timing     *timing
 }
 
 // Reconcile runs r on each key that the returned controller is made to queue.
@@ -90,6 +91,7 @@ func (m *Manager) Reconcile(r Reconciler, o Options) *Controller {
 		c.queue, c.limiter = workqueue.NewPriority[kube.Key](k, c.queueChanged), workqueue.NewLimiter[kube.Key](o.Backoff)
 	}
 	c.workers = m.newPool(max(o.Workers, 1), c.next)
+	m.controllers = append(m.controllers, c)
 	m.onRun = append(m.onRun, c.queueChanged)
 	m.onStop = append(m.onStop, c.queue.Stop)
 	return c
@@ -109,7 +111,9 @@ func (c *Controller) next(ctx *client.Context) bool {
 	}
 	key := item.Key
 	pass := c.host.beginPass(ctx, key.Name, item.Cause)
+	began := c.timing.begin()
 	result, err := c.reconciler.Reconcile(ctx, key)
+	c.timing.end(began, result, err)
 	c.host.endPass(pass, key.Name, err)
 
 	if err == nil {

@@ -20,7 +20,7 @@ func NewClassic[K comparable](k *sim.Kernel, changed func()) Queue[K] {
 }
 
 func (q *classic[K]) Add(key K, after time.Duration, _ Priority) bool {
-	if after > 0 {
+	if q.count(after); after > 0 {
 		return q.delay(q.entry(key), after)
 	}
 	return q.addNow(q.entry(key))

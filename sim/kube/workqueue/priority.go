@@ -23,6 +23,7 @@ func NewPriority[K comparable](k *sim.Kernel, changed func()) Queue[K] {
 }
 
 func (q *priority[K]) Add(key K, after time.Duration, p Priority) bool {
+	q.count(after)
 	e := q.entry(key)
 	waiting := e.dirty || e.timer.Due() != sim.Never
 	raised := waiting && p > e.Priority

@@ -40,12 +40,27 @@ type Queue[K comparable] interface {
 	Available() int
 	// Stop cancels the timers.
 	Stop()
+	// Waiting yields, in no order, when each dirty key became so, and its priority.
+	Waiting(yield func(sim.Time, Priority) bool)
+	// Measure tells a meter of all that happens from now on.
+	Measure(Meter)
+}
+
+// Meter is told what the real queues count.
+type Meter interface {
+	// Added says that a key has become dirty.
+	Added()
+	// Delayed says that a key was added with a delay, which the real queues count as a retry.
+	Delayed()
+	// Taken says that a worker has taken a key, so long after it became dirty.
+	Taken(waited time.Duration)
 }
 
 // entry is what a queue knows of a key. Entries are kept for reuse.
 type entry[K comparable] struct {
 	Item[K]
 	dirty, processing bool
+	since             sim.Time   // when it became dirty
 	timer             *sim.Timer // one per key; the earliest time wins
 	order             uint64     // among the dirty keys of its priority
 	index             int        // in the priority queue's heap
@@ -56,6 +71,7 @@ type entries[K comparable] struct {
 	kernel *sim.Kernel
 	byKey  map[K]*entry[K]
 	depth  int
+	meter  Meter // nil unless measured
 	// changed is called when the depth changes or a key becomes available.
 	changed func()
 	// due is called when an entry's timer fires.
@@ -83,13 +99,24 @@ func (q *entries[K]) delay(e *entry[K], after time.Duration) bool {
 }
 
 func (q *entries[K]) soil(e *entry[K]) {
-	e.dirty, e.Cause = true, q.kernel.Cause()
-	q.depth++
+	e.dirty, e.Cause, e.since = true, q.kernel.Cause(), q.kernel.Now()
+	if q.depth++; q.meter != nil {
+		q.meter.Added()
+	}
+}
+
+// count comes first in each Add, since a delayed one counts even if it changes nothing.
+func (q *entries[K]) count(after time.Duration) {
+	if q.meter != nil && after > 0 {
+		q.meter.Delayed()
+	}
 }
 
 func (q *entries[K]) take(e *entry[K]) Item[K] {
 	e.dirty, e.processing = false, true
-	q.depth--
+	if q.depth--; q.meter != nil {
+		q.meter.Taken(q.kernel.Now() - e.since)
+	}
 	q.changed()
 	return e.Item
 }
@@ -97,6 +124,19 @@ func (q *entries[K]) take(e *entry[K]) Item[K] {
 func (q *entries[K]) Timed(key K) bool { return q.entry(key).timer.Due() != sim.Never }
 
 func (q *entries[K]) Depth() int { return q.depth }
+
+func (q *entries[K]) Measure(m Meter) { q.meter = m }
+
+func (q *entries[K]) Waiting(yield func(sim.Time, Priority) bool) {
+	if q.depth == 0 {
+		return
+	}
+	for _, e := range q.byKey {
+		if e.dirty && !yield(e.since, e.Priority) {
+			return
+		}
+	}
+}
 
 func (q *entries[K]) Stop() {
 	for _, e := range q.byKey { // in any order: stopping a timer has no effect to be ordered

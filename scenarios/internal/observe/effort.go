@@ -1,0 +1,121 @@
+package observe
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+var effortOutcomes = []Outcome{
+	queueWait("queueWait.p50", 0.5, "The median time that a key was due before a worker took it, from measureFrom on, to within 1%. One that none took counts with its wait so far."),
+	queueWait("queueWait.p90", 0.9, "The wait that nine keys in ten were within."),
+	queueWait("queueWait.p99", 0.99, "The wait that 99 keys in 100 were within."),
+	queueWait("queueWait.max", 1, "The longest wait."),
+	ofPart(api.Fleet, decl.Metric{Name: "cachedPerProcess", Whole: true, Headline: true, Doc: "The most objects that any one of its processes had in its caches."},
+		func(e *effort, _ *manager.Group) float64 { return float64(e.mostCached) }),
+}
+
+func queueWait(name string, share float64, doc string) Outcome {
+	return ofPart(api.Fleet, decl.Metric{Name: name, Unit: decl.Seconds, Headline: share == 0.99, Doc: doc},
+		func(e *effort, _ *manager.Group) float64 { return e.waits.At(share).Seconds() })
+}
+
+// effort watches what a fleet costs the controller under test.
+type effort struct {
+	lane      *Observer
+	processes []*processEffort
+	waits     analysis.Quantiles
+
+	cached, mostCached int
+	// requests are those of the second that ends when second fires. It is not set while there are none.
+	requests int
+	second   *sim.Timer
+}
+
+func watchEffort(o *Observer, _ *kube.Server, _ *plant.Plant) watcher {
+	o.plot(apiRate, 0, 0)
+	o.plot(cachedObjects, 0, 0)
+	e := &effort{lane: o}
+	e.second = o.kernel.NewTimer(e.endSecond)
+	return e
+}
+
+// afterTimeline ranks a timer after a timeline's entries, and before all else of its instant.
+const afterTimeline = 1 << 30
+
+func (e *effort) endSecond() {
+	e.lane.kernel.SetCause(0)
+	if e.lane.set(apiRate, e.requests); e.requests > 0 {
+		e.second.First(e.lane.kernel.Later(time.Second), afterTimeline)
+	}
+	e.requests = 0
+}
+
+func (e *effort) finish() (string, sim.Cause) {
+	for _, p := range e.processes {
+		p.abandon()
+	}
+	return "", 0
+}
+
+func (e *effort) join() manager.Meter {
+	p := &processEffort{effort: e}
+	e.processes = append(e.processes, p)
+	return p
+}
+
+// processEffort is the meter of one process, and of each of its loops.
+type processEffort struct {
+	*effort
+	loops []manager.Loop
+	own   int // objects cached
+}
+
+func (p *processEffort) Requested(client.Call, error) {
+	if p.requests++; p.second.Due() == sim.Never {
+		p.second.First(p.lane.kernel.Now().Truncate(time.Second)+time.Second, afterTimeline)
+	}
+}
+
+func (p *processEffort) Cached(objects int) {
+	if objects == p.own {
+		return
+	}
+	p.cached, p.own, p.mostCached = p.cached+objects-p.own, objects, max(p.mostCached, objects)
+	p.lane.set(cachedObjects, p.cached)
+}
+
+func (p *processEffort) Alive(alive bool) {
+	if !alive {
+		p.abandon()
+	}
+}
+
+// abandon counts the keys that no worker will take now. Without them, a queue that
+// is starved to the end would seem to have had no wait.
+func (p *processEffort) abandon() {
+	for _, l := range p.loops {
+		for since := range l.Waiting {
+			p.Taken(p.lane.kernel.Now() - since)
+		}
+	}
+	p.loops = nil
+}
+
+func (p *processEffort) Loop(l manager.Loop) manager.LoopMeter {
+	p.loops = append(p.loops, l)
+	return p
+}
+
+func (p *processEffort) Taken(waited time.Duration) { p.waits.Add(waited) }
+
+func (*processEffort) Added()                                {}
+func (*processEffort) Delayed()                              {}
+func (*processEffort) Passed(time.Duration, manager.Outcome) {}
