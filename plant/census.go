@@ -28,9 +28,11 @@ type Tally struct {
 
 // Census keeps the true counts, change by change.
 type Census struct {
+	// Total is of the clusters that are observed: all, or the one in focus.
 	Total   Counts
 	Tallies []*Tally // oldest cluster first
 
+	focus string
 	byUID map[kube.UID]*Tally
 	// byKey has the newest cluster of each name, and strays the one that each Pod
 	// which is not that cluster's own counts for.
@@ -39,12 +41,15 @@ type Census struct {
 	followers []func(*Tally)
 }
 
-func newCensus(store *kube.Store) *Census {
-	c := &Census{byUID: map[kube.UID]*Tally{}, byKey: map[kube.Key]*Tally{}, strays: map[kube.UID]kube.UID{}}
+func newCensus(store *kube.Store, focus string) *Census {
+	c := &Census{focus: focus, byUID: map[kube.UID]*Tally{}, byKey: map[kube.Key]*Tally{}, strays: map[kube.UID]kube.UID{}}
 	store.Watch(api.Clusters.Kind, c.clusterChanged)
 	store.Watch(api.Pods.Kind, c.podChanged)
 	return c
 }
+
+// Observes reports whether signals and invariants are to take in a cluster.
+func (c *Census) Observes(cluster kube.Key) bool { return c.focus == "" || c.focus == cluster.Name }
 
 // Of returns a cluster's tally, or nil.
 func (c *Census) Of(cluster kube.UID) *Tally { return c.byUID[cluster] }
@@ -92,7 +97,14 @@ func (c *Census) podChanged(e kube.Event) {
 	if e.Type == kube.Deleted {
 		after = Counts{}
 	}
-	if cluster := c.ClusterOf(&e.Object.Meta); before != after {
+	cluster := c.ClusterOf(&e.Object.Meta)
+	if e.Old != nil && e.Old.Controller().UID != e.Object.Controller().UID {
+		if former := c.ClusterOf(&e.Old.Meta); former != cluster { // it has been adopted
+			c.add(former, Counts{Replicas: -before.Replicas, Ready: -before.Ready})
+			before = Counts{}
+		}
+	}
+	if before != after {
 		c.add(cluster, Counts{Replicas: after.Replicas - before.Replicas, Ready: after.Ready - before.Ready})
 	}
 	if e.Type == kube.Deleted {
@@ -120,7 +132,9 @@ func (c *Census) add(cluster kube.UID, change Counts) {
 		return
 	}
 	t.add(change)
-	c.Total.add(change)
+	if c.Observes(t.Cluster) {
+		c.Total.add(change)
+	}
 	for _, follower := range c.followers {
 		follower(t)
 	}

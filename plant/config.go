@@ -22,6 +22,7 @@ const MaxReplicas = api.MaxReplicas
 // Config is the plant at time zero.
 type Config struct {
 	Shape
+	Fleet
 	Name  string
 	Spec  api.ClusterSpec
 	Nodes nodes.Config
@@ -50,7 +51,7 @@ func (c *Config) spec() api.ClusterSpec {
 
 // ClusterFields declares the cluster section.
 func (c *Config) ClusterFields() []decl.Field {
-	return append(SpecFields(&c.Spec),
+	return append(append(SpecFields(&c.Spec), c.clusterFields()...),
 		decl.Option("ephemeral", decl.Bool(&c.Spec.Ephemeral), "false", "Keeps each instance's data in its Pod, and not on a claim's volume."),
 		decl.Option("name", decl.Text(&c.Name).Where(validName), "db", "The cluster's name. Its first Pods are NAME-0, NAME-1 and so on."))
 }
@@ -98,7 +99,7 @@ func validName(name string) *decl.Problem {
 
 // Fields declares the plant section.
 func (c *Config) Fields() []decl.Field {
-	return append(c.Nodes.Fields(),
+	return append(c.Nodes.Fields(), c.otherPodsField(),
 		decl.Section("postgres", decl.Mapping(c.Postgres.Fields), "How fast Postgres replicates and recovers."),
 		decl.Section("storage", decl.Mapping(c.Storage.Fields), "How fast the volumes' provider is, and how often it lets one be resized."),
 		decl.Section("network", decl.Mapping(c.Network.Fields), "How clients and standbys find the primary."),
@@ -148,8 +149,8 @@ func (c *Config) SensorFields() []decl.Field {
 // Check refuses a plant that could not be. The problem's Key is a path of keys,
 // with dots between them.
 func (c *Config) Check() *decl.Problem {
-	if !c.Database {
-		return nil
+	if problem := c.checkFleet(); problem != nil || !c.Database {
+		return problem
 	}
 	initial, size := &c.Postgres.Initial, decl.RoundSize(float64(c.Spec.Storage))
 	switch problem := CheckSpec(c.Spec, c.Spec); {

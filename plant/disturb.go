@@ -23,6 +23,7 @@ const (
 
 // Aim says which Pods a disturbance hits.
 type Aim struct {
+	Cluster kube.Key
 	// Target is a Pod's name, a node's, or one of the constants above.
 	Target string
 	Count  int
@@ -72,23 +73,25 @@ func (p *Plant) FailNodes(aim Aim, d time.Duration) {
 // SlowReplicas holds instances back, for a time.
 func (p *Plant) SlowReplicas(aim Aim, s postgres.Slowness, d time.Duration) {
 	for _, pod := range p.pick(aim, p.hasData) {
-		p.Postgres.Slow(pod.UID, s, d)
+		p.Postgres.Of(aim.Cluster).Slow(pod.UID, s, d)
 	}
 }
 
 // EditConfig changes postgresql.conf by hand, and then gives a command, or none.
 func (p *Plant) EditConfig(aim Aim, edit func(*api.Parameters), then api.Verb) {
 	for _, pod := range p.pick(aim, p.hasData) {
-		p.Postgres.Edit(pod.UID, edit, then)
+		p.Postgres.Of(aim.Cluster).Edit(pod.UID, edit, then)
 	}
 }
 
-func (p *Plant) hasData(pod api.Pod) bool { return p.Postgres.HasData(pod.UID) }
+func (p *Plant) hasData(pod api.Pod) bool {
+	return p.Postgres.Of(api.ClusterOf(&pod.Meta)).HasData(pod.UID)
+}
 
 // pick returns the Pods aimed at, of those that can be hit.
 func (p *Plant) pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
 	var pods []api.Pod
-	for _, o := range p.server.Append(nil, api.Pods.Kind, kube.OwnedBy(p.cluster)) {
+	for _, o := range p.server.Append(nil, api.Pods.Kind, api.Labelled(aim.Cluster)) {
 		if !o.Terminating() {
 			pods = append(pods, api.Pods.View(o))
 		}
@@ -96,7 +99,7 @@ func (p *Plant) pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
 	p.server.Kernel.Scanned(len(pods))
 	var primary string
 	if p.Postgres != nil {
-		primary = p.Postgres.Primary()
+		primary = p.Postgres.Of(aim.Cluster).Primary()
 	} else if len(pods) > 0 {
 		primary = pods[0].Name
 	}

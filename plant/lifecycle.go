@@ -6,33 +6,35 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// DeleteCluster deletes the cluster as a user would, and calls done if there was one.
-func (p *Plant) DeleteCluster(propagation kube.Propagation, done func()) {
+// DeleteCluster deletes a cluster as a user would, and calls done if there was one.
+func (p *Plant) DeleteCluster(key kube.Key, propagation kube.Propagation, done func()) {
 	p.server.WhenUp(func() {
-		if _, err := p.server.DeleteWith(record.User, api.Clusters.Kind, p.cluster.Key, kube.DeleteOptions{Propagation: propagation}); err == nil {
+		if _, err := p.server.DeleteWith(record.User, api.Clusters.Kind, key, kube.DeleteOptions{Propagation: propagation}); err == nil {
 			done()
 		}
 	})
 }
 
-// CreateCluster makes the cluster anew, with the spec of time zero as edit leaves
+// CreateCluster makes a cluster anew, with the spec of time zero as edit leaves
 // it. It calls done unless the name is still taken.
-func (p *Plant) CreateCluster(edit func(*api.ClusterSpec), done func(created *kube.Object)) {
+func (p *Plant) CreateCluster(key kube.Key, edit func(*api.ClusterSpec), done func(created *kube.Object)) {
 	p.server.WhenUp(func() {
-		cluster := api.NewCluster(p.cluster.Key, p.config.spec())
+		cluster := api.NewCluster(key, p.config.spec())
 		edit(&cluster.Spec)
+		if p.config.Database && CheckSpec(cluster.Spec, cluster.Spec) != nil {
+			return
+		}
 		if created, err := p.server.Create(record.User, api.Clusters.Object(cluster)); err == nil {
-			p.cluster = created.Meta
 			done(created)
 		}
 	})
 }
 
-// RemoveFinalizers strips the cluster's, or the one with a name, as a user who has
+// RemoveFinalizers strips a cluster's, or the one with a name, as a user who has
 // tired of waiting would. It calls done if there was one.
-func (p *Plant) RemoveFinalizers(name string, done func()) {
+func (p *Plant) RemoveFinalizers(key kube.Key, name string, done func()) {
 	p.server.WhenUp(func() {
-		cluster := api.Clusters.View(p.server.Get(api.Clusters.Kind, p.cluster.Key))
+		cluster := api.Clusters.View(p.server.Get(api.Clusters.Kind, key))
 		had := len(cluster.Finalizers)
 		if cluster.RemoveFinalizer(name); name == "" {
 			cluster.Finalizers = nil

@@ -57,10 +57,10 @@ func TestRaisingThePrimaryFirstPausesTheStandby(t *testing.T) {
 func TestAPausedStandbyConfirmsAFlushAndNoReplay(t *testing.T) {
 	byHand(t, func(c *plant.Config) { c.Spec.Parameters.Synchronous = 1 }, func(r rig) {
 		raisePrimaryFirst(r)
-		r.is("with on, commits go through", r.paused() && r.Postgres.Vitals.Writable == 1)
+		r.is("with on, commits go through", r.paused() && r.pg.Vitals.Writable == 1)
 		r.edit(primary, func(p *api.Parameters) { p.RemoteApply = true })
 		r.do(primary, api.Reload)
-		r.is("with remote_apply, they block", r.Postgres.Vitals.Writable == 0)
+		r.is("with remote_apply, they block", r.pg.Vitals.Writable == 0)
 	})
 }
 
@@ -73,7 +73,7 @@ func TestResumingAPausedStandbyEndsIt(t *testing.T) {
 
 		r.limit(standby, 200)
 		r.do(standby, api.Restart)
-		totals, _ := r.Postgres.Finish()
+		totals, _ := r.pg.Finish()
 		r.is("with the new value it catches up, and nothing is lost", r.clean() && totals.LostWrites == 0)
 	})
 }
@@ -158,7 +158,7 @@ func TestPromotionFencesNothingAndKeepsNoSlots(t *testing.T) {
 		r.ctx.Sleep(2 * time.Millisecond)
 		h := r.health(standby)
 		r.is("it is then a primary, on timeline 2, with no slots", h.Data == api.PrimaryData && h.Timeline == 2 && h.Slots == nil)
-		r.is("the old primary still accepts writes", r.Postgres.Vitals.Primaries == 2 && r.Postgres.Vitals.Writable == 1)
+		r.is("the old primary still accepts writes", r.pg.Vitals.Primaries == 2 && r.pg.Vitals.Writable == 1)
 	})
 }
 
@@ -174,7 +174,7 @@ func TestSlotsRetainWAL(t *testing.T) {
 	}
 	checkpoint := func(r rig) { r.ctx.Sleep(6 * time.Minute) }
 	round := func(r rig) {
-		r.Postgres.Import(102*mb, 10*mb)
+		r.pg.Import(102*mb, 10*mb)
 		checkpoint(r)
 	}
 	walIs := func(r rig, measured, short float64) {

@@ -2,11 +2,13 @@ package plant
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -22,21 +24,26 @@ const (
 var places = map[string]string{OtherNodes: network.OtherNodes, Clients: network.Clients, Controller: network.Controller, API: network.API}
 
 // side is one side of a partition, as the network knows it and as a reader does.
-type side struct{ places, names, words []string }
+type side struct {
+	places, names, words []string
+	has                  map[string]bool
+}
 
 func (s *side) add(place, name, word string, other *side) {
-	if !slices.Contains(s.places, place) && !slices.Contains(other.places, place) {
+	if !s.has[place] && !other.has[place] {
+		s.has[place] = true
 		s.places, s.names, s.words = append(s.places, place), append(s.names, name), append(s.words, word)
 	}
 }
 
-func (p *Plant) side(targets []string, aim Aim, other *side) (s side) {
+func (p *Plant) side(targets []string, clusters []kube.Key, aim Aim, other *side) side {
+	s := side{has: map[string]bool{}}
 	for _, target := range targets {
 		if place, ok := places[target]; ok {
 			s.add(place, place, "the "+place, other)
 			continue
 		}
-		if slices.Contains(p.pool.Names(), target) {
+		if p.pool.Has(target) {
 			s.add(target, target, target, other)
 			continue
 		}
@@ -44,24 +51,34 @@ func (p *Plant) side(targets []string, aim Aim, other *side) (s side) {
 		if target == Replicas {
 			one.Target, one.Count = Replica, MaxReplicas
 		}
-		pods := p.pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" })
-		slices.SortStableFunc(pods, func(a, b api.Pod) int { return api.Ordinal(a.Name) - api.Ordinal(b.Name) })
-		for _, pod := range pods {
-			s.add(pod.Spec.Node, pod.Name, pod.Name, other)
+		for _, one.Cluster = range clusters {
+			pods := p.pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" })
+			slices.SortStableFunc(pods, func(a, b api.Pod) int { return api.Ordinal(a.Name) - api.Ordinal(b.Name) })
+			for _, pod := range pods {
+				name := pod.Name
+				if len(p.Clusters) > 1 { // other clusters' Pods are cut off with it
+					name = pod.Spec.Node
+				}
+				s.add(pod.Spec.Node, name, name, other)
+			}
 		}
+	}
+	if len(s.words) > 6 {
+		s.words = append(s.words[:3], strconv.Itoa(len(s.words)-3)+" more")
 	}
 	return s
 }
 
 // Partition cuts some things off from others, or from all else if from is
-// empty. It reports whether that parts the controller from the API server.
-func (p *Plant) Partition(cut, from []string, aim Aim, d time.Duration) bool {
+// empty. A target is that of each of some clusters. It reports whether that parts
+// the controller from the API server.
+func (p *Plant) Partition(cut, from []string, clusters []kube.Key, aim Aim, d time.Duration) bool {
 	everything := len(from) == 0
 	if everything {
 		from = []string{OtherNodes, Clients, Controller, API}
 	}
-	a := p.side(cut, aim, new(side))
-	b := p.side(from, aim, &a)
+	a := p.side(cut, clusters, aim, new(side))
+	b := p.side(from, clusters, aim, &a)
 	if a.places == nil || b.places == nil {
 		return false
 	}

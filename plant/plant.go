@@ -14,54 +14,89 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Plant is one lane's cluster and machines.
+// Plant is one lane's clusters and machines.
 type Plant struct {
 	Census *Census
+	// Clusters are their keys, whether or not each exists just now.
+	Clusters []kube.Key
 	// Postgres is nil in a plant of Pods alone.
-	Postgres *postgres.Cluster
+	Postgres *postgres.Fleet
 	// Traffic is nil with no read load. SawCPU hears the mean of each sample that is read.
-	Traffic *traffic.Traffic
-	SawCPU  func(mean float64)
+	Traffic map[kube.Key]*traffic.Traffic
+	SawCPU  func(cluster kube.Key, mean float64)
 	// Linear, unless nil, is all of the plant.
 	Linear *linear.Plant
 
-	config  Config
-	server  *kube.Server
-	pool    *nodes.Pool
-	cuts    *network.Partitions
-	cluster kube.Meta
-	ready   *sensor.Sensor
-	meter   *sensor.Meter
-	wiring  *linear.Wiring
+	config Config
+	server *kube.Server
+	pool   *nodes.Pool
+	cuts   *network.Partitions
+	ready  *sensor.Sensor
+	meters map[kube.Key]*sensor.Meter
+	wiring *linear.Wiring
 }
 
-// New builds a plant whose cluster has already converged, for a run of some length.
+// New builds a plant whose clusters have already converged, for a run of some length.
 func New(server *kube.Server, config Config, needs api.Needs, length time.Duration) *Plant {
-	p := &Plant{Census: newCensus(server.Store), config: config, server: server, cuts: network.NewPartitions(server.Kernel, server.Recorder)}
+	p := &Plant{config: config, server: server, cuts: network.NewPartitions(server.Kernel, server.Recorder)}
 	if config.Analog {
-		p.Linear = linear.New(server.Kernel, &p.config.Linear, length)
+		p.Census, p.Linear = newCensus(server.Store, ""), linear.New(server.Kernel, &p.config.Linear, length)
 		p.wiring = linear.Wire(p.Linear, config.Output)
 		return p
 	}
-	if p.pool = nodes.NewPool(server, config.Nodes, p.Census); config.Loaded {
-		p.Traffic, p.SawCPU = traffic.New(server.Kernel, p.pool, &p.config.Traffic), func(float64) {}
+	if config.Count > 1 || config.OtherPods > 0 {
+		server.Recorder.Narrow(p.config.whose)
+	}
+	config.seedOtherPods(server)
+	for i := range max(config.Count, 1) {
+		p.Clusters = append(p.Clusters, config.Key(i))
+	}
+	p.Census = newCensus(server.Store, config.Focus)
+	if p.pool = nodes.NewPool(server, config.Nodes, p.Census, config.enoughNodes()); config.Loaded {
+		p.startTraffic()
 	}
 	server.CollectGarbage()
-	spec := config.spec()
-	cluster := api.NewCluster(kube.Key{Namespace: "default", Name: config.Name}, spec)
-	cluster.Status = settledStatus(cluster, needs)
-	cluster = api.Clusters.View(server.Seed(api.Clusters.Object(cluster)))
-	p.cluster = cluster.Meta
-	if !config.Database {
-		for i := range spec.Replicas {
-			p.pool.SeedPod(api.NumberedPod(cluster, i))
-		}
-		return p
+	if config.Database {
+		p.Postgres = postgres.NewFleet(postgres.Site{
+			Server: server, Pool: p.pool, Cuts: p.cuts, Storage: config.Storage, Network: config.Network, PoolerStart: config.Nodes.PodStart, Several: config.Several(),
+		}, config.Postgres)
 	}
-	p.seedDependents(cluster, needs)
-	site := postgres.Site{Server: server, Pool: p.pool, Cuts: p.cuts, Storage: config.Storage, Network: config.Network, PoolerStart: config.Nodes.PodStart}
-	p.Postgres = postgres.New(site, config.Postgres, cluster)
+	for _, key := range p.Clusters {
+		p.seedCluster(key, needs)
+	}
+	if config.Database {
+		p.Postgres.Start()
+	}
 	return p
+}
+
+// Config returns the plant as it was at time zero.
+func (p *Plant) Config() *Config { return &p.config }
+
+func (p *Plant) seedCluster(key kube.Key, needs api.Needs) {
+	cluster := api.NewCluster(key, p.config.spec())
+	cluster.Status = settledStatus(cluster, needs)
+	cluster = api.Clusters.View(p.server.Seed(api.Clusters.Object(cluster)))
+	if p.Postgres != nil {
+		p.seedDependents(cluster, needs)
+		p.Postgres.Seed(cluster)
+		return
+	}
+	for i := range cluster.Spec.Replicas {
+		p.pool.SeedPod(api.NumberedPod(cluster, i))
+	}
+}
+
+func (p *Plant) startTraffic() {
+	p.Traffic, p.SawCPU = map[kube.Key]*traffic.Traffic{}, func(kube.Key, float64) {}
+	for _, key := range p.Clusters {
+		p.Traffic[key] = traffic.New(p.server.Kernel, &p.config.Traffic)
+	}
+	p.pool.WatchContainers(func(c nodes.State) {
+		if t := p.Census.Of(c.Cluster); t != nil {
+			p.Traffic[t.Cluster].ContainerChanged(c)
+		}
+	})
 }
 
 func settledStatus(cluster api.Cluster, needs api.Needs) api.ClusterStatus {
@@ -106,11 +141,11 @@ func (p *Plant) seedDependents(cluster api.Cluster, needs api.Needs) {
 	}
 }
 
-// Edit changes the cluster's spec as a user would, and gives done the cluster
+// Edit changes a cluster's spec as a user would, and gives done the cluster
 // before and after. In an outage the user keeps trying.
-func (p *Plant) Edit(edit func(*api.ClusterSpec), done func(before, after *kube.Object)) {
+func (p *Plant) Edit(key kube.Key, edit func(*api.ClusterSpec), done func(before, after *kube.Object)) {
 	p.server.WhenUp(func() {
-		before := p.server.Get(api.Clusters.Kind, p.cluster.Key)
+		before := p.server.Get(api.Clusters.Kind, key)
 		if before == nil {
 			return
 		}

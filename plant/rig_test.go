@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -22,6 +23,7 @@ type rig struct {
 	*plant.Plant
 	ctx    *client.Context
 	db     api.Database
+	pg     *postgres.Cluster
 	server *kube.Server
 	lane   *record.Lane
 }
@@ -47,7 +49,7 @@ func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
 	server := kube.NewServer(k, record.NewRecorder(k, lane, record.Full, sim.MaxDuration, 0), kube.Config{})
 	p := plant.New(server, config, api.Needs{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
-		session(rig{t, p, client.NewConn(server, "person", "person", unobserved{}).NewContext(process), p.Senses(true).Database(), server, lane})
+		session(rig{t, p, client.NewConn(server, "person", "person", unobserved{}).NewContext(process), p.Senses(true).Database(), p.Postgres.Clusters[0], server, lane})
 		finished = true
 	})
 	if err := k.Run(100 * time.Hour); err != nil || !finished {

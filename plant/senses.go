@@ -52,12 +52,17 @@ func (p *Plant) Senses(subject bool) *Senses {
 		return s
 	}
 	k := p.server.Kernel
-	if s.agents = (postgres.Agents{Cluster: p.Postgres, Blind: s.blind}); subject {
+	if s.agents = (postgres.Agents{Fleet: p.Postgres, Blind: s.blind}); subject {
 		s.agents.From = network.Controller
 	}
-	s.disks = sensor.NewRounds(k, string(DiskSensor), p.cluster.Key, p.config.Disk, sensor.Blur(k, string(DiskSensor), p.config.Disk, p.Postgres.Disks))
+	s.disks = sensor.NewRounds[api.Disk](k, string(DiskSensor), p.config.Disk)
 	s.disks.Out = func() bool { return k.Now() < s.diskOut.until }
-	s.pulses = sensor.NewRounds(k, string(HealthSensor), p.cluster.Key, p.config.Health, s.agents.Pulses)
+	s.pulses = sensor.NewRounds[api.Pulse](k, string(HealthSensor), p.config.Health)
+	noise := k.Stream("sensor/disk/noise")
+	for _, c := range p.Postgres.Clusters {
+		s.disks.Add(c.Key(), sensor.Blur(k, noise, p.config.Disk, c.Disks))
+		s.pulses.Add(c.Key(), func() []api.Pulse { return s.agents.Pulses(c) })
+	}
 	s.pulses.Out = func() bool { return k.Now() < s.healthOut.until }
 	s.pulses.Cause = func(before, after []api.Pulse) sim.Cause {
 		for _, pulse := range slices.Concat(before, after) {
@@ -81,10 +86,12 @@ func (s *Senses) Fail(which Sensor, silent bool, d time.Duration) bool {
 		}
 		s.plant.ready.Fail(d)
 	case CPUSensor:
-		if s.plant.meter == nil {
+		if s.plant.meters == nil {
 			return false
 		}
-		s.plant.meter.Fail(d)
+		for _, key := range s.plant.Clusters {
+			s.plant.meters[key].Fail(d)
+		}
 	case OutputSensor:
 		s.plant.wiring.Fail(d)
 	case DiskSensor:

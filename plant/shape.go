@@ -23,7 +23,7 @@ var Parts = []struct {
 	{api.Processes, nil, "give a controller copies, shards, leaderElection or qps"},
 	{api.Finalizers, nil, "add a controller that uses a finalizer, such as protector"},
 	{api.Reports, nil, "add a reporter"},
-	{api.Fleet, []string{"cluster.count"}, "give cluster a count, such as 100"},
+	{api.Fleet, []string{"cluster.count", "cluster.namespaces", "plant.otherPods"}, "make it a fleet, as with cluster: {count: 100}"},
 }
 
 // DatabaseKeys are the keys of a scenario that make its plant a database.

@@ -56,7 +56,7 @@ func TestAResizeIsTheDeviceAndThenTheFilesystem(t *testing.T) {
 func TestAFailedOperationIsTriedAgainWithBackoff(t *testing.T) {
 	byHand(t, nil, func(r rig) {
 		hits := 0
-		r.Postgres.Storage().Arm(storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
+		r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
 		_ = r.ask(primary, 20)
 		// The device's 30 s; three halves of 10 s, with waits of 1, 2 and 4 s; and 10 s.
 		r.ctx.Sleep(62*time.Second - time.Millisecond)

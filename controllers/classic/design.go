@@ -48,8 +48,10 @@ func (d *PID) Fields() []decl.Field {
 }
 
 // Setup runs the controller on a timer.
-func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) {
-	c := &pid{process: d.process(m, sensors), Gains: d.Gains, period: d.Period.Seconds(), filter: d.filterTime(), deadband: d.Deadband, limits: d.Limits}
+func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) { d.run(m, sensors, d.build) }
+
+func (d *PID) build(p api.Process) manager.Reconciler {
+	c := &pid{process: p, Gains: d.Gains, period: d.Period.Seconds(), filter: d.filterTime(), deadband: d.Deadband, limits: d.Limits}
 	switch {
 	case d.antiWindup == "none" || d.Ki == 0:
 		c.unwind = windUp
@@ -58,7 +60,7 @@ func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) {
 	default:
 		c.unwind = backCalculation(min(c.period/d.trackingTime(), 1))
 	}
-	m.Reconcile(c, manager.Options{}).Poll(d.Period)
+	return c
 }
 
 func (d *PID) filterTime() float64 {
@@ -137,15 +139,17 @@ func (w *wiring) fields(limitsDoc string) []decl.Field {
 	}
 }
 
-func (w *wiring) process(m *manager.Manager, sensors api.Sensors) api.Process {
-	var p api.Process = sensors.Linear()
-	if p == nil {
-		p = newReplicas(m, sensors.CPU(), w.Target)
-	}
+// run has a controller that build returns drive the linear plant, or each cluster, on a timer.
+func (w *wiring) run(m *manager.Manager, sensors api.Sensors, build func(api.Process) manager.Reconciler) {
+	tapped := build
 	if w.Tap != nil {
-		return w.Tap(p)
+		tapped = func(p api.Process) manager.Reconciler { return build(w.Tap(p)) }
 	}
-	return p
+	if plant := sensors.Linear(); plant != nil {
+		m.Reconcile(tapped(plant), manager.Options{}).Poll(w.Period)
+	} else {
+		m.Reconcile(newLoops(m, sensors.CPU(), w.Target, tapped), manager.Options{}).Poll(w.Period)
+	}
 }
 
 // aim allows a Pod at the least, since no whole number of them meets a target exactly.

@@ -69,7 +69,7 @@ func (d *OnOff) Setup(m *manager.Manager, sensors api.Sensors) {
 	if sensors.Linear() != nil {
 		limits = d.positions(api.Limits{Max: 1})
 	}
-	m.Reconcile(&onOff{d.process(m, sensors), limits, d.hysteresis}, manager.Options{}).Poll(d.Period)
+	d.run(m, sensors, func(p api.Process) manager.Reconciler { return &onOff{p, limits, d.hysteresis} })
 }
 
 // Aim says what it is after, on Pods.

@@ -22,7 +22,7 @@ type replicas struct {
 	cpu      api.CPU
 	target   float64
 
-	cluster api.Cluster // as it was last sensed
+	cluster api.Cluster // as this pass listed it
 }
 
 var (
@@ -30,19 +30,42 @@ var (
 	errUnmeasured = errors.New("no ready Pod has a metric")
 )
 
-func newReplicas(m *manager.Manager, cpu api.CPU, target float64) *replicas {
+// loops runs a loop of its own for each cluster, so that none has another's integral.
+type loops struct {
+	replicas
+	build func(api.Process) manager.Reconciler
+	each  map[kube.UID]*loop
+}
+
+type loop struct {
+	replicas
+	manager.Reconciler
+}
+
+func newLoops(m *manager.Manager, cpu api.CPU, target float64, build func(api.Process) manager.Reconciler) *loops {
 	m.Inform(api.Pods.Kind)
-	return &replicas{clusters: client.For(api.Clusters, client.Live), pods: client.For(api.Pods, m.Cache), cpu: cpu, target: target}
+	return &loops{replicas{clusters: client.For(api.Clusters, client.Live), pods: client.For(api.Pods, m.Cache), cpu: cpu, target: target}, build, map[kube.UID]*loop{}}
+}
+
+func (l *loops) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
+	clusters, err := l.clusters.List(ctx, kube.Selector{})
+	for _, cluster := range clusters {
+		one := l.each[cluster.UID]
+		if one == nil {
+			one = &loop{replicas: l.replicas}
+			one.Reconciler, l.each[cluster.UID] = l.build(&one.replicas), one
+		}
+		if one.cluster = cluster; !cluster.Terminating() {
+			_, failed := one.Reconcile(ctx, cluster.Key)
+			err = errors.Join(err, failed)
+		}
+	}
+	return manager.Result{}, manager.Terminal(err) // the next tick is the retry
 }
 
 func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
-	clusters, err := r.clusters.List(ctx, kube.Selector{})
-	if err != nil || len(clusters) == 0 {
-		return api.Measurement{}, errors.Join(err, kube.ErrNotFound)
-	}
-	r.cluster = clusters[0]
 	pods, listErr := r.pods.List(ctx, kube.OwnedBy(r.cluster.Meta))
-	usage, err := r.cpu.Read()
+	usage, err := r.cpu.Read(r.cluster.Key)
 	if err = errors.Join(listErr, err); err != nil {
 		return api.Measurement{}, err
 	}

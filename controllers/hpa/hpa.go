@@ -26,7 +26,9 @@ func (a *autoscaler) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result,
 	now := ctx.Now()
 	clusters, err := a.clusters.List(ctx, kube.Selector{})
 	for _, cluster := range clusters {
-		err = errors.Join(err, a.scale(ctx, now, cluster))
+		if !cluster.Terminating() {
+			err = errors.Join(err, a.scale(ctx, now, cluster))
+		}
 	}
 	return manager.Result{}, manager.Terminal(err) // the next tick is the retry
 }
@@ -61,7 +63,7 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 		return decision{current: current, recommended: current, replicas: within, restraint: record.Saturated}, nil
 	}
 	pods, listErr := a.pods.List(ctx, kube.OwnedBy(cluster.Meta))
-	usage, err := a.cpu.Read()
+	usage, err := a.cpu.Read(cluster.Key)
 	if err = errors.Join(listErr, err); err != nil {
 		return decision{}, err
 	}

@@ -41,6 +41,9 @@ func (r *reconciler) gather(ctx *client.Context, key kube.Key) (s snapshot, err 
 	if s.Cluster, err = r.clusters.Get(ctx, key); err != nil {
 		return s, err
 	}
+	if s.Terminating() { // whatever a pass made now, the garbage collector would have to delete
+		return s, kube.ErrNotFound
+	}
 	pods, podsErr := r.pods.List(ctx, kube.OwnedBy(s.Meta))
 	claims, claimsErr := r.claims.List(ctx, kube.OwnedBy(s.Meta))
 	s.instances = instancesOf(s.Cluster, pods, claims)
@@ -56,7 +59,7 @@ func (r *reconciler) gather(ctx *client.Context, key kube.Key) (s snapshot, err 
 			return s, err
 		}
 	}
-	s.now, s.disks = ctx.Now(), r.disks.Last(ctx)
+	s.now, s.disks = ctx.Now(), r.disks.Last(ctx, key)
 	for i := range s.instances {
 		r.probe(ctx, s.Cluster, &s.instances[i])
 	}

@@ -15,25 +15,37 @@ import (
 // crash forgets them, and a second copy has its own.
 type Watchdog struct {
 	hands
+	memory map[kube.UID]*belief
+}
+
+// belief is its variables for one cluster.
+type belief struct {
 	primary  string
 	failures int
 }
 
 // NewWatchdog returns one that knows nothing yet.
-func NewWatchdog(db api.Database, o Options) *Watchdog { return &Watchdog{hands: newHands(db, o)} }
+func NewWatchdog(db api.Database, o Options) *Watchdog {
+	return &Watchdog{newHands(db, o), map[kube.UID]*belief{}}
+}
 
 // Reconcile is one round.
 func (w *Watchdog) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
 	clusters, err := w.clusters.List(ctx, kube.Selector{})
 	for _, cluster := range clusters {
-		err = errors.Join(err, w.round(ctx, cluster))
+		if w.memory[cluster.UID] == nil {
+			w.memory[cluster.UID] = new(belief)
+		}
+		if !cluster.Terminating() {
+			err = errors.Join(err, w.round(ctx, cluster, w.memory[cluster.UID]))
+		}
 	}
 	return manager.Result{}, manager.Terminal(err) // the next round is the retry
 }
 
-func (w *Watchdog) round(ctx *client.Context, cluster api.Cluster) (err error) {
-	if w.primary == "" {
-		if w.primary, err = w.whoIsPrimary(ctx, cluster); err != nil {
+func (w *Watchdog) round(ctx *client.Context, cluster api.Cluster, b *belief) (err error) {
+	if b.primary == "" {
+		if b.primary, err = w.whoIsPrimary(ctx, cluster); err != nil {
 			return err
 		}
 	}
@@ -44,16 +56,16 @@ func (w *Watchdog) round(ctx *client.Context, cluster api.Cluster) (err error) {
 		if unreachable == nil {
 			err = errors.Join(err, w.fix(ctx, cluster, name, health))
 		}
-		if name == w.primary && health.Up {
-			w.failures = -1
+		if name == b.primary && health.Up {
+			b.failures = -1
 		}
 	}
-	if w.failures++; w.failures < w.patience {
+	if b.failures++; b.failures < w.patience {
 		return err
 	}
-	promoted, failed := w.failOver(ctx, cluster, w.primary)
+	promoted, failed := w.failOver(ctx, cluster, b.primary)
 	if promoted != "" {
-		w.primary, w.failures = promoted, 0
+		b.primary, b.failures = promoted, 0
 	}
 	return errors.Join(err, failed)
 }

@@ -13,7 +13,7 @@ const (
 	Finalizers
 	// Reports is there if one counts the ready Pods in the status.
 	Reports
-	// Fleet is there if the cluster has a count.
+	// Fleet is there if the scenario counts its clusters, or has Pods that are none's.
 	Fleet
 )
 

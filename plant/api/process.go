@@ -69,8 +69,8 @@ func (l *Limits) Type() decl.Type {
 
 // CPU is the metrics pipeline: what kubectl top would show.
 type CPU interface {
-	// Read returns the latest sample to have arrived, and takes no time.
-	Read() (Usage, error)
+	// Read returns the latest sample of a cluster's Pods to have arrived, and takes no time.
+	Read(cluster kube.Key) (Usage, error)
 	// Believe notes, for observers, what a controller made of a sample: so many
 	// millicores in all, in the Pods that it counted.
 	Believe(ctx *client.Context, sample Usage, millicores int64, pods int)
@@ -81,8 +81,9 @@ const Request = 1000
 
 // Usage is one sample of the Pods' CPU: the mean over the Window up to Taken.
 type Usage struct {
-	Taken  sim.Time
-	Window time.Duration
+	Cluster kube.Key
+	Taken   sim.Time
+	Window  time.Duration
 	// Millicores are by a Pod's name. One that is too new, or not running, has none.
 	Millicores map[string]int64
 }

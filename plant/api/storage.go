@@ -36,10 +36,14 @@ type (
 	ClaimClient = client.Client[ClaimSpec, ClaimStatus]
 )
 
+// ClaimProtection is the finalizer that holds a deleted claim for as long as a Pod uses it.
+const ClaimProtection = "kubernetes.io/pvc-protection"
+
 // Claims is the PersistentVolumeClaim kind.
 var Claims = kube.Define("PersistentVolumeClaim", kube.Traits[ClaimSpec, ClaimStatus]{
 	Also:        []string{"PVC", "claim"},
 	Ungenerated: true,
+	Protection:  ClaimProtection,
 	// A request may be lowered while it is pending, but never to what the
 	// volume already has.
 	Admit: func(before, after Claim) error {
@@ -61,6 +65,8 @@ func size(bytes int64) string { return decl.RoundSize(float64(bytes)) }
 
 func claimState(c Claim) string {
 	switch {
+	case c.Terminating():
+		return "Terminating"
 	case c.Status.Volume == "":
 		return "Pending"
 	case c.Status.Condition != "":

@@ -35,14 +35,37 @@ type Partitions struct {
 type Cut struct {
 	A, B  []string
 	cause sim.Cause
+	// sides has the side of each place that is named, since a fleet's are many.
+	sides map[string]side
 }
+
+type side int
+
+const (
+	neither side = iota
+	sideA
+	sideB
+)
 
 // Parts reports whether the cut lies between two places.
 func (c *Cut) Parts(x, y string) bool {
-	on := func(side, other []string, place string) bool {
-		return slices.Contains(side, place) || IsNode(place) && slices.Contains(side, OtherNodes) && !slices.Contains(other, place)
+	a, b := c.sideOf(x), c.sideOf(y)
+	return a != neither && b != neither && a != b
+}
+
+func (c *Cut) sideOf(place string) side {
+	if c.sides == nil {
+		c.sides = map[string]side{}
+		for i, places := range [][]string{c.A, c.B} {
+			for _, name := range places {
+				c.sides[name] = sideA + side(i)
+			}
+		}
 	}
-	return x != y && (on(c.A, c.B, x) && on(c.B, c.A, y) || on(c.A, c.B, y) && on(c.B, c.A, x))
+	if on := c.sides[place]; on != neither || !IsNode(place) {
+		return on
+	}
+	return c.sides[OtherNodes]
 }
 
 // NewPartitions returns a network that is whole.

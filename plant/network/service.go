@@ -41,13 +41,11 @@ type Service struct {
 }
 
 // NewService follows a Service from how it stands now, and calls changed with
-// each new Endpoint.
+// each new Endpoint. It must be told to Update.
 func NewService(server *kube.Server, key kube.Key, delay time.Duration, changed func()) *Service {
 	s := &Service{server: server, key: key, delay: delay, changed: changed}
 	s.Endpoint = s.selected().UID
 	s.coming = s.Endpoint
-	server.Watch(api.Services.Kind, s.update)
-	server.Watch(api.Pods.Kind, s.update)
 	return s
 }
 
@@ -64,7 +62,8 @@ func (s *Service) selected() api.Pod {
 	return pod
 }
 
-func (s *Service) update(kube.Event) {
+// Update looks again, after a change to the Service or to a Pod that it might select.
+func (s *Service) Update() {
 	pod := s.selected()
 	if pod.UID == s.coming {
 		return

@@ -1,6 +1,8 @@
 package nodes
 
 import (
+	"container/heap"
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -52,7 +54,8 @@ type Container struct {
 func (p *Pool) admit(pod api.Pod) {
 	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: p.census.ClusterOf(&pod.Meta)}
 	c.timer = p.kernel.NewTimer(c.advance)
-	c.node.pods++
+	c.node.containers = append(c.node.containers, c)
+	heap.Fix(&p.emptiest, c.node.place)
 	p.containers[pod.UID] = c
 	if pod.Status.Ready { // it was running before time began
 		c.status, c.ran, c.begun = pod.Status, true, true
@@ -76,7 +79,8 @@ func (p *Pool) admit(pod api.Pod) {
 func (p *Pool) release(c *Container) {
 	c.halt(stopping, false)
 	c.timer.Stop()
-	c.node.pods--
+	c.node.containers = slices.DeleteFunc(c.node.containers, func(other *Container) bool { return other == c })
+	heap.Fix(&p.emptiest, c.node.place)
 	delete(p.containers, c.uid)
 	if c.guest != nil {
 		c.guest.Leave()
@@ -92,13 +96,22 @@ func (c *Container) enter(state containerState) {
 		c.pool.census.Serving(c.cluster, -1)
 	}
 	if c.pool.watcher != nil {
-		c.pool.watcher(State{c.uid, c.key.Name, c.running(), state == serving})
+		c.pool.watcher(State{c.uid, c.cluster, c.key.Name, c.running(), state == serving})
 	}
+}
+
+// changeHands has an adopted Pod count for its new cluster.
+func (c *Container) changeHands(cluster kube.UID) {
+	if c.state == serving && cluster != c.cluster {
+		c.pool.census.Serving(c.cluster, -1)
+		c.pool.census.Serving(cluster, +1)
+	}
+	c.cluster = cluster
 }
 
 // State is whether Postgres runs in a Pod, and whether it has finished starting.
 type State struct {
-	UID              kube.UID
+	UID, Cluster     kube.UID
 	Name             string
 	Running, Serving bool
 }

@@ -2,7 +2,6 @@ package nodes
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -29,6 +28,9 @@ func (p *Pool) Alive(name string) bool {
 // Silent reports whether a node's kubelet is dead, or cut off from the API server.
 func (p *Pool) Silent(name string) bool { return p.byName[name].silent() }
 
+// Has reports whether there is a node of this name.
+func (p *Pool) Has(name string) bool { return p.byName[name] != nil }
+
 // Unreachable reports whether the control plane has given a node up.
 func (p *Pool) Unreachable(name string) bool { return p.byName[name].unreachable }
 
@@ -41,12 +43,12 @@ func (p *Pool) Names() []string {
 	return names
 }
 
-// Follow calls follower whenever Alive, Silent or Unreachable may have changed.
-func (p *Pool) Follow(follower func()) { p.followers = append(p.followers, follower) }
+// Follow calls follower whenever Alive, Silent or Unreachable may have changed for a node.
+func (p *Pool) Follow(follower func(node string)) { p.followers = append(p.followers, follower) }
 
-func (p *Pool) changed() {
+func (p *Pool) changed(n *node) {
 	for _, follower := range p.followers {
-		follower()
+		follower(n.name)
 	}
 }
 
@@ -69,7 +71,7 @@ func (p *Pool) Fail(name string, d time.Duration) {
 		n.dead = false
 		p.speak(n)
 	})
-	p.changed()
+	p.changed(n)
 }
 
 // Cut keeps a node from the API server for a time. To the control plane it
@@ -87,7 +89,7 @@ func (p *Pool) Cut(name string, d time.Duration) {
 	}
 	p.fallSilent(n)
 	n.cut = true
-	p.changed()
+	p.changed(n)
 }
 
 // fallSilent works out when the node controller will miss a node's heartbeats.
@@ -123,7 +125,7 @@ func (p *Pool) markUnreachable(n *node) {
 		}
 	}
 	n.monitor = p.kernel.After(p.config.EvictAfter, func() { p.whileSilent(n, p.evict) })
-	p.changed()
+	p.changed(n)
 }
 
 func (p *Pool) evict(n *node) {
@@ -138,7 +140,7 @@ func (p *Pool) evict(n *node) {
 // speak has a kubelet catch up with the API server, if nothing else keeps it
 // silent. One that has rebooted starts nothing until then.
 func (p *Pool) speak(n *node) {
-	defer p.changed()
+	defer p.changed(n)
 	if n.silent() {
 		return
 	}
@@ -172,8 +174,8 @@ func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
 
 // on returns the containers on a node, oldest first.
 func (p *Pool) on(n *node) []*Container {
-	p.kernel.Scanned(len(p.containers))
-	here := slices.DeleteFunc(slices.Collect(maps.Values(p.containers)), func(c *Container) bool { return c.node != n })
+	p.kernel.Scanned(len(n.containers))
+	here := slices.Clone(n.containers)
 	slices.SortFunc(here, func(a, b *Container) int { return cmp.Compare(a.uid, b.uid) })
 	return here
 }

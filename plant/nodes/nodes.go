@@ -1,6 +1,8 @@
 package nodes
 
 import (
+	"cmp"
+	"container/heap"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
@@ -19,13 +21,13 @@ const Enough = 0
 
 // Config is the machines, and how fast their loops are.
 type Config struct {
-	Count        int
-	ScheduleTime sim.Delay
-	NoScheduler  bool
-	PodStart     sim.Delay
-	PodStop      sim.Delay
-	Grace        time.Duration
-	EvictAfter   time.Duration
+	Count, Capacity int
+	ScheduleTime    sim.Delay
+	NoScheduler     bool
+	PodStart        sim.Delay
+	PodStop         sim.Delay
+	Grace           time.Duration
+	EvictAfter      time.Duration
 }
 
 // Fields declares the plant section.
@@ -34,6 +36,7 @@ func (c *Config) Fields() []decl.Field {
 	schedule := decl.Delay(&c.ScheduleTime).Noticed(func() { c.NoScheduler = false }).OrWord("never", func() { c.NoScheduler = true })
 	return []decl.Field{
 		decl.Option("nodes", count, "enough", "How many nodes there are. A node holds one of a cluster's Pods, and a Pod that fits on none stays Pending."),
+		decl.Option("podsPerNode", decl.Count(&c.Capacity, 1, 1_000_000), "110", "The most Pods that a node holds, of all clusters: the kubelet's maxPods."),
 		decl.Option("scheduleTime", schedule, "100ms", "From a Pod's creation until it has a node. With never, new Pods stay Pending."),
 		decl.Option("podStart", decl.Delay(&c.PodStart), "5s", "From starting Postgres until it is ready."),
 		decl.Option("podStop", decl.Delay(&c.PodStop), "1s", "From a Pod's deletion until it is gone. The grace period cuts it short at 30s."),
@@ -57,7 +60,7 @@ type Pool struct {
 	kernel    *sim.Kernel
 	census    Census
 	host      func(*Container, api.Pod) Guest
-	followers []func()
+	followers []func(node string)
 	watcher   func(State)
 
 	nodes      []*node
@@ -74,7 +77,10 @@ type node struct {
 	// dead and cut, from the API server, are the truth. Unreachable is what the
 	// Node object says.
 	dead, cut, unreachable bool
-	pods, addresses        int
+	addresses              int
+	// containers are in no order, and place is the node's among the emptiest.
+	containers []*Container
+	place      int
 	// taken is the scheduler's round in which the node was found to be taken.
 	taken                 int
 	monitor, repair, mend *sim.Timer
@@ -89,8 +95,8 @@ func (n *node) newIP() string {
 	return fmt.Sprintf("10.%d.%d.%d", 100+n.number/256, n.number%256, 2+(n.addresses-1)%253)
 }
 
-// NewPool starts the nodes and their loops.
-func NewPool(server *kube.Server, config Config, census Census) *Pool {
+// NewPool starts the nodes and their loops. A pool of enough nodes begins with some number.
+func NewPool(server *kube.Server, config Config, census Census, enough int) *Pool {
 	k := server.Kernel
 	p := &Pool{
 		config: config, server: server, kernel: k, census: census,
@@ -98,7 +104,7 @@ func NewPool(server *kube.Server, config Config, census Census) *Pool {
 		scheduler:  scheduler{delays: k.Stream("scheduler")},
 		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),
 	}
-	for range config.Count {
+	for range cmp.Or(config.Count, enough) {
 		server.Seed(p.addNode())
 	}
 	server.Watch(api.Pods.Kind, p.podChanged)
@@ -112,16 +118,19 @@ func Name(n int) string { return "node-" + strconv.Itoa(n) }
 func (p *Pool) addNode() kube.Object {
 	n := &node{name: Name(len(p.nodes) + 1), number: len(p.nodes) + 1}
 	p.nodes, p.byName[n.name] = append(p.nodes, n), n
+	heap.Push(&p.emptiest, n)
 	return api.Nodes.Object(api.Node{Meta: kube.Meta{Key: kube.Key{Name: n.name}}})
 }
 
 // SeedPod stores a Pod that has been running since before time began, or
 // Pending if it fits on no node.
 func (p *Pool) SeedPod(pod api.Pod) {
-	if p.choose(pod) == nil && p.config.Count == Enough {
+	n := p.choose(pod)
+	if n == nil && p.config.Count == Enough {
 		p.server.Seed(p.addNode())
+		n = p.nodes[len(p.nodes)-1]
 	}
-	if n := p.choose(pod); n != nil {
+	if n != nil {
 		if pod.Spec.Node, pod.Status.Ready = n.name, true; p.host != nil {
 			pod.Status.IP = n.newIP()
 		}
@@ -146,6 +155,8 @@ func (p *Pool) podChanged(e kube.Event) {
 		p.admit(pod)
 	case pod.Terminating():
 		c.terminate()
+	case pod.Controller().UID != e.Old.Controller().UID:
+		c.changeHands(p.census.ClusterOf(&pod.Meta))
 	}
 }
 

@@ -1,6 +1,7 @@
 package nodes
 
 import (
+	"cmp"
 	"math/rand/v2"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -13,8 +14,11 @@ type scheduler struct {
 	delays *rand.Rand
 	// unschedulable Pods wait for a Pod to leave a node, or a node to return.
 	unschedulable sim.FIFO[podRef]
-	round         int
-	siblings      []*kube.Object
+	// swept is how many were waiting when the deleted were last dropped.
+	swept    int
+	emptiest nodeHeap
+	round    int
+	siblings []*kube.Object
 }
 
 type podRef struct {
@@ -76,6 +80,10 @@ func (p *Pool) schedule(ref podRef) {
 // forgetDeleted drops the waiting Pods that have been deleted, which would
 // otherwise pile up for as long as no node comes free.
 func (p *Pool) forgetDeleted() {
+	if p.swept = min(p.swept, p.unschedulable.Len()); p.unschedulable.Len() < 2*p.swept {
+		return
+	}
+	defer func() { p.swept = p.unschedulable.Len() }()
 	p.kernel.Scanned(p.unschedulable.Len())
 	for range p.unschedulable.Len() {
 		ref := p.unschedulable.Pop()
@@ -85,7 +93,7 @@ func (p *Pool) forgetDeleted() {
 	}
 }
 
-// choose filters out the nodes that are NotReady or hold a Pod of the same
+// choose filters out the nodes that are NotReady, are full or hold a Pod of the same
 // cluster, even a terminating one, and scores the rest by how few Pods they
 // have. It returns the first of the best, or nil. It goes by what the control
 // plane knows, so it will pick a node that has died within the grace period.
@@ -101,11 +109,45 @@ func (p *Pool) choose(pod api.Pod) *node {
 		}
 	}
 	p.kernel.Scanned(len(p.siblings))
-	var best *node
-	for _, n := range p.nodes {
-		if !n.unreachable && n.taken != p.round && (best == nil || n.pods < best.pods) {
-			best = n
-		}
-	}
-	return best
+	return p.best(0, nil)
 }
+
+// best returns the first node that fits, of those under a place in the heap, unless
+// one that is known comes before it.
+func (p *Pool) best(place int, known *node) *node {
+	if place >= len(p.emptiest) {
+		return known
+	}
+	switch n := p.emptiest[place]; {
+	case len(n.containers) >= p.config.Capacity || known != nil && known.before(n):
+		return known
+	case !n.unreachable && n.taken != p.round:
+		return n
+	default:
+		return p.best(2*place+2, p.best(2*place+1, known))
+	}
+}
+
+func (n *node) before(other *node) bool {
+	return cmp.Or(len(n.containers)-len(other.containers), n.number-other.number) < 0
+}
+
+// nodeHeap has the node with the fewest Pods on top. No node ever leaves it.
+type nodeHeap []*node
+
+func (h *nodeHeap) Len() int { return len(*h) }
+
+func (h *nodeHeap) Less(i, j int) bool { return (*h)[i].before((*h)[j]) }
+
+func (h *nodeHeap) Swap(i, j int) {
+	nodes := *h
+	nodes[i], nodes[j] = nodes[j], nodes[i]
+	nodes[i].place, nodes[j].place = i, j
+}
+
+func (h *nodeHeap) Push(n any) {
+	n.(*node).place = len(*h)
+	*h = append(*h, n.(*node))
+}
+
+func (*nodeHeap) Pop() any { panic("nodes: a node left the pool") }

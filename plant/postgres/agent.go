@@ -19,7 +19,7 @@ var errRefused = errors.New("connection refused")
 
 // Agents is one controller's way to the instances.
 type Agents struct {
-	Cluster *Cluster
+	Fleet *Fleet
 	// From is the controller's place in the network, or "" if no cut can name it.
 	From string
 	// Blind says why a question about health, or about the disk, fails; or nil.
@@ -28,12 +28,17 @@ type Agents struct {
 
 // agent returns the instance that answers to a name.
 func (g *Agents) agent(name string) (*instance, error) {
-	c := g.Cluster
-	c.advance()
-	in := c.named(name)
-	if in == nil {
+	c := g.Fleet.byInstance[name]
+	if c == nil {
 		return nil, errRefused
 	}
+	c.advance()
+	return g.reach(c.named(name))
+}
+
+// reach returns an instance, if it answers.
+func (g *Agents) reach(in *instance) (*instance, error) {
+	c := in.cluster
 	if cause, cut := c.cuts.Between(g.From, in.node); cut {
 		return nil, client.SilenceError{Cause: cause}
 	}
@@ -168,11 +173,12 @@ func (c *Cluster) Disks() []api.Disk {
 	return disks
 }
 
-// Pulses takes the pulse of each instance.
-func (g *Agents) Pulses() []api.Pulse {
-	pulses := make([]api.Pulse, 0, len(g.Cluster.instances))
-	for _, in := range g.Cluster.instances {
-		if answering, _ := g.agent(in.name); answering == in {
+// Pulses takes the pulse of each instance of a database.
+func (g *Agents) Pulses(c *Cluster) []api.Pulse {
+	c.advance()
+	pulses := make([]api.Pulse, 0, len(c.instances))
+	for _, in := range c.instances {
+		if answering, _ := g.reach(c.named(in.name)); answering == in {
 			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.health().State()})
 		}
 	}
@@ -187,8 +193,8 @@ func (g *Agents) LastCause(name string) sim.Cause {
 			return silence.Cause
 		}
 	}
-	if in := g.Cluster.named(name); in != nil {
-		return in.cause
+	if c := g.Fleet.byInstance[name]; c != nil {
+		return c.named(name).cause
 	}
 	return 0
 }

@@ -213,7 +213,7 @@ func (c *Cluster) keepImports() {
 
 // load returns what the clients ask for now.
 func (c *Cluster) load() Load {
-	load := c.config.Clients.Load
+	load := c.base
 	for _, change := range c.changes {
 		(*change)(&load)
 	}

@@ -1,13 +1,10 @@
 package postgres
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/network"
-	"github.com/loopsim/loopsim/plant/nodes"
-	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -15,15 +12,13 @@ import (
 
 // Cluster is the truth about one database.
 type Cluster struct {
-	config  Config
-	network network.Config
-	server  *kube.Server
-	kernel  *sim.Kernel
-	pool    *nodes.Pool
-	cuts    *network.Partitions
-	storage *storage.System
-	service *network.Service
-	delays  *rand.Rand
+	*Fleet
+	// recorder is nil if the recording leaves this database out.
+	recorder *record.Recorder
+	service  *network.Service
+	// last is the cluster's latest version, which the agents go by even once it is deleted.
+	last    *kube.Object
+	deleted bool
 
 	key, leaseKey kube.Key
 	instances     []*instance // oldest first
@@ -34,7 +29,8 @@ type Cluster struct {
 	renewed sim.Time
 
 	groups   [groups]group
-	changes  []*func(*Load) // for a time; a lasting one changes the config
+	base     Load
+	changes  []*func(*Load) // for a time; a lasting one changes the base
 	imports  []*bulkImport
 	poolSize int
 
@@ -53,9 +49,10 @@ type Cluster struct {
 	display
 }
 
-func (c *Cluster) object() api.Cluster {
-	return api.Clusters.View(c.server.Get(api.Clusters.Kind, c.key))
-}
+// Key returns the cluster's.
+func (c *Cluster) Key() kube.Key { return c.key }
+
+func (c *Cluster) object() api.Cluster { return api.Clusters.View(c.last) }
 
 func (c *Cluster) spec() api.ClusterSpec { return c.object().Spec }
 
@@ -95,7 +92,7 @@ func (c *Cluster) tell(e record.Event, cause sim.Cause) sim.Cause {
 	defer c.kernel.SetCause(c.kernel.Cause())
 	c.kernel.SetCause(cause)
 	e.Type = record.Plant
-	c.told = c.server.Recorder.Emit(e)
+	c.told = c.recorder.Emit(e)
 	return c.told
 }
 

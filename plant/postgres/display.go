@@ -72,7 +72,7 @@ func (c *Cluster) show(a *alarm) {
 	if c.follower != nil {
 		c.follower()
 	}
-	if c.server.Recorder.Keeps() {
+	if c.recorder.Keeps() {
 		c.record()
 	}
 }
@@ -101,7 +101,7 @@ func (in *instance) replicates() bool {
 }
 
 func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
-	if spec.Replicas == 0 {
+	if spec.Replicas == 0 || c.deleted {
 		return "", 0
 	}
 	instances := slices.Clone(c.instances)
@@ -222,7 +222,7 @@ func (in *instance) snapshot() record.Instance {
 
 // record adds to the Recording each instance that is not as its last entry foretold.
 func (c *Cluster) record() {
-	r, now := c.server.Recorder, record.Time(c.kernel.Now())
+	r, now := c.recorder, record.Time(c.kernel.Now())
 	r.Database()
 	c.recorded = slices.DeleteFunc(c.recorded, func(last record.Instance) bool {
 		gone := c.named(last.Name) == nil

@@ -16,7 +16,7 @@ func (c *Cluster) ChangeLoad(change func(*Load), d time.Duration) {
 		c.loadCause = cause
 	}
 	if d == sim.Never {
-		change(&c.config.Clients.Load)
+		change(&c.base)
 		return
 	}
 	c.changes = append(c.changes, &change)

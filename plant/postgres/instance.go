@@ -60,6 +60,12 @@ func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Guest {
 	return in
 }
 
+func (c *Cluster) podChanged(e kube.Event) {
+	if c.service.Update(); c.writtenOff && e.Type == kube.Modified { // it may have been adopted
+		c.touch()
+	}
+}
+
 // volumeChanged takes note of a volume that was mounted, grown or destroyed.
 func (c *Cluster) volumeChanged(v *storage.Volume) {
 	c.touch()
@@ -68,6 +74,7 @@ func (c *Cluster) volumeChanged(v *storage.Volume) {
 		i, c.disks = len(c.disks), append(c.disks, &disk{volume: v})
 	}
 	d := c.disks[i]
+	c.Resizes += count(d.size > 0 && float64(v.Size) > d.size)
 	d.size = float64(v.Size)
 	for _, in := range c.instances {
 		if in.disk == nil && in.user.Volume == v {
@@ -160,6 +167,9 @@ func (in *instance) Leave() {
 	c := in.cluster
 	c.touch()
 	c.instances = slices.DeleteFunc(c.instances, func(other *instance) bool { return other == in })
+	if c.named(in.name) == nil {
+		delete(c.byInstance, in.name)
+	}
 	if in.task.verb == api.Upgrade {
 		in.disk.stage = api.Botched
 	}
@@ -167,7 +177,7 @@ func (in *instance) Leave() {
 		c.storage.Release(in.user)
 	}
 	if d := in.disk; d != nil && (d.volume == nil || d.volume.Destroyed) {
-		if c.destroy(d); d.timeline != nil {
+		if c.destroy(d); d.timeline != nil && !c.writtenOff {
 			c.lossCause = in.tell(record.Troubled, c.kernel.Cause(), "its data is gone with its Pod")
 		}
 	}

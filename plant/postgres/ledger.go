@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
@@ -17,9 +18,23 @@ type Totals struct {
 	// Downtime is in seconds, each weighted by the share of clients that could not commit.
 	Downtime                            float64
 	Failovers, FalseAlarms, Switchovers int
-	ReplayPauses                        int
+	ReplayPauses, Resizes               int
 	// Phases are the seconds of each of [record.Downtime.Phases].
 	Phases [5]float64
+}
+
+// Add takes in another database's.
+func (t *Totals) Add(other Totals) {
+	t.LostWrites += other.LostWrites
+	t.Downtime += other.Downtime
+	t.Failovers += other.Failovers
+	t.FalseAlarms += other.FalseAlarms
+	t.Switchovers += other.Switchovers
+	t.ReplayPauses += other.ReplayPauses
+	t.Resizes += other.Resizes
+	for i, seconds := range other.Phases {
+		t.Phases[i] += seconds
+	}
 }
 
 // ledger keeps the accounts of commits and of downtime.
@@ -33,6 +48,11 @@ type ledger struct {
 	// change is how current came to be so, for the day that it has cost something.
 	change      string
 	changeCause sim.Cause
+
+	// writtenOff holds from the cluster's deletion until another of its name serves:
+	// what is lost meanwhile was asked for. Of all that is missing, forgiven was lost so.
+	writtenOff bool
+	forgiven   int
 
 	// writable is the share of clients that can commit. It counts once the
 	// database is open: from its first commit, for as long as it is wanted.
@@ -60,7 +80,10 @@ type Breach struct {
 // breach notes a violation, whose cause is the kernel's.
 func (c *Cluster) breach(invariant, detail string) {
 	if !slices.ContainsFunc(c.breaches, func(b Breach) bool { return b.Invariant == invariant }) {
-		id := c.server.Recorder.Emit(record.Event{Type: record.Breach, Actor: record.World, Name: invariant, Text: detail})
+		if c.several && !strings.Contains(detail, c.key.Name) {
+			detail += ", in " + c.key.Name
+		}
+		id := c.recorder.Emit(record.Event{Type: record.Breach, Actor: record.World, Name: invariant, Text: detail})
 		c.breaches = append(c.breaches, Breach{invariant, detail, c.kernel.Now(), id})
 	}
 }
@@ -77,11 +100,21 @@ func (c *Cluster) account() {
 		c.change, c.changeCause = c.describeChange(route), cmp.Or(route.disk.timeline.cause, route.cause)
 		c.current, c.primaryName = route.disk.timeline, route.name
 	}
+	if route := c.route(); c.writtenOff && route.accepts() && c.owns(route) {
+		c.writtenOff, c.forgiven = false, int(math.Round(c.lostFrom(c.current, math.Inf(1))))-c.LostWrites
+	}
 	c.countLost()
 	c.countPrimaries()
 	c.countOutage()
 	c.recordWait()
 	c.forget()
+}
+
+// owns reports whether an instance is the live cluster's, or no one's: not one that
+// a deleted cluster has left for the garbage collector.
+func (c *Cluster) owns(in *instance) bool {
+	pod := c.server.Get(api.Pods.Kind, in.pod.Key)
+	return !c.deleted && pod != nil && !pod.Terminating() && (pod.Controller().Kind != api.Clusters.Name || pod.Controller().UID == c.last.UID)
 }
 
 // describeChange says what a new primary lacks of the history that it ends.
@@ -159,7 +192,7 @@ func (c *Cluster) lostFrom(t *timeline, pos float64) (lost float64) {
 }
 
 func (c *Cluster) countLost() {
-	if c.current == nil {
+	if c.current == nil || c.writtenOff {
 		return
 	}
 	c.kernel.Scanned(len(c.timelines))
@@ -177,7 +210,7 @@ func (c *Cluster) countLost() {
 			lost, how, cause = best, "their only copy went with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
 		}
 	}
-	if n := int(math.Round(lost)); n > c.LostWrites {
+	if n := int(math.Round(lost)) - c.forgiven; n > c.LostWrites {
 		c.LostWrites = n
 		c.kernel.SetCause(cause)
 		c.breach(record.NoLostWrites, how)
@@ -235,7 +268,7 @@ func (c *Cluster) countOutage() {
 		c.writable += in.share
 	}
 	c.writable = record.Tidy(c.writable)
-	c.open = c.spec().Replicas > 0 && (c.open || c.writable > 0)
+	c.open = !c.writtenOff && c.spec().Replicas > 0 && (c.open || c.writable > 0)
 	var event sim.Cause
 	if c.writable != was && c.shown {
 		text := record.Number(100*c.writable) + "% of the clients can commit"
@@ -277,7 +310,7 @@ func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
 }
 
 func (c *Cluster) recordOutage(isNew bool) {
-	if r := c.server.Recorder; r.Keeps() {
+	if r := c.recorder; r.Keeps() && !c.several {
 		if d := r.Database(); isNew {
 			d.Outages = append(d.Outages, *c.outage)
 		} else if n := len(d.Outages); n > 0 {

@@ -3,37 +3,26 @@ package postgres
 import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/network"
-	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Site is what a database stands on.
-type Site struct {
-	Server  *kube.Server
-	Pool    *nodes.Pool
-	Cuts    *network.Partitions
-	Storage storage.Config
-	Network network.Config
-	// PoolerStart is how long a pooler takes to start.
-	PoolerStart sim.Delay
-}
-
-// New builds a database that has been running since before time began, with its
+// Seed builds a database that has been running since before time began, with its
 // Pods and claims. The cluster and its other objects are in the store already.
-func New(site Site, config Config, cluster api.Cluster) *Cluster {
-	server := site.Server
+func (f *Fleet) Seed(cluster api.Cluster) *Cluster {
+	server := f.server
 	c := &Cluster{
-		config: config, network: site.Network, server: server, kernel: server.Kernel, pool: site.Pool, cuts: site.Cuts,
-		delays: server.Kernel.Stream("postgres"), key: cluster.Key, leaseKey: api.PrimaryLease(cluster).Key,
+		Fleet: f, base: f.config.Clients.Load, key: cluster.Key, leaseKey: api.PrimaryLease(cluster).Key, last: server.Get(api.Clusters.Kind, cluster.Key),
 	}
+	if !server.Recorder.Hides(cluster.Name) {
+		c.recorder = server.Recorder
+	}
+	f.Clusters, f.byKey[c.key] = append(f.Clusters, c), c
 	c.alarm = c.kernel.NewTimer(c.settle)
-	c.storage = storage.New(server, site.Pool, site.Storage, c.volumeChanged)
-	site.Pool.Host(c.host)
 	c.seedInstances(cluster)
-	c.service = network.NewService(server, api.PrimaryService(cluster, "").Key, site.Network.ServiceDelay, func() {
+	c.service = network.NewService(server, api.PrimaryService(cluster, "").Key, f.network.ServiceDelay, func() {
 		c.touch()
 		c.routeCause = c.kernel.Cause()
 	})
@@ -41,28 +30,8 @@ func New(site Site, config Config, cluster api.Cluster) *Cluster {
 		c.seedData(cluster.Spec)
 		c.poolSize = cluster.Spec.Pooler
 	}
-
-	site.Pool.Follow(c.touch)
-	site.Cuts.Follow(c.touch)
-	server.OnOutage(c.touch)
-	server.OnRecovery(c.touch)
-	server.Defer(api.Leases.Kind, c.writeRenewals)
-	server.Watch(api.Clusters.Kind, c.clusterChanged)
-	server.Watch(api.Services.Kind, func(kube.Event) { c.touch() })
-	server.Watch(api.Leases.Kind, func(e kube.Event) {
-		if e.Type != kube.Modified {
-			c.touch()
-		}
-	})
-	server.Watch(api.Poolers.Kind, func(e kube.Event) {
-		c.poolerChanged(api.Poolers.View(e.Object), e.Type == kube.Deleted, site.PoolerStart.Draw(c.delays))
-	})
-	c.settle()
 	return c
 }
-
-// Storage returns the volumes' provider.
-func (c *Cluster) Storage() *storage.System { return c.storage }
 
 func (c *Cluster) seedInstances(cluster api.Cluster) {
 	var resized []sim.Time
@@ -125,6 +94,10 @@ func (c *Cluster) begin(t *timeline, number int) *timeline {
 
 func (c *Cluster) clusterChanged(e kube.Event) {
 	before, after := api.Clusters.View(e.Old), api.Clusters.View(e.Object)
+	if c.last = e.Object; e.Type == kube.Added || e.Type == kube.Deleted || after.Terminating() {
+		c.touch()
+		c.deleted, c.writtenOff = e.Type != kube.Added, true
+	}
 	if before.Spec != after.Spec || before.Status.Primary != after.Status.Primary || before.Status.Failover != after.Status.Failover {
 		c.touch()
 	}

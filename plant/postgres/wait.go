@@ -11,8 +11,8 @@ import (
 
 // recordWait keeps, in the Recording, what the clients that cannot commit are waiting for.
 func (c *Cluster) recordWait() {
-	r, now := c.server.Recorder, record.Time(c.kernel.Now())
-	if !r.Keeps() {
+	r, now := c.recorder, record.Time(c.kernel.Now())
+	if !r.Keeps() || c.several {
 		return
 	}
 	d, wait := r.Database(), record.Wait{From: now, To: record.Never}

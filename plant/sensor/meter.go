@@ -44,9 +44,9 @@ type batch struct {
 	due sim.Time
 }
 
-// NewMeter returns a meter that starts sampling now.
-func NewMeter(k *sim.Kernel, config Config) *Meter {
-	m := &Meter{kernel: k, config: config, delays: k.Stream("sensor/cpu/delay"), noise: k.Stream("sensor/cpu/noise"), byUID: map[kube.UID]*metered{}}
+// NewMeter returns a meter of one cluster that starts sampling now.
+func NewMeter(k *sim.Kernel, config Config, delays, noise *rand.Rand) *Meter {
+	m := &Meter{kernel: k, config: config, delays: delays, noise: noise, byUID: map[kube.UID]*metered{}}
 	m.latest.Usage = api.Usage{Window: config.Window, Millicores: map[string]int64{}}
 	k.Every(config.Period, m.sample)
 	return m

@@ -12,39 +12,52 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Rounds is a sensor that measures every instance of a cluster, once a period.
+// Rounds is a sensor that measures every instance of each cluster, once a period.
 type Rounds[T api.Disk | api.Pulse] struct {
 	// Out, if set, reports whether the sensor has failed.
 	Out func() bool
 	// Cause, if set, names the event behind a sample that differs from the last.
 	Cause func(before, after []T) sim.Cause
 
-	kernel  *sim.Kernel
-	cluster kube.Key
-	config  Config
-	delays  *rand.Rand
-	measure func() []T
+	kernel *sim.Kernel
+	config Config
+	delays *rand.Rand
 
+	stops     []stop[T]
+	receivers []*func(api.Sample[T])
+	started   bool
+}
+
+// stop is one cluster on the round.
+type stop[T api.Disk | api.Pulse] struct {
+	cluster     kube.Key
+	measure     func() []T
 	last        []T
 	lastArrival sim.Time
-	receivers   []*func(api.Sample[T])
-	started     bool
 }
 
 // NewRounds returns a sensor that starts when something first listens.
-func NewRounds[T api.Disk | api.Pulse](k *sim.Kernel, name string, cluster kube.Key, config Config, measure func() []T) *Rounds[T] {
-	return &Rounds[T]{kernel: k, cluster: cluster, config: config, delays: k.Stream("sensor/" + name + "/delay"), measure: measure}
+func NewRounds[T api.Disk | api.Pulse](k *sim.Kernel, name string, config Config) *Rounds[T] {
+	return &Rounds[T]{kernel: k, config: config, delays: k.Stream("sensor/" + name + "/delay")}
+}
+
+// Add puts a cluster on the round, before that starts.
+func (r *Rounds[T]) Add(cluster kube.Key, measure func() []T) {
+	r.stops = append(r.stops, stop[T]{cluster: cluster, measure: measure})
 }
 
 // Listen calls receive with each sample until stop is called. Whoever listens
-// from time zero has the sample of that moment at once.
+// from time zero has the samples of that moment at once.
 func (r *Rounds[T]) Listen(receive func(api.Sample[T])) (stop func()) {
 	if !r.started {
-		r.started, r.last = true, r.measure()
-		r.kernel.Every(r.config.Period, r.sample)
+		r.started = true
+		for i := range r.stops {
+			r.stops[i].last = r.stops[i].measure()
+		}
+		r.kernel.Every(r.config.Period, r.round)
 	}
-	if r.kernel.Now() == 0 {
-		receive(api.Sample[T]{Cluster: r.cluster, Instances: r.last})
+	for i := 0; i < len(r.stops) && r.kernel.Now() == 0; i++ {
+		receive(api.Sample[T]{Cluster: r.stops[i].cluster, Instances: r.stops[i].last})
 	}
 	r.receivers = append(r.receivers, &receive)
 	return func() {
@@ -52,31 +65,45 @@ func (r *Rounds[T]) Listen(receive func(api.Sample[T])) (stop func()) {
 	}
 }
 
-func (r *Rounds[T]) sample() {
-	s := api.Sample[T]{Cluster: r.cluster, Taken: r.kernel.Now(), Failed: r.Out != nil && r.Out()}
-	if !s.Failed {
-		if s.Instances = r.measure(); r.Cause != nil {
-			r.kernel.SetCause(r.Cause(r.last, s.Instances))
-		}
-		r.last = s.Instances
+func (r *Rounds[T]) round() {
+	r.kernel.Scanned(len(r.stops))
+	for i := range r.stops {
+		r.kernel.SetCause(0)
+		r.sample(&r.stops[i])
 	}
-	arrive := func() {
-		for _, receive := range r.receivers {
-			(*receive)(s)
+}
+
+func (r *Rounds[T]) sample(at *stop[T]) {
+	s := api.Sample[T]{Cluster: at.cluster, Taken: r.kernel.Now(), Failed: r.Out != nil && r.Out()}
+	if !s.Failed {
+		if s.Instances = at.measure(); slices.Equal(s.Instances, at.last) {
+			s.Instances = at.last // so that a calm fleet keeps one copy
+		} else if r.Cause != nil {
+			r.kernel.SetCause(r.Cause(at.last, s.Instances))
 		}
+		at.last = s.Instances
 	}
 	// However the delays fall, no sample overtakes another.
-	if r.lastArrival = max(r.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays))); r.lastArrival == s.Taken {
-		arrive()
+	if at.lastArrival = max(at.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays))); at.lastArrival == s.Taken {
+		r.arrive(s)
 	} else {
-		r.kernel.After(r.lastArrival-s.Taken, arrive)
+		late := s
+		r.kernel.After(at.lastArrival-s.Taken, func() { r.arrive(late) })
+	}
+}
+
+func (r *Rounds[T]) arrive(s api.Sample[T]) {
+	for _, receive := range r.receivers {
+		(*receive)(s)
 	}
 }
 
 // Blur returns a measure of disks through a sensor's window and noise. The
 // window is a mean of the samples in it, and the noise is in percent of the disk.
-func Blur(k *sim.Kernel, name string, config Config, measure func() []api.Disk) func() []api.Disk {
-	noise := k.Stream("sensor/" + name + "/noise")
+func Blur(k *sim.Kernel, noise *rand.Rand, config Config, measure func() []api.Disk) func() []api.Disk {
+	if config.Window == 0 && config.Noise == 0 {
+		return measure
+	}
 	var past sim.FIFO[[]api.Disk]
 	return func() []api.Disk {
 		if past.Push(measure()); time.Duration(past.Len()-1)*config.Period >= max(config.Window, 1) {

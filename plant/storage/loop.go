@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -37,7 +38,7 @@ func (l *loop) step() {
 		l.begin()
 	}
 	takes := s.config.delay(l.op).Draw(s.delays)
-	if f := s.fault(l.op); f != nil {
+	if f := s.fault(l.volume.Cluster, l.op); f != nil {
 		s.kernel.After(takes/2, func() { l.fail(f) })
 		return
 	}
@@ -75,15 +76,15 @@ type Fault struct {
 	cause sim.Cause
 }
 
-// Arm adds a fault.
-func (s *System) Arm(f Fault) {
+// Arm adds a fault to the volumes of a cluster.
+func (s *System) Arm(cluster kube.Key, f Fault) {
 	f.cause = s.kernel.Cause()
-	s.faults = append(s.faults, &f)
+	s.faults[cluster] = append(s.faults[cluster], &f)
 }
 
-func (s *System) fault(op Operation) *Fault {
-	s.faults = slices.DeleteFunc(s.faults, func(f *Fault) bool { return f.Count == 0 || s.kernel.Now() >= f.Until })
-	for _, f := range s.faults {
+func (s *System) fault(cluster kube.Key, op Operation) *Fault {
+	s.faults[cluster] = slices.DeleteFunc(s.faults[cluster], func(f *Fault) bool { return f.Count == 0 || s.kernel.Now() >= f.Until })
+	for _, f := range s.faults[cluster] {
 		if f.Operation == "" || f.Operation == op {
 			f.Count--
 			*f.Hits++

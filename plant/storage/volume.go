@@ -22,9 +22,13 @@ type Volume struct {
 	Destroyed bool
 	// Failures counts the failed tries of the resize that is under way.
 	Failures int
+	// Cluster is the one whose name its claim bears.
+	Cluster kube.Key
 
 	system *System
 	claim  kube.Key
+	// doomed means that the claim has been deleted, and waits for its users to go.
+	doomed bool
 	// request is the claim's size, and device the provider's; zero until provisioned.
 	request, device int64
 	// target is the size that the provider is working toward, or zero.
@@ -43,8 +47,8 @@ type Volume struct {
 	alarm *sim.Timer
 }
 
-func (s *System) newVolume(claim kube.Key) *Volume {
-	v := &Volume{system: s, claim: claim, unwantedSince: sim.Never}
+func (s *System) newVolume(claim, cluster kube.Key) *Volume {
+	v := &Volume{system: s, claim: claim, Cluster: cluster, unwantedSince: sim.Never}
 	v.alarm = s.kernel.NewTimer(v.reconcile)
 	v.loops = []*loop{
 		{op: Provision, needed: func() bool { return v.device == 0 && !v.Destroyed }, done: v.provisioned},
@@ -95,22 +99,26 @@ func (v *Volume) reconcile() {
 		v.system.kernel.SetCause(cause)
 		l.step()
 	}
+	if v.doomed && v.wanter() == nil {
+		v.system.kernel.SetCause(cause)
+		v.unprotect()
+	}
 }
 
 // wanter returns the user whose Pod is in the store, or nil.
 func (v *Volume) wanter() *User {
 	s := v.system
-	i := slices.IndexFunc(s.users, func(u *User) bool {
-		if u.Claim != v.claim || v.Destroyed {
-			return false
-		}
+	if v.Destroyed {
+		return nil
+	}
+	i := slices.IndexFunc(s.users[v.claim], func(u *User) bool {
 		pod := s.server.Get(api.Pods.Kind, u.Pod.Key)
 		return pod != nil && pod.UID == u.Pod.UID
 	})
 	if i < 0 {
 		return nil
 	}
-	return s.users[i]
+	return s.users[v.claim][i]
 }
 
 func (v *Volume) provisioned() {
@@ -175,7 +183,6 @@ func (v *Volume) deviceGrown() {
 
 func (v *Volume) filesystemGrown() {
 	v.Size, v.Failures = v.device, 0
-	v.system.Resizes++
 	v.tell(record.Event{Reason: record.Grown, Text: "its filesystem has grown to " + decl.RoundSize(float64(v.Size))})
 	v.system.changed(v)
 	v.publish()

@@ -60,7 +60,7 @@ type Vitals struct {
 	Overloaded bool
 }
 
-// Traffic is one lane's load.
+// Traffic is one cluster's load.
 type Traffic struct {
 	Vitals
 	Config *Config
@@ -80,11 +80,10 @@ type pod struct {
 	cpu               float64
 }
 
-// New puts load on a pool's Pods, of which there are none yet.
-func New(k *sim.Kernel, pool *nodes.Pool, config *Config) *Traffic {
+// New puts load on a cluster's Pods, of which there are none yet.
+func New(k *sim.Kernel, config *Config) *Traffic {
 	t := &Traffic{Config: config, kernel: k, follower: func() {}}
 	t.level, t.step = config.Rate, k.NewTimer(t.reshape)
-	pool.WatchContainers(t.containerChanged)
 	t.reshape()
 	return t
 }
@@ -100,7 +99,8 @@ func (t *Traffic) Measure(meter *sensor.Meter) {
 	}
 }
 
-func (t *Traffic) containerChanged(c nodes.State) {
+// ContainerChanged takes note of the state of one of them.
+func (t *Traffic) ContainerChanged(c nodes.State) {
 	i := slices.IndexFunc(t.pods, func(p *pod) bool { return p.uid == c.UID })
 	switch {
 	case i >= 0 && c.Running:

@@ -31,7 +31,9 @@ func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
 	var result record.Lane
 	w := newWorld(&longer, &s.Lanes[0], &result, record.Off)
 	if w.plant.Traffic != nil {
-		w.kernel.After(s.Duration, w.plant.Traffic.Hold)
+		for _, key := range w.plant.Clusters {
+			w.kernel.After(s.Duration, w.plant.Traffic[key].Hold)
+		}
 	}
 	if s.Analog {
 		w.run()

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
@@ -30,7 +31,7 @@ func describe(s *spec.Scenario) *record.Recording {
 		e := &s.Timeline[i]
 		r.Timeline[i] = record.Entry{When: describeWhen(e, s.Clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
 		if e.Action != nil {
-			r.Timeline[i].What, r.Timeline[i].Part = e.Action.Describe(), e.Action.Part()
+			r.Timeline[i].What, r.Timeline[i].Part = catalog.Describe(e.Action, slices.ContainsFunc(s.Lanes, func(l spec.Lane) bool { return l.Plant.Count > 1 })), e.Action.Part()
 		}
 	}
 	for i := range s.Lanes {

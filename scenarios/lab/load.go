@@ -44,7 +44,9 @@ func (w *world) applyLoad(loads []spec.Load) {
 		switch {
 		case len(l.Samples) == 0 || sim.Time(l.Samples[0].At) != w.kernel.Now():
 		case l.Set == nil:
-			w.plant.Traffic.Change(l.Samples[0].Value, 0)
+			for _, key := range w.plant.Clusters {
+				w.plant.Traffic[key].Change(l.Samples[0].Value, 0)
+			}
 		default:
 			writes = append(writes, l)
 		}
@@ -52,9 +54,11 @@ func (w *world) applyLoad(loads []spec.Load) {
 	if writes == nil {
 		return
 	}
-	w.plant.Postgres.ChangeLoad(func(load *postgres.Load) {
-		for _, l := range writes {
-			l.Set(load, l.Samples[0].Value)
-		}
-	}, sim.Never)
+	for _, c := range w.plant.Postgres.Clusters {
+		c.ChangeLoad(func(load *postgres.Load) {
+			for _, l := range writes {
+				l.Set(load, l.Samples[0].Value)
+			}
+		}, sim.Never)
+	}
 }

@@ -71,9 +71,9 @@ func (w *world) fire(e *spec.Entry, number int, stage catalog.Stage) {
 	}
 	w.observer.Acted()
 	if recorder.On() {
-		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: e.Action.Describe()})
+		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: catalog.Describe(e.Action, w.lane.Plant.Count > 1)})
 	}
-	e.Action.Apply(stage)
+	catalog.Apply(e.Action, stage)
 }
 
 // finalTarget returns the one that a lane with a linear plant will end with. Such

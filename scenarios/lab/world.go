@@ -37,7 +37,7 @@ type world struct {
 
 func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
 	w := &world{scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
-	w.kernel.SetLimit(s.EventLimit)
+	w.kernel.SetLimit(s.EventLimit + allowance(s, lane))
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
 	w.plant = plant.New(w.server, lane.Plant, needs(lane), s.Duration)
@@ -75,6 +75,7 @@ func (w *world) run() {
 		w.result.Stopped = err.Error()
 	}
 	w.observer.Finish(w.controllers[0], w.result)
+	w.findUnwatched()
 	w.result.Gaps = w.gaps()
 	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Shape), w.result)
 	for _, inf := range w.controllers[0].Hosts[0].Informers(nil) {

@@ -22,6 +22,8 @@ type Options struct {
 	// Only, unless empty, names the lanes to keep. Each item is a name, or
 	// several with commas between them.
 	Only []string
+	// Cluster, unless empty, replaces the file's focus.
+	Cluster string
 	// Set are settings, each PATH=VALUE.
 	Set []string
 }
@@ -67,6 +69,9 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	if o.Seed != "" {
 		root.Put("seed", &tree.Node{Kind: tree.Scalar, Place: tree.Place{Flag: "--seed " + o.Seed}, Text: o.Seed})
 	}
+	if o.Cluster != "" {
+		root.Put("focus", &tree.Node{Kind: tree.Scalar, Place: tree.Place{Flag: "--cluster " + o.Cluster}, Text: o.Cluster})
+	}
 	if root.Get("name") == nil {
 		base := filepath.Base(d.file)
 		root.Put("name", &tree.Node{Kind: tree.Scalar, Text: strings.TrimSuffix(base, filepath.Ext(base))})
@@ -92,6 +97,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.measurements(root, s)
 	d.startUnderLoad(root, s)
 	d.only(s, o.Only)
+	d.focus(root, s)
 	return s
 }
 

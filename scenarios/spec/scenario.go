@@ -30,6 +30,8 @@ type Scenario struct {
 	MeasureFrom sim.Time
 	Output      string
 	EventLimit  int
+	// Focus names the one cluster of a fleet that is shown, or is "" for all.
+	Focus string
 	plant.Shape
 	Lanes    []Lane
 	Timeline []Entry
@@ -84,7 +86,8 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
 		decl.Option("signal", decl.Word(&s.Output, signals...), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
-			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped."),
+			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
+		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
 	}, s.clock.withAges(w.fields()), s.measured.fields(), []decl.Field{
 		decl.Required("controllers", apart("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
 		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),

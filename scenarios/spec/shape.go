@@ -218,12 +218,19 @@ func (d *decoder) checkEdits(s *Scenario) {
 			if !ok || !entries[j].In(s.Lanes[i].Name) {
 				continue
 			}
+			if _, anew := editor.(catalog.Creator); anew {
+				spec = s.Lanes[i].Plant.Spec
+				editor.Edit(&spec)
+			}
 			edited := spec
 			editor.Edit(&edited)
 			if p := plant.CheckSpec(spec, edited); p != nil {
 				d.failIn(entries[j].options, p)
 			} else {
 				spec = edited
+			}
+			if s.Lanes[i].Plant.Count > 1 && !catalog.HitsAll(entries[j].Action) {
+				break // the clusters differ from here on, and each edit is judged as it lands
 			}
 		}
 	}

@@ -9,6 +9,7 @@ const (
 	Pods        Unit = "Pods"
 	Keys        Unit = "keys"
 	Objects     Unit = "objects"
+	Clusters    Unit = "clusters"
 	Seconds     Unit = "seconds"
 	Percent     Unit = "percent"
 	PodSeconds  Unit = "Pod-seconds"
@@ -20,7 +21,9 @@ const (
 )
 
 // IsCount reports whether a signal in this unit takes only whole values.
-func (u Unit) IsCount() bool { return u == Pods || u == Keys || u == Objects || u == Connections }
+func (u Unit) IsCount() bool {
+	return u == Pods || u == Keys || u == Clusters || u == Objects || u == Connections
+}
 
 // IsSize reports whether the unit is bytes.
 func (u Unit) IsSize() bool { return u == Bytes }

@@ -11,10 +11,20 @@ type Selector struct {
 	// Owner picks the objects that refer to this one as an owner.
 	Owner  UID
 	Labels LabelSelector
+
+	ownerName string
 }
 
 // OwnedBy selects an owner's dependents.
-func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID} }
+func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID, ownerName: owner.Name} }
+
+// Subject returns the name that the selector goes by, if any: its owner's, or the value of its last label.
+func (s Selector) Subject() string {
+	if s.ownerName == "" && len(s.Labels) > 0 {
+		return s.Labels[len(s.Labels)-1].Value
+	}
+	return s.ownerName
+}
 
 // Index holds the objects of one kind, by namespace and name and by owner. It
 // is the memory of both the store and a cache. The zero value is empty.
@@ -22,6 +32,8 @@ type Index struct {
 	byNamespace map[string]map[string]*Object
 	byOwner     map[UID][]*Object // each in order of UID
 	size        int
+	// byLabel has an index for each key that has been selected by.
+	byLabel []labelIndex
 }
 
 // Len returns how many objects there are.
@@ -34,7 +46,7 @@ func (x *Index) Get(key Key) *Object { return x.byNamespace[key.Namespace][key.N
 func (x *Index) Append(list []*Object, sel Selector) []*Object {
 	from := len(list)
 	if sel.Labels != nil {
-		list = x.Append(list, Selector{Namespace: sel.Namespace, Owner: sel.Owner})
+		list = x.candidates(list, sel)
 		return list[:from+len(slices.DeleteFunc(list[from:], func(o *Object) bool { return !sel.Labels.Matches(o.Labels) }))]
 	}
 	if sel.Owner != 0 {
@@ -63,6 +75,9 @@ func (x *Index) Put(o *Object) *Object {
 	}
 	old := objects[o.Name]
 	objects[o.Name] = o
+	for _, index := range x.byLabel {
+		index.replace(old, o)
+	}
 
 	if old == nil {
 		x.size++
@@ -86,6 +101,9 @@ func (x *Index) Remove(key Key) *Object {
 	if old != nil {
 		delete(x.byNamespace[key.Namespace], key.Name)
 		x.disown(old)
+		for _, index := range x.byLabel {
+			index.replace(old, nil)
+		}
 		x.size--
 	}
 	return old

@@ -123,6 +123,8 @@ type Kind struct {
 	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
 	// allow that, and custom resources do not. Such a kind also takes labels through its status.
 	BlindUpdates bool
+	// Protection, if set, is a finalizer that admission gives each new object.
+	Protection string
 	// Admit, if set, may refuse a change of spec.
 	Admit func(before, after *Object) error
 	// Grace, if set, says how long an object lingers once deleted.

@@ -26,7 +26,7 @@ type table struct {
 	kind *Kind
 	Index
 	watchers []func(Event)
-	catchUp  func()
+	catchUp  func(Key)
 }
 
 // NewStore returns an empty store.
@@ -59,15 +59,16 @@ func (s *Store) Append(list []*Object, kind *Kind, sel Selector) []*Object {
 	return s.table(kind).Append(list, sel)
 }
 
-// Defer has catchUp called before each live read of a kind. A loop that only
-// ever renews an object makes its writes then, and costs nothing in between.
-func (s *Store) Defer(kind *Kind, catchUp func()) { s.table(kind).catchUp = catchUp }
+// Defer has catchUp called before each live read of a kind, with the key of a get. A
+// loop that only ever renews an object makes its writes then, and costs nothing in between.
+func (s *Store) Defer(kind *Kind, catchUp func(Key)) { s.table(kind).catchUp = catchUp }
 
-// Current is like Index, once any deferred writes have been made.
-func (s *Store) Current(kind *Kind) *Index {
+// Current is like Index, once any deferred writes have been made: to one
+// object or, with the zero key, to all.
+func (s *Store) Current(kind *Kind, key Key) *Index {
 	t := s.table(kind)
 	if t.catchUp != nil {
-		t.catchUp()
+		t.catchUp(key)
 	}
 	return &t.Index
 }
@@ -96,7 +97,9 @@ func (s *Store) Create(by string, o Object) (*Object, error) {
 func (s *Store) born(o Object) *Object {
 	s.lastUID++
 	o.UID, o.Generation, o.Created, o.Deletion = s.lastUID, 0, s.kernel.Now(), nil
-	o.raiseGeneration()
+	if o.raiseGeneration(); o.Kind.Protection != "" {
+		o.AddFinalizer(o.Kind.Protection)
+	}
 	return &o
 }
 

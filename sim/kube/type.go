@@ -21,6 +21,7 @@ type Type[Spec, Status comparable] struct{ *Kind }
 type Traits[Spec, Status comparable] struct {
 	Also                             []string
 	BlindUpdates, Chore, Ungenerated bool
+	Protection                       string
 	Admit                            func(before, after Resource[Spec, Status]) error
 	Grace                            func(Resource[Spec, Status]) time.Duration
 	Node                             func(Resource[Spec, Status]) string
@@ -31,6 +32,7 @@ type Traits[Spec, Status comparable] struct {
 // Define returns a new kind.
 func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) Type[Spec, Status] {
 	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates, Chore: traits.Chore, Ungenerated: traits.Ungenerated}}
+	t.Protection = traits.Protection
 	t.State = func(o *Object) string { return traits.State(t.View(o)) }
 	t.Describe = func(before, after *Object) string { return traits.Describe(t.View(before), t.View(after)) }
 	if traits.Admit != nil {

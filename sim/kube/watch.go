@@ -60,7 +60,7 @@ func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	if next.Kind.Chore {
 		return next
 	}
-	if s.recorder.On() {
+	if s.recorder.On() && !s.recorder.Hides(next.Name) {
 		e.Cause = s.record(by, e)
 	}
 	if by != "" {

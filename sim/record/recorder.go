@@ -46,6 +46,7 @@ type Recorder struct {
 	size     int
 	standing map[string]Standing // the last of each topic
 	routine  int                 // events since the last one that was not
+	whose    func(name string) Concern
 }
 
 // NewRecorder returns a recorder into lane for a run of the given duration
@@ -69,7 +70,7 @@ func (r *Recorder) Attentive() bool { return r.On() && (r.detail == Full || r.ro
 // Emit records e as happening now, and returns its ID, or zero if it was not
 // kept. Its cause is the kernel's.
 func (r *Recorder) Emit(e Event) ID {
-	if !r.On() {
+	if !r.On() || r.Hides(e.Name) {
 		return 0
 	}
 	if !e.routine() {
@@ -149,7 +150,7 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 		return
 	}
 	now, s := Time(r.kernel.Now()), r.lane.Series[signal]
-	if r.detail == Brief && len(s) >= briefPoints {
+	if (r.detail == Brief || r.Narrowed()) && len(s) >= briefPoints { // a fleet's signals move with each of its clusters
 		s = s.Thin(r.duration / briefSlices)
 	}
 	p := Point{At: now, Value: value, Slope: slope}
@@ -157,7 +158,9 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 		p.Cause = r.kernel.Cause()
 	}
 	r.lane.Series[signal] = append(s, p)
-	r.grow()
+	if !r.Narrowed() {
+		r.grow()
+	}
 }
 
 // Steer gives a signal's last point the slope that, as it turns out, it has had.

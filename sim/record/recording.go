@@ -119,6 +119,8 @@ type Lane struct {
 	// Database is nil if the plant is Pods alone, or events were not recorded.
 	Database   *Database   `json:"database,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
+	// Fleet is nil unless the scenario has one.
+	Fleet *Fleet `json:"fleet,omitempty"`
 	// Standings are in order of time.
 	Standings []Standing `json:"standings,omitempty"`
 	// Motion is how the output moved after the last action, in a loop that answers "how much".
@@ -200,6 +202,7 @@ const (
 	NoLostWrites   = "no-lost-writes"
 	DiskNotFull    = "disk-not-full"
 	HonestStatus   = "honest-status"
+	NoLostVolume   = "no-lost-volume"
 )
 
 // Violation is the first breach of an invariant.

@@ -31,6 +31,13 @@ func addScenarioFlags(cmd *cobra.Command) *spec.Options {
 	return o
 }
 
+// addViewFlags adds those of a command that shows one run.
+func addViewFlags(cmd *cobra.Command) *spec.Options {
+	o := addScenarioFlags(cmd)
+	cmd.Flags().StringVar(&o.Cluster, "cluster", "", "show only the cluster `NAME` of a fleet, in the same run")
+	return o
+}
+
 // source is a scenario's bytes, and the name that messages give it.
 type source struct {
 	name string

@@ -43,7 +43,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
   loopsim plot missed-event --out player.html`,
 		Args: takes(1, -1, "a scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
-	options, flags := addScenarioFlags(cmd), cmd.Flags()
+	options, flags := addViewFlags(cmd), cmd.Flags()
 	flags.StringVarP(&f.path, "out", "o", "", "the `FILE` to write")
 	addChoice(cmd, &f.Kind, "kind", "", "", plots.Kinds...)
 	flags.Lookup("kind").Usage = "one of the kinds above; by default response"

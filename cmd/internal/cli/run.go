@@ -42,7 +42,7 @@ are shown and fail nothing.`,
 		Args: takes(1, -1, "a scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
-	c.options = addScenarioFlags(cmd)
+	c.options = addViewFlags(cmd)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv", "junit")
 	cmd.Flags().BoolVar(&c.trace, "trace", false, "print the events too (to stderr, unless -o table)")
 	cmd.Flags().StringVar(&c.record, "record", "", "save the whole run in `FILE`, as JSON")

@@ -24,7 +24,7 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 		Example: "  loopsim step missed-event\n  loopsim step double-create --quiz\n  loopsim step run.json --only cached",
 		Args:    takes(0, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
-	options := addScenarioFlags(cmd)
+	options := addViewFlags(cmd)
 	cmd.Flags().BoolVar(&o.Quiz, "quiz", false, "ask for a prediction before each outcome")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := cmp.Or(append(args, "missed-event")...)

@@ -40,6 +40,9 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.name, err)
 	}
+	if o.Cluster != "" && slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Fleet == nil || l.Fleet.Focus != o.Cluster }) {
+		return nil, fmt.Errorf("%s is a recording, and was not made with --cluster %s: give its scenario", src.name, o.Cluster)
+	}
 	names := make([]string, len(r.Lanes))
 	for i := range r.Lanes {
 		names[i] = r.Lanes[i].Name

@@ -43,7 +43,7 @@ that the key is in backoff.`,
   loopsim why double-create --only cached --object db-v8z59`,
 		Args: takes(1, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
-	options := addScenarioFlags(cmd)
+	options := addViewFlags(cmd)
 	at := addTime(cmd, &c.at, "at", "explain how things stood at this time")
 	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")

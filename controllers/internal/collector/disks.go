@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
@@ -18,7 +19,7 @@ type Disks struct {
 	Crossings *manager.Channel
 
 	threshold float64
-	last      Readings
+	last      map[kube.Key]*Readings
 }
 
 // Readings are the last values, which are never changed once gathered.
@@ -56,19 +57,33 @@ func (r Readings) String() string {
 // WatchDisks starts a collector. Its Crossings are for the caller to wire up
 // before it calls Start.
 func WatchDisks(m *manager.Manager, threshold float64) *Disks {
-	return &Disks{Crossings: m.Channel(api.DiskUsage), threshold: threshold}
+	return &Disks{Crossings: m.Channel(api.DiskUsage), threshold: threshold, last: map[kube.Key]*Readings{}}
 }
 
 // Start collects until the controller crashes.
-func (c *Disks) Start(m *manager.Manager, db api.Database) { m.OnStop(db.Disks(c.receive)) }
+func (c *Disks) Start(m *manager.Manager, db api.Database) {
+	m.OnStop(db.Disks(func(s api.Sample[api.Disk]) {
+		if m.Covers(s.Cluster) {
+			c.receive(s)
+		}
+	}))
+}
+
+func (c *Disks) of(cluster kube.Key) *Readings {
+	if c.last[cluster] == nil {
+		c.last[cluster] = new(Readings)
+	}
+	return c.last[cluster]
+}
 
 func (c *Disks) receive(s api.Sample[api.Disk]) {
+	last := c.of(s.Cluster)
 	if s.Failed {
-		c.last.Failing = true
+		last.Failing = true
 		return
 	}
-	previous := c.last
-	c.last = Readings{Disks: s.Instances, Taken: s.Taken}
+	previous := *last
+	*last = Readings{Disks: s.Instances, Taken: s.Taken}
 	for _, d := range s.Instances {
 		if before, known := previous.Of(d.Instance); d.Usage() >= c.threshold && (!known || before.Usage() < c.threshold) {
 			c.Crossings.Send(manager.Notification{Key: s.Cluster, Part: d.Instance, What: "crossed " + record.Number(100*c.threshold) + "%"})
@@ -76,8 +91,9 @@ func (c *Disks) receive(s api.Sample[api.Disk]) {
 	}
 }
 
-// Last returns the last values, and takes no time.
-func (c *Disks) Last(ctx *client.Context) Readings {
-	ctx.Recalled("disks", &c.last, ctx.Now()-c.last.Taken)
-	return c.last
+// Last returns a cluster's last values, and takes no time.
+func (c *Disks) Last(ctx *client.Context, cluster kube.Key) Readings {
+	last := c.of(cluster)
+	ctx.Recalled("disks", last, ctx.Now()-last.Taken)
+	return *last
 }

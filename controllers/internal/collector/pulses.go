@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
@@ -12,18 +13,17 @@ import (
 // and of a standby that has stopped replaying never.
 func Pulses(m *manager.Manager, db api.Database) *manager.Channel {
 	changes := m.Channel(api.InstanceHealth)
-	var last []api.Pulse
-	first := true // a controller that starts looks at everything anyway
+	last := map[kube.Key][]api.Pulse{}
 	m.OnStop(db.Pulses(func(s api.Sample[api.Pulse]) {
-		if s.Failed {
+		if s.Failed || !m.Covers(s.Cluster) {
 			return
 		}
-		if !first {
-			if name, what := firstChange(last, s.Instances); name != "" {
+		if before, known := last[s.Cluster]; known { // a controller that starts looks at everything anyway
+			if name, what := firstChange(before, s.Instances); name != "" {
 				changes.Send(manager.Notification{Key: s.Cluster, Part: name, What: what})
 			}
 		}
-		last, first = s.Instances, false
+		last[s.Cluster] = s.Instances
 	}))
 	return changes
 }

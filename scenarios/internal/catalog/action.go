@@ -29,6 +29,8 @@ type Action interface {
 type Stage struct {
 	Server *kube.Server
 	Plant  *plant.Plant
+	// Cluster is the one to act on, for an action that embeds onClusters.
+	Cluster kube.Key
 	// Subject is the controller under test.
 	Subject *manager.Group
 	// Senses are its sensors.
@@ -63,6 +65,11 @@ type (
 func Misfit(a Action, c plant.Config) *decl.Problem {
 	if _, ok := a.(Analog); c.Analog && !ok {
 		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: "use set, disturb, sensorOutage, crashController or pauseController"}
+	}
+	if on, ok := a.(scoped); ok {
+		if problem := on.clusters().checkClusters(c); problem != nil {
+			return problem
+		}
 	}
 	if fussy, ok := a.(Fussy); ok {
 		return fussy.Check(c)

@@ -14,7 +14,7 @@ import (
 )
 
 // onDatabase is an action that needs one.
-type onDatabase struct{}
+type onDatabase struct{ onClusters }
 
 func (onDatabase) Part() record.Part { return record.AtPlant }
 
@@ -41,6 +41,7 @@ func (a *bulkImport) Type() decl.Type {
 		return []decl.Field{
 			decl.Required("size", decl.Size(&a.size), "How much. All of it goes through the WAL, and stays on the disk."),
 			decl.Option("rate", decl.PositiveRate(&a.rate), "20MB/s", "How fast. It waits while the database takes no writes."),
+			a.clustersField(),
 		}
 	})
 }
@@ -51,7 +52,7 @@ func (a *bulkImport) Describe() string {
 
 func (a *bulkImport) Apply(s Stage) {
 	*s.Hits++
-	s.Plant.Postgres.Import(float64(a.size), a.rate)
+	s.Plant.Postgres.Of(s.Cluster).Import(float64(a.size), a.rate)
 }
 
 type changeLoad struct {
@@ -62,7 +63,7 @@ type changeLoad struct {
 
 func (a *changeLoad) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return append(a.change.Fields((*postgres.Load).Fields), decl.Option("for", span(&a.lasts), "forever", "How long until the load is as it was."))
+		return append(a.change.Fields((*postgres.Load).Fields), decl.Option("for", span(&a.lasts), "forever", "How long until the load is as it was."), a.clustersField())
 	}).Checked(func() *decl.Problem { return a.change.Given("writeRate: 5MB/s") })
 }
 
@@ -72,7 +73,7 @@ func (a *changeLoad) Describe() string {
 
 func (a *changeLoad) Apply(s Stage) {
 	*s.Hits++
-	s.Plant.Postgres.ChangeLoad(a.change.Apply, a.lasts)
+	s.Plant.Postgres.Of(s.Cluster).ChangeLoad(a.change.Apply, a.lasts)
 }
 
 // onInstance is a disturbance of a database's instances.
@@ -158,6 +159,7 @@ func (a *failVolumes) Type() decl.Type {
 			decl.Option("operation", operation, "any", "Which. A resize is that of the device."),
 			decl.Option("count", decl.Count(&a.count, 1, 1_000_000).Noticed(func() { a.hasCount = true }), "", "How many tries fail. It is 1 if for is not given."),
 			decl.Option("for", span(&a.lasts).Noticed(func() { a.hasEnd = true }), "", "How long the fault lasts."),
+			a.clustersField(),
 		}
 	})
 }
@@ -175,7 +177,7 @@ func (a *failVolumes) Apply(s Stage) {
 	if a.hasEnd {
 		f.Until = s.Server.Kernel.Later(a.lasts)
 	}
-	s.Plant.Postgres.Storage().Arm(f)
+	s.Plant.Postgres.Storage().Arm(s.Cluster, f)
 }
 
 type sensorOutage struct {

@@ -15,6 +15,7 @@ import (
 
 // disturbance is the options that the actions on Pods and nodes share.
 type disturbance struct {
+	onClusters
 	target string
 	count  int
 	lasts  time.Duration
@@ -34,7 +35,7 @@ func (d *disturbance) declare(byDefault, targetDoc string, more ...decl.Field) d
 		return append([]decl.Field{
 			decl.Option("target", target, byDefault, targetDoc+" The primary is the one that clients last wrote to or, with no database, the oldest Pod; replicas are taken newest first."),
 			decl.Option("count", decl.Count(&d.count, 0, plant.MaxReplicas), "1", "How many, if the target is replica or random."),
-		}, more...)
+		}, append(more, d.clustersField())...)
 	}).Short("target").Checked(func() *decl.Problem {
 		if d.count > 1 && d.target != plant.Replica && d.target != plant.Random {
 			return &decl.Problem{Key: "count", What: "there is only one " + d.target, Cure: "remove count, or target replica or random"}
@@ -44,23 +45,26 @@ func (d *disturbance) declare(byDefault, targetDoc string, more ...decl.Field) d
 }
 
 func (d *disturbance) aim(s Stage) plant.Aim {
-	return plant.Aim{Target: d.target, Count: d.count, Random: s.Random, Hits: s.Hits}
+	return plant.Aim{Cluster: s.Cluster, Target: d.target, Count: d.count, Random: s.Random, Hits: s.Hits}
 }
 
 func (*disturbance) Part() record.Part { return record.AtPlant }
 
 func (d *disturbance) Idle() bool { return d.count == 0 }
 
+// named reports whether the target is one Pod or node, whatever the clusters.
+func (d *disturbance) named() bool { return decl.Index(roles, d.target) < 0 }
+
 // Check refuses a target that no Pod of this plant could ever have for a name.
 func (d *disturbance) Check(c plant.Config) *decl.Problem {
-	if decl.Index(roles, d.target) >= 0 || strings.HasPrefix(d.target, c.Name+"-") {
+	if decl.Index(roles, d.target) >= 0 || c.MayHavePod(d.target) {
 		return nil
 	}
 	problem := &decl.Problem{Key: "target", What: fmt.Sprintf("this plant has no Pod %q", d.target)}
 	if plant.IsNode(d.target) {
 		problem.What = d.target + " is a node, and this action is for Pods"
 	}
-	problem.Cure = fmt.Sprintf("use primary, replica, random or a Pod's name, such as %s-0", c.Name)
+	problem.Cure = fmt.Sprintf("use primary, replica, random or a Pod's name, such as %s-0", c.Key(0).Name)
 	if near := decl.Nearest(d.target, roles); near != "" {
 		problem.Cure = "did you mean " + near + "?"
 	}
@@ -125,7 +129,7 @@ func (a *failNode) Type() decl.Type {
 }
 
 func (a *failNode) Check(c plant.Config) *decl.Problem {
-	if !plant.IsNode(a.target) || strings.HasPrefix(a.target, c.Name+"-") {
+	if !plant.IsNode(a.target) || c.MayHavePod(a.target) {
 		return a.disturbance.Check(c)
 	}
 	last := c.Nodes.Count

@@ -8,7 +8,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-type onCluster struct{}
+type onCluster struct{ onClusters }
 
 func (onCluster) Part() record.Part { return record.AtSetpoint }
 
@@ -20,7 +20,7 @@ type deleteCluster struct {
 func (a *deleteCluster) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{decl.Option("propagation", decl.Word(&a.propagation, kube.Background, kube.Foreground, kube.Orphan), "background",
-			"Whether its dependents are collected after it has gone, or before, or not at all.")}
+			"Whether its dependents are collected after it has gone, or before, or not at all."), a.clustersField()}
 	}).Short("propagation")
 }
 
@@ -28,7 +28,9 @@ func (a *deleteCluster) Describe() string {
 	return "the cluster is deleted" + map[kube.Propagation]string{kube.Foreground: ", its dependents first", kube.Orphan: ", and its dependents orphaned"}[a.propagation]
 }
 
-func (a *deleteCluster) Apply(s Stage) { s.Plant.DeleteCluster(a.propagation, func() { *s.Hits++ }) }
+func (a *deleteCluster) Apply(s Stage) {
+	s.Plant.DeleteCluster(s.Cluster, a.propagation, func() { *s.Hits++ })
+}
 
 type createCluster struct {
 	onCluster
@@ -36,10 +38,14 @@ type createCluster struct {
 }
 
 func (a *createCluster) Type() decl.Type {
-	return decl.Mapping(func() []decl.Field { return a.Fields(plant.SpecFields) })
+	return decl.Mapping(func() []decl.Field { return append(a.Fields(plant.SpecFields), a.clustersField()) })
 }
 
+func (*createCluster) creates() {}
+
 func (a *createCluster) Check(c plant.Config) *decl.Problem { return checkSpecKeys(c, a.Values) }
+
+func (a *createCluster) Edit(spec *api.ClusterSpec) { a.Patch.Apply(spec) }
 
 func (a *createCluster) Describe() string {
 	if len(a.Values) == 0 {
@@ -49,7 +55,7 @@ func (a *createCluster) Describe() string {
 }
 
 func (a *createCluster) Apply(s Stage) {
-	s.Plant.CreateCluster(a.Patch.Apply, func(created *kube.Object) {
+	s.Plant.CreateCluster(s.Cluster, a.Edit, func(created *kube.Object) {
 		*s.Hits++
 		for _, controller := range s.Commanded {
 			controller.Command(nil, created)
@@ -64,7 +70,7 @@ type removeFinalizer struct {
 
 func (a *removeFinalizer) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Option("name", decl.Text(&a.name), "", "Which one. By default, all of them.")}
+		return []decl.Field{decl.Option("name", decl.Text(&a.name), "", "Which one. By default, all of them."), a.clustersField()}
 	}).Short("name")
 }
 
@@ -72,4 +78,6 @@ func (a *removeFinalizer) Describe() string {
 	return "someone removes the cluster's " + pick(a.name == "", "finalizers", "finalizer "+a.name)
 }
 
-func (a *removeFinalizer) Apply(s Stage) { s.Plant.RemoveFinalizers(a.name, func() { *s.Hits++ }) }
+func (a *removeFinalizer) Apply(s Stage) {
+	s.Plant.RemoveFinalizers(s.Cluster, a.name, func() { *s.Hits++ })
+}

@@ -12,7 +12,7 @@ import (
 )
 
 // onTraffic is an action that needs some.
-type onTraffic struct{}
+type onTraffic struct{ onClusters }
 
 func (onTraffic) Part() record.Part { return record.AtPlant }
 
@@ -32,6 +32,7 @@ func (a *changeTraffic) Type() decl.Type {
 			decl.Required("rate", decl.Frequency(&a.rate), "How many requests come from then on. This alone is a step."),
 			decl.Option("over", decl.Duration(&a.over), "0s", "Makes it a ramp of this long."),
 			decl.Option("for", span(&a.lasts), "forever", "Makes it a spike of this long."),
+			a.clustersField(),
 		}
 	}).Short("rate").Checked(func() *decl.Problem {
 		if a.over > 0 && a.lasts != sim.Never {
@@ -54,9 +55,9 @@ func (a *changeTraffic) Describe() string {
 
 func (a *changeTraffic) Apply(s Stage) {
 	if *s.Hits++; a.lasts == sim.Never {
-		s.Plant.Traffic.Change(a.rate, a.over)
+		s.Plant.Traffic[s.Cluster].Change(a.rate, a.over)
 	} else {
-		s.Plant.Traffic.Spike(a.rate, a.lasts)
+		s.Plant.Traffic[s.Cluster].Spike(a.rate, a.lasts)
 	}
 }
 
@@ -72,6 +73,7 @@ func (a *waveTraffic) Type() decl.Type {
 			decl.Required("peak", decl.Frequency(&a.peak), "How many requests come halfway through each period."),
 			decl.Required("period", decl.Period(&a.period), "From one peak to the next."),
 			decl.Option("for", span(&a.lasts), "forever", "How long it goes on."),
+			a.clustersField(),
 		}
 	})
 }
@@ -82,7 +84,7 @@ func (a *waveTraffic) Describe() string {
 
 func (a *waveTraffic) Apply(s Stage) {
 	*s.Hits++
-	s.Plant.Traffic.Wave(a.peak, a.period, a.lasts)
+	s.Plant.Traffic[s.Cluster].Wave(a.peak, a.period, a.lasts)
 }
 
 type disturb struct {

@@ -7,10 +7,12 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 type partition struct {
+	onClusters
 	cut, from []string
 	lasts     time.Duration
 }
@@ -38,6 +40,7 @@ func (a *partition) Type() decl.Type {
 				"One side: any of primary, replica, replicas, random or a Pod's name, for their nodes; a node's name; nodes, for all the others; clients; controller, the one under test; and api."),
 			decl.Option("from", decl.List(&a.from, party), "", "The other side, likewise. By default it is everything else."),
 			decl.Option("for", span(&a.lasts), "forever", "How long until it heals."),
+			a.clustersField(),
 		}
 	}).Short("cut").Checked(func() *decl.Problem {
 		if len(a.cut) == 0 {
@@ -59,7 +62,7 @@ func (a *partition) Check(c plant.Config) *decl.Problem {
 		}
 		if problem := (&failNode{disturbance{target: name}}).Check(c); problem != nil {
 			if problem.Key = pick(i < len(a.cut), "cut", "from"); !plant.IsNode(name) {
-				problem.Cure = decl.Suggest(name, append(slices.Clip(parties), c.Name+"-0", "node-1"))
+				problem.Cure = decl.Suggest(name, append(slices.Clip(parties), c.Key(0).Name+"-0", "node-1"))
 			}
 			return problem
 		}
@@ -84,8 +87,15 @@ func (a *partition) Describe() string {
 	return describeSide(a.cut) + pick(many, " are", " is") + " cut off from " + pick(a.from == nil, "everything else", describeSide(a.from)) + unlessEndless(a.lasts)
 }
 
-func (a *partition) Apply(s Stage) {
-	if s.Plant.Partition(a.cut, a.from, plant.Aim{Random: s.Random, Hits: s.Hits}, a.lasts) {
+// named reports whether neither side depends on the clusters.
+func (a *partition) named() bool {
+	return !slices.ContainsFunc(slices.Concat(a.cut, a.from), func(name string) bool { return name == plant.Replicas || slices.Contains(roles, name) })
+}
+
+func (a *partition) Apply(s Stage) { a.applyTo(s, []kube.Key{s.Cluster}) }
+
+func (a *partition) applyTo(s Stage, clusters []kube.Key) {
+	if s.Plant.Partition(a.cut, a.from, clusters, plant.Aim{Random: s.Random, Hits: s.Hits}, a.lasts) {
 		s.Subject.Cut(a.lasts)
 	}
 }

@@ -20,10 +20,13 @@ func (s *setpoints) fields() []decl.Field {
 	return append(plant.SpecFields(&s.spec), decl.Option(targetKey, decl.Number(&s.target, -api.MaxLevel, api.MaxLevel), "", "What a linear plant's output should be."))
 }
 
-type set struct{ decl.Patch[setpoints] }
+type set struct {
+	onClusters
+	decl.Patch[setpoints]
+}
 
 func (a *set) Type() decl.Type {
-	return decl.Mapping(func() []decl.Field { return a.Fields((*setpoints).fields) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
+	return decl.Mapping(func() []decl.Field { return append(a.Fields((*setpoints).fields), a.clustersField()) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
 }
 
 func (*set) analog() {}
@@ -67,7 +70,7 @@ func (a *set) Apply(s Stage) {
 		s.Plant.Linear.SetTarget(target)
 		return
 	}
-	s.Plant.Edit(a.Edit, func(before, after *kube.Object) {
+	s.Plant.Edit(s.Cluster, a.Edit, func(before, after *kube.Object) {
 		*s.Hits++
 		for _, controller := range s.Commanded {
 			controller.Command(before, after)

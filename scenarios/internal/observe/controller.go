@@ -70,7 +70,7 @@ func (t *Team) Join(name string) manager.Observer {
 func (t *Team) isSubject() bool { return t.committed != nil }
 
 func (t *Team) believe(cluster kube.UID, count int) {
-	if t.isSubject() {
+	if tally := t.lane.census.Of(cluster); t.isSubject() && (tally == nil || t.lane.census.Observes(tally.Cluster)) {
 		t.seen, t.counts[cluster] = t.seen+count-t.counts[cluster], count
 		t.lane.set(seen, t.seen)
 	}
@@ -131,7 +131,13 @@ func (c *Controller) Told(e informer.Event) {
 // Committed counts the Pods that the controller creates and deletes.
 func (c *Controller) Committed(call client.Call, written *kube.Object) {
 	o := c.lane
-	if call.Kind == api.Pods.Kind && written != nil && call.Verb&(kube.VerbCreate|kube.VerbDelete) != 0 {
+	if written != nil && o.convergence != nil {
+		o.convergence.answered(written)
+	}
+	if call.Kind == api.Claims.Kind && call.Verb == kube.VerbDelete && written != nil {
+		c.checkClaim(written)
+	}
+	if call.Kind == api.Pods.Kind && written != nil && o.census.Observes(api.ClusterOf(&written.Meta)) && call.Verb&(kube.VerbCreate|kube.VerbDelete) != 0 {
 		owner := o.census.Of(written.Controller().UID)
 		if len(written.Owners) == 0 {
 			owner = o.census.Named(api.ClusterOf(&written.Meta))

@@ -39,7 +39,8 @@ var databaseOutcomes = []Outcome{
 	counted("falseAlarms", true, "Those of them that replaced a primary with nothing wrong: all clients could commit, and its standbys and the API server reached it.",
 		func(d *database, _ *manager.Group) int { return d.totals.FalseAlarms }),
 	counted("switchovers", true, "Promotions of a standby whose primary had stepped down.", func(d *database, _ *manager.Group) int { return d.totals.Switchovers }),
-	counted("resizes", true, "Filesystems that were made larger.", func(d *database, _ *manager.Group) int { return d.Storage().Resizes }),
+	counted("resizes", true, "Filesystems that were made larger.", func(d *database, _ *manager.Group) int { return d.totals.Resizes }),
+	counted("lostVolumes", false, "Claims of live clusters that were deleted.", func(d *database, _ *manager.Group) int { return d.lane.lostVolumes }),
 	timed("falselyReady", true, "The time for which honest-status was broken.", func(d *database) float64 { return d.falselyReady.Seconds() }),
 	counted("probes", false, "Questions that the controller under test put to instances.", func(_ *database, g *manager.Group) int {
 		return g.Sum(func(h *manager.Host) int { return h.Conn.Stats.Questions })
@@ -49,93 +50,172 @@ var databaseOutcomes = []Outcome{
 	}),
 }
 
-// database watches one.
+// database watches all that are observed, as one.
 type database struct {
-	*postgres.Cluster
 	lane       *Observer
+	each       []*oneDatabase
+	byKey      map[kube.Key]*oneDatabase
 	totals     postgres.Totals
 	violations []record.Violation
 
-	cluster api.Cluster
-	// reported is the generation at the last write of the status, and edit the
-	// last change of the spec.
-	reported int64
-	edit     sim.Cause
+	// sums are of the signals that are not the worst cluster's.
+	sums         [traffic]float64
+	lags, usages highest
+	// overtake fires when another cluster becomes the worst.
+	overtake     *sim.Timer
+	falselyReady sim.Time
+}
+
+// oneDatabase is what is kept of each.
+type oneDatabase struct {
+	*postgres.Cluster
+	place int
+	terms [traffic - primaries]float64
+
+	// generation is the cluster's, and reported that at the last write of its status.
+	generation, reported int64
+	readsReady           bool
+	// edit is the last change of the spec.
+	edit sim.Cause
 	// misleadingSince is Never while the status is honest.
-	misleadingSince, falselyReady sim.Time
+	misleadingSince sim.Time
 }
 
 func (o *Observer) watchDatabase(server *kube.Server, p *plant.Plant) {
-	d := &database{Cluster: p.Postgres, lane: o, reported: 1, misleadingSince: sim.Never}
-	d.cluster = api.Clusters.View(server.Get(api.Clusters.Kind, p.Census.Tallies[0].Cluster))
-	o.database = d
-	d.plot(true)
-	d.Follow(func() { d.plot(false) })
-	server.Watch(api.Clusters.Kind, func(e kube.Event) {
-		if d.cluster = api.Clusters.View(e.Object); e.Old.Body.SameStatus(e.Object.Body) {
-			d.edit = e.Cause // the database has yet to be held against it, and will be
-			o.set(reportedReady, d.readsReady())
-		} else {
-			d.reported = d.cluster.Generation
-			d.plot(false)
+	d := &database{lane: o, byKey: map[kube.Key]*oneDatabase{}}
+	o.database, d.overtake = d, o.kernel.NewTimer(func() { d.plot(false) })
+	for _, c := range p.Postgres.Clusters {
+		if o.census.Observes(c.Key()) {
+			one := &oneDatabase{Cluster: c, place: len(d.each), reported: 1, misleadingSince: sim.Never}
+			one.read(server.Get(api.Clusters.Kind, c.Key()))
+			d.each, d.byKey[c.Key()] = append(d.each, one), one
+			c.Follow(func() { d.follow(one) })
 		}
-	})
+	}
+	d.lags, d.usages = newHighest(len(d.each)), newHighest(len(d.each))
+	for _, one := range d.each {
+		d.take(one)
+	}
+	d.plot(true)
+	server.Watch(api.Clusters.Kind, d.clusterChanged)
 }
 
-func (d *database) readsReady() int {
-	status := d.cluster.Status
-	if status.Conditions.Ready.True && (status.ObservedGeneration == 0 || status.ObservedGeneration == d.cluster.Generation) {
+func (d *database) clusterChanged(e kube.Event) {
+	one := d.byKey[e.Object.Key]
+	if one == nil {
+		return
+	}
+	if one.read(e.Object); e.Type == kube.Modified && !e.Old.Body.SameStatus(e.Object.Body) {
+		one.reported = one.generation
+		d.follow(one)
+		return
+	}
+	one.edit = e.Cause // the database has yet to be held against it, and will be
+	one.readsReady = one.readsReady && e.Type != kube.Deleted
+	shift(&d.sums[reportedReady], &one.terms[reportedReady-primaries], share(one.readsReady))
+	d.lane.hold(reportedReady, d.mean(reportedReady))
+}
+
+func (one *oneDatabase) read(o *kube.Object) {
+	status := api.Clusters.View(o).Status
+	one.generation = o.Generation
+	one.readsReady = !o.Terminating() && status.Conditions.Ready.True && (status.ObservedGeneration == 0 || status.ObservedGeneration == o.Generation)
+}
+
+func share(all bool) float64 {
+	if all {
 		return 1
 	}
 	return 0
 }
 
-// plot follows the signals that are not where their last points foretold.
-func (d *database) plot(all bool) {
-	o, v := d.lane, &d.Vitals
-	now := record.Time(o.kernel.Now())
-	whole := func(n int) record.Ramp { return record.Ramp{Value: float64(n)} }
-	ramps := [traffic]record.Ramp{
-		primaries: whole(v.Primaries), writable: {Value: v.Writable}, healthy: whole(v.Healthy), drifted: whole(v.Drifted), connections: whole(v.Connections),
-		replicationLag: v.Lag, diskUsage: v.Usage, diskUsed: v.Used, diskSize: {Value: v.Size}, reportedReady: whole(d.readsReady()),
+func (d *database) follow(one *oneDatabase) {
+	d.take(one)
+	d.plot(false)
+	d.checkStatus(one)
+	if c := d.lane.convergence; c != nil {
+		c.update(one.Key())
 	}
-	for s := primaries; s < traffic; s++ {
-		r, last := ramps[s], o.course(s).last
-		r.Value = record.Point{At: record.Time(v.At), Value: r.Value, Slope: r.Slope}.Extend(now)
-		foretold := last.Extend(now)
-		near := math.Abs(r.Value-foretold) <= 2e-6+1e-9*math.Abs(foretold)
-		switch {
-		case all || !near:
-			o.plot(s, r.Value, r.Slope)
-		case math.Abs(r.Slope-last.Slope) > 1e-9*math.Abs(last.Slope):
-			o.bend(s, r.Value, r.Slope)
-		}
-	}
-	d.checkStatus()
 }
 
-func (d *database) checkStatus() {
-	o := d.lane
-	unmet, _ := o.unmet()
-	misleading := d.readsReady() == 1 && d.reported < d.cluster.Generation && unmet != ""
-	switch now := o.kernel.Now(); {
-	case misleading && d.misleadingSince == sim.Never:
-		if d.misleadingSince = now; len(d.violations) == 0 {
-			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
-			d.violations = append(d.violations, o.breach(record.HonestStatus, detail, d.edit))
+// take brings one database's part in the signals up to date.
+func (d *database) take(one *oneDatabase) {
+	v, now := &one.Vitals, d.lane.kernel.Now()
+	terms := [traffic]float64{
+		primaries: float64(v.Primaries), writable: v.Writable, healthy: float64(v.Healthy), drifted: float64(v.Drifted), connections: float64(v.Connections),
+		reportedReady: share(one.readsReady),
+	}
+	for s := primaries; s < traffic; s++ {
+		shift(&d.sums[s], &one.terms[s-primaries], terms[s])
+	}
+	d.lags.set(one.place, one.line(v.Lag), now)
+	d.usages.set(one.place, one.line(v.Usage), now)
+}
+
+func (one *oneDatabase) line(r record.Ramp) record.Point {
+	return record.Point{At: record.Time(one.Vitals.At), Value: r.Value, Slope: r.Slope}
+}
+
+func (d *database) mean(s signal) float64 { return record.Tidy(d.sums[s] / float64(len(d.each))) }
+
+// plot follows the signals that are not where their last points foretold.
+func (d *database) plot(all bool) {
+	o, now := d.lane, d.lane.kernel.Now()
+	latest, lagUntil := d.lags.top(now)
+	place, usageUntil := d.usages.top(now)
+	if until := min(lagUntil, usageUntil); until != d.overtake.Due() {
+		d.overtake.First(until, afterTimeline)
+	}
+	fullest := d.each[place]
+	lines := [traffic]record.Point{
+		primaries: {Value: d.sums[primaries]}, healthy: {Value: d.sums[healthy]}, drifted: {Value: d.sums[drifted]}, connections: {Value: d.sums[connections]},
+		writable: {Value: d.mean(writable)}, reportedReady: {Value: d.mean(reportedReady)},
+		replicationLag: d.lags.lines[latest], diskUsage: d.usages.lines[place], diskUsed: fullest.line(fullest.Vitals.Used), diskSize: {Value: fullest.Vitals.Size},
+	}
+	for s := primaries; s < traffic; s++ {
+		value, slope, last := lines[s].Extend(record.Time(now)), lines[s].Slope, o.course(s).last
+		foretold := last.Extend(record.Time(now))
+		near := math.Abs(value-foretold) <= 2e-6+1e-9*math.Abs(foretold)
+		switch {
+		case all || !near:
+			o.plot(s, value, slope)
+		case math.Abs(slope-last.Slope) > 1e-9*math.Abs(last.Slope):
+			o.bend(s, value, slope)
 		}
-	case !misleading && d.misleadingSince != sim.Never:
-		d.falselyReady, d.misleadingSince = d.falselyReady+now-d.misleadingSince, sim.Never
+	}
+}
+
+func (d *database) checkStatus(one *oneDatabase) {
+	o, unmet := d.lane, ""
+	if one.readsReady && one.reported < one.generation {
+		unmet, _ = o.unmetIn(o.census.Named(one.Key()))
+	}
+	switch now := o.kernel.Now(); {
+	case unmet != "" && one.misleadingSince == sim.Never:
+		if one.misleadingSince = now; len(d.violations) == 0 {
+			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
+			d.violations = append(d.violations, o.breach(record.HonestStatus, detail, one.edit))
+		}
+	case unmet == "" && one.misleadingSince != sim.Never:
+		d.falselyReady, one.misleadingSince = d.falselyReady+now-one.misleadingSince, sim.Never
 	}
 }
 
 func (d *database) finish() {
-	if now := d.lane.kernel.Now(); d.misleadingSince < now {
-		d.falselyReady += now - d.misleadingSince
-	}
-	var breaches []postgres.Breach
-	d.totals, breaches = d.Finish()
-	for _, b := range breaches {
-		d.violations = append(d.violations, record.Violation{Invariant: b.Invariant, At: record.Time(b.At), Detail: b.Detail, Event: b.Event})
+	first := map[string]int{} // each invariant's place among the violations
+	for _, one := range d.each {
+		if now := d.lane.kernel.Now(); one.misleadingSince < now {
+			d.falselyReady += now - one.misleadingSince
+		}
+		totals, breaches := one.Finish()
+		d.totals.Add(totals)
+		for _, b := range breaches {
+			v := record.Violation{Invariant: b.Invariant, At: record.Time(b.At), Detail: b.Detail, Event: b.Event}
+			if i, known := first[b.Invariant]; !known {
+				first[b.Invariant], d.violations = len(d.violations), append(d.violations, v)
+			} else if v.At < d.violations[i].At {
+				d.violations[i] = v
+			}
+		}
 	}
 }

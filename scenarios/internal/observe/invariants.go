@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
@@ -22,6 +23,7 @@ var Invariants = []decl.Invariant{
 	{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
 	{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
 	{Name: record.DiskNotFull, Doc: "No disk fills."},
+	{Name: record.NoLostVolume, Doc: "No claim of a live cluster is deleted, but for that of an instance which its spec no longer asks for."},
 	{Name: record.HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
 }
 
@@ -33,6 +35,9 @@ type invariants struct {
 	partCause  sim.Cause
 	lastAction sim.Time
 	lastChange kube.Event
+	// claimChange is the last change to a claim.
+	claimChange sim.Cause
+	lostVolumes int
 }
 
 // Acted notes that a timeline action is firing.
@@ -44,7 +49,10 @@ func (o *Observer) Acted() {
 
 func (o *Observer) objectChanged(e kube.Event) {
 	switch kind := e.Object.Kind; {
-	case kind == api.Leases.Kind || kind == api.Claims.Kind || kind == api.Volumes.Kind:
+	case kind == api.Claims.Kind:
+		o.claimChange = e.Cause
+	case e.Object.Labels[api.ClusterLabel] != "" && !o.census.Observes(api.ClusterOf(&e.Object.Meta)):
+	case kind == api.Leases.Kind || kind == api.Volumes.Kind:
 	case o.database == nil || !onlyDiskSpace(e):
 		o.lastChange = e
 	}
@@ -83,20 +91,63 @@ func (o *Observer) unmet() (string, sim.Cause) {
 	if o.analog != nil {
 		return o.analog.unmet(), 0
 	}
+	first, others, cause := "", 0, sim.Cause(0)
 	for _, t := range o.census.Tallies {
-		switch {
-		case t.Going != nil && !t.Gone:
-			return fmt.Sprintf("%s is still terminating, and waits for %s", t.Cluster.Name, decl.And(t.Going.Finalizers)), 0
-		case t.Gone && t.Replicas > 0:
-			return fmt.Sprintf("%s is gone, and has left %s behind", t.Cluster.Name, record.Plural(t.Replicas, "Pod")), 0
-		case t.Replicas != t.Desired:
-			return fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired), 0
+		if unmet, why := o.unmetIn(t); unmet != "" && first == "" {
+			first, cause = unmet, why
+		} else if unmet != "" && o.several {
+			others++
 		}
 	}
-	if o.database != nil {
-		return o.database.Vitals.Unmet, o.database.Vitals.UnmetCause
+	if others > 0 {
+		first += fmt.Sprintf("; %s in all are off their spec", record.Plural(others+1, "cluster"))
+	}
+	return first, cause
+}
+
+// unmetIn is unmet, of one cluster.
+func (o *Observer) unmetIn(t *plant.Tally) (string, sim.Cause) {
+	switch {
+	case !o.census.Observes(t.Cluster):
+	case t.Going != nil && !t.Gone:
+		return fmt.Sprintf("%s is still terminating, and waits for %s", t.Cluster.Name, decl.And(t.Going.Finalizers)), 0
+	case t.Gone && t.Replicas > 0:
+		return fmt.Sprintf("%s is gone, and has left %s behind", t.Cluster.Name, record.Plural(t.Replicas, "Pod")), 0
+	case t.Replicas != t.Desired:
+		return o.having(t.Cluster, fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired)), 0
+	case o.database != nil && !t.Gone:
+		v := &o.database.byKey[t.Cluster].Vitals
+		if o.several && v.Unmet != "" && !strings.HasPrefix(v.Unmet, t.Cluster.Name) {
+			return "in " + t.Cluster.Name + ", " + v.Unmet, v.UnmetCause
+		}
+		return v.Unmet, v.UnmetCause
 	}
 	return "", 0
+}
+
+// having says whose count it is, if there are several.
+func (o *Observer) having(cluster kube.Key, count string) string {
+	if o.several {
+		return cluster.Name + " has " + count
+	}
+	return count
+}
+
+// checkClaim judges the deletion of a claim. That of an instance past the spec, as it
+// is or as the author last read it, is scaling down.
+func (c *Controller) checkClaim(claim *kube.Object) {
+	o := c.lane
+	t := o.census.Named(api.ClusterOf(&claim.Meta))
+	if owner := claim.Controller(); owner.Kind == api.Clusters.Name {
+		t = o.census.Of(owner.UID)
+	}
+	if t == nil || !o.census.Observes(t.Cluster) {
+		return
+	}
+	if lastRead, known := c.desired[t.UID]; api.Ordinal(claim.Name) < t.Desired && (!known || api.Ordinal(claim.Name) < lastRead) {
+		o.lostVolumes++
+		o.violate(record.NoLostVolume, fmt.Sprintf("%s deleted %s, a claim of the live cluster %s", c.name, claim.Name, t.Cluster.Name), o.claimChange)
+	}
 }
 
 // judge returns the violations, in order of time.
@@ -119,7 +170,7 @@ func (o *Observer) judge(ranToEnd bool) []record.Violation {
 	if unmet != "" {
 		violations = append(violations, o.breach(record.Converges, unmet, cause))
 	}
-	end, calm := o.kernel.Now(), o.load == nil || !o.load.Moving()
+	end, calm := o.kernel.Now(), o.load == nil || !o.load.moving()
 	if e := o.lastChange; e.Object != nil && calm && e.At > end-(end-o.lastAction)/10 {
 		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
 		violations = append(violations, o.breach(record.GoesQuiet, detail, e.Cause))

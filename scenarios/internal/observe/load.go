@@ -2,12 +2,14 @@ package observe
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/plant"
 	reads "github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -27,17 +29,15 @@ func loaded(m decl.Metric, of func(*load) float64) Outcome {
 	return Outcome{m, plant.Shape{Loaded: true}, func(o *Observer, _ *manager.Group) float64 { return of(o.load) }}
 }
 
-// load watches Pods under traffic.
+// load watches the observed clusters' Pods under traffic.
 type load struct {
-	*reads.Traffic
 	lane  *Observer
 	brief Brief
-
-	// These have held since at.
-	at     sim.Time
-	vitals reads.Vitals
-	counts plant.Counts
-	needed int
+	each  []*oneLoad
+	byKey map[kube.Key]*oneLoad
+	sums  [overloaded + 1]float64
+	// desired is the total, as it last was.
+	desired int
 
 	overloaded                sim.Time
 	podSeconds, trackingError float64
@@ -45,57 +45,105 @@ type load struct {
 	swings                    analysis.Swings
 }
 
-func (o *Observer) watchLoad(p *plant.Plant, brief Brief) {
-	l := &load{Traffic: p.Traffic, lane: o, brief: brief, vitals: p.Traffic.Vitals, counts: o.census.Total}
-	l.swings.Restart(0, float64(l.counts.Desired))
-	o.load = l
-	l.follow(func(s signal, value float64) { o.plot(s, value, 0) })
-	o.plot(seenUtilization, record.Tidy(100*l.Utilization), 0)
-	l.Follow(l.update)
-	p.SawCPU = func(mean float64) { o.hold(seenUtilization, record.Tidy(100*mean)) }
+// oneLoad is what is kept of each.
+type oneLoad struct {
+	*reads.Traffic
+	key   kube.Key
+	terms [overloaded + 1 - traffic]float64
+
+	// These have held since at.
+	at     sim.Time
+	vitals reads.Vitals
+	counts plant.Counts
+	needed int
 }
 
-func (l *load) follow(plot func(signal, float64)) {
-	l.needed = max(l.Config.Needs(l.Rate, l.brief.Aim.Utilization), l.brief.Aim.Least)
-	plot(traffic, record.Tidy(l.Rate))
-	plot(needed, float64(l.needed))
-	plot(utilization, record.Tidy(100*l.Utilization))
-	plot(latency, record.Tidy(l.Latency))
-	if l.Overloaded {
-		plot(overloaded, 1)
-	} else {
-		plot(overloaded, 0)
+func (o *Observer) watchLoad(p *plant.Plant, brief Brief) {
+	l := &load{lane: o, brief: brief, byKey: map[kube.Key]*oneLoad{}, desired: o.census.Total.Desired}
+	l.swings.Restart(0, float64(l.desired))
+	o.load = l
+	for _, key := range p.Clusters {
+		if t := p.Traffic[key]; o.census.Observes(key) {
+			one := &oneLoad{Traffic: t, key: key, vitals: t.Vitals, counts: o.census.Named(key).Counts}
+			l.each, l.byKey[key] = append(l.each, one), one
+			l.take(one)
+			l.set(one, seenUtilization, 100*t.Utilization)
+			t.Follow(func() { l.update(key) })
+		}
+	}
+	for s := traffic; s <= overloaded; s++ {
+		o.plot(s, l.value(s), 0)
+	}
+	p.SawCPU = func(key kube.Key, mean float64) {
+		if one := l.byKey[key]; one != nil {
+			l.set(one, seenUtilization, 100*mean)
+			o.hold(seenUtilization, l.value(seenUtilization))
+		}
 	}
 }
 
-func (l *load) update() {
-	now, counts := l.lane.kernel.Now(), l.lane.census.Total
-	held, off := now-l.at, l.counts.Replicas-l.needed
-	if l.vitals.Overloaded {
+func (l *load) set(one *oneLoad, s signal, value float64) {
+	shift(&l.sums[s], &one.terms[s-traffic], record.Tidy(value))
+}
+
+// value is the sum of requests or of Pods, and the mean of anything else.
+func (l *load) value(s signal) float64 {
+	if s == traffic || s == needed {
+		return l.sums[s]
+	}
+	return record.Tidy(l.sums[s] / float64(len(l.each)))
+}
+
+func (l *load) take(one *oneLoad) {
+	one.needed = max(one.Config.Needs(one.Rate, l.brief.Aim.Utilization), l.brief.Aim.Least)
+	l.set(one, traffic, one.Rate)
+	l.set(one, needed, float64(one.needed))
+	l.set(one, utilization, 100*one.Utilization)
+	l.set(one, latency, one.Latency)
+	l.set(one, overloaded, share(one.Overloaded))
+}
+
+func (l *load) update(key kube.Key) {
+	o, one := l.lane, l.byKey[key]
+	if one == nil {
+		return
+	}
+	now, counts := o.kernel.Now(), o.census.Named(key).Counts
+	held, off := now-one.at, one.counts.Replicas-one.needed
+	if one.vitals.Overloaded {
 		l.overloaded += held
 	}
-	l.podSeconds += float64(float64(l.counts.Replicas) * held.Seconds())
+	l.podSeconds += float64(float64(one.counts.Replicas) * held.Seconds())
 	l.trackingError += float64(float64(max(off, -off)) * held.Seconds())
-	if l.Rate != l.vitals.Rate { // what follows is an answer to that, and no unrest of the loop's own
-		l.lane.lastAction = now
-		l.swings.Restart(now, float64(l.counts.Desired))
+	if one.Rate != one.vitals.Rate { // what follows is an answer to that, and no unrest of the loop's own
+		o.lastAction = now
+		l.swings.Restart(now, float64(l.desired))
 	}
-	if counts.Desired != l.counts.Desired {
+	if l.desired = o.census.Total.Desired; counts.Desired != one.counts.Desired {
 		l.rescales++
-		l.swings.Add(now, float64(counts.Desired))
+		l.swings.Add(now, float64(l.desired))
 	}
-	l.at, l.vitals, l.counts = now, l.Vitals, counts
-	l.follow(l.lane.hold)
+	one.at, one.vitals, one.counts = now, one.Vitals, counts
+	l.take(one)
+	for s := traffic; s <= overloaded; s++ {
+		o.hold(s, l.value(s))
+	}
 }
 
+func (l *load) moving() bool { return slices.ContainsFunc(l.each, (*oneLoad).Moving) }
+
 func (l *load) finish() *analysis.Motion {
-	l.update()
-	return new(l.swings.Motion(l.at))
+	for _, one := range l.each {
+		l.update(one.key)
+	}
+	return new(l.swings.Motion(l.lane.kernel.Now()))
 }
 
 func (l *load) unmet() string {
-	if off := l.counts.Replicas - l.needed; l.brief.Steers && max(off, -off) > l.brief.Aim.Allows(l.needed) {
-		return fmt.Sprintf("%s, where the traffic needs %d", record.Plural(l.counts.Replicas, "replica"), l.needed)
+	for _, one := range l.each {
+		if off := one.counts.Replicas - one.needed; l.brief.Steers && max(off, -off) > l.brief.Aim.Allows(one.needed) && l.lane.census.Named(one.key).Going == nil {
+			return l.lane.having(one.key, fmt.Sprintf("%s, where the traffic needs %d", record.Plural(one.counts.Replicas, "replica"), one.needed))
+		}
 	}
 	return ""
 }

@@ -96,6 +96,7 @@ var Outcomes = slices.Concat(
 	databaseOutcomes,
 	loadOutcomes,
 	processOutcomes,
+	convergenceOutcomes,
 	effortOutcomes,
 )
 

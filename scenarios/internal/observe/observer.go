@@ -18,6 +18,8 @@ type Observer struct {
 	kernel   *sim.Kernel
 	recorder *record.Recorder
 	census   *plant.Census
+	// several means that more than one cluster is observed, so that each must be named.
+	several bool
 
 	*roster
 	// signals are parallel to the roster's.
@@ -27,11 +29,12 @@ type Observer struct {
 	creates, deletes, doubleCreates int
 	invariants
 	// Each of these is nil in a plant that lacks it.
-	database *database
-	load     *load
-	analog   *analog
-	watchers []watcher
-	shards   int
+	database    *database
+	load        *load
+	analog      *analog
+	convergence *convergence
+	watchers    []watcher
+	shards      int
 }
 
 type course struct {
@@ -72,7 +75,7 @@ func (o *Observer) course(s signal) *course { return &o.signals[o.places[s]] }
 
 // New starts watching a plant.
 func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
-	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, roster: rosterOf(brief.Shape), shards: brief.Shards}
+	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, several: p.Config().Several(), roster: rosterOf(brief.Shape), shards: brief.Shards}
 	o.signals = make([]course, len(o.declared))
 	for i, s := range o.declared {
 		o.signals[i].steps = s.Setpoint != "" && !brief.Analog
@@ -98,13 +101,16 @@ func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
 		}
 	}
 	o.MeasureFromNow()
-	p.Census.Follow(func(*plant.Tally) {
+	p.Census.Follow(func(t *plant.Tally) {
 		total := &p.Census.Total
 		o.set(desired, total.Desired)
 		o.set(replicas, total.Replicas)
 		o.set(ready, total.Ready)
 		if o.set(serving, total.Serving); o.load != nil {
-			o.load.update()
+			o.load.update(t.Cluster)
+		}
+		if o.convergence != nil {
+			o.convergence.update(t.Cluster)
 		}
 	})
 	server.WatchAll(o.objectChanged)
@@ -118,6 +124,9 @@ func (o *Observer) MeasureFromNow() {
 	}
 	if e := watcherOf[*effort](o); e != nil {
 		e.waits = analysis.Quantiles{}
+	}
+	if o.convergence != nil {
+		o.convergence.restart()
 	}
 	for i := range o.signals {
 		o.signals[i].Restart(o.measuredFrom)
@@ -164,5 +173,8 @@ func (o *Observer) Finish(subject *manager.Group, lane *record.Lane) {
 		lane.Motion = o.load.finish()
 	}
 	lane.Values = o.measure(subject)
+	if o.convergence != nil {
+		lane.Fleet = &o.convergence.fleet
+	}
 	lane.Violations = o.judge(lane.Stopped == "")
 }

@@ -26,6 +26,7 @@ var watchers = []struct {
 }{
 	{api.Processes, watchProcesses},
 	{api.Fleet, watchEffort},
+	{api.Fleet, watchConvergence},
 }
 
 // watcherOf returns the lane's watcher of some type, or nil.

@@ -38,6 +38,7 @@ const (
 	overloaded
 	// These come with optional parts.
 	acting
+	unconverged
 	apiRate
 	cachedObjects
 	// And these are all that a linear plant has.
@@ -79,6 +80,7 @@ var Signals = [signalCount]decl.Signal{
 
 	acting: {Name: "acting", Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 
+	unconverged:   {Name: "unconverged", Unit: decl.Clusters, Doc: "The clusters that are off their spec: their replicas or ready Pods are not as desired, a database is not healthy, or a deletion is not over."},
 	apiRate:       {Name: "apiRate", Unit: decl.PerSecond, Doc: "The controller's requests that the API server answered in the last whole second, those for a Lease included."},
 	cachedObjects: {Name: "cachedObjects", Unit: decl.Objects, Doc: "The objects in the caches of all its processes."},
 
@@ -91,6 +93,7 @@ var Signals = [signalCount]decl.Signal{
 // partOf says which part a signal comes with.
 var partOf = [signalCount]api.Parts{
 	acting:        api.Processes,
+	unconverged:   api.Fleet,
 	apiRate:       api.Fleet,
 	cachedObjects: api.Fleet,
 }

@@ -14,7 +14,7 @@ type Source func(*Context, Query) ([]*kube.Object, error)
 func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	server := ctx.conn.Server
 	_, err := ctx.conn.Do(ctx, Call{Verb: q.verb(), Kind: q.Kind, Name: q.Key.Name}, func() (*kube.Object, error) {
-		if ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind)); q.verb() == kube.VerbList {
+		if ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind, q.Key)); q.verb() == kube.VerbList {
 			ctx.listed = ctx.conn.Seen(ctx.listed)
 		}
 		return nil, nil
@@ -22,8 +22,9 @@ func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if server.Recorder.On() && !q.Kind.Chore {
-		ctx.end(q.event(record.FromServer, ctx.listed, ctx.listed))
+	if server.Recorder.On() && !q.Kind.Chore && !ctx.hidden {
+		shown := ctx.shown(ctx.listed)
+		ctx.end(q.event(record.FromServer, shown, shown))
 	}
 	return ctx.saw(q), nil
 }
@@ -53,6 +54,7 @@ func (c Client[Spec, Status]) Get(ctx *Context, key kube.Key) (kube.Resource[Spe
 
 // List returns the selected objects, oldest first.
 func (c Client[Spec, Status]) List(ctx *Context, sel kube.Selector) ([]kube.Resource[Spec, Status], error) {
+	ctx.turnTo(sel.Subject())
 	objects, err := c.source(ctx, Query{Kind: c.kind.Kind, Selector: sel})
 	list := make([]kube.Resource[Spec, Status], len(objects))
 	for i, o := range objects {
@@ -63,6 +65,7 @@ func (c Client[Spec, Status]) List(ctx *Context, sel kube.Selector) ([]kube.Reso
 
 // Create makes a new object.
 func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]) error {
+	ctx.turnTo(r.GenerateName)
 	return c.write(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Create(by, c.kind.Object(r))
 	})

@@ -16,6 +16,8 @@ type Context struct {
 	origin  sim.Cause // of each call: the pass, or else what started the worker
 	pass    record.ID
 	listed  []*kube.Object // reused by each read
+	// hidden means that the worker is busy with a cluster which the recording leaves out.
+	hidden bool
 }
 
 // NewContext returns the context of a worker that is running as p.
@@ -30,7 +32,26 @@ func (ctx *Context) Now() sim.Time { return ctx.conn.Server.Kernel.Now() }
 func (ctx *Context) Process() *sim.Process { return ctx.process }
 
 // BeginPass marks the start of a reconcile, recorded as the event id.
-func (ctx *Context) BeginPass(id record.ID) { ctx.pass, ctx.origin = id, id }
+func (ctx *Context) BeginPass(id record.ID) {
+	ctx.pass, ctx.origin, ctx.hidden = id, id, id == 0 && ctx.conn.Server.Recorder.Narrowed()
+}
+
+// turnTo notes which cluster the steps from here on are about, if a name tells. One
+// pass of a poller goes through them all, and many of its steps bear no name.
+func (ctx *Context) turnTo(name string) {
+	if whose := ctx.conn.Server.Recorder.Whose(name); whose != record.Shared {
+		ctx.hidden = whose == record.Hidden
+	}
+}
+
+// shown leaves out the objects that the recording does.
+func (ctx *Context) shown(objects []*kube.Object) []*kube.Object {
+	r := ctx.conn.Server.Recorder
+	if !r.Narrowed() {
+		return objects
+	}
+	return slices.DeleteFunc(slices.Clone(objects), func(o *kube.Object) bool { return r.Hides(o.Name) })
+}
 
 // begin records e as a step of the current pass.
 func (ctx *Context) begin(e record.Event) {
@@ -40,6 +61,10 @@ func (ctx *Context) begin(e record.Event) {
 
 // end records e as the outcome of the step that was begun.
 func (ctx *Context) end(e record.Event) {
+	if ctx.turnTo(e.Name); ctx.hidden {
+		ctx.conn.Server.Kernel.SetCause(0)
+		return
+	}
 	e.Actor, e.Pass = ctx.conn.Name, ctx.pass
 	ctx.conn.Server.Recorder.Lead(e)
 }
@@ -48,9 +73,10 @@ func (ctx *Context) end(e record.Event) {
 // lag behind the store, and the caller has waited for it since the given time.
 func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, since sim.Time) []*kube.Object {
 	ctx.listed = q.run(ctx.listed[:0], cache)
-	if server := ctx.conn.Server; server.Recorder.On() {
+	ctx.turnTo(q.Key.Name)
+	if server := ctx.conn.Server; server.Recorder.On() && !ctx.hidden {
 		truth := ctx.conn.Seen(q.run(nil, server.Index(q.Kind)))
-		e := q.event(record.FromCache, ctx.listed, truth)
+		e := q.event(record.FromCache, ctx.shown(ctx.listed), ctx.shown(truth))
 		e.Read.Age, e.Wait = record.Time(lag), record.Time(ctx.Now()-since)
 		ctx.begin(e)
 	}

@@ -66,7 +66,7 @@ func (ctx *Context) Reach(call Outside) error {
 		ctx.Sleep(latency - latency/2)
 	}
 
-	if c.Server.Recorder.On() {
+	if c.Server.Recorder.On() && !ctx.hidden {
 		reply.Verb = cmp.Or(call.Command, call.Verb.String())
 		if err != nil {
 			reply.Error = err.Error()
@@ -81,7 +81,7 @@ func (ctx *Context) Reach(call Outside) error {
 // Recalled notes that the controller has read what a collector of its own
 // gathered, age ago.
 func (ctx *Context) Recalled(name string, what fmt.Stringer, age time.Duration) {
-	if ctx.conn.Server.Recorder.On() {
+	if ctx.conn.Server.Recorder.On() && !ctx.hidden {
 		ctx.begin(record.Event{
 			Type: record.Read, Reason: record.FromCollector, Verb: kube.VerbGet.String(), Name: name,
 			Text: what.String(), Read: &record.Reading{Age: record.Time(age)},

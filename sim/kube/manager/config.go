@@ -43,10 +43,16 @@ func (c *Config) scope(shard int) func(*kube.Object) bool {
 		return nil
 	}
 	return func(o *kube.Object) bool {
-		near := o.Namespace == "" || (c.Namespaces == nil || slices.Contains(c.Namespaces, o.Namespace)) && shardOf(o.Namespace, max(c.Shards, 1)) == shard
-		return near && c.Selector.Matches(o.Labels)
+		return c.covers(shard, o.Namespace) && c.Selector.Matches(o.Labels)
 	}
 }
+
+func (c *Config) covers(shard int, namespace string) bool {
+	return namespace == "" || (c.Namespaces == nil || slices.Contains(c.Namespaces, namespace)) && (c.Shards <= 1 || shardOf(namespace, c.Shards) == shard)
+}
+
+// Covers reports whether an object is in this process's namespaces, for what it hears of outside its watches.
+func (m *Manager) Covers(key kube.Key) bool { return m.host.config.covers(m.host.shard, key.Namespace) }
 
 // shardOf deals numbered namespaces out in turn, and others by a hash.
 func shardOf(namespace string, shards int) int {

@@ -38,6 +38,7 @@ type Host struct {
 	meter    Meter
 	setup    func(*Manager)
 	config   *Config
+	shard    int
 	// elector and covered are nil without an election. Covered reports whether any copy is running.
 	elector *elector
 	covered func() bool

@@ -1,0 +1,135 @@
+package postgres
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Site is what the databases stand on.
+type Site struct {
+	Server  *kube.Server
+	Pool    *nodes.Pool
+	Cuts    *network.Partitions
+	Storage storage.Config
+	Network network.Config
+	// PoolerStart is how long a pooler takes to start.
+	PoolerStart sim.Delay
+	// Several means that the recording follows more than one database, and so has no one's outages.
+	Several bool
+}
+
+// Fleet is all the databases, and what they share. It hands each the news that
+// concerns it, so one costs the same however many others there are.
+type Fleet struct {
+	// Clusters has one for each name, which lasts through a deletion.
+	Clusters []*Cluster
+
+	config      Config
+	network     network.Config
+	poolerStart sim.Delay
+	several     bool
+	server      *kube.Server
+	kernel      *sim.Kernel
+	pool        *nodes.Pool
+	cuts        *network.Partitions
+	storage     *storage.System
+	delays      *rand.Rand
+
+	byKey map[kube.Key]*Cluster
+	// byInstance has each instance's name, and byNode the databases that have been on each node.
+	byInstance map[string]*Cluster
+	byNode     map[string][]*Cluster
+}
+
+// NewFleet returns one with no database yet. Each is seeded, and then all are started.
+func NewFleet(site Site, config Config) *Fleet {
+	f := &Fleet{
+		config: config, network: site.Network, poolerStart: site.PoolerStart, several: site.Several,
+		server: site.Server, kernel: site.Server.Kernel, pool: site.Pool, cuts: site.Cuts, delays: site.Server.Kernel.Stream("postgres"),
+		byKey: map[kube.Key]*Cluster{}, byInstance: map[string]*Cluster{}, byNode: map[string][]*Cluster{},
+	}
+	f.storage = storage.New(f.server, f.pool, site.Storage, func(v *storage.Volume) {
+		if c := f.byKey[v.Cluster]; c != nil {
+			c.volumeChanged(v)
+		}
+	})
+	f.pool.Host(f.hostPod)
+	return f
+}
+
+// Of returns the database of a cluster, or nil.
+func (f *Fleet) Of(cluster kube.Key) *Cluster { return f.byKey[cluster] }
+
+// Storage returns the volumes' provider.
+func (f *Fleet) Storage() *storage.System { return f.storage }
+
+// Start has the databases follow the world.
+func (f *Fleet) Start() {
+	f.pool.Follow(func(node string) { f.touchEach(f.byNode[node]) })
+	touchAll := func() { f.touchEach(f.Clusters) }
+	f.cuts.Follow(touchAll)
+	f.server.OnOutage(touchAll)
+	f.server.OnRecovery(touchAll)
+	f.server.Defer(api.Leases.Kind, f.writeRenewals)
+	f.watch(api.Clusters.Kind, (*Cluster).clusterChanged)
+	f.watch(api.Pods.Kind, (*Cluster).podChanged)
+	f.watch(api.Services.Kind, func(c *Cluster, _ kube.Event) {
+		c.service.Update()
+		c.touch()
+	})
+	f.watch(api.Leases.Kind, func(c *Cluster, e kube.Event) {
+		if e.Type != kube.Modified {
+			c.touch()
+		}
+	})
+	f.watch(api.Poolers.Kind, func(c *Cluster, e kube.Event) {
+		c.poolerChanged(api.Poolers.View(e.Object), e.Type == kube.Deleted, f.poolerStart.Draw(f.delays))
+	})
+	for _, c := range f.Clusters {
+		c.settle()
+	}
+}
+
+func (f *Fleet) watch(kind *kube.Kind, changed func(*Cluster, kube.Event)) {
+	f.server.Watch(kind, func(e kube.Event) {
+		if c := f.byKey[api.ClusterOf(&e.Object.Meta)]; c != nil {
+			changed(c, e)
+		}
+	})
+}
+
+func (f *Fleet) touchEach(clusters []*Cluster) {
+	f.kernel.Scanned(len(clusters))
+	for _, c := range clusters {
+		c.touch()
+	}
+}
+
+// writeRenewals makes those of one Lease show in the store or, given no key, those of all.
+func (f *Fleet) writeRenewals(lease kube.Key) {
+	if o := f.server.Get(api.Leases.Kind, lease); o != nil && f.byKey[api.ClusterOf(&o.Meta)] != nil {
+		f.byKey[api.ClusterOf(&o.Meta)].writeRenewals()
+	} else if lease == (kube.Key{}) {
+		for _, c := range f.Clusters {
+			c.writeRenewals()
+		}
+	}
+}
+
+func (f *Fleet) hostPod(container *nodes.Container, pod api.Pod) nodes.Guest {
+	c := f.byKey[api.ClusterOf(&pod.Meta)]
+	if c == nil {
+		return nil
+	}
+	if f.byInstance[pod.Name] = c; !slices.Contains(f.byNode[pod.Spec.Node], c) {
+		f.byNode[pod.Spec.Node] = append(f.byNode[pod.Spec.Node], c)
+	}
+	return c.host(container, pod)
+}

@@ -1,0 +1,27 @@
+package lab
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// allowance returns the events that a fleet may use beyond the limit. A script that asks
+// each of three instances three questions every few seconds takes 5 a second.
+func allowance(s *spec.Scenario, lane *spec.Lane) int {
+	const atOnce, eachSecond = 1000, 10
+	pods := max(lane.Plant.Count-1, 0) * max(lane.Plant.Spec.Replicas, 3)
+	return pods * (atOnce + eachSecond*int(min(s.Duration, 24*time.Hour).Seconds()))
+}
+
+// findUnwatched notes whether the slowest cluster is one that the controller under test cannot see.
+func (w *world) findUnwatched() {
+	if f := w.result.Fleet; f != nil && f.Slowest != nil {
+		config := w.plant.Config()
+		cluster := api.Clusters.Object(api.NewCluster(config.Key(config.Place(f.Slowest.Cluster)), api.ClusterSpec{}))
+		f.Slowest.Unwatched = !slices.ContainsFunc(w.controllers[0].Hosts, func(h *manager.Host) bool { return h.Conn.Sees(&cluster) })
+	}
+}

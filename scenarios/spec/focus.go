@@ -1,0 +1,35 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+)
+
+// focus has each lane observe one cluster. It leaves out the lanes whose fleets are
+// too small to have it, unless that is all of them.
+func (d *decoder) focus(root *tree.Node, s *Scenario) {
+	if s.Focus == "" || d.failures > 0 || len(s.Lanes) == 0 {
+		return
+	}
+	at := root.Get("focus").Place
+	if s.Analog {
+		d.fail(at, "this plant is a transfer function, and has no cluster", "leave it out")
+		return
+	}
+	largest := slices.MaxFunc(s.Lanes, func(a, b Lane) int { return a.Plant.Count - b.Plant.Count })
+	if p := largest.Plant.CheckCluster(s.Focus); p != nil {
+		d.fail(at, p.What, p.Cure)
+		return
+	}
+	s.Lanes = slices.DeleteFunc(s.Lanes, func(l Lane) bool {
+		lacks := l.Plant.Place(s.Focus) < 0
+		s.Partial = s.Partial || lacks
+		return lacks
+	})
+	for i := range s.Lanes {
+		if l := &s.Lanes[i]; l.Plant.Count > 1 {
+			l.Plant.Focus, l.Expect = s.Focus, nil
+		}
+	}
+}

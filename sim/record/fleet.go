@@ -1,0 +1,64 @@
+package record
+
+// Fleet is what a lane keeps of a run over many clusters.
+type Fleet struct {
+	Clusters   int `json:"clusters"`
+	Namespaces int `json:"namespaces"`
+	// Focus is the one cluster that the signals, the invariants and the events are
+	// of, or "" if they are of all.
+	Focus string `json:"focus,omitempty"`
+	// Abridged means that the clusters were too many to keep the events of any: there
+	// are only those about no one cluster, such as actions, crashes and dead nodes.
+	Abridged bool `json:"abridged,omitempty"`
+	// Disturbed counts the clusters that were ever off their spec.
+	Disturbed int `json:"disturbed"`
+	// Slowest is the longest that any was, if one was.
+	Slowest *Straggler `json:"slowest,omitempty"`
+}
+
+// Straggler is a time for which one cluster was off its spec.
+type Straggler struct {
+	Cluster string `json:"cluster"`
+	From    Time   `json:"from"`
+	// Answered is when a controller first wrote for it after that, and To when it was
+	// back. Either may be Never.
+	Answered Time `json:"answered"`
+	To       Time `json:"to"`
+	// Unwatched means that it is outside the namespaces or the selector of the controller under test.
+	Unwatched bool `json:"unwatched,omitempty"`
+}
+
+// IsFleet reports whether the lane's signals are of several clusters together.
+func (l *Lane) IsFleet() bool { return l.Fleet != nil && l.Fleet.Clusters > 1 && l.Fleet.Focus == "" }
+
+// Concern is whose business a name is, in a recording that keeps only some clusters.
+type Concern int
+
+// The concerns.
+const (
+	Shared Concern = iota // no one cluster's: a node, a sensor, an action
+	Kept
+	Hidden
+)
+
+// Narrow leaves out the events and the objects with names that whose finds Hidden.
+// It changes nothing in the run.
+func (r *Recorder) Narrow(whose func(name string) Concern) {
+	if r != nil {
+		r.whose = whose
+	}
+}
+
+// Narrowed reports whether anything may be left out.
+func (r *Recorder) Narrowed() bool { return r != nil && r.whose != nil }
+
+// Whose says whose business a name is.
+func (r *Recorder) Whose(name string) Concern {
+	if !r.Narrowed() {
+		return Shared
+	}
+	return r.whose(name)
+}
+
+// Hides reports whether what bears a name is left out.
+func (r *Recorder) Hides(name string) bool { return r.Whose(name) == Hidden }
