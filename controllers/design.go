@@ -39,7 +39,9 @@ type (
 // Loop is a controller's place in its control loop, for a reader.
 type Loop struct {
 	Wakes, Decides string
-	Feedback       Feedback
+	// Acts is what it does to the plant, if that is not to create and delete Pods.
+	Acts     string
+	Feedback Feedback
 	// Commands means that it gives commands to Postgres.
 	Commands bool
 	// Period is that of its resync or its rounds, or zero.
@@ -50,7 +52,7 @@ type Loop struct {
 	Files []string
 }
 
-//go:embed *.go operator/*.go script/*.go classic/*.go hpa/*.go
+//go:embed *.go */*.go
 var files embed.FS
 
 // Source returns the text of one of a [Loop]'s files, or "".

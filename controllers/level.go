@@ -16,6 +16,8 @@ import (
 type level struct {
 	clusters     api.ClusterClient
 	pods         api.PodClient
+	children     family
+	ifGone       func(error) error
 	count        counter
 	scaler       scaler
 	report       reporter
@@ -25,7 +27,7 @@ type level struct {
 func (r *level) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	cluster, err := r.clusters.Get(ctx, key)
 	if err != nil {
-		return manager.Result{}, kube.IgnoreNotFound(err)
+		return manager.Result{}, r.ifGone(err)
 	}
 	return manager.Result{RequeueAfter: r.requeueAfter}, r.converge(ctx, cluster)
 }
@@ -35,7 +37,7 @@ func (r *level) converge(ctx *client.Context, cluster api.Cluster) error {
 	if cluster.Terminating() { // its Pods are the garbage collector's now
 		return nil
 	}
-	pods, err := r.pods.List(ctx, kube.OwnedBy(cluster.Meta))
+	pods, err := r.pods.List(ctx, r.children.selector(cluster))
 	if err != nil {
 		return err
 	}
@@ -43,9 +45,9 @@ func (r *level) converge(ctx *client.Context, cluster api.Cluster) error {
 	seen, missing := r.count(ctx, cluster, pods)
 	switch {
 	case missing > 0:
-		err = r.scaler.create(ctx, cluster, pods, missing)
+		err = r.scaler.create(ctx, r.children.parent(cluster), pods, missing)
 	case missing < 0:
-		err = r.scaler.delete(ctx, cluster, surplus(pods, -missing))
+		err = r.scaler.delete(ctx, r.children.parent(cluster), surplus(pods, -missing))
 	}
 	if err != nil {
 		return err

@@ -51,8 +51,8 @@ func (o *counting) files() []string {
 type loopOptions struct {
 	counting
 	manager.Options
-	resync, requeueAfter time.Duration
-	writeStatus          bool
+	resync, requeueAfter          time.Duration
+	writeStatus, owns, failIfGone bool
 }
 
 func (o *loopOptions) fields() []decl.Field {
@@ -62,6 +62,8 @@ func (o *loopOptions) fields() []decl.Field {
 		decl.Option("requeueAfter", decl.DurationOrOff(&o.requeueAfter), "off", "Each successful pass asks for another after this long."),
 	}, o.Options.Fields(api.Clusters.Kind, api.Pods.Kind), []decl.Field{
 		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a pass ends by reporting what it saw. That write is an event too."),
+		decl.Option("ownerReferences", decl.Bool(&o.owns), "true", "Whether its Pods refer to their cluster as their owner. Otherwise it finds them by a label."),
+		decl.Option("onNotFound", decl.OneOf(&o.failIfGone, decl.Choice[bool]{Word: "done"}, decl.Choice[bool]{Word: "error", Value: true}), "done", "How a pass ends when its cluster is gone."),
 	})
 }
 
@@ -71,11 +73,23 @@ func (o *loopOptions) reconciler(reads client.Source, sensors api.Sensors) *leve
 	if !o.writeStatus {
 		r.report = reportNothing
 	}
+	if !o.owns {
+		r.children = unowned{}
+	}
+	if o.failIfGone {
+		r.ifGone = failIfGone
+	}
 	return r
 }
 
 func (o *loopOptions) run(m *manager.Manager, sensors api.Sensors, r *level) {
-	m.Reconcile(r, o.Options).For(api.Clusters.Kind).Owns(api.Pods.Kind).Resync(o.resync).WakeOn(o.samples(sensors))
+	c := m.Reconcile(r, o.Options).For(api.Clusters.Kind)
+	if o.owns {
+		c.Owns(api.Pods.Kind)
+	} else {
+		manager.Watches(c, api.Pods, unowned{}.clusterOf)
+	}
+	c.Resync(o.resync).WakeOn(o.samples(sensors))
 }
 
 func (o *loopOptions) loop(reads Feedback) Loop {
@@ -92,5 +106,12 @@ func (o *loopOptions) loop(reads Feedback) Loop {
 	if o.resync > 0 {
 		wakes = append(wakes, "every "+decl.FormatDuration(o.resync))
 	}
-	return Loop{Wakes: decl.And(wakes), Decides: "closes the gap", Feedback: o.feedback(reads), Period: o.resync, Files: o.files()}
+	files := o.files()
+	if !o.owns {
+		files = append([]string{"unowned.go"}, files...)
+	}
+	if o.failIfGone {
+		files = append([]string{"notfound.go"}, files...)
+	}
+	return Loop{Wakes: decl.And(wakes), Decides: "closes the gap", Feedback: o.feedback(reads), Period: o.resync, Files: files}
 }

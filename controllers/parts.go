@@ -18,8 +18,22 @@ type (
 // newLevel returns the level-triggered reconciler with its usual parts.
 func newLevel(reads client.Source, count counter) *level {
 	pods := client.For(api.Pods, reads)
-	return &level{clusters: client.For(api.Clusters, reads), pods: pods, count: count, scaler: generatedNames{pods}, report: patchStatus}
+	return &level{clusters: client.For(api.Clusters, reads), pods: pods, children: owned{}, ifGone: kube.IgnoreNotFound, count: count, scaler: generatedNames{pods}, report: patchStatus}
 }
+
+// family is how a cluster and its Pods know each other.
+type family interface {
+	selector(api.Cluster) kube.Selector
+	// parent returns the cluster as its Pods are to refer to it.
+	parent(api.Cluster) api.Cluster
+}
+
+// owned gives each Pod an owner reference, by which the garbage collector deletes it with its cluster.
+type owned struct{}
+
+func (owned) selector(cluster api.Cluster) kube.Selector { return kube.OwnedBy(cluster.Meta) }
+
+func (owned) parent(cluster api.Cluster) api.Cluster { return cluster }
 
 // counter says how many Pods a cluster seems to have, and how many to create
 // or, if negative, to delete.

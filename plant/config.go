@@ -46,7 +46,7 @@ func (c *Config) spec() api.ClusterSpec {
 	if c.Database {
 		return c.Spec
 	}
-	return api.ClusterSpec{Replicas: c.Spec.Replicas}
+	return api.ClusterSpec{Replicas: c.Spec.Replicas, Memory: c.Spec.Memory, Protected: c.Spec.Protected}
 }
 
 // ClusterFields declares the cluster section.
@@ -67,6 +67,8 @@ func SpecFields(s *api.ClusterSpec) []decl.Field {
 	parameters := decl.Mapping(func() []decl.Field { return ParameterFields(&s.Parameters) })
 	return []decl.Field{
 		decl.Option("replicas", decl.Count(&s.Replicas, 0, MaxReplicas), "1", "How many Postgres instances are wanted, the primary included."),
+		decl.Option("memory", s.Memory.Type(), "", "What each Pod asks for, kept as it is written. A reporter replaces the Pods that differ."),
+		decl.Option("protected", decl.Bool(&s.Protected), "false", "Asks each protector to hold a finalizer on the cluster."),
 		decl.Option("storage", size, "10Gi", "The least size of each instance's disk, which holds its tables and its WAL."),
 		decl.Option("version", decl.Count(&s.Version, 10, 99), "17", "Postgres's major version."),
 		decl.Option("synchronous", decl.Count(&s.Parameters.Synchronous, 0, MaxReplicas), "0", "How many standbys, any of them, a commit waits for. With 0, replication is asynchronous."),

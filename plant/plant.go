@@ -75,7 +75,9 @@ func (p *Plant) Config() *Config { return &p.config }
 
 func (p *Plant) seedCluster(key kube.Key, needs api.Needs) {
 	cluster := api.NewCluster(key, p.config.spec())
-	cluster.Status = settledStatus(cluster, needs)
+	if cluster.Status = settledStatus(cluster, needs); p.config.Parts.Has(api.Reports) {
+		cluster.Status.ReadyReplicas = cluster.Spec.Replicas
+	}
 	cluster = api.Clusters.View(p.server.Seed(api.Clusters.Object(cluster)))
 	if p.Postgres != nil {
 		p.seedDependents(cluster, needs)

@@ -46,6 +46,13 @@ var course = []string{
 	"hpa-flapping",
 	"hpa-vs-pid",
 	"cascade",
+	"conflict",
+	"stale-patch",
+	"hot-loop",
+	"predicate",
+	"leader-election",
+	"paused-leader",
+	"garbage-collection",
 }
 
 //go:embed *.yaml

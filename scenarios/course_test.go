@@ -60,6 +60,14 @@ var cures = map[string]struct {
 	"hpa-flapping":      {"neither", "timeOverloaded", 60, "controllers.neither.window=5m", "between 8 and 9"},
 	"hpa-vs-pid":        {"hpa-80", "timeOverloaded", 200, "controllers.hpa-80.target=60%", "overloaded for 6m30s"},
 	"cascade":           {"slow-inner", "replicas.peak", 6, "controllers.slow-inner.override.plant.initial.diskUsed=1Gi", "were still on their way"},
+
+	"conflict":           {"retry", "conflicts", 1, "timeline.slow.skip=true", "sent the same stale copy"},
+	"stale-patch":        {"patch", "lostFinalizers", 0, "controllers.patch.write=locked-patch", "replaced the whole list"},
+	"hot-loop":           {"timestamp", "reconciles", 1, "controllers.timestamp.note=nothing", "woke the next, 5ms later"},
+	"predicate":          {"sync-period", "misreported", 1, "controllers.sync-period.predicate=none", "and then each resync of its informers"},
+	"leader-election":    {"both-active", "doubleCreates", 0, "controllers.both-active.leaderElection=true", "both closed the same gap"},
+	"paused-leader":      {"lease", "doubleCreates", 0, "timeline.freeze.skip=true", "nothing stopped the old leader"},
+	"garbage-collection": {"labelled", "replicas.final", 0, "controllers.labelled.ownerReferences=true", "the garbage collector left them"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -180,6 +188,14 @@ var chains = map[string][]string{
 	"hpa-flapping":      {"finds", "between 8 and 9"},
 	"hpa-vs-pid":        {"overloaded", "traffic jumps", "Pods served"},
 	"cascade":           {"15 Pods asked for, when 6 were needed", "traffic steps to 300/s", "on their way"},
+
+	"conflict":           {"takes 200ms", "went stale", "by replicaset", "never read again"},
+	"stale-patch":        {"[backups] → [protection]", "went stale", "[] → [backups]"},
+	"hot-loop":           {"it was checked at", "woken by an event", "the same write, a round earlier"},
+	"predicate":          {"(Ready)", "filtered it out", "replayed the cache"},
+	"leader-election":    {"making 4 of 3", "counted 1 Pod, live"},
+	"paused-leader":      {"making 6 of 5", "lease/2 had taken the Lease", "froze for 40s"},
+	"garbage-collection": {"db was removed by the user", "the garbage collector left them"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

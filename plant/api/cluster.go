@@ -15,9 +15,15 @@ var Kinds = []*kube.Kind{
 	Clusters.Kind, Pods.Kind, Claims.Kind, Services.Kind, ConfigMaps.Kind, Leases.Kind, Poolers.Kind, Certificates.Kind, Backups.Kind,
 }
 
-// ClusterSpec is the setpoint. In a plant of Pods alone it has only Replicas.
+// ClusterSpec is the setpoint. The keys from Version on are a database's.
 type ClusterSpec struct {
-	Replicas int `json:"replicas"`
+	Replicas int      `json:"replicas"`
+	Memory   Quantity `json:"memory,omitempty"`
+	// Protected asks each protector for its finalizer.
+	Protected bool `json:"protected,omitempty"`
+	// Applied is for a controller that keeps in the spec what belongs in the status.
+	Applied int64 `json:"appliedGeneration,omitempty"`
+
 	// Version is Postgres's major version.
 	Version int `json:"version,omitempty"`
 	// Storage is the least size of each instance's disk, in bytes.
@@ -36,6 +42,9 @@ type ClusterStatus struct {
 	// that the spec has been met.
 	ObservedGeneration int64 `json:"observedGeneration"`
 	Replicas           int   `json:"replicas"`
+	// ReadyReplicas and CheckedAt are a reporter's.
+	ReadyReplicas int         `json:"readyReplicas,omitempty"`
+	CheckedAt     record.Time `json:"lastCheckTime,omitempty"`
 
 	// Primary is the instance that should be the primary, whether or not it is.
 	Primary  string   `json:"primary,omitempty"`
@@ -126,6 +135,9 @@ func (c *changes) add(name, before, after string) {
 func (s ClusterSpec) changesFrom(old ClusterSpec) changes {
 	var c changes
 	c.add("replicas", fmt.Sprint(old.Replicas), fmt.Sprint(s.Replicas))
+	c.add("memory", string(old.Memory), string(s.Memory))
+	c.add("protected", fmt.Sprint(old.Protected), fmt.Sprint(s.Protected))
+	c.add("appliedGeneration", fmt.Sprint(old.Applied), fmt.Sprint(s.Applied))
 	c.add("version", fmt.Sprint(old.Version), fmt.Sprint(s.Version))
 	c.add("storage", decl.RoundSize(float64(old.Storage)), decl.RoundSize(float64(s.Storage)))
 	c.add("pooler", fmt.Sprint(old.Pooler), fmt.Sprint(s.Pooler))
@@ -149,6 +161,12 @@ func (s ClusterStatus) newsSince(old ClusterStatus) (news []string) {
 	}
 	if s.RestartedAt != old.RestartedAt && s.RestartedAt != 0 {
 		news = append(news, s.Primary+" is restarting on purpose")
+	}
+	if s.ReadyReplicas != old.ReadyReplicas {
+		news = append(news, fmt.Sprintf("%d are ready", s.ReadyReplicas))
+	}
+	if s.CheckedAt != old.CheckedAt {
+		news = append(news, "it was checked at "+s.CheckedAt.Stamp())
 	}
 	return append(news, s.Conditions.newsSince(old.Conditions)...)
 }

@@ -20,6 +20,8 @@ type PodSpec struct {
 	Node string `json:"nodeName,omitempty"`
 	// Claim names the disk to mount. With none, the data lives and dies with the Pod.
 	Claim string `json:"claimName,omitempty"`
+	// Memory cannot be changed. Nothing in the model depends on it.
+	Memory Quantity `json:"memory,omitempty"`
 }
 
 // PodStatus is what was last reported of a Pod, which may no longer be true.
@@ -63,6 +65,16 @@ type (
 // Pods is the Pod kind.
 var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
 	BlindUpdates: true,
+	Normalize: func(s PodSpec) PodSpec {
+		s.Memory = s.Memory.Canonical()
+		return s
+	},
+	Admit: func(before, after Pod) error {
+		if before.Spec.Memory != after.Spec.Memory || before.Spec.Claim != after.Spec.Claim {
+			return kube.ErrInvalid
+		}
+		return nil
+	},
 	Grace: func(p Pod) time.Duration {
 		if p.Spec.Node == "" {
 			return 0 // nothing is running that could need time to stop
@@ -115,13 +127,13 @@ func NewPod(cluster Cluster) Pod {
 		GenerateName: cluster.Name + "-",
 		Owners:       Clusters.Owning(cluster),
 		Labels:       cluster.Labels,
-	}}
+	}, Spec: PodSpec{Memory: cluster.Spec.Memory}}
 }
 
 // NumberedPod returns a cluster's Pod with an ordinal for a name: db-0, db-1.
 // Creating it twice makes one Pod and an AlreadyExists.
 func NumberedPod(cluster Cluster, ordinal int) Pod {
-	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal))}
+	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal)), Spec: PodSpec{Memory: cluster.Spec.Memory}}
 	if cluster.Spec.Storage > 0 && !cluster.Spec.Ephemeral {
 		pod.Spec.Claim = ClaimName(pod.Name)
 	}

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -79,7 +80,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), MaxSize: design.MaxSize, Source: design.Files,
 		Copies:   l.Deployed.Names(l.Name)[1:],
 		Trusting: design.Feedback == controllers.NoFeedback || design.Feedback == controllers.ByEvents,
-		Actuator: "create and delete Pods", ActuatorDelay: latency + " a call",
+		Actuator: cmp.Or(design.Acts, "create and delete Pods"), ActuatorDelay: latency + " a call",
 		Plant: "Postgres Pods", PlantDelay: "ready " + decl.FormatDelay(l.Plant.Nodes.PodStart) + " after start",
 	}
 	if _, scales := l.Design.(controllers.Autoscaler); scales && l.Plant.Loaded {

@@ -107,7 +107,7 @@ func knownVersion(text string) *decl.Problem {
 func (w *World) fields() []decl.Field {
 	apiFields := func() []decl.Field { return w.API.Fields(api.Kinds) }
 	return []decl.Field{
-		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged. Any key but replicas and name makes its Pods a database."),
+		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged. A key of a database, such as storage, makes its Pods one."),
 		decl.Section("plant", decl.Mapping(w.Plant.Fields), "The nodes, Postgres, the volumes and the network, and how fast each is."),
 		decl.Section("clients", decl.Mapping(w.Plant.Postgres.Clients.Fields), "Those who write to the database."),
 		decl.Section("traffic", decl.Mapping(w.Plant.Traffic.Fields), "Read load, which the Pods that serve share equally: stateless ones, or all of a database's instances."),

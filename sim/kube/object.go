@@ -127,6 +127,8 @@ type Kind struct {
 	Protection string
 	// Admit, if set, may refuse a change of spec.
 	Admit func(before, after *Object) error
+	// Normalize, if set, gives a new object's values their usual spelling.
+	Normalize func(Body) Body
 	// Grace, if set, says how long an object lingers once deleted.
 	Grace func(*Object) time.Duration
 	// Node, if set, names the machine that an object is bound to.

@@ -100,6 +100,9 @@ func (s *Store) born(o Object) *Object {
 	if o.raiseGeneration(); o.Kind.Protection != "" {
 		o.AddFinalizer(o.Kind.Protection)
 	}
+	if o.Kind.Normalize != nil {
+		o.Body = o.Kind.Normalize(o.Body)
+	}
 	return &o
 }
 

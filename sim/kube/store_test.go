@@ -253,7 +253,7 @@ var probes = map[string]func(p *probe){
 	},
 }
 
-// Without finalizers, only a Pod on a node lingers once deleted.
+// These are of an object that lingers: here, a Pod on a node.
 var terminatingProbes = map[string]func(p *probe, r resource){
 	"03 create over it": func(p *probe, _ resource) { p.refused(kube.ErrAlreadyExists, creating(p, kube.Meta{Key: key})) },
 	"20 delete again":   func(p *probe, _ resource) { p.ignored(p.remove) },

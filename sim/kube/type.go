@@ -23,6 +23,7 @@ type Traits[Spec, Status comparable] struct {
 	BlindUpdates, Chore, Ungenerated bool
 	Protection                       string
 	Admit                            func(before, after Resource[Spec, Status]) error
+	Normalize                        func(Spec) Spec
 	Grace                            func(Resource[Spec, Status]) time.Duration
 	Node                             func(Resource[Spec, Status]) string
 	State                            func(Resource[Spec, Status]) string
@@ -37,6 +38,15 @@ func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) T
 	t.Describe = func(before, after *Object) string { return traits.Describe(t.View(before), t.View(after)) }
 	if traits.Admit != nil {
 		t.Admit = func(before, after *Object) error { return traits.Admit(t.View(before), t.View(after)) }
+	}
+	if traits.Normalize != nil {
+		t.Normalize = func(b Body) Body {
+			own := b.(*body[Spec, Status])
+			if spec := traits.Normalize(own.spec); spec != own.spec {
+				return &body[Spec, Status]{spec, own.status}
+			}
+			return b
+		}
 	}
 	if traits.Grace != nil {
 		t.Grace = func(o *Object) time.Duration { return traits.Grace(t.View(o)) }
@@ -61,8 +71,11 @@ func (t Type[Spec, Status]) Object(r Resource[Spec, Status]) Object {
 	return Object{Meta: r.Meta, Kind: t.Kind, Body: &body[Spec, Status]{r.Spec, r.Status}}
 }
 
-// Owning returns the owner references of a child that r controls.
+// Owning returns the owner references of a child that r controls: none, if r has no UID.
 func (t Type[Spec, Status]) Owning(r Resource[Spec, Status]) []OwnerRef {
+	if r.UID == 0 {
+		return nil
+	}
 	return []OwnerRef{{Kind: t.Name, Name: r.Name, UID: r.UID, Controller: true, Blocks: true}}
 }
 

@@ -55,6 +55,12 @@ const (
 	Overloaded = "overloaded"
 )
 
+// Those of a cluster's finalizers, and of the ready Pods in its status.
+const (
+	Finalizers = "finalizers"
+	Reported   = "reported"
+)
+
 // IsLinear reports whether the plant is a transfer function, and so has no objects.
 func (r *Recording) IsLinear() bool { return r.SignalIndex(Output) >= 0 }
 
@@ -195,14 +201,15 @@ type Firing struct {
 
 // The invariants that viewers know by name.
 const (
-	Converges      = "converges"
-	NoDoubleCreate = "no-double-create"
-	GoesQuiet      = "goes-quiet"
-	OnePrimary     = "one-primary"
-	NoLostWrites   = "no-lost-writes"
-	DiskNotFull    = "disk-not-full"
-	HonestStatus   = "honest-status"
-	NoLostVolume   = "no-lost-volume"
+	Converges       = "converges"
+	NoDoubleCreate  = "no-double-create"
+	GoesQuiet       = "goes-quiet"
+	OnePrimary      = "one-primary"
+	NoLostWrites    = "no-lost-writes"
+	DiskNotFull     = "disk-not-full"
+	NoLostFinalizer = "no-lost-finalizer"
+	NoLostVolume    = "no-lost-volume"
+	HonestStatus    = "honest-status"
 )
 
 // Violation is the first breach of an invariant.

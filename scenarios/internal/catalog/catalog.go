@@ -5,6 +5,8 @@ import (
 	"github.com/loopsim/loopsim/controllers/classic"
 	"github.com/loopsim/loopsim/controllers/hpa"
 	"github.com/loopsim/loopsim/controllers/operator"
+	"github.com/loopsim/loopsim/controllers/protector"
+	"github.com/loopsim/loopsim/controllers/reporter"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/sim/kube/fault"
 )
@@ -29,6 +31,8 @@ var Types = []Entry[controllers.Design]{
 	{"level", design[controllers.Level], "Takes events as hints, reads the current state live from the API server, and closes the gap.", ""},
 	{"cached", design[controllers.Cached], "The logic of level, read from the informer cache, as controller-runtime does by default.", ""},
 	{"operator", design[operator.Design], "A production reconciler for a database: one snapshot, small steps, status last. It brings the database with it.", ""},
+	{"protector", design[protector.Design], "Holds a finalizer on a protected cluster, by an update or a patch.", ""},
+	{"reporter", design[reporter.Design], "Says in the status how many Pods are ready, and replaces those whose memory is not the spec's.", ""},
 	{"on-off", design[classic.OnOff], "A thermostat: full on below the target, and off above it. It drives a linear plant, or the replicas under traffic.", ""},
 	{"pid", design[classic.PID], "Answers the error, its integral and its rate of change. It drives a linear plant, or the replicas under traffic.", ""},
 	{Autoscaler, design[hpa.Design], "Kubernetes' HorizontalPodAutoscaler, on CPU. It sets the replicas, and leaves the Pods to a controller alongside.", ""},

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -37,7 +39,7 @@ func (a *set) Check(c plant.Config) *decl.Problem { return checkSpecKeys(c, a.Va
 func checkSpecKeys(c plant.Config, values []decl.PatchValue) *decl.Problem {
 	for _, v := range values {
 		key := v.Path[0]
-		if problem := lacking(c, plant.Shape{Analog: key == targetKey, Database: key != targetKey && key != "replicas"}); problem != nil {
+		if problem := lacking(c, plant.Shape{Analog: key == targetKey, Database: slices.Contains(plant.DatabaseKeys, "cluster."+key)}); problem != nil {
 			if problem.Key, problem.What = key, problem.What+", and has no "+key; c.Analog {
 				problem.Cure = "set its target, as in set: {target: 1}"
 			}

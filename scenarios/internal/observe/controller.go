@@ -154,6 +154,11 @@ func (c *Controller) Committed(call client.Call, written *kube.Object) {
 			o.deletes++
 		}
 	}
+	if call.Kind == api.Clusters.Kind && written != nil {
+		if f := watcherOf[*finalizerList](o); f != nil {
+			f.wrote(c)
+		}
+	}
 	if c.isSubject() {
 		c.committed(call)
 	}

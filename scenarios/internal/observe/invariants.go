@@ -24,6 +24,7 @@ var Invariants = []decl.Invariant{
 	{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
 	{Name: record.DiskNotFull, Doc: "No disk fills."},
 	{Name: record.NoLostVolume, Doc: "No claim of a live cluster is deleted, but for that of an instance which its spec no longer asks for."},
+	{Name: record.NoLostFinalizer, Doc: "No controller's write removes a finalizer that another controller put on a cluster."},
 	{Name: record.HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
 }
 

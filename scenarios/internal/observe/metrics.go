@@ -97,6 +97,8 @@ var Outcomes = slices.Concat(
 	loadOutcomes,
 	processOutcomes,
 	convergenceOutcomes,
+	finalizerOutcomes,
+	reportOutcomes,
 	effortOutcomes,
 )
 

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant"
@@ -25,6 +26,8 @@ var watchers = []struct {
 	watch func(*Observer, *kube.Server, *plant.Plant) watcher
 }{
 	{api.Processes, watchProcesses},
+	{api.Finalizers, watchFinalizers},
+	{api.Reports, watchReports},
 	{api.Fleet, watchEffort},
 	{api.Fleet, watchConvergence},
 }
@@ -54,6 +57,8 @@ func (o *Observer) violate(invariant, detail string, cause sim.Cause) {
 func (o *Observer) violated(invariant string) bool {
 	return slices.ContainsFunc(o.violations, func(v record.Violation) bool { return v.Invariant == invariant })
 }
+
+func orNone(text string) string { return cmp.Or(text, "none") }
 
 // stopwatch adds up the time for which something holds.
 type stopwatch struct {

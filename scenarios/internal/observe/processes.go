@@ -45,11 +45,7 @@ func (p *processes) update(all []*Controller) {
 	}
 	o.set(acting, len(active))
 	p.unattended.set(o.kernel.Now(), len(active) == 0)
-	text := strings.Join(append(active, paused...), ", ")
-	if text == "" {
-		text = "none"
-	}
-	o.recorder.Stand("acting", text, len(active) == 0 || len(active) > o.shards)
+	o.recorder.Stand("acting", orNone(strings.Join(append(active, paused...), ", ")), len(active) == 0 || len(active) > o.shards)
 }
 
 func (p *processes) finish() (string, sim.Cause) {

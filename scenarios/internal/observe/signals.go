@@ -39,6 +39,8 @@ const (
 	// These come with optional parts.
 	acting
 	unconverged
+	finalizers
+	reported
 	apiRate
 	cachedObjects
 	// And these are all that a linear plant has.
@@ -83,6 +85,8 @@ var Signals = [signalCount]decl.Signal{
 	unconverged:   {Name: "unconverged", Unit: decl.Clusters, Doc: "The clusters that are off their spec: their replicas or ready Pods are not as desired, a database is not healthy, or a deletion is not over."},
 	apiRate:       {Name: "apiRate", Unit: decl.PerSecond, Doc: "The controller's requests that the API server answered in the last whole second, those for a Lease included."},
 	cachedObjects: {Name: "cachedObjects", Unit: decl.Objects, Doc: "The objects in the caches of all its processes."},
+	finalizers:    {Name: record.Finalizers, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
+	reported:      {Name: record.Reported, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
 
 	target:     {Name: record.Target, Doc: "What a linear plant's output should be: the setpoint."},
 	output:     {Name: record.Output, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
@@ -94,6 +98,8 @@ var Signals = [signalCount]decl.Signal{
 var partOf = [signalCount]api.Parts{
 	acting:        api.Processes,
 	unconverged:   api.Fleet,
+	finalizers:    api.Finalizers,
+	reported:      api.Reports,
 	apiRate:       api.Fleet,
 	cachedObjects: api.Fleet,
 }

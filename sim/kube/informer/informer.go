@@ -35,7 +35,7 @@ func (e Event) Unchanged() bool {
 // crashes, empty, so as to count what the controller missed while it was down.
 type Informer struct {
 	Kind *kube.Kind
-	// Covered, if set, reports whether another copy is at work, so that a stopped informer misses nothing.
+	// Covered reports whether another copy is at work, so that a stopped informer misses nothing.
 	Covered func() bool
 
 	conn     *client.Conn

@@ -68,7 +68,7 @@ func (inf *Informer) BehindSince() sim.Time {
 func (inf *Informer) depart(e kube.Event) {
 	w := &inf.watch
 	switch {
-	case !inf.narrow(&e), !inf.running && inf.Covered != nil && inf.Covered():
+	case !inf.narrow(&e), !inf.running && inf.Covered():
 		return
 	case w.state != severed:
 		travel := inf.conn.Server.Latency.Draw(w.random)/2 + w.delay.Draw(w.random)

@@ -46,13 +46,13 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 		}
 		h.meterLife(true)
 		g.Hosts = append(g.Hosts, h)
-		if !config.Election.On {
-			h.startWarm()
-			continue
-		}
 		first := g.Hosts[i-i%copies]
 		h.covered = func() bool {
 			return slices.ContainsFunc(g.Hosts[i-i%copies:min(i-i%copies+copies, len(g.Hosts))], (*Host).Running)
+		}
+		if !config.Election.On {
+			h.startWarm()
+			continue
 		}
 		if h.elector = newElector(h, kube.Key{Name: first.Conn.Name}); h == first {
 			h.elector.seed()
@@ -80,7 +80,7 @@ func (g *Group) Cut(d time.Duration) { g.Leader().Cut(d) }
 // Command tells each process of a change that a person has made.
 func (g *Group) Command(before, after *kube.Object) {
 	for _, h := range g.Hosts {
-		if (h.Running() || !h.isCovered()) && h.Conn.Sees(after) {
+		if (h.Running() || !h.covered()) && h.Conn.Sees(after) {
 			h.Command(before, after)
 		}
 	}

@@ -39,7 +39,7 @@ type Host struct {
 	setup    func(*Manager)
 	config   *Config
 	shard    int
-	// elector and covered are nil without an election. Covered reports whether any copy is running.
+	// elector is nil without an election, and covered reports whether any copy is running.
 	elector *elector
 	covered func() bool
 	// depth is that of all its queues.
@@ -58,8 +58,6 @@ type Host struct {
 func (h *Host) Running() bool { return h.alive != nil }
 
 func (h *Host) paused() bool { return h.kernel.Now() < h.Conn.PausedUntil() }
-
-func (h *Host) isCovered() bool { return h.covered != nil && h.covered() }
 
 func (h *Host) startWarm() {
 	m := h.boot()

@@ -91,8 +91,8 @@ func (s *story) skipRepeats(pass *record.Event) (*record.Event, *Link) {
 
 // pass says what a pass went by, and what was wrong with that.
 func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
-	var links []Link
 	steps := s.steps(pass)
+	links := s.frozen(pass, steps, faults)
 	if heard := s.heard(pass, record.ID(len(s.Events))); heard != "" {
 		links = append(links, s.link(pass, "That pass had these answers. "+heard))
 	}
@@ -232,6 +232,9 @@ func (s *story) tell(e *record.Event, isSubject bool) string {
 	case record.Start:
 		if e.At == 0 {
 			return e.Actor + " was starting, and looks at everything once."
+		}
+		if elected := s.Event(e.Cause); elected != nil && elected.Type == record.Elect {
+			return e.Actor + " had stood by until then, with empty caches."
 		}
 		return e.Actor + " had restarted, with no memory."
 	default:

@@ -18,7 +18,7 @@ type holdup struct {
 // closed it.
 func (s *story) howClosed(g gap) string {
 	events := s.during(g)
-	holdups := s.worldHoldups(g)
+	holdups := append(s.worldHoldups(g), s.processHoldups(g)...)
 	if pass, waited, until := s.blockedBefore(g); pass != nil { // nothing within the gap can have started this wait
 		holdups = slices.Insert(holdups, 0, holdup{until - g.from, fmt.Sprintf("its pass at %s waited %s for its cache to catch up", s.run.When(pass.At), waited)})
 	}

@@ -35,6 +35,9 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 	case s.isAboutDatabase():
 		return s.incident()
 	}
+	if f := s.pattern(); f != nil {
+		return f.explain()
+	}
 	gaps := s.gaps()
 	if len(l.Violations) > 0 {
 		if breach := l.Event(l.Violations[0].Event); breach != nil {
@@ -65,6 +68,8 @@ func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 		return Lane(r, l)
 	case e.Type == record.Breach && s.violation(e.Name) != nil && s.isAboutDatabase():
 		return s.explainViolation(s.violation(e.Name))
+	case e.Type == record.Breach && e.Name != record.NoDoubleCreate && s.pattern() != nil:
+		return s.pattern().explain()
 	}
 	counted := *r
 	counted.Output = actuated // which is what the invariants are about, whatever is charted

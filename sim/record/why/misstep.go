@@ -25,7 +25,7 @@ func (s *story) misstep(from record.Time) *record.Event {
 func (s *story) whyMisstep(write *record.Event) string {
 	pass := s.passOf(write)
 	who := s.who(pass)
-	if misled := s.misled(write); misled != "" {
+	if misled := cmp.Or(s.sleptThrough(write), s.misled(write)); misled != "" {
 		return misled
 	}
 	if wake := s.Event(pass.Cause); wake != nil && wake.Type == record.Deliver {

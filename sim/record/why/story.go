@@ -21,6 +21,8 @@ const (
 type story struct {
 	run *record.Recording
 	*record.Lane
+	// charted is the scenario's own choice of output.
+	charted                    string
 	output, setpoint, actuated record.Series
 	// edits are the changes that moved the setpoint, and moves those that moved
 	// the actuated signal, by resourceVersion.
@@ -29,7 +31,7 @@ type story struct {
 }
 
 func newStory(r *record.Recording, l *record.Lane) *story {
-	counted := *r
+	counted, charted := *r, r.Output
 	switch {
 	case r.IsLinear():
 		counted.Output = record.Output
@@ -42,7 +44,7 @@ func newStory(r *record.Recording, l *record.Lane) *story {
 		counted.Output = actuated
 	}
 	r = &counted
-	s := &story{run: r, Lane: l, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
+	s := &story{run: r, Lane: l, charted: charted, output: r.Series(l, r.Output), setpoint: r.Series(l, r.Setpoint(r.Output)), actuated: r.Series(l, actuated)}
 	s.edits, s.moves = r.Moves(l, r.Setpoint(r.Output)), r.Moves(l, actuated)
 	return s
 }
@@ -132,7 +134,7 @@ func count(events []record.Event, match func(*record.Event) bool) (n int) {
 
 // own matches the events of a type that are the controller under test's.
 func (s *story) own(t record.Type) func(*record.Event) bool {
-	return func(e *record.Event) bool { return e.Type == t && e.Actor == s.Name }
+	return func(e *record.Event) bool { return e.Type == t && s.Owns(e.Actor) }
 }
 
 // passOf returns the pass that made a change, or nil if no pass did.

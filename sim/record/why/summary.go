@@ -22,6 +22,9 @@ func Summarize(r *record.Recording, l *record.Lane) record.Summary {
 	case s.isAboutDatabase():
 		return s.summarizeDatabase()
 	}
+	if f := s.pattern(); f != nil {
+		return f.Summary
+	}
 	gaps := s.gaps()
 	stuck := len(gaps) > 0 && gaps[len(gaps)-1].open
 	summary := record.Summary{Failed: stuck || len(l.Violations) > 0}

@@ -1,0 +1,49 @@
+package protector
+
+import (
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Design is a protector's options.
+type Design struct {
+	options                      manager.Options
+	finalizer, write, onConflict string
+}
+
+// Fields declares the options.
+func (d *Design) Fields() []decl.Field {
+	return append([]decl.Field{
+		decl.Option("finalizer", decl.Text(&d.finalizer), "protection", "The name of its finalizer."),
+		decl.Option("write", decl.Word(&d.write, "update", "patch", "locked-patch"), "update", "How it stores the list: the whole object, a merge patch, or one with an optimistic lock."),
+		decl.Option("onConflict", decl.Word(&d.onConflict, "requeue", "retry"), "requeue", "Whether a Conflict ends the pass, or has it send the same copy again."),
+	}, d.options.Fields(api.Clusters.Kind)...)
+}
+
+// Setup runs the reconciler on reads from the cache.
+func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
+	r := &protector{clusters: client.For(api.Clusters, m.Cache), finalizer: d.finalizer}
+	r.write = map[string]writer{"update": r.update, "patch": r.patch, "locked-patch": r.lockedPatch}[d.write]
+	if d.onConflict == "retry" {
+		r.write = insisting(r.write)
+	}
+	m.Reconcile(r, d.options).For(api.Clusters.Kind)
+}
+
+// Parts says what it looks after.
+func (*Design) Parts() api.Parts { return api.Finalizers }
+
+// Loop describes the controller.
+func (d *Design) Loop() controllers.Loop {
+	loop := controllers.Loop{Wakes: "on events", Decides: "keeps its finalizer", Acts: d.write + " the cluster", Feedback: controllers.ByCache, Files: []string{"protector/protector.go"}}
+	if d.write == "patch" {
+		loop.Files = append([]string{"protector/patch.go"}, loop.Files...)
+	}
+	if d.onConflict == "retry" {
+		loop.Files = append([]string{"protector/insist.go"}, loop.Files...)
+	}
+	return loop
+}

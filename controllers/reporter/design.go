@@ -1,0 +1,59 @@
+package reporter
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Design is a reporter's options.
+type Design struct {
+	options       manager.Options
+	resync        time.Duration
+	note, compare string
+}
+
+// Fields declares the options.
+func (d *Design) Fields() []decl.Field {
+	return append([]decl.Field{
+		decl.Option("note", decl.Word(&d.note, "nothing", "timestamp", "spec"), "nothing", "What else each pass writes: the time in the status, or the generation in the spec."),
+		decl.Option("compare", decl.Word(&d.compare, "amount", "text"), "amount", "How it holds a Pod's memory against the spec's."),
+		decl.Option("resync", decl.DurationOrOff(&d.resync), "off", "A timer that queues every key, past backoff and predicates."),
+	}, d.options.Fields(api.Clusters.Kind, api.Pods.Kind)...)
+}
+
+// Setup runs the reconciler on reads from the cache.
+func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
+	r := &reporter{clusters: client.For(api.Clusters, m.Cache), pods: client.For(api.Pods, m.Cache), same: sameAmount, note: noteNothing}
+	if d.compare == "text" {
+		r.same = sameText
+	}
+	switch d.note {
+	case "timestamp":
+		r.note = r.noteTime
+	case "spec":
+		r.note = r.noteInSpec
+	}
+	m.Reconcile(r, d.options).For(api.Clusters.Kind).Owns(api.Pods.Kind).Resync(d.resync)
+}
+
+// Parts says what it looks after.
+func (*Design) Parts() api.Parts { return api.Reports }
+
+// Loop describes the controller.
+func (d *Design) Loop() controllers.Loop {
+	var files []string
+	for _, option := range []string{d.note, d.compare} {
+		if file := map[string]string{"timestamp": "timestamp", "spec": "ownspec", "text": "text"}[option]; file != "" {
+			files = append(files, "reporter/"+file+".go")
+		}
+	}
+	return controllers.Loop{
+		Wakes: "on events", Decides: "counts the ready Pods", Acts: "patch the status, replace Pods", Feedback: controllers.ByCache,
+		Period: d.resync, Files: append(files, "reporter/reporter.go"),
+	}
+}

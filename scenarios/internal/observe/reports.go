@@ -1,0 +1,61 @@
+package observe
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+var reportOutcomes = []Outcome{
+	ofPart(api.Reports, decl.Metric{Name: "misreported", Unit: decl.Seconds, Headline: true, Doc: "The time in which reported was not ready."},
+		func(r *reports, _ *manager.Group) float64 { return r.wrong.total.Seconds() }),
+}
+
+// reports holds the clusters' statuses against their Pods.
+type reports struct {
+	lane  *Observer
+	said  int
+	wrong stopwatch
+}
+
+func readyIn(cluster *kube.Object) int { return api.Clusters.View(cluster).Status.ReadyReplicas }
+
+func watchReports(o *Observer, server *kube.Server, p *plant.Plant) watcher {
+	r := &reports{lane: o}
+	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
+		r.said += readyIn(cluster)
+	}
+	o.plot(reported, float64(r.said), 0)
+	server.Watch(api.Clusters.Kind, func(e kube.Event) {
+		if r.said -= readyIn(e.Old); e.Type != kube.Deleted {
+			r.said += readyIn(e.Object)
+		}
+		r.update()
+	})
+	p.Census.Follow(func(*plant.Tally) { r.update() })
+	return r
+}
+
+func (r *reports) update() {
+	o := r.lane
+	o.set(reported, r.said)
+	if r.wrong.set(o.kernel.Now(), r.said != o.census.Total.Ready); o.recorder.Follows() {
+		text := fmt.Sprintf("%d ready", r.said)
+		if r.wrong.running {
+			text += fmt.Sprintf(" ≠ %d", o.census.Total.Ready)
+		}
+		o.recorder.Stand("status", text, r.wrong.running)
+	}
+}
+
+func (r *reports) finish() (string, sim.Cause) {
+	if r.update(); r.wrong.running {
+		return fmt.Sprintf("the status says that %d are ready, and %d are", r.said, r.lane.census.Total.Ready), 0
+	}
+	return "", 0
+}

@@ -1,0 +1,44 @@
+title: A lease is not a fence
+chapter: More than one copy
+lesson: |
+  ## The question
+  The leader has decided to make four Pods. It makes one, and its process freezes
+  for 40s. Its Lease runs out, and the standby takes over and makes the other
+  three. Then the first wakes. What stops it?
+
+  ## What to watch
+  Nothing does. In `lease` it goes on from the next line of its code, and makes
+  its three as well. No write is checked against the Lease. It then fails to renew
+  for 10s, acting all the while, and only then exits. Chart `acting` to see two
+  leaders at once.
+
+  In `lease-and-names` it does just the same, and the API server refuses, since
+  those names are taken.
+
+  ## The fix
+  An election makes a second actor rare, and no more. For safety, make each write
+  one that the server can refuse: a fixed name, a resourceVersion, a precondition.
+
+  ## In the real world
+  A process freezes when its node swaps, its machine is migrated, or its CPU is
+  throttled. client-go's own documentation says that it does not fence.
+duration: 90s
+
+x-elected: &elected {type: cached, copies: 2, leaderElection: true}
+controllers:
+  - {name: lease, <<: *elected, guard: expectations}
+  - {name: lease-and-names, <<: *elected, guard: names}
+
+timeline:
+  - {at: 10s, set: {replicas: 5}}
+  - name: freeze
+    when: {verb: create, kind: Pod}
+    pauseController: {for: 40s}
+
+expect:
+  lease: {doubleCreates: 3, acting.peak: 2, violates: [no-double-create]}
+  lease-and-names: {doubleCreates: 0, acting.peak: 2, violates: []}
+
+try:
+  - set: timeline.freeze.pauseController.for=10s
+    note: A pause that is shorter than the Lease only makes it late.
