@@ -30,14 +30,23 @@ func (r rig) has(gi float64) bool { return r.instance(primary).Size == gi*decl.G
 func TestAClaimCannotShrink(t *testing.T) {
 	byHand(t, nil, func(r rig) {
 		invalid := func(err error) bool { return errors.Is(err, kube.ErrInvalid) }
-		r.is("10Gi to 5Gi is invalid", invalid(r.ask(primary, 5)))
-		r.is("10Gi to 20Gi is accepted, and the capacity unchanged", r.ask(primary, 20) == nil && r.claim(primary).Status.Capacity == 10*decl.GiB)
-		r.is("then 15Gi is accepted", r.ask(primary, 15) == nil)
-		r.is("and 10Gi is invalid", invalid(r.ask(primary, 10)))
+		r.is("48: 10Gi to 5Gi is invalid", invalid(r.ask(primary, 5)))
+		r.is("49: 10Gi to 20Gi is accepted, the capacity unchanged, and the generation 0", r.ask(primary, 20) == nil && r.claim(primary).Generation == 0 && r.claim(primary).Status.Capacity == 10*decl.GiB)
+		r.is("50: then 15Gi is accepted", r.ask(primary, 15) == nil)
+		r.is("51: and 10Gi is invalid", invalid(r.ask(primary, 10)))
 
 		cluster := api.Clusters.View(r.server.Append(nil, api.Clusters.Kind, kube.Selector{})[0])
 		_, err := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, "db-9", 10*decl.GiB)))
-		r.is("growing an unbound claim is invalid", err == nil && invalid(r.ask("db-9", 20)))
+		r.is("53: growing an unbound claim is invalid", err == nil && invalid(r.ask("db-9", 20)))
+	})
+}
+
+func TestProbe46APodsResourcesCannotChange(t *testing.T) {
+	byHand(t, nil, func(r rig) {
+		pod := api.Pods.View(r.server.Get(api.Pods.Kind, kube.Key{Namespace: "default", Name: primary}))
+		pod.Spec.Memory = "2Gi"
+		_, err := r.server.Update("person", api.Pods.Object(pod), kube.Main)
+		r.is("it is invalid", errors.Is(err, kube.ErrInvalid))
 	})
 }
 

@@ -63,7 +63,7 @@ var cures = map[string]struct {
 
 	"conflict":           {"retry", "conflicts", 1, "timeline.slow.skip=true", "sent the same stale copy"},
 	"stale-patch":        {"patch", "lostFinalizers", 0, "controllers.patch.write=locked-patch", "replaced the whole list"},
-	"hot-loop":           {"timestamp", "reconciles", 1, "controllers.timestamp.note=nothing", "woke the next, 5ms later"},
+	"hot-loop":           {"timestamp", "reconciles", 10, "controllers.timestamp.note=nothing", "woke the next, 5ms later"},
 	"predicate":          {"sync-period", "misreported", 1, "controllers.sync-period.predicate=none", "and then each resync of its informers"},
 	"leader-election":    {"both-active", "doubleCreates", 0, "controllers.both-active.leaderElection=true", "both closed the same gap"},
 	"paused-leader":      {"lease", "doubleCreates", 0, "timeline.freeze.skip=true", "nothing stopped the old leader"},

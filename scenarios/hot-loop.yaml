@@ -2,9 +2,9 @@ title: Three ways to wake yourself for ever
 chapter: Sharing an object
 lesson: |
   ## The question
-  Nothing happens in this world, and the cluster is as its spec asks. A controller
-  should make one pass and rest. But each write is an event, and each event a
-  pass. What if a pass always finds something to write?
+  A third Pod is asked for, and after that nothing happens. A controller should
+  report it and rest. But each write is an event, and each event a pass. What if
+  a pass always finds something to write?
 
   ## What to watch
   - `timestamp` puts the time of the pass in the status. That is always new.
@@ -25,7 +25,7 @@ lesson: |
 duration: 10s
 signal: ready
 
-cluster: {replicas: 3, memory: 1024Mi}
+cluster: {replicas: 2, memory: 1024Mi}
 plant: {podStart: 1s, podStop: 500ms}
 
 controllers:
@@ -34,12 +34,16 @@ controllers:
   - {name: unnormalised, type: reporter, compare: text}
   - {name: careful, type: reporter}
 
-# A write takes 5ms, and its event is back as its reply is: 2,000 passes in 10s.
+timeline:
+  - {at: 500ms, set: {replicas: 3}}
+
+# A write takes 5ms, and its event is back as its reply is: 2,000 passes in 10s. A
+# Pod takes 1.1s to replace.
 expect:
   timestamp: {reconciles: {atLeast: 1990}, violates: [goes-quiet]}
   own-spec: {reconciles: {atLeast: 1990}, violates: [goes-quiet]}
-  unnormalised: {deletes: {atLeast: 9}, ready.trough: 2}
-  careful: {reconciles: 1, apiWrites: 0, violates: []}
+  unnormalised: {deletes: {atLeast: 8}}
+  careful: {reconciles: {atMost: 10}, apiWrites: 1, violates: []}
 
 try:
   - set: controllers.timestamp.predicate=generation

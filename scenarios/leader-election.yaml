@@ -41,5 +41,5 @@ expect:
   elected: {doubleCreates: 0, unattended: {atLeast: 13s, atMost: 24s}, violates: []}
 
 try:
-  - set: "controllers.elected.leaderElection={leaseDuration: 4s, renewDeadline: 3s, retryPeriod: 500ms}"
-    note: A shorter Lease, a shorter gap, and four times the renewals.
+  - set: timeline.crash.crashController.for=0s
+    note: A quick restart does not shorten the gap of an election.

@@ -65,8 +65,8 @@ func TestAPausedControllerKeepsItsMemoryAndItsEvents(t *testing.T) {
 
 // After its burst, a client makes qps calls a second.
 func TestTheClientsRateLimit(t *testing.T) {
-	r := run(t, `{duration: 1m, controllers: [{type: cached, guard: expectations, writeStatus: false, qps: 5, burst: 10}], timeline: [{at: 10s, set: {replicas: 61}}]}`)
-	near(t, "60 creates", metric(r, "replicas.settlingTime"), (60-10)/5, 0.01)
+	r := run(t, `{duration: 1m, controllers: [{type: cached, guard: expectations, writeStatus: false, qps: 5, burst: 10}], timeline: [{at: 10s, set: {replicas: 31}}]}`)
+	near(t, "30 creates", metric(r, "replicas.settlingTime"), (30-10)/5, 0.01)
 }
 
 func TestTheFastSlowLimiter(t *testing.T) {

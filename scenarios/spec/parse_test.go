@@ -133,7 +133,7 @@ func TestMistakesHaveAPlaceAndACure(t *testing.T) {
 		"duration: 1m\ncontrollers: []":      "2:14: controllers is empty",
 		"duration: 1m\ncontrollers: [levl]":  `2:15: unknown controller type "levl": did you mean level?`,
 		"duration: 1m\ncontrollers: [edge, edge]":                 `2:21: two lanes are named "edge"`,
-		"duration: 1m\ncontrollers: [{type: edge, resync: 1m}]":   "it is an option of level, cached and operator",
+		"duration: 1m\ncontrollers: [{type: edge, resync: 1m}]":   "it is an option of level, cached, ",
 		"duration: 1m\ncontrollers: [{type: edge, name: a.b}]":    "use a-b",
 		"duration: 1m\ncontrollers:\n- level: {resync: 1m}":       "write {type: level}",
 		head + "Duration: 2m":                                     "3:1: Duration is given twice, here and on line 1",

@@ -62,7 +62,7 @@ func TestGarbageCollection(t *testing.T) {
 			f.left()
 		},
 		"unless the reference does not block": func(f *family) {
-			f.adopt("loose", []kube.OwnerRef{{Kind: f.Name, Name: "a", UID: f.first.UID}}, "cleanup")
+			f.adopt("loose", []kube.OwnerRef{{Kind: f.Kind.Name, Name: "a", UID: f.first.UID}}, "cleanup")
 			f.ok(f.deleting(kube.DeleteOptions{Propagation: kube.Foreground})())
 			f.left("loose")
 		},
@@ -79,7 +79,7 @@ func TestGarbageCollection(t *testing.T) {
 		},
 		"a dependent goes only with its last owner": func(f *family) {
 			other := f.adopt("other", nil)
-			shared := f.adopt("shared", append(f.Owning(f.first), kube.OwnerRef{Kind: f.Name, Name: other.Name, UID: other.UID}))
+			shared := f.adopt("shared", append(f.Owning(f.first), kube.OwnerRef{Kind: f.Kind.Name, Name: other.Name, UID: other.UID}))
 			f.ok(f.remove())
 			f.left("other", "shared")
 			f.holds(len(f.now(shared).Owners) == 1, f.now(shared))

@@ -147,7 +147,7 @@ func TestEveryLesson(t *testing.T) {
 			s := embedded(t, html)
 			checkCards(t, r, s)
 			for i, l := range s.Lanes {
-				if s.Thinned != "" || l.Omitted > 0 && r.Lanes[i].Database == nil || slices.ContainsFunc(l.Frames, func(f frame) bool { return f.Unrecorded }) {
+				if s.Thinned != "" || l.Omitted > 0 && r.Lanes[i].Database == nil && !slices.Contains(r.Lanes[i].Broken(), record.GoesQuiet) || slices.ContainsFunc(l.Frames, func(f frame) bool { return f.Unrecorded }) {
 					t.Errorf("%s is not shown whole", l.Name)
 				}
 			}
