@@ -53,6 +53,7 @@ var course = []string{
 	"leader-election",
 	"paused-leader",
 	"garbage-collection",
+	"alerts",
 }
 
 //go:embed *.yaml

@@ -68,6 +68,8 @@ var cures = map[string]struct {
 	"leader-election":    {"both-active", "doubleCreates", 0, "controllers.both-active.leaderElection=true", "both closed the same gap"},
 	"paused-leader":      {"lease", "doubleCreates", 0, "timeline.freeze.skip=true", "nothing stopped the old leader"},
 	"garbage-collection": {"labelled", "replicas.final", 0, "controllers.labelled.ownerReferences=true", "the garbage collector left them"},
+
+	"alerts": {"hung", "healthy.steadyStateError", 0, "timeline.hang.skip=true", "has had no answer since 5m; the alert stuck fired at 6m15s"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -196,6 +198,8 @@ var chains = map[string][]string{
 	"leader-election":    {"making 4 of 3", "counted 1 Pod, live"},
 	"paused-leader":      {"making 6 of 5", "lease/2 had taken the Lease", "froze for 40s"},
 	"garbage-collection": {"db was removed by the user", "the garbage collector left them"},
+
+	"alerts": {"a pass was 1m15s old", "which will take 1h", "never ended", "in no histogram", "Ready was True at every scrape"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

@@ -1,6 +1,9 @@
 package api
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Conditions are a status's verdicts, for people and programs to wait on.
 type Conditions struct {
@@ -26,20 +29,26 @@ func Unless(problem string) Condition { return Condition{problem == "", problem}
 // AllWell are the conditions of a cluster with nothing wrong.
 var AllWell = Conditions{Unless(""), Unless(""), Unless(""), Unless("")}
 
-type namedCondition struct {
+// NamedCondition is a condition as Kubernetes lists it.
+type NamedCondition struct {
 	Type    string `json:"type"`
 	Status  string `json:"status"`
 	Message string `json:"message,omitempty"`
 }
 
-func (c Conditions) list() []namedCondition {
-	named := func(name string, c Condition) namedCondition {
+func (c Conditions) list() []NamedCondition {
+	named := func(name string, c Condition) NamedCondition {
 		if c.True {
-			return namedCondition{Type: name, Status: "True"}
+			return NamedCondition{Type: name, Status: "True"}
 		}
-		return namedCondition{name, "False", c.Message}
+		return NamedCondition{name, "False", c.Message}
 	}
-	return []namedCondition{named("Ready", c.Ready), named("Configured", c.Configured), named("Observed", c.Observed), named("DiskSpace", c.DiskSpace)}
+	return []NamedCondition{named("Ready", c.Ready), named("Configured", c.Configured), named("Observed", c.Observed), named("DiskSpace", c.DiskSpace)}
+}
+
+// Written returns those that a controller has given a verdict on.
+func (c Conditions) Written() []NamedCondition {
+	return slices.DeleteFunc(c.list(), func(n NamedCondition) bool { return n.Status == "False" && n.Message == "" })
 }
 
 // MarshalJSON writes a list, as Kubernetes does.

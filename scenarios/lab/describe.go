@@ -22,11 +22,14 @@ func describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
 		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed,
-		Signals: catalog.SignalsOf(s.Shape), Metrics: catalog.MetricsOf(s.Shape),
+		Signals: catalog.SignalsOf(s.Shape), Metrics: s.Metrics(),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
 	for _, l := range s.Load {
 		r.Loads = append(r.Loads, l.Name)
+	}
+	for i := range s.Alerts {
+		r.Alerts, r.ScrapeInterval = append(r.Alerts, s.Alerts[i].Describe()), record.Time(s.ScrapeInterval)
 	}
 	for i := range s.Timeline {
 		e := &s.Timeline[i]

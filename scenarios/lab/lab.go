@@ -19,13 +19,21 @@ const helpAfter = 2 * time.Millisecond
 
 // Run runs every lane of a scenario, keeping as much as detail says.
 func Run(s *spec.Scenario, detail record.Detail) *record.Recording {
+	return RunWatched(s, detail, Watch{})
+}
+
+// RunWatched is Run, for a caller who looks on.
+func RunWatched(s *spec.Scenario, detail record.Detail, watch Watch) *record.Recording {
 	r := describe(s)
+	if watch.Export {
+		r.ScrapeInterval = record.Time(s.ScrapeInterval)
+	}
 	var taken atomic.Int64
 	var unfinished sync.WaitGroup
 	unfinished.Add(len(s.Lanes))
 	work := func() {
 		for i := taken.Add(1) - 1; i < int64(len(s.Lanes)); i = taken.Add(1) - 1 {
-			newWorld(s, &s.Lanes[i], &r.Lanes[i], detail).run()
+			newWatchedWorld(s, &s.Lanes[i], &r.Lanes[i], detail, watch).run()
 			if detail >= record.Brief {
 				r.Lanes[i].Summary = why.Summarize(r, &r.Lanes[i])
 			}
@@ -49,7 +57,7 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 	if s.Partial || slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
 		return nil
 	}
-	var warnings spec.Problems
+	warnings := blindAlerts(s, r)
 	for i := range s.Timeline {
 		e := &s.Timeline[i]
 		var total record.Firing

@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -33,7 +32,7 @@ type outcome struct {
 func newTally(s *spec.Scenario, metrics []record.Metric, seeds int) *tally {
 	t := &tally{scenario: s, outcomes: make([]outcome, seeds*len(s.Lanes)), left: seeds * len(s.Lanes)}
 	for _, m := range metrics {
-		t.places = append(t.places, slices.IndexFunc(catalog.MetricsOf(s.Shape), func(own record.Metric) bool { return own.Name == m.Name }))
+		t.places = append(t.places, slices.IndexFunc(s.Metrics(), func(own record.Metric) bool { return own.Name == m.Name }))
 	}
 	return t
 }

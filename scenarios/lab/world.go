@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
@@ -30,19 +31,28 @@ type world struct {
 	// senses are the first one's.
 	senses *plant.Senses
 
+	watch Watch
+	// monitor is nil unless there are alerts, or an export.
+	monitor *monitor.Monitor
+
 	triggers  []*trigger
 	measuring bool
 	gauges    []*gauge
 }
 
 func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
-	w := &world{scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
+	return newWatchedWorld(s, lane, result, detail, Watch{})
+}
+
+func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail, watch Watch) *world {
+	w := &world{watch: watch, scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
 	w.kernel.SetLimit(s.EventLimit + allowance(s, lane))
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
 	w.plant = plant.New(w.server, lane.Plant, needs(lane), s.Duration)
 	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane)})
 	w.senses = w.plant.Senses(true)
+	w.startMonitor()
 	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(w.committed))
 	for i, other := range lane.Alongside {
 		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), w.observer.Other())
@@ -65,19 +75,22 @@ func needs(lane *spec.Lane) api.Needs {
 
 func (w *world) start(c spec.Controller, role string, senses api.Sensors, team *observe.Team) {
 	setup := func(m *manager.Manager) { c.Design.Setup(m, senses) }
-	w.controllers = append(w.controllers, manager.Launch(w.server, c.Name, role, &c.Deployed, team.Join, setup))
+	w.controllers = append(w.controllers, w.launch(&c, role, team.Join, setup))
 	w.kernel.SetCause(0)
 }
 
 func (w *world) run() {
 	defer w.kernel.Close()
-	if err := w.kernel.Run(w.scenario.Duration); err != nil {
+	if err := w.advance(); err != nil {
 		w.result.Stopped = err.Error()
 	}
 	w.observer.Finish(w.controllers[0], w.result)
 	w.findUnwatched()
+	if w.monitor != nil {
+		w.monitor.Finish(w.result)
+	}
 	w.result.Gaps = w.gaps()
-	w.result.Expectations = judge(w.lane.Expect, catalog.MetricsOf(w.scenario.Shape), w.result)
+	w.result.Expectations = judge(w.lane.Expect, w.scenario.Metrics(), w.result)
 	for _, inf := range w.controllers[0].Hosts[0].Informers(nil) {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)
 	}

@@ -150,7 +150,7 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 	if n.Kind != tree.Mapping && n.Kind != tree.Null {
 		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
 	}
-	metrics := append(slices.Clip(catalog.Metrics()), decl.Metric{Name: record.Violates})
+	metrics := append(s.withAlerts(catalog.Metrics()), decl.Metric{Name: record.Violates})
 	names := make([]string, len(metrics))
 	for i, m := range metrics {
 		names[i] = m.Name
@@ -175,6 +175,9 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 }
 
 func metricCure(typed string, names []string) string {
+	if cure := alertCure(typed, names); cure != "" {
+		return cure
+	}
 	signal, statistic, _ := strings.Cut(typed, ".")
 	if decl.Index(names, signal+".final") >= 0 && decl.Index(names, "replicas."+statistic) >= 0 {
 		return fmt.Sprintf("%s has no setpoint, and so no %s", signal, statistic)

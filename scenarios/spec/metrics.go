@@ -16,12 +16,12 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 	if len(items) == 0 {
 		items = usualMetrics(s, parameters)
 	}
-	known := catalog.Metrics()
+	known := s.withAlerts(catalog.Metrics())
 	names := make([]string, len(known))
 	for i, m := range known {
 		names[i] = m.Name
 	}
-	own := catalog.MetricsOf(s.Shape)
+	own := s.Metrics()
 	var metrics []decl.Metric
 	for _, item := range items {
 		at := tree.Place{Flag: "--metric " + item}

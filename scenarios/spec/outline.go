@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -78,6 +79,7 @@ func Results() []Topic {
 	for _, o := range catalog.Outcomes {
 		metrics.Topics = append(metrics.Topics, Topic{Name: o.Name, Doc: o.Doc, Unit: string(o.Unit)})
 	}
+	metrics.Topics = append(metrics.Topics, Topic{Name: record.AlertPrefix + "NAME", Doc: monitor.MetricDoc, Unit: string(decl.Seconds)})
 	for _, c := range catalog.Counters {
 		metrics.Topics = append(metrics.Topics, Topic{Name: c.Name, Doc: c.Doc})
 	}

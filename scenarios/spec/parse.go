@@ -93,6 +93,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.shape(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)
+	d.alerts(root, s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.measurements(root, s)
 	d.startUnderLoad(root, s)

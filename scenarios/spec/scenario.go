@@ -33,6 +33,7 @@ type Scenario struct {
 	// Focus names the one cluster of a fleet that is shown, or is "" for all.
 	Focus string
 	plant.Shape
+	Monitoring
 	Lanes    []Lane
 	Timeline []Entry
 	Try      []Suggestion
@@ -88,7 +89,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
 		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
-	}, s.clock.withAges(w.fields()), s.measured.fields(), []decl.Field{
+	}, s.clock.withAges(w.fields()), s.measured.fields(), s.Monitoring.fields(), []decl.Field{
 		decl.Required("controllers", apart("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
 		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
 		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),

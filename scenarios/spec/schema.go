@@ -98,7 +98,9 @@ func expectSchema() *schema {
 	for _, m := range catalog.Metrics() {
 		fields = append(fields, decl.Option(m.Name, (&Expectation{Metric: m.Name, Unit: m.Unit}).declare(), "", m.Doc))
 	}
-	return object(fields)
+	s := object(fields)
+	s.Patterned = map[string]*schema{`^alerts\.`: typeSchema((&Expectation{Unit: decl.Seconds}).declare())}
+	return s
 }
 
 func object(fields []decl.Field) *schema {

@@ -31,7 +31,7 @@ func (d *decoder) set(root *tree.Node, setting string) {
 	}
 
 	target, t := root, decl.Mapping(func() []decl.Field { return new(Scenario).fields(new(World)) })
-	for len(keys) > 1 && decl.Index([]string{"controllers", "alongside", "timeline"}, keys[0]) >= 0 {
+	for len(keys) > 1 && decl.Index([]string{"controllers", "alongside", "timeline", "alerts"}, keys[0]) >= 0 {
 		if len(keys) == 2 {
 			d.fail(at, "the path ends too soon", fmt.Sprintf("add a key, as in %s.KEY=VALUE", path))
 			return
@@ -87,7 +87,7 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 		return nil
 	}
 	n := items[i]
-	if listName != "timeline" && n.Get("name") == nil { // so that it keeps its name if its type is set
+	if listName != "timeline" && listName != "alerts" && n.Get("name") == nil { // so that it keeps its name if its type is set
 		if n.Kind == tree.Scalar {
 			n.Wrap("type")
 		}

@@ -136,7 +136,7 @@ func (d *decoder) output(root *tree.Node, s *Scenario) {
 
 // has reports whether the plant has a signal or a metric, and fails if not.
 func (d *decoder) has(at tree.Place, s *Scenario, name string) bool {
-	if slices.ContainsFunc(catalog.MetricsOf(s.Shape), func(m decl.Metric) bool { return m.Name == name || m.Signal == name }) {
+	if slices.ContainsFunc(s.Metrics(), func(m decl.Metric) bool { return m.Name == name || m.Signal == name }) {
 		return true
 	}
 	cure := s.Lacks(catalog.ShapeFor(name))

@@ -30,7 +30,7 @@ func (e *Event) Salient() bool {
 // Describe says what an event was, in a phrase that follows its actor's name.
 func (l *Lane) Describe(e *Event) string {
 	switch e.Type {
-	case Action, Note:
+	case Action, Note, Alerted:
 		return e.Text
 	case Change:
 		return describeChange(e)

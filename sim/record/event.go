@@ -240,6 +240,8 @@ func (e *Event) Amiss() bool {
 		return true
 	case Deliver:
 		return e.Reason == Repeated || e.Reason == Reordered
+	case Alerted:
+		return e.Reason == Triggered
 	case Read:
 		return e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
 	default:

@@ -84,6 +84,9 @@ func (r *Recording) checkLane(l *Lane) error {
 	if l.Motion == nil && (r.IsLinear() || r.IsLoaded()) {
 		return errors.New("it lacks its motion")
 	}
+	if len(l.Alerts) != len(r.Alerts) {
+		return errors.New("its alerts do not match their list")
+	}
 	if len(l.Gaps) != len(r.Observed) {
 		return errors.New("its gaps do not match the observed signals")
 	}

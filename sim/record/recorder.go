@@ -70,7 +70,7 @@ func (r *Recorder) Attentive() bool { return r.On() && (r.detail == Full || r.ro
 // Emit records e as happening now, and returns its ID, or zero if it was not
 // kept. Its cause is the kernel's.
 func (r *Recorder) Emit(e Event) ID {
-	if !r.On() || r.Hides(e.Name) {
+	if !r.On() || r.Hides(e.Name) && e.Type != Alerted {
 		return 0
 	}
 	if !e.routine() {

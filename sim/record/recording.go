@@ -40,6 +40,9 @@ type Recording struct {
 	Timeline []Entry    `json:"timeline"`
 	Lanes    []Lane     `json:"lanes"`
 	Observed []Observed `json:"observed,omitempty"`
+	// ScrapeInterval is zero unless the run has alerts, or was exported.
+	ScrapeInterval Time    `json:"scrapeInterval,omitempty"`
+	Alerts         []Alert `json:"alerts,omitempty"`
 }
 
 // Diverged is the size at which a linear plant's output is held, once it has
@@ -133,6 +136,10 @@ type Lane struct {
 	Motion *analysis.Motion `json:"motion,omitempty"`
 	// Gaps are parallel to the Recording's Observed.
 	Gaps []Gap `json:"gaps,omitempty"`
+	// Alerts are parallel to the Recording's.
+	Alerts []Alerting `json:"alerts,omitempty"`
+	// Exported is kept only for an export, and never saved.
+	Exported []Exported `json:"-"`
 }
 
 // Summary is what became of a lane, and why.
@@ -141,6 +148,8 @@ type Summary struct {
 	Outcome string `json:"outcome"`
 	// Cause says why: "the update at 10s never reached it". It may be empty.
 	Cause string `json:"cause,omitempty"`
+	// Alerts says which fired, if the scenario has any.
+	Alerts string `json:"alerts,omitempty"`
 	// Failed means that the lane broke an invariant, was stopped, or ended with
 	// its output off the setpoint; or, of a database, that it ended with clients
 	// shut out, replaced a primary that was well, or had a standby pause its replay.
@@ -148,10 +157,13 @@ type Summary struct {
 }
 
 func (s Summary) String() string {
-	if s.Cause == "" {
-		return s.Outcome
+	text := s.Outcome
+	for _, more := range []string{s.Cause, s.Alerts} {
+		if more != "" {
+			text += "; " + more
+		}
 	}
-	return s.Outcome + "; " + s.Cause
+	return text
 }
 
 // Loop describes a lane's control loop, part by part. An open loop has no

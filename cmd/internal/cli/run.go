@@ -38,28 +38,31 @@ are shown and fail nothing.`,
 		Example: `  loopsim run missed-event
   loopsim run double-create --set api.watchDelay.Pod=4s
   loopsim run double-create --only cached --trace
-  loopsim run scenarios/*.yaml -o junit > results.xml`,
+  loopsim run scenarios/*.yaml -o junit > results.xml
+  loopsim run alerts -o openmetrics > run.om`,
 		Args: takes(1, -1, "a scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
 	c.options = addViewFlags(cmd)
-	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv", "junit")
+	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv", "junit", "openmetrics")
 	cmd.Flags().BoolVar(&c.trace, "trace", false, "print the events too (to stderr, unless -o table)")
 	cmd.Flags().StringVar(&c.record, "record", "", "save the whole run in `FILE`, as JSON")
 	cmd.Flags().StringVar(&c.plot.path, "plot", "", "draw the response in `FILE`; see loopsim plot")
 	return cmd
 }
 
+func (c *runCommand) wantsSignals() bool { return c.output == "csv" || c.output == "openmetrics" }
+
 // detail is the least that the outputs asked for need.
 func (c *runCommand) detail() record.Detail {
 	switch {
 	case c.trace || c.record != "":
 		return record.Full
-	case c.output == "csv" && c.plot.path != "":
+	case c.wantsSignals() && c.plot.path != "":
 		return record.Full
 	case c.output == "table" || c.plot.path != "":
 		return record.Brief
-	case c.output == "csv":
+	case c.wantsSignals():
 		return record.SignalsOnly
 	default:
 		return record.Off
@@ -88,9 +91,15 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkNotInput(c.record, list[0].Files); err != nil {
 		return err
 	}
+	export := c.output == "openmetrics"
+	if export {
+		if err := checkExport(cmd, list); err != nil {
+			return err
+		}
+	}
 	runs := make([]*record.Recording, len(list))
 	for i, s := range list {
-		runs[i] = lab.Run(s, c.detail())
+		runs[i] = runWatched(cmd, s, c.detail(), export)
 		warn(cmd, lab.Unfired(s, runs[i]))
 	}
 	if c.record != "" {
@@ -156,6 +165,8 @@ func (c *runCommand) print(cmd *cobra.Command, args []string, list []*spec.Scena
 	switch c.output {
 	case "csv":
 		return report.CSV(out, runs)
+	case "openmetrics":
+		return report.OpenMetrics(out, runs)
 	case "junit":
 		return report.JUnit(out, runs)
 	}

@@ -26,7 +26,7 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail
 	if err != nil {
 		return nil, err
 	}
-	r := lab.Run(s, detail)
+	r := runWatched(cmd, s, detail, false)
 	warn(cmd, slices.Concat(s.Warnings, lab.Unfired(s, r)))
 	return r, nil
 }

@@ -25,6 +25,7 @@ type laneResult struct {
 	Expectations []record.Expectation    `json:"expectations"`
 	Stopped      *stop                   `json:"stopped,omitempty"`
 	Observed     []gap                   `json:"observed,omitempty"`
+	Alerts       []alertResult           `json:"alerts,omitempty"`
 }
 
 // gap is how far a lane is from an observed signal.
@@ -71,7 +72,7 @@ func results(r *record.Recording) result {
 		l := &r.Lanes[i]
 		lane := laneResult{
 			Name: l.Name, Type: l.Type, Metrics: make(map[string]record.Value, len(r.Metrics)),
-			Violations: []violation{}, Expectations: append([]record.Expectation{}, l.Expectations...),
+			Violations: []violation{}, Expectations: append([]record.Expectation{}, l.Expectations...), Alerts: alertResults(r, l),
 		}
 		for j, m := range r.Metrics {
 			lane.Metrics[m.Name] = l.Values[j]

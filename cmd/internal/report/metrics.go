@@ -97,7 +97,7 @@ func metricRows(r *record.Recording) []row {
 				}
 			}
 		}
-		if shown {
+		if shown && !record.IsAlertMetric(m.Name) {
 			for j := range r.Lanes {
 				row.cells[j].text = valueText(r, &r.Lanes[j], i)
 			}

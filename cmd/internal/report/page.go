@@ -31,6 +31,7 @@ func Page(p *term.Page, r *record.Recording) {
 	happenings(p, r)
 	charts(p, r)
 	metrics(p, r)
+	alerts(p, r)
 	gaps(p, r)
 	p.Line()
 	for i := range r.Lanes {

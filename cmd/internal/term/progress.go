@@ -14,6 +14,20 @@ import (
 // then wipes it. It asks done for the count. It draws nothing on any other
 // writer, nor for work that is over before anyone could read it.
 func ShowProgress(w io.Writer, doing string, total int, done func() int64) (stop func()) {
+	return showBar(w, func(took time.Duration, width int) string {
+		return progressLine(doing, int(done()), total, took, width)
+	})
+}
+
+// ShowPercent is like ShowProgress, for a count that would mean nothing to the reader.
+func ShowPercent(w io.Writer, doing string, total int, done func() int64) (stop func()) {
+	return showBar(w, func(took time.Duration, width int) string {
+		n := int(done())
+		return barLine(doing, fmt.Sprintf("%d%%", 100*n/total), n, total, took, width)
+	})
+}
+
+func showBar(w io.Writer, line func(took time.Duration, width int) string) (stop func()) {
 	const first, every = 250 * time.Millisecond, 100 * time.Millisecond
 	f, _ := w.(*os.File)
 	if !IsTerminal(f) {
@@ -34,7 +48,7 @@ func ShowProgress(w io.Writer, doing string, total int, done func() int64) (stop
 					width = Columns
 				}
 				wipe = "\r\x1b[K"
-				_, _ = f.WriteString("\r" + progressLine(doing, int(done()), total, time.Since(began), min(width, Columns)) + "\x1b[K")
+				_, _ = f.WriteString("\r" + line(time.Since(began), min(width, Columns)) + "\x1b[K")
 			}
 		}
 	}()
@@ -44,13 +58,17 @@ func ShowProgress(w io.Writer, doing string, total int, done func() int64) (stop
 	}
 }
 
-// progressLine stays short of the width, even with the ^C that a terminal
-// echoes: a line that wrapped could not be drawn over.
 func progressLine(doing string, done, total int, took time.Duration, width int) string {
+	return barLine(doing, fmt.Sprintf("%d of %d", done, total), done, total, took, width)
+}
+
+// barLine stays short of the width, even with the ^C that a terminal
+// echoes: a line that wrapped could not be drawn over.
+func barLine(doing, count string, done, total int, took time.Duration, width int) string {
 	const longest = 30
 	length := min(longest, width/3)
 	filled := length * done / total
-	line := fmt.Sprintf("%s %s%s %d of %d", doing, strings.Repeat("█", filled), strings.Repeat("░", length-filled), done, total)
+	line := fmt.Sprintf("%s %s%s %s", doing, strings.Repeat("█", filled), strings.Repeat("░", length-filled), count)
 	if done > 0 && took >= time.Second {
 		left := time.Duration(float64(took) * float64(total-done) / float64(done))
 		line += ", " + (left + time.Second).Truncate(time.Second).String() + " left"

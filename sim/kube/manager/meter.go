@@ -136,3 +136,59 @@ func (h *Host) meterCaches() {
 	}
 	h.meter.Cached(objects)
 }
+
+// Metered returns an observer that has one more meter.
+func Metered(o Observer, m Meter) Observer {
+	if first := o.Meter(); first != nil {
+		m = twoMeters{first, m}
+	}
+	return metered{o, m}
+}
+
+type metered struct {
+	Observer
+	meter Meter
+}
+
+func (m metered) Meter() Meter { return m.meter }
+
+type twoMeters [2]Meter
+
+func (m twoMeters) Requested(call client.Call, err error) {
+	m[0].Requested(call, err)
+	m[1].Requested(call, err)
+}
+
+func (m twoMeters) Alive(alive bool) {
+	m[0].Alive(alive)
+	m[1].Alive(alive)
+}
+
+func (m twoMeters) Cached(objects int) {
+	m[0].Cached(objects)
+	m[1].Cached(objects)
+}
+
+func (m twoMeters) Loop(l Loop) LoopMeter { return twoLoopMeters{m[0].Loop(l), m[1].Loop(l)} }
+
+type twoLoopMeters [2]LoopMeter
+
+func (m twoLoopMeters) Added() {
+	m[0].Added()
+	m[1].Added()
+}
+
+func (m twoLoopMeters) Delayed() {
+	m[0].Delayed()
+	m[1].Delayed()
+}
+
+func (m twoLoopMeters) Taken(waited time.Duration) {
+	m[0].Taken(waited)
+	m[1].Taken(waited)
+}
+
+func (m twoLoopMeters) Passed(took time.Duration, o Outcome) {
+	m[0].Passed(took, o)
+	m[1].Passed(took, o)
+}

@@ -24,8 +24,16 @@ type Link struct {
 	Text  string      `json:"text"`
 }
 
-// Lane explains a lane's first violation or, if it has none, its slowest recovery.
+// Lane explains a lane's first violation or, if it has none, its slowest recovery;
+// and then its alerts.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
+	if len(l.Alerts) == 0 {
+		return outcome(r, l)
+	}
+	return append(outcome(r, l), newStory(r, l).alerts()...)
+}
+
+func outcome(r *record.Recording, l *record.Lane) []Explanation {
 	s := newStory(r, l)
 	switch {
 	case r.IsLinear():
@@ -65,7 +73,9 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 	switch s := newStory(r, l); {
 	case e.Type == record.Breach && (r.IsLinear() || s.isAboutScaling()):
-		return Lane(r, l)
+		return outcome(r, l)
+	case e.Type == record.Alerted && s.alertEvent(e) != nil:
+		return s.alertEvent(e)
 	case e.Type == record.Breach && s.violation(e.Name) != nil && s.isAboutDatabase():
 		return s.explainViolation(s.violation(e.Name))
 	case e.Type == record.Breach && e.Name != record.NoDoubleCreate && s.pattern() != nil:

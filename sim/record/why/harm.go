@@ -263,6 +263,8 @@ func (s *story) whyUnmet(v *record.Violation) string {
 	switch {
 	case s.downAt(s.End) != nil:
 		return fmt.Sprintf("%s, and the controller has been down since %s", v.Detail, s.run.When(crash.At))
+	case s.hang() != nil:
+		return fmt.Sprintf("%s, and its %s has had no answer since %s", v.Detail, s.hang().Verb, s.run.When(s.hang().At))
 	case done == nil:
 		return v.Detail + ", and nothing has woken the controller"
 	case done.Error != "" && s.lastRefusal(done) != nil:

@@ -11,6 +11,12 @@ import (
 
 // Summarize sums a lane up in one sentence.
 func Summarize(r *record.Recording, l *record.Lane) record.Summary {
+	summary := summarize(r, l)
+	summary.Alerts = alerted(r, l)
+	return summary
+}
+
+func summarize(r *record.Recording, l *record.Lane) record.Summary {
 	s := newStory(r, l)
 	switch {
 	case l.Stopped != "":

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// runWatched runs a scenario, with a bar on a terminal if that takes long.
+func runWatched(cmd *cobra.Command, s *spec.Scenario, detail record.Detail, export bool) *record.Recording {
+	progress := new(atomic.Int64)
+	defer term.ShowPercent(cmd.ErrOrStderr(), "Running "+term.Shorten(term.Clean(s.Name), 20), 100*len(s.Lanes), progress.Load)()
+	return lab.RunWatched(s, detail, lab.Watch{Export: export, Progress: progress})
+}
+
+// checkExport refuses the scenarios that would make no valid export.
+func checkExport(cmd *cobra.Command, list []*spec.Scenario) error {
+	named := map[string]bool{}
+	for _, s := range list {
+		if p := s.CheckScrapes(); p != nil {
+			return p
+		}
+		if named[s.Name] {
+			return usageError(cmd, "two scenarios are named %s, and so would be the same series: give each a name of its own", s.Name)
+		}
+		named[s.Name] = true
+	}
+	return nil
+}

@@ -1,0 +1,244 @@
+package monitor
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// mostSpells is how many are kept of those that fired, and of those that did not.
+const mostSpells = 100
+
+// alert is a rule being evaluated.
+type alert struct {
+	*Rule
+	record.Alerting
+	// instances are parallel to the controllers or the clusters that it watches.
+	instances []instance
+	state     record.Reason
+	spell     *record.Spell // the present one, if it is kept
+	pendings  int
+	// event is the one with which it last changed state.
+	event record.ID
+	worst float64
+}
+
+// instance is one series of an alert's expression. Each must hold for the whole time by itself.
+type instance struct {
+	holds bool
+	since sim.Time
+	value float64
+	// Of a condition, these are the last scrapes to have found it so.
+	lastTrue, lastFalse sim.Time
+}
+
+// longAgo is before any window.
+const longAgo = -sim.Never
+
+func newAlert(r *Rule, lane string) *alert {
+	return &alert{Rule: r, state: record.Inactive, worst: math.Inf(-1), Alerting: record.Alerting{Expr: r.promQL(lane), Fired: record.Never, Spells: []record.Spell{}}}
+}
+
+func (a *alert) firstFired() record.Value {
+	if a.Fired == record.Never {
+		return record.Value(math.Inf(1))
+	}
+	return record.Value(a.Fired.Seconds())
+}
+
+// evaluate reports whether the alert's state has changed.
+func (a *alert) evaluate(m *Monitor, now sim.Time) bool {
+	n := len(m.history.controllers)
+	if a.kind() == record.OnCondition {
+		n = len(m.clusters)
+	} else if a.kind() == record.OnDown {
+		n = 1
+	}
+	for len(a.instances) < n {
+		a.instances = append(a.instances, instance{lastTrue: longAgo, lastFalse: longAgo})
+	}
+	oldest := -1
+	for i := range a.instances {
+		in := &a.instances[i]
+		value, holds := a.measure(m, i, now)
+		if holds && !in.holds {
+			in.since = now
+		}
+		if in.holds, in.value = holds, value; holds && (oldest < 0 || in.since < a.instances[oldest].since) {
+			oldest = i
+		}
+		if badness := a.badness(value); badness > a.worst { // which NaN never is
+			a.worst, a.Worst = badness, a.wordWorst(m, i)
+		}
+	}
+	state := record.Inactive
+	if oldest >= 0 && now-a.instances[oldest].since >= a.For {
+		state = record.Triggered
+	} else if oldest >= 0 {
+		state = record.Pending
+	}
+	if state == a.state {
+		return false
+	}
+	a.become(m, state, oldest)
+	return true
+}
+
+// measure returns the value of one series of the expression, or NaN, and whether it is past the limit.
+func (a *alert) measure(m *Monitor, i int, now sim.Time) (value float64, holds bool) {
+	value = math.NaN()
+	switch a.kind() {
+	case record.OnCondition:
+		value = a.instances[i].follow(m.clusters[i], a.Rule, now)
+		return value, value == 0
+	case record.OnDown:
+		value = 0
+		for p := range m.subject {
+			value = max(value, oneIf(p.answers(now)))
+		}
+		return value, value == 0
+	case record.OnLongPass:
+		for p := range m.subject {
+			for _, l := range p.loops {
+				if _, oldest := l.underWay(now); p.answers(now) && l.name == m.history.controllers[i] && (math.IsNaN(value) || oldest > value) {
+					value = oldest
+				}
+			}
+		}
+	case record.OnErrors, record.OnP99:
+		switch rates := m.history.rates(m.history.controllers[i], a.Window, now); {
+		case rates == nil:
+		case a.kind() == record.OnP99:
+			value = quantile(0.99, passTime.Buckets, rates[atBuckets:])
+		case a.perSecond:
+			value = rates[atErrors]
+		default:
+			value = rates[atErrors] / (rates[atErrors] + rates[atRequeues] + rates[atSuccesses])
+		}
+	}
+	return value, value > a.limit
+}
+
+// follow returns the greatest sample of a cluster's condition in the window.
+func (in *instance) follow(c *cluster, r *Rule, now sim.Time) float64 {
+	if condition, has := c.condition(r.condition); has && condition.Status == "True" {
+		in.lastTrue = now
+	} else if has {
+		in.lastFalse = now
+	}
+	switch {
+	case in.lastTrue >= now-r.Window:
+		return 1
+	case in.lastFalse >= now-r.Window:
+		return 0
+	default:
+		return math.NaN()
+	}
+}
+
+func (a *alert) badness(value float64) float64 {
+	if a.kind() == record.OnCondition || a.kind() == record.OnDown {
+		return -value
+	}
+	return value
+}
+
+// wordWorst says what one series shows, as the worst of a whole run.
+func (a *alert) wordWorst(m *Monitor, i int) string {
+	switch value := a.instances[i].value; {
+	case a.kind() == record.OnDown && value == 1:
+		return "every scrape was answered"
+	case a.kind() == record.OnCondition && value == 1 && a.Window > 0:
+		return a.condition + " was never False for a whole window"
+	case a.kind() == record.OnCondition && value == 1:
+		return a.condition + " was True at every scrape"
+	case a.kind() == record.OnErrors && value == 0:
+		return "no scrape found a failed pass"
+	case a.kind() == record.OnLongPass && value == 0:
+		return "no scrape found a pass that had taken any time"
+	default:
+		return "at worst, " + a.word(m, i)
+	}
+}
+
+// word says what one series shows.
+func (a *alert) word(m *Monitor, i int) string {
+	switch value := a.instances[i].value; {
+	case a.kind() == record.OnErrors && a.perSecond:
+		return record.Number(value) + " passes a second had failed"
+	case a.kind() == record.OnErrors:
+		return record.Number(100*value) + "% of passes had failed"
+	case a.kind() == record.OnP99:
+		return "the p99 of a pass was " + record.FromSeconds(value).String()
+	case a.kind() == record.OnLongPass:
+		return "a pass was " + record.FromSeconds(value).String() + " old"
+	case a.kind() == record.OnDown:
+		return "no process answered"
+	}
+	text := fmt.Sprintf("%s of %s was False", a.condition, m.clusters[i].Name)
+	if condition, _ := m.clusters[i].condition(a.condition); condition.Message != "" {
+		text += ", as " + condition.Message
+	}
+	return text
+}
+
+// become changes the state. The series at a place has held the longest, if any holds.
+func (a *alert) become(m *Monitor, state record.Reason, place int) {
+	now, was := record.Time(m.kernel.Now()), a.state
+	if a.state = state; a.spell != nil && state != record.Triggered {
+		a.spell.To, a.spell = now, nil
+	}
+	e := record.Event{Type: record.Alerted, Actor: record.Prometheus, Name: a.Name, Reason: state}
+	switch {
+	case state == record.Triggered:
+		a.Fired, a.Count, e.Text = min(a.Fired, now), a.Count+1, "alert "+a.Name+" FIRES: "+a.word(m, place)
+	case state == record.Pending:
+		a.pendings, e.Text = a.pendings+1, "alert "+a.Name+" is pending: "+a.word(m, place)
+	case was == record.Triggered:
+		e.Text = "alert " + a.Name + " is resolved"
+	default:
+		e.Text = "alert " + a.Name + " is no longer pending"
+	}
+	if a.spell == nil && (state == record.Triggered && a.Count <= mostSpells || state == record.Pending && a.pendings-a.Count <= mostSpells && a.Count < mostSpells) {
+		in := a.instances[place]
+		a.Spells = append(a.Spells, record.Spell{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.word(m, place)})
+		a.spell = &a.Spells[len(a.Spells)-1]
+	}
+	if a.spell != nil && state == record.Triggered {
+		a.spell.Fired = now
+	}
+	if was == record.Inactive {
+		if a.event = 0; a.kind() == record.OnCondition {
+			a.event = m.clusters[place].changed[a.condition]
+		}
+	}
+	m.kernel.SetCause(a.event)
+	a.event = m.recorder.Emit(e)
+}
+
+// stand records which alerts are firing and pending.
+func (m *Monitor) stand() {
+	if !m.recorder.Follows() {
+		return
+	}
+	var parts []string
+	firing := false
+	for _, state := range []record.Reason{record.Triggered, record.Pending} {
+		var names []string
+		for _, a := range m.alerts {
+			if a.state == state {
+				names, firing = append(names, a.Name), firing || state == record.Triggered
+			}
+		}
+		if names != nil {
+			parts = append(parts, string(state)+": "+strings.Join(names, ", "))
+		}
+	}
+	if parts == nil {
+		parts = []string{"none"}
+	}
+	m.recorder.Stand(record.AlertsTopic, strings.Join(parts, "; "), firing)
+}

@@ -1,0 +1,128 @@
+package monitor
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/kube/workqueue"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// apiServer is the host label: the Service that a Pod reaches it by in a default cluster.
+const apiServer = "10.96.0.1:443"
+
+// export keeps each metric's changes, so a quiet one takes no memory.
+type export struct {
+	metrics []record.Exported
+	index   map[identity]int
+	// seen is when each was last found.
+	seen []sim.Time
+	now  sim.Time
+}
+
+type identity struct {
+	family *record.Family
+	labels labels
+}
+
+// labels are a metric's, in order, and then zero.
+type labels [5]record.Label
+
+func (l labels) with(name, value string) labels {
+	l[slices.Index(l[:], record.Label{})] = record.Label{Name: name, Value: value}
+	return l
+}
+
+func (x *export) put(f *record.Family, l labels, values ...float64) {
+	i, known := x.index[identity{f, l}]
+	if !known {
+		i, x.index[identity{f, l}] = len(x.metrics), len(x.metrics)
+		given := slices.DeleteFunc(slices.Clone(l[:]), func(l record.Label) bool { return l.Name == "" })
+		x.metrics, x.seen = append(x.metrics, record.Exported{Family: f, Labels: given}), append(x.seen, 0)
+	}
+	x.seen[i] = x.now
+	x.change(i, values)
+}
+
+func (x *export) change(i int, values []float64) {
+	if m := &x.metrics[i]; m.Changes == nil || !slices.Equal(m.Changes[len(m.Changes)-1].Values, values) {
+		m.Changes = append(m.Changes, record.Scrape{At: record.Time(x.now), Values: slices.Clone(values)})
+	}
+}
+
+func (x *export) scrape(m *Monitor, now sim.Time) {
+	x.now = now
+	for _, p := range m.processes {
+		x.process(p)
+	}
+	for _, c := range m.clusters {
+		for _, condition := range c.conditions {
+			x.put(conditions, labels{}.with("namespace", c.Namespace).with("name", c.Name).with("type", condition.Type), oneIf(condition.Status == "True"))
+		}
+	}
+	for i, at := range x.seen {
+		if at != now {
+			x.change(i, nil)
+		}
+	}
+}
+
+func (x *export) process(p *process) {
+	target := labels{}.with("job", p.job).with("instance", p.host.Conn.Name)
+	if x.put(up, target, oneIf(p.answers(x.now))); !p.answers(x.now) {
+		return
+	}
+	for _, l := range p.loops {
+		x.loop(l, target.with("controller", l.name))
+	}
+	for _, r := range p.requests {
+		x.put(requests, target.with("code", r.code).with("host", apiServer).with("method", r.method), r.count)
+	}
+	if p.lease != "" {
+		x.put(leading, target.with("name", p.lease), oneIf(p.host.Running()))
+	}
+}
+
+func (x *export) loop(l *loop, own labels) {
+	x.put(reconciles, own.with("result", "error"), l.failed())
+	x.put(reconciles, own.with("result", "requeue"), 0)
+	x.put(reconciles, own.with("result", "requeue_after"), l.outcomes[manager.Requeued])
+	x.put(reconciles, own.with("result", "success"), l.outcomes[manager.Succeeded])
+	x.put(failures, own, l.failed())
+	x.put(terminalErrors, own, l.outcomes[manager.FailedForGood])
+	x.histogram(&l.passTime, own)
+	x.put(workers, own, float64(l.Workers))
+	x.put(activeWorkers, own, float64(len(l.Busy())))
+
+	queue := own.with("name", l.name)
+	var normal, low float64
+	for _, priority := range l.Waiting {
+		normal, low = normal+oneIf(priority == workqueue.Normal), low+oneIf(priority != workqueue.Normal)
+	}
+	if l.Prioritized {
+		x.put(depth, queue.with("priority", strconv.Itoa(int(workqueue.Low))), low)
+		x.put(depth, queue.with("priority", strconv.Itoa(int(workqueue.Normal))), normal)
+	} else {
+		x.put(depth, queue.with("priority", ""), normal+low)
+	}
+	x.put(adds, queue, l.adds)
+	x.put(retries, queue, l.retries)
+	x.histogram(&l.queueTime, queue)
+	x.histogram(&l.workTime, queue)
+	all, oldest := l.underWay(x.now)
+	x.put(unfinished, queue, record.Tidy(all))
+	x.put(longestPass, queue, oldest)
+}
+
+func (x *export) histogram(h *histogram, l labels) {
+	x.put(h.family, l, append(h.cumulative(nil), record.Tidy(h.sum))...)
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}

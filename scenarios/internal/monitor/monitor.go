@@ -1,0 +1,140 @@
+package monitor
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Monitor watches one lane.
+type Monitor struct {
+	kernel   *sim.Kernel
+	recorder *record.Recorder
+	lane     string
+	interval time.Duration
+	next     sim.Time
+
+	processes []*process
+	// clusters are every one that there has been, oldest first. One that is created again under its name carries on.
+	clusters []*cluster
+	byKey    map[kube.Key]*cluster
+
+	alerts  []*alert
+	history history
+	// export is nil unless the samples are to be kept.
+	export *export
+}
+
+// cluster is what an exporter of the store would say of one.
+type cluster struct {
+	kube.Key
+	conditions []api.NamedCondition // nil once it has gone
+	// changed are the events that last changed each.
+	changed map[string]sim.Cause
+}
+
+// New returns a monitor that scrapes at time zero and then once an interval.
+func New(server *kube.Server, lane string, interval time.Duration, rules []Rule, keep bool) *Monitor {
+	m := &Monitor{kernel: server.Kernel, recorder: server.Recorder, lane: lane, interval: interval, byKey: map[kube.Key]*cluster{}}
+	for i := range rules {
+		m.alerts, m.history.span = append(m.alerts, newAlert(&rules[i], lane)), max(m.history.span, rules[i].Window)
+	}
+	if keep {
+		m.export = &export{index: map[identity]int{}}
+	}
+	for _, o := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
+		m.clusterChanged(kube.Event{Object: o})
+	}
+	server.Watch(api.Clusters.Kind, m.clusterChanged)
+	return m
+}
+
+func (m *Monitor) clusterChanged(e kube.Event) {
+	c := m.byKey[e.Object.Key]
+	if c == nil {
+		c = &cluster{Key: e.Object.Key, changed: map[string]sim.Cause{}}
+		m.byKey[c.Key], m.clusters = c, append(m.clusters, c)
+	}
+	var now []api.NamedCondition
+	if e.Type != kube.Deleted {
+		now = api.Clusters.View(e.Object).Status.Conditions.Written()
+	}
+	for _, condition := range now {
+		if was, has := c.condition(condition.Type); e.Cause != 0 && (!has || was.Status != condition.Status) {
+			c.changed[condition.Type] = e.Cause
+		}
+	}
+	c.conditions = now
+}
+
+func (c *cluster) condition(name string) (api.NamedCondition, bool) {
+	for _, condition := range c.conditions {
+		if condition.Type == name {
+			return condition, true
+		}
+	}
+	return api.NamedCondition{}, false
+}
+
+// Launch has launch start a controller, whose processes become targets. It is given
+// a function that adds the monitor's meter to each one's observer, in turn.
+func (m *Monitor) Launch(job string, config *manager.Config, launch func(func(manager.Observer) manager.Observer) *manager.Group) *manager.Group {
+	first := len(m.processes)
+	g := launch(func(o manager.Observer) manager.Observer {
+		p := &process{job: job}
+		m.processes = append(m.processes, p)
+		return manager.Metered(o, p)
+	})
+	for i, p := range m.processes[first:] {
+		if p.host = g.Hosts[i]; config.Election.On {
+			p.lease = g.Hosts[i-i%max(config.Copies, 1)].Conn.Name
+		}
+	}
+	return g
+}
+
+// Next returns when the next scrape is due.
+func (m *Monitor) Next() sim.Time { return m.next }
+
+// Scrape takes the samples that are due, and evaluates the alerts. It comes after all
+// else of its instant, from outside the kernel, so that watching changes nothing.
+func (m *Monitor) Scrape() {
+	now := m.kernel.Now()
+	if m.next = m.kernel.Later(m.interval); m.export != nil {
+		m.export.scrape(m, now)
+	}
+	if m.alerts == nil {
+		return
+	}
+	m.history.scrape(m.subject, now)
+	changed := now == 0
+	for _, a := range m.alerts {
+		changed = a.evaluate(m, now) || changed
+	}
+	if changed {
+		m.stand()
+	}
+}
+
+// subject yields the processes of the controller under test.
+func (m *Monitor) subject(yield func(*process) bool) {
+	for _, p := range m.processes {
+		if p.job == m.lane && !yield(p) {
+			return
+		}
+	}
+}
+
+// Finish writes the results into a lane, after its other metrics.
+func (m *Monitor) Finish(l *record.Lane) {
+	for _, a := range m.alerts {
+		l.Alerts, l.Values = append(l.Alerts, a.Alerting), append(l.Values, a.firstFired())
+	}
+	if m.export != nil {
+		l.Exported = m.export.metrics
+	}
+}

@@ -1,0 +1,78 @@
+package lab
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/loopsim/loopsim/scenarios/internal/monitor"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Watch is how a run is looked at from outside. None of it changes a result.
+type Watch struct {
+	// Export keeps what each scrape finds, in the lanes' Exported.
+	Export bool
+	// Progress, unless nil, grows by a hundred for each lane, as its time passes.
+	Progress *atomic.Int64
+}
+
+// startMonitor comes before the controllers do.
+func (w *world) startMonitor() {
+	if s := w.scenario; w.watch.Export || s.Alerts != nil {
+		w.monitor = monitor.New(w.server, w.lane.Name, s.ScrapeInterval, s.Alerts, w.watch.Export)
+	}
+}
+
+// launch starts a controller, under the monitor if there is one.
+func (w *world) launch(c *spec.Controller, role string, join func(string) manager.Observer, setup func(*manager.Manager)) *manager.Group {
+	if w.monitor == nil {
+		return manager.Launch(w.server, c.Name, role, &c.Deployed, join, setup)
+	}
+	return w.monitor.Launch(c.Name, &c.Deployed, func(meter func(manager.Observer) manager.Observer) *manager.Group {
+		return manager.Launch(w.server, c.Name, role, &c.Deployed, func(name string) manager.Observer { return meter(join(name)) }, setup)
+	})
+}
+
+// advance runs the kernel to the end. It stops for each scrape and each hundredth of the way.
+func (w *world) advance() error {
+	end, percent := w.scenario.Duration, int64(0)
+	if w.watch.Progress != nil {
+		defer func() { w.watch.Progress.Add(100 - percent) }()
+	}
+	for {
+		scrape, mark := sim.Never, sim.Never
+		if w.monitor != nil {
+			scrape = w.monitor.Next()
+		}
+		if w.watch.Progress != nil && percent < 99 {
+			mark = end / 100 * sim.Time(percent+1)
+		}
+		until := min(end, scrape, mark)
+		if err := w.kernel.Run(until); err != nil {
+			return err
+		}
+		if until == scrape {
+			w.monitor.Scrape()
+		}
+		if until == mark {
+			percent++
+			w.watch.Progress.Add(1)
+		}
+		if until == end {
+			return nil
+		}
+	}
+}
+
+// blindAlerts warns of those that had nothing to look at in any lane.
+func blindAlerts(s *spec.Scenario, r *record.Recording) (warnings spec.Problems) {
+	for i, a := range r.Alerts {
+		if a.Watch == record.OnCondition && !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Alerts[i].Worst != "" }) {
+			warnings = append(warnings, s.AlertWarning(i, "this alert could not fire: no controller wrote that condition", "use a controller that writes conditions, such as operator"))
+		}
+	}
+	return warnings
+}
