@@ -29,10 +29,12 @@ type finalizerList struct {
 	owners map[string]*Team
 }
 
-func watchFinalizers(o *Observer, server *kube.Server, _ *plant.Plant) watcher {
-	f := &finalizerList{lane: o, fleet: len(o.census.Tallies) > 1, owners: map[string]*Team{}}
+func watchFinalizers(o *Observer, server *kube.Server, p *plant.Plant) watcher {
+	f := &finalizerList{lane: o, fleet: p.Config().Count > 1 && p.Config().Focus == "", owners: map[string]*Team{}}
 	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
-		f.count += len(cluster.Finalizers)
+		if o.census.Observes(cluster.Key) {
+			f.count += len(cluster.Finalizers)
+		}
 	}
 	o.plot(finalizers, float64(f.count), 0)
 	server.Watch(api.Clusters.Kind, f.changed)
@@ -52,7 +54,7 @@ func lists(e kube.Event) (before, after []string) {
 
 func (f *finalizerList) changed(e kube.Event) {
 	before, after := lists(e)
-	if f.last = e; slices.Equal(before, after) {
+	if f.last = e; slices.Equal(before, after) || !f.lane.census.Observes(e.Object.Key) {
 		return
 	}
 	f.count += len(after) - len(before)
@@ -64,6 +66,9 @@ func (f *finalizerList) changed(e kube.Event) {
 
 // wrote judges a controller's write to a cluster, which is the last that was made.
 func (f *finalizerList) wrote(author *Controller) {
+	if !f.lane.census.Observes(f.last.Object.Key) {
+		return
+	}
 	before, after := lists(f.last)
 	for _, name := range after {
 		if f.owners[name] == nil && !slices.Contains(before, name) {

@@ -23,17 +23,22 @@ type reports struct {
 	wrong stopwatch
 }
 
-func readyIn(cluster *kube.Object) int { return api.Clusters.View(cluster).Status.ReadyReplicas }
+func (r *reports) readyIn(cluster *kube.Object) int {
+	if cluster == nil || !r.lane.census.Observes(cluster.Key) {
+		return 0
+	}
+	return api.Clusters.View(cluster).Status.ReadyReplicas
+}
 
 func watchReports(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 	r := &reports{lane: o}
 	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
-		r.said += readyIn(cluster)
+		r.said += r.readyIn(cluster)
 	}
 	o.plot(reported, float64(r.said), 0)
 	server.Watch(api.Clusters.Kind, func(e kube.Event) {
-		if r.said -= readyIn(e.Old); e.Type != kube.Deleted {
-			r.said += readyIn(e.Object)
+		if r.said -= r.readyIn(e.Old); e.Type != kube.Deleted {
+			r.said += r.readyIn(e.Object)
 		}
 		r.update()
 	})
