@@ -27,10 +27,15 @@ type Link struct {
 // Lane explains a lane's first violation or, if it has none, its slowest recovery;
 // and then its alerts.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
-	if len(l.Alerts) == 0 {
-		return outcome(r, l)
+	told := outcome(r, l)
+	if len(told) == 0 && len(l.Violations) > 0 { // no story has more to say than the breach itself
+		v := l.Violations[0]
+		told = []Explanation{{fmt.Sprintf("Why was %s violated at %s?", v.Invariant, r.Stamp(v.At)), []Link{{v.At, v.Event, "The invariant broke: " + v.Detail + "."}}}}
 	}
-	return append(outcome(r, l), newStory(r, l).alerts()...)
+	if len(l.Alerts) == 0 {
+		return told
+	}
+	return append(told, newStory(r, l).alerts()...)
 }
 
 func outcome(r *record.Recording, l *record.Lane) []Explanation {

@@ -13,6 +13,9 @@ import (
 func Summarize(r *record.Recording, l *record.Lane) record.Summary {
 	summary := summarize(r, l)
 	summary.Alerts = alerted(r, l)
+	if summary.Cause == "" && len(l.Violations) > 0 {
+		summary.Cause = l.Violations[0].Detail
+	}
 	return summary
 }
 
@@ -47,9 +50,6 @@ func summarize(r *record.Recording, l *record.Lane) record.Summary {
 	}
 	if !stuck && slices.Contains(l.Broken(), record.GoesQuiet) {
 		summary.Outcome += ", and was still busy at the end"
-	}
-	if summary.Cause == "" && len(l.Violations) > 0 {
-		summary.Cause = l.Violations[0].Detail
 	}
 	return summary
 }
