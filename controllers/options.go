@@ -60,7 +60,7 @@ func (o *loopOptions) fields() []decl.Field {
 		o.field(),
 		decl.Option("resync", decl.DurationOrOff(&o.resync), "1m", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
 		decl.Option("requeueAfter", decl.DurationOrOff(&o.requeueAfter), "off", "Each successful pass asks for another after this long."),
-	}, o.Options.Fields(api.Clusters.Kind, api.Pods.Kind), []decl.Field{
+	}, o.Fields(api.Clusters.Kind, api.Pods.Kind), []decl.Field{
 		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a pass ends by reporting what it saw. That write is an event too."),
 		decl.Option("ownerReferences", decl.Bool(&o.owns), "true", "Whether its Pods refer to their cluster as their owner. Otherwise it finds them by a label."),
 		decl.Option("onNotFound", decl.OneOf(&o.failIfGone, decl.Choice[bool]{Word: "done"}, decl.Choice[bool]{Word: "error", Value: true}), "done", "How a pass ends when its cluster is gone."),

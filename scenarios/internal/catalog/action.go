@@ -64,7 +64,7 @@ type (
 // Misfit says why an action does not apply to a plant, or returns nil.
 func Misfit(a Action, c plant.Config) *decl.Problem {
 	if _, ok := a.(Analog); c.Analog && !ok {
-		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: "use set, disturb, sensorOutage, crashController or pauseController"}
+		return &decl.Problem{What: "this plant is " + c.String(), Cure: "use set, disturb, sensorOutage, crashController or pauseController"}
 	}
 	if on, ok := a.(scoped); ok {
 		if problem := on.clusters().checkClusters(c); problem != nil {
@@ -80,7 +80,7 @@ func Misfit(a Action, c plant.Config) *decl.Problem {
 // lacking refuses a plant that has not all of a shape.
 func lacking(c plant.Config, needs plant.Shape) *decl.Problem {
 	if cure := c.Lacks(needs); cure != "" {
-		return &decl.Problem{What: "this plant is " + c.Shape.String(), Cure: cure}
+		return &decl.Problem{What: "this plant is " + c.String(), Cure: cure}
 	}
 	return nil
 }
