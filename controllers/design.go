@@ -32,6 +32,8 @@ type (
 	Regulator interface{ LinearLoop() Loop }
 	// Specialist is a design that makes no Pods, and looks after some parts of the plant instead.
 	Specialist interface{ Parts() api.Parts }
+	// Tenant is a design that undertakes something in the cloud, which it adds to a lane's.
+	Tenant interface{ Tenant(*api.Tenancy) }
 	// Fussy is a design with options that must go together.
 	Fussy interface{ Check() *decl.Problem }
 )
@@ -75,4 +77,5 @@ const (
 	BySnapshot
 	ByCPU
 	ByOutput
+	ByCloud
 )

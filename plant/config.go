@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/cloud"
 	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
@@ -36,6 +37,8 @@ type Config struct {
 
 	Traffic traffic.Config
 	CPU     sensor.Config
+
+	Cloud cloud.Config
 
 	Linear linear.Config
 	Output sensor.Config
@@ -106,6 +109,7 @@ func (c *Config) Fields() []decl.Field {
 		decl.Section("storage", decl.Mapping(c.Storage.Fields), "How fast the volumes' provider is, and how often it lets one be resized."),
 		decl.Section("network", decl.Mapping(c.Network.Fields), "How clients and standbys find the primary."),
 		decl.Section("initial", decl.Mapping(c.Postgres.Initial.Fields), "How the database stands at time 0."),
+		decl.Section("cloud", decl.Mapping(c.Cloud.Fields), "A simulated provider outside Kubernetes, for a provisioner, a saga or a notifier to call."),
 		decl.Option("linear", c.Linear.Type(), "", "A transfer function with dead time, in place of the cluster. It starts at rest, with a target of 0."))
 }
 

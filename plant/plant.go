@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/cloud"
 	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
@@ -24,6 +25,8 @@ type Plant struct {
 	// Traffic is nil with no read load. SawCPU hears the mean of each sample that is read.
 	Traffic map[kube.Key]*traffic.Traffic
 	SawCPU  func(cluster kube.Key, mean float64)
+	// Cloud is nil unless the plant has that part.
+	Cloud *cloud.Service
 	// Linear, unless nil, is all of the plant.
 	Linear *linear.Plant
 
@@ -55,6 +58,9 @@ func New(server *kube.Server, config Config, needs api.Needs, length time.Durati
 	if p.pool = nodes.NewPool(server, config.Nodes, p.Census, config.enoughNodes()); config.Loaded {
 		p.startTraffic()
 	}
+	if config.Parts.Has(api.InCloud) {
+		p.Cloud = cloud.New(server, config.Cloud, needs.Cloud)
+	}
 	server.CollectGarbage()
 	if config.Database {
 		p.Postgres = postgres.NewFleet(postgres.Site{
@@ -78,6 +84,7 @@ func (p *Plant) seedCluster(key kube.Key, needs api.Needs) {
 	if cluster.Status = settledStatus(cluster, needs); p.config.Parts.Has(api.Reports) {
 		cluster.Status.ReadyReplicas = cluster.Spec.Replicas
 	}
+	p.Cloud.Settle(&cluster)
 	cluster = api.Clusters.View(p.server.Seed(api.Clusters.Object(cluster)))
 	if p.Postgres != nil {
 		p.seedDependents(cluster, needs)

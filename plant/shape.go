@@ -23,6 +23,7 @@ var Parts = []struct {
 	{api.Processes, nil, "give a controller copies, shards, leaderElection or qps"},
 	{api.Finalizers, nil, "add a controller that uses a finalizer, such as protector"},
 	{api.Reports, nil, "add a reporter"},
+	{api.InCloud, []string{"plant.cloud"}, "add a controller that calls the cloud, such as provisioner"},
 	{api.Fleet, []string{"cluster.count", "cluster.namespaces", "plant.otherPods"}, "make it a fleet, as with cluster: {count: 100}"},
 }
 

@@ -53,6 +53,11 @@ var course = []string{
 	"leader-election",
 	"paused-leader",
 	"garbage-collection",
+	"finalizer",
+	"leaked-resource",
+	"external-drift",
+	"saga",
+	"circuit-breaker",
 	"alerts",
 }
 

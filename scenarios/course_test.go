@@ -69,7 +69,12 @@ var cures = map[string]struct {
 	"paused-leader":      {"lease", "doubleCreates", 0, "timeline.freeze.skip=true", "nothing stopped the old leader"},
 	"garbage-collection": {"labelled", "replicas.final", 0, "controllers.labelled.ownerReferences=true", "the garbage collector left them"},
 
-	"alerts": {"hung", "healthy.steadyStateError", 0, "timeline.hang.skip=true", "has had no answer since 5m; the alert stuck fired at 6m15s"},
+	"alerts":          {"hung", "healthy.steadyStateError", 0, "timeline.hang.skip=true", "has had no answer since 5m; the alert stuck fired at 6m15s"},
+	"finalizer":       {"on-event", "leaks", 0, "timeline.crash.skip=true", "deletion at 30s came while it was down"},
+	"leaked-resource": {"act-first", "leaks", 0, "controllers.act-first.once=token", "between creating balancer-1 and recording that"},
+	"external-drift":  {"fast-path", "outOfSync.final", 0, "controllers.fast-path.check=5m", "of 37 passes since, none has asked the cloud"},
+	"saga":            {"no-undo", "resources.final", 0, "controllers.no-undo.compensate=true", "3 of its 5 resources; 2 calls failed with Invalid, and it has given up"},
+	"circuit-breaker": {"steady", "cloudErrors", 10, "controllers.steady.breaker=true", "calls failed with ServiceUnavailable"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -199,7 +204,12 @@ var chains = map[string][]string{
 	"paused-leader":      {"making 6 of 5", "lease/2 had taken the Lease", "froze for 40s"},
 	"garbage-collection": {"db was removed by the user", "the garbage collector left them"},
 
-	"alerts": {"a pass was 1m15s old", "which will take 1h", "never ended", "in no histogram", "Ready was True at every scrape"},
+	"alerts":          {"a pass was 1m15s old", "which will take 1h", "never ended", "in no histogram", "Ready was True at every scrape"},
+	"finalizer":       {"on-event crashed", "“db deleted” was lost", "no cluster accounts for balancer-1"},
+	"leaked-resource": {"balancer-1 is created", "act-first crashed", "balancer-2 is created for db, which has balancer-1 already"},
+	"external-drift":  {"balancer-1 goes from size 3 to 1, by hand", "none has asked the cloud"},
+	"saga":            {"server-1 is created", "create the endpoint", "failed with Invalid", "given up"},
+	"circuit-breaker": {"for 5m35s", "replicas 3 → 5", "failed with ServiceUnavailable", "resize balancer-1 to 5"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

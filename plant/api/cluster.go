@@ -58,6 +58,8 @@ type ClusterStatus struct {
 	// UpgradingTo is the version of an upgrade that has begun and not ended.
 	UpgradingTo int        `json:"upgradingTo,omitempty"`
 	Conditions  Conditions `json:"conditions,omitzero"`
+
+	Cloud *CloudStatus `json:"cloud,omitempty"`
 }
 
 // Failover is how far a change of primary has got.
@@ -167,6 +169,9 @@ func (s ClusterStatus) newsSince(old ClusterStatus) (news []string) {
 	}
 	if s.CheckedAt != old.CheckedAt {
 		news = append(news, "it was checked at "+s.CheckedAt.Stamp())
+	}
+	if s.Cloud != old.Cloud {
+		news = append(news, s.InCloud().newsSince(old.InCloud())...)
 	}
 	return append(news, s.Conditions.newsSince(old.Conditions)...)
 }

@@ -9,4 +9,6 @@ type Needs struct {
 	Undated bool
 	// Lease is the primary's, without which nothing is fenced.
 	Lease bool
+	// Cloud is what all of the lane's controllers keep there.
+	Cloud Tenancy
 }

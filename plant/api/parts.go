@@ -13,6 +13,8 @@ const (
 	Finalizers
 	// Reports is there if one counts the ready Pods in the status.
 	Reports
+	// InCloud is there if one calls the cloud, or the scenario describes it.
+	InCloud
 	// Fleet is there if the scenario counts its clusters, or has Pods that are none's.
 	Fleet
 )

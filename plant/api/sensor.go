@@ -15,6 +15,8 @@ type Sensors interface {
 	CPU() CPU
 	// Linear is nil unless the plant is a transfer function.
 	Linear() Linear
+	// Cloud returns a client of the cloud, which a design must have among its Parts.
+	Cloud(CloudOptions) Cloud
 }
 
 // Sensor measures one thing of each cluster, perhaps late and roughly.

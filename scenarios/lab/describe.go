@@ -117,6 +117,8 @@ func describeLoop(l *spec.Lane) record.Loop {
 		loop.Noise, loop.Burst = l.Plant.CPU.Noise, record.Time(l.Plant.Traffic.BurstFor)
 	case controllers.ByOutput:
 		loop.Sensor, loop.SensorDelay, loop.Noise = "output sensor", describeSensor(l.Plant.Output), l.Plant.Output.Noise
+	case controllers.ByCloud:
+		describeCloud(&loop, l.Plant.Cloud)
 	case controllers.NoFeedback:
 	}
 	return loop

@@ -49,7 +49,7 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	w.kernel.SetLimit(s.EventLimit + allowance(s, lane))
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
-	w.plant = plant.New(w.server, lane.Plant, needs(lane), s.Duration)
+	w.plant = plant.New(w.server, lane.Plant, withTenancy(needs(lane), lane), s.Duration)
 	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane)})
 	w.senses = w.plant.Senses(true)
 	w.startMonitor()

@@ -85,7 +85,7 @@ func (e *Entry) fields(c *clock) []decl.Field {
 		e.When = new(Trigger)
 		return []decl.Field{
 			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch, but the operator's is an update."),
-			decl.Option("kind", kube.KindType(&e.When.Kind, catalog.CallKinds), "any", "On which kind of object. Postgres is the calls to instances, and LeaderLease those of an election: any leaves both out."),
+			decl.Option("kind", kube.KindType(&e.When.Kind, catalog.CallKinds), "any", "On which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out."),
 			decl.Option("command", decl.Word(&e.When.Command, api.Verbs...), "", "In place of verb and kind: a command to Postgres."),
 			decl.Option("nth", decl.Count(&e.When.Nth, 1, 1_000_000_000), "1", "Which of those calls, from 1."),
 		}

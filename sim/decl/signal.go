@@ -9,12 +9,13 @@ const (
 	Pods        Unit = "Pods"
 	Keys        Unit = "keys"
 	Objects     Unit = "objects"
-	Clusters    Unit = "clusters"
 	Seconds     Unit = "seconds"
 	Percent     Unit = "percent"
 	PodSeconds  Unit = "Pod-seconds"
 	Bytes       Unit = "bytes"
 	Connections Unit = "connections"
+	Resources   Unit = "resources"
+	Clusters    Unit = "clusters"
 	PerSecond   Unit = "a second"
 	// Share runs from 0 to 1.
 	Share Unit = "share"
@@ -22,7 +23,7 @@ const (
 
 // IsCount reports whether a signal in this unit takes only whole values.
 func (u Unit) IsCount() bool {
-	return u == Pods || u == Keys || u == Clusters || u == Objects || u == Connections
+	return u == Pods || u == Keys || u == Clusters || u == Objects || u == Connections || u == Resources
 }
 
 // IsSize reports whether the unit is bytes.

@@ -126,9 +126,24 @@ func mergeFields(into, before, after reflect.Value) {
 		for i := range into.NumField() {
 			mergeFields(into.Field(i), before.Field(i), after.Field(i))
 		}
-	case !before.Equal(after):
+	case before.Equal(after):
+	case into.Kind() == reflect.Pointer && !after.IsNil():
+		// What it points to is shared, so the merge is into a copy.
+		merged := reflect.New(into.Type().Elem())
+		merged.Elem().Set(pointee(into))
+		if mergeFields(merged.Elem(), pointee(before), after.Elem()); into.IsNil() || !into.Elem().Equal(merged.Elem()) {
+			into.Set(merged)
+		}
+	default:
 		into.Set(after)
 	}
+}
+
+func pointee(p reflect.Value) reflect.Value {
+	if p.IsNil() {
+		return reflect.Zero(p.Type().Elem())
+	}
+	return p.Elem()
 }
 
 func (b *body[Spec, Status]) JSON() (spec, status json.RawMessage, err error) {

@@ -17,7 +17,7 @@ func (e *Event) Salient() bool {
 	case Cache:
 		return false
 	case Call:
-		return e.Reason != "" || e.Kind == Postgres && e.IsWrite()
+		return e.Reason != "" || (e.Kind == Postgres || e.Kind == Cloud) && e.IsWrite()
 	case Reply, Done:
 		return e.Error != ""
 	case Enqueue:
@@ -162,6 +162,9 @@ func lasts(d Time) string {
 }
 
 func (l *Lane) describeWork(e *Event) string {
+	if e.Kind == Cloud {
+		return "  " + describeCloud(e)
+	}
 	call := strings.TrimSpace(e.Verb + " " + e.Kind + " " + e.Name)
 	switch e.Type {
 	case Start:
@@ -182,7 +185,7 @@ func (l *Lane) describeWork(e *Event) string {
 		return l.describePass(e)
 	case Read:
 		return "  " + l.describeRead(e)
-	case Decide:
+	case Decide, Remark:
 		return "  " + e.Text
 	case Call:
 		if e.Kind == Postgres && e.IsWrite() {

@@ -108,6 +108,7 @@ const (
 	Reconcile Type = "reconcile" // a pass began: a reconcile, or an event's handler
 	Read      Type = "read"      // a read returned
 	Decide    Type = "decide"    // the controller's own account of a decision, in Text; Reason is what held it back
+	Remark    Type = "remark"    // its own word on a turn that it has taken, in Text
 	Call      Type = "call"      // an API call was sent
 	Reply     Type = "reply"     // a write returned, or a read failed
 	Done      Type = "done"      // a pass ended
@@ -243,7 +244,7 @@ func (e *Event) Amiss() bool {
 	case Alerted:
 		return e.Reason == Triggered
 	case Read:
-		return e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
+		return e.Reason == FromCloud && e.Read.Stale || e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
 	default:
 		return e.Error != ""
 	}

@@ -48,6 +48,7 @@ func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 		{"split-brain", "10s", "10.001s", "bulkImport", "changeTraffic"},
 		{"double-create", "3.515s", "3.516s", "apiOutage", "bulkImport"},
 		{scaled("5m", "{at: 10s, changeTraffic: 400/s}"), "20s", "20.001s", "sensorOutage", "disturb"},
+		{"duration: 1m\ncontrollers: [provisioner]\n", "20s", "20.001s", "resizeBalancer", "bulkImport"},
 		{"windup", "20s", "20.001s", "sensorOutage", "deletePod"},
 	} {
 		u := start(t, c.scenario).at(c.at)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/classic"
+	"github.com/loopsim/loopsim/controllers/external"
 	"github.com/loopsim/loopsim/controllers/hpa"
 	"github.com/loopsim/loopsim/controllers/operator"
 	"github.com/loopsim/loopsim/controllers/protector"
@@ -33,6 +34,9 @@ var Types = []Entry[controllers.Design]{
 	{"operator", design[operator.Design], "A production reconciler for a database: one snapshot, small steps, status last. It brings the database with it.", ""},
 	{"protector", design[protector.Design], "Holds a finalizer on a protected cluster, by an update or a patch.", ""},
 	{"reporter", design[reporter.Design], "Says in the status how many Pods are ready, and replaces those whose memory is not the spec's.", ""},
+	{"provisioner", design[external.Provisioner], "Keeps a load balancer in the cloud for each cluster, sized for its replicas. It brings the cloud with it, and leaves the Pods to a controller alongside.", ""},
+	{"saga", design[external.Saga], "Builds a stack of five cloud resources for each cluster, step by step, and undoes them if a step fails for good.", ""},
+	{"notifier", design[external.Notifier], "Has the cloud send one notification for each generation of a cluster's spec that it sees.", ""},
 	{"on-off", design[classic.OnOff], "A thermostat: full on below the target, and off above it. It drives a linear plant, or the replicas under traffic.", ""},
 	{"pid", design[classic.PID], "Answers the error, its integral and its rate of change. It drives a linear plant, or the replicas under traffic.", ""},
 	{Autoscaler, design[hpa.Design], "Kubernetes' HorizontalPodAutoscaler, on CPU. It sets the replicas, and leaves the Pods to a controller alongside.", ""},
@@ -64,6 +68,8 @@ var Actions = []Entry[Action]{
 	{"slowReplica", func() Action { return new(slowReplica) }, "A standby falls behind.", "{lag: 30s}"},
 	{"editConfig", func() Action { return new(editConfig) }, "Someone edits an instance's postgresql.conf by hand.", "{parameters: {work_mem: 1GB}}"},
 	{"failVolumes", func() Action { return new(failVolumes) }, "Operations on volumes fail halfway, and are tried again with backoff.", "{operation: resize, for: 10m}"},
+	{"resizeBalancer", newResizeBalancer, "Someone resizes a load balancer in the cloud's console. No event tells of it.", "{size: 1}"},
+	{"deleteResource", func() Action { return new(deleteResource) }, "Someone deletes a resource in the cloud's console. No event tells of it.", "{type: balancer}"},
 	{"changeTraffic", func() Action { return new(changeTraffic) }, "The read load steps, ramps or spikes.", "{rate: 500/s}"},
 	{"waveTraffic", func() Action { return new(waveTraffic) }, "The read load swings as a sine, from where it is to a peak and back.", "{peak: 800/s, period: 1h}"},
 	{"disturb", func() Action { return new(disturb) }, "Something adds to a linear plant's input, unknown to the controller.", "{by: -0.5}"},

@@ -31,7 +31,7 @@ func kindField(kind **kube.Kind) decl.Field {
 }
 
 // CallKinds are the kinds that a call can be about.
-var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, manager.LeaderLease)
+var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, api.CloudCalls, manager.LeaderLease)
 
 func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
@@ -136,8 +136,8 @@ type calls struct {
 }
 
 func (c *calls) fields() []decl.Field {
-	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec.")
-	kind := decl.Option("kind", kube.KindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, and LeaderLease those of an election: any leaves both out.")
+	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec, as is a notification.")
+	kind := decl.Option("kind", kube.KindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out.")
 	return append([]decl.Field{verb}, c.extent.fields(kind)...)
 }
 

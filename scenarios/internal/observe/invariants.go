@@ -17,6 +17,7 @@ import (
 // Invariants are checked in every lane, though most can be broken only with some part of the plant.
 var Invariants = []decl.Invariant{
 	{Name: record.Converges, Doc: "replicas equals desired at the end, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too, with the spec's parameters, version and storage. " +
+		"With a cloud, no cluster is out of sync with it. " +
 		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
 	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
 	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, the growing of volumes and answers to a load that is still changing do not count."},
@@ -25,6 +26,8 @@ var Invariants = []decl.Invariant{
 	{Name: record.DiskNotFull, Doc: "No disk fills."},
 	{Name: record.NoLostVolume, Doc: "No claim of a live cluster is deleted, but for that of an instance which its spec no longer asks for."},
 	{Name: record.NoLostFinalizer, Doc: "No controller's write removes a finalizer that another controller put on a cluster."},
+	{Name: record.NoLeaks, Doc: "At the end, every resource in the cloud is named in the status of a cluster that still exists."},
+	{Name: record.NoDuplicates, Doc: "No cluster ever has two cloud resources of one type, and no generation of a spec is announced twice."},
 	{Name: record.HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
 }
 
@@ -35,6 +38,8 @@ type invariants struct {
 	partUnmet  string
 	partCause  sim.Cause
 	lastAction sim.Time
+	// stopped means that the lane never reached its end, to be judged on it.
+	stopped    bool
 	lastChange kube.Event
 	// claimChange is the last change to a claim.
 	claimChange sim.Cause

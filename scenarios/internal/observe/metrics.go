@@ -99,6 +99,7 @@ var Outcomes = slices.Concat(
 	convergenceOutcomes,
 	finalizerOutcomes,
 	reportOutcomes,
+	cloudOutcomes,
 	effortOutcomes,
 )
 

@@ -172,6 +172,7 @@ func (o *Observer) Finish(subject *manager.Group, lane *record.Lane) {
 	case o.load != nil:
 		lane.Motion = o.load.finish()
 	}
+	o.stopped = lane.Stopped != ""
 	lane.Values = o.measure(subject)
 	if o.convergence != nil {
 		lane.Fleet = &o.convergence.fleet

@@ -28,6 +28,7 @@ var watchers = []struct {
 	{api.Processes, watchProcesses},
 	{api.Finalizers, watchFinalizers},
 	{api.Reports, watchReports},
+	{api.InCloud, watchCloud},
 	{api.Fleet, watchEffort},
 	{api.Fleet, watchConvergence},
 }

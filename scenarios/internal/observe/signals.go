@@ -41,6 +41,9 @@ const (
 	unconverged
 	finalizers
 	reported
+	resources
+	unrecorded
+	outOfSync
 	apiRate
 	cachedObjects
 	// And these are all that a linear plant has.
@@ -88,6 +91,10 @@ var Signals = [signalCount]decl.Signal{
 	finalizers:    {Name: record.Finalizers, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
 	reported:      {Name: record.Reported, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
 
+	resources:  {Name: "resources", Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
+	unrecorded: {Name: "unrecorded", Unit: decl.Resources, Doc: "Those of them that no cluster's status names. Each is so for a moment after its create; one that stays so is a leak."},
+	outOfSync:  {Name: record.OutOfSync, Unit: decl.Clusters, Doc: "The clusters that lack what their controllers undertake in the cloud: resources recorded, ready and of the right size, their spec announced or, once deleted, their cleanup."},
+
 	target:     {Name: record.Target, Doc: "What a linear plant's output should be: the setpoint."},
 	output:     {Name: record.Output, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
 	control:    {Name: record.Control, Doc: "Where the actuator stands, within its limits."},
@@ -102,6 +109,8 @@ var partOf = [signalCount]api.Parts{
 	reported:      api.Reports,
 	apiRate:       api.Fleet,
 	cachedObjects: api.Fleet,
+
+	resources: api.InCloud, unrecorded: api.InCloud, outOfSync: api.InCloud,
 }
 
 // shape returns the least plant that has the signal.

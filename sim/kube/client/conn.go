@@ -21,6 +21,8 @@ type Call struct {
 	Name string
 	// Command is what a call with [kube.VerbExec] tells its target to do.
 	Command string
+	// Latency, unless nil, is how long it takes in place of the API server's.
+	Latency *time.Duration
 }
 
 // Observer is told what a controller reads and does, as it happens.
@@ -42,7 +44,7 @@ type Meter interface {
 // Stats count a controller's calls, whether or not they succeeded.
 type Stats struct {
 	Reads, Writes, Conflicts int
-	// Questions and Commands went outside the API server.
+	// Questions and Commands went to Postgres.
 	Questions, Commands int
 	// Throttled is how long calls waited for the rate limit, in all.
 	Throttled time.Duration
@@ -142,6 +144,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	ctx.Thaw()
 	c.awaitToken(ctx, call)
 	switch reads := call.Verb&kube.Reads != 0; {
+	case call.Kind.Name == record.Cloud: // which counts its own
 	case call.Kind.Outside && reads:
 		c.Stats.Questions++
 	case call.Kind.Outside:
@@ -152,7 +155,12 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 		c.Stats.Writes++
 	}
 	now := c.Server.Kernel.Now()
-	latency := c.Server.Latency.Draw(c.latency)
+	var latency time.Duration
+	if call.Latency != nil {
+		latency = *call.Latency
+	} else {
+		latency = c.Server.Latency.Draw(c.latency)
+	}
 	e := call.event(record.Call)
 	if slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now); slow != nil {
 		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause

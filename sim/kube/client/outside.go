@@ -31,8 +31,11 @@ type Outside struct {
 	Serve func() (fmt.Stringer, error)
 }
 
+// Lagging is the cloud's answer to a question, which may be behind the truth.
+type Lagging interface{ Stale() bool }
+
 // Reach makes a call outside the API server. It takes as long as an API call,
-// and the faults that name its kind hit it. One that has not arrived by its
+// unless it has a Latency, and the faults that name its kind hit it. One that has not arrived by its
 // timeout never does.
 func (ctx *Context) Reach(call Outside) error {
 	ctx.Thaw()
@@ -72,10 +75,21 @@ func (ctx *Context) Reach(call Outside) error {
 			reply.Error = err.Error()
 		} else if call.Verb&kube.Reads != 0 {
 			reply.Type, reply.Reason, reply.Text, reply.Read = record.Read, record.FromPostgres, answer.String(), new(record.Reading)
+			if lagging, ok := answer.(Lagging); ok {
+				reply.Reason, reply.Read.Stale = record.FromCloud, lagging.Stale()
+			}
 		}
 		ctx.end(reply)
 	}
 	return err
+}
+
+// Remark keeps a controller's word on a turn that it has taken. The words are asked
+// for only if the run is recorded.
+func (ctx *Context) Remark(turn record.Reason, words func() string) {
+	if ctx.conn.Server.Recorder.On() {
+		ctx.begin(record.Event{Type: record.Remark, Reason: turn, Text: words()})
+	}
 }
 
 // Recalled notes that the controller has read what a collector of its own

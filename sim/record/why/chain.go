@@ -99,6 +99,8 @@ func (s *story) pass(pass *record.Event, faults *[]record.ID) []Link {
 	for i := range steps {
 		switch e := &steps[i]; {
 		case e.Pass != pass.ID:
+		case e.Kind == record.Cloud && e.Type == record.Read:
+			links = append(links, s.link(e, s.tellCloud(e)))
 		case e.Kind == record.Postgres && !e.IsWrite() || e.Reason == record.FromCollector:
 			*faults = append(*faults, e.Fault)
 		case e.Type == record.Read && e.Verb == "get" && !e.Read.Stale:
@@ -195,6 +197,9 @@ func (s *story) stopOf(e *record.Event) *record.Event {
 // tell says what part an event played. One that only passed things on gets no
 // words, unless it is the subject of the question.
 func (s *story) tell(e *record.Event, isSubject bool) string {
+	if e.Kind == record.Cloud {
+		return s.tellCloud(e)
+	}
 	switch e.Type {
 	case record.Breach:
 		return fmt.Sprintf("The invariant broke: %s.", e.Text)

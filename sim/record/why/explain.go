@@ -43,6 +43,8 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 	switch {
 	case r.IsLinear():
 		return s.regulation()
+	case s.isAboutCloud():
+		return s.cloudStory()
 	case s.isAboutScaling():
 		return s.scaling()
 	case s.isAboutDatabase():
@@ -77,6 +79,8 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 	switch s := newStory(r, l); {
+	case e.Type == record.Breach && s.isCloudBreach(e.Name):
+		return s.explainCloudBreach(e)
 	case e.Type == record.Breach && (r.IsLinear() || s.isAboutScaling()):
 		return outcome(r, l)
 	case e.Type == record.Alerted && s.alertEvent(e) != nil:
@@ -110,6 +114,8 @@ func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []
 	switch {
 	case r.IsLinear():
 		return s.offTarget()
+	case s.isOutOfSync():
+		return s.outOfSync()
 	case s.isAboutScaling() && s.actuated.At(at) != s.needed().At(at):
 		return s.sized()
 	case s.isAboutDatabase():

@@ -26,6 +26,8 @@ func summarize(r *record.Recording, l *record.Lane) record.Summary {
 		return record.Summary{Failed: true, Outcome: "stopped at " + r.When(l.End), Cause: s.whyStopped()}
 	case r.IsLinear():
 		return s.summarizeRegulation()
+	case s.isAboutCloud():
+		return s.summarizeCloud()
 	case s.isAboutScaling():
 		return s.summarizeScaling()
 	case s.isAboutDatabase():

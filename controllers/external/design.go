@@ -1,0 +1,86 @@
+package external
+
+import (
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Provisioner is the design that keeps a load balancer for each cluster.
+type Provisioner struct{ keeping }
+
+// Fields declares the options.
+func (d *Provisioner) Fields() []decl.Field { return d.fields() }
+
+// Tenant says what it undertakes.
+func (d *Provisioner) Tenant(t *api.Tenancy) {
+	t.Balancer = true
+	d.tenant(t, api.BalancerFinalizer)
+}
+
+// Setup builds the controller.
+func (d *Provisioner) Setup(m *manager.Manager, sensors api.Sensors) {
+	res := d.resources(sensors, api.Balancer)
+	r := d.reconciler(m, res, api.BalancerFinalizer, func(s *api.CloudStatus) *api.Ledger { return &s.Balancer })
+	r.converge = balancer{res}.converge
+	d.run(m, r)
+}
+
+// Loop describes the controller.
+func (d *Provisioner) Loop() controllers.Loop { return d.loop("compares, then acts", "balancer") }
+
+// Saga is the design that builds a stack of five resources for each cluster.
+type Saga struct {
+	keeping
+	compensates bool
+}
+
+// Fields declares the options.
+func (d *Saga) Fields() []decl.Field {
+	return append([]decl.Field{
+		decl.Option("compensate", decl.Bool(&d.compensates), "true", "Whether a permanent error undoes the steps before it, last first, or leaves them."),
+	}, d.fields()...)
+}
+
+// Tenant says what it undertakes.
+func (d *Saga) Tenant(t *api.Tenancy) {
+	t.Stack = true
+	d.tenant(t, api.StackFinalizer)
+}
+
+// Setup builds the controller.
+func (d *Saga) Setup(m *manager.Manager, sensors api.Sensors) {
+	job := saga{d.resources(sensors, api.Stack[:]...), never}
+	if d.compensates {
+		job.turnsBack = d.retry.isFinal
+	}
+	r := d.reconciler(m, job.resources, api.StackFinalizer, func(s *api.CloudStatus) *api.Ledger { return &s.Stack })
+	r.converge = job.converge
+	d.run(m, r)
+}
+
+// Loop describes the controller.
+func (d *Saga) Loop() controllers.Loop { return d.loop("five steps, in order", "saga") }
+
+// Notifier is the design that announces each generation of a cluster's spec.
+type Notifier struct{ options }
+
+// Fields declares the options.
+func (d *Notifier) Fields() []decl.Field { return d.fields() }
+
+// Parts says what it brings.
+func (*Notifier) Parts() api.Parts { return api.InCloud }
+
+// Tenant says what it undertakes.
+func (*Notifier) Tenant(t *api.Tenancy) { t.Notices = true }
+
+// Setup builds the controller.
+func (d *Notifier) Setup(m *manager.Manager, sensors api.Sensors) {
+	r, _ := d.reconciler(m, func(s *api.CloudStatus) *api.Ledger { return &s.Notice })
+	r.converge = notice{d.cloud(sensors), d.once()}.converge
+	d.run(m, r)
+}
+
+// Loop describes the controller.
+func (d *Notifier) Loop() controllers.Loop { return d.loop("announces a new spec", "notice") }

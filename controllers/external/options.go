@@ -1,0 +1,194 @@
+package external
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// way is how a call is kept to once.
+type way string
+
+const (
+	byToken    way = "token"
+	byActing   way = "act-first"
+	byMarking  way = "mark-first"
+	byTwoPhase way = "two-phase"
+)
+
+// options are those of every controller here.
+type options struct {
+	manager.Options
+	way                      way
+	tagWait, timeout, resync time.Duration
+	retry                    retry
+	cached, breaks           bool
+	breaker                  breaker
+}
+
+func (o *options) fields() []decl.Field {
+	type judge = decl.Choice[func(error) bool]
+	errors := decl.OneOf(&o.retry.permanent, judge{Word: "classify", Value: refused}, judge{Word: "transient", Value: never}, judge{Word: "permanent", Value: always})
+	reads := decl.OneOf(&o.cached, decl.Choice[bool]{Word: "live"}, decl.Choice[bool]{Word: "cache", Value: true})
+	return slices.Concat([]decl.Field{
+		decl.Option("once", decl.Word(&o.way, byToken, byActing, byMarking, byTwoPhase), string(byToken),
+			"How it keeps a call from taking effect twice: by a token made from the UID; by recording it afterwards; by marking it beforehand; or by a mark, and a search by tag if the mark is all that it finds."),
+		decl.Option("tagWait", decl.Duration(&o.tagWait), "1m", "With two-phase, how long after a mark it waits before it believes a search that finds nothing."),
+		decl.Option("errors", errors, "classify", "Which of the cloud's errors are not tried again: Forbidden and Invalid, or none, or all. Cleanup is always tried again."),
+		decl.Option("retryAfter", decl.Period(&o.retry.after).OrWord("backoff", func() { o.retry.after = 0 }), "backoff", "After a transient error it returns RequeueAfter with this, or else the error, for the queue's backoff."),
+		decl.Option("breaker", o.breakerType(), "false", "A circuit breaker on its calls to the cloud, which all its keys share."),
+		decl.Option("timeout", decl.DurationOrOff(&o.timeout), "30s", "How long it waits for the cloud to answer. A call that times out may have landed."),
+		decl.Option("reads", reads, "live", "Where it reads the cluster. A cache may lack its own last checkpoint."),
+		decl.Option("resync", decl.DurationOrOff(&o.resync), "10m", "A timer that queues every cluster, past backoff and predicates, but not past the fast path."),
+	}, o.Options.Fields(api.Clusters.Kind))
+}
+
+func (o *options) breakerType() decl.Type {
+	fields := func() []decl.Field {
+		return []decl.Field{
+			decl.Option("failures", decl.Count(&o.breaker.limit, 1, 1_000_000), "5", "It opens after so many calls in a row have failed."),
+			decl.Option("cooldown", decl.Period(&o.breaker.cooldown), "1m", "How long it stays open before it tries one call."),
+		}
+	}
+	t := decl.Bool(&o.breaks).Noticed(func() { decl.SetDefaults(fields()) })
+	t.Name, t.Fields = "true, false or mapping", func() []decl.Field {
+		o.breaks = true
+		return fields()
+	}
+	return t
+}
+
+func (o *options) once() once {
+	return map[way]once{byToken: withToken, byActing: actFirst, byMarking: markFirst, byTwoPhase: twoPhase(o.tagWait)}[o.way]
+}
+
+func (o *options) cloud(sensors api.Sensors) api.Cloud {
+	with := api.CloudOptions{Timeout: o.timeout}
+	if o.breaks {
+		with.Guard = new(o.breaker).guard
+	}
+	return sensors.Cloud(with)
+}
+
+// reconciler returns one that goes to the cloud in every pass and cleans nothing up.
+func (o *options) reconciler(m *manager.Manager, own func(*api.CloudStatus) *api.Ledger) (*reconciler, inStatus) {
+	source := client.Source(client.Live)
+	if o.cached {
+		source = m.Cache
+	}
+	status := inStatus{client.For(api.Clusters, source), own}
+	return &reconciler{clusters: status.clusters, journal: status, cleanup: noFinalizer{}, pace: everyPass{}, retry: o.retry}, status
+}
+
+func (o *options) run(m *manager.Manager, r *reconciler) {
+	m.Reconcile(r, o.Options).For(api.Clusters.Kind).Resync(o.resync)
+}
+
+// loop puts the files of a controller's teaching options before the usual ones.
+func (o *options) loop(decides string, files ...string) controllers.Loop {
+	once := map[way]string{byToken: "token", byActing: "actfirst", byMarking: "markfirst", byTwoPhase: "twophase"}[o.way]
+	if files = append(files, once, "reconcile", "ledger", "retry"); o.way != byToken {
+		files = slices.Insert(slices.DeleteFunc(files, func(f string) bool { return f == once }), 0, once)
+	}
+	if o.breaks {
+		files = slices.Insert(files, 0, "breaker")
+	}
+	loop := controllers.Loop{Wakes: "on events", Decides: decides, Feedback: controllers.ByCloud, Period: o.resync}
+	if o.resync > 0 {
+		loop.Wakes += " and every " + decl.FormatDuration(o.resync)
+	}
+	for _, file := range files {
+		loop.Files = append(loop.Files, "external/"+file+".go")
+	}
+	return loop
+}
+
+// when is when resources are cleaned up.
+type when string
+
+const (
+	inFinalizer when = "finalizer"
+	onEvent     when = "event"
+	notAtAll    when = "none"
+)
+
+// keeping are the options of the controllers that keep resources.
+type keeping struct {
+	options
+	cleanup                  when
+	fast, checkpoints        bool
+	check, poll, propagation time.Duration
+}
+
+func (k *keeping) fields() []decl.Field {
+	return append([]decl.Field{
+		decl.Option("cleanup", decl.Word(&k.cleanup, inFinalizer, onEvent, notAtAll), string(inFinalizer), "When it deletes a deleted cluster's resources: while its finalizer holds the cluster, or on the delete event, or never."),
+		decl.Option("fastPath", decl.Bool(&k.fast), "true", "A pass skips the cloud if the status says Ready about this generation, and no check is due."),
+		decl.Option("check", decl.DurationOrOff(&k.check), "5m", "How long after finding all well it compares with the cloud again, by RequeueAfter."),
+		decl.Option("checkpoints", decl.Bool(&k.checkpoints), "true", "Whether each step is saved in the status, or only the outcome."),
+		decl.Option("poll", decl.Period(&k.poll).OrWord("backoff", func() { k.poll = 0 }), "5s", "While a resource is not ready it returns RequeueAfter with this, or else an error."),
+		decl.Option("propagation", decl.Period(&k.propagation), "1m", "How long it allows the cloud's reads to show a new resource, before it takes there to be none."),
+	}, k.options.fields()...)
+}
+
+// Parts says what it brings.
+func (k *keeping) Parts() api.Parts {
+	if k.cleanup == inFinalizer {
+		return api.InCloud | api.Finalizers
+	}
+	return api.InCloud
+}
+
+func (k *keeping) tenant(t *api.Tenancy, finalizer string) {
+	if k.cleanup == inFinalizer {
+		t.Finalizers = append(t.Finalizers, finalizer)
+	}
+}
+
+func (k *keeping) reconciler(m *manager.Manager, res *resources, name string, own func(*api.CloudStatus) *api.Ledger) *reconciler {
+	r, status := k.options.reconciler(m, own)
+	if r.pace = (everyPass{k.check}); k.fast {
+		r.pace = fastPath{k.check, map[kube.UID]sim.Time{}}
+	}
+	if !k.checkpoints {
+		r.journal = inMemory{status, map[kube.UID]api.Ledger{}}
+	}
+	switch k.cleanup {
+	case inFinalizer:
+		r.cleanup = finalizer{name, r.clusters, res}
+	case onEvent:
+		cleanUpOnEvent(m, res, r.journal)
+	case notAtAll:
+	}
+	return r
+}
+
+func (k *keeping) resources(sensors api.Sensors, types ...api.CloudType) *resources {
+	return &resources{cloud: k.cloud(sensors), types: types, once: k.once(), propagation: k.propagation, poll: k.poll}
+}
+
+func (k *keeping) loop(decides, job string) controllers.Loop {
+	files := []string{job, "resources"}
+	switch k.cleanup {
+	case inFinalizer:
+		files = append(files, "finalizer")
+	case onEvent:
+		files = slices.Insert(files, 0, "onevent")
+	case notAtAll:
+	}
+	if !k.checkpoints {
+		files = slices.Insert(files, 0, "inmemory")
+	}
+	loop := k.options.loop(decides, append(files, "fastpath")...)
+	if k.check > 0 {
+		loop.Wakes = "on events, and " + decl.FormatDuration(k.check) + " after a check"
+	}
+	return loop
+}

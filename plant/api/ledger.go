@@ -1,0 +1,142 @@
+package api
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// CloudStatus is the part of a status that is about the cloud. Each ledger has one
+// writer. It is shared between copies of a cluster: replace it, and never change it.
+type CloudStatus struct {
+	Balancer Ledger `json:"balancer,omitzero"`
+	Stack    Ledger `json:"stack,omitzero"`
+	Notice   Ledger `json:"notice,omitzero"`
+}
+
+// InCloud returns a copy of what the status says of the cloud.
+func (s ClusterStatus) InCloud() CloudStatus {
+	if s.Cloud == nil {
+		return CloudStatus{}
+	}
+	return *s.Cloud
+}
+
+// Ledger is a controller's lasting memory of what it has done in the cloud.
+type Ledger struct {
+	// ObservedGeneration is the spec that the Condition is about.
+	ObservedGeneration int64          `json:"observedGeneration,omitempty"`
+	Condition          CloudCondition `json:"condition,omitzero"`
+	Steps              Checkpoints    `json:"steps,omitzero"`
+	// Announcing is the generation that a notification's step is about.
+	Announcing int64 `json:"announcing,omitempty"`
+	// Built means that every step has been ready at once, at some time.
+	Built    bool     `json:"built,omitempty"`
+	Rollback Rollback `json:"rollback,omitzero"`
+}
+
+// Rollback is the undoing of a ledger's steps, once that has been decided on.
+type Rollback struct {
+	Because    string      `json:"because"`
+	Since      record.Time `json:"since"`
+	Generation int64       `json:"generation"`
+	Done       bool        `json:"done,omitempty"`
+}
+
+// CloudCondition is true if its reason is [Provided].
+type CloudCondition struct {
+	Reason  CloudReason `json:"reason"`
+	Message string      `json:"message,omitempty"`
+}
+
+// CloudReason is a condition in one word.
+type CloudReason string
+
+// The reasons.
+const (
+	Provided CloudReason = "Ready"
+	Waiting  CloudReason = "Waiting"
+	Retrying CloudReason = "Retrying"
+	Degraded CloudReason = "Degraded" // the cloud is not being called
+	Failed   CloudReason = "Failed"   // and will not be tried again unprompted
+)
+
+// MaxSteps is how many a ledger has room for.
+const MaxSteps = 5
+
+// Checkpoints are a ledger's steps, in order.
+type Checkpoints [MaxSteps]Checkpoint
+
+// MarshalJSON leaves out the steps that have not been reached.
+func (c Checkpoints) MarshalJSON() ([]byte, error) {
+	steps := c[:]
+	for len(steps) > 0 && steps[len(steps)-1] == (Checkpoint{}) {
+		steps = steps[:len(steps)-1]
+	}
+	return json.Marshal(steps)
+}
+
+// Name reports whether some step has an ID.
+func (c Checkpoints) Name(id CloudID) bool {
+	return slices.ContainsFunc(c[:], func(step Checkpoint) bool { return step.ID == id })
+}
+
+// Checkpoint is how far one step has got.
+type Checkpoint struct {
+	State StepState `json:"state,omitempty"`
+	ID    CloudID   `json:"id,omitempty"`
+	// At is when it was marked or, later, made.
+	At record.Time `json:"at,omitempty"`
+	// Attempt counts the resources that this step has made before, and lost or deleted.
+	Attempt int `json:"attempt,omitempty"`
+}
+
+// StepState is a stage of a [Checkpoint].
+type StepState string
+
+// The states, in order.
+const (
+	StepNew     StepState = ""
+	StepMarked  StepState = "Marked" // the call is about to be made, or has been
+	StepMade    StepState = "Made"
+	StepReady   StepState = "Ready"
+	StepDeleted StepState = "Deleted"
+)
+
+func (s CloudStatus) newsSince(old CloudStatus) []string {
+	return slices.Concat(
+		s.Balancer.newsSince(old.Balancer, "balancer", []CloudType{Balancer}),
+		s.Stack.newsSince(old.Stack, "stack", Stack[:]),
+		s.Notice.newsSince(old.Notice, "notification", []CloudType{"notification"}))
+}
+
+func (l Ledger) newsSince(old Ledger, whole string, types []CloudType) (news []string) {
+	if l.Rollback.Because != old.Rollback.Because && l.Rollback.Because != "" {
+		news = append(news, fmt.Sprintf("the %s is to be undone, as %s", whole, l.Rollback.Because))
+	}
+	for i, what := range types {
+		switch step := l.Steps[i]; {
+		case step == old.Steps[i]:
+		case step.State == StepNew:
+			news = append(news, fmt.Sprintf("there is no %s", what))
+		case step.State == StepMarked:
+			news = append(news, fmt.Sprintf("the %s has been asked for", what))
+		case step.State == StepMade:
+			news = append(news, fmt.Sprintf("the %s is %s", what, step.ID))
+		case step.State == StepReady:
+			news = append(news, fmt.Sprintf("%s is ready", step.ID))
+		default:
+			news = append(news, fmt.Sprintf("the %s is deleted", what))
+		}
+	}
+	switch c := l.Condition; {
+	case l == old || news != nil && c == old.Condition:
+	case c.Message != "":
+		news = append(news, fmt.Sprintf("%s %s: %s", whole, c.Reason, c.Message))
+	default:
+		news = append(news, fmt.Sprintf("%s %s, at generation %d", whole, c.Reason, l.ObservedGeneration))
+	}
+	return news
+}

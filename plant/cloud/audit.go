@@ -1,0 +1,202 @@
+package cloud
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Audit holds what the cloud has against what the clusters want and say, change
+// by change.
+type Audit struct {
+	Totals
+	Duplicates int
+	// Changed, unless nil, hears of each change in the Totals, and Duplicated of
+	// each duplicate, with the event that made the original.
+	Changed    func()
+	Duplicated func(detail string, original sim.Cause)
+
+	tenancy  api.Tenancy
+	kernel   *sim.Kernel
+	accounts []*account // oldest first
+	byUID    map[kube.UID]*account
+	// drifts are the stretches for which a cluster was out of sync, that have ended.
+	drifts []time.Duration
+}
+
+// Totals are the true counts of a cluster, or of them all.
+type Totals struct {
+	// Resources exist. Unnamed are those of them that no stored cluster's status names.
+	Resources, Unnamed int
+	// OutOfSync counts clusters.
+	OutOfSync int
+}
+
+// account is all that bears one cluster's tag.
+type account struct {
+	Totals
+	name      string
+	cluster   *kube.Object // nil once it has gone
+	resources []*resource
+	messages  []message
+	// The cluster last went out of sync at since, by cause.
+	since sim.Time
+	cause sim.Cause
+}
+
+func (a *account) message(generation int64) *message {
+	for i := len(a.messages) - 1; i >= 0; i-- {
+		if a.messages[i].generation == generation {
+			return &a.messages[i]
+		}
+	}
+	return nil
+}
+
+func (a *account) existing(id api.CloudID) *resource {
+	if i := slices.IndexFunc(a.resources, func(r *resource) bool { return r.ID == id && !r.deleted }); i >= 0 {
+		return a.resources[i]
+	}
+	return nil
+}
+
+func (u *Audit) account(cluster kube.UID) *account {
+	a := u.byUID[cluster]
+	if a == nil {
+		a = new(account)
+		u.accounts, u.byUID[cluster] = append(u.accounts, a), a
+	}
+	return a
+}
+
+func (u *Audit) duplicate(detail string, original sim.Cause) {
+	if u.Duplicates++; u.Duplicated != nil {
+		u.Duplicated(detail, original)
+	}
+}
+
+// review counts an account again, after an event that touched it.
+func (u *Audit) review(a *account, cause sim.Cause) {
+	u.kernel.Scanned(len(a.resources))
+	var now Totals
+	status := api.Clusters.View(a.cluster).Status.InCloud()
+	for _, r := range a.resources {
+		if r.deleted {
+			continue
+		}
+		unnamed := !status.Balancer.Steps.Name(r.ID) && !status.Stack.Steps.Name(r.ID)
+		if now.Resources++; unnamed {
+			now.Unnamed++
+		}
+		if unnamed != r.unnamed {
+			r.unnamed, r.since = unnamed, cause
+		}
+	}
+	if u.shortfall(a) != "" {
+		now.OutOfSync = 1
+	}
+	was := a.Totals
+	switch {
+	case now == was:
+		return
+	case now.OutOfSync > was.OutOfSync:
+		a.since, a.cause = u.kernel.Now(), cause
+	case now.OutOfSync < was.OutOfSync:
+		u.drifts = append(u.drifts, u.kernel.Now()-a.since)
+	}
+	a.Totals = now
+	u.Totals = Totals{u.Resources + now.Resources - was.Resources, u.Unnamed + now.Unnamed - was.Unnamed, u.OutOfSync + now.OutOfSync - was.OutOfSync}
+	if u.Changed != nil {
+		defer u.kernel.SetCause(u.kernel.Cause())
+		u.kernel.SetCause(cause)
+		u.Changed()
+	}
+}
+
+// shortfall says how a cluster is out of sync, or returns "".
+func (u *Audit) shortfall(a *account) string {
+	if a.cluster == nil {
+		return ""
+	}
+	cluster := api.Clusters.View(a.cluster)
+	status := cluster.Status.InCloud()
+	if cluster.Terminating() {
+		if slices.ContainsFunc(u.tenancy.Finalizers, cluster.HasFinalizer) {
+			return a.name + " is still terminating"
+		}
+		return ""
+	}
+	if u.tenancy.Balancer {
+		if lack := a.lacks(status.Balancer, api.Balancer); lack != "" {
+			return lack
+		}
+		if r := a.existing(status.Balancer.Steps[0].ID); r.Size != cluster.Spec.Replicas {
+			return fmt.Sprintf("%s has size %d, and %s wants %d", r.ID, r.Size, a.name, cluster.Spec.Replicas)
+		}
+	}
+	// All or nothing is a saga's promise, so one that has been undone has kept it.
+	if undo := status.Stack.Rollback; u.tenancy.Stack && (!undo.Done || undo.Generation != cluster.Generation) {
+		if lack := a.lacks(status.Stack, api.Stack[:]...); lack != "" {
+			return lack
+		}
+	}
+	if u.tenancy.Notices && a.message(cluster.Generation) == nil {
+		return fmt.Sprintf("generation %d of %s has not been announced", cluster.Generation, a.name)
+	}
+	return ""
+}
+
+func (a *account) lacks(l api.Ledger, types ...api.CloudType) string {
+	for i, t := range types {
+		switch r := a.existing(l.Steps[i].ID); {
+		case r == nil && i > 0:
+			return fmt.Sprintf("%s has %d of its %d resources", a.name, i, len(types))
+		case r == nil:
+			return fmt.Sprintf("%s has no %s", a.name, t)
+		case !r.Ready:
+			return fmt.Sprintf("%s is not ready", r.ID)
+		}
+	}
+	return ""
+}
+
+// Unmet says how the oldest cluster that is out of sync is, with the event that
+// put it so, or returns "".
+func (u *Audit) Unmet() (string, sim.Cause) {
+	for _, a := range u.accounts {
+		if a.OutOfSync > 0 {
+			return u.shortfall(a), a.cause
+		}
+	}
+	return "", 0
+}
+
+// Leak returns the first resource that no status names, with the event that left
+// it so, or "".
+func (u *Audit) Leak() (api.CloudID, sim.Cause) {
+	for _, a := range u.accounts {
+		for _, r := range a.resources {
+			if r.unnamed && !r.deleted {
+				return r.ID, r.since
+			}
+		}
+	}
+	return "", 0
+}
+
+// Drifts returns the length of each stretch for which a cluster was out of sync,
+// shortest first. One that has not ended counts up to now.
+func (u *Audit) Drifts() []time.Duration {
+	drifts := slices.Clone(u.drifts)
+	for _, a := range u.accounts {
+		if a.OutOfSync > 0 {
+			drifts = append(drifts, u.kernel.Now()-a.since)
+		}
+	}
+	slices.Sort(drifts)
+	return drifts
+}

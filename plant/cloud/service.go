@@ -1,0 +1,185 @@
+package cloud
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Service is the provider.
+type Service struct {
+	Audit Audit
+	Stats Stats
+
+	config   Config
+	kernel   *sim.Kernel
+	recorder *record.Recorder
+
+	latency, provisioning, lag *rand.Rand
+	bucket                     *rate.Limiter
+
+	// resources has the deleted too, since a lagging read may show them.
+	resources map[api.CloudID]*resource
+	serials   map[api.CloudType]int
+	tokens    map[string]answer
+}
+
+// Stats count what all callers have asked of it.
+type Stats struct {
+	// Calls were sent. Errors are those of them that failed, the Throttled among them.
+	Calls, Errors, Throttled int
+	Notifications            int
+}
+
+// answer is what a token was first answered with.
+type answer struct {
+	id api.CloudID
+	at sim.Time
+}
+
+// New starts a provider. It comes before the clusters are seeded.
+func New(server *kube.Server, config Config, tenancy api.Tenancy) *Service {
+	k := server.Kernel
+	s := &Service{
+		Audit:  Audit{tenancy: tenancy, kernel: k, byUID: map[kube.UID]*account{}},
+		config: config, kernel: k, recorder: server.Recorder,
+		latency: k.Stream("cloud latency"), provisioning: k.Stream("cloud provisioning"), lag: k.Stream("cloud lag"),
+		resources: map[api.CloudID]*resource{}, serials: map[api.CloudType]int{}, tokens: map[string]answer{},
+	}
+	if config.QPS > 0 {
+		s.bucket = rate.NewLimiter(rate.Limit(config.QPS), config.Burst)
+	}
+	server.Watch(api.Clusters.Kind, s.clusterChanged)
+	return s
+}
+
+func (s *Service) clusterChanged(e kube.Event) {
+	cluster := api.Clusters.View(e.Object)
+	a := s.Audit.account(cluster.UID)
+	a.name, a.cluster = cluster.Name, e.Object
+	switch e.Type {
+	case kube.Added:
+		s.adopt(a, cluster)
+	case kube.Deleted:
+		a.cluster = nil
+	default:
+	}
+	s.Audit.review(a, e.Cause)
+}
+
+func (s *Service) admits() bool {
+	return s.bucket == nil || s.bucket.AllowN(time.Unix(0, int64(s.kernel.Now())), 1)
+}
+
+func (s *Service) name(t api.CloudType) api.CloudID {
+	s.serials[t]++
+	return api.CloudID(fmt.Sprintf("%s-%d", t, s.serials[t]))
+}
+
+// once runs do, unless the token has been answered before.
+func (s *Service) once(token string, do func() (api.CloudID, error)) (api.CloudID, error) {
+	now, life := s.kernel.Now(), s.config.TokenLifetime
+	if first, known := s.tokens[token]; known && (life == 0 || now-first.at < life) {
+		s.tell(first.id, "", record.Replayed, "the token is known, so nothing is done again")
+		return first.id, nil
+	}
+	id, err := do()
+	if err == nil && token != "" {
+		s.tokens[token] = answer{id, now}
+	}
+	return id, err
+}
+
+func (s *Service) create(order api.Order) (api.CloudID, error) {
+	parent := s.existing(order.Parent)
+	switch {
+	case order.Parent != "" && parent == nil:
+		return "", kube.ErrNotFound
+	case parent != nil && !parent.Ready:
+		return "", kube.ErrConflict
+	}
+	a := s.Audit.account(order.Tags.UID)
+	r := s.add(a, api.CloudResource{ID: s.name(order.Type), Type: order.Type, Size: order.Size, Tags: order.Tags}, parent)
+	twin := slices.IndexFunc(a.resources, func(other *resource) bool { return other != r && other.Type == r.Type && !other.deleted })
+	if twin < 0 {
+		r.created = s.changed(r, record.Added, "is created for "+a.name)
+	} else {
+		first := a.resources[twin]
+		r.created = s.changed(r, record.Added, fmt.Sprintf("is created for %s, which has %s already", a.name, first.ID))
+		s.Audit.duplicate(fmt.Sprintf("%s has both %s and %s", a.name, first.ID, r.ID), first.created)
+	}
+	defer s.kernel.SetCause(s.kernel.Cause())
+	s.kernel.SetCause(r.created)
+	s.kernel.After(s.config.ProvisionTime.Draw(s.provisioning), func() {
+		if !r.deleted {
+			r.Ready = true
+			s.changed(r, record.Modified, "is ready")
+		}
+	})
+	return r.ID, nil
+}
+
+func (s *Service) add(a *account, what api.CloudResource, parent *resource) *resource {
+	r := &resource{state: state{CloudResource: what}, parent: parent, account: a}
+	s.resources[r.ID], a.resources = r, append(a.resources, r)
+	return r
+}
+
+func (s *Service) existing(id api.CloudID) *resource {
+	if r := s.resources[id]; r != nil && !r.deleted {
+		return r
+	}
+	return nil
+}
+
+func (s *Service) resize(r *resource, size int, how string) {
+	if was := r.Size; was != size {
+		r.Size = size
+		s.changed(r, record.Modified, fmt.Sprintf("goes from size %d to %d%s", was, size, how))
+	}
+}
+
+func (s *Service) remove(r *resource, how string) {
+	r.deleted = true
+	s.changed(r, record.Deleted, "is deleted"+how)
+}
+
+func (s *Service) notify(n api.Notification) api.CloudID {
+	a, id := s.Audit.account(n.Tags.UID), s.name("message")
+	text := fmt.Sprintf("announces generation %d of %s", n.Generation, a.name)
+	first := a.message(n.Generation)
+	if first != nil {
+		text += ", A SECOND TIME"
+	}
+	sent := s.tell(id, record.Sent, "", text)
+	if s.Stats.Notifications++; first != nil {
+		s.Audit.duplicate(fmt.Sprintf("generation %d of %s was announced twice", n.Generation, a.name), first.sent)
+	} else {
+		a.messages = append(a.messages, message{id, n.Generation, s.showsAt(), sent})
+	}
+	s.Audit.review(a, sent)
+	return id
+}
+
+// changed records a change that has been made to a resource, and sends it on its
+// way to the reads.
+func (s *Service) changed(r *resource, verb, text string) sim.Cause {
+	r.publish(s.showsAt(), s.kernel.Now())
+	id := s.tell(r.ID, verb, "", text)
+	s.Audit.review(r.account, id)
+	return id
+}
+
+func (s *Service) showsAt() sim.Time { return s.kernel.Later(s.config.ReadLag.Draw(s.lag)) }
+
+func (s *Service) tell(id api.CloudID, verb string, why record.Reason, text string) sim.Cause {
+	return s.recorder.Emit(record.Event{Type: record.Plant, Actor: record.Provider, Kind: record.Cloud, Name: string(id), Verb: verb, Reason: why, Text: text})
+}
