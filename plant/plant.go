@@ -59,7 +59,7 @@ func New(server *kube.Server, config Config, needs api.Needs, length time.Durati
 		p.startTraffic()
 	}
 	if config.Parts.Has(api.InCloud) {
-		p.Cloud = cloud.New(server, config.Cloud, needs.Cloud)
+		p.Cloud = cloud.New(server, config.Cloud, needs.Cloud, p.Census.Observes)
 	}
 	server.CollectGarbage()
 	if config.Database {

@@ -58,6 +58,7 @@ var course = []string{
 	"external-drift",
 	"saga",
 	"circuit-breaker",
+	"workers",
 	"alerts",
 }
 

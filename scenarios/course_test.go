@@ -75,6 +75,7 @@ var cures = map[string]struct {
 	"external-drift":  {"fast-path", "outOfSync.final", 0, "controllers.fast-path.check=5m", "of 37 passes since, none has asked the cloud"},
 	"saga":            {"no-undo", "resources.final", 0, "controllers.no-undo.compensate=true", "3 of its 5 resources; 2 calls failed with Invalid, and it has given up"},
 	"circuit-breaker": {"steady", "cloudErrors", 10, "controllers.steady.breaker=true", "calls failed with ServiceUnavailable"},
+	"workers":         {"one", "convergeTime.p50", 30, "timeline.slow.skip=true", "for 1m no worker was free"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -210,6 +211,7 @@ var chains = map[string][]string{
 	"external-drift":  {"balancer-1 goes from size 3 to 1, by hand", "none has asked the cloud"},
 	"saga":            {"server-1 is created", "create the endpoint", "failed with Invalid", "given up"},
 	"circuit-breaker": {"for 5m35s", "replicas 3 → 5", "failed with ServiceUnavailable", "resize balancer-1 to 5"},
+	"workers":         {"the next Cloud call takes 1m", "no worker was free, while 100 keys waited"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

@@ -3,7 +3,6 @@ package cloud
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
@@ -17,15 +16,16 @@ type Audit struct {
 	Duplicates int
 	// Changed, unless nil, hears of each change in the Totals, and Duplicated of
 	// each duplicate, with the event that made the original.
-	Changed    func()
+	Changed    func(cluster kube.Key)
 	Duplicated func(detail string, original sim.Cause)
 
 	tenancy  api.Tenancy
 	kernel   *sim.Kernel
 	accounts []*account // oldest first
 	byUID    map[kube.UID]*account
-	// drifts are the stretches for which a cluster was out of sync, that have ended.
-	drifts []time.Duration
+	byKey    map[kube.Key]*account
+	// observes picks the clusters that are counted.
+	observes func(kube.Key) bool
 }
 
 // Totals are the true counts of a cluster, or of them all.
@@ -39,12 +39,11 @@ type Totals struct {
 // account is all that bears one cluster's tag.
 type account struct {
 	Totals
-	name      string
+	kube.Key
 	cluster   *kube.Object // nil once it has gone
 	resources []*resource
 	messages  []message
-	// The cluster last went out of sync at since, by cause.
-	since sim.Time
+	// cause is what last put the cluster out of sync.
 	cause sim.Cause
 }
 
@@ -73,7 +72,10 @@ func (u *Audit) account(cluster kube.UID) *account {
 	return a
 }
 
-func (u *Audit) duplicate(detail string, original sim.Cause) {
+func (u *Audit) duplicate(a *account, detail string, original sim.Cause) {
+	if !u.observes(a.Key) {
+		return
+	}
 	if u.Duplicates++; u.Duplicated != nil {
 		u.Duplicated(detail, original)
 	}
@@ -81,6 +83,9 @@ func (u *Audit) duplicate(detail string, original sim.Cause) {
 
 // review counts an account again, after an event that touched it.
 func (u *Audit) review(a *account, cause sim.Cause) {
+	if !u.observes(a.Key) {
+		return
+	}
 	u.kernel.Scanned(len(a.resources))
 	var now Totals
 	status := api.Clusters.View(a.cluster).Status.InCloud()
@@ -100,20 +105,18 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 		now.OutOfSync = 1
 	}
 	was := a.Totals
-	switch {
-	case now == was:
+	if now == was {
 		return
-	case now.OutOfSync > was.OutOfSync:
-		a.since, a.cause = u.kernel.Now(), cause
-	case now.OutOfSync < was.OutOfSync:
-		u.drifts = append(u.drifts, u.kernel.Now()-a.since)
+	}
+	if now.OutOfSync > was.OutOfSync {
+		a.cause = cause
 	}
 	a.Totals = now
 	u.Totals = Totals{u.Resources + now.Resources - was.Resources, u.Unnamed + now.Unnamed - was.Unnamed, u.OutOfSync + now.OutOfSync - was.OutOfSync}
 	if u.Changed != nil {
 		defer u.kernel.SetCause(u.kernel.Cause())
 		u.kernel.SetCause(cause)
-		u.Changed()
+		u.Changed(a.Key)
 	}
 }
 
@@ -126,7 +129,7 @@ func (u *Audit) shortfall(a *account) string {
 	status := cluster.Status.InCloud()
 	if cluster.Terminating() {
 		if slices.ContainsFunc(u.tenancy.Finalizers, cluster.HasFinalizer) {
-			return a.name + " is still terminating"
+			return a.Name + " is still terminating"
 		}
 		return ""
 	}
@@ -135,7 +138,7 @@ func (u *Audit) shortfall(a *account) string {
 			return lack
 		}
 		if r := a.existing(status.Balancer.Steps[0].ID); r.Size != cluster.Spec.Replicas {
-			return fmt.Sprintf("%s has size %d, and %s wants %d", r.ID, r.Size, a.name, cluster.Spec.Replicas)
+			return fmt.Sprintf("%s has size %d, and %s wants %d", r.ID, r.Size, a.Name, cluster.Spec.Replicas)
 		}
 	}
 	// All or nothing is a saga's promise, so one that has been undone has kept it.
@@ -145,7 +148,7 @@ func (u *Audit) shortfall(a *account) string {
 		}
 	}
 	if u.tenancy.Notices && a.message(cluster.Generation) == nil {
-		return fmt.Sprintf("generation %d of %s has not been announced", cluster.Generation, a.name)
+		return fmt.Sprintf("generation %d of %s has not been announced", cluster.Generation, a.Name)
 	}
 	return ""
 }
@@ -154,9 +157,9 @@ func (a *account) lacks(l api.Ledger, types ...api.CloudType) string {
 	for i, t := range types {
 		switch r := a.existing(l.Steps[i].ID); {
 		case r == nil && i > 0:
-			return fmt.Sprintf("%s has %d of its %d resources", a.name, i, len(types))
+			return fmt.Sprintf("%s has %d of its %d resources", a.Name, i, len(types))
 		case r == nil:
-			return fmt.Sprintf("%s has no %s", a.name, t)
+			return fmt.Sprintf("%s has no %s", a.Name, t)
 		case !r.Ready:
 			return fmt.Sprintf("%s is not ready", r.ID)
 		}
@@ -188,15 +191,8 @@ func (u *Audit) Leak() (api.CloudID, sim.Cause) {
 	return "", 0
 }
 
-// Drifts returns the length of each stretch for which a cluster was out of sync,
-// shortest first. One that has not ended counts up to now.
-func (u *Audit) Drifts() []time.Duration {
-	drifts := slices.Clone(u.drifts)
-	for _, a := range u.accounts {
-		if a.OutOfSync > 0 {
-			drifts = append(drifts, u.kernel.Now()-a.since)
-		}
-	}
-	slices.Sort(drifts)
-	return drifts
+// IsOutOfSync reports whether the newest cluster with a key is.
+func (u *Audit) IsOutOfSync(cluster kube.Key) bool {
+	a := u.byKey[cluster]
+	return a != nil && a.OutOfSync > 0
 }

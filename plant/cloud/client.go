@@ -87,7 +87,7 @@ func (c *caller) Create(ctx *client.Context, order api.Order) (api.CloudID, erro
 		return fmt.Sprintf("create the %s of %s%s", order.Type, order.Tags.Cluster, withToken(order.Token))
 	}
 	err := c.call(ctx, client.Call{Verb: kube.VerbCreate, Name: string(order.Type)}, request, func() (_ fmt.Stringer, err error) {
-		id, err = c.service.once(order.Token, func() (api.CloudID, error) { return c.service.create(order) })
+		id, err = c.service.once(order.Tags, order.Token, func() (api.CloudID, error) { return c.service.create(order) })
 		return nil, err
 	})
 	return heard(id, err)
@@ -163,7 +163,7 @@ func (c *caller) Notify(ctx *client.Context, n api.Notification) (api.CloudID, e
 		return fmt.Sprintf("announce generation %d of %s%s", n.Generation, n.Tags.Cluster, withToken(n.Token))
 	}
 	err := c.call(ctx, client.Call{Verb: kube.VerbExec, Command: "notify", Name: "message"}, request, func() (_ fmt.Stringer, err error) {
-		id, err = c.service.once(n.Token, func() (api.CloudID, error) { return c.service.notify(n), nil })
+		id, err = c.service.once(n.Tags, n.Token, func() (api.CloudID, error) { return c.service.notify(n), nil })
 		return nil, err
 	})
 	return heard(id, err)

@@ -1,48 +1,31 @@
 package cloud
 
 import (
-	"math/rand/v2"
-
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Pick says which resources a person at the provider's console lays hands on.
-type Pick struct {
-	Type api.CloudType
-	// Count of them are drawn from Random.
-	Count  int
-	Random *rand.Rand
+// This file has what a person does at the provider's console. No controller is told.
+
+// ResizeByHand resizes a cluster's balancers, and returns how many it has.
+func (s *Service) ResizeByHand(cluster kube.Key, size int) int {
+	return s.each(cluster, api.Balancer, func(r *resource) { s.resize(r, size, ", by hand") })
 }
 
-func (s *Service) pick(p Pick) (picked []*resource) {
-	for _, a := range s.Audit.accounts {
-		for _, r := range a.resources {
-			if r.Type == p.Type && !r.deleted {
-				picked = append(picked, r)
-			}
+// DeleteByHand deletes a cluster's resources of a type, with all that depends on them,
+// and returns how many of that type it had.
+func (s *Service) DeleteByHand(cluster kube.Key, t api.CloudType) int {
+	return s.each(cluster, t, s.removeTree)
+}
+
+func (s *Service) each(cluster kube.Key, t api.CloudType, do func(*resource)) (n int) {
+	for _, r := range s.Audit.byKey[cluster].resources {
+		if r.Type == t && !r.deleted {
+			do(r)
+			n++
 		}
 	}
-	p.Random.Shuffle(len(picked), func(i, j int) { picked[i], picked[j] = picked[j], picked[i] })
-	return picked[:min(p.Count, len(picked))]
-}
-
-// ResizeByHand resizes resources, and returns how many. No controller is told.
-func (s *Service) ResizeByHand(p Pick, size int) int {
-	picked := s.pick(p)
-	for _, r := range picked {
-		s.resize(r, size, ", by hand")
-	}
-	return len(picked)
-}
-
-// DeleteByHand deletes resources with all that depends on them, and returns how
-// many it picked. No controller is told.
-func (s *Service) DeleteByHand(p Pick) int {
-	picked := s.pick(p)
-	for _, r := range picked {
-		s.removeTree(r)
-	}
-	return len(picked)
+	return n
 }
 
 func (s *Service) removeTree(r *resource) {

@@ -45,11 +45,12 @@ type answer struct {
 	at sim.Time
 }
 
-// New starts a provider. It comes before the clusters are seeded.
-func New(server *kube.Server, config Config, tenancy api.Tenancy) *Service {
+// New starts a provider. It comes before the clusters are seeded. Its audit is of
+// those that observes picks.
+func New(server *kube.Server, config Config, tenancy api.Tenancy, observes func(kube.Key) bool) *Service {
 	k := server.Kernel
 	s := &Service{
-		Audit:  Audit{tenancy: tenancy, kernel: k, byUID: map[kube.UID]*account{}},
+		Audit:  Audit{tenancy: tenancy, kernel: k, observes: observes, byUID: map[kube.UID]*account{}, byKey: map[kube.Key]*account{}},
 		config: config, kernel: k, recorder: server.Recorder,
 		latency: k.Stream("cloud latency"), provisioning: k.Stream("cloud provisioning"), lag: k.Stream("cloud lag"),
 		resources: map[api.CloudID]*resource{}, serials: map[api.CloudType]int{}, tokens: map[string]answer{},
@@ -64,9 +65,10 @@ func New(server *kube.Server, config Config, tenancy api.Tenancy) *Service {
 func (s *Service) clusterChanged(e kube.Event) {
 	cluster := api.Clusters.View(e.Object)
 	a := s.Audit.account(cluster.UID)
-	a.name, a.cluster = cluster.Name, e.Object
+	a.Key, a.cluster = cluster.Key, e.Object
 	switch e.Type {
 	case kube.Added:
+		s.Audit.byKey[a.Key] = a
 		s.adopt(a, cluster)
 	case kube.Deleted:
 		a.cluster = nil
@@ -85,10 +87,10 @@ func (s *Service) name(t api.CloudType) api.CloudID {
 }
 
 // once runs do, unless the token has been answered before.
-func (s *Service) once(token string, do func() (api.CloudID, error)) (api.CloudID, error) {
+func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, error)) (api.CloudID, error) {
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	if first, known := s.tokens[token]; known && (life == 0 || now-first.at < life) {
-		s.tell(first.id, "", record.Replayed, "the token is known, so nothing is done again")
+		s.tell(s.Audit.account(owner.UID), first.id, "", record.Replayed, "the token is known, so nothing is done again")
 		return first.id, nil
 	}
 	id, err := do()
@@ -110,11 +112,11 @@ func (s *Service) create(order api.Order) (api.CloudID, error) {
 	r := s.add(a, api.CloudResource{ID: s.name(order.Type), Type: order.Type, Size: order.Size, Tags: order.Tags}, parent)
 	twin := slices.IndexFunc(a.resources, func(other *resource) bool { return other != r && other.Type == r.Type && !other.deleted })
 	if twin < 0 {
-		r.created = s.changed(r, record.Added, "is created for "+a.name)
+		r.created = s.changed(r, record.Added, "is created for "+a.Name)
 	} else {
 		first := a.resources[twin]
-		r.created = s.changed(r, record.Added, fmt.Sprintf("is created for %s, which has %s already", a.name, first.ID))
-		s.Audit.duplicate(fmt.Sprintf("%s has both %s and %s", a.name, first.ID, r.ID), first.created)
+		r.created = s.changed(r, record.Added, fmt.Sprintf("is created for %s, which has %s already", a.Name, first.ID))
+		s.Audit.duplicate(a, fmt.Sprintf("%s has both %s and %s", a.Name, first.ID, r.ID), first.created)
 	}
 	defer s.kernel.SetCause(s.kernel.Cause())
 	s.kernel.SetCause(r.created)
@@ -154,14 +156,14 @@ func (s *Service) remove(r *resource, how string) {
 
 func (s *Service) notify(n api.Notification) api.CloudID {
 	a, id := s.Audit.account(n.Tags.UID), s.name("message")
-	text := fmt.Sprintf("announces generation %d of %s", n.Generation, a.name)
+	text := fmt.Sprintf("announces generation %d of %s", n.Generation, a.Name)
 	first := a.message(n.Generation)
 	if first != nil {
 		text += ", A SECOND TIME"
 	}
-	sent := s.tell(id, record.Sent, "", text)
+	sent := s.tell(a, id, record.Sent, "", text)
 	if s.Stats.Notifications++; first != nil {
-		s.Audit.duplicate(fmt.Sprintf("generation %d of %s was announced twice", n.Generation, a.name), first.sent)
+		s.Audit.duplicate(a, fmt.Sprintf("generation %d of %s was announced twice", n.Generation, a.Name), first.sent)
 	} else {
 		a.messages = append(a.messages, message{id, n.Generation, s.showsAt(), sent})
 	}
@@ -173,13 +175,16 @@ func (s *Service) notify(n api.Notification) api.CloudID {
 // way to the reads.
 func (s *Service) changed(r *resource, verb, text string) sim.Cause {
 	r.publish(s.showsAt(), s.kernel.Now())
-	id := s.tell(r.ID, verb, "", text)
+	id := s.tell(r.account, r.ID, verb, "", text)
 	s.Audit.review(r.account, id)
 	return id
 }
 
 func (s *Service) showsAt() sim.Time { return s.kernel.Later(s.config.ReadLag.Draw(s.lag)) }
 
-func (s *Service) tell(id api.CloudID, verb string, why record.Reason, text string) sim.Cause {
+func (s *Service) tell(a *account, id api.CloudID, verb string, why record.Reason, text string) sim.Cause {
+	if s.recorder.Hides(a.Name) {
+		return 0
+	}
 	return s.recorder.Emit(record.Event{Type: record.Plant, Actor: record.Provider, Kind: record.Cloud, Name: string(id), Verb: verb, Reason: why, Text: text})
 }

@@ -203,3 +203,29 @@ func TestAnActionOnTheCloudNeedsOne(t *testing.T) {
 		t.Errorf("got %v, want the cure", err)
 	}
 }
+
+func TestAFleetSharesOneBreakerAndKeepsItsResourcesApart(t *testing.T) {
+	const text = `
+duration: 20m
+cluster: {count: 40, replicas: 1}
+controllers: [{name: c, type: provisioner, breaker: true, check: off, cleanup: event}]
+timeline:
+  - {at: 10s, failCalls: {kind: Cloud, for: 150s}}
+  - {at: 10s, set: {replicas: 2}}
+  - {at: 5m, crashController: {for: 10s}}
+  - {at: 5m1s, deleteCluster: {clusters: "db7, db9"}}
+`
+	r := run(t, text)
+	// Five failures open it, and the trials after 1m and 2m fail too.
+	equal(t, "errors", metric(r, "cloudErrors"), 7)
+	equal(t, "leaks", metric(r, "leaks"), 2)
+	equal(t, "broken", brokenIn(r), "no-leaks")
+
+	s, err := spec.Parse("test.yaml", []byte(text), spec.Options{Cluster: "db9"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	focused := lab.Run(s, record.Full)
+	equal(t, "leaks in focus", metric(focused, "leaks"), 1)
+	equal(t, "changes in focus", cloudChanges(focused, record.Modified), "balancer-9")
+}

@@ -68,7 +68,7 @@ var Actions = []Entry[Action]{
 	{"slowReplica", func() Action { return new(slowReplica) }, "A standby falls behind.", "{lag: 30s}"},
 	{"editConfig", func() Action { return new(editConfig) }, "Someone edits an instance's postgresql.conf by hand.", "{parameters: {work_mem: 1GB}}"},
 	{"failVolumes", func() Action { return new(failVolumes) }, "Operations on volumes fail halfway, and are tried again with backoff.", "{operation: resize, for: 10m}"},
-	{"resizeBalancer", newResizeBalancer, "Someone resizes a load balancer in the cloud's console. No event tells of it.", "{size: 1}"},
+	{"resizeBalancer", func() Action { return new(resizeBalancer) }, "Someone resizes a load balancer in the cloud's console. No event tells of it.", "{size: 1}"},
 	{"deleteResource", func() Action { return new(deleteResource) }, "Someone deletes a resource in the cloud's console. No event tells of it.", "{type: balancer}"},
 	{"changeTraffic", func() Action { return new(changeTraffic) }, "The read load steps, ramps or spikes.", "{rate: 500/s}"},
 	{"waveTraffic", func() Action { return new(waveTraffic) }, "The read load swings as a sine, from where it is to a peak and back.", "{peak: 800/s, period: 1h}"},

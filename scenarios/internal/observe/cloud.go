@@ -22,13 +22,6 @@ var cloudOutcomes = []Outcome{
 	cloudCount("cloudThrottled", "Those that failed with TooManyRequests.", func(s *cloud.Service) int { return s.Stats.Throttled }),
 	ofPart(api.InCloud, decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster was out of sync with the cloud."},
 		func(c *provider, _ *manager.Group) float64 { return c.adrift.total.Seconds() }),
-	ofPart(api.InCloud, decl.Metric{Name: "medianDrift", Unit: decl.Seconds, Doc: "The median of the stretches for which a cluster was out of sync with the cloud; 0s if there was none."},
-		func(c *provider, _ *manager.Group) float64 {
-			if drifts := c.Audit.Drifts(); len(drifts) > 0 {
-				return (drifts[(len(drifts)-1)/2] + drifts[len(drifts)/2]).Seconds() / 2
-			}
-			return 0
-		}),
 }
 
 func cloudCount(name, doc string, of func(*cloud.Service) int) Outcome {
@@ -48,7 +41,11 @@ func watchCloud(o *Observer, _ *kube.Server, p *plant.Plant) watcher {
 	o.plot(resources, float64(c.Audit.Resources), 0)
 	o.plot(unrecorded, float64(c.Audit.Unnamed), 0)
 	o.plot(outOfSync, float64(c.Audit.OutOfSync), 0)
-	c.Audit.Changed = c.update
+	c.Audit.Changed = func(cluster kube.Key) {
+		if c.update(); o.convergence != nil {
+			o.convergence.update(cluster)
+		}
+	}
 	c.Audit.Duplicated = func(detail string, original sim.Cause) { o.violate(record.NoDuplicates, detail, original) }
 	c.update()
 	return c

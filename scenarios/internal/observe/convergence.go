@@ -67,6 +67,9 @@ func (c *convergence) update(key kube.Key) {
 	}
 	o, s, t := c.lane, &c.each[place], c.lane.census.Named(key)
 	off := t.Replicas != t.Desired || t.Ready != t.Desired || t.Going != nil && !t.Gone || o.database != nil && o.database.byKey[key].Vitals.Unmet != ""
+	if c := watcherOf[*provider](o); c != nil {
+		off = off || c.Audit.IsOutOfSync(key)
+	}
 	switch now := record.Time(o.kernel.Now()); {
 	case off && s.now.From == record.Never:
 		s.now.From, s.now.Answered, s.now.To = now, record.Never, record.Never

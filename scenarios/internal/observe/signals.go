@@ -85,7 +85,7 @@ var Signals = [signalCount]decl.Signal{
 
 	acting: {Name: "acting", Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 
-	unconverged:   {Name: "unconverged", Unit: decl.Clusters, Doc: "The clusters that are off their spec: their replicas or ready Pods are not as desired, a database is not healthy, or a deletion is not over."},
+	unconverged:   {Name: "unconverged", Unit: decl.Clusters, Doc: "The clusters that are off their spec: their replicas or ready Pods are not as desired, a database is not healthy, it is out of sync with the cloud, or a deletion is not over."},
 	apiRate:       {Name: "apiRate", Unit: decl.PerSecond, Doc: "The controller's requests that the API server answered in the last whole second, those for a Lease included."},
 	cachedObjects: {Name: "cachedObjects", Unit: decl.Objects, Doc: "The objects in the caches of all its processes."},
 	finalizers:    {Name: record.Finalizers, Unit: decl.Keys, Doc: "The finalizers on the cluster."},

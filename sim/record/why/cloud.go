@@ -91,6 +91,9 @@ func (s *story) summarizeCloud() record.Summary {
 	default:
 		summary.Outcome, summary.Cause = s.inSyncAgain(d), s.whatTookTime(d)
 	}
+	if s.isAbridged() {
+		summary.Cause = s.whatTheFleetWaitedFor(d)
+	}
 	if slices.Contains(s.Broken(), record.GoesQuiet) && !d.open {
 		summary.Outcome += ", and was still busy at the end"
 	}
@@ -98,6 +101,9 @@ func (s *story) summarizeCloud() record.Summary {
 }
 
 func (s *story) unmetInCloud() string {
+	if s.IsFleet() {
+		return fmt.Sprintf("%s of %d clusters are out of sync with the cloud", record.Number(s.final(record.OutOfSync)), s.Fleet.Clusters)
+	}
 	if v := s.violation(record.Converges); v != nil {
 		detail, _, _ := strings.Cut(v.Detail, ", and waits for ")
 		return detail
@@ -108,7 +114,7 @@ func (s *story) unmetInCloud() string {
 func (s *story) inSyncAgain(d drift) string {
 	switch took := d.to - d.from; {
 	case d.clusters > 1:
-		return fmt.Sprintf("%d clusters in sync with the cloud after %s, half of them within %s", d.clusters, took, record.FromSeconds(s.metric("medianDrift")))
+		return fmt.Sprintf("%d clusters in sync with the cloud after %s, half of them within %s", d.clusters, took, record.FromSeconds(s.metric("convergeTime.p50")))
 	case d.closer != nil && d.closer.Type == record.Change && s.Version(d.closer.Version) != nil && s.Version(d.closer.Version).Terminating:
 		return "the cluster went after " + took.String()
 	default:
@@ -140,6 +146,9 @@ func isCloudFailure(e *record.Event) bool {
 
 // cloudStory explains the lane's first violation, or else its longest drift.
 func (s *story) cloudStory() []Explanation {
+	if s.isAbridged() {
+		return s.fleetInCloud()
+	}
 	for _, invariant := range []string{record.NoLeaks, record.NoDuplicates} {
 		if v := s.violation(invariant); v != nil && s.Event(v.Event) != nil {
 			return s.explainCloudBreach(s.Event(v.Event))
@@ -158,6 +167,9 @@ func (s *story) cloudStory() []Explanation {
 }
 
 func (s *story) explainCloudBreach(breach *record.Event) []Explanation {
+	if s.isAbridged() {
+		return s.fleetInCloud()
+	}
 	if breach.Name == record.Converges {
 		return s.outOfSync()
 	}
@@ -177,6 +189,9 @@ func (s *story) explainCloudBreach(breach *record.Event) []Explanation {
 }
 
 func (s *story) outOfSync() []Explanation {
+	if s.isAbridged() {
+		return s.fleetInCloud()
+	}
 	d, _ := s.worstDrift()
 	question := fmt.Sprintf("Why is it out of sync with the cloud at %s?", s.run.Stamp(s.End))
 	return []Explanation{{question, inShort(s.cloudCourse(d.from, s.End, s.clusterOf(d.opener)), s.End, s.whyAdrift(d))}}
