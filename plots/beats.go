@@ -84,7 +84,7 @@ func (t *storyteller) beat(e *record.Event) *beat {
 	switch e.Type {
 	case record.Action:
 		b.weight = turning
-		if e.Name == "set" || e.Name == "crashController" || e.Name == "deletePod" { // the event that follows tells it
+		if t.isToldByWhatFollows(e) {
 			return nil
 		}
 	case record.Change:
@@ -105,7 +105,7 @@ func (t *storyteller) beat(e *record.Event) *beat {
 		}
 	case record.Plant:
 		return t.plantBeat(b)
-	case record.Crash, record.Drop:
+	case record.Crash, record.Drop, record.Pause, record.Resume, record.Elect, record.Alerted:
 		b.weight = turning
 	case record.Start:
 		if b.weight = deed; e.At == 0 {

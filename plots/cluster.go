@@ -80,9 +80,12 @@ func (c *cluster) plan(most int) []track {
 	if len(c.lanes) > 1 {
 		heading = []track{{36, 56, essential, c.laneName}}
 	}
+	if c.run.IsFleet() {
+		return append(heading, c.fleetTracks()...)
+	}
 	everyone := c.instancesOf(c.lane)
 	shown := mostTold(everyone, most)
-	return slices.Concat(heading, c.breachTracks(), c.clientTracks(), c.networkTracks(), c.instanceTracks(shown),
+	return slices.Concat(heading, c.breachTracks(), c.standingTracks(), c.clientTracks(), c.networkTracks(), c.instanceTracks(shown),
 		c.leftOut(len(everyone)-len(shown)), []track{{44, 64, handy, c.deeds}})
 }
 

@@ -30,6 +30,7 @@ func (c *cluster) deeds(b scene.Box) {
 	c.name(b, "controller")
 	ticks := b.Bottom - 0.25*b.Height()
 	c.bars(c.pen.As(scene.Backdrop), "controller down", c.downInk(), w.downs, b.Top+6, b.Bottom)
+	c.bars(c.pen.As(scene.Backdrop), frozenName, c.frozenInk(), w.pauses, b.Top+6, b.Bottom)
 	c.bars(c.pen, "reconcile", scene.Fill(c.faint(0.4)), w.passes, ticks, b.Bottom)
 	c.bars(c.pen, "failed", scene.Fill(c.ink.Alarm), w.failures, ticks, b.Bottom)
 	c.countPasses(c.lane, w)

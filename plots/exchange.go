@@ -50,7 +50,7 @@ func (c *chart) databaseParties() []string {
 		switch e := s.first(); e.Type {
 		case record.Change:
 			takesPart[record.User] = true
-		case record.Plant, record.Action, record.Breach:
+		case record.Plant, record.Action, record.Breach, record.Alerted:
 		default:
 			if takesPart[c.source(e)] = true; e.Actor != c.Name && !slices.Contains(others, e.Actor) {
 				others = append(others, e.Actor)
@@ -100,7 +100,8 @@ func (c *chart) exchange(s *step, y float64) {
 	other := scene.Pt(x, y)
 	switch {
 	case s.runsOn:
-	case e.Type == record.Change || e.Type == record.Crash || e.Type == record.Start || e.Type == record.Done:
+	case e.Type == record.Change || e.Type == record.Crash || e.Type == record.Start || e.Type == record.Done,
+		e.Type == record.Pause || e.Type == record.Resume || e.Type == record.Elect:
 		c.act(s, y)
 	case e.Type == record.Plant:
 		if x, ok := c.x[c.instanceParty(e.Name)]; ok && e.Name != "" {
@@ -110,7 +111,7 @@ func (c *chart) exchange(s *step, y float64) {
 			}
 			pen.Shape(ink, scene.Circle(scene.Pt(x, y), 10)...)
 		}
-	case e.Type == record.Action || e.Type == record.Breach || !known:
+	case e.Type == record.Action || e.Type == record.Breach || e.Type == record.Alerted || !known:
 	case e.Type == record.Drop:
 		c.crossOut(pen, other, actor)
 	case e.Type == record.Deliver:

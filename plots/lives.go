@@ -128,17 +128,18 @@ func rows(lives []*life, most int) [][]*life {
 	return rows
 }
 
-// work is when a controller's passes began, failed and waited, and when it was down.
-type work struct{ passes, failures, backoffs, downs []stretch }
+// work is when a controller's passes began, failed and waited, and when one of its processes was down or frozen.
+type work struct{ passes, failures, backoffs, downs, pauses []stretch }
 
 func workOf(l *record.Lane) work {
 	var w work
+	var sleeper, frozen string // the processes of the last backoff and the last pause
 	for i := range l.Events {
 		e := &l.Events[i]
-		if e.Actor != l.Name {
+		if !l.Owns(e.Actor) {
 			continue
 		}
-		if last := len(w.backoffs) - 1; last >= 0 && (e.Type == record.Reconcile || e.Type == record.Crash) {
+		if last := len(w.backoffs) - 1; last >= 0 && e.Actor == sleeper && (e.Type == record.Reconcile || e.Type == record.Crash) {
 			w.backoffs[last].To = min(w.backoffs[last].To, e.At) // an event or a resync cuts it short
 		}
 		switch until := e.At + min(e.Wait, l.End-e.At); {
@@ -147,9 +148,13 @@ func workOf(l *record.Lane) work {
 		case e.Type == record.Done && e.Pass != 0:
 			w.passes = append(w.passes, stretch{From: l.Event(e.Pass).At, To: e.At})
 		case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
-			w.backoffs = append(w.backoffs, stretch{From: e.At, To: until})
+			w.backoffs, sleeper = append(w.backoffs, stretch{From: e.At, To: until}), e.Actor
+		case e.Type == record.Pause:
+			w.pauses, frozen = append(w.pauses, stretch{From: e.At, To: until}), e.Actor
 		case e.Type == record.Crash:
-			w.downs = append(w.downs, stretch{From: e.At, To: until})
+			if w.downs = append(w.downs, stretch{From: e.At, To: until}); e.Actor == frozen {
+				w.pauses[len(w.pauses)-1].To = min(w.pauses[len(w.pauses)-1].To, e.At)
+			}
 		}
 	}
 	return w

@@ -57,9 +57,12 @@ func (f *figure) loop() {
 		controller, actuator, plant = block(370, 700), block(750, 990), block(1230, 1580)
 	}
 
-	d.block(controller, "controller", f.look(d.lane).Color, d.lane.Name, "wakes "+loop.Wakes+"; "+loop.Decides)
+	d.block(controller, "controller", f.look(d.lane).Color, d.lane.Name, deployment(&loop)+"wakes "+loop.Wakes+"; "+loop.Decides)
 	d.block(actuator, "actuator", f.ink.Ink, loop.Actuator, loop.ActuatorDelay)
 	detail := loop.PlantDelay
+	if d.lane.IsFleet() {
+		detail = record.Plural(d.lane.Fleet.Clusters, "cluster") + "; " + detail
+	}
 	if len(loop.Alongside) > 0 {
 		detail += "; with " + strings.Join(loop.Alongside, ", ")
 	}
@@ -95,6 +98,20 @@ func (f *figure) loop() {
 		join = d.merge
 	}
 	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185), d.beliefIn(output))
+}
+
+// deployment leads the words on a controller that has several processes, or an election.
+func deployment(loop *record.Loop) string {
+	switch processes := record.Number(float64(1+len(loop.Copies))) + " processes"; {
+	case len(loop.Copies) > 0 && loop.Elects:
+		return processes + ", which elect who acts; "
+	case len(loop.Copies) > 0:
+		return processes + ", all acting; "
+	case loop.Elects:
+		return "acts while it holds a Lease; "
+	default:
+		return ""
+	}
 }
 
 // follows returns the signal that the lane's controller holds, and the one that it

@@ -89,7 +89,7 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 	case Sequence:
 		f.sequence()
 	case Timeline:
-		if signal.IsAboutScaling(r) || slices.ContainsFunc(lanes, func(l *record.Lane) bool { return l.Database == nil }) {
+		if !r.IsFleet() && (signal.IsAboutScaling(r) || slices.ContainsFunc(lanes, func(l *record.Lane) bool { return l.Database == nil })) {
 			f.timeline()
 		} else {
 			f.clusterTimeline()

@@ -78,6 +78,9 @@ func (f *figure) response() error {
 		p.box.Top, p.box.Bottom = edges[row], edges[row+1]-between
 		f.momentLines(p.axis, moments, p.box.Top, p.box.Bottom)
 		f.timeAxis(p.axis, p.box.Bottom, row == rows-1 || i == len(panels)-1)
+		if p.signal.Name == f.Signals[0] {
+			p.drawTroubles()
+		}
 		if len(groups) == 1 {
 			p.nameAxis(p.box.Top, p.box.Bottom)
 		} else if row == 0 && (i == 0 || len(f.Signals) > 1) {

@@ -51,6 +51,11 @@ func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 			w.lead(p.Cause)
 		}
 	}
+	for _, s := range l.Standings {
+		if e := l.Event(s.After); e != nil && e.At == s.At && s.At > 0 {
+			w.lead(e.ID)
+		}
+	}
 	for i := range l.Events {
 		switch e := &l.Events[i]; e.Type {
 		case record.Change:
@@ -120,22 +125,24 @@ func (f *figure) script(w *scriptwriter, rows int) (steps []*step, more bool) {
 	return steps[:min(rows, len(steps))], len(steps) > rows
 }
 
-func (w *scriptwriter) isOwn(e *record.Event) bool { return e.Actor == w.Name }
+func (w *scriptwriter) isOwn(e *record.Event) bool { return w.Owns(e.Actor) }
 
 // step returns the row for an event, or nil if it has none of its own.
 func (w *scriptwriter) step(e *record.Event) *step {
 	s := &step{events: []*record.Event{e}, vital: w.vital[e.ID] || e.Amiss(), amiss: e.Amiss()}
 	switch {
-	case e.Type == record.Action && e.Name != "set" && e.Name != "crashController" && e.Name != "deletePod":
-		s.vital, s.text = true, e.Text // the three left out are told by the event that follows
+	case e.Type == record.Action && !w.isToldByWhatFollows(e), e.Type == record.Alerted:
+		s.vital, s.text = true, e.Text
 	case e.Type == record.Plant && e.Actor == record.World && e.Name == "":
 		s.vital, s.text = true, e.Text
-	case e.Type == record.Plant && e.Actor == record.Kubelet && s.vital:
+	case e.Type == record.Plant && s.vital:
 		s.text = w.Describe(e)
 	case e.Type == record.Change && !w.isOwn(e) && e.Actor != record.World:
 		s.text = w.describeChange(e)
 	case e.Type == record.Breach && e.Name == record.Converges:
 		s.vital, s.amiss, s.text = true, true, "the run ends with "+e.Text
+	case e.Type == record.Breach && e.Name != record.NoDoubleCreate && e.Name != record.GoesQuiet: // which the steps around them show
+		s.vital, s.amiss, s.text = true, true, e.Text
 	case e.Type == record.Sample:
 		s.text = "sample of " + w.Describe(e)
 	case w.isOwn(e):
@@ -144,6 +151,11 @@ func (w *scriptwriter) step(e *record.Event) *step {
 		return nil
 	}
 	return s
+}
+
+func (w *scriptwriter) isToldByWhatFollows(action *record.Event) bool {
+	kept := w.Fleet == nil || !w.Fleet.Abridged
+	return action.Name == "crashController" || action.Name == "pauseController" || kept && (action.Name == "set" || action.Name == "deletePod")
 }
 
 func (w *scriptwriter) ownStep(s *step) *step {
@@ -163,6 +175,10 @@ func (w *scriptwriter) ownStep(s *step) *step {
 		s.vital, s.text = w.moves[e.Version] != nil, w.Describe(e)
 	case e.Type == record.Crash || e.Type == record.Start && e.At > 0 || e.Type == record.WatchOn && e.Reason != record.Listed:
 		s.vital, s.text = true, w.Describe(e)
+	case e.Type == record.Pause || e.Type == record.Resume || e.Type == record.Elect:
+		s.vital, s.text = true, w.Describe(e)
+	case e.Type == record.Throttle && e.Wait >= record.Late:
+		s.vital, s.text = w.vital[e.Pass], strings.TrimSpace(w.Describe(e))
 	case e.Type == record.Filter && e.Reason == record.Listed && w.Version(e.Version) != nil && w.Version(e.Version).IsSpec():
 		s.vital, s.amiss, s.text = true, true, "ignores the list of what exists"
 	case e.Type == record.Deliver && e.Reason == record.Listed && s.vital:

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strconv"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
@@ -37,9 +38,9 @@ func (f *figure) sequence() {
 	f.verdict(l)
 	c := &chart{figure: f, scriptwriter: f.newScriptwriter(l), top: f.room.Top + header, departed: map[int64]float64{}}
 	rest := c.write(int((f.room.Bottom - c.top) / leastRow))
-	database := l.Database != nil && !c.isAutoscalers()
+	database := l.Database != nil && !c.isAutoscalers() && leftToTell(l) == ""
 	more, parties, act := rest != "" || database, c.podParties, c.act
-	if c.isAutoscalers() {
+	if c.isAutoscalers() && leftToTell(l) == "" {
 		parties, act = c.scalingParties, c.rescale
 	} else if database {
 		parties, act = c.databaseParties, c.exchange
@@ -69,7 +70,7 @@ func (f *figure) sequence() {
 	c.stillInFlight()
 	switch st.Color = f.ink.Muted; {
 	case rest != "":
-		f.Pen().From(record.Never).Text(st, scene.Pt(left, c.y(len(c.script))), scene.Left, rest)
+		f.Pen().From(record.Never).Text(st, scene.Pt(left, c.y(len(c.script))), scene.Left, st.Fit(rest, f.room.Right-left))
 	case len(c.script) == 0:
 		f.Pen().Text(st, scene.Pt(left, c.y(0)), scene.Left, "nothing happens")
 	}
@@ -78,6 +79,10 @@ func (f *figure) sequence() {
 // write picks the steps for so many rows. If some do not fit, it keeps the last
 // row for saying so, and returns the words for it.
 func (c *chart) write(rows int) (rest string) {
+	if rest = leftToTell(c.Lane); rest != "" {
+		c.script, _ = c.figure.script(c.scriptwriter, rows-1)
+		return rest
+	}
 	if c.isAutoscalers() {
 		return c.writeRescales(rows)
 	}
@@ -96,9 +101,13 @@ func (c *chart) y(row int) float64 { return c.top + c.row*(float64(row)+0.5) }
 
 // podParties returns the four that always take part, and to their left any other that does.
 func (c *chart) podParties() []string {
-	var parties []string
+	var parties, copies []string
 	for _, s := range c.script {
-		if e := s.first(); e.Actor != c.Name && e.Actor != record.World && e.Actor != record.User && !slices.Contains(parties, e.Actor) {
+		switch e := s.first(); {
+		case e.Actor == c.Name || e.Actor == record.World || e.Actor == record.User || slices.Contains(parties, e.Actor) || slices.Contains(copies, e.Actor):
+		case c.isOwn(e):
+			copies = append(copies, e.Actor)
+		default:
 			parties = append(parties, e.Actor)
 		}
 	}
@@ -108,7 +117,7 @@ func (c *chart) podParties() []string {
 	} else if c.inTurn() {
 		parties = append(parties, "")
 	}
-	parties = append(parties, c.Name)
+	parties = append(append(parties, c.Name), copies...)
 	// Empty places keep the four from jumping between the frames of a build.
 	for c.inTurn() && len(parties) < 6 {
 		parties = slices.Insert(parties, 0, "")
@@ -139,7 +148,9 @@ func (c *chart) lifelines(parties []string, bottom float64) float64 {
 			continue
 		}
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
-		if c.x[party] = x; party == c.Name && (c.Database != nil || i == len(parties)-1) {
+		if c.x[party] = x; len(c.Loop.Copies) > 0 && c.Owns(party) {
+			party, color = "copy "+strconv.Itoa(slices.Index(c.Loop.Copies, party)+2), c.look(c.Lane).Color
+		} else if party == c.Name && (c.Database != nil || i == len(parties)-1) {
 			party, color = own, c.look(c.Lane).Color
 		}
 		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
@@ -193,7 +204,7 @@ func (c *chart) slant(y float64, from, took record.Time) float64 {
 func (c *chart) act(s *step, y float64) {
 	e := s.first()
 	pen, ink := c.Pen().From(e.At).Named(string(e.Type)), scene.Stroke(c.ink.Ink, 3)
-	controller := scene.Pt(c.x[c.Name], y)
+	controller := scene.Pt(c.own(e), y)
 	switch {
 	case s.skipped > 0:
 	case e.Type == record.Change:
@@ -206,7 +217,7 @@ func (c *chart) act(s *step, y float64) {
 	case e.Type == record.Lose:
 		from, party := c.departure(e, y), cache
 		if len(c.Loop.Watches) == 0 {
-			party = c.Name
+			party = e.Actor
 		}
 		c.crossOut(pen, from, scene.Pt(c.x[party], y))
 	case e.Type == record.Read:
@@ -228,16 +239,28 @@ func (c *chart) act(s *step, y float64) {
 		c.wait(e, y, func(next *record.Event) bool { return next.At >= e.At+e.Wait })
 	case e.Type == record.Crash:
 		pen.Cross(scene.Stroke(c.ink.Alarm, 6), controller, 12)
+	case e.Type == record.Pause:
+		c.wait(e, y, func(next *record.Event) bool { return next.At-e.At >= e.Wait })
+	case e.Type == record.Throttle:
+		c.wait(e, y, func(next *record.Event) bool { return next.At >= e.At+e.Wait })
 	case e.Actor != record.World:
 		pen.Shape(scene.Fill(c.ink.Ink), scene.Circle(scene.Pt(c.x[e.Actor], y), 8)...)
 	}
+}
+
+// own returns the x of the process that an event is of or, if it is of none, of the first.
+func (c *chart) own(e *record.Event) float64 {
+	if x, shown := c.x[e.Actor]; shown && c.isOwn(e) {
+		return x
+	}
+	return c.x[c.Name]
 }
 
 // wait draws a bar down the controller's lifeline, to the first row that comes
 // when the wait is over.
 func (c *chart) wait(e *record.Event, y float64, over func(*record.Event) bool) {
 	end := sort.Search(len(c.script), func(i int) bool { return over(c.script[i].first()) })
-	bar := scene.Box{Left: c.x[c.Name], Top: y - 0.2*c.row, Right: c.x[c.Name] + 18, Bottom: c.y(end) - c.row/2}
+	bar := scene.Box{Left: c.own(e), Top: y - 0.2*c.row, Right: c.own(e) + 18, Bottom: c.y(end) - c.row/2}
 	c.Pen().From(e.At).Named("wait").Rect(scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.25), Stroke: c.ink.Notice, Width: 2}, bar)
 }
 
@@ -271,10 +294,10 @@ func (c *chart) calls(s *step, y float64) {
 		switch pen, ink := c.Pen().From(s.first().At).Named("call"), scene.Stroke(c.look(c.Lane).Color, 3.5); {
 		case i >= mostArrows:
 		case s.amiss && change == nil:
-			pen.Line(ink, scene.Pt(c.x[c.Name], from), to)
+			pen.Line(ink, scene.Pt(c.own(e), from), to)
 			pen.Named("refused").Cross(scene.Stroke(c.ink.Alarm, 5), to, 8)
 		default:
-			pen.Arrow(ink, scene.Pt(c.x[c.Name], from), to)
+			pen.Arrow(ink, scene.Pt(c.own(e), from), to)
 		}
 	}
 }
@@ -301,7 +324,7 @@ func (c *chart) arrive(e *record.Event, y float64) {
 	fates := c.fates[e.ID]
 	for i, fate := range fates {
 		shift := (float64(i) - float64(len(fates)-1)/2) * 0.4 * c.row
-		switch to := scene.Pt(c.x[c.Name], y+shift); {
+		switch to := scene.Pt(c.own(e), y+shift); {
 		case fate.Type == record.Hold:
 			pen.Line(scene.Stroke(c.ink.Alarm, 3, 2, 2), at, scene.Pt((at.X+to.X)/2, y))
 		case fate.Type != record.Deliver:
@@ -318,7 +341,7 @@ func (c *chart) read(e *record.Event, y float64) {
 		source = apiServer
 	}
 	ink.Dash = []float64{2.5, 2}
-	pen, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.x[c.Name], y)
+	pen, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.own(e), y)
 	from := scene.Pt(c.x[source], y)
 	switch e.Reason {
 	case record.FromSensor: // it reads the last sample, which it has by it

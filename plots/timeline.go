@@ -32,7 +32,12 @@ func (f *figure) timeline() {
 	if len(f.lanes) > 1 {
 		heading = 40
 	}
-	room := bottom - f.room.Top - float64(len(f.lanes))*(heading+between)
+	ribbons, ribbonRow, ribboned := make([][]ribbon, len(f.lanes)), max(52-8*float64(len(f.lanes)), 28), 0.0
+	for i, l := range f.lanes {
+		ribbons[i] = mostTroubled(f.ribbons(l), f.mostRibbons())
+		ribboned += ribbonRow * float64(len(ribbons[i]))
+	}
+	room := bottom - f.room.Top - float64(len(f.lanes))*(heading+between) - ribboned
 	lanes, units := make([][][]*life, len(f.lanes)), 0.0
 	for i, l := range f.lanes {
 		lanes[i] = rows(f.lives(l), int(room/float64(len(f.lanes))/(leastSize+4)-workRows-1))
@@ -46,13 +51,17 @@ func (f *figure) timeline() {
 	workRow := min(max(room/units, least), 130) * workRows / 2
 	podRow := min((room-2*workRow*float64(len(f.lanes)))/max(units-workRows*float64(len(f.lanes)), 1), 320)
 
-	y := bottom - (podRow*(units-workRows*float64(len(f.lanes))) + (2*workRow+heading+between)*float64(len(f.lanes)))
+	y := bottom - ribboned - (podRow*(units-workRows*float64(len(f.lanes))) + (2*workRow+heading+between)*float64(len(f.lanes)))
 	for i, l := range f.lanes {
 		y += between / 2
 		if st := f.bold(bodySize, f.look(l).Color); heading > 0 {
 			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left, y+heading/2), scene.Left, st.FitName(l.Name, names-10))
 		}
 		y = t.pods(l, lanes[i], y+heading, podRow)
+		for _, r := range ribbons[i] {
+			t.standing(r, scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + ribbonRow})
+			y += ribbonRow
+		}
 		if row := (scene.Box{Top: y + between/2, Bottom: y + between/2 + workRow}); signal.IsAutoscaled(f.run) {
 			t.load(l, row)
 			t.decisions(l, scene.Box{Top: row.Bottom, Bottom: row.Bottom + workRow})
@@ -65,7 +74,7 @@ func (f *figure) timeline() {
 	for _, r := range restraints {
 		order = append(order, r.name)
 	}
-	t.orderKey(append(order, "reconcile", "failed", "backoff wait", "controller down")...)
+	t.orderKey(append(order, "reconcile", "failed", "backoff wait", "controller down", frozenName)...)
 	f.drawKey(t.key, t.axis.Left)
 }
 
@@ -190,6 +199,7 @@ func (t *tracks) work(l *record.Lane, y, height float64) {
 	pen.As(scene.Backdrop).Line(scene.Stroke(t.faint(0.2), 2), scene.Pt(t.axis.Left, y), scene.Pt(t.axis.Right, y))
 	t.rowName(pen, st, y+height/2, "reconciles")
 	t.bars(pen, "controller down", t.downInk(), w.downs, y+0.15*height, y+0.85*height)
+	t.bars(pen.As(scene.Backdrop), frozenName, t.frozenInk(), w.pauses, y+0.15*height, y+0.85*height)
 	t.bars(pen, "reconcile", scene.Fill(t.ink.Muted), w.passes, y+0.28*height, y+0.72*height)
 	t.bars(pen, "failed", scene.Fill(t.ink.Alarm), w.failures, y+0.1*height, y+0.9*height)
 	t.countPasses(l, w)
@@ -210,13 +220,19 @@ func (t *tracks) work(l *record.Lane, y, height float64) {
 	}
 }
 
+const frozenName = "frozen"
+
+func (t *tracks) frozenInk() scene.Ink {
+	return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.12), Stroke: t.ink.Notice, Width: 2, Dash: []float64{1, 2}}
+}
+
 func (t *tracks) downInk() scene.Ink {
 	return scene.Ink{Fill: t.faint(0.08), Stroke: t.ink.Muted, Width: 2, Dash: []float64{3, 3}}
 }
 
 // countPasses owns up, in the key, to the passes that the recording left out.
 func (t *tracks) countPasses(l *record.Lane, w work) {
-	if passes, _ := t.run.Value(l, "reconciles"); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1 {
+	if passes, _ := t.run.Value(l, "reconciles"); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1+len(l.Loop.Copies) {
 		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
 	}
 }

@@ -81,7 +81,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 	latency := decl.FormatDelay(l.API.Latency)
 	loop := record.Loop{
 		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), MaxSize: design.MaxSize, Source: design.Files,
-		Copies:   l.Deployed.Names(l.Name)[1:],
+		Copies: l.Deployed.Names(l.Name)[1:], Elects: l.Deployed.Election.On,
 		Trusting: design.Feedback == controllers.NoFeedback || design.Feedback == controllers.ByEvents,
 		Actuator: cmp.Or(design.Acts, "create and delete Pods"), ActuatorDelay: latency + " a call",
 		Plant: "Postgres Pods", PlantDelay: "ready " + decl.FormatDelay(l.Plant.Nodes.PodStart) + " after start",

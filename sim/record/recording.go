@@ -195,6 +195,8 @@ type Loop struct {
 	Source []string `json:"source,omitempty"`
 	// Copies are the names of its processes after the first, which has the lane's.
 	Copies []string `json:"copies,omitempty"`
+	// Elects means that only the one which holds a Lease acts.
+	Elects bool `json:"elects,omitempty"`
 	// Alongside are the other controllers that act on the plant.
 	Alongside []string `json:"alongside,omitempty"`
 	// Trusting means that it acts on what it is told, and compares nothing.

@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // Standing is how one part of a lane's world stands from a time on, until the next
 // with its topic. Viewers show each topic as a row, and need know nothing of it.
@@ -41,4 +44,40 @@ func (r *Recorder) Follows() bool {
 // Owns reports whether an actor is one of the processes of the lane's controller.
 func (l *Lane) Owns(actor string) bool {
 	return actor == l.Name || slices.Contains(l.Loop.Copies, actor)
+}
+
+// Topic is the standings of one topic, in order.
+type Topic []Standing
+
+// Topics returns the lane's, in the order in which they first stood.
+func (l *Lane) Topics() (topics []Topic) {
+	for _, s := range l.Standings {
+		i := slices.IndexFunc(topics, func(t Topic) bool { return t.Name() == s.Topic })
+		if i < 0 {
+			i, topics = len(topics), append(topics, nil)
+		}
+		topics[i] = append(topics[i], s)
+	}
+	return topics
+}
+
+// TopicNames returns those of all the lanes, each once.
+func (r *Recording) TopicNames() (names []string) {
+	for i := range r.Lanes {
+		for _, s := range r.Lanes[i].Standings {
+			if !slices.Contains(names, s.Topic) {
+				names = append(names, s.Topic)
+			}
+		}
+	}
+	return names
+}
+
+// Name returns the topic's.
+func (t Topic) Name() string { return t[0].Topic }
+
+// At returns how it stands at a time, once an event is done. It reports false before its first standing.
+func (t Topic) At(at Time, done ID) (Standing, bool) {
+	n := sort.Search(len(t), func(i int) bool { return t[i].At > at || t[i].After > done })
+	return t[max(n-1, 0)], n > 0
 }

@@ -97,7 +97,8 @@ func (m *model) laneNames(l layout, states []replay.State) *row {
 			broken := slices.ContainsFunc(k.Violations, func(v record.Violation) bool { return v.Event != 0 && int(v.Event) <= states[i].Position })
 			mark := pick(broken, " ✗", "")
 			r.add(term.Accent, pick(chosen, "▸", " "))
-			r.add(pick(chosen, term.Picked, term.Bold), term.Shorten(term.Clean(k.Name), l.laneWidth-1-term.Width(mark))).add(term.Bad, mark)
+			own := pick(m.fleet, "", k.copyOf(states[i].Actor)) // the process that the rows are about
+			r.add(pick(chosen, term.Picked, term.Bold), term.Shorten(term.Clean(k.Name), l.laneWidth-1-term.Width(own+mark))).add(term.Dim, own).add(term.Bad, mark)
 		})
 	}
 	return r

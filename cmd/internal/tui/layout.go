@@ -33,18 +33,25 @@ func (m *model) layout() layout {
 	}
 	l.laneWidth = (m.width - gutter) / l.lanes
 	room := m.height - (2 + l.chartRows + axisRows + noteRows + 1 + leastLog + 1)
-	var laneRows int
+	const leastOwn = 8
+	laneRows, topics, fitCharts := 0, max(min(len(m.topicNames), room-leastOwn), min(len(m.topicNames), 1)), l.fitLines
 	switch {
+	case m.fleet:
+		bands := fleetBands(m.take)
+		laneRows, l.bands = len(bands), func([]column) []band { return bands }
+		topics = max(topics, min(len(m.topicNames), room-laneRows))
 	case regulates(m.Recording):
-		laneRows = l.fitRegulation(m.take, room)
-		l.fitCurves(room - laneRows)
+		laneRows, fitCharts = l.fitRegulation(m.take, room-topics), l.fitCurves
 	case m.roster != nil:
-		laneRows = l.fitDatabase(m.roster, room)
-		l.fitLines(room - laneRows)
+		laneRows = l.fitDatabase(m.roster, room-topics)
 	default:
-		laneRows = l.fitCounting(room, m.IsLoaded())
-		l.fitLines(room - laneRows)
+		laneRows = l.fitCounting(room-topics, m.IsLoaded())
 	}
+	if topics = min(topics, room+leastLog-1-laneRows); topics > 0 { // the log keeps a line
+		own, standings := l.bands, standingBands(m.topicNames, topics)
+		laneRows, l.bands = laneRows+topics, func(columns []column) []band { return slices.Concat(standings, own(columns)) }
+	}
+	fitCharts(room - laneRows)
 	l.chartTop = 2 + laneRows
 	l.noteTop = l.chartTop + l.charts*l.chartRows + axisRows
 	l.logTop = l.noteTop + noteRows

@@ -68,6 +68,8 @@ func (m *model) drawLog(l layout) []string {
 	title := newRow(m.width).add(term.Dim, "─ log of ").add(term.Plain, k.Name+" ")
 	if m.log.filter != "" {
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
+	} else if k.Fleet != nil && k.Fleet.Abridged {
+		title.add(term.Dim, "without any one cluster's events: --cluster NAME has those ")
 	} else if len(k.idle) > 0 {
 		title.add(term.Dim, pick(regulates(m.Recording), "without repeated decisions ", "without idle passes "))
 	}
@@ -80,7 +82,7 @@ func (m *model) drawLog(l layout) []string {
 		e := k.Event(id)
 		text, indent := report.Phrase(k.Lane, e)
 		r := newRow(m.width).add(term.Accent, pick(id == lines[done-1], "▸", " ")).add(term.Dim, term.Right(m.Fixed(e.At), timeWidth)+" ")
-		r.within(r.used+10, func() { r.add(term.Dim, pick(e.Actor == k.Name, "", e.Actor)) })
+		r.within(r.used+10, func() { r.add(term.Dim, k.actorLabel(e.Actor)) })
 		rows[1+i] = r.to(r.used+1+indent).add(report.Style(e), text).String()
 	}
 	return rows

@@ -83,7 +83,7 @@ func (m *model) stepPass(way direction) {
 	k := m.selected()
 	actor := cmp.Or(k.Seek(m.cursor).Decider, k.Name)
 	for i := k.Position(m.cursor) + pick(way == forward, 0, -2); i >= 0 && i < len(k.Events); i += int(way) {
-		if e := &k.Events[i]; e.Type == record.Done && e.Actor == actor && !k.idle[e.Pass] {
+		if e := &k.Events[i]; e.Type == record.Done && (e.Actor == actor || actor == k.Name && k.Owns(e.Actor)) && !k.idle[e.Pass] {
 			m.goTo(k.Cursor(e))
 			return
 		}

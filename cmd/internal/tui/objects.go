@@ -49,7 +49,7 @@ func (m *model) pickObject() {
 		u.items = append(u.items, it)
 	}
 	if u.items == nil {
-		m.notice = "There are no objects."
+		m.notice = pick(k.IsFleet(), "A large fleet's objects are not kept: --cluster NAME has one cluster's.", "There are no objects.")
 		return
 	}
 	m.dialog = u

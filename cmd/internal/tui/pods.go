@@ -184,6 +184,8 @@ func (c column) called() cell {
 	switch {
 	case c.Pass == nil:
 		return cell{}
+	case c.Throttled != nil:
+		return say(term.Warn, c.Throttled.Verb+" waits for the rate limit", "rate limited")
 	case c.Pending != nil:
 		return say(term.Accent, fmt.Sprintf("%s %s, awaiting the reply", c.Pending.Verb, c.Pending.Kind), c.Pending.Verb+"…")
 	case c.Finish != nil && c.Finish.Type == record.Crash:

@@ -32,6 +32,9 @@ func (c column) inFlight(rows int) []cell {
 }
 
 func (c column) queue() cell {
+	if why, absent := c.absence(); absent {
+		return why
+	}
 	switch {
 	case c.Down != nil && c.Down.Wait != record.Never:
 		left := c.Down.At + c.Down.Wait - c.Now

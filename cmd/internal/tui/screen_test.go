@@ -40,6 +40,9 @@ func TestScreens(t *testing.T) {
 		{"windup-80x24", "windup", "right right right right right", 80, 24},
 		{"thermostat-160x50", "thermostat", "d d right right right", 160, 50},
 		{"autoscalers-80x24", autoscalers, "d right right right", 80, 24},
+		{"copies-80x24", copies, "d d d d right", 80, 24},
+		{"alerts-100x30", "alerts", "end", 100, 30},
+		{"fleet-80x24", fleet, "d right right right", 80, 24},
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {

@@ -9,7 +9,9 @@ import (
 
 // findSteps marks the instants that are worth stopping at.
 func (k *track) findSteps(r *record.Recording) {
-	if k.Database == nil {
+	if r.IsFleet() {
+		k.steps = r.FleetSteps(k.Lane)
+	} else if k.Database == nil {
 		k.stepOnSignals(r, r.Setpoint(k.counted), k.counted, "replicas", "ready", "serving", "seen")
 	} else {
 		k.stepOnSignals(r, "desired", "healthy", "drifted", "reportedReady")
@@ -31,11 +33,13 @@ func (k *track) findSteps(r *record.Recording) {
 			if news {
 				news, misread = e.Read.Value != misread.Value || e.Read.Truth != misread.Truth, *e.Read
 			}
+		case record.Elect, record.Resume, record.Alerted:
+			news = true
 		case record.Start, record.WatchOn, record.Plant:
 			news = e.At > 0
 			heard.forgetOrders(e.Name)
 		case record.Cache:
-			news = k.Database == nil && moves[e.Version] != nil && (e.Wait >= record.Late || moves[e.Version].Actor != k.Name)
+			news = k.Database == nil && moves[e.Version] != nil && (e.Wait >= record.Late || moves[e.Version].Actor != e.Actor)
 		default:
 		}
 		if k.Database != nil && (e.Type == record.Reply || e.Type == record.Done || replay.IsAnswer(e)) {

@@ -16,6 +16,9 @@ type take struct {
 	marks
 	// roster is nil if the plant is Pods alone.
 	roster *roster
+	// topicNames are those of the lanes' standings, and fleet means that the lanes are shown in sum.
+	topicNames []string
+	fleet      bool
 	// change says how this take differs from the one before.
 	change string
 }
@@ -28,6 +31,7 @@ type track struct {
 	// course. It is the one charted, if that has a setpoint.
 	counted                  string
 	output, setpoint, belief record.Series
+	topics                   []record.Topic
 	// lines are the events that the log shows.
 	lines []record.ID
 	// idle are the passes that it leaves out.
@@ -41,9 +45,10 @@ type track struct {
 type marks struct{ steps, disturbances, violations []record.Time }
 
 func newTake(r *record.Recording) *take {
-	t := &take{Recording: r, roster: newRoster(r)}
+	t := &take{Recording: r, roster: newRoster(r), topicNames: r.TopicNames(), fleet: r.IsFleet()}
 	for i := range r.Lanes {
 		k := newTrack(r, &r.Lanes[i])
+		k.stepOnStandings()
 		t.lanes = append(t.lanes, k)
 		t.steps, t.disturbances = append(t.steps, k.steps...), append(t.disturbances, k.disturbances...)
 		t.violations = append(t.violations, k.violations...)
@@ -58,7 +63,7 @@ func newTake(r *record.Recording) *take {
 }
 
 // regulates reports whether a run's loop answers "how much", and not "whether".
-func regulates(r *record.Recording) bool { return r.IsLinear() || isAutoscaled(r) }
+func regulates(r *record.Recording) bool { return r.IsLinear() || isAutoscaled(r) && !r.IsFleet() }
 
 // shownGrain is the least time that the header shows.
 const shownGrain = record.Time(100 * time.Microsecond)
@@ -81,7 +86,7 @@ func (k *marks) tidy() {
 
 func newTrack(r *record.Recording, l *record.Lane) *track {
 	counted := pick(r.Setpoint(r.Output) == "", "replicas", r.Output)
-	k := &track{Replay: replay.New(l), counted: counted, output: r.Series(l, counted), setpoint: r.Series(l, r.Setpoint(counted)), belief: r.Series(l, "seen")}
+	k := &track{Replay: replay.New(l), topics: l.Topics(), counted: counted, output: r.Series(l, counted), setpoint: r.Series(l, r.Setpoint(counted)), belief: r.Series(l, "seen")}
 	if regulates(r) {
 		k.findTerms()
 		k.findMoments(r)

@@ -145,11 +145,19 @@ function setFrame(find, frame, violations) {
   const alerts = violations.map((v) => Object.assign(element("span", "", "✕ " + v.invariant), { title: v.detail }));
   if (frame.spec) alerts.unshift(element("span", "", "thinks the spec is " + frame.spec));
   if (frame.down) alerts.unshift(element("span", "", frame.database ? "controller down" : "down"));
+  if (frame.frozen) alerts.unshift(element("span", "", frame.database ? "controller frozen" : "frozen"));
+  if (frame.standings) setStandings(find, frame.standings);
   find(".alerts").replaceChildren(...alerts);
+  if (frame.fleet) return;
   if (frame.database) setDatabase(find, frame.database);
   else if (frame.dials) setDials(find, frame);
   else setCounts(find, frame);
   if (find(".pods")) setPods(find, frame);
+}
+
+function setStandings(find, standings) {
+  const row = ({ topic, text, bad }) => [element("dt", "", topic), Object.assign(element("dd", bad ? "bad" : "", text), { title: text })];
+  find(".standings").replaceChildren(...standings.flatMap(row));
 }
 
 function setCounts(find, { desired = 0, truth = 0, belief = 0 }) {
@@ -174,6 +182,7 @@ function omissions(lane) {
 
 // partsOf selects the gauges and lists that a lane's card has a use for.
 function partsOf(lane) {
+  if (lane.frames[0].fleet) return ".standings";
   if (lane.frames[0].database) return ".vitals, .instances, .partitions";
   if (!show.dials) return ".counts, .pods";
   return show.dials.includes("replicas") ? ".dials, .decision, .pods" : ".dials, .decision";
@@ -188,8 +197,9 @@ function newCard(lane, jump) {
   find(".marker path").setAttribute("d", markers[lane.marker]);
   find(".name").textContent = lane.name;
   find(".type").textContent = lane.type === lane.name ? "" : lane.type;
+  if (!lane.frames[0].standings) find(".standings").remove();
   find(".gauges .truth dt").textContent = show.truth === "replicas" ? "truth" : show.truth;
-  for (const unused of card.querySelectorAll(`:is(.gauges, .state > *):not(.alerts, ${partsOf(lane)})`)) unused.remove();
+  for (const unused of card.querySelectorAll(`:is(.gauges, .state > *):not(.alerts, .standings, ${partsOf(lane)})`)) unused.remove();
   if (show.dials) nameDials(find);
   find(".charts").style.setProperty("--level", Math.max(...show.axes.flatMap((axis) => axis.ticks).map((t) => t.label.length)));
   const times = element("div", "times");

@@ -18,15 +18,19 @@ type frame struct {
 	Belief  float64     `json:"belief,omitempty"`
 	// Spec is the one that the controller last read or was told, if the store
 	// holds another.
-	Spec string `json:"spec,omitempty"`
-	Down bool   `json:"down,omitempty"`
-	Pods []pods `json:"pods,omitempty"`
+	Spec   string `json:"spec,omitempty"`
+	Down   bool   `json:"down,omitempty"`
+	Frozen bool   `json:"frozen,omitempty"`
+	Pods   []pods `json:"pods,omitempty"`
 	// Database stands in for the counts and the Pods in a lane that has one.
 	Database *database `json:"database,omitempty"`
 	// Dials stand in for the counts in a loop that answers "how much", and
 	// Decision is its controller's latest.
 	Dials    []dial `json:"dials,omitempty"`
 	Decision string `json:"decision,omitempty"`
+	// Standings have a row each. In a Fleet they are all that there is.
+	Standings []topicRow `json:"standings,omitempty"`
+	Fleet     bool       `json:"fleet,omitempty"`
 	// Unrecorded means that the recording has only signals for this time.
 	Unrecorded bool `json:"unrecorded,omitempty"`
 }
@@ -41,7 +45,7 @@ type pods struct {
 func (f frame) looksLike(g frame) bool {
 	return f.Desired == g.Desired && f.Truth == g.Truth && f.Belief == g.Belief && f.Spec == g.Spec &&
 		f.Down == g.Down && f.Unrecorded == g.Unrecorded && slices.Equal(f.Pods, g.Pods) && f.Database.looksLike(g.Database) &&
-		slices.Equal(f.Dials, g.Dials) && f.Decision == g.Decision
+		slices.Equal(f.Dials, g.Dials) && f.Decision == g.Decision && f.Frozen == g.Frozen && slices.Equal(f.Standings, g.Standings)
 }
 
 // carriesOn reports whether a later frame says nothing that this one does not.
@@ -52,9 +56,9 @@ func (f frame) carriesOn(later frame) bool {
 // cost is a frame's size on the page, against that of a plain one.
 func (f frame) cost() int {
 	if f.Database == nil {
-		return 1
+		return 1 + len(f.Standings)/2
 	}
-	return 1 + 2*len(f.Database.Instances)
+	return 1 + len(f.Standings)/2 + 2*len(f.Database.Instances)
 }
 
 // truthSignal returns the output, unless that is something like a queue's
@@ -69,6 +73,9 @@ func truthSignal(r *record.Recording) string {
 
 // frames returns the lane's card at From, and at each later change up to To.
 func frames(r *record.Recording, l *record.Lane, o Options) []frame {
+	if r.IsFleet() {
+		return fleetFrames(r, l, o)
+	}
 	name := truthSignal(r)
 	desired, truth, belief := r.Series(l, r.Setpoint(name)), r.Series(l, name), r.Series(l, signal.Seen)
 	times := []record.Time{o.From}
@@ -83,6 +90,9 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	for _, t := range databaseChanges(r, l) {
 		add(t)
 	}
+	for _, s := range l.Standings {
+		add(s.At)
+	}
 	var lastEvent record.Time
 	for i := range l.Events {
 		lastEvent = l.Events[i].At
@@ -92,17 +102,17 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 
 	full := isFull(truth, l)
 	var all []frame
-	play, databases := replay.New(l), newDatabases(r, l)
+	play, databases, rows := replay.New(l), newDatabases(r, l), newStandings(r, l)
 	for _, t := range slices.Compact(times) {
 		f := frame{At: t, Desired: desired.At(t), Truth: truth.At(t), Belief: belief.At(t)}
 		if f.Unrecorded = len(l.Versions) == 0 || full && t >= lastEvent; !f.Unrecorded {
 			s := play.Seek(replay.After(t))
-			f.Spec, f.Down, f.Pods = staleSpec(&s), s.Down != nil, podsOf(&s)
+			f.Spec, f.Down, f.Frozen, f.Pods = staleSpec(&s), s.Down != nil, s.Paused != nil, podsOf(&s)
 		}
 		if l.Database != nil {
-			f = frame{At: t, Spec: f.Spec, Down: f.Down, Unrecorded: f.Unrecorded, Database: databases.at(t)}
+			f = frame{At: t, Spec: f.Spec, Down: f.Down, Frozen: f.Frozen, Unrecorded: f.Unrecorded, Database: databases.at(t)}
 		}
-		if len(all) == 0 || !all[len(all)-1].carriesOn(f) {
+		if f.Standings = rows.at(t); len(all) == 0 || !all[len(all)-1].carriesOn(f) {
 			all = append(all, f)
 		}
 	}

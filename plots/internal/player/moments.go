@@ -13,7 +13,7 @@ import (
 // row is a line of a lane's event list.
 type row struct {
 	At record.Time `json:"at"`
-	// Actor is empty for the lane's own controller.
+	// Actor is empty for the lane's own controller, unless that has several processes.
 	Actor string `json:"actor,omitempty"`
 	Text  string `json:"text"`
 	Tone  tone   `json:"tone,omitempty"`
@@ -54,7 +54,7 @@ func rows(l *record.Lane, o Options, limit int) (list []row, omitted int) {
 	}
 	for _, e := range choose(listed, limit, rankEvent) {
 		r := row{At: e.At, Text: strings.TrimSpace(l.Describe(e)), Tone: toneOf(e)}
-		if e.Actor != l.Name && r.Tone != scripted && e.Type != record.Breach {
+		if (e.Actor != l.Name || len(l.Loop.Copies) > 0) && r.Tone != scripted && e.Type != record.Breach {
 			r.Actor = e.Actor
 		}
 		list = append(list, r)

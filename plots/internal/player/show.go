@@ -101,6 +101,9 @@ func newShow(r *record.Recording, o Options) show {
 	for _, name := range o.Signals {
 		s.Axes = append(s.Axes, newAxis(r, name, o))
 	}
+	if r.IsFleet() {
+		s.Dials = nil
+	}
 	var fewerCues bool
 	s.Cues, fewerCues = cues(r, o)
 	cost, dearest := 0, 1
@@ -120,6 +123,12 @@ func newShow(r *record.Recording, o Options) show {
 	var fewerSteps bool
 	if s.Steps, fewerSteps = s.steps(limit); s.Dials != nil {
 		s.sample(r, o)
+		for i := range s.Lanes {
+			rows := newStandings(r, &r.Lanes[i])
+			for j := range s.Lanes[i].Frames {
+				s.Lanes[i].Frames[j].Standings = rows.at(s.Lanes[i].Frames[j].At)
+			}
+		}
 	}
 	if s.Coarse {
 		for i := range s.Lanes {

@@ -68,6 +68,7 @@ func (r *Replay) Seek(c Cursor) State {
 	for s.Position < position {
 		s.apply(r.Lane, &r.Events[s.Position])
 	}
+	s.turnToActing()
 	s.fireTimers(c.At)
 	s.Now = c.At
 	if s.Pass != nil {

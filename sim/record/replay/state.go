@@ -12,11 +12,30 @@ type State struct {
 	Now record.Time
 	// Position counts the events that are done.
 	Position int
-	// Store and Cache are the objects that each holds, oldest first.
-	Store, Cache []*record.Version
+	// Store holds its objects oldest first.
+	Store []*record.Version
 	// Dead are the UIDs of the Pods in which Postgres has died and is not yet up
 	// again, whatever the store says of them.
 	Dead []int64
+	// Entry is the last timeline entry to have fired.
+	Entry *record.Event
+
+	// Process is the controller's or, if it has several, the one most worth a look.
+	Process
+	// Others are the rest, in no order.
+	Others []Process
+	Judgement
+}
+
+// Process is one process of a controller.
+type Process struct {
+	Actor string
+	// Standby means that it has yet to be elected for the first time.
+	Standby bool
+	// Paused is the pause that it has yet to go on from, or nil.
+	Paused *record.Event
+	// Cache holds its objects oldest first.
+	Cache []*record.Version
 	// InFlight are the changes on their way to the cache, and Held those that
 	// have reached it and are held back from the controller.
 	InFlight, Held []*record.Event
@@ -40,11 +59,10 @@ type State struct {
 	// Told is the last call or reply of a command to Postgres, and Wrote that of a
 	// write to the API server, in any pass since it started.
 	Told, Wrote *record.Event
-	// Entry is the last timeline entry to have fired.
-	Entry *record.Event
+	// stirred is the last event with which it began a pass, started or stopped.
+	stirred record.ID
 
 	Work
-	Judgement
 }
 
 // Key is a key in the work queue.
@@ -67,6 +85,8 @@ type Work struct {
 	// Pending is the call that awaits its reply, and Failure the last reply that
 	// was an error.
 	Pending, Failure *record.Event
+	// Throttled is the call that waits for the rate limit, or nil.
+	Throttled *record.Event
 	// answers are the first and the last that it has had; see [Replay.Answers].
 	answers [2]record.ID
 }
@@ -90,6 +110,8 @@ func initial(l *record.Lane) State {
 	if i := slices.IndexFunc(s.Store, (*record.Version).IsSpec); i >= 0 {
 		s.Spec = s.Store[i]
 	}
+	all := newProcesses(l, s.Process)
+	s.Process, s.Others = all[0], all[1:]
 	return s
 }
 
@@ -128,13 +150,19 @@ func write(objects []*record.Version, e *record.Event, v *record.Version) []*rec
 }
 
 func (s *State) size() int {
-	return len(s.Store) + len(s.Cache) + len(s.Dead) + len(s.InFlight) + len(s.Keys) + len(s.Waiting)
+	n := len(s.Store) + len(s.Dead) + s.Process.size()
+	for i := range s.Others {
+		n += 1 + s.Others[i].size()
+	}
+	return n
 }
 
 func (s *State) clone() State {
 	c := *s
-	c.Store, c.Cache, c.Dead, c.Keys = slices.Clone(s.Store), slices.Clone(s.Cache), slices.Clone(s.Dead), slices.Clone(s.Keys)
-	c.InFlight, c.Held, c.Stops, c.Waiting = slices.Clone(s.InFlight), slices.Clone(s.Held), slices.Clone(s.Stops), slices.Clone(s.Waiting)
+	c.Store, c.Dead, c.Process, c.Others = slices.Clone(s.Store), slices.Clone(s.Dead), s.Process.clone(), nil
+	for i := range s.Others {
+		c.Others = append(c.Others, s.Others[i].clone())
+	}
 	return c
 }
 
@@ -160,9 +188,9 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 		s.Entry = e
 	case e.Type == record.Change:
 		if s.Store = write(s.Store, e, l.Version(e.Version)); slices.Contains(l.Loop.Watches, e.Kind) {
-			s.InFlight = append(s.InFlight, e)
+			s.send(l, e)
 		}
-		if e.Actor == l.Name {
+		if s.turnTo(e.Actor) {
 			s.Made += Effect(l, e)
 		}
 		if e.Verb == record.Deleted {
@@ -170,7 +198,8 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 		}
 	case e.Reason == record.Died || e.Reason == record.Up:
 		s.applyHealth(e)
-	case e.Actor == l.Name:
+	case s.turnTo(e.Actor):
+		s.fireTimers(e.At)
 		s.applyNews(l, e)
 		s.applyWork(l, e)
 	}
@@ -241,14 +270,19 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 		if e.Wait > 0 {
 			s.resend(l, e)
 		}
+	case record.Pause:
+		s.Paused, s.stirred = e, e.ID
+	case record.Resume:
+		s.Paused = nil
 	case record.Crash:
+		s.Paused, s.Throttled, s.stirred = nil, nil, e.ID
 		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
 		if s.Pass != nil && s.Finish == nil {
 			s.Finish = e
 		}
 	case record.Start:
 		s.Down, s.Started, s.Work, s.Counted, s.Made = nil, e.At, Work{}, nil, 0
-		s.Told, s.Wrote = nil, nil
+		s.Told, s.Wrote, s.Standby = nil, nil, false
 	default:
 	}
 }
@@ -276,7 +310,7 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 			key.Timer = nil
 		}
 	case e.Type == record.Reconcile:
-		s.Work = Work{Pass: e}
+		s.Work, s.stirred = Work{Pass: e}, e.ID
 		if told := l.Event(e.Cause); told != nil && told.Type == record.Deliver {
 			s.Waiting = without(s.Waiting, told.Version)
 			s.read(l.Version(told.Version))
@@ -292,8 +326,10 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 		if IsCount(e) {
 			s.Count, s.Counted, s.Made = e, e, 0
 		}
+	case e.Type == record.Throttle:
+		s.Throttled = e
 	case e.Type == record.Call:
-		s.Pending = e
+		s.Pending, s.Throttled = e, nil
 		s.Calls.add(e)
 	case e.Type == record.Reply:
 		if s.Pending = nil; e.Error != "" {

@@ -1,0 +1,105 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+// standingBands gives each topic a row, as far as the rows go. The last then has all the rest.
+func standingBands(topics []string, rows int) (bands []band) {
+	for i, name := range topics[:rows] {
+		if i == rows-1 && len(topics) > rows {
+			return append(bands, single("also", func(c column) cell { return c.standings(topics[i:]) }))
+		}
+		bands = append(bands, single(name, func(c column) cell { return standingCell(c.standing(name)) }))
+	}
+	return bands
+}
+
+func (c column) standing(topic string) record.Standing {
+	for _, t := range c.topics {
+		if s, stands := t.At(c.Now, record.ID(c.Position)); t.Name() == topic && stands {
+			return s
+		}
+	}
+	return record.Standing{}
+}
+
+func standingCell(s record.Standing) cell { return say(pick(s.Bad, term.Bad, term.Plain), s.Text) }
+
+// standings words several topics in one cell, the bad ones first.
+func (c column) standings(topics []string) cell {
+	var bad, rest []string
+	for _, name := range topics {
+		if s := c.standing(name); s.Bad {
+			bad = append(bad, name+": "+s.Text)
+		} else if s.Text != "" {
+			rest = append(rest, name+": "+s.Text)
+		}
+	}
+	return say(pick(bad != nil, term.Bad, term.Plain), strings.Join(append(bad, rest...), "; "))
+}
+
+// stepOnStandings marks their changes. In a fleet those follow each cluster, so only
+// a turn for the better or the worse is a step.
+func (k *track) stepOnStandings() {
+	for _, t := range k.topics {
+		for i, s := range t {
+			if s.At > 0 && (!k.IsFleet() || i == 0 || s.Bad != t[i-1].Bad || s.Topic == record.AlertsTopic) {
+				k.steps = append(k.steps, s.At)
+			}
+		}
+	}
+	k.tidy()
+}
+
+// fleetBands are the rows of lanes that are too many clusters to list.
+func fleetBands(t *take) (bands []band) {
+	for i, s := range t.Glance(t.lanes[0].Lane, 0, func(record.Series) float64 { return 0 }) {
+		bands = append(bands, single(s.Topic, func(c column) cell {
+			if s.Topic == "queue" && (c.Down != nil || c.Paused != nil) && len(c.Others) == 0 {
+				return c.queue()
+			}
+			return standingCell(c.run.Glance(c.Lane, c.Now, c.Value)[i])
+		}))
+	}
+	return bands
+}
+
+// copyOf tells one of a controller's processes from the rest in a few columns: "/2".
+// It returns "" if there is only one.
+func (k *track) copyOf(actor string) string {
+	if len(k.Loop.Copies) == 0 || !k.Owns(actor) {
+		return ""
+	}
+	return pick(actor == k.Name, "/1", strings.TrimPrefix(actor, k.Name))
+}
+
+// actorLabel is what the log has in front of an event.
+func (k *track) actorLabel(actor string) string {
+	if !k.Owns(actor) {
+		return actor
+	} else if own := k.copyOf(actor); own != "" {
+		return "copy " + own[1:]
+	}
+	return ""
+}
+
+// absence says why the controller takes nothing from its queue, or reports false.
+func (c column) absence() (cell, bool) {
+	left := func(e *record.Event) string { return (e.At + e.Wait - c.Now).String() }
+	switch {
+	case c.Paused != nil && c.Paused.Wait == record.Never:
+		return say(term.Warn, "frozen for good"), true
+	case c.Paused != nil:
+		return say(term.Warn, "frozen for "+left(c.Paused)+" more", "frozen "+left(c.Paused)), true
+	case c.Down != nil && c.Loop.Elects && (c.Now-c.Down.At >= c.Down.Wait || slices.ContainsFunc(c.Others, func(p replay.Process) bool { return p.Down == nil || c.Now-p.Down.At >= p.Down.Wait })):
+		return say(term.Warn, "none: waiting for the Lease to expire", "no leader yet"), true
+	default:
+		return cell{}, false
+	}
+}

@@ -1,0 +1,55 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/replay"
+)
+
+const (
+	copies = `{title: Two copies, duration: 4m, cluster: {replicas: 2},
+controllers: [{name: elected, type: cached, copies: 2, leaderElection: true}, {name: both, type: cached, copies: 2, qps: 1, burst: 1}],
+timeline: [{at: 10s, crashController: {for: 30s}}, {at: 12s, set: {replicas: 4}}, {at: 80s, pauseController: {for: 40s}}, {at: 82s, deletePod: random}, {at: 200s, deleteCluster: {}}]}`
+	fleet = `{title: A fleet, duration: 2m, cluster: {replicas: 3, count: 300}, controllers: [{type: cached, guard: expectations}, level],
+timeline: [{at: 70s, set: {replicas: 4}}]}`
+)
+
+func TestTheRowsFollowTheProcessThatActs(t *testing.T) {
+	u := sit(t, Options{Run: runOf(t, copies, "elected")}, 100, 30)
+	for _, c := range []struct {
+		seconds float64
+		want    []string
+	}{ // a takeover is 15 to 24 seconds after the last renewal
+		{5, []string{"▸elected/1", "acting    elected "}},
+		{13, []string{"▸elected/1", "acting    none", "waiting for the Lease"}},
+		{36, []string{"▸elected/2", "acting    elected/2", "believes  4"}},
+		{85, []string{"▸elected/2", "frozen for 35s more"}},
+		{110, []string{"▸elected/1", "acting    elected, elected/2 paused"}},
+	} {
+		u.goTo(replay.After(record.FromSeconds(c.seconds)))
+		for _, want := range c.want {
+			if screen := u.look() + " "; !strings.Contains(strings.ReplaceAll(screen, "\n", " \n"), want) {
+				t.Errorf("at %vs the screen lacks %q:\n%s", c.seconds, want, screen)
+			}
+		}
+	}
+}
+
+func TestAnObjectShowsItsFinalizersAndLabels(t *testing.T) {
+	screen := sit(t, Options{Run: runOf(t, "stale-patch", "update")}, 120, 40).keys("end o").choose("PostgresCluster db").look()
+	for _, want := range []string{"metadata.finalizers[0]", "metadata.labels.app"} {
+		if !strings.Contains(screen, want) {
+			t.Errorf("the pane lacks %s:\n%s", want, screen)
+		}
+	}
+}
+
+func TestTopicsShareARowWhenRoomIsShort(t *testing.T) {
+	alerted := strings.Replace(copies, "duration:", "alerts: [{name: down, down: all}], duration:", 1)
+	screen := sit(t, Options{Run: runOf(t, alerted, "elected")}, 80, leastHeight).keys("d right").look()
+	if !strings.Contains(screen, "also      acting: none; alerts: none") {
+		t.Errorf("the topics are not in one row, the bad one first:\n%s", screen)
+	}
+}

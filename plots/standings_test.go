@@ -1,0 +1,40 @@
+package plots
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+func TestFiguresSayWhenAlertsFired(t *testing.T) {
+	r := recording(t, "alerts", "refused")
+	for kind, want := range map[Kind]string{Response: "errors fired at 7m15s", Timeline: "fired at 10m15s"} {
+		if got := words(named(views(t, r, ofKind(kind))[0], "standing")); !strings.Contains(got, want) {
+			t.Errorf("the %s says %q, and not %q", kind, got, want)
+		}
+	}
+}
+
+func TestEachCopyHasALifeline(t *testing.T) {
+	v := views(t, recording(t, "paused-leader", "lease"), ofKind(Sequence))[0]
+	if parties, steps := words(named(v, "party")), words(named(v, "step")); !strings.Contains(parties, "copy 2") || !strings.Contains(steps, "takes the Lease") {
+		t.Errorf("the parties are %q, and the steps %q", parties, steps)
+	}
+}
+
+func TestAFleetsTimelineIsInSum(t *testing.T) {
+	const text = `{duration: 2m, cluster: {replicas: 3, count: 400}, controllers: [level], timeline: [{at: 70s, set: {replicas: 4}}]}`
+	s, err := spec.Parse("fleet.yaml", []byte(text), spec.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	peaks := words(named(views(t, lab.Run(s, record.Brief), ofKind(Timeline))[0], "peak"))
+	for _, want := range []string{"up to 400 of 400 clusters", "up to 200 calls a second", "up to 2000 objects"} { // one worker, and calls of 5ms
+		if !strings.Contains(peaks, want) {
+			t.Errorf("%q lacks %q", peaks, want)
+		}
+	}
+}

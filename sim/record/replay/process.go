@@ -1,0 +1,91 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// newProcesses returns a lane's as they were before its first event, with full caches
+// unless they stood by.
+func newProcesses(l *record.Lane, warm Process) []Process {
+	var all []Process
+	for _, name := range append([]string{l.Name}, l.Loop.Copies...) {
+		p := warm.clone()
+		if l.Loop.Elects && !startsWarm(l, name) {
+			p = Process{Standby: true}
+		}
+		p.Actor = name
+		all = append(all, p)
+	}
+	return all
+}
+
+func startsWarm(l *record.Lane, actor string) bool {
+	for i := 0; i < len(l.Events) && l.Events[i].At == 0; i++ {
+		if e := &l.Events[i]; e.Type == record.Start && e.Actor == actor {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Process) size() int { return len(p.Cache) + len(p.InFlight) + len(p.Keys) + len(p.Waiting) }
+
+func (p *Process) clone() Process {
+	c := *p
+	c.Cache, c.Keys = slices.Clone(p.Cache), slices.Clone(p.Keys)
+	c.InFlight, c.Held, c.Stops, c.Waiting = slices.Clone(p.InFlight), slices.Clone(p.Held), slices.Clone(p.Stops), slices.Clone(p.Waiting)
+	return c
+}
+
+// turnTo brings a process into view, and reports whether the controller has one of that name.
+func (s *State) turnTo(name string) bool {
+	if s.Actor == name {
+		return true
+	}
+	i := slices.IndexFunc(s.Others, func(p Process) bool { return p.Actor == name })
+	if i >= 0 {
+		s.Process, s.Others[i] = s.Others[i], s.Process
+	}
+	return i >= 0
+}
+
+// turnToActing brings into view the process most worth a look: one that is at work
+// before one that is frozen, that before one that is down, and of equals the last to have stirred.
+func (s *State) turnToActing() {
+	best := &s.Process
+	for i := range s.Others {
+		if p := &s.Others[i]; p.rank() > best.rank() || p.rank() == best.rank() && p.stirred > best.stirred {
+			best = p
+		}
+	}
+	s.turnTo(best.Actor)
+}
+
+func (p *Process) rank() int {
+	switch {
+	case p.Standby:
+		return 0
+	case p.Down != nil:
+		return 1
+	case p.Paused != nil:
+		return 2
+	default:
+		return 3
+	}
+}
+
+// send puts a change on its way to each process that will hear of it, or miss it.
+func (s *State) send(l *record.Lane, change *record.Event) {
+	covered := l.Loop.Elects && (s.rank() > 1 || slices.ContainsFunc(s.Others, func(p Process) bool { return p.rank() > 1 }))
+	send := func(p *Process) {
+		if !p.Standby && (p.Down == nil || !covered) {
+			p.InFlight = append(p.InFlight, change)
+		}
+	}
+	send(&s.Process)
+	for i := range s.Others {
+		send(&s.Others[i])
+	}
+}
