@@ -34,6 +34,10 @@ type (
 	Specialist interface{ Parts() api.Parts }
 	// Tenant is a design that undertakes something in the cloud, which it adds to a lane's.
 	Tenant interface{ Tenant(*api.Tenancy) }
+	// Roller is a design that makes its Pods through ReplicaSets, and promises bounds.
+	Roller interface{ Strategy() api.Strategy }
+	// Syncer is a design that applies what is in Git.
+	Syncer interface{ Ignored() []api.SpecKey }
 	// Fussy is a design with options that must go together.
 	Fussy interface{ Check() *decl.Problem }
 )

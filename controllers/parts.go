@@ -95,7 +95,7 @@ func deletePods(ctx *client.Context, pods api.PodClient, victims []api.Pod) erro
 
 // replacement returns a new Pod with the same owner as one that is going.
 func replacement(pod api.Pod) api.Pod {
-	return api.NewPod(api.Cluster{Meta: kube.Meta{Key: pod.OwnerKey(), UID: pod.Controller().UID, Labels: pod.Labels}})
+	return api.NewPod(api.Cluster{Meta: kube.Meta{Key: pod.OwnerKey(), UID: pod.Controller().UID, Labels: pod.Labels}, Spec: api.ClusterSpec{Image: pod.Spec.Image}})
 }
 
 // leaving reports whether an event shows a Pod terminating or gone.

@@ -1,11 +1,13 @@
 package plant
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/cloud"
+	"github.com/loopsim/loopsim/plant/git"
 	"github.com/loopsim/loopsim/plant/linear"
 	"github.com/loopsim/loopsim/plant/network"
 	"github.com/loopsim/loopsim/plant/nodes"
@@ -42,20 +44,23 @@ type Config struct {
 
 	Linear linear.Config
 	Output sensor.Config
+
+	Git git.Config
 }
 
 // spec returns the cluster's at time zero, with only the keys that its plant has.
 func (c *Config) spec() api.ClusterSpec {
 	if c.Database {
-		return c.Spec
+		return c.loopKeys(c.Spec)
 	}
-	return api.ClusterSpec{Replicas: c.Spec.Replicas, Memory: c.Spec.Memory, Protected: c.Spec.Protected}
+	return c.loopKeys(api.ClusterSpec{Replicas: c.Spec.Replicas, Memory: c.Spec.Memory, Protected: c.Spec.Protected})
 }
 
 // ClusterFields declares the cluster section.
 func (c *Config) ClusterFields() []decl.Field {
 	return append(append(SpecFields(&c.Spec), c.clusterFields()...),
 		decl.Option("ephemeral", decl.Bool(&c.Spec.Ephemeral), "false", "Keeps each instance's data in its Pod, and not on a claim's volume."),
+		decl.Option("secret", decl.Text(&c.Spec.Secret).Where(validSecret), "credentials", "Names the Secret that the clusters of a namespace share, and gives each a Login and a Proxy with its password."),
 		decl.Option("name", decl.Text(&c.Name).Where(validName), "db", "The cluster's name. Its first Pods are NAME-0, NAME-1 and so on."))
 }
 
@@ -78,7 +83,8 @@ func SpecFields(s *api.ClusterSpec) []decl.Field {
 		decl.Section("parameters", parameters, "Settings of postgresql.conf. Here, as there, 1MB is 1024kB."),
 		decl.Option("pooler", decl.Count(&s.Pooler, 1, 100_000).OrWord("off", func() { s.Pooler = 0 }), "off", "Puts a pooler in front, which serves all clients over this many connections."),
 		decl.Option("certificates", decl.Bool(&s.Certificates), "false", "Asks for TLS certificates, which are plain owned objects."),
-		decl.Option("backup", decl.Text(&s.Backup), "", "Asks for a backup schedule, such as daily, which is a plain owned object."),
+		decl.Option("backup", api.Schedule(&s.Backup).OrWord("off", func() { s.Backup = "" }), "off", "Asks for a backup schedule: hourly, daily, weekly or an interval. It is an owned object, of which kopf makes a CronJob."),
+		decl.Option("image", api.Image(&s.Image), "v1", "What the Pods run, if they are no database. One with the word bad in its name, such as v2-bad, cannot be pulled."),
 	}
 }
 
@@ -155,7 +161,7 @@ func (c *Config) SensorFields() []decl.Field {
 // Check refuses a plant that could not be. The problem's Key is a path of keys,
 // with dots between them.
 func (c *Config) Check() *decl.Problem {
-	if problem := c.checkFleet(); problem != nil || !c.Database {
+	if problem := cmp.Or(c.checkFleet(), c.checkLoops()); problem != nil || !c.Database {
 		return problem
 	}
 	initial, size := &c.Postgres.Initial, decl.RoundSize(float64(c.Spec.Storage))

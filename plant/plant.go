@@ -29,6 +29,7 @@ type Plant struct {
 	Cloud *cloud.Service
 	// Linear, unless nil, is all of the plant.
 	Linear *linear.Plant
+	Loops
 
 	config Config
 	server *kube.Server
@@ -73,6 +74,7 @@ func New(server *kube.Server, config Config, needs api.Needs, length time.Durati
 	if config.Database {
 		p.Postgres.Start()
 	}
+	p.startLoops(needs)
 	return p
 }
 
@@ -91,9 +93,7 @@ func (p *Plant) seedCluster(key kube.Key, needs api.Needs) {
 		p.Postgres.Seed(cluster)
 		return
 	}
-	for i := range cluster.Spec.Replicas {
-		p.pool.SeedPod(api.NumberedPod(cluster, i))
-	}
+	p.seedPods(cluster, needs.Strategy)
 }
 
 func (p *Plant) startTraffic() {
@@ -110,6 +110,9 @@ func (p *Plant) startTraffic() {
 
 func settledStatus(cluster api.Cluster, needs api.Needs) api.ClusterStatus {
 	status := api.ClusterStatus{ObservedGeneration: 1, Replicas: cluster.Spec.Replicas}
+	if n := cluster.Spec.Replicas; needs.Strategy != nil {
+		status.Rollout = api.Rollout{Revision: 1, Updated: n, Available: n, Progress: api.RolledOut}
+	}
 	if needs.Undated {
 		status.ObservedGeneration = 0
 	}
@@ -146,7 +149,7 @@ func (p *Plant) seedDependents(cluster api.Cluster, needs api.Needs) {
 		}
 	}
 	if spec.Backup != "" {
-		p.server.Seed(api.Backups.Object(api.Backup(cluster)))
+		p.seedBackup(cluster)
 	}
 }
 

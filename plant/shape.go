@@ -25,6 +25,10 @@ var Parts = []struct {
 	{api.Reports, nil, "add a reporter"},
 	{api.InCloud, []string{"plant.cloud"}, "add a controller that calls the cloud, such as provisioner"},
 	{api.Fleet, []string{"cluster.count", "cluster.namespaces", "plant.otherPods"}, "make it a fleet, as with cluster: {count: 100}"},
+	{api.Rollouts, []string{"cluster.image"}, "give cluster an image, such as v1, and add a deployment"},
+	{api.Git, []string{"git"}, "add a gitops controller"},
+	{api.Cron, nil, "give cluster a backup, such as hourly, and add a kopf controller"},
+	{api.Access, []string{"cluster.secret"}, "add a stack controller"},
 }
 
 // DatabaseKeys are the keys of a scenario that make its plant a database.

@@ -58,6 +58,11 @@ var course = []string{
 	"external-drift",
 	"saga",
 	"circuit-breaker",
+	"dependencies",
+	"rolling-update",
+	"gitops-drift",
+	"controllers-fight",
+	"cron-backup",
 	"workers",
 	"alerts",
 }

@@ -69,6 +69,12 @@ var cures = map[string]struct {
 	"paused-leader":      {"lease", "doubleCreates", 0, "timeline.freeze.skip=true", "nothing stopped the old leader"},
 	"garbage-collection": {"labelled", "replicas.final", 0, "controllers.labelled.ownerReferences=true", "the garbage collector left them"},
 
+	"dependencies":      {"no-watch", "lockedOut.final", 0, "controllers.no-watch.watchSecret=true", "its change woke no one"},
+	"rolling-update":    {"reckless", "unavailable", 2, "controllers.reckless.maxUnavailable=2", "at worst none ready; image v3-bad could not be pulled"},
+	"gitops-drift":      {"auto-sync", "gitDriftTime", 180, "controllers.auto-sync.selfHeal=true", "a sync applies the whole manifest"},
+	"controllers-fight": {"fight", "reverts", 0, "controllers.fight.override.git.omit=replicas", "Git and hpa own the same key"},
+	"cron-backup":       {"handlers", "missedBackups", 0, "controllers.handlers.watchChildren=true", "so no handler ran"},
+
 	"alerts":          {"hung", "healthy.steadyStateError", 0, "timeline.hang.skip=true", "has had no answer since 5m; the alert stuck fired at 6m15s"},
 	"finalizer":       {"on-event", "leaks", 0, "timeline.crash.skip=true", "deletion at 30s came while it was down"},
 	"leaked-resource": {"act-first", "leaks", 0, "controllers.act-first.once=token", "between creating balancer-1 and recording that"},
@@ -204,6 +210,12 @@ var chains = map[string][]string{
 	"leader-election":    {"making 4 of 3", "counted 1 Pod, live"},
 	"paused-leader":      {"making 6 of 5", "lease/2 had taken the Lease", "froze for 40s"},
 	"garbage-collection": {"db was removed by the user", "the garbage collector left them"},
+
+	"dependencies":      {"a new password", "password 1 → 2", "woke no one"},
+	"rolling-update":    {"image is set to v3-bad", "scales db-v2 from 10 to 0", "cannot pull image v3-bad", "ProgressDeadlineExceeded", "rolled back"},
+	"gitops-drift":      {"The kubelet restarted", "was created by deployment", "replicas is set to 1", "with no selfHeal", "syncs commit 2: replicas 1 → 3"},
+	"controllers-fight": {"replicas 4 → 8) by hpa", "self-heals to commit 1: replicas 8 → 4", "backs off for 5m"},
+	"cron-backup":       {"was removed by the user", "misses a backup, as it has no CronJob", "no handler ran"},
 
 	"alerts":          {"a pass was 1m15s old", "which will take 1h", "never ended", "in no histogram", "Ready was True at every scrape"},
 	"finalizer":       {"on-event crashed", "“db deleted” was lost", "no cluster accounts for balancer-1"},

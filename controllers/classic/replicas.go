@@ -64,7 +64,7 @@ func (l *loops) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 }
 
 func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
-	pods, listErr := r.pods.List(ctx, kube.OwnedBy(r.cluster.Meta))
+	pods, listErr := r.pods.List(ctx, api.Labelled(r.cluster.Key))
 	usage, err := r.cpu.Read(r.cluster.Key)
 	if err = errors.Join(listErr, err); err != nil {
 		return api.Measurement{}, err

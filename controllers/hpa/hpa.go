@@ -62,7 +62,7 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 	if within := a.bound(current); within != current {
 		return decision{current: current, recommended: current, replicas: within, restraint: record.Saturated}, nil
 	}
-	pods, listErr := a.pods.List(ctx, kube.OwnedBy(cluster.Meta))
+	pods, listErr := a.pods.List(ctx, api.Labelled(cluster.Key))
 	usage, err := a.cpu.Read(cluster.Key)
 	if err = errors.Join(listErr, err); err != nil {
 		return decision{}, err

@@ -13,12 +13,16 @@ import (
 // Kinds are the kinds that a controller can watch and call.
 var Kinds = []*kube.Kind{
 	Clusters.Kind, Pods.Kind, Claims.Kind, Services.Kind, ConfigMaps.Kind, Leases.Kind, Poolers.Kind, Certificates.Kind, Backups.Kind,
+	ReplicaSets.Kind, Applications.Kind, CronJobs.Kind, Secrets.Kind, Logins.Kind, Proxies.Kind,
 }
 
 // ClusterSpec is the setpoint. The keys from Version on are a database's.
 type ClusterSpec struct {
 	Replicas int      `json:"replicas"`
 	Memory   Quantity `json:"memory,omitempty"`
+	Image    string   `json:"image,omitempty"`
+	// Secret names the one that holds its password, which other clusters may share.
+	Secret string `json:"secret,omitempty"`
 	// Protected asks each protector for its finalizer.
 	Protected bool `json:"protected,omitempty"`
 	// Applied is for a controller that keeps in the spec what belongs in the status.
@@ -58,6 +62,7 @@ type ClusterStatus struct {
 	// UpgradingTo is the version of an upgrade that has begun and not ended.
 	UpgradingTo int        `json:"upgradingTo,omitempty"`
 	Conditions  Conditions `json:"conditions,omitzero"`
+	Rollout     Rollout    `json:"rollout,omitzero"`
 
 	Cloud *CloudStatus `json:"cloud,omitempty"`
 }
@@ -114,6 +119,12 @@ func ClusterOf(m *kube.Meta) kube.Key {
 // Clusters is the PostgresCluster kind.
 var Clusters = kube.Define(record.SpecKind, kube.Traits[ClusterSpec, ClusterStatus]{
 	State: func(c Cluster) string { return record.Plural(c.Spec.Replicas, "replica") },
+	Admit: func(before, after Cluster) error {
+		if was, is := before.Spec, after.Spec; is.Storage < was.Storage || is.Version < was.Version || is.Replicas > 0 && is.Parameters.Synchronous >= is.Replicas {
+			return kube.ErrInvalid
+		}
+		return nil
+	},
 	Describe: func(before, after Cluster) string {
 		if before.Spec != after.Spec {
 			return strings.Join(after.Spec.changesFrom(before.Spec), ", ")
@@ -140,6 +151,7 @@ func (s ClusterSpec) changesFrom(old ClusterSpec) changes {
 	c.add("memory", string(old.Memory), string(s.Memory))
 	c.add("protected", fmt.Sprint(old.Protected), fmt.Sprint(s.Protected))
 	c.add("appliedGeneration", fmt.Sprint(old.Applied), fmt.Sprint(s.Applied))
+	c.add("image", old.Image, s.Image)
 	c.add("version", fmt.Sprint(old.Version), fmt.Sprint(s.Version))
 	c.add("storage", decl.RoundSize(float64(old.Storage)), decl.RoundSize(float64(s.Storage)))
 	c.add("pooler", fmt.Sprint(old.Pooler), fmt.Sprint(s.Pooler))
@@ -157,6 +169,9 @@ func (s ClusterStatus) newsSince(old ClusterStatus) (news []string) {
 	}
 	if s.Failover.Lacks != old.Failover.Lacks && s.Failover.Lacks != "" {
 		news = append(news, "the failover waits for "+s.Failover.Lacks)
+	}
+	if s.Rollout != old.Rollout {
+		news = append(news, s.Rollout.String())
 	}
 	if s.UpgradingTo != old.UpgradingTo && s.UpgradingTo != 0 {
 		news = append(news, fmt.Sprintf("an upgrade to %d has begun", s.UpgradingTo))

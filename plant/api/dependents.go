@@ -135,7 +135,7 @@ func ClusterCertificates(cluster Cluster) []Plain[CertificateSpec] {
 	}
 }
 
-// BackupSpec is when backups are taken. Nothing in the model reads it.
+// BackupSpec is when backups are taken, once an operator has made a CronJob of it.
 type BackupSpec struct {
 	Schedule string `json:"schedule"`
 }

@@ -11,4 +11,8 @@ type Needs struct {
 	Lease bool
 	// Cloud is what all of the lane's controllers keep there.
 	Cloud Tenancy
+	// Strategy, unless nil, is a Deployment controller's, and puts a ReplicaSet between each cluster and its Pods.
+	Strategy *Strategy
+	// Ignored are the keys in which a syncer lets a cluster differ from Git.
+	Ignored []SpecKey
 }

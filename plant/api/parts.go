@@ -17,6 +17,14 @@ const (
 	InCloud
 	// Fleet is there if the scenario counts its clusters, or has Pods that are none's.
 	Fleet
+	// Rollouts gives the Pods an image.
+	Rollouts
+	// Git is a repository that holds the clusters' manifest.
+	Git
+	// Cron turns backup schedules into backups.
+	Cron
+	// Access is a shared Secret, and each cluster's Login and Proxy.
+	Access
 )
 
 // Has reports whether the set has all of another.

@@ -22,6 +22,8 @@ type PodSpec struct {
 	Claim string `json:"claimName,omitempty"`
 	// Memory cannot be changed. Nothing in the model depends on it.
 	Memory Quantity `json:"memory,omitempty"`
+	// Image is empty in a plant that has none. Unlike the rest, it may be changed.
+	Image string `json:"image,omitempty"`
 }
 
 // PodStatus is what was last reported of a Pod, which may no longer be true.
@@ -52,7 +54,8 @@ const (
 	NodeLost          = "NodeLost"
 	ContainerCreating = "ContainerCreating" // its volume is not mounted yet
 	Initializing      = "Init"              // it has no data yet
-	Stopped           = "Stopped"           // on purpose
+	ImagePullBackOff  = "ImagePullBackOff"
+	Stopped           = "Stopped" // on purpose
 )
 
 type (
@@ -84,6 +87,9 @@ var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
 	Node:  func(p Pod) string { return p.Spec.Node },
 	State: podState,
 	Describe: func(before, after Pod) string {
+		if before.Spec.Image != after.Spec.Image {
+			return "image " + before.Spec.Image + " → " + after.Spec.Image
+		}
 		if before.Spec != after.Spec {
 			return "bound to " + after.Spec.Node
 		}
@@ -96,7 +102,7 @@ var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
 
 // Pending reports whether a Pod is in that phase: its container has yet to start.
 func Pending(p Pod) bool {
-	return p.Spec.Node == "" || p.Status.Reason == ContainerCreating || p.Status.Reason == Initializing
+	return p.Spec.Node == "" || p.Status.Reason == ContainerCreating || p.Status.Reason == Initializing || p.Status.Reason == ImagePullBackOff
 }
 
 func podState(p Pod) string {
@@ -127,13 +133,13 @@ func NewPod(cluster Cluster) Pod {
 		GenerateName: cluster.Name + "-",
 		Owners:       Clusters.Owning(cluster),
 		Labels:       cluster.Labels,
-	}, Spec: PodSpec{Memory: cluster.Spec.Memory}}
+	}, Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image}}
 }
 
 // NumberedPod returns a cluster's Pod with an ordinal for a name: db-0, db-1.
 // Creating it twice makes one Pod and an AlreadyExists.
 func NumberedPod(cluster Cluster, ordinal int) Pod {
-	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal)), Spec: PodSpec{Memory: cluster.Spec.Memory}}
+	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal)), Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image}}
 	if cluster.Spec.Storage > 0 && !cluster.Spec.Ephemeral {
 		pod.Spec.Claim = ClaimName(pod.Name)
 	}

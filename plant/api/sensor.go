@@ -17,6 +17,8 @@ type Sensors interface {
 	Linear() Linear
 	// Cloud returns a client of the cloud, which a design must have among its Parts.
 	Cloud(CloudOptions) Cloud
+	// Git is nil unless the plant has a repository.
+	Git() Repository
 }
 
 // Sensor measures one thing of each cluster, perhaps late and roughly.

@@ -34,6 +34,7 @@ type Container struct {
 	pool    *Pool
 	node    *node
 	cluster kube.UID
+	image   string
 	// guest is nil in a plant of Pods alone.
 	guest Guest
 	// begun means that the kubelet has taken the Pod on since its node last booted.
@@ -52,7 +53,7 @@ type Container struct {
 
 // admit takes on a Pod that has been bound to a node.
 func (p *Pool) admit(pod api.Pod) {
-	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: p.census.ClusterOf(&pod.Meta)}
+	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: p.census.ClusterOf(&pod.Meta), image: pod.Spec.Image}
 	c.timer = p.kernel.NewTimer(c.advance)
 	c.node.containers = append(c.node.containers, c)
 	heap.Fix(&p.emptiest, c.node.place)
@@ -134,6 +135,9 @@ func (c *Container) advance() {
 	case waiting:
 		c.restart()
 	case starting:
+		if !c.pulled() {
+			return
+		}
 		if c.guest != nil {
 			if fatal := c.guest.Fatal(); fatal != "" {
 				c.Crash("Postgres cannot start, as " + fatal)

@@ -155,6 +155,8 @@ func (p *Pool) podChanged(e kube.Event) {
 		p.admit(pod)
 	case pod.Terminating():
 		c.terminate()
+	case pod.Spec.Image != c.image:
+		c.replace(pod.Spec.Image)
 	case pod.Controller().UID != e.Old.Controller().UID:
 		c.changeHands(p.census.ClusterOf(&pod.Meta))
 	}

@@ -49,6 +49,8 @@ func TestEveryTypeCanElectALeader(t *testing.T) {
 		world := "traffic: {rate: 50/s}"
 		if typ.Name == "operator" {
 			world = "cluster: {replicas: 3}"
+		} else if typ.Name == "kopf" {
+			world = "cluster: {backup: daily}"
 		}
 		r := run(t, fmt.Sprintf(`{duration: 3m, %s, controllers: [{type: %s, copies: 3, leaderElection: true}],
   timeline: [{at: 30s, crashController: {for: 5s}}, {at: 90s, pauseController: 5s}]}`, world, typ.Name))

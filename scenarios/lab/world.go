@@ -63,14 +63,26 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	return w
 }
 
-// needs returns what the first of a lane's controllers to need anything does.
-func needs(lane *spec.Lane) api.Needs {
-	for _, c := range append([]spec.Controller{lane.Controller}, lane.Alongside...) {
-		if owner, ok := c.Design.(controllers.Owner); ok {
-			return owner.Needs()
-		}
+// needs returns what a lane's controllers need. Of two that need the same thing, the first decides.
+func needs(lane *spec.Lane) (needs api.Needs) {
+	all := append([]spec.Controller{lane.Controller}, lane.Alongside...)
+	if owner, ok := firstDesign[controllers.Owner](all); ok {
+		needs = owner.Needs()
 	}
-	return api.Needs{}
+	if roller, ok := firstDesign[controllers.Roller](all); ok {
+		needs.Strategy = new(roller.Strategy())
+	}
+	if syncer, ok := firstDesign[controllers.Syncer](all); ok {
+		needs.Ignored = syncer.Ignored()
+	}
+	return needs
+}
+
+func firstDesign[D any](all []spec.Controller) (design D, found bool) {
+	for i := 0; i < len(all) && !found; i++ {
+		design, found = all[i].Design.(D)
+	}
+	return design, found
 }
 
 func (w *world) start(c spec.Controller, role string, senses api.Sensors, team *observe.Team) {

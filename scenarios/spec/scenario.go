@@ -112,6 +112,7 @@ func (w *World) fields() []decl.Field {
 		decl.Section("plant", decl.Mapping(w.Plant.Fields), "The nodes, Postgres, the volumes and the network, and how fast each is."),
 		decl.Section("clients", decl.Mapping(w.Plant.Postgres.Clients.Fields), "Those who write to the database."),
 		decl.Section("traffic", decl.Mapping(w.Plant.Traffic.Fields), "Read load, which the Pods that serve share equally: stateless ones, or all of a database's instances."),
+		decl.Section("git", decl.Mapping(w.Plant.Git.Fields), "A repository that holds the cluster's manifest. At time 0 that is its spec."),
 		decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."),
 		decl.Section("sensors", decl.Mapping(w.Plant.SensorFields), "How late and how rough each sensor is. With all options 0, it is a read on demand."),
 	}

@@ -72,6 +72,9 @@ func (c *Controller) parts() (parts api.Parts) {
 	if specialist, ok := c.Design.(controllers.Specialist); ok {
 		parts = specialist.Parts()
 	}
+	if _, ok := c.Design.(controllers.Roller); ok {
+		parts |= api.Rollouts
+	}
 	if d := &c.Deployed; d.Copies > 1 || d.Shards > 1 || d.Election.On || d.QPS > 0 {
 		parts |= api.Processes
 	}
@@ -89,6 +92,8 @@ func (d *decoder) podMakers(s *Scenario) {
 			n := mappingOf("name", "replicaset", "type", "cached", "guard", "expectations", "resync", "off")
 			if s.Database {
 				n = mappingOf("type", "operator")
+			} else if s.Parts.Has(api.Rollouts) {
+				n = mappingOf("type", "deployment")
 			}
 			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.controller(n, nil)))
 		}
@@ -149,7 +154,7 @@ func (d *decoder) has(at tree.Place, s *Scenario, name string) bool {
 
 // notLinear returns the keys that mean nothing to a transfer function.
 func notLinear() []string {
-	keys := []string{"cluster", "api", "clients", "traffic", "load"}
+	keys := []string{"cluster", "api", "clients", "traffic", "load", "git"}
 	var c plant.Config
 	for section, fields := range map[string][]decl.Field{"plant.": c.Fields(), "sensors.": c.SensorFields()} {
 		for _, f := range fields {

@@ -4,10 +4,14 @@ import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/classic"
 	"github.com/loopsim/loopsim/controllers/external"
+	"github.com/loopsim/loopsim/controllers/gitops"
 	"github.com/loopsim/loopsim/controllers/hpa"
+	"github.com/loopsim/loopsim/controllers/kopf"
 	"github.com/loopsim/loopsim/controllers/operator"
 	"github.com/loopsim/loopsim/controllers/protector"
 	"github.com/loopsim/loopsim/controllers/reporter"
+	"github.com/loopsim/loopsim/controllers/stack"
+	"github.com/loopsim/loopsim/controllers/workload"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/sim/kube/fault"
 )
@@ -40,6 +44,10 @@ var Types = []Entry[controllers.Design]{
 	{"on-off", design[classic.OnOff], "A thermostat: full on below the target, and off above it. It drives a linear plant, or the replicas under traffic.", ""},
 	{"pid", design[classic.PID], "Answers the error, its integral and its rate of change. It drives a linear plant, or the replicas under traffic.", ""},
 	{Autoscaler, design[hpa.Design], "Kubernetes' HorizontalPodAutoscaler, on CPU. It sets the replicas, and leaves the Pods to a controller alongside.", ""},
+	{"deployment", design[workload.Design], "Kubernetes' Deployment controller over its ReplicaSet controller. It replaces the Pods, within bounds, when the image changes.", ""},
+	{"gitops", design[gitops.Design], "Argo CD's automated sync: it applies each new commit to the cluster's spec and, with selfHeal, undoes edits. It brings a repository with it.", ""},
+	{"kopf", design[kopf.Design], "An operator in kopf's handler style, which makes a CronJob of each backup schedule.", ""},
+	{"stack", design[stack.Design], "Gives a cluster a Login and then a Proxy, with the password of a shared Secret, as one controller or several.", ""},
 }
 
 // Actions are what a timeline entry can do.
@@ -48,6 +56,11 @@ var Actions = []Entry[Action]{
 	{"deleteCluster", func() Action { return new(deleteCluster) }, "Deletes the cluster, as kubectl would. The garbage collector deletes what it owns.", "{propagation: background}"},
 	{"createCluster", func() Action { return new(createCluster) }, "Creates the cluster again under its name, with a new UID. Its spec is that of time 0, but for the keys given.", "{replicas: 3}"},
 	{"removeFinalizer", func() Action { return new(removeFinalizer) }, "Someone strips the cluster's finalizers, so that no cleanup runs.", "{}"},
+	{"rollBack", func() Action { return new(rollBack) }, "Sets the image to that of the revision before, as kubectl rollout undo would.", "{}"},
+	{"commit", func() Action { return new(commit) }, "Edits the manifest in Git, for every cluster. No one is told.", "{replicas: 5}"},
+	{"rotateSecret", func() Action { return new(rotateSecret) }, "Gives the shared Secret a new password, in every namespace, and makes it again if it is gone.", "{}"},
+	{"deleteObject", func() Action { return new(deleteObject) }, "Deletes something that a cluster owns or uses, as kubectl would.", "{kind: CronJob}"},
+	{"editObject", func() Action { return new(editObject) }, "Edits something that a cluster owns, behind its controller's back.", "{kind: CronJob, suspend: true}"},
 	{"deletePod", func() Action { return new(deletePod) }, "Deletes Pods, as kubectl would.", "{target: random}"},
 	{"killPostgres", func() Action { return new(killPostgres) }, "Kills the Postgres process in Pods. The kubelet restarts it.", "{target: primary}"},
 	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on.", "{target: random, for: 10m}"},

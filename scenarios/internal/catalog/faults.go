@@ -31,7 +31,7 @@ func kindField(kind **kube.Kind) decl.Field {
 }
 
 // CallKinds are the kinds that a call can be about.
-var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, api.CloudCalls, manager.LeaderLease)
+var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, api.CloudCalls, api.GitKind, manager.LeaderLease)
 
 func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{

@@ -39,7 +39,11 @@ func (a *set) Check(c plant.Config) *decl.Problem { return checkSpecKeys(c, a.Va
 func checkSpecKeys(c plant.Config, values []decl.PatchValue) *decl.Problem {
 	for _, v := range values {
 		key := v.Path[0]
-		if problem := lacking(c, plant.Shape{Analog: key == targetKey, Database: slices.Contains(plant.DatabaseKeys, "cluster."+key)}); problem != nil {
+		needs := plant.Shape{Analog: key == targetKey, Database: slices.Contains(plant.DatabaseKeys, "cluster."+key)}
+		if key == "image" {
+			needs = plant.Shape{Parts: api.Rollouts}
+		}
+		if problem := lacking(c, needs); problem != nil {
 			if problem.Key, problem.What = key, problem.What+", and has no "+key; c.Analog {
 				problem.Cure = "set its target, as in set: {target: 1}"
 			}

@@ -99,6 +99,9 @@ func (c *Controller) Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Ob
 			c.desired[o.UID] = api.Clusters.View(o).Spec.Replicas
 		}
 	}
+	if kind == api.ReplicaSets.Kind {
+		c.readSets(sel, objects)
+	}
 	if kind != api.Pods.Kind || c.indirect {
 		return
 	}
@@ -141,6 +144,8 @@ func (c *Controller) Committed(call client.Call, written *kube.Object) {
 		owner := o.census.Of(written.Controller().UID)
 		if len(written.Owners) == 0 {
 			owner = o.census.Named(api.ClusterOf(&written.Meta))
+		} else if set := written.Controller(); set.Kind == api.ReplicaSets.Name {
+			owner = o.ofSet(set.UID)
 		}
 		double := call.Verb == kube.VerbCreate && owner != nil && o.checkCreate(c.name, written, owner, c.desired[owner.UID])
 		switch {
@@ -157,6 +162,11 @@ func (c *Controller) Committed(call client.Call, written *kube.Object) {
 	if call.Kind == api.Clusters.Kind && written != nil {
 		if f := watcherOf[*finalizerList](o); f != nil {
 			f.wrote(c)
+		}
+	}
+	for _, w := range o.watchers {
+		if a, ok := w.(auditor); ok {
+			a.committed(c, call, written)
 		}
 	}
 	if c.isSubject() {

@@ -20,7 +20,8 @@ var Invariants = []decl.Invariant{
 		"With a cloud, no cluster is out of sync with it. " +
 		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
 	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
-	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, the growing of volumes and answers to a load that is still changing do not count."},
+	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, scheduled backups, the growing of volumes and answers to a load that is still changing do not count."},
+	withinBounds,
 	{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
 	{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
 	{Name: record.DiskNotFull, Doc: "No disk fills."},
@@ -58,7 +59,7 @@ func (o *Observer) objectChanged(e kube.Event) {
 	case kind == api.Claims.Kind:
 		o.claimChange = e.Cause
 	case e.Object.Labels[api.ClusterLabel] != "" && !o.census.Observes(api.ClusterOf(&e.Object.Meta)):
-	case kind == api.Leases.Kind || kind == api.Volumes.Kind:
+	case kind == api.Leases.Kind || kind == api.Volumes.Kind || isScheduledWork(e):
 	case o.database == nil || !onlyDiskSpace(e):
 		o.lastChange = e
 	}

@@ -96,6 +96,7 @@ var Outcomes = slices.Concat(
 	databaseOutcomes,
 	loadOutcomes,
 	processOutcomes,
+	rolloutOutcomes, gitOutcomes, backupOutcomes, accessOutcomes,
 	convergenceOutcomes,
 	finalizerOutcomes,
 	reportOutcomes,

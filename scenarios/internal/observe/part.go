@@ -31,6 +31,10 @@ var watchers = []struct {
 	{api.InCloud, watchCloud},
 	{api.Fleet, watchEffort},
 	{api.Fleet, watchConvergence},
+	{api.Rollouts, watchRollouts},
+	{api.Git, watchGit},
+	{api.Cron, watchBackups},
+	{api.Access, watchAccess},
 }
 
 // watcherOf returns the lane's watcher of some type, or nil.

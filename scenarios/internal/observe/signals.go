@@ -38,6 +38,10 @@ const (
 	overloaded
 	// These come with optional parts.
 	acting
+	updated
+	gitDrift
+	backupAge
+	lockedOut
 	unconverged
 	finalizers
 	reported
@@ -85,6 +89,11 @@ var Signals = [signalCount]decl.Signal{
 
 	acting: {Name: "acting", Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 
+	updated:   {Name: "updated", Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
+	gitDrift:  {Name: "gitDrift", Unit: decl.Clusters, Doc: "The clusters whose spec differs from the newest commit, in a key that the manifest has and the syncer does not ignore."},
+	backupAge: {Name: "backupAge", Unit: decl.Seconds, Doc: "The time since the last backup, in the cluster that has gone longest without. One was taken at time 0."},
+	lockedOut: {Name: "lockedOut", Unit: decl.Clusters, Doc: "The clusters whose Login or Proxy is not running with the Secret's password."},
+
 	unconverged:   {Name: "unconverged", Unit: decl.Clusters, Doc: "The clusters that are off their spec: their replicas or ready Pods are not as desired, a database is not healthy, it is out of sync with the cloud, or a deletion is not over."},
 	apiRate:       {Name: "apiRate", Unit: decl.PerSecond, Doc: "The controller's requests that the API server answered in the last whole second, those for a Lease included."},
 	cachedObjects: {Name: "cachedObjects", Unit: decl.Objects, Doc: "The objects in the caches of all its processes."},
@@ -104,6 +113,10 @@ var Signals = [signalCount]decl.Signal{
 // partOf says which part a signal comes with.
 var partOf = [signalCount]api.Parts{
 	acting:        api.Processes,
+	updated:       api.Rollouts,
+	gitDrift:      api.Git,
+	backupAge:     api.Cron,
+	lockedOut:     api.Access,
 	unconverged:   api.Fleet,
 	finalizers:    api.Finalizers,
 	reported:      api.Reports,

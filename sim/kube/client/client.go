@@ -71,6 +71,13 @@ func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]
 	})
 }
 
+// Creating is like Create, and returns what was stored.
+func (c Client[Spec, Status]) Creating(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
+	return c.returning(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
+		return s.Create(by, c.kind.Object(r))
+	})
+}
+
 // Patch sends the fields in which spec differs from r's own, as a merge patch.
 func (c Client[Spec, Status]) Patch(ctx *Context, r kube.Resource[Spec, Status], spec Spec) error {
 	after := r

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/loopsim/loopsim/sim"
@@ -56,6 +57,9 @@ func (m *Manager) resyncInformers() {
 		m.OnStop(h.kernel.Every(max(period, 1), inf.Resync).Stop)
 	}
 }
+
+// Stream returns one of the controller's random streams.
+func (m *Manager) Stream(purpose string) *rand.Rand { return m.host.Conn.Stream(purpose) }
 
 // OnStop calls stop when the controller crashes, for what it runs in the background.
 func (m *Manager) OnStop(stop func()) { m.onStop = append(m.onStop, stop) }

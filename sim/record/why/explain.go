@@ -45,6 +45,8 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 		return s.regulation()
 	case s.isAboutCloud():
 		return s.cloudStory()
+	case s.otherLoop() != nil:
+		return s.recount(s.otherLoop())
 	case s.isAboutScaling():
 		return s.scaling()
 	case s.isAboutDatabase():
@@ -81,7 +83,7 @@ func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 	switch s := newStory(r, l); {
 	case e.Type == record.Breach && s.isCloudBreach(e.Name):
 		return s.explainCloudBreach(e)
-	case e.Type == record.Breach && (r.IsLinear() || s.isAboutScaling()):
+	case e.Type == record.Breach && (r.IsLinear() || s.isAboutScaling() || s.otherLoop() != nil):
 		return outcome(r, l)
 	case e.Type == record.Alerted && s.alertEvent(e) != nil:
 		return s.alertEvent(e)
@@ -116,6 +118,8 @@ func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []
 		return s.offTarget()
 	case s.isOutOfSync():
 		return s.outOfSync()
+	case s.openLoop() != nil:
+		return s.recount(s.openLoop())
 	case s.isAboutScaling() && s.actuated.At(at) != s.needed().At(at):
 		return s.sized()
 	case s.isAboutDatabase():

@@ -28,6 +28,8 @@ func summarize(r *record.Recording, l *record.Lane) record.Summary {
 		return s.summarizeRegulation()
 	case s.isAboutCloud():
 		return s.summarizeCloud()
+	case s.otherLoop() != nil:
+		return s.otherLoop().Summary
 	case s.isAboutScaling():
 		return s.summarizeScaling()
 	case s.isAboutDatabase():

@@ -1,0 +1,89 @@
+package gitops
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Design is an Application's sync policy, and the flags of the controller that runs it.
+type Design struct {
+	refresh, jitter   time.Duration
+	selfHeal, respect bool
+	backoff           backoff
+	ignored           []api.SpecKey
+}
+
+// Fields declares the options.
+func (d *Design) Fields() []decl.Field {
+	healing := decl.Mapping(func() []decl.Field {
+		return []decl.Field{
+			decl.Option("base", decl.Period(&d.backoff.base), "2s", "The wait after the first."),
+			decl.Option("factor", decl.Count(&d.backoff.factor, 1, 100), "3", "What each multiplies it by."),
+			decl.Option("max", decl.Period(&d.backoff.most), "5m", "The longest wait."),
+		}
+	})
+	return []decl.Field{
+		decl.Option("refresh", decl.Period(&d.refresh), "2m", "The least time between fetches from Git."),
+		decl.Option("jitter", decl.DurationOrOff(&d.jitter), "1m", "Up to this much is added to each, at random."),
+		decl.Option("selfHeal", decl.Bool(&d.selfHeal), "false", "Whether a commit that has been synced is synced again when the cluster departs from it."),
+		decl.Section("selfHealBackoff", healing, "The wait between self-heals. Only a new commit resets it."),
+		decl.Option("ignoreDifferences", decl.List(&d.ignored, (*api.SpecKey).Type), "", "Keys of the spec that are left out of the comparison. A sync still applies them."),
+		decl.Option("respectIgnoreDifferences", decl.Bool(&d.respect), "false", "Whether a sync leaves those keys alone too."),
+	}
+}
+
+// Check refuses options that do not go together.
+func (d *Design) Check() *decl.Problem {
+	if d.respect && d.ignored == nil {
+		return &decl.Problem{Key: "respectIgnoreDifferences", What: "there are no differences to ignore", Cure: "add ignoreDifferences: [replicas], or remove this"}
+	}
+	return nil
+}
+
+// Setup runs the syncer on each Application, whenever its cluster's spec changes and when a fetch is due.
+func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
+	period, random := sim.Delay{Min: d.refresh, Max: d.refresh + d.jitter}, m.Stream("refresh")
+	r := &syncer{
+		apps: client.For(api.Applications, m.CacheAfterWrites), clusters: client.For(api.Clusters, m.CacheAfterWrites),
+		git: sensors.Git(), period: func() time.Duration { return period.Draw(random) }, fetched: map[kube.Key]fetch{},
+		ignored: d.ignored, healAt: never,
+	}
+	if d.selfHeal {
+		r.healAt = d.backoff.healAt
+	}
+	if d.respect {
+		r.spared = d.ignored
+	}
+	options := manager.Options{Workers: 20, Queue: manager.ClassicQueue, Predicates: manager.Predicates{Default: manager.GenerationChanged}}
+	decl.SetDefaults(options.Backoff.Type().Fields())
+	c := m.Reconcile(r, options).For(api.Applications.Kind)
+	manager.Watches(c, api.Clusters, func(cluster api.Cluster) []kube.Key { return []kube.Key{api.ApplicationKey(cluster.Key)} })
+}
+
+// Parts returns the repository.
+func (*Design) Parts() api.Parts { return api.Git }
+
+// Ignored returns the keys in which a cluster may differ from Git, and be in sync.
+func (d *Design) Ignored() []api.SpecKey { return d.ignored }
+
+// Loop describes the controller.
+func (d *Design) Loop() controllers.Loop {
+	loop := controllers.Loop{
+		Wakes: "on edits, and every " + decl.FormatDuration(d.refresh), Decides: "applies each new commit", Feedback: controllers.ByCache,
+		Acts: "patch the spec", Files: []string{"gitops/syncer.go", "gitops/heal.go"},
+	}
+	if d.jitter > 0 {
+		loop.Wakes += " to " + decl.FormatDuration(d.refresh+d.jitter)
+	}
+	if d.selfHeal {
+		loop.Decides += ", and undoes edits"
+	}
+	return loop
+}

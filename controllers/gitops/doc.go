@@ -1,0 +1,8 @@
+// Package gitops is Argo CD's application controller: a loop whose setpoint is in
+// Git, and whose plant is the spec of a cluster.
+//
+//	syncer.go  one pass: fetch if it is time, compare, sync
+//	heal.go    what becomes of a difference that no commit explains
+//
+// This package is not a stable API.
+package gitops

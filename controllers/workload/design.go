@@ -1,0 +1,71 @@
+package workload
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Design is a Deployment's strategy, and the two controllers that carry it out.
+type Design struct {
+	strategy api.Strategy
+	history  int
+}
+
+// Fields declares the options.
+func (d *Design) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("maxSurge", allowance(&d.strategy.MaxSurge, api.MaxReplicas), "25%", "How many Pods a rollout may add above the replicas. A percentage rounds up."),
+		decl.Option("maxUnavailable", allowance(&d.strategy.MaxUnavailable, 100), "25%", "How many fewer may be ready. A percentage rounds down. If both come to 0, this is 1."),
+		decl.Option("progressDeadline", decl.Period(&d.strategy.Deadline).OrWord("off", func() { d.strategy.Deadline = 0 }), "10m",
+			"After this long with no progress the status says ProgressDeadlineExceeded. Nothing is rolled back."),
+		decl.Option("revisionHistoryLimit", decl.Count(&d.history, 0, 1000), "10", "How many empty ReplicaSets are kept to roll back to."),
+	}
+}
+
+func allowance(a *api.Allowance, mostPercent int) decl.Type {
+	return decl.Type{Name: "count or percentage", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
+		digits, percent := strings.CutSuffix(text, "%")
+		most := api.MaxReplicas
+		if a.Percent = percent; percent {
+			most = mostPercent
+		}
+		if _, problem := decl.Count(&a.N, 0, most).Scalar.Set(digits); problem != nil {
+			problem.Cure = fmt.Sprintf("write a whole number of Pods, or a whole percentage up to %d%%", mostPercent)
+			return "", problem
+		}
+		return a.String(), nil
+	}}}
+}
+
+// Setup runs both controllers in one process, on shared caches, as kube-controller-manager does.
+func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
+	options := manager.Options{Workers: 5, Queue: manager.ClassicQueue}
+	decl.SetDefaults(options.Backoff.Type().Fields())
+	sets := client.For(api.ReplicaSets, m.Cache)
+
+	upper := m.Reconcile(&deployments{d.strategy, d.history, client.For(api.Clusters, m.Cache), sets}, options).For(api.Clusters.Kind)
+	manager.Watches(upper, api.ReplicaSets, func(rs api.ReplicaSet) []kube.Key { return []kube.Key{api.ClusterOf(&rs.Meta)} })
+
+	m.Reconcile(&replicaSets{sets, client.For(api.Pods, m.Cache), expect(m)}, options).For(api.ReplicaSets.Kind).Owns(api.Pods.Kind)
+}
+
+// Strategy returns the bounds that it promises to keep.
+func (d *Design) Strategy() api.Strategy { return d.strategy }
+
+// Loop describes the controller.
+func (d *Design) Loop() controllers.Loop {
+	return controllers.Loop{
+		Wakes: "on events", Decides: fmt.Sprintf("sizes ReplicaSets, at most %s over and %s under", d.strategy.MaxSurge, d.strategy.MaxUnavailable), Feedback: controllers.ByCache,
+		Files: []string{
+			"workload/deployment.go", "workload/rolling.go", "workload/proportion.go", "workload/progress.go",
+			"workload/replicaset.go", "workload/expectations.go", "workload/victims.go",
+		},
+	}
+}

@@ -1,0 +1,90 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// burst is the most Pods that one pass creates or deletes.
+const burst = 500
+
+// replicaSets keeps so many Pods in being. It counts those that exist, ready or
+// not, and knows nothing of rollouts.
+type replicaSets struct {
+	sets   api.ReplicaSetClient
+	pods   api.PodClient
+	expect *expectations
+}
+
+func (r *replicaSets) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
+	rs, err := r.sets.Get(ctx, key)
+	if err != nil {
+		return manager.Result{}, kube.IgnoreNotFound(err)
+	}
+	// Asked after the list, it could be met by an event that the list has missed.
+	mayAct := r.expect.met(rs, ctx.Now()) && !rs.Terminating()
+	related, err := r.pods.List(ctx, api.Labelled(api.ClusterOf(&rs.Meta)))
+	if err != nil {
+		return manager.Result{}, err
+	}
+	related = slices.DeleteFunc(related, func(pod api.Pod) bool { return pod.Terminating() })
+	pods := slices.DeleteFunc(slices.Clone(related), func(pod api.Pod) bool { return pod.Controller().UID != rs.UID })
+
+	switch missing := rs.Spec.Replicas - len(pods); {
+	case mayAct && missing > 0:
+		err = r.create(ctx, rs, min(missing, burst))
+	case mayAct && missing < 0:
+		err = r.delete(ctx, rs, victims(ctx.Now(), pods, related)[:min(-missing, burst)])
+	}
+	return manager.Result{}, cmp.Or(err, r.report(ctx, rs, pods))
+}
+
+// create starts slowly, with batches of 1, 2, 4 and so on. What refuses one Pod,
+// such as a quota, will refuse them all, and this way it is asked once and not 500 times.
+func (r *replicaSets) create(ctx *client.Context, rs api.ReplicaSet, n int) error {
+	want := r.expect.begin(rs, ctx.Now())
+	want.creates = n
+	for batch := 1; n > 0; batch = min(2*batch, n) {
+		errs := ctx.Together(batch, func(ctx *client.Context, _ int) error { return r.pods.Create(ctx, api.ReplicaPod(rs)) })
+		failures := slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+		if n -= batch - len(failures); len(failures) > 0 {
+			// No event will come for these, unless one did land and only its
+			// reply was lost. Then the retry may make a duplicate.
+			want.creates -= n
+			return failures[0]
+		}
+	}
+	return nil
+}
+
+func (r *replicaSets) delete(ctx *client.Context, rs api.ReplicaSet, pods []api.Pod) error {
+	want := r.expect.begin(rs, ctx.Now())
+	for _, pod := range pods {
+		want.deletes[pod.UID] = true
+	}
+	return cmp.Or(ctx.Together(len(pods), func(ctx *client.Context, i int) error {
+		err := r.pods.Delete(ctx, pods[i].Key)
+		if err != nil {
+			delete(want.deletes, pods[i].UID)
+		}
+		return kube.IgnoreNotFound(err)
+	})...)
+}
+
+func (r *replicaSets) report(ctx *client.Context, rs api.ReplicaSet, pods []api.Pod) error {
+	status := api.ReplicaSetStatus{ObservedGeneration: rs.Generation, Replicas: len(pods)}
+	for _, pod := range pods {
+		if pod.Status.Ready {
+			status.Ready++
+		}
+	}
+	if status == rs.Status {
+		return nil
+	}
+	return kube.IgnoreNotFound(r.sets.PatchStatus(ctx, rs, status))
+}

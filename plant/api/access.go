@@ -1,0 +1,88 @@
+package api
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// SecretSpec is a password, which goes by a number that each rotation raises.
+type SecretSpec struct {
+	Password int `json:"password"`
+}
+
+func (s SecretSpec) String() string { return fmt.Sprintf("password %d", s.Password) }
+
+// Secrets is the Secret kind. No cluster owns one, since several use it.
+var Secrets = kube.Define(record.SecretKind, kube.Traits[SecretSpec, struct{}]{
+	Ungenerated: true,
+	State:       func(s Plain[SecretSpec]) string { return s.Spec.String() },
+	Describe: func(before, after Plain[SecretSpec]) string {
+		return fmt.Sprintf("%s → %d", before.Spec, after.Spec.Password)
+	},
+})
+
+// SecretKey returns the key of the Secret that a cluster uses.
+func SecretKey(cluster Cluster) kube.Key {
+	return kube.Key{Namespace: cluster.Namespace, Name: cluster.Spec.Secret}
+}
+
+// ChildStatus is how a child has fared with the password in its spec.
+type ChildStatus struct {
+	// Password is the one that it runs with, or zero.
+	Password int `json:"password"`
+	// Lacks is why its last start failed.
+	Lacks string `json:"lacks,omitempty"`
+}
+
+type (
+	// Child is a Login or a Proxy, with a copy of the Secret's password.
+	Child = kube.Resource[SecretSpec, ChildStatus]
+	// ChildKind is the kind of one.
+	ChildKind = kube.Type[SecretSpec, ChildStatus]
+	// ChildClient reads and writes them.
+	ChildClient = client.Client[SecretSpec, ChildStatus]
+)
+
+// The children, in the order in which they can start: a Login is set up in a
+// cluster that serves, and a Proxy connects with it.
+var (
+	Logins  = childKind(record.LoginKind)
+	Proxies = childKind(record.ProxyKind)
+)
+
+func childKind(name string) ChildKind {
+	state := func(c Child) string {
+		switch {
+		case c.Status.Password == c.Spec.Password:
+			return "runs with " + c.Spec.String()
+		case c.Status.Lacks != "":
+			return "cannot start, as " + c.Status.Lacks
+		default:
+			return "starts with " + c.Spec.String()
+		}
+	}
+	return kube.Define(name, kube.Traits[SecretSpec, ChildStatus]{State: state, Describe: func(before, after Child) string {
+		if before.Spec != after.Spec {
+			return fmt.Sprintf("%s → %d", before.Spec, after.Spec.Password)
+		}
+		return state(after)
+	}})
+}
+
+// ChildKey returns the key of a cluster's child of a kind.
+func ChildKey(kind ChildKind, cluster kube.Key) kube.Key {
+	if cluster.Name += "-"; kind == Logins {
+		cluster.Name += "login"
+	} else {
+		cluster.Name += "proxy"
+	}
+	return cluster
+}
+
+// NewChild returns a cluster's child of a kind.
+func NewChild(kind ChildKind, cluster Cluster, secret SecretSpec) Child {
+	return Child{Meta: owned(cluster, ChildKey(kind, cluster.Key).Name), Spec: secret}
+}

@@ -1,0 +1,179 @@
+package api
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// BadImage reports whether an image is one that no node can pull: the word bad is in its name.
+func BadImage(image string) bool {
+	return slices.Contains(strings.FieldsFunc(image, func(r rune) bool { return r < 'a' || r > 'z' }), "bad")
+}
+
+// Image declares the name of one.
+func Image(p *string) decl.Type {
+	return decl.Text(p).Where(func(name string) *decl.Problem {
+		if name == "" || len(name) > 255 || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {
+			return &decl.Problem{What: fmt.Sprintf("%q cannot name an image", name), Cure: "write a tag with no spaces, such as v2 or postgres:17.2"}
+		}
+		return nil
+	})
+}
+
+// ReplicaSetSpec is so many Pods of one image.
+type ReplicaSetSpec struct {
+	Replicas int      `json:"replicas"`
+	Image    string   `json:"image"`
+	Memory   Quantity `json:"memory,omitempty"`
+}
+
+// ReplicaSetStatus is what its controller last counted.
+type ReplicaSetStatus struct {
+	ObservedGeneration int64 `json:"observedGeneration"`
+	Replicas           int   `json:"replicas"`
+	Ready              int   `json:"readyReplicas"`
+}
+
+type (
+	// ReplicaSet stands between a cluster and its Pods, one for each image that it has had.
+	ReplicaSet = kube.Resource[ReplicaSetSpec, ReplicaSetStatus]
+	// ReplicaSetClient reads and writes them.
+	ReplicaSetClient = client.Client[ReplicaSetSpec, ReplicaSetStatus]
+)
+
+// ReplicaSets is the ReplicaSet kind.
+var ReplicaSets = kube.Define(record.ReplicaSetKind, kube.Traits[ReplicaSetSpec, ReplicaSetStatus]{
+	Also: []string{"rs"},
+	State: func(rs ReplicaSet) string {
+		return fmt.Sprintf("%d of %d ready, on %s", rs.Status.Ready, rs.Spec.Replicas, rs.Spec.Image)
+	},
+	Describe: func(before, after ReplicaSet) string {
+		var c changes
+		c.add("replicas", strconv.Itoa(before.Spec.Replicas), strconv.Itoa(after.Spec.Replicas))
+		if c.add("image", before.Spec.Image, after.Spec.Image); c != nil {
+			return strings.Join(c, ", ")
+		}
+		return fmt.Sprintf("status says %d ready of %d", after.Status.Ready, after.Status.Replicas)
+	},
+})
+
+// Note is a number that the Deployment controller keeps in a ReplicaSet's
+// annotations, having no memory of its own.
+type Note string
+
+// The notes.
+const (
+	Revision Note = "deployment.kubernetes.io/revision"
+	// SizedFor is the cluster's replicas when the set was last scaled, and Ceiling those plus the surge.
+	SizedFor Note = "deployment.kubernetes.io/desired-replicas"
+	Ceiling  Note = "deployment.kubernetes.io/max-replicas"
+)
+
+// Of returns the note of a set, or zero.
+func (n Note) Of(rs ReplicaSet) int {
+	value, _ := strconv.Atoi(rs.Annotations[string(n)]) // a missing note is zero
+	return value
+}
+
+// Set writes the note into a copy of a set.
+func (n Note) Set(rs *ReplicaSet, value int) {
+	rs.Annotations = rs.Annotations.With(string(n), strconv.Itoa(value))
+}
+
+// NewReplicaSet returns an empty set for a cluster's image. It is named for the
+// image, so creating it twice makes one set and an AlreadyExists.
+func NewReplicaSet(cluster Cluster, revision int) ReplicaSet {
+	name := cluster.Spec.Image
+	if len(name) > 12 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		h := fnv.New32a()
+		_, _ = h.Write([]byte(name)) // a hash never fails
+		name = strconv.FormatUint(uint64(h.Sum32()), 36)
+	}
+	rs := ReplicaSet{Meta: owned(cluster, cluster.Name+"-"+name), Spec: ReplicaSetSpec{Image: cluster.Spec.Image, Memory: cluster.Spec.Memory}}
+	Revision.Set(&rs, revision)
+	return rs
+}
+
+// ReplicaPod returns a Pod for a set, for the server to name.
+func ReplicaPod(rs ReplicaSet) Pod {
+	meta := kube.Meta{Key: kube.Key{Namespace: rs.Namespace}, GenerateName: rs.Name + "-", Owners: ReplicaSets.Owning(rs), Labels: rs.Labels}
+	return Pod{Meta: meta, Spec: PodSpec{Image: rs.Spec.Image, Memory: rs.Spec.Memory}}
+}
+
+// Allowance is a number of Pods, or a percentage of the replicas.
+type Allowance struct {
+	N       int
+	Percent bool
+}
+
+func (a Allowance) String() string {
+	if a.Percent {
+		return strconv.Itoa(a.N) + "%"
+	}
+	return strconv.Itoa(a.N)
+}
+
+// Strategy is how a rolling update may go.
+type Strategy struct {
+	MaxSurge, MaxUnavailable Allowance
+	Deadline                 time.Duration
+}
+
+// Bounds returns how many Pods there may be above the replicas, and how many
+// fewer may be ready. Both round toward more Pods. If neither left room to
+// move, no rollout could begin, so one may be unavailable.
+func (s Strategy) Bounds(replicas int) (surge, unavailable int) {
+	if surge, unavailable = s.MaxSurge.N, s.MaxUnavailable.N; s.MaxSurge.Percent {
+		surge = (surge*replicas + 99) / 100
+	}
+	if s.MaxUnavailable.Percent {
+		unavailable = unavailable * replicas / 100
+	}
+	if surge == 0 && unavailable == 0 {
+		unavailable = 1
+	}
+	return surge, min(unavailable, replicas)
+}
+
+// Size gives a copy of a set a size, and notes the replicas that it was worked out for.
+func (s Strategy) Size(rs *ReplicaSet, size, replicas int) {
+	surge, _ := s.Bounds(replicas)
+	rs.Spec.Replicas = size
+	SizedFor.Set(rs, replicas)
+	Ceiling.Set(rs, replicas+surge)
+}
+
+// Progress is the reason in a Deployment's Progressing condition.
+type Progress string
+
+// The reasons.
+const (
+	Rolling      Progress = "ReplicaSetUpdated"
+	RolledOut    Progress = "NewReplicaSetAvailable"
+	PastDeadline Progress = "ProgressDeadlineExceeded"
+)
+
+// Rollout is the Deployment controller's part of a cluster's status.
+type Rollout struct {
+	Revision int `json:"revision"`
+	// Updated are the Pods of that revision, and Available the ready ones of any.
+	Updated   int      `json:"updatedReplicas"`
+	Available int      `json:"availableReplicas"`
+	Progress  Progress `json:"reason"`
+	// Since is when it last made progress.
+	Since record.Time `json:"lastUpdateTime"`
+}
+
+func (r Rollout) String() string {
+	state := map[Progress]string{Rolling: "under way", RolledOut: "rolled out", PastDeadline: "past its deadline"}[r.Progress]
+	return fmt.Sprintf("revision %d is %s, with %d updated and %d available", r.Revision, state, r.Updated, r.Available)
+}

@@ -1,0 +1,71 @@
+// Package git is a repository that holds the clusters' manifest. It is outside
+// the API server, and cannot be watched.
+//
+// This package is not a stable API.
+package git
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// timeout is Argo CD's for a call to its repository server.
+const timeout = time.Minute
+
+// Config is the repository at time zero.
+type Config struct{ Omit []api.SpecKey }
+
+// Fields declares the git section.
+func (c *Config) Fields() []decl.Field {
+	return []decl.Field{
+		decl.Option("omit", decl.List(&c.Omit, (*api.SpecKey).Type), "", "Keys of the spec that the manifest leaves out, such as replicas. A commit that gives one puts it in."),
+	}
+}
+
+// Repository is the truth about Git.
+type Repository struct {
+	Head api.Commit
+	// Moved is told of each commit.
+	Moved func()
+
+	recorder *record.Recorder
+}
+
+// New returns a repository whose first commit has been synced to some clusters.
+func New(server *kube.Server, config Config, spec api.ClusterSpec, clusters []api.Cluster) *Repository {
+	for _, cluster := range clusters {
+		status := api.ApplicationStatus{Commit: 1, LastSync: api.Sync{Commit: 1}}
+		server.Seed(api.Applications.Object(api.Application{Meta: kube.Meta{Key: api.ApplicationKey(cluster.Key), Labels: cluster.Labels}, Status: status}))
+	}
+	return &Repository{Head: api.Commit{Number: 1, Spec: spec, Omitted: config.Omit}, Moved: func() {}, recorder: server.Recorder}
+}
+
+// Commit makes a spec the head. Given names the keys that its author wrote.
+func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) {
+	text := fmt.Sprintf("has commit %d", r.Head.Number+1)
+	if spec != r.Head.Spec {
+		text += ": " + spec.Since(r.Head.Spec)
+	}
+	r.recorder.Lead(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: record.Committed, Text: text})
+	r.Head = api.Commit{Number: r.Head.Number + 1, Spec: spec, Omitted: slices.DeleteFunc(slices.Clone(r.Head.Omitted), given)}
+	r.Moved()
+}
+
+// Fetch returns the head, and takes as long as an API call.
+func (r *Repository) Fetch(ctx *client.Context) (head api.Commit, err error) {
+	err = ctx.Reach(client.Outside{
+		Call: client.Call{Verb: kube.VerbGet, Kind: api.GitKind, Name: api.GitKind.Name}, Timeout: timeout,
+		Serve: func() (fmt.Stringer, error) {
+			head = r.Head
+			return head, nil
+		},
+	})
+	return head, err
+}

@@ -1,0 +1,131 @@
+package observe
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/git"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+var gitOutcomes = []Outcome{
+	ofPart(api.Git, decl.Metric{Name: "gitDriftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster differed from Git."},
+		func(d *drift, _ *manager.Group) float64 { return d.time.total.Seconds() }),
+	ofPart(api.Git, decl.Metric{Name: "syncs", Whole: true, Headline: true, Doc: "The writes that a syncer made to a cluster."},
+		func(d *drift, _ *manager.Group) float64 { return float64(d.syncs) }),
+	ofPart(api.Git, decl.Metric{Name: "reverts", Whole: true, Headline: true, Doc: "Those of them that overwrote what a person or another controller had set."},
+		func(d *drift, _ *manager.Group) float64 { return float64(d.reverts) }),
+}
+
+// drift watches how the clusters' specs differ from the head of Git.
+type drift struct {
+	lane    *Observer
+	server  *kube.Server
+	repo    *git.Repository
+	ignored []api.SpecKey
+	// syncers are the processes that have fetched.
+	syncers map[*Controller]bool
+
+	clusters       []*tracked
+	byKey          map[kube.Key]*tracked
+	apart          int
+	time           stopwatch
+	syncs, reverts int
+}
+
+type tracked struct {
+	key kube.Key
+	// differs says how it does, and cause is what began that.
+	differs string
+	cause   sim.Cause
+	// edited are the keys last set by someone other than a syncer. The last write's
+	// are in written until it is known whose that was.
+	edited, written []api.SpecKey
+}
+
+func watchGit(o *Observer, server *kube.Server, p *plant.Plant) watcher {
+	d := &drift{lane: o, server: server, repo: p.Git, ignored: p.Needs.Ignored, syncers: map[*Controller]bool{}, byKey: map[kube.Key]*tracked{}}
+	o.plot(gitDrift, 0, 0)
+	o.followKind(server, api.Clusters.Kind, d.clusterChanged)
+	p.Git.Moved = func() {
+		for _, c := range d.clusters {
+			d.compare(c)
+		}
+	}
+	return d
+}
+
+func (d *drift) clusterChanged(e kube.Event) {
+	c := d.byKey[e.Object.Key]
+	if c == nil {
+		c = &tracked{key: e.Object.Key}
+		d.clusters, d.byKey[c.key] = append(d.clusters, c), c
+	}
+	switch {
+	case e.Type != kube.Modified:
+		c.edited, c.written = nil, nil
+	case e.Old.Body.SameSpec(e.Object.Body):
+		return
+	default:
+		all := slices.Sorted(slices.Values(append(c.edited, c.written...)))
+		c.edited, c.written = slices.Compact(all), api.Clusters.View(e.Old).Spec.Differences(api.Clusters.View(e.Object).Spec)
+	}
+	d.compare(c)
+}
+
+func (d *drift) compare(c *tracked) {
+	was, live := c.differs, d.server.Get(api.Clusters.Kind, c.key)
+	if spec := api.Clusters.View(live).Spec; live == nil {
+		c.differs = "the cluster is gone"
+	} else {
+		c.differs = d.repo.Head.Over(spec).Keeping(spec, d.ignored).Against(spec)
+	}
+	switch {
+	case was == "" && c.differs != "":
+		d.apart, c.cause = d.apart+1, d.lane.kernel.Cause()
+	case was != "" && c.differs == "":
+		d.apart--
+	}
+	d.time.set(d.lane.kernel.Now(), d.apart > 0)
+	d.lane.set(gitDrift, d.apart)
+	switch recorder := d.lane.recorder; {
+	case !recorder.Follows():
+	case d.apart == 0:
+		recorder.Stand("git", fmt.Sprintf("in sync with commit %d", d.repo.Head.Number), false)
+	case len(d.clusters) == 1:
+		recorder.Stand("git", c.differs, true)
+	default:
+		recorder.Stand("git", fmt.Sprintf("%d of %d clusters differ from Git", d.apart, len(d.clusters)), true)
+	}
+}
+
+func (d *drift) committed(by *Controller, call client.Call, written *kube.Object) {
+	if call.Kind == api.GitKind {
+		d.syncers[by] = true
+	}
+	if call.Kind != api.Clusters.Kind || written == nil || !d.syncers[by] || d.byKey[written.Key] == nil {
+		return
+	}
+	c := d.byKey[written.Key]
+	before := len(c.edited)
+	c.edited = slices.DeleteFunc(c.edited, func(key api.SpecKey) bool { return slices.Contains(c.written, key) })
+	if d.syncs, c.written = d.syncs+1, nil; len(c.edited) < before {
+		d.reverts++
+	}
+}
+
+func (d *drift) finish() (string, sim.Cause) {
+	d.time.set(d.lane.kernel.Now(), false)
+	for _, c := range d.clusters {
+		if c.differs != "" {
+			return c.key.Name + " is out of sync: " + c.differs, c.cause
+		}
+	}
+	return "", 0
+}

@@ -1,0 +1,33 @@
+package client
+
+import "github.com/loopsim/loopsim/sim"
+
+// Together does n pieces of work at once, as goroutines would, and returns the
+// error of each when all have ended. A crash takes them all.
+func (ctx *Context) Together(n int, work func(ctx *Context, i int) error) []error {
+	errs := make([]error, n)
+	if n == 1 {
+		errs[0] = work(ctx, 0)
+		return errs
+	}
+	helpers, running := make([]*sim.Process, n), n
+	defer func() {
+		for _, helper := range helpers {
+			helper.Kill()
+		}
+	}()
+	for i := range helpers {
+		helpers[i] = ctx.conn.Server.Kernel.Go(func(p *sim.Process) {
+			own := *ctx
+			own.process, own.listed = p, nil
+			errs[i] = work(&own, i)
+			if running--; running == 0 {
+				ctx.process.Wake()
+			}
+		})
+	}
+	for running > 0 {
+		ctx.process.Park()
+	}
+	return errs
+}
