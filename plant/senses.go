@@ -11,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/sensor"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
@@ -141,10 +142,10 @@ type database struct {
 	senses *Senses
 }
 
-func (d database) Disks(receive func(api.Sample[api.Disk])) (stop func()) {
-	return d.senses.disks.Listen(receive)
+func (d database) Disks(of func(kube.Key) bool, receive func(api.Sample[api.Disk])) (stop func()) {
+	return d.senses.disks.Listen(of, receive)
 }
 
-func (d database) Pulses(receive func(api.Sample[api.Pulse])) (stop func()) {
-	return d.senses.pulses.Listen(receive)
+func (d database) Pulses(of func(kube.Key) bool, receive func(api.Sample[api.Pulse])) (stop func()) {
+	return d.senses.pulses.Listen(of, receive)
 }

@@ -90,3 +90,29 @@ func TestTheProviderAllowsFourResizesInAnyDay(t *testing.T) {
 		r.is("and takes 40 s", r.has(13))
 	})
 }
+
+// Probe 54: a deleted claim is stuck on a finalizer that it was given unasked, until
+// the controller manager finds that no Pod uses it.
+func TestAClaimIsProtectedWhileAPodUsesIt(t *testing.T) {
+	byHand(t, nil, func(r rig) {
+		claim := r.claim(standby)
+		r.is("it has the finalizer", claim.HasFinalizer("kubernetes.io/pvc-protection"))
+		_, err := r.server.Delete("person", api.Claims.Kind, claim.Key)
+		r.ctx.Sleep(time.Hour)
+		claim = r.claim(standby)
+		r.is("it stays, terminating, and its Pod runs on", err == nil && claim.Terminating() && r.health(standby).Streaming)
+
+		_, err = r.server.Delete("person", api.Pods.Kind, kube.Key{Namespace: "default", Name: standby})
+		r.ctx.Sleep(900 * time.Millisecond)
+		r.is("a terminating Pod still holds it", err == nil && r.claim(standby).UID != 0)
+		r.ctx.Sleep(200 * time.Millisecond)
+		r.is("it goes with its Pod, and so does its volume", r.claim(standby).UID == 0 && r.server.Index(api.Volumes.Kind).Len() == 1)
+
+		cluster := api.Clusters.View(r.server.Get(api.Clusters.Kind, r.pg.Key()))
+		unused, _ := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, "db-9", decl.GiB)))
+		held, _ := r.server.Delete("person", api.Claims.Kind, unused.Key)
+		r.is("one that no Pod uses is held too", held.Terminating() && r.claim("db-9").UID != 0)
+		r.ctx.Sleep(time.Millisecond)
+		r.is("until the controller has looked", r.claim("db-9").UID == 0)
+	})
+}

@@ -54,6 +54,7 @@ var course = []string{
 	"paused-leader",
 	"garbage-collection",
 	"finalizer",
+	"time-travel",
 	"leaked-resource",
 	"external-drift",
 	"saga",
@@ -64,6 +65,7 @@ var course = []string{
 	"controllers-fight",
 	"cron-backup",
 	"workers",
+	"fleet",
 	"alerts",
 }
 

@@ -82,6 +82,8 @@ var cures = map[string]struct {
 	"saga":            {"no-undo", "resources.final", 0, "controllers.no-undo.compensate=true", "3 of its 5 resources; 2 calls failed with Invalid, and it has given up"},
 	"circuit-breaker": {"steady", "cloudErrors", 10, "controllers.steady.breaker=true", "calls failed with ServiceUnavailable"},
 	"workers":         {"one", "convergeTime.p50", 30, "timeline.slow.skip=true", "for 1m no worker was free"},
+	"time-travel":     {"by-name", "lostVolumes", 0, "timeline.restart.crashController.staleBy=0s", "restarted onto an API server 1m30s behind"},
+	"fleet":           {"storm", "convergeTime.max", 6, "controllers.storm.resync=off", "the resync at 1m had filled with 3000 keys"},
 }
 
 func parse(t *testing.T, name string, o spec.Options) *spec.Scenario {
@@ -224,6 +226,8 @@ var chains = map[string][]string{
 	"saga":            {"server-1 is created", "create the endpoint", "failed with Invalid", "given up"},
 	"circuit-breaker": {"for 5m35s", "replicas 3 → 5", "failed with ServiceUnavailable", "resize balancer-1 to 5"},
 	"workers":         {"the next Cloud call takes 1m", "no worker was free, while 100 keys waited"},
+	"time-travel":     {"The old db was deleted", "with a new UID", "1m30s behind", "deleted data-db-0", "pvc-protection held"},
+	"fleet":           {"from the resync at 1m", "a random Pod is deleted", "in the queue", "--cluster"},
 }
 
 func TestEveryLessonsFailureIsExplained(t *testing.T) {

@@ -154,7 +154,7 @@ func (d *Design) Loop() controllers.Loop {
 	if d.torn {
 		loop.Decides = "a new look before each step"
 	}
-	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status"}
+	files := []string{"reconcile", "snapshot", "role", "election", "database", "rollout", "upgrade", "volume", "pod", "config", "status", "adopt"}
 	for _, m := range []struct {
 		made bool
 		file string

@@ -17,6 +17,9 @@ func (r *reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Resul
 	if err != nil {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
+	if s.isNew() {
+		return manager.Result{}, r.adopt(ctx, s)
+	}
 	var done outcome
 	done.merge(r.config(ctx, s))
 	done.merge(r.database(ctx, s))

@@ -89,7 +89,7 @@ func (r *reconciler) askSettings(ctx *client.Context, _ api.Cluster, name string
 }
 
 func instancesOf(cluster api.Cluster, pods []api.Pod, claims []api.Claim) []instance {
-	var instances []instance
+	instances := make([]instance, 0, cluster.Spec.Replicas)
 	at := func(ordinal int) *instance {
 		for i := len(instances); i <= ordinal; i++ {
 			instances = append(instances, instance{name: api.InstanceName(cluster, i), ordinal: i})

@@ -19,6 +19,9 @@ func (r torn) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, erro
 		if err != nil {
 			return manager.Result{}, kube.IgnoreNotFound(err)
 		}
+		if s.isNew() {
+			return manager.Result{}, r.adopt(ctx, s)
+		}
 		done.merge(step(ctx, s))
 	}
 	return manager.Result{RequeueAfter: done.again}, done.err

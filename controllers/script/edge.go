@@ -29,11 +29,14 @@ func (c edge) podChanged(ctx *client.Context, e manager.Event[api.PodSpec, api.P
 		return nil
 	}
 	cluster, err := c.clusters.Get(ctx, e.New.OwnerKey())
-	if err != nil {
-		return err
+	if err != nil || cluster.Terminating() {
+		return kube.IgnoreNotFound(err)
 	}
 	if i := api.Ordinal(e.New.Name); e.Type == kube.Deleted && i >= 0 && i < cluster.Spec.Replicas {
 		return c.create(ctx, cluster, i)
+	}
+	if e.New.Controller().UID != cluster.UID { // it was an earlier cluster's
+		return nil
 	}
 	primary, err := c.whoIsPrimary(ctx, cluster)
 	if err == nil && primary == e.New.Name {
@@ -43,6 +46,9 @@ func (c edge) podChanged(ctx *client.Context, e manager.Event[api.PodSpec, api.P
 }
 
 func (c edge) clusterChanged(ctx *client.Context, e manager.Event[api.ClusterSpec, api.ClusterStatus]) (err error) {
+	if e.Type == kube.Added {
+		_, err = c.setUp(ctx, e.New)
+	}
 	for i := e.Old.Spec.Replicas; i < e.New.Spec.Replicas; i++ {
 		err = errors.Join(err, c.create(ctx, e.New, i))
 	}

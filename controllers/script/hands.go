@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/controllers/internal/collector"
+	"github.com/loopsim/loopsim/controllers/internal/orphans"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -74,6 +75,25 @@ func (h hands) failOver(ctx *client.Context, cluster api.Cluster, old string) (p
 func (h hands) whoIsPrimary(ctx *client.Context, cluster api.Cluster) (string, error) {
 	service, err := h.services.Get(ctx, api.PrimaryService(cluster, "").Key)
 	return service.Spec.Target, err
+}
+
+// setUp returns the primary, once it has made a new cluster's Services or taken them over.
+func (h hands) setUp(ctx *client.Context, cluster api.Cluster) (primary string, err error) {
+	service, err := h.services.Get(ctx, api.PrimaryService(cluster, "").Key)
+	if kube.IgnoreNotFound(err) != nil || service.Controller().UID == cluster.UID {
+		return service.Spec.Target, err
+	}
+	if primary, err = orphans.Adopt(ctx, cluster); err != nil || primary != "" {
+		return primary, err
+	}
+	primary = api.InstanceName(cluster, 0)
+	if err = kube.IgnoreAlreadyExists(h.services.Create(ctx, api.HeadlessService(cluster))); err == nil {
+		err = h.services.Create(ctx, api.PrimaryService(cluster, primary))
+	}
+	if err != nil {
+		return "", err
+	}
+	return primary, nil
 }
 
 // grow asks for the spec's size or, if the disk is filling, a step more than it has.

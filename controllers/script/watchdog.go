@@ -45,7 +45,7 @@ func (w *Watchdog) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, e
 
 func (w *Watchdog) round(ctx *client.Context, cluster api.Cluster, b *belief) (err error) {
 	if b.primary == "" {
-		if b.primary, err = w.whoIsPrimary(ctx, cluster); err != nil {
+		if b.primary, err = w.setUp(ctx, cluster); err != nil {
 			return err
 		}
 	}

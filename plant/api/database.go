@@ -31,10 +31,10 @@ type Database interface {
 	Disk(ctx *client.Context, instance string, timeout time.Duration) (Disk, error)
 	Run(ctx *client.Context, instance string, timeout time.Duration, c Command) error
 
-	// Disks calls receive with each sample of the disk sensor until stop is
-	// called, and Pulses with each of the health sensor.
-	Disks(receive func(Sample[Disk])) (stop func())
-	Pulses(receive func(Sample[Pulse])) (stop func())
+	// Disks calls receive with each sample of the disk sensor for some clusters until stop
+	// is called, and Pulses with each of the health sensor.
+	Disks(of func(kube.Key) bool, receive func(Sample[Disk])) (stop func())
+	Pulses(of func(kube.Key) bool, receive func(Sample[Pulse])) (stop func())
 }
 
 // Sample is one round of a sensor over a cluster. It lacks the instances that

@@ -70,7 +70,7 @@ func (in *instance) keepLease(a *alarm) {
 		if in.accepts() && a.due(c.renewed+renewPeriod+renewDeadline) {
 			in.fence(in.cause, "it cannot renew its Lease")
 		}
-	case status.Primary != in.name || status.Failover.Phase == api.Electing:
+	case status.Primary != in.name && status.Primary != "" || status.Failover.Phase == api.Electing:
 		in.renewing = false
 		if in.accepts() {
 			in.fence(c.trigger, "it is being replaced")

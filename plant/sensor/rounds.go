@@ -23,9 +23,8 @@ type Rounds[T api.Disk | api.Pulse] struct {
 	config Config
 	delays *rand.Rand
 
-	stops     []stop[T]
-	receivers []*func(api.Sample[T])
-	started   bool
+	stops   []stop[T]
+	started bool
 }
 
 // stop is one cluster on the round.
@@ -34,6 +33,7 @@ type stop[T api.Disk | api.Pulse] struct {
 	measure     func() []T
 	last        []T
 	lastArrival sim.Time
+	receivers   []*func(api.Sample[T])
 }
 
 // NewRounds returns a sensor that starts when something first listens.
@@ -46,9 +46,9 @@ func (r *Rounds[T]) Add(cluster kube.Key, measure func() []T) {
 	r.stops = append(r.stops, stop[T]{cluster: cluster, measure: measure})
 }
 
-// Listen calls receive with each sample until stop is called. Whoever listens
+// Listen calls receive with each sample of some clusters until stop is called. Whoever listens
 // from time zero has the samples of that moment at once.
-func (r *Rounds[T]) Listen(receive func(api.Sample[T])) (stop func()) {
+func (r *Rounds[T]) Listen(of func(kube.Key) bool, receive func(api.Sample[T])) (stop func()) {
 	if !r.started {
 		r.started = true
 		for i := range r.stops {
@@ -56,12 +56,18 @@ func (r *Rounds[T]) Listen(receive func(api.Sample[T])) (stop func()) {
 		}
 		r.kernel.Every(r.config.Period, r.round)
 	}
-	for i := 0; i < len(r.stops) && r.kernel.Now() == 0; i++ {
-		receive(api.Sample[T]{Cluster: r.stops[i].cluster, Instances: r.stops[i].last})
+	var mine []int
+	for i := range r.stops {
+		if at := &r.stops[i]; of(at.cluster) {
+			if mine, at.receivers = append(mine, i), append(at.receivers, &receive); r.kernel.Now() == 0 {
+				receive(api.Sample[T]{Cluster: at.cluster, Instances: at.last})
+			}
+		}
 	}
-	r.receivers = append(r.receivers, &receive)
 	return func() {
-		r.receivers = slices.DeleteFunc(r.receivers, func(other *func(api.Sample[T])) bool { return other == &receive })
+		for _, i := range mine {
+			r.stops[i].receivers = slices.DeleteFunc(r.stops[i].receivers, func(other *func(api.Sample[T])) bool { return other == &receive })
+		}
 	}
 }
 
@@ -85,15 +91,15 @@ func (r *Rounds[T]) sample(at *stop[T]) {
 	}
 	// However the delays fall, no sample overtakes another.
 	if at.lastArrival = max(at.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays))); at.lastArrival == s.Taken {
-		r.arrive(s)
+		at.arrive(s)
 	} else {
 		late := s
-		r.kernel.After(at.lastArrival-s.Taken, func() { r.arrive(late) })
+		r.kernel.After(at.lastArrival-s.Taken, func() { at.arrive(late) })
 	}
 }
 
-func (r *Rounds[T]) arrive(s api.Sample[T]) {
-	for _, receive := range r.receivers {
+func (at *stop[T]) arrive(s api.Sample[T]) {
+	for _, receive := range at.receivers {
 		(*receive)(s)
 	}
 }

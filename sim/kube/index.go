@@ -63,6 +63,21 @@ func (x *Index) Append(list []*Object, sel Selector) []*Object {
 	return list
 }
 
+// Fill takes in the objects of another index that keep lets through, of the namespaces that
+// near does. Either may be nil. The index is the same in whatever order they come.
+func (x *Index) Fill(from *Index, near func(namespace string) bool, keep func(*Object) bool) {
+	for namespace, objects := range from.byNamespace {
+		if near != nil && !near(namespace) {
+			continue
+		}
+		for _, o := range objects {
+			if keep == nil || keep(o) {
+				x.Put(o)
+			}
+		}
+	}
+}
+
 // Put stores o, and returns the object that had its key, or nil.
 func (x *Index) Put(o *Object) *Object {
 	if x.byNamespace == nil {

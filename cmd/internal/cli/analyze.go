@@ -53,7 +53,7 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	list, err := loadAll(cmd, args, *c.options)
+	list, err := loadLoops(cmd, args, *c.options)
 	if err != nil {
 		return err
 	}

@@ -106,6 +106,15 @@ func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error
 	return spec.Parse(src.name, src.data, o)
 }
 
+// loadLoops is loadAll, for a command that studies one control loop.
+func loadLoops(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenario, error) {
+	list, err := loadAll(cmd, args, o)
+	if err == nil && slices.ContainsFunc(list[0].Lanes, func(l spec.Lane) bool { return l.Plant.Count > 1 }) {
+		return nil, fmt.Errorf("%s studies one loop, and each cluster of a fleet has its own: add --set cluster.count=1", cmd.Name())
+	}
+	return list, err
+}
+
 // loadAll reads every scenario before any is run, so that all their mistakes
 // are reported at once.
 func loadAll(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenario, error) {

@@ -61,13 +61,7 @@ func WatchDisks(m *manager.Manager, threshold float64) *Disks {
 }
 
 // Start collects until the controller crashes.
-func (c *Disks) Start(m *manager.Manager, db api.Database) {
-	m.OnStop(db.Disks(func(s api.Sample[api.Disk]) {
-		if m.Covers(s.Cluster) {
-			c.receive(s)
-		}
-	}))
-}
+func (c *Disks) Start(m *manager.Manager, db api.Database) { m.OnStop(db.Disks(m.Covers, c.receive)) }
 
 func (c *Disks) of(cluster kube.Key) *Readings {
 	if c.last[cluster] == nil {

@@ -14,8 +14,8 @@ import (
 func Pulses(m *manager.Manager, db api.Database) *manager.Channel {
 	changes := m.Channel(api.InstanceHealth)
 	last := map[kube.Key][]api.Pulse{}
-	m.OnStop(db.Pulses(func(s api.Sample[api.Pulse]) {
-		if s.Failed || !m.Covers(s.Cluster) {
+	m.OnStop(db.Pulses(m.Covers, func(s api.Sample[api.Pulse]) {
+		if s.Failed {
 			return
 		}
 		if before, known := last[s.Cluster]; known { // a controller that starts looks at everything anyway

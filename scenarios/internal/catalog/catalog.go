@@ -6,6 +6,7 @@ import (
 	"github.com/loopsim/loopsim/controllers/external"
 	"github.com/loopsim/loopsim/controllers/gitops"
 	"github.com/loopsim/loopsim/controllers/hpa"
+	"github.com/loopsim/loopsim/controllers/janitor"
 	"github.com/loopsim/loopsim/controllers/kopf"
 	"github.com/loopsim/loopsim/controllers/operator"
 	"github.com/loopsim/loopsim/controllers/protector"
@@ -41,6 +42,7 @@ var Types = []Entry[controllers.Design]{
 	{"provisioner", design[external.Provisioner], "Keeps a load balancer in the cloud for each cluster, sized for its replicas. It brings the cloud with it, and leaves the Pods to a controller alongside.", ""},
 	{"saga", design[external.Saga], "Builds a stack of five cloud resources for each cluster, step by step, and undoes them if a step fails for good.", ""},
 	{"notifier", design[external.Notifier], "Has the cloud send one notification for each generation of a cluster's spec that it sees.", ""},
+	{"janitor", design[janitor.Design], "Holds a finalizer on each cluster, and deletes its claims when it is deleted. It leaves the Pods to a controller alongside.", ""},
 	{"on-off", design[classic.OnOff], "A thermostat: full on below the target, and off above it. It drives a linear plant, or the replicas under traffic.", ""},
 	{"pid", design[classic.PID], "Answers the error, its integral and its rate of change. It drives a linear plant, or the replicas under traffic.", ""},
 	{Autoscaler, design[hpa.Design], "Kubernetes' HorizontalPodAutoscaler, on CPU. It sets the replicas, and leaves the Pods to a controller alongside.", ""},

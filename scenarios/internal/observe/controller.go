@@ -32,6 +32,8 @@ type Team struct {
 	// and counters are about.
 	committed func(client.Call)
 	members   []*Controller
+	// first is each cluster's spec at time zero, which all of them have read.
+	first map[kube.UID]int
 
 	// counts are each cluster's Pods as any of them last believed, and seen the sum.
 	counts map[kube.UID]int
@@ -54,15 +56,24 @@ func (o *Observer) Subject(committed func(client.Call)) *Team {
 
 // Other returns the team of a controller that runs alongside.
 func (o *Observer) Other() *Team {
-	return &Team{lane: o, counts: map[kube.UID]int{}, seen: o.census.Total.Replicas, lagsSince: sim.Never}
+	t := &Team{lane: o, counts: map[kube.UID]int{}, first: map[kube.UID]int{}, seen: o.census.Total.Replicas, lagsSince: sim.Never}
+	for _, tally := range o.census.Tallies {
+		t.first[tally.UID] = tally.Desired
+	}
+	return t
+}
+
+// lastRead returns a cluster's replicas as this process last read them, if it has.
+func (c *Controller) lastRead(cluster kube.UID) (replicas int, known bool) {
+	if replicas, known = c.desired[cluster]; !known {
+		replicas, known = c.first[cluster]
+	}
+	return replicas, known
 }
 
 // Join returns the observer of one more process.
 func (t *Team) Join(name string) manager.Observer {
 	c := &Controller{Team: t, name: name, desired: map[kube.UID]int{}, behindSince: sim.Never}
-	for _, tally := range t.lane.census.Tallies {
-		c.desired[tally.UID] = tally.Desired
-	}
 	t.members = append(t.members, c)
 	return c
 }
@@ -147,7 +158,7 @@ func (c *Controller) Committed(call client.Call, written *kube.Object) {
 		} else if set := written.Controller(); set.Kind == api.ReplicaSets.Name {
 			owner = o.ofSet(set.UID)
 		}
-		double := call.Verb == kube.VerbCreate && owner != nil && o.checkCreate(c.name, written, owner, c.desired[owner.UID])
+		double := call.Verb == kube.VerbCreate && owner != nil && o.checkCreate(c, written, owner)
 		switch {
 		case !c.isSubject():
 		case double:

@@ -76,12 +76,13 @@ func onlyDiskSpace(e kube.Event) bool {
 }
 
 // checkCreate reports whether a Pod that was just created is one too many.
-func (o *Observer) checkCreate(author string, pod *kube.Object, owner *plant.Tally, lastRead int) bool {
+func (o *Observer) checkCreate(author *Controller, pod *kube.Object, owner *plant.Tally) bool {
+	lastRead, _ := author.lastRead(owner.UID)
 	if owner.Replicas <= lastRead {
 		return false
 	}
 	if !o.violated(record.NoDoubleCreate) {
-		o.violate(record.NoDoubleCreate, fmt.Sprintf("%s created %s, making %d of %d replicas", author, pod.Name, owner.Replicas, lastRead), o.lastChange.Cause)
+		o.violate(record.NoDoubleCreate, fmt.Sprintf("%s created %s, making %d of %d replicas", author.name, pod.Name, owner.Replicas, lastRead), o.lastChange.Cause)
 	}
 	return true
 }
@@ -151,7 +152,7 @@ func (c *Controller) checkClaim(claim *kube.Object) {
 	if t == nil || !o.census.Observes(t.Cluster) {
 		return
 	}
-	if lastRead, known := c.desired[t.UID]; api.Ordinal(claim.Name) < t.Desired && (!known || api.Ordinal(claim.Name) < lastRead) {
+	if lastRead, known := c.lastRead(t.UID); api.Ordinal(claim.Name) < t.Desired && (!known || api.Ordinal(claim.Name) < lastRead) {
 		o.lostVolumes++
 		o.violate(record.NoLostVolume, fmt.Sprintf("%s deleted %s, a claim of the live cluster %s", c.name, claim.Name, t.Cluster.Name), o.claimChange)
 	}

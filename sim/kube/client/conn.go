@@ -60,6 +60,8 @@ type Conn struct {
 	Faults *fault.Set
 	// Scope, unless nil, picks all that the controller watches and lists.
 	Scope func(*kube.Object) bool
+	// Near, unless nil, picks the namespaces in which Scope may pick anything.
+	Near  func(namespace string) bool
 	Stats Stats
 
 	role    string

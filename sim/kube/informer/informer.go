@@ -70,9 +70,7 @@ func (inf *Informer) Handle(handler func(Event)) { inf.handlers = append(inf.han
 // long. Handlers are told nothing.
 func (inf *Informer) Warm() {
 	inf.running, inf.version = true, inf.conn.Server.Version()
-	for _, o := range inf.conn.Seen(inf.conn.Server.Append(nil, inf.Kind, kube.Selector{})) {
-		inf.cache.Put(o)
-	}
+	inf.cache.Fill(inf.conn.Server.Index(inf.Kind), inf.conn.Near, inf.conn.Scope)
 	inf.watch.state = streaming
 }
 

@@ -52,7 +52,7 @@ func (c *Config) covers(shard int, namespace string) bool {
 }
 
 // Covers reports whether an object is in this process's namespaces, for what it hears of outside its watches.
-func (m *Manager) Covers(key kube.Key) bool { return m.host.config.covers(m.host.shard, key.Namespace) }
+func (m *Manager) Covers(key kube.Key) bool { return m.host.Conn.Near(key.Namespace) }
 
 // shardOf deals numbered namespaces out in turn, and others by a hash.
 func shardOf(namespace string, shards int) int {

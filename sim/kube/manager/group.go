@@ -39,7 +39,7 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 			kernel: server.Kernel, recorder: server.Recorder, observer: observer, setup: setup, config: config,
 		}
 		h.Conn.Faults, h.Conn.Scope, h.restart = &g.Faults, config.scope(i/copies), h.kernel.NewTimer(h.launch)
-		h.shard = i / copies
+		h.Conn.Near = func(namespace string) bool { return config.covers(i/copies, namespace) }
 		h.Conn.Limit(config.QPS, config.Burst)
 		if h.meter = observer.Meter(); h.meter != nil {
 			h.Conn.Meter = h.meter

@@ -38,7 +38,6 @@ type Host struct {
 	meter    Meter
 	setup    func(*Manager)
 	config   *Config
-	shard    int
 	// elector is nil without an election, and covered reports whether any copy is running.
 	elector *elector
 	covered func() bool

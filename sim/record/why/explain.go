@@ -47,6 +47,10 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 		return s.cloudStory()
 	case s.otherLoop() != nil:
 		return s.recount(s.otherLoop())
+	case s.isAboutFleet():
+		return s.fleetStory()
+	case s.isAboutVolumes():
+		return s.volumeStory()
 	case s.isAboutScaling():
 		return s.scaling()
 	case s.isAboutDatabase():
@@ -87,6 +91,10 @@ func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 		return outcome(r, l)
 	case e.Type == record.Alerted && s.alertEvent(e) != nil:
 		return s.alertEvent(e)
+	case e.Type == record.Breach && l.IsFleet():
+		return s.fleetStory()
+	case e.Type == record.Breach && e.Name == record.NoLostVolume && s.isAboutVolumes():
+		return s.volumeStory()
 	case e.Type == record.Breach && s.violation(e.Name) != nil && s.isAboutDatabase():
 		return s.explainViolation(s.violation(e.Name))
 	case e.Type == record.Breach && e.Name != record.NoDoubleCreate && s.pattern() != nil:
@@ -120,6 +128,8 @@ func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []
 		return s.outOfSync()
 	case s.openLoop() != nil:
 		return s.recount(s.openLoop())
+	case l.IsFleet():
+		return s.fleetAt()
 	case s.isAboutScaling() && s.actuated.At(at) != s.needed().At(at):
 		return s.sized()
 	case s.isAboutDatabase():

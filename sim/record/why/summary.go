@@ -30,6 +30,10 @@ func summarize(r *record.Recording, l *record.Lane) record.Summary {
 		return s.summarizeCloud()
 	case s.otherLoop() != nil:
 		return s.otherLoop().Summary
+	case s.isAboutFleet():
+		return s.summarizeFleet()
+	case s.isAboutVolumes():
+		return s.summarizeVolumes()
 	case s.isAboutScaling():
 		return s.summarizeScaling()
 	case s.isAboutDatabase():

@@ -1,0 +1,45 @@
+package janitor
+
+import (
+	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Design is a janitor's options.
+type Design struct {
+	options manager.Options
+	byName  bool
+}
+
+// Fields declares the options.
+func (d *Design) Fields() []decl.Field {
+	by := decl.OneOf(&d.byName, decl.Choice[bool]{Word: "uid"}, decl.Choice[bool]{Word: "name", Value: true})
+	return append([]decl.Field{
+		decl.Option("deleteBy", by, "uid", "Whether it deletes only the terminating cluster's own claims, each with its UID as a precondition, or whatever has their names."),
+	}, d.options.Fields(api.Clusters.Kind)...)
+}
+
+// Setup runs the reconciler on reads from the cache.
+func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
+	r := &janitor{clusters: client.For(api.Clusters, m.Cache), claims: client.For(api.Claims, m.Cache)}
+	if r.delete = r.deleteByUID; d.byName {
+		r.delete = r.deleteByName
+	}
+	m.Inform(api.Claims.Kind)
+	m.Reconcile(r, d.options).For(api.Clusters.Kind)
+}
+
+// Parts says what it looks after.
+func (*Design) Parts() api.Parts { return api.Finalizers }
+
+// Loop describes the controller.
+func (d *Design) Loop() controllers.Loop {
+	loop := controllers.Loop{Wakes: "on events", Decides: "cleans up after a deleted cluster", Acts: "delete claims", Feedback: controllers.ByCache, Files: []string{"janitor/janitor.go"}}
+	if d.byName {
+		loop.Files = append([]string{"janitor/byname.go"}, loop.Files...)
+	}
+	return loop
+}
