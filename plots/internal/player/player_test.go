@@ -103,6 +103,12 @@ func checkCards(t *testing.T, r *record.Recording, s show) {
 		for _, at := range s.Steps {
 			value := func(signal string) float64 { return r.Series(&r.Lanes[i], signal).At(at) }
 			f := frameAt(l.Frames, at)
+			if r.Lanes[i].IsFleet() {
+				if len(f.Pods) > 0 || !strings.Contains(fmt.Sprint(f.Standings), " ready") {
+					t.Fatalf("%s at %s: want a count of the ready Pods, and no chips, in %+v", l.Name, at, f)
+				}
+				continue
+			}
 			if s.Dials != nil {
 				checkDials(t, r, &r.Lanes[i], at, f)
 				continue
