@@ -58,7 +58,9 @@ func (c *chart) databaseParties() []string {
 		}
 	}
 	parties := slices.DeleteFunc([]string{record.User, apiServer, cache, collector, c.Name}, func(party string) bool { return !takesPart[party] })
-	parties = append(parties, others...)
+	if parties = append(parties, others...); takesPart[record.Provider] {
+		parties = append(parties, record.Provider)
+	}
 	instances := c.instancesOf(c.Lane)
 	if len(instances) > mostInstances {
 		return append(parties, postgres)
@@ -72,6 +74,8 @@ func (c *chart) databaseParties() []string {
 // source returns the party at the other end of a controller's event.
 func (c *chart) source(e *record.Event) string {
 	switch {
+	case e.Kind == record.Cloud:
+		return record.Provider
 	case e.Kind == record.Postgres:
 		return c.instanceParty(e.Name)
 	case e.Reason == record.FromCollector || (e.Type == record.Deliver || e.Type == record.Drop) && e.Version == 0:

@@ -204,7 +204,7 @@ func (p *panel) valuesWidth() float64 {
 
 func (p *panel) nameAxis(top, bottom float64) {
 	text := p.signal.Name
-	if p.signal.Unit != "" && !p.isAnalog() { // whose ticks have their unit
+	if p.signal.Unit != "" && string(p.signal.Unit) != text && !p.isAnalog() { // whose ticks have their unit
 		text += " (" + string(p.signal.Unit) + ")"
 	}
 	st, lines := p.plain(bodySize, p.ink.Muted).Shrink(text, bottom-top, 1, 14)

@@ -42,6 +42,8 @@ func (f *figure) sequence() {
 	more, parties, act := rest != "" || database, c.podParties, c.act
 	if c.isAutoscalers() && leftToTell(l) == "" {
 		parties, act = c.scalingParties, c.rescale
+	} else if c.isClouds() {
+		parties, act = c.cloudParties, c.callCloud
 	} else if database {
 		parties, act = c.databaseParties, c.exchange
 	}
@@ -55,7 +57,7 @@ func (f *figure) sequence() {
 		bottom -= c.row
 	}
 	st, left := f.plain(min(c.row*0.74, 34), f.ink.Ink), c.lifelines(parties(), bottom)+textGap
-	if c.isAutoscalers() { // its rows are sentences, and should not each shrink to a size of their own
+	if c.isAutoscalers() || c.isClouds() { // its rows are sentences, and should not each shrink to a size of their own
 		st.Size = min(st.Size, storySize)
 	} else if database {
 		st.Size = min(st.Size, storySize)
@@ -85,6 +87,9 @@ func (c *chart) write(rows int) (rest string) {
 	}
 	if c.isAutoscalers() {
 		return c.writeRescales(rows)
+	}
+	if c.isClouds() {
+		return c.writeCloud(rows)
 	}
 	if c.Database != nil {
 		return c.writeStory(rows)
@@ -127,7 +132,7 @@ func (c *chart) podParties() []string {
 
 // lastLifeline returns the x of the last of so many.
 func (c *chart) lastLifeline(parties int) float64 {
-	if c.Database != nil || c.isAutoscalers() { // its steps take more words
+	if c.Database != nil || c.isAutoscalers() || c.isClouds() { // its steps take more words
 		return c.room.Left + c.room.Width()*min(0.13+0.055*float64(parties), 0.56)
 	}
 	return c.room.Left + c.room.Width()*(0.43+0.02*float64(parties))
@@ -150,7 +155,7 @@ func (c *chart) lifelines(parties []string, bottom float64) float64 {
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
 		if c.x[party] = x; len(c.Loop.Copies) > 0 && c.Owns(party) {
 			party, color = "copy "+strconv.Itoa(slices.Index(c.Loop.Copies, party)+2), c.look(c.Lane).Color
-		} else if party == c.Name && (c.Database != nil || i == len(parties)-1) {
+		} else if party == c.Name && (c.Database != nil || c.isClouds() || i == len(parties)-1) {
 			party, color = own, c.look(c.Lane).Color
 		}
 		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)

@@ -47,7 +47,7 @@ func (o *options) fields() []decl.Field {
 		decl.Option("timeout", decl.DurationOrOff(&o.timeout), "30s", "How long it waits for the cloud to answer. A call that times out may have landed."),
 		decl.Option("reads", reads, "live", "Where it reads the cluster. A cache may lack its own last checkpoint."),
 		decl.Option("resync", decl.DurationOrOff(&o.resync), "10m", "A timer that queues every cluster, past backoff and predicates, but not past the fast path."),
-	}, o.Options.Fields(api.Clusters.Kind))
+	}, o.Fields(api.Clusters.Kind))
 }
 
 func (o *options) breakerType() decl.Type {

@@ -140,6 +140,9 @@ func (c column) deed(call *record.Event) (long, short string) {
 	if call.Kind == record.Postgres { // the name first, or "follow db-0" would say the opposite
 		return call.Name + ": " + cmp.Or(call.Text, call.Verb), call.Name + ": " + call.Verb
 	}
+	if call.Kind == record.Cloud {
+		return "cloud: " + cmp.Or(call.Text, call.Verb), call.Verb + " " + call.Name
+	}
 	long, short = words(" ", call.Verb, call.Kind, call.Name), call.Verb+" "+cmp.Or(call.Name, call.Kind)
 	for _, e := range c.Events[call.ID:c.Position] {
 		switch {

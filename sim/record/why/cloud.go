@@ -1,7 +1,6 @@
 package why
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -163,7 +162,7 @@ func (s *story) cloudStory() []Explanation {
 	}
 	summary := s.summarizeCloud()
 	question := fmt.Sprintf("Why did it take from %s to %s to get in sync with the cloud?", s.run.Stamp(d.from), s.run.Stamp(d.to))
-	return []Explanation{{question, inShort(s.cloudCourse(d.from, d.to, s.clusterOf(d.closer)), d.to, cmp.Or(summary.Cause, summary.Outcome))}}
+	return []Explanation{{question, inShort(s.cloudCourse(d.from, d.to, s.clusterOf(d.closer)), d.to, summary.Cause)}}
 }
 
 func (s *story) explainCloudBreach(breach *record.Event) []Explanation {

@@ -153,6 +153,11 @@ func (s *story) whatTookTime(d drift) string {
 	if slow := first(events, func(e *record.Event) bool { return isCloudCall(e) && e.Reason == record.Stalled }); slow != nil {
 		causes = append(causes, s.heldUp(slow, d))
 	}
+	if pass := first(events, s.own(record.Reconcile)); pass != nil && s.Fleet != nil {
+		if due := s.Event(pass.Cause); due != nil && pass.At-due.At-due.Wait > (d.to-d.from)/3 {
+			causes = append(causes, fmt.Sprintf("its key waited %s for a worker", pass.At-due.At-due.Wait))
+		}
+	}
 	if held := waitedForRateLimit(events); held >= (d.to-d.from)/10 && held > 0 {
 		causes = append(causes, fmt.Sprintf("its API calls waited %s in all for its own rate limit", held))
 	}
