@@ -90,7 +90,9 @@ func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Clus
 		err = r.clusters.Patch(ctx, cluster, spec)
 	}
 	if errors.Is(err, kube.ErrInvalid) {
-		ctx.Remark(record.Left, func() string { return fmt.Sprintf("is refused as Invalid, and will not try commit %d again", commit.Number) })
+		ctx.Remark(record.Left, func() string {
+			return fmt.Sprintf("is refused as Invalid, and will not try commit %d again", commit.Number)
+		})
 	} else if err != nil {
 		return err
 	}

@@ -47,9 +47,10 @@ func TestARestartedLeaderWaitsForItsOwnLease(t *testing.T) {
 func TestEveryTypeCanElectALeader(t *testing.T) {
 	for _, typ := range catalog.Types {
 		world := "traffic: {rate: 50/s}"
-		if typ.Name == "operator" {
+		switch typ.Name {
+		case "operator":
 			world = "cluster: {replicas: 3}"
-		} else if typ.Name == "kopf" {
+		case "kopf":
 			world = "cluster: {backup: daily}"
 		}
 		r := run(t, fmt.Sprintf(`{duration: 3m, %s, controllers: [{type: %s, copies: 3, leaderElection: true}],

@@ -106,9 +106,9 @@ func (b *backups) age() {
 			oldest = min(oldest, c.last)
 		}
 	}
-	switch {
-	case oldest == b.oldest:
-	case oldest == sim.Never:
+	switch oldest {
+	case b.oldest:
+	case sim.Never:
 		b.lane.plot(backupAge, 0, 0)
 	default:
 		b.lane.plot(backupAge, (b.lane.kernel.Now() - oldest).Seconds(), 1)
