@@ -22,7 +22,7 @@ func (c *cluster) fleetTracks() []track {
 	return slices.Concat([]track{
 		count("off spec", record.Unconverged, "of "+record.Plural(clusters, "cluster"), essential, scene.Fill(c.ink.Tint(c.ink.Alarm, 0.4))),
 		{28, 44, handy, c.slowest},
-		count("queue", record.QueueDepth, "keys due", telling, plain),
+		count("queue", record.QueueDepth, "due", telling, plain),
 		count("API", record.APIRate, "calls a second", essential, plain),
 		count("cached", record.CachedObjects, "objects", handy, plain),
 	}, c.standingTracks())

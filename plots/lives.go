@@ -95,6 +95,9 @@ func markSurplus(lives []*life, setpoint record.Series, end record.Time) {
 			counting = append(counting, lives[0])
 		}
 		counting = slices.DeleteFunc(counting, func(p *life) bool { return p.leaves <= t })
+		if setpoint.At(t) == 0 && times[i+1]-t < record.Late { // a deleted cluster's Pods, on their way out
+			continue
+		}
 		for _, p := range counting[min(max(int(setpoint.At(t)), 0), len(counting)):] {
 			if last := len(p.surplus) - 1; last >= 0 && p.surplus[last].To == t {
 				p.surplus[last].To = times[i+1]

@@ -51,6 +51,11 @@ func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 			w.lead(p.Cause)
 		}
 	}
+	for _, v := range l.Violations {
+		if v.Invariant != record.GoesQuiet {
+			w.lead(v.Event)
+		}
+	}
 	for _, s := range l.Standings {
 		if e := l.Event(s.After); e != nil && e.At == s.At && s.At > 0 {
 			w.lead(e.ID)
@@ -183,9 +188,11 @@ func (w *scriptwriter) ownStep(s *step) *step {
 		s.vital, s.amiss, s.text = true, true, "ignores the list of what exists"
 	case e.Type == record.Deliver && e.Reason == record.Listed && s.vital:
 		s.text = w.Describe(e)
+	case e.Type == record.Read && e.Reason == record.FromCloud, e.Type == record.Remark:
+		s.vital, s.text = s.vital || e.Type == record.Remark, strings.TrimSpace(w.Describe(e))
 	case e.Type == record.Read && e.Verb != "get" && (e.Reason == record.FromSensor || w.Loop.Sensor != "ready sensor"):
 		s.vital, s.text = w.vital[e.Pass] && !w.Loop.Trusting, w.woken(e)+strings.TrimSpace(w.Describe(e))
-	case e.Type == record.Call && (e.IsWrite() && e.Verb != "patch" || w.failure(e) != ""):
+	case e.Type == record.Call && (e.IsWrite() && (e.Verb != "patch" || s.vital) || w.failure(e) != ""):
 		s.amiss = w.failure(e) != ""
 		s.vital, s.text = s.vital || s.amiss, w.describeCalls(s.events)
 	case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
@@ -232,12 +239,22 @@ func (w *scriptwriter) describeCalls(calls []*record.Event) string {
 	} else if len(calls) == 1 && e.Name != "" {
 		what = e.Name
 	}
+	if e.Kind == record.Cloud && w.failure(e) == "" && len(calls) == 1 {
+		return strings.TrimSpace(w.Describe(e))
+	}
+	does := e.Verb + "s"
+	if e.Verb == "patch" {
+		does = "patches"
+	}
 	if failure := w.failure(e); failure != "" && w.changes[e.ID] != nil {
-		return fmt.Sprintf("%ss %s, but is told %s", e.Verb, what, failure)
+		return fmt.Sprintf("%s %s, but is told %s", does, what, failure)
 	} else if failure != "" {
 		return fmt.Sprintf("tries to %s %s: %s", e.Verb, what, failure)
 	}
-	return e.Verb + "s " + what
+	if change := w.changes[e.ID]; len(calls) == 1 && change != nil && change.Verb == record.Modified && e.Verb != "delete" {
+		what += ": " + change.Text
+	}
+	return does + " " + what
 }
 
 // add appends a step, or folds it into the last if the two are like calls of

@@ -109,6 +109,7 @@ func (c *chart) podParties() []string {
 	var parties, copies []string
 	for _, s := range c.script {
 		switch e := s.first(); {
+		case e.Actor == record.Provider || e.Actor == record.Prometheus:
 		case e.Actor == c.Name || e.Actor == record.World || e.Actor == record.User || slices.Contains(parties, e.Actor) || slices.Contains(copies, e.Actor):
 		case c.isOwn(e):
 			copies = append(copies, e.Actor)
@@ -123,6 +124,9 @@ func (c *chart) podParties() []string {
 		parties = append(parties, "")
 	}
 	parties = append(append(parties, c.Name), copies...)
+	if slices.ContainsFunc(c.script, func(s *step) bool { return s.first().Kind == record.Cloud || s.first().Actor == record.Provider }) {
+		parties = append(parties, record.Provider)
+	}
 	// Empty places keep the four from jumping between the frames of a build.
 	for c.inTurn() && len(parties) < 6 {
 		parties = slices.Insert(parties, 0, "")
@@ -155,7 +159,7 @@ func (c *chart) lifelines(parties []string, bottom float64) float64 {
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
 		if c.x[party] = x; len(c.Loop.Copies) > 0 && c.Owns(party) {
 			party, color = "copy "+strconv.Itoa(slices.Index(c.Loop.Copies, party)+2), c.look(c.Lane).Color
-		} else if party == c.Name && (c.Database != nil || c.isClouds() || i == len(parties)-1) {
+		} else if party == c.Name && (c.Database != nil || c.isClouds() || i == len(parties)-1 || parties[i+1] == record.Provider) {
 			party, color = own, c.look(c.Lane).Color
 		}
 		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
@@ -211,7 +215,7 @@ func (c *chart) act(s *step, y float64) {
 	pen, ink := c.Pen().From(e.At).Named(string(e.Type)), scene.Stroke(c.ink.Ink, 3)
 	controller := scene.Pt(c.own(e), y)
 	switch {
-	case s.skipped > 0:
+	case s.skipped > 0 || e.Type == record.Alerted:
 	case e.Type == record.Change:
 		pen.Arrow(ink, scene.Pt(c.x[e.Actor], y), scene.Pt(c.x[apiServer], y))
 		c.departed[e.Version] = y
@@ -283,12 +287,20 @@ func (c *chart) crossOut(pen scene.Pen, from, to scene.Point) {
 	pen.Named("lost").Cross(scene.Stroke(c.ink.Alarm, 6), end, min(12, 0.3*c.row))
 }
 
+// callee returns the party that a call goes to.
+func callee(e *record.Event) string {
+	if e.Kind == record.Cloud {
+		return record.Provider
+	}
+	return apiServer
+}
+
 func (c *chart) calls(s *step, y float64) {
 	const mostArrows = 3
 	n := min(len(s.events), mostArrows)
 	for i, e := range s.events {
 		from := y + (float64(min(i, n-1))-float64(n-1)/2)*0.6*c.row/mostArrows*1.4 - 0.1*c.row
-		to := scene.Pt(c.x[apiServer], min(c.slant(from, s.first().At, e.Wait/2), c.y(len(c.script)-1)+c.row/2))
+		to := scene.Pt(c.x[callee(e)], min(c.slant(from, s.first().At, e.Wait/2), c.y(len(c.script)-1)+c.row/2))
 		if s.first().Wait < record.Late {
 			to.Y = min(to.Y, from+0.25*c.row)
 		}
@@ -342,8 +354,8 @@ func (c *chart) arrive(e *record.Event, y float64) {
 
 func (c *chart) read(e *record.Event, y float64) {
 	source, ink := cache, c.newsInk(e.Amiss())
-	if e.Reason == record.FromServer {
-		source = apiServer
+	if e.Reason == record.FromServer || e.Reason == record.FromCloud {
+		source = callee(e)
 	}
 	ink.Dash = []float64{2.5, 2}
 	pen, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.own(e), y)

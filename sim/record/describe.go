@@ -322,6 +322,9 @@ func (l *Lane) describeRead(e *Event) string {
 		return text
 	}
 	text := "counts " + Plural(int(r.Value), e.Kind)
+	if l.Fleet != nil && l.Fleet.Abridged { // the count is only of what was kept, which is nothing
+		text = "lists " + e.Kind + "s"
+	}
 	if e.Verb == "get" {
 		text = "finds no " + e.Name
 		if len(r.Versions) > 0 {

@@ -3,6 +3,7 @@ package record
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -157,13 +158,7 @@ type Summary struct {
 }
 
 func (s Summary) String() string {
-	text := s.Outcome
-	for _, more := range []string{s.Cause, s.Alerts} {
-		if more != "" {
-			text += "; " + more
-		}
-	}
-	return text
+	return strings.Join(slices.DeleteFunc([]string{s.Outcome, s.Cause, s.Alerts}, func(part string) bool { return part == "" }), "; ")
 }
 
 // Loop describes a lane's control loop, part by part. An open loop has no

@@ -34,7 +34,8 @@ func (m *model) layout() layout {
 	l.laneWidth = (m.width - gutter) / l.lanes
 	room := m.height - (2 + l.chartRows + axisRows + noteRows + 1 + leastLog + 1)
 	const leastOwn = 8
-	laneRows, topics, fitCharts := 0, max(min(len(m.topicNames), room-leastOwn), min(len(m.topicNames), 1)), l.fitLines
+	var laneRows int
+	topics, fitCharts := max(min(len(m.topicNames), room-leastOwn), min(len(m.topicNames), 1)), l.fitLines
 	switch {
 	case m.fleet:
 		bands := fleetBands(m.take)

@@ -66,11 +66,12 @@ func (m *model) current() *record.Event {
 func (m *model) drawLog(l layout) []string {
 	k, lines, done := m.selected(), m.log.lines(m.take, m.lane), m.linesDone()
 	title := newRow(m.width).add(term.Dim, "─ log of ").add(term.Plain, k.Name+" ")
-	if m.log.filter != "" {
+	switch {
+	case m.log.filter != "":
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
-	} else if k.Fleet != nil && k.Fleet.Abridged {
+	case k.Fleet != nil && k.Fleet.Abridged:
 		title.add(term.Dim, "without any one cluster's events: --cluster NAME has those ")
-	} else if len(k.idle) > 0 {
+	case len(k.idle) > 0:
 		title.add(term.Dim, pick(regulates(m.Recording), "without repeated decisions ", "without idle passes "))
 	}
 	rows, timeWidth := make([]string, 1+l.logRows), report.TimeWidth(m.Clock, m.Duration)

@@ -9,11 +9,12 @@ import (
 
 // findSteps marks the instants that are worth stopping at.
 func (k *track) findSteps(r *record.Recording) {
-	if r.IsFleet() {
+	switch {
+	case r.IsFleet():
 		k.steps = r.FleetSteps(k.Lane)
-	} else if k.Database == nil {
+	case k.Database == nil:
 		k.stepOnSignals(r, r.Setpoint(k.counted), k.counted, "replicas", "ready", "serving", "seen")
-	} else {
+	default:
 		k.stepOnSignals(r, "desired", "healthy", "drifted", "reportedReady")
 		k.stepOnDatabase()
 	}
