@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 var update = flag.Bool("update", false, "redraw the gallery, whose pictures are the golden images")
@@ -56,7 +56,7 @@ func TestATitleStaysTextInSVG(t *testing.T) {
 
 func TestTheFaceHasWhatWePrint(t *testing.T) {
 	equal(t, "lacking", string(scene.Lacking("✓ ✗ → × − … µ Σ % çğłőșệ Ελληνικά Кириллица ї 日本")), "日本")
-	for _, name := range scenarios.Names() {
+	for _, name := range lessontest.Names() {
 		r := recording(t, name)
 		for _, kind := range kindsOf(r) {
 			if text := words(views(t, r, ofKind(kind))[0].Visible()); strings.Contains(text, "□") {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 // collisions returns the labels that are off the page, or over data or another label.
@@ -54,7 +54,7 @@ func TestNoLabelCoversDataOrAnotherLabel(t *testing.T) {
 	for _, kind := range Kinds {
 		variants[string(kind)] = with(func(o *Options) { o.Kind, o.Build = kind, ByLanes }) // so each lane has its turn
 	}
-	for _, name := range slices.Concat(scenarios.Names(), slices.Collect(maps.Keys(awkward)), []string{"incident"}) {
+	for _, name := range slices.Concat(lessontest.Names(), slices.Collect(maps.Keys(awkward)), []string{"incident"}) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := recording(t, name)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/cli"
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected outputs, in the scripts and in the docs")
@@ -65,7 +65,7 @@ func loopsim(args ...string) (output string, status int) {
 
 func TestEveryPageFits(t *testing.T) {
 	commands := [][]string{{"list"}, {"explain"}, {"explain", "timeline"}, {"explain", "cached"}, {"explain", "metrics"}}
-	for _, name := range scenarios.Names() {
+	for _, name := range lessontest.Names() {
 		commands = append(commands, []string{"run", name, "--trace"}, []string{"show", name})
 	}
 	for _, args := range commands {

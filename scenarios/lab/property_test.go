@@ -2,6 +2,7 @@ package lab_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -14,13 +15,18 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // TestMain fixes the seed of the property tests. Pass -rapid.seed=0 and a
 // higher -rapid.checks to search further.
 func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	checks := "25"
+	if lessontest.Thorough {
+		checks = "100"
+	}
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", checks)); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/why"
 )
@@ -29,7 +30,7 @@ func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
 
 func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 	instant := regexp.MustCompile(`\b(at|since|until|from|before) [0-9.]+(ms|s|m|h)[0-9.,;? ]`)
-	for _, lesson := range scenarios.Names() {
+	for _, lesson := range lessontest.Names() {
 		r := fromTwo(t, lesson)
 		for i := range r.Lanes {
 			l := &r.Lanes[i]

@@ -13,6 +13,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -46,7 +47,7 @@ func runText(t testing.TB, name string, data []byte, only []string) *record.Reco
 
 // eachLesson runs a test on every lesson, side by side.
 func eachLesson(t *testing.T, test func(t *testing.T, lesson string)) {
-	for _, lesson := range scenarios.Names() {
+	for _, lesson := range lessontest.Names() {
 		t.Run(lesson, func(t *testing.T) {
 			t.Parallel()
 			test(t, lesson)

@@ -42,11 +42,19 @@ func (c column) truth() cell {
 	switch {
 	case have < want:
 		return say(term.Bad, fmt.Sprintf("%s, %s short", count, record.Number(want-have)), count)
+	case have > want && c.surges():
+		return say(term.Plain, fmt.Sprintf("%s, a surge of %s", count, record.Number(have-want)), count)
 	case have > want:
 		return say(term.Bad, fmt.Sprintf("%s, %s too many", count, record.Number(have-want)), count)
 	default:
 		return say(term.Good, count)
 	}
+}
+
+// surges reports whether a rollout is under way, which may have more Pods than the spec.
+func (c column) surges() bool {
+	updated := c.run.Series(c.Lane, "updated")
+	return updated != nil && c.Value(updated) < c.Value(c.output)
 }
 
 func (c column) believes() cell {

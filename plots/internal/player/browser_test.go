@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
-	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -124,7 +124,7 @@ func text(selector string) string {
 
 func TestBrowserSteps(t *testing.T) {
 	b := newBrowser(t)
-	for _, name := range scenarios.Names() {
+	for _, name := range lessontest.Names() {
 		r := lesson(t, name)
 		s := b.open(r, whole(r), 1920, 1080)
 		// A day has hundreds of steps, so the page presses its own keys on the way out.

@@ -14,6 +14,7 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -139,7 +140,7 @@ func checkChips(t *testing.T, f frame, replicas float64) {
 }
 
 func TestEveryLesson(t *testing.T) {
-	for _, name := range scenarios.Names() {
+	for _, name := range lessontest.Names() {
 		t.Run(name, func(t *testing.T) {
 			r := lesson(t, name)
 			html := write(t, r, whole(r))

@@ -1,0 +1,7 @@
+// Package lessontest picks the lessons that a viewer's tests go through.
+//
+// To draw, step and print every lesson in every way takes minutes. So go test
+// takes one lesson of each sort of plant, and go test -tags thorough takes all.
+//
+// This package is not a stable API.
+package lessontest
