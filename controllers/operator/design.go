@@ -11,12 +11,11 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
-	"github.com/loopsim/loopsim/sim/kube/workqueue"
 )
 
-// backoff has a low ceiling. All steps share it, and one that keeps failing
-// must not put the next look at a failover off for minutes.
-var backoff = workqueue.Backoff{Base: 5 * time.Millisecond, Max: later}
+// longestBackoff is low. All steps share it, and one that keeps failing must not
+// put the next look at a failover off for minutes.
+const longestBackoff = "10s"
 
 // reconciler is the operator's clients and parts. Nothing in it changes once it is built.
 type reconciler struct {
@@ -55,6 +54,7 @@ type tuning struct {
 // Design is the operator's options.
 type Design struct {
 	tuning
+	options                           manager.Options
 	resync                            time.Duration
 	fencing, quorumCheck, dated       bool
 	trusting, givingUp, runbook, torn bool
@@ -71,7 +71,8 @@ func (d *Design) Fields() []decl.Field {
 	rank := decl.OneOf(&d.rank, decl.Choice[func(a, b instance) int]{Word: "wal", Value: byWAL}, decl.Choice[func(a, b instance) int]{Word: "name", Value: byName})
 	order := decl.OneOf(&d.rollout, decl.Choice[rollout]{Word: "safe", Value: safeOrder{}},
 		decl.Choice[rollout]{Word: "standbys-first", Value: fixedOrder{}}, decl.Choice[rollout]{Word: "primary-first", Value: fixedOrder{primaryFirst: true}})
-	return append(d.growth.Fields(),
+	queue := d.options.FieldsUpTo(longestBackoff, api.Clusters.Kind, api.Pods.Kind, api.Claims.Kind)
+	return append(slices.Concat(d.growth.Fields(), queue),
 		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster: the net under a lost event."),
 		decl.Option("probeTimeout", decl.Period(&d.probeTimeout), "1s", "How long it waits for an instance to answer."),
 		decl.Option("failoverDelay", decl.Duration(&d.failoverDelay), "10s", "How long the primary must have failed before it is replaced."),
@@ -99,7 +100,7 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	if d.torn {
 		top = torn{r}
 	}
-	m.Reconcile(top, manager.Options{Backoff: backoff}).
+	m.Reconcile(top, d.options).
 		For(api.Clusters.Kind).
 		Owns(api.Pods.Kind).Owns(api.Claims.Kind).Owns(api.ConfigMaps.Kind).Owns(api.Services.Kind).
 		Owns(api.Poolers.Kind).Owns(api.Certificates.Kind).Owns(api.Backups.Kind).

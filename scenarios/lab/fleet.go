@@ -17,11 +17,17 @@ func allowance(s *spec.Scenario, lane *spec.Lane) int {
 	return pods * (atOnce + eachSecond*int(min(s.Duration, 24*time.Hour).Seconds()))
 }
 
-// findUnwatched notes whether the slowest cluster is one that the controller under test cannot see.
+// findUnwatched notes whether the only cluster, or the slowest, is one that the controller under test cannot see.
 func (w *world) findUnwatched() {
-	if f := w.result.Fleet; f != nil && f.Slowest != nil {
-		config := w.plant.Config()
-		cluster := api.Clusters.Object(api.NewCluster(config.Key(config.Place(f.Slowest.Cluster)), api.ClusterSpec{}))
-		f.Slowest.Unwatched = !slices.ContainsFunc(w.controllers[0].Hosts, func(h *manager.Host) bool { return h.Conn.Sees(&cluster) })
+	config := w.plant.Config()
+	unwatched := func(place int) bool {
+		cluster := api.Clusters.Object(api.NewCluster(config.Key(place), api.ClusterSpec{}))
+		return !slices.ContainsFunc(w.controllers[0].Hosts, func(h *manager.Host) bool { return h.Conn.Sees(&cluster) })
+	}
+	if f := w.result.Fleet; f == nil {
+		w.result.Loop.Unwatched = w.controllers[0].Hosts[0].Conn.Scope != nil && unwatched(0)
+	} else if f.Slowest != nil {
+		f.Slowest.Unwatched = unwatched(config.Place(f.Slowest.Cluster))
+		w.result.Loop.Unwatched = f.Focus != "" && f.Slowest.Unwatched
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 const maxLanes = 256
@@ -92,6 +93,10 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 func (d *decoder) checkSense(n *tree.Node, lane *Lane) {
 	if ttl, guard := n.Get("ttl"), n.Get("guard"); ttl != nil && (guard == nil || guard.Text != "expectations") {
 		d.warn(ttl.Place, "ttl has no effect without guard: expectations", "add that guard, or remove ttl")
+	}
+	if shards := n.Get("shards"); shards != nil && lane.Deployed.Shards > max(lane.Plant.Namespaces, 1) {
+		d.warn(shards.Place, fmt.Sprintf("there are %d shards for %s, so some have nothing to do", lane.Deployed.Shards, record.Plural(max(lane.Plant.Namespaces, 1), "namespace")),
+			"raise cluster.namespaces, or lower shards")
 	}
 	if counts := n.Get("counts"); counts != nil && counts.Text == "ready" && lane.Plant.Ready.Period == 0 && lane.Type != "watchdog" {
 		d.warn(counts.Place, "the ready sensor has no period, so every read is a new sample",

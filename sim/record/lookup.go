@@ -116,13 +116,16 @@ func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
 }
 
 // Worst returns the lane most worth a closer look: of those that failed, if any
-// did, the first of the slowest to settle or, in a database, the longest down. An
-// unstable plant is worse than any that is stable. Under an autoscaler it is the
-// longest overloaded, and then the furthest from what was needed.
+// did, the first of the slowest to settle or, in a database, the longest down. A
+// fleet is as slow as its slowest cluster. An unstable plant is worse than any that is
+// stable. Under an autoscaler it is the longest overloaded, and then the furthest from
+// what was needed.
 func (r *Recording) Worst() *Lane {
 	measures := []string{r.Output + ".settlingTime"}
 	if r.Setpoint("replicas") == Needed {
 		measures = []string{"downtime", "timeOverloaded", "trackingError"}
+	} else if r.Lanes[0].IsFleet() {
+		measures = []string{"downtime", "convergeTime.max"}
 	} else if r.MetricIndex("downtime") >= 0 {
 		measures = []string{"downtime"}
 	}

@@ -196,6 +196,8 @@ type Loop struct {
 	Alongside []string `json:"alongside,omitempty"`
 	// Trusting means that it acts on what it is told, and compares nothing.
 	Trusting bool `json:"trusting,omitempty"`
+	// Unwatched means that the only cluster is outside its namespaces or its selector.
+	Unwatched bool `json:"unwatched,omitempty"`
 	// Watches are the kinds whose changes are sent to the controller.
 	Watches []string `json:"watches,omitempty"`
 }

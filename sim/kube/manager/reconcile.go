@@ -57,12 +57,17 @@ type Options struct {
 
 // Fields declares the options of a reconciler that may watch some kinds.
 func (o *Options) Fields(kinds ...*kube.Kind) []decl.Field {
+	return o.FieldsUpTo(workqueue.LongestBackoff, kinds...)
+}
+
+// FieldsUpTo is like Fields, with another default for the longest backoff.
+func (o *Options) FieldsUpTo(longest string, kinds ...*kube.Kind) []decl.Field {
 	return []decl.Field{
 		decl.Option("coalesce", decl.DurationOrOff(&o.Coalesce), "0s", "An event's pass is put off this long, so that the events after it share that pass."),
 		decl.Option("workers", decl.Count(&o.Workers, 1, 1000), "1", "How many passes may run at once. One key is never in two."),
 		decl.Option("queue", decl.Word(&o.Queue, PriorityQueue, ClassicQueue), "priority",
 			"The work queue: controller-runtime's, where an event uses up a key's pending timer, or client-go's, where the timer survives."),
-		decl.Section("backoff", o.Backoff.Type(), "The wait after a failed pass, which doubles with each failure in a row."),
+		decl.Section("backoff", o.Backoff.TypeUpTo(longest), "The wait after a failed pass, which doubles with each failure in a row."),
 		decl.Section("predicate", o.Predicates.Type(kinds), "With generation, updates that change only a status wake nothing. One word is for every watched kind."),
 	}
 }

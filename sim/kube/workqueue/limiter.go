@@ -18,12 +18,18 @@ type Backoff struct {
 	Fast int
 }
 
+// LongestBackoff is the real limiters' Max, as a file would write it.
+const LongestBackoff = "1000s"
+
 // Type declares a Backoff as an option.
-func (b *Backoff) Type() decl.Type {
+func (b *Backoff) Type() decl.Type { return b.TypeUpTo(LongestBackoff) }
+
+// TypeUpTo is like Type, with another default for Max.
+func (b *Backoff) TypeUpTo(longest string) decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Option("base", decl.Period(&b.Base), "5ms", "The wait after the first failure."),
-			decl.Option("max", decl.Period(&b.Max), "1000s", "The longest wait."),
+			decl.Option("max", decl.Period(&b.Max), longest, "The longest wait."),
 			decl.Option("fast", decl.Count(&b.Fast, 1, 1_000_000).OrWord("off", func() { b.Fast = 0 }), "off", "Makes it the fast/slow limiter, which does not double: it waits base after each of so many failures, and max after any more."),
 		}
 	}).Checked(func() *decl.Problem {

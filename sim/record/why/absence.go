@@ -98,6 +98,8 @@ func (s *story) fate(change *record.Event, faults *[]record.ID) []Link {
 	}
 	switch {
 	case arrived:
+	case s.Loop.Unwatched:
+		links = append(links, s.link(change, "It "+unwatched+", so no event was sent."))
 	case len(s.Loop.Watches) == 0:
 		links = append(links, s.link(change, s.Name+" watches nothing, so no event told it."))
 	default:
@@ -197,6 +199,8 @@ func (s *story) waiting(said []Link) []Link {
 	switch pending := s.pending(); {
 	case state.Down != nil:
 		return append([]Link{s.link(state.Down, s.Name+" crashed, and is still down.")}, s.faults([]record.ID{state.Down.ID}, said)...)
+	case state.Paused != nil:
+		return append([]Link{s.link(state.Paused, s.Name+" froze, and has not gone on.")}, s.faults([]record.ID{state.Paused.ID}, said)...)
 	case state.Pass != nil && state.Finish == nil:
 		text = "A pass is under way."
 	case pending != "":

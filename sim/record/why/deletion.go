@@ -28,7 +28,7 @@ func (s *story) deletion() *finding {
 	case left > 0:
 		cause := "nothing refers them to the cluster as their owner, so the garbage collector left them"
 		if first(after, func(e *record.Event) bool {
-			return e.Actor == record.Collector && e.Kind == record.PodKind && s.moves[e.Version] == nil
+			return e.Actor == record.Collector && e.Kind == record.PodKind && s.moves[e.Version] == nil && s.isStaying(e)
 		}) != nil {
 			cause = "it was deleted with its dependents orphaned"
 		} else if collected != nil {
@@ -50,6 +50,12 @@ func (s *story) deletion() *finding {
 	default:
 		return nil
 	}
+}
+
+// isStaying reports whether a change left its object neither terminating nor gone.
+func (s *story) isStaying(change *record.Event) bool {
+	v := s.Version(change.Version)
+	return v != nil && !v.Terminating && !v.Gone
 }
 
 func (s *story) stillTerminating(edit, failed *record.Event) *finding {

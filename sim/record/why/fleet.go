@@ -11,7 +11,15 @@ import (
 // isAboutFleet reports whether the lane is of many clusters, or of one that the others kept waiting.
 func (s *story) isAboutFleet() bool {
 	f := s.Fleet
-	return s.IsFleet() || f != nil && f.Focus != "" && f.Slowest != nil && s.fleetViolation() == nil && (s.Database == nil || s.metric("downtime") == 0) && s.whyLate(f.Slowest).crowded
+	if s.IsFleet() {
+		return s.fleetPattern() == nil
+	}
+	return f != nil && f.Focus != "" && f.Slowest != nil && s.fleetViolation() == nil && (s.Database == nil || s.metric("downtime") == 0) && s.whyLate(f.Slowest).crowded
+}
+
+// fleetPattern returns a story that holds for a fleet as for one cluster, or nil.
+func (s *story) fleetPattern() *finding {
+	return s.firstFinding(s.spinning, s.hotLoop, s.misreported)
 }
 
 // summarizeFleet tells of the slowest cluster, since a sum over thousands hides each.
@@ -31,6 +39,9 @@ func (s *story) summarizeFleet() record.Summary {
 		summary.Outcome = fmt.Sprintf("1 of %d clusters left its spec, and was back in %s", f.Clusters, slowest.To-slowest.From)
 	default:
 		summary.Outcome = fmt.Sprintf("%d of %d clusters left their spec, and the slowest was back in %s", f.Disturbed, f.Clusters, slowest.To-slowest.From)
+	}
+	if slices.Contains(s.Broken(), record.GoesQuiet) {
+		summary.Outcome += ", and was still busy at the end"
 	}
 	if lost := s.metric("lostWrites"); lost > 0 {
 		summary.Outcome += fmt.Sprintf(", with %s writes lost", record.Number(lost))
@@ -72,24 +83,31 @@ func (s *story) whyLate(c *record.Straggler) lateness {
 	}
 	switch passes := s.metric("reconciles") / float64(1+len(s.Loop.Copies)); {
 	case c.Answered == record.Never && c.Unwatched:
-		return lateness{text: "is outside the namespaces or the selector that the controller watches"}
+		return lateness{text: unwatched}
 	case c.Answered == record.Never && c.To != record.Never:
 		return lateness{text: "came back with no controller's help"}
+	case until-c.From < record.Late && c.Answered != record.Never: // no wait worth a reason
+	case s.processWait(c.From, until) != "":
+		return lateness{text: waited + ", as " + s.processWait(c.From, until)}
 	case crash != nil:
 		return lateness{text: waited + ", as the controller had crashed at " + s.run.When(crash.At), links: []Link{s.link(crash, crash.Actor+" crashed.")}}
-	case s.isPoller() && until-c.From >= record.Late: // its last round was cut short by the end
+	case s.isPoller(): // its last round was cut short by the end
 		if round := record.FromSeconds(s.End.Seconds() / (passes - 0.5)); round > s.Loop.Period*11/10 {
 			return lateness{crowded: true, text: fmt.Sprintf("%s for its turn: a round of %d clusters takes about %s, though one is due every %s%s",
 				waited, s.Fleet.Clusters, record.FromSeconds(math.Round(round.Seconds())), s.Loop.Period, s.limited())}
 		}
-		return lateness{text: fmt.Sprintf("%s for the next round, which comes every %s", waited, s.Loop.Period)}
-	case keys > 1 && until-c.From >= record.Late:
+		if until-c.From <= s.Loop.Period*11/10 {
+			return lateness{text: fmt.Sprintf("%s for the next round, which comes every %s", waited, s.Loop.Period)}
+		}
+	case keys > 1:
 		source := s.filler(queued)
 		return lateness{
 			crowded: true,
 			text:    fmt.Sprintf("%s in the queue, which %s had filled with %s keys%s", waited, source, record.Number(keys), s.limited()),
 			links:   []Link{{At: queued, Text: fmt.Sprintf("The queue began to fill, from %s. It held %s keys at most, and was not empty again before %s had its turn.", source, record.Number(keys), c.Cluster)}},
 		}
+	}
+	switch {
 	case c.Answered == record.Never:
 		return lateness{text: fmt.Sprintf("has been off it since %s, and no controller has written anything for it", s.run.When(c.From))}
 	case c.To == record.Never:
@@ -97,6 +115,16 @@ func (s *story) whyLate(c *record.Straggler) lateness {
 	default:
 		return lateness{text: fmt.Sprintf("was answered in %s, and took %s from there", until-c.From, c.To-until)}
 	}
+}
+
+// processWait tells of a takeover or a pause that took most of a wait, or returns "".
+func (s *story) processWait(from, to record.Time) string {
+	for _, h := range s.processHoldups(gap{from: from, to: to}) {
+		if 2*h.lasted > to-from {
+			return h.words
+		}
+	}
+	return ""
 }
 
 // isPoller reports whether each pass is a round of all the clusters.

@@ -17,7 +17,14 @@ type finding struct {
 
 // pattern returns the first such story that a lane has, or nil.
 func (s *story) pattern() *finding {
-	for _, find := range []func() *finding{s.spinning, s.lostFinalizer, s.hotLoop, s.misreported, s.deletion, s.guarded} {
+	if s.IsFleet() {
+		return s.fleetPattern()
+	}
+	return s.firstFinding(s.spinning, s.lostFinalizer, s.deletion, s.hotLoop, s.misreported, s.guarded)
+}
+
+func (s *story) firstFinding(finders ...func() *finding) *finding {
+	for _, find := range finders {
 		if f := find(); f != nil {
 			f.Failed = f.Failed || len(s.Violations) > 0
 			return f

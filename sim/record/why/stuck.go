@@ -8,6 +8,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
+const unwatched = "is outside the namespaces or the selector that the controller watches"
+
 // whyStuck explains a gap that never closed.
 func (s *story) whyStuck(g gap) string {
 	if s.actuated.At(s.End) == s.setpoint.At(s.End) {
@@ -15,6 +17,12 @@ func (s *story) whyStuck(g gap) string {
 	}
 	if crash := last(s.Events, s.own(record.Crash)); crash != nil && first(s.Events[crash.ID:], s.own(record.Start)) == nil {
 		return "it has been down since " + s.run.When(crash.At)
+	}
+	if s.Loop.Unwatched {
+		return "the cluster " + unwatched
+	}
+	if pause := s.state().Paused; pause != nil {
+		return "it has been frozen since " + s.run.When(pause.At)
 	}
 	if s.Loop.Trusting {
 		return s.whyNeverRight(g)

@@ -98,9 +98,28 @@ func (s *story) overshot(misstep *record.Event) string {
 	}
 	want := record.Number(s.setpoint.At(s.End))
 	if settling := s.metric(actuated + ".settlingTime"); !math.IsInf(settling, 1) {
+		if back, again := s.backAfter(misstep); again {
+			return fmt.Sprintf("%s, and was back at %s by %s", outcome, record.Number(s.setpoint.At(back)), s.run.When(back))
+		}
 		return fmt.Sprintf("%s, and took %s to settle at %s", outcome, record.FromSeconds(settling), want)
 	}
 	return outcome + ", and never settled at " + want
+}
+
+// backAfter returns when the gap of a misstep closed, and whether a later action opened
+// another: the settling time then says nothing of the misstep.
+func (s *story) backAfter(misstep *record.Event) (back record.Time, again bool) {
+	gaps := s.gaps()
+	if len(gaps) < 2 {
+		return 0, false
+	}
+	action := last(s.Events, func(e *record.Event) bool { return e.Type == record.Action && e.At <= gaps[len(gaps)-1].from })
+	for _, g := range gaps {
+		if action != nil && g.to >= misstep.At && g.to < action.At {
+			back, again = g.to, true
+		}
+	}
+	return back, again
 }
 
 func (s *story) recovered(gaps []gap, worst gap) string {
