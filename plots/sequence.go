@@ -40,11 +40,12 @@ func (f *figure) sequence() {
 	rest := c.write(int((f.room.Bottom - c.top) / leastRow))
 	database := l.Database != nil && !c.isAutoscalers() && leftToTell(l) == ""
 	more, parties, act := rest != "" || database, c.podParties, c.act
-	if c.isAutoscalers() && leftToTell(l) == "" {
+	switch {
+	case c.isAutoscalers() && leftToTell(l) == "":
 		parties, act = c.scalingParties, c.rescale
-	} else if c.isClouds() {
+	case c.isClouds():
 		parties, act = c.cloudParties, c.callCloud
-	} else if database {
+	case database:
 		parties, act = c.databaseParties, c.exchange
 	}
 	n := float64(max(len(c.script), 1))
