@@ -15,6 +15,7 @@ import (
 // Design is an Application's sync policy, and the flags of the controller that runs it.
 type Design struct {
 	refresh, jitter   time.Duration
+	automated         bool
 	selfHeal, respect bool
 	backoff           backoff
 	ignored           []api.SpecKey
@@ -32,6 +33,7 @@ func (d *Design) Fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("refresh", decl.Period(&d.refresh), "2m", "The least time between fetches from Git."),
 		decl.Option("jitter", decl.DurationOrOff(&d.jitter), "1m", "Up to this much is added to each, at random."),
+		decl.Option("automated", decl.Bool(&d.automated), "true", "Whether it syncs. If not, it reports OutOfSync and changes nothing."),
 		decl.Option("selfHeal", decl.Bool(&d.selfHeal), "false", "Whether a commit that has been synced is synced again when the cluster departs from it."),
 		decl.Section("selfHealBackoff", healing, "The wait between self-heals. Only a new commit resets it."),
 		decl.Option("ignoreDifferences", decl.List(&d.ignored, (*api.SpecKey).Type), "", "Keys of the spec that are left out of the comparison. A sync still applies them."),
@@ -41,6 +43,9 @@ func (d *Design) Fields() []decl.Field {
 
 // Check refuses options that do not go together.
 func (d *Design) Check() *decl.Problem {
+	if d.selfHeal && !d.automated {
+		return &decl.Problem{Key: "selfHeal", What: "a self-heal is an automated sync, and those are off", Cure: "set automated: true, or remove this"}
+	}
 	if d.respect && d.ignored == nil {
 		return &decl.Problem{Key: "respectIgnoreDifferences", What: "there are no differences to ignore", Cure: "add ignoreDifferences: [replicas], or remove this"}
 	}
@@ -54,6 +59,9 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 		apps: client.For(api.Applications, m.CacheAfterWrites), clusters: client.For(api.Clusters, m.CacheAfterWrites),
 		git: sensors.Git(), period: func() time.Duration { return period.Draw(random) }, fetched: map[kube.Key]fetch{},
 		ignored: d.ignored, healAt: never,
+	}
+	if r.answer = alertOnly; d.automated {
+		r.answer = r.autoSync
 	}
 	if d.selfHeal {
 		r.healAt = d.backoff.healAt
@@ -84,6 +92,9 @@ func (d *Design) Loop() controllers.Loop {
 	}
 	if d.selfHeal {
 		loop.Decides += ", and undoes edits"
+	}
+	if !d.automated {
+		loop.Decides, loop.Acts, loop.Files = "compares, and never syncs", "report OutOfSync", []string{"gitops/syncer.go", "gitops/alertonly.go"}
 	}
 	return loop
 }

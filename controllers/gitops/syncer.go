@@ -24,6 +24,8 @@ type syncer struct {
 	// ignored keys are not compared, and spared keys are not applied.
 	ignored, spared []api.SpecKey
 	healAt          func(last api.Sync) sim.Time
+	// answer deals with a cluster that is OutOfSync, and returns when to look at it again.
+	answer func(*client.Context, api.Application, api.Cluster, api.Commit, *api.ApplicationStatus) (sim.Time, error)
 }
 
 type fetch struct {
@@ -47,20 +49,27 @@ func (r *syncer) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, e
 	status, wake := app.Status, head.next
 	status.Commit, status.OutOfSync = head.Number, err != nil || head.Over(cluster.Spec).Keeping(cluster.Spec, r.ignored) != cluster.Spec
 
-	switch last, due := status.LastSync, r.healAt(status.LastSync); {
-	case !status.OutOfSync || cluster.Terminating():
-		err = nil
-	case last.Commit != head.Number:
-		err = r.sync(ctx, app, cluster, head.Commit, 0, &status)
-	case last.Failed || due > ctx.Now():
-		wake, err = min(wake, putOff(ctx, app, last, due)), nil
-	default:
-		err = r.sync(ctx, app, cluster, head.Commit, last.Heals+1, &status)
+	if err = nil; status.OutOfSync && !cluster.Terminating() {
+		var again sim.Time
+		again, err = r.answer(ctx, app, cluster, head.Commit, &status)
+		wake = min(wake, again)
 	}
 	if err == nil && status != app.Status {
 		err = r.apps.PatchStatus(ctx, app, status)
 	}
 	return manager.Result{RequeueAfter: max(wake-ctx.Now(), 1)}, err
+}
+
+// autoSync applies a new commit at once, and the same one again only when a self-heal is due.
+func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.Cluster, head api.Commit, status *api.ApplicationStatus) (sim.Time, error) {
+	switch last, due := status.LastSync, r.healAt(status.LastSync); {
+	case last.Commit != head.Number:
+		return sim.Never, r.sync(ctx, app, cluster, head, 0, status)
+	case last.Failed || due > ctx.Now():
+		return putOff(ctx, app, last, due), nil
+	default:
+		return sim.Never, r.sync(ctx, app, cluster, head, last.Heals+1, status)
+	}
 }
 
 // head returns the newest commit that it knows of, and fetches if it is time to.

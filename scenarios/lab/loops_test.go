@@ -46,6 +46,23 @@ func TestSelfHealBacksOff(t *testing.T) {
 	equal(t, "and with a commit, which is synced at 120s", seconds(reset, record.Healed), "[10 12 18 36 90 120 122 128]")
 }
 
+func TestWithNoAutomatedSyncItOnlyReports(t *testing.T) {
+	const alertOnly, commit = "gitops, automated: false, jitter: off", "at: 5m, commit: {replicas: 4}"
+	r := run(t, scenario("replicas: 3", alertOnly, "at: 10s, set: {replicas: 5}", commit))
+	equal(t, "syncs", metric(r, "syncs"), 0)
+	equal(t, "replicas", metric(r, "replicas.final"), 5)
+	equal(t, "the reports, of the edit and at the fetch after the commit", seconds(r, record.Left), "[10 360]")
+	contains(t, lastVersion(r, "db-app"), `"outOfSync":true`)
+	contains(t, r.Lanes[0].Summary.String(), "out of sync since 10s", "commit 2, but with automated sync off")
+
+	r = run(t, scenario("replicas: 3", alertOnly, commit, "at: 10m, set: {replicas: 4}"))
+	sound(t, r)
+	equal(t, "the drift until a person syncs", math.Round(metric(r, "gitDriftTime")), 300)
+
+	r = run(t, scenario("replicas: 3", alertOnly, "at: 10s, deleteCluster: foreground"))
+	equal(t, "a deleted cluster stays so", metric(r, "replicas.final"), 0)
+}
+
 func TestWhatASyncLeavesAlone(t *testing.T) {
 	for options, want := range map[string]float64{
 		"": 3, "ignoreDifferences: replicas": 3, "ignoreDifferences: replicas, respectIgnoreDifferences: true": 5, "override: {git: {omit: replicas}}": 5,
@@ -150,6 +167,7 @@ func TestLoopsRefuseWhatCannotBe(t *testing.T) {
 		"give cluster an image":        scenario("", "level", "at: 1s, set: {image: v2}"),
 		"add a gitops controller":      scenario("", "level", "at: 1s, commit: {replicas: 2}"),
 		"no differences to ignore":     scenario("", "gitops, respectIgnoreDifferences: true", idle),
+		"set automated: true":          scenario("", "gitops, automated: false, selfHeal: true", idle),
 		"did you mean replicas":        scenario("", "gitops, ignoreDifferences: [replica]", idle),
 		"give cluster a backup":        scenario("", "kopf", idle),
 		"is not a schedule":            scenario("backup: often", "kopf", idle),
