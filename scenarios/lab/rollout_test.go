@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // rolling returns a scenario of one deployment, with some options and a timeline.
@@ -183,13 +184,29 @@ func TestAPodMakerWithNoRolloutLeavesTheOldImage(t *testing.T) {
 func TestFailingDeletesBreakTheSurge(t *testing.T) {
 	r := run(t, rolling(10, "", "at: 1s, failCalls: {verb: delete, for: 1m}", "at: 10s, set: {image: v2}"))
 	equal(t, "the broken invariants", fmt.Sprint(r.Lanes[0].Broken()), "[within-bounds]")
-	contains(t, r.Lanes[0].Summary.String(), "making 14 Pods where 13 are allowed")
+	contains(t, r.Lanes[0].Summary.String(), "making 14 Pods where 13 are allowed", "db-v1 still had 10 for a size of 8: its last pass failed")
+}
+
+// Each rollout keeps two sets busy, and the ReplicaSet controller has 5 workers. So two
+// rollouts never wait for one, and among four an old set may, while its new one grows.
+func TestAFleetsRolloutsQueueForWorkersAndBreakTheSurge(t *testing.T) {
+	text := rolling(10, "", "at: 10s, set: {image: v2}", "at: 2m, set: {image: bad}", "at: 14m, rollBack: {}")
+	sound(t, run(t, text, "cluster.count=2"))
+	r := run(t, text, "cluster.count=4")
+	told := why.Lane(r, &r.Lanes[0])
+	contains(t, told[0].Question, "leave its bounds at 10.0")
+	chain := fmt.Sprint(told[0].Links)
+	contains(t, chain, "db2-v1 from 10 to 8", "db2-v2 from 3 to 5", "db2-v1 still has 10 Pods for a size of 8", "for a worker")
+	if strings.Contains(chain, "bad") || strings.Contains(chain, "db1") {
+		t.Errorf("another rollout is told: %s", chain)
+	}
+	contains(t, why.At(r, &r.Lanes[0], record.FromSeconds(300))[0].Question, "the rollout from 2m")
 }
 
 // Nor has it any expectations, so it may not see a set that it has just made.
 func TestTwoImagesWithinACachesLagBreakTheSurge(t *testing.T) {
 	r := run(t, rolling(3, "", "at: 10s, set: {image: v2}", "at: 10.1s, set: {image: v3}"), "api.watchDelay=1s")
-	contains(t, r.Lanes[0].Summary.String(), "making 5 Pods where 4 are allowed")
+	contains(t, r.Lanes[0].Summary.String(), "making 5 Pods where 4 are allowed", "a cache that had yet to show its last write")
 }
 
 func TestADeploymentBeneathAnAutoscaler(t *testing.T) {

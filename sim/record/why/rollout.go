@@ -9,9 +9,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
+func isUnderWay(st record.Standing) bool { return !strings.HasPrefix(st.Text, "on ") }
+
 // rollout tells of the changes of image, if there were any.
 func (s *story) rollout() *episode {
-	spells := s.spells("rollout", func(st record.Standing) bool { return !strings.HasPrefix(st.Text, "on ") })
+	spells := s.spells("rollout", isUnderWay)
 	if spells == nil {
 		return nil
 	}
@@ -19,7 +21,7 @@ func (s *story) rollout() *episode {
 	events := s.within(p)
 	unpulled, step := last(events, about(record.Unpulled)), last(events, about(record.Rescaled))
 	x := &episode{open: p.open, over: p.To, question: fmt.Sprintf("How did the rollout from %s go?", s.run.Stamp(p.From)), tells: func(e *record.Event) bool {
-		return e.At >= p.From && (about(record.Rescaled, record.Overdue)(e) || e == unpulled || hasFailed(e)) || e.Type == record.Breach && e.Name == record.WithinBounds
+		return e.At >= p.From && (about(record.Rescaled, record.Overdue)(e) || e == unpulled || hasFailed(e))
 	}}
 	_, most := s.actuated.Range(p.From, p.To)
 	least, _ := s.run.Series(s.Lane, "ready").Range(p.From, p.To)
@@ -31,9 +33,7 @@ func (s *story) rollout() *episode {
 	if unpulled != nil {
 		bad = strings.TrimPrefix(unpulled.Text, "cannot pull ") + " could not be pulled"
 	}
-	switch v := s.violation(record.WithinBounds); {
-	case v != nil && v.At <= s.End:
-		x.Failed, x.Outcome, x.Cause = true, "left its bounds at "+s.run.When(v.At), v.Detail
+	switch {
 	case p.open && step == nil:
 		x.Failed, x.Outcome = true, "stuck with "+p.text
 		x.Cause = cmp.Or(s.hindrance(p), "nothing replaces a Pod for having an old image")
