@@ -180,7 +180,7 @@ func (p *panel) nameCeiling(st scene.Style) {
 // for long enough to see. It returns those stretches, the longest first.
 func (p *panel) drawBelief(s *strand) []curve {
 	believed := p.run.Series(s.Lane, p.beliefIn(p.signal.Name))
-	if believed == nil || len(s.path) == 0 {
+	if believed == nil || len(s.path) == 0 || signal.Measurement(p.run, s.Lane, p.signal.Name) == "" {
 		return nil
 	}
 	seen, truth := visible(believed, p.axis, s.End), visible(p.run.Series(s.Lane, p.signal.Name), p.axis, s.End)

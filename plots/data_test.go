@@ -64,6 +64,16 @@ func TestResponseShowsTruthBeliefAndSetpoint(t *testing.T) {
 	equal(t, "values", words(named(v, "value")), "0|1|2|3|4|5|6|7|8")
 }
 
+func TestACountOfPodsIsNoBeliefAboutReady(t *testing.T) {
+	v := views(t, recording(t, "rolling-update", "reckless"), Defaults())[0]
+	if len(named(v, "truth reckless")) == 0 {
+		t.Fatal("the lane is not drawn")
+	}
+	if marks := slices.Concat(named(v, "belief reckless"), named(v, "belief")); len(marks) > 0 {
+		t.Errorf("%d marks of a belief, with the words %q", len(marks), words(marks))
+	}
+}
+
 func TestAnotherSignalHasItsUnit(t *testing.T) {
 	v := views(t, recording(t, "expectations-expire"), with(func(o *Options) { o.Signals = []string{"cacheLag"} }))[0]
 	equal(t, "axis", words(named(v, "axis")), "cacheLag (seconds)")

@@ -107,7 +107,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 	case controllers.ByLiveReads:
 		loop.Sensor, loop.SensorDelay = "live list", latency+" a call"
 	case controllers.ByReadySensor:
-		loop.Sensor, loop.SensorDelay = "ready sensor", describeSensor(l.Plant.Ready)
+		loop.Sensor, loop.SensorDelay = record.ReadySensor, describeSensor(l.Plant.Ready)
 	case controllers.BySnapshot:
 		loop.Sensor, loop.SensorDelay, loop.Cached = "cache, probes and collector", "disks "+describeSensor(l.Plant.Disk), true
 	case controllers.ByProbes:

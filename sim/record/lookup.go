@@ -31,6 +31,25 @@ func (r *Recording) Setpoint(signal string) string {
 	return ""
 }
 
+// ReadySensor is the Sensor of a [Loop] that counts ready Pods. The others count those that exist.
+const ReadySensor = "ready sensor"
+
+// Believes reports whether a lane's count of Pods, the signal seen, is its view of
+// another signal. One that counts the Pods that exist takes them to serve, unless it
+// runs rollouts, which go by readiness too. It says nothing of how many are ready.
+func (r *Recording) Believes(l *Lane, signal string) bool {
+	switch signal {
+	case "replicas":
+		return true
+	case "ready":
+		return l.Loop.Sensor == ReadySensor
+	case "serving":
+		return l.Loop.Sensor == ReadySensor || r.SignalIndex("updated") < 0
+	default:
+		return false
+	}
+}
+
 // Unit returns what a signal is measured in.
 func (r *Recording) Unit(signal string) Unit {
 	if i := r.SignalIndex(signal); i >= 0 {

@@ -58,7 +58,11 @@ func (c column) surges() bool {
 }
 
 func (c column) believes() cell {
-	switch seen, have := c.Value(c.belief), c.Value(c.output); {
+	seen, have, unit := c.Value(c.belief), c.Value(c.output), ""
+	if !c.run.Believes(c.Lane, c.counted) { // its count is then of the Pods that exist, and is held against those
+		have, unit = c.Value(c.run.Series(c.Lane, "replicas")), pick(seen == 1, " exists", " exist")
+	}
+	switch {
 	case c.Down != nil:
 		return say(term.Warn, "nothing: it is down", "nothing (down)")
 	case c.Started > 0 && c.Counted == nil && !c.Loop.Trusting:
@@ -66,9 +70,9 @@ func (c column) believes() cell {
 	case c.Made != 0 && c.Counted != nil && !c.Counted.Amiss() && seen+float64(c.Made) == have: // its count was right, and it knows what it did
 		return say(term.Plain, fmt.Sprintf("%s, and then %+d", record.Number(seen), c.Made))
 	case seen != have:
-		return say(term.Warn, fmt.Sprintf("%s ≠ %s", record.Number(seen), record.Number(have)))
+		return say(term.Warn, fmt.Sprintf("%s ≠ %s%s", record.Number(seen), record.Number(have), pick(unit == "", "", " Pods")))
 	default:
-		return say(term.Plain, record.Number(seen))
+		return say(term.Plain, record.Number(seen)+unit)
 	}
 }
 

@@ -126,6 +126,7 @@ func TestBeliefStandsBesideTruth(t *testing.T) {
 	start(t, "double-create").keys("v").sees(`^believes +1 ≠ 4 +1, and then \+2 +1 ≠ 3`)
 	start(t, "controller-crash").keys("g").enter("25s").sees(`^believes +nothing: it is down`, `^queue +down; restarts in 15s`)
 	start(t, "expectations-expire").keys("g").enter("2m").sees(`^in flight 6; the watch is stalled`, `^decided +to hold back +create 2`)
+	start(t, "rolling-update").keys("g").enter("5m").sees(`^believes +13 exist +11 exist +10 exist`)
 	start(t, "coalescing").keys("g").enter("2s").sees(`^queue +\d+ events +a pass is due +coalesce 1.05s`)
 }
 

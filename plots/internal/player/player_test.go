@@ -211,7 +211,7 @@ func TestMarkupStaysText(t *testing.T) {
 func TestOptions(t *testing.T) {
 	r := lesson(t, "double-create", "names")
 	dark := theme.All[1]
-	html := write(t, r, Options{Title: "Part", Theme: dark, Signals: []string{"ready", "cacheLag"}, From: 4 * second, To: 9 * second})
+	html := write(t, r, Options{Title: "Part", Theme: dark, Signals: []string{"replicas", "cacheLag"}, From: 4 * second, To: 9 * second})
 	s := embedded(t, html)
 	checkCards(t, r, s)
 	l := s.Lanes[0]

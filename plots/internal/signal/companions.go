@@ -32,7 +32,8 @@ func Belief(r *record.Recording, name string) string {
 	if i := r.SignalIndex(name); i >= 0 && r.Signals[i].Belief != "" {
 		return r.Signals[i].Belief
 	}
-	if name == Seen || IsAutoscaled(r) || r.Setpoint(name) == "" || r.Setpoint(name) != r.Setpoint(Seen) || HasDatabase(r) && name != Replicas {
+	believed := slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return r.Believes(&l, name) })
+	if !believed || IsAutoscaled(r) || r.Setpoint(name) == "" || r.Setpoint(name) != r.Setpoint(Seen) || HasDatabase(r) && name != Replicas {
 		return ""
 	}
 	return Seen
@@ -40,7 +41,7 @@ func Belief(r *record.Recording, name string) string {
 
 // Measurement is like Belief, but "" for a lane that takes no such measurement.
 func Measurement(r *record.Recording, l *record.Lane, name string) string {
-	if r.IsLinear() && l.Loop.Sensor == "" || name == Utilization && l.Loop.CPUTarget == 0 {
+	if r.IsLinear() && l.Loop.Sensor == "" || name == Utilization && l.Loop.CPUTarget == 0 || Belief(r, name) == Seen && !r.Believes(l, name) {
 		return ""
 	}
 	return Belief(r, name)
