@@ -76,7 +76,7 @@ func (c *cluster) slowest(b scene.Box) {
 		if s.To != record.Never {
 			took = " took " + (s.To - s.From).String()
 		}
-		r.spans = []span{{within(c.lane, s.From, s.To), s.Cluster + took, amiss}}
+		r.spans = []span{{stretch: within(c.lane, s.From, s.To), text: s.Cluster + took, mood: amiss}}
 	}
 	c.standing(r, b)
 }

@@ -64,7 +64,7 @@ func (p *panel) scaling(l *record.Lane) []string {
 
 func (f *figure) overloadWords(l *record.Lane) string {
 	if overloaded, _ := f.run.Value(l, "timeOverloaded"); overloaded > 0 {
-		return "overloaded " + record.FromSeconds(float64(overloaded)).String()
+		return "overloaded " + summed(l, overloaded)
 	}
 	return "never overloaded"
 }

@@ -34,9 +34,18 @@ func (p *panel) outcome(l *record.Lane) []string {
 		lines = append(lines, "mean gap "+l.Gaps[i].Mean.Format(p.signal.Unit))
 	}
 	if downtime, _ := p.run.Value(l, "downtime"); downtime > 0 && p.signal.Name != signal.Writable {
-		lines = append(lines, "down "+record.FromSeconds(float64(downtime)).String())
+		lines = append(lines, "down "+summed(l, downtime))
 	}
 	return lines
+}
+
+// summed words a time to which each cluster of a fleet adds its own.
+func summed(l *record.Lane, seconds record.Value) string {
+	text := record.FromSeconds(float64(seconds)).String()
+	if l.IsFleet() {
+		text += " over all clusters"
+	}
+	return text
 }
 
 func (p *panel) course(l *record.Lane) string {
@@ -63,7 +72,7 @@ func (p *panel) extent(l *record.Lane) string {
 	downtime, timed := p.run.Value(l, "downtime")
 	switch {
 	case p.signal.Name == signal.Writable && timed && downtime > 0:
-		return "down " + record.FromSeconds(float64(downtime)).String()
+		return "down " + summed(l, downtime)
 	case p.signal.Name == signal.Writable && least == 1:
 		return "never down"
 	case least == greatest:

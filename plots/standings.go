@@ -3,6 +3,8 @@ package plots
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
@@ -21,6 +23,8 @@ type span struct {
 	stretch
 	text string
 	mood mood
+	// brief, if not empty, is for when the text does not fit.
+	brief string
 }
 
 type mood int
@@ -35,7 +39,7 @@ const (
 func (f *figure) ribbons(l *record.Lane) (all []ribbon) {
 	add := func(r *ribbon, from, to record.Time, text string, m mood) {
 		if s := within(l, from, to); s.To > s.From && f.shows(s.From, s.To) {
-			r.spans = append(r.spans, span{s, text, m})
+			r.spans = append(r.spans, span{stretch: s, text: text, mood: m})
 		}
 	}
 	for _, topic := range l.Topics() {
@@ -63,6 +67,15 @@ func (f *figure) ribbons(l *record.Lane) (all []ribbon) {
 		all = append(all, r)
 	}
 	return all
+}
+
+// counted sums up a list of the lane's processes ("2 acting"), and returns "" for other words.
+func (r ribbon) counted(text string) string {
+	names := strings.Split(text, ", ")
+	if len(names) < 2 || slices.ContainsFunc(names, func(name string) bool { return !r.lane.Owns(name) || strings.Contains(name, " ") }) {
+		return ""
+	}
+	return strconv.Itoa(len(names)) + " " + r.name
 }
 
 func (r ribbon) isTroubled() bool {
@@ -99,7 +112,7 @@ func merged(spans []span, grain record.Time) []span {
 		own, length := byMood[s.mood], s.To-s.From
 		if n := len(own) - 1; n >= 0 && s.From-own[n].To < grain/2 && min(length, own[n].To-own[n].From) < grain {
 			if own[n].To = s.To; length > longest[s.mood] {
-				own[n].text, longest[s.mood] = s.text, length
+				own[n].text, own[n].brief, longest[s.mood] = s.text, s.brief, length
 			}
 		} else {
 			byMood[s.mood], longest[s.mood] = append(own, s), length
@@ -109,7 +122,8 @@ func merged(spans []span, grain record.Time) []span {
 }
 
 // drawSpans fills a box with spans, and writes each one's words in it or, if it is bad
-// and they do not fit, beside it.
+// and they do not fit, beside it. Words between two spans would seem to be about the
+// gap, so only a span too narrow for any has them there.
 func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix string) {
 	const pad = 8
 	pen, st := f.penFor(r.lane), f.plain(min(smallSize, 0.78*b.Height()), f.ink.Ink)
@@ -121,13 +135,17 @@ func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix strin
 		bar, text, y := band(axis, s.stretch, b.Top, b.Bottom), prefix+s.text, b.Centre().Y
 		bar.Left, bar.Right = max(bar.Left, b.Left), min(bar.Right, b.Right)
 		spots, free := []scene.Spot{{Point: scene.Pt(bar.Left+pad, y)}}, between(spans, s, axis)
-		switch room, width := bar.Width()-2*pad, st.Measure(text); {
+		room, width := bar.Width()-2*pad, st.Measure(text)
+		narrow := room < 5*st.Size
+		switch {
 		case width <= room:
-		case s.mood == amiss && width <= free.Right-bar.Right-2*pad:
+		case s.brief != "" && st.Measure(prefix+s.brief) <= room:
+			text = prefix + s.brief
+		case s.mood == amiss && width <= free.Right-bar.Right-2*pad && (narrow || free.Right == axis.Right):
 			spots[0].X = bar.Right + pad
-		case s.mood == amiss && width <= bar.Left-free.Left-2*pad:
+		case s.mood == amiss && width <= bar.Left-free.Left-2*pad && (narrow || free.Left == axis.Left):
 			spots[0] = scene.Spot{Point: scene.Pt(bar.Left-pad, y), Align: scene.Right}
-		case room >= 5*st.Size:
+		case !narrow:
 			text = st.Fit(text, room)
 		default:
 			continue
@@ -191,6 +209,7 @@ func (p *panel) drawTroubles() {
 				if r.alert {
 					r.spans[i].text = r.name + " " + r.spans[i].text
 				} else {
+					r.spans[i].brief = r.counted(r.spans[i].text)
 					r.spans[i].text = r.name + ": " + r.spans[i].text
 				}
 			}

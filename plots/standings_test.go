@@ -38,3 +38,10 @@ func TestAFleetsTimelineIsInSum(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsAreNotPutInTheGapBetweenTwoSpans(t *testing.T) {
+	got := words(named(views(t, recording(t, "leader-election"), ofKind(Response))[0], "standing"))
+	if strings.Count(got, "both-active, 2 acting") != 2 || strings.Contains(got, "both-active/2") {
+		t.Errorf("each of the two spans should have its own words, but they are %q", got)
+	}
+}

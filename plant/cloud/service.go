@@ -89,11 +89,18 @@ func (s *Service) name(t api.CloudType) api.CloudID {
 // once runs do, unless the token has been answered before.
 func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, error)) (api.CloudID, error) {
 	now, life := s.kernel.Now(), s.config.TokenLifetime
-	if first, known := s.tokens[token]; known && (life == 0 || now-first.at < life) {
+	first, known := s.tokens[token]
+	if known && (life == 0 || now-first.at < life) {
 		s.tell(s.Audit.account(owner.UID), first.id, "", record.Replayed, "the token is known, so nothing is done again")
 		return first.id, nil
 	}
+	call := s.kernel.Cause()
 	id, err := do()
+	if err == nil && known {
+		s.kernel.SetCause(call)
+		s.tell(s.Audit.account(owner.UID), first.id, "", record.Forgotten,
+			fmt.Sprintf("its token was %s old, and the cloud forgets one after %s", record.Time(now-first.at), record.Time(life)))
+	}
 	if err == nil && token != "" {
 		s.tokens[token] = answer{id, now}
 	}

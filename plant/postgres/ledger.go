@@ -48,6 +48,8 @@ type ledger struct {
 	// change is how current came to be so, for the day that it has cost something.
 	change      string
 	changeCause sim.Cause
+	// blamed is the cause of the last loss.
+	blamed sim.Cause
 
 	// writtenOff holds from the cluster's deletion until another of its name serves:
 	// what is lost meanwhile was asked for. Of all that is missing, forgiven was lost so.
@@ -211,10 +213,25 @@ func (c *Cluster) countLost() {
 		}
 	}
 	if n := int(math.Round(lost)) - c.forgiven; n > c.LostWrites {
+		c.recordLoss(n-c.LostWrites, how, cause)
 		c.LostWrites = n
 		c.kernel.SetCause(cause)
 		c.breach(record.NoLostWrites, how)
 	}
+}
+
+// recordLoss adds to the last loss if the reason is the same, since a deposed
+// primary may go on taking writes for long.
+func (c *Cluster) recordLoss(writes int, how string, cause sim.Cause) {
+	if !c.recorder.Keeps() || c.several {
+		return
+	}
+	d := c.recorder.Database()
+	if n := len(d.Losses); n == 0 || d.Losses[n-1].Detail != how || c.blamed != cause {
+		d.Losses = append(d.Losses, record.Loss{At: record.Time(c.kernel.Now()), Detail: how})
+	}
+	d.Losses[len(d.Losses)-1].Writes += writes
+	c.blamed = cause
 }
 
 func (c *Cluster) countPrimaries() {

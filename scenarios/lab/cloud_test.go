@@ -229,3 +229,21 @@ timeline:
 	equal(t, "leaks in focus", metric(focused, "leaks"), 1)
 	equal(t, "changes in focus", cloudChanges(focused, record.Modified), "balancer-9")
 }
+
+// The leader freezes with its create made and not recorded, and the next leader repeats it.
+func TestAPausedLeaderDuplicatesNothingWithAToken(t *testing.T) {
+	for _, pause := range []string{
+		"{when: {verb: create, kind: Cloud}, pauseController: {for: 1m}}",
+		"{when: {verb: write, kind: PostgresCluster}, pauseController: {for: 1m}}", // before it, so the old leader is the one to repeat
+	} {
+		paused := func(once string) *record.Recording {
+			return run(t, inCloud("type: provisioner, copies: 2, leaderElection: true, once: "+once, emptyCloud, pause))
+		}
+		r := paused("token")
+		equal(t, pause+": created", cloudChanges(r, record.Added), "balancer-1")
+		equal(t, "broken", brokenIn(r), "")
+		replays := events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == record.Replayed })
+		equal(t, "calls answered from the token", len(replays), 1)
+		equal(t, "created with the election alone", cloudChanges(paused("act-first"), record.Added), "balancer-1 balancer-2")
+	}
+}

@@ -28,6 +28,7 @@ const (
 const (
 	FromCloud   Reason = "cloud"       // a [Read], whose Text is the answer
 	Replayed    Reason = "replayed"    // the provider knew a token, and did nothing
+	Forgotten   Reason = "forgotten"   // a token had expired, so the provider acted on it again
 	Tripped     Reason = "tripped"     // a [Remark]: a circuit breaker opened
 	Compensated Reason = "compensated" // a [Remark]: a saga turned back
 )

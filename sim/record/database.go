@@ -14,6 +14,16 @@ type Database struct {
 	Outages []Downtime `json:"outages,omitempty"`
 	// Waits cover the times in which some or all could not, in order.
 	Waits []Wait `json:"waits,omitempty"`
+	// Losses divide the lost writes by their cause, in order.
+	Losses []Loss `json:"losses,omitempty"`
+}
+
+// Loss is the acknowledged writes that went missing for one reason.
+type Loss struct {
+	// At is when the first of them did.
+	At     Time   `json:"at"`
+	Writes int    `json:"writes"`
+	Detail string `json:"detail"`
 }
 
 // Role is what an instance is doing, at a glance.

@@ -3,6 +3,7 @@ package monitor
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/sim"
@@ -150,6 +151,9 @@ func (a *alert) badness(value float64) float64 {
 func (a *alert) wordWorst(m *Monitor, i int) string {
 	switch value := a.instances[i].value; {
 	case a.kind() == record.OnDown && value == 1:
+		if len(slices.Collect(m.subject)) > 1 {
+			return "at every scrape, at least one of the processes answered"
+		}
 		return "every scrape was answered"
 	case a.kind() == record.OnCondition && value == 1 && a.Window > 0:
 		return a.condition + " was never False for a whole window"

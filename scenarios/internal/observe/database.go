@@ -19,8 +19,11 @@ func counted(name string, headline bool, doc string, of func(*database, *manager
 		func(o *Observer, h *manager.Group) float64 { return float64(of(o.database, h)) }}
 }
 
+// overClusters ends the doc of a time that may be longer than the run.
+const overClusters = " In a fleet, summed over the clusters."
+
 func timed(name string, headline bool, doc string, of func(*database) float64) Outcome {
-	return Outcome{decl.Metric{Name: name, Doc: doc, Unit: decl.Seconds, Headline: headline}, plant.Shape{Database: true},
+	return Outcome{decl.Metric{Name: name, Doc: doc + overClusters, Unit: decl.Seconds, Headline: headline}, plant.Shape{Database: true},
 		func(o *Observer, _ *manager.Group) float64 { return of(o.database) }}
 }
 

@@ -20,6 +20,11 @@ func (s *story) whyUnaccounted(origin *record.Event) string {
 		return fmt.Sprintf("at %s %s wrote a status without it, from a copy that was out of date", s.run.When(origin.At), origin.Actor)
 	}
 	cause := s.interruption(origin)
+	if expired := first(s.Events[origin.ID:], func(e *record.Event) bool {
+		return e.Reason == record.Forgotten && (e.Name == origin.Name || e.Cause == origin.Cause)
+	}); expired != nil {
+		cause += fmt.Sprintf(", and when it tried again at %s, %s", s.run.When(expired.At), expired.Text)
+	}
 	if blind := first(s.Events[origin.ID:], func(e *record.Event) bool {
 		return e.Reason == record.FromCloud && e.Read.Stale && e.Verb == "list"
 	}); blind != nil {
@@ -161,8 +166,16 @@ func (s *story) whatTookTime(d drift) string {
 	if held := waitedForRateLimit(events); held >= (d.to-d.from)/10 && held > 0 {
 		causes = append(causes, fmt.Sprintf("its API calls waited %s in all for its own rate limit", held))
 	}
+	provisioning, took := s.provisioning(d)
 	if crash := last(s.during(gap{to: d.to}), s.own(record.Crash)); crash != nil && crash.Wait >= d.from-crash.At {
-		causes = append(causes, s.survived(crash, events))
+		// What time the provisioning leaves is all that the crash can have cost.
+		ordinary := took >= (d.to-d.from)/5*4
+		if ordinary {
+			causes = append(causes, provisioning)
+		}
+		if how := s.survived(crash, events); how != "" || !ordinary && s.setBack(crash, d) {
+			causes = append(causes, "it crashed at "+s.run.When(crash.At)+how)
+		}
 	}
 	if failed := failures(events); failed != "" {
 		causes = append(causes, failed+s.retryWait(events, d))
@@ -175,7 +188,36 @@ func (s *story) whatTookTime(d drift) string {
 			return fmt.Sprintf("the change was no event, and it next asked the cloud at %s, woken by %s", s.run.When(pass.At), s.Event(pass.Cause).Reason.Waker())
 		}
 	}
+	if took >= (d.to-d.from)/2 {
+		return provisioning
+	}
 	return ""
+}
+
+// provisioning returns for how much of one cluster's drift the cloud was making
+// something ready, and says so.
+func (s *story) provisioning(d drift) (text string, took record.Time) {
+	if d.clusters > 1 {
+		return "", 0
+	}
+	events, until, n := s.during(d.gap), d.from, 0
+	for i := range events {
+		if ready := &events[i]; inCloud(record.Modified)(ready) && ready.Text == "is ready" && s.Event(ready.Cause) != nil {
+			took, until, n = took+ready.At-max(until, s.Event(ready.Cause).At), ready.At, n+1
+		}
+	}
+	if n == 0 {
+		return "", 0
+	}
+	return fmt.Sprintf("the cloud took %s to provision %s", took, record.Plural(n, "resource")), took
+}
+
+// setBack reports whether a crash cost a drift much: a tenth of it with no pass, or failed passes.
+func (s *story) setBack(crash *record.Event, d drift) bool {
+	after := s.during(gap{from: max(crash.At, d.from), to: d.to})
+	next := first(after, func(e *record.Event) bool { return e.ID > crash.ID && s.own(record.Reconcile)(e) })
+	return next == nil || next.At-max(crash.At, d.from) >= (d.to-d.from)/10 ||
+		first(after, func(e *record.Event) bool { return s.endsPass(e) && e.Error != "" }) != nil
 }
 
 // heldUp says what a slow call cost: how many other passes began while it lasted.
@@ -200,21 +242,21 @@ func waitedForRateLimit(events []record.Event) (total record.Time) {
 	return total
 }
 
-// survived says how a controller picked up its work after a crash.
+// survived says how a controller picked up its work after a crash, as a clause to
+// append, or returns "" if there was none to pick up.
 func (s *story) survived(crash *record.Event, events []record.Event) string {
-	text := "it crashed at " + s.run.When(crash.At)
 	next := first(events, func(e *record.Event) bool {
 		return e.ID > crash.ID && (e.Reason == record.Replayed || inCloud(record.Deleted)(e) || e.Reason == record.FromCloud && e.Verb == "list")
 	})
 	switch {
 	case next == nil:
-		return text
+		return ""
 	case next.Reason == record.Replayed:
-		return text + ", and its repeated call was answered with " + next.Name
+		return ", and its repeated call was answered with " + next.Name
 	case first(events, inCloud(record.Deleted)) != nil:
-		return text + ", and the finalizer kept the cluster until it had cleaned up"
+		return ", and the finalizer kept the cluster until it had cleaned up"
 	default:
-		return text + ", and then searched for what it had done"
+		return ", and then searched for what it had done"
 	}
 }
 

@@ -115,6 +115,8 @@ func (s *story) tellCloud(e *record.Event) string {
 	switch {
 	case e.Type == record.Plant && e.Reason == record.Replayed:
 		return fmt.Sprintf("The cloud knew the token, and answered with %s.", e.Name)
+	case e.Type == record.Plant && e.Reason == record.Forgotten:
+		return fmt.Sprintf("The cloud did not answer with %s: %s.", e.Name, e.Text)
 	case e.Type == record.Plant:
 		return fmt.Sprintf("In the cloud, %s %s.", e.Name, e.Text)
 	case e.Type == record.Read:

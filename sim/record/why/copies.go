@@ -41,6 +41,27 @@ func (s *story) freezeIn(pass *record.Event, before record.ID) (pause, takeover 
 	return pause, first(s.Events[pause.ID:before], s.isTakeover)
 }
 
+// deposedAsleep returns the pause in which the maker of a call had lost the Lease
+// unawares, and the takeover. Both are nil if it had not.
+func (s *story) deposedAsleep(call *record.Event) (pause, takeover *record.Event) {
+	pause = last(s.Events[:call.ID], func(e *record.Event) bool { return e.Actor == call.Actor && s.isExit(e) })
+	if pause == nil || pause.Type != record.Pause {
+		return nil, nil
+	}
+	if takeover = last(s.Events[pause.ID:call.ID], s.isTakeover); takeover == nil || takeover.Actor == call.Actor {
+		return nil, nil
+	}
+	return pause, takeover
+}
+
+// startsAsLeader reports whether a start is that of a copy which has just been elected.
+func (s *story) startsAsLeader(start *record.Event) bool {
+	before := last(s.Events[:start.ID-1], func(e *record.Event) bool {
+		return e.Actor == start.Actor && (e.Type == record.Crash || e.Type == record.Start || s.isTakeover(e))
+	})
+	return before != nil && s.isTakeover(before)
+}
+
 // sleptThrough explains a wrong write by the pause in its pass, or returns "".
 func (s *story) sleptThrough(write *record.Event) string {
 	pass := s.passOf(write)

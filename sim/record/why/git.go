@@ -64,7 +64,7 @@ func (s *story) syncing() *episode {
 		}
 	}
 	if overloaded := s.metric("timeOverloaded"); overloaded > 0 && reverts > 0 {
-		x.Outcome += fmt.Sprintf(", and the Pods were overloaded for %s", record.FromSeconds(overloaded))
+		x.Outcome += fmt.Sprintf(", and the Pods were overloaded for %s", s.summed(overloaded))
 	}
 	return x
 }

@@ -116,9 +116,7 @@ func (s *story) felt() string {
 func (s *story) whyViolated(v *record.Violation) string {
 	switch v.Invariant {
 	case record.NoLostWrites:
-		if two := s.violation(record.OnePrimary); two != nil && two.At <= v.At {
-			return s.whyTwoPrimaries(two)
-		}
+		return s.whyLost(v)
 	case record.OnePrimary:
 		return s.whyTwoPrimaries(v)
 	case record.DiskNotFull:
@@ -129,6 +127,32 @@ func (s *story) whyViolated(v *record.Violation) string {
 		return "it was still busy at the end: " + v.Detail
 	}
 	return v.Detail
+}
+
+// largestLoss returns the one that cost the most writes, of those since a violation's first.
+func (s *story) largestLoss(v *record.Violation) record.Loss {
+	largest := record.Loss{At: v.At, Detail: v.Detail}
+	for _, loss := range s.Database.Losses {
+		if loss.At <= s.End && loss.Writes > largest.Writes {
+			largest = loss
+		}
+	}
+	return largest
+}
+
+// whyLost gives the cause of the largest loss, and its share if there were others.
+func (s *story) whyLost(v *record.Violation) string {
+	loss := s.largestLoss(v)
+	cause := loss.Detail
+	if two := s.violation(record.OnePrimary); two != nil && two.At <= v.At && loss.At == v.At {
+		cause = s.whyTwoPrimaries(two)
+	} else if two != nil && s.run.Series(s.Lane, "primaries").At(loss.At) > 1 {
+		cause = s.whyTwoPrimaries(&record.Violation{At: loss.At, Detail: loss.Detail})
+	}
+	if loss.Writes > 0 && float64(loss.Writes) < s.metric("lostWrites") {
+		cause += fmt.Sprintf("; that cost %d of the writes", loss.Writes)
+	}
+	return cause
 }
 
 func isCommand(verb string) func(*record.Event) bool {
@@ -166,7 +190,10 @@ func (s *story) whyTwoPrimaries(v *record.Violation) string {
 	if len(orders) > 1 {
 		earlier := orders[len(orders)-2]
 		between := s.Events[earlier.ID:latest.ID]
-		switch {
+		switch pause, takeover := s.deposedAsleep(latest); {
+		case takeover != nil && takeover.Actor == earlier.Actor:
+			return fmt.Sprintf("%s froze for %s, %s took the Lease and %s, and the old leader woke and %s",
+				latest.Actor, pause.Wait, earlier.Actor, promoted(earlier), promoted(latest))
 		case earlier.Actor != latest.Actor:
 			return fmt.Sprintf("%s %s, and %s %s", s.who(earlier), promoted(earlier), s.who(latest), promoted(latest))
 		case first(between, func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == latest.Actor }) != nil &&

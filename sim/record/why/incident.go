@@ -48,7 +48,9 @@ func (s *story) explainViolation(v *record.Violation) []Explanation {
 	switch v.Invariant {
 	case record.NoLostWrites:
 		question = fmt.Sprintf("Why were acknowledged writes lost, %s in all?", record.Number(s.metric("lostWrites")))
-		if end := first(s.during(gap{from: v.At, to: s.End}), func(e *record.Event) bool { return e.Reason == record.Rewound }); end != nil {
+		to = s.largestLoss(v).At
+		from = s.onset(to)
+		if end := first(s.during(gap{from: to, to: s.End}), func(e *record.Event) bool { return e.Reason == record.Rewound }); end != nil {
 			to = end.At // the last copy of them goes here
 		}
 	case record.DiskNotFull:
@@ -154,7 +156,11 @@ func (s *story) notable(e *record.Event) string {
 		return s.notablePlant(e)
 	case e.Type == record.Crash:
 		return e.Actor + " crashed."
-	case e.Type == record.Start && e.At > 0:
+	case s.isTakeover(e) && e.At > 0:
+		return e.Actor + " took the Lease."
+	case e.Type == record.Resume:
+		return e.Actor + " woke, unaware of its pause."
+	case e.Type == record.Start && e.At > 0 && !s.startsAsLeader(e):
 		return e.Actor + " restarted, with no memory."
 	case e.Type == record.Drop:
 		return fmt.Sprintf("The event “%s” was dropped.", s.Subject(e))

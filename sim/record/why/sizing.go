@@ -46,8 +46,8 @@ func (s *story) summarizeScaling() record.Summary {
 	default:
 		summary.Outcome = fmt.Sprintf("rescaled %s, and %s", times(rescales), summary.Outcome)
 	}
-	if overloaded := record.FromSeconds(s.metric("timeOverloaded")); overloaded > 0 {
-		summary.Outcome += ", overloaded for " + overloaded.String()
+	if overloaded := s.metric("timeOverloaded"); overloaded > 0 {
+		summary.Outcome += ", overloaded for " + s.summed(overloaded)
 	}
 	if summary.Failed && have != needed {
 		summary.Cause = cmp.Or(summary.Cause, s.whyRestrained(gap{from: s.End - 4*s.Loop.Period, to: s.End}))

@@ -206,6 +206,14 @@ func (s *story) metric(name string) float64 {
 	return math.NaN()
 }
 
+// summed words a time to which each cluster of a fleet adds its own.
+func (s *story) summed(seconds float64) string {
+	if s.IsFleet() {
+		return fmt.Sprintf("%s, summed over %d clusters", record.FromSeconds(seconds), s.Fleet.Clusters)
+	}
+	return record.FromSeconds(seconds).String()
+}
+
 func times(n int) string {
 	switch n {
 	case 1:
