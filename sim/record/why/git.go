@@ -81,6 +81,8 @@ func (s *story) whyApart(p spell, syncer string) string {
 	switch commit := last(events, about(record.Committed)); {
 	case s.hindrance(p) != "":
 		return s.hindrance(p)
+	case syncer == "" && s.metric("syncs") > 0: // a large fleet's recording lacks the calls
+		return fmt.Sprintf("of its %s, %s undid an edit", record.Plural(int(s.metric("syncs")), "sync"), record.Number(s.metric("reverts")))
 	case syncer == "":
 		return "nothing in this lane syncs from Git"
 	case commit != nil && (said == nil || said.ID < commit.ID):
