@@ -72,7 +72,8 @@ func (s *story) summarizeCloud() record.Summary {
 	summary := record.Summary{Failed: len(s.Violations) > 0}
 	d, drifted := s.worstDrift()
 	leak, twice := s.violation(record.NoLeaks), s.violation(record.NoDuplicates)
-	switch turn := last(s.Events, turned(record.Compensated)); {
+	crash, replay := s.replayAfter(d)
+	switch turn := s.turnIn(d); {
 	case leak != nil:
 		summary.Outcome, summary.Cause = "leaked "+record.Plural(int(s.metric("leaks")), "resource"), s.whyUnaccounted(s.origin(leak))
 		if twice == nil && d.open {
@@ -84,9 +85,12 @@ func (s *story) summarizeCloud() record.Summary {
 		summary.Outcome, summary.Cause = s.unmetInCloud(), s.whyAdrift(d)
 	case !drifted:
 		summary.Outcome = "in sync with the cloud throughout"
-	case turn != nil && turn.At >= d.from && turn.At <= d.to:
+	case turn != nil:
 		undone := count(s.during(gap{from: turn.At, to: d.to}), inCloud(record.Deleted))
 		summary.Outcome, summary.Cause = "rolled back, deleting "+record.Plural(undone, "resource"), strings.TrimPrefix(turn.Text, "turns back, as ")
+	case replay != nil && d.clusters == 1 && failures(s.during(d.gap)) == "":
+		summary.Outcome = s.inSyncAgain(d)
+		summary.Cause = fmt.Sprintf("it then crashed, at %s, and its repeated call was answered with %s", s.run.When(crash.At), replay.Name)
 	default:
 		summary.Outcome, summary.Cause = s.inSyncAgain(d), s.whatTookTime(d)
 	}
@@ -97,6 +101,11 @@ func (s *story) summarizeCloud() record.Summary {
 		summary.Outcome += ", and was still busy at the end"
 	}
 	return summary
+}
+
+// turnIn returns a saga's decision to turn back in a drift, or nil.
+func (s *story) turnIn(d drift) *record.Event {
+	return last(s.during(d.gap), turned(record.Compensated))
 }
 
 func (s *story) unmetInCloud() string {
@@ -162,7 +171,13 @@ func (s *story) cloudStory() []Explanation {
 	}
 	summary := s.summarizeCloud()
 	question := fmt.Sprintf("Why did it take from %s to %s to get in sync with the cloud?", s.run.Stamp(d.from), s.run.Stamp(d.to))
-	return []Explanation{{question, inShort(s.cloudCourse(d.from, d.to, s.clusterOf(d.closer)), d.to, summary.Cause)}}
+	to := d.to
+	if turn := s.turnIn(d); turn != nil {
+		question = fmt.Sprintf("Why did it turn back at %s?", s.run.Stamp(turn.At))
+	} else if crash, replay := s.replayAfter(d); replay != nil {
+		question, to = fmt.Sprintf("Why did the crash at %s not have it done twice?", s.run.Stamp(crash.At)), replay.At
+	}
+	return []Explanation{{question, inShort(s.cloudCourse(d.from, to, s.clusterOf(d.closer)), to, summary.Cause)}}
 }
 
 func (s *story) explainCloudBreach(breach *record.Event) []Explanation {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -50,6 +51,8 @@ func (s *story) interruption(effect *record.Event) string {
 			}
 			return fmt.Sprintf("the pass at %s read a status that did not show %s", s.run.When(e.At), effect.Name)
 		case e.Actor != call.Actor:
+		case e.Type == record.Crash && len(s.unrecorded(effect, e)) > 1:
+			return fmt.Sprintf("it crashed at %s, having created %s and recorded none of them", s.run.When(e.At), decl.And(s.unrecorded(effect, e)))
 		case e.Type == record.Crash:
 			return fmt.Sprintf("it crashed at %s, between %s and recording that", s.run.When(e.At), deed)
 		case e.Type == record.Reply && e.Pass == call.Pass && e.Error != "" && e.Kind == record.Cloud:
@@ -62,6 +65,32 @@ func (s *story) interruption(effect *record.Event) string {
 		return fmt.Sprintf("%s made the same call as %s, before that had been recorded", call.Actor, twin.Actor)
 	}
 	return fmt.Sprintf("after %s at %s, it never recorded that", deed, s.run.When(effect.At))
+}
+
+// unrecorded names what a cluster was given from one creation until a crash, with no word of it in its status.
+func (s *story) unrecorded(creation, crash *record.Event) (names []string) {
+	events, cluster := s.Events[creation.ID-1:crash.ID], s.clusterOf(creation)
+	for i := range events {
+		switch e := &events[i]; {
+		case inCloud(record.Added)(e) && s.clusterOf(e) == cluster:
+			names = append(names, e.Name)
+		case e.Type == record.Change && e.Kind == record.SpecKind && e.Name == cluster:
+			names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(e.Text, name) })
+		}
+	}
+	return names
+}
+
+// replayAfter returns a crash that came just as a drift ended, and the answer from a
+// token that the repeated call then got. Both are nil unless there were both.
+func (s *story) replayAfter(d drift) (crash, replay *record.Event) {
+	if crash = last(s.during(gap{from: d.to, to: d.to}), s.own(record.Crash)); crash != nil && d.closer != nil {
+		replay = first(s.Events[crash.ID:], func(e *record.Event) bool { return e.Reason == record.Replayed && e.Name == d.closer.Name })
+	}
+	if replay == nil {
+		return nil, nil
+	}
+	return crash, replay
 }
 
 // whyNoCleanup says why a cluster that has gone left a resource behind.
@@ -167,6 +196,7 @@ func (s *story) whatTookTime(d drift) string {
 		causes = append(causes, fmt.Sprintf("its API calls waited %s in all for its own rate limit", held))
 	}
 	provisioning, took := s.provisioning(d)
+	order := ""
 	if crash := last(s.during(gap{to: d.to}), s.own(record.Crash)); crash != nil && crash.Wait >= d.from-crash.At {
 		// What time the provisioning leaves is all that the crash can have cost.
 		ordinary := took >= (d.to-d.from)/5*4
@@ -175,10 +205,13 @@ func (s *story) whatTookTime(d drift) string {
 		}
 		if how := s.survived(crash, events); how != "" || !ordinary && s.setBack(crash, d) {
 			causes = append(causes, "it crashed at "+s.run.When(crash.At)+how)
+			if failure := last(events, isCloudFailure); failure != nil && failure.ID < crash.ID {
+				order = "before that, "
+			}
 		}
 	}
 	if failed := failures(events); failed != "" {
-		causes = append(causes, failed+s.retryWait(events, d))
+		causes = append(causes, order+failed+s.retryWait(events, d))
 	}
 	if len(causes) > 0 {
 		return strings.Join(causes, "; ")
