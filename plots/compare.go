@@ -77,7 +77,7 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 	name := strings.TrimPrefix(m.Name, m.Signal+".")
 	st, lines := f.bold(bodySize, f.ink.Ink).Shrink(name, cell.Width(), 1, leastSize)
 	f.Pen().Named("metric").Text(st, scene.Pt(cell.Left, cell.Top-22), scene.Left, lines[0])
-	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, m.Signal)
+	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, cmp.Or(m.Signal, f.run.Summed(m)))
 }
 
 // peers returns the metrics that share a scale with one. The phases of an outage

@@ -60,6 +60,8 @@ type Metric struct {
 	Whole bool `json:"whole,omitempty"`
 	// Headline marks the metrics that a comparison of lanes leads with.
 	Headline bool `json:"headline,omitempty"`
+	// Summed marks a time to which each cluster adds its own, so that a fleet's may be longer than the run.
+	Summed bool `json:"summed,omitempty"`
 }
 
 // Invariant declares something that should hold in every run.

@@ -1,5 +1,7 @@
 package record
 
+import "math"
+
 // Fleet is what a lane keeps of a run over many clusters.
 type Fleet struct {
 	Clusters   int `json:"clusters"`
@@ -30,6 +32,26 @@ type Straggler struct {
 
 // IsFleet reports whether the lane's signals are of several clusters together.
 func (l *Lane) IsFleet() bool { return l.Fleet != nil && l.Fleet.Clusters > 1 && l.Fleet.Focus == "" }
+
+// Summed says over what a metric is a sum of times ("summed over 4 clusters"), or returns "" if it is one duration.
+func (r *Recording) Summed(m Metric) string {
+	least, most := math.MaxInt, 1
+	for i := range r.Lanes {
+		n := 1
+		if l := &r.Lanes[i]; l.IsFleet() {
+			n = l.Fleet.Clusters
+		}
+		least, most = min(least, n), max(most, n)
+	}
+	switch {
+	case !m.Summed || most == 1:
+		return ""
+	case least < most:
+		return "summed over clusters"
+	default:
+		return "summed over " + Plural(most, "cluster")
+	}
+}
 
 // Concern is whose business a name is, in a recording that keeps only some clusters.
 type Concern int

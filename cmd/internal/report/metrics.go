@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
@@ -89,7 +90,7 @@ func metricRows(r *record.Recording) []row {
 		}
 	}
 	for i, m := range r.Metrics {
-		row, shown := row{label: m.Name, cells: make([]cell, len(r.Lanes))}, slices.Contains(matter, m.Name)
+		row, shown := row{label: strings.TrimSuffix(m.Name+", "+r.Summed(m), ", "), cells: make([]cell, len(r.Lanes))}, slices.Contains(matter, m.Name)
 		for j := range r.Lanes {
 			for _, e := range r.Lanes[j].Expectations {
 				if shown = shown || e.Metric == m.Name; e.Metric == m.Name && !e.OK {

@@ -23,7 +23,7 @@ func counted(name string, headline bool, doc string, of func(*database, *manager
 const overClusters = " In a fleet, summed over the clusters."
 
 func timed(name string, headline bool, doc string, of func(*database) float64) Outcome {
-	return Outcome{decl.Metric{Name: name, Doc: doc + overClusters, Unit: decl.Seconds, Headline: headline}, plant.Shape{Database: true},
+	return Outcome{decl.Metric{Name: name, Doc: doc + overClusters, Unit: decl.Seconds, Headline: headline, Summed: true}, plant.Shape{Database: true},
 		func(o *Observer, _ *manager.Group) float64 { return of(o.database) }}
 }
 

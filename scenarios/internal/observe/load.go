@@ -15,7 +15,7 @@ import (
 )
 
 var loadOutcomes = []Outcome{
-	loaded(decl.Metric{Name: "timeOverloaded", Unit: decl.Seconds, Headline: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + overClusters},
+	loaded(decl.Metric{Name: "timeOverloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + overClusters},
 		func(l *load) float64 { return l.overloaded.Seconds() }),
 	loaded(decl.Metric{Name: "replicaHours", Headline: true, Doc: "The integral of replicas over time: the bill."},
 		func(l *load) float64 { return l.podSeconds / 3600 }),
