@@ -25,6 +25,10 @@ type span struct {
 	mood mood
 	// brief, if not empty, is for when the text does not fit.
 	brief string
+	// alone is the number, from 1, of the one process that acted in it, or 0.
+	alone int
+	// idle means that none did.
+	idle bool
 }
 
 type mood int
@@ -129,7 +133,7 @@ func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix strin
 	pen, st := f.penFor(r.lane), f.plain(min(smallSize, 0.78*b.Height()), f.ink.Ink)
 	spans := merged(r.spans, axis.Span(6))
 	for _, s := range spans {
-		pen.From(s.From).As(scene.Backdrop).Along(axis).Named("standing "+r.name).Rect(f.moodInk(s.mood), band(axis, s.stretch, b.Top, b.Bottom))
+		pen.From(s.From).As(scene.Backdrop).Along(axis).Named("standing "+r.name).Rect(f.spanInk(r, s), band(axis, s.stretch, b.Top, b.Bottom))
 	}
 	for _, s := range slices.Backward(spans[max(len(spans)-40, 0):]) {
 		bar, text, y := band(axis, s.stretch, b.Top, b.Bottom), prefix+s.text, b.Centre().Y
@@ -141,6 +145,8 @@ func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix strin
 		case width <= room:
 		case s.brief != "" && st.Measure(prefix+s.brief) <= room:
 			text = prefix + s.brief
+		case s.brief != "" && r.name == record.Acting && st.Measure(s.brief) <= room: // its neighbours name the lane
+			text = s.brief
 		case s.mood == amiss && width <= free.Right-bar.Right-2*pad && (narrow || free.Right == axis.Right):
 			spots[0].X = bar.Right + pad
 		case s.mood == amiss && width <= bar.Left-free.Left-2*pad && (narrow || free.Left == axis.Left):
@@ -158,13 +164,13 @@ func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix strin
 	}
 }
 
-// between returns how far the words of a span may reach to either side, short of the next that is not fine.
+// between returns how far the words of a span may reach to either side, short of the next that is not fine or is a copy's shift.
 func between(spans []span, s span, axis *scene.Axis) scene.Box {
 	free := scene.Box{Left: axis.Left, Right: axis.Right}
 	for _, other := range spans {
-		if other.mood != fine && other.From >= s.To {
+		if taken := other.mood != fine || other.alone > 0; taken && other.From >= s.To {
 			free.Right = min(free.Right, axis.X(other.From))
-		} else if other.mood != fine && other.To <= s.From {
+		} else if taken && other.To <= s.From {
 			free.Left = max(free.Left, axis.X(other.To))
 		}
 	}
@@ -204,6 +210,11 @@ func (p *panel) drawTroubles() {
 	for _, s := range p.strands {
 		own := ribbon{lane: s.Lane}
 		for _, r := range p.ribbons(s.Lane) {
+			if r.name == record.Acting && !r.alert && p.hasCopies() {
+				r = r.shifts()
+				troubles, own.spans = append(troubles, r), append(own.spans, slices.DeleteFunc(slices.Clone(r.spans), func(s span) bool { return s.mood != amiss })...)
+				continue
+			}
 			r.spans = slices.DeleteFunc(r.spans, func(s span) bool { return s.mood != amiss })
 			for i := range r.spans {
 				if r.alert {
