@@ -154,7 +154,7 @@ func (a *alert) wordWorst(m *Monitor, i int) string {
 		if len(slices.Collect(m.subject)) > 1 {
 			return "at every scrape, at least one of the processes answered"
 		}
-		return "every scrape was answered"
+		return "at every scrape some process was up, which is all that it asks"
 	case a.kind() == record.OnCondition && value == 1 && a.Window > 0:
 		return a.condition + " was never False for a whole window"
 	case a.kind() == record.OnCondition && value == 1:

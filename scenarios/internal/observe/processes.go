@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 var processOutcomes = []Outcome{
@@ -38,14 +39,14 @@ func (p *processes) update(all []*Controller) {
 	o, active, paused := p.lane, []string{}, []string{}
 	for _, c := range all {
 		if c.running && c.paused {
-			paused = append(paused, c.name+" paused")
+			paused = append(paused, c.name+record.PausedSuffix)
 		} else if c.running {
 			active = append(active, c.name)
 		}
 	}
 	o.set(acting, len(active))
 	p.unattended.set(o.kernel.Now(), len(active) == 0)
-	o.recorder.Stand("acting", orNone(strings.Join(append(active, paused...), ", ")), len(active) == 0 || len(active) > o.shards)
+	o.recorder.Stand(record.Acting, orNone(strings.Join(append(active, paused...), ", ")), len(active) == 0 || len(active) > o.shards)
 }
 
 func (p *processes) finish() (string, sim.Cause) {

@@ -87,7 +87,7 @@ var Signals = [signalCount]decl.Signal{
 	latency:         {Name: "latency", Unit: decl.Seconds, Doc: "How long a request takes on average, up to its timeout."},
 	overloaded:      {Name: record.Overloaded, Unit: decl.Share, Doc: "1 while requests come as fast as the Pods can serve them, or faster."},
 
-	acting: {Name: "acting", Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
+	acting: {Name: record.Acting, Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 
 	updated:   {Name: "updated", Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
 	gitDrift:  {Name: "gitDrift", Unit: decl.Clusters, Doc: "The clusters whose spec differs from the newest commit, in a key that the manifest has and the syncer does not ignore."},

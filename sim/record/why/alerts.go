@@ -48,7 +48,7 @@ func (s *story) alerts() (answers []Explanation) {
 	var links []Link
 	for i, a := range s.Alerts {
 		if a.Fired == record.Never {
-			silent, links = append(silent, s.run.Alerts[i].Name), append(links, s.silence(i))
+			silent, links = append(silent, s.run.Alerts[i].Name), append(append(links, s.unseen(i)...), s.silence(i))
 		}
 	}
 	if silent != nil && first(s.Events, isAction) != nil {
@@ -179,6 +179,75 @@ func (s *story) silence(place int) Link {
 		until = "the scrape at " + s.run.Stamp(longest.To)
 	}
 	return Link{At: longest.From, Text: fmt.Sprintf("%s was pending from here until %s, and must hold for %s.", a.Name, until, a.For.Exact())}
+}
+
+// unseen tells of trouble of the kind that an alert is for, though it never held.
+func (s *story) unseen(place int) []Link {
+	a := s.run.Alerts[place]
+	switch {
+	case len(s.Alerts[place].Spells) > 0:
+		return nil
+	case a.Watch == record.OnDown:
+		return slices.Concat(s.unseenExit(), s.idleButUp())
+	case a.Watch == record.OnErrors:
+		return s.unseenFailure()
+	default:
+		return nil
+	}
+}
+
+// nextScrape returns the first to see what happens at a time.
+func (s *story) nextScrape(t record.Time) record.Time {
+	every := s.run.ScrapeInterval
+	return (t + every - 1) / every * every
+}
+
+// unseenExit says why the longest crash or pause left no scrape without an answer.
+func (s *story) unseenExit() []Link {
+	var exit *record.Event
+	for i := range s.Events {
+		if e := &s.Events[i]; s.isExit(e) && (exit == nil || e.Wait > exit.Wait) {
+			exit = e
+		}
+	}
+	if exit == nil {
+		return nil
+	}
+	switch scrape := s.nextScrape(exit.At); {
+	case scrape > s.End:
+		return []Link{s.link(exit, exit.Actor+" stopped here, after the last scrape.")}
+	case exit.Wait <= scrape-exit.At:
+		return []Link{s.link(exit, fmt.Sprintf("%s stopped here, and was up again by the next scrape, at %s.", exit.Actor, s.run.Stamp(scrape)))}
+	default:
+		return []Link{s.link(exit, exit.Actor+" stopped here, but another process went on answering.")}
+	}
+}
+
+// idleButUp tells of the first scrape to be answered while no process was acting.
+func (s *story) idleButUp() []Link {
+	if !s.Loop.Elects || s.run.SignalIndex(record.Acting) < 0 {
+		return nil
+	}
+	acting := s.run.Series(s.Lane, record.Acting)
+	for _, idle := range record.Stretches(s.End, func(t record.Time) bool { return acting.At(t) == 0 }, acting) {
+		if s.nextScrape(idle.From) < idle.To {
+			return []Link{{At: idle.From, Text: fmt.Sprintf("No process acted for %s from here, but one that waits for the Lease answers scrapes too.", idle.To-idle.From)}}
+		}
+	}
+	return nil
+}
+
+// unseenFailure tells of the first failed pass, if its process crashed before a scrape could count it.
+func (s *story) unseenFailure() []Link {
+	failed := first(s.Events, func(e *record.Event) bool { return s.endsPass(e) && e.Error != "" })
+	if failed == nil {
+		return nil
+	}
+	crash := first(s.Events[failed.ID:], func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == failed.Actor })
+	if crash == nil || crash.At > s.nextScrape(failed.At) {
+		return nil
+	}
+	return []Link{s.link(failed, fmt.Sprintf("A pass failed here, but %s stopped before the next scrape, and its counters went with it.", failed.Actor))}
 }
 
 // blindSpots say what kept the scrapes from seeing anything, if that lasted to the end.

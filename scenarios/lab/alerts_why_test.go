@@ -1,0 +1,23 @@
+package lab_test
+
+import (
+	"testing"
+
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+func TestWhySaysWhatASilentAlertMissed(t *testing.T) {
+	const outage = "{at: 30s, apiOutage: {for: 1m}}, {at: 35s, deletePod: primary}"
+	for _, c := range []struct{ name, options, timeline, want string }{
+		{"a quick restart", "", "{at: 31s, crashController: {for: 5s}}", "c stopped here, and was up again by the next scrape, at 45s"},
+		{"one copy of two", "copies: 2", "{at: 31s, crashController: {for: 1m}}", "c stopped here, but another process went on answering"},
+		{"a crash for good", "copies: 2", "{at: 31s, crashController: {for: forever}}", "another process went on answering"},
+		{"no leader", "leaderElection: true", outage, "No process acted for 1m8s from here, but one that waits for the Lease answers"},
+		{"lost counters", "leaderElection: true", outage, "c stopped before the next scrape, and its counters went with it"},
+		{"a hang", "", "{at: 31s, slowCalls: {latency: 1h, for: 1h}}", "d never held: at every scrape some process was up"},
+	} {
+		r := run(t, `{duration: 4m, cluster: {replicas: 3}, controllers: [{name: c, type: operator, `+c.options+`}],
+  alerts: [{name: d, down: all}, {name: e, errorRate: 10%}], timeline: [`+c.timeline+`]}`)
+		says(t, "after "+c.name+", the explanation", why.Lane(r, &r.Lanes[0]), c.want)
+	}
+}
