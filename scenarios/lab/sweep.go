@@ -19,9 +19,15 @@ const keptBulk = 16 << 20
 // Sweeper runs a scenario at every point of a grid, on all cores. First
 // [Sweeper.Check] it, and then [Sweeper.Run] it.
 type Sweeper struct {
+	// Shard, if set before Check, says which points are run, each with all its seeds.
+	// Every point is still checked, so that all shards refuse a grid or none does.
+	Shard Shard
+
 	grid   *spec.Grid
 	points []point
 	lanes  []record.SweptLane
+	// dealt are the numbers of the shard's points.
+	dealt []int
 	// ballast paces the collector. Runs make much garbage and keep none, so
 	// with a small heap it would stop all cores every few milliseconds.
 	ballast []byte
@@ -62,7 +68,7 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 		for j := range scenario.Lanes {
 			p.lanes = append(p.lanes, record.SweptLane{Name: scenario.Lanes[j].Name, Position: scenario.Lanes[j].Position})
 		}
-		if warned[i] = scenario.Warnings; i*s.grid.Bulk < keptBulk {
+		if warned[i] = scenario.Warnings; s.Shard.Has(i) && i*s.grid.Bulk < keptBulk {
 			p.scenario = scenario
 		}
 	})
@@ -75,7 +81,9 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 	runs := 0
 	for i := range s.points {
 		p := &s.points[i]
-		runs += len(p.lanes) * s.grid.Seeds
+		if s.Shard.Has(i) {
+			runs, s.dealt = runs+len(p.lanes)*s.grid.Seeds, append(s.dealt, i)
+		}
 		p.end = runs
 		for _, lane := range p.lanes {
 			s.admit(lane)
@@ -102,11 +110,15 @@ func (s *Sweeper) Runs() int { return s.points[len(s.points)-1].end }
 // Plan returns the result of a checked sweep, without its rows.
 func (s *Sweeper) Plan() *record.Sweep {
 	g := s.grid
-	return &record.Sweep{
+	plan := &record.Sweep{
 		Name: g.First.Name, Title: g.First.Title, Seed: g.First.Seed, Seeds: g.Seeds,
 		Changes:    g.First.Changes[:len(g.First.Changes)-len(g.Parameters)],
-		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)),
+		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)), Dealt: len(s.dealt),
 	}
+	if s.Shard.Partial() {
+		plan.Shard = s.Shard.String()
+	}
+	return plan
 }
 
 // Run makes the runs, in the order of the points. If the context ends first, it
@@ -133,8 +145,8 @@ func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
 		result.Rows[i] = p.row
 		p.mu.Unlock()
 	}
-	result.Interrupted = result.Finished() < len(s.points)
-	if result.Finished() == 0 {
+	result.Interrupted = result.Finished() < result.Dealt
+	if result.Interrupted && result.Finished() == 0 {
 		s.salvage(result)
 	}
 	return result, nil
@@ -182,12 +194,12 @@ func (s *Sweeper) open(i int) (*tally, error) {
 // salvage gives a result with no rows its first, over fewer seeds. A sweep of
 // seeds alone has only that row, and would otherwise lose everything.
 func (s *Sweeper) salvage(result *record.Sweep) {
-	p := &s.points[0]
+	p := &s.points[s.dealt[0]]
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.tally != nil && p.tally.wholeSeeds() > 0 {
 		result.Seeds = p.tally.wholeSeeds()
-		result.Rows[0] = p.tally.row(result.Seeds)
+		result.Rows[s.dealt[0]] = p.tally.row(result.Seeds)
 	}
 }
 

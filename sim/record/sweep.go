@@ -20,8 +20,11 @@ type Sweep struct {
 	Metrics    []Metric
 	// Lanes are those of any point. A parameter may add or rename some.
 	Lanes []SweptLane
-	// Rows are by point. One that did not finish is nil.
+	// Rows are by point. One that did not finish, or is another shard's, is nil.
 	Rows []Row
+	// Shard is I/N if other sweeps have the rest of the points, and Dealt is how many this one has.
+	Shard string
+	Dealt int
 	// Interrupted means that some of the runs asked for were not made.
 	Interrupted bool
 }

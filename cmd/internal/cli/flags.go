@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -48,6 +49,15 @@ func addChoice[T ~string](cmd *cobra.Command, p *T, name, short, usage string, w
 		return nil
 	}}, name, short, strings.TrimSpace(usage+" "+texts[0]+" (default), "+strings.Join(texts[1:], ", ")))
 	completeFlag(cmd, name, cobra.FixedCompletions(texts, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// addShard adds --shard. Without it, p has all the work.
+func addShard(cmd *cobra.Command, p *lab.Shard) {
+	cmd.Flags().Var(&value{kind: "I/N", set: func(text string) (err error) {
+		*p, err = lab.ParseShard(text)
+		return err
+	}}, "shard", "do share I of N; count from 1 or from 0")
+	completeFlag(cmd, "shard", cobra.NoFileCompletions)
 }
 
 // instant is a flag that is a time in the run. A duration is stored at once. A

@@ -25,6 +25,7 @@ var errInterrupted = errors.New("interrupted")
 type sweepCommand struct {
 	options *spec.Options
 	grid    spec.GridOptions
+	shard   lab.Shard
 	output  string
 	plot    sweepFigure
 }
@@ -40,6 +41,9 @@ in which any item may be a range, FROM..TO:STEP.
 
 With --seeds each point is run that many times, and the results are percentiles.
 Without --metric they are of what the scenario's expect names.
+
+With --shard the points are dealt among N commands, each with all its seeds, and
+the rows that they print are together those of the whole sweep.
 
 A grid has at most %d points, and %d runs with its seeds. Ctrl-C keeps
 the points that finished.`, spec.MaxPoints, spec.MaxRuns),
@@ -57,6 +61,7 @@ the points that finished.`, spec.MaxPoints, spec.MaxRuns),
 	flags.StringArrayVar(&c.grid.Vary, "vary", nil, "a parameter: `PATH=VALUES`; may be repeated")
 	flags.StringVar(&c.grid.Seeds, "seeds", "", "run each point with `N` seeds in a row")
 	flags.StringArrayVar(&c.grid.Metrics, "metric", nil, "what to measure: `NAME,…`; may be repeated")
+	addShard(cmd, &c.shard)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "csv")
 	c.plot.addFlags(cmd)
 	return cmd
@@ -76,6 +81,9 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	c.reportStop(cmd, args[0], result)
+	if text := c.idleShards(result, grid.Seeds); text != "" {
+		remark(cmd, text)
+	}
 	if result.Interrupted {
 		remark(cmd, interruption(result, grid.Seeds))
 	}
@@ -95,6 +103,9 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 func (c *sweepCommand) load(cmd *cobra.Command, arg string) (*spec.Grid, error) {
 	if len(c.grid.Vary) == 0 && c.grid.Seeds == "" {
 		return nil, usageError(cmd, "sweep needs something to vary: --vary PATH=A,B,C, or --seeds N")
+	}
+	if c.shard.Partial() && c.plot.file.path != "" {
+		return nil, usageError(cmd, "a figure needs every point, and shard %s has only some: drop --plot and join the shards' -o csv, or drop --shard", c.shard)
 	}
 	src, err := read(cmd, arg)
 	if err != nil {
@@ -117,6 +128,7 @@ func (c *sweepCommand) sweep(cmd *cobra.Command, grid *spec.Grid) (*record.Sweep
 	ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer release()
 	sweeper := lab.NewSweeper(grid)
+	sweeper.Shard = c.shard
 
 	stop := term.ShowProgress(cmd.ErrOrStderr(), "Checking", grid.Parameters.Points(), sweeper.Checked.Load)
 	warnings, err := sweeper.Check(ctx)
@@ -155,6 +167,21 @@ func remark(cmd *cobra.Command, text string) {
 	_ = p.Flush() // the exit status still tells
 }
 
+// idleShards says so if there are too few points to go round, or returns "".
+func (c *sweepCommand) idleShards(s *record.Sweep, seeds int) string {
+	switch points := len(s.Rows); {
+	case !c.shard.Partial() || c.shard.Count <= points:
+		return ""
+	case len(s.Parameters) == 0:
+		return fmt.Sprintf("A point's seeds stay together, for its percentiles, so shard 1/%d runs them all and the others have nothing to do. "+
+			"To share the seeds out, with a row for each, use --vary seed=%d..%d in place of --seeds.", c.shard.Count, s.Seed, s.Seed+uint64(seeds-1))
+	case s.Dealt == 0:
+		return fmt.Sprintf("Shard %s has nothing to do: the sweep has %s for %d shards.", c.shard, record.Plural(points, "point"), c.shard.Count)
+	default:
+		return ""
+	}
+}
+
 func interruption(s *record.Sweep, seeds int) string {
 	switch {
 	case s.Finished() == 0:
@@ -164,7 +191,7 @@ func interruption(s *record.Sweep, seeds int) string {
 	case s.Seeds < seeds:
 		return fmt.Sprintf("Interrupted: kept the first point, over the %d of %d seeds that finished.", s.Seeds, seeds)
 	default:
-		return fmt.Sprintf("Interrupted: kept the %d of %d points that finished.", s.Finished(), len(s.Rows))
+		return fmt.Sprintf("Interrupted: kept the %d of %d points that finished.", s.Finished(), s.Dealt)
 	}
 }
 

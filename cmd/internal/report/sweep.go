@@ -19,7 +19,9 @@ const stopMark = "!"
 // one parameter, or as a shaded grid of the last two.
 func SweepPage(p *term.Page, s *record.Sweep) {
 	facts := []string{s.Seeding()}
-	if len(s.Parameters) > 0 {
+	if s.Shard != "" {
+		facts = slices.Insert(facts, 0, fmt.Sprintf("shard %s: %d of %s", s.Shard, s.Dealt, record.Plural(len(s.Rows), "point")))
+	} else if len(s.Parameters) > 0 {
 		facts = slices.Insert(facts, 0, record.Plural(len(s.Rows), "point"))
 	}
 	if s.Title != "" {
@@ -38,16 +40,19 @@ func SweepPage(p *term.Page, s *record.Sweep) {
 		switch v, flat := surfaces[0].Flat(); {
 		case len(s.Parameters) == 0:
 			overSeeds(p, s, metric)
+		case s.Shard != "":
+			// Its grid would be mostly holes, and it cannot say "everywhere".
+			byPoint(p, s, metric)
 		case flat && len(surfaces) == 1:
 			topic(p, s.Metrics[metric].Name, v.Format(s.Metrics[metric].Unit)+" everywhere")
 		case len(s.Parameters) == 1:
-			downParameter(p, s, metric)
+			byPoint(p, s, metric)
 		default:
 			heatGrids(p, s, metric)
 		}
 	}
 	offences(p, s)
-	if s.Seeds > 1 && !seedsMatter(s) {
+	if s.Seeds > 1 && s.Shard == "" && !seedsMatter(s) {
 		p.Line()
 		p.Para(0, term.Dim, "Every seed gave the same. For chance to play a part, give a sensor noise, or a delay a distribution such as {median: 5ms, p99: 200ms}.")
 	}
@@ -113,31 +118,6 @@ func overSeeds(p *term.Page, s *record.Sweep, metric int) {
 	}
 	p.Heading(m.Name)
 	columns(p, rows)
-}
-
-// downParameter prints a row for each value, and a column for each lane.
-func downParameter(p *term.Page, s *record.Sweep, metric int) {
-	m, parameter := s.Metrics[metric], s.Parameters[0]
-	rows := make([]row, 1+len(s.Rows))
-	gloss := "by " + parameter.Path
-	for _, lane := range s.Lanes {
-		surface := s.Surface(metric, lane)
-		if surface.Scatters() {
-			gloss = "by " + parameter.Path + "; the median, and (p5 to p95)"
-		}
-		rows[0].cells = append(rows[0].cells, cell{shortLane(lane.Name), term.Bold})
-		for point, c := range bandCells(surface.Spots, m.Unit) {
-			rows[1+point].cells = append(rows[1+point].cells, c)
-		}
-	}
-	shown := rows[:1:1]
-	for point, l := range parameter.Levels {
-		if s.Rows[point] != nil {
-			shown = append(shown, row{shortLevel(l), rows[1+point].cells})
-		}
-	}
-	topic(p, m.Name, gloss)
-	columns(p, shown)
 }
 
 // bandCells returns a column in which the medians line up, whatever follows them.

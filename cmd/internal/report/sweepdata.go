@@ -18,6 +18,7 @@ type sweepResult struct {
 	Seeds       int           `json:"seeds"`
 	Passed      bool          `json:"passed"`
 	Interrupted bool          `json:"interrupted"`
+	Shard       string        `json:"shard,omitempty"`
 	Set         []string      `json:"set,omitempty"`
 	Vary        []varied      `json:"vary"`
 	Points      []pointResult `json:"points"`
@@ -64,7 +65,7 @@ func (l level) csv() string {
 func SweepJSON(w io.Writer, s *record.Sweep) error {
 	out := sweepResult{
 		Version: 1, Scenario: s.Name, Seed: s.Seed, Seeds: s.Seeds, Passed: !s.Interrupted && !s.Stopped(), Interrupted: s.Interrupted,
-		Set: s.Changes, Vary: make([]varied, len(s.Parameters)), Points: []pointResult{},
+		Shard: s.Shard, Set: s.Changes, Vary: make([]varied, len(s.Parameters)), Points: []pointResult{},
 	}
 	for i, p := range s.Parameters {
 		out.Vary[i].Path = p.Path

@@ -47,7 +47,7 @@ var Types = []Entry[controllers.Design]{
 	{"pid", design[classic.PID], "Answers the error, its integral and its rate of change. It drives a linear plant, or the replicas under traffic.", ""},
 	{Autoscaler, design[hpa.Design], "Kubernetes' HorizontalPodAutoscaler, on CPU. It sets the replicas, and leaves the Pods to a controller alongside.", ""},
 	{"deployment", design[workload.Design], "Kubernetes' Deployment controller over its ReplicaSet controller. It replaces the Pods, within bounds, when the image changes.", ""},
-	{"gitops", design[gitops.Design], "Argo CD's automated sync: it applies each new commit to the cluster's spec and, with selfHeal, undoes edits. It brings a repository with it.", ""},
+	{"gitops", design[gitops.Design], "Argo CD: it compares the cluster's spec with the newest commit. With automated it applies each new commit, and with selfHeal it undoes edits too. It brings a repository with it.", ""},
 	{"kopf", design[kopf.Design], "An operator in kopf's handler style, which makes a CronJob of each backup schedule.", ""},
 	{"stack", design[stack.Design], "Gives a cluster a Login and then a Proxy, with the password of a shared Secret, as one controller or several.", ""},
 }
