@@ -38,7 +38,9 @@ var awkward = map[string]string{
 	"surge": `{duration: 12m, cluster: {replicas: 4}, plant: {podStart: 20s}, traffic: {rate: 200/s, capacity: 100/s},
 	  controllers: [{name: late, type: hpa, target: 50%, override: {sensors: {cpu: {delay: 30s}}}}, {name: fixed, type: level}],
 	  timeline: [{at: 1m, changeTraffic: 600/s}, {at: 8m, crashController: {for: 20s}}, {at: 9m, failCalls: {count: 2}}, {at: 10m, deletePod: random}]}`,
-	"tides":    `{duration: 2h, cluster: {replicas: 4}, traffic: {rate: 200/s, capacity: 100/s}, controllers: [{type: hpa, target: 50%}], timeline: [{at: 0s, waveTraffic: {peak: 900/s, period: 1h}}]}`,
+	"tides": `{duration: 2h, cluster: {replicas: 4}, traffic: {rate: 200/s, capacity: 100/s}, controllers: [{type: hpa, target: 50%}], timeline: [{at: 0s, waveTraffic: {peak: 900/s, period: 1h}}]}`,
+	"bounded": `{duration: 1m, controllers: [level], timeline: [{at: 9s, set: {replicas: 5}}],
+	  invariants: [{signal: replicas, atMost: 4}, {name: far, signal: replicas, atMost: 100}, {signal: ready, atMost: 2}]}`,
 	"unscaled": `{duration: 5m, cluster: {replicas: 3}, traffic: {rate: 250/s, capacity: 100/s}, controllers: [level, edge], timeline: [{at: 1m, deletePod: random}]}`,
 	"eight": `
 title: "Très long titre, Ελληνικά και Кириллица: ` + strings.Repeat("it goes on and on, ", 12) + `"

@@ -68,6 +68,7 @@ func (p *panel) drawBands() {
 func (p *panel) markIncidents(st scene.Style) {
 	st.Bold, st.Color = true, p.ink.Alarm
 	radius := min(13, p.box.Height()/10)
+	defer p.drawRules(st)() // their names take what room is left
 	var crosses []cross
 	for _, s := range p.strands {
 		crosses = append(crosses, p.crosses(s, radius)...)
@@ -93,8 +94,8 @@ type cross struct {
 
 func (p *panel) crosses(s *strand, radius float64) []cross {
 	var crosses []cross
-	for _, v := range p.breaches(s.Lane) {
-		at, text := scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y), breachWords[v.Invariant]
+	for _, v := range p.breachesOn(s.Lane) {
+		at, text := scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y), cmp.Or(breachWords[v.Invariant], v.Invariant)
 		if last := len(crosses) - 1; last >= 0 && at.X-crosses[last].X < radius {
 			crosses[last].last, crosses[last].text = v.At, text+" after "+crosses[last].text // the time that follows is the first's
 			continue

@@ -151,7 +151,7 @@ func (f *figure) scaleOf(name string) scale {
 	} else if !e.Moves || sc.least == sc.greatest { // or the one line would run along the top edge
 		sc.greatest++
 	}
-	return sc
+	return f.withRules(sc, name)
 }
 
 // beliefIn returns the signal that is a controller's view of another, or "". Its

@@ -6,6 +6,9 @@ import "time"
 // the ranks of [Timer.First].
 const firstOrdinary = 1 << 32
 
+// pastOrdinary is an order that no ordinary timer reaches.
+const pastOrdinary = 1 << 63
+
 // Timer calls a function at an instant. It can be set again and again without
 // allocating, and is pending at most once.
 type Timer struct {
@@ -52,6 +55,10 @@ func (t *Timer) At(at Time) {
 // instant, and those with a higher rank. It takes no place in the order of
 // ordinary timers, so setting one changes nothing until it fires.
 func (t *Timer) First(at Time, rank int) { t.set(at, uint64(rank)+1) }
+
+// Last is like First, but the timer follows every ordinary timer of its instant,
+// even one that is set later. So it finds the world as that instant leaves it.
+func (t *Timer) Last(at Time, rank int) { t.set(at, pastOrdinary+uint64(rank)) }
 
 func (t *Timer) set(at Time, order uint64) {
 	t.Stop()

@@ -150,6 +150,21 @@ func (p *Plant) stride() time.Duration {
 	return stride
 }
 
+// Peek returns the output now, and unlike [Plant.Show] makes no point of it.
+func (p *Plant) Peek() float64 {
+	if p.diverged {
+		return p.Output
+	}
+	x := p.now.x
+	if now := p.kernel.Now(); now > p.now.at {
+		x = p.system.advance(&x, now-p.now.at)
+	}
+	if y := p.system.output(&x); math.Abs(y) < Bound {
+		return y
+	}
+	return p.Output
+}
+
 // Velocity returns how fast the output is moving, a second.
 func (p *Plant) Velocity() float64 { return p.system.velocity(&p.now.x) }
 

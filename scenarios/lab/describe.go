@@ -21,7 +21,7 @@ import (
 func describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
-		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed,
+		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed, Bounds: s.Bounds,
 		Signals: catalog.SignalsOf(s.Shape), Metrics: s.Metrics(),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}

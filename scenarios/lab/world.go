@@ -51,6 +51,7 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
 	w.plant = plant.New(w.server, lane.Plant, withTenancy(needs(lane), lane), s.Duration)
 	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane)})
+	w.observer.Guard(s.Bounds)
 	w.senses = w.plant.Senses(true)
 	w.startMonitor()
 	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(w.committed))

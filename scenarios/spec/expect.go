@@ -23,6 +23,8 @@ type Expectation struct {
 	Violates        []string
 
 	whole bool
+	// invariants are those that Violates may name.
+	invariants []string
 }
 
 // Want words the expectation: "3", "never", "at most 30s", "[converges]".
@@ -90,11 +92,7 @@ func (x *Expectation) exactly() decl.Type {
 // declare returns the type of an expectation on a metric.
 func (x *Expectation) declare() decl.Type {
 	if x.Metric == record.Violates {
-		var names []string
-		for _, invariant := range catalog.Invariants {
-			names = append(names, invariant.Name)
-		}
-		return decl.List(&x.Violates, func(p *string) decl.Type { return decl.Word(p, names...) })
+		return decl.List(&x.Violates, func(p *string) decl.Type { return decl.Word(p, x.invariants...) })
 	}
 	x.AtLeast, x.AtMost = math.Inf(-1), math.Inf(1)
 	t := x.exactly()
@@ -168,7 +166,7 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 			d.failTwice(p, given[m])
 		default:
 			p.Key, given[m] = names[m], p
-			list = append(list, d.expectation(p, metrics[m]))
+			list = append(list, d.expectation(p, metrics[m], s))
 		}
 	}
 	return list
@@ -188,8 +186,11 @@ func metricCure(typed string, names []string) string {
 	return "`loopsim explain metrics` lists them"
 }
 
-func (d *decoder) expectation(p *tree.Pair, m decl.Metric) Expectation {
+func (d *decoder) expectation(p *tree.Pair, m decl.Metric, s *Scenario) Expectation {
 	x := Expectation{Metric: m.Name, Unit: m.Unit, whole: m.Whole}
+	if m.Name == record.Violates {
+		x.invariants = s.InvariantNames()
+	}
 	if p.Value.Kind == tree.Null && m.Unit == decl.Seconds { // never, as JSON results write it
 		p.Value.Kind, p.Value.Text = tree.Scalar, "never"
 	}

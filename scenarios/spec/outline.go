@@ -43,6 +43,10 @@ func Outline() []Topic {
 			for _, a := range catalog.Actions {
 				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Example: a.Example, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
 			}
+		case invariantsKey:
+			t.Topics = fieldTopics(new(bound).declare(decl.NoUnit, true, new(clock)).Fields())
+			t.Topics[0].Takes, t.Topics[0].Required = "a signal", false
+			t.Topics[1].Takes, t.Topics[2].Takes = "value", "value"
 		case "expect":
 			t.Topics = slices.Concat(
 				[]Topic{{Name: "METRIC", Takes: "value, never, or {atLeast, atMost}", Doc: "What a metric should be. A time needs its unit, and never is more than any time."}},
@@ -83,7 +87,7 @@ func Results() []Topic {
 	for _, c := range catalog.Counters {
 		metrics.Topics = append(metrics.Topics, Topic{Name: c.Name, Doc: c.Doc})
 	}
-	invariants := Topic{Name: "invariants", Doc: "What should hold in every run. They are always checked and reported."}
+	invariants := Topic{Name: "invariants", Doc: "What should hold in every run. They are always checked and reported. A scenario adds its own under the key invariants."}
 	for _, inv := range catalog.Invariants {
 		invariants.Topics = append(invariants.Topics, Topic{Name: inv.Name, Doc: inv.Doc})
 	}

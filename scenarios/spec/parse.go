@@ -94,6 +94,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)
 	d.alerts(root, s)
+	d.invariants(root.Get(invariantsKey), s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.measurements(root, s)
 	d.startUnderLoad(root, s)

@@ -9,7 +9,6 @@ import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -39,6 +38,8 @@ type Scenario struct {
 	Try      []Suggestion
 	Load     []Load
 	Observed []record.Observed
+	// Bounds are its own invariants.
+	Bounds []record.Bound
 	// Files are the paths of the CSV files and manifests that were read.
 	Files []string
 
@@ -71,10 +72,6 @@ type Suggestion struct {
 func apart(name string) decl.Type { return decl.Type{Name: name} }
 
 func (s *Scenario) fields(w *World) []decl.Field {
-	signals := []string{}
-	for _, signal := range catalog.Signals {
-		signals = append(signals, signal.Name)
-	}
 	return slices.Concat([]decl.Field{
 		decl.Option("version", decl.Count(new(int), 1, Version).Where(knownVersion), "1", "The version of the file format."),
 		decl.Option("name", decl.Text(&s.Name), "", "The scenario's name in results. By default it is the file's."),
@@ -85,7 +82,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Required("duration", s.clock.durationType(&s.Duration), "How much simulated time passes."),
 		decl.Option("start", s.clock.startType(), "", "What the clock reads at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written so."),
 		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
-		decl.Option("signal", decl.Word(&s.Output, signals...), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output."),
+		decl.Option("signal", decl.Word(&s.Output, signalNames()...), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
 		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
@@ -94,6 +91,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
 		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
 		decl.Option("expect", apart("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
+		decl.Option(invariantsKey, apart("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
 	})
 }

@@ -49,6 +49,7 @@ func Schema() ([]byte, error) {
 	root.define("alongside", listOf(ref("controller")))
 	root.define("timeline", listOf(ref("entry")))
 	root.define("expect", &schema{Type: []string{"object", "null"}, Patterned: map[string]*schema{"": ref("expectations")}})
+	root.define(invariantsKey, invariantsSchema())
 	return json.MarshalIndent(root, "", "  ")
 }
 
@@ -93,12 +94,26 @@ func entrySchema() *schema {
 	return s
 }
 
+func invariantsSchema() *schema {
+	var fields []decl.Field
+	for _, s := range catalog.Signals {
+		fields = append(fields, decl.Option(s.Name, new(bound).declare(s.Unit, false, new(clock)), "", s.Doc))
+	}
+	item := typeSchema(new(bound).declare(decl.NoUnit, true, new(clock)))
+	for _, key := range []string{"atLeast", "atMost"} { // whose unit is that of a signal named beside them
+		item.define(key, &schema{Type: []string{"string", "number"}})
+	}
+	return &schema{AnyOf: []*schema{object(fields), listOf(item)}}
+}
+
 func expectSchema() *schema {
-	fields := []decl.Field{decl.Option(record.Violates, (&Expectation{Metric: record.Violates}).declare(), "", violatesDoc)}
+	fields := []decl.Field{decl.Option(record.Violates, apart(""), "", violatesDoc)}
 	for _, m := range catalog.Metrics() {
 		fields = append(fields, decl.Option(m.Name, (&Expectation{Metric: m.Name, Unit: m.Unit}).declare(), "", m.Doc))
 	}
 	s := object(fields)
+	invariant := &schema{AnyOf: []*schema{{Enum: new(Scenario).InvariantNames()}, {Type: []string{"string"}, Pattern: invariantPattern}}}
+	s.define(record.Violates, &schema{AnyOf: []*schema{listOf(invariant), invariant}})
 	s.Patterned = map[string]*schema{`^alerts\.`: typeSchema((&Expectation{Unit: decl.Seconds}).declare())}
 	return s
 }

@@ -37,6 +37,9 @@ func TestSchema(t *testing.T) {
 	}
 
 	good := [][]byte{[]byte(clean), []byte(strings.Replace(clocked, "17:30, 2026-12-17 23:30", `"17:30"`, 1) + "load: {writes: a.csv}\nobserved: {diskUsage: {file: a.csv, column: 2}}"), scenarios.Starter()}
+	good = append(good,
+		[]byte(`{duration: 1m, controllers: [level], invariants: {ready: {atLeast: 2, for: 5s}, cacheLag: {atMost: 1s}}, expect: {level: {violates: [ready-bounds]}}}`),
+		[]byte(`{duration: 1m, controllers: [level], invariants: [{name: room, signal: diskUsage, atMost: 80%, from: 5s}]}`))
 	for _, name := range scenarios.Names() {
 		_, file, _ := scenarios.Lesson(name)
 		good = append(good, file)
@@ -51,6 +54,9 @@ func TestSchema(t *testing.T) {
 		`{duration: 60, controllers: [level]}`,
 		`{duration: 1m, controllers: [level], load: {writes: {file: a.csv, colum: a}}}`,
 		`{duration: 1m, controllers: [levl]}`,
+		`{duration: 1m, controllers: [level], invariants: {redy: {atLeast: 2}}}`,
+		`{duration: 1m, controllers: [level], invariants: {cacheLag: {atMost: 2}}}`,
+		`{duration: 1m, controllers: [level], invariants: [{atMost: 2}]}`,
 		`{duration: 1m, controllers: [{type: edge, resync: 1m}]}`,
 		`{duration: 1m, controllers: [level], cluster: {replicas: 2.5}}`,
 		`{duration: 1m, controllers: [level], api: {latency: {min: 1s}}}`,

@@ -42,6 +42,12 @@ func (d *decoder) set(root *tree.Node, setting string) {
 		}
 		t, keys = itemType(target, list), keys[2:]
 	}
+	if list := root.Get(invariantsKey); target == root && len(keys) > 1 && decl.Same(keys[0], invariantsKey) && list != nil && list.Kind == tree.List {
+		if target = d.listedInvariant(list, keys[1], at); target == nil {
+			return
+		}
+		t, keys = decl.Type{}, keys[2:]
+	}
 	for _, key := range slices.Backward(keys) {
 		value.Wrap(key)
 	}

@@ -41,6 +41,7 @@ type Recording struct {
 	Timeline []Entry    `json:"timeline"`
 	Lanes    []Lane     `json:"lanes"`
 	Observed []Observed `json:"observed,omitempty"`
+	Bounds   []Bound    `json:"bounds,omitempty"`
 	// ScrapeInterval is zero unless the run has alerts, or was exported.
 	ScrapeInterval Time    `json:"scrapeInterval,omitempty"`
 	Alerts         []Alert `json:"alerts,omitempty"`

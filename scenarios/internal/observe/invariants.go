@@ -160,11 +160,12 @@ func (c *Controller) checkClaim(claim *kube.Object) {
 
 // judge returns the violations, in order of time.
 func (o *Observer) judge(ranToEnd bool) []record.Violation {
+	o.finishGuards()
 	violations := o.violations
 	if o.database != nil {
 		violations = append(violations, o.database.violations...)
-		slices.SortStableFunc(violations, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
 	}
+	slices.SortStableFunc(violations, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
 	if !ranToEnd {
 		return violations
 	}

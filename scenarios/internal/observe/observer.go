@@ -44,11 +44,15 @@ type course struct {
 	last  record.Point
 	// follow, unless nil, hears of each point.
 	follow func(record.Point)
+	guards []*guard
 }
 
 func (c *course) reach(p record.Point) {
 	if c.last = p; c.follow != nil {
 		c.follow(p)
+	}
+	for _, g := range c.guards {
+		g.hear(p)
 	}
 }
 

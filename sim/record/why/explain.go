@@ -25,14 +25,15 @@ type Link struct {
 }
 
 // Lane explains a lane's first violation or, if it has none, its slowest recovery;
-// and then its alerts.
+// each bound that it broke; and then its alerts.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
-	told := outcome(r, l)
-	if len(told) == 0 && len(l.Violations) > 0 { // no story has more to say than the breach itself
-		v := l.Violations[0]
+	rest := asIfUnbounded(r, l)
+	told := outcome(r, rest)
+	if len(told) == 0 && len(rest.Violations) > 0 { // no story has more to say than the breach itself
+		v := rest.Violations[0]
 		told = []Explanation{{fmt.Sprintf("Why was %s violated at %s?", v.Invariant, r.Stamp(v.At)), []Link{{v.At, v.Event, "The invariant broke: " + v.Detail + "."}}}}
 	}
-	if len(l.Alerts) == 0 {
+	if told = withBounds(r, l, told); len(l.Alerts) == 0 {
 		return told
 	}
 	return append(told, newStory(r, l).alerts()...)
@@ -84,6 +85,16 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
+	if i := slices.Index(l.Broken(), e.Name); e.Type == record.Breach && i >= 0 && r.Bound(e.Name) != nil {
+		told := []Explanation{explainBound(r, l, l.Violations[i])}
+		if r.IsLinear() {
+			told = append(told, outcome(r, asIfUnbounded(r, l))...)
+		}
+		return told
+	}
+	if e.Type == record.Breach {
+		l = asIfUnbounded(r, l)
+	}
 	switch s := newStory(r, l); {
 	case e.Type == record.Breach && s.isCloudBreach(e.Name):
 		return s.explainCloudBreach(e)

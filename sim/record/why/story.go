@@ -31,6 +31,7 @@ type story struct {
 }
 
 func newStory(r *record.Recording, l *record.Lane) *story {
+	l = withoutBounds(r, l)
 	counted, charted := *r, r.Output
 	switch {
 	case r.IsLinear():

@@ -11,7 +11,10 @@ import (
 
 // Summarize sums a lane up in one sentence.
 func Summarize(r *record.Recording, l *record.Lane) record.Summary {
-	summary := summarize(r, l)
+	summary := summarize(r, withoutBounds(r, l))
+	if broken := boundsBroken(r, l); broken != "" {
+		summary.Failed, summary.Outcome = true, "broke "+broken+"; "+summary.Outcome
+	}
 	summary.Alerts = alerted(r, l)
 	if summary.Cause == "" && len(l.Violations) > 0 {
 		summary.Cause = l.Violations[0].Detail
