@@ -11,10 +11,13 @@ import (
 
 // Stream returns a random stream that depends on the seed and the name alone,
 // so a draw from one never shifts another.
-func (k *Kernel) Stream(name string) *rand.Rand {
+func (k *Kernel) Stream(name string) *rand.Rand { return Stream(k.seed, name) }
+
+// Stream is [Kernel.Stream], for one who has no kernel.
+func Stream(seed uint64, name string) *rand.Rand {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(name)) // a hash never fails
-	return rand.New(rand.NewPCG(scramble(k.seed), scramble(h.Sum64()^k.seed)))
+	return rand.New(rand.NewPCG(scramble(seed), scramble(h.Sum64()^seed)))
 }
 
 // scramble is SplitMix64's output function. It keeps the streams of

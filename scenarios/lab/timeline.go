@@ -94,6 +94,9 @@ func finalTarget(s *spec.Scenario, lane *spec.Lane) (final float64) {
 // committed hears of each call of the controller under test. An entry that it
 // triggers fires once the caller has gone to sleep for its reply.
 func (w *world) committed(call client.Call) {
+	if w.hear != nil {
+		w.hear(call)
+	}
 	for _, t := range w.triggers {
 		if !t.Counts(call) {
 			continue

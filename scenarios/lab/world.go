@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -35,6 +36,8 @@ type world struct {
 	// monitor is nil unless there are alerts, or an export.
 	monitor *monitor.Monitor
 
+	// hear, unless nil, is told of each call that the controller under test commits.
+	hear      func(client.Call)
 	triggers  []*trigger
 	measuring bool
 	gauges    []*gauge
@@ -104,7 +107,15 @@ func (w *world) run() {
 	}
 	w.result.Gaps = w.gaps()
 	w.result.Expectations = judge(w.lane.Expect, w.scenario.Metrics(), w.result)
-	for _, inf := range w.controllers[0].Hosts[0].Informers(nil) {
-		w.result.Loop.Watches = append(w.result.Loop.Watches, inf.Kind.Name)
+	for _, kind := range w.watched() {
+		w.result.Loop.Watches = append(w.result.Loop.Watches, kind.Name)
 	}
+}
+
+// watched returns the kinds that the controller under test has informers of.
+func (w *world) watched() (kinds []*kube.Kind) {
+	for _, inf := range w.controllers[0].Hosts[0].Informers(nil) {
+		kinds = append(kinds, inf.Kind)
+	}
+	return kinds
 }

@@ -19,7 +19,7 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	if err != nil {
 		return nil, err
 	}
-	keepLanes(root, r)
+	keepLanes(root, recordedLanes(r))
 	s := d.scenario(root, Options{})
 	if len(d.errors) > 0 {
 		return nil, d.errors

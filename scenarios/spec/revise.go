@@ -30,7 +30,7 @@ func Revise(r *record.Recording, change Revision) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	keepLanes(root, r)
+	keepLanes(root, recordedLanes(r))
 	if change != (Revision{}) || len(r.Changes) > 0 {
 		root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "expect" || p.Key == "try" })
 	}
@@ -64,11 +64,17 @@ func reread(r *record.Recording) (*decoder, *tree.Node, error) {
 	return d, root, nil
 }
 
-// keepLanes removes the lanes that a run lacks, and all that speaks of them.
-func keepLanes(root *tree.Node, r *record.Recording) {
-	gone := func(name string) bool {
-		return !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Name == name })
+func recordedLanes(r *record.Recording) []string {
+	names := make([]string, len(r.Lanes))
+	for i := range r.Lanes {
+		names[i] = r.Lanes[i].Name
 	}
+	return names
+}
+
+// keepLanes removes all other lanes, and all that speaks of them.
+func keepLanes(root *tree.Node, keep []string) {
+	gone := func(name string) bool { return !slices.Contains(keep, name) }
 	all := root.Get("controllers").Each()
 	names := make([]string, len(all))
 	for i, n := range all {

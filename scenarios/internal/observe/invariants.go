@@ -94,6 +94,18 @@ func (o *Observer) breach(invariant, detail string, cause sim.Cause) record.Viol
 	return record.Violation{Invariant: invariant, At: record.Time(o.kernel.Now()), Detail: detail, Event: id}
 }
 
+// QuietSince returns when an object last changed, or Never if the plant is off its
+// spec now. A transfer function has no objects, and so cannot be known to be quiet.
+func (o *Observer) QuietSince() sim.Time {
+	if o.analog != nil {
+		return sim.Never
+	}
+	if unmet, _ := o.unmet(); unmet != "" {
+		return sim.Never
+	}
+	return o.lastChange.At
+}
+
 // unmet says how the plant is not as its spec asks, or returns "".
 func (o *Observer) unmet() (string, sim.Cause) {
 	if o.analog != nil {

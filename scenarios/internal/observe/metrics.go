@@ -105,14 +105,6 @@ var Outcomes = slices.Concat(
 )
 
 func (o *Observer) measure(subject *manager.Group) []record.Value {
-	if o.database != nil {
-		o.database.finish()
-	}
-	for _, w := range o.watchers {
-		if unmet, cause := w.finish(); o.partUnmet == "" {
-			o.partUnmet, o.partCause = unmet, cause
-		}
-	}
 	values := make([]record.Value, 0, len(o.metrics))
 	for i, declared := range o.declared {
 		r := o.respond(i)

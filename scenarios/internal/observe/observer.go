@@ -167,8 +167,14 @@ func (o *Observer) bend(s signal, value, slope float64) {
 }
 
 // Finish ends the run, and writes the results for a controller into its lane.
-// A lane that was stopped early is not judged on how it ended.
 func (o *Observer) Finish(subject *manager.Group, lane *record.Lane) {
+	o.Judge(lane)
+	lane.Values = o.measure(subject)
+}
+
+// Judge is Finish without the metrics. A lane that was stopped early is not judged
+// on how it ended.
+func (o *Observer) Judge(lane *record.Lane) {
 	lane.MeasuredFrom, lane.End = record.Time(o.measuredFrom), record.Time(o.kernel.Now())
 	switch {
 	case o.analog != nil:
@@ -176,8 +182,14 @@ func (o *Observer) Finish(subject *manager.Group, lane *record.Lane) {
 	case o.load != nil:
 		lane.Motion = o.load.finish()
 	}
-	o.stopped = lane.Stopped != ""
-	lane.Values = o.measure(subject)
+	if o.stopped = lane.Stopped != ""; o.database != nil {
+		o.database.finish()
+	}
+	for _, w := range o.watchers {
+		if unmet, cause := w.finish(); o.partUnmet == "" {
+			o.partUnmet, o.partCause = unmet, cause
+		}
+	}
 	if o.convergence != nil {
 		lane.Fleet = &o.convergence.fleet
 	}

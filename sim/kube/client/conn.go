@@ -23,6 +23,8 @@ type Call struct {
 	Command string
 	// Latency, unless nil, is how long it takes in place of the API server's.
 	Latency *time.Duration
+	// Sent is when it left, which the client fills in.
+	Sent sim.Time
 }
 
 // Observer is told what a controller reads and does, as it happens.
@@ -107,6 +109,7 @@ func (c *Conn) ForgetWrites() { clear(c.written) }
 // call fails first. Commit returns the object written, if any.
 func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) (*kube.Object, error) {
 	latency, failure := c.send(ctx, call)
+	call.Sent = ctx.Now()
 	ctx.process.Sleep(latency / 2)
 
 	var result *kube.Object

@@ -41,6 +41,7 @@ func (ctx *Context) Reach(call Outside) error {
 	ctx.Thaw()
 	c, deadline := ctx.conn, ctx.Now()+call.Timeout
 	latency, failure := c.send(ctx, call.Call)
+	call.Sent = ctx.Now()
 	if call.What != nil && c.Server.Recorder.On() {
 		c.Server.Recorder.Reword(c.Server.Kernel.Cause(), call.What.String())
 	}

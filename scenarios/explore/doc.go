@@ -1,0 +1,19 @@
+// Package explore hunts for a schedule of faults that breaks a controller, and
+// shrinks it to the few that matter.
+//
+// Timing bugs hide at writes: between a write and its event, or between a write and
+// the note that it was made. So [Search] first tries a crash, a stall and a lost
+// reply at each write of a calm run, and then again at each write that one of those
+// provokes. After that it draws schedules at random, each from a few classes of
+// fault only: with every class in every schedule, the loud ones would keep the
+// controller from ever reaching the states in which the quiet ones bite.
+//
+// Trial n depends on n, the seed and the subject alone. So the finding is the
+// failing trial with the lowest number, on any number of cores, and shards of
+// one search need not talk to each other.
+//
+// The search knows its [Subject] only as a function that runs one trial. [Lane]
+// makes one of a scenario's lane, and turns what is found into a scenario.
+//
+// This package is not a stable API.
+package explore

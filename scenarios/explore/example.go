@@ -1,0 +1,114 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Example is a finding as a scenario of its own.
+type Example struct {
+	// File is its text. Unless Alone, it has other lanes too.
+	File  string
+	Alone bool
+	// Run is a run of that text, with the one lane, and Violation the finding's in it.
+	Run       *record.Recording
+	Violation record.Violation
+	Faults    []Told
+}
+
+// Told is a fault in words, and as a file has it.
+type Told struct {
+	Class Class       `json:"class"`
+	At    record.Time `json:"at"`
+	Text  string      `json:"text"`
+	Entry string      `json:"entry"`
+}
+
+// Headline says what was found, as a clause about the lane.
+func Headline(v record.Violation) string {
+	if v.Invariant == Stopped {
+		return "is stopped"
+	}
+	return "breaks " + v.Invariant
+}
+
+func (g *ground) example(r *Report) (*Example, error) {
+	f := r.Finding
+	c := spec.Case{Title: r.Lane + " " + Headline(f.Violation), Duration: g.shortest(f), Comments: make([]string, len(f.Faults))}
+	for i := range f.Faults {
+		c.Faults = append(c.Faults, g.timed(&f.Faults[i]))
+	}
+	// What is said of the file comes from running it, so it is known to fail as it says.
+	x := &Example{Alone: g.Alone}
+	s, err := spec.Parse(r.Scenario, []byte(g.File(c)), spec.Options{Only: []string{r.Lane}})
+	if err != nil {
+		return nil, fmt.Errorf("trial %d %s, but cannot be written as a scenario: %w", f.Trial, Headline(f.Violation), err)
+	}
+	if x.Run = lab.Run(s, record.Full); x.Run.Lanes[0].Stopped == record.ErrTooLarge.Error() {
+		x.Run = lab.Run(s, record.Brief)
+	}
+	lane := &x.Run.Lanes[0]
+	ran := g.outcome(&lab.Verdict{Lane: *lane})
+	i := slices.IndexFunc(ran.Violations, func(v record.Violation) bool { return v.Invariant == f.Violation.Invariant })
+	if i < 0 {
+		return nil, fmt.Errorf("trial %d %s, but not when it is run again: this is a bug in loopsim", f.Trial, Headline(f.Violation))
+	}
+	x.Violation = ran.Violations[i]
+	for i, e := range x.Run.Timeline[len(g.Scenario.Timeline):] {
+		when, what := c.Faults[i].Text()
+		told := Told{Class: f.Faults[i].Class, At: ran.Firings[i].First, Text: e.What, Entry: "{" + when + ", " + what + "}"}
+		if e.When != "" {
+			told.Text = e.When + ", " + e.What
+		}
+		x.Faults, c.Comments[i] = append(x.Faults, told), fmt.Sprintf("Fault %d: %s.", i+1, told.Text)
+	}
+	c.Preface = preface(r, x)
+	x.File = g.File(c)
+	return x, nil
+}
+
+func preface(r *Report, x *Example) string {
+	f, v := r.Finding, x.Violation
+	paragraphs := []string{
+		fmt.Sprintf("Found by `loopsim explore`, in trial %d of %s with seed %d.", f.Trial, r.Scenario, r.Seed),
+		fmt.Sprintf("%s %s at %s: %s.", r.Lane, Headline(v), x.Run.When(v.At), v.Detail),
+	}
+	switch {
+	case len(f.Faults) == 0:
+		paragraphs[1] += " It needs no added fault."
+	case f.Minimal:
+		paragraphs[1] += " Without any one of the faults below, it does not."
+	default:
+		paragraphs[1] += " The shrinking was interrupted, so some faults below may not matter."
+	}
+	return strings.Join(append(paragraphs, "`loopsim why` on this file gives the chain of causes, and `loopsim step` shows it event by event."), "\n\n")
+}
+
+// shortest returns how long a finding's file must run to break the same invariants. One
+// that is judged at the end is given all its time, or a slow recovery would pass for none.
+func (g *ground) shortest(f *Finding) sim.Time {
+	full, own := g.settled(f.Faults), g.Scenario.Duration
+	broken := func(end sim.Time) (names []string) {
+		for _, v := range g.outcome(g.under(f.Faults, end).Run()).Violations {
+			names = append(names, v.Invariant)
+		}
+		return names
+	}
+	if sim.Time(f.Violation.At) == full && len(f.Faults) > 0 {
+		return full
+	}
+	want := broken(full)
+	for _, more := range []time.Duration{0, time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute} {
+		if end := own + more; end < full && slices.Equal(broken(end), want) {
+			return end
+		}
+	}
+	return full
+}

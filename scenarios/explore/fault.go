@@ -1,0 +1,104 @@
+package explore
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Fault is a blow, and when it is struck: at a time or, if After has an Nth, just
+// after that call commits.
+type Fault struct {
+	Blow
+	At    sim.Time
+	After spec.Trigger
+}
+
+// Blow is what a fault does. Each class reads only the fields that its action has.
+type Blow struct {
+	Class Class
+	// For is how long until it has healed.
+	For time.Duration
+	// Kind and Verbs pick the events, watches or calls. Nil and zero are any.
+	Kind  *kube.Kind
+	Verbs kube.Verb
+	// Count is how many of those it hits at most, or zero for all.
+	Count int
+	// By is a slow call's latency, or how far behind a stale restart is.
+	By    time.Duration
+	Error kube.Error
+	// Target is a Pod, or one side of a partition; From is the other, with commas, or "" for all else.
+	Target, From string
+}
+
+// Schedule is the faults of one trial.
+type Schedule []Fault
+
+func (f *Fault) timed() bool { return f.After.Nth == 0 }
+
+// Healed returns a time by which every fault is over, given that none starts after some end.
+func (s Schedule) Healed(end sim.Time) (healed sim.Time) {
+	for i := range s {
+		f, start := &s[i], end
+		if f.timed() {
+			start = f.At
+		}
+		if f.Class == Slow {
+			start += f.By
+		}
+		healed = max(healed, start+f.For)
+	}
+	return healed
+}
+
+// Options returns those of the class's action.
+func (b *Blow) Options() (options []spec.Option) {
+	add := func(wanted bool, key string, values ...string) {
+		if wanted {
+			options = append(options, spec.Option{Key: key, Values: values})
+		}
+	}
+	add(b.Verbs != 0, "verb", b.Verbs.String())
+	if b.Kind != nil {
+		add(true, "kind", b.Kind.Name)
+	}
+	add(b.Target != "" && b.Class != Partition, "target", b.Target)
+	add(b.Class == Partition, "cut", b.Target)
+	add(b.From != "", "from", strings.Split(b.From, ",")...)
+	add(b.Error != "", "error", string(b.Error))
+	add(b.Class == LostReply, "applied", "true")
+	add(b.Class == Slow, "latency", decl.FormatDuration(b.By))
+	add(b.Class == Stale, "staleBy", decl.FormatDuration(b.By))
+	add(b.Count > 0, "count", strconv.Itoa(b.Count))
+	add(b.For > 0, "for", decl.FormatDuration(b.For))
+	return options
+}
+
+// instant reports whether a blow of the class does something even if it lasts no time.
+func (c Class) instant() bool { return Of(Break, Crash, Stale, DeletePod, KillPostgres).Has(c) }
+
+// lengths are all that a fault may last. The last two outlast the five minutes after
+// which Kubernetes gives up on a node, and on an expectation.
+var lengths = []time.Duration{
+	time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 20 * time.Second, 30 * time.Second,
+	time.Minute, 2 * time.Minute, 6 * time.Minute, 10 * time.Minute,
+}
+
+// atLeast returns the first round length that is no less than d.
+func atLeast(d time.Duration) time.Duration {
+	for _, length := range lengths {
+		if length >= d {
+			return length
+		}
+	}
+	length := 30 * time.Minute
+	for length < d {
+		length *= 2
+	}
+	return min(length, sim.MaxDuration)
+}

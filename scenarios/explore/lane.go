@@ -1,0 +1,118 @@
+package explore
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// quiet is for how long a lane that is on its spec must have changed nothing, for its
+// trial to end before its time to settle is up. It is more if a timer of its own is slower.
+const quiet = 2 * time.Minute
+
+// Report is the search of one lane.
+type Report struct {
+	Scenario, Lane, Type string
+	Seed                 uint64
+	Shard                lab.Shard
+	*Result
+	// Example is nil unless there is a finding.
+	Example *Example
+}
+
+// Lane explores one of a scenario's.
+func Lane(ctx context.Context, s *spec.Scenario, lane *spec.Lane, o Options) (*Report, error) {
+	g, err := newGround(s, lane)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Scenario: s.Name, Lane: lane.Name, Type: lane.Type, Seed: s.Seed, Shard: o.Shard, Result: Search(ctx, g.subject(), o)}
+	if r.Finding != nil {
+		r.Example, err = g.example(r)
+	}
+	return r, err
+}
+
+// ground is a lane as a subject. Its scenario is read once, and so is each blow.
+type ground struct {
+	*spec.Ground
+	quiet time.Duration
+
+	mu    sync.RWMutex
+	deeds map[Blow]*spec.Deed
+}
+
+func newGround(s *spec.Scenario, lane *spec.Lane) (*ground, error) {
+	cut, err := spec.NewGround(s, lane)
+	return &ground{Ground: cut, quiet: max(quiet, 2*lane.Design.Loop().Period), deeds: map[Blow]*spec.Deed{}}, err
+}
+
+func (g *ground) subject() *Subject {
+	s := &Subject{Trial: g.trial, Seed: g.Scenario.Seed, Duration: g.Scenario.Duration, Classes: All, Database: g.Scenario.Database}
+	if g.Scenario.Analog {
+		s.Classes = Of(Crash, Pause)
+	}
+	for _, e := range g.Scenario.Timeline {
+		if e.Action != nil && e.When == nil && e.In(g.Lane.Name) {
+			s.Moments = append(s.Moments, e.At, e.Last(s.Duration))
+		}
+	}
+	return s
+}
+
+// timed returns a fault as the timeline has it.
+func (g *ground) timed(f *Fault) spec.Timed {
+	g.mu.RLock()
+	deed := g.deeds[f.Blow]
+	g.mu.RUnlock()
+	if deed == nil {
+		var err error
+		if deed, err = g.Deed(f.Class.Action(), f.Options()); err != nil {
+			panic(err) // the search draws only what the plant can take
+		}
+		g.mu.Lock()
+		g.deeds[f.Blow] = deed
+		g.mu.Unlock()
+	}
+	return spec.Timed{Deed: deed, At: f.At, When: f.After}
+}
+
+// settled returns when a trial's time to settle is up, in whole minutes.
+func (g *ground) settled(faults Schedule) sim.Time {
+	end := max(g.Scenario.Duration, faults.Healed(g.Scenario.Duration)) + Settle
+	return min((end + time.Minute - 1).Truncate(time.Minute), sim.MaxDuration)
+}
+
+func (g *ground) trial(faults Schedule, listen int) Outcome {
+	t := g.under(faults, g.settled(faults))
+	// The calm trial takes all its time, so that whatever a slow timer does is seen once.
+	if t.Listen = listen; len(faults) > 0 {
+		t.NotBefore = max(g.Scenario.Duration, faults.Healed(g.Scenario.Duration)+g.quiet)
+	}
+	return g.outcome(t.Run())
+}
+
+// under returns a trial that runs to some end.
+func (g *ground) under(faults Schedule, end sim.Time) lab.Trial {
+	s := *g.Scenario
+	s.Duration, s.Timeline = end, slices.Grow(slices.Clip(s.Timeline), len(faults))
+	for i := range faults {
+		timed := g.timed(&faults[i])
+		s.Timeline = append(s.Timeline, timed.Entry())
+	}
+	return lab.Trial{Scenario: &s, Lane: g.Lane, NotBefore: sim.Never, Quiet: g.quiet}
+}
+
+func (g *ground) outcome(v *lab.Verdict) Outcome {
+	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], Writes: v.Writes, Reads: v.Reads, Watched: v.Watched}
+	if v.Stopped != "" {
+		o.Violations = append(o.Violations, record.Violation{Invariant: Stopped, At: v.End, Detail: v.Stopped})
+	}
+	return o
+}

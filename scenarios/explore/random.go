@@ -1,0 +1,139 @@
+package explore
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+const (
+	mostFaults = 6
+	// grain is the finest that a random time is.
+	grain = time.Millisecond
+)
+
+// dealer draws one schedule.
+type dealer struct {
+	*terrain
+	random *rand.Rand
+	faults Schedule
+}
+
+// random returns the nth of the random schedules.
+func (t *terrain) random(n int) Schedule {
+	d := dealer{terrain: t, random: sim.Stream(t.Seed, "explore "+strconv.Itoa(n))}
+	classes := slices.AppendSeq(make([]Class, 0, classCount), t.classes.Each())
+	d.random.Shuffle(len(classes), func(i, j int) { classes[i], classes[j] = classes[j], classes[i] })
+	classes = classes[:1+d.small(len(classes))]
+	for range 1 + d.random.IntN(mostFaults) {
+		f := Fault{Blow: d.blow(pick(d.random, classes))}
+		if d.random.IntN(4) > 0 || f.Class == Stale {
+			f.At = d.instant()
+		} else {
+			f.After = d.trigger()
+		}
+		if f.Class == Stale { // to before something that happened
+			past, _ := slices.BinarySearch(t.moments, f.At+1)
+			f.By = atLeast(f.At - pick(d.random, t.moments[:past]) + grain)
+		}
+		d.faults = append(d.faults, f)
+	}
+	slices.SortStableFunc(d.faults, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
+	return d.faults
+}
+
+func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
+
+// small returns a number below n, and more often a low one.
+func (d *dealer) small(n int) int { return min(d.random.IntN(n), d.random.IntN(n)) }
+
+// instant is mostly near something that happens, since that is when a controller has work in hand.
+func (d *dealer) instant() sim.Time {
+	near := pick(d.random, d.moments)
+	switch choice := d.random.IntN(8); {
+	case choice < 2:
+		return time.Duration(d.random.Int64N(int64(d.Duration))).Truncate(grain)
+	case choice < 5 && len(d.faults) > 0:
+		if f := pick(d.random, d.faults); f.timed() {
+			near = f.At + f.For*time.Duration(d.random.IntN(2))
+		}
+	}
+	reach := pick(d.random, []time.Duration{0, 0, 20 * time.Millisecond, time.Second, 10 * time.Second, time.Minute})
+	at := near - reach/4 + time.Duration(d.random.Int64N(int64(reach+reach/4+1)))
+	return max(min(at, d.Duration-1), 0).Truncate(grain)
+}
+
+func (d *dealer) trigger() spec.Trigger {
+	if len(d.writes) > 0 && d.random.IntN(2) == 0 {
+		return pick(d.random, d.writes).trigger
+	}
+	t := pick(d.random, d.writing)
+	t.Nth = 1 + d.small(12)
+	return t
+}
+
+var (
+	failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
+	pods     = []string{plant.Primary, plant.Replica, plant.Random}
+	// The first three cuts need no database to matter.
+	cuts = []struct{ cut, from string }{
+		{plant.Controller, plant.API}, {plant.Primary, ""}, {plant.Random, plant.API},
+		{plant.Replica, ""}, {plant.Primary, plant.Replicas}, {plant.Primary, plant.Controller}, {plant.Primary, plant.API}, {plant.Primary, plant.Clients},
+		{plant.Controller, plant.OtherNodes}, {plant.Primary, plant.Replicas + "," + plant.Controller + "," + plant.API},
+	}
+)
+
+func (d *dealer) blow(class Class) Blow {
+	b := Blow{Class: class, For: pick(d.random, lengths)}
+	if class == DeletePod || class.instant() && d.random.IntN(2) == 0 {
+		b.For = 0
+	}
+	switch class {
+	case Drop, Duplicate, Reorder:
+		b.Kind, b.Count = d.watch(), d.count()
+	case Stall, Break:
+		b.Kind = d.watch()
+	case Fail:
+		b.Error, b.Count = pick(d.random, failures), d.count()
+		b.aimAt(pick(d.random, d.calls))
+	case Slow:
+		b.By, b.Count = pick(d.random, lengths[:6]), d.count()
+		b.aimAt(pick(d.random, d.calls))
+	case LostReply:
+		b.Error, b.Count = kube.ErrTimeout, d.count()
+		b.aimAt(pick(d.random, d.writing))
+	case DeletePod, KillPostgres, FailNode:
+		b.Target = pick(d.random, pods)
+	case Partition:
+		side := pick(d.random, cuts[:3])
+		if d.Database {
+			side = pick(d.random, cuts)
+		}
+		b.Target, b.From = side.cut, side.from
+	case Crash, Pause, Stale, Outage, classCount:
+	}
+	return b
+}
+
+func (b *Blow) aimAt(calls spec.Trigger) {
+	if b.Kind = calls.Kind; calls.Verbs != kube.AnyVerbs {
+		b.Verbs = calls.Verbs
+	}
+}
+
+// watch picks a kind that is watched, or nil for them all.
+func (d *dealer) watch() *kube.Kind {
+	if i := d.random.IntN(len(d.watched) + 1); i < len(d.watched) {
+		return d.watched[i]
+	}
+	return nil
+}
+
+func (d *dealer) count() int { return pick(d.random, []int{1, 1, 2, 3, 0}) }

@@ -1,0 +1,200 @@
+package explore
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	// headStart is how many trials are systematic before random ones take every other turn.
+	headStart = 1000
+	// batch is how many trials are under way before their results are counted.
+	batch = 2048
+)
+
+// Options bound a search. The zero value goes on until it finds something.
+type Options struct {
+	// Trials are those of all the shards together.
+	Trials int
+	// Budget is by the wall clock, and does not cut the shrinking short.
+	Budget time.Duration
+	Shard  lab.Shard
+	// Classes and Invariants, unless empty, are the only ones to inject and to look for.
+	Classes    Classes
+	Invariants []string
+	// Progress, unless nil, counts the trials that have ended.
+	Progress *atomic.Int64
+}
+
+type search struct {
+	Options
+	*terrain
+	*Result
+	// ctx ends at an interrupt, and also when the budget is spent.
+	ctx context.Context
+}
+
+// attempt is a trial of a batch.
+type attempt struct {
+	done, systematic bool
+	faults           Schedule
+	hit              Classes
+	violation        *record.Violation
+}
+
+// Search explores a subject on all cores. If the context ends, it returns what it has.
+func Search(ctx context.Context, subject *Subject, o Options) *Result {
+	// Trials make much garbage and keep none, so with a small heap the collector would
+	// stop all cores every few milliseconds.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+	s := &search{Options: o, Result: &Result{Ended: AllTried}, ctx: ctx}
+	if o.Trials == 0 {
+		s.Options.Trials = math.MaxInt
+	}
+	if o.Classes == 0 {
+		s.Options.Classes = All
+	}
+	if o.Budget > 0 {
+		var cancel func()
+		s.ctx, cancel = context.WithTimeout(ctx, o.Budget)
+		defer cancel()
+	}
+	s.run(subject)
+	switch {
+	case s.Finding != nil:
+		s.Ended = Found
+		shrink(ctx, subject, s.Finding)
+	case ctx.Err() != nil && s.Ended != AllTried:
+		s.Ended = Interrupted
+	}
+	return s.Result
+}
+
+func (s *search) run(subject *Subject) {
+	calm := subject.Trial(nil, listened)
+	s.terrain = survey(subject, s.Options.Classes, &calm)
+	singles := s.singles()
+	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Options.Classes&^s.classes
+	for c := range s.classes.Each() {
+		s.Coverage = append(s.Coverage, Covered{Class: c})
+	}
+	if !s.count(0, []attempt{s.judge(nil, &calm, true)}) || s.classes == 0 {
+		return
+	}
+
+	// Every shard makes these trials, since the next are planned from their writes.
+	provoked := make([][]write, len(singles))
+	if !s.trials(1, 1+len(singles), func(n int) attempt {
+		outcome := subject.Trial(singles[n-1], listened)
+		provoked[n-1] = s.provoked(&outcome)
+		return s.judge(singles[n-1], &outcome, true)
+	}) {
+		return
+	}
+	pairs, first := s.pairs(singles, provoked), s.Planned
+	s.Planned += len(pairs)
+	s.trials(first, math.MaxInt, func(n int) attempt {
+		if !s.Shard.Has(n) {
+			return attempt{done: true}
+		}
+		faults, systematic := s.schedule(n-first, pairs, headStart-first)
+		outcome := subject.Trial(faults, 0)
+		return s.judge(faults, &outcome, systematic)
+	})
+}
+
+// schedule returns the nth of those that follow the singles: some pairs in a row, then
+// the rest by turns with random ones, and then random ones alone.
+func (s *search) schedule(n int, pairs []Schedule, inARow int) (faults Schedule, systematic bool) {
+	inARow = min(max(inARow, 0), len(pairs))
+	switch turn, rest := n-inARow, pairs[inARow:]; {
+	case turn < 0:
+		return pairs[n], true
+	case turn >= 2*len(rest):
+		return s.random(turn - len(rest)), false
+	case turn%2 == 0:
+		return s.random(turn / 2), false
+	default:
+		return rest[turn/2], true
+	}
+}
+
+func (s *search) judge(faults Schedule, o *Outcome, systematic bool) attempt {
+	a := attempt{done: true, systematic: systematic, faults: faults}
+	for i, firing := range o.Firings {
+		if firing.Hits > 0 {
+			a.hit |= Of(faults[i].Class)
+		}
+	}
+	i := slices.IndexFunc(o.Violations, func(v record.Violation) bool {
+		return s.Invariants == nil || v.Invariant == Stopped || slices.Contains(s.Invariants, v.Invariant)
+	})
+	if i >= 0 && !o.overdue(s.Duration) {
+		a.violation = &o.Violations[i]
+	}
+	return a
+}
+
+// trials makes those from one number up to another, and reports whether the search goes on.
+func (s *search) trials(from, to int, try func(n int) attempt) bool {
+	for end := min(to, s.Options.Trials); from < end; from += batch {
+		if !s.count(from, s.batch(from, min(end-from, batch), try)) {
+			return false
+		}
+	}
+	return to <= s.Options.Trials
+}
+
+// batch starts some trials in order, until one of the shard's has failed.
+func (s *search) batch(from, size int, try func(n int) attempt) []attempt {
+	attempts := make([]attempt, size)
+	var taken atomic.Int64
+	var failed atomic.Bool
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for !failed.Load() && s.ctx.Err() == nil {
+				i := int(taken.Add(1) - 1)
+				if i >= size {
+					return
+				}
+				if attempts[i] = try(from + i); s.Progress != nil {
+					s.Progress.Add(1)
+				}
+				if attempts[i].violation != nil && s.Shard.Has(from+i) {
+					failed.Store(true)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return attempts
+}
+
+// count adds up the shard's trials as far as the first that failed or was not made, and
+// reports whether there was none such.
+func (s *search) count(from int, attempts []attempt) bool {
+	for i := range attempts {
+		a := &attempts[i]
+		if !a.done {
+			s.Ended = BudgetSpent
+			return false
+		}
+		if !s.Shard.Has(from + i) {
+			continue
+		}
+		if s.add(a); a.violation != nil {
+			s.Finding = &Finding{Trial: from + i + 1, Systematic: a.systematic, Drawn: len(a.faults), Faults: a.faults, Violation: *a.violation}
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,119 @@
+package explore
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// shrinker changes a finding one step at a time, and keeps each step after which the
+// same invariant still breaks. Every step is toward something simpler, so it ends.
+type shrinker struct {
+	*Finding
+	ctx     context.Context
+	subject *Subject
+	// fired is parallel to the faults.
+	fired []record.Firing
+}
+
+func shrink(ctx context.Context, subject *Subject, f *Finding) {
+	s := &shrinker{Finding: f, ctx: ctx, subject: subject}
+	s.keep(f.Faults)
+	// A simpler fault can make another needless, and one fewer can let another be simpler.
+	for s.removeOne() || s.simplifyOne() {
+	}
+	f.Minimal = ctx.Err() == nil
+}
+
+// keep takes a schedule for the finding's, if it breaks the same invariant.
+func (s *shrinker) keep(faults Schedule) bool {
+	if s.ctx.Err() != nil {
+		return false
+	}
+	o := s.subject.Trial(faults, 0)
+	i := slices.IndexFunc(o.Violations, func(v record.Violation) bool { return v.Invariant == s.Violation.Invariant })
+	if i < 0 || o.overdue(s.subject.Duration) {
+		return false
+	}
+	s.Faults, s.Violation, s.fired = faults, o.Violations[i], o.Firings
+	return true
+}
+
+func (s *shrinker) removeOne() bool {
+	for i := range slices.Backward(s.Faults) {
+		if s.keep(slices.Delete(slices.Clone(s.Faults), i, i+1)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *shrinker) simplifyOne() bool {
+	for i := 0; i < len(s.Faults) && s.ctx.Err() == nil; i++ {
+		for simpler := range s.simpler(s.Faults[i], sim.Time(s.fired[i].First)) {
+			if s.keep(slices.Replace(slices.Clone(s.Faults), i, i+1, simpler)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// simpler yields the faults that differ from one in a single way, the simplest first.
+func (s *shrinker) simpler(f Fault, fired sim.Time) iter.Seq[Fault] {
+	var all []Fault
+	for _, b := range simplerBlows(f.Blow) {
+		all = append(all, Fault{b, f.At, f.After})
+	}
+	for nth := 1; nth < min(f.After.Nth, 4); nth++ {
+		earlier := f
+		earlier.After.Nth = nth
+		all = append(all, earlier)
+	}
+	for _, unit := range units {
+		if f.timed() && f.At%unit == 0 || !f.timed() && (unit < time.Second || isParticular(f.After)) {
+			break
+		}
+		for _, at := range []sim.Time{fired.Truncate(unit), fired.Truncate(unit) + unit} {
+			if at < s.subject.Duration && (at > 0 || unit <= time.Second) {
+				all = append(all, Fault{Blow: f.Blow, At: at})
+			}
+		}
+	}
+	return slices.Values(all)
+}
+
+// units are what a time may be a whole number of, the roundest first. Each divides the last.
+var units = []time.Duration{time.Minute, 10 * time.Second, 5 * time.Second, time.Second, 100 * time.Millisecond, 10 * time.Millisecond, time.Millisecond}
+
+// isParticular reports whether a trigger names its call, and so tells more than a time would.
+func isParticular(t spec.Trigger) bool { return t.Command != "" || t.Kind != nil }
+
+func simplerBlows(b Blow) (all []Blow) {
+	with := func(applies bool, change func(*Blow)) {
+		if simpler := b; applies {
+			change(&simpler)
+			all = append(all, simpler)
+		}
+	}
+	with(b.Class == Stale, func(b *Blow) { b.Class, b.By = Crash, 0 })
+	with(b.Class == LostReply, func(b *Blow) { b.Class = Fail })
+	with(b.Class.instant() && b.For > 0, func(b *Blow) { b.For = 0 })
+	for count := 1; count <= 3 && Of(Drop, Duplicate, Reorder, Fail, Slow, LostReply).Has(b.Class); count++ {
+		with(b.Count == 0 || count < b.Count, func(b *Blow) { b.Count = count })
+	}
+	for _, target := range []string{plant.Primary, plant.Replica} {
+		with(b.Target == plant.Random, func(b *Blow) { b.Target = target })
+	}
+	for _, length := range lengths {
+		with(length < b.For, func(b *Blow) { b.For = length })
+		with(length < b.By, func(b *Blow) { b.By = length })
+	}
+	return all
+}

@@ -1,0 +1,54 @@
+package explore
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Settle is how long a subject has to converge and go quiet, once its faults are over.
+const Settle = 30 * time.Minute
+
+// Stopped stands for an invariant in the violation of a trial that could not go on.
+const Stopped = "stopped"
+
+// Subject is what is explored.
+type Subject struct {
+	// Trial runs it under some faults, and keeps up to listen of its writes. It is called
+	// from all cores at once, and always gives the same for the same.
+	Trial func(faults Schedule, listen int) Outcome
+	Seed  uint64
+	// Duration is that of its workload. Every fault starts within it.
+	Duration time.Duration
+	// Moments are the times at which the workload does something.
+	Moments []sim.Time
+	// Classes are those that its plant can take.
+	Classes Classes
+	// Database means that its Pods are a primary and replicas, with clients.
+	Database bool
+}
+
+// Outcome is what became of a trial.
+type Outcome struct {
+	// Violations are in order of time.
+	Violations []record.Violation
+	// Firings are parallel to the faults.
+	Firings []record.Firing
+	// These are of a trial that listens. Reads are the first of each verb and kind.
+	Writes, Reads []client.Call
+	Watched       []*kube.Kind
+}
+
+// overdue reports whether a fault that waited for a call fired after the workload's end.
+// The subject then had less than its time to settle, and the trial shows nothing.
+func (o *Outcome) overdue(end sim.Time) bool {
+	for _, f := range o.Firings {
+		if f.Count > 0 && sim.Time(f.First) > end {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,97 @@
+package explore
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+const (
+	// mostWrites of a calm run are tried, and mostProvoked of those that one fault adds.
+	mostWrites, mostProvoked = 200, 20
+	// listened leaves room for both.
+	listened = 2 * (mostWrites + mostProvoked)
+)
+
+// write is one that a trial made, with the trigger that picks it out in any run that
+// is the same up to there.
+type write struct {
+	client.Call
+	trigger spec.Trigger
+}
+
+// numbered returns the writes that were sent by some end.
+func numbered(calls []client.Call, end sim.Time) (writes []write) {
+	counts := map[spec.Trigger]int{}
+	for _, call := range calls {
+		t := spec.Trigger{Verbs: call.Verb, Kind: call.Kind}
+		counts[t]++
+		if command := api.Verb(call.Command); call.Kind == api.Postgres && slices.Contains(api.Verbs, command) {
+			t = spec.Trigger{Command: command}
+			counts[t]++
+		}
+		if t.Nth = counts[t]; call.Sent < end {
+			writes = append(writes, write{call, t})
+		}
+	}
+	return writes
+}
+
+// strikes returns the faults to try at a write.
+func (t *terrain) strikes(w write) (faults []Fault) {
+	stall := Blow{Class: Stall, For: 30 * time.Second}
+	if slices.Contains(t.watched, w.Kind) {
+		stall.Kind = w.Kind
+	}
+	for _, f := range []Fault{
+		{Blow: Blow{Class: Crash}, After: w.trigger},
+		{Blow: stall, After: w.trigger},
+		// A call's fate is settled as it leaves, which is before any trigger on it.
+		{Blow: Blow{Class: LostReply, Verbs: w.Verb, Kind: w.Kind, Error: kube.ErrTimeout, Count: 1, For: time.Second}, At: w.Sent},
+	} {
+		if t.classes.Has(f.Class) {
+			faults = append(faults, f)
+		}
+	}
+	return faults
+}
+
+// singles returns a schedule for each fault at each write of the calm run.
+func (t *terrain) singles() (schedules []Schedule) {
+	for _, w := range t.writes {
+		for _, f := range t.strikes(w) {
+			schedules = append(schedules, Schedule{f})
+		}
+	}
+	return schedules
+}
+
+// provoked returns the writes of a trial that the calm run did not make.
+func (t *terrain) provoked(o *Outcome) []write {
+	writes := slices.DeleteFunc(numbered(o.Writes, t.Duration), func(w write) bool {
+		return slices.ContainsFunc(t.calm, func(c client.Call) bool {
+			return c.Sent == w.Sent && c.Verb == w.Verb && c.Kind == w.Kind && c.Command == w.Command
+		})
+	})
+	return slices.Clone(writes[:min(len(writes), mostProvoked)])
+}
+
+// pairs returns a schedule for each fault at each write that a single provoked. Those at
+// the first such write of every single come first, so a short search has some of each.
+func (t *terrain) pairs(singles []Schedule, provoked [][]write) (schedules []Schedule) {
+	for nth := range mostProvoked {
+		for i, writes := range provoked {
+			if nth < len(writes) {
+				for _, f := range t.strikes(writes[nth]) {
+					schedules = append(schedules, Schedule{singles[i][0], f})
+				}
+			}
+		}
+	}
+	return schedules
+}

@@ -1,0 +1,63 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// terrain is a subject, with what its calm run showed of where to strike.
+type terrain struct {
+	*Subject
+	// classes are those that were asked for, and have something to hit.
+	classes Classes
+	calm    []client.Call
+	writes  []write
+	watched []*kube.Kind
+	// moments are those of the workload and of the writes.
+	moments []sim.Time
+	// calls are the sorts of call that it makes or, once faults come, is likely to, and
+	// writing those of them that write.
+	calls, writing []spec.Trigger
+}
+
+func survey(s *Subject, asked Classes, calm *Outcome) *terrain {
+	t := &terrain{Subject: s, classes: asked & s.Classes, calm: calm.Writes, writes: numbered(calm.Writes, s.Duration), watched: calm.Watched}
+	t.writes = t.writes[:min(len(t.writes), mostWrites)]
+	if len(t.watched) == 0 {
+		t.classes &^= Of(Drop, Duplicate, Reorder, Stall, Break, Stale)
+	}
+	t.moments = append([]sim.Time{0}, s.Moments...)
+	for _, w := range t.writes {
+		t.moments = append(t.moments, w.Sent.Truncate(grain))
+	}
+	slices.Sort(t.moments)
+	t.moments = slices.Compact(t.moments)
+
+	t.addCalls(spec.Trigger{Verbs: kube.AnyVerbs}, spec.Trigger{Verbs: kube.Writes})
+	for _, call := range slices.Concat(calm.Writes, calm.Reads) {
+		t.addCalls(spec.Trigger{Verbs: call.Verb, Kind: call.Kind})
+		if call.Kind.Outside {
+			t.addCalls(spec.Trigger{Verbs: kube.Writes, Kind: call.Kind})
+		}
+	}
+	if s.Database {
+		t.addCalls(spec.Trigger{Verbs: kube.VerbExec, Kind: api.Postgres})
+	}
+	return t
+}
+
+func (t *terrain) addCalls(sorts ...spec.Trigger) {
+	for _, sort := range sorts {
+		if slices.Contains(t.calls, sort) {
+			continue
+		}
+		if t.calls = append(t.calls, sort); sort.Verbs&kube.Reads == 0 && (sort.Kind == nil || !sort.Kind.Chore) {
+			t.writing = append(t.writing, sort)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package lab
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Trial is a run of one lane for its verdict alone. It records nothing, and works out no metric.
+type Trial struct {
+	Scenario *spec.Scenario
+	Lane     *spec.Lane
+	// It ends early, from NotBefore on, once the plant is on its spec and no object
+	// has changed for Quiet.
+	NotBefore sim.Time
+	Quiet     time.Duration
+	// Listen keeps up to so many of the writes that the controller commits.
+	Listen int
+}
+
+// Verdict is what became of a trial.
+type Verdict struct {
+	// Lane has its violations, its firings, and when and how it ended.
+	record.Lane
+	// These are kept for a trial that listens. Reads are the first of each verb and kind.
+	Writes, Reads []client.Call
+	Watched       []*kube.Kind
+}
+
+// Run makes the trial.
+func (t Trial) Run() *Verdict {
+	v := t.run()
+	// What is wrong with an early end may yet come right in the time that is left.
+	if v.Stopped == "" && sim.Time(v.End) < t.Scenario.Duration && slices.ContainsFunc(v.Violations, func(b record.Violation) bool { return b.At == v.End }) {
+		t.NotBefore = sim.Never
+		return t.run()
+	}
+	return v
+}
+
+func (t Trial) run() *Verdict {
+	v := new(Verdict)
+	w := newWorld(t.Scenario, t.Lane, &v.Lane, record.Off)
+	defer w.kernel.Close()
+	if t.Listen > 0 {
+		w.hear = func(call client.Call) { v.hear(call, t.Listen) }
+	}
+	if err := t.advance(w); err != nil {
+		v.Stopped = err.Error()
+	}
+	if w.observer.Judge(&v.Lane); t.Listen > 0 {
+		v.Watched = w.watched()
+	}
+	return v
+}
+
+func (t Trial) advance(w *world) error {
+	end := t.Scenario.Duration
+	for until := min(t.NotBefore, end); ; until = min(until+t.Quiet/2, end) {
+		if err := w.kernel.Run(until); err != nil || until == end {
+			return err
+		}
+		if w.observer.QuietSince() <= until-t.Quiet {
+			return nil
+		}
+	}
+}
+
+func (v *Verdict) hear(call client.Call, most int) {
+	switch {
+	case call.Verb&kube.Writes != 0 && !call.Kind.Chore:
+		if len(v.Writes) < most {
+			v.Writes = append(v.Writes, call)
+		}
+	case !slices.ContainsFunc(v.Reads, func(c client.Call) bool { return c.Verb == call.Verb && c.Kind == call.Kind }):
+		v.Reads = append(v.Reads, call)
+	}
+}
