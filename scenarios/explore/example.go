@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // Example is a finding as a scenario of its own.
@@ -21,6 +22,15 @@ type Example struct {
 	Run       *record.Recording
 	Violation record.Violation
 	Faults    []Told
+}
+
+// Why explains the violation.
+func (x *Example) Why() []why.Explanation {
+	lane := &x.Run.Lanes[0]
+	if breach := lane.Event(x.Violation.Event); breach != nil && len(lane.Violations) > 1 {
+		return why.Event(x.Run, lane, breach)
+	}
+	return why.Lane(x.Run, lane)
 }
 
 // Told is a fault in words, and as a file has it.
@@ -83,6 +93,8 @@ func preface(r *Report, x *Example) string {
 	switch {
 	case len(f.Faults) == 0:
 		paragraphs[1] += " It needs no added fault."
+	case len(f.Faults) == 1:
+		paragraphs[1] += " Without the fault below, it does not."
 	case f.Minimal:
 		paragraphs[1] += " Without any one of the faults below, it does not."
 	default:

@@ -48,10 +48,7 @@ func (s Schedule) Healed(end sim.Time) (healed sim.Time) {
 		if f.timed() {
 			start = f.At
 		}
-		if f.Class == Slow {
-			start += f.By
-		}
-		healed = max(healed, start+f.For)
+		healed = max(healed, start+f.For+f.By)
 	}
 	return healed
 }

@@ -24,6 +24,8 @@ type Result struct {
 	// Systematic includes the calm trial. Planned is how many such there are in all the
 	// shards, as far as the search got to know.
 	Systematic, Random, Planned int
+	// Paired means that it got to plan those with two faults.
+	Paired bool
 	// Writes are those of the calm trial that were struck at.
 	Writes   int
 	Coverage []Covered

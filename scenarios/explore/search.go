@@ -62,6 +62,9 @@ func Search(ctx context.Context, subject *Subject, o Options) *Result {
 	if o.Classes == 0 {
 		s.Options.Classes = All
 	}
+	if o.Progress == nil {
+		s.Progress = new(atomic.Int64)
+	}
 	if o.Budget > 0 {
 		var cancel func()
 		s.ctx, cancel = context.WithTimeout(ctx, o.Budget)
@@ -80,6 +83,7 @@ func Search(ctx context.Context, subject *Subject, o Options) *Result {
 
 func (s *search) run(subject *Subject) {
 	calm := subject.Trial(nil, listened)
+	s.Progress.Add(1)
 	s.terrain = survey(subject, s.Options.Classes, &calm)
 	singles := s.singles()
 	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Options.Classes&^s.classes
@@ -100,7 +104,7 @@ func (s *search) run(subject *Subject) {
 		return
 	}
 	pairs, first := s.pairs(singles, provoked), s.Planned
-	s.Planned += len(pairs)
+	s.Planned, s.Paired = first+len(pairs), true
 	s.trials(first, math.MaxInt, func(n int) attempt {
 		if !s.Shard.Has(n) {
 			return attempt{done: true}
@@ -166,9 +170,8 @@ func (s *search) batch(from, size int, try func(n int) attempt) []attempt {
 				if i >= size {
 					return
 				}
-				if attempts[i] = try(from + i); s.Progress != nil {
-					s.Progress.Add(1)
-				}
+				attempts[i] = try(from + i)
+				s.Progress.Add(1)
 				if attempts[i].violation != nil && s.Shard.Has(from+i) {
 					failed.Store(true)
 				}

@@ -3,10 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -26,6 +28,32 @@ func (v *value) Type() string { return v.kind }
 func (v *value) Set(text string) error {
 	v.text = text
 	return v.set(text)
+}
+
+// declared is a flag that reads as a scenario's key of some type does.
+func declared(kind string, t decl.Type) *value {
+	return &value{kind: kind, set: func(text string) error {
+		if _, problem := t.Scalar.Set(text); problem != nil {
+			return problem
+		}
+		return nil
+	}}
+}
+
+// givenFlags returns those of a command line, but for some, as they could be typed again.
+func givenFlags(cmd *cobra.Command, but ...string) (given []string) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		values := []string{f.Value.String()}
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, v := range values {
+			if !slices.Contains(but, f.Name) {
+				given = append(given, "--"+f.Name+" "+quote(v))
+			}
+		}
+	})
+	return given
 }
 
 func asStrings[T ~string](words []T) []string {

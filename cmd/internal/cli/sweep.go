@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -122,10 +119,9 @@ func (c *sweepCommand) load(cmd *cobra.Command, arg string) (*spec.Grid, error) 
 	return grid, c.plot.check(cmd, append([]string{arg}, grid.First.Files...))
 }
 
-// sweep checks every point and then runs them, until Ctrl-C. Once it has
-// returned, another Ctrl-C kills the command as usual.
+// sweep checks every point and then runs them, until Ctrl-C.
 func (c *sweepCommand) sweep(cmd *cobra.Command, grid *spec.Grid) (*record.Sweep, error) {
-	ctx, release := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, release := interruptible(cmd)
 	defer release()
 	sweeper := lab.NewSweeper(grid)
 	sweeper.Shard = c.shard

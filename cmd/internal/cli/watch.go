@@ -1,7 +1,11 @@
 package cli
 
 import (
+	"context"
+	"os"
+	"os/signal"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +20,13 @@ func runWatched(cmd *cobra.Command, s *spec.Scenario, detail record.Detail, expo
 	progress := new(atomic.Int64)
 	defer term.ShowPercent(cmd.ErrOrStderr(), "Running "+term.Shorten(term.Clean(s.Name), 20), 100*len(s.Lanes), progress.Load)()
 	return lab.RunWatched(s, detail, lab.Watch{Export: export, Progress: progress})
+}
+
+// interruptible returns a context that the first Ctrl-C ends. A second kills the command as usual.
+func interruptible(cmd *cobra.Command) (ctx context.Context, release func()) {
+	ctx, release = signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, release)
+	return ctx, release
 }
 
 // checkExport refuses the scenarios that would make no valid export.

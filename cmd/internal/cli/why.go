@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/cmd/internal/report"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -127,14 +128,7 @@ func (c *whyCommand) print(cmd *cobra.Command, r *record.Recording, answers []an
 		if a.Note != "" {
 			p.Para(2, term.Plain, a.Note)
 		}
-		for _, x := range a.Explanations {
-			p.Line()
-			p.Para(2, term.Accent, x.Question)
-			width := x.TimeWidth(r.Clock)
-			for _, link := range x.Links {
-				p.Hang("  "+p.Paint(term.Dim, term.Right(r.Stamp(link.At), width))+"  ", width+4, term.Plain, link.Text)
-			}
-		}
+		report.Explanations(p, r.Clock, a.Explanations)
 	}
 	return p.Flush()
 }

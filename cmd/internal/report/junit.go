@@ -44,16 +44,27 @@ type verdict struct {
 // JUnit prints a suite for each scenario and a case for each lane. An unmet
 // expectation is a failure, or under --set a skip; a stopped lane is an error.
 func JUnit(w io.Writer, runs []*record.Recording) error {
-	var all testSuites
-	for _, r := range runs {
-		suite := testSuite{Name: r.Name}
-		for i := range r.Lanes {
-			c := laneCase(r, &r.Lanes[i])
-			suite.Cases = append(suite.Cases, c)
-			suite.add(c)
+	suites := make([]testSuite, len(runs))
+	for i, r := range runs {
+		suites[i].Name = r.Name
+		for j := range r.Lanes {
+			suites[i].include(laneCase(r, &r.Lanes[j]))
+		}
+	}
+	return writeSuites(w, suites...)
+}
+
+func (s *testSuite) include(c testCase) {
+	s.Cases = append(s.Cases, c)
+	s.add(c)
+}
+
+func writeSuites(w io.Writer, suites ...testSuite) error {
+	all := testSuites{Suites: suites}
+	for _, suite := range suites {
+		for _, c := range suite.Cases {
 			all.add(c)
 		}
-		all.Suites = append(all.Suites, suite)
 	}
 	document, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {

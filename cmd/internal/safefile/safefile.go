@@ -45,6 +45,16 @@ func Replace(path string, write func(io.Writer) error) error {
 	}))
 }
 
+// Check says beforehand if [Replace] would fail, for a caller whose work takes long.
+func Check(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	} else if err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	return explain(path, stage(path, func(io.Writer) error { return nil }, func(string) error { return nil }))
+}
+
 // Create writes a file that must not exist yet.
 func Create(path string, write func(io.Writer) error) error {
 	return explain(path, stage(path, write, func(temp string) error {

@@ -27,6 +27,19 @@ func ShowPercent(w io.Writer, doing string, total int, done func() int64) (stop 
 	})
 }
 
+// ShowBudget is like ShowProgress, for work that ends when its time is up or, if total
+// is above zero, when it is done.
+func ShowBudget(w io.Writer, doing string, budget time.Duration, total int, done func() int64) (stop func()) {
+	const whole = 1000
+	return showBar(w, func(took time.Duration, width int) string {
+		n, share := done(), int(whole*min(took.Seconds()/budget.Seconds(), 1))
+		if total > 0 {
+			share = max(share, int(whole*n/int64(total)))
+		}
+		return barLine(doing, fmt.Sprint(n, " so far"), share, whole, took, width)
+	})
+}
+
 func showBar(w io.Writer, line func(took time.Duration, width int) string) (stop func()) {
 	const first, every = 250 * time.Millisecond, 100 * time.Millisecond
 	f, _ := w.(*os.File)

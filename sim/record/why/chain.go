@@ -57,7 +57,8 @@ func (s *story) faults(ids []record.ID, links []Link) []Link {
 	var named []Link
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
-		if action := s.Ancestor(s.Event(id), record.Action); action != nil && !slices.ContainsFunc(links, func(k Link) bool { return k.Event == action.ID }) {
+		action := s.Ancestor(s.Event(id), record.Action)
+		if action != nil && !slices.ContainsFunc(slices.Concat(links, named), func(k Link) bool { return k.Event == action.ID }) {
 			named = append(named, s.link(action, "The fault was in the timeline: "+action.Text+"."))
 		}
 	}

@@ -1,0 +1,221 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/explore"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+const defaultTrials, maxTrials = 3000, 1_000_000_000
+
+type exploreCommand struct {
+	options            *spec.Options
+	search             explore.Options
+	faults, invariants []string
+	out, output        string
+}
+
+func newExplore() *cobra.Command {
+	var c exploreCommand
+	cmd := &cobra.Command{
+		Use:   "explore SCENARIO",
+		Short: "Hunt for the faults that break a controller, and shrink them",
+		Long: `Run each lane again and again under added faults, until an invariant breaks. The
+scenario's own timeline is the workload. The faults all heal, and the lane then
+has 30 virtual minutes to converge and go quiet.
+
+A finding is shrunk until it needs each of its faults, and --out saves it as a
+scenario. The exit status is then 1. Ctrl-C reports what there is so far.
+
+--faults takes classes and their groups. With no- in front, one is left out.
+
+` + classTable(),
+		Example: `  loopsim explore calm.yaml --only edge --out found.yaml
+  loopsim explore calm.yaml --with mine.star --only mine --budget 30s
+  loopsim explore calm.yaml --faults crash,lost-reply
+  loopsim explore calm.yaml --trials 100000 --shard 2/4 -o junit`,
+		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		RunE: c.run,
+	}
+	c.options = addScenarioFlags(cmd)
+	flags := cmd.Flags()
+	flags.Var(declared("N", decl.Count(&c.search.Trials, 1, maxTrials)), "trials", fmt.Sprintf("for each lane; %d unless there is a budget", defaultTrials))
+	flags.Var(declared("TIME", decl.Period(&c.search.Budget)), "budget", "stop searching after this long, by the wall clock")
+	flags.StringSliceVar(&c.faults, "faults", nil, "inject only these: `CLASS,…`")
+	completeFlag(cmd, "faults", cobra.FixedCompletions(explore.Words(), cobra.ShellCompDirectiveNoFileComp))
+	flags.StringSliceVar(&c.invariants, "invariant", nil, "look only for these: `NAME,…`")
+	flags.StringVar(&c.out, "out", "", "save a finding in `FILE`, as a scenario")
+	addShard(cmd, &c.search.Shard)
+	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "junit")
+	return cmd
+}
+
+func classTable() string {
+	var lines []string
+	group := ""
+	for class := range explore.All.Each() {
+		if class.Group() != group {
+			group, lines = class.Group(), append(lines, fmt.Sprintf("  %-8s %s", class.Group(), class))
+		} else {
+			lines[len(lines)-1] += ", " + class.String()
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (c *exploreCommand) run(cmd *cobra.Command, args []string) error {
+	s, err := c.load(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	searches, err := c.explore(cmd, s)
+	if err != nil {
+		return err
+	}
+	// A file that cannot be written must not lose the report.
+	found := slices.IndexFunc(searches, func(s report.Search) bool { return s.Example != nil })
+	var unsaved error
+	if found >= 0 && c.out != "" {
+		searches[found].Saved, unsaved = saveFinding(searches[found].Report, c.out)
+	}
+	switch err := errors.Join(c.print(cmd, args[0], searches), unsaved); {
+	case err != nil:
+		return err
+	case found >= 0:
+		return errFailed
+	case searches[len(searches)-1].Ended == explore.Interrupted:
+		return errInterrupted
+	default:
+		return nil
+	}
+}
+
+func (c *exploreCommand) load(cmd *cobra.Command, arg string) (*spec.Scenario, error) {
+	if c.out == "-" {
+		return nil, usageError(cmd, "--out takes a file's name; with -o json, the scenario is in the results")
+	}
+	if cmd.Flags().Changed("faults") {
+		var err error
+		if c.search.Classes, err = explore.ParseClasses(strings.Join(c.faults, ",")); err != nil {
+			return nil, fmt.Errorf("--faults: %w", err)
+		}
+	}
+	list, err := loadAll(cmd, []string{arg}, *c.options)
+	if err != nil {
+		return nil, err
+	}
+	s := list[0]
+	for _, name := range c.invariants {
+		known := s.InvariantNames()
+		i := decl.Index(known, name)
+		if i < 0 {
+			return nil, fmt.Errorf("--invariant: there is no %q: %s", name, decl.Suggest(name, known))
+		}
+		c.search.Invariants = append(c.search.Invariants, known[i])
+	}
+	if c.search.Trials == 0 && c.search.Budget == 0 {
+		c.search.Trials = defaultTrials
+	}
+	if c.out == "" {
+		return s, nil
+	}
+	return s, errors.Join(checkNotInput(c.out, append([]string{arg}, s.Files...)), safefile.Check(c.out))
+}
+
+// explore searches the lanes one by one, until Ctrl-C.
+func (c *exploreCommand) explore(cmd *cobra.Command, s *spec.Scenario) (searches []report.Search, err error) {
+	ctx, release := interruptible(cmd)
+	defer release()
+	for i := range s.Lanes {
+		o := c.search
+		o.Budget = (o.Budget + time.Duration(len(s.Lanes)) - 1) / time.Duration(len(s.Lanes))
+		r, err := exploreLane(ctx, cmd, s, &s.Lanes[i], o)
+		if err != nil {
+			return nil, err
+		}
+		if searches = append(searches, report.Search{Report: r}); ctx.Err() != nil && r.Ended == explore.Interrupted {
+			break
+		}
+	}
+	return searches, nil
+}
+
+// exploreLane searches one, with a bar on a terminal.
+func exploreLane(ctx context.Context, cmd *cobra.Command, s *spec.Scenario, lane *spec.Lane, o explore.Options) (*explore.Report, error) {
+	o.Progress = new(atomic.Int64)
+	doing := "Exploring " + term.Shorten(term.Clean(lane.Name), 16)
+	if o.Budget == 0 {
+		defer term.ShowProgress(cmd.ErrOrStderr(), doing, o.Trials, o.Progress.Load)()
+	} else {
+		defer term.ShowBudget(cmd.ErrOrStderr(), doing, o.Budget, o.Trials, o.Progress.Load)()
+	}
+	return explore.Lane(ctx, s, lane, o)
+}
+
+// saveFinding writes a finding's scenario.
+func saveFinding(r *explore.Report, path string) (report.Saved, error) {
+	err := safefile.Replace(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, r.Example.File)
+		return err
+	})
+	if err != nil {
+		return report.Saved{}, err
+	}
+	step := "loopsim step " + quote(path)
+	if !r.Example.Alone {
+		step += " --only " + quote(r.Lane)
+	}
+	return report.Saved{File: path, Step: step}, nil
+}
+
+func (c *exploreCommand) print(cmd *cobra.Command, arg string, searches []report.Search) error {
+	switch c.output {
+	case "json":
+		return report.ExploreJSON(cmd.OutOrStdout(), searches)
+	case "junit":
+		return report.ExploreJUnit(cmd.OutOrStdout(), searches)
+	}
+	p := term.NewPage(cmd.OutOrStdout())
+	for i, s := range searches {
+		if i > 0 {
+			p.Line()
+		}
+		if report.ExplorePage(p, s.Report); s.Example != nil {
+			p.Line()
+			c.suggest(cmd, p, arg, s)
+		}
+	}
+	return p.Flush()
+}
+
+// suggest says how to step through a finding, and first how to save it if it has not been.
+func (c *exploreCommand) suggest(cmd *cobra.Command, p *term.Page, arg string, s report.Search) {
+	if s.File != "" {
+		command(p, []string{s.Step}, "event by event")
+		command(p, []string{"loopsim run " + quote(s.File)}, "exits 1 until it is mended")
+		return
+	}
+	if arg == "-" {
+		arg = "FILE"
+	}
+	again := append([]string{"loopsim explore " + quote(arg)}, givenFlags(cmd, "only", "out", "budget", "trials", "output")...)
+	if s.Finding.Trial > defaultTrials {
+		again = append(again, fmt.Sprint("--trials ", s.Finding.Trial))
+	}
+	command(p, append(again, "--only "+quote(s.Lane), "--out found.yaml"), "save it")
+	command(p, []string{"loopsim step found.yaml"}, "event by event")
+}
