@@ -1,6 +1,8 @@
 package janitor
 
 import (
+	"time"
+
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -11,6 +13,7 @@ import (
 // Design is a janitor's options.
 type Design struct {
 	options manager.Options
+	resync  time.Duration
 	byName  bool
 }
 
@@ -19,6 +22,7 @@ func (d *Design) Fields() []decl.Field {
 	by := decl.OneOf(&d.byName, decl.Choice[bool]{Word: "uid"}, decl.Choice[bool]{Word: "name", Value: true})
 	return append([]decl.Field{
 		decl.Option("deleteBy", by, "uid", "Whether it deletes only the terminating cluster's own claims, each with its UID as a precondition, or whatever has their names."),
+		decl.Option("resync", decl.DurationOrOff(&d.resync), "1m", "A timer that queues every cluster: the net under a lost event."),
 	}, d.options.Fields(api.Clusters.Kind)...)
 }
 
@@ -29,7 +33,7 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 		r.delete = r.deleteByName
 	}
 	m.Inform(api.Claims.Kind)
-	m.Reconcile(r, d.options).For(api.Clusters.Kind)
+	m.Reconcile(r, d.options).For(api.Clusters.Kind).Resync(d.resync)
 }
 
 // Parts says what it looks after.
@@ -38,6 +42,9 @@ func (*Design) Parts() api.Parts { return api.Finalizers }
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{Wakes: "on events", Decides: "cleans up after a deleted cluster", Acts: "delete claims", Feedback: controllers.ByCache, Files: []string{"janitor/janitor.go"}}
+	if loop.Period = d.resync; d.resync > 0 {
+		loop.Wakes += " and every " + decl.FormatDuration(d.resync)
+	}
 	if d.byName {
 		loop.Files = append([]string{"janitor/byname.go"}, loop.Files...)
 	}

@@ -24,7 +24,7 @@ type reconciler struct {
 	disks *collector.Disks
 
 	clusters, liveClusters api.ClusterClient
-	pods                   api.PodClient
+	pods, livePods         api.PodClient
 	claims                 api.ClaimClient
 	configMaps             plainClient[api.ConfigSpec]
 	services               plainClient[api.ServiceSpec]
@@ -115,7 +115,7 @@ func (d *Design) reconciler(m *manager.Manager, db api.Database) *reconciler {
 		clusters: client.For(api.Clusters, m.Cache), pods: client.For(api.Pods, m.Cache), claims: client.For(api.Claims, m.Cache),
 		configMaps: client.For(api.ConfigMaps, m.Cache), services: client.For(api.Services, m.Cache), poolers: client.For(api.Poolers, m.Cache),
 		certificates: client.For(api.Certificates, m.Cache), backups: client.For(api.Backups, m.Cache),
-		liveClusters: client.For(api.Clusters, client.Live), leases: client.For(api.Leases, client.Live),
+		liveClusters: client.For(api.Clusters, client.Live), livePods: client.For(api.Pods, client.Live), leases: client.For(api.Leases, client.Live),
 		quorum: overlaps, stamp: func(generation int64) int64 { return generation },
 	}
 	r.observe, r.settings, r.upgrade, r.fence = r.gather, r.askSettings, r.resumeUpgrade, r.createLease

@@ -15,7 +15,7 @@ func (r *reconciler) elect(ctx *client.Context, s snapshot) outcome {
 	old, isPlanned := s.primary(), s.Status.Failover.Planned
 	successor, electable := r.successor(s)
 	switch {
-	case old.leads() && (!isPlanned || !electable):
+	case old.leads() && (!isPlanned || !electable && !r.mayHandOver(s)):
 		return s.enter(api.Steady, unplanned)
 	case old.leads(): // a clean shutdown hands the standbys all its WAL
 		done := r.order(ctx, s, []order{{old, []api.Command{{Verb: api.Demote}}}})
@@ -38,6 +38,18 @@ func (r *reconciler) successor(s snapshot) (instance, bool) {
 		return instance{}, false
 	}
 	return slices.MinFunc(candidates, r.rank), r.quorum(s, len(candidates))
+}
+
+// mayHandOver reports whether a primary that the spec no longer wants can step down. It
+// will be a candidate itself then, and so does not count as missing.
+func (r *reconciler) mayHandOver(s snapshot) bool {
+	candidates, heir := 1, false
+	for _, in := range s.instances {
+		if in.isStandby() && in.Version >= s.Status.Version {
+			candidates, heir = candidates+1, heir || s.wanted(in) && in.healthy()
+		}
+	}
+	return heir && r.quorum(s, candidates)
 }
 
 // byWAL puts first the standby that has flushed the most of the newest

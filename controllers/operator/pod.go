@@ -1,6 +1,8 @@
 package operator
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -10,12 +12,13 @@ import (
 
 // pod keeps a Pod for each instance that is wanted, and takes away the rest.
 func (r *reconciler) pod(ctx *client.Context, s snapshot) (done outcome) {
+	var missing []instance
 	for _, in := range s.instances {
 		switch exists := in.pod.UID != 0; {
 		case in.pod.Terminating():
 			done.merge(r.forceOut(ctx, s, in.pod))
 		case s.wanted(in) && !exists && s.maySpawn(in):
-			done.merge(result(kube.IgnoreAlreadyExists(r.pods.Create(ctx, api.NumberedPod(s.Cluster, in.ordinal)))))
+			missing = append(missing, in)
 		case s.wanted(in):
 		case exists && (s.settled() || s.Spec.Replicas == 0):
 			done.merge(result(kube.IgnoreNotFound(r.pods.Delete(ctx, in.pod.Key))))
@@ -23,8 +26,55 @@ func (r *reconciler) pod(ctx *client.Context, s snapshot) (done outcome) {
 			done.merge(result(kube.IgnoreNotFound(r.claims.Delete(ctx, in.claim.Key))))
 		}
 	}
+	done.merge(result(r.spawn(ctx, s, missing)))
 	done.merge(r.dropSlots(ctx, s))
 	return done
+}
+
+// spawn creates as many of the missing Pods as the spec has room for. While a scale-down
+// is unfinished, those that are to go still take up that room.
+func (r *reconciler) spawn(ctx *client.Context, s snapshot, missing []instance) error {
+	if len(missing) == 0 {
+		return nil
+	}
+	room, err := r.room(ctx, s)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(missing, s.isPrimary); i >= 0 && room <= i { // it must not wait for the others
+		if missing = missing[i:][:1]; room <= 0 {
+			return r.makeRoom(ctx, s)
+		}
+	}
+	for _, in := range missing[:min(len(missing), max(room, 0))] {
+		err = errors.Join(err, kube.IgnoreAlreadyExists(r.pods.Create(ctx, api.NumberedPod(s.Cluster, in.ordinal))))
+	}
+	return err
+}
+
+// room returns how many more Pods there may be. A cache may lack those that an earlier,
+// larger spec asked for, so unless there was no such spec it asks the API server.
+func (r *reconciler) room(ctx *client.Context, s snapshot) (int, error) {
+	if s.Generation == 1 {
+		return s.Spec.Replicas, nil
+	}
+	current, err := r.liveClusters.Get(ctx, s.Key)
+	if err != nil || current.UID != s.UID || current.Spec.Replicas != s.Spec.Replicas {
+		return 0, cmp.Or(err, errStale)
+	}
+	pods, err := r.livePods.List(ctx, kube.OwnedBy(s.Meta))
+	return s.Spec.Replicas - len(slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Terminating() })), err
+}
+
+// makeRoom deletes the last Pod, for the sake of a primary that has none. Its claim stays.
+// One that is wanted goes only if no failover is to be had.
+func (r *reconciler) makeRoom(ctx *client.Context, s snapshot) error {
+	for _, in := range slices.Backward(s.instances) {
+		if in.pod.UID != 0 && !in.pod.Terminating() && (!s.wanted(in) || s.Status.Failover.Lacks != "") {
+			return kube.IgnoreNotFound(r.pods.Delete(ctx, in.pod.Key))
+		}
+	}
+	return nil
 }
 
 // maySpawn holds back a primary that would come up with an empty disk while

@@ -126,7 +126,7 @@ func (r *reconciler) lead(ctx *client.Context, s snapshot) outcome {
 		}
 	}
 	done := r.order(ctx, s, orders)
-	if _, electable := r.successor(s); primary.ordinal >= s.Spec.Replicas && s.settled() && electable && s.instances[0].healthy() {
+	if primary.ordinal >= s.Spec.Replicas && s.settled() && r.mayHandOver(s) {
 		done.merge(s.enter(api.Electing, planned))
 	} else if s.Status.Failover.Phase != api.Steady {
 		done.merge(s.enter(api.Steady, unplanned))
@@ -187,7 +187,7 @@ func (r *reconciler) order(ctx *client.Context, s snapshot, orders []order) (don
 	return done
 }
 
-var errStale = errors.New("the cache is behind the status")
+var errStale = errors.New("the cache is behind the cluster")
 
 // confirm is a precondition, and no second look: it can only stop the pass. A
 // cache from before the last failover names the old primary, and would have
