@@ -38,9 +38,26 @@ type (
 	Roller interface{ Strategy() api.Strategy }
 	// Syncer is a design that applies what is in Git.
 	Syncer interface{ Ignored() []api.SpecKey }
+	// Bringer is a design that needs some parts of the plant, and may make Pods too.
+	Bringer interface{ Brings() api.Parts }
+	// Composite is a design whose optional methods depend on its options. Each role has some of them.
+	Composite interface{ Roles() []any }
 	// Fussy is a design with options that must go together.
 	Fussy interface{ Check() *decl.Problem }
 )
+
+// As returns a design's optional methods, if it or one of its roles has them.
+func As[T any](d Design) (T, bool) {
+	if composite, ok := d.(Composite); ok {
+		for _, role := range composite.Roles() {
+			if t, ok := role.(T); ok {
+				return t, true
+			}
+		}
+	}
+	t, ok := d.(T)
+	return t, ok
+}
 
 // Loop is a controller's place in its control loop, for a reader.
 type Loop struct {
@@ -56,6 +73,8 @@ type Loop struct {
 	MaxSize int64
 	// Files are where its code is, for [Source].
 	Files []string
+	// Script is its code if it is a script, and ScriptFile the name of that.
+	Script, ScriptFile string
 }
 
 //go:embed *.go */*.go

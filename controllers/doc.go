@@ -12,7 +12,8 @@
 //	ready.go         the same logic, counting the wrong thing
 //
 // For a database, package script has the watchdog and edge over again, and
-// package operator the reconciler that gets it right.
+// package operator the reconciler that gets it right. Package star runs a
+// controller of your own, written in Starlark.
 //
 // Each is written as a real one would be. It calls a client and handles the
 // errors; it does not know its scenario, cannot see the truth, and records

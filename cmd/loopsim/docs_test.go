@@ -33,13 +33,13 @@ func keep(t *testing.T, path, want string) {
 }
 
 var (
-	fence     = regexp.MustCompile("(?s)```(console|yaml|csv \\S+\\.csv)\n(.*?)```")
-	namedFile = regexp.MustCompile(`^# (\S+\.yaml)\n`)
+	fence     = regexp.MustCompile("(?s)```(console|yaml|python|csv \\S+\\.csv)\n(.*?)```")
+	namedFile = regexp.MustCompile(`^# (\S+\.(?:yaml|star))\n`)
 )
 
 // TestTranscripts types each command that the docs show after a $, and holds
-// them to what it prints. A line of … stands for any lines. A YAML block that
-// begins with a file's name, as a comment, is saved under it, and so is a CSV
+// them to what it prints. A line of … stands for any lines. A YAML or Python block
+// that begins with a file's name, as a comment, is saved under it, and so is a CSV
 // block with a name after its opening fence.
 func TestTranscripts(t *testing.T) {
 	project, _ := filepath.Abs(root)
@@ -115,6 +115,17 @@ func TestReference(t *testing.T) {
 		}
 	}
 	keep(t, filepath.Join(root, "docs", "reference.md"), strings.TrimSpace(b.String())+"\n")
+}
+
+func TestScriptReference(t *testing.T) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "# Script reference\n\n<!-- Generated from the declarations in the code: %s -->\n\n", regenerate)
+	b.WriteString("All that a script can say. `loopsim explain ctx` prints the same, and [Scripts](scripts.md) is the manual.\n\n")
+	for _, topic := range spec.ScriptTopics() {
+		fmt.Fprintf(&b, "## %s\n\n%s\n\n", topic.Name, topic.Doc)
+		writeTable(&b, topic.Topics, true)
+	}
+	keep(t, filepath.Join(root, "docs", "script-reference.md"), strings.TrimSpace(b.String())+"\n")
 }
 
 func writeTable(b *strings.Builder, topics []spec.Topic, deep bool) {

@@ -16,6 +16,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/cli"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
+	"github.com/loopsim/loopsim/scenarios/spec"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected outputs, in the scripts and in the docs")
@@ -65,6 +66,9 @@ func loopsim(args ...string) (output string, status int) {
 
 func TestEveryPageFits(t *testing.T) {
 	commands := [][]string{{"list"}, {"explain"}, {"explain", "timeline"}, {"explain", "cached"}, {"explain", "metrics"}}
+	for _, topic := range spec.ScriptTopics() {
+		commands = append(commands, []string{"explain", topic.Name})
+	}
 	for _, name := range lessontest.Names() {
 		commands = append(commands, []string{"run", name, "--trace"}, []string{"show", name})
 	}

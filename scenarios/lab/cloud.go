@@ -13,7 +13,7 @@ import (
 // withTenancy adds what each of a lane's controllers undertakes in the cloud.
 func withTenancy(needs api.Needs, lane *spec.Lane) api.Needs {
 	for _, c := range append([]spec.Controller{lane.Controller}, lane.Alongside...) {
-		if tenant, ok := c.Design.(controllers.Tenant); ok {
+		if tenant, ok := controllers.As[controllers.Tenant](c.Design); ok {
 			tenant.Tenant(&needs.Cloud)
 		}
 	}

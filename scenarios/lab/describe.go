@@ -72,21 +72,22 @@ func describeWhen(e *spec.Entry, clock record.Clock) string {
 
 func describeLoop(l *spec.Lane) record.Loop {
 	design := l.Design.Loop()
-	if keeper, ok := l.Design.(controllers.Keeper); ok && l.Plant.Database {
+	if keeper, ok := controllers.As[controllers.Keeper](l.Design); ok && l.Plant.Database {
 		design = keeper.DatabaseLoop()
 	}
-	if regulator, ok := l.Design.(controllers.Regulator); ok && l.Plant.Analog {
+	if regulator, ok := controllers.As[controllers.Regulator](l.Design); ok && l.Plant.Analog {
 		design = regulator.LinearLoop()
 	}
 	latency := decl.FormatDelay(l.API.Latency)
 	loop := record.Loop{
 		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), MaxSize: design.MaxSize, Source: design.Files,
+		Script: design.Script, ScriptFile: design.ScriptFile,
 		Copies: l.Deployed.Names(l.Name)[1:], Elects: l.Deployed.Election.On,
 		Trusting: design.Feedback == controllers.NoFeedback || design.Feedback == controllers.ByEvents,
 		Actuator: cmp.Or(design.Acts, "create and delete Pods"), ActuatorDelay: latency + " a call",
 		Plant: "Postgres Pods", PlantDelay: "ready " + decl.FormatDelay(l.Plant.Nodes.PodStart) + " after start",
 	}
-	if _, scales := l.Design.(controllers.Autoscaler); scales && l.Plant.Loaded {
+	if _, scales := controllers.As[controllers.Autoscaler](l.Design); scales && l.Plant.Loaded {
 		loop.CPUTarget = record.Tidy(100 * l.Aim.Utilization)
 	}
 	for _, other := range l.Alongside {

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/loopsim/loopsim/controllers"
@@ -84,7 +85,7 @@ func needs(lane *spec.Lane) (needs api.Needs) {
 
 func firstDesign[D any](all []spec.Controller) (design D, found bool) {
 	for i := 0; i < len(all) && !found; i++ {
-		design, found = all[i].Design.(D)
+		design, found = controllers.As[D](all[i].Design)
 	}
 	return design, found
 }
@@ -99,6 +100,7 @@ func (w *world) run() {
 	defer w.kernel.Close()
 	if err := w.advance(); err != nil {
 		w.result.Stopped = err.Error()
+		w.result.ScriptFailure, _ = errors.AsType[*record.Failure](err)
 	}
 	w.observer.Finish(w.controllers[0], w.result)
 	w.findUnwatched()

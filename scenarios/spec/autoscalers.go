@@ -12,7 +12,7 @@ import (
 )
 
 func isAutoscaler(c Controller) bool {
-	_, ok := c.Design.(controllers.Autoscaler)
+	_, ok := controllers.As[controllers.Autoscaler](c.Design)
 	return ok
 }
 
@@ -25,7 +25,8 @@ func (d *decoder) autoscalers(items []*tree.Node, s *Scenario) {
 		lane := &s.Lanes[i]
 		all := lane.controllers()
 		if j := slices.IndexFunc(all, isAutoscaler); j >= 0 {
-			lane.Steers, lane.Aim = true, all[j].Design.(controllers.Autoscaler).Aim()
+			scaler, _ := controllers.As[controllers.Autoscaler](all[j].Design)
+			lane.Steers, lane.Aim = true, scaler.Aim()
 			d.checkAim(items[i], lane)
 		}
 	}

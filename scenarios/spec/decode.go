@@ -20,8 +20,9 @@ type decoder struct {
 	reported map[Problem]bool
 	// clock is that of the scenario being read.
 	clock *clock
-	// manifests are the paths of those that were read.
+	// manifests are the paths of those that were read, and of the scripts.
 	manifests []string
+	scripts   *scripts
 	// read, if set, is what the CSV files held when a sweep last read them.
 	read *readLoads
 }

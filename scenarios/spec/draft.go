@@ -44,7 +44,7 @@ func Draft(file string, data []byte, folder string) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
-// movePaths rewrites the paths of a scenario's CSV files, which start from one
+// movePaths rewrites the paths of a scenario's CSV files and scripts, which start from one
 // folder, to start from another.
 func movePaths(lines []string, root *tree.Node, file, folder string) error {
 	var paths []*tree.Node
@@ -56,6 +56,11 @@ func movePaths(lines []string, root *tree.Node, file, folder string) error {
 			if n := cmp.Or(p.Value.Get("file"), p.Value); n.Kind == tree.Scalar && !filepath.IsAbs(n.Text) {
 				paths = append(paths, n)
 			}
+		}
+	}
+	for _, c := range controllerNodes(root) {
+		if spellScript(c); isScript(c) && c.Get(sourceKey) == nil && !filepath.IsAbs(c.Get(fileKey).Text) {
+			paths = append(paths, c.Get(fileKey))
 		}
 	}
 	// From the right, so that a longer path shifts none that is yet to come; and an anchor's once.

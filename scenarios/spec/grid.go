@@ -47,7 +47,8 @@ type Grid struct {
 	// document is the file as it was read, less what only the first point need check.
 	document *tree.Node
 	// loads saves reading the CSV files again at points that would read them alike.
-	loads []atomic.Pointer[readLoads]
+	loads   []atomic.Pointer[readLoads]
+	scripts scripts
 }
 
 type readLoads struct {
@@ -201,7 +202,7 @@ func (g *Grid) decode(point int) (*Scenario, *decoder) {
 	o := g.options.Options
 	o.Set = slices.Concat(o.Set, g.Parameters.Settings(point))
 	slot := &g.loads[g.firstToReadAlike(point)]
-	d := &decoder{file: g.file, lines: g.lines, read: slot.Load()}
+	d := &decoder{file: g.file, lines: g.lines, read: slot.Load(), scripts: &g.scripts}
 	s := d.scenario(g.document.Clone(), o)
 	if d.errors == nil {
 		slot.Store(&readLoads{s.Shape, s.Load})

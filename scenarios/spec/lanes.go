@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -132,7 +133,7 @@ func apartFrom(lane string, others []Controller) []Controller {
 }
 
 func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
-	if n.Kind == tree.Scalar {
+	if spellScript(n); n.Kind == tree.Scalar {
 		n.Wrap("type")
 	}
 	var c Controller
@@ -159,6 +160,11 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 		d.manifest(n)
 	}
 	before := d.failures
+	if script, ok := c.Design.(*star.Design); ok {
+		if program := d.script(n); program != nil {
+			script.Use(program)
+		}
+	}
 	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(), options(catalog.Types[i], c.Design), more), typesWith)
 	if fussy, ok := c.Design.(controllers.Fussy); ok && d.failures == before {
 		if problem := fussy.Check(); problem != nil {
@@ -172,6 +178,9 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 func options(t catalog.Entry[controllers.Design], design controllers.Design) []decl.Field {
 	if t.Name == catalog.Autoscaler {
 		return append(manifestFields(), design.Fields()...)
+	}
+	if t.Name == catalog.Script {
+		return append(scriptFields(), design.Fields()...)
 	}
 	return design.Fields()
 }

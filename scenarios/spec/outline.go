@@ -19,9 +19,11 @@ type Topic struct {
 	Doc  string
 	// Takes describes a key's values, and Unit a signal's or metric's.
 	Takes, Unit string
-	Default     string
-	Example     string
-	Required    bool
+	// Form is how a function of a script is called, or the fields of a value.
+	Form     string
+	Default  string
+	Example  string
+	Required bool
 	// Variant marks a controller type or an action among a list's own keys.
 	Variant bool
 	Topics  []Topic
@@ -162,7 +164,7 @@ func (t *Topic) Facts() string {
 	for _, fact := range []struct {
 		applies bool
 		text    string
-	}{{t.Takes != "", t.Takes}, {t.Unit != "", t.Unit}, {t.Required, "required"}, {t.Default != "", "default " + t.Default}, {t.Example != "", "for example " + t.Example}} {
+	}{{t.Form != "", t.Form}, {t.Takes != "", t.Takes}, {t.Unit != "", t.Unit}, {t.Required, "required"}, {t.Default != "", "default " + t.Default}, {t.Example != "", "for example " + t.Example}} {
 		if fact.applies {
 			facts = append(facts, fact.text)
 		}

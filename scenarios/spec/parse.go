@@ -26,6 +26,8 @@ type Options struct {
 	Cluster string
 	// Set are settings, each PATH=VALUE.
 	Set []string
+	// With are scripts to add as lanes. One takes the place of a lane's script of its name.
+	With []Script
 }
 
 // Parse reads a scenario. The file's name is for messages, and is the default
@@ -63,6 +65,7 @@ func inFileOrder(ps Problems) Problems {
 func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	// These keys are for editors, and for anchors to be defined under.
 	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "$schema" || strings.HasPrefix(p.Key, "x-") })
+	d.with(root, o.With)
 	for _, setting := range o.Set {
 		d.set(root, setting)
 	}

@@ -40,7 +40,7 @@ type Scenario struct {
 	Observed []record.Observed
 	// Bounds are its own invariants.
 	Bounds []record.Bound
-	// Files are the paths of the CSV files and manifests that were read.
+	// Files are the paths of the CSV files, manifests and scripts that were read.
 	Files []string
 
 	// Changes are the settings that were made over the file.

@@ -79,6 +79,10 @@ func controllerSchema(lane bool) *schema {
 			o.define("override", &schema{AnyOf: []*schema{ref("override")}})
 			o.define("alongside", listOf(ref("controller")))
 		}
+		if t.Name == catalog.Script { // its file says its type, and its type alone is not enough
+			o.Required, o.AnyOf = nil, []*schema{{Required: []string{fileKey}}, {Required: []string{sourceKey}}}
+			name = &schema{Type: []string{"string"}, Pattern: `\.star$`, Description: t.Doc}
+		}
 		s.AnyOf = append(s.AnyOf, name, o)
 	}
 	return s

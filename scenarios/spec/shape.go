@@ -69,10 +69,13 @@ func (d *decoder) shape(root *tree.Node, s *Scenario) {
 
 // parts returns those that a controller brings.
 func (c *Controller) parts() (parts api.Parts) {
-	if specialist, ok := c.Design.(controllers.Specialist); ok {
+	if specialist, ok := controllers.As[controllers.Specialist](c.Design); ok {
 		parts = specialist.Parts()
 	}
-	if _, ok := c.Design.(controllers.Roller); ok {
+	if bringer, ok := controllers.As[controllers.Bringer](c.Design); ok {
+		parts |= bringer.Brings()
+	}
+	if _, ok := controllers.As[controllers.Roller](c.Design); ok {
 		parts |= api.Rollouts
 	}
 	if d := &c.Deployed; d.Copies > 1 || d.Shards > 1 || d.Election.On || d.QPS > 0 {
@@ -84,7 +87,7 @@ func (c *Controller) parts() (parts api.Parts) {
 // podMakers gives each lane that has nothing to make its Pods what a real cluster would have.
 func (d *decoder) podMakers(s *Scenario) {
 	makesPods := func(c Controller) bool {
-		_, specialist := c.Design.(controllers.Specialist)
+		_, specialist := controllers.As[controllers.Specialist](c.Design)
 		return !specialist && !isAutoscaler(c)
 	}
 	for i := 0; i < len(s.Lanes) && !s.Analog && d.failures == 0; i++ {
@@ -190,7 +193,9 @@ func (d *decoder) checkFit(n *tree.Node, lane *Lane) {
 		d.fail(n.Place, "this lane has no transfer function, and another has", "give the scenario a plant.linear, for lanes to override")
 	}
 	for _, c := range lane.controllers() {
-		switch _, regulates := c.Design.(controllers.Regulator); {
+		switch _, regulates := controllers.As[controllers.Regulator](c.Design); {
+		case config.Analog && !regulates && c.Type == catalog.Script:
+			d.fail(n.Place, c.Name+" looks after Pods, and this plant is a transfer function", `if it can drive one, say controller(linear = True, poll = "1s") in the script`)
 		case config.Analog && !regulates:
 			d.fail(n.Place, c.Type+" looks after Pods, and this plant is a transfer function", "use pid, on-off or open-loop")
 		case !config.Analog && !config.Loaded && isAutoscaler(c):
@@ -204,7 +209,7 @@ func (d *decoder) checkFit(n *tree.Node, lane *Lane) {
 }
 
 func isOwner(c Controller) bool {
-	_, ok := c.Design.(controllers.Owner)
+	_, ok := controllers.As[controllers.Owner](c.Design)
 	return ok
 }
 

@@ -33,7 +33,7 @@ func newBench(s *spec.Scenario, lane *spec.Lane) bench {
 // regulator returns the lane's controller that says how much, or else the one under test.
 func (b *bench) regulator() *spec.Controller {
 	for i := range b.lane.Alongside {
-		if _, ok := b.lane.Alongside[i].Design.(controllers.Autoscaler); ok && !b.scales() {
+		if _, ok := controllers.As[controllers.Autoscaler](b.lane.Alongside[i].Design); ok && !b.scales() {
 			return &b.lane.Alongside[i]
 		}
 	}
@@ -41,7 +41,7 @@ func (b *bench) regulator() *spec.Controller {
 }
 
 func (b *bench) scales() bool {
-	_, ok := b.lane.Design.(controllers.Autoscaler)
+	_, ok := controllers.As[controllers.Autoscaler](b.lane.Design)
 	return ok
 }
 

@@ -115,7 +115,10 @@ func stirred(s *spec.Scenario) (*spec.Scenario, error) {
 func subject(s *spec.Scenario) (bench, error) {
 	i := slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { _, ok := l.Design.(*classic.PID); return ok })
 	if i < 0 {
-		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { _, ok := l.Design.(controllers.Autoscaler); return ok || s.Analog })
+		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool {
+			_, ok := controllers.As[controllers.Autoscaler](l.Design)
+			return ok || s.Analog
+		})
 	}
 	if i < 0 {
 		return bench{}, errors.New("no lane here says how much, so there is nothing to tune: give it a linear plant as in `loopsim show thermostat`, or traffic and a pid or hpa")

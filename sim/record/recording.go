@@ -112,6 +112,8 @@ type Lane struct {
 	MeasuredFrom Time   `json:"measuredFrom"`
 	End          Time   `json:"end"`
 	Stopped      string `json:"stopped,omitempty"`
+	// ScriptFailure is set if that was a script's doing.
+	ScriptFailure *Failure `json:"scriptFailure,omitempty"`
 
 	// Summary is empty unless events were recorded.
 	Summary Summary `json:"summary"`
@@ -189,6 +191,9 @@ type Loop struct {
 	Limits []float64 `json:"limits,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
+	// Script is its code if it is a script, and ScriptFile the name of that.
+	Script     string `json:"script,omitempty"`
+	ScriptFile string `json:"scriptFile,omitempty"`
 	// Copies are the names of its processes after the first, which has the lane's.
 	Copies []string `json:"copies,omitempty"`
 	// Elects means that only the one which holds a Lease acts.

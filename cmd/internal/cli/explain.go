@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +23,8 @@ is a path as --set takes it, or just its end. With no PATH, list the top level.`
   loopsim explain api.watchDelay
   loopsim explain cached.guard
   loopsim explain dropEvents
-  loopsim explain replicas.overshoot`,
+  loopsim explain replicas.overshoot
+  loopsim explain ctx`,
 		Args:              takes(0, 1, "one path, such as api.watchDelay"),
 		ValidArgsFunction: completeTopic,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,15 +39,19 @@ is a path as --set takes it, or just its end. With no PATH, list the top level.`
 	}
 }
 
-func allTopics() []spec.Topic {
+func scenarioTopics() []spec.Topic {
 	return spec.Flatten(slices.Concat(spec.Outline(), spec.Results(), spec.Types()))
 }
+
+func allTopics() []spec.Topic { return append(scenarioTopics(), spec.Flatten(spec.ScriptTopics())...) }
 
 func explainAll(p *term.Page) {
 	p.Line(p.Paint(term.Bold, "The keys of a scenario"))
 	listTopics(p, spec.Outline())
 	p.Heading("What is measured")
 	listTopics(p, spec.Results())
+	p.Heading("Scripts")
+	p.Para(2, term.Plain, "ctx, controller, kinds and values are what a controller of your own can say.")
 	p.Line()
 	p.Line("`loopsim explain NAME` says more of any of these.")
 }
@@ -59,7 +65,11 @@ func findTopics(path string) []spec.Topic {
 	case "types", "lanes":
 		path = "controllers"
 	}
-	all, keys := allTopics(), strings.Split(decl.Fold(path), ".")
+	all, keys := scenarioTopics(), strings.Split(decl.Fold(path), ".")
+	scripts := spec.Flatten(spec.ScriptTopics())
+	if i := slices.IndexFunc(scripts, func(t spec.Topic) bool { return decl.Same(t.Path, path) }); i >= 0 {
+		return scripts[i : i+1]
+	}
 	if len(keys) > 2 && slices.Contains([]string{"controllers", "alongside", "timeline", "expect"}, keys[0]) {
 		if found := endingIn(all, strings.Join(keys, ".")); found != nil {
 			return found
@@ -72,7 +82,11 @@ func findTopics(path string) []spec.Topic {
 	if len(keys) > 1 && keys[0] == "override" {
 		keys = keys[1:]
 	}
-	return endingIn(all, strings.Join(keys, "."))
+	// A script's words come last, as many of them repeat a scenario's.
+	if found := endingIn(all, strings.Join(keys, ".")); found != nil {
+		return found
+	}
+	return endingIn(scripts, strings.Join(keys, "."))
 }
 
 func endingIn(topics []spec.Topic, end string) []spec.Topic {
@@ -89,16 +103,20 @@ func endingIn(topics []spec.Topic, end string) []spec.Topic {
 	return found
 }
 
+func nearestTopic(path string, topics []spec.Topic) string {
+	names := make([]string, len(topics))
+	for i, t := range topics {
+		keys := strings.Split(t.Path, ".")
+		names[i] = strings.Join(keys[max(len(keys)-1-strings.Count(path, "."), 0):], ".")
+	}
+	return decl.Nearest(path, names)
+}
+
 func explain(p *term.Page, path string) error {
 	found := findTopics(path)
 	if found == nil {
-		var names []string
-		for _, t := range allTopics() {
-			keys := strings.Split(t.Path, ".")
-			names = append(names, strings.Join(keys[max(len(keys)-1-strings.Count(path, "."), 0):], "."))
-		}
 		cure := "`loopsim explain` lists the top level"
-		if near := decl.Nearest(path, names); near != "" {
+		if near := cmp.Or(nearestTopic(path, scenarioTopics()), nearestTopic(path, allTopics())); near != "" {
 			cure = "did you mean " + near + "?"
 		}
 		return fmt.Errorf("nothing is called %q: %s", path, cure)
@@ -133,7 +151,9 @@ func explainTopic(p *term.Page, t spec.Topic, paths []string) {
 		t.Topics = csv.Topics
 	}
 	keys := slices.DeleteFunc(slices.Clone(t.Topics), func(t spec.Topic) bool { return t.Variant })
-	if len(keys) > 0 {
+	if root, _, _ := strings.Cut(t.Path, "."); len(keys) > 0 && slices.Contains([]string{"ctx", "kinds", "values"}, root) {
+		listMembers(p, keys, root)
+	} else if len(keys) > 0 {
 		p.Line()
 		listTopics(p, keys)
 	}
@@ -153,6 +173,24 @@ func listTopics(p *term.Page, topics []spec.Topic) {
 		if t.Default != "" || t.Required {
 			p.Para(width+4, term.Dim, "("+t.Facts()+")")
 		}
+	}
+}
+
+// listMembers lists what a script can name, with all that is beneath each.
+func listMembers(p *term.Page, topics []spec.Topic, root string) {
+	for _, t := range topics {
+		head, form := strings.TrimPrefix(t.Path, root+"."), t.Form
+		if root == "ctx" {
+			head, form = t.Path+strings.TrimPrefix(t.Form, t.Name), ""
+		}
+		p.Line()
+		p.Hang("  ", 6, term.Accent, head)
+		for _, text := range []string{form, t.Doc} {
+			if text != "" {
+				p.Para(4, term.Plain, text)
+			}
+		}
+		listMembers(p, t.Topics, root)
 	}
 }
 

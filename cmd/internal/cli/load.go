@@ -26,6 +26,11 @@ func addScenarioFlags(cmd *cobra.Command) *spec.Options {
 	flags.StringVar(&o.Seed, "seed", "", "use the seed `N` in place of the file's")
 	flags.StringArrayVar(&o.Only, "only", nil, "keep only these lanes: `LANE,…`")
 	flags.StringArrayVar(&o.Set, "set", nil, "change a setting: `PATH=VALUE`; may be repeated")
+	flags.Var(&value{kind: "FILE", set: func(file string) error {
+		o.With = append(o.With, spec.Script{File: file})
+		return nil
+	}}, "with", "add the script `FILE` as a lane; may be repeated")
+	completeFlag(cmd, "with", cobra.FixedCompletions([]string{"star"}, cobra.ShellCompDirectiveFilterFileExt))
 	cmd.ValidArgsFunction = completeScenario
 	completeFlag(cmd, "only", completeLane)
 	return o
@@ -47,6 +52,14 @@ type source struct {
 // read returns the file, the standard input or the lesson that an argument
 // names. A file comes before a lesson of the same name.
 func read(cmd *cobra.Command, arg string) (source, error) {
+	if spec.IsScript(arg) {
+		return source{}, fmt.Errorf("%s is a script, which needs a scenario to run in: try `loopsim run missed-event --with %s`", arg, quote(arg))
+	}
+	return readAny(cmd, arg)
+}
+
+// readAny is like read, and takes a script too.
+func readAny(cmd *cobra.Command, arg string) (source, error) {
 	if arg == "-" {
 		return readAll("stdin", cmd.InOrStdin())
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
@@ -18,12 +19,14 @@ func newNew() *cobra.Command {
 	var from string
 	cmd := &cobra.Command{
 		Use:   "new FILE",
-		Short: "Write a scenario to edit",
+		Short: "Write a scenario or a script to edit",
 		Long: `Write a commented scenario to edit, or a copy of a lesson. Its expect is
 commented out, since your changes will change the results. A file that exists is
 never overwritten. With - for FILE, the scenario is printed. The paths of CSV
-files are rewritten to start from FILE's folder.`,
-		Example: "  loopsim new mine.yaml\n  loopsim new mine.yaml --from double-create",
+files and scripts are rewritten to start from FILE's folder.
+
+A FILE that ends in .star gets a commented controller, to run with --with.`,
+		Example: "  loopsim new mine.yaml\n  loopsim new mine.yaml --from double-create\n  loopsim new mine.star",
 		Args:    takes(1, 1, "the name of a file to write"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return writeNew(cmd, args[0], from) },
 	}
@@ -33,6 +36,9 @@ files are rewritten to start from FILE's folder.`,
 }
 
 func writeNew(cmd *cobra.Command, path, from string) error {
+	if spec.IsScript(path) {
+		return writeScript(cmd, path, from)
+	}
 	src := source{"starter.yaml", scenarios.Starter()}
 	if from != "" {
 		var err error
@@ -59,5 +65,20 @@ func writeNew(cmd *cobra.Command, path, from string) error {
 	}
 	p := term.NewPage(cmd.ErrOrStderr())
 	p.Line(term.Clean("Wrote " + path + ". Edit it, and then: loopsim run " + quote(path)))
+	return p.Flush()
+}
+
+func writeScript(cmd *cobra.Command, path, from string) error {
+	if from != "" {
+		return usageError(cmd, "--from copies a scenario, and %s is a script", path)
+	}
+	if err := safefile.Create(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, strings.ReplaceAll(star.Starter, "THIS_FILE", term.Clean(quote(path))))
+		return err
+	}); err != nil {
+		return err
+	}
+	p := term.NewPage(cmd.ErrOrStderr())
+	p.Line(term.Clean("Wrote " + path + ". Edit it, and then: loopsim run missed-event --with " + quote(path)))
 	return p.Flush()
 }

@@ -20,7 +20,7 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	if c.options.Seed != "" {
 		same = append(same, "--seed "+quote(c.options.Seed))
 	}
-	same = slices.Clip(withSettings(same, s.Changes))
+	same = slices.Clip(withSettings(withScripts(same, c.options.With), s.Changes))
 
 	p.Heading("Try next")
 	if len(s.Changes) == 0 {
@@ -42,8 +42,15 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 		command(p, []string{"loopsim explain"}, "all that a scenario can say")
 	}
 	if next := scenarios.After(s.Name); next != "" {
-		command(p, []string{"loopsim run " + next}, "the next lesson")
+		command(p, withScripts([]string{"loopsim run " + next}, c.options.With), "the next lesson")
 	}
+}
+
+func withScripts(parts []string, scripts []spec.Script) []string {
+	for _, script := range scripts {
+		parts = append(parts, "--with "+quote(script.File))
+	}
+	return parts
 }
 
 func withSettings(parts, settings []string) []string {

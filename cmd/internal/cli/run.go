@@ -187,9 +187,12 @@ func reportStops(cmd *cobra.Command, runs []*record.Recording) {
 				continue
 			}
 			p.Line(term.Clean(fmt.Sprintf("%s: lane %s was stopped at %s: it %s", r.Name, l.Name, r.When(l.End), l.Stopped)))
-			if l.Stopped == record.ErrTooLarge.Error() {
+			switch {
+			case l.ScriptFailure != nil:
+				report.Traceback(p, l.ScriptFailure)
+			case l.Stopped == record.ErrTooLarge.Error():
 				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
-			} else {
+			default:
 				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
 			}
 		}

@@ -28,7 +28,7 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 	cmd.Flags().BoolVar(&o.Quiz, "quiz", false, "ask for a prediction before each outcome")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := cmp.Or(append(args, "missed-event")...)
-		if len(args) == 0 && (options.Seed != "" || len(options.Only)+len(options.Set) > 0) {
+		if len(args) == 0 && (options.Seed != "" || len(options.Only)+len(options.Set)+len(options.With) > 0) {
 			return usageError(cmd, "--seed, --only and --set need a scenario")
 		}
 		var err error

@@ -217,10 +217,14 @@ func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Swee
 		arg = "FILE"
 	}
 	p := term.NewPage(cmd.ErrOrStderr())
-	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped at a limit. The first was of lane %s%s, at %s: it %s.",
-		s.Name, record.Plural(runs, "run"), first.Lane, where, first.Stop.At, first.Stop.Reason))
-	p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
+	how, cure := "at a limit", "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit"
+	if record.IsFailure(first.Stop.Reason) {
+		how, cure = "early", "that run alone gives the traceback"
+	}
+	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped %s. The first was of lane %s%s, at %s: it %s.",
+		s.Name, record.Plural(runs, "run"), how, first.Lane, where, first.Stop.At, first.Stop.Reason))
+	p.Para(2, term.Plain, cure)
 	again := []string{"loopsim run " + quote(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}
-	command(p, withSettings(again, slices.Concat(s.Changes, settings)), "")
+	command(p, withSettings(withScripts(again, c.options.With), slices.Concat(s.Changes, settings)), "")
 	_ = p.Flush() // the exit status still tells
 }

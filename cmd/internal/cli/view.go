@@ -36,6 +36,9 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 	if o.Seed != "" || len(o.Set) > 0 {
 		return nil, fmt.Errorf("%s is a recording, so --seed and --set cannot change it: give its scenario", src.name)
 	}
+	if len(o.With) > 0 {
+		return nil, fmt.Errorf("%s is a recording, so --with cannot add a lane to it: give its scenario", src.name)
+	}
 	r, err := record.Decode(src.data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.name, err)

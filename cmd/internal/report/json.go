@@ -43,8 +43,9 @@ type violation struct {
 }
 
 type stop struct {
-	At     record.Time `json:"at"`
-	Reason string      `json:"reason"`
+	At     record.Time     `json:"at"`
+	Reason string          `json:"reason"`
+	Script *record.Failure `json:"script,omitempty"`
 }
 
 // start writes the clock's reading at time zero in ISO 8601, with a date and a
@@ -84,7 +85,7 @@ func results(r *record.Recording) result {
 			lane.Observed = append(lane.Observed, gap{o.Signal, o.Source, len(o.Samples), l.Gaps[j]})
 		}
 		if l.Stopped != "" {
-			lane.Stopped = &stop{l.End, l.Stopped}
+			lane.Stopped = &stop{l.End, l.Stopped, l.ScriptFailure}
 		}
 		out.Controllers = append(out.Controllers, lane)
 	}

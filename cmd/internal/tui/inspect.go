@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,6 +35,16 @@ func (m *model) showSource() {
 		for line := range strings.SplitSeq("// "+code, "\n") {
 			comment := strings.HasPrefix(strings.TrimSpace(line), "//")
 			lines = append(lines, term.Line{Style: pick(comment, term.Dim, term.Plain), Text: strings.ReplaceAll(line, "\t", "  ")})
+		}
+	}
+	if k.Loop.Script != "" {
+		lines = append(lines, term.Line{Style: term.Accent, Text: term.Clean(k.Loop.ScriptFile)}, term.Line{})
+		for i, line := range strings.Split(strings.TrimRight(k.Loop.Script, "\n"), "\n") {
+			style := pick(strings.HasPrefix(strings.TrimSpace(line), "#"), term.Dim, term.Plain)
+			if k.ScriptFailure != nil && k.ScriptFailure.Innermost().File == k.Loop.ScriptFile && k.ScriptFailure.Innermost().Line == i+1 {
+				style = term.Bad
+			}
+			lines = append(lines, term.Line{Style: style, Text: fmt.Sprintf("%3d  %s", i+1, term.Clean(strings.ReplaceAll(line, "\t", "    ")))})
 		}
 	}
 	if lines == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/controllers/protector"
 	"github.com/loopsim/loopsim/controllers/reporter"
 	"github.com/loopsim/loopsim/controllers/stack"
+	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/controllers/workload"
 	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/sim/kube/fault"
@@ -28,6 +29,9 @@ type Entry[T any] struct {
 
 // Autoscaler is the type that can be given as a manifest.
 const Autoscaler = "hpa"
+
+// Script is the type that can be given as a file's name.
+const Script = "script"
 
 // Types are the controller types.
 var Types = []Entry[controllers.Design]{
@@ -50,6 +54,7 @@ var Types = []Entry[controllers.Design]{
 	{"gitops", design[gitops.Design], "Argo CD: it compares the cluster's spec with the newest commit. With automated it applies each new commit, and with selfHeal it undoes edits too. It brings a repository with it.", ""},
 	{"kopf", design[kopf.Design], "An operator in kopf's handler style, which makes a CronJob of each backup schedule.", ""},
 	{"stack", design[stack.Design], "Gives a cluster a Login and then a Proxy, with the password of a shared Secret, as one controller or several.", ""},
+	{Script, design[star.Design], "A controller of your own, in Starlark. Its options, where given, override those of the script's controller(). `loopsim explain ctx` says what it can call.", ""},
 }
 
 // Actions are what a timeline entry can do.

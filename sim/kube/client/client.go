@@ -73,6 +73,7 @@ func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]
 
 // Creating is like Create, and returns what was stored.
 func (c Client[Spec, Status]) Creating(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
+	ctx.turnTo(r.GenerateName)
 	return c.returning(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Create(by, c.kind.Object(r))
 	})
@@ -90,8 +91,13 @@ func (c Client[Spec, Status]) Patch(ctx *Context, r kube.Resource[Spec, Status],
 // Update replaces all but the status, provided that the object has not changed
 // since r was read. Otherwise it is a Conflict. It returns what was stored.
 func (c Client[Spec, Status]) Update(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
+	return c.UpdatePart(ctx, kube.Main, r)
+}
+
+// UpdatePart is like Update, for the status or for the rest.
+func (c Client[Spec, Status]) UpdatePart(ctx *Context, part kube.Part, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
 	return c.returning(ctx, kube.VerbUpdate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
-		return s.Update(by, c.kind.Object(r), kube.Main)
+		return s.Update(by, c.kind.Object(r), part)
 	})
 }
 
@@ -107,8 +113,13 @@ const (
 // Merge sends all but the status in which after differs from before, as a merge
 // patch: a list that differs is sent whole. It returns what was stored.
 func (c Client[Spec, Status]) Merge(ctx *Context, before, after kube.Resource[Spec, Status], lock Locking) (kube.Resource[Spec, Status], error) {
+	return c.MergePart(ctx, kube.Main, before, after, lock)
+}
+
+// MergePart is like Merge, for the status or for the rest.
+func (c Client[Spec, Status]) MergePart(ctx *Context, part kube.Part, before, after kube.Resource[Spec, Status], lock Locking) (kube.Resource[Spec, Status], error) {
 	return c.returning(ctx, kube.VerbPatch, before.Name, func(s *kube.Server, by string) (*kube.Object, error) {
-		return s.Patch(by, kube.Patch{Before: c.kind.Object(before), After: c.kind.Object(after), Lock: bool(lock)}, kube.Main)
+		return s.Patch(by, kube.Patch{Before: c.kind.Object(before), After: c.kind.Object(after), Lock: bool(lock)}, part)
 	})
 }
 

@@ -61,6 +61,12 @@ func (m *Manager) resyncInformers() {
 // Stream returns one of the controller's random streams.
 func (m *Manager) Stream(purpose string) *rand.Rand { return m.host.Conn.Stream(purpose) }
 
+// Halt stops the lane, for a controller whose own code has failed.
+func (m *Manager) Halt(err error) { m.host.kernel.Halt(err) }
+
+// Spend counts the steps of an interpreted controller against the event limit, ten to an event.
+func (m *Manager) Spend(steps int) { m.host.kernel.Scanned(steps) }
+
 // OnStop calls stop when the controller crashes, for what it runs in the background.
 func (m *Manager) OnStop(stop func()) { m.onStop = append(m.onStop, stop) }
 

@@ -170,7 +170,7 @@ func (s *story) hiddenLoss() string {
 }
 
 func (s *story) whyStopped() string {
-	if passes := s.metric("reconciles"); passes > 1000 {
+	if passes := s.metric("reconciles"); passes > 1000 && s.ScriptFailure == nil {
 		return fmt.Sprintf("it %s, in %s passes", s.Stopped, record.Number(passes))
 	}
 	return "it " + s.Stopped

@@ -1,0 +1,16 @@
+package report
+
+import (
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Traceback prints the calls that led to a script's failure, and its cure.
+func Traceback(p *term.Page, f *record.Failure) {
+	for _, line := range f.Lines() {
+		p.Line("  ", term.Clean(line))
+	}
+	if f.Cure != "" {
+		p.Para(2, term.Plain, term.Clean(f.Cure))
+	}
+}

@@ -1,0 +1,155 @@
+package star
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// mistake is something that a script has done wrong. Unlike the error of a call, it
+// is no value for the script to look at: it stops the lane.
+type mistake struct {
+	what, cure string
+	// overrun means that it met a limit.
+	overrun bool
+}
+
+func (m *mistake) Error() string { return m.what }
+
+func wrong(cure, format string, args ...any) error {
+	return &mistake{what: fmt.Sprintf(format, args...), cure: cure}
+}
+
+func overrun(what, cure string) error { return &mistake{what, cure, true} }
+
+const (
+	referenceCure = "`loopsim explain ctx` lists all that a script can call"
+	// A traceback keeps so many frames at each end.
+	tracebackEnds = 5
+	longestText   = 300
+)
+
+func shorten(text string) string {
+	if len(text) <= longestText {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longestText], "") + "…"
+}
+
+func (p *Program) frame(function string, at syntax.Position) record.Frame {
+	f := record.Frame{File: p.File, Line: int(at.Line), Column: int(at.Col), Function: function}
+	if f.Line >= 1 && f.Line <= len(p.lines) {
+		f.Source = shorten(p.lines[f.Line-1])
+	}
+	return f
+}
+
+// failure places an error in the script. One with no stack of its own is put at a function.
+func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
+	f := &record.Failure{What: shorten(err.Error())}
+	if m, ok := errors.AsType[*mistake](err); ok {
+		f.What, f.Cure = shorten(m.what), m.cure
+	} else {
+		f.Cure = cureOf(f.What)
+	}
+	if failed, ok := errors.AsType[*starlark.EvalError](err); ok {
+		for _, frame := range failed.CallStack {
+			if frame.Pos.Line > 0 {
+				f.Traceback = append(f.Traceback, p.frame(frame.Name, frame.Pos))
+			}
+		}
+	}
+	switch n := len(f.Traceback); {
+	case n > 2*tracebackEnds:
+		f.Traceback[tracebackEnds-1].Skipped = n - 2*tracebackEnds
+		f.Traceback = append(f.Traceback[:tracebackEnds], f.Traceback[n-tracebackEnds:]...)
+	case n == 0 && in != nil:
+		f.Traceback = []record.Frame{p.frame(in.Name(), in.Position())}
+	case n == 0:
+		f.Traceback = []record.Frame{{File: p.File, Line: 1, Function: topLevel}}
+	}
+	return f
+}
+
+const topLevel = "<toplevel>"
+
+// cureOf has one for the interpreter's messages that a newcomer meets first.
+func cureOf(what string) string {
+	for _, known := range [][2]string{
+		{"frozen", "globals cannot change once the top level has run: keep state in ctx.memory"},
+		{"tuple has no .", "a call with an answer returns it with its error: write `answer, err = ctx.…`"},
+		{"NoneType has no .", "a call that fails has no answer: check its error first"},
+		{"NoneType value is not iterable", "a call that fails has no answer: check its error first"},
+		{"NoneType in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
+		{"error in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
+		{"referenced before assignment", "a function cannot assign to a global: keep state in ctx.memory"},
+		{"ctx has no .", referenceCure},
+		{"not in dict", "use .get(key, default): ctx.memory is empty at the start, and after a crash"},
+	} {
+		if strings.Contains(what, known[0]) {
+			return known[1]
+		}
+	}
+	return ""
+}
+
+// refusals words the errors of parsing and of resolving names.
+func (p *Program) refusals(err error) (all []*record.Failure) {
+	add := func(at syntax.Position, what string) {
+		frame := p.frame(topLevel, at)
+		all = append(all, &record.Failure{What: shorten(what), Cure: syntaxCure(what, frame.Source), Traceback: []record.Frame{frame}})
+	}
+	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		seen := map[resolve.Error]bool{} // a rewritten x += y has x twice
+		for _, e := range list {
+			if !seen[e] {
+				add(e.Pos, e.Msg)
+			}
+			seen[e] = true
+		}
+	} else if e, ok := errors.AsType[syntax.Error](err); ok {
+		add(e.Pos, e.Msg)
+	} else {
+		all = append(all, p.failure(err, nil))
+	}
+	return all
+}
+
+const noImports = "a script is one file, with no access to others, the network or the wall clock: it has ctx and math"
+
+// syntaxCure knows the ways in which Starlark is not Python.
+func syntaxCure(what, line string) string {
+	word, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(line, ":", " ")), " ")
+	switch {
+	case word == "import", word == "from", what == "undefined: open", what == "undefined: time":
+		return noImports
+	case word == "try", word == "except", word == "raise":
+		return "Starlark has no exceptions: a call returns its error, and a pass that returns one is tried again"
+	case word == "global", word == "nonlocal", word == "class":
+		return "Starlark has no " + word + ": keep state in ctx.memory, which is a dict"
+	case strings.HasPrefix(what, "undefined: sum"):
+		return "Starlark has no sum: add the items up in a loop"
+	case strings.HasPrefix(what, "undefined: round"):
+		return "write int(math.round(x))"
+	case strings.HasPrefix(what, "undefined:"):
+		return "check the spelling, or define it; True, False and None have capitals"
+	case strings.Contains(line, " is "):
+		return "Starlark has no `is`: write == or !="
+	case strings.Contains(what, "'**'"):
+		return "Starlark has no **: write math.pow(x, y)"
+	case strings.Contains(what, "string literal") && (strings.Contains(line, `f"`) || strings.Contains(line, "f'")):
+		return `Starlark has no f-strings: write "%s" % x`
+	case strings.Contains(what, "got for"):
+		return "Starlark has no generators: put [ ] around the comprehension"
+	case strings.Contains(what, "indent"):
+		return "indent each block alike; a tab reaches to the next multiple of 8"
+	default:
+		return "a script is Starlark, a small Python; `loopsim new FILE.star` writes one to start from"
+	}
+}

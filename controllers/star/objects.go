@@ -1,0 +1,160 @@
+package star
+
+import (
+	"maps"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// objectMembers declares the calls to the API server.
+func objectMembers() []member {
+	const lock = " With lock it is a Conflict if the object has changed since."
+	return []member{
+		{name: "get", params: "kind, key, live = None", returns: "object" + withError, call: get,
+			doc: "Reads one object, by its key or by its name in this pass's namespace. The cache is free, and may be stale. With live = True it asks the API server, which takes a call."},
+		{name: "list", params: "kind, owner = None, labels = None, namespace = None, live = None", returns: "objects" + withError, call: list,
+			doc: `Reads what an object owns, or what has some labels, oldest first. The namespace is this pass's, and "" is all of them. Terminating objects are listed too.`},
+		{name: "new", params: `kind, owner, name = ""`, returns: "object", call: newObject,
+			doc: "Makes an object for create, with its owner's namespace and labels and a reference to it. It makes no call. `loopsim explain kinds` has the names and specs that it starts with."},
+		{name: "own", params: "object, owner", call: own, doc: "Makes an owner the object's controller, in place of any other. It makes no call: update or patch the object."},
+		{name: "create", params: "object", returns: anError, call: writer(kube.VerbCreate, kube.Main), slow: true,
+			doc: "Stores a new object. Like each write that succeeds, it leaves the object as the server now has it."},
+		{name: "update", params: "object", returns: anError, call: writer(kube.VerbUpdate, kube.Main), slow: true,
+			doc: "Replaces the metadata and spec. It is a Conflict if the object has changed since it was read."},
+		{name: "patch", params: "object, lock = False", returns: anError, call: writer(kube.VerbPatch, kube.Main), slow: true,
+			doc: "Sends what has been set in the metadata and spec since the object was read, as a merge patch, in which a list is sent whole." + lock},
+		{name: "updateStatus", params: "object", returns: anError, call: writer(kube.VerbUpdate, kube.Status), slow: true, doc: "Like update, for the status alone."},
+		{name: "patchStatus", params: "object, lock = False", returns: anError, call: writer(kube.VerbPatch, kube.Status), slow: true, doc: "Like patch, for the status alone."},
+		{name: "delete", params: `object, sameUID = False, lock = False, force = False, propagation = "background"`, returns: anError, call: remove, slow: true,
+			doc: "Deletes whatever has the object's name. With sameUID it is a Conflict if that is another object." + lock + " With force there is no grace period. Propagation is background, foreground or orphan."},
+	}
+}
+
+// source returns where a read of a kind goes.
+func (r *request) source(k *kind) client.Source {
+	p := r.process
+	live := p.live
+	if r.given("live") {
+		live = r.flag("live")
+	}
+	switch {
+	case r.err != nil:
+	case live:
+		r.note(r.countCall())
+		return client.Live
+	case !slices.Contains(p.cached, k.Kind):
+		r.note(wrong(`add live = True, or keep one with controller(caches = ["`+k.Name+`"]); a kind in owns or watches has one too`, "the script has no cache of %s", k.Name))
+	}
+	return p.cache
+}
+
+func get(r *request) (starlark.Value, error) {
+	k := r.kind()
+	key, isKey := r.value("key").(keyValue)
+	if !isKey {
+		key = keyValue{Namespace: r.key.Namespace, Name: r.text("key")}
+	}
+	from := r.source(k)
+	if r.err != nil {
+		return nil, r.err
+	}
+	if key.Name == "" { // the zero key would list
+		return answer(nil, kube.ErrNotFound)
+	}
+	return answer(k.get(r.worker, from, kube.Key(key)))
+}
+
+func list(r *request) (starlark.Value, error) {
+	k, sel := r.kind(), kube.Selector{Namespace: r.key.Namespace}
+	if r.given("namespace") {
+		sel.Namespace = r.text("namespace")
+	}
+	labels := argument(r, "labels", asLabels)
+	if r.given("owner") {
+		if owner := r.stored("owner"); owner != nil {
+			sel = kube.OwnedBy(*owner.meta())
+		}
+		if labels != nil {
+			r.note(r.misuse("takes an owner or labels, and not both"))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		sel.Labels = append(sel.Labels, kube.Requirement{Key: key, Value: labels[key]})
+	}
+	from := r.source(k)
+	if r.err != nil {
+		return nil, r.err
+	}
+	objects, err := k.list(r.worker, from, sel)
+	if overrun := r.meter.alloc(times(int64(len(objects)), objectSize)); overrun != nil {
+		return nil, overrun
+	}
+	values := make([]starlark.Value, len(objects))
+	for i, o := range objects {
+		values[i] = o
+	}
+	return answer(starlark.NewList(values), err)
+}
+
+// stored returns an argument that must be an object which the server has had.
+func (r *request) stored(name string) *object {
+	o := r.object(name)
+	if o != nil && o.meta().UID == 0 {
+		r.note(wrong("create it first", "%s got %s that has never been stored, as %s", r.function.path, aOrAn(o), name))
+	}
+	return o
+}
+
+func newObject(r *request) (starlark.Value, error) {
+	k, owner, name := r.kind(), r.stored("owner"), r.text("name")
+	if r.err != nil {
+		return nil, r.err
+	}
+	return k.make(owner, name), nil
+}
+
+func own(r *request) (starlark.Value, error) {
+	o, owner := r.object("object"), r.stored("owner")
+	if r.err != nil {
+		return nil, r.err
+	}
+	m := metaOf(o.edit())
+	others := slices.DeleteFunc(slices.Clone(m.Owners), func(ref kube.OwnerRef) bool { return ref.Controller || ref.UID == owner.meta().UID })
+	m.Owners, o.lent[lentOwners] = append(others, owner.reference()), nil
+	return starlark.None, nil
+}
+
+func writer(verb kube.Verb, part kube.Part) func(*request) (starlark.Value, error) {
+	return func(r *request) (starlark.Value, error) {
+		o := r.object("object")
+		lock := client.Locking(verb == kube.VerbPatch && r.flag("lock"))
+		if r.err != nil {
+			return nil, r.err
+		}
+		if err := r.admit(verb, part, o); err != nil {
+			return errorValue(err), nil
+		}
+		return errorValue(o.kind.write(r.worker, verb, part, o, lock)), nil
+	}
+}
+
+func remove(r *request) (starlark.Value, error) {
+	o := r.object("object")
+	sameUID, lock := r.flag("sameUID"), r.flag("lock")
+	options := kube.DeleteOptions{Now: r.flag("force"), Propagation: word(r, "propagation", kube.Background, kube.Foreground, kube.Orphan)}
+	if r.err != nil {
+		return nil, r.err
+	}
+	m := o.meta()
+	if sameUID {
+		options.UID = m.UID
+	}
+	if lock {
+		options.ResourceVersion = m.ResourceVersion
+	}
+	return errorValue(o.kind.delete(r.worker, m.Key, options)), nil
+}

@@ -1,0 +1,139 @@
+package star
+
+import (
+	"errors"
+	"math/rand/v2"
+
+	"go.starlark.net/starlark"
+
+	"github.com/loopsim/loopsim/controllers/internal/collector"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// process is one life of a script, from a start to the next crash.
+type process struct {
+	*Program
+	manager *manager.Manager
+	sensors api.Sensors
+	// cache is where a read goes that is not live, and live whether reads are unless they say.
+	cache  client.Source
+	live   bool
+	cached []*kube.Kind
+	disks  *collector.Disks
+	pulses *manager.Channel
+	random *rand.Rand
+
+	ctx  *context
+	idle []*task
+	// busy is the bytes that the passes under way have made, and unweighed those
+	// made since ctx.memory was found to hold kept.
+	busy, unweighed, kept int64
+	logged                int
+	// A pass that ends after another has failed is of no account.
+	failed bool
+}
+
+// freeSteps is how many steps of a pass count for nothing against the event limit. Past
+// them it pays, or a script that is slow and also hot would run for hours on few events.
+const freeSteps = 5000
+
+var errStopped = manager.Terminal(errors.New("the script failed"))
+
+// run calls a function of the script with ctx and one more argument, as a pass.
+func (p *process) run(worker *client.Context, key kube.Key, f *starlark.Function, arg starlark.Value) (manager.Result, error) {
+	if p.failed {
+		return manager.Result{}, errStopped
+	}
+	m := &meter{shared: &p.busy}
+	value, err := p.call(worker, key, m, f, starlark.Tuple{p.ctx, arg})
+	p.busy -= m.bytes
+	p.manager.Spend(int(max(m.steps-freeSteps, 0)))
+	if err = first(err, p.checkMemory(m.bytes)); err != nil {
+		return p.stop(err, f)
+	}
+	switch value := value.(type) {
+	case starlark.NoneType:
+		return manager.Result{}, nil
+	case requeue:
+		return manager.Result{RequeueAfter: value.after}, nil
+	case *callError:
+		if value.final {
+			return manager.Result{}, manager.Terminal(value.err)
+		}
+		return manager.Result{}, value.err
+	case starlark.Tuple:
+		return p.stop(wrong("a call with an answer returns it with its error: write `answer, err = ctx.…`, and return err", "%s returned a tuple", f.Name()), f)
+	default:
+		return p.stop(wrong("return nothing, an error, or ctx.requeue(after)", "%s returned %s", f.Name(), aOrAn(value)), f)
+	}
+}
+
+func (p *process) call(worker *client.Context, key kube.Key, m *meter, f starlark.Value, args starlark.Tuple) (starlark.Value, error) {
+	var t *task
+	if last := len(p.idle) - 1; last >= 0 {
+		t, p.idle = p.idle[last], p.idle[:last]
+	} else {
+		t = newTask(p)
+	}
+	t.worker, t.key = worker, key
+	t.begin(m)
+	value, err := starlark.Call(&t.thread, f, args, nil)
+	if err = t.end(err); err == nil {
+		p.idle = append(p.idle, t)
+	}
+	return value, err
+}
+
+// checkMemory weighs ctx.memory once enough has been made for it to have grown by half,
+// so the weighing costs no more than the making did.
+func (p *process) checkMemory(made int64) error {
+	if p.unweighed += made; p.unweighed < max(p.kept/2, 1<<20) {
+		return nil
+	}
+	if p.unweighed, p.kept = 0, occupied(p.ctx.memory); p.kept > maxBytes {
+		return errKept
+	}
+	return nil
+}
+
+func (p *process) stop(err error, in *starlark.Function) (manager.Result, error) {
+	p.failed = true
+	p.manager.Halt(p.failure(err, in))
+	return manager.Result{}, errStopped
+}
+
+// Reconcile is a pass over one key.
+func (p *process) Reconcile(worker *client.Context, key kube.Key) (manager.Result, error) {
+	return p.run(worker, key, p.reconcile, keyValue(key))
+}
+
+// rounds reconciles all that there is, on each tick of a timer.
+type rounds struct{ *process }
+
+func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, error) {
+	if r.sensors.Linear() != nil {
+		result, err := r.process.Reconcile(worker, kube.Key{})
+		return result, manager.Terminal(err)
+	}
+	var soonest manager.Result
+	objects, err := r.words.of(r.settings.primary).list(worker, client.Live, kube.Selector{})
+	for _, o := range objects {
+		result, failed := r.process.Reconcile(worker, o.meta().Key)
+		if err = errors.Join(err, failed); result.RequeueAfter > 0 && (soonest.RequeueAfter == 0 || result.RequeueAfter < soonest.RequeueAfter) {
+			soonest = result
+		}
+	}
+	return soonest, manager.Terminal(err) // the next tick is the retry
+}
+
+// handle is a pass over one event.
+func (p *process) handle(worker *client.Context, f *starlark.Function, key kube.Key, event starlark.Value) error {
+	result, err := p.run(worker, key, f, event)
+	if result.RequeueAfter > 0 {
+		_, err = p.stop(wrong("an event comes once: to look again later, write reconcile", "%s is a handler, and returned a requeue", f.Name()), f)
+	}
+	return err
+}

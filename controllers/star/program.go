@@ -1,0 +1,144 @@
+package star
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/lib/math"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// MaxBytes is the size of the longest script.
+const MaxBytes = 256 << 10
+
+// Program is a compiled script. Nothing changes it, so lanes may share it.
+type Program struct {
+	// File is its name in messages.
+	File, Source string
+	// Overrun is set if its top level met a limit. Each lane then stops as it starts.
+	Overrun *record.Failure
+
+	lines     []string
+	words     *vocabulary
+	settings  settings
+	reconcile *starlark.Function // nil if it has only handlers
+	// listsLive means that each of its lists asks for the API server by name.
+	listsLive bool
+}
+
+// Compile checks a script and runs its top level. It returns a program, or else what is wrong.
+func Compile(file, source string) (*Program, []*record.Failure) {
+	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary()}
+	decl.SetDefaults(p.settings.fields())
+	if len(source) > MaxBytes {
+		return nil, p.refusals(wrong("check that it is the right file", "the script is past the limit of %d KiB", MaxBytes>>10))
+	}
+	options := syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+	tree, err := options.Parse(file, source, 0)
+	if err != nil {
+		return nil, p.refusals(err)
+	}
+	for _, stmt := range tree.Stmts {
+		if load, ok := stmt.(*syntax.LoadStmt); ok {
+			return nil, []*record.Failure{{What: "a script cannot load another", Cure: noImports, Traceback: []record.Frame{p.frame(topLevel, load.Load)}}}
+		}
+	}
+	r, predeclared := newRewriter(), p.predeclared()
+	tree.Stmts = r.block(tree.Stmts)
+	p.listsLive = r.lists && !r.cachedLists
+	compiled, err := starlark.FileProgram(tree, predeclared.Has)
+	if err != nil {
+		return nil, p.refusals(err)
+	}
+	globals, err := p.runTopLevel(compiled, predeclared)
+	if m, ok := errors.AsType[*mistake](err); ok && m.overrun {
+		p.Overrun = p.failure(err, nil)
+		return p, nil
+	}
+	if err != nil {
+		return nil, []*record.Failure{p.failure(err, nil)}
+	}
+	if failure := p.findReconcile(globals); failure != nil {
+		return nil, []*record.Failure{failure}
+	}
+	return p, nil
+}
+
+func (p *Program) predeclared() starlark.StringDict {
+	names := starlark.StringDict{"math": math.Module, declaration: starlark.NewBuiltin(declaration, p.declare)}
+	for name, v := range starlark.Universe {
+		if b, ok := v.(*starlark.Builtin); ok {
+			names[name] = &metered{b}
+		}
+	}
+	for name, h := range helpers() {
+		names[name] = starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+			return h(taskOf(thread).meter, args)
+		})
+	}
+	return names
+}
+
+func (p *Program) runTopLevel(compiled *starlark.Program, predeclared starlark.StringDict) (starlark.StringDict, error) {
+	t := newTask(nil)
+	t.begin(&meter{shared: new(int64)})
+	globals, err := compiled.Init(&t.thread, predeclared)
+	if err = t.end(err); err != nil {
+		return nil, err
+	}
+	var all starlark.Tuple
+	for _, name := range globals.Keys() {
+		all = append(all, globals[name])
+	}
+	for _, h := range p.settings.handlers {
+		all = append(all, h.function)
+	}
+	s := scale{closures: true}
+	if s.add(all, 0); s.err == nil && s.total > maxWeight {
+		s.err = errBytes
+	}
+	if s.err == nil {
+		all.Freeze()
+	}
+	return globals, s.err
+}
+
+func (p *Program) findReconcile(globals starlark.StringDict) *record.Failure {
+	const name, form = "reconcile", "def reconcile(ctx, key):"
+	value, defined := globals[name]
+	switch p.reconcile, _ = value.(*starlark.Function); {
+	case !defined && p.settings.handlers != nil:
+		return nil
+	case p.reconcile == nil:
+		cure := "add `" + form + "`; `loopsim new FILE.star` writes a script to start from"
+		near, _ := globals[decl.Nearest(name, slices.DeleteFunc(globals.Keys(), func(key string) bool { return key == name }))].(*starlark.Function)
+		if near != nil {
+			cure = fmt.Sprintf("rename %s to %s", near.Name(), name)
+		}
+		return p.failure(wrong(cure, "the script has no function called %s", name), near)
+	case !takesTwo(p.reconcile):
+		return p.failure(wrong("write `"+form+"`", "%s must take two arguments", name), p.reconcile)
+	}
+	return nil
+}
+
+func takesTwo(f *starlark.Function) bool {
+	named := f.NumParams()
+	for _, rest := range []bool{f.HasVarargs(), f.HasKwargs()} {
+		if rest {
+			named--
+		}
+	}
+	for i := 2; i < named; i++ {
+		if f.ParamDefault(i) == nil {
+			return false
+		}
+	}
+	return named-f.NumKwonlyParams() >= 2 || f.HasVarargs()
+}

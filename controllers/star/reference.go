@@ -1,0 +1,108 @@
+package star
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Entry is something that a script can name, explained.
+type Entry struct {
+	Name string
+	// Form is how a function is called, or what a field holds.
+	Form, Doc string
+	Entries   []Entry
+}
+
+// Settings declares the arguments of controller().
+func Settings() []decl.Field { return new(settings).fields() }
+
+// Members explains what ctx has.
+func Members() []Entry { return explain(members()) }
+
+func explain(members []member) []Entry {
+	entries := make([]Entry, len(members))
+	for i, m := range members {
+		if entries[i] = (Entry{Name: m.name, Doc: m.doc, Entries: explain(m.members)}); m.call != nil {
+			entries[i].Form = m.signature()
+		}
+	}
+	return entries
+}
+
+// Kinds lists the fields of each kind.
+func Kinds() []Entry {
+	var entries []Entry
+	for _, k := range newVocabulary().kinds {
+		e := Entry{Name: k.Name, Doc: k.doc}
+		for i, part := range []*shape{k.spec, k.status} {
+			if len(part.names) > 0 {
+				e.Entries = append(e.Entries, Entry{Name: []string{"spec", "status"}[i], Doc: part.outline() + "."})
+			}
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// Values lists the fields of all else that a script is given.
+func Values() []Entry {
+	all := newShapes()
+	entries := []Entry{
+		{Name: "object", Form: strings.Join(objectFields, ", "), Doc: "The script's own copy of one. Set its fields, and then write it. A part with fields can be set from a dict, and None makes anything zero."},
+		{Name: "metadata", Form: strings.Join(metadataFields, ", "), Doc: "An object's. The last four are dicts and lists that can be changed in place. deletionTimestamp is None unless it is terminating."},
+		{Name: "ownerReference", Form: all.of(reflect.TypeFor[kube.OwnerRef]()).outline(), Doc: "An item of ownerReferences."},
+		{Name: "key", Form: strings.Join(keyValue{}.AttrNames(), ", "), Doc: "What reconcile is given. It can be a dict's key."},
+		{Name: "err", Form: strings.Join(new(callError).AttrNames(), ", "), Doc: "Why a call failed, or None. The reason is " + decl.Or(reasons) + "."},
+		{Name: "event", Form: strings.Join(changeFields, ", "),
+			Doc: fmt.Sprintf("What a handler is given. The type is %s, %s or %s, and old is None for the first. One of DiskUsage or InstanceHealth has %s.", kube.Added, kube.Modified, kube.Deleted, decl.And(noticeFields))},
+	}
+	for _, a := range answers() {
+		e := Entry{Name: a.name, Form: strings.Join(a.fields, ", "), Doc: a.doc}
+		if a.typ != nil {
+			e.Form = all.of(a.typ).outline()
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// outline lists a struct's fields, with theirs in braces. Those of a shape that has
+// just been listed are not listed again.
+func (s *shape) outline() string {
+	fields := make([]string, len(s.names))
+	for i, f := range s.fields {
+		fields[i] = s.names[i] + f.suffix()
+		if i > 0 && f == s.fields[i-1] && f.isCompound() {
+			fields[i] = s.names[i] + " {the same}"
+		}
+	}
+	return strings.Join(fields, ", ")
+}
+
+func (s *shape) suffix() string {
+	switch {
+	case s.words != nil:
+		quoted := make([]string, len(s.words))
+		for i, w := range s.words {
+			quoted[i] = strconv.Quote(w)
+		}
+		return " (" + decl.Or(quoted) + ")"
+	case s.item != nil:
+		return "[i]" + s.item.suffix()
+	case s.isCompound():
+		return " {" + s.outline() + "}"
+	default:
+		return ""
+	}
+}
+
+// Limits words what stops a runaway script.
+func Limits() string {
+	return fmt.Sprintf("A pass, or the top level, may take %d steps, make %d calls, nest functions %d deep and make %d MiB of values; ctx.memory may keep as much, and a number may have %d bits.",
+		maxSteps, maxCalls, maxDepth, maxBytes>>20, maxBits)
+}

@@ -1,0 +1,232 @@
+package star
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// The helpers that stand for no operator. Each returns its argument.
+const (
+	keyHelper    = "$key"    // which is about to be hashed
+	madeHelper   = "$made"   // which is new
+	spreadHelper = "$spread" // which is about to be copied into arguments
+	methodHelper = "$method" // which may be a method, and is then metered
+)
+
+func helperOf(op syntax.Token) string { return "$" + op.String() }
+
+// rewriter sends each step whose cost has no bound through a helper. It keeps every
+// position, so a traceback is of the script as it was written.
+type rewriter struct {
+	methods []string
+	// cachedLists means that some list call does not say where it reads.
+	lists, cachedLists bool
+}
+
+func newRewriter() *rewriter {
+	return &rewriter{methods: slices.Concat(starlark.String("").AttrNames(), starlark.Bytes("").AttrNames(),
+		new(starlark.List).AttrNames(), new(starlark.Dict).AttrNames(), new(starlark.Set).AttrNames())}
+}
+
+func call(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
+	return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: name}, Lparen: at, Args: args, Rparen: at}
+}
+
+func (r *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
+	for _, stmt := range stmts {
+		switch s := stmt.(type) {
+		case *syntax.AssignStmt:
+			if s.RHS = r.expr(s.RHS); s.Op == syntax.EQ {
+				s.LHS = r.target(s.LHS)
+			} else {
+				out = append(out, r.augmented(s)...)
+			}
+		case *syntax.DefStmt:
+			r.arguments(s.Params, false)
+			s.Body = r.block(s.Body)
+		case *syntax.ExprStmt:
+			s.X = r.expr(s.X)
+		case *syntax.IfStmt:
+			s.Cond, s.True, s.False = r.expr(s.Cond), r.block(s.True), r.block(s.False)
+		case *syntax.ForStmt:
+			s.Vars, s.X, s.Body = r.target(s.Vars), r.expr(s.X), r.block(s.Body)
+		case *syntax.WhileStmt:
+			s.Cond, s.Body = r.expr(s.Cond), r.block(s.Body)
+		case *syntax.ReturnStmt:
+			s.Result = r.expr(s.Result)
+		}
+		out = append(out, stmt)
+	}
+	return out
+}
+
+// augmented turns x += y into x += helper(x, y), which leaves the assigning in place to
+// the interpreter. It returns the statements that see to it that x's parts are worked out once.
+func (r *rewriter) augmented(s *syntax.AssignStmt) (before []syntax.Stmt) {
+	hold := func(name string, x syntax.Expr) func() syntax.Expr {
+		ident := func() syntax.Expr { return &syntax.Ident{NamePos: s.OpPos, Name: name} }
+		before = append(before, &syntax.AssignStmt{OpPos: s.OpPos, Op: syntax.EQ, LHS: ident(), RHS: x})
+		return ident
+	}
+	var place func() syntax.Expr
+	switch x := bare(s.LHS).(type) {
+	case *syntax.Ident:
+		place = func() syntax.Expr { return &syntax.Ident{NamePos: x.NamePos, Name: x.Name} }
+	case *syntax.DotExpr:
+		whole := hold("$whole", r.expr(x.X))
+		place = func() syntax.Expr { return &syntax.DotExpr{X: whole(), Dot: x.Dot, NamePos: x.NamePos, Name: x.Name} }
+	case *syntax.IndexExpr:
+		whole, index := hold("$whole", r.expr(x.X)), hold("$index", r.key(x.Y))
+		place = func() syntax.Expr {
+			return &syntax.IndexExpr{X: whole(), Lbrack: x.Lbrack, Y: index(), Rbrack: x.Rbrack}
+		}
+	default:
+		return nil // the resolver refuses it
+	}
+	s.LHS, s.RHS = place(), call(helperOf(s.Op), s.OpPos, place(), s.RHS)
+	return before
+}
+
+func bare(x syntax.Expr) syntax.Expr {
+	if paren, ok := x.(*syntax.ParenExpr); ok {
+		return bare(paren.X)
+	}
+	return x
+}
+
+// target rewrites what is assigned to.
+func (r *rewriter) target(x syntax.Expr) syntax.Expr {
+	var items []syntax.Expr
+	switch x := bare(x).(type) {
+	case *syntax.DotExpr:
+		x.X = r.expr(x.X)
+	case *syntax.IndexExpr:
+		x.X, x.Y = r.expr(x.X), r.key(x.Y)
+	case *syntax.ListExpr:
+		items = x.List
+	case *syntax.TupleExpr:
+		items = x.List
+	}
+	for _, item := range items {
+		r.target(item)
+	}
+	return x
+}
+
+func (r *rewriter) key(x syntax.Expr) syntax.Expr {
+	if _, literal := x.(*syntax.Literal); literal {
+		return x
+	}
+	return call(keyHelper, syntax.Start(x), r.expr(x))
+}
+
+// arguments rewrites those of a call, or the defaults of a function's parameters.
+func (r *rewriter) arguments(args []syntax.Expr, ofCall bool) {
+	for i, arg := range args {
+		named, _ := arg.(*syntax.BinaryExpr)
+		starred, _ := arg.(*syntax.UnaryExpr)
+		switch {
+		case named != nil && named.Op == syntax.EQ:
+			named.Y = r.expr(named.Y)
+		case !ofCall:
+		case starred != nil && (starred.Op == syntax.STAR || starred.Op == syntax.STARSTAR):
+			starred.X = call(spreadHelper, starred.OpPos, r.expr(starred.X))
+		default:
+			args[i] = r.expr(arg)
+		}
+	}
+}
+
+func (r *rewriter) each(list []syntax.Expr) {
+	for i, x := range list {
+		list[i] = r.expr(x)
+	}
+}
+
+func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
+	switch x := x.(type) {
+	case *syntax.BinaryExpr:
+		if x.X, x.Y = r.expr(x.X), r.expr(x.Y); !isCheap(x) {
+			return call(helperOf(x.Op), x.OpPos, x.X, x.Y)
+		}
+	case *syntax.CallExpr:
+		r.noteList(x)
+		x.Fn = r.expr(x.Fn)
+		r.arguments(x.Args, true)
+	case *syntax.DotExpr:
+		if x.X = r.expr(x.X); slices.Contains(r.methods, x.Name.Name) {
+			return call(methodHelper, x.Dot, x)
+		}
+	case *syntax.IndexExpr:
+		x.X, x.Y = r.expr(x.X), r.key(x.Y)
+	case *syntax.SliceExpr:
+		x.X, x.Lo, x.Hi, x.Step = r.expr(x.X), r.expr(x.Lo), r.expr(x.Hi), r.expr(x.Step)
+		return call(madeHelper, x.Lbrack, x)
+	case *syntax.DictExpr:
+		r.each(x.List)
+		return call(madeHelper, x.Lbrace, x)
+	case *syntax.DictEntry:
+		x.Key, x.Value = r.key(x.Key), r.expr(x.Value)
+	case *syntax.Comprehension:
+		r.comprehension(x)
+		return call(madeHelper, x.Lbrack, x)
+	case *syntax.CondExpr:
+		x.Cond, x.True, x.False = r.expr(x.Cond), r.expr(x.True), r.expr(x.False)
+	case *syntax.LambdaExpr:
+		r.arguments(x.Params, false)
+		x.Body = r.expr(x.Body)
+	case *syntax.ListExpr:
+		r.each(x.List)
+	case *syntax.TupleExpr:
+		r.each(x.List)
+	case *syntax.ParenExpr:
+		x.X = r.expr(x.X)
+	case *syntax.UnaryExpr:
+		x.X = r.expr(x.X)
+	}
+	return x
+}
+
+func (r *rewriter) comprehension(x *syntax.Comprehension) {
+	x.Body = r.expr(x.Body)
+	for _, clause := range x.Clauses {
+		switch c := clause.(type) {
+		case *syntax.ForClause:
+			c.Vars, c.X = r.target(c.Vars), r.expr(c.X)
+		case *syntax.IfClause:
+			c.Cond = r.expr(c.Cond)
+		}
+	}
+}
+
+// isCheap reports whether an operation takes no longer, whatever its operands are.
+func isCheap(x *syntax.BinaryExpr) bool {
+	switch x.Op {
+	case syntax.AND, syntax.OR:
+		return true
+	case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
+		literal, _ := x.Y.(*syntax.Literal)
+		name, _ := x.Y.(*syntax.Ident)
+		return literal != nil && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT) || name != nil && name.Name == "None"
+	default:
+		return false
+	}
+}
+
+// noteList finds out where the script lists from, for the picture of its loop.
+func (r *rewriter) noteList(x *syntax.CallExpr) {
+	if dot, ok := x.Fn.(*syntax.DotExpr); !ok || dot.Name.Name != "list" {
+		return
+	}
+	r.lists, r.cachedLists = true, r.cachedLists || !slices.ContainsFunc(x.Args, func(arg syntax.Expr) bool {
+		named, ok := arg.(*syntax.BinaryExpr)
+		return ok && named.Op == syntax.EQ && isName(named.X, "live") && isName(named.Y, "True")
+	})
+}
+
+func isName(x syntax.Expr, name string) bool {
+	ident, ok := x.(*syntax.Ident)
+	return ok && ident.Name == name
+}

@@ -1,0 +1,288 @@
+package star
+
+import (
+	"slices"
+	"time"
+
+	"go.starlark.net/starlark"
+
+	"github.com/loopsim/loopsim/controllers/gitops"
+	"github.com/loopsim/loopsim/controllers/hpa"
+	"github.com/loopsim/loopsim/controllers/workload"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// declaration is the function by which a script describes itself.
+const declaration = "controller"
+
+type reads string
+
+const (
+	fromCache     reads = "cache"
+	fromServer    reads = "live"
+	fromOwnWrites reads = "read-your-writes"
+)
+
+// tuning is the settings that a lane may override.
+type tuning struct {
+	manager.Options
+	reads        reads
+	resync, poll time.Duration
+}
+
+func (o *tuning) fields() []decl.Field {
+	return append([]decl.Field{
+		decl.Option("reads", decl.Word(&o.reads, fromCache, fromServer, fromOwnWrites), "cache",
+			"Where get and list go, unless they say: the informer cache, the API server, or the cache once it has the script's own last write."),
+		decl.Option("resync", decl.DurationOrOff(&o.resync), "off", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
+		decl.Option("poll", decl.DurationOrOff(&o.poll), "off", "No event wakes reconcile. Instead it is called this often for each object that a live list finds, and a failed pass waits for the next round."),
+	}, o.Fields(api.Kinds...)...)
+}
+
+type handler struct {
+	kind     *kube.Kind
+	function *starlark.Function
+}
+
+// settings are what a script says of itself.
+type settings struct {
+	tuning
+	declared bool
+
+	primary               *kube.Kind
+	owns, watches, caches []*kube.Kind
+	ownsGiven             bool
+	handlers              []handler
+	onRestart             manager.Predicate
+	threshold             float64
+
+	makesPods, podsGiven      bool
+	database, fencing, linear bool
+	parts                     []api.Parts
+	cloud                     []string
+	finalizers                []string
+	// These are the built-in designs whose promises a script can make too. Each is nil unless it does.
+	scaler *hpa.Design
+	roller *workload.Design
+	syncer *gitops.Design
+}
+
+const (
+	handlersKey                          = "handlers"
+	inBalancer, inStack, inNotifications = "balancer", "stack", "notifications"
+)
+
+func kindType(p **kube.Kind, more ...*kube.Kind) decl.Type {
+	var choices []decl.Choice[*kube.Kind]
+	for _, k := range slices.Concat(api.Kinds, more) {
+		choices = append(choices, decl.Choice[*kube.Kind]{Word: k.Name, Value: k, Also: k.Also})
+	}
+	t := decl.OneOf(p, choices...)
+	t.Name = "kind"
+	return t
+}
+
+func kindList(list *[]*kube.Kind, more ...*kube.Kind) decl.Type {
+	return decl.List(list, func(p **kube.Kind) decl.Type { return kindType(p, more...) })
+}
+
+// borrow declares some options of a built-in design, which is made once they are asked for.
+func borrow[D any, P interface {
+	*D
+	Fields() []decl.Field
+}](design *P, names ...string) decl.Type {
+	return decl.Mapping(func() []decl.Field {
+		*design = new(D)
+		return slices.DeleteFunc((*design).Fields(), func(f decl.Field) bool { return !slices.Contains(names, f.Name) })
+	})
+}
+
+func (s *settings) fields() []decl.Field {
+	type part = decl.Choice[api.Parts]
+	parts := decl.List(&s.parts, func(p *api.Parts) decl.Type {
+		return decl.OneOf(p, part{Word: "cloud", Value: api.InCloud}, part{Word: "git", Value: api.Git}, part{Word: "cron", Value: api.Cron},
+			part{Word: "secrets", Value: api.Access}, part{Word: "finalizers", Value: api.Finalizers}, part{Word: "reports", Value: api.Reports})
+	})
+	onRestart := decl.OneOf(&s.onRestart, decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed}, decl.Choice[manager.Predicate]{Word: "replay"})
+	cloud := decl.List(&s.cloud, func(p *string) decl.Type { return decl.Word(p, inBalancer, inStack, inNotifications) })
+	return slices.Concat([]decl.Field{
+		decl.Option("reconciles", kindType(&s.primary), api.Clusters.Name, "The kind whose keys reconcile gets: each one at the start, and whenever it changes."),
+		decl.Option("owns", kindList(&s.owns), "", `The kinds whose changes queue their owner. By default ["Pod"].`),
+		decl.Option("watches", kindList(&s.watches, api.DiskUsage, api.InstanceHealth, readySamples), "",
+			"The kinds whose changes queue the cluster that their label names, or with no label all in their namespace. Sensors too: DiskUsage as a disk crosses diskThreshold, InstanceHealth as an instance's changes, and ready on each sample."),
+		decl.Option("caches", kindList(&s.caches, api.DiskUsage), "", "The kinds that it keeps a cache of, and that wake nothing."),
+		decl.Option(handlersKey, decl.Type{Name: "functions by kind"}, "",
+			`Edge-triggered code, as in {"Pod": on_pod}, for a kind, DiskUsage or InstanceHealth. Each is called with (ctx, event), once, in order, and never again if it fails. With handlers, reconcile may be left out.`),
+		decl.Option("onRestart", onRestart, "ignore", "What handlers get of the list that a restart begins with: nothing, or a replay of it as adds."),
+		decl.Option("diskThreshold", decl.Percentage(&s.threshold, 1, 100), "80%", "How full a disk is when DiskUsage tells of it."),
+	}, s.tuning.fields(), []decl.Field{
+		decl.Option("makesPods", decl.Bool(&s.makesPods).Noticed(func() { s.podsGiven = true }), "",
+			"Whether the Pods are its job, as they are unless it autoscales. If they are nobody's, the lane gets a controller alongside that makes them."),
+		decl.Option("database", decl.Bool(&s.database), "false", "Whether it needs a database. That starts as operator would have left it, with the primary named in the status."),
+		decl.Option("fencing", decl.Bool(&s.fencing), "true", "Whether that database starts with a Lease, which its primary must hold to take writes."),
+		decl.Option("autoscales", borrow(&s.scaler, "target", "tolerance", "minReplicas", "maxReplicas"), "", "Says that it sets spec.replicas by the CPU, and what it is after, by which it is judged."),
+		decl.Option("cloud", cloud, "", "What it keeps in the cloud for each cluster, of balancer, stack and notifications. A resource counts as a leak unless a step in status.cloud has its id."),
+		decl.Option("finalizers", decl.List(&s.finalizers, decl.Text), "", "Those that it puts on a cluster. With cloud, a cluster starts with them, and must not be left terminating."),
+		decl.Option("rollsOut", borrow(&s.roller, "maxSurge", "maxUnavailable", "progressDeadline"), "", "Says that it makes its Pods through ReplicaSets, and the bounds that it promises."),
+		decl.Option("syncs", borrow(&s.syncer, "ignoreDifferences"), "", "Says that it applies what is in Git."),
+		decl.Option("linear", decl.Bool(&s.linear), "false", "Whether it can drive a plant that is a transfer function. It needs poll."),
+		decl.Option("needs", parts, "", "More parts of the plant, of cloud, git, cron, secrets, finalizers and reports."),
+	})
+}
+
+// owned returns the kinds whose changes queue their owner.
+func (s *settings) owned() []*kube.Kind {
+	if s.ownsGiven || slices.Contains(s.watches, api.Pods.Kind) || slices.Contains(s.caches, api.Pods.Kind) {
+		return s.owns
+	}
+	return []*kube.Kind{api.Pods.Kind}
+}
+
+// brings returns the optional parts of the plant that it needs.
+func (s *settings) brings() (parts api.Parts) {
+	for _, part := range s.parts {
+		parts |= part
+	}
+	if s.cloud != nil {
+		parts |= api.InCloud
+	}
+	if s.finalizers != nil {
+		parts |= api.Finalizers
+	}
+	if s.syncer != nil {
+		parts |= api.Git
+	}
+	return parts
+}
+
+// declare is controller().
+func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	t, s := taskOf(thread), &p.settings
+	if t.process != nil || s.declared {
+		return nil, wrong("call it once, at the top level", "%s() cannot be called here", declaration)
+	}
+	if s.declared = true; len(args) > 0 {
+		return nil, wrong(`name each, as in controller(resync = "30s")`, "%s() takes only named arguments", declaration)
+	}
+	var plain []starlark.Tuple
+	for _, pair := range kwargs {
+		if err := t.meter.visit(pair[1]); err != nil {
+			return nil, err
+		}
+		if name, _ := starlark.AsString(pair[0]); !decl.Same(name, handlersKey) {
+			plain, s.ownsGiven = append(plain, pair), s.ownsGiven || decl.Same(name, "owns")
+		} else if err := s.setHandlers(pair[1]); err != nil {
+			return nil, err
+		}
+	}
+	if err := storeAll(plain, s.fields()); err != nil {
+		return nil, err
+	}
+	return starlark.None, s.check()
+}
+
+func (s *settings) setHandlers(v starlark.Value) error {
+	const cure = `write handlers = {"Pod": on_pod}, after def on_pod(ctx, event):`
+	byKind, ok := v.(*starlark.Dict)
+	if !ok {
+		return wrong(cure, "handlers is a dict, and this is %s", aOrAn(v))
+	}
+	for name, value := range byKind.Entries() {
+		var h handler
+		if err := store(handlersKey, name, kindType(&h.kind, api.DiskUsage, api.InstanceHealth)); err != nil {
+			return err
+		}
+		if h.function, _ = value.(*starlark.Function); h.kind == nil || h.function == nil || !takesTwo(h.function) {
+			return wrong(cure, "the handler of %s is no function of two arguments", name)
+		}
+		s.handlers = append(s.handlers, h)
+	}
+	return nil
+}
+
+func (s *settings) check() error {
+	sensed := slices.Concat(s.watches, s.caches)
+	for _, h := range s.handlers {
+		sensed = append(sensed, h.kind)
+	}
+	// These sensors are a database's, so to ask for one is to ask for that.
+	s.database = s.database || slices.Contains(sensed, api.DiskUsage) || slices.Contains(sensed, api.InstanceHealth)
+	if s.linear && (s.poll == 0 || s.database || len(sensed)+len(s.owns) > 0 || s.brings() != 0) {
+		return wrong(`write controller(linear = True, poll = "1s")`, "on a linear plant a script runs on a timer, and has no objects to watch")
+	}
+	if s.scaler != nil {
+		if problem := s.scaler.Check(); problem != nil {
+			return wrong(problem.Cure, "autoscales: %s", problem.What)
+		}
+	}
+	return nil
+}
+
+// storeAll stores named values through their declarations, and the defaults of the rest.
+func storeAll(pairs []starlark.Tuple, fields []decl.Field) error {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.Name
+	}
+	decl.SetDefaults(fields)
+	for _, pair := range pairs {
+		name := text(pair[0])
+		i := decl.Index(names, name)
+		if i < 0 {
+			return wrong(decl.Suggest(name, names), "unknown setting %q", name)
+		}
+		if err := store(names[i], pair[1], fields[i].Type); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// store reads a value as a scenario file's would be read, but for a number of seconds, which needs no unit.
+func store(name string, v starlark.Value, t decl.Type) error {
+	dict, isDict := v.(*starlark.Dict)
+	items, isList := v.(starlark.Iterable)
+	switch {
+	case v == starlark.None, v == starlark.False && t.Scalar == nil && t.Shorthand == "":
+		return nil
+	case t.Fields != nil && (isDict || v == starlark.True):
+		var pairs []starlark.Tuple
+		if isDict {
+			pairs = dict.Items()
+		}
+		if err := storeAll(pairs, t.Fields()); err != nil || t.Check == nil {
+			return err
+		}
+		if problem := t.Check(); problem != nil {
+			return wrong(problem.Cure, "%s: %s", name, problem.What)
+		}
+		return nil
+	case t.Shorthand != "":
+		return storeAll([]starlark.Tuple{{starlark.String(t.Shorthand), v}}, t.Fields())
+	case t.Item != nil && isList:
+		for item := range starlark.Elements(items) {
+			if item == starlark.None {
+				return wrong("remove it", "%s has None in it", name)
+			}
+			if err := store(name, item, t.Item()); err != nil {
+				return err
+			}
+		}
+		return nil
+	case t.Item != nil:
+		return store(name, v, t.Item())
+	case t.Scalar == nil:
+		return wrong("give a dict; `loopsim explain controller."+name+"` has its keys", "%s cannot be %s", name, aOrAn(v))
+	}
+	word := text(v)
+	if _, isNumber := starlark.AsFloat(v); isNumber && t.Scalar.Syntax == decl.TimeSpan {
+		word += "s"
+	}
+	if _, problem := t.Scalar.Set(word); problem != nil {
+		return wrong(problem.Cure, "%s: %s", name, problem.What)
+	}
+	return nil
+}

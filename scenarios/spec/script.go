@@ -1,0 +1,215 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/loopsim/loopsim/controllers/star"
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/internal/charset"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	scriptExtension    = ".star"
+	fileKey, sourceKey = "file", "source"
+)
+
+// Script is a controller in Starlark, given apart from a scenario.
+type Script struct {
+	// File is its name in messages, and its stem is that of its lane.
+	File string
+	// Data is its text, as a file would hold it. If nil, File is read.
+	Data []byte
+}
+
+// IsScript reports whether a file's name is that of a script.
+func IsScript(file string) bool { return strings.EqualFold(path.Ext(file), scriptExtension) }
+
+// CheckScript compiles a script by itself. An error is always [Problems].
+func CheckScript(s Script) error {
+	program, failures := star.Compile(s.File, charset.Decode(s.Data))
+	if program != nil && program.Overrun != nil {
+		failures = append(failures, program.Overrun)
+	}
+	var problems Problems
+	for _, f := range failures {
+		problems = append(problems, scriptProblem(f))
+	}
+	if problems != nil {
+		return problems
+	}
+	return nil
+}
+
+func scriptProblem(f *record.Failure) Problem {
+	at := f.Innermost()
+	return Problem{File: at.File, Line: at.Line, Column: at.Column, Source: at.Source, What: f.What, Cure: cmp.Or(f.Cure, "this is in the script's top level, which runs when it is read")}
+}
+
+func scriptFields() []decl.Field {
+	return []decl.Field{
+		decl.Option(fileKey, decl.Text(new(string)), "", "The script's path, from the scenario's folder. A path that ends in .star stands for the whole mapping, and its stem is the lane's name."),
+		decl.Option(sourceKey, decl.Text(new(string)), "", "The script itself, in place of a file. With both, file is only what messages call it."),
+	}
+}
+
+// stem returns the name of a lane that is named for a file.
+func stem(file string) string {
+	base := path.Base(strings.ReplaceAll(file, `\`, "/"))
+	return cmp.Or(strings.ReplaceAll(strings.TrimSuffix(base, path.Ext(base)), ".", "-"), catalog.Script)
+}
+
+func scalarAt(text string, at tree.Place) *tree.Node {
+	return &tree.Node{Kind: tree.Scalar, Place: at, Text: text}
+}
+
+// spellScript gives a controller that is a script the type and the name that its file implies.
+func spellScript(n *tree.Node) {
+	if n.Kind == tree.Scalar && IsScript(n.Text) {
+		n.Wrap(fileKey)
+	}
+	file := n.Get(fileKey)
+	if n.Get("type") == nil && (file != nil || n.Get(sourceKey) != nil) {
+		n.Put("type", scalarAt(catalog.Script, n.Place))
+	}
+	if file != nil && n.Get("name") == nil && isScript(n) {
+		n.Put("name", scalarAt(stem(file.Text), file.Place))
+	}
+}
+
+func isScript(n *tree.Node) bool {
+	return decl.Same(textOf(n.Get("type")), catalog.Script) || n.Kind == tree.Scalar && decl.Same(n.Text, catalog.Script)
+}
+
+// controllerNodes returns all of a document's controllers, those alongside too.
+func controllerNodes(root *tree.Node) []*tree.Node {
+	all := slices.Concat(root.Get("controllers").Each(), root.Get("alongside").Each())
+	for _, lane := range root.Get("controllers").Each() {
+		all = append(all, lane.Get("alongside").Each()...)
+	}
+	return all
+}
+
+// with puts each script in the place of the one of its name, or else in a lane of its own.
+func (d *decoder) with(root *tree.Node, scripts []Script) {
+	for _, n := range controllerNodes(root) {
+		spellScript(n)
+	}
+	var names []string
+	for _, s := range scripts {
+		at, lanes := tree.Place{Flag: "--with " + s.File}, root.Get("controllers").Each()
+		name := stem(s.File)
+		named := func(n *tree.Node) bool { return decl.Same(itemName(n), name) }
+		if i := slices.IndexFunc(lanes, named); i >= 0 && !isScript(lanes[i]) { // as a twin of a built-in one is
+			name += "-" + catalog.Script
+		}
+		if decl.Index(names, name) >= 0 {
+			d.fail(at, fmt.Sprintf("two scripts would be the lane %q", name), "rename one of the files")
+			continue
+		}
+		names = append(names, name)
+		lane := &tree.Node{Kind: tree.Mapping, Place: at}
+		if i := slices.IndexFunc(lanes, named); i >= 0 && isScript(lanes[i]) {
+			if lane = lanes[i]; lane.Kind == tree.Scalar {
+				lane.Wrap("type")
+			}
+			lane.Pairs = slices.DeleteFunc(lane.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, sourceKey) })
+		} else {
+			lane.Put("name", scalarAt(name, at))
+			lane.Put("type", scalarAt(catalog.Script, at))
+			root.Put("controllers", &tree.Node{Kind: tree.List, Place: cmp.Or(root.Get("controllers"), lane).Place, Items: append(lanes, lane)})
+		}
+		if lane.Put(fileKey, scalarAt(s.File, at)); s.Data != nil {
+			lane.Put(sourceKey, scalarAt(charset.Decode(s.Data), at))
+		}
+	}
+}
+
+// scripts keeps what has been read and compiled, so that every point of a sweep
+// has the same script, at no cost. It is safe for concurrent use.
+type scripts struct{ texts, programs sync.Map }
+
+type scriptText struct{ path, text string }
+
+// script compiles a controller's script, and puts its text in the document, so that
+// the resolved scenario needs no file. It returns nil if something is wrong.
+func (d *decoder) script(n *tree.Node) *star.Program {
+	if d.scripts == nil {
+		d.scripts = new(scripts)
+	}
+	file, source := n.Get(fileKey), n.Get(sourceKey)
+	var s scriptText
+	switch {
+	case file == nil && source == nil:
+		d.fail(n.Place, "this script has no file", "add file: with its path, or source: with its text")
+		return nil
+	case file != nil && file.Kind != tree.Scalar || source != nil && source.Kind != tree.Scalar:
+		return nil // which its declaration reports
+	case source == nil || file != nil && strings.HasPrefix(file.Flag, "--set") && file.Flag != source.Flag:
+		var ok bool
+		if s, ok = d.readScript(file); !ok {
+			return nil
+		}
+		file.Text = s.path
+		n.Put(sourceKey, scalarAt(s.text, file.Place))
+	case file == nil:
+		s = scriptText{itemName(n) + scriptExtension, source.Text}
+	default:
+		s = scriptText{file.Text, source.Text}
+	}
+	if known, ok := d.scripts.programs.Load(s); ok {
+		return known.(*star.Program)
+	}
+	program, failures := star.Compile(s.path, s.text)
+	for _, f := range failures {
+		d.failures++
+		d.report(&d.errors, scriptProblem(f))
+	}
+	if program != nil {
+		d.scripts.programs.Store(s, program)
+	}
+	return program
+}
+
+func (d *decoder) readScript(file *tree.Node) (scriptText, bool) {
+	key := scriptText{file.Flag, file.Text}
+	known, ok := d.scripts.texts.Load(key)
+	if !ok {
+		path, data, ok := d.readNamed(file, catalog.Script)
+		if !ok {
+			return scriptText{}, false
+		}
+		known, _ = d.scripts.texts.LoadOrStore(key, scriptText{path, charset.Decode(data)})
+	}
+	s := known.(scriptText)
+	d.manifests = append(d.manifests, s.path)
+	return s, true
+}
+
+// ScriptTopics explains what a script can say.
+func ScriptTopics() []Topic {
+	return withPaths("", []Topic{
+		{Name: "ctx", Topics: entryTopics(star.Members()),
+			Doc: "What a script's def reconcile(ctx, key) is given. A pass returns nothing, an error or a requeue. A call with an answer returns it and an error, of which one is None; " +
+				`one with no answer returns an error or None. Times are seconds, or text such as "30s". See also controller, kinds and values. ` + star.Limits()},
+		{Name: "controller", Topics: fieldTopics(star.Settings()),
+			Doc: `What a script says of itself, in one call at its top level: controller(resync = "30s", owns = ["Pod", "Service"]). A mapping is a dict, or True for its defaults. A lane can override the settings from reads to predicate.`},
+		{Name: "kinds", Topics: entryTopics(star.Kinds()), Doc: "The kinds that a script can read and write, with their fields, and what ctx.new makes of each for a cluster named db. Sizes are bytes, and times seconds."},
+		{Name: "values", Topics: entryTopics(star.Values()), Doc: "All else that a script is given, with its fields."},
+	})
+}
+
+func entryTopics(entries []star.Entry) []Topic {
+	topics := make([]Topic, len(entries))
+	for i, e := range entries {
+		topics[i] = Topic{Name: e.Name, Doc: e.Doc, Form: e.Form, Topics: entryTopics(e.Entries)}
+	}
+	return topics
+}
