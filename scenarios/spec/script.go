@@ -10,7 +10,6 @@ import (
 
 	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
-	"github.com/loopsim/loopsim/scenarios/internal/charset"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -34,7 +33,7 @@ func IsScript(file string) bool { return strings.EqualFold(path.Ext(file), scrip
 
 // CheckScript compiles a script by itself. An error is always [Problems].
 func CheckScript(s Script) error {
-	program, failures := star.Compile(s.File, charset.Decode(s.Data))
+	program, failures := star.Compile(s.File, scriptOf(s.Data))
 	if program != nil && program.Overrun != nil {
 		failures = append(failures, program.Overrun)
 	}
@@ -46,6 +45,18 @@ func CheckScript(s Script) error {
 		return problems
 	}
 	return nil
+}
+
+// scriptOf returns the text of a script's file, whichever editor saved it, with every line
+// where it was. Spaces that end a line go, as a YAML block could not keep them all.
+func scriptOf(data []byte) string {
+	lines := tree.Lines(data)
+	for i, line := range lines {
+		if lines[i] = strings.TrimRight(line, " \t\u00a0"); strings.HasPrefix(line, "```") { // the fence of a block copied from Markdown
+			lines[i] = ""
+		}
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n") + "\n"
 }
 
 func scriptProblem(f *record.Failure) Problem {
@@ -127,7 +138,7 @@ func (d *decoder) with(root *tree.Node, scripts []Script) {
 			root.Put("controllers", &tree.Node{Kind: tree.List, Place: cmp.Or(root.Get("controllers"), lane).Place, Items: append(lanes, lane)})
 		}
 		if lane.Put(fileKey, scalarAt(s.File, at)); s.Data != nil {
-			lane.Put(sourceKey, scalarAt(charset.Decode(s.Data), at))
+			lane.Put(sourceKey, scalarAt(scriptOf(s.Data), at))
 		}
 	}
 }
@@ -186,7 +197,7 @@ func (d *decoder) readScript(file *tree.Node) (scriptText, bool) {
 		if !ok {
 			return scriptText{}, false
 		}
-		known, _ = d.scripts.texts.LoadOrStore(key, scriptText{path, charset.Decode(data)})
+		known, _ = d.scripts.texts.LoadOrStore(key, scriptText{path, scriptOf(data)})
 	}
 	s := known.(scriptText)
 	d.manifests = append(d.manifests, s.path)

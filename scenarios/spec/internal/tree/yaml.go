@@ -8,7 +8,7 @@ import (
 )
 
 // YAML writes a mapping as a person would: a key to a line at the top and one
-// level down, and whatever is deeper in braces.
+// level down, and whatever is deeper in braces, unless it has a script to show.
 func (n *Node) YAML() string {
 	var b strings.Builder
 	for _, p := range n.Pairs {
@@ -26,12 +26,59 @@ func (n *Node) YAML() string {
 			}
 		case len(v.Items) > 0:
 			b.WriteString("\n")
-			for _, item := range v.Items {
-				b.WriteString("  - " + item.Inline() + "\n")
-			}
+			writeItems(&b, v.Items, "  ")
 		default:
 			b.WriteString(" " + v.Inline() + "\n")
 		}
+	}
+	return b.String()
+}
+
+func writeItems(b *strings.Builder, items []*Node, indent string) {
+	for _, item := range items {
+		if !item.hasScript() {
+			b.WriteString(indent + "- " + item.Inline() + "\n")
+			continue
+		}
+		lead := indent + "- "
+		for _, p := range item.Pairs {
+			b.WriteString(lead + word(p.Key) + ":")
+			lead = indent + "  "
+			if block := scriptBlock(p, lead+"  "); block != "" {
+				b.WriteString(block)
+			} else if slices.ContainsFunc(p.Value.Items, (*Node).hasScript) {
+				b.WriteString("\n")
+				writeItems(b, p.Value.Items, lead+"  ")
+			} else {
+				b.WriteString(" " + p.Value.Inline() + "\n")
+			}
+		}
+	}
+}
+
+const scriptKey = "source"
+
+// hasScript reports whether a controller is a script, or has one alongside.
+func (n *Node) hasScript() bool {
+	return n.Get(scriptKey) != nil || slices.ContainsFunc(n.Pairs, func(p Pair) bool { return slices.ContainsFunc(p.Value.Items, (*Node).hasScript) })
+}
+
+// scriptBlock returns a script as a block, or "" if it would not read back the same.
+func scriptBlock(p Pair, indent string) string {
+	if p.Key != scriptKey {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString(" |\n")
+	for line := range strings.Lines(p.Value.Text) {
+		if line != "\n" {
+			b.WriteString(indent)
+		}
+		b.WriteString(line)
+	}
+	back, errs := Parse(Lines([]byte(scriptKey + ":" + b.String())))
+	if text := back.Get(scriptKey); errs != nil || text == nil || text.Text != p.Value.Text {
+		return ""
 	}
 	return b.String()
 }
