@@ -16,14 +16,14 @@ func (r *reconciler) pod(ctx *client.Context, s snapshot) (done outcome) {
 	for _, in := range s.instances {
 		switch exists := in.pod.UID != 0; {
 		case in.pod.Terminating():
-			done.merge(r.forceOut(ctx, s, in.pod))
+			done.merge(r.forceOut(ctx, s, in))
 		case s.wanted(in) && !exists && s.maySpawn(in):
 			missing = append(missing, in)
 		case s.wanted(in):
 		case exists && (s.settled() || s.Spec.Replicas == 0):
 			done.merge(result(kube.IgnoreNotFound(r.pods.Delete(ctx, in.pod.Key))))
 		case !exists && s.maySpare(in.name): // with no replicas at all, the claims stay
-			done.merge(result(kube.IgnoreNotFound(r.claims.Delete(ctx, in.claim.Key))))
+			done.merge(result(r.retire(ctx, s, in)))
 		}
 	}
 	done.merge(result(r.spawn(ctx, s, missing)))
@@ -52,12 +52,9 @@ func (r *reconciler) spawn(ctx *client.Context, s snapshot, missing []instance) 
 	return err
 }
 
-// room returns how many more Pods there may be. A cache may lack those that an earlier,
-// larger spec asked for, so unless there was no such spec it asks the API server.
+// room returns how many more Pods there may be. It asks the API server, since a cache may
+// lack the Pods that a larger spec asked for, and that spec too.
 func (r *reconciler) room(ctx *client.Context, s snapshot) (int, error) {
-	if s.Generation == 1 {
-		return s.Spec.Replicas, nil
-	}
 	current, err := r.liveClusters.Get(ctx, s.Key)
 	if err != nil || current.UID != s.UID || current.Spec.Replicas != s.Spec.Replicas {
 		return 0, cmp.Or(err, errStale)
@@ -90,15 +87,25 @@ func (s snapshot) maySpawn(in instance) bool {
 
 // forceOut frees the name of a Pod whose node will never confirm that it has
 // stopped. It may be running still; its volume is what keeps a second from starting.
-func (r *reconciler) forceOut(ctx *client.Context, s snapshot, pod api.Pod) outcome {
-	switch {
-	case pod.Status.Reason != api.NodeLost:
+// One that is not wanted stays: it may yet confirm commits, so elections must count it.
+func (r *reconciler) forceOut(ctx *client.Context, s snapshot, in instance) outcome {
+	switch pod := in.pod; {
+	case pod.Status.Reason != api.NodeLost || !s.wanted(in):
 		return outcome{}
 	case s.now < pod.Deletion.Deadline:
 		return wait(pod.Deletion.Deadline - s.now)
 	default:
 		return result(kube.IgnoreNotFound(r.pods.ForceDelete(ctx, pod.Meta)))
 	}
+}
+
+// retire deletes the claim of an instance that has left. Its slot goes first, which
+// fails if it still streams, on a node that was given up for lost.
+func (r *reconciler) retire(ctx *client.Context, s snapshot, in instance) error {
+	if err := r.run(ctx, s.primary(), api.Command{Verb: api.DropSlot, Instance: in.name}); err != nil {
+		return err
+	}
+	return kube.IgnoreNotFound(r.claims.Delete(ctx, in.claim.Key))
 }
 
 // maySpare reports whether the standbys that stay have all that one which has

@@ -93,6 +93,7 @@ func (in *instance) acquire(holder string) {
 	}
 	if wasFenced {
 		in.tell("", c.trigger, "holds the Lease, and takes writes")
+		c.touch() // an instance with no data may be waiting for that
 	}
 }
 

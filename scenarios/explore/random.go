@@ -81,7 +81,7 @@ func (d *dealer) trigger() spec.Trigger {
 
 var (
 	failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
-	pods     = []string{plant.Primary, plant.Replica, plant.Random}
+	targets     = []string{plant.Primary, plant.Replica, plant.Random}
 	// The first three cuts need no database to matter.
 	cuts = []struct{ cut, from string }{
 		{plant.Controller, plant.API}, {plant.Primary, ""}, {plant.Random, plant.API},
@@ -110,7 +110,7 @@ func (d *dealer) blow(class Class) Blow {
 		b.Error, b.Count = kube.ErrTimeout, d.count()
 		b.aimAt(pick(d.random, d.writing))
 	case DeletePod, KillPostgres, FailNode:
-		b.Target = pick(d.random, pods)
+		b.Target = pick(d.random, targets)
 	case Partition:
 		side := pick(d.random, cuts[:3])
 		if d.Database {

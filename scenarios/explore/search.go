@@ -18,6 +18,9 @@ const (
 	headStart = 1000
 	// batch is how many trials are under way before their results are counted.
 	batch = 2048
+	// ballast paces the collector. Trials make much garbage and keep none, so with a
+	// small heap it would stop all cores every few milliseconds.
+	ballast = 32 << 20
 )
 
 // Options bound a search. The zero value goes on until it finds something.
@@ -52,9 +55,7 @@ type attempt struct {
 
 // Search explores a subject on all cores. If the context ends, it returns what it has.
 func Search(ctx context.Context, subject *Subject, o Options) *Result {
-	// Trials make much garbage and keep none, so with a small heap the collector would
-	// stop all cores every few milliseconds.
-	defer runtime.KeepAlive(make([]byte, 32<<20))
+	defer runtime.KeepAlive(make([]byte, ballast))
 	s := &search{Options: o, Result: &Result{Ended: AllTried}, ctx: ctx}
 	if o.Trials == 0 {
 		s.Options.Trials = math.MaxInt

@@ -43,14 +43,23 @@ func (p *Patch[T]) gather(section []string, fields []Field) []Field {
 }
 
 // Apply stores the values.
-func (p *Patch[T]) Apply(into *T) {
-	for _, v := range p.Values {
+func (p *Patch[T]) Apply(into *T) { p.Bind(into)() }
+
+// Bind returns a function that stores the values, and costs far less than finding their keys.
+func (p *Patch[T]) Bind(into *T) (apply func()) {
+	scalars := make([]*Scalar, len(p.Values))
+	for i, v := range p.Values {
 		t := Mapping(func() []Field { return p.declare(into) })
 		for _, key := range v.Path {
 			fields := t.Fields()
 			t = fields[slices.IndexFunc(fields, func(f Field) bool { return f.Name == key })].Type
 		}
-		_, _ = t.Scalar.Set(v.Text) // it has been read once already
+		scalars[i] = t.Scalar
+	}
+	return func() {
+		for i, v := range p.Values {
+			_, _ = scalars[i].Set(v.Text) // it has been read once already
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
@@ -25,6 +26,14 @@ func (s *setpoints) fields() []decl.Field {
 type set struct {
 	onClusters
 	decl.Patch[setpoints]
+	// editors are kept, since a search or a fleet makes one edit thousands of times.
+	editors sync.Pool
+}
+
+// editor is the patch, bound to a variable.
+type editor struct {
+	setpoints
+	apply func()
 }
 
 func (a *set) Type() decl.Type {
@@ -56,9 +65,15 @@ func checkSpecKeys(c plant.Config, values []decl.PatchValue) *decl.Problem {
 func (a *set) Describe() string { return a.String() }
 
 func (a *set) Edit(spec *api.ClusterSpec) {
-	edited := setpoints{spec: *spec}
-	a.Patch.Apply(&edited)
-	*spec = edited.spec
+	e, _ := a.editors.Get().(*editor)
+	if e == nil {
+		e = new(editor)
+		e.apply = a.Bind(&e.setpoints)
+	}
+	e.spec = *spec
+	e.apply()
+	*spec = e.spec
+	a.editors.Put(e)
 }
 
 func (a *set) Target() (float64, bool) {

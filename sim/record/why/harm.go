@@ -12,7 +12,7 @@ import (
 )
 
 // harms are the invariants of a database, the gravest first.
-var harms = []string{record.NoLostWrites, record.OnePrimary, record.DiskNotFull, record.Converges, record.HonestStatus, record.GoesQuiet}
+var harms = []string{record.NoLostWrites, record.OnePrimary, record.DiskNotFull, record.Converges, record.HonestStatus, record.NoDoubleCreate, record.GoesQuiet}
 
 // isAboutDatabase reports whether a lane's story is its database's, and not
 // that of a controller which only counts Pods and has counted them wrong.

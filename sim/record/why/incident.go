@@ -55,6 +55,10 @@ func (s *story) explainViolation(v *record.Violation) []Explanation {
 		}
 	case record.DiskNotFull:
 		from = 0
+	case record.NoDoubleCreate:
+		if breach := s.Event(v.Event); breach != nil {
+			return []Explanation{{question, s.chain(breach)}}
+		}
 	case record.Converges, record.GoesQuiet:
 		if breach := s.Event(v.Event); breach != nil && s.Event(breach.Cause) != nil {
 			from = min(from, s.onset(s.Event(breach.Cause).At))
