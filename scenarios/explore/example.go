@@ -113,7 +113,10 @@ func (g *ground) shortest(f *Finding) sim.Time {
 		}
 		return names
 	}
-	if sim.Time(f.Violation.At) == full && len(f.Faults) > 0 {
+	switch {
+	case len(f.Faults) == 0 && slices.Contains(broken(own), f.Violation.Invariant):
+		return own
+	case sim.Time(f.Violation.At) == full:
 		return full
 	}
 	want := broken(full)

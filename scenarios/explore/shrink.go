@@ -24,7 +24,9 @@ type shrinker struct {
 
 func shrink(ctx context.Context, subject *Subject, f *Finding) {
 	s := &shrinker{Finding: f, ctx: ctx, subject: subject}
-	s.keep(f.Faults)
+	if len(f.Faults) > 0 {
+		s.keep(f.Faults) // to learn when each fired
+	}
 	// A simpler fault can make another needless, and one fewer can let another be simpler.
 	for s.removeOne() || s.simplifyOne() {
 	}
@@ -70,6 +72,11 @@ func (s *shrinker) simpler(f Fault, fired sim.Time) iter.Seq[Fault] {
 	var all []Fault
 	for _, b := range simplerBlows(f.Blow) {
 		all = append(all, Fault{b, f.At, f.After})
+	}
+	if f.Class == Stale && f.By > f.At && f.At > 0 { // there is nothing before time zero
+		back := f
+		back.By = f.At
+		all = append(all, back)
 	}
 	for nth := 1; nth < min(f.After.Nth, 4); nth++ {
 		earlier := f
