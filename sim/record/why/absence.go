@@ -102,6 +102,8 @@ func (s *story) fate(change *record.Event, faults *[]record.ID) []Link {
 		links = append(links, s.link(change, "It "+unwatched+", so no event was sent."))
 	case len(s.Loop.Watches) == 0:
 		links = append(links, s.link(change, s.Name+" watches nothing, so no event told it."))
+	case !slices.Contains(s.Loop.Watches, change.Kind):
+		links = append(links, s.link(change, fmt.Sprintf("%s does not watch %ss, so no event told it.", s.Name, change.Kind)))
 	default:
 		links = append(links, s.link(change, "Its event is still on the way."))
 		if stop := last(s.Events, func(e *record.Event) bool { return s.own(record.WatchStop)(e) && e.Kind == change.Kind }); stop != nil {

@@ -123,7 +123,7 @@ func (s *story) newsHoldups(g gap, pass *record.Event, how string) []holdup {
 	}
 	for i := range events {
 		change := &events[i]
-		if change.Type != record.Change || s.matters(change) == nil || len(s.Loop.Watches) == 0 {
+		if change.Type != record.Change || s.matters(change) == nil || !slices.Contains(s.Loop.Watches, change.Kind) {
 			continue
 		}
 		switch cached := first(s.Events[change.ID:], func(e *record.Event) bool { return s.own(record.Cache)(e) && e.Version == change.Version }); {

@@ -2,6 +2,7 @@ package why
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -57,7 +58,7 @@ func (s *story) whyHeld(hold *record.Event, noun string) string {
 }
 
 // inFlight names the first change that matters and has yet to reach the
-// controller's cache at the end of the run, or returns "".
+// controller's cache at the end of the run, or never will, or returns "".
 func (s *story) inFlight(events []record.Event) string {
 	settled := map[int64]bool{}
 	for i := range events {
@@ -70,6 +71,9 @@ func (s *story) inFlight(events []record.Event) string {
 	})
 	if change == nil || len(s.Loop.Watches) == 0 {
 		return ""
+	}
+	if !slices.Contains(s.Loop.Watches, change.Kind) {
+		return fmt.Sprintf("it does not watch %ss, and so never heard of %s", change.Kind, s.noun(change))
 	}
 	return s.noun(change) + " was still on its way to it"
 }
