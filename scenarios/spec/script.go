@@ -26,6 +26,8 @@ type Script struct {
 	File string
 	// Data is its text, as a file would hold it. If nil, File is read.
 	Data []byte
+	// Lane, unless empty, names its lane in place of that stem.
+	Lane string
 }
 
 // IsScript reports whether a file's name is that of a script.
@@ -116,7 +118,7 @@ func (d *decoder) with(root *tree.Node, scripts []Script) {
 	var names []string
 	for _, s := range scripts {
 		at, lanes := tree.Place{Flag: "--with " + s.File}, root.Get("controllers").Each()
-		name := stem(s.File)
+		name := cmp.Or(s.Lane, stem(s.File))
 		named := func(n *tree.Node) bool { return decl.Same(itemName(n), name) }
 		if i := slices.IndexFunc(lanes, named); i >= 0 && !isScript(lanes[i]) { // as a twin of a built-in one is
 			name += "-" + catalog.Script

@@ -1,0 +1,22 @@
+# A Pod's owner reference is stored with the Pod, in the same write. So there is
+# nothing to remember, and the first pass after a crash is like any other.
+
+controller(reads = "live", resync = "1m")
+
+def reconcile(ctx, key):
+    cluster, err = ctx.get("PostgresCluster", key)
+    if err or cluster.terminating:
+        return ctx.ignore(err, "NotFound")
+    pods, err = ctx.list("Pod", owner = cluster)
+    if err:
+        return err
+    pods = [pod for pod in pods if not pod.terminating]
+
+    for _ in range(cluster.spec.replicas - len(pods)):
+        err = ctx.create(ctx.new("Pod", cluster))
+        if err:
+            return err
+    for pod in pods[cluster.spec.replicas:]:
+        err = ctx.ignore(ctx.delete(pod), "NotFound")
+        if err:
+            return err

@@ -1,0 +1,28 @@
+title: Postgres dies for a while, and the report follows it
+duration: 8m
+eventLimit: 200000
+
+cluster: {replicas: 6}
+plant: {podStart: 20s}
+
+controllers:
+  - {name: mine, file: go-quiet.star}
+
+timeline:
+  - {at: 11s, set: {replicas: 4}}
+  - {at: 1m7s, killPostgres: {target: random, for: 1m}}
+  - {at: 4m20s, set: {replicas: 5}}
+
+expect:
+  mine:
+    violates: []
+    desired.final: 5
+    desired.peak: 6
+    ready.final: 5
+    creates: 1
+    deletes: 2
+    reconciles: {atMost: 150}
+    reported.final: 5
+    reported.trough: 3
+    misreported: {atMost: 10s}
+    apiWrites: {atMost: 25}

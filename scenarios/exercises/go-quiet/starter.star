@@ -1,0 +1,29 @@
+controller(resync = "1m", needs = ["reports"])
+
+def reconcile(ctx, key):
+    cluster, err = ctx.get("PostgresCluster", key)
+    if err or cluster.terminating:
+        return ctx.ignore(err, "NotFound")
+    pods, err = ctx.list("Pod", owner = cluster)
+    if err:
+        return err
+    names = ["%s-%d" % (key.name, i) for i in range(cluster.spec.replicas)]
+
+    for pod in pods:
+        if pod.metadata.name not in names and not pod.terminating:
+            err = ctx.ignore(ctx.delete(pod), "NotFound")
+            if err:
+                return err
+    existing = [pod.metadata.name for pod in pods]
+    for name in names:
+        if name not in existing:
+            err = ctx.ignore(ctx.create(ctx.new("Pod", cluster, name)), "AlreadyExists")
+            if err:
+                return err
+    return report(ctx, cluster, pods)
+
+def report(ctx, cluster, pods):
+    ready = len([pod for pod in pods if pod.status.ready and not pod.terminating])
+    cluster.status.readyReplicas = ready
+    cluster.status.lastCheckTime = ctx.now()
+    return ctx.patchStatus(cluster)

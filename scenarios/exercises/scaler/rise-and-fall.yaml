@@ -1,0 +1,22 @@
+title: The load trebles, and later falls for good
+duration: 40m
+eventLimit: 200000
+
+cluster: {replicas: 4}
+plant: {podStart: 30s}
+traffic: {rate: 190/s, capacity: 100/s}
+
+controllers:
+  - {name: mine, file: scaler.star}
+
+timeline:
+  - {at: 3m, changeTraffic: 580/s}
+  - {at: 14m, changeTraffic: 140/s}
+
+expect:
+  mine:
+    violates: []
+    rescales: {atMost: 6}
+    timeOverloaded: {atMost: 75s}
+    replicaHours: {atMost: 5.5}
+    reconciles: {atMost: 550}
