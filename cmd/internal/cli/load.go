@@ -75,12 +75,16 @@ func readAny(cmd *cobra.Command, arg string) (source, error) {
 	case err == nil && info.IsDir():
 		return source{}, fmt.Errorf("%s is a folder: name the files in it, as in %s", arg, filepath.Join(arg, "*.yaml"))
 	}
-	f, err := os.Open(arg)
+	return readFile(arg)
+}
+
+func readFile(path string) (source, error) {
+	f, err := os.Open(path)
 	if err != nil {
 		return source{}, err
 	}
 	defer func() { _ = f.Close() }() // it was only read
-	return readAll(arg, f)
+	return readAll(path, f)
 }
 
 // readAll reads a recording whole, and of anything else just more than a

@@ -55,7 +55,7 @@ standard input.`,
 	}
 	root.SetVersionTemplate("loopsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newRun(), newStep(), newWhy(), newPlot(), newSweep(), newExplore(), newAnalyze(), newTune(), newList(), newShow(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
+	root.AddCommand(newRun(), newStep(), newWhy(), newPlot(), newSweep(), newExplore(), newAnalyze(), newTune(), newList(), newShow(), newExercise(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = func(_ *cobra.Command, args []string) error { // cobra would succeed on a topic that it lacks

@@ -22,15 +22,20 @@ func newShow() *cobra.Command {
 				return err
 			}
 			p := term.NewPage(cmd.OutOrStdout())
-			p.Para(0, term.Bold, cmp.Or(s.Title, s.Name))
-			p.Line()
-			for _, line := range term.Markdown(cmp.Or(s.Lesson, "This scenario has no lesson text."), term.Columns) {
-				p.Line(p.Paint(line.Style, line.Text))
-			}
-			p.Line()
+			printMarkdown(p, cmp.Or(s.Title, s.Name), cmp.Or(s.Lesson, "This scenario has no lesson text."))
 			command(p, []string{"loopsim run " + quote(args[0])}, "run it")
 			command(p, []string{"loopsim new mine.yaml --from " + quote(args[0])}, "make it your own")
 			return p.Flush()
 		},
 	}
+}
+
+// printMarkdown prints a text under a title, and a blank line.
+func printMarkdown(p *term.Page, title, text string) {
+	p.Para(0, term.Bold, title)
+	p.Line()
+	for _, line := range term.Markdown(text, term.Columns) {
+		p.Line(p.Paint(line.Style, line.Text))
+	}
+	p.Line()
 }

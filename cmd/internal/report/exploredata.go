@@ -57,6 +57,10 @@ type Search struct {
 
 // ExploreJSON prints the searches of a scenario's lanes as one line.
 func ExploreJSON(w io.Writer, searches []Search) error {
+	return json.NewEncoder(w).Encode(explorationOf(searches))
+}
+
+func explorationOf(searches []Search) exploration {
 	first := searches[0]
 	out := exploration{Version: 1, Scenario: first.Scenario, Seed: first.Seed, Passed: true}
 	if first.Shard.Partial() {
@@ -66,7 +70,7 @@ func ExploreJSON(w io.Writer, searches []Search) error {
 		out.Controllers = append(out.Controllers, searchResult(s))
 		out.Passed = out.Passed && s.Example == nil && s.Ended != explore.Interrupted
 	}
-	return json.NewEncoder(w).Encode(out)
+	return out
 }
 
 func searchResult(s Search) laneSearch {
@@ -95,11 +99,7 @@ func ExploreJUnit(w io.Writer, searches []Search) error {
 }
 
 func searchCase(s Search) testCase {
-	var page strings.Builder
-	p := term.NewPage(&page)
-	ExplorePage(p, s.Report)
-	_ = p.Flush() // a builder never fails
-	c := testCase{Name: s.Lane, Class: s.Scenario, Output: page.String()}
+	c := testCase{Name: s.Lane, Class: s.Scenario, Output: pageText(func(p *term.Page) { ExplorePage(p, s.Report) })}
 	if s.Shard.Partial() {
 		c.Name += ", shard " + s.Shard.String()
 	}

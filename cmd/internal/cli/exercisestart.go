@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/exercises"
+)
+
+func newExerciseStart() *cobra.Command {
+	return &cobra.Command{
+		Use:   "start NAME",
+		Short: "Write an exercise's script, to be mended",
+		Long: `Write NAME.star, with the task in its opening comment, and NAME.yaml, a scenario
+in which to run it and step through it. A file that exists is never overwritten.`,
+		Example:           "  loopsim exercise start close-the-loop\n  loopsim exercise start 2",
+		Args:              takes(1, 1, oneExercise),
+		ValidArgsFunction: completeExercise,
+		RunE:              withExercise(startExercise),
+	}
+}
+
+func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error {
+	if err := safefile.Create(e.Script(), writing(taskComment(e)+"\n"+e.Starter())); errors.Is(err, safefile.ErrExists) {
+		return fmt.Errorf("%s already exists, and is left as it is: go on with `loopsim exercise check %s`, or move it away to start again", e.Script(), e.Name)
+	} else if err != nil {
+		return err
+	}
+	scenario, err := createScenario(e)
+	if err != nil {
+		return fmt.Errorf("wrote %s, but %w", e.Script(), err)
+	}
+	p := term.NewPage(cmd.OutOrStdout())
+	printMarkdown(p, exerciseHeading(e), e.Task())
+	p.Para(0, term.Plain, "Edit "+e.Script()+". It is the lane "+exercises.Lane+" of the scenario "+scenario+".")
+	p.Line()
+	command(p, []string{"loopsim run " + scenario}, "see what it does")
+	command(p, []string{"loopsim step " + scenario}, "event by event")
+	command(p, []string{"loopsim exercise check " + e.Name}, "is it mended?")
+	command(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
+	command(p, []string{"loopsim explain ctx"}, "all that a script can call")
+	return p.Flush()
+}
+
+// createScenario writes the exercise's first under a name that is free, unless it is there already.
+func createScenario(e *exercises.Exercise) (string, error) {
+	text := "# To run and step " + e.Script() + " in. `loopsim exercise check` has its own copy, so edit this at will.\n" + e.Scenario(e.Scenarios[0])
+	return createNumbered(e.Name, ".yaml", text, func(string) bool { return false })
+}
+
+// createNumbered writes a text to the first of STEM.EXT, STEM-2.EXT and so on that is
+// free, has that text already, or is a plain file whose text is ours to replace.
+func createNumbered(stem, extension, text string, ours func(there string) bool) (string, error) {
+	for n := 1; ; n++ {
+		path := stem + extension
+		if n > 1 {
+			path = fmt.Sprint(stem, "-", n, extension)
+		}
+		if info, err := os.Lstat(path); err != nil {
+			return path, safefile.Create(path, writing(text))
+		} else if !info.Mode().IsRegular() {
+			continue
+		}
+		if there, err := readFile(path); err == nil && string(there.data) == text {
+			return path, nil
+		} else if err == nil && ours(string(there.data)) {
+			return path, safefile.Replace(path, writing(text))
+		}
+	}
+}
+
+func writing(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
+}
+
+func exerciseHeading(e *exercises.Exercise) string {
+	return fmt.Sprintf("Exercise %d: %s", e.Number(), e.Title)
+}
+
+func taskComment(e *exercises.Exercise) string {
+	text := fmt.Sprintf("%s\n\n%s\n```\nloopsim exercise check %s\nloopsim exercise hint %[3]s\nloopsim explain ctx\n```", exerciseHeading(e), e.Task(), e.Name)
+	var b strings.Builder
+	for _, line := range term.Markdown(text, term.Columns-len("# ")) {
+		b.WriteString(strings.TrimSpace("# "+line.Text) + "\n")
+	}
+	return b.String()
+}

@@ -1,0 +1,142 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/exercises"
+	"github.com/loopsim/loopsim/scenarios/explore"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+// HandIn is a script for an exercise, and what became of it.
+type HandIn struct {
+	Exercise *exercises.Exercise
+	Script   string
+	// Refusal, unless nil, is why it could not be run.
+	Refusal error
+	exercises.Grade
+	Saved
+}
+
+// Passed reports whether it was run, and got through.
+func (h *HandIn) Passed() bool { return h.Refusal == nil && h.Grade.Passed() }
+
+// verdict is a clause about the script.
+func (h *HandIn) verdict() string {
+	switch {
+	case h.Refusal != nil:
+		return "cannot be run"
+	case h.Interrupted:
+		return "was not graded: the check was interrupted"
+	case h.Failure == nil:
+		return "passes"
+	case h.Search != nil:
+		return "fails: under added faults it " + explore.Headline(h.Search.Example.Violation)
+	default:
+		failed := slices.DeleteFunc(slices.Clone(h.Runs), (*record.Recording).Passed)
+		return fmt.Sprintf("fails %d of %d scenarios", len(failed), len(h.Exercise.Scenarios))
+	}
+}
+
+func (h *HandIn) mark(p *term.Page) string {
+	if h.Interrupted {
+		return "-"
+	}
+	return mark(p, !h.Passed())
+}
+
+// GradePage prints how a script did in each scenario and in the search, and explains its first failure.
+func GradePage(p *term.Page, h *HandIn) {
+	p.Hang(h.mark(p)+" ", 2, term.Bold, h.Script+" "+h.verdict()+".")
+	if len(h.Runs) > 0 {
+		p.Line()
+	}
+	for _, r := range h.Runs {
+		p.Hang("  "+mark(p, !r.Passed())+" ", 4, term.Plain, r.Title)
+	}
+	if s := h.Search; s != nil && !h.Interrupted {
+		p.Hang("  "+mark(p, s.Example != nil)+" ", 4, term.Plain, record.Plural(s.Made(), "trial")+" with "+decl.And(faultsOf(s)))
+	}
+	switch f := h.Failure; {
+	case f == nil:
+	case h.Search != nil:
+		p.Line()
+		Finding(p, h.Search)
+	default:
+		p.Line()
+		failedRun(p, f.Run)
+	}
+}
+
+// faultsOf names the classes of a search or, if they are many, their groups.
+func faultsOf(s *explore.Report) (names []string) {
+	const few = 3
+	for _, c := range s.Coverage {
+		if len(s.Coverage) <= few {
+			names = append(names, c.Class.Doc())
+		} else if !slices.Contains(names, c.Class.Group()) {
+			names = append(names, c.Class.Group())
+		}
+	}
+	if len(s.Coverage) > few {
+		names[0] = "faults in " + names[0]
+	}
+	return names
+}
+
+func failedRun(p *term.Page, r *record.Recording) {
+	l := &r.Lanes[0]
+	p.Hang(mark(p, true)+" ", 2, term.Bold, r.Title)
+	happenings(p, r)
+	p.Line()
+	if l.ScriptFailure != nil {
+		p.Para(2, term.Plain, fmt.Sprintf("%s was stopped at %s: it %s", l.Name, r.When(l.End), l.Stopped))
+		Traceback(p, l.ScriptFailure)
+		return
+	}
+	p.Para(2, term.Plain, l.Name+": "+l.Summary.String()+".")
+	p.Line()
+	for _, e := range l.Expectations {
+		if !e.OK {
+			p.Hang("  - ", 4, term.Plain, miss(r, l, e)+"."+meaning(r, e.Metric))
+		}
+	}
+	Explanations(p, r.Clock, whyFailed(r))
+}
+
+// meaning explains a counter, whose name may be new to a learner. A signal's metric speaks for itself.
+func meaning(r *record.Recording, metric string) string {
+	if i := r.MetricIndex(metric); i >= 0 && r.Metrics[i].Signal == "" {
+		first, _, _ := strings.Cut(r.Metrics[i].Doc, ". ")
+		return " (" + strings.TrimSuffix(first, ".") + ".)"
+	}
+	return ""
+}
+
+// whyFailed explains nothing of a lane that only spent too much: the chain would be of
+// its slowest recovery, which is not what is wrong.
+func whyFailed(r *record.Recording) []why.Explanation {
+	l := &r.Lanes[0]
+	wrong := func(e record.Expectation) bool {
+		return !e.OK && !slices.Contains([]string{"reconciles", "apiReads", "apiWrites"}, e.Metric)
+	}
+	if l.ScriptFailure != nil || l.Stopped == "" && !slices.ContainsFunc(l.Expectations, wrong) {
+		return nil
+	}
+	return why.Lane(r, l)
+}
+
+// Roll prints a line for each of a class's scripts.
+func Roll(p *term.Page, handIns []HandIn) {
+	passed := slices.DeleteFunc(slices.Clone(handIns), func(h HandIn) bool { return !h.Passed() })
+	p.Para(0, term.Bold, fmt.Sprintf("%s: %d of %d passed.", handIns[0].Exercise.Name, len(passed), len(handIns)))
+	for i := range handIns {
+		h := &handIns[i]
+		p.Hang("  "+h.mark(p)+" ", 4, term.Plain, h.Script+" "+h.verdict()+".")
+	}
+}
