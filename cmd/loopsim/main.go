@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/loopsim/loopsim/cmd/internal/cli"
+	_ "github.com/loopsim/loopsim/cmd/internal/hush" // before Starlark starts
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -62,8 +62,8 @@ func newVocabulary() *vocabulary {
 	return w
 }
 
-func unnamed[R any](make func(api.Cluster) R) func(api.Cluster, string) R {
-	return func(c api.Cluster, _ string) R { return make(c) }
+func unnamed[R any](build func(api.Cluster) R) func(api.Cluster, string) R {
+	return func(c api.Cluster, _ string) R { return build(c) }
 }
 
 func (w *vocabulary) of(k *kube.Kind) *kind { return w.kinds[slices.Index(w.names, k.Name)] }
@@ -125,10 +125,7 @@ func (k *kind) wrap(pointer any) *object {
 }
 
 // resourceOf returns what a value holds, if it is an R.
-func resourceOf[R any](v reflect.Value) (*R, bool) {
-	r, ok := v.Addr().Interface().(*R)
-	return r, ok
-}
+func resourceOf[R any](v reflect.Value) (*R, bool) { return reflect.TypeAssert[*R](v.Addr()) }
 
 func (o *object) reference() kube.OwnerRef {
 	return kube.OwnerRef{Kind: o.kind.Name, Name: o.meta().Name, UID: o.meta().UID, Controller: true, Blocks: true}

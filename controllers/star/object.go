@@ -96,9 +96,11 @@ func (o *object) takeBack(part int, v starlark.Value) (err error) {
 	case lentFinalizers:
 		m.Finalizers, err = asList(name, v, asText)
 	default:
-		m.Owners, err = asList(name, v, func(name string, v starlark.Value) (ref kube.OwnerRef, err error) {
-			err = o.kind.ownerRef.store(reflect.ValueOf(&ref).Elem(), name, v)
-			return ref, err
+		m.Owners, err = asList(name, v, func(name string, v starlark.Value) (kube.OwnerRef, error) {
+			if ref := viewOf(v); ref != nil && ref.shape == o.kind.ownerRef {
+				return ref.value().Interface().(kube.OwnerRef), nil
+			}
+			return kube.OwnerRef{}, wrong("add one with ctx.own(object, owner)", "%s cannot be %s", name, aOrAn(v))
 		})
 	}
 	return err

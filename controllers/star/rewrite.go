@@ -21,7 +21,7 @@ func helperOf(op syntax.Token) string { return "$" + op.String() }
 // position, so a traceback is of the script as it was written.
 type rewriter struct {
 	methods []string
-	// cachedLists means that some list call does not say where it reads.
+	// lists means that the script calls list, and cachedLists that it does so without live = True.
 	lists, cachedLists bool
 }
 

@@ -2,7 +2,6 @@ package star
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -211,8 +210,4 @@ func mismatch(x, y starlark.Value) error {
 		return wrong(cure, "%s is never equal to a string", aOrAn(x))
 	}
 	return nil
-}
-
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", kube.ErrInvalid, fmt.Sprintf(format, args...))
 }

@@ -97,6 +97,10 @@ func parts(v starlark.Value) iter.Seq[starlark.Value] {
 			held = v.lent[:]
 		case *view:
 			held = append(held, v.owner())
+		case series:
+			held = append(held, v.owner())
+		case metadata:
+			held = append(held, v.object)
 		case *metered:
 			held = append(held, v.Receiver())
 		case *starlark.Function:
@@ -167,7 +171,7 @@ func occupied(root starlark.Value) (total int64) {
 		todo = todo[:len(todo)-1]
 		var identity any
 		switch v := v.(type) {
-		case *starlark.List, *starlark.Dict, *starlark.Set, *starlark.Function, *object, *view, *bundle, *metered:
+		case *starlark.List, *starlark.Dict, *starlark.Set, *starlark.Function, *object, *view, series, metadata, *bundle, *metered:
 			identity = v
 		case starlark.Tuple:
 			if len(v) > 0 {

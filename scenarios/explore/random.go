@@ -81,7 +81,7 @@ func (d *dealer) trigger() spec.Trigger {
 
 var (
 	failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
-	targets     = []string{plant.Primary, plant.Replica, plant.Random}
+	targets  = []string{plant.Primary, plant.Replica, plant.Random}
 	// The first three cuts need no database to matter.
 	cuts = []struct{ cut, from string }{
 		{plant.Controller, plant.API}, {plant.Primary, ""}, {plant.Random, plant.API},

@@ -185,6 +185,9 @@ func (d *decoder) script(n *tree.Node) *star.Program {
 		d.failures++
 		d.report(&d.errors, scriptProblem(f))
 	}
+	if program != nil && program.Overrun != nil { // which is for the run to report, as a limit
+		d.report(&d.warnings, scriptProblem(program.Overrun))
+	}
 	if program != nil {
 		d.scripts.programs.Store(s, program)
 	}
