@@ -15,6 +15,7 @@ func TestTheSentenceNamesTheCause(t *testing.T) {
 		"against the collector": {"replicas: 3", "type: edge", "{at: 10s, deleteCluster: {}}", "as fast as the garbage collector"},
 		"orphans":               {"replicas: 3", "type: level", "{at: 10s, deleteCluster: {propagation: orphan}}", "orphaned"},
 		"a later, separate gap": {"replicas: 1", "type: level, copies: 2", "{at: 5s, set: {replicas: 3}}, {at: 1m, deletePod: {target: random}}", "was back at 3 by 5"},
+		"a later, higher spec":  {"replicas: 1", "type: level, copies: 2", "{at: 5s, set: {replicas: 3}}, {at: 1m, set: {replicas: 9}}, {at: 50s, crashController: {for: forever}}", "overshot to 5, and was back at 3 by 5"},
 		"another shard's crash": {"count: 4, namespaces: 2", "type: cached, shards: 2", "{at: 5s, crashController: {for: 1m}}, {at: 10s, deletePod: {target: random, clusters: db1}}", "was answered in"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -44,7 +44,7 @@ func (s *story) whyMisstep(write *record.Event) string {
 		default:
 			return fmt.Sprintf("%s, when the truth was %s", counted, record.Number(read.Read.Truth))
 		}
-	case read.Read.Stale:
+	case read.Read.Stale && read.Read.Value != read.Read.Truth:
 		return fmt.Sprintf("%s %scounted %s in %s, while the store held %s",
 			who, cmp.Or(s.lostReply(pass), s.heldBack(pass)), record.Number(read.Read.Value), s.staleCache(read), record.Number(read.Read.Truth))
 	default:
@@ -103,10 +103,16 @@ func (s *story) overtaken(pass, write *record.Event, who string) string {
 		return fmt.Sprintf("%s and %s both closed the same gap", who, rival.Actor)
 	} else if rival != nil && s.edits[rival.Version] != nil && len(s.edits) > 2 {
 		return s.busyWork(who)
-	} else if rival != nil {
+	} else if rival != nil && !s.counted(pass, rival) {
 		return fmt.Sprintf("%s was acting on what it knew before %s", who, s.noun(rival))
 	}
 	return fmt.Sprintf("%s moved the count the wrong way at %s", who, s.run.When(write.At))
+}
+
+// counted reports whether a pass had a move of the count in what it counted.
+func (s *story) counted(pass, change *record.Event) bool {
+	read := s.countIn(pass)
+	return s.moves[change.Version] != nil && read != nil && change.At < pass.At && read.Read.Value == read.Read.Truth
 }
 
 // busyWork sets the work that a run of updates caused beside their number.

@@ -86,7 +86,11 @@ func (s *story) stuck() string {
 }
 
 func (s *story) overshot(misstep *record.Event) string {
+	back, again := s.backAfter(misstep)
 	least, greatest := s.actuated.Range(misstep.At, s.End)
+	if again { // a later setpoint may lie further out, and reaching that is no overshoot
+		least, greatest = s.actuated.Range(misstep.At, back)
+	}
 	var outcome string
 	// Overshoot is in the direction of the step, as in the metric.
 	switch up, stepDown := misstep.Verb == record.Added, s.setpoint.At(s.End) < s.setpoint.At(s.MeasuredFrom-1); {
@@ -101,7 +105,7 @@ func (s *story) overshot(misstep *record.Event) string {
 	}
 	want := record.Number(s.setpoint.At(s.End))
 	if settling := s.metric(actuated + ".settlingTime"); !math.IsInf(settling, 1) {
-		if back, again := s.backAfter(misstep); again {
+		if again {
 			return fmt.Sprintf("%s, and was back at %s by %s", outcome, record.Number(s.setpoint.At(back)), s.run.When(back))
 		}
 		return fmt.Sprintf("%s, and took %s to settle at %s", outcome, record.FromSeconds(settling), want)
@@ -118,7 +122,9 @@ func (s *story) backAfter(misstep *record.Event) (back record.Time, again bool) 
 	}
 	action := last(s.Events, func(e *record.Event) bool { return e.Type == record.Action && e.At <= gaps[len(gaps)-1].from })
 	for _, g := range gaps {
-		if action != nil && g.to >= misstep.At && g.to < action.At {
+		later := s.misstep(g.from)
+		strayed := later != nil && later.At <= g.to
+		if action != nil && g.to >= misstep.At && g.to < action.At && (strayed || !again) {
 			back, again = g.to, true
 		}
 	}
