@@ -145,7 +145,6 @@ func TestAScriptCannotChangeTheTerms(t *testing.T) {
 		{"go-quiet", `, needs = ["reports"]`, "", "does not suit this exercise"},
 		{"finalizer", `cloud = ["balancer"]`, `needs = ["cloud"]`, "undertakes no balancer"},
 		{"finalizer", ", finalizers = [FINALIZER]", "", "names no finalizer"},
-		{"no-leaks", "makesPods = False, ", "", "takes on the Pods"},
 		{"scaler", `"target": "50%"`, `"target": "50%", "tolerance": 0.9`, "changes the aim"},
 		{"scaler", "0.5, 2, 40", "0.5, 20, 40", "changes the aim"},
 	}

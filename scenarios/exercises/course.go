@@ -5,7 +5,7 @@ import "github.com/loopsim/loopsim/scenarios/explore"
 const (
 	keepsPods      = "leave out makesPods, database and autoscales"
 	keepsDatabase  = "keep database = True, and leave out makesPods and autoscales"
-	keepsBalancers = `keep makesPods = False, cloud = ["balancer"] and finalizers = [FINALIZER]`
+	keepsBalancers = `keep cloud = ["balancer"] and finalizers = [FINALIZER], and leave out database`
 )
 
 // The classes that the exercises add, one idea after another.
@@ -65,7 +65,7 @@ var course = []Exercise{
 		Hunt:      Hunt{Scenario: "lagging", Classes: explore.All, Trials: 300},
 	},
 	{
-		Name: "scaler", Title: "Tune a scaler", Lesson: "hpa-flapping", declares: `keep autoscales = {"target": "50%", "minReplicas": 2, "maxReplicas": 40}, and leave out makesPods and database`,
+		Name: "scaler", Title: "Tune a scaler", Lesson: "hpa-flapping", declares: `keep autoscales = {"target": "50%", "minReplicas": 2, "maxReplicas": 40}, and leave out database`,
 		Scenarios: []string{"bursts", "noise", "restart", "rise-and-fall"},
 		Hunt:      Hunt{Scenario: "rise-and-fall", Classes: toPods | toEvents | toProcess | toCalls, Trials: 100},
 	},

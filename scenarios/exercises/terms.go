@@ -2,7 +2,6 @@ package exercises
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
@@ -46,8 +45,6 @@ func changedTerms(fair, s *spec.Scenario) string {
 		return "undertakes no balancer"
 	case len(wanted.Finalizers) > 0 && len(undertaken.Finalizers) == 0:
 		return "names no finalizer"
-	case len(got.Alongside) < len(want.Alongside):
-		return fmt.Sprintf("takes on the Pods, which are %s's job here", want.Alongside[0].Name)
 	}
 	return ""
 }

@@ -92,7 +92,9 @@ func faultsOf(s *explore.Report) (names []string) {
 func failedRun(p *term.Page, r *record.Recording) {
 	l := &r.Lanes[0]
 	p.Hang(mark(p, true)+" ", 2, term.Bold, r.Title)
-	happenings(p, r)
+	if l.Stopped == "" || len(happened(r)) > 0 { // or it would say that the scenario has none
+		happenings(p, r)
+	}
 	p.Line()
 	if l.ScriptFailure != nil {
 		p.Para(2, term.Plain, fmt.Sprintf("%s was stopped at %s: it %s", l.Name, r.When(l.End), l.Stopped))

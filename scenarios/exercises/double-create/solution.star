@@ -1,5 +1,6 @@
 # Ask for db-1, and not for "one more". A pass on a stale cache asks for the same
-# names again, and the API server refuses them.
+# names again, and the API server refuses them. Deletes come first, or to replace
+# one Pod during a scale-down would go past the spec.
 
 controller(resync = "1m")
 

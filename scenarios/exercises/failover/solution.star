@@ -30,9 +30,8 @@ def reconcile(ctx, key):
         answer, err = ctx.postgres.health(name)
         if answer:
             health[name] = answer
-        elif ctx.get("Pod", name)[1]:
-            # If this fails, the next pass tries again. It must not hold up a failover.
-            ctx.create(ctx.new("Pod", cluster, name))
+        else:
+            restore(ctx, cluster, name)
 
     primary, phase = health.get(cluster.status.primary), cluster.status.failover.phase
     if primary and primary.data == "Primary" and primary.up and not (primary.fenced and primary.cutOff):
@@ -41,6 +40,12 @@ def reconcile(ctx, key):
         err = None if primary.busy else ctx.postgres.run(cluster.status.primary, "promote")
         return err or ctx.requeue("1s")
     return elect(ctx, cluster, health, fenced) or ctx.requeue("2s")
+
+def restore(ctx, cluster, name):
+    """Replaces an instance's Pod if it is gone. No error here may hold up a failover."""
+    _, err = ctx.get("Pod", name)
+    if err and err.reason == "NotFound":
+        ctx.create(ctx.new("Pod", cluster, name))
 
 def elect(ctx, cluster, health, fenced):
     """Names a new primary, once the old one can take no more writes."""

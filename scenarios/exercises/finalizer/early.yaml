@@ -11,6 +11,10 @@ plant:
 controllers:
   - {name: mine, file: finalizer.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {when: {verb: create, kind: Cloud}, deleteCluster: {}}
 

@@ -9,6 +9,10 @@ cluster: {replicas: 4}
 controllers:
   - {name: mine, file: finalizer.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {at: 25s, deleteCluster: {}}
 

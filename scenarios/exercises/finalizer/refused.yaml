@@ -11,6 +11,10 @@ plant:
 controllers:
   - {name: mine, file: finalizer.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {at: 2m10s, failCalls: {verb: delete, kind: Cloud, error: InternalError, for: 40s}}
   - {at: 2m10s, deleteCluster: {clusters: "db1, db3"}}

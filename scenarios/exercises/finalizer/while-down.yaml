@@ -11,6 +11,10 @@ plant:
 controllers:
   - {name: mine, file: finalizer.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {at: 1m, crashController: {for: 1m}}
   - {at: 1m30s, deleteCluster: {}}

@@ -11,6 +11,10 @@ plant:
 controllers:
   - {name: mine, file: no-leaks.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {at: 45s, deleteCluster: {}}
   - {at: 3m, createCluster: {replicas: 2}}

@@ -10,6 +10,10 @@ sensors: {cpu: {noise: 3}}
 controllers:
   - {name: mine, file: scaler.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {at: 10m, every: 4m, until: 30m, changeTraffic: {rate: 900/s, for: 90s}}
 

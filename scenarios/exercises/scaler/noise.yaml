@@ -10,6 +10,10 @@ sensors: {cpu: {noise: 6}}
 controllers:
   - {name: mine, file: scaler.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 expect:
   mine:
     violates: []

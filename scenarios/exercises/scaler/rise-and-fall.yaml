@@ -9,6 +9,10 @@ traffic: {rate: 190/s, capacity: 100/s}
 controllers:
   - {name: mine, file: scaler.star}
 
+# It reads live, so no outage makes it double-create, and any violation is the script's.
+alongside:
+  - {name: pod-maker, type: level, resync: off}
+
 timeline:
   - {at: 3m, changeTraffic: 580/s}
   - {at: 14m, changeTraffic: 140/s}
