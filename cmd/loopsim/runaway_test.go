@@ -40,6 +40,7 @@ func TestARunawayScriptStopsItsLaneUnderAMemoryCap(t *testing.T) {
 		"comprehension":     {"", "[{} for _ in range(1 << 40)]", "limit"},
 		"closures":          {"", grow("l = []", "l.append(lambda: l)"), "limit"},
 		"s + s":             {"", grow("s = 'x'", "s = s + s"), memory},
+		"a len of its own":  {"def len(s):\n  return s", grow("s = 'x'", "s = len(s) + len(s)"), memory},
 		"item += item":      {"", grow("d = {0: 'x'}", "d[0] += d[0]"), memory},
 		"string repeat":     {"", "'x' * 1000000000", memory},
 		"list repeat":       {"", "1000000000 * [0]", memory},

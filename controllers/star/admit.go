@@ -17,7 +17,7 @@ func forbidden(why string) error { return fmt.Errorf("%w: %s", kube.ErrForbidden
 // admit refuses what a real API server's schemas and access rules would, and what the model
 // has no place for. No built-in controller writes such things, so the plant does not expect them.
 func (r *request) admit(verb kube.Verb, part kube.Part, o *object) error {
-	before, after := metaOf(o.read), o.meta()
+	before, after := metaOf(o.read()), o.meta()
 	if before.Labels[api.ClusterLabel] != after.Labels[api.ClusterLabel] {
 		return invalid("the label %s cannot be changed", api.ClusterLabel)
 	}
@@ -25,15 +25,15 @@ func (r *request) admit(verb kube.Verb, part kube.Part, o *object) error {
 		return invalid("a name is up to 253 small letters, digits, dots and dashes")
 	}
 	database := r.process.sensors.Database() != nil
-	switch now := o.draft.Addr().Interface().(type) {
+	switch now := o.draft().Addr().Interface().(type) {
 	case *api.Cluster:
 		if verb == kube.VerbCreate {
 			return forbidden("only a user creates a cluster")
 		}
-		was, _ := resourceOf[api.Cluster](o.read)
+		was, _ := resourceOf[api.Cluster](o.read())
 		return admitCluster(part, was, now)
 	case *api.Pod:
-		was, _ := resourceOf[api.Pod](o.read)
+		was, _ := resourceOf[api.Pod](o.read())
 		return admitPod(part, was, now, database)
 	case *api.Claim:
 		return admitClaim(part, now, database)

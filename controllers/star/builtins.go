@@ -10,6 +10,11 @@ import (
 // metered is one of Starlark's own functions or methods, which pays before it runs.
 type metered struct{ *starlark.Builtin }
 
+// isFree reports whether a built-in function takes no longer, whatever it is given.
+func isFree(name string) bool {
+	return slices.Contains([]string{"len", "type", "bool", "range", "chr", "ord", "hasattr"}, name)
+}
+
 // meterMethod returns the value of an attribute, metered if it is a method.
 func meterMethod(v starlark.Value) starlark.Value {
 	if b, ok := v.(*starlark.Builtin); ok && b.Receiver() != nil {
@@ -88,7 +93,7 @@ func (m *meter) items(each int64, values ...starlark.Value) error {
 // as a later Starlark might add, is taken to go through its arguments and copy them.
 func (m *meter) function(name string, args starlark.Tuple) error {
 	switch name {
-	case "len", "type", "bool", "range", "chr", "ord", "hasattr", "getattr":
+	case "getattr": // which is metered for the sake of the methods that it fetches
 		return nil
 	case "str", "repr", "print", "fail", "bytes":
 		return m.spell(1, args...)

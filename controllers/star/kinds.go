@@ -95,8 +95,8 @@ type kind struct {
 type access interface {
 	// make returns an object that belongs to an owner, as a built-in controller would make it.
 	make(owner *object, name string) *object
-	get(worker *client.Context, from client.Source, key kube.Key) (*object, error)
-	list(worker *client.Context, from client.Source, sel kube.Selector) ([]*object, error)
+	// copy returns a pointer to a kube.Resource.
+	copy(stored *kube.Object) any
 	// write sends an object, and makes it what was stored.
 	write(worker *client.Context, verb kube.Verb, part kube.Part, o *object, lock client.Locking) error
 	delete(worker *client.Context, key kube.Key, o kube.DeleteOptions) error
@@ -120,8 +120,9 @@ func bind[Spec, Status comparable](w *vocabulary, t kube.Type[Spec, Status], doc
 }
 
 func (k *kind) wrap(pointer any) *object {
-	resource := reflect.ValueOf(pointer).Elem()
-	return &object{kind: k, read: resource, draft: resource}
+	o := &object{kind: k}
+	o.become(pointer)
+	return o
 }
 
 // resourceOf returns what a value holds, if it is an R.
@@ -136,7 +137,7 @@ func (t typed[Spec, Status]) make(owner *object, name string) *object {
 	var made any = &kube.Resource[Spec, Status]{Meta: kube.Meta{
 		Key: kube.Key{Namespace: m.Namespace}, GenerateName: m.Name + "-", Owners: []kube.OwnerRef{owner.reference()}, Labels: m.Labels,
 	}}
-	switch r := owner.draft.Addr().Interface().(type) {
+	switch r := owner.draft().Addr().Interface().(type) {
 	case *api.Cluster:
 		if t.child != nil {
 			made = new(t.child(*r, name))
@@ -152,28 +153,17 @@ func (t typed[Spec, Status]) make(owner *object, name string) *object {
 	}
 	o := t.kind.wrap(made)
 	if name != "" {
-		o.meta().Name, o.meta().GenerateName = name, ""
+		m := metaOf(o.read())
+		m.Name, m.GenerateName = name, ""
 	}
 	return o
 }
 
-func (t typed[Spec, Status]) get(worker *client.Context, from client.Source, key kube.Key) (*object, error) {
-	r, err := client.For(t.typ, from).Get(worker, key)
-	return t.kind.wrap(&r), err
-}
-
-func (t typed[Spec, Status]) list(worker *client.Context, from client.Source, sel kube.Selector) ([]*object, error) {
-	list, err := client.For(t.typ, from).List(worker, sel)
-	objects := make([]*object, len(list))
-	for i, r := range list { // a copy each, or one that is kept would keep them all
-		objects[i] = t.kind.wrap(&r)
-	}
-	return objects, err
-}
+func (t typed[Spec, Status]) copy(stored *kube.Object) any { return new(t.typ.View(stored)) }
 
 func (t typed[Spec, Status]) write(worker *client.Context, verb kube.Verb, part kube.Part, o *object, lock client.Locking) (err error) {
-	before, _ := resourceOf[kube.Resource[Spec, Status]](o.read)
-	after, _ := resourceOf[kube.Resource[Spec, Status]](o.draft)
+	before, _ := resourceOf[kube.Resource[Spec, Status]](o.read())
+	after, _ := resourceOf[kube.Resource[Spec, Status]](o.draft())
 	var stored kube.Resource[Spec, Status]
 	switch c := client.For(t.typ, client.Live); verb {
 	case kube.VerbCreate:
@@ -184,7 +174,7 @@ func (t typed[Spec, Status]) write(worker *client.Context, verb kube.Verb, part 
 		stored, err = c.MergePart(worker, part, *before, *after, lock)
 	}
 	if err == nil {
-		o.become(reflect.ValueOf(&stored).Elem())
+		o.become(&stored)
 	}
 	return err
 }

@@ -109,7 +109,9 @@ func literal(source string) starlark.Value {
 }
 
 func (f *function) invoke(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	r := &request{task: taskOf(thread), function: f, all: args}
+	t := taskOf(thread)
+	r := &t.request
+	*r = request{task: t, function: f, all: args}
 	if err := r.bind(args, kwargs); err != nil {
 		return nil, err
 	}
@@ -153,9 +155,10 @@ func (r *request) bind(args starlark.Tuple, kwargs []starlark.Tuple) error {
 	for _, pair := range kwargs {
 		name := text(pair[0])
 		i := slices.Index(f.names[:named], name)
-		if near := decl.Nearest(name, f.names[:named]); i < 0 && near != "" {
-			return wrong("did you mean "+near+"?", "%s has no argument %s", f.path, name)
-		} else if i < 0 {
+		if i < 0 {
+			if near := decl.Nearest(name, f.names[:named]); near != "" {
+				return wrong("did you mean "+near+"?", "%s has no argument %s", f.path, name)
+			}
 			return r.misuse("has no argument %s", name)
 		}
 		if r.args[i] != nil {
@@ -241,7 +244,7 @@ func (r *request) object(name string) *object {
 
 func (r *request) cluster() api.Cluster {
 	if o := r.object("cluster"); o != nil {
-		if cluster, ok := resourceOf[api.Cluster](o.draft); ok {
+		if cluster, ok := resourceOf[api.Cluster](o.draft()); ok {
 			return *cluster
 		}
 		r.note(r.misuse("needs a %s, and got %s", api.Clusters.Name, aOrAn(o)))

@@ -62,6 +62,9 @@ func (m *meter) alloc(bytes int64) error {
 // visit charges for going through values, and all that they hold.
 func (m *meter) visit(values ...starlark.Value) error {
 	for _, v := range values {
+		if _, isNumber := v.(starlark.Int); isNumber {
+			continue
+		}
 		weight, err := weigh(v)
 		if err == nil {
 			err = m.work(weight)

@@ -34,32 +34,64 @@ var lentNames = []string{"labels", "annotations", "finalizers", "ownerReferences
 type object struct {
 	opaque
 	kind *kind
-	// read and draft are each a kube.Resource, and the same one until something is set.
-	read, draft reflect.Value
-	edited      bool
-	lent        [lentParts]starlark.Value
+	// stored is what a read returned. Most of what a list returns is never looked into,
+	// so it has no copy until one is needed.
+	stored *kube.Object
+	*copies
 }
+
+type copies struct {
+	// before and after are each a kube.Resource, and the same one until something is set.
+	before, after reflect.Value
+	edited        bool
+	lent          [lentParts]starlark.Value
+	spec, status  *view
+}
+
+func (o *object) open() *object {
+	if o.copies == nil {
+		o.become(o.kind.copy(o.stored))
+	}
+	return o
+}
+
+// read returns the object as it was read, and draft as the script now has it.
+func (o *object) read() reflect.Value { return o.open().before }
+
+func (o *object) draft() reflect.Value { return o.open().after }
 
 func metaOf(resource reflect.Value) *kube.Meta {
 	return resource.Field(metaField).Addr().Interface().(*kube.Meta)
 }
 
-func (o *object) meta() *kube.Meta { return metaOf(o.draft) }
+// meta is for reading only.
+func (o *object) meta() *kube.Meta {
+	if o.copies == nil {
+		return &o.stored.Meta
+	}
+	return metaOf(o.after)
+}
 
 // edit returns the draft, for writing.
 func (o *object) edit() reflect.Value {
-	if !o.edited {
-		o.draft, o.edited = reflect.New(o.read.Type()).Elem(), true
-		o.draft.Set(o.read)
+	if !o.open().edited {
+		o.after, o.edited = reflect.New(o.before.Type()).Elem(), true
+		o.after.Set(o.before)
 	}
-	return o.draft
+	return o.after
 }
 
-// become makes it what the server has stored.
-func (o *object) become(stored reflect.Value) { *o = object{kind: o.kind, read: stored, draft: stored} }
+// become makes it a kube.Resource, with nothing set since.
+func (o *object) become(pointer any) {
+	resource := reflect.ValueOf(pointer).Elem()
+	o.stored, o.copies = nil, &copies{before: resource, after: resource}
+}
 
 // collect takes the lists and dicts that the script may have changed back into the draft.
 func (o *object) collect() error {
+	if o.copies == nil {
+		return nil
+	}
 	for part, v := range o.lent {
 		if v != nil {
 			if err := o.takeBack(part, v); err != nil {
@@ -68,7 +100,7 @@ func (o *object) collect() error {
 		}
 	}
 	if o.edited {
-		share(o.draft.Field(statusField), o.read.Field(statusField))
+		share(o.after.Field(statusField), o.before.Field(statusField))
 	}
 	return nil
 }
@@ -107,7 +139,7 @@ func (o *object) takeBack(part int, v starlark.Value) (err error) {
 }
 
 func (o *object) lend(part int) starlark.Value {
-	if o.lent[part] != nil {
+	if o.open().lent[part] != nil {
 		return o.lent[part]
 	}
 	var items []starlark.Value
@@ -157,9 +189,15 @@ func (o *object) Attr(name string) (starlark.Value, error) {
 	case "metadata":
 		return metadata{object: o}, nil
 	case "spec":
-		return &view{shape: o.kind.spec, name: name, object: o, index: specField}, nil
+		if o.open().spec == nil {
+			o.spec = &view{shape: o.kind.spec, name: name, object: o, index: specField}
+		}
+		return o.spec, nil
 	case "status":
-		return &view{shape: o.kind.status, name: name, object: o, index: statusField}, nil
+		if o.open().status == nil {
+			o.status = &view{shape: o.kind.status, name: name, object: o, index: statusField}
+		}
+		return o.status, nil
 	default:
 		return nil, o.lacks(name)
 	}
@@ -197,7 +235,7 @@ func (o *object) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool
 	if err := first(o.collect(), other.collect()); err != nil {
 		return false, err
 	}
-	return sameness(op, o, reflect.DeepEqual(o.draft.Interface(), other.draft.Interface()))
+	return sameness(op, o, reflect.DeepEqual(o.draft().Interface(), other.draft().Interface()))
 }
 
 // metadata is that of an object.
@@ -246,7 +284,7 @@ func (m metadata) SetField(name string, v starlark.Value) (err error) {
 	o := m.object
 	switch part := slices.Index(lentNames, name); {
 	case part >= 0:
-		o.lent[part] = nil
+		o.open().lent[part] = nil
 		return o.takeBack(part, v)
 	case !slices.Contains(metadataFields, name):
 		return noField(m, name)

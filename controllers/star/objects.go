@@ -65,7 +65,11 @@ func get(r *request) (starlark.Value, error) {
 	if key.Name == "" { // the zero key would list
 		return answer(nil, kube.ErrNotFound)
 	}
-	return answer(k.get(r.worker, from, kube.Key(key)))
+	found, err := from(r.worker, client.Query{Kind: k.Kind, Key: kube.Key(key)})
+	if len(found) == 0 {
+		return answer(nil, first(err, kube.ErrNotFound))
+	}
+	return answer(&object{kind: k, stored: found[0]}, nil)
 }
 
 func list(r *request) (starlark.Value, error) {
@@ -82,20 +86,22 @@ func list(r *request) (starlark.Value, error) {
 			r.note(r.misuse("takes an owner or labels, and not both"))
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(labels)) {
-		sel.Labels = append(sel.Labels, kube.Requirement{Key: key, Value: labels[key]})
+	if labels != nil {
+		for _, key := range slices.Sorted(maps.Keys(labels)) {
+			sel.Labels = append(sel.Labels, kube.Requirement{Key: key, Value: labels[key]})
+		}
 	}
 	from := r.source(k)
 	if r.err != nil {
 		return nil, r.err
 	}
-	objects, err := k.list(r.worker, from, sel)
+	objects, err := from.List(r.worker, k.Kind, sel)
 	if overrun := r.meter.alloc(times(int64(len(objects)), objectSize)); overrun != nil {
 		return nil, overrun
 	}
 	values := make([]starlark.Value, len(objects))
 	for i, o := range objects {
-		values[i] = o
+		values[i] = &object{kind: k, stored: o}
 	}
 	return answer(starlark.NewList(values), err)
 }

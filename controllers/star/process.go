@@ -3,6 +3,7 @@ package star
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -119,9 +120,9 @@ func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, e
 		return result, manager.Terminal(err)
 	}
 	var soonest manager.Result
-	objects, err := r.words.of(r.settings.primary).list(worker, client.Live, kube.Selector{})
-	for _, o := range objects {
-		result, failed := r.process.Reconcile(worker, o.meta().Key)
+	objects, err := client.Source(client.Live).List(worker, r.settings.primary, kube.Selector{})
+	for _, o := range slices.Clone(objects) { // the worker's next read would overwrite them
+		result, failed := r.process.Reconcile(worker, o.Key)
 		if err = errors.Join(err, failed); result.RequeueAfter > 0 && (soonest.RequeueAfter == 0 || result.RequeueAfter < soonest.RequeueAfter) {
 			soonest = result
 		}

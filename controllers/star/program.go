@@ -49,7 +49,7 @@ func Compile(file, source string) (*Program, []*record.Failure) {
 			return nil, []*record.Failure{{What: "a script cannot load another", Cure: noImports, Traceback: []record.Frame{p.frame(topLevel, load.Load)}}}
 		}
 	}
-	r, predeclared := newRewriter(), p.predeclared()
+	r, predeclared := newRewriter(tree), p.predeclared()
 	tree.Stmts = r.block(tree.Stmts)
 	p.listsLive = r.lists && !r.cachedLists
 	compiled, err := starlark.FileProgram(tree, predeclared.Has)
@@ -73,7 +73,7 @@ func Compile(file, source string) (*Program, []*record.Failure) {
 func (p *Program) predeclared() starlark.StringDict {
 	names := starlark.StringDict{"math": math.Module, declaration: starlark.NewBuiltin(declaration, p.declare)}
 	for name, v := range starlark.Universe {
-		if b, ok := v.(*starlark.Builtin); ok {
+		if b, ok := v.(*starlark.Builtin); ok && !isFree(name) {
 			names[name] = &metered{b}
 		}
 	}

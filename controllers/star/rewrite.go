@@ -21,12 +21,23 @@ func helperOf(op syntax.Token) string { return "$" + op.String() }
 // position, so a traceback is of the script as it was written.
 type rewriter struct {
 	methods []string
+	// ownLen means that the script uses the name len other than to call it, and so may have its own.
+	ownLen bool
 	// lists means that the script calls list, and cachedLists that it does so without live = True.
 	lists, cachedLists bool
 }
 
-func newRewriter() *rewriter {
-	return &rewriter{methods: slices.Concat(starlark.String("").AttrNames(), starlark.Bytes("").AttrNames(),
+func newRewriter(file *syntax.File) *rewriter {
+	uncalled := 0
+	syntax.Walk(file, func(n syntax.Node) bool {
+		if c, ok := n.(*syntax.CallExpr); ok && isName(c.Fn, "len") {
+			uncalled--
+		} else if x, ok := n.(syntax.Expr); ok && isName(x, "len") {
+			uncalled++
+		}
+		return true
+	})
+	return &rewriter{ownLen: uncalled > 0, methods: slices.Concat(starlark.String("").AttrNames(), starlark.Bytes("").AttrNames(),
 		new(starlark.List).AttrNames(), new(starlark.Dict).AttrNames(), new(starlark.Set).AttrNames())}
 }
 
@@ -148,7 +159,7 @@ func (r *rewriter) each(list []syntax.Expr) {
 func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 	switch x := x.(type) {
 	case *syntax.BinaryExpr:
-		if x.X, x.Y = r.expr(x.X), r.expr(x.Y); !isCheap(x) {
+		if x.X, x.Y = r.expr(x.X), r.expr(x.Y); !r.isCheap(x) {
 			return call(helperOf(x.Op), x.OpPos, x.X, x.Y)
 		}
 	case *syntax.CallExpr:
@@ -170,8 +181,9 @@ func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 	case *syntax.DictEntry:
 		x.Key, x.Value = r.key(x.Key), r.expr(x.Value)
 	case *syntax.Comprehension:
-		r.comprehension(x)
-		return call(madeHelper, x.Lbrack, x)
+		if r.comprehension(x); x.Curly { // a list's items have been paid for in steps
+			return call(madeHelper, x.Lbrack, x)
+		}
 	case *syntax.CondExpr:
 		x.Cond, x.True, x.False = r.expr(x.Cond), r.expr(x.True), r.expr(x.False)
 	case *syntax.LambdaExpr:
@@ -202,16 +214,26 @@ func (r *rewriter) comprehension(x *syntax.Comprehension) {
 }
 
 // isCheap reports whether an operation takes no longer, whatever its operands are.
-func isCheap(x *syntax.BinaryExpr) bool {
+func (r *rewriter) isCheap(x *syntax.BinaryExpr) bool {
 	switch x.Op {
 	case syntax.AND, syntax.OR:
 		return true
-	case syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
-		literal, _ := x.Y.(*syntax.Literal)
-		name, _ := x.Y.(*syntax.Ident)
-		return literal != nil && (literal.Token == syntax.INT || literal.Token == syntax.FLOAT) || name != nil && name.Name == "None"
+	case syntax.PLUS, syntax.MINUS, syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE:
+		return r.isSmall(x.X) || r.isSmall(x.Y)
 	default:
 		return false
+	}
+}
+
+// isSmall reports whether an expression is sure to be a number or None.
+func (r *rewriter) isSmall(x syntax.Expr) bool {
+	switch x := x.(type) {
+	case *syntax.Literal:
+		return x.Token == syntax.INT || x.Token == syntax.FLOAT
+	case *syntax.CallExpr:
+		return isName(x.Fn, "len") && !r.ownLen
+	default:
+		return isName(x, "None")
 	}
 }
 

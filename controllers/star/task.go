@@ -22,6 +22,8 @@ type task struct {
 	// counted is how many of the thread's steps the meter has been told of.
 	counted uint64
 	overrun error
+	// request is reused, as no function of ctx runs more of the script on the same task.
+	request request
 }
 
 const taskKey = "task"

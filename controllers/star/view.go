@@ -61,7 +61,7 @@ func (v *view) value() reflect.Value {
 	if v.parent != nil {
 		value = partOf(v.parent.value(), v.index)
 	} else if v.object != nil {
-		value = v.object.draft.Field(v.index)
+		value = v.object.draft().Field(v.index)
 	}
 	if value.Kind() == reflect.Pointer && value.IsNil() {
 		return reflect.Zero(v.shape.typ)

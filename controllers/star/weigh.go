@@ -94,7 +94,9 @@ func parts(v starlark.Value) iter.Seq[starlark.Value] {
 		case *bundle:
 			held = v.values
 		case *object:
-			held = v.lent[:]
+			if v.copies != nil {
+				held = v.lent[:]
+			}
 		case *view:
 			held = append(held, v.owner())
 		case series:

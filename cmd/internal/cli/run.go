@@ -192,6 +192,8 @@ func reportStops(cmd *cobra.Command, runs []*record.Recording) {
 				report.Traceback(p, l.ScriptFailure)
 			case l.Stopped == record.ErrTooLarge.Error():
 				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
+			case l.Loop.ScriptFile != "":
+				p.Para(2, term.Plain, term.Clean("look in "+l.Loop.ScriptFile+" for a pass that always writes, and so wakes the next, or for a requeue that is too short; if the work is meant, raise eventLimit"))
 			default:
 				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
 			}

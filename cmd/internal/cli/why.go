@@ -26,7 +26,8 @@ type answer struct {
 	Summary      string            `json:"summary"`
 	Explanations []why.Explanation `json:"explanations"`
 	// Note says why there are none.
-	Note string `json:"note,omitempty"`
+	Note   string          `json:"note,omitempty"`
+	Script *record.Failure `json:"script,omitempty"`
 }
 
 func newWhy() *cobra.Command {
@@ -76,6 +77,9 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 	for i := range r.Lanes {
 		l, a := &r.Lanes[i], &answers[i]
 		a.Name, a.Summary, a.Note = l.Name, l.Summary.String(), "It was on its setpoint, so there is nothing to explain."
+		if a.Script = l.ScriptFailure; a.Script != nil {
+			a.Note = "Until then it was on its setpoint."
+		}
 		switch {
 		case c.object != "":
 			var has bool

@@ -9,6 +9,12 @@ import (
 // next read.
 type Source func(*Context, Query) ([]*kube.Object, error)
 
+// List returns the selected objects as they are stored, for a reader that makes its own copies.
+func (s Source) List(ctx *Context, kind *kube.Kind, sel kube.Selector) ([]*kube.Object, error) {
+	ctx.turnTo(sel.Subject())
+	return s(ctx, Query{Kind: kind, Selector: sel})
+}
+
 // Live reads from the API server, as controller-runtime's APIReader does. It
 // costs a call, and is never stale.
 func Live(ctx *Context, q Query) ([]*kube.Object, error) {
@@ -54,8 +60,7 @@ func (c Client[Spec, Status]) Get(ctx *Context, key kube.Key) (kube.Resource[Spe
 
 // List returns the selected objects, oldest first.
 func (c Client[Spec, Status]) List(ctx *Context, sel kube.Selector) ([]kube.Resource[Spec, Status], error) {
-	ctx.turnTo(sel.Subject())
-	objects, err := c.source(ctx, Query{Kind: c.kind.Kind, Selector: sel})
+	objects, err := c.source.List(ctx, c.kind.Kind, sel)
 	list := make([]kube.Resource[Spec, Status], len(objects))
 	for i, o := range objects {
 		list[i] = c.kind.View(o)
