@@ -1,6 +1,6 @@
 title: Edits and a deletion
 duration: 4m
-eventLimit: 200000
+eventLimit: 15000
 
 cluster: {replicas: 1}
 

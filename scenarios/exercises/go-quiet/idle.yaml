@@ -1,6 +1,6 @@
 title: An hour in which nothing happens
 duration: 1h
-eventLimit: 200000
+eventLimit: 15000
 
 cluster: {replicas: 4}
 

@@ -1,6 +1,6 @@
 title: A report is refused, events are lost, and it crashes
 duration: 9m
-eventLimit: 200000
+eventLimit: 15000
 
 cluster: {replicas: 3}
 

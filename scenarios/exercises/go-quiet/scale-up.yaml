@@ -1,5 +1,5 @@
 title: One edit, and then peace
-duration: 30s
+duration: 20s
 eventLimit: 200000
 
 cluster: {replicas: 2}

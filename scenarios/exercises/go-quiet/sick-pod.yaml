@@ -1,6 +1,6 @@
 title: Postgres dies for a while, and the report follows it
 duration: 8m
-eventLimit: 200000
+eventLimit: 15000
 
 cluster: {replicas: 6}
 plant: {podStart: 20s}
