@@ -87,7 +87,10 @@ func (s Classes) Has(c Class) bool { return s&(1<<c) != 0 }
 // Each yields the classes in order.
 func (s Classes) Each() iter.Seq[Class] {
 	return func(yield func(Class) bool) {
-		for ; s != 0 && yield(Class(bits.TrailingZeros32(uint32(s)))); s &= s - 1 {
+		for rest := s; rest != 0; rest &= rest - 1 {
+			if !yield(Class(bits.TrailingZeros32(uint32(rest)))) {
+				return
+			}
 		}
 	}
 }

@@ -58,10 +58,10 @@ func Search(ctx context.Context, subject *Subject, o Options) *Result {
 	defer runtime.KeepAlive(make([]byte, ballast))
 	s := &search{Options: o, Result: &Result{Ended: AllTried}, ctx: ctx}
 	if o.Trials == 0 {
-		s.Options.Trials = math.MaxInt
+		s.Trials = math.MaxInt
 	}
 	if o.Classes == 0 {
-		s.Options.Classes = All
+		s.Classes = All
 	}
 	if o.Progress == nil {
 		s.Progress = new(atomic.Int64)
@@ -85,9 +85,9 @@ func Search(ctx context.Context, subject *Subject, o Options) *Result {
 func (s *search) run(subject *Subject) {
 	calm := subject.Trial(nil, listened)
 	s.Progress.Add(1)
-	s.terrain = survey(subject, s.Options.Classes, &calm)
+	s.terrain = survey(subject, s.Classes, &calm)
 	singles := s.singles()
-	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Options.Classes&^s.classes
+	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Classes&^s.classes
 	for c := range s.classes.Each() {
 		s.Coverage = append(s.Coverage, Covered{Class: c})
 	}
@@ -150,12 +150,12 @@ func (s *search) judge(faults Schedule, o *Outcome, systematic bool) attempt {
 
 // trials makes those from one number up to another, and reports whether the search goes on.
 func (s *search) trials(from, to int, try func(n int) attempt) bool {
-	for end := min(to, s.Options.Trials); from < end; from += batch {
+	for end := min(to, s.Trials); from < end; from += batch {
 		if !s.count(from, s.batch(from, min(end-from, batch), try)) {
 			return false
 		}
 	}
-	return to <= s.Options.Trials
+	return to <= s.Trials
 }
 
 // batch starts some trials in order, until one of the shard's has failed.

@@ -28,7 +28,8 @@ func shrink(ctx context.Context, subject *Subject, f *Finding) {
 		s.keep(f.Faults) // to learn when each fired
 	}
 	// A simpler fault can make another needless, and one fewer can let another be simpler.
-	for s.removeOne() || s.simplifyOne() {
+	for changed := true; changed; {
+		changed = s.removeOne() || s.simplifyOne()
 	}
 	f.Minimal = ctx.Err() == nil
 }

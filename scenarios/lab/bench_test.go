@@ -21,7 +21,7 @@ func build(b *testing.B, text string) func() *world {
 	if err != nil {
 		b.Fatal(err)
 	}
-	return func() *world { return newWorld(s, &s.Lanes[0], new(record.Lane), record.Off) }
+	return func() *world { return newWorld(s, &s.Lanes[0], new(record.Lane)) }
 }
 
 // BenchmarkReconciles does the work that envtest was measured on: 200 parents

@@ -29,7 +29,7 @@ func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
 		}
 	}
 	var result record.Lane
-	w := newWorld(&longer, &s.Lanes[0], &result, record.Off)
+	w := newWorld(&longer, &s.Lanes[0], &result)
 	if w.plant.Traffic != nil {
 		for _, key := range w.plant.Clusters {
 			w.kernel.After(s.Duration, w.plant.Traffic[key].Hold)

@@ -163,7 +163,7 @@ func (s *Sweeper) runOne(i, n int) error {
 	seeded := *t.scenario
 	seeded.Seed += uint64(n / len(p.lanes))
 	var lane record.Lane
-	newWorld(&seeded, &seeded.Lanes[n%len(p.lanes)], &lane, record.Off).run()
+	newWorld(&seeded, &seeded.Lanes[n%len(p.lanes)], &lane).run()
 
 	p.mu.Lock()
 	defer p.mu.Unlock()

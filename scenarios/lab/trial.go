@@ -45,7 +45,7 @@ func (t Trial) Run() *Verdict {
 
 func (t Trial) run() *Verdict {
 	v := new(Verdict)
-	w := newWorld(t.Scenario, t.Lane, &v.Lane, record.Off)
+	w := newWorld(t.Scenario, t.Lane, &v.Lane)
 	defer w.kernel.Close()
 	if t.Listen > 0 {
 		w.hear = func(call client.Call) { v.hear(call, t.Listen) }

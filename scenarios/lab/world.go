@@ -44,8 +44,9 @@ type world struct {
 	gauges    []*gauge
 }
 
-func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail) *world {
-	return newWatchedWorld(s, lane, result, detail, Watch{})
+// newWorld returns a world that records nothing.
+func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane) *world {
+	return newWatchedWorld(s, lane, result, record.Off, Watch{})
 }
 
 func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail, watch Watch) *world {

@@ -141,11 +141,12 @@ func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
 // what was needed.
 func (r *Recording) Worst() *Lane {
 	measures := []string{r.Output + ".settlingTime"}
-	if r.Setpoint("replicas") == Needed {
+	switch {
+	case r.Setpoint("replicas") == Needed:
 		measures = []string{"downtime", "timeOverloaded", "trackingError"}
-	} else if r.Lanes[0].IsFleet() {
+	case r.Lanes[0].IsFleet():
 		measures = []string{"downtime", "convergeTime.max"}
-	} else if r.MetricIndex("downtime") >= 0 {
+	case r.MetricIndex("downtime") >= 0:
 		measures = []string{"downtime"}
 	}
 	badness := func(l *Lane) []Value {

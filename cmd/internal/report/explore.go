@@ -79,7 +79,7 @@ func provenance(f *explore.Finding) string {
 		return "It needs no added fault: the scenario does that as it stands."
 	case !f.Minimal:
 		return text + ". The shrinking was interrupted, so some of these may not matter:"
-	case left == f.Drawn && left == 1:
+	case f.Drawn == 1:
 		return text + " with one fault:"
 	case left == f.Drawn:
 		return fmt.Sprintf("%s with %d faults, and it needs each:", text, left)
