@@ -46,15 +46,17 @@ func TestARestartedLeaderWaitsForItsOwnLease(t *testing.T) {
 
 func TestEveryTypeCanElectALeader(t *testing.T) {
 	for _, typ := range catalog.Types {
-		world := "traffic: {rate: 50/s}"
+		world, options := "traffic: {rate: 50/s}", ""
 		switch typ.Name {
+		case "script":
+			options = ", file: " + examples + "level.star"
 		case "operator":
 			world = "cluster: {replicas: 3}"
 		case "kopf":
 			world = "cluster: {backup: daily}"
 		}
-		r := run(t, fmt.Sprintf(`{duration: 3m, %s, controllers: [{type: %s, copies: 3, leaderElection: true}],
-  timeline: [{at: 30s, crashController: {for: 5s}}, {at: 90s, pauseController: 5s}]}`, world, typ.Name))
+		r := run(t, fmt.Sprintf(`{duration: 3m, %s, controllers: [{type: %s%s, copies: 3, leaderElection: true}],
+  timeline: [{at: 30s, crashController: {for: 5s}}, {at: 90s, pauseController: 5s}]}`, world, typ.Name, options))
 		equal(t, typ.Name+": the most acting", metric(r, "acting.peak"), 1)
 		near(t, typ.Name+": unattended", metric(r, "unattended"), 5+18.5, 5.5)
 	}
