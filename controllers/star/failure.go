@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -79,6 +80,8 @@ func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
 
 const topLevel = "<toplevel>"
 
+const noFormats = "Starlark formats have no width or precision: write %s, %d or {}"
+
 // cureOf has one for the interpreter's messages that a newcomer meets first.
 func cureOf(what string) string {
 	for _, known := range [][2]string{
@@ -90,6 +93,15 @@ func cureOf(what string) string {
 		{"error in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
 		{"referenced before assignment", "a function cannot assign to a global: keep state in ctx.memory"},
 		{"ctx has no .", referenceCure},
+		{"dict has no .", "a dict's entries are in brackets, as in ctx.memory[\"name\"]"},
+		{"field of dict", "a dict's entries are in brackets, as in ctx.memory[\"name\"]"},
+		{"list has no .sort", "write items = sorted(items)"},
+		{"index operation NoneType[", "a call that fails has no answer: check its error first"},
+		{"[string]", "an object's fields come after dots, as in cluster.spec.replicas"},
+		{"got float, want int", "/ gives a fraction: use //, or int(x)"},
+		{"unknown conversion", noFormats},
+		{"format spec features", noFormats},
+		{"during iteration", "loop over a copy, as in `for name in list(names):`"},
 		{"not in dict", "use .get(key, default): ctx.memory is empty at the start, and after a crash"},
 	} {
 		if strings.Contains(what, known[0]) {
@@ -114,6 +126,10 @@ func (p *Program) refusals(err error) (all []*record.Failure) {
 			seen[e] = true
 		}
 	} else if e, ok := errors.AsType[syntax.Error](err); ok {
+		if strings.HasPrefix(e.Msg, "got newline") && e.Pos.Col == 1 && e.Pos.Line > 1 { // the parser has gone past it
+			e.Pos.Line--
+			e.Pos.Col = int32(utf8.RuneCountInString(p.frame(topLevel, e.Pos).Source)) + 1
+		}
 		add(e.Pos, e.Msg)
 	} else {
 		all = append(all, p.failure(err, nil))
@@ -133,6 +149,12 @@ func syntaxCure(what, line string) string {
 		return "Starlark has no exceptions: a call returns its error, and a pass that returns one is tried again"
 	case word == "global", word == "nonlocal", word == "class":
 		return "Starlark has no " + word + ": keep state in ctx.memory, which is a dict"
+	case word == "del":
+		return "Starlark has no del: write items.pop(key)"
+	case word == "assert":
+		return `Starlark has no assert: write if not x: fail("why")`
+	case strings.HasPrefix(what, "undefined: isinstance"):
+		return `write type(x) == "string"`
 	case strings.HasPrefix(what, "undefined: sum"):
 		return "Starlark has no sum: add the items up in a loop"
 	case strings.HasPrefix(what, "undefined: round"):
@@ -147,6 +169,14 @@ func syntaxCure(what, line string) string {
 		return `Starlark has no f-strings: write "%s" % x`
 	case strings.Contains(what, "got for"):
 		return "Starlark has no generators: put [ ] around the comprehension"
+	case what == "got newline, want ':'":
+		return "end the line with a colon"
+	case word == "def" && (what == "got ':', want ')'" || strings.Contains(line, "->")):
+		return "Starlark has no type annotations: leave them out"
+	case what == "got ',', want ':'":
+		return "a dict is {key: value}, and a set is set([a, b])"
+	case strings.Contains(what, "does not associate"):
+		return "Starlark does not chain comparisons: write a < b and b < c"
 	case strings.Contains(what, "indent"):
 		return "indent each block alike; a tab reaches to the next multiple of 8"
 	default:

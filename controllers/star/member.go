@@ -69,6 +69,9 @@ func (c *context) Attr(name string) (starlark.Value, error) {
 }
 
 func (c *context) SetField(name string, _ starlark.Value) error {
+	if name == memoryName {
+		return wrong("change what it holds; ctx.memory.clear() empties it", "ctx.memory cannot be replaced")
+	}
 	return wrong(`keep it in ctx.memory, as in ctx.memory["`+name+`"] = …`, "ctx.%s cannot be set", name)
 }
 

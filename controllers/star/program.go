@@ -44,10 +44,8 @@ func Compile(file, source string) (*Program, []*record.Failure) {
 	if err != nil {
 		return nil, p.refusals(err)
 	}
-	for _, stmt := range tree.Stmts {
-		if load, ok := stmt.(*syntax.LoadStmt); ok {
-			return nil, []*record.Failure{{What: "a script cannot load another", Cure: noImports, Traceback: []record.Frame{p.frame(topLevel, load.Load)}}}
-		}
+	if failures := p.vet(tree); failures != nil {
+		return nil, failures
 	}
 	r, predeclared := newRewriter(tree), p.predeclared()
 	tree.Stmts = r.block(tree.Stmts)
@@ -70,8 +68,39 @@ func Compile(file, source string) (*Program, []*record.Failure) {
 	return p, nil
 }
 
+// vet refuses the statements that Starlark allows, and that cannot do here what they seem to.
+func (p *Program) vet(tree *syntax.File) (failures []*record.Failure) {
+	refuse := func(n syntax.Node, what, cure string) {
+		failures = append(failures, &record.Failure{What: what, Cure: cure, Traceback: []record.Frame{p.frame(topLevel, syntax.Start(n))}})
+	}
+	syntax.Walk(tree, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.LoadStmt:
+			refuse(n, "a script cannot load another", noImports)
+		case *syntax.ExprStmt:
+			if name := memberCalled(n.X); name == "requeue" || name == "error" {
+				refuse(n, "ctx."+name+" does nothing unless it is returned", "write `return ctx."+name+"(…)`")
+			}
+		}
+		return true
+	})
+	return failures
+}
+
+// memberCalled returns the name of ctx's function that an expression calls, or "".
+func memberCalled(x syntax.Expr) string {
+	if call, ok := x.(*syntax.CallExpr); ok {
+		if dot, ok := call.Fn.(*syntax.DotExpr); ok && isName(dot.X, "ctx") {
+			return dot.Name.Name
+		}
+	}
+	return ""
+}
+
 func (p *Program) predeclared() starlark.StringDict {
 	names := starlark.StringDict{"math": math.Module, declaration: starlark.NewBuiltin(declaration, p.declare)}
+	// The compiler notes no line for Starlark's own names, so an endless `while True: pass` would be put at the line before.
+	names["True"] = starlark.True
 	for name, v := range starlark.Universe {
 		if b, ok := v.(*starlark.Builtin); ok && !isFree(name) {
 			names[name] = &metered{b}

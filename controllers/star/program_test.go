@@ -44,20 +44,31 @@ func TestMeteringLeavesTheLanguageAsItIs(t *testing.T) {
 
 func TestAScriptThatCannotRunIsRefusedWithItsLineAndACure(t *testing.T) {
 	for source, want := range map[string]string{
-		"":                                   "1: the script has no function called reconcile: add `def reconcile(ctx, key):`",
-		"\ndef Reconcile(ctx, key):\n  pass": "2: the script has no function called reconcile: rename Reconcile to reconcile",
-		"def reconcile(ctx):\n  pass":        "1: reconcile must take two arguments",
-		"def reconcile(a, b, c):\n  pass":    "1: reconcile must take two arguments",
-		"\nimport os" + idle:                 "no access to others, the network or the wall clock",
-		`load("other.star", "x")` + idle:     "1: a script cannot load another",
-		"open('/etc/passwd')" + idle:         "1: undefined: open: a script is one file",
-		"x = time.now()" + idle:              "1: undefined: time",
-		"try:\n  pass" + idle:                "Starlark has no exceptions",
-		"x = 10 ** 9" + idle:                 "math.pow",
-		"x = 1\ny = x is None" + idle:        "write == or !=",
-		`x = f"{1}"` + idle:                  "no f-strings",
-		"x = max(i for i in [1])" + idle:     "no generators",
-		"\n\nx = 1 // 0" + idle:              "3: floored division by zero",
+		"":                                         "1: the script has no function called reconcile: add `def reconcile(ctx, key):`",
+		"\ndef Reconcile(ctx, key):\n  pass":       "2: the script has no function called reconcile: rename Reconcile to reconcile",
+		"def reconcile(ctx):\n  pass":              "1: reconcile must take two arguments",
+		"def reconcile(a, b, c):\n  pass":          "1: reconcile must take two arguments",
+		"\nimport os" + idle:                       "no access to others, the network or the wall clock",
+		`load("other.star", "x")` + idle:           "1: a script cannot load another",
+		"open('/etc/passwd')" + idle:               "1: undefined: open: a script is one file",
+		"x = time.now()" + idle:                    "1: undefined: time",
+		"try:\n  pass" + idle:                      "Starlark has no exceptions",
+		"x = 10 ** 9" + idle:                       "math.pow",
+		"x = 1\ny = x is None" + idle:              "write == or !=",
+		`x = f"{1}"` + idle:                        "no f-strings",
+		"x = max(i for i in [1])" + idle:           "no generators",
+		"d = {}\ndel d[1]" + idle:                  "items.pop(key)",
+		"assert 1" + idle:                          "no assert",
+		"x = {1, 2}" + idle:                        "set([a, b])",
+		"x = 1 < 2 < 3" + idle:                     "does not chain",
+		"x = isinstance(1, int)" + idle:            "type(x)",
+		"def f(x: int):\n  pass" + idle:            "no type annotations",
+		"def f(x) -> int:\n  pass" + idle:          "no type annotations",
+		"\nif 1  # é\n  pass" + idle:               "2: got newline, want ':': end the line with a colon",
+		"def reconcile(ctx, key)\n":                "1: got newline, want ':'",
+		idle + "  ctx.requeue(30)":                 "4: ctx.requeue does nothing unless it is returned",
+		idle + "  while key:\n    ctx.error('no')": "5: ctx.error does nothing unless it is returned",
+		"\n\nx = 1 // 0" + idle:                    "3: floored division by zero",
 
 		`controller(resink = "1m")` + idle:                     "did you mean resync?",
 		`controller(resync = "soon")` + idle:                   `1: resync: "soon"`,
@@ -88,6 +99,13 @@ func TestAGlobalThatCannotBeFrozenIsAnOverrun(t *testing.T) {
 	p, failures := Compile("mine.star", "def outer():\n  def inner():\n    return inner\n  return inner\nf = outer()"+idle)
 	if failures != nil || p.Overrun == nil || !strings.Contains(p.Overrun.What, "contains itself") {
 		t.Errorf("got %v and %+v", failures, p)
+	}
+}
+
+func TestAnEndlessLoopIsPutAtItsLine(t *testing.T) {
+	p, _ := Compile("mine.star", "x = len([])\n\nwhile True:\n  pass"+idle)
+	if got := p.Overrun.Innermost().Line; got != 3 {
+		t.Errorf("got line %d, want 3", got)
 	}
 }
 
