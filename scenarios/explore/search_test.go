@@ -43,6 +43,14 @@ func TestShrinksToFewRoundShortFaults(t *testing.T) {
 	}
 }
 
+func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
+	stale := toy(func(faults Schedule) bool { return len(faults) == 1 && faults[0].By > 52*time.Second })
+	f := &Finding{Faults: Schedule{{Blow: Blow{Class: Stale, By: 56600 * time.Millisecond}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
+	if shrink(t.Context(), stale, f); f.Faults[0].By != 55*time.Second {
+		t.Errorf("got %s, want 55s", f.Faults[0].By)
+	}
+}
+
 func TestAnInterruptKeepsWhatThereIs(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

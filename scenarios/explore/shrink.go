@@ -123,5 +123,8 @@ func simplerBlows(b Blow) (all []Blow) {
 		with(length < b.For, func(b *Blow) { b.For = length })
 		with(length < b.By, func(b *Blow) { b.By = length })
 	}
+	for _, unit := range units { // a stale restart's lag is drawn from the run, and is none of the lengths
+		with(b.By > unit && b.By%unit != 0, func(b *Blow) { b.By = b.By.Truncate(unit) })
+	}
 	return all
 }
