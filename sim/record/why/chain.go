@@ -13,7 +13,7 @@ func (s *story) chain(e *record.Event) []Link {
 	const longest = 24
 	var links []Link
 	var faults []record.ID
-	for subject := e; e != nil && len(links) < longest; {
+	for subject, effect := e, e; e != nil && len(links) < longest; {
 		if e.Fault != 0 {
 			faults = append(faults, e.Fault)
 		}
@@ -24,7 +24,9 @@ func (s *story) chain(e *record.Event) []Link {
 		}
 		next := s.Event(e.Cause)
 		if e.Type == record.Reconcile {
-			links = append(links, s.pass(e, &faults)...)
+			links = append(links, slices.DeleteFunc(s.pass(e, &faults), func(k Link) bool { // a call rests on no read that came after it
+				return effect.Type == record.Call && k.Event > effect.ID && s.Event(k.Event).Type == record.Read
+			})...)
 			var skipped *Link
 			if next, skipped = s.skipRepeats(e); skipped != nil {
 				links = append(links, s.link(s.Event(e.Cause), s.tell(s.Event(e.Cause), false)), *skipped)
@@ -36,7 +38,7 @@ func (s *story) chain(e *record.Event) []Link {
 			}
 			links = append(links, link)
 		}
-		e = next
+		effect, e = e, next
 	}
 	if e != nil {
 		links = append(links, s.link(e, "The chain goes further back from here."))

@@ -97,6 +97,9 @@ func (s *story) heldBack(pass *record.Event) string {
 
 // overtaken explains a write that was right when its pass read, by what changed since.
 func (s *story) overtaken(pass, write *record.Event, who string) string {
+	if removal := s.removedLater(pass, write); removal != nil {
+		return fmt.Sprintf("%s created %s first, and only then deleted %s", who, write.Name, removal.Name)
+	}
 	if rival := last(s.Events[:write.ID], func(e *record.Event) bool {
 		return e.Type == record.Change && e.Actor != pass.Actor && (s.moves[e.Version] != nil || s.edits[e.Version] != nil)
 	}); rival != nil && s.passOf(rival) != nil {
@@ -107,6 +110,16 @@ func (s *story) overtaken(pass, write *record.Event, who string) string {
 		return fmt.Sprintf("%s was acting on what it knew before %s", who, s.noun(rival))
 	}
 	return fmt.Sprintf("%s moved the count the wrong way at %s", who, s.run.When(write.At))
+}
+
+// removedLater returns the deletion, later in the same pass, that would have made room for a create.
+func (s *story) removedLater(pass, create *record.Event) *record.Event {
+	if s.Event(create.Cause).Verb != "create" {
+		return nil
+	}
+	return first(s.steps(pass), func(e *record.Event) bool {
+		return e.ID > create.ID && e.Type == record.Change && s.moves[e.Version] != nil && s.passOf(e) == pass && s.Event(e.Cause).Verb == "delete"
+	})
 }
 
 // counted reports whether a pass had a move of the count in what it counted.
