@@ -35,7 +35,7 @@ var course = []Exercise{
 	},
 	{
 		Name: "double-create", Title: "Stop the double-create", Lesson: "double-create", declares: keepsPods,
-		Scenarios: []string{"slow-cache", "two-edits", "busy"},
+		Scenarios: []string{"slow-cache", "two-edits", "swap", "busy"},
 		Hunt:      Hunt{Scenario: "busy", Classes: toPods | toEvents | toProcess | toCalls, Trials: 1000},
 	},
 	{
