@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -110,7 +111,8 @@ func controllerNodes(root *tree.Node) []*tree.Node {
 	return all
 }
 
-// with puts each script in the place of the one of its name, or else in a lane of its own.
+// with puts each script in the place of the one of its name and of any copies of its
+// file, or else in a lane of its own.
 func (d *decoder) with(root *tree.Node, scripts []Script) {
 	for _, n := range controllerNodes(root) {
 		spellScript(n)
@@ -118,7 +120,10 @@ func (d *decoder) with(root *tree.Node, scripts []Script) {
 	var names []string
 	for _, s := range scripts {
 		at, lanes := tree.Place{Flag: "--with " + s.File}, root.Get("controllers").Each()
-		name := cmp.Or(s.Lane, stem(s.File))
+		name, copies := cmp.Or(s.Lane, stem(s.File)), copiesOf(root, s.File)
+		for _, n := range copies {
+			useScript(n, s, at)
+		}
 		named := func(n *tree.Node) bool { return decl.Same(itemName(n), name) }
 		if i := slices.IndexFunc(lanes, named); i >= 0 && !isScript(lanes[i]) { // as a twin of a built-in one is
 			name += "-" + catalog.Script
@@ -133,15 +138,28 @@ func (d *decoder) with(root *tree.Node, scripts []Script) {
 			if lane = lanes[i]; lane.Kind == tree.Scalar {
 				lane.Wrap("type")
 			}
-			lane.Pairs = slices.DeleteFunc(lane.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, sourceKey) })
+		} else if len(copies) > 0 {
+			continue
 		} else {
 			lane.Put("name", scalarAt(name, at))
 			lane.Put("type", scalarAt(catalog.Script, at))
 			root.Put("controllers", &tree.Node{Kind: tree.List, Place: cmp.Or(root.Get("controllers"), lane).Place, Items: append(lanes, lane)})
 		}
-		if lane.Put(fileKey, scalarAt(s.File, at)); s.Data != nil {
-			lane.Put(sourceKey, scalarAt(scriptOf(s.Data), at))
-		}
+		useScript(lane, s, at)
+	}
+}
+
+// copiesOf returns the controllers that hold a copy of a file, as those of a saved scenario do.
+func copiesOf(root *tree.Node, file string) []*tree.Node {
+	return slices.DeleteFunc(controllerNodes(root), func(n *tree.Node) bool {
+		return !isScript(n) || n.Get(sourceKey) == nil || filepath.Clean(textOf(n.Get(fileKey))) != filepath.Clean(file)
+	})
+}
+
+func useScript(n *tree.Node, s Script, at tree.Place) {
+	n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, sourceKey) })
+	if n.Put(fileKey, scalarAt(s.File, at)); s.Data != nil {
+		n.Put(sourceKey, scalarAt(scriptOf(s.Data), at))
 	}
 }
 

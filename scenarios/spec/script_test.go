@@ -46,6 +46,17 @@ func TestWithReplacesALanesScriptAndKeepsTheRest(t *testing.T) {
 	}
 }
 
+func TestWithReplacesTheCopiesOfItsFileUnderAnyName(t *testing.T) {
+	const old = `source: "def reconcile(ctx, key): pass"`
+	s := withScript(t, "duration: 1s\ncontrollers: [{name: a, file: v1/x.star, "+old+"}, {name: b, file: v2/x.star, "+old+", alongside: [{file: v1/x.star, "+old+"}]}]", "./v1/x.star", idleScript)
+	if len(s.Lanes) != 2 {
+		t.Fatalf("got %d lanes, want 2", len(s.Lanes))
+	}
+	if a, b := s.Lanes[0], s.Lanes[1]; sourceOf(a.Controller) != idleScript || sourceOf(b.Controller) == idleScript || sourceOf(b.Alongside[0]) != idleScript {
+		t.Errorf("got %q, %q and %q; want only the second as it was", sourceOf(a.Controller), sourceOf(b.Controller), sourceOf(b.Alongside[0]))
+	}
+}
+
 func TestALaneIsNamedForItsFile(t *testing.T) {
 	for file, want := range map[string]string{"a/b/mine.star": "mine", `a\mine.STAR`: "mine", "mine.v2.star": "mine-v2", "level.star": "level-script"} {
 		if got := withScript(t, "duration: 1s\ncontrollers: [level]", file, idleScript).Lanes[1].Name; got != want {

@@ -27,6 +27,8 @@ type exploreCommand struct {
 	search             explore.Options
 	faults, invariants []string
 	out, output        string
+	// read are the files that the scenario named.
+	read []string
 }
 
 func newExplore() *cobra.Command {
@@ -119,6 +121,7 @@ func (c *exploreCommand) load(cmd *cobra.Command, arg string) (*spec.Scenario, e
 		return nil, err
 	}
 	s := list[0]
+	c.read = s.Files
 	for _, name := range c.invariants {
 		known := s.InvariantNames()
 		i := decl.Index(known, name)
@@ -206,7 +209,12 @@ func (c *exploreCommand) print(cmd *cobra.Command, arg string, searches []report
 func (c *exploreCommand) suggest(cmd *cobra.Command, p *term.Page, arg string, s report.Search) {
 	if s.File != "" {
 		command(p, []string{s.Step}, "event by event")
-		command(p, []string{"loopsim run " + quote(s.File)}, "exits 1 until it is mended")
+		run := []string{"loopsim run " + quote(s.File)}
+		// The finding holds a copy of a script, which no edit of the script would mend.
+		if script := s.Example.Run.Lanes[0].Loop.ScriptFile; slices.Contains(c.read, script) {
+			run = append(run, "--with "+quote(script))
+		}
+		command(p, run, "exits 1 until it is mended")
 		return
 	}
 	if arg == "-" {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	other := func(name string, flags ...string) []string {
 		return slices.Concat([]string{"loopsim " + name + " " + scenario}, same[1:], flags)
 	}
-	command(p, other("why", "--only "+quote(r.Worst().Name)), "the chain of causes")
+	command(p, other("why", "--only "+quote(c.toExplain(r))), "the chain of causes")
 	command(p, other("step"), "event by event")
 	if c.plot.path == "" {
 		command(p, other("plot", "--out slide.png"), "a figure")
@@ -44,6 +45,16 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	if next := scenarios.After(s.Name); next != "" {
 		command(p, withScripts([]string{"loopsim run " + next}, c.options.With), "the next lesson")
 	}
+}
+
+// toExplain names the worst lane, unless a script of the user's own has failed.
+func (c *runCommand) toExplain(r *record.Recording) string {
+	for i := range r.Lanes {
+		if l := &r.Lanes[i]; l.Summary.Failed && slices.ContainsFunc(c.options.With, func(s spec.Script) bool { return filepath.Clean(s.File) == filepath.Clean(l.Loop.ScriptFile) }) {
+			return l.Name
+		}
+	}
+	return r.Worst().Name
 }
 
 func withScripts(parts []string, scripts []spec.Script) []string {
