@@ -59,7 +59,11 @@ func nonLinear(b bench, f *analysis.Finding) {
 		f.Stable, f.Verdict = true, "it does not follow the load, so it has no margins"
 		return
 	}
-	byTrial(b, f, "too non-linear for margins")
+	because := "too non-linear for margins"
+	if design.Loop().Script != "" { // which may well be linear
+		because = "a script's margins are not measured"
+	}
+	byTrial(b, f, because)
 	if _, isOnOff := design.(*classic.OnOff); b.lane.Steers && !isOnOff && f.Stable {
 		overcorrection(b.quiet(), f)
 	}
