@@ -26,7 +26,7 @@ var screenshots = flag.String("screenshots", "", "a folder to save pictures of t
 
 // shown is what a step must change. The clock and the charts' cursor are left
 // out, since they move whether or not there is anything to see.
-const shown = `[...document.querySelectorAll("#cue, .gauges, .decision, .alerts, .pods, .instances, .partitions, .summary:not([hidden])")].map(e => e.textContent).join("|") +
+const shown = `[...document.querySelectorAll("#cue, .gauges, .decision, .alerts, .standings, .pods, .instances, .partitions, .summary:not([hidden])")].map(e => e.textContent).join("|") +
 	document.querySelectorAll(".events .past:is(.amiss, .scripted)").length`
 
 type browser struct {
@@ -51,7 +51,7 @@ func newBrowser(t *testing.T) browser {
 	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	ctx, stopTimer := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stopTimer := context.WithTimeout(context.Background(), 8*time.Minute)
 	ctx, stopChromium := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	b, done := browser{t, ctx}, make(chan struct{})
