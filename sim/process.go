@@ -2,6 +2,7 @@ package sim
 
 import (
 	"iter"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -29,12 +30,22 @@ func (k *Kernel) Go(body func(*Process)) *Process {
 			}
 		}()
 		p.yield = yield
+		growStack()
 		body(p)
 	})
 	p.stop = stop
 	p.alarm = k.After(0, func() { resume() })
 	k.processes = append(k.processes, p)
 	return p
+}
+
+// growStack makes room for a reconcile while the stack is all but empty. Left to itself it
+// doubles several times in mid-call, moving every frame, which is a tenth of a short run.
+//
+//go:noinline
+func growStack() {
+	var room [12 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // Sleep lets d pass, and every event that is due by then.
