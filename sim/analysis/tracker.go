@@ -20,8 +20,11 @@ type Tracker struct {
 	// tracker notes when and for how long each value was held, and Step works
 	// the rest out afterwards.
 	levels []level
-	index  map[float64]int
+	index  map[float64]int // of all but the first few levels
 }
+
+// unindexed is how many levels are found by looking at each. Most signals have no more.
+const unindexed = 8
 
 type level struct {
 	value             float64
@@ -79,17 +82,29 @@ func (t *Tracker) move(to float64) {
 
 // hold notes that the present value lasted until at.
 func (t *Tracker) hold(until time.Duration) {
+	l := t.level()
+	l.last = until
+	l.held += until - t.at
+}
+
+// level returns that of the present value, which it adds if it is new.
+func (t *Tracker) level() *level {
+	for i := range min(len(t.levels), unindexed) {
+		if t.levels[i].value == t.value {
+			return &t.levels[i]
+		}
+	}
 	i, ok := t.index[t.value]
 	if !ok {
-		if t.index == nil {
-			t.index = map[float64]int{}
+		i, t.levels = len(t.levels), append(t.levels, level{value: t.value, first: t.at})
+		if i >= unindexed {
+			if t.index == nil {
+				t.index = map[float64]int{}
+			}
+			t.index[t.value] = i
 		}
-		i = len(t.levels)
-		t.index[t.value] = i
-		t.levels = append(t.levels, level{value: t.value, first: t.at})
 	}
-	t.levels[i].last = until
-	t.levels[i].held += until - t.at
+	return &t.levels[i]
 }
 
 // Summary is what can be said of any signal.

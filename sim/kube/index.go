@@ -18,6 +18,13 @@ type Selector struct {
 // OwnedBy selects an owner's dependents.
 func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID, ownerName: owner.Name} }
 
+func (s Selector) picks(o *Object) bool {
+	if s.Owner != 0 {
+		return slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return ref.UID == s.Owner }) && s.Labels.Matches(o.Labels)
+	}
+	return (s.Namespace == "" || s.Namespace == o.Namespace) && s.Labels.Matches(o.Labels)
+}
+
 // Subject returns the name that the selector goes by, if any: its owner's, or the value of its last label.
 func (s Selector) Subject() string {
 	if s.ownerName == "" && len(s.Labels) > 0 {
@@ -26,24 +33,51 @@ func (s Selector) Subject() string {
 	return s.ownerName
 }
 
+// mostFew is how many objects are quicker to search than to make maps for.
+const mostFew = 8
+
 // Index holds the objects of one kind, by namespace and name and by owner. It
 // is the memory of both the store and a cache. The zero value is empty.
 type Index struct {
+	// few has all the objects, in order of UID, until there have been more than mostFew.
+	// From then on the maps have them.
+	few []*Object
+
 	byNamespace map[string]map[string]*Object
 	byOwner     map[UID][]*Object // each in order of UID
-	size        int
+	size        int               // of the maps
 	// byLabel has an index for each key that has been selected by.
 	byLabel []labelIndex
 }
 
 // Len returns how many objects there are.
-func (x *Index) Len() int { return x.size }
+func (x *Index) Len() int { return len(x.few) + x.size }
+
+func (x *Index) mapped() bool { return x.byNamespace != nil }
 
 // Get returns the object with a key, or nil.
-func (x *Index) Get(key Key) *Object { return x.byNamespace[key.Namespace][key.Name] }
+func (x *Index) Get(key Key) *Object {
+	if i := x.amongFew(key); i >= 0 {
+		return x.few[i]
+	}
+	return x.byNamespace[key.Namespace][key.Name]
+}
+
+func (x *Index) amongFew(key Key) int {
+	return slices.IndexFunc(x.few, func(o *Object) bool { return o.Name == key.Name && o.Namespace == key.Namespace })
+}
 
 // Append adds the selected objects to list, oldest first.
 func (x *Index) Append(list []*Object, sel Selector) []*Object {
+	if !x.mapped() {
+		list = slices.Grow(list, len(x.few))
+		for _, o := range x.few {
+			if sel.picks(o) {
+				list = append(list, o)
+			}
+		}
+		return list
+	}
 	from := len(list)
 	if sel.Labels != nil {
 		list = x.candidates(list, sel)
@@ -66,6 +100,11 @@ func (x *Index) Append(list []*Object, sel Selector) []*Object {
 // Fill takes in the objects of another index that keep lets through, of the namespaces that
 // near does. Either may be nil. The index is the same in whatever order they come.
 func (x *Index) Fill(from *Index, near func(namespace string) bool, keep func(*Object) bool) {
+	for _, o := range from.few {
+		if (near == nil || near(o.Namespace)) && (keep == nil || keep(o)) {
+			x.Put(o)
+		}
+	}
 	for namespace, objects := range from.byNamespace {
 		if near != nil && !near(namespace) {
 			continue
@@ -80,9 +119,29 @@ func (x *Index) Fill(from *Index, near func(namespace string) bool, keep func(*O
 
 // Put stores o, and returns the object that had its key, or nil.
 func (x *Index) Put(o *Object) *Object {
-	if x.byNamespace == nil {
-		x.byNamespace, x.byOwner = map[string]map[string]*Object{}, map[UID][]*Object{}
+	if x.mapped() {
+		return x.putMapped(o)
 	}
+	if i := x.amongFew(o.Key); i >= 0 && x.few[i].UID == o.UID {
+		o, x.few[i] = x.few[i], o
+		return o
+	}
+	old := x.Remove(o.Key)
+	if x.few == nil {
+		x.few = make([]*Object, 0, mostFew/2)
+	}
+	i, _ := position(x.few, o)
+	if x.few = slices.Insert(x.few, i, o); len(x.few) > mostFew {
+		x.byNamespace, x.byOwner = map[string]map[string]*Object{}, map[UID][]*Object{}
+		for _, each := range x.few {
+			x.putMapped(each)
+		}
+		x.few = nil
+	}
+	return old
+}
+
+func (x *Index) putMapped(o *Object) *Object {
 	objects := x.byNamespace[o.Namespace]
 	if objects == nil {
 		objects = map[string]*Object{}
@@ -113,7 +172,9 @@ func (x *Index) Put(o *Object) *Object {
 // Remove forgets a key, and returns the object that had it, or nil.
 func (x *Index) Remove(key Key) *Object {
 	old := x.Get(key)
-	if old != nil {
+	if i := x.amongFew(key); i >= 0 {
+		x.few = slices.Delete(x.few, i, i+1)
+	} else if old != nil {
 		delete(x.byNamespace[key.Namespace], key.Name)
 		x.disown(old)
 		for _, index := range x.byLabel {
