@@ -67,18 +67,18 @@ func Bool(p *bool) Type {
 func Count(p *int, least, most int) Type {
 	set := func(text string) (string, *Problem) {
 		x, problem := ParseNumber(text)
-		cure := fmt.Sprintf("write a whole number from %d to %d", least, most)
+		cure := func() string { return fmt.Sprintf("write a whole number from %d to %d", least, most) }
 		switch {
 		case problem != nil:
-			return "", &Problem{What: problem.What, Cure: cure}
+			return "", &Problem{What: problem.What, Cure: cure()}
 		case x != math.Trunc(x):
-			return "", &Problem{What: text + " is a fraction, and this is a count", Cure: cure}
+			return "", &Problem{What: text + " is a fraction, and this is a count", Cure: cure()}
 		case x < 0:
-			return "", &Problem{What: text + " is negative, and this is a count", Cure: cure}
+			return "", &Problem{What: text + " is negative, and this is a count", Cure: cure()}
 		case x < float64(least):
-			return "", &Problem{What: text + " is too few", Cure: cure}
+			return "", &Problem{What: text + " is too few", Cure: cure()}
 		case x > float64(most):
-			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Cure: cure}
+			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Cure: cure()}
 		}
 		*p = int(x)
 		return strconv.Itoa(*p), nil

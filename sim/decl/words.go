@@ -4,31 +4,52 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
 
 // Fold reduces a name to what tells it from others, so that watchDelay,
 // watch_delay and Watch-Delay are one key.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
+func Fold(name string) string { return strings.Map(foldRune, name) }
+
+// foldRune returns -1 for a rune that does not count.
+func foldRune(r rune) rune {
+	if r == '_' || r == '-' || unicode.IsSpace(r) {
+		return -1
+	}
+	return unicode.ToLower(r)
 }
 
-// Same reports whether two spellings are one name.
-func Same(a, b string) bool { return a == b || Fold(a) == Fold(b) }
+// nextFolded returns the first rune of a name that counts, or -1, and what follows it.
+func nextFolded(name string) (r rune, rest string) {
+	for name != "" {
+		r, size := utf8.DecodeRuneInString(name)
+		if r, name = foldRune(r), name[size:]; r >= 0 {
+			return r, name
+		}
+	}
+	return -1, ""
+}
+
+// Same reports whether two spellings are one name. It folds them only as far as they agree.
+func Same(a, b string) bool {
+	for a != b {
+		var x, y rune
+		x, a = nextFolded(a)
+		if y, b = nextFolded(b); x != y {
+			return false
+		}
+	}
+	return true
+}
 
 // Index finds a name among names, preferring its exact spelling, or returns -1.
 func Index(names []string, name string) int {
 	if i := slices.Index(names, name); i >= 0 {
 		return i
 	}
-	folded := Fold(name)
-	return slices.IndexFunc(names, func(n string) bool { return Fold(n) == folded })
+	return slices.IndexFunc(names, func(n string) bool { return Same(n, name) })
 }
 
 // Nearest returns the name that a misspelling most likely means, or "".

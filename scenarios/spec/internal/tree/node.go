@@ -64,8 +64,7 @@ func (n *Node) Find(key string) *Pair {
 	}
 	i := slices.IndexFunc(n.Pairs, func(p Pair) bool { return p.Key == key })
 	if i < 0 {
-		folded := decl.Fold(key)
-		i = slices.IndexFunc(n.Pairs, func(p Pair) bool { return decl.Fold(p.Key) == folded })
+		i = slices.IndexFunc(n.Pairs, func(p Pair) bool { return decl.Same(p.Key, key) })
 	}
 	if i < 0 {
 		return nil
