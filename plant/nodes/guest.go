@@ -26,6 +26,12 @@ func (p *Pool) Host(host func(*Container, api.Pod) Guest) { p.host = host }
 // Node returns the name of the container's node.
 func (c *Container) Node() string { return c.node.name }
 
+// Alive reports whether its node is.
+func (c *Container) Alive() bool { return !c.node.dead }
+
+// Silent reports whether its node is dead, or cut off from the API server.
+func (c *Container) Silent() bool { return c.node.silent() }
+
 // IP returns the Pod's address.
 func (c *Container) IP() string { return c.status.IP }
 

@@ -3,6 +3,7 @@ package postgres
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -43,7 +44,7 @@ func (g *Agents) reach(in *instance) (*instance, error) {
 		return nil, client.SilenceError{Cause: cause}
 	}
 	switch {
-	case !c.pool.Alive(in.node):
+	case !in.container.Alive():
 		return nil, client.SilenceError{Cause: in.cause}
 	case !in.present():
 		return nil, errRefused
@@ -128,6 +129,20 @@ func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cm
 }
 
 func (in *instance) health() api.Health {
+	d, h := in.disk, in.vitals()
+	if d.timeline != nil {
+		h.Version, h.Timeline = d.timeline.version, d.timeline.holding(d.flushed.pos).number
+		h.Flushed, h.Replayed = int64(d.flushed.pos), int64(d.replayed.pos)
+	}
+	h.Slots = slices.Grow(h.Slots, len(d.slots))
+	for _, s := range d.slots {
+		h.Slots = append(h.Slots, api.Slot{Instance: s.name, Position: int64(s.pos)})
+	}
+	return h
+}
+
+// vitals is its health without the positions, which a pulse has no use for.
+func (in *instance) vitals() api.Health {
 	d := in.disk
 	h := api.Health{Up: in.up, Held: d.held, Busy: in.task.verb, Trouble: in.trouble, CutOff: in.cutOff(), Stage: d.stage}
 	switch {
@@ -141,13 +156,6 @@ func (in *instance) health() api.Health {
 	}
 	if in.paused {
 		h.Trouble = api.LowLimit
-	}
-	if d.timeline != nil {
-		h.Version, h.Timeline = d.timeline.version, d.timeline.holding(d.flushed.pos).number
-		h.Flushed, h.Replayed = int64(d.flushed.pos), int64(d.replayed.pos)
-	}
-	for _, s := range d.slots {
-		h.Slots = append(h.Slots, api.Slot{Instance: s.name, Position: int64(s.pos)})
 	}
 	return h
 }
@@ -179,7 +187,7 @@ func (g *Agents) Pulses(c *Cluster) []api.Pulse {
 	pulses := make([]api.Pulse, 0, len(c.instances))
 	for _, in := range c.instances {
 		if answering, _ := g.reach(c.named(in.name)); answering == in {
-			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.health().State()})
+			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.vitals().State()})
 		}
 	}
 	return pulses

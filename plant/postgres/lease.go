@@ -52,7 +52,7 @@ func (c *Cluster) writeLease(by, holder string) {
 	_, _ = c.server.Update(by, api.Leases.Object(lease), kube.Main) // it was read in this instant
 }
 
-func (in *instance) cutOff() bool { return in.cluster.server.Down() || in.cluster.pool.Silent(in.node) }
+func (in *instance) cutOff() bool { return in.cluster.server.Down() || in.container.Silent() }
 
 // keepLease is the agent's loop. It holds the Lease while its Postgres is the
 // primary that the cluster's status names, and lets it take writes only then.

@@ -64,10 +64,12 @@ func WatchDisks(m *manager.Manager, threshold float64) *Disks {
 func (c *Disks) Start(m *manager.Manager, db api.Database) { m.OnStop(db.Disks(m.Covers, c.receive)) }
 
 func (c *Disks) of(cluster kube.Key) *Readings {
-	if c.last[cluster] == nil {
-		c.last[cluster] = new(Readings)
+	last := c.last[cluster]
+	if last == nil {
+		last = new(Readings)
+		c.last[cluster] = last
 	}
-	return c.last[cluster]
+	return last
 }
 
 func (c *Disks) receive(s api.Sample[api.Disk]) {
