@@ -51,7 +51,7 @@ type point struct {
 
 // NewSweeper returns one that has done nothing yet.
 func NewSweeper(g *spec.Grid) *Sweeper {
-	return &Sweeper{grid: g, points: make([]point, g.Parameters.Points()), ballast: make([]byte, 16<<20)}
+	return &Sweeper{grid: g, points: make([]point, g.Parameters.Points())}
 }
 
 // Check reads the scenario at every point, and returns the warnings. An error
@@ -60,6 +60,9 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 	errs, warned := make([]spec.Problems, len(s.points)), make([]spec.Problems, len(s.points))
 	share(ctx, len(s.points), func(i int) {
 		defer s.Checked.Add(1)
+		if i == 0 { // clearing it can take as long as dozens of points, so the other cores go on
+			s.ballast = make([]byte, 16<<20)
+		}
 		var scenario *spec.Scenario
 		if scenario, errs[i] = s.grid.Scenario(i); scenario == nil {
 			return
