@@ -90,8 +90,9 @@ func (p *Plant) hasData(pod api.Pod) bool {
 
 // pick returns the Pods aimed at, of those that can be hit.
 func (p *Plant) pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
-	var pods []api.Pod
-	for _, o := range p.server.Append(nil, api.Pods.Kind, api.Labelled(aim.Cluster)) {
+	objects := p.server.Append(nil, api.Pods.Kind, api.Labelled(aim.Cluster))
+	pods := make([]api.Pod, 0, len(objects))
+	for _, o := range objects {
 		if !o.Terminating() {
 			pods = append(pods, api.Pods.View(o))
 		}

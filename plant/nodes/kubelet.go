@@ -52,8 +52,8 @@ type Container struct {
 }
 
 // admit takes on a Pod that has been bound to a node.
-func (p *Pool) admit(pod api.Pod) {
-	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: p.census.ClusterOf(&pod.Meta), image: pod.Spec.Image}
+func (p *Pool) admit(pod api.Pod, cluster kube.UID) {
+	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: cluster, image: pod.Spec.Image}
 	c.timer = p.kernel.NewTimer(c.advance)
 	c.node.containers = append(c.node.containers, c)
 	heap.Fix(&p.emptiest, c.node.place)

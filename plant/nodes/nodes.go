@@ -152,13 +152,13 @@ func (p *Pool) podChanged(e kube.Event) {
 		}
 		p.retryUnschedulable()
 	case c == nil:
-		p.admit(pod)
+		p.admit(pod, p.census.ClusterOf(&e.Object.Meta))
 	case pod.Terminating():
 		c.terminate()
 	case pod.Spec.Image != c.image:
 		c.replace(pod.Spec.Image)
 	case pod.Controller().UID != e.Old.Controller().UID:
-		c.changeHands(p.census.ClusterOf(&pod.Meta))
+		c.changeHands(p.census.ClusterOf(&e.Object.Meta))
 	}
 }
 

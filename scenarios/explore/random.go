@@ -32,7 +32,8 @@ func (t *terrain) random(n int) Schedule {
 	classes := slices.AppendSeq(make([]Class, 0, classCount), t.classes.Each())
 	d.random.Shuffle(len(classes), func(i, j int) { classes[i], classes[j] = classes[j], classes[i] })
 	classes = classes[:1+d.small(len(classes))]
-	for range 1 + d.random.IntN(mostFaults) {
+	d.faults = make(Schedule, 0, 1+d.random.IntN(mostFaults))
+	for range cap(d.faults) {
 		f := Fault{Blow: d.blow(pick(d.random, classes))}
 		if d.random.IntN(4) > 0 || f.Class == Stale {
 			f.At = d.instant()

@@ -3,6 +3,7 @@ package kube
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ func (l Labels) With(key, value string) Labels {
 
 // merged returns the labels with those that differ from before to after.
 func (l Labels) merged(before, after Labels) Labels {
-	if maps.Equal(before, after) {
+	if before.equal(after) {
 		return l
 	}
 	for _, key := range slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))) {
@@ -35,6 +36,11 @@ func (l Labels) merged(before, after Labels) Labels {
 		}
 	}
 	return l
+}
+
+// equal spares the walk over labels that two versions share, as most do.
+func (l Labels) equal(other Labels) bool {
+	return reflect.ValueOf(l).Pointer() == reflect.ValueOf(other).Pointer() || maps.Equal(l, other)
 }
 
 // Requirement is one term of a label selector: a key has a value or, if that is

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
 	"time"
 
@@ -148,7 +147,7 @@ func (k *Kind) Covers(other *Kind) bool {
 // same reports whether writing b over a would change nothing.
 func same(a, b *Object) bool {
 	return a.Deletion == b.Deletion && slices.Equal(a.Owners, b.Owners) && slices.Equal(a.Finalizers, b.Finalizers) &&
-		maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations) &&
+		a.Labels.equal(b.Labels) && a.Annotations.equal(b.Annotations) &&
 		a.Body.SameSpec(b.Body) && a.Body.SameStatus(b.Body)
 }
 

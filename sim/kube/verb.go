@@ -49,7 +49,7 @@ func VerbType(p *Verb) decl.Type { return decl.OneOf(p, verbs...) }
 // KindType declares an option that names one of these kinds, or "any", which
 // is stored as nil.
 func KindType(p **Kind, kinds []*Kind) decl.Type {
-	var choices []decl.Choice[*Kind]
+	choices := make([]decl.Choice[*Kind], 0, len(kinds)+1)
 	for _, kind := range kinds {
 		choices = append(choices, decl.Choice[*Kind]{Word: kind.Name, Value: kind, Also: append([]string{kind.Name + "s"}, kind.Also...)})
 	}
