@@ -85,16 +85,24 @@ func (k *Kernel) Halt(err error) {
 func (k *Kernel) Run(until Time) error {
 	k.until = until
 	for k.halted == nil {
-		t := k.agenda.take(until)
-		if t == nil {
-			k.now = until
+		if !k.step(until) {
 			return nil
 		}
-		k.advance(t.at)
-		k.cause = t.cause
-		t.fire()
 	}
 	return k.halted
+}
+
+// step fires the next event or, if none is due by until, moves the clock there and reports false.
+func (k *Kernel) step(until Time) bool {
+	t := k.agenda.take(until)
+	if t == nil {
+		k.now = until
+		return false
+	}
+	k.advance(t.at)
+	k.cause = t.cause
+	t.fire()
+	return true
 }
 
 // advance moves the clock to the instant of one more event.

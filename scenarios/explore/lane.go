@@ -12,10 +12,6 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// quiet is for how long a lane that is on its spec must have changed nothing, for its
-// trial to end before its time to settle is up. It is more if a timer of its own is slower.
-const quiet = 2 * time.Minute
-
 // Report is the search of one lane.
 type Report struct {
 	Scenario, Lane, Type string
@@ -42,6 +38,7 @@ func Lane(ctx context.Context, s *spec.Scenario, lane *spec.Lane, o Options) (*R
 // ground is a lane as a subject. Its scenario is read once, and so is each blow.
 type ground struct {
 	*spec.Ground
+	// quiet is more than the usual if a timer of the lane's is slower.
 	quiet time.Duration
 
 	mu    sync.RWMutex
@@ -50,7 +47,7 @@ type ground struct {
 
 func newGround(s *spec.Scenario, lane *spec.Lane) (*ground, error) {
 	cut, err := spec.NewGround(s, lane)
-	return &ground{Ground: cut, quiet: max(quiet, 2*lane.Design.Loop().Period), deeds: map[Blow]*spec.Deed{}}, err
+	return &ground{Ground: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), deeds: map[Blow]*spec.Deed{}}, err
 }
 
 func (g *ground) subject() *Subject {
@@ -110,7 +107,7 @@ func (g *ground) under(faults Schedule, end sim.Time) lab.Trial {
 }
 
 func (g *ground) outcome(v *lab.Verdict) Outcome {
-	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], Writes: v.Writes, Reads: v.Reads, Watched: v.Watched}
+	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], Heard: v.Heard}
 	if v.Stopped != "" {
 		o.Violations = append(o.Violations, record.Violation{Invariant: Stopped, At: v.End, Detail: v.Stopped})
 	}

@@ -164,7 +164,11 @@ func (s *search) batch(from, size int, try func(n int) attempt) []attempt {
 	var taken atomic.Int64
 	var failed atomic.Bool
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
+	cores := runtime.GOMAXPROCS(0)
+	if s.Serial {
+		cores = 1
+	}
+	for range cores {
 		workers.Go(func() {
 			for !failed.Load() && s.ctx.Err() == nil {
 				i := int(taken.Add(1) - 1)

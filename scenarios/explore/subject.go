@@ -3,14 +3,17 @@ package explore
 import (
 	"time"
 
+	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim"
-	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Settle is how long a subject has to converge and go quiet, once its faults are over.
 const Settle = 30 * time.Minute
+
+// Quiet is for how long a subject that has converged must have changed nothing, for its
+// trial to end before that time is up.
+const Quiet = 2 * time.Minute
 
 // Stopped stands for an invariant in the violation of a trial that could not go on.
 const Stopped = "stopped"
@@ -27,6 +30,8 @@ type Subject struct {
 	Moments []sim.Time
 	// Classes are those that its plant can take.
 	Classes Classes
+	// Serial means that two trials cannot run at once.
+	Serial bool
 	// Database means that its Pods are a primary and replicas, with clients.
 	Database bool
 }
@@ -37,9 +42,7 @@ type Outcome struct {
 	Violations []record.Violation
 	// Firings are parallel to the faults.
 	Firings []record.Firing
-	// These are of a trial that listens. Reads are the first of each verb and kind.
-	Writes, Reads []client.Call
-	Watched       []*kube.Kind
+	lab.Heard
 }
 
 // overdue reports whether a fault that waited for a call fired after the workload's end.

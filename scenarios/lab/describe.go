@@ -32,17 +32,22 @@ func describe(s *spec.Scenario) *record.Recording {
 		r.Alerts, r.ScrapeInterval = append(r.Alerts, s.Alerts[i].Describe()), record.Time(s.ScrapeInterval)
 	}
 	for i := range s.Timeline {
-		e := &s.Timeline[i]
-		r.Timeline[i] = record.Entry{When: describeWhen(e, s.Clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
-		if e.Action != nil {
-			r.Timeline[i].What, r.Timeline[i].Part = catalog.Describe(e.Action, slices.ContainsFunc(s.Lanes, func(l spec.Lane) bool { return l.Plant.Count > 1 })), e.Action.Part()
-		}
+		r.Timeline[i] = DescribeEntry(&s.Timeline[i], s.Clock, slices.ContainsFunc(s.Lanes, func(l spec.Lane) bool { return l.Plant.Count > 1 }))
 	}
 	for i := range s.Lanes {
 		l := &s.Lanes[i]
 		r.Lanes[i] = record.Lane{Name: l.Name, Type: l.Type, Position: l.Position, Loop: describeLoop(l)}
 	}
 	return r
+}
+
+// DescribeEntry returns one as a Recording has it.
+func DescribeEntry(e *spec.Entry, clock record.Clock, fleet bool) record.Entry {
+	told := record.Entry{When: describeWhen(e, clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
+	if e.Action != nil {
+		told.What, told.Part = catalog.Describe(e.Action, fleet), e.Action.Part()
+	}
+	return told
 }
 
 // describeWhen words what a time alone does not say of when an entry fires.

@@ -8,6 +8,19 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
+// Timeline fires a lane's entries.
+type Timeline struct {
+	// Stage is what they act on. Each gets its own Random and Hits.
+	Stage catalog.Stage
+	End   sim.Time
+	// Acting is called just before each action.
+	Acting func()
+	// Fleet means that an action's words must say which clusters it hits.
+	Fleet bool
+
+	triggers []*trigger
+}
+
 // trigger is an entry that waits for a call.
 type trigger struct {
 	spec.Trigger
@@ -16,64 +29,66 @@ type trigger struct {
 	rank  int
 }
 
-// schedule sets a timer for each of the lane's entries. They are First timers,
-// ranked in file order, so an entry precedes all else at its instant and
-// changes nothing before it.
-func (w *world) schedule() {
-	s := w.scenario
-	if w.measuring = s.MeasureFrom != sim.Never; w.measuring {
-		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
-	}
-	w.result.Firings = make([]record.Firing, len(s.Timeline))
-	for i := range s.Timeline {
-		if e := &s.Timeline[i]; e.In(w.lane.Name) {
-			w.scheduleEntry(e, i+1)
+// Schedule sets a timer for each of a lane's entries, and returns the firings that they
+// will fill in. They are First timers, ranked in file order, so an entry precedes all else
+// at its instant and changes nothing before it.
+func (t *Timeline) Schedule(entries []spec.Entry, lane string) []record.Firing {
+	firings := make([]record.Firing, len(entries))
+	for i := range entries {
+		if e := &entries[i]; e.In(lane) {
+			t.schedule(e, i+1, &firings[i])
 		}
 	}
+	return firings
 }
 
-func (w *world) scheduleEntry(e *spec.Entry, number int) {
-	firing := &w.result.Firings[number-1]
-	stage := catalog.Stage{
-		Server: w.server, Plant: w.plant, Subject: w.controllers[0], Senses: w.senses, Commanded: w.controllers,
-		Random: w.kernel.Stream("timeline " + e.Content), Hits: &firing.Hits,
-	}
+func (t *Timeline) schedule(e *spec.Entry, number int, firing *record.Firing) {
+	stage, kernel := t.Stage, t.Stage.Server.Kernel
+	stage.Random, stage.Hits = kernel.Stream("timeline "+e.Content), &firing.Hits
 	if p, ok := e.Action.(catalog.Preparer); ok {
-		p.Prepare(w.server)
+		p.Prepare(stage.Server)
 	}
 	var timer *sim.Timer
-	timer = w.kernel.NewTimer(func() {
-		now := w.kernel.Now()
+	timer = kernel.NewTimer(func() {
+		now := kernel.Now()
 		if firing.Count++; firing.Count == 1 {
 			firing.First = record.Time(now)
 		}
-		if e.Every > 0 && now+e.Every <= e.Last(w.scenario.Duration) {
+		if e.Every > 0 && now+e.Every <= e.Last(t.End) {
 			timer.First(now+e.Every, number)
 		}
-		w.fire(e, number, stage)
+		t.fire(e, number, stage)
 	})
 	if e.When != nil {
-		w.triggers = append(w.triggers, &trigger{Trigger: *e.When, timer: timer, rank: number})
+		t.triggers = append(t.triggers, &trigger{Trigger: *e.When, timer: timer, rank: number})
 	} else {
 		timer.First(e.At, number)
 	}
 }
 
-func (w *world) fire(e *spec.Entry, number int, stage catalog.Stage) {
-	recorder := w.server.Recorder
+func (t *Timeline) fire(e *spec.Entry, number int, stage catalog.Stage) {
+	recorder := stage.Server.Recorder
 	if e.Action == nil {
 		recorder.Emit(record.Event{Type: record.Note, Actor: record.World, Entry: number, Text: e.Note})
 		return
 	}
-	if !w.measuring {
-		w.measuring = true
-		w.observer.MeasureFromNow()
-	}
-	w.observer.Acted()
-	if recorder.On() {
-		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: catalog.Describe(e.Action, w.lane.Plant.Count > 1)})
+	if t.Acting(); recorder.On() {
+		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: catalog.Describe(e.Action, t.Fleet)})
 	}
 	catalog.Apply(e.Action, stage)
+}
+
+// Committed hears of each call of the controller under test. An entry that it
+// triggers fires once the caller has gone to sleep for its reply.
+func (t *Timeline) Committed(call client.Call) {
+	for _, waiting := range t.triggers {
+		if !waiting.Counts(call) {
+			continue
+		}
+		if waiting.calls++; waiting.calls == waiting.Nth {
+			waiting.timer.First(t.Stage.Server.Kernel.Now(), waiting.rank)
+		}
+	}
 }
 
 // finalTarget returns the one that a lane with a linear plant will end with. Such
@@ -89,20 +104,4 @@ func finalTarget(s *spec.Scenario, lane *spec.Lane) (final float64) {
 		}
 	}
 	return final
-}
-
-// committed hears of each call of the controller under test. An entry that it
-// triggers fires once the caller has gone to sleep for its reply.
-func (w *world) committed(call client.Call) {
-	if w.hear != nil {
-		w.hear(call)
-	}
-	for _, t := range w.triggers {
-		if !t.Counts(call) {
-			continue
-		}
-		if t.calls++; t.calls == t.Nth {
-			t.timer.First(w.kernel.Now(), t.rank)
-		}
-	}
 }

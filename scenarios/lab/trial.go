@@ -27,7 +27,12 @@ type Trial struct {
 type Verdict struct {
 	// Lane has its violations, its firings, and when and how it ended.
 	record.Lane
-	// These are kept for a trial that listens. Reads are the first of each verb and kind.
+	Heard
+}
+
+// Heard is what a trial that listens keeps of its controller.
+type Heard struct {
+	// Reads are the first of each verb and kind.
 	Writes, Reads []client.Call
 	Watched       []*kube.Kind
 }
@@ -48,7 +53,7 @@ func (t Trial) run() *Verdict {
 	w := newWorld(t.Scenario, t.Lane, &v.Lane)
 	defer w.kernel.Close()
 	if t.Listen > 0 {
-		w.hear = func(call client.Call) { v.hear(call, t.Listen) }
+		w.hear = func(call client.Call) { v.Hear(call, t.Listen) }
 	}
 	if err := t.advance(w); err != nil {
 		v.Stopped = err.Error()
@@ -71,7 +76,8 @@ func (t Trial) advance(w *world) error {
 	}
 }
 
-func (v *Verdict) hear(call client.Call, most int) {
+// Hear keeps a call, unless there are so many writes already.
+func (v *Heard) Hear(call client.Call, most int) {
 	switch {
 	case call.Verb&kube.Writes != 0 && !call.Kind.Chore:
 		if len(v.Writes) < most {

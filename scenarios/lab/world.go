@@ -39,7 +39,7 @@ type world struct {
 
 	// hear, unless nil, is told of each call that the controller under test commits.
 	hear      func(client.Call)
-	triggers  []*trigger
+	timeline  Timeline
 	measuring bool
 	gauges    []*gauge
 }
@@ -95,6 +95,33 @@ func (w *world) start(c spec.Controller, role string, senses api.Sensors, team *
 	setup := func(m *manager.Manager) { c.Design.Setup(m, senses) }
 	w.controllers = append(w.controllers, w.launch(&c, role, team.Join, setup))
 	w.kernel.SetCause(0)
+}
+
+func (w *world) schedule() {
+	s := w.scenario
+	if w.measuring = s.MeasureFrom != sim.Never; w.measuring {
+		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
+	}
+	w.timeline = Timeline{
+		Stage: catalog.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], Senses: w.senses, Commanded: w.controllers},
+		End:   s.Duration, Acting: w.acting, Fleet: w.lane.Plant.Count > 1,
+	}
+	w.result.Firings = w.timeline.Schedule(s.Timeline, w.lane.Name)
+}
+
+func (w *world) acting() {
+	if !w.measuring {
+		w.measuring = true
+		w.observer.MeasureFromNow()
+	}
+	w.observer.Acted()
+}
+
+func (w *world) committed(call client.Call) {
+	if w.hear != nil {
+		w.hear(call)
+	}
+	w.timeline.Committed(call)
 }
 
 func (w *world) run() {

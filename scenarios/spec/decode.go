@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 )
 
 // decoder stores nodes through their declarations, and gathers what is wrong.
@@ -20,6 +21,8 @@ type decoder struct {
 	reported map[Problem]bool
 	// clock is that of the scenario being read.
 	clock *clock
+	// kinds, unless nil, are those of a harness, in place of the plant's.
+	kinds []*kube.Kind
 	// manifests are the paths of those that were read, and of the scripts.
 	manifests []string
 	scripts   *scripts

@@ -7,11 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
-	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
-	"github.com/loopsim/loopsim/sim/kube"
 )
 
 // Ground is a scenario cut down to one lane, for a program to add entries to. Its own
@@ -76,90 +73,6 @@ func endTimeline(root *tree.Node, s *Scenario) {
 
 func scalar(text string) *tree.Node { return &tree.Node{Kind: tree.Scalar, Text: text} }
 
-// Option is one of an action's. Several values make a list.
-type Option struct {
-	Key    string
-	Values []string
-}
-
-// Deed is an action with its options, which is read once and may fire at any time.
-type Deed struct {
-	name   string
-	action catalog.Action
-	// inline is the options as a file has them, and content as an entry's Content does.
-	inline, content string
-}
-
-// Deed reads an action. It fails if that does not apply to the lane's plant.
-func (g *Ground) Deed(action string, options []Option) (*Deed, error) {
-	n := &tree.Node{Kind: tree.Mapping}
-	for _, o := range options {
-		value := scalar(o.Values[0])
-		if len(o.Values) > 1 {
-			value = &tree.Node{Kind: tree.List}
-			for _, text := range o.Values {
-				value.Items = append(value.Items, scalar(text))
-			}
-		}
-		n.Put(o.Key, value)
-	}
-	deed := &Deed{name: action, action: catalog.Actions[slices.Index(catalog.Names(catalog.Actions), action)].New()}
-	d := &decoder{file: action}
-	if d.value(n, action, deed.action.Type()); len(d.errors) > 0 {
-		return nil, d.errors
-	}
-	if problem := catalog.Misfit(deed.action, g.Lane.Plant); problem != nil {
-		return nil, problem
-	}
-	deed.inline, deed.content = n.Inline(), strconv.Quote(action)+":"+string(n.Sorted().AppendJSON(nil))
-	return deed, nil
-}
-
-// Timed is a deed that fires at a time or, if When has an Nth, on that call.
-type Timed struct {
-	*Deed
-	At   sim.Time
-	When Trigger
-}
-
-// Entry returns the very entry that reading its text would.
-func (t *Timed) Entry() Entry {
-	e := Entry{Until: sim.Never, Action: t.action, ActionName: t.name}
-	if t.When.Nth > 0 {
-		e.When, e.Content = &t.When, "{"+t.content+`,"when":`+string(t.When.node().Sorted().AppendJSON(nil))+"}"
-		return e
-	}
-	at := `"at":"` + decl.FormatDuration(t.At) + `"`
-	if e.At, e.Content = t.At, "{"+at+","+t.content+"}"; t.content < at {
-		e.Content = "{" + t.content + "," + at + "}"
-	}
-	return e
-}
-
-// Text returns the entry's keys as a file has them: when it fires, and what it does.
-func (t *Timed) Text() (when, what string) {
-	if when = "at: " + decl.FormatDuration(t.At); t.When.Nth > 0 {
-		when = "when: " + t.When.node().Inline()
-	}
-	return when, t.name + ": " + t.inline
-}
-
-func (t *Trigger) node() *tree.Node {
-	n := &tree.Node{Kind: tree.Mapping}
-	if t.Command != "" {
-		n.Put("command", scalar(string(t.Command)))
-	} else {
-		if t.Verbs != kube.AnyVerbs {
-			n.Put("verb", scalar(t.Verbs.String()))
-		}
-		if t.Kind != nil {
-			n.Put("kind", scalar(t.Kind.Name))
-		}
-	}
-	n.Put("nth", &tree.Node{Kind: tree.Scalar, Text: strconv.Itoa(t.Nth), Literal: true})
-	return n
-}
-
 // Case is what a file adds to a ground. It expects the lane to break no invariant.
 type Case struct {
 	Title    string
@@ -178,22 +91,8 @@ func (g *Ground) File(c Case) string {
 	root.Put("duration", scalar(decl.FormatDuration(c.Duration)))
 
 	var b strings.Builder
-	b.WriteString(comment("", c.Preface) + root.YAML())
-	own := g.root.Get("timeline").Each()
-	if len(own)+len(c.Faults) > 0 {
-		b.WriteString("\ntimeline:\n")
-	}
-	for i, n := range own {
-		if i == 0 {
-			b.WriteString("  # The scenario's own entries.\n")
-		}
-		b.WriteString("  - " + n.Inline() + "\n")
-	}
-	names := g.freeNames(len(c.Faults))
-	for i := range c.Faults {
-		when, what := c.Faults[i].Text()
-		fmt.Fprintf(&b, "%s  - name: %s\n    %s\n    %s\n", comment("  ", c.Comments[i]), names[i], when, what)
-	}
+	names := freeNames(g.Scenario.Timeline, len(c.Faults))
+	b.WriteString(comment("", c.Preface) + root.YAML() + timelineText(g.root.Get("timeline").Each(), c.Faults, c.Comments, names))
 	fmt.Fprintf(&b, "\n# What should hold, and does not: `loopsim run` exits 1 until it does.\nexpect:\n  %s: {violates: []}\n", scalar(g.Lane.Name).Inline())
 	for i, name := range names {
 		if i == 0 {
@@ -204,11 +103,30 @@ func (g *Ground) File(c Case) string {
 	return b.String()
 }
 
-// freeNames returns so many names for entries, which the ground's own do not have.
-func (g *Ground) freeNames(n int) (names []string) {
+// timelineText writes a scenario's own entries, and then some faults with their comments and names.
+func timelineText(own []*tree.Node, faults []Timed, comments, names []string) string {
+	var b strings.Builder
+	if len(own)+len(faults) > 0 {
+		b.WriteString("\ntimeline:\n")
+	}
+	for i, n := range own {
+		if i == 0 {
+			b.WriteString("  # The scenario's own entries.\n")
+		}
+		b.WriteString("  - " + n.Inline() + "\n")
+	}
+	for i := range faults {
+		when, what := faults[i].Text()
+		fmt.Fprintf(&b, "%s  - name: %s\n    %s\n    %s\n", comment("  ", comments[i]), names[i], when, what)
+	}
+	return b.String()
+}
+
+// freeNames returns so many names for entries, which those of a timeline do not have.
+func freeNames(timeline []Entry, n int) (names []string) {
 	for i := 1; len(names) < n; i++ {
 		name := "fault-" + strconv.Itoa(i)
-		if !slices.ContainsFunc(g.Scenario.Timeline, func(e Entry) bool { return decl.Same(e.Name, name) }) {
+		if !slices.ContainsFunc(timeline, func(e Entry) bool { return decl.Same(e.Name, name) }) {
 			names = append(names, name)
 		}
 	}

@@ -34,13 +34,23 @@ type Options struct {
 // of the scenario's. The paths of CSV files start from its folder. An error is
 // always [Problems].
 func Parse(file string, data []byte, o Options) (*Scenario, error) {
-	if len(data) > MaxBytes {
-		return nil, Problems{{File: file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Cure: "use every: for entries that repeat"}}
+	var s *Scenario
+	warnings, err := read(&decoder{file: file}, data, func(d *decoder, root *tree.Node) { s = d.scenario(root, o) })
+	if err != nil {
+		return nil, err
 	}
-	d := &decoder{file: file, lines: tree.Lines(data)}
+	s.Warnings = warnings
+	return s, nil
+}
+
+// read has a file's mapping decoded.
+func read(d *decoder, data []byte, decode func(*decoder, *tree.Node)) (warnings Problems, err error) {
+	if len(data) > MaxBytes {
+		return nil, Problems{{File: d.file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Cure: "use every: for entries that repeat"}}
+	}
+	d.lines = tree.Lines(data)
 	root, errs := tree.Parse(d.lines)
 	d.failAll(errs)
-	var s *Scenario
 	switch {
 	case root == nil:
 	case root.Kind == tree.Null:
@@ -48,13 +58,12 @@ func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	case root.Kind != tree.Mapping:
 		d.fail(root.Place, "this is "+root.Kind.String()+", not a scenario", "write keys such as duration and controllers; `loopsim new FILE` shows how")
 	default:
-		s = d.scenario(root, o)
+		decode(d, root)
 	}
 	if len(d.errors) > 0 {
 		return nil, inFileOrder(d.errors)
 	}
-	s.Warnings = inFileOrder(d.warnings)
-	return s, nil
+	return inFileOrder(d.warnings), nil
 }
 
 func inFileOrder(ps Problems) Problems {

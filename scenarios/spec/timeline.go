@@ -80,12 +80,14 @@ func (e *Entry) Last(end sim.Time) sim.Time {
 // In reports whether the entry fires in a lane.
 func (e *Entry) In(lane string) bool { return len(e.Lanes) == 0 || slices.Contains(e.Lanes, lane) }
 
-func (e *Entry) fields(c *clock) []decl.Field {
+func (e *Entry) fields(c *clock) []decl.Field { return e.fieldsAmong(c, catalog.CallKinds) }
+
+func (e *Entry) fieldsAmong(c *clock, kinds []*kube.Kind) []decl.Field {
 	when := decl.Mapping(func() []decl.Field {
 		e.When = new(Trigger)
 		return []decl.Field{
 			decl.Option("verb", kube.VerbType(&e.When.Verbs), "any", "Which calls count. A status write is a patch, but the operator's is an update."),
-			decl.Option("kind", kube.KindType(&e.When.Kind, catalog.CallKinds), "any", "On which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out."),
+			decl.Option("kind", kube.KindType(&e.When.Kind, kinds), "any", "On which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out."),
 			decl.Option("command", decl.Word(&e.When.Command, api.Verbs...), "", "In place of verb and kind: a command to Postgres."),
 			decl.Option("nth", decl.Count(&e.When.Nth, 1, 1_000_000_000), "1", "Which of those calls, from 1."),
 		}
@@ -124,6 +126,9 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	e := Entry{Until: sim.Never, place: d.problem(n.Place, "", "")}
 	fields := e.fields(d.clock)
+	if d.kinds != nil {
+		fields = e.fieldsAmong(d.clock, d.kinds)
+	}
 	for _, a := range catalog.Actions {
 		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
 	}
@@ -182,9 +187,7 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 		}
 		e.Action, e.ActionName = catalog.Actions[i].New(), p.Key
 		e.options = p.Value
-		before := d.failures
-		d.value(p.Value, p.Key, e.Action.Type())
-		if d.failures > before {
+		if !d.options(p.Value, p.Key, e.Action) {
 			continue
 		}
 		for j := range lanes {
@@ -194,6 +197,19 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 			}
 		}
 	}
+}
+
+// options stores an action's, and reports whether all was well.
+func (d *decoder) options(n *tree.Node, name string, action catalog.Action) bool {
+	before := d.failures
+	if portable, ok := action.(catalog.Portable); ok {
+		portable.Among(d.kinds)
+	} else if d.kinds != nil {
+		d.fail(n.Place, name+" acts on loopsim's own plant, and a real reconciler has none", "use a fault in events, watches, calls or the process; to edit objects, add a Step in Go")
+		return false
+	}
+	d.value(n, name, action.Type())
+	return d.failures == before
 }
 
 func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {

@@ -57,9 +57,28 @@ type (
 	Analog interface{ analog() }
 	// Retargeter is an action that may set a transfer function's target.
 	Retargeter interface{ Target() (float64, bool) }
+	// Portable is an action that needs no plant, and so can be for any kinds of object.
+	Portable interface{ Among([]*kube.Kind) }
 	// Idler is an action that can be told to hit nothing, with count: 0.
 	Idler interface{ Idle() bool }
 )
+
+// portable is embedded by a [Portable] action.
+type portable struct{ kinds []*kube.Kind }
+
+func (p *portable) Among(kinds []*kube.Kind) { p.kinds = kinds }
+
+// kindType is that of an option which names one of the usual kinds, unless there are others.
+func (p *portable) kindType(kind **kube.Kind, usual []*kube.Kind) decl.Type {
+	if p.kinds != nil {
+		usual = p.kinds
+	}
+	return kube.KindType(kind, usual)
+}
+
+func (p *portable) kindField(kind **kube.Kind, usual []*kube.Kind) decl.Field {
+	return decl.Option("kind", p.kindType(kind, usual), "any", "Of which kind of object.")
+}
 
 // Misfit says why an action does not apply to a plant, or returns nil.
 func Misfit(a Action, c plant.Config) *decl.Problem {

@@ -18,16 +18,13 @@ import (
 // extent is how many events or calls a fault hits. With none of its options
 // given it is the next one; otherwise it ends with whichever runs out first.
 type extent struct {
+	portable
 	kind        *kube.Kind
 	count       int
 	probability float64
 	lasts       time.Duration
 
 	hasCount, hasProbability, hasEnd bool
-}
-
-func kindField(kind **kube.Kind) decl.Field {
-	return decl.Option("kind", kube.KindType(kind, api.Kinds), "any", "Of which kind of object.")
 }
 
 // CallKinds are the kinds that a call can be about.
@@ -106,9 +103,9 @@ func mangling(effect fault.Effect) func() Action {
 }
 
 func (a *mangleEvents) Type() decl.Type {
-	kind := kindField(&a.kind)
+	kind := a.kindField(&a.kind, api.Kinds)
 	if a.effect != fault.Reorder {
-		kind.Type = kube.KindType(&a.kind, append(slices.Clip(api.Kinds), api.DiskUsage, api.InstanceHealth))
+		kind.Type = a.kindType(&a.kind, append(slices.Clip(api.Kinds), api.DiskUsage, api.InstanceHealth))
 		kind.Doc += " DiskUsage and InstanceHealth are the events of a collector."
 	}
 	return decl.Mapping(func() []decl.Field { return a.fields(kind) })
@@ -137,7 +134,7 @@ type calls struct {
 
 func (c *calls) fields() []decl.Field {
 	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec, as is a notification.")
-	kind := decl.Option("kind", kube.KindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out.")
+	kind := decl.Option("kind", c.kindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out.")
 	return append([]decl.Field{verb}, c.extent.fields(kind)...)
 }
 

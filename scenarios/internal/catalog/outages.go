@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -14,6 +15,7 @@ import (
 
 // watchFault is the options of the actions on a watch.
 type watchFault struct {
+	portable
 	kind  *kube.Kind
 	lasts time.Duration
 }
@@ -37,7 +39,7 @@ type stallWatch struct{ watchFault }
 
 func (a *stallWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{kindField(&a.kind), decl.Required("for", span(&a.lasts), "How long events wait.")}
+		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", span(&a.lasts), "How long events wait.")}
 	})
 }
 
@@ -49,7 +51,7 @@ type breakWatch struct{ watchFault }
 
 func (a *breakWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{kindField(&a.kind), decl.Option("for", span(&a.lasts), "0s", "How long until the informer lists again.")}
+		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Option("for", span(&a.lasts), "0s", "How long until the informer lists again.")}
 	})
 }
 
@@ -59,6 +61,7 @@ func (a *breakWatch) Apply(s Stage) { a.apply(s, (*informer.Informer).Break) }
 
 // process picks the processes of the controller that an action hits.
 type process struct {
+	portable
 	// which counts from 1.
 	which int
 }
@@ -148,7 +151,10 @@ func (a *crashController) Apply(s Stage) {
 	a.hit(s, func(h *manager.Host) { h.Crash(a.down, a.staleBy) })
 }
 
-type apiOutage struct{ lasts time.Duration }
+type apiOutage struct {
+	portable
+	lasts time.Duration
+}
 
 func (a *apiOutage) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {

@@ -83,6 +83,17 @@ func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, sin
 	return ctx.saw(q)
 }
 
+// NoteRead records a read that the caller has answered itself, beside what the store
+// would have given. One from the server ends the call that was made for it.
+func (ctx *Context) NoteRead(q Query, from record.Reason, got, truth []*kube.Object, lag time.Duration) {
+	e := q.event(from, got, truth)
+	if e.Read.Age = record.Time(lag); from == record.FromServer {
+		ctx.end(e)
+	} else {
+		ctx.begin(e)
+	}
+}
+
 func (ctx *Context) saw(q Query) []*kube.Object {
 	ctx.conn.Server.Kernel.Scanned(len(ctx.listed))
 	ctx.conn.Observer.Read(q.Kind, q.Selector, ctx.listed)

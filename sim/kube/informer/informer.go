@@ -37,6 +37,9 @@ type Informer struct {
 	Kind *kube.Kind
 	// Covered reports whether another copy is at work, so that a stopped informer misses nothing.
 	Covered func() bool
+	// Cached, unless nil, is told of each change to the cache, whatever becomes of its event.
+	// Either object may be nil.
+	Cached func(old, now *kube.Object)
 
 	conn     *client.Conn
 	kernel   *sim.Kernel
@@ -87,7 +90,7 @@ func (inf *Informer) Stop() {
 	inf.cut(record.Down)
 	inf.missed = inf.Missed()
 	inf.running, inf.cache, inf.version = false, kube.Index{}, 0
-	inf.handlers, inf.blocked, inf.channel = nil, nil, channel{}
+	inf.handlers, inf.Cached, inf.blocked, inf.channel = nil, nil, nil, channel{}
 	inf.watch.lostSince = sim.Never
 	inf.lagChanged()
 }
@@ -107,6 +110,9 @@ func (inf *Informer) Objects(list []*kube.Object) []*kube.Object {
 
 // Cache returns what the informer holds, for reading only.
 func (inf *Informer) Cache() *kube.Index { return &inf.cache }
+
+// Version returns how far the cache has followed the store.
+func (inf *Informer) Version() int64 { return inf.version }
 
 // Resync hands each cached object to the handlers again, as an update.
 func (inf *Informer) Resync() {
@@ -134,6 +140,9 @@ func (inf *Informer) apply(e Event, age time.Duration) {
 		e.Old = inf.cache.Remove(e.Object.Key)
 	} else {
 		e.Old = inf.cache.Put(e.Object)
+	}
+	if inf.Cached != nil {
+		inf.Cached(e.Old, inf.cache.Get(e.Object.Key))
 	}
 	if inf.recorder.On() {
 		cached := inf.describe(record.Cache, e)

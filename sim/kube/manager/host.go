@@ -94,8 +94,9 @@ func (h *Host) startCold() {
 	m.cold = true
 	defer func() { h.staleBy = 0 }()
 	unsynced := len(h.informers)
-	if unsynced == 0 {
+	if unsynced == 0 || m.hosting {
 		m.run()
+		return
 	}
 	for _, inf := range h.informers {
 		inf.Start(h.staleBy, func() {

@@ -15,7 +15,9 @@ import (
 type Manager struct {
 	host *Host
 	// cold is set if this life began with empty caches.
-	cold    bool
+	cold bool
+	// hosting is set if it is a guest's.
+	hosting bool
 	running bool
 	onRun   []func()
 	onStop  []func()

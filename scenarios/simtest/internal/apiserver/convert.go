@@ -1,0 +1,99 @@
+package apiserver
+
+import (
+	"fmt"
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Own returns a copy of a caller's object, typed or not, in the form that the kind is kept in.
+func (k *Kind) Own(obj client.Object) (client.Object, error) {
+	own := k.New()
+	if k.goType != nil && reflect.TypeOf(obj) == reflect.TypeOf(own) {
+		return obj.DeepCopyObject().(client.Object), nil
+	}
+	if _, partial := obj.(*metav1.PartialObjectMetadata); partial {
+		return nil, fmt.Errorf("cannot write a %s using only metadata: patch it", k.Name)
+	}
+	if _, err := roundTrip(obj, own); err != nil {
+		return nil, Refuse(ErrBadRequest, err.Error())
+	}
+	return own, nil
+}
+
+// Fill replaces a caller's object with one of the kind, which it takes over. As with the
+// real client, a typed object that was read from the server has no TypeMeta, and one
+// from the cache has.
+func (k *Kind) Fill(into, from client.Object, typeMeta bool) error {
+	target := reflect.ValueOf(into).Elem()
+	switch into := into.(type) {
+	case *unstructured.Unstructured:
+		if u, loose := from.(*unstructured.Unstructured); loose {
+			into.Object = u.Object
+		} else if content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(from); err == nil {
+			into.Object = content
+		} else {
+			return err
+		}
+		typeMeta = true
+	case *metav1.PartialObjectMetadata:
+		*into, typeMeta = *meta.AsPartialObjectMetadata(from), true
+	default:
+		if reflect.TypeOf(into) == reflect.TypeOf(from) {
+			target.Set(reflect.ValueOf(from).Elem())
+		} else {
+			target.SetZero()
+			if _, err := roundTrip(from, into); err != nil {
+				return err
+			}
+		}
+	}
+	if typeMeta {
+		into.GetObjectKind().SetGroupVersionKind(k.GVK)
+	}
+	return nil
+}
+
+// Like returns an empty object in the same form as another, or as a list's items.
+func Like(form runtime.Object) (client.Object, error) {
+	t := reflect.TypeOf(form).Elem()
+	if meta.IsListType(form) {
+		items, err := meta.GetItemsPtr(form)
+		if err != nil {
+			return nil, err
+		}
+		if t = reflect.TypeOf(items).Elem().Elem(); t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+	}
+	obj, ok := reflect.New(t).Interface().(client.Object)
+	if !ok {
+		return nil, fmt.Errorf("%s is no Kubernetes object", t)
+	}
+	return obj, nil
+}
+
+// FillList is like Fill, for a list.
+func (k *Kind) FillList(into client.ObjectList, from []client.Object, typeMeta bool) error {
+	items := make([]runtime.Object, len(from))
+	var form reflect.Type
+	for i, obj := range from {
+		if items[i] = obj; k.goType != nil && reflect.TypeOf(obj) == form {
+			obj.GetObjectKind().SetGroupVersionKind(items[0].GetObjectKind().GroupVersionKind())
+			continue
+		}
+		item, err := Like(into)
+		if err == nil {
+			items[i], form, err = item, reflect.TypeOf(item), k.Fill(item, obj, typeMeta)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return meta.SetList(into, items)
+}

@@ -1,0 +1,109 @@
+package apiserver
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kjson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// ReadDefinitions returns the CustomResourceDefinitions in some files, or in the YAML and JSON files of some folders.
+func ReadDefinitions(paths []string) (all []*apiextensionsv1.CustomResourceDefinition, err error) {
+	for _, path := range paths {
+		files := []string{path}
+		if entries, err := os.ReadDir(path); err == nil {
+			files = nil
+			for _, e := range entries {
+				if slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(e.Name())) {
+					files = append(files, filepath.Join(path, e.Name()))
+				}
+			}
+		}
+		before := len(all)
+		for _, file := range files {
+			if all, err = readDefinitions(all, file); err != nil {
+				return nil, err
+			}
+		}
+		if len(all) == before {
+			return nil, fmt.Errorf("%s holds no CustomResourceDefinition: give the folder that controller-gen writes, such as config/crd/bases", path)
+		}
+	}
+	return all, nil
+}
+
+func readDefinitions(all []*apiextensionsv1.CustomResourceDefinition, file string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	for documents := yaml.NewYAMLOrJSONDecoder(f, 4096); ; {
+		var document unstructured.Unstructured
+		d := new(apiextensionsv1.CustomResourceDefinition)
+		if err = documents.Decode(&document.Object); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err == nil && document.GetKind() == "CustomResourceDefinition" {
+			_, err = roundTrip(document.Object, d)
+			all = append(all, d)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+	}
+}
+
+// conform returns an object with the defaults of its definition, and without the fields that it lacks.
+func (k *Kind) conform(obj client.Object) (client.Object, error) {
+	var fields map[string]any
+	if _, err := roundTrip(obj, &fields); err != nil {
+		return nil, err
+	}
+	metadata := fields["metadata"]
+	if err := conform(fields, k.schema); err != nil {
+		return nil, err
+	}
+	u := &unstructured.Unstructured{Object: fields}
+	fields["metadata"] = metadata
+	u.SetGroupVersionKind(k.GVK)
+	return k.Own(u)
+}
+
+func conform(value any, s *apiextensionsv1.JSONSchemaProps) (err error) {
+	switch value := value.(type) {
+	case []any:
+		for i := 0; i < len(value) && s.Items != nil && s.Items.Schema != nil; i++ {
+			err = errors.Join(err, conform(value[i], s.Items.Schema))
+		}
+	case map[string]any:
+		for name, property := range s.Properties {
+			if given, has := value[name]; property.Default != nil && (!has || given == nil && !property.Nullable) {
+				err = errors.Join(err, kjson.Unmarshal(property.Default.Raw, &given))
+				value[name] = given
+			}
+		}
+		for name, inner := range value {
+			property, known := s.Properties[name]
+			switch more := s.AdditionalProperties; {
+			case name == "metadata" && known && property.Properties == nil:
+			case known && inner == nil && !property.Nullable:
+				delete(value, name)
+			case known:
+				err = errors.Join(err, conform(inner, &property))
+			case more != nil && more.Schema != nil:
+				err = errors.Join(err, conform(inner, more.Schema))
+			case more == nil && !s.XEmbeddedResource && s.XPreserveUnknownFields == nil && name != "metadata":
+				delete(value, name)
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,82 @@
+package apiserver
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// The reasons that only real objects can be refused for.
+const (
+	ErrBadRequest       kube.Error = "BadRequest"
+	ErrUnsupportedMedia kube.Error = "UnsupportedMediaType"
+)
+
+// refusalError is a reason, with what the server says of it.
+type refusalError struct {
+	reason kube.Error
+	detail string
+	causes []metav1.StatusCause
+}
+
+// Refuse returns an error that is the reason, and has a detail for the caller.
+func Refuse(reason kube.Error, detail string) error {
+	return &refusalError{reason: reason, detail: detail}
+}
+
+func (e *refusalError) Error() string { return string(e.reason) }
+func (e *refusalError) Unwrap() error { return e.reason }
+
+// UnsupportedError names something that a real cluster does, and the simulator does not.
+type UnsupportedError struct{ What string }
+
+func (e *UnsupportedError) Error() string { return "simtest does not support " + e.What }
+
+// Unsupported returns one.
+func Unsupported(format string, args ...any) error {
+	return &UnsupportedError{fmt.Sprintf(format, args...)}
+}
+
+var statuses = map[kube.Error]struct {
+	code  int32
+	words string
+}{
+	ErrBadRequest:           {http.StatusBadRequest, "cannot be handled"},
+	kube.ErrForbidden:       {http.StatusForbidden, "is forbidden"},
+	kube.ErrNotFound:        {http.StatusNotFound, "not found"},
+	kube.ErrAlreadyExists:   {http.StatusConflict, "already exists"},
+	kube.ErrConflict:        {http.StatusConflict, "cannot be written"},
+	ErrUnsupportedMedia:     {http.StatusUnsupportedMediaType, "cannot be patched so"},
+	kube.ErrInvalid:         {http.StatusUnprocessableEntity, "is invalid"},
+	kube.ErrTooManyRequests: {http.StatusTooManyRequests, "must wait: the server has too many requests"},
+	kube.ErrInternal:        {http.StatusInternalServerError, "met an internal error"},
+	kube.ErrUnavailable:     {http.StatusServiceUnavailable, "is out of reach: the server is unavailable"},
+	kube.ErrTimeout:         {http.StatusGatewayTimeout, "got no answer in time"},
+}
+
+// StatusError returns an error of the store's as the real client would, for apierrors.IsNotFound and its kin.
+func (k *Kind) StatusError(err error, name string) error {
+	reason, known := errors.AsType[kube.Error](err)
+	if !known {
+		return err
+	}
+	resource := k.Resource.GroupResource()
+	refusal, detailed := errors.AsType[*refusalError](err)
+	if reason == kube.ErrConflict && !detailed { // some reconcilers match these words
+		return apierrors.NewConflict(resource, name, errors.New("the object has been modified; please apply your changes to the latest version and try again"))
+	}
+	status := metav1.Status{
+		Status: metav1.StatusFailure, Code: statuses[reason].code, Reason: metav1.StatusReason(reason),
+		Message: fmt.Sprintf("%s %q %s", resource, name, statuses[reason].words),
+		Details: &metav1.StatusDetails{Group: resource.Group, Kind: resource.Resource, Name: name},
+	}
+	if detailed {
+		status.Message, status.Details.Causes = status.Message+": "+refusal.detail, refusal.causes
+	}
+	return &apierrors.StatusError{ErrStatus: status}
+}

@@ -1,0 +1,67 @@
+package apiserver
+
+import (
+	"reflect"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Kind is one version of a kind. It never changes, and trials share it.
+type Kind struct {
+	kube.Kind
+	GVK        schema.GroupVersionKind
+	Resource   schema.GroupVersionResource
+	Namespaced bool
+	// BuiltIn is false for a custom resource.
+	BuiltIn bool
+	// HasStatus means that it has the status subresource.
+	HasStatus bool
+
+	// goType is the struct, or nil if the kind is kept unstructured. statusField is the place of its Status.
+	goType      reflect.Type
+	statusField []int
+	// schema is the custom resource's, if its definition was given.
+	schema *apiextensionsv1.JSONSchemaProps
+	rules
+	fieldManagers func() ([2]*managedfields.FieldManager, error)
+}
+
+// rules are what the real server does to one kind alone. Any may be nil.
+type rules struct {
+	// prepare sets an object's defaults. Old is nil on a create, and s hands out addresses.
+	prepare func(s *Server, obj, old client.Object)
+	// validate may refuse a change of spec, or a new object if old is nil.
+	validate func(s *Server, obj, old client.Object) error
+	// born sets the status that a new object has.
+	born func(obj client.Object)
+}
+
+// New returns an empty object of the kind, in the form that it is kept in.
+func (k *Kind) New() client.Object {
+	if k.goType == nil {
+		u := new(unstructured.Unstructured)
+		u.SetGroupVersionKind(k.GVK)
+		return u
+	}
+	return reflect.New(k.goType).Interface().(client.Object)
+}
+
+// KindOf returns that of a stored object.
+func KindOf(o *kube.Object) *Kind { return o.Body.(*body).kind }
+
+func (k *Kind) init() {
+	k.Name, k.Also = k.GVK.Kind, []string{k.Resource.Resource}
+	k.State, k.Describe = state, describe
+	k.fieldManagers = sync.OnceValues(k.newFieldManagers)
+	if k.BuiltIn {
+		k.BlindUpdates = true
+		k.addBuiltInRules()
+	}
+}

@@ -1,0 +1,125 @@
+package apiserver
+
+import (
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// epoch is time zero: where the clock of a synctest bubble starts.
+var epoch = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// Timestamp returns an instant as an object has it: to the second, and in the local zone, as decoding leaves it.
+func Timestamp(t sim.Time) metav1.Time {
+	return metav1.NewTime(epoch.Add(t).Truncate(time.Second).Local())
+}
+
+// UIDPrefix begins every UID that the server gives.
+const UIDPrefix = "00000000-0000-4000-8000-"
+
+func uidText(uid kube.UID) types.UID {
+	digits := strconv.FormatInt(int64(uid), 10)
+	return types.UID(UIDPrefix + "000000000000"[len(digits):] + digits)
+}
+
+// ParseUID returns the store's form of one. A UID that the server never gave gets a number that it never gives.
+func ParseUID(uid types.UID) kube.UID {
+	if uid == "" {
+		return 0
+	}
+	if digits, ours := strings.CutPrefix(string(uid), UIDPrefix); ours {
+		if n, err := strconv.ParseInt(digits, 10, 64); err == nil && n > 0 {
+			return kube.UID(n)
+		}
+	}
+	h := fnv.New32a()
+	_, _ = h.Write([]byte(uid)) // a hash never fails
+	return -1 - kube.UID(h.Sum32())
+}
+
+func parseVersion(version string) (int64, error) {
+	if version == "" {
+		return 0, nil
+	}
+	n, err := strconv.ParseInt(version, 10, 64)
+	if err != nil {
+		return 0, Refuse(kube.ErrInvalid, fmt.Sprintf("metadata.resourceVersion: Invalid value: %q", version))
+	}
+	return n, nil
+}
+
+var noKind schema.GroupVersionKind
+
+func objectMeta(obj client.Object) *metav1.ObjectMeta {
+	return obj.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta)
+}
+
+// Key returns where an object of the kind is kept.
+func (k *Kind) Key(namespace, name string) kube.Key {
+	if !k.Namespaced {
+		namespace = ""
+	}
+	return kube.Key{Namespace: namespace, Name: name}
+}
+
+// storeMeta returns what the store needs of an object's metadata.
+func (k *Kind) storeMeta(obj client.Object) (m kube.Meta, err error) {
+	m = kube.Meta{
+		Key: k.Key(obj.GetNamespace(), obj.GetName()), GenerateName: obj.GetGenerateName(), UID: ParseUID(obj.GetUID()),
+		Finalizers: obj.GetFinalizers(), Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(),
+	}
+	for _, ref := range obj.GetOwnerReferences() {
+		m.Owners = append(m.Owners, kube.OwnerRef{
+			Kind: ref.Kind, Name: ref.Name, UID: ParseUID(ref.UID), Controller: ptr.Deref(ref.Controller, false), Blocks: ptr.Deref(ref.BlockOwnerDeletion, false),
+		})
+	}
+	if obj.GetDeletionTimestamp() != nil {
+		m.Deletion = new(kube.Deletion)
+	}
+	m.ResourceVersion, err = parseVersion(obj.GetResourceVersion())
+	return m, err
+}
+
+// stamp gives an object the metadata of a stored one.
+func stamp(obj client.Object, o *kube.Object) {
+	obj.SetName(o.Name)
+	obj.SetNamespace(o.Namespace)
+	obj.SetGenerateName(o.GenerateName)
+	obj.SetUID(uidText(o.UID))
+	obj.SetResourceVersion(strconv.FormatInt(o.ResourceVersion, 10))
+	obj.SetGeneration(o.Generation)
+	obj.SetCreationTimestamp(Timestamp(o.Created))
+	if d := o.Deletion; d != nil {
+		obj.SetDeletionTimestamp(new(Timestamp(d.Deadline)))
+		obj.SetDeletionGracePeriodSeconds(new(int64(d.Grace.Seconds())))
+	}
+	if len(o.Finalizers) > 0 {
+		obj.SetFinalizers(slices.Clone(o.Finalizers))
+	}
+	if len(o.Labels) > 0 {
+		obj.SetLabels(maps.Clone(o.Labels))
+	}
+	if len(o.Annotations) > 0 {
+		obj.SetAnnotations(maps.Clone(o.Annotations))
+	}
+	var owners []metav1.OwnerReference
+	for _, ref := range o.Body.(*body).owners { // the garbage collector may have taken some away
+		if uid := ParseUID(ref.UID); slices.ContainsFunc(o.Owners, func(kept kube.OwnerRef) bool { return kept.UID == uid }) {
+			owners = append(owners, *ref.DeepCopy())
+		}
+	}
+	obj.SetOwnerReferences(owners)
+}

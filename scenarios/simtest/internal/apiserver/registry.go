@@ -1,0 +1,178 @@
+package apiserver
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
+	builtin "k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Registry is the kinds that a server has: the built-in ones, those of the user's scheme, and
+// those of some definitions. If there are no definitions, it has any other kind too. It is safe
+// for concurrent use.
+type Registry struct {
+	Scheme *runtime.Scheme
+
+	definitions []*apiextensionsv1.CustomResourceDefinition
+	unscoped    []schema.GroupKind
+	mu          sync.RWMutex
+	kinds       map[schema.GroupVersionKind]*Kind
+	mapper      func() meta.RESTMapper
+}
+
+// NewRegistry returns one in which some custom kinds that have no definition have no namespace either.
+func NewRegistry(scheme *runtime.Scheme, definitions []*apiextensionsv1.CustomResourceDefinition, unscoped []schema.GroupKind) *Registry {
+	r := &Registry{Scheme: scheme, definitions: definitions, unscoped: unscoped, kinds: map[schema.GroupVersionKind]*Kind{}}
+	r.mapper = sync.OnceValue(r.newMapper)
+	return r
+}
+
+// Of returns the kind of an object, or of a list's items, as the user's scheme has it.
+func (r *Registry) Of(obj runtime.Object) (*Kind, error) {
+	gvk, err := apiutil.GVKForObject(obj, r.Scheme)
+	if err != nil {
+		return nil, err
+	}
+	if _, isList := obj.(client.ObjectList); isList && meta.IsListType(obj) {
+		gvk.Kind = strings.TrimSuffix(gvk.Kind, "List")
+	}
+	return r.Kind(gvk)
+}
+
+// BuiltIn returns the kind of one of Kubernetes' own types, whether or not the user's scheme has it.
+func (r *Registry) BuiltIn(obj client.Object) *Kind {
+	gvk, err := apiutil.GVKForObject(obj, builtin.Scheme)
+	if err != nil {
+		panic(err)
+	}
+	k, _ := r.Kind(gvk) // every built-in kind is there
+	return k
+}
+
+// Kind returns one, or the error of a RESTMapper.
+func (r *Registry) Kind(gvk schema.GroupVersionKind) (*Kind, error) {
+	r.mu.RLock()
+	k := r.kinds[gvk]
+	r.mu.RUnlock()
+	if k != nil {
+		return k, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if k = r.kinds[gvk]; k == nil {
+		if k = r.define(gvk); k == nil {
+			return nil, &meta.NoKindMatchError{GroupKind: gvk.GroupKind(), SearchedVersions: []string{gvk.Version}}
+		}
+		r.kinds[gvk] = k
+	}
+	return k, nil
+}
+
+// isBuiltIn goes by the group, since users add their own types to client-go's scheme too.
+func isBuiltIn(group string) bool {
+	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, "snapshot.storage.k8s.io") && !strings.HasPrefix(group, "gateway.")
+}
+
+func (r *Registry) define(gvk schema.GroupVersionKind) *Kind {
+	k := &Kind{GVK: gvk, Namespaced: !slices.Contains(r.unscoped, gvk.GroupKind()), HasStatus: true}
+	k.Resource, _ = meta.UnsafeGuessKindToResource(gvk)
+	scheme := r.Scheme
+	if k.BuiltIn = isBuiltIn(gvk.Group) && builtin.Scheme.Recognizes(gvk); k.BuiltIn {
+		scheme = builtin.Scheme
+	}
+	if isBuiltIn(gvk.Group) && slices.Contains(clusterScoped, gvk.Kind) {
+		k.Namespaced = false
+	}
+	if made, err := scheme.New(gvk); err == nil {
+		if _, isObject := made.(client.Object); !isObject {
+			return nil
+		}
+		if _, loose := made.(runtime.Unstructured); !loose {
+			k.goType = reflect.TypeOf(made).Elem()
+			field, has := k.goType.FieldByName("Status")
+			k.statusField, k.HasStatus = field.Index, has
+		}
+	}
+	if !k.BuiltIn && !r.applyDefinition(k) && k.goType == nil && (r.definitions != nil || gvk.Version == "") {
+		return nil
+	}
+	k.init()
+	return k
+}
+
+// applyDefinition reports whether a kind has one.
+func (r *Registry) applyDefinition(k *Kind) bool {
+	for _, d := range r.definitions {
+		for _, v := range d.Spec.Versions {
+			if k.GVK != (schema.GroupVersionKind{Group: d.Spec.Group, Version: v.Name, Kind: d.Spec.Names.Kind}) {
+				continue
+			}
+			k.Resource.Resource, k.Namespaced = d.Spec.Names.Plural, d.Spec.Scope != apiextensionsv1.ClusterScoped
+			if k.HasStatus = k.HasStatus && v.Subresources != nil && v.Subresources.Status != nil; v.Schema != nil {
+				k.schema = v.Schema.OpenAPIV3Schema
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// All returns the kinds of the schemes and the definitions. Of those with one name, the
+// one that a user is likeliest to mean comes first.
+func (r *Registry) All() (all []*Kind) {
+	var names []schema.GroupVersionKind
+	for _, scheme := range []*runtime.Scheme{r.Scheme, builtin.Scheme} {
+		for gvk := range scheme.AllKnownTypes() {
+			names = append(names, gvk)
+		}
+	}
+	for _, d := range r.definitions {
+		for _, v := range d.Spec.Versions {
+			names = append(names, schema.GroupVersionKind{Group: d.Spec.Group, Version: v.Name, Kind: d.Spec.Names.Kind})
+		}
+	}
+	rank := func(gvk schema.GroupVersionKind) int {
+		return slices.Index([]bool{!isBuiltIn(gvk.Group), gvk.Group == "", true}, true)
+	}
+	slices.SortFunc(names, func(a, b schema.GroupVersionKind) int {
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), rank(a)-rank(b), version.CompareKubeAwareVersionStrings(b.Version, a.Version), strings.Compare(a.Group, b.Group))
+	})
+	for _, gvk := range slices.Compact(names) {
+		if k, err := r.Kind(gvk); err == nil && gvk.Version != runtime.APIVersionInternal {
+			all = append(all, k)
+		}
+	}
+	return all
+}
+
+// Named returns a kind for each name that a fault may use. Some are preferred to any other of their name.
+func (r *Registry) Named(preferred []*Kind) (named []*kube.Kind) {
+	taken := map[string]bool{}
+	for _, k := range slices.Concat(preferred, r.All()) {
+		if !taken[k.Name] {
+			named, taken[k.Name] = append(named, &k.Kind), true
+		}
+	}
+	return named
+}
+
+// clusterScoped are the built-in kinds that have no namespace.
+var clusterScoped = []string{
+	"APIService", "CSIDriver", "CSINode", "CertificateSigningRequest", "ClusterRole", "ClusterRoleBinding", "ClusterTrustBundle", "ComponentStatus",
+	"CustomResourceDefinition", "DeviceClass", "FlowSchema", "GatewayClass", "IPAddress", "IngressClass", "MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding",
+	"MutatingWebhookConfiguration", "Namespace", "Node", "PersistentVolume", "PriorityClass", "PriorityLevelConfiguration", "ResourceSlice", "RuntimeClass",
+	"SelfSubjectAccessReview", "SelfSubjectReview", "SelfSubjectRulesReview", "ServiceCIDR", "StorageClass", "SubjectAccessReview", "TokenReview",
+	"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass",
+}

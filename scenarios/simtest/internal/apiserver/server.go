@@ -1,0 +1,243 @@
+package apiserver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Server is one trial's API server. Its methods take no time, and are for the kernel's
+// goroutine alone. An object that is passed to one is the server's from then on.
+type Server struct {
+	*kube.Server
+	*Registry
+
+	// used are the kinds that have been, in order of first use.
+	used     []*Kind
+	versions map[schema.GroupKind]*Kind
+	ledgers  map[kube.UID]*ledger
+	// addresses counts those that have been handed out.
+	addresses int
+}
+
+// New returns a server over a store.
+func New(store *kube.Server, kinds *Registry) *Server {
+	s := &Server{Server: store, Registry: kinds, versions: map[schema.GroupKind]*Kind{}, ledgers: map[kube.UID]*ledger{}}
+	store.WatchAll(func(e kube.Event) {
+		if e.Type == kube.Deleted {
+			delete(s.ledgers, e.Object.UID)
+		}
+	})
+	return s
+}
+
+// Author is who makes a write.
+type Author struct {
+	// Name is for the Recording, and Manager for the managed fields.
+	Name, Manager string
+}
+
+// Use notes that a kind is. Each version is stored apart, so a second would seem to have no objects.
+func (s *Server) Use(k *Kind) error {
+	switch first := s.versions[k.GVK.GroupKind()]; first {
+	case k:
+	case nil:
+		s.versions[k.GVK.GroupKind()], s.used = k, append(s.used, k)
+	default:
+		return Unsupported("conversion between versions: %s is used as both %s and %s", k.Name, first.GVK.GroupVersion(), k.GVK.GroupVersion())
+	}
+	return nil
+}
+
+// Used returns the kinds that have been.
+func (s *Server) Used() []*Kind { return s.used }
+
+// Object returns a new copy of a stored object, in the form that its kind is kept in.
+func (s *Server) Object(o *kube.Object) client.Object {
+	obj := bare(o)
+	if l := s.ledgers[o.UID]; l != nil && l.applied {
+		obj.SetManagedFields(l.copyEntries())
+	}
+	return obj
+}
+
+// bare is like [Server.Object], with no managed fields.
+func bare(o *kube.Object) client.Object {
+	obj := o.Body.(*body).assemble()
+	if stamp(obj, o); KindOf(o).goType == nil {
+		obj.GetObjectKind().SetGroupVersionKind(KindOf(o).GVK)
+	}
+	return obj
+}
+
+// Objects is like Object, for several.
+func (s *Server) Objects(stored []*kube.Object) []client.Object {
+	objects := make([]client.Object, len(stored))
+	for i, o := range stored {
+		objects[i] = s.Object(o)
+	}
+	return objects
+}
+
+// Create stores a new object.
+func (s *Server) Create(by Author, k *Kind, obj client.Object) (*kube.Object, error) {
+	stored, err := s.create(by.Name, k, obj)
+	if err == nil {
+		err = s.note(by.Manager, nil, stored, kube.Main)
+	}
+	return stored, err
+}
+
+func (s *Server) create(by string, k *Kind, obj client.Object) (*kube.Object, error) {
+	if k.Namespaced && obj.GetNamespace() == "" {
+		return nil, Refuse(ErrBadRequest, "an empty namespace may not be set during creation")
+	}
+	if obj.GetResourceVersion() != "" {
+		return nil, Refuse(kube.ErrInternal, "resourceVersion should not be set on objects to be created")
+	}
+	o, err := s.admit(k, obj, nil, kube.Main)
+	if err != nil {
+		return nil, err
+	}
+	if k.born != nil {
+		newborn := k.New()
+		k.born(newborn)
+		if o.Body.(*body).status, err = k.encodeStatus(newborn); err != nil {
+			return nil, err
+		}
+	}
+	return s.Store.Create(by, o)
+}
+
+// Update replaces a part of an object.
+func (s *Server) Update(by Author, k *Kind, obj client.Object, part kube.Part) (*kube.Object, error) {
+	before := s.Get(&k.Kind, k.Key(obj.GetNamespace(), obj.GetName()))
+	stored, err := s.update(by.Name, k, obj, before, part)
+	if err == nil && stored != before {
+		err = s.note(by.Manager, before, stored, part)
+	}
+	return stored, err
+}
+
+func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Object, part kube.Part) (*kube.Object, error) {
+	if current == nil || part == kube.Status && !k.HasStatus {
+		return nil, kube.ErrNotFound
+	}
+	// A stale copy is a Conflict, whatever else is wrong with it.
+	if uid := ParseUID(obj.GetUID()); uid != 0 && uid != current.UID {
+		return nil, Refuse(kube.ErrConflict, fmt.Sprintf("Precondition failed: UID in precondition: %s, UID in object meta: %s", obj.GetUID(), uidText(current.UID)))
+	}
+	switch version, err := parseVersion(obj.GetResourceVersion()); {
+	case err != nil:
+		return nil, err
+	case version == 0 && !k.BlindUpdates:
+		return nil, Refuse(kube.ErrInvalid, "metadata.resourceVersion: must be specified for an update")
+	case version != 0 && version != current.ResourceVersion:
+		return nil, kube.ErrConflict
+	}
+	o, err := s.admit(k, obj, current, part)
+	if err != nil {
+		return nil, err
+	}
+	return s.Store.Update(by, o, part)
+}
+
+// admit gives an object its defaults, checks it, and returns it in the store's form. Only
+// the half that the write is for is filled in.
+func (s *Server) admit(k *Kind, obj client.Object, current *kube.Object, part kube.Part) (o kube.Object, err error) {
+	if err := s.Use(k); err != nil {
+		return o, err
+	}
+	if k.schema != nil {
+		if obj, err = k.conform(obj); err != nil {
+			return o, err
+		}
+	}
+	b := &body{kind: k, owners: obj.GetOwnerReferences()}
+	if part == kube.Status {
+		b.status, err = k.encodeStatus(obj)
+	} else if err = s.check(k, obj, current, part); err == nil {
+		b.spec, err = k.encodeSpec(obj)
+	}
+	if err != nil {
+		return o, err
+	}
+	o = kube.Object{Kind: &k.Kind, Body: b}
+	o.Meta, err = k.storeMeta(obj)
+	return o, err
+}
+
+func (s *Server) check(k *Kind, obj client.Object, current *kube.Object, part kube.Part) error {
+	var old client.Object
+	if current != nil && (k.prepare != nil || k.validate != nil) {
+		old = bare(current)
+	}
+	if k.prepare != nil {
+		k.prepare(s, obj, old)
+	}
+	if err := k.checkMeta(obj); err != nil || k.validate == nil || part == kube.Binding {
+		return err
+	}
+	return k.validate(s, obj, old)
+}
+
+func (k *Kind) checkMeta(obj client.Object) error {
+	checked := metav1.ObjectMeta{
+		Name: obj.GetName(), Namespace: k.Key(obj.GetNamespace(), "").Namespace, Labels: obj.GetLabels(), Annotations: obj.GetAnnotations(),
+		OwnerReferences: obj.GetOwnerReferences(), Finalizers: obj.GetFinalizers(),
+	}
+	if prefix := obj.GetGenerateName(); checked.Name == "" && prefix != "" {
+		checked.Name = prefix + "xxxxx"
+	}
+	validName := validation.NameIsDNSSubdomain
+	if strings.HasPrefix(k.GVK.Group, "rbac.") {
+		validName = func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+	}
+	return Invalid(validation.ValidateObjectMeta(&checked, k.Namespaced, validName, field.NewPath("metadata"))...)
+}
+
+// Invalid returns the refusal of an object with some faults, or nil if there are none.
+func Invalid(faults ...*field.Error) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	// Those of a map's keys come in any order.
+	slices.SortFunc(faults, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	refusal := &refusalError{reason: kube.ErrInvalid, detail: field.ErrorList(faults).ToAggregate().Error()}
+	for _, f := range faults {
+		refusal.causes = append(refusal.causes, metav1.StatusCause{Type: metav1.CauseType(f.Type), Message: f.ErrorBody(), Field: f.Field})
+	}
+	return refusal
+}
+
+// Delete removes an object, or marks it as terminating.
+func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOptions) (*kube.Object, error) {
+	options := kube.DeleteOptions{Now: o.GracePeriodSeconds != nil && *o.GracePeriodSeconds == 0}
+	if o.PropagationPolicy != nil {
+		options.Propagation = kube.Propagation(strings.ToLower(string(*o.PropagationPolicy)))
+	} else if k.BuiltIn && k.Name == "Job" { // its Pods are orphaned unless it is told otherwise
+		options.Propagation = kube.Orphan
+	}
+	if p := o.Preconditions; p != nil && p.UID != nil {
+		options.UID = ParseUID(*p.UID)
+	}
+	if p := o.Preconditions; p != nil && p.ResourceVersion != nil {
+		var err error
+		if options.ResourceVersion, err = parseVersion(*p.ResourceVersion); err != nil {
+			return nil, kube.ErrConflict
+		}
+	}
+	if err := s.Use(k); err != nil {
+		return nil, err
+	}
+	return s.DeleteWith(by.Name, &k.Kind, key, options)
+}

@@ -1,0 +1,104 @@
+package spec
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Option is one of an action's. Several values make a list.
+type Option struct {
+	Key    string
+	Values []string
+}
+
+// Deed is an action with its options, which is read once and may fire at any time.
+type Deed struct {
+	name   string
+	action catalog.Action
+	// inline is the options as a file has them, and content as an entry's Content does.
+	inline, content string
+}
+
+// Deed reads an action. It fails if that does not apply to the lane's plant.
+func (g *Ground) Deed(action string, options []Option) (*Deed, error) {
+	deed, err := ReadDeed(action, options, nil)
+	if err != nil {
+		return nil, err
+	}
+	if problem := catalog.Misfit(deed.action, g.Lane.Plant); problem != nil {
+		return nil, problem
+	}
+	return deed, nil
+}
+
+// ReadDeed reads an action on some kinds or, if they are nil, on those of loopsim's plant.
+func ReadDeed(action string, options []Option, kinds []*kube.Kind) (*Deed, error) {
+	n := &tree.Node{Kind: tree.Mapping}
+	for _, o := range options {
+		value := scalar(o.Values[0])
+		if len(o.Values) > 1 {
+			value = &tree.Node{Kind: tree.List}
+			for _, text := range o.Values {
+				value.Items = append(value.Items, scalar(text))
+			}
+		}
+		n.Put(o.Key, value)
+	}
+	deed := &Deed{name: action, action: catalog.Actions[slices.Index(catalog.Names(catalog.Actions), action)].New()}
+	if d := (&decoder{file: action, kinds: kinds}); !d.options(n, action, deed.action) {
+		return nil, d.errors
+	}
+	deed.inline, deed.content = n.Inline(), strconv.Quote(action)+":"+string(n.Sorted().AppendJSON(nil))
+	return deed, nil
+}
+
+// Timed is a deed that fires at a time or, if When has an Nth, on that call.
+type Timed struct {
+	*Deed
+	At   sim.Time
+	When Trigger
+}
+
+// Entry returns the very entry that reading its text would.
+func (t *Timed) Entry() Entry {
+	e := Entry{Until: sim.Never, Action: t.action, ActionName: t.name}
+	if t.When.Nth > 0 {
+		e.When, e.Content = &t.When, "{"+t.content+`,"when":`+string(t.When.node().Sorted().AppendJSON(nil))+"}"
+		return e
+	}
+	at := `"at":"` + decl.FormatDuration(t.At) + `"`
+	if e.At, e.Content = t.At, "{"+at+","+t.content+"}"; t.content < at {
+		e.Content = "{" + t.content + "," + at + "}"
+	}
+	return e
+}
+
+// Text returns the entry's keys as a file has them: when it fires, and what it does.
+func (t *Timed) Text() (when, what string) {
+	if when = "at: " + decl.FormatDuration(t.At); t.When.Nth > 0 {
+		when = "when: " + t.When.node().Inline()
+	}
+	return when, t.name + ": " + t.inline
+}
+
+func (t *Trigger) node() *tree.Node {
+	n := &tree.Node{Kind: tree.Mapping}
+	if t.Command != "" {
+		n.Put("command", scalar(string(t.Command)))
+	} else {
+		if t.Verbs != kube.AnyVerbs {
+			n.Put("verb", scalar(t.Verbs.String()))
+		}
+		if t.Kind != nil {
+			n.Put("kind", scalar(t.Kind.Name))
+		}
+	}
+	n.Put("nth", &tree.Node{Kind: tree.Scalar, Text: strconv.Itoa(t.Nth), Literal: true})
+	return n
+}

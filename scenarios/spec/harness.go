@@ -1,0 +1,95 @@
+package spec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Harness is a scenario for a real reconciler. The controller, the objects and their edits
+// are the test's, so it has only the delays and the faults.
+type Harness struct {
+	Title    string
+	Seed     uint64
+	Duration time.Duration
+	API      kube.Config
+	// ScheduleTime, PodStart and PodStop are the plant's.
+	ScheduleTime, PodStart, PodStop sim.Delay
+	Timeline                        []Entry
+
+	root *tree.Node
+}
+
+func (h *Harness) fields(kinds []*kube.Kind) []decl.Field {
+	return []decl.Field{
+		decl.Option("version", decl.Count(new(int), 1, Version).Where(knownVersion), "1", ""),
+		decl.Option("name", decl.Text(new(string)), "", ""),
+		decl.Option("title", decl.Text(&h.Title), "", ""),
+		decl.Option("seed", decl.Seed(&h.Seed), "", ""),
+		decl.Option("duration", decl.Period(&h.Duration), "", ""),
+		decl.Section("api", decl.Mapping(func() []decl.Field { return h.API.Fields(kinds) }), ""),
+		decl.Section("plant", decl.Mapping(func() []decl.Field {
+			return []decl.Field{
+				decl.Option("scheduleTime", decl.Delay(&h.ScheduleTime).OrWord("never", func() { h.ScheduleTime = sim.Fixed(sim.Never) }), "", ""),
+				decl.Option("podStart", decl.Delay(&h.PodStart), "", ""),
+				decl.Option("podStop", decl.Delay(&h.PodStop), "", ""),
+			}
+		}), ""),
+		decl.Option("timeline", apart("list of entries"), "", ""),
+	}
+}
+
+// Read lays a file over a harness: its settings replace those there are, and its entries
+// follow. It may name any of some kinds. An error is always [Problems].
+func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
+	_, err := read(&decoder{file: file, kinds: kinds, clock: new(clock)}, data, func(d *decoder, root *tree.Node) {
+		root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "$schema" || strings.HasPrefix(p.Key, "x-") })
+		fields := h.fields(kinds)
+		if root.Find("api") == nil { // or its defaults would be stored
+			fields = slices.DeleteFunc(fields, func(f decl.Field) bool { return f.Name == "api" })
+		}
+		d.mapping(root, "a scenario for a real reconciler", fields, func(key string) string {
+			if decl.Index(fieldNames(new(Scenario).fields(new(World))), key) >= 0 {
+				return "remove it: the controller, its objects and what must hold are given in Go"
+			}
+			return ""
+		})
+		for _, e := range d.timeline(root.Get("timeline"), &Scenario{Duration: h.Duration}) {
+			e.Lanes = nil // there is only one
+			h.Timeline = append(h.Timeline, e)
+		}
+		h.keep(root)
+	})
+	return err
+}
+
+// keep adds a file to what [Harness.File] writes.
+func (h *Harness) keep(root *tree.Node) {
+	if h.root == nil {
+		h.root = &tree.Node{Kind: tree.Mapping}
+	}
+	for _, p := range root.Pairs {
+		if p.Key == "timeline" {
+			p.Value = &tree.Node{Kind: tree.List, Items: append(h.root.Get("timeline").Each(), p.Value.Each()...)}
+		}
+		h.root.Put(p.Key, p.Value)
+	}
+}
+
+// File returns the text of all that has been read, with some more faults.
+func (h *Harness) File(preface string, faults []Timed, comments []string) string {
+	root := &tree.Node{Kind: tree.Mapping}
+	if h.root != nil {
+		root = h.root.Clone()
+	}
+	own := root.Get("timeline").Each()
+	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "timeline" })
+	root.Put("seed", scalar(strconv.FormatUint(h.Seed, 10)))
+	return comment("", preface) + root.YAML() + timelineText(own, faults, comments, freeNames(h.Timeline, len(faults)))
+}

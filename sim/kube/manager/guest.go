@@ -1,0 +1,55 @@
+package manager
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// staleWindow is for how long after a restart a guest's new informers reach the lagging server.
+const staleWindow = time.Minute
+
+// Guest is one life of a controller that brings its own queues and workers, and
+// starts its informers as it needs them.
+type Guest struct {
+	Conn *client.Conn
+
+	host    *Host
+	born    sim.Time
+	staleBy time.Duration
+}
+
+// Guest hands the life over. It takes the place of all else that a setup would do.
+func (m *Manager) Guest() *Guest {
+	h := m.host
+	m.hosting = true
+	return &Guest{Conn: h.Conn, host: h, born: h.kernel.Now(), staleBy: h.staleBy}
+}
+
+// Inform starts the informer of a kind, once in a life.
+func (g *Guest) Inform(kind *kube.Kind, synced func()) *informer.Informer {
+	inf := g.host.informer(kind)
+	if g.host.kernel.Now() > g.born+staleWindow {
+		g.staleBy = 0
+	}
+	inf.Start(g.staleBy, synced)
+	return inf
+}
+
+// BeginPass counts and records the start of a pass, and returns its event.
+func (g *Guest) BeginPass(ctx *client.Context, name string, cause sim.Cause) record.ID {
+	return g.host.beginPass(ctx, name, cause)
+}
+
+// EndPass does the same for its end.
+func (g *Guest) EndPass(pass record.ID, name string, err error) { g.host.endPass(pass, name, err) }
+
+// Deepen says that so many more keys wait for a worker.
+func (g *Guest) Deepen(by int) { g.host.deepen(by) }
+
+// Exit ends the life, as a process does on a fatal error. It is restarted after a time.
+func (g *Guest) Exit(down time.Duration) { g.host.Crash(down, 0) }
