@@ -25,7 +25,7 @@ func under(pkg string, parents ...string) bool {
 
 // level places a package in the stack. Imports never go up it.
 func level(pkg string) int {
-	stack := []string{"cmd", "plots", "scenarios/lessontest", "scenarios", "scenarios/exercises", "scenarios/study", "scenarios/explore", "scenarios/lab", "scenarios/spec", "scenarios/internal/catalog", "scenarios/internal", "controllers", "plant", "sim"}
+	stack := []string{"cmd", "plots", "scenarios/lessontest", "scenarios/simtest", "scenarios", "scenarios/exercises", "scenarios/study", "scenarios/explore", "scenarios/lab", "scenarios/spec", "scenarios/internal/catalog", "scenarios/internal", "controllers", "plant", "sim"}
 	return slices.IndexFunc(stack, func(parent string) bool { return pkg == parent || parent != "scenarios" && under(pkg, parent) })
 }
 
@@ -43,7 +43,7 @@ func forbidden(pkg, imported string) string {
 		return "the lab draws nothing"
 	case under(pkg, "sim", "plant", "controllers") && under(imported, "os", "net", "log", "sync", "syscall", "crypto/rand") || imported == "math/rand":
 		return "the core has no I/O, locks or randomness of its own"
-	case imported == "C" || under(imported, "k8s.io", "sigs.k8s.io"):
+	case imported == "C" || under(imported, "k8s.io", "sigs.k8s.io", module+"scenarios/simtest") && !under(pkg, "scenarios/simtest"):
 		return "the binary needs neither cgo nor Kubernetes"
 	}
 	return ""
@@ -82,7 +82,7 @@ func TestImportRules(t *testing.T) {
 			return err
 		}
 		pkg := path.Dir(name)
-		disclaimed[pkg] = disclaimed[pkg] || f.Name.Name == "main" || strings.Contains(strings.Join(strings.Fields(f.Doc.Text()), " "), "not a stable API")
+		disclaimed[pkg] = disclaimed[pkg] || f.Name.Name == "main" || pkg == "scenarios/simtest" || strings.Contains(strings.Join(strings.Fields(f.Doc.Text()), " "), "not a stable API")
 		for _, spec := range f.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
 			if rule := forbidden(pkg, imported); rule != "" {

@@ -53,7 +53,7 @@ func (g *ground) example(r *Report) (*Example, error) {
 	f := r.Finding
 	c := spec.Case{Title: r.Lane + " " + Headline(f.Violation), Duration: g.shortest(f), Comments: make([]string, len(f.Faults))}
 	for i := range f.Faults {
-		c.Faults = append(c.Faults, g.timed(&f.Faults[i]))
+		c.Faults = append(c.Faults, g.deeds.Timed(&f.Faults[i]))
 	}
 	// What is said of the file comes from running it, so it is known to fail as it says.
 	x := &Example{Alone: g.Alone}

@@ -3,7 +3,6 @@ package explore
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
@@ -40,14 +39,12 @@ type ground struct {
 	*spec.Ground
 	// quiet is more than the usual if a timer of the lane's is slower.
 	quiet time.Duration
-
-	mu    sync.RWMutex
-	deeds map[Blow]*spec.Deed
+	deeds Deeds
 }
 
 func newGround(s *spec.Scenario, lane *spec.Lane) (*ground, error) {
 	cut, err := spec.NewGround(s, lane)
-	return &ground{Ground: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), deeds: map[Blow]*spec.Deed{}}, err
+	return &ground{Ground: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), deeds: Deeds{Read: cut.Deed}}, err
 }
 
 func (g *ground) subject() *Subject {
@@ -61,23 +58,6 @@ func (g *ground) subject() *Subject {
 		}
 	}
 	return s
-}
-
-// timed returns a fault as the timeline has it.
-func (g *ground) timed(f *Fault) spec.Timed {
-	g.mu.RLock()
-	deed := g.deeds[f.Blow]
-	g.mu.RUnlock()
-	if deed == nil {
-		var err error
-		if deed, err = g.Deed(f.Class.Action(), f.Options()); err != nil {
-			panic(err) // the search draws only what the plant can take
-		}
-		g.mu.Lock()
-		g.deeds[f.Blow] = deed
-		g.mu.Unlock()
-	}
-	return spec.Timed{Deed: deed, At: f.At, When: f.After}
 }
 
 // settled returns when a trial's time to settle is up, in whole minutes.
@@ -100,7 +80,7 @@ func (g *ground) under(faults Schedule, end sim.Time) lab.Trial {
 	s := *g.Scenario
 	s.Duration, s.Timeline = end, slices.Grow(slices.Clip(s.Timeline), len(faults))
 	for i := range faults {
-		timed := g.timed(&faults[i])
+		timed := g.deeds.Timed(&faults[i])
 		s.Timeline = append(s.Timeline, timed.Entry())
 	}
 	return lab.Trial{Scenario: &s, Lane: g.Lane, NotBefore: sim.Never, Quiet: g.quiet}

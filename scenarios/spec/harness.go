@@ -69,16 +69,15 @@ func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 	return err
 }
 
-// keep adds a file to what [Harness.File] writes.
+// keep adds a file's settings to what [Harness.File] writes.
 func (h *Harness) keep(root *tree.Node) {
 	if h.root == nil {
 		h.root = &tree.Node{Kind: tree.Mapping}
 	}
 	for _, p := range root.Pairs {
-		if p.Key == "timeline" {
-			p.Value = &tree.Node{Kind: tree.List, Items: append(h.root.Get("timeline").Each(), p.Value.Each()...)}
+		if p.Key != "timeline" {
+			h.root.Put(p.Key, p.Value)
 		}
-		h.root.Put(p.Key, p.Value)
 	}
 }
 
@@ -88,8 +87,11 @@ func (h *Harness) File(preface string, faults []Timed, comments []string) string
 	if h.root != nil {
 		root = h.root.Clone()
 	}
-	own := root.Get("timeline").Each()
-	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "timeline" })
+	var own []*tree.Node
+	for i := range h.Timeline {
+		own = append(own, h.Timeline[i].node)
+	}
 	root.Put("seed", scalar(strconv.FormatUint(h.Seed, 10)))
+	root.Put("duration", scalar(decl.FormatDuration(h.Duration)))
 	return comment("", preface) + root.YAML() + timelineText(own, faults, comments, freeNames(h.Timeline, len(faults)))
 }

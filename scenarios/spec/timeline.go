@@ -37,6 +37,7 @@ type Entry struct {
 
 	skip    bool
 	place   Problem
+	node    *tree.Node // the whole entry
 	options *tree.Node // the action's
 }
 
@@ -124,7 +125,7 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 }
 
 func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
-	e := Entry{Until: sim.Never, place: d.problem(n.Place, "", "")}
+	e := Entry{Until: sim.Never, node: n, place: d.problem(n.Place, "", "")}
 	fields := e.fields(d.clock)
 	if d.kinds != nil {
 		fields = e.fieldsAmong(d.clock, d.kinds)

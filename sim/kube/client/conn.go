@@ -196,7 +196,7 @@ func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, 
 	e.Verb = call.Verb.String()
 	if err != nil {
 		e.Error = err.Error()
-	} else {
+	} else if result != nil { // as it is when a collection had nothing to delete
 		e.Name, e.Version = result.Name, result.ResourceVersion
 	}
 	ctx.end(*e)

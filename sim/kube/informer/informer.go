@@ -126,13 +126,21 @@ func (inf *Informer) Resync() {
 // Read answers a query from the cache, once that has reached a resourceVersion.
 func (inf *Informer) Read(ctx *client.Context, q client.Query, atLeast int64) []*kube.Object {
 	since := ctx.Now()
-	for inf.version < atLeast {
+	inf.Await(ctx, atLeast)
+	return ctx.ReadCache(&inf.cache, q, inf.Lag(), since)
+}
+
+// Await holds a worker until the cache has reached a resourceVersion.
+func (inf *Informer) Await(ctx *client.Context, version int64) {
+	for inf.version < version {
 		inf.blocked = append(inf.blocked, ctx.Process())
 		ctx.Process().Park()
 		ctx.Thaw()
 	}
-	return ctx.ReadCache(&inf.cache, q, max(ctx.Now()-inf.BehindSince(), 0), since)
 }
+
+// Lag returns the age of the oldest change that the cache lacks.
+func (inf *Informer) Lag() time.Duration { return max(inf.kernel.Now()-inf.BehindSince(), 0) }
 
 // apply brings the cache up to one change, and then tells the handlers.
 func (inf *Informer) apply(e Event, age time.Duration) {

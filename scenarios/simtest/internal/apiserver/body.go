@@ -110,6 +110,14 @@ func (k *Kind) encodeStatus(obj client.Object) (h half, err error) {
 	return h, err
 }
 
+// StatusGiven reports whether an object, in the form that the kind is kept in, has a status that says anything.
+func (k *Kind) StatusGiven(obj client.Object) bool {
+	if u, loose := obj.(*unstructured.Unstructured); loose {
+		return k.HasStatus && u.Object["status"] != nil
+	}
+	return k.HasStatus && !k.statusOf(obj).IsZero()
+}
+
 func (k *Kind) statusOf(obj client.Object) reflect.Value {
 	return reflect.ValueOf(obj).Elem().FieldByIndex(k.statusField)
 }

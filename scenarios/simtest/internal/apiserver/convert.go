@@ -59,6 +59,18 @@ func (k *Kind) Fill(into, from client.Object, typeMeta bool) error {
 	return nil
 }
 
+// As returns an object of the kind, which it takes over, in the form of another.
+func (k *Kind) As(form, from client.Object) (client.Object, error) {
+	if k.goType != nil && reflect.TypeOf(form) == reflect.TypeOf(from) {
+		return from, nil
+	}
+	obj, err := Like(form)
+	if err != nil {
+		return nil, err
+	}
+	return obj, k.Fill(obj, from, false)
+}
+
 // Like returns an empty object in the same form as another, or as a list's items.
 func Like(form runtime.Object) (client.Object, error) {
 	t := reflect.TypeOf(form).Elem()

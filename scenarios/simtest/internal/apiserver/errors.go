@@ -14,6 +14,7 @@ import (
 // The reasons that only real objects can be refused for.
 const (
 	ErrBadRequest       kube.Error = "BadRequest"
+	ErrMethodNotAllowed kube.Error = "MethodNotAllowed"
 	ErrUnsupportedMedia kube.Error = "UnsupportedMediaType"
 )
 
@@ -42,6 +43,9 @@ func Unsupported(format string, args ...any) error {
 	return &UnsupportedError{fmt.Sprintf(format, args...)}
 }
 
+// IsUnsupported reports whether an error is one.
+func IsUnsupported(err error) bool { return errors.As(err, new(*UnsupportedError)) }
+
 var statuses = map[kube.Error]struct {
 	code  int32
 	words string
@@ -49,6 +53,7 @@ var statuses = map[kube.Error]struct {
 	ErrBadRequest:           {http.StatusBadRequest, "cannot be handled"},
 	kube.ErrForbidden:       {http.StatusForbidden, "is forbidden"},
 	kube.ErrNotFound:        {http.StatusNotFound, "not found"},
+	ErrMethodNotAllowed:     {http.StatusMethodNotAllowed, "takes no such call"},
 	kube.ErrAlreadyExists:   {http.StatusConflict, "already exists"},
 	kube.ErrConflict:        {http.StatusConflict, "cannot be written"},
 	ErrUnsupportedMedia:     {http.StatusUnsupportedMediaType, "cannot be patched so"},

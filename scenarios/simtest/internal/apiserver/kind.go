@@ -61,7 +61,7 @@ func (k *Kind) init() {
 	k.State, k.Describe = state, describe
 	k.fieldManagers = sync.OnceValues(k.newFieldManagers)
 	if k.BuiltIn {
-		k.BlindUpdates = true
+		k.BlindUpdates, k.Chore = true, k.Name == "Event"
 		k.addBuiltInRules()
 	}
 }

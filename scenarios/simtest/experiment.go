@@ -1,0 +1,134 @@
+package simtest
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/explore"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	usualLatency = 5 * time.Millisecond
+	// lead is how much later the second calm run is, so that every part of a date differs.
+	lead = 400*24*time.Hour + time.Hour + time.Minute + time.Second + time.Millisecond
+)
+
+// experiment is a scenario that has been checked and read.
+type experiment struct {
+	plan     *trial.Plan
+	harness  spec.Harness
+	settle   time.Duration
+	parallel bool
+	// reference is nil if there is nothing to compare with.
+	reference *state.Reference
+}
+
+// own returns the trial with the scenario's own faults. It takes all its time, so that whatever a slow timer does is seen.
+func (e *experiment) own() *trial.Trial {
+	return &trial.Trial{Plan: e.plan, Harness: e.harness, Reference: e.reference, NotBefore: sim.Never, Until: e.harness.Duration + e.settle}
+}
+
+// calm returns one with no faults, and caches that do not lag.
+func (e *experiment) calm() *trial.Trial {
+	t := e.own()
+	t.Timeline, t.API = nil, kube.Config{Latency: sim.Fixed(usualLatency)}
+	return t
+}
+
+func (e *experiment) isCalm() bool {
+	return len(e.harness.Timeline) == 0 && reflect.DeepEqual(e.harness.API, e.calm().API)
+}
+
+// learn finds the state that every trial must reach. If there is none, since even a calm run
+// cannot be finished, it returns that run's failure.
+func (e *experiment) learn() *Result {
+	if slices.Contains(e.plan.Skip, Converges) {
+		return nil
+	}
+	var states [2]state.State
+	for i := range states {
+		t := e.calm()
+		if i > 0 {
+			t.Seed, t.Lead, t.Until = t.Seed+1, lead, t.Until+lead
+		}
+		v := t.Run()
+		if i == 0 && len(v.Violations) > 0 && sim.Time(v.End) < t.Until || v.Server == nil {
+			return e.result(finding{trial: e.calm(), verdict: v, number: 1, minimal: true})
+		}
+		states[i] = state.Of(v.Server)
+	}
+	e.reference = state.NewReference(states[0], states[1], e.plan.Ignore)
+	return nil
+}
+
+func (e *experiment) run() *Result {
+	if !e.isCalm() {
+		if failed := e.learn(); failed != nil {
+			return failed
+		}
+	}
+	f := finding{trial: e.own(), number: 1, minimal: true}
+	f.verdict = f.trial.Run()
+	f.pare()
+	return e.result(f)
+}
+
+// finding is a trial and what became of it.
+type finding struct {
+	trial   *trial.Trial
+	verdict *trial.Verdict
+	// added are the last entries of its timeline, which a search has added.
+	added []spec.Timed
+	// invariant is the one that it is reported for, or "" for the first that is broken.
+	invariant string
+	number    int
+	minimal   bool
+}
+
+func (f *finding) violation(v *trial.Verdict) *record.Violation {
+	if i := slices.IndexFunc(v.Violations, func(b record.Violation) bool { return f.invariant == "" || b.Invariant == f.invariant }); i >= 0 {
+		return &v.Violations[i]
+	}
+	return nil
+}
+
+// pare removes each of the scenario's own faults that a failure does not need.
+func (f *finding) pare() {
+	broken := f.violation(f.verdict)
+	if broken == nil {
+		return
+	}
+	if f.invariant = broken.Invariant; f.invariant == NotStuck { // each try would cost real time
+		f.minimal = len(f.trial.Timeline) == 0
+		return
+	}
+	for i := len(f.trial.Timeline) - len(f.added) - 1; i >= 0; i-- {
+		fewer := *f.trial
+		fewer.Timeline = slices.Delete(slices.Clone(fewer.Timeline), i, i+1)
+		if v := fewer.Run(); f.violation(v) != nil {
+			f.trial, f.verdict, i = &fewer, v, len(fewer.Timeline)-len(f.added) // without it, another may be needless too
+		}
+	}
+}
+
+// under returns the trial with some more faults.
+func (e *experiment) under(faults explore.Schedule, deeds *explore.Deeds) (*trial.Trial, []spec.Timed) {
+	t, added := e.own(), make([]spec.Timed, len(faults))
+	t.Timeline = slices.Clip(t.Timeline)
+	for i := range faults {
+		added[i] = deeds.Timed(&faults[i])
+		t.Timeline = append(t.Timeline, added[i].Entry())
+	}
+	if len(faults) > 0 {
+		t.Duration = max(t.Duration, faults.Healed(t.Duration))
+		t.NotBefore, t.Until = t.Duration+t.Quiet, t.Duration+e.settle
+	}
+	return t, added
+}

@@ -1,0 +1,137 @@
+package simtest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Fault is one of the API, a watch or the process, as a scenario file's timeline has them. It
+// strikes at time zero, unless [Fault.At] or [Fault.After] says otherwise.
+//
+// A kind is given by its name, "Pod", or is "" for any.
+type Fault struct {
+	action  string
+	options map[option]string
+	when    string
+	at      time.Duration
+	lasts   time.Duration
+}
+
+// option is a key of an action in a scenario file.
+type option string
+
+// Verb picks calls. A write of the status counts as the update or the patch that it is, and an apply as a patch.
+type Verb string
+
+// The verbs, and their usual sets.
+const (
+	AnyCall    Verb = "any"
+	AnyRead    Verb = "read"
+	AnyWrite   Verb = "write"
+	GetCall    Verb = "get"
+	ListCall   Verb = "list"
+	CreateCall Verb = "create"
+	UpdateCall Verb = "update"
+	PatchCall  Verb = "patch"
+	DeleteCall Verb = "delete"
+)
+
+// Crash kills the manager, and starts a new one after a time.
+func Crash(down time.Duration) Fault { return Fault{action: "crashController"}.For(down) }
+
+// StaleRestart is a [Crash] after which the caches are filled from an API server that is some time behind.
+func StaleRestart(down, behind time.Duration) Fault {
+	return Crash(down).with("staleBy", behind.String())
+}
+
+// Pause holds back the manager's events, passes and calls. It keeps its memory.
+func Pause(d time.Duration) Fault { return Fault{action: "pauseController"}.For(d) }
+
+// Outage puts the API server out of everyone's reach.
+func Outage(d time.Duration) Fault { return Fault{action: "apiOutage"}.For(d) }
+
+// StallWatch makes a kind's events wait, so that its cache falls behind.
+func StallWatch(kind string, d time.Duration) Fault { return on("stallWatch", kind).For(d) }
+
+// BreakWatch loses a kind's events, and after a time the informer lists again.
+func BreakWatch(kind string, d time.Duration) Fault { return on("breakWatch", kind).For(d) }
+
+// DropEvents keeps the next event from the handlers, though the cache gets it. No real watch does that.
+func DropEvents(kind string) Fault { return on("dropEvents", kind) }
+
+// DuplicateEvents hands the next event over twice.
+func DuplicateEvents(kind string) Fault { return on("duplicateEvents", kind) }
+
+// ReorderEvents holds the next event back until the one after it has been handed over. No real watch does that.
+func ReorderEvents(kind string) Fault { return on("reorderEvents", kind) }
+
+// FailCalls fails the next such call, which does not land, for a reason such as [metav1.StatusReasonConflict].
+func FailCalls(verb Verb, kind string, reason metav1.StatusReason) Fault {
+	return on("failCalls", kind).with("verb", string(verb)).with("error", string(reason))
+}
+
+// LoseReplies lets the next such write land, and tells its caller that it has timed out.
+func LoseReplies(verb Verb, kind string) Fault {
+	return FailCalls(verb, kind, metav1.StatusReasonTimeout).with("applied", "true")
+}
+
+// SlowCalls makes the next such call take longer.
+func SlowCalls(verb Verb, kind string, latency time.Duration) Fault {
+	return on("slowCalls", kind).with("verb", string(verb)).with("latency", latency.String())
+}
+
+// At returns the fault, struck at a time.
+func (f Fault) At(t time.Duration) Fault {
+	f.at, f.when = t, ""
+	return f
+}
+
+// After returns the fault, struck when the controller's nth such call has landed, before it hears the reply.
+func (f Fault) After(verb Verb, kind string, nth int) Fault {
+	f.at, f.when = 0, fmt.Sprintf("{verb: %q, kind: %q, nth: %d}", verb, kindOrAny(kind), nth)
+	return f
+}
+
+// For returns a fault in events or calls that hits all there are for a time, and not only the next.
+func (f Fault) For(d time.Duration) Fault {
+	f.lasts = d
+	return f.with("for", d.String())
+}
+
+// Times returns a fault in events or calls that hits up to so many.
+func (f Fault) Times(n int) Fault { return f.with("count", strconv.Itoa(n)) }
+
+// String returns the fault as an entry of a scenario file's timeline.
+func (f Fault) String() string {
+	var options []string
+	for _, key := range slices.Sorted(maps.Keys(f.options)) {
+		options = append(options, fmt.Sprintf("%s: %q", key, f.options[key]))
+	}
+	when := "at: " + f.at.String()
+	if f.when != "" {
+		when = "when: " + f.when
+	}
+	return fmt.Sprintf("{%s, %s: {%s}}", when, f.action, strings.Join(options, ", "))
+}
+
+func on(action, kind string) Fault { return Fault{action: action}.with("kind", kindOrAny(kind)) }
+
+func kindOrAny(kind string) string {
+	if kind == "" {
+		return "any"
+	}
+	return kind
+}
+
+func (f Fault) with(key option, value string) Fault {
+	options := map[option]string{}
+	maps.Copy(options, f.options)
+	f.options, options[key] = options, value
+	return f
+}

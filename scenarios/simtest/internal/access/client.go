@@ -1,0 +1,80 @@
+package access
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Call is one to the API server.
+type Call struct {
+	Verb kube.Verb
+	Kind *apiserver.Kind
+	// Key has the GenerateName of an object that has no name yet.
+	Key kube.Key
+	// Commit runs at the server, and returns what was read or written. By is for the Recording.
+	Commit func(s *apiserver.Server, by string) ([]*kube.Object, error)
+}
+
+// Line carries calls.
+type Line interface {
+	// Do returns new copies of what the commit did.
+	Do(context.Context, Call) ([]client.Object, error)
+	// Unsupported is told of what the simulator cannot do, since the caller may ignore the error.
+	Unsupported(error)
+}
+
+// Client reads from the server, and writes to it.
+type Client struct {
+	Line  Line
+	Kinds *apiserver.Registry
+	// Manager is the field manager of a write that names none.
+	Manager string
+}
+
+var _ client.Client = (*Client)(nil)
+
+// Scheme implements [client.Client].
+func (c *Client) Scheme() *runtime.Scheme { return c.Kinds.Scheme }
+
+// RESTMapper implements [client.Client].
+func (c *Client) RESTMapper() meta.RESTMapper { return c.Kinds.Mapper() }
+
+// GroupVersionKindFor implements [client.Client].
+func (c *Client) GroupVersionKindFor(obj runtime.Object) (schema.GroupVersionKind, error) {
+	return apiutil.GVKForObject(obj, c.Kinds.Scheme)
+}
+
+// IsObjectNamespaced implements [client.Client].
+func (c *Client) IsObjectNamespaced(obj runtime.Object) (bool, error) {
+	k, err := c.Kinds.Of(obj)
+	return err == nil && k.Namespaced, err
+}
+
+func (c *Client) do(ctx context.Context, call Call) ([]client.Object, error) {
+	objects, err := c.Line.Do(ctx, call)
+	if err != nil {
+		return nil, c.failed(call.Kind.StatusError(err, call.Key.Name))
+	}
+	return objects, nil
+}
+
+func (c *Client) failed(err error) error {
+	if apiserver.IsUnsupported(err) {
+		c.Line.Unsupported(err)
+	}
+	return err
+}
+
+// Commit makes a call at once, on the kernel's goroutine.
+func Commit(s *apiserver.Server, by string, call Call) ([]client.Object, error) {
+	stored, err := call.Commit(s, by)
+	return s.Objects(stored), err
+}

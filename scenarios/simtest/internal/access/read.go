@@ -1,0 +1,102 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// keyOf refuses a key as client-go does, before any call is made.
+func keyOf(k *apiserver.Kind, namespace, name string) (kube.Key, error) {
+	switch {
+	case name == "":
+		return kube.Key{}, errors.New("resource name may not be empty")
+	case k.Namespaced && namespace == "":
+		return kube.Key{}, errors.New("an empty namespace may not be set when a resource name is provided")
+	default:
+		return k.Key(namespace, name), nil
+	}
+}
+
+// Get implements [client.Reader].
+func (c *Client) Get(ctx context.Context, name client.ObjectKey, obj client.Object, _ ...client.GetOption) error {
+	k, err := c.Kinds.Of(obj)
+	if err != nil {
+		return err
+	}
+	key, err := keyOf(k, name.Namespace, name.Name)
+	if err != nil {
+		return err
+	}
+	got, err := c.do(ctx, Call{Verb: kube.VerbGet, Kind: k, Key: key, Commit: func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
+		if err := s.Use(k); err != nil {
+			return nil, err
+		}
+		if o := s.Get(&k.Kind, key); o != nil {
+			return []*kube.Object{o}, nil
+		}
+		return nil, nil // the call has succeeded in finding nothing
+	}})
+	if err != nil {
+		return err
+	}
+	if len(got) == 0 {
+		return k.StatusError(kube.ErrNotFound, key.Name)
+	}
+	return k.Fill(obj, got[0], false)
+}
+
+// List implements [client.Reader]. Each page is of the objects as they then are.
+func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	k, err := c.Kinds.Of(list)
+	if err != nil {
+		return err
+	}
+	options := new(client.ListOptions).ApplyOptions(opts)
+	raw := options.AsListOptions()
+	picked, err := selection(k, options.Namespace, raw)
+	if err != nil {
+		return err
+	}
+	var page metav1.ListMeta
+	got, err := c.do(ctx, Call{Verb: kube.VerbList, Kind: k, Commit: func(s *apiserver.Server, _ string) ([]*kube.Object, error) {
+		page.ResourceVersion = strconv.FormatInt(s.Version(), 10)
+		objects := picked.From(s.Index(&k.Kind))
+		token := func(o *kube.Object) string { return o.Namespace + " " + o.Name }
+		if raw.Continue != "" {
+			objects = slices.DeleteFunc(objects, func(o *kube.Object) bool { return token(o) <= raw.Continue })
+		}
+		if raw.Limit > 0 && int64(len(objects)) > raw.Limit {
+			objects = objects[:raw.Limit]
+			page.Continue = token(objects[len(objects)-1])
+		}
+		return objects, s.Use(k)
+	}})
+	if err != nil {
+		return err
+	}
+	list.SetResourceVersion(page.ResourceVersion)
+	list.SetContinue(page.Continue)
+	return k.FillList(list, got, false)
+}
+
+// selection reads the selectors from their text, as the server does.
+func selection(k *apiserver.Kind, namespace string, raw *metav1.ListOptions) (s apiserver.Selection, err error) {
+	s.Namespace = namespace
+	if s.Labels, err = labels.Parse(raw.LabelSelector); err == nil {
+		s.Fields, err = fields.ParseSelector(raw.FieldSelector)
+	}
+	if err != nil {
+		return s, k.StatusError(apiserver.Refuse(apiserver.ErrBadRequest, err.Error()), "")
+	}
+	return s, k.StatusError(k.CheckFields(s.Fields), "")
+}

@@ -1,0 +1,133 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// write is a call that changes one object.
+type write struct {
+	verb    kube.Verb
+	kind    *apiserver.Kind
+	key     kube.Key
+	manager string
+	dryRun  []string
+	commit  func(*apiserver.Server, apiserver.Author) (*kube.Object, error)
+}
+
+// send returns the object as the write left it.
+func (c *Client) send(ctx context.Context, w write) (client.Object, error) {
+	if len(w.dryRun) > 0 {
+		return nil, c.failed(apiserver.Unsupported("dry runs, such as this %s of %s %s", w.verb, w.kind.Name, w.key.Name))
+	}
+	got, err := c.do(ctx, Call{Verb: w.verb, Kind: w.kind, Key: w.key, Commit: func(s *apiserver.Server, by string) ([]*kube.Object, error) {
+		o, err := w.commit(s, apiserver.Author{Name: by, Manager: cmp.Or(w.manager, c.Manager)})
+		if o == nil {
+			return nil, err
+		}
+		return []*kube.Object{o}, err
+	}})
+	if len(got) == 0 {
+		return nil, err
+	}
+	return got[0], nil
+}
+
+// sendInto is like send, and puts the answer in the caller's object.
+func (c *Client) sendInto(ctx context.Context, obj client.Object, w write) error {
+	got, err := c.send(ctx, w)
+	if err != nil {
+		return err
+	}
+	return w.kind.Fill(obj, got, w.verb != kube.VerbCreate && !obj.GetObjectKind().GroupVersionKind().Empty())
+}
+
+func (c *Client) locate(obj client.Object) (*apiserver.Kind, kube.Key, error) {
+	k, err := c.Kinds.Of(obj)
+	if err != nil {
+		return nil, kube.Key{}, err
+	}
+	key, err := keyOf(k, obj.GetNamespace(), obj.GetName())
+	return k, key, err
+}
+
+// Create implements [client.Writer].
+func (c *Client) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {
+	k, err := c.Kinds.Of(obj)
+	if err != nil {
+		return err
+	}
+	own, err := k.Own(obj)
+	if err != nil {
+		return k.StatusError(err, obj.GetName())
+	}
+	o := new(client.CreateOptions).ApplyOptions(opts)
+	key := k.Key(obj.GetNamespace(), cmp.Or(obj.GetName(), obj.GetGenerateName()))
+	return c.sendInto(ctx, obj, write{kube.VerbCreate, k, key, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+		return s.Create(by, k, own)
+	}})
+}
+
+// Update implements [client.Writer].
+func (c *Client) Update(ctx context.Context, obj client.Object, opts ...client.UpdateOption) error {
+	return c.update(ctx, obj, new(client.UpdateOptions).ApplyOptions(opts), kube.Main)
+}
+
+func (c *Client) update(ctx context.Context, obj client.Object, o *client.UpdateOptions, part kube.Part) error {
+	k, key, err := c.locate(obj)
+	if err != nil {
+		return err
+	}
+	own, err := k.Own(obj)
+	if err != nil {
+		return k.StatusError(err, key.Name)
+	}
+	return c.sendInto(ctx, obj, write{kube.VerbUpdate, k, key, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+		return s.Update(by, k, own, part)
+	}})
+}
+
+// Delete implements [client.Writer].
+func (c *Client) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) error {
+	k, key, err := c.locate(obj)
+	if err != nil {
+		return err
+	}
+	o := new(client.DeleteOptions).ApplyOptions(opts).AsDeleteOptions().DeepCopy()
+	_, err = c.send(ctx, write{kube.VerbDelete, k, key, "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+		return s.Delete(by, k, key, o)
+	}})
+	return err
+}
+
+// DeleteAllOf implements [client.Writer].
+func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...client.DeleteAllOfOption) error {
+	k, err := c.Kinds.Of(obj)
+	if err != nil {
+		return err
+	}
+	options := new(client.DeleteAllOfOptions).ApplyOptions(opts)
+	if k.Namespaced && options.Namespace == "" {
+		return k.StatusError(apiserver.Refuse(apiserver.ErrMethodNotAllowed, "a collection is deleted in one namespace"), "")
+	}
+	picked, err := selection(k, options.Namespace, options.AsListOptions())
+	if err != nil {
+		return err
+	}
+	o := options.AsDeleteOptions().DeepCopy()
+	_, err = c.send(ctx, write{kube.VerbDelete, k, kube.Key{}, "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
+		for _, each := range picked.From(s.Index(&k.Kind)) {
+			if last, err = s.Delete(by, k, each.Key, o); err != nil && !errors.Is(err, kube.ErrNotFound) {
+				return nil, err
+			}
+		}
+		return last, nil
+	}})
+	return err
+}

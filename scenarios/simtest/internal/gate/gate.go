@@ -1,0 +1,146 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing/synctest"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Actor is who makes a request: a pass over a key, or whatever else a group runs.
+type Actor struct {
+	// Group numbers a manager's runnables. The test's own steps have numbers below zero.
+	Group int
+	Key   string
+	Pass  record.ID
+}
+
+// Turn is why the goroutines that now run were woken. It is zero if the clock woke them.
+type Turn struct {
+	Actor  Actor
+	Cause  sim.Cause
+	Reason record.Reason
+}
+
+// Request is something for the kernel to do.
+type Request struct {
+	Actor
+	// Waits names a request that its goroutine blocks on. Such a one follows those that the
+	// same actor left without waiting, and the name orders those that it makes side by side.
+	Waits string
+	Run   func()
+
+	cause sim.Cause
+}
+
+// Gate is a [sim.Outside]. Its lock guards the whole world: the kernel holds it except
+// while it waits, and any other goroutine takes it to look, or to post a request.
+type Gate struct {
+	sync.Mutex
+	Turn Turn
+
+	kernel  *sim.Kernel
+	start   time.Time
+	pulse   *atomic.Int64
+	pending []Request
+	posted  chan struct{}
+	alarm   *time.Timer
+	wakes   sim.FIFO[wake]
+	ended   chan struct{}
+}
+
+type wake struct {
+	turn Turn
+	do   func()
+}
+
+// stepRank puts the test's steps after the timeline's entries, and before all else at their instant.
+const stepRank = 1 << 24
+
+// Open returns a gate that is locked, for the goroutine that runs the kernel.
+func (b *Bubble) Open(k *sim.Kernel) *Gate {
+	g := &Gate{kernel: k, start: time.Now(), pulse: &b.pulse, posted: make(chan struct{}, 1), alarm: time.NewTimer(time.Hour), ended: make(chan struct{})}
+	g.Lock()
+	return g
+}
+
+// Close ends the trial, and lets go of the lock for good.
+func (g *Gate) Close() {
+	g.alarm.Stop()
+	close(g.ended)
+	g.Unlock()
+}
+
+// Ended is closed by [Gate.Close].
+func (g *Gate) Ended() <-chan struct{} { return g.ended }
+
+// Post leaves a request. The caller holds the lock.
+func (g *Gate) Post(r Request) {
+	r.cause = g.Turn.Cause
+	if g.pending = append(g.pending, r); len(g.pending) == 1 {
+		select {
+		case g.posted <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Wake has something done that sets goroutines going, once the kernel's event is over.
+func (g *Gate) Wake(by Actor, do func()) {
+	g.wakes.Push(wake{Turn{Actor: by, Cause: g.kernel.Cause()}, do})
+}
+
+// Await implements [sim.Outside].
+func (g *Gate) Await(until sim.Time) (sim.Time, bool) {
+	g.pulse.Add(1)
+	for g.wakes.Len() > 0 {
+		w := g.wakes.Pop()
+		g.Turn = w.turn
+		w.do()
+		g.Unlock()
+		synctest.Wait()
+		g.Lock()
+	}
+	now := g.kernel.Now()
+	if len(g.pending) == 0 && now < until {
+		g.Turn = Turn{}
+		g.alarm.Reset(until - now)
+	}
+	for len(g.pending) == 0 && now < until {
+		select {
+		case <-g.posted: // for requests that have been admitted since
+		default:
+		}
+		g.Unlock()
+		select {
+		case <-g.alarm.C:
+		case <-g.posted:
+		}
+		synctest.Wait()
+		g.Lock()
+		now = time.Since(g.start)
+	}
+	return now, len(g.pending) > 0
+}
+
+// Admit implements [sim.Outside].
+func (g *Gate) Admit() {
+	slices.SortStableFunc(g.pending, func(a, b Request) int {
+		return cmp.Or(a.Group-b.Group, strings.Compare(a.Key, b.Key), strings.Compare(a.Waits, b.Waits))
+	})
+	for i, r := range g.pending {
+		if g.kernel.SetCause(r.cause); r.Group < 0 {
+			g.kernel.NewTimer(r.Run).First(g.kernel.Now(), stepRank+i)
+		} else {
+			g.kernel.After(0, r.Run)
+		}
+	}
+	clear(g.pending)
+	g.pending = g.pending[:0]
+}

@@ -1,0 +1,129 @@
+package process
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+type (
+	limiter   = workqueue.TypedRateLimiter[reconcile.Request]
+	realQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+	newQueue  = func(string, limiter) realQueue
+)
+
+// controller stands between a real one and its reconciler, so that each pass begins at the gate.
+type controller struct {
+	*life
+	group      int
+	reconciler reconcile.Reconciler
+	queue      *queue
+	keys       map[reconcile.Request]*keyState
+}
+
+// keyState is what is known of a key that has been queued.
+type keyState struct {
+	name string
+	// due is the event that has made it so, and timed the one that will. Ended is that of its last pass's end.
+	due, timed, ended sim.Cause
+	// ending is set from a pass's end until its worker is done with the key.
+	ending bool
+	// err is its last pass's, unless that was terminal.
+	err error
+}
+
+// adopt takes over a runnable's reconciler and queue, if it is a controller. The library's
+// type is internal, but those two fields of it are exported.
+func (l *life) adopt(r ctrl.Runnable, actor gate.Actor) error {
+	value := reflect.Indirect(reflect.ValueOf(r))
+	if value.Kind() != reflect.Struct || !strings.HasSuffix(value.Type().PkgPath(), "controller-runtime/pkg/internal/controller") {
+		return nil
+	}
+	do, makeQueue := value.FieldByName("Do"), value.FieldByName("NewQueue")
+	if !do.CanSet() || !makeQueue.CanSet() {
+		return apiserver.Unsupported("this version of controller-runtime")
+	}
+	reconciler, usual := do.Interface().(reconcile.Reconciler)
+	if !usual {
+		return apiserver.Unsupported("controllers whose requests are not reconcile.Request, such as %s", value.FieldByName("Name"))
+	}
+	c := &controller{life: l, group: actor.Group, reconciler: reconciler, keys: map[reconcile.Request]*keyState{}}
+	l.controllers = append(l.controllers, c)
+	own := makeQueue.Interface().(newQueue)
+	do.Set(reflect.ValueOf(c))
+	makeQueue.Set(reflect.ValueOf(func(_ string, rate limiter) realQueue { return c.newQueue(own, rate) }))
+	return nil
+}
+
+func (c *controller) state(key reconcile.Request) *keyState {
+	s := c.keys[key]
+	if s == nil {
+		s = &keyState{name: key.String()}
+		c.keys[key] = s
+	}
+	return s
+}
+
+// Reconcile runs on one of the real controller's workers.
+func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (result reconcile.Result, err error) {
+	c.Gate.Lock()
+	s := c.state(key)
+	c.Gate.Unlock()
+	actor := &gate.Actor{Group: c.group, Key: s.name}
+	ctx = withActor(ctx, actor)
+	// A pause may outlast the pass's timeout, and the pass must still begin, to find that out.
+	if err := c.await(context.WithoutCancel(ctx), "begin", func(_ gate.Actor, done func()) {
+		c.thawed(func() {
+			actor.Pass = c.guest.BeginPass(c.notes, key.Name, cmp.Or(s.due, s.timed))
+			s.due, s.timed = 0, 0
+			c.queue.measure()
+			done()
+		})
+	}); err != nil {
+		return result, err
+	}
+	defer c.catch("the reconcile of " + s.name)
+	result, err = c.reconciler.Reconcile(ctx, key)
+	c.post(*actor, func() { c.end(s, key, actor.Pass, err) })
+	return result, err
+}
+
+func (c *controller) end(s *keyState, key reconcile.Request, pass record.ID, err error) {
+	c.guest.EndPass(pass, key.Name, err)
+	if s.ended, s.ending, s.err = c.kernel.Cause(), true, err; errors.Is(err, reconcile.TerminalError(nil)) {
+		s.err = nil
+	}
+}
+
+func (c *controller) sorted() []reconcile.Request {
+	return slices.SortedFunc(maps.Keys(c.keys), func(a, b reconcile.Request) int { return strings.Compare(c.keys[a].name, c.keys[b].name) })
+}
+
+func (c *controller) again() {
+	for _, key := range c.sorted() {
+		c.kernel.After(0, func() { c.queue.admit(key, addition{}, record.Resync) })
+	}
+}
+
+// failing returns the first key whose last pass failed.
+func (c *controller) failing() (first string, err error) {
+	for _, s := range c.keys {
+		if s.err != nil && (err == nil || s.name < first) {
+			first, err = s.name, s.err
+		}
+	}
+	return first, err
+}

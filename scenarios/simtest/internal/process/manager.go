@@ -1,0 +1,93 @@
+package process
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+)
+
+// fieldManager is the name that the server has for a reconciler that gives none.
+const fieldManager = "manager"
+
+// Check refuses the options that a simulated manager cannot honour.
+func Check(o ctrl.Options) error {
+	switch {
+	case o.LeaderElection:
+		return apiserver.Unsupported("Manager.LeaderElection: a trial runs one manager at a time, so turn it off")
+	case o.NewCache != nil, o.NewClient != nil, o.MapperProvider != nil, o.Cache.NewInformer != nil, o.Client.Cache != nil && o.Client.Cache.Reader != nil:
+		return apiserver.Unsupported("a manager's own NewCache, NewClient, NewInformer, MapperProvider or cache reader: to decorate the client, wrap it in Setup")
+	case o.BaseContext != nil:
+		return apiserver.Unsupported("Manager.BaseContext, which would be made outside virtual time")
+	default:
+		return nil
+	}
+}
+
+// hosted is the real manager, but for the parts that would leave the process.
+type hosted struct {
+	ctrl.Manager
+	life   *life
+	reader client.Reader
+}
+
+func (l *life) newManager() (ctrl.Manager, error) {
+	kinds, o := l.Server.Registry, l.Options
+	live := &access.Client{Line: line{l}, Kinds: kinds, Manager: fieldManager}
+	var shared *sharedCache
+	o.Scheme, o.Metrics, o.HealthProbeBindAddress, o.PprofBindAddress = kinds.Scheme, metrics.Options{BindAddress: "0"}, "", ""
+	o.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return kinds.Mapper(), nil }
+	o.NewCache = func(_ *rest.Config, o cache.Options) (_ cache.Cache, err error) {
+		shared, err = l.newCache(o)
+		return shared, err
+	}
+	o.NewClient = func(_ *rest.Config, o client.Options) (client.Client, error) { return newClient(live, shared, o) }
+	// Each life of each trial has the same controllers, and one that has crashed stops only when the trial does.
+	o.Controller.SkipNameValidation, o.GracefulShutdownTimeout = new(true), new(time.Duration(-1))
+	if o.Logger.GetSink() == nil {
+		o.Logger = logr.New(log.NullLogSink{})
+	}
+	mgr, err := ctrl.New(&rest.Config{Host: "http://simtest.invalid", Transport: transport{l}, QPS: -1}, o)
+	return &hosted{Manager: mgr, life: l, reader: live}, err
+}
+
+func (h *hosted) GetAPIReader() client.Reader { return h.reader }
+
+func (h *hosted) GetWebhookServer() webhook.Server {
+	h.life.halt(apiserver.Unsupported("webhooks: leave them out of Setup, and give the objects the defaults that they would set"))
+	return webhook.NewServer(webhook.Options{}) // which is never started
+}
+
+// Add gives each runnable a number, by which its requests are sorted.
+func (h *hosted) Add(r ctrl.Runnable) error {
+	l := h.life
+	l.Gate.Lock()
+	l.runnables++
+	actor := gate.Actor{Group: l.runnables}
+	err := l.adopt(r, actor)
+	l.Gate.Unlock()
+	if err != nil {
+		l.halt(err)
+		return err
+	}
+	return h.Manager.Add(ctrl.RunnableFunc(func(ctx context.Context) error {
+		if l.ctx.Err() != nil {
+			return nil // it has crashed before its caches were ready
+		}
+		defer l.catch("a runnable")
+		return r.Start(withActor(ctx, &actor))
+	}))
+}

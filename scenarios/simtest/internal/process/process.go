@@ -1,0 +1,79 @@
+package process
+
+import (
+	"fmt"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// restartAfter is a kubelet's first wait before it restarts a container that has exited.
+const restartAfter = 10 * time.Second
+
+// Process is the user's manager, through all its lives. Its methods are for the kernel's goroutine.
+type Process struct {
+	Gate    *gate.Gate
+	Server  *apiserver.Server
+	Setup   func(ctrl.Manager) error
+	Options ctrl.Options
+	// Exited hears why a life could not go on. Another follows.
+	Exited func(error)
+
+	life *life
+}
+
+// PanicError is a panic in the user's code.
+type PanicError struct {
+	// In says what was running: "the reconcile of default/web".
+	In    string
+	Value string
+	gate.Goroutine
+}
+
+func (e *PanicError) Error() string { return e.In + " panicked: " + e.Value }
+
+// Recovered returns one, when called by the function that has recovered.
+func Recovered(in string, value any) *PanicError {
+	return &PanicError{In: in, Value: fmt.Sprint(value), Goroutine: gate.Caller()}
+}
+
+// Boot begins a life. It is the setup to give [manager.Launch].
+func (p *Process) Boot(m *manager.Manager) {
+	l := newLife(p, m.Guest())
+	p.life = l
+	m.OnStop(l.die)
+	p.Gate.Wake(gate.Actor{}, func() { go l.run() })
+}
+
+// Stop has the manager shut down, as the gate closes.
+func (p *Process) Stop() {
+	if p.life != nil {
+		p.life.cancel()
+	}
+}
+
+// Again queues every key that this life has reconciled.
+func (p *Process) Again() {
+	for _, c := range p.life.controllers {
+		c.again()
+	}
+}
+
+// Unfinished says why the process is not at rest, or returns "": it is down, or a key's last pass failed.
+func (p *Process) Unfinished() string {
+	if l := p.life; l.dead && l.exit != nil {
+		return "the manager keeps exiting: " + l.exit.Error()
+	} else if l.dead {
+		return "the manager is still down"
+	}
+	for _, c := range p.life.controllers {
+		if key, err := c.failing(); err != nil {
+			return fmt.Sprintf("the reconcile of %s still fails: %v", key, err)
+		}
+	}
+	return ""
+}

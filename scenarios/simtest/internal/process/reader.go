@@ -1,0 +1,167 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// cacheReader reads a cache, which takes no time. Its errors are in the real cache's words.
+type cacheReader struct {
+	cache *sharedCache
+	// ownWrites makes a read wait until the cache holds the life's last write to the kind.
+	ownWrites bool
+}
+
+// picker returns what a read finds in some objects: the cache's or, for the Recording, the store's.
+type picker func(from *kube.Index) []*kube.Object
+
+func (r cacheReader) Get(ctx context.Context, name ctrlclient.ObjectKey, obj ctrlclient.Object, _ ...ctrlclient.GetOption) error {
+	s, err := r.ready(ctx, obj, name.Namespace)
+	if err != nil {
+		return err
+	}
+	key := s.kind.Key(name.Namespace, name.Name)
+	got := s.read(ctx, key, func(from *kube.Index) []*kube.Object {
+		if o := from.Get(key); o != nil {
+			return []*kube.Object{o}
+		}
+		return nil
+	})
+	if len(got) == 0 {
+		return apierrors.NewNotFound(schema.GroupResource{Group: s.kind.GVK.Group, Resource: s.kind.Name}, key.Name)
+	}
+	return s.kind.Fill(obj, got[0], true)
+}
+
+func (r cacheReader) List(ctx context.Context, list ctrlclient.ObjectList, opts ...ctrlclient.ListOption) error {
+	o := new(ctrlclient.ListOptions).ApplyOptions(opts)
+	if o.Continue != "" {
+		return errors.New("continue list option is not supported by the cache")
+	}
+	s, err := r.ready(ctx, list, o.Namespace)
+	if err != nil {
+		return err
+	}
+	picked := apiserver.Selection{Namespace: o.Namespace, Labels: o.LabelSelector}
+	pick := picked.From
+	if o.FieldSelector != nil {
+		if pick, err = s.byFields(&picked, o.FieldSelector.Requirements()); err != nil {
+			return err
+		}
+	}
+	got := s.read(ctx, kube.Key{}, pick)
+	if o.Limit > 0 {
+		got = got[:min(int64(len(got)), o.Limit)]
+	}
+	list.SetContinue("continue-not-supported")
+	return s.kind.FillList(list, got, true)
+}
+
+// ready returns the store of an object's kind, once that can be read.
+func (r cacheReader) ready(ctx context.Context, of runtime.Object, namespace string) (*store, error) {
+	c := r.cache
+	k, err := c.Server.Of(of)
+	if err = errors.Join(err, c.freeze()); err != nil {
+		return nil, err
+	}
+	c.Gate.Lock()
+	s, started := c.find(k), c.started
+	synced, wanted := s != nil && s.synced.reached(), c.guest.Conn.LastWrite(&k.Kind)
+	behind := r.ownWrites && (!synced || s.informer.Version() < wanted)
+	c.Gate.Unlock()
+
+	if _, covered := c.scopes.of(k).in(namespace); k.Namespaced && !covered {
+		return nil, fmt.Errorf("unable to read %s because of unknown namespace for the cache", namespace)
+	}
+	switch {
+	case !started:
+		return nil, new(cache.ErrCacheNotStarted)
+	case s == nil && c.strict:
+		return nil, &cache.ErrResourceNotCached{GVK: k.GVK}
+	case !synced:
+		if s, err = c.open(ctx, k, true); err != nil {
+			return nil, apierrors.NewTimeoutError(fmt.Sprintf("failed waiting for %s Informer to sync", k.Name), 0)
+		}
+	}
+	if behind {
+		err = c.await(ctx, "catch up "+k.Name, func(by gate.Actor, done func()) {
+			c.couriers.send(by, func(worker *client.Context) {
+				s.informer.Await(worker, wanted)
+				done()
+			})
+		})
+	}
+	return s, err
+}
+
+// read returns copies of what is picked from the cache.
+func (s *store) read(ctx context.Context, key kube.Key, pick picker) []ctrlclient.Object {
+	c := s.cache
+	c.Gate.Lock()
+	defer c.Gate.Unlock()
+	got := pick(s.informer.Cache())
+	if c.kernel.Scanned(len(got)); c.recorder.On() {
+		by, truth := c.actor(ctx), c.guest.Conn.Seen(pick(c.Server.Index(&s.kind.Kind)))
+		c.postLocked(by, func() {
+			c.notes.BeginPass(by.Pass)
+			c.notes.NoteRead(client.Query{Kind: &s.kind.Kind, Key: key}, record.FromCache, got, truth, s.informer.Lag())
+		})
+	}
+	copies := make([]ctrlclient.Object, len(got))
+	for i, o := range got {
+		copies[i] = s.copyOf(o)
+	}
+	return copies
+}
+
+// byFields picks through the indexes that IndexField has made, as the real cache does.
+func (s *store) byFields(picked *apiserver.Selection, wanted fields.Requirements) (picker, error) {
+	inexact := func(r fields.Requirement) bool {
+		return r.Operator != selection.Equals && r.Operator != selection.DoubleEquals
+	}
+	if len(wanted) == 0 || slices.ContainsFunc(wanted, inexact) {
+		return nil, errors.New("non-exact field matches are not supported by the cache")
+	}
+	s.cache.Gate.Lock()
+	defer s.cache.Gate.Unlock()
+	indexes := make([]*index, len(wanted))
+	for i, r := range wanted {
+		if indexes[i] = s.index(r.Field); indexes[i] == nil {
+			return nil, fmt.Errorf("index with name field:%s does not exist", r.Field)
+		}
+	}
+	return func(from *kube.Index) []*kube.Object {
+		cached := s.informer.Cache()
+		var objects []*kube.Object
+		if from == cached {
+			objects = indexes[0].with(wanted[0].Value, cached)
+		} else {
+			objects = picked.From(from)
+		}
+		for i, x := range indexes {
+			objects = slices.DeleteFunc(objects, func(o *kube.Object) bool {
+				if cached.Get(o.Key) == o {
+					return !x.keys[wanted[i].Value][o.Key]
+				}
+				return !slices.Contains(x.extract(o), wanted[i].Value)
+			})
+		}
+		return picked.Among(objects)
+	}, nil
+}

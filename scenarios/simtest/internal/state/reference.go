@@ -1,0 +1,88 @@
+package state
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Reference is where a calm run ends. It is safe for concurrent use.
+type Reference struct {
+	calm    *census
+	ignored Rules
+	// nameless are the kinds whose names the reconciler makes up.
+	nameless map[string]bool
+}
+
+// NewReference returns the first of two calm states, without what differs between them.
+func NewReference(calm, again State, ignore Rules) *Reference {
+	r := &Reference{ignored: slices.Concat(history, ignore), nameless: map[string]bool{}}
+	a, b := calm.census(nil), again.census(nil)
+	for _, id := range identities(a, b) {
+		if a.groups[id] == nil || b.groups[id] == nil {
+			r.nameless[id.kind] = true
+		}
+	}
+	r.calm, b = calm.census(r.nameless), again.census(r.nameless)
+	for _, id := range identities(r.calm, b) {
+		if len(r.calm.groups[id]) == len(b.groups[id]) {
+			for _, d := range r.differences(id, b) {
+				r.ignored = append(r.ignored, Rule{id.kind, d.Path})
+			}
+		}
+	}
+	return r
+}
+
+// Difference says in what a state is first found to differ, or returns "". A nil reference matches any.
+func (r *Reference) Difference(s State) string {
+	if r == nil {
+		return ""
+	}
+	own := s.census(r.nameless)
+	for _, id := range identities(r.calm, own) {
+		switch have, want := len(own.groups[id]), len(r.calm.groups[id]); {
+		case r.ignored.cover(id.kind, ""):
+		case have == 0 && want == 1:
+			return fmt.Sprintf("%s is missing, and a calm run ends with it", id)
+		case have == 1 && want == 0:
+			return fmt.Sprintf("%s is left over, and a calm run ends without it", id)
+		case have != want:
+			return fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
+		default:
+			if all := r.differences(id, own); len(all) > 0 {
+				return fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, all[0].Path, all[0].Own, all[0].Other)
+			}
+		}
+	}
+	return ""
+}
+
+// differences compares two groups of one size, each sorted by content.
+func (r *Reference) differences(id identity, own *census) (all []apiserver.Difference) {
+	if slices.EqualFunc(own.groups[id], r.calm.groups[id], identical) {
+		return nil
+	}
+	have, want := r.sorted(own, own.groups[id]), r.sorted(r.calm, r.calm.groups[id])
+	for i := range have {
+		all = append(all, have[i].Differences(want[i])...)
+	}
+	return all
+}
+
+func (r *Reference) sorted(c *census, group []*kube.Object) []apiserver.Leaves {
+	essences := make([]apiserver.Leaves, len(group))
+	for i, o := range group {
+		essences[i] = c.essence(o, func(path string) bool { return r.ignored.cover(o.Kind.Name, path) })
+	}
+	slices.SortStableFunc(essences, func(a, b apiserver.Leaves) int {
+		if first := a.Differences(b); len(first) > 0 {
+			return strings.Compare(a[first[0].Path], b[first[0].Path])
+		}
+		return 0
+	})
+	return essences
+}

@@ -1,0 +1,57 @@
+package state
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Rule picks a field and all within it. An empty Kind is any, and an empty Path is the whole object.
+type Rule struct{ Kind, Path string }
+
+// ParseRule reads "Kind", "Kind.path" or "path".
+func ParseRule(text string) Rule {
+	if text != "" && unicode.IsUpper(rune(text[0])) {
+		kind, path, _ := strings.Cut(text, ".")
+		return Rule{kind, path}
+	}
+	return Rule{Path: strings.TrimPrefix(text, ".")}
+}
+
+// Rules are what is left out of account.
+type Rules []Rule
+
+func (rs Rules) cover(kind, path string) bool {
+	return slices.ContainsFunc(rs, func(r Rule) bool {
+		rest, within := strings.CutPrefix(path, r.Path)
+		return (r.Kind == "" || r.Kind == kind) && within && (r.Path == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
+}
+
+// Hide reports whether a write has changed only what is left out, or a Lease.
+func (rs Rules) Hide(e kube.Event) bool {
+	kind := e.Object.Kind.Name
+	if kind == "Lease" || rs.cover(kind, "") {
+		return true
+	}
+	if e.Type != kube.Modified || !slices.ContainsFunc(rs, func(r Rule) bool { return r.Kind == "" || r.Kind == kind }) {
+		return false
+	}
+	for _, d := range leaves(e.Object).Differences(leaves(e.Old)) {
+		if !rs.cover(kind, d.Path) {
+			return false
+		}
+	}
+	return true
+}
+
+// history is what the cluster itself writes, and that depends on the way that a run has taken.
+var history = Rules{
+	{"Lease", ""}, {"Pod", "status"}, {"Pod", "spec.nodeName"},
+	{"Service", "spec.clusterIP"}, {"Service", "spec.clusterIPs"}, {"Service", "spec.healthCheckNodePort"}, {"Service", "status"},
+	{"PersistentVolumeClaim", "spec.volumeName"}, {"PersistentVolumeClaim", "status.conditions"},
+	{"Deployment", "metadata.annotations.deployment.kubernetes.io/revision"}, {"Deployment", "status.conditions"},
+	{"StatefulSet", "status.currentRevision"}, {"StatefulSet", "status.updateRevision"}, {"Job", "status"},
+}

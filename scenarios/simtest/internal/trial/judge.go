@@ -1,0 +1,143 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// judge is what a world keeps for its verdict.
+type judge struct {
+	// changed is the last change that counts, and first is the first since that was cleared.
+	changed, first kube.Event
+	// checking names the user's invariant that is running, for a panic's message.
+	checking string
+}
+
+func (p *Plan) checks(invariant string) bool { return !slices.Contains(p.Skip, invariant) }
+
+func (w *world) broken(invariant string) bool {
+	return slices.ContainsFunc(w.Violations, func(v record.Violation) bool { return v.Invariant == invariant })
+}
+
+func (w *world) breach(invariant, detail string, cause sim.Cause) {
+	if w.broken(invariant) {
+		return
+	}
+	w.kernel.SetCause(cause)
+	event := w.server.Recorder.Emit(record.Event{Type: record.Breach, Actor: record.World, Name: invariant, Text: detail})
+	w.Violations = append(w.Violations, record.Violation{Invariant: invariant, At: record.Time(w.kernel.Now()), Detail: detail, Event: event})
+}
+
+// watch hears of each change, and has the user's invariants checked before the next event.
+func (w *world) watch() {
+	check := w.kernel.NewTimer(func() {
+		cause := w.kernel.Cause()
+		for _, v := range w.unmet(w.Always) {
+			w.breach(v.Invariant, v.Detail, cause)
+		}
+	})
+	w.server.WatchAll(func(e kube.Event) {
+		if w.reached.now.Store(int64(e.At)); len(w.Always) > 0 {
+			check.First(e.At, 0)
+		}
+		if !w.Ignore.Hide(e) {
+			if w.changed = e; w.first.Object == nil {
+				w.first = e
+			}
+		}
+	})
+}
+
+// unmet returns those of some invariants that do not hold, and have not been broken before.
+func (w *world) unmet(invariants []Invariant) (unmet []record.Violation) {
+	for _, inv := range invariants {
+		if w.broken(inv.Name) {
+			continue
+		}
+		w.checking = fmt.Sprintf("the invariant %q", inv.Name)
+		if err := inv.Check(context.Background(), Reader(w.server)); err != nil {
+			unmet = append(unmet, record.Violation{Invariant: inv.Name, Detail: err.Error()})
+		}
+	}
+	w.checking = ""
+	return unmet
+}
+
+// settle runs the trial to its end, and judges how that is. What is wrong with an early end may yet come right.
+func (w *world) settle() error {
+	for until := min(w.NotBefore, w.Until); ; until = min(until+max(w.Quiet/2, (until-w.changed.At)/4), w.Until) {
+		if err := w.advance(until); err != nil {
+			return err
+		}
+		if !w.quiet() && until < w.Until {
+			continue
+		}
+		wrong := w.amiss()
+		if len(wrong) == 0 {
+			return w.again()
+		}
+		if until == w.Until {
+			for _, v := range wrong {
+				w.breach(v.Invariant, v.Detail, v.Event)
+			}
+			return nil
+		}
+	}
+}
+
+func (w *world) quiet() bool { return w.changed.At <= w.kernel.Now()-w.Quiet }
+
+// amiss returns what would be wrong if the trial ended now. Each Event is the cause.
+func (w *world) amiss() (wrong []record.Violation) {
+	if w.stepsLeft > 0 {
+		step := w.Steps[len(w.Steps)-w.stepsLeft]
+		return []record.Violation{{Invariant: StepsWork, Detail: fmt.Sprintf("the step %q had not ended when the time was up", step.Name)}}
+	}
+	if !w.quiet() && w.checks(record.GoesQuiet) {
+		wrong = append(wrong, record.Violation{Invariant: record.GoesQuiet, Detail: "objects are still changing; last, " + change(w.changed), Event: w.changed.Cause})
+	}
+	wrong = append(wrong, w.unmet(w.Finally)...)
+	if w.checks(record.Converges) {
+		if detail := cmp.Or(w.process.Unfinished(), w.Reference.Difference(state.Of(w.server))); detail != "" {
+			wrong = append(wrong, record.Violation{Invariant: record.Converges, Detail: detail})
+		}
+	}
+	return wrong
+}
+
+// again reconciles every key once more, in a world that is at rest.
+func (w *world) again() error {
+	if !w.checks(Idempotent) || !w.quiet() {
+		return nil
+	}
+	w.first = kube.Event{}
+	w.kernel.SetCause(0)
+	w.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: record.World, Text: "all is at rest, and the test queues every key once more"})
+	w.process.Again()
+	err := w.advance(w.kernel.Now() + w.Quiet/4)
+	if w.first.Object != nil {
+		w.breach(Idempotent, "reconciling again, with nothing to do, changed something: "+change(w.first), w.first.Cause)
+		return nil // and if that has started a hot loop, this is the better account of it
+	}
+	return err
+}
+
+// change says what a write did.
+func change(e kube.Event) string {
+	what := state.Name(e.Object)
+	switch e.Type {
+	case kube.Added:
+		return what + " was created"
+	case kube.Deleted:
+		return what + " was deleted"
+	default:
+		return what + " had " + state.Change(e.Old, e.Object)
+	}
+}

@@ -1,0 +1,28 @@
+package trial
+
+import (
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// observer hears what the process does. Most of that is for a lane's metrics, which a trial has none of.
+type observer struct{ *world }
+
+func (observer) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
+func (observer) Sensed(kube.UID, float64)                       {}
+func (observer) Told(informer.Event)                            {}
+func (observer) Acting(_, _ bool)                               {}
+func (observer) Meter() manager.Meter                           { return nil }
+
+func (o observer) QueueDepth(n int)           { o.signals.set(queueDepth, n) }
+func (o observer) CacheBehind(since sim.Time) { o.signals.lagSince(since) }
+
+func (o observer) Committed(call client.Call, _ *kube.Object) {
+	if o.Listen > 0 {
+		o.Hear(call, o.Listen)
+	}
+	o.timeline.Committed(call)
+}

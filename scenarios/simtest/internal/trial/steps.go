@@ -1,0 +1,121 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var errOver = errors.New("the trial is over")
+
+// keyboard is the line of the test's steps. Its calls take no time, meet no fault, wait out an
+// outage, and precede all else at their instant. So a step is atomic until it sleeps.
+type keyboard struct {
+	*world
+	// cause is the event of the step that is running.
+	cause *sim.Cause
+}
+
+func (w *world) startSteps() {
+	if w.stepsLeft = len(w.Steps); w.stepsLeft > 0 {
+		w.gate.Wake(gate.Actor{}, func() { go keyboard{w, new(sim.Cause)}.run() })
+	}
+}
+
+func (k keyboard) run() {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		<-k.gate.Ended()
+		cancel()
+	}()
+	c, start := &access.Client{Line: k, Kinds: k.Kinds, Manager: person.Manager}, time.Now()
+	for i := range k.Steps {
+		select {
+		case <-time.After(k.Steps[i].At - time.Since(start)):
+		case <-ctx.Done():
+		}
+		if k.await(func() { k.begin(i) }) != nil {
+			return
+		}
+		k.take(ctx, &k.Steps[i], c)
+	}
+}
+
+func (k keyboard) begin(i int) {
+	number := len(k.Timeline) + i
+	k.Firings[number] = record.Firing{Count: 1, Hits: 1, First: record.Time(k.kernel.Now())}
+	k.kernel.SetCause(0)
+	*k.cause = k.server.Recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number + 1, Name: stepAction, Text: k.Steps[i].Name})
+}
+
+func (k keyboard) take(ctx context.Context, step *Step, c client.Client) {
+	// A test's Fatal ends this goroutine with no error to show.
+	var err error = &fatalError{StepsWork, fmt.Sprintf("the step %q never returned: return an error from it, and do not call Fatal", step.Name)}
+	defer func() {
+		if r := recover(); r != nil {
+			err = process.Recovered(fmt.Sprintf("the step %q", step.Name), r)
+		}
+		_ = k.await(func() { // if the trial is over, it has been judged without this
+			if k.stepsLeft--; err != nil {
+				k.kernel.Halt(err)
+			}
+		})
+	}()
+	if err = step.Do(ctx, c); err != nil {
+		err = &fatalError{StepsWork, fmt.Sprintf("the step %q failed: %v", step.Name, err)}
+	}
+}
+
+func (k keyboard) await(run func()) error {
+	actor, finished := gate.Actor{Group: -1}, make(chan struct{})
+	k.gate.Lock()
+	k.gate.Post(gate.Request{Actor: actor, Waits: "step", Run: func() {
+		k.kernel.SetCause(*k.cause)
+		k.server.WhenUp(func() {
+			run()
+			k.gate.Wake(actor, func() { close(finished) })
+		})
+	}})
+	k.gate.Unlock()
+	select {
+	case <-finished:
+		return nil
+	case <-k.gate.Ended():
+		return errOver
+	}
+}
+
+func (k keyboard) Do(_ context.Context, call access.Call) (objects []client.Object, err error) {
+	if over := k.await(func() { objects, err = access.Commit(k.server, record.User, call) }); over != nil {
+		return nil, over
+	}
+	return objects, err
+}
+
+func (k keyboard) Unsupported(err error) { _ = k.await(func() { k.kernel.Halt(err) }) }
+
+// window is the line of the invariants, and of a test that looks at what is left. It is for
+// the kernel's goroutine, or for when that has ended.
+type window struct{ server *apiserver.Server }
+
+// Reader returns one of a server's true objects.
+func Reader(s *apiserver.Server) client.Reader {
+	return &access.Client{Line: window{s}, Kinds: s.Registry}
+}
+
+func (w window) Do(_ context.Context, call access.Call) ([]client.Object, error) {
+	return access.Commit(w.server, record.User, call)
+}
+
+func (w window) Unsupported(err error) { w.server.Kernel.Halt(err) }

@@ -1,0 +1,105 @@
+package trial
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Plan is what all the trials of a test share. It never changes.
+type Plan struct {
+	Name    string
+	Kinds   *apiserver.Registry
+	Setup   func(manager.Manager) error
+	Options manager.Options
+	Objects []client.Object
+	// Steps are in order of time.
+	Steps           []Step
+	Always, Finally []Invariant
+	// Skip names the built-in invariants that are not checked.
+	Skip   []string
+	Ignore state.Rules
+	// Before may be nil.
+	Before func()
+	// Quiet is for how long nothing may change, for the world to be at rest.
+	Quiet time.Duration
+	// Patience is real time.
+	Patience time.Duration
+}
+
+// Step is something that a person does.
+type Step struct {
+	At   time.Duration
+	Name string
+	Do   func(context.Context, client.Client) error
+}
+
+// Invariant is one of the user's.
+type Invariant struct {
+	Name  string
+	Check func(context.Context, client.Reader) error
+}
+
+// Trial is one run of a plan.
+type Trial struct {
+	*Plan
+	spec.Harness
+	// Reference, unless nil, is the state that it must reach.
+	Reference *state.Reference
+	// Lead puts everything off, and uses up some UIDs and resourceVersions.
+	Lead time.Duration
+	// It runs to Until or, from NotBefore on, until it is at rest and all is well.
+	NotBefore, Until sim.Time
+	// Listen keeps up to so many of the controller's writes.
+	Listen int
+	// Source, unless empty, is the trial as a file, and means that it is recorded.
+	Source string
+}
+
+// Verdict is what became of one.
+type Verdict struct {
+	// Lane has its violations and its firings: the timeline's, and then the steps'.
+	record.Lane
+	lab.Heard
+	Reconciles, Written int
+	// Server is as the trial left it, or nil if that is stuck.
+	Server *apiserver.Server
+	// Stacks are of the goroutines that panicked, are stuck, or were left behind.
+	Stacks []gate.Goroutine
+	// Recording is nil unless it was asked for, and the trial ended.
+	Recording *record.Recording
+}
+
+// Used returns the kinds that the trial has.
+func (v *Verdict) Used() []*apiserver.Kind {
+	if v.Server == nil {
+		return nil
+	}
+	return v.Server.Used()
+}
+
+// Run makes the trial. It must not be called within a bubble.
+func (t *Trial) Run() *Verdict {
+	v, reached := new(Verdict), new(progress)
+	trouble := gate.Run(t.Patience, func(b *gate.Bubble) { newWorld(t, v, b, reached).run() })
+	switch {
+	case trouble != nil && trouble.Stuck:
+		return t.stuck(trouble.Goroutines, reached)
+	case trouble != nil && len(v.Stacks) == 0 && t.checks(NoLeak):
+		v.Violations, v.Stacks = append(v.Violations, leak(trouble.Goroutines, v.End)), trouble.Goroutines
+	}
+	if t.Source != "" {
+		v.Recording = t.describe(v)
+	}
+	return v
+}

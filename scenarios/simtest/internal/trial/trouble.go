@@ -1,0 +1,93 @@
+package trial
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The names of what can go wrong, besides the user's invariants and those that every lane has.
+const (
+	Idempotent = "idempotent"
+	NoLeak     = "no-leaked-goroutine"
+	NoPanic    = "no-panic"
+	NotStuck   = "not-stuck"
+	Supported  = "supported"
+	Starts     = "starts"
+	StepsWork  = "steps"
+)
+
+// fatalError ends a trial, as a breach of an invariant.
+type fatalError struct{ invariant, detail string }
+
+func (e *fatalError) Error() string { return e.detail }
+
+// halted turns what has halted the kernel into a violation.
+func (w *world) halted(err error) {
+	if fatal, is := errors.AsType[*fatalError](err); is {
+		w.breach(fatal.invariant, fatal.detail, w.kernel.Cause())
+	} else if p, is := errors.AsType[*process.PanicError](err); is {
+		w.breach(NoPanic, p.Error(), w.kernel.Cause())
+		w.Stacks = []gate.Goroutine{p.Goroutine}
+	} else if apiserver.IsUnsupported(err) {
+		w.breach(Supported, err.Error(), w.kernel.Cause())
+	} else if errors.As(err, new(*sim.LimitError)) {
+		w.breach(record.GoesQuiet, w.spinning(), w.changed.Cause)
+	} else {
+		w.breach(Starts, err.Error(), w.kernel.Cause())
+	}
+}
+
+func (w *world) spinning() string {
+	text := fmt.Sprintf("it was stopped after %d reconciles, with no end in sight", w.host.Reconciles)
+	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
+		return text + "; last, " + change(w.changed)
+	}
+	if unfinished := w.process.Unfinished(); unfinished != "" {
+		return text + "; " + unfinished
+	}
+	return text
+}
+
+// progress is how far a trial has got, for when it is stuck and nothing else of it may be read.
+type progress struct{ now atomic.Int64 }
+
+func (t *Trial) stuck(goroutines []gate.Goroutine, reached *progress) *Verdict {
+	waitsOn := func(states ...string) bool {
+		return slices.ContainsFunc(goroutines, func(g gate.Goroutine) bool {
+			return slices.ContainsFunc(states, func(s string) bool { return strings.HasPrefix(g.State, s) })
+		})
+	}
+	var why string
+	switch {
+	case waitsOn("IO wait", "syscall"):
+		why = "a goroutine is stuck on real I/O. Give the reconciler a fake of what it talks to"
+	case waitsOn("sync.Mutex", "sync.RWMutex"):
+		why = "a goroutine waits for a mutex, which another holds across a call or a sleep. Release it first, or use a channel as the lock"
+	case waitsOn("running", "runnable"):
+		why = "a goroutine is in a loop that never blocks"
+	default:
+		why = "a goroutine waits on a channel from outside the trial, or for real I/O behind one. Make channels and contexts within Setup, and give the reconciler a fake of what it talks to"
+	}
+	v := &Verdict{Stacks: goroutines}
+	v.End, v.Firings = record.Time(reached.now.Load()), make([]record.Firing, len(t.Timeline)+len(t.Steps))
+	v.Violations = []record.Violation{{Invariant: NotStuck, At: v.End, Detail: fmt.Sprintf("virtual time stood still for %s of real time: %s", decl.FormatDuration(t.Patience), why)}}
+	return v
+}
+
+func leak(goroutines []gate.Goroutine, end record.Time) record.Violation {
+	what := "a goroutine was"
+	if len(goroutines) > 1 {
+		what = fmt.Sprintf("%d goroutines were", len(goroutines))
+	}
+	return record.Violation{Invariant: NoLeak, At: end, Detail: fmt.Sprintf("%s leaked: still there %s after the manager's context ended", what, decl.FormatDuration(windDown))}
+}

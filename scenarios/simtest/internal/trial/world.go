@@ -1,0 +1,184 @@
+package trial
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	// Lane is the controller's name in a Recording.
+	Lane = "reconciler"
+	// windDown is how long goroutines have to end, once the manager's context has.
+	windDown = 10 * time.Minute
+	// A trial may use so many events, and so many more for each object that it is given. That is
+	// a reconcile a second for half an hour several times over, and stops a hot loop within a second or two.
+	eventsAtLeast, eventsEach = 100_000, 20_000
+)
+
+var person = apiserver.Author{Name: record.User, Manager: "kubectl"}
+
+// world is one trial, within its bubble.
+type world struct {
+	*Trial
+	*Verdict
+	reached *progress
+
+	kernel   *sim.Kernel
+	gate     *gate.Gate
+	server   *apiserver.Server
+	process  *process.Process
+	host     *manager.Host
+	timeline lab.Timeline
+	// fired is filled in by the timeline.
+	fired   []record.Firing
+	signals *signals
+
+	// disturbed means that a fault has fired, and stepsLeft counts those that have not ended.
+	disturbed bool
+	stepsLeft int
+	judge
+}
+
+func newWorld(t *Trial, v *Verdict, b *gate.Bubble, reached *progress) *world {
+	w := &world{Trial: t, Verdict: v, reached: reached, kernel: sim.New(t.Seed)}
+	w.gate = b.Open(w.kernel)
+	w.kernel.SetLimit(eventsAtLeast + eventsEach*(len(t.Objects)+len(t.Steps)))
+	var recorder *record.Recorder
+	if t.Source != "" {
+		recorder = record.NewRecorder(w.kernel, &v.Lane, record.Brief, t.Until, len(declared))
+	}
+	w.server = apiserver.New(kube.NewServer(w.kernel, recorder, t.API), t.Kinds)
+	w.signals, v.Server = newSignals(w.server), w.server
+	w.Firings = make([]record.Firing, len(t.Timeline)+len(t.Steps))
+	return w
+}
+
+func (w *world) run() {
+	if err := w.play(); err != nil {
+		w.halted(err)
+	}
+	w.End = record.Time(w.kernel.Now())
+	copy(w.Firings, w.fired)
+	if w.host != nil {
+		w.Reconciles, w.Written = w.host.Reconciles, w.host.Conn.Stats.Writes
+		for _, inf := range w.host.Informers(nil) {
+			w.Watched = append(w.Watched, inf.Kind)
+		}
+		w.process.Stop()
+	}
+	w.kernel.Close()
+	w.gate.Close()
+	time.Sleep(windDown)
+}
+
+func (w *world) play() (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = process.Recovered(cmp.Or(w.checking, "an index function, a transform or BeforeTrial"), r)
+		}
+	}()
+	if err := w.build(); err != nil {
+		return err
+	}
+	// The manager is set up, and its informers are there for a fault to hit, before the first one fires.
+	if err := w.advance(w.Lead); err != nil {
+		return err
+	}
+	w.schedule()
+	return w.settle()
+}
+
+func (w *world) advance(until sim.Time) error {
+	err := w.kernel.RunWith(until, w.gate)
+	w.reached.now.Store(int64(w.kernel.Now()))
+	return err
+}
+
+func (w *world) build() error {
+	if w.Before != nil {
+		w.Before()
+	}
+	if w.Lead > 0 {
+		if err := w.stray(); err != nil {
+			return err
+		}
+	}
+	w.server.CollectGarbage()
+	loops.Start(w.server, loops.Config{ScheduleTime: w.ScheduleTime, PodStart: w.PodStart, PodStop: w.PodStop})
+	w.watch()
+	for i, obj := range w.Objects {
+		if err := w.seed(obj); err != nil {
+			return &fatalError{Starts, fmt.Sprintf("Objects[%d] was refused: %v", i, err)}
+		}
+	}
+	w.process = &process.Process{Gate: w.gate, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
+	group := manager.Launch(w.server.Server, Lane, "controller", new(manager.Config), func(string) manager.Observer { return observer{w} }, w.process.Boot)
+	w.host = group.Hosts[0]
+	w.timeline = lab.Timeline{Stage: catalog.Stage{Server: w.server.Server, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
+	return nil
+}
+
+// stray moves the clock and the store's counters on.
+func (w *world) stray() error {
+	junk := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "stray"}}
+	k := w.Kinds.BuiltIn(junk)
+	o, err := w.server.Create(person, k, junk)
+	if err == nil {
+		_, err = w.server.Delete(person, k, o.Key, new(metav1.DeleteOptions))
+	}
+	return cmp.Or(err, w.advance(w.Lead))
+}
+
+// seed stores one of the test's objects, with any status that it has.
+func (w *world) seed(given ctrlclient.Object) error {
+	k, err := w.Kinds.Of(given)
+	if err != nil {
+		return err
+	}
+	obj, err := k.Own(given)
+	if err != nil {
+		return err
+	}
+	obj.SetNamespace(cmp.Or(obj.GetNamespace(), metav1.NamespaceDefault))
+	obj.SetResourceVersion("")
+	obj.SetUID("")
+	var withStatus ctrlclient.Object
+	if k.StatusGiven(obj) {
+		withStatus = obj.DeepCopyObject().(ctrlclient.Object)
+	}
+	o, err := w.server.Create(person, k, obj)
+	if err == nil && withStatus != nil {
+		withStatus.SetName(o.Name)
+		withStatus.SetResourceVersion(w.server.Object(o).GetResourceVersion())
+		_, err = w.server.Update(person, k, withStatus, kube.Status)
+	}
+	return k.StatusError(err, given.GetName())
+}
+
+func (w *world) schedule() {
+	w.fired = w.timeline.Schedule(w.Timeline, Lane)
+	w.startSteps()
+}
+
+// exited ends the trial if the manager has failed with nothing to excuse it.
+func (w *world) exited(err error) {
+	if !w.disturbed {
+		w.kernel.Halt(&fatalError{Starts, "the manager could not start, or has exited: " + err.Error()})
+	}
+}

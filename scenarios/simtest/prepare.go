@@ -1,0 +1,191 @@
+package simtest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	builtin "k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/loopsim/loopsim/scenarios/explore"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// silence gives the library a logger, unless it has one. Until it does, it keeps each that is derived from it for ever.
+var silence = sync.OnceFunc(func() { log.SetLogger(logr.New(log.NullLogSink{})) })
+
+// prepare checks a scenario, and reads its files. A file to replay takes the place of its faults.
+func (s *Scenario) prepare(name, replay string) (*experiment, error) {
+	silence()
+	plan, err := s.plan(name)
+	if err != nil {
+		return nil, fmt.Errorf("simtest: %w", err)
+	}
+	e := &experiment{plan: plan, settle: cmp.Or(s.Settle, explore.Settle), parallel: s.Parallel}
+	if err := e.read(s, replay); err != nil {
+		return nil, fmt.Errorf("simtest: %w", err)
+	}
+	return e, nil
+}
+
+func (s *Scenario) plan(name string) (*trial.Plan, error) {
+	if s.Setup == nil {
+		return nil, errors.New("the scenario has no Setup: give it a function that makes the reconciler and calls its SetupWithManager")
+	}
+	if min(s.Duration, s.Settle, s.Latency, s.PodStart, s.Patience) < 0 {
+		return nil, errors.New("one of Duration, Settle, Latency, PodStart and Patience is negative: leave it at zero for its default")
+	}
+	p := &trial.Plan{
+		Name: name, Setup: s.Setup, Options: s.Manager, Objects: s.Objects, Skip: s.Skip, Before: s.BeforeTrial,
+		Quiet: max(min(explore.Quiet, cmp.Or(s.Settle, explore.Settle)/2), time.Millisecond), Patience: max(cmp.Or(s.Patience, 10*time.Second), time.Millisecond),
+	}
+	var err error
+	if p.Kinds, err = s.registry(); err != nil {
+		return nil, err
+	}
+	for _, text := range s.Ignore {
+		rule := state.ParseRule(text)
+		if p.Ignore = append(p.Ignore, rule); rule == (state.Rule{}) {
+			return nil, fmt.Errorf("%q in Ignore would ignore everything: name a kind or a field, or use Skip", text)
+		}
+	}
+	return p, errors.Join(process.Check(s.Manager), s.addSteps(p), s.addInvariants(p))
+}
+
+func (s *Scenario) registry() (*apiserver.Registry, error) {
+	scheme := cmp.Or(s.Scheme, s.Manager.Scheme, builtin.Scheme)
+	definitions, err := apiserver.ReadDefinitions(s.CRDs)
+	if err != nil {
+		return nil, fmt.Errorf("CRDs: %w", err)
+	}
+	var unscoped []schema.GroupKind
+	for i, obj := range s.ClusterScoped {
+		gvk, err := apiutil.GVKForObject(obj, scheme)
+		if err != nil {
+			return nil, fmt.Errorf("ClusterScoped[%d]: %w: add its package to Scheme", i, err)
+		}
+		unscoped = append(unscoped, gvk.GroupKind())
+	}
+	kinds := apiserver.NewRegistry(scheme, definitions, unscoped)
+	for i, obj := range s.Objects {
+		if obj == nil {
+			return nil, fmt.Errorf("Objects[%d] is nil: remove it", i)
+		}
+		if _, err := kinds.Of(obj); err != nil {
+			return nil, fmt.Errorf("Objects[%d]: %w: add its package to Scheme, or its definition to CRDs", i, err)
+		}
+	}
+	return kinds, nil
+}
+
+func (s *Scenario) addSteps(p *trial.Plan) error {
+	for i, step := range s.Steps {
+		if step.Do == nil || step.At < 0 {
+			return fmt.Errorf("Steps[%d] needs a Do, and an At that is not negative", i)
+		}
+		step.Name = cmp.Or(step.Name, fmt.Sprintf("step %d", i+1))
+		p.Steps = append(p.Steps, trial.Step(step))
+	}
+	slices.SortStableFunc(p.Steps, func(a, b trial.Step) int { return cmp.Compare(a.At, b.At) })
+	return nil
+}
+
+func (s *Scenario) addInvariants(p *trial.Plan) error {
+	skippable := []string{Converges, GoesQuiet, Idempotent, NoLeakedGoroutine}
+	for _, name := range s.Skip {
+		if !slices.Contains(skippable, name) {
+			return fmt.Errorf("%q in Skip is no invariant that can be skipped: use %s", name, decl.Or(skippable))
+		}
+	}
+	taken := slices.Concat(skippable, []string{NoPanic, NotStuck, Supported, Starts, StepsSucceed, ""})
+	for i, inv := range slices.Concat(s.Always, s.Finally) {
+		if inv.Check == nil || slices.Contains(taken, inv.Name) {
+			return fmt.Errorf("the invariant %q needs a Check, and a Name that no other has", inv.Name)
+		}
+		if taken = append(taken, inv.Name); i < len(s.Always) {
+			p.Always = append(p.Always, trial.Invariant(inv))
+		} else {
+			p.Finally = append(p.Finally, trial.Invariant(inv))
+		}
+	}
+	return nil
+}
+
+// read fills in the delays and the faults. Those given in Go are read as a file too, so both mean the same.
+func (e *experiment) read(s *Scenario, replay string) error {
+	file, faults := s.File, s.Faults
+	if replay != "" {
+		file, faults = replay, nil
+	}
+	e.setDefaults(s)
+	if len(faults) == 0 && len(s.WatchDelays) == 0 && file == "" {
+		return nil
+	}
+	var own []*apiserver.Kind
+	for _, obj := range s.Objects {
+		k, _ := e.plan.Kinds.Of(obj) // each has been checked
+		own = append(own, k)
+	}
+	kinds := e.plan.Kinds.Named(own)
+	if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
+		return err
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return e.harness.Read(file, data, kinds)
+}
+
+func (e *experiment) setDefaults(s *Scenario) {
+	h := &e.harness
+	h.Seed, h.Duration = cmp.Or(s.Seed, 1), s.Duration
+	h.API = kube.Config{Latency: sim.Fixed(cmp.Or(s.Latency, usualLatency))}
+	h.ScheduleTime, h.PodStart, h.PodStop = sim.Fixed(100*time.Millisecond), sim.Fixed(cmp.Or(s.PodStart, 5*time.Second)), sim.Fixed(time.Second)
+	if s.APIOnly {
+		h.ScheduleTime = sim.Fixed(sim.Never)
+	}
+	if s.Duration > 0 {
+		return
+	}
+	for _, step := range s.Steps {
+		h.Duration = max(h.Duration, step.At)
+	}
+	for _, f := range s.Faults {
+		h.Duration = max(h.Duration, f.at+f.lasts)
+	}
+	h.Duration += 30 * time.Second
+}
+
+func (e *experiment) text(s *Scenario, faults []Fault) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "api:\n  latency: %s\n", e.harness.API.Latency.Min)
+	for i, d := range s.WatchDelays {
+		if i == 0 {
+			b.WriteString("  watchDelay:\n")
+		}
+		fmt.Fprintf(&b, "    %q: %s\n", cmp.Or(d.Kind, "default"), d.Delay)
+	}
+	for i, f := range faults {
+		if i == 0 {
+			b.WriteString("timeline:\n")
+		}
+		fmt.Fprintf(&b, "  - %s\n", f)
+	}
+	return b.String()
+}

@@ -1,0 +1,127 @@
+package simtest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios/explore"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Search bounds an exploration. The zero value is 1,000 trials of the faults that a real cluster has.
+type Search struct {
+	// Trials is how many to make at most, in all the shards together. With a Budget, the default is no limit.
+	Trials int
+	// Budget is how much real time to spend at most, not counting the shrinking.
+	Budget time.Duration
+	// Faults are the classes to try, as `loopsim explore --faults` takes them: "crash", "watches",
+	// "no-stale". Since no real watch drops or reorders events, "drop" and "reorder" are
+	// tried only if they are named, or "events" or "all" is.
+	Faults []string
+	// Shard, from 1, is the part of Shards that is made here. Together they equal one search.
+	Shard, Shards int
+}
+
+var (
+	// unreal faults are tried only on request.
+	unreal   = explore.Of(explore.Drop, explore.Reorder)
+	possible = explore.All &^ explore.Of(explore.DeletePod, explore.KillPostgres, explore.FailNode, explore.Partition)
+)
+
+func (s Search) options() (o explore.Options, err error) {
+	o = explore.Options{Trials: s.Trials, Budget: s.Budget, Classes: possible &^ unreal}
+	if s.Trials < 0 || s.Budget < 0 || s.Shard < min(s.Shards, 1) || s.Shard > s.Shards || s.Shards < 0 {
+		return o, fmt.Errorf("simtest: in %+v, nothing may be negative, and Shard must be from 1 to Shards", s)
+	}
+	if s.Budget == 0 {
+		o.Trials = cmp.Or(s.Trials, 1000)
+	}
+	if s.Shards > 0 {
+		o.Shard = lab.Shard{Index: s.Shard, Count: s.Shards}
+	}
+	if len(s.Faults) == 0 {
+		return o, nil
+	}
+	named, err := explore.ParseClasses(strings.Join(s.Faults, ","))
+	switch {
+	case err != nil:
+		return o, fmt.Errorf("simtest: %w", err)
+	case strings.HasPrefix(s.Faults[0], "no-"):
+		o.Classes &= named
+	case named&^possible != 0 && !slices.Contains(s.Faults, "all"):
+		return o, fmt.Errorf("simtest: %s cannot be tried on a real reconciler: to delete a Pod, add a Step", decl.And((named &^ possible).Names()))
+	default:
+		o.Classes = named & possible
+	}
+	if o.Classes == 0 {
+		return o, fmt.Errorf("simtest: %q leaves no class of fault: keep at least one", s.Faults)
+	}
+	return o, nil
+}
+
+func (e *experiment) explore(o explore.Options) *Result {
+	if failed := e.learn(); failed != nil {
+		return failed
+	}
+	ctx, giveUp := context.WithCancel(context.Background())
+	defer giveUp()
+	var deeds explore.Deeds
+	var stuck atomic.Pointer[trial.Verdict]
+	subject := &explore.Subject{Seed: e.harness.Seed, Duration: e.harness.Duration, Classes: possible, Serial: !e.parallel}
+	for _, step := range e.plan.Steps {
+		subject.Moments = append(subject.Moments, step.At)
+	}
+	subject.Trial = func(faults explore.Schedule, listen int) explore.Outcome {
+		t, _ := e.under(faults, &deeds)
+		t.Listen = listen
+		v := t.Run()
+		if v.Server == nil { // each trial like it would cost real time, so it is not shrunk
+			stuck.CompareAndSwap(nil, v)
+			giveUp()
+		}
+		if deeds.Read == nil { // the first trial is alone, and shows which kinds the faults can name
+			kinds := e.plan.Kinds.Named(v.Used())
+			deeds.Read = func(action string, options []spec.Option) (*spec.Deed, error) {
+				return spec.ReadDeed(action, options, kinds)
+			}
+		}
+		return explore.Outcome{Violations: v.Violations, Firings: v.Firings[len(e.harness.Timeline):len(t.Timeline)], Heard: v.Heard}
+	}
+
+	found := explore.Search(ctx, subject, o)
+	f := finding{trial: e.own(), number: found.Made()}
+	if x := found.Finding; x != nil {
+		f.trial, f.added = e.under(x.Faults, &deeds)
+		f.number, f.minimal, f.invariant = x.Trial, x.Minimal || len(x.Faults) == 0, x.Violation.Invariant
+	}
+	if f.verdict = stuck.Load(); f.invariant != NotStuck {
+		f.verdict = f.trial.Run()
+	}
+	if f.pare(); found.Finding != nil && f.violation(f.verdict) == nil {
+		f.verdict.Violations = append(f.verdict.Violations, found.Finding.Violation)
+	}
+	r := e.result(f)
+	r.Trials, r.covered = found.Made(), covered(found)
+	return r
+}
+
+// covered says what a search has tried.
+func covered(r *explore.Result) string {
+	var classes []string
+	for _, c := range r.Coverage {
+		classes = append(classes, fmt.Sprintf("%s %d", c.Class, c.Hit))
+	}
+	text := fmt.Sprintf("%d systematic, at its %d writes, and %d random", r.Systematic, r.Writes, r.Random)
+	if r.Systematic < r.Planned {
+		text += fmt.Sprintf("; %d more systematic ones were planned", r.Planned-r.Systematic)
+	}
+	return text + ".\nTrials in which a class of fault hit something: " + cmp.Or(strings.Join(classes, ", "), "none")
+}

@@ -1,0 +1,167 @@
+package simtest_test
+
+import (
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/loopsim/loopsim/scenarios/simtest"
+)
+
+func idle(context.Context, client.Client, *Pool) error { return nil }
+
+func settingUp(setup func(ctrl.Manager) error) simtest.Scenario {
+	s := doing(idle)
+	s.Setup = setup
+	return s
+}
+
+func TestAPanicIsReportedWithItsPlace(t *testing.T) {
+	step, invariant := doing(idle), doing(idle)
+	step.Steps = []simtest.Step{{Name: "oops", Do: func(context.Context, client.Client) error { panic("boom") }}}
+	invariant.Always = []simtest.Invariant{{Name: "oops", Check: func(context.Context, client.Reader) error { panic("boom") }}}
+	for in, s := range map[string]simtest.Scenario{
+		"the reconcile of default/web": doing(func(context.Context, client.Client, *Pool) error { panic("boom") }),
+		"Setup":                        settingUp(func(ctrl.Manager) error { panic("boom") }),
+		`the step "oops"`:              step,
+		`the invariant "oops"`:         invariant,
+		"a runnable": settingUp(func(mgr ctrl.Manager) error {
+			return mgr.Add(manager.RunnableFunc(func(context.Context) error { panic("boom") }))
+		}),
+		"predicate of Pool events": settingUp(func(mgr ctrl.Manager) error {
+			return ctrl.NewControllerManagedBy(mgr).For(new(Pool)).WithEventFilter(predicate.NewPredicateFuncs(func(client.Object) bool { panic("boom") })).Complete(new(PoolReconciler))
+		}),
+		"BeforeTrial": settingUp(func(mgr ctrl.Manager) error {
+			return mgr.GetFieldIndexer().IndexField(context.Background(), new(Pool), "x", func(client.Object) []string { panic("boom") })
+		}),
+	} {
+		t.Run(in, func(t *testing.T) { breaks(t, run(t, s), simtest.NoPanic, in+" panicked: boom", "trouble_test.go:") })
+	}
+}
+
+func TestALeakedGoroutineIsReportedWithItsPlace(t *testing.T) {
+	s := doing(func(context.Context, client.Client, *Pool) error {
+		go func() {
+			for range time.Tick(time.Minute) {
+				_ = elapsed()
+			}
+		}()
+		return nil
+	})
+	breaks(t, run(t, s), simtest.NoLeakedGoroutine, "leaked", "trouble_test.go:")
+	s.Skip = []string{simtest.NoLeakedGoroutine}
+	simtest.Run(t, s)
+}
+
+func TestAReconcilerThatIsStuckIsReported(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	outside := make(chan struct{})
+	var mu sync.Mutex
+	mu.Lock()
+	t.Cleanup(func() {
+		close(outside)
+		mu.Unlock()
+		must(t, listener.Close())
+	})
+	for cause, block := range map[string]func(){
+		"stuck on real I/O":                func() { _, _ = listener.Accept() },
+		"a channel from outside the trial": func() { <-outside },
+		"waits for a mutex":                func() { mu.Lock(); defer mu.Unlock() },
+	} {
+		t.Run(cause, func(t *testing.T) {
+			t.Parallel()
+			s := doing(func(context.Context, client.Client, *Pool) error {
+				block()
+				return nil
+			})
+			s.Patience = time.Second
+			breaks(t, explore(t, s, simtest.Search{}), simtest.NotStuck, cause, "trouble_test.go:")
+		})
+	}
+}
+
+func TestWhatIsNotSupportedFailsByNameThoughItsErrorIsIgnored(t *testing.T) {
+	pod := func() *corev1.Pod { return &corev1.Pod{ObjectMeta: named("p")} }
+	for name, try := range map[string]func(context.Context, ctrl.Manager) error{
+		"dry runs": func(ctx context.Context, mgr ctrl.Manager) error {
+			return mgr.GetClient().Create(ctx, pod(), client.DryRunAll)
+		},
+		"eviction subresource": func(ctx context.Context, mgr ctrl.Manager) error {
+			return mgr.GetClient().SubResource("eviction").Create(ctx, pod(), new(policyv1.Eviction))
+		},
+		"/api/v1/namespaces/default/pods/p/log": func(ctx context.Context, mgr ctrl.Manager) error {
+			return kubernetes.NewForConfigOrDie(mgr.GetConfig()).CoreV1().Pods("default").GetLogs("p", new(corev1.PodLogOptions)).Do(ctx).Error()
+		},
+		"RemoveInformer": func(ctx context.Context, mgr ctrl.Manager) error { return mgr.GetCache().RemoveInformer(ctx, pod()) },
+		"webhooks": func(_ context.Context, mgr ctrl.Manager) error {
+			mgr.GetWebhookServer()
+			return nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			breaks(t, run(t, passing(func(ctx context.Context, mgr ctrl.Manager, _ *Pool) (ctrl.Result, error) {
+				_ = try(ctx, mgr)
+				return ctrl.Result{}, nil
+			})), simtest.Supported, "simtest does not support", name)
+		})
+	}
+}
+
+func TestAFailureToStartOrToStepIsReported(t *testing.T) {
+	breaks(t, run(t, settingUp(func(ctrl.Manager) error { return errors.New("no licence") })), simtest.Starts, "no licence")
+
+	s := doing(idle)
+	s.Objects = append(s.Objects, pool("Not_a_name", 1))
+	breaks(t, run(t, s), simtest.Starts, "Objects[1] was refused", "metadata.name")
+
+	s = doing(idle)
+	s.Steps = []simtest.Step{simtest.Edit(0, pool("other", 1), func(*Pool) {})}
+	breaks(t, run(t, s), simtest.StepsSucceed, `the step "Pool other is edited" failed`, "not found")
+	s.Steps = []simtest.Step{{Do: func(ctx context.Context, _ client.Client) error { <-ctx.Done(); return nil }}}
+	breaks(t, run(t, s), simtest.StepsSucceed, `the step "step 1" had not ended`)
+}
+
+func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
+	for want, spoil := range map[string]func(*simtest.Scenario){
+		"calls its SetupWithManager":  func(s *simtest.Scenario) { s.Setup = nil },
+		"add its package to Scheme":   func(s *simtest.Scenario) { s.Scheme = runtime.NewScheme() },
+		"did you mean Pod":            func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Podd", time.Second)} },
+		"use converges":               func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
+		"a Name that no other has":    func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
+		"Steps[0] needs a Do":         func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
+		"LeaderElection":              func(s *simtest.Scenario) { s.Manager.LeaderElection = true },
+		"no-such.yaml":                func(s *simtest.Scenario) { s.File = "no-such.yaml" },
+		"no CustomResourceDefinition": func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },
+		"is negative":                 func(s *simtest.Scenario) { s.Settle = -1 },
+	} {
+		s := doing(idle)
+		spoil(&s)
+		if _, err := s.Run(); err == nil {
+			t.Errorf("no error, want %q", want)
+		} else {
+			mentions(t, err.Error(), want)
+		}
+	}
+	for want, search := range map[string]simtest.Search{
+		"did you mean crash": {Faults: []string{"crush"}}, "add a Step": {Faults: []string{"delete-pod"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
+	} {
+		if _, err := doing(idle).Explore(search); err == nil {
+			t.Errorf("no error, want %q", want)
+		} else {
+			mentions(t, err.Error(), want)
+		}
+	}
+}
