@@ -119,6 +119,8 @@ type Kind struct {
 	Chore bool
 	// Ungenerated keeps the generation at 0, as a claim's is.
 	Ungenerated bool
+	// AnnotationsCount makes a change of annotations raise the generation too, as a Deployment's does.
+	AnnotationsCount bool
 	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
 	// allow that, and custom resources do not. Such a kind also takes labels through its status.
 	BlindUpdates bool

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -85,7 +86,7 @@ func (s *Store) Create(by string, o Object) (*Object, error) {
 		return nil, ErrInvalid
 	}
 	if o.Name == "" {
-		o.Name = s.generateName(o)
+		o.Name = s.GenerateName(o)
 	}
 	if s.Get(o.Kind, o.Key) != nil {
 		return nil, ErrAlreadyExists
@@ -106,7 +107,11 @@ func (s *Store) born(o Object) *Object {
 	return &o
 }
 
-func (s *Store) generateName(o Object) string {
+// NextUID returns the one that the next new object will get.
+func (s *Store) NextUID() UID { return s.lastUID + 1 }
+
+// GenerateName makes up a name for an object that has only a prefix.
+func (s *Store) GenerateName(o Object) string {
 	const alphabet, tries = "bcdfghjklmnpqrstvwxz2456789", 8 // no vowels, so no words
 	for range tries {
 		var suffix [5]byte
@@ -199,7 +204,7 @@ func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, e
 	if next.mayGo() { // the write itself is never stored
 		return s.commit(by, current, new(*current), true), nil
 	}
-	if part == Main && !next.Body.SameSpec(current.Body) {
+	if part == Main && (!next.Body.SameSpec(current.Body) || next.Kind.AnnotationsCount && !maps.Equal(current.Annotations, next.Annotations)) {
 		if admit := current.Kind.Admit; admit != nil {
 			if err := admit(current, new(next)); err != nil {
 				return nil, err
