@@ -104,7 +104,7 @@ func (k *Kind) encodeStatus(obj client.Object) (h half, err error) {
 		h.object = k.New()
 		h.text, err = roundTrip(k.statusOf(obj).Addr().Interface(), k.statusOf(h.object).Addr().Interface())
 	}
-	if bytes.Equal(h.text, noStatus) || string(h.text) == "null" {
+	if bytes.Equal(h.text, noStatus) || bytes.Equal(h.text, k.blankStatus) || string(h.text) == "null" {
 		return half{}, err
 	}
 	return h, err

@@ -1,68 +1,128 @@
 package apiserver
 
 import (
-	"time"
+	"encoding/json"
+	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/utils/ptr"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/api/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
+// generated are the built-in kinds that have a generation though they have no spec or
+// are in the core group, and those that have none though neither is so.
+var generated = map[string]bool{
+	"Pod": true, "PodTemplate": true, "ReplicationController": true, "EndpointSlice": true, "PriorityClass": true,
+	"MutatingWebhookConfiguration": true, "ValidatingWebhookConfiguration": true,
+	"Lease": false, "HorizontalPodAutoscaler": false, "CertificateSigningRequest": false,
+}
+
 // addBuiltInRules gives one of Kubernetes' own kinds what the real server does to it alone.
 func (k *Kind) addBuiltInRules() {
+	has, listed := generated[k.Name]
 	_, hasSpec := k.goType.FieldByName("Spec")
-	k.Ungenerated = !hasSpec || k.GVK.Group == "" && k.Name != "Pod"
+	k.Ungenerated = !has && (listed || !hasSpec || k.GVK.Group == "")
+	if k.HasStatus {
+		k.blankStatus, _ = json.Marshal(k.statusOf(k.New()).Addr().Interface()) // an empty struct always encodes
+	}
+	if k.GVK.Group == rbacv1.GroupName {
+		k.validName = func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+	}
 	switch k.New().(type) {
 	case *corev1.Pod:
+		k.prepare, k.validate, k.born = preparing(preparePod), checking(checkPod), newbornPod
 		k.Grace, k.Node = podGrace, func(o *kube.Object) string { return Spec[*corev1.Pod](o).Spec.NodeName }
-		k.born = func(obj client.Object) { obj.(*corev1.Pod).Status.Phase = corev1.PodPending }
-	case *corev1.PersistentVolumeClaim:
-		k.Protection = "kubernetes.io/pvc-protection"
-		k.born = func(obj client.Object) { obj.(*corev1.PersistentVolumeClaim).Status.Phase = corev1.ClaimPending }
-	}
-}
-
-// Spec returns a stored object with all but its metadata and its status, for reading only.
-func Spec[T client.Object](o *kube.Object) T { return o.Body.(*body).spec.object.(T) }
-
-// Status returns a stored object with its status alone, for reading only.
-func Status[T client.Object](o *kube.Object) T {
-	if status := o.Body.(*body).status.object; status != nil {
-		return status.(T)
-	}
-	return KindOf(o).New().(T)
-}
-
-func podGrace(o *kube.Object) time.Duration {
-	spec, phase := &Spec[*corev1.Pod](o).Spec, Status[*corev1.Pod](o).Status.Phase
-	if spec.NodeName == "" || phase == corev1.PodSucceeded || phase == corev1.PodFailed {
-		return 0
-	}
-	return time.Duration(ptr.Deref(spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)) * time.Second
-}
-
-// PodReady reports whether a stored object is a Pod that is.
-func PodReady(o *kube.Object) bool {
-	pod, isPod := o.Body.(*body).status.object.(*corev1.Pod)
-	for i := 0; isPod && i < len(pod.Status.Conditions); i++ {
-		if c := &pod.Status.Conditions[i]; c.Type == corev1.PodReady {
-			return c.Status == corev1.ConditionTrue
-		}
-	}
-	return false
-}
-
-// selectable returns the fields that the server can select an object by.
-func selectable(o *kube.Object) fields.Set {
-	set := fields.Set{"metadata.name": o.Name, "metadata.namespace": o.Namespace}
-	switch obj := o.Body.(*body).spec.object.(type) {
-	case *corev1.Pod:
-		set["spec.nodeName"], set["status.phase"] = obj.Spec.NodeName, string(Status[*corev1.Pod](o).Status.Phase)
+	case *appsv1.Deployment:
+		k.prepare, k.validate, k.AnnotationsCount = defaulting(defaultDeployment), checking(checkDeployment), true
+	case *appsv1.ReplicaSet:
+		k.prepare, k.validate = defaulting(defaultReplicaSet), checking(checkReplicaSet)
+	case *appsv1.StatefulSet:
+		k.prepare, k.validate, k.validName = defaulting(defaultStatefulSet), checking(checkStatefulSet), validation.NameIsDNSLabel
+	case *appsv1.DaemonSet:
+		k.prepare, k.validate = preparing(prepareDaemonSet), checking(checkDaemonSet)
+	case *batchv1.Job:
+		k.prepare, k.validate = preparing(prepareJob), checking(checkJob)
+	case *batchv1.CronJob:
+		k.prepare, k.validate = defaulting(defaultCronJob), checking(checkCronJob)
+	case *corev1.Service:
+		k.prepare, k.validate, k.validName = preparing(prepareService), validating(validateService), validation.NameIsDNS1035Label
+	case *corev1.ConfigMap:
+		k.validate = checking(checkConfigMap)
 	case *corev1.Secret:
-		set["type"] = string(obj.Type)
+		k.prepare, k.validate = defaulting(defaultSecret), checking(checkSecret)
+	case *corev1.PersistentVolumeClaim:
+		k.prepare, k.validate, k.born, k.Protection = preparing(prepareClaim), validating(validateClaim), newbornClaim, ClaimProtection
+	case *corev1.PersistentVolume:
+		k.prepare, k.born, k.Protection = defaulting(defaultPersistentVolume), newbornVolume, VolumeProtection
+	case *storagev1.StorageClass:
+		k.prepare = defaulting(defaultStorageClass)
+	case *corev1.Namespace:
+		k.prepare, k.born, k.Grace, k.validName = preparing(prepareNamespace), newbornNamespace, namespaceGrace, validation.NameIsDNSLabel
+	case *rbacv1.RoleBinding, *rbacv1.ClusterRoleBinding:
+		k.prepare, k.validate = defaulting(defaultBinding), checking(checkBinding)
+	case *networkingv1.NetworkPolicy:
+		k.prepare = defaulting(defaultNetworkPolicy)
+	case *autoscalingv2.HorizontalPodAutoscaler:
+		k.prepare = defaulting(defaultAutoscaler)
 	}
-	return set
+}
+
+// The next four turn a rule for one type into a hook. A rule's old object is nil on a create.
+
+func defaulting[T client.Object](rule func(obj T)) func(*Server, client.Object, client.Object) {
+	return func(_ *Server, obj, _ client.Object) { rule(obj.(T)) }
+}
+
+func preparing[T client.Object](rule func(s *Server, obj, old T)) func(*Server, client.Object, client.Object) {
+	return func(s *Server, obj, old client.Object) {
+		was, _ := old.(T)
+		rule(s, obj.(T), was)
+	}
+}
+
+func checking[T client.Object](rule func(obj, old T) field.ErrorList) func(*Server, client.Object, client.Object) error {
+	return validating(func(_ *Server, obj, old T) error { return Invalid(rule(obj, old)...) })
+}
+
+func validating[T client.Object](rule func(s *Server, obj, old T) error) func(*Server, client.Object, client.Object) error {
+	return func(s *Server, obj, old client.Object) error {
+		was, _ := old.(T)
+		return rule(s, obj.(T), was)
+	}
+}
+
+// orElse gives a field a value if it has none.
+func orElse[T comparable](field *T, value T) {
+	var none T
+	if *field == none {
+		*field = value
+	}
+}
+
+// orNew is like orElse, for a field that is a pointer. It returns the field.
+func orNew[T any](field **T, value T) *T {
+	if *field == nil {
+		*field = new(value)
+	}
+	return *field
+}
+
+var specPath = field.NewPath("spec")
+
+// malformed returns the fault of a value that a check of its form has complaints of, if it has any.
+func malformed(path *field.Path, value any, complaints []string) field.ErrorList {
+	if len(complaints) == 0 {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(path, value, strings.Join(complaints, "; "))}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -75,6 +76,14 @@ func (k *Kind) conform(obj client.Object) (client.Object, error) {
 	fields["metadata"] = metadata
 	u.SetGroupVersionKind(k.GVK)
 	return k.Own(u)
+}
+
+// defaultStatus returns an object with the status that the definition gives one that has none.
+func (k *Kind) defaultStatus(client.Object, metav1.Time) client.Object {
+	if obj, err := k.conform(&unstructured.Unstructured{Object: map[string]any{}}); err == nil {
+		return obj
+	}
+	return k.New() // the Go type cannot hold that default
 }
 
 func conform(value any, s *apiextensionsv1.JSONSchemaProps) (err error) {

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
@@ -35,12 +37,16 @@ type Kind struct {
 
 // rules are what the real server does to one kind alone. Any may be nil.
 type rules struct {
-	// prepare sets an object's defaults. Old is nil on a create, and s hands out addresses.
+	// prepare sets an object's defaults. Old is nil on a create.
 	prepare func(s *Server, obj, old client.Object)
 	// validate may refuse a change of spec, or a new object if old is nil.
 	validate func(s *Server, obj, old client.Object) error
-	// born sets the status that a new object has.
-	born func(obj client.Object)
+	// born returns an object with the status that a new one has.
+	born func(obj client.Object, now metav1.Time) client.Object
+	// validName is nil if a name may be any DNS subdomain.
+	validName validation.ValidateNameFunc
+	// blankStatus is the text of a status that nothing has been written to.
+	blankStatus []byte
 }
 
 // New returns an empty object of the kind, in the form that it is kept in.
@@ -63,5 +69,7 @@ func (k *Kind) init() {
 	if k.BuiltIn {
 		k.BlindUpdates, k.Chore = true, k.Name == "Event"
 		k.addBuiltInRules()
+	} else if k.HasStatus && k.schema != nil && k.schema.Properties["status"].Default != nil {
+		k.born = k.defaultStatus
 	}
 }

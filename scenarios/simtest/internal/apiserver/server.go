@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -25,8 +24,6 @@ type Server struct {
 	used     []*Kind
 	versions map[schema.GroupKind]*Kind
 	ledgers  map[kube.UID]*ledger
-	// addresses counts those that have been handed out.
-	addresses int
 }
 
 // New returns a server over a store.
@@ -104,14 +101,15 @@ func (s *Server) create(by string, k *Kind, obj client.Object) (*kube.Object, er
 	if obj.GetResourceVersion() != "" {
 		return nil, Refuse(kube.ErrInternal, "resourceVersion should not be set on objects to be created")
 	}
+	if err := s.checkNamespace(k, obj); err != nil {
+		return nil, err
+	}
 	o, err := s.admit(k, obj, nil, kube.Main)
 	if err != nil {
 		return nil, err
 	}
 	if k.born != nil {
-		newborn := k.New()
-		k.born(newborn)
-		if o.Body.(*body).status, err = k.encodeStatus(newborn); err != nil {
+		if o.Body.(*body).status, err = k.encodeStatus(k.born(obj, Timestamp(s.Kernel.Now()))); err != nil {
 			return nil, err
 		}
 	}
@@ -198,9 +196,9 @@ func (k *Kind) checkMeta(obj client.Object) error {
 	if prefix := obj.GetGenerateName(); checked.Name == "" && prefix != "" {
 		checked.Name = prefix + "xxxxx"
 	}
-	validName := validation.NameIsDNSSubdomain
-	if strings.HasPrefix(k.GVK.Group, "rbac.") {
-		validName = func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+	validName := k.validName
+	if validName == nil {
+		validName = validation.NameIsDNSSubdomain
 	}
 	return Invalid(validation.ValidateObjectMeta(&checked, k.Namespaced, validName, field.NewPath("metadata"))...)
 }

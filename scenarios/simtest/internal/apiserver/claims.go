@@ -1,0 +1,103 @@
+package apiserver
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+const (
+	// ClaimProtection is the finalizer that every claim is given.
+	ClaimProtection = "kubernetes.io/pvc-protection"
+	// VolumeProtection is that of every PersistentVolume.
+	VolumeProtection = "kubernetes.io/pv-protection"
+	// DefaultClass is the annotation of the StorageClass for claims that name none.
+	DefaultClass = "storageclass.kubernetes.io/is-default-class"
+)
+
+func prepareClaim(s *Server, claim, old *corev1.PersistentVolumeClaim) {
+	if defaultClaimSpec(&claim.Spec); old != nil || claim.Spec.StorageClassName != nil {
+		return
+	}
+	for _, class := range slices.Backward(s.Append(nil, &s.BuiltIn(&storagev1.StorageClass{}).Kind, kube.Selector{})) {
+		if class.Annotations[DefaultClass] == "true" { // of several, the newest
+			orNew(&claim.Spec.StorageClassName, class.Name)
+		}
+	}
+}
+
+func defaultClaimSpec(spec *corev1.PersistentVolumeClaimSpec) {
+	orNew(&spec.VolumeMode, corev1.PersistentVolumeFilesystem)
+	roundUp(spec.Resources.Requests)
+	if from := spec.DataSource; from != nil {
+		orNew(&spec.DataSourceRef, corev1.TypedObjectReference{APIGroup: from.APIGroup, Kind: from.Kind, Name: from.Name})
+	} else if from := spec.DataSourceRef; from != nil && from.Namespace == nil {
+		spec.DataSource = &corev1.TypedLocalObjectReference{APIGroup: from.APIGroup, Kind: from.Kind, Name: from.Name}
+	}
+}
+
+func newbornClaim(client.Object, metav1.Time) client.Object {
+	return &corev1.PersistentVolumeClaim{Status: corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimPending}}
+}
+
+func checkClaimSpec(spec *corev1.PersistentVolumeClaimSpec, path *field.Path) (faults field.ErrorList) {
+	if len(spec.AccessModes) == 0 {
+		faults = append(faults, field.Required(path.Child("accessModes"), ""))
+	}
+	if spec.Resources.Requests.Storage().Sign() <= 0 {
+		faults = append(faults, field.Required(path.Child("resources").Key("storage"), "a claim must ask for more than nothing"))
+	}
+	return faults
+}
+
+func validateClaim(s *Server, claim, old *corev1.PersistentVolumeClaim) error {
+	faults := checkClaimSpec(&claim.Spec, specPath)
+	if old == nil {
+		return Invalid(faults...)
+	}
+	allowed := old.Spec
+	orElse(&allowed.VolumeName, claim.Spec.VolumeName)
+	orElse(&allowed.StorageClassName, claim.Spec.StorageClassName)
+	if old.Status.Phase == corev1.ClaimBound {
+		allowed.Resources.Requests, allowed.VolumeAttributesClassName = claim.Spec.Resources.Requests, claim.Spec.VolumeAttributesClassName
+	}
+	if !equality.Semantic.DeepEqual(allowed, claim.Spec) {
+		faults = append(faults, field.Forbidden(specPath, "is immutable, but for the size and the attributes class of a claim that is bound"))
+	}
+	size := claim.Spec.Resources.Requests.Storage()
+	change := size.Cmp(*old.Spec.Resources.Requests.Storage())
+	if change < 0 && size.Cmp(*old.Status.Capacity.Storage()) <= 0 { // a growth that has not happened yet may be cut short, but not called off
+		faults = append(faults, field.Forbidden(specPath.Child("resources", "requests", "storage"), "may be lowered only to a size above status.capacity"))
+	}
+	if len(faults) == 0 && change > 0 && !s.expands(ptr.Deref(old.Spec.StorageClassName, "")) {
+		return Refuse(kube.ErrForbidden, "a claim can be resized only if its StorageClass exists and has allowVolumeExpansion")
+	}
+	return Invalid(faults...)
+}
+
+func (s *Server) expands(class string) bool {
+	o := s.Get(&s.BuiltIn(&storagev1.StorageClass{}).Kind, kube.Key{Name: class})
+	return o != nil && ptr.Deref(Spec[*storagev1.StorageClass](o).AllowVolumeExpansion, false)
+}
+
+func defaultPersistentVolume(volume *corev1.PersistentVolume) {
+	orElse(&volume.Spec.PersistentVolumeReclaimPolicy, corev1.PersistentVolumeReclaimRetain)
+	orNew(&volume.Spec.VolumeMode, corev1.PersistentVolumeFilesystem)
+}
+
+func newbornVolume(_ client.Object, now metav1.Time) client.Object {
+	return &corev1.PersistentVolume{Status: corev1.PersistentVolumeStatus{Phase: corev1.VolumePending, LastPhaseTransitionTime: &now}}
+}
+
+func defaultStorageClass(class *storagev1.StorageClass) {
+	orNew(&class.ReclaimPolicy, corev1.PersistentVolumeReclaimDelete)
+	orNew(&class.VolumeBindingMode, storagev1.VolumeBindingImmediate)
+}

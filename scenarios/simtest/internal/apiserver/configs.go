@@ -1,0 +1,74 @@
+package apiserver
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/validation"
+	forms "k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+)
+
+var dataPath = field.NewPath("data")
+
+func checkConfigMap(c, old *corev1.ConfigMap) field.ErrorList {
+	faults := append(checkKeys(c.Data, dataPath), checkKeys(c.BinaryData, field.NewPath("binaryData"))...)
+	if old == nil || !ptr.Deref(old.Immutable, false) {
+		return faults
+	}
+	return slices.Concat(faults, frozen("immutable", c.Immutable, old.Immutable), frozen("data", c.Data, old.Data), frozen("binaryData", c.BinaryData, old.BinaryData))
+}
+
+// defaultSecret moves stringData into data: it can be written, and is never read back.
+func defaultSecret(secret *corev1.Secret) {
+	orElse(&secret.Type, corev1.SecretTypeOpaque)
+	if len(secret.StringData) > 0 {
+		data := map[string][]byte{}
+		maps.Copy(data, secret.Data)
+		for key, text := range secret.StringData {
+			data[key] = []byte(text)
+		}
+		secret.Data, secret.StringData = data, nil
+	}
+}
+
+// secretKeys are those that a Secret of some types must have.
+var secretKeys = map[corev1.SecretType][]string{
+	corev1.SecretTypeTLS:              {corev1.TLSCertKey, corev1.TLSPrivateKeyKey},
+	corev1.SecretTypeDockerConfigJson: {corev1.DockerConfigJsonKey},
+	corev1.SecretTypeSSHAuth:          {corev1.SSHAuthPrivateKey},
+}
+
+func checkSecret(secret, old *corev1.Secret) field.ErrorList {
+	faults := checkKeys(secret.Data, dataPath)
+	for _, key := range secretKeys[secret.Type] {
+		if _, has := secret.Data[key]; !has {
+			faults = append(faults, field.Required(dataPath.Key(key), ""))
+		}
+	}
+	if old == nil {
+		return faults
+	}
+	if ptr.Deref(old.Immutable, false) {
+		faults = slices.Concat(faults, frozen("immutable", secret.Immutable, old.Immutable), frozen("data", secret.Data, old.Data))
+	}
+	return append(faults, validation.ValidateImmutableField(secret.Type, old.Type, field.NewPath("type"))...)
+}
+
+func checkKeys[V string | []byte](data map[string]V, path *field.Path) (faults field.ErrorList) {
+	for key := range data {
+		faults = append(faults, malformed(path.Key(key), key, forms.IsConfigMapKey(key))...)
+	}
+	return faults
+}
+
+// frozen refuses a change to a field of an immutable object. It shows no value, which may be a secret.
+func frozen[T any](name string, is, was T) field.ErrorList {
+	if equality.Semantic.DeepEqual(is, was) {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(field.NewPath(name), "field is immutable when `immutable` is set")}
+}

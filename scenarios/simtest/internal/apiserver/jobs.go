@@ -1,0 +1,101 @@
+package apiserver
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	forms "k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+func prepareJob(s *Server, job, old *batchv1.Job) {
+	spec := &job.Spec
+	if spec.Parallelism == nil {
+		orNew(&spec.Completions, 1)
+	}
+	if spec.BackoffLimitPerIndex != nil {
+		orNew(&spec.BackoffLimit, math.MaxInt32)
+	}
+	if spec.PodFailurePolicy != nil {
+		orNew(&spec.PodReplacementPolicy, batchv1.Failed)
+	}
+	orNew(&spec.Parallelism, 1)
+	orNew(&spec.BackoffLimit, 6)
+	orNew(&spec.PodReplacementPolicy, batchv1.TerminatingOrFailed)
+	orNew(&spec.CompletionMode, batchv1.NonIndexedCompletion)
+	orNew(&spec.Suspend, false)
+	defaultPodSpec(&spec.Template.Spec)
+	if manual := orNew(&spec.ManualSelector, false); old == nil && !*manual {
+		s.generateSelector(job)
+	}
+	if len(job.Labels) == 0 && len(job.Name) <= forms.LabelValueMaxLength { // a longer name is a fault of the template's alone
+		job.Labels = maps.Clone(spec.Template.Labels)
+	}
+}
+
+// generateSelector makes a new Job select its Pods by its UID, so that no two Jobs share any.
+func (s *Server) generateSelector(job *batchv1.Job) {
+	if k := s.BuiltIn(job); job.Name == "" && job.GenerateName != "" {
+		job.Name = s.GenerateName(kube.Object{Kind: &k.Kind, Meta: kube.Meta{Key: k.Key(job.Namespace, ""), GenerateName: job.GenerateName}})
+	}
+	uid := string(uidText(s.NextUID()))
+	for key, value := range map[string]string{batchv1.ControllerUidLabel: uid, "controller-uid": uid, batchv1.JobNameLabel: job.Name, "job-name": job.Name} {
+		if template := &job.Spec.Template.ObjectMeta; !metav1.HasLabel(*template, key) {
+			metav1.SetMetaDataLabel(template, key, value)
+		}
+	}
+	metav1.AddLabelToSelector(orNew(&job.Spec.Selector, metav1.LabelSelector{}), batchv1.ControllerUidLabel, uid)
+}
+
+func checkJob(job, old *batchv1.Job) field.ErrorList {
+	spec := &job.Spec
+	faults := append(checkSelector(spec.Selector, &spec.Template), checkJobTemplate(&spec.Template, templatePath)...)
+	if old == nil {
+		return faults
+	}
+	allowed := old.Spec.Template
+	if *old.Spec.Suspend && old.Status.StartTime == nil { // where its Pods will go is still open
+		is := &spec.Template.Spec
+		allowed.ObjectMeta = spec.Template.ObjectMeta
+		allowed.Spec.NodeSelector, allowed.Spec.Affinity, allowed.Spec.Tolerations, allowed.Spec.SchedulingGates = is.NodeSelector, is.Affinity, is.Tolerations, is.SchedulingGates
+	}
+	if *spec.CompletionMode != batchv1.IndexedCompletion {
+		faults = append(faults, validation.ValidateImmutableField(spec.Completions, old.Spec.Completions, specPath.Child("completions"))...)
+	}
+	return slices.Concat(faults,
+		validation.ValidateImmutableField(spec.Selector, old.Spec.Selector, selectorPath),
+		validation.ValidateImmutableField(spec.Template, allowed, templatePath),
+		validation.ValidateImmutableField(spec.CompletionMode, old.Spec.CompletionMode, specPath.Child("completionMode")),
+	)
+}
+
+func checkJobTemplate(t *corev1.PodTemplateSpec, path *field.Path) field.ErrorList {
+	return checkTemplate(t, nil, path, corev1.RestartPolicyOnFailure, corev1.RestartPolicyNever)
+}
+
+func defaultCronJob(job *batchv1.CronJob) {
+	orElse(&job.Spec.ConcurrencyPolicy, batchv1.AllowConcurrent)
+	orNew(&job.Spec.Suspend, false)
+	orNew(&job.Spec.SuccessfulJobsHistoryLimit, 3)
+	orNew(&job.Spec.FailedJobsHistoryLimit, 1)
+	defaultPodSpec(&job.Spec.JobTemplate.Spec.Template.Spec)
+}
+
+func checkCronJob(job, _ *batchv1.CronJob) field.ErrorList {
+	const longestName = 52 // each Job adds 11 characters, and its name must fit in a label
+	faults := checkJobTemplate(&job.Spec.JobTemplate.Spec.Template, specPath.Child("jobTemplate", "spec", "template"))
+	if job.Spec.Schedule == "" {
+		faults = append(faults, field.Required(specPath.Child("schedule"), ""))
+	}
+	if len(job.Name) > longestName {
+		faults = append(faults, field.TooLong(field.NewPath("metadata", "name"), job.Name, longestName))
+	}
+	return faults
+}
