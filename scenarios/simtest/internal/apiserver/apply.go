@@ -101,11 +101,12 @@ func (s *Server) apply(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 		return nil, err
 	}
 	current, l := s.Get(&k.Kind, key), new(ledger)
-	if current != nil {
+	switch {
+	case current != nil:
 		l = s.ledger(current)
-	} else if part == kube.Status {
+	case part == kube.Status:
 		return nil, kube.ErrNotFound
-	} else if intent.GetUID() != "" {
+	case intent.GetUID() != "":
 		return nil, Refuse(kube.ErrConflict, "uid mismatch: the object to apply has a UID, and none exists")
 	}
 	merged, err := k.merge(l, current, intent, by.Manager, p.Force, part)

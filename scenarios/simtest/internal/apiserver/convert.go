@@ -83,7 +83,7 @@ func Like(form runtime.Object) (client.Object, error) {
 			t = t.Elem()
 		}
 	}
-	obj, ok := reflect.New(t).Interface().(client.Object)
+	obj, ok := reflect.TypeAssert[client.Object](reflect.New(t))
 	if !ok {
 		return nil, fmt.Errorf("%s is no Kubernetes object", t)
 	}
