@@ -29,7 +29,8 @@ func settingUp(setup func(ctrl.Manager) error) simtest.Scenario {
 }
 
 func TestAPanicIsReportedWithItsPlace(t *testing.T) {
-	step, invariant := doing(idle), doing(idle)
+	step, invariant, before := doing(idle), doing(idle), doing(idle)
+	before.BeforeTrial = func() { panic("boom") }
 	step.Steps = []simtest.Step{{Name: "oops", Do: func(context.Context, client.Client) error { panic("boom") }}}
 	invariant.Always = []simtest.Invariant{{Name: "oops", Check: func(context.Context, client.Reader) error { panic("boom") }}}
 	for in, s := range map[string]simtest.Scenario{
@@ -43,7 +44,8 @@ func TestAPanicIsReportedWithItsPlace(t *testing.T) {
 		"predicate of Pool events": settingUp(func(mgr ctrl.Manager) error {
 			return ctrl.NewControllerManagedBy(mgr).For(new(Pool)).WithEventFilter(predicate.NewPredicateFuncs(func(client.Object) bool { panic("boom") })).Complete(new(PoolReconciler))
 		}),
-		"BeforeTrial": settingUp(func(mgr ctrl.Manager) error {
+		"BeforeTrial": before,
+		"an index function": settingUp(func(mgr ctrl.Manager) error {
 			return mgr.GetFieldIndexer().IndexField(context.Background(), new(Pool), "x", func(client.Object) []string { panic("boom") })
 		}),
 	} {

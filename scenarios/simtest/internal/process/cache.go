@@ -166,5 +166,8 @@ func (c *sharedCache) IndexField(ctx context.Context, obj client.Object, field s
 	}
 	c.Gate.Lock()
 	defer c.Gate.Unlock()
-	return s.addIndex(field, func(o *kube.Object) []string { return extract(s.view(o, obj)) })
+	return s.addIndex(field, func(o *kube.Object) []string {
+		defer c.catchLocked("an index function")
+		return extract(s.view(o, obj))
+	})
 }

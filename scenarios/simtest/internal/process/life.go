@@ -99,6 +99,13 @@ func (l *life) catch(in string) {
 	}
 }
 
+// catchLocked is the same, for code that runs under the lock.
+func (l *life) catchLocked(in string) {
+	if r := recover(); r != nil {
+		l.kernel.Halt(Recovered(in, r))
+	}
+}
+
 func (l *life) halt(err error) { l.post(gate.Actor{}, func() { l.kernel.Halt(err) }) }
 
 type actorKey struct{}

@@ -79,9 +79,10 @@ func (s *store) listed() {
 }
 
 // copyOf returns a new copy of a cached object, as its transform leaves it.
-func (s *store) copyOf(o *kube.Object) client.Object {
-	obj := s.cache.Server.Object(o)
+func (s *store) copyOf(o *kube.Object) (obj client.Object) {
+	obj = s.cache.Server.Object(o)
 	if transform := s.scope.transform(o.Namespace); transform != nil {
+		defer s.cache.catchLocked("the cache's transform")
 		out, err := transform(obj)
 		if changed, ok := out.(client.Object); ok && err == nil {
 			return changed

@@ -16,7 +16,7 @@ import (
 type judge struct {
 	// changed is the last change that counts, and first is the first since that was cleared.
 	changed, first kube.Event
-	// checking names the user's invariant that is running, for a panic's message.
+	// checking names the user's code that the kernel is running, for a panic's message.
 	checking string
 }
 

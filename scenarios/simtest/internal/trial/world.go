@@ -90,7 +90,7 @@ func (w *world) run() {
 func (w *world) play() (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = process.Recovered(cmp.Or(w.checking, "an index function, a transform or BeforeTrial"), r)
+			err = process.Recovered(cmp.Or(w.checking, "simtest itself"), r)
 		}
 	}()
 	if err := w.build(); err != nil {
@@ -112,7 +112,9 @@ func (w *world) advance(until sim.Time) error {
 
 func (w *world) build() error {
 	if w.Before != nil {
+		w.checking = "BeforeTrial"
 		w.Before()
+		w.checking = ""
 	}
 	if w.Lead > 0 {
 		if err := w.stray(); err != nil {
