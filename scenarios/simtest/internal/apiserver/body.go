@@ -83,15 +83,15 @@ func (k *Kind) encodeSpec(obj client.Object) (half, error) {
 		text, err := roundTrip(fields, &decoded.Object)
 		return half{text, decoded}, err
 	}
-	bare, decoded := shallowCopy(obj), k.New()
+	bare := k.borrow(obj)
+	defer k.spares.Put(bare)
 	fields := reflect.ValueOf(bare).Elem()
 	if k.HasStatus {
 		fields.FieldByIndex(k.statusField).SetZero()
 	}
 	*objectMeta(bare) = metav1.ObjectMeta{}
 	bare.GetObjectKind().SetGroupVersionKind(noKind)
-	text, err := roundTrip(bare, decoded)
-	return half{text, decoded}, err
+	return k.specs.encode(k, bare, func(decoded client.Object) any { return decoded })
 }
 
 // encodeStatus returns the other half.
@@ -101,8 +101,8 @@ func (k *Kind) encodeStatus(obj client.Object) (h half, err error) {
 		h.text, err = roundTrip(u.Object["status"], &status)
 		h.object = &unstructured.Unstructured{Object: map[string]any{"status": status}}
 	} else {
-		h.object = k.New()
-		h.text, err = roundTrip(k.statusOf(obj).Addr().Interface(), k.statusOf(h.object).Addr().Interface())
+		status := func(of client.Object) any { return k.statusOf(of).Addr().Interface() }
+		h, err = k.statuses.encode(k, status(obj), status)
 	}
 	if bytes.Equal(h.text, noStatus) || bytes.Equal(h.text, k.blankStatus) || string(h.text) == "null" {
 		return half{}, err
@@ -129,7 +129,8 @@ func (b *body) assemble() client.Object {
 		obj = &unstructured.Unstructured{Object: maps.Clone(u.Object)}
 		maps.Copy(obj.(*unstructured.Unstructured).Object, b.status.object.(*unstructured.Unstructured).Object)
 	} else if b.status.object != nil {
-		obj = shallowCopy(obj)
+		obj = b.kind.borrow(obj)
+		defer b.kind.spares.Put(obj)
 		b.kind.statusOf(obj).Set(b.kind.statusOf(b.status.object))
 	}
 	return obj.DeepCopyObject().(client.Object)
@@ -142,11 +143,4 @@ func roundTrip(from, into any) ([]byte, error) {
 		return nil, err
 	}
 	return text, kjson.Unmarshal(text, into)
-}
-
-func shallowCopy(obj client.Object) client.Object {
-	value := reflect.ValueOf(obj).Elem()
-	copied := reflect.New(value.Type())
-	copied.Elem().Set(value)
-	return copied.Interface().(client.Object)
 }

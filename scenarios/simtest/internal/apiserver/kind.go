@@ -15,7 +15,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Kind is one version of a kind. It never changes, and trials share it.
+// Kind is one version of a kind. It is safe for concurrent use, and trials share it.
 type Kind struct {
 	kube.Kind
 	GVK        schema.GroupVersionKind
@@ -33,6 +33,9 @@ type Kind struct {
 	schema *apiextensionsv1.JSONSchemaProps
 	rules
 	fieldManagers func() ([2]*managedfields.FieldManager, error)
+
+	specs, statuses halves
+	spares          sync.Pool
 }
 
 // rules are what the real server does to one kind alone. Any may be nil.

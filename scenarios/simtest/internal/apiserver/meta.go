@@ -31,8 +31,11 @@ func Timestamp(t sim.Time) metav1.Time {
 const UIDPrefix = "00000000-0000-4000-8000-"
 
 func uidText(uid kube.UID) types.UID {
-	digits := strconv.FormatInt(int64(uid), 10)
-	return types.UID(UIDPrefix + "000000000000"[len(digits):] + digits)
+	text := []byte(UIDPrefix + "000000000000")
+	for i := len(text) - 1; uid > 0; i, uid = i-1, uid/10 {
+		text[i] += byte(uid % 10)
+	}
+	return types.UID(text)
 }
 
 // ParseUID returns the store's form of one. A UID that the server never gave gets a number that it never gives.

@@ -9,6 +9,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
@@ -29,7 +30,9 @@ type Registry struct {
 	unscoped    []schema.GroupKind
 	mu          sync.RWMutex
 	kinds       map[schema.GroupVersionKind]*Kind
-	mapper      func() meta.RESTMapper
+	// byType has the kind of each Go type that has been asked about, and has but one.
+	byType sync.Map
+	mapper func() meta.RESTMapper
 }
 
 // NewRegistry returns one in which some custom kinds that have no definition have no namespace either.
@@ -41,6 +44,21 @@ func NewRegistry(scheme *runtime.Scheme, definitions []*apiextensionsv1.CustomRe
 
 // Of returns the kind of an object, or of a list's items, as the user's scheme has it.
 func (r *Registry) Of(obj runtime.Object) (*Kind, error) {
+	switch obj.(type) {
+	case runtime.Unstructured, *metav1.PartialObjectMetadata, *metav1.PartialObjectMetadataList:
+		return r.lookUp(obj)
+	}
+	if k, known := r.byType.Load(reflect.TypeOf(obj)); known {
+		return k.(*Kind), nil
+	}
+	k, err := r.lookUp(obj)
+	if names, _, _ := r.Scheme.ObjectKinds(obj); err == nil && len(names) == 1 {
+		r.byType.Store(reflect.TypeOf(obj), k)
+	}
+	return k, err
+}
+
+func (r *Registry) lookUp(obj runtime.Object) (*Kind, error) {
 	gvk, err := apiutil.GVKForObject(obj, r.Scheme)
 	if err != nil {
 		return nil, err
