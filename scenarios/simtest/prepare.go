@@ -29,9 +29,14 @@ import (
 // silence gives the library a logger, unless it has one. Until it does, it keeps each that is derived from it for ever.
 var silence = sync.OnceFunc(func() { log.SetLogger(logr.New(log.NullLogSink{})) })
 
+// ballast paces the collector, which in a test's small heap would take a third of a trial's time.
+// It is never touched, so it takes no real memory.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
+
 // prepare checks a scenario, and reads its files. A file to replay takes the place of its faults.
 func (s *Scenario) prepare(name, replay string) (*experiment, error) {
 	silence()
+	ballast()
 	plan, err := s.plan(name)
 	if err != nil {
 		return nil, fmt.Errorf("simtest: %w", err)
