@@ -99,7 +99,7 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 		for _, faults := range schedules {
 			c := spec.Case{Title: "A test", Duration: g.settled(faults), Comments: make([]string, len(faults))}
 			for i := range faults {
-				c.Faults = append(c.Faults, g.timed(&faults[i]))
+				c.Faults = append(c.Faults, g.deeds.Timed(&faults[i]))
 			}
 			read := parse(t, g.File(c))
 			for i, built := range g.under(faults, c.Duration).Scenario.Timeline {
