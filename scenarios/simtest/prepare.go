@@ -82,17 +82,17 @@ func (s *Scenario) registry() (*apiserver.Registry, error) {
 	for i, obj := range s.ClusterScoped {
 		gvk, err := apiutil.GVKForObject(obj, scheme)
 		if err != nil {
-			return nil, fmt.Errorf("ClusterScoped[%d]: %w: add its package to Scheme", i, err)
+			return nil, fmt.Errorf("in ClusterScoped, number %d: %w: add its package to Scheme", i+1, err)
 		}
 		unscoped = append(unscoped, gvk.GroupKind())
 	}
 	kinds := apiserver.NewRegistry(scheme, definitions, unscoped)
 	for i, obj := range s.Objects {
 		if obj == nil {
-			return nil, fmt.Errorf("Objects[%d] is nil: remove it", i)
+			return nil, fmt.Errorf("in Objects, number %d is nil: remove it", i+1)
 		}
 		if _, err := kinds.Of(obj); err != nil {
-			return nil, fmt.Errorf("Objects[%d]: %w: add its package to Scheme, or its definition to CRDs", i, err)
+			return nil, fmt.Errorf("in Objects, number %d: %w: add its package to Scheme, or its definition to CRDs", i+1, err)
 		}
 	}
 	return kinds, nil
@@ -101,7 +101,7 @@ func (s *Scenario) registry() (*apiserver.Registry, error) {
 func (s *Scenario) addSteps(p *trial.Plan) error {
 	for i, step := range s.Steps {
 		if step.Do == nil || step.At < 0 {
-			return fmt.Errorf("Steps[%d] needs a Do, and an At that is not negative", i)
+			return fmt.Errorf("in Steps, number %d needs a Do, and an At that is not negative", i+1)
 		}
 		step.Name = cmp.Or(step.Name, fmt.Sprintf("step %d", i+1))
 		p.Steps = append(p.Steps, trial.Step(step))

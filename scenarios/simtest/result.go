@@ -156,7 +156,7 @@ func (r *Result) Record(w io.Writer) error {
 		return errors.New("a trial that is stuck cannot be recorded")
 	}
 	t := *f.trial
-	t.Source, t.NotBefore = f.file(t.Plan.Name, make([]string, len(f.added))), min(t.NotBefore, t.Duration+t.Quiet)
+	t.Source, t.NotBefore = f.file(t.Name, make([]string, len(f.added))), min(t.NotBefore, t.Duration+t.Quiet)
 	v := t.Run()
 	if r.Failure != nil && f.violation(v) == nil { // it may be what a slow timer does
 		t.NotBefore = f.trial.NotBefore

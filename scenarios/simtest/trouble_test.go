@@ -127,7 +127,7 @@ func TestAFailureToStartOrToStepIsReported(t *testing.T) {
 
 	s := doing(idle)
 	s.Objects = append(s.Objects, pool("Not_a_name", 1))
-	breaks(t, run(t, s), simtest.Starts, "Objects[1] was refused", "metadata.name")
+	breaks(t, run(t, s), simtest.Starts, "number 2 was refused", "metadata.name")
 
 	s = doing(idle)
 	s.Steps = []simtest.Step{simtest.Edit(0, pool("other", 1), func(*Pool) {})}
@@ -143,7 +143,7 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		"did you mean Pod":            func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Podd", time.Second)} },
 		"use converges":               func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
 		"a Name that no other has":    func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
-		"Steps[0] needs a Do":         func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
+		"number 1 needs a Do":         func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
 		"LeaderElection":              func(s *simtest.Scenario) { s.Manager.LeaderElection = true },
 		"no-such.yaml":                func(s *simtest.Scenario) { s.File = "no-such.yaml" },
 		"no CustomResourceDefinition": func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },

@@ -56,7 +56,7 @@ func (l *life) adopt(r ctrl.Runnable, actor gate.Actor) error {
 	if !do.CanSet() || !makeQueue.CanSet() {
 		return apiserver.Unsupported("this version of controller-runtime")
 	}
-	reconciler, usual := do.Interface().(reconcile.Reconciler)
+	reconciler, usual := reflect.TypeAssert[reconcile.Reconciler](do)
 	if !usual {
 		return apiserver.Unsupported("controllers whose requests are not reconcile.Request, such as %s", value.FieldByName("Name"))
 	}

@@ -33,17 +33,20 @@ func (e *fatalError) Error() string { return e.detail }
 
 // halted turns what has halted the kernel into a violation.
 func (w *world) halted(err error) {
-	if fatal, is := errors.AsType[*fatalError](err); is {
-		w.breach(fatal.invariant, fatal.detail, w.kernel.Cause())
-	} else if p, is := errors.AsType[*process.PanicError](err); is {
-		w.breach(NoPanic, p.Error(), w.kernel.Cause())
-		w.Stacks = []gate.Goroutine{p.Goroutine}
-	} else if apiserver.IsUnsupported(err) {
-		w.breach(Supported, err.Error(), w.kernel.Cause())
-	} else if errors.As(err, new(*sim.LimitError)) {
+	fatal, isFatal := errors.AsType[*fatalError](err)
+	panicked, isPanic := errors.AsType[*process.PanicError](err)
+	switch cause := w.kernel.Cause(); {
+	case isFatal:
+		w.breach(fatal.invariant, fatal.detail, cause)
+	case isPanic:
+		w.breach(NoPanic, panicked.Error(), cause)
+		w.Stacks = []gate.Goroutine{panicked.Goroutine}
+	case apiserver.IsUnsupported(err):
+		w.breach(Supported, err.Error(), cause)
+	case errors.As(err, new(*sim.LimitError)):
 		w.breach(record.GoesQuiet, w.spinning(), w.changed.Cause)
-	} else {
-		w.breach(Starts, err.Error(), w.kernel.Cause())
+	default:
+		w.breach(Starts, err.Error(), cause)
 	}
 }
 

@@ -126,7 +126,7 @@ func (w *world) build() error {
 	w.watch()
 	for i, obj := range w.Objects {
 		if err := w.seed(obj); err != nil {
-			return &fatalError{Starts, fmt.Sprintf("Objects[%d] was refused: %v", i, err)}
+			return &fatalError{Starts, fmt.Sprintf("in Objects, number %d was refused: %v", i+1, err)}
 		}
 	}
 	w.process = &process.Process{Gate: w.gate, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
