@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 	"net"
+	"net/http"
 	"sync"
 	"testing"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/kubernetes"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -105,7 +106,18 @@ func TestWhatIsNotSupportedFailsByNameThoughItsErrorIsIgnored(t *testing.T) {
 			return mgr.GetClient().SubResource("eviction").Create(ctx, pod(), new(policyv1.Eviction))
 		},
 		"/api/v1/namespaces/default/pods/p/log": func(ctx context.Context, mgr ctrl.Manager) error {
-			return kubernetes.NewForConfigOrDie(mgr.GetConfig()).CoreV1().Pods("default").GetLogs("p", new(corev1.PodLogOptions)).Do(ctx).Error()
+			return clientset(mgr).CoreV1().Pods("default").GetLogs("p", new(corev1.PodLogOptions)).Do(ctx).Error()
+		},
+		"resume from a resourceVersion": func(ctx context.Context, mgr ctrl.Manager) error {
+			_, err := clientset(mgr).CoreV1().Pods("default").Watch(ctx, metav1.ListOptions{ResourceVersion: "5"})
+			return err
+		},
+		"neither Scheme nor CRDs": func(ctx context.Context, mgr ctrl.Manager) error {
+			return clientset(mgr).CoreV1().RESTClient().Get().AbsPath("/apis/example.com/v1/gadgets").Do(ctx).Error()
+		},
+		"streams": func(_ context.Context, mgr ctrl.Manager) error {
+			_, err := mgr.GetConfig().Proxy(&http.Request{URL: clientset(mgr).CoreV1().RESTClient().Post().Resource("pods").Name("p").SubResource("exec").URL()})
+			return err
 		},
 		"RemoveInformer": func(ctx context.Context, mgr ctrl.Manager) error { return mgr.GetCache().RemoveInformer(ctx, pod()) },
 		"webhooks": func(_ context.Context, mgr ctrl.Manager) error {

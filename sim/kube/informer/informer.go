@@ -35,6 +35,8 @@ func (e Event) Unchanged() bool {
 // crashes, empty, so as to count what the controller missed while it was down.
 type Informer struct {
 	Kind *kube.Kind
+	// Unscoped makes it list and watch what is outside the connection's scope too.
+	Unscoped bool
 	// Covered reports whether another copy is at work, so that a stopped informer misses nothing.
 	Covered func() bool
 	// Cached, unless nil, is told of each change to the cache, whatever becomes of its event.

@@ -90,7 +90,7 @@ func (inf *Informer) depart(e kube.Event) {
 // narrow makes an event what a watch with the controller's scope is sent, or reports
 // false if that is nothing. An object that enters is added, and one that leaves deleted.
 func (inf *Informer) narrow(e *kube.Event) bool {
-	if inf.conn.Scope == nil {
+	if inf.conn.Scope == nil || inf.Unscoped {
 		return true
 	}
 	was, is := e.Old != nil && inf.conn.Sees(e.Old), inf.conn.Sees(e.Object)

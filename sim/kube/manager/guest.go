@@ -30,9 +30,9 @@ func (m *Manager) Guest() *Guest {
 	return &Guest{Conn: h.Conn, host: h, born: h.kernel.Now(), staleBy: h.staleBy}
 }
 
-// Inform starts the informer of a kind, once in a life.
-func (g *Guest) Inform(kind *kube.Kind, synced func()) *informer.Informer {
-	inf := g.host.informer(kind)
+// Inform starts the informer of a kind, once in a life. A kind may have a second, which is unscoped.
+func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.Informer {
+	inf := g.host.informerOf(kind, unscoped)
 	if g.host.kernel.Now() > g.born+staleWindow {
 		g.staleBy = 0
 	}

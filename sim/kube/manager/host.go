@@ -213,14 +213,16 @@ func (h *Host) Missed() int {
 	return n
 }
 
-func (h *Host) informer(kind *kube.Kind) *informer.Informer {
+func (h *Host) informer(kind *kube.Kind) *informer.Informer { return h.informerOf(kind, false) }
+
+func (h *Host) informerOf(kind *kube.Kind, unscoped bool) *informer.Informer {
 	for _, inf := range h.informers {
-		if inf.Kind == kind {
+		if inf.Kind == kind && inf.Unscoped == unscoped {
 			return inf
 		}
 	}
 	inf := informer.New(h.Conn, kind, h.lagChanged)
-	inf.Covered, h.informers = h.covered, append(h.informers, inf)
+	inf.Covered, inf.Unscoped, h.informers = h.covered, unscoped, append(h.informers, inf)
 	return inf
 }
 

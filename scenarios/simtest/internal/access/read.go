@@ -63,7 +63,7 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 	}
 	options := new(client.ListOptions).ApplyOptions(opts)
 	raw := options.AsListOptions()
-	picked, err := selection(k, options.Namespace, raw)
+	picked, err := Selection(k, options.Namespace, raw)
 	if err != nil {
 		return err
 	}
@@ -89,8 +89,8 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 	return k.FillList(list, got, false)
 }
 
-// selection reads the selectors from their text, as the server does.
-func selection(k *apiserver.Kind, namespace string, raw *metav1.ListOptions) (s apiserver.Selection, err error) {
+// Selection reads the selectors from their text, as the server does.
+func Selection(k *apiserver.Kind, namespace string, raw *metav1.ListOptions) (s apiserver.Selection, err error) {
 	s.Namespace = namespace
 	if s.Labels, err = labels.Parse(raw.LabelSelector); err == nil {
 		s.Fields, err = fields.ParseSelector(raw.FieldSelector)

@@ -116,7 +116,7 @@ func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...cli
 	if k.Namespaced && options.Namespace == "" {
 		return k.StatusError(apiserver.Refuse(apiserver.ErrMethodNotAllowed, "a collection is deleted in one namespace"), "")
 	}
-	picked, err := selection(k, options.Namespace, options.AsListOptions())
+	picked, err := Selection(k, options.Namespace, options.AsListOptions())
 	if err != nil {
 		return err
 	}

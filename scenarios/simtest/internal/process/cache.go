@@ -22,7 +22,9 @@ type sharedCache struct {
 	scopes  *scopes
 	strict  bool
 	started bool
-	stores  []*store
+	// unscoped means that it feeds the watches of other clients, and not the manager's.
+	unscoped bool
+	stores   []*store
 	// waiting are those who want all the stores synced.
 	waiting []func()
 }

@@ -60,7 +60,7 @@ func (l *life) newManager() (ctrl.Manager, error) {
 	if o.Logger.GetSink() == nil {
 		o.Logger = logr.New(log.NullLogSink{})
 	}
-	mgr, err := ctrl.New(&rest.Config{Host: "http://simtest.invalid", Transport: transport{l}, QPS: -1}, o)
+	mgr, err := ctrl.New(l.config(live), o)
 	return &hosted{Manager: mgr, life: l, reader: live}, err
 }
 

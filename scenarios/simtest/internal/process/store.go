@@ -49,7 +49,7 @@ func (s *store) start() {
 	} else if s.kind.Chore {
 		c.kernel.Halt(apiserver.Unsupported("watching or caching %ss", s.kind.Name))
 	}
-	s.informer = c.guest.Inform(&s.kind.Kind, s.listed)
+	s.informer = c.guest.Inform(&s.kind.Kind, c.unscoped, s.listed)
 	s.informer.Cached = func(old, now *kube.Object) {
 		for _, x := range s.indexes {
 			x.replace(old, now)

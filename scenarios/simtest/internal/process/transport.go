@@ -2,15 +2,27 @@ package process
 
 import (
 	"net/http"
+	"net/url"
 
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/wire"
 )
 
-// transport is what a client that is made from the manager's rest.Config gets in place of a network.
-type transport struct{ *life }
-
-func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
-	err := apiserver.Unsupported("clients made from the manager's rest.Config, such as the one that sent %s %s: use GetClient or GetAPIReader", r.Method, r.URL.Path)
-	t.halt(err)
-	return nil, err
+// config returns the manager's, from which no client reaches a network.
+func (l *life) config(live *access.Client) *rest.Config {
+	everything := &sharedCache{life: l, scopes: new(scopes), started: true, unscoped: true}
+	return &rest.Config{
+		Host: "http://simtest.invalid", QPS: -1, ContentConfig: rest.ContentConfig{ContentType: runtime.ContentTypeJSON},
+		Transport: &wire.Transport{Client: live, Informers: everything},
+		// The clients of exec, attach and port-forward pass the transport by, but ask for a proxy before they dial.
+		Proxy: func(r *http.Request) (*url.URL, error) {
+			err := apiserver.Unsupported("streams, such as that of %s: give the reconciler a fake", r.URL.Path)
+			l.halt(err)
+			return nil, err
+		},
+	}
 }

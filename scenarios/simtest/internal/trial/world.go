@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -78,7 +79,9 @@ func (w *world) run() {
 	if w.host != nil {
 		w.Reconciles, w.Written = w.host.Reconciles, w.host.Conn.Stats.Writes
 		for _, inf := range w.host.Informers(nil) {
-			w.Watched = append(w.Watched, inf.Kind)
+			if !slices.Contains(w.Watched, inf.Kind) {
+				w.Watched = append(w.Watched, inf.Kind)
+			}
 		}
 		w.process.Stop()
 	}

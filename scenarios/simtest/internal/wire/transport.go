@@ -1,0 +1,71 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+)
+
+// Transport takes the place of a network.
+type Transport struct {
+	Client *access.Client
+	// Informers feed the watches, so they must have every object.
+	Informers cache.Informers
+}
+
+var statusType = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
+
+// RoundTrip implements [http.RoundTripper].
+func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Body != nil {
+		defer func() { _ = r.Body.Close() }() // it is only read
+	}
+	body, err := t.serve(r)
+	code := http.StatusOK
+	if refused, is := errors.AsType[*apierrors.StatusError](err); is {
+		status := refused.Status()
+		status.TypeMeta, code = statusType, int(status.Code)
+		body, err = encode(status)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &http.Response{StatusCode: code, Header: http.Header{"Content-Type": {runtime.ContentTypeJSON}}, Body: body, ContentLength: -1, Request: r}, nil
+}
+
+func (t *Transport) serve(r *http.Request) (io.ReadCloser, error) {
+	p, ok := parsePath(r.URL.Path)
+	switch {
+	case !ok, p.subresource != "" && p.subresource != "status", p.Resource == "" && r.Method != http.MethodGet:
+		return nil, t.unsupported("the request %s %s", r.Method, r.URL.Path)
+	case p.Resource == "":
+		return discover(t.Client.Kinds, p)
+	}
+	gvk, err := t.Client.RESTMapper().KindFor(p.GroupVersionResource)
+	if err != nil {
+		return nil, t.unsupported("requests for a resource that is in neither Scheme nor CRDs, such as %s %s", r.Method, r.URL.Path)
+	}
+	q := &request{Transport: t, Request: r, path: p, gvk: gvk}
+	return q.serve()
+}
+
+func (t *Transport) unsupported(format string, args ...any) error {
+	err := apiserver.Unsupported(format, args...)
+	t.Client.Line.Unsupported(err)
+	return err
+}
+
+func encode[T any](answer T) (io.ReadCloser, error) {
+	text, err := json.Marshal(answer)
+	return io.NopCloser(bytes.NewReader(text)), err
+}
