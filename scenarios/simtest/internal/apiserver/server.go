@@ -219,7 +219,7 @@ func Invalid(faults ...*field.Error) error {
 
 // Delete removes an object, or marks it as terminating.
 func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOptions) (*kube.Object, error) {
-	options := kube.DeleteOptions{Now: o.GracePeriodSeconds != nil && *o.GracePeriodSeconds == 0}
+	options := kube.DeleteOptions{Now: o.GracePeriodSeconds != nil && *o.GracePeriodSeconds == 0 && k.Node != nil} // only a Pod heeds it
 	if o.PropagationPolicy != nil {
 		options.Propagation = kube.Propagation(strings.ToLower(string(*o.PropagationPolicy)))
 	} else if k.BuiltIn && k.Name == "Job" { // its Pods are orphaned unless it is told otherwise

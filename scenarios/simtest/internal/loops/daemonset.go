@@ -1,0 +1,74 @@
+package loops
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// daemonSets keeps one Pod on each Node that suits it, cordoned or not.
+type daemonSets struct{ loop }
+
+func (d *daemonSets) changed(e kube.Event) {
+	if d.wakeFamily(e, daemonSetKind, podKind); about(e, nodeKind) {
+		d.wake(d.list(daemonSetKind, kube.Selector{})...)
+	}
+}
+
+func (d *daemonSets) sync(o *kube.Object) {
+	set := d.Object(o).(*appsv1.DaemonSet)
+	f, hash := d.family(o, set, set.Spec.Selector), fingerprint(&set.Spec.Template)
+	nodes := slices.DeleteFunc(d.list(nodeKind, kube.Selector{}), func(node *kube.Object) bool { return !suits(node, &set.Spec.Template.Spec) })
+	if !o.Terminating() {
+		cover(f, set, nodes, hash)
+	}
+
+	status := &set.Status
+	*status = appsv1.DaemonSetStatus{ObservedGeneration: set.Generation, DesiredNumberScheduled: int32(len(nodes))}
+	var serving, outdated []*kube.Object
+	for _, pod := range slices.DeleteFunc(f.children(podKind), inactive) {
+		updated, available := pod.Labels[appsv1.ControllerRevisionHashLabelKey] == hash, d.available(pod, set.Spec.MinReadySeconds, o)
+		status.CurrentNumberScheduled++
+		status.UpdatedNumberScheduled += count(updated)
+		status.NumberReady += count(apiserver.PodReady(pod))
+		status.NumberAvailable += count(available)
+		if !updated && available {
+			serving = append(serving, pod)
+		} else if !updated {
+			outdated = append(outdated, pod)
+		}
+	}
+	status.NumberUnavailable = max(0, status.DesiredNumberScheduled-status.NumberAvailable)
+	d.write(set, kube.Status)
+
+	if strategy := set.Spec.UpdateStrategy; strategy.Type == appsv1.RollingUpdateDaemonSetStrategyType && !o.Terminating() {
+		spare := max(1, share(strategy.RollingUpdate.MaxUnavailable, status.DesiredNumberScheduled, true)) - status.NumberUnavailable
+		for _, pod := range append(outdated, serving[:min(len(serving), max(0, int(spare)))]...) {
+			d.remove(pod)
+		}
+	}
+}
+
+// cover gives a Pod to each Node that has none, and deletes any that has no Node to itself.
+func cover(f family, set *appsv1.DaemonSet, nodes []*kube.Object, hash string) {
+	bare := slices.Clone(nodes)
+	for _, pod := range f.gather(podKind) {
+		i := slices.IndexFunc(bare, func(node *kube.Object) bool { return node.Name == podSpec(pod).NodeName })
+		if i >= 0 {
+			bare = slices.Delete(bare, i, i+1)
+		}
+		if i < 0 || finished(pod) {
+			f.remove(pod)
+		}
+	}
+	for _, node := range bare {
+		pod := f.newPod(&set.Spec.Template, map[string]string{
+			appsv1.ControllerRevisionHashLabelKey: hash, "pod-template-generation": set.Annotations[appsv1.DeprecatedTemplateGeneration],
+		})
+		pod.Spec.NodeName = node.Name
+		f.create(pod)
+	}
+}

@@ -1,0 +1,140 @@
+package loops
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// burst is the most Pods that one sync makes, so that a workload of a billion meets the event limit and not the end of memory.
+const burst = 500
+
+// wakeFamily wakes the workloads of a kind that a write bears on: the one that was edited, or
+// the one whose child was written, or all that might adopt an orphan.
+func (l *loop) wakeFamily(e kube.Event, kind, child gvk) {
+	switch o := e.Object; {
+	case edited(e, kind):
+		l.wake(o)
+	case !about(e, child):
+	case o.Controller().UID != 0:
+		l.wake(l.owner(o, kind))
+	case edited(e, child) && (e.Old == nil || e.Old.Controller().UID != 0 || !maps.Equal(e.Old.Labels, o.Labels)):
+		l.wake(l.list(kind, kube.Selector{Namespace: o.Namespace})...)
+	}
+}
+
+// owner returns an object's controller if it is of a kind, or nil.
+func (p pen) owner(of *kube.Object, kind gvk) *kube.Object {
+	if ref := of.Controller(); ref.Kind == kind.Kind {
+		if o := p.get(kind, of.Namespace, ref.Name); o != nil && o.UID == ref.UID {
+			return o
+		}
+	}
+	return nil
+}
+
+// family is a workload, as the owner of what its selector picks.
+type family struct {
+	pen
+	head *kube.Object
+	ref  metav1.OwnerReference
+	// picks is the selector.
+	picks labels.Selector
+}
+
+func (p pen) family(o *kube.Object, obj client.Object, selector *metav1.LabelSelector) family {
+	picks, _ := metav1.LabelSelectorAsSelector(selector) // the server has checked it
+	return family{p, o, *metav1.NewControllerRef(obj, apiserver.KindOf(o).GVK), picks}
+}
+
+// gather adopts the orphans that the selector picks, and lets go of children that it no longer
+// does. That is how a StatefulSet that is deleted and made anew gets its Pods back.
+func (f family) gather(kind gvk) []*kube.Object {
+	if f.head.Terminating() {
+		return f.children(kind)
+	}
+	picked := apiserver.Selection{Namespace: f.head.Namespace, Labels: f.picks}
+	for _, o := range picked.From(f.Index(&f.kind(kind).Kind)) {
+		if o.Controller().UID == 0 && !o.Terminating() {
+			f.own(o, true)
+		}
+	}
+	for _, o := range f.children(kind) {
+		if !picked.Matches(o) {
+			f.own(o, false)
+		}
+	}
+	return f.children(kind)
+}
+
+// children returns the oldest first.
+func (f family) children(kind gvk) []*kube.Object {
+	return slices.DeleteFunc(f.list(kind, kube.OwnedBy(f.head.Meta)), func(o *kube.Object) bool { return o.Controller().UID != f.head.UID })
+}
+
+// own makes an object a child, or makes it none.
+func (f family) own(o *kube.Object, is bool) {
+	obj := f.Object(o)
+	owners := slices.DeleteFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.UID == f.ref.UID })
+	if is {
+		owners = append(owners, f.ref)
+	}
+	obj.SetOwnerReferences(owners)
+	f.write(obj, kube.Main)
+}
+
+// meta returns that of a new child.
+func (f family) meta(name string, labels map[string]string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: f.head.Namespace, Name: name, Labels: labels, OwnerReferences: []metav1.OwnerReference{f.ref}}
+}
+
+// newPod returns one that the server will name.
+func (f family) newPod(template *corev1.PodTemplateSpec, moreLabels map[string]string) *corev1.Pod {
+	pod := &corev1.Pod{ObjectMeta: f.meta("", labels.Merge(template.Labels, moreLabels)), Spec: template.Spec}
+	pod.GenerateName, pod.Annotations, pod.Finalizers = f.head.Name+"-", maps.Clone(template.Annotations), template.Finalizers
+	return pod
+}
+
+// cull deletes some Pods, the least useful first: those with no Node, then the unready, then the last to be ready, then the newest.
+func (f family) cull(pods []*kube.Object, n int) []*kube.Object {
+	worth := func(pod *kube.Object) int64 {
+		switch {
+		case podSpec(pod).NodeName == "":
+			return -1
+		case !apiserver.PodReady(pod):
+			return 0
+		default:
+			return 1 + f.now().Unix() - condition(podStatus(pod), corev1.PodReady).LastTransitionTime.Unix()
+		}
+	}
+	slices.SortFunc(pods, func(a, b *kube.Object) int { return cmp.Or(cmp.Compare(worth(a), worth(b)), cmp.Compare(b.UID, a.UID)) })
+	for _, pod := range pods[:n] {
+		f.remove(pod)
+	}
+	return pods[:n]
+}
+
+// fingerprint names a template's revision. It looks like the real one, and is another.
+func fingerprint(template *corev1.PodTemplateSpec) string {
+	text, _ := json.Marshal(template) // it was read from JSON
+	return rand.SafeEncodeString(strconv.FormatUint(uint64(apiserver.Hash(string(text))), 10))
+}
+
+// count is 1 if something is so.
+func count(is bool) int32 {
+	if is {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,149 @@
+package loops
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+)
+
+// report puts into a Pod's status what its kubelet has to say at one time.
+type report struct {
+	*corev1.Pod
+	now metav1.Time
+}
+
+func (r report) waiting(why *corev1.ContainerStateWaiting) {
+	statuses := func(containers []corev1.Container) (all []corev1.ContainerStatus) {
+		for _, c := range containers {
+			all = append(all, corev1.ContainerStatus{Name: c.Name, Image: c.Image, State: corev1.ContainerState{Waiting: why}, Started: new(false)})
+		}
+		return all
+	}
+	status := &r.Status
+	if status.HostIP = address(0, r.Spec.NodeName); status.StartTime == nil {
+		status.StartTime = &r.now
+	}
+	status.HostIPs = []corev1.HostIP{{IP: status.HostIP}}
+	status.InitContainerStatuses, status.ContainerStatuses = statuses(r.Spec.InitContainers), statuses(r.Spec.Containers)
+	r.conditions("ContainersNotReady")
+}
+
+func (r report) running() {
+	status := &r.Status
+	if status.Phase == corev1.PodPending {
+		r.waiting(nil) // with the images as they are by now
+		if status.Phase, status.PodIP = corev1.PodRunning, address(240, r.Namespace, r.Name); r.Spec.HostNetwork {
+			status.PodIP = status.HostIP
+		}
+		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
+		for i, c := range r.Spec.InitContainers {
+			if r.start(&status.InitContainerStatuses[i]); c.RestartPolicy == nil { // one with a policy is a sidecar, and keeps running
+				r.end(&status.InitContainerStatuses[i], 0)
+				status.InitContainerStatuses[i].Ready = true
+			}
+		}
+	}
+	for i := range status.ContainerStatuses {
+		r.start(&status.ContainerStatuses[i])
+	}
+	r.conditions("ContainersNotReady")
+}
+
+// restarting stops the containers that have a new image.
+func (r report) restarting() {
+	for i := range r.Status.ContainerStatuses {
+		c := &r.Status.ContainerStatuses[i]
+		image := newImage(&r.Spec, c)
+		if image == "" {
+			continue
+		}
+		if c.State.Running != nil {
+			r.end(c, 0)
+			c.LastTerminationState, c.RestartCount = c.State, c.RestartCount+1
+		}
+		c.Image, c.State = image, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}}
+	}
+	r.conditions("ContainersNotReady")
+}
+
+// newImage returns the one that a container should have, if it is known to have another.
+func newImage(spec *corev1.PodSpec, has *corev1.ContainerStatus) string {
+	for i := range spec.Containers {
+		if c := &spec.Containers[i]; c.Name == has.Name && has.Image != "" && c.Image != has.Image {
+			return c.Image
+		}
+	}
+	return ""
+}
+
+func (r report) exited(code int32) {
+	for _, all := range [...][]corev1.ContainerStatus{r.Status.InitContainerStatuses, r.Status.ContainerStatuses} {
+		for i := range all {
+			r.end(&all[i], code)
+		}
+	}
+	if code == 0 {
+		r.Status.Phase = corev1.PodSucceeded
+		r.conditions("PodCompleted")
+	} else {
+		r.Status.Phase = corev1.PodFailed
+		r.conditions("PodFailed")
+	}
+}
+
+func (r report) start(c *corev1.ContainerStatus) {
+	if c.State.Running == nil {
+		c.ContainerID = fmt.Sprintf("simtest://%08x", apiserver.Hash(r.Namespace, r.Name, c.Name)+uint32(c.RestartCount))
+		c.ImageID, c.Ready, c.Started, c.State = c.Image, true, new(true), corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: r.now}}
+	}
+}
+
+func (r report) end(c *corev1.ContainerStatus, code int32) {
+	if c.State.Running == nil {
+		return
+	}
+	ended := &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Completed", StartedAt: c.State.Running.StartedAt, FinishedAt: r.now, ContainerID: c.ContainerID}
+	if code != 0 {
+		ended.Reason = "Error"
+	}
+	c.Ready, c.Started, c.State = false, new(false), corev1.ContainerState{Terminated: ended}
+}
+
+// conditions follow from the phase and the containers. The reason is why those are not ready, if they are not.
+func (r report) conditions(reason string) {
+	status := &r.Status
+	running := status.Phase == corev1.PodRunning
+	status.ObservedGeneration = r.Generation
+	r.set(corev1.PodReadyToStartContainers, running, "")
+	r.set(corev1.PodInitialized, status.Phase != corev1.PodPending || len(r.Spec.InitContainers) == 0, "ContainersNotInitialized")
+	r.set(corev1.ContainersReady, running && !slices.ContainsFunc(status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return !c.Ready }), reason)
+	r.gated()
+	r.set(corev1.PodScheduled, true, "")
+}
+
+// gated makes a Pod ready if its containers are, and others have set the conditions that it names as gates.
+func (r report) gated() {
+	if containers := condition(&r.Status, corev1.ContainersReady); containers.Status != corev1.ConditionTrue {
+		r.set(corev1.PodReady, false, containers.Reason)
+	} else {
+		r.set(corev1.PodReady, gatesOpen(&r.Spec, &r.Status), "ReadinessGatesNotReady")
+	}
+}
+
+func gatesOpen(spec *corev1.PodSpec, status *corev1.PodStatus) bool {
+	return !slices.ContainsFunc(spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool {
+		return condition(status, gate.ConditionType).Status != corev1.ConditionTrue
+	})
+}
+
+func (r report) set(kind corev1.PodConditionType, is bool, whyNot string) {
+	c := corev1.PodCondition{Type: kind, Status: truth(is)}
+	if !is {
+		c.Reason = whyNot
+	}
+	setCondition(&r.Status, c, r.now)
+}
