@@ -131,6 +131,9 @@ func (p *panel) annotate(setpoint curve) {
 	p.markIncidents(st)
 	p.nameCeiling(st)
 	if p.signal.Setpoint == "" {
+		if p.run.Trial != nil && believer != nil {
+			p.nameBelief(believer, beliefs, st, "in its cache", "cached")
+		}
 		return
 	}
 	p.markSettling(st)
@@ -144,16 +147,21 @@ func (p *panel) annotate(setpoint curve) {
 	}
 	reach := p.axis.Slack + st.Size/2 + 14
 	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signal.Setpoint, p.box, setpoint.spots(reach))
-	if believer == nil {
-		return
+	if believer != nil {
+		p.nameBelief(believer, beliefs, st, "what "+believer.Name+" believed", "believed")
 	}
+}
+
+// nameBelief places the first of some texts that has room beside one of a lane's beliefs.
+func (p *panel) nameBelief(believer *strand, beliefs []curve, st scene.Style, texts ...string) {
+	reach := p.axis.Slack + st.Size/2 + 14
 	// A label beside a belief that runs under a solid line would seem to name that line.
 	lines := make([]scene.Mark, len(p.strands))
 	for i, s := range p.strands {
 		lines[i] = scene.Mark{Path: s.path, Ink: scene.Ink{Width: p.lineWidth}}
 	}
 	st.Color = p.look(believer.Lane).Color
-	for _, text := range []string{"what " + believer.Name + " believed", "believed"} {
+	for _, text := range texts {
 		for _, c := range beliefs {
 			var flanks, near, far []scene.Spot
 			for _, part := range c.clearOf(lines) {

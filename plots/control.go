@@ -12,6 +12,9 @@ import (
 // a linear plant's control: when that meets a limit, or is held for long enough to see.
 func defaultSignals(r *record.Recording) []string {
 	const mostLanes, visibly = 4, 50
+	if r.Trial != nil {
+		return trialSignals(r)
+	}
 	teaches := func(l *record.Lane) bool {
 		saturations := signal.Saturations(r, l)
 		// An on-off control is always at a limit, and would only be a fence in front of the others.

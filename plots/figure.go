@@ -94,8 +94,9 @@ func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 // part of a run would not show that, and has none.
 func (f *figure) verdict(l *record.Lane) {
 	switch {
-	case f.To >= l.End:
+	case f.showsOutcome(l):
 		f.caption(l, l.Summary.String(), record.Never)
+		f.noteHorizon(l)
 	case len(f.lanes) == 1:
 		f.caption(l, "", 0)
 	default:

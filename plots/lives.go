@@ -8,10 +8,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// life is one Pod from its creation until it is gone.
+// life is one Pod, or any object of a trial, from its creation until it is gone.
 type life struct {
-	name     string
-	from, to record.Time
+	kind, name string
+	uid        int64
+	from, to   record.Time
+	// writes are the instants at which it was changed.
+	writes []stretch
 	// phases are its states in turn, each until the next.
 	phases []phase
 	// leaves is when it stops counting, and surplus the times until then at
@@ -29,17 +32,30 @@ type stretch = record.Stretch
 
 // lives returns a lane's Pods that exist in the times shown, oldest first.
 func (f *figure) lives(l *record.Lane) []*life {
+	lives := livesOf(l, (*record.Version).IsPod)
+	markSurplus(lives, f.run.Series(l, f.run.Setpoint(signal.Replicas)), l.End)
+	return f.shownLives(lives)
+}
+
+func (f *figure) shownLives(lives []*life) []*life {
+	return slices.DeleteFunc(lives, func(p *life) bool { return p.to < f.From || p.from > f.To })
+}
+
+// livesOf returns those of some of a lane's objects, oldest first.
+func livesOf(l *record.Lane, wanted func(*record.Version) bool) []*life {
 	var lives []*life
 	byUID := map[int64]*life{}
 	for i := range l.Versions {
 		v := &l.Versions[i]
-		if !v.IsPod() {
+		if !wanted(v) {
 			continue
 		}
 		p := byUID[v.UID]
 		if p == nil {
-			p = &life{name: v.Name, from: v.At, to: l.End, leaves: l.End}
+			p = &life{kind: v.Kind, name: v.Name, uid: v.UID, from: v.At, to: l.End, leaves: l.End}
 			byUID[v.UID], lives = p, append(lives, p)
+		} else if !v.Gone {
+			p.writes = append(p.writes, stretch{From: v.At, To: v.At})
 		}
 		if v.Terminating || v.Gone {
 			p.leaves = min(p.leaves, v.At)
@@ -50,8 +66,7 @@ func (f *figure) lives(l *record.Lane) []*life {
 			p.phases = append(p.phases, phase{v.At, v.State})
 		}
 	}
-	markSurplus(lives, f.run.Series(l, f.run.Setpoint(signal.Replicas)), l.End)
-	return slices.DeleteFunc(lives, func(p *life) bool { return p.to < f.From || p.from > f.To })
+	return lives
 }
 
 // missing is the name and the state of a Pod that should exist and does not.

@@ -151,6 +151,11 @@ var linearLacks = map[Kind]string{Sequence: "messages", Timeline: "Pods"}
 
 // resolve returns the options as they apply to one run.
 func (o Options) resolve(r *record.Recording) (Options, error) {
+	if r.Trial != nil {
+		if err := o.resolveTrial(r); err != nil {
+			return o, err
+		}
+	}
 	if o.To = min(o.To, r.Duration); o.From >= o.To {
 		return o, fmt.Errorf("the time range is empty: %s runs from %s to %s, so make --from earlier than that", r.Name, r.Tick(0), r.Tick(r.Duration))
 	}

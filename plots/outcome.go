@@ -11,7 +11,7 @@ import (
 // a line each, whatever else a reader would ask.
 func (p *panel) outcome(l *record.Lane) []string {
 	switch {
-	case p.To < l.End:
+	case !p.showsOutcome(l):
 		return nil
 	case l.Stopped != "":
 		return []string{"stopped at " + p.run.When(l.End)}

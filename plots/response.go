@@ -157,7 +157,7 @@ func (f *figure) scaleOf(name string) scale {
 // beliefIn returns the signal that is a controller's view of another, or "". Its
 // count of Pods is set only beside the output.
 func (f *figure) beliefIn(name string) string {
-	if name != f.run.Output && !signal.IsAnalog(f.run, name) {
+	if name != f.run.Output && f.run.Trial == nil && !signal.IsAnalog(f.run, name) {
 		return ""
 	}
 	return signal.Belief(f.run, name)

@@ -58,7 +58,7 @@ func (f *figure) sequence() {
 		bottom -= c.row
 	}
 	st, left := f.plain(min(c.row*0.74, 34), f.ink.Ink), c.lifelines(parties(), bottom)+textGap
-	if c.isAutoscalers() || c.isClouds() { // its rows are sentences, and should not each shrink to a size of their own
+	if c.isAutoscalers() || c.isClouds() || c.IsReal() { // its rows are sentences, and should not each shrink to a size of their own
 		st.Size = min(st.Size, storySize)
 	} else if database {
 		st.Size = min(st.Size, storySize)
@@ -82,6 +82,9 @@ func (f *figure) sequence() {
 // write picks the steps for so many rows. If some do not fit, it keeps the last
 // row for saying so, and returns the words for it.
 func (c *chart) write(rows int) (rest string) {
+	if c.IsReal() {
+		return c.writeTrial(rows)
+	}
 	if rest = leftToTell(c.Lane); rest != "" {
 		c.script, _ = c.figure.script(c.scriptwriter, rows-1)
 		return rest
@@ -119,7 +122,7 @@ func (c *chart) podParties() []string {
 		}
 	}
 	parties = append(parties, record.User, apiServer)
-	if len(c.Loop.Watches) > 0 {
+	if len(c.Loop.Watches) > 0 || c.IsReal() {
 		parties = append(parties, cache)
 	} else if c.inTurn() {
 		parties = append(parties, "")
@@ -137,7 +140,7 @@ func (c *chart) podParties() []string {
 
 // lastLifeline returns the x of the last of so many.
 func (c *chart) lastLifeline(parties int) float64 {
-	if c.Database != nil || c.isAutoscalers() || c.isClouds() { // its steps take more words
+	if c.Database != nil || c.isAutoscalers() || c.isClouds() || c.IsReal() { // its steps take more words
 		return c.room.Left + c.room.Width()*min(0.13+0.055*float64(parties), 0.56)
 	}
 	return c.room.Left + c.room.Width()*(0.43+0.02*float64(parties))
@@ -151,6 +154,8 @@ func (c *chart) lifelines(parties []string, bottom float64) float64 {
 	own := "controller"
 	if c.isAutoscalers() {
 		own = "autoscaler"
+	} else if c.IsReal() {
+		own = c.Name
 	}
 	heading, _ := c.bold(bodySize, c.ink.Ink).Shrink(own, pitch-10, 1, 14) // the longest word among them
 	for i, party := range parties {

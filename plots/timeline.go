@@ -19,7 +19,11 @@ type tracks struct {
 
 // timeline draws a row for each Pod, above the controller's passes and waits.
 func (f *figure) timeline() {
-	const names, workRows, between = 250, 2.3, 24
+	const workRows, between = 2.3, 24
+	names := 250.0
+	if f.run.Trial != nil { // each has its kind
+		names = 440
+	}
 	f.verdict(f.focus())
 	t := &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
 	moments := f.moments()
@@ -40,8 +44,11 @@ func (f *figure) timeline() {
 	room := bottom - f.room.Top - float64(len(f.lanes))*(heading+between) - ribboned
 	lanes, units := make([][][]*life, len(f.lanes)), 0.0
 	for i, l := range f.lanes {
-		lanes[i] = rows(f.lives(l), int(room/float64(len(f.lanes))/(leastSize+4)-workRows-1))
-		lanes[i] = append(lanes[i], f.absences(l, t.axis.Span(12))...)
+		if most := int(room/float64(len(f.lanes))/(leastSize+4) - workRows - 1); l.IsReal() {
+			lanes[i] = t.objectRows(l, most)
+		} else {
+			lanes[i] = append(rows(f.lives(l), most), f.absences(l, t.axis.Span(12))...)
+		}
 		units += float64(len(lanes[i])) + workRows
 	}
 	least := 30.0
@@ -57,7 +64,10 @@ func (f *figure) timeline() {
 		if st := f.bold(bodySize, f.look(l).Color); heading > 0 {
 			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left, y+heading/2), scene.Left, st.FitName(l.Name, names-10))
 		}
-		y = t.pods(l, lanes[i], y+heading, podRow)
+		top := y + heading
+		if y = t.pods(l, lanes[i], top, podRow); l.IsReal() {
+			t.markTrial(l, lanes[i], top, podRow)
+		}
 		for _, r := range ribbons[i] {
 			t.standing(r, scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + ribbonRow})
 			y += ribbonRow
@@ -70,7 +80,7 @@ func (f *figure) timeline() {
 		}
 		y += 2*workRow + between/2
 	}
-	order := []string{"Pending", "ContainerCreating", "Init", "Starting", "Ready", "Terminating", "", "surplus", missing, overloadName, "scales up", "scales down"}
+	order := []string{exists, written, "Pending", "ContainerCreating", "Init", "Starting", "Ready", "Terminating", "", "surplus", missing, overloadName, "scales up", "scales down"}
 	for _, r := range restraints {
 		order = append(order, r.name)
 	}
@@ -83,9 +93,9 @@ func (t *tracks) stateInk(state string) scene.Ink {
 	switch state {
 	case "Ready":
 		return scene.Fill(t.ink.Calm)
-	case "Starting":
+	case "Starting", "Running":
 		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.55))
-	case "ContainerCreating":
+	case "ContainerCreating", exists:
 		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.3))
 	case "Pending":
 		return scene.Ink{Fill: t.ink.Tint(t.ink.Calm, 0.1), Stroke: t.ink.Calm, Width: 1.5}
@@ -232,7 +242,7 @@ func (t *tracks) downInk() scene.Ink {
 
 // countPasses owns up, in the key, to the passes that the recording left out.
 func (t *tracks) countPasses(l *record.Lane, w work) {
-	if passes, _ := t.run.Value(l, "reconciles"); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1+len(l.Loop.Copies) {
+	if passes, _ := t.run.Value(l, record.Reconciles); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1+len(l.Loop.Copies) {
 		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
 	}
 }

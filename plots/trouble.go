@@ -24,10 +24,10 @@ var breachWords = map[string]string{
 	record.HonestStatus: "false status",
 }
 
-// breaches returns the violations of a database's invariants in the times shown, in order.
+// breaches returns the violations of a database's invariants, or of a trial's, in the times shown, in order.
 func (f *figure) breaches(l *record.Lane) []record.Violation {
 	shown := slices.DeleteFunc(slices.Clone(l.Violations), func(v record.Violation) bool {
-		return breachWords[v.Invariant] == "" || v.At < f.From || v.At > f.To
+		return breachWords[v.Invariant] == "" && !l.IsReal() || v.At < f.From || v.At > f.To
 	})
 	slices.SortStableFunc(shown, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
 	return shown

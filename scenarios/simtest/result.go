@@ -150,7 +150,10 @@ func stack(g gate.Goroutine) string {
 }
 
 // Record makes the trial again, and writes a recording of it for `loopsim step`, `why` and `plot`.
-func (r *Result) Record(w io.Writer) error {
+func (r *Result) Record(w io.Writer) error { return r.record(w, "") }
+
+// record takes the command that replays the trial, if there is one.
+func (r *Result) record(w io.Writer, replay string) error {
 	f := r.finding
 	if f.verdict.Server == nil {
 		return errors.New("a trial that is stuck cannot be recorded")
@@ -165,6 +168,7 @@ func (r *Result) Record(w io.Writer) error {
 	if v.Recording == nil || r.Failure != nil && f.violation(v) == nil {
 		return errUnrepeatable
 	}
+	v.Recording.Trial.Replay = replay
 	return record.Write(w, v.Recording)
 }
 

@@ -93,9 +93,10 @@ func save(test string, r *Result) string {
 		return fmt.Sprintf("It could not be saved (%v). To repeat it, give this as the scenario's File:\n%s", err, r.Failure.File)
 	}
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
-	text := fmt.Sprintf("Replay it:\n  %s=%s go test -run %s\n", replayVariable, quoted(file), quoted(pattern))
+	replay := fmt.Sprintf("%s=%s go test -run %s", replayVariable, quoted(file), quoted(pattern))
+	text := "Replay it:\n  " + replay + "\n"
 	var b bytes.Buffer
-	if err = r.Record(&b); err == nil {
+	if err = r.record(&b, replay); err == nil {
 		err = os.WriteFile(recording, b.Bytes(), 0o644)
 	}
 	if err != nil {

@@ -33,7 +33,7 @@ func (l *Lane) Describe(e *Event) string {
 	case Action, Note, Alerted:
 		return e.Text
 	case Change:
-		return describeChange(e)
+		return l.describeChange(e)
 	case Plant:
 		return describePlant(e)
 	case Sample:
@@ -49,14 +49,14 @@ func (l *Lane) Describe(e *Event) string {
 	}
 }
 
-func describeChange(e *Event) string {
+func (l *Lane) describeChange(e *Event) string {
 	switch e.Verb {
 	case Added:
 		return "creates " + e.Kind + " " + e.Name
 	case Deleted:
 		return "removes " + e.Kind + " " + e.Name
 	default:
-		return e.Name + ": " + e.Text
+		return l.Label(e) + ": " + e.Text
 	}
 }
 
@@ -74,9 +74,9 @@ func describePlant(e *Event) string {
 // Subject names the change that a delivery is of: "db-1 added", "db (replicas 1 → 3)".
 func (l *Lane) Subject(e *Event) string {
 	if v := l.Version(e.Version); v != nil && e.Verb == Modified {
-		return fmt.Sprintf("%s (%s)", e.Name, cmp.Or(v.Change, v.State))
+		return fmt.Sprintf("%s (%s)", l.Label(e), cmp.Or(v.Change, v.State))
 	}
-	return e.Name + " " + e.Verb
+	return l.Label(e) + " " + e.Verb
 }
 
 func (l *Lane) describeDelivery(e *Event) string {
@@ -201,7 +201,9 @@ func (l *Lane) describeWork(e *Event) string {
 		}
 		return "  " + call + ": " + describeReply(e)
 	case Done:
-		if e.Error != "" {
+		if e.Error != "" && l.IsReal() {
+			return "  the pass fails: " + e.Error
+		} else if e.Error != "" {
 			return "  the pass fails"
 		}
 		return "  the pass ends"
@@ -321,6 +323,9 @@ func (l *Lane) describeRead(e *Event) string {
 		}
 		return text
 	}
+	if l.IsReal() {
+		return l.describeRealRead(e)
+	}
 	text := "counts " + Plural(int(r.Value), e.Kind)
 	if l.Fleet != nil && l.Fleet.Abridged { // the count is only of what was kept, which is nothing
 		text = "lists " + e.Kind + "s"
@@ -345,5 +350,27 @@ func (l *Lane) describeRead(e *Event) string {
 		return fmt.Sprintf("%s in a cache %s behind", text, r.Age)
 	default:
 		return text + " in its cache"
+	}
+}
+
+func (l *Lane) describeRealRead(e *Event) string {
+	r := e.Read
+	text := "lists " + Count(len(r.Versions), e.Kind)
+	if e.Verb == "get" && len(r.Versions) == 0 {
+		text = "finds no " + l.Label(e)
+	} else if e.Verb == "get" {
+		text = "reads " + l.Label(e)
+	}
+	switch {
+	case e.Reason == FromServer:
+		return text + ", live"
+	case !r.Stale:
+		return text + " in its cache"
+	case len(r.Versions) == len(r.Held):
+		return fmt.Sprintf("%s in a STALE cache, %s behind", text, r.Age)
+	case len(r.Held) == 0:
+		return text + " in a STALE cache; the store has none"
+	default:
+		return fmt.Sprintf("%s in a STALE cache; the store has %d", text, len(r.Held))
 	}
 }

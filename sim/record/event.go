@@ -205,6 +205,8 @@ const (
 type Reading struct {
 	// Versions are the objects returned.
 	Versions []int64 `json:"versions,omitempty"`
+	// Held are those that the store would have returned, if a trial's read is Stale.
+	Held []int64 `json:"held,omitempty"`
 	// Value is a sensor's reading, or how many of the objects are not
 	// terminating. Truth is what it would be with no delay or noise.
 	Value float64 `json:"value"`
@@ -244,7 +246,7 @@ func (e *Event) Amiss() bool {
 	case Alerted:
 		return e.Reason == Triggered
 	case Read:
-		return e.Reason == FromCloud && e.Read.Stale || e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
+		return (e.Reason == FromCloud || e.Read.Held != nil) && e.Read.Stale || e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
 	default:
 		return e.Error != ""
 	}

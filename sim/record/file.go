@@ -77,7 +77,7 @@ func (r *Recording) check() error {
 			return fmt.Errorf("lane %d: %w", i+1, err)
 		}
 	}
-	return nil
+	return r.checkTrial()
 }
 
 func (r *Recording) checkLane(l *Lane) error {

@@ -29,6 +29,8 @@ type Recording struct {
 	// Scenario is a scenario file, in JSON, that gives this run again, with any
 	// lanes that were left out of it.
 	Scenario JSON `json:"scenario"`
+	// Trial is nil unless the run is a Go test's. Scenario is then a string: the text of its faults' file.
+	Trial *Trial `json:"trial,omitempty"`
 	// Changes are the PATH=VALUE settings made over the file. If there are
 	// any, its expectations describe another experiment and fail nothing.
 	Changes []string `json:"changes,omitempty"`

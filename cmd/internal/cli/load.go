@@ -118,7 +118,7 @@ func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error
 		return nil, err
 	}
 	if record.Sniff(src.data) {
-		return nil, fmt.Errorf("%s is a recording, and %s needs a scenario", arg, cmd.Name())
+		return nil, notAScenario(cmd, src)
 	}
 	return spec.Parse(src.name, src.data, o)
 }

@@ -41,6 +41,9 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 		in, _ := cmd.InOrStdin().(*os.File)
 		out, _ := cmd.OutOrStdout().(*os.File)
 		if !term.IsTerminal(out) || name != "-" && !term.IsTerminal(in) {
+			if o.Run != nil && o.Run.Trial != nil {
+				return fmt.Errorf("step needs a terminal; for the causes as text, use: loopsim why %s", quote(name))
+			}
 			return fmt.Errorf("step needs a terminal; for the events as text, use: loopsim run --trace %s", quote(name))
 		}
 		return tui.Run(o)

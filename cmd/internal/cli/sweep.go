@@ -109,7 +109,7 @@ func (c *sweepCommand) load(cmd *cobra.Command, arg string) (*spec.Grid, error) 
 		return nil, err
 	}
 	if record.Sniff(src.data) {
-		return nil, fmt.Errorf("%s is a recording, and sweep needs a scenario", arg)
+		return nil, notAScenario(cmd, src)
 	}
 	c.grid.Options = *c.options
 	grid, err := spec.ParseGrid(src.name, src.data, c.grid)

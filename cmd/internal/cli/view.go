@@ -33,15 +33,16 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail
 
 // open reads a saved recording, keeping the lanes asked for.
 func open(src source, o spec.Options) (*record.Recording, error) {
-	if o.Seed != "" || len(o.Set) > 0 {
-		return nil, fmt.Errorf("%s is a recording, so --seed and --set cannot change it: give its scenario", src.name)
-	}
-	if len(o.With) > 0 {
-		return nil, fmt.Errorf("%s is a recording, so --with cannot add a lane to it: give its scenario", src.name)
-	}
 	r, err := record.Decode(src.data)
-	if err != nil {
+	switch changed := o.Seed != "" || len(o.Set) > 0; {
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", src.name, err)
+	case r.Trial != nil && (changed || len(o.With) > 0 || o.Cluster != ""):
+		return nil, needsTheTest(src, r, "--seed, --set, --with and --cluster cannot change it")
+	case changed:
+		return nil, fmt.Errorf("%s is a recording, so --seed and --set cannot change it: give its scenario", src.name)
+	case len(o.With) > 0:
+		return nil, fmt.Errorf("%s is a recording, so --with cannot add a lane to it: give its scenario", src.name)
 	}
 	if o.Cluster != "" && slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Fleet == nil || l.Fleet.Focus != o.Cluster }) {
 		return nil, fmt.Errorf("%s is a recording, and was not made with --cluster %s: give its scenario", src.name, o.Cluster)
@@ -56,6 +57,18 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 	}
 	r.Lanes = slices.DeleteFunc(r.Lanes, func(l record.Lane) bool { return !keep[slices.Index(names, l.Name)] })
 	return r, nil
+}
+
+// notAScenario refuses a recording, for a command that must run something.
+func notAScenario(cmd *cobra.Command, src source) error {
+	if r, err := record.Decode(src.data); err == nil && r.Trial != nil {
+		return needsTheTest(src, r, cmd.Name()+" cannot take it")
+	}
+	return fmt.Errorf("%s is a recording, and %s needs a scenario", src.name, cmd.Name())
+}
+
+func needsTheTest(src source, r *record.Recording, refusal string) error {
+	return fmt.Errorf("%s is a recording of a Go test, so %s.\nOnly the test has the reconciler; why, step and plot show what it did.\n%s", src.name, refusal, r.Trial.Rerun())
 }
 
 func obtainAll(cmd *cobra.Command, args []string, o spec.Options, detail record.Detail) ([]*record.Recording, error) {

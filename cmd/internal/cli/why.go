@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -79,6 +80,8 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 		a.Name, a.Summary, a.Note = l.Name, l.Summary.String(), "It was on its setpoint, so there is nothing to explain."
 		if a.Script = l.ScriptFailure; a.Script != nil {
 			a.Note = "Until then it was on its setpoint."
+		} else if r.Trial != nil {
+			a.Note = "There is nothing to explain."
 		}
 		switch {
 		case c.object != "":
@@ -133,6 +136,12 @@ func (c *whyCommand) print(cmd *cobra.Command, r *record.Recording, answers []an
 			p.Para(2, term.Plain, a.Note)
 		}
 		report.Explanations(p, r.Clock, a.Explanations)
+	}
+	if r.Trial != nil && r.Trial.Replay != "" {
+		p.Line()
+		for line := range strings.SplitSeq(r.Trial.Rerun(), "\n") {
+			p.Line(term.Clean(line))
+		}
 	}
 	return p.Flush()
 }

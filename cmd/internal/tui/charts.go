@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/cmd/internal/chart"
 	"github.com/loopsim/loopsim/cmd/internal/term"
@@ -29,18 +30,26 @@ func newLaneCharts(m *model) *laneCharts {
 	rows := m.layout().chartRows
 	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration), signal: cmp.Or(m.signal, m.Output)}
 	run := *m.Recording
-	run.Output = c.signal
-	c.Chart = chart.New(&run, c.until, rows)
+	run.Output, run.Duration = c.signal, m.Horizon()
+	drawn := min(c.until, run.Duration)
+	c.Chart = chart.New(&run, drawn, rows)
 	c.Stretch(rows)
 	c.Columns, c.KeepsBlanks = m.width-chartLeft-1, true
 	for _, k := range m.lanes {
-		lines := c.Draw(k.Lane, c.until)
+		lines := c.Draw(k.Lane, drawn)
 		if len(lines) > rows { // a line beside the setpoint took a spare row
 			lines = slices.Delete(lines, rows/2, rows/2+len(lines)-rows)
 		}
 		c.lanes = append(c.lanes, append(make([]chart.Line, rows-len(lines)), lines...))
 	}
-	c.axis, c.labels = c.Axis()
+	if c.axis, c.labels = c.Axis(); run.Duration < m.Duration {
+		end := " … " + m.When(m.Duration)
+		head, rest := term.Cut(c.labels, c.Columns+1-term.Width(end))
+		if rest != "" && rest[0] != ' ' { // no part of a label
+			head = head[:strings.LastIndexByte(head, ' ')+1]
+		}
+		c.axis, c.labels = append(c.axis, '»'), term.Left(head, c.Columns+1-term.Width(end))+end
+	}
 	for _, t := range m.scope().disturbances {
 		c.axis[c.Column(t)] = '▲'
 	}
@@ -64,6 +73,8 @@ func (t *take) signals() []string {
 	others := []string{"replicas", "serving", "utilization", "seenUtilization", "traffic", "latency"}
 	if t.IsLinear() {
 		others = []string{record.Output, record.Control, "seenOutput"}
+	} else if t.Trial != nil {
+		others = t.SignalNames()
 	}
 	return append([]string{t.Output}, slices.DeleteFunc(others, func(s string) bool { return s == t.Output || t.SignalIndex(s) < 0 })...)
 }

@@ -27,6 +27,8 @@ func (b binding) only(suits func(*take) bool) binding {
 
 func (m *model) offers(b binding) bool { return b.suits == nil || b.suits(m.take) }
 
+func isScenario(t *take) bool { return t.Trial == nil }
+
 type group struct {
 	name     string
 	bindings []binding
@@ -72,9 +74,9 @@ func keyMap() []group {
 			bind("f", "focus: show and step through that lane alone", "f", "", doing(func(m *model) { m.focus = !m.focus; m.arrange() })),
 			bind("w", "why: the causes of the log's last event, and of any gap", "w", "", doing((*model).showWhy)),
 			bind("o", "objects, as the store and the cache hold them", "o", "", doing((*model).pickObject)).only(func(t *take) bool { return !t.IsLinear() }),
-			bind("y Y", "chart the next, previous signal", "y", "Y", going((*model).chartSignal)).only(func(t *take) bool { return t.IsLinear() || t.IsLoaded() }),
-			bind("s", "the source of the lane's controller", "s", "", doing((*model).showSource)),
-			bind("t", "the lesson's text", "t", "", doing((*model).showLesson)),
+			bind("y Y", "chart the next, previous signal", "y", "Y", going((*model).chartSignal)).only(func(t *take) bool { return t.IsLinear() || t.IsLoaded() || t.Trial != nil }),
+			bind("s", "the source of the lane's controller", "s", "", doing((*model).showSource)).only(isScenario),
+			bind("t", "the lesson's text", "t", "", doing((*model).showLesson)).only(isScenario),
 			bind("/", "search the log", "/", "", doing((*model).askSearch)),
 			bind("n N", "next, previous match", "n", "N", going((*model).search)),
 			bind("&", "filter the log", "&", "", doing((*model).askFilter)),
@@ -122,6 +124,12 @@ func (m *model) showHelp() {
 	}
 	legend := []string{"Pods: ● ready  ◐ starting  ○ pending  ! in trouble  † dead  × terminating"}
 	switch {
+	case m.Trial != nil:
+		legend = []string{
+			"This is a recording of a Go test, so i, c and S only say how to replay it.",
+			"latest has the objects written last; read and wrote are of the last pass.",
+			"A » ends the time bar if the run goes on past the chart.",
+		}
 	case m.IsLinear():
 		legend = []string{
 			"The error, the terms and the control are those of the last decision. MAX and",

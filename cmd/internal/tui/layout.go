@@ -37,6 +37,8 @@ func (m *model) layout() layout {
 	var laneRows int
 	topics, fitCharts := max(min(len(m.topicNames), room-leastOwn), min(len(m.topicNames), 1)), l.fitLines
 	switch {
+	case m.Trial != nil:
+		laneRows = l.fitTrial(room - topics)
 	case m.fleet:
 		bands := fleetBands(m.take)
 		laneRows, l.bands = len(bands), func([]column) []band { return bands }

@@ -11,7 +11,7 @@ import (
 // dozen things in each of thousands of passes, which would bury all else: so its
 // idle passes are left out, and its routine reads.
 func (k *track) findLines() {
-	if k.Database != nil {
+	if k.Database != nil || k.IsReal() {
 		k.findIdle()
 	}
 	resting := map[string]bool{} // by actor, whether its latest pass was idle

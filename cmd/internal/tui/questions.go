@@ -30,7 +30,9 @@ type answer struct {
 // examiner returns what every lane is asked: whatever tells them apart most plainly.
 // It returns nil if there is nothing to ask.
 func examiner(r *record.Recording) func(*record.Lane) question {
-	if r.IsLinear() {
+	if r.Trial != nil {
+		return nil
+	} else if r.IsLinear() {
 		return aboutTheResponse(r)
 	} else if isAutoscaled(r) {
 		return aboutScaling(r)

@@ -65,7 +65,7 @@ func (m *model) fileName(suffix string) string {
 }
 
 func (m *model) askSave() {
-	if m.busy() {
+	if m.needsTheTest("save it as a scenario") || m.busy() {
 		return
 	}
 	m.ask("Save the experiment as", m.fileName("-what-if.yaml"), "`loopsim run` on it gives this run again.", func(path string) (tea.Cmd, error) {

@@ -10,6 +10,8 @@ import (
 // findSteps marks the instants that are worth stopping at.
 func (k *track) findSteps(r *record.Recording) {
 	switch {
+	case r.Trial != nil:
+		k.stepOnTrial()
 	case r.IsFleet():
 		k.steps = r.FleetSteps(k.Lane)
 	case k.Database == nil:

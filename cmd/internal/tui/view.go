@@ -134,6 +134,10 @@ func (m *model) footer() string {
 	}
 	hints := "→ step|Space play|Tab lane|w why|i inject|t lesson|"
 	switch regulates := regulates(m.Recording); {
+	case m.Trial != nil && m.width >= term.Columns:
+		hints = "→ step|r pass|v violation|w why|o objects|y signal|"
+	case m.Trial != nil:
+		hints = "→ step|v violation|w why|"
 	case m.width >= 130 && regulates:
 		hints = "→ ← step|r R decision|Space play|Tab lane|f focus|w why|y signal|s source|i inject|c change|t lesson|"
 	case m.width >= 130:

@@ -97,7 +97,7 @@ func (m *model) justAfter() record.Time {
 }
 
 func (m *model) pickAction() {
-	if m.busy() {
+	if m.needsTheTest("inject a fault") || m.busy() {
 		return
 	}
 	if m.cursor.At >= m.Duration {
@@ -139,7 +139,7 @@ func (m *model) askAction(action spec.Topic, at record.Time) {
 }
 
 func (m *model) pickSetting() {
-	if m.busy() {
+	if m.needsTheTest("change an option") || m.busy() {
 		return
 	}
 	settings, err := spec.Settings(m.Recording, m.selected().Lane)

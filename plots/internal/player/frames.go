@@ -28,7 +28,7 @@ type frame struct {
 	// Decision is its controller's latest.
 	Dials    []dial `json:"dials,omitempty"`
 	Decision string `json:"decision,omitempty"`
-	// Standings have a row each. In a Fleet they are all that there is.
+	// Standings have a row each. Fleet means that they are all that there is, as in a trial too.
 	Standings []topicRow `json:"standings,omitempty"`
 	Fleet     bool       `json:"fleet,omitempty"`
 	// Unrecorded means that the recording has only signals for this time.
@@ -75,6 +75,8 @@ func truthSignal(r *record.Recording) string {
 func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 	if r.IsFleet() {
 		return fleetFrames(r, l, o)
+	} else if l.IsReal() {
+		return trialFrames(r, l, o)
 	}
 	name := truthSignal(r)
 	desired, truth, belief := r.Series(l, r.Setpoint(name)), r.Series(l, name), r.Series(l, signal.Seen)

@@ -151,7 +151,7 @@ func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
 	switch {
 	case v.Summary == "":
 		v.Summary = l.Stopped
-	case o.To < l.End:
+	case o.To < min(l.End, r.Horizon()):
 		v.Summary = "over the whole run: " + v.Summary
 	}
 	for _, a := range s.Axes {

@@ -87,6 +87,9 @@ func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, sin
 // would have given. One from the server ends the call that was made for it.
 func (ctx *Context) NoteRead(q Query, from record.Reason, got, truth []*kube.Object, lag time.Duration) {
 	e := q.event(from, got, truth)
+	for i := 0; e.Read.Stale && i < len(truth); i++ {
+		e.Read.Held = append(e.Read.Held, truth[i].ResourceVersion)
+	}
 	if e.Read.Age = record.Time(lag); from == record.FromServer {
 		ctx.end(e)
 	} else {

@@ -27,6 +27,12 @@ type Link struct {
 // Lane explains a lane's first violation or, if it has none, its slowest recovery;
 // each bound that it broke; and then its alerts.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
+	if r.Trial != nil {
+		if len(l.Violations) == 0 || l.Violations[0].Event == 0 {
+			return nil
+		}
+		return Event(r, l, l.Event(l.Violations[0].Event))
+	}
 	rest := asIfUnbounded(r, l)
 	told := outcome(r, rest)
 	if len(told) == 0 && len(rest.Violations) > 0 { // no story has more to say than the breach itself
@@ -85,6 +91,9 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 
 // Event explains an event.
 func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
+	if r.Trial != nil {
+		return newStory(r, l).explainWork(e)
+	}
 	if i := slices.Index(l.Broken(), e.Name); e.Type == record.Breach && i >= 0 && r.Bound(e.Name) != nil {
 		told := []Explanation{explainBound(r, l, l.Violations[i])}
 		if r.IsLinear() {
@@ -133,6 +142,8 @@ func Event(r *record.Recording, l *record.Lane, e *record.Event) []Explanation {
 func Gap(r *record.Recording, l *record.Lane, last record.ID, at record.Time) []Explanation {
 	s := newStory(r, until(l, last, at))
 	switch {
+	case r.Trial != nil: // it has no setpoint
+		return nil
 	case r.IsLinear():
 		return s.offTarget()
 	case s.isOutOfSync():
@@ -169,7 +180,9 @@ func SoFar(r *record.Recording, l *record.Lane, last record.ID, at record.Time) 
 // At explains how things stood at a time: the gap, if there was one, and
 // otherwise the last change to have moved the output.
 func At(r *record.Recording, l *record.Lane, t record.Time) []Explanation {
-	t = min(t, l.End)
+	if t = min(t, l.End); r.Trial != nil {
+		return newStory(r, l).lastChange(t)
+	}
 	last := record.ID(sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At > t }))
 	if gap := Gap(r, l, last, t); gap != nil {
 		return gap
@@ -184,7 +197,10 @@ func At(r *record.Recording, l *record.Lane, t record.Time) []Explanation {
 // Object explains an object's creation and deletion or, given a time short of
 // Never, its last change by then. It reports false if the lane has no such object.
 func Object(r *record.Recording, l *record.Lane, name string, t record.Time) ([]Explanation, bool) {
-	s := newStory(r, l)
+	s, has := newStory(r, l), slices.ContainsFunc(l.Versions, func(v record.Version) bool { return v.Name == name })
+	if r.Trial != nil {
+		return s.history(name, t), has
+	}
 	var changes, moves []*record.Event
 	for i := range l.Events {
 		if e := &l.Events[i]; e.Type == record.Change && e.Name == name && e.At <= t {
@@ -200,7 +216,7 @@ func Object(r *record.Recording, l *record.Lane, name string, t record.Time) ([]
 	for _, e := range moves[max(len(moves)-2, 0):] {
 		answers = append(answers, Explanation{s.question(e), s.chain(e)})
 	}
-	return answers, slices.ContainsFunc(l.Versions, func(v record.Version) bool { return v.Name == name })
+	return answers, has
 }
 
 // until returns a lane as if its run had ended at a time, just after an event.

@@ -11,6 +11,9 @@ import (
 
 // Summarize sums a lane up in one sentence.
 func Summarize(r *record.Recording, l *record.Lane) record.Summary {
+	if r.Trial != nil {
+		return newStory(r, l).summarizeTrial()
+	}
 	summary := summarize(r, withoutBounds(r, l))
 	if broken := boundsBroken(r, l); broken != "" {
 		summary.Failed, summary.Outcome = true, "broke "+broken+"; "+summary.Outcome

@@ -37,28 +37,35 @@ func NewReference(calm, again State, ignore Rules) *Reference {
 	return r
 }
 
-// Difference says in what a state is first found to differ, or returns "". A nil reference matches any.
-func (r *Reference) Difference(s State) string {
+// Difference says in what a state is first found to differ, or returns "".
+func (r *Reference) Difference(s State) string { return r.Mismatch(s).Text }
+
+// Mismatch returns the first that is found in a state. A nil reference matches any.
+func (r *Reference) Mismatch(s State) Mismatch {
 	if r == nil {
-		return ""
+		return Mismatch{}
 	}
 	own := s.census(r.nameless)
 	for _, id := range identities(r.calm, own) {
-		switch have, want := len(own.groups[id]), len(r.calm.groups[id]); {
+		m := Mismatch{Kind: id.kind, id: id, have: own.groups[id], want: len(r.calm.groups[id])}
+		switch have, want := len(m.have), m.want; {
 		case r.ignored.cover(id.kind, ""):
 		case have == 0 && want == 1:
-			return fmt.Sprintf("%s is missing, and a calm run ends with it", id)
+			m.Text = fmt.Sprintf("%s is missing, and a calm run ends with it", id)
 		case have == 1 && want == 0:
-			return fmt.Sprintf("%s is left over, and a calm run ends without it", id)
+			m.Text = fmt.Sprintf("%s is left over, and a calm run ends without it", id)
 		case have != want:
-			return fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
+			m.Text = fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
 		default:
 			if all := r.differences(id, own); len(all) > 0 {
-				return fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, all[0].Path, all[0].Own, all[0].Other)
+				m.Path, m.Text = all[0].Path, fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, all[0].Path, all[0].Own, all[0].Other)
 			}
 		}
+		if m.Text != "" {
+			return m
+		}
 	}
-	return ""
+	return Mismatch{}
 }
 
 // differences compares two groups of one size, each sorted by content.

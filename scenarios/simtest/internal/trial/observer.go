@@ -20,7 +20,10 @@ func (observer) Meter() manager.Meter                           { return nil }
 func (o observer) QueueDepth(n int)           { o.signals.set(queueDepth, n) }
 func (o observer) CacheBehind(since sim.Time) { o.signals.lagSince(since) }
 
-func (o observer) Committed(call client.Call, _ *kube.Object) {
+func (o observer) Committed(call client.Call, changed *kube.Object) {
+	if changed != nil && !call.Kind.Chore {
+		o.signals.add(writes, 1)
+	}
 	if o.Listen > 0 {
 		o.Hear(call, o.Listen)
 	}

@@ -2,21 +2,24 @@ package trial
 
 import (
 	"encoding/json"
+	"strconv"
+	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
-	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
 )
 
-// stepAction is the Action of a step, in a Recording's timeline.
-const stepAction = "step"
+const stepAction = record.StepAction
 
 // describe returns the Recording of a trial that has ended.
 func (t *Trial) describe(v *Verdict) *record.Recording {
 	source, _ := json.Marshal(t.Source) // a string always encodes
 	r := &record.Recording{
 		Name: t.Name, Title: t.Title, Seed: t.Seed, Duration: max(v.End, 1), Scenario: record.JSON{Source: json.RawMessage(source)},
-		Output: declared[objects].Name, Signals: declared[:], Lanes: []record.Lane{v.Lane},
+		Metrics: []record.Metric{{Name: record.Reconciles, Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
+		Trial: &record.Trial{Full: !v.Server.Recorder.On()},
 	}
 	for i := range t.Timeline {
 		r.Timeline = append(r.Timeline, lab.DescribeEntry(&t.Timeline[i], record.Clock{}, false))
@@ -24,14 +27,53 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	for _, step := range t.Steps {
 		r.Timeline = append(r.Timeline, record.Entry{Action: stepAction, What: step.Name, Part: record.AtSetpoint})
 	}
-	l := &r.Lanes[0]
-	l.Name, l.Type = Lane, "controller-runtime"
-	l.Loop = record.Loop{
-		Wakes: "its own watches and requeues", Decides: "its own Reconcile", Actuator: "write objects", ActuatorDelay: decl.FormatDelay(t.API.Latency) + " a call",
-		Plant: "Kubernetes objects", PlantDelay: "Pods ready " + decl.FormatDelay(t.PodStart) + " after start", Sensor: "informer cache", Cached: true,
+	if len(v.Stacks) > 0 {
+		r.Trial.Stack = frames(v.Stacks[0])
 	}
+	l := &r.Lanes[0]
+	l.Name, l.Type, l.Values, l.Loop = Lane, record.RealType, []record.Value{record.Value(v.Reconciles)}, record.Loop{Cached: true}
 	for _, kind := range v.Watched {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)
 	}
+	r.Trial.Horizon = horizon(l, r.Trial.Full)
+	kind := t.blame(l, v)
+	v.signals.describe(r, kind)
+	l.Summary = why.Summarize(r, l)
 	return r
+}
+
+func frames(g gate.Goroutine) (stack []record.Frame) {
+	for _, f := range g.Telling() {
+		frame := record.Frame{Function: f.Function, File: f.Place}
+		if colon := strings.LastIndexByte(f.Place, ':'); colon >= 0 {
+			frame.File = f.Place[:colon]
+			frame.Line, _ = strconv.Atoi(f.Place[colon+1:]) // the runtime wrote it
+		}
+		stack = append(stack, frame)
+	}
+	return stack
+}
+
+// horizon returns a time a little after the last news. A trial waits long for things to come
+// right, and on a chart of all that the failure would be one column.
+func horizon(l *record.Lane, full bool) record.Time {
+	if full {
+		return max(l.Events[len(l.Events)-1].At, 1)
+	}
+	for i := len(l.Events) - 1; i >= 0; i-- {
+		e := &l.Events[i]
+		switch e.Type {
+		case record.Change, record.Action, record.Cache, record.Start, record.Resume, record.WatchOn:
+		case record.Breach:
+			if cause := l.Event(e.Cause); cause == nil || cause.At < e.At {
+				continue
+			}
+		default:
+			if e.Fault == 0 && (e.Type != record.Done || e.Error == "") {
+				continue
+			}
+		}
+		return max(min(e.At+e.At/5, l.End), 1)
+	}
+	return max(l.End, 1)
 }

@@ -1,6 +1,8 @@
 package trial
 
 import (
+	"slices"
+
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -8,64 +10,85 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// signal is a place in declared.
+// signal is a place in declared or, after those, the count of a kind.
 type signal int
 
 const (
-	objects signal = iota
-	pods
+	writes signal = iota
+	objects
 	ready
 	queueDepth
 	cacheLag
 )
 
 var declared = [...]decl.Signal{
+	writes:     {Name: "writes", Unit: decl.Objects, Doc: "The objects that the reconciler has created, changed or deleted so far, each as often as it has."},
 	objects:    {Name: "objects", Unit: decl.Objects, Doc: "The objects of every kind in the store that are not terminating."},
-	pods:       {Name: "pods", Unit: decl.Pods, Doc: "The Pods among them."},
 	ready:      {Name: "ready", Unit: decl.Pods, Doc: "The Pods that are ready."},
-	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker, in all the controllers' queues."},
-	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
+	queueDepth: {Name: record.QueueDepth, Unit: decl.Keys, Doc: "The keys that are due and wait for a worker, in all the controllers' queues."},
+	cacheLag:   {Name: record.CacheLag, Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
 }
 
 // signals are a recorded trial's. Any other has nil, which does nothing.
 type signals struct {
-	server    *apiserver.Server
-	values    [len(declared)]int
+	server *apiserver.Server
+	lane   *record.Lane
+	// kinds are those that have had an object.
+	kinds     []string
+	values    []int
 	lagsSince sim.Time
 }
 
-func newSignals(server *apiserver.Server) *signals {
+func newSignals(server *apiserver.Server, lane *record.Lane) *signals {
 	if server.Recorder == nil {
 		return nil
 	}
-	s := &signals{server: server, lagsSince: sim.Never}
+	s := &signals{server: server, lane: lane, values: make([]int, len(declared)), lagsSince: sim.Never}
 	for i := range declared {
 		server.Recorder.Plot(i, 0, 0)
 	}
 	server.WatchAll(func(e kube.Event) {
-		before, after := count(e.Old), count(e.Object)
+		if e.Object.Kind.Chore {
+			return
+		}
+		was, wasReady := count(e.Old)
+		is, isReady := count(e.Object)
 		if e.Type == kube.Deleted {
-			after = count(nil)
+			is, isReady = 0, 0
 		}
-		for i := range before {
-			s.set(signal(i), s.values[i]+after[i]-before[i])
-		}
+		s.add(objects, is-was)
+		s.add(s.of(e.Object.Kind.Name), is-was)
+		s.add(ready, isReady-wasReady)
 	})
 	return s
 }
 
-// count returns what an object, or nil, adds to each signal that counts.
-func count(o *kube.Object) (n [ready + 1]int) {
-	if o == nil || o.Terminating() {
-		return n
+// count returns what an object, or nil, adds to those that exist and to those that are ready.
+func count(o *kube.Object) (exists, isReady int) {
+	switch {
+	case o == nil || o.Terminating():
+		return 0, 0
+	case apiserver.PodReady(o):
+		return 1, 1
+	default:
+		return 1, 0
 	}
-	if n[objects] = 1; o.Kind.Name == record.PodKind {
-		n[pods] = 1
+}
+
+// of returns the signal that counts a kind, which begins if need be.
+func (s *signals) of(kind string) signal {
+	i := slices.Index(s.kinds, kind)
+	if i < 0 {
+		i, s.kinds, s.values = len(s.kinds), append(s.kinds, kind), append(s.values, 0)
+		s.lane.Series = append(s.lane.Series, record.Series{{}})
 	}
-	if apiserver.PodReady(o) {
-		n[ready] = 1
+	return signal(len(declared) + i)
+}
+
+func (s *signals) add(which signal, n int) {
+	if s != nil {
+		s.set(which, s.values[which]+n)
 	}
-	return n
 }
 
 func (s *signals) set(which signal, value int) {
@@ -84,4 +107,45 @@ func (s *signals) lagSince(since sim.Time) {
 	} else {
 		s.server.Recorder.Plot(int(cacheLag), (s.server.Kernel.Now() - since).Seconds(), 1)
 	}
+}
+
+// describe declares the signals in a Recording, and has charts follow the count of a kind or, if that is "", the writes.
+func (s *signals) describe(r *record.Recording, charted string) {
+	l := &r.Lanes[0]
+	if r.Output = declared[writes].Name; charted != "" {
+		r.Output = charted
+		s.of(charted)
+	}
+	r.Signals, l.Series = slices.Clone(declared[:]), slices.Clone(s.lane.Series)
+	for _, kind := range s.kinds {
+		r.Signals = append(r.Signals, decl.Signal{Name: kind, Unit: decl.Objects, Doc: "The objects of this kind in the store that are not terminating."})
+	}
+	for i, kind := range s.kinds {
+		if name := "cached" + kind; slices.Contains(l.Loop.Watches, kind) && !r.Trial.Full {
+			r.Signals[len(declared)+i].Belief = name
+			r.Signals = append(r.Signals, decl.Signal{Name: name, Unit: decl.Objects, Doc: "The objects of this kind in the cache that are not terminating."})
+			l.Series = append(l.Series, cached(l, kind))
+		}
+	}
+}
+
+// cached returns the course of a kind's count in the cache.
+func cached(l *record.Lane, kind string) record.Series {
+	series, held := record.Series{{}}, map[int64]bool{}
+	for i := range l.Events {
+		e := &l.Events[i]
+		switch v := l.Version(e.Version); {
+		case e.Type == record.Crash:
+			clear(held)
+		case e.Type != record.Cache || e.Kind != kind || v == nil:
+		case e.Verb == record.Deleted || v.Terminating:
+			delete(held, v.UID)
+		default:
+			held[v.UID] = true
+		}
+		if n := float64(len(held)); n != series[len(series)-1].Value {
+			series = append(series, record.Point{At: e.At, Value: n, Cause: e.ID})
+		}
+	}
+	return series
 }

@@ -78,6 +78,8 @@ type Verdict struct {
 	Stacks []gate.Goroutine
 	// Recording is nil unless it was asked for, and the trial ended.
 	Recording *record.Recording
+
+	signals *signals
 }
 
 // Used returns the kinds that the trial has.

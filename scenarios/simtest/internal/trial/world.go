@@ -47,8 +47,7 @@ type world struct {
 	host     *manager.Host
 	timeline lab.Timeline
 	// fired is filled in by the timeline.
-	fired   []record.Firing
-	signals *signals
+	fired []record.Firing
 
 	// disturbed means that a fault has fired, and stepsLeft counts those that have not ended.
 	disturbed bool
@@ -65,7 +64,7 @@ func newWorld(t *Trial, v *Verdict, b *gate.Bubble, reached *progress) *world {
 		recorder = record.NewRecorder(w.kernel, &v.Lane, record.Brief, t.Until, len(declared))
 	}
 	w.server = apiserver.New(kube.NewServer(w.kernel, recorder, t.API), t.Kinds)
-	w.signals, v.Server = newSignals(w.server), w.server
+	w.signals, v.Server = newSignals(w.server, &v.Lane), w.server
 	w.Firings = make([]record.Firing, len(t.Timeline)+len(t.Steps))
 	return w
 }

@@ -1,0 +1,66 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// blame gives each violation an event, and each of those a cause if one write is to blame. It
+// returns the kind of which the first violation has too many or too few, or "".
+func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
+	l.Violations = slices.Clone(l.Violations)
+	for i := range l.Violations {
+		broken := &l.Violations[i]
+		if broken.Event == 0 { // the recording was full, or closed
+			broken.Event = record.ID(len(l.Events) + 1)
+			l.Events = append(l.Events, record.Event{ID: broken.Event, At: broken.At, Type: record.Breach, Actor: record.World, Name: broken.Invariant, Text: broken.Detail})
+		}
+		var counted string
+		switch breach := l.Event(broken.Event); {
+		case broken.Invariant == record.Converges:
+			if m := t.Reference.Mismatch(state.Of(v.Server)); m.Text == broken.Detail {
+				if breach.Cause = culprit(l, &m); m.Path == "" {
+					counted = m.Kind
+				}
+			}
+		case l.Event(breach.Cause) != nil:
+			if cause := l.Event(breach.Cause); cause.Type == record.Change && cause.Verb != record.Modified {
+				counted = cause.Kind
+			}
+		}
+		if i == 0 {
+			kind = counted
+		}
+	}
+	return kind
+}
+
+// culprit returns the write that made a mismatch, or 0. Of several it takes the last that a
+// misled pass made, since a later pass may only have done as it should, and otherwise the last.
+func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
+	latest, misled := map[int64]*kube.Object{}, map[record.ID]bool{}
+	var suspect bool
+	for i := range l.Events {
+		e := &l.Events[i]
+		if e.Type == record.Read && e.Read.Stale && e.Kind == m.Kind {
+			misled[e.Pass] = true
+		}
+		version := l.Version(e.Version)
+		if e.Type != record.Change || version == nil {
+			continue
+		}
+		o, _ := version.Object.Source.(*kube.Object)
+		before := latest[version.UID]
+		if latest[version.UID] = o; !m.MadeBy(before, o, version.Gone) {
+			continue
+		}
+		call := l.Event(e.Cause)
+		if wrong := m.Path == "" && call != nil && call.Pass != 0 && misled[call.Pass]; wrong || !suspect {
+			id, suspect = e.ID, wrong
+		}
+	}
+	return id
+}

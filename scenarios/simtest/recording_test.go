@@ -1,0 +1,129 @@
+package simtest_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/scenarios/simtest"
+	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/why"
+)
+
+var update = flag.Bool("update", false, "rewrite the recording that the viewers' tests open")
+
+// The viewers' tests may not import this package, so they open a saved file.
+func TestTheViewersRecordingIsCurrent(t *testing.T) {
+	const fixture = "testdata/recording.json"
+	t.Setenv("SIMTEST_OUT", t.TempDir())
+	s := pooled(PoolReconciler{})
+	s.Steps, s.APIOnly = []simtest.Step{scale(10*time.Second, 2)}, true
+	s.Faults = []simtest.Fault{simtest.StallWatch("Pod", 15*time.Second).After(simtest.CreateCall, "Pod", 1)}
+	said := failing(t, func(t testing.TB) { simtest.Run(t, s) })
+	got, err := os.ReadFile(strings.Trim(said[strings.LastIndex(said, "loopsim step ")+len("loopsim step "):], "'"))
+	must(t, err)
+	got = regexp.MustCompile(`SIMTEST_REPLAY=\S+`).ReplaceAll(got, []byte("SIMTEST_REPLAY=/tmp/simtest-TestPool-1234/faults.yaml"))
+	got = bytes.ReplaceAll(got, []byte(t.Name()), []byte("TestPool"))
+	if *update {
+		must(t, os.WriteFile(fixture, got, 0o644))
+	}
+	if want, _ := os.ReadFile(fixture); !bytes.Equal(got, want) {
+		t.Errorf("%s is out of date: use -update, and then run the tests of cmd and plots", fixture)
+	}
+}
+
+// explained returns a result's recording, and what `loopsim why` makes of it.
+func explained(t *testing.T, result *simtest.Result) (*record.Recording, string) {
+	t.Helper()
+	var saved bytes.Buffer
+	must(t, result.Record(&saved))
+	r, err := record.Decode(saved.Bytes())
+	must(t, err)
+	var lines []string
+	for _, x := range why.Lane(r, &r.Lanes[0]) {
+		lines = append(lines, x.Question)
+		for _, link := range x.Links {
+			lines = append(lines, link.Text)
+		}
+	}
+	return r, strings.Join(lines, "\n")
+}
+
+func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
+	under := func(s simtest.Scenario, faults ...simtest.Fault) simtest.Scenario {
+		s.Faults = faults
+		return s
+	}
+	bounded := pooled(PoolReconciler{RequeueAfter: time.Second})
+	bounded.Always = atMost(3)
+	panics := doing(func(_ context.Context, _ client.Client, p *Pool) error {
+		if p.Spec.Replicas > 1 {
+			panic("too many")
+		}
+		return nil
+	})
+	panics.Steps = []simtest.Step{scale(10*time.Second, 3)}
+	once := doing(func(ctx context.Context, c client.Client, p *Pool) error {
+		return client.IgnoreAlreadyExists(c.Create(ctx, &corev1.ConfigMap{ObjectMeta: named("web"), Data: map[string]string{"size": strings.Repeat("x", p.Spec.Replicas)}}))
+	})
+	once.Steps = []simtest.Step{scale(time.Second, 2)}
+
+	for name, c := range map[string]struct {
+		scenario simtest.Scenario
+		charted  string
+		// story is a pattern, with … for anything.
+		story string
+	}{
+		"an invariant": {
+			under(bounded, simtest.StallWatch("Pod", 5*time.Second).At(9*time.Second)), "Pod",
+			`"few Pods"…there are 4…was created by the pass on web…listed 1 Pod in its cache, while the store held 3…lacked the creation of Pod web-…The fault: the Pod watch stalls`,
+		},
+		"a crash": {
+			under(doing(halfDone), simtest.Crash(5*time.Second).After(simtest.CreateCall, "ConfigMap", 1)), "ConfigMap",
+			"second is missing…no error and no requeue…create of ConfigMap first failed…restarted…after it had made the creation of ConfigMap first…The fault: ",
+		},
+		"a lost event": {
+			under(pooled(PoolReconciler{FixedNames: true}), simtest.DropEvents("Pool").At(5*time.Second)), "Pod",
+			"web-1 is missing…The last pass on web…The fault: …Pool web \\(spec.replicas 1 → 3\\)…was dropped",
+		},
+		"a field": {
+			under(once, simtest.Crash(5*time.Second)), "writes",
+			"data.size…ConfigMap web was created by the pass on web that began at 5…restarted…The fault: ",
+		},
+		"a hot loop": {
+			doing(note(func(*Pool) string { return elapsed().String() })), "writes",
+			"goes-quiet…woken by the event “Pool web \\(status.note…passes had gone round like that",
+		},
+		"a panic": {panics, "writes", "too many…recording_test.go:…spec.replicas 1 → 3…a step of the test"},
+		"an error": {
+			doing(func(context.Context, client.Client, *Pool) error { return errors.New("no luck") }), "writes",
+			"still fails…returned an error: no luck…backoff…passes had gone round like that",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, story := explained(t, run(t, c.scenario))
+			if !regexp.MustCompile("(?s)" + strings.ReplaceAll(c.story, "…", ".*")).MatchString(story) {
+				t.Errorf("want %s, got:\n%s", c.story, story)
+			}
+			equal(t, "the signal charted", r.Output, c.charted)
+		})
+	}
+}
+
+func TestARecordingOfASoundRunHasNothingToExplain(t *testing.T) {
+	r, story := explained(t, run(t, pooled(PoolReconciler{FixedNames: true})))
+	equal(t, "the story", story, "")
+	equal(t, "the summary", r.Lanes[0].Summary.String(), "broke no invariant")
+	if horizon := time.Duration(r.Horizon()); horizon < 10*time.Second || horizon > 30*time.Second {
+		t.Errorf("the charts end at %s, and the last step is at 10s", horizon)
+	}
+}

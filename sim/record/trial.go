@@ -1,0 +1,95 @@
+package record
+
+import (
+	"errors"
+	"slices"
+)
+
+// RealType is the Type of a lane whose controller is a user's own Go code.
+const RealType = "controller-runtime"
+
+// StepAction is the Action of a timeline entry that is one of a test's steps, and no fault.
+const StepAction = "step"
+
+// Those of a trial's signals and metrics that viewers know by name.
+const (
+	CacheLag   = "cacheLag"
+	Reconciles = "reconciles"
+)
+
+// Trial is what a run has if it is one trial of a Go test. Its only lane is a real
+// reconciler's, on kinds of any name. It has no setpoint, and only the test can run it again.
+type Trial struct {
+	// Replay is the command that does, or "" if no files were saved.
+	Replay string `json:"replay,omitempty"`
+	// Horizon is when charts end, unless asked for more. Nothing changes after it, though
+	// the verdict may come much later; or else it is when the recording was full.
+	Horizon Time `json:"horizon"`
+	// Full means that later events were not kept, but for the breaches.
+	Full bool `json:"full,omitempty"`
+	// Stack is of the goroutine that panicked or was left behind, the innermost call first.
+	Stack []Frame `json:"stack,omitempty"`
+}
+
+// IsReal reports whether the lane is a [Trial]'s.
+func (l *Lane) IsReal() bool { return l.Type == RealType }
+
+// Horizon returns the time up to which a run is worth a chart.
+func (r *Recording) Horizon() Time {
+	if r.Trial != nil {
+		return r.Trial.Horizon
+	}
+	return r.Duration
+}
+
+// Label names the object that an event is about. A real reconciler's objects often share a name.
+func (l *Lane) Label(e *Event) string {
+	if l.IsReal() && e.Kind != "" {
+		return e.Kind + " " + e.Name
+	}
+	return e.Name
+}
+
+// Rerun says how to run a trial again. A command is on a line of its own.
+func (t *Trial) Rerun() string {
+	if t.Replay == "" {
+		return "To run it again, give its Failure's File as the File of the test's Scenario."
+	}
+	return "Replay it, in the test's package:\n  " + t.Replay
+}
+
+// Lacked returns the changes that a stale read did not show, in order. Only a trial's reads say.
+func (l *Lane) Lacked(read *Event) (changes []*Event) {
+	got := read.Read
+	// An object that was read and that the store no longer had is known only by its UID.
+	gone := map[int64]int64{}
+	for _, rv := range got.Versions {
+		if v := l.Version(rv); v != nil && !slices.Contains(got.Held, rv) {
+			gone[v.UID] = rv
+		}
+	}
+	for e := read; got.Stale && e != nil && e.At >= read.At-got.Age; e = l.Event(e.ID - 1) {
+		v := l.Version(e.Version)
+		if e.Type != Change || v == nil || e.Kind != read.Kind {
+			continue
+		}
+		if seen, was := gone[v.UID]; was && e.Version > seen || !was && slices.ContainsFunc(got.Held, func(rv int64) bool {
+			held := l.Version(rv)
+			return held != nil && held.UID == v.UID && !slices.Contains(got.Versions, rv)
+		}) {
+			changes = append(changes, e)
+		}
+	}
+	slices.Reverse(changes)
+	return changes
+}
+
+func (r *Recording) checkTrial() error {
+	switch t := r.Trial; {
+	case slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.IsReal() != (t != nil) }):
+		return errors.New("a real reconciler's lane and a trial go together")
+	case t != nil && (t.Horizon <= 0 || t.Horizon > r.Duration):
+		return errors.New("its horizon is out of range")
+	}
+	return nil
+}
