@@ -96,6 +96,9 @@ func (p *panel) crosses(s *strand, radius float64) []cross {
 	var crosses []cross
 	for _, v := range p.breachesOn(s.Lane) {
 		at, text := scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y), cmp.Or(breachWords[v.Invariant], v.Invariant)
+		if s.IsReal() { // a name alone would read as if it held
+			text = "broke " + text
+		}
 		if last := len(crosses) - 1; last >= 0 && at.X-crosses[last].X < radius {
 			crosses[last].last, crosses[last].text = v.At, text+" after "+crosses[last].text // the time that follows is the first's
 			continue

@@ -61,6 +61,7 @@ func (c *chart) writeTrial(rows int) (rest string) {
 
 // trialStep returns the row for an event, or nil if it has none of its own.
 func (w *scriptwriter) trialStep(e *record.Event) *step {
+	const longestDetail = 50
 	s := &step{events: []*record.Event{e}, amiss: e.Amiss(), vital: true}
 	switch e.Type {
 	case record.Call:
@@ -89,7 +90,10 @@ func (w *scriptwriter) trialStep(e *record.Event) *step {
 	case record.Read:
 		s.amiss, s.vital = e.Read.Stale, false
 	case record.Breach:
-		s.amiss = true
+		if s.amiss = true; len(e.Text) > longestDetail && len(w.Violations) > 0 && e.ID == w.Violations[0].Event { // the caption has it
+			s.text = e.Name + " is violated"
+			return s
+		}
 	case record.Done:
 		if e.Error == "" {
 			return nil

@@ -70,6 +70,10 @@ func (k *Kernel) SetLimit(n int) { k.limit = int64(n) }
 // very few events.
 func (k *Kernel) Scanned(n int) { k.spent += int64(n / 10) }
 
+// Waive takes one event off the count. It is for one that only a recorded run has, which
+// must meet the limit when any other would.
+func (k *Kernel) Waive() { k.spent-- }
+
 // Events returns how many there have been, counted as for the limit.
 func (k *Kernel) Events() int64 { return k.before + k.spent }
 

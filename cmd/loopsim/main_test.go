@@ -26,6 +26,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"loopsim": ma
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", UpdateScripts: *update, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			return os.WriteFile(filepath.Join(env.WorkDir, "trial.json"), lessontest.SavedTrial, 0o644)
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "fits": fits},
 	})
 }

@@ -23,7 +23,7 @@ var update = flag.Bool("update", false, "rewrite the recording that the viewers'
 
 // The viewers' tests may not import this package, so they open a saved file.
 func TestTheViewersRecordingIsCurrent(t *testing.T) {
-	const fixture = "testdata/recording.json"
+	const fixture = "../lessontest/trial.json"
 	t.Setenv("SIMTEST_OUT", t.TempDir())
 	s := pooled(PoolReconciler{})
 	s.Steps, s.APIOnly = []simtest.Step{scale(10*time.Second, 2)}, true
@@ -103,14 +103,16 @@ func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
 			doing(note(func(*Pool) string { return elapsed().String() })), "writes",
 			"goes-quiet…woken by the event “Pool web \\(status.note…passes had gone round like that",
 		},
-		"a panic": {panics, "writes", "too many…recording_test.go:…spec.replicas 1 → 3…a step of the test"},
+		"a panic": {panics, "writes", "too many…recording_test.go:…read was up to date: Pool web…spec.replicas 1 → 3…a step of the test"},
 		"an error": {
 			doing(func(context.Context, client.Client, *Pool) error { return errors.New("no luck") }), "writes",
 			"still fails…returned an error: no luck…backoff…passes had gone round like that",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, story := explained(t, run(t, c.scenario))
+			result := run(t, c.scenario)
+			r, story := explained(t, result)
+			equal(t, "when it broke", time.Duration(r.Lanes[0].Violations[0].At), result.Failure.At)
 			if !regexp.MustCompile("(?s)" + strings.ReplaceAll(c.story, "…", ".*")).MatchString(story) {
 				t.Errorf("want %s, got:\n%s", c.story, story)
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 func newNew() *cobra.Command {
@@ -44,6 +45,9 @@ func writeNew(cmd *cobra.Command, path, from string) error {
 		var err error
 		if src, err = read(cmd, from); err != nil {
 			return err
+		}
+		if record.Sniff(src.data) {
+			return notAScenario(cmd, src)
 		}
 	}
 	draft, err := spec.Draft(src.name, src.data, filepath.Dir(path))

@@ -30,6 +30,7 @@ func TestADamagedRecordingIsRefusedOrHarmless(t *testing.T) {
 	t.Run("linear", func(t *testing.T) {
 		damage(t, `{duration: 4s, plant: {linear: {num: [2], den: [1]}}, controllers: [{type: pid, kp: 0.3, ki: 0.1}], timeline: [{at: 1s, set: {target: 1}}]}`)
 	})
+	t.Run("trial", func(t *testing.T) { damage(t, trial) })
 	t.Run("autoscaler", func(t *testing.T) { damage(t, scaled("50s", "{at: 1s, changeTraffic: 450/s}")) })
 	t.Run("database", func(t *testing.T) {
 		damage(t, `{duration: 25s, cluster: {replicas: 2}, signal: diskUsage, controllers: [operator], timeline: [{at: 1s, partition: {cut: primary, for: 20s}}]}`)

@@ -21,9 +21,12 @@ import (
 // lessonRuns holds each lesson's run, which no viewer may change.
 var lessonRuns sync.Map
 
-// runOf runs a lesson, or a scenario's text.
+// runOf runs a lesson or a scenario's text, or opens the recording of a trial.
 func runOf(t testing.TB, scenario string, only ...string) *record.Recording {
 	t.Helper()
+	if scenario == trial {
+		return lessontest.Trial(t)
+	}
 	name, data, ok := scenarios.Lesson(scenario)
 	if !ok {
 		return runText(t, "test", []byte(scenario), only)

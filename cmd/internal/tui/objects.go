@@ -36,6 +36,9 @@ func (m *model) pickObject() {
 			m.page(v.Kind+" "+v.Name, func(width int) []term.Line { return compare(stored, cached, watched, width) })
 			return nil
 		}}
+		if k.IsReal() && v.State == v.Kind { // it has no state to speak of
+			it.detail = ""
+		}
 		switch {
 		case !watched || stored == cached:
 			it.style = term.Dim

@@ -43,6 +43,8 @@ func TestScreens(t *testing.T) {
 		{"copies-80x24", copies, "d d d d right", 80, 24},
 		{"alerts-100x30", "alerts", "end", 100, 30},
 		{"fleet-80x24", fleet, "d right right right", 80, 24},
+		{"trial-80x24", trial, "d d", 80, 24},
+		{"trial-140x40", trial, "d d r", 140, 40},
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {

@@ -78,7 +78,7 @@ func (s *State) Freshness(r *record.Recording, l *record.Lane) record.Standing {
 	case s.Down != nil:
 		row.Text = "none: the manager is down"
 	case len(off) > 1:
-		row.Text = fmt.Sprintf("%s, and is wrong about %d more", off[0], len(off)-1)
+		row.Text = fmt.Sprintf("%s (%d objects differ)", off[0], len(off))
 	case len(off) == 1:
 		row.Text = off[0].String()
 	case len(s.Cache) == 0:

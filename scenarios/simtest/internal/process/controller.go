@@ -95,7 +95,12 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 	}); err != nil {
 		return result, err
 	}
-	defer c.catch("the reconcile of " + s.name)
+	defer func() {
+		if r := recover(); r != nil {
+			panicked := Recovered("the reconcile of "+s.name, r)
+			c.post(*actor, func() { c.kernel.Halt(panicked) }) // as the pass's, so that it comes after its reads
+		}
+	}()
 	result, err = c.reconciler.Reconcile(ctx, key)
 	c.post(*actor, func() { c.end(s, key, actor.Pass, err) })
 	return result, err
