@@ -31,12 +31,16 @@ type figure struct {
 	steps []record.Time
 }
 
-// newFigure returns a page with its title. A page of another shape than a
-// slide is wider or taller than one, and never narrower or lower, so what fits
-// a slide fits it.
-func newFigure(r *record.Recording, o Options, lanes []*record.Lane) *figure {
+// newScene returns an empty page. One of another shape than a slide is wider
+// or taller than a slide, and never narrower or lower, so what fits a slide fits it.
+func newScene(o Options, title string) *scene.Scene {
 	scale := min(float64(o.Width)/1920, float64(o.Height)/1080)
-	s := &scene.Scene{Width: float64(o.Width) / scale, Height: float64(o.Height) / scale, Theme: o.theme(), Title: *o.Title}
+	return &scene.Scene{Width: float64(o.Width) / scale, Height: float64(o.Height) / scale, Theme: o.theme(), Title: title}
+}
+
+// newFigure returns a page with its title.
+func newFigure(r *record.Recording, o Options, lanes []*record.Lane) *figure {
+	s := newScene(o, *o.Title)
 	f := &figure{Scene: s, Options: o, run: r, lanes: lanes, ink: s.Theme}
 	f.room = scene.Box{Left: margin, Top: 40, Right: s.Width - margin, Bottom: s.Height - 36}
 	st, lines := f.bold(titleSize, f.ink.Ink).Shrink(s.Title, f.room.Width(), 1, 48)

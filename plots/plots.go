@@ -32,8 +32,7 @@ func Draw(runs []*record.Recording, o Options) ([]File, error) {
 			return nil, err
 		}
 		if o.Format == HTML {
-			shown := player.Options{Title: *o.Title, Theme: o.theme(), Signals: o.Signals, From: o.From, To: o.To}
-			return []File{func(w io.Writer) error { return player.Write(w, r, shown) }}, nil
+			return []File{play(r, o, nil)}, nil
 		}
 		frames, err := frames(r, o)
 		if err != nil {
@@ -42,6 +41,12 @@ func Draw(runs []*record.Recording, o Options) ([]File, error) {
 		views = append(views, frames...)
 	}
 	return encode(views, o), nil
+}
+
+// play returns the player of a run, for options that are resolved.
+func play(r *record.Recording, o Options, links []player.Link) File {
+	shown := player.Options{Title: *o.Title, Theme: o.theme(), Signals: o.Signals, From: o.From, To: o.To, Links: links}
+	return func(w io.Writer) error { return player.Write(w, r, shown) }
 }
 
 func encode(views []scene.View, o Options) []File {

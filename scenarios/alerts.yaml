@@ -26,6 +26,9 @@ lesson: |
   The metrics are controller-runtime's, and `run alerts -o json` has each alert
   in PromQL. Conditions come from an exporter such as kube-state-metrics. A
   reconcile has no timeout unless you give it one.
+
+  ## Next
+  `workers`: a hundred clusters, one queue, and one slow call.
 duration: 15m
 signal: healthy
 

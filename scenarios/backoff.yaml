@@ -23,6 +23,9 @@ lesson: |
   ## In the real world
   These are controller-runtime's defaults, which grow to 16m40s. Modelled on
   github.com/kubernetes-sigs/cluster-api/issues/9775.
+
+  ## Next
+  `slow-sensor`: here the controller was late. What if its news is?
 duration: 14m
 
 cluster:

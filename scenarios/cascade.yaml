@@ -23,6 +23,9 @@ lesson: |
   ## In the real world
   An inner loop grows slower with the data, so gains that were safe at launch
   overshoot a year later. A Pod that must wait for a new node is the same case.
+
+  ## Next
+  `conflict`: several loops, writing one object.
 duration: 1h30m
 
 cluster: {replicas: 3, storage: 100Gi}

@@ -24,6 +24,9 @@ lesson: |
   ## In the real world
   controller-runtime has the backoff, and client-go the fast/slow limiter. Neither
   has a breaker. It is kept in memory, so a restart closes it.
+
+  ## Next
+  `dependencies`: a controller whose children have controllers of their own.
 duration: 14m
 signal: outOfSync
 

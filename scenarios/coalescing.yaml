@@ -22,6 +22,9 @@ lesson: |
   ## In the real world
   The merging is the dirty set of client-go's work queue. It does not throttle
   events; it only declines to hold one key twice.
+
+  ## Next
+  `backoff`: the same queue decides when a pass that failed is tried again.
 duration: 8s
 
 cluster:

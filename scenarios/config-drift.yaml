@@ -1,5 +1,5 @@
 title: What you last wrote is not what is running
-chapter: Configuring Postgres
+chapter: Closing the loop
 lesson: |
   ## The question
   The operator has applied the spec's parameters, and the spec has not changed.
@@ -14,8 +14,8 @@ lesson: |
   - `trust` compares the spec with its record of having applied the spec. They
     agree. After a crash the primary has room for 17 of its 60 clients, and the
     status says Ready.
-  - `ask` asks each server what it has on disk and in effect. Each edit lasts
-    until the next resync, so the crash finds a good file.
+  - `ask` asks each server what it has on disk and in effect. It does so on a
+    timer, its resync, so no edit lasts long and the crash finds a good file.
 
   ## The fix
   Measure the plant, and not your own output. A controller that trusts its last
@@ -25,6 +25,10 @@ lesson: |
   `pg_settings` gives the values in effect, and `pg_file_settings` those on
   disk. `pending_restart` alone would miss the second edit: it turns true only
   after a reload.
+
+  ## Next
+  `missed-event`: a loop must be woken. What if the event that should do it is
+  lost?
 duration: 6m
 signal: drifted
 

@@ -23,6 +23,9 @@ lesson: |
   `RetryOnConflict` helps only if its function reads the object again, and a read
   from the cache may give the same stale copy. A few Conflicts are the price of
   having no locks, and no reason for an alert.
+
+  ## Next
+  `stale-patch`: a patch is never refused. Is that the way out?
 duration: 30s
 signal: finalizers
 

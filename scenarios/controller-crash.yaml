@@ -20,6 +20,10 @@ lesson: |
   Every upgrade, eviction and change of leader is such a restart. Modelled on
   github.com/zalando/postgres-operator/pull/941, where a cluster deleted while
   the operator was down left its resources behind for good.
+
+  ## Next
+  `double-create`: reading the state cures all that, so long as what you read is
+  the state.
 duration: 2m
 
 cluster:

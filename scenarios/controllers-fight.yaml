@@ -25,6 +25,10 @@ lesson: |
   Argo CD needs both `ignoreDifferences` and `RespectIgnoreDifferences=true`. Modelled
   on a report of two controllers that took a count from 27 to 50 and back every five
   minutes: https://github.com/kedacore/keda/issues/5288
+
+  ## Next
+  `cron-backup`: an operator made of handlers, and the child that it never hears
+  of.
 duration: 40m
 
 cluster: {replicas: 4, image: v1}

@@ -106,6 +106,20 @@ func TestEveryFileIsInTheCourse(t *testing.T) {
 	}
 }
 
+func TestEachChapterIsInOnePiece(t *testing.T) {
+	lessons, err := scenarios.List()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var begun []string
+	for _, l := range slices.CompactFunc(lessons, func(a, b scenarios.Listing) bool { return a.Chapter == b.Chapter }) {
+		if slices.Contains(begun, l.Chapter) {
+			t.Errorf("%q begins again at %s", l.Chapter, l.Name)
+		}
+		begun = append(begun, l.Chapter)
+	}
+}
+
 func TestLessonsAreCompleteAndPass(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
@@ -121,6 +135,10 @@ func TestLessonsAreCompleteAndPass(t *testing.T) {
 				if !strings.Contains(s.Lesson, "## "+heading+"\n") {
 					t.Errorf("the text lacks %q", heading)
 				}
+			}
+			_, ending, _ := strings.Cut(s.Lesson, "## Next\n")
+			if next := scenarios.After(name); ending == "" || next != "" && !strings.HasPrefix(ending, "`"+next+"`: ") {
+				t.Errorf("the text ends with %q, and the next lesson is %q", ending, next)
 			}
 			for i := range s.Lanes {
 				if len(s.Lanes[i].Expect) == 0 {

@@ -22,6 +22,9 @@ lesson: |
   ## In the real world
   Controllers are restarted by every rollout of their own, and by the failure
   that takes the primary's node if they happen to share it.
+
+  ## Next
+  `major-upgrade`: the same crash, among steps that cannot be repeated.
 duration: 4m
 signal: primaries
 

@@ -24,6 +24,10 @@ lesson: |
   kopf keeps the spec that it last handled in an annotation, and compares with that.
   Drift needs `@kopf.timer`, a daemon, or `@kopf.on.event` on the child. Alert on the age
   of the last backup, which needs no operator to be right.
+
+  ## Next
+  `alerts`: with many clusters, no one is looking. How do you hear that a loop
+  is stuck?
 duration: 85m
 signal: backupAge
 

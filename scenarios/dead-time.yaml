@@ -22,6 +22,9 @@ lesson: |
   Scrape intervals, averaging windows, queues and start-up times are all dead
   time, and they add up. A loop that was tuned in a test cluster meets more of
   each in production.
+
+  ## Next
+  `windup`: the sensor is prompt, and the actuator has a limit.
 duration: 6m
 
 plant:

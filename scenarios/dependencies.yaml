@@ -25,6 +25,9 @@ lesson: |
   controller-runtime's `Owns` follows owner references, and `Watches` with
   `EnqueueRequestsFromMapFunc` covers the rest. Split a controller when its kinds need
   their own workers or rate limits, or their own team.
+
+  ## Next
+  `rolling-update`: the best-known pair of loops, one steering the other.
 duration: 6m
 signal: lockedOut
 

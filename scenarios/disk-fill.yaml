@@ -1,5 +1,5 @@
 title: A disk crosses 80% only once
-chapter: Running Postgres
+chapter: Disks and settings
 lesson: |
   ## The question
   A 10Gi disk is to be grown when it is 80% full. An import takes it there, and
@@ -26,6 +26,9 @@ lesson: |
   A full data disk fails statements, but a full WAL disk stops the server, and
   often they are one disk. Growing it takes two steps: the provider enlarges
   the device, and then the node the filesystem.
+
+  ## Next
+  `resize-cooldown`: the controller acts in time, and the provider says no.
 duration: 20m
 signal: diskUsage
 

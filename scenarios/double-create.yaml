@@ -27,6 +27,10 @@ lesson: |
   No timer or great lag is needed: any event can start a pass in the moment
   before the cache catches up. Modelled on
   github.com/ray-project/kuberay/issues/715.
+
+  ## Next
+  `expectations-expire`: the ReplicaSet controller's own guard, and the lag that
+  beats it.
 duration: 15s
 
 cluster:

@@ -19,6 +19,9 @@ lesson: |
   Whatever retries delivers at least once: webhooks, message queues, a client
   whose acknowledgement was lost. An informer, too, hands over objects again at
   each resync and relist.
+
+  ## Next
+  `out-of-order`: each event arrives exactly once, and that is still not enough.
 duration: 1m
 
 cluster:

@@ -1,5 +1,5 @@
 title: The Pod comes back, and the data does not
-chapter: Running Postgres
+chapter: Running Postgres by hand
 lesson: |
   ## The question
   Someone deletes the Pod of a one-instance database, and the operator makes a
@@ -24,6 +24,9 @@ lesson: |
   A container's filesystem and an `emptyDir` both go with their Pod. A
   StatefulSet's claims are kept by default for this reason, even when it is
   scaled down or deleted.
+
+  ## Next
+  `hard-coded-ip`: the data is safe on a volume. Can the standbys still find it?
 duration: 2m
 signal: diskUsed
 

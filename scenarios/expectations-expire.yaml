@@ -24,6 +24,9 @@ lesson: |
   The ReplicaSet and DaemonSet controllers use such expectations, and in a large
   cluster their informers have fallen that far behind. Modelled on
   github.com/kubernetes/kubernetes/issues/129795.
+
+  ## Next
+  `coalescing`: the queue between the events and the passes, and what it saves.
 duration: 12m
 
 cluster:

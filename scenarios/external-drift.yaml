@@ -25,6 +25,9 @@ lesson: |
   The cloud has no watch to wake a controller, so every operator of cloud
   resources has such a period. GenerationChangedPredicate is the same fast path,
   one step earlier.
+
+  ## Next
+  `saga`: five resources, of which the fourth cannot be made.
 duration: 19m45s
 signal: outOfSync
 

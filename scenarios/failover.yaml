@@ -26,6 +26,9 @@ lesson: |
   ## In the real world
   Patroni's lock lasts 30s. CloudNativePG's readiness probe takes three misses,
   10s apart, and its `failoverDelay` is then 0.
+
+  ## Next
+  `lagging-replica`: you have decided to promote a standby. Which?
 duration: 5m
 
 cluster:

@@ -25,6 +25,9 @@ lesson: |
   ## In the real world
   A finalizer blocks deletion, and promises nothing more. Modelled on
   github.com/zalando/postgres-operator/pull/941.
+
+  ## Next
+  `time-travel`: a cleanup that runs long after, on the wrong cluster.
 duration: 10m
 signal: resources
 

@@ -30,6 +30,9 @@ lesson: |
   A pass from the cache takes CPU, which is free here, and any call to
   something outside brings the storm back. So controller-runtime resyncs only
   every 10 hours, and queues those keys below the ones with news.
+
+  ## Next
+  That is the course. Now mend a controller yourself: `loopsim exercise list`.
 duration: 100s
 
 cluster: {replicas: 3, count: 3000, namespaces: 12}

@@ -26,6 +26,9 @@ lesson: |
   The certificates and the backup schedule are plain objects here. In a real
   cluster each is the spec of one more controller: the output of one loop is the
   setpoint of the next.
+
+  ## Next
+  `thermostat`: from whether to act, to how much.
 duration: 1h
 signal: healthy
 

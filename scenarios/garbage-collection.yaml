@@ -21,6 +21,9 @@ lesson: |
   An owner must be in the same namespace, or have none. What lives elsewhere, or
   outside Kubernetes, needs a finalizer. envtest runs no garbage collector, so a
   test there shows the orphans even when the references are right.
+
+  ## Next
+  `finalizer`: what the garbage collector cannot reach.
 duration: 5m
 
 cluster: {replicas: 0}

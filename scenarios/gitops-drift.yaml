@@ -24,6 +24,9 @@ lesson: |
   ## In the real world
   Argo CD's `syncPolicy.automated` has `selfHeal: false` unless told otherwise. It
   watches the cluster, and polls Git every 120s plus up to 60s; a webhook cuts that wait.
+
+  ## Next
+  `controllers-fight`: Git is not the only one with an opinion on the replicas.
 duration: 16m
 signal: ready
 

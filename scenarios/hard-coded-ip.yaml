@@ -1,5 +1,5 @@
 title: A new Pod has a new address
-chapter: Running Postgres
+chapter: Running Postgres by hand
 lesson: |
   ## The question
   The primary's Pod is made again, on the same volume, and is back in seconds.
@@ -23,6 +23,10 @@ lesson: |
   The address is in `primary_conninfo`, and the names come from a headless
   Service. Meanwhile the stranded standbys' slots hold WAL on the primary: see
   `slot-fills-disk`.
+
+  ## Next
+  `self-healing`: Kubernetes runs loops of its own for such chores. Which, and
+  how fast?
 duration: 3m
 signal: replicationLag
 

@@ -22,6 +22,9 @@ lesson: |
   The sign is a reconcile rate that is flat and high while nothing happens. The
   first lane is modelled on kube-rs/kube#354, where passes came 6 ms apart. A time
   kept in whole seconds hides the bug until a pass takes over a second.
+
+  ## Next
+  `predicate`: filter out the events that wake it for nothing. What else goes?
 duration: 10s
 signal: ready
 

@@ -23,6 +23,9 @@ lesson: |
   ## In the real world
   A Prometheus adapter that serves `rate(...[10m])` does this. The lesson is
   modelled on kubernetes/kubernetes#85206.
+
+  ## Next
+  `hpa-flapping`: a fresh metric is a noisy one. What keeps the autoscaler calm?
 duration: 2h
 
 cluster: {replicas: 10}

@@ -24,6 +24,9 @@ lesson: |
   ## In the real world
   They are `tolerance` and `stabilizationWindowSeconds` under `behavior`. A window
   of 0 is often set to save money, and the bill then comes as latency.
+
+  ## Next
+  `hpa-vs-pid`: would a PID controller do better?
 duration: 1h
 
 cluster: {replicas: 8}

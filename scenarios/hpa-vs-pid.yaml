@@ -23,6 +23,9 @@ lesson: |
   ## In the real world
   Choose the target from how far the load can jump in one start-up time. For a
   peak that you can foresee, raise `minReplicas` beforehand: that is feedforward.
+
+  ## Next
+  `cascade`: the autoscaler only sets a number. Other loops must make it so.
 duration: 24h
 
 cluster: {replicas: 4}

@@ -28,6 +28,10 @@ lesson: |
   The rule is R + W > N: standbys that answer, plus standbys that each commit
   waits for, must exceed all standbys. Modelled on
   github.com/cloudnative-pg/cloudnative-pg/issues/1688.
+
+  ## Next
+  `split-brain`: the right standby is promoted, and the old primary was not
+  dead.
 duration: 5m
 
 cluster:

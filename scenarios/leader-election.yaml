@@ -22,6 +22,9 @@ lesson: |
   A Deployment of one replica has two copies during each rollout, so it needs an
   election too. A leader that restarts is a stranger to its own Lease, and waits
   like any other.
+
+  ## Next
+  `paused-leader`: the leader does not die. It only stops for a while.
 duration: 4m
 
 controllers:

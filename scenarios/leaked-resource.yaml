@@ -28,6 +28,9 @@ lesson: |
   ## In the real world
   EC2 calls the token a client token. Modelled on
   github.com/aws-controllers-k8s/community/issues/2062.
+
+  ## Next
+  `external-drift`: the resource is made once. Then someone else changes it.
 duration: 3m
 signal: resources
 

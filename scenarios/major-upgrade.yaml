@@ -26,6 +26,9 @@ lesson: |
   `initdb` refuses a directory that is not empty, and `pg_upgrade --link`
   disables the old one as it finishes. Data migrations and restores have the
   same shape.
+
+  ## Next
+  `torn-snapshot`: each step acts on the state. Should each look for itself?
 duration: 5m
 
 cluster:

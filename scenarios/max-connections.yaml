@@ -1,5 +1,5 @@
 title: Each direction has one safe order
-chapter: Configuring Postgres
+chapter: Disks and settings
 lesson: |
   ## The question
   `max_connections` needs a restart. You raise it from 100 to 500, and later
@@ -28,6 +28,9 @@ lesson: |
   The same holds for `max_worker_processes`, `max_wal_senders`,
   `max_prepared_transactions` and `max_locks_per_transaction`. Modelled on
   github.com/fly-apps/postgres-flex/issues/188.
+
+  ## Next
+  `failover`: so far the primary has always come back. Now it does not.
 duration: 6m
 signal: healthy
 

@@ -22,6 +22,9 @@ lesson: |
   full channel, a message bus, a predicate, a handler that fails. And the timer
   is yours to add: controller-runtime resyncs only every 10 hours. Modelled on
   github.com/zalando/postgres-operator/pull/941, where cleanup hung on an event.
+
+  ## Next
+  `duplicate-event`: an event can be lost. It can also come twice.
 duration: 3m
 
 cluster:

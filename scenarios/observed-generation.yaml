@@ -25,6 +25,9 @@ lesson: |
   ## In the real world
   With an idle operator the window is milliseconds, and `kubectl apply` followed
   by a check for Ready can still land in it.
+
+  ## Next
+  `full-stack`: all these parts in one operator, on a bad day.
 duration: 1m30s
 signal: reportedReady
 

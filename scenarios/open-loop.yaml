@@ -1,5 +1,5 @@
 title: A loop that never looks never heals
-chapter: Closing the loop
+chapter: Running Postgres by hand
 lesson: |
   ## The question
   You scale a database by running the right commands, and they all succeed.
@@ -21,6 +21,9 @@ lesson: |
   ## In the real world
   A runbook, a deploy script or a one-off `kubectl create` is an open loop. A
   cron job that repairs things is a watchdog. An operator is the third lane.
+
+  ## Next
+  `ephemeral-storage`: a loop can bring a Pod back. Does its data come with it?
 duration: 5m
 
 cluster:

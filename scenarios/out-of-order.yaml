@@ -19,6 +19,9 @@ lesson: |
   ## In the real world
   A watch keeps one object's events in order. They get swapped afterwards: by a
   goroutine for each event, a partitioned queue, or a retry that is overtaken.
+
+  ## Next
+  `controller-crash`: the events are perfect, and no one is there to hear them.
 duration: 1m
 
 cluster:

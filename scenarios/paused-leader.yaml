@@ -22,6 +22,9 @@ lesson: |
   ## In the real world
   A process freezes when its node swaps, its machine is migrated, or its CPU is
   throttled. client-go's own documentation says that it does not fence.
+
+  ## Next
+  `garbage-collection`: what a controller makes must go when its cluster does.
 duration: 90s
 
 x-elected: &elected {type: cached, copies: 2, leaderElection: true}

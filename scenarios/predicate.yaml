@@ -25,6 +25,9 @@ lesson: |
   ## In the real world
   `WithEventFilter` applies to every watch of a controller, and
   `builder.WithPredicates` to one. The lesson is modelled on ray-project/kuberay#872.
+
+  ## Next
+  `leader-election`: from one copy of a controller to two.
 duration: 3m
 signal: reported
 

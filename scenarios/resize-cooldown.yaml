@@ -1,5 +1,5 @@
 title: A small step, and six hours until the next
-chapter: Running Postgres
+chapter: Disks and settings
 lesson: |
   ## The question
   A disk is grown at 80%, and no event is lost. But the provider allows one
@@ -22,6 +22,9 @@ lesson: |
   Amazon EBS long had this six-hour rule, and now allows four changes in 24
   hours: `plant.storage.resizesPerDay`. Modelled on
   github.com/topolvm/pvc-autoresizer/issues/312.
+
+  ## Next
+  `slot-fills-disk`: a disk that no step is large enough for.
 duration: 8h
 signal: diskUsage
 

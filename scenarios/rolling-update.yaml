@@ -26,6 +26,9 @@ lesson: |
   The bounds are only as good as the readiness probe: a Pod that says it is ready,
   and is not, earns its step all the same. `kubectl rollout status` fails at the
   deadline, which is a pipeline's cue for `kubectl rollout undo`.
+
+  ## Next
+  `gitops-drift`: one more layer on top, with its setpoint in Git.
 duration: 16m
 signal: ready
 

@@ -30,6 +30,9 @@ lesson: |
   ## In the real world
   In controller-runtime a permanent error is a TerminalError, which is not
   retried. Someone must read the condition, and edit the spec.
+
+  ## Next
+  `circuit-breaker`: the cloud is down, and every cluster keeps calling it.
 duration: 5m
 signal: resources
 

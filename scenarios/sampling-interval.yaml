@@ -19,6 +19,9 @@ lesson: |
   ## In the real world
   The HorizontalPodAutoscaler looks every 15s, so a spike of 10s is over before it
   can act. Polling the API server faster than Pods can start buys only load.
+
+  ## Next
+  `hpa-delay`: dead time again, in the autoscaler that your cluster runs.
 duration: 4m
 measureFrom: 1m
 

@@ -26,6 +26,10 @@ lesson: |
   The times are the defaults: `node-monitor-grace-period` and the 300s
   toleration of an unreachable node. The evicted Pod stays Terminating until
   its node returns, so a StatefulSet, which needs the name, waits for ever.
+
+  ## Next
+  `config-drift`: those loops keep Postgres running. Who checks what it runs
+  with?
 duration: 8m
 signal: serving   # what is true, and not what the Pods' status says
 

@@ -21,6 +21,10 @@ lesson: |
   `if err != nil { return err }` is the right habit nearly everywhere else in Go,
   which is how it gets here. And sensors tend to fail on the same bad days as
   what they measure.
+
+  ## Next
+  `observed-generation`: a pass ends by writing the status. What does that
+  promise?
 duration: 5m
 
 cluster:

@@ -1,5 +1,5 @@
 title: A dead standby fills the primary's disk
-chapter: Running Postgres
+chapter: Disks and settings
 lesson: |
   ## The question
   A standby is down for hours. The tables do not grow at all, yet the primary's
@@ -26,6 +26,9 @@ lesson: |
   ## In the real world
   The default is -1, no limit. Modelled on
   github.com/zalando/postgres-operator/issues/2012.
+
+  ## Next
+  `max-connections`: a setting that the primary and its standbys must agree on.
 duration: 6h
 signal: diskUsage
 

@@ -21,6 +21,9 @@ lesson: |
   escape the delay, since load is only known afterwards. Modelled on
   github.com/kubernetes/kubernetes/issues/85206, where one acted every 15s on a
   10-minute average.
+
+  ## Next
+  `disk-fill`: back to the database, where a missed event costs an outage.
 duration: 1m30s
 
 cluster:

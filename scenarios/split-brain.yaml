@@ -26,6 +26,9 @@ lesson: |
   Postgres itself fences nothing. Both sides of the trade have been reported:
   github.com/cloudnative-pg/cloudnative-pg/issues/7407 and
   github.com/zalando/postgres-operator/issues/354.
+
+  ## Next
+  `two-watchdogs`: two primaries again, this time because two controllers chose.
 duration: 7m
 signal: primaries
 

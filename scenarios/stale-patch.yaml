@@ -22,6 +22,9 @@ lesson: |
   `client.MergeFrom` makes a plain merge patch, and `MergeFromWithOptimisticLock`
   adds the version. Conditions and owner references are lists too. A strategic
   merge would keep both, but custom resources have none.
+
+  ## Next
+  `hot-loop`: a controller needs no rival to keep an object busy.
 duration: 30s
 signal: finalizers
 

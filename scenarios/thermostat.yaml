@@ -25,6 +25,9 @@ lesson: |
   ## In the real world
   A reconciler that adds the missing Pods to those it has is an integrator, which
   is why it leaves no offset. Most industrial loops are PI, as D amplifies noise.
+
+  ## Next
+  `dead-time`: good gains, and the delay that turns them bad.
 duration: 8m
 
 plant:

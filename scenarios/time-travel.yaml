@@ -25,6 +25,10 @@ lesson: |
   A control plane has several API servers, each with its own watch cache, and
   an informer's first list may be served by any. Modelled on
   github.com/pravega/zookeeper-operator/issues/312.
+
+  ## Next
+  `leaked-resource`: the cloud has no UIDs or conflicts to save you. What does
+  it have?
 duration: 5m
 
 cluster:

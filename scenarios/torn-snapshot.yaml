@@ -28,6 +28,9 @@ lesson: |
   ## In the real world
   The second look is seldom so plain. It hides in a helper, three calls down,
   that asks the database whether it is the primary.
+
+  ## Next
+  `sensor-outage`: what to do when a part of the snapshot cannot be had.
 duration: 3m
 
 cluster:

@@ -24,6 +24,9 @@ lesson: |
   ## In the real world
   Every write to Kubernetes can carry the resourceVersion that it was based on.
   Patroni does the same with a key in etcd.
+
+  ## Next
+  `crash-mid-failover`: one controller is enough for that, if it forgets.
 duration: 4m
 signal: primaries
 

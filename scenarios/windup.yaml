@@ -21,6 +21,10 @@ lesson: |
   Anything that accumulates while it cannot act winds up: an autoscaler at its
   quota, a retry queue in an outage, a backlog of scale-ups for Pods that cannot
   be scheduled. The harm comes when the limit lifts.
+
+  ## Next
+  `sampling-interval`: a controller looks only now and then. How often is
+  enough?
 duration: 5m
 
 plant:

@@ -28,6 +28,9 @@ lesson: |
   ## In the real world
   The setting is MaxConcurrentReconciles, and a reconcile has no timeout unless
   you give it one. Modelled on github.com/kubernetes/kubernetes/issues/96242.
+
+  ## Next
+  `fleet`: from a hundred clusters to three thousand.
 duration: 3m
 signal: outOfSync
 

@@ -86,10 +86,18 @@ type figureFile struct {
 // addLooks adds the flags that any figure takes.
 func (f *figureFile) addLooks(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	addChoice(cmd, &f.Theme, "theme", "", "of the figure:", plots.Themes()...)
-	flags.Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "of the figure, in pixels")
+	f.addTheme(cmd)
+	f.addSize(cmd)
 	flags.BoolVar(&f.Transparent, "transparent", false, "leave the figure's background out")
 	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "of the figure; '' for none")
+}
+
+func (f *figureFile) addTheme(cmd *cobra.Command) {
+	addChoice(cmd, &f.Theme, "theme", "", "of the figure:", plots.Themes()...)
+}
+
+func (f *figureFile) addSize(cmd *cobra.Command) {
+	cmd.Flags().Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "of the figure, in pixels")
 }
 
 func (f *figureFile) setSize(text string) error {

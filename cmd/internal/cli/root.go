@@ -14,6 +14,9 @@ import (
 // errFailed ends a command with status 1, once it has said why.
 var errFailed = errors.New("failed")
 
+// The help lists commands in the order that a newcomer needs them.
+func init() { cobra.EnableCommandSorting = false }
+
 // Main runs a command line, and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
@@ -55,7 +58,11 @@ standard input.`,
 	}
 	root.SetVersionTemplate("loopsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	root.AddCommand(newRun(), newStep(), newWhy(), newPlot(), newSweep(), newExplore(), newAnalyze(), newTune(), newList(), newShow(), newExercise(), newNew(), newValidate(), newSchema(), newExplain(), newVersion())
+	addGroup(root, "Watch a run:", newRun(), newStep(), newWhy(), newPlot())
+	addGroup(root, "Learn and teach:", newList(), newShow(), newExercise(), newDeck(), newSite())
+	addGroup(root, "Study a controller:", newExplore(), newSweep(), newAnalyze(), newTune())
+	addGroup(root, "Write your own:", newNew(), newValidate(), newExplain(), newSchema())
+	root.AddCommand(newVersion())
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = func(_ *cobra.Command, args []string) error { // cobra would succeed on a topic that it lacks
@@ -63,6 +70,14 @@ standard input.`,
 		return err
 	}
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 func usageError(cmd *cobra.Command, format string, args ...any) error {

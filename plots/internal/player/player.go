@@ -39,6 +39,8 @@ type Options struct {
 	Signals []string
 	// From and To are the part of the run to play; From is before To.
 	From, To record.Time
+	// Links lead to the other pages of a site, if it is in one.
+	Links []Link
 }
 
 // Write writes a player of a run, as one HTML file that loads nothing.
@@ -70,6 +72,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 		"{{style}}", style,
 		"{{script}}", script,
 		"{{lesson}}", lesson,
+		"{{nav}}", nav(o.Links),
 		"{{data}}", string(data),
 	).WriteString(w, inline(page))
 	return err

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/scenarios/tracks"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+func newSite() *cobra.Command {
+	f := figureFile{Options: plots.Defaults()}
+	cmd := &cobra.Command{
+		Use:   "site --out FOLDER",
+		Short: "Export a talk, a workshop or the whole course as a web site",
+		Long: `Write a track as a folder of HTML files: a player for each lesson, and an index.
+They load nothing, so they work from a disk as well as from any web server.
+A file in the folder is replaced only if loopsim wrote it.`,
+		Example: `  loopsim site --track workshop --out workshop
+  loopsim site --out course`,
+		Args:              takes(0, 0, "no arguments: choose a track with --track"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	name := addTrack(cmd)
+	cmd.Flags().StringVarP(&f.path, "out", "o", "", "the `FOLDER` to write in")
+	f.addTheme(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if f.path == "" {
+			return usageError(cmd, "site needs a folder to write in, such as --out %s", *name)
+		}
+		if info, err := os.Stat(f.path); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file, and a site needs a folder: choose another name", f.path)
+		}
+		t, err := tracks.Load(*name)
+		if err != nil {
+			return err
+		}
+		runs, err := runStops(cmd, t, false)
+		if err != nil {
+			return err
+		}
+		pages, err := plots.DrawSite(t.Title, t.About, siteEntries(t, runs), f.Options)
+		if err != nil {
+			return err
+		}
+		if err := writeSite(f.path, pages); err != nil {
+			return err
+		}
+		index := filepath.Join(f.path, pages[len(pages)-1].Name)
+		_, err = fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, and %d players beside it.\n", term.Clean(index), len(pages)-1)
+		return err
+	}
+	return cmd
+}
+
+func siteEntries(t *tracks.Track, runs []*record.Recording) []plots.Entry {
+	entries := make([]plots.Entry, len(t.Stops))
+	for i := range t.Stops {
+		s := &t.Stops[i]
+		e := plots.Entry{Run: runs[i], Card: plots.Card{Kicker: s.Clock() + ", " + minutes(s), Title: s.Title, Text: s.Text, Commands: s.Commands}}
+		switch {
+		case t.Takes() == 0:
+			e.Heading, e.Kicker, e.Commands = s.Chapter, s.Name, nil
+		case s.Sort == tracks.Exercise:
+			e.Title = "Exercise: " + s.Title
+		}
+		entries[i] = e
+	}
+	return entries
+}
+
+// writeSite writes no page unless it may write all.
+func writeSite(folder string, pages []plots.Page) error {
+	for _, p := range pages {
+		if err := checkOurs(filepath.Join(folder, p.Name)); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return fmt.Errorf("cannot make the folder %s: %w", folder, errors.Unwrap(err))
+	}
+	for _, p := range pages {
+		if err := safefile.Replace(filepath.Join(folder, p.Name), p.Write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkOurs refuses a page that is someone's own, as the index.html of their site would be.
+func checkOurs(path string) error {
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	if head, _ := io.ReadAll(io.LimitReader(f, 1024)); !bytes.Contains(head, []byte(plots.SiteMark)) {
+		return fmt.Errorf("%s is not loopsim's, and is left as it is: choose another folder", path)
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package plots
+
+import (
+	"io"
+
+	"github.com/loopsim/loopsim/plots/internal/player"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Entry is an item of a site's index.
+type Entry struct {
+	// Heading is that of the part of the index that it is in.
+	Heading string
+	Card
+	// Run, if there is one, gets a player, which the entry links to.
+	Run *record.Recording
+}
+
+// Page is a file of a site.
+type Page struct {
+	Name  string
+	Write File
+}
+
+// SiteMark is in the first kilobyte of every page of a site.
+const SiteMark = `<meta name="generator" content="loopsim">`
+
+const indexPage = "index.html"
+
+// DrawSite returns a player for each run, linked in order, and last their index.
+// The runs' names must differ, and be fit for files.
+func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
+	o.Format = HTML
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	index := player.Index{Title: title, About: about, Theme: o.theme()}
+	var runs []*record.Recording
+	for _, e := range entries {
+		item := player.Item{Heading: e.Heading, Kicker: e.Kicker, Link: player.Link{Text: e.Title}, Text: e.Text, Commands: e.Commands}
+		if e.Run != nil {
+			item.Link.To, runs = pageOf(e.Run), append(runs, e.Run)
+		}
+		index.Items = append(index.Items, item)
+	}
+	var pages []Page
+	for i, r := range runs {
+		o, err := o.resolve(r)
+		if err != nil {
+			return nil, err
+		}
+		var links []player.Link
+		if i > 0 {
+			links = append(links, player.Link{Text: "← " + runs[i-1].Name, To: pageOf(runs[i-1])})
+		}
+		if links = append(links, player.Link{Text: "Index", To: indexPage}); i+1 < len(runs) {
+			links = append(links, player.Link{Text: runs[i+1].Name + " →", To: pageOf(runs[i+1])})
+		}
+		pages = append(pages, Page{pageOf(r), play(r, o, links)})
+	}
+	return append(pages, Page{indexPage, func(w io.Writer) error { return index.Write(w) }}), nil
+}
+
+func pageOf(r *record.Recording) string { return r.Name + ".html" }

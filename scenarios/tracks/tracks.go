@@ -1,0 +1,133 @@
+package tracks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/exercises"
+)
+
+// Name is a track's.
+type Name string
+
+// The tracks.
+const (
+	Course   Name = "course"
+	Talk     Name = "talk"
+	Workshop Name = "workshop"
+)
+
+// Names are the choices, the default first.
+var Names = []Name{Course, Talk, Workshop}
+
+// Track is some of the course, in the order of telling.
+type Track struct {
+	Name         Name
+	Title, About string
+	Stops        []Stop
+}
+
+// Sort is what happens at a stop.
+type Sort int
+
+// The sorts.
+const (
+	Aside Sort = iota // an opening, a break or a close
+	Lesson
+	Exercise
+)
+
+// Stop is one item on a track's programme.
+type Stop struct {
+	Sort Sort
+	// Name is the lesson's or the exercise's, and Chapter the lesson's.
+	Name, Title, Chapter string
+	// At counts from the track's start. Both are zero in the whole course, which has no clock.
+	At, Takes time.Duration
+	// Text opens the stop, and Point closes a lesson. They are paragraphs of Markdown.
+	Text, Point string
+	Commands    []string
+	// Only, unless empty, names the lanes worth a slide.
+	Only []string
+	// Figures are kinds of figure to show after the response.
+	Figures []string
+}
+
+// Load returns a track, with all that its lessons and exercises say of themselves.
+func Load(name Name) (*Track, error) {
+	t := course()
+	switch name {
+	case Talk:
+		t = talk()
+	case Workshop:
+		t = workshop()
+	}
+	var at time.Duration
+	for i := range t.Stops {
+		s := &t.Stops[i]
+		s.At, at = at, at+s.Takes
+		if err := s.fill(); err != nil {
+			return nil, fmt.Errorf("the track %s: %w", t.Name, err)
+		}
+	}
+	return t, nil
+}
+
+// Takes is how long the whole track lasts, or zero if it has no clock.
+func (t *Track) Takes() time.Duration {
+	last := t.Stops[len(t.Stops)-1]
+	return last.At + last.Takes
+}
+
+// Lessons returns the stops that are lessons.
+func (t *Track) Lessons() []Stop {
+	return slices.DeleteFunc(slices.Clone(t.Stops), func(s Stop) bool { return s.Sort != Lesson })
+}
+
+// Clock writes a stop's time as hours and minutes.
+func (s *Stop) Clock() string {
+	return fmt.Sprintf("%d:%02d", s.At/time.Hour, s.At%time.Hour/time.Minute)
+}
+
+func (s *Stop) fill() error {
+	switch s.Sort {
+	case Lesson:
+		l, err := scenarios.Parse(s.Name)
+		if err != nil {
+			return err
+		}
+		s.Title, s.Chapter, s.Text = l.Title, l.Chapter, section(l.Lesson, "The question")
+		if s.Point == "" {
+			s.Point = section(l.Lesson, "The fix")
+		}
+		s.Commands = append([]string{"loopsim run " + s.Name}, s.Commands...)
+	case Exercise:
+		e, err := exercises.Find(s.Name)
+		if err != nil {
+			return err
+		}
+		s.Title, s.Text = e.Title, e.Task()
+		for _, verb := range []string{"start", "check", "hint"} {
+			s.Commands = append(s.Commands, "loopsim exercise "+verb+" "+s.Name)
+		}
+	}
+	return nil
+}
+
+// section returns what a lesson says under a heading.
+func section(lesson, heading string) string {
+	_, rest, _ := strings.Cut(lesson, "## "+heading+"\n")
+	text, _, _ := strings.Cut(rest, "\n## ")
+	return strings.TrimSpace(text)
+}
+
+func course() *Track {
+	t := &Track{Name: Course, Title: "Feedback loops in Kubernetes", About: "From running Postgres by hand, to fleets"}
+	for _, name := range scenarios.Names() {
+		t.Stops = append(t.Stops, Stop{Sort: Lesson, Name: name})
+	}
+	return t
+}
