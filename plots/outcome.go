@@ -22,6 +22,10 @@ func (p *panel) outcome(l *record.Lane) []string {
 	switch {
 	case p.signal.Setpoint == record.Needed:
 		lines = p.scaling(l)
+	case p.signal.Name == record.Unconverged:
+		if slowest, _ := p.run.Value(l, "convergeTime.max"); slowest > 0 && !slowest.IsNever() {
+			lines = []string{"slowest " + record.FromSeconds(float64(slowest)).String()}
+		}
 	case p.signal.Name == record.Overloaded:
 		lines = []string{p.overloadWords(l)}
 	case p.signal.Name == p.Signals[0] && p.anyOverloaded():

@@ -52,8 +52,8 @@ func talk() *Track {
 			}.lasting(3),
 			Stop{
 				Title:    "Find the timing that breaks yours",
-				Text:     "Give `explore` a calm scenario. It searches for faults, and keeps only those that matter.\n\nFor a real reconciler, `simtest` does the same from `go test`.",
-				Commands: []string{"loopsim new calm.yaml", "loopsim explore calm.yaml --only cached --out found.yaml"},
+				Text:     "Give `explore` a controller that passes its tests. It searches for faults, and keeps only those that matter.\n\nFor a real reconciler, `simtest` does the same from `go test`.",
+				Commands: []string{"loopsim new mine.yaml", "loopsim explore mine.yaml --only cached --out found.yaml"},
 			}.lasting(4),
 		},
 	}

@@ -103,7 +103,11 @@ func (s *Stop) fill() error {
 		if s.Point == "" {
 			s.Point = section(l.Lesson, "The fix")
 		}
-		s.Commands = append([]string{"loopsim run " + s.Name}, s.Commands...)
+		run := "loopsim run " + s.Name
+		if len(s.Only) > 0 {
+			run += " --only " + strings.Join(s.Only, ",")
+		}
+		s.Commands = append([]string{run}, s.Commands...)
 	case Exercise:
 		e, err := exercises.Find(s.Name)
 		if err != nil {

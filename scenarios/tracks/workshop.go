@@ -22,14 +22,14 @@ func workshop() *Track {
 			doubleCreate.lasting(8),
 			Stop{Sort: Exercise, Name: "double-create"}.lasting(15),
 			Stop{
-				Sort: Lesson, Name: "finalizer",
+				Sort: Lesson, Name: "finalizer", Only: []string{"on-event", "finalizer"},
 				Point: "A deletion is an edge. A finalizer turns it into a level, which is still there when you come back.",
 			}.lasting(5),
 			Stop{Sort: Exercise, Name: "finalizer"}.lasting(14),
 			splitBrain.lasting(5),
 			Stop{
 				Title:    "Break your own",
-				Text:     "Your script has passed under the faults of its exercise. Now try it under all of them.\n\nSix more exercises wait, and `simtest` does this to a real reconciler.",
+				Text:     "Your script has passed under the faults of its exercise. Now try it under all of them.\n\nFive more exercises wait, and `simtest` does this to a real reconciler.",
 				Commands: []string{"loopsim explore crash.yaml --out found.yaml", "loopsim step found.yaml", "loopsim exercise list"},
 			}.lasting(10),
 		},

@@ -135,10 +135,10 @@ func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
 }
 
 // Worst returns the lane most worth a closer look: of those that failed, if any
-// did, the first of the slowest to settle or, in a database, the longest down. A
-// fleet is as slow as its slowest cluster. An unstable plant is worse than any that is
-// stable. Under an autoscaler it is the longest overloaded, and then the furthest from
-// what was needed.
+// did, the first of the slowest to settle or, in a database, the one that lost
+// most writes and then the longest down. A fleet is as slow as its slowest cluster. An unstable plant
+// is worse than any that is stable. Under an autoscaler it is the longest overloaded, and then the
+// furthest from what was needed.
 func (r *Recording) Worst() *Lane {
 	measures := []string{r.Output + ".settlingTime"}
 	switch {
@@ -147,7 +147,7 @@ func (r *Recording) Worst() *Lane {
 	case r.Lanes[0].IsFleet():
 		measures = []string{"downtime", "convergeTime.max"}
 	case r.MetricIndex("downtime") >= 0:
-		measures = []string{"downtime"}
+		measures = []string{"lostWrites", "downtime"}
 	}
 	badness := func(l *Lane) []Value {
 		values := make([]Value, 2, 2+len(measures))

@@ -19,7 +19,7 @@ func init() { cobra.EnableCommandSorting = false }
 
 // Main runs a command line, and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRoot()
+	root := NewRoot()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -39,7 +39,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 }
 
-func newRoot() *cobra.Command {
+// NewRoot returns the tree of commands.
+func NewRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "loopsim",
 		Short: "Watch Kubernetes controllers fail, repeatably",
