@@ -1,6 +1,7 @@
 package loops
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -54,10 +55,9 @@ func (c *claims) bind(o *kube.Object, claim *corev1.PersistentVolumeClaim) {
 		return
 	}
 	var volume *kube.Object
-	all := c.list(volumeKind, kube.Selector{})
-	switch i := slices.IndexFunc(all, func(v *kube.Object) bool { return serves(v, claim) }); {
-	case i >= 0:
-		found := c.Object(all[i]).(*corev1.PersistentVolume)
+	switch fit := slices.DeleteFunc(c.list(volumeKind, kube.Selector{}), func(v *kube.Object) bool { return !serves(v, claim) }); {
+	case len(fit) > 0:
+		found := c.Object(slices.MinFunc(fit, preferred)).(*corev1.PersistentVolume)
 		found.Spec.ClaimRef = reference(claim)
 		volume = c.write(found, kube.Main)
 	case className == "" || claim.Spec.VolumeName != "" || claim.Spec.Selector != nil: // it is for a volume that somebody else makes
@@ -90,6 +90,12 @@ func serves(volume *kube.Object, claim *corev1.PersistentVolumeClaim) bool {
 	}
 	return has.StorageClassName == ptr.Deref(asks.StorageClassName, "") && has.Capacity.Storage().Cmp(*asks.Resources.Requests.Storage()) >= 0 &&
 		!slices.ContainsFunc(asks.AccessModes, func(mode corev1.PersistentVolumeAccessMode) bool { return !slices.Contains(has.AccessModes, mode) })
+}
+
+// preferred puts first a volume that is reserved for the claim, and then the smallest.
+func preferred(a, b *kube.Object) int {
+	x, y := &apiserver.Spec[*corev1.PersistentVolume](a).Spec, &apiserver.Spec[*corev1.PersistentVolume](b).Spec
+	return cmp.Or(cmp.Compare(count(x.ClaimRef == nil), count(y.ClaimRef == nil)), x.Capacity.Storage().Cmp(*y.Capacity.Storage()))
 }
 
 func reference(claim *corev1.PersistentVolumeClaim) *corev1.ObjectReference {

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
@@ -67,12 +68,12 @@ func (f family) gather(kind gvk) []*kube.Object {
 	picked := apiserver.Selection{Namespace: f.head.Namespace, Labels: f.picks}
 	for _, o := range picked.From(f.Index(&f.kind(kind).Kind)) {
 		if o.Controller().UID == 0 && !o.Terminating() {
-			f.own(o, true)
+			f.hand(o, f.ref)
 		}
 	}
 	for _, o := range f.children(kind) {
 		if !picked.Matches(o) {
-			f.own(o, false)
+			f.hand(o, metav1.OwnerReference{})
 		}
 	}
 	return f.children(kind)
@@ -83,12 +84,14 @@ func (f family) children(kind gvk) []*kube.Object {
 	return slices.DeleteFunc(f.list(kind, kube.OwnedBy(f.head.Meta)), func(o *kube.Object) bool { return o.Controller().UID != f.head.UID })
 }
 
-// own makes an object a child, or makes it none.
-func (f family) own(o *kube.Object, is bool) {
+// hand gives an object another controller, or with the zero value none.
+func (f family) hand(o *kube.Object, to metav1.OwnerReference) {
 	obj := f.Object(o)
-	owners := slices.DeleteFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.UID == f.ref.UID })
-	if is {
-		owners = append(owners, f.ref)
+	owners := slices.DeleteFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
+		return ref.UID == to.UID || ptr.Deref(ref.Controller, false)
+	})
+	if to.UID != "" {
+		owners = append(owners, to)
 	}
 	obj.SetOwnerReferences(owners)
 	f.write(obj, kube.Main)
@@ -108,17 +111,16 @@ func (f family) newPod(template *corev1.PodTemplateSpec, moreLabels map[string]s
 
 // cull deletes some Pods, the least useful first: those with no Node, then the unready, then the last to be ready, then the newest.
 func (f family) cull(pods []*kube.Object, n int) []*kube.Object {
-	worth := func(pod *kube.Object) int64 {
-		switch {
-		case podSpec(pod).NodeName == "":
+	placed := func(pod *kube.Object) int32 { return count(podSpec(pod).NodeName != "") }
+	served := func(pod *kube.Object) int64 {
+		if !apiserver.PodReady(pod) {
 			return -1
-		case !apiserver.PodReady(pod):
-			return 0
-		default:
-			return 1 + f.now().Unix() - condition(podStatus(pod), corev1.PodReady).LastTransitionTime.Unix()
 		}
+		return f.now().Unix() - condition(podStatus(pod), corev1.PodReady).LastTransitionTime.Unix()
 	}
-	slices.SortFunc(pods, func(a, b *kube.Object) int { return cmp.Or(cmp.Compare(worth(a), worth(b)), cmp.Compare(b.UID, a.UID)) })
+	slices.SortFunc(pods, func(a, b *kube.Object) int {
+		return cmp.Or(cmp.Compare(placed(a), placed(b)), cmp.Compare(served(a), served(b)), cmp.Compare(b.UID, a.UID))
+	})
 	for _, pod := range pods[:n] {
 		f.remove(pod)
 	}

@@ -53,11 +53,19 @@ func (k *kubelet) startUp(o *kube.Object) {
 	}
 }
 
-// run starts whichever containers are not running. Those that need not be restarted have work that ends.
+// run starts whichever containers are not running.
 func (k *kubelet) run(o *kube.Object) {
-	if k.report(o, report.running); podSpec(o).RestartPolicy != corev1.RestartPolicyAlways {
+	if k.report(o, report.running); !server(o) {
 		k.begin(o, "work", k.start)
 	}
+}
+
+// server guesses whether a Pod runs until it is stopped, or has work that ends. Its policy
+// alone does not tell: an operator that replaces failed members itself has them never restarted.
+func server(pod *kube.Object) bool {
+	spec := podSpec(pod)
+	return spec.RestartPolicy == corev1.RestartPolicyAlways || pod.Controller().Kind != jobKind.Kind &&
+		slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return len(c.Ports) > 0 || c.ReadinessProbe != nil })
 }
 
 func (k *kubelet) tend(o *kube.Object) {
@@ -81,7 +89,7 @@ func (k *kubelet) shutDown(o *kube.Object) {
 		return
 	}
 	const terminated = 128 + 15 // a server exits cleanly on SIGTERM, and work that is cut short does not
-	if podStatus(o).Phase == corev1.PodRunning && podSpec(o).RestartPolicy == corev1.RestartPolicyAlways {
+	if podStatus(o).Phase == corev1.PodRunning && server(o) {
 		k.report(o, func(r report) { r.exited(0) })
 	} else if !finished(o) {
 		k.report(o, func(r report) { r.exited(terminated) })

@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
@@ -25,31 +26,31 @@ func (r *row) provide(ordinal int) bool {
 				Labels: labels.Merge(template.Labels, r.Spec.Selector.MatchLabels), Annotations: labels.Merge(template.Annotations, labels.Set{madeBy: "statefulset"}),
 			}})
 		}
-		usable = usable && claim != nil && !claim.Terminating()
+		doomed := claim != nil && (claim.Terminating() || claim.Controller().Kind == podKind.Kind && r.owner(claim, podKind) == nil)
+		usable = usable && claim != nil && !doomed
 	}
 	r.retain(ordinal)
 	return usable
 }
 
-// retain makes the set own an ordinal's claims if they are to go with it, and not otherwise.
+// retain makes the owner of an ordinal's claims whatever they are to go with: its Pod, the set, or nothing.
 func (r *row) retain(ordinal int) {
-	goes := r.Spec.PersistentVolumeClaimRetentionPolicy.WhenDeleted == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
+	const goes = appsv1.DeletePersistentVolumeClaimRetentionPolicyType
+	var owner metav1.OwnerReference
+	if policy := r.Spec.PersistentVolumeClaimRetentionPolicy; policy.WhenScaled == goes && !r.wants(ordinal) {
+		owner = *metav1.NewControllerRef(r.Object(r.pods[ordinal]), podKind)
+	} else if policy.WhenDeleted == goes {
+		owner = r.ref
+	}
 	for _, template := range r.Spec.VolumeClaimTemplates {
 		claim := r.claim(&template, ordinal)
-		if claim != nil && (goes && claim.Controller().UID == 0 || !goes && claim.Controller().UID == r.head.UID) {
-			r.own(claim, goes)
+		if claim == nil {
+			continue
 		}
-	}
-}
-
-// discard deletes the claims of an ordinal that is scaled away, if the policy is to. Their protection keeps them until its Pod has gone.
-func (r *row) discard(ordinal int) {
-	if r.Spec.PersistentVolumeClaimRetentionPolicy.WhenScaled != appsv1.DeletePersistentVolumeClaimRetentionPolicyType {
-		return
-	}
-	for _, template := range r.Spec.VolumeClaimTemplates {
-		if claim := r.claim(&template, ordinal); claim != nil {
-			r.remove(claim)
+		has := claim.Controller()
+		ours := has.UID == 0 || has.UID == r.head.UID || r.pods[ordinal] != nil && has.UID == r.pods[ordinal].UID
+		if ours && has.UID != apiserver.ParseUID(owner.UID) {
+			r.hand(claim, owner)
 		}
 	}
 }

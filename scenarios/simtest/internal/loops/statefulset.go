@@ -61,6 +61,8 @@ func (r *row) muster(pods []*kube.Object) {
 	}
 }
 
+func (r *row) wants(ordinal int) bool { return ordinal >= r.first && ordinal < r.end }
+
 func (r *row) ordered() bool { return r.Spec.PodManagementPolicy != appsv1.ParallelPodManagement }
 
 func (s *statefulSets) healthy(r *row, ordinal int) bool {
@@ -94,12 +96,12 @@ func (s *statefulSets) fill(r *row) bool {
 
 // trim deletes the Pods that are out of range, from the top, and reports whether to go on.
 func (r *row) trim() bool {
-	for _, ordinal := range slices.Backward(slices.Sorted(maps.Keys(r.pods))) {
-		if ordinal >= r.first && ordinal < r.end {
-			continue
-		}
-		r.remove(r.pods[ordinal])
-		if r.discard(ordinal); r.ordered() {
+	surplus := slices.DeleteFunc(slices.Sorted(maps.Keys(r.pods)), r.wants)
+	for _, ordinal := range surplus {
+		r.retain(ordinal)
+	}
+	for _, ordinal := range slices.Backward(surplus) {
+		if r.remove(r.pods[ordinal]); r.ordered() {
 			return false
 		}
 	}

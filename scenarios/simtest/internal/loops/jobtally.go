@@ -1,0 +1,58 @@
+package loops
+
+import (
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// A Job waits so long after a Pod fails, and twice as long after each further one.
+const backoffMin, backoffMax = 10 * time.Second, 10 * time.Minute
+
+// tally is what a Job's Pods have done. It outlives them, as the real controller's finalizers see to.
+type tally struct {
+	counted map[kube.UID]bool
+	// done are the indexes that have succeeded, if it has any.
+	done map[int]bool
+	// backoff is the latest wait, and retry is when that ends. A success clears both.
+	backoff time.Duration
+	retry   sim.Time
+}
+
+func (j *jobs) tally(o *kube.Object) *tally {
+	if j.tallies == nil {
+		j.tallies = map[kube.UID]*tally{}
+	}
+	if j.tallies[o.UID] == nil {
+		j.tallies[o.UID] = &tally{counted: map[kube.UID]bool{}, done: map[int]bool{}}
+	}
+	return j.tallies[o.UID]
+}
+
+// account counts the Pods that have ended since it last did, and returns the others. One that somebody deletes has failed.
+func (s shift) account() (active []*kube.Object) {
+	for _, pod := range s.gather(podKind) {
+		switch {
+		case !inactive(pod):
+			active = append(active, pod)
+			continue
+		case s.counted[pod.UID]:
+		case podStatus(pod).Phase != corev1.PodSucceeded:
+			s.Status.Failed++
+			s.backoff = min(max(2*s.backoff, backoffMin), backoffMax)
+			s.retry = s.Kernel.Later(s.backoff)
+		default:
+			s.Status.Succeeded++
+			s.backoff, s.retry = 0, 0
+			if index, err := strconv.Atoi(pod.Annotations[indexKey]); err == nil {
+				s.done[index] = true
+			}
+		}
+		s.counted[pod.UID] = true
+	}
+	return active
+}

@@ -1,0 +1,2 @@
+plant:
+  podStop: 20s
