@@ -51,6 +51,13 @@ func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
 	}
 }
 
+func TestAFindingThatDoesNotRepeatIsNotShrunk(t *testing.T) {
+	f := &Finding{Faults: Schedule{{Blow: Blow{Class: Crash}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
+	if shrink(t.Context(), toy(func(Schedule) bool { return false }), f); f.Minimal || len(f.Faults) != 1 {
+		t.Errorf("got %+v, want it as it was", f)
+	}
+}
+
 func TestAnInterruptKeepsWhatThereIs(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

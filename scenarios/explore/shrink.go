@@ -24,8 +24,9 @@ type shrinker struct {
 
 func shrink(ctx context.Context, subject *Subject, f *Finding) {
 	s := &shrinker{Finding: f, ctx: ctx, subject: subject}
-	if len(f.Faults) > 0 {
-		s.keep(f.Faults) // to learn when each fired
+	// This is to learn when each fired. A real reconciler may not do the same twice, and then nothing can be learnt.
+	if len(f.Faults) > 0 && !s.keep(f.Faults) {
+		return
 	}
 	// A simpler fault can make another needless, and one fewer can let another be simpler.
 	for changed := true; changed; {
