@@ -15,8 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/loopsim/loopsim/scenarios/simtest"
 )
@@ -66,6 +68,23 @@ func TestALeakedGoroutineIsReportedWithItsPlace(t *testing.T) {
 	breaks(t, run(t, s), simtest.NoLeakedGoroutine, "leaked", "trouble_test.go:")
 	s.Skip = []string{simtest.NoLeakedGoroutine}
 	simtest.Run(t, s)
+}
+
+func TestAHandlerSeesNoErrorOfACrash(t *testing.T) {
+	var waited bool
+	s := settingUp(func(mgr ctrl.Manager) error {
+		return ctrl.NewControllerManagedBy(mgr).Named("mapped").Watches(new(Pool), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
+			time.Sleep(2 * time.Second)
+			waited = true
+			if err := mgr.GetClient().List(ctx, new(PoolList)); err != nil {
+				t.Errorf("a read of the cache failed: %v", err)
+			}
+			return nil
+		})).Complete(reconcile.Func(func(context.Context, ctrl.Request) (ctrl.Result, error) { return ctrl.Result{}, nil }))
+	})
+	s.Faults = []simtest.Fault{simtest.Crash(5 * time.Second).At(time.Second)}
+	simtest.Run(t, s)
+	equal(t, "the handler ran", waited, true)
 }
 
 func TestAReconcilerThatIsStuckIsReported(t *testing.T) {

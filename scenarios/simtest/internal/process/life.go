@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime/pkg/manager"
@@ -180,6 +181,18 @@ func (l *life) freeze() error {
 		runtime.Goexit()
 	}
 	return errOver
+}
+
+// dismiss ends the goroutine of an event handler whose call has failed because the life is over, or ending.
+// A map function cannot return an error, so some exit on one, which would end the test binary.
+func (l *life) dismiss(ctx context.Context) {
+	a, known := ctx.Value(actorKey{}).(*gate.Actor)
+	l.Gate.Lock()
+	handler := known && a.Key == "" && slices.ContainsFunc(l.controllers, func(c *controller) bool { return c.group == a.Group })
+	l.Gate.Unlock()
+	if handler && errors.Is(cmp.Or(l.ctx.Err(), ctx.Err()), context.Canceled) {
+		runtime.Goexit()
+	}
 }
 
 // thawed runs a function now or, if the process is paused, when it goes on.

@@ -34,6 +34,7 @@ type picker func(from *kube.Index) []*kube.Object
 func (r cacheReader) Get(ctx context.Context, name ctrlclient.ObjectKey, obj ctrlclient.Object, _ ...ctrlclient.GetOption) error {
 	s, err := r.ready(ctx, obj, name.Namespace)
 	if err != nil {
+		r.cache.dismiss(ctx)
 		return err
 	}
 	key := s.kind.Key(name.Namespace, name.Name)
@@ -56,6 +57,7 @@ func (r cacheReader) List(ctx context.Context, list ctrlclient.ObjectList, opts 
 	}
 	s, err := r.ready(ctx, list, o.Namespace)
 	if err != nil {
+		r.cache.dismiss(ctx)
 		return err
 	}
 	picked := apiserver.Selection{Namespace: o.Namespace, Labels: o.LabelSelector}
