@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -140,4 +141,45 @@ func TestAnEndOtherThanTheCalmOneHasNotConverged(t *testing.T) {
 	})
 	s.Steps, s.Faults = []simtest.Step{scale(time.Second, 2)}, []simtest.Fault{simtest.Crash(5 * time.Second)}
 	breaks(t, run(t, s), simtest.Converges, `Pool default/web has status.note "saw 2", and a calm run ends with "saw 1"`)
+}
+
+// late is a controller that creates one object, by whether its first pass was held up by a crash.
+func late(object func(late bool) client.Object) simtest.Scenario {
+	s := doing(func(ctx context.Context, c client.Client, _ *Pool) error {
+		return client.IgnoreAlreadyExists(c.Create(ctx, object(elapsed() > time.Second && elapsed() < time.Hour)))
+	})
+	s.Faults = []simtest.Fault{simtest.Crash(5 * time.Second)}
+	return s
+}
+
+func TestNamedItemsMayEndInAnyOrder(t *testing.T) {
+	service := func(lateOnes ...corev1.ServicePort) simtest.Scenario {
+		return late(func(late bool) client.Object {
+			s := &corev1.Service{ObjectMeta: named("web"), Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Name: "a", Port: 1}, {Name: "b", Port: 2}}}}
+			if late {
+				s.Spec.Ports = lateOnes
+			}
+			return s
+		})
+	}
+	simtest.Run(t, service(corev1.ServicePort{Name: "b", Port: 2}, corev1.ServicePort{Name: "a", Port: 1}))
+	breaks(t, run(t, service(corev1.ServicePort{Name: "b", Port: 3}, corev1.ServicePort{Name: "a", Port: 1})), simtest.Converges, "spec.ports[b].port 3, and a calm run ends with 2")
+}
+
+func TestALongValueIsShownWhereItDiffers(t *testing.T) {
+	s := late(func(late bool) client.Object {
+		return &corev1.ConfigMap{ObjectMeta: named("c"), Data: map[string]string{"conf": strings.Repeat("x", 200) + "late=" + strconv.FormatBool(late)}}
+	})
+	breaks(t, run(t, s), simtest.Converges, `xlate=true", and a calm run ends with …x`, `xlate=false"`)
+}
+
+func TestAConditionThatIsLeftOverIsShownByItsStatus(t *testing.T) {
+	s := late(func(late bool) client.Object {
+		gadget := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": map[string]any{"namespace": "default", "name": "g"}}}
+		if late {
+			gadget.Object["conditions"] = []any{map[string]any{"type": "Degraded", "status": "True", "lastTransitionTime": time.Now().Format(time.RFC3339)}}
+		}
+		return gadget
+	})
+	breaks(t, run(t, s), simtest.Converges, `conditions[Degraded].status "True", and a calm run ends with none`)
 }

@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -50,41 +51,37 @@ func describe(before, after *kube.Object) string {
 // Leaves are the values in an object, as JSON, by their paths.
 type Leaves map[string]string
 
-// Flatten returns those of a stored object's spec and status.
+// Flatten returns those of a stored object's spec and status. Items go by name, since a list of them is often made from a map.
 func Flatten(o *kube.Object) Leaves {
 	b, leaves := o.Body.(*body), Leaves{}
-	leaves.AddJSON("", b.spec.text)
+	leaves.addJSON("", b.spec.text, "name")
 	if b.kind.HasStatus { // a typed spec is written with an empty status
 		maps.DeleteFunc(leaves, func(path, _ string) bool { return strings.HasPrefix(path, "status.") })
 	}
-	leaves.AddJSON("status", b.status.text)
+	leaves.addJSON("status", b.status.text, "name")
 	return leaves
 }
 
 // AddJSON adds those of a document, under a path.
-func (l Leaves) AddJSON(path string, text []byte) {
+func (l Leaves) AddJSON(path string, text []byte) { l.addJSON(path, text, "") }
+
+func (l Leaves) addJSON(path string, text []byte, itemKey string) {
 	var value any
 	if json.Unmarshal(text, &value) == nil {
-		l.add(path, value)
+		l.add(path, value, itemKey)
 	}
 }
 
-func (l Leaves) add(path string, value any) {
+func (l Leaves) add(path string, value any, itemKey string) {
 	switch value := value.(type) {
 	case nil:
 	case map[string]any:
 		for key, inner := range value {
-			l.add(strings.TrimPrefix(path+"."+key, "."), inner)
+			l.add(strings.TrimPrefix(path+"."+key, "."), inner, itemKey)
 		}
 	case []any:
-		for i, item := range value {
-			place := strconv.Itoa(i)
-			if fields, ok := item.(map[string]any); ok && strings.HasSuffix(path, "conditions") { // whose order means nothing
-				if name, ok := fields["type"].(string); ok {
-					place = name
-				}
-			}
-			l.add(path+"["+place+"]", item)
+		for i, place := range places(path, value, itemKey) {
+			l.add(path+"["+place+"]", value[i], itemKey)
 		}
 	case string:
 		l[path] = strconv.Quote(value)
@@ -93,26 +90,54 @@ func (l Leaves) add(path string, value any) {
 	}
 }
 
+// places returns what each item of a list is known by: a key or a condition's type, if all have
+// one of their own, or else its number.
+func places(path string, items []any, key string) []string {
+	if strings.HasSuffix(path, "conditions") {
+		key = "type"
+	}
+	all := make([]string, len(items))
+	for i, item := range items {
+		fields, _ := item.(map[string]any)
+		name, _ := fields[key].(string)
+		if name == "" || slices.Contains(all[:i], name) {
+			for i := range all {
+				all[i] = strconv.Itoa(i)
+			}
+			break
+		}
+		all[i] = name
+	}
+	return all
+}
+
 // Difference is a path at which two objects have other values. One that is missing is "none".
 type Difference struct{ Path, Own, Other string }
 
 // Differences returns them in order of path.
 func (l Leaves) Differences(other Leaves) (all []Difference) {
-	const longest = 60
-	show := func(value string) string {
-		if runes := []rune(value); len(runes) > longest {
-			return string(runes[:longest]) + "…"
-		} else if value == "" {
-			return "none"
-		}
-		return value
-	}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(l)), maps.Keys(other))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
 		if l[path] != other[path] {
-			all = append(all, Difference{path, show(l[path]), show(other[path])})
+			all = append(all, Difference{path, excerpt(l[path], other[path]), excerpt(other[path], l[path])})
 		}
 	}
 	return all
+}
+
+// excerpt shortens a long value to the part where it first differs from another.
+func excerpt(value, other string) string {
+	const longest, lead = 60, 20
+	runes, others, same := []rune(cmp.Or(value, "none")), []rune(other), 0
+	for same < min(len(runes), len(others)) && runes[same] == others[same] {
+		same++
+	}
+	if same > longest-lead && max(len(runes), len(others)) > longest {
+		runes = append([]rune("…"), runes[same-lead:]...)
+	}
+	if len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return string(runes)
 }

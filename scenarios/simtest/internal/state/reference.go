@@ -58,7 +58,8 @@ func (r *Reference) Mismatch(s State) Mismatch {
 			m.Text = fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
 		default:
 			if all := r.differences(id, own); len(all) > 0 {
-				m.Path, m.Text = all[0].Path, fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, all[0].Path, all[0].Own, all[0].Other)
+				d := telling(all)
+				m.Path, m.Text = d.Path, fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, d.Path, d.Own, d.Other)
 			}
 		}
 		if m.Text != "" {
@@ -66,6 +67,18 @@ func (r *Reference) Mismatch(s State) Mismatch {
 		}
 	}
 	return Mismatch{}
+}
+
+// telling returns the first difference or, if that is in a condition, what best says how that differs.
+func telling(all []apiserver.Difference) apiserver.Difference {
+	if condition, _, within := strings.Cut(all[0].Path, "]."); within {
+		for _, field := range []string{"status", "reason"} {
+			if i := slices.IndexFunc(all, func(d apiserver.Difference) bool { return d.Path == condition+"]."+field }); i >= 0 {
+				return all[i]
+			}
+		}
+	}
+	return all[0]
 }
 
 // differences compares two groups of one size, each sorted by content.

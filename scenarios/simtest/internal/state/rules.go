@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
@@ -39,12 +40,9 @@ func (rs Rules) Hide(e kube.Event) bool {
 	if e.Type != kube.Modified || !slices.ContainsFunc(rs, func(r Rule) bool { return r.Kind == "" || r.Kind == kind }) {
 		return false
 	}
-	for _, d := range leaves(e.Object).Differences(leaves(e.Old)) {
-		if !rs.cover(kind, d.Path) {
-			return false
-		}
-	}
-	return true
+	// With no difference, a list has been put in another order.
+	differences := leaves(e.Object).Differences(leaves(e.Old))
+	return len(differences) > 0 && !slices.ContainsFunc(differences, func(d apiserver.Difference) bool { return !rs.cover(kind, d.Path) })
 }
 
 // history is what the cluster itself writes, and that depends on the way that a run has taken.
