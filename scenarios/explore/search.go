@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"runtime"
@@ -14,7 +15,7 @@ import (
 )
 
 const (
-	// headStart is how many trials are systematic before random ones take every other turn.
+	// headStart is the usual [Options.HeadStart].
 	headStart = 1000
 	// batch is how many trials are under way before their results are counted.
 	batch = 2048
@@ -29,7 +30,10 @@ type Options struct {
 	Trials int
 	// Budget is by the wall clock, and does not cut the shrinking short.
 	Budget time.Duration
-	Shard  lab.Shard
+	// HeadStart is how many trials are systematic before random ones take every other turn, though all
+	// those with one fault come first. The default is 1,000.
+	HeadStart int
+	Shard     lab.Shard
 	// Classes and Invariants, unless empty, are the only ones to inject and to look for.
 	Classes    Classes
 	Invariants []string
@@ -110,7 +114,7 @@ func (s *search) run(subject *Subject) {
 		if !s.Shard.Has(n) {
 			return attempt{done: true}
 		}
-		faults, systematic := s.schedule(n-first, pairs, headStart-first)
+		faults, systematic := s.schedule(n-first, pairs, cmp.Or(s.HeadStart, headStart)-first)
 		outcome := subject.Trial(faults, 0)
 		return s.judge(faults, &outcome, systematic)
 	})

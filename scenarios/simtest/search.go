@@ -30,6 +30,10 @@ type Search struct {
 	Shard, Shards int
 }
 
+// headStart is short, since a real operator has more pairs of faults than a test has trials, and
+// most classes are tried only at random.
+const headStart = 200
+
 var (
 	// unreal faults are tried only on request.
 	unreal   = explore.Of(explore.Drop, explore.Reorder)
@@ -37,7 +41,7 @@ var (
 )
 
 func (s Search) options() (o explore.Options, err error) {
-	o = explore.Options{Trials: s.Trials, Budget: s.Budget, Classes: possible &^ unreal}
+	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: possible &^ unreal}
 	if s.Trials < 0 || s.Budget < 0 || s.Shard < min(s.Shards, 1) || s.Shard > s.Shards || s.Shards < 0 {
 		return o, fmt.Errorf("simtest: in %+v, nothing may be negative, and Shard must be from 1 to Shards", s)
 	}

@@ -40,6 +40,19 @@ func TestASoundReconcilerRaisesNoAlarm(t *testing.T) {
 	}
 }
 
+func TestAReconcilerWithManyWritesMeetsRandomFaultsToo(t *testing.T) {
+	s := doing(func(ctx context.Context, c client.Client, _ *Pool) error {
+		for i := range 12 {
+			if err := c.Create(ctx, &corev1.ConfigMap{ObjectMeta: named("c" + strconv.Itoa(i))}); client.IgnoreAlreadyExists(err) != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	report := explore(t, s, simtest.Search{Trials: 260}).String()
+	mentions(t, report, "230 systematic", "30 random", "more systematic ones were planned")
+}
+
 func TestLostEventsAreTriedOnlyOnRequest(t *testing.T) {
 	r := explore(t, pooled(PoolReconciler{FixedNames: true}), simtest.Search{Faults: []string{"drop"}})
 	breaks(t, r, simtest.Converges, "Pod default/web-1 is missing", "It needs one fault")
