@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/fidelity/internal/cluster"
 )
 
 var update = flag.Bool("update", false, "write the transcripts anew, from the real cluster")
@@ -19,32 +19,6 @@ var update = flag.Bool("update", false, "write the transcripts anew, from the re
 type server struct {
 	client.Client
 	ctx context.Context
-	env *envtest.Environment
-}
-
-// startServer starts etcd and kube-apiserver on the loopback address, for the length of a test.
-func startServer(t *testing.T) server {
-	t.Helper()
-	if os.Getenv("KUBEBUILDER_ASSETS") == "" {
-		t.Fatal("set KUBEBUILDER_ASSETS to a folder that has etcd, kube-apiserver and kube-controller-manager")
-	}
-	env := &envtest.Environment{UseExistingCluster: new(false), CRDDirectoryPaths: []string{definitions}, ErrorIfCRDPathMissing: true}
-	env.ControlPlane.GetAPIServer().Configure().Set("bind-address", "127.0.0.1").Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
-	config, err := env.Start()
-	t.Cleanup(func() {
-		if err := env.Stop(); err != nil {
-			t.Error(err)
-		}
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	config.WarningHandler = rest.NoWarnings{}
-	c, err := client.New(config, client.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return server{client.WithFieldOwner(c, author.Manager), t.Context(), env}
 }
 
 func (s server) create(obj *object) (*object, error) { return obj, s.Create(s.ctx, obj) }
@@ -68,7 +42,8 @@ func checkReal(t *testing.T, name, got string) {
 }
 
 func TestTheRealServerAnswersAsRecorded(t *testing.T) {
-	s := startServer(t)
+	c := cluster.Start(t, cluster.Options{CRDs: []string{definitions}})
+	s := server{client.WithFieldOwner(c.Client, author.Manager), t.Context()}
 	for _, name := range stories {
 		t.Run(name, func(t *testing.T) { checkReal(t, name, tell(t, s, name)) })
 	}

@@ -23,8 +23,8 @@ import (
 
 type object = unstructured.Unstructured
 
-// cluster is the model, or the real thing. A write returns the object as it was stored.
-type cluster interface {
+// writer is the model, or the real thing. A write returns the object as it was stored.
+type writer interface {
 	create(obj *object) (*object, error)
 	update(obj *object) (*object, error)
 	patch(obj *object, how types.PatchType, patch []byte, status bool) (*object, error)
@@ -56,7 +56,7 @@ func readStory(t *testing.T, name string) []step {
 }
 
 // take makes a step's write. It returns what to compare the answer with, and the answer.
-func (s step) take(c cluster, current *object) (before, after *object, err error) {
+func (s step) take(c writer, current *object) (before, after *object, err error) {
 	send := func(how types.PatchType, patch map[string]any) (*object, *object, error) {
 		text, err := json.Marshal(patch)
 		if err == nil {
@@ -90,7 +90,7 @@ func (s step) take(c cluster, current *object) (before, after *object, err error
 }
 
 // tell returns the transcript of a story: for each step the refusal, or the fields that changed.
-func tell(t *testing.T, c cluster, name string) string {
+func tell(t *testing.T, c writer, name string) string {
 	t.Helper()
 	var out strings.Builder
 	var current *object
