@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +18,7 @@ import (
 
 const (
 	revisionKey = "deployment.kubernetes.io/revision"
+	historyKey  = revisionKey + "-history"
 	hashKey     = appsv1.DefaultDeploymentUniqueLabelKey
 )
 
@@ -48,6 +50,7 @@ func (d *deployments) sync(o *kube.Object) {
 	case o.Terminating():
 	case r.Spec.Paused:
 		r.hold()
+		r.forget()
 	case r.Spec.Strategy.RollingUpdate != nil:
 		r.advance()
 		r.roll()
@@ -105,6 +108,9 @@ func (r *rollout) advance() {
 			ObjectMeta: r.meta(r.Name+"-"+hash, template.Labels),
 			Spec:       appsv1.ReplicaSetSpec{Replicas: new(int32(0)), Selector: metav1.CloneSelectorAndAddLabel(r.Spec.Selector, hashKey, hash), Template: *template},
 		}
+	}
+	if had := revision(r.latest); had > 0 && had < next {
+		r.latest.Annotations[historyKey] = strings.TrimPrefix(r.latest.Annotations[historyKey]+","+strconv.Itoa(had), ",")
 	}
 	next = max(next, revision(r.latest))
 	metav1.SetMetaDataAnnotation(&r.ObjectMeta, revisionKey, strconv.Itoa(next))

@@ -59,7 +59,7 @@ func (s shift) set(kind batchv1.JobConditionType, is bool, reason string) {
 	}
 }
 
-// ranges writes some rising numbers as "1,3-5".
+// ranges writes some rising numbers as "1,2,4-6".
 func ranges(numbers []int) string {
 	var parts []string
 	for first, last := 0, 0; first < len(numbers); first = last + 1 {
@@ -67,8 +67,10 @@ func ranges(numbers []int) string {
 			last++
 		}
 		part := strconv.Itoa(numbers[first])
-		if last > first {
+		if last > first+1 {
 			part += "-" + strconv.Itoa(numbers[last])
+		} else {
+			last = first
 		}
 		parts = append(parts, part)
 	}
