@@ -1,6 +1,7 @@
 package workqueue
 
 import (
+	"cmp"
 	"container/heap"
 	"time"
 
@@ -10,7 +11,19 @@ import (
 type priority[K comparable] struct {
 	entries[K]
 	ready byPriority[K] // dirty and not processing
-	order uint64
+	turns uint64
+	// The timers that fire at firedAt share firedTurn.
+	firedAt   sim.Time
+	firedTurn uint64
+}
+
+// place orders the keys of one priority. A key takes a turn when it is added, even
+// with a delay, and another when its priority rises or its timer fires. So an event
+// for a key that awaits a retry puts it ahead of the keys added since it failed.
+type place struct {
+	turn uint64
+	// tie keeps keys whose timers fired together in the order of their earlier turns.
+	tie uint64
 }
 
 // NewPriority returns controller-runtime's queue, in which a key has one entry
@@ -18,7 +31,7 @@ type priority[K comparable] struct {
 // calls changed when its depth changes or a key becomes available.
 func NewPriority[K comparable](k *sim.Kernel, changed func()) Queue[K] {
 	q := &priority[K]{}
-	q.entries = entries[K]{kernel: k, byKey: map[K]*entry[K]{}, changed: changed, due: q.makeDue}
+	q.entries = entries[K]{kernel: k, byKey: map[K]*entry[K]{}, changed: changed, due: q.fire}
 	return q
 }
 
@@ -28,13 +41,10 @@ func (q *priority[K]) Add(key K, after time.Duration, p Priority) bool {
 	waiting := e.dirty || e.timer.Due() != sim.Never
 	raised := waiting && p > e.Priority
 	if !waiting || raised {
-		e.Priority = p
+		e.Priority, e.place = p, place{turn: q.nextTurn()}
 	}
 	switch {
 	case e.dirty:
-		if raised {
-			q.toBack(e)
-		}
 		if raised && !e.processing {
 			heap.Fix(&q.ready, e.index)
 		}
@@ -48,14 +58,21 @@ func (q *priority[K]) Add(key K, after time.Duration, p Priority) bool {
 	}
 }
 
-func (q *priority[K]) toBack(e *entry[K]) {
-	q.order++
-	e.order = q.order
+func (q *priority[K]) nextTurn() uint64 {
+	q.turns++
+	return q.turns
+}
+
+func (q *priority[K]) fire(e *entry[K]) {
+	if now := q.kernel.Now(); now != q.firedAt {
+		q.firedAt, q.firedTurn = now, q.nextTurn()
+	}
+	e.place = place{q.firedTurn, e.place.turn}
+	q.makeDue(e)
 }
 
 func (q *priority[K]) makeDue(e *entry[K]) {
 	q.soil(e)
-	q.toBack(e)
 	if !e.processing {
 		heap.Push(&q.ready, e)
 	}
@@ -86,7 +103,7 @@ func (h *byPriority[K]) Len() int { return len(*h) }
 
 func (h *byPriority[K]) Less(i, j int) bool {
 	a, b := (*h)[i], (*h)[j]
-	return a.Priority > b.Priority || a.Priority == b.Priority && a.order < b.order
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.place.turn, b.place.turn), cmp.Compare(a.place.tie, b.place.tie)) < 0
 }
 
 func (h *byPriority[K]) Swap(i, j int) {

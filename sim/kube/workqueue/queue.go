@@ -62,7 +62,7 @@ type entry[K comparable] struct {
 	dirty, processing bool
 	since             sim.Time   // when it became dirty
 	timer             *sim.Timer // one per key; the earliest time wins
-	order             uint64     // among the dirty keys of its priority
+	place             place      // among the keys of its priority
 	index             int        // in the priority queue's heap
 }
 

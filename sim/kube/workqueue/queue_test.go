@@ -54,6 +54,9 @@ func TestQueues(t *testing.T) {
 		{"a requeue behind an event that came during the pass", "a > a a+2 !a > !a . . >", "aaa", "aa-"},
 		{"listed keys go last", "a- b- c > > >", "abc", "cab"},
 		{"an event raises a listed key", "a- b- b > >", "ab", "ba"},
+		{"an event finds a delayed key at the back, or where it was added", "a+2 b a > >", "ba", "ab"},
+		{"a timer sends its key to the back", "a+1 b . > >", "ba", "ba"},
+		{"timers of one instant go as they were set, or as their keys were added", "a+2 b+1 a+1 . > >", "ba", "ab"},
 		{"a rerun keeps its place, or goes to the back", "a > a b !a > >", "aba", "aab"},
 	} {
 		if got := play(t, workqueue.NewClassic[byte], c.script); got != c.classic {
