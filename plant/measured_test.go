@@ -162,6 +162,16 @@ func TestPromotionFencesNothingAndKeepsNoSlots(t *testing.T) {
 	})
 }
 
+func TestAnIdlePrimaryDivergesByShuttingDown(t *testing.T) {
+	byHand(t, func(c *plant.Config) { c.Postgres.Clients.Load = postgres.Load{Connections: 1} }, func(r rig) {
+		r.do(standby, api.Promote)
+		r.is("the old primary steps down", r.try(primary, api.Command{Verb: api.Demote, Instance: standby}) == nil)
+		r.is("it cannot follow the new one", r.health(primary).Trouble == api.Diverged)
+		r.do(primary, api.Rewind)
+		r.is("once rewound, it can", r.health(primary).Streaming)
+	})
+}
+
 // The servers had a max_wal_size of 64 MB, and each round wrote about 102 MB of
 // WAL and then a checkpoint. The model has no segments, so its pg_wal may be
 // short by up to one, of 16 MB, at each end.
@@ -203,6 +213,7 @@ func TestSlotsRetainWAL(t *testing.T) {
 			round(r)
 			round(r)
 			walIs(r, 64, 0)
+			r.is("the slot is lost", r.health(primary).Slots[0].Lost)
 			r.do(standby, api.Start)
 			h := r.health(standby)
 			r.is("the standby starts, and cannot stream", h.Up && !h.Streaming && h.Trouble == api.WALGone)

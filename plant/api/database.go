@@ -140,6 +140,8 @@ type Health struct {
 type Slot struct {
 	Instance string
 	Position int64
+	// Lost means that it passed max_slot_wal_keep_size, and keeps nothing any more.
+	Lost bool
 }
 
 // State sums the health up, without the numbers that keep moving.

@@ -136,7 +136,7 @@ func (in *instance) health() api.Health {
 	}
 	h.Slots = slices.Grow(h.Slots, len(d.slots))
 	for _, s := range d.slots {
-		h.Slots = append(h.Slots, api.Slot{Instance: s.name, Position: int64(s.pos)})
+		h.Slots = append(h.Slots, api.Slot{Instance: s.name, Position: int64(s.pos), Lost: s.lost})
 	}
 	return h
 }

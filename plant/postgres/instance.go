@@ -137,11 +137,16 @@ func (in *instance) Boot() {
 	}
 }
 
-// Halt ends a run. A primary that shuts down cleanly first waits for the
-// standbys that it can reach to have all its WAL.
+// Halt ends a run. A primary that shuts down cleanly first writes a checkpoint,
+// and waits for the standbys that it can reach to have all its WAL. So even an
+// idle one has diverged from a standby that was promoted before it stopped.
 func (in *instance) Halt(clean bool) {
 	c := in.cluster
 	c.touch()
+	if d := in.disk; clean && in.isPrimary() {
+		d.timeline.note(c.kernel.Now(), in.settings.MaxConnections)
+		d.advance(c.kernel.Now(), 0)
+	}
 	for _, standby := range c.instances {
 		if clean && standby.source == in && standby.flowing {
 			standby.disk.flushed.place(in.disk.flushed.pos)

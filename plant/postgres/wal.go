@@ -9,7 +9,8 @@ import (
 )
 
 // recordSize is the length of the WAL record in which a primary notes its
-// max_connections, as it starts with a new value or a new timeline.
+// max_connections, as it starts with a new value or a new timeline. The
+// checkpoint with which it shuts down is taken to be another such.
 const recordSize = 128
 
 // timeline is one history of the database. Only one instance ever writes to it.
