@@ -21,7 +21,7 @@ type split struct {
 }
 
 func newClient(live *access.Client, shared *sharedCache, o client.Options) (client.Client, error) {
-	s := &split{Client: live, cache: cacheReader{shared, ptr.Deref(o.Cache.EnableReadYourWritesConsistency, false)}, unstructured: o.Cache.Unstructured}
+	s := &split{Client: live, cache: cacheReader{shared, readsOwnWrites(o.Cache)}, unstructured: o.Cache.Unstructured}
 	for _, obj := range o.Cache.DisableFor {
 		k, err := live.Kinds.Of(obj)
 		if err != nil {

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	toolsrecord "k8s.io/client-go/tools/record"
 	"k8s.io/client-go/tools/reference"
-	"sigs.k8s.io/controller-runtime/pkg/recorder"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -19,10 +18,6 @@ import (
 
 func (h *hosted) GetEventRecorderFor(name string) toolsrecord.EventRecorder {
 	return coreRecorder{h.life, name}
-}
-
-func (h *hosted) GetEventRecorder(name string) recorder.EventRecorder {
-	return eventsRecorder{coreRecorder{h.life, name}}
 }
 
 // coreRecorder stores core/v1 Events, and counts those that are the same as one. As with the

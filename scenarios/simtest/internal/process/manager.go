@@ -61,7 +61,7 @@ func (l *life) newManager() (ctrl.Manager, error) {
 		o.Logger = logr.New(log.NullLogSink{})
 	}
 	mgr, err := ctrl.New(l.config(live), o)
-	return &hosted{Manager: mgr, life: l, reader: live}, err
+	return withRecorder(&hosted{Manager: mgr, life: l, reader: live}, ctrl.Manager.GetEventRecorder), err
 }
 
 func (h *hosted) GetAPIReader() client.Reader { return h.reader }
