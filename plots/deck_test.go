@@ -12,11 +12,7 @@ import (
 
 func TestEveryCardOfEveryTrackIsLegible(t *testing.T) {
 	for _, name := range course.Names {
-		track, err := course.Load(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, s := range track.Stops {
+		for _, s := range course.Load(name).Stops {
 			for _, text := range []string{s.Text, s.Point} {
 				v := layCard(Card{Kicker: s.Chapter, Title: s.Title, Text: text, Commands: s.Commands}, Defaults()).Whole()
 				small := slices.ContainsFunc(v.Marks, func(m scene.Mark) bool { return m.Role == scene.Label && m.Size < bodySize })

@@ -3,6 +3,7 @@ package scenarios
 import (
 	"embed"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -46,24 +47,34 @@ func Lesson(spelling string) (name string, file []byte, ok bool) {
 	return course[i], file, err == nil
 }
 
-// Listing is a lesson as a table of contents has it.
+// Listing is what a lesson says of itself.
 type Listing struct {
-	Name    string `json:"name"`
-	Title   string `json:"title"`
-	Chapter string `json:"chapter"`
+	Name, Title, Chapter string
+	// Text is Markdown.
+	Text string
 }
 
-// List returns the lessons, in teaching order.
-func List() ([]Listing, error) {
+// List returns the lessons, in teaching order. It reads only the three keys that each begins
+// with: to parse them all would take ten times as long as the rest of `loopsim list`.
+func List() []Listing {
 	list := make([]Listing, len(course))
 	for i, name := range course {
-		s, err := Parse(name)
-		if err != nil {
-			return nil, err
+		_, file, _ := Lesson(name)
+		lines := strings.SplitAfter(string(file), "\n")
+		value := func(line string) string {
+			_, text, _ := strings.Cut(line, ": ")
+			return strings.Trim(text, "\"\n")
 		}
-		list[i] = Listing{s.Name, s.Title, s.Chapter}
+		var text strings.Builder
+		for _, line := range lines[3:] {
+			if !strings.HasPrefix(line, "  ") && line != "\n" {
+				break
+			}
+			text.WriteString(strings.TrimPrefix(line, "  "))
+		}
+		list[i] = Listing{name, value(lines[0]), value(lines[1]), strings.TrimSpace(text.String())}
 	}
-	return list, nil
+	return list
 }
 
 // Parse returns a lesson as a scenario.

@@ -107,10 +107,7 @@ func TestEveryFileIsInTheCourse(t *testing.T) {
 }
 
 func TestEachChapterIsInOnePiece(t *testing.T) {
-	lessons, err := scenarios.List()
-	if err != nil {
-		t.Fatal(err)
-	}
+	lessons := scenarios.List()
 	var begun []string
 	for _, l := range slices.CompactFunc(lessons, func(a, b scenarios.Listing) bool { return a.Chapter == b.Chapter }) {
 		if slices.Contains(begun, l.Chapter) {
@@ -121,9 +118,13 @@ func TestEachChapterIsInOnePiece(t *testing.T) {
 }
 
 func TestLessonsAreCompleteAndPass(t *testing.T) {
-	for _, name := range scenarios.Names() {
+	for _, listed := range scenarios.List() {
+		name := listed.Name
 		t.Run(name, func(t *testing.T) {
 			s := parse(t, name, spec.Options{})
+			if want := (scenarios.Listing{Name: s.Name, Title: s.Title, Chapter: s.Chapter, Text: strings.TrimSpace(s.Lesson)}); listed != want {
+				t.Errorf("begin the file with title, chapter and lesson: it is listed as %q, and says %q", listed, want)
+			}
 			r := lab.Run(s, record.Off)
 			if warnings := slices.Concat(s.Warnings, lab.Unfired(s, r)); !r.Passed() || len(warnings) > 0 {
 				t.Errorf("passed is %v, with warnings: %v", r.Passed(), warnings)

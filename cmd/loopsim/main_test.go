@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -80,28 +79,4 @@ func TestEveryPageFits(t *testing.T) {
 			t.Errorf("%v: exit status %d, and too wide: %s", args, status, tooWide(output))
 		}
 	}
-}
-
-// BenchmarkStartup sets the CPU of a whole lesson, from process start to exit,
-// beside that of doing nothing.
-func BenchmarkStartup(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "loopsim")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
-	cpu := func(args ...string) time.Duration {
-		cmd := exec.CommandContext(b.Context(), binary, args...)
-		if cmd.Stderr = os.Stderr; cmd.Run() != nil {
-			b.Fatalf("%v failed", args)
-		}
-		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	}
-	var version, lesson time.Duration
-	for b.Loop() {
-		version += cpu("version")
-		lesson += cpu("run", "missed-event")
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(lesson.Seconds()*1000/float64(b.N), "ms-CPU")
-	b.ReportMetric(lesson.Seconds()/version.Seconds(), "x-version")
 }

@@ -57,7 +57,7 @@ type Stop struct {
 }
 
 // Load returns a track, with all that its lessons and exercises say of themselves.
-func Load(name Name) (*Track, error) {
+func Load(name Name) *Track {
 	t := course()
 	switch name {
 	case Talk:
@@ -66,14 +66,13 @@ func Load(name Name) (*Track, error) {
 		t = workshop()
 	}
 	var at time.Duration
+	lessons := scenarios.List()
 	for i := range t.Stops {
 		s := &t.Stops[i]
 		s.At, at = at, at+s.Takes
-		if err := s.fill(); err != nil {
-			return nil, fmt.Errorf("the track %s: %w", t.Name, err)
-		}
+		s.fill(lessons)
 	}
-	return t, nil
+	return t
 }
 
 // Takes is how long the whole track lasts, or zero if it has no clock.
@@ -92,16 +91,13 @@ func (s *Stop) Clock() string {
 	return fmt.Sprintf("%d:%02d", s.At/time.Hour, s.At%time.Hour/time.Minute)
 }
 
-func (s *Stop) fill() error {
+func (s *Stop) fill(lessons []scenarios.Listing) {
 	switch s.Sort {
 	case Lesson:
-		l, err := scenarios.Parse(s.Name)
-		if err != nil {
-			return err
-		}
-		s.Title, s.Chapter, s.Text = l.Title, l.Chapter, section(l.Lesson, "The question")
+		l := lessons[slices.IndexFunc(lessons, func(l scenarios.Listing) bool { return l.Name == s.Name })]
+		s.Title, s.Chapter, s.Text = l.Title, l.Chapter, section(l.Text, "The question")
 		if s.Point == "" {
-			s.Point = section(l.Lesson, "The fix")
+			s.Point = section(l.Text, "The fix")
 		}
 		run := "loopsim run " + s.Name
 		if len(s.Only) > 0 {
@@ -111,14 +107,14 @@ func (s *Stop) fill() error {
 	case Exercise:
 		e, err := exercises.Find(s.Name)
 		if err != nil {
-			return err
+			panic(err) // the tracks are compiled in, and tested
 		}
 		s.Title, s.Text = e.Title, e.Task()
 		for _, verb := range []string{"start", "check", "hint"} {
 			s.Commands = append(s.Commands, "loopsim exercise "+verb+" "+s.Name)
 		}
+	case Aside:
 	}
-	return nil
 }
 
 // section returns what a lesson says under a heading.

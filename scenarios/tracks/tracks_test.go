@@ -11,18 +11,9 @@ import (
 	"github.com/loopsim/loopsim/scenarios/exercises"
 )
 
-func load(t *testing.T, name Name) *Track {
-	t.Helper()
-	track, err := Load(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return track
-}
-
 func TestATrackTakesTheTimeThatItPromises(t *testing.T) {
 	for name, want := range map[Name]time.Duration{Course: 0, Talk: 30 * time.Minute, Workshop: 2 * time.Hour} {
-		if got := load(t, name).Takes(); got != want {
+		if got := Load(name).Takes(); got != want {
 			t.Errorf("the %s takes %v, want %v", name, got, want)
 		}
 	}
@@ -30,7 +21,7 @@ func TestATrackTakesTheTimeThatItPromises(t *testing.T) {
 
 func TestEveryStopHasSomethingToSay(t *testing.T) {
 	for _, name := range Names {
-		stops := load(t, name).Stops
+		stops := Load(name).Stops
 		for i, s := range stops {
 			if s.Title == "" || s.Text == "" || s.Sort == Lesson && s.Point == "" || strings.Contains(s.Text+s.Point, "## ") {
 				t.Errorf("stop %d of the %s: %+v", i, name, s)
@@ -49,7 +40,7 @@ func TestTheSpeakersNotesKeepInStep(t *testing.T) {
 			t.Fatal(err)
 		}
 		var want []string
-		for _, s := range load(t, name).Stops {
+		for _, s := range Load(name).Stops {
 			want = append(want, "## "+s.Clock()+" "+[...]string{Aside: s.Title, Lesson: s.Name, Exercise: "exercise " + s.Name}[s.Sort])
 			for _, command := range s.Commands {
 				if s.Sort != Exercise && !strings.Contains(string(notes), command) {

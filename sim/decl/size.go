@@ -87,8 +87,11 @@ func RoundSize(bytes float64) string {
 	if bytes < 0 {
 		return "-" + RoundSize(-bytes)
 	}
-	if exact := FormatSize(math.Round(bytes)); len(exact) <= len("100Gi") {
-		return exact
+	// Only a small size or a round one has a short spelling, and to look for it is slow.
+	if n := math.Round(bytes); n < 1e4 || math.Mod(n, 100) == 0 || math.Mod(n, 512) == 0 {
+		if exact := FormatSize(n); len(exact) <= len("100Gi") {
+			return exact
+		}
 	}
 	power := min(int(math.Log2(bytes))/10, len(prefixes))
 	x := bytes / math.Pow(1024, float64(power))

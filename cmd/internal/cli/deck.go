@@ -43,10 +43,7 @@ For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 		if err := safefile.Check(f.path); err != nil {
 			return err
 		}
-		t, err := tracks.Load(*name)
-		if err != nil {
-			return err
-		}
+		t := tracks.Load(*name)
 		runs, err := runStops(cmd, t, true)
 		if err != nil {
 			return err

@@ -25,10 +25,7 @@ func newList() *cobra.Command {
 	addChoice(cmd, &output, "output", "o", "as", "table", "json")
 	name := addTrack(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		t, err := tracks.Load(*name)
-		if err != nil {
-			return err
-		}
+		t := tracks.Load(*name)
 		if output == "json" {
 			return lessonsJSON(cmd.OutOrStdout(), t)
 		}
@@ -107,6 +104,7 @@ func lessonsJSON(w io.Writer, t *tracks.Track) error {
 			list = append(list, lesson{s.Name, s.Title, s.Chapter, when, nil})
 		case tracks.Exercise:
 			list[len(list)-1].Exercise = &exercise{s.Name, s.Title, when}
+		case tracks.Aside:
 		}
 	}
 	return json.NewEncoder(w).Encode(list)

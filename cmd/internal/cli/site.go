@@ -41,10 +41,7 @@ A file in the folder is replaced only if loopsim wrote it.`,
 		if info, err := os.Stat(f.path); err == nil && !info.IsDir() {
 			return fmt.Errorf("%s is a file, and a site needs a folder: choose another name", f.path)
 		}
-		t, err := tracks.Load(*name)
-		if err != nil {
-			return err
-		}
+		t := tracks.Load(*name)
 		runs, err := runStops(cmd, t, false)
 		if err != nil {
 			return err

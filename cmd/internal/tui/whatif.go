@@ -175,17 +175,13 @@ func (m *model) leaveLesson() {
 }
 
 func (m *model) pickLesson() {
-	lessons, err := scenarios.List()
-	if err != nil {
-		panic(err) // they are compiled in, and tested
-	}
 	u := &menu{title: "loopsim: pick a lesson"}
-	for i, l := range lessons {
+	for i, l := range scenarios.List() {
 		if m.take != nil && l.Name == m.Name {
 			u.chosen = i
 		}
 		u.items = append(u.items, item{label: l.Name, detail: l.Title, about: "Chapter: " + l.Chapter, choose: func() tea.Cmd {
-			s, _ := scenarios.Parse(l.Name) // List has just parsed it
+			s, _ := scenarios.Parse(l.Name) // it is compiled in, and tested
 			return m.rerun(s, "")
 		}})
 	}

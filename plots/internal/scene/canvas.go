@@ -6,6 +6,7 @@ import (
 	"html"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/png"
 	"io"
 	"math"
@@ -86,15 +87,24 @@ func (s *Scene) paper() *Mark {
 	return &Mark{Path: Box{0, 0, s.Width, s.Height}.Corners(), Closed: true, Ink: Fill(s.Theme.Paper)}
 }
 
+// dpi is that at which a point is a pixel.
+const dpi = 72
+
+func (page Page) canvas() *vgimg.Canvas {
+	return vgimg.NewWith(vgimg.UseWH(vg.Length(page.Width), vg.Length(page.Height)), vgimg.UseDPI(dpi))
+}
+
 // Image draws a view.
-func (v View) Image(page Page) *image.RGBA {
-	const dpi = 72 // at which a point is a pixel
+func (v View) Image(page Page) *image.RGBA { return v.drawOver(page.canvas(), page) }
+
+// drawOver draws a view in place of whatever a canvas holds, and returns the canvas's pixels.
+func (v View) drawOver(canvas *vgimg.Canvas, page Page) *image.RGBA {
 	paper := color.Color(v.Theme.Paper)
 	if page.Transparent {
 		paper = color.Transparent
 	}
-	canvas := vgimg.NewWith(vgimg.UseWH(vg.Length(page.Width), vg.Length(page.Height)), vgimg.UseDPI(dpi), vgimg.UseBackgroundColor(paper))
 	img := canvas.Image().(*image.RGBA)
+	draw.Draw(img, img.Rect, image.NewUniform(paper), image.Point{}, draw.Src)
 	p := painter{canvas, float64(page.Width) / v.Width, float64(page.Height)}
 	for _, m := range v.Visible() {
 		if m.Role != Label || m.Upright {
@@ -109,8 +119,10 @@ func (v View) Image(page Page) *image.RGBA {
 	return img
 }
 
-// PNG writes a view as a PNG.
-func (v View) PNG(w io.Writer, page Page) error { return png.Encode(w, v.Image(page)) }
+// PNG writes a view as a PNG. To pack it tighter would take longer than all the rest of a plot.
+func (v View) PNG(w io.Writer, page Page) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, v.Image(page))
+}
 
 // SVG writes a view as an SVG, with its text as text and its fonts inside.
 func (v View) SVG(w io.Writer, page Page) error {

@@ -18,8 +18,9 @@ func GIF(w io.Writer, views []View, page Page, each, pause time.Duration) error 
 	q := newQuantizer(views[0].Theme)
 	out := &gif.GIF{Config: image.Config{ColorModel: q.palette, Width: page.Width, Height: page.Height}}
 	var before *image.Paletted
+	canvas := page.canvas()
 	for _, v := range views {
-		now := q.reduce(v.Image(page))
+		now := q.reduce(v.drawOver(canvas, page))
 		frame, disposal := now, byte(gif.DisposalBackground) // only a whole new frame can make a pixel clear again
 		if !page.Transparent {
 			frame, disposal = difference(before, now), gif.DisposalNone
@@ -42,6 +43,8 @@ const unpainted = 0
 type quantizer struct {
 	palette color.Palette
 	known   map[color.RGBA]uint8
+	// given and reduced are the pixels of the last picture, most of whose rows the next will have too.
+	given, reduced []uint8
 }
 
 func newQuantizer(t *theme.Theme) *quantizer {
@@ -58,15 +61,29 @@ func newQuantizer(t *theme.Theme) *quantizer {
 
 func (q *quantizer) reduce(img *image.RGBA) *image.Paletted {
 	out := image.NewPaletted(img.Rect, q.palette)
+	if q.given == nil {
+		q.given = make([]uint8, len(img.Pix)) // all clear, as out is
+	}
+	copy(out.Pix, q.reduced)
+	for y := range img.Rect.Dy() {
+		if old, row := q.given[y*img.Stride:][:img.Stride], img.Pix[y*img.Stride:][:img.Stride]; !bytes.Equal(old, row) {
+			q.reduceRow(out.Pix[y*out.Stride:][:out.Stride], row)
+			copy(old, row)
+		}
+	}
+	q.reduced = out.Pix
+	return out
+}
+
+func (q *quantizer) reduceRow(out, row []uint8) {
 	last, index := color.RGBA{}, uint8(unpainted)
-	for i := range out.Pix {
-		p := img.Pix[4*i : 4*i+4 : 4*i+4]
+	for i := range out {
+		p := row[4*i : 4*i+4 : 4*i+4]
 		if c := (color.RGBA{p[0], p[1], p[2], p[3]}); c != last {
 			last, index = c, q.index(c)
 		}
-		out.Pix[i] = index
+		out[i] = index
 	}
-	return out
 }
 
 func (q *quantizer) index(c color.RGBA) uint8 {
