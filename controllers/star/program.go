@@ -14,8 +14,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// MaxBytes is the size of the longest script.
-const MaxBytes = 256 << 10
+// maxScriptBytes is the size of the longest script.
+const maxScriptBytes = 256 << 10
 
 // Program is a compiled script. Nothing changes it, so lanes may share it.
 type Program struct {
@@ -36,8 +36,8 @@ type Program struct {
 func Compile(file, source string) (*Program, []*record.Failure) {
 	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary()}
 	decl.SetDefaults(p.settings.fields())
-	if len(source) > MaxBytes {
-		return nil, p.refusals(wrong("check that it is the right file", "the script is past the limit of %d KiB", MaxBytes>>10))
+	if len(source) > maxScriptBytes {
+		return nil, p.refusals(wrong("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
 	}
 	options := syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 	tree, err := options.Parse(file, source, 0)

@@ -82,7 +82,7 @@ func TestAScriptThatCannotRunIsRefusedWithItsLineAndACure(t *testing.T) {
 		`controller(handlers = {"Pod": len})` + idle:           "no function of two arguments",
 		`controller("1m")` + idle:                              "only named arguments",
 		"controller()\ncontroller()" + idle:                    "2: controller() cannot be called here",
-		strings.Repeat("#", MaxBytes) + idle:                   "past the limit of 256 KiB",
+		strings.Repeat("#", maxScriptBytes) + idle:             "past the limit of 256 KiB",
 	} {
 		p, failures := Compile("mine.star", source)
 		if p != nil || len(failures) != 1 {

@@ -54,7 +54,7 @@ type CloudType string
 const Balancer CloudType = "balancer"
 
 // Stack is what a cluster's standby site is made of. Each is the parent of the next.
-var Stack = [MaxSteps]CloudType{"network", "subnet", "server", "endpoint", "record"}
+var Stack = [maxSteps]CloudType{"network", "subnet", "server", "endpoint", "record"}
 
 // CloudTypes are all of them.
 var CloudTypes = append([]CloudType{Balancer}, Stack[:]...)

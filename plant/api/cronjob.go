@@ -7,7 +7,6 @@ import (
 
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -61,8 +60,6 @@ type CronJobStatus struct {
 type (
 	// CronJob takes a cluster's backups.
 	CronJob = kube.Resource[CronJobSpec, CronJobStatus]
-	// CronJobClient reads and writes them.
-	CronJobClient = client.Client[CronJobSpec, CronJobStatus]
 )
 
 // CronJobs is the CronJob kind.

@@ -174,11 +174,11 @@ func (h Health) String() string {
 	if !h.Up {
 		return h.State()
 	}
-	return fmt.Sprintf("%s; timeline %d at %s", h.State(), h.Timeline, LSN(h.Flushed))
+	return fmt.Sprintf("%s; timeline %d at %s", h.State(), h.Timeline, lsn(h.Flushed))
 }
 
-// LSN writes a position in the WAL as Postgres does.
-func LSN(position int64) string { return fmt.Sprintf("%X/%08X", position>>32, position&0xffffffff) }
+// lsn writes a position in the WAL as Postgres does.
+func lsn(position int64) string { return fmt.Sprintf("%X/%08X", position>>32, position&0xffffffff) }
 
 // Settings are an instance's parameters, in two of their three places. The
 // third is the spec.

@@ -63,11 +63,11 @@ const (
 	Failed   CloudReason = "Failed"   // and will not be tried again unprompted
 )
 
-// MaxSteps is how many a ledger has room for.
-const MaxSteps = 5
+// maxSteps is how many a ledger has room for.
+const maxSteps = 5
 
 // Checkpoints are a ledger's steps, in order.
-type Checkpoints [MaxSteps]Checkpoint
+type Checkpoints [maxSteps]Checkpoint
 
 // MarshalJSON leaves out the steps that have not been reached.
 func (c Checkpoints) MarshalJSON() ([]byte, error) {

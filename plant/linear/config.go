@@ -12,8 +12,8 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// MaxOrder is the highest power of s in a denominator.
-const MaxOrder = 20
+// maxOrder is the highest power of s in a denominator.
+const maxOrder = 20
 
 // Config is a transfer function, and the actuator before it.
 type Config struct {
@@ -49,8 +49,8 @@ func (c *Config) check() *decl.Problem {
 			What: fmt.Sprintf("the transfer function is improper: its numerator is of degree %d, and its denominator of %d", len(c.Num)-1, len(c.Den)-1),
 			Cure: "give den at least as many coefficients as num; a small lag, such as [0.01, 1], will do for a derivative",
 		}
-	case len(c.Den) > MaxOrder+1:
-		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, MaxOrder), Cure: "leave out the fastest poles, or lump them into delay"}
+	case len(c.Den) > maxOrder+1:
+		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, maxOrder), Cure: "leave out the fastest poles, or lump them into delay"}
 	case slices.ContainsFunc(slices.Concat(c.Num, c.Den), func(x float64) bool { return x != 0 && math.Abs(x) < 1e-30 }):
 		return &decl.Problem{What: "a coefficient is too near zero to compute with", Cure: "make it 0, or at least 1e-30"}
 	case c.Fastest() > 1e9:

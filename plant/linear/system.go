@@ -11,7 +11,7 @@ import (
 
 // state is the plant's n states, then its input, then the integral of its
 // output. With the input as a state that stays put, dx/dt = A·x is all there is.
-type state [MaxOrder + 2]float64
+type state [maxOrder + 2]float64
 
 // system is a transfer function in controllable canonical form.
 type system struct {

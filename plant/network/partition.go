@@ -18,8 +18,8 @@ const (
 	OtherNodes = "other nodes"
 )
 
-// IsNode reports whether a place is one node.
-func IsNode(place string) bool {
+// isNode reports whether a place is one node.
+func isNode(place string) bool {
 	return place != Clients && place != Controller && place != API && place != OtherNodes && place != ""
 }
 
@@ -62,7 +62,7 @@ func (c *Cut) sideOf(place string) side {
 			}
 		}
 	}
-	if on := c.sides[place]; on != neither || !IsNode(place) {
+	if on := c.sides[place]; on != neither || !isNode(place) {
 		return on
 	}
 	return c.sides[OtherNodes]

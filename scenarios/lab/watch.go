@@ -1,14 +1,12 @@
 package lab
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/manager"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Watch is how a run is looked at from outside. None of it changes a result.
@@ -65,14 +63,4 @@ func (w *world) advance() error {
 			return nil
 		}
 	}
-}
-
-// blindAlerts warns of those that had nothing to look at in any lane.
-func blindAlerts(s *spec.Scenario, r *record.Recording) (warnings spec.Problems) {
-	for i, a := range r.Alerts {
-		if a.Watch == record.OnCondition && !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Alerts[i].Worst != "" }) {
-			warnings = append(warnings, s.AlertWarning(i, "this alert could not fire: no controller wrote that condition", "use a controller that writes conditions, such as operator"))
-		}
-	}
-	return warnings
 }

@@ -14,8 +14,8 @@ const (
 
 // The finalizers that the garbage collector answers.
 const (
-	ForegroundFinalizer = "foregroundDeletion"
-	OrphanFinalizer     = "orphan"
+	foregroundFinalizer = "foregroundDeletion"
+	orphanFinalizer     = "orphan"
 )
 
 // DeleteOptions qualify a delete. With none, it removes whatever has the name.
@@ -48,7 +48,7 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	marked := *current
 	if !current.Terminating() {
 		marked.raiseGeneration()
-		if finalizer := map[Propagation]string{Foreground: ForegroundFinalizer, Orphan: OrphanFinalizer}[o.Propagation]; finalizer != "" {
+		if finalizer := map[Propagation]string{Foreground: foregroundFinalizer, Orphan: orphanFinalizer}[o.Propagation]; finalizer != "" {
 			marked.AddFinalizer(finalizer)
 		}
 	}

@@ -30,7 +30,7 @@ func (c collector) changed(e Event) {
 	switch {
 	case e.Type == Deleted:
 		c.attend(c.dependents(o)...)
-	case o.Terminating() && (o.HasFinalizer(ForegroundFinalizer) || o.HasFinalizer(OrphanFinalizer)):
+	case o.Terminating() && (o.HasFinalizer(foregroundFinalizer) || o.HasFinalizer(orphanFinalizer)):
 		c.attend(append(c.dependents(o), o)...)
 	case e.Old != nil && slices.Equal(e.Old.Owners, o.Owners):
 		return
@@ -49,7 +49,7 @@ func (c collector) changed(e Event) {
 
 // holds reports whether an owner, which may be nil, keeps its dependents.
 func holds(owner *Object) bool {
-	return owner != nil && (!owner.Terminating() || !owner.HasFinalizer(ForegroundFinalizer))
+	return owner != nil && (!owner.Terminating() || !owner.HasFinalizer(foregroundFinalizer))
 }
 
 // owner returns the one that a dependent refers to, which shares its namespace or has none.
@@ -89,13 +89,13 @@ func (c collector) attend(objects ...*Object) {
 // settle does what is due to an object: as an owner, and then as a dependent.
 func (c collector) settle(o *Object) {
 	switch {
-	case o.Terminating() && o.HasFinalizer(OrphanFinalizer):
+	case o.Terminating() && o.HasFinalizer(orphanFinalizer):
 		for _, dependent := range c.dependents(o) {
 			c.disown(dependent, func(ref OwnerRef) bool { return ref.UID == o.UID })
 		}
-		c.release(o, OrphanFinalizer)
+		c.release(o, orphanFinalizer)
 	case !holds(o) && !slices.ContainsFunc(c.dependents(o), func(dependent *Object) bool { return dependent.blocks(o.UID) }):
-		c.release(o, ForegroundFinalizer)
+		c.release(o, foregroundFinalizer)
 	case o.Terminating() || len(o.Owners) == 0:
 	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return holds(c.owner(o, ref)) }):
 		c.disown(o, func(ref OwnerRef) bool { return !holds(c.owner(o, ref)) })

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -122,20 +120,6 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// checkNotInput refuses to write over a file that is being read.
-func checkNotInput(out string, inputs []string) error {
-	target, err := os.Stat(out)
-	if err != nil {
-		return nil //nolint:nilerr // what is not there cannot be an input
-	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("%s is the input, and would be overwritten: choose another name", out)
-		}
-	}
-	return nil
-}
-
 func (c *runCommand) print(cmd *cobra.Command, args []string, list []*spec.Scenario, runs []*record.Recording) error {
 	out := cmd.OutOrStdout()
 	if c.output == "table" {
@@ -178,26 +162,17 @@ func (c *runCommand) print(cmd *cobra.Command, args []string, list []*spec.Scena
 	return nil
 }
 
-func reportStops(cmd *cobra.Command, runs []*record.Recording) {
-	p := term.NewPage(cmd.ErrOrStderr())
-	for _, r := range runs {
-		for i := range r.Lanes {
-			l := &r.Lanes[i]
-			if l.Stopped == "" {
-				continue
-			}
-			p.Line(term.Clean(fmt.Sprintf("%s: lane %s was stopped at %s: it %s", r.Name, l.Name, r.When(l.End), l.Stopped)))
-			switch {
-			case l.ScriptFailure != nil:
-				report.Traceback(p, l.ScriptFailure)
-			case l.Stopped == record.ErrTooLarge.Error():
-				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
-			case l.Loop.ScriptFile != "":
-				p.Para(2, term.Plain, term.Clean("look in "+l.Loop.ScriptFile+" for a pass that always writes, and so wakes the next, or for a requeue that is too short; if the work is meant, raise eventLimit"))
-			default:
-				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
-			}
+// checkExport refuses the scenarios that would make no valid export.
+func checkExport(cmd *cobra.Command, list []*spec.Scenario) error {
+	named := map[string]bool{}
+	for _, s := range list {
+		if p := s.CheckScrapes(); p != nil {
+			return p
 		}
+		if named[s.Name] {
+			return usageError(cmd, "two scenarios are named %s, and so would be the same series: give each a name of its own", s.Name)
+		}
+		named[s.Name] = true
 	}
-	_ = p.Flush() // the exit status still tells
+	return nil
 }

@@ -78,14 +78,3 @@ func obtainAll(cmd *cobra.Command, args []string, o spec.Options, detail record.
 	}
 	return runs, errors.Join(errs...)
 }
-
-// stopped says which lanes were stopped at a limit, and fails if any was.
-func stopped(cmd *cobra.Command, runs []*record.Recording) error {
-	reportStops(cmd, runs)
-	for _, r := range runs {
-		if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
-			return errFailed
-		}
-	}
-	return nil
-}

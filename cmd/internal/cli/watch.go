@@ -28,18 +28,3 @@ func interruptible(cmd *cobra.Command) (ctx context.Context, release func()) {
 	context.AfterFunc(ctx, release)
 	return ctx, release
 }
-
-// checkExport refuses the scenarios that would make no valid export.
-func checkExport(cmd *cobra.Command, list []*spec.Scenario) error {
-	named := map[string]bool{}
-	for _, s := range list {
-		if p := s.CheckScrapes(); p != nil {
-			return p
-		}
-		if named[s.Name] {
-			return usageError(cmd, "two scenarios are named %s, and so would be the same series: give each a name of its own", s.Name)
-		}
-		named[s.Name] = true
-	}
-	return nil
-}

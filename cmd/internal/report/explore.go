@@ -13,7 +13,7 @@ import (
 // ExplorePage prints what the search of a lane found or else what it covered.
 func ExplorePage(p *term.Page, r *explore.Report) {
 	if r.Example != nil {
-		Finding(p, r)
+		printFinding(p, r)
 		return
 	}
 	p.Hang(mark(p, false)+" ", 2, term.Bold, exploreVerdict(r))
@@ -33,8 +33,8 @@ func ExplorePage(p *term.Page, r *explore.Report) {
 	p.Para(2, term.Plain, "That is no proof: a schedule that was not tried may still break it.")
 }
 
-// Finding prints a counter-example: its faults, and why they break the lane.
-func Finding(p *term.Page, r *explore.Report) {
+// printFinding prints a counter-example: its faults, and why they break the lane.
+func printFinding(p *term.Page, r *explore.Report) {
 	x := r.Example
 	p.Hang(mark(p, true)+" ", 2, term.Bold, exploreVerdict(r))
 	p.Line()

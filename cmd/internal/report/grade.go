@@ -66,7 +66,7 @@ func GradePage(p *term.Page, h *HandIn) {
 	case f == nil:
 	case h.Search != nil:
 		p.Line()
-		Finding(p, h.Search)
+		printFinding(p, h.Search)
 	default:
 		p.Line()
 		failedRun(p, f.Run)

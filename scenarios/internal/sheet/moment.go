@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,13 +82,13 @@ type spelling struct {
 }
 
 var (
-	clockPattern = regexp.MustCompile(`(?i)(?:^|[^\d])(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)?\s*(?:([ap])\.?\s?m\b\.?)?|\s*([ap])\.?m\b\.?)`)
-	zonePattern  = regexp.MustCompile(`^\s*((?i:z|utc|gmt)\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?\s*([A-Z]{2,4}T\b|UTC\b)?\s*(?:\(.*\)$|\[.*\]$|(?i:uhr)$)?`)
+	clockPattern = pattern(`(?i)(?:^|[^\d])(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)?\s*(?:([ap])\.?\s?m\b\.?)?|\s*([ap])\.?m\b\.?)`)
+	zonePattern  = pattern(`^\s*((?i:z|utc|gmt)\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?\s*([A-Z]{2,4}T\b|UTC\b)?\s*(?:\(.*\)$|\[.*\]$|(?i:uhr)$)?`)
 	// These two are rewritten with colons: 20261218T140500Z, and 18.12.2026 14.05.
-	compactPattern = regexp.MustCompile(`^(20\d\d)([01]\d)([0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-]\d{4})?$`)
-	dottedPattern  = regexp.MustCompile(`^(\d+[./-]\d+[./-]\d+[ T]\d\d?)\.(\d\d)(?:\.(\d\d))?$`)
-	datePattern    = regexp.MustCompile(`^\d{1,4}(?:-\d\d?-|/\d\d?/|\. ?\d\d?\. ?)\d{1,4}\.?$`)
-	ordinalPattern = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th)$`)
+	compactPattern = pattern(`^(20\d\d)([01]\d)([0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-]\d{4})?$`)
+	dottedPattern  = pattern(`^(\d+[./-]\d+[./-]\d+[ T]\d\d?)\.(\d\d)(?:\.(\d\d))?$`)
+	datePattern    = pattern(`^\d{1,4}(?:-\d\d?-|/\d\d?/|\. ?\d\d?\. ?)\d{1,4}\.?$`)
+	ordinalPattern = pattern(`^(\d\d?)(?:st|nd|rd|th)$`)
 )
 
 func scanMoment(cell string) (spelling, bool) {
@@ -97,13 +96,13 @@ func scanMoment(cell string) (spelling, bool) {
 	if len(cell) > 100 || !strings.ContainsFunc(cell, isDigit) {
 		return s, false
 	}
-	if m := compactPattern.FindStringSubmatch(cell); m != nil {
+	if m := compactPattern().FindStringSubmatch(cell); m != nil {
 		cell = m[1] + "-" + m[2] + "-" + m[3] + " " + m[4] + ":" + m[5] + ":" + (m[6] + "00")[:2] + m[7]
-	} else if m := dottedPattern.FindStringSubmatch(cell); m != nil {
+	} else if m := dottedPattern().FindStringSubmatch(cell); m != nil {
 		cell = m[1] + ":" + m[2] + ":" + (m[3] + "00")[:2]
 	}
 	date := cell
-	if at := clockPattern.FindStringSubmatchIndex(cell); at != nil {
+	if at := clockPattern().FindStringSubmatchIndex(cell); at != nil {
 		part := func(i int) string { return cell[max(at[2*i], 0):max(at[2*i+1], 0)] }
 		rest, zoned := s.cutZone(cell[at[1]:])
 		if !zoned || !s.setClock(part(1), part(2), part(3), part(4), strings.ToLower(part(5)+part(6))) {
@@ -114,7 +113,7 @@ func scanMoment(cell string) (spelling, bool) {
 	if date = strings.TrimSpace(date); date == "" {
 		return s, s.clocked
 	}
-	ok := s.setDate(date) && (s.clocked || s.month != 0 || datePattern.MatchString(date))
+	ok := s.setDate(date) && (s.clocked || s.month != 0 || datePattern().MatchString(date))
 	return s, ok
 }
 
@@ -140,7 +139,7 @@ func (s *spelling) setClock(hours, minutes, seconds, fraction, half string) bool
 }
 
 func (s *spelling) cutZone(text string) (rest string, ok bool) {
-	m := zonePattern.FindStringSubmatch(text)
+	m := zonePattern().FindStringSubmatch(text)
 	hours, minutes := atoi(m[3]), atoi(m[4])
 	switch offset := hours*3600 + minutes*60; {
 	case m[2] == "-":
@@ -161,7 +160,7 @@ func (s *spelling) setDate(text string) bool {
 	}
 	for _, word := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !isDigit(r) }) {
 		if startsWithDigit(word) {
-			word = strings.TrimSuffix(ordinalPattern.ReplaceAllString(word, "$1"), "t")
+			word = strings.TrimSuffix(ordinalPattern().ReplaceAllString(word, "$1"), "t")
 		}
 		switch month := monthNamed(word); {
 		case len(word) <= len("2026") && strings.TrimFunc(word, isDigit) == "":

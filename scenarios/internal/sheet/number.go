@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/loopsim/loopsim/sim/decl"
@@ -18,9 +17,9 @@ const (
 )
 
 var (
-	numberPattern = regexp.MustCompile(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
+	numberPattern = pattern(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
 	// A group of two is Indian: 12,34,567.
-	groupedPattern = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
+	groupedPattern = pattern(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
 	groupMarks     = map[Decimal]*strings.Replacer{
 		Point: strings.NewReplacer(",", "_", " ", "_", "'", "_", "’", "_"),
 		Comma: strings.NewReplacer(".", "_", ",", ".", " ", "_", "'", "_", "’", "_"),
@@ -29,7 +28,7 @@ var (
 
 // cutNumber splits a cell into its number, as written, and what follows.
 func cutNumber(cell string) (digits, rest string) {
-	digits = numberPattern.FindString(cell)
+	digits = numberPattern().FindString(cell)
 	return digits, strings.TrimSpace(cell[len(digits):])
 }
 
@@ -38,7 +37,7 @@ func cutNumber(cell string) (digits, rest string) {
 func readDigits(digits string, mark Decimal) (float64, bool) {
 	digits = groupMarks[mark].Replace(digits)
 	whole, fraction, _ := strings.Cut(digits, ".")
-	if strings.Contains(whole, "_") && !groupedPattern.MatchString(whole) || strings.Contains(fraction, "_") {
+	if strings.Contains(whole, "_") && !groupedPattern().MatchString(whole) || strings.Contains(fraction, "_") {
 		return 0, false
 	}
 	x, problem := decl.ParseNumber(digits)

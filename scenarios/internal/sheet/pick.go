@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,9 +22,9 @@ type selection struct {
 }
 
 var (
-	seriesHeading = regexp.MustCompile(`(?i)^_*(series|metric|name|labels?|instance|pod|host|node|target|lane|field|persistentvolumeclaim)_*$`)
-	indexHeading  = regexp.MustCompile(`(?i)^(|#|id|index|row|no\.?|nr\.?)$`)
-	unitHeading   = regexp.MustCompile(`(?i)^units?$`)
+	seriesHeading = pattern(`(?i)^_*(series|metric|name|labels?|instance|pod|host|node|target|lane|field|persistentvolumeclaim)_*$`)
+	indexHeading  = pattern(`(?i)^(|#|id|index|row|no\.?|nr\.?)$`)
+	unitHeading   = pattern(`(?i)^units?$`)
 )
 
 func (r *reader) pick(times []time.Duration) (selection, *Problem) {
@@ -109,7 +108,7 @@ func (r *reader) pickColumn(asked string, series []string) (int, *Problem) {
 
 // isIndex reports whether a column only numbers the rows.
 func (t *table) isIndex(c int) bool {
-	if c > t.time || !indexHeading.MatchString(t.header.cell(c)) {
+	if c > t.time || !indexHeading().MatchString(t.header.cell(c)) {
 		return false
 	}
 	if t.header.cell(c) != "" {
@@ -141,7 +140,7 @@ func (r *reader) pickSeries(asked string, names []string) (string, *Problem) {
 // holds remarks.
 func (t *table) labels(times []time.Duration) []string {
 	columns := slices.DeleteFunc(t.columns(words), func(c int) bool {
-		return unitHeading.MatchString(t.header.cell(c)) || !seriesHeading.MatchString(t.header.cell(c)) && !t.tellsApart(c, times)
+		return unitHeading().MatchString(t.header.cell(c)) || !seriesHeading().MatchString(t.header.cell(c)) && !t.tellsApart(c, times)
 	})
 	labels := make([]string, len(t.body))
 	for i, r := range t.body {
@@ -215,7 +214,7 @@ func hasWords(name, part string) bool {
 }
 
 func bareHeading(heading string) string {
-	return strings.TrimSpace(bracketed.ReplaceAllString(heading, ""))
+	return strings.TrimSpace(bracketed().ReplaceAllString(heading, ""))
 }
 
 func (t *table) choices(columns []int) string {

@@ -3,18 +3,17 @@ package sheet
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 )
 
-var utcHeading = regexp.MustCompile(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
+var utcHeading = pattern(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
 
 // fromStart turns readings of a clock into times from the start. Whichever of
 // the two names no zone is on the other's clock, unless the option gives one.
 func (r *reader) fromStart(times []time.Time, dated, zoned bool) ([]time.Duration, *Problem) {
 	zone := r.Zone
-	if m := utcHeading.FindStringSubmatch(r.header.cell(r.time)); m != nil && zone == nil && !zoned {
+	if m := utcHeading().FindStringSubmatch(r.header.cell(r.time)); m != nil && zone == nil && !zoned {
 		zone, _ = ParseZone(m[1]) // nil, if it is none
 	}
 	if zone == nil && r.Start != nil && r.Start.Zoned {

@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,7 +20,7 @@ type table struct {
 	time, clock int
 }
 
-var timeHeading = regexp.MustCompile(`(?i)^(t|ts|s|secs?|ms|mins?|seconds?|minutes?|hours?|at|when)$|^[^a-z]*(time|date|elapsed|epoch|unix|offset|zeit|datum)|[ _](time|timestamp)$`)
+var timeHeading = pattern(`(?i)^(t|ts|s|secs?|ms|mins?|seconds?|minutes?|hours?|at|when)$|^[^a-z]*(time|date|elapsed|epoch|unix|offset|zeit|datum)|[ _](time|timestamp)$`)
 
 func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem) {
 	t := &table{separator: separator, kinds: profile(rows), clock: -1}
@@ -100,10 +99,10 @@ func (t *table) isFull(r row) bool {
 func (t *table) isTimed(r row) bool {
 	cell := r.cell(t.time)
 	return startsWithDigit(cell) || kindOf(cell) == t.kinds[t.time] ||
-		nearlyATime.MatchString(cell) && slices.ContainsFunc(r.cells, func(other string) bool { return kindOf(other) == number }) && !timeHeading.MatchString(cell)
+		nearlyATime().MatchString(cell) && slices.ContainsFunc(r.cells, func(other string) bool { return kindOf(other) == number }) && !timeHeading().MatchString(cell)
 }
 
-var nearlyATime = regexp.MustCompile(`^[^#].*(\d:|:\d|\d{4})`)
+var nearlyATime = pattern(`^[^#].*(\d:|:\d|\d{4})`)
 
 // headerOf returns the last of the rows above the data that names a column of
 // numbers. A row of units goes into the headings above it.
@@ -129,7 +128,7 @@ func (t *table) headerOf(above []row) row {
 }
 
 func isUnitRow(r row, timeColumn int) bool {
-	if len(r.cell(timeColumn)) > len("min") && timeHeading.MatchString(r.cell(timeColumn)) {
+	if len(r.cell(timeColumn)) > len("min") && timeHeading().MatchString(r.cell(timeColumn)) {
 		return false
 	}
 	for c, cell := range r.cells {
@@ -153,7 +152,7 @@ func (t *table) columns(k kind) []int {
 // findTime settles which column, or pair of columns, holds the times.
 func (t *table) findTime(asked string) *Problem {
 	candidates := slices.Concat(t.columns(moment), t.columns(number))
-	named := slices.DeleteFunc(slices.Clone(candidates), func(c int) bool { return !timeHeading.MatchString(t.header.cell(c)) })
+	named := slices.DeleteFunc(slices.Clone(candidates), func(c int) bool { return !timeHeading().MatchString(t.header.cell(c)) })
 	switch moments := t.columns(moment); {
 	case asked != "":
 		found := t.match(candidates, asked)
@@ -209,7 +208,7 @@ func (t *table) pairDateAndClock() {
 	}
 	isDate := func(c int) bool {
 		s, ok := scanMoment(t.firstCell(c))
-		return ok && s.dated && !slices.ContainsFunc(t.body, func(r row) bool { return clockPattern.MatchString(withoutMidnight(r.cell(c))) })
+		return ok && s.dated && !slices.ContainsFunc(t.body, func(r row) bool { return clockPattern().MatchString(withoutMidnight(r.cell(c))) })
 	}
 	moments := t.columns(moment)
 	if i := slices.IndexFunc(moments, isClock); i >= 0 && isDate(t.time) {
@@ -231,9 +230,9 @@ func (t *table) pairDateAndClock() {
 }
 
 // withoutMidnight takes from a date the time that a spreadsheet gave it.
-func withoutMidnight(cell string) string { return midnight.ReplaceAllString(cell, "") }
+func withoutMidnight(cell string) string { return midnight().ReplaceAllString(cell, "") }
 
-var midnight = regexp.MustCompile(`[ T](0?0:00(:00)?|12:00(:00)? AM)$`)
+var midnight = pattern(`[ T](0?0:00(:00)?|12:00(:00)? AM)$`)
 
 func (t *table) timeText(r row) string {
 	return strings.TrimSpace(r.cell(t.time) + " " + r.cell(t.clock))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"time"
 )
@@ -28,7 +27,7 @@ const (
 
 var (
 	steps          = map[Counting]time.Duration{Seconds: time.Second, Milliseconds: time.Millisecond, Minutes: time.Minute, Hours: time.Hour}
-	elapsedHeading = regexp.MustCompile(`(?i)elapsed|since|duration`)
+	elapsedHeading = pattern(`(?i)elapsed|since|duration`)
 )
 
 // times returns the time of each row of the body, from the start.
@@ -74,11 +73,11 @@ func (r *reader) notATime(row row) *Problem {
 
 // isStopwatch reports whether times such as 00:05:00 are lengths of time.
 func (r *reader) isStopwatch() bool {
-	if !spanPattern.MatchString(r.body[0].cell(r.time)) {
+	if !spanPattern().MatchString(r.body[0].cell(r.time)) {
 		return false
 	}
-	return r.Times == Elapsed || elapsedHeading.MatchString(r.header.cell(r.time)) || slices.ContainsFunc(r.body, func(row row) bool {
-		m := spanPattern.FindStringSubmatch(row.cell(r.time))
+	return r.Times == Elapsed || elapsedHeading().MatchString(r.header.cell(r.time)) || slices.ContainsFunc(r.body, func(row row) bool {
+		m := spanPattern().FindStringSubmatch(row.cell(r.time))
 		return m != nil && atoi(m[1]) >= 24
 	})
 }

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -57,14 +56,14 @@ var (
 		"transactions", "rows", "queries", "conn", "conns", "connection", "connections", "pod", "pods", "keys",
 	}
 	everySecond = []string{"tps", "qps", "rps", "wps", "cps", "iops", "hz"}
-	perWord     = regexp.MustCompile(`(?i)(^|[ _])per[ _]`)
-	bitRate     = regexp.MustCompile(`^([kKMGT]i?)?(b|[bB]its?)$`)
-	bracketed   = regexp.MustCompile(`[(\[]([^()\[\]]*)[)\]]\s*$`)
-	labelSet    = regexp.MustCompile(`\{.*\}`)
+	perWord     = pattern(`(?i)(^|[ _])per[ _]`)
+	bitRate     = pattern(`^([kKMGT]i?)?(b|[bB]its?)$`)
+	bracketed   = pattern(`[(\[]([^()\[\]]*)[)\]]\s*$`)
+	labelSet    = pattern(`\{.*\}`)
 )
 
 func parseUnit(text string) (unit, bool) {
-	text = strings.TrimSpace(perWord.ReplaceAllString(text, "/"))
+	text = strings.TrimSpace(perWord().ReplaceAllString(text, "/"))
 	switch lower := strings.ToLower(text); {
 	case text == "":
 		return unit{}, false
@@ -119,7 +118,7 @@ func parseRate(amount, per string) (unit, bool) {
 		return unit{of: Frequency, scale: max(scale, 1) / d.Seconds()}, true
 	}
 	u, share := unit{of: Rate}, 1.0
-	if m := bitRate.FindStringSubmatch(amount); m != nil { // ParseRate reads Mb/s as MB/s
+	if m := bitRate().FindStringSubmatch(amount); m != nil { // ParseRate reads Mb/s as MB/s
 		amount, share, u.bits = m[1]+"B", 1.0/8, m[2] == "b"
 	}
 	rate, problem := decl.ParseRate("1" + amount + "/" + per)
@@ -140,8 +139,8 @@ func isUnitLike(text string) bool {
 // headingUnit returns the unit that a heading ends in: "used (GiB)", "lag ms",
 // pg_database_size_bytes{…}. It is firm if it stands in brackets.
 func headingUnit(heading string) (u unit, firm, ok bool) {
-	heading = strings.TrimSpace(labelSet.ReplaceAllString(heading, ""))
-	if m := bracketed.FindStringSubmatch(heading); m != nil {
+	heading = strings.TrimSpace(labelSet().ReplaceAllString(heading, ""))
+	if m := bracketed().FindStringSubmatch(heading); m != nil {
 		if u, ok := parseUnit(strings.TrimPrefix(m[1], "in ")); ok {
 			return u, true, true
 		}
@@ -153,7 +152,7 @@ func headingUnit(heading string) (u unit, firm, ok bool) {
 	if strings.ContainsAny(heading, "(*") || strings.Contains(heading, " / ") { // a query's unit is not that of its last metric
 		return unit{}, false, false
 	}
-	words := strings.FieldsFunc(perWord.ReplaceAllString(heading, "/"), func(r rune) bool { return strings.ContainsRune(" _,", r) })
+	words := strings.FieldsFunc(perWord().ReplaceAllString(heading, "/"), func(r rune) bool { return strings.ContainsRune(" _,", r) })
 	if len(words) == 0 {
 		return unit{}, false, false
 	}

@@ -3,7 +3,6 @@ package sheet
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +21,7 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 	if problem != nil {
 		return nil, problem
 	}
-	unitColumn := slices.IndexFunc(r.header.cells, unitHeading.MatchString)
+	unitColumn := slices.IndexFunc(r.header.cells, unitHeading().MatchString)
 	values := make([]float64, len(s.rows))
 	var bare []int // the places of the values that have no unit yet
 	scales := map[string]float64{}
@@ -137,7 +136,7 @@ func (r *reader) bareScale(s selection, q Quantity, row row, x float64) (float64
 	}
 	cell := quote(row.cell(s.column))
 	for _, heading := range []string{r.header.cell(s.column), s.series} {
-		if name := labelSet.ReplaceAllString(heading, ""); strings.HasSuffix(name, "_total") && (q == Rate || q == Frequency) {
+		if name := labelSet().ReplaceAllString(heading, ""); strings.HasSuffix(name, "_total") && (q == Rate || q == Frequency) {
 			return 0, &Problem{row.line, fmt.Sprintf("%s is a counter, so %s is a running total", quote(name), cell),
 				"export its rate(); if it is a rate already, add unit: with one such as " + q.examples()}
 		}
@@ -165,7 +164,7 @@ func (r *reader) bareScale(s selection, q Quantity, row row, x float64) (float64
 
 // readSpan reads a length of time that has its units: 250 ms, 1m30s, 00:01:30.
 func readSpan(cell string, mark Decimal) (time.Duration, bool) {
-	if m := spanPattern.FindStringSubmatch(cell); m != nil {
+	if m := spanPattern().FindStringSubmatch(cell); m != nil {
 		d, problem := decl.ParseDuration(m[1] + "h" + m[2] + "m" + strings.Replace(cmp.Or(m[3], "0"), ",", ".", 1) + "s")
 		return d, problem == nil
 	}
@@ -181,4 +180,4 @@ func readSpan(cell string, mark Decimal) (time.Duration, bool) {
 	return d, ok && problem == nil
 }
 
-var spanPattern = regexp.MustCompile(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)
+var spanPattern = pattern(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)

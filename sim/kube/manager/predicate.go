@@ -18,13 +18,13 @@ func GenerationChanged(e informer.Event) bool {
 	return e.Type != kube.Modified || e.Old.Generation != e.Object.Generation
 }
 
-// MetadataChanged is like GenerationChanged, but lets changes of labels and annotations through.
-func MetadataChanged(e informer.Event) bool {
+// metadataChanged is like GenerationChanged, but lets changes of labels and annotations through.
+func metadataChanged(e informer.Event) bool {
 	return GenerationChanged(e) || !maps.Equal(e.Old.Labels, e.Object.Labels) || !maps.Equal(e.Old.Annotations, e.Object.Annotations)
 }
 
-// VersionChanged refuses only an informer's resync.
-func VersionChanged(e informer.Event) bool {
+// versionChanged refuses only an informer's resync.
+func versionChanged(e informer.Event) bool {
 	return e.Type != kube.Modified || e.Old.ResourceVersion != e.Object.ResourceVersion
 }
 
@@ -48,7 +48,7 @@ func (p *Predicates) of(kind *kube.Kind) Predicate {
 func (p *Predicates) Type(kinds []*kube.Kind) decl.Type {
 	one := func(p *Predicate) decl.Type {
 		return decl.OneOf(p, decl.Choice[Predicate]{Word: "none", Also: []string{"off"}}, decl.Choice[Predicate]{Word: "generation", Value: GenerationChanged},
-			decl.Choice[Predicate]{Word: "metadata", Value: MetadataChanged}, decl.Choice[Predicate]{Word: "resourceVersion", Value: VersionChanged})
+			decl.Choice[Predicate]{Word: "metadata", Value: metadataChanged}, decl.Choice[Predicate]{Word: "resourceVersion", Value: versionChanged})
 	}
 	return decl.Type{Name: "predicate, or predicates by kind", Shorthand: "default", Fields: func() []decl.Field {
 		fields := []decl.Field{decl.Option("default", one(&p.Default), "none",

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// figureFile is a figure, and where it goes.
+type figureFile struct {
+	path string
+	plots.Options
+}
+
+// addLooks adds the flags that any figure takes.
+func (f *figureFile) addLooks(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	f.addTheme(cmd)
+	f.addSize(cmd)
+	flags.BoolVar(&f.Transparent, "transparent", false, "leave the figure's background out")
+	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "of the figure; '' for none")
+}
+
+func (f *figureFile) addTheme(cmd *cobra.Command) {
+	addChoice(cmd, &f.Theme, "theme", "", "of the figure:", plots.Themes()...)
+}
+
+func (f *figureFile) addSize(cmd *cobra.Command) {
+	cmd.Flags().Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "of the figure, in pixels")
+}
+
+func (f *figureFile) setSize(text string) error {
+	width, height, _ := strings.Cut(strings.NewReplacer("×", "x", "X", "x", " ", "", "px", "").Replace(text), "x")
+	var errs [2]error
+	f.Width, errs[0] = strconv.Atoi(width)
+	f.Height, errs[1] = strconv.Atoi(height)
+	if errors.Join(errs[:]...) != nil {
+		return errors.New("give WIDTHxHEIGHT in pixels, such as 1920x1080")
+	}
+	return nil
+}
+
+// check settles the format, and refuses what it can before anything is run.
+func (f *figureFile) check(inputs []string) error {
+	formats := asStrings(plots.Formats)
+	i := decl.Index(formats, strings.TrimPrefix(filepath.Ext(f.path), "."))
+	if i < 0 {
+		return fmt.Errorf("%s does not end in a figure's extension: use .%s", f.path, strings.Join(formats, ", ."))
+	}
+	f.Format = plots.Formats[i]
+	return errors.Join(f.Check(), checkNotInput(f.path, inputs))
+}
+
+func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
+	names := runs[0].SignalNames()
+	for i, typed := range f.Signals {
+		if known := decl.Index(names, typed); known >= 0 {
+			f.Signals[i] = names[known]
+		}
+	}
+	files, err := plots.Draw(runs, f.Options)
+	if err != nil {
+		return err
+	}
+	paths := []string{f.path}
+	if f.numbered() {
+		paths = make([]string, len(files))
+		for i := range paths {
+			paths[i] = f.frame(i+1, len(files))
+		}
+	}
+	for i, path := range paths {
+		if err := safefile.Replace(path, files[i]); err != nil {
+			return err
+		}
+	}
+	return f.report(cmd, runs, paths)
+}
+
+// numbered reports whether each frame is a file of its own.
+func (f *figureFile) numbered() bool {
+	return f.Build != plots.Still && (f.Format == plots.PNG || f.Format == plots.SVG)
+}
+
+// frame returns the path of the nth of so many frames.
+func (f *figureFile) frame(n, of int) string {
+	extension := filepath.Ext(f.path)
+	return fmt.Sprintf("%s-%0*d%s", strings.TrimSuffix(f.path, extension), max(len(strconv.Itoa(of)), 2), n, extension)
+}
+
+// leftOver returns the frames after the last of so many that an earlier build wrote.
+func (f *figureFile) leftOver(frames int) []string {
+	var paths []string
+	for n := frames + 1; f.numbered(); n++ {
+		if _, err := os.Stat(f.frame(n, frames)); err != nil {
+			break
+		}
+		paths = append(paths, f.frame(n, frames))
+	}
+	return paths
+}
+
+// frameRange names a run of frames by its ends.
+func frameRange(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return paths[0] + " to " + paths[len(paths)-1]
+}
+
+func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths []string) error {
+	p := term.NewPage(cmd.ErrOrStderr())
+	warn := func(text string) {
+		p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain, term.Clean(text))
+	}
+	var lacking []rune
+	for _, r := range runs {
+		for _, c := range plots.Undrawable(r, f.Options) {
+			if !slices.Contains(lacking, c) {
+				lacking = append(lacking, c)
+			}
+		}
+	}
+	if len(lacking) > 0 {
+		warn(fmt.Sprintf("the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
+	}
+	if old := f.leftOver(len(paths)); old != nil {
+		warn("an earlier build left " + frameRange(old) + ", which this one does not replace")
+	}
+	done := "Wrote " + frameRange(paths)
+	if shown := plots.Shown(runs[0], f.Options); len(runs) == 1 && len(shown) < len(runs[0].Lanes) {
+		hint := "--only picks another"
+		if f.Kind == plots.Timeline && f.EachLane {
+			hint = fmt.Sprintf("a timeline stacks at most %d lanes, and --only names %d", plots.MaxStacked, len(runs[0].Lanes))
+		}
+		done += ", of the lane " + shown[0] + "; " + hint
+	}
+	p.Line(term.Clean(done + "."))
+	return p.Flush()
+}

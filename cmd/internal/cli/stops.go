@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/loopsim/loopsim/cmd/internal/report"
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// stopped says which lanes were stopped at a limit, and fails if any was.
+func stopped(cmd *cobra.Command, runs []*record.Recording) error {
+	reportStops(cmd, runs)
+	for _, r := range runs {
+		if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
+			return errFailed
+		}
+	}
+	return nil
+}
+
+func reportStops(cmd *cobra.Command, runs []*record.Recording) {
+	p := term.NewPage(cmd.ErrOrStderr())
+	for _, r := range runs {
+		for i := range r.Lanes {
+			l := &r.Lanes[i]
+			if l.Stopped == "" {
+				continue
+			}
+			p.Line(term.Clean(fmt.Sprintf("%s: lane %s was stopped at %s: it %s", r.Name, l.Name, r.When(l.End), l.Stopped)))
+			switch {
+			case l.ScriptFailure != nil:
+				report.Traceback(p, l.ScriptFailure)
+			case l.Stopped == record.ErrTooLarge.Error():
+				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
+			case l.Loop.ScriptFile != "":
+				p.Para(2, term.Plain, term.Clean("look in "+l.Loop.ScriptFile+" for a pass that always writes, and so wakes the next, or for a requeue that is too short; if the work is meant, raise eventLimit"))
+			default:
+				p.Para(2, term.Plain, "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit")
+			}
+		}
+	}
+	_ = p.Flush() // the exit status still tells
+}
