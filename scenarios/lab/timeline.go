@@ -1,6 +1,8 @@
 package lab
 
 import (
+	"slices"
+
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
@@ -18,15 +20,29 @@ type Timeline struct {
 	// Fleet means that an action's words must say which clusters it hits.
 	Fleet bool
 
-	triggers []*trigger
+	counters []*counter
 }
 
-// trigger is an entry that waits for a call.
-type trigger struct {
-	spec.Trigger
-	calls int
+// counter counts the calls of one sort, for all the entries that wait for one.
+type counter struct {
+	spec.Trigger // with no Nth
+	calls        int
+	waiting      map[int][]waiter // by nth
+}
+
+type waiter struct {
 	timer *sim.Timer
 	rank  int
+}
+
+func (t *Timeline) await(sort spec.Trigger, w waiter) {
+	nth := sort.Nth
+	sort.Nth = 0
+	i := slices.IndexFunc(t.counters, func(c *counter) bool { return c.Trigger == sort })
+	if i < 0 {
+		i, t.counters = len(t.counters), append(t.counters, &counter{Trigger: sort, waiting: map[int][]waiter{}})
+	}
+	t.counters[i].waiting[nth] = append(t.counters[i].waiting[nth], w)
 }
 
 // Schedule sets a timer for each of a lane's entries, and returns the firings that they
@@ -60,7 +76,7 @@ func (t *Timeline) schedule(e *spec.Entry, number int, firing *record.Firing) {
 		t.fire(e, number, stage)
 	})
 	if e.When != nil {
-		t.triggers = append(t.triggers, &trigger{Trigger: *e.When, timer: timer, rank: number})
+		t.await(*e.When, waiter{timer, number})
 	} else {
 		timer.First(e.At, number)
 	}
@@ -81,12 +97,13 @@ func (t *Timeline) fire(e *spec.Entry, number int, stage catalog.Stage) {
 // Committed hears of each call of the controller under test. An entry that it
 // triggers fires once the caller has gone to sleep for its reply.
 func (t *Timeline) Committed(call client.Call) {
-	for _, waiting := range t.triggers {
-		if !waiting.Counts(call) {
+	for _, c := range t.counters {
+		if !c.Counts(call) {
 			continue
 		}
-		if waiting.calls++; waiting.calls == waiting.Nth {
-			waiting.timer.First(t.Stage.Server.Kernel.Now(), waiting.rank)
+		c.calls++
+		for _, w := range c.waiting[c.calls] {
+			w.timer.First(t.Stage.Server.Kernel.Now(), w.rank)
 		}
 	}
 }
