@@ -7,6 +7,7 @@ package safefile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"sync"
 	"syscall"
 )
 
@@ -26,7 +29,7 @@ func Replace(path string, write func(io.Writer) error) error {
 	target, mode := path, fs.FileMode(0)
 	if info, err := os.Stat(path); err == nil {
 		if !info.Mode().IsRegular() { // a pipe or a device cannot be renamed over
-			return explain(path, fill(path, os.O_WRONLY, write))
+			return explain(path, writeThrough(path, write))
 		}
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return explain(path, fs.ErrPermission)
@@ -72,48 +75,65 @@ func Create(path string, write func(io.Writer) error) error {
 // stage writes a temporary file beside path, and has publish put it in place.
 func stage(path string, write func(io.Writer) error, publish func(temp string) error) error {
 	temp := filepath.Join(filepath.Dir(path), ".loopsim-"+rand.Text()[:10])
-	defer removeOnInterrupt(temp)()
+	var creating sync.Mutex // or an interrupt could remove the file just before it is made
+	defer onInterrupt(func() {
+		creating.Lock()
+		_ = os.Remove(temp)
+	})()
+	creating.Lock()
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	creating.Unlock()
+	if err != nil {
+		return err
+	}
 	defer func() { _ = os.Remove(temp) }() // it is gone already if it was renamed
-	if err := fill(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, write); err != nil {
+	if err = fill(f, write); err == nil {
+		err = f.Sync()
+	}
+	if err := cmp.Or(err, f.Close()); err != nil {
 		return err
 	}
 	return publish(temp)
 }
 
-func fill(path string, flag int, write func(io.Writer) error) error {
-	f, err := os.OpenFile(path, flag, 0o666)
+func writeThrough(path string, write func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	buffer := bufio.NewWriter(f)
-	if err = write(buffer); err == nil {
-		err = buffer.Flush()
-	}
-	if err == nil && flag&os.O_CREATE != 0 {
-		err = f.Sync()
-	}
-	if closeErr := f.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(fill(f, write), f.Close())
 }
 
-// removeOnInterrupt has Ctrl-C or SIGTERM remove a file on the way out, until
-// stop is called.
-func removeOnInterrupt(path string) (stop func()) {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+func fill(f *os.File, write func(io.Writer) error) error {
+	buffer := bufio.NewWriter(f)
+	if err := write(buffer); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+// onInterrupt has Ctrl-C, SIGTERM or a closed terminal tidy up on the way out, until
+// stop is called. A signal that the process was started to ignore, as by nohup, stays so.
+func onInterrupt(tidy func()) (stop func()) {
+	signals, done := make(chan os.Signal, 1), make(chan struct{})
+	for _, s := range fatal {
+		signal.Notify(signals, s)
+	}
 	go func() {
+		defer close(done)
 		if s, ok := (<-signals).(syscall.Signal); ok {
-			_ = os.Remove(path)
+			tidy()
 			os.Exit(128 + int(s))
 		}
 	}()
 	return func() {
 		signal.Stop(signals)
 		close(signals)
+		<-done // or the next file could be begun, and be left, while the process exits
 	}
 }
+
+var fatal = slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored)
 
 // explain words an error in terms of the file that was asked for, and not of
 // the temporary one.
