@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// MaxClusters is the most that a fleet may have, and maxPods the most Pods that it may
+	// MaxClusters is the most that a fleet may have, and MaxPods the most Pods that it may
 	// start with, which is Kubernetes' own limit.
 	MaxClusters = 100_000
-	maxPods     = 150_000
+	MaxPods     = 150_000
 	// fewClusters is as many as a recording keeps the events of.
 	fewClusters = 10
 	// otherPod begins the name of a Pod that is no cluster's. No cluster's name has a dot.
@@ -38,7 +38,7 @@ func (f *Fleet) clusterFields() []decl.Field {
 }
 
 func (f *Fleet) otherPodsField() decl.Field {
-	return decl.Option("otherPods", decl.Count(&f.OtherPods, 0, maxPods), "0", "Pods of other applications in the same namespaces, labelled app=web. They never change, and a Pod cache with no selector holds them all.")
+	return decl.Option("otherPods", decl.Count(&f.OtherPods, 0, MaxPods), "0", "Pods of other applications in the same namespaces, labelled app=web. They never change, and a Pod cache with no selector holds them all.")
 }
 
 // Namespace returns that of the cluster at a place in the fleet, from 0.
@@ -131,10 +131,10 @@ func (c *Config) whose(name string) record.Concern {
 func (c *Config) checkFleet() *decl.Problem {
 	pods := c.Count * c.Spec.Replicas
 	switch room := c.Nodes.Count * c.Nodes.Capacity; {
-	case pods+c.OtherPods > maxPods:
+	case pods+c.OtherPods > MaxPods:
 		return &decl.Problem{
 			Key:  "cluster.count",
-			What: fmt.Sprintf("that makes %d Pods, and a Kubernetes cluster holds %d", pods+c.OtherPods, maxPods), Cure: "lower count, replicas or plant.otherPods",
+			What: fmt.Sprintf("that makes %d Pods, past the limit of %d that a Kubernetes cluster holds", pods+c.OtherPods, MaxPods), Cure: "lower count, replicas or plant.otherPods",
 		}
 	case c.Count > 1 && c.Nodes.Count != nodes.Enough && pods > room:
 		return &decl.Problem{

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 const (
 	maxStops  = 40
 	gifFrames = 50
+	maxFrames = 100
 )
 
 // byLanes reports whether a figure is revealed lane by lane. That is how a GIF
@@ -26,6 +28,9 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	lanes := pick(r, o)
 	var views []scene.View
 	if o.byLanes() && len(lanes) < len(r.Lanes) { // there is no room to add one, so each has a frame to itself
+		if len(r.Lanes) > maxFrames {
+			return nil, fmt.Errorf("a frame for each of %d lanes is past the limit of %d frames: pick some with --only", len(r.Lanes), maxFrames)
+		}
 		for _, l := range allLanes(r) {
 			f, err := lay(r, o, []*record.Lane{l})
 			if err != nil {

@@ -57,7 +57,7 @@ func (g *ground) example(r *Report) (*Example, error) {
 	}
 	// What is said of the file comes from running it, so it is known to fail as it says.
 	x := &Example{Alone: g.Alone}
-	s, err := spec.Parse(r.Scenario, []byte(g.File(c)), spec.Options{Only: []string{r.Lane}})
+	s, err := spec.Parse(r.Scenario, []byte(g.File(c)), spec.Options{Only: []string{r.Lane}, Sealed: true})
 	if err != nil {
 		return nil, fmt.Errorf("trial %d %s, but cannot be written as a scenario: %w", f.Trial, Headline(f.Violation), err)
 	}

@@ -2,11 +2,7 @@ package spec
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -160,39 +156,6 @@ func (d *decoder) csvText(n *tree.Node, k *csvKey, s *Scenario) (path string, da
 		s.Files = append(s.Files, path)
 	}
 	return path, data, ok
-}
-
-// readNamed reads the file whose path is the value of some key.
-func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []byte, ok bool) {
-	path, cure := filepath.FromSlash(file.Text), "check the path, which starts from the current folder"
-	if file.Flag == "" && !filepath.IsAbs(path) {
-		path, cure = filepath.Join(filepath.Dir(d.file), path), "check the path, which starts from the scenario's folder"
-	}
-	data, err := readFile(path)
-	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath {
-		err = pathErr.Err
-	}
-	if err != nil {
-		d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", key, path, err), cure)
-		return "", nil, false
-	}
-	return path, data, true
-}
-
-// readFile reads just more than a CSV may be. It opens no pipe or device, on
-// which a stranger's scenario could keep it waiting.
-func readFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a plain file")
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }() // it was only read
-	return io.ReadAll(io.LimitReader(f, sheet.MaxBytes+1))
 }
 
 // inline replaces a key's value by its samples, so that the resolved scenario needs no file.

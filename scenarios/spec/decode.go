@@ -10,6 +10,9 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
+// mostCures is how many errors are worth a search for what was meant, which is slow.
+const mostCures = 100
+
 // decoder stores nodes through their declarations, and gathers what is wrong.
 // It leaves each key and value that it understands in its usual spelling.
 type decoder struct {
@@ -19,6 +22,8 @@ type decoder struct {
 	// failures counts the errors found, even those that were found before.
 	failures int
 	reported map[Problem]bool
+	// sealed means that the document is a recording's, and so may name no file.
+	sealed bool
 	// clock is that of the scenario being read.
 	clock *clock
 	// kinds, unless nil, are those of a harness, in place of the plant's.
@@ -162,6 +167,8 @@ func (d *decoder) mapping(n *tree.Node, name string, fields []decl.Field, hint f
 		case inText && (f < 0 && decl.Nearest(p.Key, names) == "" || p.Value.Kind == tree.Null):
 			d.fail(p.Place, fmt.Sprintf("%q reads as a key of %s", p.Key, name), "inside {…} a comma ends the note: put the note in quotes")
 			continue
+		case f < 0 && len(d.errors) >= mostCures:
+			d.fail(p.Place, fmt.Sprintf("unknown key %q in %s", p.Key, name), "remove it")
 		case f < 0:
 			d.fail(p.Place, fmt.Sprintf("unknown key %q in %s", p.Key, name), unknownKeyCure(p.Key, names, hint))
 			misspelt = append(misspelt, decl.Nearest(p.Key, names))

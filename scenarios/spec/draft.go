@@ -14,9 +14,11 @@ import (
 // Draft returns a scenario file as the start of another, comments and all. The
 // keys that are true only of the original are commented out: its name, its
 // chapter, and what it expects and suggests.
-// Its paths are made to start from the folder that it will be in.
+// Its paths are made to start from the folder that it will be in. If it could not
+// read its files from there, it holds what they do instead, and has no comments.
 func Draft(file string, data []byte, folder string) (string, error) {
-	if _, err := Parse(file, data, Options{}); err != nil {
+	s, err := Parse(file, data, Options{})
+	if err != nil {
 		return "", err
 	}
 	lines := tree.Lines(data)
@@ -24,8 +26,9 @@ func Draft(file string, data []byte, folder string) (string, error) {
 	if root.Flow {
 		return "", Problems{{File: file, What: "a scenario in braces has no lines to comment out", Cure: "copy the file, and remove its expect"}}
 	}
-	if err := movePaths(lines, root, file, folder); err != nil {
-		return "", err
+	if len(s.Files) > 0 && (!movePaths(lines, root, file, folder) || !readsIn(folder, lines)) {
+		lines = tree.Lines([]byte(s.Resolved.(*tree.Node).YAML()))
+		root, _ = tree.Parse(lines)
 	}
 	for _, p := range root.Pairs {
 		if decl.Index([]string{"name", "chapter", "expect", "try"}, p.Key) < 0 {
@@ -44,23 +47,30 @@ func Draft(file string, data []byte, folder string) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
-// movePaths rewrites the paths of a scenario's CSV files and scripts, which start from one
-// folder, to start from another.
-func movePaths(lines []string, root *tree.Node, file, folder string) error {
+func readsIn(folder string, lines []string) bool {
+	_, err := Parse(filepath.Join(folder, "draft.yaml"), []byte(strings.Join(lines, "\n")), Options{})
+	return err == nil
+}
+
+// movePaths rewrites the paths of a scenario's CSV files, scripts and manifests, which start
+// from one folder, to start from another. It reports whether it could.
+func movePaths(lines []string, root *tree.Node, file, folder string) bool {
 	var paths []*tree.Node
 	for _, section := range []*tree.Node{root.Get("load"), root.Get("observed")} {
 		if section == nil {
 			continue
 		}
 		for _, p := range section.Pairs {
-			if n := cmp.Or(p.Value.Get("file"), p.Value); n.Kind == tree.Scalar && !filepath.IsAbs(n.Text) {
+			if n := cmp.Or(p.Value.Get("file"), p.Value); n.Kind == tree.Scalar {
 				paths = append(paths, n)
 			}
 		}
 	}
 	for _, c := range controllerNodes(root) {
-		if spellScript(c); isScript(c) && c.Get(sourceKey) == nil && !filepath.IsAbs(c.Get(fileKey).Text) {
+		if spellScript(c); isScript(c) && c.Get(sourceKey) == nil {
 			paths = append(paths, c.Get(fileKey))
+		} else if n := c.Get(manifestKey); n != nil && namesManifest(n) {
+			paths = append(paths, n)
 		}
 	}
 	// From the right, so that a longer path shifts none that is yet to come; and an anchor's once.
@@ -68,7 +78,7 @@ func movePaths(lines []string, root *tree.Node, file, folder string) error {
 	for _, n := range slices.CompactFunc(paths, func(a, b *tree.Node) bool { return a.Place == b.Place }) {
 		moved, err := relative(filepath.Join(filepath.Dir(file), n.Text), folder)
 		if err != nil {
-			return err
+			return false
 		} else if moved == filepath.ToSlash(filepath.Clean(n.Text)) {
 			continue
 		}
@@ -80,12 +90,11 @@ func movePaths(lines []string, root *tree.Node, file, folder string) error {
 		}
 		after, found := strings.CutPrefix(rest, written)
 		if !found {
-			return Problems{{File: file, Line: n.Line, Column: n.Column, Source: lines[n.Line-1],
-				What: "this path cannot be rewritten for another folder", Cure: "write it on one line without escapes, or put the new file beside this one"}}
+			return false
 		}
 		lines[n.Line-1] = before + strconv.Quote(moved) + after
 	}
-	return nil
+	return true
 }
 
 // relative returns the way from a folder to a file or, if there is none, its whole path.

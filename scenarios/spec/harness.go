@@ -50,6 +50,9 @@ func (h *Harness) fields(kinds []*kube.Kind) []decl.Field {
 func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 	_, err := read(&decoder{file: file, kinds: kinds, clock: new(clock)}, data, func(d *decoder, root *tree.Node) {
 		root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "$schema" || strings.HasPrefix(p.Key, "x-") })
+		if !d.fits(root) {
+			return
+		}
 		fields := h.fields(kinds)
 		if root.Find("api") == nil { // or its defaults would be stored
 			fields = slices.DeleteFunc(fields, func(f decl.Field) bool { return f.Name == "api" })

@@ -14,8 +14,6 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-const maxLanes = 256
-
 // fields declares the keys of every controller, beside its type's options.
 func (c *Controller) fields() []decl.Field {
 	return append([]decl.Field{
@@ -65,9 +63,6 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 	items := list.Each()
 	if list != nil && len(items) == 0 {
 		d.fail(list.Place, "controllers is empty", "list at least one, such as [edge, level]")
-	} else if len(items) > maxLanes {
-		d.fail(items[maxLanes].Place, fmt.Sprintf("this lane is past the limit of %d", maxLanes), "split the scenario in two")
-		return nil
 	}
 	shared := d.alongside(root.Get("alongside"))
 	var lanes []Lane

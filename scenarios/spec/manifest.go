@@ -82,11 +82,16 @@ func (d *decoder) manifest(lane *tree.Node) {
 	}
 }
 
+// namesManifest tells the path of a manifest from the manifest itself.
+func namesManifest(n *tree.Node) bool {
+	return n.Kind == tree.Scalar && !strings.Contains(strings.TrimSpace(n.Text), "\n")
+}
+
 // parseManifest reads the manifest that a text is, or is the path of.
 func (d *decoder) parseManifest(scenario *decoder, given *tree.Node) *tree.Node {
 	d.file += " (manifest)"
 	data := []byte(given.Text)
-	if !strings.Contains(strings.TrimSpace(given.Text), "\n") {
+	if namesManifest(given) {
 		var ok bool
 		if d.file, data, ok = scenario.readNamed(given, manifestKey); !ok {
 			return nil

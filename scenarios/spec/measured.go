@@ -129,7 +129,7 @@ func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
 	}
 }
 
-// checkCarried refuses more samples than the resolved scenario could hold and
+// checkCarried refuses more samples or scripts than the resolved scenario could hold and
 // still be read again, by the stepper or from a recording.
 func (d *decoder) checkCarried(root *tree.Node, s *Scenario) {
 	const room = MaxBytes * 7 / 8 // the rest is for what the stepper adds
@@ -140,10 +140,12 @@ func (d *decoder) checkCarried(root *tree.Node, s *Scenario) {
 	for _, o := range s.Observed {
 		samples += len(o.Samples)
 	}
-	if samples == 0 {
+	if samples == 0 && len(s.Files) == 0 {
 		return
 	}
-	if size := len(root.AppendJSON(nil)); size > room {
+	if size := len(root.AppendJSON(nil)); size > room && samples == 0 {
+		d.fail(root.Get("controllers").Place, fmt.Sprintf("with a copy of each lane's script, the scenario is past the limit of %d KiB", room>>10), "use fewer lanes, or shorter scripts")
+	} else if size > room {
 		at := root.Find("observed")
 		if len(s.Observed) == 0 {
 			at = root.Find("load")

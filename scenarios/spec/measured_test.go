@@ -147,8 +147,8 @@ func TestADraftFindsItsFilesFromItsOwnFolder(t *testing.T) {
 	inFolder(t, "day/é.csv", "time,writes,connections\n0s,1,2\n")
 	text := hour + "load: {writes: é.csv, connections: {file: &f 'é.csv'}}  # both\nobserved:\n  connections: *f\n"
 	for folder, want := range map[string]string{
-		"day":   text,
-		"other": hour + "load: {writes: \"../day/é.csv\", connections: {file: &f \"../day/é.csv\"}}  # both\nobserved:\n  connections: *f\n",
+		"day": text,
+		".":   hour + "load: {writes: \"day/é.csv\", connections: {file: &f \"day/é.csv\"}}  # both\nobserved:\n  connections: *f\n",
 	} {
 		draft, err := spec.Draft("day/s.yaml", []byte(text), folder)
 		if err != nil {

@@ -3,6 +3,7 @@ package spec
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
@@ -145,7 +146,7 @@ func Flatten(topics []Topic) []Topic {
 
 // homeOf returns the outermost place where a key belongs, or "".
 func homeOf(key string) string {
-	homes := slices.DeleteFunc(Flatten(Outline()), func(t Topic) bool {
+	homes := slices.DeleteFunc(slices.Clone(allTopics()), func(t Topic) bool {
 		return !decl.Same(t.Name, key) || t.Takes == "" || strings.HasPrefix(t.Path, "observed.")
 	})
 	switch {
@@ -171,3 +172,5 @@ func (t *Topic) Facts() string {
 	}
 	return strings.Join(facts, "; ")
 }
+
+var allTopics = sync.OnceValue(func() []Topic { return Flatten(Outline()) })

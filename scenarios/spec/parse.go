@@ -28,14 +28,16 @@ type Options struct {
 	Set []string
 	// With are scripts to add as lanes. One takes the place of a lane's script of its name.
 	With []Script
+	// Sealed means that the scenario is that of a run, and so may name no file.
+	Sealed bool
 }
 
 // Parse reads a scenario. The file's name is for messages, and is the default
-// of the scenario's. The paths of CSV files start from its folder. An error is
-// always [Problems].
+// of the scenario's. The paths in it start from its folder, and may not lead out of it.
+// An error is always [Problems].
 func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	var s *Scenario
-	warnings, err := read(&decoder{file: file}, data, func(d *decoder, root *tree.Node) { s = d.scenario(root, o) })
+	warnings, err := read(&decoder{file: file, sealed: o.Sealed}, data, func(d *decoder, root *tree.Node) { s = d.scenario(root, o) })
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +92,9 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	}
 
 	s := &Scenario{MeasureFrom: sim.Never, Changes: o.Set, Resolved: root}
+	if !d.fits(root) {
+		return s
+	}
 	var world World
 	d.clock = &s.clock
 	d.mapping(root, "the scenario", s.fields(&world), nil)
@@ -103,6 +108,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	s.Files = d.manifests
 	d.checkMasked(root, o.Set)
 	d.shape(root, s)
+	d.checkPods(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)
 	d.alerts(root, s)

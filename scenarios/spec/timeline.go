@@ -15,8 +15,6 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-const maxRepeats = 10_000_000
-
 // Entry is one entry of the timeline.
 type Entry struct {
 	Name string
@@ -121,6 +119,7 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 			entries = append(entries, e)
 		}
 	}
+	d.checkRepeats(entries, s.Duration)
 	return entries
 }
 
@@ -226,7 +225,7 @@ func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {
 		d.fail(until.Place, "until ends a repetition, and this entry has no every", "add every or, to make a fault last, give the action a for")
 	case e.Until < e.At:
 		d.fail(until.Place, "until is before at", "make it "+d.clock.spell(e.At)+" or later")
-	case every != nil && (min(e.Until, end)-e.At)/e.Every >= maxRepeats:
+	case e.repeats(end) >= maxRepeats:
 		d.fail(every.Place, fmt.Sprintf("this entry would repeat past the limit of %d times", maxRepeats), "lengthen every, or add until")
 	case at != nil && e.At > end && end > 0 && !e.skip:
 		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", d.clock.spell(e.At), d.clock.spell(end)), "move it earlier, or lengthen duration")

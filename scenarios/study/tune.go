@@ -105,7 +105,7 @@ func stirred(s *spec.Scenario) (*spec.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	stepped, err := spec.Parse(s.Name, []byte(text), spec.Options{})
+	stepped, err := spec.Parse(s.Name, []byte(text), spec.Options{Sealed: true})
 	if err == nil {
 		stepped.Name, stepped.Changes = s.Name, s.Changes
 	}

@@ -21,6 +21,33 @@ type header struct {
 	Version int    `json:"version"`
 }
 
+// MaxLanes is the most that a scenario, and so a recording, may have.
+const MaxLanes = 256
+
+// outline is a recording's header and the lengths of its long lists. It takes no memory,
+// whereas an event takes a hundred times the bytes of an empty one in a file.
+type outline struct {
+	header
+	Lanes []struct{ Events, Versions []unread }
+}
+
+type unread struct{}
+
+func (*unread) UnmarshalJSON([]byte) error { return nil }
+
+func (o *outline) check(size int) error {
+	const shortest = len(`{"id":1,"at":0,"type":""}`)
+	if len(o.Lanes) > MaxLanes {
+		return fmt.Errorf("it is past the limit of %d lanes", MaxLanes)
+	}
+	for _, l := range o.Lanes {
+		if size -= (len(l.Events) + len(l.Versions)) * shortest; size < 0 {
+			return errors.New("its events or versions are empty")
+		}
+	}
+	return nil
+}
+
 type file struct {
 	header
 	*Recording
@@ -41,15 +68,18 @@ func Sniff(beginning []byte) bool {
 // follow its IDs and index its parallel lists without checking them.
 func Decode(data []byte) (*Recording, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var h header
-	if err := json.Unmarshal(data, &h); err != nil {
+	var h outline
+	err := json.Unmarshal(data, &h)
+	switch _, broken := errors.AsType[*json.SyntaxError](err); {
+	case broken:
 		return nil, damaged(err)
-	}
-	switch {
 	case h.Format != formatName:
 		return nil, errors.New("this is not a recording: `loopsim run --record FILE` saves one")
 	case h.Version > FormatVersion:
 		return nil, fmt.Errorf("the recording is of version %d, and this loopsim reads up to %d: upgrade loopsim", h.Version, FormatVersion)
+	}
+	if err := cmp.Or(err, h.check(len(data))); err != nil {
+		return nil, damaged(err)
 	}
 	r := new(Recording)
 	if err := json.Unmarshal(data, r); err != nil {

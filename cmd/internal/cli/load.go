@@ -90,18 +90,34 @@ func readFile(path string) (source, error) {
 // readAll reads a recording whole, and of anything else just more than a
 // scenario may be.
 func readAll(name string, r io.Reader) (source, error) {
-	const maxRecording = 1 << 30
-	data := new(bytes.Buffer)
-	_, err := data.ReadFrom(io.LimitReader(r, spec.MaxBytes+1))
-	if err == nil && record.Sniff(data.Bytes()) {
-		if _, err = data.ReadFrom(io.LimitReader(r, maxRecording)); data.Len() > maxRecording {
-			err = errors.New("it is past the limit of 1 GiB")
-		}
+	data, err := io.ReadAll(io.LimitReader(r, spec.MaxBytes+1))
+	if err == nil && record.Sniff(data) {
+		data, err = readRecording(data, r)
 	}
 	if err != nil {
 		return source{}, fmt.Errorf("cannot read %s: %w", name, err)
 	}
-	return source{name, data.Bytes()}, nil
+	return source{name, data}, nil
+}
+
+// readRecording reads the rest of one. A file that is too large is refused unread. A pipe
+// has to be read to tell, so its limit is what can be read at little cost.
+func readRecording(beginning []byte, r io.Reader) ([]byte, error) {
+	const inFile, inPipe = 1 << 30, 256 << 20
+	if f, ok := r.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Size() > inFile {
+			return nil, errors.New("it is past the limit of 1 GiB")
+		} else if err == nil && info.Mode().IsRegular() {
+			data := bytes.NewBuffer(slices.Grow(beginning, int(info.Size())+bytes.MinRead))
+			_, err = data.ReadFrom(io.LimitReader(r, inFile))
+			return data.Bytes(), err
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(beginning), r), inPipe+1))
+	if len(data) > inPipe {
+		return nil, errors.New("it is past the limit of 256 MiB for a pipe: save it as a file")
+	}
+	return data, err
 }
 
 func lessonCure(arg string) string {

@@ -24,7 +24,8 @@ func newNew() *cobra.Command {
 		Long: `Write a commented scenario to edit, or a copy of a lesson. Its expect is
 commented out, since your changes will change the results. A file that exists is
 never overwritten. With - for FILE, the scenario is printed. The paths of CSV
-files and scripts are rewritten to start from FILE's folder.
+files and scripts are rewritten to start from FILE's folder. If they are not in
+or below it, the copy holds their contents instead, and has no comments.
 
 A FILE that ends in .star gets a commented controller, to run with --with.`,
 		Example: "  loopsim new mine.yaml\n  loopsim new mine.yaml --from double-create\n  loopsim new mine.star",

@@ -20,21 +20,21 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+var damageable = []struct{ name, scenario string }{
+	{"Pods", `{duration: 20s, api: {watchDelay: 1s}, controllers: [cached, edge], timeline: [
+{at: 1s, failCalls: {verb: create}}, {at: 1s, set: {replicas: 2}}, {at: 9s, crashController: {for: 1s}}, {at: 9s, deletePod: }]}`},
+	{"linear", `{duration: 4s, plant: {linear: {num: [2], den: [1]}}, controllers: [{type: pid, kp: 0.3, ki: 0.1}], timeline: [{at: 1s, set: {target: 1}}]}`},
+	{"trial", trial},
+	{"autoscaler", scaled("50s", "{at: 1s, changeTraffic: 450/s}")},
+	{"database", `{duration: 25s, cluster: {replicas: 2}, signal: diskUsage, controllers: [operator], timeline: [{at: 1s, partition: {cut: primary, for: 20s}}]}`},
+}
+
 // A recording that is still JSON, but has had values changed, is either refused
 // or can be looked at in every way.
 func TestADamagedRecordingIsRefusedOrHarmless(t *testing.T) {
-	t.Run("Pods", func(t *testing.T) {
-		damage(t, `{duration: 20s, api: {watchDelay: 1s}, controllers: [cached, edge], timeline: [
-{at: 1s, failCalls: {verb: create}}, {at: 1s, set: {replicas: 2}}, {at: 9s, crashController: {for: 1s}}, {at: 9s, deletePod: }]}`)
-	})
-	t.Run("linear", func(t *testing.T) {
-		damage(t, `{duration: 4s, plant: {linear: {num: [2], den: [1]}}, controllers: [{type: pid, kp: 0.3, ki: 0.1}], timeline: [{at: 1s, set: {target: 1}}]}`)
-	})
-	t.Run("trial", func(t *testing.T) { damage(t, trial) })
-	t.Run("autoscaler", func(t *testing.T) { damage(t, scaled("50s", "{at: 1s, changeTraffic: 450/s}")) })
-	t.Run("database", func(t *testing.T) {
-		damage(t, `{duration: 25s, cluster: {replicas: 2}, signal: diskUsage, controllers: [operator], timeline: [{at: 1s, partition: {cut: primary, for: 20s}}]}`)
-	})
+	for _, d := range damageable {
+		t.Run(d.name, func(t *testing.T) { damage(t, d.scenario) })
+	}
 }
 
 func damage(t *testing.T, scenario string) {
@@ -50,21 +50,26 @@ func damage(t *testing.T, scenario string) {
 		for _, i := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(places)))) {
 			data = slices.Concat(data[:values[i][2]], []byte(rapid.SampledFrom(wrong).Draw(r, "value")), data[values[i][3]:])
 		}
-		run, err := record.Decode(data)
-		if err != nil {
-			return
-		}
-		for i := range run.Lanes {
-			why.Lane(run, &run.Lanes[i])
-		}
-		for _, kind := range plots.Kinds {
-			o := plots.Defaults()
-			o.Kind = kind
-			_, _ = plots.Draw([]*record.Recording{run}, o) // refusing is fine too
-		}
-		u := sit(t, Options{Run: run}, 120, 40)
-		for _, keys := range []string{"d right right w", "esc v w", "esc tab end w", "esc o enter", "esc esc c", "esc s", "esc y r r w"} {
-			u.keys(keys).look()
-		}
+		viewEveryWay(t, data)
 	})
+}
+
+// viewEveryWay opens a recording in each viewer, unless it is refused.
+func viewEveryWay(t *testing.T, data []byte) {
+	run, err := record.Decode(data)
+	if err != nil {
+		return
+	}
+	for i := range run.Lanes {
+		why.Lane(run, &run.Lanes[i])
+	}
+	for _, kind := range plots.Kinds {
+		o := plots.Defaults()
+		o.Kind = kind
+		_, _ = plots.Draw([]*record.Recording{run}, o) // refusing is fine too
+	}
+	u := sit(t, Options{Run: run}, 120, 40)
+	for _, keys := range []string{"d right right w", "esc v w", "esc tab end w", "esc o enter", "esc esc c", "esc s", "esc y r r w"} {
+		u.keys(keys).look()
+	}
 }

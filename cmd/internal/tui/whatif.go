@@ -56,7 +56,7 @@ func (m *model) revise(change spec.Revision, describe func(*spec.Scenario) strin
 	if err != nil {
 		return nil, err
 	}
-	s, err := spec.Parse(m.Name, []byte(text), spec.Options{})
+	s, err := spec.Parse(m.Name, []byte(text), spec.Options{Sealed: true})
 	if err != nil {
 		return nil, err
 	}

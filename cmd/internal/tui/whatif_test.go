@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-func encoded(t *testing.T, r *record.Recording) []byte {
+func encoded(t testing.TB, r *record.Recording) []byte {
 	t.Helper()
 	var b bytes.Buffer
 	if err := record.Write(&b, r); err != nil {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -76,6 +78,20 @@ func (c *onClusters) checkClusters(config plant.Config) *decl.Problem {
 			problem.Key = "clusters"
 			return problem
 		}
+	}
+	return nil
+}
+
+// checkGrowth refuses an edit that gives its clusters more Pods than there may be.
+func (c *onClusters) checkGrowth(config *plant.Config, edit Editor) *decl.Problem {
+	if config.Count <= plant.MaxPods/plant.MaxReplicas {
+		return nil
+	}
+	var spec api.ClusterSpec
+	edit.Edit(&spec)
+	clusters := min(cmp.Or(len(c.names), c.number, int(math.Ceil(c.share*float64(config.Count))), config.Count), config.Count)
+	if pods := clusters * spec.Replicas; pods > plant.MaxPods {
+		return &decl.Problem{Key: "replicas", What: fmt.Sprintf("that makes %d Pods, past the limit of %d", pods, plant.MaxPods), Cure: "lower replicas, or pick fewer clusters"}
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"cmp"
+
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -43,7 +45,9 @@ func (a *createCluster) Type() decl.Type {
 
 func (*createCluster) creates() {}
 
-func (a *createCluster) Check(c plant.Config) *decl.Problem { return checkSpecKeys(c, a.Values) }
+func (a *createCluster) Check(c plant.Config) *decl.Problem {
+	return cmp.Or(checkSpecKeys(c, a.Values), a.checkGrowth(&c, a))
+}
 
 func (a *createCluster) Edit(spec *api.ClusterSpec) { a.Patch.Apply(spec) }
 

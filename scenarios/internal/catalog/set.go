@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -42,7 +43,9 @@ func (a *set) Type() decl.Type {
 
 func (*set) analog() {}
 
-func (a *set) Check(c plant.Config) *decl.Problem { return checkSpecKeys(c, a.Values) }
+func (a *set) Check(c plant.Config) *decl.Problem {
+	return cmp.Or(checkSpecKeys(c, a.Values), a.checkGrowth(&c, a))
+}
 
 // checkSpecKeys refuses a key that the plant's spec has not.
 func checkSpecKeys(c plant.Config, values []decl.PatchValue) *decl.Problem {

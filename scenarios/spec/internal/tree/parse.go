@@ -11,6 +11,8 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Parse reads a document. It returns a nil node if it could not, and a Null
@@ -84,8 +86,8 @@ func parseYAML(text string, lines []string) (file *ast.File, failure *Error) {
 		}
 	}()
 	tokens := lexer.Tokenize(text)
-	if deep := checkNesting(tokens); deep != nil {
-		return nil, deep
+	if past := checkLimits(tokens); past != nil {
+		return nil, past
 	}
 	file, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
 	if err == nil {
@@ -97,28 +99,6 @@ func parseYAML(text string, lines []string) (file *ast.File, failure *Error) {
 	}
 	explainSyntax(failure, lines)
 	return nil, failure
-}
-
-// checkNesting refuses deep brackets, and long runs of "- - -", before the
-// parser recurses into them.
-func checkNesting(tokens token.Tokens) *Error {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType || t.Prev != nil && t.Prev.Position.Line != t.Position.Line {
-			dashes = 0
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets = max(brackets-1, 0)
-		default:
-		}
-		if brackets+dashes > maxNesting {
-			return new(tooDeep(placeOf(t)))
-		}
-	}
-	return nil
 }
 
 // explainSyntax gives the parser's complaint a cure.
@@ -155,6 +135,7 @@ type converter struct {
 	errs      []Error
 	anchors   map[string]*Node
 	nodes     int
+	copied    int // bytes of text, by aliases
 	exhausted bool
 }
 
@@ -195,7 +176,7 @@ func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
 		c.anchors[n.Name.GetToken().Value] = value
 		return value
 	case *ast.AliasNode:
-		return c.expand(n.Value.GetToken().Value, at)
+		return c.expand(n.Value.GetToken().Value, at, depth)
 	case *ast.LiteralNode:
 		return &Node{Kind: Scalar, Place: at, Text: n.Value.Value}
 	default:
@@ -204,19 +185,37 @@ func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
 	}
 }
 
-func (c *converter) expand(anchor string, at Place) *Node {
+func (c *converter) expand(anchor string, at Place, depth int) *Node {
 	value := c.anchors[anchor]
 	if value == nil {
 		c.fail(at, fmt.Sprintf("no anchor &%s comes before this", anchor), "define the anchor above or, if this is text, put it in quotes")
 		return &Node{Place: at}
 	}
-	value.walk(func(*Node) { c.nodes++ })
-	if c.nodes > maxNodes {
+	switch depth += c.weigh(value); {
+	case depth > maxNesting:
+		c.errs = append(c.errs, tooDeep(at))
+	case c.nodes > maxNodes:
 		c.fail(at, fmt.Sprintf("aliases expand this file past the limit of %d values", maxNodes), "use fewer aliases within aliases")
-		c.exhausted = true
-		return &Node{Place: at}
+	case c.copied > MaxBytes:
+		c.fail(at, fmt.Sprintf("aliases expand this file past the limit of %d MiB", MaxBytes>>20), "use fewer aliases of long texts")
+	default:
+		return value.Clone()
 	}
-	return value.Clone()
+	c.exhausted = true
+	return &Node{Place: at}
+}
+
+// weigh counts a copy of n toward the limits, and returns how many levels are below it.
+func (c *converter) weigh(n *Node) (levels int) {
+	c.nodes, c.copied = c.nodes+1, c.copied+len(n.Text)
+	for _, p := range n.Pairs {
+		c.copied += len(p.Key)
+		levels = max(levels, 1+c.weigh(p.Value))
+	}
+	for _, item := range n.Items {
+		levels = max(levels, 1+c.weigh(item))
+	}
+	return levels
 }
 
 func (c *converter) mapping(values []*ast.MappingValueNode, at Place, depth int) *Node {
@@ -241,8 +240,20 @@ func (c *converter) mapping(values []*ast.MappingValueNode, at Place, depth int)
 		if source.Kind != Mapping {
 			c.fail(source.Place, "only a mapping can be merged with <<", "point it at the anchor of a mapping")
 		}
-		own := *m // a key that is already there wins
-		m.Pairs = append(m.Pairs, slices.DeleteFunc(source.Pairs, func(p Pair) bool { return own.Find(p.Key) != nil })...)
+	}
+	if merge(m, merged); len(m.Pairs) > maxKeys {
+		c.errs, c.exhausted = append(c.errs, tooManyKeys(at)), true
 	}
 	return m
+}
+
+// merge adds the keys of some mappings to another. A key that is already there wins.
+func merge(m *Node, sources []*Node) {
+	there, known := map[string]bool{}, 0
+	for _, source := range sources {
+		for ; known < len(m.Pairs); known++ {
+			there[decl.Fold(m.Pairs[known].Key)] = true
+		}
+		m.Pairs = append(m.Pairs, slices.DeleteFunc(source.Pairs, func(p Pair) bool { return there[decl.Fold(p.Key)] })...)
+	}
 }

@@ -1,18 +1,10 @@
 package tree
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/internal/charset"
-)
-
-// The limits on a file. The parser's cost grows faster than any of them.
-const (
-	MaxBytes   = 1 << 20
-	maxNesting = 64
-	maxNodes   = 500_000 // once aliases are expanded
 )
 
 // Lines returns the text of a file, line by line, whatever its encoding and
@@ -91,8 +83,4 @@ func opensBlock(line string) int {
 		return -1
 	}
 	return len(line) - len(strings.TrimLeft(line, " -"))
-}
-
-func tooDeep(at Place) Error {
-	return Error{at, fmt.Sprintf("this is nested past the limit of %d levels", maxNesting), "close the brackets, or flatten the file"}
 }

@@ -1,0 +1,81 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/loopsim/loopsim/scenarios/internal/sheet"
+	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
+)
+
+var (
+	errOutside  = errors.New("it is outside the scenario's folder")
+	errSealed   = errors.New("a recording may name no file")
+	errNotPlain = errors.New("it is not a plain file")
+)
+
+// readNamed reads the file whose path is the value of some key. A path in a flag is the
+// user's own. One in the scenario may be a stranger's, and is held to the scenario's folder.
+func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []byte, ok bool) {
+	path, cure := filepath.FromSlash(file.Text), "check the path, which starts from the scenario's folder"
+	var err error
+	switch folder := filepath.Dir(d.file); {
+	case file.Flag != "":
+		cure = "check the path, which starts from the current folder"
+		data, err = readPlain(path, os.Stat, os.Open)
+	case d.sealed:
+		err, cure = errSealed, "record the run again"
+	case !filepath.IsLocal(path):
+		err = errOutside
+	default:
+		data, err = readBelow(folder, path)
+		path = filepath.Join(folder, path)
+	}
+	if err == nil {
+		return path, data, true
+	}
+	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath {
+		err = pathErr.Err
+	}
+	if errors.Is(err, errOutside) {
+		cure = "copy the file into that folder or one below it, or name it on the command line, with --set or --with"
+	}
+	d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", key, path, err), cure)
+	return "", nil, false
+}
+
+// readBelow follows no link that leads out of a folder.
+func readBelow(folder, path string) ([]byte, error) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }() // it was only read
+	data, err := readPlain(filepath.Clean(path), root.Stat, root.Open)
+	// Root does not export its refusal, which is its one error that is not the system's.
+	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath && !errors.As(pathErr.Err, new(syscall.Errno)) {
+		return nil, fmt.Errorf("by way of a link, %w", errOutside)
+	}
+	return data, err
+}
+
+// readPlain reads just more than a CSV may be. It opens no pipe or device, on
+// which a stranger's scenario could keep it waiting.
+func readPlain(path string, stat func(string) (fs.FileInfo, error), open func(string) (*os.File, error)) ([]byte, error) {
+	if info, err := stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, errNotPlain
+	}
+	f, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	return io.ReadAll(io.LimitReader(f, sheet.MaxBytes+1))
+}
