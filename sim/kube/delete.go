@@ -1,11 +1,14 @@
 package kube
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Propagation is what becomes of an object's dependents when it is deleted.
 type Propagation string
 
-// The policies. The zero value is Background.
+// The policies. The zero value leaves it to the finalizers that the object has, and so is as a rule Background.
 const (
 	Background Propagation = "background" // it goes at once, and they are collected afterwards
 	Foreground Propagation = "foreground" // it lingers until they have gone
@@ -26,6 +29,8 @@ type DeleteOptions struct {
 	Propagation     Propagation
 	// Now is a grace period of zero, which is how a kubelet says that a Pod has stopped.
 	Now bool
+	// Grace, unless zero, takes the place of the object's own, if it has any. A second delete can only shorten it.
+	Grace time.Duration
 }
 
 // Delete removes whatever has a key, or marks it as terminating if it has a
@@ -42,27 +47,68 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 		return nil, ErrNotFound
 	case o.UID != 0 && o.UID != current.UID, o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
 		return nil, ErrConflict
-	case current.Terminating() && (!o.Now || current.Deletion.Grace == 0):
-		return current, nil
 	}
 	marked := *current
-	if !current.Terminating() {
-		marked.raiseGeneration()
-		if finalizer := map[Propagation]string{Foreground: foregroundFinalizer, Orphan: orphanFinalizer}[o.Propagation]; finalizer != "" {
-			marked.AddFinalizer(finalizer)
-		}
+	marked.Deletion = s.deletion(current, o)
+	unhurried := marked.Deletion == current.Deletion
+	if unhurried && current.Deletion.Grace > 0 { // its policy is ignored too
+		return current, nil
 	}
-	if kind.Grace != nil || len(marked.Finalizers) > 0 {
-		marked.Deletion = &Deletion{Deadline: s.kernel.Now()}
-		if kind.Grace != nil && !o.Now {
-			grace := kind.Grace(current)
-			marked.Deletion = &Deletion{Deadline: s.kernel.Later(grace), Grace: grace}
+	if marked.propagate(o.Propagation); !current.Terminating() {
+		marked.raiseGeneration()
+	}
+	switch {
+	case marked.mayGo() && (kind.Grace == nil || unhurried): // it goes without being marked first
+		if o.ResourceVersion != 0 && len(current.Finalizers) > 0 {
+			return nil, ErrConflict // a real server's quirk, when the policy takes the last finalizer away
 		}
+	case unhurried && slices.Equal(marked.Finalizers, current.Finalizers):
+		return current, nil
+	default:
 		if current = s.commit(by, current, new(marked), false); !current.mayGo() {
 			return current, nil
 		}
 	}
 	return s.commit(by, current, new(*current), true), nil
+}
+
+// deletion returns the one that an object has after a delete: its own, unless this is the first or is more urgent.
+func (s *Store) deletion(of *Object, o DeleteOptions) *Deletion {
+	had := of.Deletion
+	if had != nil && (had.Grace == 0 || !o.Now && (o.Grace == 0 || o.Grace >= had.Grace)) {
+		return had
+	}
+	now := s.kernel.Now()
+	switch {
+	case o.Now || of.Kind.Grace == nil:
+		return &Deletion{Deadline: now}
+	case had != nil && had.Deadline-had.Grace+o.Grace < now: // it is overdue, but still for its kubelet to remove
+		return &Deletion{Deadline: now, Grace: time.Second}
+	case had != nil:
+		return &Deletion{Deadline: had.Deadline - had.Grace + o.Grace, Grace: o.Grace}
+	}
+	grace := of.Kind.Grace(of)
+	if grace > 0 && o.Grace > 0 {
+		grace = o.Grace
+	}
+	return &Deletion{Deadline: s.kernel.Later(grace), Grace: grace}
+}
+
+// propagate leaves a copy of an object with the finalizer of a policy, and with no other policy's.
+func (m *Meta) propagate(policy Propagation) {
+	if policy == "" {
+		return
+	}
+	for _, each := range [...]struct {
+		policy    Propagation
+		finalizer string
+	}{{Foreground, foregroundFinalizer}, {Orphan, orphanFinalizer}} {
+		if each.policy == policy {
+			m.AddFinalizer(each.finalizer)
+		} else {
+			m.RemoveFinalizer(each.finalizer)
+		}
+	}
 }
 
 // mayGo reports whether nothing holds a terminating object any longer.

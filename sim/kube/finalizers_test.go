@@ -61,6 +61,22 @@ var metadataProbes = map[string]func(p *probe){
 		r := p.ok(p.patch(p.first, kube.Main, false, func(r *resource) { r.AddFinalizer("mine"); labelled(r) }))
 		p.holds(slices.Equal(r.Finalizers, []string{"mine"}) && len(r.Labels) == 2, r)
 	},
+	"a finalizer through status": func(p *probe) {
+		r := p.ok(p.update(p.first, kube.Status, holding("mine")))
+		p.holds(r.HasFinalizer("mine") == p.isPod(), r)
+	},
+	"a second delete changes the policy": func(p *probe) {
+		p.ok(p.deleting(kube.DeleteOptions{Propagation: kube.Foreground})())
+		p.ok(p.remove())
+		r := p.ok(p.deleting(kube.DeleteOptions{Propagation: kube.Orphan})())
+		p.holds(slices.Equal(r.Finalizers, []string{"orphan"}) && r.Generation == 2, r)
+		p.refused(kube.ErrConflict, p.deleting(kube.DeleteOptions{Propagation: kube.Background, ResourceVersion: r.ResourceVersion}))
+	},
+	"a delete in the background ends the wait for dependents": func(p *probe) {
+		p.ok(p.deleting(kube.DeleteOptions{Propagation: kube.Foreground})())
+		p.ok(p.deleting(kube.DeleteOptions{Propagation: kube.Background})())
+		p.sent(kube.Modified, kube.Deleted)
+	},
 	"31 delete with a wrong UID": func(p *probe) { p.refused(kube.ErrConflict, p.deleting(kube.DeleteOptions{UID: p.first.UID + 1})) },
 	"32 delete with a stale resourceVersion": func(p *probe) {
 		current := p.ok(p.update(p.first, kube.Status, setX))
@@ -87,6 +103,15 @@ func TestMetadataProbes(t *testing.T) {
 		r := p.ok(p.update(p.terminate(), kube.Main, func(r *resource) { r.RemoveFinalizer("mine") }))
 		p.holds(p.store.Get(p.Kind, key) != nil && len(r.Finalizers) == 0, r)
 	})
+}
+
+func TestASecondDeleteCanOnlyShortenTheGracePeriod(t *testing.T) {
+	p := newProbe(t, podKind)
+	first := p.terminate().Deletion
+	r := p.ok(p.deleting(kube.DeleteOptions{Grace: 2 * first.Grace})())
+	p.holds(*r.Deletion == *first, r)
+	r = p.ok(p.deleting(kube.DeleteOptions{Grace: first.Grace / 2})())
+	p.holds(*r.Deletion == kube.Deletion{Deadline: first.Deadline - first.Grace/2, Grace: first.Grace / 2}, r)
 }
 
 func TestLabelSelectors(t *testing.T) {

@@ -122,7 +122,8 @@ type Kind struct {
 	// AnnotationsCount makes a change of annotations raise the generation too, as a Deployment's does.
 	AnnotationsCount bool
 	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
-	// allow that, and custom resources do not. Such a kind also takes labels through its status.
+	// allow that, and custom resources do not. Such a kind also takes labels, annotations and
+	// finalizers through its status.
 	BlindUpdates bool
 	// Protection, if set, is a finalizer that admission gives each new object.
 	Protection string

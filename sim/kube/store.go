@@ -131,7 +131,7 @@ type Part int
 const (
 	// Main takes the spec and metadata, and ignores the status.
 	Main Part = iota
-	// Status takes the status, and ignores the rest.
+	// Status takes the status, and ignores the rest, but for some of a built-in kind's metadata.
 	Status
 	// Binding takes the spec without raising the generation, as the scheduler's
 	// write of a Pod's node does.
@@ -185,18 +185,10 @@ func (s *Store) Patch(by string, p Patch, part Part) (*Object, error) {
 
 // write stores what a part lets through of wanted, unless that changes nothing.
 func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, error) {
-	next := *current
-	if part == Status {
-		next.Body = current.Body.WithStatus(wanted.Body)
-	} else {
-		late := current.Terminating() && slices.ContainsFunc(wanted.Finalizers, func(name string) bool { return !current.HasFinalizer(name) })
-		if late || wanted.Terminating() && !current.Terminating() || !validOwners(wanted.Owners) {
-			return nil, ErrInvalid
-		}
-		next.Body, next.Owners, next.Finalizers = wanted.Body.WithStatus(current.Body), wanted.Owners, wanted.Finalizers
-	}
-	if part != Status || current.Kind.BlindUpdates {
-		next.Labels, next.Annotations = wanted.Labels, wanted.Annotations
+	next := current.taking(wanted, part)
+	late := current.Terminating() && slices.ContainsFunc(next.Finalizers, func(name string) bool { return !current.HasFinalizer(name) })
+	if late || part != Status && (wanted.Terminating() && !current.Terminating() || !validOwners(wanted.Owners)) {
+		return nil, ErrInvalid
 	}
 	if same(current, &next) {
 		return current, nil
@@ -204,7 +196,7 @@ func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, e
 	if next.mayGo() { // the write itself is never stored
 		return s.commit(by, current, new(*current), true), nil
 	}
-	if part == Main && (!next.Body.SameSpec(current.Body) || next.Kind.AnnotationsCount && !maps.Equal(current.Annotations, next.Annotations)) {
+	if part == Main && newSpec(current, &next) {
 		if admit := current.Kind.Admit; admit != nil {
 			if err := admit(current, new(next)); err != nil {
 				return nil, err
@@ -213,6 +205,34 @@ func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, e
 		next.raiseGeneration()
 	}
 	return s.commit(by, current, new(next), false), nil
+}
+
+// taking returns the object with what a part lets through of wanted.
+func (o *Object) taking(wanted *Object, part Part) Object {
+	next := *o
+	if part == Status {
+		next.Body = o.Body.WithStatus(wanted.Body)
+	} else {
+		next.Body, next.Owners = wanted.Body.WithStatus(o.Body), wanted.Owners
+	}
+	if part != Status || o.Kind.BlindUpdates {
+		next.Labels, next.Annotations, next.Finalizers = wanted.Labels, wanted.Annotations, wanted.Finalizers
+	}
+	return next
+}
+
+func newSpec(current, next *Object) bool {
+	return !next.Body.SameSpec(current.Body) || next.Kind.AnnotationsCount && !maps.Equal(current.Annotations, next.Annotations)
+}
+
+// Unstored returns the object as a write would have left it, with no new resourceVersion. That
+// is a real server's answer to the write that removes the last finalizer.
+func (o *Object) Unstored(wanted *Object, part Part) *Object {
+	next := o.taking(wanted, part)
+	if part == Main && newSpec(o, &next) {
+		next.raiseGeneration()
+	}
+	return &next
 }
 
 func validOwners(owners []OwnerRef) bool {

@@ -83,5 +83,8 @@ func (k *Kind) StatusError(err error, name string) error {
 	if detailed {
 		status.Message, status.Details.Causes = status.Message+": "+refusal.detail, refusal.causes
 	}
+	if detailed && reason == kube.ErrInternal { // the real server names no reason for a request that it has no rule for
+		status.Reason = metav1.StatusReasonUnknown
+	}
 	return &apierrors.StatusError{ErrStatus: status}
 }

@@ -27,6 +27,9 @@ func checkPod(pod, old *corev1.Pod) field.ErrorList {
 			return append(faults, field.Forbidden(specPath.Child("schedulingGates").Index(i).Child("name"), "a Pod may lose gates, and may not gain one"))
 		}
 	}
+	if had, has := old.Spec.ActiveDeadlineSeconds, pod.Spec.ActiveDeadlineSeconds; had != nil && (has == nil || *has > *had) {
+		return append(faults, field.Invalid(specPath.Child("activeDeadlineSeconds"), has, "once set, it may only be lowered"))
+	}
 	allowed := old.Spec.DeepCopy()
 	allowed.Tolerations, allowed.SchedulingGates, allowed.ActiveDeadlineSeconds = pod.Spec.Tolerations, pod.Spec.SchedulingGates, pod.Spec.ActiveDeadlineSeconds
 	if len(old.Spec.SchedulingGates) > 0 {

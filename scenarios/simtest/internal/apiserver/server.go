@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -113,6 +112,9 @@ func (s *Server) create(by string, k *Kind, obj client.Object) (*kube.Object, er
 			return nil, err
 		}
 	}
+	if taken := s.Get(o.Kind, o.Key); taken != nil && taken.Terminating() {
+		return nil, Refuse(kube.ErrAlreadyExists, "the object is being deleted")
+	}
 	return s.Store.Create(by, o)
 }
 
@@ -132,7 +134,7 @@ func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Obj
 	}
 	// A stale copy is a Conflict, whatever else is wrong with it.
 	if uid := ParseUID(obj.GetUID()); uid != 0 && uid != current.UID {
-		return nil, Refuse(kube.ErrConflict, fmt.Sprintf("Precondition failed: UID in precondition: %s, UID in object meta: %s", obj.GetUID(), uidText(current.UID)))
+		return nil, unmet("UID", obj.GetUID(), uidText(current.UID))
 	}
 	switch version, err := parseVersion(obj.GetResourceVersion()); {
 	case err != nil:
@@ -142,11 +144,20 @@ func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Obj
 	case version != 0 && version != current.ResourceVersion:
 		return nil, kube.ErrConflict
 	}
+	if part != kube.Status || k.BuiltIn { // a custom resource's status takes no metadata
+		if err := checkDeletion(obj, current); err != nil {
+			return nil, err
+		}
+	}
 	o, err := s.admit(k, obj, current, part)
 	if err != nil {
 		return nil, err
 	}
-	return s.Store.Update(by, o, part)
+	stored, err := s.Store.Update(by, o, part)
+	if err == nil && current.Terminating() && s.Get(o.Kind, o.Key) == nil {
+		return current.Unstored(&o, part), nil
+	}
+	return stored, err
 }
 
 // admit gives an object its defaults, checks it, and returns it in the store's form. Only
@@ -215,27 +226,4 @@ func Invalid(faults ...*field.Error) error {
 		refusal.causes = append(refusal.causes, metav1.StatusCause{Type: metav1.CauseType(f.Type), Message: f.ErrorBody(), Field: f.Field})
 	}
 	return refusal
-}
-
-// Delete removes an object, or marks it as terminating.
-func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOptions) (*kube.Object, error) {
-	options := kube.DeleteOptions{Now: o.GracePeriodSeconds != nil && *o.GracePeriodSeconds == 0 && k.Node != nil} // only a Pod heeds it
-	if o.PropagationPolicy != nil {
-		options.Propagation = kube.Propagation(strings.ToLower(string(*o.PropagationPolicy)))
-	} else if k.BuiltIn && k.Name == "Job" { // its Pods are orphaned unless it is told otherwise
-		options.Propagation = kube.Orphan
-	}
-	if p := o.Preconditions; p != nil && p.UID != nil {
-		options.UID = ParseUID(*p.UID)
-	}
-	if p := o.Preconditions; p != nil && p.ResourceVersion != nil {
-		var err error
-		if options.ResourceVersion, err = parseVersion(*p.ResourceVersion); err != nil {
-			return nil, kube.ErrConflict
-		}
-	}
-	if err := s.Use(k); err != nil {
-		return nil, err
-	}
-	return s.DeleteWith(by.Name, &k.Kind, key, options)
 }

@@ -1,0 +1,76 @@
+package apiserver
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// Delete removes an object, or marks it as terminating.
+func (s *Server) Delete(by Author, k *Kind, key kube.Key, o *metav1.DeleteOptions) (*kube.Object, error) {
+	if err := s.Use(k); err != nil {
+		return nil, err
+	}
+	current := s.Get(&k.Kind, key)
+	if current == nil {
+		return nil, kube.ErrNotFound
+	}
+	if err := checkPreconditions(o.Preconditions, current); err != nil {
+		return nil, err
+	}
+	var options kube.DeleteOptions
+	if seconds := o.GracePeriodSeconds; seconds != nil && k.Node != nil { // only a Pod heeds it
+		options.Now, options.Grace = *seconds == 0, time.Duration(max(*seconds, 1))*time.Second
+	}
+	if o.PropagationPolicy != nil {
+		options.Propagation = kube.Propagation(strings.ToLower(string(*o.PropagationPolicy)))
+	} else if k.BuiltIn && k.Name == "Job" && !current.HasFinalizer(metav1.FinalizerDeleteDependents) { // its Pods are orphaned unless it is told otherwise
+		options.Propagation = kube.Orphan
+	}
+	if o.Preconditions != nil && o.Preconditions.ResourceVersion != nil {
+		options.ResourceVersion = current.ResourceVersion
+	}
+	last, err := s.DeleteWith(by.Name, &k.Kind, key, options)
+	if errors.Is(err, kube.ErrConflict) {
+		return nil, Refuse(kube.ErrConflict, "a precondition on the resourceVersion fails if the policy removes the last finalizer")
+	}
+	return last, err
+}
+
+func checkPreconditions(p *metav1.Preconditions, current *kube.Object) error {
+	if p == nil {
+		return nil
+	}
+	if has := uidText(current.UID); p.UID != nil && *p.UID != has {
+		return unmet("UID", *p.UID, has)
+	}
+	if has := strconv.FormatInt(current.ResourceVersion, 10); p.ResourceVersion != nil && *p.ResourceVersion != has {
+		return unmet("ResourceVersion", *p.ResourceVersion, has)
+	}
+	return nil
+}
+
+func unmet[T ~string](what string, wanted, has T) error {
+	return Refuse(kube.ErrConflict, fmt.Sprintf("Precondition failed: %s in precondition: %s, %[1]s in object meta: %[3]s", what, wanted, has))
+}
+
+// checkDeletion refuses an update that would put off an object's end: by a new finalizer, or by another grace period.
+func checkDeletion(obj client.Object, current *kube.Object) error {
+	var faults field.ErrorList
+	if current.Terminating() {
+		faults = validation.ValidateNoNewFinalizers(obj.GetFinalizers(), current.Finalizers, field.NewPath("metadata", "finalizers"))
+	}
+	if grace := obj.GetDeletionGracePeriodSeconds(); grace != nil && (!current.Terminating() || *grace != int64(current.Deletion.Grace.Seconds())) {
+		faults = append(faults, field.Invalid(field.NewPath("metadata", "deletionGracePeriodSeconds"), *grace, validation.FieldImmutableErrorMsg))
+	}
+	return Invalid(faults...)
+}
