@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"testing"
-
-	"k8s.io/apimachinery/pkg/watch"
 )
 
 // probe is a short story about one rule of the API.
@@ -29,16 +27,6 @@ type variant struct {
 
 // otherRefusals take the place of a probe's own.
 var otherRefusals = map[variant]codes{{9, pods}: nil}
-
-// knownDifferences turn the model's outcomes into the server's. Each must change something, and no more than it says.
-var knownDifferences = map[variant]func([]outcome){
-	// The server drops the label, but notes in managedFields who wrote it, and so has a new
-	// version to store. The model works managed fields out only when an apply needs them.
-	{14, pools}: func(outcomes []outcome) {
-		last := &outcomes[len(outcomes)-1]
-		last.NewVersion, last.Events = !last.NewVersion, append(last.Events, event{watch.Modified, last.Copy, true})
-	},
-}
 
 func TestProbes(t *testing.T) {
 	server := startServer(t)
@@ -78,8 +66,8 @@ func (p probe) check(t *testing.T, v variant, server, model []outcome) {
 	if !slices.Equal(got, want) {
 		t.Errorf("the server's refusals are %v, and the probe is written for %v", got, want)
 	}
-	if differ := knownDifferences[v]; differ != nil {
-		differ(model)
+	if v == (variant{14, pools}) {
+		addIdleVersion(model)
 	}
 	compare(t, server, model)
 }

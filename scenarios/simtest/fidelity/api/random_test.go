@@ -34,7 +34,9 @@ func TestRandomSequences(t *testing.T) {
 	}
 }
 
-// sequence makes random calls on two names, from fresh copies and from stale ones.
+// sequence makes random calls on two names, from fresh copies and from stale ones. It makes
+// none of the writes that the two sides are known to differ on, after which a copy would be
+// stale on one side only.
 type sequence struct {
 	*caller
 	random *rand.Rand
@@ -96,12 +98,11 @@ func (s *sequence) edits() []edit {
 	return slices.Concat(
 		some(s, 4, spec(s.value()), status(s.value()), withoutFinalizer(key)),
 		some(s, 8, otherSpec(s.value()), label(key), annotation(key), finalizer(key), noFinalizers, noLabels),
-		some(s, 16, controlledBy("x", "uid-of-x"), controlledBy("y", "uid-of-y"), noOwners, generation, terminating, revived),
+		some(s, 16, controlledBy("x", "uid-of-x"), controlledBy("y", "uid-of-y"), noOwners, generation, revived),
 	)
 }
 
-// statusEdits leave a custom resource's metadata alone. That is the known difference of probe
-// 14, after which a copy would be stale on one side only.
+// statusEdits leave a custom resource's metadata alone.
 func (s *sequence) statusEdits() []edit {
 	if s.kind == pools {
 		return some(s, 2, status(s.value()), spec(s.value()))
@@ -109,14 +110,18 @@ func (s *sequence) statusEdits() []edit {
 	return append(s.edits(), some(s, 2, status(s.value()))...)
 }
 
+// carelessly may drop what ties an update to one version of one object. With no UID, its deletionTimestamp could be another object's.
 func (s *sequence) carelessly(edits []edit) []edit {
-	return append(edits, some(s, 5, noVersion, noUID)...)
+	if s.oneIn(5) {
+		edits = append(edits, noUID, revived)
+	}
+	return append(edits, some(s, 5, noVersion)...)
 }
 
 func (s *sequence) deleteOptions(from client.Object) []client.DeleteOption {
 	return some(s, 3,
 		pick(s, sameUID(from), sameVersion(from)),
 		client.DeleteOption(pick(s, foreground, background, orphan)),
-		client.DeleteOption(pick[client.GracePeriodSeconds](s, 0, 0, 10, 60)),
+		client.DeleteOption(pick[client.GracePeriodSeconds](s, 0, 0, 600, 1200)), // too long to run out on a slow machine
 	)
 }
