@@ -26,10 +26,25 @@ func (p *panel) outcome(l *record.Lane) []string {
 		if slowest, _ := p.run.Value(l, "convergeTime.max"); slowest > 0 && !slowest.IsNever() {
 			lines = []string{"slowest " + record.FromSeconds(float64(slowest)).String()}
 		}
+	case p.signal.Name == record.OutOfSync:
+		lines = p.drift(l)
+	case p.signal.Name == "lockedOut":
+		if locked, _ := p.run.Value(l, "timeLockedOut"); locked > 0 {
+			lines = []string{"locked out " + record.FromSeconds(float64(locked)).String()}
+		}
 	case p.signal.Name == record.Overloaded:
 		lines = []string{p.overloadWords(l)}
 	case p.signal.Name == p.Signals[0] && p.anyOverloaded():
 		lines = append(lines, p.overloadWords(l))
+	}
+	if leaks, _ := p.run.Value(l, "leaks"); leaks > 0 {
+		lines = append(lines, record.Number(float64(leaks))+" leaked")
+	}
+	if sent, _ := p.run.Value(l, "notifications"); sent > 0 {
+		lines = append(lines, record.Plural(int(sent), "message")+" sent")
+	}
+	if p.run.MetricIndex("downtime") < 0 && p.signal.Setpoint != record.Needed && slices.Contains(l.Broken(), record.GoesQuiet) {
+		lines = append(lines, "never quiet")
 	}
 	if lost, _ := p.run.Value(l, "lostWrites"); lost > 0 {
 		lines = append(lines, record.Plural(int(lost), "write")+" lost")
@@ -41,6 +56,25 @@ func (p *panel) outcome(l *record.Lane) []string {
 		lines = append(lines, "down "+summed(l, downtime))
 	}
 	return lines
+}
+
+// drift weighs how long a lane was out of step with the cloud against the calls that it made.
+func (p *panel) drift(l *record.Lane) []string {
+	drift, _ := p.run.Value(l, "driftTime")
+	calls, _ := p.run.Value(l, "cloudCalls")
+	median, _ := p.run.Value(l, "convergeTime.p50")
+	var course string
+	switch {
+	case p.run.Series(l, record.OutOfSync).At(l.End) > 0:
+		course = "ends out of sync"
+	case l.IsFleet() && median > 0:
+		course = "median " + record.FromSeconds(float64(median)).String()
+	case drift > 0:
+		course = "off for " + record.FromSeconds(float64(drift)).String()
+	default:
+		course = "stays in sync"
+	}
+	return []string{course, record.Plural(int(calls), "cloud call")}
 }
 
 // summed words a time to which each cluster of a fleet adds its own.
@@ -89,6 +123,8 @@ func (p *panel) extent(l *record.Lane) string {
 		return "below 1 for " + short.String()
 	case greatest <= series.At(l.MeasuredFrom-1) && p.signal.Name != signal.Primaries:
 		return "falls to " + record.Value(least).Format(p.signal.Unit)
+	case p.signal.Name == record.Finalizers || p.signal.Name == "resources": // what is left matters, and not the most there was
+		return "ends at " + record.Value(series.At(l.End)).Format(p.signal.Unit)
 	default:
 		return "peak " + record.Value(greatest).Format(p.signal.Unit)
 	}
