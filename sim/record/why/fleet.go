@@ -185,7 +185,7 @@ func (s *story) filler(at record.Time) string {
 	case period > 0 && (at-started)%period < record.Late:
 		return "the resync at " + s.run.When(at)
 	case action != nil && at-action.At < 10*record.Late:
-		return "the " + action.Name + " at " + s.run.When(action.At)
+		return "the events at " + s.run.When(action.At)
 	default:
 		return "the events from " + s.run.When(at) + " on"
 	}

@@ -57,7 +57,7 @@ func (s *story) syncing() *episode {
 	default:
 		x.Outcome = fmt.Sprintf("back in sync after %s", p.To-p.From)
 		if commit := first(s.within(p), about(record.Committed)); commit != nil && last(s.within(p), about(record.Applied)) != nil {
-			x.Outcome, x.Cause = fmt.Sprintf("synced a commit after %s", p.To-commit.At), cmp.Or(s.hindrance(p), "it learns of one only when it next fetches")
+			x.Outcome, x.Cause = fmt.Sprintf("synced a commit after %s", p.To-commit.At), cmp.Or(s.hindrance(p), "it learns of a commit only when it next fetches")
 			if edit != nil && reverts == 0 {
 				x.Outcome += fmt.Sprintf(", and left %s edits alone", whose(edit.Actor))
 			}

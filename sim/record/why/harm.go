@@ -104,7 +104,7 @@ func (s *story) felt() string {
 	case down > 0 && writable < 1 && writable > 0:
 		felt = append(felt, fmt.Sprintf("ended with %s%% of its clients shut out", record.Number(100*(1-writable))))
 	case s.violation(record.Converges) != nil && felt == nil:
-		felt = append(felt, "never met its spec")
+		felt = append(felt, "ended off its spec")
 	case down > 0 && felt == nil:
 		return "was down for " + down.String() + ", and lost nothing"
 	case down > 0:

@@ -127,6 +127,9 @@ func (s *story) backAfter(misstep *record.Event) (back record.Time, again bool) 
 	for _, g := range gaps {
 		later := s.misstep(g.from)
 		strayed := later != nil && later.At <= g.to
+		if s.setpoint.At(g.to) != s.setpoint.At(g.to-1) { // the setpoint came to the lane, which is no return
+			continue
+		}
 		if action != nil && g.to >= misstep.At && g.to < action.At && (strayed || !again) {
 			back, again = g.to, true
 		}
