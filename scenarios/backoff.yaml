@@ -11,9 +11,10 @@ lesson: |
   before the repair, and earns a wait of 5m28s. The repair is no event, so
   nothing cuts that short.
 
-  - `default` sleeps it out: it is down for nearly twice as long as the fault.
+  - `default` sleeps it out: it is short of Pods for nearly twice as long as the
+    fault.
   - `capped` never waits more than 30s, and pays in `errors`.
-  - `resync` has a timer, which goes past the backoff.
+  - `resync` has a timer, which does not wait for the backoff.
 
   ## The fix
   Cap the backoff at the delay you can accept, or watch the thing you depend on,

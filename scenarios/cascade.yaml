@@ -40,6 +40,9 @@ controllers:
   - {name: slower-outer, <<: *outer, ki: 0.001, override: *large}
   - {name: hpa, type: hpa, target: 50%, override: *large}
 
+invariants:
+  - {name: at-most-8-pods, signal: replicas, atMost: 8}
+
 timeline:
   - {at: 5m, changeTraffic: 300/s}
 
@@ -47,7 +50,7 @@ timeline:
 # 3 × 0.008 a second: 10 Pods in the 7 minutes that a copy of 40Gi takes.
 expect:
   fast-inner: {replicas.peak: 6, violates: []}
-  slow-inner: {replicas.peak: {atLeast: 12}, replicas.final: 6}
+  slow-inner: {replicas.peak: {atLeast: 12}, replicas.final: 6, violates: [at-most-8-pods]}
   slower-outer: {replicas.peak: 6, violates: []}
   hpa: {replicas.peak: 6, rescales: 1}
 

@@ -13,13 +13,13 @@ lesson: |
 
   - `trust` compares the spec with its record of having applied the spec. They
     agree. After a crash the primary has room for 17 of its 60 clients, and the
-    status says Ready.
+    status says Ready. `downtime` counts the share that is shut out.
   - `ask` asks each server what it has on disk and in effect. It does so on a
     timer, its resync, so no edit lasts long and the crash finds a good file.
 
   ## The fix
-  Measure the plant, and not your own output. A controller that trusts its last
-  write is an open loop with extra steps.
+  Measure the plant, which is the thing that you control, and not your record of
+  it. A controller that trusts its last write is an open loop with extra steps.
 
   ## In the real world
   `pg_settings` gives the values in effect, and `pg_file_settings` those on
@@ -58,4 +58,4 @@ expect:
 
 try:
   - set: controllers.ask.resync=off
-    note: No event comes of an edited file. Only a timer finds it in time.
+    note: No event comes of an edited file. With no timer, the first edit lasts until the crash.

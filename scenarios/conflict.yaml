@@ -2,10 +2,10 @@ title: A stale copy is refused for ever
 chapter: Sharing an object
 lesson: |
   ## The question
-  At 10s the cluster is marked as protected, and a controller sets out to add its
-  finalizer. While its update is on the way, another controller writes the
-  cluster's status. Spec and status share one resourceVersion, so the update is
-  refused with a Conflict. What next?
+  At 10s the cluster is marked as protected, and a controller sets out to add
+  its finalizer, an entry that holds off deletion. While its update is on the
+  way, another controller writes the cluster's status. Spec and status share one
+  resourceVersion, so the update is refused with a Conflict. What next?
 
   ## What to watch
   `retry` treats that as a passing fault, and sends the same object again. But the

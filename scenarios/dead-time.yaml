@@ -11,9 +11,10 @@ lesson: |
   feeds the swing that it was meant to stop. `prompt` settles, `late` rings, and
   `too-late` grows without bound.
 
-  Here the loop is 0.1/s, an integrator, so the limit is a quarter of a cycle at
-  0.1 rad/s: 15.7s, of which sampling takes a little. `loopsim analyze dead-time`
-  measures how much of that each lane has left.
+  Here controller and plant together add up the error, at a tenth of it a
+  second. That lags by a quarter of a cycle, and the delay may add one more
+  quarter at 0.1 rad/s: 15.7s, of which sampling takes a little. `loopsim
+  analyze dead-time` measures how much of that each lane has left.
 
   ## The fix
   Shorten the delay, or lower the gain. A loop can be no faster than its news.

@@ -9,7 +9,8 @@ lesson: |
   - `edge` reads the event as "add 2", and does so each time. It peaks at 5: a
     step of 2 overshot by 2, or 100%. It has no way to see the surplus.
   - `level` reads the event as "have a look". Both copies queue the same key,
-    and a second look would find nothing to do in any case.
+    the name of the cluster, and a second look would find nothing to do in any
+    case.
 
   ## The fix
   Make the action idempotent: "there should be 3", never "add 2". Then it does
@@ -17,8 +18,8 @@ lesson: |
 
   ## In the real world
   Whatever retries delivers at least once: webhooks, message queues, a client
-  whose acknowledgement was lost. An informer, too, hands over objects again at
-  each resync and relist.
+  whose acknowledgement was lost. An informer, which turns a watch into events
+  and a cache, also hands over objects again at each resync and relist.
 
   ## Next
   `out-of-order`: each event arrives exactly once, and that is still not enough.

@@ -11,7 +11,8 @@ lesson: |
   - `ephemeral` keeps its data in the Pod. The new Pod finds an empty directory,
     does what the image always does with one, and starts a new database. The
     loop has converged: one replica was asked for, and one is Ready.
-  - `volume` keeps it on a claim, which outlives the Pod and is mounted again.
+  - `volume` keeps it on a volume, through a claim (a PVC), which outlives the
+    Pod and is mounted again.
 
   `lostWrites` counts from the start of the run: 100 a second for a minute. The
   2Gi that were there before are gone as well.
@@ -26,7 +27,7 @@ lesson: |
   scaled down or deleted.
 
   ## Next
-  `hard-coded-ip`: the data is safe on a volume. Can the standbys still find it?
+  `hard-coded-ip`: the data is safe on a volume. Can its copies still find it?
 duration: 2m
 signal: diskUsed
 

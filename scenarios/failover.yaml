@@ -2,16 +2,17 @@ title: Where the downtime goes
 chapter: Failing over
 lesson: |
   ## The question
-  A promotion takes a tenth of a second. Why does a failover take half a minute,
-  and can you simply wait less?
+  To promote a standby to primary takes a tenth of a second. Why does a failover
+  take half a minute, and can you simply wait less?
 
   ## What to watch
   First the operator loses sight of a primary that is well, for 15s. Later the
   primary's node really dies. Each outage has four parts:
 
   - detecting: the next health sample, a probe's timeout, and `failoverDelay`;
-  - deciding: the old primary's Lease runs out, and a successor is chosen;
-  - promoting: the standby replays what it has, and starts a new timeline;
+  - deciding: the old primary's Lease, a lock that it must keep renewing, runs
+    out, and a successor is chosen;
+  - promoting: the standby replays what it has, and begins to take writes;
   - rerouting: the Service moves, and the clients try again.
 
   `patient` waits 20s, so it sits out the first and is slow in the second.

@@ -7,9 +7,10 @@ lesson: |
 
   ## What to watch
   Step through the first minute. `operator` writes a ConfigMap, two Services, a
-  Lease, a pooler, two certificates, a backup schedule, three claims and three
-  Pods. Other loops provision, schedule, attach, mount and start, and none calls
-  another. The first instance makes a database, and the others copy it.
+  Lease, a connection pooler, two certificates, a backup schedule, three claims
+  and three Pods. Other loops provision, schedule, attach, mount and start, and
+  none calls another. The first instance makes a database, and the others copy
+  it.
 
   Then come an import with a lost event, a hand-edited file, a dead node with a
   crash in the middle of the failover, a partition, and an upgrade.
@@ -19,7 +20,7 @@ lesson: |
   replaced.
 
   ## The fix
-  There is no part for bad days. The same five steps run on the same snapshot,
+  There is no part for bad days. The same steps run on the same snapshot,
   whatever happened, and each closes the gap that it finds.
 
   ## In the real world

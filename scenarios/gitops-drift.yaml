@@ -2,9 +2,10 @@ title: Three layers that heal, and one that is off by default
 chapter: Loops on loops
 lesson: |
   ## The question
-  Git says three replicas. Someone kills Postgres at 30s, deletes a Pod at 1m, and at
-  2m scales the cluster to one by hand. At 10m a commit changes the image, and nothing
-  else. Who undoes each, and when?
+  Git says three replicas, and a syncer such as Argo CD applies what Git says.
+  Someone kills Postgres at 30s, deletes a Pod at 1m, and at 2m scales the
+  cluster to one by hand. At 10m a commit changes the image, and nothing else.
+  Who undoes each, and when?
 
   ## What to watch
   - The kubelet restarts Postgres, and the ReplicaSet replaces the Pod. The syncer

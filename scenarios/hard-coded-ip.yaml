@@ -2,8 +2,9 @@ title: A new Pod has a new address
 chapter: Running Postgres by hand
 lesson: |
   ## The question
-  The primary's Pod is made again, on the same volume, and is back in seconds.
-  Do its standbys find it?
+  One instance, the primary, takes the writes. The others are standbys, which
+  replay its write-ahead log (WAL). The primary's Pod is made again, on the same
+  volume, and is back in seconds. Do its standbys find it?
 
   ## What to watch
   - In `ip`, each standby was given the address that the primary had at the
@@ -21,8 +22,8 @@ lesson: |
 
   ## In the real world
   The address is in `primary_conninfo`, and the names come from a headless
-  Service. Meanwhile the stranded standbys' slots hold WAL on the primary: see
-  `slot-fills-disk`.
+  Service. Meanwhile the primary keeps all the WAL that the stranded standbys
+  have yet to fetch: see `slot-fills-disk`.
 
   ## Next
   `self-healing`: Kubernetes runs loops of its own for such chores. Which, and

@@ -9,7 +9,8 @@ lesson: |
   ## What to watch
   - `timestamp` puts the time of the pass in the status. That is always new.
   - `own-spec` notes in the spec which generation it has applied, which makes a
-    new generation. It has a generation predicate, and that is no help.
+    new generation. It has a predicate, a filter on events, that lets only new
+    generations through, and that is no help.
   - `unnormalised` compares the spec's `1024Mi` with each Pod's memory as text.
     The API server stores that as `1Gi`, so it replaces Pod after Pod.
   - `careful` compares amounts, and writes only what has changed.
@@ -50,4 +51,4 @@ expect:
 
 try:
   - set: controllers.timestamp.predicate=generation
-    note: A predicate stops this loop, and leaves the needless write in every pass.
+    note: A predicate stops this loop. It also swallows the news that a Pod is ready.

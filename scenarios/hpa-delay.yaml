@@ -9,10 +9,11 @@ lesson: |
   At 5m the load nearly triples. `fresh` is out of overload in 35s. `10m-average`
   must wait for its average to creep up, and takes six minutes.
 
-  At 40m the load falls, and 8 Pods would do. `fresh` waits out its window, and
-  goes to 8. `10m-average` takes Pods away, and 15s later sees much the same low
-  average. It multiplies the smaller count by that, and takes more away. By
-  correcting one error many times over, it gets down to half of what is needed.
+  At 40m the load falls, and 8 Pods would do. `fresh` waits out the 5 minutes of
+  its stabilisation window, and goes to 8. `10m-average` takes Pods away, and
+  15s later sees much the same low average. It multiplies the smaller count by
+  that, and takes more away. By correcting one error many times over, it gets
+  down to half of what is needed.
 
   ## The fix
   Average over no more than a pass or two, and leave the smoothing to the
@@ -44,6 +45,9 @@ controllers:
       scaleDown:
         policies: [{type: Pods, value: 1, periodSeconds: 120}]
 
+invariants:
+  - {name: at-least-6-pods, signal: replicas, atLeast: 6}
+
 timeline:
   - {at: 5m, name: rush, changeTraffic: 1400/s}
   - {at: 40m, name: lull, changeTraffic: 380/s}
@@ -52,7 +56,7 @@ timeline:
 # most 100%, twice the target, so it takes two passes to get from 10 to 28.
 expect:
   fresh: {replicas.peak: 28, replicas.trough: 8, rescales: 3, timeOverloaded: {atMost: 40s}}
-  10m-average: {replicas.trough: {atMost: 5}, rescales: {atLeast: 20}, timeOverloaded: {atLeast: 4m}}
+  10m-average: {replicas.trough: {atMost: 5}, rescales: {atLeast: 20}, timeOverloaded: {atLeast: 4m}, violates: [at-least-6-pods]}
   rate-limited: {replicas.trough: {atLeast: 7}, timeOverloaded: {atLeast: 4m}}
 
 try:

@@ -12,9 +12,9 @@ lesson: |
     it meets the next one overloaded.
   - `tolerance` is deaf to most of the noise. A burst is no small error, though,
     and it flaps with each.
-  - `window` holds its Pods from one burst to the next, and is overloaded only by
-    the first. It pays in replica-hours, and rests on the noise's peaks, a Pod
-    too high.
+  - `window` holds its Pods from one burst to the next, and is overloaded only
+    by the first. It pays in replica-hours, and rests on the noise's peaks, a
+    Pod too high. With no tolerance, that earns its ✗.
   - `both` is the default. It may rest up to 10% from what is needed.
 
   ## The fix

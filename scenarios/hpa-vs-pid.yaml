@@ -9,7 +9,8 @@ lesson: |
   ## What to watch
   Read `timeOverloaded` against `replicaHours`.
 
-  - `fixed` is sized for the spike. It is never overloaded, at over twice the cost.
+  - `fixed` has enough for the spike, if they run hot. It is never overloaded,
+    at over twice the cost.
   - `hpa` and `pid` aim at the same 60%, and cost the same. The autoscaler jumps
     to the count that the ratio implies. The PI loop walks there, and moves five
     times as often, since it has no tolerance and no window.

@@ -9,7 +9,7 @@ lesson: |
   db-1 runs 30s behind, so it is always db-2 that confirms.
 
   - `by-name` promotes the first standby, db-1. Thirty seconds of commits are
-    gone, and db-2, which had them, is rewound to match.
+    gone, and db-2, which had them, is rewound to match: it discards them.
   - `by-wal` asks each standby how far it has flushed, and promotes db-2.
 
   In the other two lanes the operator cannot reach db-2 for a minute.

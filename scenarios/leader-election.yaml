@@ -10,9 +10,9 @@ lesson: |
   - `one-copy` is right, until it is down.
   - In `both-active` both copies see the gap and both close it, though each reads
     live. The second is at hand at once when the first dies.
-  - In `elected` only the holder of a Lease acts. The standby must see the Lease
-    unchanged for 15s, and looks every 2 to 4.4s. So it takes over 15 to 24s after
-    the last renewal, and until then no one is in charge.
+  - In `elected` only the holder of a Lease acts. The other copy must see the
+    Lease unchanged for 15s, and looks every 2 to 4.4s. So it takes over 15 to
+    24s after the last renewal, and until then no one is in charge.
 
   ## The fix
   Elect a leader, and expect the gap. A shorter Lease narrows it, and makes a slow

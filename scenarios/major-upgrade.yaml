@@ -61,4 +61,4 @@ expect:
 
 try:
   - set: timeline.crash.skip=true
-    note: Left alone, the recipe works. That is why it gets shipped.
+    note: With no crash in the lane stop, its recipe works. That is why it gets shipped.

@@ -17,8 +17,8 @@ lesson: |
     only 30ms. But the cure is a restart of both, and for 15s there is no standby
     to fail over to. Left paused, they would stay Ready and serve stale reads,
     and a promotion would shut one down.
-  - `safe` goes up with the standbys first and a switchover, and down with the
-    primary first, in place.
+  - `safe` goes up with the standbys first and a switchover (a planned change of
+    primary), and down with the primary first, in place.
 
   ## The fix
   Keep the rule, and let the order follow from it: give a standby the greatest

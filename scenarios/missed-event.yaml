@@ -6,9 +6,10 @@ lesson: |
   controller ever find out?
 
   ## What to watch
-  - `edge` acts on what changed. It was never told, so it stays at 1.
-  - `level-no-resync` acts on what is true, and one pass would put it right.
-    But nothing wakes it, so it stays at 1 too.
+  - `edge` is edge-triggered: it acts on what changed. It was never told, so it
+    stays at 1.
+  - `level-no-resync` is level-triggered: it acts on what is true. One pass, or
+    reconcile, would put it right. But nothing wakes it, so it stays at 1 too.
   - `level` has a timer as well. It is late, and then it is right.
   - `cached` is level-triggered too, and is what controller-runtime gives you.
     It differs from `level` only in reading a cache.
@@ -44,9 +45,7 @@ timeline:
   - at: 10s
     name: scale-up
     set: {replicas: 3}
-    note: >-
-      edge acts on events. The rest are level-triggered, cached too: it is what
-      controller-runtime gives you.
+    note: edge acts on events. The rest are level-triggered, as operators are.
 
 expect:
   edge: {replicas.final: 1, replicas.settlingTime: never, missedEvents: 1}

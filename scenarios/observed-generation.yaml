@@ -11,9 +11,9 @@ lesson: |
 
   - In `undated`, the status still says Ready, truly, about the old spec. The
     pipeline does not wait at all, and Postgres has room for 97 connections.
-  - In `dated`, the status has an `observedGeneration`. The edit raises the
-    generation in the same write, so from that instant a reader can tell that
-    the report is old.
+  - In `dated`, the status has an `observedGeneration`. The cluster's generation
+    counts the edits of its spec, and rises in the same write, so from that
+    instant a reader can tell that the report is old.
 
   The two operators do the same work, at the same times.
 

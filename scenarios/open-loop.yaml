@@ -6,7 +6,9 @@ lesson: |
   Later someone deletes a Pod. Who notices?
 
   ## What to watch
-  All three lanes handle the edit at 11s. Then a Pod is deleted.
+  Each lane is one controller in its own copy of the world. All three handle the
+  edit at 11s, and then a Pod is deleted. A ✗ marks a lane that broke a rule, or
+  ended wrong. A ✓ may still have been slow, or dear.
 
   - `open-loop` did its job when it was told to, and has not looked since.
   - `watchdog` measures every 5s, so it heals within 5s. It pays for each look:
@@ -15,8 +17,9 @@ lesson: |
     heals at once, and is idle the rest of the time.
 
   ## The fix
-  Feed the result back. Measure the output, compare it with the setpoint, and
-  act on the difference. A closed loop need not know what went wrong.
+  Feed the result back. Measure what there is (the output), compare it with what
+  is wanted (the setpoint), and act on the difference. A closed loop need not
+  know what went wrong.
 
   ## In the real world
   A runbook, a deploy script or a one-off `kubectl create` is an open loop. A
@@ -44,7 +47,7 @@ timeline:
   - at: 41s
     name: deletion
     deletePod: {target: replica}
-    note: Nobody tells the controller.
+    note: Nobody runs the commands again.
 
 expect:
   open-loop: {replicas.final: 2, apiReads: 0, violates: [converges]}

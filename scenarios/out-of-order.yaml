@@ -13,8 +13,9 @@ lesson: |
     makes it so.
 
   ## The fix
-  Do not rebuild the state from its changes when you can read it. Real actuators
-  saturate, and then changes no longer commute.
+  Do not rebuild the state from its changes when you can read it. Whatever you
+  act on has limits, such as no fewer than zero Pods, and at a limit the order
+  matters.
 
   ## In the real world
   A watch keeps one object's events in order. They get swapped afterwards: by a

@@ -2,15 +2,16 @@ title: A lease is not a fence
 chapter: More than one copy
 lesson: |
   ## The question
-  The leader has decided to make four Pods. It makes one, and its process freezes
-  for 40s. Its Lease runs out, and the standby takes over and makes the other
-  three. Then the first wakes. What stops it?
+  The leader has decided to make four Pods. It makes one, and its process
+  freezes for 40s. Its Lease runs out, and a second copy takes over and makes
+  the last three. Then the first wakes. What stops it?
 
   ## What to watch
   Nothing does. In `lease` it goes on from the next line of its code, and makes
-  its three as well. No write is checked against the Lease. It then fails to renew
-  for 10s, acting all the while, and only then exits. Chart `acting` to see two
-  leaders at once.
+  its three as well. The peak is 7 and not 8, as the new leader is already
+  deleting. No write is checked against the Lease. It then fails to renew for
+  10s, acting all the while, and only then exits. `--set signal=acting` charts
+  the two leaders.
 
   In `lease-and-names` it does just the same, and the API server refuses, since
   those names are taken.

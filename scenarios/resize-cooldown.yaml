@@ -14,9 +14,10 @@ lesson: |
   - `step-50` goes to 150Gi, which lasts.
 
   ## The fix
-  This actuator saturates: having acted, it cannot act again. So each action
-  must cover the whole time until the next is allowed. The room left after a
-  resize has to exceed the growth in one cooldown, at the worst rate you expect.
+  The resize is the loop's actuator, its means of acting, and it saturates:
+  having acted, it cannot act again. So each action must cover the whole time
+  until the next is allowed. The room left after a resize has to exceed the
+  growth in one cooldown, at the worst rate you expect.
 
   ## In the real world
   Amazon EBS long had this six-hour rule, and now allows four changes in 24
@@ -40,6 +41,10 @@ clients:
 controllers:
   - {name: step-10, type: operator, growBy: 10%}
   - {name: step-50, type: operator, growBy: 50%}
+
+timeline:
+  - at: 0s
+    note: The clients write 6.7Gi an hour, all day.
 
 expect:
   # Full at 35Gi ÷ 2MB/s = 5h13m. The next resize may begin at 6h45m, and the

@@ -40,6 +40,9 @@ controllers:
   - {name: careful, type: deployment, maxSurge: 1, maxUnavailable: 0}
   - {name: reckless, type: deployment, maxSurge: 0, maxUnavailable: 100%}
 
+invariants:
+  - {name: some-pod-ready, signal: ready, atLeast: 1}
+
 timeline:
   - {at: 10s, name: good, set: {image: v2}}
   - {at: 2m, name: bad, set: {image: v3-bad}}
@@ -50,7 +53,7 @@ timeline:
 expect:
   default: {surge: 3, unavailable: 2, creates: 17, updated.final: 10, rolloutTime: {atLeast: 750s, atMost: 752s}, violates: []}
   careful: {surge: 1, unavailable: 0, creates: 11, updated.final: 10, rolloutTime: {atLeast: 820s, atMost: 823s}, violates: []}
-  reckless: {surge: 0, unavailable: 10, creates: 30, updated.final: 10, rolloutTime: {atLeast: 740s, atMost: 742s}, violates: []}
+  reckless: {surge: 0, unavailable: 10, creates: 30, updated.final: 10, rolloutTime: {atLeast: 740s, atMost: 742s}, violates: [some-pod-ready]}
 
 try:
   - set: timeline.undo.skip=true

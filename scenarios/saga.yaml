@@ -14,6 +14,7 @@ lesson: |
   - `forgetful` has no checkpoints and no tokens. It starts again from step 1, and
     leaks its first three resources.
   - `gives-up` takes every error for permanent, and rolls back over the blip.
+    Its ✓ says only that it left nothing half made.
 
   In the other three the cloud refuses step 4 for good, as Invalid.
 

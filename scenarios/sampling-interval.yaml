@@ -47,5 +47,5 @@ expect:
   every-50ms: {output.peak: {atLeast: 0.477, atMost: 0.51}, reconciles: 4801}
 
 try:
-  - set: timeline.push.at=55s
+  - set: timeline.push.at=1m15s
     note: A slow loop's luck depends on when the trouble comes.

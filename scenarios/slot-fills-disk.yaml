@@ -6,8 +6,8 @@ lesson: |
   disk does. Will growing it help?
 
   ## What to watch
-  The standby's slot promises it all the WAL that it has not had: 6.7Gi more
-  each hour.
+  The standby has a replication slot on the primary, a promise to keep all the
+  WAL that it has not had: 6.7Gi more each hour.
 
   - `fixed-disk` may not grow its 20Gi, and is full in under three hours.
   - `growing` goes up to its `maxSize` of 30Gi, and is full an hour and a half
@@ -20,8 +20,8 @@ lesson: |
   the problem, and usually the standbys are just as full.
 
   ## The fix
-  Bound whatever integrates. A lost standby costs a copy, and a full primary
-  costs an outage: set `max_slot_wal_keep_size`, and alert on idle slots.
+  Bound whatever piles up. A lost standby costs a copy, and a full primary costs
+  an outage: set `max_slot_wal_keep_size`, and alert on idle slots.
 
   ## In the real world
   The default is -1, no limit. Modelled on

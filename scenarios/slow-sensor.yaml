@@ -58,4 +58,4 @@ expect:
 
 try:
   - set: sensors.ready.period=30s
-    note: Act less often than the news takes to arrive.
+    note: Act less often than the news takes to arrive, and the peak stops growing with the delay.

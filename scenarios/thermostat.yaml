@@ -13,10 +13,13 @@ lesson: |
 
   - `on-off` never rests: it has a **limit cycle**.
   - `p` gives heat in proportion to the error, so it needs an error to give any.
-    The loop's gain is 4, which leaves an **offset** of 1/(1 + 4).
-  - `pi` adds the error up, and rests only when there is none. It pays in **overshoot**.
-  - `pid` also eases off as the output approaches, so it can push harder, and
-    the open window moves it least.
+    The loop's **gain**, the degrees of warming for each degree of error, is 4.
+    That leaves an **offset** of 1/(1 + 4), or 0.2, and 0.3 with the window
+    open.
+  - `pi` also adds the error up, which is **integral** action, and rests only
+    when there is none. It pays in **overshoot**.
+  - `pid` also eases off as the output approaches, which is **derivative**
+    action. So it can push harder, and the open window moves it least.
 
   ## The fix
   An offset needs integral action. Tune for the disturbance that you expect as
@@ -55,5 +58,5 @@ expect:
   pid: {output.final: {atLeast: 0.999, atMost: 1.001}, violates: []}
 
 try:
-  - set: controllers.p.kp=8
+  - set: controllers.p.kp=4
     note: More gain shrinks the offset, and rings.

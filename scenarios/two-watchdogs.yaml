@@ -55,4 +55,4 @@ expect:
 
 try:
   - set: controllers.two-scripts.alongside.second.period=5s
-    note: In lockstep they happen to agree, which is how this passes a test.
+    note: In lockstep they happen to pick the same standby. Still, neither stops db-0 when it returns.

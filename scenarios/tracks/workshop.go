@@ -29,8 +29,8 @@ func workshop() *Track {
 			splitBrain.lasting(5),
 			Stop{
 				Title:    "Break your own",
-				Text:     "Your script has passed under the faults of its exercise. Now try it under all of them.\n\nFive more exercises wait, and `simtest` does this to a real reconciler.",
-				Commands: []string{"loopsim explore crash.yaml --out found.yaml", "loopsim step found.yaml", "loopsim exercise list"},
+				Text:     "Your first script passed under the faults of its exercise. Now try it under all of them.\n\nFive more exercises wait, and `simtest` does this to a real reconciler.",
+				Commands: []string{"loopsim explore close-the-loop.yaml --out found.yaml", "loopsim step found.yaml", "loopsim exercise list"},
 			}.lasting(10),
 		},
 	}
