@@ -11,7 +11,7 @@ import (
 // a line each, whatever else a reader would ask.
 func (p *panel) outcome(l *record.Lane) []string {
 	switch {
-	case !p.showsOutcome(l):
+	case !p.showsOutcome(l) || p.To < l.End && p.run.Trial.Full:
 		return nil
 	case l.Stopped != "":
 		return []string{"stopped at " + p.run.When(l.End)}

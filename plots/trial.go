@@ -60,7 +60,7 @@ const (
 
 // objectLives returns a trial's objects in the times shown, with those of a kind together.
 func (f *figure) objectLives(l *record.Lane) []*life {
-	lives := livesOf(l, func(*record.Version) bool { return true })
+	lives := livesOf(l, func(v *record.Version) bool { return !l.IsScenery(v) })
 	var kinds []string
 	for _, p := range lives {
 		if !slices.Contains(kinds, p.kind) {

@@ -11,7 +11,9 @@ import (
 	"testing"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest"
@@ -77,6 +79,16 @@ func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
 	})
 	once.Steps = []simtest.Step{scale(time.Second, 2)}
 
+	deploys := doing(func(ctx context.Context, c client.Client, _ *Pool) error {
+		d, labels := &appsv1.Deployment{ObjectMeta: named("web")}, map[string]string{"app": "web"}
+		d.Spec.Replicas, d.Spec.Selector, d.Spec.Template.Labels = new(int32(2)), &metav1.LabelSelector{MatchLabels: labels}, labels
+		d.Spec.Template.Spec.Containers = []corev1.Container{{Name: "main", Image: "nginx:1"}}
+		return client.IgnoreAlreadyExists(c.Create(ctx, d))
+	})
+	deploys.Always = atMost(1)
+	polls := pooled(PoolReconciler{RequeueAfter: time.Minute})
+	polls.Finally = atMost(2)
+
 	for name, c := range map[string]struct {
 		scenario simtest.Scenario
 		charted  string
@@ -103,7 +115,9 @@ func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
 			doing(note(func(*Pool) string { return elapsed().String() })), "writes",
 			"goes-quiet…woken by the event “Pool web \\(status.note…passes had gone round like that",
 		},
-		"a panic": {panics, "writes", "too many…recording_test.go:…read was up to date: Pool web…spec.replicas 1 → 3…a step of the test"},
+		"a built-in loop": {deploys, "Pod", "replicaset controller had just made the creation of Pod web-…Deployment web was created by the pass"},
+		"the end":         {polls, "writes", "asked for another in 1m…last write…was created by the pass…a step of the test"},
+		"a panic":         {panics, "writes", "too many…recording_test.go:…read was up to date: Pool web…spec.replicas 1 → 3…a step of the test"},
 		"an error": {
 			doing(func(context.Context, client.Client, *Pool) error { return errors.New("no luck") }), "writes",
 			"still fails…returned an error: no luck…backoff…passes had gone round like that",

@@ -50,6 +50,22 @@ func (l *Lane) Label(e *Event) string {
 	return e.Name
 }
 
+// IsScenery reports whether a version was there before a trial began, as its Nodes are.
+func (l *Lane) IsScenery(v *Version) bool {
+	first := slices.IndexFunc(l.Events, func(e Event) bool { return e.Type == Change })
+	return l.IsReal() && (first < 0 || v.ResourceVersion < l.Events[first].Version)
+}
+
+// Batch returns a change, after those that its author made in one go with it. No invariant is checked between them.
+func (l *Lane) Batch(change *Event) []*Event {
+	batch := []*Event{change}
+	for e := l.Event(change.ID - 1); e != nil && e.Type == Change && e.At == change.At && e.Actor == change.Actor && e.Cause == change.Cause; e = l.Event(e.ID - 1) {
+		batch = append(batch, e)
+	}
+	slices.Reverse(batch)
+	return batch
+}
+
 // Rerun says how to run a trial again. A command is on a line of its own.
 func (t *Trial) Rerun() string {
 	if t.Replay == "" {

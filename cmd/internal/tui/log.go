@@ -71,6 +71,8 @@ func (m *model) drawLog(l layout) []string {
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
 	case k.Fleet != nil && k.Fleet.Abridged:
 		title.add(term.Dim, "without any one cluster's events: --cluster NAME has those ")
+	case m.Trial != nil && m.Trial.Full:
+		title.add(term.Warn, "(the recording was full at "+m.When(m.Horizon())+") ")
 	case len(k.idle) > 0:
 		title.add(term.Dim, pick(regulates(m.Recording), "without repeated decisions ", "without idle passes "))
 	}

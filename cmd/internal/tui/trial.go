@@ -15,7 +15,7 @@ import (
 func (l *layout) fitTrial(room int) int {
 	const fixed, mostObjects = 6, 12
 	bands := []band{
-		single("store", func(c column) cell { return standingCell(c.Census()) }),
+		single("store", func(c column) cell { return standingCell(c.Census(c.Lane)) }),
 		{"latest", min(max((room-fixed)/2, 1), mostObjects), column.latest},
 		single("cache", func(c column) cell {
 			s := c.Freshness(c.run, c.Lane)
@@ -30,6 +30,7 @@ func (l *layout) fitTrial(room int) int {
 // latest lists the objects that were written last, each beside what the cache has of it.
 func (c column) latest(rows int) (cells []cell) {
 	objects := slices.SortedFunc(slices.Values(c.Store), func(a, b *record.Version) int { return cmp.Compare(b.ResourceVersion, a.ResourceVersion) })
+	objects = slices.DeleteFunc(objects, c.IsScenery)
 	off := c.Discrepancies(c.run, c.Lane)
 	for _, v := range objects[:min(rows, len(objects))] {
 		name, i := v.Kind+" "+v.Name, slices.IndexFunc(off, func(d replay.Discrepancy) bool { return d.Stored == v })

@@ -23,7 +23,7 @@ func trialFrames(r *record.Recording, l *record.Lane, o Options) (all []frame) {
 	for _, t := range slices.Compact(times) {
 		s := play.Seek(replay.After(t))
 		f := frame{At: t, Fleet: true, Down: s.Down != nil, Frozen: s.Paused != nil}
-		for _, row := range []record.Standing{s.Census(), s.Freshness(r, l)} {
+		for _, row := range []record.Standing{s.Census(l), s.Freshness(r, l)} {
 			f.Standings = append(f.Standings, topicRow{row.Topic, row.Text, row.Bad})
 		}
 		if all == nil || !all[len(all)-1].carriesOn(f) {

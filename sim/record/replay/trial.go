@@ -52,11 +52,14 @@ func (s *State) Discrepancies(r *record.Recording, l *record.Lane) (all []Discre
 	return all
 }
 
-// Census says what a trial's store holds, kind by kind.
-func (s *State) Census() record.Standing {
+// Census says what a trial's store holds, kind by kind, but for its scenery.
+func (s *State) Census(l *record.Lane) record.Standing {
 	var kinds []string
 	counts := map[string]int{}
 	for _, v := range s.Store {
+		if l.IsScenery(v) {
+			continue
+		}
 		if counts[v.Kind]++; counts[v.Kind] == 1 {
 			kinds = append(kinds, v.Kind)
 		}

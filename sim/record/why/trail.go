@@ -185,7 +185,8 @@ func (t *trail) staleRead(read *record.Event) {
 	if len(lacked) == 0 {
 		return
 	}
-	change := lacked[0]
+	// What came or went explains a count, and what only changed does not.
+	change := lacked[max(slices.IndexFunc(lacked, func(e *record.Event) bool { return e.Verb != record.Modified }), 0)]
 	text = "The cache lacked " + t.deed(change)
 	if cached := first(t.Events[read.ID:], func(e *record.Event) bool {
 		return e.Type == record.Cache && e.Kind == change.Kind && e.Name == change.Name && e.Version >= change.Version
@@ -193,7 +194,7 @@ func (t *trail) staleRead(read *record.Event) {
 		text += ", which did not reach it until " + t.run.Stamp(cached.At)
 	}
 	if len(lacked) > 1 {
-		text += ", and " + record.Plural(len(lacked)-1, "later change")
+		text += ", and " + record.Plural(len(lacked)-1, "other change")
 	}
 	t.add(change, text+".")
 	if stop := t.stopOf(read); stop != nil {
@@ -203,6 +204,10 @@ func (t *trail) staleRead(read *record.Event) {
 
 // crash tells of one, and of the pass that it cut short.
 func (t *trail) crash(e *record.Event) {
+	if cause := t.Event(e.Cause); cause == nil || !isFault(cause) {
+		t.add(e, "The manager had exited, of its own accord.")
+		return
+	}
 	pass := last(t.Events[:e.ID], t.own(record.Reconcile))
 	if pass == nil || !slices.ContainsFunc(t.steps(pass), func(step record.Event) bool { return step.ID == e.ID }) {
 		t.add(e, "The manager had gone down, between passes.")

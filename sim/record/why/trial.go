@@ -53,9 +53,18 @@ func (s *story) explainBreach(breach *record.Event) []Explanation {
 		cause = last(s.Events, func(e *record.Event) bool { return e.Type == record.Change || e.Type == record.Done && e.Error != "" })
 		t.add(s.lastKept(), "The recording was full by here. What follows leads up to that.")
 	}
-	t.follow(cause, false)
-	if cause == nil && breach.Name != noLeak {
-		t.lastPass(breach, nil)
+	switch {
+	case cause != nil && cause.Type == record.Change && cause.At == breach.At && len(s.Batch(cause)) > 1:
+		batch := s.Batch(cause)
+		t.add(batch[0], fmt.Sprintf("The %s had just made %s.", cause.Actor, s.nameDeeds(batch)))
+		t.follow(s.Event(cause.Cause), false)
+	case cause != nil:
+		t.follow(cause, false)
+	case breach.Name != noLeak && t.lastPass(breach, nil):
+		if write := last(s.Events[:breach.ID], s.own(record.Change)); write != nil {
+			t.add(write, "The reconciler's last write was here.")
+			t.follow(write, false)
+		}
 	}
 	t.faults()
 	told := []Explanation{{fmt.Sprintf("Why was %s violated at %s?", invariant(breach.Name), s.run.Stamp(breach.At)), t.take()}}
@@ -128,8 +137,9 @@ func (s *story) history(name string, by record.Time) (told []Explanation) {
 }
 
 // lastPass tells how the reconciler left things: its last pass on the key of another or, if
-// that is nil, one that failed as the breach says, or else its last of all.
-func (t *trail) lastPass(breach, like *record.Event) {
+// that is nil, one that failed as the breach says, or else its last of all. It reports whether
+// that was only a poll, which has no cause worth following.
+func (t *trail) lastPass(breach, like *record.Event) (polled bool) {
 	before := t.Events[:breach.ID]
 	pass := last(before, func(e *record.Event) bool { return e.Type == record.Reconcile && (like == nil || e.Name == like.Name) })
 	if failed := last(before, func(e *record.Event) bool {
@@ -139,7 +149,7 @@ func (t *trail) lastPass(breach, like *record.Event) {
 	}
 	if pass == nil {
 		t.links = append(t.links, Link{At: breach.At, Text: "Nothing had been reconciled."})
-		return
+		return false
 	}
 	which := "The last pass"
 	if t.metric(record.Reconciles) > float64(count(t.Events, t.own(record.Reconcile))) {
@@ -147,10 +157,15 @@ func (t *trail) lastPass(breach, like *record.Event) {
 	}
 	if t.told[pass.ID] {
 		t.add(pass, fmt.Sprintf("%s on %s was the one above.", which, pass.Name))
-		return
+		return false
 	}
 	t.add(pass, fmt.Sprintf("%s on %s began here. %s", which, pass.Name, t.ending(pass)))
+	if wake := t.Event(pass.Cause); wake != nil && wake.Reason == record.Requeue {
+		t.account(pass, pass)
+		return true
+	}
 	t.retrace(pass, true)
+	return false
 }
 
 // ending says what a pass wrote, and what it asked for.

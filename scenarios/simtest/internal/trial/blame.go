@@ -26,9 +26,11 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 					counted = m.Kind
 				}
 			}
-		case l.Event(breach.Cause) != nil:
-			if cause := l.Event(breach.Cause); cause.Type == record.Change && cause.Verb != record.Modified {
-				counted = cause.Kind
+		case breach.Cause != 0:
+			for _, e := range l.Batch(l.Event(breach.Cause)) {
+				if e.Type == record.Change && e.Verb != record.Modified {
+					counted = e.Kind
+				}
 			}
 		}
 		if i == 0 {
