@@ -50,6 +50,11 @@ func explained(t *testing.T, result *simtest.Result) (*record.Recording, string)
 	must(t, result.Record(&saved))
 	r, err := record.Decode(saved.Bytes())
 	must(t, err)
+	for _, e := range r.Lanes[0].Events {
+		if e.Type == record.Reconcile && e.Cause == 0 {
+			t.Errorf("nothing woke the pass at %s", e.At)
+		}
+	}
 	var lines []string
 	for _, x := range why.Lane(r, &r.Lanes[0]) {
 		lines = append(lines, x.Question)

@@ -19,6 +19,8 @@ type row struct {
 	Tone  tone   `json:"tone,omitempty"`
 	// turning marks one that is worth a step, though nothing is amiss.
 	turning bool
+	// misleading marks a real reconciler's stale read, which is a step to itself.
+	misleading bool
 }
 
 // tone marks a row that is worth stopping for.
@@ -53,7 +55,7 @@ func rows(l *record.Lane, o Options, limit int) (list []row, omitted int) {
 		listed = withoutIdlePasses(l, salient)
 	}
 	for _, e := range choose(listed, limit, rankEvent) {
-		r := row{At: e.At, Text: strings.TrimSpace(l.Describe(e)), Tone: toneOf(e)}
+		r := row{At: e.At, Text: strings.TrimSpace(l.Describe(e)), Tone: toneOf(e), misleading: l.IsReal() && e.Type == record.Read && e.Read.Stale}
 		if (e.Actor != l.Name || len(l.Loop.Copies) > 0) && r.Tone != scripted && e.Type != record.Breach {
 			r.Actor = e.Actor
 		}
@@ -216,7 +218,9 @@ func (s *show) moments() map[record.Time]weight {
 			add(f.At, changed)
 		}
 		for _, r := range l.Rows {
-			if r.Tone != "" || r.turning {
+			if r.misleading {
+				add(r.At, cued)
+			} else if r.Tone != "" || r.turning {
 				add(r.At, notable)
 			}
 		}

@@ -39,10 +39,22 @@ type keyState struct {
 	name string
 	// due is the event that has made it so, and timed the one that will. Ended is that of its last pass's end.
 	due, timed, ended sim.Cause
+	// merged is the last that seemed to find it due already. If a worker had just taken the key, that makes another pass.
+	merged sim.Cause
+	// timedFor is when the timer is up.
+	timedFor sim.Time
 	// ending is set from a pass's end until its worker is done with the key.
 	ending bool
 	// err is its last pass's, unless that was terminal.
 	err error
+}
+
+// waker returns the event that has led to a pass which begins now.
+func (s *keyState) waker(now sim.Time) sim.Cause {
+	if now < s.timedFor {
+		return cmp.Or(s.due, s.merged, s.timed)
+	}
+	return cmp.Or(s.due, s.timed, s.merged)
 }
 
 // adopt takes over a runnable's reconciler and queue, if it is a controller. The library's
@@ -87,7 +99,7 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 	// A pause may outlast the pass's timeout, and the pass must still begin, to find that out.
 	if err := c.await(context.WithoutCancel(ctx), "begin", func(_ gate.Actor, done func()) {
 		c.thawed(func() {
-			actor.Pass = c.guest.BeginPass(c.notes, key.Name, cmp.Or(s.due, s.timed))
+			actor.Pass = c.guest.BeginPass(c.notes, key.Name, s.waker(c.kernel.Now()))
 			s.due, s.timed = 0, 0
 			c.queue.measure()
 			done()

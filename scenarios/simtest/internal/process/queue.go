@@ -137,11 +137,13 @@ func (q *queue) note(key reconcile.Request, o addition, why record.Reason) {
 	}
 	e.Merged, e.Preempts = s.due != 0, e.Wait == 0 && s.timed != 0 && q.ranked != nil
 	switch id := c.recorder.Emit(e); {
+	case e.Merged && e.Wait == 0:
+		s.merged = id
 	case e.Merged:
 	case e.Wait > 0:
-		s.timed = id
+		s.timed, s.timedFor = id, c.kernel.Now()+time.Duration(e.Wait)
 	default:
-		s.due, s.timed = id, 0
+		s.due, s.timed, s.merged = id, 0, 0
 	}
 	q.measure()
 }
