@@ -32,7 +32,8 @@ type answer struct {
 func examiner(r *record.Recording) func(*record.Lane) question {
 	if r.Trial != nil {
 		return nil
-	} else if r.IsLinear() {
+	}
+	if r.IsLinear() {
 		return aboutTheResponse(r)
 	} else if isAutoscaled(r) {
 		return aboutScaling(r)

@@ -305,9 +305,10 @@ func (t *trail) tellLink(e *record.Event, isSubject bool) string {
 
 func (t *trail) tellWrite(e *record.Event) string {
 	did := fmt.Sprintf("%s was changed (%s)", t.Label(e), e.Text)
-	if e.Verb == record.Added {
+	switch e.Verb {
+	case record.Added:
 		did = t.Label(e) + " was created"
-	} else if e.Verb == record.Deleted {
+	case record.Deleted:
 		did = t.Label(e) + " was removed"
 	}
 	switch pass := t.passOf(e); {
