@@ -120,7 +120,7 @@ func TestOneSeedGivesOneHistory(t *testing.T) {
 			c.create(everything()...)
 			time.Sleep(8 * time.Second)
 			c.deploy("v2")
-			c.upgrade("v2")
+			c.upgrade()
 			settle()
 			all = pods()
 		}, func(s *simtest.Scenario) { s.Seed = seed })

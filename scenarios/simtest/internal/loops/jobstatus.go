@@ -62,17 +62,16 @@ func (s shift) set(kind batchv1.JobConditionType, is bool, reason string) {
 // ranges writes some rising numbers as "1,2,4-6".
 func ranges(numbers []int) string {
 	var parts []string
-	for first, last := 0, 0; first < len(numbers); first = last + 1 {
-		for last = first; last+1 < len(numbers) && numbers[last+1] == numbers[last]+1; {
-			last++
+	for len(numbers) > 0 {
+		run := 1
+		for run < len(numbers) && numbers[run] == numbers[0]+run {
+			run++
 		}
-		part := strconv.Itoa(numbers[first])
-		if last > first+1 {
-			part += "-" + strconv.Itoa(numbers[last])
+		if run < 3 {
+			parts, numbers = append(parts, strconv.Itoa(numbers[0])), numbers[1:]
 		} else {
-			last = first
+			parts, numbers = append(parts, strconv.Itoa(numbers[0])+"-"+strconv.Itoa(numbers[run-1])), numbers[run:]
 		}
-		parts = append(parts, part)
 	}
 	return strings.Join(parts, ",")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // A Job waits so long after a Pod fails, and twice as long after each further one.
-const backoffMin, backoffMax = 10 * time.Second, 10 * time.Minute
+const backoffFirst, backoffLongest = 10 * time.Second, 10 * time.Minute
 
 // tally is what a Job's Pods have done. It outlives them, as the real controller's finalizers see to.
 type tally struct {
@@ -43,7 +43,7 @@ func (s shift) account() (active []*kube.Object) {
 		case s.counted[pod.UID]:
 		case podStatus(pod).Phase != corev1.PodSucceeded:
 			s.Status.Failed++
-			s.backoff = min(max(2*s.backoff, backoffMin), backoffMax)
+			s.backoff = min(max(2*s.backoff, backoffFirst), backoffLongest)
 			s.retry = s.Kernel.Later(s.backoff)
 		default:
 			s.Status.Succeeded++

@@ -23,8 +23,8 @@ func (c *cluster) resize(replicas int32) {
 	edit(c, statefulSet(0), func(s *appsv1.StatefulSet) { s.Spec.Replicas = &replicas })
 }
 
-func (c *cluster) upgrade(image string) {
-	edit(c, statefulSet(0), func(s *appsv1.StatefulSet) { s.Spec.Template.Spec.Containers[0].Image = image })
+func (c *cluster) upgrade() {
+	edit(c, statefulSet(0), func(s *appsv1.StatefulSet) { s.Spec.Template.Spec.Containers[0].Image = "v2" })
 }
 
 func (c *cluster) revisions() string {
@@ -42,7 +42,7 @@ func TestAStatefulSetGrowsUpdatesAndShrinksInOrder(t *testing.T) {
 		equal(t, "growing", pods(), then("", "db-0:v1?", "db-0:v1", "db-0:v1 db-1:v1?", "db-0:v1 db-1:v1"))
 
 		pods = c.follow(view.row)
-		c.upgrade("v2")
+		c.upgrade()
 		settle()
 		equal(t, "updating", pods(), then("db-0:v1 db-1:v1",
 			"db-0:v1 db-1:v1!", "db-0:v1", "db-0:v1 db-1:v2?", "db-0:v1 db-1:v2",
@@ -91,7 +91,7 @@ func TestAPartitionKeepsTheLowerPodsOldEvenIfTheyAreDeleted(t *testing.T) {
 		c.create(statefulSet(3))
 		settle()
 		edit(c, statefulSet(0), func(s *appsv1.StatefulSet) { s.Spec.UpdateStrategy.RollingUpdate.Partition = new(int32(2)) })
-		c.upgrade("v2")
+		c.upgrade()
 		settle()
 		c.remove(pod("db-0"))
 		settle()
@@ -110,7 +110,7 @@ func TestOnDeleteUpdatesOnlyWhatIsDeleted(t *testing.T) {
 		set.Spec.UpdateStrategy.Type = appsv1.OnDeleteStatefulSetStrategyType
 		c.create(set)
 		settle()
-		c.upgrade("v2")
+		c.upgrade()
 		c.remove(pod("db-0"))
 		settle()
 		equal(t, "Pods", c.view().row(), "db-0:v2 db-1:v1")
