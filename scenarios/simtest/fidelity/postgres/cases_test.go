@@ -74,17 +74,17 @@ var stories = []story{
 		command(first, api.Promote), commit(10), command(second, api.Promote), commit(7), countLost,
 	}},
 	{"fail over to a standby that has kept up", nil, []step{
-		commit(20), crash(first), command(second, api.Promote), countLost,
+		commit(20), crash, command(second, api.Promote), countLost,
 	}},
 	{"fail over to a standby that has yet to replay", nil, []step{
-		delayReplay, commit(20), crash(first), command(second, api.Promote), countLost,
+		delayReplay, commit(20), crash, command(second, api.Promote), countLost,
 	}},
 	{"fail over to an asynchronous standby that was away, and rewind", nil, []step{
-		commit(20), command(second, api.Stop), commit(30), crash(first), limit(second, 120), command(second, api.Start),
+		commit(20), command(second, api.Stop), commit(30), crash, limit(second, 120), command(second, api.Start),
 		command(second, api.Promote), countLost, command(first, api.Demote), command(first, api.Start), command(first, api.Rewind),
 	}},
 	{"fail over to a synchronous standby that was away", synchronous, []step{
-		commit(20), command(second, api.Stop), commit(1), crash(first), command(second, api.Start), command(second, api.Promote), countLost,
+		commit(20), command(second, api.Stop), commit(1), crash, command(second, api.Start), command(second, api.Promote), countLost,
 	}},
 	{"switch over", nil, []step{
 		commit(20), together(command(first, api.Demote), command(second, api.Promote)), countLost,

@@ -58,7 +58,7 @@ func (p *realPair) look() [2]state {
 			s.awaitOrExit("its sender to end", "not exists (select from pg_stat_replication)")
 		case !states[m].Standby:
 		case other.Up:
-			s.awaitStream(&states[m])
+			s.awaitStream(&states[m], other.Timeline)
 		default:
 			s.awaitOrExit("the stream to end", "not exists (select from pg_stat_wal_receiver where status = 'streaming')")
 		}
@@ -79,9 +79,11 @@ func (s *server) trouble() api.Trouble { return troubleIn(s.logged()[s.runBegan:
 
 // awaitStream waits until a standby has all its primary's WAL and has replayed what it
 // will, or else until it says anew why it cannot stream.
-func (s *server) awaitStream(st *state) {
+func (s *server) awaitStream(st *state, timeline int) {
 	end := s.upstream.query("select pg_current_wal_flush_lsn()")
-	caughtUp := fmt.Sprintf("flushed_lsn >= '%s' and (pg_last_wal_replay_lsn() >= '%[1]s' or %s or %s) from pg_stat_wal_receiver", end, paused, delayed)
+	// Replay is asked about first: after a restart, flushed_lsn stays behind it until there is new WAL.
+	caughtUp := fmt.Sprintf("received_tli = %d and (pg_last_wal_replay_lsn() >= '%s' or flushed_lsn >= '%[2]s' and (%s or %s)) from pg_stat_wal_receiver",
+		timeline, end, paused, delayed)
 	heard := fmt.Sprintf("state = 'streaming' and '%s' <= all (select restart_lsn from pg_replication_slots) from pg_stat_replication", end)
 	before := len(s.logged())
 	await(s.t, "the standby to catch up, or to complain", func() bool {
@@ -93,7 +95,7 @@ func (s *server) awaitStream(st *state) {
 		return st.Trouble != "" && st.Trouble != api.LowLimit // that stops no stream
 	})
 	if st.Streaming {
-		st.Timeline = int(s.number("select received_tli from pg_stat_wal_receiver"))
+		st.Timeline = timeline
 		if s.holds(paused) {
 			st.Trouble = s.trouble()
 		}

@@ -95,9 +95,9 @@ func (p *modelPair) hold(m member) {
 	p.check(p.agents.Run(p.ctx, m.pod(), callTimeout, api.Command{Verb: api.Stop}))
 }
 
-func (p *modelPair) crash(m member) {
-	p.plant.KillPostgres(p.aim(m), 0)
-	p.hold(m)
+func (p *modelPair) crash() {
+	p.plant.KillPostgres(p.aim(first), 0)
+	p.hold(first)
 }
 
 func (p *modelPair) delayReplay() {

@@ -28,8 +28,8 @@ type pair interface {
 	edit(member, func(*api.Parameters))
 	// command reports whether the server refused. Where a verb needs an instance, it is the other.
 	command(member, api.Verb) (refused bool)
-	// crash ends a server with no shutdown, and leaves it down.
-	crash(member)
+	// crash ends the first with no shutdown, and leaves it down.
+	crash()
 	// delayReplay has the second go on flushing WAL, and apply each commit an hour late.
 	delayReplay()
 	// commit has a client make so many commits on the first, and reports whether they hang.
@@ -85,10 +85,6 @@ func command(m member, verb api.Verb) step {
 	return step{fmt.Sprintf("%s: %s", m, verb), func(p pair, o *outcome) { o.Refused = p.command(m, verb) }}
 }
 
-func crash(m member) step {
-	return step{fmt.Sprintf("%s: crash", m), func(p pair, _ *outcome) { p.crash(m) }}
-}
-
 func commit(n int) step {
 	return step{fmt.Sprintf("make %d commits", n), func(p pair, o *outcome) { o.Hung = p.commit(n) }}
 }
@@ -110,6 +106,7 @@ func together(a, b step) step {
 }
 
 var (
+	crash       = step{"first: crash", func(p pair, _ *outcome) { p.crash() }}
 	delayReplay = step{"delay replay", func(p pair, _ *outcome) { p.delayReplay() }}
 	checkpoint  = step{"checkpoint", func(p pair, _ *outcome) { p.checkpoint() }}
 	measure     = step{"measure the WAL", func(p pair, o *outcome) { o.Sizes = p.measure() }}

@@ -110,7 +110,7 @@ func (s *server) rewind() {
 	s.start()
 }
 
-func (p *realPair) crash(m member) { p.servers[m].process.end(p.t, syscall.SIGQUIT) }
+func (p *realPair) crash() { p.servers[first].process.end(p.t, syscall.SIGQUIT) }
 
 func (p *realPair) delayReplay() {
 	p.servers[second].query("alter system set recovery_min_apply_delay = '1h'")
