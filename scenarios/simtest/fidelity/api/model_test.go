@@ -62,7 +62,7 @@ func tellModel(t *testing.T, k *kind, tell story) []outcome {
 		Skip: []string{simtest.Converges},
 		Setup: func(mgr manager.Manager) error {
 			told = make(informed, backlog)
-			return told.listen(context.Background(), mgr, k) //nolint:usetesting // the test's context is from outside the bubble
+			return told.listen(context.Background(), mgr, k)
 		},
 		Steps: []simtest.Step{{At: time.Second, Name: "the story", Do: func(ctx context.Context, cl client.Client) error {
 			c = &caller{side: told, ctx: ctx, client: cl, kind: k, namespace: "default"}
