@@ -102,12 +102,29 @@ func (r *Recording) check() error {
 	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(cmp.Or(r.Setpoint(r.Output), r.Output)) < 0 {
 		return errors.New("it lacks lanes, a duration or its output signal")
 	}
+	if !r.hasLoop() {
+		return errors.New("it lacks a signal that every run has")
+	}
 	for i := range r.Lanes {
 		if err := r.checkLane(&r.Lanes[i]); err != nil {
 			return fmt.Errorf("lane %d: %w", i+1, err)
 		}
 	}
 	return r.checkTrial()
+}
+
+// hasLoop reports whether there are the signals that explanations start from.
+func (r *Recording) hasLoop() bool {
+	switch has := func(signal string) bool { return r.SignalIndex(signal) >= 0 }; {
+	case !has(r.Output):
+		return false
+	case r.Trial != nil:
+		return true
+	case r.IsLinear():
+		return has(r.Setpoint(Output))
+	default:
+		return has("desired") && has(r.Setpoint("replicas"))
+	}
 }
 
 func (r *Recording) checkLane(l *Lane) error {

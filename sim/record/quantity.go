@@ -225,6 +225,8 @@ func WholeStep(span float64, most int) float64 {
 // between them: multiples of 10s, 30s, 2m, 6h and the like.
 func Ticks(from, to Time, most int) []Time {
 	const s, m, h, d = Time(time.Second), Time(time.Minute), Time(time.Hour), Time(24 * time.Hour)
+	const furthest = Never / 4 // so that no sum overflows
+	from, to = min(max(from, -furthest), furthest), min(max(to, -furthest), furthest)
 	var steps []Time
 	for power := Time(1); power < s; power *= 10 {
 		steps = append(steps, power, 2*power, 5*power)

@@ -80,8 +80,8 @@ func (c *Chart) labelLine(g grid, output, setpoint record.Series, end record.Tim
 			line.Label = c.label(v)
 		}
 	}
-	for v := c.least; v <= c.highest && c.whole && c.highest-c.least < float64(c.rows); v++ { // there is a row for each Pod
-		g.row(c.levelRow(v)).Label = c.label(v)
+	for n := 0.0; n <= c.highest-c.least && c.whole && c.highest-c.least < float64(c.rows); n++ { // there is a row for each Pod
+		g.row(c.levelRow(c.least + n)).Label = c.label(c.least + n)
 	}
 }
 

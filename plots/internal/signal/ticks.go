@@ -30,7 +30,7 @@ func Ticks(unit record.Unit, least, greatest float64, most int) []float64 {
 		return ticks
 	}
 	step := roundStep(unit, greatest-least, most)
-	for n := math.Ceil(least / step); n*step <= greatest+step/1e9; n++ {
+	for n := math.Ceil(least / step); n*step <= greatest+step/1e9 && n+1 > n; n++ { // past 2^53, n stands still
 		ticks = append(ticks, record.Tidy(n*step))
 	}
 	return ticks
