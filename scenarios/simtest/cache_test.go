@@ -36,7 +36,7 @@ func within(t *testing.T, options manager.Options, do func(context.Context, ctrl
 	t.Helper()
 	finished := false
 	r := simtest.Run(t, simtest.Scenario{
-		Scheme: scheme, Manager: options,
+		Scheme: scheme, ManagerOptions: options,
 		Objects: []client.Object{config("a", "two", "red"), config("a", "one", "red"), config("a", "three", "blue"), config("b", "four", "red"), pool("web", 1)},
 		Setup: func(mgr ctrl.Manager) error {
 			return errors.Join(
@@ -153,7 +153,7 @@ func TestMappedWatchesChannelsAndResyncsQueueKeys(t *testing.T) {
 	s.Steps = []simtest.Step{simtest.Create(time.Second, config("a", "one", "red"))}
 	equal(t, "passes", d.told(t, s), "1.0075s web, 2s called")
 
-	d, s.Manager.Cache.SyncPeriod = nil, new(20*time.Minute)
+	d, s.ManagerOptions.Cache.SyncPeriod = nil, new(20*time.Minute)
 	d.told(t, s)
 	equal(t, "passes with a resync", len(d), 3)
 }

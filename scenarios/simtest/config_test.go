@@ -120,8 +120,8 @@ func TestASecondCacheHasItsOwnScopeAndMeetsFaults(t *testing.T) {
 			heard = append(heard, fmt.Sprint(what, " ", obj.GetName(), " at ", elapsed().Truncate(time.Second)))
 		}
 		simtest.Run(t, simtest.Scenario{
-			Manager: ctrl.Options{Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{"elsewhere": {}}}},
-			Objects: []client.Object{configMap("a", picked), configMap("b", nil)},
+			ManagerOptions: ctrl.Options{Cache: cache.Options{DefaultNamespaces: map[string]cache.Config{"elsewhere": {}}}},
+			Objects:        []client.Object{configMap("a", picked), configMap("b", nil)},
 			Steps: []simtest.Step{
 				simtest.Edit(10*time.Second, configMap("b", nil), func(m *corev1.ConfigMap) { m.Labels = picked }),
 				simtest.Edit(20*time.Second, configMap("a", nil), func(m *corev1.ConfigMap) { m.Labels = nil }),

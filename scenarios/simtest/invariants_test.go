@@ -37,7 +37,7 @@ func TestTheMeasuredDoubleCreates(t *testing.T) {
 			settled.Labels = map[string]string{"pool": "web"}
 			s.Objects, s.APIOnly, s.Skip = append(s.Objects, settled), true, []string{simtest.Converges}
 			s.WatchDelays = []simtest.WatchDelay{{Kind: "Pod", Delay: 2500 * time.Millisecond}}
-			s.Manager.Client.Cache = &client.CacheOptions{EnableReadYourWritesConsistency: &c.ownWrites}
+			s.ManagerOptions.Client.Cache = &client.CacheOptions{EnableReadYourWritesConsistency: &c.ownWrites}
 			equal(t, "Pods", pods(t.Context(), simtest.Run(t, s).Reader), c.peak)
 		})
 	}

@@ -56,7 +56,7 @@ func (s *Scenario) plan(name string) (*trial.Plan, error) {
 		return nil, errors.New("one of Duration, Settle, Latency, PodStart and Patience is negative: leave it at zero for its default")
 	}
 	p := &trial.Plan{
-		Name: name, Setup: s.Setup, Options: s.Manager, Objects: s.Objects, Skip: s.Skip, Before: s.BeforeTrial,
+		Name: name, Setup: s.Setup, Options: s.ManagerOptions, Objects: s.Objects, Skip: s.Skip, Before: s.BeforeTrial,
 		Quiet: max(min(explore.Quiet, cmp.Or(s.Settle, explore.Settle)/2), time.Millisecond), Patience: max(cmp.Or(s.Patience, 10*time.Second), time.Millisecond),
 	}
 	var err error
@@ -69,11 +69,11 @@ func (s *Scenario) plan(name string) (*trial.Plan, error) {
 			return nil, fmt.Errorf("%q in Ignore would ignore everything: name a kind or a field, or use Skip", text)
 		}
 	}
-	return p, errors.Join(process.Check(s.Manager), s.addSteps(p), s.addInvariants(p))
+	return p, errors.Join(process.Check(s.ManagerOptions), s.addSteps(p), s.addInvariants(p))
 }
 
 func (s *Scenario) registry() (*apiserver.Registry, error) {
-	scheme := cmp.Or(s.Scheme, s.Manager.Scheme, builtin.Scheme)
+	scheme := cmp.Or(s.Scheme, s.ManagerOptions.Scheme, builtin.Scheme)
 	definitions, err := apiserver.ReadDefinitions(s.CRDs)
 	if err != nil {
 		return nil, fmt.Errorf("CRDs: %w", err)

@@ -47,8 +47,8 @@ type Failure struct {
 	Trial int
 	// Faults are in words, each with its time. Unless the trial is stuck, none can be spared.
 	Faults []string
-	// File is a scenario file that repeats the trial, as [Scenario.File] in place of any Faults.
-	File string
+	// YAML repeats the trial. Save it, and name the file as [Scenario.File], in place of any Faults.
+	YAML string
 }
 
 func (e *experiment) result(f finding) *Result {
@@ -74,7 +74,7 @@ func (e *experiment) result(f finding) *Result {
 	}
 	if broken := f.violation(v); broken != nil {
 		r.Failure = &Failure{Invariant: broken.Invariant, At: sim.Time(broken.At), Detail: broken.Detail, Trial: f.number, Faults: faults}
-		r.Failure.File = f.file(r.Failure.headline(), comments[len(comments)-len(f.added):])
+		r.Failure.YAML = f.file(r.Failure.headline(), comments[len(comments)-len(f.added):])
 	}
 	return r
 }

@@ -58,9 +58,9 @@ type Scenario struct {
 	CRDs []string
 	// ClusterScoped has an object of each custom kind that has no namespace, and no definition in CRDs.
 	ClusterScoped []client.Object
-	// Manager has any options for the cache, the client, the controllers and the logger. It
+	// ManagerOptions has any options for the cache, the client, the controllers and the logger. It
 	// listens on no port, and logs nothing unless it is given a Logger.
-	Manager manager.Options
+	ManagerOptions manager.Options
 
 	// BeforeTrial is called at the start of each, in virtual time. It is for resetting what
 	// outlasts a crash, such as a fake of a cloud.
@@ -110,5 +110,5 @@ const (
 	// Starts is broken by an object that is refused, or by an error from Setup or the manager before any fault.
 	Starts = "starts"
 	// StepsSucceed is broken by a step that returns an error, or never returns.
-	StepsSucceed = "steps"
+	StepsSucceed = "steps-succeed"
 )

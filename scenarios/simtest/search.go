@@ -22,10 +22,10 @@ type Search struct {
 	Trials int
 	// Budget is how much real time to spend at most, not counting the shrinking.
 	Budget time.Duration
-	// Faults are the classes to try, as `loopsim explore --faults` takes them: "crash", "watches",
+	// Classes are those of the faults to try, as `loopsim explore --faults` takes them: "crash", "watches",
 	// "no-stale". Since no real watch drops or reorders events, "drop" and "reorder" are
 	// tried only if they are named, or "events" or "all" is.
-	Faults []string
+	Classes []string
 	// Shard, from 1, is the part of Shards that is made here. Together they equal one search.
 	Shard, Shards int
 }
@@ -51,22 +51,22 @@ func (s Search) options() (o explore.Options, err error) {
 	if s.Shards > 0 {
 		o.Shard = lab.Shard{Index: s.Shard, Count: s.Shards}
 	}
-	if len(s.Faults) == 0 {
+	if len(s.Classes) == 0 {
 		return o, nil
 	}
-	named, err := explore.ParseClasses(strings.Join(s.Faults, ","))
+	named, err := explore.ParseClasses(strings.Join(s.Classes, ","))
 	switch {
 	case err != nil:
 		return o, fmt.Errorf("simtest: %w", err)
-	case strings.HasPrefix(s.Faults[0], "no-"):
+	case strings.HasPrefix(s.Classes[0], "no-"):
 		o.Classes &= named
-	case named&^possible != 0 && !slices.Contains(s.Faults, "all"):
+	case named&^possible != 0 && !slices.Contains(s.Classes, "all"):
 		return o, fmt.Errorf("simtest: %s cannot be tried on a real reconciler: to delete a Pod, add a Step", decl.And((named &^ possible).Names()))
 	default:
 		o.Classes = named & possible
 	}
 	if o.Classes == 0 {
-		return o, fmt.Errorf("simtest: %q leaves no class of fault: keep at least one", s.Faults)
+		return o, fmt.Errorf("simtest: %q leaves no class of fault: keep at least one", s.Classes)
 	}
 	return o, nil
 }

@@ -54,13 +54,13 @@ func TestAReconcilerWithManyWritesMeetsRandomFaultsToo(t *testing.T) {
 }
 
 func TestLostEventsAreTriedOnlyOnRequest(t *testing.T) {
-	r := explore(t, pooled(PoolReconciler{FixedNames: true}), simtest.Search{Faults: []string{"drop"}})
+	r := explore(t, pooled(PoolReconciler{FixedNames: true}), simtest.Search{Classes: []string{"drop"}})
 	breaks(t, r, simtest.Converges, "Pod default/web-1 is missing", "It needs one fault")
 }
 
 func TestAFindingIsTheSameOnAnyCoresAndInItsShard(t *testing.T) {
 	s := doing(halfDone)
-	search := simtest.Search{Faults: []string{"fail"}}
+	search := simtest.Search{Classes: []string{"fail"}}
 	serial := explore(t, s, search)
 	breaks(t, serial, simtest.Converges, "second is missing")
 	s.Parallel = true

@@ -87,10 +87,10 @@ func save(test string, r *Result) string {
 	folder, err := newFolder(parent, name[:min(len(name), 100)])
 	file, recording := filepath.Join(folder, "faults.yaml"), filepath.Join(folder, "recording.json")
 	if err == nil {
-		err = os.WriteFile(file, []byte(r.Failure.File), 0o644)
+		err = os.WriteFile(file, []byte(r.Failure.YAML), 0o644)
 	}
 	if err != nil {
-		return fmt.Sprintf("It could not be saved (%v). To repeat it, give this as the scenario's File:\n%s", err, r.Failure.File)
+		return fmt.Sprintf("It could not be saved (%v). To repeat it, give this as the scenario's File:\n%s", err, r.Failure.YAML)
 	}
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
 	replay := fmt.Sprintf("%s=%s go test -run %s", replayVariable, quoted(file), quoted(pattern))

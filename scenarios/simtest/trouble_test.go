@@ -175,7 +175,7 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		"use converges":               func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
 		"a Name that no other has":    func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
 		"number 1 needs a Do":         func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
-		"LeaderElection":              func(s *simtest.Scenario) { s.Manager.LeaderElection = true },
+		"LeaderElection":              func(s *simtest.Scenario) { s.ManagerOptions.LeaderElection = true },
 		"no-such.yaml":                func(s *simtest.Scenario) { s.File = "no-such.yaml" },
 		"no CustomResourceDefinition": func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },
 		"is negative":                 func(s *simtest.Scenario) { s.Settle = -1 },
@@ -189,7 +189,7 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		}
 	}
 	for want, search := range map[string]simtest.Search{
-		"did you mean crash": {Faults: []string{"crush"}}, "add a Step": {Faults: []string{"delete-pod"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
+		"did you mean crash": {Classes: []string{"crush"}}, "add a Step": {Classes: []string{"delete-pod"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
 	} {
 		if _, err := doing(idle).Explore(search); err == nil {
 			t.Errorf("no error, want %q", want)

@@ -112,7 +112,7 @@ func TestFinalizersAndGarbageCollection(t *testing.T) {
 		}}}
 		return s
 	}
-	search := simtest.Search{Trials: 100, Faults: []string{"crash", "fail", "lost-reply"}}
+	search := simtest.Search{Trials: 100, Classes: []string{"crash", "fail", "lost-reply"}}
 	simtest.Explore(t, scenario(true), search)
 	search.Trials = 1000
 	breaks(t, explore(t, scenario(false), search), "nothing is left", "outside true")

@@ -27,11 +27,11 @@ const fieldManager = "manager"
 func Check(o ctrl.Options) error {
 	switch {
 	case o.LeaderElection:
-		return apiserver.Unsupported("Manager.LeaderElection: a trial runs one manager at a time, so turn it off")
+		return apiserver.Unsupported("ManagerOptions.LeaderElection: a trial runs one manager at a time, so turn it off")
 	case o.NewCache != nil, o.NewClient != nil, o.MapperProvider != nil, o.Cache.NewInformer != nil, o.Client.Cache != nil && o.Client.Cache.Reader != nil:
 		return apiserver.Unsupported("a manager's own NewCache, NewClient, NewInformer, MapperProvider or cache reader: to decorate the client, wrap it in Setup")
 	case o.BaseContext != nil:
-		return apiserver.Unsupported("Manager.BaseContext, which would be made outside virtual time")
+		return apiserver.Unsupported("ManagerOptions.BaseContext, which would be made outside virtual time")
 	default:
 		return nil
 	}

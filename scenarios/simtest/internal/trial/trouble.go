@@ -23,7 +23,7 @@ const (
 	NotStuck   = "not-stuck"
 	Supported  = "supported"
 	Starts     = "starts"
-	StepsWork  = "steps"
+	StepsWork  = "steps-succeed"
 )
 
 // fatalError ends a trial, as a breach of an invariant.
