@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// MaxClusters is the most that a fleet may have, and MaxPods the most Pods that it may
-	// start with, which is Kubernetes' own limit.
+	// MaxClusters is the most that a fleet may have.
 	MaxClusters = 100_000
-	MaxPods     = 150_000
+	// MaxPods is the most Pods that it may start with, which is Kubernetes' own limit.
+	MaxPods = 150_000
 	// fewClusters is as many as a recording keeps the events of.
 	fewClusters = 10
 	// otherPod begins the name of a Pod that is no cluster's. No cluster's name has a dot.

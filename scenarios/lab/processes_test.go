@@ -49,7 +49,7 @@ func TestEveryTypeCanElectALeader(t *testing.T) {
 		world, options := "traffic: {rate: 50/s}", ""
 		switch typ.Name {
 		case "script":
-			options = ", file: " + examples + "level.star"
+			options = ", " + example(t, "level")
 		case "operator":
 			world = "cluster: {replicas: 3}"
 		case "kopf":

@@ -2,6 +2,7 @@ package lab_test
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,9 +22,18 @@ import (
 
 const examples = "../../controllers/star/examples/"
 
+// example returns the keys of a controller that is one of the example scripts.
+func example(t failer, name string) string {
+	source, err := os.ReadFile(examples + name + ".star")
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return fmt.Sprintf("file: %s.star, source: %q", name, source)
+}
+
 // twins returns a built-in controller and its script, with the same options.
-func twins(name, options string) []string {
-	return []string{fmt.Sprintf("{name: builtin, type: %s%s}", name, options), fmt.Sprintf("{name: twin, file: %s%s.star%s}", examples, name, options)}
+func twins(t failer, name, options string) []string {
+	return []string{fmt.Sprintf("{name: builtin, type: %s%s}", name, options), fmt.Sprintf("{name: twin, %s%s}", example(t, name), options)}
 }
 
 func sameResults(t failer, r *record.Recording, builtin, twin *record.Lane) {
@@ -46,7 +56,7 @@ func TestScriptTwinsGiveTheSameMetricsUnderRandomFaults(t *testing.T) {
 			d := draw(t)
 			d.world = strings.Replace(d.world, "nodes: 3", "nodes: 5", 1) // a database needs one for each instance
 			d.world += oneOf(t, "part", "", "", "traffic: {rate: 300/s}\n", "clients: {writeRate: 1MB/s}\n")
-			d.lanes = twins(name, oneOf(t, "options", "", "", ", queue: classic, workers: 3, coalesce: 1s", ", predicate: generation, resync: 7s",
+			d.lanes = twins(t, name, oneOf(t, "options", "", "", ", queue: classic, workers: 3, coalesce: 1s", ", predicate: generation, resync: 7s",
 				", copies: 2", ", copies: 2, leaderElection: true", ", qps: 2, burst: 1, backoff: {base: 1s, max: 5s}", ", override: {cluster: {count: 4, namespaces: 2}}, shards: 2"))
 			r := lab.Run(parse(t, d.String()), record.Off)
 			sameResults(t, r, &r.Lanes[0], &r.Lanes[1])
@@ -64,7 +74,7 @@ func TestScriptTwinsGiveTheSameMetricsInTheLessons(t *testing.T) {
 				if s.Analog {
 					t.Skip("a transfer function has no Pods")
 				}
-				pair := parse(t, drawn{world: "duration: 1s\n", lanes: twins(name, "")}.String())
+				pair := parse(t, drawn{world: "duration: 1s\n", lanes: twins(t, name, "")}.String())
 				s.Lanes = slices.Repeat(s.Lanes[:1], 2)
 				for i := range s.Lanes {
 					s.Lanes[i].Design = pair.Lanes[i].Design
@@ -88,7 +98,7 @@ func BenchmarkScript(b *testing.B) {
 		for _, name := range []string{"level", "cached"} {
 			b.Run(c.name+"/"+name, func(b *testing.B) {
 				var lanes [2]*spec.Scenario
-				for i, lane := range twins(name, c.options) {
+				for i, lane := range twins(b, name, c.options) {
 					lanes[i] = parse(b, drawn{c.world, []string{lane}, []string{"{at: 10s, set: {replicas: 3}}", "{at: 1m, deletePod: random}"}}.String())
 				}
 				var spent [2]time.Duration
