@@ -168,13 +168,6 @@ func (s *story) lastFailure(g gap, said []Link) []Link {
 	return append(links, s.faults(faults, said)...)
 }
 
-func passes(n int) string {
-	if n == 1 {
-		return "1 pass"
-	}
-	return fmt.Sprintf("%d passes", n)
-}
-
 // pending words the timer that a key waits on, or returns "".
 func (s *story) pending() string {
 	state := s.state()

@@ -57,8 +57,6 @@ func (s *story) alerts() (answers []Explanation) {
 	return answers
 }
 
-func isAction(e *record.Event) bool { return e.Type == record.Action }
-
 // alertEvent explains the spell that an alert's event is part of.
 func (s *story) alertEvent(e *record.Event) []Explanation {
 	if i := slices.IndexFunc(s.run.Alerts, func(a record.Alert) bool { return a.Name == e.Name }); i >= 0 && e.Reason != record.Inactive {
@@ -128,10 +126,6 @@ func (s *story) evidence(a record.Alert, at record.Time) []Link {
 		}
 	}
 	return nil
-}
-
-func (s *story) endsPass(e *record.Event) bool {
-	return e.Type == record.Done && e.Pass != 0 && s.Owns(e.Actor)
 }
 
 func (s *story) isExit(e *record.Event) bool {

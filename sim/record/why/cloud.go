@@ -210,10 +210,3 @@ func (s *story) outOfSync() []Explanation {
 	question := fmt.Sprintf("Why is it out of sync with the cloud at %s?", s.run.Stamp(s.End))
 	return []Explanation{{question, inShort(s.cloudCourse(d.from, s.End, s.clusterOf(d.opener)), s.End, s.whyAdrift(d))}}
 }
-
-func inShort(links []Link, at record.Time, cause string) []Link {
-	if cause == "" {
-		return links
-	}
-	return append(links, Link{At: at, Text: "In short, " + cause + "."})
-}

@@ -9,21 +9,6 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Explanation answers one question.
-type Explanation struct {
-	Question string `json:"question"`
-	// Links run from the effect back to its causes, or for an absence from the
-	// gap's opening forward.
-	Links []Link `json:"links"`
-}
-
-// Link is one step of an explanation: a whole sentence, and the event it is about.
-type Link struct {
-	At    record.Time `json:"at"`
-	Event record.ID   `json:"event,omitempty"`
-	Text  string      `json:"text"`
-}
-
 // Lane explains a lane's first violation or, if it has none, its slowest recovery;
 // each bound that it broke; and then its alerts.
 func Lane(r *record.Recording, l *record.Lane) []Explanation {
@@ -244,46 +229,4 @@ func (s *story) question(e *record.Event) string {
 	default:
 		return fmt.Sprintf("What led to this, at %s?", s.run.Stamp(e.At))
 	}
-}
-
-// precise is like noun, with the time to the millisecond, as in a chain's margin.
-func (s *story) precise(change *record.Event) string {
-	return s.thing(change) + " at " + s.run.Stamp(change.At)
-}
-
-// recovery explains a gap that closed: what closed it, and what became of the
-// news meanwhile.
-func (s *story) recovery(g gap) []Explanation {
-	closer := s.Event(s.output[s.output.Index(g.to)].Cause)
-	if edit := s.setpoint[s.setpoint.Index(g.to)]; edit.At == g.to && edit.Cause != 0 {
-		closer = s.Event(edit.Cause)
-	}
-	if closer == nil {
-		return nil
-	}
-	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", s.run.Stamp(g.from), s.run.Stamp(g.to), record.Number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
-	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
-		news := s.news(g)
-		if pass, waited, _ := s.blockedBefore(g); pass != nil {
-			news = append(news, s.link(pass, fmt.Sprintf("The pass that began here waited %s for its cache, and no other could start meanwhile.", waited)))
-		}
-		answers = append(answers, Explanation{"Why not sooner?", append(news, s.lastFailure(g, news)...)})
-	}
-	return answers
-}
-
-// TimeWidth returns the width of the longest of the links' times, as stamps.
-func (x *Explanation) TimeWidth(clock record.Clock) (width int) {
-	for _, link := range x.Links {
-		width = max(width, len(clock.Stamp(link.At)))
-	}
-	return width
-}
-
-// IsPartOf reports whether another explanation goes through every event that
-// this one does.
-func (x *Explanation) IsPartOf(other Explanation) bool {
-	return !slices.ContainsFunc(x.Links, func(link Link) bool {
-		return link.Event == 0 || !slices.ContainsFunc(other.Links, func(o Link) bool { return o.Event == link.Event })
-	})
 }

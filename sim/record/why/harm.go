@@ -14,20 +14,6 @@ import (
 // harms are the invariants of a database, the gravest first.
 var harms = []string{record.NoLostWrites, record.OnePrimary, record.DiskNotFull, record.Converges, record.HonestStatus, record.NoDoubleCreate, record.GoesQuiet}
 
-// isAboutDatabase reports whether a lane's story is its database's, and not
-// that of a controller which only counts Pods and has counted them wrong.
-func (s *story) isAboutDatabase() bool {
-	miscounted := slices.Contains(s.Broken(), record.NoDoubleCreate) || s.final(actuated) != s.final("desired")
-	return s.Database != nil && (!miscounted || s.metric("probes") > 0 || s.metric("lostWrites") > 0)
-}
-
-func (s *story) violation(invariant string) *record.Violation {
-	if i := slices.Index(s.Broken(), invariant); i >= 0 {
-		return &s.Violations[i]
-	}
-	return nil
-}
-
 // gravest returns the violation that matters most, or nil.
 func (s *story) gravest() *record.Violation {
 	for _, invariant := range harms {
@@ -36,81 +22,6 @@ func (s *story) gravest() *record.Violation {
 		}
 	}
 	return nil
-}
-
-// summarizeDatabase says what the customers felt, and the cause of the worst of it.
-func (s *story) summarizeDatabase() record.Summary {
-	shutOut := s.metric("downtime") > 0 && s.final("writable") < 1 && s.final("desired") > 0
-	falseAlarm, paused := s.metric("falseAlarms") > 0, s.firstPause()
-	summary := record.Summary{Outcome: s.felt(), Failed: len(s.Violations) > 0 || falseAlarm || shutOut || paused != nil}
-	shortage, isShort := s.mainShortage()
-	switch v := s.gravest(); {
-	case v != nil:
-		summary.Cause = s.whyViolated(v)
-	case shutOut:
-		summary.Cause = s.whyShutOut()
-	case falseAlarm:
-		summary.Cause = s.whyFalseAlarm()
-	case paused != nil:
-		summary.Cause = s.whyPaused(paused)
-	case isShort:
-		summary.Cause = shortage.String()
-	case len(s.Database.Outages) > 0:
-		summary.Cause = s.whyDown(s.longestOutage())
-	default:
-		summary.Cause = s.howKept()
-	}
-	return summary
-}
-
-func (s *story) final(signal string) float64 { return s.run.Series(s.Lane, signal).At(s.End) }
-
-// whyShutOut says what keeps clients from a database that is as its spec asks.
-func (s *story) whyShutOut() string {
-	if cuts := s.PartitionsAt(s.End); len(cuts) > 0 {
-		return cuts[len(cuts)-1].Text
-	}
-	return cmp.Or(s.whyWaiting(), "they have yet to reconnect")
-}
-
-func (s *story) felt() string {
-	var felt []string
-	if lost := int(s.metric("lostWrites")); lost > 0 {
-		felt = append(felt, "lost "+record.Plural(lost, "acknowledged write"))
-	}
-	if s.violation(record.OnePrimary) != nil {
-		_, most := s.run.Series(s.Lane, "primaries").Range(0, s.End)
-		felt = append(felt, "had "+record.Number(most)+" primaries")
-	}
-	if v := s.violation(record.DiskNotFull); v != nil {
-		felt = append(felt, "filled a disk at "+s.run.When(v.At))
-	}
-	if s.violation(record.HonestStatus) != nil {
-		felt = append(felt, "said Ready falsely for "+record.FromSeconds(s.metric("falselyReady")).String())
-	}
-	if n := int(s.metric("failovers")); n > 1 {
-		felt = append(felt, "failed over "+times(n))
-	}
-	if p := s.firstPause(); p != nil {
-		felt = append(felt, "paused the replay of "+record.Plural(len(p.names), "standby"))
-	}
-	switch down, writable := record.FromSeconds(s.metric("downtime")), s.final("writable"); {
-	case down > 0 && writable == 0 && len(s.Database.Outages) > 0 && s.final("desired") > 0:
-		since := s.run.When(s.Database.Outages[len(s.Database.Outages)-1].From)
-		if n := len(felt); n > 0 && strings.HasSuffix(felt[n-1], " at "+since) {
-			since = "then"
-		}
-		felt = append(felt, "has been down since "+since)
-	case down > 0 && writable < 1 && writable > 0:
-		felt = append(felt, fmt.Sprintf("ended with %s%% of its clients shut out", record.Number(100*(1-writable))))
-	case s.violation(record.Converges) != nil && felt == nil:
-		felt = append(felt, "ended off its spec")
-	case down > 0 && felt == nil:
-		return "was down for " + down.String() + ", and lost nothing"
-	case down > 0:
-		felt = append(felt, "was down for "+down.String())
-	}
-	return cmp.Or(decl.And(felt), "had no downtime")
 }
 
 func (s *story) whyViolated(v *record.Violation) string {
@@ -154,17 +65,6 @@ func (s *story) whyLost(v *record.Violation) string {
 	}
 	return cause
 }
-
-func isCommand(verb string) func(*record.Event) bool {
-	return func(e *record.Event) bool {
-		return e.Type == record.Call && e.Kind == record.Postgres && e.IsWrite() && (verb == "" || e.Verb == verb)
-	}
-}
-
-func isPromotion(e *record.Event) bool { return e.Type == record.Plant && e.Reason == record.Promoted }
-
-// upTo returns the events up to the end of an instant.
-func (s *story) upTo(t record.Time) []record.Event { return s.during(gap{to: t}) }
 
 func (s *story) whyTwoPrimaries(v *record.Violation) string {
 	var primaries []string
@@ -322,100 +222,4 @@ func (s *story) neverAsks(done *record.Event) bool {
 		return first(steps, func(e *record.Event) bool { return e.Pass == done.Pass && e.Type == record.Call && e.Text == topic }) != nil
 	}
 	return asked(record.AboutHealth) && !asked(record.AboutSettings)
-}
-
-func (s *story) longestOutage() (longest record.Downtime) {
-	for _, o := range s.Database.Outages {
-		if min(o.To, s.End)-o.From >= min(longest.To, s.End)-longest.From {
-			longest = o
-		}
-	}
-	return longest
-}
-
-// mistakenRestart tells of a failover away from a primary that the controller
-// had itself restarted, or returns "".
-func (s *story) mistakenRestart(o record.Downtime) string {
-	restart := s.Ancestor(s.Event(o.Began), record.Call)
-	if restart == nil || !isCommand("restart")(restart) || o.Phases() == nil {
-		return ""
-	}
-	return fmt.Sprintf("at %s %s restarted %s, and then took that for a failure", s.run.When(restart.At), s.who(restart), restart.Name)
-}
-
-func (s *story) whyFalseAlarm() string {
-	for _, o := range s.Database.Outages {
-		if call := s.Ancestor(s.Event(o.Began), record.Call); call != nil && o.Phases() != nil && s.mistakenRestart(o) == "" {
-			return fmt.Sprintf("at %s it replaced a primary that was well, and only out of its sight", s.run.When(o.From))
-		}
-	}
-	return "it replaced a primary that was well, and only out of its sight"
-}
-
-func (s *story) whyDown(o record.Downtime) string {
-	course := s.course(o)
-	switch h, ok := s.mainHindrance(o); {
-	case !ok || h.lasted == o.Hung: // which is a phase already
-		return course
-	case course == "":
-		return h.String()
-	default:
-		return course + ", and " + h.String()
-	}
-}
-
-// course divides an outage into its phases or, if it has none, says how it began.
-func (s *story) course(o record.Downtime) string {
-	which := "the outage at " + s.run.When(o.From)
-	if len(s.Database.Outages) > 1 {
-		which = fmt.Sprintf("the longest of %d outages, at %s,", len(s.Database.Outages), s.run.When(o.From))
-	}
-	if phases := o.Phases(); phases != nil {
-		var parts []string
-		for _, p := range phases {
-			if p.To > p.From {
-				parts = append(parts, fmt.Sprintf("%s %s", p.To-p.From, p.Name))
-			}
-		}
-		return which + " was " + decl.And(parts)
-	}
-	for e := s.Event(o.Began); e != nil; e = s.Event(e.Cause) {
-		switch {
-		case isCommand("")(e):
-			return fmt.Sprintf("%s began as %s told %s to %s", which, s.who(e), e.Name, e.Verb)
-		case e.Type == record.Action:
-			return fmt.Sprintf("%s followed “%s”", which, e.Text)
-		}
-	}
-	return ""
-}
-
-// howKept says what kept a database well: the first thing that was done for it.
-func (s *story) howKept() string {
-	deed := first(s.Events, func(e *record.Event) bool {
-		return s.own(record.Call)(e) && e.IsWrite() && e.Kind != record.SpecKind && e.Pass != 0 || e.Actor == record.Instances && e.Reason == record.Troubled
-	})
-	switch {
-	case deed == nil:
-		return ""
-	case deed.Type == record.Plant:
-		return fmt.Sprintf("at %s %s %s", s.run.When(deed.At), deed.Name, deed.Text)
-	}
-	pass := s.Event(deed.Pass)
-	what := fmt.Sprintf("told %s to %s", deed.Name, deed.Verb)
-	if change := first(s.steps(pass), func(e *record.Event) bool { return e.Type == record.Change && e.Cause == deed.ID }); change != nil {
-		what = map[string]string{record.Added: "created ", record.Modified: "changed ", record.Deleted: "removed "}[change.Verb] + change.Name
-		if deed.Verb == "delete" {
-			what = "deleted " + change.Name
-		} else if change.Text != "" {
-			what += " (" + change.Text + ")"
-		}
-	} else if deed.Kind != record.Postgres {
-		return ""
-	}
-	waker := "an event"
-	if wake := s.Event(pass.Cause); wake != nil {
-		waker = wake.Reason.Waker()
-	}
-	return fmt.Sprintf("at %s, woken by %s, it %s", s.run.When(pass.At), waker, what)
 }

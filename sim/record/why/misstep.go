@@ -162,10 +162,3 @@ func (s *story) misled(write *record.Event) string {
 		return ""
 	}
 }
-
-func (s *story) who(pass *record.Event) string {
-	if pass.Actor == s.Name {
-		return "it"
-	}
-	return pass.Actor
-}

@@ -1,10 +1,8 @@
 package why
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
@@ -99,71 +97,6 @@ func (s *story) passingThrough(arrived, left record.Time) bool {
 	return pass != nil && pass == s.passOf(s.Event(b.Cause))
 }
 
-// during returns the events of a gap, ends included.
-func (s *story) during(g gap) []record.Event {
-	first := sort.Search(len(s.Events), func(i int) bool { return s.Events[i].At >= g.from })
-	last := sort.Search(len(s.Events), func(i int) bool { return s.Events[i].At > g.to })
-	return s.Events[first:max(first, last)]
-}
-
-func first(events []record.Event, match func(*record.Event) bool) *record.Event {
-	for i := range events {
-		if match(&events[i]) {
-			return &events[i]
-		}
-	}
-	return nil
-}
-
-func last(events []record.Event, match func(*record.Event) bool) *record.Event {
-	for i := len(events) - 1; i >= 0; i-- {
-		if match(&events[i]) {
-			return &events[i]
-		}
-	}
-	return nil
-}
-
-func count(events []record.Event, match func(*record.Event) bool) (n int) {
-	for i := range events {
-		if match(&events[i]) {
-			n++
-		}
-	}
-	return n
-}
-
-// own matches the events of a type that are the controller under test's.
-func (s *story) own(t record.Type) func(*record.Event) bool {
-	return func(e *record.Event) bool { return e.Type == t && s.Owns(e.Actor) }
-}
-
-// passOf returns the pass that made a change, or nil if no pass did.
-func (s *story) passOf(change *record.Event) *record.Event {
-	if call := s.Event(change.Cause); call != nil && call.Type == record.Call && call.Actor == change.Actor {
-		return s.Event(call.Pass)
-	}
-	return nil
-}
-
-// steps returns the events from the start of a pass to its end.
-func (s *story) steps(pass *record.Event) []record.Event {
-	rest := s.Events[pass.ID:]
-	if end := slices.IndexFunc(rest, func(e record.Event) bool {
-		return e.Actor == pass.Actor && (e.Type == record.Crash || e.Type == record.Done && e.Pass == pass.ID)
-	}); end >= 0 {
-		return rest[:end+1]
-	}
-	return rest
-}
-
-// countIn returns the read from which a pass took its count, or nil.
-func (s *story) countIn(pass *record.Event) *record.Event {
-	return last(s.steps(pass), func(e *record.Event) bool {
-		return e.Pass == pass.ID && replay.IsCount(e)
-	})
-}
-
 // matters returns the change that an event carries, if it moved a signal that
 // the controller should answer to.
 func (s *story) matters(e *record.Event) *record.Event {
@@ -176,30 +109,6 @@ func (s *story) matters(e *record.Event) *record.Event {
 	return nil
 }
 
-// noun names a change: "the update at 10s", "the deletion of db-1 at 10s".
-func (s *story) noun(change *record.Event) string {
-	return s.thing(change) + " at " + s.run.When(change.At)
-}
-
-// thing names a change without its time.
-func (s *story) thing(change *record.Event) string {
-	v, moved := s.Version(change.Version), s.moves[change.Version] != nil
-	switch {
-	case s.edits[change.Version] != nil:
-		return "the update"
-	case change.Verb == record.Added:
-		return "the creation of " + change.Name
-	case moved && change.Actor == record.NodeController:
-		return "the eviction of " + change.Name
-	case moved:
-		return "the deletion of " + change.Name
-	case v != nil && (v.Gone || v.Terminating && change.Actor == record.Kubelet):
-		return "the removal of " + change.Name
-	default:
-		return "a change to " + change.Name
-	}
-}
-
 func (s *story) metric(name string) float64 {
 	if i := s.run.MetricIndex(name); i >= 0 {
 		return float64(s.Values[i])
@@ -207,21 +116,11 @@ func (s *story) metric(name string) float64 {
 	return math.NaN()
 }
 
-// summed words a time to which each cluster of a fleet adds its own.
-func (s *story) summed(seconds float64) string {
-	if s.IsFleet() {
-		return fmt.Sprintf("%s, summed over %d clusters", record.FromSeconds(seconds), s.Fleet.Clusters)
-	}
-	return record.FromSeconds(seconds).String()
-}
+func (s *story) final(signal string) float64 { return s.run.Series(s.Lane, signal).At(s.End) }
 
-func times(n int) string {
-	switch n {
-	case 1:
-		return "once"
-	case 2:
-		return "twice"
-	default:
-		return fmt.Sprintf("%d times", n)
+func (s *story) violation(invariant string) *record.Violation {
+	if i := slices.Index(s.Broken(), invariant); i >= 0 {
+		return &s.Violations[i]
 	}
+	return nil
 }

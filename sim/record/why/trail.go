@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -145,13 +144,6 @@ func (t *trail) account(pass, effect *record.Event) {
 		t.add(lastSound, "What that pass read was up to date: "+several(sound, most)+".")
 	}
 	t.told[pass.ID] = true
-}
-
-func several(things []string, most int) string {
-	if more := len(things) - most; more > 0 {
-		things = append(things[:most:most], fmt.Sprintf("%d more", more))
-	}
-	return decl.And(things)
 }
 
 // found words what a read returned.

@@ -212,3 +212,24 @@ func (s *story) howWoken(pass *record.Event) string {
 		return s.noun(change) + " woke it"
 	}
 }
+
+// recovery explains a gap that closed: what closed it, and what became of the
+// news meanwhile.
+func (s *story) recovery(g gap) []Explanation {
+	closer := s.Event(s.output[s.output.Index(g.to)].Cause)
+	if edit := s.setpoint[s.setpoint.Index(g.to)]; edit.At == g.to && edit.Cause != 0 {
+		closer = s.Event(edit.Cause)
+	}
+	if closer == nil {
+		return nil
+	}
+	answers := []Explanation{{fmt.Sprintf("Why did it take from %s to %s to get to %s%s?", s.run.Stamp(g.from), s.run.Stamp(g.to), record.Number(s.setpoint.At(g.to)), s.of()), s.chain(closer)}}
+	if opener := s.opener(g); opener != nil && !slices.ContainsFunc(answers[0].Links, func(k Link) bool { return k.Event == opener.ID }) {
+		news := s.news(g)
+		if pass, waited, _ := s.blockedBefore(g); pass != nil {
+			news = append(news, s.link(pass, fmt.Sprintf("The pass that began here waited %s for its cache, and no other could start meanwhile.", waited)))
+		}
+		answers = append(answers, Explanation{"Why not sooner?", append(news, s.lastFailure(g, news)...)})
+	}
+	return answers
+}
