@@ -63,7 +63,7 @@ func explainBound(r *record.Recording, l *record.Lane, v record.Violation) Expla
 	if breach := s.Event(v.Event); breach != nil && b.Signal != record.Output {
 		links = append(links, s.chain(breach)[1:]...)
 	}
-	return Explanation{fmt.Sprintf("Why was %s violated at %s?", v.Invariant, r.Stamp(v.At)), links}
+	return Explanation{askViolated(r.Clock, v.Invariant, v.At), links}
 }
 
 // boundsBroken words those that a lane broke, or returns "".

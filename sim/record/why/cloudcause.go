@@ -157,8 +157,8 @@ func (s *story) whyAdrift(d drift) string {
 		if d.opener != nil && d.opener.Kind == record.Cloud {
 			since = fmt.Sprintf("the change to %s at %s was no event", d.opener.Name, s.run.When(d.from))
 		}
-		if passes := count(events, own(record.Reconcile)); passes > 0 {
-			return fmt.Sprintf("%s, and of %s since, none has asked the cloud", since, plural(passes, "pass", "passes"))
+		if n := count(events, own(record.Reconcile)); n > 0 {
+			return fmt.Sprintf("%s, and of %s since, none has asked the cloud", since, passes(n))
 		}
 		return since + ", and nothing has woken it since"
 	case failed != "" && done != nil && done.Error != "" && first(s.Events[done.ID:], own(record.Enqueue)) == nil:
@@ -170,11 +170,4 @@ func (s *story) whyAdrift(d drift) string {
 		return fmt.Sprintf("its last read, at %s, was behind the truth", s.run.When(read.At))
 	}
 	return "it last called the cloud at " + s.run.When(call.At)
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

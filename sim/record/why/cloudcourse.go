@@ -2,7 +2,6 @@ package why
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/sim/record"
@@ -65,10 +64,7 @@ func (s *story) cloudCourse(from, to record.Time, cluster string) []Link {
 			links[i].Text = fmt.Sprintf("%s That happened %s in all.", link.Text, times(n))
 		}
 	}
-	if cut := len(links) - head - tail; cut > 1 {
-		links = slices.Replace(links, head, head+cut, Link{At: links[head].At, Text: fmt.Sprintf("%d more steps followed.", cut)})
-	}
-	return links
+	return withoutMiddle(links, head, tail, "%d more steps followed.")
 }
 
 // setsScene reports whether an earlier event still bears on a stretch that begins at a time.

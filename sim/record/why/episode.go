@@ -77,9 +77,7 @@ func (s *story) recount(x *episode) []Explanation {
 		}
 	}
 	links = withoutRepeats(links)
-	if more := len(links) - head - tail; more > 1 {
-		links = slices.Replace(links, head, head+more, Link{At: links[head].At, Text: fmt.Sprintf("%d steps are left out; `loopsim run --trace` has them.", more)})
-	}
+	links = withoutMiddle(links, head, tail, "%d steps are left out; `loopsim run --trace` has them.")
 	return []Explanation{{x.question, append(links, Link{At: s.End, Text: "In short: " + x.String() + "."})}}
 }
 

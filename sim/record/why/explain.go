@@ -22,7 +22,7 @@ func Lane(r *record.Recording, l *record.Lane) []Explanation {
 	told := outcome(r, rest)
 	if len(told) == 0 && len(rest.Violations) > 0 { // no story has more to say than the breach itself
 		v := rest.Violations[0]
-		told = []Explanation{{fmt.Sprintf("Why was %s violated at %s?", v.Invariant, r.Stamp(v.At)), []Link{{v.At, v.Event, "The invariant broke: " + v.Detail + "."}}}}
+		told = []Explanation{{askViolated(r.Clock, v.Invariant, v.At), []Link{{v.At, v.Event, "The invariant broke: " + v.Detail + "."}}}}
 	}
 	if told = withBounds(r, l, told); len(l.Alerts) == 0 {
 		return told
@@ -223,7 +223,7 @@ func until(l *record.Lane, last record.ID, at record.Time) *record.Lane {
 func (s *story) question(e *record.Event) string {
 	switch e.Type {
 	case record.Breach:
-		return fmt.Sprintf("Why was %s violated at %s?", e.Name, s.run.Stamp(e.At))
+		return askViolated(s.run.Clock, e.Name, e.At)
 	case record.Change:
 		return "What led to " + s.precise(e) + "?"
 	default:

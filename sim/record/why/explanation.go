@@ -1,6 +1,7 @@
 package why
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
@@ -45,9 +46,20 @@ func (s *story) link(e *record.Event, text string) Link {
 	return Link{e.At, e.ID, text}
 }
 
+// inShort ends a story with its cause, if one is known.
 func inShort(links []Link, at record.Time, cause string) []Link {
 	if cause == "" {
 		return links
 	}
 	return append(links, Link{At: at, Text: "In short, " + cause + "."})
+}
+
+// withoutMiddle keeps so many links at each end of a long story. One link stands for
+// the rest, and its format is given their number.
+func withoutMiddle(links []Link, head, tail int, format string) []Link {
+	more := len(links) - head - tail
+	if more <= 1 {
+		return links
+	}
+	return slices.Replace(links, head, head+more, Link{At: links[head].At, Text: fmt.Sprintf(format, more)})
 }

@@ -199,7 +199,7 @@ func (s *story) fleetStory() (answers []Explanation) {
 			links = s.chain(breach)
 		}
 		links = append(links, Link{At: v.At, Text: "With --cluster and the name of that one, the same run is told for it alone."})
-		answers = append(answers, Explanation{fmt.Sprintf("Why was %s violated at %s?", v.Invariant, s.run.Stamp(v.At)), links})
+		answers = append(answers, Explanation{askViolated(s.run.Clock, v.Invariant, v.At), links})
 	}
 	c := s.Fleet.Slowest
 	if c == nil {

@@ -44,7 +44,7 @@ func (s *story) explainShutOut(since record.Time) []Explanation {
 }
 
 func (s *story) explainViolation(v *record.Violation) []Explanation {
-	question, from, to := fmt.Sprintf("Why was %s violated at %s?", v.Invariant, s.run.Stamp(v.At)), s.onset(v.At), v.At
+	question, from, to := askViolated(s.run.Clock, v.Invariant, v.At), s.onset(v.At), v.At
 	switch v.Invariant {
 	case record.NoLostWrites:
 		question = fmt.Sprintf("Why were acknowledged writes lost, %s in all?", record.Number(s.metric("lostWrites")))
@@ -115,7 +115,7 @@ func (s *story) onset(t record.Time) record.Time {
 			t = o.From
 		}
 	}
-	if action := last(s.upTo(t), func(e *record.Event) bool { return e.Type == record.Action }); action != nil {
+	if action := last(s.upTo(t), isAction); action != nil {
 		return action.At
 	}
 	return 0
@@ -123,7 +123,7 @@ func (s *story) onset(t record.Time) record.Time {
 
 // narrate tells what mattered from one time to another, after the few actions
 // before that which may have set the scene.
-func (s *story) narrate(question string, from, to record.Time, inShort string) []Explanation {
+func (s *story) narrate(question string, from, to record.Time, cause string) []Explanation {
 	const scene, head, tail = 3, 20, 10
 	var links []Link
 	for _, e := range s.upTo(from - 1) {
@@ -140,13 +140,8 @@ func (s *story) narrate(question string, from, to record.Time, inShort string) [
 			links = append(links, Link{events[i].At, events[i].ID, text})
 		}
 	}
-	if more := len(links) - head - tail; more > 1 {
-		links = slices.Replace(links, head, head+more, Link{At: links[head].At, Text: fmt.Sprintf("%d more things happened.", more)})
-	}
-	if inShort != "" {
-		links = append(links, Link{At: to, Text: "In short, " + inShort + "."})
-	}
-	return []Explanation{{question, links}}
+	links = withoutMiddle(links, head, tail, "%d more things happened.")
+	return []Explanation{{question, inShort(links, to, cause)}}
 }
 
 // notable words an event that belongs in the story of an incident, or returns "".
@@ -188,7 +183,7 @@ func (s *story) notablePlant(e *record.Event) string {
 	case routine:
 		return ""
 	case e.Name == "":
-		return strings.ToUpper(e.Text[:1]) + e.Text[1:] + "."
+		return capitalized(e.Text) + "."
 	default:
 		again := *e
 		again.Wait = 0 // so that a crash loop is told once

@@ -32,7 +32,7 @@ func (s *story) scaling() []Explanation {
 	overload := s.longestOverload()
 	switch {
 	case len(s.Violations) > 0 && s.Violations[0].At <= s.End:
-		return s.tellScaling(fmt.Sprintf("Why was %s violated at %s?", s.Violations[0].Invariant, s.run.Stamp(s.End)), s.End, s.Summary.String())
+		return s.tellScaling(askViolated(s.run.Clock, s.Violations[0].Invariant, s.End), s.End, s.Summary.String())
 	case wrong.Value > 0:
 		return s.tellScaling(fmt.Sprintf("Why were %s Pods asked for, when %s were needed?", record.Number(wrong.Value), record.Number(needed)), wrong.At, s.whyMoved(wrong, gross))
 	case overload.To > 0:

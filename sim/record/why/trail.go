@@ -263,7 +263,7 @@ func (t *trail) tellLink(e *record.Event, isSubject bool) string {
 		}
 		return "The manager had restarted, with no memory."
 	case record.Plant:
-		return strings.ToUpper(e.Text[:min(len(e.Text), 1)]) + e.Text[min(len(e.Text), 1):] + "."
+		return capitalized(e.Text) + "."
 	case record.Enqueue:
 		if e.Reason == record.Resync && !isSubject { // the test's own, which the next link tells of
 			return ""

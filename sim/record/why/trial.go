@@ -67,7 +67,7 @@ func (s *story) explainBreach(breach *record.Event) []Explanation {
 		}
 	}
 	t.faults()
-	told := []Explanation{{fmt.Sprintf("Why was %s violated at %s?", invariant(breach.Name), s.run.Stamp(breach.At)), t.take()}}
+	told := []Explanation{{askViolated(s.run.Clock, invariant(breach.Name), breach.At), t.take()}}
 
 	if cause != nil && breach.Name == record.Converges {
 		if t.lastPass(breach, s.Ancestor(cause, record.Reconcile)); len(t.links) > 0 {

@@ -2,6 +2,7 @@ package why
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -55,13 +56,6 @@ func times(n int) string {
 	}
 }
 
-func passes(n int) string {
-	if n == 1 {
-		return "1 pass"
-	}
-	return fmt.Sprintf("%d passes", n)
-}
-
 func several(things []string, most int) string {
 	if more := len(things) - most; more > 0 {
 		things = append(things[:most:most], fmt.Sprintf("%d more", more))
@@ -74,4 +68,16 @@ func (s *story) who(pass *record.Event) string {
 		return "it"
 	}
 	return pass.Actor
+}
+
+func passes(n int) string { return record.Count(n, "pass") }
+
+func capitalized(text string) string {
+	n := min(len(text), 1)
+	return strings.ToUpper(text[:n]) + text[n:]
+}
+
+// askViolated words the question that a violation raises.
+func askViolated(clock record.Clock, invariant string, at record.Time) string {
+	return fmt.Sprintf("Why was %s violated at %s?", invariant, clock.Stamp(at))
 }
