@@ -13,5 +13,16 @@
 // comes from the agent beside it, which fences a primary that lacks the Lease,
 // and from the controller.
 //
+// Start with cluster.go, which has that cycle, and mover.go, a position with its rate.
+//
+//	instance.go, task.go, command.go   one Postgres: its life, its long jobs, what it is told
+//	wal.go, stream.go, disk.go         the WAL's history, its way to a standby, its room
+//	clients.go, wait.go                the writers, and what they wait for
+//	agent.go, lease.go                 what a controller can ask, and the fence
+//	ledger.go, losses.go, downtime.go  the accounts: writes lost, and time without any
+//	display.go                         what observers and the Recording are shown
+//	config.go, seed.go, disturb.go     options, the state at time zero, faults
+//	fleet.go                           all of a lane's clusters
+//
 // This package is not a stable API.
 package postgres

@@ -8,6 +8,18 @@
 // The model writes through a [Recorder]. A nil Recorder records nothing, and
 // costs one comparison at each place that would have.
 //
-// The file format is described in docs/formats.md. This package is not a
-// stable API.
+// Read recording.go and event.go first. The rest falls into groups:
+//
+//	recorder.go                     how a run writes one
+//	file.go                         how it is saved and read; docs/formats.md has the format
+//	series.go, standing.go          a signal over time; a few words on how a part stands
+//	lookup.go, compare.go           finding things in it; which lanes and metrics matter most
+//	describe.go, words.go           an event in a phrase; counts with their nouns
+//	time.go, value.go               lengths of time and measurements, and how they are written
+//	clock.go, instant.go, ticks.go  instants written and read; round ones for an axis
+//	sweep.go, surface.go            the results of many runs
+//
+// Each other file holds what one part of the model adds, as database.go and cloud.go do.
+//
+// This package is not a stable API.
 package record

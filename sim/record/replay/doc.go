@@ -6,5 +6,9 @@
 // Rewinding is only moving a cursor. A [Replay] keeps the state at every few
 // events, so a seek applies a handful of them, however long the run.
 //
+// Start with [Replay.Seek], and the [State] that it returns. apply.go moves a state
+// on by one event. process.go adds a controller's several processes, decisions.go
+// what it measured and decided, and database.go the instances.
+//
 // This package is not a stable API.
 package replay

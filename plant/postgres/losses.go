@@ -1,0 +1,126 @@
+package postgres
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// describeChange says what a new primary lacks of the history that it ends.
+func (c *Cluster) describeChange(to *instance) string {
+	old := c.current
+	if old == nil {
+		return ""
+	}
+	end, _ := old.at(c.kernel.Now())
+	shared, related := old.shared(end.wal.pos, to.disk.timeline)
+	if !related {
+		return to.name + " started again from an empty database"
+	}
+	if primary := c.named(c.primaryName); primary.accepts() && primary != to {
+		return fmt.Sprintf("%s took over, while %s went on taking writes", to.name, c.primaryName)
+	}
+	span := record.FromSeconds(max(old.acknowledgedAt-old.spot(shared).written, 0))
+	text := fmt.Sprintf("%s was promoted without the last %s of %s's commits", to.name, span, c.primaryName)
+	// It may have been rewound since the promotion, or have received more.
+	best := c.bestReplica(to.disk.timeline.passedOver)
+	if best.of != old {
+		return text + ", which no standby had"
+	}
+	before := c.lostFrom(old, math.Inf(1))
+	lost, lacked := math.Round(c.lostFrom(to.disk.timeline, math.Inf(1))-before), math.Round(c.lostFrom(old, best.flushed)-before)
+	switch {
+	case lacked >= lost:
+		return text + ", which no standby had"
+	case lacked == 0:
+		return text + ", which " + best.name + " had"
+	case lacked < lost/2:
+		return fmt.Sprintf("%s, of which %s had all but %.0f", text, best.name, lacked)
+	default:
+		return fmt.Sprintf("%s, of which %s had %.0f", text, best.name, lost-lacked)
+	}
+}
+
+// replica is how much of a timeline a standby has.
+type replica struct {
+	name    string
+	of      *timeline
+	flushed float64
+}
+
+// bestReplica returns the standby that has the most of the current timeline,
+// unless that is no more than one which is known had.
+func (c *Cluster) bestReplica(known replica) replica {
+	for _, d := range c.disks {
+		if d.standby && d.timeline == c.current && d.name != c.primaryName && (known.of != c.current || d.flushed.pos > known.flushed) {
+			known = replica{d.name, d.timeline, d.flushed.pos}
+		}
+	}
+	return known
+}
+
+// lostFrom counts the acknowledged commits that are missing from a timeline up
+// to a position, which may be +Inf.
+func (c *Cluster) lostFrom(t *timeline, pos float64) (lost float64) {
+	kept := math.Inf(1)
+	if t != nil && !math.IsInf(pos, 1) {
+		kept = t.spot(pos).commits
+	}
+	for _, other := range slices.Backward(c.timelines) {
+		switch {
+		case other != t:
+			lost += max(other.acknowledged-other.forkCommits, 0)
+		case t.parent == nil:
+			lost, t = lost+max(t.acknowledged-kept, 0), nil
+		default:
+			lost += max(t.acknowledged-max(kept, t.forkCommits), 0)
+			kept, t = min(kept, t.forkCommits), t.parent
+		}
+	}
+	return lost
+}
+
+func (c *Cluster) countLost() {
+	if c.current == nil || c.writtenOff {
+		return
+	}
+	c.kernel.Scanned(len(c.timelines))
+	how, cause := c.change, c.changeCause
+	lost := c.lostFrom(c.current, math.Inf(1))
+	if !slices.ContainsFunc(c.disks, func(d *disk) bool { return d.timeline == c.current && !d.standby }) {
+		// Its primary's disk has gone, or moved on: what is left is the best copy.
+		best := c.lostFrom(nil, 0)
+		for _, d := range c.disks {
+			if d.timeline != nil {
+				best = min(best, c.lostFrom(d.timeline, d.flushed.pos))
+			}
+		}
+		if best > lost {
+			lost, how, cause = best, "their only copy went with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
+		}
+	}
+	if n := int(math.Round(lost)) - c.forgiven; n > c.LostWrites {
+		c.recordLoss(n-c.LostWrites, how, cause)
+		c.LostWrites = n
+		c.kernel.SetCause(cause)
+		c.breach(record.NoLostWrites, how)
+	}
+}
+
+// recordLoss adds to the last loss if the reason is the same, since a deposed
+// primary may go on taking writes for long.
+func (c *Cluster) recordLoss(writes int, how string, cause sim.Cause) {
+	if !c.recorder.Keeps() || c.several {
+		return
+	}
+	d := c.recorder.Database()
+	if n := len(d.Losses); n == 0 || d.Losses[n-1].Detail != how || c.blamed != cause {
+		d.Losses = append(d.Losses, record.Loss{At: record.Time(c.kernel.Now()), Detail: how})
+	}
+	d.Losses[len(d.Losses)-1].Writes += writes
+	c.blamed = cause
+}

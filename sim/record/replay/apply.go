@@ -1,0 +1,209 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// initial returns a lane as it was before its first event.
+func initial(l *record.Lane) State {
+	s := State{Judgement: Judgement{Decider: deciderOf(l)}}
+	changed := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Change })
+	for i := range l.Versions {
+		v := &l.Versions[i]
+		if changed >= 0 && v.ResourceVersion >= l.Events[changed].Version {
+			break
+		}
+		if s.Store = put(s.Store, v); slices.Contains(l.Loop.Watches, v.Kind) {
+			s.Cache = put(s.Cache, v)
+		}
+	}
+	if i := slices.IndexFunc(s.Store, (*record.Version).IsSpec); i >= 0 {
+		s.Spec = s.Store[i]
+	}
+	all := newProcesses(l, s.Process)
+	s.Process, s.Others = all[0], all[1:]
+	return s
+}
+
+func (s *State) apply(l *record.Lane, e *record.Event) {
+	s.Position++
+	s.fireTimers(e.At)
+	s.Judgement.apply(e)
+	switch {
+	case e.Entry > 0:
+		s.Entry = e
+	case e.Type == record.Change:
+		if s.Store = write(s.Store, e, l.Version(e.Version)); slices.Contains(l.Loop.Watches, e.Kind) {
+			s.send(l, e)
+		}
+		if s.turnTo(e.Actor) {
+			s.Made += Effect(l, e)
+		}
+		if e.Verb == record.Deleted {
+			s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return Find(s.Store, uid) == nil })
+		}
+	case e.Reason == record.Died || e.Reason == record.Up:
+		s.applyHealth(e)
+	case s.turnTo(e.Actor):
+		s.fireTimers(e.At)
+		s.applyNews(l, e)
+		s.applyWork(l, e)
+	}
+}
+
+func (s *State) applyHealth(e *record.Event) {
+	for _, v := range s.Store {
+		if !v.IsPod() || v.Node == "" || v.Node != e.Name && v.Name != e.Name {
+			continue
+		}
+		if s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return uid == v.UID }); e.Reason == record.Died {
+			s.Dead = append(s.Dead, v.UID)
+		}
+	}
+}
+
+func (s *State) applyNews(l *record.Lane, e *record.Event) {
+	switch e.Type {
+	case record.Cache:
+		s.Cache, s.InFlight = write(s.Cache, e, l.Version(e.Version)), without(s.InFlight, e.Version)
+	case record.Lose:
+		s.InFlight = without(s.InFlight, e.Version)
+	case record.Hold:
+		s.Held = append(s.Held, e)
+	case record.Deliver:
+		if s.Held = without(s.Held, e.Version); l.Loop.Trusting {
+			s.Waiting = append(s.Waiting, e)
+		}
+	case record.Filter:
+		s.Waiting = without(s.Waiting, e.Version)
+	case record.WatchStop:
+		s.Stops = append(s.Stops, e)
+	case record.WatchOn:
+		s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Kind == e.Kind && stop.Reason != record.Stalled })
+		if e.Wait > 0 {
+			s.resend(l, e)
+		}
+	case record.Pause:
+		s.Paused, s.stirred = e, e.ID
+	case record.Resume:
+		s.Paused = nil
+	case record.Crash:
+		s.Paused, s.Throttled, s.stirred = nil, nil, e.ID
+		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
+		if s.Pass != nil && s.Finish == nil {
+			s.Finish = e
+		}
+	case record.Start:
+		s.Down, s.Started, s.Work, s.Counted, s.Made = nil, e.At, Work{}, nil, 0
+		s.Told, s.Wrote, s.Standby = nil, nil, false
+	default:
+	}
+}
+
+// resend puts back in flight the changes that a lagging server's list lacked.
+func (s *State) resend(l *record.Lane, list *record.Event) {
+	s.InFlight = slices.DeleteFunc(s.InFlight, func(e *record.Event) bool { return e.Kind == list.Kind })
+	for e := list; e != nil && e.At > list.At-list.Wait; e = l.Event(e.ID - 1) {
+		if e.Type == record.Change && e.Kind == list.Kind {
+			s.InFlight = append(s.InFlight, e)
+		}
+	}
+	slices.SortFunc(s.InFlight, func(a, b *record.Event) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// without removes the first of some events that carries a version. That is
+// nearly always the first of all, which costs nothing.
+func without(events []*record.Event, version int64) []*record.Event {
+	switch i := slices.IndexFunc(events, func(e *record.Event) bool { return e.Version == version }); i {
+	case -1:
+		return events
+	case 0:
+		return events[1:]
+	default:
+		return slices.Delete(events, i, i+1)
+	}
+}
+
+func (s *State) applyWork(l *record.Lane, e *record.Event) {
+	if s.Pass != nil && e.Pass == s.Pass.ID {
+		s.applyDealings(e)
+	}
+	switch {
+	case e.Type == record.Enqueue && !e.Merged:
+		if key := s.key(e.Name); e.Wait > 0 {
+			key.Timer = e
+		} else if key.Due = true; e.Preempts {
+			key.Timer = nil
+		}
+	case e.Type == record.Reconcile:
+		s.Work, s.stirred = Work{Pass: e}, e.ID
+		if told := l.Event(e.Cause); told != nil && told.Type == record.Deliver {
+			s.Waiting = without(s.Waiting, told.Version)
+			s.read(l.Version(told.Version))
+		}
+		s.key(e.Name).Due = false
+		s.Keys = slices.DeleteFunc(s.Keys, func(k Key) bool { return !k.Due && k.Timer == nil })
+	case s.Pass == nil || e.Pass != s.Pass.ID:
+	case e.Type == record.Read:
+		s.Pending = nil
+		if len(e.Read.Versions) == 1 && s.read(l.Version(e.Read.Versions[0])) {
+			return
+		}
+		if IsCount(e) {
+			s.Count, s.Counted, s.Made = e, e, 0
+		}
+	case e.Type == record.Throttle:
+		s.Throttled = e
+	case e.Type == record.Call:
+		s.Pending, s.Throttled = e, nil
+		s.Calls.add(e)
+	case e.Type == record.Reply:
+		if s.Pending = nil; e.Error != "" {
+			s.Failure = e
+		}
+	case e.Type == record.Done:
+		s.Finish = e
+	}
+}
+
+// read notes that the controller has seen a version, and reports whether that
+// is of the object that holds the setpoint.
+func (s *State) read(v *record.Version) bool {
+	if v == nil || !v.IsSpec() {
+		return false
+	}
+	s.Spec = v
+	return true
+}
+
+func (c *Calls) add(call *record.Event) {
+	switch {
+	case call.Verb == "create" && call.Kind == record.PodKind:
+		c.Creates++
+	case call.Verb == "delete" && call.Kind == record.PodKind:
+		c.Deletes++
+	case call.IsWrite():
+		c.Others++
+	}
+}
+
+func (s *State) key(name string) *Key {
+	i := slices.IndexFunc(s.Keys, func(k Key) bool { return k.Name == name })
+	if i < 0 {
+		i, s.Keys = len(s.Keys), append(s.Keys, Key{Name: name})
+	}
+	return &s.Keys[i]
+}
+
+// fireTimers does what leaves no event: a key's timer makes it due, and a stall ends.
+func (s *State) fireTimers(now record.Time) {
+	for i := range s.Keys {
+		if t := s.Keys[i].Timer; t != nil && now-t.At >= t.Wait {
+			s.Keys[i].Due, s.Keys[i].Timer = true, nil
+		}
+	}
+	s.Stops = slices.DeleteFunc(s.Stops, func(stop *record.Event) bool { return stop.Reason == record.Stalled && now-stop.At >= stop.Wait })
+}
