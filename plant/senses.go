@@ -149,3 +149,6 @@ func (d database) Disks(of func(kube.Key) bool, receive func(api.Sample[api.Disk
 func (d database) Pulses(of func(kube.Key) bool, receive func(api.Sample[api.Pulse])) (stop func()) {
 	return d.senses.pulses.Listen(of, receive)
 }
+
+// Cloud returns a client of the cloud.
+func (s *Senses) Cloud(options api.CloudOptions) api.Cloud { return s.plant.Cloud.Client(options) }

@@ -46,10 +46,10 @@ var LinearKeys = []string{"plant.linear", "sensors.output"}
 
 // The cures for asking a plant for what it lacks.
 const (
-	NoDatabase = "make it a database: give cluster a storage, such as 10Gi, or add an operator"
+	noDatabase = "make it a database: give cluster a storage, such as 10Gi, or add an operator"
 	NoTraffic  = "put load on it, as with traffic: {rate: 200/s}"
 	NoLinear   = "make it one, as with plant: {linear: {num: [2], den: [30, 1]}}"
-	NoPods     = "remove plant.linear, which stands in place of the cluster"
+	noPods     = "remove plant.linear, which stands in place of the cluster"
 )
 
 // String names the plant, for a message.
@@ -70,11 +70,11 @@ func (s Shape) String() string {
 func (s Shape) Lacks(other Shape) string {
 	switch {
 	case s.Analog && !other.Analog:
-		return NoPods
+		return noPods
 	case other.Analog && !s.Analog:
 		return NoLinear
 	case other.Database && !s.Database:
-		return NoDatabase
+		return noDatabase
 	case other.Loaded && !s.Loaded:
 		return NoTraffic
 	case other.Autoscaled && !s.Autoscaled:

@@ -295,7 +295,7 @@ func (p *panel) drawSetpoint(width float64) curve {
 // drawMarkers sets each lane's marker along its line, the lanes taking turns.
 func (p *panel) drawMarkers() {
 	n := float64(len(p.strands))
-	pitch := max(p.box.Width()/math.Max(math.Round(p.box.Width()/max(64*n, 300)), 1), 1)
+	pitch := max(p.box.Width()/max(math.Round(p.box.Width()/max(64*n, 300)), 1), 1)
 	for i, s := range p.strands {
 		if len(s.path) < 2 {
 			continue

@@ -190,7 +190,7 @@ func (w *scriptwriter) ownStep(s *step) *step {
 		s.text = w.Describe(e)
 	case e.Type == record.Read && e.Reason == record.FromCloud, e.Type == record.Remark:
 		s.vital, s.text = s.vital || e.Type == record.Remark, strings.TrimSpace(w.Describe(e))
-	case e.Type == record.Read && e.Verb != "get" && (e.Reason == record.FromSensor || w.Loop.Sensor != "ready sensor"):
+	case e.Type == record.Read && e.Verb != "get" && (e.Reason == record.FromSensor || w.Loop.Sensor != record.ReadySensor):
 		s.vital, s.text = w.vital[e.Pass] && !w.Loop.Trusting, w.woken(e)+strings.TrimSpace(w.Describe(e))
 	case e.Type == record.Call && (e.IsWrite() && (e.Verb != "patch" || s.vital) || w.failure(e) != ""):
 		s.amiss = w.failure(e) != ""

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -52,7 +51,7 @@ func (f *figure) timeline() {
 		units += float64(len(lanes[i])) + workRows
 	}
 	least := 30.0
-	if signal.IsAutoscaled(f.run) && len(f.lanes) == 1 { // its decisions matter more than any one Pod
+	if f.run.IsAutoscaled() && len(f.lanes) == 1 { // its decisions matter more than any one Pod
 		least = 48
 	}
 	workRow := min(max(room/units, least), 130) * workRows / 2
@@ -72,7 +71,7 @@ func (f *figure) timeline() {
 			t.standing(r, scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + ribbonRow})
 			y += ribbonRow
 		}
-		if row := (scene.Box{Top: y + between/2, Bottom: y + between/2 + workRow}); signal.IsAutoscaled(f.run) {
+		if row := (scene.Box{Top: y + between/2, Bottom: y + between/2 + workRow}); f.run.IsAutoscaled() {
 			t.load(l, row)
 			t.decisions(l, scene.Box{Top: row.Bottom, Bottom: row.Bottom + workRow})
 		} else {

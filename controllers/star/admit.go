@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -83,7 +84,7 @@ func admitCluster(part kube.Part, before, after *api.Cluster) error {
 		return require(primary == "" || strings.HasPrefix(primary, after.Name+"-"), "status.primary must be the name of one of the cluster's Pods")
 	}
 	was, is := before.Spec, after.Spec
-	return first(
+	return cmp.Or(
 		require(isCount(is.Replicas), "spec.replicas must be from 0 to 1000"),
 		require(is.Ephemeral == was.Ephemeral && is.Secret == was.Secret, "spec.ephemeral and spec.secret cannot be changed"),
 		require((is.Storage > 0) == (was.Storage > 0) && (is.Version > 0) == (was.Version > 0) && (is.Image != "") == (was.Image != ""),
@@ -103,7 +104,7 @@ func admitPod(part kube.Part, before, after *api.Pod, database bool) error {
 		return require(after.Spec.Claim == "", "only a database has claims")
 	}
 	cluster := after.Labels[api.ClusterLabel]
-	return first(
+	return cmp.Or(
 		require(after.GenerateName != "" && (after.Name == "" || after.UID != 0) || isInstance(after.Name, cluster), "a database's Pods are named "+cluster+"-0, "+cluster+"-1 and so on"),
 		require(after.Spec.Claim == "" || after.Spec.Claim == api.ClaimName(after.Name), "a Pod can mount only the claim of its own name, as db-0 does data-db-0"))
 }
@@ -114,7 +115,7 @@ func admitClaim(part kube.Part, claim *api.Claim, database bool) error {
 	}
 	cluster := claim.Labels[api.ClusterLabel]
 	instance, named := strings.CutPrefix(claim.Name, api.ClaimName(""))
-	return first(
+	return cmp.Or(
 		require(database, "only a database has claims"),
 		require(named && isInstance(instance, cluster), "a claim is named for its instance, as "+api.ClaimName(cluster+"-0")+" is"),
 		require(claim.Spec.Size > 0, "spec.size must be above 0"))

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -104,13 +105,13 @@ func (m *meter) function(name string, args starlark.Tuple) error {
 	case "any", "all", "min", "max", "hash":
 		return m.visit(args...)
 	case "dict", "set", "dir":
-		return first(m.alloc(tableSize), m.items(entrySize, args...), m.visit(args...))
+		return cmp.Or(m.alloc(tableSize), m.items(entrySize, args...), m.visit(args...))
 	case "int":
 		if len(args) > 0 && starlark.Len(args[0]) > maxBits/4 {
 			return errBits
 		}
 	}
-	return first(m.items(listSize, args...), m.visit(args...))
+	return cmp.Or(m.items(listSize, args...), m.visit(args...))
 }
 
 // method charges for one of a list, a dict or a set.
@@ -122,19 +123,19 @@ func (m *meter) method(receiver starlark.Value, name string, args starlark.Tuple
 	case name == "extend":
 		return m.items(2*slotSize, args...)
 	case name == "insert", name == "clear", name == "pop" && isList && len(args) > 0:
-		return first(m.alloc(slotSize), m.work(size(receiver)/8)) // moving is faster than visiting
+		return cmp.Or(m.alloc(slotSize), m.work(size(receiver)/8)) // moving is faster than visiting
 	case name == "keys", name == "values", name == "items":
 		return m.items(listSize, receiver)
 	case name == "get", name == "pop", name == "popitem", name == "discard", name == "remove" && !isList:
 		return m.visit(args[:min(len(args), 1)]...)
 	case name == "add", name == "setdefault":
-		return first(m.alloc(entrySize), m.visit(args[:min(len(args), 1)]...))
+		return cmp.Or(m.alloc(entrySize), m.visit(args[:min(len(args), 1)]...))
 	case name == "update":
-		return first(m.items(entrySize, args...), m.visit(args...))
+		return cmp.Or(m.items(entrySize, args...), m.visit(args...))
 	case isList:
-		return first(m.visit(receiver), m.visit(args...))
+		return cmp.Or(m.visit(receiver), m.visit(args...))
 	default:
-		return first(m.alloc(size(receiver)), m.items(entrySize, args...), m.visit(receiver), m.visit(args...))
+		return cmp.Or(m.alloc(size(receiver)), m.items(entrySize, args...), m.visit(receiver), m.visit(args...))
 	}
 }
 
@@ -143,7 +144,7 @@ func (m *meter) stringMethod(text, name string, args starlark.Tuple) error {
 	switch name {
 	case "join":
 		if len(args) == 1 {
-			return first(m.alloc(times(n, length(args[0]))), m.spell(1, args[0]))
+			return cmp.Or(m.alloc(times(n, length(args[0]))), m.spell(1, args[0]))
 		}
 	case "replace":
 		if len(args) >= 2 {
@@ -151,11 +152,11 @@ func (m *meter) stringMethod(text, name string, args starlark.Tuple) error {
 			return m.alloc(n + times(int64(strings.Count(text, old)), int64(starlark.Len(args[1]))))
 		}
 	case "format":
-		return first(m.alloc(n), m.spell(int64(strings.Count(text, "{")), args...))
+		return cmp.Or(m.alloc(n), m.spell(int64(strings.Count(text, "{")), args...))
 	case "split", "rsplit", "splitlines":
 		return m.alloc(times(n+1, 2*slotSize))
 	case "startswith", "endswith", "find", "rfind", "index", "rindex", "count":
-		return first(m.work(n), m.visit(args...))
+		return cmp.Or(m.work(n), m.visit(args...))
 	}
-	return first(m.alloc(n), m.visit(args...))
+	return cmp.Or(m.alloc(n), m.visit(args...))
 }

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -87,7 +88,7 @@ func together(r *request) (starlark.Value, error) {
 		results[i], err = r.process.call(worker, r.key, r.meter, results[i], nil)
 		return err
 	})
-	return starlark.NewList(results), first(errs...)
+	return starlark.NewList(results), cmp.Or(errs...)
 }
 
 func random(r *request) (starlark.Value, error) {

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -192,7 +193,7 @@ func (r *request) value(name string) starlark.Value {
 
 func (r *request) given(name string) bool { return r.value(name) != starlark.None }
 
-func (r *request) note(err error) { r.err = first(r.err, err) }
+func (r *request) note(err error) { r.err = cmp.Or(r.err, err) }
 
 func argument[T any](r *request, name string, as func(string, starlark.Value) (T, error)) T {
 	value, err := as(name, r.value(name))

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -117,7 +118,7 @@ func (m *meter) operate(op syntax.Token, x, y starlark.Value, inPlace bool) erro
 		if _, named := y.(starlark.Mapping); named {
 			copies = int64(strings.Count(string(text), "%"))
 		}
-		return first(m.alloc(size(x)), m.spell(copies, y))
+		return cmp.Or(m.alloc(size(x)), m.spell(copies, y))
 	}
 	switch x.(type) {
 	case *starlark.Dict, *starlark.Set: // their keys are hashed again
@@ -165,16 +166,6 @@ func (m *meter) search(x, y starlark.Value) error {
 	}
 }
 
-// first returns the first error, if any.
-func first(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // helper is what a rewritten script calls in place of an operator.
 type helper func(m *meter, args starlark.Tuple) (starlark.Value, error)
 
@@ -203,7 +194,7 @@ func helpers() map[string]helper {
 	}
 	for _, op := range []syntax.Token{syntax.IN, syntax.NOT_IN} {
 		all[helperOf(op)] = func(m *meter, args starlark.Tuple) (starlark.Value, error) {
-			if err := first(m.search(args[0], args[1]), mismatch(args[0], args[1])); err != nil {
+			if err := cmp.Or(m.search(args[0], args[1]), mismatch(args[0], args[1])); err != nil {
 				return nil, err
 			}
 			return starlark.Binary(op, args[0], args[1])
@@ -211,7 +202,7 @@ func helpers() map[string]helper {
 	}
 	for _, op := range []syntax.Token{syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE} {
 		all[helperOf(op)] = func(m *meter, args starlark.Tuple) (starlark.Value, error) {
-			if err := first(m.visit(args...), mismatch(args[0], args[1]), mismatch(args[1], args[0])); err != nil {
+			if err := cmp.Or(m.visit(args...), mismatch(args[0], args[1]), mismatch(args[1], args[0])); err != nil {
 				return nil, err
 			}
 			holds, err := starlark.Compare(op, args[0], args[1])

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -232,7 +233,7 @@ func (o *object) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool
 	if !ok {
 		return sameness(op, o, false)
 	}
-	if err := first(o.collect(), other.collect()); err != nil {
+	if err := cmp.Or(o.collect(), other.collect()); err != nil {
 		return false, err
 	}
 	return sameness(op, o, reflect.DeepEqual(o.draft().Interface(), other.draft().Interface()))

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -67,7 +68,7 @@ func get(r *request) (starlark.Value, error) {
 	}
 	found, err := from(r.worker, client.Query{Kind: k.Kind, Key: kube.Key(key)})
 	if len(found) == 0 {
-		return answer(nil, first(err, kube.ErrNotFound))
+		return answer(nil, cmp.Or[error](err, kube.ErrNotFound))
 	}
 	return answer(&object{kind: k, stored: found[0]}, nil)
 }

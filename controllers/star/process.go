@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -52,7 +53,7 @@ func (p *process) run(worker *client.Context, key kube.Key, f *starlark.Function
 	value, err := p.call(worker, key, m, f, starlark.Tuple{p.ctx, arg})
 	p.busy -= m.bytes
 	p.manager.Spend(int(max(m.steps-freeSteps, 0)))
-	if err = first(err, p.checkMemory(m.bytes)); err != nil {
+	if err = cmp.Or(err, p.checkMemory(m.bytes)); err != nil {
 		return p.stop(err, f)
 	}
 	switch value := value.(type) {

@@ -1,6 +1,7 @@
 package star
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -289,7 +290,7 @@ func asLabels(name string, v starlark.Value) (kube.Labels, error) {
 	for k, v := range dict.Entries() {
 		key, keyErr := asText("a key of "+name, k)
 		value, err := asText("a value of "+name, v)
-		if err = first(keyErr, err); err != nil {
+		if err = cmp.Or(keyErr, err); err != nil {
 			return nil, err
 		}
 		labels[key] = value

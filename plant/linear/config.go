@@ -53,7 +53,7 @@ func (c *Config) check() *decl.Problem {
 		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, maxOrder), Cure: "leave out the fastest poles, or lump them into delay"}
 	case slices.ContainsFunc(slices.Concat(c.Num, c.Den), func(x float64) bool { return x != 0 && math.Abs(x) < 1e-30 }):
 		return &decl.Problem{What: "a coefficient is too near zero to compute with", Cure: "make it 0, or at least 1e-30"}
-	case c.Fastest() > 1e9:
+	case c.fastest() > 1e9:
 		return &decl.Problem{Key: "den", What: "a pole is faster than the clock's nanosecond", Cure: "leave it out; time is in seconds"}
 	}
 	return nil

@@ -67,7 +67,7 @@ type input struct {
 func New(k *sim.Kernel, config *Config, length time.Duration) *Plant {
 	p := &Plant{kernel: k, config: config, system: newSystem(config), follower: func() {}}
 	// Joined by straight lines, 125 points to a cycle are off by 0.03% of its size.
-	p.finest = max(time.Duration(min(length.Seconds()/2000, 0.05/config.Fastest())*1e9), 1)
+	p.finest = max(time.Duration(min(length.Seconds()/2000, 0.05/config.fastest())*1e9), 1)
 	p.grain, p.budget = max(p.finest, length/50_000), 100_000
 	p.timer = k.NewTimer(p.Show)
 	return p

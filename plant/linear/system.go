@@ -106,8 +106,8 @@ func (c *Config) Poles() []complex128 {
 	return append(eigen.Values(nil), integrators...)
 }
 
-// Fastest returns the size of the largest pole, in rad/s.
-func (c *Config) Fastest() (fastest float64) {
+// fastest returns the size of the largest pole, in rad/s.
+func (c *Config) fastest() (fastest float64) {
 	for _, pole := range c.Poles() {
 		fastest = max(fastest, cmplx.Abs(pole))
 	}

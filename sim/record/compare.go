@@ -33,7 +33,7 @@ func (r *Recording) Telling() (metrics []int, differ bool) {
 func (r *Recording) Worst() *Lane {
 	measures := []string{r.Output + ".settlingTime"}
 	switch {
-	case r.Setpoint("replicas") == Needed:
+	case r.IsAutoscaled():
 		measures = []string{"downtime", "timeOverloaded", "trackingError"}
 	case r.Lanes[0].IsFleet():
 		measures = []string{"downtime", "convergeTime.max"}

@@ -74,6 +74,9 @@ func (r *Recording) IsLinear() bool { return r.SignalIndex(Output) >= 0 }
 // IsLoaded reports whether its Pods are under read load.
 func (r *Recording) IsLoaded() bool { return r.SignalIndex(Needed) >= 0 }
 
+// IsAutoscaled reports whether an autoscaler, in some lane, owns the spec.
+func (r *Recording) IsAutoscaled() bool { return r.Setpoint("replicas") == Needed }
+
 // Entry is one entry of the scenario's timeline, in words.
 type Entry struct {
 	// When is what a time alone does not say: "again every 1m". A lane's

@@ -47,7 +47,7 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 		c.rows--
 	}
 	c.least, c.highest = c.observedRange(until)
-	c.whole = !c.IsArea() && !slices.ContainsFunc(c.observedBy(until), func(s record.Measurement) bool { return fractional(s.Value) })
+	c.whole = !c.isArea() && !slices.ContainsFunc(c.observedBy(until), func(s record.Measurement) bool { return fractional(s.Value) })
 	for i := range r.Lanes {
 		output, setpoint := c.series(&r.Lanes[i])
 		for _, v := range c.landmarks(output, setpoint, min(until, r.Lanes[i].End)) {
@@ -57,7 +57,7 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 		c.whole = c.whole && (c.unit.IsCount() || !slices.ContainsFunc(output, between))
 	}
 	switch levels := c.highest - c.least + 1; {
-	case c.unit.IsCount() && (levels > mostLevels || r.IsLoaded() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.IsArea():
+	case c.unit.IsCount() && (levels > mostLevels || r.IsLoaded() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.isArea():
 		c.curve, c.whole = true, false
 		c.fitCurve(until)
 		return c
@@ -94,8 +94,8 @@ func (c *Chart) landmarks(output, setpoint record.Series, end record.Time) []flo
 	return append(values, wantLeast, wantHighest, least, highest, output.At(end), setpoint.At(end))
 }
 
-// IsArea reports whether the output is drawn as an area, and not as a line.
-func (c *Chart) IsArea() bool { return c.unit.IsPercent() || c.unit.IsSize() || c.unit.IsTime() }
+// isArea reports whether the output is drawn as an area, and not as a line.
+func (c *Chart) isArea() bool { return c.unit.IsPercent() || c.unit.IsSize() || c.unit.IsTime() }
 
 // Stretch gives each unit of a count as many whole rows as fit in so many.
 func (c *Chart) Stretch(rows int) {
@@ -116,7 +116,7 @@ func (c *Chart) row(value float64) int {
 	switch {
 	case c.curve:
 		return c.dotRow(value) / dotsHigh
-	case c.IsArea():
+	case c.isArea():
 		return c.areaRow(value)
 	default:
 		return c.levelRow(value)
@@ -178,7 +178,7 @@ func (c *Chart) draw(g grid, l *record.Lane, end record.Time) {
 		for y, label := range c.curveLabels(output, setpoint, end) {
 			g.row(y).Label = label
 		}
-	case c.IsArea():
+	case c.isArea():
 		c.drawSetpoint(g, setpoint, end)
 		c.drawArea(g, output, end)
 		c.drawObserved(g, end)

@@ -7,7 +7,7 @@ func (c *Chart) Legend() string {
 	output, setpoint := "━━ ", "┄┄ "
 	if c.curve {
 		output, setpoint = "⠒⠒⠒ ", "⠂ ⠂ "
-	} else if c.IsArea() {
+	} else if c.isArea() {
 		output = "▄▆ "
 	}
 	keys := []string{output + c.run.Output}

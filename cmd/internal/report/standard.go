@@ -11,7 +11,7 @@ import (
 // where the lanes agree: that none overshoots, or is overloaded, is a finding.
 func standardMetrics(r *record.Recording) []string {
 	switch {
-	case r.Setpoint("replicas") == record.Needed:
+	case r.IsAutoscaled():
 		return []string{"timeOverloaded", "replicaHours", "rescales"}
 	case r.IsLoaded():
 		return []string{"timeOverloaded"}

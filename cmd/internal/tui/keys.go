@@ -135,7 +135,7 @@ func (m *model) showHelp() {
 			"The error, the terms and the control are those of the last decision. MAX and",
 			"MIN mark a control that a limit holds short of what was wanted.", "The chart: " + m.chart.Legend(),
 		}
-	case isAutoscaled(m.Recording):
+	case m.IsAutoscaled():
 		legend = append(legend, "wants is what the autoscaler's rule came to, and spec what became of that.", "The chart: "+m.chart.Legend())
 	case m.roster != nil:
 		legend = []string{

@@ -35,7 +35,7 @@ func examiner(r *record.Recording) func(*record.Lane) question {
 	}
 	if r.IsLinear() {
 		return aboutTheResponse(r)
-	} else if isAutoscaled(r) {
+	} else if r.IsAutoscaled() {
 		return aboutScaling(r)
 	}
 	hasDatabase := slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Database != nil })

@@ -10,9 +10,6 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// isAutoscaled reports whether some lane sizes the Pods to their load.
-func isAutoscaled(r *record.Recording) bool { return r.Setpoint("replicas") == record.Needed }
-
 // scalingBands are the rows of a lane under an autoscaler. They go once round the
 // loop, from the load to the spec.
 func scalingBands(t *take, roomy bool) []band {

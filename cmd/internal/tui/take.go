@@ -63,7 +63,7 @@ func newTake(r *record.Recording) *take {
 }
 
 // regulates reports whether a run's loop answers "how much", and not "whether".
-func regulates(r *record.Recording) bool { return r.IsLinear() || isAutoscaled(r) && !r.IsFleet() }
+func regulates(r *record.Recording) bool { return r.IsLinear() || r.IsAutoscaled() && !r.IsFleet() }
 
 // shownGrain is the least time that the header shows.
 const shownGrain = record.Time(100 * time.Microsecond)

@@ -33,7 +33,7 @@ func Belief(r *record.Recording, name string) string {
 		return r.Signals[i].Belief
 	}
 	believed := slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return r.Believes(&l, name) })
-	if !believed || IsAutoscaled(r) || r.Setpoint(name) == "" || r.Setpoint(name) != r.Setpoint(Seen) || HasDatabase(r) && name != Replicas {
+	if !believed || r.IsAutoscaled() || r.Setpoint(name) == "" || r.Setpoint(name) != r.Setpoint(Seen) || HasDatabase(r) && name != Replicas {
 		return ""
 	}
 	return Seen

@@ -13,13 +13,10 @@ const (
 	Utilization = "utilization"
 )
 
-// IsAutoscaled reports whether an autoscaler, in some lane, owns the spec.
-func IsAutoscaled(r *record.Recording) bool { return r.Setpoint(Replicas) == record.Needed }
-
 // IsAboutScaling reports whether a run's story is its autoscalers'. A database's
 // outage matters more than its size.
 func IsAboutScaling(r *record.Recording) bool {
-	return IsAutoscaled(r) && !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Database != nil && len(l.Database.Outages) > 0 })
+	return r.IsAutoscaled() && !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Database != nil && len(l.Database.Outages) > 0 })
 }
 
 // Aim returns the level at which a lane's autoscaler would hold a signal, or zero.
