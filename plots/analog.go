@@ -104,3 +104,16 @@ func (p *panel) nameTarget(setpoint curve, st scene.Style) {
 func (p *panel) level(v float64) []signal.Corner {
 	return []signal.Corner{{At: p.From, Value: v}, {At: p.To, Value: v}}
 }
+
+// drawLimits rules the limits that a control stood at, and returns them.
+func (p *panel) drawLimits() (limits []float64) {
+	for i := 0; i < len(p.strands) && p.signal.Name == record.Control; i++ {
+		for _, s := range signal.Saturations(p.run, p.strands[i].Lane) {
+			if p.scale.holds(s.Limit) && !slices.Contains(limits, s.Limit) {
+				limits = append(limits, s.Limit)
+				p.Pen().As(scene.Guide).Named("limit").Line(scene.Stroke(p.ink.Muted, 2, 5, 4), p.traceLine(p.level(s.Limit)).path...)
+			}
+		}
+	}
+	return limits
+}

@@ -95,3 +95,5 @@ func (f *figure) valueAxis(s scale, a scene.Box, gap float64) {
 		f.Pen().Named("value").Text(st, scene.Pt(a.Left-gap, s.y(v)), scene.Right, record.Value(v).Exact(s.unit))
 	}
 }
+
+type stretch = record.Stretch

@@ -28,8 +28,6 @@ type phase struct {
 	state string
 }
 
-type stretch = record.Stretch
-
 // lives returns a lane's Pods that exist in the times shown, oldest first.
 func (f *figure) lives(l *record.Lane) []*life {
 	lives := livesOf(l, (*record.Version).IsPod)
@@ -144,36 +142,4 @@ func rows(lives []*life, most int) [][]*life {
 		rows[i] = append(rows[i], p)
 	}
 	return rows
-}
-
-// work is when a controller's passes began, failed and waited, and when one of its processes was down or frozen.
-type work struct{ passes, failures, backoffs, downs, pauses []stretch }
-
-func workOf(l *record.Lane) work {
-	var w work
-	var sleeper, frozen string // the processes of the last backoff and the last pause
-	for i := range l.Events {
-		e := &l.Events[i]
-		if !l.Owns(e.Actor) {
-			continue
-		}
-		if last := len(w.backoffs) - 1; last >= 0 && e.Actor == sleeper && (e.Type == record.Reconcile || e.Type == record.Crash) {
-			w.backoffs[last].To = min(w.backoffs[last].To, e.At) // an event or a resync cuts it short
-		}
-		switch until := e.At + min(e.Wait, l.End-e.At); {
-		case e.Type == record.Done && e.Pass != 0 && e.Error != "":
-			w.failures = append(w.failures, stretch{From: l.Event(e.Pass).At, To: e.At})
-		case e.Type == record.Done && e.Pass != 0:
-			w.passes = append(w.passes, stretch{From: l.Event(e.Pass).At, To: e.At})
-		case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
-			w.backoffs, sleeper = append(w.backoffs, stretch{From: e.At, To: until}), e.Actor
-		case e.Type == record.Pause:
-			w.pauses, frozen = append(w.pauses, stretch{From: e.At, To: until}), e.Actor
-		case e.Type == record.Crash:
-			if w.downs = append(w.downs, stretch{From: e.At, To: until}); e.Actor == frozen {
-				w.pauses[len(w.pauses)-1].To = min(w.pauses[len(w.pauses)-1].To, e.At)
-			}
-		}
-	}
-	return w
 }

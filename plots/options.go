@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -177,4 +178,22 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 		return o, fmt.Errorf("a figure has room for %d lanes, and %s has %d: pick some with --only", maxLanes, r.Name, len(r.Lanes))
 	}
 	return o, nil
+}
+
+// defaultSignals returns the output and, where it is what tells the lanes apart,
+// a linear plant's control: when that meets a limit, or is held for long enough to see.
+func defaultSignals(r *record.Recording) []string {
+	const mostLanes, visibly = 4, 50
+	if r.Trial != nil {
+		return trialSignals(r)
+	}
+	teaches := func(l *record.Lane) bool {
+		saturations := signal.Saturations(r, l)
+		// An on-off control is always at a limit, and would only be a fence in front of the others.
+		return len(saturations) > 0 && l.Type != "on-off" || l.Loop.Period > r.Duration/visibly
+	}
+	if r.Output == record.Output && len(r.Lanes) <= mostLanes && slices.ContainsFunc(allLanes(r), teaches) {
+		return []string{record.Output, record.Control}
+	}
+	return []string{r.Output}
 }

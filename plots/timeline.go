@@ -1,20 +1,11 @@
 package plots
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-// tracks draws the rows of a timeline along one axis.
-type tracks struct {
-	*figure
-	axis *scene.Axis
-	key  key
-}
 
 // timeline draws a row for each Pod, above the controller's passes and waits.
 func (f *figure) timeline() {
@@ -23,13 +14,7 @@ func (f *figure) timeline() {
 	if f.run.Trial != nil { // each has its kind
 		names = 440
 	}
-	f.verdict(f.focus())
-	t := &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
-	moments := f.moments()
-	f.strip(t.axis, moments, 4-len(f.lanes)/2)
-	bottom := f.room.Bottom - keyHeight - axisHeight
-	f.momentLines(t.axis, moments, f.room.Top, bottom)
-	f.timeAxis(t.axis, bottom, true)
+	t, bottom := f.newTracks(names, 4-len(f.lanes)/2)
 
 	heading := 0.0
 	if len(f.lanes) > 1 {
@@ -113,30 +98,6 @@ func (t *tracks) stateInk(state string) scene.Ink {
 	}
 }
 
-// bars draws stretches of a row in one ink, as wide as needed to be seen and
-// merged where they would touch. It returns the boxes drawn.
-func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []stretch, top, bottom float64) []scene.Box {
-	var boxes []scene.Box
-	for _, s := range stretches {
-		if s.To < t.From || s.From > t.To {
-			continue
-		}
-		b := band(t.axis, s, top, bottom)
-		if last := len(boxes) - 1; last >= 0 && b.Left <= boxes[last].Right && min(b.Width(), boxes[last].Width()) <= 4 {
-			boxes[last].Right = max(boxes[last].Right, b.Right)
-		} else {
-			boxes = append(boxes, b)
-		}
-	}
-	for _, b := range boxes {
-		pen.Along(t.axis).Named(name).Rect(ink, b)
-	}
-	if boxes != nil {
-		t.key.add(keyEntry{name: name, ink: ink})
-	}
-	return boxes
-}
-
 // pods draws rows of Pods from a y down, and returns the y below them.
 func (t *tracks) pods(l *record.Lane, rows [][]*life, y, height float64) float64 {
 	pen, top, pad := t.penFor(l), y, min(0.16*height, 9)
@@ -196,63 +157,4 @@ func (t *tracks) podName(pen scene.Pen, p *life, surplus bool, y, size float64) 
 		pen.From(p.to).Named("surplus").Place(st, "surplus", within, spots)
 	}
 	t.rowName(pen.From(p.from), st, y, p.name)
-}
-
-func (t *tracks) rowName(pen scene.Pen, st scene.Style, y float64, name string) {
-	pen.Named("row").Text(st, scene.Pt(t.axis.Left-18, y), scene.Right, st.FitName(name, t.axis.Left-18-t.room.Left))
-}
-
-// work draws the row of passes, and beneath it that of backoff waits.
-func (t *tracks) work(l *record.Lane, y, height float64) {
-	pen, w, st := t.penFor(l), workOf(l), t.plain(min(bodySize, 0.8*height), t.ink.Muted)
-	pen.As(scene.Backdrop).Line(scene.Stroke(t.faint(0.2), 2), scene.Pt(t.axis.Left, y), scene.Pt(t.axis.Right, y))
-	t.rowName(pen, st, y+height/2, "reconciles")
-	t.bars(pen, "controller down", t.downInk(), w.downs, y+0.15*height, y+0.85*height)
-	t.bars(pen.As(scene.Backdrop), frozenName, t.frozenInk(), w.pauses, y+0.15*height, y+0.85*height)
-	t.bars(pen, "reconcile", scene.Fill(t.ink.Muted), w.passes, y+0.28*height, y+0.72*height)
-	t.bars(pen, "failed", scene.Fill(t.ink.Alarm), w.failures, y+0.1*height, y+0.9*height)
-	t.countPasses(l, w)
-
-	y += height
-	t.rowName(pen, st, y+height/2, "backoff")
-	if len(w.backoffs) == 0 {
-		pen.From(record.Never).Place(t.plain(st.Size, t.faint(0.45)), "none", t.room, []scene.Spot{{Point: scene.Pt(t.axis.Left+16, y+height/2)}})
-	}
-	ink := scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.25), Stroke: t.ink.Notice, Width: 1.5}
-	t.bars(pen.As(scene.Backdrop), "backoff wait", ink, w.backoffs, y+0.08*height, y+0.88*height)
-	st.Color, st.Size = t.ink.Ink, min(st.Size, 0.66*height)
-	for _, s := range w.backoffs {
-		b := scene.Box{Left: t.axis.X(s.From), Top: y, Right: t.axis.X(s.To), Bottom: y + height}
-		if b.Width() > 40 {
-			pen.From(s.To).Named("wait").Place(st, (s.To - s.From).String(), b.Grow(-2), []scene.Spot{{Point: scene.Pt(b.Centre().X, y+0.48*height), Align: scene.Centre}})
-		}
-	}
-}
-
-const frozenName = "frozen"
-
-func (t *tracks) frozenInk() scene.Ink {
-	return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.12), Stroke: t.ink.Notice, Width: 2, Dash: []float64{1, 2}}
-}
-
-func (t *tracks) downInk() scene.Ink {
-	return scene.Ink{Fill: t.faint(0.08), Stroke: t.ink.Muted, Width: 2, Dash: []float64{3, 3}}
-}
-
-// countPasses owns up, in the key, to the passes that the recording left out.
-func (t *tracks) countPasses(l *record.Lane, w work) {
-	if passes, _ := t.run.Value(l, record.Reconciles); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1+len(l.Loop.Copies) {
-		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
-	}
-}
-
-// orderKey sorts the key by name. Those not named take the place of "".
-func (t *tracks) orderKey(order ...string) {
-	rank := func(e keyEntry) int {
-		if i := slices.Index(order, e.name); i >= 0 {
-			return i
-		}
-		return slices.Index(order, "")
-	}
-	slices.SortStableFunc(t.key, func(a, b keyEntry) int { return cmp.Compare(rank(a), rank(b)) })
 }

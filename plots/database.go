@@ -44,13 +44,7 @@ type cluster struct {
 // disk and lag of each instance, above what the controller did to them.
 func (f *figure) clusterTimeline() {
 	const names = 170
-	f.verdict(f.focus())
-	t := &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
-	moments := f.moments()
-	f.strip(t.axis, moments, 4-len(f.lanes)/2-len(f.lanes)/3)
-	bottom := f.room.Bottom - keyHeight - axisHeight
-	f.momentLines(t.axis, moments, f.room.Top, bottom)
-	f.timeAxis(t.axis, bottom, true)
+	t, bottom := f.newTracks(names, 4-len(f.lanes)/2-len(f.lanes)/3)
 
 	clusters := make([]*cluster, len(f.lanes))
 	for i, l := range f.lanes {

@@ -1,0 +1,81 @@
+package plots
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// gamutScale maps a metric's values to y. Never has a line of its own, above the rest.
+type gamutScale struct {
+	record.Gamut
+	least, greatest    float64
+	bottom, top, never float64
+	unit               record.Unit
+}
+
+func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom float64) gamutScale {
+	var values []record.Value
+	for _, surface := range surfaces {
+		for _, spot := range surface.Spots {
+			if spot.Ran {
+				values = append(values, spot.P5, spot.P50, spot.P95)
+			}
+		}
+	}
+	s := gamutScale{Gamut: record.NewGamut(values), bottom: bottom, top: top, never: top, unit: unit}
+	if len(s.Values) > 0 {
+		s.least, s.greatest = min(s.Values[0], 0), max(s.Values[len(s.Values)-1], 0)
+	}
+	if s.least == s.greatest {
+		s.greatest = 1
+	}
+	if s.Never {
+		s.top += min(70, (bottom-top)/4)
+	}
+	return s
+}
+
+func (s gamutScale) y(v record.Value) float64 {
+	if v.IsNever() {
+		return s.never
+	}
+	return s.bottom + (s.top-s.bottom)*(s.Bend(float64(v))-s.Bend(s.least))/(s.Bend(s.greatest)-s.Bend(s.least))
+}
+
+// ticks returns round values, or on a logarithmic scale powers of ten, and then never.
+func (s gamutScale) ticks() []record.Value {
+	most := max(int((s.bottom-s.top)/tickPitch), 2)
+	var round []float64
+	switch span := s.greatest - s.least; {
+	case s.Knee != 0:
+		round = []float64{0}
+		decades := math.Ceil((s.Bend(s.greatest) - s.Bend(s.least)) / math.Ln10 / float64(most))
+		for x := s.Knee * math.Pow(10, decades); x <= max(s.greatest, -s.least); x *= math.Pow(10, decades) {
+			round = append(round, x, -x)
+		}
+	case s.unit.IsTime() && s.least == 0 || s.unit.IsSize():
+		round = signal.Ticks(s.unit, s.least, s.greatest, most)
+	default:
+		grain := 1.0
+		if slices.ContainsFunc(s.Values, func(x float64) bool { return x != math.Trunc(x) }) {
+			grain = math.Pow10(int(math.Floor(math.Log10(span))) - 2)
+		}
+		step := grain * record.WholeStep(span/grain, most)
+		for n := math.Ceil(s.least / step); n*step <= s.greatest; n++ {
+			round = append(round, n*step)
+		}
+	}
+	var ticks []record.Value
+	for _, x := range round {
+		if x >= s.least && x <= s.greatest {
+			ticks = append(ticks, record.Value(x))
+		}
+	}
+	if s.Never {
+		ticks = append(ticks, record.Value(math.Inf(1)))
+	}
+	return ticks
+}
