@@ -165,9 +165,6 @@ func (c column) styleOf(i record.Instance) term.Style {
 	}
 }
 
-// percent rounds down, so that only a full disk reads 100%.
-func percent(usage float64) string { return fmt.Sprint(int(record.Tidy(usage)+1e-6), "%") }
-
 // lagOf writes a standby's lag in few figures.
 func lagOf(i record.Instance) string {
 	switch lag := max(i.Lag.Value, 0); {
@@ -181,10 +178,3 @@ func lagOf(i record.Instance) string {
 		return record.FromSeconds(math.Round(lag*1000) / 1000).String()
 	}
 }
-
-// words joins the parts that are not empty.
-func words(between string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), between)
-}
-
-func labelled(label, text string) string { return pick(text == "", "", label+text) }

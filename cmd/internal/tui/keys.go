@@ -154,10 +154,3 @@ func (m *model) showHelp() {
 	}
 	m.page("Keys", func(int) []term.Line { return lines })
 }
-
-func pick[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
-}

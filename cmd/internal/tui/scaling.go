@@ -44,8 +44,6 @@ func (c column) fleet() cell {
 	return say(pick(spare > 0, term.Plain, term.Warn), append(wordings, marks...)...)
 }
 
-func wholePercent(x float64) string { return record.Number(math.Round(x)) + "%" }
-
 func (c column) cpu() cell {
 	used, takes := wholePercent(c.signal("utilization")), record.Value(c.signal("latency")).Format(decl.Seconds)
 	switch {

@@ -31,14 +31,6 @@ func (k *track) findTerms() {
 	}
 }
 
-// figure writes a number as the log does, without what is left of a settled error.
-func figure(x float64) string {
-	if math.Abs(x) >= record.Diverged {
-		return pick(x > 0, "∞", "-∞")
-	}
-	return record.Number(math.Round(x*1e6) / 1e6)
-}
-
 func (c column) isDown() bool { return c.Down != nil && c.Decider == c.Name }
 
 // working returns the arithmetic of the decision in force, or nil.
