@@ -19,5 +19,9 @@
 // errors; it does not know its scenario, cannot see the truth, and records
 // nothing. Options are read once, in Setup, to pick the parts.
 //
+// The rest is what they share. design.go has [Design], which is all that a new
+// controller implements, options.go the options of those with a work queue, and
+// parts.go what those options pick from. docs/architecture.md adds one, step by step.
+//
 // This package is not a stable API.
 package controllers

@@ -3,5 +3,12 @@
 //
 // What is true lives in the rest of plant, which no controller imports.
 //
+// Read cluster.go and pod.go first, which are the setpoint and what is counted, and
+// then [Sensors]. What a controller asks or commands is an interface here, which the
+// plant implements: [Database], [Cloud], and [Process] for a loop that answers "how
+// much". [Needs] and [Parts] are how a design says what its plant must have.
+//
+// Scripts get the kinds' fields by reflection, so renaming one breaks them.
+//
 // This package is not a stable API.
 package api
