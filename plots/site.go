@@ -1,8 +1,6 @@
 package plots
 
 import (
-	"io"
-
 	"github.com/loopsim/loopsim/plots/internal/player"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -58,7 +56,7 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 		}
 		pages = append(pages, Page{pageOf(r), play(r, o, links)})
 	}
-	return append(pages, Page{indexPage, func(w io.Writer) error { return index.Write(w) }}), nil
+	return append(pages, Page{indexPage, index.Write}), nil
 }
 
 func pageOf(r *record.Recording) string { return r.Name + ".html" }

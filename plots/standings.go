@@ -211,7 +211,7 @@ func (p *panel) drawTroubles() {
 		own := ribbon{lane: s.Lane}
 		for _, r := range p.ribbons(s.Lane) {
 			if r.name == record.Acting && !r.alert && p.hasCopies() {
-				if r = r.shifts(); len(r.spans) == 1 && r.spans[0].mood == fine && len(s.Lane.Loop.Copies) == 0 {
+				if r = r.shifts(); len(r.spans) == 1 && r.spans[0].mood == fine && len(s.Loop.Copies) == 0 {
 					continue // its only copy acted throughout
 				}
 				troubles, own.spans = append(troubles, r), append(own.spans, slices.DeleteFunc(slices.Clone(r.spans), func(s span) bool { return s.mood != amiss })...)
