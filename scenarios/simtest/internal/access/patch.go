@@ -6,6 +6,7 @@ import (
 	"errors"
 	"reflect"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -28,7 +29,7 @@ func (c *Client) patch(ctx context.Context, obj client.Object, patch client.Patc
 		return err
 	}
 	o := options.AsPatchOptions()
-	p := apiserver.Patch{Type: patch.Type(), Force: ptr.Deref(o.Force, false)}
+	p := apiserver.Patch{Type: patch.Type(), Force: ptr.Deref(o.Force, false), Strict: o.FieldValidation == metav1.FieldValidationStrict}
 	if p.Data, err = patch.Data(obj); err != nil {
 		return err
 	}

@@ -63,6 +63,9 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 	}
 	options := new(client.ListOptions).ApplyOptions(opts)
 	raw := options.AsListOptions()
+	if raw.ResourceVersionMatch == metav1.ResourceVersionMatchExact {
+		return c.failed(apiserver.Unsupported("a list at an exact resourceVersion, such as this of %s", k.Name))
+	}
 	picked, err := Selection(k, options.Namespace, raw)
 	if err != nil {
 		return err

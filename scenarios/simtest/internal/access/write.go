@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
@@ -57,17 +58,27 @@ func (c *Client) locate(obj client.Object) (*apiserver.Kind, kube.Key, error) {
 	return k, key, err
 }
 
+// decoded returns the server's copy of an object.
+func decoded(k *apiserver.Kind, obj client.Object, fieldValidation string) (client.Object, error) {
+	if fieldValidation == metav1.FieldValidationStrict {
+		if err := k.CheckKnown(obj); err != nil {
+			return nil, err
+		}
+	}
+	return k.Own(obj)
+}
+
 // Create implements [client.Writer].
 func (c *Client) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {
 	k, err := c.Kinds.Of(obj)
 	if err != nil {
 		return err
 	}
-	own, err := k.Own(obj)
+	o := new(client.CreateOptions).ApplyOptions(opts)
+	own, err := decoded(k, obj, o.FieldValidation)
 	if err != nil {
 		return k.StatusError(err, obj.GetName())
 	}
-	o := new(client.CreateOptions).ApplyOptions(opts)
 	key := k.Key(obj.GetNamespace(), cmp.Or(obj.GetName(), obj.GetGenerateName()))
 	return c.sendInto(ctx, obj, write{kube.VerbCreate, k, key, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Create(by, k, own)
@@ -84,7 +95,7 @@ func (c *Client) update(ctx context.Context, obj client.Object, o *client.Update
 	if err != nil {
 		return err
 	}
-	own, err := k.Own(obj)
+	own, err := decoded(k, obj, o.FieldValidation)
 	if err != nil {
 		return k.StatusError(err, key.Name)
 	}

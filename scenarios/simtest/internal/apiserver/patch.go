@@ -18,6 +18,8 @@ type Patch struct {
 	Data []byte
 	// Force is for an apply: it takes the fields that another manager has.
 	Force bool
+	// Strict refuses a patch that leaves a field which the kind lacks.
+	Strict bool
 }
 
 // Patch changes an object as it now is. It conflicts only if the patch names a resourceVersion.
@@ -37,6 +39,15 @@ func (s *Server) Patch(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 	}
 	if text, err = k.patchText(text, p); err != nil {
 		return nil, err
+	}
+	if p.Strict {
+		var fields map[string]any
+		if err := kjson.Unmarshal(text, &fields); err != nil {
+			return nil, Refuse(kube.ErrInvalid, err.Error())
+		}
+		if err := k.checkKnown(fields, kube.ErrInvalid); err != nil {
+			return nil, err
+		}
 	}
 	patched := k.New()
 	if err := kjson.Unmarshal(text, patched); err != nil {

@@ -21,8 +21,8 @@ import (
 )
 
 // Registry is the kinds that a server has: the built-in ones, those of the user's scheme, and
-// those of some definitions. If there are no definitions, it has any other kind too. It is safe
-// for concurrent use.
+// those of some definitions. If there are no definitions, it has any kind of another group
+// too. It is safe for concurrent use.
 type Registry struct {
 	Scheme *runtime.Scheme
 
@@ -123,11 +123,25 @@ func (r *Registry) define(gvk schema.GroupVersionKind) *Kind {
 			k.statusField, k.HasStatus = field.Index, has
 		}
 	}
-	if !k.BuiltIn && !r.applyDefinition(k) && k.goType == nil && (r.definitions != nil || gvk.Version == "") {
+	closed := r.definitions != nil || gvk.Version == "" || isBuiltIn(gvk.Group) && builtin.Scheme.IsGroupRegistered(gvk.Group)
+	if !k.BuiltIn && !r.applyDefinition(k) && k.goType == nil && closed || k.BuiltIn && removed(k.New()) {
 		return nil
 	}
 	k.init()
 	return k
+}
+
+// minorVersion is that of the Kubernetes whose types the server has.
+const minorVersion = 37
+
+// removed reports whether a built-in type is of a version that is no longer served.
+func removed(obj client.Object) bool {
+	old, dated := obj.(interface{ APILifecycleRemoved() (major, minor int) })
+	if !dated {
+		return false
+	}
+	_, minor := old.APILifecycleRemoved()
+	return minor <= minorVersion
 }
 
 // applyDefinition reports whether a kind has one.

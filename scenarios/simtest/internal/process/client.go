@@ -36,6 +36,9 @@ func newClient(live *access.Client, shared *sharedCache, o client.Options) (clie
 	if o.FieldOwner != "" {
 		c = client.WithFieldOwner(c, o.FieldOwner)
 	}
+	if o.FieldValidation != "" {
+		c = client.WithFieldValidation(c, client.FieldValidation(o.FieldValidation))
+	}
 	return c, nil
 }
 

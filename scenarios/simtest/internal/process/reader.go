@@ -67,6 +67,9 @@ func (r cacheReader) List(ctx context.Context, list ctrlclient.ObjectList, opts 
 			return err
 		}
 	}
+	if !s.kind.Namespaced && o.Namespace != "" { // the server would ignore the namespace, but the cache looks in its index
+		pick = func(*kube.Index) []*kube.Object { return nil }
+	}
 	got := s.read(ctx, kube.Key{}, pick)
 	if o.Limit > 0 {
 		got = got[:min(int64(len(got)), o.Limit)]

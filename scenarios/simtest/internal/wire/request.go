@@ -140,9 +140,9 @@ func (q *request) write(obj *unstructured.Unstructured) error {
 		return apierrors.NewBadRequest("the namespace of the provided object does not match the namespace sent on the request")
 	}
 	if obj.SetNamespace(q.namespace); q.Method == http.MethodPost {
-		return q.Client.Create(q.Context(), obj, &client.CreateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager})
+		return q.Client.Create(q.Context(), obj, &client.CreateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation})
 	}
-	update := client.UpdateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager}
+	update := client.UpdateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}
 	if q.subresource != "" {
 		return q.Client.Status().Update(q.Context(), obj, &client.SubResourceUpdateOptions{UpdateOptions: update})
 	}
@@ -159,7 +159,7 @@ func (q *request) patch(obj *unstructured.Unstructured) error {
 		return err
 	}
 	patch := client.RawPatch(types.PatchType(q.Header.Get("Content-Type")), text)
-	options := client.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, Force: o.Force}
+	options := client.PatchOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation, Force: o.Force}
 	if q.subresource != "" {
 		return q.Client.Status().Patch(q.Context(), obj, patch, &client.SubResourcePatchOptions{PatchOptions: options})
 	}
