@@ -21,6 +21,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
+	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -146,18 +147,30 @@ func (e *experiment) read(s *Scenario, replay string) error {
 		k, _ := e.plan.Kinds.Of(obj) // each has been checked
 		own = append(own, k)
 	}
-	kinds := e.plan.Kinds.Named(own)
-	if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
-		return err
+	var data []byte
+	if file != "" {
+		var err error
+		if data, err = os.ReadFile(file); err != nil {
+			return err
+		}
 	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return err
+	parse := func(used []*apiserver.Kind) error {
+		kinds := e.plan.Kinds.Named(slices.Concat(own, used))
+		if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
+			return err
+		}
+		return e.harness.Read(file, data, kinds)
 	}
-	return e.harness.Read(file, data, kinds)
+	if parse(nil) == nil {
+		return nil
+	}
+	// A fault may name an unstructured kind, of which nothing is known until the reconciler uses it.
+	e.setDefaults(s)
+	return parse(e.calm().Run().Used())
 }
 
 func (e *experiment) setDefaults(s *Scenario) {
+	e.harness = spec.Harness{}
 	h := &e.harness
 	h.Seed, h.Duration = cmp.Or(s.Seed, 1), s.Duration
 	h.API = kube.Config{Latency: sim.Fixed(cmp.Or(s.Latency, usualLatency))}

@@ -30,7 +30,7 @@ type Result struct {
 	// Reader has the objects as the trial left them, and the Events that it recorded. It is nil
 	// if the trial is stuck, and is not safe for concurrent use.
 	Reader client.Reader
-	// Warnings name the scenario's faults that hit nothing.
+	// Warnings name the scenario's faults that hit nothing, and say if nothing was reconciled.
 	Warnings []string
 
 	finding finding
@@ -71,6 +71,9 @@ func (e *experiment) result(f finding) *Result {
 			words = "at " + new(record.Recording).When(fired.First) + ", " + words
 		}
 		faults = append(faults, words)
+	}
+	if v.Reconciles == 0 && len(v.Violations) == 0 {
+		r.Warnings = append(r.Warnings, "nothing was reconciled: check that Setup adds a controller, and that it watches a kind in Objects or Steps")
 	}
 	if broken := f.violation(v); broken != nil {
 		r.Failure = &Failure{Invariant: broken.Invariant, At: sim.Time(broken.At), Detail: broken.Detail, Trial: f.number, Faults: faults}

@@ -17,7 +17,8 @@ type Scenario struct {
 	// trial and again after each crash, so it must make a new reconciler each time.
 	Setup func(manager.Manager) error
 	// Objects are there when the manager starts, with any status that they have. One that needs a
-	// namespace and has none goes in "default".
+	// namespace and has none goes in "default". Each gets a new UID, which the owner references
+	// of later ones follow. One with a deletionTimestamp is being deleted.
 	Objects []client.Object
 	// Steps are what people do later.
 	Steps []Step
@@ -89,7 +90,7 @@ type Invariant struct {
 // The built-in invariants, which [Scenario.Skip] can name.
 const (
 	// Converges is that the objects end as they do in a run with no faults, and that no key's
-	// last reconcile has failed, unless with a terminal error.
+	// last reconcile has failed, unless with a terminal error, or is still running after two minutes.
 	Converges = "converges"
 	// GoesQuiet is that no object but a Lease changes in a trial's last two minutes.
 	GoesQuiet = "goes-quiet"

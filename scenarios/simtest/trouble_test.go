@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	goruntime "runtime"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -54,6 +56,32 @@ func TestAPanicIsReportedWithItsPlace(t *testing.T) {
 	} {
 		t.Run(in, func(t *testing.T) { breaks(t, run(t, s), simtest.NoPanic, in+" panicked: boom", "trouble_test.go:") })
 	}
+}
+
+func TestAFatalInTheTestsOwnCodeIsReported(t *testing.T) {
+	fatal := []simtest.Invariant{{Name: "oops", Check: func(context.Context, client.Reader) error { goruntime.Goexit(); return nil }}}
+	always, finally, before := doing(idle), doing(idle), doing(idle)
+	always.Always, finally.Finally, before.BeforeTrial = fatal, fatal, goruntime.Goexit
+	breaks(t, run(t, always), simtest.NoPanic, `the invariant "oops" never returned`, "do not call Fatal")
+	breaks(t, run(t, finally), simtest.NoPanic, `the invariant "oops" never returned`)
+	breaks(t, run(t, before), simtest.NoPanic, "BeforeTrial never returned")
+	breaks(t, run(t, settingUp(func(ctrl.Manager) error { goruntime.Goexit(); return nil })), simtest.Starts, "Setup never returned")
+}
+
+func TestAPassThatNeverReturnsDoesNotConverge(t *testing.T) {
+	breaks(t, run(t, doing(func(ctx context.Context, _ client.Client, _ *Pool) error {
+		<-ctx.Done()
+		return nil
+	})), simtest.Converges, "the reconcile of default/web has not returned in 30m30s")
+
+	simtest.Run(t, passing(func(context.Context, ctrl.Manager, *Pool) (ctrl.Result, error) {
+		time.Sleep(time.Minute)
+		return ctrl.Result{RequeueAfter: time.Millisecond}, nil
+	}))
+}
+
+func TestATrialWithNoPassHasAWarning(t *testing.T) {
+	mentions(t, strings.Join(run(t, settingUp(func(ctrl.Manager) error { return nil })).Warnings, ""), "nothing was reconciled")
 }
 
 func TestALeakedGoroutineIsReportedWithItsPlace(t *testing.T) {
@@ -136,6 +164,10 @@ func TestWhatIsNotSupportedFailsByNameThoughItsErrorIsIgnored(t *testing.T) {
 		},
 		"streams": func(_ context.Context, mgr ctrl.Manager) error {
 			_, err := mgr.GetConfig().Proxy(&http.Request{URL: clientset(mgr).CoreV1().RESTClient().Post().Resource("pods").Name("p").SubResource("exec").URL()})
+			return err
+		},
+		"exact resourceVersion": func(ctx context.Context, mgr ctrl.Manager) error {
+			_, err := clientset(mgr).CoreV1().Pods("default").List(ctx, metav1.ListOptions{ResourceVersion: "1", ResourceVersionMatch: metav1.ResourceVersionMatchExact})
 			return err
 		},
 		"RemoveInformer": func(ctx context.Context, mgr ctrl.Manager) error { return mgr.GetCache().RemoveInformer(ctx, pod()) },

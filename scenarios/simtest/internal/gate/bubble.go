@@ -41,7 +41,13 @@ func Run(patience time.Duration, body func(*Bubble)) *Trouble {
 		// A T of its own lets bubbles run side by side, and outside any test.
 		synctest.Test(new(testing.T), func(*testing.T) {
 			b.learnLabel()
-			body(b)
+			// The testing package cannot bear a Goexit, such as another T's Fatal, on this goroutine.
+			ended := make(chan struct{})
+			go func() {
+				defer close(ended)
+				body(b)
+			}()
+			<-ended
 		})
 	}()
 

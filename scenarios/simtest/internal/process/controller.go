@@ -43,6 +43,9 @@ type keyState struct {
 	merged sim.Cause
 	// timedFor is when the timer is up.
 	timedFor sim.Time
+	// running is set from a pass's beginning, which was at began, until its end.
+	running bool
+	began   sim.Time
 	// ending is set from a pass's end until its worker is done with the key.
 	ending bool
 	// err is its last pass's, unless that was terminal.
@@ -100,7 +103,7 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 	if err := c.await(context.WithoutCancel(ctx), "begin", func(_ gate.Actor, done func()) {
 		c.thawed(func() {
 			actor.Pass = c.guest.BeginPass(c.notes, key.Name, s.waker(c.kernel.Now()))
-			s.due, s.timed = 0, 0
+			s.due, s.timed, s.running, s.began = 0, 0, true, c.kernel.Now()
 			c.queue.measure()
 			done()
 		})
@@ -120,6 +123,7 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 
 func (c *controller) end(s *keyState, key reconcile.Request, pass record.ID, err error) {
 	c.guest.EndPass(pass, key.Name, err)
+	s.running = false
 	if s.ended, s.ending, s.err = c.kernel.Cause(), true, err; errors.Is(err, reconcile.TerminalError(nil)) {
 		s.err = nil
 	}
@@ -133,6 +137,16 @@ func (c *controller) again() {
 	for _, key := range c.sorted() {
 		c.kernel.After(0, func() { c.queue.admit(key, addition{}, record.Resync) })
 	}
+}
+
+// hung returns the first key whose pass has been running since some time, or nil.
+func (c *controller) hung(since sim.Time) (first *keyState) {
+	for _, s := range c.keys {
+		if s.running && s.began <= since && (first == nil || s.name < first.name) {
+			first = s
+		}
+	}
+	return first
 }
 
 // failing returns the first key whose last pass failed.

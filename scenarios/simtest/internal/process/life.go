@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -19,6 +20,11 @@ import (
 
 // errOver is what a call gets once its trial has ended.
 var errOver = errors.New("the trial is over")
+
+// ErrGoexit is said of a function of the test's that has ended its goroutine, as a test's Fatal does.
+var ErrGoexit = errors.New("never returned: return an error from it, and do not call Fatal")
+
+var errSetupGoexit = fmt.Errorf("its Setup %w", ErrGoexit)
 
 // mostAfterwards is how many such calls a life may make. A loop that retries for ever is then ended.
 const mostAfterwards = 1000
@@ -52,21 +58,30 @@ func newLife(p *Process, guest *manager.Guest) *life {
 }
 
 func (l *life) run() {
-	defer l.catch("Setup")
+	err := errSetupGoexit
+	defer func() {
+		if r := recover(); r != nil {
+			l.halt(Recovered("Setup", r))
+		} else if err != nil {
+			l.post(gate.Actor{}, func() {
+				l.exit = err
+				l.Exited(err)
+				l.guest.Exit(restartAfter)
+			})
+		}
+	}()
+	err = l.serve()
+}
+
+func (l *life) serve() error {
 	mgr, err := l.newManager()
-	if err == nil {
-		err = l.Setup(mgr)
-	}
-	if err == nil {
-		err = l.start(mgr)
-	}
 	if err != nil {
-		l.post(gate.Actor{}, func() {
-			l.exit = err
-			l.Exited(err)
-			l.guest.Exit(restartAfter)
-		})
+		return err
 	}
+	if err := l.Setup(mgr); err != nil {
+		return err
+	}
+	return l.start(mgr)
 }
 
 // start runs a manager until the life is over. Its context ends only once it has got through

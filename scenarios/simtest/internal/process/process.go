@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
@@ -63,14 +64,18 @@ func (p *Process) Again() {
 	}
 }
 
-// Unfinished says why the process is not at rest, or returns "": it is down, or a key's last pass failed.
-func (p *Process) Unfinished() string {
+// Unfinished says why the process is not at rest, or returns "": it is down, a key's last pass
+// failed, or one has been running for the longest time that a pass may take.
+func (p *Process) Unfinished(longest time.Duration) string {
 	if l := p.life; l.dead && l.exit != nil {
 		return "the manager keeps exiting: " + l.exit.Error()
 	} else if l.dead {
 		return "the manager is still down"
 	}
 	for _, c := range p.life.controllers {
+		if s := c.hung(c.kernel.Now() - longest); s != nil {
+			return fmt.Sprintf("the reconcile of %s has not returned in %s", s.name, decl.FormatDuration((c.kernel.Now() - s.began).Round(time.Second)))
+		}
 		if key, err := c.failing(); err != nil {
 			return fmt.Sprintf("the reconcile of %s still fails: %v", key, err)
 		}

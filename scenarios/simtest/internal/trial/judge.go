@@ -105,7 +105,7 @@ func (w *world) amiss() (wrong []record.Violation) {
 	}
 	wrong = append(wrong, w.unmet(w.Finally)...)
 	if w.checks(record.Converges) {
-		if detail := cmp.Or(w.process.Unfinished(), w.Reference.Difference(state.Of(w.server))); detail != "" {
+		if detail := cmp.Or(w.process.Unfinished(w.Quiet), w.Reference.Difference(state.Of(w.server))); detail != "" {
 			wrong = append(wrong, record.Violation{Invariant: record.Converges, Detail: detail})
 		}
 	}

@@ -61,7 +61,7 @@ func (k keyboard) begin(i int) {
 
 func (k keyboard) take(ctx context.Context, step *Step, c client.Client) {
 	// A test's Fatal ends this goroutine with no error to show.
-	var err error = &fatalError{StepsWork, fmt.Sprintf("the step %q never returned: return an error from it, and do not call Fatal", step.Name)}
+	var err error = &fatalError{StepsWork, fmt.Sprintf("the step %q %v", step.Name, process.ErrGoexit)}
 	defer func() {
 		if r := recover(); r != nil {
 			err = process.Recovered(fmt.Sprintf("the step %q", step.Name), r)

@@ -55,7 +55,7 @@ func (w *world) spinning() string {
 	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
 		return text + "; last, " + change(w.changed)
 	}
-	if unfinished := w.process.Unfinished(); unfinished != "" {
+	if unfinished := w.process.Unfinished(w.Quiet); unfinished != "" {
 		return text + "; " + unfinished
 	}
 	return text

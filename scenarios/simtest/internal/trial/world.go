@@ -2,13 +2,12 @@ package trial
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	ctrlclient "sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/lab"
@@ -70,7 +69,16 @@ func newWorld(t *Trial, v *Verdict, b *gate.Bubble, reached *progress) *world {
 }
 
 func (w *world) run() {
-	if err := w.play(); err != nil {
+	err := process.ErrGoexit
+	defer func() { w.end(err) }()
+	err = w.play()
+}
+
+func (w *world) end(err error) {
+	if errors.Is(err, process.ErrGoexit) {
+		err = &fatalError{NoPanic, cmp.Or(w.checking, "a function of the test") + " " + err.Error()}
+	}
+	if err != nil {
 		w.halted(err)
 	}
 	w.End = record.Time(w.kernel.Now())
@@ -126,10 +134,8 @@ func (w *world) build() error {
 	w.server.CollectGarbage()
 	loops.Start(w.server, loops.Config{ScheduleTime: w.ScheduleTime, PodStart: w.PodStart, PodStop: w.PodStop})
 	w.watch()
-	for i, obj := range w.Objects {
-		if err := w.seed(obj); err != nil {
-			return &fatalError{Starts, fmt.Sprintf("in Objects, number %d was refused: %v", i+1, err)}
-		}
+	if err := w.seed(); err != nil {
+		return err
 	}
 	w.process = &process.Process{Gate: w.gate, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
 	group := manager.Launch(w.server.Server, Lane, "controller", new(manager.Config), func(string) manager.Observer { return observer{w} }, w.process.Boot)
@@ -147,32 +153,6 @@ func (w *world) stray() error {
 		_, err = w.server.Delete(person, k, o.Key, new(metav1.DeleteOptions))
 	}
 	return cmp.Or(err, w.advance(w.Lead))
-}
-
-// seed stores one of the test's objects, with any status that it has.
-func (w *world) seed(given ctrlclient.Object) error {
-	k, err := w.Kinds.Of(given)
-	if err != nil {
-		return err
-	}
-	obj, err := k.Own(given)
-	if err != nil {
-		return err
-	}
-	obj.SetNamespace(cmp.Or(obj.GetNamespace(), metav1.NamespaceDefault))
-	obj.SetResourceVersion("")
-	obj.SetUID("")
-	var withStatus ctrlclient.Object
-	if k.StatusGiven(obj) {
-		withStatus = obj.DeepCopyObject().(ctrlclient.Object)
-	}
-	o, err := w.server.Create(person, k, obj)
-	if err == nil && withStatus != nil {
-		withStatus.SetName(o.Name)
-		withStatus.SetResourceVersion(w.server.Object(o).GetResourceVersion())
-		_, err = w.server.Update(person, k, withStatus, kube.Status)
-	}
-	return k.StatusError(err, given.GetName())
 }
 
 func (w *world) schedule() {
