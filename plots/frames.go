@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -28,9 +27,6 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	lanes := pick(r, o)
 	var views []scene.View
 	if o.byLanes() && len(lanes) < len(r.Lanes) { // there is no room to add one, so each has a frame to itself
-		if len(r.Lanes) > maxFrames {
-			return nil, fmt.Errorf("a frame for each of %d lanes is past the limit of %d frames: pick some with --only", len(r.Lanes), maxFrames)
-		}
 		for _, l := range allLanes(r) {
 			f, err := lay(r, o, []*record.Lane{l})
 			if err != nil {

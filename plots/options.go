@@ -174,10 +174,18 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 	if o.Title == nil {
 		o.Title = new(cmp.Or(r.Title, r.Name))
 	}
-	if len(r.Lanes) > maxLanes && o.Format != HTML && (o.Kind == Response || o.Kind == Compare) {
-		return o, fmt.Errorf("a figure has room for %d lanes, and %s has %d: pick some with --only", maxLanes, r.Name, len(r.Lanes))
+	return o, o.CheckLanes(r.Name, len(r.Lanes))
+}
+
+// CheckLanes refuses a scenario that has too many for the figure. It need not have been run.
+func (o *Options) CheckLanes(scenario string, lanes int) error {
+	switch {
+	case lanes > maxLanes && o.Format != HTML && (o.Kind == Response || o.Kind == Compare):
+		return fmt.Errorf("a figure has room for %d lanes, and %s has %d: pick some with --only", maxLanes, scenario, lanes)
+	case lanes > maxFrames && o.byLanes():
+		return fmt.Errorf("a frame for each of %d lanes is past the limit of %d frames: pick some with --only", lanes, maxFrames)
 	}
-	return o, nil
+	return nil
 }
 
 // defaultSignals returns the output and, where it is what tells the lanes apart,

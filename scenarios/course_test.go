@@ -122,24 +122,13 @@ func TestLessonsAreCompleteAndPass(t *testing.T) {
 		name := listed.Name
 		t.Run(name, func(t *testing.T) {
 			s := parse(t, name, spec.Options{})
-			if want := (scenarios.Listing{Name: s.Name, Title: s.Title, Chapter: s.Chapter, Text: strings.TrimSpace(s.Lesson)}); listed != want {
-				t.Errorf("begin the file with title, chapter and lesson: it is listed as %q, and says %q", listed, want)
-			}
+			checkText(t, s, listed)
 			r := lab.Run(s, record.Off)
 			if warnings := slices.Concat(s.Warnings, lab.Unfired(s, r)); !r.Passed() || len(warnings) > 0 {
 				t.Errorf("passed is %v, with warnings: %v", r.Passed(), warnings)
 			}
 			if len(s.Lanes) < 2 || s.Title == "" || s.Chapter == "" || len(s.Try) == 0 {
 				t.Error("a lesson needs two lanes, a title, a chapter and something to try")
-			}
-			for _, heading := range []string{"The question", "What to watch", "The fix", "In the real world"} {
-				if !strings.Contains(s.Lesson, "## "+heading+"\n") {
-					t.Errorf("the text lacks %q", heading)
-				}
-			}
-			_, ending, _ := strings.Cut(s.Lesson, "## Next\n")
-			if next := scenarios.After(name); ending == "" || next != "" && !strings.HasPrefix(ending, "`"+next+"`: ") {
-				t.Errorf("the text ends with %q, and the next lesson is %q", ending, next)
 			}
 			for i := range s.Lanes {
 				if len(s.Lanes[i].Expect) == 0 {
@@ -153,6 +142,22 @@ func TestLessonsAreCompleteAndPass(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func checkText(t *testing.T, s *spec.Scenario, listed scenarios.Listing) {
+	t.Helper()
+	if want := (scenarios.Listing{Name: s.Name, Title: s.Title, Chapter: s.Chapter, Text: strings.TrimSpace(s.Lesson)}); listed != want {
+		t.Errorf("begin the file with title, chapter and lesson: it is listed as %q, and says %q", listed, want)
+	}
+	for _, heading := range []string{"The question", "What to watch", "The fix", "In the real world"} {
+		if !strings.Contains(s.Lesson, "## "+heading+"\n") {
+			t.Errorf("the text lacks %q", heading)
+		}
+	}
+	_, ending, _ := strings.Cut(s.Lesson, "## Next\n")
+	if next := scenarios.After(s.Name); ending == "" || next != "" && !strings.HasPrefix(ending, "`"+next+"`: ") {
+		t.Errorf("the text ends with %q, and the next lesson is %q", ending, next)
 	}
 }
 

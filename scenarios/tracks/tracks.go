@@ -58,12 +58,14 @@ type Stop struct {
 
 // Load returns a track, with all that its lessons and exercises say of themselves.
 func Load(name Name) *Track {
-	t := course()
+	var t *Track
 	switch name {
 	case Talk:
 		t = talk()
 	case Workshop:
 		t = workshop()
+	default:
+		t = course()
 	}
 	var at time.Duration
 	lessons := scenarios.List()

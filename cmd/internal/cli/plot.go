@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/plots"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 func newPlot() *cobra.Command {
@@ -52,7 +51,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 		if err := f.check(args); err != nil {
 			return err
 		}
-		runs, err := obtainAll(cmd, args, *options, record.Brief)
+		runs, err := obtainAll(cmd, args, *options, &f.Options)
 		if err != nil {
 			return err
 		}

@@ -89,6 +89,11 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkNotInput(c.record, list[0].Files); err != nil {
 		return err
 	}
+	for _, s := range list {
+		if err := c.plot.CheckLanes(s.Name, len(s.Lanes)); err != nil && c.plot.path != "" {
+			return err
+		}
+	}
 	export := c.output == "openmetrics"
 	if export {
 		if err := checkExport(cmd, list); err != nil {

@@ -7,14 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // obtain returns the run that an argument names: a saved recording, or a
-// scenario, which it runs.
-func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail) (*record.Recording, error) {
+// scenario, which it runs. If that is for a figure, it first checks that the lanes fit.
+func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Options) (*record.Recording, error) {
 	src, err := read(cmd, arg)
 	if err != nil {
 		return nil, err
@@ -23,6 +24,10 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail
 		return open(src, o)
 	}
 	s, err := spec.Parse(src.name, src.data, o)
+	detail := record.Full
+	if err == nil && figure != nil {
+		detail, err = record.Brief, figure.CheckLanes(s.Name, len(s.Lanes))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -71,10 +76,10 @@ func needsTheTest(src source, r *record.Recording, refusal string) error {
 	return fmt.Errorf("%s is a recording of a Go test, so %s.\nOnly the test has the reconciler; why, step and plot show what it did.\n%s", src.name, refusal, r.Trial.Rerun())
 }
 
-func obtainAll(cmd *cobra.Command, args []string, o spec.Options, detail record.Detail) ([]*record.Recording, error) {
+func obtainAll(cmd *cobra.Command, args []string, o spec.Options, figure *plots.Options) ([]*record.Recording, error) {
 	runs, errs := make([]*record.Recording, len(args)), make([]error, len(args))
 	for i, arg := range args {
-		runs[i], errs[i] = obtain(cmd, arg, o, detail)
+		runs[i], errs[i] = obtain(cmd, arg, o, figure)
 	}
 	return runs, errors.Join(errs...)
 }

@@ -51,7 +51,7 @@ that the key is in backoff.`,
 	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r, err := obtain(cmd, args[0], *options, record.Full)
+		r, err := obtain(cmd, args[0], *options, nil)
 		if err == nil {
 			err = at.settle([]*record.Recording{r})
 		}
