@@ -78,6 +78,11 @@ var metadataProbes = map[string]func(p *probe){
 		p.sent(kube.Modified, kube.Deleted)
 	},
 	"31 delete with a wrong UID": func(p *probe) { p.refused(kube.ErrConflict, p.deleting(kube.DeleteOptions{UID: p.first.UID + 1})) },
+	"a delete meant for an earlier object of the name spares the new one": func(p *probe) {
+		current := p.recreate()
+		p.refused(kube.ErrConflict, p.deleting(kube.DeleteOptions{UID: p.first.UID}))
+		p.ok(p.deleting(kube.DeleteOptions{UID: current.UID})())
+	},
 	"32 delete with a stale resourceVersion": func(p *probe) {
 		current := p.ok(p.update(p.first, kube.Status, setX))
 		p.refused(kube.ErrConflict, p.deleting(kube.DeleteOptions{ResourceVersion: p.first.ResourceVersion}))
