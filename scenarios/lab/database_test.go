@@ -72,6 +72,21 @@ func TestASlowSynchronousStandbyThrottlesTheClients(t *testing.T) {
 	near(t, "bytes written", used.At(r.Duration)-used.At(0), 100*1e6*20/100, 1)
 }
 
+// With ANY 2, Postgres acknowledges a commit only once both standbys have it. So the slower one alone has them all.
+func TestACommitWaitsForTheLastOfItsQuorum(t *testing.T) {
+	r := run(t, `{duration: 10m, cluster: {replicas: 3, synchronous: 2}, controllers: [operator], timeline: [
+  {at: 0s, slowReplica: {target: db-1, lag: 2s}}, {at: 1m, failNode: db-0}, {at: 1m, failNode: db-2}]}`)
+	equal(t, "failovers", metric(r, "failovers"), 1)
+	equal(t, "lostWrites", metric(r, "lostWrites"), 0)
+}
+
+// CloudNativePG promotes only with the Lease, which lasts 15 s from a renewal at 60 s, however often the operator is woken meanwhile.
+func TestNoStandbyIsPromotedUntilTheLeaseIsOut(t *testing.T) {
+	r := run(t, `{duration: 3m, cluster: {replicas: 3}, controllers: [{type: operator, failoverDelay: 0s, resync: 1s}],
+  timeline: [{at: 61s, failNode: primary}]}`)
+	near(t, "promoted at", r.Lanes[0].Database.Outages[0].Promoted.Seconds(), 75+2.5, 2.5)
+}
+
 // A promotion first replays all that was flushed, so nothing is lost and time is.
 func TestAPromotionWaitsForReplay(t *testing.T) {
 	r := run(t, `{duration: 10m, cluster: {replicas: 2}, clients: {writeRate: 2MB/s}, plant: {postgres: {lag: 0s}}, controllers: [operator],

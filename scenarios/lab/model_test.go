@@ -142,6 +142,16 @@ timeline:
 	equal(t, "failures", failures, "0s 5ms 15ms 35ms 75ms 155ms 315ms 635ms 1.135s 1.635s")
 }
 
+// controller-runtime forgets a key's failures after any pass that succeeds, even one that asks to be run again.
+func TestASuccessResetsTheBackoff(t *testing.T) {
+	for _, options := range []string{"", ", requeueAfter: 1m"} {
+		r := run(t, `{duration: 30s, api: {latency: 0s}, controllers: [{type: level, resync: off, backoff: {base: 1s}`+options+`}], timeline: [
+  {at: 5s, failCalls: {verb: create, count: 3}}, {at: 5s, set: {replicas: 2}},
+  {at: 20s, failCalls: {verb: create, count: 3}}, {at: 20s, set: {replicas: 3}}]}`)
+		equal(t, "failures"+options, times(events(&r.Lanes[0], failedWith("InternalError"))), "5s 6s 8s 20s 21s 23s")
+	}
+}
+
 func TestASpinIsStoppedAndTheOtherLanesFinish(t *testing.T) {
 	r := lab.Run(parse(t, `
 duration: 1h

@@ -70,6 +70,15 @@ func TestTheAutoscalersRules(t *testing.T) {
 	}
 }
 
+// A restart begins the history with the current count, so the 300 s begin again.
+func TestARestartBeginsTheScaleDownWindowAgain(t *testing.T) {
+	r := run(t, `{duration: 10m, cluster: {replicas: 20}, traffic: {rate: 1000}, controllers: [{type: hpa, target: 50%}],
+  timeline: [{at: 0s, changeTraffic: 250}, {at: 100s, crashController: {for: 20s}}]}`)
+	desired := r.Series(&r.Lanes[0], "desired")
+	equal(t, "as the window ends", desired.At(record.FromSeconds(120+299)), 20)
+	equal(t, "a pass later", desired.At(record.FromSeconds(120+316)), 5)
+}
+
 func TestAStartUpBurstIsNotTakenForLoad(t *testing.T) {
 	const text = `{duration: 20m, cluster: {replicas: 4}, plant: {podStart: 50s}, traffic: {rate: 200/s, limit: 400%, burst: {cpu: 300%, for: 50s}},
   controllers: [{type: hpa, target: 50%}], timeline: [{at: 1m, changeTraffic: 300/s}]}`
