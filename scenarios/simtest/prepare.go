@@ -157,7 +157,7 @@ func (e *experiment) read(s *Scenario, replay string) error {
 	parse := func(used []*apiserver.Kind) error {
 		kinds := e.plan.Kinds.Named(slices.Concat(own, used))
 		if err := e.harness.Read("Scenario", []byte(e.text(s, faults)), kinds); err != nil || file == "" {
-			return err
+			return inGoTerms(err)
 		}
 		return e.harness.Read(file, data, kinds)
 	}
@@ -167,6 +167,19 @@ func (e *experiment) read(s *Scenario, replay string) error {
 	// A fault may name an unstructured kind, of which nothing is known until the reconciler uses it.
 	e.setDefaults(s)
 	return parse(e.calm().Run().Used())
+}
+
+// inGoTerms places each problem by its field and its text, since the user has never seen the lines that were read.
+func inGoTerms(err error) error {
+	problems, _ := errors.AsType[spec.Problems](err)
+	for i := range problems {
+		p := &problems[i]
+		text, isFault := strings.CutPrefix(strings.TrimSpace(p.Source), "- ")
+		if p.File, p.Line = "Scenario's "+text, 0; isFault {
+			p.File = "Scenario.Faults, in " + text
+		}
+	}
+	return err
 }
 
 func (e *experiment) setDefaults(s *Scenario) {

@@ -201,16 +201,17 @@ func TestAFailureToStartOrToStepIsReported(t *testing.T) {
 
 func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 	for want, spoil := range map[string]func(*simtest.Scenario){
-		"calls its SetupWithManager":  func(s *simtest.Scenario) { s.Setup = nil },
-		"add its package to Scheme":   func(s *simtest.Scenario) { s.Scheme = runtime.NewScheme() },
-		"did you mean Pod":            func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Podd", time.Second)} },
-		"use converges":               func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
-		"a Name that no other has":    func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
-		"number 1 needs a Do":         func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
-		"LeaderElection":              func(s *simtest.Scenario) { s.ManagerOptions.LeaderElection = true },
-		"no-such.yaml":                func(s *simtest.Scenario) { s.File = "no-such.yaml" },
-		"no CustomResourceDefinition": func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },
-		"is negative":                 func(s *simtest.Scenario) { s.Settle = -1 },
+		"calls its SetupWithManager":              func(s *simtest.Scenario) { s.Setup = nil },
+		"add its package to Scheme":               func(s *simtest.Scenario) { s.Scheme = runtime.NewScheme() },
+		"did you mean Pod":                        func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Podd", time.Second)} },
+		"Scenario.Faults, in {at: 0s, stallWatch": func(s *simtest.Scenario) { s.Faults = []simtest.Fault{simtest.StallWatch("Pod", -time.Second)} },
+		"use converges":                           func(s *simtest.Scenario) { s.Skip = []string{"quiet"} },
+		"a Name that no other has":                func(s *simtest.Scenario) { s.Always, s.Finally = atMost(1), atMost(1) },
+		"number 1 needs a Do":                     func(s *simtest.Scenario) { s.Steps = []simtest.Step{{}} },
+		"LeaderElection":                          func(s *simtest.Scenario) { s.ManagerOptions.LeaderElection = true },
+		"no-such.yaml":                            func(s *simtest.Scenario) { s.File = "no-such.yaml" },
+		"no CustomResourceDefinition":             func(s *simtest.Scenario) { s.CRDs = []string{t.TempDir()} },
+		"is negative":                             func(s *simtest.Scenario) { s.Settle = -1 },
 	} {
 		s := doing(idle)
 		spoil(&s)
