@@ -104,7 +104,7 @@ func TestAClusterAtRestWritesNothing(t *testing.T) {
 		settle()
 		writes := 0
 		c.watchers = append(c.watchers, func(view) { writes++ })
-		time.Sleep(50 * time.Minute)
+		sleep(50 * time.Minute)
 		equal(t, "writes", writes, 0)
 	})
 }
@@ -118,7 +118,7 @@ func TestOneSeedGivesOneHistory(t *testing.T) {
 				})
 			})
 			c.create(everything()...)
-			time.Sleep(8 * time.Second)
+			sleep(8 * time.Second)
 			c.deploy("v2")
 			c.upgrade()
 			settle()

@@ -115,9 +115,9 @@ func TestABadRolloutStallsMissesItsDeadlineAndIsRolledBack(t *testing.T) {
 		c.create(deployment(3))
 		settle()
 		edit(c, deployment(0), func(d *appsv1.Deployment) { spoil(&d.Spec.Template, "bad") })
-		time.Sleep(599 * time.Second)
+		sleep(599 * time.Second)
 		equal(t, "within the deadline", c.rollout(), "4 Pods, 1 updated, 3 ready, 3 available: MinimumReplicasAvailable ReplicaSetUpdated")
-		time.Sleep(3 * time.Second)
+		sleep(3 * time.Second)
 		equal(t, "past it", c.rollout(), "4 Pods, 1 updated, 3 ready, 3 available: MinimumReplicasAvailable ProgressDeadlineExceeded")
 
 		edit(c, deployment(0), func(d *appsv1.Deployment) { d.Spec.Template = template("web") })
@@ -146,9 +146,9 @@ func TestAPodIsAvailableOnlyAfterMinReadySeconds(t *testing.T) {
 		d := deployment(1)
 		d.Spec.MinReadySeconds = 30
 		c.create(d)
-		time.Sleep(34 * time.Second)
+		sleep(34 * time.Second)
 		equal(t, "ready for 29s", c.rollout(), "1 Pods, 1 updated, 1 ready, 0 available: MinimumReplicasUnavailable ReplicaSetUpdated")
-		time.Sleep(2 * time.Second)
+		sleep(2 * time.Second)
 		equal(t, "ready for 31s", get(c, d).Status.AvailableReplicas, 1)
 	})
 }

@@ -13,13 +13,13 @@ import (
 func TestAPodIsScheduledAndBecomesReadyAfterPodStart(t *testing.T) {
 	play(t, func(c *cluster) {
 		c.create(pod("db"))
-		time.Sleep(19 * time.Second)
+		sleep(19 * time.Second)
 		p := get(c, pod("db"))
 		equal(t, "its Node is there", c.has(node(p.Spec.NodeName)), true)
 		equal(t, "phase", p.Status.Phase, corev1.PodPending)
 		equal(t, "its container", p.Status.ContainerStatuses[0].State.Waiting.Reason, "ContainerCreating")
 
-		time.Sleep(2 * time.Second)
+		sleep(2 * time.Second)
 		p = get(c, pod("db"))
 		equal(t, "phase", p.Status.Phase, corev1.PodRunning)
 		equal(t, "conditions", each(p.Status.Conditions, func(c *corev1.PodCondition) string { return string(c.Type) + "=" + string(c.Status) }),
@@ -129,7 +129,7 @@ func TestADeletedPodGoesWhenItHasStoppedOrItsGraceIsOver(t *testing.T) {
 				c.create(p)
 				settle()
 				start := time.Now()
-				for c.remove(p, tc.options...); c.has(p); time.Sleep(100 * time.Millisecond) {
+				for c.remove(p, tc.options...); c.has(p); sleep(100 * time.Millisecond) {
 					equal(t, "its deadline", get(c, p).DeletionTimestamp.Sub(start), time.Duration(tc.grace)*time.Second)
 				}
 				equal(t, "it lasts", time.Since(start).Round(time.Second), tc.lasts)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,6 +46,7 @@ func play(t *testing.T, story func(c *cluster), changes ...func(*simtest.Scenari
 			return nil
 		}}},
 		Always: []simtest.Invariant{{Name: "watchers", Check: func(ctx context.Context, r client.Reader) error {
+			defer watched.Add(1)
 			for _, watch := range c.watchers {
 				watch(view{r, ctx})
 			}
@@ -77,10 +79,19 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 }
 
 // settle waits for longer than any story's rollout takes. A Pod needs 5s to start, and 1s to stop.
-func settle() { time.Sleep(2 * time.Minute) }
+func settle() { sleep(2 * time.Minute) }
 
 // moment waits for the loops to answer, and for no Pod or disk.
-func moment() { time.Sleep(300 * time.Millisecond) }
+func moment() { sleep(300 * time.Millisecond) }
+
+// watched orders a story that wakes after the watchers that ran while it slept. Virtual time
+// already does, but the race detector cannot see that.
+var watched atomic.Int64
+
+func sleep(d time.Duration) {
+	time.Sleep(d)
+	watched.Load()
+}
 
 func (c *cluster) view() view { return view{c, c.ctx} }
 
