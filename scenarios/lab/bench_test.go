@@ -12,10 +12,6 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// envtestRate is the reconciles a second that a real controller-runtime
-// controller managed against envtest on this work, on two cores.
-const envtestRate = 206
-
 func build(b *testing.B, text string) func() *world {
 	s, err := spec.Parse("bench.yaml", []byte(text), spec.Options{})
 	if err != nil {
@@ -24,13 +20,11 @@ func build(b *testing.B, text string) func() *world {
 	return func() *world { return newWorld(s, &s.Lanes[0], new(record.Lane)) }
 }
 
-// BenchmarkReconciles does the work that envtest was measured on: 200 parents
-// that each need three Pods, with fixed names and a status write. Under envtest
-// no Pod is scheduled; the second case schedules and starts them too. Building
-// the world and measuring it are in the time.
-func BenchmarkReconciles(b *testing.B) {
+// BenchmarkPasses gives 200 parents three Pods each, with fixed names and a status write, on one
+// core. Building the world and measuring it are in the time.
+func BenchmarkPasses(b *testing.B) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for _, c := range []struct{ name, scheduleTime string }{{"as envtest", "never"}, {"with the plant", "100ms"}} {
+	for _, c := range []struct{ name, scheduleTime string }{{"never scheduled", "never"}, {"with the plant", "100ms"}} {
 		b.Run(c.name, func(b *testing.B) {
 			fresh := build(b, `{duration: 30s, cluster: {replicas: 0}, controllers: [{type: cached, guard: names}], plant: {scheduleTime: `+c.scheduleTime+`}}`)
 			reconciles := 0
@@ -47,9 +41,7 @@ func BenchmarkReconciles(b *testing.B) {
 				}
 				reconciles += w.controllers[0].Hosts[0].Reconciles
 			}
-			rate := float64(reconciles) / b.Elapsed().Seconds()
-			b.ReportMetric(rate, "reconciles/s")
-			b.ReportMetric(rate/envtestRate, "x-envtest")
+			b.ReportMetric(float64(reconciles)/b.Elapsed().Seconds(), "reconciles/s")
 		})
 	}
 }
