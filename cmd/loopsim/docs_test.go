@@ -12,6 +12,7 @@ import (
 
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"github.com/loopsim/loopsim/cmd/internal/cli"
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
 
@@ -92,6 +93,39 @@ func retype(t *testing.T, transcript string) string {
 		b.WriteString("$ " + command + "\n" + shown)
 	}
 	return b.String()
+}
+
+// A command that is shown with no output, in a sh block or within a sentence, may need a terminal or
+// files of the reader's own. It must at least be one that loopsim has, with flags that it takes.
+func TestEveryCommandThatIsMentionedExists(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	lessons, _ := filepath.Glob(filepath.Join(root, "scenarios", "*.yaml"))
+	mention, seen := regexp.MustCompile("(?m)(?:^ *|`)loopsim ([a-z][^`#|>\n]*)"), 0
+	for _, page := range slices.Concat(pages, lessons, []string{filepath.Join(root, "README.md")}) {
+		text, _ := os.ReadFile(page)
+		for _, parts := range mention.FindAllStringSubmatch(string(text), -1) {
+			words := strings.Fields(parts[1])
+			commands := cli.NewRoot()
+			commands.InitDefaultCompletionCmd()
+			cmd, _, err := commands.Find(words)
+			if err != nil && !strings.HasPrefix(parts[0], "`") {
+				continue // a sentence that begins with the name
+			} else if seen++; err != nil {
+				t.Errorf("%s: %v", filepath.Base(page), err)
+				continue
+			}
+			cmd.InitDefaultHelpFlag()
+			for _, word := range words {
+				name, _, _ := strings.Cut(word, "=")
+				if long, ok := strings.CutPrefix(name, "--"); ok && cmd.Flag(long) == nil {
+					t.Errorf("%s: `loopsim %s` has no %s", filepath.Base(page), cmd.Name(), name)
+				}
+			}
+		}
+	}
+	if seen < 50 {
+		t.Errorf("only %d commands were found", seen)
+	}
 }
 
 func TestReference(t *testing.T) {

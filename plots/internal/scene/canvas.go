@@ -119,7 +119,7 @@ func (v View) drawOver(canvas *vgimg.Canvas, page Page) *image.RGBA {
 	return img
 }
 
-// PNG writes a view as a PNG. To pack it tighter would take longer than all the rest of a plot.
+// PNG writes a view as a PNG. To pack it tighter would take a third longer, and save a twentieth.
 func (v View) PNG(w io.Writer, page Page) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, v.Image(page))
 }

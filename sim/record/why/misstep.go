@@ -29,7 +29,7 @@ func (s *story) whyMisstep(write *record.Event) string {
 		return misled
 	}
 	if wake := s.Event(pass.Cause); wake != nil && wake.Type == record.Deliver {
-		return cmp.Or(s.obstacle(gap{to: write.At}), s.overtaken(pass, write, who))
+		return cmp.Or(s.obstacle(gap{to: write.At}), s.misledBefore(), s.overtaken(pass, write, who))
 	}
 	switch read := s.countIn(pass); {
 	case read == nil:
@@ -50,6 +50,15 @@ func (s *story) whyMisstep(write *record.Event) string {
 	default:
 		return s.overtaken(pass, write, who)
 	}
+}
+
+// misledBefore explains the first wrong write of a controller that never counts. It is off by
+// that much ever after, though an edit may hide it for a moment.
+func (s *story) misledBefore() string {
+	if write := s.misstep(1); write != nil && s.Loop.Trusting {
+		return s.misled(write)
+	}
+	return ""
 }
 
 // staleCache says what was the matter with the cache that a read was from.
