@@ -2,7 +2,6 @@ package plots
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -145,12 +144,25 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 		{Point: scene.Pt(right+aside, y), Align: scene.Left}, {Point: scene.Pt(left-aside, y), Align: scene.Right},
 	}
 	st.Bold, st.Color = true, p.look(s.Lane).Color
-	percent := overshoot.Format("percent")
-	for _, text := range []string{fmt.Sprintf("%s %s: overshoot %s", word, extreme.Format(p.signal.Unit), percent), "overshoot " + percent, percent} {
+	percent, reached := overshoot.Format("percent"), word+" "+extreme.Format(p.signal.Unit)
+	wordings := []string{reached + ": overshoot " + percent, "overshoot " + percent, percent}
+	if p.isSurge(s.Lane, after[i]) {
+		wordings = []string{reached + ": a rollout's surge", reached + ": surge", "surge"}
+	}
+	for _, text := range wordings {
 		if s.pen.From(after[i].At).Named("overshoot").Place(st, text, p.box, spots) {
 			return
 		}
 	}
+}
+
+// isSurge reports whether a point is above its setpoint by no more than the lane's rollouts added within their bounds.
+func (p *panel) isSurge(l *record.Lane, at record.Point) bool {
+	surge, _ := p.run.Value(l, "surge")
+	target := p.run.Series(l, p.signal.Setpoint).At(at.At)
+	return at.Value > target && at.Value <= target+float64(surge) && !slices.ContainsFunc(l.Violations, func(v record.Violation) bool {
+		return v.Invariant == record.WithinBounds || v.Invariant == record.NoDoubleCreate
+	})
 }
 
 // markSettling measures off the longest settling time that is not endless,

@@ -62,9 +62,19 @@ type notice struct {
 	at     record.Time
 	text   string
 	isNote bool
-	// joined counts the actions that share the line with its first.
-	joined int
+	// joined are the actions that share the line with its first, and end its text.
+	joined []string
 	box    scene.Box
+}
+
+// fitted returns the text, with as many of its last actions only counted as a width needs.
+func (n notice) fitted(st scene.Style, width float64) string {
+	text, kept := n.text, n.text
+	for i := len(n.joined) - 1; i >= 0 && st.Measure(text) > width; i-- {
+		kept = strings.TrimSuffix(kept, "; "+n.joined[i])
+		text = fmt.Sprintf("%s; and %d more", kept, len(n.joined)-i)
+	}
+	return text
 }
 
 // notices returns the lines of the strip, at most so many. Notes give way to actions.
@@ -86,7 +96,7 @@ func (f *figure) notices(moments []moment, most int) []notice {
 				notices = append(notices, notice{at: m.at, text: action})
 			}
 		} else if actions != nil {
-			notices = append(notices, notice{at: m.at, text: together, joined: len(actions) - 1})
+			notices = append(notices, notice{at: m.at, text: together, joined: actions[1:]})
 		}
 		notices = append(notices, notes...)
 	}
@@ -96,9 +106,10 @@ func (f *figure) notices(moments []moment, most int) []notice {
 	if len(notices) > most {
 		things := 0
 		for _, n := range notices[most-1:] {
-			things += 1 + n.joined
+			things += 1 + len(n.joined)
 		}
-		notices[most-1].text = fmt.Sprintf("%d more things happen from here on", things)
+		last := &notices[most-1]
+		last.text, last.joined = fmt.Sprintf("%d more things happen from here on", things), nil
 		notices = notices[:most]
 	}
 	return notices
@@ -123,7 +134,7 @@ func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
 		if left := a.X(n.at) - gap - f.room.Left; st.Measure(n.text) > width && left > width {
 			at.X, align, width = a.X(n.at)-gap, scene.Right, left
 		}
-		st, lines := st.Shrink(n.text, width, 1, leastSize+2)
+		st, lines := st.Shrink(n.fitted(f.plain(leastSize+2, f.ink.Ink), width), width, 1, leastSize+2)
 		n.box = f.Pen().From(n.at).Named("notice").Text(st, at, align, strings.Join(lines, ""))
 		f.room.Top += f.plain(smallSize+2, f.ink.Ink).Leading()
 	}

@@ -96,87 +96,6 @@ func mostTroubled(all []ribbon, most int) []ribbon {
 	return all[:min(len(all), most)]
 }
 
-func (f *figure) moodInk(m mood) scene.Ink {
-	switch m {
-	case amiss:
-		return scene.Ink{Fill: f.ink.Tint(f.ink.Alarm, 0.2), Stroke: f.ink.Alarm, Width: 2}
-	case brewing:
-		return scene.Ink{Fill: f.ink.Tint(f.ink.Notice, 0.15), Stroke: f.ink.Notice, Width: 1.5, Dash: []float64{4, 3}}
-	default:
-		return scene.Ink{Fill: f.faint(0.07), Stroke: f.faint(0.3), Width: 1}
-	}
-}
-
-// merged joins the spans of one mood that are too short to tell apart, under the words
-// of the longest. A bad one is drawn last, so that its least width is not covered.
-func merged(spans []span, grain record.Time) []span {
-	var byMood [amiss + 1][]span
-	var longest [amiss + 1]record.Time
-	for _, s := range spans {
-		own, length := byMood[s.mood], s.To-s.From
-		if n := len(own) - 1; n >= 0 && s.From-own[n].To < grain/2 && min(length, own[n].To-own[n].From) < grain {
-			if own[n].To = s.To; length > longest[s.mood] {
-				own[n].text, own[n].brief, longest[s.mood] = s.text, s.brief, length
-			}
-		} else {
-			byMood[s.mood], longest[s.mood] = append(own, s), length
-		}
-	}
-	return slices.Concat(byMood[:]...)
-}
-
-// drawSpans fills a box with spans, and writes each one's words in it or, if it is bad
-// and they do not fit, beside it. Words between two spans would seem to be about the
-// gap, so only a span too narrow for any has them there.
-func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix string) {
-	const pad = 8
-	pen, st := f.penFor(r.lane), f.plain(min(smallSize, 0.78*b.Height()), f.ink.Ink)
-	spans := merged(r.spans, axis.Span(6))
-	for _, s := range spans {
-		pen.From(s.From).As(scene.Backdrop).Along(axis).Named("standing "+r.name).Rect(f.spanInk(r, s), band(axis, s.stretch, b.Top, b.Bottom))
-	}
-	for _, s := range slices.Backward(spans[max(len(spans)-40, 0):]) {
-		bar, text, y := band(axis, s.stretch, b.Top, b.Bottom), prefix+s.text, b.Centre().Y
-		bar.Left, bar.Right = max(bar.Left, b.Left), min(bar.Right, b.Right)
-		spots, free := []scene.Spot{{Point: scene.Pt(bar.Left+pad, y)}}, between(spans, s, axis)
-		room, width := bar.Width()-2*pad, st.Measure(text)
-		narrow := room < 5*st.Size
-		switch {
-		case width <= room:
-		case s.brief != "" && st.Measure(prefix+s.brief) <= room:
-			text = prefix + s.brief
-		case s.brief != "" && r.name == record.Acting && st.Measure(s.brief) <= room: // its neighbours name the lane
-			text = s.brief
-		case s.mood == amiss && width <= free.Right-bar.Right-2*pad && (narrow || free.Right == axis.Right):
-			spots[0].X = bar.Right + pad
-		case s.mood == amiss && width <= bar.Left-free.Left-2*pad && (narrow || free.Left == axis.Left):
-			spots[0] = scene.Spot{Point: scene.Pt(bar.Left-pad, y), Align: scene.Right}
-		case !narrow:
-			text = st.Fit(text, room)
-		default:
-			continue
-		}
-		own := st
-		if s.mood == amiss {
-			own.Color = f.ink.Alarm
-		}
-		pen.From(s.From).Named("standing").Place(own, text, b.Grow(6), spots)
-	}
-}
-
-// between returns how far the words of a span may reach to either side, short of the next that is not fine or is a copy's shift.
-func between(spans []span, s span, axis *scene.Axis) scene.Box {
-	free := scene.Box{Left: axis.Left, Right: axis.Right}
-	for _, other := range spans {
-		if taken := other.mood != fine || other.alone > 0; taken && other.From >= s.To {
-			free.Right = min(free.Right, axis.X(other.From))
-		} else if taken && other.To <= s.From {
-			free.Left = max(free.Left, axis.X(other.To))
-		}
-	}
-	return free
-}
-
 // standing draws a ribbon as a row of a timeline.
 func (t *tracks) standing(r ribbon, b scene.Box) {
 	pen, st := t.penFor(r.lane), t.plain(min(bodySize, 0.78*b.Height()), t.ink.Muted)
@@ -222,7 +141,7 @@ func (p *panel) drawTroubles() {
 				if r.alert {
 					r.spans[i].text = r.name + " " + r.spans[i].text
 				} else {
-					r.spans[i].brief = r.counted(r.spans[i].text)
+					r.spans[i].brief = cmp.Or(r.counted(r.spans[i].text), r.spans[i].text)
 					r.spans[i].text = r.name + ": " + r.spans[i].text
 				}
 			}

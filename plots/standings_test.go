@@ -45,3 +45,30 @@ func TestWordsAreNotPutInTheGapBetweenTwoSpans(t *testing.T) {
 		t.Errorf("each of the two spans should have its own words, but they are %q", got)
 	}
 }
+
+func TestASpansWordsAreWholeOrEndWithAClause(t *testing.T) {
+	for lesson, want := range map[string]string{
+		"workers":           "100 resources, 42 clusters out of sync",
+		"dependencies":      "db1-login is not running",
+		"controllers-fight": "git: replicas 8…", // no span of that ribbon has room for more
+	} {
+		got := words(named(views(t, recording(t, lesson), ofKind(Response))[0], "standing"))
+		if !strings.Contains(got, want) || strings.Count(got, "…") != strings.Count(want, "…") {
+			t.Errorf("%s says %q, and should say %q with nothing else cut", lesson, got, want)
+		}
+	}
+}
+
+func TestActionsThatALineHasNoRoomForAreCounted(t *testing.T) {
+	if got := words(named(views(t, recording(t, "alerts"), ofKind(Response))[0], "notice")); !strings.HasSuffix(got, "(in crawling); and 3 more") {
+		t.Errorf("five actions fire at once, and the figure says %q", got)
+	}
+}
+
+func TestARolloutsSurgeIsNotCalledOvershoot(t *testing.T) {
+	for lesson, want := range map[string]string{"rolling-update": "peak 12: a rollout's surge", "double-create": "peak 8: overshoot"} {
+		if got := words(named(views(t, recording(t, lesson), ofKind(Response))[0], "overshoot")); !strings.Contains(got, want) {
+			t.Errorf("%s says %q, and not %q", lesson, got, want)
+		}
+	}
+}
