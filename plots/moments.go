@@ -62,19 +62,30 @@ type notice struct {
 	at     record.Time
 	text   string
 	isNote bool
-	// joined are the actions that share the line with its first, and end its text.
+	// joined are the actions that share the line with the one in its text.
 	joined []string
 	box    scene.Box
 }
 
-// fitted returns the text, with as many of its last actions only counted as a width needs.
-func (n notice) fitted(st scene.Style, width float64) string {
-	text, kept := n.text, n.text
-	for i := len(n.joined) - 1; i >= 0 && st.Measure(text) > width; i-- {
-		kept = strings.TrimSuffix(kept, "; "+n.joined[i])
-		text = fmt.Sprintf("%s; and %d more", kept, len(n.joined)-i)
+// line returns the text with so many of the joined actions, and a count of the rest.
+func (n notice) line(shown int) string {
+	parts := append([]string{n.text}, n.joined[:shown]...)
+	if rest := len(n.joined) - shown; rest > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", rest))
 	}
-	return text
+	return strings.Join(parts, "; ")
+}
+
+// fitted returns the fullest line that fits a width. It grows from the front, since thousands may be joined.
+func (n notice) fitted(st scene.Style, width float64) string {
+	if whole := n.line(len(n.joined)); st.Measure(whole) <= width {
+		return whole
+	}
+	shown := 0
+	for shown < len(n.joined) && st.Measure(n.line(shown+1)) <= width {
+		shown++
+	}
+	return n.line(shown)
 }
 
 // notices returns the lines of the strip, at most so many. Notes give way to actions.
@@ -91,12 +102,12 @@ func (f *figure) notices(moments []moment, most int) []notice {
 				notes = append(notes, notice{at: m.at, text: e.Note, isNote: true})
 			}
 		}
-		if together := strings.Join(actions, "; "); len(together) > 100 && len(actions) < most {
+		if len(strings.Join(actions, "; ")) > 100 && len(actions) < most {
 			for _, action := range actions {
 				notices = append(notices, notice{at: m.at, text: action})
 			}
 		} else if actions != nil {
-			notices = append(notices, notice{at: m.at, text: together, joined: actions[1:]})
+			notices = append(notices, notice{at: m.at, text: actions[0], joined: actions[1:]})
 		}
 		notices = append(notices, notes...)
 	}
@@ -119,7 +130,7 @@ func (f *figure) notices(moments []moment, most int) []notice {
 // its moment, and takes the room for that. The earliest is highest, so that no
 // line passes through a text.
 func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
-	const gap = 14
+	const gap, least = 14, leastSize + 2
 	notices := f.notices(moments, most)
 	for i := range notices {
 		n := &notices[i]
@@ -131,10 +142,10 @@ func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
 			n.text = f.run.Short(n.at) + ": " + n.text
 		}
 		at, align, width := scene.Pt(a.X(n.at)+gap, f.room.Top+st.Leading()/2), scene.Left, f.room.Right-a.X(n.at)-gap
-		if left := a.X(n.at) - gap - f.room.Left; st.Measure(n.text) > width && left > width {
+		if left := a.X(n.at) - gap - f.room.Left; st.Measure(n.line(len(n.joined))) > width && left > width {
 			at.X, align, width = a.X(n.at)-gap, scene.Right, left
 		}
-		st, lines := st.Shrink(n.fitted(f.plain(leastSize+2, f.ink.Ink), width), width, 1, leastSize+2)
+		st, lines := st.Shrink(n.fitted(f.plain(least, f.ink.Ink), width), width, 1, least)
 		n.box = f.Pen().From(n.at).Named("notice").Text(st, at, align, strings.Join(lines, ""))
 		f.room.Top += f.plain(smallSize+2, f.ink.Ink).Leading()
 	}
