@@ -160,9 +160,9 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 func (p *panel) isSurge(l *record.Lane, at record.Point) bool {
 	surge, _ := p.run.Value(l, "surge")
 	target := p.run.Series(l, p.signal.Setpoint).At(at.At)
-	return at.Value > target && at.Value <= target+float64(surge) && !slices.ContainsFunc(l.Violations, func(v record.Violation) bool {
-		return v.Invariant == record.WithinBounds || v.Invariant == record.NoDoubleCreate
-	})
+	broken := l.Broken()
+	inBounds := !slices.Contains(broken, record.WithinBounds) && !slices.Contains(broken, record.NoDoubleCreate)
+	return inBounds && at.Value > target && at.Value <= target+float64(surge)
 }
 
 // markSettling measures off the longest settling time that is not endless,

@@ -70,14 +70,15 @@ func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix strin
 // wordings returns what may be said of a span, in ranks from the fullest down.
 func (r ribbon) wordings(s span, prefix string, narrow bool) [][]string {
 	brief := cmp.Or(s.brief, s.text)
+	named := slices.Compact([]string{prefix + s.text, prefix + brief})
 	switch { // with no prefix, its neighbours name the lane
+	case prefix == "":
 	case s.brief != "" && r.name == record.Acting:
-		return [][]string{{prefix + s.text, prefix + brief, brief}}
+		named = append(named, brief)
 	case len(r.spans) > 1 && !narrow:
-		return [][]string{{prefix + s.text, prefix + brief}, {brief}}
-	default:
-		return [][]string{{prefix + s.text, prefix + brief}}
+		return [][]string{named, {brief}}
 	}
+	return [][]string{named}
 }
 
 // openings returns a span's text cut at the end of each clause, longest first. A cut anywhere
