@@ -146,7 +146,7 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 	st.Bold, st.Color = true, p.look(s.Lane).Color
 	percent, reached := overshoot.Format("percent"), word+" "+extreme.Format(p.signal.Unit)
 	wordings := []string{reached + ": overshoot " + percent, "overshoot " + percent, percent}
-	if p.isSurge(s.Lane, after[i]) {
+	if beyond := after[i].Value - p.run.Series(s.Lane, p.signal.Setpoint).At(after[i].At); beyond > 0 && beyond <= float64(p.surge(s.Lane)(after[i].At)) {
 		wordings = []string{reached + ": a rollout's surge", reached + ": surge", "surge"}
 	}
 	for _, text := range wordings {
@@ -154,15 +154,6 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 			return
 		}
 	}
-}
-
-// isSurge reports whether a point is above its setpoint by no more than the lane's rollouts added within their bounds.
-func (p *panel) isSurge(l *record.Lane, at record.Point) bool {
-	surge, _ := p.run.Value(l, "surge")
-	target := p.run.Series(l, p.signal.Setpoint).At(at.At)
-	broken := l.Broken()
-	inBounds := !slices.Contains(broken, record.WithinBounds) && !slices.Contains(broken, record.NoDoubleCreate)
-	return inBounds && at.Value > target && at.Value <= target+float64(surge)
 }
 
 // markSettling measures off the longest settling time that is not endless,

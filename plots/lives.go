@@ -17,10 +17,10 @@ type life struct {
 	writes []stretch
 	// phases are its states in turn, each until the next.
 	phases []phase
-	// leaves is when it stops counting, and surplus the times until then at
-	// which it is one too many.
-	leaves  record.Time
-	surplus []stretch
+	// leaves is when it stops counting. Until then, surge are the times at which a
+	// rollout keeps it beyond the setpoint, and surplus those at which it is one too many.
+	leaves         record.Time
+	surge, surplus []stretch
 }
 
 type phase struct {
@@ -31,8 +31,22 @@ type phase struct {
 // lives returns a lane's Pods that exist in the times shown, oldest first.
 func (f *figure) lives(l *record.Lane) []*life {
 	lives := livesOf(l, (*record.Version).IsPod)
-	markSurplus(lives, f.run.Series(l, f.run.Setpoint(signal.Replicas)), l.End)
+	markSurplus(lives, f.run.Series(l, f.run.Setpoint(signal.Replicas)), f.surge(l), l.End)
 	return f.shownLives(lives)
+}
+
+// surge returns how many Pods above the setpoint a lane's rollouts account for
+// at a time: none between rollouts, nor ever if one left its bounds.
+func (f *figure) surge(l *record.Lane) func(record.Time) int {
+	most, _ := f.run.Value(l, "surge")
+	updated, replicas, broken := f.run.Series(l, "updated"), f.run.Series(l, signal.Replicas), l.Broken()
+	inBounds := updated != nil && !slices.Contains(broken, record.WithinBounds) && !slices.Contains(broken, record.NoDoubleCreate)
+	return func(t record.Time) int {
+		if inBounds && updated.At(t) < replicas.At(t) {
+			return int(most)
+		}
+		return 0
+	}
 }
 
 func (f *figure) shownLives(lives []*life) []*life {
@@ -92,7 +106,7 @@ func (f *figure) absences(l *record.Lane, moment record.Time) [][]*life {
 }
 
 // markSurplus notes when each Pod was beyond the setpoint, counting the oldest first.
-func markSurplus(lives []*life, setpoint record.Series, end record.Time) {
+func markSurplus(lives []*life, setpoint record.Series, surge func(record.Time) int, end record.Time) {
 	times := []record.Time{end}
 	for _, p := range lives {
 		times = append(times, p.from, p.leaves)
@@ -111,14 +125,24 @@ func markSurplus(lives []*life, setpoint record.Series, end record.Time) {
 		if setpoint.At(t) == 0 && times[i+1]-t < record.Late { // a deleted cluster's Pods, on their way out
 			continue
 		}
-		for _, p := range counting[min(max(int(setpoint.At(t)), 0), len(counting)):] {
-			if last := len(p.surplus) - 1; last >= 0 && p.surplus[last].To == t {
-				p.surplus[last].To = times[i+1]
+		now, allowed := stretch{From: t, To: times[i+1]}, surge(t)
+		for beyond, p := range counting[min(max(int(setpoint.At(t)), 0), len(counting)):] {
+			if beyond < allowed {
+				p.surge = prolong(p.surge, now)
 			} else {
-				p.surplus = append(p.surplus, stretch{From: t, To: times[i+1]})
+				p.surplus = prolong(p.surplus, now)
 			}
 		}
 	}
+}
+
+// prolong adds a stretch, as part of the last one if it follows on.
+func prolong(stretches []stretch, s stretch) []stretch {
+	if last := len(stretches) - 1; last >= 0 && stretches[last].To == s.From {
+		stretches[last].To = s.To
+		return stretches
+	}
+	return append(stretches, s)
 }
 
 // rows gives each life a row or, if that makes more than most, has lives that

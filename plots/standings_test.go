@@ -72,3 +72,13 @@ func TestARolloutsSurgeIsNotCalledOvershoot(t *testing.T) {
 		}
 	}
 }
+
+func TestARolloutsSurgeIsNotDrawnAsSurplus(t *testing.T) {
+	v := views(t, recording(t, "rolling-update", "default"), ofKind(Timeline))[0]
+	if surge, surplus := len(named(v, "surge")), len(named(v, "surplus")); surge == 0 || surplus > 0 {
+		t.Errorf("a rollout within its bounds has %d stretches of surge and %d of surplus", surge, surplus)
+	}
+	if surge := named(views(t, recording(t, "double-create"), ofKind(Timeline))[0], "surge"); len(surge) > 0 {
+		t.Errorf("double-creates are drawn as %d stretches of surge", len(surge))
+	}
+}

@@ -64,7 +64,7 @@ func (f *figure) timeline() {
 		}
 		y += 2*workRow + between/2
 	}
-	order := []string{exists, written, "Pending", "ContainerCreating", "Init", "Starting", "Ready", "Terminating", "", "surplus", missing, overloadName, "scales up", "scales down"}
+	order := []string{exists, written, "Pending", "ContainerCreating", "Init", "Starting", "Ready", "Terminating", "", "surge", "surplus", missing, overloadName, "scales up", "scales down"}
 	for _, r := range restraints {
 		order = append(order, r.name)
 	}
@@ -122,7 +122,7 @@ func (t *tracks) pods(l *record.Lane, rows [][]*life, y, height float64) float64
 // states draws one row, and reports whether any of it is surplus.
 func (t *tracks) states(pen scene.Pen, row []*life, top, bottom float64) bool {
 	var states []string
-	var surplus []stretch
+	var surge, surplus []stretch
 	byState := map[string][]stretch{}
 	for _, p := range row {
 		for i, ph := range p.phases {
@@ -135,12 +135,14 @@ func (t *tracks) states(pen scene.Pen, row []*life, top, bottom float64) bool {
 			}
 			byState[ph.state] = append(byState[ph.state], s)
 		}
-		surplus = append(surplus, p.surplus...)
+		surge, surplus = append(surge, p.surge...), append(surplus, p.surplus...)
 	}
 	for _, state := range states {
 		t.bars(pen, state, t.stateInk(state), byState[state], top, bottom)
 	}
-	return t.bars(pen, "surplus", scene.Ink{Stroke: t.ink.Alarm, Width: min(max((bottom-top)/7, 1), 6)}, surplus, top, bottom) != nil
+	width := min(max((bottom-top)/7, 1), 6)
+	t.bars(pen, "surge", scene.Ink{Stroke: t.ink.Ink, Width: max(width/2, 1)}, surge, top, bottom)
+	return t.bars(pen, "surplus", scene.Ink{Stroke: t.ink.Alarm, Width: width}, surplus, top, bottom) != nil
 }
 
 func (t *tracks) podName(pen scene.Pen, p *life, surplus bool, y, size float64) {
