@@ -120,11 +120,12 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 	if overshoot == 0 || p.signal.Setpoint == record.Needed {
 		return
 	}
+	setpoint := p.run.Series(s.Lane, p.signal.Setpoint)
 	extreme, word, side := p.metric(s.Lane, p.signal.Name, "peak"), "peak", -1.0
-	if series.At(s.MeasuredFrom-1) > p.run.Series(s.Lane, p.signal.Setpoint).At(s.End) {
+	if series.At(s.MeasuredFrom-1) > setpoint.At(s.End) {
 		extreme, word, side = p.metric(s.Lane, p.signal.Name, "trough"), "trough", +1
 	}
-	if least, greatest := p.run.Series(s.Lane, p.signal.Setpoint).Range(s.MeasuredFrom, s.End); least <= float64(extreme) && float64(extreme) <= greatest {
+	if least, greatest := setpoint.Range(s.MeasuredFrom, s.End); least <= float64(extreme) && float64(extreme) <= greatest {
 		return // it was following an earlier setpoint, which the picture makes plain
 	}
 	after := series[series.Index(s.MeasuredFrom):]
@@ -146,7 +147,7 @@ func (p *panel) markOvershoot(s *strand, st scene.Style) {
 	st.Bold, st.Color = true, p.look(s.Lane).Color
 	percent, reached := overshoot.Format("percent"), word+" "+extreme.Format(p.signal.Unit)
 	wordings := []string{reached + ": overshoot " + percent, "overshoot " + percent, percent}
-	if beyond := after[i].Value - p.run.Series(s.Lane, p.signal.Setpoint).At(after[i].At); beyond > 0 && beyond <= float64(p.surge(s.Lane)(after[i].At)) {
+	if beyond := after[i].Value - setpoint.At(after[i].At); beyond > 0 && beyond <= float64(p.surge(s.Lane)(after[i].At)) {
 		wordings = []string{reached + ": a rollout's surge", reached + ": surge", "surge"}
 	}
 	for _, text := range wordings {
