@@ -2,6 +2,8 @@ package plant_test
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -67,12 +69,70 @@ func TestAFailedOperationIsTriedAgainWithBackoff(t *testing.T) {
 		hits := 0
 		r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
 		_ = r.ask(primary, 20)
-		// The device's 30 s; three halves of 10 s, with waits of 1, 2 and 4 s; and 10 s.
-		r.ctx.Sleep(62*time.Second - time.Millisecond)
+		// The device's 30 s; three halves of 10 s, with waits of 0.5, 1 and 2 s; and 10 s.
+		r.ctx.Sleep(58500*time.Millisecond - time.Millisecond)
 		r.is("it is stuck between the two steps", r.claim(primary).Status.Condition == api.FileSystemResizePending && hits == 3)
 		r.ctx.Sleep(2 * time.Millisecond)
 		r.is("the fourth try succeeds", r.has(20))
 	})
+}
+
+// The kubelet's waits are from pkg/util/goroutinemap/exponentialbackoff, and the
+// others from the default flags of the CSI sidecars.
+func TestEachOperationHasItsOwnersBackoff(t *testing.T) {
+	kubelet := []string{"500ms", "1s", "2s", "4s", "8s", "16s", "32s", "1m4s", "2m2s", "2m2s", "2m2s"}
+	sidecar := []string{"1s", "2s", "4s", "8s", "16s", "32s", "1m4s", "2m8s", "4m16s", "5m", "5m"}
+	for op, want := range map[storage.Operation][]string{
+		storage.Provision: sidecar, storage.Attach: sidecar, storage.Detach: sidecar, storage.ResizeDevice: sidecar,
+		storage.Mount: kubelet, storage.ResizeFilesystem: kubelet,
+	} {
+		byHand(t, nil, func(r rig) {
+			r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: op, Count: len(want), Until: sim.Never, Hits: new(int)})
+			pod := r.addInstance(2)
+			r.ctx.Sleep(time.Hour)
+			_ = r.ask(pod.Name, 20)
+			r.ctx.Sleep(time.Hour)
+			_, _ = r.server.Delete("person", api.Pods.Kind, pod.Key)
+			r.ctx.Sleep(time.Hour)
+			if got := r.retryWaits(); !slices.Equal(got, want) {
+				t.Errorf("a failed %s waits %v, want %v", op, got, want)
+			}
+		})
+	}
+}
+
+func TestAMountsBackoffEndsWhenItsVolumeIsDetached(t *testing.T) {
+	byHand(t, nil, func(r rig) {
+		r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.Mount, Count: 10, Until: sim.Never, Hits: new(int)})
+		pod := r.addInstance(2)
+		r.ctx.Sleep(150 * time.Second) // the ninth failure was at 140 s
+		_, _ = r.server.Delete("person", api.Pods.Kind, pod.Key)
+		r.ctx.Sleep(10 * time.Second)
+		r.addInstance(2)
+		r.ctx.Sleep(10 * time.Second)
+		waits := r.retryWaits()
+		r.is("the next Pod's mount is tried at once, and starts from 500 ms", len(waits) == 10 && waits[8] == "2m2s" && waits[9] == "500ms")
+	})
+}
+
+// addInstance creates a Pod, and its claim unless that exists.
+func (r rig) addInstance(ordinal int) api.Pod {
+	cluster := api.Clusters.View(r.server.Get(api.Clusters.Kind, r.pg.Key()))
+	pod := api.NumberedPod(cluster, ordinal)
+	_, err := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, pod.Name, 10*decl.GiB)))
+	r.is("there is a claim", kube.IgnoreAlreadyExists(err) == nil)
+	_, err = r.server.Create("person", api.Pods.Object(pod))
+	r.is("the Pod is created", err == nil)
+	return pod
+}
+
+func (r rig) retryWaits() (waits []string) {
+	for _, e := range r.lane.Events {
+		if _, wait, found := strings.Cut(e.Text, "is tried again in "); found {
+			waits = append(waits, wait)
+		}
+	}
+	return waits
 }
 
 func TestTheProviderAllowsFourResizesInAnyDay(t *testing.T) {

@@ -11,11 +11,18 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The backoff of the CSI sidecars.
-const (
-	retryFirst = time.Second
-	retryMax   = 5 * time.Minute
-)
+// inKubelet reports whether the kubelet of the volume's node runs the operation. A CSI sidecar runs the others.
+func (op Operation) inKubelet() bool { return op == Mount || op == ResizeFilesystem }
+
+// backoff returns the first and the longest wait after a failure. The kubelet's are those
+// of its exponentialbackoff package, and a sidecar's are the defaults of its
+// --retry-interval-start and --retry-interval-max.
+func (op Operation) backoff() (first, longest time.Duration) {
+	if op.inKubelet() {
+		return 500 * time.Millisecond, 2*time.Minute + 2*time.Second
+	}
+	return time.Second, 5 * time.Minute
+}
 
 // loop carries out one operation on one volume, whenever that is needed.
 type loop struct {
@@ -27,6 +34,8 @@ type loop struct {
 
 	busy    bool
 	backoff time.Duration
+	// retry ends the wait after a failure.
+	retry *sim.Timer
 }
 
 func (l *loop) step() {
@@ -51,12 +60,21 @@ func (l *loop) step() {
 }
 
 func (l *loop) fail(f *Fault) {
-	l.backoff = min(max(2*l.backoff, retryFirst), retryMax)
+	first, longest := l.op.backoff()
+	l.backoff = min(max(2*l.backoff, first), longest)
 	if l.op == ResizeDevice || l.op == ResizeFilesystem {
 		l.volume.Failures++
 	}
 	l.volume.tell(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is tried again in %s", l.op, record.Time(l.backoff))})
-	l.volume.system.kernel.After(l.backoff, l.rest)
+	l.retry.After(l.backoff)
+}
+
+// forgetFailures resets the backoff, and ends any wait.
+func (l *loop) forgetFailures() {
+	l.backoff = 0
+	if l.retry.Due() != sim.Never {
+		l.retry.After(0)
+	}
 }
 
 func (l *loop) rest() {

@@ -59,7 +59,7 @@ func (s *System) newVolume(claim, cluster kube.Key) *Volume {
 		{op: ResizeFilesystem, needed: func() bool { return v.Size < v.device && v.user != nil && !s.nodes.Silent(v.node) }, done: v.filesystemGrown},
 	}
 	for _, l := range v.loops {
-		l.volume = v
+		l.volume, l.retry = v, s.kernel.NewTimer(l.rest)
 	}
 	return v
 }
@@ -159,6 +159,11 @@ func (v *Volume) detached() {
 		v.user.Evict()
 	}
 	v.node, v.unwantedSince = "", sim.Never
+	for _, l := range v.loops {
+		if l.op.inKubelet() { // the next node's kubelet has its own backoff
+			l.forgetFailures()
+		}
+	}
 	v.publish()
 }
 
