@@ -204,8 +204,8 @@ var chains = map[string][]string{
 
 	"ephemeral-storage":   {"6000 in all", "the primary is deleted", "its data is gone with its Pod"},
 	"hard-coded-ip":       {"the primary is deleted", "db-1: cannot stream from db-0", "now leads to db-0, at 10.100.1.3"},
-	"disk-fill":           {"an import of 5Gi", "“db-0 crossed 80%” was dropped", "cannot write WAL"},
-	"resize-cooldown":     {"size 100Gi → 110Gi", "has grown to 110Gi", "cannot write WAL", "allowed no resize"},
+	"disk-fill":           {"an import of 5Gi", "“db-0 crossed 80%” was dropped", "cannot extend its tables"},
+	"resize-cooldown":     {"size 100Gi → 110Gi", "has grown to 110Gi", "cannot extend its tables", "allowed no resize"},
 	"slot-fills-disk":     {"Postgres is killed in db-2", "size 20Gi → 30Gi", "the slot of db-2"},
 	"config-drift":        {"max_connections is set to 20, with no reload", "Postgres dies", "28.3% of the clients"},
 	"max-connections":     {"max_connections is set to 100", "told db-1: restart", "cannot start"},

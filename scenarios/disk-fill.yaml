@@ -9,10 +9,10 @@ lesson: |
   A collector samples the disk, and sends an event only as usage crosses the
   threshold. At 81% and at 99% it is silent.
 
-  - `edge` acts on that event alone. The disk fills, Postgres cannot write its
-    WAL and stops, and it cannot start again.
+  - `edge` acts on that event alone. The disk fills, and every insert fails
+    from then on. Postgres still serves reads, and its Pod stays Ready.
   - `no-resync` would grow the disk in any pass, but nothing wakes it until
-    Postgres has crashed.
+    its health check reports that inserts are failing.
   - `operator` has a resync, which finds the disk above the threshold.
   - `watchdog` needs no events, since it runs `df` every 5s. Compare its
     `probes` and `apiReads`, and multiply by three thousand databases.
@@ -23,9 +23,10 @@ lesson: |
   minutes.
 
   ## In the real world
-  A full data disk fails statements, but a full WAL disk stops the server, and
-  often they are one disk. Growing it takes two steps: the provider enlarges
-  the device, and then the node the filesystem.
+  When tables fill the disk, inserts fail with "could not extend file". Postgres
+  reuses its WAL files, so it stays up, except that each checkpoint panics and
+  costs a crash recovery. Growing the disk takes two steps: the provider
+  enlarges the device, and then the node the filesystem.
 
   ## Next
   `resize-cooldown`: the controller acts in time, and the provider says no.
@@ -53,8 +54,10 @@ timeline:
     bulkImport: {size: 5Gi, rate: 10MB/s}
 
 expect:
-  edge: {diskUsage.peak: 100%, resizes: 0, violates: [converges, disk-not-full, goes-quiet]}   # it ends in a crash loop
-  no-resync: {diskUsage.peak: 100%, resizes: 1, violates: [disk-not-full]}
+  # Full at 1m + 4Gi ÷ 10MB/s = 8m9s, which leaves 11m51s.
+  edge: {diskUsage.peak: 100%, resizes: 0, downtime: {atLeast: 11m50s, atMost: 11m52s}, violates: [converges, disk-not-full]}
+  # A resize takes 40s, after the next health check.
+  no-resync: {diskUsage.peak: 100%, resizes: 1, downtime: {atLeast: 40s, atMost: 46s}, violates: [disk-not-full]}
   operator: {diskUsage.peak: {atMost: 93%}, downtime: 0s, reconciles: {atMost: 50}, violates: []}
   watchdog: {diskUsage.peak: {atMost: 85%}, downtime: 0s, reconciles: 241, probes: {atLeast: 720}, apiReads: {atLeast: 480}}   # a round every 5s
 

@@ -24,8 +24,8 @@ lesson: |
 
   ## In the real world
   `initdb` refuses a directory that is not empty, and `pg_upgrade --link`
-  disables the old one as it finishes. Data migrations and restores have the
-  same shape.
+  disables the old one before it starts linking, so a run that is cut off can
+  leave neither able to start. Data migrations and restores have the same shape.
 
   ## Next
   `torn-snapshot`: each step acts on the state. Should each look for itself?

@@ -9,7 +9,7 @@ lesson: |
   The database grows by 6.7Gi an hour, which is 40Gi in one cooldown.
 
   - `step-10` goes from 100Gi to 110Gi, and is at 80% again within two hours.
-    It sees that, and can do nothing. The disk fills, and Postgres is down until
+    It sees that, and can do nothing. The disk fills, and inserts fail until
     the cooldown is over.
   - `step-50` goes to 150Gi, which lasts.
 
@@ -47,9 +47,8 @@ timeline:
     note: The clients write 6.7Gi an hour, all day.
 
 expect:
-  # Full at 35Gi ÷ 2MB/s = 5h13m. The next resize may begin at 6h45m, and the
-  # kubelet may then wait up to 5m more to restart Postgres.
-  step-10: {diskUsage.peak: 100%, downtime: {atLeast: 1h32m, atMost: 1h38m}, violates: [disk-not-full]}
+  # Full at 35Gi ÷ 2MB/s = 5h13m. The next resize may begin at 6h45m, and takes 40s.
+  step-10: {diskUsage.peak: 100%, downtime: {atLeast: 1h32m, atMost: 1h33m}, violates: [disk-not-full]}
   step-50: {diskUsage.peak: {atMost: 81%}, downtime: 0s, violates: []}
 
 try:

@@ -16,6 +16,9 @@ lesson: |
     breaks the promise and frees the WAL. The standby cannot catch up when it
     returns, so the operator clones it again.
 
+  A disk that WAL fills is worse than one that tables fill. Postgres cannot make
+  its next WAL file, so it panics, and cannot start again until there is room.
+
   The operator does not fail over from a full disk: here that would only move
   the problem, and usually the standbys are just as full.
 

@@ -86,7 +86,7 @@ func (r *reconciler) suspect(ctx *client.Context, s snapshot) outcome {
 // would not cure. The standbys of a full disk have the same data to hold.
 func (s snapshot) excused() bool {
 	primary, restarted := s.primary(), time.Duration(s.Status.RestartedAt)
-	return s.Status.UpgradingTo != 0 || primary.Held || primary.Trouble == api.DiskFull ||
+	return s.Status.UpgradingTo != 0 || primary.Held || !primary.Up && primary.Trouble == api.DiskFull ||
 		primary.answered && restarted > 0 && s.now < restarted+startLimit
 }
 

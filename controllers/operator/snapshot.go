@@ -139,5 +139,5 @@ func (in instance) leads() bool {
 func (in instance) isStandby() bool { return in.Up && in.Data == api.StandbyData }
 
 func (in instance) healthy() bool {
-	return in.leads() || in.isStandby() && in.Streaming && in.Trouble == ""
+	return (in.leads() || in.isStandby() && in.Streaming) && in.Trouble == ""
 }

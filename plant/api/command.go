@@ -28,7 +28,7 @@ const (
 	Prepare Verb = "prepare" // make an empty data directory of Version
 	Upgrade Verb = "upgrade" // slow: pg_upgrade --link into it
 	Swap    Verb = "swap"    // put it in the old one's place
-	Discard Verb = "discard" // remove it
+	Discard Verb = "discard" // remove it, and enable the old one again
 )
 
 // Verbs are all of them.

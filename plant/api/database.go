@@ -105,7 +105,7 @@ type Stage int
 const (
 	NotBegun Stage = iota
 	Prepared       // there is a new, empty data directory
-	Botched        // pg_upgrade was cut off, and has left it unusable
+	Botched        // pg_upgrade was cut off, and has left it unusable; the old one may be disabled
 	Upgraded       // it is complete, and has yet to take the old one's place
 )
 
@@ -159,6 +159,8 @@ func (h Health) State() string {
 		return "down"
 	case h.Data == PrimaryData && h.Fenced:
 		return "a fenced primary"
+	case h.Data == PrimaryData && h.Trouble != "":
+		return "a primary, but " + string(h.Trouble)
 	case h.Data == PrimaryData:
 		return "a primary"
 	case h.Trouble != "":

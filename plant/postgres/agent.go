@@ -157,6 +157,9 @@ func (in *instance) vitals() api.Health {
 	if in.paused {
 		h.Trouble = api.LowLimit
 	}
+	if in.refusesInserts() {
+		h.Trouble = api.DiskFull
+	}
 	return h
 }
 

@@ -146,8 +146,14 @@ func (in *instance) planWrites(a *alarm, load Load) {
 		in.share = 0
 	}
 
+	// On a full disk the writes that add rows fail, and those that change rows in place go on.
+	full := in.refusesInserts()
+	if full && load.WriteRate > 0 {
+		in.share, load.Growth = in.share*(1-load.Growth), 0
+	}
+
 	pace, importing := in.share, 0.0
-	if g := c.groups[0]; g.at == in && !g.silent && !starved {
+	if g := c.groups[0]; g.at == in && !g.silent && !starved && !full {
 		importing = 1
 	}
 	var wait time.Duration

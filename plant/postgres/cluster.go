@@ -151,6 +151,7 @@ func (c *Cluster) settle() {
 
 // connect settles who is what, and connected to whom.
 func (c *Cluster) connect(a *alarm) {
+	c.each((*instance).keepRoom, a, func(in *instance) bool { return in.disk != nil })
 	c.each((*instance).keepTask, a, func(in *instance) bool { return in.disk != nil })
 	c.each((*instance).keepLease, a, func(*instance) bool { return true })
 	c.each((*instance).keepStream, a, (*instance).isStandby)

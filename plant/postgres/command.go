@@ -151,7 +151,7 @@ func (in *instance) upgrade(cmd api.Command) error {
 	case d.standby:
 		return errNotPrimary
 	case cmd.Verb == api.Discard:
-		d.stage = api.NotBegun
+		d.stage, d.disabled = api.NotBegun, false
 	case cmd.Verb == api.Prepare && d.stage != api.NotBegun:
 		return errExists
 	case cmd.Verb == api.Prepare:
@@ -161,7 +161,9 @@ func (in *instance) upgrade(cmd api.Command) error {
 	case cmd.Verb == api.Upgrade && d.stage != api.Prepared:
 		return errNotFresh
 	case cmd.Verb == api.Upgrade:
-		in.task = task{verb: api.Upgrade, due: c.kernel.Later(c.config.UpgradeTime.Draw(c.delays)), cause: c.kernel.Cause()}
+		// Most of the time goes to copying the schema. Linking is taken to be the last fifth.
+		takes := c.config.UpgradeTime.Draw(c.delays)
+		in.task = task{verb: api.Upgrade, linking: c.kernel.Later(takes - takes/5), due: c.kernel.Later(takes), cause: c.kernel.Cause()}
 	case d.stage != api.Upgraded:
 		return errNotDone
 	default:
@@ -170,7 +172,7 @@ func (in *instance) upgrade(cmd api.Command) error {
 		t.version = d.nextVersion
 		t.note(c.kernel.Now(), d.file.MaxConnections)
 		d.start(t, d.flushed.pos+recordSize, segment)
-		d.stage, d.slots, in.trouble = api.NotBegun, nil, ""
+		d.stage, d.disabled, d.slots, in.trouble = api.NotBegun, false, nil, ""
 	}
 	return nil
 }

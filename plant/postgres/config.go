@@ -33,7 +33,7 @@ func (c *Config) Fields() []decl.Field {
 		decl.Option("checkpoint", decl.Period(&c.Checkpoint), "5m", "checkpoint_timeout. WAL that is no longer needed goes only at a checkpoint."),
 		decl.Option("promoteTime", decl.Delay(&c.Promote), "100ms", "A promotion, once all that was flushed has been replayed."),
 		decl.Option("rewindTime", decl.Delay(&c.RewindTime), "5s", "A run of pg_rewind."),
-		decl.Option("upgradeTime", decl.Delay(&c.UpgradeTime), "30s", "A run of pg_upgrade --link."),
+		decl.Option("upgradeTime", decl.Delay(&c.UpgradeTime), "30s", "A run of pg_upgrade --link. It disables the old data directory after four fifths of this, before it links the files."),
 	}
 }
 
@@ -101,7 +101,7 @@ func (l *Load) Fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("writes", decl.Frequency(&l.Writes), "100/s", "How many commits they make."),
 		decl.Option("writeRate", decl.Rate(&l.WriteRate), "10kB/s", "How many bytes those write. Each goes through the WAL."),
-		decl.Option("growth", decl.Percentage(&l.Growth, 0, 100), "100%", "How much of that stays on the disk as new rows. The rest changes rows in place."),
+		decl.Option("growth", decl.Percentage(&l.Growth, 0, 100), "100%", "How much of that stays on the disk as new rows. The rest changes rows in place, and goes on when tables have filled the disk."),
 		decl.Option("connections", decl.Count(&l.Connections, 1, 1_000_000), "20", "How many connections they hold. Those that Postgres refuses write nothing."),
 	}
 }

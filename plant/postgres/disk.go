@@ -45,6 +45,10 @@ type directory struct {
 	held                 bool
 	stage                api.Stage
 	nextVersion          int
+	// disabled means that pg_upgrade has renamed pg_control, so that Postgres cannot start here.
+	disabled bool
+	// shortage lasts from when the disk fills until there is room.
+	shortage shortage
 
 	// A checkpoint that has work to do comes at a time, or at a position.
 	checkpointAt  sim.Time
@@ -80,11 +84,17 @@ func (d *disk) wal() line {
 }
 
 func (d *disk) used() line {
+	wanted := d.wanted()
+	return line{min(wanted.pos, d.size), wanted.rate}
+}
+
+// wanted returns the size of the tables and the WAL, whether or not they fit.
+func (d *disk) wanted() line {
 	if d.timeline == nil {
 		return line{}
 	}
 	tables, wal := d.timeline.spot(d.replayed.pos), d.wal()
-	return line{min(tables.rows+wal.pos, d.size), float64(tables.rowsPerByte*d.replayed.rate) + wal.rate}
+	return line{tables.rows + wal.pos, float64(tables.rowsPerByte*d.replayed.rate) + wal.rate}
 }
 
 func (d *disk) full() bool { return d.timeline != nil && d.used().pos >= d.size-1 }
@@ -145,17 +155,20 @@ func (in *instance) planDisk(a *alarm) {
 		d.checkpointAt, d.checkpointPos = nextTick(a.now+1, period, period), d.flushed.pos+float64(in.settings.MaxWALSize)
 		fallthrough
 	default:
-		if a.closing(d.checkpointPos-d.flushed.pos, d.flushed.rate); a.due(d.checkpointAt) || d.flushed.pos >= d.checkpointPos-1 {
-			in.checkpoint()
+		a.closing(d.checkpointPos-d.flushed.pos, d.flushed.rate)
+		if !a.due(d.checkpointAt) && d.flushed.pos < d.checkpointPos-1 {
+			break
 		}
+		if in.refusesInserts() {
+			in.panicAtCheckpoint(a.now)
+			in.checkpoint() // the one that ends recovery has room, because recovery deletes some cache files
+			return
+		}
+		in.checkpoint()
 	}
 	d.oldest.chase(a, d.flushed.rate, in.keepers()...)
-
-	used := d.used()
 	a.closing(d.timeline.spot(d.replayed.pos).edge-d.replayed.pos, d.replayed.rate)
-	if a.closing(d.size-used.pos, used.rate); used.rate > 0 && d.full() {
-		in.fill()
-	}
+	in.planRoom(a)
 }
 
 func lowest(lines []line) float64 {
@@ -176,7 +189,7 @@ func (in *instance) needsCheckpoint(a *alarm) bool {
 			a.closing(s.pos+limit+slack-d.flushed.pos, d.flushed.rate-s.rate)
 		}
 	}
-	return lowest(in.keepers()) > d.oldest.pos+slack
+	return in.refusesInserts() || lowest(in.keepers()) > d.oldest.pos+slack
 }
 
 func (in *instance) overLimit(s *slot) bool {
@@ -197,34 +210,4 @@ func (in *instance) checkpoint() {
 		in.tell("", 0, "a checkpoint frees "+decl.RoundSize(freed)+" of WAL")
 	}
 	d.checkpointAt = 0
-}
-
-// fill ends Postgres on a full disk: it cannot write WAL, and it will not run without.
-func (in *instance) fill() {
-	c, d := in.cluster, in.disk
-	detail, cause := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name), c.loadCause
-	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
-		keeper := in.name + " had yet to replay"
-		for _, s := range d.slots {
-			if !s.lost && s.pos <= d.oldest.pos+slack {
-				keeper, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
-			}
-		}
-		detail += fmt.Sprintf(": %s of it was WAL that %s", decl.RoundSize(wal), keeper)
-	}
-	switch now := c.kernel.Now(); {
-	case d.volume == nil:
-		detail += "; an ephemeral disk cannot grow"
-	case d.volume.Failures > 1:
-		detail += "; its resize kept failing"
-	case d.volume.Failures == 1:
-		detail += "; its resize had failed once"
-	case d.volume.Resizing():
-		detail += "; its resize began too late to finish"
-	case d.volume.NextResize() > now:
-		detail += "; the provider allowed no resize for another " + record.Time(d.volume.NextResize()-now).String()
-	}
-	c.kernel.SetCause(in.tell(record.Troubled, cause, "cannot write WAL, as its disk is full"))
-	c.breach(record.DiskNotFull, detail)
-	in.container.Crash("Postgres panics")
 }

@@ -90,9 +90,13 @@ func (in *instance) follows(t *timeline) bool {
 	return related && shared >= in.disk.flushed.pos-grain(shared) && in.disk.timeline.version == t.version
 }
 
-// healthy reports whether it is the primary, or keeps up with it.
+// healthy reports whether it is the primary and has room to write, or keeps up with it.
 func (in *instance) healthy() bool {
-	return in.accepts() && in.disk.timeline == in.cluster.current || in.replicates() && !in.late
+	return in.isCurrentPrimary() && !in.refusesInserts() || in.replicates() && !in.late
+}
+
+func (in *instance) isCurrentPrimary() bool {
+	return in.accepts() && in.disk.timeline == in.cluster.current
 }
 
 // replicates reports whether it receives and replays the current timeline, however slowly.
@@ -107,9 +111,17 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 	instances := slices.Clone(c.instances)
 	slices.SortStableFunc(instances, func(a, b *instance) int { return count(b.name == c.primaryName) - count(a.name == c.primaryName) })
 	for _, in := range instances {
-		if role, state, _ := in.describe(); !in.healthy() {
-			return fmt.Sprintf("%s is %s (%s)", in.name, cmp.Or(map[record.Role]string{record.Standby: "not healthy", record.Primary: "a second primary"}[role], string(role)), state), in.cause
+		if in.healthy() {
+			continue
 		}
+		role, state, _ := in.describe()
+		what := string(role)
+		if role == record.Standby || in.isCurrentPrimary() {
+			what = "not healthy"
+		} else if role == record.Primary {
+			what = "a second primary"
+		}
+		return fmt.Sprintf("%s is %s (%s)", in.name, what, state), in.cause
 	}
 	if v.Healthy < spec.Replicas {
 		return fmt.Sprintf("%d of %d instances are healthy", v.Healthy, spec.Replicas), 0
@@ -152,6 +164,8 @@ func (in *instance) describe() (role record.Role, state string, amiss bool) {
 		return record.Primary, "has been replaced, and runs on", true
 	case c.current != nil && d.timeline != c.current:
 		return record.Primary, "the Service does not lead to it", false
+	case in.refusesInserts():
+		return record.Primary, string(api.DiskFull), true
 	case in.starved:
 		return record.Primary, "waits for a synchronous standby", true
 	default:

@@ -17,6 +17,7 @@
 //
 //	instance.go, task.go, command.go   one Postgres: its life, its long jobs, what it is told
 //	wal.go, stream.go, disk.go         the WAL's history, its way to a standby, its room
+//	full.go                            what a full disk does
 //	clients.go, wait.go                the writers, and what they wait for
 //	agent.go, lease.go                 what a controller can ask, and the fence
 //	ledger.go, losses.go, downtime.go  the accounts: writes lost, and time without any

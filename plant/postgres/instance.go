@@ -35,6 +35,9 @@ type instance struct {
 	settings, loaded api.Parameters
 	trouble          api.Trouble
 	task             task
+	// recovering means that the postmaster is running crash recovery, until recoveredAt.
+	recovering  bool
+	recoveredAt sim.Time
 
 	fencing
 	stream
@@ -110,9 +113,9 @@ func (in *instance) Obstacle() string {
 func (in *instance) Fatal() string {
 	in.cluster.touch()
 	switch d := in.disk; {
-	case d.stage == api.Upgraded:
+	case d.disabled:
 		in.trouble = api.Disabled
-	case d.full():
+	case d.lacksRoom(forRecovery):
 		in.trouble = api.DiskFull
 	case d.standby && d.file.MaxConnections < d.needs():
 		in.trouble = api.LowLimit
@@ -140,9 +143,13 @@ func (in *instance) Boot() {
 // Halt ends a run. A primary that shuts down cleanly first writes a checkpoint,
 // and waits for the standbys that it can reach to have all its WAL. So even an
 // idle one has diverged from a standby that was promoted before it stopped.
+// On a full disk that checkpoint panics, so the shutdown is a crash.
 func (in *instance) Halt(clean bool) {
 	c := in.cluster
 	c.touch()
+	if in.refusesInserts() {
+		clean, in.disk.checkpointAt = false, 0
+	}
 	if d := in.disk; clean && in.isPrimary() {
 		d.timeline.note(c.kernel.Now(), in.settings.MaxConnections)
 		d.advance(c.kernel.Now(), 0)
@@ -152,11 +159,11 @@ func (in *instance) Halt(clean bool) {
 			standby.disk.flushed.place(in.disk.flushed.pos)
 		}
 	}
-	if in.up { // or else it has just failed to start, and its trouble says why
+	if in.up || in.recovering { // or else it has just failed to start, and its trouble says why
 		in.trouble = ""
 	}
-	in.up, in.cause, in.serving = false, c.kernel.Cause(), serving{}
-	if in.disk.full() {
+	in.up, in.recovering, in.cause, in.serving = false, false, c.kernel.Cause(), serving{}
+	if in.disk.lacksRoom(forRecovery) {
 		in.trouble = api.DiskFull
 	}
 	if in.task.verb == api.Promote {

@@ -18,6 +18,8 @@ type task struct {
 	// due is when it ends, or Never while a promotion is still replaying.
 	due   sim.Time
 	cause sim.Cause
+	// linking is when pg_upgrade disables the old directory, and starts to link its files.
+	linking sim.Time
 	// source is what a rewind or a clone reads from.
 	source    *instance
 	sourceRun int
@@ -42,6 +44,12 @@ func (in *instance) keepTask(a *alarm) {
 		in.tell(record.Troubled, c.trigger, fmt.Sprintf("its %s is cut off halfway", t.verb))
 		in.container.Retry()
 		c.touch()
+	case t.verb == api.Upgrade && !in.disk.disabled:
+		if a.due(t.linking) {
+			in.disk.disabled = true
+			in.tell("", t.cause, "pg_upgrade disables the old data directory, and starts to link its files")
+			c.touch()
+		}
 	case a.due(t.due):
 		in.task = task{}
 		why := map[api.Verb]record.Reason{api.Rewind: record.Rewound}[t.verb]

@@ -50,6 +50,9 @@ func (c *Cluster) awaited() (what string, routine bool) {
 		return fmt.Sprintf("a connection, as max_connections of %d leaves %s room for %d", in.settings.MaxConnections, in.name, in.connections), false
 	}
 	route := c.route()
+	if route.accepts() && route.refusesInserts() {
+		return "room on the disk of " + route.name, false
+	}
 	if !route.accepts() || !c.pool.Alive(route.node) {
 		return c.awaitedPrimary()
 	}

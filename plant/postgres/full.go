@@ -1,0 +1,120 @@
+package postgres
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const (
+	// pageSize is the least by which a table grows.
+	pageSize = 8 * decl.KiB
+	// recoveryTime is how long the postmaster takes to restart its processes after a
+	// checkpoint has panicked. Real servers took between 0.1 s and 0.3 s.
+	recoveryTime = 200 * time.Millisecond
+)
+
+// shortage is what Postgres found no room for on a full disk.
+type shortage int
+
+const (
+	noShortage shortage = iota
+	// forInserts is a primary that cannot extend its tables. It recycles its WAL, so it stays up.
+	forInserts
+	// forRecovery is a server that needs a new WAL segment, or a standby that needs a new page.
+	// It stops, and each start fails at the same place in recovery.
+	forRecovery
+)
+
+func (d *disk) lacksRoom(s shortage) bool { return d.shortage == s && d.full() }
+
+// refusesInserts reports whether it is a running primary whose tables have filled its disk.
+func (in *instance) refusesInserts() bool { return in.isPrimary() && in.disk.lacksRoom(forInserts) }
+
+// keepRoom ends a shortage once there is room, and a crash recovery once it is due.
+func (in *instance) keepRoom(a *alarm) {
+	if d := in.disk; d.shortage != noShortage && !d.full() {
+		if d.shortage == forInserts && in.isPrimary() {
+			in.cluster.clientCause = in.tell("", in.cluster.trigger, "has room for inserts again")
+		}
+		d.shortage = noShortage
+	}
+	if in.recovering && a.due(in.recoveredAt) {
+		in.recovering, in.trouble = false, ""
+		in.up, in.run, in.fencing = true, in.run+1, fencing{fenced: true}
+		in.tell("", in.cause, "has finished crash recovery, and accepts connections")
+	}
+}
+
+// planRoom sets the alarm for when the disk fills, and acts on one that has.
+func (in *instance) planRoom(a *alarm) {
+	d := in.disk
+	wanted := d.wanted()
+	room := d.size - wanted.pos
+	if d.standby {
+		// A standby can hold exactly what fills a primary's disk of the same size.
+		// It fails only when it needs a page more.
+		room += pageSize
+	}
+	a.closing(room, wanted.rate)
+	switch {
+	case room > 1, !d.standby && wanted.rate <= 0:
+	case d.wal().rate > 0:
+		in.reportFull("cannot write WAL, as its disk is full")
+		d.shortage = forRecovery
+		in.container.Crash("Postgres panics")
+	case d.standby:
+		in.reportFull("cannot extend a table to replay its WAL, as its disk is full")
+		d.shortage = forRecovery
+		in.container.Crash("Postgres exits")
+	case d.shortage != forInserts:
+		in.reportFull("cannot extend its tables, as its disk is full: inserts fail, and reads go on")
+		d.shortage, in.cluster.clientCause = forInserts, in.cause
+		in.cluster.touch()
+	}
+}
+
+// panicAtCheckpoint drops every connection, because a checkpoint must write a small
+// file and cannot. The postmaster survives and runs crash recovery, so the container
+// does not restart, and the settings in effect stay as they are.
+func (in *instance) panicAtCheckpoint(now sim.Time) {
+	in.cluster.kernel.SetCause(in.tell(record.Troubled, in.cause, "panics at a checkpoint, as its disk is full"))
+	in.Halt(false)
+	in.trouble, in.recovering, in.recoveredAt = api.DiskFull, true, now+recoveryTime
+}
+
+// reportFull records what failed on a full disk, and the violation with its likely reason.
+func (in *instance) reportFull(failure string) {
+	c, d := in.cluster, in.disk
+	detail, cause := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name), c.loadCause
+	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
+		keeper := "the next checkpoint would have freed"
+		if d.replayed.pos <= d.oldest.pos+slack {
+			keeper = in.name + " had yet to replay"
+		}
+		for _, s := range d.slots {
+			if !s.lost && s.pos <= d.oldest.pos+slack {
+				keeper, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
+			}
+		}
+		detail += fmt.Sprintf(": %s of it was WAL that %s", decl.RoundSize(wal), keeper)
+	}
+	switch now := c.kernel.Now(); {
+	case d.volume == nil:
+		detail += "; an ephemeral disk cannot grow"
+	case d.volume.Failures > 1:
+		detail += "; its resize kept failing"
+	case d.volume.Failures == 1:
+		detail += "; its resize had failed once"
+	case d.volume.Resizing():
+		detail += "; its resize began too late to finish"
+	case d.volume.NextResize() > now:
+		detail += "; the provider allowed no resize for another " + record.Time(d.volume.NextResize()-now).String()
+	}
+	c.kernel.SetCause(in.tell(record.Troubled, cause, failure))
+	c.breach(record.DiskNotFull, detail)
+}
