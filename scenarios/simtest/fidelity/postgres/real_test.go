@@ -161,8 +161,10 @@ func (p *realPair) cancelHopelessCommit() {
 	primary.query("select pg_cancel_backend(pid) " + waiting + " and query_start = '" + began + "'")
 }
 
-func (p *realPair) load(bytes int64) {
-	p.servers[first].query(fmt.Sprintf("select count(pg_logical_emit_message(true, '', repeat('x', %d))) from generate_series(1, %d)", decl.MiB, bytes/decl.MiB))
+func (p *realPair) load(bytes int64) { p.servers[first].query(writeWAL(bytes)) }
+
+func writeWAL(bytes int64) string {
+	return fmt.Sprintf("select count(pg_logical_emit_message(true, '', repeat('x', %d))) from generate_series(1, %d)", decl.MiB, bytes/decl.MiB)
 }
 
 func (p *realPair) checkpoint() { p.servers[first].query("checkpoint") }
