@@ -7,6 +7,7 @@
 //
 // They differ greatly in speed. A dead process is restarted at once, but a
 // dead node is taken for alive for 50 s, and keeps its Pods for 300 s more.
+// When most nodes are dead, eviction slows down or stops.
 //
 // Unlike the controller under test, these loops see the store with no lag and
 // write with no latency. Only an outage of the API server holds them up.

@@ -99,9 +99,13 @@ func (p *Pool) fallSilent(n *node) {
 	}
 	n.silences++
 	now := p.kernel.Now()
-	overdue := now - now%heartbeatPeriod + p.config.Grace
-	noticed := (overdue + monitorPeriod - 1) / monitorPeriod * monitorPeriod
+	noticed := nextMonitorPass(now - now%heartbeatPeriod + p.config.Grace)
 	n.monitor = p.kernel.After(noticed-now, func() { p.whileSilent(n, p.markUnreachable) })
+}
+
+// nextMonitorPass returns when the node controller first checks the nodes, at or after a time.
+func nextMonitorPass(from sim.Time) sim.Time {
+	return (from + monitorPeriod - 1) / monitorPeriod * monitorPeriod
 }
 
 // whileSilent has the node controller act, unless the node is back by the time
@@ -124,17 +128,8 @@ func (p *Pool) markUnreachable(n *node) {
 			must(p.server.Update(record.NodeController, api.Pods.Object(pod), kube.Status))
 		}
 	}
-	n.monitor = p.kernel.After(p.config.EvictAfter, func() { p.whileSilent(n, p.evict) })
+	p.queueForTaint(n)
 	p.changed(n)
-}
-
-func (p *Pool) evict(n *node) {
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "is still silent, so its Pods are evicted"})
-	for _, c := range p.on(n) {
-		if !c.orphaned() {
-			must(p.server.Delete(record.NodeController, api.Pods.Kind, c.key))
-		}
-	}
 }
 
 // speak has a kubelet catch up with the API server, if nothing else keeps it
@@ -144,10 +139,11 @@ func (p *Pool) speak(n *node) {
 	if n.silent() {
 		return
 	}
-	n.monitor.Stop()
+	p.untaint(n)
 	p.server.WhenUp(func() {
 		if n.unreachable && !n.silent() {
 			p.setUnreachable(record.Kubelet, n, false)
+			p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
 			p.retryUnschedulable()
 		}
 	})
@@ -166,6 +162,11 @@ func (p *Pool) speak(n *node) {
 }
 
 func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
+	if unreachable && !n.unreachable {
+		p.tainter.notReady++
+	} else if !unreachable && n.unreachable {
+		p.tainter.notReady--
+	}
 	n.unreachable = unreachable
 	object := api.Nodes.View(p.server.Get(api.Nodes.Kind, kube.Key{Name: n.name}))
 	object.Status.Unreachable = unreachable

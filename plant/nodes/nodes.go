@@ -41,7 +41,7 @@ func (c *Config) Fields() []decl.Field {
 		decl.Option("podStart", decl.Delay(&c.PodStart), "5s", "From starting Postgres until it is ready."),
 		decl.Option("podStop", decl.Delay(&c.PodStop), "1s", "From a Pod's deletion until it is gone. The grace period cuts it short at 30s."),
 		decl.Option("nodeGrace", decl.Duration(&c.Grace), "50s", "How long after its last heartbeat a node is marked NotReady, and its Pods unready."),
-		decl.Option("evictAfter", decl.DurationOrNever(&c.EvictAfter), "5m", "How long Pods stay on a NotReady node before they are evicted."),
+		decl.Option("evictAfter", decl.DurationOrNever(&c.EvictAfter), "5m", "How long Pods stay on a NotReady node before they are evicted. Eviction slows or stops when most nodes are NotReady."),
 	}
 }
 
@@ -68,6 +68,7 @@ type Pool struct {
 	containers map[kube.UID]*Container
 
 	scheduler
+	tainter               tainter
 	startTimes, stopTimes *rand.Rand
 }
 
@@ -86,6 +87,10 @@ type node struct {
 	monitor, repair, mend *sim.Timer
 	// silences counts the times that it has fallen silent.
 	silences int
+	// tainted means that it has the NoExecute taint. markedBy is the event that marked it
+	// NotReady, and delayReported means that its wait for the taint has been recorded.
+	tainted, delayReported bool
+	markedBy               sim.Cause
 }
 
 func (n *node) silent() bool { return n.dead || n.cut }
@@ -104,6 +109,7 @@ func NewPool(server *kube.Server, config Config, census Census, enough int) *Poo
 		scheduler:  scheduler{delays: k.Stream("scheduler")},
 		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),
 	}
+	p.startTainter()
 	for range cmp.Or(config.Count, enough) {
 		server.Seed(p.addNode())
 	}
@@ -119,6 +125,9 @@ func (p *Pool) addNode() kube.Object {
 	n := &node{name: Name(len(p.nodes) + 1), number: len(p.nodes) + 1}
 	p.nodes, p.byName[n.name] = append(p.nodes, n), n
 	heap.Push(&p.emptiest, n)
+	if p.tainter.zone != normal { // one more Ready node may end the disruption
+		p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
+	}
 	return api.Nodes.Object(api.Node{Meta: kube.Meta{Key: kube.Key{Name: n.name}}})
 }
 
