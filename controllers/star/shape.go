@@ -71,6 +71,9 @@ func (all shapes) of(t reflect.Type) *shape {
 	switch all[t] = s; t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
+			if f.Tag.Get("script") == "-" { // fields are found by position, so hidden ones come last
+				break
+			}
 			s.names, s.fields = append(s.names, fieldName(f)), append(s.fields, all.of(f.Type))
 		}
 	case reflect.Array, reflect.Slice:

@@ -12,11 +12,33 @@ const collectTime = 12 * time.Millisecond
 
 // collector is the garbage collector. It goes by UID, so an owner that has been
 // made again under its old name owns nothing of the old one's.
-type collector struct{ *Server }
+type collector struct {
+	*Server
+	resolve OwnerResolver
+	// waiting are the owners that are being deleted in the foreground. Each waits for
+	// every dependent that has its UID, even in a reference that is invalid.
+	waiting map[UID]*Object
+}
 
-// CollectGarbage starts the garbage collector, on all that there is and will be.
-func (s *Server) CollectGarbage() {
-	c := collector{s}
+// OwnerResolver returns the kind that an owner reference names, or nil if the reference is
+// invalid. The collector cannot tell whether such an owner exists, so it never deletes the dependent.
+type OwnerResolver func(dependent *Object, ref OwnerRef) *Kind
+
+// CollectGarbage starts the garbage collector, on all that there is and will be. It finds an owner's kind by name.
+func (s *Server) CollectGarbage() { s.CollectGarbageWith(s.kindByName) }
+
+func (s *Server) kindByName(_ *Object, ref OwnerRef) *Kind {
+	for _, t := range s.tables {
+		if t.kind.Name == ref.Kind {
+			return t.kind
+		}
+	}
+	return nil
+}
+
+// CollectGarbageWith is like CollectGarbage, for a server whose kinds have groups, versions and scopes.
+func (s *Server) CollectGarbageWith(resolve OwnerResolver) {
+	c := collector{s, resolve, map[UID]*Object{}}
 	s.WatchAll(c.changed)
 	for _, t := range s.tables {
 		for _, o := range t.Append(nil, Selector{}) {
@@ -27,6 +49,11 @@ func (s *Server) CollectGarbage() {
 
 func (c collector) changed(e Event) {
 	o := e.Object
+	if e.Type != Deleted && !holds(o) {
+		c.waiting[o.UID] = o
+	} else {
+		delete(c.waiting, o.UID)
+	}
 	switch {
 	case e.Type == Deleted:
 		c.attend(c.dependents(o)...)
@@ -41,7 +68,7 @@ func (c collector) changed(e Event) {
 		return
 	}
 	for _, ref := range e.Old.Owners { // it may have been the last that an owner waited for
-		if owner := c.owner(o, ref); owner != nil && !holds(owner) {
+		if owner := c.waiting[ref.UID]; owner != nil {
 			c.attend(owner)
 		}
 	}
@@ -54,14 +81,13 @@ func holds(owner *Object) bool {
 
 // owner returns the one that a dependent refers to, which shares its namespace or has none.
 func (c collector) owner(of *Object, ref OwnerRef) *Object {
-	for _, t := range c.tables {
-		if t.kind.Name != ref.Kind {
-			continue
-		}
-		for _, namespace := range [...]string{of.Namespace, ""} {
-			if o := t.Get(Key{namespace, ref.Name}); o != nil && o.UID == ref.UID {
-				return o
-			}
+	kind := c.resolve(of, ref)
+	if kind == nil {
+		return nil
+	}
+	for _, namespace := range [...]string{of.Namespace, ""} {
+		if o := c.Get(kind, Key{namespace, ref.Name}); o != nil && o.UID == ref.UID {
+			return o
 		}
 	}
 	return nil
@@ -97,6 +123,7 @@ func (c collector) settle(o *Object) {
 	case !holds(o) && !slices.ContainsFunc(c.dependents(o), func(dependent *Object) bool { return dependent.blocks(o.UID) }):
 		c.release(o, foregroundFinalizer)
 	case o.Terminating() || len(o.Owners) == 0:
+	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return c.resolve(o, ref) == nil }): // one invalid reference protects it
 	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return holds(c.owner(o, ref)) }):
 		c.disown(o, func(ref OwnerRef) bool { return !holds(c.owner(o, ref)) })
 	default:

@@ -27,6 +27,8 @@ type OwnerRef struct {
 	Controller bool   `json:"controller,omitempty"`
 	// Blocks makes a foreground deletion of the owner wait for this dependent.
 	Blocks bool `json:"blockOwnerDeletion,omitempty"`
+	// APIVersion is empty where a kind's name alone identifies it, as in all that scripts see.
+	APIVersion string `json:"apiVersion,omitempty" script:"-"`
 }
 
 // Deletion says that an object has been asked to go, and may linger until

@@ -86,7 +86,8 @@ func (k *Kind) storeMeta(obj client.Object) (m kube.Meta, err error) {
 	}
 	for _, ref := range obj.GetOwnerReferences() {
 		m.Owners = append(m.Owners, kube.OwnerRef{
-			Kind: ref.Kind, Name: ref.Name, UID: ParseUID(ref.UID), Controller: ptr.Deref(ref.Controller, false), Blocks: ptr.Deref(ref.BlockOwnerDeletion, false),
+			APIVersion: ref.APIVersion, Kind: ref.Kind, Name: ref.Name, UID: ParseUID(ref.UID),
+			Controller: ptr.Deref(ref.Controller, false), Blocks: ptr.Deref(ref.BlockOwnerDeletion, false),
 		})
 	}
 	if obj.GetDeletionTimestamp() != nil {
