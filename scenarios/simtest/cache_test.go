@@ -15,6 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/kubernetes"
+	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -114,6 +117,33 @@ func TestACacheHoldsOnlyWhatItsOptionsPick(t *testing.T) {
 		equal(t, "another colour", apierrors.IsNotFound(c.Get(ctx, client.ObjectKey{Namespace: "a", Name: "three"}, new(corev1.ConfigMap))), true)
 		mentions(t, listed(ctx, c, list, client.InNamespace("b")), "unknown namespace for the cache")
 		equal(t, "uncached", listed(ctx, c, new(PoolList)), "web")
+	})
+}
+
+func TestAnObjectThatLeavesASelectorIsDeletedWithItsOldLabels(t *testing.T) {
+	var o manager.Options
+	o.Cache.DefaultLabelSelector = labels.SelectorFromSet(labels.Set{"colour": "red"})
+	within(t, o, func(ctx context.Context, mgr ctrl.Manager) {
+		deleted := map[string]*corev1.ConfigMap{}
+		informer, err := mgr.GetCache().GetInformer(ctx, new(corev1.ConfigMap))
+		equal(t, "the informer", err, nil)
+		_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{DeleteFunc: func(obj any) { deleted["the cache"] = obj.(*corev1.ConfigMap) }})
+		equal(t, "the handler", err, nil)
+		stream, err := kubernetes.NewForConfigOrDie(mgr.GetConfig()).CoreV1().ConfigMaps("b").Watch(ctx, metav1.ListOptions{LabelSelector: "colour=red"})
+		equal(t, "the watch", err, nil)
+		defer stream.Stop()
+		equal(t, "the watch's first event", (<-stream.ResultChan()).Type, watch.Added)
+
+		blue := config("b", "four", "blue")
+		equal(t, "the update", mgr.GetClient().Update(ctx, blue), nil)
+		e := <-stream.ResultChan()
+		equal(t, "the watch's second event", e.Type, watch.Deleted)
+		time.Sleep(time.Second)
+		deleted["the watch"] = e.Object.(*corev1.ConfigMap)
+		equal(t, "deletions", len(deleted), 2)
+		for from, last := range deleted {
+			equal(t, from, last.Labels["colour"]+" "+last.Data["colour"]+" "+last.ResourceVersion, "red red "+blue.ResourceVersion)
+		}
 	})
 }
 

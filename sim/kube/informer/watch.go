@@ -89,13 +89,16 @@ func (inf *Informer) depart(e kube.Event) {
 
 // narrow makes an event what a watch with the controller's scope is sent, or reports
 // false if that is nothing. An object that enters is added, and one that leaves deleted.
+// That deletion has the last version that matched, with the resourceVersion of the write.
 func (inf *Informer) narrow(e *kube.Event) bool {
 	if inf.conn.Scope == nil || inf.Unscoped {
 		return true
 	}
 	was, is := e.Old != nil && inf.conn.Sees(e.Old), inf.conn.Sees(e.Object)
 	if was && !is {
-		e.Type = kube.Deleted
+		last := *e.Old
+		last.ResourceVersion = e.Object.ResourceVersion
+		e.Type, e.Object = kube.Deleted, &last
 	} else if !was && e.Type == kube.Modified {
 		e.Type = kube.Added
 	}

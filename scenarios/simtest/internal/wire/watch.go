@@ -85,6 +85,10 @@ func (s *stream) OnUpdate(old, now any) {
 	before, after := old.(*unstructured.Unstructured), now.(*unstructured.Unstructured)
 	if before.GetUID() != after.GetUID() { // the watch behind this one broke, and missed the deletion
 		s.changed(before, false)
+	} else if !s.picks(after) { // the deletion has the last version that matched, with the resourceVersion of the write
+		last := before.DeepCopy()
+		last.SetResourceVersion(after.GetResourceVersion())
+		s.changed(last, false)
 	}
 	s.changed(after, true)
 }
