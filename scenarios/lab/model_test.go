@@ -82,6 +82,19 @@ timeline:
 	equal(t, "deliveries", times(heard), "10s 10.001s 10.002s 20.0025s")
 }
 
+func TestAReorderedEventThatNothingOvertakesArrivesLate(t *testing.T) {
+	for more, want := range map[string]string{
+		"":                                     "1m10.0025s",
+		"{at: 20s, set: {replicas: 4}}":        "20.0025s 20.0025s",
+		"{at: 1m, pauseController: {for: 1m}}": "2m10.0025s",
+		"{at: 1m, crashController: {for: 5m}}": "",
+	} {
+		r := run(t, `{duration: 4m, controllers: [edge], timeline: [{at: 10s, reorderEvents: {kind: PostgresCluster, count: 1}}, {at: 10s, set: {replicas: 3}}, `+more+`]}`)
+		heard := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Deliver && e.Kind == "PostgresCluster" })
+		equal(t, "deliveries with "+more, times(heard), want)
+	}
+}
+
 func TestEventsNeverOvertakeEachOther(t *testing.T) {
 	r := run(t, `{duration: 1m, api: {watchDelay: {min: 0s, max: 5s}}, controllers: [level], timeline: [{at: 1s, set: {replicas: 20}}]}`)
 	heard := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Deliver && e.Kind == "Pod" })

@@ -73,7 +73,7 @@ var Actions = []Entry[Action]{
 	{"failNode", func() Action { return new(failNode) }, "Kills a node, or the nodes that Pods run on.", "{target: random, for: 10m}"},
 	{"dropEvents", mangling(fault.Drop), "Events reach the cache and never the controller.", "{count: 1}"},
 	{"duplicateEvents", mangling(fault.Duplicate), "Events are handed to the controller twice.", "{count: 1}"},
-	{"reorderEvents", mangling(fault.Reorder), "An event is held until the next of its kind has been handed over.", "{count: 1}"},
+	{"reorderEvents", mangling(fault.Reorder), "An event is held until the next of its kind has been handed over, or for a minute if none comes.", "{count: 1}"},
 	{"stallWatch", func() Action { return new(stallWatch) }, "Events wait, and then arrive in order, 1ms apart.", "{kind: Pod, for: 30s}"},
 	{"breakWatch", func() Action { return new(breakWatch) }, "Events are gone, and a relist follows.", "{kind: Pod, for: 30s}"},
 	{"crashController", func() Action { return new(crashController) }, "The controller loses its memory, and restarts from a fresh list.", "{for: 30s}"},

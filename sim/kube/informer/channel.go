@@ -1,16 +1,24 @@
 package informer
 
 import (
+	"time"
+
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/fault"
 	"github.com/loopsim/loopsim/sim/record"
 )
+
+// longestHold is how long a reordered event waits for another to overtake it. With
+// no limit, the last event of a kind would be lost, and that is a different fault.
+const longestHold = time.Minute
 
 // channel is the way from the cache to the handlers.
 type channel struct {
 	holding   bool
 	held      Event
 	heldCause sim.Cause
+	// timeout is set while an event is held.
+	timeout *sim.Timer
 }
 
 // send hands an event over, unless a fault does something else with it. Faults
@@ -36,6 +44,7 @@ func (inf *Informer) send(e Event) {
 	case !c.holding && hit(fault.Reorder):
 		c.holding, c.held = true, e
 		c.heldCause = inf.recorder.Emit(inf.describe(record.Hold, e))
+		c.timeout = inf.kernel.After(longestHold, inf.holdExpired)
 	default:
 		inf.hand(e)
 		if hit(fault.Duplicate) {
@@ -43,11 +52,27 @@ func (inf *Informer) send(e Event) {
 			inf.hand(e)
 		}
 		if c.holding {
-			c.holding, c.held.Via = false, record.Reordered
-			inf.kernel.SetCause(c.heldCause)
-			inf.hand(c.held)
+			c.held.Via = record.Reordered
+			inf.handHeld()
 		}
 	}
+}
+
+// holdExpired delivers an event that nothing has overtaken, unless the watch is stalled or the process is paused.
+func (inf *Informer) holdExpired() {
+	if inf.kernel.Now() < inf.watch.stalledUntil {
+		inf.channel.timeout.After(longestHold)
+		return
+	}
+	inf.handHeld()
+}
+
+func (inf *Informer) handHeld() {
+	c := &inf.channel
+	c.holding = false
+	c.timeout.Stop()
+	inf.kernel.SetCause(c.heldCause)
+	inf.hand(c.held)
 }
 
 func (inf *Informer) hand(e Event) {

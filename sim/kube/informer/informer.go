@@ -91,6 +91,9 @@ func (inf *Informer) Stop() {
 	inf.stopListing()
 	inf.cut(record.Down)
 	inf.missed = inf.Missed()
+	if inf.channel.holding {
+		inf.channel.timeout.Stop()
+	}
 	inf.running, inf.cache, inf.version = false, kube.Index{}, 0
 	inf.handlers, inf.Cached, inf.blocked, inf.channel = nil, nil, nil, channel{}
 	inf.watch.lostSince = sim.Never

@@ -50,7 +50,7 @@ func (s *story) whyHeld(hold *record.Event, noun string) string {
 	switch {
 	case next == nil:
 		return noun + " was held back, and never reached it"
-	case s.edits[next.Version] != nil && s.edits[hold.Version] != nil:
+	case next.Version != hold.Version && s.edits[next.Version] != nil && s.edits[hold.Version] != nil:
 		return fmt.Sprintf("the updates at %s and %s reached it in the wrong order", s.run.When(s.edits[hold.Version].At), s.run.When(s.edits[next.Version].At))
 	default:
 		return fmt.Sprintf("%s was held back until %s", noun, s.run.When(next.At))

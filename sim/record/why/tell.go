@@ -136,7 +136,7 @@ func (s *story) tellNews(e *record.Event, isSubject bool) string {
 	case e.Type == record.Drop:
 		return event + " reached the cache, but was dropped before it reached " + e.Actor + "."
 	case e.Type == record.Hold:
-		return event + " was held back until the next had been handed over."
+		return event + " was held back, for the next to overtake it."
 	case e.Type == record.Filter:
 		return event + " was handed over, and " + e.Actor + " filtered it out."
 	case e.Type == record.Lose && e.Reason == record.Down:
