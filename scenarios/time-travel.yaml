@@ -22,8 +22,12 @@ lesson: |
   as old as they like, so long as each write says what it was decided on.
 
   ## In the real world
-  A control plane has several API servers, each with its own watch cache, and
-  an informer's first list may be served by any. Modelled on
+  A control plane has several API servers, each with its own watch cache. Up
+  to client-go 0.34 (Kubernetes 1.34), an informer's first list accepts any of
+  them, however old. From 0.35 it asks for a streaming list, which is
+  consistent. The restart in this lesson then needs a client that falls back
+  to an ordinary list: the server has streaming lists off, the stream fails,
+  or the client's `WatchListClient` feature is off. Modelled on
   github.com/pravega/zookeeper-operator/issues/312.
 
   ## Next

@@ -46,6 +46,7 @@ const (
 func Crash(down time.Duration) Fault { return Fault{action: "crashController"}.For(down) }
 
 // StaleRestart is a [Crash] after which the caches are filled from an API server that is some time behind.
+// From client-go 0.35, a real manager meets that only if it falls back from a streaming list.
 func StaleRestart(down, behind time.Duration) Fault {
 	return Crash(down).with("staleBy", behind.String())
 }
@@ -68,7 +69,8 @@ func DropEvents(kind string) Fault { return on("dropEvents", kind) }
 // DuplicateEvents hands the next event over twice.
 func DuplicateEvents(kind string) Fault { return on("duplicateEvents", kind) }
 
-// ReorderEvents holds the next event back until the one after it has been handed over. No real watch does that.
+// ReorderEvents holds the next event back until the one after it has been handed over, or for
+// a minute if none comes. No real watch does that.
 func ReorderEvents(kind string) Fault { return on("reorderEvents", kind) }
 
 // FailCalls fails the next such call, which does not land, for a reason such as [metav1.StatusReasonConflict].

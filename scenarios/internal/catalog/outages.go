@@ -123,7 +123,7 @@ func (a *crashController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Option("for", span(&a.down), "0s", "How long it is down."),
-			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "Its informers restart on an API server that is this far behind, and then catches up. Live reads are not affected."),
+			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "Its informers restart on an API server that is this far behind, and then catches up. Live reads are not affected. From client-go 0.35, this happens only if the client falls back from a streaming list."),
 			a.field(),
 		}
 	})
