@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Watch is how a run is looked at from outside. None of it changes a result.
@@ -15,6 +16,19 @@ type Watch struct {
 	Export bool
 	// Progress, unless nil, grows by a hundred for each lane, as its time passes.
 	Progress *atomic.Int64
+	// Earlier are the runs that the caller keeps beside this one. They share [record.Budget] with it.
+	Earlier []*record.Recording
+}
+
+// budget returns the bytes that the run may record. It leaves enough for a chart in any case.
+func (w Watch) budget() int {
+	left := record.Budget
+	for _, r := range w.Earlier {
+		for i := range r.Lanes {
+			left -= r.Lanes[i].Bytes
+		}
+	}
+	return max(left, record.Budget/64)
 }
 
 // startMonitor comes before the controllers do.

@@ -53,6 +53,7 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	w := &world{watch: watch, scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
 	w.kernel.SetLimit(s.EventLimit + allowance(s, lane))
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
+	recorder.Limit(watch.budget() / len(s.Lanes))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
 	w.plant = plant.New(w.server, lane.Plant, withTenancy(needs(lane), lane), s.Duration)
 	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane)})
@@ -135,6 +136,7 @@ func (w *world) run() {
 	if w.monitor != nil {
 		w.monitor.Finish(w.result)
 	}
+	w.server.Recorder.Close()
 	w.result.Gaps = w.gaps()
 	w.result.Expectations = judge(w.lane.Expect, w.scenario.Metrics(), w.result)
 	for _, kind := range w.watched() {

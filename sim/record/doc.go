@@ -10,8 +10,8 @@
 //
 // Read recording.go and event.go first. The rest falls into groups:
 //
-//	recorder.go                     how a run writes one
-//	file.go                         how it is saved and read; docs/formats.md has the format
+//	recorder.go                     how a run writes one; budget.go and prune.go bound its memory
+//	file.go, write.go               how it is saved and read; docs/formats.md has the format
 //	series.go, standing.go          a signal over time; a few words on how a part stands
 //	lookup.go, compare.go           finding things in it; which lanes and metrics matter most
 //	describe.go, words.go           an event in a phrase; counts with their nouns

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 )
 
@@ -46,16 +45,6 @@ func (o *outline) check(size int) error {
 		}
 	}
 	return nil
-}
-
-type file struct {
-	header
-	*Recording
-}
-
-// Write saves a Recording as one line of JSON.
-func Write(w io.Writer, r *Recording) error {
-	return json.NewEncoder(w).Encode(file{header{formatName, FormatVersion}, r})
 }
 
 // Sniff reports whether a file that begins with these bytes is a recording.

@@ -1,7 +1,7 @@
 package record
 
 import (
-	"fmt"
+	"math"
 
 	"github.com/loopsim/loopsim/sim"
 )
@@ -14,39 +14,27 @@ const (
 	Off Detail = iota
 	// SignalsOnly keeps each signal exactly, and no events.
 	SignalsOnly
-	// Brief keeps what a chart and an explanation need, in bounded memory: it
-	// leaves out long stretches of idle passes, and thins very long signals.
+	// Brief keeps what a chart and an explanation need, and never stops a lane.
 	// A run of ordinary size is kept whole.
 	Brief
-	// Full keeps everything.
+	// Full keeps every change and every signal exactly, and stops a lane that outgrows its budget.
 	Full
 )
 
-const (
-	// MaxSize is how many events and points a lane may hold. A lane that must
-	// keep more is stopped.
-	MaxSize = 2_000_000
-
-	briefEvents  = 100_000 // in all
-	briefRoutine = 5_000   // in a row
-	briefPoints  = 100_000 // in a series, which is then thinned to
-	briefSlices  = 8_192   // this many stretches
-)
-
-// ErrTooLarge is why a lane stops when it reaches [MaxSize].
-var ErrTooLarge = fmt.Errorf("filled its recording, which holds %d events and points", MaxSize)
-
 // Recorder fills in a lane while it runs. Every method may be called on nil,
 // but callers ask [Recorder.On] first, so as not to build an event for nothing.
+//
+// Until [Recorder.Close], the IDs of a long lane's events have gaps where events were left out.
 type Recorder struct {
 	kernel   *sim.Kernel
 	lane     *Lane
 	detail   Detail
 	duration Time
-	size     int
+	last     ID
 	standing map[string]Standing // the last of each topic
-	routine  int                 // events since the last one that was not
 	whose    func(name string) Concern
+	memory
+	pruner
 }
 
 // NewRecorder returns a recorder into lane for a run of the given duration
@@ -56,16 +44,18 @@ func NewRecorder(k *sim.Kernel, lane *Lane, detail Detail, duration sim.Time, si
 		return nil
 	}
 	lane.Series = make([]Series, signals)
-	return &Recorder{kernel: k, lane: lane, detail: detail, duration: Time(duration)}
+	r := &Recorder{kernel: k, lane: lane, detail: detail, duration: Time(duration)}
+	r.Limit(Budget)
+	return r
 }
 
 // On reports whether events are being kept.
 func (r *Recorder) On() bool {
-	return r != nil && (r.detail == Full || r.detail == Brief && len(r.lane.Events) < briefEvents)
+	if r == nil || r.detail < Brief || r.last == math.MaxInt32 {
+		return false
+	}
+	return r.detail == Full || r.used < r.budget && len(r.lane.Events) < briefEvents
 }
-
-// Attentive is like On, for an event that an idle controller makes.
-func (r *Recorder) Attentive() bool { return r.On() && (r.detail == Full || r.routine < briefRoutine) }
 
 // Emit records e as happening now, and returns its ID, or zero if it was not
 // kept. Its cause is the kernel's.
@@ -73,14 +63,13 @@ func (r *Recorder) Emit(e Event) ID {
 	if !r.On() || r.Hides(e.Name) && e.Type != Alerted {
 		return 0
 	}
-	if !e.routine() {
-		r.routine = 0
-	} else if r.routine++; r.detail == Brief && r.routine > briefRoutine {
-		return 0
+	if len(r.lane.Events) >= r.nextPrune {
+		r.prune()
 	}
-	e.ID, e.At, e.Cause = ID(len(r.lane.Events)+1), Time(r.kernel.Now()), r.kernel.Cause()
+	r.last++
+	e.ID, e.At, e.Cause = r.last, Time(r.kernel.Now()), r.kernel.Cause()
 	r.lane.Events = append(r.lane.Events, e)
-	r.grow()
+	r.Charge(e.size())
 	return e.ID
 }
 
@@ -96,14 +85,15 @@ func (r *Recorder) Lead(e Event) ID {
 
 // Queued notes what an [Enqueue] event came to.
 func (r *Recorder) Queued(id ID, merged, preempts bool) {
-	if e := r.lane.Event(id); e != nil {
+	if e := r.event(id); e != nil {
 		e.Merged, e.Preempts = merged, preempts
 	}
 }
 
 // Reword gives an event its text.
 func (r *Recorder) Reword(id ID, text string) {
-	if e := r.lane.Event(id); e != nil {
+	if e := r.event(id); e != nil {
+		r.Charge(len(text) - len(e.Text))
 		e.Text = text
 	}
 }
@@ -113,13 +103,12 @@ func (r *Recorder) AddVersion(v Version) {
 	if r.On() {
 		v.At = Time(r.kernel.Now())
 		r.lane.Versions = append(r.lane.Versions, v)
+		r.Charge(v.size())
 	}
 }
 
 // Keeps reports whether the state of a database is being kept.
-func (r *Recorder) Keeps() bool {
-	return r != nil && r.detail >= Brief && (r.detail == Full || r.lane.Database == nil || len(r.lane.Database.Instances) < briefEvents)
-}
+func (r *Recorder) Keeps() bool { return r.Follows() }
 
 // Database returns the lane's database, for a caller that has asked Keeps.
 func (r *Recorder) Database() *Database {
@@ -131,16 +120,17 @@ func (r *Recorder) Database() *Database {
 
 // AddInstance keeps the state of an instance from now on.
 func (r *Recorder) AddInstance(i Instance) {
-	i.At, i.After = Time(r.kernel.Now()), ID(len(r.lane.Events))
+	i.At, i.After = Time(r.kernel.Now()), r.last
 	d := r.Database()
 	d.Instances = append(d.Instances, i)
-	r.grow()
+	r.Charge(objectSize)
 }
 
 // AddPartition keeps a partition.
 func (r *Recorder) AddPartition(p Partition) {
 	if r.On() {
 		r.lane.Partitions = append(r.lane.Partitions, p)
+		r.Charge(objectSize + stringSize*(len(p.Cut)+len(p.Rest)))
 	}
 }
 
@@ -149,18 +139,19 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 	if r == nil {
 		return
 	}
-	now, s := Time(r.kernel.Now()), r.lane.Series[signal]
-	if (r.detail == Brief || r.Narrowed()) && len(s) >= briefPoints { // a fleet's signals move with each of its clusters
-		s = s.Thin(r.duration / briefSlices)
+	s := r.lane.Series[signal]
+	// A fleet's signals move with each of its clusters, so they are thinned at any detail.
+	if (r.detail == Brief || r.Narrowed()) && len(s) >= r.mostPoints {
+		before := len(s)
+		s = s.Thin(r.duration / Time(r.mostPoints/pointsPerSlice))
+		r.Charge((len(s) - before) * pointSize)
 	}
-	p := Point{At: now, Value: value, Slope: slope}
+	p := Point{At: Time(r.kernel.Now()), Value: value, Slope: slope}
 	if r.On() {
 		p.Cause = r.kernel.Cause()
 	}
 	r.lane.Series[signal] = append(s, p)
-	if !r.Narrowed() {
-		r.grow()
-	}
+	r.Charge(pointSize)
 }
 
 // Steer gives a signal's last point the slope that, as it turns out, it has had.
@@ -168,11 +159,5 @@ func (r *Recorder) Steer(signal int, slope float64) {
 	if r != nil {
 		s := r.lane.Series[signal]
 		s[len(s)-1].Slope = slope
-	}
-}
-
-func (r *Recorder) grow() {
-	if r.size++; r.size > MaxSize && r.detail != Brief {
-		r.kernel.Halt(ErrTooLarge)
 	}
 }

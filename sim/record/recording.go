@@ -134,6 +134,8 @@ type Lane struct {
 	Versions []Version `json:"versions,omitempty"`
 	Events   []Event   `json:"events,omitempty"`
 
+	// IdleOmitted counts the events of idle reconciles that a long lane leaves out.
+	IdleOmitted int `json:"idleOmitted,omitempty"`
 	// Database is nil if the plant is Pods alone, or events were not recorded.
 	Database   *Database   `json:"database,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
@@ -147,6 +149,8 @@ type Lane struct {
 	Gaps []Gap `json:"gaps,omitempty"`
 	// Alerts are parallel to the Recording's.
 	Alerts []Alerting `json:"alerts,omitempty"`
+	// Bytes is how much of the [Budget] the lane took while it was recorded.
+	Bytes int `json:"-"`
 	// Exported is kept only for an export, and never saved.
 	Exported []Exported `json:"-"`
 }

@@ -37,15 +37,15 @@ func (r *Recorder) Stand(topic, text string, bad bool) {
 		r.standing = map[string]Standing{}
 	}
 	if r.standing[topic] != now {
-		r.standing[topic], now.At, now.After = now, Time(r.kernel.Now()), ID(len(r.lane.Events))
+		r.standing[topic], now.At, now.After = now, Time(r.kernel.Now()), r.last
 		r.lane.Standings = append(r.lane.Standings, now)
-		r.grow()
+		r.Charge(eventSize + len(text))
 	}
 }
 
 // Follows reports whether standings are being kept.
 func (r *Recorder) Follows() bool {
-	return r != nil && (r.detail == Full || r.detail == Brief && len(r.lane.Standings) < briefEvents)
+	return r != nil && (r.detail == Full || r.detail == Brief && r.used < r.budget)
 }
 
 // Owns reports whether an actor is one of the processes of the lane's controller.

@@ -102,7 +102,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	runs := make([]*record.Recording, len(list))
 	for i, s := range list {
-		runs[i] = runWatched(cmd, s, c.detail(), export)
+		runs[i] = runWatched(cmd, s, c.detail(), lab.Watch{Export: export, Earlier: runs[:i]})
 		warn(cmd, lab.Unfired(s, runs[i]))
 	}
 	if c.record != "" {

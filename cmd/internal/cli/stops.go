@@ -35,7 +35,7 @@ func reportStops(cmd *cobra.Command, runs []*record.Recording) {
 			case l.ScriptFailure != nil:
 				report.Traceback(p, l.ScriptFailure)
 			case l.Stopped == record.ErrTooLarge.Error():
-				p.Para(2, term.Plain, "shorten the run, or ask for the table or JSON alone, which need no full recording")
+				p.Para(2, term.Plain, fmt.Sprintf("all the lanes share %d MiB: keep fewer with --only, shorten the run, or ask for the table or JSON alone, which need no full recording", record.Budget>>20))
 			case l.Loop.ScriptFile != "":
 				p.Para(2, term.Plain, term.Clean("look in "+l.Loop.ScriptFile+" for a pass that always writes, and so wakes the next, or for a requeue that is too short; if the work is meant, raise eventLimit"))
 			default:

@@ -15,7 +15,7 @@ import (
 
 // obtain returns the run that an argument names: a saved recording, or a
 // scenario, which it runs. If that is for a figure, it first checks that the lanes fit.
-func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Options) (*record.Recording, error) {
+func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Options, earlier ...*record.Recording) (*record.Recording, error) {
 	src, err := read(cmd, arg)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Option
 	if err != nil {
 		return nil, err
 	}
-	r := runWatched(cmd, s, detail, false)
+	r := runWatched(cmd, s, detail, lab.Watch{Earlier: earlier})
 	warn(cmd, slices.Concat(s.Warnings, lab.Unfired(s, r)))
 	return r, nil
 }
@@ -77,9 +77,15 @@ func needsTheTest(src source, r *record.Recording, refusal string) error {
 }
 
 func obtainAll(cmd *cobra.Command, args []string, o spec.Options, figure *plots.Options) ([]*record.Recording, error) {
-	runs, errs := make([]*record.Recording, len(args)), make([]error, len(args))
-	for i, arg := range args {
-		runs[i], errs[i] = obtain(cmd, arg, o, figure)
+	var runs []*record.Recording
+	var errs []error
+	for _, arg := range args {
+		r, err := obtain(cmd, arg, o, figure, runs...)
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		runs = append(runs, r)
 	}
 	return runs, errors.Join(errs...)
 }

@@ -16,10 +16,10 @@ import (
 )
 
 // runWatched runs a scenario, with a bar on a terminal if that takes long.
-func runWatched(cmd *cobra.Command, s *spec.Scenario, detail record.Detail, export bool) *record.Recording {
-	progress := new(atomic.Int64)
-	defer term.ShowPercent(cmd.ErrOrStderr(), "Running "+term.Shorten(term.Clean(s.Name), 20), 100*len(s.Lanes), progress.Load)()
-	return lab.RunWatched(s, detail, lab.Watch{Export: export, Progress: progress})
+func runWatched(cmd *cobra.Command, s *spec.Scenario, detail record.Detail, watch lab.Watch) *record.Recording {
+	watch.Progress = new(atomic.Int64)
+	defer term.ShowPercent(cmd.ErrOrStderr(), "Running "+term.Shorten(term.Clean(s.Name), 20), 100*len(s.Lanes), watch.Progress.Load)()
+	return lab.RunWatched(s, detail, watch)
 }
 
 // interruptible returns a context that the first Ctrl-C ends. A second kills the command as usual.

@@ -26,6 +26,9 @@ func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 		actorWidth = max(actorWidth, min(term.Width(l.Events[i].Actor), maxActor))
 	}
 	p.Para(0, term.Bold, fmt.Sprintf("Trace of %s (%s)", l.Name, l.Type))
+	if l.IdleOmitted > 0 {
+		p.Para(0, term.Dim, fmt.Sprintf("The lane is long, so %d events of idle reconciles are left out.", l.IdleOmitted))
+	}
 	line := func(e *record.Event, style term.Style, text string, indent int) {
 		actor := term.Left(term.Shorten(term.Clean(e.Actor), maxActor), actorWidth)
 		lead := p.Paint(term.Dim, term.Right(clock.Fixed(e.At), timeWidth)) + "  " + actor + term.Spaces(2+indent)

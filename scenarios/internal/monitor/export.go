@@ -3,6 +3,7 @@ package monitor
 import (
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/manager"
@@ -20,6 +21,8 @@ type export struct {
 	// seen is when each was last found.
 	seen []sim.Time
 	now  sim.Time
+	// recorder is charged for what is kept.
+	recorder *record.Recorder
 }
 
 type identity struct {
@@ -49,6 +52,7 @@ func (x *export) put(f *record.Family, l labels, values ...float64) {
 func (x *export) change(i int, values []float64) {
 	if m := &x.metrics[i]; m.Changes == nil || !slices.Equal(m.Changes[len(m.Changes)-1].Values, values) {
 		m.Changes = append(m.Changes, record.Scrape{At: record.Time(x.now), Values: slices.Clone(values)})
+		x.recorder.Charge(int(unsafe.Sizeof(record.Scrape{})) + 8*len(values))
 	}
 }
 

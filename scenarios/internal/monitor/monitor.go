@@ -44,7 +44,7 @@ func New(server *kube.Server, lane string, interval time.Duration, rules []Rule,
 		m.alerts, m.history.span = append(m.alerts, newAlert(&rules[i], lane)), max(m.history.span, rules[i].Window)
 	}
 	if keep {
-		m.export = &export{index: map[identity]int{}}
+		m.export = &export{recorder: m.recorder, index: map[identity]int{}}
 	}
 	for _, o := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
 		m.clusterChanged(kube.Event{Object: o})

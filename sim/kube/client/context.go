@@ -115,7 +115,7 @@ func (ctx *Context) Sensed(sensor string, of kube.UID, value, truth float64, age
 
 // Gauged is like Sensed, for a quantity that is no count of Pods.
 func (ctx *Context) Gauged(sensor string, unit record.Unit, value, truth float64, age time.Duration) {
-	if r := ctx.conn.Server.Recorder; r.Attentive() {
+	if r := ctx.conn.Server.Recorder; r.On() {
 		reading := &record.Reading{Value: record.Tidy(value), Truth: record.Tidy(truth), Age: record.Time(age), Unit: unit}
 		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Read: reading})
 	}
@@ -124,7 +124,7 @@ func (ctx *Context) Gauged(sensor string, unit record.Unit, value, truth float64
 // Log keeps a controller's account of a decision, and of what held it back, if
 // anything did. The words are asked for only if someone may read them.
 func (ctx *Context) Log(restraint record.Reason, working record.Working, words func() string) {
-	if r := ctx.conn.Server.Recorder; r.Attentive() {
+	if r := ctx.conn.Server.Recorder; r.On() {
 		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words(), Working: new(working)})
 	}
 }

@@ -15,11 +15,13 @@ const stepAction = record.StepAction
 
 // describe returns the Recording of a trial that has ended.
 func (t *Trial) describe(v *Verdict) *record.Recording {
+	full := !v.Server.Recorder.On()
+	v.Server.Recorder.Close()
 	source, _ := json.Marshal(t.Source) // a string always encodes
 	r := &record.Recording{
 		Name: t.Name, Title: t.Title, Seed: t.Seed, Duration: max(v.End, 1), Scenario: record.JSON{Source: json.RawMessage(source)},
 		Metrics: []record.Metric{{Name: record.Reconciles, Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
-		Trial: &record.Trial{Full: !v.Server.Recorder.On()},
+		Trial: &record.Trial{Full: full},
 	}
 	for i := range t.Timeline {
 		r.Timeline = append(r.Timeline, lab.DescribeEntry(&t.Timeline[i], record.Clock{}, false))

@@ -1,0 +1,211 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A controller on a timer makes millions of reconciles that read, find nothing to do and end. A
+// long lane leaves those out. Whether a reconcile is idle is known only once it is over, so its
+// events are recorded, and pruned a batch at a time.
+const (
+	pruneBatch = 4096
+	// recentEvents are spared, since a reconcile that has yet to begin may rest on them.
+	recentEvents = 512
+	// A lane keeps so many idle events from its start, and this many more after each timeline action.
+	briefIdle, fullIdle = 20_000, 100_000
+	idleAfterAction     = 5_000
+)
+
+type pruner struct {
+	// pruned counts the events that have been judged, and nextPrune is when the next batch is.
+	pruned, nextPrune int
+	// idleLeft is how many more idle events may be kept, and idleMost the lane's length from which none are.
+	idleLeft, idleMost int
+	// restraints are what last held each controller's decision back.
+	restraints map[string]Reason
+	keep       []bool
+}
+
+func (r *Recorder) startPruning() {
+	r.idleLeft, r.idleMost = fullIdle, min(fullIdle, r.budget/4/eventSize)
+	if r.detail == Brief {
+		r.idleLeft, r.idleMost = briefIdle, min(briefEvents/2, r.idleMost)
+	}
+	r.nextPrune = min(pruneBatch, r.budget/4/eventSize) + recentEvents
+}
+
+// find returns the place of an event among some that are in order, or -1.
+func find(events []Event, id ID) int {
+	n := len(events)
+	if n == 0 || id < events[0].ID || id > events[n-1].ID {
+		return -1
+	}
+	if guess := n - 1 - int(events[n-1].ID-id); guess >= 0 && events[guess].ID == id {
+		return guess
+	}
+	i, found := slices.BinarySearchFunc(events, id, func(e Event, id ID) int { return cmp.Compare(e.ID, id) })
+	if !found {
+		return -1
+	}
+	return i
+}
+
+// event returns one that is still kept, or nil.
+func (r *Recorder) event(id ID) *Event {
+	if i := find(r.lane.Events, id); i >= 0 {
+		return &r.lane.Events[i]
+	}
+	return nil
+}
+
+// prune leaves out the idle events of the last batch.
+func (r *Recorder) prune() {
+	batch := r.lane.Events[r.pruned:]
+	keep := r.markBusy(batch)
+	n, keeping := r.pruned, true
+	for i := range batch {
+		e := &batch[i]
+		if e.Type == Action {
+			r.idleLeft = max(r.idleLeft, idleAfterAction)
+		}
+		if !keep[i] && (e.Pass == 0 && e.Type != Reconcile || i == 0) { // a reconcile is kept whole, or not at all
+			keeping = r.idleLeft > 0 && n < r.idleMost
+		}
+		switch {
+		case keep[i]:
+		case keeping:
+			r.idleLeft--
+		default:
+			r.lane.IdleOmitted++
+			r.used -= e.size()
+			continue
+		}
+		r.lane.Events[n] = *e
+		n++
+	}
+	clear(r.lane.Events[n:])
+	r.lane.Events = r.lane.Events[:n]
+	r.pruned = max(n-recentEvents, r.pruned)
+	r.nextPrune = n + min(pruneBatch, r.budget/4/eventSize)
+}
+
+// markBusy says which events of a batch are not idle: the recent ones, those that are not routine,
+// and all of each reconcile that has one of either sort or was woken by one, with what woke it.
+func (r *Recorder) markBusy(batch []Event) []bool {
+	keep := append(r.keep[:0], make([]bool, len(batch))...)
+	r.keep = keep
+	mark := func(id ID) {
+		if i := find(batch, id); i >= 0 {
+			keep[i] = true
+		}
+	}
+	now := Time(r.kernel.Now())
+	for i := range batch {
+		e := &batch[i]
+		if i >= len(batch)-recentEvents || !e.routine() || r.isNewDecision(e) || r.answersChange(e) || e.Wait > now-e.At {
+			keep[i] = true
+			mark(e.Pass)
+		}
+	}
+	for i := len(batch) - 1; i >= 0; i-- {
+		if e := &batch[i]; keep[i] && (e.Type == Reconcile || e.Type == Enqueue && e.Reason == Sampled) {
+			mark(e.Cause)
+		}
+	}
+	for i := range batch {
+		if pass := batch[i].Pass; pass != 0 && !keep[i] {
+			at := find(batch, pass)
+			keep[i] = at < 0 && r.event(pass) != nil || at >= 0 && keep[at]
+		}
+	}
+	return keep
+}
+
+// isNewDecision reports whether an event is a decision that something else held back than the one before.
+func (r *Recorder) isNewDecision(e *Event) bool {
+	if e.Type != Decide || r.restraints[e.Actor] == e.Reason {
+		return false
+	}
+	if r.restraints == nil {
+		r.restraints = map[string]Reason{}
+	}
+	r.restraints[e.Actor] = e.Reason
+	return true
+}
+
+// answersChange reports whether an event queues a key, or begins a reconcile, because something happened.
+func (r *Recorder) answersChange(e *Event) bool {
+	if e.Type == Reconcile {
+		e = r.event(e.Cause)
+	}
+	if e == nil || e.Type != Enqueue {
+		return e != nil && e.Type == Deliver && !e.routine()
+	}
+	cause := r.event(e.Cause)
+	return cause != nil && !cause.routine()
+}
+
+// Close ends the recording. It numbers the events from 1 again, if any were left out, so it comes
+// after all else that gives the lane an event's ID.
+func (r *Recorder) Close() {
+	if r == nil {
+		return
+	}
+	l := r.lane
+	l.Bytes = r.used
+	if int(r.last) == len(l.Events) {
+		return
+	}
+	ids := make([]ID, len(l.Events))
+	for i := range l.Events {
+		ids[i] = l.Events[i].ID
+	}
+	// An event that was left out is no cause, but still says what had happened by then.
+	l.eachID(func(id *ID, isPosition bool) {
+		i, found := slices.BinarySearch(ids, *id)
+		switch {
+		case found:
+			*id = ID(i + 1)
+		case isPosition:
+			*id = ID(i)
+		default:
+			*id = 0
+		}
+	})
+	r.last = ID(len(l.Events))
+}
+
+// eachID visits every reference to an event in the lane.
+func (l *Lane) eachID(visit func(id *ID, isPosition bool)) {
+	causes := func(ids ...*ID) {
+		for _, id := range ids {
+			if *id != 0 {
+				visit(id, false)
+			}
+		}
+	}
+	for i := range l.Events {
+		e := &l.Events[i]
+		causes(&e.ID, &e.Cause, &e.Pass, &e.Fault)
+	}
+	for _, s := range l.Series {
+		for i := range s {
+			causes(&s[i].Cause)
+		}
+	}
+	for i := range l.Violations {
+		causes(&l.Violations[i].Event)
+	}
+	for i := range l.Standings {
+		visit(&l.Standings[i].After, true)
+	}
+	if d := l.Database; d != nil {
+		for i := range d.Instances {
+			visit(&d.Instances[i].After, true)
+		}
+		for i := range d.Outages {
+			causes(&d.Outages[i].Began, &d.Outages[i].Ended)
+		}
+	}
+}
