@@ -87,6 +87,19 @@ func TestNoScheduleOfFaultsLosesAWrite(t *testing.T) {
 	})
 }
 
+// A full disk stops writes, but under the same schedules it loses none, and makes no second primary.
+func TestNoScheduleOfFaultsLosesAWriteOnAFullDisk(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := drawBadDay(t)
+		d.timeline = append(d.timeline, "{at: 0s, bulkImport: {size: 5Gi, rate: 50MB/s}}")
+		s := parse(t, d.String(), "duration=20m", "cluster.storage=3Gi", "controllers.operator.maxSize=3Gi",
+			"plant.postgres.checkpoint=30s", "clients.growth="+oneOf(t, "growth", "0%", "25%", "100%"))
+		if l := &lab.Run(s, record.Off).Lanes[0]; unsafe(l) || l.Stopped != "" {
+			t.Fatalf("%+v %s\n%s", l.Violations, l.Stopped, d)
+		}
+	})
+}
+
 // The same schedules do harm as soon as any one safeguard is taken away.
 func TestEachSafeguardIsNeeded(t *testing.T) {
 	const schedules = 2000
