@@ -25,6 +25,15 @@ const SiteMark = `<meta name="generator" content="loopsim">`
 
 const indexPage = "index.html"
 
+// SitePages returns the names of the files that [DrawSite] gives for runs with these names.
+func SitePages(runs []string) []string {
+	pages := []string{indexPage}
+	for _, name := range runs {
+		pages = append(pages, pageOf(name))
+	}
+	return pages
+}
+
 // DrawSite returns a player for each run, linked in order, and last their index.
 // The runs' names must differ, and be fit for files.
 func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
@@ -37,7 +46,7 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 	for _, e := range entries {
 		item := player.Item{Heading: e.Heading, Kicker: e.Kicker, Link: player.Link{Text: e.Title}, Text: e.Text, Commands: e.Commands}
 		if e.Run != nil {
-			item.Link.To, runs = pageOf(e.Run), append(runs, e.Run)
+			item.Link.To, runs = pageOf(e.Run.Name), append(runs, e.Run)
 		}
 		index.Items = append(index.Items, item)
 	}
@@ -49,14 +58,14 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 		}
 		var links []player.Link
 		if i > 0 {
-			links = append(links, player.Link{Text: "← " + runs[i-1].Name, To: pageOf(runs[i-1])})
+			links = append(links, player.Link{Text: "← " + runs[i-1].Name, To: pageOf(runs[i-1].Name)})
 		}
 		if links = append(links, player.Link{Text: "Index", To: indexPage}); i+1 < len(runs) {
-			links = append(links, player.Link{Text: runs[i+1].Name + " →", To: pageOf(runs[i+1])})
+			links = append(links, player.Link{Text: runs[i+1].Name + " →", To: pageOf(runs[i+1].Name)})
 		}
-		pages = append(pages, Page{pageOf(r), play(r, o, links)})
+		pages = append(pages, Page{pageOf(r.Name), play(r, o, links)})
 	}
 	return append(pages, Page{indexPage, index.Write}), nil
 }
 
-func pageOf(r *record.Recording) string { return r.Name + ".html" }
+func pageOf(run string) string { return run + ".html" }

@@ -84,10 +84,15 @@ func (g *ground) example(r *Report) (*Example, error) {
 	return x, nil
 }
 
+// FileBeginning is how the file of every [Example] begins.
+const FileBeginning = "# " + foundBy
+
+const foundBy = "Found by `loopsim explore`"
+
 func preface(r *Report, x *Example) string {
 	f, v := r.Finding, x.Violation
 	paragraphs := []string{
-		fmt.Sprintf("Found by `loopsim explore`, in trial %d of %s with seed %d.", f.Trial, r.Scenario, r.Seed),
+		fmt.Sprintf(foundBy+", in trial %d of %s with seed %d.", f.Trial, r.Scenario, r.Seed),
 		fmt.Sprintf("%s %s at %s: %s.", r.Lane, Headline(v), x.Run.When(v.At), v.Detail),
 	}
 	switch {

@@ -53,6 +53,14 @@ func Sniff(beginning []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(value, ": \t\r\n"), []byte(`"`+formatName+`"`))
 }
 
+// Recognize reports whether a file begins exactly as [Write] begins one. Unlike
+// [Sniff], it rejects a file that was reformatted, or that only mentions the format.
+func Recognize(contents io.Reader) bool {
+	const want = `{"format":"` + formatName + `","version":`
+	beginning, _ := io.ReadAll(io.LimitReader(contents, int64(len(want)))) // a failed read does not match
+	return string(beginning) == want
+}
+
 // Decode reads a saved Recording. What it returns is consistent: a viewer can
 // follow its IDs and index its parallel lists without checking them.
 func Decode(data []byte) (*Recording, error) {

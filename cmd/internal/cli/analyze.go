@@ -41,6 +41,7 @@ nothing to disturb it, and its limit cycle is reported if it has one.`,
 	cmd.Flags().StringVar(&c.plot.path, "plot", "", "draw the loops in `FILE`: png, svg or pdf")
 	addChoice(cmd, &c.diagram, "kind", "", "of plot:", plots.Diagrams...)
 	c.plot.addLooks(cmd)
+	addForce(cmd)
 	return cmd
 }
 
@@ -49,7 +50,7 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 		return usageError(cmd, "--kind needs a file to draw in, such as --plot %s.png", c.diagram)
 	}
 	if c.plot.path != "" {
-		if err := c.plot.check(args); err != nil {
+		if err := c.plot.check(cmd, args); err != nil {
 			return err
 		}
 	}
@@ -76,7 +77,7 @@ func (c *analyzeCommand) draw(cmd *cobra.Command, s *analysis.Study) error {
 	if err != nil {
 		return err
 	}
-	if err := safefile.Replace(c.plot.path, file); err != nil {
+	if err := safefile.Replace(c.plot.path, replaceable(cmd, figureKind), file); err != nil {
 		return err
 	}
 	p := term.NewPage(cmd.ErrOrStderr())

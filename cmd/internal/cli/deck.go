@@ -32,6 +32,7 @@ For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 	cmd.Flags().StringVarP(&f.path, "out", "o", "", "the `FILE` to write")
 	f.addTheme(cmd)
 	f.addSize(cmd)
+	addForce(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !strings.EqualFold(filepath.Ext(f.path), ".pdf") {
 			return usageError(cmd, "deck needs a PDF to write, such as --out %s.pdf", *name)
@@ -40,7 +41,7 @@ For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 		if err != nil {
 			return err
 		}
-		if err := safefile.Check(f.path); err != nil {
+		if err := safefile.Check(f.path, replaceable(cmd, figureKind)); err != nil {
 			return err
 		}
 		t := tracks.Load(*name)
@@ -51,7 +52,7 @@ For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 		if err := fillDeck(deck, t, runs); err != nil {
 			return err
 		}
-		if err := safefile.Replace(f.path, deck.File()); err != nil {
+		if err := safefile.Replace(f.path, replaceable(cmd, figureKind), deck.File()); err != nil {
 			return err
 		}
 		_, err = fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, of %d slides.\n", term.Clean(f.path), deck.Pages())

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -122,22 +121,12 @@ func saveFailure(cmd *cobra.Command, script string, f *exercises.Failure) report
 	if strings.HasPrefix(stem, "-") { // which step would take for a flag
 		stem = "./" + stem
 	}
-	path, err := createNumbered(stem+".failed", ".yaml", stamp(f.Scenario)+f.Scenario, func(there string) bool {
-		_, body, _ := strings.Cut(there, "\n")
-		return there == stamp(body)+body
-	})
+	path, err := createNumbered(stem+".failed", ".yaml", stamped("exercise check", f.Scenario), counterExampleKind)
 	if err != nil {
 		warn(cmd, spec.Problems{{File: script, What: err.Error(), Cure: "to step through the counter-example, check a copy of the script in a folder of your own"}})
 		return report.Saved{}
 	}
 	return report.Saved{File: path, Step: "loopsim step " + quote(path)}
-}
-
-// stamp is the first line of a counter-example. It tells one that is as it was written
-// from one that someone has since made their own.
-func stamp(body string) string {
-	sum := sha256.Sum256([]byte(body))
-	return fmt.Sprintf("# `loopsim exercise check` wrote this (%x), and will write over it unless it is edited.\n", sum[:4])
 }
 
 func (c *checkCommand) print(cmd *cobra.Command, handIns []report.HandIn) error {

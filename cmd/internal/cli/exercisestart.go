@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,35 +50,7 @@ func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error 
 // createScenario writes the exercise's first under a name that is free, unless it is there already.
 func createScenario(e *exercises.Exercise) (string, error) {
 	text := "# To run and step " + e.Script() + " in. `loopsim exercise check` has its own copy, so edit this at will.\n" + e.Scenario(e.Scenarios[0])
-	return createNumbered(e.Name, ".yaml", text, func(string) bool { return false })
-}
-
-// createNumbered writes a text to the first of STEM.EXT, STEM-2.EXT and so on that is
-// free, has that text already, or is a plain file whose text is ours to replace.
-func createNumbered(stem, extension, text string, ours func(there string) bool) (string, error) {
-	for n := 1; ; n++ {
-		path := stem + extension
-		if n > 1 {
-			path = fmt.Sprint(stem, "-", n, extension)
-		}
-		if info, err := os.Lstat(path); err != nil {
-			return path, safefile.Create(path, writing(text))
-		} else if !info.Mode().IsRegular() {
-			continue
-		}
-		if there, err := readFile(path); err == nil && string(there.data) == text {
-			return path, nil
-		} else if err == nil && ours(string(there.data)) {
-			return path, safefile.Replace(path, writing(text))
-		}
-	}
-}
-
-func writing(text string) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	}
+	return createNumbered(e.Name, ".yaml", text, textKind("", func(string) bool { return false }))
 }
 
 func exerciseHeading(e *exercises.Exercise) string {

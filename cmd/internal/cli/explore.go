@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/report"
-	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -61,6 +59,7 @@ scenario. The exit status is then 1. Ctrl-C reports what there is so far.
 	completeFlag(cmd, "faults", cobra.FixedCompletions(explore.Words(), cobra.ShellCompDirectiveNoFileComp))
 	flags.StringSliceVar(&c.invariants, "invariant", nil, "look only for these: `NAME,…`")
 	flags.StringVar(&c.out, "out", "", "save a finding in `FILE`, as a scenario")
+	addForce(cmd)
 	addShard(cmd, &c.search.Shard)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json", "junit")
 	return cmd
@@ -92,7 +91,7 @@ func (c *exploreCommand) run(cmd *cobra.Command, args []string) error {
 	found := slices.IndexFunc(searches, func(s report.Search) bool { return s.Example != nil })
 	var unsaved error
 	if found >= 0 && c.out != "" {
-		searches[found].Saved, unsaved = saveFinding(searches[found].Report, c.out)
+		searches[found].Saved, unsaved = saveFinding(cmd, searches[found].Report, c.out)
 	}
 	switch err := errors.Join(c.print(cmd, args[0], searches), unsaved); {
 	case err != nil:
@@ -136,7 +135,10 @@ func (c *exploreCommand) load(cmd *cobra.Command, arg string) (*spec.Scenario, e
 	if c.out == "" {
 		return s, nil
 	}
-	return s, errors.Join(checkNotInput(c.out, append([]string{arg}, s.Files...)), safefile.Check(c.out))
+	if err := checkNotInput(c.out, append([]string{arg}, s.Files...)); err != nil {
+		return nil, err
+	}
+	return s, checkFindingFile(cmd, c.out)
 }
 
 // explore searches the lanes one by one, until Ctrl-C.
@@ -167,22 +169,6 @@ func exploreLane(ctx context.Context, cmd *cobra.Command, s *spec.Scenario, lane
 		defer term.ShowBudget(cmd.ErrOrStderr(), doing, o.Budget, o.Trials, o.Progress.Load)()
 	}
 	return explore.Lane(ctx, s, lane, o)
-}
-
-// saveFinding writes a finding's scenario.
-func saveFinding(r *explore.Report, path string) (report.Saved, error) {
-	err := safefile.Replace(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, r.Example.File)
-		return err
-	})
-	if err != nil {
-		return report.Saved{}, err
-	}
-	step := "loopsim step " + quote(path)
-	if !r.Example.Alone {
-		step += " --only " + quote(r.Lane)
-	}
-	return report.Saved{File: path, Step: step}, nil
 }
 
 func (c *exploreCommand) print(cmd *cobra.Command, arg string, searches []report.Search) error {
@@ -220,7 +206,7 @@ func (c *exploreCommand) suggest(cmd *cobra.Command, p *term.Page, arg string, s
 	if arg == "-" {
 		arg = "FILE"
 	}
-	again := append([]string{"loopsim explore " + quote(arg)}, givenFlags(cmd, "only", "out", "budget", "trials", "output")...)
+	again := append([]string{"loopsim explore " + quote(arg)}, givenFlags(cmd, "only", "out", forceFlag, "budget", "trials", "output")...)
 	if s.Finding.Trial > defaultTrials {
 		again = append(again, fmt.Sprint("--trials ", s.Finding.Trial))
 	}

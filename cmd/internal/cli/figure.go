@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -53,14 +52,21 @@ func (f *figureFile) setSize(text string) error {
 }
 
 // check settles the format, and refuses what it can before anything is run.
-func (f *figureFile) check(inputs []string) error {
+func (f *figureFile) check(cmd *cobra.Command, inputs []string) error {
 	formats := asStrings(plots.Formats)
 	i := decl.Index(formats, strings.TrimPrefix(filepath.Ext(f.path), "."))
 	if i < 0 {
 		return fmt.Errorf("%s does not end in a figure's extension: use .%s", f.path, strings.Join(formats, ", ."))
 	}
 	f.Format = plots.Formats[i]
-	return errors.Join(f.Check(), checkNotInput(f.path, inputs))
+	if err := errors.Join(f.Check(), checkNotInput(f.path, inputs)); err != nil {
+		return err
+	}
+	first := f.path
+	if f.numbered() { // only the run can tell how many frames follow
+		first = f.frame(1, 1)
+	}
+	return safefile.Check(first, replaceable(cmd, figureKind))
 }
 
 func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
@@ -81,8 +87,14 @@ func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
 			paths[i] = f.frame(i+1, len(files))
 		}
 	}
+	kind := replaceable(cmd, figureKind)
+	for _, path := range paths { // no frame is written unless all can be
+		if err := safefile.Check(path, kind); err != nil {
+			return err
+		}
+	}
 	for i, path := range paths {
-		if err := safefile.Replace(path, files[i]); err != nil {
+		if err := safefile.Replace(path, kind, files[i]); err != nil {
 			return err
 		}
 	}
@@ -104,7 +116,7 @@ func (f *figureFile) frame(n, of int) string {
 func (f *figureFile) leftOver(frames int) []string {
 	var paths []string
 	for n := frames + 1; f.numbered(); n++ {
-		if _, err := os.Stat(f.frame(n, frames)); err != nil {
+		if !figureKind.Holds(f.frame(n, frames)) {
 			break
 		}
 		paths = append(paths, f.frame(n, frames))

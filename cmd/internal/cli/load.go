@@ -191,17 +191,3 @@ func completeLane(cmd *cobra.Command, args []string, typed string) ([]cobra.Comp
 	}
 	return matches, cobra.ShellCompDirectiveNoFileComp
 }
-
-// checkNotInput refuses to write over a file that is being read.
-func checkNotInput(out string, inputs []string) error {
-	target, err := os.Stat(out)
-	if err != nil {
-		return nil //nolint:nilerr // what is not there cannot be an input
-	}
-	for _, input := range inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("%s is the input, and would be overwritten: choose another name", out)
-		}
-	}
-	return nil
-}

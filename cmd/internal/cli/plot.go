@@ -41,6 +41,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
 	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
 	f.addLooks(cmd)
+	addForce(cmd)
 	from := addTime(cmd, &f.From, "from", "show the run from this time")
 	to := addTime(cmd, &f.To, "to", "show the run up to this time")
 
@@ -48,7 +49,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 		if f.path == "" {
 			return usageError(cmd, "plot needs a file to write, such as --out slide.png")
 		}
-		if err := f.check(args); err != nil {
+		if err := f.check(cmd, args); err != nil {
 			return err
 		}
 		runs, err := obtainAll(cmd, args, *options, &f.Options)

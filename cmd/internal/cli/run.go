@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -46,6 +47,7 @@ are shown and fail nothing.`,
 	cmd.Flags().BoolVar(&c.trace, "trace", false, "print the events too (to stderr, unless -o table)")
 	cmd.Flags().StringVar(&c.record, "record", "", "save the whole run in `FILE`, as JSON")
 	cmd.Flags().StringVar(&c.plot.path, "plot", "", "draw the response in `FILE`; see loopsim plot")
+	addForce(cmd)
 	return cmd
 }
 
@@ -78,7 +80,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if c.plot.path != "" {
-		if err := c.plot.check(args); err != nil {
+		if err := c.plot.check(cmd, args); err != nil {
 			return err
 		}
 	}
@@ -86,8 +88,10 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkNotInput(c.record, list[0].Files); err != nil {
-		return err
+	if c.record != "" {
+		if err := cmp.Or(checkNotInput(c.record, list[0].Files), safefile.Check(c.record, replaceable(cmd, recordingKind))); err != nil {
+			return err
+		}
 	}
 	for _, s := range list {
 		if err := c.plot.CheckLanes(s.Name, len(s.Lanes)); err != nil && c.plot.path != "" {
@@ -106,7 +110,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		warn(cmd, lab.Unfired(s, runs[i]))
 	}
 	if c.record != "" {
-		if err := safefile.Replace(c.record, func(w io.Writer) error { return record.Write(w, runs[0]) }); err != nil {
+		if err := safefile.Replace(c.record, replaceable(cmd, recordingKind), func(w io.Writer) error { return record.Write(w, runs[0]) }); err != nil {
 			return err
 		}
 	}

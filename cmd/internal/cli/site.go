@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -25,7 +22,7 @@ func newSite() *cobra.Command {
 		Short: "Export a talk, a workshop or the whole course as a web site",
 		Long: `Write a track as a folder of HTML files: a player for each lesson, and an index.
 They load nothing, so they work from a disk as well as from any web server.
-A file in the folder is replaced only if loopsim wrote it.`,
+A file in the folder is replaced only if loopsim wrote it, or with --force.`,
 		Example: `  loopsim site --track workshop --out workshop
   loopsim site --out course`,
 		Args:              takes(0, 0, "no arguments: choose a track with --track"),
@@ -34,14 +31,15 @@ A file in the folder is replaced only if loopsim wrote it.`,
 	name := addTrack(cmd)
 	cmd.Flags().StringVarP(&f.path, "out", "o", "", "the `FOLDER` to write in")
 	f.addTheme(cmd)
+	addForce(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if f.path == "" {
 			return usageError(cmd, "site needs a folder to write in, such as --out %s", *name)
 		}
-		if info, err := os.Stat(f.path); err == nil && !info.IsDir() {
-			return fmt.Errorf("%s is a file, and a site needs a folder: choose another name", f.path)
+		t, kind := tracks.Load(*name), replaceable(cmd, pageKind)
+		if err := checkSite(f.path, t, kind); err != nil {
+			return err
 		}
-		t := tracks.Load(*name)
 		runs, err := runStops(cmd, t, false)
 		if err != nil {
 			return err
@@ -50,7 +48,7 @@ A file in the folder is replaced only if loopsim wrote it.`,
 		if err != nil {
 			return err
 		}
-		if err := writeSite(f.path, pages); err != nil {
+		if err := writeSite(f.path, pages, kind); err != nil {
 			return err
 		}
 		index := filepath.Join(f.path, pages[len(pages)-1].Name)
@@ -76,35 +74,35 @@ func siteEntries(t *tracks.Track, runs []*record.Recording) []plots.Entry {
 	return entries
 }
 
-// writeSite writes no page unless it may write all.
-func writeSite(folder string, pages []plots.Page) error {
-	for _, p := range pages {
-		if err := checkOurs(filepath.Join(folder, p.Name)); err != nil {
-			return err
-		}
-	}
+func writeSite(folder string, pages []plots.Page, kind safefile.Kind) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder %s: %w", folder, errors.Unwrap(err))
 	}
 	for _, p := range pages {
-		if err := safefile.Replace(filepath.Join(folder, p.Name), p.Write); err != nil {
+		if err := safefile.Replace(filepath.Join(folder, p.Name), kind, p.Write); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkOurs refuses a page that is someone's own, as the index.html of their site would be.
-func checkOurs(path string) error {
-	f, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
+// checkSite refuses a folder in which a page would replace someone's own, before the lessons are run.
+func checkSite(folder string, t *tracks.Track, kind safefile.Kind) error {
+	if info, err := os.Stat(folder); err != nil {
+		return nil //nolint:nilerr // writeSite makes the folder, or says why it cannot
+	} else if !info.IsDir() {
+		return fmt.Errorf("%s is a file, and a site needs a folder: choose another name", folder)
 	}
-	defer func() { _ = f.Close() }() // it was only read
-	if head, _ := io.ReadAll(io.LimitReader(f, 1024)); !bytes.Contains(head, []byte(plots.SiteMark)) {
-		return fmt.Errorf("%s is not loopsim's, and is left as it is: choose another folder", path)
+	var lessons []string
+	for i := range t.Stops {
+		if t.Stops[i].Sort == tracks.Lesson {
+			lessons = append(lessons, t.Stops[i].Name)
+		}
+	}
+	for _, page := range plots.SitePages(lessons) {
+		if err := safefile.Check(filepath.Join(folder, page), kind); err != nil {
+			return err
+		}
 	}
 	return nil
 }

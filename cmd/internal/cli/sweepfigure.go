@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -22,6 +21,7 @@ func (f *sweepFigure) addFlags(cmd *cobra.Command) {
 	file.Options = plots.Defaults()
 	flags.StringVar(&file.path, "plot", "", "draw a curve or a heat map in `FILE`: png, svg or pdf")
 	file.addLooks(cmd)
+	addForce(cmd)
 }
 
 // check refuses a file that could not be written, before an hour's runs are spent on it.
@@ -38,10 +38,7 @@ func (f *sweepFigure) check(cmd *cobra.Command, inputs []string) error {
 	if formats := asStrings(plots.SweepFormats); decl.Index(formats, strings.TrimPrefix(filepath.Ext(path), ".")) < 0 {
 		return fmt.Errorf("a sweep cannot be drawn as %s: use .%s", path, strings.Join(formats, ", ."))
 	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
-	}
-	return f.file.check(inputs)
+	return f.file.check(cmd, inputs)
 }
 
 // fits refuses a sweep that the figure would have no room for.
@@ -60,7 +57,7 @@ func (f *sweepFigure) write(cmd *cobra.Command, s *record.Sweep) error {
 	if err != nil {
 		return err
 	}
-	if err := safefile.Replace(f.file.path, file); err != nil {
+	if err := safefile.Replace(f.file.path, replaceable(cmd, figureKind), file); err != nil {
 		return err
 	}
 	if len(lacking) > 0 {

@@ -47,6 +47,7 @@ is 1 if the search finds no stable gains within the bound.`,
 	flags.StringVar(&c.goal.Metric, "metric", "", "bring `M` nearest to 0; by default, the error's integral")
 	flags.Var(&value{kind: "PERCENT", set: c.setBound}, "max-overshoot", "or off; by default 10%, if there is a step")
 	flags.StringVar(&c.plot.path, "plot", "", "draw the responses in `FILE`")
+	addForce(cmd)
 	return cmd
 }
 
@@ -63,7 +64,7 @@ func (c *tuneCommand) setBound(text string) error {
 
 func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
 	if c.plot.path != "" {
-		if err := c.plot.check(args); err != nil {
+		if err := c.plot.check(cmd, args); err != nil {
 			return err
 		}
 	}

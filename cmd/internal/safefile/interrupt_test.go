@@ -20,7 +20,7 @@ import (
 func TestASignalDuringAWriteLeavesWhatWasThere(t *testing.T) {
 	const variable = "SAFEFILE_TEST_SIGNAL"
 	if number, err := strconv.Atoi(os.Getenv(variable)); err == nil {
-		t.Fatal(safefile.Replace("old", func(w io.Writer) error {
+		t.Fatal(safefile.Replace("old", safefile.Any, func(w io.Writer) error {
 			if _, err := w.Write(make([]byte, 1<<16)); err != nil {
 				return err
 			}

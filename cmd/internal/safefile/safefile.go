@@ -1,6 +1,6 @@
 // Package safefile writes files whole or not at all. It writes beside the
 // destination and then renames, so a failure or an interrupt leaves what was
-// there before.
+// there before. It replaces a file only if the caller recognizes it as its own output.
 //
 // This package is not a stable API.
 package safefile
@@ -24,23 +24,29 @@ import (
 // ErrExists is why [Create] refuses a name that is taken.
 var ErrExists = errors.New("already exists")
 
-// Replace writes a file, over any that is there.
-func Replace(path string, write func(io.Writer) error) error {
-	target, mode := path, fs.FileMode(0)
-	if info, err := os.Stat(path); err == nil {
+// Replace writes a file. One that is already there must be empty or of the given kind.
+// A symbolic link stays, and the file that it points to is written.
+func Replace(path string, kind Kind, write func(io.Writer) error) error {
+	info, err := os.Stat(path)
+	if err == nil {
+		if stream := standardStream(info); stream != nil {
+			return explain(path, fill(stream, write))
+		}
 		if !info.Mode().IsRegular() { // a pipe or a device cannot be renamed over
 			return explain(path, writeThrough(path, write))
 		}
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return explain(path, fs.ErrPermission)
-		}
-		if linked, err := filepath.EvalSymlinks(path); err == nil {
-			target = linked
-		}
+	}
+	target, err := followLinks(path)
+	if err != nil {
+		return explain(path, err)
 	}
 	return explain(path, stage(target, write, func(temp string) error {
-		if mode != 0 {
-			if err := os.Chmod(temp, mode); err != nil {
+		// The check comes last, because the file may have been edited during a long run.
+		if err := checkReplaceable(path, kind); err != nil {
+			return err
+		}
+		if info != nil {
+			if err := os.Chmod(temp, info.Mode().Perm()); err != nil {
 				return err
 			}
 		}
@@ -49,13 +55,50 @@ func Replace(path string, write func(io.Writer) error) error {
 }
 
 // Check says beforehand if [Replace] would fail, for a caller whose work takes long.
-func Check(path string) error {
+func Check(path string, kind Kind) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder", path)
-	} else if err == nil && !info.Mode().IsRegular() {
+	} else if err == nil && (!info.Mode().IsRegular() || standardStream(info) != nil) {
 		return nil
 	}
-	return explain(path, stage(path, func(io.Writer) error { return nil }, func(string) error { return nil }))
+	target, err := followLinks(path)
+	if err != nil {
+		return explain(path, err)
+	}
+	return explain(path, stage(target, func(io.Writer) error { return nil }, func(string) error { return checkReplaceable(path, kind) }))
+}
+
+// standardStream returns standard output or standard error, if that is the file. With
+// ">> log", /dev/stdout is a link to the log, and renaming over it would lose its contents.
+func standardStream(file fs.FileInfo) *os.File {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && info.Mode().IsRegular() && os.SameFile(info, file) {
+			return stream
+		}
+	}
+	return nil
+}
+
+// followLinks returns the file that a path leads to, which need not exist yet.
+func followLinks(path string) (string, error) {
+	const mostLinks = 40 // as on Linux
+	for range mostLinks {
+		folder, name := filepath.Split(path)
+		folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(folder, name)
+		link, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // it is not a link
+		}
+		path = link
+		if !filepath.IsAbs(link) {
+			path = folder + string(filepath.Separator) + link // Join would resolve ".." before the links in front of it
+		}
+	}
+	return "", syscall.ELOOP
 }
 
 // Create writes a file that must not exist yet.
@@ -139,8 +182,8 @@ var fatal = slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall
 // the temporary one.
 func explain(path string, err error) error {
 	switch {
-	case err == nil:
-		return nil
+	case err == nil, errors.Is(err, ErrProtected):
+		return err
 	case errors.Is(err, fs.ErrExist):
 		return fmt.Errorf("%s %w, and is left as it is: choose another name", path, ErrExists)
 	case errors.Is(err, fs.ErrNotExist):

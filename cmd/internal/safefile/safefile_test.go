@@ -21,7 +21,7 @@ func TestAFailedWriteLeavesWhatWasThere(t *testing.T) {
 		_, err := io.WriteString(w, strings.Repeat("x", 1<<20))
 		return errors.Join(err, full)
 	}
-	for _, err := range []error{safefile.Replace(old, halfway), safefile.Replace(fresh, halfway), safefile.Create(fresh, halfway)} {
+	for _, err := range []error{safefile.Replace(old, safefile.Any, halfway), safefile.Replace(fresh, safefile.Any, halfway), safefile.Create(fresh, halfway)} {
 		if !errors.Is(err, full) {
 			t.Errorf("got %v, want the write's own error", err)
 		}

@@ -37,6 +37,11 @@ func write(path string, put func(string, func(io.Writer) error) error, content f
 	}
 }
 
+// overwrite replaces a file once the user has agreed to that.
+func overwrite(path string, content func(io.Writer) error) error {
+	return safefile.Replace(path, safefile.Any, content)
+}
+
 func from(data []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -53,7 +58,7 @@ func (m *model) written(msg writtenMsg) {
 	default:
 		m.playing = false
 		m.agree(msg.path+" exists. Overwrite it?", "y overwrite|n keep", msg.path+" is left as it was.", func() tea.Cmd {
-			return write(msg.path, safefile.Replace, from(msg.data))
+			return write(msg.path, overwrite, from(msg.data))
 		})
 	}
 }
