@@ -13,8 +13,21 @@ import (
 const (
 	neverDone = 100.0 // the metric is a time that never came
 	overBound = 200.0
-	unstable  = 300.0
+	fragile   = 300.0 // the sensitivity peak is too high
+	unstable  = 400.0
 )
+
+// sensitivityLimit is just under the bound, so that a peak which keeps it does not print as the bound itself.
+const sensitivityLimit = analysis.MaxSensitivity - 0.01
+
+// sensitivity returns the sensitivity peak of a lane, or +Inf if it is unstable or cannot be measured.
+func sensitivity(b bench) float64 {
+	response, err := measure(b)
+	if err != nil {
+		return math.Inf(1)
+	}
+	return response.Spectrum().SensitivityPeak()
+}
 
 // A search is a few rounds of Nelder and Mead's, each from the best so far. A
 // fresh simplex gets it along the bound, on which one tends to collapse.
@@ -43,10 +56,13 @@ func (s *searcher) try(g analysis.Gains) float64 {
 		return cost
 	}
 	b := s.bench.withGains(g)
-	// A run may end before an instability shows, so one that would win is measured.
+	// A run shows no margins, and may end before an instability shows, so one that would win is measured.
 	if cost = s.cost(b); cost < min(s.best.cost, unstable) {
-		if response, err := measure(b); err != nil || !response.Spectrum().Stable(1, 0) {
-			cost = unstable + cost/4
+		switch peak := sensitivity(b); {
+		case math.IsInf(peak, 1):
+			cost = unstable + max(cost, 0)/4
+		case peak > sensitivityLimit:
+			cost = fragile + math.Log(peak)
 		}
 	}
 	if s.costs[g] = cost; cost < s.best.cost {

@@ -29,12 +29,14 @@ const (
 type Tuning struct {
 	// Lane is the one whose world and options the gains are for.
 	Lane string
-	// Goal has the defaults filled in, and Met means that its bound was kept.
+	// Goal has the defaults filled in, and Met means that the search kept its bound and that on the sensitivity peak.
 	Goal
 	Met bool
 	// Ultimate and Lags are what the rules made of the plant, or nil.
 	Ultimate *analysis.Ultimate
 	Lags     *analysis.Lags
+	// SIMCDelays is the closed loop's time constant that SIMC was given, in dead times.
+	SIMCDelays float64
 	// Run has a lane for each of the Proposals, of which the first may be the file's.
 	Run       *record.Recording
 	Proposals []Proposal
@@ -48,6 +50,11 @@ type Proposal struct {
 	analysis.Finding
 	// YAML is the lane, to paste. It is empty for the file's own.
 	YAML string
+}
+
+// Robust reports whether the gains leave enough margin to be recommended.
+func (p *Proposal) Robust() bool {
+	return p.Spectrum != nil && p.Sensitivity < analysis.MaxSensitivity
 }
 
 // Skip is a method that does not apply, and why.
@@ -77,7 +84,7 @@ func Tune(s *spec.Scenario, goal Goal) (*Tuning, error) {
 	if d := given.pid(); d != nil {
 		t.propose(t.Lane, d.Gains)
 	}
-	t.applyRules(plant, sign)
+	t.applyRules(b, plant, sign)
 	best := optimize(b, t.Goal, t.starts(plant, sign), timeScale(plant))
 	t.Met = best.cost < overBound
 	t.propose(Optimized, best.gains)
@@ -169,7 +176,7 @@ func (t *Tuning) propose(name string, g analysis.Gains) {
 	t.Proposals = append(t.Proposals, Proposal{Gains: g, Finding: analysis.Finding{Name: name}})
 }
 
-func (t *Tuning) applyRules(plant *analysis.Spectrum, sign float64) {
+func (t *Tuning) applyRules(b bench, plant *analysis.Spectrum, sign float64) {
 	if u, ok := plant.Ultimate(); ok {
 		u.Gain *= sign
 		t.Ultimate = &u
@@ -178,12 +185,24 @@ func (t *Tuning) applyRules(plant *analysis.Spectrum, sign float64) {
 		t.Skipped = append(t.Skipped, Skip{ZieglerNichols, "no proportional gain takes this plant from stable to oscillating"})
 	}
 	if l, ok := plant.Lags(); ok {
-		t.propose(SIMC, rounded(l.SIMC().Times(sign)))
+		t.SIMCDelays = robustSIMC(b, l, sign)
+		t.propose(SIMC, rounded(l.SIMC(t.SIMCDelays).Times(sign)))
 		l.Gain *= sign
 		t.Lags = &l
 	} else {
 		t.Skipped = append(t.Skipped, Skip{SIMC, "this plant is not like one or two lags with dead time"})
 	}
+}
+
+// robustSIMC returns the shortest time constant, in dead times, at which SIMC's gains are robust, or 1
+// if none is. The rule's own choice of 1 fails where the derivative's filter is slower than the dead time.
+func robustSIMC(b bench, l analysis.Lags, sign float64) float64 {
+	for delays := 1.0; delays < 1e6; delays = math.Ceil(1.4 * delays) {
+		if sensitivity(b.withGains(rounded(l.SIMC(delays).Times(sign)))) <= sensitivityLimit {
+			return delays
+		}
+	}
+	return 1
 }
 
 // rounded keeps three figures, so that the gains which are printed are those that were tried.

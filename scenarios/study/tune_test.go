@@ -2,6 +2,7 @@ package study_test
 
 import (
 	"math"
+	"math/cmplx"
 	"slices"
 	"strings"
 	"testing"
@@ -74,11 +75,11 @@ func TestTheSearchKeepsItsBoundAndPastes(t *testing.T) {
 				return float64(v)
 			}
 			best := place(tuning, study.Optimized)
-			if !tuning.Met || !tuning.Proposals[best].Stable || value(best, tuning.Overshoot) > *tuning.MaxOvershoot || len(tuning.Skipped) != c.skipped {
+			if !tuning.Met || !tuning.Proposals[best].Robust() || value(best, tuning.Overshoot) > *tuning.MaxOvershoot || len(tuning.Skipped) != c.skipped {
 				t.Errorf("it overshoots by %v%%, is %s, and skipped %v", value(best, tuning.Overshoot), tuning.Proposals[best].Verdict, tuning.Skipped)
 			}
 			for i, p := range tuning.Proposals {
-				if p.Stable && value(i, tuning.Overshoot) <= *tuning.MaxOvershoot && 1.02*value(i, tuning.Metric) < value(best, tuning.Metric) {
+				if p.Robust() && value(i, tuning.Overshoot) <= *tuning.MaxOvershoot && 1.02*value(i, tuning.Metric) < value(best, tuning.Metric) {
 					t.Errorf("%s beats the search", p.Name)
 				}
 				if p.YAML == "" {
@@ -111,5 +112,60 @@ func TestWhatCannotBeTuned(t *testing.T) {
 	// With an unstable pole, any stable loop overshoots.
 	if tuning := tune(t, study.Goal{MaxOvershoot: new(0.0)}, loop("num: [1], den: [1, -1], delay: 500ms", "period: 100ms")); tuning.Met {
 		t.Error("an impossible bound was met")
+	}
+}
+
+func TestTheSensitivityPeak(t *testing.T) {
+	// For L = 1/(s(s + 2ζ)), the peak of |S|² is at ω² = x = (1 + √(1 + 8ζ²))/2.
+	secondOrder := func(zeta float64) float64 {
+		x := (1 + math.Sqrt(1+8*zeta*zeta)) / 2
+		return math.Sqrt(x * (x + 4*zeta*zeta) / ((1-x)*(1-x) + 4*zeta*zeta*x))
+	}
+	// This evaluates L = 0.1·(1 + rate/s)·exp(−5s)/s on a fine grid.
+	withDeadTime := func(rate complex128) (peak float64) {
+		for w := 1e-4; w < 10; w += 1e-4 {
+			s := complex(0, w)
+			peak = max(peak, 1/cmplx.Abs(1+0.1*(1+rate/s)*cmplx.Exp(-5*s)/s))
+		}
+		return peak
+	}
+	for _, c := range []struct {
+		name, plant, gains string
+		want               float64
+	}{
+		{"damping 0.5", "num: [1], den: [1, 1, 0]", "kp: 1, period: 1ms", secondOrder(0.5)},
+		{"damping 0.1", "num: [1], den: [1, 0.2, 0]", "kp: 1, period: 1ms", secondOrder(0.1)},
+		{"dead time alone, a circle of radius 0.6", "num: [1], den: [1], delay: 5s", "kp: 0.6, period: 10ms", 1 / (1 - 0.6)},
+		{"SIMC on a lag", "num: [2], den: [30, 1], delay: 5s", "kp: 1.5, ki: 0.05, period: 10ms", withDeadTime(0)},
+		{"SIMC on an integrator", "num: [0.1], den: [1, 0], delay: 5s", "kp: 1, ki: 0.025, period: 10ms", withDeadTime(0.025)},
+		{"unstable", "num: [1], den: [1, 3, 3, 1]", "kp: 9, period: 10ms", infinite},
+	} {
+		near(t, c.name, analyze(t, loop(c.plant, c.gains)).Sensitivity, c.want, 0.01)
+	}
+}
+
+// A peak under 2 implies a phase margin over 2·asin(1/4), and that the gain can double or fall by a third.
+func TestRecommendedGainsHaveASoundMargin(t *testing.T) {
+	for name, c := range map[string]struct{ plant, period string }{
+		"an integrator with a lag": {"num: [1], den: [5, 1, 0]", "10ms"},
+		"an integrator":            {"num: [1], den: [1, 0]", "100ms"},
+		"three lags":               {"num: [1], den: [1, 3, 3, 1]", "100ms"},
+		"a resonance":              {"num: [1], den: [1, 0.2, 1]", "100ms"},
+		"an inverse response":      {"num: [-1, 1], den: [1, 2, 1]", "100ms"},
+		"dead time alone":          {"num: [-2], den: [1], delay: 2s", "100ms"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			tuning := tune(t, study.Goal{}, loop(c.plant, "period: "+c.period))
+			if !tuning.Met {
+				t.Error("the search did not keep its bounds")
+			}
+			for _, p := range tuning.Proposals {
+				sound := p.Robust() && p.Phase > 2*math.Asin(0.25)*180/math.Pi && (p.Gain > 2 || p.Gain < 2.0/3)
+				if !sound && (p.Robust() || p.Name == study.Optimized || p.Name == study.SIMC) {
+					t.Errorf("%s has %+v and %+v", p.Name, p.Gains, p.Margins)
+				}
+			}
+		})
 	}
 }

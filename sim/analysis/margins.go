@@ -16,6 +16,8 @@ type Margins struct {
 	// Delay is how many more seconds of it a stable loop can take. An unstable one
 	// has minus those that it must shed or, if that would not do, 0.
 	Delay float64
+	// Sensitivity is the peak that [Spectrum.SensitivityPeak] returns.
+	Sensitivity float64
 	// PhaseCrossover is the frequency of Gain, and GainCrossover that of Phase, in rad/s.
 	PhaseCrossover, GainCrossover float64
 }
@@ -24,6 +26,7 @@ type Margins struct {
 func (s *Spectrum) Margins() Margins {
 	none := math.Inf(1)
 	m := Margins{Stable: s.Stable(1, 0), Gain: none, Phase: none, Delay: none, PhaseCrossover: none, GainCrossover: none}
+	m.Sensitivity = s.SensitivityPeak()
 	for _, t := range s.phaseCrossings() {
 		if math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(m.Gain)) {
 			m.Gain, m.PhaseCrossover = 1/t.Gain, t.Frequency
@@ -39,7 +42,7 @@ func (s *Spectrum) Margins() Margins {
 		shed = min(shed, (t.Phase+180)*math.Pi/180/t.Frequency)
 	}
 	if m.Marginal = math.Abs(m.Phase) < 1e-4 || math.Abs(m.Gain-1) < 1e-7; m.Marginal {
-		m.Stable, m.Delay = false, 0
+		m.Stable, m.Delay, m.Sensitivity = false, 0, none
 	}
 	if m.Stable || m.Marginal {
 		return m

@@ -97,14 +97,15 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	return l, true
 }
 
-// SIMC is Skogestad's rule of 2003 for a positive gain, with the closed loop's time constant equal to
-// the delay. A second lag that is longer than the delay gets derivative action.
-// A shorter one is shared between the first lag and the delay.
-func (l Lags) SIMC() Gains {
+// SIMC is Skogestad's rule of 2003 for a positive gain, with the closed loop's time constant some
+// times the delay: he recommends 1, and more for robustness. A second lag that is longer than the
+// delay gets derivative action. A shorter one is shared between the first lag and the delay.
+func (l Lags) SIMC(delays float64) Gains {
 	if l.Second <= l.Delay {
 		l = Lags{Gain: l.Gain, First: l.First + l.Second/2, Delay: l.Delay + l.Second/2}
 	}
-	kc := l.First / (l.Gain * 2 * l.Delay)
-	ki := max(1/(l.Gain*2*l.Delay), kc/(8*l.Delay)) // the integral time is the lesser of the lag and 8 delays
+	span := (delays + 1) * l.Delay
+	kc := l.First / (l.Gain * span)
+	ki := max(1/(l.Gain*span), kc/(4*span)) // the integral time is the lesser of the lag and 4 spans
 	return Gains{kc + ki*l.Second, ki, kc * l.Second}
 }

@@ -30,11 +30,12 @@ func newTune() *cobra.Command {
 		Short: "Find PID gains three ways, and compare them",
 		Long: `Find PID gains for a scenario's plant: by Ziegler and Nichols's rule, by SIMC,
 and by searching for the least of a metric under a bound on overshoot. They are
-run side by side, and printed as lanes to paste.
+run side by side. Those with a sound margin, which is a sensitivity peak under 2,
+are printed as lanes to paste.
 
 It tunes the first pid lane, and keeps its other options; --only picks another.
 With no pid lane, it puts one in the place of an hpa or an on-off. The exit status
-is 1 if the search finds no stable gains within the bound.`,
+is 1 if the search finds no gains with such a margin within the bound.`,
 		Example: `  loopsim tune thermostat
   loopsim tune dead-time --only late --max-overshoot 2%
   loopsim tune windup --metric output.settlingTime --plot gains.png`,

@@ -32,6 +32,7 @@ var margins = []margin{
 	{"gainMargin", func(f *analysis.Finding) float64 { return f.Gain }, suffixed("×")},
 	{"phaseMargin", func(f *analysis.Finding) float64 { return f.Phase }, suffixed("°")},
 	{delayMargin, func(f *analysis.Finding) float64 { return f.Delay }, func(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }},
+	{"sensitivityPeak", func(f *analysis.Finding) float64 { return f.Sensitivity }, record.Number},
 	{"gainCrossover", func(f *analysis.Finding) float64 { return f.GainCrossover }, suffixed(" rad/s")},
 	{"phaseCrossover", func(f *analysis.Finding) float64 { return f.PhaseCrossover }, suffixed(" rad/s")},
 }

@@ -29,18 +29,19 @@ func Tuning(p *term.Page, t *study.Tuning) {
 			rows[i].cells = append(rows[i].cells, cell{text: record.Number(gain)})
 		}
 	}
-	table(p, names, slices.Concat(rows, tuningRows(t), marginRows(findings, margins[:3])))
+	table(p, names, slices.Concat(rows, tuningRows(t), marginRows(findings, margins[:4])))
 	verdicts(p, findings)
 
 	p.Heading("Methods")
 	for _, line := range methods(t) {
 		p.Hang("  ", 2, term.Plain, line)
 	}
-	p.Heading("Lanes to paste, under controllers:")
-	for _, proposal := range t.Proposals {
-		if proposal.YAML != "" {
-			p.Line("  - ", term.Clean(proposal.YAML))
-		}
+	offered := slices.DeleteFunc(slices.Clone(t.Proposals), func(p study.Proposal) bool { return p.YAML == "" || !p.Robust() })
+	if len(offered) > 0 {
+		p.Heading("Lanes to paste, under controllers:")
+	}
+	for _, proposal := range offered {
+		p.Line("  - ", term.Clean(proposal.YAML))
 	}
 }
 
@@ -82,6 +83,9 @@ func methods(t *study.Tuning) (lines []string) {
 			parts = append(parts, "a lag of "+time(l.Second))
 		}
 		lines = append(lines, fmt.Sprintf("%s: the plant is like %s, sampling included.", study.SIMC, decl.And(append(parts, "a dead time of "+time(l.Delay)))))
+		if t.SIMCDelays > 1 {
+			lines[len(lines)-1] += fmt.Sprintf(" For a sound margin, the closed loop is slowed to %s dead times.", record.Number(t.SIMCDelays))
+		}
 	}
 	for _, skip := range t.Skipped {
 		lines = append(lines, fmt.Sprintf("%s does not apply: %s.", skip.Name, skip.Reason))
@@ -90,11 +94,18 @@ func methods(t *study.Tuning) (lines []string) {
 	if math.IsInf(*t.MaxOvershoot, 1) {
 		bound = "no bound on overshoot"
 	}
-	found := fmt.Sprintf("%s: the least %s found for the lane %s, stable and with %s.", study.Optimized, t.Metric, t.Lane, bound)
+	robust := "a sensitivity peak under " + record.Number(analysis.MaxSensitivity)
+	found := fmt.Sprintf("%s: the least %s found for the lane %s, with %s and %s.", study.Optimized, t.Metric, t.Lane, robust, bound)
 	if !t.Met {
-		found = fmt.Sprintf("%s: FAILED. No gains were found that are stable and have %s. These came nearest.", study.Optimized, bound)
+		found = fmt.Sprintf("%s: FAILED. No gains were found with %s and %s. These came nearest.", study.Optimized, robust, bound)
 	}
-	return append(lines, found)
+	lines = append(lines, found)
+	for _, p := range t.Proposals {
+		if p.YAML != "" && !p.Robust() {
+			lines = append(lines, fmt.Sprintf("%s is not recommended: it does not have %s.", p.Name, robust))
+		}
+	}
+	return lines
 }
 
 // TuningJSON prints a tuning as one line, in the shape of a run's results.
@@ -108,8 +119,9 @@ func TuningJSON(w io.Writer, t *study.Tuning) error {
 		proposal struct {
 			laneResult
 			finding
-			Gains gains  `json:"gains"`
-			YAML  string `json:"yaml,omitempty"`
+			Robust bool   `json:"robust"`
+			Gains  gains  `json:"gains"`
+			YAML   string `json:"yaml,omitempty"`
 		}
 		skip struct {
 			Name   string `json:"name"`
@@ -128,7 +140,7 @@ func TuningJSON(w io.Writer, t *study.Tuning) error {
 	for i, lane := range out.result.Controllers {
 		p := &t.Proposals[i]
 		rest := addFinding(&lane, &p.Finding)
-		out.Controllers = append(out.Controllers, proposal{lane, rest, gains(p.Gains), p.YAML})
+		out.Controllers = append(out.Controllers, proposal{lane, rest, p.Robust(), gains(p.Gains), p.YAML})
 	}
 	for _, s := range t.Skipped {
 		out.Skipped = append(out.Skipped, skip(s))
