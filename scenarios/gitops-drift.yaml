@@ -25,6 +25,8 @@ lesson: |
   ## In the real world
   Argo CD's `syncPolicy.automated` has `selfHeal: false` unless told otherwise. It
   watches the cluster, and polls Git every 120s plus up to 60s; a webhook cuts that wait.
+  A sync that fails is retried 5 times, and then waits for a new commit or a manual sync,
+  even with self-heal.
 
   ## Next
   `controllers-fight`: Git is not the only one with an opinion on the replicas.

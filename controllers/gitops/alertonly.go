@@ -11,11 +11,11 @@ import (
 
 // alertOnly is an Application with no automated sync. The status says OutOfSync,
 // and closing the loop is left to a person.
-func alertOnly(ctx *client.Context, app api.Application, _ api.Cluster, head api.Commit, _ *api.ApplicationStatus) (sim.Time, error) {
+func alertOnly(ctx *client.Context, app api.Application, _ api.Cluster, head api.Commit, _ *api.ApplicationStatus) sim.Time {
 	if !app.Status.OutOfSync || app.Status.Commit != head.Number {
 		ctx.Remark(record.Left, func() string {
 			return fmt.Sprintf("finds the cluster OutOfSync with commit %d, but with automated sync off it only reports that", head.Number)
 		})
 	}
-	return sim.Never, nil
+	return sim.Never
 }

@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"math"
 	"time"
 
 	"github.com/loopsim/loopsim/controllers"
@@ -18,6 +19,7 @@ type Design struct {
 	automated         bool
 	selfHeal, respect bool
 	backoff           backoff
+	retryLimit        int
 	ignored           []api.SpecKey
 }
 
@@ -36,6 +38,8 @@ func (d *Design) Fields() []decl.Field {
 		decl.Option("automated", decl.Bool(&d.automated), "true", "Whether it syncs. If not, it reports OutOfSync and changes nothing."),
 		decl.Option("selfHeal", decl.Bool(&d.selfHeal), "false", "Whether a commit that has been synced is synced again when the cluster departs from it."),
 		decl.Section("selfHealBackoff", healing, "The wait between self-heals. Only a new commit resets it."),
+		decl.Option("retryLimit", decl.Count(&d.retryLimit, 0, 1_000_000).OrWord("unlimited", func() { d.retryLimit = math.MaxInt }), "5",
+			"How many times a failed sync is retried: after 10s, doubling up to 3m. Then it waits for a new commit, even with selfHeal."),
 		decl.Option("ignoreDifferences", decl.List(&d.ignored, (*api.SpecKey).Type), "", "Keys of the spec that are left out of the comparison. A sync still applies them."),
 		decl.Option("respectIgnoreDifferences", decl.Bool(&d.respect), "false", "Whether a sync leaves those keys alone too."),
 	}
@@ -58,7 +62,7 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	r := &syncer{
 		apps: client.For(api.Applications, m.CacheAfterWrites), clusters: client.For(api.Clusters, m.CacheAfterWrites),
 		git: sensors.Git(), period: func() time.Duration { return period.Draw(random) }, fetched: map[kube.Key]fetch{},
-		ignored: d.ignored, healAt: never,
+		ignored: d.ignored, healAt: never, retryLimit: d.retryLimit,
 	}
 	if r.answer = alertOnly; d.automated {
 		r.answer = r.autoSync
@@ -85,7 +89,7 @@ func (d *Design) Ignored() []api.SpecKey { return d.ignored }
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{
 		Wakes: "on edits, and every " + decl.FormatDuration(d.refresh), Decides: "applies each new commit", Feedback: controllers.ByCache,
-		Acts: "patch the spec", Files: []string{"gitops/syncer.go", "gitops/heal.go"},
+		Acts: "patch the spec", Files: []string{"gitops/syncer.go", "gitops/heal.go", "gitops/retry.go"},
 	}
 	if d.jitter > 0 {
 		loop.Wakes += " to " + decl.FormatDuration(d.refresh+d.jitter)

@@ -3,6 +3,7 @@
 //
 //	syncer.go     one pass: fetch if it is time, compare, sync
 //	heal.go       what becomes of a difference that no commit explains
+//	retry.go      what becomes of a sync that fails
 //	alertonly.go  with automated sync off, every difference is only reported
 //
 // This package is not a stable API.

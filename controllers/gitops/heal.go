@@ -38,7 +38,7 @@ func putOff(ctx *client.Context, app api.Application, last api.Sync, due sim.Tim
 	about, why := record.Left, "with no selfHeal it syncs each commit only once"
 	switch {
 	case last.Failed:
-		due, why = sim.Never, "the API server has refused that commit"
+		due, why = sim.Never, "its sync of that commit failed, so it waits for a new one"
 	case due != sim.Never:
 		about, why = record.Deferred, fmt.Sprintf("after %s it backs off for %s", record.Plural(last.Heals, "self-heal"), record.Time(due)-last.Finished)
 	}

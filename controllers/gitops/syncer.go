@@ -1,7 +1,7 @@
 package gitops
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"time"
 
@@ -24,8 +24,9 @@ type syncer struct {
 	// ignored keys are not compared, and spared keys are not applied.
 	ignored, spared []api.SpecKey
 	healAt          func(last api.Sync) sim.Time
-	// answer deals with a cluster that is OutOfSync, and returns when to look at it again.
-	answer func(*client.Context, api.Application, api.Cluster, api.Commit, *api.ApplicationStatus) (sim.Time, error)
+	retryLimit      int
+	// answer deals with a cluster that is OutOfSync or has a sync to retry, and returns when to look at it again.
+	answer func(*client.Context, api.Application, api.Cluster, api.Commit, *api.ApplicationStatus) sim.Time
 }
 
 type fetch struct {
@@ -47,29 +48,50 @@ func (r *syncer) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, e
 		return manager.Result{}, err
 	}
 	status, wake := app.Status, head.next
-	status.Commit, status.OutOfSync = head.Number, err != nil || head.Over(cluster.Spec).Keeping(cluster.Spec, r.ignored) != cluster.Spec
+	status.Commit, status.OutOfSync = head.Number, err != nil || r.differs(head.Commit, cluster.Spec)
 
-	if err = nil; status.OutOfSync && !cluster.Terminating() {
-		var again sim.Time
-		again, err = r.answer(ctx, app, cluster, head.Commit, &status)
-		wake = min(wake, again)
+	if (status.OutOfSync || status.LastSync.Retrying) && !cluster.Terminating() {
+		wake = min(wake, r.answer(ctx, app, cluster, head.Commit, &status))
 	}
-	if err == nil && status != app.Status {
-		err = r.apps.PatchStatus(ctx, app, status)
+	if status != app.Status {
+		if err := r.apps.PatchStatus(ctx, app, status); err != nil {
+			return manager.Result{}, err
+		}
 	}
-	return manager.Result{RequeueAfter: max(wake-ctx.Now(), 1)}, err
+	return manager.Result{RequeueAfter: max(wake-ctx.Now(), 1)}, nil
 }
 
-// autoSync applies a new commit at once, and the same one again only when a self-heal is due.
-func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.Cluster, head api.Commit, status *api.ApplicationStatus) (sim.Time, error) {
-	switch last, due := status.LastSync, r.healAt(status.LastSync); {
+func (r *syncer) differs(commit api.Commit, live api.ClusterSpec) bool {
+	return commit.Over(live).Keeping(live, r.ignored) != live
+}
+
+// autoSync applies a new commit at once, and the same one again only when a retry or a
+// self-heal is due. A sync that is being retried keeps its commit, and holds up any newer one.
+func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.Cluster, head api.Commit, status *api.ApplicationStatus) sim.Time {
+	last, next := status.LastSync, api.Sync{Commit: head.Number}
+	switch due := r.healAt(last); {
+	case last.Retrying && retryAt(last) > ctx.Now():
+		return retryAt(last)
+	case last.Retrying:
+		next = api.Sync{Commit: last.Commit, Heals: last.Heals, Retries: last.Retries}
 	case last.Commit != head.Number:
-		return sim.Never, r.sync(ctx, app, cluster, head, 0, status)
 	case last.Failed || due > ctx.Now():
-		return putOff(ctx, app, last, due), nil
+		return putOff(ctx, app, last, due)
 	default:
-		return sim.Never, r.sync(ctx, app, cluster, head, last.Heals+1, status)
+		next.Heals = last.Heals + 1
 	}
+	err := r.sync(ctx, app, cluster, next)
+	next.Finished = record.Time(ctx.Now())
+	if err != nil {
+		next = r.failed(ctx, next, err)
+	} else {
+		status.OutOfSync = next.Commit != head.Number
+	}
+	status.LastSync = next
+	if next.Commit != head.Number && !next.Retrying {
+		return ctx.Now()
+	}
+	return retryAt(next)
 }
 
 // head returns the newest commit that it knows of, and fetches if it is time to.
@@ -85,26 +107,19 @@ func (r *syncer) head(ctx *client.Context, app kube.Key) (fetch, error) {
 }
 
 // sync applies the whole manifest, and not just what the commit changed.
-func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Cluster, commit api.Commit, heals int, status *api.ApplicationStatus) (err error) {
+func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Cluster, attempt api.Sync) error {
+	commit := r.git.Fetched(attempt.Commit)
 	about, what := record.Applied, "syncs"
-	if heals > 0 {
+	if attempt.Heals > 0 {
 		about, what = record.Healed, "self-heals to"
 	}
 	if cluster.UID == 0 {
 		ctx.Remark(about, func() string { return fmt.Sprintf("%s commit %d: creates the cluster", what, commit.Number) })
-		err = r.clusters.Create(ctx, api.Cluster{Meta: kube.Meta{Key: api.ClusterOf(&app.Meta), Labels: app.Labels}, Spec: commit.Spec})
-	} else {
-		spec := commit.Over(cluster.Spec).Keeping(cluster.Spec, r.spared)
-		ctx.Remark(about, func() string { return fmt.Sprintf("%s commit %d: %s", what, commit.Number, spec.Since(cluster.Spec)) })
-		err = r.clusters.Patch(ctx, cluster, spec)
+		return r.clusters.Create(ctx, api.Cluster{Meta: kube.Meta{Key: api.ClusterOf(&app.Meta), Labels: app.Labels}, Spec: commit.Spec})
 	}
-	if errors.Is(err, kube.ErrInvalid) {
-		ctx.Remark(record.Left, func() string {
-			return fmt.Sprintf("is refused as Invalid, and will not try commit %d again", commit.Number)
-		})
-	} else if err != nil {
-		return err
-	}
-	status.OutOfSync, status.LastSync = err != nil, api.Sync{Commit: commit.Number, Finished: record.Time(ctx.Now()), Heals: heals, Failed: err != nil}
-	return nil
+	spec := commit.Over(cluster.Spec).Keeping(cluster.Spec, r.spared)
+	ctx.Remark(about, func() string {
+		return fmt.Sprintf("%s commit %d: %s", what, commit.Number, cmp.Or(spec.Since(cluster.Spec), "nothing differs"))
+	})
+	return r.clusters.Patch(ctx, cluster, spec)
 }

@@ -81,6 +81,9 @@ var GitKind = &kube.Kind{Name: record.GitKind, Outside: true}
 type Repository interface {
 	// Fetch returns the newest commit.
 	Fetch(ctx *client.Context) (Commit, error)
+	// Fetched returns a commit that an earlier Fetch has returned, and takes no time.
+	// For a number that is no commit's it returns the head.
+	Fetched(number int) Commit
 }
 
 // ApplicationStatus is a syncer's report on the cluster of the same name, and
@@ -97,8 +100,12 @@ type Sync struct {
 	Commit   int         `json:"revision"`
 	Finished record.Time `json:"finishedAt"`
 	// Heals counts the times that this commit has been applied again.
-	Heals  int  `json:"autoHealAttemptsCount"`
+	Heals int `json:"autoHealAttemptsCount"`
+	// Failed means that the last attempt did, and no retry is left.
 	Failed bool `json:"failed,omitempty"`
+	// Retries counts those made or scheduled. While Retrying, the last of them has yet to be made.
+	Retries  int  `json:"retryCount,omitempty"`
+	Retrying bool `json:"retrying,omitempty"`
 }
 
 type (

@@ -35,6 +35,7 @@ type Repository struct {
 	// Moved is told of each commit.
 	Moved func()
 
+	earlier  []api.Commit
 	recorder *record.Recorder
 }
 
@@ -54,6 +55,7 @@ func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) 
 		text += ": " + spec.Since(r.Head.Spec)
 	}
 	r.recorder.Lead(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: record.Committed, Text: text})
+	r.earlier = append(r.earlier, r.Head)
 	r.Head = api.Commit{Number: r.Head.Number + 1, Spec: spec, Omitted: slices.DeleteFunc(slices.Clone(r.Head.Omitted), given)}
 	r.Moved()
 }
@@ -68,4 +70,12 @@ func (r *Repository) Fetch(ctx *client.Context) (head api.Commit, err error) {
 		},
 	})
 	return head, err
+}
+
+// Fetched returns a commit by its number, as a repository server does from its cache.
+func (r *Repository) Fetched(number int) api.Commit {
+	if number < 1 || number > len(r.earlier) {
+		return r.Head
+	}
+	return r.earlier[number-1]
 }
