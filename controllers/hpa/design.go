@@ -16,7 +16,9 @@ import (
 
 // Design is an autoscaler's spec, and the flags of the controller manager that runs it.
 type Design struct {
-	target                   float64
+	// target is a share of the request, which is in cores, or 0 if it was not given.
+	target, request          float64
+	targetType               targetType
 	minReplicas, maxReplicas int
 	// behaves means that there is a behavior, which changes the rules even if it is empty.
 	behaves  bool
@@ -35,6 +37,14 @@ type rules struct {
 	selects                 selection
 	policies                []policy
 }
+
+// targetType says how the Pods' CPU is compared with the target.
+type targetType string
+
+const (
+	utilization  targetType = "Utilization"
+	averageValue targetType = "AverageValue"
+)
 
 type selection string
 
@@ -69,6 +79,9 @@ func (d *Design) Fields() []decl.Field {
 	})
 	return []decl.Field{
 		decl.Option("target", decl.Percentage(&d.target, 0.001, 100_000), "80%", "The CPU that each Pod should use, in percent of its request: averageUtilization."),
+		decl.Option("targetType", decl.Word(&d.targetType, utilization, averageValue), string(utilization),
+			"Utilization compares whole percents of the request. AverageValue compares whole millicores, and needs request."),
+		decl.Option("request", decl.Cores(&d.request), "", "The CPU that a Pod requests, such as 500m, for a target that is an AverageValue."),
 		decl.Option("minReplicas", decl.Count(&d.minReplicas, 1, api.MaxReplicas), "1", "The fewest Pods."),
 		decl.Option("maxReplicas", decl.Count(&d.maxReplicas, 1, api.MaxReplicas), "100", "The most Pods."),
 		decl.Option("period", decl.Period(&d.period), "15s", "The time between passes."),
@@ -103,6 +116,9 @@ func (d *Design) Check() *decl.Problem {
 	if d.maxReplicas < d.minReplicas {
 		return &decl.Problem{Key: "minReplicas", What: fmt.Sprintf("minReplicas is above maxReplicas, which is %d", d.maxReplicas), Cure: "lower the one, or raise the other"}
 	}
+	if d.targetType == averageValue && d.request == 0 {
+		return &decl.Problem{Key: "targetType", What: "a target that is an AverageValue needs the Pods' CPU request", Cure: "add it to the lane, as in request: 500m"}
+	}
 	return nil
 }
 
@@ -125,6 +141,6 @@ func (d *Design) Window() time.Duration { return d.down.windowOr(d.window) }
 func (d *Design) Loop() controllers.Loop {
 	return controllers.Loop{
 		Wakes: "every " + decl.FormatDuration(d.period), Decides: "Pods × CPU ÷ " + record.Value(100*d.target).Format(decl.Percent), Feedback: controllers.ByCPU,
-		Period: d.period, Files: []string{"hpa/hpa.go", "hpa/recommend.go", "hpa/history.go", "hpa/policy.go"},
+		Period: d.period, Files: []string{"hpa/hpa.go", "hpa/recommend.go", "hpa/target.go", "hpa/history.go", "hpa/policy.go"},
 	}
 }

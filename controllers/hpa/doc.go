@@ -3,7 +3,8 @@
 // Each pass goes through three stages, a file each after hpa.go:
 //
 //   - recommend.go: how many Pods would bring the CPU to its target, in doubt
-//     about those that are unready or unmeasured, and not for a small error;
+//     about those that are unready or unmeasured, and not for a small error
+//     (target.go has the arithmetic of each type of target);
 //   - history.go: no fewer than any recent recommendation;
 //   - policy.go: no faster than the policies allow.
 //

@@ -8,7 +8,11 @@ import (
 )
 
 // history is all that the autoscaler remembers, and a restart forgets.
-type history struct{ recommended, changes []mark }
+type history struct {
+	recommended []mark
+	// ups and downs are the changes that it made in each direction, in no order.
+	ups, downs scaleEvents
+}
 
 type mark struct {
 	at       sim.Time
@@ -27,16 +31,44 @@ func since(marks []mark, now sim.Time, age time.Duration) []mark {
 	return marks[i:]
 }
 
-func (h *history) scaled(now sim.Time, by int) {
-	h.changes = append(since(h.changes, now, longestPeriod), mark{now, by})
+// scaleEvents are changes of the count. Those of a scale-down are negative.
+type scaleEvents []mark
+
+// store adds a change, in the place of the last one that is at least keep old, as
+// Kubernetes' storeScaleEvent does. Keep is the longest period of this direction's
+// policies, so a longer policy of the other direction can lose a change that it still counts.
+func (e *scaleEvents) store(change mark, keep time.Duration) {
+	for i, old := range slices.Backward(*e) {
+		if old.at <= change.at-keep {
+			(*e)[i] = change
+			return
+		}
+	}
+	*e = append(*e, change)
 }
 
-// countBefore returns what the count was some time ago, had no one else changed it.
-func (h *history) countBefore(now sim.Time, ago time.Duration, current int) int {
-	for _, change := range since(h.changes, now, ago) {
-		current -= change.replicas
+// sumAfter returns the total of the changes made after a time.
+func (e scaleEvents) sumAfter(cutoff sim.Time) (sum int) {
+	for _, change := range e {
+		if change.at > cutoff {
+			sum += change.replicas
+		}
 	}
-	return current
+	return sum
+}
+
+// scaled notes a change of the count, for the rate policies.
+func (d *Design) scaled(h *history, now sim.Time, by int) {
+	if by > 0 {
+		h.ups.store(mark{now, by}, d.up.longestPeriod(usualUp))
+	} else {
+		h.downs.store(mark{now, by}, d.down.longestPeriod(usualDown))
+	}
+}
+
+// countBefore returns the count of some time ago, going by the changes that are still stored.
+func (h *history) countBefore(now sim.Time, ago time.Duration, current int) int {
+	return current - h.ups.sumAfter(now-ago) - h.downs.sumAfter(now-ago)
 }
 
 // stabilize moves only as far as every recent recommendation agrees.

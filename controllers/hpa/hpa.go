@@ -49,7 +49,7 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 		return nil
 	}
 	if err = a.clusters.Patch(ctx, cluster, spec); err == nil {
-		past.scaled(now, d.replicas-current)
+		a.scaled(past, now, d.replicas-current)
 	}
 	return err
 }

@@ -19,6 +19,22 @@ var (
 	usualDown = []policy{{true, 100, 15}}
 )
 
+func (p policy) period() time.Duration { return time.Duration(p.seconds) * time.Second }
+
+func (r *rules) policiesOr(usual []policy) []policy {
+	if len(r.policies) > 0 {
+		return r.policies
+	}
+	return usual
+}
+
+func (r *rules) longestPeriod(usual []policy) (longest time.Duration) {
+	for _, p := range r.policiesOr(usual) {
+		longest = max(longest, p.period())
+	}
+	return longest
+}
+
 // throttle returns as much of a move as is allowed now.
 func (d *Design) throttle(h *history, now sim.Time, current, wanted int) int {
 	switch {
@@ -32,16 +48,14 @@ func (d *Design) throttle(h *history, now sim.Time, current, wanted int) int {
 }
 
 // allowance returns by how many Pods the count may go in a direction.
-func (r *rules) allowance(h *history, now sim.Time, current, direction int, policies []policy) int {
+func (r *rules) allowance(h *history, now sim.Time, current, direction int, usual []policy) int {
 	if r.selects == disabled {
 		return 0
 	}
-	if len(r.policies) > 0 {
-		policies = r.policies
-	}
+	policies := r.policiesOr(usual)
 	allowed := make([]int, len(policies))
 	for i, p := range policies {
-		start := h.countBefore(now, time.Duration(p.seconds)*time.Second, current)
+		start := h.countBefore(now, p.period(), current)
 		allowed[i] = max(direction*(p.reach(start, direction)-current), 0)
 	}
 	if r.selects == least {

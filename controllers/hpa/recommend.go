@@ -12,11 +12,12 @@ import (
 
 var errUnmeasured = errors.New("no ready Pod has a metric")
 
-// groups are a cluster's Pods by what is known of them, and the millicores that
-// the measured ones use in all.
+// groups are a cluster's Pods by what is known of them, and the CPU that the measured ones use in all.
 type groups struct {
 	measured, unready, missing int
-	used                       int64
+	// used is in the sensor's unit, of which a Pod requests api.Request. Compared is
+	// the same CPU in the unit of the target's type.
+	used, compared int64
 }
 
 func (d *Design) group(now sim.Time, pods []api.Pod, usage api.Usage) (g groups) {
@@ -29,6 +30,7 @@ func (d *Design) group(now sim.Time, pods []api.Pod, usage api.Usage) (g groups)
 			g.missing++
 		default:
 			g.measured, g.used = g.measured+1, g.used+used
+			g.compared += d.convert(used)
 		}
 	}
 	return g
@@ -56,18 +58,18 @@ func (d *Design) recommend(current int, g groups) (decision, error) {
 		return decision{}, errUnmeasured
 	}
 	out := decision{current: current, recommended: current, replicas: current, measured: g.measured, utilization: percent(g.used, g.measured)}
-	first := d.ratio(g.used, g.measured)
+	first := d.ratio(g.compared, g.measured)
 	if d.tolerates(first) && g.missing == 0 && (g.unready == 0 || first <= 1) {
 		out.restraint = record.Tolerated
 		return out, nil
 	}
 
 	// What is not known is taken to be whatever argues against the move.
-	pods, used := g.measured, g.used
+	pods, used := g.measured, g.compared
 	if first > 1 {
 		pods += g.unready + g.missing
 	} else if first < 1 {
-		pods, used = pods+g.missing, used+int64(g.missing)*int64(math.Round(api.Request*max(d.target, 1)))
+		pods, used = pods+g.missing, used+int64(g.missing)*d.missingUsage()
 	}
 	ratio := d.ratio(used, pods)
 	wanted := int(min(math.Ceil(ratio*float64(pods)), math.MaxInt32))
@@ -78,13 +80,6 @@ func (d *Design) recommend(current int, g groups) (decision, error) {
 	}
 	out.recommended, out.replicas = wanted, wanted
 	return out, nil
-}
-
-// percent is cut to a whole number, as the real one's is.
-func percent(used int64, pods int) int { return int(used * 100 / (int64(pods) * api.Request)) }
-
-func (d *Design) ratio(used int64, pods int) float64 {
-	return float64(percent(used, pods)) / record.Tidy(100*d.target)
 }
 
 func (d *Design) tolerates(ratio float64) bool {

@@ -71,6 +71,27 @@ func TestTheAutoscalersRules(t *testing.T) {
 }
 
 // A restart begins the history with the current count, so the 300 s begin again.
+// kube-controller-manager 1.34.3 also ends at 15. Each scale-up overwrites the one before, so
+// the policy of 600s knows only of the last 16 Pods, and allows one fewer than 32 − 16.
+func TestAScaleUpIsForgottenAfterItsOwnLongestPeriod(t *testing.T) {
+	const text = `{duration: 5m, cluster: {replicas: 4}, plant: {podStart: 1s}, traffic: {rate: 200/s, capacity: 100/s, limit: 1000%},
+controllers: [{type: hpa, target: 50%, maxReplicas: 40, warmUp: 0s, behavior: {scaleDown: {stabilizationWindowSeconds: 0, policies: [{type: Pods, value: 1, periodSeconds: 600}]}}}],
+timeline: [{at: 20s, changeTraffic: 1600/s}, {at: 3m, changeTraffic: 200/s}]}`
+	r := run(t, text)
+	equal(t, "the peak", metric(r, "replicas.peak"), 32)
+	equal(t, "the end", metric(r, "desired.final"), 15)
+	r = run(t, text, "controllers.hpa.behavior.scaleUp={policies: [{type: Percent, value: 1000, periodSeconds: 600}]}")
+	equal(t, "the end, with every scale-up still stored", metric(r, "desired.final"), 4)
+}
+
+// kube-controller-manager 1.34.3 also goes to 12, for 119m a Pod against 100m.
+func TestAManifestsAverageValueIsComparedInMillicores(t *testing.T) {
+	const text = `{duration: 10m, cluster: {replicas: 10}, traffic: {rate: 119/s, capacity: 100/s}, controllers: [{type: hpa, request: 1, manifest: {
+apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, spec: {maxReplicas: 40, metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 100m}}}]}}}]}`
+	equal(t, "as an AverageValue", metric(run(t, text), "replicas.final"), 12)
+	equal(t, "as a Utilization", metric(run(t, text, "controllers.hpa.targetType=Utilization"), "replicas.final"), 10)
+}
+
 func TestARestartBeginsTheScaleDownWindowAgain(t *testing.T) {
 	r := run(t, `{duration: 10m, cluster: {replicas: 20}, traffic: {rate: 1000}, controllers: [{type: hpa, target: 50%}],
   timeline: [{at: 0s, changeTraffic: 250}, {at: 100s, crashController: {for: 20s}}]}`)

@@ -19,23 +19,7 @@ func manifestFields() []decl.Field {
 	return []decl.Field{
 		decl.Option(manifestKey, apart("path or manifest"), "",
 			"A HorizontalPodAutoscaler of autoscaling/v2, as kubectl get -o yaml prints it: its path from the scenario's folder, or the manifest itself. The other options override it."),
-		decl.Option(requestKey, cores(new(float64)), "", "The CPU that a Pod requests, such as 500m, for a manifest whose target is an AverageValue."),
 	}
-}
-
-// cores is an amount of CPU, or any other quantity that Kubernetes prints in thousandths.
-func cores(p *float64) decl.Type {
-	return decl.Type{Name: "CPU", Scalar: &decl.Scalar{Syntax: decl.Quantity, Set: func(text string) (string, *decl.Problem) {
-		digits, milli := strings.CutSuffix(strings.TrimSpace(text), "m")
-		x, problem := decl.ParseNumber(digits)
-		if problem != nil || x < 0 {
-			return "", &decl.Problem{What: fmt.Sprintf("%q is not a quantity", text), Cure: "write one such as 500m or 2"}
-		}
-		if *p = x; milli {
-			*p = x / 1000
-		}
-		return text, nil
-	}}}
 }
 
 // manifest replaces an autoscaler's manifest by the options that say the same,
@@ -47,7 +31,7 @@ func (d *decoder) manifest(lane *tree.Node) {
 	}
 	var request float64
 	if n := lane.Get(requestKey); n != nil {
-		d.value(n, requestKey, cores(&request))
+		d.value(n, requestKey, decl.Cores(&request))
 	}
 	// Problems are the manifest's own, if it has lines of its own.
 	reader, root := &decoder{file: d.file, lines: d.lines}, given
@@ -164,15 +148,19 @@ func (d *decoder) translateSpec(spec *tree.Node, request float64) *tree.Node {
 		d.nameUnknown(rules, way+".", "stabilizationWindowSeconds", "selectPolicy", "policies", "tolerance")
 		if n := rules.Get("tolerance"); n != nil {
 			var tolerance float64
-			d.value(n, "tolerance", cores(&tolerance))
+			d.value(n, "tolerance", decl.Cores(&tolerance))
 			n.Text = strconv.FormatFloat(tolerance, 'g', -1, 64)
 		}
 	}
-	if target := d.cpuTarget(spec.Get("metrics"), request); target != nil {
+	target, isValue := d.cpuTarget(spec.Get("metrics"), request)
+	if target != nil {
 		options.Put("target", target)
 	}
 	design := new(hpa.Design)
 	d.value(options, "spec", decl.Mapping(design.Fields).Checked(design.Check))
+	if isValue { // after the check, which would ask for the request that only the lane has
+		options.Put("targetType", &tree.Node{Kind: tree.Scalar, Place: target.Place, Text: "AverageValue"})
+	}
 	return options
 }
 
@@ -195,8 +183,8 @@ func (d *decoder) nameUnknown(n *tree.Node, prefix string, known ...string) {
 }
 
 // cpuTarget returns the lowest of the metrics' targets for CPU, which is the one
-// that wins, and names each other metric. With no metrics, the default holds.
-func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.Node) {
+// that wins, and whether it is an AverageValue. It names each other metric. With no metrics, the default holds.
+func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.Node, isValue bool) {
 	var lowest float64
 	var others []*tree.Node
 	before := d.failures
@@ -211,6 +199,7 @@ func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.N
 		}
 		if percent, ok := d.utilization(source, request); ok && (target == nil || percent < lowest) {
 			lowest, target = percent, &tree.Node{Kind: tree.Scalar, Place: source.Place, Text: strconv.FormatFloat(record.Tidy(percent), 'f', -1, 64) + "%"}
+			isValue = nodeAt(source, "target.averageUtilization") == nil
 		}
 	}
 	for _, m := range others {
@@ -222,7 +211,7 @@ func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.N
 			d.warn(m.Place, what, "the run scales on CPU alone; the real autoscaler takes the largest count that any metric asks for")
 		}
 	}
-	return target
+	return target, isValue
 }
 
 func (d *decoder) utilization(source *tree.Node, request float64) (percent float64, ok bool) {
@@ -231,7 +220,7 @@ func (d *decoder) utilization(source *tree.Node, request float64) (percent float
 	case share != nil:
 		d.value(share, "averageUtilization", decl.Number(&percent, 1, 100_000))
 	case value != nil && request > 0:
-		d.value(value, "averageValue", cores(&percent))
+		d.value(value, "averageValue", decl.Cores(&percent))
 		percent *= 100 / request
 	case value != nil:
 		d.fail(value.Place, "a target that is an AverageValue needs the Pods' CPU request", "add it to the lane, as in request: 500m")
