@@ -218,6 +218,11 @@ func (s *settings) check() error {
 			return wrong(problem.Cure, "autoscales: %s", problem.What)
 		}
 	}
+	if s.roller != nil {
+		if problem := s.roller.Check(); problem != nil {
+			return wrong(problem.Cure, "rollsOut: %s", problem.What)
+		}
+	}
 	return nil
 }
 

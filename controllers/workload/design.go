@@ -22,11 +22,22 @@ type Design struct {
 func (d *Design) Fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("maxSurge", allowance(&d.strategy.MaxSurge, api.MaxReplicas), "25%", "How many Pods a rollout may add above the replicas. A percentage rounds up."),
-		decl.Option("maxUnavailable", allowance(&d.strategy.MaxUnavailable, 100), "25%", "How many fewer may be ready. A percentage rounds down. If both come to 0, this is 1."),
+		decl.Option("maxUnavailable", allowance(&d.strategy.MaxUnavailable, 100), "25%", "How many fewer may be ready. A percentage rounds down. It cannot be 0 if maxSurge is. If only rounding makes both 0, it is 1."),
 		decl.Option("progressDeadline", decl.Period(&d.strategy.Deadline).OrWord("off", func() { d.strategy.Deadline = 0 }), "10m",
 			"After this long with no progress the status says ProgressDeadlineExceeded. Nothing is rolled back."),
 		decl.Option("revisionHistoryLimit", decl.Count(&d.history, 0, 1000), "10", "How many empty ReplicaSets are kept to roll back to."),
 	}
+}
+
+// Check refuses the strategy that the API server does: one written with no room to roll.
+func (d *Design) Check() *decl.Problem {
+	if d.strategy.MaxSurge.N == 0 && d.strategy.MaxUnavailable.N == 0 {
+		return &decl.Problem{
+			Key: "maxUnavailable", What: "maxUnavailable cannot be 0 when maxSurge is 0, because no Pod could be replaced",
+			Cure: "set maxUnavailable: 1 to remove an old Pod first, or maxSurge: 1 to add a new one first",
+		}
+	}
+	return nil
 }
 
 func allowance(a *api.Allowance, mostPercent int) decl.Type {

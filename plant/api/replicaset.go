@@ -129,8 +129,8 @@ type Strategy struct {
 }
 
 // Bounds returns how many Pods there may be above the replicas, and how many
-// fewer may be ready. Both round toward more Pods. If neither left room to
-// move, no rollout could begin, so one may be unavailable.
+// fewer may be ready. Both round toward more Pods. If rounding leaves no room
+// to move, no rollout could begin, so one may be unavailable.
 func (s Strategy) Bounds(replicas int) (surge, unavailable int) {
 	if surge, unavailable = s.MaxSurge.N, s.MaxUnavailable.N; s.MaxSurge.Percent {
 		surge = (surge*replicas + 99) / 100

@@ -46,6 +46,34 @@ func TestSelfHealBacksOff(t *testing.T) {
 	equal(t, "and with a commit, which is synced at 120s", seconds(reset, record.Healed), "[10 12 18 36 90 120 122 128]")
 }
 
+// From Argo CD's autoSync, processRequestedAppOperation and NextRetryAt: five retries of any
+// failure, after 10, 20, 40, 80 and 160 seconds. The commit is fetched at 120s.
+func TestAFailedSyncIsRetriedFiveTimes(t *testing.T) {
+	const (
+		commit = "at: 20s, commit: {image: v2}"
+		outage = "at: 10s, failCalls: {verb: patch, kind: PostgresCluster, for: 10m, error: InternalError}"
+		six    = "120 130 150 190 270 430"
+	)
+	for name, c := range map[string]struct {
+		options  string
+		timeline []string
+		syncs    string
+		image    string
+	}{
+		"then it gives up, even with self-heal": {"", []string{outage}, six, "v1"},
+		"a crash keeps the count":               {"", []string{outage, "at: 135s, crashController: {for: 5s}"}, six, "v1"},
+		"Invalid is retried too":                {"", []string{"at: 10s, failCalls: {verb: patch, kind: PostgresCluster, count: 1, error: Invalid}"}, "120 130", "v2"},
+		"a new commit starts again":             {"", []string{outage, "at: 11m, commit: {image: v3}"}, six + " 720", "v3"},
+		"a new commit waits for the retries":    {"", []string{outage, "at: 200s, commit: {image: v3}"}, six + " 430 440 460 500 580 740", "v3"},
+		"with no limit the wait stops at 3m":    {", retryLimit: unlimited", []string{outage}, six + " 610", "v2"},
+		"with no retries":                       {", retryLimit: 0", []string{outage}, "120", "v1"},
+	} {
+		r := run(t, scenario("replicas: 3, image: v1", "gitops, selfHeal: true, jitter: off"+c.options, append(c.timeline, commit)...))
+		equal(t, name+": the attempts", seconds(r, record.Applied), "["+c.syncs+"]")
+		contains(t, lastVersion(r, "db"), `"image":"`+c.image+`"`)
+	}
+}
+
 func TestWithNoAutomatedSyncItOnlyReports(t *testing.T) {
 	const alertOnly, commit = "gitops, automated: false, jitter: off", "at: 5m, commit: {replicas: 4}"
 	r := run(t, scenario("replicas: 3", alertOnly, "at: 10s, set: {replicas: 5}", commit))
@@ -82,7 +110,7 @@ func TestASyncerAndItsTroubles(t *testing.T) {
 	equal(t, "a deleted cluster is made again", metric(r, "ready.final"), 3)
 
 	r = run(t, scenario("replicas: 2, storage: 10Gi", "gitops, selfHeal: true", "at: 10s, set: {storage: 20Gi}"))
-	equal(t, "the tries at shrinking a disk", seconds(r, record.Healed), "[10]")
+	equal(t, "the tries at shrinking a disk", seconds(r, record.Healed), "[10 20 40 80 160 320]")
 	contains(t, r.Lanes[0].Summary.String(), "storage 20Gi, and in Git 10Gi", "refused")
 
 	r = run(t, scenario("", "gitops", "at: 10s, commit: {replicas: 2}", "at: 10s, failCalls: {kind: Git, for: 2h}"))
@@ -162,6 +190,9 @@ func TestLoopsRefuseWhatCannotBe(t *testing.T) {
 	const idle = "at: 1s, note: idle"
 	for want, text := range map[string]string{
 		"whole percentage up to 100%":  scenario("", "deployment, maxUnavailable: 120%", idle),
+		"set maxUnavailable: 1":        scenario("", "deployment, maxSurge: 0, maxUnavailable: 0", idle),
+		"test.yaml:3:64":               scenario("", "deployment, maxSurge: 0%, maxUnavailable: 0%", idle),
+		"needs the Pods' CPU request":  scenario("", "hpa, targetType: AverageValue", idle),
 		"this plant is a database":     scenario("storage: 10Gi", "deployment", idle),
 		"cannot be pulled":             scenario("image: bad", "deployment", idle),
 		"give cluster an image":        scenario("", "level", "at: 1s, set: {image: v2}"),

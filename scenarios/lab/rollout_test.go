@@ -67,7 +67,6 @@ func TestRolloutsTakeUpstreamsSteps(t *testing.T) {
 		"10 is 3 over and 2 under":      {rolling(10, "", bad), "bad=3 v1=8 bad=5"},
 		"no surge":                      {rolling(3, "maxSurge: 0, maxUnavailable: 1", good), "v2=0 v1=2 v2=1 v1=1 v2=2 v1=0 v2=3"},
 		"both round to 0":               {rolling(2, "maxSurge: 0, maxUnavailable: 10%", good), "v2=0 v1=1 v2=1 v1=0 v2=2"},
-		"both are 0":                    {rolling(2, "maxSurge: 0, maxUnavailable: 0", good), "v2=0 v1=1 v2=1 v1=0 v2=2"},
 		"blue and green":                {rolling(1, "maxSurge: 100%", good), "v2=1 v1=0"},
 		"scaled up in proportion":       {rolling(10, "maxSurge: 3, maxUnavailable: 2", bad, "at: 1m, set: {replicas: 15}"), "bad=3 v1=8 bad=5 v1=11 bad=7"},
 		"scaled down in proportion":     {rolling(10, "maxSurge: 3, maxUnavailable: 2", bad, "at: 1m, set: {replicas: 5}"), "bad=3 v1=8 bad=5 v1=5 bad=3 v1=3 bad=5"},
@@ -180,33 +179,40 @@ func TestAPodMakerWithNoRolloutLeavesTheOldImage(t *testing.T) {
 	contains(t, r.Lanes[0].Summary.String(), "nothing replaces a Pod for having an old image")
 }
 
-// The Deployment controller counts what it has asked for, so old Pods that will not go are not counted.
-func TestFailingDeletesBreakTheSurge(t *testing.T) {
-	r := run(t, rolling(10, "", "at: 1s, failCalls: {verb: delete, for: 1m}", "at: 10s, set: {image: v2}"))
-	equal(t, "the broken invariants", fmt.Sprint(r.Lanes[0].Broken()), "[within-bounds]")
-	contains(t, r.Lanes[0].Summary.String(), "making 14 Pods where 13 are allowed", "db-v1 still had 10 for a size of 8: its last pass failed")
+// The Deployment controller bounds the sets' sizes, which are 8 and 5. The old set keeps its 10 Pods.
+func TestFailingDeletesShowInTheSurge(t *testing.T) {
+	r := run(t, rolling(10, "", "at: 1s, failCalls: {verb: delete, for: 1m}", "at: 10s, set: {image: v2}"), "plant.podStart=2m")
+	sound(t, r)
+	equal(t, "the surge", metric(r, "surge"), 5)
 }
 
-// Each rollout keeps two sets busy, and the ReplicaSet controller has 5 workers. So two
-// rollouts never wait for one, and among four an old set may, while its new one grows.
-func TestAFleetsRolloutsQueueForWorkersAndBreakTheSurge(t *testing.T) {
-	text := rolling(10, "", "at: 10s, set: {image: v2}", "at: 2m, set: {image: bad}", "at: 14m, rollBack: {}")
-	sound(t, run(t, text, "cluster.count=2"))
-	r := run(t, text, "cluster.count=4")
-	told := why.Lane(r, &r.Lanes[0])
-	contains(t, told[0].Question, "leave its bounds at 10.0")
-	chain := fmt.Sprint(told[0].Links)
-	contains(t, chain, "db2-v1 from 10 to 8", "db2-v2 from 3 to 5", "db2-v1 still has 10 Pods for a size of 8", "for a worker")
-	if strings.Contains(chain, "bad") || strings.Contains(chain, "db1") {
-		t.Errorf("another rollout is told: %s", chain)
+// Each rollout keeps two sets busy, and the ReplicaSet controller has 5 workers. So in a
+// fleet an old set may wait for one while its new set grows, as it does in Kubernetes.
+func TestAFleetsRolloutStaysWithinBounds(t *testing.T) {
+	for _, count := range []int{2, 4, 7, 20, 60} {
+		for _, replicas := range []int{1, 3, 10, 17} {
+			for i, options := range []string{"", "maxSurge: 1, maxUnavailable: 0", "maxSurge: 0, maxUnavailable: 1", "maxSurge: 100%, maxUnavailable: 50%"} {
+				text := rolling(replicas, options, "at: 10s, set: {image: v2}", "at: 25s, set: {image: v3}", "at: 8m, set: {image: bad}", "at: 14m, rollBack: {}")
+				set := []string{fmt.Sprint("cluster.count=", count), fmt.Sprint("seed=", count+replicas+i), "plant.podStart={min: 1s, max: 20s}"}
+				r := lab.Run(parse(t, text, set...), record.Off)
+				if l := &r.Lanes[0]; len(l.Violations) > 0 || l.Stopped != "" {
+					t.Errorf("%d replicas with %q and %v: %v %s", replicas, options, set, l.Violations, l.Stopped)
+				}
+			}
+		}
 	}
-	contains(t, why.At(r, &r.Lanes[0], record.FromSeconds(300))[0].Question, "the rollout from 2m")
+	r := run(t, rolling(10, "", "at: 10s, set: {image: v2}"), "cluster.count=20")
+	sound(t, r)
+	if surge := metric(r, "surge"); surge <= 3 {
+		t.Errorf("the surge is %v, so no old set waited for a worker", surge)
+	}
 }
 
-// Nor has it any expectations, so it may not see a set that it has just made.
+// The Deployment controller has no expectations, so it may not see a set that it has just made.
 func TestTwoImagesWithinACachesLagBreakTheSurge(t *testing.T) {
 	r := run(t, rolling(3, "", "at: 10s, set: {image: v2}", "at: 10.1s, set: {image: v3}"), "api.watchDelay=1s")
 	contains(t, r.Lanes[0].Summary.String(), "making 5 Pods where 4 are allowed", "a cache that had yet to show its last write")
+	contains(t, why.Lane(r, &r.Lanes[0])[0].Question, "leave its bounds")
 }
 
 func TestADeploymentBeneathAnAutoscaler(t *testing.T) {
@@ -228,6 +234,9 @@ func TestRolloutsStayWithinTheirBounds(t *testing.T) {
 		}
 		over, surge := bound("maxSurge", math.Ceil)
 		under, unavailable := bound("maxUnavailable", math.Floor)
+		if strings.Contains(over, ": 0") && strings.Contains(under, ": 0") {
+			t.Skip("the strategy is invalid")
+		}
 		if surge == 0 && unavailable == 0 {
 			unavailable = 1
 		}

@@ -23,10 +23,11 @@ var rolloutOutcomes = []Outcome{
 }
 
 var withinBounds = decl.Invariant{Name: record.WithinBounds, Doc: "During a deployment's rollout, no create lifts the Pods above replicas plus maxSurge, and no delete takes the ready ones below replicas less maxUnavailable. " +
+	"Pods above their ReplicaSet's size are not counted, since Kubernetes bounds the sizes and does not wait for the deletes. " +
 	"If the replicas change meanwhile, the first goes by the most that they have been, and once they have fallen the second is not judged."}
 
 // rollouts watches which image each cluster's Pods have. It goes by the Pods, and
-// not by what any ReplicaSet says.
+// not by any ReplicaSet's status.
 type rollouts struct {
 	lane     *Observer
 	server   *kube.Server
@@ -171,10 +172,22 @@ func (r *rollouts) committed(by *Controller, call client.Call, written *kube.Obj
 	_, unavailable := r.strategy.Bounds(c.least)
 	switch {
 	case call.Verb == kube.VerbCreate && c.Replicas > c.most+surge:
-		r.lane.violate(record.WithinBounds, fmt.Sprintf("%s created %s, making %d Pods where %d are allowed", by.name, written.Name, c.Replicas, c.most+surge), cause)
+		if pods := c.Replicas - r.awaitingDeletion(t.UID); pods > c.most+surge {
+			r.lane.violate(record.WithinBounds, fmt.Sprintf("%s created %s, making %d Pods where %d are allowed", by.name, written.Name, pods, c.most+surge), cause)
+		}
 	case call.Verb == kube.VerbDelete && api.Pods.View(written).Status.Ready && !c.shrunk && c.Ready < c.least-unavailable:
 		r.lane.violate(record.WithinBounds, fmt.Sprintf("%s deleted %s, leaving %d ready where %d must be", by.name, written.Name, c.Ready, c.least-unavailable), cause)
 	}
+}
+
+// awaitingDeletion returns how many Pods a cluster's ReplicaSets have above their sizes.
+// The Deployment controller adds up spec.replicas (NewRSNewReplicas), so it grows the new
+// set as soon as it has shrunk an old one, whose deletes may still be waiting for a worker.
+func (r *rollouts) awaitingDeletion(cluster kube.UID) (pods int) {
+	for _, set := range r.server.Append(nil, api.ReplicaSets.Kind, kube.Selector{Owner: cluster}) {
+		pods += max(r.lane.ofSet(set.UID).Replicas-api.ReplicaSets.View(set).Spec.Replicas, 0)
+	}
+	return pods
 }
 
 func (r *rollouts) finish() (string, sim.Cause) {

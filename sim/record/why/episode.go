@@ -19,8 +19,6 @@ type episode struct {
 	over record.Time
 	// tells picks the events that it is told by.
 	tells func(*record.Event) bool
-	// aside are links in its own words, each told at its event.
-	aside []Link
 }
 
 func (s *story) episodes() []*episode {
@@ -60,9 +58,6 @@ func (s *story) recount(x *episode) []Explanation {
 	const head, tail = 10, 8
 	var links []Link
 	for i := range s.Events {
-		if n := slices.IndexFunc(x.aside, func(k Link) bool { return k.Event == s.Events[i].ID }); n >= 0 {
-			links = append(links, x.aside[n])
-		}
 		switch e := &s.Events[i]; {
 		case x.over > 0 && e.At > x.over:
 		case e.Type == record.Action:
