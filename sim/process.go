@@ -78,6 +78,9 @@ func (p *Process) Wake() {
 	}
 }
 
+// Alive reports whether the process has neither returned nor been killed.
+func (p *Process) Alive() bool { return !p.dead }
+
 // Kill ends the process where it sleeps. Its deferred functions run, but are
 // cut off at their first Sleep or Park, so no call of theirs ever lands. A
 // process cannot kill itself.

@@ -178,17 +178,22 @@ func (u *Audit) Unmet() (string, sim.Cause) {
 	return "", 0
 }
 
-// Leak returns the first resource that no status names, with the event that left
-// it so, or "".
-func (u *Audit) Leak() (api.CloudID, sim.Cause) {
+// Leaks counts the resources that no status names, and returns the first with the event
+// that left it so. It leaves out one whose cluster exists and whose create is part of a
+// reconcile that is still running: every correct controller passes through that state.
+func (u *Audit) Leaks() (count int, first api.CloudID, cause sim.Cause) {
 	for _, a := range u.accounts {
 		for _, r := range a.resources {
-			if r.unnamed && !r.deleted {
-				return r.ID, r.since
+			if !r.unnamed || r.deleted || a.cluster != nil && r.beingRecorded != nil && r.beingRecorded() {
+				continue
 			}
+			if count == 0 {
+				first, cause = r.ID, r.since
+			}
+			count++
 		}
 	}
-	return "", 0
+	return count, first, cause
 }
 
 // IsOutOfSync reports whether the newest cluster with a key is.

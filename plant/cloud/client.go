@@ -88,6 +88,9 @@ func (c *caller) Create(ctx *client.Context, order api.Order) (api.CloudID, erro
 	}
 	err := c.call(ctx, client.Call{Verb: kube.VerbCreate, Name: string(order.Type)}, request, func() (_ fmt.Stringer, err error) {
 		id, err = c.service.once(order.Tags, order.Token, func() (api.CloudID, error) { return c.service.create(order) })
+		if r := c.service.existing(id); r != nil {
+			r.beingRecorded = ctx.StillRunning()
+		}
 		return nil, err
 	})
 	return heard(id, err)

@@ -24,6 +24,9 @@ type resource struct {
 	// While no status names it, unnamed is set, and since is the event that left it so.
 	unnamed bool
 	since   sim.Cause
+	// beingRecorded, unless nil, reports whether the last reconcile whose create was
+	// answered with this resource is still running, and so may yet write it to a status.
+	beingRecorded func() bool
 }
 
 type view struct {

@@ -247,3 +247,21 @@ func TestAPausedLeaderDuplicatesNothingWithAToken(t *testing.T) {
 		equal(t, "created with the election alone", cloudChanges(paused("act-first"), record.Added), "balancer-1 balancer-2")
 	}
 }
+
+// The first create lands at 110ms, and its reply comes at 210ms.
+func TestARunThatEndsDuringACreateHasNoLeak(t *testing.T) {
+	for _, controller := range []string{"type: provisioner", "type: provisioner, once: act-first", "type: saga"} {
+		for end := 100; end <= 240; end += 2 {
+			r := run(t, inCloud(controller, emptyCloud), fmt.Sprintf("duration=%dms", end))
+			if metric(r, "leaks") != 0 || slices.Contains(r.Lanes[0].Broken(), record.NoLeaks) {
+				t.Errorf("%s leaks at %dms", controller, end)
+			}
+		}
+	}
+	const actFirst = "type: provisioner, once: act-first"
+	equal(t, "unrecorded in mid-call", metric(run(t, inCloud(actFirst, emptyCloud), "duration=150ms"), "unrecorded.final"), 1)
+	crashed := run(t, inCloud(actFirst, emptyCloud, "{at: 120ms, crashController: {for: 5s}}"), "duration=150ms")
+	equal(t, "leaks after a crash in mid-call", metric(crashed, "leaks"), 1)
+	lost := run(t, inCloud(actFirst, emptyCloud, "{at: 0s, failCalls: {kind: Cloud, verb: create, error: Timeout, applied: true}}"), "duration=350ms")
+	equal(t, "leaks after a lost reply, during the second create", metric(lost, "leaks"), 1)
+}

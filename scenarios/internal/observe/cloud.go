@@ -14,7 +14,7 @@ import (
 )
 
 var cloudOutcomes = []Outcome{
-	cloudCount("leaks", "Cloud resources that no cluster's status names at the end.", func(s *cloud.Service) int { return s.Audit.Unnamed }),
+	cloudCount("leaks", "Cloud resources that no cluster's status names at the end, except those that a running reconcile has just created.", leaks),
 	cloudCount("duplicates", "Cloud resources made for a cluster that had one of that type, and notifications sent again.", func(s *cloud.Service) int { return s.Audit.Duplicates }),
 	cloudCount("notifications", "Notifications that the cloud sent.", func(s *cloud.Service) int { return s.Stats.Notifications }),
 	cloudCount("cloudCalls", "Calls to the cloud, by all of the lane's controllers.", func(s *cloud.Service) int { return s.Stats.Calls }),
@@ -22,6 +22,11 @@ var cloudOutcomes = []Outcome{
 	cloudCount("cloudThrottled", "Those that failed with TooManyRequests.", func(s *cloud.Service) int { return s.Stats.Throttled }),
 	ofPart(api.InCloud, decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster was out of sync with the cloud."},
 		func(c *provider, _ *manager.Group) float64 { return c.adrift.total.Seconds() }),
+}
+
+func leaks(s *cloud.Service) int {
+	count, _, _ := s.Audit.Leaks()
+	return count
 }
 
 func cloudCount(name, doc string, of func(*cloud.Service) int) Outcome {
@@ -72,9 +77,9 @@ func (c *provider) update() {
 
 func (c *provider) finish() (string, sim.Cause) {
 	c.adrift.set(c.lane.kernel.Now(), false)
-	if id, cause := c.Audit.Leak(); id != "" && !c.lane.stopped {
+	if count, id, cause := c.Audit.Leaks(); count > 0 && !c.lane.stopped {
 		detail := "no cluster accounts for " + string(id)
-		if more := c.Audit.Unnamed - 1; more > 0 {
+		if more := count - 1; more > 0 {
 			detail += fmt.Sprintf(" and %d more", more)
 		}
 		c.lane.violate(record.NoLeaks, detail, cause)

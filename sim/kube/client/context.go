@@ -18,6 +18,8 @@ type Context struct {
 	listed  []*kube.Object // reused by each read
 	// hidden means that the worker is busy with a cluster which the recording leaves out.
 	hidden bool
+	// ended counts the reconciles that the worker has finished.
+	ended int
 }
 
 // NewContext returns the context of a worker that is running as p.
@@ -34,6 +36,15 @@ func (ctx *Context) Process() *sim.Process { return ctx.process }
 // BeginPass marks the start of a reconcile, recorded as the event id.
 func (ctx *Context) BeginPass(id record.ID) {
 	ctx.pass, ctx.origin, ctx.hidden = id, id, id == 0 && ctx.conn.Server.Recorder.Narrowed()
+}
+
+// EndPass marks the end of a reconcile.
+func (ctx *Context) EndPass() { ctx.ended++ }
+
+// StillRunning returns a function that reports whether the current reconcile has yet to finish or crash.
+func (ctx *Context) StillRunning() func() bool {
+	ended := ctx.ended
+	return func() bool { return ctx.ended == ended && ctx.process.Alive() }
 }
 
 // turnTo notes which cluster the steps from here on are about, if a name tells. One

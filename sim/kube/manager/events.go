@@ -100,6 +100,7 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	}
 	err := j.handle(ctx)
 	l.timing.end(began, Result{}, err)
+	ctx.EndPass()
 	l.host.endPass(pass, j.name, err)
 	return true
 }

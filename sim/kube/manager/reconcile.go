@@ -119,6 +119,7 @@ func (c *Controller) next(ctx *client.Context) bool {
 	began := c.timing.begin()
 	result, err := c.reconciler.Reconcile(ctx, key)
 	c.timing.end(began, result, err)
+	ctx.EndPass()
 	c.host.endPass(pass, key.Name, err)
 
 	if err == nil {
