@@ -105,14 +105,20 @@ func (f *finding) pare() {
 	if broken == nil {
 		return
 	}
-	if f.invariant = broken.Invariant; f.invariant == NotStuck { // each try would cost real time
+	f.invariant = broken.Invariant
+	if f.verdict.Server == nil { // each try would cost real time, or might reach a real cluster
 		f.minimal = len(f.trial.Timeline) == 0
 		return
 	}
 	for i := len(f.trial.Timeline) - len(f.added) - 1; i >= 0; i-- {
 		fewer := *f.trial
 		fewer.Timeline = slices.Delete(slices.Clone(fewer.Timeline), i, i+1)
-		if v := fewer.Run(); f.violation(v) != nil {
+		v := fewer.Run()
+		if v.TriedRealCluster() { // that matters more than the failure being shrunk
+			*f = finding{trial: &fewer, verdict: v, added: f.added, number: f.number}
+			return
+		}
+		if f.violation(v) != nil {
 			f.trial, f.verdict, i = &fewer, v, len(fewer.Timeline)-len(f.added) // without it, another may be needless too
 		}
 	}

@@ -28,7 +28,7 @@ type Result struct {
 	// Reconciles counts the trial's passes, and Writes the calls by which they tried to change something.
 	Reconciles, Writes int
 	// Reader has the objects as the trial left them, and the Events that it recorded. It is nil
-	// if the trial is stuck, and is not safe for concurrent use.
+	// if the trial is stuck or tried to reach a real cluster, and is not safe for concurrent use.
 	Reader client.Reader
 	// Warnings name the scenario's faults that hit nothing, and say if nothing was reconciled.
 	Warnings []string
@@ -45,7 +45,7 @@ type Failure struct {
 	Detail string
 	// Trial is the number of the one that found it, from 1.
 	Trial int
-	// Faults are in words, each with its time. Unless the trial is stuck, none can be spared.
+	// Faults are in words, each with its time. Unless the result's Reader is nil, none can be spared.
 	Faults []string
 	// YAML repeats the trial. Save it, and name the file as [Scenario.File], in place of any Faults.
 	YAML string
@@ -131,7 +131,7 @@ func (r *Result) String() string {
 // stacks shows the goroutines that are to blame, each sort once.
 func (r *Result) stacks() string {
 	const most = 3
-	if !slices.Contains([]string{NoPanic, NotStuck, NoLeakedGoroutine}, r.Failure.Invariant) {
+	if !slices.Contains([]string{NoPanic, NotStuck, NoLeakedGoroutine}, r.Failure.Invariant) && !r.finding.verdict.TriedRealCluster() {
 		return ""
 	}
 	var shown []string
@@ -159,7 +159,7 @@ func (r *Result) Record(w io.Writer) error { return r.record(w, "") }
 func (r *Result) record(w io.Writer, replay string) error {
 	f := r.finding
 	if f.verdict.Server == nil {
-		return errors.New("a trial that is stuck cannot be recorded")
+		return errors.New("a trial that is stuck, or that tries to reach a real cluster, cannot be recorded")
 	}
 	t := *f.trial
 	t.Source, t.NotBefore = f.file(t.Name, make([]string, len(f.added))), min(t.NotBefore, t.Duration+t.Quiet)

@@ -106,7 +106,8 @@ const (
 	NoPanic = "no-panic"
 	// NotStuck is broken by a goroutine that keeps virtual time from moving, such as by real I/O.
 	NotStuck = "not-stuck"
-	// Supported is broken by a call that the simulator cannot answer, even if its error is ignored.
+	// Supported is broken by a call that the simulator cannot answer, even if its error is ignored,
+	// and by an attempt to reach a real cluster.
 	Supported = "supported"
 	// Starts is broken by an object that is refused, or by an error from Setup or the manager before any fault.
 	Starts = "starts"

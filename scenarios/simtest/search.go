@@ -11,7 +11,6 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/scenarios/lab"
-	"github.com/loopsim/loopsim/scenarios/simtest/internal/trial"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
 )
@@ -78,17 +77,17 @@ func (e *experiment) explore(o explore.Options) *Result {
 	ctx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
 	var deeds explore.Deeds
-	var stuck atomic.Pointer[trial.Verdict]
+	var abandoned atomic.Pointer[finding]
 	subject := &explore.Subject{Seed: e.harness.Seed, Duration: e.harness.Duration, Classes: possible, Serial: !e.parallel}
 	for _, step := range e.plan.Steps {
 		subject.Moments = append(subject.Moments, step.At)
 	}
 	subject.Trial = func(faults explore.Schedule, listen int) explore.Outcome {
-		t, _ := e.under(faults, &deeds)
+		t, added := e.under(faults, &deeds)
 		t.Listen = listen
 		v := t.Run()
-		if v.Server == nil { // each trial like it would cost real time, so it is not shrunk
-			stuck.CompareAndSwap(nil, v)
+		if v.Server == nil { // each trial like it would cost real time, or might reach a real cluster, so it is not shrunk
+			abandoned.CompareAndSwap(nil, &finding{trial: t, verdict: v, added: added})
 			giveUp()
 		}
 		if deeds.Read == nil { // the first trial is alone, and shows which kinds the faults can name
@@ -106,10 +105,14 @@ func (e *experiment) explore(o explore.Options) *Result {
 		f.trial, f.added = e.under(x.Faults, &deeds)
 		f.number, f.minimal, f.invariant = x.Trial, x.Minimal || len(x.Faults) == 0, x.Violation.Invariant
 	}
-	if f.verdict = stuck.Load(); f.invariant != NotStuck {
+	if first := abandoned.Load(); first != nil && (f.invariant == NotStuck || first.verdict.TriedRealCluster()) {
+		first.number = f.number
+		f = *first
+	} else {
 		f.verdict = f.trial.Run()
 	}
-	if f.pare(); found.Finding != nil && f.violation(f.verdict) == nil {
+	f.pare()
+	if found.Finding != nil && f.violation(f.verdict) == nil {
 		f.verdict.Violations = append(f.verdict.Violations, found.Finding.Violation)
 	}
 	r := e.result(f)

@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"fmt"
 	"hash/fnv"
 	"slices"
 
@@ -117,7 +116,7 @@ func (s *Server) allocate(service *corev1.Service) {
 		orElse(&spec.ClusterIP, spec.ClusterIPs[0])
 	}
 	for n := draw; spec.ClusterIP == ""; n++ {
-		if address := fmt.Sprintf("10.%d.%d.%d", 96+n>>16%16, n>>8%256, 1+n%254); !s.hasAddress(service, address) {
+		if address := serviceAddresses.at(n); !s.hasAddress(service, address) {
 			spec.ClusterIP = address
 		}
 	}

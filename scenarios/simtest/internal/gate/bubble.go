@@ -40,7 +40,7 @@ func Run(patience time.Duration, body func(*Bubble)) *Trouble {
 		}()
 		// A T of its own lets bubbles run side by side, and outside any test.
 		synctest.Test(new(testing.T), func(*testing.T) {
-			b.learnLabel()
+			b.label.Store(new(CurrentBubble()))
 			// The testing package cannot bear a Goexit, such as another T's Fatal, on this goroutine.
 			ended := make(chan struct{})
 			go func() {
@@ -72,10 +72,11 @@ func Run(patience time.Duration, body func(*Bubble)) *Trouble {
 	}
 }
 
-func (b *Bubble) learnLabel() {
-	var header [96]byte
+// CurrentBubble returns the label of the calling goroutine's bubble, or "" if it is in none.
+func CurrentBubble() string {
+	var header [160]byte
 	first, _, _ := strings.Cut(string(header[:runtime.Stack(header[:], false)]), "\n")
-	b.label.Store(new(parse(first).bubble))
+	return parse(first).bubble
 }
 
 // goroutines returns the bubble's that are durably blocked, or else the others.

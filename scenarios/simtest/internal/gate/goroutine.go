@@ -64,7 +64,7 @@ func (f Frame) library() bool {
 	}
 	standard := []string{"bufio", "context", "crypto", "database", "internal", "io", "iter", "net", "os", "panic", "reflect", "runtime", "sync", "syscall", "testing", "time"}
 	return slices.Contains(standard, first) || first == "k8s.io" ||
-		strings.HasPrefix(name, "sigs.k8s.io/controller-runtime/") || strings.HasPrefix(name, "golang.org/x/sync/") ||
+		strings.HasPrefix(name, "sigs.k8s.io/controller-runtime/") || strings.HasPrefix(name, "golang.org/x/sync/") || strings.HasPrefix(name, "golang.org/x/net/") ||
 		strings.HasPrefix(name, "github.com/loopsim/loopsim/") && !strings.Contains(f.Place, "_test.go:")
 }
 

@@ -29,7 +29,7 @@ func (b *balancers) sync(o *kube.Object) {
 	case !balanced(o):
 		*ingress = nil
 	case len(*ingress) == 0 && b.spent(o, "provision", cloudTime):
-		*ingress = []corev1.LoadBalancerIngress{{IP: cmp.Or(service.Spec.LoadBalancerIP, address(128, o.Namespace, o.Name)), IPMode: new(corev1.LoadBalancerIPModeVIP)}}
+		*ingress = []corev1.LoadBalancerIngress{{IP: cmp.Or(service.Spec.LoadBalancerIP, apiserver.BalancerAddresses.For(o.Namespace, o.Name)), IPMode: new(corev1.LoadBalancerIPModeVIP)}}
 	}
 	b.write(service, kube.Status)
 }

@@ -30,14 +30,8 @@ func newNode(n int) *apiserver.Fixture {
 		}},
 		Status: corev1.NodeStatus{
 			Capacity: room, Allocatable: room,
-			Addresses:  []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: address(0, name)}, {Type: corev1.NodeHostName, Address: name}},
+			Addresses:  []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: apiserver.NodeAddresses.For(name)}, {Type: corev1.NodeHostName, Address: name}},
 			Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", LastTransitionTime: apiserver.Timestamp(0)}},
 		},
 	}}
-}
-
-// address returns one in a block of a million, which depends on a name alone.
-func address(block uint32, name ...string) string {
-	n := apiserver.Hash(name...)
-	return fmt.Sprintf("10.%d.%d.%d", block+n>>16%16, n>>8%256, 1+n%254)
 }

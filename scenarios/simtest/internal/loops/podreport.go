@@ -24,7 +24,7 @@ func (r report) waiting(why *corev1.ContainerStateWaiting) {
 		return all
 	}
 	status := &r.Status
-	if status.HostIP = address(0, r.Spec.NodeName); status.StartTime == nil {
+	if status.HostIP = apiserver.NodeAddresses.For(r.Spec.NodeName); status.StartTime == nil {
 		status.StartTime = &r.now
 	}
 	status.HostIPs = []corev1.HostIP{{IP: status.HostIP}}
@@ -36,7 +36,7 @@ func (r report) running() {
 	status := &r.Status
 	if status.Phase == corev1.PodPending {
 		r.waiting(nil) // with the images as they are by now
-		if status.Phase, status.PodIP = corev1.PodRunning, address(240, r.Namespace, r.Name); r.Spec.HostNetwork {
+		if status.Phase, status.PodIP = corev1.PodRunning, apiserver.PodAddresses.For(r.Namespace, r.Name); r.Spec.HostNetwork {
 			status.PodIP = status.HostIP
 		}
 		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}

@@ -66,6 +66,16 @@ func (l *life) newManager() (ctrl.Manager, error) {
 
 func (h *hosted) GetAPIReader() client.Reader { return h.reader }
 
+func (h *hosted) GetConfig() *rest.Config {
+	h.life.Guard.ExpectRequests()
+	return h.Manager.GetConfig()
+}
+
+func (h *hosted) GetHTTPClient() *http.Client {
+	h.life.Guard.ExpectRequests()
+	return h.Manager.GetHTTPClient()
+}
+
 func (h *hosted) GetWebhookServer() webhook.Server {
 	h.life.halt(apiserver.Unsupported("webhooks: leave them out of Setup, and give the objects the defaults that they would set"))
 	return webhook.NewServer(webhook.Options{}) // which is never started
@@ -88,6 +98,6 @@ func (h *hosted) Add(r ctrl.Runnable) error {
 			return nil // it has crashed before its caches were ready
 		}
 		defer l.catch("a runnable")
-		return r.Start(withActor(ctx, &actor))
+		return r.Start(withActor(l.Guard.Context(ctx), &actor))
 	}))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
@@ -18,6 +19,7 @@ const restartAfter = 10 * time.Second
 // Process is the user's manager, through all its lives. Its methods are for the kernel's goroutine.
 type Process struct {
 	Gate    *gate.Gate
+	Guard   *guard.Guard
 	Server  *apiserver.Server
 	Setup   func(ctrl.Manager) error
 	Options ctrl.Options

@@ -9,6 +9,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/access"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/wire"
 )
 
@@ -16,7 +17,7 @@ import (
 func (l *life) config(live *access.Client) *rest.Config {
 	everything := &sharedCache{life: l, scopes: new(scopes), started: true, unscoped: true}
 	return &rest.Config{
-		Host: "http://simtest.invalid", QPS: -1, ContentConfig: rest.ContentConfig{ContentType: runtime.ContentTypeJSON},
+		Host: "http://" + guard.SimulatedHost, QPS: -1, ContentConfig: rest.ContentConfig{ContentType: runtime.ContentTypeJSON},
 		Transport: &wire.Transport{Client: live, Informers: everything},
 		// The clients of exec, attach and port-forward pass the transport by, but ask for a proxy before they dial.
 		Proxy: func(r *http.Request) (*url.URL, error) {

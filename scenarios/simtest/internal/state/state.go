@@ -100,7 +100,7 @@ func Change(before, after *kube.Object) string {
 }
 
 // incidental matches a time, a UID, or an address within the cluster.
-var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?|` + apiserver.UIDPrefix + `\d{12}|\b10\.\d+\.\d+\.\d+\b`)
+var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?|` + apiserver.UIDPrefix + `\d{12}|` + apiserver.AddressPattern)
 
 // essence returns an object's leaves, without what must differ from run to run.
 func (c *census) essence(o *kube.Object, leftOut func(path string) bool) apiserver.Leaves {

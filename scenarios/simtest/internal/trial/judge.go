@@ -18,6 +18,8 @@ type judge struct {
 	changed, first kube.Event
 	// checking names the user's code that the kernel is running, for a panic's message.
 	checking string
+	// checkContext is given to the user's invariants.
+	checkContext context.Context
 }
 
 func (p *Plan) checks(invariant string) bool { return !slices.Contains(p.Skip, invariant) }
@@ -62,7 +64,7 @@ func (w *world) unmet(invariants []Invariant) (unmet []record.Violation) {
 			continue
 		}
 		w.checking = fmt.Sprintf("the invariant %q", inv.Name)
-		if err := inv.Check(context.Background(), Reader(w.server)); err != nil {
+		if err := inv.Check(w.checkContext, Reader(w.server)); err != nil {
 			unmet = append(unmet, record.Violation{Invariant: inv.Name, Detail: err.Error()})
 		}
 	}

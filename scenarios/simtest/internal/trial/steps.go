@@ -33,7 +33,7 @@ func (w *world) startSteps() {
 }
 
 func (k keyboard) run() {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(k.guard.Context(context.Background()))
 	defer cancel()
 	go func() {
 		<-k.gate.Ended()

@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
@@ -72,14 +73,20 @@ type Verdict struct {
 	record.Lane
 	lab.Heard
 	Reconciles, Written int
-	// Server is as the trial left it, or nil if that is stuck.
+	// Server is as the trial left it, or nil if the trial was abandoned: it is stuck, or it tried to
+	// reach a real cluster. Such a trial must not be run again.
 	Server *apiserver.Server
-	// Stacks are of the goroutines that panicked, are stuck, or were left behind.
+	// Stacks are of the goroutines that panicked, are stuck, were left behind, or tried to reach a real cluster.
 	Stacks []gate.Goroutine
 	// Recording is nil unless it was asked for, and the trial ended.
 	Recording *record.Recording
 
 	signals *signals
+}
+
+// TriedRealCluster reports whether the trial was abandoned because it tried to reach one.
+func (v *Verdict) TriedRealCluster() bool {
+	return v.Server == nil && v.Violations[0].Invariant == Supported
 }
 
 // Used returns the kinds that the trial has.
@@ -92,10 +99,16 @@ func (v *Verdict) Used() []*apiserver.Kind {
 
 // Run makes the trial. It must not be called within a bubble.
 func (t *Trial) Run() *Verdict {
-	v, reached := new(Verdict), new(progress)
-	trouble := gate.Run(t.Patience, func(b *gate.Bubble) { newWorld(t, v, b, reached).run() })
-	switch {
-	case trouble != nil && trouble.Stuck:
+	v, g, reached := new(Verdict), new(guard.Guard), new(progress)
+	trouble := gate.Run(t.Patience, func(b *gate.Bubble) { newWorld(t, v, b, g, reached).run() })
+	stuck := trouble != nil && trouble.Stuck
+	if !stuck { // the goroutines of a stuck trial may still run
+		g.Leave()
+	}
+	switch refusal := g.Refusal(); {
+	case refusal != nil:
+		return t.abandoned(Supported, refusal.Error(), refusal.At, []gate.Goroutine{refusal.Goroutine})
+	case stuck:
 		return t.stuck(trouble.Goroutines, reached)
 	case trouble != nil && len(v.Stacks) == 0 && t.checks(NoLeak):
 		v.Violations, v.Stacks = append(v.Violations, leak(trouble.Goroutines, v.End)), trouble.Goroutines

@@ -81,9 +81,15 @@ func (t *Trial) stuck(goroutines []gate.Goroutine, reached *progress) *Verdict {
 	default:
 		why = "a goroutine waits on a channel from outside the trial, or for real I/O behind one. Make channels and contexts within Setup, and give the reconciler a fake of what it talks to"
 	}
+	detail := fmt.Sprintf("virtual time stood still for %s of real time: %s", decl.FormatDuration(t.Patience), why)
+	return t.abandoned(NotStuck, detail, sim.Time(reached.now.Load()), goroutines)
+}
+
+// abandoned returns the verdict of a trial whose world may not be read.
+func (t *Trial) abandoned(invariant, detail string, at sim.Time, goroutines []gate.Goroutine) *Verdict {
 	v := &Verdict{Stacks: goroutines}
-	v.End, v.Firings = record.Time(reached.now.Load()), make([]record.Firing, len(t.Timeline)+len(t.Steps))
-	v.Violations = []record.Violation{{Invariant: NotStuck, At: v.End, Detail: fmt.Sprintf("virtual time stood still for %s of real time: %s", decl.FormatDuration(t.Patience), why)}}
+	v.End, v.Firings = record.Time(at), make([]record.Firing, len(t.Timeline)+len(t.Steps))
+	v.Violations = []record.Violation{{Invariant: invariant, At: v.End, Detail: detail}}
 	return v
 }
 

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/loops"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
 	"github.com/loopsim/loopsim/sim"
@@ -41,6 +43,7 @@ type world struct {
 
 	kernel   *sim.Kernel
 	gate     *gate.Gate
+	guard    *guard.Guard
 	server   *apiserver.Server
 	process  *process.Process
 	host     *manager.Host
@@ -54,9 +57,11 @@ type world struct {
 	judge
 }
 
-func newWorld(t *Trial, v *Verdict, b *gate.Bubble, reached *progress) *world {
-	w := &world{Trial: t, Verdict: v, reached: reached, kernel: sim.New(t.Seed)}
+func newWorld(t *Trial, v *Verdict, b *gate.Bubble, g *guard.Guard, reached *progress) *world {
+	w := &world{Trial: t, Verdict: v, guard: g, reached: reached, kernel: sim.New(t.Seed)}
 	w.gate = b.Open(w.kernel)
+	g.Enter(w.abort)
+	w.checkContext = g.Context(context.Background())
 	w.kernel.SetLimit(eventsAtLeast + eventsEach*(len(t.Objects)+len(t.Steps)))
 	var recorder *record.Recorder
 	if t.Source != "" {
@@ -66,6 +71,15 @@ func newWorld(t *Trial, v *Verdict, b *gate.Bubble, reached *progress) *world {
 	w.signals, v.Server = newSignals(w.server, &v.Lane), w.server
 	w.Firings = make([]record.Firing, len(t.Timeline)+len(t.Steps))
 	return w
+}
+
+// abort halts the kernel from any goroutine, even one that holds the gate's lock.
+func (w *world) abort(err error) {
+	go func() {
+		w.gate.Lock()
+		defer w.gate.Unlock()
+		w.gate.Post(gate.Request{Run: func() { w.kernel.Halt(err) }})
+	}()
 }
 
 func (w *world) run() {
@@ -137,7 +151,7 @@ func (w *world) build() error {
 	if err := w.seed(); err != nil {
 		return err
 	}
-	w.process = &process.Process{Gate: w.gate, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
+	w.process = &process.Process{Gate: w.gate, Guard: w.guard, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
 	group := manager.Launch(w.server.Server, Lane, "controller", new(manager.Config), func(string) manager.Observer { return observer{w} }, w.process.Boot)
 	w.host = group.Hosts[0]
 	w.timeline = lab.Timeline{Stage: catalog.Stage{Server: w.server.Server, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
