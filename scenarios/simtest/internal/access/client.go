@@ -19,6 +19,8 @@ type Call struct {
 	Kind *apiserver.Kind
 	// Key has the GenerateName of an object that has no name yet.
 	Key kube.Key
+	// Sent is the object or the patch of a write, or nil.
+	Sent any
 	// Commit runs at the server, and returns what was read or written. By is for the Recording.
 	Commit func(s *apiserver.Server, by string) ([]*kube.Object, error)
 }

@@ -19,6 +19,7 @@ type write struct {
 	key     kube.Key
 	manager string
 	dryRun  []string
+	sent    any
 	commit  func(*apiserver.Server, apiserver.Author) (*kube.Object, error)
 }
 
@@ -27,7 +28,7 @@ func (c *Client) send(ctx context.Context, w write) (client.Object, error) {
 	if len(w.dryRun) > 0 {
 		return nil, c.failed(apiserver.Unsupported("dry runs, such as this %s of %s %s", w.verb, w.kind.Name, w.key.Name))
 	}
-	got, err := c.do(ctx, Call{Verb: w.verb, Kind: w.kind, Key: w.key, Commit: func(s *apiserver.Server, by string) ([]*kube.Object, error) {
+	got, err := c.do(ctx, Call{Verb: w.verb, Kind: w.kind, Key: w.key, Sent: w.sent, Commit: func(s *apiserver.Server, by string) ([]*kube.Object, error) {
 		o, err := w.commit(s, apiserver.Author{Name: by, Manager: cmp.Or(w.manager, c.Manager)})
 		if o == nil {
 			return nil, err
@@ -80,7 +81,7 @@ func (c *Client) Create(ctx context.Context, obj client.Object, opts ...client.C
 		return k.StatusError(err, obj.GetName())
 	}
 	key := k.Key(obj.GetNamespace(), cmp.Or(obj.GetName(), obj.GetGenerateName()))
-	return c.sendInto(ctx, obj, write{kube.VerbCreate, k, key, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	return c.sendInto(ctx, obj, write{kube.VerbCreate, k, key, o.FieldManager, o.DryRun, own, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Create(by, k, own)
 	}})
 }
@@ -99,7 +100,7 @@ func (c *Client) update(ctx context.Context, obj client.Object, o *client.Update
 	if err != nil {
 		return k.StatusError(err, key.Name)
 	}
-	return c.sendInto(ctx, obj, write{kube.VerbUpdate, k, key, o.FieldManager, o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	return c.sendInto(ctx, obj, write{kube.VerbUpdate, k, key, o.FieldManager, o.DryRun, own, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Update(by, k, own, part)
 	}})
 }
@@ -111,7 +112,7 @@ func (c *Client) Delete(ctx context.Context, obj client.Object, opts ...client.D
 		return err
 	}
 	o := new(client.DeleteOptions).ApplyOptions(opts).AsDeleteOptions().DeepCopy()
-	_, err = c.send(ctx, write{kube.VerbDelete, k, key, "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
+	_, err = c.send(ctx, write{kube.VerbDelete, k, key, "", o.DryRun, nil, func(s *apiserver.Server, by apiserver.Author) (*kube.Object, error) {
 		return s.Delete(by, k, key, o)
 	}})
 	return err
@@ -132,7 +133,7 @@ func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...cli
 		return err
 	}
 	o := options.AsDeleteOptions().DeepCopy()
-	_, err = c.send(ctx, write{kube.VerbDelete, k, kube.Key{}, "", o.DryRun, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
+	_, err = c.send(ctx, write{kube.VerbDelete, k, kube.Key{}, "", o.DryRun, nil, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
 		for _, each := range picked.From(s.Index(&k.Kind)) {
 			if last, err = s.Delete(by, k, each.Key, o); err != nil && !errors.Is(err, kube.ErrNotFound) {
 				return nil, err

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/secrets"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
@@ -18,6 +19,8 @@ import (
 type Server struct {
 	*kube.Server
 	*Registry
+	// Mask knows the values of the Secrets that have been sent.
+	Mask secrets.Mask
 
 	// used are the kinds that have been, in order of first use.
 	used     []*Kind
@@ -163,6 +166,7 @@ func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Obj
 // admit gives an object its defaults, checks it, and returns it in the store's form. Only
 // the half that the write is for is filled in.
 func (s *Server) admit(k *Kind, obj client.Object, current *kube.Object, part kube.Part) (o kube.Object, err error) {
+	s.NoteSent(k, obj)
 	if err := s.Use(k); err != nil {
 		return o, err
 	}

@@ -37,6 +37,7 @@ func (l line) Do(ctx context.Context, call access.Call) ([]ctrlclient.Object, er
 
 func (l line) carry(worker *client.Context, call access.Call) ([]ctrlclient.Object, error) {
 	conn, kind := l.guest.Conn, &call.Kind.Kind
+	l.Server.NoteSent(call.Kind, call.Sent) // a fault may keep it from the server
 	var stored []*kube.Object
 	if _, err := conn.Do(worker, client.Call{Verb: call.Verb, Kind: kind, Name: call.Key.Name}, func() (_ *kube.Object, err error) {
 		if stored, err = call.Commit(l.Server, conn.Name); len(stored) == 0 || call.Verb&kube.Reads != 0 {

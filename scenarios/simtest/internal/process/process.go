@@ -70,7 +70,7 @@ func (p *Process) Again() {
 // failed, or one has been running for the longest time that a pass may take.
 func (p *Process) Unfinished(longest time.Duration) string {
 	if l := p.life; l.dead && l.exit != nil {
-		return "the manager keeps exiting: " + l.exit.Error()
+		return "the manager keeps exiting: " + p.Server.Mask.Text(l.exit.Error())
 	} else if l.dead {
 		return "the manager is still down"
 	}
@@ -79,7 +79,7 @@ func (p *Process) Unfinished(longest time.Duration) string {
 			return fmt.Sprintf("the reconcile of %s has not returned in %s", s.name, decl.FormatDuration((c.kernel.Now() - s.began).Round(time.Second)))
 		}
 		if key, err := c.failing(); err != nil {
-			return fmt.Sprintf("the reconcile of %s still fails: %v", key, err)
+			return fmt.Sprintf("the reconcile of %s still fails: %s", key, p.Server.Mask.Text(err.Error()))
 		}
 	}
 	return ""

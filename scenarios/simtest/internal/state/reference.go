@@ -58,8 +58,8 @@ func (r *Reference) Mismatch(s State) Mismatch {
 			m.Text = fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
 		default:
 			if all := r.differences(id, own); len(all) > 0 {
-				d := telling(all)
-				m.Path, m.Text = d.Path, fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, d.Path, d.Own, d.Other)
+				m.Path = telling(all).Path
+				m.Text = r.describe(id, own, m.Path)
 			}
 		}
 		if m.Text != "" {
@@ -67,6 +67,23 @@ func (r *Reference) Mismatch(s State) Mismatch {
 		}
 	}
 	return Mismatch{}
+}
+
+// describe says how a group differs at a path, with the values of both runs' Secrets masked.
+func (r *Reference) describe(id identity, own *census, path string) string {
+	own.server.Mask.Include(&r.calm.server.Mask)
+	have, want := slices.Clone(own.groups[id]), slices.Clone(r.calm.groups[id])
+	for _, group := range [][]*kube.Object{have, want} {
+		for i, o := range group {
+			group[i] = own.server.Masked(o)
+		}
+	}
+	all := r.compare(own, have, want)
+	if len(all) == 0 {
+		return fmt.Sprintf("%s has a copy of a Secret's value in another form than a calm run ends with", id)
+	}
+	d := all[max(slices.IndexFunc(all, func(d apiserver.Difference) bool { return d.Path == path }), 0)]
+	return fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, d.Path, d.Own, d.Other)
 }
 
 // telling returns the first difference or, if that is in a condition, what best says how that differs.
@@ -82,11 +99,15 @@ func telling(all []apiserver.Difference) apiserver.Difference {
 }
 
 // differences compares two groups of one size, each sorted by content.
-func (r *Reference) differences(id identity, own *census) (all []apiserver.Difference) {
+func (r *Reference) differences(id identity, own *census) []apiserver.Difference {
 	if slices.EqualFunc(own.groups[id], r.calm.groups[id], identical) {
 		return nil
 	}
-	have, want := r.sorted(own, own.groups[id]), r.sorted(r.calm, r.calm.groups[id])
+	return r.compare(own, own.groups[id], r.calm.groups[id])
+}
+
+func (r *Reference) compare(own *census, group, calmGroup []*kube.Object) (all []apiserver.Difference) {
+	have, want := r.sorted(own, group), r.sorted(r.calm, calmGroup)
 	for i := range have {
 		all = append(all, have[i].Differences(want[i])...)
 	}

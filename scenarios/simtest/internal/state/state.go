@@ -32,13 +32,14 @@ func Name(o *kube.Object) string { return identity{o.Kind.Name, o.Namespace, o.N
 
 // census is a state's objects by identity.
 type census struct {
+	server *apiserver.Server
 	groups map[identity][]*kube.Object
 	// generated replaces each generated name in a value.
 	generated *strings.Replacer
 }
 
 func (s State) census(nameless map[string]bool) *census {
-	c, names := &census{groups: map[identity][]*kube.Object{}}, []string{}
+	c, names := &census{server: s.server, groups: map[identity][]*kube.Object{}}, []string{}
 	for _, k := range s.server.Used() {
 		for _, o := range s.server.Append(nil, &k.Kind, kube.Selector{}) {
 			id := identity{k.Name, o.Namespace, o.Name}
@@ -89,11 +90,17 @@ func leaves(o *kube.Object) apiserver.Leaves {
 	return all
 }
 
-// Change says how one version of an object differs from the one before.
-func Change(before, after *kube.Object) string {
-	differences := leaves(after).Differences(leaves(before))
-	if len(differences) == 0 {
+// Change says how one version of an object differs from the one before, with the values of Secrets masked.
+func Change(s *apiserver.Server, before, after *kube.Object) string {
+	plain := leaves(after).Differences(leaves(before))
+	if len(plain) == 0 {
 		return "a list put in another order"
+	}
+	s.ScanForSecrets(after)
+	was := leaves(s.Masked(before))
+	differences := leaves(s.Masked(after)).Differences(was)
+	if len(differences) == 0 {
+		return "a copy of a Secret's value written in another form"
 	}
 	d := differences[0]
 	return fmt.Sprintf("%s changed from %s to %s", d.Path, d.Other, d.Own)

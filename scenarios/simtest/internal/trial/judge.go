@@ -103,7 +103,7 @@ func (w *world) amiss() (wrong []record.Violation) {
 		return []record.Violation{{Invariant: StepsWork, Detail: fmt.Sprintf("the step %q had not ended when the time was up", step.Name)}}
 	}
 	if !w.quiet() && w.checks(record.GoesQuiet) {
-		wrong = append(wrong, record.Violation{Invariant: record.GoesQuiet, Detail: "objects are still changing; last, " + change(w.changed), Event: w.changed.Cause})
+		wrong = append(wrong, record.Violation{Invariant: record.GoesQuiet, Detail: "objects are still changing; last, " + w.change(w.changed), Event: w.changed.Cause})
 	}
 	wrong = append(wrong, w.unmet(w.Finally)...)
 	if w.checks(record.Converges) {
@@ -125,14 +125,14 @@ func (w *world) again() error {
 	w.process.Again()
 	err := w.advance(w.kernel.Now() + w.Quiet/4)
 	if w.first.Object != nil {
-		w.breach(Idempotent, "reconciling again, with nothing to do, changed something: "+change(w.first), w.first.Cause)
+		w.breach(Idempotent, "reconciling again, with nothing to do, changed something: "+w.change(w.first), w.first.Cause)
 		return nil // and if that has started a hot loop, this is the better account of it
 	}
 	return err
 }
 
 // change says what a write did.
-func change(e kube.Event) string {
+func (w *world) change(e kube.Event) string {
 	what := state.Name(e.Object)
 	switch e.Type {
 	case kube.Added:
@@ -140,6 +140,6 @@ func change(e kube.Event) string {
 	case kube.Deleted:
 		return what + " was deleted"
 	default:
-		return what + " had " + state.Change(e.Old, e.Object)
+		return what + " had " + state.Change(w.server, e.Old, e.Object)
 	}
 }

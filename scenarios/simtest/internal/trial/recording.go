@@ -40,6 +40,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	r.Trial.Horizon = horizon(l, r.Trial.Full)
 	kind := t.blame(l, v)
 	v.signals.describe(r, kind)
+	maskRecording(r, v.Server)
 	l.Summary = why.Summarize(r, l)
 	return r
 }

@@ -113,6 +113,7 @@ func (t *Trial) Run() *Verdict {
 	case trouble != nil && len(v.Stacks) == 0 && t.checks(NoLeak):
 		v.Violations, v.Stacks = append(v.Violations, leak(trouble.Goroutines, v.End)), trouble.Goroutines
 	}
+	t.maskInvariants(v)
 	if t.Source != "" {
 		v.Recording = t.describe(v)
 	}

@@ -35,25 +35,27 @@ func (e *fatalError) Error() string { return e.detail }
 func (w *world) halted(err error) {
 	fatal, isFatal := errors.AsType[*fatalError](err)
 	panicked, isPanic := errors.AsType[*process.PanicError](err)
+	mask := w.server.Mask.Text
 	switch cause := w.kernel.Cause(); {
 	case isFatal:
-		w.breach(fatal.invariant, fatal.detail, cause)
+		w.breach(fatal.invariant, mask(fatal.detail), cause)
 	case isPanic:
+		panicked.Value = mask(panicked.Value)
 		w.breach(NoPanic, panicked.Error(), cause)
 		w.Stacks = []gate.Goroutine{panicked.Goroutine}
 	case apiserver.IsUnsupported(err):
-		w.breach(Supported, err.Error(), cause)
+		w.breach(Supported, mask(err.Error()), cause)
 	case errors.As(err, new(*sim.LimitError)):
 		w.breach(record.GoesQuiet, w.spinning(), w.changed.Cause)
 	default:
-		w.breach(Starts, err.Error(), cause)
+		w.breach(Starts, mask(err.Error()), cause)
 	}
 }
 
 func (w *world) spinning() string {
 	text := fmt.Sprintf("it was stopped after %d reconciles, with no end in sight", w.host.Reconciles)
 	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
-		return text + "; last, " + change(w.changed)
+		return text + "; last, " + w.change(w.changed)
 	}
 	if unfinished := w.process.Unfinished(w.Quiet); unfinished != "" {
 		return text + "; " + unfinished
