@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httptrace"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -269,6 +270,22 @@ func TestOtherTestsReachTheirClusterWhileATrialRuns(t *testing.T) {
 
 	featuretesting.SetFeatureDuringTest(t, features.ClientsPreferCBOR, true)
 	equal(t, "a feature gate that a test has set", features.FeatureGates().Enabled(features.ClientsPreferCBOR), true)
+}
+
+func TestOnlyThisMachineMayBeDialed(t *testing.T) {
+	m := newMockCluster(t, "HTTP")
+	simtest.Run(t, doing(func(ctx context.Context, _ client.Client, _ *Pool) error {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", m.Listener.Addr().String())
+		if err != nil {
+			return err
+		}
+		return conn.Close()
+	}))
+	// This calls the hook as a dialer would, and opens no socket.
+	breaks(t, run(t, doing(func(ctx context.Context, _ client.Client, _ *Pool) error {
+		httptrace.ContextClientTrace(ctx).ConnectStart("tcp", "192.0.2.1:5432")
+		return nil
+	})), simtest.Supported, "a connection to 192.0.2.1:5432 was stopped")
 }
 
 func TestAFakeClientsetIsNoRealCluster(t *testing.T) {

@@ -62,7 +62,7 @@ func hides(t *testing.T, text string, values ...string) {
 	text = strings.NewReplacer(`\`, "", "u003c", "<", "u0026", "&").Replace(strings.ReplaceAll(text, `\`, ""))
 	for _, value := range values {
 		for _, form := range []string{
-			value, encoded(value), encoded("x" + value), encoded("xx" + value), hex.EncodeToString([]byte(value)), url.QueryEscape(value), fmt.Sprint([]byte(value)),
+			value, encoded(value), encoded("x" + value), encoded("xx" + value), hex.EncodeToString([]byte(value)), url.QueryEscape(value), fmt.Sprintf("%d", []byte(value)),
 		} {
 			const piece = 10
 			for i := 0; i+piece <= len(form); i++ {

@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"net/http/httptrace"
+	"net/netip"
 	"runtime"
 	"strings"
 	"sync"
@@ -25,7 +26,7 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string {
-	return "simtest does not support reaching a real cluster: " + r.what + ". Make each client in Setup, from mgr.GetConfig(), or give the reconciler a fake"
+	return "simtest does not support reaching a real cluster or service: " + r.what + ". Make each Kubernetes client in Setup, from mgr.GetConfig(), or give the reconciler a fake"
 }
 
 // Guard watches one trial. The zero value is ready for [Guard.Enter].
@@ -81,21 +82,34 @@ func (g *Guard) Refusal() *Refusal { return g.refusal.Load() }
 // client-go request must be for some other cluster.
 func (g *Guard) ExpectRequests() { g.expectsRequests.Store(true) }
 
-// Context returns a context with which client-go cannot get a connection.
+// Context returns a context with which client-go cannot get a connection, and nothing can dial another machine.
 func (g *Guard) Context(parent context.Context) context.Context {
 	ctx, cancel := context.WithCancelCause(parent)
-	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GetConn: func(host string) {
-		if !calledBy("k8s.io/client-go/", wholeStack) {
-			return
-		}
-		g.note(stoppedRequest(host))
-		// HTTP/2 calls this with its connection pool locked, so ending the goroutine would block every other
-		// user of the transport. It checks the context before it writes a request. HTTP/1 does not, and holds no lock.
-		cancel(g.Refusal())
-		if calledBy("net/http.(*Transport).getConn", nearby) {
-			runtime.Goexit()
-		}
-	}})
+	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn:      func(host string) { g.checkConnection(host, cancel) },
+		ConnectStart: g.checkDial,
+	})
+}
+
+func (g *Guard) checkConnection(host string, cancel context.CancelCauseFunc) {
+	if !calledBy("k8s.io/client-go/", wholeStack) {
+		return
+	}
+	g.note(stoppedRequest(host))
+	// HTTP/2 calls this with its connection pool locked, so ending the goroutine would block every other
+	// user of the transport. It checks the context before it writes a request. HTTP/1 does not, and holds no lock.
+	cancel(g.Refusal())
+	if calledBy("net/http.(*Transport).getConn", nearby) {
+		runtime.Goexit()
+	}
+}
+
+// checkDial is called by a net.Dialer, for any protocol, before it opens a socket.
+func (g *Guard) checkDial(_, address string) {
+	target, err := netip.ParseAddrPort(address)
+	if err == nil && !target.Addr().IsLoopback() && !target.Addr().IsUnspecified() {
+		g.refuse("a connection to " + address + " was stopped before it was opened")
+	}
 }
 
 func stoppedRequest(host string) string {

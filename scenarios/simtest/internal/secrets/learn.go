@@ -130,7 +130,7 @@ func encodings(value string) []string {
 	raw := []byte(value)
 	all := []string{value, base64.StdEncoding.EncodeToString(raw), url.QueryEscape(value), url.PathEscape(value), url.User(value).String()}
 	if len(value) >= minSearched {
-		all = append(all, base64.RawStdEncoding.EncodeToString(raw), base64.RawURLEncoding.EncodeToString(raw), hex.EncodeToString(raw), fmt.Sprint(raw))
+		all = append(all, base64.RawStdEncoding.EncodeToString(raw), base64.RawURLEncoding.EncodeToString(raw), hex.EncodeToString(raw), fmt.Sprintf("%d", raw))
 	}
 	for _, escape := range []func(string) string{escapeJSON, escapeGo} {
 		all = append(all, escape(value), escape(escape(value)))
