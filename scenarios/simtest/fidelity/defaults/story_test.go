@@ -145,7 +145,7 @@ func leaves(t *testing.T, obj *object) apiserver.Leaves {
 }
 
 // arbitrary are the values that a server may choose as it likes.
-var arbitrary = regexp.MustCompile(`"[0-9a-f-]{36}"|"10\.[0-9.]+"|"\d{4}-\d\d-\d\dT[0-9:]+Z"|^3[012]\d\d\d$`)
+var arbitrary = regexp.MustCompile(`"[0-9a-f-]{36}"|"(10|127)\.[0-9.]+"|"\d{4}-\d\d-\d\dT[0-9:]+Z"|^3[012]\d\d\d$`)
 
 func changes(before, after apiserver.Leaves) (lines []string) {
 	for _, d := range after.Differences(before) {
