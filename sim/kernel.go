@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -28,6 +29,12 @@ func (e *LimitError) Error() string {
 	return fmt.Sprintf("passed the limit of %d events in a simulated day", e.Limit)
 }
 
+// ErrInterrupted reports that a run was ended from outside: see [Kernel.SetInterrupt].
+var ErrInterrupted = errors.New("interrupted")
+
+// interruptPeriod is how many events pass between two checks for an interrupt.
+const interruptPeriod = 1024
+
 // Kernel is one virtual world's clock and agenda. It is not safe for
 // concurrent use; parallel runs have a kernel each.
 type Kernel struct {
@@ -44,12 +51,15 @@ type Kernel struct {
 	windowEnd Time
 	halted    error
 
+	interrupted func() bool
+	nextCheck   int64 // the count of events at which interrupted is next called
+
 	processes []*Process
 }
 
 // New returns a kernel at time zero, with no event limit.
 func New(seed uint64) *Kernel {
-	return &Kernel{seed: seed, order: firstOrdinary, limit: math.MaxInt64, windowEnd: limitWindow}
+	return &Kernel{seed: seed, order: firstOrdinary, limit: math.MaxInt64, windowEnd: limitWindow, nextCheck: math.MaxInt64}
 }
 
 // Now returns the current instant.
@@ -64,6 +74,24 @@ func (k *Kernel) SetCause(c Cause) { k.cause = c }
 // SetLimit makes Run fail with a [LimitError] once more than n events fall in
 // one simulated day.
 func (k *Kernel) SetLimit(n int) { k.limit = int64(n) }
+
+// SetInterrupt makes Run fail with [ErrInterrupted] soon after interrupted, unless it is nil, returns true.
+func (k *Kernel) SetInterrupt(interrupted func() bool) {
+	if interrupted != nil {
+		k.interrupted, k.nextCheck = interrupted, k.Events()+interruptPeriod
+	}
+}
+
+// LastDue returns when the last of the timers that are due by until will fire, or now if there is none.
+func (k *Kernel) LastDue(until Time) Time {
+	last := k.now
+	for i := range k.agenda.slots {
+		if s := &k.agenda.slots[i]; s.live() && s.at <= until {
+			last = max(last, s.at)
+		}
+	}
+	return last
+}
 
 // Scanned counts a walk over n objects against the limit, ten to an event.
 // Without it, a controller that lists ever more Pods would run for hours on
@@ -118,6 +146,12 @@ func (k *Kernel) advance(to Time) {
 	}
 	if k.spent++; k.spent > k.limit {
 		k.Halt(&LimitError{k.limit})
+	}
+	if k.Events() >= k.nextCheck {
+		k.nextCheck = k.Events() + interruptPeriod
+		if k.interrupted() {
+			k.Halt(ErrInterrupted)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -55,14 +56,14 @@ func BenchmarkSearchMemory(b *testing.B) {
 	for b.Loop() {
 		subject := groundOf(b, fmt.Sprintf(pods, "level")).subject()
 		trial, made := subject.Trial, new(atomic.Int64)
-		subject.Trial = func(faults Schedule, listen int) Outcome {
+		subject.Trial = func(ctx context.Context, faults Schedule, listen int) Outcome {
 			switch made.Add(1) {
 			case trials / 10:
 				early = liveHeap()
 			case trials/10 + (trials-trials/10)/batch*batch: // as far into its batch
 				late = liveHeap()
 			}
-			return trial(faults, listen)
+			return trial(ctx, faults, listen)
 		}
 		if r := Search(b.Context(), subject, Options{Trials: trials}); r.Made() != trials {
 			b.Fatalf("made %d trials, and found %+v", r.Made(), r.Finding)

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,16 +23,14 @@ type Example struct {
 	Run       *record.Recording
 	Violation record.Violation
 	Faults    []Told
+	// Explained is false if the budget ended first. Run then only describes the scenario.
+	Explained bool
+
+	explanations []why.Explanation
 }
 
-// Why explains the violation.
-func (x *Example) Why() []why.Explanation {
-	lane := &x.Run.Lanes[0]
-	if breach := lane.Event(x.Violation.Event); breach != nil && len(lane.Violations) > 1 {
-		return why.Event(x.Run, lane, breach)
-	}
-	return why.Lane(x.Run, lane)
-}
+// Why explains the violation, if there was time to.
+func (x *Example) Why() []why.Explanation { return x.explanations }
 
 // Told is a fault in words, and as a file has it.
 type Told struct {
@@ -49,31 +48,32 @@ func Headline(v record.Violation) string {
 	return "breaks " + v.Invariant
 }
 
-func (g *ground) example(r *Report) (*Example, error) {
+// example writes a finding as a scenario of some duration, and explains it unless the context ends first.
+func (g *ground) example(ctx context.Context, r *Report, duration sim.Time) (*Example, error) {
 	f := r.Finding
-	c := spec.Case{Title: r.Lane + " " + Headline(f.Violation), Duration: g.shortest(f), Comments: make([]string, len(f.Faults))}
+	c := spec.Case{Title: r.Lane + " " + Headline(f.Violation), Duration: duration, Comments: make([]string, len(f.Faults))}
 	for i := range f.Faults {
 		c.Faults = append(c.Faults, g.deeds.Timed(&f.Faults[i]))
 	}
-	// What is said of the file comes from running it, so it is known to fail as it says.
-	x := &Example{Alone: g.Alone}
 	s, err := spec.Parse(r.Scenario, []byte(g.File(c)), spec.Options{Only: []string{r.Lane}, Sealed: true})
 	if err != nil {
 		return nil, fmt.Errorf("trial %d %s, but cannot be written as a scenario: %w", f.Trial, Headline(f.Violation), err)
 	}
-	if x.Run = lab.Run(s, record.Full); x.Run.Lanes[0].Stopped == record.ErrTooLarge.Error() {
-		x.Run = lab.Run(s, record.Brief)
+	x, firings := &Example{Alone: g.Alone, Run: lab.Describe(s), Violation: f.Violation}, f.Firings
+	// What is said of the file comes from running it if there is time, so it is known to fail as it says.
+	if replayed := g.replayWithin(ctx, s, f.Violation.Invariant); replayed != nil {
+		if replayed.violation == nil {
+			return nil, fmt.Errorf("trial %d %s, but not when it is run again: this is a bug in loopsim", f.Trial, Headline(f.Violation))
+		}
+		x.Run, x.Violation, x.explanations, x.Explained = replayed.run, *replayed.violation, replayed.explanations, true
+		firings = replayed.firings
 	}
-	lane := &x.Run.Lanes[0]
-	ran := g.outcome(&lab.Verdict{Lane: *lane})
-	i := slices.IndexFunc(ran.Violations, func(v record.Violation) bool { return v.Invariant == f.Violation.Invariant })
-	if i < 0 {
-		return nil, fmt.Errorf("trial %d %s, but not when it is run again: this is a bug in loopsim", f.Trial, Headline(f.Violation))
-	}
-	x.Violation = ran.Violations[i]
 	for i, e := range x.Run.Timeline[len(g.Scenario.Timeline):] {
 		when, what := c.Faults[i].Text()
-		told := Told{Class: f.Faults[i].Class, At: ran.Firings[i].First, Text: e.What, Entry: "{" + when + ", " + what + "}"}
+		told := Told{Class: f.Faults[i].Class, At: firings[i].First, Text: e.What, Entry: "{" + when + ", " + what + "}"}
+		if firings[i].Count == 0 { // the run ended before it was due
+			told.At = record.Time(f.Faults[i].At)
+		}
 		if e.When != "" {
 			told.Text = e.When + ", " + e.What
 		}
@@ -103,17 +103,21 @@ func preface(r *Report, x *Example) string {
 	case f.Minimal:
 		paragraphs[1] += " Without any one of the faults below, it does not."
 	default:
-		paragraphs[1] += " The shrinking was interrupted, so some faults below may not matter."
+		paragraphs[1] += " The shrinking did not finish, so some faults below may not matter."
 	}
 	return strings.Join(append(paragraphs, "`loopsim why` on this file gives the chain of causes, and `loopsim step` shows it event by event."), "\n\n")
 }
 
 // shortest returns how long a finding's file must run to break the same invariants. One
-// that is judged at the end is given all its time, or a slow recovery would pass for none.
-func (g *ground) shortest(f *Finding) sim.Time {
+// that is judged at the end is given all its time, or a slow recovery would pass for none. So is
+// any, if the context ends first.
+func (g *ground) shortest(ctx context.Context, f *Finding) sim.Time {
 	full, own := g.settled(f.Faults), g.Scenario.Duration
+	if ctx.Err() != nil {
+		return full
+	}
 	broken := func(end sim.Time) (names []string) {
-		for _, v := range g.outcome(g.under(f.Faults, end).Run()).Violations {
+		for _, v := range g.outcome(g.under(ctx, f.Faults, end).Run()).Violations {
 			names = append(names, v.Invariant)
 		}
 		return names
@@ -126,7 +130,15 @@ func (g *ground) shortest(f *Finding) sim.Time {
 	}
 	want := broken(full)
 	for _, more := range []time.Duration{0, time.Minute, 2 * time.Minute, 5 * time.Minute, 10 * time.Minute, 15 * time.Minute} {
-		if end := own + more; end < full && slices.Equal(broken(end), want) {
+		end := own + more
+		if end >= full {
+			break
+		}
+		got := broken(end)
+		if ctx.Err() != nil { // this run or the full one was cut short, so they cannot be compared
+			break
+		}
+		if slices.Equal(got, want) {
 			return end
 		}
 	}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"testing"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -44,6 +45,6 @@ func groundOf(t testing.TB, text string) *ground {
 }
 
 func terrainOf(g *ground) *terrain {
-	calm := g.trial(nil, listened)
+	calm := g.trial(context.Background(), nil, listened)
 	return survey(g.subject(), All, &calm)
 }

@@ -21,18 +21,41 @@ type Report struct {
 	Example *Example
 }
 
-// Lane explores one of a scenario's.
+// Lane explores one of a scenario's. When the context ends, it stops searching and shrinking,
+// and explains what it has. When the budget ends, it returns without an explanation too.
 func Lane(ctx context.Context, s *spec.Scenario, lane *spec.Lane, o Options) (*Report, error) {
+	budget := context.WithoutCancel(ctx)
+	if o.Budget > 0 {
+		var cancel func()
+		budget, cancel = context.WithTimeout(budget, o.Budget)
+		defer cancel()
+	}
 	g, err := newGround(s, lane)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Scenario: s.Name, Lane: lane.Name, Type: lane.Type, Seed: s.Seed, Shard: o.Shard, Result: Search(ctx, g.subject(), o)}
-	if r.Finding != nil {
-		r.Example, err = g.example(r)
+	r := &Report{Scenario: s.Name, Lane: lane.Name, Type: lane.Type, Seed: s.Seed, Shard: o.Shard, Result: find(ctx, g.subject(), o)}
+	if r.Finding == nil {
+		return r, nil
 	}
+	dropLateFaults(r.Finding)
+	shrinking, cancel := shrinkingTime(ctx, budget)
+	defer cancel()
+	shrink(shrinking, g.subject(), r.Finding)
+	r.Example, err = g.example(budget, r, g.shortest(shrinking, r.Finding))
 	return r, err
 }
+
+// shrinkingTime returns a context that leaves a quarter of the remaining budget for the explanation.
+func shrinkingTime(ctx, budget context.Context) (context.Context, func()) {
+	deadline, bounded := budget.Deadline()
+	if !bounded {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Until(deadline)/4*3)
+}
+
+func ended(ctx context.Context) func() bool { return func() bool { return ctx.Err() != nil } }
 
 // ground is a lane as a subject. Its scenario is read once, and so is each blow.
 type ground struct {
@@ -66,8 +89,8 @@ func (g *ground) settled(faults Schedule) sim.Time {
 	return min((end + time.Minute - 1).Truncate(time.Minute), sim.MaxDuration)
 }
 
-func (g *ground) trial(faults Schedule, listen int) Outcome {
-	t := g.under(faults, g.settled(faults))
+func (g *ground) trial(ctx context.Context, faults Schedule, listen int) Outcome {
+	t := g.under(ctx, faults, g.settled(faults))
 	// The calm trial takes all its time, so that whatever a slow timer does is seen once.
 	if t.Listen = listen; len(faults) > 0 {
 		t.NotBefore = max(g.Scenario.Duration, faults.Healed(g.Scenario.Duration)+g.quiet)
@@ -76,19 +99,20 @@ func (g *ground) trial(faults Schedule, listen int) Outcome {
 }
 
 // under returns a trial that runs to some end.
-func (g *ground) under(faults Schedule, end sim.Time) lab.Trial {
+func (g *ground) under(ctx context.Context, faults Schedule, end sim.Time) lab.Trial {
 	s := *g.Scenario
 	s.Duration, s.Timeline = end, slices.Grow(slices.Clip(s.Timeline), len(faults))
 	for i := range faults {
 		timed := g.deeds.Timed(&faults[i])
 		s.Timeline = append(s.Timeline, timed.Entry())
 	}
-	return lab.Trial{Scenario: &s, Lane: g.Lane, NotBefore: sim.Never, Quiet: g.quiet}
+	return lab.Trial{Scenario: &s, Lane: g.Lane, NotBefore: sim.Never, Quiet: g.quiet, Interrupted: ended(ctx)}
 }
 
 func (g *ground) outcome(v *lab.Verdict) Outcome {
 	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], Heard: v.Heard}
-	if v.Stopped != "" {
+	o.Unfinished = v.Stopped == sim.ErrInterrupted.Error()
+	if v.Stopped != "" && !o.Unfinished {
 		o.Violations = append(o.Violations, record.Violation{Invariant: Stopped, At: v.End, Detail: v.Stopped})
 	}
 	return o

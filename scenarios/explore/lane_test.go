@@ -102,12 +102,12 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 				c.Faults = append(c.Faults, g.deeds.Timed(&faults[i]))
 			}
 			read := parse(t, g.File(c))
-			for i, built := range g.under(faults, c.Duration).Scenario.Timeline {
+			for i, built := range g.under(t.Context(), faults, c.Duration).Scenario.Timeline {
 				if built.Content != read.Timeline[i].Content {
 					t.Fatalf("built %s, and read %s", built.Content, read.Timeline[i].Content)
 				}
 			}
-			tried, ran := g.trial(faults, 0), g.outcome(&lab.Verdict{Lane: lab.Run(read, record.Off).Lanes[0]})
+			tried, ran := g.trial(t.Context(), faults, 0), g.outcome(&lab.Verdict{Lane: lab.Run(read, record.Off).Lanes[0]})
 			if diff := cmp.Diff(ran.Violations, tried.Violations); diff != "" && !ran.overdue(g.Scenario.Duration) {
 				t.Errorf("(-run +trial):\n%s\nof:\n%s", diff, g.File(c))
 			}
@@ -139,7 +139,7 @@ func TestEachWriteIsStruck(t *testing.T) {
 			t.Fatalf("%d schedules for %d writes", len(singles), len(terrain.writes))
 		}
 		for i, faults := range singles {
-			w, firing := terrain.writes[i/3], g.trial(faults, 0).Firings[0]
+			w, firing := terrain.writes[i/3], g.trial(t.Context(), faults, 0).Firings[0]
 			if late := time.Duration(firing.First) - w.Sent; firing.Hits == 0 || late < 0 || late > time.Second {
 				t.Errorf("the %s at the %s of %s at %s: %+v", faults[0].Class, w.Verb, w.Kind.Name, w.Sent, firing)
 			}
@@ -224,6 +224,32 @@ func TestTheOperatorSurvivesRareSchedules(t *testing.T) {
 	} {
 		if r := lab.Run(parse(t, fmt.Sprintf(database, "operator", timeline), "duration=40m"), record.Off); r.Lanes[0].Violations != nil {
 			t.Errorf("%s: %+v", name, r.Lanes[0].Violations)
+		}
+	}
+}
+
+// The script does harm only after a restart, when its requeue fires long after all has gone quiet.
+func TestATrialWaitsForASlowTimer(t *testing.T) {
+	const scenario = `
+duration: 1m
+invariants: {replicas: {atMost: 1}}
+controllers:
+  - name: slow
+    source: |
+      def reconcile(ctx, key):
+          cluster, err = ctx.get("PostgresCluster", key)
+          started = ctx.memory.setdefault("started", ctx.now())
+          if started > 1 and ctx.now() >= started + %[1]d:
+              ctx.memory["started"] = 0
+              return ctx.create(ctx.new("Pod", cluster))
+          return ctx.requeue(%[1]d)
+`
+	for wait, found := range map[time.Duration]bool{10 * time.Minute: true, 25 * time.Minute: true, time.Hour: false} {
+		r := explore(t, fmt.Sprintf(scenario, wait/time.Second), Options{Trials: 50, Classes: Of(Crash)})
+		if (r.Finding != nil) != found {
+			t.Errorf("with a requeue of %s, got %+v", wait, r.Finding)
+		} else if found && time.Duration(r.Example.Violation.At) < wait {
+			t.Errorf("with a requeue of %s, got %+v", wait, r.Example.Violation)
 		}
 	}
 }

@@ -22,7 +22,7 @@ const (
 type Result struct {
 	Ended Ending
 	// Systematic includes the calm trial. Planned is how many such there are in all the
-	// shards, as far as the search got to know.
+	// shards, as far as the search got to know: zero if the calm trial did not finish.
 	Systematic, Random, Planned int
 	// Paired means that it got to plan those with two faults.
 	Paired bool
@@ -49,14 +49,18 @@ type Finding struct {
 	Systematic bool
 	Drawn      int
 	// Faults and Violation are as shrunk. Minimal means that no fault can be spared, and is
-	// false if the shrinking was interrupted.
+	// false if the shrinking was interrupted or ran out of time. Firings are parallel to the faults.
 	Faults    Schedule
+	Firings   []record.Firing
 	Violation record.Violation
 	Minimal   bool
 }
 
 // Made returns how many trials were.
 func (r *Result) Made() int { return r.Systematic + r.Random }
+
+// Inconclusive reports whether the search ended during the calm trial, with nothing found.
+func (r *Result) Inconclusive() bool { return r.Planned == 0 && r.Finding == nil }
 
 func (r *Result) add(a *attempt) {
 	if a.systematic {

@@ -28,7 +28,7 @@ const (
 type Options struct {
 	// Trials are those of all the shards together.
 	Trials int
-	// Budget is by the wall clock, and does not cut the shrinking short.
+	// Budget is by the wall clock. It bounds all that [Lane] does, but not the shrinking in [Search].
 	Budget time.Duration
 	// HeadStart is how many trials are systematic before random ones take every other turn, though all
 	// those with one fault come first. The default is 1,000.
@@ -53,12 +53,22 @@ type search struct {
 type attempt struct {
 	done, systematic bool
 	faults           Schedule
+	firings          []record.Firing
 	hit              Classes
 	violation        *record.Violation
 }
 
 // Search explores a subject on all cores. If the context ends, it returns what it has.
 func Search(ctx context.Context, subject *Subject, o Options) *Result {
+	r := find(ctx, subject, o)
+	if r.Finding != nil {
+		shrink(ctx, subject, r.Finding)
+	}
+	return r
+}
+
+// find is Search without the shrinking.
+func find(ctx context.Context, subject *Subject, o Options) *Result {
 	defer runtime.KeepAlive(make([]byte, ballast))
 	s := &search{Options: o, Result: &Result{Ended: AllTried}, ctx: ctx}
 	if o.Trials == 0 {
@@ -79,7 +89,6 @@ func Search(ctx context.Context, subject *Subject, o Options) *Result {
 	switch {
 	case s.Finding != nil:
 		s.Ended = Found
-		shrink(ctx, subject, s.Finding)
 	case ctx.Err() != nil && s.Ended != AllTried:
 		s.Ended = Interrupted
 	}
@@ -87,9 +96,13 @@ func Search(ctx context.Context, subject *Subject, o Options) *Result {
 }
 
 func (s *search) run(subject *Subject) {
-	calm := subject.Trial(nil, listened)
+	calm := subject.Trial(s.ctx, nil, listened)
 	s.Progress.Add(1)
 	s.terrain = survey(subject, s.Classes, &calm)
+	if calm.Unfinished {
+		s.count(0, []attempt{s.judge(nil, &calm, true)})
+		return
+	}
 	singles := s.singles()
 	s.Writes, s.Planned, s.Idle = len(s.writes), 1+len(singles), s.Classes&^s.classes
 	for c := range s.classes.Each() {
@@ -102,7 +115,7 @@ func (s *search) run(subject *Subject) {
 	// Every shard makes these trials, since the next are planned from their writes.
 	provoked := make([][]write, len(singles))
 	if !s.trials(1, 1+len(singles), func(n int) attempt {
-		outcome := subject.Trial(singles[n-1], listened)
+		outcome := subject.Trial(s.ctx, singles[n-1], listened)
 		provoked[n-1] = s.provoked(&outcome)
 		return s.judge(singles[n-1], &outcome, true)
 	}) {
@@ -115,7 +128,7 @@ func (s *search) run(subject *Subject) {
 			return attempt{done: true}
 		}
 		faults, systematic := s.schedule(n-first, pairs, cmp.Or(s.HeadStart, headStart)-first)
-		outcome := subject.Trial(faults, 0)
+		outcome := subject.Trial(s.ctx, faults, 0)
 		return s.judge(faults, &outcome, systematic)
 	})
 }
@@ -137,7 +150,7 @@ func (s *search) schedule(n int, pairs []Schedule, inARow int) (faults Schedule,
 }
 
 func (s *search) judge(faults Schedule, o *Outcome, systematic bool) attempt {
-	a := attempt{done: true, systematic: systematic, faults: faults}
+	a := attempt{done: !o.Unfinished, systematic: systematic, faults: faults, firings: o.Firings}
 	for i, firing := range o.Firings {
 		if firing.Hits > 0 {
 			a.hit |= Of(faults[i].Class)
@@ -191,22 +204,22 @@ func (s *search) batch(from, size int, try func(n int) attempt) []attempt {
 	return attempts
 }
 
-// count adds up the shard's trials as far as the first that failed or was not made, and
-// reports whether there was none such.
+// count adds up the shard's trials as far as the first that failed, and reports whether the
+// search goes on. A trial that was cut short counts only if it had already failed.
 func (s *search) count(from int, attempts []attempt) bool {
 	for i := range attempts {
 		a := &attempts[i]
 		if !a.done {
 			s.Ended = BudgetSpent
-			return false
 		}
-		if !s.Shard.Has(from + i) {
+		if !s.Shard.Has(from+i) || !a.done && a.violation == nil {
 			continue
 		}
-		if s.add(a); a.violation != nil {
-			s.Finding = &Finding{Trial: from + i + 1, Systematic: a.systematic, Drawn: len(a.faults), Faults: a.faults, Violation: *a.violation}
+		s.add(a)
+		if a.violation != nil {
+			s.Finding = &Finding{Trial: from + i + 1, Systematic: a.systematic, Drawn: len(a.faults), Faults: a.faults, Firings: a.firings, Violation: *a.violation}
 			return false
 		}
 	}
-	return true
+	return s.Ended != BudgetSpent
 }

@@ -18,13 +18,11 @@ type shrinker struct {
 	*Finding
 	ctx     context.Context
 	subject *Subject
-	// fired is parallel to the faults.
-	fired []record.Firing
 }
 
 func shrink(ctx context.Context, subject *Subject, f *Finding) {
 	s := &shrinker{Finding: f, ctx: ctx, subject: subject}
-	// This is to learn when each fired. A real reconciler may not do the same twice, and then nothing can be learnt.
+	// A real reconciler may not do the same twice, and then nothing can be learnt.
 	if len(f.Faults) > 0 && !s.keep(f.Faults) {
 		return
 	}
@@ -32,7 +30,18 @@ func shrink(ctx context.Context, subject *Subject, f *Finding) {
 	for changed := true; changed; {
 		changed = s.removeOne() || s.simplifyOne()
 	}
-	f.Minimal = ctx.Err() == nil
+	f.Minimal = ctx.Err() == nil || len(f.Faults) == 0
+}
+
+// dropLateFaults removes the faults that fired after the violation. A timeline entry
+// changes nothing before it fires, so this needs no trial, and no time from the budget.
+func dropLateFaults(f *Finding) {
+	f.Faults, f.Firings = slices.Clone(f.Faults), slices.Clone(f.Firings)
+	for i := len(f.Faults) - 1; i >= 0; i-- {
+		if f.Firings[i].Count > 0 && f.Firings[i].First > f.Violation.At {
+			f.Faults, f.Firings = slices.Delete(f.Faults, i, i+1), slices.Delete(f.Firings, i, i+1)
+		}
+	}
 }
 
 // keep takes a schedule for the finding's, if it breaks the same invariant.
@@ -40,12 +49,12 @@ func (s *shrinker) keep(faults Schedule) bool {
 	if s.ctx.Err() != nil {
 		return false
 	}
-	o := s.subject.Trial(faults, 0)
+	o := s.subject.Trial(s.ctx, faults, 0)
 	i := slices.IndexFunc(o.Violations, func(v record.Violation) bool { return v.Invariant == s.Violation.Invariant })
 	if i < 0 || o.overdue(s.subject.Duration) {
 		return false
 	}
-	s.Faults, s.Violation, s.fired = faults, o.Violations[i], o.Firings
+	s.Faults, s.Violation, s.Firings = faults, o.Violations[i], o.Firings
 	return true
 }
 
@@ -60,7 +69,7 @@ func (s *shrinker) removeOne() bool {
 
 func (s *shrinker) simplifyOne() bool {
 	for i := 0; i < len(s.Faults) && s.ctx.Err() == nil; i++ {
-		for simpler := range s.simpler(s.Faults[i], sim.Time(s.fired[i].First)) {
+		for simpler := range s.simpler(s.Faults[i], sim.Time(s.Firings[i].First)) {
 			if s.keep(slices.Replace(slices.Clone(s.Faults), i, i+1, simpler)) {
 				return true
 			}

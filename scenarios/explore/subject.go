@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"context"
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
@@ -12,7 +13,7 @@ import (
 const Settle = 30 * time.Minute
 
 // Quiet is for how long a subject that has converged must have changed nothing, for its
-// trial to end before that time is up.
+// trial to end before that time is up. Its pending timers must fire first, too.
 const Quiet = 2 * time.Minute
 
 // Stopped stands for an invariant in the violation of a trial that could not go on.
@@ -21,8 +22,8 @@ const Stopped = "stopped"
 // Subject is what is explored.
 type Subject struct {
 	// Trial runs it under some faults, and keeps up to listen of its writes. It is called
-	// from all cores at once, and always gives the same for the same.
-	Trial func(faults Schedule, listen int) Outcome
+	// from all cores at once, and always gives the same for the same. It may stop when the context ends.
+	Trial func(ctx context.Context, faults Schedule, listen int) Outcome
 	Seed  uint64
 	// Duration is that of its workload. Every fault starts within it.
 	Duration time.Duration
@@ -43,6 +44,8 @@ type Outcome struct {
 	// Firings are parallel to the faults.
 	Firings []record.Firing
 	lab.Heard
+	// Unfinished means that the context ended first. The violations are those found until then.
+	Unfinished bool
 }
 
 // overdue reports whether a fault that waited for a call fired after the workload's end.

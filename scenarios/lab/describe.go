@@ -12,8 +12,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// describe returns the part of a Recording that is known before the run.
-func describe(s *spec.Scenario) *record.Recording {
+// Describe returns the part of a Recording that is known before the run.
+func Describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
 		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed, Bounds: s.Bounds,

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/why"
 )
@@ -22,7 +23,7 @@ func Run(s *spec.Scenario, detail record.Detail) *record.Recording {
 
 // RunWatched is Run, for a caller who looks on.
 func RunWatched(s *spec.Scenario, detail record.Detail, watch Watch) *record.Recording {
-	r := describe(s)
+	r := Describe(s)
 	if watch.Export {
 		r.ScrapeInterval = record.Time(s.ScrapeInterval)
 	}
@@ -32,7 +33,7 @@ func RunWatched(s *spec.Scenario, detail record.Detail, watch Watch) *record.Rec
 	work := func() {
 		for i := taken.Add(1) - 1; i < int64(len(s.Lanes)); i = taken.Add(1) - 1 {
 			newWatchedWorld(s, &s.Lanes[i], &r.Lanes[i], detail, watch).run()
-			if detail >= record.Brief {
+			if detail >= record.Brief && r.Lanes[i].Stopped != sim.ErrInterrupted.Error() {
 				r.Lanes[i].Summary = why.Summarize(r, &r.Lanes[i])
 			}
 			unfinished.Done()

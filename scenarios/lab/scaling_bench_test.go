@@ -84,7 +84,7 @@ func (c *cost) add(b *testing.B, text string, runs int) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		r := describe(s)
+		r := Describe(s)
 		w := newWatchedWorld(s, &s.Lanes[0], &r.Lanes[0], record.Brief, Watch{})
 		if w.run(); w.result.Stopped != "" {
 			b.Fatal(w.result.Stopped)

@@ -15,12 +15,14 @@ import (
 type Trial struct {
 	Scenario *spec.Scenario
 	Lane     *spec.Lane
-	// It ends early, from NotBefore on, once the plant is on its spec and no object
-	// has changed for Quiet.
+	// It ends early, from NotBefore on, if the plant is on its spec, no object has changed
+	// for Quiet, and that is still so after each timer that was pending then has fired.
 	NotBefore sim.Time
 	Quiet     time.Duration
 	// Listen keeps up to so many of the writes that the controller commits.
 	Listen int
+	// Interrupted, unless nil, is called as the trial runs, and stops it by returning true.
+	Interrupted func() bool
 }
 
 // Verdict is what became of a trial.
@@ -52,6 +54,7 @@ func (t Trial) run() *Verdict {
 	v := new(Verdict)
 	w := newWorld(t.Scenario, t.Lane, &v.Lane)
 	defer w.kernel.Close()
+	w.kernel.SetInterrupt(t.Interrupted)
 	if t.Listen > 0 {
 		w.hear = func(call client.Call) { v.Hear(call, t.Listen) }
 	}
@@ -66,14 +69,31 @@ func (t Trial) run() *Verdict {
 
 func (t Trial) advance(w *world) error {
 	end := t.Scenario.Duration
+	// quietSince is the start of the current quiet period, and earlyEnd is when the trial ends if that period lasts.
+	quietSince, earlyEnd := sim.Never, sim.Never
 	for until := min(t.NotBefore, end); ; until = min(until+t.Quiet/2, end) {
 		if err := w.kernel.Run(until); err != nil || until == end {
 			return err
 		}
-		if w.observer.QuietSince() <= until-t.Quiet {
+		switch since := w.observer.QuietSince(); {
+		case since > until-t.Quiet:
+			quietSince, earlyEnd = sim.Never, sim.Never
+		case since != quietSince:
+			quietSince, earlyEnd = since, t.afterTimers(w.kernel)
+		}
+		if until >= earlyEnd {
 			return nil
 		}
 	}
+}
+
+// afterTimers returns when each pending timer will have fired, and the work that it starts has had time to change something.
+func (t Trial) afterTimers(k *sim.Kernel) sim.Time {
+	last := k.LastDue(t.Scenario.Duration)
+	if last == k.Now() {
+		return last
+	}
+	return last + t.Quiet/2
 }
 
 // Hear keeps a call, unless there are so many writes already.

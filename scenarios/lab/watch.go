@@ -10,12 +10,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Watch is how a run is looked at from outside. None of it changes a result.
+// Watch is how a run is looked at from outside. None of it changes the result of a run that ends.
 type Watch struct {
 	// Export keeps what each scrape finds, in the lanes' Exported.
 	Export bool
 	// Progress, unless nil, grows by a hundred for each lane, as its time passes.
 	Progress *atomic.Int64
+	// Interrupted, unless nil, is called as the lanes run. Once it returns true they are stopped, and get no summary.
+	Interrupted func() bool
 	// Earlier are the runs that the caller keeps beside this one. They share [record.Budget] with it.
 	Earlier []*record.Recording
 }

@@ -52,6 +52,7 @@ func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane) *world {
 func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail, watch Watch) *world {
 	w := &world{watch: watch, scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
 	w.kernel.SetLimit(s.EventLimit + allowance(s, lane))
+	w.kernel.SetInterrupt(watch.Interrupted)
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	recorder.Limit(watch.budget() / len(s.Lanes))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)

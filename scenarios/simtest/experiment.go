@@ -124,7 +124,8 @@ func (f *finding) pare() {
 	}
 }
 
-// under returns the trial with some more faults.
+// under returns the trial with some more faults. It takes all its time too: the timers of a
+// real controller belong to the Go runtime, so there is no telling whether one is pending.
 func (e *experiment) under(faults explore.Schedule, deeds *explore.Deeds) (*trial.Trial, []spec.Timed) {
 	t, added := e.own(), make([]spec.Timed, len(faults))
 	t.Timeline = slices.Clip(t.Timeline)
@@ -134,7 +135,7 @@ func (e *experiment) under(faults explore.Schedule, deeds *explore.Deeds) (*tria
 	}
 	if len(faults) > 0 {
 		t.Duration = max(t.Duration, faults.Healed(t.Duration))
-		t.NotBefore, t.Until = t.Duration+t.Quiet, t.Duration+e.settle
+		t.Until = t.Duration + e.settle
 	}
 	return t, added
 }

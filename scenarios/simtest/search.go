@@ -82,7 +82,7 @@ func (e *experiment) explore(o explore.Options) *Result {
 	for _, step := range e.plan.Steps {
 		subject.Moments = append(subject.Moments, step.At)
 	}
-	subject.Trial = func(faults explore.Schedule, listen int) explore.Outcome {
+	subject.Trial = func(_ context.Context, faults explore.Schedule, listen int) explore.Outcome {
 		t, added := e.under(faults, &deeds)
 		t.Listen = listen
 		v := t.Run()

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/lessontest"
@@ -176,5 +177,43 @@ func TestRecordingChangesNothing(t *testing.T) {
 	must(t, simtest.Run(t, s).Record(new(bytes.Buffer)))
 	if len(made) != 2 || len(made[0]) < 100 || fmt.Sprint(made[0]) != fmt.Sprint(made[1]) {
 		t.Errorf("%d trials, with %d and %d entries that are not the same", len(made), len(made[0]), len(made[len(made)-1]))
+	}
+}
+
+// The controller does harm only after a restart, and long after all has gone quiet.
+func TestASearchWaitsForSlowTimers(t *testing.T) {
+	const wait = 10 * time.Minute
+	for timer, setTimer := range map[string]func(context.Context, func()) ctrl.Result{
+		"a requeue": func(context.Context, func()) ctrl.Result { return ctrl.Result{RequeueAfter: wait} },
+		"a timer of its own": func(ctx context.Context, harm func()) ctrl.Result {
+			own := time.AfterFunc(wait, harm)
+			context.AfterFunc(ctx, func() { own.Stop() })
+			return ctrl.Result{}
+		},
+	} {
+		t.Run(timer, func(t *testing.T) {
+			var starts int
+			var started time.Time
+			s := passing(func(ctx context.Context, mgr ctrl.Manager, _ *Pool) (ctrl.Result, error) {
+				harm := func() { _ = mgr.GetClient().Create(ctx, config("default", "stray", "red")) }
+				switch {
+				case starts == 1:
+					return ctrl.Result{}, nil
+				case time.Since(started) >= wait:
+					harm()
+					return ctrl.Result{}, nil
+				default:
+					return setTimer(ctx, harm), nil
+				}
+			})
+			setup := s.Setup
+			s.BeforeTrial = func() { starts = 0 }
+			s.Setup = func(mgr ctrl.Manager) error {
+				starts, started = starts+1, time.Now()
+				return setup(mgr)
+			}
+			s.Skip = []string{simtest.Idempotent}
+			breaks(t, explore(t, s, simtest.Search{Trials: 20, Classes: []string{"crash"}}), simtest.Converges, "stray")
+		})
 	}
 }

@@ -54,7 +54,7 @@ scenario. The exit status is then 1. Ctrl-C reports what there is so far.
 	c.options = addScenarioFlags(cmd)
 	flags := cmd.Flags()
 	flags.Var(declared("N", decl.Count(&c.search.Trials, 1, maxTrials)), "trials", fmt.Sprintf("for each lane; %d unless there is a budget", defaultTrials))
-	flags.Var(declared("TIME", decl.Period(&c.search.Budget)), "budget", "stop searching after this long, by the wall clock")
+	flags.Var(declared("TIME", decl.Period(&c.search.Budget)), "budget", "end after this long by the wall clock, and report the best so far")
 	flags.StringSliceVar(&c.faults, "faults", nil, "inject only these: `CLASS,…`")
 	completeFlag(cmd, "faults", cobra.FixedCompletions(explore.Words(), cobra.ShellCompDirectiveNoFileComp))
 	flags.StringSliceVar(&c.invariants, "invariant", nil, "look only for these: `NAME,…`")
@@ -79,11 +79,12 @@ func classTable() string {
 }
 
 func (c *exploreCommand) run(cmd *cobra.Command, args []string) error {
+	deadline := time.Now().Add(c.search.Budget)
 	s, err := c.load(cmd, args[0])
 	if err != nil {
 		return err
 	}
-	searches, err := c.explore(cmd, s)
+	searches, err := c.explore(cmd, s, deadline)
 	if err != nil {
 		return err
 	}
@@ -100,6 +101,8 @@ func (c *exploreCommand) run(cmd *cobra.Command, args []string) error {
 		return errFailed
 	case searches[len(searches)-1].Ended == explore.Interrupted:
 		return errInterrupted
+	case slices.ContainsFunc(searches, func(s report.Search) bool { return s.Inconclusive() }):
+		return errFailed
 	default:
 		return nil
 	}
@@ -141,13 +144,15 @@ func (c *exploreCommand) load(cmd *cobra.Command, arg string) (*spec.Scenario, e
 	return s, checkFindingFile(cmd, c.out)
 }
 
-// explore searches the lanes one by one, until Ctrl-C.
-func (c *exploreCommand) explore(cmd *cobra.Command, s *spec.Scenario) (searches []report.Search, err error) {
+// explore searches the lanes one by one, until Ctrl-C. With a budget, each gets an equal share of the time left.
+func (c *exploreCommand) explore(cmd *cobra.Command, s *spec.Scenario, deadline time.Time) (searches []report.Search, err error) {
 	ctx, release := interruptible(cmd)
 	defer release()
 	for i := range s.Lanes {
 		o := c.search
-		o.Budget = (o.Budget + time.Duration(len(s.Lanes)) - 1) / time.Duration(len(s.Lanes))
+		if o.Budget > 0 {
+			o.Budget = max(time.Until(deadline)/time.Duration(len(s.Lanes)-i), 1) // zero would mean no limit
+		}
 		r, err := exploreLane(ctx, cmd, s, &s.Lanes[i], o)
 		if err != nil {
 			return nil, err

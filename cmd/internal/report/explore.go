@@ -16,6 +16,10 @@ func ExplorePage(p *term.Page, r *explore.Report) {
 		printFinding(p, r)
 		return
 	}
+	if r.Inconclusive() {
+		p.Hang(p.Paint(term.Dim, "?")+" ", 2, term.Bold, exploreVerdict(r))
+		return
+	}
 	p.Hang(mark(p, false)+" ", 2, term.Bold, exploreVerdict(r))
 	p.Line()
 	p.Para(2, term.Plain, covered(r))
@@ -47,6 +51,10 @@ func printFinding(p *term.Page, r *explore.Report) {
 		timed(p, x.Run.Stamp(f.At), width, f.Text)
 	}
 	p.Line()
+	if !x.Explained {
+		p.Para(2, term.Plain, "The budget ended before this could be explained. To get the causes, run `loopsim why` on the saved scenario.")
+		return
+	}
 	p.Para(2, term.Plain, r.Lane+": "+x.Run.Lanes[0].Summary.String()+".")
 	Explanations(p, x.Run.Clock, x.Why())
 }
@@ -54,6 +62,12 @@ func printFinding(p *term.Page, r *explore.Report) {
 func exploreVerdict(r *explore.Report) string {
 	if x := r.Example; x != nil {
 		return fmt.Sprintf("%s %s at %s: %s.", r.Lane, explore.Headline(x.Violation), x.Run.When(x.Violation.At), x.Violation.Detail)
+	}
+	switch {
+	case r.Inconclusive() && r.Ended == explore.Interrupted:
+		return r.Lane + ": interrupted before the first trial had finished."
+	case r.Inconclusive():
+		return r.Lane + ": the budget ended before the first trial had finished. Raise --budget, or shorten the scenario."
 	}
 	text := fmt.Sprintf("%s: no violation in %s", r.Lane, record.Plural(r.Made(), "trial"))
 	if r.Shard.Partial() {
@@ -78,7 +92,7 @@ func provenance(f *explore.Finding) string {
 	case left == 0:
 		return "It needs no added fault: the scenario does that as it stands."
 	case !f.Minimal:
-		return text + ". The shrinking was interrupted, so some of these may not matter:"
+		return text + ". The shrinking did not finish, so some of these may not matter:"
 	case f.Drawn == 1:
 		return text + " with one fault:"
 	case left == f.Drawn:

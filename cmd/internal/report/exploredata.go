@@ -68,7 +68,7 @@ func explorationOf(searches []Search) exploration {
 	}
 	for _, s := range searches {
 		out.Controllers = append(out.Controllers, searchResult(s))
-		out.Passed = out.Passed && s.Example == nil && s.Ended != explore.Interrupted
+		out.Passed = out.Passed && s.Example == nil && s.Ended != explore.Interrupted && !s.Inconclusive()
 	}
 	return out
 }
@@ -82,14 +82,17 @@ func searchResult(s Search) laneSearch {
 		lane.Finding = &counterExample{
 			Trial: s.Finding.Trial, violation: violation{x.Violation.Invariant, x.Violation.At, x.Violation.Detail},
 			Faults: append([]explore.Told{}, x.Faults...), Drawn: s.Finding.Drawn, Minimal: s.Finding.Minimal,
-			Summary: x.Run.Lanes[0].Summary.String(), Explanations: append([]why.Explanation{}, x.Why()...), Scenario: x.File, Saved: s.Saved,
+			Explanations: append([]why.Explanation{}, x.Why()...), Scenario: x.File, Saved: s.Saved,
+		}
+		if x.Explained {
+			lane.Finding.Summary = x.Run.Lanes[0].Summary.String()
 		}
 	}
 	return lane
 }
 
 // ExploreJUnit prints a case for each lane. A finding is a failure, with its page and its
-// scenario for output, and a search that was interrupted is a skip.
+// scenario for output, and a search that was interrupted or finished no trial is a skip.
 func ExploreJUnit(w io.Writer, searches []Search) error {
 	suite := testSuite{Name: searches[0].Scenario}
 	for _, s := range searches {
@@ -105,7 +108,7 @@ func searchCase(s Search) testCase {
 	}
 	if s.Example != nil {
 		c.Failure, c.Output = &verdict{exploreVerdict(s.Report)}, strings.Join([]string{c.Output, s.Step, s.Example.File}, "\n")
-	} else if s.Ended == explore.Interrupted {
+	} else if s.Ended == explore.Interrupted || s.Inconclusive() {
 		c.Skipped = &verdict{exploreVerdict(s.Report)}
 	}
 	return c
