@@ -24,6 +24,9 @@ func startServer(t *testing.T) *cluster.Cluster {
 		if err := server.Client.Create(t.Context(), class); err != nil {
 			t.Fatal(err)
 		}
+		if err := server.AwaitAdmission(t.Context(), class); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return server
 }

@@ -18,10 +18,17 @@ var update = flag.Bool("update", false, "write the transcripts anew, from the re
 
 type server struct {
 	client.Client
-	ctx context.Context
+	cluster *cluster.Cluster
+	ctx     context.Context
 }
 
-func (s server) create(obj *object) (*object, error) { return obj, s.Create(s.ctx, obj) }
+func (s server) create(obj *object) (*object, error) {
+	if err := s.Create(s.ctx, obj); err != nil {
+		return obj, err
+	}
+	return obj, s.cluster.AwaitAdmission(s.ctx, obj)
+}
+
 func (s server) update(obj *object) (*object, error) { return obj, s.Update(s.ctx, obj) }
 
 func (s server) patch(obj *object, how types.PatchType, patch []byte, status bool) (*object, error) {
@@ -43,7 +50,7 @@ func checkReal(t *testing.T, name, got string) {
 
 func TestTheRealServerAnswersAsRecorded(t *testing.T) {
 	c := cluster.Start(t, cluster.Options{CRDs: []string{definitions}})
-	s := server{client.WithFieldOwner(c.Client, author.Manager), t.Context()}
+	s := server{client.WithFieldOwner(c.Client, author.Manager), c, t.Context()}
 	for _, name := range stories {
 		t.Run(name, func(t *testing.T) { checkReal(t, name, tell(t, s, name)) })
 	}
