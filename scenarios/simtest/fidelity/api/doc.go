@@ -3,6 +3,7 @@
 //
 // A story is a function that makes calls through controller-runtime's client, and cannot tell
 // which side it has. The stories are 59 numbered probes, and sequences drawn from seeds.
+// Invalid owner references and label selectors have tests of their own.
 //
 // This package is not a stable API.
 package api

@@ -1,0 +1,6 @@
+// Package eviction fails nodes one by one, under the real node lifecycle and taint eviction
+// controllers and in a lane, and compares which nodes are tainted and which lose their Pods.
+// It has only tests, which need the build tag fidelity.
+//
+// This package is not a stable API.
+package eviction
