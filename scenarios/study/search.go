@@ -55,6 +55,9 @@ func (s *searcher) try(g analysis.Gains) float64 {
 	if known {
 		return cost
 	}
+	if g == (analysis.Gains{}) { // no controller keeps every bound, and no factor leads away from it
+		return 2 * unstable
+	}
 	b := s.bench.withGains(g)
 	// A run shows no margins, and may end before an instability shows, so one that would win is measured.
 	if cost = s.cost(b); cost < min(s.best.cost, unstable) {

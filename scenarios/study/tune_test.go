@@ -149,6 +149,7 @@ func TestRecommendedGainsHaveASoundMargin(t *testing.T) {
 	for name, c := range map[string]struct{ plant, period string }{
 		"an integrator with a lag": {"num: [1], den: [5, 1, 0]", "10ms"},
 		"an integrator":            {"num: [1], den: [1, 0]", "100ms"},
+		"two integrators":          {"num: [1], den: [1, 0, 0]", "100ms"},
 		"three lags":               {"num: [1], den: [1, 3, 3, 1]", "100ms"},
 		"a resonance":              {"num: [1], den: [1, 0.2, 1]", "100ms"},
 		"an inverse response":      {"num: [-1, 1], den: [1, 2, 1]", "100ms"},
@@ -160,6 +161,8 @@ func TestRecommendedGainsHaveASoundMargin(t *testing.T) {
 			if !tuning.Met {
 				t.Error("the search did not keep its bounds")
 			}
+			final, _ := tuning.Run.Value(&tuning.Run.Lanes[place(tuning, study.Optimized)], "output.final")
+			near(t, "the output at the end", float64(final), 1, 0.02)
 			for _, p := range tuning.Proposals {
 				sound := p.Robust() && p.Phase > 2*math.Asin(0.25)*180/math.Pi && (p.Gain > 2 || p.Gain < 2.0/3)
 				if !sound && (p.Robust() || p.Name == study.Optimized || p.Name == study.SIMC) {
