@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"strings"
@@ -55,7 +56,7 @@ func (u units) read(text string) (amount, bool) {
 	a := amount{unit: parts[2], worth: big.NewRat(1, 1)}
 	a.number, _ = new(big.Rat).SetString(strings.ReplaceAll(parts[1], "_", "")) // it is what the pattern let through
 	what, per, isRate := strings.Cut(a.unit, "/")
-	bytes, period := u.bytesIn(what), secondsIn("1"+strings.TrimSpace(per))
+	bytes, period := u.bytesIn(what), cmp.Or(secondsIn(per), secondsIn("1"+strings.TrimSpace(per)))
 	switch {
 	case a.unit == "":
 		a.kind = aNumber
@@ -67,7 +68,7 @@ func (u units) read(text string) (amount, bool) {
 		a.kind, a.worth = aFrequency, period.Inv(period)
 	case isRate && period != nil && bytes != nil:
 		a.kind, a.worth = aRate, bytes.Quo(bytes, period)
-	case !isRate && bytes != nil && a.unit != "m":
+	case !isRate && bytes != nil:
 		a.kind, a.worth = aSize, bytes
 	case strings.ContainsAny(a.unit, "0123456789"): // as in 1m30s
 		a = amount{number: secondsIn(text), unit: "s", worth: a.worth, kind: aDuration}

@@ -39,6 +39,10 @@ func parseSize(text string, plain float64) (float64, *Problem) {
 		return 0, &Problem{What: fmt.Sprintf("%q is not a size", text), Cure: problem.Cure}
 	case problem != nil || !known:
 		return 0, &Problem{What: fmt.Sprintf("%q is not a size", text), Cure: "write one such as 10Gi, 10GiB or 10 GB"}
+	case unit == "m" || unit == "mB" || unit == "pB":
+		return 0, &Problem{What: text + " has a small " + unit[:1] + ", which means a fraction of a byte", Cure: largerUnits(digits, unit)}
+	case len(unit) > 1 && strings.HasSuffix(unit, "b") && unit != strings.ToLower(unit):
+		return 0, &Problem{What: text + " has a small b, which means bits", Cure: "for bytes, write " + strings.TrimSuffix(text, "b") + "B"}
 	case x < 0:
 		return 0, &Problem{What: text + " is negative", Cure: "write a size of 0 or more"}
 	case unit == "" && x > 0:
@@ -47,6 +51,11 @@ func parseSize(text string, plain float64) (float64, *Problem) {
 		return 0, &Problem{What: text + " is past the limit of " + FormatSize(MaxSize), Cure: "write a smaller size"}
 	}
 	return x * scale, nil
+}
+
+// largerUnits suggests what was probably meant by 512m, which Kubernetes reads as 0.512 bytes.
+func largerUnits(digits, unit string) string {
+	return fmt.Sprintf("write %[1]s%[2]sB or %[1]s%[2]si", strings.TrimSpace(digits), strings.ToUpper(unit[:1]))
 }
 
 func sizeUnit(unit string, plain float64) (scale float64, known bool) {
@@ -135,8 +144,12 @@ func size(p *int64, plain float64, format func(float64) string) Type {
 // cutPer splits "5MB/s" into its amount and the seconds that it is for.
 func cutPer(text string) (amount string, seconds float64, ok bool) {
 	amount, per, ok := strings.Cut(text, "/")
-	d, problem := ParseDuration("1" + strings.TrimSpace(per))
-	return amount, d.Seconds(), ok && problem == nil
+	per = strings.TrimSpace(per)
+	if strings.IndexFunc(per, unicode.IsLetter) == 0 { // 5m has its own number
+		per = "1" + per
+	}
+	d, problem := ParseDuration(per)
+	return amount, d.Seconds(), ok && problem == nil && d > 0
 }
 
 // ParseRate reads rates such as 5MB/s and 2 GiB/h, as bytes a second.
@@ -153,6 +166,10 @@ func ParseRate(text string) (float64, *Problem) {
 		return 0, &Problem{What: fmt.Sprintf("%q is not a rate", text), Cure: cure}
 	case problem != nil:
 		return 0, &Problem{What: problem.What, Cure: cure}
+	case strings.HasSuffix(unit, "b"):
+		digits := strings.TrimRightFunc(unit, unicode.IsLetter)
+		inBytes := digits + strings.Replace(strings.ToUpper(unit[len(digits):]), "I", "i", 1)
+		return 0, &Problem{What: text + " has a small b, which means bits", Cure: "for bytes, write " + inBytes + text[len(amount):]}
 	}
 	return bytes / seconds, nil
 }

@@ -128,7 +128,7 @@ func (r *reader) countedTimes() ([]time.Duration, *Problem) {
 	if step > 0 || example.line == 0 {
 		return r.elapsedTimes(mark, step)
 	}
-	if u, _, ok := headingUnit(r.header.cell(r.time)); ok && u.of == Duration {
+	if u := readHeading(r.header.cell(r.time)); u.found && u.of == Duration {
 		step = time.Duration(math.Round(u.scale * 1e9))
 	}
 	const year2000, year2100 = 36526, 73051

@@ -1,9 +1,12 @@
 package sheet
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/loopsim/loopsim/sim/decl"
 )
@@ -42,25 +45,49 @@ func (q Quantity) examples() string {
 type unit struct {
 	of    Quantity
 	scale float64
+	// period is the seconds that a [Frequency] counts over: 60 for rpm. It is part of scale.
+	period float64
 	// bits marks a unit that says bits only by the case of its b.
 	bits bool
+	// doubtful marks mb, which is millibits to Grafana and megabytes to most people. Its scale is for megabytes.
+	doubtful bool
 }
 
+// The tables cover Grafana's formats for numbers, data, data rates, throughput and time.
 var (
-	// Grafana writes large counts as 1.2 K and 3 Mil.
+	// multiples stand alone or before a noun: 1.2 K, 3 Mil, 2 M req/s.
 	multiples = map[string]float64{
-		"k": 1e3, "K": 1e3, "thousand": 1e3, "thousands": 1e3, "M": 1e6, "Mil": 1e6, "million": 1e6, "millions": 1e6, "G": 1e9, "Bil": 1e9,
+		"k": 1e3, "K": 1e3, "M": 1e6, "Mil": 1e6, "G": 1e9, "Bil": 1e9, "Tri": 1e12, "Quadr": 1e15, "Quint": 1e18,
+	}
+	multipleWords = map[string]float64{"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
+	// nounMultiples mean bytes if no noun follows.
+	nounMultiples = map[string]float64{"B": 1e9, "T": 1e12}
+	// siPrefixes depend on their case. Micro has two code points and an ASCII spelling.
+	siPrefixes = map[string]float64{
+		"f": 1e-15, "p": 1e-12, "n": 1e-9, "µ": 1e-6, "μ": 1e-6, "u": 1e-6, "m": 1e-3,
+		"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12, "P": 1e15, "E": 1e18, "Z": 1e21, "Y": 1e24,
+	}
+	prefixWords = map[string]float64{
+		"milli": 1e-3, "kilo": 1e3, "mega": 1e6, "giga": 1e9, "tera": 1e12, "peta": 1e15,
+		"kibi": 1 << 10, "mebi": 1 << 20, "gibi": 1 << 30, "tebi": 1 << 40, "pebi": 1 << 50,
 	}
 	things = []string{
-		"1", "count", "c", "op", "ops", "io", "req", "reqs", "requests", "wr", "write", "writes", "commit", "commits", "tx", "txn", "xact",
-		"transactions", "rows", "queries", "conn", "conns", "connection", "connections", "pod", "pods", "keys",
+		"1", "count", "counts", "c", "op", "ops", "io", "req", "reqs", "request", "requests", "rd", "read", "reads", "wr", "write", "writes",
+		"commit", "commits", "tx", "txn", "xact", "transactions", "rows", "queries", "conn", "conns", "connection", "connections",
+		"pod", "pods", "keys", "evt", "evts", "events", "msg", "msgs", "messages", "rec", "records", "p", "packets",
 	}
-	everySecond = []string{"tps", "qps", "rps", "wps", "cps", "iops", "hz"}
-	perWord     = pattern(`(?i)(^|[ _])per[ _]`)
-	bitRate     = pattern(`^([kKMGT]i?)?(b|[bB]its?)$`)
-	bracketed   = pattern(`[(\[]([^()\[\]]*)[)\]]\s*$`)
-	labelSet    = pattern(`\{.*\}`)
+	// rateNames are the abbreviations for a number in some time, by the seconds in that time.
+	rateNames = map[float64][]string{
+		1:    {"tps", "qps", "rps", "wps", "cps", "eps", "mps", "pps", "iops", "reqps", "recps", "rowsps", "hz"},
+		60:   {"tpm", "qpm", "rpm", "wpm", "cpm", "epm", "mpm", "opm", "reqpm", "recpm", "rowspm"},
+		3600: {"tph", "qph", "rph"},
+	}
+	perWord  = pattern(`(?i)(^|[ _-])per[ _-]`)
+	dataUnit = pattern(`^(\pL*?)((?i:bytes?|bits?|b))?$`)
 )
+
+// year is Grafana's, in seconds.
+const year = 365 * 24 * 3600
 
 func parseUnit(text string) (unit, bool) {
 	text = strings.TrimSpace(perWord().ReplaceAllString(text, "/"))
@@ -69,8 +96,10 @@ func parseUnit(text string) (unit, bool) {
 		return unit{}, false
 	case slices.Contains([]string{"%", "percent", "percentage", "pct", "0-100"}, lower):
 		return unit{of: Percentage, scale: 1}, true
-	case slices.Contains([]string{"ratio", "fraction", "share", "0-1"}, lower):
+	case slices.Contains([]string{"ratio", "fraction", "share", "0-1", "0.0-1.0", "percentunit"}, lower):
 		return unit{of: Percentage, scale: 100}, true
+	case lower == "year" || lower == "years":
+		return unit{of: Duration, scale: year}, true
 	case strings.HasSuffix(text, "bps"):
 		return parseRate(strings.TrimSuffix(text, "ps")+"it", "s")
 	case strings.HasSuffix(text, "Bps"):
@@ -79,11 +108,13 @@ func parseUnit(text string) (unit, bool) {
 	if amount, per, ok := strings.Cut(text, "/"); ok {
 		return parseRate(strings.TrimSpace(amount), strings.TrimSpace(per))
 	}
-	if scale, ok := countOf(text, things); ok {
+	if scale, ok := countOf(text); ok {
 		return unit{of: Count, scale: scale}, true
 	}
-	if scale, ok := countOf(text, everySecond); ok {
-		return unit{of: Frequency, scale: scale}, true
+	for period, names := range rateNames {
+		if scale, ok := multipleOf(text, names); ok {
+			return unit{of: Frequency, scale: scale / period, period: period}, true
+		}
 	}
 	if !isLetters(text) {
 		return unit{}, false
@@ -91,44 +122,111 @@ func parseUnit(text string) (unit, bool) {
 	if d, problem := decl.ParseDuration("1" + text); problem == nil {
 		return unit{of: Duration, scale: d.Seconds()}, true
 	}
-	bytes, problem := decl.ParseSize("1" + text)
-	return unit{of: Size, scale: bytes}, problem == nil
+	return parseSize(text)
+}
+
+// parseTypedUnit reads a unit that a person typed, in a heading or an option.
+// There a size in lower case, as in size_kb, is in bytes.
+func parseTypedUnit(text string) (unit, bool) {
+	u, ok := parseUnit(text)
+	if u.of == Size && u.bits && text == strings.ToLower(text) {
+		u.scale, u.bits = u.scale*8, false
+	}
+	return u, ok
 }
 
 func isLetters(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-// countOf reads a multiple, one of some nouns, or both: K, ops, K ops.
-func countOf(text string, nouns []string) (scale float64, ok bool) {
-	if scale, ok := multiples[text]; ok || slices.Contains(nouns, strings.ToLower(text)) {
-		return max(scale, 1), true
+// multiple reads K, Mil or thousands.
+func multiple(text string) (scale float64, ok bool) {
+	scale = cmp.Or(multiples[text], multipleWords[strings.TrimSuffix(strings.ToLower(text), "s")])
+	return scale, scale != 0
+}
+
+// countOf reads a multiple, a noun, or both: K, ops, K ops.
+func countOf(text string) (scale float64, ok bool) {
+	if scale, ok := multiple(text); ok {
+		return scale, true
 	}
-	first, noun, _ := strings.Cut(text, " ")
-	scale, ok = multiples[first]
-	return scale, ok && slices.Contains(nouns, strings.ToLower(noun))
+	return multipleOf(text, things)
+}
+
+// multipleOf reads one of some nouns, with any multiple or prefix: ops, K ops, kops, mHz.
+func multipleOf(text string, nouns []string) (scale float64, ok bool) {
+	isNoun := func(word string) bool { return word != "P" && slices.Contains(nouns, strings.ToLower(word)) } // P is peta
+	if isNoun(text) {
+		return 1, true
+	}
+	if first, noun, found := strings.Cut(strings.Replace(text, " of ", " ", 1), " "); found {
+		scale, _ = multiple(first)
+		scale = cmp.Or(scale, nounMultiples[first])
+		return scale, scale != 0 && isNoun(noun)
+	}
+	_, size := utf8.DecodeRuneInString(text)
+	prefix, noun := text[:size], text[size:]
+	// Grafana puts every prefix on these two. On other nouns, most prefixes would match ordinary words.
+	takesAny := noun == "Hz" || noun == "p"
+	scale = siPrefixes[prefix]
+	return scale, scale != 0 && isNoun(noun) && (takesAny || len(noun) > 1 && strings.Contains("kKM", prefix))
+}
+
+// parseSize reads a unit of bytes or bits: kB, Gi, mB, Mbit, megabytes.
+func parseSize(text string) (unit, bool) {
+	m := dataUnit().FindStringSubmatch(text)
+	if m == nil {
+		return unit{}, false
+	}
+	prefix, base := m[1], m[2]
+	letter, binary := strings.CutSuffix(strings.ToUpper(prefix), "I")
+	u := unit{of: Size, scale: 1, bits: base == "b"}
+	switch power := strings.Index("KMGTPEZY", letter) + 1; {
+	case binary && len(letter) == 1 && power > 0:
+		u.scale = math.Pow(1024, float64(power))
+		u.bits = u.bits && prefix != strings.ToLower(prefix)
+	case base == "":
+		return unit{}, false
+	case prefix == "":
+	case prefix == "m" && base != "B", prefix == "g", prefix == "t": // typed in lower case, as in mbit, mbytes and gb
+		u.scale, u.bits, u.doubtful = siPrefixes[letter], false, text == "mb"
+	default:
+		u.scale = cmp.Or(siPrefixes[prefix], prefixWords[strings.ToLower(prefix)])
+	}
+	if u.bits || strings.HasPrefix(strings.ToLower(base), "bit") {
+		u.scale /= 8
+	}
+	return u, u.scale != 0
+}
+
+// parsePeriod reads what follows the slash of a rate, as seconds: s, min, 5m.
+func parsePeriod(per string) (seconds float64, ok bool) {
+	if !startsWithDigit(per) {
+		if !isLetters(per) || per == "M" { // M may be a month
+			return 0, false
+		}
+		per = "1" + per
+	}
+	d, problem := decl.ParseDuration(per)
+	return d.Seconds(), problem == nil && d > 0
 }
 
 func parseRate(amount, per string) (unit, bool) {
-	d, problem := decl.ParseDuration("1" + per)
-	if problem != nil || !isLetters(per) {
+	seconds, ok := parsePeriod(per)
+	if !ok {
 		return unit{}, false
 	}
-	if scale, ok := countOf(amount, things); ok || amount == "" {
-		return unit{of: Frequency, scale: max(scale, 1) / d.Seconds()}, true
+	if scale, ok := countOf(cmp.Or(amount, "1")); ok {
+		return unit{of: Frequency, scale: scale / seconds, period: seconds}, true
 	}
-	u, share := unit{of: Rate}, 1.0
-	if m := bitRate().FindStringSubmatch(amount); m != nil { // ParseRate reads Mb/s as MB/s
-		amount, share, u.bits = m[1]+"B", 1.0/8, m[2] == "b"
-	}
-	rate, problem := decl.ParseRate("1" + amount + "/" + per)
-	u.scale = rate * share
-	return u, problem == nil && isLetters(amount)
+	u, ok := parseSize(amount)
+	u.of, u.scale = Rate, u.scale/seconds
+	return u, ok
 }
 
 // isUnitLike reports whether what follows a number could be its unit, known or not.
 func isUnitLike(text string) bool {
-	if _, problem := decl.ParseDuration("1" + text); problem == nil {
+	if _, problem := decl.ParseDuration("1" + plainSpan(text)); problem == nil {
 		return true
 	}
 	return len(text) <= len("thousand requests/second") && !strings.ContainsFunc(text, func(r rune) bool {
@@ -136,39 +234,9 @@ func isUnitLike(text string) bool {
 	})
 }
 
-// headingUnit returns the unit that a heading ends in: "used (GiB)", "lag ms",
-// pg_database_size_bytes{…}. It is firm if it stands in brackets.
-func headingUnit(heading string) (u unit, firm, ok bool) {
-	heading = strings.TrimSpace(labelSet().ReplaceAllString(heading, ""))
-	if m := bracketed().FindStringSubmatch(heading); m != nil {
-		if u, ok := parseUnit(strings.TrimPrefix(m[1], "in ")); ok {
-			return u, true, true
-		}
-		heading = bareHeading(heading)
-	}
-	if strings.HasPrefix(heading, "%") || strings.HasSuffix(heading, "%") {
-		return unit{of: Percentage, scale: 1}, true, true
-	}
-	if strings.ContainsAny(heading, "(*") || strings.Contains(heading, " / ") { // a query's unit is not that of its last metric
-		return unit{}, false, false
-	}
-	words := strings.FieldsFunc(perWord().ReplaceAllString(heading, "/"), func(r rune) bool { return strings.ContainsRune(" _,", r) })
-	if len(words) == 0 {
-		return unit{}, false, false
-	}
-	last := words[len(words)-1]
-	if u, ok := parseUnit(last); ok && (len(last) > 1 || last == "s") { // the b of "node b" is not bytes
-		return u, false, true
-	}
-	if _, per, found := strings.Cut(last, "/"); found { // inserts/min
-		u, ok = parseRate("", per)
-	}
-	return u, false, ok
-}
-
 // CheckUnit says what is wrong with a text as the unit of a quantity, if anything.
 func CheckUnit(text string, q Quantity) *decl.Problem {
-	u, ok := parseUnit(text)
+	u, ok := parseTypedUnit(text)
 	if _, fits := u.in(q, 1); !ok || !fits {
 		return &decl.Problem{What: quote(text) + " is not a unit of " + q.String(), Cure: "write one such as " + q.examples()}
 	}

@@ -27,7 +27,7 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 	scales := map[string]float64{}
 	for i, n := range s.rows {
 		row := r.body[n]
-		if cell := row.cell(s.column); q == Duration && strings.Count(cell, ":") != 1 { // 01:30 could be minutes or hours
+		if cell := row.cell(s.column); q == Duration && !doubtfulSpan().MatchString(cell) {
 			if d, ok := readSpan(cell, mark); ok {
 				values[i] = d.Seconds()
 				continue
@@ -39,7 +39,7 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 		}
 		written = cmp.Or(written, row.cell(unitColumn))
 		if _, known := scales[written]; !known {
-			if scales[written], problem = r.cellScale(row, s.column, written, q); problem != nil {
+			if scales[written], problem = r.cellScale(s, row, written, q); problem != nil {
 				return nil, problem
 			}
 		}
@@ -82,11 +82,12 @@ func (r *reader) finish(s selection, q Quantity, values []float64) *Problem {
 	return nil
 }
 
-func (r *reader) cellScale(row row, column int, written string, q Quantity) (float64, *Problem) {
+func (r *reader) cellScale(s selection, row row, written string, q Quantity) (float64, *Problem) {
+	column := s.column
 	if written == "" {
 		return 1, nil
 	}
-	if sized := q == Size || q == Percentage; sized && len(written) == 1 && strings.ContainsAny(written, "kKMGTP") {
+	if sized := q == Size || q == Percentage; sized && len(written) == 1 && strings.ContainsAny(written, "kKMGgTtP") {
 		full := strings.ToUpper(written)
 		if r.Unit == "" {
 			return 0, &Problem{row.line, fmt.Sprintf("%s could be in %sB or in %[2]siB", quote(row.cell(column)), full),
@@ -98,11 +99,45 @@ func (r *reader) cellScale(row row, column int, written string, q Quantity) (flo
 		}
 	}
 	u, ok := parseUnit(written)
+	if scale := siPrefixes[written]; scale != 0 && (q == Count || q == Frequency || q == Level) && strings.HasSuffix(row.cell(column), " "+written) {
+		u, ok = unit{of: Count, scale: scale}, true // Grafana's "SI short": 533 m
+	}
 	if !ok {
 		return 0, &Problem{row.line, fmt.Sprintf("%s has the unknown unit %s", quote(row.cell(column)), quote(written)),
 			"export plain numbers, and add unit: with one such as " + q.examples()}
 	}
+	var problem *Problem
+	switch {
+	case u.doubtful:
+		u, problem = r.settleSmallM(s, row, u)
+	case u.of == Count && q == Frequency: // 1.2 K under the heading rpm
+		var stated unit
+		stated, _, problem = r.statedUnit(s, q, row)
+		u.scale /= cmp.Or(stated.period, 1)
+	}
+	if problem != nil {
+		return 0, problem
+	}
 	return r.scale(u, q, row.line, quote(row.cell(column)))
+}
+
+// grafanaBits matches a cell in bits that no one would type beside mb for megabytes.
+var grafanaBits = pattern(`\d [µμMGT]?b(/s)?$`)
+
+// settleSmallM decides what mb means, by the option or by the column's other cells.
+func (r *reader) settleSmallM(s selection, row row, megabytes unit) (unit, *Problem) {
+	if u, ok := parseTypedUnit(r.Unit); ok {
+		return u, nil
+	}
+	if slices.ContainsFunc(s.rows, func(n int) bool { return grafanaBits().MatchString(r.body[n].cell(s.column)) }) {
+		return unit{of: megabytes.of, scale: megabytes.scale / 8e9, bits: true}, nil
+	}
+	per := ""
+	if _, period, isRate := strings.Cut(row.cell(s.column), "/"); isRate {
+		per = "/" + period
+	}
+	return unit{}, &Problem{row.line, quote(row.cell(s.column)) + " could be in millibits, as Grafana writes them, or in megabytes or megabits",
+		fmt.Sprintf("add unit: millibit%s, unit: MB%[1]s or unit: Mbit%[1]s", per)}
 }
 
 // scale converts a unit, which the subject on a line is in.
@@ -123,28 +158,55 @@ func (r *reader) scale(u unit, q Quantity, line int, subject string) (float64, *
 
 const asBits = " has a small b, and is read as bits"
 
+// statedUnit returns the unit that the option or a heading gives to a selection, and how a
+// message refers to the cell of a row in it. The subject is empty if there is no such unit.
+func (r *reader) statedUnit(s selection, q Quantity, row row) (u unit, subject string, problem *Problem) {
+	if r.Unit != "" {
+		u, ok := parseTypedUnit(r.Unit)
+		if !ok {
+			p := CheckUnit(r.Unit, q)
+			return u, "", &Problem{0, p.What, p.Cure}
+		}
+		return u, "a number in " + r.Unit, nil
+	}
+	cell, isRate := quote(row.cell(s.column)), q == Rate || q == Frequency
+	for i, heading := range []string{r.header.cell(s.column), s.series} {
+		if name := labelSet().ReplaceAllString(heading, ""); strings.HasSuffix(name, "_total") && isRate {
+			return u, "", &Problem{row.line, fmt.Sprintf("%s is a counter, so %s is a running total", quote(name), cell),
+				"export its rate(); if it is a rate already, add unit: with one such as " + q.examples()}
+		}
+		h, line := readHeading(heading), []int{r.header.line, row.line}[i]
+		if isRate {
+			h.unknown = cmp.Or(h.unknown, h.unknownRate)
+		}
+		switch _, fits := h.in(q, 1); {
+		case h.unknown != "" && q != Level && (!h.bracketed || h.of == Count): // a level is in whatever unit its plant has
+			return u, "", &Problem{line, fmt.Sprintf("the heading %s has %s, which is not a known unit of %s", quote(heading), quote(h.unknown), q),
+				"say what the numbers are in: add unit: with one such as " + q.examples()}
+		case h.of == Size && h.bits:
+			return u, "", &Problem{line, "the heading " + quote(heading) + " has a small b, which could be bits or bytes", "add unit: with one such as GB, GiB or Gbit"}
+		case !h.found, h.of == Count && !fits && !h.bracketed:
+		case h.of == Count: // the series' name may still give a period
+			u, subject = h.unit, cell+", under "+quote(heading)+","
+		default:
+			h.scale *= cmp.Or(u.scale, 1)
+			return h.unit, cell + ", under " + quote(heading) + ",", nil
+		}
+	}
+	return u, subject, nil
+}
+
 // bareScale returns the scale of the numbers that have no unit, of which the
 // largest is x, in this row.
 func (r *reader) bareScale(s selection, q Quantity, row row, x float64) (float64, *Problem) {
-	if r.Unit != "" {
-		u, ok := parseUnit(r.Unit)
-		if !ok {
-			p := CheckUnit(r.Unit, q)
-			return 0, &Problem{0, p.What, p.Cure}
-		}
-		return r.scale(u, q, row.line, "a number in "+r.Unit)
+	u, subject, problem := r.statedUnit(s, q, row)
+	if problem != nil {
+		return 0, problem
+	}
+	if subject != "" {
+		return r.scale(u, q, row.line, subject)
 	}
 	cell := quote(row.cell(s.column))
-	for _, heading := range []string{r.header.cell(s.column), s.series} {
-		if name := labelSet().ReplaceAllString(heading, ""); strings.HasSuffix(name, "_total") && (q == Rate || q == Frequency) {
-			return 0, &Problem{row.line, fmt.Sprintf("%s is a counter, so %s is a running total", quote(name), cell),
-				"export its rate(); if it is a rate already, add unit: with one such as " + q.examples()}
-		}
-		u, firm, ok := headingUnit(heading)
-		if _, fits := u.in(q, 1); ok && (fits || firm || u.of != Count) {
-			return r.scale(u, q, row.line, cell+", under "+quote(heading)+",")
-		}
-	}
 	// A ratio that was measured can be a little above 1.
 	const mostRatio, mostPercent = 1.5, 150
 	switch {
@@ -172,6 +234,7 @@ func readSpan(cell string, mark Decimal) (time.Duration, bool) {
 	if rest == "" {
 		return 0, false
 	}
+	rest = plainSpan(rest)
 	x, ok := readDigits(digits, mark)
 	if mark == Comma {
 		rest = strings.ReplaceAll(rest, ",", ".")
@@ -179,5 +242,17 @@ func readSpan(cell string, mark Decimal) (time.Duration, bool) {
 	d, problem := decl.ParseDuration(strconv.FormatFloat(x, 'f', -1, 64) + rest)
 	return d, ok && problem == nil
 }
+
+// plainSpan rewrites Grafana's "1 minute, 30 seconds", "01m:30s" and "1 d 02:03:04" as durations.
+func plainSpan(text string) string {
+	return spanSeparator().ReplaceAllString(clockAfterDays().ReplaceAllString(text, "d${1}h${2}m${3}s"), "$1 ")
+}
+
+var (
+	spanSeparator  = pattern(`([a-z])[,:]`)
+	clockAfterDays = pattern(`d (\d\d):(\d\d):(\d\d)$`)
+	// 01:30 could be minutes or hours, and 5 M is five million.
+	doubtfulSpan = pattern(`^\d+:\d+$|^[\d.,]+ M$`)
+)
 
 var spanPattern = pattern(`^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?$`)

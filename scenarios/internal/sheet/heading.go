@@ -1,0 +1,144 @@
+package sheet
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// headingUnit is what a heading says about the unit of its numbers.
+type headingUnit struct {
+	unit
+	found bool
+	// bracketed marks a unit that stands in brackets, and so is surely meant as one.
+	bracketed bool
+	// unknown is a text in brackets that looks like a unit, and is not understood.
+	unknown string
+	// unknownRate is the same outside brackets, where it matters only to a rate.
+	unknownRate string
+}
+
+var (
+	bracketed = pattern(`[(\[]([^()\[\]]*)[)\]]\s*$`)
+	// An aside is in brackets that end the heading or follow a space, unlike a function's arguments.
+	aside       = pattern(`(?:^|\s)[(\[]([^()\[\]]*)[)\]]|[(\[]([^()\[\]]*)[)\]]\s*$`)
+	labelSet    = pattern(`\{.*\}`)
+	camelPer    = pattern(`([a-z])Per([A-Z\d])`)
+	spacedSlash = pattern(`\s*/\s*(\d*)\s*`)
+	// These queries give a number in some time other than a second.
+	rescaledQuery = pattern(`\b(?:increase|delta|count_over_time)\(|\*\s*(?:60|3600|86400)\b|\b(?:60|3600|86400)\s*\*`)
+	unknownPeriod = pattern(`(?i)^\d* ?(?:m|mo|mon|mth|months?|y|yr|years?|wk|fortnights?|quarters?|intervals?|scrapes?|ticks?|samples?)$`)
+	// unitShape has abbreviated rates, scale factors, and sizes with an unknown prefix.
+	unitShape = pattern(`^(?:(?i:[a-z]{1,3}p[smhd])|[x×*] ?\d[\d,.]*|10\^\d+|1e\d+|'?1?,?000s?|\pL{1,2}i?B|(?i:dozens?|lakhs?|crores?|milli\w+|micro(?:s|cores)))$`)
+	// notUnits are names that have the shape of a unit.
+	notUnits = []string{"apps", "https", "fpm", "npm", "apm", "maps", "ips", "vps", "ups", "gps", "steps", "drops", "shops", "db", "lb", "alb", "elb", "nlb", "pdb", "web"}
+	// otherUnits measure things that no series here does.
+	otherUnits = []string{
+		"°C", "°F", "°", "%H", "‰", "dB", "W", "kW", "mW", "Wh", "kWh", "V", "mV", "mA", "Pa", "hPa", "kPa", "psi", "px", "FLOPS",
+		"m", "km", "mm", "cm", "ft", "mi", "kg", "mg", "L", "mL", "gal", "rad", "H", "kH", "MH", "GH", "$", "€", "£", "cores",
+	}
+)
+
+// readHeading finds the unit in a heading: "used (GiB)", "lag ms", pg_database_size_bytes{…},
+// "Requests per minute (thousands)".
+func readHeading(heading string) headingUnit {
+	heading = strings.TrimSpace(labelSet().ReplaceAllString(heading, ""))
+	h := unitInWords(strings.TrimSpace(aside().ReplaceAllString(heading, "")))
+	h.unknownRate = cmp.Or(h.unknownRate, strings.TrimSuffix(rescaledQuery().FindString(heading), "("))
+	for _, m := range aside().FindAllStringSubmatch(heading, -1) {
+		for text := range strings.SplitSeq(m[1]+m[2], ", ") {
+			h.addAside(strings.TrimSpace(text))
+		}
+	}
+	return h
+}
+
+func (h *headingUnit) addAside(text string) {
+	u, ok := parseTypedUnit(strings.TrimPrefix(text, "in "))
+	if inner := unitInWords(text); !ok && (inner.of == Frequency || inner.of == Rate) { // (avg req/min), (inserts/min)
+		u, ok = inner.unit, true
+	}
+	switch {
+	case !ok && looksLikeAUnit(text):
+		h.unknown = text
+	case !ok:
+	case u.of == Count && h.found && h.of != Count: // requests/min (thousands)
+		h.scale *= u.scale
+	case u.of == Count:
+		h.unit, h.found, h.bracketed = u, true, true
+	default:
+		if h.found && h.of == Count { // thousands (per minute)
+			u.scale *= h.scale
+		}
+		h.unit, h.found, h.bracketed, h.unknownRate = u, true, true, ""
+	}
+}
+
+// unitInWords finds a unit outside brackets. Any unit may end the text, and a rate may be anywhere in it.
+func unitInWords(text string) (h headingUnit) {
+	if strings.HasPrefix(text, "%") || strings.HasSuffix(text, "%") {
+		return headingUnit{unit: unit{of: Percentage, scale: 1}, found: true, bracketed: true}
+	}
+	if strings.ContainsAny(text, "(*") { // a query's unit is not that of its last metric
+		return h
+	}
+	isDivision := strings.Contains(text, " / ")
+	text = perWord().ReplaceAllString(camelPer().ReplaceAllString(text, "$1/$2"), "/")
+	words := strings.FieldsFunc(spacedSlash().ReplaceAllString(text, "/$1"), func(r rune) bool { return strings.ContainsRune(" _,:", r) })
+	for i, word := range slices.Backward(words) {
+		if u, ok := rateInWord(word); ok {
+			if before := words[:i]; len(before) > 0 { // K req/min, thousands of requests/min
+				scale, _ := multiple(before[len(before)-1])
+				if before[len(before)-1] == "of" && len(before) > 1 {
+					scale, _ = multiple(before[len(before)-2])
+				}
+				u.scale *= cmp.Or(scale, 1)
+			}
+			if h.found && h.of == Count { // rpm in thousands
+				u.scale *= h.scale
+			}
+			return headingUnit{unit: u, found: true}
+		}
+		if strings.Contains(word, "/") && looksLikeAUnit(word) {
+			h.unknownRate = word
+		}
+		if i == len(words)-1 && !isDivision && (len(word) > 1 || word == "s") { // the b of "node b" is not bytes
+			u, ok := parseTypedUnit(word)
+			if ok && u.of != Count {
+				return headingUnit{unit: u, found: true}
+			} else if ok {
+				h.unit, h.found = u, true
+			}
+		}
+	}
+	return h
+}
+
+// rateInWord reads rpm, web-rpm and MB/s, and takes any other noun before a slash for a thing that is counted.
+func rateInWord(word string) (unit, bool) {
+	amount, per, hasSlash := strings.Cut(word, "/")
+	if !hasSlash {
+		word = word[strings.LastIndexAny(word, "-.")+1:]
+	}
+	if u, ok := parseUnit(word); ok {
+		return u, u.of == Frequency || u.of == Rate
+	}
+	if !hasSlash || looksLikeAUnit(amount) {
+		return unit{}, false
+	}
+	return parseRate("", per)
+}
+
+// looksLikeAUnit tells a unit, known or not, from a label such as prod, db-0 or default/web.
+func looksLikeAUnit(text string) bool {
+	amount, per, isRate := strings.Cut(perWord().ReplaceAllString(text, "/"), "/")
+	amount, per = strings.TrimSpace(amount), strings.TrimSpace(per)
+	if !isRate {
+		return slices.Contains(otherUnits, text) || unitShape().MatchString(text) && !slices.Contains(notUnits, strings.ToLower(text))
+	}
+	_, knownAmount := parseUnit(amount)
+	_, knownPeriod := parsePeriod(per)
+	_, isCountToo := countOf(per) // reads/writes
+	isPodName := strings.EqualFold(amount, "pod")
+	return knownPeriod || unknownPeriod().MatchString(per) || knownAmount && !isPodName && (!isCountToo || strings.EqualFold(per, "pod"))
+}
