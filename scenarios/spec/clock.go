@@ -23,7 +23,11 @@ func (c *clock) shown() record.Clock {
 	if c.start == nil {
 		return record.Clock{}
 	}
-	return record.Clock{Start: &c.start.Time}
+	shown := record.Clock{Start: &c.start.Time}
+	if zone := c.start.Time.Location(); sheet.IsNamed(zone) {
+		shown.Zone = &record.Zone{Location: zone}
+	}
+	return shown
 }
 
 // spell writes an instant for a message.
@@ -67,7 +71,7 @@ func (c *clock) orClockTime(t decl.Type, read func(record.Clock, string, record.
 			if m.Zoned && !c.start.Zoned {
 				return "", &decl.Problem{What: text + " has a zone, and start has none", Cure: "give both a zone, or neither"}
 			}
-			text = m.String()
+			text = m.AtOffset().String()
 		}
 		d, problem := read(c.shown(), text, record.Time(c.end))
 		if problem != nil {

@@ -39,7 +39,7 @@ func (k *csvKey) declare() decl.Type {
 func (k *csvKey) fields() []decl.Field {
 	o := &k.options
 	unit := decl.Text(&o.Unit).Where(func(text string) *decl.Problem { return sheet.CheckUnit(text, k.quantity) })
-	zone := decl.Type{Name: "UTC or offset", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
+	zone := decl.Type{Name: "time zone", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
 		var problem *decl.Problem
 		o.Zone, problem = sheet.ParseZone(text)
 		return text, problem
@@ -57,7 +57,7 @@ func (k *csvKey) fields() []decl.Field {
 		decl.Option("dates", decl.Word(&o.Dates, sheet.DayFirst, sheet.MonthFirst, sheet.YearFirst), "", "The order of a date's numbers, if the file leaves that open, as 01/02/2026 does."),
 		decl.Option("times", decl.Word(&o.Times, sheet.Seconds, sheet.Milliseconds, sheet.Minutes, sheet.Hours, sheet.Elapsed, sheet.Epoch, sheet.Serial), "",
 			"What the times count, if they are not dates: time since the start, in a unit or as elapsed h:mm:ss; Unix time; or a spreadsheet's days."),
-		decl.Option("zone", zone, "", "The zone of the file's times, or of start, where they name none. By default each is on the other's clock."),
+		decl.Option("zone", zone, "", "The zone of the file's times, or of start, where they name none: UTC, an offset, or a name such as Europe/Berlin. By default each is on the other's clock."),
 	}
 }
 

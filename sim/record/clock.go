@@ -8,13 +8,18 @@ type Clock struct {
 	// Start is the clock's reading at time zero, or nil. Its year is 0 if the
 	// scenario gave no date.
 	Start *time.Time `json:"start,omitempty"`
+	// Zone is nil unless the start names one. The clock then follows its daylight saving.
+	Zone *Zone `json:"zone,omitempty"`
 }
 
 const day = Time(24 * time.Hour)
 
-// start returns Start at its own offset from UTC. Decoding may have put it in
+// start returns Start in Zone, or else at its own offset from UTC. Decoding may have put it in
 // the machine's zone, whose clocks change.
 func (c Clock) start() time.Time {
+	if c.Zone != nil {
+		return c.Start.In(c.Zone.Location)
+	}
 	_, offset := c.Start.Zone()
 	return c.Start.In(time.FixedZone("", offset))
 }
@@ -25,7 +30,7 @@ func (c Clock) dated() bool { return c.Start.Year() != 0 }
 // adds the day.
 func (c Clock) read(t Time, grain time.Duration, layout string) string {
 	at := c.start().Add(time.Duration(t)).Round(grain)
-	switch days := Time(at.Sub(c.start())) + c.sinceMidnight() - timeOfDay(at); {
+	switch days := Time(WallClock(at).Sub(WallClock(c.start()))) + c.sinceMidnight() - timeOfDay(at); {
 	case days == 0:
 		return at.Format(layout)
 	case c.dated():

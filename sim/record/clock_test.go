@@ -16,7 +16,7 @@ func clockAt(t *testing.T, start string) Clock {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Clock{&at}
+	return Clock{Start: &at}
 }
 
 const (
@@ -52,7 +52,7 @@ func TestAClockKeepsItsOffsetWhenTheClocksChange(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	clock := Clock{new(time.Date(2026, time.October, 25, 1, 0, 0, 0, berlin))}
+	clock := Clock{Start: new(time.Date(2026, time.October, 25, 1, 0, 0, 0, berlin))}
 	if got := clock.Short(Time(3 * time.Hour)); got != "04:00" {
 		t.Errorf("got %s, want 04:00", got)
 	}

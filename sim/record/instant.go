@@ -43,6 +43,9 @@ func (c Clock) Within(text string, end Time) (Time, *decl.Problem) {
 	if t < 0 {
 		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s before the start, %s", text, -t, c.Short(0)), Cure: cure}
 	}
+	if daily {
+		return c.elapsed(t)
+	}
 	return t, nil
 }
 
@@ -66,16 +69,33 @@ func (c Clock) Age(text string, end Time) (Time, *decl.Problem) {
 	if t > 0 {
 		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s after the start, %s", text, t, c.Short(0)), Cure: cure}
 	}
-	return -t, nil
+	if daily {
+		t, problem = c.elapsed(t)
+	}
+	return -t, problem
+}
+
+// elapsed returns how long after the start the clock reads so much later than it did then.
+// The two differ if the clocks change in between.
+func (c Clock) elapsed(later Time) (Time, *decl.Problem) {
+	if c.Zone == nil || later == 0 {
+		return later, nil
+	}
+	at, problem := OnlyInstant(WallClock(c.start()).Add(time.Duration(later)), c.Zone.Location)
+	return Time(at.Sub(c.start())), problem
 }
 
 // IsClockTime reports whether a text is meant as a clock time, and not as a duration.
 func IsClockTime(text string) bool { return strings.Contains(text, ":") }
 
-var daysApart = regexp.MustCompile(`\s*([+-])\s*(\d+D)$`)
+var (
+	daysApart    = regexp.MustCompile(`\s*([+-])\s*(\d+D)$`)
+	endsInOffset = regexp.MustCompile(`(Z|[+-]\d\d:\d\d)$`)
+)
 
 // offset returns how long after the start a clock time is, up to the longest
-// duration either way. A daily one names no day, and is taken on the start's.
+// duration either way. A daily one names no day, and is taken on the start's: the caller
+// picks its day, and then passes it to [Clock.elapsed].
 func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	if c.Start == nil {
 		return 0, false, &decl.Problem{What: text + " is a time of day, and the scenario has no start", Cure: "add one, such as start: 14:00, or write a duration"}
@@ -89,12 +109,20 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 		}
 		reading = strings.TrimSuffix(reading, apart[0])
 	}
-	at, date, ok := parseClock(reading, start.Location())
+	_, startOffset := start.Zone()
+	fixed := time.FixedZone("", startOffset)
+	at, date, ok := parseClock(reading, fixed)
+	hasOffset := endsInOffset.MatchString(reading)
 	switch {
 	case !ok || problem != nil:
 		return 0, false, &decl.Problem{What: fmt.Sprintf("%q is not a time", text), Cure: "write one such as 14:05, 14:05:30, 02:00+1d or 2026-12-18 14:05, or a duration"}
+	case date == "" && hasOffset && c.Zone != nil:
+		return 0, false, &decl.Problem{What: text + " has an offset and no date", Cure: "add its date, as in " + start.Format(time.DateOnly) + " " + text}
+	case date == "" && apart == nil:
+		return timeOfDay(at.In(fixed)) - c.sinceMidnight(), true, nil
 	case date == "":
-		return timeOfDay(at.In(start.Location())) - c.sinceMidnight() + Time(days), apart == nil, nil
+		t, problem = c.elapsed(timeOfDay(at.In(fixed)) - c.sinceMidnight() + Time(days))
+		return t, false, problem
 	case !c.dated():
 		return 0, false, &decl.Problem{What: text + " has a date, and start has none", Cure: "give start its date, or write a later day as in 02:00+1d"}
 	case date == yearless:
@@ -102,7 +130,11 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 			at = at.AddDate(1, 0, 0)
 		}
 	}
-	return Time(max(min(at.Add(days).Sub(start), sim.MaxDuration), -sim.MaxDuration)), false, nil
+	t = Time(max(min(at.Add(days).Sub(start), sim.MaxDuration), -sim.MaxDuration))
+	if !hasOffset {
+		t, problem = c.elapsed(t)
+	}
+	return t, false, problem
 }
 
 const yearless = "Jan 2 "

@@ -50,9 +50,30 @@ type clock struct {
 	Start float64 `json:"start"`
 	// Dated means that a later day has a date, and not only a number.
 	Dated bool `json:"dated,omitempty"`
+	// Changes are those for daylight saving within the run.
+	Changes []clockChange `json:"changes,omitempty"`
 }
 
-func newClock(c record.Clock) *clock {
+// clockChange says that from a time on, the clock is ahead of its first offset by so many seconds.
+type clockChange struct {
+	At float64 `json:"at"`
+	By int     `json:"by"`
+}
+
+func clockChanges(c record.Clock, duration record.Time) (changes []clockChange) {
+	if c.Zone == nil {
+		return nil
+	}
+	start := c.Start.In(c.Zone.Location)
+	_, first := start.Zone()
+	for _, at := start.ZoneBounds(); !at.IsZero() && record.Time(at.Sub(start)) <= duration; _, at = at.AddDate(0, 0, 2).ZoneBounds() {
+		_, offset := at.Zone()
+		changes = append(changes, clockChange{at.Sub(start).Seconds(), offset - first})
+	}
+	return changes
+}
+
+func newClock(c record.Clock, duration record.Time) *clock {
 	if c.Start == nil {
 		return nil
 	}
@@ -62,7 +83,7 @@ func newClock(c record.Clock) *clock {
 		const day = 24 * 60 * 60
 		start = (start%day + day) % day
 	}
-	return &clock{Start: float64(start) + float64(c.Start.Nanosecond())/1e9, Dated: c.Start.Year() != 0}
+	return &clock{Start: float64(start) + float64(c.Start.Nanosecond())/1e9, Dated: c.Start.Year() != 0, Changes: clockChanges(c, duration)}
 }
 
 type lane struct {
@@ -93,7 +114,7 @@ type lane struct {
 func newShow(r *record.Recording, o Options) show {
 	s := show{
 		About: about(r, o), From: o.From, To: o.To, Truth: truthSignal(r), Dials: dialNames(r),
-		Clock: newClock(r.Clock), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4),
+		Clock: newClock(r.Clock, r.Duration), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4),
 	}
 	if s.Clock != nil { // a time of day is twice as long as 30s
 		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)

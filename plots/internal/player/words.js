@@ -21,7 +21,8 @@ function stamp(t) {
   if (!show.clock) return duration(t);
   const day = 86400000;
   const start = Math.round(show.clock.start * 1000);
-  const at = new Date(start + Math.round(t * 1000));
+  const ahead = show.clock.changes?.findLast((change) => change.at <= t)?.by ?? 0;
+  const at = new Date(start + Math.round((t + ahead) * 1000));
   const time = at.toISOString().slice(11, 23).replace(/\.?0*$/, "");
   const days = Math.floor(at / day) - Math.floor(start / day);
   if (days === 0) return time;

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Moment is a reading of a clock.
@@ -37,9 +38,33 @@ func ParseMoment(text string) (Moment, *decl.Problem) {
 		return Moment{}, &decl.Problem{What: quote(text) + " could be " + found[0].Format(longDate) + " or " + found[1].Format(longDate),
 			Cure: "write the year first, as in " + found[0].Format("2006-01-02 15:04")}
 	case s.zoneName != "":
-		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no one offset", Cure: "write UTC or an offset such as +01:00, or leave the zone out"}
+		return inNamedZone(found[0], s)
 	}
 	return Moment{Time: found[0], Dated: s.dated, Zoned: s.zone != nil}, nil
+}
+
+// inNamedZone places a moment in the zone that it names.
+func inNamedZone(t time.Time, s spelling) (Moment, *decl.Problem) {
+	if !strings.Contains(s.zoneName, "/") {
+		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no one offset", Cure: "write UTC, an offset such as +01:00 or a name such as Europe/Berlin, or leave the zone out"}
+	}
+	zone, problem := ParseZone(s.zoneName)
+	switch {
+	case problem != nil:
+		return Moment{}, problem
+	case !s.dated:
+		return Moment{}, &decl.Problem{What: "the offset of " + s.zoneName + " depends on the date", Cure: "add the date, as in 2026-12-18 14:00 " + s.zoneName}
+	case s.zone == nil:
+		t, problem = record.OnlyInstant(t, zone)
+	}
+	return Moment{Time: t.In(zone), Dated: true, Zoned: true}, problem
+}
+
+// AtOffset returns the moment with its zone's offset in place of the zone's name.
+func (m Moment) AtOffset() Moment {
+	_, offset := m.Time.Zone()
+	m.Time = m.Time.In(time.FixedZone("", offset))
+	return m
 }
 
 const longDate = "2 January 2006"
@@ -56,15 +81,10 @@ func (m Moment) String() string {
 	if m.Zoned {
 		layout += "Z07:00"
 	}
-	return m.Time.Format(layout)
-}
-
-// ParseZone reads UTC, or an offset from it such as +01:00 or UTC-5.
-func ParseZone(text string) (*time.Location, *decl.Problem) {
-	if s, ok := scanMoment("00:00 " + text); ok && s.zone != nil && !s.dated {
-		return s.zone, nil
+	if zone := m.Time.Location(); IsNamed(zone) {
+		return m.Time.Format(layout) + " " + zone.String()
 	}
-	return nil, &decl.Problem{What: quote(text) + " is not a zone", Cure: "write UTC, or an offset such as +01:00"}
+	return m.Time.Format(layout)
 }
 
 // spelling is what a cell says of a moment, before the order of its date is known.
@@ -77,13 +97,13 @@ type spelling struct {
 	month time.Month
 	clock time.Duration
 	zone  *time.Location
-	// zoneName is an abbreviation such as CST, which can mean several offsets.
+	// zoneName is a name such as Europe/Berlin or, if there is no offset, an abbreviation such as CST.
 	zoneName string
 }
 
 var (
 	clockPattern = pattern(`(?i)(?:^|[^\d])(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,](\d{1,9})\d*)?)?\s*(?:([ap])\.?\s?m\b\.?)?|\s*([ap])\.?m\b\.?)`)
-	zonePattern  = pattern(`^\s*((?i:z|utc|gmt)\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?\s*([A-Z]{2,4}T\b|UTC\b)?\s*(?:\(.*\)$|\[.*\]$|(?i:uhr)$)?`)
+	zonePattern  = pattern(`^\s*((?i:z|utc|gmt)\b)?\s*(?:([+-])(\d\d?):?(\d\d)?\b)?\s*(\(?(?:[A-Z]{2,4}T|UTC|MSK)\b\)?)?\s*(?:\(.*\)$|\[.*\]$|(?i:uhr)$)?`)
 	// These two are rewritten with colons: 20261218T140500Z, and 18.12.2026 14.05.
 	compactPattern = pattern(`^(20\d\d)([01]\d)([0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-]\d{4})?$`)
 	dottedPattern  = pattern(`^(\d+[./-]\d+[./-]\d+[ T]\d\d?)\.(\d\d)(?:\.(\d\d))?$`)
@@ -139,6 +159,9 @@ func (s *spelling) setClock(hours, minutes, seconds, fraction, half string) bool
 }
 
 func (s *spelling) cutZone(text string) (rest string, ok bool) {
+	if name := zoneNamePattern().FindStringSubmatch(text); name != nil {
+		s.zoneName, text = name[1], strings.Replace(text, name[0], "", 1)
+	}
 	m := zonePattern().FindStringSubmatch(text)
 	hours, minutes := atoi(m[3]), atoi(m[4])
 	switch offset := hours*3600 + minutes*60; {
@@ -148,8 +171,10 @@ func (s *spelling) cutZone(text string) (rest string, ok bool) {
 		s.zone = time.FixedZone("", offset)
 	case m[1] != "":
 		s.zone = time.UTC
-	default:
-		s.zoneName = m[5]
+	case strings.Trim(m[5], "()") == "UTC":
+		s.zone = time.UTC
+	case s.zoneName == "":
+		s.zoneName = strings.Trim(m[5], "()")
 	}
 	return text[len(m[0]):], hours <= 14 && minutes < 60
 }

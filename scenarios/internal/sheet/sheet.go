@@ -117,7 +117,7 @@ func inOrder(samples []Sample) ([]Sample, *Problem) {
 	for i, s := range samples[1:] {
 		if before := samples[i]; s.At == before.At && s.Value != before.Value {
 			return nil, &Problem{s.Line, fmt.Sprintf("the time %s has two values, here and on line %d", quote(s.Written), before.Line),
-				"export one series, with times fine enough to tell its rows apart; if the clocks went back, export it in UTC"}
+				"export one series, with times fine enough to tell its rows apart; if the clocks went back, add zone: with a name such as Europe/Berlin"}
 		}
 	}
 	return slices.CompactFunc(samples, func(a, b Sample) bool { return a.At == b.At }), nil

@@ -197,7 +197,7 @@ func TestProblemsNameTheLineTheCauseAndTheCure(t *testing.T) {
 		{"time,n\nDec 18 14:00,4\nDec 18 14:01,5\nDec 1x 14:02,5\n", Count, Options{}, 4, "is not a time", "14:05"},
 		{"time,v\n14:00,72G\n", Size, Options{}, 2, `"72G" could be in GB or in GiB`, "unit: GiB"},
 		{"time,n\n14:00,4\n,5\n14:02,5\n", Count, Options{}, 3, "has no time", "remove the row"},
-		{"time,n\n02:59 CEST,4\n02:00 CET,5\n", Count, Options{}, 3, "date and zone", "UTC"},
+		{"time,n\n01:59 IST,4\n01:00 GMT,5\n", Count, Options{}, 3, "date and zone", "UTC"},
 		{"time,n\n14:00,4\n14:00,5\n", Count, Options{}, 3, "two values, here and on line 2", "one series"},
 		{"time,n\n46374,4\n46375,5\n", Count, Options{}, 2, "spreadsheet's date", "times: serial"},
 		{"time,n\n1797599100,4\n1797599160000,5\n", Count, Options{}, 3, "not a Unix time", "correct it"},

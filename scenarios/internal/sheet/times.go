@@ -42,12 +42,18 @@ func (r *reader) times() ([]time.Duration, *Problem) {
 	for i, row := range r.body {
 		var ok bool
 		cells[i], ok = scanMoment(r.timeText(row))
-		switch s := cells[i]; {
-		case !ok:
+		if !ok {
 			return nil, r.notATime(row)
-		case s.dated != cells[0].dated || (s.zone == nil) != (cells[0].zone == nil) || s.zoneName != cells[0].zoneName:
+		}
+	}
+	named, problem := r.resolveZones(cells)
+	if problem != nil {
+		return nil, problem
+	}
+	for i, s := range cells {
+		if row := r.body[i]; s.dated != cells[0].dated || (s.zone == nil) != (cells[0].zone == nil) || s.zoneName != cells[0].zoneName && s.zone == nil {
 			return nil, &Problem{row.line, fmt.Sprintf("%s does not give its date and zone as %s does, on line %d", quote(r.timeText(row)),
-				quote(r.timeText(r.body[0])), r.body[0].line), "write every time alike; if the clocks changed, export in UTC"}
+				quote(r.timeText(r.body[0])), r.body[0].line), "write every time alike; if the clocks changed, add zone: with a name such as Europe/Dublin, or export in UTC"}
 		}
 	}
 	times, problem := r.dates(cells)
@@ -57,10 +63,10 @@ func (r *reader) times() ([]time.Duration, *Problem) {
 	if !cells[0].dated {
 		crossMidnights(times)
 	}
-	if name := cells[0].zoneName; name != "" && r.Zone == nil && r.Start != nil && r.Start.Zoned {
+	if name := cells[0].zoneName; name != "" && named == nil && cells[0].zone == nil && r.Zone == nil && r.Start != nil && r.Start.Zoned {
 		r.warn(r.body[0].line, "the zone "+name+" has no one offset, and is taken to be that of start", "add zone: with its offset, such as +01:00")
 	}
-	return r.fromStart(times, cells[0].dated, cells[0].zone != nil)
+	return r.fromStart(times, clockForm{dated: cells[0].dated, hasYear: cells[0].hasYear(), zoned: cells[0].zone != nil, named: named})
 }
 
 func (r *reader) notATime(row row) *Problem {
@@ -180,7 +186,7 @@ func (r *reader) epochTimes(xs []float64, unit time.Duration) ([]time.Duration, 
 		r.warn(r.body[0].line, fmt.Sprintf("%s is %s UTC, and start has no zone, so it is taken to be in UTC too", quote(r.timeText(r.body[0])), times[0].Format(time.DateTime)),
 			fmt.Sprintf("give start its zone, as in %sZ or %[1]s+01:00", r.Start))
 	}
-	return r.fromStart(times, true, true)
+	return r.fromStart(times, clockForm{dated: true, hasYear: true, zoned: true})
 }
 
 func (r *reader) serialTimes(xs []float64) ([]time.Duration, *Problem) {
@@ -190,5 +196,5 @@ func (r *reader) serialTimes(xs []float64) ([]time.Duration, *Problem) {
 		// A spreadsheet saves as few as five decimals of a day, which is most of a second.
 		times[i] = origin.Add(time.Duration(math.Round(x*day.Seconds())) * time.Second)
 	}
-	return r.fromStart(times, true, false)
+	return r.fromStart(times, clockForm{dated: true, hasYear: true})
 }
