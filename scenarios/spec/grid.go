@@ -64,6 +64,9 @@ func ParseGrid(file string, data []byte, o GridOptions) (*Grid, error) {
 		return nil, problems
 	}
 	g.lines = tree.Lines(data[:min(len(data), MaxBytes)])
+	if isKubernetesManifest(g.lines) {
+		return nil, manifestAsScenario(file, g.lines)
+	}
 	var errs []tree.Error
 	if g.document, errs = tree.Parse(g.lines); len(data) > MaxBytes || errs != nil || g.document.Kind != tree.Mapping {
 		_, err := Parse(file, data, o.Options) // which knows how to say what is wrong

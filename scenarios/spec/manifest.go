@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,20 +12,24 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-const manifestKey, requestKey = "manifest", "request"
+const manifestKey, autoscalerKey, requestKey = "manifest", "autoscaler", "request"
 
 func manifestFields() []decl.Field {
 	return []decl.Field{
 		decl.Option(manifestKey, apart("path or manifest"), "",
-			"A HorizontalPodAutoscaler of autoscaling/v2, as kubectl get -o yaml prints it: its path from the scenario's folder, or the manifest itself. The other options override it."),
+			"A HorizontalPodAutoscaler of autoscaling/v1 or v2, alone or among other objects, as kubectl, helm or kustomize print it: its path from the scenario's folder, or the manifest itself. The other options override it."),
+		decl.Option(autoscalerKey, decl.Text(new(string)), "", "Which autoscaler to take from a manifest that has several: NAME, or NAMESPACE/NAME."),
 	}
 }
 
 // manifest replaces an autoscaler's manifest by the options that say the same,
 // so that the resolved scenario needs no file, and settings can override them.
 func (d *decoder) manifest(lane *tree.Node) {
-	given := lane.Get(manifestKey)
+	given, asked := lane.Get(manifestKey), lane.Get(autoscalerKey)
 	if given == nil {
+		if asked != nil {
+			d.fail(asked.Place, autoscalerKey+" picks from a manifest, and this lane has none", "add manifest: with its path, or remove "+autoscalerKey)
+		}
 		return
 	}
 	var request float64
@@ -34,11 +37,14 @@ func (d *decoder) manifest(lane *tree.Node) {
 		d.value(n, requestKey, decl.Cores(&request))
 	}
 	// Problems are the manifest's own, if it has lines of its own.
-	reader, root := &decoder{file: d.file, lines: d.lines}, given
+	reader, documents, ok := &decoder{file: d.file, lines: d.lines}, []*tree.Node{given}, true
 	if given.Kind == tree.Scalar {
-		root = reader.parseManifest(d, given)
+		documents, ok = reader.parseManifest(d, given)
 	}
-	var options *tree.Node
+	var root, options *tree.Node
+	if ok {
+		root = reader.pickAutoscaler(d, documents, given, asked)
+	}
 	if root != nil {
 		options = reader.translate(root, request)
 	}
@@ -49,13 +55,13 @@ func (d *decoder) manifest(lane *tree.Node) {
 		d.failures++
 		d.report(&d.errors, p)
 	}
-	lane.Pairs = slices.DeleteFunc(lane.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, manifestKey) })
+	removeKeys(lane, manifestKey, autoscalerKey)
 	if options != nil && len(reader.errors) == 0 {
 		for option, keys := range map[string][]string{"window": {"scaleDown.stabilizationWindowSeconds"}, "tolerance": {"scaleUp.tolerance", "scaleDown.tolerance"}} {
 			for _, path := range keys { // these would otherwise outrank the lane's own option
 				way, key, _ := strings.Cut(path, ".")
 				if rules := options.Get("behavior").Get(way); rules != nil && lane.Get(option) != nil {
-					rules.Pairs = slices.DeleteFunc(rules.Pairs, func(p tree.Pair) bool { return p.Key == key })
+					removeKeys(rules, key)
 				}
 			}
 		}
@@ -66,35 +72,13 @@ func (d *decoder) manifest(lane *tree.Node) {
 	}
 }
 
+func removeKeys(mapping *tree.Node, keys ...string) {
+	mapping.Pairs = slices.DeleteFunc(mapping.Pairs, func(p tree.Pair) bool { return decl.Index(keys, p.Key) >= 0 })
+}
+
 // namesManifest tells the path of a manifest from the manifest itself.
 func namesManifest(n *tree.Node) bool {
 	return n.Kind == tree.Scalar && !strings.Contains(strings.TrimSpace(n.Text), "\n")
-}
-
-// parseManifest reads the manifest that a text is, or is the path of.
-func (d *decoder) parseManifest(scenario *decoder, given *tree.Node) *tree.Node {
-	d.file += " (manifest)"
-	data := []byte(given.Text)
-	if namesManifest(given) {
-		var ok bool
-		if d.file, data, ok = scenario.readNamed(given, manifestKey); !ok {
-			return nil
-		}
-		scenario.manifests = append(scenario.manifests, d.file)
-	}
-	if len(data) > MaxBytes {
-		d.fail(tree.Place{}, fmt.Sprintf("the manifest is past the limit of %d MiB", MaxBytes>>20), "give one autoscaler alone")
-		return nil
-	}
-	d.lines = tree.Lines(data)
-	root, errs := tree.Parse(d.lines)
-	for i := range errs {
-		if strings.Contains(errs[i].Cure, "scenario") {
-			errs[i].Cure = getCure
-		}
-	}
-	d.failAll(errs)
-	return root
 }
 
 const getCure = "give one autoscaler, as `kubectl get hpa.v2.autoscaling NAME -o yaml` prints it"
@@ -106,25 +90,23 @@ func textOf(n *tree.Node) string {
 	return n.Text
 }
 
-// translate returns the options that a manifest amounts to, or nil.
+// translate returns the options that an autoscaler amounts to, or nil.
 func (d *decoder) translate(root *tree.Node, request float64) *tree.Node {
-	if items := root.Get("items").Each(); strings.HasSuffix(textOf(root.Get("kind")), "List") {
-		if len(items) != 1 {
-			d.fail(root.Place, "the manifest is a list of "+record.Plural(len(items), "object"), getCure)
-			return nil
-		}
-		root = items[0]
-	}
-	kind, version, spec := root.Get("kind"), root.Get("apiVersion"), root.Get("spec")
+	version, spec := root.Get("apiVersion"), root.Get("spec")
+	isOld := textOf(version) == "autoscaling/v1" || textOf(version) == "autoscaling/v2beta1"
 	switch {
-	case textOf(kind) != "HorizontalPodAutoscaler":
-		d.fail(cmp.Or(kind, root).Place, "the manifest is not a HorizontalPodAutoscaler", getCure)
-	case textOf(version) != "autoscaling/v2" && textOf(version) != "autoscaling/v2beta2":
-		d.fail(cmp.Or(version, root).Place, "the manifest's apiVersion is not autoscaling/v2", getCure)
+	case !isOld && textOf(version) != "autoscaling/v2" && textOf(version) != "autoscaling/v2beta2":
+		d.fail(cmp.Or(version, root).Place, "the manifest's apiVersion is not autoscaling/v1 or autoscaling/v2", getCure)
 	case spec.Get("maxReplicas") == nil:
 		d.fail(cmp.Or(spec, root).Place, "the manifest has no spec.maxReplicas", getCure)
 	default:
 		d.nameUnknown(root, "", "apiVersion", "kind", "metadata", "spec", "status")
+		if isOld {
+			d.upgradeSpec(root, textOf(version))
+		} else if n := spec.Get(cpuPercentKey); n != nil { // ignoring it would run with the default target
+			d.fail(n.Place, textOf(version)+" has no spec."+cpuPercentKey, "change apiVersion to autoscaling/v1, or give the target in spec.metrics")
+			return nil
+		}
 		return d.translateSpec(spec, request)
 	}
 	return nil
@@ -233,7 +215,7 @@ func (d *decoder) utilization(source *tree.Node, request float64) (percent float
 func describeMetric(m *tree.Node) string {
 	words := "the " + cmp.Or(textOf(m.Get("type")), "untyped") + " metric"
 	for _, p := range m.Pairs {
-		if name := cmp.Or(p.Value.Get("name"), nodeAt(p.Value, "metric.name")); name != nil {
+		if name := cmp.Or(p.Value.Get("name"), nodeAt(p.Value, "metric.name"), p.Value.Get("metricName")); name != nil {
 			return words + " " + name.Text
 		}
 	}

@@ -47,10 +47,13 @@ func Parse(file string, data []byte, o Options) (*Scenario, error) {
 
 // read has a file's mapping decoded.
 func read(d *decoder, data []byte, decode func(*decoder, *tree.Node)) (warnings Problems, err error) {
+	d.lines = tree.Lines(data[:min(len(data), MaxBytes)])
+	if isKubernetesManifest(d.lines) {
+		return nil, manifestAsScenario(d.file, d.lines)
+	}
 	if len(data) > MaxBytes {
 		return nil, Problems{{File: d.file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Cure: "use every: for entries that repeat"}}
 	}
-	d.lines = tree.Lines(data)
 	root, errs := tree.Parse(d.lines)
 	d.failAll(errs)
 	switch {

@@ -134,7 +134,7 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		switch {
 		case len(t.Topics) > 0:
 		case slices.ContainsFunc(absent, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
-		case option == fileKey || option == sourceKey || option == manifestKey || option == requestKey || option == "targetType" || strings.HasPrefix(option, "behavior.") && strings.Contains(option, ".policies"):
+		case option == fileKey || option == sourceKey || option == manifestKey || option == autoscalerKey || option == requestKey || option == "targetType" || strings.HasPrefix(option, "behavior.") && strings.Contains(option, ".policies"):
 		case isOption && r.IsLinear() && option == "target", isOption && !r.IsLinear() && option == "gain": // they are for the other plant
 		case isOption:
 			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
