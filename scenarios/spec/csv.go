@@ -87,6 +87,7 @@ func (d *decoder) series(n *tree.Node, k *csvKey, s *Scenario, holds bool) []rec
 	for _, warning := range read.Warnings {
 		d.report(&d.warnings, d.csvProblem(n, k, name, warning))
 	}
+	d.checkAligned(n, k, read)
 	var samples []record.Measurement
 	for _, x := range read.Samples {
 		// Seconds in decimal, as the resolved scenario has them, are exact to this.
@@ -106,6 +107,38 @@ func (d *decoder) series(n *tree.Node, k *csvKey, s *Scenario, holds bool) []rec
 		k.source = cmp.Or(filepath.ToSlash(k.file), "data") + ", " + read.Name
 	}
 	return samples
+}
+
+// unanchoredSeries is a series whose times count from its own earliest row.
+type unanchoredSeries struct {
+	path   string
+	origin sheet.Moment
+	length time.Duration
+}
+
+// checkAligned refuses two series that overlap on the clock and begin at different
+// times. With no start, one would be shifted against the other.
+func (d *decoder) checkAligned(n *tree.Node, k *csvKey, read *sheet.Series) {
+	if read.Origin == nil || d.clock.refused {
+		return
+	}
+	this := unanchoredSeries{k.path(), *read.Origin, read.Samples[len(read.Samples)-1].At}
+	for _, other := range d.unanchored {
+		first, second := other, this
+		gap := second.origin.Time.Sub(first.origin.Time)
+		if !first.origin.Zoned || !second.origin.Zoned {
+			gap = record.WallClock(second.origin.Time).Sub(record.WallClock(first.origin.Time))
+		}
+		if gap < 0 {
+			first, second, gap = second, first, -gap
+		}
+		if gap > 0 && gap <= first.length {
+			d.fail(n.Place, fmt.Sprintf("%s begins %s after %s, and there is no start to align them", second.path, record.Time(gap), first.path),
+				"add start: "+first.origin.String())
+			break
+		}
+	}
+	d.unanchored = append(d.unanchored, this)
 }
 
 func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sheet.Sample) {

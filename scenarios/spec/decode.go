@@ -30,7 +30,9 @@ type decoder struct {
 	kinds []*kube.Kind
 	// manifests are the paths of those that were read, and of the scripts.
 	manifests []string
-	scripts   *scripts
+	// unanchored are the series of clock times that were read with no start.
+	unanchored []unanchoredSeries
+	scripts    *scripts
 	// read, if set, is what the CSV files held when a sweep last read them.
 	read *readLoads
 }

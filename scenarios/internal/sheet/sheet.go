@@ -51,6 +51,8 @@ type Series struct {
 	Samples []Sample
 	// Warnings say what was assumed, and how to state it.
 	Warnings []Problem
+	// Origin is the earliest row's time, if the file has clock times and there is no start. Otherwise it is nil.
+	Origin *Moment
 }
 
 // Sample is one value, in the [Quantity]'s own unit.
@@ -77,6 +79,7 @@ type reader struct {
 	*table
 	Options
 	warnings []Problem
+	origin   *Moment
 }
 
 // Read returns the series of a quantity that a file holds.
@@ -108,7 +111,7 @@ func Read(data []byte, q Quantity, o Options) (*Series, *Problem) {
 	if samples, problem = inOrder(samples); problem != nil {
 		return nil, problem
 	}
-	return &Series{Name: picked.name, Samples: samples, Warnings: r.warnings}, nil
+	return &Series{Name: picked.name, Samples: samples, Warnings: r.warnings, Origin: r.origin}, nil
 }
 
 // inOrder sorts samples, and drops those that merely repeat.

@@ -255,10 +255,13 @@ func TestAnAssumptionEarnsAWarning(t *testing.T) {
 	}
 }
 
-func TestACounterIsSuspected(t *testing.T) {
+func TestASuspectedCounterIsRefused(t *testing.T) {
 	const text = "time,xact_commit\n0s,100\n1s,200\n2s,310\n3s,400\n"
-	if s, problem := Read([]byte(text), Frequency, Options{}); problem != nil || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0].Cure, "rate()") {
-		t.Errorf("got %v, %v; want one warning", s, problem)
+	if s, problem := Read([]byte(text), Frequency, Options{}); problem == nil || !strings.Contains(problem.Cure, "rate()") {
+		t.Errorf("got %v, %v; want a refusal", s, problem)
+	}
+	for _, rate := range []string{"commits_per_second", "rate(xact_commit[5m])", "web_rps"} {
+		check(t, strings.Replace(text, "xact_commit", rate, 1), Frequency, Options{}, "0=100 1=200 2=310 3=400")
 	}
 	check(t, text, Frequency, Options{Unit: "/s"}, "0=100 1=200 2=310 3=400")
 }

@@ -47,6 +47,9 @@ func (r *reader) fromStart(times []time.Time, form clockForm) ([]time.Duration, 
 	if problem != nil {
 		return nil, problem
 	}
+	if r.Start == nil {
+		r.origin = &Moment{Time: zero, Dated: form.dated, Zoned: form.zoned || zone != nil}
+	}
 	elapsed := make([]time.Duration, len(times))
 	for i, t := range times {
 		elapsed[i] = t.Sub(zero)

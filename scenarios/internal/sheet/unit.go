@@ -169,7 +169,7 @@ func multipleOf(text string, nouns []string) (scale float64, ok bool) {
 	// Grafana puts every prefix on these two. On other nouns, most prefixes would match ordinary words.
 	takesAny := noun == "Hz" || noun == "p"
 	scale = siPrefixes[prefix]
-	return scale, scale != 0 && isNoun(noun) && (takesAny || len(noun) > 1 && strings.Contains("kKM", prefix))
+	return scale, scale != 0 && isNoun(noun) && (takesAny || len(noun) > 1 && strings.ContainsAny(prefix, "kKM"))
 }
 
 // parseSize reads a unit of bytes or bits: kB, Gi, mB, Mbit, megabytes.

@@ -56,12 +56,18 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 		for _, i := range bare {
 			values[i] *= scale
 		}
-		// Not every counter's name ends in _total: postgres_exporter's xact_commit does not.
-		if q == Frequency && r.Unit == "" && len(bare) > 3 && strings.Contains(s.name, "_") && slices.IsSorted(values) && values[0] < values[1] {
-			r.warn(r.body[s.rows[0]].line, quote(s.name)+" never falls, as a counter would not, and is read as a number a second", "export its rate(); if it is a rate already, add unit: /s")
+		if q == Frequency && len(bare) > 3 && r.looksLikeACounter(s, values) {
+			return nil, &Problem{r.body[s.rows[0]].line, quote(s.name) + " never falls, so it may be a counter and not a number a second", "export its rate(); if it is a rate already, add unit: /s"}
 		}
 	}
 	return values, r.finish(s, q, values)
+}
+
+// looksLikeACounter reports whether a metric only rises, and nothing says that it is a rate.
+// Not every counter's name ends in _total: postgres_exporter's xact_commit does not.
+func (r *reader) looksLikeACounter(s selection, values []float64) bool {
+	isRate := r.Unit != "" || strings.Contains(strings.ToLower(s.name), "rate") || readHeading(s.name).of == Frequency || readHeading(r.header.cell(s.column)).of == Frequency
+	return !isRate && strings.Contains(s.name, "_") && slices.IsSorted(values) && values[0] < values[1]
 }
 
 // finish refuses values out of range, and rounds away what scaling added, so
