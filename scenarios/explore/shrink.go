@@ -37,7 +37,7 @@ func shrink(ctx context.Context, subject *Subject, f *Finding) {
 // changes nothing before it fires, so this needs no trial, and no time from the budget.
 func dropLateFaults(f *Finding) {
 	f.Faults, f.Firings = slices.Clone(f.Faults), slices.Clone(f.Firings)
-	for i := len(f.Faults) - 1; i >= 0; i-- {
+	for i := range slices.Backward(f.Faults) {
 		if f.Firings[i].Count > 0 && f.Firings[i].First > f.Violation.At {
 			f.Faults, f.Firings = slices.Delete(f.Faults, i, i+1), slices.Delete(f.Firings, i, i+1)
 		}

@@ -74,8 +74,8 @@ func Results() []Topic {
 		}
 		signals.Topics = append(signals.Topics, signal)
 	}
-	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom, " +
-		"toward the setpoint that the run ends with. The others are over the whole run: from lostWrites to commands they need a database, from timeOverloaded to trackingError read load, and the rest count what the controller under test did."}
+	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom. " +
+		"Overshoot and iae are against the setpoint in force at each moment, and the times toward the one that the run ends with. Metrics with no signal are over the whole run: from lostWrites to commands they need a database, from timeOverloaded to trackingError read load, and the rest count what the controller under test did."}
 	for _, s := range catalog.Statistics {
 		t := Topic{Name: "SIGNAL." + s.Name, Doc: s.Doc}
 		if s.NeedsSetpoint {

@@ -46,11 +46,8 @@ func (c *Curve) Join(at time.Duration, v float64) {
 	began, d := (c.at - c.from).Seconds(), (at - c.at).Seconds()
 	reaches := func(level float64) float64 { return began + float64(d*(level-c.value)/(v-c.value)) }
 	before, after := c.value-c.setpoint, v-c.setpoint
-	if c.area += float64((c.value + v) / 2 * d); before*after < 0 {
-		c.iae += float64((before*before + after*after) / math.Abs(after-before) / 2 * d)
-	} else {
-		c.iae += float64(math.Abs(before+after) / 2 * d)
-	}
+	c.area += float64((c.value + v) / 2 * d)
+	c.iae += absoluteArea(before, after, d)
 	if math.Abs(before) >= c.Band() && math.Abs(after) < c.Band() {
 		c.entered = reaches(c.setpoint + math.Copysign(c.Band(), before))
 	}

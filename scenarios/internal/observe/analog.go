@@ -15,6 +15,7 @@ type analog struct {
 	lane        *Observer
 	finalTarget float64
 	curve       analysis.Curve
+	tracking    analysis.Tracking
 	// swings are since the last action, and furthest is the largest error in that time.
 	swings   analysis.Swings
 	furthest float64
@@ -36,6 +37,7 @@ func (o *Observer) watchLinear(p *linear.Plant, finalTarget float64) {
 func (a *analog) restart() {
 	a.Show()
 	a.curve.Restart(a.lane.kernel.Now(), a.finalTarget, a.Target != a.finalTarget)
+	a.tracking.Restart(a.lane.kernel.Now())
 	a.acted()
 }
 
@@ -48,6 +50,8 @@ func (a *analog) acted() {
 func (a *analog) follow() {
 	o, now := a.lane, a.lane.kernel.Now()
 	a.held = a.held || math.Abs(a.Control) >= linear.Bound
+	a.tracking.Join(now, a.Output)
+	a.tracking.SetSetpoint(now, a.Target)
 	o.hold(target, a.Target)
 	o.hold(control, record.Tidy(a.Control))
 	o.hold(seenOutput, record.Tidy(a.Seen))
@@ -71,6 +75,7 @@ func (a *analog) follow() {
 func (a *analog) finish() *analysis.Motion {
 	a.Show()
 	a.response.Summary, a.response.Step = a.curve.Finish()
+	a.response.Step = a.tracking.Correct(a.response.Step, a.lane.kernel.Now())
 	a.motion = a.swings.Motion(a.lane.kernel.Now())
 	if a.held || math.Abs(a.Output) >= linear.Bound || !a.motion.Unstable() && a.leaving() {
 		a.motion.Manner = analysis.Runaway

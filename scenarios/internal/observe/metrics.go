@@ -31,7 +31,7 @@ type response struct {
 // ofSignal stands for the unit of the signal itself.
 const ofSignal decl.Unit = "?"
 
-// Statistics all count from measureFrom, toward the setpoint that the run ends with.
+// Statistics all count from measureFrom. Overshoot and iae are against the setpoint in force, and the others toward the last one.
 var Statistics = []Statistic{
 	{"final", "The value at the end.", false, true, ofSignal, func(r *response) float64 { return r.Final }},
 	{"peak", "The greatest value.", false, true, ofSignal, func(r *response) float64 { return r.Peak }},
@@ -39,7 +39,7 @@ var Statistics = []Statistic{
 	{"mean", "The mean over time.", false, false, ofSignal, func(r *response) float64 { return r.Mean }},
 	{"reversals", "How often it turned from rising to falling, or back. A linear plant's output must come back by 0.1% of the step.", false, false, decl.NoUnit,
 		func(r *response) float64 { return float64(r.Reversals) }},
-	{"overshoot", "How far it went past the setpoint, in percent of the step, or of the setpoint if there was no step. From 1 to 3 with a peak of 5 is 100.",
+	{"overshoot", "How far it went past the setpoint, in percent of the step, or of the setpoint if there was no step. From 1 to 3 with a peak of 5 is 100. Of several steps, it is the largest.",
 		true, true, decl.Percent, func(r *response) float64 { return r.Overshoot }},
 	{"riseTime", "The time from 10% of the step to 90%; 0s if there was no step.", true, false, decl.Seconds,
 		func(r *response) float64 { return r.RiseTime }},
@@ -131,7 +131,7 @@ func (o *Observer) respond(place int) response {
 	c := &o.signals[place]
 	r := response{Summary: c.Finish(o.kernel.Now())}
 	if c.steps {
-		r.Step = c.Step(o.course(o.setpoint).last.Value)
+		r.Step = c.tracking.Correct(c.Step(o.course(o.setpoint).last.Value), o.kernel.Now())
 	}
 	return r
 }

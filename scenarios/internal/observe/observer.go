@@ -40,8 +40,9 @@ type Observer struct {
 type course struct {
 	analysis.Tracker
 	// steps means that it has a setpoint, and so is tracked level by level.
-	steps bool
-	last  record.Point
+	steps    bool
+	tracking analysis.Tracking
+	last     record.Point
 	// follow, unless nil, hears of each point.
 	follow func(record.Point)
 	guards []*guard
@@ -134,6 +135,7 @@ func (o *Observer) MeasureFromNow() {
 	}
 	for i := range o.signals {
 		o.signals[i].Restart(o.measuredFrom)
+		o.signals[i].tracking.Restart(o.measuredFrom)
 	}
 }
 
@@ -150,8 +152,16 @@ func (o *Observer) plot(s signal, value, slope float64) {
 	c, now := o.course(s), o.kernel.Now()
 	if c.steps {
 		c.Set(now, value)
+		c.tracking.Set(now, value)
 	} else {
 		c.Ramp(now, value, slope)
+	}
+	if s == o.setpoint {
+		for i := range o.signals {
+			if o.signals[i].steps {
+				o.signals[i].tracking.SetSetpoint(now, value)
+			}
+		}
 	}
 	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
 	o.recorder.Plot(o.places[s], value, slope)

@@ -63,7 +63,7 @@ func outcome(r *record.Recording, l *record.Lane) []Explanation {
 	if last := gaps[len(gaps)-1]; last.open {
 		return s.absence(last)
 	}
-	if misstep := s.misstep(l.MeasuredFrom); misstep != nil && s.metric(actuated+".overshoot") > 0 {
+	if misstep := s.misstep(l.MeasuredFrom); misstep != nil && s.passedFinalSetpoint() {
 		// Work that comes too late shows best in the last of it.
 		for later := misstep; later != nil; later = s.misstep(later.At + 1) {
 			misstep = later

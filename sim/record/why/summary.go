@@ -54,7 +54,7 @@ func summarize(r *record.Recording, l *record.Lane) record.Summary {
 	switch misstep := s.misstep(l.MeasuredFrom); {
 	case stuck:
 		summary.Outcome, summary.Cause = s.stuck(), s.whyStuck(gaps[len(gaps)-1])
-	case misstep != nil && (s.metric(actuated+".overshoot") > 0 || s.metric("doubleCreates") > 0):
+	case misstep != nil && (s.passedFinalSetpoint() || s.metric("doubleCreates") > 0):
 		summary.Outcome, summary.Cause = s.overshot(misstep), s.whyMisstep(misstep)
 	case len(gaps) > 0:
 		worst := slices.MaxFunc(gaps, func(a, b gap) int { return cmp.Compare(a.to-a.from, b.to-b.from) })
@@ -66,6 +66,16 @@ func summarize(r *record.Recording, l *record.Lane) record.Summary {
 		summary.Outcome += ", and was still busy at the end"
 	}
 	return summary
+}
+
+// passedFinalSetpoint reports whether the count went beyond the setpoint that the run ends with.
+func (s *story) passedFinalSetpoint() bool {
+	least, greatest := s.actuated.Range(s.MeasuredFrom, s.End)
+	want := s.setpoint.At(s.End)
+	if want < s.actuated.At(s.MeasuredFrom) {
+		return least < want
+	}
+	return greatest > want
 }
 
 // of names the output where it is not the usual one.
