@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Design is a type of controller, with its options.
@@ -71,6 +72,8 @@ type Loop struct {
 	Period time.Duration
 	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.
 	MaxSize int64
+	// Tuning are its options that are worth trying if its loop does not settle.
+	Tuning []record.Option
 	// Files are where its code is, for [Source].
 	Files []string
 	// Script is its code if it is a script, and ScriptFile the name of that.

@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -8,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // expectations is the ReplicaSet controller's guard: note what you are about
@@ -23,6 +25,9 @@ type expectations struct {
 	ttl       time.Duration
 	byCluster map[kube.UID]*expected
 }
+
+// Expecting is the reason of a controller whose expectations are not yet met.
+var Expecting = record.Hold{Code: "expectations", Text: "waited for the events of its own earlier writes"}
 
 type expected struct {
 	creates int
@@ -49,13 +54,23 @@ func (x *expectations) observe(e podEvent) {
 }
 
 // satisfied is asked only when a pass runs: expiry sets no timer.
-func (x *expectations) satisfied(cluster api.Cluster, now sim.Time) bool {
+func (x *expectations) satisfied(ctx *client.Context, cluster api.Cluster) bool {
 	want := x.byCluster[cluster.UID]
-	return want == nil || want.creates <= 0 && len(want.deletes) == 0 || now-want.since > x.ttl
+	if want == nil || want.creates <= 0 && len(want.deletes) == 0 {
+		return true
+	}
+	if waited := ctx.Now() - want.since; waited > x.ttl {
+		ctx.Remark(record.Left, func() string {
+			return fmt.Sprintf("has waited %s for the events of its own writes, which is past its ttl, and trusts its cache again", record.Time(waited))
+		})
+		return true
+	}
+	ctx.HoldBack(&Expecting)
+	return false
 }
 
 func (x *expectations) create(ctx *client.Context, cluster api.Cluster, _ []api.Pod, n int) error {
-	if !x.satisfied(cluster, ctx.Now()) {
+	if !x.satisfied(ctx, cluster) {
 		return nil
 	}
 	want := &expected{creates: n, since: ctx.Now()}
@@ -72,7 +87,7 @@ func (x *expectations) create(ctx *client.Context, cluster api.Cluster, _ []api.
 }
 
 func (x *expectations) delete(ctx *client.Context, cluster api.Cluster, victims []api.Pod) error {
-	if !x.satisfied(cluster, ctx.Now()) {
+	if !x.satisfied(ctx, cluster) {
 		return nil
 	}
 	want := &expected{deletes: map[kube.UID]bool{}, since: ctx.Now()}

@@ -38,6 +38,7 @@ type Plant struct {
 	ready  *sensor.Sensor
 	meters map[kube.Key]*sensor.Meter
 	wiring *linear.Wiring
+	listed []*kube.Object // reused by PodHold
 }
 
 // New builds a plant whose clusters have already converged, for a run of some length.
@@ -50,6 +51,9 @@ func New(server *kube.Server, config Config, needs api.Needs, length time.Durati
 	}
 	if config.Count > 1 || config.OtherPods > 0 {
 		server.Recorder.Narrow(p.config.whose)
+	}
+	if config.Count > 1 {
+		server.SubjectOf = p.config.clusterIn
 	}
 	config.seedOtherPods(server)
 	for i := range max(config.Count, 1) {

@@ -8,7 +8,6 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // A linear plant's output is measured one action at a time. The run's metrics
@@ -23,7 +22,7 @@ func (p *panel) regulation(l *record.Lane) []string {
 	case p.signal.Name != record.Output:
 		return []string{p.effort(l)}
 	}
-	answers := why.Answers(p.run, l)
+	answers := signal.Responses(p.run, l)
 	if len(answers) == 0 {
 		return []string{p.extent(l)}
 	}
@@ -53,7 +52,7 @@ func (f *figure) cycles(l *record.Lane) bool {
 	return l.Motion.Manner == analysis.Cycling && slices.Contains(l.Broken(), record.Converges)
 }
 
-func settlingWords(a why.Answer) string {
+func settlingWords(a signal.Response) string {
 	switch took := a.Settled - a.From; {
 	case took == 0:
 		return "stays on target"
@@ -65,7 +64,7 @@ func settlingWords(a why.Answer) string {
 }
 
 // overshootWords leaves out one that is within the settling band.
-func overshootWords(a why.Answer) []string {
+func overshootWords(a signal.Response) []string {
 	if a.Step == 0 || a.Overshoot < 100*analysis.SettlingBand {
 		return nil
 	}
@@ -73,7 +72,7 @@ func overshootWords(a why.Answer) []string {
 }
 
 // offset returns the error that an answer was left with, if the output had come to rest.
-func (f *figure) offset(l *record.Lane, a why.Answer) (float64, bool) {
+func (f *figure) offset(l *record.Lane, a signal.Response) (float64, bool) {
 	output := f.run.Series(l, record.Output)
 	least, greatest := output.Range(a.To-(a.To-a.From)/5, a.To)
 	offset := a.Target - output.At(a.To)
@@ -105,9 +104,9 @@ func (p *panel) effort(l *record.Lane) string {
 // markAnswers marks each lane's overshoot and offset, and the longest settling time.
 func (p *panel) markAnswers(st scene.Style) {
 	var slowest *strand
-	var longest why.Answer
+	var longest signal.Response
 	for _, s := range p.strands {
-		answers := why.Answers(p.run, s.Lane)
+		answers := signal.Responses(p.run, s.Lane)
 		if len(answers) == 0 || signal.Unstable(p.run, s.Lane) || p.cycles(s.Lane) {
 			continue
 		}
@@ -130,7 +129,7 @@ func (p *panel) markAnswers(st scene.Style) {
 }
 
 // markWorst labels the point of an answer that was furthest out.
-func (p *panel) markWorst(s *strand, a why.Answer, st scene.Style) {
+func (p *panel) markWorst(s *strand, a signal.Response, st scene.Style) {
 	text, at := "overshoot "+record.Value(a.Overshoot).Format("percent"), a.Worst
 	if a.Step == 0 {
 		text = "pushed to " + record.Number(at.Value)
@@ -167,7 +166,7 @@ func (p *panel) callOut(pen scene.Pen, st scene.Style, text string, at scene.Poi
 }
 
 // markOffset measures from where an output came to rest to its target.
-func (p *panel) markOffset(s *strand, a why.Answer, st scene.Style) {
+func (p *panel) markOffset(s *strand, a signal.Response, st scene.Style) {
 	offset, rests := p.offset(s.Lane, a)
 	target, rest := p.scale.y(a.Target), p.scale.y(a.Target-offset)
 	if !rests || a.To > p.To || math.Abs(target-rest) < 50 {

@@ -152,7 +152,7 @@ func (c *chart) arrive(e *record.Event, y float64) {
 	for i, fate := range fates {
 		shift := (float64(i) - float64(len(fates)-1)/2) * 0.4 * c.row
 		switch to := scene.Pt(c.own(e), y+shift); {
-		case fate.Type == record.Hold:
+		case fate.Type == record.HeldBack:
 			pen.Line(scene.Stroke(c.ink.Alarm, 3, 2, 2), at, scene.Pt((at.X+to.X)/2, y))
 		case fate.Type != record.Deliver:
 			c.crossOut(pen, at, to)

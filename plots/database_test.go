@@ -227,7 +227,7 @@ func TestSequenceKeepsThePointOfALongStory(t *testing.T) {
 		want         []string
 	}{
 		{"disk-fill", "edge", []string{"DROPPED: db-0 crossed 80%", "disk of db-0 is full", " times)"}},
-		{"max-connections", "standbys-first", []string{"tells db-0, db-1, db-2: reload", "tells db-0: restart", "500 → 100", "db-1: Postgres cannot start"}},
+		{"max-connections", "standbys-first", []string{"tells db-0, db-1, db-2: reload", "tells db-0: restart", "500 → 100", "at the end, db-1 is down (its max_connections is below"}},
 		{"two-watchdogs", "two-scripts", []string{"tells db-1: promote", "tells db-2: promote", "not shown"}},
 	} {
 		text := words(views(t, recording(t, c.lesson, c.lane), ofKind(Sequence))[0].Visible())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -71,7 +72,7 @@ func (f *figure) penFor(l *record.Lane) scene.Pen {
 
 // focus returns the lane that the figure is most about.
 func (f *figure) focus() *record.Lane {
-	if worst := f.run.Worst(); slices.Contains(f.lanes, worst) {
+	if worst := diagnosis.WorstLane(f.run); slices.Contains(f.lanes, worst) {
 		return worst
 	}
 	return f.lanes[0]

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 const (
@@ -119,7 +119,7 @@ func (f *figure) recoveries(l *record.Lane, grain record.Time) []record.Time {
 	for _, s := range f.overloads(l) {
 		times = append(times, s.To)
 	}
-	for _, a := range why.Answers(f.run, l) {
+	for _, a := range signal.Responses(f.run, l) {
 		if !f.cycles(l) && !l.Motion.Unstable() {
 			times = append(times, a.Settled)
 		}

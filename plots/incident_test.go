@@ -61,7 +61,7 @@ func incident(t testing.TB) *record.Recording {
 		{Invariant: record.OnePrimary, At: 52 * second, Detail: "db-0 and db-1 are both primary"},
 		{Invariant: record.DiskNotFull, At: 160 * second, Detail: "the disk of db-1 is full"},
 	}
-	l.Summary = record.Summary{Outcome: "down for 1m20s", Failed: true}
+	l.Summary = record.Summary{Outcome: "down for 1m20s", Verdict: record.Failed}
 
 	r.Signals, r.Metrics = slices.Clone(r.Signals), slices.Clone(r.Metrics) // every run shares them
 	add := func(name string, unit record.Unit, struck, spared record.Series) {

@@ -99,7 +99,7 @@ func TestBuildsHoldStill(t *testing.T) {
 		frames int
 	}{
 		// The crash, the edit, the restart (a violation and a recovery together), and the end.
-		{Response, ByTime, 4}, {Timeline, ByTime, 3}, {Sequence, ByTime, 3},
+		{Response, ByTime, 4}, {Timeline, ByTime, 4}, {Sequence, ByTime, 4},
 		{Response, ByLanes, 3}, {Compare, ByLanes, 3},
 	} {
 		frames := views(t, r, with(func(o *Options) { o.Kind, o.Build = c.kind, c.build }))

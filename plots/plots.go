@@ -10,6 +10,7 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/player"
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -113,7 +114,7 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 // and take the one most worth a look.
 func pick(r *record.Recording, o Options) []*record.Lane {
 	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > MaxStacked) {
-		return []*record.Lane{r.Worst()}
+		return []*record.Lane{diagnosis.WorstLane(r)}
 	}
 	return allLanes(r)
 }

@@ -86,8 +86,7 @@ func TestManyGapsHaveNoSettlingTime(t *testing.T) {
 
 func TestASettlingTimeNamesALaneThatIsNotTheCaptions(t *testing.T) {
 	r := recording(t, "double-create", "cached", "level")
-	r.Lanes[slices.IndexFunc(r.Lanes, func(l record.Lane) bool { return l.Name == "level" })].Summary.Failed = true
-	r.Lanes[slices.IndexFunc(r.Lanes, func(l record.Lane) bool { return l.Name == "cached" })].Summary.Failed = false
+	r.Lanes[0].Findings, r.Lanes[1].Findings = r.Lanes[1].Findings, r.Lanes[0].Findings // so that the caption is level's
 	equal(t, "settling", words(named(views(t, r, Defaults())[0], "settling")), "cached: settling time 5.02s")
 }
 

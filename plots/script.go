@@ -72,7 +72,7 @@ func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
 			if e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late {
 				w.vital[e.Pass], w.blocked[e.Pass] = true, append(w.blocked[e.Pass], e)
 			}
-		case record.Deliver, record.Drop, record.Hold, record.Filter:
+		case record.Deliver, record.Drop, record.HeldBack, record.Filter:
 			if cached := l.Ancestor(e, record.Cache); cached != nil && e.Reason != record.Reordered {
 				w.fates[cached.ID] = append(w.fates[cached.ID], e)
 			}

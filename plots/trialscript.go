@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // writeTrial picks the steps of a real reconciler's story: first those that explain its
@@ -14,7 +14,7 @@ import (
 // the violation come first.
 func (c *chart) writeTrial(rows int) (rest string) {
 	told, broke := map[record.ID]bool{}, record.ID(len(c.Events))
-	for _, x := range why.Lane(c.run, c.Lane) {
+	for _, x := range diagnosis.Of(c.run, c.Lane).Explain() {
 		for _, link := range x.Links {
 			if e := c.Event(link.Event); e != nil {
 				told[e.ID], told[e.Cause] = true, true // a write is drawn as its call

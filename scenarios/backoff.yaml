@@ -47,6 +47,9 @@ timeline:
   - at: 6m10s
     note: Creating Pods works again.
 
+objectives:
+  replicas.settlingTime: {atMost: 7m}
+
 expect:
   # 5ms × (2¹⁷ − 1) is 655.355s, and the calls take a little more.
   default: {errors: 17, replicas.settlingTime: {atLeast: 655.355s, atMost: 656s}}

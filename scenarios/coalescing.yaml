@@ -44,6 +44,9 @@ timeline:
   - {at: 1s, every: 200ms, until: 1.8s, name: up, set: {replicas: 5}}
   - {at: 1.1s, every: 200ms, until: 1.9s, name: down, set: {replicas: 3}}
 
+objectives:
+  creates: {atMost: 3}
+
 expect:
   # It adds 3, and then takes away 2 five times and puts them back four times.
   edge: {replicas.final: 3, creates: 11, deletes: 10}

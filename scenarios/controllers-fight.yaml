@@ -51,6 +51,9 @@ timeline:
 
 # The waits are 0, 2s, 6s, 18s, 54s, 162s and then 5m, so the first six self-heals take
 # about five minutes, and so do the first six after the commit.
+objectives:
+  reverts: 0
+
 expect:
   fight: {reverts: {atLeast: 16, atMost: 20}}
   ignore: {reverts: 1, syncs: 1, replicas.final: 8, violates: []}

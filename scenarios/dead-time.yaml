@@ -43,6 +43,9 @@ timeline:
 
 # With a gain of k/s and a delay d, there is no overshoot while k·d < 1/e, about
 # 50% at k·d = 1, and no stability past π/2.
+objectives:
+  output.overshoot: {atMost: 10%}
+
 expect:
   prompt: {output.overshoot: {atMost: 0.1}, violates: []}
   late: {output.overshoot: {atLeast: 48, atMost: 56}, violates: []}

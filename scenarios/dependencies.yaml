@@ -48,6 +48,9 @@ timeline:
 # A child takes 2s to start. In order, that is 35s + 2s + 2s, and 4s at the rotation.
 # Out of order, tries come 10s, 30s, 70s and 150s after the first: the Login's fourth
 # succeeds, too late for the Proxy's, and at the rotation each Proxy fails once.
+objectives:
+  timeLockedOut: {atMost: 1m}
+
 expect:
   one: {falseStarts: 0, timeLockedOut: {atLeast: 43s, atMost: 44s}, violates: []}
   several: {falseStarts: 0, timeLockedOut: {atLeast: 43s, atMost: 44s}, violates: []}

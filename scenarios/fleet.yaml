@@ -56,6 +56,9 @@ timeline:
 
 signal: unconverged
 
+objectives:
+  convergeTime.max: {atMost: 10s}
+
 expect:
   poll-3: {convergeTime.max: {atMost: 10.2s}, apiRate.peak: {atMost: 6}}   # a period, and a start
   poll: {convergeTime.max: {atLeast: 15s, atMost: 21s}, apiRate.mean: {atLeast: 199, atMost: 201}}

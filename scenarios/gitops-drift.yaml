@@ -47,6 +47,9 @@ timeline:
   - {at: 10m, name: release, commit: {image: v2}}
 
 # The edit stands from 2m until the fetch after 10m, which is at most 3m later.
+objectives:
+  gitDriftTime: {atMost: 4m}
+
 expect:
   auto-sync: {syncs: 1, reverts: 1, gitDriftTime: {atLeast: 8m, atMost: 11m}, updated.final: 3, violates: []}
   self-heal: {syncs: 2, reverts: 1, gitDriftTime: {atMost: 3m}, updated.final: 3, violates: []}

@@ -46,6 +46,9 @@ timeline:
 
 # There are six bursts. One that finds 8 Pods overloads them for a pass and a
 # start, about 35s. To follow each takes two moves up and one down.
+objectives:
+  timeOverloaded: {atMost: 1m}
+
 expect:
   neither: {rescales: {atLeast: 50}, timeOverloaded: {atLeast: 3m}, replicaHours: {atMost: 10}}
   tolerance: {rescales: {atLeast: 12, atMost: 40}, timeOverloaded: {atLeast: 3m}}

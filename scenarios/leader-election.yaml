@@ -38,6 +38,9 @@ timeline:
   - {at: 61s, deletePod: replica}
 
 # The last renewal was up to 2s before the crash.
+objectives:
+  unattended: {atMost: 30s}
+
 expect:
   one-copy: {doubleCreates: 0, unattended: {atLeast: 2m}}
   both-active: {replicas.peak: 5, unattended: 0s, violates: [no-double-create]}

@@ -44,6 +44,9 @@ timeline:
   - {at: 10s, set: {replicas: 5}}
   - {at: 70s, deletePod: replica}
 
+objectives:
+  misreported: {atMost: 1s}
+
 expect:
   none: {reported.final: 5, misreported: {atMost: 100ms}}
   generation: {reported.final: 4, violates: [converges]}

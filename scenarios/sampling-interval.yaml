@@ -41,6 +41,9 @@ timeline:
 
 # Unopposed, a push of 1 for one time constant takes the output to 1 − 1/e. With
 # no delay at all, these gains would hold it to 2(1/√e − 1/e), which is 0.477.
+objectives:
+  output.iae: {atMost: 12}
+
 expect:
   every-20s: {output.peak: {atLeast: 0.632, atMost: 0.6322}, reconciles: 13}
   every-1s: {output.peak: {atLeast: 0.477, atMost: 0.51}, reconciles: 241}

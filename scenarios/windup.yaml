@@ -41,6 +41,9 @@ timeline:
     set: {target: 1}
 
 # Flat out, the output heads for 1.2, so it can overshoot by at most 20%.
+objectives:
+  output.overshoot: {atMost: 5%}
+
 expect:
   none: {output.overshoot: {atLeast: 15, atMost: 20}, output.settlingTime: {atLeast: 2m}}
   clamping: {output.overshoot: {atMost: 2}, output.settlingTime: {atMost: 1m}}

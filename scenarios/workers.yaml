@@ -55,6 +55,9 @@ timeline:
   - at: 30s
     set: {replicas: 1}
 
+objectives:
+  convergeTime.p50: {atMost: 30s}
+
 expect:
   # A pass is two calls of 200ms and two of 5ms. The 50th ends 50 × 0.41s after the hang.
   one: {convergeTime.p50: {atLeast: 80s, atMost: 81s}, cloudThrottled: 0, violates: []}

@@ -55,6 +55,8 @@ type Kernel struct {
 	nextCheck   int64 // the count of events at which interrupted is next called
 
 	processes []*Process
+
+	beforeAdvance func(to Time)
 }
 
 // New returns a kernel at time zero, with no event limit.
@@ -128,7 +130,7 @@ func (k *Kernel) Run(until Time) error {
 func (k *Kernel) step(until Time) bool {
 	t := k.agenda.take(until)
 	if t == nil {
-		k.now = until
+		k.moveClock(until)
 		return false
 	}
 	k.advance(t.at)
@@ -139,7 +141,7 @@ func (k *Kernel) step(until Time) bool {
 
 // advance moves the clock to the instant of one more event.
 func (k *Kernel) advance(to Time) {
-	k.now = to
+	k.moveClock(to)
 	if to >= k.windowEnd {
 		k.before += k.spent
 		k.spent, k.windowEnd = 0, to-to%limitWindow+limitWindow
@@ -154,6 +156,17 @@ func (k *Kernel) advance(to Time) {
 		}
 	}
 }
+
+func (k *Kernel) moveClock(to Time) {
+	if k.beforeAdvance != nil && to > k.now {
+		k.beforeAdvance(to)
+	}
+	k.now = to
+}
+
+// BeforeAdvance has look called whenever an instant is over, with the next one; nil ends that.
+// The world stays as look finds it until then. Look must change nothing in it.
+func (k *Kernel) BeforeAdvance(look func(to Time)) { k.beforeAdvance = look }
 
 // Later returns the instant d from now, or Never if d is Never.
 func (k *Kernel) Later(d time.Duration) Time {

@@ -42,6 +42,9 @@ type Delay struct {
 // Fixed returns a delay that is always d.
 func Fixed(d time.Duration) Delay { return Delay{Min: d, Max: d} }
 
+// Longest returns the most that the delay is or, if it has a long tail, its 99th percentile.
+func (d Delay) Longest() time.Duration { return max(d.Min, d.Max, d.P99) }
+
 // z99 is the 99th percentile of the standard normal distribution.
 const z99 = 2.3263478740408408
 

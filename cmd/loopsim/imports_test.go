@@ -37,8 +37,8 @@ func forbidden(pkg, imported string) string {
 		return "imports run downward"
 	case ours && under(pkg, "controllers") && under(target, "plant") && target != "plant/api":
 		return "controllers cannot see the truth"
-	case ours && under(pkg, "plots") && !under(target, "plots", "sim/record", "sim/analysis"):
-		return "figures are drawn from the Recording alone"
+	case ours && under(pkg, "plots") && !under(target, "plots", "sim/record", "sim/analysis", "sim/diagnosis"):
+		return "figures are drawn from the Recording and its diagnosis alone"
 	case ours && under(pkg, "scenarios") && under(target, "plots"):
 		return "the lab draws nothing"
 	case under(pkg, "sim", "plant", "controllers") && under(imported, "os", "net", "log", "sync", "syscall", "crypto/rand") || imported == "math/rand":

@@ -6,12 +6,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/loopsim/loopsim/cmd/internal/cli"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // released returns the files of every released format that match a pattern. None is ever edited.
@@ -81,9 +83,12 @@ func TestResultsKeepTheirReleasedFields(t *testing.T) {
 	}
 }
 
+// converted are the fields of version 1 that the verdict and the findings have replaced.
+var converted = regexp.MustCompile(`^\.version$|\.summary\.failed$|\.database\.(waits|losses)\.`)
+
 func TestReleasedRecordingsOpenWhole(t *testing.T) {
 	for path, old := range released(t, "*.recording.json") {
-		r, err := record.Decode(old)
+		r, err := upgrade.Decode(old)
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
@@ -93,7 +98,7 @@ func TestReleasedRecordingsOpenWhole(t *testing.T) {
 		}
 		now := leaves("", saved.Bytes())
 		for field, value := range leaves("", old) {
-			if now[field] != value && field != ".version" {
+			if now[field] != value && !converted.MatchString(field) {
 				t.Errorf("%s has %s at %s, which is read as %q", path, value, field, now[field])
 			}
 		}

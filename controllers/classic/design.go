@@ -107,7 +107,13 @@ func (d *PID) Aim() api.Aim { return d.aim(d.Limits, d.Deadband) }
 func (d *PID) Loop() controllers.Loop { return onPods(d.LinearLoop()) }
 
 // LinearLoop describes it on a transfer function.
-func (d *PID) LinearLoop() controllers.Loop { return d.loop(describe(d.Gains), "classic/pid.go") }
+func (d *PID) LinearLoop() controllers.Loop {
+	loop := d.loop(describe(d.Gains), "classic/pid.go")
+	if d.Kp != 0 {
+		loop.Tuning = []record.Option{{Path: "kp", Try: record.Number(d.Kp / 2)}, {Path: "kp", Try: record.Number(2 * d.Kp)}}
+	}
+	return loop
+}
 
 func describe(g analysis.Gains) string {
 	terms := []string{"kp " + record.Number(g.Kp)}

@@ -41,6 +41,7 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	e := m.Target - m.Value
 	if math.Abs(e) <= c.deadband {
 		e = 0
+		ctx.HoldBack(c.withinDeadband(m.Target - m.Value))
 	}
 	growth := c.Ki * e * c.period
 	c.derivative = (c.filter*c.derivative - c.Kd*(m.Value-c.last)) / (c.filter + c.period)
@@ -81,6 +82,7 @@ func (c *pid) log(ctx *client.Context, w record.Working, control float64) {
 	var restraint record.Reason
 	if control != w.Wanted {
 		restraint = record.Saturated
+		ctx.HoldBack(&atLimit)
 	}
 	ctx.Log(restraint, w, func() string {
 		var terms []string
@@ -98,4 +100,16 @@ func (c *pid) log(ctx *client.Context, w record.Working, control float64) {
 		}
 		return text
 	})
+}
+
+var (
+	atLimit    = record.Hold{Code: "saturated", Text: "was at a limit of its control"}
+	inDeadband = record.Hold{Code: "deadband", Text: "took the error for none, as it was within its deadband", Option: manager.Own(record.Option{Path: "deadband", Try: "0"})}
+)
+
+func (c *pid) withinDeadband(e float64) *record.Hold {
+	if e == 0 {
+		return nil
+	}
+	return &inDeadband
 }

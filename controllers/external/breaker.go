@@ -32,8 +32,10 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 	trial := b.failures >= b.limit
 	switch {
 	case trial && b.probing:
+		ctx.HoldBack(&breakerOpen)
 		return open(probeWait)
 	case trial && ctx.Now() < b.openUntil:
+		ctx.HoldBack(&breakerOpen)
 		return open(b.openUntil - ctx.Now())
 	case trial:
 		b.probing = true
@@ -56,8 +58,11 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 	ctx.Remark(record.Tripped, func() string {
 		return fmt.Sprintf("opens its circuit breaker for %s, after %s in a row", decl.FormatDuration(b.cooldown), record.Plural(b.failures, "failure"))
 	})
+	ctx.HoldBack(&breakerOpen)
 	return open(b.cooldown)
 }
+
+var breakerOpen = record.Hold{Code: "circuit-breaker", Trouble: true, Text: "kept its circuit breaker open, as its calls to the cloud had been failing"}
 
 func open(d time.Duration) error { return wait{d, api.Degraded, "the circuit breaker is open"} }
 

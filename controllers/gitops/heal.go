@@ -42,6 +42,7 @@ func putOff(ctx *client.Context, app api.Application, last api.Sync, due sim.Tim
 	case due != sim.Never:
 		about, why = record.Deferred, fmt.Sprintf("after %s it backs off for %s", record.Plural(last.Heals, "self-heal"), record.Time(due)-last.Finished)
 	}
+	ctx.Decline("sync-put-off", func() string { return "left the cluster out of sync: " + why })
 	if !app.Status.OutOfSync {
 		ctx.Remark(about, func() string {
 			return fmt.Sprintf("finds the cluster OutOfSync with commit %d, but %s", last.Commit, why)

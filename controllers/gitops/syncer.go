@@ -71,6 +71,7 @@ func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.
 	last, next := status.LastSync, api.Sync{Commit: head.Number}
 	switch due := r.healAt(last); {
 	case last.Retrying && retryAt(last) > ctx.Now():
+		ctx.Decline("sync-retry", func() string { return "waited to retry a sync that had failed" })
 		return retryAt(last)
 	case last.Retrying:
 		next = api.Sync{Commit: last.Commit, Heals: last.Heals, Retries: last.Retries}

@@ -42,7 +42,7 @@ func (r *reconciler) grow(ctx *client.Context, s snapshot, in instance) (done ou
 	case disk.NextResize > s.now:
 		done = wait(disk.NextResize - s.now)
 	default:
-		size = max(size, r.growth.Next(disk.Size))
+		size = max(size, r.growth.Next(ctx, disk.Size))
 	}
 	if size > asked {
 		done.merge(outcome{err: r.claims.Patch(ctx, in.claim, api.ClaimSpec{Size: size}), again: later})

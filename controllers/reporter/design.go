@@ -6,6 +6,7 @@ import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
@@ -38,7 +39,9 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	case "spec":
 		r.note = r.noteInSpec
 	}
-	m.Reconcile(r, d.options).For(api.Clusters.Kind).Owns(api.Pods.Kind).Resync(d.resync)
+	loop := m.Reconcile(r, d.options).For(api.Clusters.Kind)
+	manager.Watches(loop, api.Pods, clusterOf)
+	loop.Resync(d.resync)
 }
 
 // Parts says what it looks after.
@@ -56,4 +59,12 @@ func (d *Design) Loop() controllers.Loop {
 		Wakes: "on events", Decides: "counts the ready Pods", Acts: "patch the status, replace Pods", Feedback: controllers.ByCache,
 		Period: d.resync, Files: append(files, "reporter/reporter.go"),
 	}
+}
+
+// clusterOf goes by a Pod's label, as its owner may be a ReplicaSet, or nobody.
+func clusterOf(pod api.Pod) []kube.Key {
+	if key := api.ClusterOf(&pod.Meta); key.Name != "" {
+		return []kube.Key{key}
+	}
+	return nil
 }

@@ -24,7 +24,7 @@ func (r *reporter) Reconcile(ctx *client.Context, key kube.Key) (manager.Result,
 	if err != nil || cluster.Terminating() {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
-	pods, err := r.pods.List(ctx, kube.OwnedBy(cluster.Meta))
+	pods, err := r.pods.List(ctx, api.Labelled(cluster.Key))
 	if err != nil {
 		return manager.Result{}, err
 	}

@@ -104,7 +104,7 @@ func (h hands) grow(ctx *client.Context, cluster api.Cluster, instance string, f
 	}
 	size := cluster.Spec.Storage
 	if filling {
-		size = max(size, h.growth.Next(claim.Status.Capacity))
+		size = max(size, h.growth.Next(ctx, claim.Status.Capacity))
 	}
 	if size <= claim.Spec.Size {
 		return nil

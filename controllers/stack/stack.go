@@ -45,6 +45,7 @@ func (s step) take(ctx *client.Context, cluster api.Cluster, secret api.SecretSp
 		return err == nil, err
 	}
 	if ready, err := s.ready(ctx, cluster, secret); !ready {
+		ctx.Decline("dependency", func() string { return "held " + want.Name + " back until " + s.awaits })
 		ctx.Remark(record.Deferred, func() string { return "holds " + want.Name + " back until " + s.awaits })
 		return false, kube.IgnoreNotFound(err)
 	}

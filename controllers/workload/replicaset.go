@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
@@ -36,9 +37,11 @@ func (r *replicaSets) Reconcile(ctx *client.Context, key kube.Key) (manager.Resu
 	pods := slices.DeleteFunc(slices.Clone(related), func(pod api.Pod) bool { return pod.Controller().UID != rs.UID })
 
 	switch missing := rs.Spec.Replicas - len(pods); {
-	case mayAct && missing > 0:
+	case !mayAct && missing != 0:
+		ctx.HoldBack(&controllers.Expecting)
+	case missing > 0:
 		err = r.create(ctx, rs, min(missing, burst))
-	case mayAct && missing < 0:
+	case missing < 0:
 		err = r.delete(ctx, rs, victims(ctx.Now(), pods, related)[:min(-missing, burst)])
 	}
 	return manager.Result{}, cmp.Or(err, r.report(ctx, rs, pods))

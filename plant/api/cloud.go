@@ -10,7 +10,7 @@ import (
 )
 
 // CloudCalls is the kind of every call to the cloud, for faults and triggers to name.
-var CloudCalls = &kube.Kind{Name: record.Cloud, Outside: true}
+var CloudCalls = &kube.Kind{Name: record.Cloud, Outside: true, Peer: "the cloud"}
 
 // Cloud is a provider's API. It has no watches and no owner references. Its writes
 // act on the truth, and its reads lag behind that. Its failures are [CloudError]s.

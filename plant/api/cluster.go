@@ -125,6 +125,10 @@ var Clusters = kube.Define(record.SpecKind, kube.Traits[ClusterSpec, ClusterStat
 		}
 		return nil
 	},
+	Notable: func(before, after ClusterStatus) bool {
+		return before.Failover.Phase != after.Failover.Phase || before.Failover.Lacks != after.Failover.Lacks || before.Primary != after.Primary ||
+			before.UpgradingTo < after.UpgradingTo || before.RestartedAt < after.RestartedAt || before.InCloud().steps() != after.InCloud().steps()
+	},
 	Describe: func(before, after Cluster) string {
 		if before.Spec != after.Spec {
 			return strings.Join(after.Spec.changesFrom(before.Spec), ", ")

@@ -24,6 +24,10 @@ func (s ClusterStatus) InCloud() CloudStatus {
 	return *s.Cloud
 }
 
+func (s CloudStatus) steps() [3]Checkpoints {
+	return [...]Checkpoints{s.Balancer.Steps, s.Stack.Steps, s.Notice.Steps}
+}
+
 // Ledger is a controller's lasting memory of what it has done in the cloud.
 type Ledger struct {
 	// ObservedGeneration is the spec that the Condition is about.

@@ -201,3 +201,11 @@ func (u *Audit) IsOutOfSync(cluster kube.Key) bool {
 	a := u.byKey[cluster]
 	return a != nil && a.OutOfSync > 0
 }
+
+// Shortfall says how it is.
+func (u *Audit) Shortfall(cluster kube.Key) string { return u.shortfall(u.byKey[cluster]) }
+
+// Provisioning reports whether the cloud is making one of a cluster's resources ready.
+func (u *Audit) Provisioning(cluster kube.Key) bool {
+	return slices.ContainsFunc(u.byKey[cluster].resources, func(r *resource) bool { return !r.Ready && !r.deleted && !r.unnamed })
+}

@@ -91,7 +91,7 @@ func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, err
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	first, known := s.tokens[token]
 	if known && (life == 0 || now-first.at < life) {
-		s.tell(s.Audit.account(owner.UID), first.id, "", record.Replayed, "the token is known, so nothing is done again")
+		s.tell(s.Audit.account(owner.UID), first.id, "", record.Replayed, "the cloud knew the token, and did nothing again")
 		return first.id, nil
 	}
 	call := s.kernel.Cause()
@@ -193,5 +193,8 @@ func (s *Service) tell(a *account, id api.CloudID, verb string, why record.Reaso
 	if s.recorder.Hides(a.Name) {
 		return 0
 	}
-	return s.recorder.Emit(record.Event{Type: record.Plant, Actor: record.Provider, Kind: record.Cloud, Name: string(id), Verb: verb, Reason: why, Text: text})
+	return s.recorder.Emit(record.Event{
+		Type: record.Plant, Actor: record.Provider, Kind: record.Cloud, Name: string(id), Verb: verb, Reason: why, Text: text,
+		Notable: true, Safeguard: why == record.Replayed, Lapse: why == record.Forgotten,
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // SensorName is that of the output's sensor.
@@ -26,6 +27,7 @@ type Wiring struct {
 	latest   sample
 	inFlight sim.FIFO[sample]
 	outUntil sim.Time
+	outCause sim.Cause
 }
 
 type sample struct {
@@ -54,6 +56,15 @@ func Wire(p *Plant, config sensor.Config) *Wiring {
 func (w *Wiring) Fail(d time.Duration) {
 	w.collect()
 	w.outUntil = max(w.outUntil, w.plant.kernel.Later(d))
+	w.outCause = w.plant.kernel.Cause()
+}
+
+// Outage is the wait for the sensor, while it is out.
+func (w *Wiring) Outage() record.Hold {
+	if w.plant.kernel.Now() >= w.outUntil {
+		return record.Hold{}
+	}
+	return record.Hold{Code: "sensor-outage", Holder: record.Sensor, Trouble: true, Cause: w.outCause, Text: "the sensor was out, and kept its last value"}
 }
 
 func (w *Wiring) measure(ago time.Duration) float64 {

@@ -84,7 +84,7 @@ func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Partition) {
 	p.cuts = append(p.cuts, c)
 	p.changed()
 	p.kernel.After(d, func() {
-		p.recorder.Lead(record.Event{Type: record.Plant, Actor: record.Network, Text: "the partition heals"})
+		p.recorder.Lead(record.Event{Type: record.Plant, Actor: record.Network, Text: "the partition heals", Notable: true})
 		p.cuts = slices.DeleteFunc(p.cuts, func(other *Cut) bool { return other == c })
 		p.changed()
 	})

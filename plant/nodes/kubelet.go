@@ -49,6 +49,10 @@ type Container struct {
 	backoff time.Duration // before the next restart
 	// doomedUntil is when Postgres stops crashing as soon as it starts.
 	doomedUntil sim.Time
+	// deaths counts the crashes since Postgres was last up, died is the time of the last, and cause the last event here.
+	deaths int
+	died   sim.Time
+	cause  sim.Cause
 }
 
 // admit takes on a Pod that has been bound to a node.
@@ -148,6 +152,7 @@ func (c *Container) advance() {
 		if c.guest != nil {
 			c.guest.Boot()
 		}
+		c.deaths = 0
 		c.enter(serving)
 		c.report(true, "")
 	case stopping:
@@ -192,6 +197,7 @@ func (c *Container) Crash(how string) {
 	if c.pool.kernel.Now()-c.started >= backoffReset {
 		c.backoff = 0
 	}
+	c.deaths, c.died = c.deaths+1, c.pool.kernel.Now()
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
 	c.tell(record.Event{Actor: record.World, Reason: record.Died, Text: how, Wait: record.Time(wait)})
@@ -237,7 +243,10 @@ func (c *Container) writeStatus() {
 	}
 }
 
-func (c *Container) tell(e record.Event) { c.pool.tell(api.Pods.Kind, c.key.Name, e) }
+func (c *Container) tell(e record.Event) {
+	c.pool.tell(api.Pods.Kind, c.key.Name, e)
+	c.cause = c.pool.kernel.Cause()
+}
 
 // Running reports whether Postgres is starting or serving in a Pod.
 func (p *Pool) Running(pod kube.UID) bool {

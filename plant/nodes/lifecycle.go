@@ -97,7 +97,7 @@ func (p *Pool) fallSilent(n *node) {
 	if n.silent() {
 		return
 	}
-	n.silences++
+	n.silences, n.cause = n.silences+1, p.kernel.Cause()
 	now := p.kernel.Now()
 	noticed := nextMonitorPass(now - now%heartbeatPeriod + p.config.Grace)
 	n.monitor = p.kernel.After(noticed-now, func() { p.whileSilent(n, p.markUnreachable) })

@@ -70,6 +70,7 @@ type Pool struct {
 	scheduler
 	tainter               tainter
 	startTimes, stopTimes *rand.Rand
+	fasterStart           record.Option
 }
 
 type node struct {
@@ -87,6 +88,8 @@ type node struct {
 	monitor, repair, mend *sim.Timer
 	// silences counts the times that it has fallen silent.
 	silences int
+	// cause is what last made it so.
+	cause sim.Cause
 	// tainted means that it has the NoExecute taint. markedBy is the event that marked it
 	// NotReady, and delayReported means that its wait for the taint has been recorded.
 	tainted, delayReported bool
@@ -108,6 +111,7 @@ func NewPool(server *kube.Server, config Config, census Census, enough int) *Poo
 		byName: map[string]*node{}, containers: map[kube.UID]*Container{},
 		scheduler:  scheduler{delays: k.Stream("scheduler")},
 		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),
+		fasterStart: record.Halve("plant.podStart", record.Time(config.PodStart.Longest())),
 	}
 	p.startTainter()
 	for range cmp.Or(config.Count, enough) {
@@ -179,7 +183,7 @@ func (p *Pool) pod(key kube.Key, uid kube.UID) (api.Pod, bool) {
 
 // tell records something that became true, and makes it the cause of what follows.
 func (p *Pool) tell(kind *kube.Kind, name string, e record.Event) {
-	e.Type, e.Kind, e.Name = record.Plant, kind.Name, name
+	e.Type, e.Kind, e.Name, e.Notable = record.Plant, kind.Name, name, e.Reason != record.Restarted
 	p.server.Recorder.Lead(e)
 }
 

@@ -71,7 +71,8 @@ func (c *Cluster) drops(a *alarm, g *group, route *instance, firstExpiry sim.Tim
 	config := &c.config.Clients
 	if !c.reaches(network.Clients, g.at.node) {
 		if !g.silent {
-			g.silent, g.silentSince = true, a.now
+			cause, _ := c.cuts.Between(network.Clients, g.at.node)
+			g.silent, g.silentSince, c.clientCause = true, a.now, cmp.Or(cause, c.pool.LastMishap(g.at.node))
 		}
 		return a.dueAfter(g.silentSince, config.Timeout)
 	}

@@ -46,6 +46,7 @@ type Cluster struct {
 	routeCause, loadCause, clientCause, lossCause sim.Cause
 
 	ledger
+	blame
 	display
 }
 
@@ -91,7 +92,7 @@ func (c *Cluster) reaches(from, node string) bool {
 func (c *Cluster) tell(e record.Event, cause sim.Cause) sim.Cause {
 	defer c.kernel.SetCause(c.kernel.Cause())
 	c.kernel.SetCause(cause)
-	e.Type = record.Plant
+	e.Type, e.Notable = record.Plant, true
 	c.told = c.recorder.Emit(e)
 	return c.told
 }

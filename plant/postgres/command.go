@@ -54,6 +54,7 @@ func (in *instance) obey(cmd api.Command) error {
 		if running := in.cluster.pool.Running(in.pod.UID); cmd.Verb != api.Start || !running {
 			d.held = cmd.Verb == api.Stop || cmd.Verb == api.Restart && d.held
 			in.container.Restart()
+			in.restarting = cmd.Verb == api.Restart
 		}
 		return nil
 	case api.Prepare, api.Upgrade, api.Swap, api.Discard:

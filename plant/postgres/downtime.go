@@ -15,11 +15,14 @@ func (c *Cluster) countPromotion(t *timeline) {
 	} else {
 		c.Failovers++
 		c.FalseAlarms += count(c.needless)
+		c.OwnRestarts += count(c.onlyRestarting)
 	}
 }
 
 // judgeReplacement notes whether the primary is well, as a controller sets about replacing it.
 func (c *Cluster) judgeReplacement() {
+	old := c.named(c.primaryName)
+	c.onlyRestarting = old != nil && old.restarting && old.trouble == "" && c.pool.Alive(old.node)
 	primary := c.route()
 	c.needless = c.writable == 1 && primary != nil && !primary.cutOff() && slices.ContainsFunc(c.instances, (*instance).replicates)
 }
@@ -57,6 +60,7 @@ func (c *Cluster) countOutage() {
 			text = "all the clients can commit"
 		}
 		event = c.tell(record.Event{Actor: record.Clients, Text: text}, cmp.Or(c.clientCause, c.trigger, c.told))
+		c.clientChange = event
 	}
 	switch now, down := record.Time(c.kernel.Now()), c.open && c.writable == 0; {
 	case down && c.outage == nil:

@@ -90,7 +90,8 @@ func (in *instance) panicAtCheckpoint(now sim.Time) {
 // reportFull records what failed on a full disk, and the violation with its likely reason.
 func (in *instance) reportFull(failure string) {
 	c, d := in.cluster, in.disk
-	detail, cause := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name), c.loadCause
+	full, cause := FullDisk{Instance: in.name}, c.loadCause
+	detail := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name)
 	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
 		keeper := "the next checkpoint would have freed"
 		if d.replayed.pos <= d.oldest.pos+slack {
@@ -101,20 +102,28 @@ func (in *instance) reportFull(failure string) {
 				keeper, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
 			}
 		}
-		detail += fmt.Sprintf(": %s of it was WAL that %s", decl.RoundSize(wal), keeper)
+		full.WAL = fmt.Sprintf("%s of it was WAL that %s", decl.RoundSize(wal), keeper)
+		detail += ": " + full.WAL
 	}
 	switch now := c.kernel.Now(); {
 	case d.volume == nil:
-		detail += "; an ephemeral disk cannot grow"
+		full.Volume = "an ephemeral disk cannot grow"
 	case d.volume.Failures > 1:
-		detail += "; its resize kept failing"
+		full.Volume = "its resize kept failing"
 	case d.volume.Failures == 1:
-		detail += "; its resize had failed once"
+		full.Volume = "its resize had failed once"
 	case d.volume.Resizing():
-		detail += "; its resize began too late to finish"
+		full.Volume = "its resize began too late to finish"
 	case d.volume.NextResize() > now:
-		detail += "; the provider allowed no resize for another " + record.Time(d.volume.NextResize()-now).String()
+		full.Volume = "the provider allowed no resize for another " + record.Time(d.volume.NextResize()-now).String()
 	}
-	c.kernel.SetCause(in.tell(record.Troubled, cause, failure))
+	if full.Volume != "" {
+		detail += "; " + full.Volume
+	}
+	full.Cause = in.tell(record.Troubled, cause, failure)
+	if c.firstFull == nil {
+		c.firstFull = &full
+	}
+	c.kernel.SetCause(full.Cause)
 	c.breach(record.DiskNotFull, detail)
 }

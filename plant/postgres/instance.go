@@ -29,6 +29,8 @@ type instance struct {
 	edited sim.Cause
 
 	up bool
+	// restarting means that it has been told to restart, and is not up again yet.
+	restarting bool
 	// run counts its starts. A connection is to one run.
 	run int
 	// settings are in effect, and loaded is the file as it was last read.
@@ -130,7 +132,7 @@ func (in *instance) Boot() {
 	c, d := in.cluster, in.disk
 	c.touch()
 	now := c.kernel.Now()
-	in.up, in.run, in.cause = true, in.run+1, c.kernel.Cause()
+	in.up, in.restarting, in.run, in.cause = true, false, in.run+1, c.kernel.Cause()
 	in.settings, in.loaded = d.file, d.file
 	in.named = min(in.named, now+c.network.NameDelay)
 	in.fencing, in.nextTry = fencing{fenced: true}, now

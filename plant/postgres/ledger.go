@@ -18,7 +18,9 @@ type Totals struct {
 	// Downtime is in seconds, each weighted by the share of clients that could not commit.
 	Downtime                            float64
 	Failovers, FalseAlarms, Switchovers int
-	ReplayPauses, Resizes               int
+	// OwnRestarts are the failovers of a primary that a controller was only restarting.
+	OwnRestarts           int
+	ReplayPauses, Resizes int
 	// Phases are the seconds of each of [record.Downtime.Phases].
 	Phases [5]float64
 }
@@ -29,6 +31,7 @@ func (t *Totals) Add(other Totals) {
 	t.Downtime += other.Downtime
 	t.Failovers += other.Failovers
 	t.FalseAlarms += other.FalseAlarms
+	t.OwnRestarts += other.OwnRestarts
 	t.Switchovers += other.Switchovers
 	t.ReplayPauses += other.ReplayPauses
 	t.Resizes += other.Resizes
@@ -48,8 +51,6 @@ type ledger struct {
 	// change is how current came to be so, for the day that it has cost something.
 	change      string
 	changeCause sim.Cause
-	// blamed is the cause of the last loss.
-	blamed sim.Cause
 
 	// writtenOff holds from the cluster's deletion until another of its name serves:
 	// what is lost meanwhile was asked for. Of all that is missing, forgiven was lost so.
@@ -68,6 +69,8 @@ type ledger struct {
 	hungAt record.Time
 	// needless means that the primary was well when its replacement was resolved on.
 	needless bool
+	// onlyRestarting means that it was then down because it had been told to restart.
+	onlyRestarting bool
 
 	breaches []Breach
 }
@@ -108,7 +111,6 @@ func (c *Cluster) account() {
 	c.countLost()
 	c.countPrimaries()
 	c.countOutage()
-	c.recordWait()
 	c.forget()
 }
 

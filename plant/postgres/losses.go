@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -104,23 +103,9 @@ func (c *Cluster) countLost() {
 		}
 	}
 	if n := int(math.Round(lost)) - c.forgiven; n > c.LostWrites {
-		c.recordLoss(n-c.LostWrites, how, cause)
+		c.lossText, c.loss = how, cause
 		c.LostWrites = n
 		c.kernel.SetCause(cause)
 		c.breach(record.NoLostWrites, how)
 	}
-}
-
-// recordLoss adds to the last loss if the reason is the same, since a deposed
-// primary may go on taking writes for long.
-func (c *Cluster) recordLoss(writes int, how string, cause sim.Cause) {
-	if !c.recorder.Keeps() || c.several {
-		return
-	}
-	d := c.recorder.Database()
-	if n := len(d.Losses); n == 0 || d.Losses[n-1].Detail != how || c.blamed != cause {
-		d.Losses = append(d.Losses, record.Loss{At: record.Time(c.kernel.Now()), Detail: how})
-	}
-	d.Losses[len(d.Losses)-1].Writes += writes
-	c.blamed = cause
 }

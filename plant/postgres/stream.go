@@ -199,7 +199,7 @@ func (in *instance) planStream(a *alarm) {
 	if at.maxConnections > in.settings.MaxConnections && !in.paused {
 		in.paused = true
 		in.cluster.ReplayPauses++
-		in.tell(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
+		in.cluster.pause = in.tell(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
 		in.cluster.touch()
 	}
 }

@@ -9,29 +9,24 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// recordWait keeps, in the Recording, what the clients that cannot commit are waiting for.
-func (c *Cluster) recordWait() {
-	r, now := c.recorder, record.Time(c.kernel.Now())
-	if !r.Keeps() || c.several {
-		return
-	}
-	d, wait := r.Database(), record.Wait{From: now, To: record.Never}
-	if c.open && c.writable < 1 {
-		wait.Share = record.Tidy(1 - c.writable)
-		wait.For, wait.Routine = c.awaited()
-	}
-	if n := len(d.Waits) - 1; n >= 0 && d.Waits[n].To == record.Never {
-		if d.Waits[n].For == wait.For && d.Waits[n].Share == wait.Share {
-			return
-		}
-		if d.Waits[n].To = now; d.Waits[n].From == now {
-			d.Waits = d.Waits[:n]
-		}
-	}
-	if wait.Share > 0 {
-		d.Waits = append(d.Waits, wait)
-	}
+// Blocker is what stands between a database and its being well, as far as the database can tell.
+type Blocker struct {
+	record.Hold
+	// Next says who must act, and so who may know better.
+	Next Next
+	// Instance is the Pod that must start, if Next is ByPod.
+	Instance string
 }
+
+// Next is who must act next.
+type Next int
+
+// The choices.
+const (
+	ByDatabase Next = iota
+	ByPod
+	ByController
+)
 
 func (c *Cluster) find(match func(*instance) bool) *instance {
 	if i := slices.IndexFunc(c.instances, match); i >= 0 {
@@ -40,54 +35,157 @@ func (c *Cluster) find(match func(*instance) bool) *instance {
 	return nil
 }
 
-// awaited names what stands between clients and a commit, the nearest to them
-// first, and reports whether any restart or failover has them wait for that.
-func (c *Cluster) awaited() (what string, routine bool) {
+func blocker(code, holder, text string) Blocker {
+	return Blocker{Hold: record.Hold{Code: code, Holder: holder, Text: text}}
+}
+
+func (b Blocker) by(next Next) Blocker {
+	b.Next = next
+	return b
+}
+
+func (b Blocker) routine() Blocker {
+	b.Routine = true
+	return b
+}
+
+func (b Blocker) trouble(cause record.ID) Blocker {
+	b.Trouble, b.Cause = true, cause
+	return b
+}
+
+func (b Blocker) try(path, value string) Blocker {
+	b.Option = record.Option{Path: path, Try: value}
+	return b
+}
+
+// ClientBlocker names what stands between clients and a commit, the nearest to them first.
+func (c *Cluster) ClientBlocker() Blocker {
 	if in := c.find(func(in *instance) bool { return in.hanging }); in != nil {
-		return "a synchronous standby of " + in.name, false
+		return blocker("synchronous-standby", in.name, "commits waited for a synchronous standby of "+in.name).try("cluster.synchronous", "0")
 	}
 	if in := c.find(func(in *instance) bool { return in.crowded }); in != nil {
-		return fmt.Sprintf("a connection, as max_connections of %d leaves %s room for %d", in.settings.MaxConnections, in.name, in.connections), false
+		text := fmt.Sprintf("max_connections of %d left %s room for only %s", in.settings.MaxConnections, in.name, record.Plural(in.connections, "connection"))
+		return blocker("connections", in.name, text).trouble(in.edited).by(ByController)
 	}
 	route := c.route()
 	if route.accepts() && route.refusesInserts() {
-		return "room on the disk of " + route.name, false
+		return diskFull(route)
 	}
 	if !route.accepts() || !c.pool.Alive(route.node) {
-		return c.awaitedPrimary()
+		return c.primaryBlocker()
 	}
-	if !c.reaches(network.Clients, route.node) {
-		return "the network between them and " + route.name, false
+	if cause, cut := c.cuts.Between(network.Clients, route.node); cut {
+		return blocker("partition", "the network", "the clients were cut off from "+route.name).trouble(cause)
 	}
 	if i := slices.IndexFunc(c.groups[:], func(g group) bool { return g.silent }); i >= 0 {
-		return "their dead connections to " + c.groups[i].at.name + " to time out", false
+		b := blocker("client-timeout", record.Clients, "the clients waited for their dead connections to "+c.groups[i].at.name+" to time out")
+		b.Option = record.Halve("clients.timeout", record.Time(c.config.Clients.Timeout))
+		return b
 	}
-	return "their next try to connect", true
+	return rerouting()
 }
 
-// awaitedPrimary is awaited, for when the Service leads to no primary.
-func (c *Cluster) awaitedPrimary() (what string, routine bool) {
+func rerouting() Blocker {
+	return blocker("rerouting", record.Clients, "the clients were finding the primary and reconnecting").routine()
+}
+
+func diskFull(in *instance) Blocker {
+	if hold := in.volumeHold(); hold.Known() {
+		return Blocker{Hold: hold}
+	}
+	return blocker("disk-full", in.name, "the disk of "+in.name+" was full").by(ByController)
+}
+
+// primaryBlocker is ClientBlocker, for when the Service leads to no primary.
+func (c *Cluster) primaryBlocker() Blocker {
 	if in := c.find(func(in *instance) bool { return in.task.verb == api.Promote }); in != nil {
 		if in.backlog() > 0 {
-			return in.name + " to replay its backlog of WAL, which a promotion must finish", false
+			return blocker("replay-backlog", in.name, in.name+" was replaying its backlog of WAL, which a promotion must finish").trouble(in.cause)
 		}
-		return in.name + " to be promoted", true
+		return blocker("promoting", in.name, in.name+" was being promoted").routine()
 	}
 	if in := c.find(func(in *instance) bool { return in.accepts() && in.disk.timeline.serial >= c.current.serial }); in != nil {
-		return "the Service to lead to " + in.name, true
+		if api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(c.object(), in.name).Key)).Spec == api.PrimaryService(c.object(), in.name).Spec {
+			return rerouting()
+		}
+		return rerouting().by(ByController)
 	}
-	switch in, failover := c.named(c.primaryName), c.status().Failover; {
+	in, failover := c.named(c.primaryName), c.status().Failover
+	switch {
+	case len(c.instances) == 1 && c.spec().Replicas == 1 && (in == nil || !in.up && in.trouble == "" && (in.disk == nil || !in.disk.held)):
+		return startOf(c.primaryName) // whatever the controller thinks, there is nothing to promote
 	case failover.Lacks != "":
-		return failover.Lacks, false
-	case in == nil || in.disk == nil || in.disk.standby || !c.pool.Alive(in.node) || failover.Phase == api.Electing || failover.Phase == api.Promoting:
-		return "a primary", true
+		return blocker("quorum", "the failover", "the failover waited for "+failover.Lacks).by(ByController)
+	case failover.Phase == api.Electing || failover.Phase == api.Promoting:
+		return blocker("deciding", "the failover", "the controller was fencing the old primary and choosing a new one").by(ByController)
+	case in == nil || in.disk == nil || in.disk.standby || !c.pool.Alive(in.node):
+		return c.lostPrimaryBlocker(in)
+	case in.up && in.cutOff():
+		return blocker("fenced", in.name, in.name+" could not reach the API server to renew its Lease, so it took no writes").trouble(in.cause)
 	case in.up:
-		return in.name + " to hold its Lease again", false
+		return blocker("fenced", in.name, in.name+" did not hold its Lease, so it took no writes").by(ByController)
 	case in.trouble == api.DiskFull:
-		return "room on the disk of " + in.name, false
+		return diskFull(in)
 	case in.disk.held:
-		return "the upgrade of " + in.name, false
+		return blocker("upgrade", in.name, in.name+" was stopped for an upgrade").by(ByController)
 	default:
-		return in.name + " to start", true
+		return startOf(in.name)
 	}
+}
+
+func startOf(name string) Blocker {
+	b := blocker("instance-start", name, name+" had yet to start").by(ByPod)
+	b.Instance = name
+	return b
+}
+
+// lostPrimaryBlocker is for a primary that is gone, or on a dead node. Only a standby can be promoted.
+func (c *Cluster) lostPrimaryBlocker(in *instance) Blocker {
+	restarting := in != nil && in.disk == nil && c.pool.Alive(in.node)
+	if restarting || !slices.ContainsFunc(c.instances, (*instance).isStandby) {
+		return startOf(c.primaryName)
+	}
+	return blocker("detecting", "the failover", "the controller had yet to decide that the primary had failed").by(ByController)
+}
+
+// OffSpec is the code of the blocker that says only that the spec is not met.
+const OffSpec = "off-spec"
+
+// SpecBlocker names what keeps the database from being as its spec asks.
+func (c *Cluster) SpecBlocker() Blocker {
+	for _, in := range c.instances {
+		switch role, state, amiss := in.describe(); {
+		case in.volumeHold().Known():
+			return Blocker{Hold: in.volumeHold()}
+		case in.healthy():
+		case in.task.verb != "" || in.disk == nil && c.pool.Alive(in.node) || role == record.Standby && in.flowing && !in.paused:
+			b := blocker("instance-"+string(in.task.verb), in.name, fmt.Sprintf("%s was not ready (%s)", in.name, state))
+			b.Trouble, b.Cause = amiss, in.cause
+			return b
+		case !in.up && in.trouble == "" && (in.disk == nil || in.disk.timeline != nil && !in.disk.held):
+			return startOf(in.name)
+		}
+	}
+	return blocker(OffSpec, "the controller", c.Vitals.Unmet).by(ByController)
+}
+
+func (in *instance) volumeHold() record.Hold {
+	if in.user == nil {
+		return record.Hold{}
+	}
+	return in.cluster.storage.Hold(in.user.Claim)
+}
+
+// StartHold says what keeps Postgres from starting in a Pod that has its node.
+func (c *Cluster) StartHold(name string) record.Hold {
+	in := c.named(name)
+	if in == nil {
+		return record.Hold{}
+	}
+	if hold := in.volumeHold(); hold.Known() {
+		return hold
+	}
+	_, state, amiss := in.describe()
+	return record.Hold{Code: "instance-" + string(in.task.verb), Holder: name, Trouble: amiss, Cause: in.cause, Text: fmt.Sprintf("%s was not ready (%s)", name, state)}
 }

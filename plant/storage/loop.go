@@ -114,5 +114,6 @@ func (s *System) fault(cluster kube.Key, op Operation) *Fault {
 
 func (v *Volume) tell(e record.Event) {
 	e.Type, e.Actor, e.Kind, e.Name = record.Plant, record.Storage, api.Claims.Name, v.claim.Name
-	v.system.server.Recorder.Lead(e)
+	e.Notable = e.Reason != ""
+	v.cause = v.system.server.Recorder.Lead(e)
 }

@@ -43,6 +43,9 @@ type Volume struct {
 	// unwantedSince is when the last Pod on that node went, or Never.
 	unwantedSince sim.Time
 
+	// cause is the last event here.
+	cause sim.Cause
+
 	loops []*loop
 	alarm *sim.Timer
 }

@@ -91,6 +91,11 @@ func New(k *sim.Kernel, config *Config) *Traffic {
 // Follow calls follower whenever the Vitals may have changed.
 func (t *Traffic) Follow(follower func()) { t.follower = follower }
 
+// Bursting reports whether some Pod that serves is still burning CPU to start up.
+func (t *Traffic) Bursting() bool {
+	return slices.ContainsFunc(t.pods, func(p *pod) bool { return p.bursting && p.serving })
+}
+
 // Measure has a meter follow the Pods, which are taken to have run as they are for ever.
 func (t *Traffic) Measure(meter *sensor.Meter) {
 	t.meter = meter

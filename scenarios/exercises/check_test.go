@@ -15,8 +15,8 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 func find(t *testing.T, name string) *exercises.Exercise {
@@ -66,7 +66,7 @@ func faults(r *record.Recording) []string {
 
 func explanation(r *record.Recording) string {
 	text := r.Lanes[0].Summary.String()
-	for _, x := range why.Lane(r, &r.Lanes[0]) {
+	for _, x := range diagnosis.Of(r, &r.Lanes[0]).Explain() {
 		for _, link := range x.Links {
 			text += "\n" + link.Text
 		}
@@ -76,13 +76,13 @@ func explanation(r *record.Recording) string {
 
 func TestEachStarterFailsForItsOwnReason(t *testing.T) {
 	reasons := map[string]struct{ invariant, why string }{
-		"close-the-loop": {"converges", "it does not watch Pods, and so never heard of the deletion"},
-		"lost-event":     {"converges", "never reached it, and nothing woke it afterwards"},
-		"crash":          {"no-double-create", "had restarted, with no memory"},
+		"close-the-loop": {"converges", "a change to a Pod does not wake it"},
+		"lost-event":     {"converges", "never reached it, and nothing else woke it"},
+		"crash":          {"no-double-create", "had restarted after its crash at 40s, with no memory"},
 		"double-create":  {"no-double-create", "in a cache 2.5s behind"},
 		"go-quiet":       {"goes-quiet", "each write of its own"},
 		"finalizer":      {"no-leaks", "came while it was down"},
-		"no-leaks":       {"no-leaks", "between creating balancer-1 and recording that"},
+		"no-leaks":       {"no-leaks", "for balancer-1 had succeeded and before it had recorded that"},
 		"grow-disk":      {"disk-not-full", "its resize began too late"},
 		"failover":       {"no-lost-writes", "which db-2 had"},
 		"scaler":         {"goes-quiet", "it answers the noise"},

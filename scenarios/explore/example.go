@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // Example is a finding as a scenario of its own.
@@ -26,11 +26,11 @@ type Example struct {
 	// Explained is false if the budget ended first. Run then only describes the scenario.
 	Explained bool
 
-	explanations []why.Explanation
+	explanations []diagnosis.Explanation
 }
 
 // Why explains the violation, if there was time to.
-func (x *Example) Why() []why.Explanation { return x.explanations }
+func (x *Example) Why() []diagnosis.Explanation { return x.explanations }
 
 // Told is a fault in words, and as a file has it.
 type Told struct {

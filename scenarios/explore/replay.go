@@ -6,8 +6,8 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // replay is a recorded run of a finding's scenario.
@@ -17,7 +17,7 @@ type replay struct {
 	firings []record.Firing
 	// violation is nil if the run did not break the finding's invariant.
 	violation    *record.Violation
-	explanations []why.Explanation
+	explanations []diagnosis.Explanation
 }
 
 // replayWithin returns nil as soon as the context ends. The run stops then too, but an
@@ -55,9 +55,9 @@ func (g *ground) replay(ctx context.Context, s *spec.Scenario, invariant string)
 	}
 	r.violation = &outcome.Violations[i]
 	if breach := lane.Event(r.violation.Event); breach != nil && len(lane.Violations) > 1 {
-		r.explanations = why.Event(run, lane, breach)
+		r.explanations = diagnosis.Of(run, lane).ExplainEvent(breach)
 	} else {
-		r.explanations = why.Lane(run, lane)
+		r.explanations = diagnosis.Of(run, lane).Explain()
 	}
 	return r
 }

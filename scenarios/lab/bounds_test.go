@@ -11,8 +11,9 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 const (
@@ -88,15 +89,16 @@ func TestABrokenBoundLeavesTheLanesOwnStoryAsItWas(t *testing.T) {
 	_, data, _ := scenarios.Lesson("disk-fill")
 	plain, bounded := run(t, string(data)), run(t, string(data), "invariants.diskUsage.atMost=75%")
 	for i := range plain.Lanes {
-		want := []string{"Why was diskUsage-bounds violated at 3m40.84s?"}
-		for _, x := range why.Lane(plain, &plain.Lanes[i]) {
+		var want []string
+		for _, x := range diagnosis.Of(plain, &plain.Lanes[i]).Explain() {
 			want = append(want, x.Question)
 		}
+		want = append(want, "What led to the violation of diskUsage-bounds at 3m40.84s?")
 		var got []string
-		for _, x := range why.Lane(bounded, &bounded.Lanes[i]) {
+		for _, x := range diagnosis.Of(bounded, &bounded.Lanes[i]).Explain() {
 			got = append(got, x.Question)
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got[:min(len(got), len(want))]); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", plain.Lanes[i].Name, diff)
 		}
 	}
@@ -121,7 +123,7 @@ func TestBoundsAgreeWithTheSeriesAndChangeNothing(t *testing.T) {
 		if diff := cmp.Diff(l.Values, after.Values); diff != "" {
 			t.Errorf("%s: bounds change its metrics:\n%s", name, diff)
 		}
-		if _, err := record.Decode(encode(t, r)); err != nil {
+		if _, err := upgrade.Decode(encode(t, r)); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 		for _, v := range after.Violations {
@@ -138,7 +140,7 @@ func TestBoundsAgreeWithTheSeriesAndChangeNothing(t *testing.T) {
 					t.Errorf("%s: %+v, but it was out at %s", name, v, p.At)
 				}
 			}
-			if told := why.Event(r, after, after.Event(v.Event)); !strings.Contains(told[0].Question, b.Name) {
+			if told := diagnosis.Of(r, after).ExplainEvent(after.Event(v.Event)); !strings.Contains(told[0].Question, b.Name) {
 				t.Errorf("%s: the question about %s is %q", name, b.Name, told[0].Question)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 func TestALongLaneLeavesOutOnlyIdleReconciles(t *testing.T) {
@@ -29,7 +30,7 @@ func TestALongLaneLeavesOutOnlyIdleReconciles(t *testing.T) {
 	if want, got := writes(a), writes(b); len(want) < 100 || !slices.Equal(got, want) {
 		t.Errorf("the reconciles that wrote have %d events, want %d", len(got), len(want))
 	}
-	if _, err := record.Decode(encode(t, pruned)); err != nil {
+	if _, err := upgrade.Decode(encode(t, pruned)); err != nil {
 		t.Error(err)
 	}
 }

@@ -152,14 +152,14 @@ func TestTheCloudsMechanisms(t *testing.T) {
 		want         float64
 		broken, says string
 	}{
-		{"an idle cloud is not called", inCloud("type: saga, check: off", ""), "cloudCalls", 0, "", "in sync with the cloud throughout"},
-		{"a deletion by hand is replaced", inCloud("type: provisioner", "", "{at: 10s, deleteResource: balancer}"), "resources.final", 1, "", "the change was no event"},
+		{"an idle cloud is not called", inCloud("type: saga, check: off", ""), "cloudCalls", 0, "", "stayed in sync with the cloud"},
+		{"a deletion by hand is replaced", inCloud("type: provisioner", "", "{at: 10s, deleteResource: balancer}"), "resources.final", 1, "", "a change in the cloud is no event"},
 		{"a stack is mended from the lost step on", inCloud("type: saga", "", "{at: 10s, deleteResource: server}"), "resources.trough", 2, "", "in sync"},
 		{"NotFound is success", inCloud("type: provisioner", "", "{at: 5s, deleteResource: balancer}", deletion), "errors", 0, "", ""},
 		{"a new cluster of the name has its own", inCloud("type: provisioner, cleanup: none", "", deletion, "{at: 20s, createCluster: {}}"),
-			"resources.final", 2, "no-leaks", "nothing cleaned up"},
+			"resources.final", 2, "no-leaks", "nothing cleaned it up"},
 		{"a handler has one try", inCloud("type: provisioner, cleanup: event", "", "{at: 1s, failCalls: {kind: Cloud, verb: delete}}", deletion),
-			"leaks", 1, "no-leaks", "its one try at cleaning up failed with InternalError"},
+			"leaks", 1, "no-leaks", "its delete call to the cloud failed with InternalError"},
 		{"a finalizer finds what was never recorded", inCloud("type: provisioner", emptyCloud+", readLag: 30s", "{when: {verb: create, kind: Cloud}, crashController: {for: 15s}}", deletion),
 			"resources.final", 0, "", ""},
 		// It lands at 20s, and the caller gives up at 30s.
@@ -167,15 +167,15 @@ func TestTheCloudsMechanisms(t *testing.T) {
 			"leaks", 1, "no-duplicates no-leaks", "it was told no answer in 30s"},
 		// The checkpoint is cached at 16.2s. Until then come the edit, three resyncs and the ReplicaSet's status.
 		{"a stale cache repeats a call", "api: {watchDelay: 3s}\n" + inCloud("type: notifier, once: act-first, reads: cache, resync: 1s", "", "{at: 10s, set: {replicas: 4}}"),
-			"notifications", 5, "no-duplicates", "read a status that did not show"},
+			"notifications", 5, "no-duplicates", "having read an old version of db"},
 		{"a mark's lock stops that", "api: {watchDelay: 3s}\n" + inCloud("type: notifier, once: two-phase, reads: cache, resync: 1s", "", "{at: 10s, set: {replicas: 4}}"),
 			"notifications", 1, "", ""},
 		{"two copies that act first", inCloud("type: notifier, once: act-first, copies: 2", emptyCloud), "notifications", 2, "no-duplicates", "made the same call"},
 		{"two copies with a token", inCloud("type: saga, copies: 2", emptyCloud), "resources.peak", 5, "", ""},
 		{"a forgotten token", inCloud("type: notifier", emptyCloud+", tokenLifetime: 4s", "{when: {kind: Cloud}, crashController: {for: 5s}}"),
-			"notifications", 2, "no-duplicates", "between sending message-1 and recording that"},
+			"notifications", 2, "no-duplicates", "for message-1 had succeeded and before it had recorded that"},
 		{"a refusal does not open a breaker", inCloud("type: provisioner, errors: transient, retryAfter: 1s, breaker: true, check: off", "",
-			"{at: 1s, failCalls: {kind: Cloud, error: Forbidden, count: 8}}", "{at: 2s, set: {replicas: 4}}"), "cloudErrors", 8, "", "8 calls failed with Forbidden."},
+			"{at: 1s, failCalls: {kind: Cloud, error: Forbidden, count: 8}}", "{at: 2s, set: {replicas: 4}}"), "cloudErrors", 8, "", "failed (Forbidden), and it waited for its requeue timer"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := run(t, c.text)

@@ -10,8 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // drawFault returns a fault of a database or of its controller, which heals.
@@ -130,10 +131,10 @@ func TestADatabaseRunHoldsTogether(t *testing.T) {
 			t.Fatalf("%v with recording, and %v without; %s\n%s", l.Values, off.Lanes[0].Values, l.Stopped, d)
 		}
 		saved := encode(t, on)
-		if r, err := record.Decode(saved); err != nil || !bytes.Equal(encode(t, r), saved) {
+		if r, err := upgrade.Decode(saved); err != nil || !bytes.Equal(encode(t, r), saved) {
 			t.Fatalf("the recording did not read back (%v):\n%s", err, d)
 		}
-		if l.Summary.Outcome == "" || l.Summary.Failed && (l.Summary.Cause == "" || why.Lane(on, l) == nil) {
+		if l.Summary.Outcome == "" || l.Summary.Verdict == record.Failed && (l.Summary.Cause == "" || diagnosis.Of(on, l).Explain() == nil) {
 			t.Fatalf("no explanation: %q\n%s", l.Summary, d)
 		}
 		for signal, most := range map[string]float64{"diskUsage": 100, "writable": 1, "replicationLag": 4*60 + 1} {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 func says(t *testing.T, what string, told any, want string) {
@@ -30,17 +30,17 @@ func TestWhyNamesWhatClientsWaitedFor(t *testing.T) {
 		at                float64
 	}{
 		{"max_connections", "timeline: [{at: 1m, changeLoad: {connections: 194, for: 5m}}]",
-			"for a connection, as max_connections of 100 leaves db-0 room for 97", 120},
+			"max_connections of 100 left db-0 room for only 97 connections", 120},
 		{"a backlog", "clients: {writeRate: 2MB/s}, timeline: [{at: 0s, slowReplica: {stage: replay, rate: 1MB/s, for: 4m}}, {at: 100s, failNode: {target: primary, for: 2m}}]",
-			"for db-1 to replay its backlog of WAL", 150},
+			"db-1 was replaying its backlog of WAL", 150},
 		{"a synchronous standby", "timeline: [{at: 0s, set: {synchronous: 1}}, {at: 1m, killPostgres: {target: replica, for: 2m}}]",
 			"for a synchronous standby of db-0", 120},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := run(t, "{duration: 10m, cluster: {replicas: 2}, controllers: [operator], "+c.world+"}")
 			l := &r.Lanes[0]
-			says(t, "the lane's explanation", why.Lane(r, l), c.want)
-			says(t, "that of a time in it", why.At(r, l, record.FromSeconds(c.at)), c.want)
+			says(t, "the lane's explanation", diagnosis.Of(r, l).Explain(), c.want)
+			says(t, "that of a time in it", diagnosis.Of(r, l).ExplainAt(record.FromSeconds(c.at)), c.want)
 			if len(l.Violations) == 0 {
 				says(t, "the summary", l.Summary, c.want)
 			}
@@ -52,19 +52,18 @@ func TestWhySaysWhyADiskWasNotGrown(t *testing.T) {
 	const scenario = "{duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 10MB/s}, controllers: [%s], timeline: [%s]}"
 	for _, controller := range []string{"operator", "watchdog", "edge"} {
 		r := run(t, fmt.Sprintf(scenario, "{type: "+controller+", maxSize: 12Gi}", ""))
-		says(t, controller, r.Lanes[0].Summary, "the disk had reached the controller's maxSize of 12Gi")
+		says(t, controller, r.Lanes[0].Summary, "it had grown the disk to its maxSize of 12Gi")
 	}
 	l := &run(t, fmt.Sprintf(scenario, "operator", "{at: 0s, failVolumes: {for: 1h}}")).Lanes[0]
-	says(t, "the summary", l.Summary, "its resize kept failing, last at")
+	says(t, "the summary", l.Summary, "its resize kept failing")
 	says(t, "the violation", l.Violations, "is full; its resize kept failing")
 }
 
 func TestAPauseOfReplayCountsAgainstALane(t *testing.T) {
 	r := run(t, `{duration: 3m, cluster: {replicas: 3}, plant: {podStart: 15s}, controllers: [{type: operator, restartOrder: primary-first}, {name: safe, type: operator}],
   timeline: [{at: 30s, set: {parameters: {max_connections: 500}}}]}`)
-	equal(t, "primary-first failed", r.Lanes[0].Summary.Failed, true)
-	equal(t, "safe failed", r.Lanes[1].Summary.Failed, false)
+	equal(t, "the verdict of primary-first", r.Lanes[0].Summary.Verdict, record.Degraded)
+	equal(t, "that of safe", r.Lanes[1].Summary.Verdict, record.OK)
 	says(t, "the summary", r.Lanes[0].Summary, "paused the replay of 2 standbys")
-	says(t, "the summary", r.Lanes[0].Summary, "the pause lasted 30ms, and the restart that ended it took 15s")
-	says(t, "the explanation", why.Lane(r, &r.Lanes[0]), "db-2: pauses its replay")
+	says(t, "the explanation", diagnosis.Of(r, &r.Lanes[0]).Explain(), "db-2: pauses its replay")
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // With calls that take no time, and volumes that stay on their nodes, nothing couples the
@@ -77,7 +77,7 @@ func TestShardsAndSelectorsShareAFleetOut(t *testing.T) {
 	const text = `{duration: 30s, cluster: {count: 24, namespaces: 6, replicas: 2}, plant: {otherPods: 60}, controllers: [{type: cached, %s}], timeline: [{at: 1s, deletePod: random}]}`
 	for options, want := range map[string][2]float64{"workers: 1": {132, 24}, "selector: app=postgres": {72, 24}, "shards: 3": {132, 24}, "namespaces: [team-1]": {18 + 4, 4}} {
 		r := run(t, fmt.Sprintf(text, options))
-		if options == "namespaces: [team-1]" && !strings.Contains(r.Lanes[0].Summary.String(), "left 20 of 24 clusters off their spec; db2 is outside the namespaces") {
+		if options == "namespaces: [team-1]" && !strings.Contains(r.Lanes[0].Summary.String(), "(one of 20 like it); the cluster was outside its namespaces") {
 			t.Errorf("the sentence is %q", r.Lanes[0].Summary)
 		}
 		equal(t, options, [2]float64{metric(r, "cachedObjects.final"), metric(r, "creates")}, want)
@@ -123,7 +123,7 @@ func TestFocusShowsOneClusterOfTheSameRun(t *testing.T) {
 		}
 		l := &one.Lanes[0]
 		equal(t, controller+": replicas", [2]float64{metric(one, "replicas.trough"), metric(one, "replicas.final")}, [2]float64{1, 2})
-		if told := fmt.Sprint(l.Events, why.Lane(one, l)); others.MatchString(told) || !strings.Contains(told, "db7-1") {
+		if told := fmt.Sprint(l.Events, diagnosis.Of(one, l).Explain()); others.MatchString(told) || !strings.Contains(told, "db7-1") {
 			t.Errorf("%s: want db7 alone, and found %q", controller, others.FindString(told))
 		}
 		if i := slices.IndexFunc(l.Events, func(e record.Event) bool {
@@ -164,13 +164,13 @@ func TestAFleetIsAllowedItsEventsAndASpinIsNot(t *testing.T) {
 func TestAFleetsSentenceNamesWhatTheSlowestWaitedFor(t *testing.T) {
 	const loss = `{at: 61s, deletePod: {clusters: db400}}`
 	for _, c := range []struct{ controller, timeline, focus, want string }{
-		{"level", loss, "", "db400 waited 3s in the queue, which the resync at 1m had filled with 400 keys"},
-		{"level", loss, "db400", "back on its spec after 8.1s; db400 waited 3s in the queue"},
+		{"level", loss, "", "db400 had no Pod serving for 8.1s; its key waited in its queue, which the resync at 1m had filled"},
+		{"level", loss, "db400", "at 1m1s; its key waited in its queue"},
 		{"{type: level, qps: 20}", loss, "", "its own rate limit"},
-		{"{type: watchdog, period: 1s}", loss, "", "a round of 400 clusters takes about 2s"},
-		{"{type: watchdog, period: 30s}", loss, "", "the next round, which comes every 30s"},
-		{"cached", `{at: 50s, crashController: {for: 30s}}, ` + loss, "", "had crashed at 50s"},
-		{"cached", `{at: 9s, killPostgres: {clusters: 3}}`, "", "3 of 400 clusters left their spec, and the slowest was back in 5s"},
+		{"{type: watchdog, period: 1s}", loss, "", "going through all the clusters"},
+		{"{type: watchdog, period: 50s}", loss, "", "it waited for its timer"},
+		{"cached", `{at: 50s, crashController: {for: 30s}}, ` + loss, "", "having crashed at 50s"},
+		{"cached", `{at: 9s, killPostgres: {clusters: 3}}`, "", "for 5s (the longest of 3, 15s in all)"},
 		{"cached", "", "", "all 400 clusters stayed on their spec"},
 	} {
 		r := run(t, fmt.Sprintf(`{duration: 3m, focus: %q, cluster: {count: 400}, controllers: [%s], timeline: [%s]}`, c.focus, c.controller, c.timeline))

@@ -8,8 +8,8 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // helpAfter is how long a run must have taken before other cores join in.
@@ -33,8 +33,8 @@ func RunWatched(s *spec.Scenario, detail record.Detail, watch Watch) *record.Rec
 	work := func() {
 		for i := taken.Add(1) - 1; i < int64(len(s.Lanes)); i = taken.Add(1) - 1 {
 			newWatchedWorld(s, &s.Lanes[i], &r.Lanes[i], detail, watch).run()
-			if detail >= record.Brief && r.Lanes[i].Stopped != sim.ErrInterrupted.Error() {
-				r.Lanes[i].Summary = why.Summarize(r, &r.Lanes[i])
+			if r.Lanes[i].Stopped != sim.ErrInterrupted.Error() {
+				r.Lanes[i].Summary = diagnosis.Of(r, &r.Lanes[i]).Summarize()
 			}
 			unfinished.Done()
 		}

@@ -88,7 +88,7 @@ func TestDivergenceIsReportedAndStaysFinite(t *testing.T) {
 		{"num: [1], den: [1, 3, 3, 1]", "kp: 9, period: 10ms"},
 	} {
 		r := run(t, "{duration: 5m, plant: {linear: {"+c[0]+"}}, controllers: [{type: pid, "+c[1]+"}], timeline: [{at: 1s, set: {target: 1}}]}")
-		if l := &r.Lanes[0]; !strings.Contains(l.Summary.Outcome, "unstable") || !l.Summary.Failed {
+		if l := &r.Lanes[0]; !strings.Contains(l.Summary.Outcome, "unstable") || l.Summary.Verdict != record.Failed {
 			t.Errorf("%s under %s: %s", c[0], c[1], l.Summary)
 		}
 		if text := string(encode(t, r)); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {

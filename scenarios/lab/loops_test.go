@@ -81,7 +81,7 @@ func TestWithNoAutomatedSyncItOnlyReports(t *testing.T) {
 	equal(t, "replicas", metric(r, "replicas.final"), 5)
 	equal(t, "the reports, of the edit and at the fetch after the commit", seconds(r, record.Left), "[10 360]")
 	contains(t, lastVersion(r, "db-app"), `"outOfSync":true`)
-	contains(t, r.Lanes[0].Summary.String(), "out of sync since 10s", "commit 2, but with automated sync off")
+	contains(t, r.Lanes[0].Summary.String(), "out of sync with Git since 10s", "its sync is not automated")
 
 	r = run(t, scenario("replicas: 3", alertOnly, commit, "at: 10m, set: {replicas: 4}"))
 	sound(t, r)
@@ -111,10 +111,10 @@ func TestASyncerAndItsTroubles(t *testing.T) {
 
 	r = run(t, scenario("replicas: 2, storage: 10Gi", "gitops, selfHeal: true", "at: 10s, set: {storage: 20Gi}"))
 	equal(t, "the tries at shrinking a disk", seconds(r, record.Healed), "[10 20 40 80 160 320]")
-	contains(t, r.Lanes[0].Summary.String(), "storage 20Gi, and in Git 10Gi", "refused")
+	contains(t, r.Lanes[0].Summary.String(), "storage 20Gi, and in Git 10Gi", "its sync of that commit failed")
 
 	r = run(t, scenario("", "gitops", "at: 10s, commit: {replicas: 2}", "at: 10s, failCalls: {kind: Git, for: 2h}"))
-	contains(t, r.Lanes[0].Summary.String(), "out of sync since 10s", "InternalError")
+	contains(t, r.Lanes[0].Summary.String(), "out of sync with Git since 10s", "InternalError")
 
 	r = run(t, scenario("count: 20, image: v1", "gitops, selfHeal: true, copies: 2, leaderElection: true", "at: 10s, commit: {image: v2}", "at: 10m, set: {replicas: 2, clusters: 5}"))
 	sound(t, r)

@@ -12,8 +12,9 @@ import (
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // drawAnyController returns one of any type, with any of the words that its options take.
@@ -64,13 +65,13 @@ func TestEveryMechanismCombinesWithTheOthers(t *testing.T) {
 		if !slices.Equal(l.Values, off.Lanes[0].Values) || !slices.Equal(l.Broken(), off.Lanes[0].Broken()) {
 			t.Fatalf("recording changed the result")
 		}
-		if _, err := record.Decode(saved); err != nil || !bytes.Equal(saved, encode(t, run(t, d.String()))) {
+		if _, err := upgrade.Decode(saved); err != nil || !bytes.Equal(saved, encode(t, run(t, d.String()))) {
 			t.Fatalf("the recording does not read back, or differs from the next (%v)", err)
 		}
-		if s := l.Summary; s.Outcome == "" || s.Failed && s.Cause == "" || strings.Contains(s.String(), "%!") || strings.Contains(s.String(), "NaN") {
+		if s := l.Summary; s.Outcome == "" || strings.Contains(s.String(), "%!") || strings.Contains(s.String(), "NaN") {
 			t.Fatalf("the sentence is %q", s)
 		}
-		if told := fmt.Sprint(why.Lane(on, l)); strings.Contains(told, "%!") || len(l.Violations) > 0 && told == "[]" {
+		if told := fmt.Sprint(diagnosis.Of(on, l).Explain()); strings.Contains(told, "%!") || len(l.Violations) > 0 && told == "[]" {
 			t.Fatalf("the explanation of %v is %s", l.Violations, told)
 		}
 	})

@@ -17,6 +17,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // TestMain fixes the seed of the property tests. Pass -rapid.seed=0 and a
@@ -178,7 +179,7 @@ func TestARecordingStandsAlone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := draw(t)
 		saved := encode(t, run(t, d.String()))
-		r, err := record.Decode(saved)
+		r, err := upgrade.Decode(saved)
 		if err != nil || !bytes.Equal(encode(t, r), saved) {
 			t.Fatalf("the recording did not read back (%v):\n%s", err, d)
 		}
@@ -187,7 +188,7 @@ func TestARecordingStandsAlone(t *testing.T) {
 			t.Fatalf("its scenario gave another run (%v):\n%s", err, scenario)
 		}
 		for i := range r.Lanes {
-			if s := r.Lanes[i].Summary; s.Outcome == "" || s.Failed && s.Cause == "" {
+			if s := r.Lanes[i].Summary; s.Outcome == "" || s.Verdict == record.Failed && s.Cause == "" {
 				t.Fatalf("%s has no explanation: %q\n%s", r.Lanes[i].Name, s, d)
 			}
 		}
@@ -199,7 +200,7 @@ func TestAnySignalCanBeExplained(t *testing.T) {
 		d := draw(t)
 		r := lab.Run(parse(t, d.String(), "signal="+oneOf(t, "signal", "ready", "serving", "seen"), "duration="+oneOf(t, "end", "61s", "4m")), record.Brief)
 		for i := range r.Lanes {
-			if s := r.Lanes[i].Summary; s.Outcome == "" || s.Failed && s.Cause == "" {
+			if s := r.Lanes[i].Summary; s.Outcome == "" || s.Verdict == record.Failed && s.Cause == "" {
 				t.Fatalf("%s has no explanation: %q\n%s", r.Lanes[i].Name, s, d)
 			}
 		}

@@ -7,9 +7,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // The replay sees only the events. The signals and the reads come from the
@@ -85,16 +85,16 @@ func TestAnythingCanBeAskedWhy(t *testing.T) {
 		r := run(t, d.String(), "signal="+oneOf(t, "signal", "replicas", "replicas", "ready", "serving", "seen"))
 		for i := range r.Lanes {
 			l := &r.Lanes[i]
-			answers := why.Lane(r, l)
-			if l.Summary.Failed && answers == nil {
+			answers := diagnosis.Of(r, l).Explain()
+			if l.Summary.Verdict == record.Failed && answers == nil {
 				t.Fatalf("%s failed, and there is no explanation\n%s", l.Name, d)
 			}
 			for range 10 {
 				e := &l.Events[rapid.IntRange(0, len(l.Events)-1).Draw(t, "event")]
-				answers = slices.Concat(answers, why.Event(r, l, e), why.Gap(r, l, e.ID, e.At), why.At(r, l, e.At+1))
+				answers = slices.Concat(answers, diagnosis.Of(r, l).ExplainEvent(e), diagnosis.Of(r, l).ExplainOpen(e.At, e.ID), diagnosis.Of(r, l).ExplainAt(e.At+1))
 			}
 			for _, x := range answers {
-				broken := func(k why.Link) bool {
+				broken := func(k diagnosis.Link) bool {
 					return len(k.Text) < 10 || strings.Contains(k.Text, "%!") || !strings.HasSuffix(k.Text, ".")
 				}
 				if len(x.Links) == 0 || slices.ContainsFunc(x.Links, broken) {

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // rolling returns a scenario of one deployment, with some options and a timeline.
@@ -176,7 +176,7 @@ func TestProbe47APodsImageMayBeChanged(t *testing.T) {
 func TestAPodMakerWithNoRolloutLeavesTheOldImage(t *testing.T) {
 	r := run(t, "{duration: 1m, cluster: {replicas: 2, image: v1}, controllers: [level], timeline: [{at: 1s, set: {image: v2}}, {at: 2s, deletePod: db-0}]}")
 	equal(t, "updated", metric(r, "updated.final"), 1)
-	contains(t, r.Lanes[0].Summary.String(), "nothing replaces a Pod for having an old image")
+	contains(t, r.Lanes[0].Summary.String(), "no controller in this lane replaces a Pod for having an old image")
 }
 
 // The Deployment controller bounds the sets' sizes, which are 8 and 5. The old set keeps its 10 Pods.
@@ -211,8 +211,8 @@ func TestAFleetsRolloutStaysWithinBounds(t *testing.T) {
 // The Deployment controller has no expectations, so it may not see a set that it has just made.
 func TestTwoImagesWithinACachesLagBreakTheSurge(t *testing.T) {
 	r := run(t, rolling(3, "", "at: 10s, set: {image: v2}", "at: 10.1s, set: {image: v3}"), "api.watchDelay=1s")
-	contains(t, r.Lanes[0].Summary.String(), "making 5 Pods where 4 are allowed", "a cache that had yet to show its last write")
-	contains(t, why.Lane(r, &r.Lanes[0])[0].Question, "leave its bounds")
+	contains(t, r.Lanes[0].Summary.String(), "making 5 Pods where 4 are allowed", "a cache 1s behind")
+	contains(t, diagnosis.Of(r, &r.Lanes[0]).Explain()[0].Question, "within-bounds")
 }
 
 func TestADeploymentBeneathAnAutoscaler(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // BenchmarkScaling sets a scenario beside one that is ten times as large in one way. The CPU
@@ -89,7 +89,7 @@ func (c *cost) add(b *testing.B, text string, runs int) {
 		if w.run(); w.result.Stopped != "" {
 			b.Fatal(w.result.Stopped)
 		}
-		why.Summarize(r, w.result)
+		diagnosis.Of(r, w.result).Summarize()
 		ended, _ := usage(b)
 		runtime.GC()
 		runtime.ReadMemStats(&after)

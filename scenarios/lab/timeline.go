@@ -88,9 +88,10 @@ func (t *Timeline) fire(e *spec.Entry, number int, stage catalog.Stage) {
 		recorder.Emit(record.Event{Type: record.Note, Actor: record.World, Entry: number, Text: e.Note})
 		return
 	}
-	if t.Acting(); recorder.On() {
+	if recorder.On() {
 		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: catalog.Describe(e.Action, t.Fleet)})
 	}
+	t.Acting()
 	catalog.Apply(e.Action, stage)
 }
 

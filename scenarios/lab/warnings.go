@@ -5,6 +5,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -30,10 +31,27 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 			warnings = append(warnings, e.Warning("this edit never landed: the API server was down until the end, or there was no cluster", "shorten the outage, or lengthen duration"))
 		case e.Action != nil && total.Count > 0 && total.Hits == 0 && (!mayIdle || !idler.Idle()):
 			warnings = append(warnings, e.Warning(e.ActionName+" never fired: there was nothing for it to hit in any lane",
-				"check its kind or target, and that it comes before what it is meant to hit"))
+				whyNoHit(s, r.Timeline[i].Part)))
 		}
 	}
 	return warnings
+}
+
+// whyNoHit is the remedy for an entry that hit nothing, which strikes at some place in the loop.
+func whyNoHit(s *spec.Scenario, place record.Part) string {
+	const check = "check its kind or target, and that it comes before what it is meant to hit"
+	var spared []string
+	for _, lane := range s.Lanes {
+		for _, c := range lane.Alongside {
+			if !slices.Contains(spared, c.Name) {
+				spared = append(spared, c.Name)
+			}
+		}
+	}
+	if spared == nil || place != record.AtActuator && place != record.AtSensor {
+		return check
+	}
+	return "faults in calls, events and watches spare the controllers alongside (" + decl.And(spared) + "): to hit one, make it a lane's controller; otherwise " + check
 }
 
 // blindAlerts warns of those that had nothing to look at in any lane.

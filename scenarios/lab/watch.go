@@ -20,6 +20,10 @@ type Watch struct {
 	Interrupted func() bool
 	// Earlier are the runs that the caller keeps beside this one. They share [record.Budget] with it.
 	Earlier []*record.Recording
+
+	// metricsOnly keeps no findings, and mostEvents, unless zero, lowers the limit on kernel events.
+	metricsOnly bool
+	mostEvents  int64
 }
 
 // budget returns the bytes that the run may record. It leaves enough for a chart in any case.

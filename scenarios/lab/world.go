@@ -44,20 +44,27 @@ type world struct {
 	gauges    []*gauge
 }
 
-// newWorld returns a world that records nothing.
+// newWorld returns a world that records nothing, and keeps no findings.
 func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane) *world {
-	return newWatchedWorld(s, lane, result, record.Off, Watch{})
+	return newWatchedWorld(s, lane, result, record.Off, Watch{metricsOnly: true})
 }
 
 func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail, watch Watch) *world {
 	w := &world{watch: watch, scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
-	w.kernel.SetLimit(s.EventLimit + allowance(s, lane))
+	limit := s.EventLimit + allowance(s, lane)
+	if watch.mostEvents > 0 {
+		limit = min(limit, int(watch.mostEvents))
+	}
+	w.kernel.SetLimit(limit)
 	w.kernel.SetInterrupt(watch.Interrupted)
 	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
 	recorder.Limit(watch.budget() / len(s.Lanes))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
+	if !watch.metricsOnly {
+		w.server.Ledger = record.NewLedger(w.kernel, recorder, s.Clock)
+	}
 	w.plant = plant.New(w.server, lane.Plant, withTenancy(needs(lane), lane), s.Duration)
-	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane)})
+	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
 	w.observer.Guard(s.Bounds)
 	w.senses = w.plant.Senses(true)
 	w.startMonitor()
@@ -95,7 +102,9 @@ func firstDesign[D any](all []spec.Controller) (design D, found bool) {
 
 func (w *world) start(c spec.Controller, role string, senses api.Sensors, team *observe.Team) {
 	setup := func(m *manager.Manager) { c.Design.Setup(m, senses) }
-	w.controllers = append(w.controllers, w.launch(&c, role, team.Join, setup))
+	g := w.launch(&c, role, team.Join, setup)
+	w.assign(&c, g, team)
+	w.controllers = append(w.controllers, g)
 	w.kernel.SetCause(0)
 }
 
@@ -137,6 +146,8 @@ func (w *world) run() {
 	if w.monitor != nil {
 		w.monitor.Finish(w.result)
 	}
+	w.result.KernelEvents = w.kernel.Events()
+	w.finishFindings()
 	w.server.Recorder.Close()
 	w.result.Gaps = w.gaps()
 	w.result.Expectations = judge(w.lane.Expect, w.scenario.Metrics(), w.result)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // SavedTrial is the recording of a real reconciler that creates a Pod twice, through a stalled
@@ -16,7 +17,7 @@ var SavedTrial []byte
 // Trial opens it.
 func Trial(t testing.TB) *record.Recording {
 	t.Helper()
-	r, err := record.Decode(SavedTrial)
+	r, err := upgrade.Decode(SavedTrial)
 	if err != nil {
 		t.Fatal(err)
 	}

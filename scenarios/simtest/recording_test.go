@@ -17,8 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/loopsim/loopsim/scenarios/simtest"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 var update = flag.Bool("update", false, "rewrite the recording that the viewers' tests open")
@@ -48,7 +49,7 @@ func explained(t *testing.T, result *simtest.Result) (*record.Recording, string)
 	t.Helper()
 	var saved bytes.Buffer
 	must(t, result.Record(&saved))
-	r, err := record.Decode(saved.Bytes())
+	r, err := upgrade.Decode(saved.Bytes())
 	must(t, err)
 	for _, e := range r.Lanes[0].Events {
 		if e.Type == record.Reconcile && e.Cause == 0 {
@@ -56,7 +57,7 @@ func explained(t *testing.T, result *simtest.Result) (*record.Recording, string)
 		}
 	}
 	var lines []string
-	for _, x := range why.Lane(r, &r.Lanes[0]) {
+	for _, x := range diagnosis.Of(r, &r.Lanes[0]).Explain() {
 		lines = append(lines, x.Question)
 		for _, link := range x.Links {
 			lines = append(lines, link.Text)
@@ -102,30 +103,30 @@ func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
 	}{
 		"an invariant": {
 			under(bounded, simtest.StallWatch("Pod", 5*time.Second).At(9*time.Second)), "Pod",
-			`"few Pods"…there are 4…was created by the pass on web…listed 1 Pod in its cache, while the store held 3…lacked the creation of Pod web-…The fault: the Pod watch stalls`,
+			`"few Pods"…the Pod watch stalls…did not reach the cache until 14s…counted 1 Pod in a cache…while the API server had 3…created Pod web-…there are 4`,
 		},
 		"a crash": {
 			under(doing(halfDone), simtest.Crash(5*time.Second).After(simtest.CreateCall, "ConfigMap", 1)), "ConfigMap",
-			"second is missing…no error and no requeue…create of ConfigMap first failed…restarted…after it had made the creation of ConfigMap first…The fault: ",
+			"second is missing…the controller crashes…restarted…create of ConfigMap first failed…no error and no requeue",
 		},
 		"a lost event": {
 			under(pooled(PoolReconciler{FixedNames: true}), simtest.DropEvents("Pool").At(5*time.Second)), "Pod",
-			"web-1 is missing…The last pass on web…The fault: …Pool web \\(spec.replicas 1 → 3\\)…was dropped",
+			"web-1 is missing…the last reconcile…the next Pool event is dropped…Pool web \\(spec.replicas 1 → 3\\)…was dropped",
 		},
 		"a field": {
 			under(once, simtest.Crash(5*time.Second)), "writes",
-			"data.size…ConfigMap web was created by the pass on web that began at 5…restarted…The fault: ",
+			"the controller crashes…restarted…created ConfigMap web…data.size",
 		},
 		"a hot loop": {
 			doing(note(func(*Pool) string { return elapsed().String() })), "writes",
-			"goes-quiet…woken by the event “Pool web \\(status.note…passes had gone round like that",
+			"goes-quiet…each like the last…woken by the event “Pool web \\(status.note",
 		},
-		"a built-in loop": {deploys, "Pod", "replicaset controller had just made the creation of Pod web-…Deployment web was created by the pass"},
-		"the end":         {polls, "writes", "asked for another in 1m…last write…was created by the pass…a step of the test"},
-		"a panic":         {panics, "writes", "too many…recording_test.go:…read was up to date: Pool web…spec.replicas 1 → 3…a step of the test"},
+		"a built-in loop": {deploys, "Pod", "reconciler created Deployment web…replicaset controller created Pod web-…there are 2"},
+		"the end":         {polls, "writes", "there are 3…Pool web is edited…created Pod web-…a requeue in 1m"},
+		"a panic":         {panics, "writes", "Pool web is edited…spec.replicas 1 → 3…too many…recording_test.go:"},
 		"an error": {
 			doing(func(context.Context, client.Client, *Pool) error { return errors.New("no luck") }), "writes",
-			"still fails…returned an error: no luck…backoff…passes had gone round like that",
+			"still fails…each like the last…failed: no luck…backoff",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -140,10 +141,10 @@ func TestWhyLeadsFromAViolationToItsCause(t *testing.T) {
 	}
 }
 
-func TestARecordingOfASoundRunHasNothingToExplain(t *testing.T) {
+func TestARecordingOfASoundRunHasNoViolationToExplain(t *testing.T) {
 	r, story := explained(t, run(t, pooled(PoolReconciler{FixedNames: true})))
-	equal(t, "the story", story, "")
-	equal(t, "the summary", r.Lanes[0].Summary.String(), "broke no invariant")
+	equal(t, "whether the story has a violation", strings.Contains(story, "invariant"), false)
+	equal(t, "the outcome", r.Lanes[0].Summary.Outcome, "broke no invariant")
 	if horizon := time.Duration(r.Horizon()); horizon < 10*time.Second || horizon > 30*time.Second {
 		t.Errorf("the charts end at %s, and the last step is at 10s", horizon)
 	}

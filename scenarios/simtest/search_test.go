@@ -19,7 +19,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/simtest"
-	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // effort is one number for the usual tests, and another for the thorough ones.
@@ -105,7 +105,7 @@ func TestAFailureIsSavedAndReplayed(t *testing.T) {
 	}
 	data, err := os.ReadFile(saved[2])
 	must(t, err)
-	recording, err := record.Decode(data)
+	recording, err := upgrade.Decode(data)
 	must(t, err)
 	equal(t, "the recording's", recording.Lanes[0].Violations[0].Invariant, "few Pods")
 

@@ -34,7 +34,7 @@ func NewGround(s *Scenario, lane *Lane) (*Ground, error) {
 func newGround(s *Scenario, lane *Lane, alone bool) (*Ground, error) {
 	root := s.Resolved.(*tree.Node).Clone()
 	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool {
-		return slices.Contains([]string{"title", "chapter", "lesson", "expect", "try", "focus", "observed", "alerts"}, p.Key)
+		return slices.Contains([]string{"title", "chapter", "lesson", "expect", objectivesKey, "try", "focus", "observed", "alerts"}, p.Key)
 	})
 	if endTimeline(root, s); alone {
 		keepLanes(root, []string{lane.Name})

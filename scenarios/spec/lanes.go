@@ -108,9 +108,18 @@ func (d *decoder) alongside(list *tree.Node) []Controller {
 	}
 	others := make([]Controller, len(items))
 	for i, n := range items {
-		others[i] = d.controller(n, nil)
+		quiet := true
+		others[i] = d.controller(n, alongsideFields(&quiet))
+		others[i].Restless = !quiet
 	}
 	return others
+}
+
+// alongsideFields declares the keys that only a controller alongside has.
+func alongsideFields(goesQuiet *bool) []decl.Field {
+	return []decl.Field{
+		decl.Option("goesQuiet", decl.Bool(goesQuiet), "true", "Only for a controller alongside. With false its writes do not break goes-quiet, as suits a heartbeat."),
+	}
 }
 
 // apartFrom returns the controllers alongside, renamed where they would be

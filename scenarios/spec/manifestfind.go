@@ -151,7 +151,7 @@ func isKubernetesManifest(lines []string) bool {
 	return (hasKey("apiVersion") || hasKey("kind") && mentionsAutoscaler(lines)) && !slices.ContainsFunc(lines, func(line string) bool { return controllersKey.MatchString(line) })
 }
 
-var controllersKey = regexp.MustCompile(`(?:^|")controllers"?\s*:`)
+var controllersKey = regexp.MustCompile(`(?:^|["{,]\s*)controllers"?\s*:`)
 
 // manifestAsScenario says how to use a Kubernetes manifest.
 func manifestAsScenario(file string, lines []string) Problems {

@@ -37,7 +37,7 @@ func Outline() []Topic {
 		t := &topics[i]
 		switch t.Name {
 		case "controllers":
-			t.Topics = fieldTopics(append(new(Controller).fields(), laneFields()...))
+			t.Topics = fieldTopics(slices.Concat(new(Controller).fields(), laneFields(), alongsideFields(new(bool))))
 			for _, c := range catalog.Types {
 				t.Topics = append(t.Topics, Topic{Name: c.Name, Doc: c.Doc, Variant: true, Topics: fieldTopics(options(c, c.New()))})
 			}
@@ -50,6 +50,10 @@ func Outline() []Topic {
 			t.Topics = fieldTopics(new(bound).declare(decl.NoUnit, true, new(clock)).Fields())
 			t.Topics[0].Takes, t.Topics[0].Required = "a signal", false
 			t.Topics[1].Takes, t.Topics[2].Takes = "value", "value"
+		case objectivesKey:
+			t.Topics = slices.Concat(
+				[]Topic{{Name: "METRIC", Takes: "value, or {atLeast, atMost}", Doc: "What a metric must be for a lane to be marked ✓."}},
+				fieldTopics(new(Expectation).declare().Fields()))
 		case "expect":
 			t.Topics = slices.Concat(
 				[]Topic{{Name: "METRIC", Takes: "value, never, or {atLeast, atMost}", Doc: "What a metric should be. A time needs its unit, and never is more than any time."}},

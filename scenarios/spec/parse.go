@@ -116,6 +116,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.checkEdits(s)
 	d.alerts(root, s)
 	d.invariants(root.Get(invariantsKey), s)
+	d.objectives(root.Get(objectivesKey), s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.measurements(root, s)
 	d.startUnderLoad(root, s)

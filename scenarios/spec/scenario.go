@@ -40,6 +40,8 @@ type Scenario struct {
 	Observed []record.Observed
 	// Bounds are its own invariants.
 	Bounds []record.Bound
+	// Objectives are bounds on metrics, which a lane that misses one is degraded by.
+	Objectives []Expectation
 	// Files are the paths of the CSV files, manifests and scripts that were read.
 	Files []string
 
@@ -91,6 +93,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
 		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
 		decl.Option("expect", apart("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
+		decl.Option(objectivesKey, apart("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
 		decl.Option(invariantsKey, apart("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
 	})
@@ -130,6 +133,8 @@ type Controller struct {
 	Name, Type string
 	Design     controllers.Design
 	Deployed   manager.Config
+	// Restless excuses a controller alongside from goes-quiet.
+	Restless bool
 }
 
 // Lane is a controller under test, its world, and what is expected of it.

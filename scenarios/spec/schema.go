@@ -49,6 +49,7 @@ func Schema() ([]byte, error) {
 	root.define("alongside", listOf(ref("controller")))
 	root.define("timeline", listOf(ref("entry")))
 	root.define("expect", &schema{Type: []string{"object", "null"}, Patterned: map[string]*schema{"": ref("expectations")}})
+	root.define(objectivesKey, ref("expectations"))
 	root.define(invariantsKey, invariantsSchema())
 	return json.MarshalIndent(root, "", "  ")
 }
@@ -69,6 +70,8 @@ func controllerSchema(lane bool) *schema {
 		fields := slices.Concat(new(Controller).fields(), options(t, t.New()))
 		if lane {
 			fields = append(fields, laneFields()...)
+		} else {
+			fields = append(fields, alongsideFields(new(bool))...)
 		}
 		name, o := &schema{Enum: []string{t.Name}, Description: t.Doc}, object(fields)
 		o.Type, o.Properties["type"] = []string{"object"}, name

@@ -29,6 +29,9 @@ func (d *decoder) set(root *tree.Node, setting string) {
 	if decl.Same(keys[0], "expect") && len(keys) > 3 { // a metric's name has a dot of its own
 		keys = slices.Replace(keys, 2, 4, keys[2]+"."+keys[3])
 	}
+	if decl.Same(keys[0], objectivesKey) && len(keys) > 2 && decl.Index([]string{"atLeast", "atMost"}, keys[2]) < 0 {
+		keys = slices.Replace(keys, 1, 3, keys[1]+"."+keys[2])
+	}
 
 	target, t := root, decl.Mapping(func() []decl.Field { return new(Scenario).fields(new(World)) })
 	for len(keys) > 1 && decl.Index([]string{"controllers", "alongside", "timeline", "alerts"}, keys[0]) >= 0 {

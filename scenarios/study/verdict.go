@@ -8,7 +8,6 @@ import (
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 func seconds(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }
@@ -57,18 +56,18 @@ func tellCures(m analysis.Margins) string {
 func tellLimited(b bench, stable bool, m *analysis.Motion) string {
 	switch {
 	case !stable:
-		return ". Held by its limits, it " + why.TellCycle(m)
+		return ". Held by its limits, it " + record.TellCycle(m)
 	case b.scenario.Analog:
-		return ". With its limits and deadband, though, it " + why.TellCycle(m)
+		return ". With its limits and deadband, though, it " + record.TellCycle(m)
 	default:
-		return ". With whole Pods, though, it " + why.TellCycle(m)
+		return ". With whole Pods, though, it " + record.TellCycle(m)
 	}
 }
 
 func tellMotion(m *analysis.Motion) string {
 	switch {
 	case m.Manner == analysis.Cycling:
-		return "left alone it " + why.TellCycle(m)
+		return "left alone it " + record.TellCycle(m)
 	case m.Unstable():
 		return "left alone it diverges"
 	default:
@@ -77,5 +76,5 @@ func tellMotion(m *analysis.Motion) string {
 }
 
 func tellNoise(m *analysis.Motion) string {
-	return "it would come to rest, but on its sensor's noise it " + why.TellCycle(m)
+	return "it would come to rest, but on its sensor's noise it " + record.TellCycle(m)
 }

@@ -130,3 +130,8 @@ func (m *Meta) AddFinalizer(name string) {
 func (m *Meta) RemoveFinalizer(name string) {
 	m.Finalizers = slices.DeleteFunc(slices.Clone(m.Finalizers), func(has string) bool { return has == name })
 }
+
+// IsCollectorFinalizer reports whether a finalizer is one that the garbage collector removes.
+func IsCollectorFinalizer(name string) bool {
+	return name == foregroundFinalizer || name == orphanFinalizer
+}

@@ -116,6 +116,8 @@ type Kind struct {
 	// Outside marks what is not stored at all: a name for calls that go
 	// elsewhere. A fault or a trigger on "any kind" passes them by.
 	Outside bool
+	// Peer names where such calls go, unless each goes to what it names.
+	Peer string
 	// Chore marks what is written again and again to no effect that a reader would
 	// care for. It is not recorded, and "any kind" passes it by too.
 	Chore bool
@@ -141,6 +143,8 @@ type Kind struct {
 	State func(*Object) string
 	// Describe says what a write changed, other than starting a deletion.
 	Describe func(before, after *Object) string
+	// Notable, if set, picks the changes of status that belong in the account of an incident.
+	Notable func(before, after *Object) bool
 }
 
 // Covers reports whether a filter on this kind takes in another. A nil kind

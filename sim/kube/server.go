@@ -57,6 +57,10 @@ type Server struct {
 	Config
 	Kernel   *sim.Kernel
 	Recorder *record.Recorder
+	// Ledger collects the lane's findings, and may be nil.
+	Ledger *record.Ledger
+	// SubjectOf returns the cluster that a name belongs to, in a world that has several, and otherwise "".
+	SubjectOf func(name string) string
 
 	recovery   *sim.Timer
 	down       bool
@@ -73,7 +77,7 @@ type waiter struct {
 
 // NewServer returns a server with an empty store.
 func NewServer(k *sim.Kernel, r *record.Recorder, config Config) *Server {
-	s := &Server{Store: NewStore(k, r), Config: config, Kernel: k, Recorder: r}
+	s := &Server{Store: NewStore(k, r), Config: config, Kernel: k, Recorder: r, SubjectOf: func(string) string { return "" }}
 	s.recovery = k.NewTimer(s.recover)
 	return s
 }
@@ -115,7 +119,7 @@ func (s *Server) WhenUp(write func()) {
 
 func (s *Server) recover() {
 	s.down = false
-	s.Recorder.Emit(record.Event{Type: record.Plant, Actor: record.World, Reason: record.Outage, Text: "the API server is back"})
+	s.Recorder.Emit(record.Event{Type: record.Plant, Actor: record.World, Reason: record.Outage, Notable: true, Text: "the API server is back"})
 	for _, notify := range s.onRecovery {
 		notify()
 	}

@@ -19,6 +19,9 @@ type Store struct {
 	tables   []*table
 	version  int64
 	lastUID  UID
+	// author and lastKind are those of the last write.
+	author   string
+	lastKind *Kind
 	history  history
 	watchers []func(Event) // of every kind
 }
@@ -48,6 +51,12 @@ func (s *Store) table(kind *Kind) *table {
 
 // Version returns the resourceVersion of the last write.
 func (s *Store) Version() int64 { return s.version }
+
+// Author returns who made the last write.
+func (s *Store) Author() string { return s.author }
+
+// LastKind returns the kind of the last write.
+func (s *Store) LastKind() *Kind { return s.lastKind }
 
 // Get returns an object, or nil.
 func (s *Store) Get(kind *Kind, key Key) *Object { return s.table(kind).Get(key) }

@@ -28,6 +28,7 @@ type Traits[Spec, Status comparable] struct {
 	Node                             func(Resource[Spec, Status]) string
 	State                            func(Resource[Spec, Status]) string
 	Describe                         func(before, after Resource[Spec, Status]) string
+	Notable                          func(before, after Status) bool
 }
 
 // Define returns a new kind.
@@ -47,6 +48,9 @@ func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) T
 			}
 			return b
 		}
+	}
+	if traits.Notable != nil {
+		t.Notable = func(before, after *Object) bool { return traits.Notable(t.View(before).Status, t.View(after).Status) }
 	}
 	if traits.Grace != nil {
 		t.Grace = func(o *Object) time.Duration { return traits.Grace(t.View(o)) }

@@ -46,6 +46,7 @@ func (s *Store) WatchAll(watcher func(Event)) { s.watchers = append(s.watchers, 
 // commit gives next the next resourceVersion and tells everyone.
 func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	s.version++
+	s.author, s.lastKind = by, next.Kind
 	next.ResourceVersion = s.version
 	t := s.table(next.Kind)
 	e := Event{Type: Modified, Object: next, Old: old, At: s.kernel.Now()}
@@ -82,6 +83,7 @@ func (s *Store) record(by string, e Event) record.ID {
 		ResourceVersion: o.ResourceVersion, Kind: o.Kind.Name, Name: o.Name, UID: int64(o.UID), Owner: int64(o.Controller().UID),
 		State: o.Kind.State(o), Terminating: o.Terminating(), Gone: e.Type == Deleted, Object: record.JSON{Source: o},
 	}
+	v.Deleting = e.Type == Modified && o.Terminating() && !e.Old.Terminating()
 	if o.Kind.Node != nil {
 		v.Node = o.Kind.Node(o)
 	}
@@ -103,8 +105,23 @@ func (s *Store) record(by string, e Event) record.ID {
 		return 0
 	}
 	return s.recorder.Emit(record.Event{
-		Type: record.Change, Actor: by, Verb: string(e.Type), Kind: v.Kind, Name: v.Name, Version: v.ResourceVersion, Text: v.Change,
+		Type: record.Change, Actor: by, Verb: string(e.Type), Kind: v.Kind, Name: v.Name, Version: v.ResourceVersion, Text: v.Change, Notable: e.notable(),
 	})
+}
+
+// notable reports whether a change is more than a status following its object.
+func (e Event) notable() bool {
+	o := e.Object
+	switch {
+	case e.Type == Added:
+		return true
+	case e.Type == Deleted:
+		return !e.Old.Terminating() || len(e.Old.Finalizers) > 0
+	case o.Terminating() != e.Old.Terminating() || !o.Body.SameSpec(e.Old.Body) || !slices.Equal(o.Finalizers, e.Old.Finalizers):
+		return true
+	default:
+		return o.Kind.Notable != nil && o.Kind.Notable(e.Old, o)
+	}
 }
 
 func describeMeta(before, after *Meta) string {

@@ -51,7 +51,7 @@ func (r *Recorder) Charge(bytes int) {
 		return
 	}
 	r.used += bytes
-	if r.used > r.budget && r.detail != Brief {
+	if r.used > r.budget && (r.detail == Full || r.detail == SignalsOnly) {
 		r.kernel.Halt(ErrTooLarge)
 	}
 }

@@ -12,18 +12,6 @@ type Database struct {
 	Instances []Instance `json:"instances"`
 	// Outages are the times in which no client could commit.
 	Outages []Downtime `json:"outages,omitempty"`
-	// Waits cover the times in which some or all could not, in order.
-	Waits []Wait `json:"waits,omitempty"`
-	// Losses divide the lost writes by their cause, in order.
-	Losses []Loss `json:"losses,omitempty"`
-}
-
-// Loss is the acknowledged writes that went missing for one reason.
-type Loss struct {
-	// At is when the first of them did.
-	At     Time   `json:"at"`
-	Writes int    `json:"writes"`
-	Detail string `json:"detail"`
 }
 
 // Role is what an instance is doing, at a glance.
@@ -155,19 +143,6 @@ func (d Downtime) Phases() []Phase {
 		phases = append(phases, Phase{"waiting for a standby", Stretch{d.To - d.Hung, d.To}})
 	}
 	return phases
-}
-
-// Wait is a time in which one thing kept clients from committing.
-type Wait struct {
-	From Time `json:"from"`
-	// To is Never if it lasted to the end.
-	To Time `json:"to"`
-	// For is what they waited for: "a synchronous standby of db-1".
-	For string `json:"for"`
-	// Share is that of the clients which waited.
-	Share float64 `json:"share"`
-	// Routine marks what they wait for in any restart or failover.
-	Routine bool `json:"routine,omitempty"`
 }
 
 // Partition is a time in which two sides of the network could not reach each other.

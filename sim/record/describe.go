@@ -40,7 +40,7 @@ func (l *Lane) Describe(e *Event) string {
 		return fmt.Sprintf("%s: %s, taken %s ago", e.Name, Number(e.Read.Value), e.Read.Age)
 	case Breach:
 		return e.Name + " is violated: " + e.Text
-	case Cache, Lose, Deliver, Drop, Hold, Filter:
+	case Cache, Lose, Deliver, Drop, HeldBack, Filter:
 		return l.describeDelivery(e)
 	case WatchStop, WatchOn:
 		return describeWatch(e)
@@ -89,7 +89,7 @@ func (l *Lane) describeDelivery(e *Event) string {
 			return "DROPPED: " + subject
 		}
 		return "DROPPED: " + subject + " reaches only the cache"
-	case Hold:
+	case HeldBack:
 		return "HELD BACK: " + subject
 	case Filter:
 		return "ignores " + subject

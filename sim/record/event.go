@@ -32,9 +32,17 @@ type Event struct {
 	// Merged marks an [Enqueue] that changed nothing: the key was due already.
 	Merged bool `json:"merged,omitempty"`
 	// Preempts marks an [Enqueue] that used up the key's pending timer.
-	Preempts bool   `json:"preempts,omitempty"`
-	Error    string `json:"error,omitempty"`
-	Text     string `json:"text,omitempty"`
+	Preempts bool `json:"preempts,omitempty"`
+	// Peer names what a call went to, if that was not the API server. Its reply and its answer have it too.
+	Peer string `json:"peer,omitempty"`
+	// Safeguard marks a [Plant] event in which harm was averted.
+	Safeguard bool `json:"safeguard,omitempty"`
+	// Lapse marks one in which a safeguard failed to avert it.
+	Lapse bool `json:"lapse,omitempty"`
+	// Notable marks a [Change] or a [Plant] event that belongs in the account of an incident.
+	Notable bool   `json:"notable,omitempty"`
+	Error   string `json:"error,omitempty"`
+	Text    string `json:"text,omitempty"`
 	// Entry is the place in the Timeline, from 1, of an [Action] or [Note].
 	Entry int      `json:"entry,omitempty"`
 	Read  *Reading `json:"read,omitempty"`
@@ -90,7 +98,7 @@ const (
 	Lose      Type = "lose"      // it will never reach the cache
 	Deliver   Type = "deliver"   // it was handed to the controller
 	Drop      Type = "drop"      // it reached the cache, and not the controller
-	Hold      Type = "hold"      // it is held back until the next has been handed over
+	HeldBack  Type = "hold"      // it is held back until the next has been handed over
 	Filter    Type = "filter"    // it was handed over, and a predicate refused it
 	WatchStop Type = "watchStop" // the watch on a Kind stalled or broke, for Wait
 	WatchOn   Type = "watchOn"   // the watch resumed, or began afresh from a list that was Wait old
@@ -227,7 +235,9 @@ func (e *Event) IsWrite() bool {
 // routine reports whether e is the sort of event that an idle controller makes.
 func (e *Event) routine() bool {
 	switch e.Type {
-	case Enqueue, Reconcile, Read, Decide, Sample, Call, Reply, Done:
+	case Read:
+		return e.Reason != FromCache || !e.Read.Stale
+	case Enqueue, Reconcile, Decide, Sample, Call, Reply, Done:
 		// An instance that stays dead is asked, and fails to answer, in every pass.
 		return (e.Error == "" || e.Kind == Postgres) && !e.IsWrite()
 	default:
@@ -239,7 +249,7 @@ func (e *Event) routine() bool {
 // mangled, a call failed, a false count, a crash.
 func (e *Event) Amiss() bool {
 	switch e.Type {
-	case Lose, Drop, Hold, WatchStop, Crash, Pause:
+	case Lose, Drop, HeldBack, WatchStop, Crash, Pause:
 		return true
 	case Deliver:
 		return e.Reason == Repeated || e.Reason == Reordered

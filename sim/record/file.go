@@ -12,7 +12,7 @@ import (
 
 // FormatVersion is the version of the recording format that Write writes, and
 // the newest that Decode reads.
-const FormatVersion = 1
+const FormatVersion = 2
 
 const formatName = "loopsim recording"
 
@@ -64,7 +64,9 @@ func Recognize(contents io.Reader) bool {
 
 // Decode reads a saved Recording. What it returns is consistent: a viewer can
 // follow its IDs and index its parallel lists without checking them.
-func Decode(data []byte) (*Recording, error) {
+//
+// Convert is given what has been read, before it is checked, to fill in what an earlier version lacks.
+func Decode(data []byte, convert func(version int, r *Recording) error) (*Recording, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var h outline
 	err := json.Unmarshal(data, &h)
@@ -81,6 +83,9 @@ func Decode(data []byte) (*Recording, error) {
 	}
 	r := new(Recording)
 	if err := json.Unmarshal(data, r); err != nil {
+		return nil, damaged(err)
+	}
+	if err := convert(h.Version, r); err != nil {
 		return nil, damaged(err)
 	}
 	if err := r.check(); err != nil {
@@ -153,7 +158,7 @@ func (r *Recording) checkLane(l *Lane) error {
 		e := &l.Events[i]
 		isReading := e.Type == Read || e.Type == Sample
 		if int(e.ID) != i+1 || e.At < last || e.At > l.End || e.Cause < 0 || e.Cause >= e.ID || e.Pass < 0 || e.Pass >= e.ID || e.Fault < 0 || e.Fault >= e.ID ||
-			e.Entry < 0 || e.Entry > len(r.Timeline) || isReading != (e.Read != nil) {
+			e.Entry < 0 || e.Entry > len(r.Timeline) || e.Type == Action && e.Entry == 0 || isReading != (e.Read != nil) {
 			return fmt.Errorf("event %d is out of place", i+1)
 		}
 		last = e.At
@@ -164,5 +169,16 @@ func (r *Recording) checkLane(l *Lane) error {
 	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !exists(v.Event) || v.At > l.End }) {
 		return errors.New("a violation points to no event")
 	}
+	for i := range l.Findings {
+		if !l.Findings[i].fits(l.End, exists) {
+			return fmt.Errorf("finding %d is out of place", i+1)
+		}
+	}
 	return nil
+}
+
+func (f *Finding) fits(end Time, exists func(ID) bool) bool {
+	misplaced := func(w Wait) bool { return !exists(w.Cause) || w.From > w.To || w.To > end }
+	known := f.Severity == Info || f.Severity == Degrading || f.Severity == Failing
+	return known && f.From <= min(f.To, end) && exists(f.Opened) && exists(f.Closed) && exists(f.Mistake) && !slices.ContainsFunc(f.Waits, misplaced)
 }

@@ -98,6 +98,14 @@ func (l *Lane) Broken() []string {
 	return names
 }
 
+// Violation returns the lane's first of an invariant, or nil.
+func (l *Lane) Violation(invariant string) *Violation {
+	if i := slices.IndexFunc(l.Violations, func(v Violation) bool { return v.Invariant == invariant }); i >= 0 {
+		return &l.Violations[i]
+	}
+	return nil
+}
+
 // Expects reports whether the scenario expects something of a metric in this lane.
 func (l *Lane) Expects(metric string) bool {
 	return slices.ContainsFunc(l.Expectations, func(e Expectation) bool { return e.Metric == metric })

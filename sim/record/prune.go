@@ -32,8 +32,10 @@ func (r *Recorder) startPruning() {
 	if r.detail == Brief {
 		r.idleLeft, r.idleMost = briefIdle, min(briefEvents/2, r.idleMost)
 	}
-	r.nextPrune = min(pruneBatch, r.budget/4/eventSize) + recentEvents
+	r.nextPrune = r.batch() + recentEvents
 }
+
+func (r *Recorder) batch() int { return min(pruneBatch, r.budget/8/eventSize) }
 
 // find returns the place of an event among some that are in order, or -1.
 func find(events []Event, id ID) int {
@@ -87,7 +89,7 @@ func (r *Recorder) prune() {
 	clear(r.lane.Events[n:])
 	r.lane.Events = r.lane.Events[:n]
 	r.pruned = max(n-recentEvents, r.pruned)
-	r.nextPrune = n + min(pruneBatch, r.budget/4/eventSize)
+	r.nextPrune = n + r.batch()
 }
 
 // markBusy says which events of a batch are not idle: the recent ones, those that are not routine,
@@ -196,6 +198,16 @@ func (l *Lane) eachID(visit func(id *ID, isPosition bool)) {
 	}
 	for i := range l.Violations {
 		causes(&l.Violations[i].Event)
+	}
+	for i := range l.Findings {
+		f := &l.Findings[i]
+		causes(&f.Opened, &f.Closed, &f.Mistake)
+		for j := range f.Causes {
+			causes(&f.Causes[j])
+		}
+		for j := range f.Waits {
+			causes(&f.Waits[j].Cause)
+		}
 	}
 	for i := range l.Standings {
 		visit(&l.Standings[i].After, true)

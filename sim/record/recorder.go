@@ -17,6 +17,8 @@ const (
 	// Brief keeps what a chart and an explanation need, and never stops a lane.
 	// A run of ordinary size is kept whole.
 	Brief
+	// Causes is like Brief, with more of the idle reconciles, for an explanation to quote.
+	Causes
 	// Full keeps every change and every signal exactly, and stops a lane that outgrows its budget.
 	Full
 )
@@ -35,6 +37,7 @@ type Recorder struct {
 	whose    func(name string) Concern
 	memory
 	pruner
+	abridger
 }
 
 // NewRecorder returns a recorder into lane for a run of the given duration
@@ -51,10 +54,7 @@ func NewRecorder(k *sim.Kernel, lane *Lane, detail Detail, duration sim.Time, si
 
 // On reports whether events are being kept.
 func (r *Recorder) On() bool {
-	if r == nil || r.detail < Brief || r.last == math.MaxInt32 {
-		return false
-	}
-	return r.detail == Full || r.used < r.budget && len(r.lane.Events) < briefEvents
+	return r != nil && r.detail >= Brief && r.last < math.MaxInt32
 }
 
 // Emit records e as happening now, and returns its ID, or zero if it was not
@@ -65,6 +65,9 @@ func (r *Recorder) Emit(e Event) ID {
 	}
 	if len(r.lane.Events) >= r.nextPrune {
 		r.prune()
+	}
+	if r.detail != Full && r.full() && len(r.lane.Events) > 0 {
+		r.abridge()
 	}
 	r.last++
 	e.ID, e.At, e.Cause = r.last, Time(r.kernel.Now()), r.kernel.Cause()
@@ -141,7 +144,7 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 	}
 	s := r.lane.Series[signal]
 	// A fleet's signals move with each of its clusters, so they are thinned at any detail.
-	if (r.detail == Brief || r.Narrowed()) && len(s) >= r.mostPoints {
+	if (r.detail == Brief || r.detail == Causes || r.Narrowed()) && len(s) >= r.mostPoints {
 		before := len(s)
 		s = s.Thin(r.duration / Time(r.mostPoints/pointsPerSlice))
 		r.Charge((len(s) - before) * pointSize)

@@ -120,8 +120,12 @@ type Lane struct {
 	// ScriptFailure is set if that was a script's doing.
 	ScriptFailure *Failure `json:"scriptFailure,omitempty"`
 
-	// Summary is empty unless events were recorded.
+	// Summary has no cause unless events were recorded.
 	Summary Summary `json:"summary"`
+
+	// Findings are in order of time. Calm is the clause for a lane that has none: "had no downtime".
+	Findings []Finding `json:"findings,omitempty"`
+	Calm     string    `json:"calm,omitempty"`
 
 	// Values are parallel to the Recording's Metrics, Series to its Signals,
 	// and Firings to its Timeline.
@@ -134,8 +138,12 @@ type Lane struct {
 	Versions []Version `json:"versions,omitempty"`
 	Events   []Event   `json:"events,omitempty"`
 
+	// KernelEvents is what the run cost, and so what another would. It is zero if the lane cannot be run again.
+	KernelEvents int64 `json:"kernelEvents,omitempty"`
 	// IdleOmitted counts the events of idle reconciles that a long lane leaves out.
 	IdleOmitted int `json:"idleOmitted,omitempty"`
+	// AbridgedFrom, unless zero, is the time from which only the events and versions that findings rest on were kept.
+	AbridgedFrom Time `json:"abridgedFrom,omitempty"`
 	// Database is nil if the plant is Pods alone, or events were not recorded.
 	Database   *Database   `json:"database,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
@@ -163,14 +171,14 @@ type Summary struct {
 	Cause string `json:"cause,omitempty"`
 	// Alerts says which fired, if the scenario has any.
 	Alerts string `json:"alerts,omitempty"`
-	// Failed means that the lane broke an invariant, was stopped, or ended with
-	// its output off the setpoint; or, of a database, that it ended with clients
-	// shut out, replaced a primary that was well, or had a standby pause its replay.
-	Failed bool `json:"failed"`
+	// Also names a second serious finding, and Missed the objectives that were not met.
+	Also    string  `json:"also,omitempty"`
+	Missed  string  `json:"missed,omitempty"`
+	Verdict Verdict `json:"verdict"`
 }
 
 func (s Summary) String() string {
-	return strings.Join(slices.DeleteFunc([]string{s.Outcome, s.Cause, s.Alerts}, func(part string) bool { return part == "" }), "; ")
+	return strings.Join(slices.DeleteFunc([]string{s.Outcome, s.Cause, s.Also, s.Missed, s.Alerts}, func(part string) bool { return part == "" }), "; ")
 }
 
 // Loop describes a lane's control loop, part by part. An open loop has no
@@ -273,6 +281,8 @@ type Version struct {
 	// Change is what the write changed, if it modified: "replicas 1 → 3".
 	Change      string `json:"change,omitempty"`
 	Terminating bool   `json:"terminating,omitempty"`
+	// Deleting marks the version with which its deletion began.
+	Deleting bool `json:"deleting,omitempty"`
 	// Gone marks the version that a deletion ends with.
 	Gone   bool `json:"gone,omitempty"`
 	Object JSON `json:"object"`

@@ -45,7 +45,7 @@ func (r *Recorder) Stand(topic, text string, bad bool) {
 
 // Follows reports whether standings are being kept.
 func (r *Recorder) Follows() bool {
-	return r != nil && (r.detail == Full || r.detail == Brief && r.used < r.budget)
+	return r != nil && (r.detail == Full || r.detail >= Brief && r.used < r.budget*7/8)
 }
 
 // Owns reports whether an actor is one of the processes of the lane's controller.

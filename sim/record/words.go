@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -35,3 +36,32 @@ func Count(n int, kind string) string {
 
 // Number writes a value that has no unit.
 func Number(x float64) string { return Value(x).Format(decl.NoUnit) }
+
+// Times writes how often: "once", "twice", "3 times".
+func Times(n int) string {
+	switch n {
+	case 1:
+		return "once"
+	case 2:
+		return "twice"
+	default:
+		return strconv.Itoa(n) + " times"
+	}
+}
+
+// QuoteInvariant quotes a name that is several words.
+func QuoteInvariant(name string) string {
+	if strings.Contains(name, " ") {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
+// TellCycle words a motion that goes on and on.
+func TellCycle(m *analysis.Motion) string {
+	between := "between " + Number(m.Low) + " and " + Number(m.High)
+	if m.Regular {
+		return "cycles " + between + " every " + FromSeconds(m.Period).String()
+	}
+	return "wanders " + between + ", turning back about every " + FromSeconds(m.Period/2).String()
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -50,11 +51,11 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 // toExplain names the worst lane, unless a script of the user's own has failed.
 func (c *runCommand) toExplain(r *record.Recording) string {
 	for i := range r.Lanes {
-		if l := &r.Lanes[i]; l.Summary.Failed && slices.ContainsFunc(c.options.With, func(s spec.Script) bool { return filepath.Clean(s.File) == filepath.Clean(l.Loop.ScriptFile) }) {
+		if l := &r.Lanes[i]; l.Summary.Verdict == record.Failed && slices.ContainsFunc(c.options.With, func(s spec.Script) bool { return filepath.Clean(s.File) == filepath.Clean(l.Loop.ScriptFile) }) {
 			return l.Name
 		}
 	}
-	return r.Worst().Name
+	return diagnosis.WorstLane(r).Name
 }
 
 func withScripts(parts []string, scripts []spec.Script) []string {

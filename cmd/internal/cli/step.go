@@ -9,6 +9,7 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/cmd/internal/tui"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 func newStep() *cobra.Command {
@@ -32,7 +33,7 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 		}
 		var err error
 		if len(args) > 0 {
-			o.Run, err = obtain(cmd, name, *options, nil)
+			o.Run, err = obtain(cmd, name, *options, record.Full, nil)
 		}
 		if err != nil {
 			return err

@@ -11,11 +11,12 @@ import (
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // obtain returns the run that an argument names: a saved recording, or a
 // scenario, which it runs. If that is for a figure, it first checks that the lanes fit.
-func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Options, earlier ...*record.Recording) (*record.Recording, error) {
+func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail, figure *plots.Options, earlier ...*record.Recording) (*record.Recording, error) {
 	src, err := read(cmd, arg)
 	if err != nil {
 		return nil, err
@@ -24,9 +25,8 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Option
 		return open(src, o)
 	}
 	s, err := spec.Parse(src.name, src.data, o)
-	detail := record.Full
 	if err == nil && figure != nil {
-		detail, err = record.Brief, figure.CheckLanes(s.Name, len(s.Lanes))
+		err = figure.CheckLanes(s.Name, len(s.Lanes))
 	}
 	if err != nil {
 		return nil, err
@@ -38,7 +38,7 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, figure *plots.Option
 
 // open reads a saved recording, keeping the lanes asked for.
 func open(src source, o spec.Options) (*record.Recording, error) {
-	r, err := record.Decode(src.data)
+	r, err := upgrade.Decode(src.data)
 	switch changed := o.Seed != "" || len(o.Set) > 0; {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", src.name, err)
@@ -66,7 +66,7 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 
 // notAScenario refuses a recording, for a command that must run something.
 func notAScenario(cmd *cobra.Command, src source) error {
-	if r, err := record.Decode(src.data); err == nil && r.Trial != nil {
+	if r, err := upgrade.Decode(src.data); err == nil && r.Trial != nil {
 		return needsTheTest(src, r, cmd.Name()+" cannot take it")
 	}
 	return fmt.Errorf("%s is a recording, and %s needs a scenario", src.name, cmd.Name())
@@ -80,7 +80,7 @@ func obtainAll(cmd *cobra.Command, args []string, o spec.Options, figure *plots.
 	var runs []*record.Recording
 	var errs []error
 	for _, arg := range args {
-		r, err := obtain(cmd, arg, o, figure, runs...)
+		r, err := obtain(cmd, arg, o, record.Brief, figure, runs...)
 		if err != nil {
 			errs = append(errs, err)
 			continue

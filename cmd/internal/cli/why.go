@@ -10,9 +10,10 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/report"
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 type whyCommand struct {
@@ -23,12 +24,30 @@ type whyCommand struct {
 
 // answer is what why has to say of one lane.
 type answer struct {
-	Name         string            `json:"name"`
-	Summary      string            `json:"summary"`
-	Explanations []why.Explanation `json:"explanations"`
+	Name         string                  `json:"name"`
+	Verdict      record.Verdict          `json:"verdict"`
+	Summary      string                  `json:"summary"`
+	Explanations []diagnosis.Explanation `json:"explanations"`
+	// Waits are those of the worst finding.
+	Waits  []wait       `json:"waits"`
+	WhatIf []lab.WhatIf `json:"whatIf"`
 	// Note says why there are none.
 	Note   string          `json:"note,omitempty"`
 	Script *record.Failure `json:"script,omitempty"`
+}
+
+type wait struct {
+	What string      `json:"what"`
+	From record.Time `json:"from"`
+	To   record.Time `json:"to"`
+}
+
+// detail keeps every change if the question may be about any of them.
+func (c *whyCommand) detail(cmd *cobra.Command) record.Detail {
+	if c.object != "" || cmd.Flags().Changed("at") {
+		return record.Full
+	}
+	return record.Causes
 }
 
 func newWhy() *cobra.Command {
@@ -36,11 +55,12 @@ func newWhy() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "why SCENARIO",
 		Short: "Explain a failure: its chain of causes, in plain words",
-		Long: `Explain each lane's first violation or, if it has none, its slowest recovery.
-SCENARIO may be a saved recording.
+		Long: `Explain each lane's worst findings: how they began, where their time went, and
+how the lane goes without each cause that is blamed. SCENARIO may be a saved
+recording.
 
 It explains what did not happen too: that an event was dropped or filtered, or
-that the key is in backoff.`,
+that the key was in backoff.`,
 		Example: `  loopsim why double-create --only cached
   loopsim why backoff --only default --at 8m
   loopsim why double-create --only cached --object db-v8z59`,
@@ -51,7 +71,7 @@ that the key is in backoff.`,
 	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r, err := obtain(cmd, args[0], *options, nil)
+		r, err := obtain(cmd, args[0], *options, c.detail(cmd), nil)
 		if err == nil {
 			err = at.settle([]*record.Recording{r})
 		}
@@ -75,30 +95,15 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 		return nil, fmt.Errorf("--at %s is after the end: give a time from %s to %s", r.Tick(c.at), r.Tick(0), r.Tick(r.Duration))
 	}
 	answers, found := make([]answer, len(r.Lanes)), c.object == ""
+	whatIfs := make([][]lab.WhatIf, len(r.Lanes))
+	if c.object == "" && c.at == record.Never {
+		whatIfs = lab.WhatIfs(r)
+	}
 	for i := range r.Lanes {
-		l, a := &r.Lanes[i], &answers[i]
-		a.Name, a.Summary, a.Note = l.Name, l.Summary.String(), "It was on its setpoint, so there is nothing to explain."
-		if a.Script = l.ScriptFailure; a.Script != nil {
-			a.Note = "Until then it was on its setpoint."
-		} else if r.Trial != nil {
-			a.Note = "There is nothing to explain."
-		}
-		switch {
-		case c.object != "":
-			var has bool
-			if a.Explanations, has = why.Object(r, l, c.object, c.at); has {
-				found, a.Note = true, "Nothing had happened to "+c.object+"."
-			} else {
-				a.Note = "This lane has no " + c.object + "."
-			}
-		case c.at != record.Never:
-			a.Explanations = why.At(r, l, c.at)
-		default:
-			a.Explanations = why.Lane(r, l)
-		}
-		if a.Explanations = append([]why.Explanation{}, a.Explanations...); len(a.Explanations) > 0 {
-			a.Note = ""
-		}
+		l := &r.Lanes[i]
+		a, has := c.answerLane(diagnosis.Of(r, l), l)
+		a.WhatIf = append([]lab.WhatIf{}, whatIfs[i]...)
+		answers[i], found = a, found || has
 	}
 	if !found {
 		return nil, fmt.Errorf("no lane has an object %q: %s", c.object, decl.Suggest(c.object, objectNames(r)))
@@ -106,10 +111,38 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 	return answers, nil
 }
 
+// answerLane reports whether the lane has the object that was asked about.
+func (c *whyCommand) answerLane(d *diagnosis.Diagnosis, l *record.Lane) (a answer, has bool) {
+	a = answer{Name: l.Name, Verdict: l.Summary.Verdict, Summary: l.Summary.String(), Script: l.ScriptFailure, Waits: []wait{}, Note: "There is nothing to explain."}
+	switch {
+	case c.object != "":
+		a.Explanations, has = d.ExplainObject(c.object, c.at)
+		a.Note = "This lane has no " + c.object + "."
+		if has {
+			a.Note = "Nothing had happened to " + c.object + "."
+		}
+	case c.at != record.Never:
+		a.Explanations = d.ExplainAt(c.at)
+	default:
+		a.Explanations = d.Explain()
+	}
+	if len(a.Explanations) > 0 {
+		a.Note = ""
+	} else {
+		a.Explanations = []diagnosis.Explanation{}
+	}
+	if worst := d.Worst(); worst != nil {
+		for _, w := range worst.Waits {
+			a.Waits = append(a.Waits, wait{w.What, w.From, w.To})
+		}
+	}
+	return a, has
+}
+
 // objectNames returns the first few names in a run.
 func objectNames(r *record.Recording) []string {
 	var names []string
-	for _, v := range r.Worst().Versions {
+	for _, v := range diagnosis.WorstLane(r).Versions {
 		if len(names) < 20 && !slices.Contains(names, v.Name) {
 			names = append(names, v.Name)
 		}
@@ -131,11 +164,12 @@ func (c *whyCommand) print(cmd *cobra.Command, r *record.Recording, answers []an
 		if i > 0 {
 			p.Line()
 		}
-		p.Para(0, term.Bold, a.Name+": "+a.Summary+".")
+		p.Hang(report.Mark(p, a.Verdict)+" ", 2, term.Bold, a.Name+": "+a.Summary+".")
 		if a.Note != "" {
 			p.Para(2, term.Plain, a.Note)
 		}
 		report.Explanations(p, r.Clock, a.Explanations)
+		report.WhatIfs(p, a.WhatIf)
 	}
 	if r.Trial != nil && r.Trial.Replay != "" {
 		p.Line()

@@ -20,10 +20,10 @@ func charts(p *term.Page, r *record.Recording) {
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		style := term.Good
-		if l.Summary.Failed {
+		if l.Summary.Verdict == record.Failed {
 			style = term.Bad
 		}
-		lead := mark(p, l.Summary.Failed) + " " + p.Paint(term.Bold, term.Left(laneName(l), nameWidth))
+		lead := Mark(p, l.Summary.Verdict) + " " + p.Paint(term.Bold, term.Left(laneName(l), nameWidth))
 		for _, line := range c.Draw(l, r.Duration) {
 			p.Line(lead, term.Right(line.Label, c.LabelWidth()+1), " ", p.Paint(term.Dim, "┤"), paintCells(p, line.Cells, style))
 			lead = term.Spaces(2 + nameWidth)

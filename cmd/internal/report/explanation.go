@@ -1,13 +1,16 @@
 package report
 
 import (
+	"strings"
+
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // Explanations prints each question, with its links beside their times.
-func Explanations(p *term.Page, clock record.Clock, explanations []why.Explanation) {
+func Explanations(p *term.Page, clock record.Clock, explanations []diagnosis.Explanation) {
 	for _, x := range explanations {
 		p.Line()
 		p.Para(2, term.Accent, x.Question)
@@ -20,4 +23,16 @@ func Explanations(p *term.Page, clock record.Clock, explanations []why.Explanati
 
 func timed(p *term.Page, stamp string, width int, text string) {
 	p.Hang("  "+p.Paint(term.Dim, term.Right(stamp, width))+"  ", width+4, term.Plain, text)
+}
+
+// WhatIfs prints how a lane went with each thing changed.
+func WhatIfs(p *term.Page, all []lab.WhatIf) {
+	if len(all) == 0 {
+		return
+	}
+	p.Line()
+	p.Para(2, term.Accent, "What if? Each of these was run.")
+	for _, w := range all {
+		p.Hang("  "+Mark(p, w.Verdict)+" ", 4, term.Plain, strings.ToUpper(w.Change[:1])+w.Change[1:]+": "+w.Summary+".")
+	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios/explore"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 )
 
 type exploration struct {
@@ -34,12 +34,12 @@ type laneSearch struct {
 type counterExample struct {
 	Trial int `json:"trial"`
 	violation
-	Faults       []explore.Told    `json:"faults"`
-	Drawn        int               `json:"drawn"`
-	Minimal      bool              `json:"minimal"`
-	Summary      string            `json:"summary"`
-	Explanations []why.Explanation `json:"explanations"`
-	Scenario     string            `json:"scenario"`
+	Faults       []explore.Told          `json:"faults"`
+	Drawn        int                     `json:"drawn"`
+	Minimal      bool                    `json:"minimal"`
+	Summary      string                  `json:"summary"`
+	Explanations []diagnosis.Explanation `json:"explanations"`
+	Scenario     string                  `json:"scenario"`
 	Saved
 }
 
@@ -82,7 +82,7 @@ func searchResult(s Search) laneSearch {
 		lane.Finding = &counterExample{
 			Trial: s.Finding.Trial, violation: violation{x.Violation.Invariant, x.Violation.At, x.Violation.Detail},
 			Faults: append([]explore.Told{}, x.Faults...), Drawn: s.Finding.Drawn, Minimal: s.Finding.Minimal,
-			Explanations: append([]why.Explanation{}, x.Why()...), Scenario: x.File, Saved: s.Saved,
+			Explanations: append([]diagnosis.Explanation{}, x.Why()...), Scenario: x.File, Saved: s.Saved,
 		}
 		if x.Explained {
 			lane.Finding.Summary = x.Run.Lanes[0].Summary.String()

@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/scenarios/exercises"
 	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // HandIn is a script for an exercise, and what became of it.
@@ -122,7 +122,7 @@ func meaning(r *record.Recording, metric string) string {
 
 // whyFailed explains nothing of a lane that only spent too much: the chain would be of
 // its slowest recovery, which is not what is wrong.
-func whyFailed(r *record.Recording) []why.Explanation {
+func whyFailed(r *record.Recording) []diagnosis.Explanation {
 	l := &r.Lanes[0]
 	wrong := func(e record.Expectation) bool {
 		return !e.OK && !slices.Contains([]string{"reconciles", "apiReads", "apiWrites"}, e.Metric)
@@ -130,7 +130,7 @@ func whyFailed(r *record.Recording) []why.Explanation {
 	if l.ScriptFailure != nil || l.Stopped == "" && !slices.ContainsFunc(l.Expectations, wrong) {
 		return nil
 	}
-	return why.Lane(r, l)
+	return diagnosis.Of(r, l).Explain()
 }
 
 // Roll prints a line for each of a class's scripts.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 )
 
 type grade struct {
@@ -23,9 +23,9 @@ type grade struct {
 }
 
 type failure struct {
-	Scenario     string            `json:"scenario"`
-	Summary      string            `json:"summary"`
-	Explanations []why.Explanation `json:"explanations"`
+	Scenario     string                  `json:"scenario"`
+	Summary      string                  `json:"summary"`
+	Explanations []diagnosis.Explanation `json:"explanations"`
 	Saved
 }
 
@@ -54,7 +54,7 @@ func gradeResult(h *HandIn) grade {
 		g.Exploration = new(explorationOf([]Search{{h.Search, h.Saved}}))
 	}
 	if f := h.Failure; f != nil {
-		g.Failure = &failure{Scenario: f.Run.Name, Summary: f.Run.Lanes[0].Summary.String(), Explanations: []why.Explanation{}, Saved: h.Saved}
+		g.Failure = &failure{Scenario: f.Run.Name, Summary: f.Run.Lanes[0].Summary.String(), Explanations: []diagnosis.Explanation{}, Saved: h.Saved}
 		if h.Search != nil {
 			g.Failure.Explanations = append(g.Failure.Explanations, h.Search.Example.Why()...)
 		} else {

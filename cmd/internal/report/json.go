@@ -3,7 +3,9 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"strings"
 
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -20,6 +22,8 @@ type result struct {
 type laneResult struct {
 	Name         string                  `json:"name"`
 	Type         string                  `json:"type"`
+	Verdict      record.Verdict          `json:"verdict,omitzero"`
+	Findings     []findingResult         `json:"findings,omitzero"`
 	Metrics      map[string]record.Value `json:"metrics"`
 	Violations   []violation             `json:"violations"`
 	Expectations []record.Expectation    `json:"expectations"`
@@ -34,6 +38,23 @@ type gap struct {
 	Source  string `json:"source"`
 	Samples int    `json:"samples"`
 	record.Gap
+}
+
+type findingResult struct {
+	Code     string          `json:"code"`
+	Severity record.Severity `json:"severity"`
+	From     record.Time     `json:"from"`
+	To       record.Time     `json:"to"`
+	Detail   string          `json:"detail"`
+}
+
+// findings returns a lane's, the worst first.
+func findings(d *diagnosis.Diagnosis) []findingResult {
+	all := make([]findingResult, len(d.Findings))
+	for i, f := range d.Findings {
+		all[i] = findingResult{f.Code, f.Severity, f.From, f.To, strings.TrimSpace(f.Subject + " " + f.Detail)}
+	}
+	return all
 }
 
 type violation struct {
@@ -73,6 +94,7 @@ func results(r *record.Recording) result {
 		l := &r.Lanes[i]
 		lane := laneResult{
 			Name: l.Name, Type: l.Type, Metrics: make(map[string]record.Value, len(r.Metrics)),
+			Verdict: l.Summary.Verdict, Findings: findings(diagnosis.Of(r, l)),
 			Violations: []violation{}, Expectations: append([]record.Expectation{}, l.Expectations...), Alerts: alertResults(r, l),
 		}
 		for j, m := range r.Metrics {

@@ -36,16 +36,32 @@ func Page(p *term.Page, r *record.Recording) {
 	p.Line()
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
-		p.Hang(mark(p, l.Summary.Failed)+" ", 2, term.Plain, l.Name+": "+l.Summary.String()+".")
+		p.Hang(Mark(p, l.Summary.Verdict)+" ", 2, term.Plain, l.Name+": "+l.Summary.String()+".")
 	}
 	expectations(p, r)
 }
 
+// Mark returns a verdict's symbol, in its colour.
+func Mark(p *term.Page, v record.Verdict) string { return p.Paint(VerdictStyle(v), v.Mark()) }
+
+// VerdictStyle returns the colour of a verdict.
+func VerdictStyle(v record.Verdict) term.Style {
+	switch v {
+	case record.Failed:
+		return term.Bad
+	case record.Degraded:
+		return term.Warn
+	default:
+		return term.Good
+	}
+}
+
+// mark is the symbol of a check that can only pass or fail.
 func mark(p *term.Page, failed bool) string {
 	if failed {
-		return p.Paint(term.Bad, "✗")
+		return Mark(p, record.Failed)
 	}
-	return p.Paint(term.Good, "✓")
+	return Mark(p, record.OK)
 }
 
 func title(p *term.Page, r *record.Recording) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // fromTwo runs a lesson with a start of 14:00.
@@ -22,7 +22,7 @@ func fromTwo(t *testing.T, lesson string) *record.Recording {
 func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
 	u := sit(t, Options{Run: fromTwo(t, "backoff")}, 80, 24).keys("g").sees(`a time of day from 14:00 to 14:14`)
 	u.enter("14:08").sees(`14:08:00.0000 until 14:14$`, ` 14:10 `, `^▸14:06:10.0000 world`, `^queue +backoff 3m6s`)
-	u.keys("w").sees(`at 14:08:00\?`).keys("end").sees(`^ +14:08:00  Its key is in backoff until 14:11:05.613`)
+	u.keys("w").sees(`not ended by 14:08:00`, `^ +14:00:10.018  For 7m50s, its Pod create call failed`)
 	u.keys("esc i").sees(`^Inject at 14:08:00.001`).keys("esc g").enter("90s").sees(`14:01:30.0000 until`)
 	u.keys("g").enter("15:00").sees(`after the end, 14:14`).keys("esc g").enter("13:00").sees(`1h before the start, 14:00`)
 	start(t, "backoff").keys("g").enter("14:08").sees(`the scenario has no start`)
@@ -35,7 +35,7 @@ func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 		for i := range r.Lanes {
 			l := &r.Lanes[i]
 			text := l.Summary.String() + "."
-			for _, x := range append(why.Lane(r, l), why.At(r, l, l.End/2)...) {
+			for _, x := range append(diagnosis.Of(r, l).Explain(), diagnosis.Of(r, l).ExplainAt(l.End/2)...) {
 				text += " " + x.Question
 				for _, link := range x.Links {
 					text += " " + link.Text

@@ -9,8 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/loopsim/loopsim/plots"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 func TestMain(m *testing.M) {
@@ -56,12 +57,12 @@ func damage(t *testing.T, scenario string) {
 
 // viewEveryWay opens a recording in each viewer, unless it is refused.
 func viewEveryWay(t *testing.T, data []byte) {
-	run, err := record.Decode(data)
+	run, err := upgrade.Decode(data)
 	if err != nil {
 		return
 	}
 	for i := range run.Lanes {
-		why.Lane(run, &run.Lanes[i])
+		diagnosis.Of(run, &run.Lanes[i]).Explain()
 	}
 	for _, kind := range plots.Kinds {
 		o := plots.Defaults()

@@ -74,9 +74,11 @@ func (c column) downtime(outage *record.Downtime) cell {
 		return say(term.Bad, "CANNOT write")
 	}
 	var phase string
-	for _, w := range c.Database.Waits {
-		if w.From <= c.Now && c.Now < w.To && !w.Routine {
-			phase = ": waiting for " + w.For
+	for _, f := range c.Findings {
+		for _, w := range f.Waits {
+			if f.Harm == record.Unavailable && w.From <= c.Now && c.Now < w.To && !w.Routine {
+				phase = ": " + w.What
+			}
 		}
 	}
 	for _, p := range outage.Phases() {

@@ -77,10 +77,10 @@ func TestTheClientsRowTellsTheTruth(t *testing.T) {
 	lesson("split-brain").at("50s").sees(`^clients +still write to db-0.* can write.* can write`, `^network +db-0 .*db-1, db-2`)
 	u := lesson("full-stack")
 	u.at("26s").sees(`^clients +cannot write yet +cannot write yet`)
-	u.at("36m").sees(`^clients +CANNOT write, for 11m: waiting for a synchronous standby of db-2 `)
+	u.at("36m").sees(`^clients +CANNOT write, for 11m: commits waited for a synchronous standby of `)
 }
 
 func TestWhyBeginsWithTheTroubleBetweenEvents(t *testing.T) {
 	u := sit(t, Options{Run: runOf(t, "split-brain")}, 80, 24)
-	u.at("50s").keys("w").sees(`^Why is not every instance well at 50s\?`)
+	u.at("50s").keys("w").sees(`^What led to the split brain at 43`)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/loopsim/loopsim/sim/record"
+	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
 // linear is a scenario with a lag of 10s, whose target is set to 1 at 10s.
@@ -39,7 +39,7 @@ func TestAStepStopsWhereTheOutputSettles(t *testing.T) {
 	if got, want := u.cursor.At.Seconds(), 10+10*math.Log(50); math.Abs(got-want) > 0.01 {
 		t.Errorf("it settles at %vs, want %vs", got, want)
 	}
-	u.keys("w").sees(`^How did the output get to 1 after 10s\?`).keys("esc right").sees(`3m00.0000s of`)
+	u.keys("w").sees(`^What led to the response at 10s`).keys("esc right").sees(`3m00.0000s of`)
 }
 
 func TestStepsTellTheStoryOfWindup(t *testing.T) {
@@ -88,7 +88,7 @@ func TestTheQuizAsksWhatALinearLoopGetsWrong(t *testing.T) {
 func TestASavedRecordingShowsTheSameScreens(t *testing.T) {
 	for _, scenario := range []string{unstable, autoscalers} {
 		run := runOf(t, scenario)
-		saved, err := record.Decode(encoded(t, run))
+		saved, err := upgrade.Decode(encoded(t, run))
 		if err != nil {
 			t.Fatal(err)
 		}

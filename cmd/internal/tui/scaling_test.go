@@ -18,7 +18,7 @@ func TestAnAutoscalersRowsGoOnceRoundIt(t *testing.T) {
 	u.keys("right").sees(`^Pods +●●●●◐◐◐◐ 4 short`, `^measured +95%$`, `^held by +unready or unmeasured Pods`)
 	u.keys("right").sees(`^In hpa 8 Pods now serve\.`)
 	u.at("7m").sees(`^Pods +●{8} 4 spare`, `^wants +4$`, `^held by +its stabilization window`, `^spec +8$`)
-	u.keys("w").sees(`^Why is the count 8 at 7m, with 4 needed\?`, `its\s+window makes that 8`)
+	u.keys("w").sees(`^Why had the wrong size not ended by 7m`, `held by its stabilization window`)
 }
 
 func TestOverloadAndBoundsAreShown(t *testing.T) {

@@ -153,7 +153,7 @@ func TestOtherKeys(t *testing.T) {
 	u.keys("f").misses("edge-ignore").keys("esc").sees("edge-ignore")
 	u.keys("home /").enter("READY").sees(`^▸.*kubelet .*: Ready`).keys("N").sees(`No earlier event`)
 	u.keys("end &").enter("creates pod").sees(`with “creates pod”`).misses("reconciles").keys("esc").sees("reconciles")
-	u.keys("g").enter("90").sees(`90 has no unit`).keys("esc").sees(`2m00.0000s of`, `^level: reached 4 after 20s`)
+	u.keys("g").enter("90").sees(`90 has no unit`).keys("esc").sees(`2m00.0000s of`, `level: reached 4 Pods after 20s`)
 	u.keys("s").sees(`controllers/level.go`, `func \(r \*level\) Reconcile`).keys("esc t").sees(`^The question`)
 	u.keys("esc ?").sees(`by single event`).keys("end").sees(`The mouse`).keys("pgdown").sees(`log of level`)
 	for _, key := range []tea.KeyPressMsg{keyPress("q"), {Code: 'c', Mod: tea.ModCtrl}} {

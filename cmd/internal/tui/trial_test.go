@@ -14,7 +14,7 @@ func TestWhatIfNeedsTheTest(t *testing.T) {
 func TestATrialsCacheIsSetBesideItsStore(t *testing.T) {
 	u := start(t, trial).keys("d").sees(`^cache +lacks Pod web-\w+; the Pod watch is stalled`, "≠ not in the cache")
 	u.keys("d r").sees("^store +1 Pool, 3 Pods", "^read +lists 0 Pods in a STALE cache; the store has 1")
-	u.keys("v").sees("^cache +up to date").keys("w").sees("Why was converges violated", "The fault: the Pod watch stalls")
+	u.keys("v").sees("^cache +up to date").keys("w").sees("What led to the violation of converges", "In the timeline: the Pod watch stalls")
 }
 
 func TestATrialHasNoQuiz(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/loopsim/loopsim/cmd/internal/report"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
@@ -93,7 +94,7 @@ func (m *model) note(s *replay.State) []string {
 	text := "Nothing has happened yet. Press → to step."
 	switch {
 	case m.cursor.At >= k.End && s.Position == len(k.Events):
-		text, style = k.Name+": "+k.Summary.String()+".", pick(k.Summary.Failed, term.Bad, term.Good)
+		text, style = k.Name+": "+k.Summary.String()+".", report.VerdictStyle(k.Summary.Verdict)
 	case (s.Entry == nil || s.Entry.At != m.cursor.At) && m.momentsNow() != "":
 		text, style = m.momentsNow(), term.Plain
 	case s.Entry != nil:

@@ -97,7 +97,7 @@ func inject(u user, action string, then ...string) {
 func TestAnInjectionIsInTimeForTheNextEvent(t *testing.T) {
 	// The edit's event arrives 50 µs after the cursor.
 	u := start(t, `{duration: 1m, api: {latency: 100us}, controllers: [edge], timeline: [{at: 10s, set: {replicas: 3}}]}`)
-	u.keys("d i").choose("dropEvents").keys("enter end").sees(`edge: stuck at 1 of 3`)
+	u.keys("d i").choose("dropEvents").keys("enter end").sees(`edge: ended with 1 of 3 Pods`)
 }
 
 func TestChangingAnOptionKeepsTheTime(t *testing.T) {

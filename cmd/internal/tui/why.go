@@ -1,51 +1,30 @@
 package tui
 
 import (
-	"slices"
-
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
-// whyOfALoop tells how a loop that answers "how much" came to stand as it does. A
-// measurement or a decision has no story of its own: the timer woke it.
-func (m *model) whyOfALoop() []why.Explanation {
+// whyNow explains the finding that is open at the cursor, and the log's last event.
+func (m *model) whyNow() []diagnosis.Explanation {
 	k, e := m.selected(), m.current()
-	if e != nil && e.Type == record.Breach {
-		return why.Event(m.Recording, k.Lane, e)
+	d := diagnosis.Of(m.Recording, k.Lane)
+	open := d.ExplainOpen(min(m.cursor.At, k.End), record.ID(k.Position(m.cursor)))
+	switch {
+	case e == nil:
+		return open
+	case e.Type == record.Breach:
+		return d.ExplainEvent(e)
+	case e.At < m.cursor.At: // the log's last event is old, and its chain would push the trouble off the screen
+		return append(open, d.ExplainEvent(e)...)
+	default:
+		return append(d.ExplainEvent(e), open...)
 	}
-	answers := why.SoFar(m.Recording, k.Lane, record.ID(k.Position(m.cursor)), min(m.cursor.At, k.End))
-	if e != nil && (answers == nil || e.At == m.cursor.At && e.Type != record.Decide && e.Reason != record.FromGauge && e.Entry == 0) {
-		answers = append(answers, why.Event(m.Recording, k.Lane, e)...)
-	}
-	return answers
-}
-
-// whyOfAnEvent explains the log's last event, and any gap.
-func (m *model) whyOfAnEvent() []why.Explanation {
-	k, e := m.selected(), m.current()
-	var answers []why.Explanation
-	if e != nil {
-		answers = why.Event(m.Recording, k.Lane, e)
-	}
-	ofEvent := len(answers)
-	for _, x := range why.Gap(m.Recording, k.Lane, record.ID(k.Position(m.cursor)), min(m.cursor.At, k.End)) {
-		said := func(y why.Explanation) bool { return y.Question == x.Question || x.IsPartOf(y) }
-		switch {
-		case slices.ContainsFunc(answers, said):
-		case k.Database != nil && e != nil && e.At < m.cursor.At:
-			// The log's last event is then some old probe, whose chain would push the trouble off the screen.
-			answers = slices.Insert(answers, len(answers)-ofEvent, x)
-		default:
-			answers = append(answers, x)
-		}
-	}
-	return answers
 }
 
 func (m *model) showWhy() {
-	k, answers := m.selected(), pick(regulates(m.Recording), m.whyOfALoop, m.whyOfAnEvent)()
+	k, answers := m.selected(), m.whyNow()
 	if answers == nil {
 		m.notice = "Nothing has happened yet."
 		return

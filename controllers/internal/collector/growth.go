@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
 // Growth is when a disk is made larger, and by how much.
@@ -28,7 +29,10 @@ func (g *Growth) Fields() []decl.Field {
 func (g *Growth) MaxSize() int64 { return g.most }
 
 // Next returns the size to grow a disk to, which at the maximum is no larger.
-func (g *Growth) Next(size int64) int64 {
+func (g *Growth) Next(ctx *client.Context, size int64) int64 {
+	if size >= g.most {
+		ctx.Decline("max-size", func() string { return "had grown the disk to its maxSize of " + decl.RoundSize(float64(g.most)) })
+	}
 	step := math.Ceil((float64(g.bytes)+g.share*float64(size))/decl.MiB) * decl.MiB
 	return max(size, int64(min(float64(size)+step, float64(g.most))))
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 // mostTurns is how many swings of one answer are told. The rest are more of the same.
@@ -27,7 +26,7 @@ func Regulation(r *record.Recording, l *record.Lane) []Item {
 		items = append(items, Item{At: at, Text: fmt.Sprintf(format, args...), Turning: true})
 	}
 	output, saturations := r.Series(l, record.Output), signal.Saturations(r, l)
-	for _, a := range why.Answers(r, l) {
+	for _, a := range signal.Responses(r, l) {
 		overshot := a.Step != 0 && a.Overshoot >= 0.5 && !signal.Unstable(r, l)
 		if overshot {
 			mark(a.Crossed, "the output passes the target")
@@ -65,7 +64,7 @@ func roundUp(t, slack record.Time) record.Time {
 }
 
 // turns returns the first few points at which the output turned back by more than noise would make it.
-func turns(output record.Series, a why.Answer) []record.Point {
+func turns(output record.Series, a signal.Response) []record.Point {
 	grain := analysis.SettlingBand / 2 * analysis.Scale(a.Step, a.Target)
 	points := output[output.Index(a.From) : output.Index(a.To)+1]
 	var found []record.Point

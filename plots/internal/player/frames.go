@@ -96,7 +96,7 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 		add(s.At)
 	}
 	var lastEvent record.Time
-	for i := range l.Events {
+	for i := 0; i < len(l.Events) && (l.AbridgedFrom == 0 || l.Events[i].At < l.AbridgedFrom); i++ {
 		lastEvent = l.Events[i].At
 		add(lastEvent)
 	}
@@ -124,7 +124,7 @@ func frames(r *record.Recording, l *record.Lane, o Options) []frame {
 // isFull reports whether a count went on changing after a lane's recording had no
 // room for more events. The last Pods that it knew of must not pass for the truth.
 func isFull(count record.Series, l *record.Lane) bool {
-	return len(count) > 0 && (len(l.Events) == 0 || count[len(count)-1].At > l.Events[len(l.Events)-1].At)
+	return l.AbridgedFrom > 0 || len(count) > 0 && (len(l.Events) == 0 || count[len(count)-1].At > l.Events[len(l.Events)-1].At)
 }
 
 func frameAt(all []frame, t record.Time) frame {

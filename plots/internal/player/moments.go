@@ -146,7 +146,7 @@ func (c cue) outdates(old cue) bool {
 // spared reports whether a lane with no record of a firing did escape it. An
 // entry that repeats goes on firing after the lane's recording is full.
 func spared(l *record.Lane, f firing) bool {
-	return l.Firings[f.entry].Count <= 1 || len(l.Events) > 0 && l.Events[len(l.Events)-1].At > f.at
+	return l.Firings[f.entry].Count <= 1 || len(l.Events) > 0 && cmp.Or(l.AbridgedFrom, l.Events[len(l.Events)-1].At) > f.at
 }
 
 func firings(r *record.Recording) map[firing]cue {

@@ -167,7 +167,7 @@ func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
 	v := lane{
 		Name: l.Name, Type: l.Type, Color: theme.Hex(look.Color), Marker: look.Marker, Dash: look.Dash,
 		End:     max(min(l.End, o.To), o.From),
-		Summary: l.Summary.String(), Failed: l.Summary.Failed || l.Stopped != "",
+		Summary: l.Summary.String(), Failed: l.Summary.Verdict == record.Failed,
 	}
 	switch {
 	case v.Summary == "":

@@ -26,6 +26,7 @@ type doors struct {
 	falseStarts int
 	shut        map[kube.Key]shutDoor
 	time        stopwatch
+	finding     condition
 }
 
 type shutDoor struct {
@@ -35,6 +36,7 @@ type shutDoor struct {
 
 func watchAccess(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 	d := &doors{lane: o, server: server, shut: map[kube.Key]shutDoor{}}
+	d.startFindings()
 	o.plot(lockedOut, 0, 0)
 	p.Access.FalseStart = func(cluster kube.Key) {
 		if o.census.Observes(cluster) {
@@ -68,6 +70,9 @@ func (d *doors) try(key kube.Key) {
 	}
 	d.time.set(d.lane.kernel.Now(), len(d.shut) > 0)
 	d.lane.set(lockedOut, len(d.shut))
+	if d.lane.attends(Access) {
+		d.finding.set(d.lane.census.Named(key), door.why != "").stands(door.why).moved()
+	}
 	switch recorder := d.lane.recorder; {
 	case !recorder.Follows():
 	case len(d.shut) == 0:

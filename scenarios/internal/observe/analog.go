@@ -24,6 +24,8 @@ type analog struct {
 
 	response response
 	motion   analysis.Motion
+	responses
+	levels levels
 }
 
 func (o *Observer) watchLinear(p *linear.Plant, finalTarget float64) {
@@ -52,6 +54,8 @@ func (a *analog) follow() {
 	a.held = a.held || math.Abs(a.Control) >= linear.Bound
 	a.tracking.Join(now, a.Output)
 	a.tracking.SetSetpoint(now, a.Target)
+	a.levels.add(a.Control)
+	a.followResponse()
 	o.hold(target, a.Target)
 	o.hold(control, record.Tidy(a.Control))
 	o.hold(seenOutput, record.Tidy(a.Seen))
@@ -83,6 +87,7 @@ func (a *analog) finish() *analysis.Motion {
 	if a.swingsOut() {
 		a.response.SettlingTime = math.Inf(1) // though it may be passing through the band
 	}
+	a.finishResponse()
 	return &a.motion
 }
 

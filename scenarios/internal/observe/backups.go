@@ -29,8 +29,9 @@ type backups struct {
 	// unscheduled counts the calendars that have a trouble.
 	unscheduled int
 	// ageing finds the oldest backup once an instant, however many a fleet takes in it.
-	ageing *sim.Timer
-	oldest sim.Time
+	ageing  *sim.Timer
+	oldest  sim.Time
+	finding condition
 }
 
 type calendar struct {
@@ -41,10 +42,12 @@ type calendar struct {
 	// trouble is how its CronJob is not as the spec asks, and cause what made it so.
 	trouble string
 	cause   sim.Cause
+	missed  *record.Episode
 }
 
 func watchBackups(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 	b := &backups{lane: o, server: server, byCluster: map[kube.Key]*calendar{}}
+	b.startFindings()
 	b.ageing = o.kernel.NewTimer(b.age)
 	o.plot(backupAge, 0, 1)
 	o.followKind(server, api.Clusters.Kind, b.clusterChanged)
@@ -95,7 +98,8 @@ func (b *backups) fallDue(c *calendar) {
 		why = "the API server is down"
 		k.SetCause(b.server.OutageCause())
 	}
-	b.lane.recorder.Emit(record.Event{Type: record.Plant, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: record.Missed, Text: "misses a backup, as " + why})
+	missed := b.lane.recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: record.Missed, Text: "misses a backup, as " + why})
+	b.reportMissed(c, why, missed)
 }
 
 // age plots that of the cluster which has gone longest without.
@@ -133,6 +137,9 @@ func (b *backups) check(c *calendar) {
 		b.unscheduled, c.cause = b.unscheduled+1, b.lane.kernel.Cause()
 	case was != "" && c.trouble == "":
 		b.unscheduled--
+	}
+	if b.lane.attends(Backups) {
+		b.finding.set(b.lane.census.Named(c.cluster), c.trouble != "").stands(c.trouble).moved()
 	}
 	b.stand(c)
 }

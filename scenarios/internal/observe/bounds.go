@@ -100,9 +100,21 @@ func (g *guard) judgeBefore(end sim.Time) {
 		if due := g.excursion.since + sim.Time(g.For); s.side != within && due <= g.judged {
 			v := g.lane.breach(g.Name, g.detail(s.side), g.excursion.cause)
 			v.At = min(v.At, record.Time(due))
+			g.report(v)
 			g.lane.violations, g.judged = append(g.lane.violations, v), sim.Never
 		}
 	}
+}
+
+func (g *guard) report(v record.Violation) {
+	ledger := g.lane.ledger
+	if ledger == nil {
+		return
+	}
+	f := v.Finding(ledger.Clock)
+	f.Harm, f.Signal = record.Limit, g.Signal
+	e := ledger.Add(f, v.Event, nil)
+	e.From, e.To = v.At, v.At
 }
 
 // continued returns the excursion that a stretch is part of.

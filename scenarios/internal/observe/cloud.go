@@ -37,8 +37,9 @@ func cloudCount(name, doc string, of func(*cloud.Service) int) Outcome {
 // provider watches the cloud.
 type provider struct {
 	*cloud.Service
-	lane   *Observer
-	adrift stopwatch
+	lane    *Observer
+	adrift  stopwatch
+	finding condition
 }
 
 func watchCloud(o *Observer, _ *kube.Server, p *plant.Plant) watcher {
@@ -46,12 +47,20 @@ func watchCloud(o *Observer, _ *kube.Server, p *plant.Plant) watcher {
 	o.plot(resources, float64(c.Audit.Resources), 0)
 	o.plot(unrecorded, float64(c.Audit.Unnamed), 0)
 	o.plot(outOfSync, float64(c.Audit.OutOfSync), 0)
+	c.startFindings()
+	for _, cluster := range p.Clusters {
+		c.updateFinding(cluster)
+	}
 	c.Audit.Changed = func(cluster kube.Key) {
+		c.updateFinding(cluster)
 		if c.update(); o.convergence != nil {
 			o.convergence.update(cluster)
 		}
 	}
-	c.Audit.Duplicated = func(detail string, original sim.Cause) { o.violate(record.NoDuplicates, detail, original) }
+	c.Audit.Duplicated = func(detail string, original sim.Cause) {
+		o.violate(record.NoDuplicates, detail, original)
+		c.reportDuplicate(detail, original)
+	}
 	c.update()
 	return c
 }
@@ -77,12 +86,16 @@ func (c *provider) update() {
 
 func (c *provider) finish() (string, sim.Cause) {
 	c.adrift.set(c.lane.kernel.Now(), false)
+	if c.lane.attends(Cloud) {
+		c.lane.calm = "stayed in sync with the cloud"
+	}
 	if count, id, cause := c.Audit.Leaks(); count > 0 && !c.lane.stopped {
 		detail := "no cluster accounts for " + string(id)
 		if more := count - 1; more > 0 {
 			detail += fmt.Sprintf(" and %d more", more)
 		}
 		c.lane.violate(record.NoLeaks, detail, cause)
+		c.reportLeak(cause)
 	}
 	return c.Audit.Unmet()
 }

@@ -19,10 +19,10 @@ type Controller struct {
 	desired map[kube.UID]int
 	// indirect is set once the process has shown that it takes its count
 	// from events or a sensor, and not from the Pods that it lists.
-	indirect        bool
-	running, paused bool
-	depth           int
-	behindSince     sim.Time
+	indirect, sensed bool
+	running, paused  bool
+	depth            int
+	behindSince      sim.Time
 }
 
 // Team is what a controller's processes have in common.
@@ -32,6 +32,7 @@ type Team struct {
 	// and counters are about.
 	committed func(client.Call)
 	members   []*Controller
+	makesPods bool
 	// first is each cluster's spec at time zero, which all of them have read.
 	first map[kube.UID]int
 
@@ -76,6 +77,14 @@ func (t *Team) Join(name string) manager.Observer {
 	c := &Controller{Team: t, name: name, desired: map[kube.UID]int{}, behindSince: sim.Never}
 	t.members = append(t.members, c)
 	return c
+}
+
+// who names the process in a sentence about its lane.
+func (c *Controller) who() string {
+	if c.isSubject() && c == c.members[0] {
+		return "it"
+	}
+	return c.name
 }
 
 func (t *Team) isSubject() bool { return t.committed != nil }
@@ -127,7 +136,7 @@ func (c *Controller) Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Ob
 
 // Sensed notes a count that came from a sensor.
 func (c *Controller) Sensed(cluster kube.UID, value float64) {
-	c.indirect = true
+	c.indirect, c.sensed = true, true
 	c.believe(cluster, max(int(math.Round(value)), 0))
 }
 
@@ -159,6 +168,13 @@ func (c *Controller) Committed(call client.Call, written *kube.Object) {
 			owner = o.ofSet(set.UID)
 		}
 		double := call.Verb == kube.VerbCreate && owner != nil && o.checkCreate(c, written, owner)
+		if o.pods != nil {
+			t := o.census.Of(o.census.ClusterOf(&written.Meta))
+			o.pods.wrote(c, call.Verb, t)
+			if double {
+				o.pods.doubleCreated(t)
+			}
+		}
 		switch {
 		case !c.isSubject():
 		case double:

@@ -67,6 +67,7 @@ type database struct {
 	// overtake fires when another cluster becomes the worst.
 	overtake     *sim.Timer
 	falselyReady sim.Time
+	findings     databaseFindings
 }
 
 // oneDatabase is what is kept of each.
@@ -82,11 +83,13 @@ type oneDatabase struct {
 	edit sim.Cause
 	// misleadingSince is Never while the status is honest.
 	misleadingSince sim.Time
+	told            told
 }
 
 func (o *Observer) watchDatabase(server *kube.Server, p *plant.Plant) {
 	d := &database{lane: o, byKey: map[kube.Key]*oneDatabase{}}
 	o.database, d.overtake = d, o.kernel.NewTimer(func() { d.plot(false) })
+	d.startFindings()
 	for _, c := range p.Postgres.Clusters {
 		if o.census.Observes(c.Key()) {
 			one := &oneDatabase{Cluster: c, place: len(d.each), reported: 1, misleadingSince: sim.Never}
@@ -136,6 +139,7 @@ func (d *database) follow(one *oneDatabase) {
 	d.take(one)
 	d.plot(false)
 	d.checkStatus(one)
+	d.findings.update(one)
 	if c := d.lane.convergence; c != nil {
 		c.update(one.Key())
 	}
@@ -193,6 +197,9 @@ func (d *database) checkStatus(one *oneDatabase) {
 	if one.readsReady && one.reported < one.generation {
 		unmet, _ = o.unmetIn(o.census.Named(one.Key()))
 	}
+	if p := d.findings.falseReady.set(o.census.Named(one.Key()), unmet != ""); p != nil && p.state == "" {
+		p.state, p.Opened = unmet, one.edit
+	}
 	switch now := o.kernel.Now(); {
 	case unmet != "" && one.misleadingSince == sim.Never:
 		if one.misleadingSince = now; len(d.violations) == 0 {
@@ -212,6 +219,7 @@ func (d *database) finish() {
 		}
 		totals, breaches := one.Finish()
 		d.totals.Add(totals)
+		d.findings.finish(one)
 		for _, b := range breaches {
 			v := record.Violation{Invariant: b.Invariant, At: record.Time(b.At), Detail: b.Detail, Event: b.Event}
 			if i, known := first[b.Invariant]; !known {

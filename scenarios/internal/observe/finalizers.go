@@ -80,8 +80,19 @@ func (f *finalizerList) wrote(author *Controller) {
 			f.lost++
 			detail := fmt.Sprintf("%s removed the finalizer %q, which %s had put on %s", author.name, name, owner.members[0].name, f.last.Object.Name)
 			f.lane.violate(record.NoLostFinalizer, detail, f.last.Cause)
+			f.lane.report(f.last.Object.Key, record.Finding{
+				Code: "lost-finalizer", Name: "lost finalizer", Harm: record.Hazard, Signal: record.Finalizers, Breaks: []string{record.NoLostFinalizer}, Unit: "finalizers", Size: 1,
+				Metrics: []string{"lostFinalizers"},
+			}, f.last.Cause, func(lost *record.Finding) {
+				lost.Detail = fmt.Sprintf("lost the finalizer %q at %s", name, f.lane.when(lost.From))
+			})
 		}
 	}
 }
 
-func (*finalizerList) finish() (string, sim.Cause) { return "", 0 }
+func (f *finalizerList) finish() (string, sim.Cause) {
+	if f.lane.attends(Cleanup) {
+		f.lane.calm = "ended with " + record.Plural(f.count, "finalizer")
+	}
+	return "", 0
+}

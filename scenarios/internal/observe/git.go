@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 var gitOutcomes = []Outcome{
@@ -37,6 +38,12 @@ type drift struct {
 	apart          int
 	time           stopwatch
 	syncs, reverts int
+	// fetched is the last commit that a syncer has.
+	fetched int
+	finding condition
+	// undone are the reverts of other controllers' edits, and fight is their finding.
+	undone recurrence
+	fight  *record.Episode
 }
 
 type tracked struct {
@@ -47,10 +54,14 @@ type tracked struct {
 	// edited are the keys last set by someone other than a syncer. The last write's
 	// are in written until it is known whose that was.
 	edited, written []api.SpecKey
+	// editor made the write before the last, and author the last.
+	editor, author string
 }
 
 func watchGit(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 	d := &drift{lane: o, server: server, repo: p.Git, ignored: p.Needs.Ignored, syncers: map[*Controller]bool{}, byKey: map[kube.Key]*tracked{}}
+	d.fetched = d.repo.Head.Number
+	d.startFindings()
 	o.plot(gitDrift, 0, 0)
 	o.followKind(server, api.Clusters.Kind, d.clusterChanged)
 	p.Git.Moved = func() {
@@ -73,6 +84,7 @@ func (d *drift) clusterChanged(e kube.Event) {
 	case e.Old.Body.SameSpec(e.Object.Body):
 		return
 	default:
+		c.editor, c.author = c.author, d.server.Author()
 		all := slices.Sorted(slices.Values(append(c.edited, c.written...)))
 		c.edited, c.written = slices.Compact(all), api.Clusters.View(e.Old).Spec.Differences(api.Clusters.View(e.Object).Spec)
 	}
@@ -94,6 +106,9 @@ func (d *drift) compare(c *tracked) {
 	}
 	d.time.set(d.lane.kernel.Now(), d.apart > 0)
 	d.lane.set(gitDrift, d.apart)
+	if d.lane.attends(Sync) {
+		d.finding.set(d.lane.census.Named(c.key), c.differs != "").stands(c.differs)
+	}
 	switch recorder := d.lane.recorder; {
 	case !recorder.Follows():
 	case d.apart == 0:
@@ -107,16 +122,17 @@ func (d *drift) compare(c *tracked) {
 
 func (d *drift) committed(by *Controller, call client.Call, written *kube.Object) {
 	if call.Kind == api.GitKind {
-		d.syncers[by] = true
+		d.syncers[by], d.fetched = true, d.repo.Head.Number
 	}
 	if call.Kind != api.Clusters.Kind || written == nil || !d.syncers[by] || d.byKey[written.Key] == nil {
 		return
 	}
 	c := d.byKey[written.Key]
-	before := len(c.edited)
+	before, keys := len(c.edited), c.written
 	c.edited = slices.DeleteFunc(c.edited, func(key api.SpecKey) bool { return slices.Contains(c.written, key) })
 	if d.syncs, c.written = d.syncs+1, nil; len(c.edited) < before {
 		d.reverts++
+		d.reportRevert(c, keys[0])
 	}
 }
 

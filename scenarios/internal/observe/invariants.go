@@ -11,16 +11,17 @@ import (
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Invariants are checked in every lane, though most can be broken only with some part of the plant.
 var Invariants = []decl.Invariant{
-	{Name: record.Converges, Doc: "replicas equals desired at the end, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too, with the spec's parameters, version and storage. " +
+	{Name: record.Converges, Doc: "At the end replicas equals desired, every other setting of the spec is in effect, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too. " +
 		"With a cloud, no cluster is out of sync with it. " +
 		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
 	{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
-	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, scheduled backups, the growing of volumes and answers to a load that is still changing do not count."},
+	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, scheduled backups, the growing of volumes, answers to a load that is still changing and the writes of a controller alongside that has goesQuiet: false do not count."},
 	withinBounds,
 	{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
 	{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
@@ -42,15 +43,28 @@ type invariants struct {
 	// stopped means that the lane never reached its end, to be judged on it.
 	stopped    bool
 	lastChange kube.Event
+	// excused are the processes whose writes do not count against goes-quiet.
+	excused []string
 	// claimChange is the last change to a claim.
 	claimChange sim.Cause
+	// calm is the outcome of a lane that has no findings.
+	calm        string
 	lostVolumes int
+	volumeLoss  *record.Episode
+}
+
+// Excuse lets a controller go on writing for ever, as a heartbeat does.
+func (o *Observer) Excuse(g *manager.Group) {
+	for _, h := range g.Hosts {
+		o.excused = append(o.excused, h.Conn.Name)
+	}
 }
 
 // Acted notes that a timeline action is firing.
 func (o *Observer) Acted() {
 	if o.lastAction = o.kernel.Now(); o.analog != nil {
 		o.analog.acted()
+		o.analog.noteAction()
 	}
 }
 
@@ -59,6 +73,7 @@ func (o *Observer) objectChanged(e kube.Event) {
 	case kind == api.Claims.Kind:
 		o.claimChange = e.Cause
 	case e.Object.Labels[api.ClusterLabel] != "" && !o.census.Observes(api.ClusterOf(&e.Object.Meta)):
+	case slices.Contains(o.excused, o.server.Author()):
 	case kind == api.Leases.Kind || kind == api.Volumes.Kind || isScheduledWork(e):
 	case o.database == nil || !onlyDiskSpace(e):
 		o.lastChange = e
@@ -140,9 +155,15 @@ func (o *Observer) unmetIn(t *plant.Tally) (string, sim.Cause) {
 		if o.several && v.Unmet != "" && !strings.HasPrefix(v.Unmet, t.Cluster.Name) {
 			return "in " + t.Cluster.Name + ", " + v.Unmet, v.UnmetCause
 		}
-		return v.Unmet, v.UnmetCause
+		if v.Unmet != "" {
+			return v.Unmet, v.UnmetCause
+		}
 	}
-	return "", 0
+	if !o.census.Observes(t.Cluster) {
+		return "", 0
+	}
+	unmet, _ := o.settings.unmet(t)
+	return unmet, 0
 }
 
 // having says whose count it is, if there are several.
@@ -166,6 +187,7 @@ func (c *Controller) checkClaim(claim *kube.Object) {
 	}
 	if lastRead, known := c.lastRead(t.UID); api.Ordinal(claim.Name) < t.Desired && (!known || api.Ordinal(claim.Name) < lastRead) {
 		o.lostVolumes++
+		o.reportLostVolume(t)
 		o.violate(record.NoLostVolume, fmt.Sprintf("%s deleted %s, a claim of the live cluster %s", c.name, claim.Name, t.Cluster.Name), o.claimChange)
 	}
 }
@@ -191,10 +213,15 @@ func (o *Observer) judge(ranToEnd bool) []record.Violation {
 	if unmet != "" {
 		violations = append(violations, o.breach(record.Converges, unmet, cause))
 	}
-	end, calm := o.kernel.Now(), o.load == nil || !o.load.moving()
-	if e := o.lastChange; e.Object != nil && calm && e.At > end-(end-o.lastAction)/10 {
+	if e := o.lastChange; o.restless() && (o.load == nil || !o.load.moving()) {
 		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
 		violations = append(violations, o.breach(record.GoesQuiet, detail, e.Cause))
 	}
 	return violations
+}
+
+// restless reports whether an object has changed in the last tenth of the time since the last action.
+func (o *Observer) restless() bool {
+	end := o.kernel.Now()
+	return o.lastChange.Object != nil && o.lastChange.At > end-(end-o.lastAction)/10
 }

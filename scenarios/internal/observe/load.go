@@ -43,6 +43,10 @@ type load struct {
 	podSeconds, trackingError float64
 	rescales                  int
 	swings                    analysis.Swings
+
+	overload, missized condition
+	lastRescale        sim.Cause
+	flaps              bool
 }
 
 // oneLoad is what is kept of each.
@@ -56,12 +60,15 @@ type oneLoad struct {
 	vitals reads.Vitals
 	counts plant.Counts
 	needed int
+	// needs are the earlier ones that are still recent.
+	needs []need
 }
 
 func (o *Observer) watchLoad(p *plant.Plant, brief Brief) {
 	l := &load{lane: o, brief: brief, byKey: map[kube.Key]*oneLoad{}, desired: o.census.Total.Desired}
 	l.swings.Restart(0, float64(l.desired))
 	o.load = l
+	l.startFindings()
 	for _, key := range p.Clusters {
 		if t := p.Traffic[key]; o.census.Observes(key) {
 			one := &oneLoad{Traffic: t, key: key, vitals: t.Vitals, counts: o.census.Named(key).Counts}
@@ -120,11 +127,13 @@ func (l *load) update(key kube.Key) {
 		l.swings.Restart(now, float64(l.desired))
 	}
 	if l.desired = o.census.Total.Desired; counts.Desired != one.counts.Desired {
-		l.rescales++
+		l.rescales, l.lastRescale = l.rescales+1, o.kernel.Cause()
 		l.swings.Add(now, float64(l.desired))
 	}
+	before, neededBefore := one.counts, one.needed
 	one.at, one.vitals, one.counts = now, one.Vitals, counts
 	l.take(one)
+	l.updateFindings(one, before, neededBefore)
 	for s := traffic; s <= overloaded; s++ {
 		o.hold(s, l.value(s))
 	}
@@ -136,7 +145,9 @@ func (l *load) finish() *analysis.Motion {
 	for _, one := range l.each {
 		l.update(one.key)
 	}
-	return new(l.swings.Motion(l.lane.kernel.Now()))
+	motion := l.swings.Motion(l.lane.kernel.Now())
+	l.reportRescaling(motion)
+	return &motion
 }
 
 func (l *load) unmet() string {

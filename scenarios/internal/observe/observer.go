@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant"
@@ -18,6 +19,13 @@ type Observer struct {
 	kernel   *sim.Kernel
 	recorder *record.Recorder
 	census   *plant.Census
+	server   *kube.Server
+	plant    *plant.Plant
+	// ledger and pods are nil in a lane that keeps no findings.
+	ledger *record.Ledger
+	pods   *podFindings
+	duties map[Duty][]*manager.Group
+	tuning []record.Option
 	// several means that more than one cluster is observed, so that each must be named.
 	several bool
 
@@ -33,8 +41,11 @@ type Observer struct {
 	load        *load
 	analog      *analog
 	convergence *convergence
+	settings    *settings
 	watchers    []watcher
-	shards      int
+	// watched are the duties that go with them.
+	watched []Duty
+	shards  int
 }
 
 type course struct {
@@ -74,13 +85,15 @@ type Brief struct {
 	Shards int
 	// FinalTarget is the one that a linear plant's run ends with.
 	FinalTarget float64
+	// Charted names the scenario's own choice of signal.
+	Charted string
 }
 
 func (o *Observer) course(s signal) *course { return &o.signals[o.places[s]] }
 
 // New starts watching a plant.
 func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
-	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, census: p.Census, several: p.Config().Several(), roster: rosterOf(brief.Shape), shards: brief.Shards}
+	o := &Observer{kernel: server.Kernel, recorder: server.Recorder, server: server, plant: p, ledger: server.Ledger, census: p.Census, several: p.Config().Several(), roster: rosterOf(brief.Shape), shards: brief.Shards}
 	o.signals = make([]course, len(o.declared))
 	for i, s := range o.declared {
 		o.signals[i].steps = s.Setpoint != "" && !brief.Analog
@@ -102,8 +115,12 @@ func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
 	}
 	for _, w := range watchers {
 		if brief.Parts.Has(w.part) {
-			o.watchers = append(o.watchers, w.watch(o, server, p))
+			o.watchers, o.watched = append(o.watchers, w.watch(o, server, p)), append(o.watched, w.duty)
 		}
+	}
+	o.settings = watchSettings(o)
+	if o.ledger != nil {
+		o.pods = watchPods(o, brief.Charted)
 	}
 	o.MeasureFromNow()
 	p.Census.Follow(func(t *plant.Tally) {
@@ -116,6 +133,9 @@ func New(server *kube.Server, p *plant.Plant, brief Brief) *Observer {
 		}
 		if o.convergence != nil {
 			o.convergence.update(t.Cluster)
+		}
+		if o.pods != nil {
+			o.pods.update(t)
 		}
 	})
 	server.WatchAll(o.objectChanged)
@@ -180,28 +200,36 @@ func (o *Observer) bend(s signal, value, slope float64) {
 func (o *Observer) Finish(subject *manager.Group, lane *record.Lane) {
 	o.Judge(lane)
 	lane.Values = o.measure(subject)
+	o.reportUnrest(lane, subject)
 }
 
 // Judge is Finish without the metrics. A lane that was stopped early is not judged
 // on how it ended.
 func (o *Observer) Judge(lane *record.Lane) {
 	lane.MeasuredFrom, lane.End = record.Time(o.measuredFrom), record.Time(o.kernel.Now())
+	o.stopped = lane.Stopped != ""
 	switch {
 	case o.analog != nil:
 		lane.Motion = o.analog.finish()
 	case o.load != nil:
 		lane.Motion = o.load.finish()
 	}
-	if o.stopped = lane.Stopped != ""; o.database != nil {
+	if o.several {
+		o.calm = fmt.Sprintf("all %d clusters stayed on their spec", o.plant.Config().Count)
+	}
+	if o.database != nil {
+		o.calm = "had no downtime"
 		o.database.finish()
 	}
-	for _, w := range o.watchers {
-		if unmet, cause := w.finish(); o.partUnmet == "" {
+	for i, w := range o.watchers {
+		unmet, cause := w.finish()
+		if o.partUnmet == "" && o.attends(o.watched[i]) {
 			o.partUnmet, o.partCause = unmet, cause
 		}
 	}
 	if o.convergence != nil {
 		lane.Fleet = &o.convergence.fleet
 	}
+	lane.Calm = o.calm
 	lane.Violations = o.judge(lane.Stopped == "")
 }

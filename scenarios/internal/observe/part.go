@@ -23,18 +23,19 @@ type watcher interface {
 // watchers start those of each part, and plot its signals at time zero.
 var watchers = []struct {
 	part  api.Parts
+	duty  Duty
 	watch func(*Observer, *kube.Server, *plant.Plant) watcher
 }{
-	{api.Processes, watchProcesses},
-	{api.Finalizers, watchFinalizers},
-	{api.Reports, watchReports},
-	{api.InCloud, watchCloud},
-	{api.Fleet, watchEffort},
-	{api.Fleet, watchConvergence},
-	{api.Rollouts, watchRollouts},
-	{api.Git, watchGit},
-	{api.Cron, watchBackups},
-	{api.Access, watchAccess},
+	{api.Processes, "", watchProcesses},
+	{api.Finalizers, "", watchFinalizers},
+	{api.Reports, Status, watchReports},
+	{api.InCloud, Cloud, watchCloud},
+	{api.Fleet, "", watchEffort},
+	{api.Fleet, "", watchConvergence},
+	{api.Rollouts, "", watchRollouts},
+	{api.Git, Sync, watchGit},
+	{api.Cron, Backups, watchBackups},
+	{api.Access, Access, watchAccess},
 }
 
 // watcherOf returns the lane's watcher of some type, or nil.

@@ -18,9 +18,10 @@ var reportOutcomes = []Outcome{
 
 // reports holds the clusters' statuses against their Pods.
 type reports struct {
-	lane  *Observer
-	said  int
-	wrong stopwatch
+	lane    *Observer
+	said    int
+	wrong   stopwatch
+	finding condition
 }
 
 func (r *reports) readyIn(cluster *kube.Object) int {
@@ -32,6 +33,7 @@ func (r *reports) readyIn(cluster *kube.Object) int {
 
 func watchReports(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 	r := &reports{lane: o}
+	r.startFindings()
 	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
 		r.said += r.readyIn(cluster)
 	}
@@ -41,8 +43,12 @@ func watchReports(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 			r.said += r.readyIn(e.Object)
 		}
 		r.update()
+		r.updateFinding(o.census.Of(e.Object.UID))
 	})
-	p.Census.Follow(func(*plant.Tally) { r.update() })
+	p.Census.Follow(func(t *plant.Tally) {
+		r.update()
+		r.updateFinding(t)
+	})
 	return r
 }
 

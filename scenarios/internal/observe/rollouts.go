@@ -38,6 +38,7 @@ type rollouts struct {
 	rolling, updated   int
 	surge, unavailable int
 	time               stopwatch
+	finding            condition
 }
 
 type rollout struct {
@@ -53,6 +54,7 @@ type rollout struct {
 
 func watchRollouts(o *Observer, server *kube.Server, p *plant.Plant) watcher {
 	r := &rollouts{lane: o, server: server, strategy: p.Needs.Strategy, byCluster: map[kube.UID]*rollout{}, homes: map[kube.UID]*rollout{}}
+	r.startFindings()
 	o.followKind(server, api.Clusters.Kind, r.clusterChanged)
 	o.followKind(server, api.Pods.Kind, r.podChanged)
 	o.followKind(server, api.ReplicaSets.Kind, r.setChanged)
@@ -137,6 +139,7 @@ func (r *rollouts) update(c *rollout, e kube.Event) {
 	}
 	r.time.set(r.lane.kernel.Now(), r.rolling > 0)
 	r.lane.set(updated, r.updated)
+	r.updateFinding(c)
 	r.stand(c)
 }
 

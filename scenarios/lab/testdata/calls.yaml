@@ -30,5 +30,5 @@ expect:
   fooled: {creates: 3, doubleCreates: 1, replicas.final: 3}
 
 # Sentences
-# crash-before: stuck at 1 of 3; it crashed at 11.9s with the work half done
-# refused: stuck at 1 of 3; its create failed with InternalError at 13s, and it never tries again
+# crash-before: ended with 1 of 3 Pods; it crashed at 11.9s with the work half done, and acts only on events
+# refused: ended with 1 of 3 Pods; its Pod create call failed (InternalError), and it did not try again

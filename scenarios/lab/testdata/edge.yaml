@@ -26,4 +26,4 @@ expect:
   open-loop: {deletes: 2, apiReads: 0, violates: []}
 
 # Sentences
-# all-lost: stuck at 2 of 3; the deletion of db-1 at 10s never reached it
+# all-lost: ended with 2 of 3 Pods; the deletion of db-1 at 10s never reached it, and it never compares the result with the spec

@@ -25,4 +25,4 @@ expect:
   stuck-terminating: {replicas.settlingTime: 15ms, ready.settlingTime: 2m5.1s}
 
 # Sentences
-# named: stuck at 1 of 2 serving; the name db-1 is still taken
+# named: ended with 1 of 2 Pods serving; its Pod create call for db-1 failed (AlreadyExists), and it waited for the resync

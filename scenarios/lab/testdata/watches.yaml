@@ -32,5 +32,5 @@ expect:
   blind: {creates: 1, replicas.final: 2, violates: [converges]}
 
 # Sentences
-# tombstone: back at 2 after 15s; the deletion of db-1 at 15s was lost with its watch, but a relist at 30s found the gap
-# blind: stuck at 2 of 3; it saw the gap at 3m and held back, having never heard of the creation of db-prj54 at 12s
+# tombstone: reached 2 Pods after 15s; its Pod watch was broken, and had yet to list again
+# blind: ended with 2 of 3 Pods; it waited for the events of its own earlier writes

@@ -65,6 +65,8 @@ type Conn struct {
 	// Near, unless nil, picks the namespaces in which Scope may pick anything.
 	Near  func(namespace string) bool
 	Stats Stats
+	// OnMiss, unless nil, hears of each change whose event does not reach the handlers.
+	OnMiss func(Miss)
 
 	role    string
 	latency *rand.Rand
@@ -75,6 +77,8 @@ type Conn struct {
 	// Until cutUntil, the network keeps this controller from the server.
 	cutUntil sim.Time
 	cutCause sim.Cause
+	// lastFault is the last that slowed or failed a call.
+	lastFault sim.Cause
 }
 
 // NewConn connects a controller. Its random streams are named after its role
@@ -97,6 +101,12 @@ func (c *Conn) Cut(d time.Duration) {
 
 // Down reports whether the API server is out of this controller's reach.
 func (c *Conn) Down() bool { return c.Server.Down() || c.Server.Kernel.Now() < c.cutUntil }
+
+// CutCause returns the event that last cut the controller off.
+func (c *Conn) CutCause() sim.Cause { return c.cutCause }
+
+// LastFault returns the event behind the last fault that slowed or failed a call.
+func (c *Conn) LastFault() sim.Cause { return c.lastFault }
 
 // LastWrite returns the resourceVersion of the controller's last write to a
 // kind that it heard back from.
@@ -141,6 +151,7 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 		c.Meter.Requested(call, err)
 	}
 	c.receive(ctx, call, result, err, &reply)
+	ctx.answered(call, err, reply.Fault)
 	return result, err
 }
 
@@ -174,7 +185,13 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 		e.Verb, e.Wait = cmp.Or(call.Command, call.Verb.String()), record.Time(latency)
 		ctx.begin(e)
 	}
-	return latency, c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, now)
+	ctx.block(Block{On: OnReply, Call: call, For: latency, Slowed: e.Reason == record.Stalled, Cause: e.Fault})
+	failure := c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, now)
+	if failure != nil {
+		e.Fault = failure.Cause
+	}
+	c.lastFault = cmp.Or(e.Fault, c.lastFault)
+	return latency, failure
 }
 
 func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, e *record.Event) {
@@ -203,5 +220,9 @@ func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, 
 }
 
 func (call Call) event(t record.Type) record.Event {
-	return record.Event{Type: t, Kind: call.Kind.Name, Name: call.Name}
+	e := record.Event{Type: t, Kind: call.Kind.Name, Name: call.Name}
+	if call.Kind.Outside {
+		e.Peer = cmp.Or(call.Kind.Peer, call.Name)
+	}
+	return e
 }

@@ -20,6 +20,8 @@ type Context struct {
 	hidden bool
 	// ended counts the reconciles that the worker has finished.
 	ended int
+	// progress is nil unless the reconcile is tracked.
+	progress *Progress
 }
 
 // NewContext returns the context of a worker that is running as p.
@@ -90,7 +92,11 @@ func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, sin
 		e := q.event(record.FromCache, ctx.shown(ctx.listed), ctx.shown(truth))
 		e.Read.Age, e.Wait = record.Time(lag), record.Time(ctx.Now()-since)
 		ctx.begin(e)
+		if e.Read.Stale {
+			ctx.misread(Misreading{Kind: q.Kind, Value: e.Read.Value, Truth: e.Read.Truth, Age: lag})
+		}
 	}
+	ctx.block(Block{})
 	return ctx.saw(q)
 }
 
@@ -121,6 +127,9 @@ func (ctx *Context) Sensed(sensor string, of kube.UID, value, truth float64, age
 		reading := &record.Reading{Value: value, Truth: truth, Stale: value != truth, Age: record.Time(age)}
 		ctx.begin(record.Event{Type: record.Read, Reason: record.FromSensor, Name: sensor, Read: reading})
 	}
+	if value != truth {
+		ctx.misread(Misreading{Sensor: sensor, Value: value, Truth: truth, Age: age})
+	}
 	ctx.conn.Observer.Sensed(of, value)
 }
 
@@ -129,6 +138,9 @@ func (ctx *Context) Gauged(sensor string, unit record.Unit, value, truth float64
 	if r := ctx.conn.Server.Recorder; r.On() {
 		reading := &record.Reading{Value: record.Tidy(value), Truth: record.Tidy(truth), Age: record.Time(age), Unit: unit}
 		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Read: reading})
+	}
+	if isMisread(value, truth) {
+		ctx.misread(Misreading{Sensor: sensor, Unit: unit, Value: value, Truth: truth, Age: age})
 	}
 }
 

@@ -82,6 +82,7 @@ func (ctx *Context) Reach(call Outside) error {
 		}
 		ctx.end(reply)
 	}
+	ctx.answered(call.Call, err, reply.Fault)
 	return err
 }
 

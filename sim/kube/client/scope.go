@@ -46,6 +46,7 @@ func (c *Conn) awaitToken(ctx *Context, call Call) {
 		e.Verb, e.Wait = call.Verb.String(), record.Time(wait)
 		ctx.begin(e)
 	}
+	ctx.block(Block{On: OnRateLimit, Call: call, For: wait})
 	ctx.Sleep(wait)
 }
 

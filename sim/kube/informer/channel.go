@@ -40,10 +40,12 @@ func (inf *Informer) send(e Event) {
 		if e.Via == record.Watched { // what a relist brings was counted when it was lost
 			inf.missed++
 		}
-		inf.recorder.Emit(inf.describe(record.Drop, e))
+		drop := inf.recorder.Emit(inf.describe(record.Drop, e))
+		inf.conn.Missed(e.Type, e.Old, e.Object, record.Drop, e.Via, drop)
 	case !c.holding && hit(fault.Reorder):
 		c.holding, c.held = true, e
-		c.heldCause = inf.recorder.Emit(inf.describe(record.Hold, e))
+		c.heldCause = inf.recorder.Emit(inf.describe(record.HeldBack, e))
+		inf.conn.Missed(e.Type, e.Old, e.Object, record.HeldBack, e.Via, c.heldCause)
 		c.timeout = inf.kernel.After(longestHold, inf.holdExpired)
 	default:
 		inf.hand(e)

@@ -88,6 +88,7 @@ func (inf *Informer) Start(staleBy time.Duration, synced func()) {
 
 // Stop forgets the cache, the handlers, and every event on its way.
 func (inf *Informer) Stop() {
+	inf.watch.stopped = inf.kernel.Cause()
 	inf.stopListing()
 	inf.cut(record.Down)
 	inf.missed = inf.Missed()
@@ -139,6 +140,7 @@ func (inf *Informer) Read(ctx *client.Context, q client.Query, atLeast int64) []
 func (inf *Informer) Await(ctx *client.Context, version int64) {
 	for inf.version < version {
 		inf.blocked = append(inf.blocked, ctx.Process())
+		ctx.AwaitingCache(inf.Kind)
 		ctx.Process().Park()
 		ctx.Thaw()
 	}
@@ -182,5 +184,8 @@ func (inf *Informer) describe(t record.Type, e Event) record.Event {
 }
 
 func (inf *Informer) note(t record.Type, why record.Reason, wait time.Duration) {
-	inf.recorder.Lead(record.Event{Type: t, Actor: inf.conn.Name, Kind: inf.Kind.Name, Reason: why, Wait: record.Time(wait)})
+	id := inf.recorder.Lead(record.Event{Type: t, Actor: inf.conn.Name, Kind: inf.Kind.Name, Reason: why, Wait: record.Time(wait)})
+	if t == record.WatchStop {
+		inf.watch.stopped = id
+	}
 }

@@ -34,6 +34,8 @@ type watch struct {
 	// offline is set from the start of an outage until the watch has reconnected.
 	offline   bool
 	reconnect *sim.Timer
+	// stopped is the event with which it last stalled, broke or was cut off.
+	stopped sim.Cause
 }
 
 type flight struct {
@@ -138,7 +140,8 @@ func (inf *Informer) lose(e kube.Event, why record.Reason) {
 	if inf.recorder.On() {
 		cause := inf.kernel.Cause()
 		inf.kernel.SetCause(e.Cause)
-		inf.recorder.Emit(inf.describe(record.Lose, Event{Type: e.Type, Object: e.Object, Via: why}))
+		lost := inf.describe(record.Lose, Event{Type: e.Type, Object: e.Object, Via: why, fault: inf.watch.stopped})
+		inf.conn.Missed(e.Type, e.Old, e.Object, record.Lose, why, inf.recorder.Emit(lost))
 		inf.kernel.SetCause(cause)
 	}
 }

@@ -35,7 +35,10 @@ func (ch *Channel) Send(n Notification) {
 	if f := h.Conn.Faults.OnEvent(fault.Drop, ch.kind, h.kernel.Now()); f != nil {
 		h.missed++
 		e.Type, e.Fault = record.Drop, f.Cause
-		h.recorder.Emit(e)
+		drop := h.recorder.Emit(e)
+		if h.Conn.OnMiss != nil {
+			h.Conn.OnMiss(client.Miss{What: n.What, Name: n.Part, At: h.kernel.Now(), How: record.Drop, Cause: drop})
+		}
 		return
 	}
 	ch.hand(n, e)

@@ -19,7 +19,7 @@ type Handler[Spec, Status comparable] func(*client.Context, Event[Spec, Status])
 // Handle runs a handler on each event of a kind that keep lets through. A
 // controller's handlers share one worker, and take their events in order.
 func Handle[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], keep Predicate, h Handler[Spec, Status]) {
-	m.watch(t.Kind, keep, queued(m, t, h))
+	m.wakeOn(t.Kind, keep, queued(m, t, h))
 }
 
 // HandleCommands runs a handler on each [Host.Command], and watches nothing.
@@ -44,10 +44,12 @@ type eventLoop struct {
 	worker  *pool
 	depth   int
 	timing  *timing
+	tasks   map[kube.Key]*task
 }
 
 type job struct {
 	name   string
+	task   *task
 	cause  sim.Cause
 	since  sim.Time
 	handle func(*client.Context) error
@@ -74,7 +76,11 @@ func (m *Manager) eventLoop() *eventLoop {
 }
 
 func (l *eventLoop) push(name string, handle func(*client.Context) error) {
-	l.waiting.Push(job{name, l.host.kernel.Cause(), l.host.kernel.Now(), handle})
+	t := l.host.task(&l.tasks, nil, kube.Key{Name: l.host.Conn.Server.SubjectOf(name)})
+	if t != nil {
+		t.waiting++
+	}
+	l.waiting.Push(job{name, t, l.host.kernel.Cause(), l.host.kernel.Now(), handle})
 	if l.timing != nil {
 		l.timing.Added()
 	}
@@ -98,9 +104,14 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	if l.timing != nil {
 		l.timing.Taken(began - j.since)
 	}
+	if j.task != nil {
+		j.task.waiting--
+	}
+	j.task.begin(ctx)
 	err := j.handle(ctx)
 	l.timing.end(began, Result{}, err)
 	ctx.EndPass()
 	l.host.endPass(pass, j.name, err)
+	j.task.end(l.host.kernel, err)
 	return true
 }

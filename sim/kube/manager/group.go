@@ -14,6 +14,8 @@ import (
 // Group is a controller as it is deployed: each copy of each shard.
 type Group struct {
 	Hosts []*Host
+	// UnderTest means that it is the lane's own controller, which sentences call "it".
+	UnderTest bool
 	// Faults in events and calls hit whichever of them comes first.
 	Faults fault.Set
 }

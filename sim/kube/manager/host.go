@@ -51,6 +51,8 @@ type Host struct {
 	commanded bool // the controller takes commands
 	// missed counts the commands and the channels' events that it never got.
 	missed int
+	// tracker is nil unless the lane has findings.
+	tracker *tracker
 }
 
 // Running reports whether the controller is up and, if it must be, elected.
@@ -79,7 +81,7 @@ func (h *Host) launch() {
 
 func (h *Host) boot() *Manager {
 	h.recorder.Lead(record.Event{Type: record.Start, Actor: h.Conn.Name})
-	h.alive = &Manager{host: h}
+	h.alive = &Manager{host: h, born: h.kernel.Now()}
 	h.setup(h.alive)
 	h.alive.meterLoops()
 	h.alive.resyncInformers()
@@ -119,6 +121,7 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 		wait = record.Time(at - h.kernel.Now())
 	}
 	h.recorder.Lead(record.Event{Type: record.Crash, Actor: h.Conn.Name, Wait: wait})
+	h.exited(true)
 	if h.alive != nil {
 		h.alive.stop()
 		h.alive = nil
@@ -145,6 +148,7 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 func (h *Host) Pause(d time.Duration) {
 	until := max(h.kernel.Later(d), h.Conn.PausedUntil())
 	h.recorder.Lead(record.Event{Type: record.Pause, Actor: h.Conn.Name, Wait: record.Time(d)})
+	h.exited(false)
 	h.Conn.Pause(until)
 	for _, inf := range h.informers {
 		inf.Hold(d)
@@ -184,7 +188,7 @@ func (h *Host) Command(before, after *kube.Object) {
 	if h.alive == nil {
 		h.missed++
 		told.Type, told.Reason = record.Lose, record.Down
-		h.recorder.Emit(told)
+		h.Conn.Missed(kube.Modified, before, after, record.Lose, record.Down, h.recorder.Emit(told))
 		return
 	}
 	cause := h.kernel.Cause()

@@ -19,6 +19,13 @@ type Manager struct {
 	// hosting is set if it is a guest's.
 	hosting bool
 	running bool
+	born    sim.Time
+	// tick is the timer of its resync or, if it polls, of its rounds. It may be nil.
+	tick   *sim.Timer
+	period time.Duration
+	polls  bool
+	// wakesOn are the kinds whose events queue work.
+	wakesOn []*kube.Kind
 	onRun   []func()
 	onStop  []func()
 

@@ -85,6 +85,12 @@ type Controller struct {
 	primary    *kube.Kind
 	depth      int
 	timing     *timing
+	// These are kept only if the process is tracked. Filler is what queued a key when the queue was
+	// last empty, and filled is when.
+	tasks  map[kube.Key]*task
+	busy   []*task
+	filler record.Reason
+	filled time.Duration
 }
 
 // Reconcile runs r on each key that the returned controller is made to queue.
@@ -117,10 +123,13 @@ func (c *Controller) next(ctx *client.Context) bool {
 	key := item.Key
 	pass := c.host.beginPass(ctx, key.Name, item.Cause)
 	began := c.timing.begin()
+	t := c.host.task(&c.tasks, c, key)
+	c.track(ctx, t)
 	result, err := c.reconciler.Reconcile(ctx, key)
 	c.timing.end(began, result, err)
 	ctx.EndPass()
 	c.host.endPass(pass, key.Name, err)
+	c.untrack(t, err)
 
 	if err == nil {
 		c.limiter.Forget(key)
@@ -143,7 +152,13 @@ func (c *Controller) enqueue(key kube.Key, after time.Duration, p workqueue.Prio
 	cause := h.kernel.Cause()
 	id := h.recorder.Lead(record.Event{Type: record.Enqueue, Actor: h.Conn.Name, Name: key.Name, Reason: why, Wait: record.Time(after)})
 	timed := c.queue.Timed(key)
+	if c.depth <= 1 && after == 0 {
+		c.filler, c.filled = why, h.kernel.Now()
+	}
 	changed := c.queue.Add(key, after, p)
+	if changed {
+		h.task(&c.tasks, c, key).enqueued(after, why)
+	}
 	h.recorder.Queued(id, !changed, timed && !c.queue.Timed(key))
 	h.kernel.SetCause(cause)
 }

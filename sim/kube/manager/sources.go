@@ -18,11 +18,18 @@ func (m *Manager) watch(kind *kube.Kind, keep Predicate, handler func(informer.E
 			handler(e)
 			return
 		}
-		h.recorder.Emit(record.Event{
+		filtered := h.recorder.Emit(record.Event{
 			Type: record.Filter, Actor: h.Conn.Name, Reason: e.Via,
 			Verb: string(e.Type), Kind: kind.Name, Name: e.Object.Name, Version: e.Object.ResourceVersion,
 		})
+		h.Conn.Missed(e.Type, e.Old, e.Object, record.Filter, e.Via, filtered)
 	})
+}
+
+// wakeOn is watch, for a handler that queues work.
+func (m *Manager) wakeOn(kind *kube.Kind, keep Predicate, handler func(informer.Event)) {
+	m.wakesOn = append(m.wakesOn, kind)
+	m.watch(kind, keep, handler)
 }
 
 // Inform keeps a cache of a kind, whose events wake nothing.
@@ -31,7 +38,7 @@ func (m *Manager) Inform(kind *kube.Kind) { m.watch(kind, nil, func(informer.Eve
 // For queues an object of a kind whenever it changes, and each one at the start.
 func (c *Controller) For(kind *kube.Kind) *Controller {
 	c.primary = kind
-	c.manager.watch(kind, c.options.Predicates.of(kind), func(e informer.Event) { c.hint(e, e.Object.Key) })
+	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) { c.hint(e, e.Object.Key) })
 	c.manager.onRun = append(c.manager.onRun, func() {
 		if !c.manager.cold { // a cold start has had its list as events
 			c.enqueueAll(workqueue.Low, record.Listed)
@@ -43,7 +50,7 @@ func (c *Controller) For(kind *kube.Kind) *Controller {
 // Owns queues the owner of an object of a kind whenever that object changes.
 // It comes after For.
 func (c *Controller) Owns(kind *kube.Kind) *Controller {
-	c.manager.watch(kind, c.options.Predicates.of(kind), func(e informer.Event) {
+	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) {
 		if e.Object.Controller().Kind == c.primary.Name {
 			c.hint(e, e.Object.OwnerKey())
 		}
@@ -57,7 +64,7 @@ func (c *Controller) Owns(kind *kube.Kind) *Controller {
 // Watches queues the keys that an object of another kind maps to, before and after
 // each change to it.
 func Watches[Spec, Status comparable](c *Controller, t kube.Type[Spec, Status], keys func(kube.Resource[Spec, Status]) []kube.Key) {
-	c.manager.watch(t.Kind, c.options.Predicates.of(t.Kind), func(e informer.Event) {
+	c.manager.wakeOn(t.Kind, c.options.Predicates.of(t.Kind), func(e informer.Event) {
 		mapped := keys(t.View(e.Object))
 		var before []kube.Key
 		if e.Old != nil && e.Old != e.Object {
@@ -95,6 +102,7 @@ func (c *Controller) Poll(period time.Duration) *Controller {
 	tick := func() { c.enqueue(kube.Key{}, 0, workqueue.Normal, record.Tick) }
 	c.manager.onRun = append(c.manager.onRun, tick)
 	c.every(period, tick)
+	c.manager.polls = true
 	return c
 }
 
@@ -124,7 +132,9 @@ func (c *Controller) wakeOn(feed Feed, why record.Reason) *Controller {
 }
 
 func (c *Controller) every(period time.Duration, tick func()) {
-	c.manager.onStop = append(c.manager.onStop, c.host.kernel.Every(period, tick).Stop)
+	m := c.manager
+	m.tick, m.period = c.host.kernel.Every(period, tick), period
+	m.onStop = append(m.onStop, m.tick.Stop)
 }
 
 func (c *Controller) enqueueAll(p workqueue.Priority, why record.Reason) {

@@ -34,6 +34,9 @@ type Queue[K comparable] interface {
 	Done(key K)
 	// Timed reports whether a key has a timer pending.
 	Timed(key K) bool
+	// Due returns when its timer will fire, or Never, and Dirty whether it waits for a worker.
+	Due(key K) sim.Time
+	Dirty(key K) bool
 	// Depth counts the dirty keys.
 	Depth() int
 	// Available counts the dirty keys that are not processing.
@@ -122,6 +125,10 @@ func (q *entries[K]) take(e *entry[K]) Item[K] {
 }
 
 func (q *entries[K]) Timed(key K) bool { return q.entry(key).timer.Due() != sim.Never }
+
+func (q *entries[K]) Due(key K) sim.Time { return q.entry(key).timer.Due() }
+
+func (q *entries[K]) Dirty(key K) bool { return q.entry(key).dirty }
 
 func (q *entries[K]) Depth() int { return q.depth }
 

@@ -71,7 +71,7 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 		s.Cache, s.InFlight = write(s.Cache, e, l.Version(e.Version)), without(s.InFlight, e.Version)
 	case record.Lose:
 		s.InFlight = without(s.InFlight, e.Version)
-	case record.Hold:
+	case record.HeldBack:
 		s.Held = append(s.Held, e)
 	case record.Deliver:
 		if s.Held = without(s.Held, e.Version); l.Loop.Trusting {

@@ -7,21 +7,20 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
-	"github.com/loopsim/loopsim/sim/record/why"
 )
 
 const stepAction = record.StepAction
 
 // describe returns the Recording of a trial that has ended.
 func (t *Trial) describe(v *Verdict) *record.Recording {
-	full := !v.Server.Recorder.On()
 	v.Server.Recorder.Close()
 	source, _ := json.Marshal(t.Source) // a string always encodes
 	r := &record.Recording{
 		Name: t.Name, Title: t.Title, Seed: t.Seed, Duration: max(v.End, 1), Scenario: record.JSON{Source: json.RawMessage(source)},
 		Metrics: []record.Metric{{Name: record.Reconciles, Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
-		Trial: &record.Trial{Full: full},
+		Trial: &record.Trial{Full: v.Lane.AbridgedFrom > 0},
 	}
 	for i := range t.Timeline {
 		r.Timeline = append(r.Timeline, lab.DescribeEntry(&t.Timeline[i], record.Clock{}, false))
@@ -37,11 +36,13 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	for _, kind := range v.Watched {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)
 	}
-	r.Trial.Horizon = horizon(l, r.Trial.Full)
+	r.Trial.Horizon = horizon(l)
 	kind := t.blame(l, v)
 	v.signals.describe(r, kind)
 	maskRecording(r, v.Server)
-	l.Summary = why.Summarize(r, l)
+	l.AddViolations(r.Clock)
+	l.Calm = "broke no invariant"
+	l.Summary = diagnosis.Of(r, l).Summarize()
 	return r
 }
 
@@ -59,9 +60,9 @@ func frames(g gate.Goroutine) (stack []record.Frame) {
 
 // horizon returns a time a little after the last news. A trial waits long for things to come
 // right, and on a chart of all that the failure would be one column.
-func horizon(l *record.Lane, full bool) record.Time {
-	if full {
-		return max(l.Events[len(l.Events)-1].At, 1)
+func horizon(l *record.Lane) record.Time {
+	if l.AbridgedFrom > 0 {
+		return l.AbridgedFrom
 	}
 	for i := len(l.Events) - 1; i >= 0; i-- {
 		e := &l.Events[i]

@@ -1,0 +1,136 @@
+package nodes
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// stage is how far a Pod is from serving. The lowest is the furthest.
+type stage int
+
+const (
+	onDeadNode stage = iota
+	unpulled
+	unschedulable
+	crashing
+	obstructed
+	unscheduled
+	startingUp
+	done
+)
+
+// StartTime returns how long a new Pod takes to serve, at the most, when nothing is wrong.
+func (p *Pool) StartTime() record.Time {
+	return record.Time(p.config.ScheduleTime.Longest() + p.config.PodStart.Longest())
+}
+
+// Hold says what keeps some Pods from serving: that which holds up the one that is furthest
+// from it, and any other trouble.
+func (p *Pool) Hold(pods []*kube.Object) record.Hold {
+	var firstAt [done + 1]*kube.Object
+	least := done
+	for _, o := range pods {
+		if s := p.stageOf(o); firstAt[s] == nil {
+			firstAt[s], least = o, min(least, s)
+		}
+	}
+	if least == done {
+		return record.Hold{}
+	}
+	if p.server.Down() && least == unscheduled {
+		return record.Hold{Code: "api-outage", Holder: "the API server", Trouble: true, Cause: p.server.OutageCause(), Text: "the API server was down"}
+	}
+	hold := p.holdAt(least, firstAt[least])
+	for s := least + 1; s <= crashing; s++ {
+		if firstAt[s] != nil {
+			worst, other := hold, p.holdAt(s, firstAt[s])
+			hold.Text, hold.Words = "", func(c record.Clock) string { return worst.Say(c) + "; besides, " + other.Say(c) }
+		}
+	}
+	return hold
+}
+
+func (p *Pool) stageOf(o *kube.Object) stage {
+	switch c := p.containers[o.UID]; {
+	case o.Terminating():
+		return done
+	case c == nil && (p.config.NoScheduler || api.Pods.View(o).Status.Reason == api.Unschedulable):
+		return unschedulable
+	case c == nil:
+		return unscheduled
+	case c.state == serving:
+		return done
+	case c.node.dead || c.node.cut && !c.begun:
+		return onDeadNode
+	case c.state == starting:
+		return startingUp
+	case c.status.Reason == api.ImagePullBackOff:
+		return unpulled
+	case c.ran && c.timer.Due() != sim.Never:
+		return crashing
+	default:
+		return obstructed
+	}
+}
+
+func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
+	pod, c := o.Name, p.containers[o.UID]
+	switch s {
+	case onDeadNode:
+		return p.deadNodeHold(pod, c.node)
+	case unpulled:
+		return record.Hold{Code: "image-pull", Holder: record.Kubelet, Trouble: true, Cause: c.cause, Text: "the image " + c.image + " could not be pulled"}
+	case unschedulable:
+		return record.Hold{Code: "unschedulable", Holder: record.Scheduler, Trouble: true, Text: "no node could take " + pod + ", so it stayed Pending"}
+	case crashing:
+		deaths, backoff := c.deaths, record.Time(c.timer.Due()-c.died)
+		return record.Hold{Code: "crash-loop", Holder: record.Kubelet, Trouble: true, Cause: c.cause, Words: func(record.Clock) string {
+			return fmt.Sprintf("Postgres died %s in %s, and the kubelet's restart backoff grew to %s", record.Times(deaths), pod, backoff)
+		}}
+	case obstructed:
+		return record.Hold{Code: Obstructed, Holder: pod, Text: pod + " could not start (" + c.status.Reason + ")"}
+	case unscheduled:
+		return record.Hold{Code: "scheduling", Holder: record.Scheduler, Routine: true, Text: "a Pod waited for the scheduler", Option: record.Option{Path: "plant.scheduleTime", Try: "0s"}}
+	default:
+		return record.Hold{Code: "pod-start", Holder: record.Kubelet, Routine: true, Text: "Postgres was starting", Option: p.fasterStart}
+	}
+}
+
+// Obstructed is the code of the hold of a Pod that its guest keeps from starting.
+const Obstructed = "pod-obstructed"
+
+func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
+	h := record.Hold{Code: "node-grace", Holder: record.NodeController, Trouble: true, Cause: n.cause}
+	if !n.unreachable {
+		h.Text, h.Option = n.name+" was down, and had yet to be marked NotReady", record.Halve("plant.nodeGrace", record.Time(p.config.Grace))
+		return h
+	}
+	h.Code, h.Text = "eviction", n.name+" was NotReady, and "+pod+" had yet to be evicted"
+	if p.config.EvictAfter != sim.Never {
+		h.Option = record.Halve("plant.evictAfter", record.Time(p.config.EvictAfter))
+	}
+	return h
+}
+
+// StopHold says what keeps a terminating Pod from going, so that its name can be used again.
+func (p *Pool) StopHold(pod *kube.Object) record.Hold {
+	if c := p.containers[pod.UID]; c != nil && c.node.silent() {
+		return record.Hold{
+			Code: "stuck-terminating", Holder: record.Kubelet, Trouble: true, Cause: c.node.cause,
+			Text: pod.Name + " stayed Terminating, as the kubelet of " + c.node.name + " could not confirm that it had stopped",
+		}
+	}
+	return record.Hold{Code: "pod-stop", Holder: record.Kubelet, Routine: true, Text: "the old Pod was stopping", Option: record.Option{Path: "plant.podStop", Try: "0s"}}
+}
+
+// LastMishap returns the event in which a node last died or was cut off, or zero.
+func (p *Pool) LastMishap(name string) sim.Cause {
+	if n := p.byName[name]; n != nil {
+		return n.cause
+	}
+	return 0
+}

@@ -1,0 +1,63 @@
+package postgres
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// blame is what the database knows of the causes of its mishaps, for its findings.
+type blame struct {
+	lossText     string
+	loss         sim.Cause
+	pause        sim.Cause
+	clientChange sim.Cause
+	firstFull    *FullDisk
+}
+
+// FullDisk is the first disk to have filled.
+type FullDisk struct {
+	Instance string
+	// WAL says what kept its WAL, and Volume why its volume was not grown. Either may be empty.
+	WAL, Volume string
+	Cause       sim.Cause
+}
+
+// Serves reports whether clients expect to commit: from the first commit, for as long as the cluster is wanted.
+func (c *Cluster) Serves() bool { return c.open }
+
+// LastClientChange returns the event in which the share of clients that can commit last changed.
+func (c *Cluster) LastClientChange() sim.Cause { return c.clientChange }
+
+// LastLoss says how writes were last lost, and gives the event behind that.
+func (c *Cluster) LastLoss() (how string, cause sim.Cause) { return c.lossText, c.loss }
+
+// LastPromotion returns the event behind the newest timeline.
+func (c *Cluster) LastPromotion() sim.Cause {
+	if n := len(c.timelines); n > 0 {
+		return c.timelines[n-1].cause
+	}
+	return 0
+}
+
+// LastPause returns the event in which a standby last paused its replay.
+func (c *Cluster) LastPause() sim.Cause { return c.pause }
+
+// FullDisk returns nil if no disk has filled.
+func (c *Cluster) FullDisk() *FullDisk { return c.firstFull }
+
+// SecondPrimary says how there came to be several primaries, and gives the event behind the newest.
+func (c *Cluster) SecondPrimary() (how string, cause sim.Cause) {
+	primaries := slices.DeleteFunc(slices.Clone(c.instances), func(in *instance) bool { return !in.accepts() })
+	slices.SortStableFunc(primaries, func(a, b *instance) int { return a.disk.timeline.serial - b.disk.timeline.serial })
+	var older []string
+	for _, in := range primaries[:len(primaries)-1] {
+		older = append(older, in.name)
+	}
+	newest := primaries[len(primaries)-1]
+	if t := newest.disk.timeline; t.parent != nil {
+		return newest.name + " had been promoted, and nothing fenced " + decl.And(older), t.cause
+	}
+	return newest.name + " started as a primary, beside " + decl.And(older), newest.cause
+}

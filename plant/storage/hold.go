@@ -1,0 +1,33 @@
+package storage
+
+import (
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Hold says what the volume of a claim is waiting for, if anything.
+func (s *System) Hold(claim kube.Key) record.Hold {
+	v := s.volumes[claim]
+	if v == nil {
+		return record.Hold{}
+	}
+	name := claim.Name
+	for _, l := range v.loops {
+		if op := string(l.op); l.backoff > 0 && l.needed() {
+			return record.Hold{Code: "volume-retry", Holder: name, Trouble: true, Cause: v.cause, Text: "the " + op + " of " + name + " kept failing, and backed off"}
+		}
+	}
+	for _, l := range v.loops {
+		if op := string(l.op); l.busy {
+			return record.Hold{Code: "volume-" + op, Holder: name, Routine: true, Text: "the " + op + " of " + name + " was under way"}
+		}
+	}
+	switch {
+	case v.request > v.device && v.device > 0 && v.NextResize() > s.kernel.Now():
+		return record.Hold{Code: "resize-cooldown", Holder: name, Text: "the provider allowed no further resize of " + name + " yet", Option: record.Option{Path: "plant.storage.cooldown", Try: "0s"}}
+	case v.node != "" && v.wanter() != nil && v.wanter().Node != v.node:
+		return record.Hold{Code: "volume-detach", Holder: name, Trouble: true, Text: name + " was still attached to " + v.node}
+	default:
+		return record.Hold{}
+	}
+}

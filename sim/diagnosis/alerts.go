@@ -1,0 +1,277 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// alertsFired says which did and when, or returns "" if the scenario has none.
+func (d *Diagnosis) alertsFired() string {
+	r, l := d.run, d.lane
+	var fired []string
+	for _, i := range inOrderOfFiring(l) {
+		fired = append(fired, r.Alerts[i].Name+" at "+r.When(l.Alerts[i].Fired))
+	}
+	switch {
+	case len(l.Alerts) == 0:
+		return ""
+	case len(fired) == 0:
+		return "no alert fired"
+	case len(fired) == 1:
+		i := inOrderOfFiring(l)[0]
+		return fmt.Sprintf("the alert %s fired at %s", r.Alerts[i].Name, r.When(l.Alerts[i].Fired))
+	default:
+		return "the alerts that fired were " + decl.And(fired)
+	}
+}
+
+func inOrderOfFiring(l *record.Lane) (places []int) {
+	for i, a := range l.Alerts {
+		if a.Fired != record.Never {
+			places = append(places, i)
+		}
+	}
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(l.Alerts[a].Fired, l.Alerts[b].Fired) })
+	return places
+}
+
+// explainAlerts explains each alert's first firing and, if anything was done to the lane, the others' silence.
+func (d *Diagnosis) explainAlerts() (answers []Explanation) {
+	for _, i := range inOrderOfFiring(d.lane) {
+		answers = append(answers, d.alert(i, d.lane.Alerts[i].Fired)...)
+	}
+	var silent []string
+	var links []Link
+	for i, a := range d.lane.Alerts {
+		if a.Fired == record.Never {
+			silent, links = append(silent, d.run.Alerts[i].Name), append(append(links, d.unseen(i)...), d.silence(i))
+		}
+	}
+	if silent != nil && first(d.lane.Events, isAction) != nil {
+		answers = append(answers, Explanation{"Why did " + decl.And(silent) + " not fire?", inOrder(append(d.blindSpots(), links...))})
+	}
+	return answers
+}
+
+// explainAlertEvent explains the spell that an alert's event is part of.
+func (d *Diagnosis) explainAlertEvent(e *record.Event) []Explanation {
+	if i := slices.IndexFunc(d.run.Alerts, func(a record.Alert) bool { return a.Name == e.Name }); e.Type == record.Alerted && i >= 0 && e.Reason != record.Inactive {
+		return d.alert(i, e.At)
+	}
+	return nil
+}
+
+// alert explains how one came to be pending or firing at a time.
+func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
+	a, spells := d.run.Alerts[place], d.lane.Alerts[place].Spells
+	i := slices.IndexFunc(spells, func(p record.Spell) bool { return p.From <= at && at < p.To })
+	if i < 0 {
+		return nil
+	}
+	spell := spells[i]
+	x := Explanation{Question: fmt.Sprintf("Why was the alert %s pending at %s?", a.Name, d.run.Stamp(at))}
+	if spell.Fired <= at {
+		x.Question = fmt.Sprintf("Why did the alert %s fire at %s?", a.Name, d.run.Stamp(spell.Fired))
+		text := "It fired"
+		if action := first(d.lane.Events, isAction); action != nil && action.At <= spell.From {
+			text += fmt.Sprintf(" %s after the timeline's first action", spell.Fired-action.At)
+		}
+		if a.For > 0 {
+			text += fmt.Sprintf(", having held at every scrape for %s", a.For.Exact())
+		}
+		x.Links = []Link{{At: spell.Fired, Text: text + "."}}
+	}
+	x.Links = append(x.Links, Link{At: spell.From, Text: fmt.Sprintf("This scrape found that %s, and it began to hold.", spell.Saw)})
+	x.Links = append(x.Links, d.evidence(a, spell.From)...)
+	x.Links = inOrder(x.Links)
+	return []Explanation{x}
+}
+
+// evidence leads from what an alert saw at a scrape back to its cause.
+func (d *Diagnosis) evidence(a record.Alert, at record.Time) []Link {
+	before := d.during(0, at)
+	switch a.Watch {
+	case record.OnErrors:
+		if done := last(before, func(e *record.Event) bool { return d.endsPass(e) && e.Error != "" }); done != nil {
+			return append([]Link{link(done, "The last reconcile to fail ended in “"+done.Error+"”.")}, d.causesOf(d.lane.Event(done.Pass))...)
+		}
+	case record.OnP99:
+		var slowest *record.Event
+		took := func(done *record.Event) record.Time { return done.At - d.lane.Event(done.Pass).At }
+		for i := range before {
+			if e := &before[i]; d.endsPass(e) && e.At >= at-a.Window && (slowest == nil || took(e) > took(slowest)) {
+				slowest = e
+			}
+		}
+		if slowest != nil {
+			return append([]Link{link(slowest, fmt.Sprintf("The slowest reconcile had taken %s.", took(slowest)))}, d.causesOf(d.lane.Event(slowest.Pass))...)
+		}
+	case record.OnLongPass:
+		if pass := d.oldestOpenPass(before); pass != nil {
+			return append([]Link{link(pass, "That reconcile began here.")}, d.holdUp(pass, before)...)
+		}
+	case record.OnCondition:
+		began := last(before, func(e *record.Event) bool {
+			return e.Type == record.Alerted && e.Name == a.Name && e.Cause != 0 && d.lane.Event(e.Cause).Type == record.Change
+		})
+		if began != nil {
+			return d.causesOf(d.lane.Event(began.Cause))
+		}
+	case record.OnDown:
+		if e := last(before, d.isExit); e != nil {
+			return d.causesOf(e)
+		}
+	}
+	return nil
+}
+
+func (d *Diagnosis) isExit(e *record.Event) bool {
+	return (e.Type == record.Crash || e.Type == record.Pause) && d.lane.Owns(e.Actor)
+}
+
+// oldestOpenPass returns the first of the passes that are under way after some events, or nil.
+func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
+	var open []*record.Event
+	for i := range events {
+		switch e := &events[i]; {
+		case !d.lane.Owns(e.Actor):
+		case e.Type == record.Reconcile:
+			open = append(open, e)
+		case e.Type == record.Done || e.Type == record.Crash:
+			open = slices.DeleteFunc(open, func(p *record.Event) bool { return p.ID == e.Pass || e.Type == record.Crash && p.Actor == e.Actor })
+		}
+	}
+	if len(open) == 0 {
+		return nil
+	}
+	return open[0]
+}
+
+// holdUp names the call that a pass was waiting on after some events.
+func (d *Diagnosis) holdUp(pass *record.Event, events []record.Event) []Link {
+	call := last(events, func(e *record.Event) bool { return e.Pass == pass.ID })
+	if call == nil || call.Type != record.Call && call.Type != record.Throttle {
+		return nil
+	}
+	return append([]Link{link(call, d.sentence(call, true))}, d.causesOf(d.lane.Event(call.Fault))...)
+}
+
+func (d *Diagnosis) silence(place int) Link {
+	a, got := d.run.Alerts[place], d.lane.Alerts[place]
+	if len(got.Spells) == 0 && got.Worst == "" {
+		return Link{At: d.lane.End, Text: a.Name + " never had a sample to look at."}
+	} else if len(got.Spells) == 0 {
+		return Link{At: d.lane.End, Text: fmt.Sprintf("%s never held: %s.", a.Name, got.Worst)}
+	}
+	length := func(p record.Spell) record.Time { return min(p.To, d.lane.End) - p.From }
+	longest := slices.MaxFunc(got.Spells, func(a, b record.Spell) int { return cmp.Compare(length(a), length(b)) })
+	until := "the run ended"
+	if longest.To != record.Never {
+		until = "the scrape at " + d.run.Stamp(longest.To)
+	}
+	return Link{At: longest.From, Text: fmt.Sprintf("%s was pending from here until %s, and must hold for %s.", a.Name, until, a.For.Exact())}
+}
+
+// unseen tells of trouble of the kind that an alert is for, though it never held.
+func (d *Diagnosis) unseen(place int) []Link {
+	a := d.run.Alerts[place]
+	switch {
+	case len(d.lane.Alerts[place].Spells) > 0:
+		return nil
+	case a.Watch == record.OnDown:
+		return slices.Concat(d.unseenExit(), d.idleButUp())
+	case a.Watch == record.OnErrors:
+		return d.unseenFailure()
+	default:
+		return nil
+	}
+}
+
+// nextScrape returns the first to see what happens at a time.
+func (d *Diagnosis) nextScrape(t record.Time) record.Time {
+	every := d.run.ScrapeInterval
+	return (t + every - 1) / every * every
+}
+
+// unseenExit says why the longest crash or pause left no scrape without an answer.
+func (d *Diagnosis) unseenExit() []Link {
+	var exit *record.Event
+	for i := range d.lane.Events {
+		if e := &d.lane.Events[i]; d.isExit(e) && (exit == nil || e.Wait > exit.Wait) {
+			exit = e
+		}
+	}
+	if exit == nil {
+		return nil
+	}
+	switch scrape := d.nextScrape(exit.At); {
+	case scrape > d.lane.End:
+		return []Link{link(exit, exit.Actor+" stopped here, after the last scrape.")}
+	case exit.Wait <= scrape-exit.At:
+		return []Link{link(exit, fmt.Sprintf("%s stopped here, and was up again by the next scrape, at %s.", exit.Actor, d.run.Stamp(scrape)))}
+	default:
+		return []Link{link(exit, exit.Actor+" stopped here, but another process went on answering.")}
+	}
+}
+
+// idleButUp tells of the first scrape to be answered while no process held the Lease.
+func (d *Diagnosis) idleButUp() []Link {
+	takeover := first(d.lane.Events, func(e *record.Event) bool { return isTakeover(e) && d.lane.Owns(e.Actor) })
+	if takeover == nil {
+		return nil
+	}
+	exit := last(d.before(takeover), d.isExit)
+	if exit == nil || d.nextScrape(exit.At) >= takeover.At {
+		return nil
+	}
+	return []Link{link(exit, fmt.Sprintf("No process acted for %s from here, but one that waits for the Lease answers scrapes too.", takeover.At-exit.At))}
+}
+
+// unseenFailure tells of the first failed pass, if its process crashed before a scrape could count it.
+func (d *Diagnosis) unseenFailure() []Link {
+	failed := first(d.lane.Events, func(e *record.Event) bool { return d.endsPass(e) && e.Error != "" })
+	if failed == nil {
+		return nil
+	}
+	crash := first(d.lane.Events[failed.ID:], func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == failed.Actor })
+	if crash == nil || crash.At > d.nextScrape(failed.At) {
+		return nil
+	}
+	return []Link{link(failed, fmt.Sprintf("A reconcile failed here, but %s stopped before the next scrape, and its counters went with it.", failed.Actor))}
+}
+
+// blindSpots say what kept the scrapes from seeing anything, if that lasted to the end.
+func (d *Diagnosis) blindSpots() (links []Link) {
+	exit, pass := last(d.lane.Events, d.isExit), d.oldestOpenPass(d.lane.Events)
+	switch {
+	case exit != nil && last(d.lane.Events[exit.ID:], func(e *record.Event) bool {
+		return d.lane.Owns(e.Actor) && (e.Type == record.Start || e.Type == record.Resume || e.Type == record.Reconcile)
+	}) == nil && len(d.lane.Loop.Copies) == 0:
+		links = []Link{link(exit, exit.Actor+" stopped here, and a process that does not run exports nothing: no errors, and no slow reconciles.")}
+	case pass != nil && d.lane.End-pass.At > d.run.ScrapeInterval && d.lane.AbridgedFrom == 0:
+		links = []Link{link(pass, "The reconcile that began here never ended. Until it does it is no error, and is in no histogram.")}
+	default:
+		return nil
+	}
+	for i, a := range d.run.Alerts {
+		if a.Watch == record.OnCondition && d.lane.Alerts[i].Fired == record.Never && d.lane.Alerts[i].Worst != "" {
+			links[0].Text += " The conditions go on saying what was last written."
+			break
+		}
+	}
+	return links
+}
+
+func (d *Diagnosis) endsPass(e *record.Event) bool { return d.own(record.Done)(e) && e.Pass != 0 }
+
+func link(e *record.Event, text string) Link { return Link{e.At, e.ID, text} }
+
+func (d *Diagnosis) causesOf(e *record.Event) []Link {
+	c := d.newChain()
+	c.follow(e)
+	return c.links()
+}

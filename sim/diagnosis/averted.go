@@ -1,0 +1,97 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// averted says what went wrong for the controller under test and did no harm, or returns "". It is
+// what tells a fix from a lane in which nothing happened.
+func (d *Diagnosis) averted() string {
+	if !d.unharmed() {
+		return ""
+	}
+	crash := first(d.opening(), d.own(record.Crash))
+	switch safeguard, _ := d.safeguard(); {
+	case crash == nil:
+		return safeguard
+	case safeguard == "":
+		return "its crash at " + d.run.When(crash.At) + " did no harm"
+	default:
+		return "it crashed at " + d.run.When(crash.At) + ", and " + safeguard
+	}
+}
+
+func (d *Diagnosis) unharmed() bool {
+	return d.Verdict() != record.Failed && !slices.ContainsFunc(d.Findings, func(f *record.Finding) bool { return f.Mistake != 0 })
+}
+
+// opening returns the lane's first events, which are all of a short one's.
+func (d *Diagnosis) opening() []record.Event { return d.lane.Events[:min(len(d.lane.Events), nearby)] }
+
+// safeguard tells of the first thing that kept a mishap from doing harm, and returns its event.
+func (d *Diagnosis) safeguard() (string, *record.Event) {
+	events := d.opening()
+	if e := first(events, func(e *record.Event) bool { return e.Safeguard }); e != nil {
+		return fmt.Sprintf("at %s, for %s, %s", d.run.When(e.At), e.Name, e.Text), e
+	}
+	if text, e := d.refusal((*record.Event).IsWrite); e != nil {
+		return text, e
+	}
+	if read := first(events, func(e *record.Event) bool { return d.own(record.Read)(e) && e.Wait >= record.Late }); read != nil {
+		return fmt.Sprintf("its next reconcile waited %s for the cache to catch up", read.Wait), read
+	}
+	if read := first(events, d.ignoredMiscount); read != nil {
+		return fmt.Sprintf("its cache gave a wrong count %s, and it did not act on that", record.Times(count(events, d.ignoredMiscount))), read
+	}
+	if repeat := first(events, func(e *record.Event) bool { return d.own(record.Deliver)(e) && e.Reason == record.Repeated }); repeat != nil {
+		return d.news(repeat) + " arrived twice, which did no harm", repeat
+	}
+	return "", nil
+}
+
+// refusal tells of the first of some calls that the API server turned down of its own accord, and returns its reply.
+func (d *Diagnosis) refusal(of match) (string, *record.Event) {
+	refused := func(e *record.Event) bool {
+		return d.own(record.Reply)(e) && of(e) && e.Error != "" && e.Fault == 0 && e.Peer == ""
+	}
+	e := first(d.opening(), refused)
+	if e == nil {
+		return "", nil
+	}
+	n := count(d.opening(), func(other *record.Event) bool {
+		return refused(other) && other.Error == e.Error && other.Verb == e.Verb
+	})
+	if n == 1 {
+		return fmt.Sprintf("the API server refused its %s of %s at %s (%s)", e.Verb, e.Name, d.run.When(e.At), e.Error), e
+	}
+	return fmt.Sprintf("the API server refused %d of its %s calls (%s)", n, e.Verb, e.Error), e
+}
+
+// ignoredMiscount reports whether an event is a count from a cache that was well behind, in a
+// reconcile that wrote nothing of that kind.
+func (d *Diagnosis) ignoredMiscount(e *record.Event) bool {
+	pass := d.lane.Event(e.Pass)
+	if !d.own(record.Read)(e) || e.Reason != record.FromCache || e.Read.Value == e.Read.Truth || e.Read.Age < record.Late || pass == nil {
+		return false
+	}
+	return !slices.ContainsFunc(d.steps(pass), func(step *record.Event) bool { return step.IsWrite() && step.Kind == e.Kind })
+}
+
+// firstDeed says what the controller under test first did, in a lane where nothing went wrong.
+func (d *Diagnosis) firstDeed() string {
+	deed := first(d.lane.Events, func(e *record.Event) bool {
+		return e.Notable && e.At >= record.Late && (e.Type == record.Plant && e.Cause == 0 || d.own(record.Change)(e) && d.passOf(e) != nil)
+	})
+	switch {
+	case deed == nil:
+		return ""
+	case deed.Type == record.Plant:
+		return fmt.Sprintf("at %s %s", d.run.When(deed.At), join(" ", deed.Name, deed.Text))
+	default:
+		pass := d.passOf(deed)
+		return fmt.Sprintf("at %s %s woke it, and it %s", d.run.When(pass.At), d.waker(pass), d.did(deed))
+	}
+}

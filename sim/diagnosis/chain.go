@@ -1,0 +1,271 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// chain is some events with their causes, as it is being gathered.
+type chain struct {
+	*Diagnosis
+	told map[record.ID]string
+	// visited are the events whose causes have been followed.
+	visited map[record.ID]bool
+	// heard are the peers whose answers have been told.
+	heard map[string]bool
+}
+
+func (d *Diagnosis) newChain() *chain {
+	return &chain{d, map[record.ID]string{}, map[record.ID]bool{}, map[string]bool{}}
+}
+
+func (c *chain) say(e *record.Event, text string) {
+	if text != "" && c.told[e.ID] == "" {
+		c.told[e.ID] = text
+	}
+}
+
+func (c *chain) add(e *record.Event) { c.say(e, c.sentence(e, true)) }
+
+// links returns what has been gathered, in order of time, and so with each cause before its effect.
+// What recurs is told once, with its count, and so is what befalls many objects alike.
+func (c *chain) links() []Link {
+	const often, many = 3, 4
+	ids := slices.Sorted(maps.Keys(c.told))
+	repeats, alike := map[string][]*record.Event{}, map[string][]*record.Event{}
+	for _, id := range ids {
+		e := c.lane.Event(id)
+		same := c.identity(e)
+		repeats[same] = append(repeats[same], e)
+		if len(repeats[same]) == 1 && !c.visited[id] {
+			alike[likeness(e)] = append(alike[likeness(e)], e)
+		}
+	}
+	var links []Link
+	for _, id := range ids {
+		e, text := c.lane.Event(id), c.told[id]
+		same, others := repeats[c.identity(e)], alike[likeness(e)]
+		switch grouped := len(others) >= many && !c.visited[id]; {
+		case e != same[0] && len(same) >= often && id != ids[len(ids)-1], grouped && e != others[0]:
+			continue
+		case grouped:
+			text += fmt.Sprintf(" Likewise for %d more, the last at %s.", len(others)-1, c.run.Stamp(others[len(others)-1].At))
+		case e == same[0] && len(same) >= often:
+			text += fmt.Sprintf(" That happened %s in all, the last at %s.", record.Times(len(same)), c.run.Stamp(same[len(same)-1].At))
+		}
+		links = append(links, Link{e.At, id, text})
+	}
+	return links
+}
+
+// identity is the same for events that are one thing happening again.
+func (c *chain) identity(e *record.Event) string {
+	switch e.Type {
+	case record.Plant:
+		return e.Name + " " + e.Text // whatever the wait, so that a crash loop is told once
+	case record.Reply, record.Done, record.Call, record.Change, record.Remark:
+		return c.told[e.ID]
+	default:
+		return strconv.Itoa(int(e.ID))
+	}
+}
+
+// likeness is the same for events that differ only in their objects.
+func likeness(e *record.Event) string {
+	switch {
+	case e.Type == record.Change && e.Verb == record.Added:
+		return e.Actor + " " + e.Kind
+	case e.Type == record.Change || e.Type == record.Plant:
+		return strings.Join([]string{e.Actor, e.Verb, e.Kind, e.Text}, " ")
+	default:
+		return strconv.Itoa(int(e.ID))
+	}
+}
+
+// mostPasses is how many reconciles one chain tells in full.
+const mostPasses = 3
+
+// follow adds an event and goes back through its causes, to the timeline or to a timer.
+func (c *chain) follow(e *record.Event) {
+	if e == nil {
+		return
+	}
+	c.add(e)
+	seen := map[string]bool{}
+	for effect := e; e != nil && !c.visited[e.ID]; effect, e = e, c.lane.Event(e.Cause) {
+		c.visited[e.ID] = true
+		c.fault(e.Fault)
+		switch {
+		case e.Type == record.Action: // a write may have set it off, and is not its cause
+			c.add(e)
+			return
+		case e.Type == record.Change && effect.Type == record.Breach:
+			for _, change := range c.lane.Batch(e) { // no invariant was checked between them
+				c.add(change)
+			}
+		case e.Type != record.Reconcile:
+			c.say(e, c.sentence(e, false))
+			if e.Type == record.Cache && e.Wait >= record.Late {
+				c.follow(c.stopOf(e))
+			}
+		case effect.Type == record.Done && effect.Error == "" && !c.wrote(e):
+			return // it only set a timer, as it does every time
+		case len(seen) == mostPasses:
+			c.say(e, "The chain goes further back from here.")
+			c.root(e)
+			return
+		default:
+			c.account(e, effect)
+			seen[c.gist(e)] = true
+			e = c.skipRounds(e, seen)
+		}
+	}
+}
+
+// root adds the timeline entry that an event leads back to, without the steps between.
+func (c *chain) root(e *record.Event) {
+	if action := c.lane.Ancestor(e, record.Action); action != nil {
+		c.add(action)
+	}
+}
+
+// fault adds the timeline entry behind an event that broke something.
+func (c *chain) fault(id record.ID) {
+	if e := c.lane.Event(id); e != nil {
+		if e.Type == record.Crash || e.Type == record.WatchStop || e.Notable && e.Type == record.Plant {
+			c.add(e)
+		}
+		c.root(e)
+	}
+}
+
+func (c *chain) wrote(pass *record.Event) bool {
+	return slices.ContainsFunc(c.steps(pass), (*record.Event).IsWrite)
+}
+
+// gist is the same for reconciles that are woken alike, and do alike.
+func (c *chain) gist(pass *record.Event) string {
+	parts := []string{pass.Actor, pass.Name}
+	for _, e := range c.steps(pass) {
+		if e.Type == record.Call && e.IsWrite() || e.Error != "" {
+			parts = append(parts, e.Verb, e.Kind)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// skipRounds looks back from a reconcile over those that are like one already told. If there are
+// several, it says so, and returns the first of them.
+func (c *chain) skipRounds(pass *record.Event, seen map[string]bool) *record.Event {
+	// Past so many rounds alike, one of the same key is taken for another.
+	const checked = 50
+	earlier := func(p *record.Event) *record.Event { return c.lane.Ancestor(c.lane.Event(p.Cause), record.Reconcile) }
+	n, earliest := 0, pass
+	for p := earlier(pass); p != nil && (n >= checked && p.Actor == earliest.Actor && p.Name == earliest.Name || seen[c.gist(p)]); p = earlier(p) {
+		n, earliest = n+1, p
+	}
+	if n < 2 {
+		return pass
+	}
+	for e, previous := c.lane.Event(pass.Cause), earlier(pass); e != previous; e = c.lane.Event(e.Cause) {
+		c.say(e, c.sentence(e, false))
+	}
+	c.say(earliest, fmt.Sprintf("%d reconciles followed one another from here, each like the last and leading to the next.", n))
+	return earliest
+}
+
+// account adds what a reconcile went by, and what went wrong in it. Effect is what it led to.
+func (c *chain) account(pass, effect *record.Event) {
+	const most = 8
+	c.add(pass)
+	start := len(c.told)
+	var basis *record.Event
+	answers := map[string]*record.Event{}
+	for _, e := range c.steps(pass) {
+		switch {
+		case effect.Type == record.Call && e.ID > effect.ID: // a call rests on nothing that came after it
+		case len(c.told)-start >= most:
+			c.fault(e.Fault)
+		case e.Type == record.Pause:
+			c.follow(e)
+			if takeover := first(c.between(e, effect), isTakeover); takeover != nil {
+				c.add(takeover)
+			}
+		case e.Peer != "" && !e.IsWrite() && (e.Type == record.Read || e.Type == record.Reply):
+			answers[e.Peer] = cmp.Or(answers[e.Peer], e)
+			c.fault(e.Fault)
+		case e.Type == record.Read && e.Reason == record.FromCache && e.Read.Stale && (e.Name != "" || e.Read.Value != e.Read.Truth || e.Read.Age >= record.Late):
+			c.staleRead(e)
+		case e.Type == record.Read && (e.Reason == record.FromSensor || e.Reason == record.FromGauge), e.Type == record.Decide, e.Type == record.Remark:
+			c.add(e)
+		case e.Type == record.Read && e.Kind == effect.Kind && e.Name == "" && effect.Verb != "update" && effect.Verb != "patch":
+			basis = e
+		case e.Type == record.Reply && e.Error != "", e.Type == record.Call && e.Fault != 0:
+			c.add(e)
+			c.fault(e.Fault)
+		}
+	}
+	if basis != nil {
+		c.add(basis)
+	}
+	// What the controller was told explains a command or a choice, and is noise beside anything else.
+	if chose := effect.Peer != "" || slices.ContainsFunc(c.steps(pass), func(e *record.Event) bool { return e.Notable && e.Verb == record.Modified }); chose && len(answers) <= 5 {
+		for peer, e := range answers {
+			if !c.heard[peer] || e.Error != "" {
+				c.add(e)
+			}
+			c.heard[peer] = true
+		}
+	}
+}
+
+// staleRead adds one, and the first change that it missed.
+func (c *chain) staleRead(read *record.Event) {
+	c.add(read)
+	if change := c.lacked(read); change != nil {
+		text := strings.TrimSuffix(c.changeSentence(change), ".")
+		arrival := first(c.after(read), func(e *record.Event) bool {
+			return e.Type == record.Cache && e.Actor == read.Actor && e.Kind == change.Kind && e.Name == change.Name && e.Version >= change.Version
+		})
+		if arrival != nil {
+			c.told[change.ID] = fmt.Sprintf("%s. That did not reach the cache until %s.", text, c.run.Stamp(arrival.At))
+		} else {
+			c.told[change.ID] = text + ". That never reached the cache."
+		}
+	}
+	c.follow(c.stopOf(read))
+}
+
+// notable reports whether an event belongs in the account of an incident.
+func (d *Diagnosis) notable(e *record.Event) bool {
+	switch e.Type {
+	case record.Action, record.Crash, record.Pause, record.Resume, record.Remark, record.Drop, record.WatchStop, record.Breach:
+		return true
+	case record.Start, record.Elect:
+		return e.At > 0
+	case record.Call:
+		return e.Peer != "" && e.IsWrite()
+	case record.Reply:
+		return e.Error != "" && (e.IsWrite() || e.Fault != 0)
+	case record.Change:
+		return e.Notable && (d.passOf(e) != nil || d.beginsDeletion(e))
+	default:
+		return e.Notable
+	}
+}
+
+// narrate adds what was notable from one time to another.
+func (c *chain) narrate(from, to record.Time) {
+	events := c.during(from, to)
+	for i := range events[:min(len(events), 5*nearby)] {
+		if c.notable(&events[i]) {
+			c.add(&events[i])
+		}
+	}
+}

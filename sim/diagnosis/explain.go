@@ -1,0 +1,365 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Explanation answers one question.
+type Explanation struct {
+	Question string `json:"question"`
+	// Links are in order of time.
+	Links []Link `json:"links"`
+}
+
+// Link is one step of an explanation: a whole sentence, and the event that it is about.
+type Link struct {
+	At    record.Time `json:"at"`
+	Event record.ID   `json:"event,omitempty"`
+	Text  string      `json:"text"`
+}
+
+// TimeWidth returns the width of the longest of the links' times, as stamps.
+func (x *Explanation) TimeWidth(clock record.Clock) (width int) {
+	for _, link := range x.Links {
+		width = max(width, len(clock.Stamp(link.At)))
+	}
+	return width
+}
+
+// Explain tells how the worst findings began and where their time went, and then explains the
+// bounds that were broken and the alerts. A lane with no findings gets the causes of its last change.
+func (d *Diagnosis) Explain() []Explanation {
+	var answers []Explanation
+	explained := d.explained()
+	for _, f := range explained {
+		told := func(x Explanation) bool {
+			return slices.ContainsFunc(x.Links, func(link Link) bool { return link.Event == f.Mistake })
+		}
+		if f.Harm != record.Halt && (f.Mistake == 0 || f.From != f.To || isLimit(f) || !slices.ContainsFunc(answers, told)) {
+			answers = append(answers, d.explainFinding(f, d.lane.End, f == explained[0])...)
+		}
+	}
+	if !slices.ContainsFunc(explained, func(f *record.Finding) bool { return !isLimit(f) && f.Harm != record.Halt }) {
+		answers = append(d.lastChange(d.lane.End), answers...)
+	}
+	if _, e := d.safeguard(); e != nil && d.unharmed() {
+		answers = append(answers, Explanation{"What went wrong, and did no harm?", withoutMiddle(d.causesOf(e))})
+	}
+	if fleet := d.lane.Fleet; fleet != nil && fleet.Abridged && len(explained) > 0 && explained[0].Subject != "" {
+		text := "Events are not kept for so many clusters. Add --cluster " + explained[0].Subject + " to follow that one through the same run."
+		answers = append(answers, Explanation{"Where is the rest?", []Link{{At: explained[0].From, Text: text}}})
+	}
+	return append(withoutRepeats(answers), d.explainAlerts()...)
+}
+
+// withoutRepeats leaves each sentence in the first answer that has it.
+func withoutRepeats(answers []Explanation) []Explanation {
+	told := map[Link]bool{}
+	for i := range answers {
+		answers[i].Links = slices.DeleteFunc(answers[i].Links, func(link Link) bool { return told[link] })
+		for _, link := range answers[i].Links {
+			told[link] = true
+		}
+	}
+	return slices.DeleteFunc(answers, func(x Explanation) bool { return len(x.Links) == 0 })
+}
+
+// explained returns the findings that `why` tells of, the worst first.
+func (d *Diagnosis) explained() []*record.Finding {
+	worst := d.Worst()
+	if worst == nil || worst.Code == record.Objective {
+		return nil
+	}
+	all := []*record.Finding{worst}
+	if f := d.second(worst); f != nil {
+		all = append(all, f)
+	}
+	for _, f := range d.Findings {
+		if isLimit(f) && f != worst && f.Code != record.Objective {
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+// ExplainFinding tells of one finding.
+func (d *Diagnosis) ExplainFinding(f *record.Finding) []Explanation {
+	return d.explainFinding(f, d.lane.End, true)
+}
+
+// explainFinding tells of a finding as far as a time, and with inFull of what else happened during it.
+func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull bool) []Explanation {
+	name, end := "the "+f.Name+prefixed(" of ", f.Subject), min(f.To, until)
+	begin := d.beginning(f, inFull)
+	answers := []Explanation{{"What led to " + name + d.dated(f) + "?", d.withLandmarks(f, begin.links(), until)}}
+	if f.Because != "" && !d.isPlainViolation(f) && (f.From == f.To || f.To <= until || until == d.lane.End) {
+		links := answers[0].Links
+		at := f.From
+		if n := len(links); n > 0 {
+			at = links[n-1].At
+		}
+		answers[0].Links = append(links, Link{At: at, Text: "In short, " + d.Cause(f) + "."})
+	}
+	if end > f.From && len(f.Waits) > 0 {
+		question := fmt.Sprintf("Why did the %s last %s?", f.Name, end-f.From)
+		if f.To > until {
+			question = fmt.Sprintf("Why had the %s not ended by %s, after %s?", f.Name, d.run.Stamp(until), end-f.From)
+		}
+		answers = append(answers, Explanation{question, d.whereTimeWent(f, until)})
+	}
+	if end > f.From && inFull {
+		answers = append(answers, Explanation{"What happened meanwhile?", d.course(f, begin, until)})
+	}
+	if d.isPlainViolation(f) && inFull {
+		answers = append(answers, d.aroundBreach(d.lane.Event(f.Mistake), begin)...)
+	}
+	for i := range answers {
+		answers[i].Links = withoutMiddle(answers[i].Links)
+	}
+	return withoutRepeats(answers)
+}
+
+// dated says when a finding began, or its harm was done. One that only the end of the run shows has no time.
+func (d *Diagnosis) dated(f *record.Finding) string {
+	switch e := d.lane.Event(f.Mistake); {
+	case e != nil && e.At > f.From:
+		return " at " + d.run.Stamp(e.At)
+	case f.From == d.lane.End:
+		return ""
+	default:
+		return " at " + d.run.Stamp(f.From)
+	}
+}
+
+func (d *Diagnosis) isPlainViolation(f *record.Finding) bool {
+	e := d.lane.Event(f.Mistake)
+	return e != nil && e.Type == record.Breach
+}
+
+// beginning gathers the causes of a finding.
+func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
+	c := d.newChain()
+	start := d.lane.Event(cmp.Or(f.Mistake, f.Opened))
+	c.follow(start)
+	for _, id := range f.Causes {
+		c.follow(d.lane.Event(id))
+	}
+	if start == nil {
+		c.lastEntry(f.From)
+		return c
+	}
+	if f.Mistake == 0 {
+		return c
+	}
+	a := d.actOf(start)
+	if a != nil && (start.Type == record.Plant && a.frozen() != "" || start.Type != record.Plant && a.misled() != "") {
+		for _, e := range a.evidence {
+			c.follow(e)
+		}
+	}
+	if a != nil && start.Type == record.Plant {
+		for _, e := range a.steps {
+			if e.ID > a.call.ID && (e.Type == record.Crash || e.Type == record.Reply && e.Error != "") {
+				c.follow(e)
+			}
+		}
+	} else if a == nil && start.Type == record.Change {
+		c.follow(d.fateOf(start))
+	}
+	if f.Signal != "" && !slices.ContainsFunc(c.links(), func(link Link) bool { return isAction(d.lane.Event(link.Event)) }) {
+		c.lastEntry(f.From)
+	}
+	if v := d.firstBreach(f); v != nil {
+		c.add(v)
+	}
+	if inFull && !d.isPlainViolation(f) && gravity(f.Harm) <= gravity(record.Hazard) {
+		c.narrate(d.onset(f, start.At), max(f.From, start.At))
+	}
+	return c
+}
+
+// lastEntry is for what a slow change brought about: the last thing to be done to the lane is then the nearest to a cause.
+func (c *chain) lastEntry(by record.Time) {
+	if action := last(c.during(0, by), isAction); action != nil {
+		c.say(action, "The last timeline entry before it: "+action.Text+".")
+	}
+}
+
+func (d *Diagnosis) firstBreach(f *record.Finding) *record.Event {
+	if len(f.Breaks) == 0 {
+		return nil
+	}
+	if v := d.lane.Violation(f.Breaks[0]); v != nil && v.At >= f.From && v.At <= f.To {
+		return d.lane.Event(v.Event)
+	}
+	return nil
+}
+
+const longestOnset = record.Time(2 * time.Minute)
+
+// onset returns when the trouble began in which a mistake was made: with the earliest finding that was then open.
+func (d *Diagnosis) onset(f *record.Finding, at record.Time) record.Time {
+	onset := at
+	for _, other := range d.Findings {
+		if other != f && other.Subject == f.Subject && other.From <= at && at <= other.To {
+			onset = min(onset, other.From)
+		}
+	}
+	return max(onset, at-longestOnset)
+}
+
+// course tells what happened while a finding was open, but for what its beginning has told.
+func (d *Diagnosis) course(f *record.Finding, begin *chain, until record.Time) []Link {
+	c := d.newChain()
+	for _, delay := range d.mainDelays(f) {
+		if e := d.lane.Event(delay.Cause); e != nil && e.At <= until {
+			c.follow(e)
+		}
+	}
+	if f.To <= until {
+		c.follow(d.lane.Event(f.Closed))
+	}
+	if f.Subject == "" || d.lane.Fleet == nil || d.lane.Fleet.Abridged {
+		c.narrate(f.From, min(f.To, until))
+	}
+	return slices.DeleteFunc(c.links(), func(link Link) bool {
+		return begin.told[link.Event] != "" || link.At < f.From && !isAction(d.lane.Event(link.Event))
+	})
+}
+
+// withLandmarks adds a finding's landmarks, each with the decision that the controller made there.
+func (d *Diagnosis) withLandmarks(f *record.Finding, links []Link, until record.Time) []Link {
+	if f.Mistake != 0 {
+		return links
+	}
+	c := d.newChain()
+	decided := func(at record.Time) {
+		within := at + max(2*d.lane.Loop.Period, record.Late)
+		if e := first(d.during(at, min(within, until)), d.own(record.Decide)); e != nil && d.lane.Event(e.Pass) != nil {
+			for _, step := range d.steps(d.lane.Event(e.Pass)) {
+				if step.Reason == record.FromGauge || step == e {
+					c.add(step)
+				}
+			}
+		}
+	}
+	decided(f.From)
+	for _, mark := range f.Landmarks {
+		if mark.At <= until {
+			links = append(links, Link{At: mark.At, Text: capitalized(mark.Text) + "."})
+			if mark.Kind != record.Settling {
+				decided(mark.At)
+			}
+		}
+	}
+	return inOrder(append(links, c.links()...))
+}
+
+// inOrder sorts links by time and, within an instant, by event.
+func inOrder(links []Link) []Link {
+	slices.SortStableFunc(links, func(a, b Link) int {
+		if a.At != b.At || a.Event == 0 || b.Event == 0 {
+			return cmp.Compare(a.At, b.At)
+		}
+		return cmp.Compare(a.Event, b.Event)
+	})
+	return slices.Compact(links)
+}
+
+// aroundBreach is for a violation that no part has said more of: how the controller left things, and which faults had struck.
+func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanation {
+	var stack []Link
+	if t := d.run.Trial; t != nil && breach.At == d.lane.End {
+		for _, frame := range t.Stack {
+			stack = append(stack, Link{breach.At, breach.ID, frameSentence(frame)})
+		}
+	}
+	left, faults := d.newChain(), d.newChain()
+	if pass := d.lastPass(breach); pass != nil && breach.At == d.lane.End && stack == nil {
+		left.leave(pass)
+	}
+	named := map[int]bool{}
+	for i := range d.lane.Events[:breach.ID] {
+		e := &d.lane.Events[i]
+		if e.Type != record.Action || named[e.Entry] || d.run.Timeline[e.Entry-1].Part == record.AtSetpoint {
+			continue
+		}
+		named[e.Entry] = true
+		if begin.told[e.ID] == "" && left.told[e.ID] == "" {
+			faults.add(e)
+			if hit := first(d.after(e), func(h *record.Event) bool {
+				return h.Fault == e.ID && h.Type != record.Cache || h.Cause == e.ID && h.Type == record.Crash
+			}); hit != nil {
+				faults.add(hit)
+			}
+		}
+	}
+	return []Explanation{{"Where in the code?", stack}, {"How did the controller leave things?", left.links()}, {"Which other faults had struck by then?", faults.links()}}
+}
+
+// lastPass returns the last reconcile before an event that failed, unless a later one of its key did not, and otherwise the last of all.
+func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
+	before, over := d.before(e), map[string]bool{}
+	for i := len(before) - 1; i >= 0; i-- {
+		if done := &before[i]; done.Type == record.Done && !over[done.Name] {
+			if over[done.Name] = true; done.Error != "" {
+				return d.lane.Event(done.Pass)
+			}
+		}
+	}
+	return last(before, func(e *record.Event) bool { return e.Type == record.Reconcile })
+}
+
+// leave adds a last reconcile: what woke it, what it wrote, and how it ended.
+func (c *chain) leave(pass *record.Event) {
+	c.follow(pass)
+	steps := c.steps(pass)
+	wrote := false
+	for _, e := range steps {
+		if e.Type == record.Change {
+			wrote = true
+			c.add(e)
+		}
+	}
+	if len(steps) == 0 || steps[len(steps)-1].Type != record.Done {
+		c.told[pass.ID] += " It never ended."
+		return
+	}
+	done, ending := steps[len(steps)-1], "That was the last reconcile. It changed nothing, and returned "
+	if wrote {
+		ending = "That was the last reconcile. It returned "
+	}
+	timer := first(c.during(done.At, done.At), func(e *record.Event) bool { return e.Type == record.Enqueue && e.Cause == done.ID && e.Wait > 0 })
+	switch {
+	case done.Error != "":
+		c.add(done)
+	case timer != nil:
+		c.say(done, ending+"a requeue in "+timer.Wait.String()+".")
+	default:
+		c.say(done, ending+"no error and no requeue.")
+	}
+}
+
+func frameSentence(f record.Frame) string {
+	name := f.Function[strings.LastIndexByte(f.Function, '/')+1:]
+	if strings.HasPrefix(f.Function, "created by ") {
+		return "Started by " + strings.TrimPrefix(name, "created by ") + ", at " + f.Where() + "."
+	}
+	return "In " + name + ", at " + f.Where() + "."
+}
+
+// withoutMiddle keeps the ends of a long account, and one link for the rest.
+func withoutMiddle(links []Link) []Link {
+	const head, tail = 16, 12
+	more := len(links) - head - tail
+	if more <= 1 {
+		return links
+	}
+	return slices.Replace(links, head, head+more, Link{At: links[head].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` has them.", more)})
+}

@@ -1,0 +1,370 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// act is a call that did harm, with the reconcile that made it.
+type act struct {
+	*Diagnosis
+	pass, call, effect *record.Event
+	steps              []*record.Event
+	who                string
+	// evidence are events off the chain of causes that show what misled it. Any may be nil.
+	evidence []*record.Event
+}
+
+func (d *Diagnosis) actOf(effect *record.Event) *act {
+	call := d.callOf(effect)
+	if call == nil || d.lane.Event(call.Pass) == nil {
+		return nil
+	}
+	pass := d.lane.Event(call.Pass)
+	return &act{d, pass, call, effect, d.steps(pass), d.who(pass), nil}
+}
+
+// mistake says what misled the controller whose act did a finding's harm, or returns "".
+func (d *Diagnosis) mistake(f *record.Finding, e *record.Event) string {
+	a := d.actOf(e)
+	switch {
+	case a == nil && e.Type == record.Change:
+		return d.unanswered(e)
+	case a == nil:
+		return ""
+	case f.Harm == record.Unrest:
+		return a.circular()
+	case e.Type == record.Plant: // it took effect outside the API server, and the harm is in what came next
+		return join(", and ", a.interrupted(), a.blindRetry(), a.lapse())
+	}
+	return a.misled()
+}
+
+// misled goes through the ways in which a reconcile can come to act on a wrong picture.
+func (a *act) misled() string {
+	for _, find := range []func() string{a.frozen, a.timeTravel, a.misdelivered, a.miscounted, a.overtaken, a.misread, a.offBefore, a.misordered, a.forgot} {
+		if cause := find(); cause != "" {
+			return cause
+		}
+	}
+	return ""
+}
+
+// step returns the last of the reconcile's events before the effect that matches, or nil.
+func (a *act) step(is match) *record.Event {
+	for _, e := range slices.Backward(a.steps) {
+		if e.ID < a.call.ID && is(e) {
+			return e
+		}
+	}
+	return nil
+}
+
+func (a *act) frozen() string {
+	pause := a.step(func(e *record.Event) bool { return e.Type == record.Pause })
+	if pause == nil {
+		return a.deposed()
+	}
+	if takeover := first(a.between(pause, a.call), isTakeover); takeover != nil {
+		return fmt.Sprintf("%s froze for %s in the middle of a reconcile, %s took the Lease at %s, and nothing stopped the old leader from finishing",
+			a.who, pause.Wait, takeover.Actor, a.run.When(takeover.At))
+	}
+	return fmt.Sprintf("%s froze for %s in the middle of a reconcile, and then acted on what it had read before", a.who, pause.Wait)
+}
+
+// deposed finds a leader that has lost its Lease while it was frozen, and has yet to notice.
+func (a *act) deposed() string {
+	pause := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.Pause && e.Actor == a.pass.Actor })
+	if pause == nil {
+		return ""
+	}
+	takeover := last(a.between(pause, a.call), func(e *record.Event) bool { return isTakeover(e) && a.lane.Owns(e.Actor) == a.lane.Owns(pause.Actor) })
+	if takeover == nil || takeover.Actor == pause.Actor {
+		return ""
+	}
+	a.evidence = []*record.Event{pause, takeover}
+	return fmt.Sprintf("%s had been frozen for %s, and did not know that %s had taken the Lease at %s", a.who, pause.Wait, takeover.Actor, a.run.When(takeover.At))
+}
+
+func (a *act) timeTravel() string {
+	list := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.WatchOn && e.Actor == a.pass.Actor })
+	if list == nil || list.Wait == 0 || a.pass.At > list.At+list.Wait {
+		return ""
+	}
+	return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on the past", a.who, a.run.When(list.At), list.Wait)
+}
+
+func (a *act) misdelivered() string {
+	delivery := a.lane.Event(a.pass.Cause)
+	if delivery == nil || delivery.Type != record.Deliver {
+		return ""
+	}
+	switch delivery.Reason {
+	case record.Listed:
+		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", a.who)
+	case record.Repeated:
+		return fmt.Sprintf("%s arrived twice, and %s acted on both", a.news(delivery), a.who)
+	case record.Reordered:
+		return fmt.Sprintf("%s arrived after a later one, and %s applied them in that order", a.news(delivery), a.who)
+	default:
+		return ""
+	}
+}
+
+// offBefore is for a controller that handles events: it keeps every error, so an earlier mishap may be the cause.
+func (a *act) offBefore() string {
+	if wake := a.lane.Event(a.pass.Cause); wake == nil || wake.Type != record.Deliver {
+		return ""
+	}
+	mishap := first(a.before(a.pass), func(e *record.Event) bool {
+		return e.Actor == a.pass.Actor && (e.Type == record.Drop || e.Type == record.Lose && e.Reason != record.Broken || e.Type == record.HeldBack || e.Type == record.Deliver && (e.Amiss() || e.Reason == record.Listed && e.At >= record.Late) || e.Type == record.Reply && e.Fault != 0 && e.Error != "")
+	})
+	a.evidence = []*record.Event{mishap}
+	switch {
+	case mishap == nil:
+		return ""
+	case mishap.Type == record.Reply:
+		return fmt.Sprintf("%s applies each change as it comes, and %s had failed at %s (%s)", a.who, a.callNoun(mishap), a.run.When(mishap.At), mishap.Error)
+	case mishap.Reason == record.Listed:
+		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", a.who)
+	case mishap.Type == record.Deliver:
+		return fmt.Sprintf("%s applies each change as it comes, and %s had arrived twice or out of order", a.who, a.news(mishap))
+	default:
+		return fmt.Sprintf("%s applies each change as it comes, and %s had not reached it", a.who, a.news(mishap))
+	}
+}
+
+// misordered finds a reconcile that went on to undo the harm itself, and so only did things in the wrong order.
+func (a *act) misordered() string {
+	opposite := map[string]string{"create": "delete", "delete": "create"}[a.call.Verb]
+	for _, e := range a.steps {
+		if call := a.callOf(e); e.ID > a.effect.ID && e.Type == record.Change && e.Kind == a.effect.Kind && call != nil && call.Verb == opposite {
+			return fmt.Sprintf("%s %s first, and only then %s", a.who, a.did(a.effect), a.did(e))
+		}
+	}
+	return ""
+}
+
+// forgot is for the first reconcile of a key after a crash.
+func (a *act) forgot() string {
+	previous := last(a.before(a.pass), func(e *record.Event) bool {
+		return e.Actor == a.pass.Actor && (e.Type == record.Crash || e.Type == record.Reconcile && e.Name == a.pass.Name)
+	})
+	if previous == nil || previous.Type != record.Crash {
+		return ""
+	}
+	return fmt.Sprintf("%s had restarted after its crash at %s, with no memory", a.who, a.run.When(previous.At))
+}
+
+func (a *act) miscounted() string {
+	read := a.step(func(e *record.Event) bool {
+		return e.Type == record.Read && e.Reason == record.FromCache && e.Kind == a.call.Kind && e.Name == "" && e.Read.Value != e.Read.Truth
+	})
+	if read == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s %scounted %s in %s, while the API server had %s",
+		a.who, a.lostReply(), record.Count(int(read.Read.Value), read.Kind), a.staleCache(read), record.Number(read.Read.Truth))
+}
+
+// lostReply mentions a write that landed unknown to its author, just before this reconcile.
+func (a *act) lostReply() string {
+	reply := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.Reply && e.Actor == a.pass.Actor })
+	if reply == nil || reply.Reason != record.ReplyLost {
+		return ""
+	}
+	return fmt.Sprintf("was not told that its %s had succeeded, and then ", reply.Verb)
+}
+
+func (a *act) misread() string {
+	read := a.step(func(e *record.Event) bool {
+		return e.Type == record.Read && e.Reason == record.FromCache && e.Read.Stale && e.Name != "" && (e.Name == a.call.Name || e.Read.Age >= record.Late)
+	})
+	if read == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s read an old version of %s from %s", a.who, a.lane.Label(read), a.staleCache(read))
+}
+
+// overtaken finds another's write that came between the reconcile's reading and its own write.
+func (a *act) overtaken() string {
+	concerns := func(e *record.Event) bool {
+		if e.Type != record.Change || e.Actor == a.pass.Actor || !e.Notable {
+			return false
+		}
+		return slices.ContainsFunc(a.steps, func(read *record.Event) bool {
+			return read.Type == record.Read && read.Kind == e.Kind && (read.Name == e.Name || read.Name == "" && e.Verb == a.effect.Verb) && !a.shows(read, e)
+		})
+	}
+	rival := last(a.between(a.pass, a.effect), concerns)
+	a.evidence = []*record.Event{rival}
+	switch wake := a.lane.Event(a.pass.Cause); {
+	case rival != nil && a.passOf(rival) != nil && rival.Kind == a.effect.Kind && rival.Name != a.effect.Name:
+		return fmt.Sprintf("%s and %s both acted on the same gap", a.who, rival.Actor)
+	case rival != nil && rival.Name == a.effect.Name:
+		return fmt.Sprintf("%s wrote from a copy of %s that lacked the change that %s made at %s, and nothing refused that", a.who, rival.Name, rival.Actor, a.run.When(rival.At))
+	case rival != nil:
+		return fmt.Sprintf("%s was acting on what it had read before %s", a.who, a.news(rival))
+	case wake != nil && wake.Type == record.Deliver:
+		newer := last(a.before(a.effect), func(e *record.Event) bool {
+			return e.Type == record.Change && e.Kind == wake.Kind && e.Name == wake.Name && e.Version > wake.Version && e.Notable
+		})
+		if newer != nil && wake.Verb == record.Modified {
+			a.evidence = []*record.Event{newer}
+			return fmt.Sprintf("%s carried out %s, which %s had already overruled", a.who, a.news(wake), a.news(newer))
+		}
+	}
+	return ""
+}
+
+// shows reports whether a read returned a change, or something newer.
+func (a *act) shows(read, change *record.Event) bool {
+	return slices.ContainsFunc(read.Read.Versions, func(version int64) bool { return version >= change.Version })
+}
+
+// circular finds a write that has led to another like it, and that to a third.
+func (a *act) circular() string {
+	alike := func(write *record.Event) *record.Event {
+		e := a.lane.Event(write.Cause)
+		for hops := 0; e != nil && hops < 200; hops++ {
+			if e.Type == record.Change && e.Actor == write.Actor && e.Kind == write.Kind && e.Verb == write.Verb {
+				return e
+			}
+			e = a.lane.Event(e.Cause)
+		}
+		return nil
+	}
+	write := a.effect
+	for write.Type != record.Change || a.passOf(write) != a.pass {
+		if write = a.lane.Event(write.Cause); write == nil {
+			return ""
+		}
+	}
+	if earlier := alike(write); earlier != nil && alike(earlier) != nil {
+		return fmt.Sprintf("each write of %s own led to another, %s later, as when it %s", a.whose(a.pass), write.At-earlier.At, a.did(write))
+	}
+	return ""
+}
+
+// interrupted says what came between a call's taking effect and the end of its reconcile.
+func (a *act) interrupted() string {
+	made := fmt.Sprintf("%s for %s had succeeded", a.callNoun(a.call), a.effect.Name)
+	for _, e := range a.steps {
+		switch {
+		case e.ID < a.call.ID:
+		case e.Type == record.Crash:
+			return fmt.Sprintf("%s crashed at %s, after %s and before it had recorded that", a.who, a.run.When(e.At), made)
+		case e.Type == record.Reply && e.Error != "" && e.Kind == a.call.Kind:
+			return fmt.Sprintf("%s at %s, but %s was told %s", made, a.run.When(a.effect.At), a.who, e.Error)
+		case e.Type == record.Reply && e.Error != "":
+			return fmt.Sprintf("%s at %s, but its next %s failed with %s", made, a.run.When(a.effect.At), e.Verb, e.Error)
+		}
+	}
+	// The reconcile ended well, so what it knew was only in memory, or another has made the same call.
+	again := first(a.after(a.call), func(e *record.Event) bool { return sameCall(e, a.call) })
+	if again == nil {
+		return ""
+	}
+	if crash := first(a.between(a.call, again), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == a.call.Actor }); crash != nil {
+		return fmt.Sprintf("%s crashed at %s, after %s and before it had recorded that", a.who, a.run.When(crash.At), made)
+	}
+	told := fmt.Sprintf("%s made the same call again at %s", a.Diagnosis.who(again), a.run.When(again.At))
+	if second := a.actOf(again); second != nil {
+		stale := second.step(func(e *record.Event) bool {
+			return e.Type == record.Read && e.Reason == record.FromCache && e.Read.Stale && e.Name != ""
+		})
+		if stale != nil {
+			return told + ", having read an old version of " + a.lane.Label(stale) + " from " + a.staleCache(stale)
+		}
+	}
+	return told
+}
+
+func sameCall(e, call *record.Event) bool {
+	return e.Type == record.Call && e.Kind == call.Kind && e.Verb == call.Verb && e.Name == call.Name
+}
+
+// blindRetry mentions a later read outside the API server that did not yet show the effect.
+func (a *act) blindRetry() string {
+	blind := first(a.after(a.effect), func(e *record.Event) bool {
+		return e.Type == record.Read && e.Kind == a.call.Kind && e.Read.Stale && e.Verb == "list"
+	})
+	if blind == nil {
+		return ""
+	}
+	return "its search at " + a.run.When(blind.At) + " came too soon to show it"
+}
+
+// lapse mentions a safeguard that should have stopped the same call from taking effect again, and did not.
+func (a *act) lapse() string {
+	lapse := first(a.after(a.effect), func(e *record.Event) bool {
+		call := a.callOf(e)
+		return e.Type == record.Plant && e.Lapse && call != nil && sameCall(call, a.call)
+	})
+	if lapse == nil {
+		return ""
+	}
+	return "at " + a.run.When(lapse.At) + " " + lapse.Text
+}
+
+// repeated mentions a like command that had been given before, by another process or before a crash.
+func (d *Diagnosis) repeated(effect *record.Event) string {
+	call := d.callOf(effect)
+	if call == nil {
+		return ""
+	}
+	earlier := last(d.before(call), func(e *record.Event) bool {
+		return e.Type == record.Call && e.Kind == call.Kind && e.Verb == call.Verb && e.Name != call.Name
+	})
+	if earlier == nil {
+		return ""
+	}
+	told := fmt.Sprintf("%s had sent %s to %s at %s", d.who(earlier), earlier.Verb, earlier.Name, d.run.When(earlier.At))
+	if earlier.Actor != call.Actor {
+		return told + ", before " + d.who(call) + " sent it to " + call.Name
+	}
+	if crash := first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }); crash != nil {
+		return told + ", before its crash at " + d.run.When(crash.At)
+	}
+	return ""
+}
+
+// unanswered says what became of the event of a change that no controller made.
+func (d *Diagnosis) unanswered(change *record.Event) string {
+	fate := d.fateOf(change)
+	if fate == nil {
+		failed := first(d.after(change), func(e *record.Event) bool {
+			pass := d.lane.Event(e.Pass)
+			return e.Type == record.Reply && e.Error != "" && pass != nil && d.lane.Ancestor(pass, record.Change) == change
+		})
+		if failed != nil {
+			return fmt.Sprintf("on %s, %s failed with %s", d.news(change), d.callNoun(failed), failed.Error)
+		}
+		return ""
+	}
+	who := d.who(fate)
+	how := map[record.Reason]string{record.Down: "came while " + who + " was down", record.Unlisted: "came while " + who + " was down"}[fate.Reason]
+	return d.news(change) + " " + cmp.Or(how, "never reached "+who)
+}
+
+// staleCache says what was the matter with the cache that a read was from.
+func (d *Diagnosis) staleCache(read *record.Event) string {
+	onWatch := func(e *record.Event) bool {
+		return (e.Type == record.Cache || e.Type == record.WatchStop) && e.Actor == read.Actor && e.Kind == read.Kind
+	}
+	previous, next := last(d.before(read), onWatch), first(d.after(read), onWatch)
+	lag := read.Read.Age
+	switch {
+	case previous != nil && previous.Type == record.WatchStop:
+		return "a cache that had heard nothing since its watch stopped at " + d.run.When(previous.At)
+	case next != nil && next.Type == record.Cache:
+		// The lag is how long a change takes to arrive, and not how long the oldest has been on its way so far.
+		lag = max(lag, next.Wait)
+	case previous != nil:
+		lag = max(lag, previous.Wait)
+	}
+	return fmt.Sprintf("a cache %s behind", lag)
+}

@@ -1,0 +1,193 @@
+package diagnosis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Diagnosis is one lane with its findings in order.
+type Diagnosis struct {
+	run  *record.Recording
+	lane *record.Lane
+	// Findings are the lane's, the worst first.
+	Findings []*record.Finding
+}
+
+// harms are in order of gravity. Findings of one sort rank by size, after any that is still doing harm at the end,
+// except that one loss or hazard
+// tends to bring others: then the sort that came first is the story.
+var harms = []struct {
+	harm     record.Harm
+	earliest bool
+}{
+	{record.Halt, true},
+	{record.DataLoss, true},
+	{record.Hazard, true},
+	{record.Limit, true},
+	{record.Unavailable, false},
+	{record.Excess, false},
+	{record.Drift, false},
+	{record.Unrest, false},
+	{record.Work, false},
+}
+
+var severities = []record.Severity{record.Failing, record.Degrading, record.Info}
+
+func gravity(harm record.Harm) int {
+	for i, h := range harms {
+		if h.harm == harm {
+			return i
+		}
+	}
+	return len(harms) - 1
+}
+
+func severity(f *record.Finding) int { return slices.Index(severities, f.Severity) }
+
+// aside puts last the harmless findings that are another controller's business.
+func aside(f *record.Finding) int {
+	if f.Aside && f.Severity == record.Info && f.Harm != record.Unavailable {
+		return 1
+	}
+	return 0
+}
+
+// Of diagnoses a lane.
+func Of(r *record.Recording, l *record.Lane) *Diagnosis {
+	d := &Diagnosis{run: r, lane: l, Findings: make([]*record.Finding, len(l.Findings))}
+	began := map[string]record.Time{}
+	for i := range slices.Backward(l.Findings) {
+		f := &l.Findings[i]
+		d.Findings[i], began[f.Code] = f, f.From
+	}
+	slices.SortStableFunc(d.Findings, func(a, b *record.Finding) int {
+		if order := cmp.Or(severity(a)-severity(b), aside(a)-aside(b), gravity(a.Harm)-gravity(b.Harm)); order != 0 {
+			return order
+		}
+		if harms[gravity(a.Harm)].earliest {
+			return cmp.Or(cmp.Compare(began[a.Code], began[b.Code]), cmp.Compare(b.Size, a.Size))
+		}
+		if a.Open() != b.Open() && a.Severity != record.Info {
+			return cmp.Compare(b.To, a.To)
+		}
+		return cmp.Compare(d.weight(b), d.weight(a))
+	})
+	return d
+}
+
+// weight is a finding's size beyond what is normal. One that shows in the charted signal counts
+// for more, so that the sentence is about the chart unless something else is much worse.
+func (d *Diagnosis) weight(f *record.Finding) float64 {
+	size := f.Size
+	if f.Unit.IsTime() {
+		size = max(size-f.Normal.Seconds(), size/1000)
+	}
+	if f.Signal == d.run.Output {
+		return 2*size + 1
+	}
+	return size
+}
+
+// Verdict is that of the worst finding.
+func (d *Diagnosis) Verdict() record.Verdict {
+	switch {
+	case len(d.Findings) == 0 || d.Findings[0].Severity == record.Info:
+		return record.OK
+	case d.Findings[0].Severity == record.Degrading:
+		return record.Degraded
+	default:
+		return record.Failed
+	}
+}
+
+// Worst returns the finding that the lane's sentence is about, or nil. A limit of the scenario's
+// own says only that something went too far, so it gives way to the finding that took it there.
+func (d *Diagnosis) Worst() *record.Finding {
+	if len(d.Findings) == 0 {
+		return nil
+	}
+	top := d.Findings[0]
+	own := slices.DeleteFunc(slices.Clone(d.Findings), isLimit)
+	if top.Harm != record.Limit || len(own) > 0 && severity(own[0]) <= severity(top) {
+		return d.source(own[0])
+	}
+	if i := slices.IndexFunc(own, func(f *record.Finding) bool { return accountsFor(f, top) }); i >= 0 {
+		return own[slices.IndexFunc(own, func(f *record.Finding) bool { return f.Code == own[i].Code })]
+	}
+	if top.Code == record.Objective && len(own) > 0 {
+		return own[0]
+	}
+	return top
+}
+
+// source returns the finding whose mistake brought another about, if that is no less severe, and otherwise the other.
+func (d *Diagnosis) source(f *record.Finding) *record.Finding {
+	if f.Mistake != 0 {
+		return f
+	}
+	e := d.lane.Event(f.Opened)
+	for hops := 0; e != nil && hops < 50; e, hops = d.lane.Event(e.Cause), hops+1 {
+		made := func(other *record.Finding) bool { return other.Mistake == e.ID && severity(other) <= severity(f) && aside(other) == 0 }
+		if i := slices.IndexFunc(d.Findings, made); i >= 0 {
+			return d.Findings[i]
+		}
+	}
+	return f
+}
+
+func isLimit(f *record.Finding) bool { return f.Harm == record.Limit }
+
+// accountsFor reports whether a finding adds to the metric of an objective, or moved the signal of a bound at its time.
+func accountsFor(f, limit *record.Finding) bool {
+	covers := func(name string) bool {
+		signal, _, _ := strings.Cut(name, ".")
+		return f.Signal == signal || slices.Contains(f.Metrics, signal) || slices.Contains(f.Metrics, name)
+	}
+	if limit.Code == record.Objective {
+		return slices.ContainsFunc(limit.Metrics, covers)
+	}
+	return covers(limit.Signal) && overlap(f, limit)
+}
+
+func overlap(a, b *record.Finding) bool { return a.From <= b.To && b.From <= a.To }
+
+// second returns another serious finding that is worth naming beside the worst, or nil. Two ways of
+// being off the spec at one time are one thing to a reader.
+func (d *Diagnosis) second(worst *record.Finding) *record.Finding {
+	minor := func(f *record.Finding) bool { return gravity(f.Harm) >= gravity(record.Drift) }
+	for _, f := range d.Findings {
+		_, peaks := f.Landmark(record.Peak)
+		switch {
+		case f.Code == worst.Code || isLimit(f) || aside(f) > 0:
+		case peaks && f.Signal == d.run.Output && !overlap(f, worst):
+			return f
+		case minor(f) && (f.Severity == record.Info || overlap(f, worst) && (minor(worst) || worst.Open())):
+		case f.Severity == record.Info && f.Unit.IsTime() && f.Size < 1:
+		default:
+			return f
+		}
+	}
+	return nil
+}
+
+// WorstLane returns the lane most worth a closer look: the first of those whose worst finding is the worst.
+func WorstLane(r *record.Recording) *record.Lane {
+	badness := func(l *record.Lane) []float64 {
+		d := Of(r, l)
+		f := d.Worst()
+		if f == nil {
+			return []float64{-float64(len(severities))}
+		}
+		return []float64{-float64(severity(d.Findings[0])), -float64(gravity(f.Harm)), d.weight(f)}
+	}
+	worst, most := &r.Lanes[0], badness(&r.Lanes[0])
+	for i := range r.Lanes[1:] {
+		if bad := badness(&r.Lanes[i+1]); slices.Compare(bad, most) > 0 {
+			worst, most = &r.Lanes[i+1], bad
+		}
+	}
+	return worst
+}

@@ -1,0 +1,168 @@
+package client
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Progress is how one reconcile is going, or went. The client fills it in, and the manager reads
+// it to say what holds a repair up.
+type Progress struct {
+	// Blocked is what the worker is waiting for, or last waited for.
+	Blocked Block
+	// Refused is the last write, or call to the API server, that failed, and Refusals how many did.
+	Refused  Refusal
+	Refusals int
+	// Misled is the last read that was not the truth.
+	Misled Misreading
+	// Restraint is the controller's own reason for not doing more.
+	Restraint record.Hold
+	Wrote     bool
+}
+
+// Block is a worker's wait.
+type Block struct {
+	On    BlockedOn
+	Call  Call
+	Until sim.Time
+	For   time.Duration
+	// Slowed means that a fault has made the call slow, and Cause is that fault.
+	Slowed bool
+	Cause  sim.Cause
+}
+
+// BlockedOn is what a worker can wait for.
+type BlockedOn int
+
+// The things.
+const (
+	OnNothing BlockedOn = iota
+	OnReply
+	OnRateLimit
+	OnCache
+)
+
+// Refusal is a call that failed.
+type Refusal struct {
+	Call  Call
+	Err   error
+	Cause sim.Cause
+}
+
+// Misreading is a read of a cache or a sensor, beside the truth.
+type Misreading struct {
+	// Kind is the cache's, and Sensor the sensor's name. One of them is set.
+	Kind         *kube.Kind
+	Sensor       string
+	Unit         record.Unit
+	Value, Truth float64
+	Age          time.Duration
+	Cause        sim.Cause
+}
+
+// misreadShare is how far a gauge must be from the truth to have misled its reader.
+const misreadShare = 0.1
+
+// Track has the worker's steps noted in p from now on. With nil, they are not.
+func (ctx *Context) Track(p *Progress) { ctx.progress = p }
+
+// HoldBack gives the controller's reason for leaving a gap open in this reconcile, or nil. Its wording
+// follows the controller's name: "waited for …".
+func (ctx *Context) HoldBack(why *record.Hold) {
+	if ctx.progress != nil && why != nil {
+		ctx.progress.Restraint = *why
+	}
+}
+
+// Decline is HoldBack for a reason that has to be worded, which is done only if someone may read it.
+func (ctx *Context) Decline(code string, words func() string) {
+	if ctx.progress != nil && ctx.conn.Server.Ledger.Sampling() {
+		ctx.progress.Restraint = record.Hold{Code: code, Text: words()}
+	}
+}
+
+// AwaitingCache notes that the worker is about to wait for the cache of a kind.
+func (ctx *Context) AwaitingCache(kind *kube.Kind) {
+	ctx.block(Block{On: OnCache, Call: Call{Kind: kind}, For: sim.Never})
+}
+
+func (ctx *Context) block(b Block) {
+	if ctx.progress != nil && (b.Call.Kind == nil || !b.Call.Kind.Chore) {
+		b.Until = ctx.conn.Server.Kernel.Later(b.For)
+		ctx.progress.Blocked = b
+	}
+}
+
+// answered comes after the reply has been recorded. A question to something other than the API
+// server may go unanswered as a matter of course, so that is no refusal.
+func (ctx *Context) answered(call Call, err error, fault sim.Cause) {
+	p := ctx.progress
+	switch {
+	case p == nil || call.Kind.Chore:
+	case err == nil:
+		p.Wrote = p.Wrote || call.Verb&kube.Reads == 0
+	case call.Verb&kube.Reads == 0 || !call.Kind.Outside || fault != 0:
+		cause := ctx.conn.Server.Kernel.Cause()
+		if cause == 0 {
+			cause = fault
+		}
+		p.Refused = Refusal{call, err, cause}
+		p.Refusals++
+	}
+}
+
+func (ctx *Context) misread(m Misreading) {
+	if ctx.progress != nil {
+		m.Cause = ctx.conn.Server.Kernel.Cause()
+		ctx.progress.Misled = m
+	}
+}
+
+func isMisread(value, truth float64) bool {
+	return math.Abs(value-truth) > misreadShare*math.Abs(truth)
+}
+
+// String names a call in a sentence: "Pod create call", "promote command".
+func (call Call) String() string {
+	if call.Command != "" && call.Verb == kube.VerbExec {
+		return call.Command + " command"
+	}
+	verb := call.Command
+	if verb == "" {
+		verb = call.Verb.String()
+	}
+	return fmt.Sprintf("%s %s call", call.Kind.Name, verb)
+}
+
+// Miss is a change whose event did not reach the controller's handlers.
+type Miss struct {
+	// What names the change without its object or its time: "deletion".
+	What, Kind, Name string
+	// Version is zero for an event that the controller made itself.
+	Version int64
+	At      sim.Time
+	// How is the type of the event that records it, and Reason that event's.
+	How    record.Type
+	Reason record.Reason
+	Cause  sim.Cause
+}
+
+// Missed tells whoever follows the controller's progress of a change that it has missed.
+func (c *Conn) Missed(change kube.EventType, old, now *kube.Object, how record.Type, why record.Reason, cause sim.Cause) {
+	if c.OnMiss == nil {
+		return
+	}
+	what := "update"
+	switch {
+	case change == kube.Added:
+		what = "creation"
+	case change == kube.Deleted || now.Terminating() && (old == nil || !old.Terminating()):
+		what = "deletion"
+	}
+	c.OnMiss(Miss{what, now.Kind.Name, now.Name, now.ResourceVersion, c.Server.Kernel.Now(), how, why, cause})
+}

@@ -1,0 +1,48 @@
+package informer
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Delay says what holds up the changes that are on their way to the cache, if one of the first
+// few is wanted. Its wording follows the name of the informer's owner: "its", "hpa's".
+func (inf *Informer) Delay(whose string, wanted func(*kube.Object) bool) record.Hold {
+	const most = 64
+	w, kind := &inf.watch, inf.Kind.Name
+	hold := func(code, how string) record.Hold {
+		return record.Hold{Code: code, Holder: kind + " watch", Trouble: true, Cause: w.stopped, Text: whose + " " + kind + " watch " + how}
+	}
+	if w.lostSince != sim.Never {
+		return hold("watch-broken", "was broken, and had yet to list again")
+	}
+	for _, f := range w.inFlight.All()[:min(w.inFlight.Len(), most)] {
+		switch travel := f.due - f.At; {
+		case !wanted(f.Object):
+		case w.offline:
+			return hold("watch-offline", "had yet to reconnect")
+		case w.stalledUntil > max(f.due, inf.kernel.Now()):
+			return hold("watch-stalled", "was stalled")
+		default:
+			return inFlight(whose, kind, travel)
+		}
+	}
+	return record.Hold{}
+}
+
+func inFlight(whose, kind string, travel time.Duration) record.Hold {
+	h := record.Hold{Code: "watch-delay", Holder: kind + " watch", Routine: record.Time(travel) < record.Late}
+	if h.Routine {
+		h.Text, h.Obvious = "the event was on its way", true
+		return h
+	}
+	h.Option = record.NoWatchDelay(kind)
+	h.Words = func(record.Clock) string {
+		return fmt.Sprintf("%s %s events took %s to arrive", whose, kind, record.Time(travel))
+	}
+	return h
+}

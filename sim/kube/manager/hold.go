@@ -1,0 +1,451 @@
+package manager
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Demand is something that a controller ought to act on, and has yet to.
+type Demand struct {
+	// Object is what the work is for.
+	Object *kube.Object
+	// Since is when the need arose, or last changed.
+	Since sim.Time
+	// Matters, unless nil, picks by resourceVersion the changes that would tell a controller of it.
+	Matters func(version int64) bool
+	// Kind, unless nil, is that of the first of them.
+	Kind *kube.Kind
+
+	// lost is the first event that a controller which trusts events has missed.
+	lost *client.Miss
+	// failed is the failure of such a controller's handler, which stands even after a crash.
+	failed record.Hold
+}
+
+// inquiry is one answer to what holds a demand up, as it is being worked out.
+type inquiry struct {
+	*Host
+	*Demand
+	subject string
+	tasks   []*task
+	// who names the controller in a sentence, and whose is its possessive.
+	who, whose string
+}
+
+// Hold says what keeps the controller from meeting a demand just now. The group must be tracked.
+func (g *Group) Hold(d *Demand) record.Hold {
+	q := inquiry{Demand: d, who: g.Hosts[0].Conn.Name}
+	q.whose = q.who + "'s"
+	if g.UnderTest {
+		q.who, q.whose = "it", "its"
+	}
+	for _, h := range g.Hosts {
+		if (d.Object == nil || h.Conn.Sees(d.Object)) && (q.Host == nil || h.readiness() > q.readiness()) {
+			q.Host = h
+		}
+	}
+	hold := q.answer(g)
+	if hold.Holder == "" {
+		hold.Holder = g.Hosts[0].Conn.Name
+	}
+	if hold.Option.Controller == ownOption {
+		hold.Option.Controller = g.Hosts[0].Conn.Name
+	}
+	return hold
+}
+
+// ownOption stands for the name of the controller whose option it is.
+const ownOption = "."
+
+// Own marks an option as one of the controller that gives it to [client.Context.HoldBack].
+func Own(o record.Option) record.Option {
+	o.Controller = ownOption
+	return o
+}
+
+func (h *Host) readiness() int {
+	switch {
+	case h.Running() && !h.paused():
+		return 3
+	case h.elector != nil && h.elector.process != nil && !h.paused():
+		return 2
+	case h.paused():
+		return 1
+	default:
+		return 0
+	}
+}
+
+func (q *inquiry) answer(g *Group) record.Hold {
+	switch {
+	case q.Host == nil:
+		return record.Hold{Code: "unwatched", Trouble: true, Text: "the cluster was outside " + q.whose + " namespaces or selector"}
+	case q.readiness() == 2:
+		last := slices.MaxFunc(g.Hosts, func(a, b *Host) int { return int(a.tracker.exitAt - b.tracker.exitAt) })
+		return record.Hold{
+			Code: "lease", Holder: "the Lease", Trouble: true, Cause: last.tracker.exit,
+			Text: "no copy could act until the Lease had expired and one had taken it",
+		}
+	case q.paused():
+		return record.Hold{Code: "paused", Trouble: true, Cause: q.tracker.exit, Words: q.since(" was frozen, from ", " on")}
+	case !q.Running():
+		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.since(" was down, having crashed at ", "")}
+	case q.Conn.Server.Down():
+		return OutageHold(q.Conn.Server)
+	case q.Conn.Down():
+		return record.Hold{Code: "cut-off", Trouble: true, Cause: q.Conn.CutCause(), Text: q.who + " was cut off from the API server"}
+	case !q.alive.running:
+		return q.listing()
+	}
+	if q.Object != nil {
+		q.subject = q.Conn.Server.SubjectOf(q.Object.Name)
+	}
+	q.tasks = q.tracker.bySubject[q.subject]
+	if shared := q.tracker.bySubject[""]; q.subject != "" && shared != nil {
+		q.tasks = slices.Concat(q.tasks, shared)
+	}
+	for _, find := range [...]func(*inquiry) record.Hold{
+		(*inquiry).blocked, (*inquiry).queued, (*inquiry).failing, (*inquiry).missed, (*inquiry).late, (*inquiry).declined, (*inquiry).working,
+	} {
+		if hold := find(q); hold.Known() {
+			return hold
+		}
+	}
+	return q.idle()
+}
+
+// OutageHold is the wait for an API server that is down.
+func OutageHold(s *kube.Server) record.Hold {
+	return record.Hold{Code: "api-outage", Holder: "the API server", Trouble: true, Cause: s.OutageCause(), Text: "the API server was down"}
+}
+
+// since words the last crash or pause, around its time.
+func (q *inquiry) since(before, after string) func(record.Clock) string {
+	who, exit := q.who, record.Time(q.tracker.exitAt)
+	return func(c record.Clock) string { return who + before + c.When(exit) + after }
+}
+
+func (q *inquiry) listing() record.Hold {
+	if record.Time(q.kernel.Now()-q.alive.born) < record.Late {
+		return record.Hold{Code: "listing", Routine: true, Text: q.who + " was filling its caches"}
+	}
+	return record.Hold{Code: "listing-late", Trouble: true, Cause: q.Conn.LastFault(), Text: q.who + " could not fill its caches, so no worker started"}
+}
+
+// blocked finds a reconcile that is itself held up.
+func (q *inquiry) blocked() record.Hold {
+	for _, t := range q.tasks {
+		if t.running {
+			if hold := q.blockedIn(t); hold.Known() {
+				return hold
+			}
+		}
+	}
+	return record.Hold{}
+}
+
+// manyRefusals in one reconcile mean that it retries in a loop.
+const manyRefusals = 20
+
+func (q *inquiry) blockedIn(t *task) record.Hold {
+	b, refused, refusals, who, whose := t.now.Blocked, t.now.Refused, t.now.Refusals, q.who, q.whose
+	switch {
+	case refusals >= manyRefusals && !t.now.Wrote:
+		return record.Hold{Code: "retry-loop", Trouble: true, Cause: refused.Cause, Words: func(record.Clock) string {
+			return fmt.Sprintf("%s retried within one reconcile, and %s %s failed with %v %s", who, whose, refused.Call, refused.Err, record.Times(refusals))
+		}}
+	case b.Until <= q.kernel.Now():
+	case b.On == client.OnRateLimit:
+		return record.Hold{Code: "rate-limit", Text: whose + " calls waited for its own rate limit", Option: Own(record.Option{Path: "qps", Try: "off"})}
+	case b.On == client.OnCache:
+		return record.Hold{
+			Code: "cache-wait", Text: "a reconcile waited for " + whose + " " + b.Call.Kind.Name + " cache to catch up",
+			Option: record.NoWatchDelay(b.Call.Kind.Name),
+		}
+	case b.On == client.OnReply && (b.Slowed || record.Time(b.For) >= record.Late && !b.Call.Kind.Outside):
+		hold := record.Hold{Code: "slow-call", Trouble: b.Slowed, Cause: b.Cause, Words: func(record.Clock) string {
+			return fmt.Sprintf("%s %s took %s", whose, b.Call, record.Time(b.For))
+		}}
+		if !b.Slowed {
+			hold.Option = record.Option{Path: "api.latency", Try: "5ms"}
+		}
+		return hold
+	}
+	return record.Hold{}
+}
+
+// queued finds a key that is due, and has no worker.
+func (q *inquiry) queued() record.Hold {
+	if slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running }) {
+		return record.Hold{}
+	}
+	for _, t := range q.tasks {
+		if t.loop == nil && t.waiting > 0 {
+			return record.Hold{Code: "queue", Text: "its event waited behind others for " + q.whose + " one worker"}
+		}
+		if t.loop != nil && t.loop.queue.Dirty(t.key) {
+			return q.waitingForWorker(t)
+		}
+	}
+	return record.Hold{}
+}
+
+func (q *inquiry) waitingForWorker(t *task) record.Hold {
+	c, whose := t.loop, q.whose
+	more := Own(record.Option{Path: "workers", Try: fmt.Sprint(min(4*c.workers.size, 1000))})
+	for _, busy := range c.busy[:min(len(c.busy), fewWorkers)] {
+		if hold := q.blockedIn(busy); hold.Known() && (len(c.busy) == 1 || hold.Code == "rate-limit") {
+			inner := hold
+			hold.Code, hold.Text = "queue-"+hold.Code, ""
+			hold.Words = func(clock record.Clock) string { return "its key waited for a worker, while " + inner.Say(clock) }
+			if hold.Option.Path == "" {
+				hold.Option = more
+			}
+			return hold
+		}
+	}
+	t.crowd = max(t.crowd, c.depth)
+	crowd, filler, filled := t.crowd, c.filler, c.filled
+	return record.Hold{Code: "queue", Option: more, Routine: crowd < 2, Words: func(clock record.Clock) string {
+		source := filler.Waker()
+		if filler == record.Watched {
+			source = "events"
+		}
+		return fmt.Sprintf("its key waited in %s queue, which %s at %s had filled with %s", whose, source, clock.When(record.Time(filled)), record.Plural(crowd, "key"))
+	}}
+}
+
+const fewWorkers = 4
+
+// failing finds a key whose last reconcile failed.
+func (q *inquiry) failing() record.Hold {
+	var worst *task
+	for _, t := range q.tasks {
+		if t.failures > 0 && (t.loop != nil || t.looked >= q.Since) && (worst == nil || t.failures > worst.failures) {
+			worst = t
+		}
+	}
+	if worst == nil {
+		return q.failed
+	}
+	hold := q.failingIn(worst)
+	if worst.loop == nil {
+		q.failed = hold
+	}
+	return hold
+}
+
+func (q *inquiry) failingIn(t *task) record.Hold {
+	refused, err, failures, backoff, who, whose := t.last.Refused, t.err, t.failures, record.Time(t.longestBackoff), q.who, q.whose
+	retries := t.loop != nil && (t.running || t.loop.queue.Timed(t.key) || t.loop.queue.Dirty(t.key) || t.key == kube.Key{})
+	hold := record.Hold{Code: "failing", Trouble: true, Cause: t.firstFailure}
+	if backoff >= record.Time(10e9) {
+		hold.Option = Own(record.Option{Path: "backoff.max", Try: "5s"})
+	}
+	hold.Words = func(record.Clock) string {
+		text := fmt.Sprintf("%s reconcile failed %s (%s)", whose, record.Times(failures), firstLine(err))
+		if refused.Err != nil {
+			text = fmt.Sprintf("%s %s failed", whose, refused.Call)
+			if failures > 1 {
+				text += fmt.Sprintf(" in %d reconciles in a row", failures)
+			}
+			text += " (" + firstLine(refused.Err) + ")"
+		}
+		switch {
+		case !retries:
+			return text + ", and " + who + " did not try again"
+		case backoff >= record.Late:
+			return text + ", and its backoff grew to " + backoff.String()
+		default:
+			return text
+		}
+	}
+	return hold
+}
+
+// missed finds an event that would have told the controller, and did not reach it.
+func (q *inquiry) missed() record.Hold {
+	if q.answering() {
+		return record.Hold{}
+	}
+	trusting, lastLook := q.alive.events != nil, q.lastLook()
+	miss := q.lost
+	for i, m := range q.tracker.misses[q.subject] {
+		// A predicate drops many events on purpose, so it is blamed only for one that is known to matter.
+		matters := m.At >= q.Since && (q.Matters == nil && m.How != record.Filter || q.Matters != nil && q.Matters(m.Version))
+		madeGood := m.How == record.Lose && m.Reason == record.Broken // by the list that follows
+		if miss == nil && matters && !madeGood && (trusting || m.At >= lastLook) {
+			miss = new(q.tracker.misses[q.subject][i])
+		}
+	}
+	if miss == nil && trusting && q.tracker.interrupted != sim.Never && q.tracker.interrupted >= q.Since {
+		who, at := q.who, record.Time(q.tracker.interrupted)
+		return record.Hold{Code: "interrupted", Trouble: true, Cause: q.tracker.exit, Words: func(c record.Clock) string {
+			return who + " crashed at " + c.When(at) + " with the work half done, and acts only on events"
+		}}
+	}
+	if miss == nil {
+		return record.Hold{}
+	}
+	if trusting && miss.How != record.HeldBack {
+		q.lost = miss
+	}
+	next, who, whose := q.nextWake(), q.who, q.whose
+	return record.Hold{Code: "missed-event", Trouble: true, Cause: miss.Cause, Option: next.Option, Words: func(c record.Clock) string {
+		return sayMissed(miss, c, who, whose) + ", and " + next.Say(c)
+	}}
+}
+
+func sayMissed(m *client.Miss, c record.Clock, who, whose string) string {
+	change := fmt.Sprintf("the %s of %s at %s", m.What, m.Name, c.When(record.Time(m.At)))
+	if m.Version == 0 {
+		change = fmt.Sprintf("the event that %s %s, at %s,", m.Name, m.What, c.When(record.Time(m.At)))
+	}
+	switch {
+	case m.How == record.Filter:
+		return whose + " predicate filtered out " + change
+	case m.How == record.HeldBack:
+		return change + " was held back behind a later event"
+	case m.Reason == record.Down || m.Reason == record.Unlisted:
+		return change + " came while " + who + " was down"
+	case m.How == record.Lose:
+		return change + " was lost with " + whose + " watch"
+	default:
+		return change + " never reached " + who
+	}
+}
+
+// answering reports whether a reconcile that began after the demand arose is under way.
+func (q *inquiry) answering() bool {
+	return slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.began >= q.Since && t.looked < q.Since })
+}
+
+// lastLook returns when the latest reconcile of the subject began, or -1.
+func (q *inquiry) lastLook() sim.Time {
+	last := sim.Time(-1)
+	for _, t := range q.tasks {
+		last = max(last, t.looked)
+		if t.running {
+			last = max(last, t.began)
+		}
+	}
+	return last
+}
+
+// late finds events that are slow to arrive, if the controller wakes on them or was misled for lack of them.
+func (q *inquiry) late() record.Hold {
+	misled := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.last.Misled.Kind != nil })
+	if hold := q.inFlight(); !hold.Routine && !q.answering() && (len(q.alive.wakesOn) > 0 || misled) {
+		return hold
+	}
+	return record.Hold{}
+}
+
+func (q *inquiry) inFlight() (hold record.Hold) {
+	wanted := func(o *kube.Object) bool { return q.subject == "" || q.Conn.Server.SubjectOf(o.Name) == q.subject }
+	for _, inf := range q.informers {
+		if delay := inf.Delay(q.whose, wanted); delay.Known() && (!hold.Known() || hold.Routine || delay.Trouble && !hold.Trouble) {
+			hold = delay
+		}
+	}
+	return hold
+}
+
+// declined finds why a reconcile that has run since the demand arose left it unmet.
+func (q *inquiry) declined() record.Hold {
+	for _, t := range q.tasks {
+		misled, refused, whose := t.last.Misled, t.last.Refused, q.whose
+		switch {
+		case t.looked < q.Since:
+		case misled.Sensor != "":
+			return record.Hold{Code: "stale-sensor", Holder: "the " + misled.Sensor + " sensor", Cause: misled.Cause, Words: func(record.Clock) string {
+				format := func(x float64) string { return record.Value(x).Format(misled.Unit) }
+				return fmt.Sprintf("%s %s sensor read %s when the truth was %s", whose, misled.Sensor, format(misled.Value), format(misled.Truth))
+			}}
+		case t.last.Restraint.Known():
+			hold, who, reason := t.last.Restraint, q.who, t.last.Restraint
+			hold.Restraint, hold.Text = true, ""
+			hold.Words = func(c record.Clock) string { return who + " " + reason.Say(c) }
+			return hold
+		case refused.Err != nil && t.err == nil && !t.last.Wrote:
+			next := q.nextWake()
+			return record.Hold{Code: "refused", Cause: refused.Cause, Option: next.Option, Words: func(c record.Clock) string {
+				return fmt.Sprintf("%s %s for %s failed (%s), and %s", whose, refused.Call, refused.Call.Name, firstLine(refused.Err), next.Say(c))
+			}}
+		}
+	}
+	return record.Hold{}
+}
+
+// working finds ordinary work under way.
+func (q *inquiry) working() record.Hold {
+	for _, t := range q.tasks {
+		polls := t.loop != nil && t.key == kube.Key{}
+		switch {
+		case t.running && polls && q.subject != "":
+			return record.Hold{Code: "round", Text: q.who + " was going through all the clusters, one by one"}
+		case t.running && (!polls || t.looked < q.Since):
+			return record.Hold{Code: "reconciling", Routine: true, Obvious: true, Text: q.who + " was reconciling"}
+		case t.loop != nil && t.timer != record.Backoff && t.timer != record.Requeue && t.loop.queue.Timed(t.key):
+			who, delay := q.who, record.Time(t.delay)
+			return record.Hold{Code: "coalescing", Option: Own(record.Option{Path: "coalesce", Try: "0s"}), Words: func(record.Clock) string {
+				return fmt.Sprintf("%s waited %s for more events, to reconcile once for all of them", who, delay)
+			}}
+		}
+	}
+	if len(q.alive.wakesOn) > 0 {
+		return q.inFlight()
+	}
+	return record.Hold{}
+}
+
+// idle is the wait of a controller that knows of nothing to do.
+func (q *inquiry) idle() record.Hold {
+	next, who := q.nextWake(), q.who
+	next.Idle = true
+	looked := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.looked >= q.Since && t.loop != nil && !t.last.Wrote })
+	if m := q.alive; !looked && q.Kind != nil && len(m.wakesOn) > 0 && !slices.Contains(m.wakesOn, q.Kind) {
+		kind, after := q.Kind.Name, next
+		next.Code, next.Text, next.Trouble = "unwatched-kind", "", true
+		next.Words = func(c record.Clock) string {
+			return "a change to a " + kind + " does not wake " + who + ", and " + after.Say(c)
+		}
+	} else if next.Code == "no-wake" && looked {
+		next.Code, next.Text = "no-action", who+" found nothing to do, and nothing woke it again"
+	} else if looked && next.Code == "resync" {
+		next.Code, next.Text = "no-action", who+" reconciled, and did nothing about it"
+		next.Option = record.Option{}
+	}
+	return next
+}
+
+// nextWake words what the controller will next be woken by, if no event comes.
+func (q *inquiry) nextWake() record.Hold {
+	m := q.alive
+	var timer *task
+	for _, t := range q.tasks {
+		if t.loop != nil && t.loop.queue.Timed(t.key) && (timer == nil || t.loop.queue.Due(t.key) < timer.loop.queue.Due(timer.key)) {
+			timer = t
+		}
+	}
+	switch who := q.who; {
+	case slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.timer == record.Requeue }),
+		timer != nil && (m.tick == nil || timer.loop.queue.Due(timer.key) <= m.tick.Due()):
+		return record.Hold{Code: "requeue", Text: who + " waited for its requeue timer"}
+	case m.tick != nil && m.polls:
+		return record.Hold{Code: "period", Text: who + " waited for its timer", Option: Own(record.Halve("period", record.Time(m.period)))}
+	case m.tick != nil:
+		return record.Hold{Code: "resync", Text: who + " waited for the resync", Option: Own(record.Halve("resync", record.Time(m.period)))}
+	case m.command != nil:
+		return record.Hold{Code: "open-loop", Trouble: true, Text: who + " acts only when it is told to, and never looks"}
+	case m.events != nil:
+		return record.Hold{Code: "events-only", Text: who + " never compares the result with the spec"}
+	default:
+		return record.Hold{Code: "no-wake", Text: "nothing else woke " + who}
+	}
+}

@@ -1,0 +1,170 @@
+package manager
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// tracker keeps how each of a process's keys stands, so that the lane's findings can say what they
+// wait for. The controller never reads it.
+type tracker struct {
+	bySubject map[string][]*task
+	all       []*task
+	// misses are the latest for each subject, oldest first. They outlast a crash.
+	misses map[string][]client.Miss
+	// exit is the last crash or pause, and exitAt its time.
+	exit   sim.Cause
+	exitAt sim.Time
+	// interrupted is when a crash last cut a handler short, or Never.
+	interrupted sim.Time
+}
+
+// task is one key of one loop or, in a loop of handlers, the events of one subject.
+type task struct {
+	key kube.Key
+	// loop is nil for handlers.
+	loop *Controller
+	// waiting counts the events in line for handlers.
+	waiting int
+
+	running bool
+	// began is when the latest reconcile did, and now how that is going. Last is how the latest to have ended went.
+	began     sim.Time
+	now, last client.Progress
+	// looked is when the latest to have ended began, or -1.
+	looked sim.Time
+
+	// failures counts the reconciles in a row that have failed, since failing. Error is the last one's.
+	failures       int
+	failing        sim.Time
+	firstFailure   sim.Cause
+	failure        sim.Cause
+	err            error
+	longestBackoff sim.Time
+
+	// timer is why its timer was last set, and delay for how long.
+	timer record.Reason
+	delay sim.Time
+	// crowd is the most keys that have been due while this one has.
+	crowd int
+}
+
+// Track has the processes keep how their keys stand. It comes before the kernel runs.
+func (g *Group) Track() {
+	for _, h := range g.Hosts {
+		h.tracker = &tracker{bySubject: map[string][]*task{}, misses: map[string][]client.Miss{}, interrupted: sim.Never}
+		h.Conn.OnMiss = h.noteMiss
+	}
+}
+
+func (h *Host) noteMiss(m client.Miss) {
+	const kept = 32
+	if m.Reason == record.Synced || m.Reason == record.Listed {
+		return
+	}
+	subject := h.Conn.Server.SubjectOf(m.Name)
+	misses := h.tracker.misses[subject]
+	if len(misses) == kept { // the first ones are those that a gap begins with
+		misses = slices.Delete(misses, kept/2, kept/2+1)
+	}
+	h.tracker.misses[subject] = append(misses, m)
+}
+
+// task returns a loop's for a key, or nil if nothing is tracked.
+func (h *Host) task(tasks *map[kube.Key]*task, loop *Controller, key kube.Key) *task {
+	if h.tracker == nil {
+		return nil
+	}
+	t := (*tasks)[key]
+	if t == nil {
+		if *tasks == nil {
+			*tasks = map[kube.Key]*task{}
+		}
+		t = &task{key: key, loop: loop, looked: -1}
+		subject := h.Conn.Server.SubjectOf(key.Name)
+		(*tasks)[key], h.tracker.all = t, append(h.tracker.all, t)
+		h.tracker.bySubject[subject] = append(h.tracker.bySubject[subject], t)
+	}
+	return t
+}
+
+func (t *task) begin(ctx *client.Context) {
+	if t != nil {
+		t.running, t.began, t.now, t.crowd = true, ctx.Now(), client.Progress{}, 0
+		ctx.Track(&t.now)
+	}
+}
+
+// end comes just after the end of the reconcile has been recorded.
+func (t *task) end(k *sim.Kernel, err error) {
+	if t == nil {
+		return
+	}
+	t.running, t.looked = false, t.began
+	if err == nil && t.loop == nil && t.failures > 0 {
+		return // nothing handles a failed event again, so its failure stands
+	}
+	differs := t.err != nil && err != nil && (t.last.Refused.Call.Kind != t.now.Refused.Call.Kind || t.last.Refused.Call.Verb != t.now.Refused.Call.Verb)
+	t.last, t.err = t.now, err
+	if err == nil {
+		t.failures, t.longestBackoff = 0, 0
+		return
+	}
+	t.failure = k.Cause()
+	if t.now.Refusals > 0 {
+		t.failure = t.now.Refused.Cause
+	}
+	t.failures++
+	if t.failures == 1 {
+		t.failing = t.began
+	}
+	if t.failures == 1 || differs {
+		t.firstFailure = t.failure
+	}
+}
+
+func (c *Controller) track(ctx *client.Context, t *task) {
+	if t != nil {
+		t.begin(ctx)
+		c.busy = append(c.busy, t)
+	}
+}
+
+func (c *Controller) untrack(t *task, err error) {
+	if t != nil {
+		t.end(c.host.kernel, err)
+		i := slices.Index(c.busy, t)
+		c.busy = slices.Delete(c.busy, i, i+1)
+	}
+}
+
+func (t *task) enqueued(after sim.Time, why record.Reason) {
+	if t == nil || after == 0 {
+		return
+	}
+	t.timer, t.delay = why, after
+	if why == record.Backoff {
+		t.longestBackoff = max(t.longestBackoff, after)
+	}
+}
+
+// exited notes a crash or a pause, which is the kernel's cause. A crash ends every task.
+func (h *Host) exited(crashed bool) {
+	tr := h.tracker
+	if tr == nil {
+		return
+	}
+	tr.exit, tr.exitAt = h.kernel.Cause(), h.kernel.Now()
+	if !crashed {
+		return
+	}
+	if slices.ContainsFunc(tr.all, func(t *task) bool { return t.loop == nil && (t.running || t.waiting > 0) }) {
+		tr.interrupted = tr.exitAt
+	}
+	clear(tr.bySubject)
+	tr.all = nil
+}

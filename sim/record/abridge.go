@@ -1,0 +1,134 @@
+package record
+
+import "slices"
+
+// A lane that is kept for its explanation must never be stopped, however much happens in it. Once
+// it has its first events, it keeps of the rest only those that a finding may rest on.
+const (
+	// around is how many events are kept on each side of a finding's ends, and latest how many at the end of the lane.
+	around = 300
+	latest = 2_000
+	// mostCauses is how many events are kept for being among their causes.
+	mostCauses = 5_000
+)
+
+type abridger struct {
+	// head is how many events come before the part that is abridged, or zero while none is.
+	head, headVersions int
+	// nextAbridge is the use of memory at which it is abridged again.
+	nextAbridge int
+	// pins, unless nil, returns the events at the ends of findings, and others that they name.
+	pins func() (ends, causes []ID)
+}
+
+// full reports whether it is time to abridge.
+func (r *Recorder) full() bool {
+	if r.head == 0 {
+		return r.used > r.budget/2 || len(r.lane.Events) >= r.headMost()
+	}
+	return r.used > r.nextAbridge
+}
+
+func (r *Recorder) headMost() int {
+	if r.detail == Brief {
+		return briefEvents
+	}
+	return 2 * fullIdle
+}
+
+func (r *Recorder) abridge() {
+	l := r.lane
+	if r.head == 0 {
+		r.head, r.headVersions = max(r.pruned, 1), len(l.Versions)
+	}
+	tail := l.Events[r.head:]
+	keep := r.markNeeded(tail)
+	versions := map[int64]bool{}
+	n := r.head
+	for i := range tail {
+		e := &tail[i]
+		if !keep[i] {
+			if l.AbridgedFrom == 0 {
+				l.AbridgedFrom = max(e.At, 1)
+			}
+			r.used -= e.size()
+			continue
+		}
+		versions[e.Version] = true
+		if e.Read != nil && len(e.Read.Versions) == 1 {
+			versions[e.Read.Versions[0]] = true
+		}
+		l.Events[n] = *e
+		n++
+	}
+	clear(l.Events[n:])
+	l.Events = l.Events[:n]
+	rest := slices.DeleteFunc(l.Versions[r.headVersions:], func(v Version) bool {
+		drop := !versions[v.ResourceVersion] && v.At < Time(r.kernel.Now())
+		if drop {
+			r.used -= v.size()
+		}
+		return drop
+	})
+	l.Versions = l.Versions[:r.headVersions+len(rest)]
+	r.pruned, r.nextPrune = max(n-recentEvents, r.head), n+r.batch()
+	r.nextAbridge = r.used + min(r.budget/8, 4<<20)
+}
+
+// markNeeded says which events to keep: the latest, the last of each fault, those around the
+// ends of findings, and their causes.
+func (r *Recorder) markNeeded(tail []Event) []bool {
+	keep := make([]bool, len(tail))
+	// What is kept must fit, though one event may list thousands of objects.
+	room := r.budget / 4
+	take := func(i int) bool {
+		if i < 0 || i >= len(tail) || keep[i] || room < 0 {
+			return false
+		}
+		keep[i], room = true, room-tail[i].size()-objectSize/8
+		return true
+	}
+	var ends, roots []ID
+	if r.pins != nil {
+		ends, roots = r.pins()
+	}
+	roots = slices.Concat(roots, ends, lastFaults(tail))
+	for n := 0; n < len(roots) && n < mostCauses; n++ {
+		if i := find(tail, roots[n]); take(i) {
+			roots = append(roots, tail[i].Cause, tail[i].Fault, tail[i].Pass)
+		}
+	}
+	for away := range latest {
+		take(len(tail) - 1 - away)
+	}
+	for _, id := range ends {
+		for i, away := find(tail, id), 1; i >= 0 && away <= around; away++ {
+			take(i - away)
+			take(i + away)
+		}
+	}
+	return keep
+}
+
+// lastFaults returns the last firing of each timeline entry, and the last few of the other events
+// that may turn out to matter long after.
+func lastFaults(events []Event) (ids []ID) {
+	const most = 100
+	type sort struct {
+		Type
+		entry int
+		name  string
+	}
+	seen := map[sort]bool{}
+	for i := len(events) - 1; i >= 0 && len(ids) < most; i-- {
+		e := &events[i]
+		key := sort{Type: e.Type, entry: e.Entry}
+		if e.Type == Breach {
+			key.name = e.Name
+		}
+		if (e.Type == Action || e.Type == Breach || e.Amiss()) && !seen[key] {
+			seen[key], ids = true, append(ids, e.ID)
+		}
+	}
+	return ids
+}

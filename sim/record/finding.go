@@ -1,0 +1,218 @@
+package record
+
+// Verdict is how a lane went, in a word.
+type Verdict string
+
+// The verdicts.
+const (
+	// OK is ✓.
+	OK Verdict = "ok"
+	// Degraded is !: the lane ended well, but missed an objective or did harm on the way.
+	Degraded Verdict = "degraded"
+	// Failed is ✗: an invariant broke, the lane was stopped, or the run ends in harm.
+	Failed Verdict = "failed"
+)
+
+// Mark returns the verdict's symbol.
+func (v Verdict) Mark() string {
+	switch v {
+	case Failed:
+		return "✗"
+	case Degraded:
+		return "!"
+	default:
+		return "✓"
+	}
+}
+
+// Severity is the verdict that a finding would give its lane if it were the only one.
+type Severity string
+
+// The severities.
+const (
+	Info      Severity = "info"
+	Degrading Severity = "degraded"
+	Failing   Severity = "failed"
+)
+
+// Harm is the sort of a finding. The sizes of findings of one sort can be compared.
+type Harm string
+
+// The sorts of harm, with what their sizes count.
+const (
+	Halt        Harm = "stopped"     // the lane was stopped
+	Limit       Harm = "limit"       // a bound or an objective of the scenario's own was not kept
+	DataLoss    Harm = "loss"        // writes or volumes
+	Hazard      Harm = "hazard"      // a safety rule was broken; it has no size
+	Unavailable Harm = "unavailable" // seconds in which users were not served
+	Excess      Harm = "excess"      // how far past what was wanted
+	Drift       Harm = "drift"       // seconds in which something was not as it should be
+	Unrest      Harm = "unrest"      // reconciles that failed, or never stopped
+	Work        Harm = "work"        // seconds of work that was asked for
+)
+
+// Objective is the code of a finding that one of the scenario's objectives was missed.
+const Objective = "objective"
+
+// Finding is something that went wrong in a lane, or took time. The part that knows of it
+// publishes it, with its wording.
+type Finding struct {
+	// Code says what it is: "outage", "overshoot", or the name of an invariant.
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Harm     Harm     `json:"harm"`
+	// Subject is the cluster that it is about, in a lane that has several.
+	Subject string `json:"subject,omitempty"`
+	// Aside means that it is about what some controller looks after other than the one under test.
+	Aside bool `json:"aside,omitempty"`
+	// Signal is the one that shows it, and Metrics are any others that it adds to.
+	Signal  string   `json:"signal,omitempty"`
+	Metrics []string `json:"metrics,omitempty"`
+	// Breaks are the invariants that it is a violation of.
+	Breaks []string `json:"breaks,omitempty"`
+
+	From Time `json:"from"`
+	// To is Never if it lasted to the end.
+	To Time `json:"to"`
+	// Normal is how long such a thing takes when nothing is wrong.
+	Normal Time    `json:"normal,omitempty"`
+	Size   float64 `json:"size"`
+	Unit   Unit    `json:"unit,omitempty"`
+	// Step is how far its signal had to go, if a step in the setpoint began it.
+	Step float64 `json:"step,omitempty"`
+	// Count is how many findings with this code the lane had, and Total the sum of their
+	// sizes. Only the largest few are kept.
+	Count int     `json:"count"`
+	Total float64 `json:"total"`
+	// CountOpen is how many of them lasted to the end.
+	CountOpen int `json:"countOpen,omitempty"`
+
+	// Opened and Closed are the events at its ends. Mistake, unless zero, is the act that did the harm.
+	Opened  ID `json:"opened,omitempty"`
+	Closed  ID `json:"closed,omitempty"`
+	Mistake ID `json:"mistake,omitempty"`
+
+	// Detail says what happened, as a clause about the lane: "ended with 1 of 3 Pods".
+	Detail string `json:"detail"`
+	// ForAll means that Detail speaks for all the findings with this code.
+	ForAll bool `json:"forAll,omitempty"`
+	// Name is a noun for it, to follow "the": "outage".
+	Name string `json:"name"`
+	// Because is the cause, as a clause, if the part itself knows it.
+	Because string `json:"because,omitempty"`
+	// Otherwise is what can be said of the cause if the events show nothing more.
+	Otherwise string `json:"otherwise,omitempty"`
+	// Causes are events behind that which Opened does not lead back to.
+	Causes []ID `json:"causes,omitempty"`
+	// Suspects are options worth trying, beside those of the waits.
+	Suspects []Option `json:"suspects,omitempty"`
+	// Waits say where its time went. They are in order, and cover it with no gap or overlap.
+	// A lane has none unless events were recorded.
+	Waits []Wait `json:"waits,omitempty"`
+	// Landmarks are in order of time.
+	Landmarks []Landmark `json:"landmarks,omitempty"`
+}
+
+// Open reports whether the finding lasted to the end of the run.
+func (f *Finding) Open() bool { return f.To == Never }
+
+// Until returns when the finding ended, in a lane that ran until some time.
+func (f *Finding) Until(end Time) Time { return min(f.To, end) }
+
+// Landmark is a point of a finding's signal that is worth pointing out.
+type Landmark struct {
+	Kind  LandmarkKind `json:"kind"`
+	At    Time         `json:"at"`
+	Value float64      `json:"value"`
+	// Text is a clause: "the output peaks at 1.19".
+	Text string `json:"text"`
+}
+
+// LandmarkKind says how a figure should mark a landmark.
+type LandmarkKind string
+
+// The kinds.
+const (
+	Crossing LandmarkKind = "crossing" // the signal passes its setpoint
+	Peak     LandmarkKind = "peak"     // it is furthest from it
+	Settling LandmarkKind = "settling" // it has come back for good
+)
+
+// Landmark returns the finding's of a kind, if it has one.
+func (f *Finding) Landmark(kind LandmarkKind) (Landmark, bool) {
+	for _, l := range f.Landmarks {
+		if l.Kind == kind {
+			return l, true
+		}
+	}
+	return Landmark{}, false
+}
+
+// Wait is a stretch of a finding in which one thing held its repair up.
+type Wait struct {
+	From Time `json:"from"`
+	To   Time `json:"to"`
+	// Code says what sort of wait it is: "backoff". It is empty if no part knew.
+	Code string `json:"code,omitempty"`
+	// Holder is who or what was waited for.
+	Holder string `json:"holder,omitempty"`
+	// What says it as a clause: "it waited for the resync".
+	What string `json:"what"`
+	// Trouble means that something had gone wrong, and Routine that any repair has this wait.
+	Trouble bool `json:"trouble,omitempty"`
+	Routine bool `json:"routine,omitempty"`
+	// Obvious marks a routine wait that would tell the reader of a summary nothing.
+	Obvious bool `json:"obvious,omitempty"`
+	// Cause is the event that brought the wait about, if one did.
+	Cause  ID     `json:"cause,omitempty"`
+	Option Option `json:"option,omitzero"`
+}
+
+// Unexplained is the wording of a wait that no part knew the holder of.
+const Unexplained = "unexplained"
+
+// Option is the setting that governs a wait, and a value for it that is worth trying.
+type Option struct {
+	// Controller names the one whose option it is. If it is empty, Path starts at the top of the scenario.
+	Controller string `json:"controller,omitempty"`
+	Path       string `json:"path"`
+	Try        string `json:"try"`
+}
+
+// Halve returns an option that is worth trying at half of its present duration.
+func Halve(path string, present Time) Option { return Option{Path: path, Try: (present / 2).Exact()} }
+
+// NoWatchDelay is the option that governs how far the cache of a kind lags.
+func NoWatchDelay(kind string) Option { return Option{Path: "api.watchDelay." + kind, Try: "0s"} }
+
+// Hold is a part's answer to "what is this waiting for now?". The zero value is "I do not know".
+type Hold struct {
+	// Two holds in a row with the same Code and Holder are one wait.
+	Code, Holder              string
+	Trouble, Routine, Obvious bool
+	// Restraint marks a controller's own reason for holding back.
+	Restraint bool
+	// Idle marks the wait for a controller that knows of nothing to do.
+	Idle   bool
+	Cause  ID
+	Option Option
+	// Text words it. If it is empty Words does, and is called only for a wait that is kept. That
+	// may be long after, so Words must not read anything that changes.
+	Text  string
+	Words func(Clock) string
+}
+
+// Known reports whether the hold says anything.
+func (h Hold) Known() bool { return h.Code != "" }
+
+// Say returns the hold's wording.
+func (h Hold) Say(c Clock) string {
+	switch {
+	case h.Text != "":
+		return h.Text
+	case h.Words != nil:
+		return h.Words(c)
+	default:
+		return Unexplained
+	}
+}

@@ -1,0 +1,125 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/sim"
+)
+
+// Nothing changes between two instants. So the ledger learns where a finding's time goes by
+// asking its holder once an instant is over, and no part has to announce when a wait begins or ends.
+const (
+	// fewOpen findings are each asked at every instant. More than that are asked at a like cost, and
+	// at least once in each sampleShare of the time for which so many have been open.
+	fewOpen     = 16
+	sampleShare = 100
+	// mostWaits is how many one finding may have. Past that, the shortest are merged into their neighbours.
+	mostWaits = 200
+)
+
+type sampler struct {
+	sampling, watching bool
+	// skipped counts the instants since the last sample, and crowded is since when many findings have been open.
+	skipped          int
+	sampled, crowded sim.Time
+}
+
+type heldSince struct {
+	Hold
+	from Time
+}
+
+// watchClock has the kernel call the ledger only while some finding is open.
+func (l *Ledger) watchClock() {
+	if watch := l.sampling && len(l.open) > 0; watch != l.watching {
+		l.watching = watch
+		if watch {
+			l.kernel.BeforeAdvance(l.sample)
+		} else {
+			l.kernel.BeforeAdvance(nil)
+		}
+	}
+}
+
+func (l *Ledger) sample(next sim.Time) {
+	now := l.kernel.Now()
+	if len(l.open) <= fewOpen {
+		l.crowded = now
+	}
+	l.skipped++
+	if l.skipped*fewOpen < len(l.open) && (next-l.sampled)*sampleShare < now-l.crowded {
+		return
+	}
+	l.skipped, l.sampled = 0, now
+	for _, e := range l.open {
+		if e.Holder != nil {
+			e.hold(e.Holder(), Time(now))
+		}
+	}
+}
+
+// HeldBy says that one thing has held up all of a finding that is opened in hindsight.
+func (e *Episode) HeldBy(h Hold) {
+	if e.ledger.sampling {
+		e.hold(h, e.From)
+	}
+}
+
+func (e *Episode) hold(h Hold, now Time) {
+	n := len(e.holds)
+	switch {
+	case n == 0:
+		e.holds = append(e.holds, heldSince{h, e.From})
+	case e.holds[n-1].Code == h.Code && e.holds[n-1].Holder == h.Holder:
+		// The latest wording counts all that has happened, and the first cause began it.
+		last := &e.holds[n-1]
+		if last.Cause != 0 {
+			h.Cause = last.Cause
+		}
+		last.Hold = h
+	default:
+		e.holds = append(e.holds, heldSince{h, now})
+	}
+	if len(e.holds) > mostWaits {
+		e.mergeShortest()
+	}
+}
+
+// mergeShortest gives the time of the shorter half of the holds to those before them.
+func (e *Episode) mergeShortest() {
+	lengths := make([]Time, len(e.holds)-1)
+	for i := range lengths {
+		lengths[i] = e.holds[i+1].from - e.holds[i].from
+	}
+	median := slices.Sorted(slices.Values(lengths))[len(lengths)/2]
+	kept := e.holds[:1]
+	for i := 1; i < len(e.holds); i++ {
+		h, last := e.holds[i], &kept[len(kept)-1]
+		short := i < len(lengths) && (lengths[i] < median || lengths[i] == median && i%4 >= 2)
+		if !short && (h.Code != last.Code || h.Holder != last.Holder) {
+			kept = append(kept, h)
+		}
+	}
+	e.holds = kept
+}
+
+// waits words the holds of a finding that has ended.
+func (e *Episode) waits(end Time) (waits []Wait) {
+	end = e.Until(end)
+	for i, h := range e.holds {
+		to := end
+		if i+1 < len(e.holds) {
+			to = min(e.holds[i+1].from, end)
+		}
+		if to > h.from {
+			waits = append(waits, Wait{
+				From: h.from, To: to, Code: h.Code, Holder: h.Holder, What: h.Say(e.ledger.Clock),
+				Trouble: h.Trouble, Routine: h.Routine, Obvious: h.Obvious, Cause: h.Cause, Option: h.Option,
+			})
+		}
+	}
+	if waits == nil && end > e.From && e.ledger.sampling {
+		return []Wait{{From: e.From, To: end, What: Unexplained}}
+	}
+	return waits
+}
