@@ -44,7 +44,7 @@ func (m metrics) Read(cluster kube.Key) (api.Usage, error) {
 func (m metrics) Believe(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
 	if pods > 0 {
 		mean := float64(millicores) / float64(pods*api.Request)
-		ctx.Gauged("CPU", decl.Percent, 100*mean, 100*m.Traffic[sample.Cluster].Utilization, ctx.Now()-sample.Taken)
+		ctx.Gauged("CPU", "utilization", decl.Percent, 100*mean, 100*m.Traffic[sample.Cluster].Utilization, ctx.Now()-sample.Taken)
 		m.SawCPU(sample.Cluster, mean)
 	}
 }

@@ -156,7 +156,7 @@ func (c *cluster) phases(d record.Downtime, b scene.Box) {
 func (c *cluster) breakdown(d record.Downtime, b scene.Box) {
 	st := c.plain(min(c.textIn(b).Size, smallSize+2), c.ink.Ink)
 	lead, phases := outageWords(c.lane, d)+":", d.Phases()
-	words := func(p record.Phase) string { return p.Name + " " + (p.To - p.From).String() }
+	words := func(p record.DowntimePhase) string { return p.Name + " " + (p.To - p.From).String() }
 	width := c.bold(st.Size, st.Color).Measure(lead)
 	for _, p := range phases {
 		width += 2*st.Size + st.Measure(words(p))

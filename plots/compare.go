@@ -85,7 +85,7 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 func (f *figure) peers(metric int, shown []int) []int {
 	isPart := func(m int) bool {
 		name := f.run.Metrics[m].Name
-		return name == "downtime" || name == "standbyWait" || slices.ContainsFunc(record.Downtime{}.Phases(), func(p record.Phase) bool { return p.Name == name })
+		return name == "downtime" || name == "standbyWait" || slices.ContainsFunc(record.Downtime{}.Phases(), func(p record.DowntimePhase) bool { return p.Name == name })
 	}
 	if !isPart(metric) {
 		return []int{metric}

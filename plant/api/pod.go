@@ -68,6 +68,7 @@ type (
 // Pods is the Pod kind.
 var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
 	BlindUpdates: true,
+	Counted:      "replicas",
 	Normalize: func(s PodSpec) PodSpec {
 		s.Memory = s.Memory.Canonical()
 		return s

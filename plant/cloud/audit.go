@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Audit holds what the cloud has against what the clusters want and say, change
@@ -21,6 +22,7 @@ type Audit struct {
 
 	tenancy  api.Tenancy
 	kernel   *sim.Kernel
+	recorder *record.Recorder
 	accounts []*account // oldest first
 	byUID    map[kube.UID]*account
 	byKey    map[kube.Key]*account
@@ -101,6 +103,7 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 			r.unnamed, r.since = unnamed, cause
 		}
 	}
+	u.publish(a)
 	if u.shortfall(a) != "" {
 		now.OutOfSync = 1
 	}

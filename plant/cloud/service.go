@@ -50,7 +50,7 @@ type answer struct {
 func New(server *kube.Server, config Config, tenancy api.Tenancy, observes func(kube.Key) bool) *Service {
 	k := server.Kernel
 	s := &Service{
-		Audit:  Audit{tenancy: tenancy, kernel: k, observes: observes, byUID: map[kube.UID]*account{}, byKey: map[kube.Key]*account{}},
+		Audit:  Audit{tenancy: tenancy, kernel: k, recorder: server.Recorder, observes: observes, byUID: map[kube.UID]*account{}, byKey: map[kube.Key]*account{}},
 		config: config, kernel: k, recorder: server.Recorder,
 		latency: k.Stream("cloud latency"), provisioning: k.Stream("cloud provisioning"), lag: k.Stream("cloud lag"),
 		resources: map[api.CloudID]*resource{}, serials: map[api.CloudType]int{}, tokens: map[string]answer{},

@@ -45,6 +45,7 @@ func New(server *kube.Server, config Config, spec api.ClusterSpec, clusters []ap
 		status := api.ApplicationStatus{Commit: 1, LastSync: api.Sync{Commit: 1}}
 		server.Seed(api.Applications.Object(api.Application{Meta: kube.Meta{Key: api.ApplicationKey(cluster.Key), Labels: cluster.Labels}, Status: status}))
 	}
+	show(server.Recorder, 1)
 	return &Repository{Head: api.Commit{Number: 1, Spec: spec, Omitted: config.Omit}, Moved: func() {}, recorder: server.Recorder}
 }
 
@@ -57,7 +58,14 @@ func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) 
 	r.recorder.Lead(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: record.Committed, Text: text, Notable: true})
 	r.earlier = append(r.earlier, r.Head)
 	r.Head = api.Commit{Number: r.Head.Number + 1, Spec: spec, Omitted: slices.DeleteFunc(slices.Clone(r.Head.Omitted), given)}
+	show(r.recorder, r.Head.Number)
 	r.Moved()
+}
+
+var repositoryKind = record.EntityKind{Name: "repository", Noun: "repository", Display: record.WhenUnhealthy, Order: 70}
+
+func show(r *record.Recorder, head int) {
+	r.Show(&repositoryKind, api.GitKind.Name, record.Condition{State: fmt.Sprintf("at commit %d", head)})
 }
 
 // Fetch returns the head, and takes as long as an API call.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // maxOrder is the highest power of s in a denominator.
@@ -69,6 +70,16 @@ func trim(p []float64) []float64 {
 
 // String writes the transfer function on one line: "2 / (30s + 1)".
 func (c *Config) String() string { return polynomial(c.Num) + " / " + polynomial(c.Den) }
+
+// Fraction writes it for a figure to set out.
+func (c *Config) Fraction() record.Fraction {
+	write := func(p []float64) string { return strings.ReplaceAll(strings.Trim(polynomial(p), "()"), " - ", " − ") }
+	f := record.Fraction{Numerator: write(c.Num), Denominator: write(c.Den)}
+	if len(c.Den) == 1 && c.Den[0] == 1 {
+		f.Denominator = ""
+	}
+	return f
+}
 
 func polynomial(p []float64) string {
 	var terms []string

@@ -93,7 +93,7 @@ func (w *Wiring) Sense(ctx *client.Context) (api.Measurement, error) {
 		w.collect()
 		p.Show()
 	}
-	ctx.Gauged(SensorName, "", w.latest.value, p.Output, now-w.latest.taken)
+	ctx.Gauged(SensorName, "output", "", w.latest.value, p.Output, now-w.latest.taken)
 	p.Seen = w.latest.value
 	p.follower()
 	return api.Measurement{Target: p.Target, Value: p.Seen, Control: p.Control, Sample: w.latest.number}, nil

@@ -100,6 +100,7 @@ func (c *Container) enter(state containerState) {
 	} else if was == serving && state != serving {
 		c.pool.census.Serving(c.cluster, -1)
 	}
+	c.pool.showPod(c.key)
 	if c.pool.watcher != nil {
 		c.pool.watcher(State{c.uid, c.cluster, c.key.Name, c.running(), state == serving})
 	}

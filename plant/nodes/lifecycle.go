@@ -47,6 +47,7 @@ func (p *Pool) Names() []string {
 func (p *Pool) Follow(follower func(node string)) { p.followers = append(p.followers, follower) }
 
 func (p *Pool) changed(n *node) {
+	p.showNode(n)
 	for _, follower := range p.followers {
 		follower(n.name)
 	}
@@ -171,6 +172,7 @@ func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
 	object := api.Nodes.View(p.server.Get(api.Nodes.Kind, kube.Key{Name: n.name}))
 	object.Status.Unreachable = unreachable
 	must(p.server.Update(by, api.Nodes.Object(object), kube.Status))
+	p.showNode(n)
 }
 
 // on returns the containers on a node, oldest first.

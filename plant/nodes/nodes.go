@@ -173,6 +173,7 @@ func (p *Pool) podChanged(e kube.Event) {
 	case pod.Controller().UID != e.Old.Controller().UID:
 		c.changeHands(p.census.ClusterOf(&e.Object.Meta))
 	}
+	p.showPod(pod.Key)
 }
 
 // pod returns a Pod as the store has it, unless it is gone or was replaced.

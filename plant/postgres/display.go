@@ -34,6 +34,9 @@ type display struct {
 	follower func()
 	shown    bool
 	recorded []record.Instance
+	// published names the instances that the Recording has as entities.
+	published  []string
+	outageSpan record.SpanID
 }
 
 // Follow calls follower whenever the Vitals may have changed.
@@ -71,6 +74,9 @@ func (c *Cluster) show(a *alarm) {
 	c.kernel.SetCause(cmp.Or(c.told, c.trigger))
 	if c.follower != nil {
 		c.follower()
+	}
+	if c.recorder.Showing() {
+		c.publish()
 	}
 	if c.recorder.Keeps() {
 		c.record()

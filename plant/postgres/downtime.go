@@ -66,6 +66,7 @@ func (c *Cluster) countOutage() {
 	case down && c.outage == nil:
 		c.outage = &record.Downtime{From: now, Detected: record.Never, Ordered: record.Never, Promoted: record.Never, To: record.Never, Began: event}
 		c.recordOutage(true)
+		c.beginOutageSpan(event)
 	case !down && c.outage != nil:
 		c.endOutage(now, event)
 	}
@@ -88,6 +89,7 @@ func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
 		c.Phases[i] += (phase.To - phase.From).Seconds()
 	}
 	c.recordOutage(false)
+	c.endOutageSpan(event)
 	c.outage = nil
 }
 

@@ -40,6 +40,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 	if describePlant(&loop, &l.Plant); design.Commands {
 		loop.Actuator = "write objects, command Postgres"
 	}
+	describeSignals(&loop, l, &design)
 	lag := "no added lag"
 	if d := l.API.WatchDelayOf(api.Pods.Kind); d != (sim.Delay{}) {
 		lag = decl.FormatDelay(d) + " behind"

@@ -154,6 +154,7 @@ func (w *world) run() {
 	for _, kind := range w.watched() {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, kind.Name)
 	}
+	w.result.AddProcesses()
 }
 
 // watched returns the kinds that the controller under test has informers of.

@@ -1,5 +1,7 @@
 package decl
 
+import "cmp"
+
 // Unit is what a signal or metric is measured in.
 type Unit string
 
@@ -47,7 +49,34 @@ type Signal struct {
 	Setpoint string `json:"setpoint,omitempty"`
 	// Belief names the signal that is a controller's measurement of this one, if any.
 	Belief string `json:"belief,omitempty"`
+
+	// The rest are hints, by which a viewer draws a signal that it knows nothing of.
+
+	// TakenFrom names the signal whose reading a controller takes for this one, which it cannot read.
+	TakenFrom string `json:"takenFrom,omitempty"`
+	// Ceiling names the signal that this one cannot pass, and Control the one that a controller moves to steer it.
+	Ceiling string `json:"ceiling,omitempty"`
+	Control string `json:"control,omitempty"`
+	// Label is a word for its row, if its name is too long or too obscure: "CPU".
+	Label string `json:"label,omitempty"`
+	// Phrase follows a value, in place of the unit: "calls a second".
+	Phrase string `json:"phrase,omitempty"`
+	// Trouble, unless empty, is what is wrong while it is above zero: "overloaded". Charts shade those times.
+	Trouble string `json:"trouble,omitempty"`
+	// Smooth means that it moves by any amount at any time, so that it is a curve and not steps.
+	Smooth bool `json:"smooth,omitempty"`
+	// Demand marks a setpoint that follows the load. Nobody sets it, and the output may rest a little off it.
+	Demand bool `json:"demand,omitempty"`
+	// Charted means that it is worth a chart, even if it is not the output.
+	Charted bool `json:"charted,omitempty"`
+	// Dial and Fleet, unless zero, are its place among the signals that sum up a loop which
+	// answers "how much", and among those that sum up a fleet.
+	Dial  int `json:"dial,omitempty"`
+	Fleet int `json:"fleet,omitempty"`
 }
+
+// Title returns the word for a signal's row.
+func (s Signal) Title() string { return cmp.Or(s.Label, s.Name) }
 
 // Metric declares one number that sums up a run.
 type Metric struct {
@@ -62,6 +91,9 @@ type Metric struct {
 	Headline bool `json:"headline,omitempty"`
 	// Summed marks a time to which each cluster adds its own, so that a fleet's may be longer than the run.
 	Summed bool `json:"summed,omitempty"`
+	// Caption, unless empty, puts it among the few words under a lane's name in a figure. It is a
+	// noun for a count or an amount, and an adjective for a time: "rescale", "overloaded".
+	Caption string `json:"caption,omitempty"`
 }
 
 // Invariant declares something that should hold in every run.

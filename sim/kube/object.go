@@ -139,6 +139,10 @@ type Kind struct {
 	Grace func(*Object) time.Duration
 	// Node, if set, names the machine that an object is bound to.
 	Node func(*Object) string
+	// Counted, if set, names the signal that counts the objects which are not terminating.
+	Counted string
+	// Wants, if set, returns the setpoint that an object holds.
+	Wants func(*Object) float64
 	// State sums an object up in a word or two.
 	State func(*Object) string
 	// Describe says what a write changed, other than starting a deletion.

@@ -95,6 +95,7 @@ func (s *Server) Fail(d time.Duration) {
 	}
 	if !s.down {
 		s.down, s.cause = true, s.Kernel.Cause()
+		s.Recorder.ShowServer(false)
 		for _, notify := range s.onOutage {
 			notify()
 		}
@@ -120,6 +121,7 @@ func (s *Server) WhenUp(write func()) {
 func (s *Server) recover() {
 	s.down = false
 	s.Recorder.Emit(record.Event{Type: record.Plant, Actor: record.World, Reason: record.Outage, Notable: true, Text: "the API server is back"})
+	s.Recorder.ShowServer(true)
 	for _, notify := range s.onRecovery {
 		notify()
 	}

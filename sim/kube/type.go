@@ -21,7 +21,8 @@ type Type[Spec, Status comparable] struct{ *Kind }
 type Traits[Spec, Status comparable] struct {
 	Also                             []string
 	BlindUpdates, Chore, Ungenerated bool
-	Protection                       string
+	Protection, Counted              string
+	Wants                            func(Spec) float64
 	Admit                            func(before, after Resource[Spec, Status]) error
 	Normalize                        func(Spec) Spec
 	Grace                            func(Resource[Spec, Status]) time.Duration
@@ -34,7 +35,10 @@ type Traits[Spec, Status comparable] struct {
 // Define returns a new kind.
 func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) Type[Spec, Status] {
 	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates, Chore: traits.Chore, Ungenerated: traits.Ungenerated}}
-	t.Protection = traits.Protection
+	t.Protection, t.Counted = traits.Protection, traits.Counted
+	if traits.Wants != nil {
+		t.Wants = func(o *Object) float64 { return traits.Wants(t.View(o).Spec) }
+	}
 	t.State = func(o *Object) string { return traits.State(t.View(o)) }
 	t.Describe = func(before, after *Object) string { return traits.Describe(t.View(before), t.View(after)) }
 	if traits.Admit != nil {

@@ -84,6 +84,9 @@ func (s *Store) record(by string, e Event) record.ID {
 		State: o.Kind.State(o), Terminating: o.Terminating(), Gone: e.Type == Deleted, Object: record.JSON{Source: o},
 	}
 	v.Deleting = e.Type == Modified && o.Terminating() && !e.Old.Terminating()
+	if o.Kind.Wants != nil {
+		v.Wants = o.Kind.Wants(o)
+	}
 	if o.Kind.Node != nil {
 		v.Node = o.Kind.Node(o)
 	}
@@ -106,7 +109,22 @@ func (s *Store) record(by string, e Event) record.ID {
 	}
 	return s.recorder.Emit(record.Event{
 		Type: record.Change, Actor: by, Verb: string(e.Type), Kind: v.Kind, Name: v.Name, Version: v.ResourceVersion, Text: v.Change, Notable: e.notable(),
+		Signal: o.Kind.Counted, Effect: e.effect(), StatusOnly: e.Type == Modified && o.Deletion == e.Old.Deletion && !o.Body.SameStatus(e.Old.Body) && o.Body.SameSpec(e.Old.Body),
 	})
+}
+
+// effect returns what a change does to the signal that counts its kind.
+func (e Event) effect() int8 {
+	switch {
+	case e.Object.Kind.Counted == "":
+		return 0
+	case e.Type == Added:
+		return +1
+	case !e.Old.Terminating() && (e.Type == Deleted || e.Object.Terminating()):
+		return -1
+	default:
+		return 0
+	}
 }
 
 // notable reports whether a change is more than a status following its object.

@@ -60,12 +60,6 @@ type Instance struct {
 	Size float64 `json:"size,omitempty"`
 }
 
-// Ramp is a value that moves by Slope each second.
-type Ramp struct {
-	Value float64 `json:"value"`
-	Slope float64 `json:"slope,omitempty"`
-}
-
 // Extend returns the instance as it stands at a later time.
 func (i Instance) Extend(to Time) Instance {
 	for _, r := range []*Ramp{&i.Sent, &i.Flushed, &i.Replayed, &i.Lag, &i.Used, &i.WAL} {
@@ -122,8 +116,8 @@ type Downtime struct {
 	Ended ID `json:"ended,omitempty"`
 }
 
-// Phase is one part of a [Downtime].
-type Phase struct {
+// DowntimePhase is one part of a [Downtime].
+type DowntimePhase struct {
 	Name string
 	Stretch
 }
@@ -131,16 +125,16 @@ type Phase struct {
 // Phases returns where the time went, for an outage that a promotion ended:
 // detecting, deciding, promoting, rerouting and, if commits then hung, waiting
 // for a standby. For any other it returns nil.
-func (d Downtime) Phases() []Phase {
+func (d Downtime) Phases() []DowntimePhase {
 	if d.Promoted == Never || d.To == Never {
 		return nil
 	}
-	phases := []Phase{
+	phases := []DowntimePhase{
 		{"detecting", Stretch{d.From, d.Detected}}, {"deciding", Stretch{d.Detected, d.Ordered}},
 		{"promoting", Stretch{d.Ordered, d.Promoted}}, {"rerouting", Stretch{d.Promoted, d.To - d.Hung}},
 	}
 	if d.Hung > 0 {
-		phases = append(phases, Phase{"waiting for a standby", Stretch{d.To - d.Hung, d.To}})
+		phases = append(phases, DowntimePhase{"waiting for a standby", Stretch{d.To - d.Hung, d.To}})
 	}
 	return phases
 }

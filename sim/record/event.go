@@ -35,6 +35,13 @@ type Event struct {
 	Preempts bool `json:"preempts,omitempty"`
 	// Peer names what a call went to, if that was not the API server. Its reply and its answer have it too.
 	Peer string `json:"peer,omitempty"`
+	// Signal is the one that a [Read] measures, if the controller under test takes it for that.
+	// In a [Change] or a [Call] it is the one that counts objects of its Kind, and Effect is what the
+	// change does to that count, or what the call would: +1, -1 or 0.
+	Signal string `json:"signal,omitempty"`
+	Effect int8   `json:"effect,omitempty"`
+	// StatusOnly marks a [Change] that touched nothing but a status.
+	StatusOnly bool `json:"statusOnly,omitempty"`
 	// Safeguard marks a [Plant] event in which harm was averted.
 	Safeguard bool `json:"safeguard,omitempty"`
 	// Lapse marks one in which a safeguard failed to avert it.
@@ -261,3 +268,7 @@ func (e *Event) Amiss() bool {
 		return e.Error != ""
 	}
 }
+
+// ToEntity reports whether a call, its reply or its answer is with the very thing that it names, such
+// as a database instance. Any other event with a Peer is with a service, and names something in it.
+func (e *Event) ToEntity() bool { return e.Peer != "" && e.Peer == e.Name && e.Peer != e.Kind }

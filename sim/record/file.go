@@ -108,6 +108,9 @@ func (r *Recording) check() error {
 	if !r.hasLoop() {
 		return errors.New("it lacks a signal that every run has")
 	}
+	if err := r.checkHints(); err != nil {
+		return err
+	}
 	for i := range r.Lanes {
 		if err := r.checkLane(&r.Lanes[i]); err != nil {
 			return fmt.Errorf("lane %d: %w", i+1, err)
@@ -146,12 +149,9 @@ func (r *Recording) checkLane(l *Lane) error {
 	if l.End > r.Duration || l.MeasuredFrom > l.End || l.Position < 0 {
 		return errors.New("its times or its position are out of range")
 	}
-	exists := func(id ID) bool { return id >= 0 && int(id) <= len(l.Events) }
-	for _, s := range l.Series {
-		if len(s) == 0 || s[0].At != 0 || slices.ContainsFunc(s, func(p Point) bool { return !exists(p.Cause) || p.At > l.End }) ||
-			!slices.IsSortedFunc(s, func(a, b Point) int { return cmp.Compare(a.At, b.At) }) {
-			return errors.New("a series is empty or out of order")
-		}
+	exists := l.has
+	if slices.ContainsFunc(l.Series, func(s Series) bool { return !l.seriesFits(s) }) {
+		return errors.New("a series is empty or out of order")
 	}
 	last := Time(0)
 	for i := range l.Events {
@@ -174,7 +174,7 @@ func (r *Recording) checkLane(l *Lane) error {
 			return fmt.Errorf("finding %d is out of place", i+1)
 		}
 	}
-	return nil
+	return r.checkFacts(l)
 }
 
 func (f *Finding) fits(end Time, exists func(ID) bool) bool {

@@ -212,6 +212,25 @@ func (l *Lane) eachID(visit func(id *ID, isPosition bool)) {
 	for i := range l.Standings {
 		visit(&l.Standings[i].After, true)
 	}
+	for i := range l.Entities {
+		e := &l.Entities[i]
+		for j := range e.States {
+			visit(&e.States[j].After, true)
+		}
+		for _, s := range e.Gauges {
+			for j := range s {
+				visit(&s[j].Cause, true)
+			}
+		}
+	}
+	for _, link := range l.Links {
+		for j := range link.States {
+			visit(&link.States[j].After, true)
+		}
+	}
+	for i := range l.Spans {
+		causes(&l.Spans[i].Began, &l.Spans[i].Ended)
+	}
 	if d := l.Database; d != nil {
 		for i := range d.Instances {
 			visit(&d.Instances[i].After, true)

@@ -35,6 +35,7 @@ type Recorder struct {
 	last     ID
 	standing map[string]Standing // the last of each topic
 	whose    func(name string) Concern
+	builder  *Builder
 	memory
 	pruner
 	abridger
@@ -47,7 +48,7 @@ func NewRecorder(k *sim.Kernel, lane *Lane, detail Detail, duration sim.Time, si
 		return nil
 	}
 	lane.Series = make([]Series, signals)
-	r := &Recorder{kernel: k, lane: lane, detail: detail, duration: Time(duration)}
+	r := &Recorder{kernel: k, lane: lane, detail: detail, duration: Time(duration), builder: NewBuilder(lane)}
 	r.Limit(Budget)
 	return r
 }

@@ -147,6 +147,13 @@ type Lane struct {
 	// Database is nil if the plant is Pods alone, or events were not recorded.
 	Database   *Database   `json:"database,omitempty"`
 	Partitions []Partition `json:"partitions,omitempty"`
+	// Entities, Links and Spans are in order of first appearance. Each entity is of one of the EntityKinds.
+	EntityKinds []EntityKind `json:"entityKinds,omitempty"`
+	Entities    []Entity     `json:"entities,omitempty"`
+	Links       []Link       `json:"links,omitempty"`
+	Spans       []Span       `json:"spans,omitempty"`
+	// EntitiesUntil, unless zero, is the time after which there was no room for more of those.
+	EntitiesUntil Time `json:"entitiesUntil,omitempty"`
 	// Fleet is nil unless the scenario has one.
 	Fleet *Fleet `json:"fleet,omitempty"`
 	// Standings are in order of time.
@@ -192,6 +199,22 @@ type Loop struct {
 	PlantDelay    string `json:"plantDelay"`
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
+
+	// Output names the signal that the controller holds, and Setpoint the one that it holds it to.
+	// These are not always those that charts follow. Setpoint is empty if a guide is its aim.
+	Output   string `json:"output,omitempty"`
+	Setpoint string `json:"setpoint,omitempty"`
+	// Spec is the kind of stored object that holds the setpoint, if one does; see [Version.Wants].
+	Spec string `json:"spec,omitempty"`
+	// Measures names the signals that it is meant to read. [Recording.Belief] says what it did read.
+	Measures []string `json:"measures,omitempty"`
+	// Hears says what a Trusting controller is told of the plant: "changes of Pods".
+	Hears  string  `json:"hears,omitempty"`
+	Guides []Guide `json:"guides,omitempty"`
+	// Inner is nil unless its actuator is another loop, and Transfer unless its plant is a transfer function.
+	Inner    *InnerLoop `json:"inner,omitempty"`
+	Transfer *Fraction  `json:"transfer,omitempty"`
+
 	// Burst is for how long a Pod under traffic burns CPU as it starts.
 	Burst Time `json:"burst,omitempty"`
 	// Noise is the standard deviation of that on the sensor of a loop that says how much.
@@ -281,6 +304,8 @@ type Version struct {
 	// Change is what the write changed, if it modified: "replicas 1 → 3".
 	Change      string `json:"change,omitempty"`
 	Terminating bool   `json:"terminating,omitempty"`
+	// Wants is the setpoint, in a version of a loop's Spec.
+	Wants float64 `json:"wants,omitempty"`
 	// Deleting marks the version with which its deletion began.
 	Deleting bool `json:"deleting,omitempty"`
 	// Gone marks the version that a deletion ends with.

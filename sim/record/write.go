@@ -37,8 +37,8 @@ type stream struct {
 }
 
 func (s *stream) lane(l Lane) {
-	series, versions, events := l.Series, l.Versions, l.Events
-	l.Series, l.Versions, l.Events = nil, nil, nil
+	series, versions, events, entities := l.Series, l.Versions, l.Events, l.Entities
+	l.Series, l.Versions, l.Events, l.Entities = nil, nil, nil, nil
 	s.open(&l)
 	s.text(`,"series":[`)
 	for i, points := range series {
@@ -47,6 +47,8 @@ func (s *stream) lane(l Lane) {
 	}
 	s.text(`],"versions":`)
 	list(s, versions)
+	s.text(`,"entities":`)
+	list(s, entities)
 	s.text(`,"events":`)
 	list(s, events)
 	s.text("}")

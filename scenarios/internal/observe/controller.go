@@ -93,6 +93,7 @@ func (t *Team) believe(cluster kube.UID, count int) {
 	if tally := t.lane.census.Of(cluster); t.isSubject() && (tally == nil || t.lane.census.Observes(tally.Cluster)) {
 		t.seen, t.counts[cluster] = t.seen+count-t.counts[cluster], count
 		t.lane.set(seen, t.seen)
+		t.lane.recorder.Measured(api.Pods.Counted)
 	}
 }
 

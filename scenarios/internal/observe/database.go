@@ -120,6 +120,7 @@ func (d *database) clusterChanged(e kube.Event) {
 	one.readsReady = one.readsReady && e.Type != kube.Deleted
 	shift(&d.sums[reportedReady], &one.terms[reportedReady-primaries], share(one.readsReady))
 	d.lane.hold(reportedReady, d.mean(reportedReady))
+	d.show()
 }
 
 func (one *oneDatabase) read(o *kube.Object) {
@@ -168,6 +169,7 @@ func (d *database) mean(s signal) float64 { return record.Tidy(d.sums[s] / float
 // plot follows the signals that are not where their last points foretold.
 func (d *database) plot(all bool) {
 	o, now := d.lane, d.lane.kernel.Now()
+	d.show()
 	latest, lagUntil := d.lags.top(now)
 	place, usageUntil := d.usages.top(now)
 	if until := min(lagUntil, usageUntil); until != d.overtake.Due() {

@@ -15,11 +15,11 @@ import (
 )
 
 var loadOutcomes = []Outcome{
-	loaded(decl.Metric{Name: "timeOverloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + overClusters},
+	loaded(decl.Metric{Name: "timeOverloaded", Caption: "overloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + overClusters},
 		func(l *load) float64 { return l.overloaded.Seconds() }),
-	loaded(decl.Metric{Name: "replicaHours", Headline: true, Doc: "The integral of replicas over time: the bill."},
+	loaded(decl.Metric{Name: "replicaHours", Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time: the bill."},
 		func(l *load) float64 { return l.podSeconds / 3600 }),
-	loaded(decl.Metric{Name: "rescales", Whole: true, Headline: true, Doc: "How often desired changed."},
+	loaded(decl.Metric{Name: "rescales", Caption: "rescale", Whole: true, Headline: true, Doc: "How often desired changed."},
 		func(l *load) float64 { return float64(l.rescales) }),
 	loaded(decl.Metric{Name: "trackingError", Unit: decl.PodSeconds, Doc: "The integral of how far replicas was from needed, as that stood at each moment."},
 		func(l *load) float64 { return l.trackingError }),

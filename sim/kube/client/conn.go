@@ -224,5 +224,15 @@ func (call Call) event(t record.Type) record.Event {
 	if call.Kind.Outside {
 		e.Peer = cmp.Or(call.Kind.Peer, call.Name)
 	}
+	if t == record.Call && call.Kind.Counted != "" {
+		e.Signal = call.Kind.Counted
+		switch call.Verb {
+		case kube.VerbCreate:
+			e.Effect = +1
+		case kube.VerbDelete:
+			e.Effect = -1
+		default:
+		}
+	}
 	return e
 }

@@ -133,11 +133,11 @@ func (ctx *Context) Sensed(sensor string, of kube.UID, value, truth float64, age
 	ctx.conn.Observer.Sensed(of, value)
 }
 
-// Gauged is like Sensed, for a quantity that is no count of Pods.
-func (ctx *Context) Gauged(sensor string, unit record.Unit, value, truth float64, age time.Duration) {
+// Gauged is like Sensed, for a signal that is not a count.
+func (ctx *Context) Gauged(sensor, signal string, unit record.Unit, value, truth float64, age time.Duration) {
 	if r := ctx.conn.Server.Recorder; r.On() {
 		reading := &record.Reading{Value: record.Tidy(value), Truth: record.Tidy(truth), Age: record.Time(age), Unit: unit}
-		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Read: reading})
+		ctx.begin(record.Event{Type: record.Read, Reason: record.FromGauge, Name: sensor, Signal: signal, Read: reading})
 	}
 	if isMisread(value, truth) {
 		ctx.misread(Misreading{Sensor: sensor, Unit: unit, Value: value, Truth: truth, Age: age})

@@ -40,6 +40,8 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	kind := t.blame(l, v)
 	v.signals.describe(r, kind)
 	maskRecording(r, v.Server)
+	l.AddProcesses()
+	l.AddObjects()
 	l.AddViolations(r.Clock)
 	l.Calm = "broke no invariant"
 	l.Summary = diagnosis.Of(r, l).Summarize()

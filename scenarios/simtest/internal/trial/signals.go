@@ -122,10 +122,13 @@ func (s *signals) describe(r *record.Recording, charted string) {
 	}
 	for i, kind := range s.kinds {
 		if name := "cached" + kind; slices.Contains(l.Loop.Watches, kind) && !r.Trial.Full {
-			r.Signals[len(declared)+i].Belief = name
+			r.Signals[len(declared)+i].Belief, l.Loop.Measures = name, append(l.Loop.Measures, kind)
 			r.Signals = append(r.Signals, decl.Signal{Name: name, Unit: decl.Objects, Doc: "The objects of this kind in the cache that are not terminating."})
 			l.Series = append(l.Series, cached(l, kind))
 		}
+	}
+	for i := range r.Signals {
+		r.Signals[i].Charted = true
 	}
 }
 

@@ -1,0 +1,75 @@
+package nodes
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var (
+	nodeKind = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60}
+	podKind  = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.AsMarks, Order: 50, Signal: api.Pods.Counted}
+	// hostKind is for Pods whose guests have rows of their own.
+	hostKind = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.WhenUnhealthy, Order: 50, Signal: api.Pods.Counted}
+)
+
+// Ref returns the entity that a node is, or none for the empty name.
+func Ref(node string) record.Ref {
+	if node == "" {
+		return record.Ref{}
+	}
+	return record.Ref{Kind: nodeKind.Name, Name: node}
+}
+
+// showNode publishes a node. That first happens when it has a Pod to show or something befalls it,
+// since a fleet has thousands.
+func (p *Pool) showNode(n *node) {
+	c := record.Condition{State: "Ready"}
+	switch {
+	case n.dead && n.unreachable:
+		c = record.Condition{State: "dead", Phase: record.Halted, Health: record.Critical}
+	case n.dead:
+		c = record.Condition{State: "dead, and still listed as Ready", Short: "dead", Phase: record.Halted, Health: record.Critical, Misreported: true}
+	case n.cut:
+		c = record.Condition{State: "cut off from the API server", Short: "cut off", Health: record.Warning, Misreported: !n.unreachable}
+	case n.unreachable:
+		c = record.Condition{State: "NotReady", Health: record.Warning}
+	}
+	p.server.Recorder.Show(&nodeKind, n.name, c)
+}
+
+// showPod publishes whichever Pod has a key now.
+func (p *Pool) showPod(key kube.Key) {
+	r := p.server.Recorder
+	if !r.Showing() || r.Hides(key.Name) {
+		return
+	}
+	kind := &podKind
+	if p.host != nil {
+		kind = &hostKind
+	}
+	object := p.server.Get(api.Pods.Kind, key)
+	if object == nil {
+		r.Show(kind, key.Name, record.Condition{Phase: record.Absent})
+		return
+	}
+	pod := api.Pods.View(object)
+	if n := p.byName[pod.Spec.Node]; n != nil {
+		p.showNode(n)
+	}
+	c := record.Condition{Parent: Ref(pod.Spec.Node), State: api.Pods.Kind.State(object), UID: int64(pod.UID)}
+	switch container, reason := p.containers[pod.UID], pod.Status.Reason; {
+	case pod.Terminating():
+		c.Phase = record.Stopping
+	case pod.Status.Ready && container != nil && container.state != serving:
+		c.State, c.Short, c.Phase, c.Health, c.Misreported = "dead, and still listed as Ready", "dead", record.Halted, record.Critical, true
+	case pod.Status.Ready:
+	case reason == "" && pod.Spec.Node == "":
+		c.Phase = record.Waiting
+	case reason == "" || reason == api.ContainerCreating || reason == api.Initializing:
+		c.Phase = record.Starting
+	default:
+		c.Phase, c.Health = record.Halted, record.Warning
+	}
+	r.Show(kind, key.Name, c)
+}

@@ -1,0 +1,297 @@
+package record
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+)
+
+// Entities are the things in a lane's world, as they truly were: a node, a Pod on it, a database
+// instance, a controller's process. The part that owns one publishes it with [Recorder.Show]. A
+// viewer needs to know nothing of what it is:
+//
+//   - its [EntityKind] says how much room it deserves, and declares its gauges;
+//   - its [Phase] gives a shape, its [Health] a colour, and Leads gives weight;
+//   - its Role and State are words to show, and never to compare with a constant.
+//
+// [Lane.EntitiesAt] gives them all at one point of a run, and [Entity.Spells] one through the run.
+
+// Instant is a point in a lane: a time, once some event has happened. Many events may share a time.
+type Instant struct {
+	At Time `json:"at"`
+	// After is the last event that had happened by then.
+	After ID `json:"after,omitempty"`
+}
+
+// EndOf returns the instant at which all the events of a time have happened.
+func EndOf(t Time) Instant { return Instant{t, math.MaxInt32} }
+
+// Later reports whether an instant is still to come at another.
+func (i Instant) Later(than Instant) bool { return i.At > than.At || i.After > than.After }
+
+// Ref names an entity.
+type Ref struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// Display is how much room the entities of a kind deserve.
+type Display string
+
+// The displays.
+const (
+	// AsRows gives each entity a row or a track of its own, labelled with its name.
+	AsRows Display = "rows"
+	// AsMarks gives the kind one row, on which each entity is a mark. List them if there is room.
+	AsMarks Display = "marks"
+	// WhenUnhealthy shows an entity only while it is not [Healthy], or to a user who asks for all.
+	WhenUnhealthy Display = "whenUnhealthy"
+)
+
+// EntityKind declares the entities that are alike.
+type EntityKind struct {
+	// Name tells the kind from the others, and may go before an entity's name: "node".
+	Name string `json:"name"`
+	// Noun is what to count them as, with [Count]: "instance", for "2 more instances".
+	Noun    string  `json:"noun"`
+	Display Display `json:"display"`
+	// Order places the kind among the others, the lowest first.
+	Order int `json:"order,omitempty"`
+	// Signal names the one that counts these entities, if any does.
+	Signal string        `json:"signal,omitempty"`
+	Gauges []EntityGauge `json:"gauges,omitempty"`
+}
+
+// EntityGauge declares a quantity that each entity of a kind has.
+type EntityGauge struct {
+	// Name is a word to go before the value: "lag".
+	Name string `json:"name"`
+	Unit Unit   `json:"unit,omitempty"`
+	// Ceiling names the gauge that this one fills: show it as a percentage of that. While the
+	// ceiling is zero, the entity has neither.
+	Ceiling string `json:"ceiling,omitempty"`
+	// PartOf names the gauge that includes this one, and Rest is a word for what else that holds.
+	PartOf string `json:"partOf,omitempty"`
+	Rest   string `json:"rest,omitempty"`
+	// Role, unless empty, is the only one in which the gauge means anything.
+	Role string `json:"role,omitempty"`
+	// Notable, unless zero, is the value from which its course is worth a chart.
+	Notable float64 `json:"notable,omitempty"`
+	// Detail keeps it off the entity's row. It is for a page about that one entity, or for another gauge to name.
+	Detail bool `json:"detail,omitempty"`
+}
+
+// GaugeIndex returns a gauge's place in Gauges and in an entity's, or -1.
+func (k *EntityKind) GaugeIndex(name string) int {
+	return slices.IndexFunc(k.Gauges, func(g EntityGauge) bool { return g.Name == name })
+}
+
+// Phase is where an entity is in its life.
+type Phase string
+
+// The phases.
+const (
+	Running  Phase = ""
+	Waiting  Phase = "waiting" // it exists, and has yet to begin starting
+	Starting Phase = "starting"
+	Stopping Phase = "stopping"
+	Halted   Phase = "halted" // it has stopped, and may start again
+	Absent   Phase = "absent" // nothing has this name
+)
+
+// Health is how much a person would worry about something.
+type Health string
+
+// The levels of health.
+const (
+	Healthy  Health = ""
+	Warning  Health = "warning"
+	Critical Health = "critical"
+)
+
+// Rank orders the levels, from 0 for [Healthy].
+func (h Health) Rank() int { return max(slices.Index([]Health{Healthy, Warning, Critical}, h), 0) }
+
+// Condition is all about an entity that changes by a step.
+type Condition struct {
+	// Parent is the entity that this one is on or in, if there is one.
+	Parent Ref `json:"parent,omitzero"`
+	// Role is a word for what it is doing: "standby". Many kinds have none.
+	Role string `json:"role,omitempty"`
+	// State says more: "streams from db-0". Short, unless empty, says the same in a narrow space.
+	State  string `json:"state,omitempty"`
+	Short  string `json:"short,omitempty"`
+	Phase  Phase  `json:"phase,omitempty"`
+	Health Health `json:"health,omitempty"`
+	// Leads marks one that the others of its kind follow. Show it first, and in bold.
+	Leads bool `json:"leads,omitempty"`
+	// Misreported means that its stored object says that all is well, and that is false.
+	Misreported bool `json:"misreported,omitempty"`
+	// UID is that of the stored object that stands for it, if one does. What a controller believes
+	// of the entity is the version with this UID in its cache.
+	UID int64 `json:"uid,omitempty"`
+}
+
+// Words returns the role and the state as one phrase.
+func (c Condition) Words() string {
+	if c.Role == "" || c.State == "" {
+		return c.Role + c.State
+	}
+	return c.Role + ": " + c.State
+}
+
+// EntityState is an entity's condition from an instant on, until its next.
+type EntityState struct {
+	Instant
+	Condition
+}
+
+// Entity is one thing through a whole run. It may come and go under the same name.
+type Entity struct {
+	Ref
+	// States are in order, and there is at least one.
+	States []EntityState `json:"states"`
+	// Gauges are parallel to its kind's. Each starts at time zero, and is zero while the entity is absent.
+	Gauges []Series `json:"gauges,omitempty"`
+}
+
+// At returns the entity's state at an instant. Before its first, it is [Absent].
+func (e *Entity) At(now Instant) EntityState {
+	n := sort.Search(len(e.States), func(i int) bool { return e.States[i].Later(now) })
+	if n == 0 {
+		return EntityState{Condition: Condition{Phase: Absent}}
+	}
+	return e.States[n-1]
+}
+
+// EntitySpell is a time in which an entity keeps one condition.
+type EntitySpell struct {
+	Stretch
+	Condition
+}
+
+// Spells returns the entity's conditions up to some end, from its first on, without those that
+// lasted no time. Pass [Lane.EntitiesEnd].
+func (e *Entity) Spells(end Time) (spells []EntitySpell) {
+	for i, s := range e.States {
+		to := end
+		if i+1 < len(e.States) {
+			to = min(e.States[i+1].At, end)
+		}
+		switch last := len(spells) - 1; {
+		case to <= s.At:
+		case last >= 0 && spells[last].Condition == s.Condition:
+			spells[last].To = to
+		default:
+			spells = append(spells, EntitySpell{Stretch{s.At, to}, s.Condition})
+		}
+	}
+	return spells
+}
+
+// Snapshot is an entity as it stands at one instant.
+type Snapshot struct {
+	Entity *Entity
+	Kind   *EntityKind
+	Name   string
+	// The state's Instant is since when it has been so.
+	EntityState
+	// Gauges are parallel to its kind's.
+	Gauges []Ramp
+}
+
+// Ramp is a value that moves by Slope each second.
+type Ramp struct {
+	Value float64 `json:"value"`
+	Slope float64 `json:"slope,omitempty"`
+}
+
+// Gauge returns the gauge at a place with the value of its ceiling, which is zero if it has none.
+// It reports false if the gauge means nothing just now.
+func (s *Snapshot) Gauge(place int) (value Ramp, ceiling float64, applies bool) {
+	g := s.Kind.Gauges[place]
+	if i := s.Kind.GaugeIndex(g.Ceiling); i >= 0 {
+		ceiling = s.Gauges[i].Value
+	}
+	return s.Gauges[place], ceiling, (g.Role == "" || g.Role == s.Role) && (g.Ceiling == "" || ceiling > 0)
+}
+
+// EntityKind returns the lane's kind of a name, or nil.
+func (l *Lane) EntityKind(name string) *EntityKind {
+	if i := slices.IndexFunc(l.EntityKinds, func(k EntityKind) bool { return k.Name == name }); i >= 0 {
+		return &l.EntityKinds[i]
+	}
+	return nil
+}
+
+// EntityKinds returns those of all the lanes, each once, in their order.
+func (r *Recording) EntityKinds() (kinds []*EntityKind) {
+	for i := range r.Lanes {
+		for j := range r.Lanes[i].EntityKinds {
+			k := &r.Lanes[i].EntityKinds[j]
+			if !slices.ContainsFunc(kinds, func(other *EntityKind) bool { return other.Name == k.Name }) {
+				kinds = append(kinds, k)
+			}
+		}
+	}
+	slices.SortStableFunc(kinds, func(a, b *EntityKind) int { return cmp.Compare(a.Order, b.Order) })
+	return kinds
+}
+
+// Entity returns the one that a reference names, or nil.
+func (l *Lane) Entity(ref Ref) *Entity {
+	if i := slices.IndexFunc(l.Entities, func(e Entity) bool { return e.Ref == ref }); i >= 0 {
+		return &l.Entities[i]
+	}
+	return nil
+}
+
+// EntitiesOf returns all that a lane ever has of a kind, in order of first appearance.
+func (l *Lane) EntitiesOf(kind string) (entities []*Entity) {
+	for i := range l.Entities {
+		if l.Entities[i].Kind == kind {
+			entities = append(entities, &l.Entities[i])
+		}
+	}
+	return entities
+}
+
+// EntitiesEnd returns the time up to which the lane's entities, links and spans are known.
+func (l *Lane) EntitiesEnd() Time { return cmp.Or(l.EntitiesUntil, l.End) }
+
+// EntitiesAt returns the entities that exist at an instant, by the order of their kinds and then of
+// their first appearance. It returns none after EntitiesUntil, since the last that were kept
+// must not pass for the truth.
+func (l *Lane) EntitiesAt(now Instant) (all []Snapshot) {
+	now.At = min(now.At, l.End)
+	if now.At > l.EntitiesEnd() {
+		return nil
+	}
+	for i := range l.Entities {
+		e := &l.Entities[i]
+		state := e.At(now)
+		if state.Phase == Absent {
+			continue
+		}
+		s := Snapshot{Entity: e, Kind: l.EntityKind(e.Kind), Name: e.Name, EntityState: state}
+		for _, series := range e.Gauges {
+			s.Gauges = append(s.Gauges, series.AsOf(now))
+		}
+		all = append(all, s)
+	}
+	slices.SortStableFunc(all, func(a, b Snapshot) int { return cmp.Compare(a.Kind.Order, b.Kind.Order) })
+	return all
+}
+
+// AsOf returns a series' value and slope at an instant, which may be partway through a time.
+func (s Series) AsOf(now Instant) Ramp {
+	if len(s) == 0 {
+		return Ramp{}
+	}
+	i := s.Index(now.At)
+	for i > 0 && s[i].Cause > now.After {
+		i--
+	}
+	return Ramp{s[i].Extend(now.At), s[i].Slope}
+}
