@@ -104,11 +104,14 @@ func (r *Recording) Belief(l *Lane, signal string) *Belief {
 	return b
 }
 
-// believes reports whether the controller reads a signal. What it is declared to read counts only
-// if the events cannot show otherwise.
+// believes reports whether the controller goes by a signal. That it is meant to read one counts
+// only if its events cannot show otherwise.
 func (l *Lane) believes(s Signal) bool {
-	if s.Name == l.Loop.Setpoint && l.Loop.Spec != "" && !l.Loop.Trusting {
-		return l.believes(Signal{Name: l.Loop.Output})
+	if s.Name == l.Loop.Setpoint && l.Loop.Spec != "" {
+		s = Signal{Name: l.Loop.Output}
+	}
+	if !slices.Contains(l.Loop.Measures, s.Name) {
+		return false
 	}
 	reconciled := false
 	for i := range l.Events {
@@ -118,10 +121,7 @@ func (l *Lane) believes(s Signal) bool {
 		}
 		reconciled = reconciled || e.Type == Reconcile && l.Owns(e.Actor)
 	}
-	if s.Name == l.Loop.Setpoint {
-		return l.Loop.Spec != "" && len(l.Loop.Measures) > 0
-	}
-	return slices.Contains(l.Loop.Measures, s.Name) && (!reconciled || l.Loop.Trusting || s.Belief != "")
+	return !reconciled || l.Loop.Trusting || s.Belief != ""
 }
 
 // follow takes in one of the controller's own events.
