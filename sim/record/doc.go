@@ -12,9 +12,9 @@
 //
 //	recorder.go                     how a run writes one; budget.go and prune.go bound its memory
 //	file.go, write.go               how it is saved and read; docs/formats.md has the format
-//	entity.go, link.go             the things in a lane's world, their relations, and the times to shade
-//	belief.go, guide.go            what a controller took a signal to be; levels on one, and which to show
-//	publish.go, machinery.go       how a part publishes those; the entities that every controller has
+//	entity.go, link.go              the things in a lane's world, their relations, and the times to shade
+//	belief.go, guide.go             what a controller took a signal to be; levels on one, and which to show
+//	publish.go, machinery.go        how a part publishes those; the entities that every controller has
 //	series.go, standing.go          a signal over time; a few words on how a part stands
 //	lookup.go, compare.go           finding things in it; which lanes and metrics matter most
 //	describe.go, words.go           an event in a phrase; counts with their nouns
