@@ -65,8 +65,9 @@ func Recognize(contents io.Reader) bool {
 // Decode reads a saved Recording. What it returns is consistent: a viewer can
 // follow its IDs and index its parallel lists without checking them.
 //
-// Convert is given what has been read, before it is checked, to fill in what an earlier version lacks.
-func Decode(data []byte, convert func(version int, r *Recording) error) (*Recording, error) {
+// Convert is called only for an earlier version. It is given the file, and what of it has been read
+// and checked, to fill in the rest.
+func Decode(data []byte, convert func(data []byte, r *Recording) error) (*Recording, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var h outline
 	err := json.Unmarshal(data, &h)
@@ -85,8 +86,13 @@ func Decode(data []byte, convert func(version int, r *Recording) error) (*Record
 	if err := json.Unmarshal(data, r); err != nil {
 		return nil, damaged(err)
 	}
-	if err := convert(h.Version, r); err != nil {
-		return nil, damaged(err)
+	if h.Version < FormatVersion {
+		if err := r.check(); err != nil {
+			return nil, damaged(err)
+		}
+		if err := convert(data, r); err != nil {
+			return nil, damaged(err)
+		}
 	}
 	if err := r.check(); err != nil {
 		return nil, damaged(err)
