@@ -74,20 +74,9 @@ func (l lane) addFindings() {
 	l.Findings = slices.Concat(l.outageFindings(), l.lossFindings())
 	l.AddViolations(l.run.Clock)
 	if l.old.Summary.Failed && !slices.ContainsFunc(l.Findings, func(f record.Finding) bool { return f.Severity == record.Failing }) {
-		l.Findings = append(l.Findings, record.Finding{
+		l.Findings = append(l.Findings, record.Finding{ // only the summary says why, so it names no event
 			Code: "failed", Name: "failure", Severity: record.Failing, Harm: record.Hazard, From: l.End, To: l.End, Count: 1,
-			Detail: cmp.Or(l.Summary.Outcome, "failed"), Because: l.Summary.Cause, Opened: l.lastNotable(), Mistake: l.lastNotable(),
+			Detail: cmp.Or(l.Summary.Outcome, "failed"), Because: l.Summary.Cause,
 		})
 	}
-}
-
-// lastNotable returns the last promotion or trouble in the plant, which is all that could fail a
-// lane that broke no invariant.
-func (l lane) lastNotable() record.ID {
-	for _, e := range slices.Backward(l.Events) {
-		if e.Type == record.Plant && (e.Reason == "promoted" || e.Reason == "troubled") {
-			return e.ID
-		}
-	}
-	return 0
 }
