@@ -63,6 +63,7 @@ func hides(t *testing.T, text string, values ...string) {
 	for _, value := range values {
 		for _, form := range []string{
 			value, encoded(value), encoded("x" + value), encoded("xx" + value), hex.EncodeToString([]byte(value)), url.QueryEscape(value), fmt.Sprintf("%d", []byte(value)),
+			fmt.Sprintf("%X", value), fmt.Sprintf("% x", value), strings.TrimPrefix(fmt.Sprintf("%#v", []byte(value)), "[]byte"),
 		} {
 			const piece = 10
 			for i := 0; i+piece <= len(form); i++ {
@@ -75,7 +76,7 @@ func hides(t *testing.T, text string, values ...string) {
 }
 
 func TestNoOutputHasTheValueOfASecret(t *testing.T) {
-	leak := fmt.Errorf("cannot log in with %q or %s: %v", password, token, credentials().Data)
+	leak := fmt.Errorf("cannot log in with %q or %s: %v %#[3]v %[2]X % [2]x", password, token, credentials().Data)
 	failsWith := func(err error) []simtest.Invariant {
 		return []simtest.Invariant{{Name: "mine", Check: func(context.Context, client.Reader) error { return err }}}
 	}

@@ -130,7 +130,11 @@ func encodings(value string) []string {
 	raw := []byte(value)
 	all := []string{value, base64.StdEncoding.EncodeToString(raw), url.QueryEscape(value), url.PathEscape(value), url.User(value).String()}
 	if len(value) >= minSearched {
-		all = append(all, base64.RawStdEncoding.EncodeToString(raw), base64.RawURLEncoding.EncodeToString(raw), hex.EncodeToString(raw), fmt.Sprintf("%d", raw))
+		all = append(all, base64.RawStdEncoding.EncodeToString(raw), base64.RawURLEncoding.EncodeToString(raw), hex.EncodeToString(raw))
+		for _, verb := range []string{"%d", "%X", "% x"} {
+			all = append(all, fmt.Sprintf(verb, raw))
+		}
+		all = append(all, strings.TrimPrefix(fmt.Sprintf("%#v", raw), "[]byte")) // within a map, the type is []uint8
 	}
 	for _, escape := range []func(string) string{escapeJSON, escapeGo} {
 		all = append(all, escape(value), escape(escape(value)))
