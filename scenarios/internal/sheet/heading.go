@@ -28,6 +28,12 @@ var (
 	// These queries give a number in some time other than a second.
 	rescaledQuery = pattern(`\b(?:increase|delta|count_over_time)\(|\*\s*(?:60|3600|86400)\b|\b(?:60|3600|86400)\s*\*`)
 	unknownPeriod = pattern(`(?i)^\d* ?(?:m|mo|mon|mth|months?|y|yr|years?|wk|fortnights?|quarters?|intervals?|scrapes?|ticks?|samples?)$`)
+	// These may give the time that a number counts over, or only how often it was sampled: hourly, (5m).
+	periodWord = pattern(`(?i)(?:^|[^a-z])(hourly|daily|weekly|monthly|yearly)(?:$|[^a-z])`)
+	// rateWord marks a heading in which such a time is the window of an average.
+	rateWord = pattern(`(?i)(?:^|[^a-z])i?rate`)
+	// bareRate is an abbreviated rate of requests that no table has, such as rpd.
+	bareRate = pattern(`(?i)^(?:r|q|t|req)p[dwy]$`)
 	// unitShape has abbreviated rates, scale factors, and sizes with an unknown prefix.
 	unitShape = pattern(`^(?:(?i:[a-z]{1,3}p[smhd])|[x×*] ?\d[\d,.]*|10\^\d+|1e\d+|'?1?,?000s?|\pL{1,2}i?B|(?i:dozens?|lakhs?|crores?|milli\w+|micro(?:s|cores)))$`)
 	// notUnits are names that have the shape of a unit.
@@ -50,7 +56,24 @@ func readHeading(heading string) headingUnit {
 			h.addAside(strings.TrimSpace(text))
 		}
 	}
+	if h.of != Frequency && h.of != Rate && !rateWord().MatchString(heading) {
+		h.unknownRate = cmp.Or(h.unknownRate, doubtfulPeriod(heading))
+	}
 	return h
+}
+
+// doubtfulPeriod returns a length of time that a heading has without "per", as in "Hourly requests" and "Requests (5m)".
+func doubtfulPeriod(heading string) string {
+	if m := periodWord().FindStringSubmatch(heading); m != nil {
+		return m[1]
+	}
+	for _, m := range aside().FindAllStringSubmatch(heading, -1) {
+		text := strings.TrimSpace(m[1] + m[2])
+		if seconds, ok := parsePeriod(text); ok && startsWithDigit(text) && seconds != 1 {
+			return text
+		}
+	}
+	return ""
 }
 
 func (h *headingUnit) addAside(text string) {
@@ -99,7 +122,7 @@ func unitInWords(text string) (h headingUnit) {
 			}
 			return headingUnit{unit: u, found: true}
 		}
-		if strings.Contains(word, "/") && looksLikeAUnit(word) {
+		if strings.Contains(word, "/") && looksLikeAUnit(word) || bareRate().MatchString(word) {
 			h.unknownRate = word
 		}
 		if i == len(words)-1 && !isDivision && (len(word) > 1 || word == "s") { // the b of "node b" is not bytes
@@ -123,10 +146,16 @@ func rateInWord(word string) (unit, bool) {
 	if u, ok := parseUnit(word); ok {
 		return u, u.of == Frequency || u.of == Rate
 	}
-	if !hasSlash || looksLikeAUnit(amount) {
+	if !hasSlash || looksLikeAUnit(amount) || isMilliOrMega(amount) {
 		return unit{}, false
 	}
 	return parseRate("", per)
+}
+
+// isMilliOrMega reports whether a noun has a small m in front, as in mreq, which people use for both.
+func isMilliOrMega(amount string) bool {
+	noun, hasM := strings.CutPrefix(amount, "m")
+	return hasM && len(noun) > 1 && slices.Contains(things, noun)
 }
 
 // looksLikeAUnit tells a unit, known or not, from a label such as prod, db-0 or default/web.

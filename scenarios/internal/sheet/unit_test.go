@@ -76,7 +76,7 @@ func TestUnitsInHeadings(t *testing.T) {
 		200_000: {"Requests per minute (thousands)", "Load (krpm)", "K req/min", "thousands of requests per minute", "Load (kreq/min)"},
 		12000: {
 			"Load", "Load (prod)", "Load (db-0)", "Load (default/web)", "Load (https)", "GET /api/users", "reads/writes", "pod/web-0",
-			"sum(rate(http_requests_total[5m]))", "rpm_downloads_per_second",
+			"sum(rate(http_requests_total[5m]))", "rpm_downloads_per_second", "Request rate (5m)", "req/s (5m)", "Daily peak (req/s)", "Requests (1s)", "Load (2)", "messages/s",
 		},
 	} {
 		for _, heading := range headings {
@@ -107,6 +107,14 @@ func TestAUnitThatIsNotUnderstoodIsNamed(t *testing.T) {
 		{"requests per month", "5", Frequency, `has "requests/month"`},
 		{"Load (req/pod)", "5", Frequency, `has "req/pod"`},
 		{"Load (rpd)", "5", Frequency, `has "rpd"`},
+		{"Load rpd", "5", Frequency, `has "rpd"`},
+		{"Hourly requests", "5", Frequency, `has "Hourly"`},
+		{"requests_daily", "5", Frequency, `has "daily"`},
+		{"Requests (5m)", "5", Frequency, `has "5m"`},
+		{"Requests [1 min]", "5", Frequency, `has "1 min"`},
+		{"Load (mreq/s)", "5", Frequency, `has "mreq/s"`},
+		{"wal_kb_per_sec", "5", Rate, "kilobits or kilobytes"},
+		{"WAL (kb/s)", "5", Rate, "kilobits or kilobytes"},
 		{"Load (km/h)", "5", Frequency, `has "km/h"`},
 		{"increase(requests[1m])", "5", Frequency, `has "increase"`},
 		{"rate(requests[1m]) * 60", "5", Frequency, `has "* 60"`},

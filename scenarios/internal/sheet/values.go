@@ -162,6 +162,9 @@ func (r *reader) scale(u unit, q Quantity, line int, subject string) (float64, *
 	return scale, nil
 }
 
+// smallKB is as likely to be bytes in a name that is all in lower case, such as wal_kb_per_sec.
+var smallKB = pattern(`(?:^|[^\pL])kb(?:$|[^\pL])`)
+
 const asBits = " has a small b, and is read as bits"
 
 // statedUnit returns the unit that the option or a heading gives to a selection, and how a
@@ -191,6 +194,8 @@ func (r *reader) statedUnit(s selection, q Quantity, row row) (u unit, subject s
 				"say what the numbers are in: add unit: with one such as " + q.examples()}
 		case h.of == Size && h.bits:
 			return u, "", &Problem{line, "the heading " + quote(heading) + " has a small b, which could be bits or bytes", "add unit: with one such as GB, GiB or Gbit"}
+		case h.of == Rate && h.bits && smallKB().MatchString(heading):
+			return u, "", &Problem{line, "the heading " + quote(heading) + " has kb, which could be kilobits or kilobytes", "add unit: kB/s or unit: kbit/s, with the heading's period"}
 		case !h.found, h.of == Count && !fits && !h.bracketed:
 		case h.of == Count: // the series' name may still give a period
 			u, subject = h.unit, cell+", under "+quote(heading)+","
