@@ -110,13 +110,7 @@ func unitInWords(text string) (h headingUnit) {
 	words := strings.FieldsFunc(spacedSlash().ReplaceAllString(text, "/$1"), func(r rune) bool { return strings.ContainsRune(" _,:", r) })
 	for i, word := range slices.Backward(words) {
 		if u, ok := rateInWord(word); ok {
-			if before := words[:i]; len(before) > 0 { // K req/min, thousands of requests/min
-				scale, _ := multiple(before[len(before)-1])
-				if before[len(before)-1] == "of" && len(before) > 1 {
-					scale, _ = multiple(before[len(before)-2])
-				}
-				u.scale *= cmp.Or(scale, 1)
-			}
+			u.scale *= multipleAtEnd(words[:i])
 			if h.found && h.of == Count { // rpm in thousands
 				u.scale *= h.scale
 			}
@@ -135,6 +129,18 @@ func unitInWords(text string) (h headingUnit) {
 		}
 	}
 	return h
+}
+
+// multipleAtEnd reads the words before a rate, as in K req/min and thousands of requests/min. With no multiple, it is 1.
+func multipleAtEnd(words []string) float64 {
+	if len(words) > 1 && words[len(words)-1] == "of" {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return 1
+	}
+	scale, _ := multiple(words[len(words)-1])
+	return cmp.Or(scale, 1)
 }
 
 // rateInWord reads rpm, web-rpm and MB/s, and takes any other noun before a slash for a thing that is counted.
