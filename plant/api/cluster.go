@@ -135,7 +135,7 @@ var Clusters = kube.Define(record.SpecKind, kube.Traits[ClusterSpec, ClusterStat
 			return strings.Join(after.Spec.changesFrom(before.Spec), ", ")
 		}
 		if news := after.Status.newsSince(before.Status); news != nil {
-			return "status says " + strings.Join(news, "; ")
+			return record.StatusSays + strings.Join(news, "; ")
 		}
 		return fmt.Sprintf("status says %d, at generation %d", after.Status.Replicas, after.Status.ObservedGeneration)
 	},

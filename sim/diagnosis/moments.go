@@ -56,6 +56,7 @@ func (d *Diagnosis) Moments() []Moment {
 	}
 	m.addEvents()
 	m.addMovements()
+	m.addChanges()
 	slices.SortStableFunc(m.all, func(a, b Moment) int {
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), cmp.Compare(a.At, b.At), cmp.Compare(a.Event, b.Event))
 	})

@@ -32,9 +32,10 @@ type Chart struct {
 	// curve means Braille dots, in which a value within band of its setpoint is on it.
 	curve bool
 	band  float64
-	// clipped means that some lane leaves the scale, and overloads that a row
-	// beneath the others marks those.
-	clipped, overloads bool
+	// clipped means that some lane leaves the scale.
+	clipped bool
+	// troubles are the signals that a row beneath the others marks.
+	troubles []record.Signal
 }
 
 // mostLevels is how many values a count may have, and still be a line.
@@ -43,7 +44,8 @@ const mostLevels = 10
 // New returns a frame for a run's output up to a time, at most so many rows high.
 func New(r *record.Recording, until record.Time, rows int) *Chart {
 	c := &Chart{run: r, unit: r.Unit(r.Output), rows: rows}
-	if c.overloads = c.anyOverload(until); c.overloads {
+	c.troubles = c.troublesBy(until)
+	if c.troubles != nil {
 		c.rows--
 	}
 	c.least, c.highest = c.observedRange(until)
@@ -57,7 +59,7 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 		c.whole = c.whole && (c.unit.IsCount() || !slices.ContainsFunc(output, between))
 	}
 	switch levels := c.highest - c.least + 1; {
-	case c.unit.IsCount() && (levels > mostLevels || r.IsLoaded() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.isArea():
+	case c.unit.IsCount() && (levels > mostLevels || c.followsDemand() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.isArea():
 		c.curve, c.whole = true, false
 		c.fitCurve(until)
 		return c
@@ -72,6 +74,9 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 	c.labelWidth = max(c.labelWidth, term.Width(c.label(c.highest)))
 	return c
 }
+
+// followsDemand reports whether the setpoint moves with the load, so that the output follows it only roughly.
+func (c *Chart) followsDemand() bool { return c.run.Signal(c.run.Setpoint(c.run.Output)).Demand }
 
 func fractional(v float64) bool { return v != math.Trunc(v) }
 
@@ -99,13 +104,16 @@ func (c *Chart) isArea() bool { return c.unit.IsPercent() || c.unit.IsSize() || 
 
 // Stretch gives each unit of a count as many whole rows as fit in so many.
 func (c *Chart) Stretch(rows int) {
-	if c.overloads {
+	if c.troubles != nil {
 		rows--
 	}
 	if units := int(c.highest - c.least); c.whole && units > 0 && units < rows {
 		c.rows = (rows-1)/units*units + 1
 	}
 }
+
+// IsCurve reports whether the output is drawn in Braille dots.
+func (c *Chart) IsCurve() bool { return c.curve }
 
 // LabelWidth returns the width of the widest row label.
 func (c *Chart) LabelWidth() int { return c.labelWidth }
@@ -136,7 +144,7 @@ func IsOutput(cell rune) bool {
 	if isBraille(cell) { // a setpoint has at most two dots in a cell
 		return cell&rightDots != 0 || bits.OnesCount32(uint32(cell-noDots)) > 2
 	}
-	return cell != ' ' && cell != '┄' && cell != '┆' && cell != Dot && cell != Overload
+	return cell != ' ' && cell != '┄' && cell != '┆' && cell != Dot && cell != Trouble
 }
 
 // grid is a lane's lines, bottom first, with a spare one below and above for rowBeside.
@@ -163,7 +171,7 @@ func (c *Chart) Draw(l *record.Lane, until record.Time) []Line {
 	for !keep && blank(g[0]) && (!c.unit.IsPercent() || g[0].Label == "") {
 		g = g[1:]
 	}
-	if strip := c.drawOverload(l, end); c.overloads && (keep || !blank(strip)) {
+	if strip := c.drawTroubles(l, end); c.troubles != nil && (keep || !blank(strip)) {
 		g = append(g, strip)
 	}
 	return g

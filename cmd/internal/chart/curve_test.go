@@ -77,7 +77,7 @@ func TestACurveUpToATimeGivesNoInstabilityAway(t *testing.T) {
 
 func TestACountWithManyLevelsIsACurveAndOverloadHasItsRow(t *testing.T) {
 	r := run(decl.Pods, record.Series{{Value: 10}, {At: 4 * second, Value: 20}, {At: 8 * second, Value: 30}, {At: 12 * second, Value: 40}})
-	r.Signals = append(r.Signals, record.Signal{Name: record.Overloaded})
+	r.Signals = append(r.Signals, record.Signal{Name: "overloaded", Trouble: "overloaded"})
 	r.Lanes[0].Series = append(r.Lanes[0].Series, record.Series{{}, {At: 3*second + 1, Value: 1}, {At: 3*second + 2}})
 	const want = `
 40|⣀⣀⣀⣀⠤⠤⠤⠤⠒⠒⠒⠒⠉⠉⠉⠉

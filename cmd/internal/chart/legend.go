@@ -17,8 +17,8 @@ func (c *Chart) Legend() string {
 	if c.run.ObservedOf(c.run.Output) != nil {
 		keys = append(keys, string(Dot)+" observed")
 	}
-	if c.overloads {
-		keys = append(keys, string(Overload)+" overloaded")
+	for _, s := range c.troubles {
+		keys = append(keys, string(Trouble)+" "+s.Trouble)
 	}
 	if c.clipped {
 		keys = append(keys, string(above)+string(below)+" off the chart")

@@ -80,7 +80,7 @@ func (c *Chart) labelLine(g grid, output, setpoint record.Series, end record.Tim
 			line.Label = c.label(v)
 		}
 	}
-	for n := 0.0; n <= c.highest-c.least && c.whole && c.highest-c.least < float64(c.rows); n++ { // there is a row for each Pod
+	for n := 0.0; n <= c.highest-c.least && c.whole && c.highest-c.least < float64(c.rows); n++ { // there is a row for each level
 		g.row(c.levelRow(c.least + n)).Label = c.label(c.least + n)
 	}
 }

@@ -34,10 +34,10 @@ func (c *Chart) fitCurve(until record.Time) {
 			asked = asked.with(extentOf(setpoint, min(until, c.run.Lanes[i].End)))
 		}
 	}
-	if c.run.IsLinear() {
+	if c.run.IsAnalog(c.run.Output) {
 		c.clip(asked, until)
 		c.band = analysis.SettlingBand * analysis.Scale(asked.size(), asked.high)
-	} else if !c.run.IsLoaded() { // an autoscaler may rest a Pod off, and nothing else may
+	} else if c.unit.IsCount() && !c.followsDemand() {
 		c.band = 0.5
 	}
 	// A lane just past the furthest setpoint needs a dot beyond it.
@@ -83,7 +83,7 @@ func (c *Chart) clip(asked extent, until record.Time) {
 // unstable. It goes by how the lane ends only if the chart goes that far.
 func (c *Chart) isWild(l *record.Lane, until record.Time) bool {
 	const many = 10
-	end := min(until, l.End)
-	went, step := extentOf(c.run.Series(l, record.Output), end), extentOf(c.run.Series(l, record.Target), end).with(extent{}).size()
+	end, signal := min(until, l.End), c.run.Controlled()
+	went, step := extentOf(c.run.Series(l, signal), end), extentOf(c.run.Series(l, c.run.Setpoint(signal)), end).with(extent{}).size()
 	return went.size() > many*cmp.Or(step, record.Diverged/1e6) || until >= l.End && l.Motion != nil && l.Motion.Unstable()
 }

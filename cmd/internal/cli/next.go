@@ -48,10 +48,10 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	}
 }
 
-// toExplain names the worst lane, unless a script of the user's own has failed.
+// toExplain names the worst lane, unless a script of the user's own did not end ✓.
 func (c *runCommand) toExplain(r *record.Recording) string {
 	for i := range r.Lanes {
-		if l := &r.Lanes[i]; l.Summary.Verdict == record.Failed && slices.ContainsFunc(c.options.With, func(s spec.Script) bool { return filepath.Clean(s.File) == filepath.Clean(l.Loop.ScriptFile) }) {
+		if l := &r.Lanes[i]; l.Summary.Verdict != record.OK && slices.ContainsFunc(c.options.With, func(s spec.Script) bool { return filepath.Clean(s.File) == filepath.Clean(l.Loop.ScriptFile) }) {
 			return l.Name
 		}
 	}

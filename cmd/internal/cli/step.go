@@ -41,7 +41,7 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 		in, _ := cmd.InOrStdin().(*os.File)
 		out, _ := cmd.OutOrStdout().(*os.File)
 		if !term.IsTerminal(out) || name != "-" && !term.IsTerminal(in) {
-			if o.Run != nil && o.Run.Trial != nil {
+			if o.Run != nil && !o.Run.HasScenario() {
 				return fmt.Errorf("step needs a terminal; for the causes as text, use: loopsim why %s", quote(name))
 			}
 			return fmt.Errorf("step needs a terminal; for the events as text, use: loopsim run --trace %s", quote(name))

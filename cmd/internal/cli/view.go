@@ -42,7 +42,7 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 	switch changed := o.Seed != "" || len(o.Set) > 0; {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", src.name, err)
-	case r.Trial != nil && (changed || len(o.With) > 0 || o.Cluster != ""):
+	case !r.HasScenario() && (changed || len(o.With) > 0 || o.Cluster != ""):
 		return nil, needsTheTest(src, r, "--seed, --set, --with and --cluster cannot change it")
 	case changed:
 		return nil, fmt.Errorf("%s is a recording, so --seed and --set cannot change it: give its scenario", src.name)
@@ -66,14 +66,14 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 
 // notAScenario refuses a recording, for a command that must run something.
 func notAScenario(cmd *cobra.Command, src source) error {
-	if r, err := upgrade.Decode(src.data); err == nil && r.Trial != nil {
+	if r, err := upgrade.Decode(src.data); err == nil && !r.HasScenario() {
 		return needsTheTest(src, r, cmd.Name()+" cannot take it")
 	}
 	return fmt.Errorf("%s is a recording, and %s needs a scenario", src.name, cmd.Name())
 }
 
 func needsTheTest(src source, r *record.Recording, refusal string) error {
-	return fmt.Errorf("%s is a recording of a Go test, so %s.\nOnly the test has the reconciler; why, step and plot show what it did.\n%s", src.name, refusal, r.Trial.Rerun())
+	return fmt.Errorf("%s is a recording of a Go test, so %s.\nOnly the test has the reconciler; why, step and plot show what it did.\n%s", src.name, refusal, r.HowToReplay())
 }
 
 func obtainAll(cmd *cobra.Command, args []string, o spec.Options, figure *plots.Options) ([]*record.Recording, error) {

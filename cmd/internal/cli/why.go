@@ -171,9 +171,9 @@ func (c *whyCommand) print(cmd *cobra.Command, r *record.Recording, answers []an
 		report.Explanations(p, r.Clock, a.Explanations)
 		report.WhatIfs(p, a.WhatIf)
 	}
-	if r.Trial != nil && r.Trial.Replay != "" {
+	if r.HasReplayCommand() {
 		p.Line()
-		for line := range strings.SplitSeq(r.Trial.Rerun(), "\n") {
+		for line := range strings.SplitSeq(r.HowToReplay(), "\n") {
 			p.Line(term.Clean(line))
 		}
 	}

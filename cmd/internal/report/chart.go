@@ -19,10 +19,7 @@ func charts(p *term.Page, r *record.Recording) {
 	p.Line(term.Spaces(margin), p.Paint(term.Dim, c.Legend()))
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
-		style := term.Good
-		if l.Summary.Verdict == record.Failed {
-			style = term.Bad
-		}
+		style := VerdictStyle(l.Summary.Verdict)
 		lead := Mark(p, l.Summary.Verdict) + " " + p.Paint(term.Bold, term.Left(laneName(l), nameWidth))
 		for _, line := range c.Draw(l, r.Duration) {
 			p.Line(lead, term.Right(line.Label, c.LabelWidth()+1), " ", p.Paint(term.Dim, "┤"), paintCells(p, line.Cells, style))
@@ -45,7 +42,7 @@ func charts(p *term.Page, r *record.Recording) {
 // chartRows returns the most rows that a lane's chart may take.
 func chartRows(r *record.Recording) int {
 	switch {
-	case r.IsLinear() || r.IsLoaded() && r.Unit(r.Output).IsCount():
+	case chart.New(r, r.Duration, 5).IsCurve():
 		return min(max(24/len(r.Lanes), 5), 10)
 	case r.ObservedOf(r.Output) != nil: // a dot is placed only to the nearest row
 		return min(max(16/len(r.Lanes), 5), 8)
@@ -61,7 +58,7 @@ func chartRows(r *record.Recording) int {
 func paintCells(p *term.Page, cells []rune, style term.Style) string {
 	styleOf := func(cell rune) term.Style {
 		switch {
-		case cell == chart.Overload:
+		case cell == chart.Trouble:
 			return term.Warn
 		case chart.IsOutput(cell):
 			return style

@@ -31,8 +31,16 @@ func WhatIfs(p *term.Page, all []lab.WhatIf) {
 		return
 	}
 	p.Line()
-	p.Para(2, term.Accent, "What if? Each of these was run.")
+	p.Para(2, term.Accent, WhatIfHeading)
 	for _, w := range all {
-		p.Hang("  "+Mark(p, w.Verdict)+" ", 4, term.Plain, strings.ToUpper(w.Change[:1])+w.Change[1:]+": "+w.Summary+".")
+		p.Hang("  "+Mark(p, w.Verdict)+" ", 4, term.Plain, WhatIfSentence(w))
 	}
+}
+
+// WhatIfHeading stands above the reruns that test an explanation.
+const WhatIfHeading = "What if? Each of these was run."
+
+// WhatIfSentence says what was changed in a rerun, and how the lane went.
+func WhatIfSentence(w lab.WhatIf) string {
+	return strings.ToUpper(w.Change[:1]) + w.Change[1:] + ": " + w.Summary + "."
 }

@@ -7,31 +7,32 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// standardMetrics names what a loop that answers "how much" is judged by, even
-// where the lanes agree: that none overshoots, or is overloaded, is a finding.
-func standardMetrics(r *record.Recording) []string {
-	switch {
-	case r.IsAutoscaled():
-		return []string{"timeOverloaded", "replicaHours", "rescales"}
-	case r.IsLoaded():
-		return []string{"timeOverloaded"}
-	case !r.IsLinear():
-		return nil
+// standardMetrics names what the loop is judged by even where the lanes agree: the metrics that have
+// a caption or, for an analog signal, those of its response.
+func standardMetrics(r *record.Recording) (names []string) {
+	for _, m := range r.Metrics {
+		if m.Caption != "" {
+			names = append(names, m.Name)
+		}
 	}
-	names := []string{"output.settlingTime", "output.steadyStateError", "output.iae"}
-	if r.Output != record.Output {
+	signal := r.Controlled()
+	if !r.IsAnalog(signal) {
+		return names
+	}
+	names = append(names, signal+".settlingTime", signal+".steadyStateError", signal+".iae")
+	if r.Output != signal {
 		names = append(names, r.Output+".peak", r.Output+".trough")
 	}
-	if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return r.Step(&l) != 0 }) {
-		return append(names, "output.overshoot", "output.riseTime")
+	if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return r.SetpointStep(&l, signal) != 0 }) {
+		return append(names, signal+".overshoot", signal+".riseTime")
 	}
-	return append(names, "output.peak", "output.trough") // of a disturbance, which has nothing to overshoot
+	return append(names, signal+".peak", signal+".trough") // of a disturbance, which has nothing to overshoot
 }
 
 // valueText writes a lane's value of the metric at a place.
 func valueText(r *record.Recording, l *record.Lane, metric int) string {
 	m, v := r.Metrics[metric], l.Values[metric]
-	if !r.IsLinear() || m.Signal == "" || m.Unit.IsTime() || m.Whole {
+	if !r.IsAnalog(m.Signal) || m.Unit.IsTime() || m.Whole {
 		return v.Format(m.Unit)
 	}
 	least, greatest := r.Series(l, m.Signal).Range(0, l.End)

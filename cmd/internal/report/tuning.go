@@ -47,12 +47,16 @@ func Tuning(p *term.Page, t *study.Tuning) {
 
 func tuningRows(t *study.Tuning) (rows []row) {
 	r, bounded := t.Run, !math.IsInf(*t.MaxOvershoot, 1)
-	shown := []string{t.Metric, t.Error, "timeOverloaded", "replicaHours", "rescales", "output.settlingTime"}
-	if bounded || r.IsLinear() {
+	shown := []string{t.Metric, t.Error}
+	analog := r.IsAnalog(r.Controlled())
+	if analog {
+		shown = append(shown, r.Controlled()+".settlingTime")
+	}
+	if bounded || analog {
 		shown = append(shown, t.Overshoot)
 	}
 	for i, m := range r.Metrics {
-		if !slices.Contains(shown, m.Name) {
+		if m.Caption == "" && !slices.Contains(shown, m.Name) {
 			continue
 		}
 		row := row{label: m.Name}

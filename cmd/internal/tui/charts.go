@@ -53,9 +53,11 @@ func newLaneCharts(m *model) *laneCharts {
 	for _, t := range m.scope().disturbances {
 		c.axis[c.Column(t)] = '▲'
 	}
-	for _, t := range m.scope().violations {
-		if t <= c.until {
-			c.axis[c.Column(t)] = '✗'
+	for _, k := range m.shown() {
+		for _, s := range k.verdicts {
+			if x := c.Column(s.At); s.At <= c.until && c.axis[x] != '✗' {
+				c.axis[x] = []rune(s.Verdict.Mark())[0]
+			}
 		}
 	}
 	return c
@@ -69,14 +71,11 @@ func (c *laneCharts) reveal(m *model) {
 }
 
 // signals returns those that are worth a chart, the scenario's first.
-func (t *take) signals() []string {
-	others := []string{"replicas", "serving", "utilization", "seenUtilization", "traffic", "latency"}
-	if t.IsLinear() {
-		others = []string{record.Output, record.Control, "seenOutput"}
-	} else if t.Trial != nil {
-		others = t.SignalNames()
+func (t *take) signals() (names []string) {
+	for _, s := range t.Charted() {
+		names = append(names, s.Name)
 	}
-	return append([]string{t.Output}, slices.DeleteFunc(others, func(s string) bool { return s == t.Output || t.SignalIndex(s) < 0 })...)
+	return names
 }
 
 func (m *model) chartSignal(way direction) {
@@ -90,7 +89,7 @@ func cursorOver(cell rune) string {
 	switch {
 	case cell == '━':
 		return "●"
-	case cell == chart.Dot || cell == chart.Overload || chart.IsOutput(cell) && cell != '█' && cell != '_':
+	case cell == chart.Dot || cell == chart.Trouble || chart.IsOutput(cell) && cell != '█' && cell != '_':
 		return string(cell)
 	default:
 		return "│"
@@ -100,7 +99,7 @@ func cursorOver(cell rune) string {
 func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 	var rows []string
 	// Where no row above tells of the charted signal, the chart names it and gives its value.
-	cursor, named := c.Column(m.cursor.At), m.roster != nil || m.selected().counted != c.signal
+	cursor, named := c.Column(m.cursor.At), c.signal != m.Output || !l.shows(c.signal)
 	for i := range l.charts {
 		lane := pick(l.charts == 1, m.lane, m.scroll+i)
 		for y, line := range c.lanes[lane] {
@@ -132,6 +131,8 @@ func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 			bar.add(term.Accent, "◆")
 		case mark == '✗':
 			bar.add(term.Bad, "✗")
+		case mark == '!':
+			bar.add(term.Warn, "!")
 		default:
 			bar.add(pick(mark == '▲', term.Plain, term.Dim), string(mark))
 		}

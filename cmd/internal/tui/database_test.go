@@ -25,7 +25,7 @@ func TestAFailoverCanBeFollowed(t *testing.T) {
 
 func TestAPartitionIsShownWhileItLasts(t *testing.T) {
 	u := start(t, database(3, "3m", `{at: 30s, partition: {cut: primary, for: 1m}}`))
-	u.at("29s").sees(`^network +whole`).at("31s").sees(`^network +db-0 is cut off from `).at("80s").sees(`^db-0 +fenced!`).at("90s").sees(`^network +whole`)
+	u.at("29s").sees(`^network +normal`).at("31s").sees(`^network +db-0 is cut off from `).at("80s").sees(`^db-0 +fenced!`).at("90s").sees(`^network +normal`)
 	start(t, database(3, "1m", "")).misses("network")
 }
 
@@ -40,13 +40,13 @@ func TestTheDiskMovesBetweenEvents(t *testing.T) {
 	if before, after := usage("20s"), usage("50s"); after < before+5 {
 		t.Errorf("600 MB took the disk from %d%% to %d%%", before, after)
 	}
-	u.keys("o enter").sees(`^Postgres db-0`, `^  flushed +[0-9A-F]+/[0-9A-F]{8} `, `^  full in +\dm`)
+	u.keys("o").choose("Postgres db-0").sees(`^Postgres db-0`, `^  flushed +[\d.]+Gi, \+[\d.]+Mi/s`, `^  link +Service routes to db-0`, `^  full in +\dm`)
 	u.keys("esc").choose("PersistentVolumeClaim data-db-0").sees(`in the store +in the cache`, `^  status.volumeName +pv-data-db-0`)
 }
 
 func TestWhenInstancesOutnumberTheRowsThePrimaryIsShown(t *testing.T) {
 	u := start(t, database(9, "2m", `{at: 10s, failNode: {target: primary}}`)).keys("end")
-	u.sees(`^db-1 +primary`, `^db-0 +down!`, `^4 more +4 standby`)
+	u.sees(`^db-1 +primary`, `^db-0 +down!`, `^6 more +6 standby`)
 	u.send(tea.WindowSizeMsg{Width: 160, Height: 50})
 	u.sees(`^db-8 +standby`).misses(" more")
 }
@@ -57,7 +57,7 @@ func TestIdleHoursCostNoStepsAndNoLines(t *testing.T) {
 	if a, b := short.selected(), long.selected(); len(a.steps) != len(b.steps) || len(a.lines) != len(b.lines) || len(b.Events) < 5*len(a.Events) {
 		t.Errorf("1h has %d steps and %d lines in %d events; 10h has %d and %d in %d", len(a.steps), len(a.lines), len(a.Events), len(b.steps), len(b.lines), len(b.Events))
 	}
-	long.at("5h").sees(`without idle passes`).keys("r").sees(`no later pass but idle ones`)
+	long.at("5h").sees(`without idle reconciles`).keys("r").sees(`no later reconcile but idle ones`)
 	long.keys("&").enter("reconciles").keys("down").sees(`^ 4h59m00.0000s `, `^▸ 5h1m00.0000s +reconciles db, woken by the resync`)
 }
 
@@ -65,19 +65,20 @@ func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
 	quiz := func(lesson string) user {
 		return sit(t, Options{Run: runOf(t, lesson), Quiz: true}, 80, 24).keys("end")
 	}
-	u := quiz("disk-fill").sees(`1m00.0000s of`, `Will a disk fill up in edge\?`).misses("✗").misses("██████")
+	u := quiz("disk-fill").sees(`1m00.0000s of`, `Will there be a full disk in edge\?`).misses("✗").misses("██████")
 	u.enter("maybe").sees(`neither yes nor no`).keys("esc").sees(`^It is yes\.`)
 	u.keys("enter").enter("n").sees(`^Not n: yes\.`).keys("enter").enter("No").sees(`^Right: no\.`, `1m00.0000s of`)
-	quiz("failover").sees(`clients of eager be unable to write\?`).enter("1h").sees(`^Not 1h: \d+`)
-	quiz("observed-generation").sees(`^At 20s max_connections is set to 500\. Will undated say Ready`)
+	quiz("failover").sees(`Will there be a needless failover in eager\?`).enter("y").sees(`^Right: yes`, `^! eager: `)
+	quiz("config-drift").sees(`What will downtime be for trust\? \(The time in which`).enter("1h").sees(`^Not 1h: \d+`)
+	quiz("observed-generation").sees(`^At 20s max_connections is set to 500\. Will there be a false Ready in undated`)
 }
 
 func TestTheClientsRowTellsTheTruth(t *testing.T) {
 	lesson := func(name string) user { return sit(t, Options{Run: runOf(t, name)}, 160, 40) }
-	lesson("split-brain").at("50s").sees(`^clients +still write to db-0.* can write.* can write`, `^network +db-0 .*db-1, db-2`)
+	lesson("split-brain").at("50s").sees(`^clients +still write to db-0.* can write.* can write`, `^network +db-0 cut off`)
 	u := lesson("full-stack")
-	u.at("26s").sees(`^clients +cannot write yet +cannot write yet`)
-	u.at("36m").sees(`^clients +CANNOT write, for 11m: commits waited for a synchronous standby of `)
+	u.at("26s").sees(`^clients +are not writing.* are not writing`)
+	u.at("36m").sees(`^clients +CANNOT write, for 11m;`, `^waiting +\S`)
 }
 
 func TestWhyBeginsWithTheTroubleBetweenEvents(t *testing.T) {

@@ -13,6 +13,10 @@
 // run once: a take is one run, and a track is one lane of it. view.go then draws a
 // screen from each lane's state at the cursor, which package replay works out.
 //
+// The stepper only draws. Its stops, marks and explanations come from package
+// diagnosis, and its rows from the facts in the Recording. It knows no part of the
+// plant, so a new part needs no change here.
+//
 //	layout.go          how the screen is shared out, whatever the cursor
 //	lanes.go           the table of lanes
 //	charts.go, log.go  the charts and the log beneath it
@@ -20,28 +24,26 @@
 //
 // In that table a lane is a column, a band is some rows that tell the same thing of
 // every lane, and a cell is several wordings, of which the longest that fits is
-// shown. To add a row, write a method of column that returns a cell, and list it
-// among the bands of its plant:
+// shown. A section is the bands for one sort of fact, with its claims on the room.
+// sections.go lists them:
 //
-//	pods.go, queue.go                       a count of Pods, and the work queue
-//	database.go, instances.go, dealings.go  a database, and what was asked of it and told
-//	linear.go, scaling.go, regulation.go    a linear plant, an autoscaler, and what they share
-//	standings.go, copies.go                 any other part, and fleets; several processes
-//	trial.go                                a Go test's trial
+//	signals.go              signals, and beliefs about them
+//	entities.go, trouble.go entities; spans, and what is unhealthy
+//	queue.go, copies.go     the work queue; several processes
+//	reads.go, calls.go      what a reconcile read and asked; what it changed
+//	decisions.go            the arithmetic of a controller that decides how much
 //
 // Moving:
 //
 //	move.go, play.go, mouse.go  the cursor
 //	steps.go, lines.go          the instants to stop at, and the events to log
-//	moments.go                  the stops of a loop that answers "how much",
-//	                            with linearmoments.go and scalingmoments.go
 //
 // A dialog takes the keys for a while. dialogs.go and prompt.go have the pager, the
 // menu and the prompt, from which these are made:
 //
 //	inspect.go, objects.go, why.go       the lesson and the source; an object; causes
 //	whatif.go, save.go                   another run; writing it out
-//	quiz.go, questions.go, forecasts.go  predictions
+//	quiz.go, questions.go, answers.go  predictions
 //
 // This package is not a stable API.
 package tui

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
@@ -27,7 +28,15 @@ func (b binding) only(suits func(*take) bool) binding {
 
 func (m *model) offers(b binding) bool { return b.suits == nil || b.suits(m.take) }
 
-func isScenario(t *take) bool { return t.Trial == nil }
+func hasObjects(t *take) bool {
+	return t.any(func(k *track) bool { return len(k.Versions) > 0 || k.hasPlantEntities() })
+}
+
+func hasSource(t *take) bool {
+	return t.any(func(k *track) bool { return len(k.Loop.Source) > 0 || k.Loop.Script != "" })
+}
+
+func hasSignals(t *take) bool { return len(t.signals()) > 1 }
 
 type group struct {
 	name     string
@@ -61,7 +70,7 @@ func keyMap() []group {
 			bind("↓ ↑", "by single event, in the selected lane", "down j", "up k", going((*model).stepEvent)),
 			bind("r R", "by reconcile or decision, in the selected lane", "r", "R", going((*model).stepPass)),
 			bind("d D", "by disturbance", "d", "D", going(func(m *model, way direction) { m.jump(m.scope().disturbances, way, "disturbance") })),
-			bind("v V", "by violation", "v", "V", going(func(m *model, way direction) { m.jump(m.scope().violations, way, "violation") })),
+			bind("v V", "by violation, or other finding that counts against a verdict", "v", "V", going(func(m *model, way direction) { m.jump(m.scope().setbacks, way, "violation") })),
 			bind("End Home", "to the end, to the start", "end", "home", going(func(m *model, way direction) {
 				m.goTo(pick(way == forward, replay.After(m.Duration), replay.Cursor{}))
 			})),
@@ -72,11 +81,11 @@ func keyMap() []group {
 		{"Look", []binding{
 			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", going((*model).selectLane)),
 			bind("f", "focus: show and step through that lane alone", "f", "", doing(func(m *model) { m.focus = !m.focus; m.arrange() })),
-			bind("w", "why: the causes of the log's last event, and of any gap", "w", "", doing((*model).showWhy)),
-			bind("o", "objects, as the store and the cache hold them", "o", "", doing((*model).pickObject)).only(func(t *take) bool { return !t.IsLinear() }),
-			bind("y Y", "chart the next, previous signal", "y", "Y", going((*model).chartSignal)).only(func(t *take) bool { return t.IsLinear() || t.IsLoaded() || t.Trial != nil }),
-			bind("s", "the source of the lane's controller", "s", "", doing((*model).showSource)).only(isScenario),
-			bind("t", "the lesson's text", "t", "", doing((*model).showLesson)).only(isScenario),
+			bind("w", "why: the causes of the log's last event, and of any open finding", "w", "", (*model).showWhy),
+			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", doing((*model).pickObject)).only(hasObjects),
+			bind("y Y", "chart the next, previous signal", "y", "Y", going((*model).chartSignal)).only(hasSignals),
+			bind("s", "the source of the lane's controller", "s", "", doing((*model).showSource)).only(hasSource),
+			bind("t", "the lesson's text", "t", "", doing((*model).showLesson)).only((*take).HasScenario),
 			bind("/", "search the log", "/", "", doing((*model).askSearch)),
 			bind("n N", "next, previous match", "n", "N", going((*model).search)),
 			bind("&", "filter the log", "&", "", doing((*model).askFilter)),
@@ -122,35 +131,26 @@ func (m *model) showHelp() {
 			}
 		}
 	}
-	legend := []string{"Pods: ● ready  ◐ starting  ○ pending  ! in trouble  † dead  × terminating"}
-	switch {
-	case m.Trial != nil:
-		legend = []string{
-			"This is a recording of a Go test, so i, c and S only say how to replay it.",
-			"latest has the objects written last; read and wrote are of the last pass.",
-			"A » ends the time bar if the run goes on past the chart.",
-		}
-	case m.IsLinear():
-		legend = []string{
-			"The error, the terms and the control are those of the last decision. MAX and",
-			"MIN mark a control that a limit holds short of what was wanted.", "The chart: " + m.chart.Legend(),
-		}
-	case m.IsAutoscaled():
-		legend = append(legend, "wants is what the autoscaler's rule came to, and spec what became of that.", "The chart: "+m.chart.Legend())
-	case m.roster != nil:
-		legend = []string{
-			"An instance's row has its role, how full its disk is, and a standby's lag. ! is",
-			"trouble, and o tells the rest. asked is what this pass heard from Postgres;",
-			"told and wrote are the last commands to it, and the last writes to the API.",
-		}
-	}
-	for _, text := range slices.Concat([]string{
-		"", "The mouse: click or drag on the chart to go to a time, click a lane to select",
-		"it, or a line of the log to go there. The wheel steps.", "",
-	}, legend, []string{
-		"≠ marks what differs from the truth. On the time bar, ▲ is a disturbance and", "✗ a violation.",
-	}) {
+	for _, text := range m.legend() {
 		lines = append(lines, term.Line{Text: text})
 	}
 	m.page("Keys", func(int) []term.Line { return lines })
+}
+
+// legend explains the mouse, and the marks that this run's screen has.
+func (m *model) legend() []string {
+	lines := []string{
+		"", "The mouse: click or drag on the chart to go to a time, click a lane to select",
+		"it, or a line of the log to go there. The wheel steps.", "",
+		"Beside a lane's name, ✓ is ok, ! degraded and ✗ failed. On the time bar, ▲ is a",
+		"disturbance, ! and ✗ are findings, and » means that the run goes on.",
+		"≠ marks what differs from the truth.", "The chart: " + m.chart.Legend(),
+	}
+	if slices.ContainsFunc(m.EntityKinds(), func(k *record.EntityKind) bool { return k.Display == record.AsMarks }) {
+		lines = append(lines, glyphLegend)
+	}
+	if m.decides() {
+		lines = append(lines, "The terms and what it wants are those of the last decision. MAX and MIN mark", "a control that a limit holds short of what was wanted.")
+	}
+	return lines
 }

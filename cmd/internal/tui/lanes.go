@@ -2,9 +2,9 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/cmd/internal/report"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
@@ -16,8 +16,27 @@ type column struct {
 	*replay.State
 	run   *record.Recording
 	width int
-	// instances are nil if the plant is Pods alone.
-	instances []record.Instance
+	// entities are those that exist, inForce the spans, and stale the objects that its cache has wrong.
+	entities []record.Snapshot
+	inForce  []*record.Span
+	stale    []replay.Discrepancy
+}
+
+func newColumn(r *record.Recording, k *track, s *replay.State, width int) column {
+	c := column{track: k, State: s, run: r, width: width, entities: k.EntitiesIn(s)}
+	for i := 0; i < len(k.spans) && k.spans[i].From <= s.Now; i++ {
+		if k.spans[i].Holds(c.instant()) {
+			c.inForce = append(c.inForce, &k.spans[i])
+		}
+	}
+	if k.Loop.Cached {
+		c.stale = s.Discrepancies(r, k.Lane)
+	}
+	return c
+}
+
+func (c column) instant() record.Instant {
+	return record.Instant{At: min(c.Now, c.End), After: record.ID(c.Position)}
 }
 
 // cell is what a column says on one row: the longest of its wordings that fits.
@@ -61,8 +80,7 @@ func heightOf(bands []band) (rows int) {
 func (m *model) drawLanes(l layout, states []replay.State) []string {
 	columns := make([]column, len(states))
 	for i := range states {
-		k := m.lanes[m.scroll+i]
-		columns[i] = column{k, &states[i], m.Recording, l.laneWidth - 1, k.Instances(&states[i])}
+		columns[i] = newColumn(m.Recording, m.lanes[m.scroll+i], &states[i], l.laneWidth-1)
 	}
 	lines := []string{m.laneNames(l, states).String()}
 	for _, b := range l.bands(columns) {
@@ -94,17 +112,17 @@ func (m *model) laneNames(l layout, states []replay.State) *row {
 	for i := range states {
 		k, chosen := m.lanes[m.scroll+i], m.scroll+i == m.lane
 		r.within(gutter-1+(i+1)*l.laneWidth, func() {
-			broken := slices.ContainsFunc(k.Violations, func(v record.Violation) bool { return v.Event != 0 && int(v.Event) <= states[i].Position })
-			mark := pick(broken, " ✗", "")
+			verdict := k.verdictAt(states[i].Now, states[i].Position)
+			mark := pick(verdict == "", "", " "+verdict.Mark())
 			r.add(term.Accent, pick(chosen, "▸", " "))
-			own := pick(m.fleet, "", k.copyOf(states[i].Actor)) // the process that the rows are about
-			r.add(pick(chosen, term.Picked, term.Bold), term.Shorten(term.Clean(k.Name), l.laneWidth-1-term.Width(own+mark))).add(term.Dim, own).add(term.Bad, mark)
+			own := pick(k.IsFleet(), "", k.copyOf(states[i].Actor)) // the process that the rows are about
+			r.add(pick(chosen, term.Picked, term.Bold), term.Shorten(term.Clean(k.Name), l.laneWidth-1-term.Width(own+mark))).add(term.Dim, own).add(report.VerdictStyle(verdict), mark)
 		})
 	}
 	return r
 }
 
-// faded returns the style of a pass's cells, which fade once it is over.
+// faded returns the style of a reconcile's cells, which fade once it is over.
 func (c column) faded() term.Style {
 	return pick(c.Finish != nil && c.Finish.At < c.Now, term.Dim, term.Plain)
 }

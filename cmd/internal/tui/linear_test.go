@@ -28,31 +28,31 @@ func TestALinearLoopsRowsGoOnceRoundIt(t *testing.T) {
 
 func TestWhatAControllerLacksIsLeftBlank(t *testing.T) {
 	u := start(t, linear("", `open-loop, on-off, {type: pid, kp: 4}`, `{at: 1m, crashController: {for: 20s}, lanes: [pid]}`))
-	u.at("10s").sees(`^measured +it never looks +0 +0$`, `^error +1 +1$`, `^P term {40,}4$`, `^control +1 +1 +4$`)
-	u.at("65s").sees(`^measured .* down; restarts in 15s$`, `^control .* 0.8, where it was left$`, `^P term$`)
+	u.at("10s").sees(`^measured +it never reads it +0 +0$`, `^error +1 +1$`, `^P term {40,}4$`, `^control +1 +1 +4$`)
+	u.at("65s").sees(`^measured .* nothing: it is down$`, `^control .* 0.8, where it was left$`, `^P term$`)
 }
 
 // The open loop's output is 1 − exp(−t/10s), which is within 2% after 10s × ln 50.
 func TestAStepStopsWhereTheOutputSettles(t *testing.T) {
 	u := start(t, linear("", "open-loop", "")).keys("right").sees(`10.0000s of`, `^10s: target is set to 1`)
-	u.keys("right").sees(`^In open-loop the output settles within 2% of the target\.`)
+	u.keys("right").sees(`^The output comes within 2% of the target`)
 	if got, want := u.cursor.At.Seconds(), 10+10*math.Log(50); math.Abs(got-want) > 0.01 {
 		t.Errorf("it settles at %vs, want %vs", got, want)
 	}
-	u.keys("w").sees(`^What led to the response at 10s`).keys("esc right").sees(`3m00.0000s of`)
+	u.keys("w").sees(`^What led to`).keys("esc right").sees(`3m00.0000s of`)
 }
 
 func TestStepsTellTheStoryOfWindup(t *testing.T) {
 	u := sit(t, Options{Run: runOf(t, "windup", "none")}, 80, 24)
 	var story []string
 	for u.keys("right"); u.notice == ""; u.keys("right") {
-		if text := u.selected().momentAt(u.cursor.At); text != "" {
+		if text := u.momentsNow(); text != "" {
 			story = append(story, text)
 		}
 	}
 	want := []string{
-		"the control is at its limit of 1.2", "the output passes the target", "the control leaves its limit",
-		"the output peaks at 1.19", "the output settles within 2% of the target",
+		"In the timeline: target is set to 1.", "The output passes the target.", "none finds an error of -0.193: P -0.965, I 2.16 make 1.19.",
+		"The output is furthest from the target, at 1.19.", "The output comes within 2% of the target, and stays.",
 	}
 	if !slices.Equal(story, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(story, "\n"), strings.Join(want, "\n"))
@@ -72,13 +72,13 @@ func TestKeysWithNothingToShowAreNotOffered(t *testing.T) {
 	u.keys("?").sees(`chart the next`).misses("objects").keys("esc y").sees(`^control +0s`, `^now 1.2 `).keys("y y").misses("now ")
 	u.keys("c").sees(`plant.linear.den +\[30, 1\]`).misses("api.").misses(".target")
 	u.keys("esc i").choose("set").sees(`^> target: 0.5`, `It takes target\.`)
-	start(t, "missed-event").keys("?").sees(`objects`).misses("chart the next")
+	start(t, "missed-event").keys("?").sees(`objects`)
 }
 
 func TestTheQuizAsksWhatALinearLoopGetsWrong(t *testing.T) {
 	quiz := func(scenario string) user { return sit(t, Options{Run: runOf(t, scenario), Quiz: true}, 80, 24) }
 	quiz(unstable).keys("end").sees(`5.0000s of`, `Will weak be stable\?`).misses("↓").enter("n").sees(`^Right: no`).keys("enter").enter("y").sees(`^Right: yes`)
-	quiz(linear("", `{type: pid, kp: 4}`, "")).keys("end").sees(`Will pid settle on its target\?`).enter("y").sees(`^Not y: no`)
+	quiz(linear("", `{type: pid, kp: 4}`, "")).keys("end").sees(`Will pid settle on its setpoint\?`).enter("y").sees(`^Not y: no`)
 	quiz("windup").keys("end").sees(`percentage of the step will none overshoot`).enter("20").sees(`^Right: 19.3%`)
 	quiz(linear("", "open-loop", "")).keys("end").sees(`How long will open-loop take to settle, from 10s\?`).enter("40s").sees(`^Right: 39.1s`)
 	u := quiz(`{duration: 1m, plant: {linear: {num: [1], den: [1, 1]}}, controllers: [pid]}`)

@@ -73,8 +73,8 @@ func (m *model) drawLog(l layout) []string {
 		title.add(term.Dim, "without any one cluster's events: --cluster NAME has those ")
 	case m.Trial != nil && m.Trial.Full:
 		title.add(term.Warn, "(the recording was full at "+m.When(m.Horizon())+") ")
-	case len(k.idle) > 0:
-		title.add(term.Dim, pick(regulates(m.Recording), "without repeated decisions ", "without idle passes "))
+	case k.hasIdle:
+		title.add(term.Dim, pick(k.decider != "", "without repeated decisions ", "without idle reconciles "))
 	}
 	rows, timeWidth := make([]string, 1+l.logRows), report.TimeWidth(m.Clock, m.Duration)
 	rows[0] = title.rule().String()

@@ -121,6 +121,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.tick(msg)
 	case rerunMsg:
 		m.rerunDone(msg)
+	case whatIfMsg:
+		msg.take.whatIfs = msg.results
 	case writtenMsg:
 		m.written(msg)
 	}

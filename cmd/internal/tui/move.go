@@ -78,19 +78,19 @@ func (m *model) jump(times []record.Time, way direction, what string) {
 	}
 }
 
-// stepPass goes to the end of a pass, where all that it did can be seen.
+// stepPass goes to the end of a reconcile, where all that it did can be seen.
 func (m *model) stepPass(way direction) {
 	k := m.selected()
-	actor := cmp.Or(k.Seek(m.cursor).Decider, k.Name)
+	actor := cmp.Or(k.decider, k.Name)
 	for i := k.Position(m.cursor) + pick(way == forward, 0, -2); i >= 0 && i < len(k.Events); i += int(way) {
-		if e := &k.Events[i]; e.Type == record.Done && (e.Actor == actor || actor == k.Name && k.Owns(e.Actor)) && !k.idle[e.Pass] {
+		if e := &k.Events[i]; e.Type == record.Done && (e.Actor == actor || actor == k.Name && k.Owns(e.Actor)) && !k.isIdle(e) {
 			m.goTo(k.Cursor(e))
 			return
 		}
 	}
-	what := pick(len(k.idle) > 0, " pass but idle ones.", " pass.")
-	if regulates(m.Recording) {
-		what = pick(len(k.idle) > 0, " decision that differs.", " decision.")
+	what := pick(k.hasIdle, " reconcile but idle ones.", " reconcile.")
+	if k.decider != "" {
+		what = pick(k.hasIdle, " decision that differs.", " decision.")
 	}
 	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + what
 }

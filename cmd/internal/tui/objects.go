@@ -11,7 +11,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -24,19 +23,15 @@ func (m *model) pickObject() {
 		return cmp.Or(unwatched(a)-unwatched(b), cmp.Compare(a.UID, b.UID))
 	})
 	u := &menu{title: "Objects in " + k.Name + ", at " + m.Stamp(m.cursor.At)}
-	for _, i := range k.Instances(&s) {
-		u.items = append(u.items, item{label: record.Postgres + " " + i.Name, detail: words(", ", string(i.Role), i.State), style: pick(i.Amiss, term.Warn, term.Dim), choose: func() tea.Cmd {
-			m.page(record.Postgres+" "+i.Name+", in truth", func(int) []term.Line { return describeInstance(i) })
-			return nil
-		}})
-	}
+	c := newColumn(m.Recording, k, &s, m.width)
+	u.items = m.entityItems(c, record.AsRows)
 	for _, v := range slices.CompactFunc(objects, func(a, b *record.Version) bool { return a.UID == b.UID }) {
 		stored, cached, watched := replay.Find(s.Store, v.UID), replay.Find(s.Cache, v.UID), slices.Contains(k.Loop.Watches, v.Kind)
 		it := item{label: v.Kind + " " + v.Name, detail: v.State, style: term.Warn, choose: func() tea.Cmd {
 			m.page(v.Kind+" "+v.Name, func(width int) []term.Line { return compare(stored, cached, watched, width) })
 			return nil
 		}}
-		if k.IsReal() && v.State == v.Kind { // it has no state to speak of
+		if v.State == v.Kind { // it has no state to speak of
 			it.detail = ""
 		}
 		switch {
@@ -51,6 +46,7 @@ func (m *model) pickObject() {
 		}
 		u.items = append(u.items, it)
 	}
+	u.items = append(u.items, m.entityItems(c, record.AsMarks, record.WhenUnhealthy)...)
 	if u.items == nil {
 		m.notice = pick(k.IsFleet(), "A large fleet's objects are not kept: --cluster NAME has one cluster's.", "There are no objects.")
 		return
@@ -58,52 +54,65 @@ func (m *model) pickObject() {
 	m.dialog = u
 }
 
-// describeInstance lists what is true of an instance, which no store holds.
-func describeInstance(i record.Instance) []term.Line {
-	var lines []term.Line
+// hasPlantEntities reports whether the lane has entities beyond those that any controller has.
+func (k *track) hasPlantEntities() bool {
+	return slices.ContainsFunc(k.EntityKinds, func(kind record.EntityKind) bool { return kind.Display != record.WhenUnhealthy })
+}
+
+// entityItems offers the entities that are displayed in some ways. One that is just as its stored object says is left to that.
+func (m *model) entityItems(c column, displays ...record.Display) (items []item) {
+	for _, e := range c.entities {
+		if !slices.Contains(displays, e.Kind.Display) || e.UID != 0 && !e.Misreported && len(e.Gauges) == 0 {
+			continue
+		}
+		label := pick(e.Kind.Name == e.Name, e.Name, e.Kind.Name+" "+e.Name)
+		items = append(items, item{label: label, detail: e.Words(), style: pick(e.Health == record.Healthy, term.Dim, healthStyle(e.Health)), choose: func() tea.Cmd {
+			m.page(label+", in truth", func(width int) []term.Line { return fold(c.describe(e), width) })
+			return nil
+		}})
+	}
+	return items
+}
+
+// describe lists all that is true of an entity.
+func (c column) describe(e record.Snapshot) (lines []term.Line) {
 	add := func(name, value string) {
 		if value != "" {
-			lines = append(lines, term.Line{Text: "  " + term.Left(name, 12) + value})
+			lines = append(lines, term.Line{Text: "  " + term.Left(name, 13) + " " + value})
 		}
 	}
-	add("role", string(i.Role))
-	add("state", i.State)
-	add("node", i.Node)
-	add("Service", pick(i.Routed, "sends new connections here", "does not point here"))
-	if i.Timeline > 0 {
-		add("timeline", fmt.Sprint(i.Timeline))
-		add("sent", position(i.Sent, i.Sent))
-		add("flushed", position(i.Flushed, i.Sent))
-		add("replayed", position(i.Replayed, i.Flushed))
+	add("role", e.Role)
+	add("state", e.State)
+	add("since", c.run.Stamp(e.At))
+	add(e.Parent.Kind, e.Parent.Name)
+	for _, link := range c.LinksAt(c.instant()) {
+		if link.From == e.Entity.Ref || link.To == e.Entity.Ref {
+			add("link", words(" ", link.From.Name, link.Label, link.To.Name)+pick(link.Health == record.Healthy, "", " ("+string(link.Health)+")"))
+		}
 	}
-	if i.Role == record.Standby {
-		add("lag", record.Value(i.Lag.Value).Format(decl.Seconds))
-	}
-	if i.Size > 0 {
-		add("disk", fmt.Sprintf("%s of %s, %s%s", decl.RoundSize(i.Used.Value), decl.RoundSize(i.Size), percent(i.Usage()), pace(i.Used)))
-		add("of it, WAL", decl.RoundSize(i.WAL.Value)+pace(i.WAL))
-	}
-	if i.Used.Slope > 0 && i.Used.Value < i.Size {
-		add("full in", record.FromSeconds(min((i.Size-i.Used.Value)/i.Used.Slope, 1e9)).String()+", at this rate")
+	for i, g := range e.Kind.Gauges {
+		ramp, ceiling, applies := e.Gauge(i)
+		isCeiling := slices.ContainsFunc(e.Kind.Gauges, func(other record.EntityGauge) bool { return other.Ceiling == g.Name })
+		if !applies || isCeiling {
+			continue
+		}
+		text := format(ramp.Value, g.Unit)
+		if ceiling > 0 {
+			text += " of " + format(ceiling, g.Unit) + ", " + percent(100*ramp.Value/ceiling)
+		}
+		add(g.Name, text+pace(ramp, g.Unit)+pick(g.PartOf == "", "", "; part of "+g.PartOf))
+		if ramp.Slope > 0 && ramp.Value < ceiling {
+			add("full in", record.FromSeconds(min((ceiling-ramp.Value)/ramp.Slope, 1e9)).String()+", at this rate")
+		}
 	}
 	return lines
 }
 
-// position writes a place in the WAL as Postgres does, and how far it trails another.
-func position(p, ahead record.Ramp) string {
-	lsn := uint64(max(p.Value, 0))
-	text := term.Left(fmt.Sprintf("%X/%08X", lsn>>32, uint32(lsn)), 13) + decl.RoundSize(p.Value) + pace(p)
-	if behind := ahead.Value - p.Value; behind >= 1 {
-		text += "; " + decl.RoundSize(behind) + " behind the line above"
-	}
-	return text
-}
-
-func pace(r record.Ramp) string {
+func pace(r record.Ramp, unit record.Unit) string {
 	if r.Slope == 0 {
 		return ""
 	}
-	return ", " + pick(r.Slope > 0, "+", "") + decl.RoundSize(r.Slope) + "/s"
+	return ", " + pick(r.Slope > 0, "+", "") + format(r.Slope, unit) + "/s"
 }
 
 // compare sets an object's fields in the store beside those in the cache.

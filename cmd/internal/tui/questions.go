@@ -1,12 +1,12 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -16,98 +16,73 @@ type question struct {
 	answer answer
 	// outcome is when the run gives the answer away.
 	outcome record.Time
-
-	lane int
-	at   replay.Cursor
+	lane    int
+	at      replay.Cursor
 }
 
-// answer is what the run says, and how a guess is held to it.
-type answer struct {
-	text, help string
-	judge      func(guess string) (right bool, problem *decl.Problem)
-}
+// examiner words the question for each lane of a run.
+type examiner func(*record.Lane) question
 
-// examiner returns what every lane is asked: whatever tells them apart most plainly.
-// It returns nil if there is nothing to ask.
-func examiner(r *record.Recording) func(*record.Lane) question {
-	if r.Trial != nil {
+// newExaminer returns the first kind of question that suits a run, or nil if there is nothing to predict.
+func newExaminer(r *record.Recording) examiner {
+	if len(r.Timeline) == 0 && !some(r, func(l *record.Lane) bool { return len(l.Findings) > 0 }) {
 		return nil
 	}
-	if r.IsLinear() {
-		return aboutTheResponse(r)
-	} else if r.IsAutoscaled() {
-		return aboutScaling(r)
-	}
-	hasDatabase := slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Database != nil })
-	if !hasDatabase && r.Setpoint(r.Output) != "" {
-		return aboutTheCount(r)
-	}
-	for _, p := range predictions {
-		breaks := func(l record.Lane) bool { return slices.Contains(l.Broken(), p.invariant) }
-		if hasDatabase && slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return breaks(l) != breaks(r.Lanes[0]) }) {
-			return aboutAnInvariant(r, p.invariant, p.text)
+	worst := diagnosis.Of(r, diagnosis.WorstLane(r)).Worst()
+	for _, about := range []func(*record.Recording, *record.Finding) examiner{aboutStability, aboutAHazard, aboutTheSignal, aboutTheCost, aboutADifference} {
+		if ask := about(r, cmp.Or(worst, &record.Finding{})); ask != nil {
+			return ask
 		}
 	}
-	telling, _ := r.Telling()
-	for _, name := range []string{"lostWrites", "downtime", "failovers", r.Output + ".peak"} {
-		if i := r.MetricIndex(name); slices.Contains(telling, i) {
-			return aboutAMetric(r, name)
-		}
-	}
-	if hasDatabase && len(telling) > 0 {
-		return aboutAMetric(r, r.Metrics[telling[0]].Name)
-	}
-	return aboutAMetric(r, r.Output+".peak")
+	return nil
 }
 
-func aboutTheCount(r *record.Recording) func(*record.Lane) question {
-	value := func(l *record.Lane, statistic string) record.Value {
-		v, _ := r.Value(l, r.Output+"."+statistic)
-		return v
-	}
-	values := func(statistic string) (list []record.Value) {
-		for i := range r.Lanes {
-			list = append(list, value(&r.Lanes[i], statistic))
-		}
-		return list
-	}
-	finals, peaks, settlings := values("final"), values("peak"), values("settlingTime")
-	what := pick(r.Output == "replicas", "Pods", r.Output+" Pods")
+func some(r *record.Recording, is func(*record.Lane) bool) bool {
+	return slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return is(&l) })
+}
+
+// whether asks yes or no at the first disturbance, since a loop's nature shows in its answer to that.
+func whether(format string, yes func(*record.Lane) bool) examiner {
 	return func(l *record.Lane) question {
-		switch {
-		case slices.ContainsFunc(settlings, record.Value.IsNever):
-		case !slices.Equal(peaks, finals) && slices.Max(peaks) > slices.Min(peaks):
-			peak, series := value(l, "peak"), r.Series(l, r.Output)
-			reached := series[max(slices.IndexFunc(series, func(p record.Point) bool { return p.At >= l.MeasuredFrom && p.Value == float64(peak) }), 0)].At
-			return question{text: fmt.Sprintf("How many %s will %s have at its peak?", what, l.Name), answer: quantity(peak, decl.Pods), outcome: reached}
-		case slices.Max(settlings) > 0:
-			return aboutSettling(r, r.Output)(l)
-		}
-		return question{text: fmt.Sprintf("How many %s will %s end with?", what, l.Name), answer: quantity(value(l, "final"), decl.Pods), outcome: l.End}
+		return question{text: fmt.Sprintf(format, l.Name), answer: yesOrNo(yes(l)), outcome: l.MeasuredFrom + 1}
 	}
 }
 
-// predictions ask whether an invariant will break, the gravest first.
-var predictions = []struct{ invariant, text string }{
-	{record.NoLostWrites, "Will %s lose a write that was acknowledged?"},
-	{record.OnePrimary, "Will %s ever have two primaries?"},
-	{record.DiskNotFull, "Will a disk fill up in %s?"},
-	{record.HonestStatus, "Will %s say Ready when that is not true?"},
-	{record.Converges, "Will %s end short of its spec?"},
+func aboutStability(r *record.Recording, _ *record.Finding) examiner {
+	unstable := func(l *record.Lane) bool { return l.Motion != nil && l.Motion.Unstable() }
+	if !r.IsAnalog(r.Controlled()) || !some(r, unstable) {
+		return nil
+	}
+	return whether("Will %s be stable?", func(l *record.Lane) bool { return !unstable(l) })
 }
 
-// aboutAnInvariant asks every lane before the first of them breaks it, or the
-// moment of asking would give the answer away.
-func aboutAnInvariant(r *record.Recording, invariant, text string) func(*record.Lane) question {
-	first := r.Duration
+// aboutAHazard asks about the gravest loss or broken safety rule that some lanes have and others avoid.
+func aboutAHazard(r *record.Recording, _ *record.Finding) examiner {
+	for _, f := range diagnosis.Of(r, diagnosis.WorstLane(r)).Findings {
+		has := func(l *record.Lane) bool {
+			return slices.ContainsFunc(l.Findings, func(g record.Finding) bool { return g.Code == f.Code })
+		}
+		grave := f.Harm == record.DataLoss || f.Harm == record.Hazard || f.Harm == record.Limit && f.Code != record.Objective
+		if grave && some(r, func(l *record.Lane) bool { return !has(l) }) {
+			return aboutAFinding(r, f, has)
+		}
+	}
+	return nil
+}
+
+// aboutAFinding asks every lane before the first of them has it, or the moment of asking would give the answer away.
+func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane) bool) examiner {
+	first := f.From
 	for i := range r.Lanes {
-		if j := slices.Index(r.Lanes[i].Broken(), invariant); j >= 0 {
-			first = min(first, r.Lanes[i].Violations[j].At)
+		for _, g := range r.Lanes[i].Findings {
+			if g.Code == f.Code {
+				first = min(first, g.From)
+			}
 		}
 	}
 	return func(l *record.Lane) question {
-		x := question{text: fmt.Sprintf(text, l.Name), answer: yesOrNo(slices.Contains(l.Broken(), invariant)), outcome: first}
-		// A disturbance that breaks it on the spot cannot be watched first, so it is told.
+		x := question{text: fmt.Sprintf("Will there be %s in %s?", withArticle(f.Name), l.Name), answer: yesOrNo(has(l)), outcome: first}
+		// A disturbance that does the harm on the spot cannot be watched first, so it is told.
 		if i := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Action && e.At == first }); i >= 0 {
 			x.text = fmt.Sprintf("At %s %s. %s", r.Short(first), l.Events[i].Text, x.text)
 		}
@@ -115,68 +90,97 @@ func aboutAnInvariant(r *record.Recording, invariant, text string) func(*record.
 	}
 }
 
-func aboutAMetric(r *record.Recording, name string) func(*record.Lane) question {
-	return func(l *record.Lane) question {
-		text := fmt.Sprintf("What will %s be for %s?", name, l.Name)
-		switch name {
-		case "lostWrites":
-			text = fmt.Sprintf("How many acknowledged writes will %s lose?", l.Name)
-		case "downtime":
-			text = fmt.Sprintf("For how long in all will the clients of %s be unable to write?", l.Name)
-		case "failovers":
-			text = fmt.Sprintf("How many times will %s fail over?", l.Name)
-		case "timeOverloaded":
-			text = fmt.Sprintf("For how long in all will the Pods of %s be overloaded?", l.Name)
-		case "rescales":
-			text = fmt.Sprintf("How many times in all will %s change the count?", l.Name)
-		case "replicas.peak":
-			text = fmt.Sprintf("How many Pods will %s have at its peak?", l.Name)
-		}
-		var unit record.Unit
-		if i := r.MetricIndex(name); i >= 0 {
-			unit = r.Metrics[i].Unit
-		}
-		v, _ := r.Value(l, name)
-		return question{text: text, answer: quantity(v, unit), outcome: l.End}
+// aboutTheSignal asks where the charted signal ends, how far it overshoots or how long it takes to
+// settle, whichever of these the worst finding is about.
+func aboutTheSignal(r *record.Recording, worst *record.Finding) examiner {
+	signal, unit := r.Output, r.Unit(r.Output)
+	if r.Setpoint(signal) == "" || worst.Harm != record.Drift && worst.Harm != record.Excess || worst.Signal != signal && !slices.Contains(worst.Metrics, signal) {
+		return nil
 	}
-}
-
-func yesOrNo(truth bool) answer {
-	return answer{pick(truth, "yes", "no"), "Yes or no.", func(guess string) (bool, *decl.Problem) {
-		i := slices.Index([]string{"y", "yes", "n", "no"}, strings.ToLower(guess))
-		if i < 0 {
-			return false, &decl.Problem{What: `"` + guess + `" is neither yes nor no`, Cure: "type y or n"}
-		}
-		return i < 2 == truth, nil
-	}}
-}
-
-// quantity is an answer in a unit. Only a count of Pods must be exact.
-func quantity(v record.Value, unit record.Unit) answer {
-	help, parse, slack := "A number; within a quarter is right.", decl.ParseNumber, math.Abs(float64(v))/4
+	settles := func(l *record.Lane) bool {
+		took, _ := r.Value(l, signal+".settlingTime")
+		return !took.IsNever()
+	}
+	_, peaks := worst.Landmark(record.Peak)
 	switch {
-	case unit.IsTime():
-		help, parse, slack = "A time, such as 30s; within a quarter, or a second, is right.", parseSeconds, max(slack, 1)
-	case unit.IsSize():
-		help, parse = "A size, such as 10Gi; within a quarter is right.", decl.ParseSize
-	case unit.IsPercent():
-		help, slack = "A percentage; within 5 points is right.", 5
-		parse = func(text string) (float64, *decl.Problem) { return decl.ParseNumber(strings.TrimRight(text, "% ")) }
-	case unit.IsShare():
-		help, slack = "A number from 0 to 1; within 0.1 is right.", 0.1
-	case unit == decl.Pods:
-		help, slack = "A number.", 0
+	case worst.Open() && unit.IsCount():
+		return aboutAMetric(r, signal+".final", "")
+	case worst.Open():
+		return whether("Will %s settle on its setpoint?", settles)
+	case (peaks || worst.Harm == record.Excess) && unit.IsCount():
+		return beforeThePeak(r, aboutAMetric(r, signal+".peak", ""))
+	case worst.Harm == record.Excess:
+		return beforeThePeak(r, aboutAMetric(r, signal+".overshoot", "By what percentage of the step will %s overshoot?"))
+	case !some(r, settles):
+		return nil
 	}
-	return answer{v.Format(unit), help, func(text string) (bool, *decl.Problem) {
-		if strings.EqualFold(text, "never") && unit.IsTime() {
-			return v.IsNever(), nil
-		}
-		guess, problem := parse(text)
-		return !v.IsNever() && math.Abs(guess-float64(v)) <= slack, problem
-	}}
+	return func(l *record.Lane) question {
+		x := aboutAMetric(r, signal+".settlingTime", "How long will %s take to settle, from "+r.Short(l.MeasuredFrom)+"?")(l)
+		took, _ := r.Value(l, signal+".settlingTime")
+		x.outcome = l.MeasuredFrom + record.FromSeconds(min(float64(took), l.End.Seconds()))
+		return x
+	}
 }
 
-func parseSeconds(text string) (float64, *decl.Problem) {
-	d, problem := decl.ParseDuration(text)
-	return d.Seconds(), problem
+// beforeThePeak has a question asked before the charted signal is at its highest.
+func beforeThePeak(r *record.Recording, ask examiner) examiner {
+	return func(l *record.Lane) question {
+		x, series := ask(l), r.Series(l, r.Output)
+		_, peak := series.Range(l.MeasuredFrom, l.End)
+		x.outcome = l.MeasuredFrom + 1
+		if i := slices.IndexFunc(series, func(p record.Point) bool { return p.At > l.MeasuredFrom && p.Value == peak }); i >= 0 {
+			x.outcome = series[i].At
+		}
+		return x
+	}
+}
+
+// aboutTheCost asks for a headline metric that the worst finding adds to, if that is an outage or the lanes differ in it.
+func aboutTheCost(r *record.Recording, worst *record.Finding) examiner {
+	telling, differ := r.Telling()
+	for _, name := range worst.Metrics {
+		if i := r.MetricIndex(name); i >= 0 && r.Metrics[i].Headline && (worst.Harm == record.Unavailable || differ && slices.Contains(telling, i)) {
+			return aboutAMetric(r, name, "")
+		}
+	}
+	return nil
+}
+
+// aboutADifference asks for the first metric in which the lanes differ or, of a charted signal
+// that has no setpoint, for its peak.
+func aboutADifference(r *record.Recording, _ *record.Finding) examiner {
+	if telling, differ := r.Telling(); differ {
+		return aboutAMetric(r, r.Metrics[telling[0]].Name, "")
+	}
+	if peak := r.Output + ".peak"; r.Setpoint(r.Output) == "" && r.MetricIndex(peak) >= 0 {
+		return aboutAMetric(r, peak, "")
+	}
+	return nil
+}
+
+// aboutAMetric asks for one, in a text that has %s for the lane. With no text it words the
+// question itself, quoting the metric's definition unless it is a plain count.
+func aboutAMetric(r *record.Recording, name, text string) examiner {
+	var metric record.Metric
+	if i := r.MetricIndex(name); i >= 0 {
+		metric = r.Metrics[i]
+	}
+	counted := string(metric.Unit)
+	if !slices.ContainsFunc(r.EntityKinds(), func(k *record.EntityKind) bool { return k.Signal == metric.Signal }) {
+		counted = metric.Signal + " " + counted
+	}
+	switch isCount := metric.Unit.IsCount() && r.Setpoint(metric.Signal) != ""; {
+	case text != "":
+	case isCount && name == metric.Signal+".final":
+		text = "How many " + counted + " will %s end with?"
+	case isCount && name == metric.Signal+".peak":
+		text = "How many " + counted + " will %s have at its peak?"
+	default:
+		definition, _, _ := strings.Cut(metric.Doc, ". ")
+		text = fmt.Sprintf("What will %s be for %%s? (%s.)", name, strings.TrimSuffix(definition, "."))
+	}
+	return func(l *record.Lane) question {
+		v, _ := r.Value(l, name)
+		return question{text: strings.Replace(text, "%s", l.Name, 1), answer: quantity(v, metric.Unit), outcome: l.End}
+	}
 }

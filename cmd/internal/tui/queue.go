@@ -16,7 +16,7 @@ func (c column) inFlight(rows int) []cell {
 	case len(c.Loop.Watches) == 0:
 		cells[0] = say(term.Dim, "it has no watch")
 	case len(c.Stops) > 0:
-		state := pick(c.Stops[0].Reason == record.Outage, "cut off", string(c.Stops[0].Reason))
+		state := watchState(c.Stops[0])
 		cells[0] = say(term.Warn, fmt.Sprintf("%d; the watch is %s", n, state), fmt.Sprintf("%d, %s", n, state))
 	case n == 0:
 		cells[0] = say(term.Dim, "none")
@@ -29,6 +29,10 @@ func (c column) inFlight(rows int) []cell {
 		cells[i] = say(term.Dim, c.Subject(events[i-1]))
 	}
 	return cells
+}
+
+func watchState(stop *record.Event) string {
+	return pick(stop.Reason == record.Outage, "cut off", string(stop.Reason))
 }
 
 func (c column) queue() cell {
@@ -44,7 +48,7 @@ func (c column) queue() cell {
 	case len(c.Waiting) > 0:
 		return say(term.Plain, record.Plural(len(c.Waiting), "event"))
 	case slices.ContainsFunc(c.Keys, func(k replay.Key) bool { return k.Due }):
-		return say(term.Plain, "a pass is due")
+		return say(term.Plain, "a reconcile is due", "reconcile due")
 	default:
 		return c.timers()
 	}
@@ -52,7 +56,7 @@ func (c column) queue() cell {
 
 // timers counts down to whichever will wake the controller first.
 func (c column) timers() cell {
-	tick, ticks := c.NextTick(c.Loop.Period), pick(len(c.Loop.Watches) == 0, "round", "resync")
+	tick, ticks := c.NextTick(c.Loop.Period), pick(len(c.Loop.Watches) == 0, "timer", "resync")
 	soon := ticks + " " + (tick - c.Now).String()
 	if len(c.Keys) == 0 && tick == record.Never {
 		return say(term.Dim, "empty")

@@ -23,7 +23,7 @@ type quiz struct {
 
 // newQuiz returns the questions about a run that lie ahead of a cursor.
 func newQuiz(r *record.Recording, from replay.Cursor) *quiz {
-	q, ask := new(quiz), examiner(r)
+	q, ask := new(quiz), newExaminer(r)
 	if q.none = ask == nil; q.none {
 		return q
 	}
@@ -89,7 +89,7 @@ func (q *quiz) reveal(m *model, right bool, otherwise string) {
 	l := m.lanes[x.lane]
 	m.dialog = &confirm{[]term.Line{
 		{Style: pick(right, term.Good, term.Warn), Text: pick(right, "Right: ", otherwise) + x.answer.text + "."},
-		{Text: l.Name + ": " + l.Summary.String() + "."},
+		{Text: l.sentence()},
 	}, "Enter continue", func(string) tea.Cmd {
 		if q.hides() && !m.cursor.Before(q.open[0].at) {
 			q.ask(m)

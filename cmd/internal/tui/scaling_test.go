@@ -12,30 +12,30 @@ controllers: [{type: hpa, target: 50%, alongside: [operator]}], timeline: [{at: 
 // Four Pods at 95% need ceil(4 × 95 ÷ 50) = 8, and eight at 25% need 4.
 func TestAnAutoscalersRowsGoOnceRoundIt(t *testing.T) {
 	u := start(t, scaled("20m", `{at: 1m, changeTraffic: 380/s}, {at: 5m, changeTraffic: 200/s}`))
-	u.at("70s").sees(`^traffic +380/s, which needs 8 Pods`, `^Pods +●●●● 4 short`, `^CPU +95%; a request takes 200ms`,
-		`^measured +≠ 50%, 10s old`, `^wants +no change`, `^held by +its tolerance`, `^spec +4$`).misses("terms")
-	u.keys("right").sees(`^In hpa the spec goes from 4 to 8\.`, `^measured +95%$`, `^wants +8$`, `^held by +nothing`, `^spec +4 → 8$`)
-	u.keys("right").sees(`^Pods +●●●●◐◐◐◐ 4 short`, `^measured +95%$`, `^held by +unready or unmeasured Pods`)
-	u.keys("right").sees(`^In hpa 8 Pods now serve\.`)
-	u.at("7m").sees(`^Pods +●{8} 4 spare`, `^wants +4$`, `^held by +its stabilization window`, `^spec +8$`)
+	u.at("70s").sees(`^traffic +380/s$`, `^needed +8$`, `^Pods +● db-0  ● db-1  ● db-2  ● db-3$`, `^CPU +95%$`,
+		`^measured +≠ 50%, 10s old`, `^wants +no change`, `^held by +its tolerance`, `^desired +4$`).misses("terms")
+	u.keys("r").sees(`^measured +95%$`, `^wants +8$`, `^held by +nothing`, `^desired +4 → 8$`)
+	u.keys("r").sees(`^Pods +●●●●◐◐◐◐$`, `^measured +95%$`, `^held by +unready or missing metrics`)
+	u.keys("right right").sees(`^Pods +●{8}$`)
+	u.at("7m").sees(`^Pods +●{8}$`, `^wants +4$`, `^held by +its stabilization window`, `^desired +8$`)
 	u.keys("w").sees(`^Why had the wrong size not ended by 7m`, `held by its stabilization window`)
 }
 
 func TestOverloadAndBoundsAreShown(t *testing.T) {
-	u := start(t, autoscalers).at("7m").sees(`^CPU +50%.* 100% OVERLOADED +\d+%`, `^held by +its tolerance +its bounds`, `^terms {40,}.*I \d`)
+	u := start(t, autoscalers).at("7m").sees(`^CPU +50%.* 100% OVERLOADED.* \d+%`, `^held by +its tolerance +its bounds`, `^terms {40,}.*I \d`)
 	u.keys("tab").sees(`┤ +▒{18,20}$`) // six minutes of twenty, in 63 columns
 }
 
 func TestAnAutoscalerWithNoMetricsSaysSo(t *testing.T) {
 	u := start(t, scaled("10m", `{at: 1m, sensorOutage: {sensor: cpu, for: 5m}}`)).keys("d right")
-	u.sees(`^In hpa the autoscaler fails: the metrics API does not answer`, `^wants +it cannot say: the metrics API`)
+	u.sees(`^The reconcile failed: the metrics API does not answer`, `^wants +it cannot say: the metrics API`)
 	u.at("5m").sees(`^measured +50%, 4m15s old`).at("7m").sees(`^wants +no change`)
 }
 
 func TestAnAutoscalerAlongsideIsFollowed(t *testing.T) {
 	u := start(t, `{duration: 5m, cluster: {replicas: 4}, traffic: {rate: 200/s}, timeline: [{at: 1m, changeTraffic: 380/s}],
 controllers: [{type: level, alongside: [{type: hpa, target: 50%}]}, {name: fixed, type: level}]}`)
-	u.keys("d r r").sees(`^measured +95% +it never looks`, `^spec +4 → 8 +4$`)
+	u.keys("d r r").sees(`^measured +95% +it never reads it`, `^desired +4 → 8 +4$`)
 }
 
 func TestAnAutoscalerAtRestCostsNoStepsAndNoLines(t *testing.T) {
@@ -54,7 +54,7 @@ func TestPodsUnderLoadWithNoAutoscalerKeepTheirRows(t *testing.T) {
 
 func TestTheQuizAsksWhatTellsAutoscalersApart(t *testing.T) {
 	quiz := func(scenario string) user { return sit(t, Options{Run: runOf(t, scenario), Quiz: true}, 80, 24) }
-	quiz(autoscalers).keys("end").sees(`How many Pods will hpa have at its peak\?`).keys("esc enter").enter("6").sees(`^Right: 6\.`)
-	quiz(scaled("10m", `{at: 1m, changeTraffic: 380/s}`)).keys("end").sees(`How many times in all will hpa change the count\?`).enter("1").sees(`^Right`)
+	quiz(autoscalers).keys("end").sees(`What will timeOverloaded be for hpa\?`).keys("esc enter").enter("6m").sees(`^Right: 6m\.`)
+	quiz(scaled("10m", `{at: 1m, changeTraffic: 380/s}`)).keys("end").sees(`How long will hpa take to settle, from 1m\?`).enter("15s").sees(`^Right`)
 	quiz(scaled("10m", "")).sees(`nothing to predict`)
 }

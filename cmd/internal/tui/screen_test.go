@@ -35,7 +35,7 @@ func TestScreens(t *testing.T) {
 		{"disk-fill-80x24", "disk-fill", "v", 80, 24},
 		{"lagging-replica-focus-80x24", "lagging-replica", "f v", 80, 24},
 		{"full-stack-focus-160x50", "full-stack", "f v", 160, 50},
-		{"instance-80x24", "lagging-replica", "v o down down enter", 80, 24},
+		{"instance-80x24", "lagging-replica", "v o down down down down down enter", 80, 24},
 		{"incident-80x24", incident, "v", 80, 24},
 		{"windup-80x24", "windup", "right right right right right", 80, 24},
 		{"thermostat-160x50", "thermostat", "d d right right right", 160, 50},
@@ -121,39 +121,39 @@ func (u user) retrace(forward, back string) []replay.Cursor {
 
 func TestBeliefStandsBesideTruth(t *testing.T) {
 	start(t, "missed-event").keys("g").enter("30s").
-		sees(`^spec +3 ≠ it thinks 1 +3 ≠ it thinks 1 `, `^truth +1, 2 short`, `^queue +empty +empty +resync 30s +resync 30s`)
-	u := start(t, "backoff").keys("g").enter("8m").sees(`^queue +backoff 3m6s`, `^decided +create 2`, `^called +create: InternalError`)
+		sees(`^desired +3 ≠ it thinks 1 +3; last read 1 `, `^replicas +1, 2 short`, `^queue +empty +empty +resync 30s +resync 30s`)
+	u := start(t, "backoff").keys("g").enter("8m").sees(`^queue +backoff 3m6s`, `^wrote +create ✗ InternalError`, `^waiting +failing, 7m50s`)
 	u.keys("g").enter("9m").sees(`^queue +backoff 2m6s`)
 	u.keys("g").enter("6m30s").sees(`^queue +backoff 4m36s +empty +resync 30s, backoff`)
-	start(t, "double-create").keys("v").sees(`^believes +1 ≠ 4 +1, and then \+2 +1 ≠ 3`)
+	start(t, "double-create").keys("v").sees(`^believes +2 ≠ 4 +3 \(read 1, \+2\) +1 ≠ 3`)
 	start(t, "controller-crash").keys("g").enter("25s").sees(`^believes +nothing: it is down`, `^queue +down; restarts in 15s`)
-	start(t, "expectations-expire").keys("g").enter("2m").sees(`^in flight 6; the watch is stalled`, `^decided +to hold back +create 2`)
-	start(t, "rolling-update").keys("g").enter("5m").sees(`^believes +13 exist +11 exist +10 exist`)
-	start(t, "coalescing").keys("g").enter("2s").sees(`^queue +\d+ events +a pass is due +coalesce 1.05s`)
+	start(t, "expectations-expire").keys("g").enter("2m1s").sees(`^in flight 6; the watch is stalled`, `^wrote +nothing, though it counts 1 of 3`)
+	start(t, "rolling-update").keys("g").enter("5m").sees(`^believes +13 replicas +11 replicas +10 replicas`)
+	start(t, "coalescing").keys("g").enter("2s").sees(`^queue +\d+ events +a reconcile is due +coalesce 1.05s`)
 }
 
 func TestAPodOnADeadNodeIsNotShownAsReady(t *testing.T) {
 	u := sit(t, Options{Run: runOf(t, "self-healing", "dead-node")}, 80, 24)
-	u.keys("g").enter("29s").sees(`^Pods +●●●$`)
-	u.keys("g").enter("31s").sees(`^Pods +●●†$`)
+	u.keys("g").enter("29s").sees(`^Pods +● db-0  ● db-1  ● db-2$`)
+	u.keys("g").enter("31s").sees(`^Pods +● db-0  ● db-1  † db-2$`, `^unhealthy +node-3: dead`)
 	u.send(tea.WindowSizeMsg{Width: 160, Height: 50})
-	u.sees(`† db-2 Ready ≠ dead in truth`).keys("g").enter("81s").sees(`! db-2 NodeLost`)
+	u.sees(`† db-2 dead, and still listed as Ready`).keys("g").enter("81s").sees(`! db-2 NodeLost`)
 }
 
 func TestARestartForgetsWhatWasRead(t *testing.T) {
 	start(t, `{duration: 1m, controllers: [level], timeline: [{at: 5s, apiOutage: {for: 20s}}, {at: 6s, crashController: {for: 1s}}]}`).
-		keys("g").enter("10s").sees(`^believes +nothing since its restart`, `^read +no pass yet`)
+		keys("g").enter("10s").sees(`^believes +nothing since its restart`, `^read +no reconcile yet`)
 }
 
 func TestOtherKeys(t *testing.T) {
 	u := start(t, "controller-crash")
 	u.keys("d").sees(`10.0000s of`).keys("d").sees(`20.0000s of`).keys("d").sees(`no later disturbance`)
 	u.keys("v").sees(`40.01\d+s of`, `edge-replay ✗`).keys("D").sees(`20.0000s of`)
-	u.keys("tab tab r").sees(`log of level`, `^called +.* 2 creates`).keys("r R").sees(`^decided .* create 2$`)
+	u.keys("tab tab r").sees(`log of level`, `^wrote +.* create 2 Pods$`).keys("r R").sees(`^believes .* 4 \(read 2, \+2\)$`)
 	u.keys("f").misses("edge-ignore").keys("esc").sees("edge-ignore")
 	u.keys("home /").enter("READY").sees(`^▸.*kubelet .*: Ready`).keys("N").sees(`No earlier event`)
 	u.keys("end &").enter("creates pod").sees(`with “creates pod”`).misses("reconciles").keys("esc").sees("reconciles")
-	u.keys("g").enter("90").sees(`90 has no unit`).keys("esc").sees(`2m00.0000s of`, `level: reached 4 Pods after 20s`)
+	u.keys("g").enter("90").sees(`90 has no unit`).keys("esc").sees(`2m00.0000s of`, `^✓ level: reached 4 Pods after 20s`)
 	u.keys("s").sees(`controllers/level.go`, `func \(r \*level\) Reconcile`).keys("esc t").sees(`^The question`)
 	u.keys("esc ?").sees(`by single event`).keys("end").sees(`The mouse`).keys("pgdown").sees(`log of level`)
 	for _, key := range []tea.KeyPressMsg{keyPress("q"), {Code: 'c', Mod: tea.ModCtrl}} {

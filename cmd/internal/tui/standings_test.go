@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -47,9 +48,9 @@ func TestAnObjectShowsItsFinalizersAndLabels(t *testing.T) {
 }
 
 func TestTopicsShareARowWhenRoomIsShort(t *testing.T) {
-	alerted := strings.Replace(copies, "duration:", "alerts: [{name: down, down: all}], duration:", 1)
-	screen := sit(t, Options{Run: runOf(t, alerted, "elected")}, 80, leastHeight).keys("d right").look()
-	if !strings.Contains(screen, "also      acting: none; alerts: none") {
-		t.Errorf("the topics are not in one row, the bad one first:\n%s", screen)
+	r := toyRun()
+	for i := range 12 {
+		r.Lanes[0].Standings = append(r.Lanes[0].Standings, record.Standing{Topic: fmt.Sprint("t", i), Text: "x", Bad: i == 11})
 	}
+	sit(t, Options{Run: r}, 80, leastHeight).sees(`^t0 +x$`, `^also +t11: x; t\d: x`)
 }

@@ -2,8 +2,10 @@ package tui
 
 import (
 	"slices"
-	"time"
 
+	"github.com/loopsim/loopsim/cmd/internal/chart"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -14,11 +16,13 @@ type take struct {
 	lanes []*track
 	// marks are those of all lanes together.
 	marks
-	// roster is nil if the plant is Pods alone.
-	roster *roster
-	// topicNames are those of the lanes' standings, and fleet means that the lanes are shown in sum.
-	topicNames []string
-	fleet      bool
+	// sections are the rows that its facts call for.
+	sections []section
+	// curves means that the scenario's signal is charted as a curve, which needs more rows than a line.
+	curves bool
+	// whatIfs are the reruns that test each lane's explanation, once they are done. testing means that they have begun.
+	whatIfs [][]lab.WhatIf
+	testing bool
 	// change says how this take differs from the one before.
 	change string
 }
@@ -26,76 +30,78 @@ type take struct {
 // track is one lane of a take.
 type track struct {
 	*replay.Replay
+	diagnosis *diagnosis.Diagnosis
 	marks
-	// counted names the signal that the rows set beside the spec, and output is its
-	// course. It is the one charted, if that has a setpoint.
-	counted                  string
-	output, setpoint, belief record.Series
-	topics                   []record.Topic
+	// moments and verdicts are in order of time.
+	moments  []diagnosis.Moment
+	verdicts []diagnosis.Setback
+	topics   []record.Topic
+	spans    []record.Span
+	// beliefs are by signal, for the signals that have a row.
+	beliefs map[string]*record.Belief
+	habits
 	// lines are the events that the log shows.
 	lines []record.ID
-	// idle are the passes that it leaves out.
-	idle map[record.ID]bool
-	// A loop that answers "how much" has moments, and says which of the terms it uses.
-	moments []moment
-	uses    []bool
+	// idle is parallel to the events, and marks the reconciles that the log leaves out.
+	idle    []bool
+	hasIdle bool
 }
 
-// marks are the instants that the keys go to, each list in order.
-type marks struct{ steps, disturbances, violations []record.Time }
-
 func newTake(r *record.Recording) *take {
-	t := &take{Recording: r, roster: newRoster(r), topicNames: r.TopicNames(), fleet: r.IsFleet()}
+	t := &take{Recording: r}
 	for i := range r.Lanes {
 		k := newTrack(r, &r.Lanes[i])
-		k.stepOnStandings()
 		t.lanes = append(t.lanes, k)
-		t.steps, t.disturbances = append(t.steps, k.steps...), append(t.disturbances, k.disturbances...)
-		t.violations = append(t.violations, k.violations...)
+		t.add(k.marks)
 	}
-	if t.tidy(); t.roster != nil || regulates(r) {
-		t.steps = distinct(t.steps)
-		for _, k := range t.lanes {
-			k.steps = distinct(k.steps)
-		}
-	}
+	t.tidy()
+	t.sections, t.curves = newSections(t), chart.New(r, r.Duration, 5).IsCurve()
 	return t
 }
 
-// regulates reports whether a run's loop answers "how much", and not "whether".
-func regulates(r *record.Recording) bool { return r.IsLinear() || r.IsAutoscaled() && !r.IsFleet() }
-
-// shownGrain is the least time that the header shows.
-const shownGrain = record.Time(100 * time.Microsecond)
-
-// distinct keeps the last of any steps that the header would show as one time.
-// WAL arrives microseconds after it is sent, and a key must change the screen.
-func distinct(steps []record.Time) []record.Time {
-	slices.Reverse(steps)
-	steps = slices.CompactFunc(steps, func(a, b record.Time) bool { return a/shownGrain == b/shownGrain })
-	slices.Reverse(steps)
-	return steps
-}
-
-func (k *marks) tidy() {
-	for _, times := range []*[]record.Time{&k.steps, &k.disturbances, &k.violations} {
-		slices.Sort(*times)
-		*times = slices.Compact(*times)
-	}
-}
-
 func newTrack(r *record.Recording, l *record.Lane) *track {
-	counted := pick(r.Setpoint(r.Output) == "", "replicas", r.Output)
-	k := &track{Replay: replay.New(l), topics: l.Topics(), counted: counted, output: r.Series(l, counted), setpoint: r.Series(l, r.Setpoint(counted)), belief: r.Series(l, "seen")}
-	if regulates(r) {
-		k.findTerms()
-		k.findMoments(r)
-		k.findDecisiveLines()
-		return k
+	k := &track{Replay: replay.New(l), diagnosis: diagnosis.Of(r, l), topics: l.Topics(), spans: r.Spans(l), beliefs: map[string]*record.Belief{}}
+	for _, s := range loopSignals(r) {
+		k.beliefs[s.Name] = r.Belief(l, s.Name)
+		if held := r.Signal(l.Loop.Output); k.beliefs[s.Name] == nil && s.Setpoint != "" && held.Setpoint == s.Setpoint {
+			k.beliefs[s.Name] = r.Belief(l, held.Name) // it counts something else against the same setpoint
+		}
 	}
-	k.findSteps(r)
+	k.findHabits()
+	k.findSteps(r.Duration)
 	k.findLines()
 	return k
+}
+
+// any reports whether something is true of some lane.
+func (t *take) any(is func(*track) bool) bool { return slices.ContainsFunc(t.lanes, is) }
+
+// decides reports whether some lane has a controller that decides how much, and says so.
+func (t *take) decides() bool { return t.any(func(k *track) bool { return k.decider != "" }) }
+
+// habits are what a lane's controller ever does. A row that it would leave empty all through is left out.
+type habits struct {
+	// decider is the controller that decides how much, or "".
+	decider                         string
+	reconciles, asks, tells, writes bool
+	// terms says which of the pidTerms its decisions use.
+	terms [len(pidTerms)]bool
+}
+
+func (k *track) findHabits() {
+	k.decider = k.Seek(replay.Cursor{}).Decider
+	for i := range k.Events {
+		e := &k.Events[i]
+		for j := 0; e.Working != nil && j < len(pidTerms); j++ {
+			k.terms[j] = k.terms[j] || pidTerms[j].of(e.Working) != 0
+		}
+		if k.Owns(e.Actor) {
+			k.reconciles = k.reconciles || e.Type == record.Reconcile
+			k.asks = k.asks || replay.IsAnswer(e)
+			k.tells = k.tells || e.IsWrite() && e.Peer != ""
+			k.writes = k.writes || e.IsWrite() && e.Peer == ""
+		}
+	}
 }
 
 // nextEvent returns the first instant after a time at which anything happens.

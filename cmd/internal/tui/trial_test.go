@@ -7,14 +7,14 @@ const trial = "a Go test"
 
 func TestWhatIfNeedsTheTest(t *testing.T) {
 	for _, key := range []string{"i", "c", "S"} {
-		start(t, trial).keys("right "+key).sees("This needs the test", `^SIMTEST_REPLAY=/tmp/simtest-TestPool-1234/faults.yaml go test -run '\^TestPool\$'`).keys("esc").sees("^store ")
+		start(t, trial).keys("right "+key).sees("This needs the test", `^SIMTEST_REPLAY=/tmp/simtest-TestPool-1234/faults.yaml go test -run '\^TestPool\$'`).keys("esc").sees("^cache ")
 	}
 }
 
 func TestATrialsCacheIsSetBesideItsStore(t *testing.T) {
 	u := start(t, trial).keys("d").sees(`^cache +lacks Pod web-\w+; the Pod watch is stalled`, "≠ not in the cache")
-	u.keys("d r").sees("^store +1 Pool, 3 Pods", "^read +lists 0 Pods in a STALE cache; the store has 1")
-	u.keys("v").sees("^cache +up to date").keys("w").sees("What led to the violation of converges", "In the timeline: the Pod watch stalls")
+	u.keys("d r").sees("^Pools +● web", "^Pods +● web-.*● web-.*● web-", "^read +lists 0 Pods in a STALE cache; the store has 1")
+	u.keys("v").sees("^cache +up to date").keys("w").sees("converges", "the Pod watch stalls")
 }
 
 func TestATrialHasNoQuiz(t *testing.T) {

@@ -93,8 +93,8 @@ func (m *model) note(s *replay.State) []string {
 	k, style := m.selected(), term.Accent
 	text := "Nothing has happened yet. Press → to step."
 	switch {
-	case m.cursor.At >= k.End && s.Position == len(k.Events):
-		text, style = k.Name+": "+k.Summary.String()+".", report.VerdictStyle(k.Summary.Verdict)
+	case k.isOver(m.cursor.At, s.Position):
+		text, style = k.sentence(), report.VerdictStyle(k.Summary.Verdict)
 	case (s.Entry == nil || s.Entry.At != m.cursor.At) && m.momentsNow() != "":
 		text, style = m.momentsNow(), term.Plain
 	case s.Entry != nil:
@@ -133,22 +133,27 @@ func (m *model) footer() string {
 	case m.working != 0:
 		return r.add(term.Warn, "Running it again… The keys still work.").String()
 	}
-	hints := "→ step|Space play|Tab lane|w why|i inject|t lesson|"
-	switch regulates := regulates(m.Recording); {
-	case m.Trial != nil && m.width >= term.Columns:
-		hints = "→ step|r pass|v violation|w why|o objects|y signal|"
-	case m.Trial != nil:
-		hints = "→ step|v violation|w why|"
-	case m.width >= 130 && regulates:
-		hints = "→ ← step|r R decision|Space play|Tab lane|f focus|w why|y signal|s source|i inject|c change|t lesson|"
-	case m.width >= 130:
-		hints = "→ ← step|↓ ↑ event|Space play|Tab lane|f focus|w why|o objects|s source|i inject|c change|t lesson|"
-	case m.width < term.Columns:
-		hints = "→ step|w why|i inject|"
-	case regulates:
-		hints = "→ step|r decision|Tab lane|y signal|w why|i inject|"
+	return hint(r, m.hints()).String()
+}
+
+// hints returns the most useful keys that the run offers, as many as fit.
+func (m *model) hints() string {
+	const last = "? help|q quit"
+	decides, several, scenario := m.decides(), len(m.lanes) > 1, m.HasScenario()
+	shown, room := "", m.width-term.Width(last)-3
+	for _, h := range []struct {
+		text    string
+		offered bool
+	}{
+		{"→ step", true}, {"r decision", decides}, {"Space play", !decides}, {"Tab lane", several}, {"w why", true}, {"i inject", scenario},
+		{"y signal", decides && hasSignals(m.take)}, {"t lesson", m.Lesson != ""}, {"o objects", hasObjects(m.take)}, {"v violation", len(m.setbacks) > 0 && m.quiz == nil},
+		{"f focus", several}, {"c change", scenario}, {"s source", hasSource(m.take)}, {"↓ event", true},
+	} {
+		if width := term.Width(h.text) + 2; h.offered && width <= room {
+			shown, room = shown+h.text+"|", room-width
+		}
 	}
-	return hint(r, hints+"? help|q quit").String()
+	return shown + last
 }
 
 // hint writes keys with what they do, as "key does|key does".

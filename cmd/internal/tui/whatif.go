@@ -187,3 +187,25 @@ func (m *model) pickLesson() {
 	}
 	m.dialog = u
 }
+
+// needsTheTest refuses what would run a trial again, and reports whether it has.
+func (m *model) needsTheTest(deed string) bool {
+	if m.HasScenario() {
+		return false
+	}
+	m.page("This needs the test", func(width int) []term.Line {
+		lines := term.Paragraph(term.Plain, "This is a recording of a Go test. Only the test has the reconciler, so the stepper cannot "+deed+
+			". Change the Faults or the Steps of its Scenario, or the file that it replays.", 0, width)
+		words, command, _ := strings.Cut(m.HowToReplay(), "\n")
+		lines = append(append(lines, term.Line{}), term.Paragraph(term.Plain, words, 0, width)...)
+		for command = strings.TrimSpace(term.Clean(command)); command != ""; {
+			var head string
+			if head, command = term.Cut(command, width-1); command != "" { // as a shell takes it
+				head += `\`
+			}
+			lines = append(lines, term.Line{Style: term.Accent, Text: head})
+		}
+		return lines
+	})
+	return true
+}

@@ -97,13 +97,13 @@ func inject(u user, action string, then ...string) {
 func TestAnInjectionIsInTimeForTheNextEvent(t *testing.T) {
 	// The edit's event arrives 50 µs after the cursor.
 	u := start(t, `{duration: 1m, api: {latency: 100us}, controllers: [edge], timeline: [{at: 10s, set: {replicas: 3}}]}`)
-	u.keys("d i").choose("dropEvents").keys("enter end").sees(`edge: ended with 1 of 3 Pods`)
+	u.keys("d i").choose("dropEvents").keys("enter end").sees(`edge: ended with 1 of 3`)
 }
 
 func TestChangingAnOptionKeepsTheTime(t *testing.T) {
-	u := start(t, "missed-event").keys("tab tab g").enter("30s").sees(`^truth .* 1, 2 short +1, 2 short$`)
+	u := start(t, "missed-event").keys("tab tab g").enter("30s").sees(`^replicas .* 1, 2 short +1, 2 short$`)
 	u.keys("c").sees(`controllers.level.resync +1m`, `api.latency +5ms`).choose("controllers.level.resync").enter("soon").sees(`is not a duration`)
-	u.keys("esc c").choose("controllers.level.resync").enter("15s").sees(`30.0000s of`, `^truth .* 3 +1, 2 short$`)
+	u.keys("esc c").choose("controllers.level.resync").enter("15s").sees(`30.0000s of`, `^replicas .* 3 +1, 2 short$`)
 	u.keys("L").sees(`discards your changes`).keys("n").sees(`\[1 change\]`)
 }
 
@@ -119,7 +119,7 @@ func TestASavedExperimentGivesTheSameRecording(t *testing.T) {
 		all := runOf(t, lesson)
 		for _, r := range []*record.Recording{all, runOf(t, lesson, all.Lanes[1].Name)} {
 			u, path := sit(t, Options{Run: r}, 80, 24), filepath.Join(t.TempDir(), "it.yaml")
-			if u.keys("d right i"); r.IsLinear() {
+			if u.keys("d right i"); r.IsAnalog(r.Output) {
 				u.choose("disturb").enter("by: 0.3, for: 20s").keys("c").choose("sensors.output.noise").enter("0.01")
 			} else {
 				u.choose("failCalls").enter("verb: any, probability: 30%, for: 20s").keys("c").choose("api.latency").enter("{min: 1ms, max: 9ms}")

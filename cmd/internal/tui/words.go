@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -21,17 +20,9 @@ func words(between string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), between)
 }
 
-func labelled(label, text string) string { return pick(text == "", "", label+text) }
-
-// percent rounds down, so that only a full disk reads 100%.
+// percent rounds down, so that only what is full reads 100%.
 func percent(usage float64) string { return fmt.Sprint(int(record.Tidy(usage)+1e-6), "%") }
 
-func wholePercent(x float64) string { return record.Number(math.Round(x)) + "%" }
-
-// figure writes a number as the log does, without what is left of a settled error.
-func figure(x float64) string {
-	if math.Abs(x) >= record.Diverged {
-		return pick(x > 0, "∞", "-∞")
-	}
-	return record.Number(math.Round(x*1e6) / 1e6)
+func withArticle(noun string) string {
+	return pick(noun != "" && strings.ContainsRune("aeiou", rune(noun[0])), "an ", "a ") + noun
 }

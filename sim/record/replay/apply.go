@@ -128,9 +128,7 @@ func without(events []*record.Event, version int64) []*record.Event {
 }
 
 func (s *State) applyWork(l *record.Lane, e *record.Event) {
-	if s.Pass != nil && e.Pass == s.Pass.ID {
-		s.applyDealings(e)
-	}
+	s.applyStep(e)
 	switch {
 	case e.Type == record.Enqueue && !e.Merged:
 		if key := s.key(e.Name); e.Wait > 0 {

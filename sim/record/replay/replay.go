@@ -27,12 +27,13 @@ type Replay struct {
 	// plans are the calls that each pass will make, for those that make any.
 	plans  map[record.ID]Calls
 	chunks []record.Database
+	eras   []era
 }
 
 // New goes through a lane once.
 func New(l *record.Lane) *Replay {
 	const leastApart = 32
-	r := &Replay{Lane: l, plans: map[record.ID]Calls{}, chunks: chunks(l.Database)}
+	r := &Replay{Lane: l, plans: map[record.ID]Calls{}, chunks: chunks(l.Database), eras: eras(l)}
 	s := initial(l)
 	r.checkpoints = []State{s.clone()}
 	for i := range l.Events {

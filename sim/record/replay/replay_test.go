@@ -3,6 +3,7 @@ package replay_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -46,15 +47,15 @@ func TestOnlyPodsAreCountedAndOnlyTheClusterIsTheSpec(t *testing.T) {
 	}
 }
 
-func TestAnswersAreThePassesAndACommandOutlastsIt(t *testing.T) {
+func TestAnswersEndWithTheReconcileAndACommandOutlastsIt(t *testing.T) {
 	r := replay.New(lane(
 		record.Event{Type: record.Reconcile},
-		record.Event{Type: record.Read, Pass: 1, Verb: "get", Reason: record.FromPostgres, Read: &record.Reading{}},
-		record.Event{Type: record.Read, Actor: "another", Verb: "get", Reason: record.FromPostgres, Read: &record.Reading{}},
-		record.Event{Type: record.Reply, Pass: 1, Verb: "get", Kind: record.Postgres, Error: "no answer"},
+		record.Event{Type: record.Read, Pass: 1, Verb: "get", Peer: "db-0", Read: &record.Reading{}},
+		record.Event{Type: record.Read, Actor: "another", Verb: "get", Peer: "db-0", Read: &record.Reading{}},
+		record.Event{Type: record.Reply, Pass: 1, Verb: "get", Peer: "db-0", Error: "no answer"},
 		record.Event{Type: record.Call, Pass: 1, Verb: "patch", Kind: record.SpecKind},
-		record.Event{Type: record.Call, Pass: 1, Verb: "promote", Kind: record.Postgres},
-		record.Event{Type: record.Reply, Pass: 1, Verb: "promote", Kind: record.Postgres},
+		record.Event{Type: record.Call, Pass: 1, Verb: "promote", Peer: "db-0"},
+		record.Event{Type: record.Reply, Pass: 1, Verb: "promote", Peer: "db-0"},
 		record.Event{At: second, Type: record.Reconcile},
 		record.Event{At: 2 * second, Type: record.Start},
 	))
@@ -66,7 +67,7 @@ func TestAnswersAreThePassesAndACommandOutlastsIt(t *testing.T) {
 	}
 	for at, want := range []string{"[2 4] [6] [5]", "[] [6] [5]"} {
 		s := r.Seek(replay.After(record.Time(at) * second))
-		if got := fmt.Sprint(ids(r.Answers(&s)), ids(r.Writes(s.Told)), ids(r.Writes(s.Wrote))); got != want {
+		if got := fmt.Sprint(ids(slices.DeleteFunc(r.Steps(&s), func(e *record.Event) bool { return !replay.IsAnswer(e) })), ids(r.Writes(s.Told)), ids(r.Writes(s.Wrote))); got != want {
 			t.Errorf("at %ds: got %s, want %s", at, got, want)
 		}
 	}
@@ -115,4 +116,26 @@ func TestAnOutageBeginsAndEndsWithItsEvents(t *testing.T) {
 			t.Errorf("after event %d: in an outage is %v", i+1, !want)
 		}
 	}
+}
+
+func TestEntitiesAreAsTheWholeLaneGivesThem(t *testing.T) {
+	kind := &record.EntityKind{Name: "widget", Display: record.AsMarks}
+	rapid.Check(t, func(t *rapid.T) {
+		l := lane(make([]record.Event, 600)...)
+		b, now := record.NewBuilder(l), record.Time(0)
+		for i := range l.Events {
+			now += record.Time(rapid.IntRange(0, 1).Draw(t, "wait")) * second
+			l.Events[i].At = now
+			name, phase := fmt.Sprint("w", i/2-rapid.IntRange(0, 8).Draw(t, "age")), rapid.SampledFrom([]record.Phase{record.Running, record.Absent}).Draw(t, "phase")
+			b.Show(record.Instant{At: now, After: l.Events[i].ID}, kind, name, record.Condition{Phase: phase})
+		}
+		r := replay.New(l)
+		for i := 0; i < len(l.Events); i += 7 {
+			s := r.Seek(r.Cursor(&l.Events[i]))
+			got, want := r.EntitiesIn(&s), l.EntitiesAt(record.Instant{At: s.Now, After: l.Events[i].ID})
+			if !slices.EqualFunc(got, want, func(a, b record.Snapshot) bool { return a.Name == b.Name && a.EntityState == b.EntityState }) {
+				t.Fatalf("after event %d: got %d entities, want %d", i+1, len(got), len(want))
+			}
+		}
+	})
 }

@@ -55,7 +55,7 @@ type Process struct {
 	// it has created since, less those that it has deleted.
 	Counted *record.Event
 	Made    int
-	// Told is the last call or reply of a command to Postgres, and Wrote that of a
+	// Told is the last call or reply of a command to a peer, and Wrote that of a
 	// write to the API server, in any pass since it started.
 	Told, Wrote *record.Event
 	// stirred is the last event with which it began a pass, started or stopped.
@@ -86,8 +86,8 @@ type Work struct {
 	Pending, Failure *record.Event
 	// Throttled is the call that waits for the rate limit, or nil.
 	Throttled *record.Event
-	// answers are the first and the last that it has had; see [Replay.Answers].
-	answers [2]record.ID
+	// lastStep is the last of its events; see [Replay.Steps].
+	lastStep record.ID
 }
 
 // Calls counts a pass's writes: those that create and delete Pods, and the rest.

@@ -1,0 +1,138 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/cmd/internal/term"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// callSections are the rows for what the controller changes: through the API server, and otherwise.
+func callSections(t *take, r rank) (sections []section) {
+	more := claim{rank: spare, rows: pick(r < spare, 1, 0)}
+	if t.any(func(k *track) bool { return k.tells }) {
+		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.Told, rows) }, more))
+	}
+	if t.any(func(k *track) bool { return k.writes && !k.Owns(k.decider) }) {
+		sections = append(sections, blockOf(r, "wrote", column.wrote, more))
+	}
+	return sections
+}
+
+func (c column) wrote(rows int) []cell {
+	if c.Throttled != nil {
+		return []cell{say(term.Warn, c.Throttled.Verb+" waits for the rate limit", "rate limited")}
+	}
+	if counted, wanted, is := c.holdsBack(); is {
+		return []cell{say(term.Warn, "nothing, though it counts "+counted+" of "+wanted, "nothing, at "+counted+" of "+wanted, "held back")}
+	}
+	return c.calls(c.Wrote, rows)
+}
+
+// holdsBack reports whether the last reconcile went by a count alone, found it off the setpoint, and wrote nothing.
+func (c column) holdsBack() (counted, wanted string, is bool) {
+	count, reads := c.believed(c.run.Signal(c.run.Controlled()))
+	spec, _ := c.believed(c.run.Signal(c.Loop.Setpoint))
+	ended := c.Finish != nil && c.Finish.Type == record.Done && c.Finish.Error == ""
+	if c.asks || !ended || !reads || !count.Known || !spec.Known || count.Read == nil || count.Read.Pass != c.Pass.ID {
+		return "", "", false
+	}
+	return record.Number(count.Value), record.Number(spec.Value), count.Value != spec.Value && (c.Wrote == nil || c.Wrote.Pass != c.Pass.ID)
+}
+
+// calls tells what the last reconcile to change anything did, up to a call or its reply. Most
+// reconciles change nothing, and would otherwise wipe it at once.
+func (c column) calls(last *record.Event, rows int) []cell {
+	if last == nil {
+		return []cell{say(term.Dim, "nothing yet")}
+	}
+	long, short, main := c.deeds(c.Writes(last))
+	if long == nil {
+		return nil // only a damaged recording has a reply with no call
+	}
+	style, outcome, mark := term.Plain, "", ""
+	awaited := last.Type == record.Call && c.Down == nil
+	switch {
+	case last.Error != "":
+		style, outcome, mark = term.Warn, " ✗ "+last.Error, " ✗"
+	case awaited:
+		style, outcome, mark = term.Accent, ", awaiting the reply", "…"
+	case last.Type == record.Call:
+		style, outcome, mark = term.Warn, ", with no reply before the crash", " ?"
+	}
+	if mark == "" && main >= 0 && !c.asks {
+		long, short = long[:main+1], short[:main+1]
+	}
+	var ago string
+	if !awaited && c.Now-last.At >= record.Late {
+		style, ago = pick(style == term.Plain, term.Dim, style), ", "+(c.Now-last.At).String()+" ago"
+	}
+	var cells []cell
+	for ; len(long) > 1 && len(cells) < rows-1; long, short, main = long[1:], short[1:], main-1 {
+		cells = append(cells, say(pick(ago == "", term.Plain, term.Dim), long[0], short[0]))
+	}
+	n := pick(mark == "" && main >= 0, main, len(long)-1)
+	wordings := []string{strings.Join(long, "; ") + outcome + ago, strings.Join(short, "; ") + outcome + ago, long[n] + outcome + ago}
+	if last.Error != "" { // the error says more than the object does
+		wordings = append(wordings, short[n]+outcome, last.Verb+outcome, "✗ "+last.Error)
+	}
+	return append(cells, say(style, append(wordings, long[n]+mark+ago, long[n]+mark, short[n]+mark+ago, short[n]+mark)...))
+}
+
+// deeds words some calls at two lengths. Several in a row that create or delete one kind are counted.
+// Main is the place of the last that changed more than a status, or -1.
+func (c column) deeds(calls []*record.Event) (long, short []string, main int) {
+	main = -1
+	for len(calls) > 0 {
+		first := calls[0]
+		n := slices.IndexFunc(calls, func(e *record.Event) bool { return e.Verb != first.Verb || e.Kind != first.Kind })
+		if n < 0 {
+			n = len(calls)
+		}
+		if n > 1 && first.Peer == "" && (first.Verb == "create" || first.Verb == "delete") {
+			long, short = append(long, first.Verb+" "+record.Count(n, first.Kind)), append(short, first.Verb+" "+record.Number(float64(n)))
+			calls, main = calls[n:], len(long)-1
+			continue
+		}
+		change := c.effectOf(first)
+		if change == nil || !change.StatusOnly {
+			main = len(long)
+		}
+		l, s := c.deed(first, change)
+		long, short, calls = append(long, l), append(short, s), calls[1:]
+	}
+	return long, short, main
+}
+
+// effectOf returns the change that a call has made by the cursor, or nil.
+func (c column) effectOf(call *record.Event) *record.Event {
+	for i := int(call.ID); i < c.Position && c.Events[i].Pass != call.Pass && c.Events[i].At <= call.At+call.Wait; i++ {
+		if e := &c.Events[i]; e.Type == record.Change && e.Cause == call.ID && e.Kind == call.Kind {
+			return e
+		}
+	}
+	return nil
+}
+
+// deed words a call at two lengths. A write that has landed is told by the change that it made.
+func (c column) deed(call, change *record.Event) (long, short string) {
+	short = call.Verb + " " + cmp.Or(call.Name, call.Kind)
+	switch {
+	case call.ToEntity(): // the name first, or "follow db-0" would say the opposite
+		return call.Name + ": " + cmp.Or(call.Text, call.Verb), call.Name + ": " + call.Verb
+	case call.Peer != "":
+		return call.Peer + ": " + cmp.Or(call.Text, call.Verb), words(" ", call.Verb, call.Name)
+	case change == nil:
+		return words(" ", call.Verb, call.Kind, call.Name), short
+	case change.Verb != record.Modified || call.Verb == "delete":
+		return words(" ", call.Verb, change.Kind, change.Name), short
+	case change.StatusOnly && !c.asks: // it only reports what the rows above show
+		return change.Text, "the status"
+	case change.Kind == c.Loop.Spec: // its name says nothing, and the change is all there is to tell
+		return change.Text, change.Brief()
+	default:
+		return c.Label(change) + ": " + change.Text, short
+	}
+}

@@ -1,0 +1,76 @@
+package diagnosis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// addChanges adds the changes in how things stand: in the standings, the entities and the control. A change
+// in an entity's health or role is an incident. What befalls each of a fleet's many is left to its signals.
+func (m *moments) addChanges() {
+	var changes []Moment
+	for _, topic := range m.lane.Topics() {
+		for i, s := range topic {
+			turned := i > 0 && s.Bad != topic[i-1].Bad
+			if s.At > 0 && (turned || !m.lane.IsFleet()) {
+				changes = append(changes, Moment{At: s.At, Text: s.Topic + ": " + s.Text + ".", Weight: weightIf(turned)})
+			}
+		}
+	}
+	for i := 0; i < len(m.lane.Entities) && !m.lane.IsFleet(); i++ {
+		changes = append(changes, m.changesOf(&m.lane.Entities[i])...)
+	}
+	changes = append(changes, m.controlMoves()...)
+	slices.SortStableFunc(changes, func(a, b Moment) int { return cmp.Compare(a.At, b.At) })
+	told := map[record.Time]Weight{}
+	for _, moment := range m.all {
+		told[moment.At] = max(told[moment.At], moment.Weight+1)
+	}
+	for _, change := range spread(changes) {
+		if told[change.At] <= change.Weight {
+			told[change.At] = change.Weight + 1
+			m.add(change)
+		}
+	}
+}
+
+func weightIf(incident bool) Weight {
+	if incident {
+		return Incident
+	}
+	return Movement
+}
+
+// changesOf returns an entity's. One that has no row of its own has them only as it gets well or unwell, or begins to run.
+func (m *moments) changesOf(e *record.Entity) (changes []Moment) {
+	display, was := m.lane.EntityKind(e.Kind).Display, record.Condition{Phase: record.Absent}
+	for _, spell := range e.Spells(m.lane.EntitiesEnd()) {
+		turned := spell.Health != was.Health || spell.Role != was.Role
+		began := display == record.AsMarks && spell.Phase == record.Running && was.Phase != record.Running
+		words := spell.Words()
+		if spell.Phase == record.Absent {
+			words = "gone"
+		}
+		if spell.From > 0 && words != "" && (turned || began || display == record.AsRows) {
+			changes = append(changes, Moment{At: spell.From, Text: e.Name + ": " + words + ".", Weight: weightIf(turned)})
+		}
+		was = spell.Condition
+	}
+	return changes
+}
+
+// controlMoves returns the moves of the signal that steers the charted one, if it moves seldom.
+func (m *moments) controlMoves() (moves []Moment) {
+	const seldom = 100
+	control := m.run.Signal(m.run.Signal(m.run.Output).Control)
+	series := m.run.Series(m.lane, control.Name)
+	for i := 1; i < len(series) && len(series) <= seldom; i++ {
+		was, now := record.Value(series[i-1].Value).Format(control.Unit), record.Value(series[i].Value).Format(control.Unit)
+		if now != was && series[i].At > 0 {
+			moves = append(moves, Moment{At: series[i].At, Text: control.Name + " goes from " + was + " to " + now + ".", Weight: Movement})
+		}
+	}
+	return moves
+}

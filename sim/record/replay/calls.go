@@ -1,0 +1,52 @@
+package replay
+
+import "github.com/loopsim/loopsim/sim/record"
+
+// IsAnswer reports whether an event is what came of a question to anything but the API server: the
+// answer, or the failure to get one.
+func IsAnswer(e *record.Event) bool {
+	if e.Type == record.Reply {
+		return e.Peer != "" && !e.IsWrite()
+	}
+	return e.Type == record.Read && (e.Peer != "" || e.Reason == record.FromCollector)
+}
+
+// Steps returns the events that a state's reconcile has had so far.
+func (r *Replay) Steps(s *State) (steps []*record.Event) {
+	if s.Pass == nil {
+		return nil
+	}
+	for id := s.Pass.ID + 1; id <= s.lastStep; id++ {
+		if e := r.Event(id); e.Pass == s.Pass.ID {
+			steps = append(steps, e)
+		}
+	}
+	return steps
+}
+
+// Writes returns the calls by which the reconcile of a state's Told or Wrote changed things, up to
+// that one: its commands to peers, or its writes to the API server.
+func (r *Replay) Writes(last *record.Event) (calls []*record.Event) {
+	for id := last.Pass + 1; id <= last.ID; id++ {
+		e := r.Event(id)
+		if e.Pass == last.Pass && e.Type == record.Call && e.IsWrite() && (e.Peer == "") == (last.Peer == "") {
+			calls = append(calls, e)
+		}
+	}
+	return calls
+}
+
+// applyStep notes an event of the process, for Steps and Writes. A write counts even if another
+// worker has begun a reconcile since, or its call would seem never to have had a reply.
+func (s *State) applyStep(e *record.Event) {
+	if s.Pass != nil && e.Pass == s.Pass.ID {
+		s.lastStep = e.ID
+	}
+	switch {
+	case !e.IsWrite() || e.Pass == 0:
+	case e.Peer != "":
+		s.Told = e
+	default:
+		s.Wrote = e
+	}
+}

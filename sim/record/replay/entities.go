@@ -1,0 +1,48 @@
+package replay
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// era is a stretch of a lane, with only the entities that may exist in it. A long lane has made
+// and removed thousands, of which a few exist at any time.
+type era struct {
+	from     record.Time
+	entities []record.Entity
+}
+
+// eras cuts a lane wherever many more entities have appeared.
+func eras(l *record.Lane) []era {
+	const leastNew = 64
+	byAge := slices.Clone(l.Entities)
+	sort.SliceStable(byAge, func(i, j int) bool { return byAge[i].States[0].At < byAge[j].States[0].At })
+	var all []era
+	var alive []record.Entity
+	for len(byAge) > 0 {
+		from := byAge[0].States[0].At
+		alive = slices.DeleteFunc(slices.Clone(alive), func(e record.Entity) bool {
+			last := e.States[len(e.States)-1]
+			return last.Phase == record.Absent && last.At < from
+		})
+		n := min(max(leastNew, len(alive)), len(byAge))
+		alive, byAge = append(alive, byAge[:n]...), byAge[n:]
+		all = append(all, era{from, alive})
+	}
+	return all
+}
+
+// EntitiesIn returns the entities that exist in a state. It is [record.Lane.EntitiesAt], at a cost
+// that does not grow with the run.
+func (r *Replay) EntitiesIn(s *State) []record.Snapshot {
+	now := min(s.Now, r.End)
+	n := sort.Search(len(r.eras), func(i int) bool { return r.eras[i].from > now })
+	if n == 0 {
+		return nil
+	}
+	l := *r.Lane
+	l.Entities = r.eras[n-1].entities
+	return l.EntitiesAt(record.Instant{At: now, After: record.ID(s.Position)})
+}
