@@ -11,6 +11,9 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 
 	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // ratio reports how many times as long as one thing another takes, in turns.
@@ -73,6 +76,27 @@ func BenchmarkSizes(b *testing.B) {
 			if b.ReportMetric(float64(largest)/1000, "kB-largest"); largest >= limit {
 				b.Errorf("%d bytes, want under %d", largest, limit)
 			}
+		})
+	}
+}
+
+// noisyLoop has a line with thousands of corners, which is slow to draw.
+const noisyLoop = `
+duration: 10h
+plant: {linear: {num: [1], den: [30, 1], delay: 5s}}
+sensors: {output: {noise: 0.01}}
+controllers: [{type: pid, kp: 1, ki: 0.03}]
+timeline: [{at: 10s, set: {target: 1}}]
+`
+
+func BenchmarkGIF(b *testing.B) {
+	s, err := spec.Parse("noisy.yaml", []byte(noisyLoop), spec.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for name, r := range map[string]*record.Recording{"double-create": recording(b, "double-create"), "noisy": lab.Run(s, record.Brief)} {
+		b.Run(name, func(b *testing.B) {
+			ratio(b, "x-png", func() { render(b, Defaults(), r) }, func() { render(b, with(func(o *Options) { o.Format = GIF }), r) })
 		})
 	}
 }

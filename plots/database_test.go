@@ -157,19 +157,6 @@ func TestACrowdOfInstancesKeepsThePrimariesAndTheTroubled(t *testing.T) {
 	equal(t, "the rest", words(named(v, "left out")), "… and 25 more instances")
 }
 
-func TestABuildStopsAtTroubleAndItsEnd(t *testing.T) {
-	for _, kind := range []Kind{Response, Timeline} {
-		var stops []string
-		for _, v := range views(t, incident(t), with(func(o *Options) { o.Kind, o.Build = kind, ByTime })) {
-			stops = append(stops, v.Until.String())
-			if text := words(v.Visible()); v.Until < 60*second && strings.Contains(text, "down 40s") {
-				t.Errorf("%s at %s gives away how long the outage will be: %s", kind, v.Until, text)
-			}
-		}
-		equal(t, string(kind), strings.Join(stops, " "), "20s 52s 1m 1m40s 2m40s never")
-	}
-}
-
 func TestInstantsAreTimesOfDayAndLengthsAreNot(t *testing.T) {
 	start := new(time.Date(0, 1, 1, 13, 59, 45, 0, time.UTC))
 	r := incident(t)

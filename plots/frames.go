@@ -1,17 +1,20 @@
 package plots
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
 const (
 	maxStops  = 40
 	gifFrames = 50
+	gifStops  = 6
 	maxFrames = 100
 )
 
@@ -40,23 +43,24 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	var stops []record.Time
 	switch {
 	case o.byLanes():
 		for n := 1; n < len(lanes); n++ {
 			views = append(views, scene.View{Scene: f.Scene, Until: record.Never, Lanes: n})
 		}
 	case o.Build == ByTime:
-		stops = f.stops()
+		views = f.stopViews(maxStops - 1)
 	case o.Format == GIF && f.steps != nil:
-		stops = slices.Compact(f.steps)
-	case o.Format == GIF:
-		for i := range record.Time(gifFrames) {
-			stops = append(stops, o.From+(o.To-o.From)/gifFrames*i)
+		for _, t := range slices.Compact(f.steps) {
+			views = append(views, f.viewAt(t))
 		}
-	}
-	for _, t := range stops {
-		views = append(views, scene.View{Scene: f.Scene, Until: t, Lanes: len(lanes)})
+	case o.Format == GIF:
+		views = f.stopViews(gifStops)
+		for i := range record.Time(gifFrames) {
+			views = append(views, f.viewAt(o.From+(o.To-o.From)/gifFrames*i))
+		}
+		slices.SortStableFunc(views, func(a, b scene.View) int { return cmp.Compare(a.Until, b.Until) })
+		views = slices.CompactFunc(views, func(a, b scene.View) bool { return a.Until == b.Until })
 	}
 	last := f.Whole()
 	last.Until = o.Until
@@ -67,69 +71,52 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	return views, nil
 }
 
-// stops returns when a build by time pauses before the end: at each
-// disturbance, violation and recovery that a reader could tell from the next.
-func (f *figure) stops() []record.Time {
-	grain, end := (f.To-f.From)/200, f.To
-	if f.steps != nil { // each step has a row to itself, however close in time
-		grain, end = 0, f.steps[len(f.steps)-1]
-	}
-	var times []record.Time
-	for _, m := range f.moments() {
-		times = append(times, m.at)
-	}
-	for _, l := range f.lanes {
-		for _, v := range l.Violations {
-			times = append(times, v.At)
-		}
-		times = append(times, f.recoveries(l, grain)...)
-	}
-	slices.Sort(times)
-	var stops []record.Time
-	for _, t := range times {
-		switch last := len(stops) - 1; {
-		case t < f.From || t >= end:
-		case last >= 0 && t-stops[last] <= grain:
-			stops[last] = t
-		default:
-			stops = append(stops, t)
-		}
-	}
-	if len(stops) < maxStops {
-		return stops
-	}
-	spread := make([]record.Time, maxStops-1)
-	for i := range spread {
-		spread[i] = stops[i*len(stops)/len(spread)]
-	}
-	return spread
+func (f *figure) viewAt(t record.Time) scene.View {
+	return scene.View{Scene: f.Scene, Until: t, Lanes: len(f.lanes)}
 }
 
-// recoveries returns when a lane's output came to its setpoint, and stayed
-// longer than a grain; and when its outages, overloads and partitions ended.
-func (f *figure) recoveries(l *record.Lane, grain record.Time) []record.Time {
-	output, setpoint := f.run.Series(l, f.run.Output), f.run.Series(l, f.run.Setpoint(f.run.Output))
-	var times []record.Time
-	for _, d := range f.outages(l) {
-		times = append(times, d.To)
+// stopViews returns a view at each of the top moments of the lanes, before the end.
+// Those too close to tell apart on the time axis share one.
+func (f *figure) stopViews(most int) []scene.View {
+	pace := diagnosis.Pace{From: f.From, To: f.To - 1, Most: most, Least: diagnosis.Minor, Burst: (f.To - f.From) / 100}
+	if f.steps != nil { // each step has a row to itself, however close in time
+		pace.To, pace.Burst = f.steps[len(f.steps)-1]-1, 0
 	}
-	for _, p := range f.partitions(l) {
-		times = append(times, p.To)
+	moments := make([][]diagnosis.Moment, len(f.lanes))
+	for i, l := range f.lanes {
+		moments[i] = diagnosis.Of(f.run, l).Moments()
 	}
-	for _, s := range f.overloads(l) {
-		times = append(times, s.To)
+	var views []scene.View
+	for _, stop := range diagnosis.Stops(f.lanes, moments, pace) {
+		v := f.viewAt(stop.At)
+		if f.steps == nil { // rows have words of their own
+			v.Subtitle = f.subtitle(stop)
+		}
+		views = append(views, v)
 	}
-	for _, a := range signal.Responses(f.run, l) {
-		if !f.cycles(l) && !l.Motion.Unstable() {
-			times = append(times, a.Settled)
+	return views
+}
+
+// subtitle writes a stop's weightiest caption in the page's bottom margin, where it moves nothing else.
+// Of captions with one weight, it takes that of the lane that the figure is most about.
+func (f *figure) subtitle(stop diagnosis.Stop) []scene.Mark {
+	lane := slices.Index(f.lanes, f.focus())
+	for i, m := range stop.Captions {
+		if m.Weight > stop.Captions[lane].Weight {
+			lane = i
 		}
 	}
-	// A curve only passes through its setpoint, and a count that chases the traffic meets it all day.
-	chases := f.run.Setpoint(f.run.Output) == record.Needed && len(setpoint) > maxStops/4
-	for i := 1; i < len(output) && setpoint != nil && !f.run.IsLinear() && !chases; i++ {
-		if p := output[i]; p.Value == setpoint.At(p.At) && (i+1 == len(output) || output[i+1].At-p.At > grain) {
-			times = append(times, p.At)
-		}
+	moment := stop.Captions[lane]
+	if moment.Text == "" {
+		return nil
 	}
-	return times
+	const gap = 16
+	var sheet scene.Scene
+	pen, y := sheet.Pen().Named("subtitle"), f.Scene.Height-smallSize*0.8
+	name := f.bold(smallSize, f.look(f.lanes[lane]).Color)
+	lead := name.FitName(f.lanes[lane].Name, f.Scene.Width/5) + ", " + f.run.Short(moment.At)
+	left := pen.Text(name, scene.Pt(margin, y), scene.Left, lead).Right + gap
+	st, lines := f.plain(smallSize, f.ink.Ink).Shrink(moment.Text, f.Scene.Width-margin-left, 1, leastSize)
+	pen.Text(st, scene.Pt(left, y), scene.Left, strings.Join(lines, ""))
+	return sheet.Marks
 }

@@ -98,8 +98,7 @@ func TestBuildsHoldStill(t *testing.T) {
 		build  Build
 		frames int
 	}{
-		// The crash, the edit, the restart (a violation and a recovery together), and the end.
-		{Response, ByTime, 4}, {Timeline, ByTime, 4}, {Sequence, ByTime, 4},
+		{Response, ByTime, 5}, {Timeline, ByTime, 5}, {Sequence, ByTime, 6},
 		{Response, ByLanes, 3}, {Compare, ByLanes, 3},
 	} {
 		frames := views(t, r, with(func(o *Options) { o.Kind, o.Build = c.kind, c.build }))
@@ -111,7 +110,7 @@ func TestBuildsHoldStill(t *testing.T) {
 		}
 		for i := 1; i < len(frames); i++ {
 			before, after := frames[i-1].Visible(), frames[i].Visible()
-			for _, m := range before {
+			for _, m := range before[:len(before)-len(frames[i-1].Subtitle)] {
 				stays := func(n scene.Mark) bool {
 					return n.Text == m.Text && n.Box == m.Box && (m.Path == nil || n.Path != nil && n.Path[0] == m.Path[0])
 				}

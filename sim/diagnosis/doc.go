@@ -15,7 +15,7 @@
 //	averted.go    what went wrong, and did none
 //	explain.go    the answers of `why`, with chain.go and sentence.go
 //	blame.go      the timeline entries and the options that are worth a rerun
-//	moments.go    the instants that are worth stopping at
+//	moments.go    the instants that are worth stopping at; stops.go merges those of several lanes
 //	alerts.go     why an alert fired, or did not
 //
 // This package is not a stable API.

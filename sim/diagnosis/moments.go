@@ -131,7 +131,11 @@ func (m *moments) addSteps(f *record.Finding, inFull bool) {
 		links = append(links, m.course(f, begin, m.lane.End)...)
 	}
 	for _, link := range links {
-		m.add(Moment{link.At, link.Event, link.Text, Step})
+		weight := Step
+		if e := m.lane.Event(link.Event); e != nil && e.Type == record.Read && e.Amiss() { // it misled the controller
+			weight = Major
+		}
+		m.add(Moment{link.At, link.Event, link.Text, weight})
 	}
 	for _, delay := range m.mainDelays(f) {
 		if !delay.Routine && delay.Code != "" && delay.From > f.From {

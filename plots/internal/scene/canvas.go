@@ -105,7 +105,7 @@ func (v View) drawOver(canvas *vgimg.Canvas, page Page) *image.RGBA {
 	}
 	img := canvas.Image().(*image.RGBA)
 	draw.Draw(img, img.Rect, image.NewUniform(paper), image.Point{}, draw.Src)
-	p := painter{canvas, float64(page.Width) / v.Width, float64(page.Height)}
+	p := painter{&piecewise{Canvas: canvas}, float64(page.Width) / v.Width, float64(page.Height)}
 	for _, m := range v.Visible() {
 		if m.Role != Label || m.Upright {
 			p.paint(&m)

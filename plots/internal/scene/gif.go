@@ -12,24 +12,29 @@ import (
 )
 
 // GIF writes views as the frames of a GIF, each shown for a time and the last
-// for a pause. A frame stores only what differs from the one before.
+// for a pause. One with a subtitle stays long enough to be read. A frame stores only what
+// differs from the one before.
 func GIF(w io.Writer, views []View, page Page, each, pause time.Duration) error {
-	const tick = 10 * time.Millisecond
+	const tick, reading = 10 * time.Millisecond, 2 * time.Second
 	q := newQuantizer(views[0].Theme)
 	out := &gif.GIF{Config: image.Config{ColorModel: q.palette, Width: page.Width, Height: page.Height}}
 	var before *image.Paletted
 	canvas := page.canvas()
 	for _, v := range views {
+		delay := int(each / tick)
+		if v.Subtitle != nil {
+			delay = int(max(each, reading) / tick)
+		}
 		now := q.reduce(v.drawOver(canvas, page))
 		frame, disposal := now, byte(gif.DisposalBackground) // only a whole new frame can make a pixel clear again
 		if !page.Transparent {
 			frame, disposal = difference(before, now), gif.DisposalNone
 		}
 		if before != nil && bytes.Equal(before.Pix, now.Pix) {
-			out.Delay[len(out.Delay)-1] += int(each / tick)
+			out.Delay[len(out.Delay)-1] += delay
 			continue
 		}
-		out.Image, out.Delay, out.Disposal = append(out.Image, frame), append(out.Delay, int(each/tick)), append(out.Disposal, disposal)
+		out.Image, out.Delay, out.Disposal = append(out.Image, frame), append(out.Delay, delay), append(out.Disposal, disposal)
 		before = now
 	}
 	out.Delay[len(out.Delay)-1] = int(pause / tick)

@@ -86,10 +86,12 @@ type View struct {
 	*Scene
 	Until record.Time
 	Lanes int
+	// Subtitle has labels that only this view shows. An animation lingers on it.
+	Subtitle []Mark
 }
 
 // Whole returns the view of everything.
-func (s *Scene) Whole() View { return View{s, record.Never, math.MaxInt} }
+func (s *Scene) Whole() View { return View{Scene: s, Until: record.Never, Lanes: math.MaxInt} }
 
 // Visible returns the marks of a view in the order of painting, cut to its time.
 func (v View) Visible() []Mark {
@@ -111,7 +113,7 @@ func (v View) Visible() []Mark {
 			}
 		}
 	}
-	return marks
+	return append(marks, v.Subtitle...)
 }
 
 func (v View) shows(m *Mark) bool { return m.From <= v.Until && m.Lane <= v.Lanes }
