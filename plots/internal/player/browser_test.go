@@ -4,7 +4,7 @@ package player
 
 import (
 	"context"
-	"flag"
+	goflag "flag"
 	"fmt"
 	"net/url"
 	"os"
@@ -22,12 +22,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder to save pictures of the layouts in")
+var screenshots = goflag.String("screenshots", "", "a folder to save pictures of the layouts in")
 
 // shown is what a step must change. The clock and the charts' cursor are left
 // out, since they move whether or not there is anything to see.
-const shown = `[...document.querySelectorAll("#cue, .gauges, .decision, .alerts, .standings, .pods, .instances, .partitions, .summary:not([hidden])")].map(e => e.textContent).join("|") +
-	document.querySelectorAll(".events .past:is(.amiss, .scripted)").length`
+const shown = `[...document.querySelectorAll("#cue, .gauges, .state, .caption:not([hidden]), .summary:not([hidden])")].map(e => e.textContent).join("|")`
 
 type browser struct {
 	t   *testing.T
@@ -127,12 +126,13 @@ func TestBrowserSteps(t *testing.T) {
 	for _, name := range lessontest.Names() {
 		r := lesson(t, name)
 		s := b.open(r, whole(r), 1920, 1080)
-		// A day has hundreds of steps, so the page presses its own keys on the way out.
+		// A run has dozens of steps, so the page presses its own keys on the way out.
 		seen := strings.Split(b.eval(`steps.map((_, i) => {
 			if (i > 0) document.body.dispatchEvent(new KeyboardEvent("keydown", { key: ["ArrowRight", "PageDown"][i % 2], bubbles: true }));
 			return document.getElementById("stage").offsetHeight <= innerHeight ? `+shown+` : "too tall";
 		}).join("\f")`), "\f")
-		for i, at := range s.Steps {
+		for i, step := range s.Steps {
+			at := s.Seconds[step]
 			if seen[i] == "too tall" {
 				t.Fatalf("%s: at %s the player is taller than the screen", name, at.Exact())
 			} else if i > 0 && seen[i] == seen[i-1] {
@@ -164,9 +164,9 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.want(text("#clock"), "3m")
 	b.want(label, "Play")
 
-	b.do(chromedp.Click(chromedp.CSS(".card:first-child .events .amiss")))
-	b.want(text("#clock"), "10.0025s")
-	b.want(text(".alerts"), "thinks the spec is 1 replica")
+	b.do(chromedp.Click(chromedp.CSS(".card:first-child .events .bad")))
+	b.want(text("#clock"), "10.003s")
+	b.want(text(".flags .now"), "believes desired is 1")
 	b.press(kb.ArrowUp)
 	b.want(text("#clock"), "10s")
 	b.do(chromedp.Click(chromedp.CSS("#scrubber")))
@@ -176,67 +176,48 @@ func TestBrowserPlaysAndJumps(t *testing.T) {
 	b.want(label, "Pause")
 }
 
-func TestBrowserShowsADatabase(t *testing.T) {
+// gauges is each gauge of the first card, with all its words.
+const gauges = `[...document.querySelector(".gauges").children].map(e => [...e.children].map(part => part.textContent).join(" ").trim()).join("; ")`
+
+func TestBrowserShowsEntities(t *testing.T) {
 	b := newBrowser(t)
 	r := lesson(t, "slot-fills-disk", "fixed-disk")
-	b.open(r, whole(r), 1920, 1080)
-	const roles = `[...document.querySelectorAll(".instances li")].map(e => e.querySelector(".route").textContent + e.dataset.role).join(" ")`
+	s := b.open(r, whole(r), 1920, 1080)
+	const roles = `[...document.querySelectorAll(".entities li")].map(e => e.querySelector(".inbound").textContent + e.querySelector(".role").textContent).join(" ")`
 	b.want(roles, "→primary standby standby")
-	b.want(text(".disk"), "20% of 20Gi")
+	b.want(text(".bar"), "20% of 20Gi")
 
 	// Between steps, the disk goes on filling.
-	at := r.Duration / 4
+	at := s.Seconds[s.Seconds.index(r.Duration/4)]
 	b.eval(fmt.Sprintf("seek(%v)", at.Seconds()))
-	b.want(text(".disk"), fmt.Sprintf("%d%% of 20Gi", int(r.Series(&r.Lanes[0], "diskUsage").At(at))))
+	b.want(text(".bar"), fmt.Sprintf("%d%% of 20Gi", int(r.Series(&r.Lanes[0], "diskUsage").At(at))))
 	b.want(roles, "→primary standby down")
 	b.press(kb.End)
-	b.want(text(".disk.full"), "100% of 20Gi")
-	b.want(text(".writable dd"), "none")
+	b.want(text(".bar.bad"), "100% of 20Gi")
 
-	r = lesson(t, "split-brain", "unfenced")
-	r.Lanes[0].Partitions[0].Text, r.Lanes[0].Database.Instances[0].State = hostile, hostile
+	r = toyRun(t, hostile)
 	b.open(r, whole(r), 1920, 1080)
-	b.want(text(".doing"), hostile)
-	b.eval(fmt.Sprintf("seek(%v)", r.Lanes[0].Violations[0].At.Seconds()))
-	b.want(text(".vitals .primaries dd"), "2")
-	b.want(text(".partitions"), hostile)
+	b.eval("seek(25)")
+	b.want(text(".entities .doing.bad"), hostile)
+	b.want(text(".flags .now li"), hostile)
 }
 
-func TestBrowserShowsDials(t *testing.T) {
+func TestBrowserShowsGauges(t *testing.T) {
 	b := newBrowser(t)
-	const dials = `[...document.querySelector(".dials").children].map(e => [...e.children].map(part => part.textContent).join(" ").trim()).join("; ")`
 	r := lesson(t, "windup", "none")
 	b.open(r, whole(r), 1920, 1080)
-	b.eval("seek(40.2)") // the cursor rests on a sample, so that the clock and the dials agree
+	b.eval("seek(40.2)") // the cursor rests on an instant, so that the clock and the gauges agree
 	b.want(text("#clock"), "40s")
-	b.want(dials, "target 1; output 0.759; control 1.2 at its limit")
-	b.want(`document.querySelectorAll(".pods, .counts").length`, "0")
-	b.want(text("#setpoint"), "target")
+	b.want(gauges, "target 1; output 0.759; control 1.2 at its limit")
+	b.press(kb.End)
+	b.want(text(".summary.degraded b"), "!")
 
 	r = run(t, surge)
 	b.open(r, whole(r), 1920, 1080)
 	b.eval("seek(70)")
-	b.want(dials, "needed 12 for 600/s; replicas 4; CPU 100% overloaded")
-	b.want(text(".pods"), "4 Ready")
-	b.want(`document.querySelector(".band.overload").offsetWidth > 0`, "true")
-}
-
-func TestBrowserWritesAsTheFiguresDo(t *testing.T) {
-	b := newBrowser(t)
-	r := run(t, month)
-	for _, start := range []time.Time{time.Date(0, 1, 1, 23, 50, 0, 0, time.UTC), time.Date(2026, 12, 31, 14, 0, 0, 0, time.FixedZone("", 3600))} {
-		r.Start = &start
-		b.open(r, whole(r), 1920, 1080)
-		for _, at := range []record.Time{0, 90 * second, 600*second - second/4, 600 * second, 200_000 * second} {
-			b.want(fmt.Sprintf("stamp(%v)", at.Seconds()), r.Stamp(at))
-		}
-	}
-	for _, bytes := range []record.Value{10 << 30, 121 << 30, 1536 << 20, 10e9, 1 << 40} {
-		b.want(fmt.Sprintf("size(%v)", float64(bytes)), bytes.Format("bytes"))
-	}
-	for _, seconds := range []record.Value{0.012, 4.254, 59.99, 328.4} {
-		b.want(fmt.Sprintf("roughly(%v)", float64(seconds)), seconds.Format("seconds"))
-	}
+	b.want(gauges, "traffic 600/s; needed 12; replicas 4 8 short; CPU 100% overloaded")
+	b.want(text(".chips .now"), "4 Ready")
+	b.want(`document.querySelector(".band.troubled").offsetWidth > 0`, "true")
 }
 
 func TestBrowserKeepsMarkupAsText(t *testing.T) {
@@ -276,6 +257,8 @@ timeline: [{at: 10s, set: {replicas: 40}}]
 		{"linear", lesson(t, "windup"), 0, []string{"output", "control"}, strings.Repeat(kb.ArrowRight, 5)},
 		{"unstable", lesson(t, "dead-time"), 1, nil, kb.End},
 		{"autoscaler", run(t, surge), 0, []string{"replicas", "utilization"}, strings.Repeat(kb.ArrowRight, 4)},
+		{"toy", toyRun(t, "seized"), 0, nil, strings.Repeat(kb.ArrowRight, 1)},
+		{"trial", lessontest.Trial(t), 0, nil, strings.Repeat(kb.ArrowRight, 4)},
 		{"quiet", run(t, quiet), 0, nil, kb.End},
 		{"month", run(t, month), 1, nil, strings.Repeat(kb.ArrowRight, 20)},
 	} {

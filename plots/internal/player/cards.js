@@ -12,215 +12,203 @@ const markers = [
   "M9 0 4.5 7.8H-4.5L-9 0-4.5-7.8H4.5Z",
 ];
 const maxChips = 12;
-const lineWidth = 3;
 
-const byId = (id) => document.getElementById(id);
-const stencil = (id) => byId(id).content.firstElementChild.cloneNode(true);
-const placeOf = (t) => (t - show.from) / (show.to - show.from);
-
-// Everything from the run enters the page as text, never as markup.
-function element(tag, className, text = "") {
-  const e = document.createElement(tag);
-  if (className) e.className = className;
+/**
+ * Sets a text that the style sheet shrinks to fit.
+ * @param {HTMLElement} e
+ * @param {string} text
+ */
+function setFitted(e, text) {
   e.textContent = text;
-  return e;
+  e.style.setProperty("--letters", String(Math.max(text.length, 1)));
 }
 
-function placed(className, place, text) {
-  const e = element("span", className, text);
-  e.style.setProperty("--place", place);
-  return e;
-}
-
-// reached counts the items, in order of time, that are at or before t.
-function reached(items, t, timeOf = (item) => item.at) {
-  let low = 0;
-  for (let high = items.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (timeOf(items[middle]) <= t) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-const longestStamp = (times) => Math.max(0, ...times.map((t) => stamp(t).length));
-
-function newChart(lane, axis, paths) {
-  const figure = stencil("chart");
-  figure.setAttribute("aria-label", `${axis.signal} over time in ${lane.name}`);
-  figure.querySelector("figcaption").textContent = axis.signal;
-  const ahead = figure.querySelector("svg");
-  for (const [line, d] of Object.entries(paths)) ahead.querySelector("." + line).setAttribute("d", d);
-  if (axis.observed) ahead.querySelector(".observed").setAttribute("d", axis.observed);
-  if (lane.dash) ahead.querySelector(".truth").style.strokeDasharray = lane.dash.map((n) => n * lineWidth).join(" ");
-  const past = ahead.cloneNode(true);
-  past.setAttribute("class", "past");
-  ahead.before(
-    ...bands("outage", lane.outages),
-    ...bands("overload", lane.overloads),
-    ...bands("partition", lane.partitions),
-    ...axis.ticks.map((t) => placed("level", t.place, t.label)),
-  );
-  ahead.after(
-    past,
-    ...(lane.disturbances ?? []).map((t) => placed("mark disturbed", placeOf(t), "▼")),
-    ...violationMarks(lane),
-  );
-  return figure;
-}
-
-function bands(kind, stretches = []) {
-  return stretches.map(([from, to]) => {
-    const band = placed("band " + kind, from);
-    band.style.setProperty("--until", to);
-    return band;
+/**
+ * @param {HTMLElement} list
+ * @param {Gauge} gauge
+ */
+function newGauge(list, gauge) {
+  const [box, name, value, aside] = [element("div"), element("dt"), element("dd"), element("dd", "aside")];
+  setFitted(name, gauge.name);
+  box.append(name, value, aside);
+  list.append(box);
+  return follow(gauge.reading, (reading) => {
+    box.className = reading.tone ?? "";
+    setFitted(value, reading.value);
+    setFitted(aside, reading.aside ?? "");
   });
 }
 
-function violationMarks(lane) {
-  return (lane.violations ?? []).filter((v) => v.at >= show.from).map((v) => {
-    const mark = placed("mark violated", placeOf(v.at), "✕");
-    mark.title = `${stamp(v.at)}: ${lane.name} violates ${v.invariant}`;
-    return mark;
+/**
+ * @param {HTMLElement} list
+ * @param {Standing} standing
+ */
+function newStanding(list, standing) {
+  const words = element("dd");
+  list.append(element("dt", "", standing.topic), words);
+  return follow(standing.phrase, ({ text, tone = "" }) => {
+    words.textContent = words.title = text;
+    words.className = tone;
   });
 }
 
-function podGroup({ state, count }) {
+/** @param {Meter} meter */
+function newMeter({ text, bar }) {
+  if (!bar) return element("span", "", text);
+  const e = element("span", bar.filled === 100 ? "bar bad" : "bar", text, bar.name);
+  e.style.setProperty("--filled", String(bar.filled));
+  e.style.setProperty("--part", String(bar.part ?? 0));
+  return e;
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {Track<EntityRow | null>} track
+ */
+function newEntityRow(list, track) {
   const item = element("li");
-  item.dataset.state = state;
+  list.append(item);
+  return follow(track, (row) => {
+    item.replaceChildren();
+    if (!row) return;
+    item.className = row.phase ?? "";
+    item.classList.toggle("leads", Boolean(row.leads));
+    const meters = element("span", "meters");
+    meters.append(...(row.meters ?? []).map(newMeter));
+    item.append(
+      element("span", "inbound " + (row.inbound?.tone ?? ""), row.inbound ? "→" : "", row.inbound?.text),
+      element("b", "", row.name),
+      element("span", "role", row.role),
+      meters,
+      element("span", "doing " + (row.tone ?? ""), row.state, row.state),
+    );
+  });
+}
+
+/** @param {ChipGroup} group */
+function newChipGroup({ count, text, phase, tone }) {
+  const item = element("li", [phase, tone].join(" "));
   for (let i = 0; i < Math.min(count, maxChips); i++) item.append(element("i", "chip"));
-  item.append(element("span", "", `${count > maxChips ? "… " : ""}${count} ${state}`));
+  item.append(element("span", "", count > maxChips ? "… " + text : text));
   return item;
 }
 
-// newEventList fills a list, and returns the function that sets it to a time.
-// The rows after `since` are marked as news.
-function newEventList(list, lane, jump) {
-  const rows = lane.rows ?? [];
+/** @param {Flag} flag */
+const newFlag = (flag) => element("li", flag.tone, flag.text, flag.detail);
+
+/**
+ * Adds a list whose items come and go, and keeps room for its longest.
+ * @template {{text: string, count?: number}} T
+ * @param {HTMLElement} box
+ * @param {Track<T[] | null>} track
+ * @param {(item: T) => HTMLElement} newItem
+ */
+function newReservedList(box, track, newItem) {
+  /** @param {T[]} items */
+  const width = (items) => items.reduce((sum, item) => sum + item.text.length + 4 + 2 * Math.min(item.count ?? 0, maxChips), 0);
+  const widest = track.map((change) => change.value ?? []).reduce((a, b) => (width(b) > width(a) ? b : a));
+  const [room, now] = [element("ul", "room"), element("ul", "now")];
+  room.append(...widest.map(newItem));
+  if (widest.length > 0) box.append(room, now);
+  return follow(track, (items) => now.replaceChildren(...(items ?? []).map(newItem)));
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {Lane} lane
+ * @param {(index: number) => void} goTo
+ * @returns {View}
+ */
+function newEventList(list, lane, goTo) {
+  const events = lane.events ?? [];
   list.setAttribute("aria-label", `Events of ${lane.name}. The up and down arrows jump between them.`);
-  const items = rows.map((row) => {
-    const item = element("li", row.tone);
-    const text = element("span", "", row.text);
-    if (row.actor) text.prepend(element("em", "", row.actor), " ");
-    item.append(element("time", "", stamp(row.at)), text);
-    item.addEventListener("click", () => jump(row.at));
+  const items = events.map((event) => {
+    const item = element("li", event.tone);
+    const text = element("span", "", event.text);
+    if (event.actor) text.prepend(element("em", "", event.actor), " ");
+    item.append(element("time", "", event.time), text);
+    item.addEventListener("click", () => goTo(event.from));
     return item;
   });
   list.append(...items);
-  list.style.setProperty("--stamp", longestStamp(rows.map((row) => row.at)));
+  list.style.setProperty("--stamp", longest(events.map((event) => event.time)));
+
+  // So many events have happened, and so many had by the step before. The rest of the past is new.
   let past = 0;
   let old = 0;
   list.addEventListener("keydown", (e) => {
-    const now = rows[past - 1];
-    const next = { ArrowDown: rows[past], ArrowUp: now && rows.findLast((row) => row.at < now.at) }[e.key];
+    const latest = events[past - 1];
+    const earlier = latest && events.findLast((event) => event.from < latest.from);
+    const next = e.key === "ArrowDown" ? events[past] : e.key === "ArrowUp" ? earlier : undefined;
     if (!next) return;
     e.preventDefault();
-    jump(next.at, e.key === "ArrowUp");
+    goTo(next.from);
   });
-  const follow = () => {
-    const last = items[past - 1];
-    list.scrollTop = last ? last.offsetTop + last.offsetHeight - list.clientHeight * 0.85 : 0;
+  const scrollToLatest = () => {
+    const latest = items[past - 1];
+    list.scrollTop = latest ? latest.offsetTop + latest.offsetHeight - list.clientHeight * 0.85 : 0;
   };
-  new ResizeObserver(follow).observe(list);
-  return (t, since) => {
+  new ResizeObserver(scrollToLatest).observe(list);
+  return (cursor, since) => {
     const [wasOld, wasPast] = [old, past];
-    [old, past] = [reached(rows, since), reached(rows, t)];
+    [old, past] = [since, cursor].map((index) => countUpTo(events, index, (event) => event.from));
     if (old === wasOld && past === wasPast) return;
     for (let i = Math.min(old, wasOld); i < Math.max(past, wasPast); i++) {
       items[i].classList.toggle("past", i < past);
       items[i].classList.toggle("news", i >= old && i < past);
     }
-    follow();
+    scrollToLatest();
   };
 }
 
-function setGauge(gauge, value, gap, wording) {
-  const [number, aside] = gauge.querySelectorAll("dd");
-  number.textContent = value;
-  aside.textContent = gap ? `${Math.abs(gap)} ${wording[gap > 0 ? 1 : 0]}` : "";
-  gauge.classList.toggle("off", gap !== 0);
+/**
+ * Shows the caption of the latest step or, once the lane has ended, its summary.
+ * @param {HTMLElement} card
+ * @param {Lane} lane
+ * @returns {View[]}
+ */
+function newCaption(card, lane) {
+  const [caption, summary] = [find(card, ".caption"), find(card, ".summary")];
+  summary.classList.add(lane.summary.verdict);
+  summary.append(element("b", "", lane.summary.mark), " " + lane.summary.text);
+  return [
+    follow(lane.caption, ({ time, text }) => {
+      caption.replaceChildren(...(text ? [element("time", "", time + ":"), " " + text] : []));
+    }),
+    (cursor) => {
+      summary.hidden = cursor < lane.summary.from;
+      caption.hidden = !summary.hidden;
+    },
+  ];
 }
 
-function setFrame(find, frame, violations) {
-  const alerts = violations.map((v) => Object.assign(element("span", "", "✕ " + v.invariant), { title: v.detail }));
-  if (frame.spec) alerts.unshift(element("span", "", "thinks the spec is " + frame.spec));
-  if (frame.down) alerts.unshift(element("span", "", frame.database ? "controller down" : "down"));
-  if (frame.frozen) alerts.unshift(element("span", "", frame.database ? "controller frozen" : "frozen"));
-  if (frame.standings) setStandings(find, frame.standings);
-  find(".alerts").replaceChildren(...alerts);
-  if (frame.fleet) return;
-  if (frame.database) setDatabase(find, frame.database);
-  else if (frame.dials) setDials(find, frame);
-  else setCounts(find, frame);
-  if (find(".pods")) setPods(find, frame);
-}
-
-function setStandings(find, standings) {
-  const row = ({ topic, text, bad }) => [element("dt", "", topic), Object.assign(element("dd", bad ? "bad" : "", text), { title: text })];
-  find(".standings").replaceChildren(...standings.flatMap(row));
-}
-
-function setCounts(find, { desired = 0, truth = 0, belief = 0 }) {
-  setGauge(find(".gauges .desired"), desired, 0);
-  setGauge(find(".gauges .truth"), truth, truth - desired, ["short", "over"]);
-  setGauge(find(".gauges .belief"), belief, belief - truth, ["too few", "too many"]);
-}
-
-function setPods(find, frame) {
-  // Ready Pods come first, so that they stay put while the others come and go.
-  const pods = [...(frame.pods ?? [])].sort((a, b) => (b.state === "Ready") - (a.state === "Ready"));
-  const none = element("li", "", frame.unrecorded ? "Pods and events were not recorded here" : "no Pods");
-  find(".pods").replaceChildren(...(pods.length ? pods.map(podGroup) : [none]));
-}
-
-function omissions(lane) {
-  if (!lane.rows) return "No events.";
-  const listed = lane.omitted ? `Lists ${lane.rows.length} of ${lane.rows.length + lane.omitted} events. ` : "";
-  const full = lane.frames.find((frame) => frame.unrecorded);
-  return listed + (full ? `The recording was full by ${stamp(Math.ceil(full.at))}, and has no later events.` : "");
-}
-
-// partsOf selects the gauges and lists that a lane's card has a use for.
-function partsOf(lane) {
-  if (lane.frames[0].fleet) return ".standings";
-  if (lane.frames[0].database) return ".vitals, .instances, .partitions";
-  if (!show.dials) return ".counts, .pods";
-  return show.dials.includes("replicas") ? ".dials, .decision, .pods" : ".dials, .decision";
-}
-
-// newCard adds a lane's card, and returns the function that sets it to a time.
-function newCard(lane, jump) {
-  const card = stencil("card");
-  const find = (selector) => card.querySelector(selector);
+/**
+ * Adds a lane's card to the page.
+ * @param {Lane} lane
+ * @param {(index: number) => void} goTo
+ * @returns {View[]}
+ */
+function newCard(lane, goTo) {
+  const card = fromTemplate("card");
   card.setAttribute("aria-label", lane.name);
   card.style.setProperty("--lane", lane.color);
-  find(".marker path").setAttribute("d", markers[lane.marker]);
-  find(".name").textContent = lane.name;
-  find(".type").textContent = lane.type === lane.name ? "" : lane.type;
-  if (!lane.frames[0].standings) find(".standings").remove();
-  find(".gauges .truth dt").textContent = show.truth === "replicas" ? "truth" : show.truth;
-  for (const unused of card.querySelectorAll(`:is(.gauges, .state > *):not(.alerts, .standings, ${partsOf(lane)})`)) unused.remove();
-  if (show.dials) nameDials(find);
-  find(".charts").style.setProperty("--level", Math.max(...show.axes.flatMap((axis) => axis.ticks).map((t) => t.label.length)));
-  const times = element("div", "times");
-  times.setAttribute("aria-hidden", "true");
-  times.append(...show.chartTicks.map((t) => placed("", t.place, t.label)));
-  find(".charts").append(...show.axes.map((axis, i) => newChart(lane, axis, lane.charts[i])), times);
-  const summary = find(".summary");
-  summary.textContent = lane.summary ? `${lane.failed ? "✗" : "✓"} ${lane.summary}.` : "";
-  summary.classList.toggle("failed", Boolean(lane.failed));
-  find(".omitted").textContent = omissions(lane);
-  const setEvents = newEventList(find(".events"), lane, jump);
+  find(card, ".marker path").setAttribute("d", markers[lane.marker]);
+  find(card, ".name").textContent = lane.name;
+  find(card, ".type").textContent = lane.type === lane.name ? "" : lane.type;
+  find(card, ".omitted").textContent = lane.omitted ?? "";
   byId("lanes").append(card);
 
-  let shown;
-  return (t, since) => {
-    const frame = lane.frames[reached(lane.frames, t) - 1];
-    const violations = (lane.violations ?? []).filter((v) => v.at <= t);
-    if (frame !== shown?.frame || violations.length !== shown.violations.length) setFrame(find, frame, violations);
-    shown = { frame, violations };
-    if (frame.database) setRamps(find, frame.database, t);
-    summary.hidden = t < lane.end;
-    setEvents(t, since);
-  };
+  const decision = find(card, ".decision");
+  if (!lane.decision) decision.remove();
+  return [
+    ...lane.gauges.map((gauge) => newGauge(find(card, ".gauges"), gauge)),
+    ...(lane.decision ? [follow(lane.decision, (text) => (decision.textContent = decision.title = text))] : []),
+    ...(lane.standings ?? []).map((standing) => newStanding(find(card, ".standings"), standing)),
+    ...(lane.rows ?? []).map((row) => newEntityRow(find(card, ".entities"), row)),
+    ...(lane.chips ? [newReservedList(find(card, ".chips"), lane.chips, newChipGroup)] : []),
+    newReservedList(find(card, ".flags"), lane.flags, newFlag),
+    newCharts(find(card, ".charts"), lane),
+    ...newCaption(card, lane),
+    newEventList(find(card, ".events"), lane, goTo),
+  ];
 }

@@ -25,9 +25,7 @@ type tick struct {
 // axis is the scale of one signal. The lanes share it, so that they compare.
 type axis struct {
 	Signal string `json:"signal"`
-	// Setpoint names the signal that it should follow, if any.
-	Setpoint string `json:"setpoint,omitempty"`
-	Ticks    []tick `json:"ticks"`
+	Ticks  []tick `json:"ticks"`
 	// Observed is real measurements, as an SVG path of dots.
 	Observed string `json:"observed,omitempty"`
 	extent   signal.Extent
@@ -41,34 +39,60 @@ type chart struct {
 	Ceiling  string `json:"ceiling,omitempty"`
 }
 
-// band is a stretch of a chart, between two places.
-type band [2]float64
+// band is a span on a chart, between two places.
+type band struct {
+	Kind bandKind `json:"kind"`
+	From float64  `json:"from"`
+	To   float64  `json:"to"`
+	name string
+}
 
-// bands returns a lane's outages, overloads and partitions. Those too close to tell apart are one.
-func bands(r *record.Recording, l *record.Lane, o Options) (outages, overloads, partitions []band) {
-	add := func(all []band, from, to record.Time) []band {
-		if to = min(to, l.End, o.To); to <= o.From || from >= o.To {
-			return all
+// bandKind is how a band is painted.
+type bandKind string
+
+const (
+	critical bandKind = "critical"
+	troubled bandKind = "troubled"
+	obstacle bandKind = "obstacle"
+)
+
+// bands returns a lane's spans. Those of one name that are too close to tell apart are one.
+func bands(l *source, o Options) (all []band) {
+	latest := map[string]int{}
+	for _, s := range l.spans {
+		to := min(s.To, l.End, o.To)
+		if to <= max(s.From, o.From) {
+			continue
 		}
-		b := band{place(max(from, o.From), o), place(to, o)}
-		if last := len(all) - 1; last >= 0 && b[0]-all[last][1] < 1.0/chartSlices {
-			all[last][1] = max(all[last][1], b[1])
-			return all
+		b := band{troubled, place(max(s.From, o.From), o), place(to, o), s.Name}
+		if s.Obstacle {
+			b.Kind = obstacle
+		} else if s.Health == record.Critical {
+			b.Kind = critical
 		}
-		return append(all, b)
+		if i, seen := latest[s.Name]; seen && b.From-all[i].To < 1.0/chartSlices {
+			all[i].To = max(all[i].To, b.To)
+			continue
+		}
+		latest[s.Name], all = len(all), append(all, b)
 	}
-	if l.Database != nil {
-		for _, d := range l.Database.Outages {
-			outages = add(outages, d.From, d.To)
+	return all
+}
+
+// mark is a disturbance or a violation on a time axis.
+type mark struct {
+	Kind  string  `json:"kind"`
+	Place float64 `json:"place"`
+	Title string  `json:"title,omitempty"`
+}
+
+func violationMarks(l *source, o Options) (marks []mark) {
+	for _, v := range l.Violations {
+		if v.At >= o.From && v.At <= o.To {
+			marks = append(marks, mark{"violated", place(v.At, o), fmt.Sprintf("%s: %s violates %s", l.run.Stamp(v.At), l.Name, v.Invariant)})
 		}
 	}
-	for _, p := range l.Partitions {
-		partitions = add(partitions, p.From, p.To)
-	}
-	for _, s := range signal.Overloads(r, l) {
-		overloads = add(overloads, s.From, s.To)
-	}
-	return outages, overloads, partitions
+	return marks
 }
 
 func place(t record.Time, o Options) float64 { return float64(t-o.From) / float64(o.To-o.From) }
@@ -81,14 +105,10 @@ func timeTicks(clock record.Clock, o Options, most int) []tick {
 	return ticks
 }
 
-func newAxis(r *record.Recording, name string, o Options) axis {
+func newAxis(r *record.Recording, lanes []*record.Lane, name string, o Options) axis {
 	const most = 4
 	unit, samples := r.Unit(name), signal.Samples(r, name, o.From, o.To)
-	lanes := make([]*record.Lane, len(r.Lanes))
-	for i := range lanes {
-		lanes[i] = &r.Lanes[i]
-	}
-	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, signal.Belief(r, name), o.From, o.To)}
+	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, r.Signal(name).Belief, o.From, o.To)}
 	e := &a.extent
 	for _, m := range samples {
 		e.Least, e.Greatest = min(e.Least, m.Value), max(e.Greatest, m.Value)
@@ -99,7 +119,7 @@ func newAxis(r *record.Recording, name string, o Options) axis {
 	for _, v := range signal.Ticks(unit, e.Least, e.Greatest, most) {
 		a.Ticks = append(a.Ticks, tick{a.height(v), record.Value(v).Exact(unit)})
 	}
-	a.Setpoint, a.Observed = r.Setpoint(name), a.dots(samples, o)
+	a.Observed = a.dots(samples, o)
 	return a
 }
 
@@ -108,13 +128,41 @@ func (a axis) height(v float64) float64 {
 	return (v - a.extent.Least) / (a.extent.Greatest - a.extent.Least)
 }
 
-func (a axis) chart(r *record.Recording, l *record.Lane, o Options) chart {
-	path := func(name string) string { return a.path(r.Series(l, name), min(l.End, o.To), o) }
-	c := chart{Truth: path(a.Signal), Setpoint: path(a.Setpoint), Belief: path(signal.Measurement(r, l, a.Signal)), Ceiling: path(signal.Ceiling(a.Signal))}
-	if aim := signal.Aim(l, a.Signal); aim > 0 {
-		c.Setpoint = a.path(record.Series{{Value: aim}}, min(l.End, o.To), o)
+func (a axis) chart(l *source, o Options) chart {
+	path := func(s record.Series) string { return a.path(s, min(l.End, o.To), o) }
+	named := func(name string) string { return path(l.run.Series(l.Lane, name)) }
+	declared := l.run.Signal(a.Signal)
+	c := chart{Truth: named(a.Signal), Setpoint: named(declared.Setpoint), Ceiling: named(declared.Ceiling)}
+	if belief := l.belief(a.Signal); belief != nil {
+		c.Belief = path(drawnBelief(l, belief))
+	}
+	if aim, hasAim := l.Aim(a.Signal); hasAim {
+		c.Setpoint = path(record.Series{{Value: aim}})
 	}
 	return c
+}
+
+// drawnBelief returns a belief's line. While the controller believes nothing, or has read live and
+// will again before it acts, the line follows the truth and so does not show.
+func drawnBelief(l *source, b *record.Belief) record.Series {
+	if b.Sampled {
+		return b.Series
+	}
+	truth := l.run.Series(l.Lane, b.Of)
+	var line record.Series
+	for i, c := range b.Changes {
+		if c.Known && !c.Live() {
+			line = append(line, record.Point{At: c.At, Value: c.Value})
+			continue
+		}
+		until := l.End
+		if i+1 < len(b.Changes) {
+			until = b.Changes[i+1].At
+		}
+		line = append(line, record.Point{At: c.At, Value: truth.At(c.At)})
+		line = append(line, truth[truth.Index(c.At)+1:truth.Index(until)+1]...)
+	}
+	return slices.CompactFunc(line, func(a, b record.Point) bool { return a.Value == b.Value && a.Slope == 0 && b.Slope == 0 })
 }
 
 // dots returns a path of strokes with no length, which round caps make into

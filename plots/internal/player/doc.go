@@ -4,13 +4,19 @@
 // what it believed beside what was true. The player does that for every lane at
 // once, and steps from one moment worth seeing to the next.
 //
-// Go decides what there is to see, and the page only shows it. For each lane it
-// works out the frames (the card, each time that it changes), the charts and
-// the rows of the event list; for the run, the cues (what the timeline did) and
-// the steps. The script looks these up by time, and knows nothing of Kubernetes.
+// It only draws. The steps, captions and verdicts are package diagnosis's. What a
+// card shows comes from the Recording's signals, beliefs, entities, links, spans and
+// standings, by what they declare, so a new part of the plant needs no code here.
 //
-// A long run is thinned to a bounded size, and the page says so. If frames are
-// left out, the cursor rests only on steps, so a card is never out of date.
+// The page's cursor rests only on a bounded list of instants: the steps, round
+// times, and the times of listed events. Go reads every part of every card at each
+// of them, and keeps the changes as a track. The script looks tracks up by the
+// instant's index and formats nothing, so the clock and the cards cannot disagree.
+//
+//	show.go      all that the script is told, and the choice of instants; show.d.ts has its types
+//	card.go      a lane, with gauges.go, entities.go, events.go and chart.go
+//	cues.go      what the timeline did
+//	*.js         the script, which tsc checks by tsconfig.json
 //
 // The same input gives the same bytes. The file loads nothing, and its
 // Content-Security-Policy allows only its own style and script, by their hashes.

@@ -19,12 +19,10 @@ var (
 	page string
 	//go:embed page.css
 	pageStyle string
-	//go:embed words.js
-	wordsScript string
-	//go:embed database.js
-	databaseScript string
-	//go:embed dials.js
-	dialsScript string
+	//go:embed dom.js
+	domScript string
+	//go:embed charts.js
+	chartsScript string
 	//go:embed cards.js
 	cardsScript string
 	//go:embed controls.js
@@ -62,7 +60,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	if err != nil {
 		return fmt.Errorf("render the lesson: %w", err)
 	}
-	style, script := inline(palette(o.Theme)+pageStyle), inline(wordsScript+databaseScript+dialsScript+cardsScript+controlsScript)
+	style, script := inline(palette(o.Theme)+pageStyle), inline(domScript+chartsScript+cardsScript+controlsScript)
 	// A Replacer makes one pass, so a title that spells a slot stays text. And
 	// unlike html/template it costs the other commands nothing at start-up.
 	_, err = strings.NewReplacer(

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/scenarios"
@@ -23,6 +22,17 @@ const (
 	second  = record.Time(time.Second)
 	hostile = `a </script><b> & b {{data}} <!--`
 
+	// surge overloads four Pods at 1m, under an autoscaler whose measurements are 30s late.
+	surge = `
+duration: 12m
+cluster: {replicas: 4}
+plant: {podStart: 20s}
+traffic: {rate: 200/s, capacity: 100/s}
+controllers:
+  - {name: late, type: hpa, target: 50%, override: {sensors: {cpu: {delay: 30s}}}}
+  - {name: fixed, type: level}
+timeline: [{at: 1m, changeTraffic: 600/s}]
+`
 	quiet = "duration: 1m\ncontrollers: [edge]\n"
 	month = `
 duration: 30d
@@ -97,48 +107,6 @@ func checkLoadsNothing(t *testing.T, html string) {
 	}
 }
 
-// checkCards holds the card at every step to the recording's own signals.
-func checkCards(t *testing.T, r *record.Recording, s show) {
-	t.Helper()
-	for i, l := range s.Lanes {
-		for _, at := range s.Steps {
-			value := func(signal string) float64 { return r.Series(&r.Lanes[i], signal).At(at) }
-			f := frameAt(l.Frames, at)
-			if r.Lanes[i].IsFleet() {
-				if len(f.Pods) > 0 || !strings.Contains(fmt.Sprint(f.Standings), " ready") {
-					t.Fatalf("%s at %s: want a count of the ready Pods, and no chips, in %+v", l.Name, at, f)
-				}
-				continue
-			}
-			if s.Dials != nil {
-				checkDials(t, r, &r.Lanes[i], at, f)
-				continue
-			}
-			if r.Lanes[i].Database != nil {
-				checkDatabase(t, r, &r.Lanes[i], at, f.Database)
-				continue
-			}
-			if f.Desired != value("desired") || f.Truth != value(s.Truth) || f.Belief != value("seen") {
-				t.Fatalf("%s at %s: %+v is not what the signals say", l.Name, at, f)
-			}
-			checkChips(t, f, value("replicas"))
-		}
-	}
-}
-
-func checkChips(t *testing.T, f frame, replicas float64) {
-	t.Helper()
-	active := 0
-	for _, p := range f.Pods {
-		if p.State != "Terminating" {
-			active += p.Count
-		}
-	}
-	if !f.Unrecorded && float64(active) != replicas {
-		t.Fatalf("at %s: chips %v, want %v replicas", f.At, f.Pods, replicas)
-	}
-}
-
 func TestEveryLesson(t *testing.T) {
 	for _, name := range lessontest.Names() {
 		t.Run(name, func(t *testing.T) {
@@ -153,43 +121,9 @@ func TestEveryLesson(t *testing.T) {
 			checkLoadsNothing(t, html)
 			s := embedded(t, html)
 			checkCards(t, r, s)
-			for i, l := range s.Lanes {
-				if s.Thinned != "" || l.Omitted > 0 && r.Lanes[i].Database == nil && !slices.Contains(r.Lanes[i].Broken(), record.GoesQuiet) || slices.ContainsFunc(l.Frames, func(f frame) bool { return f.Unrecorded }) {
-					t.Errorf("%s is not shown whole", l.Name)
-				}
-			}
+			checkSteps(t, r, s)
 			t.Logf("%d bytes, %d steps", len(html), len(s.Steps))
 		})
-	}
-}
-
-func TestBeliefBesideTruth(t *testing.T) {
-	for _, c := range []struct {
-		lesson, lane string
-		at           record.Time
-		want         frame
-	}{
-		{"double-create", "cached", 4 * second, frame{Desired: 3, Truth: 5, Belief: 1, Pods: []pods{{"Ready", 1}, {"Starting", 4}}}},
-		{"missed-event", "edge", 90 * second, frame{Desired: 3, Truth: 1, Belief: 1, Spec: "1 replica", Pods: []pods{{"Ready", 1}}}},
-		{"missed-event", "level", 90 * second, frame{Desired: 3, Truth: 3, Belief: 3, Pods: []pods{{"Ready", 3}}}},
-		{"open-loop", "open-loop", 60 * second, frame{Desired: 3, Truth: 2, Belief: 3, Pods: []pods{{"Ready", 2}}}},
-		{"self-healing", "dead-node", 40 * second, frame{Desired: 3, Truth: 2, Belief: 3, Pods: []pods{{"Dead, listed as Ready", 1}, {"Ready", 2}}}},
-		{"controller-crash", "edge-ignore", 30 * second, frame{Desired: 4, Truth: 2, Belief: 2, Spec: "2 replicas", Down: true, Pods: []pods{{"Ready", 2}}}},
-		{"controller-crash", "edge-ignore", 60 * second, frame{Desired: 4, Truth: 2, Belief: 2, Spec: "2 replicas", Pods: []pods{{"Ready", 2}}}},
-	} {
-		r := lesson(t, c.lesson, c.lane)
-		got := frameAt(embedded(t, write(t, r, whole(r))).Lanes[0].Frames, c.at)
-		got.At = 0
-		if diff := cmp.Diff(c.want, got); diff != "" {
-			t.Errorf("%s, %s at %s (-want +got):\n%s", c.lesson, c.lane, c.at, diff)
-		}
-	}
-}
-
-func TestAStaleSpecShowsWithNoPods(t *testing.T) {
-	r := run(t, `{duration: 1m, cluster: {replicas: 0}, controllers: [edge], timeline: [{at: 5s, dropEvents: {}}, {at: 5s, set: {replicas: 2}}]}`)
-	if got := frameAt(frames(r, &r.Lanes[0], whole(r)), 30*second); got.Spec != "0 replicas" {
-		t.Errorf("the card is %+v", got)
 	}
 }
 
@@ -203,8 +137,8 @@ func TestMarkupStaysText(t *testing.T) {
 	if !strings.Contains(html, "&lt;script&gt;alert(1)&lt;/script&gt;") || !strings.Contains(html, "[image: alt (x.png)]") {
 		t.Error("the lesson's HTML or image is not shown as text")
 	}
-	if s := embedded(t, html); s.Cues[0].Note != hostile || s.Lanes[1].Name != hostile {
-		t.Errorf("note %q and name %q, want %q", s.Cues[0].Note, s.Lanes[1].Name, hostile)
+	if s := embedded(t, html); s.Cue[1].Value.Note != hostile || s.Lanes[1].Name != hostile {
+		t.Errorf("cues %v and name %q, want %q", s.Cue, s.Lanes[1].Name, hostile)
 	}
 }
 
@@ -221,10 +155,10 @@ func TestOptions(t *testing.T) {
 	if look := dark.Lane(3); l.Color != theme.Hex(look.Color) || l.Marker != look.Marker {
 		t.Errorf("the lane is %s with marker %d, want its look in the whole scenario", l.Color, l.Marker)
 	}
-	if s.Steps[0] != 4*second || s.Steps[len(s.Steps)-1] != 9*second || l.Rows[0].At < 4*second || l.Rows[len(l.Rows)-1].At > 9*second {
-		t.Errorf("steps %v, or the rows, stray outside 4s to 9s", s.Steps)
+	if s.Seconds[0] != 4*second || s.Seconds[len(s.Seconds)-1] != 9*second || !strings.HasPrefix(l.Events[0].Time, "4.") {
+		t.Errorf("the instants, or the first event %+v, stray outside 4s to 9s", l.Events[0])
 	}
-	if len(s.Cues) != 1 || len(l.Disturbances) != 0 {
+	if s.Cue[0].Value.Note == "" || len(l.Marks) != 0 {
 		t.Error("the note from before the start should hold, with no mark")
 	}
 	if l.Charts[0].Belief == "" || l.Charts[1].Belief != "" || l.Charts[1].Setpoint != "" {
@@ -239,7 +173,7 @@ func TestALateStartSaysWhatLastHappened(t *testing.T) {
 	r := run(t, month)
 	o := whole(r)
 	o.From, o.To = 3660*second, 3700*second
-	if got, _ := cues(r, o); len(got) != 1 || got[0].At != 3600*second || got[0].What == "" {
+	if got := newShow(r, o).Cue; len(got) != 1 || !strings.HasPrefix(got[0].Value.What, "1h: ") {
 		t.Errorf("the cues are %+v, want the edit at 1h", got)
 	}
 }
@@ -257,7 +191,7 @@ func TestBadOptions(t *testing.T) {
 
 func TestNothingHappens(t *testing.T) {
 	r := run(t, quiet)
-	if s := embedded(t, write(t, r, whole(r))); !slices.Equal(s.Steps, []record.Time{0, r.Duration}) {
+	if s := embedded(t, write(t, r, whole(r))); !slices.Equal(s.Steps, []int{0, len(s.Seconds) - 1}) {
 		t.Errorf("steps %v, want the start and the end", s.Steps)
 	}
 }
@@ -267,11 +201,47 @@ func TestMonthIsThinnedAndStillTrue(t *testing.T) {
 	html := write(t, r, whole(r))
 	s := embedded(t, html)
 	checkCards(t, r, s)
-	if !s.Coarse || s.Thinned == "" || s.Lanes[1].Omitted == 0 || len(html) >= 1_000_000 {
-		t.Errorf("%d bytes, coarse %t, %d events omitted, notice %q", len(html), s.Coarse, s.Lanes[1].Omitted, s.Thinned)
+	if len(s.Steps) > maxSteps+2 || s.Lanes[1].Omitted == "" || len(html) >= 1_000_000 {
+		t.Errorf("%d bytes and %d steps, with the notice %q", len(html), len(s.Steps), s.Lanes[1].Omitted)
 	}
-	if slices.ContainsFunc(s.Cues, func(c cue) bool { return c.Only != "" }) {
-		t.Error("a lane whose recording is full is said to be spared")
+	if slices.ContainsFunc(s.Cue, func(c change[cue]) bool { return strings.Contains(c.Value.What, "(") }) {
+		t.Error("a lane whose recording is abridged is said to be spared")
 	}
 	t.Logf("%d bytes, %d steps", len(html), len(s.Steps))
+}
+
+func TestAnAxisIsInItsSignalsUnit(t *testing.T) {
+	r := lesson(t, "disk-fill", "operator")
+	r.Observed = []record.Observed{{Signal: "diskUsage", Samples: []record.Measurement{{At: r.Duration / 4, Value: 70}}}}
+	o := whole(r)
+	o.Signals = []string{"diskUsage", "diskUsed"}
+	s := embedded(t, write(t, r, o))
+	var labels []string
+	for _, tick := range slices.Concat(s.Axes[0].Ticks, s.Axes[1].Ticks) {
+		labels = append(labels, tick.Label)
+	}
+	if got := strings.Join(labels, " "); got != "0% 50% 100% 0B 5Gi 10Gi 15Gi" {
+		t.Errorf("the ticks are %s", got)
+	}
+	if got := s.Axes[0].Observed; got != "M250 300h0" || s.Lanes[0].Charts[1].Ceiling == "" {
+		t.Errorf("the dots are %q, and the disk's size %q", got, s.Lanes[0].Charts[1].Ceiling)
+	}
+}
+
+func TestADivergedPlantStaysOnItsChart(t *testing.T) {
+	r := run(t, `{duration: 2m, plant: {linear: {num: [1], den: [1, -1]}}, controllers: [{type: pid, kp: 0.5}], timeline: [{at: 1s, set: {target: -1}}]}`)
+	o := whole(r)
+	o.Signals = []string{"output", "control"}
+	s := newShow(r, o)
+	l := s.Lanes[0]
+	for _, c := range l.Charts {
+		for number := range strings.FieldsSeq(strings.ReplaceAll(c.Truth+c.Belief+c.Setpoint, "M", " ")) {
+			if n, err := strconv.Atoi(number); err != nil || n < 0 || n > chartSize {
+				t.Fatalf("a path has %s", number)
+			}
+		}
+	}
+	if got := l.Gauges[1].Reading.at(len(s.Seconds) - 1); got.Value != "off scale" || l.Charts[0].Truth == "" {
+		t.Errorf("the output's gauge is %+v, and its path %q", got, l.Charts[0].Truth)
+	}
 }

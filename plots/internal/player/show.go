@@ -4,199 +4,153 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// What a page may hold, over all its lanes.
+// What a page may hold. The limits on instants and events are over all its lanes.
 const (
-	maxFrames = 4000
-	maxRows   = 4000
-	maxSteps  = 500
-	maxCues   = 200
+	maxSteps    = 60
+	maxFirings  = 200
+	maxInstants = 2400
+	maxEvents   = 2400
+	// maxRound is how many round times the cursor can rest on, so that it glides between steps.
+	maxRound = 400
 	// minShare is the least that a lane gets, however many share a limit.
 	minShare = 50
 )
 
-// show is all that the page's script is told.
+// burst is how long a run of moments may last and be one step. It holds a reconcile
+// and its writes, which a presenter would not want to click through one by one.
+const burst = record.Time(50 * time.Millisecond)
+
+// show is all that the page's script is told. show.d.ts declares it for the script.
 type show struct {
-	About string      `json:"about"`
-	From  record.Time `json:"from"`
-	To    record.Time `json:"to"`
-	Clock *clock      `json:"clock,omitempty"`
-	// Truth names the signal that the cards set beside the belief.
-	Truth string `json:"truth"`
-	// Dials names those that the cards have in place of the counts. The lanes then
-	// have frames only at the Samples, among which are the steps.
-	Dials   []string      `json:"dials,omitempty"`
-	Samples []record.Time `json:"samples,omitempty"`
-	// Steps rise from From to To.
-	Steps []record.Time `json:"steps"`
-	// Coarse means that the lanes have frames only at the steps.
-	Coarse bool `json:"coarse,omitempty"`
-	// Thinned tells the reader what was left out.
-	Thinned    string `json:"thinned,omitempty"`
-	Ticks      []tick `json:"ticks"`
-	ChartTicks []tick `json:"chartTicks"`
-	Axes       []axis `json:"axes"`
-	Cues       []cue  `json:"cues,omitempty"`
-	Lanes      []lane `json:"lanes"`
+	About string `json:"about"`
+	// Seconds are the instants at which the cursor can rest, and Times their readings on the clock.
+	Seconds instants `json:"seconds"`
+	Times   []string `json:"times"`
+	// Steps are indexes of instants. They rise from the first to the last.
+	Steps      []int         `json:"steps"`
+	Cue        track[cue]    `json:"cue"`
+	Marks      []mark        `json:"marks,omitempty"`
+	Ticks      []tick        `json:"ticks"`
+	ChartTicks []tick        `json:"chartTicks"`
+	Axes       []axis        `json:"axes"`
+	Legend     []legendEntry `json:"legend"`
+	Lanes      []card        `json:"lanes"`
 }
 
-// clock lets the script write an instant as [record.Clock] does.
-type clock struct {
-	// Start is the reading at time zero, in seconds since 1970 as if it were UTC.
-	Start float64 `json:"start"`
-	// Dated means that a later day has a date, and not only a number.
-	Dated bool `json:"dated,omitempty"`
-	// Changes are those for daylight saving within the run.
-	Changes []clockChange `json:"changes,omitempty"`
+// source is a lane, with what is worked out from it once.
+type source struct {
+	*record.Lane
+	run     *record.Recording
+	facts   *diagnosis.Diagnosis
+	spans   []record.Span
+	named   map[string]*record.Entity
+	beliefs map[string]*record.Belief
 }
 
-// clockChange says that from a time on, the clock is ahead of its first offset by so many seconds.
-type clockChange struct {
-	At float64 `json:"at"`
-	By int     `json:"by"`
-}
-
-func clockChanges(c record.Clock, duration record.Time) (changes []clockChange) {
-	if c.Zone == nil {
-		return nil
-	}
-	start := c.Start.In(c.Zone.Location)
-	_, first := start.Zone()
-	for _, at := start.ZoneBounds(); !at.IsZero() && record.Time(at.Sub(start)) <= duration; _, at = at.AddDate(0, 0, 2).ZoneBounds() {
-		_, offset := at.Zone()
-		changes = append(changes, clockChange{at.Sub(start).Seconds(), offset - first})
-	}
-	return changes
-}
-
-func newClock(c record.Clock, duration record.Time) *clock {
-	if c.Start == nil {
-		return nil
-	}
-	_, offset := c.Start.Zone()
-	start := c.Start.Unix() + int64(offset)
-	if c.Start.Year() == 0 { // a number as large as that year's would lose the milliseconds
-		const day = 24 * 60 * 60
-		start = (start%day + day) % day
-	}
-	return &clock{Start: float64(start) + float64(c.Start.Nanosecond())/1e9, Dated: c.Start.Year() != 0, Changes: clockChanges(c, duration)}
-}
-
-type lane struct {
-	Name   string       `json:"name"`
-	Type   string       `json:"type"`
-	Color  string       `json:"color"`
-	Marker theme.Marker `json:"marker"`
-	Dash   []float64    `json:"dash,omitempty"`
-	// Frames start at the show's From.
-	Frames []frame `json:"frames"`
-	// Charts are parallel to the show's Axes.
-	Charts []chart `json:"charts"`
-	Rows   []row   `json:"rows,omitempty"`
-	// Omitted counts the salient events that have no row.
-	Omitted      int                `json:"omitted,omitempty"`
-	Disturbances []record.Time      `json:"disturbances,omitempty"`
-	Violations   []record.Violation `json:"violations,omitempty"`
-	// Outages, Overloads and Partitions are bands on its charts.
-	Overloads  []band `json:"overloads,omitempty"`
-	Outages    []band `json:"outages,omitempty"`
-	Partitions []band `json:"partitions,omitempty"`
-	// Summary is shown from End on.
-	End     record.Time `json:"end"`
-	Summary string      `json:"summary,omitempty"`
-	Failed  bool        `json:"failed,omitempty"`
-}
-
-func newShow(r *record.Recording, o Options) show {
-	s := show{
-		About: about(r, o), From: o.From, To: o.To, Truth: truthSignal(r), Dials: dialNames(r),
-		Clock: newClock(r.Clock, r.Duration), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4),
-	}
-	if s.Clock != nil { // a time of day is twice as long as 30s
-		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)
-	}
-	for _, name := range o.Signals {
-		s.Axes = append(s.Axes, newAxis(r, name, o))
-	}
-	if r.IsFleet() {
-		s.Dials = nil
-	}
-	var fewerCues bool
-	s.Cues, fewerCues = cues(r, o)
-	cost, dearest := 0, 1
-	for i := range r.Lanes {
-		s.Lanes = append(s.Lanes, s.newLane(r, &r.Lanes[i], o))
-		for _, f := range s.Lanes[i].Frames {
-			cost, dearest = cost+f.cost(), max(dearest, f.cost())
-		}
-	}
-	limit := maxSteps
-	if s.Coarse = cost > maxFrames; s.Coarse {
-		limit = min(limit, share(maxFrames/dearest, r))
-	}
-	if s.Dials != nil { // each step costs every lane a frame
-		limit = min(limit, share(maxFrames/2, r))
-	}
-	var fewerSteps bool
-	if s.Steps, fewerSteps = s.steps(limit); s.Dials != nil {
-		s.sample(r, o)
-		for i := range s.Lanes {
-			rows := newStandings(r, &r.Lanes[i])
-			for j := range s.Lanes[i].Frames {
-				s.Lanes[i].Frames[j].Standings = rows.at(s.Lanes[i].Frames[j].At)
-			}
-		}
-	}
-	if s.Coarse {
-		for i := range s.Lanes {
-			s.Lanes[i].Frames = framesAt(s.Lanes[i].Frames, s.Steps)
-		}
-	}
-	if s.Coarse || fewerSteps || fewerCues {
-		s.Thinned = "This run is long, so only some of its moments are kept. Export a shorter part to see them all."
+func newSource(r *record.Recording, l *record.Lane) *source {
+	s := &source{Lane: l, run: r, facts: diagnosis.Of(r, l), spans: r.Spans(l), named: map[string]*record.Entity{}, beliefs: map[string]*record.Belief{}}
+	for i := range l.Entities {
+		s.named[l.Entities[i].Name] = &l.Entities[i]
 	}
 	return s
 }
 
-func (s *show) newLane(r *record.Recording, l *record.Lane, o Options) lane {
-	look := o.Theme.Lane(l.Position)
-	v := lane{
-		Name: l.Name, Type: l.Type, Color: theme.Hex(look.Color), Marker: look.Marker, Dash: look.Dash,
-		End:     max(min(l.End, o.To), o.From),
-		Summary: l.Summary.String(), Failed: l.Summary.Verdict == record.Failed,
+// belief returns the controller's belief about a signal, or nil.
+func (l *source) belief(signal string) *record.Belief {
+	b, known := l.beliefs[signal]
+	if !known {
+		b = l.run.Belief(l.Lane, signal)
+		l.beliefs[signal] = b
 	}
-	switch {
-	case v.Summary == "":
-		v.Summary = l.Stopped
-	case o.To < min(l.End, r.Horizon()):
-		v.Summary = "over the whole run: " + v.Summary
+	return b
+}
+
+func newShow(r *record.Recording, o Options) show {
+	s := show{About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
+	if r.Start != nil { // a time of day is twice as long as 30s
+		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)
 	}
-	for _, a := range s.Axes {
-		v.Charts = append(v.Charts, a.chart(r, l, o))
+	var lanes []*record.Lane
+	var sources []*source
+	var moments [][]diagnosis.Moment
+	for i := range r.Lanes {
+		l := newSource(r, &r.Lanes[i])
+		lanes, sources, moments = append(lanes, l.Lane), append(sources, l), append(moments, l.facts.Moments())
+		s.Lanes = append(s.Lanes, newCard(l, moments[i], o))
 	}
-	if s.Dials != nil {
-		v.Rows, v.Omitted = digestRows(r, l, o, share(maxRows, r))
-	} else {
-		v.Frames = frames(r, l, o)
-		v.Rows, v.Omitted = rows(l, o, share(maxRows, r))
+	stops := diagnosis.Stops(lanes, moments, diagnosis.Pace{From: o.From, To: o.To, Most: maxSteps, Burst: min(burst, (o.To-o.From)/100), Exact: true})
+	timeline := newTimeline(r)
+	firings := timeline.shown(o, maxFirings)
+	s.chooseInstants(sources, o, stops, firings)
+	s.Cue = timeline.cues(s.Seconds)
+
+	for _, name := range o.Signals {
+		s.Axes = append(s.Axes, newAxis(r, lanes, name, o))
 	}
-	for _, c := range s.Cues {
-		if c.What != "" && c.At >= o.From && slices.Contains(c.lanes, l.Name) {
-			v.Disturbances = append(v.Disturbances, c.At)
+	s.Marks = timeline.marks(firings, o, "")
+	gauges := chooseGauges(r, sources)
+	for i, l := range sources {
+		c := &s.Lanes[i]
+		c.fill(l, s.Seconds, gauges)
+		c.Caption = captions(r, stops, i, s.Seconds)
+		for _, a := range s.Axes {
+			c.Charts = append(c.Charts, a.chart(l, o))
+		}
+		violations := violationMarks(l, o)
+		c.Bands, c.Marks = bands(l, o), append(timeline.marks(firings, o, l.Name), violations...)
+		s.Marks = append(s.Marks, violations...)
+	}
+	s.Legend = s.legend(r)
+	return s
+}
+
+// chooseInstants lets the cursor rest on every step, on round times, and on as many as fit of the
+// listed events, the firings and the stages of spans.
+func (s *show) chooseInstants(lanes []*source, o Options, stops []diagnosis.Stop, firings []firing) {
+	r := lanes[0].run
+	steps := []record.Time{o.From, o.To}
+	for _, stop := range stops {
+		steps = append(steps, stop.At)
+	}
+	var others []record.Time
+	for _, c := range s.Lanes {
+		steps = append(steps, c.Summary.at)
+		for _, e := range c.Events {
+			others = append(others, e.at)
 		}
 	}
-	v.Disturbances = slices.Compact(v.Disturbances)
-	v.Outages, v.Overloads, v.Partitions = bands(r, l, o)
-	for _, breach := range l.Violations {
-		if breach.At <= o.To {
-			v.Violations = append(v.Violations, breach)
+	for _, f := range firings {
+		others = append(others, f.at)
+	}
+	for _, l := range lanes {
+		for _, span := range l.spans {
+			others = append(others, span.From, span.To)
+			for _, stage := range span.Stages {
+				others = append(others, stage.From)
+			}
 		}
 	}
-	return v
+	others = slices.DeleteFunc(others, func(t record.Time) bool { return t < o.From || t > o.To })
+	limit := share(maxInstants, r)
+	others = choose(sortedSet(others), limit, func(record.Time) int { return 0 })
+	s.Seconds = sortedSet(slices.Concat(steps, others, r.Ticks(o.From, o.To, min(maxRound, limit))))
+	for _, t := range s.Seconds {
+		s.Times = append(s.Times, r.Stamp(t))
+	}
+	for _, t := range sortedSet(steps) {
+		s.Steps = append(s.Steps, s.Seconds.index(t))
+	}
+}
+
+func sortedSet(times []record.Time) []record.Time {
+	slices.Sort(times)
+	return slices.Compact(times)
 }
 
 func about(r *record.Recording, o Options) string {
@@ -210,32 +164,3 @@ func about(r *record.Recording, o Options) string {
 }
 
 func share(limit int, r *record.Recording) int { return max(limit/max(len(r.Lanes), 1), minShare) }
-
-// choose keeps at most limit items, in their order. Lower ranks are served
-// first, and the rank that does not fit is sampled evenly.
-func choose[T comparable](items []T, limit int, rank func(T) int) []T {
-	if len(items) <= limit {
-		return items
-	}
-	var byRank [][]int
-	for i, item := range items {
-		r := rank(item)
-		for len(byRank) <= r {
-			byRank = append(byRank, nil)
-		}
-		byRank[r] = append(byRank[r], i)
-	}
-	var places []int
-	for _, group := range byRank {
-		n := min(len(group), limit-len(places))
-		for k := range n {
-			places = append(places, group[k*len(group)/n])
-		}
-	}
-	slices.Sort(places)
-	kept := make([]T, len(places))
-	for i, place := range places {
-		kept[i] = items[place]
-	}
-	return kept
-}

@@ -1,0 +1,226 @@
+package player
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
+	"github.com/loopsim/loopsim/sim/diagnosis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// card is one lane on the page.
+type card struct {
+	Name   string       `json:"name"`
+	Type   string       `json:"type"`
+	Color  string       `json:"color"`
+	Marker theme.Marker `json:"marker"`
+	Dash   []float64    `json:"dash,omitempty"`
+
+	Gauges []gauge `json:"gauges"`
+	// Decision is the controller's latest arithmetic, if it ever shows any.
+	Decision track[string] `json:"decision,omitempty"`
+	// Rows each hold an entity, or none. There are as many as are ever needed at once.
+	Rows      []track[*entityRow] `json:"rows,omitempty"`
+	Chips     track[[]chipGroup]  `json:"chips,omitempty"`
+	Standings []standing          `json:"standings,omitempty"`
+	Flags     track[[]flag]       `json:"flags"`
+
+	// Charts are parallel to the show's Axes.
+	Charts []chart `json:"charts"`
+	Bands  []band  `json:"bands,omitempty"`
+	Marks  []mark  `json:"marks,omitempty"`
+
+	Caption track[caption] `json:"caption"`
+	Summary summary        `json:"summary"`
+	Events  []event        `json:"events,omitempty"`
+	// Omitted tells the reader what the list of events lacks.
+	Omitted string `json:"omitted,omitempty"`
+}
+
+// summary is the lane's verdict and sentence, which are shown from its end on.
+type summary struct {
+	From    int            `json:"from"`
+	Verdict record.Verdict `json:"verdict"`
+	Mark    string         `json:"mark"`
+	Text    string         `json:"text"`
+	at      record.Time
+}
+
+// caption is what happened in a lane at the latest step, if anything did.
+type caption struct {
+	Time string `json:"time,omitempty"`
+	Text string `json:"text,omitempty"`
+}
+
+// standing is a row of a few words under a topic.
+type standing struct {
+	Topic  string        `json:"topic"`
+	Phrase track[phrase] `json:"phrase"`
+}
+
+type phrase struct {
+	Text string `json:"text"`
+	Tone tone   `json:"tone,omitempty"`
+}
+
+// flag is something that is wrong at the moment.
+type flag struct {
+	Text   string `json:"text"`
+	Detail string `json:"detail,omitempty"`
+	Tone   tone   `json:"tone"`
+}
+
+// newCard returns what a card has before the page's instants are chosen.
+func newCard(l *source, moments []diagnosis.Moment, o Options) card {
+	look := o.Theme.Lane(l.Position)
+	c := card{Name: l.Name, Type: l.Type, Color: theme.Hex(look.Color), Marker: look.Marker, Dash: look.Dash}
+
+	c.Summary = summary{Verdict: l.Summary.Verdict, at: max(min(l.End, o.To), o.From)}
+	text := cmp.Or(l.Summary.String(), l.Stopped)
+	if o.To < min(l.End, l.run.Horizon()) {
+		text = "over the whole run: " + text
+	}
+	c.Summary.Mark, c.Summary.Text = l.Summary.Verdict.Mark(), text+"."
+
+	var total int
+	c.Events, total = listEvents(l.run, l.Lane, moments, o, share(maxEvents, l.run))
+	switch {
+	case total == 0:
+		c.Omitted = "No events."
+	case l.AbridgedFrom != 0 && l.AbridgedFrom < o.To:
+		c.Omitted = fmt.Sprintf("Lists %d events. From %s on, only the causes of findings were recorded.", len(c.Events), l.run.When(l.AbridgedFrom))
+	case len(c.Events) < total:
+		c.Omitted = fmt.Sprintf("Lists %d of %d events.", len(c.Events), total)
+	}
+	return c
+}
+
+// fill reads the lane at every instant.
+func (c *card) fill(l *source, in instants, gauges gaugeChoice) {
+	c.Summary.From = in.index(c.Summary.at)
+	for i := range c.Events {
+		c.Events[i].From = in.index(c.Events[i].at)
+	}
+	for _, g := range gauges.large {
+		c.Gauges = append(c.Gauges, g.gauge(l, in))
+	}
+	for _, s := range gauges.small {
+		c.Standings = append(c.Standings, standing{s.Title(), sample(in, func(t record.Time) phrase { return l.signalPhrase(s, t) })})
+	}
+	c.Decision = decisions(l, in)
+	entities := newEntityView(l, in)
+	c.Rows, c.Chips = entities.rows(), entities.chips()
+	hasGauge := func(row standing) bool {
+		return slices.ContainsFunc(c.Gauges, func(g gauge) bool { return g.Name == row.Topic })
+	}
+	c.Standings = slices.Concat(c.Standings, slices.DeleteFunc(entities.standings(), hasGauge), standings(l, in))
+	c.Flags = sample(in, func(t record.Time) []flag {
+		return slices.Concat(l.obstacles(t), entities.unhealthy(t), l.staleSetpoint(t), l.violations(t))
+	})
+}
+
+func captions(r *record.Recording, stops []diagnosis.Stop, lane int, in instants) track[caption] {
+	var latest caption
+	next := 0
+	return sample(in, func(t record.Time) caption {
+		for ; next < len(stops) && stops[next].At <= t; next++ {
+			latest = caption{}
+			if m := stops[next].Captions[lane]; m.Text != "" {
+				latest = caption{Time: r.Stamp(m.At), Text: m.Text}
+			}
+		}
+		return latest
+	})
+}
+
+// decisions returns nil for a controller whose decisions have no arithmetic.
+func decisions(l *source, in instants) track[string] {
+	var all []*record.Event
+	for i := range l.Events {
+		if e := &l.Events[i]; e.Type == record.Decide && e.Working != nil && l.Owns(e.Actor) {
+			all = append(all, e)
+		}
+	}
+	if all == nil {
+		return nil
+	}
+	return sample(in, func(t record.Time) string {
+		t = min(t, l.End)
+		n := sort.Search(len(all), func(i int) bool { return all[i].At > t })
+		// A long lane leaves decisions out, so an old one need not be the latest.
+		if n == 0 || l.Loop.Period > 0 && t-all[n-1].At > 2*l.Loop.Period {
+			return ""
+		}
+		return all[n-1].Text
+	})
+}
+
+// standings has a row for each topic of the run, at all times, so that the cards line up.
+func standings(l *source, in instants) (rows []standing) {
+	topics := l.Topics()
+	for _, name := range l.run.TopicNames() {
+		i := slices.IndexFunc(topics, func(t record.Topic) bool { return t.Name() == name })
+		rows = append(rows, standing{name, sample(in, func(t record.Time) phrase {
+			if i < 0 {
+				return phrase{}
+			}
+			now, stands := topics[i].At(t, record.EndOf(t).After)
+			switch {
+			case !stands:
+				return phrase{}
+			case now.Bad:
+				return phrase{now.Text, bad}
+			default:
+				return phrase{Text: now.Text}
+			}
+		})})
+	}
+	return rows
+}
+
+// obstacles returns the spans in force that have words of their own.
+func (l *source) obstacles(t record.Time) (flags []flag) {
+	for i := range l.spans {
+		if s := &l.spans[i]; s.Text != "" && s.Holds(record.EndOf(min(t, l.End))) {
+			flags = append(flags, flag{Text: s.Text, Tone: toneOf(s.Health)})
+		}
+	}
+	return flags
+}
+
+// staleSetpoint says what the controller takes its setpoint to be, if that is wrong.
+func (l *source) staleSetpoint(t record.Time) []flag {
+	name := l.Loop.Setpoint
+	belief := l.belief(name)
+	if belief == nil {
+		return nil
+	}
+	believed := belief.At(record.EndOf(t))
+	if !believed.Wrong(l.value(name, t), 0) {
+		return nil
+	}
+	return []flag{{Text: fmt.Sprintf("believes %s is %s", name, format(l.run.Signal(name), believed.Value)), Tone: bad}}
+}
+
+func (l *source) violations(t record.Time) (flags []flag) {
+	for _, v := range l.Violations {
+		if v.At <= t {
+			flags = append(flags, flag{"✕ " + v.Invariant, v.Detail, bad})
+		}
+	}
+	return flags
+}
+
+func toneOf(h record.Health) tone {
+	switch h {
+	case record.Critical:
+		return bad
+	case record.Warning:
+		return warning
+	default:
+		return ""
+	}
+}
