@@ -54,7 +54,7 @@ func (d *Cached) Setup(m *manager.Manager, sensors api.Sensors) {
 
 // Loop describes the controller.
 func (d *Cached) Loop() Loop {
-	loop := d.loop(ByCache)
+	loop := d.loop(api.ByCache)
 	if d.guard != noGuard {
 		loop.Decides += ", guarded by " + string(d.guard)
 	}

@@ -65,15 +65,14 @@ func (d *Edge) Setup(m *manager.Manager, sensors api.Sensors) {
 	manager.Handle(m, api.Pods, d.onRestart, c.podChanged)
 }
 
-// Loop describes the controller.
-func (*Edge) Loop() Loop {
-	return Loop{Wakes: "on each event", Decides: "applies the change", Feedback: ByEvents, Files: []string{"edge.go"}}
-}
+// Role says what the controller needs and what it looks after.
+func (*Edge) Role() api.Role { return api.LookingAfter(api.PodsPart) }
 
-// DatabaseLoop describes it on a database.
-func (d *Edge) DatabaseLoop() Loop {
-	loop := d.Loop()
-	loop.Commands, loop.Files = true, []string{"script/edge.go", "script/hands.go"}
-	loop.MaxSize = d.script.MaxSize()
+// Loop describes the controller.
+func (d *Edge) Loop() Loop {
+	loop := Loop{Wakes: "on each event", Decides: "applies the change", Feedback: api.ByEvents, Files: []string{"edge.go"}}
+	db := loop
+	db.Acts, db.MaxSize, db.Files = CommandsPostgres, d.script.MaxSize(), []string{"script/edge.go", "script/hands.go"}
+	loop.On = map[api.Part]Loop{api.DatabasePart: db}
 	return loop
 }

@@ -67,4 +67,4 @@ func (d *Level) Setup(m *manager.Manager, sensors api.Sensors) {
 }
 
 // Loop describes the controller.
-func (d *Level) Loop() Loop { return d.loop(ByLiveReads) }
+func (d *Level) Loop() Loop { return d.loop(api.ByLiveReads) }

@@ -49,13 +49,6 @@ func (d *OpenLoop) Fields() []decl.Field {
 	return []decl.Field{decl.Option("gain", decl.Number(&d.gain, -api.MaxLevel, api.MaxLevel), "1", "On a linear plant, the control is the target times this.")}
 }
 
-// LinearLoop describes the controller on a transfer function.
-func (d *OpenLoop) LinearLoop() Loop {
-	loop := d.Loop()
-	loop.Decides = "target × " + record.Number(d.gain) + ", never checks"
-	return loop
-}
-
 // Setup has the controller take commands.
 func (d *OpenLoop) Setup(m *manager.Manager, sensors api.Sensors) {
 	if plant := sensors.Linear(); plant != nil {
@@ -65,7 +58,14 @@ func (d *OpenLoop) Setup(m *manager.Manager, sensors api.Sensors) {
 	manager.HandleCommands(m, api.Clusters, openLoop{client.For(api.Pods, client.Live)}.scale)
 }
 
+// Role says what the controller needs and what it looks after.
+func (*OpenLoop) Role() api.Role { return api.LookingAfter(api.PodsPart, api.LinearPart) }
+
 // Loop describes the controller.
-func (*OpenLoop) Loop() Loop {
-	return Loop{Wakes: "when told", Decides: "runs the commands, never checks", Files: []string{"openloop.go"}}
+func (d *OpenLoop) Loop() Loop {
+	loop := Loop{Wakes: "when told", Decides: "runs the commands, never checks", Files: []string{"openloop.go"}}
+	linear := loop
+	linear.Decides = "target × " + record.Number(d.gain) + ", never checks"
+	loop.On = map[api.Part]Loop{api.LinearPart: linear}
+	return loop
 }

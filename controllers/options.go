@@ -33,9 +33,9 @@ func (o *counting) samples(sensors api.Sensors) manager.Feed {
 	return nil
 }
 
-func (o *counting) feedback(otherwise Feedback) Feedback {
+func (o *counting) feedback(otherwise api.Feedback) api.Feedback {
 	if o.ready {
-		return ByReadySensor
+		return api.ByReadySensor
 	}
 	return otherwise
 }
@@ -92,7 +92,7 @@ func (o *loopOptions) run(m *manager.Manager, sensors api.Sensors, r *level) {
 	c.Resync(o.resync).WakeOn(o.samples(sensors))
 }
 
-func (o *loopOptions) loop(reads Feedback) Loop {
+func (o *loopOptions) loop(reads api.Feedback) Loop {
 	wakes := []string{"on events"}
 	if o.Coalesce > 0 {
 		wakes[0] = decl.FormatDuration(o.Coalesce) + " after an event"
@@ -115,3 +115,6 @@ func (o *loopOptions) loop(reads Feedback) Loop {
 	}
 	return Loop{Wakes: decl.And(wakes), Decides: "closes the gap", Feedback: o.feedback(reads), Period: o.resync, Files: files}
 }
+
+// Role says what the controller needs and what it looks after.
+func (*loopOptions) Role() api.Role { return api.LookingAfter(api.PodsPart) }

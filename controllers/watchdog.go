@@ -47,18 +47,18 @@ func (d *Watchdog) Setup(m *manager.Manager, sensors api.Sensors) {
 	m.Reconcile(w, manager.Options{}).Poll(d.period).WakeOn(d.samples(sensors))
 }
 
+// Role says what the controller needs and what it looks after.
+func (*Watchdog) Role() api.Role { return api.LookingAfter(api.PodsPart) }
+
 // Loop describes the controller.
 func (d *Watchdog) Loop() Loop {
-	return Loop{
-		Wakes: "every " + decl.FormatDuration(d.period), Decides: "closes the gap", Feedback: d.feedback(ByLiveReads),
+	loop := Loop{
+		Wakes: "every " + decl.FormatDuration(d.period), Decides: "closes the gap", Feedback: d.feedback(api.ByLiveReads),
 		Period: d.period, Files: append([]string{"watchdog.go"}, d.files()...),
 	}
-}
-
-// DatabaseLoop describes the script.
-func (d *Watchdog) DatabaseLoop() Loop {
-	loop := d.Loop()
-	loop.Decides, loop.Feedback, loop.Commands, loop.Files = "fixes what it finds", ByProbes, true, []string{"script/watchdog.go", "script/hands.go"}
-	loop.MaxSize = d.script.MaxSize()
+	db := loop
+	db.Decides, db.Feedback, db.Files = "fixes what it finds", api.ByProbes, []string{"script/watchdog.go", "script/hands.go"}
+	db.Acts, db.MaxSize = CommandsPostgres, d.script.MaxSize()
+	loop.On = map[api.Part]Loop{api.DatabasePart: db}
 	return loop
 }

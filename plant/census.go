@@ -146,3 +146,11 @@ func (c *Counts) add(change Counts) {
 	c.Ready += change.Ready
 	c.Serving += change.Serving
 }
+
+// Adopt makes a Pod that no cluster owns directly count for another cluster.
+func (c *Census) Adopt(pod *kube.Object, cluster kube.UID) {
+	counts := countPod(pod)
+	c.add(c.strays[pod.UID], Counts{Replicas: -counts.Replicas, Ready: -counts.Ready})
+	c.strays[pod.UID] = cluster
+	c.add(cluster, counts)
+}

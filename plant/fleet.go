@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
-	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -37,7 +36,8 @@ func (f *Fleet) clusterFields() []decl.Field {
 	}
 }
 
-func (f *Fleet) otherPodsField() decl.Field {
+// OtherPodsField declares the Pods that belong to no cluster.
+func (f *Fleet) OtherPodsField() decl.Field {
 	return decl.Option("otherPods", decl.Count(&f.OtherPods, 0, MaxPods), "0", "Pods of other applications in the same namespaces, labelled app=web. They never change, and a Pod cache with no selector holds them all.")
 }
 
@@ -129,39 +129,13 @@ func (c *Config) whose(name string) record.Concern {
 }
 
 func (c *Config) checkFleet() *decl.Problem {
-	pods := c.Count * c.Spec.Replicas
-	switch room := c.Nodes.Count * c.Nodes.Capacity; {
-	case pods+c.OtherPods > MaxPods:
+	if pods := c.Count*c.Spec.Replicas + c.OtherPods; pods > MaxPods {
 		return &decl.Problem{
 			Key:  "cluster.count",
-			What: fmt.Sprintf("that makes %d Pods, past the limit of %d that a Kubernetes cluster holds", pods+c.OtherPods, MaxPods), Cure: "lower count, replicas or plant.otherPods",
-		}
-	case c.Count > 1 && c.Nodes.Count != nodes.Enough && pods > room:
-		return &decl.Problem{
-			Key:  "plant.nodes",
-			What: fmt.Sprintf("%d Pods cannot be running on %s of %d each", pods, record.Plural(c.Nodes.Count, "node"), c.Nodes.Capacity),
-			Cure: fmt.Sprintf("give %d nodes or enough, or raise plant.podsPerNode", (pods+c.Nodes.Capacity-1)/c.Nodes.Capacity),
+			What: fmt.Sprintf("that makes %d Pods, past the limit of %d that a Kubernetes cluster holds", pods, MaxPods), Cure: "lower count, replicas or plant.otherPods",
 		}
 	}
 	return nil
-}
-
-// enoughNodes returns how many a fleet starts on. Pods are dealt to them in turn, so
-// with a factor in common with the replicas, some nodes would have only primaries.
-func (c *Config) enoughNodes() int {
-	replicas := c.Spec.Replicas
-	if c.Count <= 1 || replicas == 0 {
-		return 0
-	}
-	for n := max(replicas, (c.Count*replicas+c.Nodes.Capacity-1)/c.Nodes.Capacity); ; n++ {
-		a, b := n, replicas
-		for b != 0 {
-			a, b = b, a%b
-		}
-		if a == 1 {
-			return n
-		}
-	}
 }
 
 // seedOtherPods comes before anything watches: their nodes are not in the model.

@@ -73,7 +73,7 @@ func TestUpdatesGoOnUntilAFullDiskNeedsMoreWAL(t *testing.T) {
 }
 
 func TestADiskThatASlotFills(t *testing.T) {
-	byHand(t, func(c *plant.Config) { c.Postgres.Clients.WriteRate, c.Postgres.Clients.Growth = 100e6, 0 }, func(r rig) {
+	byHand(t, func(c *plant.Config) { options(c).Clients.WriteRate, options(c).Clients.Growth = 100e6, 0 }, func(r rig) {
 		r.do(standby, api.Stop)
 		r.ctx.Sleep(time.Hour)
 		r.do(primary, api.Restart)

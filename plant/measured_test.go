@@ -163,7 +163,7 @@ func TestPromotionFencesNothingAndKeepsNoSlots(t *testing.T) {
 }
 
 func TestAnIdlePrimaryDivergesByShuttingDown(t *testing.T) {
-	byHand(t, func(c *plant.Config) { c.Postgres.Clients.Load = postgres.Load{Connections: 1} }, func(r rig) {
+	byHand(t, func(c *plant.Config) { options(c).Clients.Load = postgres.Load{Connections: 1} }, func(r rig) {
 		r.do(standby, api.Promote)
 		r.is("the old primary steps down", r.try(primary, api.Command{Verb: api.Demote, Instance: standby}) == nil)
 		r.is("it cannot follow the new one", r.health(primary).Trouble == api.Diverged)
@@ -179,7 +179,7 @@ func TestSlotsRetainWAL(t *testing.T) {
 	const mb = decl.MiB
 	idle := func(keep int64) func(*plant.Config) {
 		return func(c *plant.Config) {
-			c.Spec.Parameters.MaxWALSize, c.Spec.Parameters.MaxSlotWAL, c.Postgres.Clients.Load = 64*mb, keep, postgres.Load{Connections: 1}
+			c.Spec.Parameters.MaxWALSize, c.Spec.Parameters.MaxSlotWAL, options(c).Clients.Load = 64*mb, keep, postgres.Load{Connections: 1}
 		}
 	}
 	checkpoint := func(r rig) { r.ctx.Sleep(6 * time.Minute) }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/parts"
+	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -20,7 +22,7 @@ const primary, standby = "db-0", "db-1"
 // rig is a primary and a standby with no controller, and a shell on each.
 type rig struct {
 	*testing.T
-	*plant.Plant
+	*pods.Pods
 	ctx    *client.Context
 	db     api.Database
 	pg     *postgres.Cluster
@@ -38,18 +40,18 @@ func (unobserved) Committed(client.Call, *kube.Object)            {}
 // Postgres starts in 0.2 s, as it did on a bare machine.
 func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
 	t.Helper()
-	config := plant.Config{Shape: plant.Shape{Database: true}}
-	decl.SetDefaults(slices.Concat(config.ClusterFields(), config.Fields(), config.SensorFields(), config.Postgres.Clients.Fields()))
-	config.Spec.Replicas, config.Nodes.PodStart = 2, sim.Fixed(200*time.Millisecond)
+	config := plant.Config{Shape: parts.All.Shape(api.DatabasePart)}
+	decl.SetDefaults(config.Sections(parts.All))
+	config.Spec.Replicas, plant.OptionsOf[pods.Options](&config).Nodes.PodStart = 2, sim.Fixed(200*time.Millisecond)
 	if change != nil {
 		change(&config)
 	}
 	k, lane, finished := sim.New(1), new(record.Lane), false
 	defer k.Close()
 	server := kube.NewServer(k, record.NewRecorder(k, lane, record.Full, sim.MaxDuration, 0), kube.Config{})
-	p := plant.New(server, config, api.Needs{}, sim.MaxDuration)
+	p := plant.New(server, config, api.Role{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
-		session(rig{t, p, client.NewConn(server, "person", "person", unobserved{}).NewContext(process), p.Senses(true).Database(), p.Postgres.Clusters[0], server, lane})
+		session(rig{t, pods.Of(p), client.NewConn(server, "person", "person", unobserved{}).NewContext(process), api.Sensors(p.Senses(true).Of).Database(), postgres.FleetOf(p).Clusters[0], server, lane})
 		finished = true
 	})
 	if err := k.Run(100 * time.Hour); err != nil || !finished {
@@ -122,3 +124,5 @@ func (r rig) clean() bool {
 	h := r.health(standby)
 	return h.Up && h.Streaming && h.Trouble == "" && r.instance(standby).Lag.Value < 0.1
 }
+
+func options(c *plant.Config) *postgres.Options { return plant.OptionsOf[postgres.Options](c) }

@@ -1,88 +1,203 @@
 package plant
 
-import "github.com/loopsim/loopsim/plant/api"
+import (
+	"slices"
 
-// Shape says which parts a scenario's plant has. It is the same in every lane.
-// The zero value is Pods alone.
-type Shape struct {
-	// Database makes the Pods a database.
-	Database bool
-	// Loaded puts read load on them, and Autoscaled has some lane size them to it.
-	Loaded, Autoscaled bool
-	// Analog puts a transfer function in their place.
-	Analog bool
-	Parts  api.Parts
-}
-
-// Parts say of each optional part which keys of a scenario bring it, and how else to get it.
-var Parts = []struct {
-	Part api.Parts
-	Keys []string
-	Cure string
-}{
-	{api.Processes, nil, "give a controller copies, shards, leaderElection or qps"},
-	{api.Finalizers, nil, "add a controller that uses a finalizer, such as protector"},
-	{api.Reports, nil, "add a reporter"},
-	{api.InCloud, []string{"plant.cloud"}, "add a controller that calls the cloud, such as provisioner"},
-	{api.Fleet, []string{"cluster.count", "cluster.namespaces", "plant.otherPods"}, "make it a fleet, as with cluster: {count: 100}"},
-	{api.Rollouts, []string{"cluster.image"}, "give cluster an image, such as v1, and add a deployment"},
-	{api.Git, []string{"git"}, "add a gitops controller"},
-	{api.Cron, nil, "give cluster a backup, such as hourly, and add a kopf controller"},
-	{api.Access, []string{"cluster.secret"}, "add a stack controller"},
-}
-
-// DatabaseKeys are the keys of a scenario that make its plant a database.
-var DatabaseKeys = []string{
-	"cluster.storage", "cluster.ephemeral", "cluster.version", "cluster.synchronous", "cluster.parameters", "cluster.pooler",
-	"cluster.certificates", "cluster.backup", "clients", "plant.postgres", "plant.storage", "plant.network", "plant.initial",
-	"sensors.disk", "sensors.health", "load.writes", "load.writeRate", "load.connections",
-}
-
-// TrafficKeys are those that put read load on it.
-var TrafficKeys = []string{"traffic", "sensors.cpu", "load.traffic"}
-
-// LinearKeys are those of a transfer function.
-var LinearKeys = []string{"plant.linear", "sensors.output"}
-
-// The cures for asking a plant for what it lacks.
-const (
-	noDatabase = "make it a database: give cluster a storage, such as 10Gi, or add an operator"
-	NoTraffic  = "put load on it, as with traffic: {rate: 200/s}"
-	NoLinear   = "make it one, as with plant: {linear: {num: [2], den: [30, 1]}}"
-	noPods     = "remove plant.linear, which stands in place of the cluster"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// String names the plant, for a message.
-func (s Shape) String() string {
-	switch {
-	case s.Analog:
-		return "a transfer function"
-	case s.Database:
-		return "a database"
-	case s.Loaded:
-		return "stateless Pods"
-	default:
-		return "Pods alone"
+// List is some parts. Their order is that of their options, signals and metrics.
+type List []*Part
+
+// Named returns the part with a name, or nil.
+func (l List) Named(name api.Part) *Part {
+	for _, p := range l {
+		if p.Name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+// Select returns the parts of a plant that is asked for some by name.
+func (l List) Select(wanted ...api.Part) (parts List) {
+	for _, p := range l {
+		asked := slices.Contains(wanted, p.Name)
+		if asked && p.Standalone != nil {
+			return List{p}
+		}
+		if p.Always || asked && (p.Requires == "" || slices.Contains(wanted, p.Requires)) {
+			parts = append(parts, p)
+		}
+	}
+	return parts
+}
+
+// Shape is the parts that a scenario's plant has, and what is observed of them. It is the
+// same in every lane, and never changes.
+type Shape struct {
+	// Parts are the plant's, and Known are all that exist.
+	Parts, Known List
+	// Standalone is nil if the plant has a cluster.
+	Standalone *Standalone
+	Signals    []decl.Signal
+	// Metrics are in the order of a lane's Values.
+	Metrics []decl.Metric
+	// setpoints holds the place of each signal's setpoint, or -1.
+	setpoints []int
+	counters  []counter
+}
+
+// Shape returns that of a plant that is asked for some parts by name.
+func (l List) Shape(wanted ...api.Part) *Shape {
+	s := &Shape{Parts: l.Select(wanted...), Known: l, counters: counters}
+	if s.Standalone = s.Parts[0].Standalone; s.Standalone != nil {
+		s.counters = slices.DeleteFunc(slices.Clone(counters), func(c counter) bool { return c.name != reconciles })
+	}
+	s.declare(s.Parts)
+	return s
+}
+
+// Everything returns every signal and metric that some plant has.
+func (l List) Everything() *Shape {
+	s := &Shape{Parts: l, Known: l, counters: counters}
+	s.declare(nil)
+	for _, p := range l {
+		if p.ReviseSignal == nil {
+			continue
+		}
+		for _, m := range l.Shape(p.Name, p.Requires).Metrics {
+			if !s.Measures(m.Name) {
+				s.Metrics = append(s.Metrics, m)
+			}
+		}
+	}
+	return s
+}
+
+// declare lists the signals and metrics, as some parts revise them.
+func (s *Shape) declare(revisers List) {
+	for _, p := range s.Parts {
+		for _, signal := range p.Signals {
+			var headlines []string
+			for _, r := range revisers {
+				if r.ReviseSignal != nil {
+					r.ReviseSignal(&signal)
+				}
+				if r.Headlines != nil && headlines == nil {
+					headlines = r.Headlines(signal)
+				}
+			}
+			s.Signals, s.Metrics = append(s.Signals, signal), append(s.Metrics, statisticsOf(signal, headlines)...)
+		}
+	}
+	for _, signal := range s.Signals {
+		s.setpoints = append(s.setpoints, s.place(signal.Setpoint))
+	}
+	for _, p := range s.Parts {
+		for _, m := range p.Metrics {
+			s.Metrics = append(s.Metrics, m.Metric)
+		}
+	}
+	// Beside what the users of a plant went through, the counters are details.
+	leads := !slices.ContainsFunc(revisers, func(p *Part) bool { return !p.Always && p.Noun != "" })
+	for _, m := range s.Counters() {
+		m.Whole, m.Headline = true, leads
+		s.Metrics = append(s.Metrics, m)
 	}
 }
 
-// Lacks returns the cure for the first part of another shape that s has not, or "".
-func (s Shape) Lacks(other Shape) string {
-	switch {
-	case s.Analog && !other.Analog:
-		return noPods
-	case other.Analog && !s.Analog:
-		return NoLinear
-	case other.Database && !s.Database:
-		return noDatabase
-	case other.Loaded && !s.Loaded:
-		return NoTraffic
-	case other.Autoscaled && !s.Autoscaled:
-		return "add an autoscaler, such as hpa"
+// Counters returns the metrics that count what the controller under test did.
+func (s *Shape) Counters() (all []decl.Metric) {
+	for _, p := range s.Parts {
+		for _, m := range p.Counters {
+			all = append(all, m.Metric)
+		}
 	}
-	for _, p := range Parts {
-		if other.Parts.Has(p.Part) && !s.Parts.Has(p.Part) {
-			return p.Cure
+	for _, c := range s.counters {
+		all = append(all, decl.Metric{Name: c.name, Doc: c.doc})
+	}
+	return all
+}
+
+func (s *Shape) place(signal string) int {
+	return slices.IndexFunc(s.Signals, func(d decl.Signal) bool { return d.Name == signal })
+}
+
+// Has reports whether the plant has a part. A nil shape has none.
+func (s *Shape) Has(part api.Part) bool { return s != nil && s.Parts.Named(part) != nil }
+
+// Measures reports whether the plant has a signal or a metric.
+func (s *Shape) Measures(name string) bool {
+	return slices.ContainsFunc(s.Metrics, func(m decl.Metric) bool { return m.Name == name || m.Signal == name })
+}
+
+// Lead returns the first optional part of which says is true, or else one that is always there, or else an empty part.
+func (s *Shape) Lead(says func(*Part) bool) *Part {
+	lead := new(Part)
+	for _, p := range s.Parts {
+		switch {
+		case !says(p):
+		case !p.Always:
+			return p
+		default:
+			lead = p
+		}
+	}
+	return lead
+}
+
+// String names the plant, for a message.
+func (s *Shape) String() string { return s.Lead(func(p *Part) bool { return p.Noun != "" }).Noun }
+
+// Lacks returns how to get a part, or "" if the plant has it.
+func (s *Shape) Lacks(name api.Part) string {
+	switch p := s.Known.Named(name); {
+	case s.Has(name):
+		return ""
+	case s.Standalone != nil:
+		return "remove " + s.Standalone.Key + ", which stands in place of the cluster"
+	case p.Requires != "" && !s.Has(p.Requires):
+		return s.Lacks(p.Requires)
+	default:
+		return p.Hint
+	}
+}
+
+// Lacking refuses a plant that lacks a part.
+func (s *Shape) Lacking(name api.Part) *decl.Problem {
+	if s.Has(name) {
+		return nil
+	}
+	return &decl.Problem{What: "this plant is " + s.String(), Cure: s.Lacks(name)}
+}
+
+// LackingNamed is Lacking, for a part that is best known by a thing that it has.
+func (s *Shape) LackingNamed(name api.Part, thing string) *decl.Problem {
+	if s.Has(name) {
+		return nil
+	}
+	return &decl.Problem{What: "this plant has no " + thing, Cure: s.Lacks(name)}
+}
+
+// HintFor returns how to get a signal or a metric that the plant lacks.
+func (s *Shape) HintFor(name string) string {
+	if s.Standalone != nil {
+		var own []string
+		for _, signal := range s.Signals {
+			if !slices.ContainsFunc(s.Signals, func(d decl.Signal) bool { return d.Belief == signal.Name }) {
+				own = append(own, signal.Name)
+			}
+		}
+		return "its signals are " + decl.And(own)
+	}
+	// A part that requires another has that one's metrics too, so it is tried second.
+	for _, dependent := range []bool{false, true} {
+		for _, p := range s.Known {
+			if (p.Requires != "") == dependent && s.Known.Shape(p.Name, p.Requires).Measures(name) {
+				return s.Lacks(p.Name)
+			}
 		}
 	}
 	return ""

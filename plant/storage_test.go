@@ -9,6 +9,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -67,7 +68,7 @@ func TestAResizeIsTheDeviceAndThenTheFilesystem(t *testing.T) {
 func TestAFailedOperationIsTriedAgainWithBackoff(t *testing.T) {
 	byHand(t, nil, func(r rig) {
 		hits := 0
-		r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
+		postgres.FleetOf(r.Plant).Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
 		_ = r.ask(primary, 20)
 		// The device's 30 s; three halves of 10 s, with waits of 0.5, 1 and 2 s; and 10 s.
 		r.ctx.Sleep(58500*time.Millisecond - time.Millisecond)
@@ -87,7 +88,7 @@ func TestEachOperationHasItsOwnersBackoff(t *testing.T) {
 		storage.Mount: kubelet, storage.ResizeFilesystem: kubelet,
 	} {
 		byHand(t, nil, func(r rig) {
-			r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: op, Count: len(want), Until: sim.Never, Hits: new(int)})
+			postgres.FleetOf(r.Plant).Storage().Arm(r.pg.Key(), storage.Fault{Operation: op, Count: len(want), Until: sim.Never, Hits: new(int)})
 			pod := r.addInstance(2)
 			r.ctx.Sleep(time.Hour)
 			_ = r.ask(pod.Name, 20)
@@ -103,7 +104,7 @@ func TestEachOperationHasItsOwnersBackoff(t *testing.T) {
 
 func TestAMountsBackoffEndsWhenItsVolumeIsDetached(t *testing.T) {
 	byHand(t, nil, func(r rig) {
-		r.Postgres.Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.Mount, Count: 10, Until: sim.Never, Hits: new(int)})
+		postgres.FleetOf(r.Plant).Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.Mount, Count: 10, Until: sim.Never, Hits: new(int)})
 		pod := r.addInstance(2)
 		r.ctx.Sleep(150 * time.Second) // the ninth failure was at 140 s
 		_, _ = r.server.Delete("person", api.Pods.Kind, pod.Key)
@@ -137,7 +138,7 @@ func (r rig) retryWaits() (waits []string) {
 
 func TestTheProviderAllowsFourResizesInAnyDay(t *testing.T) {
 	byHand(t, func(c *plant.Config) {
-		c.Storage.PerDay, c.Postgres.Initial.Resizes = 4, []time.Duration{20 * time.Hour, 2 * time.Hour}
+		options(c).Storage.PerDay, options(c).Initial.Resizes = 4, []time.Duration{20 * time.Hour, 2 * time.Hour}
 	}, func(r rig) {
 		for gi := range int64(3) {
 			_ = r.ask(primary, 11+gi)

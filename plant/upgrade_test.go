@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
 )
 
 // pg_upgrade renames the old pg_control after it has restored the schema, and before it links any file.
@@ -22,7 +22,7 @@ func TestAnUpgradeThatIsCutOff(t *testing.T) {
 				r.do(primary, api.Prepare, api.Stop)
 				r.is("pg_upgrade starts", r.db.Run(r.ctx, primary, time.Second, api.Command{Verb: api.Upgrade}) == nil)
 				r.ctx.Sleep(c.after)
-				r.FailNodes(plant.Aim{Cluster: r.pg.Key(), Target: primary, Count: 1, Hits: new(int)}, time.Second)
+				r.FailNodes(pods.Aim{Cluster: r.pg.Key(), Target: primary, Count: 1, Hits: new(int)}, time.Second)
 				r.ctx.Sleep(20 * time.Second)
 				r.do(primary, api.Start)
 				h := r.health(primary)

@@ -100,19 +100,16 @@ func (d *PID) trackingTime() float64 {
 	}
 }
 
-// Aim says what it is after, on Pods.
-func (d *PID) Aim() api.Aim { return d.aim(d.Limits, d.Deadband) }
+// Role says what the controller needs and what it looks after.
+func (d *PID) Role() api.Role { return d.role(d.Limits, d.Deadband) }
 
 // Loop describes the controller.
-func (d *PID) Loop() controllers.Loop { return onPods(d.LinearLoop()) }
-
-// LinearLoop describes it on a transfer function.
-func (d *PID) LinearLoop() controllers.Loop {
+func (d *PID) Loop() controllers.Loop {
 	loop := d.loop(describe(d.Gains), "classic/pid.go")
 	if d.Kp != 0 {
 		loop.Tuning = []record.Option{{Path: "kp", Try: record.Number(d.Kp / 2)}, {Path: "kp", Try: record.Number(2 * d.Kp)}}
 	}
-	return loop
+	return onPods(loop)
 }
 
 func describe(g analysis.Gains) string {
@@ -158,17 +155,20 @@ func (w *wiring) run(m *manager.Manager, sensors api.Sensors, build func(api.Pro
 	}
 }
 
-// aim allows a Pod at the least, since no whole number of them meets a target exactly.
-func (w *wiring) aim(limits api.Limits, slack float64) api.Aim {
-	return api.Aim{Utilization: w.Target, Slack: max(int(math.Ceil(slack)), 1), Least: int(podLimits.Clamp(limits.Min)), Most: int(podLimits.Clamp(limits.Max))}
+// role allows the count to be off by at least one Pod, since no whole number of them meets a target exactly.
+func (w *wiring) role(limits api.Limits, slack float64) api.Role {
+	aim := api.Aim{Utilization: w.Target, Slack: max(int(math.Ceil(slack)), 1), Least: int(podLimits.Clamp(limits.Min)), Most: int(podLimits.Clamp(limits.Max))}
+	return api.Role{LooksAfter: []api.Part{api.ScalingPart, api.LinearPart}, Aim: &aim}
 }
 
 func (w *wiring) loop(decides, file string) controllers.Loop {
-	return controllers.Loop{Wakes: "every " + decl.FormatDuration(w.Period), Decides: decides, Feedback: controllers.ByOutput, Period: w.Period, Files: []string{file}}
+	return controllers.Loop{Wakes: "every " + decl.FormatDuration(w.Period), Decides: decides, Feedback: api.ByOutput, Period: w.Period, Files: []string{file}}
 }
 
+// onPods returns the loop on Pods, given the loop on a transfer function.
 func onPods(loop controllers.Loop) controllers.Loop {
-	loop.Feedback, loop.Files = controllers.ByCPU, append(loop.Files, "classic/replicas.go")
+	loop.On = map[api.Part]controllers.Loop{api.LinearPart: loop}
+	loop.Feedback, loop.Files = api.ByCPU, append(loop.Files, "classic/replicas.go")
 	return loop
 }
 

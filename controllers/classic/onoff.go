@@ -72,17 +72,14 @@ func (d *OnOff) Setup(m *manager.Manager, sensors api.Sensors) {
 	d.run(m, sensors, func(p api.Process) manager.Reconciler { return &onOff{p, limits, d.hysteresis} })
 }
 
-// Aim says what it is after, on Pods.
-func (d *OnOff) Aim() api.Aim { return d.aim(d.positions(fewPods), d.hysteresis) }
+// Role says what the controller needs and what it looks after.
+func (d *OnOff) Role() api.Role { return d.role(d.positions(fewPods), d.hysteresis) }
 
 // Loop describes the controller.
-func (d *OnOff) Loop() controllers.Loop { return onPods(d.LinearLoop()) }
-
-// LinearLoop describes it on a transfer function.
-func (d *OnOff) LinearLoop() controllers.Loop {
+func (d *OnOff) Loop() controllers.Loop {
 	decides := "on or off"
 	if d.hysteresis > 0 {
 		decides += ", " + short(d.hysteresis) + " past the target"
 	}
-	return d.loop(decides, "classic/onoff.go")
+	return onPods(d.loop(decides, "classic/onoff.go"))
 }

@@ -13,10 +13,9 @@ type Provisioner struct{ keeping }
 // Fields declares the options.
 func (d *Provisioner) Fields() []decl.Field { return d.fields() }
 
-// Tenant says what it undertakes.
-func (d *Provisioner) Tenant(t *api.Tenancy) {
-	t.Balancer = true
-	d.tenant(t, api.BalancerFinalizer)
+// Role says what the controller needs and what it looks after.
+func (d *Provisioner) Role() api.Role {
+	return d.role(api.Tenancy{Balancer: true}, api.BalancerFinalizer)
 }
 
 // Setup builds the controller.
@@ -43,11 +42,8 @@ func (d *Saga) Fields() []decl.Field {
 	}, d.fields()...)
 }
 
-// Tenant says what it undertakes.
-func (d *Saga) Tenant(t *api.Tenancy) {
-	t.Stack = true
-	d.tenant(t, api.StackFinalizer)
-}
+// Role says what the controller needs and what it looks after.
+func (d *Saga) Role() api.Role { return d.role(api.Tenancy{Stack: true}, api.StackFinalizer) }
 
 // Setup builds the controller.
 func (d *Saga) Setup(m *manager.Manager, sensors api.Sensors) {
@@ -69,11 +65,10 @@ type Notifier struct{ options }
 // Fields declares the options.
 func (d *Notifier) Fields() []decl.Field { return d.fields() }
 
-// Parts says what it brings.
-func (*Notifier) Parts() api.Parts { return api.InCloud }
-
-// Tenant says what it undertakes.
-func (*Notifier) Tenant(t *api.Tenancy) { t.Notices = true }
+// Role says what the controller needs and what it looks after.
+func (*Notifier) Role() api.Role {
+	return api.Role{LooksAfter: []api.Part{api.CloudPart}, Cloud: api.Tenancy{Notices: true}}
+}
 
 // Setup builds the controller.
 func (d *Notifier) Setup(m *manager.Manager, sensors api.Sensors) {

@@ -100,7 +100,7 @@ func (o *options) loop(decides string, files ...string) controllers.Loop {
 	if o.breaks {
 		files = slices.Insert(files, 0, "breaker")
 	}
-	loop := controllers.Loop{Wakes: "on events", Decides: decides, Feedback: controllers.ByCloud, Period: o.resync}
+	loop := controllers.Loop{Wakes: "on events", Decides: decides, Feedback: api.ByCloud, Period: o.resync}
 	if o.resync > 0 {
 		loop.Wakes += " and every " + decl.FormatDuration(o.resync)
 	}
@@ -138,18 +138,12 @@ func (k *keeping) fields() []decl.Field {
 	}, k.options.fields()...)
 }
 
-// Parts says what it brings.
-func (k *keeping) Parts() api.Parts {
+func (k *keeping) role(kept api.Tenancy, finalizer string) api.Role {
+	role := api.Role{LooksAfter: []api.Part{api.CloudPart}, Cloud: kept}
 	if k.cleanup == inFinalizer {
-		return api.InCloud | api.Finalizers
+		role.LooksAfter, role.Cloud.Finalizers = append(role.LooksAfter, api.FinalizersPart), []string{finalizer}
 	}
-	return api.InCloud
-}
-
-func (k *keeping) tenant(t *api.Tenancy, finalizer string) {
-	if k.cleanup == inFinalizer {
-		t.Finalizers = append(t.Finalizers, finalizer)
-	}
+	return role
 }
 
 func (k *keeping) reconciler(m *manager.Manager, res *resources, name string, own func(*api.CloudStatus) *api.Ledger) *reconciler {

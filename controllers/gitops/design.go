@@ -45,8 +45,8 @@ func (d *Design) Fields() []decl.Field {
 	}
 }
 
-// Check refuses options that do not go together.
-func (d *Design) Check() *decl.Problem {
+// check refuses options that do not go together.
+func (d *Design) check() *decl.Problem {
 	if d.selfHeal && !d.automated {
 		return &decl.Problem{Key: "selfHeal", What: "a self-heal is an automated sync, and those are off", Cure: "set automated: true, or remove this"}
 	}
@@ -79,16 +79,15 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	manager.Watches(c, api.Clusters, func(cluster api.Cluster) []kube.Key { return []kube.Key{api.ApplicationKey(cluster.Key)} })
 }
 
-// Parts returns the repository.
-func (*Design) Parts() api.Parts { return api.Git }
-
-// Ignored returns the keys in which a cluster may differ from Git, and be in sync.
-func (d *Design) Ignored() []api.SpecKey { return d.ignored }
+// Role says what the controller needs and what it looks after.
+func (d *Design) Role() api.Role {
+	return api.Role{LooksAfter: []api.Part{api.GitPart}, Ignored: d.ignored, Invalid: d.check()}
+}
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{
-		Wakes: "on edits, and every " + decl.FormatDuration(d.refresh), Decides: "applies each new commit", Feedback: controllers.ByCache,
+		Wakes: "on edits, and every " + decl.FormatDuration(d.refresh), Decides: "applies each new commit", Feedback: api.ByCache,
 		Acts: "patch the spec", Files: []string{"gitops/syncer.go", "gitops/heal.go", "gitops/retry.go"},
 	}
 	if d.jitter > 0 {

@@ -111,8 +111,8 @@ func (r *rules) fields() []decl.Field {
 	}
 }
 
-// Check refuses options that do not go together.
-func (d *Design) Check() *decl.Problem {
+// check refuses options that do not go together.
+func (d *Design) check() *decl.Problem {
 	if d.maxReplicas < d.minReplicas {
 		return &decl.Problem{Key: "minReplicas", What: fmt.Sprintf("minReplicas is above maxReplicas, which is %d", d.maxReplicas), Cure: "lower the one, or raise the other"}
 	}
@@ -129,9 +129,10 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	m.Reconcile(a, manager.Options{}).Poll(d.period)
 }
 
-// Aim says what it is after.
-func (d *Design) Aim() api.Aim {
-	return api.Aim{Utilization: d.target, Tolerance: max(d.up.toleranceOr(d.tolerance), d.down.toleranceOr(d.tolerance)), Least: d.minReplicas, Most: d.maxReplicas}
+// Role says what the controller needs and what it looks after.
+func (d *Design) Role() api.Role {
+	aim := api.Aim{Utilization: d.target, Tolerance: max(d.up.toleranceOr(d.tolerance), d.down.toleranceOr(d.tolerance)), Least: d.minReplicas, Most: d.maxReplicas}
+	return api.Role{LooksAfter: []api.Part{api.ScalingPart}, Aim: &aim, Invalid: d.check()}
 }
 
 // Window returns how long it holds back a scale-down.
@@ -140,7 +141,7 @@ func (d *Design) Window() time.Duration { return d.down.windowOr(d.window) }
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
 	return controllers.Loop{
-		Wakes: "every " + decl.FormatDuration(d.period), Decides: "Pods × CPU ÷ " + record.Value(100*d.target).Format(decl.Percent), Feedback: controllers.ByCPU,
+		Wakes: "every " + decl.FormatDuration(d.period), Decides: "Pods × CPU ÷ " + record.Value(100*d.target).Format(decl.Percent), Feedback: api.ByCPU,
 		Period: d.period, Files: []string{"hpa/hpa.go", "hpa/recommend.go", "hpa/target.go", "hpa/history.go", "hpa/policy.go"},
 	}
 }

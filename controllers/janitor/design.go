@@ -36,12 +36,12 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	m.Reconcile(r, d.options).For(api.Clusters.Kind).Resync(d.resync)
 }
 
-// Parts says what it looks after.
-func (*Design) Parts() api.Parts { return api.Finalizers }
+// Role says what the controller needs and what it looks after.
+func (*Design) Role() api.Role { return api.LookingAfter(api.FinalizersPart) }
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
-	loop := controllers.Loop{Wakes: "on events", Decides: "cleans up after a deleted cluster", Acts: "delete claims", Feedback: controllers.ByCache, Files: []string{"janitor/janitor.go"}}
+	loop := controllers.Loop{Wakes: "on events", Decides: "cleans up after a deleted cluster", Acts: "delete claims", Feedback: api.ByCache, Files: []string{"janitor/janitor.go"}}
 	if loop.Period = d.resync; d.resync > 0 {
 		loop.Wakes += " and every " + decl.FormatDuration(d.resync)
 	}

@@ -44,8 +44,8 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	}
 }
 
-// Parts returns the CronJobs.
-func (*Design) Parts() api.Parts { return api.Cron }
+// Role says what the controller needs and what it looks after.
+func (*Design) Role() api.Role { return api.LookingAfter(api.CronPart) }
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
@@ -59,5 +59,5 @@ func (d *Design) Loop() controllers.Loop {
 	if len(wakes) > 1 {
 		files = append(files, "kopf/drift.go")
 	}
-	return controllers.Loop{Wakes: decl.And(wakes), Decides: "ensures the CronJob", Feedback: controllers.ByLiveReads, Acts: "write the CronJob", Period: d.timer, Files: files}
+	return controllers.Loop{Wakes: decl.And(wakes), Decides: "ensures the CronJob", Feedback: api.ByLiveReads, Acts: "write the CronJob", Period: d.timer, Files: files}
 }

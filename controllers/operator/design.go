@@ -88,9 +88,12 @@ func (d *Design) Fields() []decl.Field {
 		decl.Option("observedGeneration", decl.Bool(&d.dated), "true", "Whether the status says which spec it is about."))
 }
 
-// Needs says what the operator has set up.
-func (d *Design) Needs() api.Needs {
-	return api.Needs{Status: true, Undated: !d.dated, Lease: d.fencing}
+// Role says what the controller needs and what it looks after.
+func (d *Design) Role() api.Role {
+	return api.Role{
+		LooksAfter: []api.Part{api.PodsPart}, Needs: []api.Part{api.DatabasePart},
+		Database: api.DatabaseSetup{Status: true, Undated: !d.dated, Lease: d.fencing},
+	}
 }
 
 // Setup wires the reconciler to the cluster, all that it owns, and its collectors.
@@ -146,7 +149,7 @@ func (d *Design) reconciler(m *manager.Manager, db api.Database) *reconciler {
 // Loop describes the controller. The file of its mistake, if it has one, comes first.
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{
-		Wakes: "on events", Decides: "one snapshot, then small steps", Feedback: controllers.BySnapshot, Commands: true, Period: d.resync,
+		Wakes: "on events", Decides: "one snapshot, then small steps", Feedback: api.BySnapshot, Acts: controllers.CommandsPostgres, Period: d.resync,
 		MaxSize: d.growth.MaxSize(),
 	}
 	if d.resync > 0 {

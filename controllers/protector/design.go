@@ -33,12 +33,12 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	m.Reconcile(r, d.options).For(api.Clusters.Kind)
 }
 
-// Parts says what it looks after.
-func (*Design) Parts() api.Parts { return api.Finalizers }
+// Role says what the controller needs and what it looks after.
+func (*Design) Role() api.Role { return api.LookingAfter(api.FinalizersPart) }
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
-	loop := controllers.Loop{Wakes: "on events", Decides: "keeps its finalizer", Acts: d.write + " the cluster", Feedback: controllers.ByCache, Files: []string{"protector/protector.go"}}
+	loop := controllers.Loop{Wakes: "on events", Decides: "keeps its finalizer", Acts: d.write + " the cluster", Feedback: api.ByCache, Files: []string{"protector/protector.go"}}
 	if d.write == "patch" {
 		loop.Files = append([]string{"protector/patch.go"}, loop.Files...)
 	}

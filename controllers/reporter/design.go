@@ -44,8 +44,8 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	loop.Resync(d.resync)
 }
 
-// Parts says what it looks after.
-func (*Design) Parts() api.Parts { return api.Reports }
+// Role says what the controller needs and what it looks after.
+func (*Design) Role() api.Role { return api.LookingAfter(api.ReportsPart) }
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
@@ -56,7 +56,7 @@ func (d *Design) Loop() controllers.Loop {
 		}
 	}
 	return controllers.Loop{
-		Wakes: "on events", Decides: "counts the ready Pods", Acts: "patch the status, replace Pods", Feedback: controllers.ByCache,
+		Wakes: "on events", Decides: "counts the ready Pods", Acts: "patch the status, replace Pods", Feedback: api.ByCache,
 		Period: d.resync, Files: append(files, "reporter/reporter.go"),
 	}
 }

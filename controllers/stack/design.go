@@ -67,13 +67,13 @@ func usersOf(m *manager.Manager, secret kube.Key) (users []kube.Key) {
 	return users
 }
 
-// Parts returns the Secret and the children.
-func (*Design) Parts() api.Parts { return api.Access }
+// Role says what the controller needs and what it looks after.
+func (*Design) Role() api.Role { return api.LookingAfter(api.AccessPart) }
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{
-		Wakes: "on events", Decides: "ensures each child in turn", Feedback: controllers.ByCache, Acts: "write the Login and the Proxy",
+		Wakes: "on events", Decides: "ensures each child in turn", Feedback: api.ByCache, Acts: "write the Login and the Proxy",
 		Period: d.resync, Files: []string{"stack/stack.go", "stack/steps.go", "stack/design.go"},
 	}
 	if !d.watchSecret {

@@ -1,6 +1,8 @@
 package star
 
 import (
+	"slices"
+
 	"go.starlark.net/starlark"
 
 	"github.com/loopsim/loopsim/plant/api"
@@ -8,7 +10,7 @@ import (
 
 // cloud returns a client, or nil after a mistake. It comes after the other arguments are read.
 func (r *request) cloud() api.Cloud {
-	r.needs(r.process.settings.brings().Has(api.InCloud), "a cloud", `say what the script keeps there, as in controller(cloud = ["balancer"])`)
+	r.needs(slices.Contains(r.process.settings.brings(), api.CloudPart), "a cloud", `say what the script keeps there, as in controller(cloud = ["balancer"])`)
 	timeout := r.duration("timeout")
 	if r.err != nil {
 		return nil

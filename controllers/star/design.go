@@ -38,8 +38,8 @@ func (d *Design) Fields() []decl.Field {
 	return fields
 }
 
-// Check refuses options that do not go together.
-func (d *Design) Check() *decl.Problem {
+// check refuses options that do not go together.
+func (d *Design) check() *decl.Problem {
 	if d.program.settings.linear && d.tuning.poll == 0 {
 		return &decl.Problem{Key: "poll", What: "on a linear plant only poll wakes a script", Cure: "give it a period"}
 	}
@@ -63,8 +63,8 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 func (d *Design) Loop() controllers.Loop {
 	p, s := d.program, &d.program.settings
 	loop := controllers.Loop{
-		Wakes: "on events", Decides: path.Base(strings.ReplaceAll(p.File, `\`, "/")), Feedback: controllers.ByCache, Period: d.tuning.resync,
-		Commands: s.database && d.makesPods(), ScriptFile: p.File, Script: p.Source,
+		Wakes: "on events", Decides: path.Base(strings.ReplaceAll(p.File, `\`, "/")), Feedback: api.ByCache, Period: d.tuning.resync,
+		ScriptFile: p.File, Script: p.Source,
 	}
 	switch {
 	case p.reconcile == nil:
@@ -76,23 +76,28 @@ func (d *Design) Loop() controllers.Loop {
 	}
 	if !d.makesPods() {
 		loop.Acts = "write objects"
+	} else if s.database {
+		loop.Acts = controllers.CommandsPostgres
 	}
 	switch {
 	case s.scaler != nil:
-		loop.Feedback = controllers.ByCPU
+		loop.Feedback = api.ByCPU
 	case s.cloud != nil:
-		loop.Feedback = controllers.ByCloud
+		loop.Feedback = api.ByCloud
 	case p.reconcile == nil:
-		loop.Feedback = controllers.ByEvents
+		loop.Feedback = api.ByEvents
 	case slices.Contains(s.watches, readySamples):
-		loop.Feedback = controllers.ByReadySensor
+		loop.Feedback = api.ByReadySensor
 	case (d.tuning.reads == fromServer || p.listsLive) && s.database:
-		loop.Feedback = controllers.ByProbes
+		loop.Feedback = api.ByProbes
 	case d.tuning.reads == fromServer || p.listsLive:
-		loop.Feedback = controllers.ByLiveReads
+		loop.Feedback = api.ByLiveReads
 	case s.database:
-		loop.Feedback = controllers.BySnapshot
+		loop.Feedback = api.BySnapshot
 	}
+	linear := loop
+	linear.Feedback = api.ByOutput
+	loop.On = map[api.Part]controllers.Loop{api.LinearPart: linear}
 	return loop
 }
 
@@ -103,54 +108,33 @@ func (d *Design) makesPods() bool {
 	return d.program.settings.makesPods
 }
 
-// Roles returns what the script has declared itself to be.
-func (d *Design) Roles() []any {
+// Role says what the controller needs and what it looks after.
+func (d *Design) Role() api.Role {
 	if d.program == nil { // it did not compile
-		return nil
+		return api.LookingAfter(api.PodsPart)
 	}
 	s := &d.program.settings
-	roles := []any{bringer{s}}
-	add := func(declared bool, role any) {
-		if declared {
-			roles = append(roles, role)
-		}
+	role := api.Role{LooksAfter: s.brings(), Invalid: d.check()}
+	role.Cloud = api.Tenancy{Balancer: slices.Contains(s.cloud, inBalancer), Stack: slices.Contains(s.cloud, inStack), Notices: slices.Contains(s.cloud, inNotifications)}
+	if s.cloud != nil {
+		role.Cloud.Finalizers = s.finalizers
 	}
-	add(!d.makesPods(), specialist{})
-	add(s.database, owner{s})
-	add(s.cloud != nil, tenant{s})
-	add(s.linear || d.program.Overrun != nil, regulator{d}) // which has not said, and must get as far as to be stopped
-	add(s.scaler != nil, s.scaler)
-	add(s.roller != nil, s.roller)
-	add(s.syncer != nil, syncer{s})
-	return roles
-}
-
-type (
-	bringer    struct{ *settings }
-	specialist struct{}
-	owner      struct{ *settings }
-	tenant     struct{ *settings }
-	syncer     struct{ *settings }
-	regulator  struct{ design *Design }
-)
-
-func (b bringer) Brings() api.Parts { return b.brings() }
-
-func (specialist) Parts() api.Parts { return 0 }
-
-func (o owner) Needs() api.Needs { return api.Needs{Status: true, Lease: o.fencing} }
-
-func (s syncer) Ignored() []api.SpecKey { return s.syncer.Ignored() }
-
-func (t tenant) Tenant(all *api.Tenancy) {
-	all.Balancer = all.Balancer || slices.Contains(t.cloud, inBalancer)
-	all.Stack = all.Stack || slices.Contains(t.cloud, inStack)
-	all.Notices = all.Notices || slices.Contains(t.cloud, inNotifications)
-	all.Finalizers = append(all.Finalizers, t.finalizers...)
-}
-
-func (r regulator) LinearLoop() controllers.Loop {
-	loop := r.design.Loop()
-	loop.Feedback = controllers.ByOutput
-	return loop
+	if s.scaler != nil {
+		role.Join(s.scaler.Role())
+	} else if d.makesPods() {
+		role.LooksAfter = append(role.LooksAfter, api.PodsPart)
+	}
+	if s.linear || d.program.Overrun != nil { // a script that overran has not said, and must run far enough to be stopped
+		role.LooksAfter = append(role.LooksAfter, api.LinearPart)
+	}
+	if s.database {
+		role.Needs, role.Database = append(role.Needs, api.DatabasePart), api.DatabaseSetup{Status: true, Lease: s.fencing}
+	}
+	if s.roller != nil {
+		role.Needs, role.Strategy = append(role.Needs, api.RolloutsPart), s.roller.Role().Strategy
+	}
+	if s.syncer != nil {
+		role.Ignored = s.syncer.Role().Ignored
+	}
+	return role
 }

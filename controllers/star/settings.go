@@ -61,7 +61,7 @@ type settings struct {
 
 	makesPods, podsGiven      bool
 	database, fencing, linear bool
-	parts                     []api.Parts
+	parts                     []api.Part
 	cloud                     []string
 	finalizers                []string
 	// These are the built-in designs whose promises a script can make too. Each is nil unless it does.
@@ -101,10 +101,8 @@ func borrow[D any, P interface {
 }
 
 func (s *settings) fields() []decl.Field {
-	type part = decl.Choice[api.Parts]
-	parts := decl.List(&s.parts, func(p *api.Parts) decl.Type {
-		return decl.OneOf(p, part{Word: "cloud", Value: api.InCloud}, part{Word: "git", Value: api.Git}, part{Word: "cron", Value: api.Cron},
-			part{Word: "secrets", Value: api.Access}, part{Word: "finalizers", Value: api.Finalizers}, part{Word: "reports", Value: api.Reports})
+	parts := decl.List(&s.parts, func(p *api.Part) decl.Type {
+		return decl.Word(p, api.CloudPart, api.GitPart, api.CronPart, api.AccessPart, api.FinalizersPart, api.ReportsPart)
 	})
 	onRestart := decl.OneOf(&s.onRestart, decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed}, decl.Choice[manager.Predicate]{Word: "replay"})
 	cloud := decl.List(&s.cloud, func(p *string) decl.Type { return decl.Word(p, inBalancer, inStack, inNotifications) })
@@ -142,18 +140,16 @@ func (s *settings) owned() []*kube.Kind {
 }
 
 // brings returns the optional parts of the plant that it needs.
-func (s *settings) brings() (parts api.Parts) {
-	for _, part := range s.parts {
-		parts |= part
-	}
+func (s *settings) brings() []api.Part {
+	parts := slices.Clone(s.parts)
 	if s.cloud != nil {
-		parts |= api.InCloud
+		parts = append(parts, api.CloudPart)
 	}
 	if s.finalizers != nil {
-		parts |= api.Finalizers
+		parts = append(parts, api.FinalizersPart)
 	}
 	if s.syncer != nil {
-		parts |= api.Git
+		parts = append(parts, api.GitPart)
 	}
 	return parts
 }
@@ -210,16 +206,16 @@ func (s *settings) check() error {
 	}
 	// These sensors are a database's, so to ask for one is to ask for that.
 	s.database = s.database || slices.Contains(sensed, api.DiskUsage) || slices.Contains(sensed, api.InstanceHealth)
-	if s.linear && (s.poll == 0 || s.database || len(sensed)+len(s.owns) > 0 || s.brings() != 0) {
+	if s.linear && (s.poll == 0 || s.database || len(sensed)+len(s.owns) > 0 || len(s.brings()) > 0) {
 		return wrong(`write controller(linear = True, poll = "1s")`, "on a linear plant a script runs on a timer, and has no objects to watch")
 	}
 	if s.scaler != nil {
-		if problem := s.scaler.Check(); problem != nil {
+		if problem := s.scaler.Role().Invalid; problem != nil {
 			return wrong(problem.Cure, "autoscales: %s", problem.What)
 		}
 	}
 	if s.roller != nil {
-		if problem := s.roller.Check(); problem != nil {
+		if problem := s.roller.Role().Invalid; problem != nil {
 			return wrong(problem.Cure, "rollsOut: %s", problem.What)
 		}
 	}

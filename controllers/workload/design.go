@@ -29,8 +29,8 @@ func (d *Design) Fields() []decl.Field {
 	}
 }
 
-// Check refuses the strategy that the API server does: one written with no room to roll.
-func (d *Design) Check() *decl.Problem {
+// check refuses the strategy that the API server does: one written with no room to roll.
+func (d *Design) check() *decl.Problem {
 	if d.strategy.MaxSurge.N == 0 && d.strategy.MaxUnavailable.N == 0 {
 		return &decl.Problem{
 			Key: "maxUnavailable", What: "maxUnavailable cannot be 0 when maxSurge is 0, because no Pod could be replaced",
@@ -67,13 +67,15 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	m.Reconcile(&replicaSets{sets, client.For(api.Pods, m.Cache), expect(m)}, options).For(api.ReplicaSets.Kind).Owns(api.Pods.Kind)
 }
 
-// Strategy returns the bounds that it promises to keep.
-func (d *Design) Strategy() api.Strategy { return d.strategy }
+// Role says what the controller needs and what it looks after.
+func (d *Design) Role() api.Role {
+	return api.Role{LooksAfter: []api.Part{api.PodsPart}, Needs: []api.Part{api.RolloutsPart}, Strategy: &d.strategy, Invalid: d.check()}
+}
 
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
 	return controllers.Loop{
-		Wakes: "on events", Decides: fmt.Sprintf("sizes ReplicaSets, at most %s over and %s under", d.strategy.MaxSurge, d.strategy.MaxUnavailable), Feedback: controllers.ByCache,
+		Wakes: "on events", Decides: fmt.Sprintf("sizes ReplicaSets, at most %s over and %s under", d.strategy.MaxSurge, d.strategy.MaxUnavailable), Feedback: api.ByCache,
 		Files: []string{
 			"workload/deployment.go", "workload/rolling.go", "workload/proportion.go", "workload/progress.go",
 			"workload/replicaset.go", "workload/expectations.go", "workload/victims.go",

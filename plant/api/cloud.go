@@ -118,3 +118,8 @@ type Tenancy struct {
 	// Finalizers are those that they put on it.
 	Finalizers []string
 }
+
+// Cloud returns a client of the cloud, which the controller's [Role] must name.
+func (s Sensors) Cloud(options CloudOptions) Cloud {
+	return offered[func(CloudOptions) Cloud](s, CloudPart)(options)
+}

@@ -204,3 +204,6 @@ func (s Settings) String() string {
 	}
 	return text
 }
+
+// Database reaches the instances, or is nil if the plant has no database.
+func (s Sensors) Database() Database { return offered[Database](s, DatabasePart) }

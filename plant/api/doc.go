@@ -6,7 +6,7 @@
 // Read cluster.go and pod.go first, which are the setpoint and what is counted, and
 // then [Sensors]. What a controller asks or commands is an interface here, which the
 // plant implements: [Database], [Cloud], and [Process] for a loop that answers "how
-// much". [Needs] and [Parts] are how a design says what its plant must have.
+// much". A [Role] is how a design says what it needs and what it looks after.
 //
 // Scripts get the kinds' fields by reflection, so renaming one breaks them.
 //

@@ -133,3 +133,6 @@ func (s ApplicationStatus) String() string {
 func ApplicationKey(cluster kube.Key) kube.Key {
 	return kube.Key{Namespace: cluster.Namespace, Name: cluster.Name + "-app"}
 }
+
+// Git is nil unless the plant has a repository.
+func (s Sensors) Git() Repository { return offered[Repository](s, GitPart) }

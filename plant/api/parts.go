@@ -1,31 +1,32 @@
 package api
 
-// Parts is a set of the optional parts of a plant that has Pods. A key of the
-// scenario brings one, or a controller that needs it. Signals, metrics and actions
-// say which they are for.
-type Parts uint16
+// Part names a part of the plant.
+type Part string
 
-// The parts.
+// The parts that a controller or another part refers to.
 const (
-	// Processes is there if a controller has several, an election or a rate limit.
-	Processes Parts = 1 << iota
-	// Finalizers is there if a controller puts one on the cluster.
-	Finalizers
-	// Reports is there if one counts the ready Pods in the status.
-	Reports
-	// InCloud is there if one calls the cloud, or the scenario describes it.
-	InCloud
-	// Fleet is there if the scenario counts its clusters, or has Pods that are none's.
-	Fleet
-	// Rollouts gives the Pods an image.
-	Rollouts
-	// Git is a repository that holds the clusters' manifest.
-	Git
-	// Cron turns backup schedules into backups.
-	Cron
-	// Access is a shared Secret, and each cluster's Login and Proxy.
-	Access
+	// PodsPart is in every plant that has a cluster.
+	PodsPart Part = "pods"
+	// DatabasePart makes the Pods a database.
+	DatabasePart Part = "database"
+	// TrafficPart is read load on the Pods.
+	TrafficPart Part = "traffic"
+	// ScalingPart makes the number of Pods that the traffic needs the setpoint.
+	ScalingPart Part = "scaling"
+	// RolloutsPart gives the Pods an image.
+	RolloutsPart Part = "rollouts"
+	// GitPart is a repository that holds the clusters' manifest.
+	GitPart Part = "git"
+	// CronPart turns backup schedules into backups.
+	CronPart Part = "cron"
+	// AccessPart is a shared Secret, and each cluster's Login and Proxy.
+	AccessPart Part = "secrets"
+	// FinalizersPart is the finalizers on the clusters.
+	FinalizersPart Part = "finalizers"
+	// ReportsPart is the count of ready Pods in the status.
+	ReportsPart Part = "reports"
+	// CloudPart is a provider outside Kubernetes.
+	CloudPart Part = "cloud"
+	// LinearPart is a transfer function, in place of the cluster.
+	LinearPart Part = "linear"
 )
-
-// Has reports whether the set has all of another.
-func (p Parts) Has(other Parts) bool { return p&other == other }

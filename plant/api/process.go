@@ -103,3 +103,9 @@ type Aim struct {
 func (a Aim) Allows(needed int) int {
 	return max(a.Slack, int(math.Ceil(a.Tolerance*float64(needed)-1e-9)))
 }
+
+// CPU measures the Pods under load, or is nil if there is no traffic.
+func (s Sensors) CPU() CPU { return offered[CPU](s, TrafficPart) }
+
+// Linear is nil unless the plant is a transfer function.
+func (s Sensors) Linear() Linear { return offered[Linear](s, LinearPart) }

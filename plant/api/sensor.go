@@ -5,20 +5,17 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// Sensors are the plant's sensors. Each starts when it is first asked for.
-type Sensors interface {
-	// Ready counts each cluster's ready Pods.
-	Ready() Sensor
-	// Database reaches the instances, or is nil if the plant is Pods alone.
-	Database() Database
-	// CPU measures the Pods under load, or is nil if there is none.
-	CPU() CPU
-	// Linear is nil unless the plant is a transfer function.
-	Linear() Linear
-	// Cloud returns a client of the cloud, which a design must have among its Parts.
-	Cloud(CloudOptions) Cloud
-	// Git is nil unless the plant has a repository.
-	Git() Repository
+// Sensors are a controller's access to the parts of the plant, other than through the
+// API server. The function returns what a part offers, or nil if the plant lacks that part.
+// A sensor starts when it is first asked for.
+type Sensors func(Part) any
+
+// Ready counts each cluster's ready Pods.
+func (s Sensors) Ready() Sensor { return offered[Sensor](s, PodsPart) }
+
+func offered[T any](s Sensors, part Part) T {
+	t, _ := s(part).(T)
+	return t
 }
 
 // Sensor measures one thing of each cluster, perhaps late and roughly.

@@ -5,9 +5,9 @@ import (
 )
 
 // Settle gives a cluster that is about to be seeded the status and finalizers that
-// its controllers would have given it. It does nothing if s is nil.
+// its controllers would have given it.
 func (s *Service) Settle(cluster *api.Cluster) {
-	if s == nil || !s.config.Provisioned {
+	if !s.config.Provisioned {
 		return
 	}
 	ledger := func(wanted bool, types ...api.CloudType) (l api.Ledger) {

@@ -178,3 +178,18 @@ func (s *Sensor) Samples(wake func(kube.Key)) (stop func()) {
 		s.listeners = slices.DeleteFunc(s.listeners, func(l *func(kube.Key)) bool { return l == &wake })
 	}
 }
+
+// Describe says how often and how late a sensor measures, for a block diagram.
+func (c Config) Describe() string {
+	words := "on demand"
+	if c.Period > 0 {
+		words = "every " + decl.FormatDuration(c.Period)
+	}
+	if c.Window > 0 {
+		words += ", mean of " + decl.FormatDuration(c.Window)
+	}
+	if c.Delay != (sim.Delay{}) {
+		words += ", " + decl.FormatDelay(c.Delay) + " late"
+	}
+	return words
+}

@@ -79,7 +79,11 @@ func (e *Exercise) run(ctx context.Context, g *Grade, scenarios []*spec.Scenario
 }
 
 func (e *Exercise) hunt(ctx context.Context, g *Grade, s *spec.Scenario, search Explorer) (err error) {
-	g.Search, err = search(ctx, s, &s.Lanes[0], explore.Options{Trials: e.Hunt.Trials, Classes: e.Hunt.Classes, Invariants: e.Hunt.Invariants})
+	classes, err := explore.ParseClasses(e.Hunt.Classes)
+	if err != nil {
+		return err
+	}
+	g.Search, err = search(ctx, s, &s.Lanes[0], explore.Options{Trials: e.Hunt.Trials, Classes: classes, Invariants: e.Hunt.Invariants})
 	if err != nil {
 		return err
 	}

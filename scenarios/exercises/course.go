@@ -1,19 +1,9 @@
 package exercises
 
-import "github.com/loopsim/loopsim/scenarios/explore"
-
 const (
 	keepsPods      = "leave out makesPods, database and autoscales"
 	keepsDatabase  = "keep database = True, and leave out makesPods and autoscales"
 	keepsBalancers = `keep cloud = ["balancer"] and finalizers = [FINALIZER], and leave out database`
-)
-
-// The classes that the exercises add, one idea after another.
-const (
-	toPods    explore.Classes = 1 << explore.DeletePod
-	toEvents  explore.Classes = 1<<explore.Drop | 1<<explore.Duplicate | 1<<explore.Reorder | 1<<explore.Stall | 1<<explore.Break
-	toProcess explore.Classes = 1<<explore.Crash | 1<<explore.Pause
-	toCalls   explore.Classes = 1<<explore.Fail | 1<<explore.Slow | 1<<explore.LostReply | 1<<explore.Outage
 )
 
 // course is the exercises in rising order.
@@ -21,52 +11,52 @@ var course = []Exercise{
 	{
 		Name: "close-the-loop", Title: "Close the loop", Lesson: "open-loop", declares: keepsPods,
 		Scenarios: []string{"deleted-pod", "up-and-down", "two-clusters"},
-		Hunt:      Hunt{Scenario: "up-and-down", Classes: toPods, Trials: 200},
+		Hunt:      Hunt{Scenario: "up-and-down", Classes: "delete-pod", Trials: 200},
 	},
 	{
 		Name: "lost-event", Title: "Survive a lost event", Lesson: "missed-event", declares: keepsPods,
 		Scenarios: []string{"lost-edit", "lost-deletion", "busy"},
-		Hunt:      Hunt{Scenario: "busy", Classes: toPods | toEvents, Trials: 500},
+		Hunt:      Hunt{Scenario: "busy", Classes: "delete-pod, events, watches", Trials: 500},
 	},
 	{
 		Name: "crash", Title: "Survive a crash", Lesson: "controller-crash", declares: keepsPods,
 		Scenarios: []string{"restart", "halfway", "while-down"},
-		Hunt:      Hunt{Scenario: "while-down", Classes: toPods | toEvents | toProcess, Trials: 600},
+		Hunt:      Hunt{Scenario: "while-down", Classes: "delete-pod, events, watches, crash, pause", Trials: 600},
 	},
 	{
 		Name: "double-create", Title: "Stop the double-create", Lesson: "double-create", declares: keepsPods,
 		Scenarios: []string{"slow-cache", "two-edits", "swap", "busy"},
-		Hunt:      Hunt{Scenario: "busy", Classes: toPods | toEvents | toProcess | toCalls, Trials: 1000},
+		Hunt:      Hunt{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 1000},
 	},
 	{
 		Name: "go-quiet", Title: "Go quiet", Lesson: "hot-loop", declares: `keep needs = ["reports"], and ` + keepsPods,
 		Scenarios: []string{"scale-up", "idle", "sick-pod", "mishaps", "busy"},
-		Hunt:      Hunt{Scenario: "busy", Classes: toPods | toEvents | toProcess | toCalls, Trials: 600},
+		Hunt:      Hunt{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 600},
 	},
 	{
 		Name: "finalizer", Title: "Clean up with a finalizer", Lesson: "finalizer", declares: keepsBalancers,
 		Scenarios: []string{"while-down", "refused", "early", "old-cluster"},
 		// This cluster has its balancer already. A fault at the create is the next exercise.
-		Hunt: Hunt{Scenario: "old-cluster", Classes: toEvents | toProcess | toCalls, Trials: 600},
+		Hunt: Hunt{Scenario: "old-cluster", Classes: "events, watches, crash, pause, calls", Trials: 600},
 	},
 	{
 		Name: "no-leaks", Title: "Leak nothing", Lesson: "leaked-resource", declares: keepsBalancers,
 		Scenarios: []string{"crash", "lost-reply", "unrecorded", "same-name"},
-		Hunt:      Hunt{Scenario: "same-name", Classes: toEvents | toProcess | toCalls, Trials: 1000},
+		Hunt:      Hunt{Scenario: "same-name", Classes: "events, watches, crash, pause, calls", Trials: 1000},
 	},
 	{
 		Name: "grow-disk", Title: "Grow a disk in time", Lesson: "disk-fill", declares: keepsDatabase,
 		Scenarios: []string{"import", "idle", "small", "steady"},
-		Hunt:      Hunt{Scenario: "steady", Classes: toEvents | toProcess | toCalls, Trials: 150},
+		Hunt:      Hunt{Scenario: "steady", Classes: "events, watches, crash, pause, calls", Trials: 150},
 	},
 	{
 		Name: "failover", Title: "Fail over without loss", Lesson: "lagging-replica", declares: keepsDatabase,
 		Scenarios: []string{"lagging", "other-lagging", "out-of-reach", "five", "cut-off"},
-		Hunt:      Hunt{Scenario: "lagging", Classes: explore.All, Trials: 300},
+		Hunt:      Hunt{Scenario: "lagging", Classes: "all", Trials: 300},
 	},
 	{
 		Name: "scaler", Title: "Tune a scaler", Lesson: "hpa-flapping", declares: `keep autoscales = {"target": "50%", "minReplicas": 2, "maxReplicas": 40}, and leave out database`,
 		Scenarios: []string{"bursts", "noise", "restart", "rise-and-fall"},
-		Hunt:      Hunt{Scenario: "rise-and-fall", Classes: toPods | toEvents | toProcess | toCalls, Trials: 100},
+		Hunt:      Hunt{Scenario: "rise-and-fall", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 100},
 	},
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/loopsim/loopsim/scenarios/explore"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -35,8 +34,9 @@ type Exercise struct {
 type Hunt struct {
 	// Scenario is the workload, and one of the exercise's.
 	Scenario string
-	Classes  explore.Classes
-	Trials   int
+	// Classes are those of the faults, as --faults takes them.
+	Classes string
+	Trials  int
 	// Invariants, unless empty, are the only ones to look for.
 	Invariants []string
 }

@@ -3,7 +3,6 @@ package exercises
 import (
 	"errors"
 
-	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
@@ -37,7 +36,7 @@ func changedTerms(fair, s *spec.Scenario) string {
 	switch wanted, undertaken := tenancy(want), tenancy(got); {
 	case len(got.Alongside) > len(want.Alongside):
 		return "leaves the work to a built-in controller"
-	case s.Database != fair.Database:
+	case s.Has(api.DatabasePart) != fair.Has(api.DatabasePart):
 		return "asks for a database, and this exercise has none"
 	case got.Steers != want.Steers || got.Aim != want.Aim:
 		return "changes the aim that it is judged by"
@@ -49,9 +48,4 @@ func changedTerms(fair, s *spec.Scenario) string {
 	return ""
 }
 
-func tenancy(lane *spec.Lane) (t api.Tenancy) {
-	if tenant, ok := controllers.As[controllers.Tenant](lane.Design); ok {
-		tenant.Tenant(&t)
-	}
-	return t
-}
+func tenancy(lane *spec.Lane) api.Tenancy { return lane.Design.Role().Cloud }

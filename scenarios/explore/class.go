@@ -6,7 +6,10 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
@@ -27,51 +30,84 @@ const (
 	Slow
 	LostReply
 	Outage
-	DeletePod
-	KillPostgres
-	FailNode
-	Partition
-	classCount
+	// The classes that the parts of the plant declare follow, from here.
+	firstOfPlant
 )
 
-var classes = [classCount]struct{ name, group, action, doc string }{
-	Drop:         {"drop", "events", "dropEvents", "lost events"},
-	Duplicate:    {"duplicate", "events", "duplicateEvents", "repeated events"},
-	Reorder:      {"reorder", "events", "reorderEvents", "reordered events"},
-	Stall:        {"stall", "watches", "stallWatch", "stalled watches"},
-	Break:        {"break", "watches", "breakWatch", "broken watches"},
-	Crash:        {"crash", "process", "crashController", "crashes"},
-	Pause:        {"pause", "process", "pauseController", "pauses"},
-	Stale:        {"stale", "process", "crashController", "restarts onto a lagging API server"},
-	Fail:         {"fail", "calls", "failCalls", "failed calls"},
-	Slow:         {"slow", "calls", "slowCalls", "slow calls"},
-	LostReply:    {"lost-reply", "calls", "failCalls", "writes that land, and lose their reply"},
-	Outage:       {"outage", "calls", "apiOutage", "API outages"},
-	DeletePod:    {"delete-pod", "plant", "deletePod", "deleted Pods"},
-	KillPostgres: {"kill-postgres", "plant", "killPostgres", "killed Postgres"},
-	FailNode:     {"fail-node", "plant", "failNode", "failed nodes"},
-	Partition:    {"partition", "plant", "partition", "network partitions"},
+// OfController are the classes that need no part of the plant.
+const OfController Classes = 1<<firstOfPlant - 1
+
+type class struct {
+	plant.FaultClass
+	group string
+	// part is the one that declares it, or nil.
+	part *plant.Part
 }
 
-func (c Class) String() string { return classes[c].name }
+var general = [firstOfPlant]struct{ name, group, action, doc string }{
+	Drop:      {"drop", "events", "dropEvents", "lost events"},
+	Duplicate: {"duplicate", "events", "duplicateEvents", "repeated events"},
+	Reorder:   {"reorder", "events", "reorderEvents", "reordered events"},
+	Stall:     {"stall", "watches", "stallWatch", "stalled watches"},
+	Break:     {"break", "watches", "breakWatch", "broken watches"},
+	Crash:     {"crash", "process", "crashController", "crashes"},
+	Pause:     {"pause", "process", "pauseController", "pauses"},
+	Stale:     {"stale", "process", "crashController", "restarts onto a lagging API server"},
+	Fail:      {"fail", "calls", "failCalls", "failed calls"},
+	Slow:      {"slow", "calls", "slowCalls", "slow calls"},
+	LostReply: {"lost-reply", "calls", "failCalls", "writes that land, and lose their reply"},
+	Outage:    {"outage", "calls", "apiOutage", "API outages"},
+}
+
+var classes = sync.OnceValue(func() (all []class) {
+	for c, g := range general {
+		f := plant.FaultClass{Name: g.name, Action: g.action, Doc: g.doc}
+		if Of(Break, Crash, Stale).Has(Class(c)) {
+			f.Length = plant.MayLast
+		}
+		all = append(all, class{f, g.group, nil})
+	}
+	for _, p := range parts.All {
+		for _, f := range p.Faults {
+			all = append(all, class{f, "plant", p})
+		}
+	}
+	return all
+})
+
+// classesOf returns those that a plant can take.
+func classesOf(shape *plant.Shape) Classes {
+	set := OfController
+	if shape.Standalone != nil { // it has no API server
+		set = Of(Crash, Pause)
+	}
+	for c := range All().Each() {
+		if slices.Contains(shape.Parts, classes()[c].part) {
+			set |= Of(c)
+		}
+	}
+	return set
+}
+
+func (c Class) String() string { return classes()[c].Name }
 
 // MarshalText gives the name.
 func (c Class) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
 // Group names the classes that it goes with.
-func (c Class) Group() string { return classes[c].group }
+func (c Class) Group() string { return classes()[c].group }
 
 // Doc says what faults of the class are.
-func (c Class) Doc() string { return classes[c].doc }
+func (c Class) Doc() string { return classes()[c].Doc }
 
 // Action is the timeline's name for it.
-func (c Class) Action() string { return classes[c].action }
+func (c Class) Action() string { return classes()[c].Action }
 
 // Classes is a set of them.
-type Classes uint32
+type Classes uint64
 
-// All the classes.
-const All Classes = 1<<classCount - 1
+// All returns every class.
+func All() Classes { return 1<<len(classes()) - 1 }
 
 // Of returns the set of some classes.
 func Of(list ...Class) (set Classes) {
@@ -88,7 +124,7 @@ func (s Classes) Has(c Class) bool { return s&(1<<c) != 0 }
 func (s Classes) Each() iter.Seq[Class] {
 	return func(yield func(Class) bool) {
 		for rest := s; rest != 0; rest &= rest - 1 {
-			if !yield(Class(bits.TrailingZeros32(uint32(rest)))) {
+			if !yield(Class(bits.TrailingZeros64(uint64(rest)))) {
 				return
 			}
 		}
@@ -105,8 +141,8 @@ func (s Classes) Names() (names []string) {
 
 // Words returns all that [ParseClasses] is documented to take.
 func Words() []string {
-	words := All.Names()
-	for c := range All.Each() {
+	words := All().Names()
+	for c := range All().Each() {
 		if !slices.Contains(words, c.Group()) {
 			words = append(words, c.Group())
 		}
@@ -125,7 +161,7 @@ func ParseClasses(list string) (Classes, error) {
 		case named == 0:
 			return 0, fmt.Errorf("there is no class of fault %q: %s", word, classCure(word))
 		case without && i == 0:
-			set = All &^ named
+			set = All() &^ named
 		case without:
 			set &^= named
 		default:
@@ -149,7 +185,7 @@ func classesNamed(word string) (set Classes) {
 	is := func(name string) bool {
 		return decl.Same(word, name) || decl.Same(word, name+"s") || decl.Same(word, name+"es") || decl.Same(word+"s", name) || decl.Same(word+"es", name)
 	}
-	for c := range All.Each() {
+	for c := range All().Each() {
 		if is("all") || is(c.String()) || is(c.Group()) || is(c.Action()) {
 			set |= Of(c)
 		}

@@ -2,9 +2,9 @@ package explore
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -32,8 +32,8 @@ type Blow struct {
 	// By is a slow call's latency, or how far behind a stale restart is.
 	By    time.Duration
 	Error kube.Error
-	// Target is a Pod, or one side of a partition; From is the other, with commas, or "" for all else.
-	Target, From string
+	// Target has the options of a class that a part of the plant declares.
+	Target *plant.FaultTarget
 }
 
 // Schedule is the faults of one trial.
@@ -64,9 +64,11 @@ func (b *Blow) Options() (options []spec.Option) {
 	if b.Kind != nil {
 		add(true, "kind", b.Kind.Name)
 	}
-	add(b.Target != "" && b.Class != Partition, "target", b.Target)
-	add(b.Class == Partition, "cut", b.Target)
-	add(b.From != "", "from", strings.Split(b.From, ",")...)
+	if b.Target != nil {
+		for _, option := range b.Target.Options {
+			add(true, option[0], option[1:]...)
+		}
+	}
 	add(b.Error != "", "error", string(b.Error))
 	add(b.Class == LostReply, "applied", "true")
 	add(b.Class == Slow, "latency", decl.FormatDuration(b.By))
@@ -77,7 +79,7 @@ func (b *Blow) Options() (options []spec.Option) {
 }
 
 // instant reports whether a blow of the class does something even if it lasts no time.
-func (c Class) instant() bool { return Of(Break, Crash, Stale, DeletePod, KillPostgres).Has(c) }
+func (c Class) instant() bool { return classes()[c].Length != plant.AlwaysLasts }
 
 // lengths are all that a fault may last. The last two outlast the five minutes after
 // which Kubernetes gives up on a node, and on an expectation.

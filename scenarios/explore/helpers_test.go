@@ -46,5 +46,5 @@ func groundOf(t testing.TB, text string) *ground {
 
 func terrainOf(g *ground) *terrain {
 	calm := g.trial(context.Background(), nil, listened)
-	return survey(g.subject(), All, &calm)
+	return survey(g.subject(), All(), &calm)
 }

@@ -71,10 +71,7 @@ func newGround(s *spec.Scenario, lane *spec.Lane) (*ground, error) {
 }
 
 func (g *ground) subject() *Subject {
-	s := &Subject{Trial: g.trial, Seed: g.Scenario.Seed, Duration: g.Scenario.Duration, Classes: All, Database: g.Scenario.Database}
-	if g.Scenario.Analog {
-		s.Classes = Of(Crash, Pause)
-	}
+	s := &Subject{Trial: g.trial, Seed: g.Scenario.Seed, Duration: g.Scenario.Duration, Classes: classesOf(g.Scenario.Shape), Shape: g.Scenario.Shape}
 	for _, e := range g.Scenario.Timeline {
 		if e.Action != nil && e.When == nil && e.In(g.Lane.Name) {
 			s.Moments = append(s.Moments, e.At, e.Last(s.Duration))

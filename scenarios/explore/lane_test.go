@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -22,15 +23,15 @@ func TestFindsTheKnownBugs(t *testing.T) {
 		classes        Classes
 		breaks         string
 	}{
-		{"edge", fmt.Sprintf(pods, "edge"), All, record.Converges},
+		{"edge", fmt.Sprintf(pods, "edge"), All(), record.Converges},
 		{"edge's missed event", fmt.Sprintf(pods, "edge"), Of(Drop), record.Converges},
-		{"double-create", fmt.Sprintf(pods, "cached"), All, record.NoDoubleCreate},
-		{"expectations", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), All, record.NoDoubleCreate},
+		{"double-create", fmt.Sprintf(pods, "cached"), All(), record.NoDoubleCreate},
+		{"expectations", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), All(), record.NoDoubleCreate},
 		{"expectations expire", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), Of(Stall), record.NoDoubleCreate},
-		{"leak", fmt.Sprintf(cloud, "{type: provisioner, once: act-first}"), All, record.NoLeaks},
-		{"time travel", fmt.Sprintf(reborn, "{type: janitor, deleteBy: name}"), All, record.NoLostVolume},
-		{"split brain", fmt.Sprintf(database, "{type: operator, fencing: false}", ""), All, record.OnePrimary},
-		{"a bound of its own", `{duration: 3m, cluster: {replicas: 3}, controllers: [level], invariants: {ready: {atLeast: 2}}}`, All, "ready-bounds"},
+		{"leak", fmt.Sprintf(cloud, "{type: provisioner, once: act-first}"), All(), record.NoLeaks},
+		{"time travel", fmt.Sprintf(reborn, "{type: janitor, deleteBy: name}"), All(), record.NoLostVolume},
+		{"split brain", fmt.Sprintf(database, "{type: operator, fencing: false}", ""), All(), record.OnePrimary},
+		{"a bound of its own", `{duration: 3m, cluster: {replicas: 3}, controllers: [level], invariants: {ready: {atLeast: 2}}}`, All(), "ready-bounds"},
 	} {
 		for seed := 1; seed <= 3; seed++ {
 			t.Run(fmt.Sprint(c.name, ", seed ", seed), func(t *testing.T) {
@@ -117,7 +118,7 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 
 func TestEveryClassHitsSomething(t *testing.T) {
 	r := explore(t, fmt.Sprintf(pods, "level"), Options{Trials: 600})
-	if len(r.Coverage) != int(classCount) {
+	if len(r.Coverage) != len(classes()) {
 		t.Fatalf("covered only %v", r.Coverage)
 	}
 	for _, c := range r.Coverage {
@@ -163,7 +164,7 @@ func TestShardsTogetherAreOneRun(t *testing.T) {
 	for _, lane := range []string{"level", "{type: cached, guard: expectations}"} {
 		whole := explore(t, fmt.Sprintf(pods, lane), Options{Trials: trials})
 		var first *Report
-		made, hits := 0, make([]int, classCount)
+		made, hits := 0, make([]int, len(classes()))
 		for i := range shards {
 			r := explore(t, fmt.Sprintf(pods, lane), Options{Trials: trials, Shard: lab.Shard{Index: i, Count: shards}})
 			made += r.Made()
@@ -199,7 +200,7 @@ func TestTheWorkloadEndsWithTheScenario(t *testing.T) {
 
 func TestALaneKeepsThePlantThatAnotherBrought(t *testing.T) {
 	r := explore(t, `{duration: 1m, controllers: [edge, operator], timeline: [{at: 5s, set: {replicas: 2}}]}`, Options{Trials: 300})
-	if r.Example.Alone || !parse(t, r.Example.File).Database {
+	if r.Example.Alone || !parse(t, r.Example.File).Has(api.DatabasePart) {
 		t.Errorf("got:\n%s", r.Example.File)
 	}
 }

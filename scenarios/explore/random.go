@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -29,7 +30,7 @@ type dealer struct {
 // random returns the nth of the random schedules.
 func (t *terrain) random(n int) Schedule {
 	d := dealer{terrain: t, random: sim.Stream(t.Seed, "explore "+strconv.Itoa(n))}
-	classes := slices.AppendSeq(make([]Class, 0, classCount), t.classes.Each())
+	classes := slices.AppendSeq(make([]Class, 0, bits.OnesCount64(uint64(t.classes))), t.classes.Each())
 	d.random.Shuffle(len(classes), func(i, j int) { classes[i], classes[j] = classes[j], classes[i] })
 	classes = classes[:1+d.small(len(classes))]
 	d.faults = make(Schedule, 0, 1+d.random.IntN(mostFaults))
@@ -80,20 +81,12 @@ func (d *dealer) trigger() spec.Trigger {
 	return t
 }
 
-var (
-	failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
-	targets  = []string{plant.Primary, plant.Replica, plant.Random}
-	// The first three cuts need no database to matter.
-	cuts = []struct{ cut, from string }{
-		{plant.Controller, plant.API}, {plant.Primary, ""}, {plant.Random, plant.API},
-		{plant.Replica, ""}, {plant.Primary, plant.Replicas}, {plant.Primary, plant.Controller}, {plant.Primary, plant.API}, {plant.Primary, plant.Clients},
-		{plant.Controller, plant.OtherNodes}, {plant.Primary, plant.Replicas + "," + plant.Controller + "," + plant.API},
-	}
-)
+var failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
 
 func (d *dealer) blow(class Class) Blow {
+	declared := &classes()[class]
 	b := Blow{Class: class, For: pick(d.random, lengths)}
-	if class == DeletePod || class.instant() && d.random.IntN(2) == 0 {
+	if declared.Length == plant.NeverLasts || class.instant() && d.random.IntN(2) == 0 {
 		b.For = 0
 	}
 	switch class {
@@ -110,15 +103,10 @@ func (d *dealer) blow(class Class) Blow {
 	case LostReply:
 		b.Error, b.Count = kube.ErrTimeout, d.count()
 		b.aimAt(pick(d.random, d.writing))
-	case DeletePod, KillPostgres, FailNode:
-		b.Target = pick(d.random, targets)
-	case Partition:
-		side := pick(d.random, cuts[:3])
-		if d.Database {
-			side = pick(d.random, cuts)
+	default:
+		if declared.Draw != nil {
+			b.Target = declared.Draw(d.random, d.Shape)
 		}
-		b.Target, b.From = side.cut, side.from
-	case Crash, Pause, Stale, Outage, classCount:
 	}
 	return b
 }

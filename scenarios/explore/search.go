@@ -75,7 +75,7 @@ func find(ctx context.Context, subject *Subject, o Options) *Result {
 		s.Trials = math.MaxInt
 	}
 	if o.Classes == 0 {
-		s.Classes = All
+		s.Classes = All()
 	}
 	if o.Progress == nil {
 		s.Progress = new(atomic.Int64)

@@ -13,7 +13,7 @@ import (
 
 // toy is a subject that breaks under the schedules that a function picks.
 func toy(breaks func(Schedule) bool) *Subject {
-	return &Subject{Seed: 1, Duration: 3 * time.Minute, Classes: All, Trial: func(_ context.Context, faults Schedule, _ int) (o Outcome) {
+	return &Subject{Seed: 1, Duration: 3 * time.Minute, Classes: All(), Trial: func(_ context.Context, faults Schedule, _ int) (o Outcome) {
 		for _, f := range faults {
 			o.Firings = append(o.Firings, record.Firing{Count: 1, Hits: 1, First: record.Time(f.At)})
 		}
@@ -136,8 +136,8 @@ func TestParseClasses(t *testing.T) {
 		"dropEvents":         Of(Drop),
 		"events,no-reorder":  Of(Drop, Duplicate),
 		"watch":              Of(Stall, Break),
-		"no-plant":           All &^ Of(DeletePod, KillPostgres, FailNode, Partition),
-		"all":                All,
+		"no-plant":           OfController,
+		"all":                All(),
 		"crash,":             0,
 		"no-all":             0,
 		"meteors":            0,

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
@@ -126,8 +125,10 @@ func simplerBlows(b Blow) (all []Blow) {
 	for count := 1; count <= 3 && Of(Drop, Duplicate, Reorder, Fail, Slow, LostReply).Has(b.Class); count++ {
 		with(b.Count == 0 || count < b.Count, func(b *Blow) { b.Count = count })
 	}
-	for _, target := range []string{plant.Primary, plant.Replica} {
-		with(b.Target == plant.Random, func(b *Blow) { b.Target = target })
+	if b.Target != nil {
+		for _, target := range b.Target.Simpler {
+			with(true, func(b *Blow) { b.Target = target })
+		}
 	}
 	for _, length := range lengths {
 		with(length < b.For, func(b *Blow) { b.For = length })

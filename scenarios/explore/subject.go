@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
@@ -33,8 +34,8 @@ type Subject struct {
 	Classes Classes
 	// Serial means that two trials cannot run at once.
 	Serial bool
-	// Database means that its Pods are a primary and replicas, with clients.
-	Database bool
+	// Shape is that of its plant, or nil for a real reconciler.
+	Shape *plant.Shape
 }
 
 // Outcome is what became of a trial.

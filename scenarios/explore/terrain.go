@@ -3,7 +3,6 @@ package explore
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -45,8 +44,10 @@ func survey(s *Subject, asked Classes, calm *Outcome) *terrain {
 			t.addCalls(spec.Trigger{Verbs: kube.Writes, Kind: call.Kind})
 		}
 	}
-	if s.Database {
-		t.addCalls(spec.Trigger{Verbs: kube.VerbExec, Kind: api.Postgres})
+	for i := 0; s.Shape != nil && i < len(s.Shape.Parts); i++ {
+		if kind := s.Shape.Parts[i].Commands; kind != nil {
+			t.addCalls(spec.Trigger{Verbs: kube.VerbExec, Kind: kind})
+		}
 	}
 	return t
 }

@@ -30,12 +30,12 @@ func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
 	}
 	var result record.Lane
 	w := newWorld(&longer, &s.Lanes[0], &result)
-	if w.plant.Traffic != nil {
-		for _, key := range w.plant.Clusters {
-			w.kernel.After(s.Duration, w.plant.Traffic[key].Hold)
+	for _, p := range s.Parts {
+		if p.Freeze != nil {
+			p.Freeze(w.plant, s.Duration)
 		}
 	}
-	if s.Analog {
+	if s.Standalone != nil {
 		w.run()
 		return *result.Motion
 	}

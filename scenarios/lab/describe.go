@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -17,7 +17,7 @@ func Describe(s *spec.Scenario) *record.Recording {
 	r := &record.Recording{
 		Name: s.Name, Title: s.Title, Lesson: s.Lesson, Seed: s.Seed, Duration: record.Time(s.Duration),
 		Scenario: record.JSON{Source: s.Resolved}, Changes: s.Changes, Output: s.Output, Clock: s.Clock, Observed: s.Observed, Bounds: s.Bounds,
-		Signals: catalog.SignalsOf(s.Shape), Metrics: s.Metrics(),
+		Signals: s.Signals, Metrics: s.Metrics(),
 		Timeline: make([]record.Entry, len(s.Timeline)), Lanes: make([]record.Lane, len(s.Lanes)),
 	}
 	for _, l := range s.Load {
@@ -40,7 +40,7 @@ func Describe(s *spec.Scenario) *record.Recording {
 func DescribeEntry(e *spec.Entry, clock record.Clock, fleet bool) record.Entry {
 	told := record.Entry{When: describeWhen(e, clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
 	if e.Action != nil {
-		told.What, told.Part = catalog.Describe(e.Action, fleet), e.Action.Part()
+		told.What, told.Part = plant.Describe(e.Action, fleet), e.Action.Part()
 	}
 	return told
 }

@@ -4,62 +4,26 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant/api"
-	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-var partDuties = []struct {
-	part api.Parts
-	duty observe.Duty
-}{
-	{api.InCloud, observe.Cloud}, {api.Git, observe.Sync}, {api.Cron, observe.Backups}, {api.Access, observe.Access},
-	{api.Reports, observe.Status}, {api.Finalizers, observe.Cleanup},
-}
-
-// dutiesOf returns what a controller looks after.
-func (w *world) dutiesOf(c *spec.Controller) (duties []observe.Duty) {
-	if w.lane.Plant.Analog {
-		return []observe.Duty{observe.Control}
-	}
-	if _, scales := controllers.As[controllers.Autoscaler](c.Design); scales {
-		return []observe.Duty{observe.Scaling}
-	}
-	var parts api.Parts
-	if specialist, ok := controllers.As[controllers.Specialist](c.Design); ok {
-		parts = specialist.Parts()
-	} else {
-		duties = append(duties, observe.Pods)
-	}
-	if bringer, ok := controllers.As[controllers.Bringer](c.Design); ok {
-		parts |= bringer.Brings()
-	}
-	for _, p := range partDuties {
-		if parts.Has(p.part) {
-			duties = append(duties, p.duty)
-		}
-	}
-	return duties
-}
-
 // assign tells the observer what a controller that has just been started looks after.
-func (w *world) assign(c *spec.Controller, g *manager.Group, team *observe.Team) {
+func (w *world) assign(c *spec.Controller, g *manager.Group, role *api.Role) {
 	g.UnderTest = len(w.controllers) == 0
-	if w.server.Ledger != nil {
-		g.Track()
-	}
 	if c.Restless {
 		w.observer.Excuse(g)
 	}
-	for _, duty := range w.dutiesOf(c) {
-		w.observer.Assign(duty, g, team)
+	w.observer.Assign(role, g)
+	if w.server.Ledger == nil {
+		return
 	}
+	g.Track()
 	for _, option := range c.Design.Loop().Tuning {
 		option.Controller = c.Name
-		w.observer.Suspect(option)
+		w.observer.Tuning = append(w.observer.Tuning, option)
 	}
 }
 

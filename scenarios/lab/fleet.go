@@ -19,7 +19,7 @@ func allowance(s *spec.Scenario, lane *spec.Lane) int {
 
 // findUnwatched notes whether the only cluster, or the slowest, is one that the controller under test cannot see.
 func (w *world) findUnwatched() {
-	config := w.plant.Config()
+	config := w.plant.Config
 	unwatched := func(place int) bool {
 		cluster := api.Clusters.Object(api.NewCluster(config.Key(place), api.ClusterSpec{}))
 		return !slices.ContainsFunc(w.controllers[0].Hosts, func(h *manager.Host) bool { return h.Conn.Sees(&cluster) })

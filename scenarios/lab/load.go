@@ -3,7 +3,7 @@ package lab
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/plant/postgres"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 )
@@ -37,28 +37,18 @@ func (w *world) driveLoad() {
 	advance()
 }
 
-// applyLoad applies each load whose next sample is due. The writes change as one.
+// applyLoad applies each load whose next sample is due. Those of one part change together.
 func (w *world) applyLoad(loads []spec.Load) {
-	var writes []spec.Load
-	for _, l := range loads {
-		switch {
-		case len(l.Samples) == 0 || sim.Time(l.Samples[0].At) != w.kernel.Now():
-		case l.Set == nil:
-			for _, key := range w.plant.Clusters {
-				w.plant.Traffic[key].Change(l.Samples[0].Value, 0)
+	for _, p := range w.scenario.Parts {
+		var due []plant.LoadSample
+		for i := range loads {
+			l := &loads[i]
+			if len(l.Samples) > 0 && sim.Time(l.Samples[0].At) == w.kernel.Now() && slices.ContainsFunc(p.Loads, func(own plant.Load) bool { return own.Name == l.Name }) {
+				due = append(due, plant.LoadSample{Name: l.Name, Value: l.Samples[0].Value})
 			}
-		default:
-			writes = append(writes, l)
 		}
-	}
-	if writes == nil {
-		return
-	}
-	for _, c := range w.plant.Postgres.Clusters {
-		c.ChangeLoad(func(load *postgres.Load) {
-			for _, l := range writes {
-				l.Set(load, l.Samples[0].Value)
-			}
-		}, sim.Never)
+		if due != nil {
+			p.SetLoads(w.plant, due)
+		}
 	}
 }

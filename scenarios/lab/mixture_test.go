@@ -46,7 +46,7 @@ func drawMixture(t *rapid.T) drawn {
 	}
 	keepIfValid(drawn{d.world, []string{lane}, nil})
 	for range rapid.IntRange(1, 6).Draw(t, "entries") {
-		a := rapid.SampledFrom(catalog.Actions).Draw(t, "action")
+		a := rapid.SampledFrom(catalog.Actions()).Draw(t, "action")
 		entry := fmt.Sprintf("{at: %ds, %s: %s}", 5*rapid.IntRange(0, 24).Draw(t, "at"), a.Name, a.Example)
 		if rapid.IntRange(0, 5).Draw(t, "anew") == 0 {
 			entry = "{at: 30s, deleteCluster: " + oneOf(t, "propagation", "background", "foreground", "orphan") + "}, {at: 70s, createCluster: {}}"

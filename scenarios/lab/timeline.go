@@ -3,7 +3,7 @@ package lab
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/client"
@@ -13,7 +13,7 @@ import (
 // Timeline fires a lane's entries.
 type Timeline struct {
 	// Stage is what they act on. Each gets its own Random and Hits.
-	Stage catalog.Stage
+	Stage plant.Stage
 	End   sim.Time
 	// Acting is called just before each action.
 	Acting func()
@@ -61,7 +61,7 @@ func (t *Timeline) Schedule(entries []spec.Entry, lane string) []record.Firing {
 func (t *Timeline) schedule(e *spec.Entry, number int, firing *record.Firing) {
 	stage, kernel := t.Stage, t.Stage.Server.Kernel
 	stage.Random, stage.Hits = kernel.Stream("timeline "+e.Content), &firing.Hits
-	if p, ok := e.Action.(catalog.Preparer); ok {
+	if p, ok := e.Action.(plant.Preparer); ok {
 		p.Prepare(stage.Server)
 	}
 	var timer *sim.Timer
@@ -82,17 +82,17 @@ func (t *Timeline) schedule(e *spec.Entry, number int, firing *record.Firing) {
 	}
 }
 
-func (t *Timeline) fire(e *spec.Entry, number int, stage catalog.Stage) {
+func (t *Timeline) fire(e *spec.Entry, number int, stage plant.Stage) {
 	recorder := stage.Server.Recorder
 	if e.Action == nil {
 		recorder.Emit(record.Event{Type: record.Note, Actor: record.World, Entry: number, Text: e.Note})
 		return
 	}
 	if recorder.On() {
-		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: catalog.Describe(e.Action, t.Fleet)})
+		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: plant.Describe(e.Action, t.Fleet)})
 	}
 	t.Acting()
-	catalog.Apply(e.Action, stage)
+	plant.Apply(e.Action, stage)
 }
 
 // Committed hears of each call of the controller under test. An entry that it
@@ -109,13 +109,13 @@ func (t *Timeline) Committed(call client.Call) {
 	}
 }
 
-// finalTarget returns the one that a lane with a linear plant will end with. Such
+// finalTarget returns the one that a lane with a standalone part will end with. Such
 // a lane makes no calls, so all its entries fire by the clock.
 func finalTarget(s *spec.Scenario, lane *spec.Lane) (final float64) {
 	var latest sim.Time
 	for i := range s.Timeline {
 		e := &s.Timeline[i]
-		if action, ok := e.Action.(catalog.Retargeter); ok && s.Analog && e.When == nil && e.At <= s.Duration && e.In(lane.Name) {
+		if action, ok := e.Action.(plant.Retargeter); ok && s.Standalone != nil && e.When == nil && e.At <= s.Duration && e.In(lane.Name) {
 			if target, sets := action.Target(); sets && e.Last(s.Duration) >= latest {
 				final, latest = target, e.Last(s.Duration)
 			}

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
@@ -71,7 +72,7 @@ func TestScriptTwinsGiveTheSameMetricsInTheLessons(t *testing.T) {
 			t.Run(lesson+"/"+name, func(t *testing.T) {
 				_, text, _ := scenarios.Lesson(lesson)
 				s := parse(t, string(text))
-				if s.Analog {
+				if s.Has(api.LinearPart) {
 					t.Skip("a transfer function has no Pods")
 				}
 				pair := parse(t, drawn{world: "duration: 1s\n", lanes: twins(t, name, "")}.String())

@@ -3,7 +3,7 @@ package lab
 import (
 	"slices"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -23,7 +23,7 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 			total.Count += r.Lanes[j].Firings[i].Count
 			total.Hits += r.Lanes[j].Firings[i].Hits
 		}
-		idler, mayIdle := e.Action.(catalog.Idler)
+		idler, mayIdle := e.Action.(plant.Idler)
 		switch {
 		case e.When != nil && total.Count == 0:
 			warnings = append(warnings, e.Warning("this entry never fired: no controller made that call", "check its verb, kind and nth against `loopsim run --trace`"))

@@ -4,12 +4,8 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
-	"github.com/loopsim/loopsim/plant/api"
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
-	"github.com/loopsim/loopsim/scenarios/internal/observe"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -27,7 +23,7 @@ type world struct {
 	kernel   *sim.Kernel
 	server   *kube.Server
 	plant    *plant.Plant
-	observer *observe.Observer
+	observer *plant.LaneObserver
 	// controllers are the one under test, and then those alongside.
 	controllers []*manager.Group
 	// senses are the first one's.
@@ -57,20 +53,22 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	}
 	w.kernel.SetLimit(limit)
 	w.kernel.SetInterrupt(watch.Interrupted)
-	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(catalog.SignalsOf(s.Shape)))
+	recorder := record.NewRecorder(w.kernel, result, detail, s.Duration, len(s.Signals))
 	recorder.Limit(watch.budget() / len(s.Lanes))
 	w.server = kube.NewServer(w.kernel, recorder, lane.API)
 	if !watch.metricsOnly {
 		w.server.Ledger = record.NewLedger(w.kernel, recorder, s.Clock)
 	}
-	w.plant = plant.New(w.server, lane.Plant, withTenancy(needs(lane), lane), s.Duration)
-	w.observer = observe.New(w.server, w.plant, observe.Brief{Shape: s.Shape, Aim: lane.Aim, Steers: lane.Steers, Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
+	role := lane.Role()
+	role.Aim = &lane.Aim // a lane with no autoscaler is judged by the aim of another
+	w.plant = plant.New(w.server, lane.Plant, role, s.Duration)
+	w.observer = plant.Observe(w.plant, plant.Brief{Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
 	w.observer.Guard(s.Bounds)
 	w.senses = w.plant.Senses(true)
 	w.startMonitor()
-	w.start(lane.Controller, "controller", w.senses, w.observer.Subject(w.committed))
+	w.start(lane.Controller, "controller", w.senses, w.committed)
 	for i, other := range lane.Alongside {
-		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), w.observer.Other())
+		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), nil)
 	}
 	w.schedule()
 	w.driveLoad()
@@ -78,32 +76,11 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	return w
 }
 
-// needs returns what a lane's controllers need. Of two that need the same thing, the first decides.
-func needs(lane *spec.Lane) (needs api.Needs) {
-	all := append([]spec.Controller{lane.Controller}, lane.Alongside...)
-	if owner, ok := firstDesign[controllers.Owner](all); ok {
-		needs = owner.Needs()
-	}
-	if roller, ok := firstDesign[controllers.Roller](all); ok {
-		needs.Strategy = new(roller.Strategy())
-	}
-	if syncer, ok := firstDesign[controllers.Syncer](all); ok {
-		needs.Ignored = syncer.Ignored()
-	}
-	return needs
-}
-
-func firstDesign[D any](all []spec.Controller) (design D, found bool) {
-	for i := 0; i < len(all) && !found; i++ {
-		design, found = controllers.As[D](all[i].Design)
-	}
-	return design, found
-}
-
-func (w *world) start(c spec.Controller, role string, senses api.Sensors, team *observe.Team) {
-	setup := func(m *manager.Manager) { c.Design.Setup(m, senses) }
-	g := w.launch(&c, role, team.Join, setup)
-	w.assign(&c, g, team)
+func (w *world) start(c spec.Controller, place string, senses *plant.Senses, committed func(client.Call)) {
+	team := w.observer.NewTeam(c.Design.Role(), committed)
+	setup := func(m *manager.Manager) { c.Design.Setup(m, senses.Of) }
+	g := w.launch(&c, place, team.Join, setup)
+	w.assign(&c, g, &team.Role)
 	w.controllers = append(w.controllers, g)
 	w.kernel.SetCause(0)
 }
@@ -114,7 +91,7 @@ func (w *world) schedule() {
 		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
 	}
 	w.timeline = Timeline{
-		Stage: catalog.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], Senses: w.senses, Commanded: w.controllers},
+		Stage: plant.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], Senses: w.senses, Commanded: w.controllers},
 		End:   s.Duration, Acting: w.acting, Fleet: w.lane.Plant.Count > 1,
 	}
 	w.result.Firings = w.timeline.Schedule(s.Timeline, w.lane.Name)
@@ -125,7 +102,7 @@ func (w *world) acting() {
 		w.measuring = true
 		w.observer.MeasureFromNow()
 	}
-	w.observer.Acted()
+	w.observer.NoteAction()
 }
 
 func (w *world) committed(call client.Call) {
@@ -141,7 +118,7 @@ func (w *world) run() {
 		w.result.Stopped = err.Error()
 		w.result.ScriptFailure, _ = errors.AsType[*record.Failure](err)
 	}
-	w.observer.Finish(w.controllers[0], w.result)
+	w.observer.Conclude(w.controllers[0], w.result)
 	w.findUnwatched()
 	if w.monitor != nil {
 		w.monitor.Finish(w.result)

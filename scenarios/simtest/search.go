@@ -36,7 +36,7 @@ const headStart = 200
 var (
 	// unreal faults are tried only on request.
 	unreal   = explore.Of(explore.Drop, explore.Reorder)
-	possible = explore.All &^ explore.Of(explore.DeletePod, explore.KillPostgres, explore.FailNode, explore.Partition)
+	possible = explore.OfController
 )
 
 func (s Search) options() (o explore.Options, err error) {

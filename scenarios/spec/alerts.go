@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -31,7 +30,7 @@ func (m *Monitoring) fields() []decl.Field {
 }
 
 // Metrics returns the scenario's, in the order of a lane's Values.
-func (s *Scenario) Metrics() []decl.Metric { return s.withAlerts(catalog.MetricsOf(s.Shape)) }
+func (s *Scenario) Metrics() []decl.Metric { return s.withAlerts(s.Shape.Metrics) }
 
 func (m *Monitoring) withAlerts(metrics []decl.Metric) []decl.Metric {
 	metrics = slices.Clip(metrics)

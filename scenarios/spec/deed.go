@@ -1,9 +1,9 @@
 package spec
 
 import (
-	"slices"
 	"strconv"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim"
@@ -20,7 +20,7 @@ type Option struct {
 // Deed is an action with its options, which is read once and may fire at any time.
 type Deed struct {
 	name   string
-	action catalog.Action
+	action plant.Action
 	// inline is the options as a file has them, and content as an entry's Content does.
 	inline, content string
 }
@@ -31,7 +31,7 @@ func (g *Ground) Deed(action string, options []Option) (*Deed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if problem := catalog.Misfit(deed.action, g.Lane.Plant); problem != nil {
+	if problem := plant.Misfit(deed.action, g.Lane.Plant); problem != nil {
 		return nil, problem
 	}
 	return deed, nil
@@ -50,7 +50,7 @@ func ReadDeed(action string, options []Option, kinds []*kube.Kind) (*Deed, error
 		}
 		n.Put(o.Key, value)
 	}
-	deed := &Deed{name: action, action: catalog.Actions[slices.Index(catalog.Names(catalog.Actions), action)].New()}
+	deed := &Deed{name: action, action: catalog.Action(action).New()}
 	if d := (&decoder{file: action, kinds: kinds}); !d.options(n, action, deed.action) {
 		return nil, d.errors
 	}

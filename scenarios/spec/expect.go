@@ -148,7 +148,7 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 	if n.Kind != tree.Mapping && n.Kind != tree.Null {
 		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
 	}
-	metrics := append(s.withAlerts(catalog.Metrics()), decl.Metric{Name: record.Violates})
+	metrics := append(s.withAlerts(catalog.Everything().Metrics), decl.Metric{Name: record.Violates})
 	names := make([]string, len(metrics))
 	for i, m := range metrics {
 		names[i] = m.Name

@@ -13,8 +13,8 @@ func (d *decoder) focus(root *tree.Node, s *Scenario) {
 		return
 	}
 	at := root.Get("focus").Place
-	if s.Analog {
-		d.fail(at, "this plant is a transfer function, and has no cluster", "leave it out")
+	if s.Standalone != nil {
+		d.fail(at, "this plant is "+s.Shape.String()+", and has no cluster", "leave it out")
 		return
 	}
 	largest := slices.MaxFunc(s.Lanes, func(a, b Lane) int { return a.Plant.Count - b.Plant.Count })

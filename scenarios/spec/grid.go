@@ -52,7 +52,7 @@ type Grid struct {
 }
 
 type readLoads struct {
-	shape plant.Shape
+	shape *plant.Shape
 	loads []Load
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 )
@@ -63,8 +64,8 @@ func endTimeline(root *tree.Node, s *Scenario) {
 		if e.Every > 0 {
 			n.Put("until", scalar(decl.FormatDuration(e.Last(s.Duration))))
 		}
-		if wave := n.Get("waveTraffic"); wave != nil && (wave.Get("for") == nil || wave.Get("for").Text == "forever") {
-			wave.Put("for", scalar(decl.FormatDuration(s.Duration-e.At)))
+		if options := n.Get(e.ActionName); e.Action != nil && catalog.Action(e.ActionName).Endless && (options.Get("for") == nil || options.Get("for").Text == "forever") {
+			options.Put("for", scalar(decl.FormatDuration(s.Duration-e.At)))
 		}
 		kept = append(kept, n)
 	}

@@ -23,8 +23,8 @@ const (
 
 // InvariantNames returns the built-in invariants, and then the scenario's own.
 func (s *Scenario) InvariantNames() []string {
-	names := make([]string, 0, len(catalog.Invariants)+len(s.Bounds))
-	for _, invariant := range catalog.Invariants {
+	names := make([]string, 0, len(catalog.Invariants())+len(s.Bounds))
+	for _, invariant := range catalog.Invariants() {
 		names = append(names, invariant.Name)
 	}
 	for i := range s.Bounds {
@@ -34,9 +34,9 @@ func (s *Scenario) InvariantNames() []string {
 }
 
 func signalNames() []string {
-	names := make([]string, len(catalog.Signals))
+	names := make([]string, len(catalog.Everything().Signals))
 	for i := range names {
-		names[i] = catalog.Signals[i].Name
+		names[i] = catalog.Everything().Signals[i].Name
 	}
 	return names
 }
@@ -132,7 +132,7 @@ func (d *decoder) invariant(n *tree.Node, signal *string, at tree.Place, listed 
 	*signal = names[i]
 	b, before := bound{signal: names[i]}, d.failures
 	if d.has(at, s, b.signal) {
-		d.value(n, b.signal, b.declare(catalog.Signals[i].Unit, listed, d.clock))
+		d.value(n, b.signal, b.declare(catalog.Everything().Signals[i].Unit, listed, d.clock))
 	}
 	b.name = boundName(n, b.signal)
 	if name := n.Get("name"); name != nil {
@@ -140,7 +140,7 @@ func (d *decoder) invariant(n *tree.Node, signal *string, at tree.Place, listed 
 	}
 	switch taken := decl.Index(s.InvariantNames(), b.name); {
 	case d.failures > before:
-	case taken >= len(catalog.Invariants):
+	case taken >= len(catalog.Invariants()):
 		d.fail(at, "two invariants are named "+b.name, "give each a name of its own; two bounds on one signal need a list")
 	case taken >= 0:
 		d.fail(at, b.name+" is a built-in invariant", "choose another name")
@@ -165,7 +165,7 @@ func boundName(n *tree.Node, signal string) string {
 
 func signalCure(typed string, names []string) string {
 	switch near := decl.Nearest(typed, names); {
-	case slices.ContainsFunc(catalog.Metrics(), func(m decl.Metric) bool { return decl.Same(m.Name, typed) }):
+	case slices.ContainsFunc(catalog.Everything().Metrics, func(m decl.Metric) bool { return decl.Same(m.Name, typed) }):
 		return "that is a metric, which sums up a run: bound it under expect, or bound one of `loopsim explain signals` here"
 	case near != "":
 		return "did you mean " + near + "?"

@@ -8,6 +8,8 @@ import (
 
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/star"
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -17,7 +19,7 @@ import (
 // fields declares the keys of every controller, beside its type's options.
 func (c *Controller) fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Required("type", decl.Word(&c.Type, catalog.Names(catalog.Types)...), "The controller's design. A type's name alone stands for the whole mapping."),
+		decl.Required("type", decl.Word(&c.Type, catalog.TypeNames()...), "The controller's design. A type's name alone stands for the whole mapping."),
 		decl.Option("name", decl.Text(&c.Name).Where(validName), "", "What results call it: unique, and without dots. By default it is the type."),
 	}, c.Deployed.Fields()...)
 }
@@ -94,7 +96,7 @@ func (d *decoder) checkSense(n *tree.Node, lane *Lane) {
 		d.warn(shards.Place, fmt.Sprintf("there are %d shards for %s, so some have nothing to do", lane.Deployed.Shards, record.Plural(max(lane.Plant.Namespaces, 1), "namespace")),
 			"raise cluster.namespaces, or lower shards")
 	}
-	if counts := n.Get("counts"); counts != nil && counts.Text == "ready" && lane.Plant.Ready.Period == 0 && lane.Type != "watchdog" {
+	if counts := n.Get("counts"); counts != nil && counts.Text == "ready" && plant.OptionsOf[pods.Options](&lane.Plant).Ready.Period == 0 && lane.Type != "watchdog" {
 		d.warn(counts.Place, "the ready sensor has no period, so every read is a new sample",
 			"this lane will create Pods without pause until some are ready; for samples, add sensors: {ready: {period: 5s}}")
 	}
@@ -141,7 +143,7 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 		n.Wrap("type")
 	}
 	var c Controller
-	types := catalog.Names(catalog.Types)
+	types := catalog.TypeNames()
 	if n.Get("type") == nil {
 		cure := "add type: with " + decl.Or(types)
 		if len(n.Pairs) > 0 && decl.Index(types, n.Pairs[0].Key) >= 0 {
@@ -170,16 +172,14 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 		}
 	}
 	d.mapping(n, "a controller of type "+types[i], slices.Concat(c.fields(), options(catalog.Types[i], c.Design), more), typesWith)
-	if fussy, ok := c.Design.(controllers.Fussy); ok && d.failures == before {
-		if problem := fussy.Check(); problem != nil {
-			d.failIn(n, problem)
-		}
+	if problem := c.Design.Role().Invalid; problem != nil && d.failures == before {
+		d.failIn(n, problem)
 	}
 	return c
 }
 
 // options declares those of a design of some type.
-func options(t catalog.Entry[controllers.Design], design controllers.Design) []decl.Field {
+func options(t catalog.Type, design controllers.Design) []decl.Field {
 	if t.Name == catalog.Autoscaler {
 		return append(manifestFields(), design.Fields()...)
 	}

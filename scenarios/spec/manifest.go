@@ -139,7 +139,7 @@ func (d *decoder) translateSpec(spec *tree.Node, request float64) *tree.Node {
 		options.Put("target", target)
 	}
 	design := new(hpa.Design)
-	d.value(options, "spec", decl.Mapping(design.Fields).Checked(design.Check))
+	d.value(options, "spec", decl.Mapping(design.Fields).Checked(func() *decl.Problem { return design.Role().Invalid }))
 	if isValue { // after the check, which would ask for the request that only the lane has
 		options.Put("targetType", &tree.Node{Kind: tree.Scalar, Place: target.Place, Text: "AverageValue"})
 	}

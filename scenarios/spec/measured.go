@@ -2,10 +2,11 @@ package spec
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"sync"
 
-	"github.com/loopsim/loopsim/plant/postgres"
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/sheet"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
@@ -13,30 +14,20 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Load is the course of one of the clients' quantities.
+// Load is the course of a quantity that a CSV file drives.
 type Load struct {
-	Name string
+	plant.Load
 	// Samples are in order of time, within the run. Each holds until the next.
 	Samples []record.Measurement
-	// Set gives the quantity a sample's value. It is nil for the read traffic.
-	Set func(*postgres.Load, float64)
 }
 
-// loadKeys are the clients' quantities that a CSV can drive, with the bounds
-// that the clients section puts on them.
-var loadKeys = []struct {
-	name     string
-	quantity sheet.Quantity
-	most     float64
-	set      func(*postgres.Load, float64)
-	doc      string
-}{
-	{"writes", sheet.Frequency, 1e9, func(l *postgres.Load, x float64) { l.Writes = x }, "How many commits the clients ask for. A plain number is so many a second."},
-	{"writeRate", sheet.Rate, decl.MaxSize, func(l *postgres.Load, x float64) { l.WriteRate = x }, "How many bytes those write."},
-	{"connections", sheet.Count, 1e6, func(l *postgres.Load, x float64) { l.Connections = max(int(math.Round(x)), 1) },
-		"How many connections they want, to the nearest whole number and at least one."},
-	{"traffic", sheet.Frequency, 1e9, nil, "How many read requests come. A plain number is so many a second."},
-}
+// loadKeys returns the quantities that a CSV file can drive.
+var loadKeys = sync.OnceValue(func() (loads []plant.Load) {
+	for _, p := range parts.All {
+		loads = append(loads, p.Loads...)
+	}
+	return loads
+})
 
 var quantities = map[decl.Unit]sheet.Quantity{
 	decl.Seconds: sheet.Duration, decl.Percent: sheet.Percentage, decl.Bytes: sheet.Size, decl.Share: sheet.Share,
@@ -49,18 +40,21 @@ type measured struct{ load, observed []csvKey }
 
 func (m *measured) fields() []decl.Field {
 	load := func() []decl.Field {
-		m.load = make([]csvKey, len(loadKeys))
-		fields := make([]decl.Field, len(loadKeys))
-		for i, key := range loadKeys {
-			m.load[i] = csvKey{section: "load", name: key.name, quantity: key.quantity}
-			fields[i] = decl.Option(key.name, m.load[i].declare(), "", key.doc)
+		m.load = make([]csvKey, len(loadKeys()))
+		fields := make([]decl.Field, len(loadKeys()))
+		for i, key := range loadKeys() {
+			m.load[i] = csvKey{section: "load", name: key.Name, quantity: quantities[key.Unit]}
+			if key.Unit.IsSize() {
+				m.load[i].quantity = sheet.Rate
+			}
+			fields[i] = decl.Option(key.Name, m.load[i].declare(), "", key.Doc)
 		}
 		return fields
 	}
 	observed := func() []decl.Field {
-		m.observed = make([]csvKey, len(catalog.Signals))
-		fields := make([]decl.Field, len(catalog.Signals))
-		for i, signal := range catalog.Signals {
+		m.observed = make([]csvKey, len(catalog.Everything().Signals))
+		fields := make([]decl.Field, len(catalog.Everything().Signals))
+		for i, signal := range catalog.Everything().Signals {
 			m.observed[i] = csvKey{section: "observed", name: signal.Name, quantity: quantities[signal.Unit]}
 			fields[i] = decl.Option(signal.Name, m.observed[i].declare(), "", "Measurements of the signal "+signal.Name+".")
 		}
@@ -82,7 +76,7 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 		return
 	}
 	for i := range s.measured.load {
-		if n := nodeAt(root, s.measured.load[i].path()); n != nil && !s.Analog {
+		if n := nodeAt(root, s.measured.load[i].path()); n != nil && s.Standalone == nil {
 			d.load(root, n, i, s)
 		}
 	}
@@ -101,30 +95,26 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 }
 
 func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
-	k, key := &s.measured.load[i], loadKeys[i]
+	k, key := &s.measured.load[i], loadKeys()[i]
 	samples := d.series(n, k, s, true)
 	if samples == nil {
 		return
 	}
-	if j := slices.IndexFunc(samples, func(x record.Measurement) bool { return x.Value > key.most }); j >= 0 {
-		d.fail(n.Place, fmt.Sprintf("%s: %g at %s is past the limit of %g", k.path(), samples[j].Value, s.Clock.Tick(samples[j].At), key.most), "check the column and its unit")
+	if j := slices.IndexFunc(samples, func(x record.Measurement) bool { return x.Value > key.Most }); j >= 0 {
+		d.fail(n.Place, fmt.Sprintf("%s: %g at %s is past the limit of %g", k.path(), samples[j].Value, s.Clock.Tick(samples[j].At), key.Most), "check the column and its unit")
 		return
 	}
 	samples = slices.CompactFunc(samples, func(a, b record.Measurement) bool { return a.Value == b.Value })
 	k.inline(n, samples)
-	s.Load = append(s.Load, Load{Name: key.name, Samples: samples, Set: key.set})
+	s.Load = append(s.Load, Load{key, samples})
 
 	worlds := []*tree.Node{root}
 	for _, lane := range root.Get("controllers").Each() {
 		worlds = append(worlds, lane.Get("override"))
 	}
-	rival, action := "clients."+k.name, "changeLoad"
-	if key.set == nil {
-		rival, action = "traffic.rate", "changeTraffic"
-	}
 	for _, world := range worlds {
-		if given := nodeAt(world, rival); given != nil && samples[0].At == 0 {
-			d.warn(given.Place, fmt.Sprintf("%s has no effect: %s sets it from the start", rival, k.path()), "remove one of them; "+action+" with a for overrides a load")
+		if given := nodeAt(world, key.Option); given != nil && samples[0].At == 0 {
+			d.warn(given.Place, fmt.Sprintf("%s has no effect: %s sets it from the start", key.Option, k.path()), "remove one of them; "+key.Action+" with a for overrides a load")
 		}
 	}
 }

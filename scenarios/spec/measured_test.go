@@ -8,6 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -59,8 +62,8 @@ func TestClockTimes(t *testing.T) {
 	s := mustParse(t, "a.yaml", clocked)
 	e := s.Timeline[0]
 	same(t, []time.Duration{s.MeasureFrom, e.At, e.Until}, "[10m0s 15m30s 45m0s]")
-	same(t, s.Lanes[0].Plant.Postgres.Initial.Resizes, "[2h0m0s 6h0m0s 24h0m0s]")
-	same(t, s.Lanes[1].Plant.Postgres.Initial.Resizes, "[24h30m0s]")
+	same(t, plant.OptionsOf[postgres.Options](&s.Lanes[0].Plant).Initial.Resizes, "[2h0m0s 6h0m0s 24h0m0s]")
+	same(t, plant.OptionsOf[postgres.Options](&s.Lanes[1].Plant).Initial.Resizes, "[24h30m0s]")
 	same(t, s.Clock.Short(record.Time(e.Until)), "Dec 19 00:15")
 	same(t, e.Content, mustParse(t, "a.yaml", clocked, "timeline.1.at=15m30s").Timeline[0].Content)
 	same(t, mustParse(t, "a.yaml", clocked, "timeline.1.at=23:50", "start=2026-12-18T23:35:00+01:00").Timeline[0].At, "15m0s")
@@ -101,8 +104,8 @@ func TestMistakesInTimesAndCSVs(t *testing.T) {
 
 func TestOnlyALoadMakesADatabase(t *testing.T) {
 	const pods = "duration: 1m\ncontrollers: [level]\n"
-	same(t, mustParse(t, "a.yaml", pods+`load: {writes: {data: "0s,5"}}`).Database, "true")
-	same(t, mustParse(t, "a.yaml", pods+`observed: {ready: {data: "0s,5"}}`).Database, "false")
+	same(t, mustParse(t, "a.yaml", pods+`load: {writes: {data: "0s,5"}}`).Has(api.DatabasePart), "true")
+	same(t, mustParse(t, "a.yaml", pods+`observed: {ready: {data: "0s,5"}}`).Has(api.DatabasePart), "false")
 	if _, err := spec.Parse("a.yaml", []byte(pods+"observed: {diskUsage: a.csv}"), spec.Options{}); err == nil || !strings.Contains(err.Error(), "Pods alone") {
 		t.Errorf("got %v, want a refusal", err)
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/sim"
@@ -43,7 +45,7 @@ func Outline() []Topic {
 			}
 		case "timeline":
 			t.Topics = fieldTopics(new(Entry).fields(new(clock)))
-			for _, a := range catalog.Actions {
+			for _, a := range catalog.Actions() {
 				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Example: a.Example, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
 			}
 		case invariantsKey:
@@ -69,9 +71,9 @@ const violatesDoc = "Exactly the invariants that the lane breaks; [] for none. W
 // Results returns what is measured of a lane: signals, metrics and invariants.
 func Results() []Topic {
 	signals := Topic{Name: "signals", Doc: "What varies over a run. `loopsim run -o csv` prints them. Those from primaries to reportedReady need a database, and those from traffic to overloaded read load. A linear plant has only the last four."}
-	for _, s := range catalog.Signals {
+	for _, s := range catalog.Everything().Signals {
 		signal := Topic{Name: s.Name, Doc: s.Doc, Unit: string(s.Unit)}
-		for _, m := range catalog.Metrics() {
+		for _, m := range catalog.Everything().Metrics {
 			if m.Signal == s.Name {
 				signal.Topics = append(signal.Topics, Topic{Name: strings.TrimPrefix(m.Name, s.Name+"."), Doc: m.Doc, Unit: string(m.Unit)})
 			}
@@ -80,22 +82,24 @@ func Results() []Topic {
 	}
 	metrics := Topic{Name: "metrics", Doc: "What sums up a run. A signal's metrics are written SIGNAL.NAME, and count from measureFrom. " +
 		"Overshoot and iae are against the setpoint in force at each moment, and the times toward the one that the run ends with. Metrics with no signal are over the whole run: from lostWrites to commands they need a database, from timeOverloaded to trackingError read load, and the rest count what the controller under test did."}
-	for _, s := range catalog.Statistics {
+	for _, s := range plant.Statistics {
 		t := Topic{Name: "SIGNAL." + s.Name, Doc: s.Doc}
 		if s.NeedsSetpoint {
 			t.Unit = "needs a setpoint"
 		}
 		metrics.Topics = append(metrics.Topics, t)
 	}
-	for _, o := range catalog.Outcomes {
-		metrics.Topics = append(metrics.Topics, Topic{Name: o.Name, Doc: o.Doc, Unit: string(o.Unit)})
+	for _, p := range parts.All {
+		for _, m := range p.Metrics {
+			metrics.Topics = append(metrics.Topics, Topic{Name: m.Name, Doc: m.Doc, Unit: string(m.Unit)})
+		}
 	}
 	metrics.Topics = append(metrics.Topics, Topic{Name: record.AlertPrefix + "NAME", Doc: monitor.MetricDoc, Unit: string(decl.Seconds)})
-	for _, c := range catalog.Counters {
+	for _, c := range catalog.Everything().Counters() {
 		metrics.Topics = append(metrics.Topics, Topic{Name: c.Name, Doc: c.Doc})
 	}
 	invariants := Topic{Name: "invariants", Doc: "What should hold in every run. They are always checked and reported. A scenario adds its own under the key invariants."}
-	for _, inv := range catalog.Invariants {
+	for _, inv := range catalog.Invariants() {
 		invariants.Topics = append(invariants.Topics, Topic{Name: inv.Name, Doc: inv.Doc})
 	}
 	return withPaths("", []Topic{signals, metrics, invariants})

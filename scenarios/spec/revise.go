@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -125,7 +126,7 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		}
 	}
 	var options, delays []Setting
-	absent := absentKeys(r, lane)
+	absent, standalone := absentKeys(r)
 	prefix := "controllers." + lane.Name + "."
 	for _, t := range Flatten(Outline()) {
 		section, _, _ := strings.Cut(t.Path, ".")
@@ -135,10 +136,10 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 		case len(t.Topics) > 0:
 		case slices.ContainsFunc(absent, func(key string) bool { return strings.HasPrefix(t.Path, key) }):
 		case option == fileKey || option == sourceKey || option == manifestKey || option == autoscalerKey || option == requestKey || option == "targetType" || strings.HasPrefix(option, "behavior.") && strings.Contains(option, ".policies"):
-		case isOption && r.IsLinear() && option == "target", isOption && !r.IsLinear() && option == "gain": // they are for the other plant
+		case isOption && standalone && option == "target", isOption && !standalone && option == "gain": // they are for the other plant
 		case isOption:
 			options = append(options, Setting{prefix + option, valueAt(own, option, t.Default), t})
-		case !isTime && !isOfTheLoop(t.Path) || !slices.Contains([]string{"api", "plant", "clients", "traffic", "sensors"}, section):
+		case !isTime && !isTunable(t.Path) || !slices.Contains([]string{"api", "plant", "clients", "traffic", "sensors"}, section):
 		case valueAt(own, "override."+t.Path, "") != "":
 			delays = append(delays, Setting{prefix + "override." + t.Path, valueAt(own, "override."+t.Path, ""), t})
 		default:
@@ -149,24 +150,25 @@ func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 	return append(options, delays...), nil
 }
 
-// isOfTheLoop reports whether a key is of a transfer function, traffic or their sensors.
-func isOfTheLoop(path string) bool {
-	return slices.ContainsFunc(slices.Concat(plant.LinearKeys, plant.TrafficKeys), func(key string) bool { return strings.HasPrefix(path, key+".") })
+// isTunable reports whether a key belongs to a part that offers all its options.
+func isTunable(path string) bool {
+	return slices.ContainsFunc(parts.All, func(p *plant.Part) bool {
+		return p.Tunable && slices.ContainsFunc(p.Keys, func(key string) bool { return strings.HasPrefix(path, key+".") })
+	})
 }
 
-// absentKeys returns those of the parts that a run's plant lacks.
-func absentKeys(r *record.Recording, lane *record.Lane) []string {
-	if r.IsLinear() {
-		return notLinear()
+// absentKeys returns those that would make a run's plant a different one, and reports whether that is a standalone part.
+func absentKeys(r *record.Recording) (keys []string, standalone bool) {
+	for _, p := range parts.All {
+		switch {
+		case p.Noun == "" || len(p.Signals) == 0:
+		case !slices.ContainsFunc(r.Signals, func(s decl.Signal) bool { return s.Name == p.Signals[0].Name }):
+			keys = append(keys, p.Keys...)
+		case p.Standalone != nil:
+			return keysBeside(p), true
+		}
 	}
-	keys := slices.Clip(plant.LinearKeys)
-	if lane.Database == nil {
-		keys = append(keys, plant.DatabaseKeys...)
-	}
-	if !r.IsLoaded() {
-		keys = append(keys, plant.TrafficKeys...)
-	}
-	return keys
+	return keys, false
 }
 
 func valueAt(n *tree.Node, path, otherwise string) string {

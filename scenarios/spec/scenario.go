@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -31,7 +32,7 @@ type Scenario struct {
 	EventLimit  int
 	// Focus names the one cluster of a fleet that is shown, or is "" for all.
 	Focus string
-	plant.Shape
+	*plant.Shape
 	Monitoring
 	Lanes    []Lane
 	Timeline []Entry
@@ -108,15 +109,7 @@ func knownVersion(text string) *decl.Problem {
 
 func (w *World) fields() []decl.Field {
 	apiFields := func() []decl.Field { return w.API.Fields(api.Kinds) }
-	return []decl.Field{
-		decl.Section("cluster", decl.Mapping(w.Plant.ClusterFields), "The PostgresCluster's spec at time 0, already converged. A key of a database, such as storage, makes its Pods one."),
-		decl.Section("plant", decl.Mapping(w.Plant.Fields), "The nodes, Postgres, the volumes and the network, and how fast each is."),
-		decl.Section("clients", decl.Mapping(w.Plant.Postgres.Clients.Fields), "Those who write to the database."),
-		decl.Section("traffic", decl.Mapping(w.Plant.Traffic.Fields), "Read load, which the Pods that serve share equally: stateless ones, or all of a database's instances."),
-		decl.Section("git", decl.Mapping(w.Plant.Git.Fields), "A repository that holds the cluster's manifest. At time 0 that is its spec."),
-		decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."),
-		decl.Section("sensors", decl.Mapping(w.Plant.SensorFields), "How late and how rough each sensor is. With all options 0, it is a read on demand."),
-	}
+	return w.Plant.Sections(parts.All, decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."))
 }
 
 func (s *Suggestion) declare() decl.Type {
@@ -152,3 +145,12 @@ type Lane struct {
 }
 
 func (l *Lane) controllers() []Controller { return append([]Controller{l.Controller}, l.Alongside...) }
+
+// Role returns that of all the lane's controllers together.
+func (l *Lane) Role() api.Role {
+	role := l.Design.Role()
+	for i := range l.Alongside {
+		role.Join(l.Alongside[i].Design.Role())
+	}
+	return role
+}

@@ -93,7 +93,7 @@ func controllerSchema(lane bool) *schema {
 
 func entrySchema() *schema {
 	fields := new(Entry).fields(new(clock))
-	for _, a := range catalog.Actions {
+	for _, a := range catalog.Actions() {
 		fields = append(fields, decl.Option(a.Name, a.New().Type(), "", a.Doc))
 	}
 	s := object(fields)
@@ -103,7 +103,7 @@ func entrySchema() *schema {
 
 func invariantsSchema() *schema {
 	var fields []decl.Field
-	for _, s := range catalog.Signals {
+	for _, s := range catalog.Everything().Signals {
 		fields = append(fields, decl.Option(s.Name, new(bound).declare(s.Unit, false, new(clock)), "", s.Doc))
 	}
 	item := typeSchema(new(bound).declare(decl.NoUnit, true, new(clock)))
@@ -115,7 +115,7 @@ func invariantsSchema() *schema {
 
 func expectSchema() *schema {
 	fields := []decl.Field{decl.Option(record.Violates, apart(""), "", violatesDoc)}
-	for _, m := range catalog.Metrics() {
+	for _, m := range catalog.Everything().Metrics {
 		fields = append(fields, decl.Option(m.Name, (&Expectation{Metric: m.Name, Unit: m.Unit}).declare(), "", m.Doc))
 	}
 	s := object(fields)

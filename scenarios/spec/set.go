@@ -100,7 +100,7 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 		if n.Kind == tree.Scalar {
 			n.Wrap("type")
 		}
-		types := catalog.Names(catalog.Types)
+		types := catalog.TypeNames()
 		if t := decl.Index(types, names[i]); t >= 0 {
 			n.Put("name", &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: types[t]})
 		}
@@ -112,7 +112,7 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 func itemType(n *tree.Node, listName string) decl.Type {
 	fields := []decl.Field{{Name: "override", Type: decl.Mapping(new(World).fields)}}
 	if listName == "timeline" {
-		for _, a := range catalog.Actions {
+		for _, a := range catalog.Actions() {
 			if n.Find(a.Name) != nil {
 				fields = append(fields, decl.Field{Name: a.Name, Type: a.New().Type()})
 			}

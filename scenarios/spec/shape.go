@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // nodeAt returns the value at a path of keys, with dots between them, or nil.
@@ -31,84 +30,91 @@ func (d *decoder) shape(root *tree.Node, s *Scenario) {
 	for i := range s.Lanes {
 		worlds = append(worlds, items[i].Get("override"))
 	}
-	if s.Analog = len(findKeys(worlds, []string{"plant.linear"})) > 0; s.Analog {
-		for _, p := range findKeys(worlds, notLinear()) {
-			d.warn(p.Place, p.Key+" has no effect: the plant is a transfer function", "remove it, or plant.linear")
-		}
-	} else {
-		s.Database, s.Loaded = findKeys(worlds, plant.DatabaseKeys) != nil, findKeys(worlds, plant.TrafficKeys) != nil
-		for _, p := range findKeys(worlds, plant.LinearKeys) {
-			d.warn(p.Place, p.Key+" has no effect: the plant is no transfer function", plant.NoLinear)
-		}
-		for i := range s.Lanes {
-			all := s.Lanes[i].controllers()
-			s.Database = s.Database || slices.ContainsFunc(all, isOwner)
-			s.Autoscaled = s.Autoscaled || s.Loaded && slices.ContainsFunc(all, isAutoscaler)
-			for _, c := range all {
-				s.Parts |= c.parts()
-			}
-		}
-		for _, p := range plant.Parts {
-			if findKeys(worlds, p.Keys) != nil {
-				s.Parts |= p.Part
-			}
-		}
-	}
+	s.Shape = catalog.Shape(wantedParts(worlds, s.Lanes)...)
+	d.warnOfIdleKeys(worlds, s.Shape)
 	for i := range s.Lanes {
 		config := &s.Lanes[i].Plant
-		if config.Shape = s.Shape; d.failures > 0 { // a value that was refused would only mislead
-			continue
+		config.Shape = s.Shape
+		if d.failures == 0 { // a value that was refused would only mislead
+			d.refusePlant(root, i, config.Check())
+			d.checkFit(items[i], &s.Lanes[i])
 		}
-		d.refusePlant(root, i, config.Check())
-		d.checkFit(items[i], &s.Lanes[i])
 	}
 	d.autoscalers(items, s)
 	d.podMakers(s)
-	d.output(root, s)
+	if s.Output == "" {
+		s.Output = s.Lead(func(p *plant.Part) bool { return p.Output != "" }).Output
+	} else {
+		d.has(root.Get("signal").Place, s, s.Output)
+	}
 }
 
-// parts returns those that a controller brings.
-func (c *Controller) parts() (parts api.Parts) {
-	if specialist, ok := controllers.As[controllers.Specialist](c.Design); ok {
-		parts = specialist.Parts()
+// wantedParts returns those that some worlds have a key of, or some lanes' controllers need.
+func wantedParts(worlds []*tree.Node, lanes []Lane) (wanted []api.Part) {
+	var all []Controller
+	var named []api.Part
+	for i := range lanes {
+		all = append(all, lanes[i].controllers()...)
 	}
-	if bringer, ok := controllers.As[controllers.Bringer](c.Design); ok {
-		parts |= bringer.Brings()
+	all = slices.DeleteFunc(all, func(c Controller) bool { return c.Design == nil })
+	for _, c := range all {
+		role := c.Design.Role()
+		named = append(append(named, role.LooksAfter...), role.Needs...)
 	}
-	if _, ok := controllers.As[controllers.Roller](c.Design); ok {
-		parts |= api.Rollouts
+	for _, p := range parts.All {
+		var has bool
+		if p.Standalone != nil {
+			has = findKeys(worlds, []string{p.Standalone.Key}) != nil
+		} else {
+			has = findKeys(worlds, p.Keys) != nil || slices.Contains(named, p.Name) ||
+				p.Deployed != nil && slices.ContainsFunc(all, func(c Controller) bool { return p.Deployed(&c.Deployed) })
+		}
+		if has {
+			wanted = append(wanted, p.Name)
+		}
 	}
-	if d := &c.Deployed; d.Copies > 1 || d.Shards > 1 || d.Election.On || d.QPS > 0 {
-		parts |= api.Processes
+	return wanted
+}
+
+// warnOfIdleKeys warns of those that a standalone part makes idle, by being there or by being absent.
+func (d *decoder) warnOfIdleKeys(worlds []*tree.Node, shape *plant.Shape) {
+	if shape.Standalone != nil {
+		for _, key := range findKeys(worlds, keysBeside(shape.Parts[0])) {
+			d.warn(key.Place, key.Key+" has no effect: the plant is "+shape.String(), "remove it, or "+shape.Standalone.Key)
+		}
+		return
 	}
-	return parts
+	for _, p := range parts.All {
+		if p.Standalone == nil {
+			continue
+		}
+		for _, key := range findKeys(worlds, p.Keys) {
+			d.warn(key.Place, key.Key+" has no effect: the plant is not "+p.Noun, p.Hint)
+		}
+	}
 }
 
 // podMakers gives each lane that has nothing to make its Pods what a real cluster would have.
 func (d *decoder) podMakers(s *Scenario) {
-	makesPods := func(c Controller) bool {
-		_, specialist := controllers.As[controllers.Specialist](c.Design)
-		return !specialist && !isAutoscaler(c)
-	}
-	for i := 0; i < len(s.Lanes) && !s.Analog && d.failures == 0; i++ {
-		if lane := &s.Lanes[i]; !slices.ContainsFunc(lane.controllers(), makesPods) {
-			n := mappingOf("name", "replicaset", "type", "cached", "guard", "expectations", "resync", "off")
-			if s.Database {
-				n = mappingOf("type", "operator")
-			} else if s.Parts.Has(api.Rollouts) {
-				n = mappingOf("type", "deployment")
-			}
-			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.controller(n, nil)))
+	maker := s.Lead(func(p *plant.Part) bool { return p.PodMaker != nil }).PodMaker
+	for i := 0; i < len(s.Lanes) && maker != nil && d.failures == 0; i++ {
+		lane := &s.Lanes[i]
+		if role := lane.Role(); !role.Keeps(api.PodsPart) {
+			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.controller(mappingOf(maker...), nil)))
 		}
 	}
 }
 
-// refusePlant reports a problem of a lane's plant, if there is one, at its key.
+// refusePlant reports a problem of a lane's plant, if there is one, at its key or else at the lane.
 func (d *decoder) refusePlant(root *tree.Node, lane int, p *decl.Problem) {
-	if p != nil {
-		override := root.Get("controllers").Each()[lane].Get("override")
-		d.fail(cmp.Or(nodeAt(override, p.Key), nodeAt(root, p.Key), root).Place, p.What, p.Cure)
+	if p == nil {
+		return
 	}
+	n := root.Get("controllers").Each()[lane]
+	if p.Key != "" {
+		n = cmp.Or(nodeAt(n.Get("override"), p.Key), nodeAt(root, p.Key), root)
+	}
+	d.fail(n.Place, p.What, p.Cure)
 }
 
 // startUnderLoad gives each plant the load that a CSV has at time zero, so that
@@ -117,28 +123,15 @@ func (d *decoder) startUnderLoad(root *tree.Node, s *Scenario) {
 	for i := 0; i < len(s.Lanes) && d.failures == 0; i++ {
 		config := &s.Lanes[i].Plant
 		for _, l := range s.Load {
-			switch first := l.Samples[0]; {
-			case first.At > 0:
-			case l.Set == nil:
-				config.Traffic.Rate = first.Value
-			default:
-				l.Set(&config.Postgres.Clients.Load, first.Value)
+			if first := l.Samples[0]; first.At == 0 {
+				l.Start(config, first.Value)
 			}
 		}
-		d.refusePlant(root, i, config.CheckLag())
-	}
-}
-
-func (d *decoder) output(root *tree.Node, s *Scenario) {
-	switch {
-	case s.Output != "":
-		d.has(root.Get("signal").Place, s, s.Output)
-	case s.Analog:
-		s.Output = record.Output
-	case s.Database && !s.Autoscaled:
-		s.Output = "writable"
-	default:
-		s.Output = "replicas"
+		for _, p := range s.Parts {
+			if p.CheckStart != nil {
+				d.refusePlant(root, i, p.CheckStart(config))
+			}
+		}
 	}
 }
 
@@ -147,27 +140,23 @@ func (d *decoder) has(at tree.Place, s *Scenario, name string) bool {
 	if slices.ContainsFunc(s.Metrics(), func(m decl.Metric) bool { return m.Name == name || m.Signal == name }) {
 		return true
 	}
-	cure := s.Lacks(catalog.ShapeFor(name))
-	if s.Analog {
-		cure = "its signals are target, output and control"
-	}
-	d.fail(at, fmt.Sprintf("this plant is %s, and has no %s", s.Shape, name), cure)
+	d.fail(at, fmt.Sprintf("this plant is %s, and has no %s", s.Shape, name), s.HintFor(name))
 	return false
 }
 
-// notLinear returns the keys that mean nothing to a transfer function.
-func notLinear() []string {
-	keys := []string{"cluster", "api", "clients", "traffic", "load", "git"}
-	var c plant.Config
-	for section, fields := range map[string][]decl.Field{"plant.": c.Fields(), "sensors.": c.SensorFields()} {
-		for _, f := range fields {
-			if !slices.Contains(plant.LinearKeys, section+f.Name) {
-				keys = append(keys, section+f.Name)
-			}
+// keysBeside returns the keys that mean nothing to a standalone part.
+func keysBeside(standalone *plant.Part) []string {
+	keys := []string{"load"}
+	for _, section := range new(World).fields() {
+		if !slices.ContainsFunc(standalone.Keys, func(key string) bool { return strings.HasPrefix(key, section.Name+".") }) {
+			keys = append(keys, section.Name)
+			continue
+		}
+		for _, f := range section.Type.Fields() {
+			keys = append(keys, section.Name+"."+f.Name)
 		}
 	}
-	slices.Sort(keys)
-	return keys
+	return slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(standalone.Keys, key) })
 }
 
 // findKeys returns the pairs that some worlds have at paths of one key or two.
@@ -188,35 +177,45 @@ func findKeys(worlds []*tree.Node, paths []string) (found []*tree.Pair) {
 
 // checkFit refuses a controller that has nothing in the plant to drive.
 func (d *decoder) checkFit(n *tree.Node, lane *Lane) {
-	config := &lane.Plant
-	if config.Analog && len(config.Linear.Den) == 0 {
-		d.fail(n.Place, "this lane has no transfer function, and another has", "give the scenario a plant.linear, for lanes to override")
-	}
+	shape := lane.Plant.Shape
 	for _, c := range lane.controllers() {
-		switch _, regulates := controllers.As[controllers.Regulator](c.Design); {
-		case config.Analog && !regulates && c.Type == catalog.Script:
-			d.fail(n.Place, c.Name+" looks after Pods, and this plant is a transfer function", `if it can drive one, say controller(linear = True, poll = "1s") in the script`)
-		case config.Analog && !regulates:
-			d.fail(n.Place, c.Type+" looks after Pods, and this plant is a transfer function", "use pid, on-off or open-loop")
-		case !config.Analog && !config.Loaded && isAutoscaler(c):
-			cure := plant.NoTraffic
-			if regulates {
-				cure += "; or " + strings.Replace(plant.NoLinear, "one", "a transfer function", 1)
+		role := c.Design.Role()
+		switch alone := shape.Standalone; {
+		case alone == nil:
+			if hints := measuringHints(shape, &role); hints != "" {
+				d.fail(n.Place, fmt.Sprintf("%s has nothing to measure: this plant is %s", c.Type, shape), hints)
 			}
-			d.fail(n.Place, fmt.Sprintf("%s has nothing to measure: this plant is %s", c.Type, config.Shape), cure)
+		case role.Keeps(shape.Parts[0].Name):
+		case c.Type == catalog.Script:
+			d.fail(n.Place, c.Name+" looks after Pods, and this plant is "+shape.String(), alone.ScriptHint)
+		default:
+			d.fail(n.Place, c.Type+" looks after Pods, and this plant is "+shape.String(), alone.ControllerHint)
 		}
 	}
 }
 
-func isOwner(c Controller) bool {
-	_, ok := controllers.As[controllers.Owner](c.Design)
-	return ok
+// measuringHints says how to give a controller a part that it cannot do without, or returns "" if it lacks none.
+func measuringHints(shape *plant.Shape, role *api.Role) string {
+	var hint, otherwise string
+	for _, p := range shape.Known {
+		switch {
+		case !role.Keeps(p.Name) || shape.Has(p.Name):
+		case p.Standalone == nil:
+			hint = shape.Lacks(p.Name)
+		default:
+			otherwise += "; or " + strings.Replace(p.Hint, "one", p.Noun, 1)
+		}
+	}
+	if hint == "" {
+		return ""
+	}
+	return hint + otherwise
 }
 
 // checkEdits follows the spec through the timeline, and refuses an edit that
 // would leave it impossible.
 func (d *decoder) checkEdits(s *Scenario) {
-	if !s.Database || d.failures > 0 {
+	if d.failures > 0 {
 		return
 	}
 	entries := slices.DeleteFunc(slices.Clone(s.Timeline), func(e Entry) bool { return e.When != nil })
@@ -224,11 +223,11 @@ func (d *decoder) checkEdits(s *Scenario) {
 	for i := range s.Lanes {
 		spec := s.Lanes[i].Plant.Spec
 		for j := range entries {
-			editor, ok := entries[j].Action.(catalog.Editor)
+			editor, ok := entries[j].Action.(plant.Editor)
 			if !ok || !entries[j].In(s.Lanes[i].Name) {
 				continue
 			}
-			if _, anew := editor.(catalog.Creator); anew {
+			if _, anew := editor.(plant.Creator); anew {
 				spec = s.Lanes[i].Plant.Spec
 				editor.Edit(&spec)
 			}
@@ -239,7 +238,7 @@ func (d *decoder) checkEdits(s *Scenario) {
 			} else {
 				spec = edited
 			}
-			if s.Lanes[i].Plant.Count > 1 && !catalog.HitsAll(entries[j].Action) {
+			if s.Lanes[i].Plant.Count > 1 && !plant.HitsAll(entries[j].Action) {
 				break // the clusters differ from here on, and each edit is judged as it lands
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
@@ -27,7 +28,7 @@ type Entry struct {
 	Lanes []string
 	Note  string
 	// Action is nil for a note alone.
-	Action     catalog.Action
+	Action     plant.Action
 	ActionName string
 	// Content spells out when the entry fires and what it does, and names its
 	// random stream.
@@ -129,7 +130,7 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	if d.kinds != nil {
 		fields = e.fieldsAmong(d.clock, d.kinds)
 	}
-	for _, a := range catalog.Actions {
+	for _, a := range catalog.Actions() {
 		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
 	}
 	before := d.failures
@@ -167,7 +168,7 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 
 // actionsWith is the cure for an action's option that has slipped out of it.
 func actionsWith(key string) string {
-	for _, a := range catalog.Actions {
+	for _, a := range catalog.Actions() {
 		if decl.Index(fieldNames(a.New().Type().Fields()), key) >= 0 {
 			return "it is an option of an action: indent it under the action's name"
 		}
@@ -177,21 +178,21 @@ func actionsWith(key string) string {
 
 func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 	for _, p := range n.Pairs {
-		i := slices.IndexFunc(catalog.Actions, func(a catalog.Entry[catalog.Action]) bool { return a.Name == p.Key })
-		if i < 0 || p.Key == e.ActionName {
+		action := catalog.Action(p.Key)
+		if action == nil || p.Key == e.ActionName {
 			continue
 		}
 		if e.Action != nil {
 			d.fail(p.Place, fmt.Sprintf("this entry has two actions, %s and %s", e.ActionName, p.Key), "give each an entry of its own, with the same at")
 			continue
 		}
-		e.Action, e.ActionName = catalog.Actions[i].New(), p.Key
+		e.Action, e.ActionName = action.New(), p.Key
 		e.options = p.Value
 		if !d.options(p.Value, p.Key, e.Action) {
 			continue
 		}
 		for j := range lanes {
-			if problem := catalog.Misfit(e.Action, lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
+			if problem := plant.Misfit(e.Action, lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
 				problem.What = p.Key + " does not apply: " + problem.What
 				d.failIn(p.Value, problem)
 			}
@@ -200,9 +201,9 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 }
 
 // options stores an action's, and reports whether all was well.
-func (d *decoder) options(n *tree.Node, name string, action catalog.Action) bool {
+func (d *decoder) options(n *tree.Node, name string, action plant.Action) bool {
 	before := d.failures
-	if portable, ok := action.(catalog.Portable); ok {
+	if portable, ok := action.(plant.Portable); ok {
 		portable.Among(d.kinds)
 	} else if d.kinds != nil {
 		d.fail(n.Place, name+" acts on loopsim's own plant, and a real reconciler has none", "use a fault in events, watches, calls or the process; to edit objects, add a Step in Go")

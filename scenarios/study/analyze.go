@@ -3,9 +3,10 @@ package study
 import (
 	"time"
 
-	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/classic"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/analysis"
@@ -18,7 +19,7 @@ func Analyze(s *spec.Scenario) *analysis.Study {
 		lane := &s.Lanes[i]
 		f := analysis.Finding{Name: lane.Name, Type: lane.Type, Position: lane.Position}
 		if b := newBench(s, lane); b.pid() != nil {
-			linear(b, &f)
+			analyzeLinear(b, &f)
 		} else {
 			nonLinear(b, &f)
 		}
@@ -27,7 +28,7 @@ func Analyze(s *spec.Scenario) *analysis.Study {
 	return study
 }
 
-func linear(b bench, f *analysis.Finding) {
+func analyzeLinear(b bench, f *analysis.Finding) {
 	response, err := measure(b)
 	if err != nil {
 		byTrial(b, f, "no margins, as "+err.Error())
@@ -41,21 +42,21 @@ func linear(b bench, f *analysis.Finding) {
 	}
 	// What the measurement lifted may keep up a cycle of its own, or bound one that would grow.
 	d := b.pid()
-	if b.scenario.Analog && d.Limits == api.Unlimited && b.lane.Plant.Linear.Limits == api.Unlimited && d.Deadband == 0 {
+	if b.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && b.transferFunction().Limits == api.Unlimited && d.Deadband == 0 {
 		return
 	}
-	if m := leftAlone(b.quiet()); m.Manner == analysis.Cycling && (m.Regular || !f.Stable || !b.scenario.Analog) {
+	if m := leftAlone(b.quiet()); m.Manner == analysis.Cycling && (m.Regular || !f.Stable || !b.scenario.Has(api.LinearPart)) {
 		f.Cycle, f.Verdict = &m, f.Verdict+tellLimited(b, f.Stable, &m)
 	}
 }
 
 func nonLinear(b bench, f *analysis.Finding) {
 	design := b.regulator().Design
-	if design.Loop().Feedback == controllers.NoFeedback {
+	if design.Loop().Feedback == api.NoFeedback {
 		f.Stable, f.Verdict = true, "no feedback, so no margins"
 		return
 	}
-	if b.scenario.Autoscaled && !b.lane.Steers {
+	if b.scenario.Has(api.ScalingPart) && !b.lane.Steers {
 		f.Stable, f.Verdict = true, "it does not follow the load, so it has no margins"
 		return
 	}
@@ -76,7 +77,7 @@ func byTrial(b bench, f *analysis.Finding, because string) {
 		f.Cycle = &m
 	}
 	f.Verdict = because + "; " + tellMotion(&m)
-	if f.Stable && b.quiet().lane.Plant.CPU != b.lane.Plant.CPU {
+	if f.Stable && plant.OptionsOf[traffic.Options](&b.lane.Plant).CPU.Noise != 0 {
 		if noisy := leftAlone(b); restless(noisy) {
 			f.Verdict = because + "; " + tellNoise(&noisy)
 		}
@@ -88,7 +89,7 @@ func restless(m analysis.Motion) bool { return m.Manner == analysis.Cycling || m
 // leftAlone runs the scenario, and then on with nothing more to disturb it.
 func leftAlone(b bench) analysis.Motion {
 	sensor, more := b.sensor(), 4*b.scenario.Duration
-	if !b.scenario.Analog {
+	if !b.scenario.Has(api.LinearPart) {
 		more = min(more, time.Hour)
 	}
 	if b.lane.Steers {

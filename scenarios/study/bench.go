@@ -9,8 +9,12 @@ import (
 
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/classic"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/linear"
+	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
@@ -33,16 +37,17 @@ func newBench(s *spec.Scenario, lane *spec.Lane) bench {
 // regulator returns the lane's controller that says how much, or else the one under test.
 func (b *bench) regulator() *spec.Controller {
 	for i := range b.lane.Alongside {
-		if _, ok := controllers.As[controllers.Autoscaler](b.lane.Alongside[i].Design); ok && !b.scales() {
+		if scales(&b.lane.Alongside[i]) && !scales(&b.lane.Controller) {
 			return &b.lane.Alongside[i]
 		}
 	}
 	return &b.lane.Controller
 }
 
-func (b *bench) scales() bool {
-	_, ok := controllers.As[controllers.Autoscaler](b.lane.Design)
-	return ok
+func scales(c *spec.Controller) bool { return c.Design.Role().Aim != nil }
+
+func (b *bench) transferFunction() *linear.Config {
+	return &plant.OptionsOf[linear.Options](&b.lane.Plant).Config
 }
 
 // pid returns the lane's PID controller, or nil.
@@ -58,23 +63,24 @@ func (b bench) with(d controllers.Design) bench {
 	return b
 }
 
-// sensor returns the one that the regulator reads.
+// sensor returns the one that the regulator reads, to be changed in this bench alone.
 func (b *bench) sensor() *sensor.Config {
-	if b.scenario.Analog {
-		return &b.lane.Plant.Output
+	if b.scenario.Has(api.LinearPart) {
+		return &plant.EditOptions[linear.Options](&b.lane.Plant).Output
 	}
-	return &b.lane.Plant.CPU
+	return &plant.EditOptions[traffic.Options](&b.lane.Plant).CPU
 }
 
 // quiet takes the noise out of the sensors.
 func (b bench) quiet() bench {
-	b.sensor().Noise, b.lane.Plant.Ready.Noise = 0, 0
+	b.sensor().Noise, plant.EditOptions[pods.Options](&b.lane.Plant).Ready.Noise = 0, 0
 	return b
 }
 
 // later adds to the sensor's delay, and makes it a fixed one.
 func (b bench) later(by time.Duration) bench {
-	b.sensor().Delay = sim.Fixed(mean(b.sensor().Delay) + by)
+	sensor := b.sensor()
+	sensor.Delay = sim.Fixed(mean(sensor.Delay) + by)
 	return b
 }
 
@@ -92,7 +98,7 @@ func (b bench) opened(tap func(api.Process) api.Process, length time.Duration) b
 	d := *b.pid()
 	d.Tap, d.Limits, d.Deadband = tap, api.Unlimited, 0
 	b = b.with(&d).quiet()
-	b.lane.Plant.Linear.Limits = api.Unlimited
+	plant.EditOptions[linear.Options](&b.lane.Plant).Limits = api.Unlimited
 	b.scenario.Timeline, b.scenario.Load, b.scenario.MeasureFrom = nil, nil, sim.Never
 	b.scenario.Duration, b.scenario.EventLimit = length, 100*maxPasses
 	return b

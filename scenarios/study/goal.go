@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -27,7 +28,7 @@ const usualOvershoot = 10.0
 // settle checks a goal against a lane, and fills it in.
 func (g Goal) settle(b bench) (Goal, error) {
 	r, setpoint := lab.Run(b.alone(), record.SignalsOnly), record.Target
-	if g.Overshoot, g.Error = "output.overshoot", "output.iae"; !b.scenario.Analog {
+	if g.Overshoot, g.Error = "output.overshoot", "output.iae"; !b.scenario.Has(api.LinearPart) {
 		g.Overshoot, g.Error, setpoint = "replicas.overshoot", "trackingError", record.Needed
 	}
 	names := make([]string, len(r.Metrics))
@@ -47,7 +48,7 @@ func (g Goal) settle(b bench) (Goal, error) {
 	lane := &r.Lanes[0]
 	wanted := r.Series(lane, setpoint)
 	first, final := 0.0, wanted.At(lane.End)
-	if lane.MeasuredFrom > 0 || !b.scenario.Analog {
+	if lane.MeasuredFrom > 0 || !b.scenario.Has(api.LinearPart) {
 		first = wanted.At(max(lane.MeasuredFrom-1, 0))
 	}
 	least, greatest := wanted.Range(lane.MeasuredFrom, lane.End)

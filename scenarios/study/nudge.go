@@ -8,7 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
@@ -71,8 +73,8 @@ var errUnanswered = errors.New("a change of the count never showed in full in it
 // random, so each is tried at several seeds, and moments between two samples.
 func nudge(b bench) (*analysis.Response, error) {
 	const tries, tail = 4, 100
-	d, config := b.pid(), &b.lane.Plant
-	low := min(max(config.Spec.Replicas, config.Traffic.Needs(config.Traffic.Rate, min(d.Target, 0.9*config.Traffic.Limit)), 1), api.MaxReplicas*9/10)
+	d, config := b.pid(), plant.OptionsOf[traffic.Options](&b.lane.Plant)
+	low := min(max(b.lane.Plant.Spec.Replicas, config.Needs(config.Rate, min(d.Target, 0.9*config.Limit)), 1), api.MaxReplicas*9/10)
 	high := low + max(low/10, 1)
 	var steps []*nudger
 	head := 0

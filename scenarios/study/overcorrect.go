@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/analysis"
@@ -58,11 +60,12 @@ func overcorrection(b bench, f *analysis.Finding) {
 // It returns how far the count goes, and whether that is past what the
 // autoscaler allows itself.
 func (b bench) follow(from, to int) (furthest int, overcorrects bool) {
-	config, sensor := &b.lane.Plant, b.sensor()
-	each := config.Traffic.Capacity * b.lane.Aim.Utilization
-	config.Spec.Replicas, config.Traffic.Rate = from, each*float64(from)
+	sensor := *b.sensor()
+	config := plant.EditOptions[traffic.Options](&b.lane.Plant)
+	each := config.Capacity * b.lane.Aim.Utilization
+	b.lane.Plant.Spec.Replicas, config.Rate = from, each*float64(from)
 	s := &b.scenario
-	s.Load = []spec.Load{{Samples: []record.Measurement{{At: record.Time(time.Minute), Value: each * float64(to)}}}}
+	s.Load = []spec.Load{{Load: traffic.Part.Loads[0], Samples: []record.Measurement{{At: record.Time(time.Minute), Value: each * float64(to)}}}}
 	s.Timeline, s.MeasureFrom = nil, sim.Never
 	s.Duration = min(2*time.Hour+3*(sensor.Window+mean(sensor.Delay)), sim.MaxDuration) // a stabilisation window may be an hour
 	r, statistic := b.run(), "replicas.peak"

@@ -22,7 +22,7 @@ var errTooLong = fmt.Errorf("its delays span over %d million passes, which is to
 
 // measure returns the response of a lane with a PID controller.
 func measure(b bench) (*analysis.Response, error) {
-	if b.scenario.Analog {
+	if b.scenario.Has(api.LinearPart) {
 		return pulse(b.later(0))
 	}
 	return nudge(b)
@@ -58,7 +58,7 @@ func (p *pulser) Sense(ctx *client.Context) (api.Measurement, error) {
 
 // pulse measures the loop around a linear plant.
 func pulse(b bench) (*analysis.Response, error) {
-	d, sensor, plant := b.pid(), *b.sensor(), b.lane.Plant.Linear
+	d, sensor, plant := b.pid(), *b.sensor(), b.transferFunction()
 	period, poles := max(d.Period, sensor.Period), append(plant.Poles(), d.Poles()...)
 	delays := plant.Delay + sensor.Delay.Min + sensor.Window + sensor.Period + d.Period
 	head, each := int(delays/period)+analysis.Fleeting+2, int((period+d.Period-1)/d.Period)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/controllers/classic"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/lab"
@@ -105,7 +104,7 @@ func exact(x float64) string { return record.Value(x).Exact(decl.NoUnit) }
 
 // stirred gives a linear plant that nothing moves a unit step.
 func stirred(s *spec.Scenario) (*spec.Scenario, error) {
-	if !s.Analog || slices.ContainsFunc(s.Timeline, func(e spec.Entry) bool { return e.Action != nil }) {
+	if !s.Has(api.LinearPart) || slices.ContainsFunc(s.Timeline, func(e spec.Entry) bool { return e.Action != nil }) {
 		return s, nil
 	}
 	text, err := spec.Revise(lab.Run(s, record.Off), spec.Revision{Action: "set", Options: "{target: 1}"})
@@ -122,10 +121,7 @@ func stirred(s *spec.Scenario) (*spec.Scenario, error) {
 func subject(s *spec.Scenario) (bench, error) {
 	i := slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { _, ok := l.Design.(*classic.PID); return ok })
 	if i < 0 {
-		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool {
-			_, ok := controllers.As[controllers.Autoscaler](l.Design)
-			return ok || s.Analog
-		})
+		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { return scales(&l.Controller) || s.Has(api.LinearPart) })
 	}
 	if i < 0 {
 		return bench{}, errors.New("no lane here says how much, so there is nothing to tune: give it a linear plant as in `loopsim show thermostat`, or traffic and a pid or hpa")
@@ -144,7 +140,7 @@ func asPID(b bench) (bench, []string) {
 	options := []string{"period", decl.FormatDuration(d.Period)}
 	if aim := b.lane.Aim; b.lane.Steers {
 		d.Target, d.Deadband, d.Limits = aim.Utilization, 0.5, api.Limits{Min: float64(aim.Least), Max: float64(aim.Most)}
-		b.lane.Aim = d.Aim()
+		b.lane.Aim = *d.Role().Aim
 		options = append(options, "target", exact(record.Tidy(100*d.Target))+"%", "deadband", "0.5", "limits", fmt.Sprintf("{min: %d, max: %d}", aim.Least, aim.Most))
 	}
 	b.lane.Type = "pid"

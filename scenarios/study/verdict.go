@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -57,7 +58,7 @@ func tellLimited(b bench, stable bool, m *analysis.Motion) string {
 	switch {
 	case !stable:
 		return ". Held by its limits, it " + record.TellCycle(m)
-	case b.scenario.Analog:
+	case b.scenario.Has(api.LinearPart):
 		return ". With its limits and deadband, though, it " + record.TellCycle(m)
 	default:
 		return ". With whole Pods, though, it " + record.TellCycle(m)

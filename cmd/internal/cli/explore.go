@@ -68,7 +68,7 @@ scenario. The exit status is then 1. Ctrl-C reports what there is so far.
 func classTable() string {
 	var lines []string
 	group := ""
-	for class := range explore.All.Each() {
+	for class := range explore.All().Each() {
 		if class.Group() != group {
 			group, lines = class.Group(), append(lines, fmt.Sprintf("  %-8s %s", class.Group(), class))
 		} else {

@@ -1,11 +1,9 @@
 package catalog
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -15,16 +13,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// extent is how many events or calls a fault hits. With none of its options
-// given it is the next one; otherwise it ends with whichever runs out first.
+// extent is the events or calls that a fault hits.
 type extent struct {
 	portable
-	kind        *kube.Kind
-	count       int
-	probability float64
-	lasts       time.Duration
-
-	hasCount, hasProbability, hasEnd bool
+	plant.Extent
+	kind *kube.Kind
 }
 
 // CallKinds are the kinds that a call can be about.
@@ -33,63 +26,29 @@ var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, api.CloudCalls, api
 func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
 		kind,
-		decl.Option("count", decl.Count(&x.count, 0, 1_000_000).Noticed(func() { x.hasCount = true }), "",
+		decl.Option("count", decl.Count(&x.Count, 0, 1_000_000).Noticed(func() { x.HasCount = true }), "",
 			"How many are hit. It is 1 if neither for nor probability is given."),
-		decl.Option("probability", decl.Probability(&x.probability).Noticed(func() { x.hasProbability = true }), "",
+		decl.Option("probability", decl.Probability(&x.Probability).Noticed(func() { x.HasProbability = true }), "",
 			"The chance that each is hit; otherwise all are."),
-		decl.Option("for", span(&x.lasts).Noticed(func() { x.hasEnd = true }), "", "How long the fault lasts."),
+		decl.Option("for", plant.Span(&x.Lasts).Noticed(func() { x.HasEnd = true }), "", "How long the fault lasts."),
 	}
 }
 
 func (x *extent) Idle() bool {
-	return x.hasCount && x.count == 0 || x.hasProbability && x.probability == 0
+	return x.HasCount && x.Count == 0 || x.HasProbability && x.Probability == 0
 }
 
-func (x *extent) limit() int {
-	switch {
-	case x.hasCount:
-		return x.count
-	case x.hasProbability || x.hasEnd:
-		return math.MaxInt
-	default:
-		return 1
-	}
-}
-
-func (x *extent) arm(s Stage, f fault.Fault) {
+func (x *extent) arm(s plant.Stage, f fault.Fault) {
 	k := s.Server.Kernel
-	f.Kind, f.Count, f.Probability, f.Until, f.Random, f.Hits = x.kind, x.limit(), 1, sim.Never, s.Random, s.Hits
+	f.Kind, f.Count, f.Probability, f.Until, f.Random, f.Hits = x.kind, x.Limit(), 1, sim.Never, s.Random, s.Hits
 	f.Cause = k.Cause()
-	if x.hasProbability {
-		f.Probability = x.probability
+	if x.HasProbability {
+		f.Probability = x.Probability
 	}
-	if x.hasEnd {
-		f.Until = k.Later(x.lasts)
+	if x.HasEnd {
+		f.Until = k.Later(x.Lasts)
 	}
 	s.Subject.Faults.Arm(f, k.Now())
-}
-
-// describe words what is hit, with the verb that suits one or many.
-func (x *extent) describe(noun, one, many string) string {
-	noun = kindWord(x.kind) + noun
-	var words string
-	switch n := x.limit(); {
-	case x.hasProbability && x.probability < 1:
-		words = fmt.Sprintf("%.3g%% of %ss %s", 100*x.probability, noun, many)
-		if x.hasCount {
-			words += fmt.Sprintf(", %d at most", n)
-		}
-	case n == math.MaxInt:
-		words = fmt.Sprintf("every %s %s", noun, one)
-	case n == 1:
-		words = fmt.Sprintf("the next %s %s", noun, one)
-	default:
-		words = fmt.Sprintf("the next %d %ss %s", n, noun, many)
-	}
-	if x.hasEnd {
-		words += "," + lasting(x.lasts)
-	}
-	return words
 }
 
 // mangleEvents drops, duplicates or reorders events.
@@ -98,8 +57,8 @@ type mangleEvents struct {
 	extent
 }
 
-func mangling(effect fault.Effect) func() Action {
-	return func() Action { return &mangleEvents{effect: effect} }
+func mangling(effect fault.Effect) func() plant.Action {
+	return func() plant.Action { return &mangleEvents{effect: effect} }
 }
 
 func (a *mangleEvents) Type() decl.Type {
@@ -113,7 +72,7 @@ func (a *mangleEvents) Type() decl.Type {
 
 func (*mangleEvents) Part() record.Part { return record.AtSensor }
 
-func (a *mangleEvents) Apply(s Stage) { a.arm(s, fault.Fault{Effect: a.effect}) }
+func (a *mangleEvents) Apply(s plant.Stage) { a.arm(s, fault.Fault{Effect: a.effect}) }
 
 func (a *mangleEvents) Describe() string {
 	switch a.effect {
@@ -141,7 +100,7 @@ func (c *calls) fields() []decl.Field {
 func (*calls) Part() record.Part { return record.AtActuator }
 
 func (c *calls) noun() string {
-	return pick(c.verbs == kube.AnyVerbs, "call", c.verbs.String()+" call")
+	return plant.Either(c.verbs == kube.AnyVerbs, "call", c.verbs.String()+" call")
 }
 
 type failCalls struct {
@@ -165,7 +124,7 @@ func (a *failCalls) Type() decl.Type {
 	})
 }
 
-func (a *failCalls) Apply(s Stage) {
+func (a *failCalls) Apply(s plant.Stage) {
 	a.arm(s, fault.Fault{Effect: fault.Fail, Verbs: a.verbs, Error: a.err, Applied: a.applied})
 }
 
@@ -187,11 +146,40 @@ func (a *slowCalls) Type() decl.Type {
 	})
 }
 
-func (a *slowCalls) Apply(s Stage) {
+func (a *slowCalls) Apply(s plant.Stage) {
 	a.arm(s, fault.Fault{Effect: fault.Slow, Verbs: a.verbs, Latency: a.latency})
 }
 
 func (a *slowCalls) Describe() string {
 	latency := decl.FormatDelay(a.latency)
 	return a.describe(a.noun(), "takes "+latency, "take "+latency)
+}
+
+func (x *extent) describe(noun, one, many string) string {
+	return x.Words(kindWord(x.kind)+noun, one, many)
+}
+
+// portable is embedded by a [Portable] action.
+type portable struct{ kinds []*kube.Kind }
+
+func (p *portable) Among(kinds []*kube.Kind) { p.kinds = kinds }
+
+// kindType is that of an option which names one of the usual kinds, unless there are others.
+func (p *portable) kindType(kind **kube.Kind, usual []*kube.Kind) decl.Type {
+	if p.kinds != nil {
+		usual = p.kinds
+	}
+	return kube.KindType(kind, usual)
+}
+
+func (p *portable) kindField(kind **kube.Kind, usual []*kube.Kind) decl.Field {
+	return decl.Option("kind", p.kindType(kind, usual), "any", "Of which kind of object.")
+}
+
+// kindWord is a kind's name and a space, or nothing for every kind.
+func kindWord(kind *kube.Kind) string {
+	if kind == nil {
+		return ""
+	}
+	return kind.Name + " "
 }

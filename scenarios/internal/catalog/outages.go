@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -20,7 +21,7 @@ type watchFault struct {
 	lasts time.Duration
 }
 
-func (w *watchFault) apply(s Stage, hit func(*informer.Informer, time.Duration)) {
+func (w *watchFault) apply(s plant.Stage, hit func(*informer.Informer, time.Duration)) {
 	cause := s.Server.Kernel.Cause()
 	for _, inf := range s.Subject.Informers(w.kind) {
 		*s.Hits++
@@ -32,32 +33,32 @@ func (w *watchFault) apply(s Stage, hit func(*informer.Informer, time.Duration))
 func (*watchFault) Part() record.Part { return record.AtSensor }
 
 func (w *watchFault) describe(verb string) string {
-	return pick(w.kind == nil, "every watch ", "the "+kindWord(w.kind)+"watch ") + verb + lasting(w.lasts)
+	return plant.Either(w.kind == nil, "every watch ", "the "+kindWord(w.kind)+"watch ") + verb + plant.Lasting(w.lasts)
 }
 
 type stallWatch struct{ watchFault }
 
 func (a *stallWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", span(&a.lasts), "How long events wait.")}
+		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Required("for", plant.Span(&a.lasts), "How long events wait.")}
 	})
 }
 
 func (a *stallWatch) Describe() string { return a.describe("stalls") }
 
-func (a *stallWatch) Apply(s Stage) { a.apply(s, (*informer.Informer).Stall) }
+func (a *stallWatch) Apply(s plant.Stage) { a.apply(s, (*informer.Informer).Stall) }
 
 type breakWatch struct{ watchFault }
 
 func (a *breakWatch) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Option("for", span(&a.lasts), "0s", "How long until the informer lists again.")}
+		return []decl.Field{a.kindField(&a.kind, api.Kinds), decl.Option("for", plant.Span(&a.lasts), "0s", "How long until the informer lists again.")}
 	})
 }
 
 func (a *breakWatch) Describe() string { return a.describe("breaks") }
 
-func (a *breakWatch) Apply(s Stage) { a.apply(s, (*informer.Informer).Break) }
+func (a *breakWatch) Apply(s plant.Stage) { a.apply(s, (*informer.Informer).Break) }
 
 // process picks the processes of the controller that an action hits.
 type process struct {
@@ -84,11 +85,11 @@ func (p *process) name() string {
 	}
 }
 
-func (*process) analog() {}
+func (*process) WithoutCluster() {}
 
 func (*process) Part() record.Part { return record.AtController }
 
-func (p *process) hit(s Stage, do func(*manager.Host)) {
+func (p *process) hit(s plant.Stage, do func(*manager.Host)) {
 	cause, leader := s.Server.Kernel.Cause(), s.Subject.Leader()
 	for i, h := range s.Subject.Hosts {
 		if p.which == allProcesses || p.which == i+1 || p.which == theLeader && h == leader {
@@ -106,13 +107,13 @@ type pauseController struct {
 
 func (a *pauseController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("for", span(&a.lasts), "How long it is frozen."), a.field()}
+		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long it is frozen."), a.field()}
 	}).Short("for")
 }
 
-func (a *pauseController) Describe() string { return a.name() + " freezes" + lasting(a.lasts) }
+func (a *pauseController) Describe() string { return a.name() + " freezes" + plant.Lasting(a.lasts) }
 
-func (a *pauseController) Apply(s Stage) { a.hit(s, func(h *manager.Host) { h.Pause(a.lasts) }) }
+func (a *pauseController) Apply(s plant.Stage) { a.hit(s, func(h *manager.Host) { h.Pause(a.lasts) }) }
 
 type crashController struct {
 	process
@@ -122,7 +123,7 @@ type crashController struct {
 func (a *crashController) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("for", span(&a.down), "0s", "How long it is down."),
+			decl.Option("for", plant.Span(&a.down), "0s", "How long it is down."),
 			decl.Option("staleBy", decl.Duration(&a.staleBy), "0s", "Its informers restart on an API server that is this far behind, and then catches up. Live reads are not affected. From client-go 0.35, this happens only if the client falls back from a streaming list."),
 			a.field(),
 		}
@@ -137,7 +138,7 @@ func (a *crashController) Describe() string {
 	case sim.Never:
 		return a.name() + " crashes for good"
 	default:
-		what = a.name() + " crashes, and is down" + lasting(a.down)
+		what = a.name() + " crashes, and is down" + plant.Lasting(a.down)
 	}
 	if a.staleBy > 0 {
 		what += "; its new caches are " + decl.FormatDuration(a.staleBy) + " old"
@@ -147,7 +148,7 @@ func (a *crashController) Describe() string {
 
 func (a *crashController) Prepare(server *kube.Server) { server.Remember(a.staleBy) }
 
-func (a *crashController) Apply(s Stage) {
+func (a *crashController) Apply(s plant.Stage) {
 	a.hit(s, func(h *manager.Host) { h.Crash(a.down, a.staleBy) })
 }
 
@@ -158,15 +159,15 @@ type apiOutage struct {
 
 func (a *apiOutage) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("for", span(&a.lasts), "How long it lasts. Watches then resume after their backoff, with no relist.")}
+		return []decl.Field{decl.Required("for", plant.Span(&a.lasts), "How long it lasts. Watches then resume after their backoff, with no relist.")}
 	})
 }
 
-func (a *apiOutage) Describe() string { return "the API server is down" + lasting(a.lasts) }
+func (a *apiOutage) Describe() string { return "the API server is down" + plant.Lasting(a.lasts) }
 
 func (*apiOutage) Part() record.Part { return record.AtActuator }
 
-func (a *apiOutage) Apply(s Stage) {
+func (a *apiOutage) Apply(s plant.Stage) {
 	*s.Hits++
 	s.Server.Fail(a.lasts)
 }

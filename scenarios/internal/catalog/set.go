@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"cmp"
-	"slices"
+	"fmt"
 	"sync"
 
 	"github.com/loopsim/loopsim/plant"
@@ -18,14 +18,12 @@ type setpoints struct {
 	target float64
 }
 
-const targetKey = "target"
-
 func (s *setpoints) fields() []decl.Field {
-	return append(plant.SpecFields(&s.spec), decl.Option(targetKey, decl.Number(&s.target, -api.MaxLevel, api.MaxLevel), "", "What a linear plant's output should be."))
+	return append(plant.SpecFields(&s.spec), decl.Option(plant.TargetKey, decl.Number(&s.target, -api.MaxLevel, api.MaxLevel), "", "What a linear plant's output should be."))
 }
 
 type set struct {
-	onClusters
+	plant.OnClusters
 	decl.Patch[setpoints]
 	// editors are kept, since a search or a fleet makes one edit thousands of times.
 	editors sync.Pool
@@ -38,31 +36,13 @@ type editor struct {
 }
 
 func (a *set) Type() decl.Type {
-	return decl.Mapping(func() []decl.Field { return append(a.Fields((*setpoints).fields), a.clustersField()) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
+	return decl.Mapping(func() []decl.Field { return append(a.Fields((*setpoints).fields), a.ClustersField()) }).Checked(func() *decl.Problem { return a.Given("replicas: 3") })
 }
 
-func (*set) analog() {}
+func (*set) WithoutCluster() {}
 
 func (a *set) Check(c plant.Config) *decl.Problem {
-	return cmp.Or(checkSpecKeys(c, a.Values), a.checkGrowth(&c, a))
-}
-
-// checkSpecKeys refuses a key that the plant's spec has not.
-func checkSpecKeys(c plant.Config, values []decl.PatchValue) *decl.Problem {
-	for _, v := range values {
-		key := v.Path[0]
-		needs := plant.Shape{Analog: key == targetKey, Database: slices.Contains(plant.DatabaseKeys, "cluster."+key)}
-		if key == "image" {
-			needs = plant.Shape{Parts: api.Rollouts}
-		}
-		if problem := lacking(c, needs); problem != nil {
-			if problem.Key, problem.What = key, problem.What+", and has no "+key; c.Analog {
-				problem.Cure = "set its target, as in set: {target: 1}"
-			}
-			return problem
-		}
-	}
-	return nil
+	return cmp.Or(c.CheckSpecKeys(a.Values), a.CheckGrowth(&c, a))
 }
 
 func (a *set) Describe() string { return a.String() }
@@ -82,16 +62,16 @@ func (a *set) Edit(spec *api.ClusterSpec) {
 func (a *set) Target() (float64, bool) {
 	var edited setpoints
 	a.Patch.Apply(&edited)
-	return edited.target, len(a.Values) > 0 && a.Values[0].Path[0] == targetKey
+	return edited.target, len(a.Values) > 0 && a.Values[0].Path[0] == plant.TargetKey
 }
 
 func (*set) Part() record.Part { return record.AtSetpoint }
 
-func (a *set) Apply(s Stage) {
-	if s.Plant.Linear != nil {
+func (a *set) Apply(s plant.Stage) {
+	if standalone := s.Plant.Config.Standalone; standalone != nil {
 		target, _ := a.Target()
 		*s.Hits++
-		s.Plant.Linear.SetTarget(target)
+		standalone.SetTarget(s.Plant, target)
 		return
 	}
 	s.Plant.Edit(s.Cluster, a.Edit, func(before, after *kube.Object) {
@@ -100,4 +80,15 @@ func (a *set) Apply(s Stage) {
 			controller.Command(before, after)
 		}
 	})
+}
+
+func suitSet(s plant.Situation) string {
+	if s.Standalone == nil {
+		return ""
+	}
+	return fmt.Sprintf("{target: %s}", record.Number(cmp.Or(s.Now(plant.TargetKey)/2, 1)))
+}
+
+func hideFromSet(s *plant.Shape, option string) bool {
+	return s.CheckSpecKeys([]decl.PatchValue{{Path: []string{option}}}) != nil
 }

@@ -5,6 +5,7 @@ package postgres
 import (
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	model "github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -28,7 +29,7 @@ func (p modelPrimary) fillWithWAL() {
 }
 
 func (p modelPrimary) timedCheckpoint() (panicked bool) {
-	period := p.config.Postgres.Checkpoint
+	period := plant.OptionsOf[model.Options](&p.config).Checkpoint
 	p.ctx.Sleep(period - p.ctx.Now()%period + time.Millisecond)
 	panicked = !p.health(first).Up
 	p.ctx.Sleep(time.Second)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/parts"
+	"github.com/loopsim/loopsim/plant/pods"
 	model "github.com/loopsim/loopsim/plant/postgres"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -44,18 +46,18 @@ func (unobserved) Committed(client.Call, *kube.Object)            {}
 
 // simulate runs a function on a pair whose clients are idle.
 func simulate(t *testing.T, parameters api.Parameters, use func(pair)) {
-	config := plant.Config{Shape: plant.Shape{Database: true}}
-	decl.SetDefaults(slices.Concat(config.ClusterFields(), config.Fields(), config.SensorFields(), config.Postgres.Clients.Fields()))
+	config := plant.Config{Shape: parts.All.Shape(api.DatabasePart)}
+	decl.SetDefaults(config.Sections(parts.All))
 	config.Spec.Replicas, config.Spec.Parameters = 2, parameters
-	config.Nodes.PodStart, config.Postgres.Clients.Load = sim.Fixed(200*time.Millisecond), model.Load{Connections: 1}
+	plant.OptionsOf[pods.Options](&config).Nodes.PodStart, plant.OptionsOf[model.Options](&config).Clients.Load = sim.Fixed(200*time.Millisecond), model.Load{Connections: 1}
 
 	k, lane, finished := sim.New(1), new(record.Lane), false
 	defer k.Close()
 	server := kube.NewServer(k, record.NewRecorder(k, lane, record.Full, sim.MaxDuration, 0), kube.Config{})
-	p := plant.New(server, config, api.Needs{}, sim.MaxDuration)
+	p := plant.New(server, config, api.Role{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
 		ctx := client.NewConn(server, "person", "person", unobserved{}).NewContext(process)
-		use(&modelPair{t, ctx, config, p, p.Postgres.Clusters[0], p.Senses(true).Database(), server, lane})
+		use(&modelPair{t, ctx, config, p, model.FleetOf(p).Clusters[0], api.Sensors(p.Senses(true).Of).Database(), server, lane})
 		finished = true
 	})
 	if err := k.Run(24 * time.Hour); err != nil || !finished {
@@ -72,8 +74,8 @@ func (p *modelPair) check(err error) {
 	}
 }
 
-func (p *modelPair) aim(m member) plant.Aim {
-	return plant.Aim{Cluster: p.cluster.Key(), Target: m.pod(), Count: 1, Hits: new(int)}
+func (p *modelPair) aim(m member) pods.Aim {
+	return pods.Aim{Cluster: p.cluster.Key(), Target: m.pod(), Count: 1, Hits: new(int)}
 }
 
 func (p *modelPair) health(m member) api.Health {
@@ -83,7 +85,7 @@ func (p *modelPair) health(m member) api.Health {
 }
 
 func (p *modelPair) edit(m member, change func(*api.Parameters)) {
-	p.plant.EditConfig(p.aim(m), change, "")
+	p.cluster.Edit(p.uid(m), change, "")
 }
 
 func (p *modelPair) command(m member, verb api.Verb) bool {
@@ -96,12 +98,12 @@ func (p *modelPair) hold(m member) {
 }
 
 func (p *modelPair) crash() {
-	p.plant.KillPostgres(p.aim(first), 0)
+	pods.Of(p.plant).KillPostgres(p.aim(first), 0)
 	p.hold(first)
 }
 
 func (p *modelPair) delayReplay() {
-	p.plant.SlowReplicas(p.aim(second), model.Slowness{Replay: true, Lag: time.Hour}, sim.Never)
+	p.cluster.Slow(p.uid(second), model.Slowness{Replay: true, Lag: time.Hour}, sim.Never)
 }
 
 func (p *modelPair) commit(n int) bool {
@@ -117,7 +119,7 @@ func (p *modelPair) load(bytes int64) {
 
 // checkpoint waits until just after the next timed one, so no other comes in the steps that follow.
 func (p *modelPair) checkpoint() {
-	period := p.config.Postgres.Checkpoint
+	period := plant.OptionsOf[model.Options](&p.config).Checkpoint
 	p.ctx.Sleep(period - p.ctx.Now()%period + time.Second)
 }
 
@@ -169,4 +171,8 @@ func (p *modelPair) state(m member) state {
 		s.Timeline = h.Timeline
 	}
 	return s
+}
+
+func (p *modelPair) uid(m member) kube.UID {
+	return p.server.Get(api.Pods.Kind, kube.Key{Namespace: p.cluster.Key().Namespace, Name: m.pod()}).UID
 }

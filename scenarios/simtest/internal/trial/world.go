@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
@@ -154,7 +154,7 @@ func (w *world) build() error {
 	w.process = &process.Process{Gate: w.gate, Guard: w.guard, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
 	group := manager.Launch(w.server.Server, Lane, "controller", new(manager.Config), func(string) manager.Observer { return observer{w} }, w.process.Boot)
 	w.host = group.Hosts[0]
-	w.timeline = lab.Timeline{Stage: catalog.Stage{Server: w.server.Server, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
+	w.timeline = lab.Timeline{Stage: plant.Stage{Server: w.server.Server, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
 	return nil
 }
 

@@ -1,0 +1,73 @@
+package api
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Role says what a controller needs from the plant, and what it looks after.
+type Role struct {
+	// LooksAfter are the parts that it keeps as they should be. A part that no controller
+	// in a lane looks after does not judge that lane.
+	LooksAfter []Part
+	// Needs are other parts that the plant must have.
+	Needs []Part
+
+	// Aim, unless nil, is what it scales the Pods toward.
+	Aim *Aim
+	// Strategy, unless nil, puts a ReplicaSet between each cluster and its Pods, and gives the bounds of a rollout.
+	Strategy *Strategy
+	// Ignored are the keys in which it lets a cluster differ from Git.
+	Ignored []SpecKey
+	// Cloud is what it keeps there.
+	Cloud Tenancy
+	// Database is how it would have left a database, had it been running before time 0.
+	Database DatabaseSetup
+
+	// Invalid, unless nil, says why its options do not go together.
+	Invalid *decl.Problem
+}
+
+// DatabaseSetup is what a database starts with, beside its instances.
+type DatabaseSetup struct {
+	// Status is a full status, with the primary and the conditions. Undated leaves observedGeneration out of it.
+	Status, Undated bool
+	// Lease is the primary's Lease, without which nothing is fenced.
+	Lease bool
+}
+
+// LookingAfter returns the role of a controller that looks after some parts, and needs nothing else.
+func LookingAfter(parts ...Part) Role { return Role{LooksAfter: parts} }
+
+// Keeps reports whether the controller looks after a part.
+func (r *Role) Keeps(part Part) bool { return slices.Contains(r.LooksAfter, part) }
+
+// Join adds the role of a controller that runs alongside. Where both state the same thing, r decides.
+func (r *Role) Join(other Role) {
+	r.LooksAfter, r.Needs = slices.Concat(r.LooksAfter, other.LooksAfter), slices.Concat(r.Needs, other.Needs)
+	r.Aim, r.Strategy, r.Database = cmp.Or(r.Aim, other.Aim), cmp.Or(r.Strategy, other.Strategy), cmp.Or(r.Database, other.Database)
+	if r.Ignored == nil {
+		r.Ignored = other.Ignored
+	}
+	a, b := r.Cloud, other.Cloud
+	r.Cloud = Tenancy{Balancer: a.Balancer || b.Balancer, Stack: a.Stack || b.Stack, Notices: a.Notices || b.Notices, Finalizers: slices.Concat(a.Finalizers, b.Finalizers)}
+}
+
+// Feedback is the way by which a controller learns what its actions did.
+type Feedback int
+
+// The ways.
+const (
+	NoFeedback Feedback = iota
+	ByEvents
+	ByLiveReads
+	ByCache
+	ByReadySensor
+	ByProbes
+	BySnapshot
+	ByCPU
+	ByOutput
+	ByCloud
+)

@@ -1,0 +1,101 @@
+package cloud
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var metrics = []plant.Metric{
+	cloudCount("leaks", "Cloud resources that no cluster's status names at the end, except those that a running reconcile has just created.", leaks),
+	cloudCount("duplicates", "Cloud resources made for a cluster that had one of that type, and notifications sent again.", func(s *Service) int { return s.Audit.Duplicates }),
+	cloudCount("notifications", "Notifications that the cloud sent.", func(s *Service) int { return s.Stats.Notifications }),
+	cloudCount("cloudCalls", "Calls to the cloud, by all of the lane's controllers.", func(s *Service) int { return s.Stats.Calls }),
+	cloudCount("cloudErrors", "Those of them that failed or timed out.", func(s *Service) int { return s.Stats.Errors }),
+	cloudCount("cloudThrottled", "Those that failed with TooManyRequests.", func(s *Service) int { return s.Stats.Throttled }),
+	plant.MetricOf(decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster was out of sync with the cloud."},
+		func(c *provider, _ *manager.Group) float64 { return c.adrift.Total.Seconds() }),
+}
+
+func leaks(s *Service) int {
+	count, _, _ := s.Audit.Leaks()
+	return count
+}
+
+func cloudCount(name, doc string, of func(*Service) int) plant.Metric {
+	return plant.MetricOf(decl.Metric{Name: name, Doc: doc, Whole: true, Headline: true},
+		func(c *provider, _ *manager.Group) float64 { return float64(of(c.Service)) })
+}
+
+// provider watches the cloud.
+type provider struct {
+	*Service
+	lane    *plant.Observer
+	adrift  plant.Stopwatch
+	finding plant.Condition
+}
+
+func observe(o *plant.Observer) any {
+	p := o.Plant
+	c := &provider{Service: serviceOf(p), lane: o}
+	o.Plot(resources, float64(c.Audit.Resources), 0)
+	o.Plot(unrecorded, float64(c.Audit.Unnamed), 0)
+	o.Plot(outOfSync, float64(c.Audit.OutOfSync), 0)
+	c.startFindings()
+	for _, cluster := range p.Clusters {
+		c.updateFinding(cluster)
+	}
+	c.Audit.Changed = func(cluster kube.Key) {
+		c.updateFinding(cluster)
+		c.update()
+		o.ClusterChanged(cluster)
+	}
+	c.Audit.Duplicated = func(detail string, original sim.Cause) {
+		o.Violate(record.NoDuplicates, detail, original)
+		c.reportDuplicate(detail, original)
+	}
+	c.update()
+	o.Behind, o.Finish = c.Audit.IsOutOfSync, c.finish
+	return c
+}
+
+func (c *provider) update() {
+	o, now := c.lane, c.Audit.Totals
+	o.Set(resources, now.Resources)
+	o.Set(unrecorded, now.Unnamed)
+	o.Set(outOfSync, now.OutOfSync)
+	c.adrift.Set(o.Kernel.Now(), now.OutOfSync > 0)
+	if !o.Recorder.Follows() {
+		return
+	}
+	text := record.Plural(now.Resources, "resource")
+	if now.Unnamed > 0 {
+		text += fmt.Sprintf(", %d unrecorded", now.Unnamed)
+	}
+	if now.OutOfSync > 0 {
+		text += ", " + record.Plural(now.OutOfSync, "cluster") + " out of sync"
+	}
+	o.Recorder.Stand("cloud", text, now.Unnamed+now.OutOfSync > 0)
+}
+
+func (c *provider) finish(*record.Lane) (string, sim.Cause) {
+	c.adrift.Set(c.lane.Kernel.Now(), false)
+	if c.lane.Attends(api.CloudPart) {
+		c.lane.Calm = "stayed in sync with the cloud"
+	}
+	if count, id, cause := c.Audit.Leaks(); count > 0 && !c.lane.Stopped {
+		detail := "no cluster accounts for " + string(id)
+		if more := count - 1; more > 0 {
+			detail += fmt.Sprintf(" and %d more", more)
+		}
+		c.lane.Violate(record.NoLeaks, detail, cause)
+		c.reportLeak(cause)
+	}
+	return c.Audit.Unmet()
+}

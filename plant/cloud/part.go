@@ -1,0 +1,61 @@
+package cloud
+
+import (
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part is a provider outside Kubernetes.
+var Part = &plant.Part{
+	Name: api.CloudPart, Keys: []string{"plant.cloud"}, Hint: "add a controller that calls the cloud, such as provisioner", Duty: "looks after the cloud",
+	Options: plant.Options{Plant: func(c *plant.Config) []decl.Field {
+		return []decl.Field{decl.Section("cloud", decl.Mapping(plant.OptionsOf[Config](c).Fields), "A simulated provider outside Kubernetes, for a provisioner, a saga or a notifier to call.")}
+	}},
+	Describe: describe,
+	Build: func(p *plant.Plant) {
+		p.Add(New(p.Server, *plant.OptionsOf[Config](p.Config), p.Role.Cloud, p.Census.Observes))
+	},
+	Settle: func(p *plant.Plant, cluster *api.Cluster) { serviceOf(p).Settle(cluster) },
+	Offer:  func(s *plant.Senses) any { return serviceOf(s.Plant).Client },
+	Actions: []plant.ActionType{
+		{Name: "resizeBalancer", New: plant.NewAction[resizeBalancer], Example: "{size: 1}",
+			Doc: "Someone resizes a load balancer in the cloud's console. No event tells of it."},
+		{Name: "deleteResource", New: plant.NewAction[deleteResource], Example: "{type: balancer}",
+			Doc: "Someone deletes a resource in the cloud's console. No event tells of it."},
+	},
+	Signals: signals, Metrics: metrics, Observe: observe,
+	Invariants: []decl.Invariant{
+		{Name: record.NoLeaks, Doc: "At the end, every resource in the cloud is named in the status of a cluster that still exists."},
+		{Name: record.NoDuplicates, Doc: "No cluster ever has two cloud resources of one type, and no generation of a spec is announced twice."},
+	},
+}
+
+const (
+	resources plant.Signal = iota
+	unrecorded
+	outOfSync
+)
+
+var signals = []decl.Signal{
+	resources:  {Name: "resources", Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
+	unrecorded: {Name: "unrecorded", Unit: decl.Resources, Doc: "Those of them that no cluster's status names. Each is so for a moment after its create; one that stays so is a leak."},
+	outOfSync:  {Name: record.OutOfSync, Unit: decl.Clusters, Doc: "The clusters that lack what their controllers undertake in the cloud: resources recorded, ready and of the right size, their spec announced or, once deleted, their cleanup."},
+}
+
+func serviceOf(p *plant.Plant) *Service { return plant.Model[*Service](p) }
+
+func describe(config *plant.Config, by plant.Design, loop *record.Loop) {
+	if by.Feedback != api.ByCloud {
+		return
+	}
+	c := plant.OptionsOf[Config](config)
+	loop.Output, loop.Setpoint, loop.Measures, loop.Hears, loop.Guides = "outOfSync", "", nil, "", nil
+	loop.Actuator, loop.ActuatorDelay = record.CloudActuator, decl.FormatDelay(c.Latency)+" a call"
+	loop.Plant, loop.PlantDelay = "a cloud service", "ready "+decl.FormatDelay(c.ProvisionTime)+" after a create"
+	if loop.Sensor, loop.SensorDelay = "cloud reads", "no added lag"; c.ReadLag != (sim.Delay{}) {
+		loop.SensorDelay = decl.FormatDelay(c.ReadLag) + " behind"
+	}
+}

@@ -1,0 +1,103 @@
+package plant
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/informer"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+)
+
+// Team is the processes of one controller.
+type Team struct {
+	Role    api.Role
+	Members []*Controller
+	lane    *LaneObserver
+	// committed is set for the controller under test, the only one that signals and counters are about.
+	committed func(client.Call)
+}
+
+// Controller watches one process of a controller. It is a [manager.Observer].
+type Controller struct {
+	Listener
+	Team *Team
+	Name string
+	// Place numbers the processes of the lane, from 0.
+	Place           int
+	Running, Paused bool
+}
+
+// Listener follows what one process reads and is told. [manager.Observer] describes the methods.
+type Listener interface {
+	Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Object)
+	Sensed(cluster kube.UID, value float64)
+	Told(informer.Event)
+	QueueDepth(n int)
+	CacheBehind(since sim.Time)
+}
+
+type noListener struct{}
+
+func (noListener) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
+func (noListener) Sensed(kube.UID, float64)                       {}
+func (noListener) Told(informer.Event)                            {}
+func (noListener) QueueDepth(int)                                 {}
+func (noListener) CacheBehind(sim.Time)                           {}
+
+// NewTeam returns the team of a controller. For the one under test, committed is told of
+// each of its calls. For one alongside it is nil.
+func (l *LaneObserver) NewTeam(role api.Role, committed func(client.Call)) *Team {
+	return &Team{Role: role, lane: l, committed: committed}
+}
+
+// UnderTest reports whether this is the controller that the lane is about.
+func (t *Team) UnderTest() bool { return t.committed != nil }
+
+// Join returns the observer of one more process.
+func (t *Team) Join(name string) manager.Observer {
+	l := t.lane
+	c := &Controller{Listener: noListener{}, Team: t, Name: name, Place: l.processes}
+	t.Members, l.processes = append(t.Members, c), l.processes+1
+	for i := range l.parts {
+		if listen := l.parts[i].Listen; listen != nil {
+			c.Listener = listen(c)
+		}
+	}
+	return c
+}
+
+// Meter measures the controller under test, if some part asks for that.
+func (c *Controller) Meter() manager.Meter {
+	parts := c.Team.lane.parts
+	for i := range parts {
+		if meter := parts[i].Meter; meter != nil && c.Team.UnderTest() {
+			return meter()
+		}
+	}
+	return nil
+}
+
+// Acting notes that the process has started, paused or stopped.
+func (c *Controller) Acting(running, paused bool) {
+	c.Running, c.Paused = running, paused
+	parts := c.Team.lane.parts
+	for i := range parts {
+		if acting := parts[i].Acting; acting != nil && c.Team.UnderTest() {
+			acting(c.Team)
+		}
+	}
+}
+
+// Committed passes a call on to the parts.
+func (c *Controller) Committed(call client.Call, written *kube.Object) {
+	parts := c.Team.lane.parts
+	for i := range parts {
+		if committed := parts[i].Committed; committed != nil {
+			committed(c, call, written)
+		}
+	}
+	if c.Team.UnderTest() {
+		c.Team.committed(call)
+	}
+}

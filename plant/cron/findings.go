@@ -1,0 +1,34 @@
+package cron
+
+import (
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+func (b *backups) startFindings() {
+	f := record.Finding{Code: "backup-schedule", Name: "wrong backup schedule", Signal: "backupAge"}
+	hold := func(p *plant.Problem) record.Hold { return p.On(api.CronPart) }
+	b.finding = b.lane.Drifting(api.CronPart, f, hold, plant.OpenOr("has not been backed up as its spec asks since %s: %s", "put the backup's CronJob right after %s"))
+}
+
+func (b *backups) reportMissed(c *calendar, why string, missed sim.Cause) {
+	o := b.lane
+	if c.missed != nil {
+		c.missed.Grow(1)
+		return
+	}
+	if !o.Attends(api.CronPart) {
+		return
+	}
+	f := record.Finding{
+		Code: "missed-backup", Name: "missed backup", Harm: record.Hazard, Severity: record.Degrading, Signal: "backupAge", Unit: "backups", Size: 1,
+		Metrics: []string{"missedBackups", "backups"}, Because: why,
+	}
+	if p := b.finding.Open[o.Census.Named(c.cluster)]; p != nil && o.Ledger.Sampling() {
+		hold := p.On(api.CronPart)
+		f.Because, f.Causes, f.Suspects = why+": "+hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}, []record.Option{hold.Option}
+	}
+	c.missed = o.Report(c.cluster, f, missed, func(f *record.Finding) { f.Detail = "missed " + record.Plural(int(f.Size), "backup") })
+}

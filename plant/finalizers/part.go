@@ -1,0 +1,118 @@
+package finalizers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part is there if a controller puts a finalizer on the cluster.
+var Part = &plant.Part{
+	Name: api.FinalizersPart, Hint: "add a controller that uses a finalizer, such as protector", Duty: "holds a finalizer",
+	Invariants: []decl.Invariant{
+		{Name: record.NoLostFinalizer, Doc: "No controller's write removes a finalizer that another controller put on a cluster."},
+	},
+	Signals: signals, Metrics: metrics, Observe: observe,
+}
+
+const finalizers plant.Signal = 0
+
+var signals = []decl.Signal{
+	finalizers: {Name: record.Finalizers, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
+}
+
+var metrics = []plant.Metric{
+	plant.MetricOf(decl.Metric{Name: "lostFinalizers", Whole: true, Headline: true, Doc: "The finalizers that one controller put on a cluster, and another's write removed."},
+		func(f *finalizerList, _ *manager.Group) float64 { return float64(f.lost) }),
+}
+
+// finalizerList watches those of the clusters.
+type finalizerList struct {
+	lane        *plant.Observer
+	fleet       bool
+	count, lost int
+	last        kube.Event
+	// owners are the controllers that first added each.
+	owners map[string]*plant.Team
+}
+
+func observe(o *plant.Observer) any {
+	server, p := o.Server, o.Plant
+	f := &finalizerList{lane: o, fleet: p.Config.Several(), owners: map[string]*plant.Team{}}
+	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
+		if o.Census.Observes(cluster.Key) {
+			f.count += len(cluster.Finalizers)
+		}
+	}
+	o.Plot(finalizers, float64(f.count), 0)
+	server.Watch(api.Clusters.Kind, f.changed)
+	o.Committed, o.Finish = f.wrote, f.finish
+	return f
+}
+
+// lists returns a cluster's finalizers before and after an event.
+func lists(e kube.Event) (before, after []string) {
+	if e.Old != nil {
+		before = e.Old.Finalizers
+	}
+	if e.Type != kube.Deleted {
+		after = e.Object.Finalizers
+	}
+	return before, after
+}
+
+func (f *finalizerList) changed(e kube.Event) {
+	before, after := lists(e)
+	f.last = e
+	if slices.Equal(before, after) || !f.lane.Census.Observes(e.Object.Key) {
+		return
+	}
+	f.count += len(after) - len(before)
+	f.lane.Set(finalizers, f.count)
+	if !f.fleet {
+		f.lane.Recorder.Stand("held by", cmp.Or(strings.Join(after, ", "), "none"), false)
+	}
+}
+
+// wrote judges a controller's write to a cluster, which is the last that was made.
+func (f *finalizerList) wrote(author *plant.Controller, call client.Call, written *kube.Object) {
+	if call.Kind != api.Clusters.Kind || written == nil || !f.lane.Census.Observes(f.last.Object.Key) {
+		return
+	}
+	before, after := lists(f.last)
+	for _, name := range after {
+		if f.owners[name] == nil && !slices.Contains(before, name) {
+			f.owners[name] = author.Team
+		}
+	}
+	for _, name := range before {
+		if owner := f.owners[name]; owner != nil && owner != author.Team && !slices.Contains(after, name) {
+			f.lost++
+			detail := fmt.Sprintf("%s removed the finalizer %q, which %s had put on %s", author.Name, name, owner.Members[0].Name, f.last.Object.Name)
+			f.lane.Violate(record.NoLostFinalizer, detail, f.last.Cause)
+			f.lane.Report(f.last.Object.Key, record.Finding{
+				Code: "lost-finalizer", Name: "lost finalizer", Harm: record.Hazard, Signal: record.Finalizers, Breaks: []string{record.NoLostFinalizer}, Unit: "finalizers", Size: 1,
+				Metrics: []string{"lostFinalizers"},
+			}, f.last.Cause, func(lost *record.Finding) {
+				lost.Detail = fmt.Sprintf("lost the finalizer %q at %s", name, f.lane.When(lost.From))
+			})
+		}
+	}
+}
+
+func (f *finalizerList) finish(*record.Lane) (string, sim.Cause) {
+	if f.lane.Attends(api.FinalizersPart) {
+		f.lane.Calm = "ended with " + record.Plural(f.count, "finalizer")
+	}
+	return "", 0
+}

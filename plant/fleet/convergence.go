@@ -1,0 +1,125 @@
+package fleet
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var convergenceMetrics = []plant.Metric{
+	convergeTime("convergeTime.p50", 0.5, "The median, over the clusters that left their spec, of the longest that each took to be back with its Pods ready; never for one that is not."),
+	convergeTime("convergeTime.p90", 0.9, "The time that nine of those clusters in ten were within."),
+	convergeTime("convergeTime.p99", 0.99, "The time that 99 in 100 were within."),
+	convergeTime("convergeTime.max", 1, "The time of the slowest."),
+}
+
+func convergeTime(name string, share float64, doc string) plant.Metric {
+	return plant.MetricOf(decl.Metric{Name: name, Unit: decl.Seconds, Headline: share == 0.5 || share == 0.99, Doc: doc},
+		func(c *convergence, _ *manager.Group) float64 {
+			if len(c.times) == 0 {
+				return 0
+			}
+			return c.times[int(math.Ceil(share*float64(len(c.times))-1e-9))-1] // by nearest rank
+		})
+}
+
+// convergence times each cluster's way back to its spec.
+type convergence struct {
+	lane  *plant.Observer
+	each  []spells
+	place map[kube.Key]int
+	off   int
+
+	fleet record.Fleet
+	// times are in seconds and in order, once the run is over.
+	times []float64
+}
+
+// spells are a cluster's present spell off its spec, and its longest. From is Never in one that is not.
+type spells struct{ now, longest record.Straggler }
+
+func observeConvergence(o *plant.Observer) any {
+	p := o.Plant
+	config := p.Config
+	c := &convergence{lane: o, place: map[kube.Key]int{}}
+	c.fleet = record.Fleet{Clusters: config.Count, Namespaces: min(config.Namespaces, config.Count), Focus: config.Focus, Abridged: config.Abridged()}
+	for _, key := range p.Clusters {
+		if o.Census.Observes(key) {
+			none := record.Straggler{Cluster: key.Name, From: record.Never}
+			c.place[key], c.each = len(c.each), append(c.each, spells{none, none})
+		}
+	}
+	o.Plot(unconverged, 0, 0)
+	o.Counted = func(t *plant.Tally) { c.update(t.Cluster) }
+	o.Changed, o.Committed, o.Restart, o.Finish = c.update, c.answered, c.restart, c.finish
+	return c
+}
+
+func (c *convergence) update(key kube.Key) {
+	place, observed := c.place[key]
+	if !observed {
+		return
+	}
+	o, s, t := c.lane, &c.each[place], c.lane.Census.Named(key)
+	off := t.Replicas != t.Desired || t.Ready != t.Desired || t.Going != nil && !t.Gone || o.IsBehind(key)
+	switch now := record.Time(o.Kernel.Now()); {
+	case off && s.now.From == record.Never:
+		s.now.From, s.now.Answered, s.now.To = now, record.Never, record.Never
+		c.off++
+	case !off && s.now.From != record.Never:
+		s.now.To = now
+		if s.longest.From == record.Never || now-s.now.From > s.longest.To-s.longest.From {
+			s.longest = s.now
+		}
+		s.now.From = record.Never
+		c.off--
+	}
+	o.Set(unconverged, c.off)
+}
+
+// answered notes a controller's write. An edit of the spec is the disturbance, and no answer.
+func (c *convergence) answered(_ *plant.Controller, _ client.Call, written *kube.Object) {
+	if written == nil {
+		return
+	}
+	place, observed := c.place[api.ClusterOf(&written.Meta)]
+	if now := record.Time(c.lane.Kernel.Now()); observed && now > c.each[place].now.From {
+		c.each[place].now.Answered = min(c.each[place].now.Answered, now)
+	}
+}
+
+func (c *convergence) restart() {
+	for i := range c.each {
+		c.each[i].longest.From = record.Never
+	}
+}
+
+func (c *convergence) finish(lane *record.Lane) (string, sim.Cause) {
+	slowest := -1.0
+	for i := range c.each {
+		s, took := &c.each[i].now, math.Inf(1)
+		if s.From == record.Never {
+			s = &c.each[i].longest
+			took = (s.To - s.From).Seconds()
+		}
+		if s.From == record.Never {
+			continue
+		}
+		c.times = append(c.times, took)
+		if took > slowest {
+			slowest, c.fleet.Slowest = took, new(*s)
+		}
+	}
+	slices.Sort(c.times)
+	c.fleet.Disturbed = len(c.times)
+	lane.Fleet = &c.fleet
+	return "", 0
+}

@@ -1,0 +1,121 @@
+package fleet
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var effortMetrics = []plant.Metric{
+	queueWait("queueWait.p50", 0.5, "The median time that a key was due before a worker took it, from measureFrom on, to within 1%. One that none took counts with its wait so far."),
+	queueWait("queueWait.p90", 0.9, "The wait that nine keys in ten were within."),
+	queueWait("queueWait.p99", 0.99, "The wait that 99 keys in 100 were within."),
+	queueWait("queueWait.max", 1, "The longest wait."),
+	plant.MetricOf(decl.Metric{Name: "cachedPerProcess", Whole: true, Headline: true, Doc: "The most objects that any one of its processes had in its caches."},
+		func(e *effort, _ *manager.Group) float64 { return float64(e.mostCached) }),
+}
+
+func queueWait(name string, share float64, doc string) plant.Metric {
+	return plant.MetricOf(decl.Metric{Name: name, Unit: decl.Seconds, Headline: share == 0.99, Doc: doc},
+		func(e *effort, _ *manager.Group) float64 { return e.waits.At(share).Seconds() })
+}
+
+// effort watches what a fleet costs the controller under test.
+type effort struct {
+	lane      *plant.Observer
+	processes []*processEffort
+	waits     analysis.Quantiles
+
+	cached, mostCached int
+	// requests are those of the second that ends when second fires. It is not set while there are none.
+	requests int
+	second   *sim.Timer
+}
+
+func observeEffort(o *plant.Observer) any {
+	o.Plot(apiRate, 0, 0)
+	o.Plot(cachedObjects, 0, 0)
+	e := &effort{lane: o}
+	e.second = o.Kernel.NewTimer(e.endSecond)
+	o.Meter, o.Finish = e.join, e.finish
+	o.Restart = func() { e.waits = analysis.Quantiles{} }
+	return e
+}
+
+func (e *effort) endSecond() {
+	e.lane.Kernel.SetCause(0)
+	e.lane.Set(apiRate, e.requests)
+	if e.requests > 0 {
+		e.second.First(e.lane.Kernel.Later(time.Second), plant.AfterTimeline)
+	}
+	e.requests = 0
+}
+
+func (e *effort) finish(*record.Lane) (string, sim.Cause) {
+	for _, p := range e.processes {
+		p.abandon()
+	}
+	return "", 0
+}
+
+func (e *effort) join() manager.Meter {
+	p := &processEffort{effort: e}
+	e.processes = append(e.processes, p)
+	return p
+}
+
+// processEffort is the meter of one process, and of each of its loops.
+type processEffort struct {
+	*effort
+	loops []manager.Loop
+	own   int // objects cached
+}
+
+func (p *processEffort) Requested(client.Call, error) {
+	p.requests++
+	if p.second.Due() == sim.Never {
+		p.second.First(p.lane.Kernel.Now().Truncate(time.Second)+time.Second, plant.AfterTimeline)
+	}
+}
+
+func (p *processEffort) Cached(objects int) {
+	if objects == p.own {
+		return
+	}
+	p.cached, p.own, p.mostCached = p.cached+objects-p.own, objects, max(p.mostCached, objects)
+	p.lane.Set(cachedObjects, p.cached)
+}
+
+func (p *processEffort) Alive(alive bool) {
+	if !alive {
+		p.abandon()
+	}
+}
+
+// abandon counts the keys that no worker will take now. Without them, a queue that
+// is starved to the end would seem to have had no wait.
+func (p *processEffort) abandon() {
+	for _, l := range p.loops {
+		for since := range l.Waiting {
+			p.Taken(p.lane.Kernel.Now() - since)
+		}
+	}
+	p.loops = nil
+}
+
+func (p *processEffort) Loop(l manager.Loop) manager.LoopMeter {
+	p.loops = append(p.loops, l)
+	return p
+}
+
+func (p *processEffort) Taken(waited time.Duration) { p.waits.Add(waited) }
+
+func (*processEffort) Added()                                {}
+func (*processEffort) Delayed()                              {}
+func (*processEffort) Passed(time.Duration, manager.Outcome) {}

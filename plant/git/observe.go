@@ -1,0 +1,149 @@
+package git
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var metrics = []plant.Metric{
+	plant.MetricOf(decl.Metric{Name: "gitDriftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster differed from Git."},
+		func(d *drift, _ *manager.Group) float64 { return d.time.Total.Seconds() }),
+	plant.MetricOf(decl.Metric{Name: "syncs", Whole: true, Headline: true, Doc: "The writes that a syncer made to a cluster."},
+		func(d *drift, _ *manager.Group) float64 { return float64(d.syncs) }),
+	plant.MetricOf(decl.Metric{Name: "reverts", Whole: true, Headline: true, Doc: "Those of them that overwrote what a person or another controller had set."},
+		func(d *drift, _ *manager.Group) float64 { return float64(d.reverts) }),
+}
+
+// drift watches how the clusters' specs differ from the head of Git.
+type drift struct {
+	lane    *plant.Observer
+	server  *kube.Server
+	repo    *Repository
+	ignored []api.SpecKey
+	// syncers are the processes that have fetched.
+	syncers map[*plant.Controller]bool
+
+	clusters       []*tracked
+	byKey          map[kube.Key]*tracked
+	apart          int
+	time           plant.Stopwatch
+	syncs, reverts int
+	// fetched is the last commit that a syncer has.
+	fetched int
+	finding plant.Condition
+	// undone are the reverts of other controllers' edits, and fight is their finding.
+	undone plant.Recurrence
+	fight  *record.Episode
+}
+
+type tracked struct {
+	key kube.Key
+	// differs says how it does, and cause is what began that.
+	differs string
+	cause   sim.Cause
+	// edited are the keys last set by someone other than a syncer. The last write's
+	// are in written until it is known whose that was.
+	edited, written []api.SpecKey
+	// editor made the write before the last, and author the last.
+	editor, author string
+}
+
+func observe(o *plant.Observer) any {
+	server, p := o.Server, o.Plant
+	d := &drift{lane: o, server: server, repo: plant.Model[*Repository](p), ignored: p.Role.Ignored, syncers: map[*plant.Controller]bool{}, byKey: map[kube.Key]*tracked{}}
+	d.fetched = d.repo.Head.Number
+	d.startFindings()
+	o.Plot(gitDrift, 0, 0)
+	o.FollowKind(api.Clusters.Kind, d.clusterChanged)
+	d.repo.Moved = func() {
+		for _, c := range d.clusters {
+			d.compare(c)
+		}
+	}
+	o.Committed, o.Finish = d.committed, d.finish
+	return d
+}
+
+func (d *drift) clusterChanged(e kube.Event) {
+	c := d.byKey[e.Object.Key]
+	if c == nil {
+		c = &tracked{key: e.Object.Key}
+		d.clusters, d.byKey[c.key] = append(d.clusters, c), c
+	}
+	switch {
+	case e.Type != kube.Modified:
+		c.edited, c.written = nil, nil
+	case e.Old.Body.SameSpec(e.Object.Body):
+		return
+	default:
+		c.editor, c.author = c.author, d.server.Author()
+		all := slices.Sorted(slices.Values(append(c.edited, c.written...)))
+		c.edited, c.written = slices.Compact(all), api.Clusters.View(e.Old).Spec.Differences(api.Clusters.View(e.Object).Spec)
+	}
+	d.compare(c)
+}
+
+func (d *drift) compare(c *tracked) {
+	was, live := c.differs, d.server.Get(api.Clusters.Kind, c.key)
+	if spec := api.Clusters.View(live).Spec; live == nil {
+		c.differs = "the cluster is gone"
+	} else {
+		c.differs = d.repo.Head.Over(spec).Keeping(spec, d.ignored).Against(spec)
+	}
+	switch {
+	case was == "" && c.differs != "":
+		d.apart, c.cause = d.apart+1, d.lane.Kernel.Cause()
+	case was != "" && c.differs == "":
+		d.apart--
+	}
+	d.time.Set(d.lane.Kernel.Now(), d.apart > 0)
+	d.lane.Set(gitDrift, d.apart)
+	if d.lane.Attends(api.GitPart) {
+		d.finding.Set(d.lane.Census.Named(c.key), c.differs != "").Stands(c.differs)
+	}
+	switch recorder := d.lane.Recorder; {
+	case !recorder.Follows():
+	case d.apart == 0:
+		recorder.Stand("git", fmt.Sprintf("in sync with commit %d", d.repo.Head.Number), false)
+	case len(d.clusters) == 1:
+		recorder.Stand("git", c.differs, true)
+	default:
+		recorder.Stand("git", fmt.Sprintf("%d of %d clusters differ from Git", d.apart, len(d.clusters)), true)
+	}
+}
+
+func (d *drift) committed(by *plant.Controller, call client.Call, written *kube.Object) {
+	if call.Kind == api.GitKind {
+		d.syncers[by], d.fetched = true, d.repo.Head.Number
+	}
+	if call.Kind != api.Clusters.Kind || written == nil || !d.syncers[by] || d.byKey[written.Key] == nil {
+		return
+	}
+	c := d.byKey[written.Key]
+	before, keys := len(c.edited), c.written
+	c.edited = slices.DeleteFunc(c.edited, func(key api.SpecKey) bool { return slices.Contains(c.written, key) })
+	d.syncs, c.written = d.syncs+1, nil
+	if len(c.edited) < before {
+		d.reverts++
+		d.reportRevert(c, keys[0])
+	}
+}
+
+func (d *drift) finish(*record.Lane) (string, sim.Cause) {
+	d.time.Set(d.lane.Kernel.Now(), false)
+	for _, c := range d.clusters {
+		if c.differs != "" {
+			return c.key.Name + " is out of sync: " + c.differs, c.cause
+		}
+	}
+	return "", 0
+}

@@ -1,0 +1,30 @@
+package git
+
+import (
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Part is a repository that holds the clusters' manifest.
+var Part = &plant.Part{
+	Name: api.GitPart, Keys: []string{"git"}, Hint: "add a gitops controller", Duty: "syncs from Git",
+	Options: plant.Options{Top: func(c *plant.Config) []decl.Field {
+		return []decl.Field{decl.Section("git", decl.Mapping(plant.OptionsOf[Config](c).Fields), "A repository that holds the cluster's manifest. At time 0 that is its spec.")}
+	}},
+	Start: func(p *plant.Plant) {
+		p.Add(New(p.Server, *plant.OptionsOf[Config](p.Config), p.Config.InitialSpec(), p.StoredClusters()))
+	},
+	Offer: func(s *plant.Senses) any { return plant.Model[*Repository](s.Plant) },
+	Actions: []plant.ActionType{
+		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}",
+			Doc: "Edits the manifest in Git, for every cluster. No one is told."},
+	},
+	Signals: signals, Metrics: metrics, Observe: observe,
+}
+
+const gitDrift plant.Signal = 0
+
+var signals = []decl.Signal{
+	gitDrift: {Name: "gitDrift", Unit: decl.Clusters, Doc: "The clusters whose spec differs from the newest commit, in a key that the manifest has and the syncer does not ignore."},
+}

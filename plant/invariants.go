@@ -1,0 +1,152 @@
+package plant
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Invariants are those that every part has a share in.
+var Invariants = []decl.Invariant{
+	{Name: record.Converges, Doc: "At the end replicas equals desired, every other setting of the spec is in effect, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too. " +
+		"With a cloud, no cluster is out of sync with it. " +
+		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
+	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, scheduled backups, the growing of volumes, answers to a load that is still changing and the writes of a controller alongside that has goesQuiet: false do not count."},
+}
+
+type invariants struct {
+	// LastAction is when the timeline, or a load, last disturbed the plant.
+	LastAction sim.Time
+	// LastChange is the last change to an object that was not routine.
+	LastChange kube.Event
+	// Stopped means that the lane never reached its end, and is not judged on it.
+	Stopped bool
+	// UnrestExplained means that some part's finding accounts for a violation of goes-quiet.
+	UnrestExplained bool
+
+	// violations are the first breach of each invariant that is checked as things happen, and
+	// added are those that a part hands in at the end.
+	violations, added []record.Violation
+	// partUnmet is how a part is not as it should be at the end.
+	partUnmet string
+	partCause sim.Cause
+	// excused are the processes whose writes do not count against goes-quiet.
+	excused []string
+}
+
+// Excuse lets a controller go on writing for ever, as a heartbeat does.
+func (l *LaneObserver) Excuse(g *manager.Group) {
+	for _, h := range g.Hosts {
+		l.excused = append(l.excused, h.Conn.Name)
+	}
+}
+
+func (l *LaneObserver) objectChanged(e kube.Event) {
+	if e.Object.Labels[api.ClusterLabel] != "" && !l.Census.Observes(api.ClusterOf(&e.Object.Meta)) || e.Object.Kind == api.Leases.Kind {
+		return
+	}
+	if slices.Contains(l.excused, l.Server.Author()) {
+		return
+	}
+	for i := range l.parts {
+		if routine := l.parts[i].Routine; routine != nil && routine(e) {
+			return
+		}
+	}
+	l.LastChange = e
+}
+
+// Breach records that an invariant is broken now, and returns the violation.
+func (l *LaneObserver) Breach(invariant, detail string, cause sim.Cause) record.Violation {
+	defer l.Kernel.SetCause(l.Kernel.Cause())
+	l.Kernel.SetCause(cause)
+	id := l.Recorder.Emit(record.Event{Type: record.Breach, Actor: record.World, Name: invariant, Text: detail})
+	return record.Violation{Invariant: invariant, At: record.Time(l.Kernel.Now()), Detail: detail, Event: id}
+}
+
+// Violate notes that an invariant is broken now, unless it has been before.
+func (l *LaneObserver) Violate(invariant, detail string, cause sim.Cause) {
+	if !l.Violated(invariant) {
+		l.violations = append(l.violations, l.Breach(invariant, detail, cause))
+	}
+}
+
+// Violated reports whether Violate has been called for an invariant.
+func (l *LaneObserver) Violated(invariant string) bool {
+	return slices.ContainsFunc(l.violations, func(v record.Violation) bool { return v.Invariant == invariant })
+}
+
+// AddViolations hands in those that a part has kept for itself.
+func (l *LaneObserver) AddViolations(violations []record.Violation) {
+	l.added = append(l.added, violations...)
+}
+
+// QuietSince returns when an object last changed, or Never if the plant is off its
+// spec now. A standalone part has no objects, and so cannot be known to be quiet.
+func (l *LaneObserver) QuietSince() sim.Time {
+	if unmet, _ := l.unmet(); unmet != "" || l.Plant.Config.Standalone != nil {
+		return sim.Never
+	}
+	return l.LastChange.At
+}
+
+func (l *LaneObserver) unmet() (unmet string, cause sim.Cause) {
+	for i := 0; i < len(l.parts) && unmet == ""; i++ {
+		if ask := l.parts[i].Unmet; ask != nil {
+			unmet, cause = ask()
+		}
+	}
+	return unmet, cause
+}
+
+// Having says whose count it is, if there are several clusters.
+func (l *LaneObserver) Having(cluster kube.Key, count string) string {
+	if l.Several {
+		return cluster.Name + " has " + count
+	}
+	return count
+}
+
+// judge returns the violations, in order of time.
+func (l *LaneObserver) judge() []record.Violation {
+	l.finishGuards()
+	violations := slices.Concat(l.violations, l.added)
+	slices.SortStableFunc(violations, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
+	if l.Stopped {
+		return violations
+	}
+	unmet, cause := l.unmet()
+	if unmet == "" {
+		unmet, cause = l.partUnmet, l.partCause
+	}
+	if unmet != "" {
+		violations = append(violations, l.Breach(record.Converges, unmet, cause))
+	}
+	if e := l.LastChange; l.Restless() && !l.moving() {
+		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
+		violations = append(violations, l.Breach(record.GoesQuiet, detail, e.Cause))
+	}
+	return violations
+}
+
+func (l *LaneObserver) moving() bool {
+	for i := range l.parts {
+		if moving := l.parts[i].Moving; moving != nil && moving() {
+			return true
+		}
+	}
+	return false
+}
+
+// Restless reports whether an object has changed in the last tenth of the time since the last action.
+func (l *LaneObserver) Restless() bool {
+	end := l.Kernel.Now()
+	return l.LastChange.Object != nil && l.LastChange.At > end-(end-l.LastAction)/10
+}

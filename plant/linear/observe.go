@@ -1,0 +1,128 @@
+package linear
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// analog watches a linear plant.
+type analog struct {
+	*Plant
+	wiring      *Wiring
+	options     *Options
+	lane        *plant.Observer
+	finalTarget float64
+	curve       analysis.Curve
+	tracking    analysis.Tracking
+	// swings are since the last action, and furthest is the largest error in that time.
+	swings   analysis.Swings
+	furthest float64
+	// held means that the control has come to the bound that keeps numbers finite, which is no limit of the loop's own.
+	held bool
+
+	response plant.Response
+	motion   analysis.Motion
+	responses
+	levels levels
+}
+
+func observe(o *plant.Observer) any {
+	wiring := wiringOf(o.Plant)
+	a := &analog{Plant: wiring.plant, wiring: wiring, options: plant.OptionsOf[Options](o.Plant.Config), lane: o, finalTarget: o.FinalTarget}
+	o.Smooth(output, plant.Curve{Peek: a.Peek, Response: &a.response})
+	for s := range seenOutput + 1 {
+		o.Plot(s, 0, 0)
+	}
+	a.Follow(a.follow)
+	o.Restart, o.Finish = a.restart, a.finish
+	o.Acted = func() {
+		a.acted()
+		a.noteAction()
+	}
+	return a
+}
+
+func (a *analog) restart() {
+	a.Show()
+	a.curve.Restart(a.lane.Kernel.Now(), a.finalTarget, a.Target != a.finalTarget)
+	a.tracking.Restart(a.lane.Kernel.Now())
+	a.acted()
+}
+
+func (a *analog) acted() {
+	a.Show()
+	a.swings.Grain, a.furthest = a.curve.Grain(), 0
+	a.swings.Restart(a.lane.Kernel.Now(), a.Output)
+}
+
+func (a *analog) follow() {
+	o, now := a.lane, a.lane.Kernel.Now()
+	a.held = a.held || math.Abs(a.Control) >= Bound
+	a.tracking.Join(now, a.Output)
+	a.tracking.SetSetpoint(now, a.Target)
+	a.levels.add(a.Control)
+	a.followResponse()
+	o.Hold(target, a.Target)
+	o.Hold(control, record.Tidy(a.Control))
+	o.Hold(seenOutput, record.Tidy(a.Seen))
+
+	next := record.Point{At: record.Time(now), Value: record.Tidy(a.Output)}
+	if next == o.Last(output) {
+		return
+	}
+	a.curve.Join(now, a.Output)
+	a.swings.Add(now, a.Output)
+	a.furthest = max(a.furthest, math.Abs(a.Output-a.Target))
+	o.Join(output, next)
+}
+
+func (a *analog) finish(lane *record.Lane) (string, sim.Cause) {
+	a.Show()
+	a.response.Summary, a.response.Step = a.curve.Finish()
+	a.response.Step = a.tracking.Correct(a.response.Step, a.lane.Kernel.Now())
+	a.motion = a.swings.Motion(a.lane.Kernel.Now())
+	if a.held || math.Abs(a.Output) >= Bound || !a.motion.Unstable() && a.leaving() {
+		a.motion.Manner = analysis.Runaway
+	}
+	if a.swingsOut() {
+		a.response.SettlingTime = math.Inf(1) // though it may be passing through the band
+	}
+	a.finishResponse()
+	lane.Motion = &a.motion
+	return a.unmet(), 0
+}
+
+// leaving reports whether the output is far from its target, has never been
+// further, and goes no slower than it has on average.
+func (a *analog) leaving() bool {
+	off, since := math.Abs(a.Output-a.Target), a.lane.Kernel.Now()-a.lane.LastAction
+	away := math.Copysign(1, a.Output-a.Target) * a.Velocity()
+	return off >= a.furthest && off > 100*a.curve.Band() && away*since.Seconds() > 0.9*off
+}
+
+// swingsOut reports whether the output will go on leaving its band.
+func (a *analog) swingsOut() bool {
+	m := a.motion
+	return m.Unstable() || m.Manner == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
+}
+
+func (a *analog) unmet() string {
+	m, number := a.motion, record.Number
+	switch {
+	case m.Manner == analysis.Runaway:
+		return "unstable: the output diverges"
+	case m.Manner == analysis.Growing:
+		return fmt.Sprintf("unstable: each swing is %s times the last", number(m.Growth))
+	case a.swingsOut():
+		return fmt.Sprintf("the output cycles between %s and %s, for a target of %s", number(m.Low), number(m.High), number(a.Target))
+	case math.IsInf(a.response.SettlingTime, 1):
+		return fmt.Sprintf("the output is %s, for a target of %s", number(record.Tidy(a.Output)), number(a.Target))
+	default:
+		return ""
+	}
+}

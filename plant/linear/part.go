@@ -1,0 +1,124 @@
+package linear
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part puts a transfer function in place of the cluster.
+var Part = &plant.Part{
+	Name: api.LinearPart, Keys: []string{"plant.linear", "sensors.output"},
+	Standalone: &plant.Standalone{
+		Key:            "plant.linear",
+		ControllerHint: "use pid, on-off or open-loop",
+		ScriptHint:     `if it can drive one, say controller(linear = True, poll = "1s") in the script`,
+		ActionHint:     "use set, disturb, sensorOutage, crashController or pauseController",
+		SetTarget:      func(p *plant.Plant, target float64) { wiringOf(p).plant.SetTarget(target) },
+	},
+	Hint: "make it one, as with plant: {linear: {num: [2], den: [30, 1]}}", Duty: "drives the plant",
+	Noun: "a transfer function", Output: record.Output, MainSensor: SensorName,
+	Options: plant.Options{Plant: plantFields, Sensors: sensorFields}, Tunable: true,
+	Check: check, Describe: describe, Build: build,
+	Offer:   func(s *plant.Senses) any { return wiringOf(s.Plant) },
+	Sensors: []plant.Sensor{{Name: SensorName, Fail: failSensor}},
+	Actions: []plant.ActionType{
+		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", Suit: suitDisturb,
+			Doc: "Something adds to a linear plant's input, unknown to the controller."},
+	},
+	Signals: signals, Observe: observe,
+	Headlines: func(decl.Signal) []string { return []string{"final", "overshoot", "riseTime", "settlingTime", "iae"} },
+}
+
+const (
+	target plant.Signal = iota
+	output
+	control
+	seenOutput
+)
+
+var signals = []decl.Signal{
+	target:     {Name: record.Target, Smooth: true, Dial: 1, Doc: "What a linear plant's output should be: the setpoint."},
+	output:     {Name: record.Output, Control: record.Control, Smooth: true, Charted: true, Dial: 2, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
+	control:    {Name: record.Control, Smooth: true, Charted: true, Dial: 3, Doc: "Where the actuator stands, within its limits."},
+	seenOutput: {Name: "seenOutput", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
+}
+
+// Options are those of the transfer function, and of its sensor.
+type Options struct {
+	Config
+	Output sensor.Config
+}
+
+func plantFields(c *plant.Config) []decl.Field {
+	return []decl.Field{decl.Option("linear", plant.OptionsOf[Options](c).Type(), "", "A transfer function with dead time, in place of the cluster. It starts at rest, with a target of 0.")}
+}
+
+func sensorFields(c *plant.Config) []decl.Field {
+	o := plant.OptionsOf[Options](c)
+	output := decl.Mapping(o.Output.Fields).Checked(func() *decl.Problem {
+		if o.Output.Period == 0 && o.Output.Delay != sim.Fixed(o.Output.Delay.Min) {
+			return &decl.Problem{Key: "delay", What: "a delay that varies needs samples to vary over", Cure: "give the sensor a period, or one delay"}
+		}
+		return nil
+	})
+	return []decl.Field{decl.Section("output", output, "Measures a linear plant's output. In an outage it keeps its last value.")}
+}
+
+func check(c *plant.Config) *decl.Problem {
+	if len(plant.OptionsOf[Options](c).Den) == 0 {
+		return &decl.Problem{What: "this lane has no transfer function, and another has", Cure: "give the scenario a plant.linear, for lanes to override"}
+	}
+	return nil
+}
+
+func wiringOf(p *plant.Plant) *Wiring { return plant.Model[*Wiring](p) }
+
+func build(p *plant.Plant) {
+	o := plant.OptionsOf[Options](p.Config)
+	p.Add(Wire(New(p.Server.Kernel, &o.Config, p.Length), o.Output))
+}
+
+func failSensor(s *plant.Senses, _ bool, d time.Duration) bool {
+	wiringOf(s.Plant).Fail(d)
+	return true
+}
+
+func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
+	o := plant.OptionsOf[Options](c)
+	loop.Actuator, loop.ActuatorDelay, loop.Plant, loop.PlantDelay = "hold the control", describeLimits(o.Limits), o.String(), "no dead time"
+	if o.Delay > 0 {
+		loop.PlantDelay = decl.FormatDuration(o.Delay) + " dead time"
+	}
+	for _, limit := range []float64{o.Limits.Min, o.Limits.Max} {
+		if limit != api.Unlimited.Min && limit != api.Unlimited.Max {
+			loop.Limits = append(loop.Limits, limit)
+			loop.Guides = append(loop.Guides, record.Guide{Signal: "control", Value: limit, Label: "limit"})
+		}
+	}
+	loop.Output, loop.Setpoint, loop.Transfer = "output", "target", new(o.Fraction())
+	if by.Feedback != api.NoFeedback {
+		loop.Measures = []string{loop.Output}
+	}
+	if by.Feedback == api.ByOutput {
+		loop.Sensor, loop.SensorDelay, loop.Noise = "output sensor", o.Output.Describe(), o.Output.Noise
+	}
+}
+
+func describeLimits(l api.Limits) string {
+	switch {
+	case l == api.Unlimited:
+		return "no limits"
+	case l.Min == api.Unlimited.Min:
+		return "at most " + record.Number(l.Max)
+	case l.Max == api.Unlimited.Max:
+		return "at least " + record.Number(l.Min)
+	default:
+		return "from " + record.Number(l.Min) + " to " + record.Number(l.Max)
+	}
+}

@@ -1,0 +1,46 @@
+package network
+
+import (
+	"math/rand/v2"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
+)
+
+// Part is the network between the nodes, the clients, the controller and the API server.
+var Part = &plant.Part{
+	Name: "network", Always: true,
+	Build: func(p *plant.Plant) { p.Add(&lane{pods.Of(p), NewPartitions(p.Server.Kernel, p.Server.Recorder)}) },
+	Actions: []plant.ActionType{
+		{Name: "partition", New: plant.NewAction[partition], Example: "{cut: primary, for: 2m}",
+			Doc: "Two sides of the network cannot reach each other, and all else carries on."},
+	},
+	Faults: []plant.FaultClass{{Name: "partition", Action: "partition", Doc: "network partitions", Draw: drawCut}},
+}
+
+// cuts are the partitions that a search draws. The first three need no database to matter.
+var cuts = []*plant.FaultTarget{
+	cutOff(controllerWord, apiWord), cutOff(pods.Primary),
+	{Options: cutOff(pods.Random, apiWord).Options, Simpler: []*plant.FaultTarget{primaryFromAPI, cutOff(pods.Replica, apiWord)}},
+	cutOff(pods.Replica), cutOff(pods.Primary, replicasWord), cutOff(pods.Primary, controllerWord), primaryFromAPI, cutOff(pods.Primary, clientsWord),
+	cutOff(controllerWord, nodesWord), cutOff(pods.Primary, replicasWord, controllerWord, apiWord),
+}
+
+var primaryFromAPI = cutOff(pods.Primary, apiWord)
+
+func cutOff(cut string, from ...string) *plant.FaultTarget {
+	t := &plant.FaultTarget{Options: [][]string{{"cut", cut}}}
+	if from != nil {
+		t.Options = append(t.Options, append([]string{"from"}, from...))
+	}
+	return t
+}
+
+func drawCut(random *rand.Rand, s *plant.Shape) *plant.FaultTarget {
+	cut := cuts[random.IntN(3)]
+	if s.Has(api.DatabasePart) {
+		cut = cuts[random.IntN(len(cuts))]
+	}
+	return cut
+}

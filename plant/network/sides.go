@@ -1,0 +1,111 @@
+package network
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The sides of a partition that are not targets.
+const (
+	replicasWord   = "replicas"
+	nodesWord      = "nodes"
+	clientsWord    = "clients"
+	controllerWord = "controller"
+	apiWord        = "api"
+)
+
+// lane is the network of one lane.
+type lane struct {
+	*pods.Pods
+	cuts *Partitions
+}
+
+// PartitionsOf returns those of a plant.
+func PartitionsOf(p *plant.Plant) *Partitions { return plant.Model[*lane](p).cuts }
+
+var places = map[string]string{nodesWord: OtherNodes, clientsWord: Clients, controllerWord: Controller, apiWord: API}
+
+// party is one side of a partition, as the network knows it and as a reader does.
+type party struct {
+	places, names, words []string
+	has                  map[string]bool
+}
+
+func (s *party) add(place, name, word string, other *party) {
+	if !s.has[place] && !other.has[place] {
+		s.has[place] = true
+		s.places, s.names, s.words = append(s.places, place), append(s.names, name), append(s.words, word)
+	}
+}
+
+func (p *lane) party(targets []string, clusters []kube.Key, aim pods.Aim, other *party) party {
+	s := party{has: map[string]bool{}}
+	for _, target := range targets {
+		if place, ok := places[target]; ok {
+			s.add(place, place, "the "+place, other)
+			continue
+		}
+		if p.Pool.Has(target) {
+			s.add(target, target, target, other)
+			continue
+		}
+		one := pods.Aim{Target: target, Count: 1, Random: aim.Random, Hits: new(int)}
+		if target == replicasWord {
+			one.Target, one.Count = pods.Replica, api.MaxReplicas
+		}
+		for _, one.Cluster = range clusters {
+			hit := p.Pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" })
+			slices.SortStableFunc(hit, func(a, b api.Pod) int { return api.Ordinal(a.Name) - api.Ordinal(b.Name) })
+			for _, pod := range hit {
+				name := pod.Name
+				if len(p.Clusters) > 1 { // other clusters' Pods are cut off with it
+					name = pod.Spec.Node
+				}
+				s.add(pod.Spec.Node, name, name, other)
+			}
+		}
+	}
+	if len(s.words) > 6 {
+		s.words = append(s.words[:3], strconv.Itoa(len(s.words)-3)+" more")
+	}
+	return s
+}
+
+// partition cuts some things off from others, or from all else if from is
+// empty. A target is that of each of some clusters. It reports whether that parts
+// the controller from the API server.
+func (p *lane) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, d time.Duration) bool {
+	everything := len(from) == 0
+	if everything {
+		from = []string{nodesWord, clientsWord, controllerWord, apiWord}
+	}
+	a := p.party(cut, clusters, aim, new(party))
+	b := p.party(from, clusters, aim, &a)
+	if a.places == nil || b.places == nil {
+		return false
+	}
+	*aim.Hits++
+	text := decl.And(a.words) + " is cut off from "
+	if len(a.places) > 1 || a.places[0] == Clients || a.places[0] == OtherNodes {
+		text = decl.And(a.words) + " are cut off from "
+	}
+	if everything {
+		b.words = []string{"everything else"}
+	}
+	c := &Cut{A: a.places, B: b.places}
+	p.cuts.Add(c, d, record.Partition{Cut: a.names, Rest: b.names, Text: text + decl.And(b.words)})
+	for _, node := range p.Pool.Names() {
+		if c.Parts(node, API) {
+			p.Pool.Cut(node, d)
+		}
+	}
+	return c.Parts(Controller, API)
+}

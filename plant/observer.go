@@ -1,0 +1,231 @@
+package plant
+
+import (
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// LaneObserver computes a lane's signals, metrics, invariants and findings, as things happen.
+type LaneObserver struct {
+	Brief
+	Kernel   *sim.Kernel
+	Recorder *record.Recorder
+	Server   *kube.Server
+	Plant    *Plant
+	Census   *Census
+	// Ledger is nil in a lane that keeps no findings.
+	Ledger *record.Ledger
+	// Several means that more than one cluster is observed, so that each must be named.
+	Several bool
+	// Tuning are the controllers' options that are worth trying if a loop does not settle.
+	Tuning []record.Option
+	// Calm is the outcome of a lane that has no findings.
+	Calm string
+
+	parts        []Observer
+	signals      []course
+	measuredFrom sim.Time
+	keepers      map[api.Part][]*manager.Group
+	processes    int
+	invariants
+}
+
+// Brief is what an observer is told beforehand.
+type Brief struct {
+	// Shards is how many processes of the controller should be acting.
+	Shards int
+	// FinalTarget is the one that a standalone part's run ends with.
+	FinalTarget float64
+	// Charted names the signal that the scenario's charts follow.
+	Charted string
+}
+
+// Observer is one part's view of a lane. The signals that it plots are that part's.
+type Observer struct {
+	*LaneObserver
+	Hooks
+	part    *Part
+	watcher any
+	// first is the place of the part's first signal.
+	first int
+}
+
+// Hooks are what a part is told and asked during a run. Any may be nil.
+type Hooks struct {
+	// Started comes once every part is observing.
+	Started func()
+	// Restart comes when the metrics begin to count, and Acted just before each action of the timeline.
+	Restart, Acted func()
+	// Counted is given each cluster's tally at the start, and whenever it changes.
+	Counted func(*Tally)
+	// Behind reports whether the part has yet to meet a cluster's spec. A part that has it calls
+	// [LaneObserver.ClusterChanged] when that may have changed, and Changed then hears of it.
+	Behind  func(kube.Key) bool
+	Changed func(kube.Key)
+
+	// Committed is told of each call of any controller, with the object if it wrote one.
+	Committed func(by *Controller, call client.Call, written *kube.Object)
+	// Acting is told when a process of the controller under test starts, pauses or stops.
+	Acting func(*Team)
+	// Listen follows what a process of any controller reads, and Meter measures one of the
+	// controller under test. Only one part may have each.
+	Listen func(*Controller) Listener
+	Meter  func() manager.Meter
+
+	// Routine reports whether a change to an object is normal work, which does not break goes-quiet.
+	Routine func(kube.Event) bool
+	// Moving reports whether the part is still changing by itself, which excuses the controllers from goes-quiet.
+	Moving func() bool
+	// Unmet says how the clusters are off their spec at this moment, or returns "".
+	Unmet func() (string, sim.Cause)
+	// Finish ends the run, before anything is measured. It says how the part breaks converges,
+	// with the event to blame, or returns "".
+	Finish func(*record.Lane) (unmet string, cause sim.Cause)
+	// Judged comes once the lane has its violations and its metrics.
+	Judged func(*record.Lane, *manager.Group)
+}
+
+// Observe starts watching a plant.
+func Observe(p *Plant, brief Brief) *LaneObserver {
+	server, shape := p.Server, p.Config.Shape
+	l := &LaneObserver{
+		Brief: brief, Kernel: server.Kernel, Recorder: server.Recorder, Server: server, Plant: p, Census: p.Census, Ledger: server.Ledger, Several: p.Config.Several(),
+		parts: make([]Observer, 0, len(shape.Parts)), signals: make([]course, len(shape.Signals)),
+	}
+	for i, setpoint := range shape.setpoints {
+		if setpoint >= 0 {
+			l.signals[i].steps, l.signals[setpoint].leads = true, true
+		}
+	}
+	first := 0
+	for _, part := range shape.Parts {
+		if part.Observe != nil {
+			l.parts = append(l.parts, Observer{LaneObserver: l, part: part, first: first})
+			o := &l.parts[len(l.parts)-1]
+			o.watcher = part.Observe(o)
+		}
+		first += len(part.Signals)
+	}
+	l.MeasureFromNow()
+	p.Census.Follow(l.counted)
+	for i := range l.parts {
+		if started := l.parts[i].Started; started != nil {
+			started()
+		}
+	}
+	server.WatchAll(l.objectChanged)
+	return l
+}
+
+// Watcher returns the watcher of some type that an earlier part's Observe returned, or the zero value.
+func Watcher[W any](o *Observer) (watcher W) {
+	for i := range o.parts {
+		if found, ok := o.parts[i].watcher.(W); ok {
+			return found
+		}
+	}
+	return watcher
+}
+
+func (l *LaneObserver) counted(t *Tally) {
+	for i := range l.parts {
+		if counted := l.parts[i].Counted; counted != nil {
+			counted(t)
+		}
+	}
+}
+
+// ClusterChanged tells the parts that a cluster may have fallen behind its spec, or caught up.
+func (l *LaneObserver) ClusterChanged(cluster kube.Key) {
+	for i := range l.parts {
+		if changed := l.parts[i].Changed; changed != nil {
+			changed(cluster)
+		}
+	}
+}
+
+// IsBehind reports whether some part has yet to meet a cluster's spec.
+func (l *LaneObserver) IsBehind(cluster kube.Key) bool {
+	for i := range l.parts {
+		if behind := l.parts[i].Behind; behind != nil && behind(cluster) {
+			return true
+		}
+	}
+	return false
+}
+
+// BeforeTime dates the events with which FollowKind begins.
+const BeforeTime sim.Time = -1
+
+// AfterTimeline ranks a timer after a timeline's entries, and before all else of its instant.
+const AfterTimeline = 1 << 30
+
+// FollowKind tells of each object of a kind that an observed cluster has, and then of each change to one.
+func (l *LaneObserver) FollowKind(kind *kube.Kind, watcher func(kube.Event)) {
+	observed := func(e kube.Event) {
+		if l.Census.Observes(api.ClusterOf(&e.Object.Meta)) {
+			watcher(e)
+		}
+	}
+	for _, object := range l.Server.Append(nil, kind, kube.Selector{}) {
+		observed(kube.Event{Type: kube.Added, Object: object, At: BeforeTime})
+	}
+	l.Server.Watch(kind, observed)
+}
+
+// MeasureFromNow makes the signals' metrics forget all that came before.
+func (l *LaneObserver) MeasureFromNow() {
+	l.measuredFrom = l.Kernel.Now()
+	for i := range l.parts {
+		if restart := l.parts[i].Restart; restart != nil {
+			restart()
+		}
+	}
+	for i := range l.signals {
+		l.signals[i].Restart(l.measuredFrom)
+		l.signals[i].tracking.Restart(l.measuredFrom)
+	}
+}
+
+// NoteAction notes that a timeline action is firing.
+func (l *LaneObserver) NoteAction() {
+	l.LastAction = l.Kernel.Now()
+	for i := range l.parts {
+		if acted := l.parts[i].Acted; acted != nil {
+			acted()
+		}
+	}
+}
+
+// Conclude ends the run, and writes the results for a controller into its lane.
+func (l *LaneObserver) Conclude(subject *manager.Group, lane *record.Lane) {
+	l.Judge(lane)
+	lane.Values = l.measure(subject)
+	for i := range l.parts {
+		if judged := l.parts[i].Judged; judged != nil {
+			judged(lane, subject)
+		}
+	}
+}
+
+// Judge is Conclude without the metrics. A lane that was stopped early is not judged on how it ended.
+func (l *LaneObserver) Judge(lane *record.Lane) {
+	lane.MeasuredFrom, lane.End = record.Time(l.measuredFrom), record.Time(l.Kernel.Now())
+	l.Stopped = lane.Stopped != ""
+	for i := range l.parts {
+		o := &l.parts[i]
+		if o.Finish == nil {
+			continue
+		}
+		unmet, cause := o.Finish(lane)
+		if l.partUnmet == "" && (o.part.Duty == "" || l.Attends(o.part.Name)) {
+			l.partUnmet, l.partCause = unmet, cause
+		}
+	}
+	lane.Calm = l.Calm
+	lane.Violations = l.judge()
+}

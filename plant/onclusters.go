@@ -1,0 +1,167 @@
+package plant
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// OnClusters is the option of every action on a cluster or its Pods. An action embeds
+// it and declares its field, and [Apply] then applies it to each cluster that is
+// chosen, as Stage.Cluster. The zero value is all of them.
+type OnClusters struct {
+	names  []string
+	number int
+	share  float64
+}
+
+// Optional methods of an [Action] on clusters.
+type (
+	scoped interface{ clusters() *OnClusters }
+	// Creator is an action that chooses among the clusters which are not there.
+	Creator interface{ Creates() }
+	// joint is an action that is applied once, to all its clusters together.
+	joint interface{ ApplyTo(Stage, []kube.Key) }
+)
+
+func (c *OnClusters) clusters() *OnClusters { return c }
+
+// ClustersField declares the option.
+func (c *OnClusters) ClustersField() decl.Field {
+	t := decl.Type{Name: "all, a count, a share or names", Scalar: &decl.Scalar{Syntax: decl.AnyText, Words: []string{"all"}, Set: c.read}}
+	return decl.Option("clusters", t, "all", "Which of a fleet: all; so many, as in 30, or a share, as in 10%, picked at random each time; or by name, as in db7 or \"db7, db9\".")
+}
+
+func (c *OnClusters) read(text string) (usual string, problem *decl.Problem) {
+	*c, text = OnClusters{}, strings.ToLower(strings.TrimSpace(text))
+	_, notNumber := decl.ParseNumber(text)
+	switch {
+	case text == "all":
+	case strings.HasSuffix(text, "%"):
+		usual, problem = decl.Percentage(&c.share, 0, 100).Scalar.Set(text)
+		if problem == nil && c.share == 0 {
+			problem = &decl.Problem{What: "this hits no cluster", Cure: "give a share above 0%, or leave the entry out with skip: true"}
+		}
+		return usual, problem
+	case notNumber == nil:
+		usual, problem = decl.Count(&c.number, 1, MaxClusters).Scalar.Set(text)
+		if problem != nil {
+			problem.Cure += ", or a share such as 10%"
+		}
+		return usual, problem
+	default:
+		if c.names = strings.Fields(strings.ReplaceAll(text, ",", " ")); len(c.names) == 0 {
+			return "", &decl.Problem{What: "this names no cluster", Cure: "write all, a count, a share such as 10%, or a name"}
+		}
+		c.names = slices.CompactFunc(slices.SortedFunc(slices.Values(c.names), byNumber), strings.EqualFold)
+		return strings.Join(c.names, ", "), nil
+	}
+	return text, nil
+}
+
+func byNumber(a, b string) int {
+	if len(a) != len(b) {
+		return len(a) - len(b)
+	}
+	return strings.Compare(a, b)
+}
+
+func (c *OnClusters) checkClusters(config Config) *decl.Problem {
+	for _, name := range c.names {
+		if problem := config.CheckCluster(name); problem != nil {
+			problem.Key = "clusters"
+			return problem
+		}
+	}
+	return nil
+}
+
+// CheckGrowth refuses an edit that gives its clusters more Pods than there may be.
+func (c *OnClusters) CheckGrowth(config *Config, edit Editor) *decl.Problem {
+	if config.Count <= MaxPods/MaxReplicas {
+		return nil
+	}
+	var spec api.ClusterSpec
+	edit.Edit(&spec)
+	clusters := min(cmp.Or(len(c.names), c.number, int(math.Ceil(c.share*float64(config.Count))), config.Count), config.Count)
+	if pods := clusters * spec.Replicas; pods > MaxPods {
+		return &decl.Problem{Key: "replicas", What: fmt.Sprintf("that makes %d Pods, past the limit of %d", pods, MaxPods), Cure: "lower replicas, or pick fewer clusters"}
+	}
+	return nil
+}
+
+// choose draws nothing unless it is to pick at random. A count past the fleet's is all.
+func (c *OnClusters) choose(s Stage, absent bool) (keys []kube.Key) {
+	all := s.Plant.Clusters
+	for _, name := range c.names {
+		keys = append(keys, all[s.Plant.Config.Place(name)])
+	}
+	n := c.number
+	if c.share > 0 {
+		n = max(int(math.Round(c.share*float64(len(all)))), 1)
+	}
+	switch {
+	case c.names != nil:
+		return keys
+	case n == 0:
+		return all
+	}
+	s.Server.Kernel.Scanned(len(all))
+	for _, place := range s.Random.Perm(len(all)) {
+		if key := all[place]; len(keys) < n && s.Plant.Census.Named(key).Gone == absent {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Apply applies an action: one on clusters, to each that it chooses.
+func Apply(a Action, s Stage) {
+	on, ok := a.(scoped)
+	if !ok || s.Plant.Config.Standalone != nil {
+		a.Apply(s)
+		return
+	}
+	_, absent := a.(Creator)
+	keys, cause := on.clusters().choose(s, absent), s.Server.Kernel.Cause()
+	if together, ok := a.(joint); ok {
+		together.ApplyTo(s, keys)
+		return
+	}
+	for _, s.Cluster = range keys {
+		s.Server.Kernel.SetCause(cause)
+		a.Apply(s)
+	}
+}
+
+// Describe says what an action does and, in a fleet, where.
+func Describe(a Action, fleet bool) string {
+	on, ok := a.(scoped)
+	if aimed, named := a.(interface{ Named() bool }); !ok || !fleet || named && aimed.Named() {
+		return a.Describe()
+	}
+	where := "every cluster"
+	switch c := on.clusters(); {
+	case c.names != nil:
+		where = decl.And(c.names)
+	case c.number > 0:
+		where = record.Plural(c.number, "random cluster")
+	case c.share > 0:
+		where = strconv.FormatFloat(record.Tidy(100*c.share), 'g', -1, 64) + "% of the clusters"
+	}
+	return fmt.Sprintf("for %s, %s", where, a.Describe())
+}
+
+// HitsAll reports whether an action leaves out no cluster.
+func HitsAll(a Action) bool {
+	on, ok := a.(scoped)
+	return !ok || on.clusters().names == nil && on.clusters().number == 0 && on.clusters().share == 0
+}

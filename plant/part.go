@@ -1,0 +1,163 @@
+package plant
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part declares one part of the plant. Only Name is required. Validation, the schema,
+// the reference page, the signals and metrics of a run and the faults that are explored
+// all derive from the list of these.
+type Part struct {
+	Name api.Part
+
+	// A plant has the part if it is Always there, if the scenario has one of its Keys, if a
+	// controller's role names it, or if Deployed is true of how a controller is deployed.
+	Always   bool
+	Keys     []string
+	Deployed func(*manager.Config) bool
+	// Requires is a part that it cannot be there without.
+	Requires api.Part
+	// Standalone, unless nil, puts the part in place of the cluster and of all other parts.
+	Standalone *Standalone
+	// Hint tells someone who asks for something of this part how to get it.
+	Hint string
+	// Duty says what a controller that looks after it does, and completes "no controller in this lane".
+	// A part that has one does not judge a lane in which no controller looks after it.
+	Duty string
+
+	// These describe the plant as a whole. Each is taken from the first optional part
+	// that has it, or else from one that is always there.
+	Noun       string   // names the plant in a message
+	Output     string   // the signal that charts follow
+	MainSensor string   // the sensor that the loop is closed on
+	PodMaker   []string // the keys and values of a controller, for a lane that has none to make its Pods
+
+	Options Options
+	// Tunable means that the stepper offers all of its options, and not only the delays.
+	Tunable bool
+	// Check refuses options that do not go together, and CheckStart does so again once the
+	// loads of time 0 are known. A problem's Key is a path of keys, with dots between them.
+	Check, CheckStart func(*Config) *decl.Problem
+	// CheckAim judges what an autoscaler is after.
+	CheckAim func(*Config, api.Aim) (problem, warning *decl.Problem)
+	// Describe writes the part's blocks of the block diagram, over those of the parts before it.
+	Describe func(*Config, Design, *record.Loop)
+
+	// Spec copies the keys of a cluster's spec that belong to the part.
+	Spec func(to, from *api.ClusterSpec)
+	// [New] calls these in order, each for every part in turn. Build comes before the garbage
+	// collector starts, and Attach after. Settle edits each cluster before it is stored, and
+	// Seed follows that. Start is last.
+	Build, Attach, Start func(*Plant)
+	Settle               func(*Plant, *api.Cluster)
+	Seed                 func(*Plant, api.Cluster)
+	// Offer returns what one controller gets from [api.Sensors] for this part. It is called on first use.
+	Offer   func(*Senses) any
+	Sensors []Sensor
+
+	Loads []Load
+	// SetLoads applies the samples of its loads that are due at one instant.
+	SetLoads func(*Plant, []LoadSample)
+	// Freeze stops the part from changing by itself, after some time.
+	Freeze func(*Plant, time.Duration)
+
+	Actions []ActionType
+	Faults  []FaultClass
+	// Commands is the kind of the calls by which a controller commands the part, which a search makes fail.
+	Commands *kube.Kind
+
+	// Signals are indexed by the part's [Signal] constants.
+	Signals []decl.Signal
+	// Metrics are about the plant, and Counters count what the controller under test did.
+	Metrics, Counters []Metric
+	Invariants        []decl.Invariant
+	// ReviseSignal changes how any signal of the plant is declared.
+	ReviseSignal func(*decl.Signal)
+	// Headlines returns the statistics of a signal that a table leads with, or nil for the usual ones.
+	Headlines func(decl.Signal) []string
+	// Observe plots the part's signals at time 0, and sets the observer's hooks. It returns
+	// the watcher that the part's metrics are read from. A part with signals or metrics must have it.
+	Observe func(*Observer) any
+}
+
+// Standalone describes a part that is the whole plant. It has no API server and no objects.
+type Standalone struct {
+	// Key is the one that brings it. Its other keys do not.
+	Key string
+	// ControllerHint, ScriptHint and ActionHint say what can be used with it.
+	ControllerHint, ScriptHint, ActionHint string
+	// SetTarget changes its setpoint.
+	SetTarget func(*Plant, float64)
+}
+
+// Design is what the block diagram needs to know of the controller under test.
+type Design struct {
+	Feedback api.Feedback
+	Aim      api.Aim
+	// MaxSize is the most bytes that it grows a disk to, or zero.
+	MaxSize int64
+}
+
+// Options declares a part's keys: at the top level of a scenario, under plant, and under sensors.
+// They are stored in the struct that [OptionsOf] returns.
+type Options struct{ Top, Plant, Sensors func(*Config) []decl.Field }
+
+// Sensor is one that the timeline can put out.
+type Sensor struct {
+	Name string
+	// Fail puts it out for a time, and reports whether it was running. If silent is set, a
+	// question waits for its timeout, and otherwise it fails at once.
+	Fail func(s *Senses, silent bool, d time.Duration) bool
+}
+
+// Load is a quantity that a CSV file can drive.
+type Load struct {
+	Name, Doc string
+	// Unit is that of a sample. Bytes stands for bytes a second.
+	Unit decl.Unit
+	Most float64
+	// Option is the key that it takes the place of, and Action the one that overrides it.
+	Option, Action string
+	// Start makes a sample the value at time 0.
+	Start func(*Config, float64)
+}
+
+// LoadSample is one value of a load.
+type LoadSample struct {
+	Name  string
+	Value float64
+}
+
+// FaultClass is a kind of fault that a search can draw.
+type FaultClass struct {
+	// Action is the one that injects it. Doc is a plural noun: "failed nodes".
+	Name, Action, Doc string
+	Length            FaultLength
+	// Draw, unless nil, picks the action's other options. The same choice is always the same pointer.
+	Draw func(*rand.Rand, *Shape) *FaultTarget
+}
+
+// FaultLength says whether a fault's action is given the option for.
+type FaultLength int
+
+// The lengths.
+const (
+	AlwaysLasts FaultLength = iota
+	MayLast
+	NeverLasts
+)
+
+// FaultTarget is one choice of a fault's options.
+type FaultTarget struct {
+	// Options are each a key, and then its values.
+	Options [][]string
+	// Simpler are the choices to try in its place when a failing schedule is shrunk.
+	Simpler []*FaultTarget
+}

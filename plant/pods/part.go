@@ -1,0 +1,86 @@
+package pods
+
+import (
+	"cmp"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part is the Pods and their nodes.
+var Part = &plant.Part{
+	Name: api.PodsPart, Always: true, Duty: "makes the Pods",
+	Noun: "Pods alone", Output: "replicas", PodMaker: []string{"name", "replicaset", "type", "cached", "guard", "expectations", "resync", "off"},
+	Options: plant.Options{
+		Plant: func(c *plant.Config) []decl.Field {
+			return append(plant.OptionsOf[Options](c).Nodes.Fields(), c.OtherPodsField())
+		},
+		Sensors: func(c *plant.Config) []decl.Field {
+			return []decl.Field{decl.Section("ready", decl.Mapping(plant.OptionsOf[Options](c).Ready.Fields), "Counts the cluster's ready Pods, for a controller with counts: ready.")}
+		},
+	},
+	Check: check, Describe: describe, Build: build, Seed: seed,
+	Offer: offer, Sensors: []plant.Sensor{{Name: sensorName, Fail: failSensor}},
+	Actions: []plant.ActionType{
+		{Name: "deletePod", New: plant.NewAction[deletePod], Example: "{target: random}",
+			Doc: "Deletes Pods, as kubectl would."},
+		{Name: "killPostgres", New: plant.NewAction[killPostgres], Example: "{target: primary}",
+			Doc: "Kills the Postgres process in Pods. The kubelet restarts it."},
+		{Name: "failNode", New: plant.NewAction[failNode], Example: "{target: random, for: 10m}",
+			Doc: "Kills a node, or the nodes that Pods run on."},
+	},
+	Faults: []plant.FaultClass{
+		{Name: "delete-pod", Action: "deletePod", Doc: "deleted Pods", Length: plant.NeverLasts, Draw: drawTarget},
+		{Name: "kill-postgres", Action: "killPostgres", Doc: "killed Postgres", Length: plant.MayLast, Draw: drawTarget},
+		{Name: "fail-node", Action: "failNode", Doc: "failed nodes", Draw: drawTarget},
+	},
+	Signals: signals, Observe: observe,
+	Counters: []plant.Metric{
+		plant.MetricOf(decl.Metric{Name: "creates", Doc: "Pods that it created."},
+			func(w *Watcher, _ *manager.Group) float64 { return float64(w.creates) }),
+		plant.MetricOf(decl.Metric{Name: "deletes", Doc: "Pods that it deleted."},
+			func(w *Watcher, _ *manager.Group) float64 { return float64(w.deletes) }),
+		plant.MetricOf(decl.Metric{Name: "doubleCreates", Doc: "Creates that lifted the Pod count above the spec as it had last read it."},
+			func(w *Watcher, _ *manager.Group) float64 { return float64(w.doubleCreates) }),
+	},
+	Invariants: []decl.Invariant{
+		{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
+	},
+}
+
+const (
+	desired plant.Signal = iota
+	replicas
+	ready
+	serving
+	seen
+	queueDepth
+	cacheLag
+)
+
+var signals = []decl.Signal{
+	desired:    {Name: "desired", Unit: decl.Pods, Doc: "The replicas that the spec asks for: the setpoint."},
+	replicas:   {Name: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The cluster's Pods in the store that are not terminating."},
+	ready:      {Name: "ready", Label: "Pods", Phrase: "ready", Fleet: 2, Unit: decl.Pods, Setpoint: "desired", Doc: "Those of them that the store says are ready, as kubectl would show."},
+	serving:    {Name: "serving", TakenFrom: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is really up. A dead node shows here at once, and in ready only after its grace period."},
+	seen:       {Name: "seen", Unit: decl.Pods, Setpoint: "desired", Doc: "The count that the controller last believed: what it last listed or sensed or, if it trusts events, the last spec that it acted on."},
+	queueDepth: {Name: "queueDepth", Label: "queue", Phrase: "due", Fleet: 5, Unit: decl.Keys, Doc: "The keys that are due and wait for a worker; for a controller that trusts events, the events."},
+	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
+}
+
+func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
+	o := plant.OptionsOf[Options](c)
+	loop.Actuator = cmp.Or(loop.Actuator, "create and delete Pods")
+	loop.Plant, loop.PlantDelay = "Postgres Pods", "ready "+decl.FormatDelay(o.Nodes.PodStart)+" after start"
+	if o.Nodes.NoScheduler {
+		loop.PlantDelay = "never scheduled"
+	}
+	loop.Output, loop.Setpoint, loop.Measures = "replicas", "desired", []string{"replicas"}
+	loop.Spec, loop.Hears = api.Clusters.Name, "changes of Pods"
+	if by.Feedback == api.ByReadySensor {
+		loop.Sensor, loop.SensorDelay = record.ReadySensor, o.Ready.Describe()
+	}
+}

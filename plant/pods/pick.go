@@ -1,0 +1,103 @@
+package pods
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The targets that are not names. The primary is the instance that clients last
+// wrote to or, in a plant of Pods alone, the oldest Pod. The replicas are the
+// others, newest first.
+const (
+	Primary = "primary"
+	Replica = "replica"
+	Random  = "random"
+)
+
+// Aim says which Pods a disturbance hits.
+type Aim struct {
+	Cluster kube.Key
+	// Target is a Pod's name, a node's, or one of the constants above.
+	Target string
+	Count  int
+	Random *rand.Rand
+	// Hits is raised for each Pod or node hit.
+	Hits *int
+}
+
+// IsNode reports whether a target names a node.
+func IsNode(target string) bool { return strings.HasPrefix(target, "node-") }
+
+// DeletePods deletes Pods as a user would. If linger is above zero, they take
+// that long to go.
+func (p *Pods) DeletePods(aim Aim, linger time.Duration) {
+	p.Server.WhenUp(func() {
+		for _, pod := range p.Pick(aim, func(api.Pod) bool { return true }) {
+			if _, err := p.Server.Delete(record.User, api.Pods.Kind, pod.Key); err == nil && linger > 0 {
+				p.Pool.Linger(pod.UID, linger)
+			}
+		}
+	})
+}
+
+// KillPostgres kills Postgres in Pods, and again each time it starts during d.
+func (p *Pods) KillPostgres(aim Aim, d time.Duration) {
+	cause := p.Server.Kernel.Cause()
+	for _, pod := range p.Pick(aim, func(pod api.Pod) bool { return p.Pool.Running(pod.UID) }) {
+		p.Server.Kernel.SetCause(cause)
+		p.Pool.Kill(pod.UID, d)
+	}
+}
+
+// FailNodes kills a node, or the nodes that Pods run on, for a time.
+func (p *Pods) FailNodes(aim Aim, d time.Duration) {
+	if aim.Count > 0 && p.Pool.Alive(aim.Target) {
+		*aim.Hits++
+		p.Pool.Fail(aim.Target, d)
+		return
+	}
+	cause := p.Server.Kernel.Cause()
+	for _, pod := range p.Pick(aim, func(pod api.Pod) bool { return p.Pool.Alive(pod.Spec.Node) }) {
+		p.Server.Kernel.SetCause(cause)
+		p.Pool.Fail(pod.Spec.Node, d)
+	}
+}
+
+// Pick returns the Pods aimed at, of those that can be hit.
+func (p *Pods) Pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
+	objects := p.Server.Append(nil, api.Pods.Kind, api.Labelled(aim.Cluster))
+	pods := make([]api.Pod, 0, len(objects))
+	for _, o := range objects {
+		if !o.Terminating() {
+			pods = append(pods, api.Pods.View(o))
+		}
+	}
+	p.Server.Kernel.Scanned(len(pods))
+	var primary string
+	if p.Primary != nil {
+		primary = p.Primary(aim.Cluster)
+	} else if len(pods) > 0 {
+		primary = pods[0].Name
+	}
+	switch aim.Target {
+	case Primary:
+		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name != primary })
+	case Replica:
+		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name == primary })
+		slices.Reverse(pods)
+	case Random:
+		aim.Random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })
+	default:
+		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name != aim.Target })
+	}
+	pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return !canHit(pod) })
+	pods = pods[:min(aim.Count, len(pods))]
+	*aim.Hits += len(pods)
+	return pods
+}

@@ -1,0 +1,36 @@
+package postgres
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+var clusterKind = record.EntityKind{Name: "cluster", Noun: "cluster", Display: record.AsRows, Order: 10}
+
+// show publishes how much of the spec is true, beside what the status says.
+func (d *database) show() {
+	o := d.lane
+	if !o.Recorder.Showing() || o.Several {
+		return
+	}
+	have, want, off := int(d.sums[healthy]), o.Census.Total.Desired, int(d.sums[drifted])
+	c := record.Condition{State: fmt.Sprintf("%d of %d healthy", have, want), Short: fmt.Sprintf("%d/%d", have, want)}
+	if off > 0 {
+		drift := fmt.Sprintf(", %d drifted", off)
+		c.State, c.Short = c.State+drift, c.Short+drift
+	}
+	if have != want || off > 0 {
+		c.Health = record.Warning
+	}
+	switch {
+	case d.sums[reportedReady] == 0 && off == 0:
+		c.Short += " healthy"
+	case d.sums[reportedReady] == 0:
+	case c.Health == record.Healthy:
+		c.State, c.Short = c.State+"; status says Ready", c.Short+", Ready"
+	default:
+		c.State, c.Short, c.Misreported = c.State+" ≠ status says Ready", c.Short+" ≠ Ready", true
+	}
+	o.Recorder.Show(&clusterKind, "cluster", c)
+}

@@ -1,0 +1,276 @@
+package postgres
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// databaseFindings are about what a database's clients went through, and about its spec.
+type databaseFindings struct {
+	lane                                   *plant.Observer
+	outage, offSpec, primaries, falseReady plant.Condition
+}
+
+// told is how much of one database's history its findings have taken in.
+type told struct {
+	totals Totals
+	// loss is the finding of the latest cause of lost writes.
+	loss *record.Episode
+	// downtime is the database's when its present outage began.
+	downtime float64
+	diskFull bool
+	// restarts are the failovers of a primary that was only being restarted.
+	restarts plant.Recurrence
+	// diskCheck is what a controller must do about the disks, since they were last grown.
+	diskCheck manager.Demand
+}
+
+func (d *database) startFindings() {
+	o := d.lane
+	blocked := func(of func(*Cluster) Blocker) func(*plant.Problem) record.Hold {
+		return func(p *plant.Problem) record.Hold { return lookBehind(p, of(d.byKey[p.Cluster.Cluster].Cluster)) }
+	}
+	d.findings = databaseFindings{
+		lane: o,
+		outage: plant.Condition{
+			Lane: o, IfOpen: record.Failing, Describe: d.describeOutage, Holder: blocked((*Cluster).ClientBlocker),
+			Template: record.Finding{
+				Code: "outage", Name: "outage", Harm: record.Unavailable, Signal: "writable", Unit: decl.Seconds,
+				Metrics: []string{"downtime", "detecting", "deciding", "promoting", "rerouting", "standbyWait", "failovers", "switchovers"},
+			},
+		},
+		offSpec: plant.Condition{
+			Lane: o, IfOpen: record.Failing, Describe: d.describeOffSpec, Holder: blocked((*Cluster).SpecBlocker),
+			Template: record.Finding{Code: "off-spec", Name: "departure from the spec", Harm: record.Drift, Signal: "healthy", Breaks: []string{record.Converges}, Metrics: []string{"drifted", "convergeTime"}},
+		},
+		primaries: plant.Condition{
+			Lane: o, Describe: describePrimaries, Holder: holdPrimaries,
+			Template: record.Finding{Code: "two-primaries", Name: "split brain", Harm: record.Hazard, Signal: "primaries", Breaks: []string{record.OnePrimary}},
+		},
+		falseReady: plant.Condition{
+			Lane: o, Describe: describeFalseReady, Holder: func(p *plant.Problem) record.Hold { return p.On(api.PodsPart) },
+			Template: record.Finding{Code: "false-ready", Name: "false Ready", Harm: record.Hazard, Signal: "reportedReady", Breaks: []string{record.HonestStatus}, Metrics: []string{"falselyReady"}},
+		},
+	}
+}
+
+// lookBehind looks past what a database can tell, to the Pod or the controller that it waits for.
+func lookBehind(p *plant.Problem, b Blocker) record.Hold {
+	switch b.Next {
+	case ByPod:
+		if hold := pods.Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, b.Instance); hold.Known() {
+			return hold
+		}
+		return p.On(api.PodsPart) // there is no such Pod
+	case ByController:
+		if b.Code == OffSpec {
+			if hold := pods.Hold(p); hold.Trouble {
+				return hold
+			}
+			return p.On(api.PodsPart)
+		}
+		return p.OrTrouble(b.Hold, api.PodsPart)
+	default:
+		return b.Hold
+	}
+}
+
+// update comes when a database has settled. The kernel's cause is the last thing that befell it.
+func (w *databaseFindings) update(one *oneDatabase) {
+	o := w.lane
+	if o.Ledger == nil {
+		return
+	}
+	t, v := o.Census.Named(one.Key()), &one.Vitals
+	if p := w.outage.Open[t]; p != nil {
+		p.Size = one.Downtime - one.told.downtime
+	} else {
+		one.told.downtime = one.Downtime
+	}
+	settled := o.Kernel.Cause()
+	o.Kernel.SetCause(cmp.Or(one.LastClientChange(), settled))
+	p := w.outage.Set(t, one.Serves() && v.Writable < 1)
+	o.Kernel.SetCause(settled)
+	if p != nil {
+		state, _ := p.Notes.(shutOut)
+		if v.Writable == 0 && (p.Notes == nil || state.writable > 0) {
+			state.allSince = record.Time(o.Kernel.Now())
+		}
+		state.writable = v.Writable
+		p.Notes = state
+		p.Worst = max(p.Worst, int(100*(1-v.Writable)+0.5))
+	}
+	if p := w.offSpec.Set(t, v.Unmet != ""); p != nil && p.State != v.Unmet {
+		p.State, p.Causes = v.Unmet, append(p.Causes[:0], v.UnmetCause)
+		if p.Notes == nil {
+			p.Notes = v.Unmet
+		}
+	}
+	if p := w.primaries.Set(t, v.Primaries > 1); p != nil && v.Primaries > p.Worst {
+		p.Worst = v.Primaries
+		p.Because, p.Mistake = one.SecondPrimary()
+	}
+	w.countLosses(one)
+	w.countMishaps(one)
+	one.told.totals = one.Totals
+}
+
+func (w *databaseFindings) countLosses(one *oneDatabase) {
+	lost := one.LostWrites - one.told.totals.LostWrites
+	if lost <= 0 {
+		return
+	}
+	// A deposed primary may go on taking writes for long, and that is all one loss.
+	how, cause := one.LastLoss()
+	if e := one.told.loss; e != nil && e.Because == how {
+		e.Grow(float64(lost))
+		return
+	}
+	one.told.loss = w.lane.Report(one.Key(), record.Finding{
+		Code: "lost-writes", Name: "loss of writes", Harm: record.DataLoss, Breaks: []string{record.NoLostWrites}, Size: float64(lost), Unit: "writes",
+		Because: how, Metrics: []string{"lostWrites"},
+	}, cause, func(f *record.Finding) { f.Detail = "lost " + record.Plural(int(f.Size), "acknowledged write") })
+}
+
+func (w *databaseFindings) countMishaps(one *oneDatabase) {
+	o, before, now := w.lane, &one.told.totals, record.Time(w.lane.Kernel.Now())
+	if one.FalseAlarms > before.FalseAlarms {
+		o.Report(one.Key(), record.Finding{
+			Code: "needless-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
+			Metrics: []string{"falseAlarms", "failovers"}, Detail: "failed over at " + o.When(now) + " with no need",
+			Because: "the old primary was healthy and all clients could commit, but the controller could not see that",
+		}, one.LastPromotion(), nil)
+	}
+	if one.OwnRestarts > before.OwnRestarts {
+		w.reportOwnRestart(one)
+	}
+	if one.ReplayPauses > before.ReplayPauses {
+		o.Report(one.Key(), record.Finding{
+			Code: "paused-replay", Name: "paused replay", Harm: record.Hazard, Severity: record.Degrading, Unit: "pauses", Size: float64(one.ReplayPauses - before.ReplayPauses),
+			Metrics: []string{"replayPauses"},
+			Because: "the primary's WAL brought a higher max_connections than a standby had",
+		}, one.LastPause(), func(f *record.Finding) {
+			f.Detail = fmt.Sprintf("paused the replay of %s at %s", record.Plural(int(f.Size), "standby"), o.When(f.From))
+		})
+	}
+	if one.Resizes > before.Resizes {
+		one.told.diskCheck = manager.Demand{Since: sim.Time(now)}
+	}
+	if full := one.FullDisk(); full != nil && !one.told.diskFull {
+		one.told.diskFull = true
+		w.reportFullDisk(one, full)
+	}
+}
+
+func (w *databaseFindings) reportOwnRestart(one *oneDatabase) {
+	o := w.lane
+	one.told.restarts.Add(o.Kernel.Now())
+	o.Report(one.Key(), record.Finding{
+		Code: "restart-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
+		Metrics: []string{"failovers"}, Because: "the controller had restarted the primary, and then took that for a failure",
+	}, one.LastPromotion(), func(f *record.Finding) {
+		f.Detail = "failed over at " + o.When(f.From) + " with no need"
+		if o.GoesOn(one.told.restarts) {
+			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(one.told.restarts.First)), record.Times(f.Count)), true
+			f.Severity, f.Breaks = record.Failing, []string{record.Converges, record.GoesQuiet}
+		}
+	})
+}
+
+// reportFullDisk blames the volume if that explains why the disk was not grown, and otherwise the controller.
+func (w *databaseFindings) reportFullDisk(one *oneDatabase, full *FullDisk) {
+	o := w.lane
+	f := record.Finding{
+		Code: "full-disk", Name: "full disk", Harm: record.Hazard, Signal: "diskUsage", Breaks: []string{record.DiskNotFull}, Unit: "disks", Size: 1,
+		Detail: "filled the disk of " + full.Instance + " at " + o.When(record.Time(o.Kernel.Now())), Because: full.Volume, Metrics: []string{"resizes"},
+	}
+	if f.Because == "" && o.Ledger.Sampling() {
+		hold := o.HoldOf(api.PodsPart, one.Key(), &one.told.diskCheck)
+		if hold.Trouble || hold.Restraint {
+			f.Because, f.Causes = hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}
+			f.Suspects = append(f.Suspects, hold.Option)
+		}
+		f.Because = cmp.Or(f.Because, "the controller had not asked for a larger one")
+	}
+	if full.WAL != "" && f.Because != "" {
+		f.Because = full.WAL + ", and " + f.Because
+	}
+	o.Report(one.Key(), f, full.Cause, nil)
+}
+
+func (w *databaseFindings) finish(one *oneDatabase) {
+	if p := w.outage.Open[w.lane.Census.Named(one.Key())]; p != nil {
+		p.Size = one.Downtime - one.told.downtime
+	}
+	if w.lane.Ledger != nil {
+		w.countLosses(one)
+	}
+}
+
+// shutOut is the share of the clients that can commit in an outage, and since when that has been none.
+type shutOut struct {
+	writable float64
+	allSince record.Time
+}
+
+func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
+	state, _ := p.Notes.(shutOut)
+	if f.Open() {
+		d.blameNeglect(p, f)
+	}
+	switch writable := state.writable; {
+	case f.Open() && writable == 0:
+		f.Detail = "has been down since " + p.Lane.When(state.allSince)
+	case f.Open():
+		f.Detail = fmt.Sprintf("ended with %s%% of its clients shut out", record.Number(100*(1-writable)))
+	case p.Worst < 100:
+		f.Detail = fmt.Sprintf("shut out up to %d%% of its clients for %s", p.Worst, plant.Lasted(f))
+	case record.FromSeconds(f.Size).String() != plant.Lasted(f).String():
+		f.Detail = fmt.Sprintf("was down for %s, or %s counting each client's share", plant.Lasted(f), record.FromSeconds(f.Size))
+	default:
+		f.Detail = "was down for " + plant.Lasted(f).String()
+	}
+}
+
+// blameNeglect adds the controller to the cause of an outage that only it could have ended, if it has let that be.
+func (d *database) blameNeglect(p *plant.Problem, f *record.Finding) {
+	b := d.byKey[p.Cluster.Cluster].ClientBlocker()
+	if b.Next != ByController {
+		return
+	}
+	if hold := p.ControllerHold; hold.Idle && !hold.Trouble {
+		f.Because = b.Say(p.Lane.Ledger.Clock) + ", and " + hold.Say(p.Lane.Ledger.Clock)
+	}
+}
+
+func (d *database) describeOffSpec(p *plant.Problem, f *record.Finding) {
+	if f.Open() {
+		f.Detail = "ended off its spec: " + p.State
+	} else {
+		f.Detail = fmt.Sprintf("met its spec after %s, with no client shut out", plant.Lasted(f))
+		if d.totals.Downtime > 0 {
+			f.Detail = fmt.Sprintf("met its spec after %s", plant.Lasted(f))
+		}
+	}
+}
+
+func holdPrimaries(*plant.Problem) record.Hold {
+	return record.Hold{Code: "unfenced", Holder: "the old primary", Text: "the old primary went on taking writes, as nothing had fenced or demoted it"}
+}
+
+func describePrimaries(p *plant.Problem, f *record.Finding) {
+	f.Detail = fmt.Sprintf("had %d primaries from %s", p.Worst, p.Lane.When(f.From))
+}
+
+func describeFalseReady(p *plant.Problem, f *record.Finding) {
+	f.Detail = fmt.Sprintf("reported Ready falsely for %s", record.FromSeconds(f.Size))
+	f.Because = "its status had no observedGeneration to show that it was about the old spec, while " + p.State
+}

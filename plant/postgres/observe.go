@@ -1,0 +1,215 @@
+package postgres
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/plant/storage"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// database watches all that are observed, as one.
+type database struct {
+	lane       *plant.Observer
+	each       []*oneDatabase
+	byKey      map[kube.Key]*oneDatabase
+	totals     Totals
+	violations []record.Violation
+
+	// sums are of the signals that are not the worst cluster's.
+	sums         [signalCount]float64
+	lags, usages highest
+	// overtake fires when another cluster becomes the worst.
+	overtake     *sim.Timer
+	falselyReady sim.Time
+	findings     databaseFindings
+	lostVolumes  func() int
+}
+
+// oneDatabase is what is kept of each.
+type oneDatabase struct {
+	*Cluster
+	place int
+	terms [signalCount]float64
+
+	// generation is the cluster's, and reported that at the last write of its status.
+	generation, reported int64
+	readsReady           bool
+	// edit is the last change of the spec.
+	edit sim.Cause
+	// misleadingSince is Never while the status is honest.
+	misleadingSince sim.Time
+	told            told
+}
+
+func observe(o *plant.Observer) any {
+	server := o.Server
+	d := &database{lane: o, lostVolumes: storage.LostVolumes(o), byKey: map[kube.Key]*oneDatabase{}}
+	d.overtake = o.Kernel.NewTimer(func() { d.plot(false) })
+	d.startFindings()
+	for _, c := range FleetOf(o.Plant).Clusters {
+		if o.Census.Observes(c.Key()) {
+			one := &oneDatabase{Cluster: c, place: len(d.each), reported: 1, misleadingSince: sim.Never}
+			one.read(server.Get(api.Clusters.Kind, c.Key()))
+			d.each, d.byKey[c.Key()] = append(d.each, one), one
+			c.Follow(func() { d.follow(one) })
+		}
+	}
+	d.lags, d.usages = newHighest(len(d.each)), newHighest(len(d.each))
+	for _, one := range d.each {
+		d.take(one)
+	}
+	d.plot(true)
+	server.Watch(api.Clusters.Kind, d.clusterChanged)
+	pods.WatcherOf(o).Instances = d.unmetIn
+	o.Routine, o.Finish = onlyDiskSpace, d.finish
+	o.Behind = func(cluster kube.Key) bool { return d.byKey[cluster].Vitals.Unmet != "" }
+	return d
+}
+
+func (d *database) unmetIn(t *plant.Tally) (string, sim.Cause) {
+	v := &d.byKey[t.Cluster].Vitals
+	if d.lane.Several && v.Unmet != "" && !strings.HasPrefix(v.Unmet, t.Cluster.Name) {
+		return "in " + t.Cluster.Name + ", " + v.Unmet, v.UnmetCause
+	}
+	return v.Unmet, v.UnmetCause
+}
+
+// onlyDiskSpace reports whether a change is a status following a disk that fills.
+func onlyDiskSpace(e kube.Event) bool {
+	if e.Object.Kind != api.Clusters.Kind || e.Type != kube.Modified || !e.Old.Body.SameSpec(e.Object.Body) {
+		return false
+	}
+	before, after := api.Clusters.View(e.Old).Status, api.Clusters.View(e.Object).Status
+	before.Conditions.DiskSpace = after.Conditions.DiskSpace
+	return before == after
+}
+
+func (d *database) clusterChanged(e kube.Event) {
+	one := d.byKey[e.Object.Key]
+	if one == nil {
+		return
+	}
+	one.read(e.Object)
+	if e.Type == kube.Modified && !e.Old.Body.SameStatus(e.Object.Body) {
+		one.reported = one.generation
+		d.follow(one)
+		return
+	}
+	one.edit = e.Cause // the database has yet to be held against it, and will be
+	one.readsReady = one.readsReady && e.Type != kube.Deleted
+	plant.Shift(&d.sums[reportedReady], &one.terms[reportedReady], plant.Indicator(one.readsReady))
+	d.lane.Hold(reportedReady, d.mean(reportedReady))
+	d.show()
+}
+
+func (one *oneDatabase) read(o *kube.Object) {
+	status := api.Clusters.View(o).Status
+	one.generation = o.Generation
+	one.readsReady = !o.Terminating() && status.Conditions.Ready.True && (status.ObservedGeneration == 0 || status.ObservedGeneration == o.Generation)
+}
+
+func (d *database) follow(one *oneDatabase) {
+	d.take(one)
+	d.plot(false)
+	d.checkStatus(one)
+	d.findings.update(one)
+	d.lane.ClusterChanged(one.Key())
+}
+
+// take brings one database's part in the signals up to date.
+func (d *database) take(one *oneDatabase) {
+	v, now := &one.Vitals, d.lane.Kernel.Now()
+	terms := [signalCount]float64{
+		primaries: float64(v.Primaries), writable: v.Writable, healthy: float64(v.Healthy), drifted: float64(v.Drifted), connections: float64(v.Connections),
+		reportedReady: plant.Indicator(one.readsReady),
+	}
+	for s := primaries; s < signalCount; s++ {
+		plant.Shift(&d.sums[s], &one.terms[s], terms[s])
+	}
+	d.lags.Set(one.place, one.line(v.Lag), now)
+	d.usages.Set(one.place, one.line(v.Usage), now)
+}
+
+func (one *oneDatabase) line(r record.Ramp) record.Point {
+	return record.Point{At: record.Time(one.Vitals.At), Value: r.Value, Slope: r.Slope}
+}
+
+func (d *database) mean(s plant.Signal) float64 { return record.Tidy(d.sums[s] / float64(len(d.each))) }
+
+// plot follows the signals that are not where their last points foretold.
+func (d *database) plot(all bool) {
+	o, now := d.lane, d.lane.Kernel.Now()
+	d.show()
+	latest, lagUntil := d.lags.top(now)
+	place, usageUntil := d.usages.top(now)
+	if until := min(lagUntil, usageUntil); until != d.overtake.Due() {
+		d.overtake.First(until, plant.AfterTimeline)
+	}
+	fullest := d.each[place]
+	lines := [signalCount]record.Point{
+		primaries: {Value: d.sums[primaries]}, healthy: {Value: d.sums[healthy]}, drifted: {Value: d.sums[drifted]}, connections: {Value: d.sums[connections]},
+		writable: {Value: d.mean(writable)}, reportedReady: {Value: d.mean(reportedReady)},
+		replicationLag: d.lags.lines[latest], diskUsage: d.usages.lines[place], diskUsed: fullest.line(fullest.Vitals.Used), diskSize: {Value: fullest.Vitals.Size},
+	}
+	for s := primaries; s < signalCount; s++ {
+		value, slope, last := lines[s].Extend(record.Time(now)), lines[s].Slope, o.Last(s)
+		foretold := last.Extend(record.Time(now))
+		near := math.Abs(value-foretold) <= 2e-6+1e-9*math.Abs(foretold)
+		switch {
+		case all || !near:
+			o.Plot(s, value, slope)
+		case math.Abs(slope-last.Slope) > 1e-9*math.Abs(last.Slope):
+			o.Bend(s, value, slope)
+		}
+	}
+}
+
+func (d *database) checkStatus(one *oneDatabase) {
+	o, unmet := d.lane, ""
+	if one.readsReady && one.reported < one.generation {
+		unmet, _ = pods.WatcherOf(o).UnmetIn(o.Census.Named(one.Key()))
+	}
+	if p := d.findings.falseReady.Set(o.Census.Named(one.Key()), unmet != ""); p != nil && p.State == "" {
+		p.State, p.Opened = unmet, one.edit
+	}
+	switch now := o.Kernel.Now(); {
+	case unmet != "" && one.misleadingSince == sim.Never:
+		one.misleadingSince = now
+		if len(d.violations) == 0 {
+			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
+			d.violations = append(d.violations, o.Breach(record.HonestStatus, detail, one.edit))
+		}
+	case unmet == "" && one.misleadingSince != sim.Never:
+		d.falselyReady, one.misleadingSince = d.falselyReady+now-one.misleadingSince, sim.Never
+	}
+}
+
+func (d *database) finish(*record.Lane) (string, sim.Cause) {
+	d.lane.Calm = "had no downtime"
+	first := map[string]int{} // each invariant's place among the violations
+	for _, one := range d.each {
+		if now := d.lane.Kernel.Now(); one.misleadingSince < now {
+			d.falselyReady += now - one.misleadingSince
+		}
+		totals, breaches := one.Finish()
+		d.totals.Add(totals)
+		d.findings.finish(one)
+		for _, b := range breaches {
+			v := record.Violation{Invariant: b.Invariant, At: record.Time(b.At), Detail: b.Detail, Event: b.Event}
+			if i, known := first[b.Invariant]; !known {
+				first[b.Invariant], d.violations = len(d.violations), append(d.violations, v)
+			} else if v.At < d.violations[i].At {
+				d.violations[i] = v
+			}
+		}
+	}
+	d.lane.AddViolations(d.violations)
+	return "", 0
+}

@@ -1,0 +1,97 @@
+package postgres
+
+import (
+	"fmt"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part makes the Pods a database.
+var Part = &plant.Part{
+	Name: api.DatabasePart,
+	Keys: []string{
+		"cluster.storage", "cluster.ephemeral", "cluster.version", "cluster.synchronous", "cluster.parameters", "cluster.pooler",
+		"cluster.certificates", "cluster.backup", "clients", "plant.postgres", "plant.storage", "plant.network", "plant.initial",
+		"sensors.disk", "sensors.health", "load.writes", "load.writeRate", "load.connections",
+	},
+	Hint: "make it a database: give cluster a storage, such as 10Gi, or add an operator",
+	Noun: "a database", Output: "writable", PodMaker: []string{"type", "operator"},
+	Options: plant.Options{Top: topFields, Plant: plantFields, Sensors: sensorFields},
+	Check:   check, CheckStart: checkLag, CheckAim: checkAim, Describe: describe,
+	Spec: copySpec, Attach: attach, Settle: settle, Seed: seedCluster, Start: func(p *plant.Plant) { FleetOf(p).Start() },
+	Offer: offer, Sensors: []plant.Sensor{failable(diskSensor), failable(healthSensor)},
+	Loads: loads, SetLoads: setLoads, Commands: api.Postgres,
+	Actions: []plant.ActionType{
+		{Name: "bulkImport", New: plant.NewAction[importData], Example: "{size: 5Gi, rate: 20MB/s}",
+			Doc: "A client loads data into the database."},
+		{Name: "changeLoad", New: plant.NewAction[changeLoad], Example: "{writeRate: 5MB/s, for: 10m}",
+			Doc: "The clients of the database ask more of it, or less."},
+		{Name: "slowReplica", New: plant.NewAction[slowReplica], Example: "{lag: 30s}",
+			Doc: "A standby falls behind."},
+		{Name: "editConfig", New: plant.NewAction[editConfig], Example: "{parameters: {work_mem: 1GB}}",
+			Doc: "Someone edits an instance's postgresql.conf by hand."},
+	},
+	Signals: signals, Metrics: metrics, Observe: observe,
+	Invariants: []decl.Invariant{
+		{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
+		{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
+		{Name: record.DiskNotFull, Doc: "No disk fills."},
+		{Name: record.HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
+	},
+}
+
+const (
+	primaries plant.Signal = iota
+	writable
+	healthy
+	drifted
+	connections
+	replicationLag
+	diskUsage
+	diskUsed
+	diskSize
+	reportedReady
+	signalCount
+)
+
+var signals = []decl.Signal{
+	primaries:      {Name: "primaries", Unit: decl.Pods, Doc: "The instances that run as a primary and are not fenced: each would take a write."},
+	writable:       {Name: "writable", Label: "clients", Phrase: "can write", Fleet: 3, Unit: decl.Share, Doc: "The share of the clients that can commit: 1 is all of them, and 0 none."},
+	healthy:        {Name: "healthy", Unit: decl.Pods, Setpoint: "desired", Doc: "The primary, if it takes writes, and the standbys that have caught up with its stream, and whose replay is neither paused nor over a minute behind."},
+	drifted:        {Name: "drifted", Unit: decl.Pods, Doc: "The running instances whose parameters in effect are not the spec's."},
+	connections:    {Name: "connections", Unit: decl.Connections, Doc: "The connections that clients, or their pooler, have to Postgres."},
+	replicationLag: {Name: "replicationLag", Unit: decl.Seconds, Doc: "The age of the oldest write that some running standby has not replayed."},
+	diskUsage:      {Name: "diskUsage", Unit: decl.Percent, Doc: "How full the fullest disk is."},
+	diskUsed:       {Name: "diskUsed", Ceiling: "diskSize", Unit: decl.Bytes, Doc: "What that disk holds: tables and WAL."},
+	diskSize:       {Name: "diskSize", Unit: decl.Bytes, Doc: "The size of its filesystem."},
+	reportedReady:  {Name: "reportedReady", Unit: decl.Share, Doc: "1 while a careful reader would take the cluster for Ready: its status says so, and has no observedGeneration that is out of date."},
+}
+
+func checkAim(c *plant.Config, aim api.Aim) (problem, warning *decl.Problem) {
+	if k := c.Spec.Parameters.Synchronous; aim.Least <= k {
+		problem = &decl.Problem{
+			What: fmt.Sprintf("this autoscaler may go down to %d, and a commit waits for %d standbys", aim.Least, k), Cure: fmt.Sprintf("make its least count %d or more", k+1),
+		}
+	}
+	return problem, nil
+}
+
+func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
+	loop.Plant, loop.Hears = "Postgres, its disks and its clients", "failures and crossings"
+	if by.MaxSize > 0 {
+		loop.Guides = []record.Guide{{Signal: "diskSize", Value: float64(by.MaxSize), Label: "maxSize"}}
+	}
+	if loop.Trusting { // what it is told of is not a count
+		loop.Measures = nil
+	}
+	switch by.Feedback {
+	case api.BySnapshot:
+		loop.Sensor, loop.SensorDelay, loop.Cached = "cache, probes and collector", "disks "+plant.OptionsOf[Options](c).Disk.Describe(), true
+	case api.ByProbes:
+		loop.Sensor, loop.SensorDelay = "live list and probes", loop.ActuatorDelay
+	default:
+	}
+}

@@ -1,0 +1,99 @@
+package postgres
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+const diskSensor, healthSensor = "disk", "health"
+
+var errSensorOut = errors.New("the probe fails")
+
+// senses are one controller's way to the instances, and its collectors' sensors. They are an [api.Database].
+type senses struct {
+	Agents
+	kernel *sim.Kernel
+	disks  *sensor.Rounds[api.Disk]
+	pulses *sensor.Rounds[api.Pulse]
+
+	diskOut, healthOut sensorOutage
+}
+
+type sensorOutage struct {
+	until  sim.Time
+	silent bool
+	cause  sim.Cause
+}
+
+func offer(of *plant.Senses) any {
+	k, fleet, options := of.Plant.Server.Kernel, FleetOf(of.Plant), plant.OptionsOf[Options](of.Plant.Config)
+	s := &senses{kernel: k}
+	s.Agents = Agents{Fleet: fleet, Blind: s.blind}
+	if of.UnderTest { // only that one can be partitioned off
+		s.From = network.Controller
+	}
+	s.disks = sensor.NewRounds[api.Disk](k, diskSensor, options.Disk)
+	s.disks.Out = func() bool { return k.Now() < s.diskOut.until }
+	s.pulses = sensor.NewRounds[api.Pulse](k, healthSensor, options.Health)
+	s.pulses.Out = func() bool { return k.Now() < s.healthOut.until }
+	noise := k.Stream("sensor/disk/noise")
+	for _, c := range fleet.Clusters {
+		s.disks.Add(c.Key(), sensor.Blur(k, noise, options.Disk, c.Disks))
+		s.pulses.Add(c.Key(), func() []api.Pulse { return s.Agents.Pulses(c) })
+	}
+	s.pulses.Cause = func(before, after []api.Pulse) sim.Cause {
+		for _, pulse := range slices.Concat(before, after) {
+			if !slices.Contains(before, pulse) || !slices.Contains(after, pulse) {
+				return s.LastCause(pulse.Instance)
+			}
+		}
+		return 0
+	}
+	return s
+}
+
+func (s *senses) outage(disk bool) *sensorOutage {
+	if disk {
+		return &s.diskOut
+	}
+	return &s.healthOut
+}
+
+func failable(name string) plant.Sensor {
+	return plant.Sensor{Name: name, Fail: func(of *plant.Senses, silent bool, d time.Duration) bool {
+		s := of.Of(api.DatabasePart).(*senses)
+		o := s.outage(name == diskSensor)
+		*o = sensorOutage{max(o.until, s.kernel.Later(d)), silent, s.kernel.Cause()}
+		return true
+	}}
+}
+
+func (s *senses) blind(disk bool) error {
+	switch o := s.outage(disk); {
+	case s.kernel.Now() >= o.until:
+		return nil
+	case o.silent:
+		return client.SilenceError{Cause: o.cause}
+	default:
+		return errSensorOut
+	}
+}
+
+var _ api.Database = (*senses)(nil)
+
+func (s *senses) Disks(of func(kube.Key) bool, receive func(api.Sample[api.Disk])) (stop func()) {
+	return s.disks.Listen(of, receive)
+}
+
+func (s *senses) Pulses(of func(kube.Key) bool, receive func(api.Sample[api.Pulse])) (stop func()) {
+	return s.pulses.Listen(of, receive)
+}

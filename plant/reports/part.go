@@ -1,0 +1,119 @@
+package reports
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part is there if a controller counts the ready Pods in the status.
+var Part = &plant.Part{
+	Name: api.ReportsPart, Hint: "add a reporter", Duty: "reports the ready Pods",
+	Settle:  func(_ *plant.Plant, cluster *api.Cluster) { cluster.Status.ReadyReplicas = cluster.Spec.Replicas },
+	Signals: signals, Metrics: metrics, Observe: observe,
+}
+
+const reported plant.Signal = 0
+
+var signals = []decl.Signal{
+	reported: {Name: record.Reported, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
+}
+
+var metrics = []plant.Metric{
+	plant.MetricOf(decl.Metric{Name: "misreported", Unit: decl.Seconds, Headline: true, Doc: "The time in which reported was not ready."},
+		func(r *reports, _ *manager.Group) float64 { return r.wrong.Total.Seconds() }),
+}
+
+// reports holds the clusters' statuses against their Pods.
+type reports struct {
+	lane    *plant.Observer
+	said    int
+	wrong   plant.Stopwatch
+	finding plant.Condition
+}
+
+func (r *reports) readyIn(cluster *kube.Object) int {
+	if cluster == nil || !r.lane.Census.Observes(cluster.Key) {
+		return 0
+	}
+	return api.Clusters.View(cluster).Status.ReadyReplicas
+}
+
+func observe(o *plant.Observer) any {
+	server, p := o.Server, o.Plant
+	r := &reports{lane: o}
+	r.startFindings()
+	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
+		r.said += r.readyIn(cluster)
+	}
+	o.Plot(reported, float64(r.said), 0)
+	server.Watch(api.Clusters.Kind, func(e kube.Event) {
+		r.said -= r.readyIn(e.Old)
+		if e.Type != kube.Deleted {
+			r.said += r.readyIn(e.Object)
+		}
+		r.update()
+		r.updateFinding(o.Census.Of(e.Object.UID))
+	})
+	p.Census.Follow(func(t *plant.Tally) {
+		r.update()
+		r.updateFinding(t)
+	})
+	o.Finish = r.finish
+	return r
+}
+
+func (r *reports) update() {
+	o := r.lane
+	o.Set(reported, r.said)
+	r.wrong.Set(o.Kernel.Now(), r.said != o.Census.Total.Ready)
+	if o.Recorder.Follows() {
+		text := fmt.Sprintf("%d ready", r.said)
+		if r.wrong.Running {
+			text += fmt.Sprintf(" ≠ %d", o.Census.Total.Ready)
+		}
+		o.Recorder.Stand("status", text, r.wrong.Running)
+	}
+}
+
+func (r *reports) finish(*record.Lane) (string, sim.Cause) {
+	r.update()
+	if r.wrong.Running {
+		return fmt.Sprintf("the status says that %d are ready, and %d are", r.said, r.lane.Census.Total.Ready), 0
+	}
+	return "", 0
+}
+
+func (r *reports) startFindings() {
+	f := record.Finding{Code: "wrong-status", Name: "wrong status", Signal: record.Reported, Metrics: []string{"misreported"}, Normal: record.Time(time.Second)}
+	r.finding = r.lane.Drifting(api.ReportsPart, f, func(p *plant.Problem) record.Hold { return p.On(api.ReportsPart) }, describeStatus)
+}
+
+func (r *reports) updateFinding(t *plant.Tally) {
+	if t == nil || r.lane.Ledger == nil || !r.lane.Attends(api.ReportsPart) || !r.lane.Census.Observes(t.Cluster) {
+		return
+	}
+	said := r.readyIn(r.lane.Server.Get(api.Clusters.Kind, t.Cluster))
+	if p := r.finding.Set(t, t.Going == nil && said != t.Ready); p != nil {
+		p.Worst = said
+		p.Moved()
+	}
+}
+
+func describeStatus(p *plant.Problem, f *record.Finding) {
+	if f.Open() {
+		f.Detail = fmt.Sprintf("ended with a status that says %d Pods are ready, when %d are", p.Worst, p.Counts.Ready)
+	} else {
+		f.Detail = fmt.Sprintf("had a wrong status for %s", plant.Lasted(f))
+	}
+	if !f.Open() && plant.Lasted(f) <= f.Normal {
+		f.Detail, f.ForAll = fmt.Sprintf("kept its status true, to within %s", plant.Lasted(f)), true
+	}
+}

@@ -1,0 +1,64 @@
+package rollouts
+
+import (
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Part is there if the cluster has an image, or a controller makes its Pods through ReplicaSets.
+var Part = &plant.Part{
+	Name: api.RolloutsPart, Keys: []string{"cluster.image"}, Hint: "give cluster an image, such as v1, and add a deployment",
+	PodMaker: []string{"type", "deployment"},
+	Check:    check, Spec: func(to, from *api.ClusterSpec) { to.Image = from.Image }, Settle: settle, Start: start,
+	Actions: []plant.ActionType{
+		{Name: "rollBack", New: plant.NewAction[rollBack], Example: "{}",
+			Doc: "Sets the image to that of the revision before, as kubectl rollout undo would."},
+	},
+	Signals: signals, Metrics: metrics, Invariants: []decl.Invariant{withinBounds}, Observe: observe,
+}
+
+const updated plant.Signal = 0
+
+var signals = []decl.Signal{
+	updated: {Name: "updated", Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
+}
+
+var withinBounds = decl.Invariant{Name: record.WithinBounds, Doc: "During a deployment's rollout, no create lifts the Pods above replicas plus maxSurge, and no delete takes the ready ones below replicas less maxUnavailable. " +
+	"Pods above their ReplicaSet's size are not counted, since Kubernetes bounds the sizes and does not wait for the deletes. " +
+	"If the replicas change meanwhile, the first goes by the most that they have been, and once they have fallen the second is not judged."}
+
+func check(c *plant.Config) *decl.Problem {
+	switch {
+	case c.Has(api.DatabasePart):
+		return &decl.Problem{Key: "cluster.image", What: "an image and a deployment are for Pods that are all alike, and this plant is a database", Cure: "remove them, and upgrade by version"}
+	case api.BadImage(c.Spec.Image):
+		return &decl.Problem{Key: "cluster.image", What: "the cluster starts converged, and this image cannot be pulled", Cure: "set it in the timeline"}
+	default:
+		return nil
+	}
+}
+
+func settle(p *plant.Plant, cluster *api.Cluster) {
+	if n := cluster.Spec.Replicas; p.Role.Strategy != nil {
+		cluster.Status.Rollout = api.Rollout{Revision: 1, Updated: n, Available: n, Progress: api.RolledOut}
+	}
+}
+
+// start has a ReplicaSet's Pods count for the cluster that adopts it.
+func start(p *plant.Plant) {
+	if p.Role.Strategy == nil {
+		return
+	}
+	p.Server.Watch(api.ReplicaSets.Kind, func(e kube.Event) {
+		if owner := e.Object.Controller().UID; e.Type == kube.Modified && owner != 0 && owner != e.Old.Controller().UID {
+			for _, pod := range p.Server.Append(nil, api.Pods.Kind, kube.OwnedBy(e.Object.Meta)) {
+				p.Census.Adopt(pod, owner)
+				pods.Of(p).Pool.Recount(&pod.Meta)
+			}
+		}
+	})
+}

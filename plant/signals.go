@@ -1,0 +1,141 @@
+package plant
+
+import (
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Signal is a place in a part's Signals.
+type Signal int
+
+// course is one signal, as it has gone so far.
+type course struct {
+	analysis.Tracker
+	// steps means that it has a setpoint, and so is tracked level by level. leads means that it is one.
+	steps, leads bool
+	tracking     analysis.Tracking
+	last         record.Point
+	curve        *Curve
+	// follow, unless nil, hears of each point.
+	follow func(record.Point)
+	guards []*guard
+}
+
+func (c *course) reach(p record.Point) {
+	c.last = p
+	if c.follow != nil {
+		c.follow(p)
+	}
+	for _, g := range c.guards {
+		g.hear(p)
+	}
+}
+
+// Follow tells of a signal's point in force, and then of each new one. A signal has one follower.
+func (l *LaneObserver) Follow(name string, follow func(record.Point)) {
+	c := &l.signals[l.Plant.Config.place(name)]
+	c.follow = follow
+	follow(c.last)
+}
+
+// Last returns a signal's latest point.
+func (o *Observer) Last(s Signal) record.Point { return o.signals[o.first+int(s)].last }
+
+// Set is Hold, for a count.
+func (o *Observer) Set(s Signal, value int) { o.Hold(s, float64(value)) }
+
+// Hold steps a signal to a value, unless it is there already.
+func (o *Observer) Hold(s Signal, value float64) {
+	if o.signals[o.first+int(s)].last.Value != value {
+		o.Plot(s, value, 0)
+	}
+}
+
+// Plot gives a signal a value, and a slope for each second from now on.
+func (o *Observer) Plot(s Signal, value, slope float64) {
+	place, now := o.first+int(s), o.Kernel.Now()
+	c := &o.signals[place]
+	if c.steps {
+		c.Set(now, value)
+		c.tracking.Set(now, value)
+	} else {
+		c.Ramp(now, value, slope)
+	}
+	if c.leads {
+		for i, setpoint := range o.Plant.Config.setpoints {
+			if setpoint == place && o.signals[i].steps {
+				o.signals[i].tracking.SetSetpoint(now, value)
+			}
+		}
+	}
+	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
+	o.Recorder.Plot(place, value, slope)
+}
+
+// Bend changes a signal's slope where it is. Any rounding in the value does not count as a reversal.
+func (o *Observer) Bend(s Signal, value, slope float64) {
+	place, now := o.first+int(s), o.Kernel.Now()
+	c := &o.signals[place]
+	c.Bend(now, value, slope)
+	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
+	o.Recorder.Plot(place, value, slope)
+}
+
+// Curve is a smooth signal, whose slope is known only once its next point is.
+type Curve struct {
+	// Peek returns its value now, without making a point of that.
+	Peek func() float64
+	// Response is its statistics, which its part works out by the end of the run.
+	Response *Response
+}
+
+// Smooth makes a signal a curve. It comes before the signal is first plotted.
+func (o *Observer) Smooth(s Signal, curve Curve) {
+	c := &o.signals[o.first+int(s)]
+	c.curve, c.steps = &curve, false
+}
+
+// Join gives a curve its next point, with a straight line from the last.
+func (o *Observer) Join(s Signal, next record.Point) {
+	place := o.first + int(s)
+	c := &o.signals[place]
+	if last := c.last; next.At > last.At {
+		last.Slope = (next.Value - last.Value) / (next.At - last.At).Seconds()
+		c.reach(last)
+		o.Recorder.Steer(place, last.Slope)
+	}
+	c.reach(next)
+	o.Recorder.Plot(place, next.Value, 0)
+}
+
+// Indicator returns 1 for true, and 0 for false.
+func Indicator(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// Shift moves one term of a sum to a new value.
+func Shift(sum, term *float64, to float64) {
+	if *term != to {
+		*sum, *term = record.Tidy(*sum-*term+to), to
+	}
+}
+
+// Stopwatch adds up the time for which something holds.
+type Stopwatch struct {
+	Running bool
+	// Total is as of the last call of Set.
+	Total sim.Time
+	since sim.Time
+}
+
+// Set says whether it holds from now on.
+func (s *Stopwatch) Set(now sim.Time, running bool) {
+	if s.Running {
+		s.Total += now - s.since
+	}
+	s.Running, s.since = running, now
+}

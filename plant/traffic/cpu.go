@@ -1,0 +1,82 @@
+package traffic
+
+import (
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/plant/sensor"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
+)
+
+// Options are those of the traffic, and of the sensor that measures its CPU.
+type Options struct {
+	Config
+	CPU sensor.Config
+}
+
+// pipeline is each cluster's traffic, and the metrics pipeline that measures it. It is an [api.CPU].
+type pipeline struct {
+	byCluster map[kube.Key]*Traffic
+	// meters is nil until a controller asks for the CPU.
+	meters map[kube.Key]*sensor.Meter
+	// sawCPU hears the mean of each sample that is read.
+	sawCPU func(cluster kube.Key, mean float64)
+}
+
+func of(p *plant.Plant) *pipeline { return plant.Model[*pipeline](p) }
+
+func build(p *plant.Plant) {
+	m := &pipeline{byCluster: map[kube.Key]*Traffic{}, sawCPU: func(kube.Key, float64) {}}
+	for _, key := range p.Clusters {
+		m.byCluster[key] = New(p.Server.Kernel, &plant.OptionsOf[Options](p.Config).Config)
+	}
+	pods.Of(p).Pool.WatchContainers(func(c nodes.State) {
+		if t := p.Census.Of(c.Cluster); t != nil {
+			m.byCluster[t.Cluster].ContainerChanged(c)
+		}
+	})
+	p.Add(m)
+}
+
+func offer(s *plant.Senses) any {
+	p, m := s.Plant, of(s.Plant)
+	if k := p.Server.Kernel; m.meters == nil {
+		delays, noise := k.Stream("sensor/cpu/delay"), k.Stream("sensor/cpu/noise")
+		m.meters = map[kube.Key]*sensor.Meter{}
+		for _, key := range p.Clusters {
+			m.meters[key] = sensor.NewMeter(k, plant.OptionsOf[Options](p.Config).CPU, delays, noise)
+			m.byCluster[key].Measure(m.meters[key])
+		}
+	}
+	return api.CPU(m)
+}
+
+func failSensor(s *plant.Senses, _ bool, d time.Duration) bool {
+	meters := of(s.Plant).meters
+	if meters == nil {
+		return false
+	}
+	for _, key := range s.Plant.Clusters {
+		meters[key].Fail(d)
+	}
+	return true
+}
+
+func (m *pipeline) Read(cluster kube.Key) (api.Usage, error) {
+	usage, err := m.meters[cluster].Latest()
+	usage.Cluster = cluster
+	return usage, err
+}
+
+func (m *pipeline) Believe(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
+	if pods > 0 {
+		mean := float64(millicores) / float64(pods*api.Request)
+		ctx.Gauged("CPU", "utilization", decl.Percent, 100*mean, 100*m.byCluster[sample.Cluster].Utilization, ctx.Now()-sample.Taken)
+		m.sawCPU(sample.Cluster, mean)
+	}
+}

@@ -1,0 +1,186 @@
+package traffic
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/analysis"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// lately is for how long a need for Pods is still a reason to ask for them.
+const lately = time.Minute
+
+// need is a number of Pods that the traffic needed until some time.
+type need struct {
+	pods  int
+	until sim.Time
+}
+
+func (l *load) startFindings() {
+	o := l.lane
+	l.overload = plant.Condition{
+		Lane: o, IfOpen: record.Failing, Describe: describeOverload, Holder: l.holdOverload,
+		Template: record.Finding{Code: "overload", Name: "overload", Harm: record.Unavailable, Signal: record.Overloaded, Metrics: []string{"timeOverloaded", "latency", "utilization"}},
+	}
+	l.missized = plant.Condition{
+		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeMissized, Holder: l.holdMissized,
+		Template: record.Finding{
+			Code: "wrong-size", Name: "wrong size", Harm: record.Drift, Signal: "replicas", Breaks: []string{record.Converges},
+			Metrics: []string{"trackingError", "replicaHours", "desired"},
+		},
+	}
+}
+
+// updateFindings comes when a cluster's load has been taken, and was as before until now.
+func (l *load) updateFindings(one *oneLoad, before plant.Counts, neededBefore int) {
+	o := l.lane
+	if o.Ledger == nil {
+		return
+	}
+	t, now := o.Census.Named(one.key), o.Kernel.Now()
+	if neededBefore != one.needed {
+		one.needs = append(slices.DeleteFunc(one.needs, func(n need) bool { return n.until < now-lately }), need{neededBefore, now})
+	}
+	l.overload.Set(t, one.Overloaded && t.Going == nil)
+	off := func(pods int) bool { return max(pods-one.needed, one.needed-pods) > l.aim.Allows(one.needed) }
+	p := l.missized.Set(t, l.steers && t.Going == nil && (off(t.Desired) || off(t.Replicas) && !l.pods.Rolling(t)))
+	if p == nil {
+		return
+	}
+	p.Notes = one.needed
+	if t.Desired != before.Desired {
+		l.judgeMove(p, one, before)
+	}
+}
+
+// judgeMove notes a change of the spec that leads well away from all that was lately needed.
+func (l *load) judgeMove(p *plant.Problem, one *oneLoad, before plant.Counts) {
+	o, t := l.lane, p.Cluster
+	least, most := one.needed, one.needed
+	for _, n := range one.needs {
+		if n.until >= o.Kernel.Now()-lately {
+			least, most = min(least, n.pods), max(most, n.pods)
+		}
+	}
+	near := min(max(t.Desired, least), most)
+	off := t.Desired - near
+	size := float64(max(off, -off))
+	if off*(t.Desired-before.Desired) <= 0 || size <= max(1, float64(near)/5) || p.Harm == record.Excess && size <= p.Size {
+		return
+	}
+	p.Code, p.Name, p.Harm, p.Unit, p.Size = "wrong-move", "wrong move", record.Excess, decl.Pods, size
+	p.Worst, p.Wanted, p.Mistake = t.Desired, near, o.Kernel.Cause()
+	p.Landmarks = []record.Landmark{{Kind: record.Peak, At: record.Time(o.Kernel.Now()), Value: float64(t.Desired), Text: "the spec asks for " + record.Plural(t.Desired, "Pod")}}
+	p.Because, p.Suspects = l.blameMove(one, before, off > 0)
+}
+
+func (l *load) blameMove(one *oneLoad, before plant.Counts, up bool) (string, []record.Option) {
+	seen, truth := one.terms[seenUtilization], 100*one.Utilization
+	at := "at " + l.lane.When(record.Time(l.lane.Kernel.Now()))
+	switch coming := before.Desired - before.Serving; {
+	case !inAutoscaler(l.lane):
+		return "", nil
+	case math.Abs(seen-truth) > truth/10 && up == (seen > truth):
+		return fmt.Sprintf("%s its metric said %.0f%% when the CPU was %.0f%%", at, seen, truth),
+			[]record.Option{{Path: "sensors.cpu.window", Try: "15s"}, {Path: "sensors.cpu.delay", Try: "0s"}, {Path: "sensors.cpu.noise", Try: "0"}}
+	case up && one.Bursting():
+		return at + " its new Pods were ready and still burning CPU to start up, which it took for load", []record.Option{{Path: "traffic.burst.for", Try: "0s"}}
+	case up && coming > 0:
+		return fmt.Sprintf("%s it asked for more while %s had yet to serve", at, record.Plural(coming, "Pod")), nil
+	default:
+		return "", nil
+	}
+}
+
+// inAutoscaler reports whether the write that is being committed is an autoscaler's.
+func inAutoscaler(o *plant.Observer) bool {
+	for _, g := range o.Keepers(api.ScalingPart) {
+		for _, h := range g.Hosts {
+			if h.Conn.Name == o.Server.Author() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (l *load) holdOverload(p *plant.Problem) record.Hold {
+	if t := p.Cluster; t.Serving < t.Desired {
+		if hold := pods.Hold(p); hold.Known() {
+			return hold
+		}
+	}
+	if l.byKey[p.Cluster.Cluster].Bursting() && p.Cluster.Desired >= l.byKey[p.Cluster.Cluster].needed {
+		return record.Hold{Code: "burst", Holder: "the Pods", Text: "new Pods were burning CPU to start up", Option: record.Option{Path: "traffic.burst.for", Try: "0s"}}
+	}
+	return p.On(api.ScalingPart)
+}
+
+func (l *load) holdMissized(p *plant.Problem) record.Hold {
+	if p.Cluster.Replicas != p.Cluster.Desired && !l.pods.Rolling(p.Cluster) {
+		return p.On(api.PodsPart)
+	}
+	return p.On(api.ScalingPart)
+}
+
+func describeOverload(p *plant.Problem, f *record.Finding) {
+	if f.Open() {
+		f.Detail = "has been overloaded since " + p.Lane.When(f.From)
+	} else {
+		f.Detail = "was overloaded for " + plant.Lasted(f).String()
+	}
+}
+
+func (l *load) describeMissized(p *plant.Problem, f *record.Finding) {
+	needed, _ := p.Notes.(int)
+	ending := fmt.Sprintf("ended at %s where %d are needed, which is outside its tolerance", record.Plural(p.Counts.Replicas, "Pod"), needed)
+	switch {
+	case f.Harm == record.Excess:
+		f.Detail = fmt.Sprintf("went to %s when %d were needed", record.Plural(p.Worst, "Pod"), p.Wanted)
+		if f.Open() {
+			f.Detail += fmt.Sprintf(", and ended at %d", p.Counts.Replicas)
+		}
+	case f.Open():
+		f.Detail = ending
+	default:
+		f.Detail = fmt.Sprintf("took %s to size the Pods for the load", plant.Lasted(f))
+	}
+	if f.Open() && l.unmet() == "" { // the spec is off, and the Pods have yet to follow it
+		f.Severity, f.Breaks = record.Info, nil
+	}
+}
+
+// reportRescaling sums up all of an autoscaler's work.
+func (l *load) reportRescaling(m analysis.Motion) {
+	o := l.lane
+	if o.Ledger == nil || l.rescales == 0 || !l.steers {
+		return
+	}
+	f := record.Finding{
+		Code: "rescaling", Name: "rescaling", Harm: record.Work, Unit: "rescales", Size: float64(l.rescales),
+		Metrics: []string{"rescales", "replicas.reversals", "desired.reversals", "replicaHours"},
+		Detail: fmt.Sprintf("rescaled %s, and ended at %s where %s needed", record.Times(l.rescales),
+			record.Plural(o.Census.Total.Replicas, "Pod"), record.Number(l.value(needed))+map[bool]string{true: " is", false: " are"}[l.value(needed) == 1]),
+	}
+	noisy := plant.OptionsOf[Options](o.Plant.Config).CPU.Noise > 0
+	if noisy {
+		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
+	}
+	if (m.Manner == analysis.Cycling || m.Unstable()) && !l.moving() && o.Restless() {
+		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{record.GoesQuiet}, record.TellCycle(&m)+", with the load steady"
+		f.Size, o.UnrestExplained = m.High-m.Low, true
+		if noisy && f.Size <= max(2, l.value(needed)/4) {
+			f.Because = "it answers the noise in its metric"
+		}
+		f.Suspects = append(f.Suspects, o.Tuning...)
+	}
+	o.Ledger.Add(f, 0, nil).Opened = l.lastRescale
+}

@@ -1,0 +1,69 @@
+package catalog
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/parts"
+	"github.com/loopsim/loopsim/sim/kube/fault"
+)
+
+// general are the actions that belong to no one part: edits of the setpoint, and faults in the controller and the API server.
+var general = []plant.ActionType{
+	{Name: "set", New: plant.NewAction[set], Example: "{replicas: 5}", Suit: suitSet, Hides: hideFromSet,
+		Doc: "Edits the cluster's spec, or a linear plant's target."},
+	{Name: "dropEvents", New: mangling(fault.Drop), Example: "{count: 1}",
+		Doc: "Events reach the cache and never the controller."},
+	{Name: "duplicateEvents", New: mangling(fault.Duplicate), Example: "{count: 1}",
+		Doc: "Events are handed to the controller twice."},
+	{Name: "reorderEvents", New: mangling(fault.Reorder), Example: "{count: 1}",
+		Doc: "An event is held until the next of its kind has been handed over, or for a minute if none comes."},
+	{Name: "stallWatch", New: plant.NewAction[stallWatch], Example: "{kind: Pod, for: 30s}",
+		Doc: "Events wait, and then arrive in order, 1ms apart."},
+	{Name: "breakWatch", New: plant.NewAction[breakWatch], Example: "{kind: Pod, for: 30s}",
+		Doc: "Events are gone, and a relist follows."},
+	{Name: "crashController", New: plant.NewAction[crashController], Example: "{for: 30s}", Suit: suitCrash, Hides: needsCluster("staleBy"),
+		Doc: "The controller loses its memory, and restarts from a fresh list."},
+	{Name: "pauseController", New: plant.NewAction[pauseController], Example: "{for: 30s}",
+		Doc: "The controller freezes, and then goes on from where it was, with all that it believed."},
+	{Name: "failCalls", New: plant.NewAction[failCalls], Example: "{verb: create, count: 3}",
+		Doc: "The controller's API calls fail."},
+	{Name: "slowCalls", New: plant.NewAction[slowCalls], Example: "{latency: 2s, for: 30s}",
+		Doc: "The controller's API calls take longer."},
+	{Name: "apiOutage", New: plant.NewAction[apiOutage], Example: "{for: 30s}",
+		Doc: "No one reaches the API server: no controller, kubelet, scheduler or user."},
+	{Name: "sensorOutage", New: plant.NewAction[sensorOutage], Example: "{sensor: disk, for: 5m}", Suit: suitSensorOutage, Hides: needsCluster("mode"),
+		Doc: "One of the controller's sensors fails, or falls silent."},
+}
+
+func suitCrash(s plant.Situation) string {
+	if s.Standalone == nil {
+		return ""
+	}
+	return "{for: " + s.Awhile + "}"
+}
+
+func needsCluster(name string) func(*plant.Shape, string) bool {
+	return func(s *plant.Shape, option string) bool { return option == name && s.Standalone != nil }
+}
+
+// Actions returns what a timeline entry can do.
+var Actions = sync.OnceValue(func() []plant.ActionType {
+	all := slices.Clone(general)
+	for _, p := range parts.All {
+		all = append(all, p.Actions...)
+	}
+	return documented(all, func(a plant.ActionType) string { return a.Name })
+})
+
+// Action returns the action with a name, or nil.
+func Action(name string) *plant.ActionType {
+	all := Actions()
+	for i := range all {
+		if all[i].Name == name {
+			return &all[i]
+		}
+	}
+	return nil
+}

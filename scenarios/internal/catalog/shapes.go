@@ -1,0 +1,46 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/parts"
+	"github.com/loopsim/loopsim/sim/decl"
+)
+
+// Everything returns every signal and metric that some plant has.
+var Everything = sync.OnceValue(func() *plant.Shape { return parts.All.Everything() })
+
+// Invariants returns those that are checked in every lane, though most can be broken only with some part.
+var Invariants = sync.OnceValue(func() []decl.Invariant {
+	all := slices.Clone(plant.Invariants)
+	for _, p := range parts.All {
+		all = append(all, p.Invariants...)
+	}
+	return documented(all, func(i decl.Invariant) string { return i.Name })
+})
+
+var shapes sync.Map
+
+// Shape returns that of a plant that is asked for some parts. The same parts always give the same pointer.
+func Shape(wanted ...api.Part) *plant.Shape {
+	var key []byte
+	for _, p := range parts.All.Select(wanted...) {
+		key = append(append(key, p.Name...), ' ')
+	}
+	shape, known := shapes.Load(string(key))
+	if !known {
+		shape, _ = shapes.LoadOrStore(string(key), parts.All.Shape(wanted...))
+	}
+	return shape.(*plant.Shape)
+}
+
+// documented sorts some things by [parts.Documented].
+func documented[T any](list []T, name func(T) string) []T {
+	rank := func(t T) uint { return uint(slices.Index(parts.Documented, name(t))) } // -1 becomes the largest
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
+	return list
+}
