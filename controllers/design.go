@@ -29,6 +29,8 @@ type Loop struct {
 	// Acts is what it does to the plant, if that is not to create and delete Pods.
 	Acts     string
 	Feedback api.Feedback
+	// Aims and Holds are words for its setpoint and its output, if it does not hold the count of Pods to the spec.
+	Aims, Holds string
 	// Period is that of its resync or its rounds, or zero.
 	Period time.Duration
 	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.

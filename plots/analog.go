@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,9 +10,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// This file draws the signals that move smoothly: a linear plant's, and a load's.
+// This file draws the signals that move smoothly.
 
-func (p *panel) isAnalog() bool { return signal.IsAnalog(p.run, p.signal.Name) }
+func (p *panel) isAnalog() bool { return p.signal.Smooth }
 
 func (p *panel) line(l *record.Lane, name string) []signal.Corner {
 	return signal.Line(p.run.Series(l, name), p.From, min(p.To, l.End), p.axis.Span(grain/2))
@@ -75,13 +76,11 @@ func (p *panel) annotateAnalog(setpoint curve, st scene.Style) {
 	for _, s := range p.strands {
 		p.nameEscape(s, st)
 	}
-	if p.signal.Name == record.Output {
-		p.markAnswers(st)
-	}
+	p.markLandmarks(st)
 	p.nameTarget(setpoint, st)
 	for _, limit := range limits {
-		rule := p.traceLine(p.level(limit))
-		p.Pen().Named("limit").Place(st, "limit "+record.Number(limit), p.box, rule.spots(st.Size/2+10))
+		rule := p.traceLine(p.level(limit.Value))
+		p.Pen().Named("limit").Place(st, limit.Label+" "+record.Value(limit.Value).Format(p.signal.Unit), p.box, rule.spots(st.Size/2+10))
 	}
 	p.nameMeasured(subject, measured, st)
 }
@@ -93,10 +92,10 @@ func (p *panel) nameTarget(setpoint curve, st scene.Style) {
 		return
 	}
 	pen, last := p.Pen().Along(p.axis).Named("setpoint"), curve{path: setpoint.path[len(setpoint.path)-2:]}
-	reach := st.Size/2 + p.lineWidth + 16
-	if !pen.Place(st, record.Target, p.box, last.spots(reach)) {
+	reach, name := st.Size/2+p.lineWidth+16, cmp.Or(p.signal.Setpoint, "target")
+	if !pen.Place(st, name, p.box, last.spots(reach)) {
 		corner, out := last.path[0], math.Copysign(1, last.path[0].Y-p.scale.y(0)-0.5)
-		_ = p.callOut(p.Pen().From(p.From+p.axis.Span(corner.X-p.box.Left)).Named("setpoint"), st, record.Target, corner, out) || pen.Place(st, record.Target, p.box, setpoint.spots(reach))
+		_ = p.callOut(p.Pen().From(p.From+p.axis.Span(corner.X-p.box.Left)).Named("setpoint"), st, name, corner, out) || pen.Place(st, name, p.box, setpoint.spots(reach))
 	}
 }
 
@@ -105,13 +104,13 @@ func (p *panel) level(v float64) []signal.Corner {
 	return []signal.Corner{{At: p.From, Value: v}, {At: p.To, Value: v}}
 }
 
-// drawLimits rules the limits that a control stood at, and returns them.
-func (p *panel) drawLimits() (limits []float64) {
-	for i := 0; i < len(p.strands) && p.signal.Name == record.Control; i++ {
-		for _, s := range signal.Saturations(p.run, p.strands[i].Lane) {
-			if p.scale.holds(s.Limit) && !slices.Contains(limits, s.Limit) {
-				limits = append(limits, s.Limit)
-				p.Pen().As(scene.Guide).Named("limit").Line(scene.Stroke(p.ink.Muted, 2, 5, 4), p.traceLine(p.level(s.Limit)).path...)
+// drawLimits rules the limits that the panel's signal stood at, and returns them.
+func (p *panel) drawLimits() (limits []record.Guide) {
+	for _, s := range p.strands {
+		for _, held := range signal.AtLimits(p.run, s.Lane, p.signal.Name) {
+			if p.scale.holds(held.Value) && !slices.Contains(limits, held.Guide) {
+				limits = append(limits, held.Guide)
+				p.Pen().As(scene.Guide).Named("limit").Line(scene.Stroke(p.ink.Muted, 2, 5, 4), p.traceLine(p.level(held.Value)).path...)
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -25,21 +24,7 @@ func (p *panel) annotate(setpoint curve) {
 	}
 	p.markIncidents(st)
 	p.nameCeiling(st)
-	if p.signal.Setpoint == "" {
-		if p.run.Trial != nil && believer != nil {
-			p.nameBelief(believer, beliefs, st, "in its cache", "cached")
-		}
-		return
-	}
-	p.markSettling(st)
-	if believer != nil {
-		p.markOvershoot(believer, st) // it has the first pick of the places
-	}
-	for _, s := range p.strands {
-		if s != believer {
-			p.markOvershoot(s, st)
-		}
-	}
+	p.markLandmarks(st)
 	reach := p.axis.Slack + st.Size/2 + 14
 	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signal.Setpoint, p.box, setpoint.spots(reach))
 	if believer != nil {
@@ -73,7 +58,7 @@ func (p *panel) nameBelief(believer *strand, beliefs []curve, st scene.Style, te
 // nameCeiling labels the first ceiling that has room for it.
 func (p *panel) nameCeiling(st scene.Style) {
 	for _, s := range p.strands {
-		if s.pen.Along(p.axis).Named("ceiling").Place(st, signal.Ceiling(p.signal.Name), p.box, s.ceiling.spots(st.Size/2+10)) {
+		if s.pen.Along(p.axis).Named("ceiling").Place(st, p.signal.Ceiling, p.box, s.ceiling.spots(st.Size/2+10)) {
 			return
 		}
 	}
@@ -82,8 +67,8 @@ func (p *panel) nameCeiling(st scene.Style) {
 // drawBelief draws the count that a controller believed, where that was wrong
 // for long enough to see. It returns those stretches, the longest first.
 func (p *panel) drawBelief(s *strand) []curve {
-	believed := p.run.Series(s.Lane, p.beliefIn(p.signal.Name))
-	if believed == nil || len(s.path) == 0 || signal.Measurement(p.run, s.Lane, p.signal.Name) == "" {
+	believed := p.belief(s.Lane, p.signal.Name)
+	if believed == nil || len(s.path) == 0 {
 		return nil
 	}
 	seen, truth := visible(believed, p.axis, s.End), visible(p.run.Series(s.Lane, p.signal.Name), p.axis, s.End)
@@ -91,7 +76,8 @@ func (p *panel) drawBelief(s *strand) []curve {
 	var curves []curve
 	for t := p.From; t < end; t += step {
 		from := t
-		for t < end && seen.At(t) != truth.At(t) {
+		differs := func(t record.Time) bool { return seen.At(t) != truth.At(t) }
+		for t < end && (differs(t) || t > from && differs(min(t+grain*step, end))) { // it goes on where the two only cross
 			t += step
 		}
 		if t-from < 2*grain*step {
@@ -109,94 +95,4 @@ func (p *panel) drawBelief(s *strand) []curve {
 	curves = slices.DeleteFunc(curves, func(c curve) bool { return len(c.path) < 2 })
 	slices.SortStableFunc(curves, func(a, b curve) int { return cmp.Compare(length(b), length(a)) })
 	return curves[:min(len(curves), 4)]
-}
-
-// markOvershoot labels the extreme that a lane's overshoot was measured at.
-func (p *panel) markOvershoot(s *strand, st scene.Style) {
-	overshoot, series := p.metric(s.Lane, p.signal.Name, "overshoot"), p.run.Series(s.Lane, p.signal.Name)
-	if p.signal.Setpoint == record.Needed {
-		p.markExcess(s, st)
-	}
-	if overshoot == 0 || p.signal.Setpoint == record.Needed {
-		return
-	}
-	setpoint := p.run.Series(s.Lane, p.signal.Setpoint)
-	extreme, word, side := p.metric(s.Lane, p.signal.Name, "peak"), "peak", -1.0
-	if series.At(s.MeasuredFrom-1) > setpoint.At(s.End) {
-		extreme, word, side = p.metric(s.Lane, p.signal.Name, "trough"), "trough", +1
-	}
-	if least, greatest := setpoint.Range(s.MeasuredFrom, s.End); least <= float64(extreme) && float64(extreme) <= greatest {
-		return // it was following an earlier setpoint, which the picture makes plain
-	}
-	after := series[series.Index(s.MeasuredFrom):]
-	i := slices.IndexFunc(after, func(pt record.Point) bool { return pt.Value == float64(extreme) })
-	if i < 0 || after[i].At < p.From || after[i].At > p.To {
-		return
-	}
-	left, right := p.axis.X(after[i].At), p.box.Right
-	if i+1 < len(after) {
-		right = p.axis.X(after[i+1].At)
-	}
-	y, aside := p.scale.y(float64(extreme))+s.nudge.Y, p.axis.Slack+14
-	over := y + side*(st.Size/2+p.lineWidth+12)
-	spots := []scene.Spot{
-		{Point: scene.Pt((left+right)/2, over), Align: scene.Centre}, {Point: scene.Pt(left, over), Align: scene.Left},
-		{Point: scene.Pt(right, over), Align: scene.Right}, {Point: scene.Pt((left+right)/2, y-side*(st.Size/2+p.lineWidth+12)), Align: scene.Centre},
-		{Point: scene.Pt(right+aside, y), Align: scene.Left}, {Point: scene.Pt(left-aside, y), Align: scene.Right},
-	}
-	st.Bold, st.Color = true, p.look(s.Lane).Color
-	percent, reached := overshoot.Format("percent"), word+" "+extreme.Format(p.signal.Unit)
-	wordings := []string{reached + ": overshoot " + percent, "overshoot " + percent, percent}
-	if beyond := after[i].Value - setpoint.At(after[i].At); beyond > 0 && beyond <= float64(p.surge(s.Lane)(after[i].At)) {
-		wordings = []string{reached + ": a rollout's surge", reached + ": surge", "surge"}
-	}
-	for _, text := range wordings {
-		if s.pen.From(after[i].At).Named("overshoot").Place(st, text, p.box, spots) {
-			return
-		}
-	}
-}
-
-// markSettling measures off the longest settling time that is not endless,
-// along the foot of the panel.
-func (p *panel) markSettling(st scene.Style) {
-	var slowest *strand
-	var took record.Time
-	for _, s := range p.strands {
-		if v := p.metric(s.Lane, p.signal.Name, "settlingTime"); !v.IsNever() && record.FromSeconds(float64(v)) > took && !p.disturbedAgain(s.Lane) && !p.chases(s.Lane) {
-			slowest, took = s, record.FromSeconds(float64(v))
-		}
-	}
-	if slowest != nil {
-		p.measureOff(slowest, stretch{From: slowest.MeasuredFrom, To: slowest.MeasuredFrom + took}, "settling time ", st)
-	}
-}
-
-// measureOff spans a stretch of a lane's with arrows, and gives its length.
-func (p *panel) measureOff(s *strand, span stretch, what string, st scene.Style) {
-	if span.From < p.From || span.To > p.To {
-		return
-	}
-	left, right := p.axis.X(span.From), p.axis.X(span.To)
-	y := p.box.Bottom - min(24, p.box.Height()/8)
-	if right-left < 60 || !p.Free(scene.Box{Left: left, Top: y - 9, Right: right, Bottom: y + 9}, scene.Data) {
-		return
-	}
-	pen := s.pen.From(span.To).Named("settling")
-	st.Color = p.look(s.Lane).Color
-	ink, middle, over := scene.Stroke(st.Color, 2), scene.Pt((left+right)/2, y), y-st.Size/2-12
-	text := what + (span.To - span.From).String()
-	if len(p.strands) > 1 && s.Lane != p.focus() { // or it would be taken for the caption's
-		text = s.Name + ": " + text
-	}
-	if !pen.Place(st, text, p.box, []scene.Spot{
-		{Point: scene.Pt(middle.X, over), Align: scene.Centre}, {Point: scene.Pt(left+24, over), Align: scene.Left},
-		{Point: scene.Pt(right+14, y), Align: scene.Left},
-	}) {
-		return
-	}
-	pen.Arrow(ink, middle, scene.Pt(left, y))
-	pen.Arrow(ink, middle, scene.Pt(right, y))
-	settled := p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(span.To))
-	pen.As(scene.Guide).Line(scene.Stroke(p.ink.Tint(st.Color, 0.5), 2, 3, 3), scene.Pt(right, settled), scene.Pt(right, p.box.Bottom))
 }

@@ -1,7 +1,9 @@
 package plots
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -23,63 +25,57 @@ func (c *chart) slant(y float64, from, took record.Time) float64 {
 func (c *chart) act(s *step, y float64) {
 	e := s.first()
 	pen, ink := c.Pen().From(e.At).Named(string(e.Type)), scene.Stroke(c.ink.Ink, 3)
-	controller := scene.Pt(c.own(e), y)
+	actor, other := scene.Pt(c.actor(e), y), scene.Pt(c.other(e), y)
 	switch {
-	case s.skipped > 0 || e.Type == record.Alerted:
+	case s.runsOn:
 	case e.Type == record.Change:
-		pen.Arrow(ink, scene.Pt(c.x[e.Actor], y), scene.Pt(c.x[apiServer], y))
-		c.departed[e.Version] = y
+		pen.Arrow(ink, actor, other)
+		for _, change := range s.events {
+			c.departed[change.Version] = y
+		}
 	case e.Type == record.Call:
 		c.calls(s, y)
 	case e.Type == record.Cache:
 		c.arrive(e, y)
 	case e.Type == record.Lose:
-		from, party := c.departure(e, y), cache
-		if len(c.Loop.Watches) == 0 {
-			party = e.Actor
-		}
-		c.crossOut(pen, from, scene.Pt(c.x[party], y))
+		c.crossOut(pen, c.departure(e, y), scene.Pt(cmp.Or(c.x[cache], actor.X), y))
 	case e.Type == record.Read:
 		c.read(e, y)
-	case e.Type == record.Deliver && e.Reason == record.Commanded:
-		pen.Arrow(ink, scene.Pt(c.x[record.User], y), controller)
 	case e.Type == record.Deliver:
-		pen.Arrow(c.newsInk(s.amiss), scene.Pt(c.x[cache], y), controller)
-	case e.Type == record.Filter:
-		c.crossOut(pen, scene.Pt(c.x[cache], y), controller)
+		pen.Arrow(c.newsInk(s.amiss), other, actor)
+	case e.Type == record.Filter || e.Type == record.Drop || e.Type == record.HeldBack:
+		c.crossOut(pen, other, actor)
 	case e.Type == record.WatchOn:
-		pen.Arrow(c.newsInk(false), scene.Pt(c.x[apiServer], y), scene.Pt(c.x[cache], y))
+		pen.Arrow(c.newsInk(false), other, scene.Pt(cmp.Or(c.x[cache], actor.X), y))
 	case e.Type == record.Sample:
-		pen.Arrow(c.newsInk(false), scene.Pt(c.x[e.Actor], max(y-0.45*c.row*min(e.Read.Age.Seconds(), 1), c.top)), controller)
+		other.Y = max(y-0.45*c.row*min(e.Read.Age.Seconds(), 1), c.top)
+		pen.Arrow(c.newsInk(false), other, scene.Pt(c.x[c.Name], y))
 	case e.Type == record.Reconcile:
 		reads := c.blocked[e.ID]
 		c.wait(e, y, func(next *record.Event) bool { return next.ID >= reads[len(reads)-1].ID })
-	case e.Type == record.Enqueue && e.Reason == record.Watched:
-		c.wait(e, y, func(next *record.Event) bool { return next.At >= e.At+e.Wait })
-	case e.Type == record.Crash:
-		pen.Cross(scene.Stroke(c.ink.Alarm, 6), controller, 12)
-	case e.Type == record.Pause:
+	case e.Type == record.Pause || e.Type == record.Throttle || e.Type == record.Enqueue && e.Reason == record.Watched:
 		c.wait(e, y, func(next *record.Event) bool { return next.At-e.At >= e.Wait })
-	case e.Type == record.Throttle:
-		c.wait(e, y, func(next *record.Event) bool { return next.At >= e.At+e.Wait })
-	case e.Actor != record.World:
-		pen.Shape(scene.Fill(c.ink.Ink), scene.Circle(scene.Pt(c.x[e.Actor], y), 8)...)
+	case e.Type == record.Crash:
+		pen.Cross(scene.Stroke(c.ink.Alarm, 6), actor, 12)
+	default:
+		party := e.Actor
+		if _, shown := c.x[e.Name]; shown && e.Type == record.Plant {
+			party = e.Name
+		}
+		if at, shown := c.at(party, y); shown {
+			pen.Shape(scene.Ink{Fill: c.ink.Ink, Stroke: c.ink.Paper, Width: 2}, scene.Circle(at, 9)...)
+		}
 	}
-}
-
-// own returns the x of the process that an event is of or, if it is of none, of the first.
-func (c *chart) own(e *record.Event) float64 {
-	if x, shown := c.x[e.Actor]; shown && c.isOwn(e) {
-		return x
-	}
-	return c.x[c.Name]
 }
 
 // wait draws a bar down the controller's lifeline, to the first row that comes
 // when the wait is over.
 func (c *chart) wait(e *record.Event, y float64, over func(*record.Event) bool) {
-	end := sort.Search(len(c.script), func(i int) bool { return over(c.script[i].first()) })
-	bar := scene.Box{Left: c.own(e), Top: y - 0.2*c.row, Right: c.own(e) + 18, Bottom: c.y(end) - c.row/2}
+	end := slices.IndexFunc(c.script, func(s *step) bool { return s.first().At >= e.At && over(s.first()) })
+	if end < 0 {
+		end = len(c.script)
+	}
+	bar := scene.Box{Left: c.actor(e), Top: y - 0.2*c.row, Right: c.actor(e) + 18, Bottom: c.y(end) - c.row/2}
 	c.Pen().From(e.At).Named("wait").Rect(scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.25), Stroke: c.ink.Notice, Width: 2}, bar)
 }
 
@@ -97,35 +93,32 @@ func (c *chart) crossOut(pen scene.Pen, from, to scene.Point) {
 	pen.Named("lost").Cross(scene.Stroke(c.ink.Alarm, 6), end, min(12, 0.3*c.row))
 }
 
-// callee returns the party that a call goes to.
-func callee(e *record.Event) string {
-	if e.Kind == record.Cloud {
-		return record.Provider
-	}
-	return apiServer
-}
-
 func (c *chart) calls(s *step, y float64) {
 	const mostArrows = 3
-	n := min(len(s.events), mostArrows)
-	for i, e := range s.events {
-		from := y + (float64(min(i, n-1))-float64(n-1)/2)*0.6*c.row/mostArrows*1.4 - 0.1*c.row
-		to := scene.Pt(c.x[callee(e)], min(c.slant(from, s.first().At, e.Wait/2), c.y(len(c.script)-1)+c.row/2))
-		if s.first().Wait < record.Late {
-			to.Y = min(to.Y, from+0.25*c.row)
+	n, first := min(len(s.events), mostArrows), s.first()
+	pen, ink := c.Pen().From(first.At).Named("call"), scene.Stroke(c.ink.Ink, 3)
+	if c.Owns(first.Actor) {
+		ink = scene.Stroke(c.look(c.Lane).Color, 3.5)
+	}
+	for i, e := range s.events[:n] {
+		from := scene.Pt(c.actor(e), y+(float64(i)-float64(n-1)/2)*0.28*c.row)
+		to := scene.Pt(c.other(e), from.Y)
+		if e.Peer == "" {
+			from.Y -= 0.1 * c.row
+			to.Y = min(c.slant(from.Y, first.At, e.Wait/2), c.y(len(c.script)-1)+c.row/2)
 		}
-		change := c.changes[e.ID]
-		if change != nil && i < mostArrows {
+		if first.Wait < record.Late {
+			to.Y = min(to.Y, from.Y+0.25*c.row)
+		}
+		if change := c.changes[e.ID]; change != nil {
 			c.departed[change.Version] = to.Y
 		}
-		switch pen, ink := c.Pen().From(s.first().At).Named("call"), scene.Stroke(c.look(c.Lane).Color, 3.5); {
-		case i >= mostArrows:
-		case s.amiss && change == nil:
-			pen.Line(ink, scene.Pt(c.own(e), from), to)
-			pen.Named("refused").Cross(scene.Stroke(c.ink.Alarm, 5), to, 8)
-		default:
-			pen.Arrow(ink, scene.Pt(c.own(e), from), to)
+		if c.landed(e) {
+			pen.Arrow(ink, from, to)
+			continue
 		}
+		pen.Line(ink, from, to)
+		pen.Named("refused").Cross(scene.Stroke(c.ink.Alarm, 5), to, 8)
 	}
 }
 
@@ -151,7 +144,7 @@ func (c *chart) arrive(e *record.Event, y float64) {
 	fates := c.fates[e.ID]
 	for i, fate := range fates {
 		shift := (float64(i) - float64(len(fates)-1)/2) * 0.4 * c.row
-		switch to := scene.Pt(c.own(e), y+shift); {
+		switch to := scene.Pt(c.actor(e), y+shift); {
 		case fate.Type == record.HeldBack:
 			pen.Line(scene.Stroke(c.ink.Alarm, 3, 2, 2), at, scene.Pt((at.X+to.X)/2, y))
 		case fate.Type != record.Deliver:
@@ -163,19 +156,11 @@ func (c *chart) arrive(e *record.Event, y float64) {
 }
 
 func (c *chart) read(e *record.Event, y float64) {
-	source, ink := cache, c.newsInk(e.Amiss())
-	if e.Reason == record.FromServer || e.Reason == record.FromCloud {
-		source = callee(e)
-	}
+	ink := c.newsInk(e.Amiss())
 	ink.Dash = []float64{2.5, 2}
-	pen, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.own(e), y)
-	from := scene.Pt(c.x[source], y)
-	switch e.Reason {
-	case record.FromSensor: // it reads the last sample, which it has by it
-		from.X = to.X - 60
-	case record.FromServer:
+	pen, from, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.other(e), y), scene.Pt(c.actor(e), y)
+	if e.Reason == record.FromServer {
 		from.Y -= min(0.15*c.row, 10)
-	default:
 	}
 	pen.Arrow(ink, from, to)
 	if e.Amiss() {
@@ -186,14 +171,14 @@ func (c *chart) read(e *record.Event, y float64) {
 // stillInFlight draws the late events that had not arrived by the last row,
 // running off the foot of the diagram.
 func (c *chart) stillInFlight() {
-	if len(c.script) == 0 || c.isAutoscalers() {
+	if len(c.script) == 0 || c.x[cache] == 0 {
 		return
 	}
 	end, bottom := c.script[len(c.script)-1].first(), c.y(len(c.script)-1)+c.row/2
-	for i := int(end.ID); i < len(c.Events); i++ {
+	for i := sort.Search(len(c.Events), func(i int) bool { return c.Events[i].At > end.At }); i < len(c.Events); i++ {
 		e := &c.Events[i]
 		from, shown := c.departed[e.Version]
-		if !shown || e.Type != record.Cache || !c.isOwn(e) || e.Wait < record.Late || c.moves[e.Version] == nil {
+		if !shown || e.Type != record.Cache || !c.Owns(e.Actor) || e.Wait < record.Late {
 			continue
 		}
 		share := float64(end.At-(e.At-e.Wait)) / float64(e.Wait)

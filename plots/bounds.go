@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -59,16 +58,4 @@ func (p *panel) drawRules(st scene.Style) (name func()) {
 			p.Pen().Named("bound").Place(st, r.text, p.box, line(r).spots(st.Size/2+10))
 		}
 	}
-}
-
-// breachesOn returns the violations to mark on a panel: a database's, and those of the bounds on its signal.
-func (p *panel) breachesOn(l *record.Lane) []record.Violation {
-	marked := p.breaches(l)
-	for _, v := range l.Violations {
-		if b := p.run.Bound(v.Invariant); b != nil && b.Signal == p.signal.Name && p.From <= v.At && v.At <= p.To {
-			marked = append(marked, v)
-		}
-	}
-	slices.SortStableFunc(marked, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
-	return marked
 }

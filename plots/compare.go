@@ -41,7 +41,7 @@ func (f *figure) compare() {
 	}
 	names := 0.0
 	for _, l := range f.lanes {
-		names = max(names, min(f.bold(size, f.ink.Ink).Measure(l.Name)+2, f.room.Width()/5))
+		names = max(names, min(f.bold(size, f.ink.Ink).Measure(l.Name)+markRoom(size)+2, f.room.Width()/5))
 	}
 	left := f.room.Left + 1.2*size + names + 30
 	width := (f.room.Right - left) / float64(columns)
@@ -49,9 +49,9 @@ func (f *figure) compare() {
 	top := f.room.Top
 	for band := range slices.Chunk(metrics, columns) {
 		for i, l := range f.lanes {
-			y, st := top+heading+row*(float64(i)+0.5), f.bold(size, f.look(l).Color)
+			y := top + heading + row*(float64(i)+0.5)
 			f.penFor(l).Marker(f.look(l), scene.Pt(f.room.Left+0.45*size, y), 0.33*size)
-			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left+1.2*size, y), scene.Left, st.FitName(l.Name, names))
+			f.laneName(l, size, scene.Pt(f.room.Left+1.2*size, y), names)
 		}
 		for i, m := range band {
 			cell := scene.Box{Left: left + width*float64(i), Top: top + heading, Right: left + width*float64(i+1) - 26}
@@ -80,17 +80,20 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, cmp.Or(m.Signal, f.run.Summed(m)))
 }
 
-// peers returns the metrics that share a scale with one. The phases of an outage
-// share that of the downtime, or 200ms of promoting would look as long as 24s of detecting.
+// peers returns the metrics that share a scale with one. The times that an outage adds to share
+// one, or a phase of 200ms would look as long as another of 24s.
 func (f *figure) peers(metric int, shown []int) []int {
-	isPart := func(m int) bool {
-		name := f.run.Metrics[m].Name
-		return name == "downtime" || name == "standbyWait" || slices.ContainsFunc(record.Downtime{}.Phases(), func(p record.DowntimePhase) bool { return p.Name == name })
+	for _, l := range f.lanes {
+		for _, outage := range f.outages(l) {
+			isOther := func(m int) bool {
+				return !f.run.Metrics[m].Unit.IsTime() || !slices.Contains(outage.Metrics, f.run.Metrics[m].Name)
+			}
+			if !isOther(metric) {
+				return slices.DeleteFunc(slices.Clone(shown), isOther)
+			}
+		}
 	}
-	if !isPart(metric) {
-		return []int{metric}
-	}
-	return slices.DeleteFunc(slices.Clone(shown), func(m int) bool { return !isPart(m) })
+	return []int{metric}
 }
 
 // unbounded returns the word for a value that has no length, or "". What an
@@ -100,7 +103,7 @@ func (f *figure) unbounded(l *record.Lane, metric int) string {
 	switch {
 	case l.Values[metric].IsNever():
 		return "never"
-	case signal.Unstable(f.run, l) && m.Signal != "" && m.Signal != record.Target && !m.Unit.IsTime() && !m.Whole:
+	case signal.Diverges(f.run, l, m.Signal) && !m.Unit.IsTime() && !m.Whole:
 		return "unstable"
 	default:
 		return ""

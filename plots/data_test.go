@@ -121,7 +121,7 @@ func TestSequenceShowsLossStalenessAndDelay(t *testing.T) {
 	}
 
 	healed := views(t, recording(t, "self-healing", "deleted-pod"), ofKind(Sequence))[0]
-	equal(t, "parties", words(named(healed, "party")), "scheduler|kubelet|user|API|server|cache|controller")
+	equal(t, "parties", words(named(healed, "party")), "scheduler|kubelet|user|API server|cache|controller")
 }
 
 func TestTimelineShowsSurplusAndWaits(t *testing.T) {

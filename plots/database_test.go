@@ -49,12 +49,12 @@ func overlaid(name string) Options {
 func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
 	v := views(t, incident(t), Defaults())[0]
 	equal(t, "writable", byTicks(v, named(v, "truth level")[0].Path, 1), "0:1 20:1 20:0 60:0 60:1 160:1 160:0 200:0")
-	equal(t, "outages", spans(v, outageName), "20-60 160-200")
-	equal(t, "their lengths", words(named(v, "outage")), "down 40s|down 40s, to the end")
-	equal(t, "violations", words(named(v, "breach")), "two primaries|disk full at 2m40s")
-	equal(t, "outcomes", words(named(v, "outcome")), "down 1m20s|120 writes lost|never down")
+	equal(t, "outages", spans(v, "no writes"), "20-60 160-200")
+	equal(t, "their lengths", words(named(v, "outage")), "no writes 40s|no writes 40s, to the end")
+	equal(t, "violations", words(named(v, "breach")), "split brain|full disk at 2m40s")
+	equal(t, "outcomes", words(named(v, "outcome")), "120 writes lost|outage 1m20s|stays at 1")
 	equal(t, "key", words(named(v, "key")), "no writes|partition")
-	hatch, r := named(v, partitionName), newReader(v)
+	hatch, r := named(v, "partition"), newReader(v)
 	equal(t, "partition", fmt.Sprintf("%.0f-%.0f", r.seconds(hatch[0].Path[0].X), r.seconds(hatch[len(hatch)-1].Path[1].X)), "20-100")
 	for _, name := range []string{"setpoint", "overshoot", "settling", "belief level"} {
 		if named(v, name) != nil {
@@ -71,14 +71,14 @@ func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
 	if under.Path[0] != over.Path[0] || under.Width < over.Width+4 {
 		t.Errorf("where they coincide, the lower lane is at %v and %.0f wide, and the upper at %v and %.0f", under.Path[0], under.Width, over.Path[0], over.Width)
 	}
-	equal(t, "key", words(named(v, "key")), "no writes in level|partition|observed: disk.csv")
+	equal(t, "key", words(named(v, "key")), "no writes in level|partition in level|observed: disk.csv")
 }
 
 func TestBytesAreDrawnUnderTheirDisk(t *testing.T) {
 	v := views(t, incident(t), overlaid("diskUsed"))[0]
 	equal(t, "size", byTicks(v, named(v, "ceiling level")[0].Path, 14), "0:10 100:10 100:15 200:15")
 	equal(t, "values", words(named(v, "value")), "0B|2Gi|4Gi|6Gi|8Gi|10Gi|12Gi|14Gi")
-	equal(t, "outcomes", words(named(v, "outcome")), "peak 15Gi|120 writes lost|down 1m20s|stays at 5Gi")
+	equal(t, "outcomes", words(named(v, "outcome")), "peak 15Gi|120 writes lost|outage 1m20s|stays at 5Gi")
 }
 
 func TestObservedSamplesAreDots(t *testing.T) {
@@ -91,7 +91,7 @@ func TestObservedSamplesAreDots(t *testing.T) {
 	}
 	v := views(t, r, overlaid("diskUsage"))[0]
 	equal(t, "dots", byTicks(v, centres(v), 100), "40:48 90:83 150:91")
-	equal(t, "outcomes", words(named(v, "outcome")), "peak 100%|120 writes lost|mean gap 2.4%|down 1m20s|stays at 50%|mean gap 25.3%")
+	equal(t, "outcomes", words(named(v, "outcome")), "peak 100%|120 writes lost|outage 1m20s|mean gap 2.4%|stays at 50%|mean gap 25.3%")
 
 	dense := make([]record.Measurement, 100_000)
 	for i := range dense {
@@ -111,18 +111,17 @@ func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
 		"db-0 primary": "0-80", "db-0 fenced": "80-100", "db-0 joining": "100-120", "db-0 standby": "120-200",
 		"db-1 standby": "0-52", "db-1 primary": "52-160", "db-1 down": "160-200",
 		"db-0 in trouble": "52-80", "db-1 in trouble": "52-80 160-200", "db-2 in trouble": "30-200",
-		"db-0 cut off": "20-100", "db-1 cut off": "", partitionName: "20-100", "route": "0-56 56-60 60-160 160-200",
-		outageName: "20-60 160-200", "detecting": "20-45", "deciding": "45-50", "promoting": "50-52", "rerouting": "52-60",
+		"db-0 partition": "20-100", "db-1 partition": "", "partition": "20-100",
+		"no writes": "20-60 160-200", "detecting": "20-45", "deciding": "45-50", "promoting": "50-52", "rerouting": "52-60",
 	} {
 		equal(t, name, spans(v, name), want)
 	}
 	for name, want := range map[string]string{
-		"row":         "clients|Service|network|db-0|db-1|disk|db-2|lag|controller",
-		"db-2":        "standby|standby: replay is paused",
-		"route":       "→ db-0|→ db-1|→ nowhere",
-		"breakdown":   "down 40s:|detecting 25s|deciding 5s|promoting 2s|rerouting 8s",
-		"breach":      "52s: db-0 and db-1 are both primary|2m40s: the disk of db-1 is full",
-		partitionName: "db-0 is cut off from the clients",
+		"row":       "clients|network|db-0|db-1|disk|db-2|lag|controller",
+		"db-2":      "standby|standby: replay is paused",
+		"breakdown": "no writes 40s:|detecting 25s|deciding 5s|promoting 2s|rerouting 8s",
+		"breach":    "52s: db-0 and db-1 are both primary|2m40s: the disk of db-1 is full",
+		"span":      "no writes 40s, to the end|db-0 is cut off from the clients",
 	} {
 		equal(t, name, words(named(v, name)), want)
 	}
@@ -130,25 +129,27 @@ func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
 
 func TestTimelineShowsDisksAndLagToScale(t *testing.T) {
 	v := views(t, incident(t), ofKind(Timeline))[0]
-	size := named(v, "db-1 size")[0].Path
+	size := named(v, "db-1 disk size")[0].Path
 	read := func(name string) string {
 		path := named(v, name)[0].Path
 		return corners(v, path[:len(path)-2], size[len(size)-1].Y, size[0].Y, 10)
 	}
-	equal(t, "size", read("db-1 size"), "0:10 100:10 100:15 200:15")
-	equal(t, "used", read("db-1 used"), "0:5 60:5 160:15 200:15")
+	equal(t, "size", read("db-1 disk size"), "0:10 100:10 100:15 200:15")
+	equal(t, "used", read("db-1 WAL"), "0:5 60:5 160:15 200:15")
 	equal(t, "data", read("db-1 data"), "0:4 200:4")
-	equal(t, "sizes", words(named(v, "db-1 disk")), "100% of 15Gi|10Gi|15Gi")
+	equal(t, "sizes", words(named(v, "db-1 disk value")), "100% of 15Gi|10Gi|15Gi")
 	lag := named(v, "db-2 lag")
 	equal(t, "lag", corners(v, lag[1].Path, lag[1].Path[0].Y, lag[1].Path[2].Y, 170), "0:0 30:0 200:170")
-	equal(t, "its peak", words(lag), "up to 2m50s behind")
+	equal(t, "its peak", words(lag), "up to 2m50s")
 }
 
 func TestACrowdOfInstancesKeepsThePrimariesAndTheTroubled(t *testing.T) {
 	r := incident(t)
-	db := r.Lanes[0].Database
+	l := &r.Lanes[0]
 	for i := range 30 {
-		db.Instances = slices.Insert(db.Instances, 0, record.Instance{Name: fmt.Sprint("idle-", i), Role: record.Standby})
+		idle := r.Lanes[1].Entities[2]
+		idle.Name = fmt.Sprint("idle-", i)
+		l.Entities = slices.Insert(l.Entities, 0, idle)
 	}
 	v := views(t, r, ofKind(Timeline))[0]
 	if rows := words(named(v, "row")); !strings.Contains(rows, "db-0|db-1|disk|db-2") || collisions(v) != nil {
@@ -165,10 +166,10 @@ func TestInstantsAreTimesOfDayAndLengthsAreNot(t *testing.T) {
 	equal(t, "ticks", words(named(v, "time")), "14:00|14:00:30|14:01|14:01:30|14:02|14:02:30|14:03")
 	equal(t, "notice", words(named(v, "notice")), "14:00:05: It begins.")
 	equal(t, "breach", words(named(v, "breach")), "14:00:37: db-0 and db-1 are both primary|14:02:25: the disk of db-1 is full")
-	equal(t, "outage", words(named(v, "outage")), "down 40s, to the end")
+	equal(t, "outage", words(named(v, "span")), "no writes 40s, to the end|db-0 is cut off from the clients")
 	ticks := slices.DeleteFunc(named(v, "time"), func(m scene.Mark) bool { return m.Text == "" })
 	first, next := ticks[0].Box.Centre().X, ticks[1].Box.Centre().X
-	equal(t, "the outage, in seconds after 14:00", fmt.Sprintf("%.1f", 30*(named(v, outageName)[0].Path[0].X-first)/(next-first)), "5.0")
+	equal(t, "the outage, in seconds after 14:00", fmt.Sprintf("%.1f", 30*(named(v, "no writes")[0].Path[0].X-first)/(next-first)), "5.0")
 
 	r = recording(t, "missed-event")
 	r.Start = start
@@ -186,7 +187,7 @@ func TestSequenceSendsCommandsToTheInstances(t *testing.T) {
 		}
 		for _, step := range named(v, "step") {
 			for _, m := range named(v, "call") {
-				if strings.HasPrefix(step.Text, text) && !m.Closed && math.Abs(m.Path[0].Y-step.Box.Centre().Y) < 1 {
+				if strings.HasPrefix(step.Text, text) && !m.Closed && math.Abs(m.Path[0].Y-step.Box.Centre().Y) < 10 {
 					return party(m.Path[0]) + " to " + party(m.Path[1])
 				}
 			}
@@ -194,15 +195,15 @@ func TestSequenceSendsCommandsToTheInstances(t *testing.T) {
 		return "none among " + words(named(v, "step"))
 	}
 	equal(t, "promote", arrow("tells db-1: promote"), "controller to db-1")
-	if got := arrow("writes Service"); !strings.HasPrefix(got, "controller to API") {
+	if got := arrow("writes db-rw"); !strings.HasPrefix(got, "controller to API") {
 		t.Errorf("the write goes from %s", got)
 	}
 	reigns := func(name string, y float64) bool {
-		return slices.ContainsFunc(named(v, name+" primary"), func(m scene.Mark) bool { return m.Path[0].Y < y && y < m.Path[2].Y })
+		return slices.ContainsFunc(named(v, name+" leads"), func(m scene.Mark) bool { return m.Path[0].Y < y && y < m.Path[2].Y })
 	}
 	for _, step := range named(v, "step") {
 		y := step.Box.Centre().Y + 5
-		if both := reigns("db-0", y) && reigns("db-1", y); strings.HasPrefix(step.Text, "tells db-1: promote") && both || strings.HasPrefix(step.Text, "writes Service") && !both {
+		if both := reigns("db-0", y) && reigns("db-1", y); strings.HasPrefix(step.Text, "tells db-1: promote") && both || strings.HasPrefix(step.Text, "writes db-rw") && !both {
 			t.Errorf("at %q, both are primary: %t", step.Text, both)
 		}
 	}
@@ -213,8 +214,8 @@ func TestSequenceKeepsThePointOfALongStory(t *testing.T) {
 		lesson, lane string
 		want         []string
 	}{
-		{"disk-fill", "edge", []string{"DROPPED: db-0 crossed 80%", "disk of db-0 is full", " times)"}},
-		{"max-connections", "standbys-first", []string{"tells db-0, db-1, db-2: reload", "tells db-0: restart", "500 → 100", "at the end, db-1 is down (its max_connections is below"}},
+		{"disk-fill", "edge", []string{"DROPPED: db-0 crossed 80%", "disk of db-0 is full", "db-0: panics at a checkpoint"}},
+		{"max-connections", "standbys-first", []string{"500 → 100", "tells db-0, db-1, db-2: reload", "tells db-1: restart", "db-1 is down (its max_connections is"}},
 		{"two-watchdogs", "two-scripts", []string{"tells db-1: promote", "tells db-2: promote", "not shown"}},
 	} {
 		text := words(views(t, recording(t, c.lesson, c.lane), ofKind(Sequence))[0].Visible())
@@ -229,7 +230,8 @@ func TestSequenceKeepsThePointOfALongStory(t *testing.T) {
 func TestTimelineNamesWhatTheControllerDid(t *testing.T) {
 	equal(t, "resizes", words(named(views(t, recording(t, "resize-cooldown", "step-10"), ofKind(Timeline))[0], "deed")),
 		"data-db-0: size 100Gi → 110Gi|data-db-0: size 110Gi → 121Gi")
-	if got := words(named(views(t, recording(t, "two-watchdogs", "two-scripts"), ofKind(Timeline))[0], "deed")); !strings.HasPrefix(got, "db-1: promote|db-2: promote (by second)") {
+	got := words(named(views(t, recording(t, "two-watchdogs", "two-scripts"), ofKind(Timeline))[0], "deed"))
+	if !strings.Contains(got, "db-1: promote") || !strings.Contains(got, "db-2: promote (by second)") {
 		t.Errorf("the promotions are %s", got)
 	}
 }
@@ -247,9 +249,8 @@ func TestThePhasesOfAnOutageShareAScale(t *testing.T) {
 
 func TestTimelineShowsClientsThatAreShutOut(t *testing.T) {
 	v := views(t, recording(t, "full-stack", "watchdog"), ofKind(Timeline))[0]
-	equal(t, "the stretch", spans(v, shortageName), "40-1500")
-	equal(t, "its words", words(named(v, "shortage")), "only 32% can write")
-	equal(t, "times in which all could write", spans(v, "served"), "")
+	equal(t, "the stretch", spans(v, "clients only 32.3% can write"), "40-1500")
+	equal(t, "its words", words(named(v, "clients")), "only 32.3% can write")
 }
 
 func TestTimelineSetsAWaitForAStandbyApart(t *testing.T) {

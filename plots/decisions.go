@@ -2,14 +2,10 @@ package plots
 
 import (
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// This file is the rows that a timeline has for an autoscaler, whose passes are a
-// solid bar and which never backs off.
-
-// restraints are what can hold an autoscaler back, in the order of the key.
+// restraints are what can hold a decision back, in the order of the key.
 var restraints = []struct {
 	reason record.Reason
 	name   string
@@ -51,41 +47,28 @@ func heldBack(l *record.Lane) map[record.Reason][]stretch {
 	return held
 }
 
-// decisions draws a triangle for each rescale, over what held the autoscaler back in between.
-func (t *tracks) decisions(l *record.Lane, row scene.Box) {
-	pen, y, half := t.penFor(l), row.Centre().Y, min(0.3*row.Height(), 18)
-	t.rowName(pen, t.plain(min(bodySize, 0.8*row.Height()), t.ink.Muted), y, "decisions")
-	held := heldBack(l)
+// drawDecisions draws a triangle for each change that an outer loop made to the inner one's setpoint, over what held it back in between.
+func (c *board) drawDecisions(w work, row scene.Box) {
+	y, half := row.Centre().Y, min(0.36*row.Height(), 18)
+	c.name(row, "decisions")
+	held := heldBack(c.lane)
 	for _, r := range restraints {
-		t.bars(pen.As(scene.Backdrop), r.name, t.restraintInk(r.reason), held[r.reason], y-half, y+half)
+		c.bars(c.pen.As(scene.Backdrop), r.name, c.restraintInk(r.reason), held[r.reason], y-half, y+half)
 	}
-	w := workOf(l)
-	t.bars(pen, "controller down", t.downInk(), w.downs, y-half, y+half)
-	t.bars(pen, "failed", scene.Ink{Stroke: t.ink.Alarm, Width: 2}, w.failures, y-half, y+half)
-	t.countPasses(l, w)
-
-	desired := t.run.Series(l, "desired")
-	for i := 1; i < len(desired); i++ {
-		at, name, out := desired[i].At, "scales up", -1.0
-		if desired[i].Value < desired[i-1].Value {
+	c.drawStops(w, scene.Box{Top: y - half, Bottom: y + half})
+	c.bars(c.pen, "failed", scene.Stroke(c.ink.Alarm, 2), w.failures, y-half, y+half)
+	setpoint := c.run.Series(c.lane, c.lane.Loop.Inner.Setpoint)
+	for i := 1; i < len(setpoint); i++ {
+		at, name, out := setpoint[i].At, "scales up", -1.0
+		if setpoint[i].Value < setpoint[i-1].Value {
 			name, out = "scales down", 1
 		}
-		triangle := func(pen scene.Pen, c scene.Point, r float64) {
-			pen.Shape(scene.Ink{Fill: t.ink.Ink, Stroke: t.ink.Paper, Width: 1}, scene.Pt(c.X, c.Y+out*r), scene.Pt(c.X-0.8*r, c.Y-out*r), scene.Pt(c.X+0.8*r, c.Y-out*r))
+		triangle := func(pen scene.Pen, at scene.Point, r float64) {
+			pen.Shape(scene.Ink{Fill: c.ink.Ink, Stroke: c.ink.Paper, Width: 1}, scene.Pt(at.X, at.Y+out*r), scene.Pt(at.X-0.8*r, at.Y-out*r), scene.Pt(at.X+0.8*r, at.Y-out*r))
 		}
-		if at >= t.From && at <= t.To {
-			triangle(pen.From(at).Named(name), scene.Pt(t.axis.X(at), y+out*half/2), 0.6*half)
-			t.key.add(keyEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { triangle(pen, b.Centre(), b.Height()/2) }})
+		if at >= c.From && at <= c.To {
+			triangle(c.pen.From(at).Named(name), scene.Pt(c.axis.X(at), y+out*half/2), 0.6*half)
+			c.key.add(keyEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { triangle(pen, b.Centre(), b.Height()/2) }})
 		}
-	}
-}
-
-// load draws when the Pods could not keep up.
-func (t *tracks) load(l *record.Lane, row scene.Box) {
-	pen, y, half := t.penFor(l), row.Centre().Y, min(0.3*row.Height(), 18)
-	st := t.plain(min(bodySize, 0.8*row.Height()), t.ink.Muted)
-	t.rowName(pen, st, y, overloadName)
-	if t.bars(pen, overloadName, scene.Fill(t.ink.Notice), signal.Overloads(t.run, l), y-half, y+half) == nil {
-		pen.From(record.Never).Place(t.plain(st.Size, t.faint(0.45)), "never", t.room, []scene.Spot{{Point: scene.Pt(t.axis.Left+16, y)}})
 	}
 }

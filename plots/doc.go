@@ -17,48 +17,46 @@
 // and encode writes them. compare.go is the smallest kind, and the one to copy.
 // HTML takes another way, through internal/player.
 //
+// A figure only draws. Verdicts, findings, waits and moments come from sim/diagnosis, and entities,
+// spans, beliefs and the declarations of signals from the Recording. No file here names a part of
+// the plant, an action, a signal or a type of controller.
+//
 // A figure works inward. Its room is the part of the page that is still empty, and
 // each thing drawn at an edge takes some of that. These are shared by the kinds:
 //
-//	figure.go        the page, its title and its caption
-//	axes.go, key.go  time and value axes; the key
-//	moments.go       what the timeline did, in a strip above the axis
-//	trouble.go       outages, partitions and violations
-//	standings.go     how the parts of the plant stood, as ribbons; with shifts.go
-//	trial.go         what differs for a Go test's trial
+//	figure.go, marks.go     the page, its title and its caption; ✓, ! and ✗
+//	axes.go, key.go         time and value axes; the key
+//	moments.go              what the timeline did, in a strip above the axis
+//	findings.go, shades.go  outages and mishaps; spans of trouble
+//	standings.go            how the parts of the plant stood, as ribbons; with spans.go and shifts.go
 //
 // # The kinds
 //
 // Response, in response.go, is signals over time. It shares the page among panels:
 //
-//	panel.go                 one chart
-//	curve.go, strands.go     a lane's line, and lines that coincide
-//	labels.go, outcome.go    each lane's name, and the words beneath it
-//	annotate.go              beliefs, overshoot and settling
-//	incidents.go, bounds.go  what went wrong, and the scenario's bounds
-//	analog.go, load.go       signals that move smoothly; Pods under load
-//	answers.go, measured.go  each step of a linear plant; what was measured
-//	escape.go                an unstable lane, leaving the scale
+//	panel.go                   one chart
+//	curve.go, strands.go       a lane's line, and lines that coincide
+//	labels.go, outcome.go      each lane's name, and the words beneath it
+//	annotate.go, landmarks.go  beliefs; peaks, offsets and settling times
+//	incidents.go, bounds.go    what went wrong, and the scenario's bounds
+//	analog.go, measured.go     signals that move smoothly; what was measured
+//	escape.go                  an unstable lane, leaving the scale
 //
-// Timeline is rows along one axis, which tracks.go draws:
+// Timeline, in timeline.go, is as many tracks as fit, along the axis of tracks.go:
 //
-//	timeline.go, lives.go    a row to each Pod
-//	work.go, decisions.go    a controller's passes; an autoscaler's
-//	database.go              a database's rows, and which of them fit
-//	clients.go, deeds.go     what its clients felt; what its controller did
-//	roles.go, instances.go   each instance
-//	fleet.go                 many clusters, in sum
+//	troubles.go             mishaps, spans, and the waits of the worst finding
+//	entities.go, gauges.go  entities that have a row each; their gauges, and a fleet's signals
+//	lives.go, liferows.go   entities that are counted
+//	work.go, decisions.go   a controller's reconciles and commands; an outer loop's decisions
 //
 // Sequence, in sequence.go, first picks its steps and then draws them:
 //
-//	script.go, abridge.go    the steps of a count of Pods, and how they are cut to fit
-//	arrows.go                a step's arrows
-//	beats.go, story.go       a database's steps, whose arrows are in exchange.go
-//	rescales.go, cloud.go    both, for an autoscaler and for the cloud
-//	trialscript.go           a trial's steps
+//	steps.go               which events share a row, and its words
+//	script.go              which rows fit, by the diagnosis's moments
+//	parties.go, arrows.go  the lifelines; a step's arrows
 //
-// Loop, in loop.go, is the block diagram, with cascade.go for an autoscaler and
-// transfer.go for a linear plant. Compare, in compare.go, is metrics as bars.
+// Loop, in loop.go, is the block diagram, with cascade.go for a loop around another and
+// transfer.go for a transfer function. Compare, in compare.go, is metrics as bars.
 //
 // # Beyond one run
 //

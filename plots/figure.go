@@ -30,6 +30,10 @@ type figure struct {
 	room scene.Box
 	// steps are the times of the rows of a figure whose time is not to scale.
 	steps []record.Time
+	// diagnoses, spans and worst are kept once they are asked for.
+	diagnoses map[*record.Lane]*diagnosis.Diagnosis
+	spans     map[*record.Lane][]record.Span
+	worst     *record.Lane
 }
 
 // newScene returns an empty page. One of another shape than a slide is wider
@@ -43,6 +47,7 @@ func newScene(o Options, title string) *scene.Scene {
 func newFigure(r *record.Recording, o Options, lanes []*record.Lane) *figure {
 	s := newScene(o, *o.Title)
 	f := &figure{Scene: s, Options: o, run: r, lanes: lanes, ink: s.Theme}
+	f.diagnoses, f.spans = map[*record.Lane]*diagnosis.Diagnosis{}, map[*record.Lane][]record.Span{}
 	f.room = scene.Box{Left: margin, Top: 40, Right: s.Width - margin, Bottom: s.Height - 36}
 	st, lines := f.bold(titleSize, f.ink.Ink).Shrink(s.Title, f.room.Width(), 1, 48)
 	if _, whole := st.Wrap(s.Title, f.room.Width(), 1); !whole {
@@ -72,10 +77,20 @@ func (f *figure) penFor(l *record.Lane) scene.Pen {
 
 // focus returns the lane that the figure is most about.
 func (f *figure) focus() *record.Lane {
-	if worst := diagnosis.WorstLane(f.run); slices.Contains(f.lanes, worst) {
-		return worst
+	if f.worst == nil {
+		f.worst = diagnosis.WorstLane(f.run)
+	}
+	if slices.Contains(f.lanes, f.worst) {
+		return f.worst
 	}
 	return f.lanes[0]
+}
+
+func (f *figure) diagnosis(l *record.Lane) *diagnosis.Diagnosis {
+	if f.diagnoses[l] == nil {
+		f.diagnoses[l] = diagnosis.Of(f.run, l)
+	}
+	return f.diagnoses[l]
 }
 
 // caption puts a lane's name under the title, and then a text, which in a
@@ -90,7 +105,13 @@ func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	}
 	box := pen.Text(name, scene.Pt(f.room.Left, top+name.Leading()/2), scene.Left, lead)
 	left := box.Right + 18
+	if f.showsOutcome(l) && from == record.Never {
+		left = f.mark(l, scene.Pt(box.Right+12, box.Centre().Y), size) + 12
+	}
 	st, lines := f.plain(size, f.ink.Ink).Shrink(text, f.room.Right-left, 2, smallSize)
+	if _, whole := st.Wrap(text, f.room.Right-left, 2); !whole {
+		st, lines = st.Shrink(text, f.room.Right-left, 3, leastSize+2)
+	}
 	bottom := pen.From(from).Lines(st, scene.Pt(left, top+(name.Leading()-st.Leading())/2), scene.Left, lines)
 	f.room.Top = max(bottom, top+name.Leading()) + 22
 }
@@ -112,4 +133,21 @@ func (f *figure) verdict(l *record.Lane) {
 func (f *figure) metric(l *record.Lane, signal, statistic string) record.Value {
 	v, _ := f.run.Value(l, signal+"."+statistic)
 	return v
+}
+
+// showsOutcome reports whether the times shown reach to how a lane ended.
+func (f *figure) showsOutcome(l *record.Lane) bool { return f.To >= min(l.End, f.run.Horizon()) }
+
+// noteHorizon says, at the foot, what the time after the figure's end holds.
+func (f *figure) noteHorizon(l *record.Lane) {
+	if f.To >= l.End || f.Kind == Sequence {
+		return
+	}
+	text := "Nothing changes from here to the end, at " + f.run.When(l.End) + "."
+	if f.run.IsCutShort() {
+		text = "The recording is full here. The run ends at " + f.run.When(l.End) + "."
+	}
+	st := f.plain(smallSize, f.ink.Muted)
+	f.Pen().From(record.Never).Named("horizon").Text(st, scene.Pt(f.room.Right, f.room.Bottom-st.Leading()/2), scene.Right, text)
+	f.room.Bottom -= st.Leading() + 8
 }

@@ -20,46 +20,37 @@ const (
 // Nothing happens in its second.
 func incident(t testing.TB) *record.Recording {
 	r := recording(t, "plain")
-	ramp := func(value, slope float64) record.Ramp { return record.Ramp{Value: value, Slope: slope} }
-	in := func(at record.Time, name string, role record.Role, change func(*record.Instance)) record.Instance {
-		i := record.Instance{At: at * second, Name: name, Node: "node-" + name[3:], Role: role, Used: ramp(5*gibi, 0), WAL: ramp(gibi, 0), Size: 10 * gibi}
-		if change != nil {
-			change(&i)
-		}
-		return i
-	}
-	routed := func(i *record.Instance) { i.Routed = true }
-	filling := func(used, size float64) func(*record.Instance) {
-		return func(i *record.Instance) {
-			i.Routed, i.Used, i.WAL, i.Size = true, ramp(used*gibi, gibi/10.0), ramp((used-4)*gibi, gibi/10.0), size*gibi
-		}
-	}
-	start := []record.Instance{in(0, "db-0", record.Primary, routed), in(0, "db-1", record.Standby, nil), in(0, "db-2", record.Standby, nil)}
-	r.Lanes[1].Database = &record.Database{Instances: start}
 	l := &r.Lanes[0]
-	l.Database = &record.Database{
-		Instances: append(start[:3:3],
-			in(30, "db-2", record.Standby, func(i *record.Instance) { i.State, i.Amiss, i.Lag = "replay is paused", true, ramp(0, 1) }),
-			in(52, "db-1", record.Primary, nil),
-			in(56, "db-0", record.Primary, nil),
-			in(60, "db-1", record.Primary, filling(5, 10)),
-			in(80, "db-0", record.Fenced, nil),
-			in(100, "db-0", record.Joining, func(i *record.Instance) { i.State = "rewinds" }),
-			in(100, "db-1", record.Primary, filling(9, 15)),
-			in(120, "db-0", record.Standby, nil),
-			in(160, "db-1", record.Stopped, func(i *record.Instance) {
-				i.State, i.Amiss, i.Used, i.WAL, i.Size = "disk full", true, ramp(15*gibi, 0), ramp(11*gibi, 0), 15*gibi
-			}),
-		),
-		Outages: []record.Downtime{
-			{From: 20 * second, Detected: 45 * second, Ordered: 50 * second, Promoted: 52 * second, To: 60 * second},
-			{From: 160 * second, Detected: record.Never, Ordered: record.Never, Promoted: record.Never, To: record.Never},
+	showInstances(l, true)
+	showInstances(&r.Lanes[1], false)
+	l.Spans = []record.Span{
+		{Name: "no writes", Topic: "clients", Health: record.Critical, From: 20 * second, To: 60 * second, Stages: []record.Stage{
+			{Name: "detecting", From: 20 * second, To: 45 * second}, {Name: "deciding", From: 45 * second, To: 50 * second},
+			{Name: "promoting", From: 50 * second, To: 52 * second}, {Name: "rerouting", From: 52 * second, To: 60 * second},
+		}},
+		{
+			Name: "partition", Topic: "network", Health: record.Warning, Obstacle: true, From: 20 * second, To: 100 * second,
+			Affects: []string{"node-0"}, Text: "db-0 is cut off from the clients",
 		},
+		{Name: "no writes", Topic: "clients", Health: record.Critical, From: 160 * second, To: record.Never},
 	}
-	l.Partitions = []record.Partition{{From: 20 * second, To: 100 * second, Cut: []string{"node-0"}, Rest: []string{"clients"}, Text: "db-0 is cut off from the clients"}}
+	outage := record.Finding{Code: "outage", Name: "outage", Severity: record.Info, Harm: record.Unavailable, Signal: "writable", Unit: "seconds", Size: 40, Count: 2, Total: 80}
+	first, last := outage, outage
+	first.From, first.To, last.From, last.To, last.Severity = 20*second, 60*second, 160*second, record.Never, record.Failing
+	at := func(t record.Time, f record.Finding) record.Finding {
+		f.From, f.To, f.Severity, f.Count, f.Total = t*second, t*second, record.Failing, 1, f.Size
+		return f
+	}
+	l.Findings = []record.Finding{
+		first,
+		at(52, record.Finding{Code: "two-primaries", Name: "split brain", Harm: record.Hazard, Breaks: []string{"one-primary"}}),
+		last,
+		at(160, record.Finding{Code: "full-disk", Name: "full disk", Harm: record.Hazard, Signal: "diskUsage", Breaks: []string{"disk-not-full"}}),
+		at(200, record.Finding{Code: "lost-writes", Name: "loss of writes", Harm: record.DataLoss, Size: 120, Unit: "writes"}),
+	}
 	l.Violations = []record.Violation{
-		{Invariant: record.OnePrimary, At: 52 * second, Detail: "db-0 and db-1 are both primary"},
-		{Invariant: record.DiskNotFull, At: 160 * second, Detail: "the disk of db-1 is full"},
+		{Invariant: "one-primary", At: 52 * second, Detail: "db-0 and db-1 are both primary"},
+		{Invariant: "disk-not-full", At: 160 * second, Detail: "the disk of db-1 is full"},
 	}
 	l.Summary = record.Summary{Outcome: "down for 1m20s", Verdict: record.Failed}
 
@@ -74,9 +65,48 @@ func incident(t testing.TB) *record.Recording {
 	add("diskSize", "bytes", record.Series{{Value: 10 * gibi}, {At: 100 * second, Value: 15 * gibi}}, record.Series{{Value: 10 * gibi}})
 	r.Metrics = append(r.Metrics, record.Metric{Name: "downtime", Unit: "seconds"}, record.Metric{Name: "lostWrites"})
 	l.Values, r.Lanes[1].Values = append(l.Values, 80, 120), append(r.Lanes[1].Values, 0, 0)
+	r.Signals[r.SignalIndex("diskUsed")].Ceiling = "diskSize"
 	r.Output = "writable"
 
 	r.Observed = []record.Observed{{Signal: "diskUsage", Source: "disk.csv", Samples: []record.Measurement{{At: 40 * second, Value: 48}, {At: 90 * second, Value: 83}, {At: 150 * second, Value: 91}}}}
 	l.Gaps, r.Lanes[1].Gaps = []record.Gap{{Mean: 2.4}}, []record.Gap{{Mean: 25.3}}
 	return r
+}
+
+var instanceKind = record.EntityKind{Name: "Postgres", Noun: "instance", Display: record.AsRows, Order: 40, Gauges: []record.EntityGauge{
+	{Name: "disk", Unit: "bytes", Ceiling: "disk size"}, {Name: "lag", Unit: "seconds", Notable: 1},
+	{Name: "disk size", Unit: "bytes", Detail: true}, {Name: "WAL", Unit: "bytes", PartOf: "disk", Rest: "data", Detail: true},
+}}
+
+// showInstances gives a lane the entities of the incident, or only how they start.
+func showInstances(l *record.Lane, struck bool) {
+	l.EntityKinds, l.Entities, l.Links = nil, nil, nil
+	b := record.NewBuilder(l)
+	type disk struct{ used, size, pace, lagPace float64 }
+	show := func(at record.Time, name string, c record.Condition, d disk) {
+		c.Parent = record.Ref{Kind: "node", Name: "node-" + name[3:]}
+		b.Show(record.Instant{At: at * second}, &instanceKind, name, c, record.Ramp{Value: d.used * gibi, Slope: d.pace * gibi},
+			record.Ramp{Slope: d.lagPace}, record.Ramp{Value: d.size * gibi}, record.Ramp{Value: (d.used - 4) * gibi, Slope: d.pace * gibi})
+	}
+	clients := record.EntityKind{Name: "clients", Noun: "client", Display: record.AsRows, Order: 20}
+	b.Show(record.Instant{}, &clients, "clients", record.Condition{State: "can write"})
+	half, primary, standby := disk{used: 5, size: 10}, record.Condition{Role: "primary", Leads: true}, record.Condition{Role: "standby"}
+	show(0, "db-0", primary, half)
+	show(0, "db-1", standby, half)
+	show(0, "db-2", standby, half)
+	if !struck {
+		return
+	}
+	rival := primary
+	rival.Health = record.Critical
+	show(30, "db-2", record.Condition{Role: "standby", State: "replay is paused", Health: record.Warning}, disk{5, 10, 0, 1})
+	show(52, "db-0", rival, half)
+	show(52, "db-1", rival, half)
+	show(60, "db-1", rival, disk{5, 10, 0.1, 0})
+	show(80, "db-1", primary, disk{7, 10, 0.1, 0})
+	show(80, "db-0", record.Condition{Role: "fenced", Leads: true}, half)
+	show(100, "db-0", record.Condition{Role: "joining", State: "rewinds", Phase: record.Starting}, half)
+	show(100, "db-1", primary, disk{9, 15, 0.1, 0})
+	show(120, "db-0", standby, half)
+	show(160, "db-1", record.Condition{Role: "down", State: "disk full", Phase: record.Halted, Health: record.Critical}, disk{used: 15, size: 15})
 }

@@ -14,20 +14,16 @@ func (f *figure) incidentKey(groups [][]*record.Lane) key {
 	var k key
 	for _, lanes := range groups {
 		l := f.banded(lanes)
-		if name := outageName; len(f.outages(l)) > 0 {
+		for _, s := range f.shades(l) {
+			name := s.Name
 			if len(lanes) > 1 {
 				name += " in " + l.Name
 			}
-			k.add(keyEntry{name: name, ink: f.outageTint()})
-		}
-		if name := overloadName; len(f.overloads(l)) > 0 {
-			if len(lanes) > 1 {
-				name += " in " + l.Name
+			if s.Obstacle {
+				k.add(f.hatchKey(name))
+			} else {
+				k.add(keyEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { f.shade(pen, &s, b) }})
 			}
-			k.add(f.overloadKey(name))
-		}
-		if len(f.partitions(l)) > 0 {
-			k.add(f.partitionKey())
 		}
 	}
 	for _, name := range f.Signals {
@@ -39,7 +35,7 @@ func (f *figure) incidentKey(groups [][]*record.Lane) key {
 	return k
 }
 
-// banded returns the one lane of a panel whose outages and partitions it shows:
+// banded returns the one lane of a panel whose spans it shows:
 // those of several would hide each other.
 func (f *figure) banded(lanes []*record.Lane) *record.Lane {
 	if slices.Contains(lanes, f.focus()) {
@@ -48,35 +44,29 @@ func (f *figure) banded(lanes []*record.Lane) *record.Lane {
 	return lanes[0]
 }
 
-func (f *figure) outageTint() scene.Ink { return scene.Fill(f.ink.Tint(f.ink.Alarm, 0.15)) }
-
-// drawBands shades the overloads and outages and hatches the partitions, behind all else.
+// drawBands shades the spans of the panel's subject, behind all else.
 func (p *panel) drawBands() {
-	p.drawOverloads()
 	l := p.subject
-	pen := p.penFor(l).As(scene.Backdrop).Along(p.axis)
-	for _, d := range p.outages(l) {
-		pen.From(d.From).Named(outageName).Rect(p.outageTint(), band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom))
-	}
-	for _, cut := range p.partitions(l) {
-		p.hatch(pen.From(cut.From).Named(partitionName), band(p.axis, within(l, cut.From, cut.To), p.box.Top, p.box.Bottom), 0.3)
+	for _, s := range p.shades(l) {
+		p.shade(p.penFor(l).Along(p.axis).From(s.From).Named(s.Name), &s, band(p.axis, within(l, s.From, s.To), p.box.Top, p.box.Bottom))
 	}
 }
 
-// markIncidents crosses each line where its lane broke an invariant, and names
-// the crosses and the outages where there is room.
+// markIncidents marks each line where its lane had a mishap, and names
+// the marks and the outages where there is room.
 func (p *panel) markIncidents(st scene.Style) {
 	st.Bold, st.Color = true, p.ink.Alarm
-	radius := min(13, p.box.Height()/10)
+	radius := min(16, p.box.Height()/9)
 	defer p.drawRules(st)() // their names take what room is left
 	var crosses []cross
 	for _, s := range p.strands {
 		crosses = append(crosses, p.crosses(s, radius)...)
 	}
 	for _, c := range crosses {
-		p.breachMark(c.pen, c.Point, radius)
+		p.markMishap(c.pen, c.verdict, c.Point, radius)
 	}
 	for _, c := range crosses {
+		st := p.bold(st.Size, p.ink.Mark(c.verdict))
 		spots, small := around(c.Point, radius+16, st.Size/2+radius+10), p.bold(min(st.Size, leastSize+2), st.Color)
 		pen := c.pen.From(c.last).Named("breach")
 		_ = pen.Place(st, c.text+" at "+p.run.When(c.first), p.box, spots) || pen.Place(st, c.text, p.box, spots) || pen.Place(small, c.text, p.box, spots)
@@ -84,26 +74,29 @@ func (p *panel) markIncidents(st scene.Style) {
 	p.nameOutages(st)
 }
 
-// cross marks the violations from one time to another, which are too close for a cross each.
+// cross stands for the mishaps from one time to another, which are too close for a mark each.
 type cross struct {
 	scene.Point
 	pen         scene.Pen
 	first, last record.Time
 	text        string
+	verdict     record.Verdict
 }
 
 func (p *panel) crosses(s *strand, radius float64) []cross {
 	var crosses []cross
-	for _, v := range p.breachesOn(s.Lane) {
-		at, text := scene.Pt(p.axis.X(v.At), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(v.At))+s.nudge.Y), cmp.Or(breachWords[v.Invariant], v.Invariant)
-		if s.IsReal() { // a name alone would read as if it held
-			text = "broke " + text
+	for _, m := range p.mishaps(s.Lane) {
+		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(m.at))+s.nudge.Y)
+		switch last := len(crosses) - 1; {
+		case m.signal != "" && m.signal != p.signal.Name, at.Y < p.box.Top, at.Y > p.box.Bottom:
+		case last >= 0 && at.X-crosses[last].X < radius:
+			crosses[last].last, crosses[last].text = m.at, m.name+", after "+crosses[last].text // the time that follows is the first's
+			if m.verdict() == record.Failed {
+				crosses[last].verdict = record.Failed
+			}
+		default:
+			crosses = append(crosses, cross{at, s.pen.From(m.at), m.at, m.at, m.name, m.verdict()})
 		}
-		if last := len(crosses) - 1; last >= 0 && at.X-crosses[last].X < radius {
-			crosses[last].last, crosses[last].text = v.At, text+" after "+crosses[last].text // the time that follows is the first's
-			continue
-		}
-		crosses = append(crosses, cross{at, s.pen.From(v.At), v.At, v.At, text})
 	}
 	for i := 0; i < len(crosses) && len(p.strands) > 1; i++ {
 		crosses[i].text = s.Name + ": " + crosses[i].text
@@ -127,11 +120,11 @@ func around(at scene.Point, aside, over float64) []scene.Spot {
 func (p *panel) nameOutages(st scene.Style) {
 	const most = 4
 	l := p.subject
-	outages := p.outages(l)
-	slices.SortStableFunc(outages, func(a, b record.Downtime) int { return cmp.Compare(min(b.To, l.End)-b.From, min(a.To, l.End)-a.From) })
+	outages := slices.DeleteFunc(slices.Clone(p.shades(l)), func(s record.Span) bool { return s.Health != record.Critical })
+	slices.SortStableFunc(outages, func(a, b record.Span) int { return cmp.Compare(min(b.To, l.End)-b.From, min(a.To, l.End)-a.From) })
 	st.Bold = false
 	for _, d := range outages[:min(len(outages), most)] {
-		b, text := band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom), outageWords(l, d)
+		b, text := band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom), lengthWords(l, &d)
 		var inside, beside []scene.Spot
 		for _, share := range []float64{0.55, 0.75, 0.35} {
 			y := b.Top + share*b.Height()

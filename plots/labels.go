@@ -19,7 +19,7 @@ func (p *panel) labelsWidth(rows int) (width float64) {
 		size = bodySize
 	}
 	for _, s := range p.strands {
-		width = max(width, p.bold(size, p.ink.Ink).Measure(s.Name))
+		width = max(width, p.bold(size, p.ink.Ink).Measure(s.Name)+markRoom(size))
 		for _, line := range p.outcome(s.Lane) {
 			width = max(width, p.plain(size*0.78, p.ink.Ink).Measure(line))
 		}
@@ -28,7 +28,9 @@ func (p *panel) labelsWidth(rows int) (width float64) {
 }
 
 // hasMuchToSay reports whether a lane's outcome is several numbers, none of which is the answer alone.
-func (p *panel) hasMuchToSay() bool { return p.run.IsLinear() || p.run.IsLoaded() }
+func (p *panel) hasMuchToSay() bool {
+	return slices.ContainsFunc(p.strands, func(s *strand) bool { return len(p.outcome(s.Lane)) > 2 })
+}
 
 // labelEnds names each line where it ends, moving the names apart as little as
 // it can, and shrinking them if it must.
@@ -48,7 +50,7 @@ func (p *panel) labelEnds() {
 		size, twoLines = min(bodySize, share/1.1), false
 	}
 	for _, s := range strands {
-		size = min(size, max(size*(p.labelRight-left)/p.bold(size, p.ink.Ink).Measure(s.Name), min(size, smallSize-2)))
+		size = min(size, max(size*(p.labelRight-left)/(p.bold(size, p.ink.Ink).Measure(s.Name)+markRoom(size)+1), min(size, smallSize-2)))
 	}
 	height, most := 1.1*size, 0
 	if twoLines {
@@ -68,12 +70,11 @@ func (p *panel) labelEnds() {
 	for i, top := range spread(wanted, height, p.box.Top, p.box.Bottom) {
 		s, y := strands[i], top+0.55*size
 		look := p.look(s.Lane)
-		name := p.bold(size, look.Color)
 		if !p.hasLeft(s) {
 			s.pen.From(p.To).Line(scene.Stroke(look.Color, 2), scene.Pt(p.box.Right+5, end(s).Y), scene.Pt(left-36, y))
 		}
 		s.pen.Marker(look, scene.Pt(left-22, y), 0.33*size)
-		s.pen.Named("lane").Text(name, scene.Pt(left, y), scene.Left, name.FitName(s.Name, p.labelRight-left))
+		p.laneName(s.Lane, size, scene.Pt(left, y), p.labelRight-left)
 		outcome := p.outcome(s.Lane)
 		for row, text := range outcome[:min(len(outcome), most)] {
 			st, lines := p.plain(0.78*size, p.ink.Ink).Shrink(text, p.labelRight-left, 1, 16)

@@ -66,9 +66,9 @@ func TestNoLabelCoversDataOrAnotherLabel(t *testing.T) {
 				if !slices.Contains(kindsOf(r), o.Kind) {
 					continue
 				}
-				if variant == "signals" && r.IsLinear() {
+				if variant == "signals" && r.Lanes[0].Loop.Transfer != nil {
 					o.Signals = []string{"control", "seenOutput"}
-				} else if variant == "signals" && r.IsLoaded() {
+				} else if variant == "signals" && r.SignalIndex("utilization") >= 0 {
 					o.Signals = []string{"ready", "utilization", "latency"}
 				}
 				for _, v := range views(t, r, o) {
@@ -98,7 +98,7 @@ func TestBuildsHoldStill(t *testing.T) {
 		build  Build
 		frames int
 	}{
-		{Response, ByTime, 5}, {Timeline, ByTime, 5}, {Sequence, ByTime, 6},
+		{Response, ByTime, 5}, {Timeline, ByTime, 5}, {Sequence, ByTime, 9},
 		{Response, ByLanes, 3}, {Compare, ByLanes, 3},
 	} {
 		frames := views(t, r, with(func(o *Options) { o.Kind, o.Build = c.kind, c.build }))

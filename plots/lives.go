@@ -4,100 +4,55 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// life is one Pod, or any object of a trial, from its creation until it is gone.
+// life is an entity of a kind that is counted, from when it appears until it is gone.
 type life struct {
-	kind, name string
-	uid        int64
-	from, to   record.Time
-	// writes are the instants at which it was changed.
-	writes []stretch
-	// phases are its states in turn, each until the next.
-	phases []phase
-	// leaves is when it stops counting. Until then, surge are the times at which a
-	// rollout keeps it beyond the setpoint, and surplus those at which it is one too many.
-	leaves         record.Time
-	surge, surplus []stretch
+	name   string
+	spells []record.EntitySpell
+	// leaves is when it stops counting. Until then, beyond are the times at which it is more than the setpoint asks for.
+	leaves record.Time
+	beyond []stretch
 }
 
-type phase struct {
-	from  record.Time
-	state string
-}
+func (p *life) from() record.Time { return p.spells[0].From }
+func (p *life) to() record.Time   { return p.spells[len(p.spells)-1].To }
 
-// lives returns a lane's Pods that exist in the times shown, oldest first.
-func (f *figure) lives(l *record.Lane) []*life {
-	lives := livesOf(l, (*record.Version).IsPod)
-	markSurplus(lives, f.run.Series(l, f.run.Setpoint(signal.Replicas)), f.surge(l), l.End)
-	return f.shownLives(lives)
-}
-
-// surge returns how many Pods above the setpoint a lane's rollouts account for
-// at a time: none between rollouts, nor ever if one left its bounds.
-func (f *figure) surge(l *record.Lane) func(record.Time) int {
-	most, _ := f.run.Value(l, "surge")
-	updated, replicas, broken := f.run.Series(l, "updated"), f.run.Series(l, signal.Replicas), l.Broken()
-	inBounds := updated != nil && !slices.Contains(broken, record.WithinBounds) && !slices.Contains(broken, record.NoDoubleCreate)
-	return func(t record.Time) int {
-		if inBounds && updated.At(t) < replicas.At(t) {
-			return int(most)
-		}
-		return 0
-	}
-}
-
-func (f *figure) shownLives(lives []*life) []*life {
-	return slices.DeleteFunc(lives, func(p *life) bool { return p.to < f.From || p.from > f.To })
-}
-
-// livesOf returns those of some of a lane's objects, oldest first.
-func livesOf(l *record.Lane, wanted func(*record.Version) bool) []*life {
-	var lives []*life
-	byUID := map[int64]*life{}
-	for i := range l.Versions {
-		v := &l.Versions[i]
-		if !wanted(v) {
-			continue
-		}
-		p := byUID[v.UID]
-		if p == nil {
-			p = &life{kind: v.Kind, name: v.Name, uid: v.UID, from: v.At, to: l.End, leaves: l.End}
-			byUID[v.UID], lives = p, append(lives, p)
-		} else if !v.Gone {
-			p.writes = append(p.writes, stretch{From: v.At, To: v.At})
-		}
-		if v.Terminating || v.Gone {
-			p.leaves = min(p.leaves, v.At)
-		}
-		if v.Gone {
-			p.to = v.At
-		} else if len(p.phases) == 0 || p.phases[len(p.phases)-1].state != v.State {
-			p.phases = append(p.phases, phase{v.At, v.State})
+// livesOf returns those of a kind, oldest first. An entity has one for each time that it appears.
+func livesOf(l *record.Lane, kind *record.EntityKind) (lives []*life) {
+	for _, e := range l.EntitiesOf(kind.Name) {
+		var p *life
+		for _, s := range e.Spells(l.EntitiesEnd()) {
+			if s.Phase == record.Absent {
+				p = nil
+				continue
+			}
+			if p == nil || p.spells[0].UID != s.UID {
+				p = &life{name: entityName(l, e)}
+				lives = append(lives, p)
+			}
+			p.spells = append(p.spells, s)
+			if s.Phase != record.Stopping {
+				p.leaves = s.To
+			}
 		}
 	}
+	slices.SortStableFunc(lives, func(a, b *life) int { return cmp.Compare(a.from(), b.from()) })
 	return lives
 }
 
-// missing is the name and the state of a Pod that should exist and does not.
+// missing is the name of a row for what the setpoint asks for, and does not exist.
 const missing = "missing"
 
-// absences returns a row for each Pod that a lane lacked for longer than a
-// moment, up to a few.
-func (f *figure) absences(l *record.Lane, moment record.Time) [][]*life {
+// absences returns a row for each of a kind that a lane lacked for longer than a moment, up to a few.
+func (c *board) absences(counted record.Signal) (rows [][]stretch) {
 	const most = 4
-	have, want := f.run.Series(l, signal.Replicas), f.run.Series(l, f.run.Setpoint(signal.Replicas))
-	var rows [][]*life
-	for short := 1.0; short <= most; short++ {
-		var row []*life
-		for _, s := range record.Stretches(l.End, func(t record.Time) bool { return want.At(t)-have.At(t) >= short }, have, want) {
-			if min(s.To, f.To)-max(s.From, f.From) > moment {
-				row = append(row, &life{name: missing, from: s.From, to: s.To, phases: []phase{{s.From, missing}}})
-			}
-		}
-		if row == nil {
+	have, want := c.run.Series(c.lane, counted.Name), c.run.Series(c.lane, counted.Setpoint)
+	for short := 1.0; short <= most && want != nil; short++ {
+		row := record.Stretches(c.lane.End, func(t record.Time) bool { return want.At(t)-have.At(t) >= short }, have, want)
+		row = slices.DeleteFunc(row, func(s stretch) bool { return min(s.To, c.To)-max(s.From, c.From) <= c.axis.Span(12) })
+		if len(row) == 0 {
 			break
 		}
 		rows = append(rows, row)
@@ -105,11 +60,11 @@ func (f *figure) absences(l *record.Lane, moment record.Time) [][]*life {
 	return rows
 }
 
-// markSurplus notes when each Pod was beyond the setpoint, counting the oldest first.
-func markSurplus(lives []*life, setpoint record.Series, surge func(record.Time) int, end record.Time) {
+// markBeyond notes when each life was beyond the setpoint, counting the oldest first.
+func markBeyond(lives []*life, setpoint record.Series, end record.Time) {
 	times := []record.Time{end}
 	for _, p := range lives {
-		times = append(times, p.from, p.leaves)
+		times = append(times, p.from(), p.leaves)
 	}
 	for _, p := range setpoint {
 		times = append(times, p.At)
@@ -118,20 +73,15 @@ func markSurplus(lives []*life, setpoint record.Series, surge func(record.Time) 
 	times = slices.Compact(times)
 	var counting []*life
 	for i, t := range times[:len(times)-1] {
-		for ; len(lives) > 0 && lives[0].from <= t; lives = lives[1:] {
+		for ; len(lives) > 0 && lives[0].from() <= t; lives = lives[1:] {
 			counting = append(counting, lives[0])
 		}
 		counting = slices.DeleteFunc(counting, func(p *life) bool { return p.leaves <= t })
-		if setpoint.At(t) == 0 && times[i+1]-t < record.Late { // a deleted cluster's Pods, on their way out
+		if setpoint.At(t) == 0 && times[i+1]-t < record.Late { // what a deleted owner had, on its way out
 			continue
 		}
-		now, allowed := stretch{From: t, To: times[i+1]}, surge(t)
-		for beyond, p := range counting[min(max(int(setpoint.At(t)), 0), len(counting)):] {
-			if beyond < allowed {
-				p.surge = prolong(p.surge, now)
-			} else {
-				p.surplus = prolong(p.surplus, now)
-			}
+		for _, p := range counting[min(max(int(setpoint.At(t)), 0), len(counting)):] {
+			p.beyond = prolong(p.beyond, stretch{From: t, To: times[i+1]})
 		}
 	}
 }
@@ -154,15 +104,16 @@ func rows(lives []*life, most int) [][]*life {
 		return slices.Collect(slices.Chunk(lives, 1))
 	}
 	var rows [][]*life
-	for _, p := range slices.SortedStableFunc(slices.Values(lives), func(a, b *life) int { return cmp.Compare(a.from, b.from) }) {
-		i := slices.IndexFunc(rows, func(row []*life) bool { return row[len(row)-1].leaves <= p.from })
+	for _, p := range lives {
+		i := slices.IndexFunc(rows, func(row []*life) bool { return row[len(row)-1].leaves <= p.from() })
 		if i < 0 {
-			i, rows = len(rows), append(rows, nil)
-		} else {
-			before := rows[i][len(rows[i])-1]
-			before.to = min(before.to, p.from)
-			before.phases = slices.DeleteFunc(before.phases, func(ph phase) bool { return ph.from > before.to })
+			rows = append(rows, []*life{p})
+			continue
 		}
+		before := rows[i][len(rows[i])-1]
+		before.spells = slices.DeleteFunc(before.spells, func(s record.EntitySpell) bool { return s.From > p.from() })
+		last := &before.spells[len(before.spells)-1]
+		last.To = min(last.To, p.from())
 		rows[i] = append(rows[i], p)
 	}
 	return rows

@@ -3,8 +3,6 @@ package plots
 import (
 	"strings"
 	"testing"
-
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // In the surge, 600/s meets 400/s of capacity at 1m. The autoscaler hears of it at
@@ -12,7 +10,7 @@ import (
 
 func TestAnOverloadIsShadedAndTheSetpointIsWhatIsNeeded(t *testing.T) {
 	v := views(t, recording(t, "surge", "late"), Defaults())[0]
-	r, shade := newReader(v), named(v, overloadName)[0].Path
+	r, shade := newReader(v), named(v, "overloaded")[0].Path
 	near(t, "its start", r.seconds(shade[0].X), 60, 0.01)
 	near(t, "its end", r.seconds(shade[1].X), 125, 0.2)
 	equal(t, "setpoint", r.steps(named(v, "setpoint")[0]), "0.0:4 60.0:12")
@@ -40,11 +38,11 @@ func TestACountThatChasesTheTrafficHasNoSettlingTime(t *testing.T) {
 
 func TestAnAutoscalersSequenceGoesFromMeasurementToPods(t *testing.T) {
 	v := views(t, recording(t, "surge", "late"), ofKind(Sequence))[0]
-	equal(t, "parties", words(named(v, "party")), "kubelet|replicaset|API server|metrics|autoscaler")
-	want := "traffic steps to 600/s|the Pods are overloaded|measures CPU 50%, 30s old; the truth is 100%|" +
-		"finds 50% in 4 Pods, which is within its tolerance: stays at 4|… and 2 more decisions to stay|" +
-		"measures CPU 100%, 30s old|finds 100% in 4 Pods, and wants 8|sets replicas 4 → 8|replicaset creates 4 Pods|"
-	if got := words(named(v, "step")); !strings.HasPrefix(got, want) || !strings.Contains(got, "kubelet reports 4 Pods ready") {
+	equal(t, "parties", words(named(v, "party")), "replicaset|scheduler|user|API server|sensor|controller")
+	want := "traffic steps to 600/s|the overload begins|measures CPU 50%, 30s old; the truth is 100%|" +
+		"finds 50% in 4 Pods, which is within its tolerance: stays at 4"
+	const rescale = "measures CPU 100%, 30s old|finds 100% in 4 Pods, and wants 8|writes db: replicas 4 → 8|replicaset creates 4 Pods|"
+	if got := words(named(v, "step")); !strings.HasPrefix(got, want) || !strings.Contains(got, rescale) || !strings.Contains(got, "the overload ends, after 1m5s") {
 		t.Errorf("the steps are\n%s\nwant them to begin\n%s", got, want)
 	}
 }
@@ -54,7 +52,7 @@ func TestAnAutoscalersTimelineShowsWhatHeldItBack(t *testing.T) {
 	r := newReader(v)
 	near(t, "the end of its tolerance", r.seconds(named(v, "within tolerance")[0].Path[1].X), 105, 0.1)
 	near(t, "its first rescale", r.seconds(named(v, "scales up")[0].Path[0].X), 105, 0.1)
-	near(t, "the end of the overload", r.seconds(named(v, overloadName)[0].Path[1].X), 125, 0.2)
+	near(t, "the end of the overload", r.seconds(named(v, "overloaded")[0].Path[1].X), 125, 0.2)
 }
 
 func TestAnAutoscalersLoopIsACascade(t *testing.T) {
@@ -64,7 +62,20 @@ func TestAnAutoscalersLoopIsACascade(t *testing.T) {
 	if text := words(v.Visible()); !strings.Contains(text, "setpoint|CPU 50%") || named(v, "inner return") == nil {
 		t.Errorf("the diagram says %s", text)
 	}
-	if text := words(views(t, recording(t, "surge"), ofKind(Loop))[0].Visible()); !strings.Contains(text, "setpoint|desired 4") || strings.Contains(text, record.Needed) {
+	if text := words(views(t, recording(t, "surge"), ofKind(Loop))[0].Visible()); !strings.Contains(text, "setpoint|desired 4") || strings.Contains(text, "needed") {
 		t.Errorf("the fixed lane, which is overloaded for longest, follows only its spec, but the diagram says %s", text)
+	}
+}
+
+// Its first new Pod is deleted before it is ready, so the count of those that serve first rises much later.
+func TestAnInnerLoopIsTimedByOnePod(t *testing.T) {
+	v := views(t, recording(t, "hpa-flapping", "neither"), ofKind(Loop))[0]
+	equal(t, "inner loop", words(named(v, "inner")), "the inner loop: its first new Pod served after 20.1s") // podStart, and the scheduler's 100ms
+}
+
+func TestALoopShowsItsOwnControllersSetpoint(t *testing.T) {
+	text := words(views(t, recording(t, "controllers-fight", "fight"), ofKind(Loop))[0].Visible())
+	if !strings.Contains(text, "setpoint|Git: replicas 4|") || strings.Contains(text, "→ 8") {
+		t.Errorf("Git has 4 replicas throughout, and the diagram says %s", text)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -29,18 +28,18 @@ const (
 func (f *figure) loop() {
 	d := diagram{f, f.lanes[0], scene.Stroke(f.ink.Ink, 4)}
 	loop := d.lane.Loop
-	if loop.CPUTarget > 0 {
-		d.cascade()
+	if loop.Inner != nil {
+		d.cascade(loop.Inner)
 		return
 	}
-	closed := loop.Sensor != ""
+	closed, isFunction := loop.Sensor != "", loop.Transfer != nil
 	switch {
 	case !closed:
-		f.caption(d.lane, "is an open loop: nothing measures the output, so nothing can correct it", 0)
+		d.describe("is an open loop: nothing measures the output, so nothing can correct it")
 	case loop.Trusting:
-		f.caption(d.lane, "hears of changes, but never compares the output with the setpoint", 0)
+		d.describe("hears of changes, but never compares the output with the setpoint")
 	default:
-		f.caption(d.lane, "is a closed loop: it measures the output, and acts on the error", 0)
+		d.describe("is a closed loop: it measures the output, and acts on the error")
 	}
 
 	const width, height = diagramWidth, diagramHeight
@@ -53,7 +52,7 @@ func (f *figure) loop() {
 		return scene.Box{Left: left + from, Top: y - 125, Right: left + to, Bottom: y + 125}
 	}
 	sum, controller, actuator, plant := scene.Pt(left+205, y), block(370, 770), block(830, 1160), block(1220, 1560)
-	if f.run.IsLinear() {
+	if isFunction {
 		controller, actuator, plant = block(370, 700), block(750, 990), block(1230, 1580)
 	}
 
@@ -66,24 +65,19 @@ func (f *figure) loop() {
 	if len(loop.Alongside) > 0 {
 		detail += "; with " + strings.Join(loop.Alongside, ", ")
 	}
-	if f.run.IsLinear() {
+	if isFunction {
 		d.transfer(plant)
 	} else {
 		d.block(plant, "plant", f.ink.Ink, loop.Plant, detail)
 	}
 	d.arrow(scene.Pt(controller.Right, y), scene.Pt(actuator.Left, y))
 	d.arrow(scene.Pt(plant.Right, y), scene.Pt(left+width, y))
-	output, setpoint := d.follows()
-	ours := output
-	if ours == record.Output { // the two words are the same
-		ours = ""
-	}
-	d.name(scene.Pt(left+width-112, y-82), "output", ours)
-	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint(setpoint))
+	d.name(scene.Pt(left+width-112, y-82), "output", cmp.Or(loop.Holds, loop.Output))
+	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint())
 
 	d.disturb(record.AtController, d.above(controller, 0), "fault")
 	d.disturb(record.AtActuator, d.above(actuator, 0), "fault")
-	if f.run.IsLinear() {
+	if isFunction {
 		d.input(actuator, plant)
 	} else {
 		d.arrow(scene.Pt(actuator.Right, y), scene.Pt(plant.Left, y))
@@ -97,8 +91,11 @@ func (f *figure) loop() {
 	if loop.Trusting {
 		join = d.merge
 	}
-	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185), d.beliefIn(output))
+	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185), d.run.Signal(loop.Output).Belief)
 }
+
+// describe captions the diagram, which is of the lane's design and not of how it went.
+func (d diagram) describe(text string) { d.caption(d.lane, text, 0) }
 
 // deployment leads the words on a controller that has several processes, or an election.
 func deployment(loop *record.Loop) string {
@@ -114,37 +111,26 @@ func deployment(loop *record.Loop) string {
 	}
 }
 
-// follows returns the signal that the lane's controller holds, and the one that it
-// holds it to. These are not always those that the charts follow: a controller
-// that is no autoscaler knows nothing of what the traffic needs.
-func (d diagram) follows() (output, setpoint string) {
-	switch {
-	case d.run.IsLinear():
-		return record.Output, record.Target
-	case d.run.IsLoaded():
-		return signal.Replicas, "desired"
-	default:
-		return d.run.Output, d.run.Setpoint(d.run.Output)
-	}
-}
-
 // above returns the room over a block, at least as far right as some x.
 func (d diagram) above(b scene.Box, right float64) scene.Box {
 	return scene.Box{Left: b.Left, Top: d.room.Top, Right: max(b.Right, right), Bottom: b.Top}
 }
 
-// setpoint sums up what the loop aims at: "desired 3", or "desired 1 → 3". An
-// output that follows no one number is still held to the spec.
-func (d diagram) setpoint(name string) string {
-	s := d.run.Series(d.lane, name)
-	if len(s) == 0 {
-		return "the spec"
+// setpoint sums up what the lane's own controller aims at, which need not be what charts follow: "desired 3", or "desired 1 → 3".
+func (d diagram) setpoint() string {
+	loop, output := &d.lane.Loop, d.run.Signal(d.lane.Loop.Output)
+	if aim, has := d.lane.Aim(output.Name); has {
+		return output.Title() + " " + record.Value(aim).Format(output.Unit)
+	}
+	s := d.run.Series(d.lane, loop.Setpoint)
+	if loop.Aims != "" || len(s) == 0 {
+		return cmp.Or(loop.Aims, "the spec")
 	}
 	from, to := s[0].Value, s.At(d.lane.End)
 	if from == to {
-		return name + " " + record.Number(to)
+		return loop.Setpoint + " " + record.Number(to)
 	}
-	return name + " " + record.Number(from) + " → " + record.Number(to)
+	return loop.Setpoint + " " + record.Number(from) + " → " + record.Number(to)
 }
 
 func (d diagram) arrow(path ...scene.Point) { d.Pen().Named("forward").Arrow(d.wire, path...) }
@@ -152,6 +138,9 @@ func (d diagram) arrow(path ...scene.Point) { d.Pen().Named("forward").Arrow(d.w
 // name labels a wire with control theory's word, and ours beneath.
 func (d diagram) name(top scene.Point, word, ours string) {
 	top.Y = d.Pen().Named("wire").Lines(d.bold(bodySize, d.ink.Ink), top, scene.Centre, []string{word})
+	if ours == word {
+		return
+	}
 	st, lines := d.plain(smallSize, d.ink.Muted).Shrink(ours, 196, 1, 16)
 	d.Pen().Lines(st, top, scene.Centre, lines)
 }
@@ -204,7 +193,7 @@ func (d diagram) compare(at scene.Point, from, to float64) scene.Point {
 }
 
 // merge draws the junction of a loop that compares nothing, where changes of the
-// setpoint and of the Pods only join one stream of events, and returns its foot.
+// setpoint and of the plant only join one stream of events, and returns its foot.
 func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
 	const radius = 11
 	d.Pen().Named("junction").Shape(scene.Fill(d.ink.Ink), scene.Circle(at, radius)...)
@@ -213,11 +202,7 @@ func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
 	d.name(scene.Pt((at.X+to)/2-4, at.Y-82), "a change", "as its error")
 	st := d.plain(smallSize, d.ink.Muted)
 	d.Pen().Lines(st, scene.Pt(from+78, at.Y+16), scene.Centre, []string{"its changes,", "as events"})
-	news := "changes of Pods, as events"
-	if d.lane.Database != nil {
-		news = "failures and crossings, as events"
-	}
-	d.Pen().Lines(st, scene.Pt(at.X+16, at.Y+140), scene.Left, []string{news})
+	d.Pen().Lines(st, scene.Pt(at.X+16, at.Y+140), scene.Left, []string{cmp.Or(d.lane.Loop.Hears, "changes of the plant") + ", as events"})
 	return scene.Pt(at.X, at.Y+radius)
 }
 

@@ -13,11 +13,11 @@ import (
 // from the truth to be seen, and returns its curve.
 func (p *panel) drawMeasured(s *strand) curve {
 	const probes = 200
-	name := signal.Measurement(p.run, s.Lane, p.signal.Name)
-	if name == "" || len(s.path) == 0 {
+	seen := p.belief(s.Lane, p.signal.Name)
+	if seen == nil || len(s.path) == 0 {
 		return curve{}
 	}
-	seen, truth, reach, apart := p.run.Series(s.Lane, name), p.run.Series(s.Lane, p.signal.Name), p.axis.Span(1.5*p.lineWidth), 0
+	truth, reach, apart := p.run.Series(s.Lane, p.signal.Name), p.axis.Span(1.5*p.lineWidth), 0
 	for i := range record.Time(probes) {
 		t := p.From + (min(p.To, s.End)-p.From)/probes*i
 		least, greatest := truth.Range(max(t-reach, 0), min(t+reach, s.End))

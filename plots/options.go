@@ -90,7 +90,7 @@ type Options struct {
 	// Title, if set, replaces the scenario's; an empty one leaves it out.
 	Title *string
 	// Signals are those that a response figure shows; by default the output,
-	// and a linear plant's control if that teaches something.
+	// and its control if that teaches something.
 	Signals []string
 	// From and To are the part of the run to show. To may be past its end.
 	From, To record.Time
@@ -147,21 +147,16 @@ func (o *Options) page() scene.Page {
 	return scene.Page{Width: o.Width, Height: o.Height, Transparent: o.Transparent}
 }
 
-// linearLacks is what a kind shows that a linear plant does not have.
-var linearLacks = map[Kind]string{Sequence: "messages", Timeline: "Pods"}
-
 // resolve returns the options as they apply to one run.
 func (o Options) resolve(r *record.Recording) (Options, error) {
-	if r.Trial != nil {
-		if err := o.resolveTrial(r); err != nil {
-			return o, err
-		}
+	if err := checkKind(r, o.Kind); err != nil {
+		return o, err
+	}
+	if o.To == record.Never && o.From < r.Horizon() {
+		o.To = r.Horizon()
 	}
 	if o.To = min(o.To, r.Duration); o.From >= o.To {
 		return o, fmt.Errorf("the time range is empty: %s runs from %s to %s, so make --from earlier than that", r.Name, r.Tick(0), r.Tick(r.Duration))
-	}
-	if lacks := linearLacks[o.Kind]; lacks != "" && r.IsLinear() {
-		return o, fmt.Errorf("the plant of %s is a transfer function, and has no %s to draw as a %s: use --kind loop, or --signal output,control for what the controller did", r.Name, lacks, o.Kind)
 	}
 	if len(o.Signals) == 0 {
 		o.Signals = defaultSignals(r)
@@ -188,20 +183,48 @@ func (o *Options) CheckLanes(scenario string, lanes int) error {
 	return nil
 }
 
-// defaultSignals returns the output and, where it is what tells the lanes apart,
-// a linear plant's control: when that meets a limit, or is held for long enough to see.
+// checkKind refuses a kind of figure whose facts a run lacks.
+func checkKind(r *record.Recording, kind Kind) error {
+	const others = "use --kind response, sequence or timeline"
+	loop, output := &r.Lanes[0].Loop, r.Signal(r.Output)
+	switch {
+	case kind == Loop && loop.Decides == "":
+		return fmt.Errorf("the recording of %s does not say how the reconciler is designed, so it has no loop figure: %s", r.Name, others)
+	case kind == Compare && loop.Decides == "" && len(r.Lanes) == 1:
+		return fmt.Errorf("the recording of %s has one reconciler, and nothing to compare it with, so it has no compare figure: %s", r.Name, others)
+	case (kind == Sequence || kind == Timeline) && loop.Transfer != nil:
+		return fmt.Errorf("the plant of %s is a transfer function, and has no messages or objects to draw as a %s: use --kind loop, or --signal %s,%s for what the controller did",
+			r.Name, kind, loop.Output, cmp.Or(r.Signal(loop.Output).Control, output.Control))
+	}
+	return nil
+}
+
+// defaultSignals returns the output and, where that is what tells the lanes apart, its control: when
+// it meets a limit, or is held for long enough to see. A controller of unknown design gets the first
+// delay that was ever long enough to matter.
 func defaultSignals(r *record.Recording) []string {
 	const mostLanes, visibly = 4, 50
-	if r.Trial != nil {
-		return trialSignals(r)
-	}
+	control := r.Signal(r.Signal(r.Output).Control)
 	teaches := func(l *record.Lane) bool {
-		saturations := signal.Saturations(r, l)
-		// An on-off control is always at a limit, and would only be a fence in front of the others.
-		return len(saturations) > 0 && l.Type != "on-off" || l.Loop.Period > r.Duration/visibly
+		held := signal.AtLimits(r, l, control.Name)
+		// A control that only switches between two values would be a fence in front of the others.
+		values := map[float64]bool{}
+		for _, p := range r.Series(l, control.Name) {
+			values[p.Value] = true
+		}
+		return len(held) > 0 && len(values) > 2 || l.Loop.Period > r.Duration/visibly
 	}
-	if r.Output == record.Output && len(r.Lanes) <= mostLanes && slices.ContainsFunc(allLanes(r), teaches) {
-		return []string{record.Output, record.Control}
+	if control.Smooth && len(r.Lanes) <= mostLanes && slices.ContainsFunc(allLanes(r), teaches) {
+		return []string{r.Output, control.Name}
+	}
+	if l := &r.Lanes[0]; l.Loop.Decides == "" {
+		for _, s := range r.Signals {
+			if series := r.Series(l, s.Name); s.Unit.IsTime() && s.Name != r.Output && series != nil {
+				if _, greatest := series.Range(0, l.End); greatest >= record.Late.Seconds() {
+					return []string{r.Output, s.Name}
+				}
+			}
+		}
 	}
 	return []string{r.Output}
 }

@@ -1,148 +1,288 @@
 package plots
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// outcome is the few words under a lane's name: what its signal did and then,
-// a line each, whatever else a reader would ask.
+// The most lines under a lane's name that are about harm, and about other metrics.
+const mostHarms, mostMetrics = 2, 2
+
+// outcome is the few words under a lane's name: what its signal did, what harm the lane came to,
+// and the metrics that set it apart from the others.
 func (p *panel) outcome(l *record.Lane) []string {
 	switch {
-	case !p.showsOutcome(l) || p.To < l.End && p.run.Trial.Full:
+	case !p.showsOutcome(l) || p.To < l.End && p.run.IsCutShort():
 		return nil
 	case l.Stopped != "":
 		return []string{"stopped at " + p.run.When(l.End)}
-	case p.run.IsLinear():
-		return p.regulation(l)
+	case signal.Diverges(p.run, l, p.signal.Name):
+		return []string{"unstable"}
 	}
-	lines := []string{p.course(l)}
-	switch {
-	case p.signal.Setpoint == record.Needed:
-		lines = p.scaling(l)
-	case p.signal.Name == record.Unconverged:
-		if slowest, _ := p.run.Value(l, "convergeTime.max"); slowest > 0 && !slowest.IsNever() {
-			lines = []string{"slowest " + record.FromSeconds(float64(slowest)).String()}
-		}
-	case p.signal.Name == record.OutOfSync:
-		lines = p.drift(l)
-	case p.signal.Name == "lockedOut":
-		if locked, _ := p.run.Value(l, "timeLockedOut"); locked > 0 {
-			lines = []string{"locked out " + record.FromSeconds(float64(locked)).String()}
-		}
-	case p.signal.Name == record.Overloaded:
-		lines = []string{p.overloadWords(l)}
-	case p.signal.Name == p.Signals[0] && p.anyOverloaded():
-		lines = append(lines, p.overloadWords(l))
-	}
-	if leaks, _ := p.run.Value(l, "leaks"); leaks > 0 {
-		lines = append(lines, record.Number(float64(leaks))+" leaked")
-	}
-	if sent, _ := p.run.Value(l, "notifications"); sent > 0 {
-		lines = append(lines, record.Plural(int(sent), "message")+" sent")
-	}
-	if p.run.MetricIndex("downtime") < 0 && p.signal.Setpoint != record.Needed && slices.Contains(l.Broken(), record.GoesQuiet) {
-		lines = append(lines, "never quiet")
-	}
-	if lost, _ := p.run.Value(l, "lostWrites"); lost > 0 {
-		lines = append(lines, record.Plural(int(lost), "write")+" lost")
+	lines := p.course(l)
+	if p.signal.Name == p.Signals[0] {
+		lines = append(lines, p.harms(l)...)
 	}
 	if i := slices.IndexFunc(p.run.Observed, func(o record.Observed) bool { return o.Signal == p.signal.Name }); i >= 0 && i < len(l.Gaps) {
 		lines = append(lines, "mean gap "+l.Gaps[i].Mean.Format(p.signal.Unit))
 	}
-	if downtime, _ := p.run.Value(l, "downtime"); downtime > 0 && p.signal.Name != signal.Writable {
-		lines = append(lines, "down "+summed(l, downtime))
+	if p.signal.Name == p.Signals[0] && p.givesCosts() {
+		lines = append(lines, p.telling(l)...)
+	}
+	if lines == nil {
+		return []string{p.extent(l)}
 	}
 	return lines
 }
 
-// drift weighs how long a lane was out of step with the cloud against the calls that it made.
-func (p *panel) drift(l *record.Lane) []string {
-	drift, _ := p.run.Value(l, "driftTime")
-	calls, _ := p.run.Value(l, "cloudCalls")
-	median, _ := p.run.Value(l, "convergeTime.p50")
-	var course string
+// settles reports whether the panel's signal is judged by how it settles. One that chases a moving setpoint is not.
+func (p *panel) settles() bool {
+	i := p.run.MetricIndex(p.signal.Name + ".settlingTime")
+	return i >= 0 && (!p.run.Signal(p.signal.Setpoint).Demand || len(p.run.Series(p.lanes[0], p.signal.Setpoint)) == 2)
+}
+
+// givesCosts reports whether a lane's settling time leaves the reader to ask what it cost.
+func (p *panel) givesCosts() bool { return !p.settles() || p.run.Signal(p.signal.Setpoint).Demand }
+
+// gaps returns a lane's findings that show in the panel's signal, in order of time.
+func (p *panel) gaps(l *record.Lane) (gaps []*record.Finding) {
+	for i := range l.Findings {
+		if x := &l.Findings[i]; x.Signal == p.signal.Name && x.Harm != record.Limit && x.To > l.MeasuredFrom {
+			gaps = append(gaps, x)
+		}
+	}
+	return gaps
+}
+
+// course says what the panel's signal did, unless the harm that it shows says that.
+func (p *panel) course(l *record.Lane) []string {
+	gaps, settling := p.gaps(l), p.metric(l, p.signal.Name, "settlingTime")
 	switch {
-	case p.run.Series(l, record.OutOfSync).At(l.End) > 0:
-		course = "ends out of sync"
-	case l.IsFleet() && median > 0:
-		course = "median " + record.FromSeconds(float64(median)).String()
-	case drift > 0:
-		course = "off for " + record.FromSeconds(float64(drift)).String()
-	default:
-		course = "stays in sync"
-	}
-	return []string{course, record.Plural(int(calls), "cloud call")}
-}
-
-// summed words a time to which each cluster of a fleet adds its own.
-func summed(l *record.Lane, seconds record.Value) string {
-	text := record.FromSeconds(float64(seconds)).String()
-	if l.IsFleet() {
-		text += " over all clusters"
-	}
-	return text
-}
-
-func (p *panel) course(l *record.Lane) string {
-	switch settling := p.metric(l, p.signal.Name, "settlingTime"); {
 	case p.signal.Setpoint == "":
-		return p.extent(l)
+		return p.withoutSetpoint(l, gaps)
+	case !p.settles():
+		return nil
+	case p.isAnalog() && len(gaps) > 0:
+		return p.responses(l, gaps)
+	case settling.IsNever() && len(gaps) > 0 && !slices.ContainsFunc(gaps, (*record.Finding).Open):
+		return []string{"ends within tolerance"}
 	case settling.IsNever():
-		return "never settles"
+		return []string{"never settles"}
 	case settling == 0:
-		return "stays on target"
+		return []string{"stays on target"}
 	case p.disturbedAgain(l):
-		return "ends on target"
+		return []string{"ends on target"}
 	default:
-		return "settles in " + record.FromSeconds(float64(settling)).String()
+		return []string{"settles in " + record.FromSeconds(float64(settling)).String()}
 	}
 }
 
-// extent sums up a signal that has no setpoint. The peak of one that only ever
-// falls from where it began would be the same in every lane, but that of the
-// primaries is the whole question.
+// withoutSetpoint sums up a signal that has no setpoint.
+func (p *panel) withoutSetpoint(l *record.Lane, gaps []*record.Finding) []string {
+	if len(gaps) == 0 || gaps[0].Harm == record.Hazard {
+		return []string{p.extent(l)}
+	}
+	switch x := gaps[0]; {
+	case x.Harm == record.Unavailable && p.signal.Name == p.Signals[0]:
+		return nil
+	case x.CountOpen > 0 && slices.ContainsFunc(gaps, (*record.Finding).Open):
+		return []string{"still off at the end"}
+	case x.Unit.IsTime() && l.IsFleet():
+		longest := slices.MaxFunc(gaps, func(a, b *record.Finding) int { return cmp.Compare(a.Size, b.Size) })
+		return []string{"slowest " + record.FromSeconds(longest.Size).String()}
+	case x.Unit.IsTime():
+		return []string{"off for " + record.FromSeconds(x.Total).String()}
+	default:
+		return []string{p.extent(l)}
+	}
+}
+
+// extent reads a signal's range off its metrics. The peak of one that only ever falls from where
+// it began would be the same in every lane, and of one that has come down again the end matters too.
 func (p *panel) extent(l *record.Lane) string {
 	series := p.run.Series(l, p.signal.Name)
 	least, greatest := series.Range(l.MeasuredFrom, l.End)
-	downtime, timed := p.run.Value(l, "downtime")
-	switch {
-	case p.signal.Name == signal.Writable && timed && downtime > 0:
-		return "down " + summed(l, downtime)
-	case p.signal.Name == signal.Writable && least == 1:
-		return "never down"
+	format := func(v float64) string { return record.Value(v).Format(p.signal.Unit) }
+	var held record.Time
+	for _, h := range signal.AtLimits(p.run, l, p.signal.Name) {
+		held += h.To - h.From
+	}
+	const mostExact = 50_000 // of more reconciles, a recording may keep only the extremes, each held too long
+	switch final := series.At(l.End); {
+	case held > 0 && l.Loop.Period > 0 && l.End/l.Loop.Period > mostExact:
+		return "reaches a limit"
+	case held > 0:
+		return "at a limit for " + held.String()
 	case least == greatest:
-		return "stays at " + record.Value(least).Format(p.signal.Unit)
-	case p.signal.Unit.IsShare():
-		var short record.Time
-		for _, s := range record.Stretches(l.End, func(t record.Time) bool { return series.At(t) < 1 }, series) {
-			short += max(s.To-max(s.From, l.MeasuredFrom), 0)
-		}
-		return "below 1 for " + short.String()
-	case greatest <= series.At(l.MeasuredFrom-1) && p.signal.Name != signal.Primaries:
-		return "falls to " + record.Value(least).Format(p.signal.Unit)
-	case p.signal.Name == record.Finalizers || p.signal.Name == "resources": // what is left matters, and not the most there was
-		return "ends at " + record.Value(series.At(l.End)).Format(p.signal.Unit)
+		return "stays at " + format(least)
+	case greatest <= series.At(l.MeasuredFrom-1) && !p.isHazard() || -least > greatest:
+		return "falls to " + format(least)
+	case p.signal.Unit.IsCount() && final != greatest && !p.isHazard():
+		return "peak " + format(greatest) + ", ends at " + format(final)
 	default:
-		return "peak " + record.Value(greatest).Format(p.signal.Unit)
+		return "peak " + format(greatest)
 	}
 }
 
-// disturbedAgain reports whether a lane that settles had closed one gap when a
-// later disturbance opened another. Its settling time then spans them all, and
-// says more of the timeline than of the controller.
+// isHazard reports whether some lane came to harm by the panel's signal rising. Its peak is then the whole question.
+func (p *panel) isHazard() bool {
+	return slices.ContainsFunc(p.lanes, func(l *record.Lane) bool {
+		series := p.run.Series(l, p.signal.Name)
+		return slices.ContainsFunc(p.gaps(l), func(x *record.Finding) bool {
+			return x.Harm == record.Hazard && series.At(x.From) > series.At(x.From-1)
+		})
+	})
+}
+
+// responses words the findings of a smooth signal. Each action has its own, since the run's
+// metrics would take a step and a later disturbance for one slow settling.
+func (p *panel) responses(l *record.Lane, gaps []*record.Finding) []string {
+	first, last := gaps[0], gaps[len(gaps)-1]
+	_, firstSettled := first.Landmark(record.Settling)
+	switch {
+	case last.Open():
+		return []string{p.unsettled(l)}
+	case len(gaps) > 2 || !firstSettled:
+		return []string{"ends on target"}
+	case len(gaps) == 1:
+		return append([]string{settlingWords(last)}, overshootWords(last)...)
+	case first.Step != 0 && last.Step == 0:
+		return append([]string{settlingWords(first), settlingWords(last)}, overshootWords(first)...)
+	default:
+		return []string{settlingWords(first), "then " + settlingWords(last)}
+	}
+}
+
+func (p *panel) unsettled(l *record.Lane) string {
+	switch offset, rests := p.offset(l); {
+	case rests:
+		return "offset " + record.Number(offset)
+	case l.Motion != nil && l.Motion.Manner == analysis.Cycling:
+		return "never settles"
+	case l.Motion != nil && l.Motion.Manner == analysis.Ringing:
+		return "still ringing"
+	default:
+		return "not yet settled"
+	}
+}
+
+// offset returns the error that a lane ended with, and whether its line is level by then.
+func (p *panel) offset(l *record.Lane) (float64, bool) {
+	gaps := p.gaps(l)
+	if len(gaps) == 0 || !gaps[len(gaps)-1].Open() {
+		return 0, false
+	}
+	least, greatest := p.run.Series(l, p.signal.Name).Range(l.End-(l.End-gaps[len(gaps)-1].From)/5, l.End)
+	offset := float64(p.metric(l, p.signal.Name, "steadyStateError"))
+	return offset, greatest-least < math.Abs(offset)/100
+}
+
+func settlingWords(x *record.Finding) string {
+	if x.Step == 0 {
+		return "recovers in " + (x.To - x.From).String()
+	}
+	return "settles in " + (x.To - x.From).String()
+}
+
+func overshootWords(x *record.Finding) []string {
+	if x.Harm != record.Excess {
+		return nil
+	}
+	return []string{x.Name + " " + record.Value(x.Size).Format(x.Unit)}
+}
+
+// disturbedAgain reports whether a timeline entry opened a gap after an earlier one had closed. The
+// lane's settling time then spans them all, and says more of the timeline than of the controller.
 func (p *panel) disturbedAgain(l *record.Lane) bool {
-	output, setpoint := p.run.Series(l, p.signal.Name), p.run.Series(l, p.signal.Setpoint)
-	apart := func(t record.Time) bool { return output.At(t) != setpoint.At(t) }
-	settled := l.MeasuredFrom + record.FromSeconds(float64(p.metric(l, p.signal.Name, "settlingTime")))
-	for i := len(l.Events) - 1; i >= 0; i-- {
-		if e := &l.Events[i]; e.Type == record.Action && e.At > l.MeasuredFrom && e.At < settled && !apart(e.At-1) {
-			return slices.ContainsFunc(record.Stretches(l.End, apart, output, setpoint), func(gap stretch) bool {
-				return gap.To > l.MeasuredFrom && gap.To < e.At
-			})
+	gaps := slices.DeleteFunc(slices.Clone(l.Findings), func(x record.Finding) bool {
+		return x.Signal != p.signal.Name && !slices.Contains(x.Metrics, p.signal.Name) || x.Harm == record.Limit || x.To <= l.MeasuredFrom
+	})
+	return len(gaps) > 1 && slices.ContainsFunc(l.Events, func(e record.Event) bool {
+		return e.Type == record.Action && e.At > gaps[0].To && e.At <= gaps[len(gaps)-1].From
+	})
+}
+
+// harms gives the total of each sort of harm that a lane came to.
+func (p *panel) harms(l *record.Lane) (lines []string) {
+	seen := map[string]bool{}
+	// Those with a size come first, since the others are marked on the chart.
+	unsized := func(x *record.Finding) int {
+		if x.Harm == record.DataLoss || x.Harm == record.Unavailable {
+			return 0
+		}
+		return 1
+	}
+	for _, x := range slices.SortedStableFunc(slices.Values(p.diagnosis(l).Findings), func(a, b *record.Finding) int { return unsized(a) - unsized(b) }) {
+		serious := x.Severity != record.Info && x.Signal != p.signal.Name && x.Harm != record.Limit && x.Harm != record.Drift
+		captioned := x.Harm == record.Unavailable && p.givesCosts() && slices.ContainsFunc(p.run.Metrics, func(m record.Metric) bool {
+			return m.Caption != "" && slices.Contains(x.Metrics, m.Name)
+		})
+		if seen[x.Name] || captioned || !serious && x.Harm != record.Unavailable {
+			continue
+		}
+		seen[x.Name] = true
+		switch {
+		case x.Harm == record.Unavailable && l.IsFleet():
+			lines = append(lines, x.Name+" "+record.FromSeconds(x.Total).String()+" over all clusters")
+		case x.Harm == record.Unavailable:
+			lines = append(lines, x.Name+" "+record.FromSeconds(x.Total).String())
+		case x.Harm == record.DataLoss:
+			lines = append(lines, record.Plural(int(x.Total), strings.TrimSuffix(string(x.Unit), "s"))+" lost")
+		case x.Harm == record.Hazard && x.Total > 1 && !x.Unit.IsTime():
+			lines = append(lines, x.Name+": "+record.Number(x.Total))
+		case !isViolation(x):
+			lines = append(lines, x.Name)
 		}
 	}
-	return false
+	return lines[:min(len(lines), mostHarms)]
+}
+
+// telling gives the metrics that are declared as captions. Failing those, it gives some that the lanes
+// differ in and that the scenario has expectations of, but for those that a finding has given.
+func (p *panel) telling(l *record.Lane) (lines []string) {
+	if captions := p.run.Captions(l); captions != nil {
+		return captions
+	}
+	if slices.ContainsFunc(p.lanes, func(l *record.Lane) bool { return slices.ContainsFunc(l.Findings, isGrave) }) {
+		return nil // the harm is the answer
+	}
+	metrics, _ := p.run.Telling()
+	for _, i := range metrics {
+		m := p.run.Metrics[i]
+		expects := func(l *record.Lane) bool { return l.Expects(m.Name) }
+		told := func(l *record.Lane) bool {
+			return slices.ContainsFunc(l.Findings, func(x record.Finding) bool {
+				shown := x.Signal == p.signal.Name && p.signal.Setpoint == ""
+				near := func(v float64) bool { return v > 0 && math.Abs(v-float64(l.Values[i])) <= v/100 }
+				return shown && slices.ContainsFunc(x.Metrics, func(name string) bool { return strings.HasPrefix(m.Name, name) }) && (near(x.Total) || near(x.Size))
+			})
+		}
+		if m.Signal == "" && len(lines) < mostMetrics && slices.ContainsFunc(p.lanes, expects) && !slices.ContainsFunc(p.lanes, told) {
+			lines = append(lines, spaced(m.Name)+": "+l.Values[i].Format(m.Unit))
+		}
+	}
+	return lines
+}
+
+func isGrave(x record.Finding) bool {
+	return x.Harm == record.Unavailable || x.Harm == record.DataLoss || x.Harm == record.Hazard
+}
+
+// spaced writes a name in camel case as words.
+func spaced(name string) string {
+	var words strings.Builder
+	for _, r := range strings.ReplaceAll(name, ".", " ") {
+		if unicode.IsUpper(r) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+	}
+	return words.String()
 }

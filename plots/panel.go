@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -14,7 +13,7 @@ type panel struct {
 	*figure
 	signal  record.Signal
 	strands []*strand
-	// subject is the lane whose outages and partitions are shown.
+	// subject is the lane whose spans are shown.
 	subject *record.Lane
 	box     scene.Box
 	axis    *scene.Axis
@@ -84,7 +83,7 @@ func (p *panel) draw() {
 	}
 	p.scale.top = p.box.Top + headroom + bundle/2
 	p.scale.bottom = p.box.Bottom - bundle/2 - 4
-	if p.signal.Name == record.Output && p.box.Height() > 300 { // room to measure off the settling time
+	if p.isAnalog() && p.signal.Setpoint != "" && p.box.Height() > 300 { // room to measure off the settling time
 		p.scale.bottom -= 62
 	}
 	p.axis.Slack = bundle/2 + p.lineWidth
@@ -103,7 +102,7 @@ func (p *panel) draw() {
 		if n == 1 { // there is no other lane to tell it from, and dots would pass for its belief
 			look.Dash = nil
 		}
-		if name := signal.Ceiling(p.signal.Name); p.run.Series(s.Lane, name) != nil {
+		if name := p.signal.Ceiling; p.run.Series(s.Lane, name) != nil {
 			s.ceiling = p.trace(s.Lane, name, s.nudge)
 			s.ceiling.blocks = nil // they would be solid, like the truth
 			s.ceiling.draw(s.pen.Along(p.axis).Named("ceiling "+s.Name), scene.Stroke(look.Color, thinnest, 4, 2))
@@ -134,7 +133,7 @@ func (p *panel) drawSetpoint(width float64) curve {
 	var c curve
 	for _, s := range p.strands {
 		var own curve
-		if aim := signal.Aim(s.Lane, p.signal.Name); aim > 0 {
+		if aim, has := s.Aim(p.signal.Name); has {
 			own = p.traceLine(p.level(aim))
 		} else if p.signal.Setpoint != "" {
 			own = p.trace(s.Lane, p.signal.Setpoint, scene.Point{})

@@ -3,13 +3,11 @@ package plots
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/player"
 	"github.com/loopsim/loopsim/plots/internal/scene"
-	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -95,11 +93,7 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 	case Sequence:
 		f.sequence()
 	case Timeline:
-		if !r.IsFleet() && (signal.IsAboutScaling(r) || slices.ContainsFunc(lanes, func(l *record.Lane) bool { return l.Database == nil })) {
-			f.timeline()
-		} else {
-			f.clusterTimeline()
-		}
+		f.timeline()
 	case Loop:
 		f.loop()
 	case Compare:

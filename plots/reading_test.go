@@ -58,11 +58,11 @@ func TestALowAxisHasTwoTicks(t *testing.T) {
 
 func TestAReplacementCarriesOnItsPredecessorsRow(t *testing.T) {
 	r := recording(t, "chores", "level")
-	packed := rows(newFigure(r, with(func(o *Options) { o.Title = new("") }), allLanes(r)).lives(&r.Lanes[0]), 10)
+	packed := rows(livesOf(&r.Lanes[0], r.Lanes[0].EntityKind("Pod")), 10)
 	equal(t, "rows", fmt.Sprint(len(packed)), "3")
 	for _, row := range packed {
 		for i := 1; i < len(row); i++ {
-			if gap := row[i].from - row[i-1].to; gap < 0 || gap > record.Time(time.Second) {
+			if gap := row[i].from() - row[i-1].to(); gap < 0 || gap > record.Time(time.Second) {
 				t.Errorf("%s follows %s after %s", row[i].name, row[i-1].name, gap)
 			}
 		}
@@ -86,7 +86,8 @@ func TestManyGapsHaveNoSettlingTime(t *testing.T) {
 
 func TestASettlingTimeNamesALaneThatIsNotTheCaptions(t *testing.T) {
 	r := recording(t, "double-create", "cached", "level")
-	r.Lanes[0].Findings, r.Lanes[1].Findings = r.Lanes[1].Findings, r.Lanes[0].Findings // so that the caption is level's
+	level := &r.Lanes[slices.IndexFunc(r.Lanes, func(l record.Lane) bool { return l.Name == "level" })]
+	level.Findings = append(level.Findings, record.Finding{Code: "loss", Name: "loss", Severity: record.Failing, Harm: record.DataLoss, From: level.End, To: level.End})
 	equal(t, "settling", words(named(views(t, r, Defaults())[0], "settling")), "cached: settling time 5.02s")
 }
 
@@ -102,8 +103,8 @@ func TestSequenceShowsWaits(t *testing.T) {
 		lesson, lane string
 		want         []string
 	}{
-		{"double-create", "read-your-writes", []string{"a pass waits 1.5s", "counts 3 Pods"}},
-		{"coalescing", "coalesce", []string{"waits 2s for more events", "… and 7 more edits", "creates db-"}},
+		{"double-create", "read-your-writes", []string{"a reconcile waits 1.5s", "counts 3 Pods"}},
+		{"coalescing", "coalesce", []string{"waits 2s for more events", "counts 2 Pods", "creates db-"}},
 	} {
 		v := views(t, recording(t, c.lesson, c.lane), ofKind(Sequence))[0]
 		for _, want := range c.want {
@@ -161,16 +162,20 @@ func TestOnlyTheExposedPartOfABeliefIsLabelled(t *testing.T) {
 	}
 }
 
-func TestEachStateHasItsOwnSwatch(t *testing.T) {
+func TestEachShapeHasItsOwnSwatch(t *testing.T) {
+	shapes := []shape{
+		{Phase: record.Waiting}, {Phase: record.Starting}, {Phase: record.Running}, {Phase: record.Stopping}, {Phase: record.Halted},
+		{record.Halted, record.Warning}, {record.Halted, record.Critical},
+	}
 	for _, name := range Themes() {
 		o := with(func(o *Options) { o.Theme = name })
-		tr, seen := tracks{figure: &figure{ink: o.theme()}}, map[string]string{}
-		for state := range strings.FieldsSeq("Pending Starting Ready Terminating CrashLoopBackOff Restarting NodeLost Unschedulable") {
-			ink := fmt.Sprint(tr.stateInk(state))
-			if seen[ink] != "" {
-				t.Errorf("%s: %s looks like %s", name, state, seen[ink])
+		tr, seen := tracks{figure: &figure{ink: o.theme()}}, map[string]shape{}
+		for _, k := range shapes {
+			ink := fmt.Sprint(tr.shapeInk(k))
+			if other, taken := seen[ink]; taken {
+				t.Errorf("%s: %v looks like %v", name, k, other)
 			}
-			seen[ink] = state
+			seen[ink] = k
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (f *figure) response() error {
 // rowEdges returns the top of each row of panels, and the foot of the last. The
 // rows are equal, but that a control only explains the output above it.
 func (f *figure) rowEdges(rows int, overlaid bool, height float64) []float64 {
-	if overlaid && slices.Equal(f.Signals, []string{record.Output, record.Control}) {
+	if overlaid && len(f.Signals) == 2 && f.run.Signal(f.Signals[0]).Control == f.Signals[1] {
 		return []float64{f.room.Top, f.room.Top + 0.63*height, f.room.Top + height}
 	}
 	edges := make([]float64, rows+1)
@@ -77,7 +77,7 @@ func (f *figure) rowEdges(rows int, overlaid bool, height float64) []float64 {
 
 // groups returns the lanes of each panel. Left to choose, it lays a few lanes
 // over each other if they share a setpoint, and that is not too busy to follow.
-// Lanes with outages, overloads and violations each have their own to show.
+// Lanes with outages and mishaps each have their own to show.
 func (f *figure) groups() [][]*record.Lane {
 	const mostEdits = 6
 	mostOverlaid := 5
@@ -92,7 +92,7 @@ func (f *figure) groups() [][]*record.Lane {
 	})
 	busy := len(f.run.Series(f.lanes[0], setpoint)) > mostEdits
 	roomy := len(f.lanes)*len(f.Signals) <= maxPanels
-	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || signal.HasDatabase(f.run) || f.anyOverloaded() || len(f.lanes) > mostOverlaid || f.cramped()) {
+	if f.Layout == Panels || f.Layout != Overlay && roomy && (differ || busy || slices.ContainsFunc(f.lanes, f.needsPanel) || len(f.lanes) > mostOverlaid || f.cramped()) {
 		return slices.Collect(slices.Chunk(f.lanes, 1))
 	}
 	return [][]*record.Lane{f.lanes}
@@ -102,7 +102,10 @@ func (f *figure) groups() [][]*record.Lane {
 // It comes before the layout, so it goes by the height that a panel usually has.
 func (f *figure) cramped() bool {
 	height := 0.62 * f.room.Height() / float64(len(f.Signals))
-	return len(f.lanes) > 1 && !f.run.IsLinear() && slices.ContainsFunc(f.Signals, func(name string) bool {
+	return len(f.lanes) > 1 && slices.ContainsFunc(f.Signals, func(name string) bool {
+		if f.run.Signal(name).Smooth {
+			return false
+		}
 		if f.nests(name) {
 			return len(f.lanes) > mostNested || f.ink.Dashed
 		}
@@ -112,8 +115,14 @@ func (f *figure) cramped() bool {
 
 // scaleOf returns the range that a signal needs in every lane, with zero in it.
 func (f *figure) scaleOf(name string) scale {
-	e := signal.ExtentOf(f.run, f.lanes, name, f.beliefIn(name), f.From, f.To)
+	e := signal.ExtentOf(f.run, f.lanes, name, f.run.Signal(name).Belief, f.From, f.To)
 	sc := scale{least: e.Least, greatest: e.Greatest, unit: f.run.Unit(name)}
+	for _, l := range f.lanes {
+		if believed := f.belief(l, name); believed != nil && !f.run.Signal(name).Smooth && l.End > f.From {
+			least, greatest := believed.Range(f.From, min(f.To, l.End))
+			sc.least, sc.greatest = min(sc.least, least), max(sc.greatest, greatest)
+		}
+	}
 	for _, m := range f.samples(name) {
 		sc.least, sc.greatest = min(sc.least, m.Value), max(sc.greatest, m.Value)
 	}
@@ -125,13 +134,29 @@ func (f *figure) scaleOf(name string) scale {
 	return f.withRules(sc, name)
 }
 
-// beliefIn returns the signal that is a controller's view of another, or "". Its
-// count of Pods is set only beside the output.
-func (f *figure) beliefIn(name string) string {
-	if name != f.run.Output && f.run.Trial == nil && !signal.IsAnalog(f.run, name) {
-		return ""
+// belief returns what a lane's controller took a signal to be, or nil. Its count is set only beside the output.
+func (f *figure) belief(l *record.Lane, name string) record.Series {
+	if name != f.run.Output && f.run.Signal(name).Belief == "" {
+		return nil
 	}
-	return signal.Belief(f.run, name)
+	b := f.run.Belief(l, name)
+	if b == nil {
+		return nil
+	}
+	if b.Sampled {
+		return b.Series
+	}
+	// What it read in its cache is the point, so its own writes since then are left out.
+	var read record.Series
+	for _, c := range b.Changes {
+		if !c.Live() {
+			c.Value -= float64(c.Made)
+		}
+		if c.Known && (read == nil || read[len(read)-1].Value != c.Value) {
+			read = append(read, record.Point{At: c.At, Value: c.Value})
+		}
+	}
+	return read
 }
 
 // placeColumns gives each panel its x, and the room for its labels.
@@ -150,4 +175,12 @@ func (f *figure) placeColumns(panels []*panel, rows, columns int) {
 		p.box.Left, p.box.Right = left+axisName+values, p.labelRight-names-labelGap
 		p.axis = f.axisFor(p.box.Left, p.box.Right)
 	}
+}
+
+// needsPanel reports whether a lane has incidents that an overlay would not show well. An overlay of
+// counts has room for the spans of the lane in focus.
+func (f *figure) needsPanel(l *record.Lane) bool {
+	const visibly = 5000
+	shaded := slices.ContainsFunc(f.shades(l), func(s record.Span) bool { return min(s.To, l.End)-s.From > (f.To-f.From)/visibly })
+	return shaded && (l != f.focus() || !f.run.Unit(f.Signals[0]).IsCount()) || slices.ContainsFunc(f.mishaps(l), func(m mishap) bool { return m.signal == "" })
 }

@@ -1,289 +1,338 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/loopsim/loopsim/plots/internal/signal"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// step is one row of a sequence diagram.
-type step struct {
-	// events are what the row shows: one, or a pass's like calls together.
-	events []*record.Event
-	text   string
-	// vital steps are the story. The others are shown if there is room.
-	vital, amiss bool
-	// skipped is set on a row that stands for so many like passes, or edits.
-	skipped int
-	// runsOn marks a row that holds the rest of the words of the one above.
-	runsOn bool
+// rank is how much a step is wanted, when there are more steps than rows.
+type rank int
+
+// The ranks, from the least. From story up they follow the weights of the diagnosis's moments.
+const (
+	// idle steps are shown only if there are next to no others.
+	idle rank = iota
+	// repeated steps are like several that are shown.
+	repeated
+	// scenery is what others write in the meantime.
+	scenery
+	// story is the movements and the incidents, and what led to them. They share a rank, so that they are shown as one unbroken run.
+	story
+)
+
+// rankOf leaves a rank between each two weights, for the details of the higher.
+func rankOf(w diagnosis.Weight) rank {
+	return story + 2*rank(max(w, diagnosis.Incident)-diagnosis.Incident)
 }
 
-func (s *step) first() *record.Event { return s.events[0] }
-
-// scriptwriter picks the steps of a lane's story from its events.
-type scriptwriter struct {
-	*record.Lane
-	// vital are the events that moved a signal, and all that led to them.
-	vital map[record.ID]bool
-	moves map[int64]*record.Event
-	// outcomes are the change, and the reply or read, that each call led to.
-	changes, replies map[record.ID]*record.Event
-	// fates are what became of each event that reached the cache.
-	fates map[record.ID][]*record.Event
-	// blocked are the reads in which a pass waited for its cache.
-	blocked map[record.ID][]*record.Event
-}
-
-func (f *figure) newScriptwriter(l *record.Lane) *scriptwriter {
-	w := &scriptwriter{
-		Lane: l, vital: map[record.ID]bool{}, moves: map[int64]*record.Event{},
-		changes: map[record.ID]*record.Event{}, replies: map[record.ID]*record.Event{}, fates: map[record.ID][]*record.Event{},
-		blocked: map[record.ID][]*record.Event{},
-	}
-	for _, name := range []string{f.run.Setpoint(signal.Replicas), signal.Replicas, f.run.Output} {
-		maps.Copy(w.moves, f.run.Moves(l, name))
-		for _, p := range f.run.Series(l, name) {
-			w.lead(p.Cause)
-		}
-	}
-	for _, v := range l.Violations {
-		if v.Invariant != record.GoesQuiet {
-			w.lead(v.Event)
-		}
-	}
-	for _, s := range l.Standings {
-		if e := l.Event(s.After); e != nil && e.At == s.At && s.At > 0 {
-			w.lead(e.ID)
-		}
-	}
-	for i := range l.Events {
-		switch e := &l.Events[i]; e.Type {
-		case record.Change:
-			w.changes[e.Cause] = e
-		case record.Reply, record.Read:
-			if w.replies[e.Cause] = e; e.Amiss() {
-				w.vital[e.Pass] = true
-			}
-			if e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late {
-				w.vital[e.Pass], w.blocked[e.Pass] = true, append(w.blocked[e.Pass], e)
-			}
-		case record.Deliver, record.Drop, record.HeldBack, record.Filter:
-			if cached := l.Ancestor(e, record.Cache); cached != nil && e.Reason != record.Reordered {
-				w.fates[cached.ID] = append(w.fates[cached.ID], e)
-			}
-		default:
-		}
-	}
-	return w
-}
-
-func (w *scriptwriter) lead(id record.ID) {
-	for ; id != 0 && !w.vital[id]; id = w.Event(id).Cause {
-		w.vital[id] = true
-	}
-}
-
-// opening returns when a sequence diagram begins: at the first disturbance, unless told otherwise.
-func (f *figure) opening(w *scriptwriter) record.Time {
-	from := f.From
-	if i := slices.IndexFunc(w.Events, func(e record.Event) bool { return e.Type == record.Action }); i >= 0 && from == 0 && w.Events[i].At <= f.To {
-		from = w.Events[i].At
-	}
-	return from
-}
-
-// script returns the steps from the first disturbance on, no more than fit in
-// so many rows, and whether the story goes on after them.
-func (f *figure) script(w *scriptwriter, rows int) (steps []*step, more bool) {
-	from := f.opening(w)
-	// Spare rows go to the Pods' coming to life, and not to idle passes, unless
-	// those are all there is.
-	var vital, scenery, idle []*step
-	for i := range w.Events {
-		e := &w.Events[i]
-		if e.At > f.To || len(vital) > 100*rows {
-			break
-		}
-		switch s := w.step(e); {
-		case s == nil || e.At < from:
-		case s.vital:
-			vital = w.add(vital, s)
-		case e.Type == record.Change && len(scenery) <= rows:
-			scenery = w.add(scenery, s)
-		case len(idle) <= rows:
-			idle = append(idle, s)
-		}
-	}
-	if steps = w.abridge(vital); len(steps) == 0 {
-		steps = idle
-	}
-	if len(steps) > rows {
-		steps = w.shortenBursts(steps)
-	}
-	steps = append(steps, scenery[:min(max(rows-len(steps), 0), len(scenery))]...)
-	slices.SortStableFunc(steps, func(a, b *step) int { return int(a.first().ID - b.first().ID) })
-	return steps[:min(rows, len(steps))], len(steps) > rows
-}
-
-func (w *scriptwriter) isOwn(e *record.Event) bool { return w.Owns(e.Actor) }
-
-// step returns the row for an event, or nil if it has none of its own.
-func (w *scriptwriter) step(e *record.Event) *step {
-	s := &step{events: []*record.Event{e}, vital: w.vital[e.ID] || e.Amiss(), amiss: e.Amiss()}
+// adjust returns an event's rank, given what sort of event it is. A controller's commands are
+// not left out for the sake of what it asked, heard or reported on the way.
+func (c *chart) adjust(e *record.Event, r rank) rank {
+	change := c.changes[e.ID]
+	heard := c.Ancestor(e, record.Change)
 	switch {
-	case e.Type == record.Action && !w.isToldByWhatFollows(e), e.Type == record.Alerted:
-		s.vital, s.text = true, e.Text
-	case e.Type == record.Plant && e.Actor == record.World && e.Name == "":
-		s.vital, s.text = true, e.Text
-	case e.Type == record.Plant && s.vital:
-		s.text = w.Describe(e)
-	case e.Type == record.Change && !w.isOwn(e) && e.Actor != record.World:
-		s.text = w.describeChange(e)
-	case e.Type == record.Breach && e.Name == record.Converges:
-		s.vital, s.amiss, s.text = true, true, "the run ends with "+e.Text
-	case e.Type == record.Breach && e.Name != record.NoDoubleCreate && e.Name != record.GoesQuiet: // which the steps around them show
-		s.vital, s.amiss, s.text = true, true, e.Text
-	case e.Type == record.Sample:
-		s.text = "sample of " + w.Describe(e)
-	case w.isOwn(e):
-		return w.ownStep(s)
-	default:
-		return nil
-	}
-	return s
-}
-
-func (w *scriptwriter) isToldByWhatFollows(action *record.Event) bool {
-	kept := w.Fleet == nil || !w.Fleet.Abridged
-	return action.Name == "crashController" || action.Name == "pauseController" || kept && (action.Name == "set" || action.Name == "deletePod")
-}
-
-func (w *scriptwriter) ownStep(s *step) *step {
-	switch e := s.first(); {
-	case e.Type == record.Cache && e.Reason == record.Watched && len(w.fates[e.ID]) > 0:
-		fates := w.fates[e.ID]
-		fate := fates[len(fates)-1]
-		own := w.moves[e.Version] != nil && w.isOwn(w.moves[e.Version])
-		s.amiss = fate.Amiss()
-		s.vital = s.vital || w.moves[e.Version] != nil && (!own || s.amiss || e.Wait >= record.Late)
-		if s.text = w.Describe(fate); fate.Reason == record.Repeated {
-			s.text = "hears " + w.Subject(fate) + " TWICE"
+	case e.Type == record.Call && e.Peer != "" && e.IsWrite():
+		if r == rankOf(diagnosis.Step) {
+			return r + 1
 		}
-	case e.Type == record.Deliver && (e.Reason == record.Reordered || e.Reason == record.Commanded):
-		s.text = w.Describe(e)
-	case e.Type == record.Lose:
-		s.vital, s.text = w.moves[e.Version] != nil, w.Describe(e)
-	case e.Type == record.Crash || e.Type == record.Start && e.At > 0 || e.Type == record.WatchOn && e.Reason != record.Listed:
-		s.vital, s.text = true, w.Describe(e)
-	case e.Type == record.Pause || e.Type == record.Resume || e.Type == record.Elect:
-		s.vital, s.text = true, w.Describe(e)
-	case e.Type == record.Throttle && e.Wait >= record.Late:
-		s.vital, s.text = w.vital[e.Pass], strings.TrimSpace(w.Describe(e))
-	case e.Type == record.Filter && e.Reason == record.Listed && w.Version(e.Version) != nil && w.Version(e.Version).IsSpec():
-		s.vital, s.amiss, s.text = true, true, "ignores the list of what exists"
-	case e.Type == record.Deliver && e.Reason == record.Listed && s.vital:
-		s.text = w.Describe(e)
-	case e.Type == record.Read && e.Reason == record.FromCloud, e.Type == record.Remark:
-		s.vital, s.text = s.vital || e.Type == record.Remark, strings.TrimSpace(w.Describe(e))
-	case e.Type == record.Read && e.Verb != "get" && (e.Reason == record.FromSensor || w.Loop.Sensor != record.ReadySensor):
-		s.vital, s.text = w.vital[e.Pass] && !w.Loop.Trusting, w.woken(e)+strings.TrimSpace(w.Describe(e))
-	case e.Type == record.Call && (e.IsWrite() && (e.Verb != "patch" || s.vital) || w.failure(e) != ""):
-		s.amiss = w.failure(e) != ""
-		s.vital, s.text = s.vital || s.amiss, w.describeCalls(s.events)
-	case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
-		s.vital, s.text = true, w.Describe(e)
-	case e.Type == record.Enqueue && e.Reason == record.Watched && e.Wait > 0 && !e.Merged && s.vital:
-		s.text = w.Describe(e)
-	case e.Type == record.Reconcile && w.blocked[e.ID] != nil:
-		s.text = "a pass waits " + totalWait(w.blocked[e.ID]).String() + " for the cache to catch up"
+		if c.Owns(e.Actor) {
+			return max(r, rankOf(diagnosis.Disturbance))
+		}
+		return r
+	case r != rankOf(diagnosis.Step):
+		return r
+	case e.Type == record.Read && e.Peer != "", change != nil && change.StatusOnly, e.Type == record.Change && (e.StatusOnly || !e.Notable && e.Actor != record.User), e.Type == record.Sample,
+		(e.Type == record.Cache || e.Type == record.Deliver) && e.Wait < record.Late && !c.isMangled(e) && (heard == nil || heard.Actor != record.User):
+		return rankOf(diagnosis.Disturbance) - 1
 	default:
-		return nil
+		return r
 	}
-	return s
 }
 
-func totalWait(reads []*record.Event) (total record.Time) {
-	for _, read := range reads {
-		total += read.Wait
-	}
-	return total
+func (c *chart) isMangled(e *record.Event) bool {
+	return e.Amiss() || slices.ContainsFunc(c.fates[e.ID], (*record.Event).Amiss)
 }
 
-// woken says what started a read's pass, unless it was the event just above.
-func (w *scriptwriter) woken(read *record.Event) string {
-	if pass := w.Event(read.Pass); pass != nil {
-		if wake := w.Event(pass.Cause); wake != nil && wake.Type == record.Enqueue && wake.Reason != record.Watched && wake.Reason != record.Backoff && wake.Reason != record.Sampled {
-			return string(wake.Reason) + ": "
+// ranks returns those of the events that the diagnosis points to, and a step for each of its moments that is no event.
+func (c *chart) ranks() (ranks map[record.ID]rank, extra []*step) {
+	const mostGrounded, mostLesser = 400, 12
+	d, grounded := c.diagnosis(c.Lane), 0
+	ranks = map[record.ID]rank{}
+	raise := func(e *record.Event, to rank) {
+		id := c.carrier(e).ID
+		ranks[id] = max(ranks[id], to)
+	}
+	// Where lesser findings come by the dozen, they are the ordinary course of the run.
+	moments, lesser := d.Moments(), diagnosis.Minor
+	if len(d.Findings) > mostLesser {
+		lesser = diagnosis.Incident
+	}
+	extra = c.outageRemarks(lesser)
+	edges := map[record.Time]bool{}
+	for _, x := range c.outages(c.Lane) {
+		edges[x.From], edges[x.To] = true, true
+	}
+	// Each write on the way to the worst finding's peak is a step toward it.
+	var rise stretch
+	if worst := d.Worst(); worst != nil {
+		peak, _ := worst.Landmark(record.Peak)
+		rise = stretch{From: worst.From, To: peak.At}
+	}
+	for _, m := range moments {
+		e := c.Event(m.Event)
+		if m.Weight == diagnosis.Minor {
+			m.Weight = lesser
+		}
+		if m.Weight < diagnosis.Step && e != nil && e.Type == record.Change && c.changes[e.Cause] == e && rise.From <= m.At && m.At <= rise.To {
+			m.Weight = diagnosis.Step
+		}
+		switch {
+		case !c.includes(m.At):
+		case e != nil:
+			raise(e, rankOf(m.Weight))
+			if grounded++; grounded > mostGrounded {
+				continue
+			}
+			for _, ground := range d.Grounds(e) {
+				most := diagnosis.Step
+				if change := c.Ancestor(ground, record.Change); ground.Pass == 0 && change != nil && c.Owns(change.Actor) && ground.Wait < record.Late {
+					most = diagnosis.Incident // to hear of its own write, on time, is no news
+				}
+				raise(ground, rankOf(min(m.Weight, most)))
+			}
+		case m.Weight == diagnosis.Climax && m.At != rise.To: // the caption says the same
+		case m.Weight >= diagnosis.Step && !edges[m.At]:
+			extra = append(extra, remark(m.At, strings.TrimSuffix(m.Text, "."), rankOf(min(m.Weight, diagnosis.Step)), false))
 		}
 	}
-	return ""
+	return ranks, slices.DeleteFunc(extra, func(s *step) bool { return !c.includes(s.first().At) })
 }
 
-func (w *scriptwriter) failure(call *record.Event) string {
-	if reply := w.replies[call.ID]; reply != nil {
-		return reply.Error
-	}
-	return ""
-}
-
-func (w *scriptwriter) describeCalls(calls []*record.Event) string {
-	e := calls[0]
-	what := record.Plural(len(calls), e.Kind)
-	if change := w.changes[e.ID]; len(calls) == 1 && change != nil {
-		what = change.Name
-	} else if len(calls) == 1 && e.Name != "" {
-		what = e.Name
-	}
-	if e.Kind == record.Cloud && w.failure(e) == "" && len(calls) == 1 {
-		return strings.TrimSpace(w.Describe(e))
-	}
-	does := e.Verb + "s"
-	if e.Verb == "patch" {
-		does = "patches"
-	}
-	if failure := w.failure(e); failure != "" && w.changes[e.ID] != nil {
-		return fmt.Sprintf("%s %s, but is told %s", does, what, failure)
-	} else if failure != "" {
-		return fmt.Sprintf("tries to %s %s: %s", e.Verb, what, failure)
-	}
-	if change := w.changes[e.ID]; len(calls) == 1 && change != nil && change.Verb == record.Modified && e.Verb != "delete" {
-		what += ": " + change.Text
-	}
-	return does + " " + what
-}
-
-// add appends a step, or folds it into the last if the two are like calls of
-// one pass, or like writes of the scheduler or a kubelet in quick succession.
-func (w *scriptwriter) add(steps []*step, s *step) []*step {
-	if len(steps) == 0 {
-		return append(steps, s)
-	}
-	last := steps[len(steps)-1]
-	switch a, b := last.first(), s.first(); {
-	case a.Type == record.Call && b.Type == record.Call && a.Pass == b.Pass && a.Verb == b.Verb && w.failure(a) == w.failure(b):
-		last.events = append(last.events, b)
-		last.text = w.describeCalls(last.events)
-	case !s.vital && a.Actor == b.Actor && a.Kind == b.Kind && a.Verb == b.Verb && a.Name != b.Name && b.At-a.At < record.Late:
-		last.events = append(last.events, b)
-		last.text = fmt.Sprintf("%s, and %d more", w.describeChange(a), len(last.events)-1)
-	default:
-		return append(steps, s)
+// outageRemarks returns a step for each end of an outage, unless a part has said that it begins. Any but the worst finding has a lesser weight.
+func (c *chart) outageRemarks(lesser diagnosis.Weight) (steps []*step) {
+	for _, f := range c.outages(c.Lane) {
+		to := rankOf(lesser)
+		if f == c.diagnosis(c.Lane).Worst() {
+			to = rankOf(diagnosis.Major)
+		}
+		if e := c.Event(f.Opened); e == nil || e.Type != record.Plant || e.At != f.From {
+			steps = append(steps, remark(f.From, "the "+f.Name+" begins", to, true))
+		}
+		if !f.Open() {
+			steps = append(steps, remark(f.To, "the "+f.Name+" ends, after "+(f.To-f.From).String(), to, false))
+		}
 	}
 	return steps
 }
 
-func (w *scriptwriter) describeChange(e *record.Event) string {
-	switch v := w.Version(e.Version); {
-	case e.Verb != record.Modified:
-		return e.Actor + " " + w.Describe(e)
-	case v != nil && v.Terminating && w.moves[e.Version] != nil:
-		return e.Actor + " deletes " + e.Name
+// remark returns a step that has only words.
+func remark(at record.Time, text string, r rank, amiss bool) *step {
+	return &step{events: []*record.Event{{At: at, Type: record.Note, Actor: record.World, Text: text}}, text: text, rank: r, amiss: amiss}
+}
+
+// includes reports whether the diagram covers a time. One that reaches the horizon has the verdict too, which may come much later.
+func (c *chart) includes(t record.Time) bool {
+	return t >= c.From && (t <= c.To || t == c.End && c.showsOutcome(c.Lane))
+}
+
+// plainRank returns the rank of an event that the diagnosis does not point to.
+func (c *chart) plainRank(e *record.Event, ranked map[int64]bool) rank {
+	change := cmp.Or(c.changes[e.ID], e)
+	switch {
+	case e.Type == record.Cache && ranked[e.Version] && e.Wait >= record.Late, e.Type == record.Enqueue && e.Reason == record.Backoff,
+		e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late,
+		c.replies[e.ID] != nil, e.Type == record.Done, e.Type == record.Reconcile, e.Type == record.Alerted, e.Type == record.WatchOn:
+		return story
+	case e.Type == record.Plant, change.Type == record.Change && (!change.StatusOnly || e.Type == record.Change), e.Type == record.Call && e.Peer != "":
+		return scenery
 	default:
-		return fmt.Sprintf("%s writes %s: %s", e.Actor, e.Name, e.Text)
+		return idle
+	}
+}
+
+// candidates returns the steps that could be shown, in order. Calls of one reconcile that are alike
+// share a step, and so do like writes in quick succession.
+func (c *chart) candidates() []*step {
+	const mostPlain, together = 200, record.Time(time.Second)
+	ranks, steps := c.ranks()
+	latest, ranked, plain := map[likeness]*step{}, map[int64]bool{}, map[rank]int{}
+	for i := range c.Events {
+		e := &c.Events[i]
+		if !c.includes(e.At) || !c.hasRow(e) {
+			continue
+		}
+		r, known := ranks[e.ID]
+		if change := cmp.Or(c.changes[e.ID], e); known && change.Type == record.Change {
+			ranked[change.Version] = true
+		}
+		like := c.likeness(e)
+		if s := latest[like]; s != nil && s.absorbs(e, together) {
+			s.events, s.rank = append(s.events, e), max(s.rank, r)
+			continue
+		}
+		if !known {
+			r = c.plainRank(e, ranked)
+			if e.At < c.opening || plain[r] == mostPlain {
+				continue
+			}
+			plain[r]++
+		}
+		latest[like] = &step{events: []*record.Event{e}, rank: c.adjust(e, r)}
+		steps = append(steps, latest[like])
+	}
+	slices.SortStableFunc(steps, func(a, b *step) int {
+		x, y := a.first(), b.first()
+		return cmp.Or(cmp.Compare(x.At, y.At), cmp.Compare(cmp.Or(x.ID, math.MaxInt32), cmp.Or(y.ID, math.MaxInt32)))
+	})
+	return steps
+}
+
+// absorbs reports whether a later event that is like a step's can share its row.
+func (s *step) absorbs(e *record.Event, within record.Time) bool {
+	first := s.first()
+	if e.Name != "" && e.Name == first.Name {
+		return false
+	}
+	return e.Type == record.Call && e.Pass == first.Pass && (e.Peer == "" || e.Peer != first.Peer) || (e.Type == record.Change || e.Type == record.Plant && e.Name != "") && e.At-first.At < within
+}
+
+// demoteRepeats lowers the rank of a step that is like several before it, unless it is the last of
+// its sort, or one of the controller's own in an explanation. What a reconcile read and decided stays with its write.
+func (c *chart) demoteRepeats(steps []*step) {
+	const most = 3
+	type run struct {
+		likeness
+		early bool
+	}
+	runOf := func(s *step) run { return run{c.likeness(s.first()), s.first().At < c.opening} }
+	seen, last, wrote, was := map[run]int{}, map[run]*step{}, map[record.ID]bool{}, map[*step]rank{}
+	for _, s := range steps {
+		last[runOf(s)] = s
+	}
+	for _, s := range steps {
+		e, r, limit := s.first(), runOf(s), most
+		if s.rank > story { // each is likely to bring others of that rank with it
+			limit--
+		}
+		if e.Type == record.Action && seen[r] > 0 && s.rank < rankOf(diagnosis.Step) {
+			s.rank = story // a repeating entry is shown again only with what comes of it
+		} else if s.rank == rankOf(diagnosis.Disturbance) && seen[r] == 0 && (e.Type == record.Action || e.Actor == record.User) {
+			s.rank = rankOf(diagnosis.Step) + 1
+		}
+		seen[r]++
+		explains := s.rank > rankOf(diagnosis.Step) || s.rank == rankOf(diagnosis.Step) && e.Type != record.Plant && c.replies[e.ID] == nil
+		if seen[r] > limit && !explains && (last[r] != s || s.rank > story) {
+			was[s], s.rank = s.rank, min(s.rank, repeated)
+		}
+		if e.Type == record.Call && c.changes[e.ID] != nil && s.rank >= story {
+			wrote[e.Pass] = true
+		}
+	}
+	for s, r := range was {
+		if e := s.first(); wrote[e.Pass] && (e.Type == record.Read || e.Type == record.Decide) {
+			s.rank = r
+		}
+	}
+}
+
+// choose returns the steps of the highest ranks that fit in so many rows, and how many that matter were left
+// out. Of one rank, it takes those from the opening on first. A step takes a row for each line of its text.
+func (c *chart) choose(steps []*step, rows int, lines func(string) []string) (script []*step, omitted int) {
+	const few = 3
+	early := func(s *step) int { return max(cmp.Compare(c.opening, s.first().At), 0) }
+	wanted := slices.SortedStableFunc(slices.Values(steps), func(a, b *step) int { return cmp.Or(cmp.Compare(b.rank, a.rank), early(a)-early(b)) })
+	kept, full := map[*step][]string{}, false
+	for i, s := range wanted {
+		if s.rank == idle && wanted[min(i, few-1)].rank != idle {
+			break
+		}
+		// A few of many repeats would add nothing.
+		full = full || s.rank == repeated && wanted[min(i+rows, len(wanted)-1)].rank == repeated && i+rows < len(wanted)
+		if !full && s.text == "" {
+			c.word(s)
+		}
+		text := lines(s.text)
+		full = full || len(text) > rows
+		if !full {
+			kept[s], rows = text, rows-len(text)
+		} else if s.rank != scenery && s.rank != idle {
+			omitted++
+		}
+	}
+	// A row counts the repeats of it that are left out before the next row.
+	var last *step
+	more := map[*step]int{}
+	for _, s := range steps {
+		if kept[s] != nil {
+			last = s
+		} else if s.rank == repeated && last != nil && c.likeness(s.first()) == c.likeness(last.first()) {
+			more[last]++
+		}
+	}
+	for _, s := range steps {
+		for i, line := range kept[s] {
+			if n := more[s]; n > 0 && i == len(kept[s])-1 {
+				line += fmt.Sprintf(" (and %d more like it)", n)
+			}
+			script = append(script, &step{events: s.events, text: line, amiss: s.amiss, runsOn: i > 0})
+		}
+	}
+	return script, omitted
+}
+
+// findOpening returns when the diagram would rather begin, unless it is told: at the last timeline
+// entry before the worst finding's beginning, or else at the first.
+func (c *chart) findOpening() record.Time {
+	if c.From > 0 {
+		return c.From
+	}
+	var began record.Time
+	if worst := c.diagnosis(c.Lane).Worst(); worst != nil && worst.From <= c.To {
+		began = worst.From
+		if e := c.Event(cmp.Or(worst.Mistake, worst.Opened)); e != nil {
+			began = min(began, e.At)
+		}
+	}
+	opening, found := c.From, false
+	for i := 0; i < len(c.Events) && c.Events[i].At <= c.To; i++ {
+		if e := &c.Events[i]; e.Type == record.Action && (!found || e.At <= began) {
+			opening, found = e.At, true
+		}
+	}
+	return opening
+}
+
+// write picks the steps for so many rows, and returns the words for the last row if some are left out.
+func (c *chart) write(rows int) (rest string) {
+	c.opening = c.findOpening()
+	steps := c.candidates()
+	c.demoteRepeats(steps)
+	// The room for words depends on who takes part, so it picks twice.
+	c.script, _ = c.choose(steps, rows-1, func(text string) []string { return []string{text} })
+	width := c.room.Right - c.lastLifeline(len(c.parties())) - textGap
+	var omitted int
+	c.script, omitted = c.choose(steps, rows-1, func(text string) []string {
+		if c.bold(stepSize-4, c.ink.Ink).Measure(text) <= width {
+			return []string{text}
+		}
+		lines, _ := c.bold(stepSize-2, c.ink.Ink).Wrap(text, width, 2)
+		return lines
+	})
+	switch f := c.Fleet; {
+	case f != nil && f.Abridged && f.Slowest != nil:
+		return fmt.Sprintf("… --cluster %s shows the slowest of %d", f.Slowest.Cluster, f.Clusters)
+	case f != nil && f.Abridged:
+		return fmt.Sprintf("… --cluster shows one of the %d", f.Clusters)
+	case omitted > 0:
+		return "… and " + record.Plural(omitted, "other step") + ", not shown"
+	default:
+		return ""
 	}
 }

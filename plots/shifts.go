@@ -15,15 +15,17 @@ func (f *figure) hasCopies() bool {
 	return slices.ContainsFunc(f.lanes, func(l *record.Lane) bool { return len(l.Loop.Copies) > 0 })
 }
 
-// shifts rewords the topic of who acts by the copies' numbers, and gives each gap its length.
+// shifts returns a ribbon of which of the controller's processes act when, by the copies' numbers, with
+// the length of each gap. The ribbon that it is called on says which stretches are bad.
 func (r ribbon) shifts() ribbon {
-	processes := append([]string{r.lane.Name}, r.lane.Loop.Copies...)
+	l, processes := r.lane, append([]string{r.lane.Name}, r.lane.Loop.Copies...)
 	var shifts []span
 	var before []string
 	for _, s := range r.spans {
 		var numbers []string
-		for name := range strings.SplitSeq(s.text, ", ") {
-			if i := slices.Index(processes, name); i >= 0 { // which one that is paused is not
+		for i, name := range processes {
+			j := slices.IndexFunc(l.Entities, func(e record.Entity) bool { return e.Name == name })
+			if j >= 0 && l.Entities[j].At(record.EndOf(s.From+(s.To-s.From)/2)).Phase == record.Running {
 				numbers, s.alone = append(numbers, strconv.Itoa(i+1)), i+1
 			}
 		}

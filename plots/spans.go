@@ -53,7 +53,10 @@ func (f *figure) drawSpans(r ribbon, axis *scene.Axis, b scene.Box, prefix strin
 		own, bar := st, barOf(s)
 		reach := bar
 		if s.mood == amiss {
-			own.Color, reach = f.ink.Alarm, beside(spans, s, axis, bar, isNarrow(bar, st))
+			own.Color = f.ink.Alarm
+		}
+		if s.mood == amiss || r.overflows {
+			reach = beside(spans, s, axis, bar, isNarrow(bar, st))
 		}
 		c, fits := captionOf(bar, reach, own, wordings)
 		return fits && pen.From(s.From).Named("standing").Place(c.style, c.text, b.Grow(6), []scene.Spot{c.spot})

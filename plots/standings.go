@@ -3,8 +3,6 @@ package plots
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
@@ -15,7 +13,9 @@ type ribbon struct {
 	lane  *record.Lane
 	name  string
 	alert bool
-	spans []span
+	// overflows lets the words of any span go beside it, and not only those of one that is amiss.
+	overflows bool
+	spans     []span
 }
 
 // span is a stretch in which a topic stood one way.
@@ -73,15 +73,6 @@ func (f *figure) ribbons(l *record.Lane) (all []ribbon) {
 	return all
 }
 
-// counted sums up a list of the lane's processes ("2 acting"), and returns "" for other words.
-func (r ribbon) counted(text string) string {
-	names := strings.Split(text, ", ")
-	if len(names) < 2 || slices.ContainsFunc(names, func(name string) bool { return !r.lane.Owns(name) || strings.Contains(name, " ") }) {
-		return ""
-	}
-	return strconv.Itoa(len(names)) + " " + r.name
-}
-
 func (r ribbon) isTroubled() bool {
 	return slices.ContainsFunc(r.spans, func(s span) bool { return s.mood == amiss })
 }
@@ -110,17 +101,6 @@ func (t *tracks) standing(r ribbon, b scene.Box) {
 // mostRibbons is how many a lane of a timeline has room for.
 func (f *figure) mostRibbons() int { return max(6/len(f.lanes), 1) }
 
-func (c *cluster) standingTracks() (all []track) {
-	for _, r := range mostTroubled(c.ribbons(c.lane), c.mostRibbons()) {
-		wanted := handy
-		if r.isTroubled() {
-			wanted = essential
-		}
-		all = append(all, track{28, 44, wanted, func(b scene.Box) { c.standing(r, b) }})
-	}
-	return all
-}
-
 // drawTroubles takes a strip from the top of a panel for each topic that was ever bad in
 // one of its lanes, and marks when. If there is too little room, a lane's share one.
 func (p *panel) drawTroubles() {
@@ -141,7 +121,7 @@ func (p *panel) drawTroubles() {
 				if r.alert {
 					r.spans[i].text = r.name + " " + r.spans[i].text
 				} else {
-					r.spans[i].brief = cmp.Or(r.counted(r.spans[i].text), r.spans[i].text)
+					r.spans[i].brief = r.spans[i].text
 					r.spans[i].text = r.name + ": " + r.spans[i].text
 				}
 			}
@@ -177,4 +157,15 @@ func (r ribbon) inTurn() ribbon {
 		}
 	}
 	return r
+}
+
+func (c *board) standingTracks() (all []track) {
+	for _, r := range mostTroubled(c.ribbons(c.lane), c.mostRibbons()) {
+		wanted := handy
+		if r.isTroubled() {
+			wanted = essential
+		}
+		all = append(all, track{28, 44, wanted, func(b scene.Box) { c.standing(r, b) }})
+	}
+	return all
 }

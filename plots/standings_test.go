@@ -32,7 +32,7 @@ func TestAFleetsTimelineIsInSum(t *testing.T) {
 		t.Fatal(err)
 	}
 	peaks := words(named(views(t, lab.Run(s, record.Brief), ofKind(Timeline))[0], "peak"))
-	for _, want := range []string{"up to 400 of 400 clusters", "up to 200 calls a second", "up to 2000 objects"} { // one worker, and calls of 5ms
+	for _, want := range []string{"up to 400 off spec", "up to 200 calls a second", "up to 2000 objects"} { // one worker, and calls of 5ms
 		if !strings.Contains(peaks, want) {
 			t.Errorf("%q lacks %q", peaks, want)
 		}
@@ -49,7 +49,7 @@ func TestWordsAreNotPutInTheGapBetweenTwoSpans(t *testing.T) {
 func TestASpansWordsAreWholeOrEndWithAClause(t *testing.T) {
 	for lesson, want := range map[string]string{
 		"workers":           "100 resources, 42 clusters out of sync",
-		"dependencies":      "db1-login is not running",
+		"dependencies":      "db1-proxy is not running",
 		"controllers-fight": "git: replicas 8…", // no span of that ribbon has room for more
 	} {
 		got := words(named(views(t, recording(t, lesson), ofKind(Response))[0], "standing"))
@@ -66,19 +66,17 @@ func TestActionsThatALineHasNoRoomForAreCounted(t *testing.T) {
 }
 
 func TestARolloutsSurgeIsNotCalledOvershoot(t *testing.T) {
-	for lesson, want := range map[string]string{"rolling-update": "peak 12: a rollout's surge", "double-create": "peak 8: overshoot"} {
-		if got := words(named(views(t, recording(t, lesson), ofKind(Response))[0], "overshoot")); !strings.Contains(got, want) {
-			t.Errorf("%s says %q, and not %q", lesson, got, want)
-		}
-	}
+	replicas := with(func(o *Options) { o.Signals = []string{"replicas"} })
+	equal(t, "a rollout", words(named(views(t, recording(t, "rolling-update", "default"), replicas)[0], "overshoot")), "")
+	equal(t, "double-creates", words(named(views(t, recording(t, "double-create"), replicas)[0], "overshoot")), "peak 8: overshoot 250%")
 }
 
 func TestARolloutsSurgeIsNotDrawnAsSurplus(t *testing.T) {
 	v := views(t, recording(t, "rolling-update", "default"), ofKind(Timeline))[0]
-	if surge, surplus := len(named(v, "surge")), len(named(v, "surplus")); surge == 0 || surplus > 0 {
+	if surge, surplus := len(named(v, "more than desired")), len(named(v, "surplus")); surge == 0 || surplus > 0 {
 		t.Errorf("a rollout within its bounds has %d stretches of surge and %d of surplus", surge, surplus)
 	}
-	if surge := named(views(t, recording(t, "double-create"), ofKind(Timeline))[0], "surge"); len(surge) > 0 {
+	if surge := named(views(t, recording(t, "double-create"), ofKind(Timeline))[0], "more than desired"); len(surge) > 0 {
 		t.Errorf("double-creates are drawn as %d stretches of surge", len(surge))
 	}
 }

@@ -7,156 +7,148 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// timeline draws a row for each Pod, above the controller's passes and waits.
+// track is one row of a timeline.
+type track struct {
+	// Its height is from least to most, as room allows.
+	least, most float64
+	need        need
+	draw        func(b scene.Box)
+}
+
+// ownedTrack is a track among those of several lanes.
+type ownedTrack struct {
+	track
+	of *board
+}
+
+// need is how badly a track is wanted. The least wanted go first when room is short.
+type need int
+
+const (
+	handy need = iota
+	telling
+	essential
+)
+
+// board draws the tracks of one lane.
+type board struct {
+	*tracks
+	lane *record.Lane
+	pen  scene.Pen
+	// foot is the y below its last track.
+	foot float64
+}
+
+// timeline draws what went wrong, above the lane's entities, above what the controller did to them.
 func (f *figure) timeline() {
-	const workRows, between = 2.3, 24
-	names := 250.0
-	if f.run.Trial != nil { // each has its kind
-		names = 440
-	}
-	t, bottom := f.newTracks(names, 4-len(f.lanes)/2)
-
-	heading := 0.0
-	if len(f.lanes) > 1 {
-		heading = 40
-	}
-	ribbons, ribbonRow, ribboned := make([][]ribbon, len(f.lanes)), max(52-8*float64(len(f.lanes)), 28), 0.0
+	t, bottom := f.newTracks(f.namesWidth(), 4-len(f.lanes)/2-len(f.lanes)/3)
+	boards := make([]*board, len(f.lanes))
 	for i, l := range f.lanes {
-		ribbons[i] = mostTroubled(f.ribbons(l), f.mostRibbons())
-		ribboned += ribbonRow * float64(len(ribbons[i]))
+		boards[i] = &board{tracks: t, lane: l, pen: f.penFor(l)}
 	}
-	room := bottom - f.room.Top - float64(len(f.lanes))*(heading+between) - ribboned
-	lanes, units := make([][][]*life, len(f.lanes)), 0.0
-	for i, l := range f.lanes {
-		if most := int(room/float64(len(f.lanes))/(leastSize+4) - workRows - 1); l.IsReal() {
-			lanes[i] = t.objectRows(l, most)
-		} else {
-			lanes[i] = append(rows(f.lives(l), most), f.absences(l, t.axis.Span(12))...)
-		}
-		units += float64(len(lanes[i])) + workRows
+	y := bottom - 6
+	all := fit(boards, y-f.room.Top)
+	boxes, tall := make([]scene.Box, len(all)), heights(all, y-f.room.Top)
+	for _, height := range tall {
+		y -= height
 	}
-	least := 30.0
-	if f.run.IsAutoscaled() && len(f.lanes) == 1 { // its decisions matter more than any one Pod
-		least = 48
+	for i, height := range tall {
+		boxes[i] = scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + height}
+		y += height
+		all[i].of.foot = y
 	}
-	workRow := min(max(room/units, least), 130) * workRows / 2
-	podRow := min((room-2*workRow*float64(len(f.lanes)))/max(units-workRows*float64(len(f.lanes)), 1), 320)
-
-	y := bottom - ribboned - (podRow*(units-workRows*float64(len(f.lanes))) + (2*workRow+heading+between)*float64(len(f.lanes)))
-	for i, l := range f.lanes {
-		y += between / 2
-		if st := f.bold(bodySize, f.look(l).Color); heading > 0 {
-			f.penFor(l).Named("lane").Text(st, scene.Pt(f.room.Left, y+heading/2), scene.Left, st.FitName(l.Name, names-10))
-		}
-		top := y + heading
-		if y = t.pods(l, lanes[i], top, podRow); l.IsReal() {
-			t.markTrial(l, lanes[i], top, podRow)
-		}
-		for _, r := range ribbons[i] {
-			t.standing(r, scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + ribbonRow})
-			y += ribbonRow
-		}
-		if row := (scene.Box{Top: y + between/2, Bottom: y + between/2 + workRow}); f.run.IsAutoscaled() {
-			t.load(l, row)
-			t.decisions(l, scene.Box{Top: row.Bottom, Bottom: row.Bottom + workRow})
-		} else {
-			t.work(l, row.Top, workRow)
-		}
-		y += 2*workRow + between/2
+	for i, b := range boxes {
+		all[i].draw(b)
 	}
-	order := []string{exists, written, "Pending", "ContainerCreating", "Init", "Starting", "Ready", "Terminating", "", "surge", "surplus", missing, overloadName, "scales up", "scales down"}
-	for _, r := range restraints {
-		order = append(order, r.name)
-	}
-	t.orderKey(append(order, "reconcile", "failed", "backoff wait", "controller down", frozenName)...)
 	f.drawKey(t.key, t.axis.Left)
 }
 
-// stateInk paints a Pod's state. Lightness tells the states apart as well as hue.
-func (t *tracks) stateInk(state string) scene.Ink {
-	switch state {
-	case "Ready":
-		return scene.Fill(t.ink.Calm)
-	case "Starting", "Running":
-		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.55))
-	case "ContainerCreating", exists:
-		return scene.Fill(t.ink.Tint(t.ink.Calm, 0.3))
-	case "Pending":
-		return scene.Ink{Fill: t.ink.Tint(t.ink.Calm, 0.1), Stroke: t.ink.Calm, Width: 1.5}
-	case missing:
-		return scene.Ink{Stroke: t.ink.Muted, Width: 2.5, Dash: []float64{4, 3}}
-	case "Terminating":
-		return scene.Fill(t.faint(0.18))
-	case "Unschedulable":
-		return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.08), Stroke: t.ink.Notice, Width: 4, Dash: []float64{1, 1}}
-	case "CrashLoopBackOff":
-		return scene.Ink{Fill: t.ink.Tint(t.ink.Alarm, 0.3), Stroke: t.ink.Alarm, Width: 2.5, Dash: []float64{5, 2}}
-	case "NodeLost":
-		return scene.Fill(t.ink.Ink)
-	default:
-		return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.6), Stroke: t.ink.Notice, Width: 2.5, Dash: []float64{2, 2}}
-	}
-}
-
-// pods draws rows of Pods from a y down, and returns the y below them.
-func (t *tracks) pods(l *record.Lane, rows [][]*life, y, height float64) float64 {
-	pen, top, pad := t.penFor(l), y, min(0.16*height, 9)
-	named := height >= leastSize && !slices.ContainsFunc(rows, func(row []*life) bool { return len(row) > 1 && row[0].name != missing })
-	count := 0
-	for _, row := range rows {
-		surplus := t.states(pen, row, y+pad, y+height-pad)
-		if row[0].name != missing {
-			count += len(row)
-		}
-		if named {
-			t.podName(pen, row[0], surplus, y+height/2, min(bodySize, 0.9*height))
-		}
-		y += height
-	}
-	if !named && y-top >= smallSize {
-		t.rowName(pen, t.plain(smallSize, t.ink.Ink), (top+y)/2, record.Plural(count, "Pod"))
-	}
-	return y
-}
-
-// states draws one row, and reports whether any of it is surplus.
-func (t *tracks) states(pen scene.Pen, row []*life, top, bottom float64) bool {
-	var states []string
-	var surge, surplus []stretch
-	byState := map[string][]stretch{}
-	for _, p := range row {
-		for i, ph := range p.phases {
-			s := stretch{From: ph.from, To: p.to}
-			if i+1 < len(p.phases) {
-				s.To = p.phases[i+1].from
+// namesWidth returns the room for the rows' names.
+func (f *figure) namesWidth() float64 {
+	const least, most = 190, 440
+	width := 0.0
+	for _, l := range f.lanes {
+		hasRoles := slices.ContainsFunc(l.Entities, func(e record.Entity) bool { return l.EntityKind(e.Kind).Display == record.AsRows && hasRole(&e) })
+		for i := range l.Entities[:min(len(l.Entities), 100)] {
+			if e := &l.Entities[i]; l.EntityKind(e.Kind).Display != record.WhenUnhealthy || isEverUnhealthy(e) && !hasRoles {
+				width = max(width, f.bold(bodySize, f.ink.Ink).Measure(entityName(l, e)))
 			}
-			if byState[ph.state] == nil {
-				states = append(states, ph.state)
-			}
-			byState[ph.state] = append(byState[ph.state], s)
 		}
-		surge, surplus = append(surge, p.surge...), append(surplus, p.surplus...)
 	}
-	for _, state := range states {
-		t.bars(pen, state, t.stateInk(state), byState[state], top, bottom)
-	}
-	width := min(max((bottom-top)/7, 1), 6)
-	t.bars(pen, "surge", scene.Ink{Stroke: t.ink.Ink, Width: max(width/2, 1)}, surge, top, bottom)
-	return t.bars(pen, "surplus", scene.Ink{Stroke: t.ink.Alarm, Width: width}, surplus, top, bottom) != nil
+	return min(max(width+28, least), most)
 }
 
-func (t *tracks) podName(pen scene.Pen, p *life, surplus bool, y, size float64) {
-	st := t.plain(size, t.ink.Ink)
-	if p.name == missing {
-		st.Color = t.ink.Muted
-	} else if surplus {
-		st.Bold, st.Color = true, t.ink.Alarm
-		spots, within := []scene.Spot{{Point: scene.Pt(t.axis.X(p.to)+14, y)}}, t.room
-		if len(p.surplus) > 0 && p.surplus[0].From == p.from { // or the label would date it too early
-			spots = append(spots, scene.Spot{Point: scene.Pt(t.axis.X(p.from)-14, y), Align: scene.Right})
-		}
-		within.Left = t.axis.Left // the names are left of that
-		pen.From(p.to).Named("surplus").Place(st, "surplus", within, spots)
+// plan returns the lane's tracks, with at most so many entities of a kind that has a row each.
+func (c *board) plan(most int) []track {
+	var heading []track
+	if len(c.lanes) > 1 {
+		heading = []track{{36, 56, essential, c.heading}}
 	}
-	t.rowName(pen.From(p.from), st, y, p.name)
+	if slices.ContainsFunc(c.lanes, (*record.Lane).IsFleet) && len(c.run.FleetSignals()) > 0 {
+		return slices.Concat(heading, c.waitTracks(), c.sumTracks(), c.standingTracks())
+	}
+	return slices.Concat(heading, c.mishapTracks(), c.waitTracks(), c.standingTracks(), c.entityTracks(most), c.workTracks())
+}
+
+// fit returns as many of the lanes' tracks as a height has room for. Every lane
+// loses the same sorts, so that they compare.
+func fit(boards []*board, room float64) (all []ownedTrack) {
+	const mostRows = 8
+	for most := mostRows; most > 0; most-- {
+		all = nil
+		for _, c := range boards {
+			for _, t := range c.plan(most) {
+				all = append(all, ownedTrack{t, c})
+			}
+		}
+		for least := handy; least <= essential; least++ {
+			if all = slices.DeleteFunc(all, func(t ownedTrack) bool { return t.need < least }); leastHeight(all) <= room {
+				return all
+			}
+		}
+	}
+	return all
+}
+
+func leastHeight(all []ownedTrack) (sum float64) {
+	for _, t := range all {
+		sum += t.least
+	}
+	return sum
+}
+
+// heights shares a room out, each track getting the same part of what it could use.
+func heights(all []ownedTrack, room float64) []float64 {
+	spare, wanted := room-leastHeight(all), 0.0
+	for _, t := range all {
+		wanted += t.most - t.least
+	}
+	heights := make([]float64, len(all))
+	for i, t := range all {
+		if heights[i] = t.least + (t.most-t.least)*spare/wanted; spare < 0 {
+			heights[i] = t.least * room / leastHeight(all)
+		}
+		heights[i] = min(heights[i], 2.2*t.most)
+	}
+	return heights
+}
+
+// heading names a lane among several, and says how it went.
+func (c *board) heading(b scene.Box) {
+	b.Top += 0.15 * b.Height() // so that it is nearer its own tracks than the lane above
+	size := c.textIn(b).Size
+	right := c.laneName(c.lane, size, scene.Pt(c.room.Left, b.Centre().Y), c.room.Width()/4)
+	if st := c.plain(0.87*size, c.ink.Ink); c.showsOutcome(c.lane) {
+		c.pen.From(record.Never).Named("outcome").Text(st, scene.Pt(right+14, b.Centre().Y), scene.Left, st.Fit(c.lane.Summary.Outcome, b.Right-right-14))
+	}
+}
+
+func (c *board) leftOut(n int, noun string) []track {
+	if n == 0 {
+		return nil
+	}
+	return []track{{26, 34, essential, func(b scene.Box) {
+		st := c.plain(c.textIn(b).Size, c.ink.Muted)
+		c.pen.Named("left out").Text(st, scene.Pt(b.Left+12, b.Centre().Y), scene.Left, "… and "+record.Count(n, "more "+noun))
+	}}}
 }

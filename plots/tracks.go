@@ -1,10 +1,10 @@
 package plots
 
 import (
-	"cmp"
-	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // tracks draws the rows of a timeline along one axis.
@@ -12,6 +12,8 @@ type tracks struct {
 	*figure
 	axis *scene.Axis
 	key  key
+	// leader is the role in which entities ordinarily lead.
+	leader string
 }
 
 // newTracks draws what every timeline has: the verdict, a strip of at most so many
@@ -53,16 +55,68 @@ func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []str
 }
 
 func (t *tracks) rowName(pen scene.Pen, st scene.Style, y float64, name string) {
-	pen.Named("row").Text(st, scene.Pt(t.axis.Left-18, y), scene.Right, st.FitName(name, t.axis.Left-18-t.room.Left))
+	pen.Named("row").Text(st, scene.Pt(t.axis.Left-24, y), scene.Right, st.FitName(name, t.axis.Left-24-t.room.Left))
 }
 
-// orderKey sorts the key by name. Those not named take the place of "".
-func (t *tracks) orderKey(order ...string) {
-	rank := func(e keyEntry) int {
-		if i := slices.Index(order, e.name); i >= 0 {
-			return i
+// inset returns a track's box less the gap that parts it from its neighbours.
+func inset(b scene.Box) scene.Box {
+	pad := min(0.09*b.Height(), 6)
+	b.Top, b.Bottom = b.Top+pad, b.Bottom-pad
+	return b
+}
+
+// textIn returns the style of the words in a track.
+func (c *board) textIn(b scene.Box) scene.Style {
+	return c.plain(min(bodySize, 0.78*b.Height()), c.ink.Ink)
+}
+
+func (c *board) name(b scene.Box, name string) {
+	st := c.textIn(b)
+	st.Color = c.ink.Muted
+	c.rowName(c.pen, st, b.Centre().Y, name)
+}
+
+// bar draws a stretch that may be written over, and returns its box.
+func (c *board) bar(name string, ink scene.Ink, s stretch, b scene.Box) scene.Box {
+	b = band(c.axis, s, b.Top, b.Bottom)
+	c.pen.From(s.From).As(scene.Backdrop).Along(c.axis).Named(name).Rect(ink, b)
+	return b
+}
+
+// inscribe writes in a bar the first of some texts that fits it. It appears once the bar has grown under
+// it, or light type would stand on bare paper.
+func (c *board) inscribe(name string, st scene.Style, b scene.Box, texts ...string) {
+	c.inscribeAt(0, name, st, b, texts...)
+}
+
+// inscribeAt is like inscribe, but holds the text back until a time at least, and
+// reports whether one fitted.
+func (c *board) inscribeAt(from record.Time, name string, st scene.Style, b scene.Box, texts ...string) bool {
+	const pad = 10
+	for _, text := range texts {
+		fitted, _ := st.Shrink(text, b.Width()-2*pad, 1, min(st.Size, leastSize+2))
+		lines := wholly(fitted, text, b.Width()-2*pad, min(max(int(b.Height()/fitted.Leading()), 1), 2))
+		if lines == nil {
+			continue
 		}
-		return slices.Index(order, "")
+		top, right := scene.Pt(b.Left+pad, b.Centre().Y-float64(len(lines))*fitted.Leading()/2), 0.0
+		for _, line := range lines {
+			right = max(right, top.X+fitted.Measure(line))
+		}
+		if !c.Free(scene.Box{Left: top.X, Top: b.Centre().Y - 1, Right: right, Bottom: b.Centre().Y + 1}, scene.Data) {
+			continue
+		}
+		c.pen.From(max(from, c.From+c.axis.Span(right-c.axis.Left))).Named(name).Lines(fitted, top, scene.Left, lines)
+		return true
 	}
-	slices.SortStableFunc(t.key, func(a, b keyEntry) int { return cmp.Compare(rank(a), rank(b)) })
+	return false
+}
+
+// wholly returns a text's lines if it fits with no word broken, or nil.
+func wholly(st scene.Style, text string, width float64, most int) []string {
+	lines, whole := st.Wrap(text, width, most)
+	if !whole || strings.Join(lines, " ") != strings.Join(strings.Fields(scene.Clean(text)), " ") {
+		return nil
+	}
+	return lines
 }

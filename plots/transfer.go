@@ -10,14 +10,14 @@ import (
 // transfer draws a linear plant's block as a textbook would: a fraction, above its dead time.
 func (d diagram) transfer(b scene.Box) {
 	d.outline(b, "plant", d.ink.Ink)
-	above, below, _ := strings.Cut(strings.ReplaceAll(d.lane.Loop.Plant, " - ", " − "), " / ")
-	above, below = strings.Trim(above, "()"), strings.Trim(below, "()")
+	minus := strings.NewReplacer(" - ", " − ")
+	above, below := minus.Replace(d.lane.Loop.Transfer.Numerator), minus.Replace(d.lane.Loop.Transfer.Denominator)
 	room, x := b.Width()-30, b.Centre().X
 	st, _ := d.plain(largeSize-2, d.ink.Ink).Shrink(above, room, 1, 14)
 	st, _ = st.Shrink(below, room, 1, 14)
 	pen, bar := d.Pen().Named("transfer"), b.Centre().Y+6
 	d.Pen().Named("block").Text(d.bold(largeSize, d.ink.Ink), scene.Pt(x, b.Top+42), scene.Centre, "plant")
-	if below == "1" {
+	if below == "" {
 		pen.Text(st, scene.Pt(x, bar), scene.Centre, st.Fit(above, room))
 	} else {
 		half := 6 + max(pen.Text(st, scene.Pt(x, bar-st.Size/2-8), scene.Centre, st.Fit(above, room)).Width(),
@@ -32,6 +32,6 @@ func (d diagram) transfer(b scene.Box) {
 func (d diagram) input(actuator, plant scene.Box) {
 	at := scene.Pt(plant.Left-72, plant.Centre().Y)
 	d.junction(at, actuator.Right, plant.Left)
-	d.Pen().Named("wire").Text(d.bold(smallSize, d.ink.Ink), scene.Pt((actuator.Right+at.X-sumRadius)/2, at.Y-30), scene.Centre, record.Control)
+	d.Pen().Named("wire").Text(d.bold(smallSize, d.ink.Ink), scene.Pt((actuator.Right+at.X-sumRadius)/2, at.Y-30), scene.Centre, d.run.Signal(d.lane.Loop.Output).Control)
 	d.strike(record.AtPlant, scene.Box{Left: at.X - 170, Top: d.room.Top, Right: at.X + 170, Bottom: plant.Top}, "disturbance", at.Y-sumRadius)
 }

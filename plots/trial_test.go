@@ -11,9 +11,9 @@ import (
 func TestATrialIsDrawnInItsOwnWords(t *testing.T) {
 	r := lessontest.Trial(t)
 	for kind, wanted := range map[Kind][]string{
-		Response: {"in its cache", "cacheLag", "Nothing changes from here to the end, at 30m45s."},
-		Sequence: {"lists 0 Pods in a STALE cache; the store has 1", "the Pod watch stalls for 15s", "converges is violated"},
-		Timeline: {"Pool web", "Pod web-", written},
+		Response: {"believed", "cacheLag", "Nothing changes from here to the end, at 30m45s."},
+		Sequence: {"lists 0 Pods in a STALE cache; the store has 1", "the Pod watch stalls for 15s", "converges broke"},
+		Timeline: {"Pool web", "Pod web-", "written"},
 	} {
 		v := views(t, r, ofKind(kind))[0]
 		text := words(v.Visible())

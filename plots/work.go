@@ -1,13 +1,15 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// work is when a controller's passes began, failed and waited, and when one of its processes was down or frozen.
+// work is when a controller's reconciles began, failed and waited, and when one of its processes was down or frozen.
 type work struct{ passes, failures, backoffs, downs, pauses []stretch }
 
 func workOf(l *record.Lane) work {
@@ -39,46 +41,120 @@ func workOf(l *record.Lane) work {
 	return w
 }
 
-// work draws the row of passes, and beneath it that of backoff waits.
-func (t *tracks) work(l *record.Lane, y, height float64) {
-	pen, w, st := t.penFor(l), workOf(l), t.plain(min(bodySize, 0.8*height), t.ink.Muted)
-	pen.As(scene.Backdrop).Line(scene.Stroke(t.faint(0.2), 2), scene.Pt(t.axis.Left, y), scene.Pt(t.axis.Right, y))
-	t.rowName(pen, st, y+height/2, "reconciles")
-	t.bars(pen, "controller down", t.downInk(), w.downs, y+0.15*height, y+0.85*height)
-	t.bars(pen.As(scene.Backdrop), frozenName, t.frozenInk(), w.pauses, y+0.15*height, y+0.85*height)
-	t.bars(pen, "reconcile", scene.Fill(t.ink.Muted), w.passes, y+0.28*height, y+0.72*height)
-	t.bars(pen, "failed", scene.Fill(t.ink.Alarm), w.failures, y+0.1*height, y+0.9*height)
-	t.countPasses(l, w)
-
-	y += height
-	t.rowName(pen, st, y+height/2, "backoff")
-	if len(w.backoffs) == 0 {
-		pen.From(record.Never).Place(t.plain(st.Size, t.faint(0.45)), "none", t.room, []scene.Spot{{Point: scene.Pt(t.axis.Left+16, y+height/2)}})
+// workTracks returns the rows of the controller: its reconciles, with its decisions or its commands, and its backoff.
+func (c *board) workTracks() []track {
+	w := workOf(c.lane)
+	first := track{44, 84, telling, func(b scene.Box) { c.drawReconciles(w, b) }}
+	if c.lane.Loop.Inner != nil {
+		first = track{44, 70, essential, func(b scene.Box) { c.drawDecisions(w, b) }}
 	}
-	ink := scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.25), Stroke: t.ink.Notice, Width: 1.5}
-	t.bars(pen.As(scene.Backdrop), "backoff wait", ink, w.backoffs, y+0.08*height, y+0.88*height)
-	st.Color, st.Size = t.ink.Ink, min(st.Size, 0.66*height)
-	for _, s := range w.backoffs {
-		b := scene.Box{Left: t.axis.X(s.From), Top: y, Right: t.axis.X(s.To), Bottom: y + height}
-		if b.Width() > 40 {
-			pen.From(s.To).Named("wait").Place(st, (s.To - s.From).String(), b.Grow(-2), []scene.Spot{{Point: scene.Pt(b.Centre().X, y+0.48*height), Align: scene.Centre}})
+	if !slices.ContainsFunc(w.backoffs, func(s stretch) bool { return s.To-s.From >= c.axis.Span(grain) }) {
+		return []track{first}
+	}
+	return []track{first, {30, 100, handy, func(b scene.Box) { c.drawBackoffs(w, b) }}}
+}
+
+// drawStops shades the times in which one of the controller's processes was down or frozen, and owns up to the reconciles that the recording left out.
+func (c *board) drawStops(w work, b scene.Box) {
+	down := scene.Ink{Fill: c.faint(0.08), Stroke: c.ink.Muted, Width: 2, Dash: []float64{3, 3}}
+	frozen := scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.12), Stroke: c.ink.Notice, Width: 2, Dash: []float64{1, 2}}
+	c.bars(c.pen.As(scene.Backdrop), "controller down", down, w.downs, b.Top, b.Bottom)
+	c.bars(c.pen.As(scene.Backdrop), "frozen", frozen, w.pauses, b.Top, b.Bottom)
+	kept := len(w.passes) + len(w.failures)
+	if all, _ := c.run.Value(c.lane, record.Reconciles); int(all) > kept+len(w.downs)+1+len(c.lane.Loop.Copies) {
+		c.key = append(c.key, keyEntry{name: fmt.Sprintf("(%d of %d reconciles were kept)", kept, int(all))})
+	}
+}
+
+// drawReconciles draws a tick for each, and above those a triangle for what the controller did that the rows of entities do not show.
+func (c *board) drawReconciles(w work, row scene.Box) {
+	const half = 8
+	b, markers := inset(row), c.markers(c.axis.Span(2*half))
+	c.name(row, "controller")
+	c.drawStops(w, b)
+	ticks := b.Top + 0.2*b.Height()
+	if len(markers) > 0 || len(w.failures) == 0 && len(w.passes) > int(b.Width()/8) { // a solid bar would say nothing
+		ticks = b.Bottom - 0.25*b.Height()
+	}
+	c.bars(c.pen, "reconcile", scene.Fill(c.faint(0.5)), w.passes, ticks, b.Bottom)
+	c.bars(c.pen, "failed", scene.Fill(c.ink.Alarm), w.failures, ticks, b.Bottom)
+	st, y := c.plain(min(smallSize, 0.62*b.Height()), c.ink.Ink), (b.Top+ticks)/2-2
+	for _, m := range markers {
+		x := c.axis.X(m.at)
+		c.pen.From(m.at).Named("deed").Shape(scene.Fill(c.ink.Ink), scene.Pt(x, y-half), scene.Pt(x+half, y+half), scene.Pt(x-half, y+half))
+	}
+	// The weightiest have the first pick of the places.
+	slices.SortStableFunc(markers, func(a, b marker) int { return cmp.Compare(b.weight, a.weight) })
+	for _, m := range markers {
+		x := c.axis.X(m.at)
+		c.pen.From(m.call.At).Named("deed").Place(st, m.text, row.Grow(4), []scene.Spot{{Point: scene.Pt(x+2*half, y)}, {Point: scene.Pt(x-2*half, y), Align: scene.Right}})
+	}
+}
+
+// marker stands for the calls that are too close to tell apart, and is named for one of them.
+type marker struct {
+	at     record.Time
+	call   *record.Event
+	weight int
+	text   string
+}
+
+// markers returns one for the commands and notable writes of each stretch of some length. It is
+// named for the one that led to the weightiest moment or else for the last, which the others led up to.
+func (c *board) markers(apart record.Time) (markers []marker) {
+	m, weights := indexMessages(c.lane), map[record.ID]int{}
+	for _, moment := range c.diagnosis(c.lane).Moments() {
+		if call := c.lane.Ancestor(c.lane.Event(moment.Event), record.Call); call != nil && call.Peer != "" {
+			weights[call.ID] = max(weights[call.ID], int(moment.Weight))
 		}
 	}
+	for i := range c.lane.Events {
+		e := &c.lane.Events[i]
+		change := m.changes[e.ID]
+		shown := change != nil && (change.StatusOnly || c.isCounted(change.Kind))
+		if e.Type != record.Call || !e.IsWrite() || e.At < c.From || e.At > c.To || shown || change == nil && e.Peer == "" {
+			continue
+		}
+		next := marker{at: e.At, call: e, weight: weights[e.ID]}
+		switch last := len(markers) - 1; {
+		case last < 0 || e.At-markers[last].at > apart:
+			markers = append(markers, next)
+		case next.weight > markers[last].weight || markers[last].weight == 0:
+			next.at = markers[last].at
+			markers[last] = next
+		}
+	}
+	for i := range markers {
+		e := markers[i].call
+		text := cmp.Or(e.Name, e.Peer, e.Kind) + ": " + e.Verb
+		if change := m.changes[e.ID]; change != nil && change.Verb == record.Modified && e.Verb != "delete" {
+			text = change.Name + ": " + change.Text
+		} else if change != nil {
+			text = change.Name + ": " + e.Verb
+		}
+		if !c.lane.Owns(e.Actor) {
+			text += " (by " + e.Actor + ")"
+		}
+		markers[i].text = text
+	}
+	return markers
 }
 
-const frozenName = "frozen"
-
-func (t *tracks) frozenInk() scene.Ink {
-	return scene.Ink{Fill: t.ink.Tint(t.ink.Notice, 0.12), Stroke: t.ink.Notice, Width: 2, Dash: []float64{1, 2}}
+// isCounted reports whether the objects of a kind have rows that show them come and go.
+func (c *board) isCounted(kind string) bool {
+	k := c.lane.EntityKind(kind)
+	return k != nil && k.Display == record.AsMarks
 }
 
-func (t *tracks) downInk() scene.Ink {
-	return scene.Ink{Fill: t.faint(0.08), Stroke: t.ink.Muted, Width: 2, Dash: []float64{3, 3}}
-}
-
-// countPasses owns up, in the key, to the passes that the recording left out.
-func (t *tracks) countPasses(l *record.Lane, w work) {
-	if passes, _ := t.run.Value(l, record.Reconciles); int(passes) > len(w.passes)+len(w.failures)+len(w.downs)+1+len(l.Loop.Copies) {
-		t.key = append(t.key, keyEntry{name: fmt.Sprintf("(%d of %d passes were kept)", len(w.passes)+len(w.failures), int(passes))})
+func (c *board) drawBackoffs(w work, row scene.Box) {
+	b := inset(row)
+	c.name(row, "backoff")
+	ink := scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.25), Stroke: c.ink.Notice, Width: 1.5}
+	c.bars(c.pen.As(scene.Backdrop), "backoff wait", ink, w.backoffs, b.Top, b.Bottom)
+	st := c.plain(min(bodySize, 0.7*b.Height()), c.ink.Ink)
+	for _, s := range w.backoffs {
+		if bar := band(c.axis, s, row.Top, row.Bottom); bar.Width() > 40 {
+			c.pen.From(s.To).Named("wait").Place(st, (s.To - s.From).String(), bar.Grow(-2), []scene.Spot{{Point: bar.Centre(), Align: scene.Centre}})
+		}
 	}
 }

@@ -99,5 +99,6 @@ func (d *Design) Loop() controllers.Loop {
 	if !d.automated {
 		loop.Decides, loop.Acts, loop.Files = "compares, and never syncs", "report OutOfSync", []string{"gitops/syncer.go", "gitops/alertonly.go"}
 	}
+	loop.Aims, loop.Holds = api.GitKind.Peer, "the spec"
 	return loop
 }

@@ -48,5 +48,6 @@ func (d *Design) Loop() controllers.Loop {
 	if d.byName {
 		loop.Files = append([]string{"janitor/byname.go"}, loop.Files...)
 	}
+	loop.Aims, loop.Holds = "the spec", "the claims"
 	return loop
 }

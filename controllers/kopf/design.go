@@ -59,5 +59,8 @@ func (d *Design) Loop() controllers.Loop {
 	if len(wakes) > 1 {
 		files = append(files, "kopf/drift.go")
 	}
-	return controllers.Loop{Wakes: decl.And(wakes), Decides: "ensures the CronJob", Feedback: api.ByLiveReads, Acts: "write the CronJob", Period: d.timer, Files: files}
+	return controllers.Loop{
+		Wakes: decl.And(wakes), Decides: "ensures the CronJob", Feedback: api.ByLiveReads, Acts: "write the CronJob", Period: d.timer, Files: files,
+		Aims: "the spec", Holds: "the CronJob",
+	}
 }

@@ -45,5 +45,6 @@ func (d *Design) Loop() controllers.Loop {
 	if d.onConflict == "retry" {
 		loop.Files = append([]string{"protector/insist.go"}, loop.Files...)
 	}
+	loop.Aims, loop.Holds = "the spec", "the finalizer"
 	return loop
 }

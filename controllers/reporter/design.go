@@ -58,6 +58,7 @@ func (d *Design) Loop() controllers.Loop {
 	return controllers.Loop{
 		Wakes: "on events", Decides: "counts the ready Pods", Acts: "patch the status, replace Pods", Feedback: api.ByCache,
 		Period: d.resync, Files: append(files, "reporter/reporter.go"),
+		Aims: "the ready Pods", Holds: "the status",
 	}
 }
 

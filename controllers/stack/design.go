@@ -85,5 +85,6 @@ func (d *Design) Loop() controllers.Loop {
 	if !d.ordered {
 		loop.Decides, loop.Files = "ensures both children at once", append([]string{"stack/unordered.go"}, loop.Files...)
 	}
+	loop.Aims, loop.Holds = "the spec", "the children"
 	return loop
 }

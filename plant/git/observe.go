@@ -138,7 +138,10 @@ func (d *drift) committed(by *plant.Controller, call client.Call, written *kube.
 	}
 }
 
-func (d *drift) finish(*record.Lane) (string, sim.Cause) {
+func (d *drift) finish(lane *record.Lane) (string, sim.Cause) {
+	if lane.Loop.Aims == api.GitKind.Peer { // what Git asked for is known only now
+		lane.Loop.Aims = d.repo.describe()
+	}
 	d.time.Set(d.lane.Kernel.Now(), false)
 	for _, c := range d.clusters {
 		if c.differs != "" {

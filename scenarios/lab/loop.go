@@ -23,7 +23,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 		Script: design.Script, ScriptFile: design.ScriptFile,
 		Copies: l.Deployed.Names(l.Name)[1:], Elects: l.Deployed.Election.On,
 		Trusting: design.Feedback == api.NoFeedback || design.Feedback == api.ByEvents,
-		Actuator: design.Acts, ActuatorDelay: latency + " a call",
+		Actuator: design.Acts, ActuatorDelay: latency + " a call", Aims: design.Aims, Holds: design.Holds,
 	}
 	for _, other := range l.Alongside {
 		loop.Alongside = append(loop.Alongside, other.Name)

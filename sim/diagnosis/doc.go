@@ -15,6 +15,7 @@
 //	averted.go    what went wrong, and did none
 //	explain.go    the answers of `why`, with chain.go and sentence.go
 //	blame.go      the timeline entries and the options that are worth a rerun
+//	grounds.go   what led directly to an event
 //	moments.go    the instants that are worth stopping at; stops.go merges those of several lanes
 //	alerts.go     why an alert fired, or did not
 //

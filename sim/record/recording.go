@@ -204,6 +204,9 @@ type Loop struct {
 	// These are not always those that charts follow. Setpoint is empty if a guide is its aim.
 	Output   string `json:"output,omitempty"`
 	Setpoint string `json:"setpoint,omitempty"`
+	// Aims and Holds, unless empty, are words for its setpoint and its output, where those signals are not what it goes by: "Git", "the spec".
+	Aims  string `json:"aims,omitempty"`
+	Holds string `json:"holds,omitempty"`
 	// Spec is the kind of stored object that holds the setpoint, if one does; see [Version.Wants].
 	Spec string `json:"spec,omitempty"`
 	// Measures names the signals that it is meant to read. [Recording.Belief] says what it did read.

@@ -109,3 +109,6 @@ func (r *Recording) checkTrial() error {
 	}
 	return nil
 }
+
+// IsCutShort reports whether the recording was full at its horizon, so that it lacks what came after.
+func (r *Recording) IsCutShort() bool { return r.Trial != nil && r.Trial.Full }

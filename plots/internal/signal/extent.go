@@ -23,9 +23,6 @@ func (e *Extent) cover(least, greatest float64) {
 // Holds reports whether a value is on the axis.
 func (e Extent) Holds(v float64) bool { return v >= e.Least && v <= e.Greatest }
 
-// Unstable reports whether a lane's linear plant grows without bound.
-func Unstable(r *record.Recording, l *record.Lane) bool { return r.IsLinear() && l.Motion.Unstable() }
-
 // ExtentOf returns what a signal, its setpoint, its ceiling and a belief of it need in
 // some lanes, with zero in it.
 //
@@ -40,14 +37,15 @@ func ExtentOf(r *record.Recording, lanes []*record.Lane, name, belief string, fr
 			}
 		}
 	}
-	unstable := func(l *record.Lane) bool { return name != record.Target && Unstable(r, l) }
+	unstable := func(l *record.Lane) bool { return Diverges(r, l, name) }
 	for _, l := range lanes {
 		cover(&calm, l, to, r.Setpoint(name))
-		calm.cover(Aim(l, name), Aim(l, name))
+		aim, _ := l.Aim(name)
+		calm.cover(aim, aim)
 		if unstable(l) {
 			cover(&wild, l, to, name)
 		} else {
-			cover(&calm, l, to, name, belief, Ceiling(name))
+			cover(&calm, l, to, name, belief, r.Signal(name).Ceiling)
 		}
 	}
 	room := calm.span()
@@ -55,12 +53,12 @@ func ExtentOf(r *record.Recording, lanes []*record.Lane, name, belief string, fr
 	case wild.span() == 0:
 		return calm
 	case room > 0 && slices.ContainsFunc(lanes, func(l *record.Lane) bool { return !unstable(l) }):
-	case name == record.Output:
+	case name == r.Output:
 		room = 5 * cmp.Or(room, 1)
 	default: // it has no size of its own, so it is shown for as long as the output is
-		output := ExtentOf(r, lanes, record.Output, "", from, to)
+		output := ExtentOf(r, lanes, r.Output, "", from, to)
 		for _, l := range lanes {
-			cover(&calm, l, Escape(r.Series(l, record.Output), output, from, to), name)
+			cover(&calm, l, Escape(r.Series(l, r.Output), output, from, to), name)
 		}
 		return calm
 	}
@@ -76,4 +74,10 @@ func Escape(s record.Series, e Extent, from, to record.Time) record.Time {
 		}
 	}
 	return to
+}
+
+// Diverges reports whether a signal of a lane grows without bound. A setpoint does not, whatever follows it.
+func Diverges(r *record.Recording, l *record.Lane, name string) bool {
+	isSetpoint := slices.ContainsFunc(r.Signals, func(s record.Signal) bool { return s.Setpoint == name })
+	return name != "" && !isSetpoint && r.Signal(r.Output).Smooth && l.Motion != nil && l.Motion.Unstable()
 }

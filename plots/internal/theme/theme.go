@@ -7,6 +7,8 @@ package theme
 import (
 	"fmt"
 	"image/color"
+
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Color is an opaque colour. The zero Color is none.
@@ -17,7 +19,9 @@ type Theme struct {
 	Name                string
 	Paper, Ink, Muted   Color
 	Alarm, Calm, Notice Color
-	lanes               []Color
+	// Good is for a lane that went well.
+	Good  Color
+	lanes []Color
 	// Dashed backs each lane with a dash pattern, where colour says little.
 	Dashed bool
 }
@@ -40,17 +44,17 @@ func rgbs(hexes ...uint32) []Color {
 var All = []*Theme{
 	{
 		Name: "light", Paper: rgb(0xffffff), Ink: rgb(0x1a1d21), Muted: rgb(0x5b636e),
-		Alarm: rgb(0xc4122f), Calm: rgb(0x0072b2), Notice: rgb(0xb36b00),
+		Alarm: rgb(0xc4122f), Calm: rgb(0x0072b2), Notice: rgb(0xb36b00), Good: rgb(0x1a7f37),
 		lanes: rgbs(0xd55e00, 0x0072b2, 0x008561, 0xb0508a, 0x332288, 0xa37500, 0x2b8fc2, 0x444444),
 	},
 	{
 		Name: "dark", Paper: rgb(0x14171c), Ink: rgb(0xf2f4f7), Muted: rgb(0xa3acb9),
-		Alarm: rgb(0xff6b7d), Calm: rgb(0x56b4e9), Notice: rgb(0xf0b840),
+		Alarm: rgb(0xff6b7d), Calm: rgb(0x56b4e9), Notice: rgb(0xf0b840), Good: rgb(0x56d364),
 		lanes: rgbs(0xff8a3d, 0x56b4e9, 0x2fcf9f, 0xe89ac4, 0xa99bff, 0xf0e442, 0xa8e6ff, 0xcccccc),
 	},
 	{
 		Name: "print", Paper: rgb(0xffffff), Ink: rgb(0x000000), Muted: rgb(0x4d4d4d),
-		Alarm: rgb(0x000000), Calm: rgb(0x555555), Notice: rgb(0x333333),
+		Alarm: rgb(0x000000), Calm: rgb(0x555555), Notice: rgb(0x333333), Good: rgb(0x767676),
 		lanes: rgbs(0x000000, 0x555555, 0x222222, 0x666666), Dashed: true,
 	},
 }
@@ -101,8 +105,20 @@ func (t *Theme) Tint(c Color, strength float64) Color {
 
 // Inks returns every colour of the theme but the paper.
 func (t *Theme) Inks() []Color {
-	return append([]Color{t.Ink, t.Muted, t.Alarm, t.Calm, t.Notice}, t.lanes...)
+	return append([]Color{t.Ink, t.Muted, t.Alarm, t.Calm, t.Notice, t.Good}, t.lanes...)
 }
 
 // Hex writes a colour for CSS.
 func Hex(c Color) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+
+// Mark returns the colour of a verdict's mark.
+func (t *Theme) Mark(v record.Verdict) Color {
+	switch v {
+	case record.Failed:
+		return t.Alarm
+	case record.Degraded:
+		return t.Notice
+	default:
+		return t.Good
+	}
+}

@@ -1,0 +1,227 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// troubleName is the key's word for an entity that is not healthy.
+const troubleName = "in trouble"
+
+// entityName returns the name of an entity's row. Kinds that share rows may share names too, so each then has its kind.
+func entityName(l *record.Lane, e *record.Entity) string {
+	shared := func(k record.EntityKind) bool {
+		return k.Display == record.AsMarks && k.Name != e.Kind && k.Order == l.EntityKind(e.Kind).Order
+	}
+	if l.EntityKind(e.Kind).Display == record.AsMarks && slices.ContainsFunc(l.EntityKinds, shared) {
+		return e.Kind + " " + e.Name
+	}
+	return e.Name
+}
+
+func isEverUnhealthy(e *record.Entity) bool {
+	return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Health != record.Healthy })
+}
+
+// spells returns an entity's in the times shown, or nil if it does not exist in them.
+func (c *board) spells(e *record.Entity) []record.EntitySpell {
+	spells := slices.DeleteFunc(e.Spells(c.lane.EntitiesEnd()), func(s record.EntitySpell) bool { return !c.shows(s.From, s.To) })
+	if !slices.ContainsFunc(spells, func(s record.EntitySpell) bool { return s.Phase != record.Absent }) {
+		return nil
+	}
+	return spells
+}
+
+// entityTracks returns those of the lane's entities, by the order of their kinds, and those of its spans.
+func (c *board) entityTracks(most int) []track {
+	var single, several, troubled []track
+	var counted []*record.EntityKind
+	taken := map[string]bool{}
+	for _, kind := range c.run.EntityKinds() {
+		kind = cmp.Or(c.lane.EntityKind(kind.Name), kind)
+		if kind.Display == record.AsMarks {
+			counted = append(counted, kind)
+			continue
+		}
+		everyone := slices.DeleteFunc(c.lane.EntitiesOf(kind.Name), func(e *record.Entity) bool {
+			// The controller's processes have the row of its reconciles.
+			hidden := kind.Display == record.WhenUnhealthy && (taken[e.Name] || c.lane.Owns(e.Name) || !isEverUnhealthy(e))
+			return hidden || c.spells(e) == nil
+		})
+		shown := mostTold(everyone, most)
+		for _, e := range everyone {
+			taken[e.Name] = true
+		}
+		for _, e := range shown {
+			switch {
+			case kind.Display == record.WhenUnhealthy:
+				troubled = append(troubled, track{28, 44, handy, func(b scene.Box) { c.drawEntity(e, b) }})
+			case slices.ContainsFunc(everyone, hasRole) || len(everyone) > 1:
+				several = append(several, track{2, 14, essential, func(scene.Box) {}}, track{28, 84, essential, func(b scene.Box) { c.drawEntity(e, b) }})
+				several = append(several, c.gaugeTracks(kind, e)...)
+			default:
+				wanted := telling
+				if len(c.spansOn(e.Name)) > 0 {
+					wanted = essential
+				}
+				single = append(append(single, c.breakdownTracks(e.Name)...), track{28, 52, wanted, func(b scene.Box) { c.drawEntity(e, b) }})
+				single = append(single, c.gaugeTracks(kind, e)...)
+			}
+		}
+		if kind.Display == record.AsRows {
+			several = append(several, c.leftOut(len(everyone)-len(shown), kind.Noun)...)
+		}
+	}
+	// Where there are rows with roles, those say what came of any other entity's trouble.
+	const mostTroubled = 3
+	if len(several) > 0 {
+		troubled = nil
+	}
+	return slices.Concat(single, c.topicTracks(taken), troubled[:min(len(troubled), mostTroubled)], several, c.lifeTracks(counted))
+}
+
+func hasRole(e *record.Entity) bool {
+	return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Role != "" })
+}
+
+// mostTold keeps at most so many entities: those that ever lead first, and then those in trouble.
+func mostTold(all []*record.Entity, most int) []*record.Entity {
+	rank := func(e *record.Entity) int {
+		switch {
+		case slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Leads }):
+			return 0
+		case isEverUnhealthy(e):
+			return 1
+		default:
+			return 2
+		}
+	}
+	kept := slices.SortedStableFunc(slices.Values(all), func(a, b *record.Entity) int { return rank(a) - rank(b) })[:min(most, len(all))]
+	return slices.DeleteFunc(slices.Clone(all), func(e *record.Entity) bool { return !slices.Contains(kept, e) })
+}
+
+// roleInk paints a condition that has a role, and gives the style of the words on it. Lightness and
+// outline tell conditions apart as well as hue.
+func (c *board) roleInk(s record.Condition) (scene.Ink, scene.Style) {
+	plain := scene.Style{Color: c.ink.Ink}
+	switch {
+	case s.Phase == record.Absent:
+		return scene.Stroke(c.ink.Muted, 2, 4, 3), scene.Style{Color: c.ink.Muted}
+	case s.Role == "" && s.Health == record.Healthy:
+		return scene.Ink{Fill: c.faint(0.07), Stroke: c.faint(0.3), Width: 1}, scene.Style{Color: c.ink.Muted}
+	case s.Role == "":
+		return scene.Ink{Fill: c.ink.Tint(c.healthColor(s.Health), 0.25), Stroke: c.healthColor(s.Health), Width: 1.5}, plain
+	case s.Phase == record.Halted || s.Phase == record.Stopping:
+		return scene.Fill(c.faint(0.8)), scene.Style{Color: c.ink.Paper}
+	case s.Phase != record.Running:
+		return scene.Ink{Fill: c.ink.Tint(c.ink.Calm, 0.06), Stroke: c.ink.Calm, Width: 2, Dash: []float64{3, 2}}, plain
+	case s.Leads && s.Role != c.leadingRole(s):
+		return scene.Ink{Fill: c.ink.Tint(c.ink.Notice, 0.45), Stroke: c.ink.Notice, Width: 2}, scene.Style{Color: c.ink.Ink, Bold: true}
+	case s.Leads:
+		return scene.Fill(c.ink.Calm), scene.Style{Color: c.ink.Paper, Bold: true}
+	default:
+		return scene.Fill(c.ink.Tint(c.ink.Calm, 0.27)), plain
+	}
+}
+
+// leadingRole returns the role of the first leader of the figure. A leader in any other role is set apart.
+func (c *board) leadingRole(s record.Condition) string {
+	if c.leader == "" {
+		c.leader = s.Role
+		for _, e := range c.lane.EntitiesAt(record.EndOf(0)) {
+			if e.Leads && e.Role != "" {
+				c.leader = e.Role
+			}
+		}
+	}
+	return c.leader
+}
+
+// joined returns spells with each run of those that are alike made into one.
+func joined(spells []record.EntitySpell, alike func(a, b record.Condition) bool) []record.EntitySpell {
+	var runs []record.EntitySpell
+	for _, s := range spells {
+		if last := len(runs) - 1; last >= 0 && alike(runs[last].Condition, s.Condition) {
+			runs[last].To = s.To
+		} else {
+			runs = append(runs, s)
+		}
+	}
+	return runs
+}
+
+// drawEntity draws an entity's spells, each with as much of its words as it holds, and the spans that belong on it or befell it.
+func (c *board) drawEntity(e *record.Entity, row scene.Box) {
+	b, spells, spans := inset(row), c.spells(e), c.spansOn(e.Name)
+	name := c.textIn(row)
+	if hasRole(e) {
+		name.Bold = true
+	} else {
+		name.Color = c.ink.Muted
+	}
+	c.rowName(c.pen.From(spells[0].From), name, b.Centre().Y, e.Name)
+	for _, s := range joined(spells, func(a, b record.Condition) bool {
+		return a.Role == b.Role && a.Phase == b.Phase && (a.Role != "" || a.Health == b.Health && a.State == b.State)
+	}) {
+		ink, _ := c.roleInk(s.Condition)
+		c.bar(e.Name+" "+cmp.Or(s.Role, s.State, string(s.Phase)), ink, s.Stretch, b)
+		if s.Role != "" {
+			c.key.add(keyEntry{name: s.Role, ink: ink})
+		}
+	}
+	words := b
+	for _, s := range c.shades(c.lane) {
+		if s.Obstacle && hasRole(e) && s.Befalls(e) { // along the bar's foot: hatching all of it would hide the role
+			words.Bottom = b.Bottom - 0.24*b.Height()
+			foot := c.bar(e.Name+" "+s.Name, scene.Fill(c.ink.Paper), within(c.lane, s.From, s.To), scene.Box{Top: words.Bottom, Bottom: b.Bottom})
+			c.hatch(c.pen.From(s.From).As(scene.Backdrop).Along(c.axis), foot, 1)
+			c.key.add(c.hatchKey(s.Name))
+		}
+	}
+	for _, s := range joined(spells, func(a, b record.Condition) bool {
+		return a.Health.Rank() > 0 == (b.Health.Rank() > 0) && a.Role == b.Role
+	}) {
+		if width := c.axis.X(s.To) - c.axis.X(s.From); s.Health != record.Healthy && s.Role != "" { // a moment's trouble must not blot out its neighbours
+			c.bar(e.Name+" "+troubleName, scene.Stroke(c.ink.Alarm, max(min(b.Height()/9, width/4, 6), 1.5)), s.Stretch, b)
+			c.key.add(keyEntry{name: troubleName, ink: scene.Stroke(c.ink.Alarm, 4)})
+		}
+	}
+	c.drawShades(spans, row)
+	c.nameSpells(e.Name, slices.DeleteFunc(spells, func(s record.EntitySpell) bool {
+		return slices.ContainsFunc(spans, func(over record.Span) bool { return over.From < s.To && s.From < over.To })
+	}), words)
+}
+
+// nameSpells says each thing once in a role, or a crash loop would be all words.
+func (c *board) nameSpells(name string, spells []record.EntitySpell, b scene.Box) {
+	spells = joined(spells, func(a, b record.Condition) bool {
+		return a.Role != "" && a.Words() == b.Words() && a.Health == b.Health
+	})
+	var said []string
+	for i, s := range spells {
+		if i > 0 && spells[i-1].Role != s.Role {
+			said = nil
+		}
+		texts := []string{s.Words()}
+		if s.Health != record.Healthy || s.Role == "" { // the colour gives the role, and nothing else would give the trouble
+			texts = append(texts, s.State, s.Short)
+		}
+		if said == nil {
+			texts = append(texts, s.Role)
+		}
+		_, st := c.roleInk(s.Condition)
+		st.Size = min(bodySize, 0.9*b.Height())
+		if s.Role == "" {
+			st.Size = min(st.Size, smallSize)
+		}
+		texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+		bar := band(c.axis, s.Stretch, b.Top, b.Bottom)
+		isNews := !slices.Contains(said, s.Words()) || s.Role == "" && bar.Width() > (c.axis.Right-c.axis.Left)/5
+		if isNews && c.inscribeAt(0, name, st, bar, texts...) {
+			said = append(said, s.Words())
+		}
+	}
+}

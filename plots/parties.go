@@ -1,0 +1,192 @@
+package plots
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The parties that are not actors of the Recording.
+const (
+	apiServer = "API server"
+	cache     = "cache"
+	sensor    = "sensor"
+	// peers stands for all that the controller calls, when they are too many for a lifeline each.
+	peers = "others"
+	// writers stands for the others that write to the API server, likewise.
+	writers = "other writers"
+)
+
+// counterpart returns the party at the other end of an event's arrow, or "" if it has none.
+func counterpart(e *record.Event) string {
+	switch e.Type {
+	case record.Change, record.Call, record.WatchOn:
+		return cmp.Or(e.Peer, apiServer)
+	case record.Cache:
+		return cache
+	case record.Sample:
+		return sensor
+	case record.Lose:
+		return apiServer
+	case record.Read, record.Deliver, record.Drop, record.HeldBack, record.Filter:
+		switch {
+		case e.Peer != "":
+			return e.Peer
+		case e.Reason == record.Commanded:
+			return record.User
+		case e.Reason == record.FromServer:
+			return apiServer
+		case e.Reason == record.FromCache || e.Version != 0:
+			return cache
+		default:
+			return sensor
+		}
+	default:
+		return ""
+	}
+}
+
+// parties returns those that take part, from left to right: whoever else writes, the API server and
+// what the controller reads, the controller's processes, and the peers that it calls.
+func (c *chart) parties() []string {
+	const mostWriters, mostPeers = 3, 4
+	var others, called []string
+	takesPart := map[string]bool{apiServer: true, c.Name: true}
+	for _, s := range c.script {
+		for _, e := range s.events {
+			other := counterpart(e)
+			takesPart[other], takesPart[e.Actor] = true, true
+			if e.Peer != "" {
+				called = append(called, e.Peer)
+			}
+			if (other != "" || e.Pass != 0) && other != sensor && e.Type != record.Plant && e.Actor != record.User && !c.Owns(e.Actor) && !slices.Contains(others, e.Actor) {
+				others = append(others, e.Actor)
+			}
+			if e.Type == record.Lose && len(c.Loop.Watches) > 0 {
+				takesPart[cache] = true
+			}
+		}
+	}
+	if len(others) > mostWriters {
+		others = append(others[:mostWriters-1], writers)
+	}
+	if members := c.members(); len(members) <= mostPeers {
+		for _, member := range members {
+			called = append(called, member.Name)
+		}
+	}
+	called = slices.Compact(slices.Sorted(slices.Values(called)))
+	if len(called) > mostPeers {
+		called = []string{peers}
+	}
+	middle := slices.Concat([]string{record.User, apiServer, cache, sensor, c.Name}, c.Loop.Copies)
+	parties := slices.Concat(others, slices.DeleteFunc(middle, func(party string) bool { return !takesPart[party] }), called)
+	// Empty places keep the controller from jumping between the frames of a build.
+	for c.inTurn() && len(parties) < 6 {
+		parties = slices.Insert(parties, 0, "")
+	}
+	return parties
+}
+
+// at returns the point of a party's lifeline at some y, and whether it has one.
+func (c *chart) at(party string, y float64) (scene.Point, bool) {
+	x, shown := c.x[party]
+	return scene.Pt(x, y), shown
+}
+
+// actor returns the x of whoever did something.
+func (c *chart) actor(e *record.Event) float64 {
+	return cmp.Or(c.x[e.Actor], c.x[writers], c.x[c.Name])
+}
+
+// other returns the x of the other end of an event's arrow.
+func (c *chart) other(e *record.Event) float64 {
+	return cmp.Or(c.x[counterpart(e)], c.x[peers], c.x[apiServer])
+}
+
+// lastLifeline returns the x of the last of so many.
+func (c *chart) lastLifeline(parties int) float64 {
+	return c.room.Left + c.room.Width()*min(0.17+0.058*float64(parties), 0.56)
+}
+
+// lifelines draws the parties, and returns the x of the last.
+func (c *chart) lifelines(parties []string, bottom float64) float64 {
+	const own = "controller"
+	left, right := c.room.Left+150, c.lastLifeline(len(parties))
+	pitch := (right - left) / (float64(len(parties)) - 0.5)
+	c.x = map[string]float64{}
+	heading := c.bold(bodySize, c.ink.Ink)
+	for _, party := range append([]string{own}, parties...) {
+		for word := range strings.FieldsSeq(party) {
+			if !c.Owns(party) {
+				heading, _ = heading.Shrink(word, pitch-10, 1, 16)
+			}
+		}
+	}
+	for i, party := range parties {
+		if party == "" {
+			continue
+		}
+		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
+		c.x[party] = x
+		switch {
+		case !c.Owns(party):
+		case len(c.Loop.Copies) > 0:
+			party, color = "copy "+strconv.Itoa(slices.Index(c.Loop.Copies, party)+2), c.look(c.Lane).Color
+		default:
+			party, color = own, c.look(c.Lane).Color
+		}
+		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
+		c.Pen().Named("party").Lines(st, scene.Pt(x, c.top-8-float64(len(lines))*st.Leading()), scene.Centre, lines)
+		c.Pen().As(scene.Guide).Line(scene.Stroke(c.ink.Tint(color, 0.4), 3), scene.Pt(x, c.top), scene.Pt(x, bottom))
+	}
+	return c.x[parties[len(parties)-1]]
+}
+
+// members returns the entities that ever lead others of their kind and have a row of their own, with those others.
+func (c *chart) members() (members []*record.Entity) {
+	for _, kind := range c.EntityKinds {
+		all := c.EntitiesOf(kind.Name)
+		leads := func(e *record.Entity) bool {
+			return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Leads })
+		}
+		if kind.Display == record.AsRows && slices.ContainsFunc(all, leads) {
+			members = append(members, all...)
+		}
+	}
+	return members
+}
+
+// drawLeaders thickens an entity's lifeline while it leads, so that two leaders at once are two
+// bars side by side. It names their role at a y below them.
+func (c *chart) drawLeaders(keyY float64) {
+	const half = 8
+	ink, role := scene.Fill(c.ink.Calm), ""
+	for _, member := range c.members() {
+		x, shown := c.x[member.Name]
+		for i := 0; i < len(c.script) && shown; i++ {
+			e := c.script[i].first()
+			before, after := record.EndOf(max(e.At-1, 0)), record.EndOf(e.At)
+			if i > 0 && c.script[i-1].first().At == e.At {
+				before = after
+			}
+			for j, instant := range []record.Instant{before, after} {
+				if state := member.At(instant); state.Leads {
+					top := c.y(i) + float64(j-1)*c.row/2
+					c.Pen().From(e.At).As(scene.Guide).Named(member.Name+" leads").Rect(ink, scene.Box{Left: x - half, Top: top - 0.5, Right: x + half, Bottom: top + c.row/2 + 0.5})
+					role = cmp.Or(role, state.Role, "leads")
+				}
+			}
+		}
+	}
+	if role != "" {
+		st := c.plain(smallSize, c.ink.Muted)
+		label := c.Pen().Named("key").Text(st, scene.Pt(slices.Max(slices.Collect(maps.Values(c.x)))+half, keyY), scene.Right, role)
+		c.Pen().Rect(ink, scene.Box{Left: label.Left - 10 - 2*half, Top: label.Top, Right: label.Left - 10, Bottom: label.Bottom})
+	}
+}

@@ -1,0 +1,46 @@
+package diagnosis
+
+import "github.com/loopsim/loopsim/sim/record"
+
+// Grounds returns the events that led directly to one: the call that made it, what the reconcile
+// had counted, measured and decided by then, and the change or the timer that woke the reconcile.
+func (d *Diagnosis) Grounds(e *record.Event) (grounds []*record.Event) {
+	const longest = 12
+	var call, pass *record.Event
+	for cause := e; cause != nil && len(grounds) < longest; cause = d.lane.Event(cause.Cause) {
+		if pass != nil && (cause.Type == record.Done || cause.Type == record.Call) {
+			break // it is part of an earlier reconcile
+		}
+		grounds = append(grounds, cause)
+		if cause.Type == record.Action {
+			break
+		}
+		if cause.Type == record.Call && call == nil {
+			call = cause
+		}
+		if cause.Pass != 0 && pass == nil {
+			pass = d.lane.Event(cause.Pass)
+		}
+	}
+	if pass == nil {
+		return grounds
+	}
+	// A controller that has a sensor goes by that, and counts only to choose among what there is.
+	var measured, counted []*record.Event
+	for _, step := range d.steps(pass) {
+		switch {
+		case step.ID > e.ID:
+		case step.Type == record.Decide:
+			grounds = append(grounds, step)
+		case step.Type != record.Read:
+		case step.Reason == record.FromSensor || step.Reason == record.FromGauge:
+			measured = append(measured, step)
+		case call != nil && call.Peer == "" && step.Kind == call.Kind && step.Name == "" && (call.Verb == "create" || call.Verb == "delete"):
+			counted = append(counted, step)
+		}
+	}
+	if measured != nil {
+		return append(grounds, measured...)
+	}
+	return append(grounds, counted...)
+}
