@@ -209,6 +209,9 @@ func (c *board) nameSpells(name string, spells []record.EntitySpell, b scene.Box
 		if s.Health != record.Healthy || s.Role == "" { // the colour gives the role, and nothing else would give the trouble
 			texts = append(texts, s.State, s.Short)
 		}
+		if s.Phase == record.Absent {
+			texts = append(texts, "gone")
+		}
 		if said == nil {
 			texts = append(texts, s.Role)
 		}

@@ -67,6 +67,8 @@ func (p *panel) course(l *record.Lane) []string {
 	switch {
 	case p.signal.Setpoint == "":
 		return p.withoutSetpoint(l, gaps)
+	case !p.settles() && slices.ContainsFunc(gaps, func(x *record.Finding) bool { return x.Open() && x.Severity != record.Info }) && p.harms(l) == nil:
+		return []string{"ends off target"}
 	case !p.settles():
 		return nil
 	case p.isAnalog() && len(gaps) > 0:
@@ -94,6 +96,8 @@ func (p *panel) withoutSetpoint(l *record.Lane, gaps []*record.Finding) []string
 		return nil
 	case x.CountOpen > 0 && slices.ContainsFunc(gaps, (*record.Finding).Open):
 		return []string{"still off at the end"}
+	case l.IsFleet() && p.signal.Name == p.Signals[0] && p.telling(l) != nil:
+		return nil // the scenario's own metrics sum a fleet up better than its slowest cluster does
 	case x.Unit.IsTime() && l.IsFleet():
 		longest := slices.MaxFunc(gaps, func(a, b *record.Finding) int { return cmp.Compare(a.Size, b.Size) })
 		return []string{"slowest " + record.FromSeconds(longest.Size).String()}
@@ -229,10 +233,8 @@ func (p *panel) harms(l *record.Lane) (lines []string) {
 		}
 		seen[x.Name] = true
 		switch {
-		case x.Harm == record.Unavailable && l.IsFleet():
-			lines = append(lines, x.Name+" "+record.FromSeconds(x.Total).String()+" over all clusters")
 		case x.Harm == record.Unavailable:
-			lines = append(lines, x.Name+" "+record.FromSeconds(x.Total).String())
+			lines = append(lines, x.Name+" "+p.totalTime(l, x))
 		case x.Harm == record.DataLoss:
 			lines = append(lines, record.Plural(int(x.Total), strings.TrimSuffix(string(x.Unit), "s"))+" lost")
 		case x.Harm == record.Hazard && x.Total > 1 && !x.Unit.IsTime():
@@ -242,6 +244,21 @@ func (p *panel) harms(l *record.Lane) (lines []string) {
 		}
 	}
 	return lines[:min(len(lines), mostHarms)]
+}
+
+// totalTime words how long all the findings like one lasted. It takes that from their first metric, if that is a time, so that it agrees with the table.
+func (p *panel) totalTime(l *record.Lane, x *record.Finding) string {
+	total, summed := record.Value(x.Total), true
+	if len(x.Metrics) > 0 {
+		if i := p.run.MetricIndex(x.Metrics[0]); i >= 0 && p.run.Metrics[i].Unit.IsTime() {
+			total, summed = l.Values[i], p.run.Metrics[i].Summed
+		}
+	}
+	text := record.FromSeconds(float64(total)).String()
+	if summed && l.IsFleet() {
+		text += " over all clusters"
+	}
+	return text
 }
 
 // telling gives the metrics that are declared as captions. Failing those, it gives some that the lanes
@@ -259,7 +276,7 @@ func (p *panel) telling(l *record.Lane) (lines []string) {
 		expects := func(l *record.Lane) bool { return l.Expects(m.Name) }
 		told := func(l *record.Lane) bool {
 			return slices.ContainsFunc(l.Findings, func(x record.Finding) bool {
-				shown := x.Signal == p.signal.Name && p.signal.Setpoint == ""
+				shown := x.Signal == p.signal.Name && p.signal.Setpoint == "" && !l.IsFleet()
 				near := func(v float64) bool { return v > 0 && math.Abs(v-float64(l.Values[i])) <= v/100 }
 				return shown && slices.ContainsFunc(x.Metrics, func(name string) bool { return strings.HasPrefix(m.Name, name) }) && (near(x.Total) || near(x.Size))
 			})

@@ -6,11 +6,11 @@ func TestALanesLabelSaysWhatSetsItApart(t *testing.T) {
 	for _, c := range []struct{ lesson, lane, want string }{
 		{"circuit-breaker", "breaker", "off for 6m17s|cloud errors: 10"},
 		{"external-drift", "fast-path", "still off at the end"},
-		{"workers", "four", "slowest 1m|converge time p50: 6.87s"},
+		{"workers", "four", "converge time p50: 6.87s"},
 		{"saga", "forgetful", "peak 8|leak: 3|duplicate"},
 		{"saga", "undoes", "peak 3, ends at 0|cloud errors: 1"},
 		{"leaked-resource", "mail-act", "stays at 0|duplicate|notifications: 2"},
-		{"dependencies", "unordered", "lockout 3m8s over all clusters"},
+		{"dependencies", "unordered", "lockout 2m44s"},
 		{"hot-loop", "timestamp", "settles in 1.11s|unrest"},
 	} {
 		v := views(t, recording(t, c.lesson, c.lane), Defaults())[0]

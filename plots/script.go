@@ -48,7 +48,8 @@ func (c *chart) adjust(e *record.Event, r rank) rank {
 		return r
 	case r != rankOf(diagnosis.Step):
 		return r
-	case e.Type == record.Read && e.Peer != "", change != nil && change.StatusOnly, e.Type == record.Change && (e.StatusOnly || !e.Notable && e.Actor != record.User), e.Type == record.Sample,
+	case e.Type == record.Read && e.Peer != "", change != nil && change.StatusOnly, e.Type == record.Change && (e.StatusOnly || !e.Notable && e.Actor != record.User),
+		e.Type == record.Sample, e.Type == record.Plant && !e.Notable, e.Type == record.Read && e.Reason == record.FromServer && e.Signal == "",
 		(e.Type == record.Cache || e.Type == record.Deliver) && e.Wait < record.Late && !c.isMangled(e) && (heard == nil || heard.Actor != record.User):
 		return rankOf(diagnosis.Disturbance) - 1
 	default:
@@ -108,6 +109,7 @@ func (c *chart) ranks() (ranks map[record.ID]rank, extra []*step) {
 				raise(ground, rankOf(min(m.Weight, most)))
 			}
 		case m.Weight == diagnosis.Climax && m.At != rise.To: // the caption says the same
+		case m.Weight == diagnosis.Step && m.At < rise.To: // on the way to a peak, what it did matters and not what it waited for
 		case m.Weight >= diagnosis.Step && !edges[m.At]:
 			extra = append(extra, remark(m.At, strings.TrimSuffix(m.Text, "."), rankOf(min(m.Weight, diagnosis.Step)), false))
 		}
@@ -266,20 +268,20 @@ func (c *chart) choose(steps []*step, rows int, lines func(string) []string) (sc
 			omitted++
 		}
 	}
-	// A row counts the repeats of it that are left out before the next row.
+	// A row owns up to the repeats of it that are left out before the next row. It cannot count them, as a long lane does not keep them all.
 	var last *step
-	more := map[*step]int{}
+	more := map[*step]bool{}
 	for _, s := range steps {
 		if kept[s] != nil {
 			last = s
 		} else if s.rank == repeated && last != nil && c.likeness(s.first()) == c.likeness(last.first()) {
-			more[last]++
+			more[last] = true
 		}
 	}
 	for _, s := range steps {
 		for i, line := range kept[s] {
-			if n := more[s]; n > 0 && i == len(kept[s])-1 {
-				line += fmt.Sprintf(" (and %d more like it)", n)
+			if more[s] && i == len(kept[s])-1 {
+				line += " (and more like it)"
 			}
 			script = append(script, &step{events: s.events, text: line, amiss: s.amiss, runsOn: i > 0})
 		}

@@ -12,7 +12,7 @@ import (
 // A span of trouble looks and reads the same in every kind of figure.
 
 // shades returns the spans of a lane in the times shown, in order: those that its parts published,
-// and one for each outage that none of those covers.
+// and one for each outage that none of those covers, unless the chart is a count of such outages.
 func (f *figure) shades(l *record.Lane) []record.Span {
 	if all, known := f.spans[l]; known {
 		return all
@@ -20,7 +20,13 @@ func (f *figure) shades(l *record.Lane) []record.Span {
 	all := f.run.Spans(l)
 	published := slices.Clone(all)
 	for _, x := range f.outages(l) {
-		if !slices.ContainsFunc(published, func(s record.Span) bool { return !s.Obstacle && s.From < x.To && x.From < s.To }) {
+		covered := slices.ContainsFunc(published, func(s record.Span) bool { return !s.Obstacle && s.From < x.To && x.From < s.To })
+		counted := f.Kind == Response && x.Signal == f.Signals[0] && f.run.Unit(x.Signal).IsCount() && f.run.Setpoint(x.Signal) == ""
+		switch last := len(all) - 1; {
+		case covered || counted:
+		case last >= len(published) && all[last].Name == x.Name && x.From <= all[last].To: // several clusters', at one time
+			all[last].To = max(all[last].To, x.To)
+		default:
 			all = append(all, record.Span{Name: x.Name, Topic: x.Name, Health: record.Critical, From: x.From, To: x.To})
 		}
 	}

@@ -49,7 +49,7 @@ func TestWordsAreNotPutInTheGapBetweenTwoSpans(t *testing.T) {
 func TestASpansWordsAreWholeOrEndWithAClause(t *testing.T) {
 	for lesson, want := range map[string]string{
 		"workers":           "100 resources, 42 clusters out of sync",
-		"dependencies":      "db1-proxy is not running",
+		"dependencies":      "db1-login is not running",
 		"controllers-fight": "git: replicas 8…", // no span of that ribbon has room for more
 	} {
 		got := words(named(views(t, recording(t, lesson), ofKind(Response))[0], "standing"))

@@ -44,7 +44,7 @@ func workOf(l *record.Lane) work {
 // workTracks returns the rows of the controller: its reconciles, with its decisions or its commands, and its backoff.
 func (c *board) workTracks() []track {
 	w := workOf(c.lane)
-	first := track{44, 84, telling, func(b scene.Box) { c.drawReconciles(w, b) }}
+	first := track{52, 84, telling, func(b scene.Box) { c.drawReconciles(w, b) }}
 	if c.lane.Loop.Inner != nil {
 		first = track{44, 70, essential, func(b scene.Box) { c.drawDecisions(w, b) }}
 	}
