@@ -2,6 +2,7 @@ package nodes
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
@@ -52,6 +53,16 @@ func (p *Pool) Hold(pods []*kube.Object) record.Hold {
 		}
 	}
 	return hold
+}
+
+// NearestHold says what keeps the Pod that is nearest to serving from doing so.
+func (p *Pool) NearestHold(pods []*kube.Object) record.Hold {
+	for s := startingUp; s >= onDeadNode; s-- {
+		if i := slices.IndexFunc(pods, func(o *kube.Object) bool { return p.stageOf(o) == s }); i >= 0 {
+			return p.Hold(pods[i : i+1])
+		}
+	}
+	return record.Hold{}
 }
 
 func (p *Pool) stageOf(o *kube.Object) stage {

@@ -43,7 +43,7 @@ func watchPods(watcher *Watcher) *podFindings {
 		Template: record.Finding{Code: "pods-not-serving", Name: "shortage of Pods", Harm: record.Drift, Signal: charted, Metrics: append([]string{"ready", "serving"}, fleet...)},
 	}
 	w.blackout = plant.Condition{
-		Lane: o, IfOpen: record.Failing, Describe: describeBlackout, Holder: Hold,
+		Lane: o, IfOpen: record.Failing, Describe: describeBlackout, Holder: holdBlackout,
 		Template: record.Finding{Code: "no-pod-serving", Name: "outage", Harm: record.Unavailable, Signal: "serving", Metrics: []string{"ready", "unavailable"}},
 	}
 	w.deletions = plant.Condition{

@@ -38,3 +38,13 @@ func Hold(p *plant.Problem) record.Hold {
 	}
 	return Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, "")
 }
+
+// holdBlackout goes by any Pod that is on its way, since one is enough to end it.
+func holdBlackout(p *plant.Problem) record.Hold {
+	pods := Of(p.Lane.Plant)
+	pods.listed = pods.Server.Append(pods.listed[:0], api.Pods.Kind, api.Labelled(p.Cluster.Cluster))
+	if hold := pods.Pool.NearestHold(pods.listed); hold.Routine {
+		return hold
+	}
+	return Hold(p)
+}

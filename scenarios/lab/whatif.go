@@ -204,12 +204,11 @@ func (x *experiment) rerun(s *spec.Scenario, change string) (result WhatIf, diff
 	summary.Cause, summary.Alerts = "", ""
 	result = WhatIf{Change: change, Verdict: summary.Verdict, Summary: summary.String(), Helps: diagnosis.Eased(x.finding, lane)}
 	differs = !slices.Equal(lane.Values, x.lane.Values)
-	if was := x.lane.Summary; summary.Outcome == was.Outcome && summary.Verdict == was.Verdict && !result.Helps {
-		result.Summary = "no change; it still " + summary.Outcome
-		if x.finding.Subject != "" {
-			result.Summary = "no change; " + summary.Outcome
-		}
+	if was := x.lane.Summary; d.Worst() != nil && d.Outcome(d.Worst()) == diagnosis.Of(x.run, x.lane).Outcome(x.finding) && summary.Verdict == was.Verdict && !result.Helps {
+		result.Summary = "no change; " + summary.Outcome
 		differs = false
+	} else if !result.Helps {
+		result.Summary = "the " + x.finding.Name + " is no better; " + result.Summary
 	}
 	return result, differs, true
 }

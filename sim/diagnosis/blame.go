@@ -19,10 +19,21 @@ type Blame struct {
 func (d *Diagnosis) Blame(f *record.Finding) Blame {
 	var b Blame
 	c := d.beginning(f, false)
+	if f.Mistake == 0 && f.Opened != 0 {
+		// No act was misled, so a fault that only touched the way to it is no cause.
+		c = d.newChain()
+		for _, id := range append([]record.ID{f.Opened}, f.Causes...) {
+			c.root(d.lane.Event(id))
+		}
+	}
 	delays := d.mainDelays(f)
+	if f.Open() && len(f.Waits) > 0 {
+		// What held it up earlier has passed, and it is open all the same.
+		delays = slices.DeleteFunc(delays, func(delay Delay) bool { return delay.Code != f.Waits[len(f.Waits)-1].Code })
+	}
 	slices.SortStableFunc(delays, func(a, b Delay) int { return cmp.Compare(b.Total, a.Total) })
 	for _, delay := range delays {
-		if e := d.lane.Event(delay.Cause); e != nil && delay.Trouble {
+		if e := d.lane.Event(delay.Cause); e != nil && delay.Trouble && f.Mistake == 0 {
 			c.fault(e.Fault)
 			c.root(e)
 		}
@@ -57,10 +68,15 @@ func (d *Diagnosis) Blame(f *record.Finding) Blame {
 	return b
 }
 
-// Eased reports whether a finding is gone from another run of its lane, or is smaller there.
+// Eased reports whether a finding is gone from another run of its lane, or is smaller or shorter there.
 func Eased(f *record.Finding, other *record.Lane) bool {
+	atLeast := func(a, b float64) bool { return a >= b-b/1000 }
+	length := func(f *record.Finding) float64 { return (f.Until(other.End) - f.From).Seconds() }
 	return !slices.ContainsFunc(other.Findings, func(same record.Finding) bool {
-		asBad := same.Size >= f.Size-f.Size/1000 && severity(&same) <= severity(f) && same.Total >= f.Total-f.Total/1000
-		return same.Code == f.Code && asBad && (!f.Open() || same.Open())
+		asBad := atLeast(same.Size, f.Size) && atLeast(length(&same), length(f)) && severity(&same) <= severity(f)
+		if f.From == f.To { // it has no time of its own to be told apart by
+			return same.Code == f.Code && asBad && atLeast(same.Total, f.Total)
+		}
+		return same.Code == f.Code && overlap(f, &same) && asBad && (!f.Open() || same.Open())
 	})
 }

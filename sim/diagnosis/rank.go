@@ -79,13 +79,14 @@ func Of(r *record.Recording, l *record.Lane) *Diagnosis {
 }
 
 // weight is a finding's size beyond what is normal. One that shows in the charted signal counts
-// for more, so that the sentence is about the chart unless something else is much worse.
+// for more, so that the sentence is about the chart unless something else is much worse. An
+// outage goes by its size alone.
 func (d *Diagnosis) weight(f *record.Finding) float64 {
 	size := f.Size
 	if f.Unit.IsTime() {
 		size = max(size-f.Normal.Seconds(), size/1000)
 	}
-	if f.Signal == d.run.Output {
+	if f.Signal == d.run.Output && f.Harm != record.Unavailable {
 		return 2*size + 1
 	}
 	return size
@@ -130,7 +131,9 @@ func (d *Diagnosis) source(f *record.Finding) *record.Finding {
 	}
 	e := d.lane.Event(f.Opened)
 	for hops := 0; e != nil && hops < 50; e, hops = d.lane.Event(e.Cause), hops+1 {
-		made := func(other *record.Finding) bool { return other.Mistake == e.ID && severity(other) <= severity(f) && aside(other) == 0 }
+		made := func(other *record.Finding) bool {
+			return other.Mistake == e.ID && severity(other) <= severity(f) && aside(other) == 0
+		}
 		if i := slices.IndexFunc(d.Findings, made); i >= 0 {
 			return d.Findings[i]
 		}

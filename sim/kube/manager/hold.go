@@ -279,7 +279,8 @@ func (q *inquiry) missed() record.Hold {
 		// A predicate drops many events on purpose, so it is blamed only for one that is known to matter.
 		matters := m.At >= q.Since && (q.Matters == nil && m.How != record.Filter || q.Matters != nil && q.Matters(m.Version))
 		madeGood := m.How == record.Lose && m.Reason == record.Broken // by the list that follows
-		if miss == nil && matters && !madeGood && (trusting || m.At >= lastLook) {
+		wouldWake := m.Version == 0 || slices.ContainsFunc(q.alive.wakesOn, func(k *kube.Kind) bool { return k.Name == m.Kind })
+		if miss == nil && matters && wouldWake && !madeGood && (trusting || m.At >= lastLook) {
 			miss = new(q.tracker.misses[q.subject][i])
 		}
 	}

@@ -1,0 +1,130 @@
+package lab_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// None of these is like a lesson. Each sentence has been read against the lane's trace.
+func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
+	const loaded = "duration: 10m, cluster: {replicas: 4}, traffic: {rate: 200/s}, "
+	for name, c := range map[string]struct {
+		scenario  string
+		verdict   record.Verdict
+		want, not string
+	}{
+		"every Pod crashes for good": {
+			"duration: 10m, cluster: {replicas: 2}, controllers: [cached], timeline: [{at: 30s, killPostgres: {count: 2, for: forever}}]",
+			record.Failed, "has had no Pod serving since 30s", "",
+		},
+		"memory is never applied": {
+			"duration: 2m, cluster: {replicas: 2, memory: 1Gi}, controllers: [level], timeline: [{at: 10s, set: {memory: 3Gi}}]",
+			record.Failed, "has 1Gi of memory, and the spec asks for 3Gi", "",
+		},
+		"memory is applied": {
+			"duration: 2m, cluster: {replicas: 2, memory: 1Gi}, controllers: [reporter], timeline: [{at: 10s, set: {memory: 3Gi}}]",
+			record.OK, "applied its spec", "",
+		},
+		"a pooler is never made": {
+			"duration: 2m, cluster: {replicas: 2, storage: 5Gi}, controllers: [level], timeline: [{at: 10s, set: {pooler: 20}}]",
+			record.Failed, "the spec asks for 20", "",
+		},
+		"a resize is refused": {
+			"duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 8MB/s}, controllers: [operator], timeline: [{at: 0s, failCalls: {kind: PersistentVolumeClaim, verb: write, error: Forbidden, for: forever}}]",
+			record.Failed, "(Forbidden)", "had not asked",
+		},
+		"there is no standby": {
+			"duration: 5m, cluster: {replicas: 1}, plant: {podStart: 90s}, controllers: [operator], timeline: [{at: 30s, killPostgres: primary}]",
+			record.OK, "Postgres was starting", "standby",
+		},
+		"the metric is stale": {
+			loaded + "controllers: [{type: hpa, target: 50%}], timeline: [{at: 3m, changeTraffic: 500/s}]",
+			record.OK, "its CPU sensor read 50% when the truth was 100%", "tolerance",
+		},
+		"a deadband holds it": {
+			loaded + "controllers: [{type: pid, deadband: 100}], timeline: [{at: 1m, changeTraffic: 450/s}]",
+			record.Failed, "deadband", "",
+		},
+		"a late cause in a long run": {
+			"duration: 4d, controllers: [edge], timeline: [{at: 1m, every: 2m, until: 3d, deletePod: random}, {at: 3d1h, dropEvents: {kind: PostgresCluster}}, {at: 3d1h, set: {replicas: 4}}]",
+			record.Failed, "the update of db at 3d1h never reached it", "",
+		},
+		"a fleet is deleted": {
+			"duration: 2m, cluster: {count: 5}, controllers: [cached], timeline: [{at: 20s, deleteCluster: {}}]",
+			record.OK, "5 clusters were deleted", "back",
+		},
+		"a status that the lane does not keep": {
+			"duration: 1m, controllers: [level, reporter], timeline: [{at: 5s, set: {replicas: 3}}]",
+			record.OK, "reached 3 Pods", "status",
+		},
+		"a reporter beside a Deployment": {
+			"duration: 3m, cluster: {replicas: 2}, controllers: [deployment], alongside: [reporter], timeline: [{at: 5s, set: {image: v2}}]",
+			record.OK, "rolled out v2", "",
+		},
+		"two controllers make Pods": {
+			"duration: 3m, cluster: {replicas: 2}, controllers: [deployment], alongside: [cached]",
+			record.Failed, "deployment and cached each make the same cluster's Pods", "",
+		},
+		"a heartbeat": {
+			"duration: 5m, controllers: [level], alongside: [{type: reporter, note: timestamp, coalesce: 10s}]",
+			record.Failed, "still changing objects", "",
+		},
+		"a heartbeat that is excused": {
+			"duration: 5m, controllers: [level], alongside: [{type: reporter, note: timestamp, coalesce: 10s, goesQuiet: false}]",
+			record.OK, "held replicas at 1", "",
+		},
+		"a Pod is still starting at the end": {
+			"duration: 1m, plant: {podStart: 30s}, controllers: [level], timeline: [{at: 10s, set: {replicas: 2}}, {at: 59s, note: the end}]",
+			record.OK, "", "ended with",
+		},
+		"an objective is missed": {
+			"duration: 2m, controllers: [watchdog], objectives: {replicas.settlingTime: {atMost: 1s}}, timeline: [{at: 11s, set: {replicas: 2}}]",
+			record.Degraded, "and the objective is at most 1s", "",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := parse(t, "{"+c.scenario+"}")
+			summary := lab.Run(s, record.Brief).Lanes[0].Summary
+			equal(t, "the verdict of "+summary.String(), summary.Verdict, c.verdict)
+			contains(t, summary.String(), c.want)
+			if c.not != "" && strings.Contains(summary.String(), c.not) {
+				t.Errorf("%q says %q", summary, c.not)
+			}
+		})
+	}
+}
+
+func TestTwoCausesThatAreEachEnoughAreBothNamed(t *testing.T) {
+	r := run(t, `{duration: 2m, controllers: [edge], timeline: [
+  {at: 5s, crashController: {for: 20s}}, {at: 6s, dropEvents: {kind: PostgresCluster, for: forever}}, {at: 10s, set: {replicas: 3}}]}`)
+	tested := lab.WhatIfs(r)[0]
+	i := slices.IndexFunc(tested, func(w lab.WhatIf) bool { return slices.Equal(w.Entries, []int{1, 2}) })
+	if i < 0 || tested[i].Verdict != record.OK || !strings.Contains(tested[i].Summary, "each of the two is enough") {
+		t.Errorf("the reruns are %+v", tested)
+	}
+}
+
+// A lesson shows a mistake and its fix, unless it is one of these, which weigh one good against another.
+func TestEachLessonHasABadExampleAndAFix(t *testing.T) {
+	tradeOffs := []string{"self-healing", "hpa-vs-pid", "circuit-breaker"}
+	for _, name := range scenarios.Names() {
+		_, data, _ := scenarios.Lesson(name)
+		s, err := spec.Parse(name, data, spec.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var marks string
+		for _, l := range lab.Run(s, record.Off).Lanes {
+			marks += l.Summary.Verdict.Mark()
+		}
+		if !strings.Contains(marks, "✓") || strings.ContainsAny(marks, "!✗") == slices.Contains(tradeOffs, name) {
+			t.Errorf("the marks of %s are %s", name, marks)
+		}
+	}
+}
