@@ -8,7 +8,7 @@ lesson: |
   ## What to watch
   Each lane is one controller in its own copy of the world. All three handle the
   edit at 11s, and then a Pod is deleted. A ✗ marks a lane that broke a rule, or
-  ended wrong. A ✓ may still have been slow, or dear.
+  ended wrong, and a ! one that ended well but missed an objective.
 
   - `open-loop` did its job when it was told to, and has not looked since.
   - `watchdog` measures every 5s, so it heals within 5s. It pays for each look:

@@ -44,11 +44,7 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 	if err != nil {
 		return err
 	}
-	if current == 0 {
-		ctx.HoldBack(&switchedOff)
-	} else {
-		ctx.HoldBack(restraints[d.restraint])
-	}
+	ctx.HoldBack(d.hold())
 	ctx.Log(d.restraint, record.Working{Found: float64(d.utilization), Wanted: float64(d.recommended)}, d.String)
 	if spec.Replicas = d.replicas; d.replicas == current {
 		return nil

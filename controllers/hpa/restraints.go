@@ -11,7 +11,24 @@ var restraints = map[record.Reason]*record.Hold{
 	record.Unmeasured: {Code: "unmeasured", Text: "held back, as some Pods were unready or had no metric yet", Option: manager.Own(record.Option{Path: "warmUp", Try: "0s"})},
 	record.Stabilized: {Code: "stabilization", Text: "was held by its stabilization window", Option: manager.Own(record.Option{Path: "window", Try: "0s"})},
 	record.Throttled:  {Code: "rate-policy", Text: "was held back by its rate policy"},
-	record.Saturated:  {Code: "bounds", Text: "was at its minReplicas or maxReplicas"},
 }
 
-var switchedOff = record.Hold{Code: "switched-off", Text: "did nothing, as a count of 0 turns an autoscaler off"}
+var (
+	switchedOff = record.Hold{Code: "switched-off", Text: "did nothing, as a count of 0 turns an autoscaler off"}
+	atMaximum   = record.Hold{Code: "max-replicas", Text: "was at its maxReplicas"}
+	atMinimum   = record.Hold{Code: "min-replicas", Text: "was at its minReplicas"}
+)
+
+// hold returns the reason why a decision stops short of what the metric asks for, or nil.
+func (d *decision) hold() *record.Hold {
+	switch {
+	case d.current == 0:
+		return &switchedOff
+	case d.restraint != record.Saturated:
+		return restraints[d.restraint]
+	case d.replicas < d.recommended:
+		return &atMaximum
+	default:
+		return &atMinimum
+	}
+}

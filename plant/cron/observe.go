@@ -99,7 +99,7 @@ func (b *backups) fallDue(c *calendar) {
 	why := c.trouble
 	k.SetCause(c.cause)
 	if b.server.Down() && why == "" {
-		why = "the API server is down"
+		why = "the API server was down"
 		k.SetCause(b.server.OutageCause())
 	}
 	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: record.Missed, Text: "misses a backup, as " + why})

@@ -120,6 +120,13 @@ func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
 		h.Text, h.Option = n.name+" was down, and had yet to be marked NotReady", record.Halve("plant.nodeGrace", record.Time(p.config.Grace))
 		return h
 	}
+	if t := &p.tainter; !n.tainted && t.interval == sim.Never {
+		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, since eviction stops while %d of %d nodes are NotReady", pod, n.name, t.notReady, len(p.nodes))
+		return h
+	} else if !n.tainted && n.delayReported {
+		h.Code, h.Text = "eviction-rate", fmt.Sprintf("%s waited its turn for eviction, at one node every %s", n.name, record.Time(t.interval))
+		return h
+	}
 	h.Code, h.Text = "eviction", n.name+" was NotReady, and "+pod+" had yet to be evicted"
 	if p.config.EvictAfter != sim.Never {
 		h.Option = record.Halve("plant.evictAfter", record.Time(p.config.EvictAfter))

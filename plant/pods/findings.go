@@ -32,7 +32,7 @@ func watchPods(watcher *Watcher) *podFindings {
 	}
 	fleet := []string{"convergeTime", "queueWait", "unattended", "throttled", "apiReads", "cachedPerProcess"}
 	w.gap = plant.Condition{
-		Lane: o, Duty: api.PodsPart, IfOpen: record.Failing, Describe: w.describeGap, Holder: func(p *plant.Problem) record.Hold { return p.On(api.PodsPart) },
+		Lane: o, Duty: api.PodsPart, IfOpen: record.Failing, Describe: w.describeGap, Holder: holdMaker,
 		Template: record.Finding{
 			Code: "off-setpoint", Name: "gap", Harm: record.Drift, Signal: "replicas", Breaks: []string{record.Converges},
 			Metrics: append([]string{"creates", "deletes", "errors", "missedEvents"}, fleet...),

@@ -34,7 +34,7 @@ func (p *Pods) PodHold(cluster kube.Key, name string) record.Hold {
 // Hold says what keeps a cluster's Pods from serving, those that have yet to be made first.
 func Hold(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas < p.Cluster.Desired {
-		return p.On(api.PodsPart)
+		return holdMaker(p)
 	}
 	return Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, "")
 }
@@ -47,4 +47,23 @@ func holdBlackout(p *plant.Problem) record.Hold {
 		return hold
 	}
 	return Hold(p)
+}
+
+// holdMaker says what keeps Pods from being made or deleted. A create that is refused for the name
+// of a Pod that has yet to go waits for that, whatever else would wake the controller.
+func holdMaker(p *plant.Problem) record.Hold {
+	hold, pods := p.On(api.PodsPart), Of(p.Lane.Plant)
+	if hold.Refused == "" {
+		return hold
+	}
+	name := hold.Refused
+	pod := pods.Server.Get(api.Pods.Kind, kube.Key{Namespace: p.Cluster.Cluster.Namespace, Name: name})
+	if pod == nil || !pod.Terminating() {
+		return hold
+	}
+	stop := pods.Pool.StopHold(pod)
+	taken := stop
+	taken.Code, taken.Routine, taken.Text = "name-taken", false, ""
+	taken.Words = func(c record.Clock) string { return "the name " + name + " was still taken: " + stop.Say(c) }
+	return taken
 }

@@ -30,6 +30,12 @@ func (c *Cluster) Serves() bool { return c.open }
 // LastClientChange returns the event in which the share of clients that can commit last changed.
 func (c *Cluster) LastClientChange() sim.Cause { return c.clientChange }
 
+// ReadOnly reports whether the primary is up and answers reads, though its disk has no room for a write.
+func (c *Cluster) ReadOnly() bool {
+	route := c.route()
+	return route.accepts() && route.refusesInserts()
+}
+
 // LastLoss says how writes were last lost, and gives the event behind that.
 func (c *Cluster) LastLoss() (how string, cause sim.Cause) { return c.lossText, c.loss }
 

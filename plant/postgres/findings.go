@@ -102,7 +102,7 @@ func (w *databaseFindings) update(one *oneDatabase) {
 	if p != nil {
 		state, _ := p.Notes.(shutOut)
 		if v.Writable == 0 && (p.Notes == nil || state.writable > 0) {
-			state.allSince = record.Time(o.Kernel.Now())
+			state.allSince, state.readOnly = record.Time(o.Kernel.Now()), one.ReadOnly()
 		}
 		state.writable = v.Writable
 		p.Notes = state
@@ -219,6 +219,8 @@ func (w *databaseFindings) finish(one *oneDatabase) {
 type shutOut struct {
 	writable float64
 	allSince record.Time
+	// readOnly means that the primary was then still answering reads.
+	readOnly bool
 }
 
 func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
@@ -227,12 +229,16 @@ func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
 		d.blameNeglect(p, f)
 	}
 	switch writable := state.writable; {
+	case f.Open() && writable == 0 && state.readOnly:
+		f.Detail = "has taken no writes since " + p.Lane.When(state.allSince)
 	case f.Open() && writable == 0:
 		f.Detail = "has been down since " + p.Lane.When(state.allSince)
 	case f.Open():
 		f.Detail = fmt.Sprintf("ended with %s%% of its clients shut out", record.Number(100*(1-writable)))
 	case p.Worst < 100:
 		f.Detail = fmt.Sprintf("shut out up to %d%% of its clients for %s", p.Worst, plant.Lasted(f))
+	case state.readOnly:
+		f.Detail = "took no writes for " + plant.Lasted(f).String()
 	case record.FromSeconds(f.Size).String() != plant.Lasted(f).String():
 		f.Detail = fmt.Sprintf("was down for %s, or %s counting each client's share", plant.Lasted(f), record.FromSeconds(f.Size))
 	default:

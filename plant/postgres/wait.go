@@ -115,6 +115,8 @@ func (c *Cluster) primaryBlocker() Blocker {
 	switch {
 	case len(c.instances) == 1 && c.spec().Replicas == 1 && (in == nil || !in.up && in.trouble == "" && (in.disk == nil || !in.disk.held)):
 		return startOf(c.primaryName) // whatever the controller thinks, there is nothing to promote
+	case in != nil && in.disk != nil && in.disk.held && !c.pool.Alive(in.node):
+		return blocker("upgrade-node", in.node, in.name+" was stopped for an upgrade, and its node was dead").trouble(c.pool.LastMishap(in.node))
 	case failover.Lacks != "":
 		return blocker("quorum", "the failover", "the failover waited for "+failover.Lacks).by(ByController)
 	case failover.Phase == api.Electing || failover.Phase == api.Promoting:

@@ -13,13 +13,13 @@ func (s *System) Hold(claim kube.Key) record.Hold {
 	}
 	name := claim.Name
 	for _, l := range v.loops {
-		if op := string(l.op); l.backoff > 0 && l.needed() {
-			return record.Hold{Code: "volume-retry", Holder: name, Trouble: true, Cause: v.cause, Text: "the " + op + " of " + name + " kept failing, and backed off"}
+		if l.backoff > 0 && l.needed() {
+			return record.Hold{Code: "volume-retry", Holder: name, Trouble: true, Cause: v.cause, Text: "the " + l.noun() + " of " + name + " kept failing, and backed off"}
 		}
 	}
 	for _, l := range v.loops {
 		if op := string(l.op); l.busy {
-			return record.Hold{Code: "volume-" + op, Holder: name, Routine: true, Text: "the " + op + " of " + name + " was under way"}
+			return record.Hold{Code: "volume-" + op, Holder: name, Routine: true, Text: "the " + l.noun() + " of " + name + " was under way"}
 		}
 	}
 	switch {
@@ -30,4 +30,11 @@ func (s *System) Hold(claim kube.Key) record.Hold {
 	default:
 		return record.Hold{}
 	}
+}
+
+func (l *loop) noun() string {
+	if l.op == ResizeFilesystem {
+		return "filesystem resize"
+	}
+	return string(l.op)
 }

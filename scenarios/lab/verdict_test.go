@@ -43,6 +43,22 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 			"duration: 5m, cluster: {replicas: 1}, plant: {podStart: 90s}, controllers: [operator], timeline: [{at: 30s, killPostgres: primary}]",
 			record.OK, "Postgres was starting", "standby",
 		},
+		"a node dies in an upgrade": {
+			"duration: 6m, cluster: {replicas: 3, storage: 10Gi}, controllers: [operator], timeline: [{at: 30s, set: {version: 18}}, {at: 40s, failNode: {target: primary, for: 1m}}]",
+			record.OK, "was stopped for an upgrade, and its node was dead", "decide",
+		},
+		"a name is still taken": {
+			"duration: 3m, cluster: {replicas: 3}, controllers: [{type: cached, guard: names}], timeline: [{at: 10s, deletePod: {target: db-1, for: 90s}}]",
+			record.OK, "the name db-1 was still taken", "resync",
+		},
+		"tables fill the disk": {
+			"duration: 1h, cluster: {replicas: 1, storage: 10Gi}, clients: {writeRate: 8MB/s}, controllers: [{type: operator, maxSize: 10Gi}]",
+			record.Failed, "has taken no writes since", "down",
+		},
+		"most nodes die": {
+			"duration: 20m, cluster: {replicas: 4}, plant: {nodes: 4}, controllers: [level], timeline: [{at: 1m, failNode: {target: random, count: 3}}]",
+			record.Failed, "eviction stops while 3 of 4 nodes are NotReady", "yet to be evicted",
+		},
 		"the metric is stale": {
 			loaded + "controllers: [{type: hpa, target: 50%}], timeline: [{at: 3m, changeTraffic: 500/s}]",
 			record.OK, "its CPU sensor read 50% when the truth was 100%", "tolerance",

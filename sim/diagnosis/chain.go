@@ -117,7 +117,7 @@ func (c *chain) follow(e *record.Event) {
 		case effect.Type == record.Done && effect.Error == "" && !c.wrote(e):
 			return // it only set a timer, as it does every time
 		case len(seen) == mostPasses:
-			c.say(e, "The chain goes further back from here.")
+			c.add(e)
 			c.root(e)
 			return
 		default:

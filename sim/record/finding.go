@@ -192,6 +192,8 @@ type Hold struct {
 	Trouble, Routine, Obvious bool
 	// Restraint marks a controller's own reason for holding back.
 	Restraint bool
+	// Refused names the object of a call that was turned down, if that is the wait.
+	Refused string
 	// Idle marks the wait for a controller that knows of nothing to do.
 	Idle   bool
 	Cause  ID

@@ -375,7 +375,7 @@ func (q *inquiry) declined() record.Hold {
 			return hold
 		case refused.Err != nil && t.err == nil && !t.last.Wrote:
 			next := q.nextWake()
-			return record.Hold{Code: "refused", Cause: refused.Cause, Option: next.Option, Words: func(c record.Clock) string {
+			return record.Hold{Code: "refused", Refused: refused.Call.Name, Cause: refused.Cause, Option: next.Option, Words: func(c record.Clock) string {
 				return fmt.Sprintf("%s %s for %s failed (%s), and %s", whose, refused.Call, refused.Call.Name, firstLine(refused.Err), next.Say(c))
 			}}
 		}
