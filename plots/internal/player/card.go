@@ -110,6 +110,9 @@ func (c *card) fill(l *source, in instants, gauges gaugeChoice) {
 	for _, s := range gauges.small {
 		c.Standings = append(c.Standings, standing{s.Title(), sample(in, func(t record.Time) phrase { return l.signalPhrase(s, t) })})
 	}
+	if l.run.IsFleet() {
+		c.Standings = append(c.Standings, standing{"slowest", sample(in, l.slowest)})
+	}
 	c.Decision = decisions(l, in)
 	entities := newEntityView(l, in)
 	c.Rows, c.Chips = entities.rows(), entities.chips()
@@ -179,6 +182,18 @@ func standings(l *source, in instants) (rows []standing) {
 		})})
 	}
 	return rows
+}
+
+// slowest says how the member of a fleet that took longest is getting on.
+func (l *source) slowest(t record.Time) phrase {
+	if l.Fleet == nil || l.Fleet.Slowest == nil || t < l.Fleet.Slowest.From {
+		return phrase{}
+	}
+	s := l.Fleet.Slowest
+	if t >= s.To {
+		return phrase{Text: s.Cluster + " took " + (s.To - s.From).String()}
+	}
+	return phrase{s.Cluster + " is off its spec", warning}
 }
 
 // obstacles returns the spans in force that have words of their own.

@@ -74,13 +74,16 @@ function newEntityRow(list, track) {
     item.className = row.phase ?? "";
     item.classList.toggle("leads", Boolean(row.leads));
     const meters = element("span", "meters");
-    meters.append(...(row.meters ?? []).map(newMeter));
+    const numbers = element("span", "numbers");
+    for (const meter of row.meters ?? []) (meter.bar ? meters : numbers).append(newMeter(meter));
+    const details = element("span", "details");
+    details.append(element("span", "doing " + (row.tone ?? ""), row.state, row.state), numbers);
     item.append(
       element("span", "inbound " + (row.inbound?.tone ?? ""), row.inbound ? "→" : "", row.inbound?.text),
       element("b", "", row.name),
       element("span", "role", row.role),
       meters,
-      element("span", "doing " + (row.tone ?? ""), row.state, row.state),
+      details,
     );
   });
 }
@@ -170,6 +173,7 @@ function newEventList(list, lane, goTo) {
 function newCaption(card, lane) {
   const [caption, summary] = [find(card, ".caption"), find(card, ".summary")];
   summary.classList.add(lane.summary.verdict);
+  summary.classList.toggle("long", show.lanes.some((other) => other.summary.text.length * Math.min(show.lanes.length, 5) > 500));
   summary.append(element("b", "", lane.summary.mark), " " + lane.summary.text);
   return [
     follow(lane.caption, ({ time, text }) => {

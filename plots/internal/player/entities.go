@@ -106,7 +106,11 @@ func (v *entityView) standings() (rows []standing) {
 }
 
 func (v *entityView) line(e *record.Snapshot, t record.Time) phrase {
+	const mostWideCards = 3
 	words := []string{v.state(e, v.LinksAt(record.EndOf(t)))}
+	if len(v.run.Lanes) > mostWideCards {
+		words[0] = cmp.Or(e.Short, words[0])
+	}
 	for _, m := range meters(e) {
 		words = append(words, m.Text)
 	}
@@ -180,9 +184,8 @@ func inbound(to record.Ref, links []record.LinkSnapshot) *phrase {
 	return &phrase{strings.Join(sentences, "; "), toneOf(worst)}
 }
 
-// meters returns an entity's gauges that are not zero, with the bars last so that they line up.
-func meters(e *record.Snapshot) []meter {
-	var numbers, bars []meter
+// meters returns an entity's gauges, but for the plain numbers that are zero.
+func meters(e *record.Snapshot) (all []meter) {
 	for i, g := range e.Kind.Gauges {
 		value, ceiling, applies := e.Gauge(i)
 		switch {
@@ -194,12 +197,12 @@ func meters(e *record.Snapshot) []meter {
 			if part := slices.IndexFunc(e.Kind.Gauges, func(p record.EntityGauge) bool { return p.PartOf == g.Name }); part >= 0 {
 				b.Part = percent(e.Gauges[part].Value)
 			}
-			bars = append(bars, meter{record.Value(b.Filled).Format(decl.Percent) + " of " + record.Value(ceiling).Format(g.Unit), b})
+			all = append(all, meter{record.Value(b.Filled).Format(decl.Percent) + " of " + record.Value(ceiling).Format(g.Unit), b})
 		case math.Abs(value.Value) >= 0.001:
-			numbers = append(numbers, meter{Text: g.Name + " " + record.Value(value.Value).Format(g.Unit)})
+			all = append(all, meter{Text: g.Name + " " + record.Value(value.Value).Format(g.Unit)})
 		}
 	}
-	return append(numbers, bars...)
+	return all
 }
 
 // chips returns nil for a lane that has no kind to show as marks.

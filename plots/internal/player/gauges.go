@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/sim/analysis"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -107,9 +108,9 @@ func (l *source) reading(g gaugeSpec, t record.Time) reading {
 	case g.compared && s.Unit.IsCount() && value != setpoint:
 		shown.Aside, shown.Tone = gap(value-setpoint, "short", "over"), unusual
 	case s.Setpoint != "" && !g.compared:
-		shown.Aside = fmt.Sprintf("%s of %s", s.Phrase, format(s, setpoint))
+		shown.Aside = strings.TrimSpace("of " + format(s, setpoint) + " " + s.Phrase)
 	case s.Unit == decl.Clusters && l.IsFleet():
-		shown.Aside = fmt.Sprintf("%s of %d", s.Phrase, l.Fleet.Clusters)
+		shown.Aside = strings.TrimSpace(fmt.Sprintf("of %d %s", l.Fleet.Clusters, s.Phrase))
 	case hasAim:
 		shown.Aside = "aims at " + format(s, aim)
 	}
