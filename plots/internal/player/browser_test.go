@@ -123,6 +123,7 @@ func text(selector string) string {
 
 func TestBrowserSteps(t *testing.T) {
 	b := newBrowser(t)
+lessons:
 	for _, name := range lessontest.Names() {
 		r := lesson(t, name)
 		s := b.open(r, whole(r), 1920, 1080)
@@ -134,8 +135,10 @@ func TestBrowserSteps(t *testing.T) {
 		for i, step := range s.Steps {
 			at := s.Seconds[step]
 			if seen[i] == "too tall" {
-				t.Fatalf("%s: at %s the player is taller than the screen", name, at.Exact())
-			} else if i > 0 && seen[i] == seen[i-1] {
+				t.Errorf("%s: at %s the player is %s pixels tall", name, at.Exact(), b.eval(`document.getElementById("stage").offsetHeight`))
+				continue lessons
+			}
+			if i > 0 && seen[i] == seen[i-1] {
 				t.Errorf("%s: the step to %s shows nothing new", name, at.Exact())
 			}
 		}

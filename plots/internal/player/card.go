@@ -99,7 +99,7 @@ func newCard(l *source, moments []diagnosis.Moment, o Options) card {
 }
 
 // fill reads the lane at every instant.
-func (c *card) fill(l *source, in instants, gauges gaugeChoice) {
+func (c *card) fill(l *source, in instants, gauges gaugeChoice, entities *entityView) {
 	c.Summary.From = in.index(c.Summary.at)
 	for i := range c.Events {
 		c.Events[i].From = in.index(c.Events[i].at)
@@ -114,7 +114,6 @@ func (c *card) fill(l *source, in instants, gauges gaugeChoice) {
 		c.Standings = append(c.Standings, standing{"slowest", sample(in, l.slowest)})
 	}
 	c.Decision = decisions(l, in)
-	entities := newEntityView(l, in)
 	c.Rows, c.Chips = entities.rows(), entities.chips()
 	hasGauge := func(row standing) bool {
 		return slices.ContainsFunc(c.Gauges, func(g gauge) bool { return g.Name == row.Topic })

@@ -276,3 +276,15 @@ func TestAnUnknownPartIsShown(t *testing.T) {
 		t.Errorf("the steps are %v, the summary %+v and the legend %v", s.Steps, c.Summary, s.Legend)
 	}
 }
+
+func TestTooManyForRowsAreCounted(t *testing.T) {
+	r := toyRun(t, "frozen")
+	b, pump := record.NewBuilder(&r.Lanes[0]), r.Lanes[0].EntityKinds[0]
+	for i := range maxRows {
+		b.Show(record.Instant{}, &pump, fmt.Sprint("pump-", i), record.Condition{Role: "spare"})
+	}
+	s := newShow(r, whole(r))
+	if got, want := s.words(0, 30*second), "6 pumps: spare; 1 pump: main: frozen*"; !strings.Contains(got, want) || s.Lanes[0].Rows != nil {
+		t.Errorf("the card shows %s, want %s and no rows", got, want)
+	}
+}

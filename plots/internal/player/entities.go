@@ -60,6 +60,31 @@ type entityView struct {
 	at [][]record.Snapshot
 	// single are the kinds shown as rows that have only one entity, with no role. Each takes one line.
 	single map[string]*record.Entity
+	// numerous are the kinds that have too many entities for a row each, in some lane, and so are shown as marks.
+	numerous map[string]bool
+}
+
+func newEntityViews(lanes []*source, in instants) (views []*entityView) {
+	numerous := map[string]bool{}
+	for _, l := range lanes {
+		v := newEntityView(l, in)
+		v.numerous, views = numerous, append(views, v)
+		for _, entities := range v.at {
+			counts := map[string]int{}
+			for _, e := range entities {
+				counts[e.Kind.Name]++
+				numerous[e.Kind.Name] = numerous[e.Kind.Name] || counts[e.Kind.Name] > maxRows
+			}
+		}
+	}
+	return views
+}
+
+func (v *entityView) display(kind *record.EntityKind) record.Display {
+	if kind.Display == record.AsRows && v.numerous[kind.Name] {
+		return record.AsMarks
+	}
+	return kind.Display
 }
 
 func newEntityView(l *source, in instants) *entityView {
@@ -79,7 +104,7 @@ func newEntityView(l *source, in instants) *entityView {
 
 func (v *entityView) shownAs(display record.Display, t record.Time) (entities []record.Snapshot) {
 	for _, e := range v.at[v.in.index(t)] {
-		if e.Kind.Display == display {
+		if v.display(e.Kind) == display {
 			entities = append(entities, e)
 		}
 	}
@@ -207,7 +232,7 @@ func meters(e *record.Snapshot) (all []meter) {
 
 // chips returns nil for a lane that has no kind to show as marks.
 func (v *entityView) chips() track[[]chipGroup] {
-	kinds := slices.DeleteFunc(slices.Clone(v.EntityKinds), func(k record.EntityKind) bool { return k.Display != record.AsMarks })
+	kinds := slices.DeleteFunc(slices.Clone(v.EntityKinds), func(k record.EntityKind) bool { return v.display(&k) != record.AsMarks })
 	if len(kinds) == 0 || v.IsFleet() { // a fleet has the entities of only a few of its clusters
 		return nil
 	}
@@ -226,7 +251,12 @@ func (v *entityView) chips() track[[]chipGroup] {
 
 // groupChips puts what is running first within a kind, so that it stays put while the others come and go.
 func groupChips(entities []record.Snapshot, withNouns bool) []chipGroup {
-	words := func(e *record.Snapshot) string { return record.Condition{Role: e.Role, State: e.State}.Words() }
+	words := func(e *record.Snapshot) string {
+		if e.Role != "" && e.Health == record.Healthy {
+			return e.Role
+		}
+		return e.Words()
+	}
 	order := func(a, b record.Snapshot) int {
 		return cmp.Or(cmp.Compare(a.Kind.Order, b.Kind.Order), cmp.Compare(a.Kind.Name, b.Kind.Name), cmp.Compare(a.Phase, b.Phase),
 			cmp.Compare(a.Health.Rank(), b.Health.Rank()), cmp.Compare(words(&a), words(&b)))

@@ -35,9 +35,10 @@ func (s *show) legend(r *record.Recording) (entries []legendEntry) {
 			add(true, string(b.Kind), b.name)
 		}
 	}
+	hasRows := slices.ContainsFunc(s.Lanes, func(c card) bool { return c.Rows != nil })
 	for _, kind := range r.EntityKinds() {
 		for _, g := range kind.Gauges {
-			add(kind.Display == record.AsRows && g.PartOf != "" && !r.IsFleet(), "part", g.Name)
+			add(hasRows && kind.Display == record.AsRows && g.PartOf != "", "part", g.Name)
 		}
 	}
 	return entries

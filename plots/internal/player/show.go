@@ -94,10 +94,10 @@ func newShow(r *record.Recording, o Options) show {
 		s.Axes = append(s.Axes, newAxis(r, lanes, name, o))
 	}
 	s.Marks = timeline.marks(firings, o, "")
-	gauges := chooseGauges(r, sources)
+	gauges, entities := chooseGauges(r, sources), newEntityViews(sources, s.Seconds)
 	for i, l := range sources {
 		c := &s.Lanes[i]
-		c.fill(l, s.Seconds, gauges)
+		c.fill(l, s.Seconds, gauges, entities[i])
 		c.Caption = captions(r, stops, i, s.Seconds)
 		for _, a := range s.Axes {
 			c.Charts = append(c.Charts, a.chart(l, o))
