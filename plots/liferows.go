@@ -164,9 +164,17 @@ func (c *board) drawStates(row []*life, names map[shape]string, withWrites bool,
 // count was wrong, and thinly where it was meant to be so. It reports whether any of it is bold.
 func (c *board) drawBeyond(row []*life, counted record.Signal, b scene.Box) bool {
 	var meant, surplus []stretch
+	// Of a code that the lane has only the largest of, to outline those would make them seem the only ones.
+	kept := map[string]int{}
+	for i := range c.lane.Findings {
+		kept[c.lane.Findings[i].Code]++
+	}
+	wrong := c.findings(c.lane, func(x *record.Finding) bool {
+		return x.Signal == counted.Name && (kept[x.Code] >= x.Count || x.Severity != record.Info)
+	})
 	for _, p := range row {
 		for _, s := range p.beyond {
-			if slices.ContainsFunc(c.lane.Findings, func(x record.Finding) bool { return x.Signal == counted.Name && x.From < s.To && s.From < x.To }) {
+			if slices.ContainsFunc(wrong, func(x *record.Finding) bool { return x.From < s.To && s.From < x.To }) {
 				surplus = append(surplus, s)
 			} else {
 				meant = append(meant, s)

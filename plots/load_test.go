@@ -3,6 +3,8 @@ package plots
 import (
 	"strings"
 	"testing"
+
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // In the surge, 600/s meets 400/s of capacity at 1m. The autoscaler hears of it at
@@ -77,5 +79,18 @@ func TestALoopShowsItsOwnControllersSetpoint(t *testing.T) {
 	text := words(views(t, recording(t, "controllers-fight", "fight"), ofKind(Loop))[0].Visible())
 	if !strings.Contains(text, "setpoint|Git: replicas 4|") || strings.Contains(text, "→ 8") {
 		t.Errorf("Git has 4 replicas throughout, and the diagram says %s", text)
+	}
+}
+
+func TestTheFewFindingsThatAreKeptAreNotSingledOut(t *testing.T) {
+	r := recording(t, "tides")
+	if named(views(t, r, ofKind(Timeline))[0], "surplus") == nil {
+		t.Fatal("no Pod is surplus")
+	}
+	for i := range r.Lanes[0].Findings {
+		r.Lanes[0].Findings[i].Count, r.Lanes[0].Findings[i].Severity = 1000, record.Info
+	}
+	if v := views(t, r, ofKind(Timeline))[0]; named(v, "surplus") != nil || named(v, "more than needed") == nil {
+		t.Error("all that are beyond the setpoint should be outlined alike")
 	}
 }
