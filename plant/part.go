@@ -70,8 +70,10 @@ type Part struct {
 
 	Actions []ActionType
 	Faults  []FaultClass
-	// Commands is the kind of the calls by which a controller commands the part, which a search makes fail.
-	Commands *kube.Kind
+	// Calls is the kind of the calls that controllers make to the part, which faults can hit.
+	// Commanded means that a search should make its exec calls fail, even if a calm run makes none.
+	Calls     *kube.Kind
+	Commanded bool
 
 	// Signals are indexed by the part's [Signal] constants.
 	Signals []decl.Signal

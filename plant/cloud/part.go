@@ -19,6 +19,7 @@ var Part = &plant.Part{
 		p.Add(New(p.Server, *plant.OptionsOf[Config](p.Config), p.Role.Cloud, p.Census.Observes))
 	},
 	Settle: func(p *plant.Plant, cluster *api.Cluster) { serviceOf(p).Settle(cluster) },
+	Calls:  api.CloudCalls,
 	Offer:  func(s *plant.Senses) any { return serviceOf(s.Plant).Client },
 	Actions: []plant.ActionType{
 		{Name: "resizeBalancer", New: plant.NewAction[resizeBalancer], Example: "{size: 1}",

@@ -15,6 +15,7 @@ var Part = &plant.Part{
 	Start: func(p *plant.Plant) {
 		p.Add(New(p.Server, *plant.OptionsOf[Config](p.Config), p.Config.InitialSpec(), p.StoredClusters()))
 	},
+	Calls: api.GitKind,
 	Offer: func(s *plant.Senses) any { return plant.Model[*Repository](s.Plant) },
 	Actions: []plant.ActionType{
 		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}",

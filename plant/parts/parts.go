@@ -48,8 +48,8 @@ var All = plant.List{
 	linear.Part,
 }
 
-// Documented is the order in which the reference and the schema list actions, sensors and
-// invariants. One that is not named here follows, in the order of its part.
+// Documented is the order in which the reference and the schema list actions, sensors, kinds of
+// call and invariants. One that is not named here follows, in the order of its part.
 var Documented = strings.Fields(`
 	set deleteCluster createCluster removeFinalizer rollBack commit rotateSecret deleteObject editObject
 	deletePod killPostgres failNode dropEvents duplicateEvents reorderEvents stallWatch breakWatch
@@ -57,6 +57,8 @@ var Documented = strings.Fields(`
 	slowReplica editConfig failVolumes resizeBalancer deleteResource changeTraffic waveTraffic disturb
 
 	disk health ready cpu output
+
+	Postgres Cloud Git
 
 	converges no-double-create goes-quiet within-bounds one-primary no-lost-writes disk-not-full no-lost-volume
 	no-lost-finalizer no-leaks no-duplicates honest-status

@@ -23,7 +23,7 @@ var Part = &plant.Part{
 	Check:   check, CheckStart: checkLag, CheckAim: checkAim, Describe: describe,
 	Spec: copySpec, Attach: attach, Settle: settle, Seed: seedCluster, Start: func(p *plant.Plant) { FleetOf(p).Start() },
 	Offer: offer, Sensors: []plant.Sensor{failable(diskSensor), failable(healthSensor)},
-	Loads: loads, SetLoads: setLoads, Commands: api.Postgres,
+	Loads: loads, SetLoads: setLoads, Calls: api.Postgres, Commanded: true,
 	Actions: []plant.ActionType{
 		{Name: "bulkImport", New: plant.NewAction[importData], Example: "{size: 5Gi, rate: 20MB/s}",
 			Doc: "A client loads data into the database."},

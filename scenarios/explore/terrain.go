@@ -45,8 +45,8 @@ func survey(s *Subject, asked Classes, calm *Outcome) *terrain {
 		}
 	}
 	for i := 0; s.Shape != nil && i < len(s.Shape.Parts); i++ {
-		if kind := s.Shape.Parts[i].Commands; kind != nil {
-			t.addCalls(spec.Trigger{Verbs: kube.VerbExec, Kind: kind})
+		if p := s.Shape.Parts[i]; p.Commanded {
+			t.addCalls(spec.Trigger{Verbs: kube.VerbExec, Kind: p.Calls})
 		}
 	}
 	return t

@@ -80,7 +80,7 @@ func (e *Entry) Last(end sim.Time) sim.Time {
 // In reports whether the entry fires in a lane.
 func (e *Entry) In(lane string) bool { return len(e.Lanes) == 0 || slices.Contains(e.Lanes, lane) }
 
-func (e *Entry) fields(c *clock) []decl.Field { return e.fieldsAmong(c, catalog.CallKinds) }
+func (e *Entry) fields(c *clock) []decl.Field { return e.fieldsAmong(c, catalog.CallKinds()) }
 
 func (e *Entry) fieldsAmong(c *clock, kinds []*kube.Kind) []decl.Field {
 	when := decl.Mapping(func() []decl.Field {

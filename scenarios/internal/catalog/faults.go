@@ -9,7 +9,6 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/fault"
-	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -19,9 +18,6 @@ type extent struct {
 	plant.Extent
 	kind *kube.Kind
 }
-
-// CallKinds are the kinds that a call can be about.
-var CallKinds = append(slices.Clip(api.Kinds), api.Postgres, api.CloudCalls, api.GitKind, manager.LeaderLease)
 
 func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
@@ -93,7 +89,7 @@ type calls struct {
 
 func (c *calls) fields() []decl.Field {
 	verb := decl.Option("verb", kube.VerbType(&c.verbs), "any", "Which calls. A status write is a patch, but the operator's is an update; a command to Postgres is an exec, as is a notification.")
-	kind := decl.Option("kind", c.kindType(&c.kind, CallKinds), "any", "Of which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out.")
+	kind := decl.Option("kind", c.kindType(&c.kind, CallKinds()), "any", "Of which kind of object. Postgres is the calls to instances, Cloud those to the cloud, and LeaderLease those of an election: any leaves all three out.")
 	return append([]decl.Field{verb}, c.extent.fields(kind)...)
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
 // Everything returns every signal and metric that some plant has.
@@ -44,3 +46,14 @@ func documented[T any](list []T, name func(T) string) []T {
 	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
 	return list
 }
+
+// CallKinds returns the kinds that a call can be about.
+var CallKinds = sync.OnceValue(func() []*kube.Kind {
+	var outside []*kube.Kind
+	for _, p := range parts.All {
+		if p.Calls != nil {
+			outside = append(outside, p.Calls)
+		}
+	}
+	return slices.Concat(api.Kinds, documented(outside, func(k *kube.Kind) string { return k.Name }), []*kube.Kind{manager.LeaderLease})
+})
