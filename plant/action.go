@@ -107,7 +107,7 @@ func Misfit(a Action, c Config) *decl.Problem {
 	return nil
 }
 
-// Lasting words a duration that may be endless.
+// Lasting describes a duration that may be endless.
 func Lasting(d time.Duration) string {
 	if d == sim.Never {
 		return " from now on"
@@ -120,7 +120,7 @@ func Span(p *time.Duration) decl.Type {
 	return decl.Duration(p).OrWord("forever", func() { *p = sim.Never })
 }
 
-// UnlessEndless words a duration, and nothing for one that has no end.
+// UnlessEndless describes a duration, or returns "" for one that has no end.
 func UnlessEndless(d time.Duration) string {
 	if d == sim.Never {
 		return ""

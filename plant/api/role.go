@@ -58,7 +58,7 @@ func (r *Role) Join(other Role) {
 // Feedback is the way by which a controller learns what its actions did.
 type Feedback int
 
-// The ways.
+// The kinds of feedback.
 const (
 	NoFeedback Feedback = iota
 	ByEvents

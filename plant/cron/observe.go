@@ -19,13 +19,13 @@ var metrics = []plant.Metric{
 		func(b *backups, _ *manager.Group) float64 { return float64(b.missed) }),
 }
 
-// backups holds the backups that are taken against the schedule in each cluster's spec.
+// backups compares the backups that are taken with the schedule in each cluster's spec.
 type backups struct {
 	lane          *plant.Observer
 	server        *kube.Server
 	byCluster     map[kube.Key]*calendar
 	taken, missed int
-	// unscheduled counts the calendars that have a trouble.
+	// unscheduled counts the clusters whose CronJob is not as their spec asks.
 	unscheduled int
 	// ageing finds the oldest backup once an instant, however many a fleet takes in it.
 	ageing  *sim.Timer
@@ -106,7 +106,7 @@ func (b *backups) fallDue(c *calendar) {
 	b.reportMissed(c, why, missed)
 }
 
-// age plots that of the cluster which has gone longest without.
+// age plots backupAge, for the cluster that has gone longest without a backup.
 func (b *backups) age() {
 	oldest := sim.Never
 	for _, c := range b.byCluster {

@@ -36,7 +36,7 @@ var metrics = []plant.Metric{
 		func(f *finalizerList, _ *manager.Group) float64 { return float64(f.lost) }),
 }
 
-// finalizerList watches those of the clusters.
+// finalizerList watches the clusters' finalizers.
 type finalizerList struct {
 	lane        *plant.Observer
 	fleet       bool

@@ -34,7 +34,7 @@ func convergeTime(name string, share float64, doc string) plant.Metric {
 // convergence times each cluster's way back to its spec.
 type convergence struct {
 	lane  *plant.Observer
-	each  []spells
+	each  []offSpec
 	place map[kube.Key]int
 	off   int
 
@@ -43,8 +43,8 @@ type convergence struct {
 	times []float64
 }
 
-// spells are a cluster's present spell off its spec, and its longest. From is Never in one that is not.
-type spells struct{ now, longest record.Straggler }
+// offSpec is a cluster's current period off its spec, and its longest. From is Never if there is no such period.
+type offSpec struct{ now, longest record.Straggler }
 
 func observeConvergence(o *plant.Observer) any {
 	p := o.Plant
@@ -54,7 +54,7 @@ func observeConvergence(o *plant.Observer) any {
 	for _, key := range p.Clusters {
 		if o.Census.Observes(key) {
 			none := record.Straggler{Cluster: key.Name, From: record.Never}
-			c.place[key], c.each = len(c.each), append(c.each, spells{none, none})
+			c.place[key], c.each = len(c.each), append(c.each, offSpec{none, none})
 		}
 	}
 	o.Plot(unconverged, 0, 0)
@@ -85,7 +85,7 @@ func (c *convergence) update(key kube.Key) {
 	o.Set(unconverged, c.off)
 }
 
-// answered notes a controller's write. An edit of the spec is the disturbance, and no answer.
+// answered notes a controller's write. An edit of the spec is the disturbance, so it does not count as a response.
 func (c *convergence) answered(_ *plant.Controller, _ client.Call, written *kube.Object) {
 	if written == nil {
 		return

@@ -47,12 +47,12 @@ type responses struct {
 	movedAt record.Time
 }
 
-func (a *analog) noteAction() {
+func (a *watcher) noteAction() {
 	a.actedAt, a.actionCause = record.Time(a.lane.Kernel.Now()), a.lane.Kernel.Cause()
 }
 
 // followResponse takes in the plant as it is now.
-func (a *analog) followResponse() {
+func (a *watcher) followResponse() {
 	if a.lane.Ledger == nil {
 		return
 	}
@@ -76,12 +76,12 @@ func (a *analog) followResponse() {
 	r.last, r.target = point, a.Target
 }
 
-func (a *analog) atLimit(control float64) bool {
+func (a *watcher) atLimit(control float64) bool {
 	limits := a.options.Limits
 	return control == limits.Min || control == limits.Max
 }
 
-func (a *analog) beginExcursion(from record.Time, step float64) {
+func (a *watcher) beginExcursion(from record.Time, step float64) {
 	o, r := a.lane, &a.responses
 	if before := r.current; before != nil {
 		before.next = from
@@ -140,7 +140,7 @@ func (x *excursion) end(at record.Time) {
 }
 
 // finishResponse comes once the plant's motion is known.
-func (a *analog) finishResponse() {
+func (a *watcher) finishResponse() {
 	x := a.current
 	switch {
 	case x == nil:
@@ -155,7 +155,7 @@ func (a *analog) finishResponse() {
 	}
 }
 
-func (a *analog) hold(x *excursion) record.Hold {
+func (a *watcher) hold(x *excursion) record.Hold {
 	o := a.lane
 	if x.settled == record.Never {
 		if hold := o.HoldOf(api.LinearPart, kube.Key{}, &x.demand); hold.Trouble || hold.Restraint && !a.atLimit(a.Control) {
@@ -171,7 +171,7 @@ func (a *analog) hold(x *excursion) record.Hold {
 	return record.Hold{Code: "response", Holder: "the plant", Routine: true, Obvious: true, Text: "the loop was responding"}
 }
 
-func (a *analog) describe(x *excursion, f *record.Finding) {
+func (a *watcher) describe(x *excursion, f *record.Finding) {
 	number, took := record.Number, plant.Lasted(f)
 	if x.crossed != record.Never && x.overshoot() >= 0.5 {
 		f.Landmarks = append(f.Landmarks, record.Landmark{Kind: record.Crossing, At: x.crossed, Value: x.target, Text: "the output passes the target"})
@@ -219,7 +219,7 @@ func (a *analog) describe(x *excursion, f *record.Finding) {
 	}
 }
 
-func (a *analog) describeUnsettled(x *excursion, f *record.Finding) {
+func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 	m, number := &a.motion, record.Number
 	delays, suspects := a.delays()
 	f.Because, f.Suspects = delays, suspects
@@ -253,7 +253,7 @@ func (a *analog) describeUnsettled(x *excursion, f *record.Finding) {
 }
 
 // whyUnstable says only what the plant's own poles show. Whether less gain or more would help is for a rerun to find.
-func (a *analog) whyUnstable(x *excursion, delays string) string {
+func (a *watcher) whyUnstable(x *excursion, delays string) string {
 	switch grows := func(pole complex128) bool { return real(pole) > 1e-9 }; {
 	case slices.ContainsFunc(a.options.Poles(), grows):
 		return "the plant is unstable by itself, and this controller does not stabilize it"
@@ -267,7 +267,7 @@ func (a *analog) whyUnstable(x *excursion, delays string) string {
 }
 
 // delays says what stands between a move and the controller's seeing it.
-func (a *analog) delays() (string, []record.Option) {
+func (a *watcher) delays() (string, []record.Option) {
 	var clauses []string
 	var options []record.Option
 	config := a.options

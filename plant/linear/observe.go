@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// analog watches a linear plant.
-type analog struct {
+// watcher observes a linear plant.
+type watcher struct {
 	*Plant
 	wiring      *Wiring
 	options     *Options
@@ -33,7 +33,7 @@ type analog struct {
 
 func observe(o *plant.Observer) any {
 	wiring := wiringOf(o.Plant)
-	a := &analog{Plant: wiring.plant, wiring: wiring, options: plant.OptionsOf[Options](o.Plant.Config), lane: o, finalTarget: o.FinalTarget}
+	a := &watcher{Plant: wiring.plant, wiring: wiring, options: plant.OptionsOf[Options](o.Plant.Config), lane: o, finalTarget: o.FinalTarget}
 	o.Smooth(output, plant.Curve{Peek: a.Peek, Response: &a.response})
 	for s := range seenOutput + 1 {
 		o.Plot(s, 0, 0)
@@ -47,20 +47,20 @@ func observe(o *plant.Observer) any {
 	return a
 }
 
-func (a *analog) restart() {
+func (a *watcher) restart() {
 	a.Show()
 	a.curve.Restart(a.lane.Kernel.Now(), a.finalTarget, a.Target != a.finalTarget)
 	a.tracking.Restart(a.lane.Kernel.Now())
 	a.acted()
 }
 
-func (a *analog) acted() {
+func (a *watcher) acted() {
 	a.Show()
 	a.swings.Grain, a.furthest = a.curve.Grain(), 0
 	a.swings.Restart(a.lane.Kernel.Now(), a.Output)
 }
 
-func (a *analog) follow() {
+func (a *watcher) follow() {
 	o, now := a.lane, a.lane.Kernel.Now()
 	a.held = a.held || math.Abs(a.Control) >= Bound
 	a.tracking.Join(now, a.Output)
@@ -81,7 +81,7 @@ func (a *analog) follow() {
 	o.Join(output, next)
 }
 
-func (a *analog) finish(lane *record.Lane) (string, sim.Cause) {
+func (a *watcher) finish(lane *record.Lane) (string, sim.Cause) {
 	a.Show()
 	a.response.Summary, a.response.Step = a.curve.Finish()
 	a.response.Step = a.tracking.Correct(a.response.Step, a.lane.Kernel.Now())
@@ -99,19 +99,19 @@ func (a *analog) finish(lane *record.Lane) (string, sim.Cause) {
 
 // leaving reports whether the output is far from its target, has never been
 // further, and goes no slower than it has on average.
-func (a *analog) leaving() bool {
+func (a *watcher) leaving() bool {
 	off, since := math.Abs(a.Output-a.Target), a.lane.Kernel.Now()-a.lane.LastAction
 	away := math.Copysign(1, a.Output-a.Target) * a.Velocity()
 	return off >= a.furthest && off > 100*a.curve.Band() && away*since.Seconds() > 0.9*off
 }
 
 // swingsOut reports whether the output will go on leaving its band.
-func (a *analog) swingsOut() bool {
+func (a *watcher) swingsOut() bool {
 	m := a.motion
 	return m.Unstable() || m.Manner == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
 }
 
-func (a *analog) unmet() string {
+func (a *watcher) unmet() string {
 	m, number := a.motion, record.Number
 	switch {
 	case m.Manner == analysis.Runaway:

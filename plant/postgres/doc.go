@@ -24,6 +24,9 @@
 //	display.go                         what observers and the Recording are shown
 //	config.go, seed.go, disturb.go     options, the state at time zero, faults
 //	fleet.go                           all of a lane's clusters
+//	part.go, options.go, build.go      the part: its declaration, its keys, how a lane builds it
+//	actions.go, senses.go              what the timeline can do; what a controller is given
+//	observe.go, metrics.go, findings.go  its signals, metrics and findings
 //
 // This package is not a stable API.
 package postgres

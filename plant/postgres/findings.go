@@ -19,8 +19,8 @@ type databaseFindings struct {
 	outage, offSpec, primaries, falseReady plant.Condition
 }
 
-// told is how much of one database's history its findings have taken in.
-type told struct {
+// seen is how much of one database's history has been turned into findings.
+type seen struct {
 	totals Totals
 	// loss is the finding of the latest cause of lost writes.
 	loss *record.Episode
@@ -83,7 +83,7 @@ func lookBehind(p *plant.Problem, b Blocker) record.Hold {
 	}
 }
 
-// update comes when a database has settled. The kernel's cause is the last thing that befell it.
+// update comes when a database has settled. The kernel's cause is the last event that affected it.
 func (w *databaseFindings) update(one *oneDatabase) {
 	o := w.lane
 	if o.Ledger == nil {
@@ -91,9 +91,9 @@ func (w *databaseFindings) update(one *oneDatabase) {
 	}
 	t, v := o.Census.Named(one.Key()), &one.Vitals
 	if p := w.outage.Open[t]; p != nil {
-		p.Size = one.Downtime - one.told.downtime
+		p.Size = one.Downtime - one.seen.downtime
 	} else {
-		one.told.downtime = one.Downtime
+		one.seen.downtime = one.Downtime
 	}
 	settled := o.Kernel.Cause()
 	o.Kernel.SetCause(cmp.Or(one.LastClientChange(), settled))
@@ -119,29 +119,29 @@ func (w *databaseFindings) update(one *oneDatabase) {
 		p.Because, p.Mistake = one.SecondPrimary()
 	}
 	w.countLosses(one)
-	w.countMishaps(one)
-	one.told.totals = one.Totals
+	w.reportIncidents(one)
+	one.seen.totals = one.Totals
 }
 
 func (w *databaseFindings) countLosses(one *oneDatabase) {
-	lost := one.LostWrites - one.told.totals.LostWrites
+	lost := one.LostWrites - one.seen.totals.LostWrites
 	if lost <= 0 {
 		return
 	}
 	// A deposed primary may go on taking writes for long, and that is all one loss.
 	how, cause := one.LastLoss()
-	if e := one.told.loss; e != nil && e.Because == how {
+	if e := one.seen.loss; e != nil && e.Because == how {
 		e.Grow(float64(lost))
 		return
 	}
-	one.told.loss = w.lane.Report(one.Key(), record.Finding{
+	one.seen.loss = w.lane.Report(one.Key(), record.Finding{
 		Code: "lost-writes", Name: "loss of writes", Harm: record.DataLoss, Breaks: []string{record.NoLostWrites}, Size: float64(lost), Unit: "writes",
 		Because: how, Metrics: []string{"lostWrites"},
 	}, cause, func(f *record.Finding) { f.Detail = "lost " + record.Plural(int(f.Size), "acknowledged write") })
 }
 
-func (w *databaseFindings) countMishaps(one *oneDatabase) {
-	o, before, now := w.lane, &one.told.totals, record.Time(w.lane.Kernel.Now())
+func (w *databaseFindings) reportIncidents(one *oneDatabase) {
+	o, before, now := w.lane, &one.seen.totals, record.Time(w.lane.Kernel.Now())
 	if one.FalseAlarms > before.FalseAlarms {
 		o.Report(one.Key(), record.Finding{
 			Code: "needless-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
@@ -162,24 +162,24 @@ func (w *databaseFindings) countMishaps(one *oneDatabase) {
 		})
 	}
 	if one.Resizes > before.Resizes {
-		one.told.diskCheck = manager.Demand{Since: sim.Time(now)}
+		one.seen.diskCheck = manager.Demand{Since: sim.Time(now)}
 	}
-	if full := one.FullDisk(); full != nil && !one.told.diskFull {
-		one.told.diskFull = true
+	if full := one.FullDisk(); full != nil && !one.seen.diskFull {
+		one.seen.diskFull = true
 		w.reportFullDisk(one, full)
 	}
 }
 
 func (w *databaseFindings) reportOwnRestart(one *oneDatabase) {
 	o := w.lane
-	one.told.restarts.Add(o.Kernel.Now())
+	one.seen.restarts.Add(o.Kernel.Now())
 	o.Report(one.Key(), record.Finding{
 		Code: "restart-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
 		Metrics: []string{"failovers"}, Because: "the controller had restarted the primary, and then took that for a failure",
 	}, one.LastPromotion(), func(f *record.Finding) {
 		f.Detail = "failed over at " + o.When(f.From) + " with no need"
-		if o.GoesOn(one.told.restarts) {
-			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(one.told.restarts.First)), record.Times(f.Count)), true
+		if o.GoesOn(one.seen.restarts) {
+			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(one.seen.restarts.First)), record.Times(f.Count)), true
 			f.Severity, f.Breaks = record.Failing, []string{record.Converges, record.GoesQuiet}
 		}
 	})
@@ -193,7 +193,7 @@ func (w *databaseFindings) reportFullDisk(one *oneDatabase, full *FullDisk) {
 		Detail: "filled the disk of " + full.Instance + " at " + o.When(record.Time(o.Kernel.Now())), Because: full.Volume, Metrics: []string{"resizes"},
 	}
 	if f.Because == "" && o.Ledger.Sampling() {
-		hold := o.HoldOf(api.PodsPart, one.Key(), &one.told.diskCheck)
+		hold := o.HoldOf(api.PodsPart, one.Key(), &one.seen.diskCheck)
 		if hold.Trouble || hold.Restraint {
 			f.Because, f.Causes = hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}
 			f.Suspects = append(f.Suspects, hold.Option)
@@ -208,7 +208,7 @@ func (w *databaseFindings) reportFullDisk(one *oneDatabase, full *FullDisk) {
 
 func (w *databaseFindings) finish(one *oneDatabase) {
 	if p := w.outage.Open[w.lane.Census.Named(one.Key())]; p != nil {
-		p.Size = one.Downtime - one.told.downtime
+		p.Size = one.Downtime - one.seen.downtime
 	}
 	if w.lane.Ledger != nil {
 		w.countLosses(one)
@@ -226,7 +226,7 @@ type shutOut struct {
 func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
 	state, _ := p.Notes.(shutOut)
 	if f.Open() {
-		d.blameNeglect(p, f)
+		d.blameIdleController(p, f)
 	}
 	switch writable := state.writable; {
 	case f.Open() && writable == 0 && state.readOnly:
@@ -246,8 +246,8 @@ func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-// blameNeglect adds the controller to the cause of an outage that only it could have ended, if it has let that be.
-func (d *database) blameNeglect(p *plant.Problem, f *record.Finding) {
+// blameIdleController adds the controller to the cause of an outage that only it could have ended, if it did nothing.
+func (d *database) blameIdleController(p *plant.Problem, f *record.Finding) {
 	b := d.byKey[p.Cluster.Cluster].ClientBlocker()
 	if b.Next != ByController {
 		return

@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// database watches all that are observed, as one.
+// database watches all the observed databases, and combines them into one set of signals.
 type database struct {
 	lane       *plant.Observer
 	each       []*oneDatabase
@@ -32,7 +32,7 @@ type database struct {
 	lostVolumes  func() int
 }
 
-// oneDatabase is what is kept of each.
+// oneDatabase is the observer's state for one cluster.
 type oneDatabase struct {
 	*Cluster
 	place int
@@ -45,7 +45,7 @@ type oneDatabase struct {
 	edit sim.Cause
 	// misleadingSince is Never while the status is honest.
 	misleadingSince sim.Time
-	told            told
+	seen            seen
 }
 
 func observe(o *plant.Observer) any {
@@ -123,14 +123,14 @@ func (d *database) follow(one *oneDatabase) {
 	d.lane.ClusterChanged(one.Key())
 }
 
-// take brings one database's part in the signals up to date.
+// take updates what one database adds to the signals.
 func (d *database) take(one *oneDatabase) {
 	v, now := &one.Vitals, d.lane.Kernel.Now()
 	terms := [signalCount]float64{
 		primaries: float64(v.Primaries), writable: v.Writable, healthy: float64(v.Healthy), drifted: float64(v.Drifted), connections: float64(v.Connections),
 		reportedReady: plant.Indicator(one.readsReady),
 	}
-	for s := primaries; s < signalCount; s++ {
+	for s := range signalCount {
 		plant.Shift(&d.sums[s], &one.terms[s], terms[s])
 	}
 	d.lags.Set(one.place, one.line(v.Lag), now)
@@ -143,7 +143,7 @@ func (one *oneDatabase) line(r record.Ramp) record.Point {
 
 func (d *database) mean(s plant.Signal) float64 { return record.Tidy(d.sums[s] / float64(len(d.each))) }
 
-// plot follows the signals that are not where their last points foretold.
+// plot adds a point to each signal that has left the line of its last point.
 func (d *database) plot(all bool) {
 	o, now := d.lane, d.lane.Kernel.Now()
 	d.show()
@@ -158,10 +158,10 @@ func (d *database) plot(all bool) {
 		writable: {Value: d.mean(writable)}, reportedReady: {Value: d.mean(reportedReady)},
 		replicationLag: d.lags.lines[latest], diskUsage: d.usages.lines[place], diskUsed: fullest.line(fullest.Vitals.Used), diskSize: {Value: fullest.Vitals.Size},
 	}
-	for s := primaries; s < signalCount; s++ {
+	for s := range signalCount {
 		value, slope, last := lines[s].Extend(record.Time(now)), lines[s].Slope, o.Last(s)
-		foretold := last.Extend(record.Time(now))
-		near := math.Abs(value-foretold) <= 2e-6+1e-9*math.Abs(foretold)
+		predicted := last.Extend(record.Time(now))
+		near := math.Abs(value-predicted) <= 2e-6+1e-9*math.Abs(predicted)
 		switch {
 		case all || !near:
 			o.Plot(s, value, slope)

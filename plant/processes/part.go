@@ -36,7 +36,7 @@ var metrics = []plant.Metric{
 		}),
 }
 
-// processes watches those of the controller under test.
+// processes watches the processes of the controller under test.
 type processes struct {
 	lane       *plant.Observer
 	unattended plant.Stopwatch

@@ -31,7 +31,7 @@ var metrics = []plant.Metric{
 		func(r *reports, _ *manager.Group) float64 { return r.wrong.Total.Seconds() }),
 }
 
-// reports holds the clusters' statuses against their Pods.
+// reports compares the clusters' statuses with their Pods.
 type reports struct {
 	lane    *plant.Observer
 	said    int

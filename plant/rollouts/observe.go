@@ -31,7 +31,7 @@ type rollouts struct {
 	strategy *api.Strategy // nil if no controller has promised any bounds
 	// homes are the cluster that each Pod is counted for.
 	byCluster, homes map[kube.UID]*rollout
-	// rolling counts the clusters that are, and updated the ready Pods of the right image.
+	// rolling counts the clusters with a rollout under way, and updated the ready Pods that have the spec's image.
 	rolling, updated   int
 	surge, unavailable int
 	time               plant.Stopwatch

@@ -52,7 +52,7 @@ type load struct {
 	lastRescale        sim.Cause
 }
 
-// oneLoad is what is kept of each.
+// oneLoad is the observer's state for one cluster.
 type oneLoad struct {
 	*Traffic
 	key   kube.Key

@@ -14,7 +14,7 @@ func (d *decoder) focus(root *tree.Node, s *Scenario) {
 	}
 	at := root.Get("focus").Place
 	if s.Standalone != nil {
-		d.fail(at, "this plant is "+s.Shape.String()+", and has no cluster", "leave it out")
+		d.fail(at, "this plant is "+s.String()+", and has no cluster", "leave it out")
 		return
 	}
 	largest := slices.MaxFunc(s.Lanes, func(a, b Lane) int { return a.Plant.Count - b.Plant.Count })
