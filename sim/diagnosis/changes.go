@@ -63,14 +63,17 @@ func (m *moments) changesOf(e *record.Entity) (changes []Moment) {
 
 // controlMoves returns the moves of the signal that steers the charted one, if it moves seldom.
 func (m *moments) controlMoves() (moves []Moment) {
-	const seldom = 100
+	const seldom = 60
 	control := m.run.Signal(m.run.Signal(m.run.Output).Control)
 	series := m.run.Series(m.lane, control.Name)
-	for i := 1; i < len(series) && len(series) <= seldom; i++ {
+	for i := 1; i < len(series) && len(moves) <= seldom; i++ {
 		was, now := record.Value(series[i-1].Value).Format(control.Unit), record.Value(series[i].Value).Format(control.Unit)
 		if now != was && series[i].At > 0 {
 			moves = append(moves, Moment{At: series[i].At, Text: control.Name + " goes from " + was + " to " + now + ".", Weight: Movement})
 		}
+	}
+	if len(moves) > seldom {
+		return nil
 	}
 	return moves
 }

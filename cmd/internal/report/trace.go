@@ -80,11 +80,11 @@ func Style(e *record.Event) term.Style {
 }
 
 // Phrase returns an event's words, and how far they are indented: the steps of
-// a pass stand under it or, where its waking is left out, under its measurement.
+// a reconcile stand under it or, where its waking is left out, under its measurement.
 func Phrase(l *record.Lane, e *record.Event) (text string, indent int) {
-	text = l.Describe(e)
-	if cause := l.Event(e.Cause); strings.HasPrefix(text, " ") && e.Reason != record.FromGauge || e.Type == record.Change && cause != nil && cause.Type == record.Call {
+	step := slices.Contains([]record.Type{record.Throttle, record.Read, record.Decide, record.Remark, record.Call, record.Reply, record.Done}, e.Type)
+	if cause := l.Event(e.Cause); step && e.Reason != record.FromGauge || e.Type == record.Change && cause != nil && cause.Type == record.Call {
 		indent = 2
 	}
-	return strings.TrimLeft(text, " "), indent
+	return strings.TrimLeft(l.Describe(e), " "), indent
 }

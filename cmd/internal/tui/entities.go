@@ -345,3 +345,8 @@ func (c column) glyphs(all []record.Snapshot) cell {
 	}
 	return say(term.Plain, append([]string{strings.Join(explained, "  "), strings.Join(named, "  ")}, wordings...)...)
 }
+
+// displays reports whether some kind of entity is displayed in a way.
+func (t *take) displays(way record.Display) bool {
+	return slices.ContainsFunc(t.EntityKinds(), func(k *record.EntityKind) bool { return k.Display == way })
+}

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -29,7 +28,7 @@ func (b binding) only(suits func(*take) bool) binding {
 func (m *model) offers(b binding) bool { return b.suits == nil || b.suits(m.take) }
 
 func hasObjects(t *take) bool {
-	return t.any(func(k *track) bool { return len(k.Versions) > 0 || k.hasPlantEntities() })
+	return t.any(func(k *track) bool { return len(k.Versions) > 0 }) || t.displays(record.AsRows) || t.displays(record.AsMarks)
 }
 
 func hasSource(t *take) bool {
@@ -146,7 +145,7 @@ func (m *model) legend() []string {
 		"disturbance, ! and ✗ are findings, and » means that the run goes on.",
 		"≠ marks what differs from the truth.", "The chart: " + m.chart.Legend(),
 	}
-	if slices.ContainsFunc(m.EntityKinds(), func(k *record.EntityKind) bool { return k.Display == record.AsMarks }) {
+	if m.displays(record.AsMarks) {
 		lines = append(lines, glyphLegend)
 	}
 	if m.decides() {

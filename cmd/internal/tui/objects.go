@@ -54,11 +54,6 @@ func (m *model) pickObject() {
 	m.dialog = u
 }
 
-// hasPlantEntities reports whether the lane has entities beyond those that any controller has.
-func (k *track) hasPlantEntities() bool {
-	return slices.ContainsFunc(k.EntityKinds, func(kind record.EntityKind) bool { return kind.Display != record.WhenUnhealthy })
-}
-
 // entityItems offers the entities that are displayed in some ways. One that is just as its stored object says is left to that.
 func (m *model) entityItems(c column, displays ...record.Display) (items []item) {
 	for _, e := range c.entities {

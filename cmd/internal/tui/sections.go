@@ -59,7 +59,7 @@ func newSections(t *take) []section {
 	}
 	// Whatever says most about the run has the rows, and the rest makes do with what is left.
 	counts, machinery := essential, important
-	if slices.ContainsFunc(t.EntityKinds(), func(k *record.EntityKind) bool { return k.Display == record.AsRows }) {
+	if t.displays(record.AsRows) {
 		counts = luxury
 	} else if t.Setpoint(t.Output) == "" && !t.any(func(k *track) bool { return k.Loop.Setpoint != "" }) {
 		counts = spare

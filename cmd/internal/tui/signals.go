@@ -42,8 +42,8 @@ func (t *take) signalRank(s record.Signal, counts rank) rank {
 		return essential
 	case s.Dial != 0:
 		return pick(s.Belief != "", important, spare)
-	case t.Signal(s.Setpoint).Demand: // the entities that it counts say more
-		return spare
+	case t.Signal(s.Setpoint).Demand: // the marks of what it counts say more, if there are any
+		return pick(t.displays(record.AsMarks), spare, essential)
 	default:
 		return counts
 	}
@@ -137,7 +137,7 @@ func beliefSections(t *take, counts rank) (sections []section) {
 		case s.Belief != "" && (read || t.decides()):
 			sections = append(sections, rowOf(essential, "measured", func(c column) cell { return c.measured(s) }))
 		case s.Setpoint != "" && read:
-			sections = append(sections, rowOf(t.signalRank(s, counts), "believes", func(c column) cell { return c.believes(s) }))
+			sections = append(sections, rowOf(pick(t.decides(), spare, t.signalRank(s, counts)), "believes", func(c column) cell { return c.believes(s) }))
 		}
 	}
 	return sections

@@ -24,7 +24,7 @@ const shownGrain = record.Time(100 * time.Microsecond)
 
 // leastMovements is how many of the lightest moments a lane may always stop at. If it has more
 // weighty moments than that, it may stop at as many again. A fleet has one for each of its objects.
-const leastMovements = 40
+const leastMovements = 60
 
 // findSteps takes the lane's stops from its diagnosis.
 func (k *track) findSteps(end record.Time) {
@@ -49,7 +49,8 @@ func (k *track) findSteps(end record.Time) {
 
 // withoutRepeats thins the light ones among some ranked moments. Of a burst of events that are
 // alike it keeps the last. Of a failure that recurs it keeps the first, second, fourth, eighth and
-// so on, counting afresh after each timeline entry.
+// so on, counting afresh after each timeline entry. A controller at rest drifts in and out of its
+// tolerance, which is no news.
 func (k *track) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Moment) {
 	type likeness struct {
 		record.Type
@@ -64,11 +65,17 @@ func (k *track) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Mome
 		entries, _ := slices.BinarySearch(k.disturbances, m.At+1)
 		return likeness{e.Type, e.Actor, e.Verb, e.Kind, e.Error, entries}, e.Amiss()
 	}
-	failures := map[likeness]uint{}
+	failures, resting := map[likeness]uint{}, map[string]bool{}
 	for i, m := range ranked {
 		like, failed := likenessOf(m)
 		switch {
 		case m.Weight > diagnosis.Incident:
+		case like.Type == record.Decide:
+			reason, rested := k.Event(m.Event).Reason, resting[like.actor]
+			resting[like.actor] = reason == record.Tolerated
+			if reason == record.Tolerated || reason == "" && rested {
+				continue
+			}
 		case failed:
 			failures[like]++
 			if bits.OnesCount(failures[like]) > 1 {
@@ -144,7 +151,7 @@ func (m *model) momentsNow() string {
 			texts = append(texts, moment.Text)
 		}
 		e := k.Event(moment.Event)
-		lanes[moment.Text], namesItself[moment.Text] = append(lanes[moment.Text], k.Name), e != nil && e.Actor == k.Name && e.Type != record.Done
+		lanes[moment.Text], namesItself[moment.Text] = append(lanes[moment.Text], k.Name), e != nil && e.Actor == k.Name && e.Type != record.Done && e.Type != record.Reconcile
 	}
 	for i, text := range texts {
 		switch names := lanes[text]; {
