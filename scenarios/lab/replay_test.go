@@ -62,7 +62,9 @@ func TestAReplayKnowsWhichReadyPodsAreDead(t *testing.T) {
 		play := replay.New(l)
 		for _, e := range l.Events {
 			s := play.Seek(replay.After(e.At))
-			up := float64(len(slices.DeleteFunc(s.Store, func(v *record.Version) bool { return v.Owner == 0 || v.State != "Ready" || s.FalselyReady(v) })))
+			up := float64(len(slices.DeleteFunc(play.EntitiesIn(&s), func(e record.Snapshot) bool {
+				return e.Kind.Signal != "replicas" || e.Phase != record.Running
+			})))
 			if serving := r.Series(l, "serving").At(e.At); up > serving || up < serving && !outage {
 				t.Fatalf("at %s the replay has %v Pods up, and %v serve\n%s", e.At.Exact(), up, serving, d)
 			}

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/loopsim/loopsim/sim/record"
@@ -61,19 +62,23 @@ func (m *moments) changesOf(e *record.Entity) (changes []Moment) {
 	return changes
 }
 
-// controlMoves returns the moves of the signal that steers the charted one, if it moves seldom.
+// controlMoves returns the jumps of the signal that steers the charted one: its moves by a tenth
+// of its range or more. It returns none if there are so many that they are noise.
 func (m *moments) controlMoves() (moves []Moment) {
-	const seldom = 60
+	const most = 200
 	control := m.run.Signal(m.run.Signal(m.run.Output).Control)
 	series := m.run.Series(m.lane, control.Name)
-	for i := 1; i < len(series) && len(moves) <= seldom; i++ {
-		was, now := record.Value(series[i-1].Value).Format(control.Unit), record.Value(series[i].Value).Format(control.Unit)
-		if now != was && series[i].At > 0 {
-			moves = append(moves, Moment{At: series[i].At, Text: control.Name + " goes from " + was + " to " + now + ".", Weight: Movement})
+	least, greatest := series.Range(0, m.lane.End)
+	for i := 1; i < len(series); i++ {
+		was, now := series[i-1].Extend(series[i].At), series[i].Value
+		if series[i].At == 0 || math.Abs(now-was) <= (greatest-least)/10 {
+			continue
 		}
-	}
-	if len(moves) > seldom {
-		return nil
+		if len(moves) == most {
+			return nil
+		}
+		text := control.Name + " goes from " + record.Value(was).Format(control.Unit) + " to " + record.Value(now).Format(control.Unit) + "."
+		moves = append(moves, Moment{At: series[i].At, Text: text, Weight: Movement})
 	}
 	return moves
 }

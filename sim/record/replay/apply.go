@@ -20,9 +20,6 @@ func initial(l *record.Lane) State {
 			s.Cache = put(s.Cache, v)
 		}
 	}
-	if i := slices.IndexFunc(s.Store, (*record.Version).IsSpec); i >= 0 {
-		s.Spec = s.Store[i]
-	}
 	all := newProcesses(l, s.Process)
 	s.Process, s.Others = all[0], all[1:]
 	return s
@@ -36,32 +33,14 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 	case e.Entry > 0:
 		s.Entry = e
 	case e.Type == record.Change:
-		if s.Store = write(s.Store, e, l.Version(e.Version)); slices.Contains(l.Loop.Watches, e.Kind) {
+		s.Store = write(s.Store, e, l.Version(e.Version))
+		if slices.Contains(l.Loop.Watches, e.Kind) {
 			s.send(l, e)
 		}
-		if s.turnTo(e.Actor) {
-			s.Made += Effect(l, e)
-		}
-		if e.Verb == record.Deleted {
-			s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return Find(s.Store, uid) == nil })
-		}
-	case e.Reason == record.Died || e.Reason == record.Up:
-		s.applyHealth(e)
 	case s.turnTo(e.Actor):
 		s.fireTimers(e.At)
 		s.applyNews(l, e)
 		s.applyWork(l, e)
-	}
-}
-
-func (s *State) applyHealth(e *record.Event) {
-	for _, v := range s.Store {
-		if !v.IsPod() || v.Node == "" || v.Node != e.Name && v.Name != e.Name {
-			continue
-		}
-		if s.Dead = slices.DeleteFunc(s.Dead, func(uid int64) bool { return uid == v.UID }); e.Reason == record.Died {
-			s.Dead = append(s.Dead, v.UID)
-		}
 	}
 }
 
@@ -97,7 +76,7 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 			s.Finish = e
 		}
 	case record.Start:
-		s.Down, s.Started, s.Work, s.Counted, s.Made = nil, e.At, Work{}, nil, 0
+		s.Down, s.Started, s.Work = nil, e.At, Work{}
 		s.Told, s.Wrote, s.Standby = nil, nil, false
 	default:
 	}
@@ -140,51 +119,18 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 		s.Work, s.stirred = Work{Pass: e}, e.ID
 		if told := l.Event(e.Cause); told != nil && told.Type == record.Deliver {
 			s.Waiting = without(s.Waiting, told.Version)
-			s.read(l.Version(told.Version))
 		}
 		s.key(e.Name).Due = false
 		s.Keys = slices.DeleteFunc(s.Keys, func(k Key) bool { return !k.Due && k.Timer == nil })
 	case s.Pass == nil || e.Pass != s.Pass.ID:
-	case e.Type == record.Read:
-		s.Pending = nil
-		if len(e.Read.Versions) == 1 && s.read(l.Version(e.Read.Versions[0])) {
-			return
-		}
-		if IsCount(e) {
-			s.Count, s.Counted, s.Made = e, e, 0
-		}
 	case e.Type == record.Throttle:
 		s.Throttled = e
 	case e.Type == record.Call:
 		s.Pending, s.Throttled = e, nil
-		s.Calls.add(e)
-	case e.Type == record.Reply:
-		if s.Pending = nil; e.Error != "" {
-			s.Failure = e
-		}
+	case e.Type == record.Read, e.Type == record.Reply:
+		s.Pending = nil
 	case e.Type == record.Done:
 		s.Finish = e
-	}
-}
-
-// read notes that the controller has seen a version, and reports whether that
-// is of the object that holds the setpoint.
-func (s *State) read(v *record.Version) bool {
-	if v == nil || !v.IsSpec() {
-		return false
-	}
-	s.Spec = v
-	return true
-}
-
-func (c *Calls) add(call *record.Event) {
-	switch {
-	case call.Verb == "create" && call.Kind == record.PodKind:
-		c.Creates++
-	case call.Verb == "delete" && call.Kind == record.PodKind:
-		c.Deletes++
-	case call.IsWrite():
-		c.Others++
 	}
 }
 

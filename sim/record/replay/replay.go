@@ -24,23 +24,17 @@ func (c Cursor) Before(d Cursor) bool { return c.At < d.At || c.At == d.At && c.
 type Replay struct {
 	*record.Lane
 	checkpoints []State
-	// plans are the calls that each pass will make, for those that make any.
-	plans  map[record.ID]Calls
-	chunks []record.Database
-	eras   []era
+	eras        []era
 }
 
 // New goes through a lane once.
 func New(l *record.Lane) *Replay {
 	const leastApart = 32
-	r := &Replay{Lane: l, plans: map[record.ID]Calls{}, chunks: chunks(l.Database), eras: eras(l)}
+	r := &Replay{Lane: l, eras: eras(l)}
 	s := initial(l)
 	r.checkpoints = []State{s.clone()}
 	for i := range l.Events {
 		s.apply(l, &l.Events[i])
-		if e := &l.Events[i]; e.Type == record.Call && s.Pass != nil && e.Pass == s.Pass.ID && s.Calls != (Calls{}) {
-			r.plans[e.Pass] = s.Calls
-		}
 		// The more a state holds the rarer its copies, so they never take much
 		// more memory than the events.
 		if s.Position-r.checkpoints[len(r.checkpoints)-1].Position >= max(leastApart, s.size()/4) {
@@ -72,20 +66,10 @@ func (r *Replay) Seek(c Cursor) State {
 	s.turnToActing()
 	s.fireTimers(c.At)
 	s.Now = c.At
-	if s.Pass != nil {
-		s.Plan = r.plans[s.Pass.ID]
-	}
 	return s
 }
 
 // Value returns a signal's value in a state, which may be partway through an instant.
 func (s *State) Value(series record.Series) float64 {
-	if len(series) == 0 {
-		return 0
-	}
-	i := series.Index(s.Now)
-	for i > 0 && int(series[i].Cause) > s.Position {
-		i--
-	}
-	return series[i].Extend(s.Now)
+	return series.AsOf(record.Instant{At: s.Now, After: record.ID(s.Position)}).Value
 }

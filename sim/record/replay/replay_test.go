@@ -2,7 +2,6 @@ package replay_test
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"testing"
 	"time"
@@ -25,35 +24,13 @@ func lane(events ...record.Event) *record.Lane {
 	return &record.Lane{Name: "it", End: record.Never, Events: events}
 }
 
-func TestOnlyPodsAreCountedAndOnlyTheClusterIsTheSpec(t *testing.T) {
-	const claim = "PersistentVolumeClaim"
-	l := lane(
-		record.Event{Type: record.Reconcile},
-		record.Event{Type: record.Read, Pass: 1, Verb: "list", Kind: record.PodKind, Read: &record.Reading{}},
-		record.Event{Type: record.Read, Pass: 1, Verb: "get", Kind: "Lease", Read: &record.Reading{Versions: []int64{1}}},
-		record.Event{Type: record.Read, Pass: 1, Verb: "list", Kind: claim, Read: &record.Reading{}},
-		record.Event{Type: record.Call, Pass: 1, Verb: "create", Kind: claim},
-		record.Event{Type: record.Change, Verb: record.Added, Kind: claim, Version: 3},
-		record.Event{Type: record.Call, Pass: 1, Verb: "create", Kind: record.PodKind},
-		record.Event{Type: record.Change, Verb: record.Added, Kind: record.PodKind, Version: 4},
-	)
-	l.Versions = []record.Version{
-		{ResourceVersion: 1, UID: 1, Kind: "Lease"}, {ResourceVersion: 2, UID: 2, Kind: record.SpecKind},
-		{ResourceVersion: 3, UID: 3, Kind: claim, Owner: 2}, {ResourceVersion: 4, UID: 4, Kind: record.PodKind, Owner: 2},
-	}
-	s := replay.New(l).Seek(replay.After(0))
-	if !s.Spec.IsSpec() || s.Count.ID != 2 || s.Made != 1 || s.Calls != (replay.Calls{Creates: 1, Others: 1}) {
-		t.Errorf("the spec is a %s, the count is event %d, it made %d Pods, and its calls are %+v", s.Spec.Kind, s.Count.ID, s.Made, s.Calls)
-	}
-}
-
 func TestAnswersEndWithTheReconcileAndACommandOutlastsIt(t *testing.T) {
 	r := replay.New(lane(
 		record.Event{Type: record.Reconcile},
 		record.Event{Type: record.Read, Pass: 1, Verb: "get", Peer: "db-0", Read: &record.Reading{}},
 		record.Event{Type: record.Read, Actor: "another", Verb: "get", Peer: "db-0", Read: &record.Reading{}},
 		record.Event{Type: record.Reply, Pass: 1, Verb: "get", Peer: "db-0", Error: "no answer"},
-		record.Event{Type: record.Call, Pass: 1, Verb: "patch", Kind: record.SpecKind},
+		record.Event{Type: record.Call, Pass: 1, Verb: "patch", Kind: "Widget"},
 		record.Event{Type: record.Call, Pass: 1, Verb: "promote", Peer: "db-0"},
 		record.Event{Type: record.Reply, Pass: 1, Verb: "promote", Peer: "db-0"},
 		record.Event{At: second, Type: record.Reconcile},
@@ -73,48 +50,6 @@ func TestAnswersEndWithTheReconcileAndACommandOutlastsIt(t *testing.T) {
 	}
 	if s := r.Seek(replay.After(2 * second)); s.Told != nil || s.Wrote != nil {
 		t.Error("a restart remembers its last command")
-	}
-}
-
-func TestInstancesAreAsTheWholeDatabaseGivesThem(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var events []record.Event
-		d, now := new(record.Database), record.Time(0)
-		for i := range rapid.IntRange(100, 200).Draw(t, "entries") {
-			now += record.Time(rapid.IntRange(0, 1).Draw(t, "wait")) * second
-			events = append(events, record.Event{At: now, Type: record.Plant})
-			d.Instances = append(d.Instances, record.Instance{
-				At: now, After: record.ID(i + 1), Name: fmt.Sprint("db-", rapid.IntRange(0, 9).Draw(t, "name")),
-				Role: rapid.SampledFrom([]record.Role{record.Primary, record.Standby, record.Gone}).Draw(t, "role"),
-				Used: record.Ramp{Value: float64(i), Slope: 0.1},
-			})
-		}
-		l := lane(events...)
-		l.Database = d
-		r := replay.New(l)
-		for i := range l.Events {
-			s := r.Seek(r.Cursor(&l.Events[i]))
-			got, want := map[string]record.Instance{}, d.At(s.Now, record.ID(s.Position))
-			for _, instance := range r.Instances(&s) {
-				got[instance.Name] = instance
-			}
-			for _, w := range want {
-				if g := got[w.Name]; len(got) != len(want) || g.After != w.After || math.Abs(g.Used.Value-w.Used.Value) > 1e-6 {
-					t.Fatalf("after event %d: got %+v, want %+v", i+1, got, want)
-				}
-			}
-		}
-	})
-}
-
-func TestAnOutageBeginsAndEndsWithItsEvents(t *testing.T) {
-	l := lane(record.Event{At: second}, record.Event{At: second}, record.Event{At: 3 * second}, record.Event{At: 3 * second})
-	l.Database = &record.Database{Outages: []record.Downtime{{From: second, Began: 2, To: 3 * second, Ended: 4}}}
-	r := replay.New(l)
-	for i, want := range []bool{false, true, true, false} {
-		if s := r.Seek(r.Cursor(&l.Events[i])); (r.Outage(&s) != nil) != want {
-			t.Errorf("after event %d: in an outage is %v", i+1, !want)
-		}
 	}
 }
 

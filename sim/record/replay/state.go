@@ -13,9 +13,6 @@ type State struct {
 	Position int
 	// Store holds its objects oldest first.
 	Store []*record.Version
-	// Dead are the UIDs of the Pods in which Postgres has died and is not yet up
-	// again, whatever the store says of them.
-	Dead []int64
 	// Entry is the last timeline entry to have fired.
 	Entry *record.Event
 
@@ -48,17 +45,10 @@ type Process struct {
 	// line for a controller that has handlers in place of a queue.
 	Keys    []Key
 	Waiting []*record.Event
-	// Spec is the version of the setpoint's object that the controller last read
-	// or acted on.
-	Spec *record.Version
-	// Counted is the last read that it took a count from, and Made the Pods that
-	// it has created since, less those that it has deleted.
-	Counted *record.Event
-	Made    int
 	// Told is the last call or reply of a command to a peer, and Wrote that of a
-	// write to the API server, in any pass since it started.
+	// write to the API server, in any reconcile since it started.
 	Told, Wrote *record.Event
-	// stirred is the last event with which it began a pass, started or stopped.
+	// stirred is the last event with which it began a reconcile, started or stopped.
 	stirred record.ID
 
 	Work
@@ -72,29 +62,21 @@ type Key struct {
 	Timer *record.Event
 }
 
-// Work is the current pass, or the last.
+// Work is the current reconcile, or the last.
 type Work struct {
 	Pass *record.Event
 	// Finish is its Done, or the Crash that cut it short; nil while it runs.
 	Finish *record.Event
-	// Count is the read that it took its count from.
-	Count *record.Event
-	// Calls are those that it has sent, and Plan all that it will.
-	Calls, Plan Calls
-	// Pending is the call that awaits its reply, and Failure the last reply that
-	// was an error.
-	Pending, Failure *record.Event
+	// Pending is the call that awaits its reply.
+	Pending *record.Event
 	// Throttled is the call that waits for the rate limit, or nil.
 	Throttled *record.Event
 	// lastStep is the last of its events; see [Replay.Steps].
 	lastStep record.ID
 }
 
-// Calls counts a pass's writes: those that create and delete Pods, and the rest.
-type Calls struct{ Creates, Deletes, Others int }
-
 func (s *State) size() int {
-	n := len(s.Store) + len(s.Dead) + s.Process.size()
+	n := len(s.Store) + s.Process.size()
 	for i := range s.Others {
 		n += 1 + s.Others[i].size()
 	}
@@ -103,36 +85,11 @@ func (s *State) size() int {
 
 func (s *State) clone() State {
 	c := *s
-	c.Store, c.Dead, c.Process, c.Others = slices.Clone(s.Store), slices.Clone(s.Dead), s.Process.clone(), nil
+	c.Store, c.Process, c.Others = slices.Clone(s.Store), s.Process.clone(), nil
 	for i := range s.Others {
 		c.Others = append(c.Others, s.Others[i].clone())
 	}
 	return c
-}
-
-// FalselyReady reports whether the store calls a Pod ready while Postgres is dead in it.
-func (s *State) FalselyReady(v *record.Version) bool {
-	return v.IsPod() && v.State == "Ready" && slices.Contains(s.Dead, v.UID)
-}
-
-// Effect returns what a change does to the count of Pods: +1, −1 or 0.
-func Effect(l *record.Lane, change *record.Event) int {
-	switch v := l.Version(change.Version); {
-	case v == nil || !v.IsPod():
-		return 0
-	case change.Verb == record.Added:
-		return +1
-	case v.Terminating && v.Change == v.State: // the write that began its deletion
-		return -1
-	default:
-		return 0
-	}
-}
-
-// IsCount reports whether an event is a read that tells how many Pods there are:
-// a list of them, or a sensor's reading.
-func IsCount(e *record.Event) bool {
-	return e.Type == record.Read && (e.Reason == record.FromSensor || e.Kind == record.PodKind && e.Verb == "list")
 }
 
 // NextTick returns when a timer with a period next wakes the controller, or Never.
