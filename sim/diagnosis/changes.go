@@ -25,9 +25,12 @@ func (m *moments) addChanges() {
 	}
 	changes = append(changes, m.controlMoves()...)
 	slices.SortStableFunc(changes, func(a, b Moment) int { return cmp.Compare(a.At, b.At) })
+	// An instant that has a moment already gets no other that is as light.
 	told := map[record.Time]Weight{}
 	for _, moment := range m.all {
-		told[moment.At] = max(told[moment.At], moment.Weight+1)
+		if e := m.lane.Event(moment.Event); e == nil || e.Type != record.Decide { // which does not say what changed
+			told[moment.At] = max(told[moment.At], moment.Weight+1)
+		}
 	}
 	for _, change := range spread(changes) {
 		if told[change.At] <= change.Weight {

@@ -100,3 +100,11 @@ func TestASavedRecordingShowsTheSameScreens(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepStopsWhereAThermostatSwitches(t *testing.T) {
+	u := sit(t, Options{Run: runOf(t, "thermostat", "on-off")}, 80, 24).at("2m")
+	first := u.keys("right").sees(`^control goes from [01] to [01]\.`).momentsNow()
+	if second := u.keys("right").sees(`^control goes from [01] to [01]\.`).momentsNow(); second == first {
+		t.Errorf("a switch was skipped between two steps that both say %q", first)
+	}
+}
