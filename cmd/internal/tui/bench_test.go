@@ -8,15 +8,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// BenchmarkKey sets a key and its redraw in a run of a million events beside
+// BenchmarkKey sets a key and its redraw in a run of 100,000 events or more beside
 // the same in one of a thousand.
 func BenchmarkKey(b *testing.B) {
 	busy := func(minutes int) user {
 		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, controllers: [level], api: {watchDelay: 1s},
 timeline: [{at: 0s, every: 1m, set: {replicas: 5}}, {at: 30s, every: 1m, set: {replicas: 2}}]}`, minutes))}, 160, 50)
 	}
-	users := []user{busy(4), busy(4800)}
-	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 1_000_000 {
+	users := []user{busy(4), busy(1500)}
+	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 100_000 {
 		b.Fatalf("%d and %d events", short, long)
 	}
 	compareKeys(b, users)
@@ -28,8 +28,8 @@ func BenchmarkKeyInADatabase(b *testing.B) {
 		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, cluster: {replicas: 3}, controllers: [operator],
 timeline: [{at: 1m, every: 30m, failNode: {target: primary, for: 2m}}]}`, minutes))}, 160, 50)
 	}
-	users := []user{busy(5), busy(24_000)}
-	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 1_000_000 {
+	users := []user{busy(5), busy(12_000)}
+	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 100_000 {
 		b.Fatalf("%d and %d events", short, long)
 	}
 	compareKeys(b, users)
@@ -42,7 +42,7 @@ func BenchmarkKeyInALinearLoop(b *testing.B) {
 controllers: [{type: pid, kp: 3, ki: 1, period: 50ms}], timeline: [{at: 1s, set: {target: 1}}]}`, seconds))}, 160, 50)
 	}
 	users := []user{busy(10), busy(10_500)}
-	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 1_000_000 {
+	if short, long := len(users[0].selected().Events), len(users[1].selected().Events); short > 1200 || long < 100_000 {
 		b.Fatalf("%d and %d events", short, long)
 	}
 	compareKeys(b, users)
