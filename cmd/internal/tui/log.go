@@ -71,7 +71,7 @@ func (m *model) drawLog(l layout) []string {
 		title.add(term.Warn, "with “"+m.log.filter+"” ")
 	case k.Fleet != nil && k.Fleet.Abridged:
 		title.add(term.Dim, "without any one cluster's events: --cluster NAME has those ")
-	case m.Trial != nil && m.Trial.Full:
+	case m.IsCutShort():
 		title.add(term.Warn, "(the recording was full at "+m.When(m.Horizon())+") ")
 	case k.hasIdle:
 		title.add(term.Dim, pick(k.decider != "", "without repeated decisions ", "without idle reconciles "))
