@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/simtest/internal/guard"
 )
 
 // The environment variables that [Run] and [Explore] read.
@@ -64,6 +66,12 @@ func (s Scenario) explore(name string, search Search) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Held for the whole search, so that the environment does not change between trials under a parallel test.
+	restore, err := guard.HideCluster()
+	if err != nil {
+		return nil, err
+	}
+	defer restore()
 	return e.explore(options), nil
 }
 

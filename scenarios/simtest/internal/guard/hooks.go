@@ -51,6 +51,12 @@ func (c kubeconfigCodec) Decode(data []byte, defaults *schema.GroupVersionKind, 
 	if g := current(); g != nil && calledBy("k8s.io/client-go/tools/clientcmd.LoadFromFile", nearby) {
 		g.refuse("a kubeconfig file was being loaded, as ctrl.GetConfig() does")
 	}
+	// The variable is the whole process's, but a test that runs beside a trial must still find its cluster.
+	// In a test binary that a trial started, the original is a placeholder too.
+	if string(data) == placeholderKubeconfig && current() == nil && !calledBy(reloader, wholeStack) {
+		config, err := loadOriginalKubeconfig()
+		return config, defaults, err
+	}
 	return c.Codec.Decode(data, defaults, into)
 }
 

@@ -99,6 +99,11 @@ func (v *Verdict) Used() []*apiserver.Kind {
 
 // Run makes the trial. It must not be called within a bubble.
 func (t *Trial) Run() *Verdict {
+	restore, err := guard.HideCluster()
+	if err != nil {
+		return t.abandoned(Supported, err.Error(), 0, nil)
+	}
+	defer restore()
 	v, g, reached := new(Verdict), new(guard.Guard), new(progress)
 	trouble := gate.Run(t.Patience, func(b *gate.Bubble) { newWorld(t, v, b, g, reached).run() })
 	stuck := trouble != nil && trouble.Stuck
