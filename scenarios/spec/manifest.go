@@ -32,9 +32,9 @@ func (d *decoder) manifest(lane *tree.Node) {
 		}
 		return
 	}
-	var request float64
+	own := laneOptions{hasTarget: lane.Get("target") != nil, hasMinReplicas: lane.Get("minReplicas") != nil}
 	if n := lane.Get(requestKey); n != nil {
-		d.value(n, requestKey, decl.Cores(&request))
+		d.value(n, requestKey, decl.Cores(&own.request))
 	}
 	// Problems are the manifest's own, if it has lines of its own.
 	reader, documents, ok := &decoder{file: d.file, lines: d.lines}, []*tree.Node{given}, true
@@ -46,7 +46,7 @@ func (d *decoder) manifest(lane *tree.Node) {
 		root = reader.pickAutoscaler(d, documents, given, asked)
 	}
 	if root != nil {
-		options = reader.translate(root, request)
+		options = reader.translate(root, own)
 	}
 	for _, p := range reader.warnings {
 		d.report(&d.warnings, p)
@@ -72,6 +72,12 @@ func (d *decoder) manifest(lane *tree.Node) {
 	}
 }
 
+// laneOptions is what a lane says beside its manifest. It can replace what a run cannot follow.
+type laneOptions struct {
+	request                   float64
+	hasTarget, hasMinReplicas bool
+}
+
 func removeKeys(mapping *tree.Node, keys ...string) {
 	mapping.Pairs = slices.DeleteFunc(mapping.Pairs, func(p tree.Pair) bool { return decl.Index(keys, p.Key) >= 0 })
 }
@@ -91,7 +97,7 @@ func textOf(n *tree.Node) string {
 }
 
 // translate returns the options that an autoscaler amounts to, or nil.
-func (d *decoder) translate(root *tree.Node, request float64) *tree.Node {
+func (d *decoder) translate(root *tree.Node, own laneOptions) *tree.Node {
 	version, spec := root.Get("apiVersion"), root.Get("spec")
 	isOld := textOf(version) == "autoscaling/v1" || textOf(version) == "autoscaling/v2beta1"
 	switch {
@@ -107,12 +113,12 @@ func (d *decoder) translate(root *tree.Node, request float64) *tree.Node {
 			d.fail(n.Place, textOf(version)+" has no spec."+cpuPercentKey, "change apiVersion to autoscaling/v1, or give the target in spec.metrics")
 			return nil
 		}
-		return d.translateSpec(spec, request)
+		return d.translateSpec(spec, own)
 	}
 	return nil
 }
 
-func (d *decoder) translateSpec(spec *tree.Node, request float64) *tree.Node {
+func (d *decoder) translateSpec(spec *tree.Node, own laneOptions) *tree.Node {
 	d.nameUnknown(spec, "spec.", "scaleTargetRef", "minReplicas", "maxReplicas", "metrics", "behavior")
 	options := &tree.Node{Kind: tree.Mapping, Place: spec.Place}
 	for _, key := range []string{"minReplicas", "maxReplicas", "behavior"} {
@@ -121,8 +127,10 @@ func (d *decoder) translateSpec(spec *tree.Node, request float64) *tree.Node {
 		}
 	}
 	if least := options.Get("minReplicas"); textOf(least) == "0" {
-		d.warn(least.Place, "scaling to zero is not modelled, so minReplicas is taken as 1", "it needs a metric that a Pod does not give")
-		least.Text = "1"
+		removeKeys(options, "minReplicas")
+		if !own.hasMinReplicas {
+			d.fail(least.Place, "scaling to zero is not modelled", "add minReplicas: 1 to the lane, to run with at least one Pod")
+		}
 	}
 	d.nameUnknown(spec.Get("behavior"), "behavior.", "scaleUp", "scaleDown")
 	for _, way := range []string{"scaleUp", "scaleDown"} {
@@ -134,7 +142,7 @@ func (d *decoder) translateSpec(spec *tree.Node, request float64) *tree.Node {
 			n.Text = strconv.FormatFloat(tolerance, 'g', -1, 64)
 		}
 	}
-	target, isValue := d.cpuTarget(spec.Get("metrics"), request)
+	target, isValue := d.cpuTarget(spec.Get("metrics"), own)
 	if target != nil {
 		options.Put("target", target)
 	}
@@ -165,9 +173,10 @@ func (d *decoder) nameUnknown(n *tree.Node, prefix string, known ...string) {
 }
 
 // cpuTarget returns the lowest of the metrics' targets for CPU, which is the one
-// that wins, and whether it is an AverageValue. It names each other metric. With no metrics, the default holds.
-func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.Node, isValue bool) {
+// that wins, and whether it is an AverageValue. With no metrics, the default holds.
+func (d *decoder) cpuTarget(metrics *tree.Node, own laneOptions) (target *tree.Node, isValue bool) {
 	var lowest float64
+	var first *tree.Node // the first source of CPU
 	var others []*tree.Node
 	before := d.failures
 	for _, m := range metrics.Each() {
@@ -176,24 +185,50 @@ func (d *decoder) cpuTarget(metrics *tree.Node, request float64) (target *tree.N
 			others = append(others, m)
 			continue
 		}
-		if container := source.Get("container"); container != nil {
-			d.warn(container.Place, "containers are not modelled, so the CPU of "+container.Text+" is taken as the Pod's", "give traffic.capacity for that container")
+		first = cmp.Or(first, source)
+		switch container := source.Get("container"); {
+		case textOf(container) != textOf(first.Get("container")) && !own.hasTarget:
+			// Their utilizations differ, so the lowest target need not be the one that wins.
+			d.fail(source.Place, "the manifest scales on the CPU of both "+describeCPU(first)+" and "+describeCPU(source)+", and a simulated Pod has one container",
+				"add to the lane the target of the one that reaches it first, as in target: 50%, and give traffic.capacity for that one")
+		case container != nil:
+			d.warn(container.Place, "a simulated Pod has one container, which stands for "+container.Text, "give traffic.capacity and request for that container")
 		}
-		if percent, ok := d.utilization(source, request); ok && (target == nil || percent < lowest) {
+		if percent, ok := d.utilization(source, own.request); ok && (target == nil || percent < lowest) {
 			lowest, target = percent, &tree.Node{Kind: tree.Scalar, Place: source.Place, Text: strconv.FormatFloat(record.Tidy(percent), 'f', -1, 64) + "%"}
 			isValue = nodeAt(source, "target.averageUtilization") == nil
 		}
 	}
-	for _, m := range others {
-		what := describeMetric(m) + " is not modelled"
-		if target == nil && d.failures == before {
-			d.report(&d.errors, d.problem(m.Place, what+", and the manifest has none on CPU",
-				"if it is in proportion to each Pod's load, leave the manifest's metrics out, and give the lane a target and traffic a capacity that stand for it"))
-		} else {
-			d.warn(m.Place, what, "the run scales on CPU alone; the real autoscaler takes the largest count that any metric asks for")
-		}
+	if d.failures == before {
+		d.checkOtherMetrics(others, target, own)
 	}
 	return target, isValue
+}
+
+// checkOtherMetrics refuses the metrics that a run would be wrong without, unless the lane has its own target.
+// Memory beside CPU is taken: it seldom follows the load, and then CPU decides the count.
+func (d *decoder) checkOtherMetrics(metrics []*tree.Node, cpu *tree.Node, own laneOptions) {
+	for _, m := range metrics {
+		what := describeMetric(m) + " is not modelled"
+		isMemory := textOf(cmp.Or(m.Get("resource"), m.Get("containerResource")).Get("name")) == "memory"
+		switch {
+		case own.hasTarget || isMemory && cpu != nil:
+			d.warn(m.Place, what, "the run scales on CPU alone, as the real autoscaler does while this metric asks for fewer Pods")
+		case cpu == nil:
+			d.report(&d.errors, d.problem(m.Place, what+", and the manifest has none on CPU",
+				"if it is in proportion to each Pod's load, give the lane a target and traffic a capacity that stand for it"))
+		default:
+			d.report(&d.errors, d.problem(m.Place, what+", and the real autoscaler takes the largest count that any metric asks for",
+				"add target: "+cpu.Text+" to the lane to scale on CPU alone, or the lower CPU utilization at which this metric reaches its target"))
+		}
+	}
+}
+
+func describeCPU(source *tree.Node) string {
+	if container := source.Get("container"); container != nil {
+		return "the container " + container.Text
+	}
+	return "the Pod"
 }
 
 func (d *decoder) utilization(source *tree.Node, request float64) (percent float64, ok bool) {
