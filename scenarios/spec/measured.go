@@ -91,6 +91,7 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 			s.Observed = append(s.Observed, record.Observed{Signal: k.name, Source: k.source, Samples: samples})
 		}
 	}
+	d.checkOutages(root, s)
 	d.checkCarried(root, s)
 }
 

@@ -39,7 +39,7 @@ type Options struct {
 	Zone *time.Location
 	// Start is time zero. Without it, clock times count from the earliest row.
 	Start *Moment
-	// Duration is that of the run. It helps to find the day of a time without a date.
+	// Duration is that of the run. It helps to find the day of a time without a date, and to test what is assumed about times.
 	Duration time.Duration
 }
 
@@ -80,6 +80,8 @@ type reader struct {
 	Options
 	warnings []Problem
 	origin   *Moment
+	// wall has each row's time, if they are full dates for which neither the file nor an option gives a zone.
+	wall []time.Time
 }
 
 // Read returns the series of a quantity that a file holds.
@@ -97,6 +99,10 @@ func Read(data []byte, q Quantity, o Options) (*Series, *Problem) {
 		return nil, problem
 	}
 	picked, problem := r.pick(times)
+	if problem != nil {
+		return nil, problem
+	}
+	problem = r.checkClockChange(picked.rows, times)
 	if problem != nil {
 		return nil, problem
 	}

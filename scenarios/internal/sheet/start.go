@@ -20,9 +20,16 @@ type clockForm struct {
 // fromStart turns readings of a clock into times from the start. Whichever of
 // the two names no zone is on the other's clock, unless the option gives one.
 func (r *reader) fromStart(times []time.Time, form clockForm) ([]time.Duration, *Problem) {
-	zone, problem := r.clockZone(form)
+	zone, problem := r.ownZone(form)
 	if problem != nil {
 		return nil, problem
+	}
+	stated := zone != nil || form.zoned
+	if zone == nil && r.Start != nil && r.Start.Zoned {
+		zone = r.Start.Time.Location()
+	}
+	if !stated && !IsNamed(zone) && form.hasYear {
+		r.wall = slices.Clone(times)
 	}
 	switch {
 	case IsNamed(zone) && !form.hasYear && (r.Start == nil || !r.Start.Dated):
@@ -57,14 +64,11 @@ func (r *reader) fromStart(times []time.Time, form clockForm) ([]time.Duration, 
 	return elapsed, nil
 }
 
-// clockZone returns the zone of whichever of the file and the start has none. It is nil if nothing gives one.
-func (r *reader) clockZone(form clockForm) (zone *time.Location, problem *Problem) {
+// ownZone returns the zone that the cells, the option or the heading name, or nil.
+func (r *reader) ownZone(form clockForm) (zone *time.Location, problem *Problem) {
 	zone = cmp.Or(form.named, r.Zone)
 	if zone == nil && !form.zoned {
 		zone, problem = r.headingZone(form.hasYear || r.Start != nil && r.Start.Dated)
-	}
-	if zone == nil && r.Start != nil && r.Start.Zoned {
-		zone = r.Start.Time.Location()
 	}
 	return zone, problem
 }

@@ -1,0 +1,80 @@
+package sheet
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// This file tests what is assumed about a file's times against its rows and the run.
+
+// likelyCounting returns the unit in which plain numbers that end at last come nearest to the run's length.
+func (r *reader) likelyCounting(last float64) Counting {
+	if r.Duration <= 0 || last <= 0 {
+		return Seconds
+	}
+	misfit := func(c Counting) float64 { return math.Abs(math.Log(last * float64(steps[c]) / float64(r.Duration))) }
+	best := Seconds
+	for _, c := range []Counting{Milliseconds, Minutes, Hours} {
+		if misfit(c) < misfit(best) {
+			best = c
+		}
+	}
+	return best
+}
+
+// beginsWithTheRun reports whether rows begin at the start and end within the run. If
+// start were on another clock, they would be off by half an hour or more.
+func (r *reader) beginsWithTheRun(elapsed []time.Duration) bool {
+	const slack = 15 * time.Minute
+	return slices.Min(elapsed).Abs() < slack && slices.Max(elapsed) < r.Duration+slack
+}
+
+// daylightZones has a zone for each rule of daylight saving that shifts the clock by an hour.
+var daylightZones = sync.OnceValue(func() []*time.Location {
+	var zones []*time.Location
+	for name := range strings.FieldsSeq(`Europe/Berlin Europe/London Europe/Athens America/New_York Australia/Sydney Pacific/Auckland
+		Asia/Jerusalem Asia/Beirut Africa/Cairo Africa/Casablanca America/Santiago America/Havana America/Nuuk Atlantic/Azores`) {
+		zone, _ := ParseZone(name)
+		if zone != nil {
+			zones = append(zones, zone)
+		}
+	}
+	return zones
+})
+
+// checkClockChange refuses local times with no zone whose spacing, within the run, is off by an
+// hour just where some zone's clocks change. The rows after that would be shifted by the hour.
+func (r *reader) checkClockChange(rows []int, elapsed []time.Duration) *Problem {
+	if r.wall == nil || len(rows) < 3 {
+		return nil
+	}
+	gaps := make([]time.Duration, len(rows)-1)
+	for i := range gaps {
+		gaps[i] = r.wall[rows[i+1]].Sub(r.wall[rows[i]])
+	}
+	usual := slices.Sorted(slices.Values(gaps))[len(gaps)/2] // negative if the newest row is first
+	near := func(a, b time.Duration) bool { return (a - b).Abs() <= min(usual.Abs()/2, time.Minute) }
+	for i, gap := range gaps {
+		a, b := rows[i], rows[i+1]
+		inRun := max(elapsed[a], elapsed[b]) > 0 && min(elapsed[a], elapsed[b]) <= r.Duration
+		if !inRun || !near((gap-usual).Abs(), time.Hour) {
+			continue
+		}
+		for _, zone := range daylightZones() {
+			for _, from := range record.Instants(r.wall[a], zone) {
+				if slices.ContainsFunc(record.Instants(r.wall[b], zone), func(to time.Time) bool { return near(to.Sub(from), usual) }) {
+					return &Problem{r.body[b].line,
+						fmt.Sprintf("the times go from %s to %s, as when the clocks change for daylight saving, and name no zone", quote(r.timeText(r.body[a])), quote(r.timeText(r.body[b]))),
+						fmt.Sprintf("name the zone, in start or as in zone: %s; if the clocks did not change, give their offset, as in zone: UTC", zone)}
+				}
+			}
+		}
+	}
+	return nil
+}
