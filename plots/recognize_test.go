@@ -3,19 +3,22 @@ package plots
 import (
 	"bytes"
 	"image"
+	"image/color"
 	"image/gif"
 	"image/png"
 	"testing"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
 )
 
 func TestOwnFiguresAreRecognized(t *testing.T) {
 	r := recording(t, "missed-event")
 	for _, format := range Formats {
-		for i, theme := range Themes() {
+		for i, name := range Themes() {
 			o := small(format)
-			o.Theme, o.Transparent = theme, i == 1 && format != HTML
+			o.Theme, o.Transparent = name, i == 1 && format != HTML
 			if !Recognize(bytes.NewReader(render(t, o, r))) {
-				t.Errorf("a %s in the theme %s is not recognized", format, theme)
+				t.Errorf("a %s in the theme %s is not recognized", format, name)
 			}
 		}
 	}
@@ -45,5 +48,21 @@ func TestAFigureThatAnotherProgramSavedIsNotRecognized(t *testing.T) {
 		if Recognize(bytes.NewReader(data)) {
 			t.Errorf("the %s is recognized", name)
 		}
+	}
+}
+
+func TestAGIFFromAThemeWithFewerColoursIsRecognized(t *testing.T) {
+	const tints = 19 // as with 13 colours
+	light := theme.All[0]
+	palette := color.Palette{color.Transparent, light.Paper}
+	for i := range tints {
+		palette = append(palette, light.Tint(light.Ink, float64(i+1)/tints))
+	}
+	var file bytes.Buffer
+	if err := gif.Encode(&file, image.NewPaletted(image.Rect(0, 0, 4, 4), palette), nil); err != nil {
+		t.Fatal(err)
+	}
+	if !Recognize(bytes.NewReader(file.Bytes())) {
+		t.Error("it is not recognized")
 	}
 }

@@ -45,7 +45,8 @@ func isOurPDF(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("%PDF-")) && bytes.Contains(data, []byte("\n/Producer (loopsim)\n")) && bytes.Count(data, []byte("%%EOF")) == 1
 }
 
-// isOurGIF looks for the palette of a theme.
+// isOurGIF looks for how a theme's palette begins: its paper, and then even tints of its ink. There
+// are fewer tints the more colours a theme has, so their number may differ between releases.
 func isOurGIF(data []byte) bool {
 	config, err := gif.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
@@ -53,10 +54,14 @@ func isOurGIF(data []byte) bool {
 	}
 	got, _ := config.ColorModel.(color.Palette)
 	return slices.ContainsFunc(theme.All, func(t *theme.Theme) bool {
-		want := newQuantizer(t).palette
-		// The file pads the palette, and has no alpha for the first entry.
-		return len(got) >= len(want) && slices.EqualFunc(got[unpainted+1:len(want)], want[unpainted+1:], func(a, b color.Color) bool {
-			return color.RGBAModel.Convert(a) == color.RGBAModel.Convert(b)
-		})
+		const paper, leastTints = unpainted + 1, 4
+		same := func(a, b color.Color) bool { return color.RGBAModel.Convert(a) == color.RGBAModel.Convert(b) }
+		tints := slices.IndexFunc(got[min(paper, len(got)):], func(c color.Color) bool { return same(c, t.Ink) })
+		for i := 0; i <= tints && tints >= leastTints; i++ {
+			if !same(got[paper+i], t.Tint(t.Ink, float64(i)/float64(tints))) {
+				return false
+			}
+		}
+		return tints >= leastTints
 	})
 }
