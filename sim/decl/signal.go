@@ -28,6 +28,9 @@ func (u Unit) IsCount() bool {
 	return u == Pods || u == Keys || u == Clusters || u == Objects || u == Connections || u == Resources
 }
 
+// IsFleetMembers reports whether the unit counts what a fleet is made of.
+func (u Unit) IsFleetMembers() bool { return u == Clusters }
+
 // IsSize reports whether the unit is bytes.
 func (u Unit) IsSize() bool { return u == Bytes }
 

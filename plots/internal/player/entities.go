@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -222,7 +221,7 @@ func meters(e *record.Snapshot) (all []meter) {
 			if part := slices.IndexFunc(e.Kind.Gauges, func(p record.EntityGauge) bool { return p.PartOf == g.Name }); part >= 0 {
 				b.Part = percent(e.Gauges[part].Value)
 			}
-			all = append(all, meter{record.Value(b.Filled).Format(decl.Percent) + " of " + record.Value(ceiling).Format(g.Unit), b})
+			all = append(all, meter{fmt.Sprintf("%d%% of %s", b.Filled, record.Value(ceiling).Format(g.Unit)), b})
 		case math.Abs(value.Value) >= 0.001:
 			all = append(all, meter{Text: g.Name + " " + record.Value(value.Value).Format(g.Unit)})
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/sim/analysis"
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -109,7 +108,7 @@ func (l *source) reading(g gaugeSpec, t record.Time) reading {
 		shown.Aside, shown.Tone = gap(value-setpoint, "short", "over"), unusual
 	case s.Setpoint != "" && !g.compared:
 		shown.Aside = strings.TrimSpace("of " + format(s, setpoint) + " " + s.Phrase)
-	case s.Unit == decl.Clusters && l.IsFleet():
+	case s.Unit.IsFleetMembers() && l.IsFleet():
 		shown.Aside = strings.TrimSpace(fmt.Sprintf("of %d %s", l.Fleet.Clusters, s.Phrase))
 	case hasAim:
 		shown.Aside = "aims at " + format(s, aim)
