@@ -210,7 +210,7 @@ func (o *Observer) GoesOn(r Recurrence) bool {
 
 // Drifting returns the condition of a part that is not as it should be, which breaks converges if it lasts.
 func (o *Observer) Drifting(duty api.Part, f record.Finding, holder func(*Problem) record.Hold, describe func(*Problem, *record.Finding)) Condition {
-	f.Breaks = []string{record.Converges}
+	f.Breaks = []string{Converges}
 	if f.Harm == "" {
 		f.Harm = record.Drift
 	}

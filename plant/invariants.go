@@ -15,10 +15,10 @@ import (
 
 // Invariants are those that every part has a share in.
 var Invariants = []decl.Invariant{
-	{Name: record.Converges, Doc: "At the end replicas equals desired, every other setting of the spec is in effect, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too. " +
+	{Name: Converges, Doc: "At the end replicas equals desired, every other setting of the spec is in effect, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too. " +
 		"With a cloud, no cluster is out of sync with it. " +
 		"Under an autoscaler, replicas is within its tolerance of needed, rounded up to a Pod. A linear plant's output is within 2% of its target, and does not swing out of that."},
-	{Name: record.GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, scheduled backups, the growing of volumes, answers to a load that is still changing and the writes of a controller alongside that has goesQuiet: false do not count."},
+	{Name: GoesQuiet, Doc: "No object changes in the last tenth of the time after the last action. A Lease's renewals, scheduled backups, the growing of volumes, answers to a load that is still changing and the writes of a controller alongside that has goesQuiet: false do not count."},
 }
 
 type invariants struct {
@@ -127,11 +127,11 @@ func (l *LaneObserver) judge() []record.Violation {
 		unmet, cause = l.partUnmet, l.partCause
 	}
 	if unmet != "" {
-		violations = append(violations, l.Breach(record.Converges, unmet, cause))
+		violations = append(violations, l.Breach(Converges, unmet, cause))
 	}
 	if e := l.LastChange; l.Restless() && !l.moving() {
 		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
-		violations = append(violations, l.Breach(record.GoesQuiet, detail, e.Cause))
+		violations = append(violations, l.Breach(GoesQuiet, detail, e.Cause))
 	}
 	return violations
 }

@@ -55,7 +55,7 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 		return err
 	}
 	b.openUntil = ctx.Now() + b.cooldown
-	ctx.Remark(record.Tripped, func() string {
+	ctx.Remark("tripped", func() string {
 		return fmt.Sprintf("opens its circuit breaker for %s, after %s in a row", decl.FormatDuration(b.cooldown), record.Plural(b.failures, "failure"))
 	})
 	ctx.HoldBack(&breakerOpen)

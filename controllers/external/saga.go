@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/loopsim/loopsim/plant/api"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // saga builds a stack of five resources, each in the one before. No transaction
@@ -31,7 +30,7 @@ func (s saga) converge(p *pass) error {
 		// A stack that has served is mended, and never torn down over an error.
 		if err != nil && s.turnsBack(err) && !p.ledger.Built {
 			because := fmt.Sprintf("step %d, the %s, failed (%v)", i+1, t, err)
-			p.Remark(record.Compensated, func() string { return "turns back, as " + because })
+			p.Remark("compensated", func() string { return "turns back, as " + because })
 			return s.compensate(p, because)
 		}
 		if err != nil {

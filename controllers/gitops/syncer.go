@@ -110,9 +110,9 @@ func (r *syncer) head(ctx *client.Context, app kube.Key) (fetch, error) {
 // sync applies the whole manifest, and not just what the commit changed.
 func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Cluster, attempt api.Sync) error {
 	commit := r.git.Fetched(attempt.Commit)
-	about, what := record.Applied, "syncs"
+	about, what := remarkApplied, "syncs"
 	if attempt.Heals > 0 {
-		about, what = record.Healed, "self-heals to"
+		about, what = remarkHealed, "self-heals to"
 	}
 	if cluster.UID == 0 {
 		ctx.Remark(about, func() string { return fmt.Sprintf("%s commit %d: creates the cluster", what, commit.Number) })

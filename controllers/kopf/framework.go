@@ -8,7 +8,6 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // framework calls a handler when an object differs from what was last handled.
@@ -32,7 +31,7 @@ func (f *framework) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 	if wait := f.failed[s.UID] - ctx.Now(); cause == "" || wait > 0 {
 		return manager.Result{RequeueAfter: wait}, nil
 	}
-	ctx.Remark(record.Handled, func() string { return "runs its " + cause + " handler" })
+	ctx.Remark("handled", func() string { return "runs its " + cause + " handler" })
 	if err = f.handle(ctx, s); err != nil {
 		f.failed[s.UID] = ctx.Now() + f.retry
 		return manager.Result{}, err

@@ -8,7 +8,6 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // deployments never touches a Pod, and keeps no note of how far a rollout has
@@ -62,7 +61,7 @@ func (r *deployments) resize(ctx *client.Context, cluster api.Cluster, rs *api.R
 		return nil
 	}
 	if size != rs.Spec.Replicas {
-		ctx.Remark(record.Rescaled, func() string { return fmt.Sprintf("scales %s from %d to %d", rs.Name, rs.Spec.Replicas, size) })
+		ctx.Remark("rescaled", func() string { return fmt.Sprintf("scales %s from %d to %d", rs.Name, rs.Spec.Replicas, size) })
 	}
 	r.Size(rs, size, cluster.Spec.Replicas)
 	*rs, err = r.sets.Update(ctx, *rs)

@@ -24,7 +24,7 @@ func (r *deployments) report(ctx *client.Context, cluster api.Cluster, sets fami
 	case rollout.Progress == api.Rolling && r.Deadline > 0:
 		result.RequeueAfter = r.Deadline - (ctx.Now() - sim.Time(rollout.Since)) + time.Second
 	case rollout.Progress == api.PastDeadline && cluster.Status.Rollout.Progress != api.PastDeadline:
-		ctx.Remark(record.Overdue, func() string {
+		ctx.Remark("overdue", func() string {
 			return fmt.Sprintf("has made no progress for %s: reports ProgressDeadlineExceeded, and rolls nothing back", record.Time(r.Deadline))
 		})
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube/client"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // roll takes one step: it grows the new set as far as the surge allows or, if
@@ -30,7 +29,7 @@ func (r *deployments) ensureNew(ctx *client.Context, cluster api.Cluster, sets f
 	case fresh == nil:
 		rs := api.NewReplicaSet(cluster, last+1)
 		r.Size(&rs, r.room(cluster, sets, rs), cluster.Spec.Replicas)
-		ctx.Remark(record.Rescaled, func() string {
+		ctx.Remark("rescaled", func() string {
 			return fmt.Sprintf("starts %s at %d, as revision %d", rs.Name, rs.Spec.Replicas, last+1)
 		})
 		rs, err = r.sets.Creating(ctx, rs)

@@ -103,7 +103,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		s.FalseStart(api.ClusterOf(of))
 		attempt.begun, attempt.backoff = false, min(max(2*attempt.backoff, backoffFirst), backoffMax)
 		s.server.Recorder.Lead(record.Event{
-			Type: record.Plant, Notable: true, Actor: record.World, Kind: kind.Name, Name: child.Name, Reason: record.Refused, Wait: record.Time(attempt.backoff),
+			Type: record.Plant, Notable: true, Actor: record.World, Kind: kind.Name, Name: child.Name, Reason: "refused", Wait: record.Time(attempt.backoff),
 			Text: "fails to start, as " + child.Status.Lacks + ", and backs off for " + record.Time(attempt.backoff).String(),
 		})
 		attempt.timer.After(attempt.backoff)
@@ -114,7 +114,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		attempt.begun = true
 		attempt.timer.After(startTime)
 	}
-	_, _ = s.server.Update(record.Kubelet, kind.Object(child), kube.Status) // nothing refuses a fresh copy's status
+	_, _ = s.server.Update(api.Kubelet, kind.Object(child), kube.Status) // nothing refuses a fresh copy's status
 }
 
 func (s *System) lacks(kind api.ChildKind, child api.Child) string {

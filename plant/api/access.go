@@ -5,7 +5,6 @@ import (
 
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // SecretSpec is a password, which goes by a number that each rotation raises.
@@ -16,7 +15,7 @@ type SecretSpec struct {
 func (s SecretSpec) String() string { return fmt.Sprintf("password %d", s.Password) }
 
 // Secrets is the Secret kind. No cluster owns one, since several use it.
-var Secrets = kube.Define(record.SecretKind, kube.Traits[SecretSpec, struct{}]{
+var Secrets = kube.Define("Secret", kube.Traits[SecretSpec, struct{}]{
 	Ungenerated: true,
 	State:       func(s Plain[SecretSpec]) string { return s.Spec.String() },
 	Describe: func(before, after Plain[SecretSpec]) string {
@@ -49,8 +48,8 @@ type (
 // The children, in the order in which they can start: a Login is set up in a
 // cluster that serves, and a Proxy connects with it.
 var (
-	Logins  = childKind(record.LoginKind)
-	Proxies = childKind(record.ProxyKind)
+	Logins  = childKind("Login")
+	Proxies = childKind("Proxy")
 )
 
 func childKind(name string) ChildKind {

@@ -6,11 +6,10 @@ import (
 
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // CloudCalls is the kind of every call to the cloud, for faults and triggers to name.
-var CloudCalls = &kube.Kind{Name: record.Cloud, Outside: true, Peer: "the cloud"}
+var CloudCalls = &kube.Kind{Name: "Cloud", Outside: true, Peer: "the cloud", CountsItsOwn: true}
 
 // Cloud is a provider's API. It has no watches and no owner references. Its writes
 // act on the truth, and its reads lag behind that. Its failures are [CloudError]s.

@@ -117,7 +117,7 @@ func ClusterOf(m *kube.Meta) kube.Key {
 }
 
 // Clusters is the PostgresCluster kind.
-var Clusters = kube.Define(record.SpecKind, kube.Traits[ClusterSpec, ClusterStatus]{
+var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterStatus]{
 	State: func(c Cluster) string { return record.Plural(c.Spec.Replicas, "replica") },
 	Wants: func(s ClusterSpec) float64 { return float64(s.Replicas) },
 	Admit: func(before, after Cluster) error {

@@ -63,7 +63,7 @@ type (
 )
 
 // CronJobs is the CronJob kind.
-var CronJobs = kube.Define(record.CronJobKind, kube.Traits[CronJobSpec, CronJobStatus]{
+var CronJobs = kube.Define("CronJob", kube.Traits[CronJobSpec, CronJobStatus]{
 	Also:  []string{"cj"},
 	State: func(j CronJob) string { return j.Spec.String() },
 	Describe: func(before, after CronJob) string {

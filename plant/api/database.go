@@ -15,7 +15,7 @@ import (
 // What faults and triggers call the things that bypass the API server.
 var (
 	// Postgres is the calls of a [Database].
-	Postgres = &kube.Kind{Name: record.Postgres, Outside: true}
+	Postgres = &kube.Kind{Name: "Postgres", Outside: true}
 	// DiskUsage and InstanceHealth are the events of a controller's collector.
 	DiskUsage      = &kube.Kind{Name: "DiskUsage"}
 	InstanceHealth = &kube.Kind{Name: "InstanceHealth"}

@@ -75,7 +75,7 @@ func (c Commit) Over(live ClusterSpec) ClusterSpec { return c.Spec.Keeping(live,
 func (c Commit) String() string { return fmt.Sprintf("the head is commit %d", c.Number) }
 
 // GitKind is what a fetch is about, for the faults that name a kind.
-var GitKind = &kube.Kind{Name: record.GitKind, Outside: true, Peer: "Git"}
+var GitKind = &kube.Kind{Name: "Git", Outside: true, Peer: "Git"}
 
 // Repository is a Git server. It tells no one of a commit.
 type Repository interface {

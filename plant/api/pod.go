@@ -66,7 +66,7 @@ type (
 )
 
 // Pods is the Pod kind.
-var Pods = kube.Define(record.PodKind, kube.Traits[PodSpec, PodStatus]{
+var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
 	BlindUpdates: true,
 	Counted:      "replicas",
 	Normalize: func(s PodSpec) PodSpec {

@@ -51,7 +51,7 @@ type (
 )
 
 // ReplicaSets is the ReplicaSet kind.
-var ReplicaSets = kube.Define(record.ReplicaSetKind, kube.Traits[ReplicaSetSpec, ReplicaSetStatus]{
+var ReplicaSets = kube.Define("ReplicaSet", kube.Traits[ReplicaSetSpec, ReplicaSetStatus]{
 	Also: []string{"rs"},
 	State: func(rs ReplicaSet) string {
 		return fmt.Sprintf("%d of %d ready, on %s", rs.Status.Ready, rs.Spec.Replicas, rs.Spec.Image)

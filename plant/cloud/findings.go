@@ -13,7 +13,7 @@ import (
 
 func (c *provider) startFindings() {
 	f := record.Finding{
-		Code: "cloud-drift", Name: "drift from the cloud", Signal: record.OutOfSync,
+		Code: "cloud-drift", Name: "drift from the cloud", Signal: outOfSyncSignal,
 		Metrics: []string{"driftTime", "cloudCalls", "cloudErrors", "cloudThrottled", "convergeTime", "queueWait", "unconverged"},
 	}
 	c.finding = c.lane.Drifting(api.CloudPart, f, c.hold, c.describe)
@@ -44,7 +44,7 @@ func (c *provider) hold(p *plant.Problem) record.Hold {
 	if !hold.Trouble && c.Audit.Provisioning(p.Cluster.Cluster) {
 		p.Demand.Since = c.lane.Kernel.Now() + 1 // until it is done, there is nothing for a reconcile to do
 		return record.Hold{
-			Code: "provisioning", Holder: record.Provider, Routine: true, Text: "the cloud was provisioning",
+			Code: "provisioning", Holder: actor, Routine: true, Text: "the cloud was provisioning",
 			Option: record.Option{Path: "plant.cloud.provisionTime", Try: "0s"},
 		}
 	}
@@ -67,14 +67,14 @@ func (c *provider) describe(p *plant.Problem, f *record.Finding) {
 func (c *provider) reportLeak(cause sim.Cause) {
 	n := c.Audit.Unnamed
 	c.lane.Ledger.Add(record.Finding{
-		Code: "leak", Name: "leak", Harm: record.Hazard, Signal: "unrecorded", Breaks: []string{record.NoLeaks}, Unit: decl.Resources, Size: float64(n),
+		Code: "leak", Name: "leak", Harm: record.Hazard, Signal: "unrecorded", Breaks: []string{NoLeaks}, Unit: decl.Resources, Size: float64(n),
 		Metrics: []string{"leaks"}, Detail: "leaked " + record.Plural(n, "resource"), Otherwise: "no cluster's status names it, and nothing cleaned it up",
 	}, cause, nil)
 }
 
 func (c *provider) reportDuplicate(detail string, original sim.Cause) {
 	c.lane.Ledger.Add(record.Finding{
-		Code: "duplicate", Name: "duplicate", Harm: record.Excess, Breaks: []string{record.NoDuplicates}, Unit: decl.Resources, Size: 1,
+		Code: "duplicate", Name: "duplicate", Harm: record.Excess, Breaks: []string{NoDuplicates}, Unit: decl.Resources, Size: 1,
 		Metrics: []string{"duplicates"}, Detail: "did its work twice: " + detail, Causes: []record.ID{c.lane.Kernel.Cause()},
 	}, original, nil)
 }

@@ -57,7 +57,7 @@ func observe(o *plant.Observer) any {
 		o.ClusterChanged(cluster)
 	}
 	c.Audit.Duplicated = func(detail string, original sim.Cause) {
-		o.Violate(record.NoDuplicates, detail, original)
+		o.Violate(NoDuplicates, detail, original)
 		c.reportDuplicate(detail, original)
 	}
 	c.update()
@@ -94,7 +94,7 @@ func (c *provider) finish(*record.Lane) (string, sim.Cause) {
 		if more := count - 1; more > 0 {
 			detail += fmt.Sprintf(" and %d more", more)
 		}
-		c.lane.Violate(record.NoLeaks, detail, cause)
+		c.lane.Violate(NoLeaks, detail, cause)
 		c.reportLeak(cause)
 	}
 	return c.Audit.Unmet()

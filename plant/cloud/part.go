@@ -29,8 +29,8 @@ var Part = &plant.Part{
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 	Invariants: []decl.Invariant{
-		{Name: record.NoLeaks, Doc: "At the end, every resource in the cloud is named in the status of a cluster that still exists."},
-		{Name: record.NoDuplicates, Doc: "No cluster ever has two cloud resources of one type, and no generation of a spec is announced twice."},
+		{Name: NoLeaks, Doc: "At the end, every resource in the cloud is named in the status of a cluster that still exists."},
+		{Name: NoDuplicates, Doc: "No cluster ever has two cloud resources of one type, and no generation of a spec is announced twice."},
 	},
 }
 
@@ -43,7 +43,7 @@ const (
 var signals = []decl.Signal{
 	resources:  {Name: "resources", Unit: decl.Resources, Doc: "The resources that exist in the cloud."},
 	unrecorded: {Name: "unrecorded", Unit: decl.Resources, Doc: "Those of them that no cluster's status names. Each is so for a moment after its create; one that stays so is a leak."},
-	outOfSync:  {Name: record.OutOfSync, Unit: decl.Clusters, Doc: "The clusters that lack what their controllers undertake in the cloud: resources recorded, ready and of the right size, their spec announced or, once deleted, their cleanup."},
+	outOfSync:  {Name: outOfSyncSignal, Unit: decl.Clusters, Doc: "The clusters that lack what their controllers undertake in the cloud: resources recorded, ready and of the right size, their spec announced or, once deleted, their cleanup."},
 }
 
 func serviceOf(p *plant.Plant) *Service { return plant.Model[*Service](p) }
@@ -54,7 +54,7 @@ func describe(config *plant.Config, by plant.Design, loop *record.Loop) {
 	}
 	c := plant.OptionsOf[Config](config)
 	loop.Output, loop.Setpoint, loop.Measures, loop.Hears, loop.Guides = "outOfSync", "", nil, "", nil
-	loop.Actuator, loop.ActuatorDelay = record.CloudActuator, decl.FormatDelay(c.Latency)+" a call"
+	loop.Actuator, loop.ActuatorDelay = "call the cloud", decl.FormatDelay(c.Latency)+" a call"
 	loop.Plant, loop.PlantDelay = "a cloud service", "ready "+decl.FormatDelay(c.ProvisionTime)+" after a create"
 	if loop.Sensor, loop.SensorDelay = "cloud reads", "no added lag"; c.ReadLag != (sim.Delay{}) {
 		loop.SensorDelay = decl.FormatDelay(c.ReadLag) + " behind"

@@ -91,14 +91,14 @@ func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, err
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	first, known := s.tokens[token]
 	if known && (life == 0 || now-first.at < life) {
-		s.tell(s.Audit.account(owner.UID), first.id, "", record.Replayed, "the cloud knew the token, and did nothing again")
+		s.tell(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "the cloud knew the token, and did nothing again")
 		return first.id, nil
 	}
 	call := s.kernel.Cause()
 	id, err := do()
 	if err == nil && known {
 		s.kernel.SetCause(call)
-		s.tell(s.Audit.account(owner.UID), first.id, "", record.Forgotten,
+		s.tell(s.Audit.account(owner.UID), first.id, "", reasonForgotten,
 			fmt.Sprintf("its token was %s old, and the cloud forgets one after %s", record.Time(now-first.at), record.Time(life)))
 	}
 	if err == nil && token != "" {
@@ -168,7 +168,7 @@ func (s *Service) notify(n api.Notification) api.CloudID {
 	if first != nil {
 		text += ", A SECOND TIME"
 	}
-	sent := s.tell(a, id, record.Sent, "", text)
+	sent := s.tell(a, id, verbSent, "", text)
 	if s.Stats.Notifications++; first != nil {
 		s.Audit.duplicate(a, fmt.Sprintf("generation %d of %s was announced twice", n.Generation, a.Name), first.sent)
 	} else {
@@ -194,7 +194,7 @@ func (s *Service) tell(a *account, id api.CloudID, verb string, why record.Reaso
 		return 0
 	}
 	return s.recorder.Emit(record.Event{
-		Type: record.Plant, Actor: record.Provider, Kind: record.Cloud, Name: string(id), Verb: verb, Reason: why, Text: text,
-		Notable: true, Safeguard: why == record.Replayed, Lapse: why == record.Forgotten,
+		Type: record.Plant, Actor: actor, Kind: api.CloudCalls.Name, Name: string(id), Verb: verb, Reason: why, Text: text,
+		Notable: true, Safeguard: why == reasonReplayed, Lapse: why == reasonForgotten,
 	})
 }

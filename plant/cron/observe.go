@@ -102,7 +102,7 @@ func (b *backups) fallDue(c *calendar) {
 		why = "the API server was down"
 		k.SetCause(b.server.OutageCause())
 	}
-	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: record.Missed, Text: "misses a backup, as " + why})
+	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: reasonMissed, Text: "misses a backup, as " + why})
 	b.reportMissed(c, why, missed)
 }
 

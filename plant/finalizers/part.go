@@ -20,7 +20,7 @@ import (
 var Part = &plant.Part{
 	Name: api.FinalizersPart, Hint: "add a controller that uses a finalizer, such as protector", Duty: "holds a finalizer",
 	Invariants: []decl.Invariant{
-		{Name: record.NoLostFinalizer, Doc: "No controller's write removes a finalizer that another controller put on a cluster."},
+		{Name: NoLostFinalizer, Doc: "No controller's write removes a finalizer that another controller put on a cluster."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 }
@@ -28,7 +28,7 @@ var Part = &plant.Part{
 const finalizers plant.Signal = 0
 
 var signals = []decl.Signal{
-	finalizers: {Name: record.Finalizers, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
+	finalizers: {Name: countSignal, Unit: decl.Keys, Doc: "The finalizers on the cluster."},
 }
 
 var metrics = []plant.Metric{
@@ -99,9 +99,9 @@ func (f *finalizerList) wrote(author *plant.Controller, call client.Call, writte
 		if owner := f.owners[name]; owner != nil && owner != author.Team && !slices.Contains(after, name) {
 			f.lost++
 			detail := fmt.Sprintf("%s removed the finalizer %q, which %s had put on %s", author.Name, name, owner.Members[0].Name, f.last.Object.Name)
-			f.lane.Violate(record.NoLostFinalizer, detail, f.last.Cause)
+			f.lane.Violate(NoLostFinalizer, detail, f.last.Cause)
 			f.lane.Report(f.last.Object.Key, record.Finding{
-				Code: "lost-finalizer", Name: "lost finalizer", Harm: record.Hazard, Signal: record.Finalizers, Breaks: []string{record.NoLostFinalizer}, Unit: "finalizers", Size: 1,
+				Code: "lost-finalizer", Name: "lost finalizer", Harm: record.Hazard, Signal: countSignal, Breaks: []string{NoLostFinalizer}, Unit: "finalizers", Size: 1,
 				Metrics: []string{"lostFinalizers"},
 			}, f.last.Cause, func(lost *record.Finding) {
 				lost.Detail = fmt.Sprintf("lost the finalizer %q at %s", name, f.lane.When(lost.From))

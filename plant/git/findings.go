@@ -38,7 +38,7 @@ func (d *drift) reportRevert(c *tracked, key api.SpecKey) {
 		f.Detail = fmt.Sprintf("undid %s's edits %s", editor, record.Times(int(f.Size)))
 		f.Because = fmt.Sprintf("Git and %s both set %s, and a sync applies the whole manifest", editor, key)
 		if o.GoesOn(d.undone) {
-			f.Code, f.Name, f.Harm, f.Breaks = "fight", "fight", record.Hazard, []string{record.Converges, record.GoesQuiet}
+			f.Code, f.Name, f.Harm, f.Breaks = "fight", "fight", record.Hazard, []string{plant.Converges, plant.GoesQuiet}
 			f.Because = fmt.Sprintf("Git and %s both set %s, and each takes the other's write for drift", editor, key)
 		}
 	})

@@ -55,7 +55,7 @@ func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) 
 	if spec != r.Head.Spec {
 		text += ": " + spec.Since(r.Head.Spec)
 	}
-	r.recorder.Lead(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: record.Committed, Text: text, Notable: true})
+	r.recorder.Lead(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: "committed", Text: text, Notable: true})
 	r.earlier = append(r.earlier, r.Head)
 	r.Head = api.Commit{Number: r.Head.Number + 1, Spec: spec, Omitted: slices.DeleteFunc(slices.Clone(r.Head.Omitted), given)}
 	show(r.recorder, r.Head.Number)

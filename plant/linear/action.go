@@ -41,7 +41,7 @@ func (a *disturb) Apply(s plant.Stage) {
 }
 
 func suitDisturb(s plant.Situation) string {
-	if control := s.Now(record.Control); math.Abs(control) >= 0.01 && math.Abs(control) < 1e6 {
+	if control := s.Now(ControlSignal); math.Abs(control) >= 0.01 && math.Abs(control) < 1e6 {
 		return fmt.Sprintf("{by: %s}", record.Number(-control/2))
 	}
 	return "{by: -0.5}"

@@ -91,7 +91,7 @@ func (a *watcher) beginExcursion(from record.Time, step float64) {
 		target: a.Target, step: step, band: analysis.SettlingBand * analysis.Scale(step, a.Target),
 		peak: record.Point{At: from, Value: a.Target}, crossed: record.Never, settled: record.Never, next: record.Never,
 	}
-	x.Episode = o.Ledger.Open(record.Finding{Code: "off-target", Name: "response", Harm: record.Drift, Signal: record.Output, Breaks: []string{record.Converges}, Metrics: []string{record.Control}})
+	x.Episode = o.Ledger.Open(record.Finding{Code: "off-target", Name: "response", Harm: record.Drift, Signal: OutputSignal, Breaks: []string{plant.Converges}, Metrics: []string{ControlSignal}})
 	x.From, x.Opened, x.demand.Since, x.IfOpen = from, r.actionCause, sim.Time(from), record.Failing
 	x.Step = record.Tidy(step)
 	x.Holder = func() record.Hold { return a.hold(x) }

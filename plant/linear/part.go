@@ -22,7 +22,7 @@ var Part = &plant.Part{
 		SetTarget:      func(p *plant.Plant, target float64) { wiringOf(p).plant.SetTarget(target) },
 	},
 	Hint: "make it one, as with plant: {linear: {num: [2], den: [30, 1]}}", Duty: "drives the plant",
-	Noun: "a transfer function", Output: record.Output, MainSensor: SensorName,
+	Noun: "a transfer function", Output: OutputSignal, MainSensor: SensorName,
 	Options: plant.Options{Plant: plantFields, Sensors: sensorFields}, Tunable: true,
 	Check: check, Describe: describe, Build: build,
 	Offer:   func(s *plant.Senses) any { return wiringOf(s.Plant) },
@@ -43,9 +43,9 @@ const (
 )
 
 var signals = []decl.Signal{
-	target:     {Name: record.Target, Smooth: true, Dial: 1, Doc: "What a linear plant's output should be: the setpoint."},
-	output:     {Name: record.Output, Control: record.Control, Smooth: true, Charted: true, Dial: 2, Setpoint: record.Target, Belief: "seenOutput", Doc: "What it is."},
-	control:    {Name: record.Control, Smooth: true, Charted: true, Dial: 3, Doc: "Where the actuator stands, within its limits."},
+	target:     {Name: TargetSignal, Smooth: true, Dial: 1, Doc: "What a linear plant's output should be: the setpoint."},
+	output:     {Name: OutputSignal, Control: ControlSignal, Smooth: true, Charted: true, Dial: 2, Setpoint: TargetSignal, Belief: "seenOutput", Doc: "What it is."},
+	control:    {Name: ControlSignal, Smooth: true, Charted: true, Dial: 3, Doc: "Where the actuator stands, within its limits."},
 	seenOutput: {Name: "seenOutput", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
 }
 

@@ -81,7 +81,7 @@ func (p *Partitions) Follow(follower func()) { p.followers = append(p.followers,
 func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Partition) {
 	shown.From, shown.To = record.Time(p.kernel.Now()), record.Time(p.kernel.Later(d))
 	p.recorder.AddPartition(shown)
-	c.cause = p.recorder.Lead(record.Event{Type: record.Plant, Actor: record.Network, Reason: record.Troubled, Text: shown.Text})
+	c.cause = p.recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Reason: record.Troubled, Text: shown.Text})
 	span := p.recorder.AddSpan(record.Span{
 		Name: "partition", Topic: "network", Health: record.Warning, Obstacle: true, Text: shown.Text, Short: strings.Join(shown.Cut, ", ") + " cut off",
 		From: shown.From, To: shown.To, Began: c.cause, Affects: shown.Cut, Others: shown.Rest,
@@ -89,7 +89,7 @@ func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Partition) {
 	p.cuts = append(p.cuts, c)
 	p.changed()
 	p.kernel.After(d, func() {
-		healed := p.recorder.Lead(record.Event{Type: record.Plant, Actor: record.Network, Text: "the partition heals", Notable: true})
+		healed := p.recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Text: "the partition heals", Notable: true})
 		p.recorder.EndSpan(span, healed, nil)
 		p.cuts = slices.DeleteFunc(p.cuts, func(other *Cut) bool { return other == c })
 		p.changed()

@@ -74,7 +74,7 @@ func (s *Service) Update() {
 		if s.Endpoint = pod.UID; pod.UID != 0 {
 			text = fmt.Sprintf("now leads to %s, at %s", pod.Name, pod.Status.IP)
 		}
-		s.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: record.Network, Reason: record.Routed, Kind: api.Services.Name, Name: s.key.Name, Text: text, Notable: true})
+		s.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Reason: reasonRouted, Kind: api.Services.Name, Name: s.key.Name, Text: text, Notable: true})
 		s.changed()
 	})
 }

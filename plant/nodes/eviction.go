@@ -93,7 +93,7 @@ func (p *Pool) taintNodes() {
 func (p *Pool) taint(n *node) {
 	p.kernel.SetCause(n.markedBy)
 	if n.delayReported {
-		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "is tainted for eviction"})
+		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: "is tainted for eviction"})
 	}
 	n.tainted = true
 	n.monitor = p.kernel.After(p.config.EvictAfter, func() { p.whileSilent(n, p.evict) })
@@ -110,7 +110,7 @@ func (p *Pool) reportDelay(n *node) {
 		text = fmt.Sprintf("keeps its Pods: eviction is stopped, because %d of %d nodes are NotReady", p.tainter.notReady, len(p.nodes))
 	}
 	p.kernel.SetCause(n.markedBy)
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: text})
+	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: text})
 }
 
 // zoneNow follows ComputeZoneState and ReducedQPSFunc in Kubernetes' node lifecycle controller.
@@ -161,10 +161,10 @@ func (p *Pool) evict(n *node) {
 	if !n.tainted { // the taint was removed while the API server was down
 		return
 	}
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "is still silent, so its Pods are evicted"})
+	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so its Pods are evicted"})
 	for _, c := range p.on(n) {
 		if !c.orphaned() {
-			must(p.server.Delete(record.NodeController, api.Pods.Kind, c.key))
+			must(p.server.Delete(api.NodeController, api.Pods.Kind, c.key))
 		}
 	}
 }

@@ -94,20 +94,20 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 	case onDeadNode:
 		return p.deadNodeHold(pod, c.node)
 	case unpulled:
-		return record.Hold{Code: "image-pull", Holder: record.Kubelet, Trouble: true, Cause: c.cause, Text: "the image " + c.image + " could not be pulled"}
+		return record.Hold{Code: "image-pull", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Text: "the image " + c.image + " could not be pulled"}
 	case unschedulable:
-		return record.Hold{Code: "unschedulable", Holder: record.Scheduler, Trouble: true, Text: "no node could take " + pod + ", so it stayed Pending"}
+		return record.Hold{Code: "unschedulable", Holder: api.Scheduler, Trouble: true, Text: "no node could take " + pod + ", so it stayed Pending"}
 	case crashing:
 		deaths, backoff := c.deaths, record.Time(c.timer.Due()-c.died)
-		return record.Hold{Code: "crash-loop", Holder: record.Kubelet, Trouble: true, Cause: c.cause, Words: func(record.Clock) string {
+		return record.Hold{Code: "crash-loop", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Words: func(record.Clock) string {
 			return fmt.Sprintf("Postgres died %s in %s, and the kubelet's restart backoff grew to %s", record.Times(deaths), pod, backoff)
 		}}
 	case obstructed:
 		return record.Hold{Code: Obstructed, Holder: pod, Text: pod + " could not start (" + c.status.Reason + ")"}
 	case unscheduled:
-		return record.Hold{Code: "scheduling", Holder: record.Scheduler, Routine: true, Text: "a Pod waited for the scheduler", Option: record.Option{Path: "plant.scheduleTime", Try: "0s"}}
+		return record.Hold{Code: "scheduling", Holder: api.Scheduler, Routine: true, Text: "a Pod waited for the scheduler", Option: record.Option{Path: "plant.scheduleTime", Try: "0s"}}
 	default:
-		return record.Hold{Code: "pod-start", Holder: record.Kubelet, Routine: true, Text: "Postgres was starting", Option: p.fasterStart}
+		return record.Hold{Code: "pod-start", Holder: api.Kubelet, Routine: true, Text: "Postgres was starting", Option: p.fasterStart}
 	}
 }
 
@@ -115,7 +115,7 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 const Obstructed = "pod-obstructed"
 
 func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
-	h := record.Hold{Code: "node-grace", Holder: record.NodeController, Trouble: true, Cause: n.cause}
+	h := record.Hold{Code: "node-grace", Holder: api.NodeController, Trouble: true, Cause: n.cause}
 	if !n.unreachable {
 		h.Text, h.Option = n.name+" was down, and had yet to be marked NotReady", record.Halve("plant.nodeGrace", record.Time(p.config.Grace))
 		return h
@@ -138,11 +138,11 @@ func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
 func (p *Pool) StopHold(pod *kube.Object) record.Hold {
 	if c := p.containers[pod.UID]; c != nil && c.node.silent() {
 		return record.Hold{
-			Code: "stuck-terminating", Holder: record.Kubelet, Trouble: true, Cause: c.node.cause,
+			Code: "stuck-terminating", Holder: api.Kubelet, Trouble: true, Cause: c.node.cause,
 			Text: pod.Name + " stayed Terminating, as the kubelet of " + c.node.name + " could not confirm that it had stopped",
 		}
 	}
-	return record.Hold{Code: "pod-stop", Holder: record.Kubelet, Routine: true, Text: "the old Pod was stopping", Option: record.Option{Path: "plant.podStop", Try: "0s"}}
+	return record.Hold{Code: "pod-stop", Holder: api.Kubelet, Routine: true, Text: "the old Pod was stopping", Option: record.Option{Path: "plant.podStop", Try: "0s"}}
 }
 
 // LastMishap returns the event in which a node last died or was cut off, or zero.

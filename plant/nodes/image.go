@@ -12,7 +12,7 @@ func (c *Container) pulled() bool {
 	if !api.BadImage(c.image) {
 		return true
 	}
-	c.tell(record.Event{Actor: record.Kubelet, Reason: record.Unpulled, Text: "cannot pull image " + c.image})
+	c.tell(record.Event{Actor: api.Kubelet, Reason: reasonUnpulled, Text: "cannot pull image " + c.image})
 	c.halt(waiting, false)
 	c.ran = false
 	c.report(false, api.ImagePullBackOff)

@@ -149,7 +149,7 @@ func (c *Container) advance() {
 				return
 			}
 		}
-		c.tell(record.Event{Actor: record.Kubelet, Reason: record.Up, Text: "Postgres is up"})
+		c.tell(record.Event{Actor: api.Kubelet, Reason: reasonUp, Text: "Postgres is up"})
 		if c.guest != nil {
 			c.guest.Boot()
 		}
@@ -181,7 +181,7 @@ func (c *Container) restart() {
 			c.report(false, "")
 		}
 	} else {
-		c.tell(record.Event{Actor: record.Kubelet, Reason: record.Restarted, Text: "restarts Postgres"})
+		c.tell(record.Event{Actor: api.Kubelet, Reason: reasonRestarted, Text: "restarts Postgres"})
 		c.status.Restarts++
 		c.start()
 		c.report(false, api.Restarting)
@@ -201,7 +201,7 @@ func (c *Container) Crash(how string) {
 	c.deaths, c.died = c.deaths+1, c.pool.kernel.Now()
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
-	c.tell(record.Event{Actor: record.World, Reason: record.Died, Text: how, Wait: record.Time(wait)})
+	c.tell(record.Event{Actor: record.World, Reason: reasonDied, Text: how, Wait: record.Time(wait)})
 	c.halt(waiting, false)
 	c.timer.After(wait)
 	if wait > 0 {
@@ -224,7 +224,7 @@ func (c *Container) terminate() {
 
 func (c *Container) remove() {
 	if _, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
-		must(c.pool.server.DeleteWith(record.Kubelet, api.Pods.Kind, c.key, kube.DeleteOptions{Now: true}))
+		must(c.pool.server.DeleteWith(api.Kubelet, api.Pods.Kind, c.key, kube.DeleteOptions{Now: true}))
 	}
 }
 
@@ -240,7 +240,7 @@ func (c *Container) report(ready bool, reason string) {
 func (c *Container) writeStatus() {
 	if pod, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
 		pod.Status = c.status
-		must(c.pool.server.Update(record.Kubelet, api.Pods.Object(pod), kube.Status))
+		must(c.pool.server.Update(api.Kubelet, api.Pods.Object(pod), kube.Status))
 	}
 }
 

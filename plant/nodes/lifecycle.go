@@ -56,7 +56,7 @@ func (p *Pool) changed(n *node) {
 // Fail kills a node that is alive, and brings it back after d.
 func (p *Pool) Fail(name string, d time.Duration) {
 	n := p.byName[name]
-	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Reason: record.Died, Text: "dies"})
+	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Reason: reasonDied, Text: "dies"})
 	p.fallSilent(n)
 	n.dead = true
 	for _, c := range p.on(n) {
@@ -68,7 +68,7 @@ func (p *Pool) Fail(name string, d time.Duration) {
 		}
 	}
 	n.repair = p.kernel.After(d, func() {
-		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.World, Reason: record.Revived, Text: "is back"})
+		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.World, Reason: reasonRevived, Text: "is back"})
 		n.dead = false
 		p.speak(n)
 	})
@@ -121,12 +121,12 @@ func (p *Pool) whileSilent(n *node, act func(*node)) {
 }
 
 func (p *Pool) markUnreachable(n *node) {
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.NodeController, Text: "has sent no heartbeat"})
-	p.setUnreachable(record.NodeController, n, true)
+	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: "has sent no heartbeat"})
+	p.setUnreachable(api.NodeController, n, true)
 	for _, c := range p.on(n) {
 		if pod, ok := p.pod(c.key, c.uid); ok {
 			pod.Status.Report(p.kernel.Now(), false, api.NodeLost)
-			must(p.server.Update(record.NodeController, api.Pods.Object(pod), kube.Status))
+			must(p.server.Update(api.NodeController, api.Pods.Object(pod), kube.Status))
 		}
 	}
 	p.queueForTaint(n)
@@ -143,7 +143,7 @@ func (p *Pool) speak(n *node) {
 	p.untaint(n)
 	p.server.WhenUp(func() {
 		if n.unreachable && !n.silent() {
-			p.setUnreachable(record.Kubelet, n, false)
+			p.setUnreachable(api.Kubelet, n, false)
 			p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
 			p.retryUnschedulable()
 		}

@@ -184,7 +184,7 @@ func (p *Pool) pod(key kube.Key, uid kube.UID) (api.Pod, bool) {
 
 // tell records something that became true, and makes it the cause of what follows.
 func (p *Pool) tell(kind *kube.Kind, name string, e record.Event) {
-	e.Type, e.Kind, e.Name, e.Notable = record.Plant, kind.Name, name, e.Reason != record.Restarted
+	e.Type, e.Kind, e.Name, e.Notable = record.Plant, kind.Name, name, e.Reason != reasonRestarted
 	p.server.Recorder.Lead(e)
 }
 

@@ -63,18 +63,18 @@ func (p *Pool) schedule(ref podRef) {
 	}
 	if n == nil {
 		pod.Status.Reason = api.Unschedulable
-		must(p.server.Update(record.Scheduler, api.Pods.Object(pod), kube.Status))
+		must(p.server.Update(api.Scheduler, api.Pods.Object(pod), kube.Status))
 		p.forgetDeleted()
 		p.unschedulable.Push(ref)
 		return
 	}
 	if pod.Status.Reason != "" {
 		pod.Status.Reason = ""
-		must(p.server.Update(record.Scheduler, api.Pods.Object(pod), kube.Status))
+		must(p.server.Update(api.Scheduler, api.Pods.Object(pod), kube.Status))
 		pod, _ = p.pod(ref.key, ref.uid)
 	}
 	pod.Spec.Node = n.name
-	must(p.server.Update(record.Scheduler, api.Pods.Object(pod), kube.Binding))
+	must(p.server.Update(api.Scheduler, api.Pods.Object(pod), kube.Binding))
 }
 
 // forgetDeleted drops the waiting Pods that have been deleted, which would

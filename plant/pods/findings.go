@@ -34,7 +34,7 @@ func watchPods(watcher *Watcher) *podFindings {
 	w.gap = plant.Condition{
 		Lane: o, Duty: api.PodsPart, IfOpen: record.Failing, Describe: w.describeGap, Holder: holdMaker,
 		Template: record.Finding{
-			Code: "off-setpoint", Name: "gap", Harm: record.Drift, Signal: "replicas", Breaks: []string{record.Converges},
+			Code: "off-setpoint", Name: "gap", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges},
 			Metrics: append([]string{"creates", "deletes", "errors", "missedEvents"}, fleet...),
 		},
 	}
@@ -48,7 +48,7 @@ func watchPods(watcher *Watcher) *podFindings {
 	}
 	w.deletions = plant.Condition{
 		Lane: o, IfOpen: record.Failing, Describe: describeDeletion, Holder: w.holdDeletion,
-		Template: record.Finding{Code: "deletion", Name: "deletion", Harm: record.Drift, Signal: "replicas", Breaks: []string{record.Converges}},
+		Template: record.Finding{Code: "deletion", Name: "deletion", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges}},
 	}
 	return w
 }
@@ -125,7 +125,7 @@ func sampleAge(o *plant.Observer) string {
 // doubleCreated comes after wrote, for a create that broke no-double-create.
 func (w *podFindings) doubleCreated(t *plant.Tally) {
 	if p := w.gap.Open[t]; p != nil && p.Harm == record.Excess {
-		p.Breaks = []string{record.NoDoubleCreate, record.Converges}
+		p.Breaks = []string{NoDoubleCreate, plant.Converges}
 	}
 }
 
@@ -245,12 +245,12 @@ func (w *podFindings) holdDeletion(p *plant.Problem) record.Hold {
 // reportUnrest accounts for a violation of goes-quiet, unless another part's finding does.
 func (w *podFindings) reportUnrest(lane *record.Lane, subject *manager.Group) {
 	o := w.lane
-	if lane.Violation(record.GoesQuiet) == nil || o.UnrestExplained {
+	if lane.Violation(plant.GoesQuiet) == nil || o.UnrestExplained {
 		return
 	}
 	reconciles := subject.Sum(func(h *manager.Host) int { return h.Reconciles })
 	o.Ledger.Add(record.Finding{
-		Code: "unrest", Name: "unrest", Harm: record.Unrest, Breaks: []string{record.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
+		Code: "unrest", Name: "unrest", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
 		Metrics: []string{"reconciles", "apiWrites"}, Because: w.rivals(false),
 		Detail: fmt.Sprintf("was still changing objects at the end, after %s", record.Plural(reconciles, "reconcile")),
 	}, o.LastChange.Cause, nil)

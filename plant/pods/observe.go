@@ -101,8 +101,8 @@ func (w *Watcher) checkCreate(by *process, pod *kube.Object) bool {
 		return false
 	}
 	lastRead, _ := by.lastRead(owner.UID)
-	if owner.Replicas > lastRead && !o.Violated(record.NoDoubleCreate) {
-		o.Violate(record.NoDoubleCreate, fmt.Sprintf("%s created %s, making %d of %d replicas", by.Name, pod.Name, owner.Replicas, lastRead), o.LastChange.Cause)
+	if owner.Replicas > lastRead && !o.Violated(NoDoubleCreate) {
+		o.Violate(NoDoubleCreate, fmt.Sprintf("%s created %s, making %d of %d replicas", by.Name, pod.Name, owner.Replicas, lastRead), o.LastChange.Cause)
 	}
 	return owner.Replicas > lastRead
 }

@@ -47,7 +47,7 @@ var Part = &plant.Part{
 			func(w *Watcher, _ *manager.Group) float64 { return float64(w.doubleCreates) }),
 	},
 	Invariants: []decl.Invariant{
-		{Name: record.NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
+		{Name: NoDoubleCreate, Doc: "No create lifts its owner's Pod count above that owner's spec, as the author last read it."},
 	},
 }
 
@@ -81,6 +81,6 @@ func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
 	loop.Output, loop.Setpoint, loop.Measures = "replicas", "desired", []string{"replicas"}
 	loop.Spec, loop.Hears = api.Clusters.Name, "changes of Pods"
 	if by.Feedback == api.ByReadySensor {
-		loop.Sensor, loop.SensorDelay = record.ReadySensor, o.Ready.Describe()
+		loop.Sensor, loop.SensorDelay = "ready sensor", o.Ready.Describe()
 	}
 }

@@ -64,7 +64,7 @@ func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name strin
 		Serve: func() (fmt.Stringer, error) {
 			in, err := g.agent(name)
 			if err == nil {
-				err = g.Blind(about == record.AboutDisk)
+				err = g.Blind(about == aboutDisk)
 			}
 			if err == nil {
 				answer = read(in)
@@ -80,12 +80,12 @@ func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name strin
 
 // Health asks an instance how it is.
 func (g *Agents) Health(ctx *client.Context, name string, timeout time.Duration) (api.Health, error) {
-	return ask(ctx, g, record.AboutHealth, name, timeout, (*instance).health)
+	return ask(ctx, g, aboutHealth, name, timeout, (*instance).health)
 }
 
 // Settings asks it for its parameters.
 func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duration) (api.Settings, error) {
-	return ask(ctx, g, record.AboutSettings, name, timeout, func(in *instance) api.Settings {
+	return ask(ctx, g, aboutSettings, name, timeout, func(in *instance) api.Settings {
 		if !in.up {
 			return api.Settings{OnDisk: in.disk.file}
 		}
@@ -95,7 +95,7 @@ func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duratio
 
 // Disk asks it how full its disk is.
 func (g *Agents) Disk(ctx *client.Context, name string, timeout time.Duration) (api.Disk, error) {
-	return ask(ctx, g, record.AboutDisk, name, timeout, (*instance).usage)
+	return ask(ctx, g, aboutDisk, name, timeout, (*instance).usage)
 }
 
 // Run gives it a command.

@@ -213,7 +213,7 @@ func (c *Cluster) keepImports() {
 		if b.left.rate = 0; b.left.pos >= 1 {
 			return false
 		}
-		c.tell(record.Event{Actor: record.Clients, Text: "the import is complete"}, c.loadCause)
+		c.tell(record.Event{Actor: clientsActor, Text: "the import is complete"}, c.loadCause)
 		return true
 	})
 }

@@ -201,7 +201,7 @@ func (in *instance) describeDown() (record.Role, string, bool) {
 func (in *instance) describeStandby() (record.Role, string, bool) {
 	switch {
 	case in.paused:
-		return record.Standby, record.ReplayPaused, true
+		return record.Standby, "replay is paused", true
 	case in.task.verb == api.Promote && in.backlog() > 0:
 		return record.Standby, "replays its backlog, to be promoted", false
 	case in.task.verb == api.Promote:

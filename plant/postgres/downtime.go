@@ -59,7 +59,7 @@ func (c *Cluster) countOutage() {
 		case 1:
 			text = "all the clients can commit"
 		}
-		event = c.tell(record.Event{Actor: record.Clients, Text: text}, cmp.Or(c.clientCause, c.trigger, c.told))
+		event = c.tell(record.Event{Actor: clientsActor, Text: text}, cmp.Or(c.clientCause, c.trigger, c.told))
 		c.clientChange = event
 	}
 	switch now, down := record.Time(c.kernel.Now()), c.open && c.writable == 0; {

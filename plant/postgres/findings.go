@@ -49,15 +49,15 @@ func (d *database) startFindings() {
 		},
 		offSpec: plant.Condition{
 			Lane: o, IfOpen: record.Failing, Describe: d.describeOffSpec, Holder: blocked((*Cluster).SpecBlocker),
-			Template: record.Finding{Code: "off-spec", Name: "departure from the spec", Harm: record.Drift, Signal: "healthy", Breaks: []string{record.Converges}, Metrics: []string{"drifted", "convergeTime"}},
+			Template: record.Finding{Code: "off-spec", Name: "departure from the spec", Harm: record.Drift, Signal: "healthy", Breaks: []string{plant.Converges}, Metrics: []string{"drifted", "convergeTime"}},
 		},
 		primaries: plant.Condition{
 			Lane: o, Describe: describePrimaries, Holder: holdPrimaries,
-			Template: record.Finding{Code: "two-primaries", Name: "split brain", Harm: record.Hazard, Signal: "primaries", Breaks: []string{record.OnePrimary}},
+			Template: record.Finding{Code: "two-primaries", Name: "split brain", Harm: record.Hazard, Signal: "primaries", Breaks: []string{OnePrimary}},
 		},
 		falseReady: plant.Condition{
 			Lane: o, Describe: describeFalseReady, Holder: func(p *plant.Problem) record.Hold { return p.On(api.PodsPart) },
-			Template: record.Finding{Code: "false-ready", Name: "false Ready", Harm: record.Hazard, Signal: "reportedReady", Breaks: []string{record.HonestStatus}, Metrics: []string{"falselyReady"}},
+			Template: record.Finding{Code: "false-ready", Name: "false Ready", Harm: record.Hazard, Signal: "reportedReady", Breaks: []string{HonestStatus}, Metrics: []string{"falselyReady"}},
 		},
 	}
 }
@@ -135,7 +135,7 @@ func (w *databaseFindings) countLosses(one *oneDatabase) {
 		return
 	}
 	one.seen.loss = w.lane.Report(one.Key(), record.Finding{
-		Code: "lost-writes", Name: "loss of writes", Harm: record.DataLoss, Breaks: []string{record.NoLostWrites}, Size: float64(lost), Unit: "writes",
+		Code: "lost-writes", Name: "loss of writes", Harm: record.DataLoss, Breaks: []string{NoLostWrites}, Size: float64(lost), Unit: "writes",
 		Because: how, Metrics: []string{"lostWrites"},
 	}, cause, func(f *record.Finding) { f.Detail = "lost " + record.Plural(int(f.Size), "acknowledged write") })
 }
@@ -180,7 +180,7 @@ func (w *databaseFindings) reportOwnRestart(one *oneDatabase) {
 		f.Detail = "failed over at " + o.When(f.From) + " with no need"
 		if o.GoesOn(one.seen.restarts) {
 			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(one.seen.restarts.First)), record.Times(f.Count)), true
-			f.Severity, f.Breaks = record.Failing, []string{record.Converges, record.GoesQuiet}
+			f.Severity, f.Breaks = record.Failing, []string{plant.Converges, plant.GoesQuiet}
 		}
 	})
 }
@@ -189,7 +189,7 @@ func (w *databaseFindings) reportOwnRestart(one *oneDatabase) {
 func (w *databaseFindings) reportFullDisk(one *oneDatabase, full *FullDisk) {
 	o := w.lane
 	f := record.Finding{
-		Code: "full-disk", Name: "full disk", Harm: record.Hazard, Signal: "diskUsage", Breaks: []string{record.DiskNotFull}, Unit: "disks", Size: 1,
+		Code: "full-disk", Name: "full disk", Harm: record.Hazard, Signal: "diskUsage", Breaks: []string{DiskNotFull}, Unit: "disks", Size: 1,
 		Detail: "filled the disk of " + full.Instance + " at " + o.When(record.Time(o.Kernel.Now())), Because: full.Volume, Metrics: []string{"resizes"},
 	}
 	if f.Because == "" && o.Ledger.Sampling() {

@@ -125,5 +125,5 @@ func (in *instance) reportFull(failure string) {
 		c.firstFull = &full
 	}
 	c.kernel.SetCause(full.Cause)
-	c.breach(record.DiskNotFull, detail)
+	c.breach(DiskNotFull, detail)
 }

@@ -209,6 +209,6 @@ func (in *instance) present() bool { return in.disk != nil && in.container.Prese
 
 // tell records something that became true of it.
 func (in *instance) tell(why record.Reason, cause sim.Cause, text string) sim.Cause {
-	in.cause = in.cluster.tell(record.Event{Actor: record.Instances, Kind: api.Pods.Name, Name: in.name, Reason: why, Text: text}, cause)
+	in.cause = in.cluster.tell(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: why, Text: text}, cause)
 	return in.cause
 }

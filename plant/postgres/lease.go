@@ -76,7 +76,7 @@ func (in *instance) keepLease(a *alarm) {
 			in.fence(c.trigger, "it is being replaced")
 		}
 		if holder == in.name && c.named(in.name) == in {
-			c.writeLease(record.Instances, "")
+			c.writeLease(instanceActor, "")
 		}
 	case !in.isPrimary():
 		in.renewing = false
@@ -89,7 +89,7 @@ func (in *instance) acquire(holder string) {
 	c, wasFenced := in.cluster, in.fenced
 	c.renewed = c.kernel.Now()
 	if in.fencing = (fencing{renewing: true, firstRenewal: c.renewed}); holder != in.name {
-		c.writeLease(record.Instances, in.name)
+		c.writeLease(instanceActor, in.name)
 	}
 	if wasFenced {
 		in.tell("", c.trigger, "holds the Lease, and takes writes")

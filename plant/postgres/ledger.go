@@ -129,7 +129,7 @@ func (c *Cluster) countPrimaries() {
 		}
 		if first != nil {
 			c.kernel.SetCause(max(first.cause, in.cause))
-			c.breach(record.OnePrimary, fmt.Sprintf("%s and %s would both take a write", first.name, in.name))
+			c.breach(OnePrimary, fmt.Sprintf("%s and %s would both take a write", first.name, in.name))
 		}
 		first = in
 	}

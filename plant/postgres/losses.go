@@ -106,6 +106,6 @@ func (c *Cluster) countLost() {
 		c.lossText, c.loss = how, cause
 		c.LostWrites = n
 		c.kernel.SetCause(cause)
-		c.breach(record.NoLostWrites, how)
+		c.breach(NoLostWrites, how)
 	}
 }

@@ -184,7 +184,7 @@ func (d *database) checkStatus(one *oneDatabase) {
 		one.misleadingSince = now
 		if len(d.violations) == 0 {
 			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
-			d.violations = append(d.violations, o.Breach(record.HonestStatus, detail, one.edit))
+			d.violations = append(d.violations, o.Breach(HonestStatus, detail, one.edit))
 		}
 	case unmet == "" && one.misleadingSince != sim.Never:
 		d.falselyReady, one.misleadingSince = d.falselyReady+now-one.misleadingSince, sim.Never

@@ -36,10 +36,10 @@ var Part = &plant.Part{
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
 	Invariants: []decl.Invariant{
-		{Name: record.OnePrimary, Doc: "No two instances would take a write at once."},
-		{Name: record.NoLostWrites, Doc: "No commit that a client was told of goes missing."},
-		{Name: record.DiskNotFull, Doc: "No disk fills."},
-		{Name: record.HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
+		{Name: OnePrimary, Doc: "No two instances would take a write at once."},
+		{Name: NoLostWrites, Doc: "No commit that a client was told of goes missing."},
+		{Name: DiskNotFull, Doc: "No disk fills."},
+		{Name: HonestStatus, Doc: "The status never says Ready about an earlier spec, while the present one is not met, with nothing to tell a reader so."},
 	},
 }
 

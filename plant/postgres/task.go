@@ -52,7 +52,7 @@ func (in *instance) keepTask(a *alarm) {
 		}
 	case a.due(t.due):
 		in.task = task{}
-		why := map[api.Verb]record.Reason{api.Rewind: record.Rewound}[t.verb]
+		why := map[api.Verb]record.Reason{api.Rewind: reasonRewound}[t.verb]
 		c.kernel.SetCause(in.tell(why, t.cause, in.finish(t)))
 		in.container.Retry()
 	}
@@ -113,7 +113,7 @@ func (in *instance) initialise() {
 		c.server.WhenUp(func() {
 			service := api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(cluster, "").Key))
 			service.Spec.Target = in.name
-			_, _ = c.server.Update(record.Instances, api.Services.Object(service), kube.Main) // there may be none
+			_, _ = c.server.Update(instanceActor, api.Services.Object(service), kube.Main) // there may be none
 		})
 	}
 }
@@ -147,7 +147,7 @@ func (in *instance) keepPromoting(a *alarm) {
 	d.timeline, d.standby, d.upstream, in.trouble = t, false, "", ""
 	d.advance(a.now, 0)
 	in.fencing = fencing{fenced: true}
-	c.trigger = in.tell(record.Promoted, in.task.cause, fmt.Sprintf("is promoted, and begins timeline %d", t.number))
+	c.trigger = in.tell(reasonPromoted, in.task.cause, fmt.Sprintf("is promoted, and begins timeline %d", t.number))
 	in.task, t.cause = task{}, c.trigger
 	c.countPromotion(t)
 }

@@ -79,7 +79,7 @@ func (c *Cluster) ClientBlocker() Blocker {
 		return blocker("partition", "the network", "the clients were cut off from "+route.name).trouble(cause)
 	}
 	if i := slices.IndexFunc(c.groups[:], func(g group) bool { return g.silent }); i >= 0 {
-		b := blocker("client-timeout", record.Clients, "the clients waited for their dead connections to "+c.groups[i].at.name+" to time out")
+		b := blocker("client-timeout", clientsActor, "the clients waited for their dead connections to "+c.groups[i].at.name+" to time out")
 		b.Option = record.Halve("clients.timeout", record.Time(c.config.Clients.Timeout))
 		return b
 	}
@@ -87,7 +87,7 @@ func (c *Cluster) ClientBlocker() Blocker {
 }
 
 func rerouting() Blocker {
-	return blocker("rerouting", record.Clients, "the clients were finding the primary and reconnecting").routine()
+	return blocker("rerouting", clientsActor, "the clients were finding the primary and reconnecting").routine()
 }
 
 func diskFull(in *instance) Blocker {

@@ -21,7 +21,7 @@ var Part = &plant.Part{
 const acting plant.Signal = 0
 
 var signals = []decl.Signal{
-	acting: {Name: record.Acting, Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
+	acting: {Name: actingName, Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 }
 
 var metrics = []plant.Metric{
@@ -53,14 +53,14 @@ func (p *processes) update(team *plant.Team) {
 	o, active, paused := p.lane, []string{}, []string{}
 	for _, c := range team.Members {
 		if c.Running && c.Paused {
-			paused = append(paused, c.Name+record.PausedSuffix)
+			paused = append(paused, c.Name+" paused")
 		} else if c.Running {
 			active = append(active, c.Name)
 		}
 	}
 	o.Set(acting, len(active))
 	p.unattended.Set(o.Kernel.Now(), len(active) == 0)
-	o.Recorder.Stand(record.Acting, cmp.Or(strings.Join(append(active, paused...), ", "), "none"), len(active) == 0 || len(active) > o.Shards)
+	o.Recorder.Stand(actingName, cmp.Or(strings.Join(append(active, paused...), ", "), "none"), len(active) == 0 || len(active) > o.Shards)
 }
 
 func (p *processes) finish(*record.Lane) (string, sim.Cause) {

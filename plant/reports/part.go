@@ -23,7 +23,7 @@ var Part = &plant.Part{
 const reported plant.Signal = 0
 
 var signals = []decl.Signal{
-	reported: {Name: record.Reported, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
+	reported: {Name: reportedSignal, Unit: decl.Pods, Setpoint: "desired", Doc: "How many Pods the cluster's status says are ready."},
 }
 
 var metrics = []plant.Metric{
@@ -92,7 +92,7 @@ func (r *reports) finish(*record.Lane) (string, sim.Cause) {
 }
 
 func (r *reports) startFindings() {
-	f := record.Finding{Code: "wrong-status", Name: "wrong status", Signal: record.Reported, Metrics: []string{"misreported"}, Normal: record.Time(time.Second)}
+	f := record.Finding{Code: "wrong-status", Name: "wrong status", Signal: reportedSignal, Metrics: []string{"misreported"}, Normal: record.Time(time.Second)}
 	r.finding = r.lane.Drifting(api.ReportsPart, f, func(p *plant.Problem) record.Hold { return p.On(api.ReportsPart) }, describeStatus)
 }
 

@@ -166,7 +166,7 @@ func (c *rollout) String() string {
 
 // committed judges a controller's create or delete of a Pod.
 func (r *rollouts) committed(by *plant.Controller, call client.Call, written *kube.Object) {
-	if r.strategy == nil || call.Kind != api.Pods.Kind || written == nil || r.lane.Violated(record.WithinBounds) {
+	if r.strategy == nil || call.Kind != api.Pods.Kind || written == nil || r.lane.Violated(WithinBounds) {
 		return
 	}
 	t := r.lane.Census.Named(api.ClusterOf(&written.Meta))
@@ -179,10 +179,10 @@ func (r *rollouts) committed(by *plant.Controller, call client.Call, written *ku
 	switch {
 	case call.Verb == kube.VerbCreate && c.Replicas > c.most+surge:
 		if pods := c.Replicas - r.awaitingDeletion(t.UID); pods > c.most+surge {
-			r.lane.Violate(record.WithinBounds, fmt.Sprintf("%s created %s, making %d Pods where %d are allowed", by.Name, written.Name, pods, c.most+surge), cause)
+			r.lane.Violate(WithinBounds, fmt.Sprintf("%s created %s, making %d Pods where %d are allowed", by.Name, written.Name, pods, c.most+surge), cause)
 		}
 	case call.Verb == kube.VerbDelete && api.Pods.View(written).Status.Ready && !c.shrunk && c.Ready < c.least-unavailable:
-		r.lane.Violate(record.WithinBounds, fmt.Sprintf("%s deleted %s, leaving %d ready where %d must be", by.Name, written.Name, c.Ready, c.least-unavailable), cause)
+		r.lane.Violate(WithinBounds, fmt.Sprintf("%s deleted %s, leaving %d ready where %d must be", by.Name, written.Name, c.Ready, c.least-unavailable), cause)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Part is there if the cluster has an image, or a controller makes its Pods through ReplicaSets.
@@ -27,7 +26,7 @@ var signals = []decl.Signal{
 	updated: {Name: "updated", Unit: decl.Pods, Setpoint: "desired", Doc: "The ready Pods that have the spec's image."},
 }
 
-var withinBounds = decl.Invariant{Name: record.WithinBounds, Doc: "During a deployment's rollout, no create lifts the Pods above replicas plus maxSurge, and no delete takes the ready ones below replicas less maxUnavailable. " +
+var withinBounds = decl.Invariant{Name: WithinBounds, Doc: "During a deployment's rollout, no create lifts the Pods above replicas plus maxSurge, and no delete takes the ready ones below replicas less maxUnavailable. " +
 	"Pods above their ReplicaSet's size are not counted, since Kubernetes bounds the sizes and does not wait for the deletes. " +
 	"If the replicas change meanwhile, the first goes by the most that they have been, and once they have fallen the second is not judged."}
 

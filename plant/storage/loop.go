@@ -113,7 +113,7 @@ func (s *System) fault(cluster kube.Key, op Operation) *Fault {
 }
 
 func (v *Volume) tell(e record.Event) {
-	e.Type, e.Actor, e.Kind, e.Name = record.Plant, record.Storage, api.Claims.Name, v.claim.Name
+	e.Type, e.Actor, e.Kind, e.Name = record.Plant, api.StorageLoops, api.Claims.Name, v.claim.Name
 	e.Notable = e.Reason != ""
 	v.cause = v.system.server.Recorder.Lead(e)
 }

@@ -53,7 +53,7 @@ func (c *claims) checkClaim(by *plant.Controller, claim *kube.Object) {
 	if lastRead, known := pods.WatcherOf(o).LastRead(by, t.UID); api.Ordinal(claim.Name) < t.Desired && (!known || api.Ordinal(claim.Name) < lastRead) {
 		c.lost++
 		c.reportLoss(t)
-		o.Violate(record.NoLostVolume, fmt.Sprintf("%s deleted %s, a claim of the live cluster %s", by.Name, claim.Name, t.Cluster.Name), c.lastChange)
+		o.Violate(NoLostVolume, fmt.Sprintf("%s deleted %s, a claim of the live cluster %s", by.Name, claim.Name, t.Cluster.Name), c.lastChange)
 	}
 }
 
@@ -62,7 +62,7 @@ func (c *claims) reportLoss(t *plant.Tally) {
 		c.loss.Grow(1)
 		return
 	}
-	f := record.Finding{Code: "lost-volume", Name: "loss of volumes", Harm: record.DataLoss, Breaks: []string{record.NoLostVolume}, Unit: "volumes", Size: 1, Metrics: []string{"lostVolumes"}}
+	f := record.Finding{Code: "lost-volume", Name: "loss of volumes", Harm: record.DataLoss, Breaks: []string{NoLostVolume}, Unit: "volumes", Size: 1, Metrics: []string{"lostVolumes"}}
 	c.loss = c.lane.Report(t.Cluster, f, c.lastChange, func(f *record.Finding) {
 		f.Detail = "deleted " + record.Plural(int(f.Size), "volume") + " of a live cluster"
 	})

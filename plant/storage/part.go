@@ -3,7 +3,6 @@ package storage
 import (
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/sim/decl"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Part is the claims and their volumes. A database starts the [System] that serves them.
@@ -14,6 +13,6 @@ var Part = &plant.Part{
 			Doc: "Operations on volumes fail halfway, and are tried again with backoff."},
 	},
 	Invariants: []decl.Invariant{
-		{Name: record.NoLostVolume, Doc: "No claim of a live cluster is deleted, but for that of an instance which its spec no longer asks for."},
+		{Name: NoLostVolume, Doc: "No claim of a live cluster is deleted, but for that of an instance which its spec no longer asks for."},
 	},
 }

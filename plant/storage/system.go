@@ -8,7 +8,6 @@ import (
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // System is the provider, and the loops that drive it.
@@ -143,7 +142,7 @@ func (v *Volume) unprotect() {
 		if s.find(v.claim) == v && v.wanter() == nil {
 			claim := api.Claims.View(s.server.Get(api.Claims.Kind, v.claim))
 			claim.RemoveFinalizer(api.ClaimProtection)
-			_, _ = s.server.Update(record.Storage, api.Claims.Object(claim), kube.Main) // nothing refuses a fresh copy with fewer finalizers
+			_, _ = s.server.Update(api.StorageLoops, api.Claims.Object(claim), kube.Main) // nothing refuses a fresh copy with fewer finalizers
 		}
 	})
 }
@@ -155,7 +154,7 @@ func (v *Volume) destroy() {
 	s.changed(v)
 	s.server.WhenUp(func() {
 		if next := s.find(v.claim); next == nil || next.device == 0 { // or else the name is a newer volume's by now
-			_, _ = s.server.Delete(record.Storage, api.Volumes.Kind, v.object().Key) // it may never have been made
+			_, _ = s.server.Delete(api.StorageLoops, api.Volumes.Kind, v.object().Key) // it may never have been made
 		}
 	})
 }

@@ -91,7 +91,7 @@ func (v *Volume) reconcile() {
 	if at := v.NextResize(); v.request > v.device && !v.Resizing() && at > now {
 		if next = at; v.putOff != at {
 			v.putOff = at
-			v.tell(record.Event{Reason: record.Limited, Text: "the provider allows no resize for another " + record.Time(at-now).String()})
+			v.tell(record.Event{Reason: reasonLimited, Text: "the provider allows no resize for another " + record.Time(at-now).String()})
 		}
 	}
 	if v.unwantedSince != sim.Never && v.unwantedSince+forceDetachAfter > now {
@@ -191,7 +191,7 @@ func (v *Volume) deviceGrown() {
 
 func (v *Volume) filesystemGrown() {
 	v.Size, v.Failures = v.device, 0
-	v.tell(record.Event{Reason: record.Grown, Text: "its filesystem has grown to " + decl.RoundSize(float64(v.Size))})
+	v.tell(record.Event{Reason: reasonGrown, Text: "its filesystem has grown to " + decl.RoundSize(float64(v.Size))})
 	v.system.changed(v)
 	v.publish()
 }
@@ -215,11 +215,11 @@ func (v *Volume) publish() {
 		}
 		want := v.object()
 		if server.Get(api.Volumes.Kind, want.Key) == nil {
-			_, _ = server.Create(record.Storage, api.Volumes.Object(want))
+			_, _ = server.Create(api.StorageLoops, api.Volumes.Object(want))
 		}
 		for _, part := range []kube.Part{kube.Main, kube.Status} {
 			want.Meta = server.Get(api.Volumes.Kind, want.Key).Meta
-			_, _ = server.Update(record.Storage, api.Volumes.Object(want), part)
+			_, _ = server.Update(api.StorageLoops, api.Volumes.Object(want), part)
 		}
 		claim := api.Claims.View(server.Get(api.Claims.Kind, v.claim))
 		claim.Status = api.ClaimStatus{Volume: want.Name, Capacity: v.Size}
@@ -228,6 +228,6 @@ func (v *Volume) publish() {
 		} else if v.Size < v.device {
 			claim.Status.Condition = api.FileSystemResizePending
 		}
-		_, _ = server.Update(record.Storage, api.Claims.Object(claim), kube.Status)
+		_, _ = server.Update(api.StorageLoops, api.Claims.Object(claim), kube.Status)
 	})
 }

@@ -28,12 +28,12 @@ func (l *load) startFindings() {
 	o := l.lane
 	l.overload = plant.Condition{
 		Lane: o, IfOpen: record.Failing, Describe: describeOverload, Holder: l.holdOverload,
-		Template: record.Finding{Code: "overload", Name: "overload", Harm: record.Unavailable, Signal: record.Overloaded, Metrics: []string{"timeOverloaded", "latency", "utilization"}},
+		Template: record.Finding{Code: "overload", Name: "overload", Harm: record.Unavailable, Signal: OverloadedSignal, Metrics: []string{"timeOverloaded", "latency", "utilization"}},
 	}
 	l.missized = plant.Condition{
 		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeMissized, Holder: l.holdMissized,
 		Template: record.Finding{
-			Code: "wrong-size", Name: "wrong size", Harm: record.Drift, Signal: "replicas", Breaks: []string{record.Converges},
+			Code: "wrong-size", Name: "wrong size", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges},
 			Metrics: []string{"trackingError", "replicaHours", "desired"},
 		},
 	}
@@ -175,7 +175,7 @@ func (l *load) reportRescaling(m analysis.Motion) {
 		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
 	}
 	if (m.Manner == analysis.Cycling || m.Unstable()) && !l.moving() && o.Restless() {
-		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{record.GoesQuiet}, record.TellCycle(&m)+", with the load steady"
+		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{plant.GoesQuiet}, record.TellCycle(&m)+", with the load steady"
 		f.Size, o.UnrestExplained = m.High-m.Low, true
 		if noisy && f.Size <= max(2, l.value(needed)/4) {
 			f.Because = "it answers the noise in its metric"

@@ -46,11 +46,11 @@ var ScalingPart = &plant.Part{
 	Output: "replicas", MainSensor: sensorName,
 	ReviseSignal: func(s *decl.Signal) {
 		if s.Name == "desired" || s.Setpoint == "desired" {
-			s.Setpoint = record.Needed
+			s.Setpoint = NeededSignal
 		}
 	},
 	Headlines: func(s decl.Signal) []string {
-		if s.Setpoint != record.Needed {
+		if s.Setpoint != NeededSignal {
 			return nil
 		}
 		return []string{"final", "peak", "reversals"} // the setpoint moves, and the count may rest a Pod off it
@@ -70,12 +70,12 @@ const (
 
 var signals = []decl.Signal{
 	traffic: {Name: "traffic", Smooth: true, Charted: true, Dial: 1, Unit: decl.PerSecond, Doc: "The read requests that come."},
-	needed: {Name: record.Needed, Demand: true, Dial: 2, Unit: decl.Pods,
+	needed: {Name: NeededSignal, Demand: true, Dial: 2, Unit: decl.Pods,
 		Doc: "The fewest Pods that carry the traffic at the autoscaler's target, and at least its minimum. With an autoscaler it is the setpoint, in place of desired."},
 	utilization:     {Name: "utilization", Label: "CPU", Control: "desired", Smooth: true, Charted: true, Dial: 3, Fleet: 4, Unit: decl.Percent, Belief: "seenUtilization", Doc: "The mean CPU of the Pods that serve, in percent of their request."},
 	seenUtilization: {Name: "seenUtilization", Smooth: true, Charted: true, Unit: decl.Percent, Doc: "The mean CPU in the sample that an autoscaler last read."},
 	latency:         {Name: "latency", Smooth: true, Charted: true, Unit: decl.Seconds, Doc: "How long a request takes on average, up to its timeout."},
-	overloaded:      {Name: record.Overloaded, Label: "CPU", Trouble: "overloaded", Unit: decl.Share, Doc: "1 while requests come as fast as the Pods can serve them, or faster."},
+	overloaded:      {Name: OverloadedSignal, Label: "CPU", Trouble: "overloaded", Unit: decl.Share, Doc: "1 while requests come as fast as the Pods can serve them, or faster."},
 }
 
 func topFields(c *plant.Config) []decl.Field {

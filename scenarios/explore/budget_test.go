@@ -47,7 +47,7 @@ func TestTheReplayOfAFindingEndsWithItsContext(t *testing.T) {
 	g := groundOf(t, "{"+slowRun+"}")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if r := g.replay(ctx, g.Scenario, record.Converges); r != nil {
+	if r := g.replay(ctx, g.Scenario, "converges"); r != nil {
 		t.Errorf("it ran until %s", r.run.Lanes[0].End)
 	}
 }

@@ -23,14 +23,14 @@ func TestFindsTheKnownBugs(t *testing.T) {
 		classes        Classes
 		breaks         string
 	}{
-		{"edge", fmt.Sprintf(pods, "edge"), All(), record.Converges},
-		{"edge's missed event", fmt.Sprintf(pods, "edge"), Of(Drop), record.Converges},
-		{"double-create", fmt.Sprintf(pods, "cached"), All(), record.NoDoubleCreate},
-		{"expectations", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), All(), record.NoDoubleCreate},
-		{"expectations expire", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), Of(Stall), record.NoDoubleCreate},
-		{"leak", fmt.Sprintf(cloud, "{type: provisioner, once: act-first}"), All(), record.NoLeaks},
-		{"time travel", fmt.Sprintf(reborn, "{type: janitor, deleteBy: name}"), All(), record.NoLostVolume},
-		{"split brain", fmt.Sprintf(database, "{type: operator, fencing: false}", ""), All(), record.OnePrimary},
+		{"edge", fmt.Sprintf(pods, "edge"), All(), "converges"},
+		{"edge's missed event", fmt.Sprintf(pods, "edge"), Of(Drop), "converges"},
+		{"double-create", fmt.Sprintf(pods, "cached"), All(), "no-double-create"},
+		{"expectations", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), All(), "no-double-create"},
+		{"expectations expire", fmt.Sprintf(pods, "{type: cached, guard: expectations}"), Of(Stall), "no-double-create"},
+		{"leak", fmt.Sprintf(cloud, "{type: provisioner, once: act-first}"), All(), "no-leaks"},
+		{"time travel", fmt.Sprintf(reborn, "{type: janitor, deleteBy: name}"), All(), "no-lost-volume"},
+		{"split brain", fmt.Sprintf(database, "{type: operator, fencing: false}", ""), All(), "one-primary"},
 		{"a bound of its own", `{duration: 3m, cluster: {replicas: 3}, controllers: [level], invariants: {ready: {atLeast: 2}}}`, All(), "ready-bounds"},
 	} {
 		for seed := 1; seed <= 3; seed++ {

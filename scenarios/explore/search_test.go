@@ -98,7 +98,7 @@ func TestOnlyWhatIsAskedForIsInjectedOrFound(t *testing.T) {
 	if f := Search(t.Context(), others, Options{Trials: 500, Classes: Of(Crash, Slow)}).Finding; f != nil {
 		t.Errorf("injected %+v", f.Faults)
 	}
-	if f := Search(t.Context(), others, Options{Trials: 500, Invariants: []string{record.Converges}}).Finding; f != nil {
+	if f := Search(t.Context(), others, Options{Trials: 500, Invariants: []string{"converges"}}).Finding; f != nil {
 		t.Errorf("found %+v", f.Violation)
 	}
 }

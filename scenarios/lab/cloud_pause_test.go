@@ -17,21 +17,21 @@ func TestAPausedControllerNeitherCallsTheCloudNorHearsFromIt(t *testing.T) {
 			from, to := pause.At, pause.At+pause.Wait
 
 			equal(t, "its dealings with the cloud while paused", times(of(func(e *record.Event) bool {
-				return e.Actor == "c" && e.Kind == record.Cloud && e.At >= from && e.At < to
+				return e.Actor == "c" && e.Kind == "Cloud" && e.At >= from && e.At < to
 			})), "")
 			// The cloud is not paused, and does what it had been asked to.
-			created := of(func(e *record.Event) bool { return e.Actor == record.Provider && e.Verb == record.Added })
+			created := of(func(e *record.Event) bool { return e.Actor == "cloud" && e.Verb == record.Added })
 			if len(created) != 1 || created[0].At != record.FromSeconds(0.11) {
 				t.Fatalf("resources were created at %s, and one should have been at 110ms", times(created))
 			}
 			call := r.Lanes[0].Event(created[0].Cause)
 			answers := of(func(e *record.Event) bool {
-				return e.Type == record.Reply && e.Kind == record.Cloud && e.Pass == call.Pass
+				return e.Type == record.Reply && e.Kind == "Cloud" && e.Pass == call.Pass
 			})
 			if len(answers) != 1 || answers[0].At != to || answers[0].Error != "" {
 				t.Errorf("the call was answered with %+v, and should have succeeded on waking, at %s", answers, to)
 			}
-			if len(of(func(e *record.Event) bool { return e.Type == record.Call && e.Kind == record.Cloud && e.At >= to })) == 0 {
+			if len(of(func(e *record.Event) bool { return e.Type == record.Call && e.Kind == "Cloud" && e.At >= to })) == 0 {
 				t.Error("it never called the cloud again")
 			}
 			equal(t, "broken", brokenIn(r), "") // with no token, only that answer can have named the balancer

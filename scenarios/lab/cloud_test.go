@@ -23,7 +23,7 @@ const emptyCloud = "provisioned: false"
 // cloudChanges names what was created, deleted or sent, in order.
 func cloudChanges(r *record.Recording, verb string) string {
 	var names []string
-	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Actor == record.Provider && e.Verb == verb }) {
+	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Actor == "cloud" && e.Verb == verb }) {
 		names = append(names, e.Name)
 	}
 	return strings.Join(names, " ")
@@ -115,7 +115,7 @@ func TestATokenNeverLeaksOrDuplicatesAndActingFirstSometimesDoes(t *testing.T) {
 					t.Fatalf("%s: %v %s in:\n%s", l.Name, l.Violations, l.Stopped, text)
 				}
 			}
-			if slices.Contains(r.Lanes[2].Broken(), record.NoDuplicates) {
+			if slices.Contains(r.Lanes[2].Broken(), "no-duplicates") {
 				harmed++
 			}
 		}
@@ -242,7 +242,7 @@ func TestAPausedLeaderDuplicatesNothingWithAToken(t *testing.T) {
 		r := paused("token")
 		equal(t, pause+": created", cloudChanges(r, record.Added), "balancer-1")
 		equal(t, "broken", brokenIn(r), "")
-		replays := events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == record.Replayed })
+		replays := events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == "replayed" })
 		equal(t, "calls answered from the token", len(replays), 1)
 		equal(t, "created with the election alone", cloudChanges(paused("act-first"), record.Added), "balancer-1 balancer-2")
 	}
@@ -253,7 +253,7 @@ func TestARunThatEndsDuringACreateHasNoLeak(t *testing.T) {
 	for _, controller := range []string{"type: provisioner", "type: provisioner, once: act-first", "type: saga"} {
 		for end := 100; end <= 240; end += 2 {
 			r := run(t, inCloud(controller, emptyCloud), fmt.Sprintf("duration=%dms", end))
-			if metric(r, "leaks") != 0 || slices.Contains(r.Lanes[0].Broken(), record.NoLeaks) {
+			if metric(r, "leaks") != 0 || slices.Contains(r.Lanes[0].Broken(), "no-leaks") {
 				t.Errorf("%s leaks at %dms", controller, end)
 			}
 		}

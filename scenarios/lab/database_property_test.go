@@ -71,7 +71,7 @@ api: {latency: %s, watchDelay: %s}
 }
 
 func unsafe(l *record.Lane) bool {
-	return slices.Contains(l.Broken(), record.NoLostWrites) || slices.Contains(l.Broken(), record.OnePrimary)
+	return slices.Contains(l.Broken(), "no-lost-writes") || slices.Contains(l.Broken(), "one-primary")
 }
 
 // On volumes, with synchronous commit, fencing and the quorum check, no
@@ -82,7 +82,7 @@ func TestNoScheduleOfFaultsLosesAWrite(t *testing.T) {
 		d := drawBadDay(t)
 		l := &lab.Run(parse(t, d.String()), record.Off).Lanes[0]
 		// While it scales down, it rightly replaces a wanted Pod before a surplus one has gone.
-		if slices.ContainsFunc(l.Broken(), func(name string) bool { return name != record.NoDoubleCreate }) || l.Stopped != "" {
+		if slices.ContainsFunc(l.Broken(), func(name string) bool { return name != "no-double-create" }) || l.Stopped != "" {
 			t.Fatalf("%+v %s\n%s", l.Violations, l.Stopped, d)
 		}
 	})

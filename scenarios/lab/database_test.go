@@ -32,7 +32,7 @@ func TestTimeToFillADisk(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			l := &run(t, "{duration: 2h, controllers: [open-loop], "+c.world+"}").Lanes[0]
-			i := slices.Index(l.Broken(), record.DiskNotFull)
+			i := slices.Index(l.Broken(), "disk-not-full")
 			if i < 0 {
 				t.Fatalf("the disk never filled: %v", l.Violations)
 			}

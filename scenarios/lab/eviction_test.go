@@ -36,7 +36,7 @@ func TestEvictionSlowsOrStopsInAWideOutage(t *testing.T) {
 	} {
 		r := run(t, fmt.Sprintf("{duration: 12m, cluster: {replicas: 2}, plant: {nodes: %s}, controllers: [level], timeline: [%s]}", c.nodes, c.timeline))
 		evictions := events(&r.Lanes[0], func(e *record.Event) bool {
-			return e.Actor == record.NodeController && strings.HasSuffix(e.Text, "its Pods are evicted")
+			return e.Actor == "node controller" && strings.HasSuffix(e.Text, "its Pods are evicted")
 		})
 		equal(t, c.name, times(evictions), c.want)
 	}

@@ -48,7 +48,7 @@ func TestThePlantIsExactAtAnyPeriod(t *testing.T) {
 func TestEachTermOfThePID(t *testing.T) {
 	control := func(options, timeline string) record.Series {
 		r := run(t, "{duration: 30s, plant: {linear: {num: [1], den: [1], delay: 1h}}, controllers: [{type: pid, "+options+"}], timeline: ["+timeline+"]}")
-		return r.Series(&r.Lanes[0], record.Control)
+		return r.Series(&r.Lanes[0], "control")
 	}
 	at := func(s record.Series, seconds float64) float64 { return s.At(record.FromSeconds(seconds)) }
 	const step, reverse = "{at: 1s, set: {target: 1}}", ", {at: 11s, set: {target: -1}}"
@@ -67,7 +67,7 @@ func TestTheDerivativeIsFiltered(t *testing.T) {
 	// The output steps by 1 just before the pass at 1s. Through a filter of 1s, D is −kd·exp(−t).
 	r := run(t, `{duration: 4s, plant: {linear: {num: [1e-9], den: [1]}}, controllers: [{type: pid, kd: 2, filter: 1s, period: 1ms}],
   timeline: [{at: 1s, disturb: 1e9}]}`)
-	near(t, "D a second later", r.Series(&r.Lanes[0], record.Control).At(record.FromSeconds(2)), -2/math.E, 0.002)
+	near(t, "D a second later", r.Series(&r.Lanes[0], "control").At(record.FromSeconds(2)), -2/math.E, 0.002)
 }
 
 // Between 0.4 and 0.6, a lag of 10s rises toward 1 and falls toward 0 in 10·ln 1.5 each.

@@ -25,7 +25,7 @@ func seconds(r *record.Recording, reason record.Reason) string {
 
 func TestGitIsFetchedEveryTwoToThreeMinutes(t *testing.T) {
 	r := run(t, scenario("", "gitops", "at: 1s, note: idle"), "duration=10h")
-	fetches := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Call && e.Kind == record.GitKind })
+	fetches := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Call && e.Kind == "Git" })
 	least, most := math.Inf(1), 0.0
 	for i := 1; i < len(fetches); i++ {
 		wait := (fetches[i].At - fetches[i-1].At).Seconds()
@@ -39,11 +39,11 @@ func TestGitIsFetchedEveryTwoToThreeMinutes(t *testing.T) {
 // The waits are 0, 2, 6, 18, 54, 162, 300 and 300 seconds.
 func TestSelfHealBacksOff(t *testing.T) {
 	const insists = "at: 10s, every: 700ms, until: 600s, set: {replicas: 2}"
-	equal(t, "the self-heals", seconds(run(t, scenario("", "gitops, selfHeal: true", insists)), record.Healed), "[10 12 18 36 90 252 552 852]")
+	equal(t, "the self-heals", seconds(run(t, scenario("", "gitops, selfHeal: true", insists)), "healed"), "[10 12 18 36 90 252 552 852]")
 	crashed := run(t, scenario("", "gitops, selfHeal: true", insists, "at: 100s, crashController: {for: 5s}"))
-	equal(t, "and with a crash, since the count is in the status", seconds(crashed, record.Healed), "[10 12 18 36 90 252 552 852]")
+	equal(t, "and with a crash, since the count is in the status", seconds(crashed, "healed"), "[10 12 18 36 90 252 552 852]")
 	reset := run(t, scenario("image: v1", "gitops, selfHeal: true, jitter: off", "at: 10s, every: 700ms, until: 124s, set: {replicas: 2}", "at: 100s, commit: {image: v2}"))
-	equal(t, "and with a commit, which is synced at 120s", seconds(reset, record.Healed), "[10 12 18 36 90 120 122 128]")
+	equal(t, "and with a commit, which is synced at 120s", seconds(reset, "healed"), "[10 12 18 36 90 120 122 128]")
 }
 
 // From Argo CD's autoSync, processRequestedAppOperation and NextRetryAt: five retries of any
@@ -69,7 +69,7 @@ func TestAFailedSyncIsRetriedFiveTimes(t *testing.T) {
 		"with no retries":                       {", retryLimit: 0", []string{outage}, "120", "v1"},
 	} {
 		r := run(t, scenario("replicas: 3, image: v1", "gitops, selfHeal: true, jitter: off"+c.options, append(c.timeline, commit)...))
-		equal(t, name+": the attempts", seconds(r, record.Applied), "["+c.syncs+"]")
+		equal(t, name+": the attempts", seconds(r, "applied"), "["+c.syncs+"]")
 		contains(t, lastVersion(r, "db"), `"image":"`+c.image+`"`)
 	}
 }
@@ -110,7 +110,7 @@ func TestASyncerAndItsTroubles(t *testing.T) {
 	equal(t, "a deleted cluster is made again", metric(r, "ready.final"), 3)
 
 	r = run(t, scenario("replicas: 2, storage: 10Gi", "gitops, selfHeal: true", "at: 10s, set: {storage: 20Gi}"))
-	equal(t, "the tries at shrinking a disk", seconds(r, record.Healed), "[10 20 40 80 160 320]")
+	equal(t, "the tries at shrinking a disk", seconds(r, "healed"), "[10 20 40 80 160 320]")
 	contains(t, r.Lanes[0].Summary.String(), "storage 20Gi, and in Git 10Gi", "its sync of that commit failed")
 
 	r = run(t, scenario("", "gitops", "at: 10s, commit: {replicas: 2}", "at: 10s, failCalls: {kind: Git, for: 2h}"))
@@ -124,7 +124,7 @@ func TestASyncerAndItsTroubles(t *testing.T) {
 
 func TestKopfsCauses(t *testing.T) {
 	handled := func(r *record.Recording) (causes []string) {
-		for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == record.Handled }) {
+		for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == "handled" }) {
 			causes = append(causes, fmt.Sprint(strings.Fields(e.Text)[2], "@", math.Floor(e.At.Seconds())))
 		}
 		return causes
@@ -147,7 +147,7 @@ func TestAnEditedCronJob(t *testing.T) {
 	const suspend = "at: 15m, editObject: {kind: CronJob, suspend: true}"
 	equal(t, "handlers alone", metric(run(t, scenario("backup: 10m", "kopf", suspend), "duration=55m"), "missedBackups"), 4)
 	equal(t, "a child watch", metric(run(t, scenario("backup: 10m", "kopf, watchChildren: true", suspend)), "missedBackups"), 0)
-	equal(t, "a timer, and the run that is made up for", seconds(run(t, scenario("backup: 10m", "kopf, timer: 13m", suspend), "duration=35m"), record.BackedUp), "[600 1560 1800]")
+	equal(t, "a timer, and the run that is made up for", seconds(run(t, scenario("backup: 10m", "kopf, timer: 13m", suspend), "duration=35m"), "backedUp"), "[600 1560 1800]")
 	equal(t, "a slower schedule", metric(run(t, scenario("backup: 10m", "kopf", "at: 1m, editObject: {kind: CronJob, schedule: 20m}"), "duration=55m"), "missedBackups"), 3)
 	equal(t, "one of a fleet", metric(run(t, scenario("backup: 10m, count: 3", "kopf", "at: 15m, deleteObject: {kind: CronJob, clusters: db2}"), "duration=55m"), "backups"), 11)
 }
@@ -168,7 +168,7 @@ func TestASplitControllerKeepsASlowKindApart(t *testing.T) {
 	lastLogin := func(options string) float64 {
 		r := run(t, scenario("count: 5", "stack, ordered: false, "+options, "at: 1s, slowCalls: {kind: Proxy, latency: 10s, for: 1h}", "at: 1m, rotateSecret: {}"))
 		writes := events(&r.Lanes[0], func(e *record.Event) bool {
-			return e.Type == record.Change && e.Kind == record.LoginKind && e.Actor == "stack"
+			return e.Type == record.Change && e.Kind == "Login" && e.Actor == "stack"
 		})
 		return math.Floor(writes[len(writes)-1].At.Seconds())
 	}

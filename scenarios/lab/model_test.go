@@ -63,7 +63,7 @@ timeline:
 func TestADeadNodeIsNoticedFromItsLastHeartbeat(t *testing.T) {
 	for at, want := range map[string]string{"30s": "1m20s 6m20s", "39s": "1m20s 6m20s", "40s": "1m30s 6m30s"} {
 		r := run(t, `{duration: 10m, controllers: [level], timeline: [{at: `+at+`, failNode: node-1}]}`)
-		steps := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Plant && e.Actor == record.NodeController })
+		steps := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Plant && e.Actor == "node controller" })
 		equal(t, "NotReady and eviction after a death at "+at, times(steps), want)
 	}
 }
@@ -126,7 +126,7 @@ timeline:
 func TestTheSchedulerKeepsInstancesApart(t *testing.T) {
 	r := run(t, `{duration: 1m, plant: {nodes: 3}, controllers: [level], timeline: [{at: 1s, set: {replicas: 4}}]}`)
 	var decisions []string
-	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Actor == record.Scheduler }) {
+	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Actor == "scheduler" }) {
 		decisions = append(decisions, e.Text)
 	}
 	equal(t, "decisions", strings.Join(decisions, ", "), "bound to node-2, bound to node-3, Unschedulable")

@@ -22,7 +22,7 @@ func rolling(replicas int, options string, timeline ...string) string {
 // resizes returns each size that a ReplicaSet was given, in order: "v2=1 v1=2".
 func resizes(r *record.Recording) string {
 	var steps []string
-	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Change && e.Kind == record.ReplicaSetKind }) {
+	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Change && e.Kind == "ReplicaSet" }) {
 		var ready, size int
 		_, _ = fmt.Sscanf(r.Lanes[0].Version(e.Version).State, "%d of %d", &ready, &size)
 		if e.Verb == record.Added || strings.HasPrefix(e.Text, "replicas") {
@@ -86,7 +86,7 @@ func TestRevisionsAndTheDeadline(t *testing.T) {
 	contains(t, lastVersion(r, "db"), `"revision":3`, "NewReplicaSetAvailable")
 
 	r = run(t, rolling(3, "", "at: 10s, set: {image: bad}"))
-	overdue := events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == record.Overdue })
+	overdue := events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == "overdue" })
 	if len(overdue) != 1 || math.Abs(overdue[0].At.Seconds()-611) > 0.1 { // upstream looks a second after the deadline
 		t.Errorf("it was overdue at %s", times(overdue))
 	}
@@ -97,7 +97,7 @@ func TestRevisionsAndTheDeadline(t *testing.T) {
 	r = run(t, rolling(1, "revisionHistoryLimit: 1", "at: 1m, set: {image: v2}", "at: 2m, set: {image: v3}", "at: 3m, set: {image: v4}"))
 	var forgotten []string
 	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool {
-		return e.Verb == record.Deleted && e.Type == record.Change && e.Kind == record.ReplicaSetKind
+		return e.Verb == record.Deleted && e.Type == record.Change && e.Kind == "ReplicaSet"
 	}) {
 		forgotten = append(forgotten, e.Name)
 	}
@@ -107,7 +107,7 @@ func TestRevisionsAndTheDeadline(t *testing.T) {
 // batches returns how many Pod creates were sent together, with a bar between passes.
 func batches(r *record.Recording) (text string) {
 	calls := events(&r.Lanes[0], func(e *record.Event) bool {
-		return e.Type == record.Call && e.Verb == "create" && e.Kind == record.PodKind
+		return e.Type == record.Call && e.Verb == "create" && e.Kind == "Pod"
 	})
 	for i, n := 0, 1; i < len(calls); i, n = i+1, n+1 {
 		switch {

@@ -115,5 +115,5 @@ func TestNeededIsAnAutoscalersSetpoint(t *testing.T) {
 	equal(t, "needed", metric(tolerated, "needed.final"), 22)
 	equal(t, "the error", metric(tolerated, "replicas.steadyStateError"), 2)
 	equal(t, "violations within the tolerance", len(tolerated.Lanes[0].Violations), 0)
-	equal(t, "violations at the bound", strings.Join(capped.Lanes[0].Broken(), " "), record.Converges)
+	equal(t, "violations at the bound", strings.Join(capped.Lanes[0].Broken(), " "), "converges")
 }

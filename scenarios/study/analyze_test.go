@@ -111,7 +111,7 @@ func TestMarginsPredictTheSimulator(t *testing.T) {
 			for _, x := range []float64{safe, unsafe} {
 				r := lab.Run(parse(t, at(x), "duration="+c.duration), record.SignalsOnly)
 				swing := func(from, to record.Time) float64 {
-					least, greatest := r.Series(&r.Lanes[0], record.Output).Range(r.Duration*from/8, r.Duration*to/8)
+					least, greatest := r.Series(&r.Lanes[0], "output").Range(r.Duration*from/8, r.Duration*to/8)
 					return greatest - least
 				}
 				early, late := swing(0, 1), swing(7, 8)

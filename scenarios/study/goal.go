@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/linear"
+	"github.com/loopsim/loopsim/plant/traffic"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -27,9 +29,9 @@ const usualOvershoot = 10.0
 
 // settle checks a goal against a lane, and fills it in.
 func (g Goal) settle(b bench) (Goal, error) {
-	r, setpoint := lab.Run(b.alone(), record.SignalsOnly), record.Target
+	r, setpoint := lab.Run(b.alone(), record.SignalsOnly), linear.TargetSignal
 	if g.Overshoot, g.Error = "output.overshoot", "output.iae"; !b.scenario.Has(api.LinearPart) {
-		g.Overshoot, g.Error, setpoint = "replicas.overshoot", "trackingError", record.Needed
+		g.Overshoot, g.Error, setpoint = "replicas.overshoot", "trackingError", traffic.NeededSignal
 	}
 	names := make([]string, len(r.Metrics))
 	for i, m := range r.Metrics {

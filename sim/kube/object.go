@@ -118,6 +118,8 @@ type Kind struct {
 	Outside bool
 	// Peer names where such calls go, unless each goes to what it names.
 	Peer string
+	// CountsItsOwn keeps such calls out of a controller's statistics, as their peer has its own.
+	CountsItsOwn bool
 	// Chore marks what is written again and again to no effect that a reader would
 	// care for. It is not recorded, and "any kind" passes it by too.
 	Chore bool

@@ -13,7 +13,7 @@ import (
 
 // loop is 16 seconds of a linear plant that starts at 0, with a lane to each output.
 func loop(target float64, outputs ...func(seconds float64) float64) *record.Recording {
-	r := &record.Recording{Duration: 16 * second, Output: record.Output, Signals: []record.Signal{{Name: record.Target}, {Name: record.Output, Setpoint: record.Target}}}
+	r := &record.Recording{Duration: 16 * second, Output: "output", Signals: []record.Signal{{Name: "target"}, {Name: "output", Setpoint: "target"}}}
 	for _, f := range outputs {
 		output := record.Series{{}}
 		for at := record.Time(1); at < r.Duration; at += second / 100 {

@@ -29,7 +29,7 @@ func incident() *record.Recording {
 			lane("fix", record.Series{{Value: 50}}, record.Gap{Mean: 24.5, Bias: -24.5, Worst: -49, At: 50 * minute}),
 		},
 	}
-	r.Lanes[0].Violations = []record.Violation{{Invariant: record.DiskNotFull, At: 50 * minute, Detail: "db-0 is full"}}
+	r.Lanes[0].Violations = []record.Violation{{Invariant: "disk-not-full", At: 50 * minute, Detail: "db-0 is full"}}
 	r.Lanes[0].Events = []record.Event{{ID: 1, At: 50 * minute, Type: record.Plant, Actor: record.World, Text: "the disk is full"}}
 	return r
 }

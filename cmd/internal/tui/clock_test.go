@@ -41,7 +41,7 @@ func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 					text += " " + link.Text
 				}
 			}
-			if i := slices.Index(l.Broken(), record.GoesQuiet); i >= 0 { // its detail is the observer's to word, not why's
+			if i := slices.Index(l.Broken(), "goes-quiet"); i >= 0 { // its detail is the observer's to word, not why's
 				text = strings.ReplaceAll(text, l.Violations[i].Detail, "")
 			}
 			if found := instant.FindString(text); found != "" {

@@ -49,7 +49,7 @@ func (r Readings) String() string {
 		parts = []string{"no sample yet"}
 	}
 	if r.Failing {
-		parts = append(parts, record.SensorOut)
+		parts = append(parts, "and the sensor is out")
 	}
 	return strings.Join(parts, ", ")
 }

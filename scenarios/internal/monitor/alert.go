@@ -195,7 +195,7 @@ func (a *alert) become(m *Monitor, state record.Reason, place int) {
 	if a.state = state; a.spell != nil && state != record.Triggered {
 		a.spell.To, a.spell = now, nil
 	}
-	e := record.Event{Type: record.Alerted, Actor: record.Prometheus, Name: a.Name, Reason: state}
+	e := record.Event{Type: record.Alerted, Actor: "Prometheus", Name: a.Name, Reason: state}
 	switch {
 	case state == record.Triggered:
 		a.Fired, a.Count, e.Text = min(a.Fired, now), a.Count+1, "alert "+a.Name+" FIRES: "+a.word(m, place)

@@ -160,7 +160,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	ctx.Thaw()
 	c.awaitToken(ctx, call)
 	switch reads := call.Verb&kube.Reads != 0; {
-	case call.Kind.Name == record.Cloud: // which counts its own
+	case call.Kind.CountsItsOwn:
 	case call.Kind.Outside && reads:
 		c.Stats.Questions++
 	case call.Kind.Outside:

@@ -75,9 +75,9 @@ func (ctx *Context) Reach(call Outside) error {
 		if err != nil {
 			reply.Error = err.Error()
 		} else if call.Verb&kube.Reads != 0 {
-			reply.Type, reply.Reason, reply.Text, reply.Read = record.Read, record.FromPostgres, answer.String(), new(record.Reading)
+			reply.Type, reply.Reason, reply.Text, reply.Read = record.Read, record.FromPeer, answer.String(), new(record.Reading)
 			if lagging, ok := answer.(Lagging); ok {
-				reply.Reason, reply.Read.Stale = record.FromCloud, lagging.Stale()
+				reply.Read.Stale = lagging.Stale()
 			}
 		}
 		ctx.end(reply)

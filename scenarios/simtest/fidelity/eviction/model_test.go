@@ -42,7 +42,7 @@ func modelEvictions(t *testing.T, taken []step, toleration time.Duration) (evict
 	must(t, err)
 	lane := lab.Run(scenario, record.Full).Lanes[0]
 	for _, e := range lane.Events {
-		if e.Type == record.Change && e.Actor == record.NodeController && lane.Version(e.Version).Terminating {
+		if e.Type == record.Change && e.Actor == "node controller" && lane.Version(e.Version).Terminating {
 			evicted = append(evicted, lane.Version(e.Version).Node)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 // Config is how long a Pod takes. If ScheduleTime is always [sim.Never], there is no cluster
@@ -33,16 +33,16 @@ func Start(s *apiserver.Server, c Config) {
 		all = append(all, c)
 	}
 	const manager = "kube-controller-manager"
-	run(new(protection), record.Storage, manager)
+	run(new(protection), api.StorageLoops, manager)
 	namespaces := new(namespaces)
 	if c.ScheduleTime != sim.Fixed(sim.Never) {
 		for _, f := range fixtures {
 			s.Furnish(f)
 		}
-		run(&scheduler{takes: c.ScheduleTime}, record.Scheduler, "kube-scheduler")
-		run(&kubelet{start: c.PodStart, stop: c.PodStop}, record.Kubelet, "kubelet")
-		run(new(claims), record.Storage, manager)
-		run(new(volumes), record.Storage, manager)
+		run(&scheduler{takes: c.ScheduleTime}, api.Scheduler, "kube-scheduler")
+		run(&kubelet{start: c.PodStart, stop: c.PodStop}, api.Kubelet, "kubelet")
+		run(new(claims), api.StorageLoops, manager)
+		run(new(volumes), api.StorageLoops, manager)
 		run(new(replicaSets), "replicaset controller", manager)
 		run(new(deployments), "deployment controller", manager)
 		run(new(statefulSets), "statefulset controller", manager)

@@ -3,6 +3,7 @@ package trial
 import (
 	"slices"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
@@ -20,7 +21,7 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 		}
 		var counted string
 		switch breach := l.Event(broken.Event); {
-		case broken.Invariant == record.Converges:
+		case broken.Invariant == plant.Converges:
 			if m := t.Reference.Mismatch(state.Of(v.Server)); m.Text == broken.Detail {
 				if breach.Cause = culprit(l, &m); m.Path == "" {
 					counted = m.Kind

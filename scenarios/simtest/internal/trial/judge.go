@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/state"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -102,13 +103,13 @@ func (w *world) amiss() (wrong []record.Violation) {
 		step := w.Steps[len(w.Steps)-w.stepsLeft]
 		return []record.Violation{{Invariant: StepsWork, Detail: fmt.Sprintf("the step %q had not ended when the time was up", step.Name)}}
 	}
-	if !w.quiet() && w.checks(record.GoesQuiet) {
-		wrong = append(wrong, record.Violation{Invariant: record.GoesQuiet, Detail: "objects are still changing; last, " + w.change(w.changed), Event: w.changed.Cause})
+	if !w.quiet() && w.checks(plant.GoesQuiet) {
+		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; last, " + w.change(w.changed), Event: w.changed.Cause})
 	}
 	wrong = append(wrong, w.unmet(w.Finally)...)
-	if w.checks(record.Converges) {
+	if w.checks(plant.Converges) {
 		if detail := cmp.Or(w.process.Unfinished(w.Quiet), w.Reference.Difference(state.Of(w.server))); detail != "" {
-			wrong = append(wrong, record.Violation{Invariant: record.Converges, Detail: detail})
+			wrong = append(wrong, record.Violation{Invariant: plant.Converges, Detail: detail})
 		}
 	}
 	return wrong

@@ -25,8 +25,8 @@ var declared = [...]decl.Signal{
 	writes:     {Name: "writes", Unit: decl.Objects, Doc: "The objects that the reconciler has created, changed or deleted so far, each as often as it has."},
 	objects:    {Name: "objects", Unit: decl.Objects, Doc: "The objects of every kind in the store that are not terminating."},
 	ready:      {Name: "ready", Unit: decl.Pods, Doc: "The Pods that are ready."},
-	queueDepth: {Name: record.QueueDepth, Unit: decl.Keys, Doc: "The keys that are due and wait for a worker, in all the controllers' queues."},
-	cacheLag:   {Name: record.CacheLag, Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
+	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker, in all the controllers' queues."},
+	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
 }
 
 // signals are a recorded trial's. Any other has nil, which does nothing.

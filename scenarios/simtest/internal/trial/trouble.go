@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/gate"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/process"
@@ -46,7 +47,7 @@ func (w *world) halted(err error) {
 	case apiserver.IsUnsupported(err):
 		w.breach(Supported, mask(err.Error()), cause)
 	case errors.As(err, new(*sim.LimitError)):
-		w.breach(record.GoesQuiet, w.spinning(), w.changed.Cause)
+		w.breach(plant.GoesQuiet, w.spinning(), w.changed.Cause)
 	default:
 		w.breach(Starts, mask(err.Error()), cause)
 	}

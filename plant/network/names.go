@@ -1,0 +1,9 @@
+package network
+
+import "github.com/loopsim/loopsim/sim/record"
+
+// actor is that of its events.
+const actor = "network"
+
+// reasonRouted means that a Service's new endpoint took effect.
+const reasonRouted record.Reason = "routed"

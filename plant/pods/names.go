@@ -1,0 +1,4 @@
+package pods
+
+// NoDoubleCreate is its invariant.
+const NoDoubleCreate = "no-double-create"

@@ -1,0 +1,30 @@
+package postgres
+
+import "github.com/loopsim/loopsim/sim/record"
+
+// Its invariants.
+const (
+	OnePrimary   = "one-primary"
+	NoLostWrites = "no-lost-writes"
+	DiskNotFull  = "disk-not-full"
+	HonestStatus = "honest-status"
+)
+
+// The actors of its events.
+const (
+	clientsActor  = "clients"
+	instanceActor = "postgres" // Postgres, and the agent beside it
+)
+
+// What a question to an instance is about.
+const (
+	aboutHealth   = "health"
+	aboutSettings = "settings"
+	aboutDisk     = "disk"
+)
+
+// What its events in the plant are.
+const (
+	reasonPromoted record.Reason = "promoted" // a standby became a primary
+	reasonRewound  record.Reason = "rewound"  // an instance discarded the WAL that its primary never had
+)

@@ -1,0 +1,4 @@
+package processes
+
+// actingName is that of its signal, and the topic that lists the processes.
+const actingName = "acting"

@@ -1,0 +1,4 @@
+package reports
+
+// reportedSignal names its signal.
+const reportedSignal = "reported"

@@ -1,0 +1,4 @@
+package rollouts
+
+// WithinBounds is its invariant.
+const WithinBounds = "within-bounds"

@@ -1,0 +1,7 @@
+package traffic
+
+// The names of its signals.
+const (
+	NeededSignal     = "needed"
+	OverloadedSignal = "overloaded"
+)
