@@ -189,7 +189,7 @@ func TestSlotsRetainWAL(t *testing.T) {
 	}
 	walIs := func(r rig, measured, short float64) {
 		r.Helper()
-		if got := r.instance(primary).WAL.Value / mb; got > measured+0.01 || got < measured-short-0.01 {
+		if got := r.gauge(primary, "WAL") / mb; got > measured+0.01 || got < measured-short-0.01 {
 			r.Errorf("at %s pg_wal has %.1f MB, and the servers' had %v", record.Time(r.ctx.Now()), got, measured)
 		}
 	}

@@ -1,7 +1,6 @@
 package plant_test
 
 import (
-	"slices"
 	"testing"
 	"time"
 
@@ -104,9 +103,10 @@ func (r rig) settings(name string) api.Settings {
 	return s
 }
 
-func (r rig) instance(name string) record.Instance {
-	all := r.lane.Database.At(record.Time(r.ctx.Now()), record.ID(len(r.lane.Events)))
-	return all[slices.IndexFunc(all, func(i record.Instance) bool { return i.Name == name })]
+// gauge returns one of an instance's, as it is now.
+func (r rig) gauge(instance, name string) float64 {
+	series := r.lane.Entity(record.Ref{Kind: "Postgres", Name: instance}).Gauges[r.lane.EntityKind("Postgres").GaugeIndex(name)]
+	return series.At(record.Time(r.ctx.Now()))
 }
 
 func (r rig) is(what string, holds bool) {
@@ -122,7 +122,7 @@ func (r rig) refusesToStart() bool { h := r.health(standby); return !h.Up && h.T
 
 func (r rig) clean() bool {
 	h := r.health(standby)
-	return h.Up && h.Streaming && h.Trouble == "" && r.instance(standby).Lag.Value < 0.1
+	return h.Up && h.Streaming && h.Trouble == "" && r.gauge(standby, "lag") < 0.1
 }
 
 func options(c *plant.Config) *postgres.Options { return plant.OptionsOf[postgres.Options](c) }

@@ -116,7 +116,7 @@ func (s *Shape) Counters() (all []decl.Metric) {
 		}
 	}
 	for _, c := range s.counters {
-		all = append(all, decl.Metric{Name: c.name, Doc: c.doc})
+		all = append(all, decl.Metric{Name: c.name, Doc: c.doc, Reconciles: c.name == reconciles})
 	}
 	return all
 }

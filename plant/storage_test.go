@@ -27,7 +27,7 @@ func (r rig) ask(name string, gi int64) error {
 	return err
 }
 
-func (r rig) has(gi float64) bool { return r.instance(primary).Size == gi*decl.GiB }
+func (r rig) has(gi float64) bool { return r.gauge(primary, "disk size") == gi*decl.GiB }
 
 // These are the answers of kube-apiserver 1.34.3.
 func TestAClaimCannotShrink(t *testing.T) {

@@ -76,7 +76,7 @@ func (r ribbon) wordings(s span, prefix string, narrow bool) [][]string {
 	named := slices.Compact([]string{prefix + s.text, prefix + brief})
 	switch { // with no prefix, its neighbours name the lane
 	case prefix == "":
-	case s.brief != "" && r.name == record.Acting:
+	case s.brief != "" && r.roster:
 		named = append(named, brief)
 	case len(r.spans) > 1 && !narrow:
 		return [][]string{named, {brief}}

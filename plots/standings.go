@@ -13,6 +13,8 @@ type ribbon struct {
 	lane  *record.Lane
 	name  string
 	alert bool
+	// roster means that it lists the processes which act.
+	roster bool
 	// overflows lets the words of any span go beside it, and not only those of one that is amiss.
 	overflows bool
 	spans     []span
@@ -47,7 +49,7 @@ func (f *figure) ribbons(l *record.Lane) (all []ribbon) {
 		}
 	}
 	for _, topic := range l.Topics() {
-		r := ribbon{lane: l, name: topic.Name()}
+		r := ribbon{lane: l, name: topic.Name(), roster: f.run.Signal(topic.Name()).Roster}
 		for i, s := range topic {
 			to, m := record.Never, fine
 			if i+1 < len(topic) {
@@ -109,7 +111,7 @@ func (p *panel) drawTroubles() {
 	for _, s := range p.strands {
 		own := ribbon{lane: s.Lane}
 		for _, r := range p.ribbons(s.Lane) {
-			if r.name == record.Acting && !r.alert && p.hasCopies() {
+			if r.roster && p.hasCopies() {
 				if r = r.shifts(); len(r.spans) == 1 && r.spans[0].mood == fine && len(s.Loop.Copies) == 0 {
 					continue // its only copy acted throughout
 				}

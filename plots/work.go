@@ -61,8 +61,8 @@ func (c *board) drawStops(w work, b scene.Box) {
 	c.bars(c.pen.As(scene.Backdrop), "controller down", down, w.downs, b.Top, b.Bottom)
 	c.bars(c.pen.As(scene.Backdrop), "frozen", frozen, w.pauses, b.Top, b.Bottom)
 	kept := len(w.passes) + len(w.failures)
-	if all, _ := c.run.Value(c.lane, record.Reconciles); int(all) > kept+len(w.downs)+1+len(c.lane.Loop.Copies) {
-		c.key = append(c.key, keyEntry{name: fmt.Sprintf("(%d of %d reconciles were kept)", kept, int(all))})
+	if all := c.run.Reconciles(c.lane); all > kept+len(w.downs)+1+len(c.lane.Loop.Copies) {
+		c.key = append(c.key, keyEntry{name: fmt.Sprintf("(%d of %d reconciles were kept)", kept, all)})
 	}
 }
 

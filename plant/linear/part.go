@@ -97,16 +97,15 @@ func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
 	}
 	for _, limit := range []float64{o.Limits.Min, o.Limits.Max} {
 		if limit != api.Unlimited.Min && limit != api.Unlimited.Max {
-			loop.Limits = append(loop.Limits, limit)
-			loop.Guides = append(loop.Guides, record.Guide{Signal: "control", Value: limit, Label: "limit"})
+			loop.Guides = append(loop.Guides, record.Guide{Signal: ControlSignal, Value: limit, Label: "limit"})
 		}
 	}
-	loop.Output, loop.Setpoint, loop.Transfer = "output", "target", new(o.Fraction())
+	loop.Output, loop.Setpoint, loop.Transfer = OutputSignal, TargetSignal, new(o.Fraction())
 	if by.Feedback != api.NoFeedback {
 		loop.Measures = []string{loop.Output}
 	}
 	if by.Feedback == api.ByOutput {
-		loop.Sensor, loop.SensorDelay, loop.Noise = "output sensor", o.Output.Describe(), o.Output.Noise
+		loop.Sensor, loop.SensorDelay = "output sensor", o.Output.Describe()
 	}
 }
 

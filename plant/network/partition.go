@@ -77,15 +77,13 @@ func NewPartitions(k *sim.Kernel, r *record.Recorder) *Partitions {
 // Follow calls follower whenever a cut is made or heals.
 func (p *Partitions) Follow(follower func()) { p.followers = append(p.followers, follower) }
 
-// Add makes a cut for a time. Shown is the same cut for a reader.
-func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Partition) {
-	shown.From, shown.To = record.Time(p.kernel.Now()), record.Time(p.kernel.Later(d))
-	p.recorder.AddPartition(shown)
+// Add makes a cut for a time. The span has what a reader is told of it: its text, and the two sides.
+func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Span) {
 	c.cause = p.recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Reason: record.Troubled, Text: shown.Text})
-	span := p.recorder.AddSpan(record.Span{
-		Name: "partition", Topic: "network", Health: record.Warning, Obstacle: true, Text: shown.Text, Short: strings.Join(shown.Cut, ", ") + " cut off",
-		From: shown.From, To: shown.To, Began: c.cause, Affects: shown.Cut, Others: shown.Rest,
-	})
+	shown.Name, shown.Topic, shown.Health, shown.Obstacle = "partition", "network", record.Warning, true
+	shown.From, shown.To, shown.Began = record.Time(p.kernel.Now()), record.Time(p.kernel.Later(d)), c.cause
+	shown.Short = strings.Join(shown.Affects, ", ") + " cut off"
+	span := p.recorder.AddSpan(shown)
 	p.cuts = append(p.cuts, c)
 	p.changed()
 	p.kernel.After(d, func() {

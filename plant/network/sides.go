@@ -101,7 +101,7 @@ func (p *lane) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, 
 		b.words = []string{"everything else"}
 	}
 	c := &Cut{A: a.places, B: b.places}
-	p.cuts.Add(c, d, record.Partition{Cut: a.names, Rest: b.names, Text: text + decl.And(b.words)})
+	p.cuts.Add(c, d, record.Span{Affects: a.names, Others: b.names, Text: text + decl.And(b.words)})
 	for _, node := range p.Pool.Names() {
 		if c.Parts(node, API) {
 			p.Pool.Cut(node, d)

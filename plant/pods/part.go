@@ -68,7 +68,7 @@ var signals = []decl.Signal{
 	serving:    {Name: "serving", TakenFrom: "replicas", Charted: true, Unit: decl.Pods, Setpoint: "desired", Doc: "The Pods in which Postgres is really up. A dead node shows here at once, and in ready only after its grace period."},
 	seen:       {Name: "seen", Unit: decl.Pods, Setpoint: "desired", Doc: "The count that the controller last believed: what it last listed or sensed or, if it trusts events, the last spec that it acted on."},
 	queueDepth: {Name: "queueDepth", Label: "queue", Phrase: "due", Fleet: 5, Unit: decl.Keys, Doc: "The keys that are due and wait for a worker; for a controller that trusts events, the events."},
-	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
+	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that the controller's caches lack; 0 when they lack none."},
 }
 
 func describe(c *plant.Config, by plant.Design, loop *record.Loop) {

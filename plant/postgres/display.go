@@ -3,7 +3,6 @@ package postgres
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -33,10 +32,8 @@ type display struct {
 	Vitals   Vitals
 	follower func()
 	shown    bool
-	recorded []record.Instance
 	// published names the instances that the Recording has as entities.
-	published  []string
-	outageSpan record.SpanID
+	published []string
 }
 
 // Follow calls follower whenever the Vitals may have changed.
@@ -77,9 +74,6 @@ func (c *Cluster) show(a *alarm) {
 	}
 	if c.recorder.Showing() {
 		c.publish()
-	}
-	if c.recorder.Keeps() {
-		c.record()
 	}
 }
 
@@ -122,9 +116,9 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 		}
 		role, state, _ := in.describe()
 		what := string(role)
-		if role == record.Standby || in.isCurrentPrimary() {
+		if role == roleStandby || in.isCurrentPrimary() {
 			what = "not healthy"
-		} else if role == record.Primary {
+		} else if role == rolePrimary {
 			what = "a second primary"
 		}
 		return fmt.Sprintf("%s is %s (%s)", in.name, what, state), in.cause
@@ -147,132 +141,76 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 }
 
 // describe says what an instance is doing, and whether that is trouble.
-func (in *instance) describe() (role record.Role, state string, amiss bool) {
+func (in *instance) describe() (role instanceRole, state string, amiss bool) {
 	c, d := in.cluster, in.disk
 	switch {
 	case !c.pool.Alive(in.node):
-		return record.Stopped, "its node is dead", true
+		return roleDown, "its node is dead", true
 	case d == nil:
-		return record.Joining, "waits for its volume", false
+		return roleJoining, "waits for its volume", false
 	case in.task.verb == api.Clone:
-		return record.Joining, "copies " + in.task.source.name, false
+		return roleJoining, "copies " + in.task.source.name, false
 	case d.timeline == nil:
-		return record.Joining, "has no data", false
+		return roleJoining, "has no data", false
 	case !in.up:
 		return in.describeDown()
 	case in.isStandby():
 		return in.describeStandby()
 	case in.fenced && in.cutOff():
-		return record.Fenced, "cannot renew its Lease", true
+		return roleFenced, "cannot renew its Lease", true
 	case in.fenced:
-		return record.Fenced, "does not hold the Lease", true
+		return roleFenced, "does not hold the Lease", true
 	case c.current != nil && d.timeline.serial < c.current.serial:
-		return record.Primary, "has been replaced, and runs on", true
+		return rolePrimary, "has been replaced, and runs on", true
 	case c.current != nil && d.timeline != c.current:
-		return record.Primary, "the Service does not lead to it", false
+		return rolePrimary, "the Service does not lead to it", false
 	case in.refusesInserts():
-		return record.Primary, string(api.DiskFull), true
+		return rolePrimary, string(api.DiskFull), true
 	case in.starved:
-		return record.Primary, "waits for a synchronous standby", true
+		return rolePrimary, "waits for a synchronous standby", true
 	default:
-		return record.Primary, "", false
+		return rolePrimary, "", false
 	}
 }
 
-func (in *instance) describeDown() (record.Role, string, bool) {
+func (in *instance) describeDown() (instanceRole, string, bool) {
 	switch {
 	case in.task.verb == api.Rewind:
-		return record.Stopped, "is being rewound", false
+		return roleDown, "is being rewound", false
 	case in.task.verb == api.Upgrade:
-		return record.Stopped, "runs pg_upgrade", false
+		return roleDown, "runs pg_upgrade", false
 	case in.disk.held:
-		return record.Stopped, "stopped for an upgrade", false
+		return roleDown, "stopped for an upgrade", false
 	case in.trouble != "":
-		return record.Stopped, string(in.trouble), true
+		return roleDown, string(in.trouble), true
 	case !in.present():
-		return record.Stopped, "its Pod is not running", false
+		return roleDown, "its Pod is not running", false
 	case in.cluster.pool.Running(in.pod.UID):
-		return record.Stopped, "starting", false
+		return roleDown, "starting", false
 	default:
-		return record.Stopped, "waits to be restarted", false
+		return roleDown, "waits to be restarted", false
 	}
 }
 
-func (in *instance) describeStandby() (record.Role, string, bool) {
+func (in *instance) describeStandby() (instanceRole, string, bool) {
 	switch {
 	case in.paused:
-		return record.Standby, "replay is paused", true
+		return roleStandby, "replay is paused", true
 	case in.task.verb == api.Promote && in.backlog() > 0:
-		return record.Standby, "replays its backlog, to be promoted", false
+		return roleStandby, "replays its backlog, to be promoted", false
 	case in.task.verb == api.Promote:
-		return record.Standby, "is being promoted", false
+		return roleStandby, "is being promoted", false
 	case in.trouble != "":
-		return record.Standby, string(in.trouble), true
+		return roleStandby, string(in.trouble), true
 	case in.flowing && in.late:
-		return record.Standby, "is over a minute behind " + in.source.name, true
+		return roleStandby, "is over a minute behind " + in.source.name, true
 	case in.flowing && in.caughtUp:
-		return record.Standby, "streams from " + in.source.name, false
+		return roleStandby, "streams from " + in.source.name, false
 	case in.flowing:
-		return record.Standby, "catches up with " + in.source.name, false
+		return roleStandby, "catches up with " + in.source.name, false
 	case in.source != nil:
-		return record.Standby, "hears nothing from " + in.source.name, true
+		return roleStandby, "hears nothing from " + in.source.name, true
 	default:
-		return record.Standby, "has no stream", true
+		return roleStandby, "has no stream", true
 	}
-}
-
-func (in *instance) snapshot() record.Instance {
-	s := record.Instance{Name: in.name, Node: in.node, Routed: in.cluster.route() == in, Written: in.share > 0}
-	s.Role, s.State, s.Amiss = in.describe()
-	d := in.disk
-	if d == nil {
-		return s
-	}
-	if s.Size = d.size; d.timeline == nil {
-		return s
-	}
-	s.Timeline = d.timeline.holding(d.flushed.pos).number
-	s.Sent, s.Flushed, s.Replayed = d.flushed.ramp(), d.flushed.ramp(), d.replayed.ramp()
-	if in.flowing {
-		s.Sent.Value = min(d.flushed.after(wire.Seconds()), in.source.disk.flushed.pos)
-	}
-	s.Lag, s.Used, s.WAL = in.behind.ramp(), d.used().ramp(), d.wal().ramp()
-	return s
-}
-
-// record adds to the Recording each instance that is not as its last entry foretold.
-func (c *Cluster) record() {
-	r, now := c.recorder, record.Time(c.kernel.Now())
-	r.Database()
-	c.recorded = slices.DeleteFunc(c.recorded, func(last record.Instance) bool {
-		gone := c.named(last.Name) == nil
-		if gone {
-			r.AddInstance(record.Instance{Name: last.Name, Role: record.Gone})
-		}
-		return gone
-	})
-	for _, in := range c.instances {
-		if c.named(in.name) != in {
-			continue
-		}
-		s := in.snapshot()
-		s.At = now
-		i := slices.IndexFunc(c.recorded, func(last record.Instance) bool { return last.Name == in.name })
-		if i < 0 {
-			i, c.recorded = len(c.recorded), append(c.recorded, record.Instance{})
-		}
-		if !foretold(c.recorded[i].Extend(now), s) {
-			c.recorded[i] = s
-			r.AddInstance(s)
-		}
-	}
-}
-
-func foretold(a, b record.Instance) bool {
-	for _, pair := range [][2]*record.Ramp{{&a.Sent, &b.Sent}, {&a.Flushed, &b.Flushed}, {&a.Replayed, &b.Replayed}, {&a.Lag, &b.Lag}, {&a.Used, &b.Used}, {&a.WAL, &b.WAL}} {
-		if x, y := pair[0].Value, pair[1].Value; math.Abs(x-y) <= 1e-3+1e-9*math.Abs(x) {
-			pair[0].Value = y
-		}
-	}
-	return a == b
 }

@@ -64,9 +64,7 @@ func (c *Cluster) countOutage() {
 	}
 	switch now, down := record.Time(c.kernel.Now()), c.open && c.writable == 0; {
 	case down && c.outage == nil:
-		c.outage = &record.Downtime{From: now, Detected: record.Never, Ordered: record.Never, Promoted: record.Never, To: record.Never, Began: event}
-		c.recordOutage(true)
-		c.beginOutageSpan(event)
+		c.beginOutage(now, event)
 	case !down && c.outage != nil:
 		c.endOutage(now, event)
 	}
@@ -76,29 +74,44 @@ func (c *Cluster) countOutage() {
 	c.hung = slices.ContainsFunc(c.instances, func(in *instance) bool { return in.hanging && in.disk.timeline == c.current })
 }
 
+// outage is a time in which no client can commit.
+type outage struct {
+	from record.Time
+	span record.SpanID
+}
+
+func (c *Cluster) beginOutage(now record.Time, event sim.Cause) {
+	c.outage = &outage{from: now}
+	if !c.several { // a fleet's would overlap, and are left to its signals
+		c.outage.span = c.recorder.AddSpan(record.Span{Name: "no writes", Topic: "clients", Health: record.Critical, From: now, To: record.Never, Began: event})
+	}
+}
+
 func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
-	o := c.outage
-	if o.To, o.Ended = now, event; c.promoted > o.From {
-		o.Promoted, o.Ordered = c.promoted, min(max(c.ordered, o.From), c.promoted)
-		o.Detected = min(max(c.detected, o.From), o.Ordered)
-		if c.hung {
-			o.Hung = now - max(c.hungAt, o.Promoted)
-		}
+	stages := c.failoverStages(c.outage.from, now)
+	for i, stage := range stages {
+		c.Phases[i] += (stage.To - stage.From).Seconds()
 	}
-	for i, phase := range o.Phases() {
-		c.Phases[i] += (phase.To - phase.From).Seconds()
-	}
-	c.recordOutage(false)
-	c.endOutageSpan(event)
+	c.recorder.EndSpan(c.outage.span, event, stages)
 	c.outage = nil
 }
 
-func (c *Cluster) recordOutage(isNew bool) {
-	if r := c.recorder; r.Keeps() && !c.several {
-		if d := r.Database(); isNew {
-			d.Outages = append(d.Outages, *c.outage)
-		} else if n := len(d.Outages); n > 0 {
-			d.Outages[n-1] = *c.outage
-		}
+// failoverStages returns where the time of an outage went, or nil unless a promotion ended it.
+func (c *Cluster) failoverStages(from, to record.Time) []record.Stage {
+	if c.promoted <= from {
+		return nil
 	}
+	ordered := min(max(c.ordered, from), c.promoted)
+	detected, reached := min(max(c.detected, from), ordered), to
+	if c.hung {
+		reached = max(c.hungAt, c.promoted)
+	}
+	stages := []record.Stage{
+		{Name: "detecting", From: from, To: detected}, {Name: "deciding", From: detected, To: ordered},
+		{Name: "promoting", From: ordered, To: c.promoted}, {Name: "rerouting", From: c.promoted, To: reached},
+	}
+	if reached < to {
+		stages = append(stages, record.Stage{Name: "waiting for a standby", From: reached, To: to})
+	}
+	return stages
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/plant/nodes"
-	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -20,7 +19,7 @@ var (
 		Name: "Postgres", Noun: "instance", Display: record.AsRows, Order: 40,
 		Gauges: []record.EntityGauge{
 			{Name: "disk", Unit: decl.Bytes, Ceiling: "disk size"},
-			{Name: "lag", Unit: decl.Seconds, Role: string(record.Standby), Notable: 1},
+			{Name: "lag", Unit: decl.Seconds, Role: string(roleStandby), Notable: 1},
 			{Name: "disk size", Unit: decl.Bytes, Detail: true},
 			{Name: "WAL", Unit: decl.Bytes, PartOf: "disk", Rest: "data", Detail: true},
 			{Name: "timeline", Detail: true},
@@ -89,17 +88,17 @@ func (in *instance) publish() {
 
 func (in *instance) condition() record.Condition {
 	role, state, amiss := in.describe()
-	c := record.Condition{Parent: nodes.Ref(in.node), Role: string(role), State: state, Leads: role == record.Primary || role == record.Fenced}
+	c := record.Condition{Parent: nodes.Ref(in.node), Role: string(role), State: state, Leads: role == rolePrimary || role == roleFenced}
 	switch {
-	case role == record.Stopped && amiss, role == record.Primary && in.cluster.Vitals.Primaries > 1:
+	case role == roleDown && amiss, role == rolePrimary && in.cluster.Vitals.Primaries > 1:
 		c.Health = record.Critical
 	case amiss:
 		c.Health = record.Warning
 	}
 	switch role {
-	case record.Stopped:
+	case roleDown:
 		c.Phase = record.Halted
-	case record.Joining:
+	case roleJoining:
 		c.Phase = record.Starting
 	default:
 	}
@@ -114,7 +113,7 @@ func (c *Cluster) publishService() {
 		return
 	}
 	condition := record.Condition{State: "→ " + in.name}
-	if role, _, _ := in.describe(); role != record.Primary {
+	if role, _, _ := in.describe(); role != rolePrimary {
 		condition = record.Condition{State: condition.State + " (" + string(role) + ")", Short: condition.State, Health: record.Warning}
 	}
 	c.recorder.Show(&serviceKind, service.Name, condition)
@@ -150,21 +149,4 @@ func (c *Cluster) publishClients() {
 	clients := record.Ref{Kind: clientsKind.Name, Name: "clients"}
 	c.recorder.Show(&clientsKind, clients.Name, condition, record.Ramp{Value: float64(c.Vitals.Connections)})
 	c.recorder.Connect(clients, "write to", targets...)
-}
-
-// beginOutageSpan publishes an outage that begins now. A fleet's would overlap, and are left to its signals.
-func (c *Cluster) beginOutageSpan(began sim.Cause) {
-	if !c.several {
-		c.outageSpan = c.recorder.AddSpan(record.Span{
-			Name: "no writes", Topic: "clients", Health: record.Critical, From: record.Time(c.kernel.Now()), To: record.Never, Began: began,
-		})
-	}
-}
-
-func (c *Cluster) endOutageSpan(ended sim.Cause) {
-	var stages []record.Stage
-	for _, p := range c.outage.Phases() {
-		stages = append(stages, record.Stage{Name: p.Name, From: p.From, To: p.To})
-	}
-	c.recorder.EndSpan(c.outageSpan, ended, stages)
 }

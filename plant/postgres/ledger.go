@@ -21,7 +21,7 @@ type Totals struct {
 	// OwnRestarts are the failovers of a primary that a controller was only restarting.
 	OwnRestarts           int
 	ReplayPauses, Resizes int
-	// Phases are the seconds of each of [record.Downtime.Phases].
+	// Phases are the seconds of each stage of the failovers; see failoverStages.
 	Phases [5]float64
 }
 
@@ -61,7 +61,7 @@ type ledger struct {
 	// database is open: from its first commit, for as long as it is wanted.
 	writable float64
 	open     bool
-	outage   *record.Downtime
+	outage   *outage
 	// These are the last of each step of a failover.
 	detected, ordered, promoted record.Time
 	// hungAt is when commits began to hang on the current primary, if hung.

@@ -28,3 +28,14 @@ const (
 	reasonPromoted record.Reason = "promoted" // a standby became a primary
 	reasonRewound  record.Reason = "rewound"  // an instance discarded the WAL that its primary never had
 )
+
+// instanceRole is what an instance is doing, at a glance.
+type instanceRole string
+
+const (
+	rolePrimary instanceRole = "primary" // it would take a write
+	roleFenced  instanceRole = "fenced"  // a primary that refuses writes
+	roleStandby instanceRole = "standby"
+	roleJoining instanceRole = "joining" // it waits for its volume, or for a copy of the data
+	roleDown    instanceRole = "down"    // Postgres is not running, or is still starting
+)

@@ -161,7 +161,7 @@ func (c *Cluster) SpecBlocker() Blocker {
 		case in.volumeHold().Known():
 			return Blocker{Hold: in.volumeHold()}
 		case in.healthy():
-		case in.task.verb != "" || in.disk == nil && c.pool.Alive(in.node) || role == record.Standby && in.flowing && !in.paused:
+		case in.task.verb != "" || in.disk == nil && c.pool.Alive(in.node) || role == roleStandby && in.flowing && !in.paused:
 			b := blocker("instance-"+string(in.task.verb), in.name, fmt.Sprintf("%s was not ready (%s)", in.name, state))
 			b.Trouble, b.Cause = amiss, in.cause
 			return b

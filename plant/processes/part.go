@@ -21,7 +21,7 @@ var Part = &plant.Part{
 const acting plant.Signal = 0
 
 var signals = []decl.Signal{
-	acting: {Name: actingName, Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
+	acting: {Name: actingName, Roster: true, Unit: decl.Pods, Doc: "The controller's processes that are up, not paused and, if there is an election, take themselves for the leader."},
 }
 
 var metrics = []plant.Metric{

@@ -112,10 +112,8 @@ func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
 	}
 	if o := plant.OptionsOf[Options](c); by.Feedback == api.ByCPU {
 		loop.Actuator, loop.Sensor, loop.SensorDelay = "set the replicas", "CPU metrics", o.CPU.Describe()
-		loop.Noise, loop.Burst = o.CPU.Noise, record.Time(o.BurstFor)
 		loop.Output, loop.Setpoint, loop.Measures, loop.Spec, loop.Hears = "utilization", "", []string{"utilization"}, "", ""
-		loop.CPUTarget = record.Tidy(100 * by.Aim.Utilization)
-		loop.Guides = []record.Guide{{Signal: loop.Output, Value: loop.CPUTarget, Label: "target", Aim: true}}
+		loop.Guides = []record.Guide{{Signal: loop.Output, Value: record.Tidy(100 * by.Aim.Utilization), Label: "target", Aim: true}}
 		loop.Inner = &record.InnerLoop{
 			Setpoint: "desired", Output: "replicas", Effective: "serving",
 			Outer: "autoscaler", Acts: "creates and deletes Pods", Sensor: "the Pods that exist", Stage: "kubelet", StageActs: "starts them",

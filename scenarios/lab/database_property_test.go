@@ -142,9 +142,12 @@ func TestADatabaseRunHoldsTogether(t *testing.T) {
 				t.Fatalf("%s runs from %v to %v\n%s", signal, least, greatest, d)
 			}
 		}
-		for _, in := range l.Database.Instances {
-			if in.Replayed.Value > in.Flushed.Value+1 || in.Flushed.Value > in.Sent.Value+1 || in.WAL.Value < -1 {
-				t.Fatalf("the positions are out of order: %+v\n%s", in, d)
+		for _, in := range l.EntitiesOf("Postgres") {
+			for _, p := range slices.Concat(in.Gauges...) {
+				at := func(gauge string) float64 { return in.Gauges[l.EntityKind(in.Kind).GaugeIndex(gauge)].At(p.At) }
+				if at("replayed") > at("flushed")+1 || at("flushed") > at("sent")+1 || at("WAL") < -1 {
+					t.Fatalf("at %s, the positions of %s are out of order: %+v\n%s", p.At, in.Name, in.Gauges, d)
+				}
 			}
 		}
 	})

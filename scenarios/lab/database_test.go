@@ -84,15 +84,14 @@ func TestACommitWaitsForTheLastOfItsQuorum(t *testing.T) {
 func TestNoStandbyIsPromotedUntilTheLeaseIsOut(t *testing.T) {
 	r := run(t, `{duration: 3m, cluster: {replicas: 3}, controllers: [{type: operator, failoverDelay: 0s, resync: 1s}],
   timeline: [{at: 61s, failNode: primary}]}`)
-	near(t, "promoted at", r.Lanes[0].Database.Outages[0].Promoted.Seconds(), 75+2.5, 2.5)
+	near(t, "promoted at", r.Lanes[0].Spans[0].Stages[2].To.Seconds(), 75+2.5, 2.5)
 }
 
 // A promotion first replays all that was flushed, so nothing is lost and time is.
 func TestAPromotionWaitsForReplay(t *testing.T) {
 	r := run(t, `{duration: 10m, cluster: {replicas: 2}, clients: {writeRate: 2MB/s}, plant: {postgres: {lag: 0s}}, controllers: [operator],
   timeline: [{at: 0s, slowReplica: {stage: replay, rate: 1MB/s}}, {at: 100s, failNode: primary}]}`)
-	o := r.Lanes[0].Database.Outages[0]
-	near(t, "promoted at", o.Promoted.Seconds(), 200.1, 1e-6) // 200 MB at 1 MB/s, and 0.1 s
+	near(t, "promoted at", r.Lanes[0].Spans[0].Stages[2].To.Seconds(), 200.1, 1e-6) // 200 MB at 1 MB/s, and 0.1 s
 	equal(t, "lostWrites", metric(r, "lostWrites"), 0)
 }
 

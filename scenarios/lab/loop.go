@@ -19,7 +19,7 @@ func describeLoop(l *spec.Lane) record.Loop {
 	}
 	latency := decl.FormatDelay(l.API.Latency)
 	loop := record.Loop{
-		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), MaxSize: design.MaxSize, Source: design.Files,
+		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), Source: design.Files,
 		Script: design.Script, ScriptFile: design.ScriptFile,
 		Copies: l.Deployed.Names(l.Name)[1:], Elects: l.Deployed.Election.On,
 		Trusting: design.Feedback == api.NoFeedback || design.Feedback == api.ByEvents,

@@ -76,9 +76,9 @@ func TestADatabaseIsMadeAgainUnderItsName(t *testing.T) {
 
 func TestAnAdoptedDatabaseKeepsThePrimaryThatItFailedOverTo(t *testing.T) {
 	r := run(t, fmt.Sprintf(database, "operator", `{at: 10s, killPostgres: {target: primary, for: 40s}}, {at: 4m, deleteCluster: orphan}, {at: 5m, createCluster: {}}`))
-	now := r.Lanes[0].Database.At(r.Duration, record.ID(len(r.Lanes[0].Events)))
+	now := r.Lanes[0].EntitiesAt(record.EndOf(r.Duration))
 	equal(t, "failovers", metric(r, "failovers"), 1)
-	equal(t, "the primary", now[slices.IndexFunc(now, func(i record.Instance) bool { return i.Role == record.Primary })].Name, "db-1")
+	equal(t, "the primary", now[slices.IndexFunc(now, func(s record.Snapshot) bool { return s.Role == "primary" })].Name, "db-1")
 	equal(t, "healthy", metric(r, "healthy.final"), 3)
 }
 

@@ -15,7 +15,7 @@ func TestACrashAroundARestartCausesNoFailover(t *testing.T) {
 			r := run(t, fmt.Sprintf(scenario, when, down))
 			equal(t, when+", "+down+": failovers", metric(r, "failovers"), 0)
 			equal(t, when+", "+down+": drifted", metric(r, "drifted.final"), 0)
-			equal(t, when+", "+down+": outages", len(r.Lanes[0].Database.Outages), 1)
+			equal(t, when+", "+down+": outages", len(r.Lanes[0].Spans), 1)
 		}
 	}
 	late := run(t, fmt.Sprintf(scenario, "command: restart", "1s"), "controllers.operator.noteRestart=after")

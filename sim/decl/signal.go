@@ -72,6 +72,10 @@ type Signal struct {
 	Demand bool `json:"demand,omitempty"`
 	// Charted means that it is worth a chart, even if it is not the output.
 	Charted bool `json:"charted,omitempty"`
+	// CacheAge marks the signal that says how far behind the controller's caches are.
+	CacheAge bool `json:"cacheAge,omitempty"`
+	// Roster marks the one that counts the controller's processes which act. A standing with its name lists them.
+	Roster bool `json:"roster,omitempty"`
 	// Dial and Fleet, unless zero, are its place among the signals that sum up a loop which
 	// answers "how much", and among those that sum up a fleet.
 	Dial  int `json:"dial,omitempty"`
@@ -94,6 +98,8 @@ type Metric struct {
 	Headline bool `json:"headline,omitempty"`
 	// Summed marks a time to which each cluster adds its own, so that a fleet's may be longer than the run.
 	Summed bool `json:"summed,omitempty"`
+	// Reconciles marks the count of the controller's reconciles, which may be more than a recording keeps.
+	Reconciles bool `json:"reconciles,omitempty"`
 	// Caption, unless empty, puts it among the few words under a lane's name in a figure. It is a
 	// noun for a count or an amount, and an adjective for a time: "rescale", "overloaded".
 	Caption string `json:"caption,omitempty"`

@@ -29,9 +29,7 @@ const (
 	AlertPrefix = "alerts."
 	// AlertsTopic is that of the [Standing] which says which are pending and firing.
 	AlertsTopic = "alerts"
-	// Prometheus is the actor that evaluates them.
-	Prometheus = "Prometheus"
-	// Alerted is the type of its events. Name is the alert's, and Reason its new state.
+	// Alerted is the type of their events. Name is the alert's, and Reason its new state.
 	Alerted Type = "alert"
 )
 

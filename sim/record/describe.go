@@ -17,7 +17,7 @@ func (e *Event) Salient() bool {
 	case Cache:
 		return false
 	case Call:
-		return e.Reason != "" || (e.Kind == Postgres || e.Kind == Cloud) && e.IsWrite()
+		return e.Reason != "" || e.Peer != "" && e.IsWrite()
 	case Reply, Done:
 		return e.Error != ""
 	case Enqueue:
@@ -162,8 +162,8 @@ func lasts(d Time) string {
 }
 
 func (l *Lane) describeWork(e *Event) string {
-	if e.Kind == Cloud {
-		return "  " + describeCloud(e)
+	if e.Peer != "" && !e.ToEntity() {
+		return "  " + describePeerCall(e)
 	}
 	call := strings.TrimSpace(e.Verb + " " + e.Kind + " " + e.Name)
 	switch e.Type {
@@ -188,7 +188,7 @@ func (l *Lane) describeWork(e *Event) string {
 	case Decide, Remark:
 		return "  " + e.Text
 	case Call:
-		if e.Kind == Postgres && e.IsWrite() {
+		if e.ToEntity() && e.IsWrite() {
 			return "  tells " + e.Name + ": " + cmp.Or(e.Text, e.Verb)
 		}
 		if e.Reason != "" {
@@ -196,12 +196,12 @@ func (l *Lane) describeWork(e *Event) string {
 		}
 		return "  sends " + call
 	case Reply:
-		if e.Kind == Postgres {
+		if e.ToEntity() {
 			return "  " + e.Name + " " + describeAnswer(e)
 		}
 		return "  " + call + ": " + describeReply(e)
 	case Done:
-		if e.Error != "" && l.IsReal() {
+		if e.Error != "" && l.Loop.Foreign {
 			return "  the pass fails: " + e.Error
 		} else if e.Error != "" {
 			return "  the pass fails"
@@ -209,6 +209,23 @@ func (l *Lane) describeWork(e *Event) string {
 		return "  the pass ends"
 	default:
 		return string(e.Type)
+	}
+}
+
+// describePeerCall words a call to a service outside the API server, or what came of it. The call's Text is its request.
+func describePeerCall(e *Event) string {
+	request := cmp.Or(e.Text, e.Verb)
+	switch {
+	case e.Type == Read:
+		return "asks " + e.Peer + ": " + e.Text
+	case e.Type == Call && e.Reason != "":
+		return "asks " + e.Peer + " to " + request + ", which will take " + e.Wait.String()
+	case e.Type == Call:
+		return "asks " + e.Peer + " to " + request
+	case e.Error == "":
+		return e.Peer + " has taken its " + e.Verb
+	default:
+		return "its " + e.Verb + " in " + e.Peer + " fails: " + describeReply(e)
 	}
 }
 
@@ -307,7 +324,7 @@ func describeGauge(name string, r *Reading) string {
 
 func (l *Lane) describeRead(e *Event) string {
 	r := e.Read
-	if e.Reason == FromPostgres {
+	if e.Reason == FromPeer {
 		return "asks " + e.Name + ": " + e.Text
 	}
 	if e.Reason == FromCollector {
@@ -323,8 +340,8 @@ func (l *Lane) describeRead(e *Event) string {
 		}
 		return text
 	}
-	if l.IsReal() {
-		return l.describeRealRead(e)
+	if l.Loop.Foreign {
+		return l.describeForeignRead(e)
 	}
 	text := "counts " + Plural(int(r.Value), e.Kind)
 	if l.Fleet != nil && l.Fleet.Abridged { // the count is only of what was kept, which is nothing
@@ -353,7 +370,7 @@ func (l *Lane) describeRead(e *Event) string {
 	}
 }
 
-func (l *Lane) describeRealRead(e *Event) string {
+func (l *Lane) describeForeignRead(e *Event) string {
 	r := e.Read
 	text := "lists " + Count(len(r.Versions), e.Kind)
 	if e.Verb == "get" && len(r.Versions) == 0 {

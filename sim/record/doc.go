@@ -22,7 +22,8 @@
 //	clock.go, instant.go, ticks.go  instants written and read; round ones for an axis
 //	sweep.go, surface.go            the results of many runs
 //
-// Each other file holds what one part of the model adds, as database.go and cloud.go do.
+// It names no part of the plant, action, signal, kind of object or controller type. Each part
+// publishes its facts with their wording, and a test in scenarios holds that boundary.
 //
 // This package is not a stable API.
 package record

@@ -13,7 +13,7 @@ type Event struct {
 	Type Type `json:"type"`
 	// Cause is the earlier event that led to this one, if any did.
 	Cause ID `json:"cause,omitempty"`
-	// Actor did it: a controller, by its name, or one of the constants below.
+	// Actor did it: a controller, by its name, one of the constants below, or a loop of the plant.
 	Actor string `json:"actor"`
 	// Pass is the [Reconcile] event that this one is part of.
 	Pass ID `json:"pass,omitempty"`
@@ -27,7 +27,7 @@ type Event struct {
 	Version int64  `json:"version,omitempty"`
 
 	Reason Reason `json:"reason,omitempty"`
-	// Wait is how long something is put off for, or how late it came.
+	// Wait is how long something is put off for, or how late it came. In a [Plant] event, that is a restart.
 	Wait Time `json:"wait,omitempty"`
 	// Merged marks an [Enqueue] that changed nothing: the key was due already.
 	Merged bool `json:"merged,omitempty"`
@@ -65,25 +65,18 @@ type Working struct {
 	I     float64 `json:"i,omitempty"`
 	D     float64 `json:"d,omitempty"`
 	// Found is the measurement as the controller reckoned it, if it sets part of a
-	// sample aside: the CPU of the Pods that an autoscaler trusts.
+	// sample aside.
 	Found float64 `json:"found,omitempty"`
 	// Wanted is the control or the count that its rule gave, before any limit.
 	Wanted float64 `json:"wanted"`
 }
 
-// The actors that are not controllers.
+// The actors that any world has. A part names its own.
 const (
-	User           = "user"
-	World          = "world"
-	Scheduler      = "scheduler"
-	Kubelet        = "kubelet"
-	NodeController = "node controller"
-	Collector      = "garbage collector"
-	Sensor         = "sensor"
-	Storage        = "storage" // the loops that provision, attach and resize
-	Network        = "network"
-	Clients        = "clients"
-	Instances      = "postgres" // Postgres, and the agent beside it
+	User      = "user"
+	World     = "world"
+	Collector = "garbage collector"
+	Sensor    = "sensor"
 )
 
 // Type is what sort of thing happened.
@@ -159,19 +152,12 @@ const (
 	ReplyLost Reason = "replyLost" // the write landed, and the caller was told it failed
 )
 
-// What a [Plant] event is, where an explanation needs to know. The end of an
-// outage has the reason [Outage].
+// The reasons of [Plant] and [Remark] events that several parts and controllers share. Each may have others
+// of its own. The end of an outage of the API server has the reason [Outage].
 const (
-	Died      Reason = "died"      // Postgres died in a Pod, or a node did with all its Pods
-	Restarted Reason = "restarted" // a kubelet restarted Postgres
-	Up        Reason = "up"        // Postgres began to serve
-	Revived   Reason = "revived"   // a dead node came back
-	Promoted  Reason = "promoted"  // a standby became a primary
-	Rewound   Reason = "rewound"   // an instance discarded the WAL that its primary never had
-	Routed    Reason = "routed"    // the Service's new endpoint took effect
-	Troubled  Reason = "troubled"  // something went wrong for an instance or its volume
-	Grown     Reason = "grown"     // a filesystem was made larger
-	Limited   Reason = "limited"   // the provider put a resize off
+	Troubled Reason = "troubled" // something went wrong in the plant
+	Deferred Reason = "deferred" // a step waits, for a backoff or for what it depends on
+	Left     Reason = "left"     // a difference is left as it is
 )
 
 // What became of a Lease.
@@ -183,7 +169,7 @@ const (
 // What held a decision back.
 const (
 	Tolerated  Reason = "tolerated"  // the error is within its tolerance
-	Unmeasured Reason = "unmeasured" // Pods that are unready, or have no metric, leave it in doubt
+	Unmeasured Reason = "unmeasured" // a part of the measurement is missing, which leaves it in doubt
 	Stabilized Reason = "stabilized" // an earlier recommendation is still in its window
 	Throttled  Reason = "throttled"  // a policy limits the pace
 	Saturated  Reason = "saturated"  // it is at its least or its most
@@ -195,19 +181,9 @@ const (
 	FromServer    Reason = "server"
 	FromSensor    Reason = "sensor"
 	FromGauge     Reason = "gauge"     // a sensor of something other than a count
-	FromPostgres  Reason = "postgres"  // the Event's Text is the answer
+	FromPeer      Reason = "peer"      // the Event's Text is the answer
 	FromCollector Reason = "collector" // likewise
 )
-
-// What a question to Postgres is about: the Text of its [Call].
-const (
-	AboutHealth   = "health"
-	AboutSettings = "settings"
-	AboutDisk     = "disk"
-)
-
-// SensorOut ends the Text of a read from a collector whose sensor has failed.
-const SensorOut = "and the sensor is out"
 
 // The verbs of a [Change].
 const (
@@ -245,8 +221,8 @@ func (e *Event) routine() bool {
 	case Read:
 		return e.Reason != FromCache || !e.Read.Stale
 	case Enqueue, Reconcile, Decide, Sample, Call, Reply, Done:
-		// An instance that stays dead is asked, and fails to answer, in every pass.
-		return (e.Error == "" || e.Kind == Postgres) && !e.IsWrite()
+		// An entity that stays dead is asked, and fails to answer, in every pass.
+		return (e.Error == "" || e.ToEntity()) && !e.IsWrite()
 	default:
 		return e.Reason == Synced
 	}
@@ -263,7 +239,7 @@ func (e *Event) Amiss() bool {
 	case Alerted:
 		return e.Reason == Triggered
 	case Read:
-		return (e.Reason == FromCloud || e.Read.Held != nil) && e.Read.Stale || e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
+		return (e.Reason == FromPeer || e.Read.Held != nil) && e.Read.Stale || e.Read.Value != e.Read.Truth && e.Reason != FromGauge // which is never quite right
 	default:
 		return e.Error != ""
 	}

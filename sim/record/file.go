@@ -108,11 +108,8 @@ func (r *Recording) check() error {
 	if slices.ContainsFunc(r.Bounds, func(b Bound) bool { return r.SignalIndex(b.Signal) < 0 }) {
 		return errors.New("a bound is on a signal that it lacks")
 	}
-	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(cmp.Or(r.Setpoint(r.Output), r.Output)) < 0 {
+	if len(r.Lanes) == 0 || r.Duration <= 0 || r.Duration == Never || r.SignalIndex(r.Output) < 0 {
 		return errors.New("it lacks lanes, a duration or its output signal")
-	}
-	if !r.hasLoop() {
-		return errors.New("it lacks a signal that every run has")
 	}
 	if err := r.checkHints(); err != nil {
 		return err
@@ -125,26 +122,9 @@ func (r *Recording) check() error {
 	return r.checkTrial()
 }
 
-// hasLoop reports whether there are the signals that explanations start from.
-func (r *Recording) hasLoop() bool {
-	switch has := func(signal string) bool { return r.SignalIndex(signal) >= 0 }; {
-	case !has(r.Output):
-		return false
-	case r.Trial != nil:
-		return true
-	case r.IsLinear():
-		return has(r.Setpoint(Output))
-	default:
-		return has("desired") && has(r.Setpoint("replicas"))
-	}
-}
-
 func (r *Recording) checkLane(l *Lane) error {
 	if len(l.Values) != len(r.Metrics) || len(l.Series) != len(r.Signals) || len(l.Firings) != len(r.Timeline) {
 		return errors.New("its values, series or firings do not match their lists")
-	}
-	if l.Motion == nil && (r.IsLinear() || r.IsLoaded()) {
-		return errors.New("it lacks its motion")
 	}
 	if len(l.Alerts) != len(r.Alerts) {
 		return errors.New("its alerts do not match their list")

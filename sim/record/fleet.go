@@ -1,6 +1,9 @@
 package record
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Fleet is what a lane keeps of a run over many clusters.
 type Fleet struct {
@@ -32,6 +35,11 @@ type Straggler struct {
 
 // IsFleet reports whether the lane's signals are of several clusters together.
 func (l *Lane) IsFleet() bool { return l.Fleet != nil && l.Fleet.Clusters > 1 && l.Fleet.Focus == "" }
+
+// IsFleet reports whether some lane is of several clusters together, so that all are shown in sum.
+func (r *Recording) IsFleet() bool {
+	return slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.IsFleet() }) && len(r.FleetSignals()) > 0
+}
 
 // Summed says over what a metric is a sum of times ("summed over 4 clusters"), or returns "" if it is one duration.
 func (r *Recording) Summed(m Metric) string {

@@ -105,3 +105,19 @@ func (r *Recording) Captions(l *Lane) (captions []string) {
 	}
 	return captions
 }
+
+// CacheAge returns the course of how far behind the lane's caches are, or nil if it has none.
+func (r *Recording) CacheAge(l *Lane) Series {
+	if i := slices.IndexFunc(r.Signals, func(s Signal) bool { return s.CacheAge }); i >= 0 {
+		return l.Series[i]
+	}
+	return nil
+}
+
+// Reconciles returns how many the lane's controller made, with those whose events were left out.
+func (r *Recording) Reconciles(l *Lane) int {
+	if i := slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Reconciles }); i >= 0 {
+		return int(l.Values[i])
+	}
+	return 0
+}

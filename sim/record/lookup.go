@@ -31,25 +31,6 @@ func (r *Recording) Setpoint(signal string) string {
 	return ""
 }
 
-// ReadySensor is the Sensor of a [Loop] that counts ready Pods. The others count those that exist.
-const ReadySensor = "ready sensor"
-
-// Believes reports whether a lane's count of Pods, the signal seen, is its view of
-// another signal. One that counts the Pods that exist takes them to serve, unless it
-// runs rollouts, which go by readiness too. It says nothing of how many are ready.
-func (r *Recording) Believes(l *Lane, signal string) bool {
-	switch signal {
-	case "replicas":
-		return true
-	case "ready":
-		return l.Loop.Sensor == ReadySensor
-	case "serving":
-		return l.Loop.Sensor == ReadySensor || r.SignalIndex("updated") < 0
-	default:
-		return false
-	}
-}
-
 // Unit returns what a signal is measured in.
 func (r *Recording) Unit(signal string) Unit {
 	if i := r.SignalIndex(signal); i >= 0 {
@@ -146,14 +127,4 @@ func (l *Lane) Ancestor(e *Event, t Type) *Event {
 		e = l.Event(e.Cause)
 	}
 	return e
-}
-
-// Step returns how far a linear plant's target moves in the time that the metrics
-// cover. It is zero if they are of a disturbance alone.
-func (r *Recording) Step(l *Lane) float64 {
-	target := r.Series(l, Target)
-	if l.MeasuredFrom == 0 { // it starts from zero, whatever is set at once
-		return target.At(l.End)
-	}
-	return target.At(l.End) - target.At(l.MeasuredFrom-1)
 }

@@ -231,12 +231,4 @@ func (l *Lane) eachID(visit func(id *ID, isPosition bool)) {
 	for i := range l.Spans {
 		causes(&l.Spans[i].Began, &l.Spans[i].Ended)
 	}
-	if d := l.Database; d != nil {
-		for i := range d.Instances {
-			visit(&d.Instances[i].After, true)
-		}
-		for i := range d.Outages {
-			causes(&d.Outages[i].Began, &d.Outages[i].Ended)
-		}
-	}
 }

@@ -111,33 +111,6 @@ func (r *Recorder) AddVersion(v Version) {
 	}
 }
 
-// Keeps reports whether the state of a database is being kept.
-func (r *Recorder) Keeps() bool { return r.Follows() }
-
-// Database returns the lane's database, for a caller that has asked Keeps.
-func (r *Recorder) Database() *Database {
-	if r.lane.Database == nil {
-		r.lane.Database = &Database{Instances: []Instance{}}
-	}
-	return r.lane.Database
-}
-
-// AddInstance keeps the state of an instance from now on.
-func (r *Recorder) AddInstance(i Instance) {
-	i.At, i.After = Time(r.kernel.Now()), r.last
-	d := r.Database()
-	d.Instances = append(d.Instances, i)
-	r.Charge(objectSize)
-}
-
-// AddPartition keeps a partition.
-func (r *Recorder) AddPartition(p Partition) {
-	if r.On() {
-		r.lane.Partitions = append(r.lane.Partitions, p)
-		r.Charge(objectSize + stringSize*(len(p.Cut)+len(p.Rest)))
-	}
-}
-
 // Plot notes that a signal now has a value, and moves by slope each second.
 func (r *Recorder) Plot(signal int, value, slope float64) {
 	if r == nil {

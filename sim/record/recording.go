@@ -49,33 +49,8 @@ type Recording struct {
 	Alerts         []Alert `json:"alerts,omitempty"`
 }
 
-// Diverged is the size at which a linear plant's output is held, once it has
-// grown without bound.
+// Diverged is the size at which a signal is held, once it has grown without bound.
 const Diverged = 1e12
-
-// The signals of a linear plant, and of Pods under load, that viewers know by name.
-const (
-	Target     = "target"
-	Output     = "output"
-	Control    = "control"
-	Needed     = "needed"
-	Overloaded = "overloaded"
-)
-
-// Those of a cluster's finalizers, and of the ready Pods in its status.
-const (
-	Finalizers = "finalizers"
-	Reported   = "reported"
-)
-
-// IsLinear reports whether the plant is a transfer function, and so has no objects.
-func (r *Recording) IsLinear() bool { return r.SignalIndex(Output) >= 0 }
-
-// IsLoaded reports whether its Pods are under read load.
-func (r *Recording) IsLoaded() bool { return r.SignalIndex(Needed) >= 0 }
-
-// IsAutoscaled reports whether an autoscaler, in some lane, owns the spec.
-func (r *Recording) IsAutoscaled() bool { return r.Setpoint("replicas") == Needed }
 
 // Entry is one entry of the scenario's timeline, in words.
 type Entry struct {
@@ -144,9 +119,6 @@ type Lane struct {
 	IdleOmitted int `json:"idleOmitted,omitempty"`
 	// AbridgedFrom, unless zero, is the time from which only the events and versions that findings rest on were kept.
 	AbridgedFrom Time `json:"abridgedFrom,omitempty"`
-	// Database is nil if the plant is Pods alone, or events were not recorded.
-	Database   *Database   `json:"database,omitempty"`
-	Partitions []Partition `json:"partitions,omitempty"`
 	// Entities, Links and Spans are in order of first appearance. Each entity is of one of the EntityKinds.
 	EntityKinds []EntityKind `json:"entityKinds,omitempty"`
 	Entities    []Entity     `json:"entities,omitempty"`
@@ -218,20 +190,10 @@ type Loop struct {
 	Inner    *InnerLoop `json:"inner,omitempty"`
 	Transfer *Fraction  `json:"transfer,omitempty"`
 
-	// Burst is for how long a Pod under traffic burns CPU as it starts.
-	Burst Time `json:"burst,omitempty"`
-	// Noise is the standard deviation of that on the sensor of a loop that says how much.
-	Noise float64 `json:"noise,omitempty"`
 	// Cached means that it counts in its cache.
 	Cached bool `json:"cached,omitempty"`
 	// Period is that of the timer which wakes it whatever happens, or zero.
 	Period Time `json:"period,omitempty"`
-	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.
-	MaxSize int64 `json:"maxSize,omitempty"`
-	// CPUTarget is an autoscaler's, in percent; any other controller's is zero.
-	CPUTarget float64 `json:"cpuTarget,omitempty"`
-	// Limits are those that a linear plant's actuator has: none, one or both.
-	Limits []float64 `json:"limits,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
 	// Script is its code if it is a script, and ScriptFile the name of that.
@@ -243,6 +205,8 @@ type Loop struct {
 	Elects bool `json:"elects,omitempty"`
 	// Alongside are the other controllers that act on the plant.
 	Alongside []string `json:"alongside,omitempty"`
+	// Foreign means that it is a user's own program. Its objects are of any kinds, and often share a name.
+	Foreign bool `json:"foreign,omitempty"`
 	// Trusting means that it acts on what it is told, and compares nothing.
 	Trusting bool `json:"trusting,omitempty"`
 	// Unwatched means that the only cluster is outside its namespaces or its selector.
@@ -255,22 +219,9 @@ type Loop struct {
 type Firing struct {
 	Count int  `json:"count"`
 	First Time `json:"first"`
-	// Hits counts what the action affected: events, calls, Pods or nodes.
+	// Hits counts what the action affected: events, calls or entities.
 	Hits int `json:"hits"`
 }
-
-// The invariants that viewers know by name.
-const (
-	Converges       = "converges"
-	NoDoubleCreate  = "no-double-create"
-	GoesQuiet       = "goes-quiet"
-	OnePrimary      = "one-primary"
-	NoLostWrites    = "no-lost-writes"
-	DiskNotFull     = "disk-not-full"
-	NoLostFinalizer = "no-lost-finalizer"
-	NoLostVolume    = "no-lost-volume"
-	HonestStatus    = "honest-status"
-)
 
 // Violation is the first breach of an invariant.
 type Violation struct {
@@ -300,7 +251,7 @@ type Version struct {
 	UID             int64  `json:"uid"`
 	Owner           int64  `json:"owner,omitempty"`
 	At              Time   `json:"at"`
-	// Node is where a Pod is bound.
+	// Node is the machine that it is bound to, if it is.
 	Node string `json:"node,omitempty"`
 	// State is the object at a glance: "Pending", "3 replicas".
 	State string `json:"state"`
@@ -315,21 +266,6 @@ type Version struct {
 	Gone   bool `json:"gone,omitempty"`
 	Object JSON `json:"object"`
 }
-
-// IsPod reports whether the object is one of those that the signal replicas counts.
-func (v *Version) IsPod() bool { return v.Kind == PodKind }
-
-// IsSpec reports whether the object is the one that holds the setpoint.
-func (v *Version) IsSpec() bool { return v.Kind == SpecKind }
-
-// The kinds that viewers know by name.
-const (
-	SpecKind = "PostgresCluster"
-	PodKind  = "Pod"
-	// Postgres is the Kind of a call that goes to an instance, and not to the
-	// API server. Its Verb is the command, or get for a question.
-	Postgres = "Postgres"
-)
 
 // JSON is a document that is encoded only if the Recording is saved.
 type JSON struct{ Source json.Marshaler }

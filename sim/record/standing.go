@@ -5,13 +5,6 @@ import (
 	"sort"
 )
 
-// Acting names the signal that counts the controller's processes which act, and the
-// topic that lists them, with commas. One that is frozen is listed with [PausedSuffix].
-const (
-	Acting       = "acting"
-	PausedSuffix = " paused"
-)
-
 // Standing is how one part of a lane's world stands from a time on, until the next
 // with its topic. Viewers show each topic as a row, and need know nothing of it.
 type Standing struct {

@@ -5,18 +5,6 @@ import (
 	"slices"
 )
 
-// RealType is the Type of a lane whose controller is a user's own Go code.
-const RealType = "controller-runtime"
-
-// StepAction is the Action of a timeline entry that is one of a test's steps, and no fault.
-const StepAction = "step"
-
-// Those of a trial's signals and metrics that viewers know by name.
-const (
-	CacheLag   = "cacheLag"
-	Reconciles = "reconciles"
-)
-
 // Trial is what a run has if it is one trial of a Go test. Its only lane is a real
 // reconciler's, on kinds of any name. It has no setpoint, and only the test can run it again.
 type Trial struct {
@@ -31,9 +19,6 @@ type Trial struct {
 	Stack []Frame `json:"stack,omitempty"`
 }
 
-// IsReal reports whether the lane is a [Trial]'s.
-func (l *Lane) IsReal() bool { return l.Type == RealType }
-
 // Horizon returns the time up to which a run is worth a chart.
 func (r *Recording) Horizon() Time {
 	if r.Trial != nil {
@@ -44,16 +29,10 @@ func (r *Recording) Horizon() Time {
 
 // Label names the object that an event is about. A real reconciler's objects often share a name.
 func (l *Lane) Label(e *Event) string {
-	if l.IsReal() && e.Kind != "" {
+	if l.Loop.Foreign && e.Kind != "" {
 		return e.Kind + " " + e.Name
 	}
 	return e.Name
-}
-
-// IsScenery reports whether a version was there before a trial began, as its Nodes are.
-func (l *Lane) IsScenery(v *Version) bool {
-	first := slices.IndexFunc(l.Events, func(e Event) bool { return e.Type == Change })
-	return l.IsReal() && (first < 0 || v.ResourceVersion < l.Events[first].Version)
 }
 
 // Batch returns a change, after those that its author made in one go with it. No invariant is checked between them.
@@ -101,10 +80,7 @@ func (l *Lane) Lacked(read *Event) (changes []*Event) {
 }
 
 func (r *Recording) checkTrial() error {
-	switch t := r.Trial; {
-	case slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.IsReal() != (t != nil) }):
-		return errors.New("a real reconciler's lane and a trial go together")
-	case t != nil && (t.Horizon <= 0 || t.Horizon > r.Duration):
+	if t := r.Trial; t != nil && (t.Horizon <= 0 || t.Horizon > r.Duration) {
 		return errors.New("its horizon is out of range")
 	}
 	return nil

@@ -36,7 +36,7 @@ func (s *State) Discrepancies(r *record.Recording, l *record.Lane) (all []Discre
 		return nil
 	}
 	const rounding = record.Time(time.Millisecond)
-	since := s.Now - record.FromSeconds(s.Value(r.Series(l, record.CacheLag))) - rounding
+	since := s.Now - record.FromSeconds(s.Value(r.CacheAge(l))) - rounding
 	for _, v := range s.Store {
 		if cached := Find(s.Cache, v.UID); cached != v && (cached != nil || v.At >= since && slices.Contains(l.Loop.Watches, v.Kind)) {
 			all = append(all, Discrepancy{v, cached})

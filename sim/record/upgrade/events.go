@@ -96,6 +96,9 @@ func (l lane) addAttributes() {
 			e.Peer = l.peerOf(e)
 		case record.Read:
 			e.Peer, e.Signal = l.peerOf(e), l.measuredBy(e, counted && !hasSets)
+			if e.Reason == "postgres" || e.Reason == "cloud" {
+				e.Reason = record.FromPeer
+			}
 		default:
 		}
 	}

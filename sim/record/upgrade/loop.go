@@ -27,6 +27,8 @@ var hints = map[string]record.Signal{
 	"queueDepth":      {Label: "queue", Phrase: "due", Fleet: 5},
 	"writable":        {Label: "clients", Phrase: "can write", Fleet: 3},
 	"diskUsed":        {Ceiling: "diskSize"},
+	"cacheLag":        {CacheAge: true},
+	"acting":          {Roster: true},
 	"traffic":         {Smooth: true, Charted: true, Dial: 1},
 	"needed":          {Demand: true, Dial: 2},
 	"utilization":     {Label: "CPU", Control: desired, Smooth: true, Charted: true, Dial: 3, Fleet: 4},
@@ -48,13 +50,14 @@ func addHints(r *record.Recording) {
 	for i, s := range r.Signals {
 		hinted := hints[s.Name]
 		if r.Trial != nil {
-			hinted = record.Signal{Charted: true}
+			hinted = record.Signal{Charted: true, CacheAge: hinted.CacheAge}
 		}
 		hinted.Name, hinted.Unit, hinted.Doc, hinted.Setpoint, hinted.Belief = s.Name, s.Unit, s.Doc, s.Setpoint, s.Belief
 		r.Signals[i] = hinted
 	}
 	for i := range r.Metrics {
-		r.Metrics[i].Caption = captions[r.Metrics[i].Name]
+		m := &r.Metrics[i]
+		m.Caption, m.Reconciles = captions[m.Name], m.Name == "reconciles"
 	}
 }
 
@@ -63,6 +66,7 @@ func (l lane) describeLoop() {
 	loop, old := &l.Loop, l.old.Loop
 	switch {
 	case l.run.Trial != nil:
+		loop.Foreign = true
 		for _, s := range l.run.Signals {
 			if s.Belief != "" {
 				loop.Measures = append(loop.Measures, s.Name)

@@ -118,6 +118,11 @@ func TestNothingIsLost(t *testing.T) {
 			summary := lane["summary"].(object)
 			summary["verdict"] = map[any]string{true: "failed", false: "ok"}[summary["failed"]]
 			delete(summary, "failed")
+			for _, e := range list(lane["events"]) {
+				if e["type"] == "read" && (e["reason"] == "postgres" || e["reason"] == "cloud") {
+					e["reason"] = "peer"
+				}
+			}
 			delete(lane, "database")
 			delete(lane, "partitions")
 			for _, key := range []string{"cpuTarget", "limits", "maxSize", "noise", "burst"} { // the last two are in the scenario too

@@ -141,11 +141,8 @@ func (p *modelPair) measure() (s sizes) {
 			s.Retained += float64(h.Flushed - slot.Position)
 		}
 	}
-	for _, in := range p.lane.Database.At(record.Time(p.ctx.Now()), record.ID(len(p.lane.Events))) {
-		if in.Name == first.pod() {
-			s.WAL = in.WAL.Value
-		}
-	}
+	in := p.lane.Entity(record.Ref{Kind: "Postgres", Name: first.pod()})
+	s.WAL = in.Gauges[p.lane.EntityKind(in.Kind).GaugeIndex("WAL")].At(record.Time(p.ctx.Now()))
 	return s
 }
 

@@ -11,7 +11,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-const stepAction = record.StepAction
+const (
+	// laneType is that of a lane whose controller is a user's own Go code.
+	laneType = "controller-runtime"
+	// stepAction is the action of a timeline entry that is one of a test's steps, and no fault.
+	stepAction = "step"
+)
 
 // describe returns the Recording of a trial that has ended.
 func (t *Trial) describe(v *Verdict) *record.Recording {
@@ -19,7 +24,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	source, _ := json.Marshal(t.Source) // a string always encodes
 	r := &record.Recording{
 		Name: t.Name, Title: t.Title, Seed: t.Seed, Duration: max(v.End, 1), Scenario: record.JSON{Source: json.RawMessage(source)},
-		Metrics: []record.Metric{{Name: "reconciles", Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
+		Metrics: []record.Metric{{Name: "reconciles", Reconciles: true, Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
 		Trial: &record.Trial{Full: v.Lane.AbridgedFrom > 0},
 	}
 	for i := range t.Timeline {
@@ -32,7 +37,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 		r.Trial.Stack = frames(v.Stacks[0])
 	}
 	l := &r.Lanes[0]
-	l.Name, l.Type, l.Values, l.Loop = Lane, record.RealType, []record.Value{record.Value(v.Reconciles)}, record.Loop{Cached: true}
+	l.Name, l.Type, l.Values, l.Loop = Lane, laneType, []record.Value{record.Value(v.Reconciles)}, record.Loop{Cached: true, Foreign: true}
 	for _, kind := range v.Watched {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)
 	}

@@ -26,7 +26,7 @@ var declared = [...]decl.Signal{
 	objects:    {Name: "objects", Unit: decl.Objects, Doc: "The objects of every kind in the store that are not terminating."},
 	ready:      {Name: "ready", Unit: decl.Pods, Doc: "The Pods that are ready."},
 	queueDepth: {Name: "queueDepth", Unit: decl.Keys, Doc: "The keys that are due and wait for a worker, in all the controllers' queues."},
-	cacheLag:   {Name: "cacheLag", Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
+	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
 }
 
 // signals are a recorded trial's. Any other has nil, which does nothing.
