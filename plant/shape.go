@@ -116,7 +116,8 @@ func (s *Shape) Counters() (all []decl.Metric) {
 		}
 	}
 	for _, c := range s.counters {
-		all = append(all, decl.Metric{Name: c.name, Doc: c.doc, Reconciles: c.name == reconciles})
+		effort := c.name == reconciles || c.name == "apiReads" || c.name == "apiWrites"
+		all = append(all, decl.Metric{Name: c.name, Doc: c.doc, Reconciles: c.name == reconciles, Effort: effort})
 	}
 	return all
 }

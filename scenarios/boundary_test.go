@@ -14,7 +14,9 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 )
@@ -58,7 +60,8 @@ func newVocabulary() vocabulary {
 	}
 	var distinct []string
 	for name := range v.names {
-		if strings.ContainsAny(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") {
+		// Leader election, which any controller may have, is by a Lease too.
+		if strings.ContainsAny(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") && name != api.Leases.Name {
 			distinct = append(distinct, regexp.QuoteMeta(name))
 		}
 	}
@@ -75,6 +78,7 @@ var wording = []string{
 
 var (
 	searches = regexp.MustCompile(`^(Contains|Has|Cut|Index|LastIndex|Split|Trim(Pre|Suf)fix|Replace|EqualFold|Match|Find)`)
+	matches  = regexp.MustCompile(`^(Match|Find)\w*String`)
 	// lookups take the name of a signal, a metric, a kind or an invariant.
 	lookups = regexp.MustCompile(`^(Series|Signal|SignalIndex|MetricIndex|Value|Unit|Setpoint|Belief|Guides|Aim|EntityKind|EntitiesOf|Violation|Bound|ObservedOf|Expects|Contains|Index|signal|metric)$`)
 	camel   = regexp.MustCompile(`[A-Z]?[a-z]+`)
@@ -86,6 +90,11 @@ func text(e ast.Expr) string {
 		return s
 	}
 	return ""
+}
+
+func isLiteral(e ast.Expr) bool {
+	_, ok := e.(*ast.BasicLit)
+	return ok
 }
 
 func isWording(e ast.Expr) (found bool) {
@@ -144,7 +153,9 @@ func readsWording(n ast.Node) bool {
 			return false
 		}
 		receiver, _ := method.X.(*ast.Ident)
-		return (receiver == nil || receiver.Name != "slices") && isWording(n.Args[0])
+		isPunctuation := len(n.Args) > 1 && isLiteral(n.Args[1]) && !strings.ContainsFunc(text(n.Args[1]), unicode.IsLetter)
+		searchesText := receiver != nil && receiver.Name == "strings" || matches.MatchString(method.Sel.Name)
+		return searchesText && isWording(n.Args[0]) && !isPunctuation
 	}
 	return false
 }
@@ -158,7 +169,7 @@ func (v vocabulary) offence(n ast.Node) string {
 	}
 	switch n := n.(type) {
 	case *ast.ImportSpec:
-		if imported := text(n.Path); strings.Contains(imported, "loopsim/plant") || strings.Contains(imported, "loopsim/controllers") {
+		if imported := text(n.Path); strings.Contains(imported, "loopsim/plant") || strings.Contains(imported, "loopsim/controllers/") {
 			return "it imports " + imported
 		}
 	case *ast.BasicLit:
@@ -236,6 +247,7 @@ func TestTheBoundaryCanBeCrossed(t *testing.T) {
 		`func f() { switch s.Role { case "leader": } }`:         true,
 		`var _ = e.Text == "" || e.Text == last.Text`:           false,
 		`var _ = label("output", "the cluster is ready")`:       false,
+		`var _ = strings.TrimSuffix(e.Text, ".")`:               false,
 		`var _ = r.Series(l, r.Output)`:                         false,
 	} {
 		files := token.NewFileSet()

@@ -116,10 +116,13 @@ func ClusterOf(m *kube.Meta) kube.Key {
 	return kube.Key{Namespace: m.Namespace, Name: m.Labels[ClusterLabel]}
 }
 
+const statusSays = "status says "
+
 // Clusters is the PostgresCluster kind.
 var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterStatus]{
-	State: func(c Cluster) string { return record.Plural(c.Spec.Replicas, "replica") },
-	Wants: func(s ClusterSpec) float64 { return float64(s.Replicas) },
+	State:    func(c Cluster) string { return record.Plural(c.Spec.Replicas, "replica") },
+	Preamble: statusSays,
+	Wants:    func(s ClusterSpec) float64 { return float64(s.Replicas) },
 	Admit: func(before, after Cluster) error {
 		if was, is := before.Spec, after.Spec; is.Storage < was.Storage || is.Version < was.Version || is.Replicas > 0 && is.Parameters.Synchronous >= is.Replicas {
 			return kube.ErrInvalid
@@ -135,7 +138,7 @@ var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterSt
 			return strings.Join(after.Spec.changesFrom(before.Spec), ", ")
 		}
 		if news := after.Status.newsSince(before.Status); news != nil {
-			return record.StatusSays + strings.Join(news, "; ")
+			return statusSays + strings.Join(news, "; ")
 		}
 		return fmt.Sprintf("status says %d, at generation %d", after.Status.Replicas, after.Status.ObservedGeneration)
 	},

@@ -178,5 +178,9 @@ func TestSignalsCarryTheirHints(t *testing.T) {
 	}
 	equal(t, "a linear plant's dials", titles(recordLesson(t, "dead-time").Dials()), "target output control ")
 	equal(t, "an autoscaler's", titles(recordLesson(t, "hpa-flapping").Dials()), "traffic needed CPU ")
+	r := recordLesson(t, "leader-election")
+	reconciles, _ := r.Value(&r.Lanes[0], "reconciles")
+	equal(t, "the reconciles", r.Reconciles(&r.Lanes[0]), int(reconciles))
+	equal(t, "the roster and the caches' age", r.Signal("acting").Roster && r.CacheAge(&r.Lanes[0]) != nil, true)
 	equal(t, "a fleet's signals", titles(recordLesson(t, "workers").FleetSignals()), "clusters Pods queue API cached ")
 }

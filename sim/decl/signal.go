@@ -100,6 +100,8 @@ type Metric struct {
 	Summed bool `json:"summed,omitempty"`
 	// Reconciles marks the count of the controller's reconciles, which may be more than a recording keeps.
 	Reconciles bool `json:"reconciles,omitempty"`
+	// Effort marks a count of the work that the controller did, which says nothing of how well.
+	Effort bool `json:"effort,omitempty"`
 	// Caption, unless empty, puts it among the few words under a lane's name in a figure. It is a
 	// noun for a count or an amount, and an adjective for a time: "rescale", "overloaded".
 	Caption string `json:"caption,omitempty"`

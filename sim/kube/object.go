@@ -149,6 +149,8 @@ type Kind struct {
 	State func(*Object) string
 	// Describe says what a write changed, other than starting a deletion.
 	Describe func(before, after *Object) string
+	// Preamble, if set, begins some of what Describe says, and a narrow space does without it.
+	Preamble string
 	// Notable, if set, picks the changes of status that belong in the account of an incident.
 	Notable func(before, after *Object) bool
 }

@@ -21,7 +21,7 @@ type Type[Spec, Status comparable] struct{ *Kind }
 type Traits[Spec, Status comparable] struct {
 	Also                             []string
 	BlindUpdates, Chore, Ungenerated bool
-	Protection, Counted              string
+	Protection, Counted, Preamble    string
 	Wants                            func(Spec) float64
 	Admit                            func(before, after Resource[Spec, Status]) error
 	Normalize                        func(Spec) Spec
@@ -35,7 +35,7 @@ type Traits[Spec, Status comparable] struct {
 // Define returns a new kind.
 func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) Type[Spec, Status] {
 	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates, Chore: traits.Chore, Ungenerated: traits.Ungenerated}}
-	t.Protection, t.Counted = traits.Protection, traits.Counted
+	t.Protection, t.Counted, t.Preamble = traits.Protection, traits.Counted, traits.Preamble
 	if traits.Wants != nil {
 		t.Wants = func(o *Object) float64 { return traits.Wants(t.View(o).Spec) }
 	}

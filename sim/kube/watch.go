@@ -96,6 +96,9 @@ func (s *Store) record(by string, e Event) record.ID {
 		v.Change = describeMeta(&e.Old.Meta, &o.Meta)
 	case o.Deletion == e.Old.Deletion:
 		v.Change = o.Kind.Describe(e.Old, o)
+		if brief := strings.TrimPrefix(v.Change, o.Kind.Preamble); brief != v.Change {
+			v.Brief = brief
+		}
 	case e.Old.Terminating():
 		v.Change = "stopped"
 	case len(o.Finalizers) > 0:

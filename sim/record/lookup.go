@@ -70,6 +70,14 @@ func (l *Lane) Version(resourceVersion int64) *Version {
 	return &l.Versions[i]
 }
 
+// Brief returns a change's Text for a narrow space.
+func (l *Lane) Brief(change *Event) string {
+	if v := l.Version(change.Version); v != nil && v.Brief != "" {
+		return v.Brief
+	}
+	return change.Text
+}
+
 // Broken returns the names of the invariants that the lane violated.
 func (l *Lane) Broken() []string {
 	names := make([]string, len(l.Violations))

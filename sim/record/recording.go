@@ -256,7 +256,9 @@ type Version struct {
 	// State is the object at a glance: "Pending", "3 replicas".
 	State string `json:"state"`
 	// Change is what the write changed, if it modified: "replicas 1 → 3".
-	Change      string `json:"change,omitempty"`
+	Change string `json:"change,omitempty"`
+	// Brief, unless empty, says that in a narrow space.
+	Brief       string `json:"brief,omitempty"`
 	Terminating bool   `json:"terminating,omitempty"`
 	// Wants is the setpoint, in a version of a loop's Spec.
 	Wants float64 `json:"wants,omitempty"`

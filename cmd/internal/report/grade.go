@@ -125,7 +125,8 @@ func meaning(r *record.Recording, metric string) string {
 func whyFailed(r *record.Recording) []diagnosis.Explanation {
 	l := &r.Lanes[0]
 	wrong := func(e record.Expectation) bool {
-		return !e.OK && !slices.Contains([]string{"reconciles", "apiReads", "apiWrites"}, e.Metric)
+		i := r.MetricIndex(e.Metric)
+		return !e.OK && (i < 0 || !r.Metrics[i].Effort)
 	}
 	if l.ScriptFailure != nil || l.Stopped == "" && !slices.ContainsFunc(l.Expectations, wrong) {
 		return nil

@@ -131,7 +131,7 @@ func (c column) deed(call, change *record.Event) (long, short string) {
 	case change.StatusOnly && !c.asks: // it only reports what the rows above show
 		return change.Text, "the status"
 	case change.Kind == c.Loop.Spec: // its name says nothing, and the change is all there is to tell
-		return change.Text, change.Brief()
+		return change.Text, c.Brief(change)
 	default:
 		return c.Label(change) + ": " + change.Text, short
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -70,6 +71,9 @@ func (l lane) addAttributes() {
 		now.Deleting = before.Version != nil && now.Terminating && !before.Terminating && !now.Gone
 		if now.Kind == l.Loop.Spec || now.Kind == clusterKind && l.run.Trial == nil {
 			now.Wants = parse[struct{ Replicas float64 }](now.Spec).Replicas
+		}
+		if brief, ok := strings.CutPrefix(now.Change, "status says "); ok {
+			now.Brief = brief
 		}
 		changes[now.ResourceVersion], latest[now.UID] = compare(before, now), now
 		hasSets = hasSets || now.Kind == "ReplicaSet"
