@@ -55,7 +55,7 @@ func newVocabulary() vocabulary {
 	for _, t := range catalog.Types {
 		v.names[t.Name] = "a controller type"
 	}
-	for _, k := range catalog.CallKinds {
+	for _, k := range catalog.CallKinds() {
 		v.names[k.Name], v.words[strings.ToLower(k.Name)] = "a kind of object", true
 	}
 	var distinct []string
