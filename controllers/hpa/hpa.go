@@ -3,6 +3,7 @@ package hpa
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
@@ -103,10 +104,12 @@ func (d decision) String() string {
 	if d.measured == 0 {
 		return fmt.Sprintf("brings %d within its bounds, to %d", d.current, d.replicas)
 	}
-	found := fmt.Sprintf("finds %d%% in %s", d.utilization, record.Plural(d.measured, "Pod"))
-	switch wants := fmt.Sprintf("%s, and wants %d", found, d.recommended); d.restraint {
-	case record.Tolerated:
-		return fmt.Sprintf("%s, which is within its tolerance: stays at %d", found, d.current)
+	// A long run words one of these every 15s, so the two that are most common avoid fmt.
+	found := "finds " + strconv.Itoa(d.utilization) + "% in " + record.Plural(d.measured, "Pod")
+	if d.restraint == record.Tolerated {
+		return found + ", which is within its tolerance: stays at " + strconv.Itoa(d.current)
+	}
+	switch wants := found + ", and wants " + strconv.Itoa(d.recommended); d.restraint {
 	case record.Unmeasured:
 		return fmt.Sprintf("%s, but others are unready or unmeasured: stays at %d", found, d.current)
 	case record.Stabilized:

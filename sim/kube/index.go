@@ -81,6 +81,9 @@ func (x *Index) Append(list []*Object, sel Selector) []*Object {
 	from := len(list)
 	if sel.Labels != nil {
 		list = x.candidates(list, sel)
+		if len(sel.Labels) == 1 && sel.indexes(sel.Labels[0]) {
+			return list
+		}
 		return list[:from+len(slices.DeleteFunc(list[from:], func(o *Object) bool { return !sel.Labels.Matches(o.Labels) }))]
 	}
 	if sel.Owner != 0 {
@@ -199,3 +202,6 @@ func (x *Index) disown(o *Object) {
 func position(siblings []*Object, o *Object) (int, bool) {
 	return slices.BinarySearchFunc(siblings, o.UID, func(s *Object, uid UID) int { return cmp.Compare(s.UID, uid) })
 }
+
+// indexes reports whether the objects that meet one of the selector's requirements can be looked up.
+func (s Selector) indexes(r Requirement) bool { return r.Value != "" && !r.Not && s.Owner == 0 }

@@ -34,7 +34,7 @@ func (x *Index) candidates(list []*Object, sel Selector) []*Object {
 	var fewest []*Object
 	indexed := false
 	for _, r := range sel.Labels {
-		if r.Value != "" && !r.Not && sel.Owner == 0 {
+		if sel.indexes(r) {
 			if objects := x.labelled(r.Key).byValue[r.Value]; !indexed || len(objects) < len(fewest) {
 				fewest, indexed = objects, true
 			}

@@ -82,13 +82,16 @@ func (ctx *Context) end(e record.Event) {
 	ctx.conn.Server.Recorder.Lead(e)
 }
 
-// ReadCache answers a query from a cache, which takes no time. The cache is
-// lag behind the store, and the caller has waited for it since the given time.
-func (ctx *Context) ReadCache(cache *kube.Index, q Query, lag time.Duration, since sim.Time) []*kube.Object {
+// ReadCache answers a query from a cache, which takes no time. The cache has been
+// behind the store since one time, or Never, and the caller has waited for it since another.
+func (ctx *Context) ReadCache(cache *kube.Index, q Query, behindSince, since sim.Time) []*kube.Object {
 	ctx.listed = q.run(ctx.listed[:0], cache)
 	ctx.turnTo(q.Key.Name)
 	if server := ctx.conn.Server; server.Recorder.On() && !ctx.hidden {
-		truth := ctx.conn.Seen(q.run(nil, server.Index(q.Kind)))
+		truth, lag := ctx.listed, max(ctx.Now()-behindSince, 0)
+		if behindSince != sim.Never {
+			truth = ctx.conn.Seen(q.run(nil, server.Index(q.Kind)))
+		}
 		e := q.event(record.FromCache, ctx.shown(ctx.listed), ctx.shown(truth))
 		e.Read.Age, e.Wait = record.Time(lag), record.Time(ctx.Now()-since)
 		ctx.begin(e)
@@ -178,6 +181,7 @@ func (q Query) run(list []*kube.Object, index *kube.Index) []*kube.Object {
 
 func (q Query) event(from record.Reason, got, truth []*kube.Object) record.Event {
 	reading := &record.Reading{Value: float64(kube.Active(got)), Truth: float64(kube.Active(truth)), Stale: !slices.Equal(got, truth)}
+	reading.Versions = slices.Grow(reading.Versions, len(got))
 	for _, o := range got {
 		reading.Versions = append(reading.Versions, o.ResourceVersion)
 	}

@@ -133,7 +133,7 @@ func (inf *Informer) Resync() {
 func (inf *Informer) Read(ctx *client.Context, q client.Query, atLeast int64) []*kube.Object {
 	since := ctx.Now()
 	inf.Await(ctx, atLeast)
-	return ctx.ReadCache(&inf.cache, q, inf.Lag(), since)
+	return ctx.ReadCache(&inf.cache, q, inf.BehindSince(), since)
 }
 
 // Await holds a worker until the cache has reached a resourceVersion.
