@@ -14,8 +14,10 @@ import (
 type settings struct {
 	lane *plant.Observer
 	// used means that some spec has had one of them. Until then nothing is checked, or watched.
-	used    bool
-	finding plant.Condition
+	used bool
+	// canonical is memory as the API server writes it in a Pod.
+	memory, canonical api.Quantity
+	finding           plant.Condition
 }
 
 func watchSettings(o *plant.Observer) *settings {
@@ -63,8 +65,11 @@ func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
 	server := s.lane.Server
 	cluster := api.Clusters.View(server.Get(api.Clusters.Kind, t.Cluster))
 	spec := cluster.Spec
+	if spec.Memory != s.memory {
+		s.memory, s.canonical = spec.Memory, spec.Memory.Canonical()
+	}
 	for _, o := range server.Append(nil, api.Pods.Kind, api.Labelled(t.Cluster)) {
-		if has := api.Pods.View(o).Spec.Memory; !o.Terminating() && spec.Memory != "" && has.Canonical() != spec.Memory.Canonical() {
+		if has := api.Pods.View(o).Spec.Memory; !o.Terminating() && spec.Memory != "" && has != s.canonical && has.Canonical() != s.canonical {
 			return fmt.Sprintf("%s has %s memory, and the spec asks for %s", o.Name, orNo(string(has)), spec.Memory), s.memoryDuty()
 		}
 	}

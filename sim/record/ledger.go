@@ -45,6 +45,7 @@ type Episode struct {
 	ledger *Ledger
 	place  int // in the ledger's open, or -1
 	holds  []heldSince
+	asked  Time
 }
 
 // NewLedger returns the ledger of a lane, whose recorder may be nil.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"math"
+	"slices"
 
 	"github.com/loopsim/loopsim/sim"
 )
@@ -72,6 +73,9 @@ func (r *Recorder) Emit(e Event) ID {
 	}
 	r.last++
 	e.ID, e.At, e.Cause = r.last, Time(r.kernel.Now()), r.kernel.Cause()
+	if n := len(r.lane.Events); n == cap(r.lane.Events) && n < briefEvents/2 {
+		r.lane.Events = slices.Grow(r.lane.Events, max(n, 64)) // append grows a large slice by only a quarter
+	}
 	r.lane.Events = append(r.lane.Events, e)
 	r.Charge(e.size())
 	return e.ID

@@ -13,6 +13,8 @@ const (
 	// at least once in each sampleShare of the time for which so many have been open.
 	fewOpen     = 16
 	sampleShare = 100
+	// Once a lane has asked exactSamples times, a finding is asked once in each sampleShare of its age.
+	exactSamples = 5_000
 	// mostWaits is how many one finding may have. Past that, the shortest are merged into their neighbours.
 	mostWaits = 200
 )
@@ -21,6 +23,7 @@ type sampler struct {
 	sampling, watching bool
 	// skipped counts the instants since the last sample, and crowded is since when many findings have been open.
 	skipped          int
+	asked            int
 	sampled, crowded sim.Time
 }
 
@@ -52,7 +55,8 @@ func (l *Ledger) sample(next sim.Time) {
 	}
 	l.skipped, l.sampled = 0, now
 	for _, e := range l.open {
-		if e.Holder != nil {
+		if e.Holder != nil && (l.asked < exactSamples || (Time(next)-e.asked)*sampleShare >= Time(now)-e.From) {
+			l.asked, e.asked = l.asked+1, Time(now)
 			e.hold(e.Holder(), Time(now))
 		}
 	}
