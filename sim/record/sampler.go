@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"time"
 
 	"github.com/loopsim/loopsim/sim"
 )
@@ -13,8 +14,9 @@ const (
 	// at least once in each sampleShare of the time for which so many have been open.
 	fewOpen     = 16
 	sampleShare = 100
-	// Once a lane has asked exactSamples times, a finding is asked once in each sampleShare of its age.
-	exactSamples = 5_000
+	// Once a lane has asked exactSamples times, a finding is asked once in each sampleShare of its age, or of leastAge.
+	exactSamples = 2_000
+	leastAge     = Time(5 * time.Second)
 	// mostWaits is how many one finding may have. Past that, the shortest are merged into their neighbours.
 	mostWaits = 200
 )
@@ -55,7 +57,8 @@ func (l *Ledger) sample(next sim.Time) {
 	}
 	l.skipped, l.sampled = 0, now
 	for _, e := range l.open {
-		if e.Holder != nil && (l.asked < exactSamples || (Time(next)-e.asked)*sampleShare >= Time(now)-e.From) {
+		due := l.asked < exactSamples || e.holds == nil || (Time(next)-e.asked)*sampleShare >= max(Time(now)-e.From, leastAge)
+		if e.Holder != nil && due {
 			l.asked, e.asked = l.asked+1, Time(now)
 			e.hold(e.Holder(), Time(now))
 		}
