@@ -95,16 +95,15 @@ func (d *Diagnosis) ExplainFinding(f *record.Finding) []Explanation {
 
 // explainFinding tells of a finding as far as a time, and with inFull of what else happened during it.
 func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull bool) []Explanation {
-	name, end := "the "+f.Name+prefixed(" of ", f.Subject), min(f.To, until)
+	name, end := "the "+f.Name+prefixed(" in ", f.Subject), min(f.To, until)
 	begin := d.beginning(f, inFull)
 	answers := []Explanation{{"What led to " + name + d.dated(f) + "?", d.withLandmarks(f, begin.links(), until)}}
 	if f.Because != "" && !d.isPlainViolation(f) && (f.From == f.To || f.To <= until || until == d.lane.End) {
-		links := answers[0].Links
 		at := f.From
-		if n := len(links); n > 0 {
-			at = links[n-1].At
+		if n := len(answers[0].Links); n > 0 {
+			at = answers[0].Links[n-1].At
 		}
-		answers[0].Links = append(links, Link{At: at, Text: "In short, " + d.Cause(f) + "."})
+		answers[0].Links = append(answers[0].Links, Link{At: at, Text: "In short, " + d.Cause(f) + "."})
 	}
 	if end > f.From && len(f.Waits) > 0 {
 		question := fmt.Sprintf("Why did the %s last %s?", f.Name, end-f.From)

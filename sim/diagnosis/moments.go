@@ -111,7 +111,7 @@ func (m *moments) addFinding(f *record.Finding, weight Weight) {
 		if e := m.lane.Event(id); e != nil && e.At == at {
 			m.addEvent(id, weight)
 		} else if f.From != f.To {
-			m.add(Moment{At: at, Text: "The " + f.Name + prefixed(" of ", f.Subject) + verb, Weight: weight})
+			m.add(Moment{At: at, Text: "The " + f.Name + prefixed(" in ", f.Subject) + verb, Weight: weight})
 		}
 	}
 	edge(f.From, f.Opened, " begins.")
@@ -139,7 +139,9 @@ func (m *moments) addSteps(f *record.Finding, inFull bool) {
 	}
 	for _, delay := range m.mainDelays(f) {
 		if !delay.Routine && delay.Code != "" && delay.From > f.From {
-			m.add(Moment{At: delay.From, Text: "From here, " + delay.What + ".", Weight: Step})
+			// A delay has the wording of its longest wait, which is true only from when that began.
+			longest := f.Waits[slices.IndexFunc(f.Waits, func(w record.Wait) bool { return w.To == delay.To })]
+			m.add(Moment{At: longest.From, Text: "From here, " + delay.What + ".", Weight: Step})
 		}
 	}
 }

@@ -39,7 +39,7 @@ type Options struct {
 	Zone *time.Location
 	// Start is time zero. Without it, clock times count from the earliest row.
 	Start *Moment
-	// Duration is that of the run. It helps to find the day of a time without a date, and to test what is assumed about times.
+	// Duration is that of the run. It helps to find the day of a time without a date, and a change of the clocks.
 	Duration time.Duration
 }
 

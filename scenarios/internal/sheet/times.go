@@ -149,10 +149,6 @@ func (r *reader) countedTimes() ([]time.Duration, *Problem) {
 		return nil, &Problem{example.line, fmt.Sprintf("times is %s, and this column, with %s, does not read so", r.Times, cell), "correct times, or remove it"}
 	case step == 0 && serial:
 		return nil, &Problem{example.line, cell + " could be a spreadsheet's date, or a number of seconds", "add times: serial or times: seconds"}
-	case step == 0 && r.likelyCounting(slices.Max(xs)) != Seconds:
-		likely := r.likelyCounting(slices.Max(xs))
-		return nil, &Problem{example.line, fmt.Sprintf("the time %s has no unit, and the rows fit the run's duration better as %s than as seconds", cell, likely),
-			fmt.Sprintf("add times: %s or times: seconds", likely)}
 	case step == 0:
 		r.warn(example.line, "the time "+cell+" has no unit, and is read as seconds from the start", "add times: seconds, milliseconds, minutes or hours")
 	}
@@ -186,17 +182,11 @@ func (r *reader) epochTimes(xs []float64, unit time.Duration) ([]time.Duration, 
 		// A float64 holds this century's seconds to the microsecond, and no finer.
 		times[i] = time.UnixMicro(int64(math.Round(x * float64(unit) / 1e3))).In(cmp.Or(r.Zone, time.UTC))
 	}
-	elapsed, problem := r.fromStart(times, clockForm{dated: true, hasYear: true, zoned: true})
-	if problem != nil || r.Start == nil || r.Start.Zoned || r.Zone != nil {
-		return elapsed, problem
+	if r.Start != nil && !r.Start.Zoned && r.Zone == nil {
+		r.warn(r.body[0].line, fmt.Sprintf("%s is %s UTC, and start has no zone, so it is taken to be in UTC too", quote(r.timeText(r.body[0])), times[0].Format(time.DateTime)),
+			fmt.Sprintf("give start its zone, as in %sZ or %[1]s+01:00", r.Start))
 	}
-	what := fmt.Sprintf("%s is %s UTC, and start has no zone", quote(r.timeText(r.body[0])), times[0].Format(time.DateTime))
-	cure := fmt.Sprintf("give start its zone, as in %sZ or %[1]s+01:00", r.Start)
-	if !r.beginsWithTheRun(elapsed) {
-		return nil, &Problem{r.body[0].line, what, cure}
-	}
-	r.warn(r.body[0].line, what+"; it is taken to be in UTC, where the rows begin with the run", cure)
-	return elapsed, nil
+	return r.fromStart(times, clockForm{dated: true, hasYear: true, zoned: true})
 }
 
 func (r *reader) serialTimes(xs []float64) ([]time.Duration, *Problem) {

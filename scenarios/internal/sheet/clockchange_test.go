@@ -15,26 +15,6 @@ func refuses(t *testing.T, text string, o Options, cure string) {
 	}
 }
 
-func TestPlainTimesAreSecondsOnlyIfThatFitsTheRun(t *testing.T) {
-	o := Options{Duration: 2 * time.Hour}
-	for last, unit := range map[string]string{"2": "hours", "120": "minutes", "7200000": "milliseconds"} {
-		refuses(t, "time,v\n0,1\n"+last+",2\n", o, "add times: "+unit)
-		check(t, "time,v\n0,1\n"+last+",2\n", Level, Options{Duration: o.Duration, Times: Counting(unit)}, "0=1 7200=2")
-	}
-	s, problem := Read([]byte("time,v\n0,1\n3600,2\n"), Level, o)
-	if problem != nil || spell(s) != "0=1 3600=2" {
-		t.Errorf("seconds: got %v, %v", s, problem)
-	}
-}
-
-func TestUnixTimesNeedAZoneUnlessTheyBeginWithTheRun(t *testing.T) {
-	const text = "time,v\n1797598800,1\n1797606000,2\n" // 13:00 and 15:00 UTC on 18 December 2026
-	for _, local := range []string{"2026-12-18 14:00", "14:00", "2026-12-18 12:00", "2026-12-18 13:30"} {
-		refuses(t, text, Options{Start: start(local), Duration: 2 * time.Hour}, "give start its zone")
-	}
-	check(t, text, Level, Options{Start: start("2026-12-18 14:00+01:00"), Duration: 2 * time.Hour}, "0=1 7200=2")
-}
-
 // localExport writes twelve evenly spaced rows on a zone's clock, half of them before a change.
 func localExport(zone *time.Location, change time.Time, step time.Duration) (rows []string) {
 	for i := range 12 {

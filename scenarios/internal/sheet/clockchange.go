@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -10,30 +9,6 @@ import (
 
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-// This file tests what is assumed about a file's times against its rows and the run.
-
-// likelyCounting returns the unit in which plain numbers that end at last come nearest to the run's length.
-func (r *reader) likelyCounting(last float64) Counting {
-	if r.Duration <= 0 || last <= 0 {
-		return Seconds
-	}
-	misfit := func(c Counting) float64 { return math.Abs(math.Log(last * float64(steps[c]) / float64(r.Duration))) }
-	best := Seconds
-	for _, c := range []Counting{Milliseconds, Minutes, Hours} {
-		if misfit(c) < misfit(best) {
-			best = c
-		}
-	}
-	return best
-}
-
-// beginsWithTheRun reports whether rows begin at the start and end within the run. If
-// start were on another clock, they would be off by half an hour or more.
-func (r *reader) beginsWithTheRun(elapsed []time.Duration) bool {
-	const slack = 15 * time.Minute
-	return slices.Min(elapsed).Abs() < slack && slices.Max(elapsed) < r.Duration+slack
-}
 
 // daylightZones has a zone for each rule of daylight saving that shifts the clock by an hour.
 var daylightZones = sync.OnceValue(func() []*time.Location {
