@@ -177,6 +177,9 @@ func (l *Ledger) Finish(lane *Lane) {
 		return
 	}
 	for _, e := range slices.Clone(l.open) {
+		if l.sampling && e.Holder != nil {
+			e.hold(e.Holder(), lane.End) // so that the last wait counts all that happened in it
+		}
 		if lane.Stopped == "" && lane.End-e.From > e.Normal {
 			e.Severity = e.IfOpen
 		}
