@@ -57,7 +57,7 @@ func (p *Pool) showPod(key kube.Key) {
 	if n := p.byName[pod.Spec.Node]; n != nil {
 		p.showNode(n)
 	}
-	c := record.Condition{Parent: Ref(pod.Spec.Node), State: api.Pods.Kind.State(object), UID: int64(pod.UID)}
+	c := record.Condition{Parent: Ref(pod.Spec.Node), State: api.Pods.State(object), UID: int64(pod.UID)}
 	switch container, reason := p.containers[pod.UID], pod.Status.Reason; {
 	case pod.Terminating():
 		c.Phase = record.Stopping

@@ -96,7 +96,7 @@ func (s *Store) record(by string, e Event) record.ID {
 		v.Change = describeMeta(&e.Old.Meta, &o.Meta)
 	case o.Deletion == e.Old.Deletion:
 		v.Change = o.Kind.Describe(e.Old, o)
-		if brief := strings.TrimPrefix(v.Change, o.Kind.Preamble); brief != v.Change {
+		if brief, ok := strings.CutPrefix(v.Change, o.Kind.Preamble); ok && o.Kind.Preamble != "" {
 			v.Brief = brief
 		}
 	case e.Old.Terminating():

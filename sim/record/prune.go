@@ -95,8 +95,8 @@ func (r *Recorder) prune() {
 // markBusy says which events of a batch are not idle: the recent ones, those that are not routine,
 // and all of each reconcile that has one of either sort or was woken by one, with what woke it.
 func (r *Recorder) markBusy(batch []Event) []bool {
-	keep := append(r.keep[:0], make([]bool, len(batch))...)
-	r.keep = keep
+	r.keep = append(r.keep[:0], make([]bool, len(batch))...)
+	keep := r.keep
 	mark := func(id ID) {
 		if i := find(batch, id); i >= 0 {
 			keep[i] = true

@@ -53,32 +53,6 @@ func (t *Trial) Rerun() string {
 	return "Replay it, in the test's package:\n  " + t.Replay
 }
 
-// Lacked returns the changes that a stale read did not show, in order. Only a trial's reads say.
-func (l *Lane) Lacked(read *Event) (changes []*Event) {
-	got := read.Read
-	// An object that was read and that the store no longer had is known only by its UID.
-	gone := map[int64]int64{}
-	for _, rv := range got.Versions {
-		if v := l.Version(rv); v != nil && !slices.Contains(got.Held, rv) {
-			gone[v.UID] = rv
-		}
-	}
-	for e := read; got.Stale && e != nil && e.At >= read.At-got.Age; e = l.Event(e.ID - 1) {
-		v := l.Version(e.Version)
-		if e.Type != Change || v == nil || e.Kind != read.Kind {
-			continue
-		}
-		if seen, was := gone[v.UID]; was && e.Version > seen || !was && slices.ContainsFunc(got.Held, func(rv int64) bool {
-			held := l.Version(rv)
-			return held != nil && held.UID == v.UID && !slices.Contains(got.Versions, rv)
-		}) {
-			changes = append(changes, e)
-		}
-	}
-	slices.Reverse(changes)
-	return changes
-}
-
 func (r *Recording) checkTrial() error {
 	if t := r.Trial; t != nil && (t.Horizon <= 0 || t.Horizon > r.Duration) {
 		return errors.New("its horizon is out of range")
