@@ -48,7 +48,7 @@ var cures = map[string]struct {
 	"crash-mid-failover":  {"watchdog", "failovers", 1, "timeline.crash.skip=true", "it had sent promote to db-1 at 41.1s, before its crash"},
 	"major-upgrade":       {"stop", "downtime", 60, "timeline.crash.skip=true", "its prepare command failed in 37 reconciles in a row"},
 	"torn-snapshot":       {"per-step", "failovers", 0, "controllers.per-step.snapshot=once", "had restarted the primary, and then took that for a failure"},
-	"sensor-outage":       {"give-up", "downtime", 10, "timeline.outage.skip=true", "its reconcile failed 35 times (the disk sensor is out)"},
+	"sensor-outage":       {"give-up", "downtime", 10, "timeline.outage.skip=true", "its reconcile failed 36 times (the disk sensor is out)"},
 	"observed-generation": {"undated", "falselyReady", 0, "controllers.undated.observedGeneration=true", "no observedGeneration to show that it was about the old spec"},
 	"full-stack":          {"watchdog", "primaries.peak", 1, "controllers.watchdog.failures=1000", "it had sent promote to db-1 at 25m11s, before its crash"},
 
