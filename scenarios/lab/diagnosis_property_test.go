@@ -86,9 +86,9 @@ func TestNamedWaitsCoverEachOutageAndGap(t *testing.T) {
 	})
 }
 
-// gist is what must not depend on anything but the lane itself.
-func gist(r *record.Recording, lane int) string {
-	d := diagnosis.Of(r, &r.Lanes[lane])
+// gist is what must not depend on anything but the first lane itself.
+func gist(r *record.Recording) string {
+	d := diagnosis.Of(r, &r.Lanes[0])
 	if f := d.Worst(); f != nil {
 		return fmt.Sprint(d.Verdict(), " ", f.Code, " ", f.Subject, " ", f.From, " ", f.To, " ", f.Size)
 	}
@@ -102,7 +102,7 @@ func TestAHarmlessEntryChangesNoDiagnosis(t *testing.T) {
 		if _, err := spec.Parse("test.yaml", []byte(d.String()), spec.Options{}); err != nil {
 			return
 		}
-		if before, after := gist(r, 0), gist(run(t, d.String()), 0); before != after {
+		if before, after := gist(r), gist(run(t, d.String())); before != after {
 			t.Fatalf("%s became %s, with %s", before, after, d.timeline[len(d.timeline)-1])
 		}
 	})
@@ -120,7 +120,7 @@ func TestAnotherLaneOnTheSamePlantChangesNoDiagnosis(t *testing.T) {
 		if len(both.Lanes[0].Versions) != len(r.Lanes[0].Versions) {
 			return
 		}
-		if before, after := gist(r, 0), gist(both, 0); before != after {
+		if before, after := gist(r), gist(both); before != after {
 			t.Fatalf("%s became %s, beside %s", before, after, d.lanes[1])
 		}
 	})

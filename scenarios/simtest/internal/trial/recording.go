@@ -25,7 +25,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	r := &record.Recording{
 		Name: t.Name, Title: t.Title, Seed: t.Seed, Duration: max(v.End, 1), Scenario: record.JSON{Source: json.RawMessage(source)},
 		Metrics: []record.Metric{{Name: "reconciles", Reconciles: true, Doc: "The passes that began."}}, Lanes: []record.Lane{v.Lane},
-		Trial: &record.Trial{Full: v.Lane.AbridgedFrom > 0},
+		Trial: &record.Trial{Full: v.AbridgedFrom > 0},
 	}
 	for i := range t.Timeline {
 		r.Timeline = append(r.Timeline, lab.DescribeEntry(&t.Timeline[i], record.Clock{}, false))
