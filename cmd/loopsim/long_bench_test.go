@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/loopsim/loopsim/cmd/internal/term/ptytest"
 )
 
 // BenchmarkExplanation sets commands that explain a run beside `run -o json`, which keeps nothing,
@@ -27,14 +29,19 @@ func BenchmarkExplanation(b *testing.B) {
 		b.Helper()
 		cmd := exec.CommandContext(b.Context(), filepath.Join(folder, "loopsim"), strings.Fields(line)...)
 		cmd.Dir = folder
-		if out, err := cmd.CombinedOutput(); err != nil {
+		if strings.HasPrefix(line, "step") {
+			session := ptytest.Start(b, cmd)
+			session.Await("quit")
+			session.Type("q")
+			session.End()
+		} else if out, err := cmd.CombinedOutput(); err != nil {
 			b.Fatalf("%s: %v: %s", line, err, out)
 		}
 		state := cmd.ProcessState
 		return (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
 	}
 	for _, c := range []struct{ scenario, command string }{
-		{"month.yaml", "run"}, {"month.yaml", "why"}, {"month.yaml", "run --record run.json"},
+		{"month.yaml", "run"}, {"month.yaml", "why"}, {"month.yaml", "step"}, {"month.yaml", "run --record run.json"},
 		{"missed-event", "why"}, {"full-stack", "why"}, {"hpa-vs-pid", "why"}, {"fleet", "why"},
 	} {
 		b.Run(c.scenario+"/"+c.command, func(b *testing.B) {

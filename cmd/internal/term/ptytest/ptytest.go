@@ -22,7 +22,7 @@ import (
 
 // Session is a running program and its terminal.
 type Session struct {
-	t             *testing.T
+	t             testing.TB
 	cmd           *exec.Cmd
 	ours, its     *os.File
 	modes         *term.State
@@ -32,7 +32,7 @@ type Session struct {
 }
 
 // Start runs a command in a new terminal.
-func Start(t *testing.T, cmd *exec.Cmd) *Session {
+func Start(t testing.TB, cmd *exec.Cmd) *Session {
 	t.Helper()
 	s := &Session{t: t, cmd: cmd}
 	var err error
