@@ -90,7 +90,7 @@ func (c *Condition) begin(t *Tally) *Problem {
 	p := &Problem{Episode: o.Ledger.Open(c.Template), Lane: o, Cluster: t}
 	p.Subject, p.Demand.Since = o.subject(t.Cluster), o.Kernel.Now()
 	p.Describe = func(f *record.Finding) {
-		f.Aside = c.Duty != "" && !slices.ContainsFunc(o.Keepers(c.Duty), func(g *manager.Group) bool { return g.UnderTest })
+		f.Aside = c.Duty != "" && len(o.Keepers(c.Duty)) > 0 && !slices.ContainsFunc(o.Keepers(c.Duty), func(g *manager.Group) bool { return g.UnderTest })
 		c.Describe(p, f)
 	}
 	if c.IfOpen != "" {

@@ -11,7 +11,7 @@ func TestALanesLabelSaysWhatSetsItApart(t *testing.T) {
 		{"saga", "undoes", "peak 3, ends at 0|cloud errors: 1"},
 		{"leaked-resource", "mail-act", "stays at 0|duplicate|notifications: 2"},
 		{"dependencies", "unordered", "lockout 2m44s"},
-		{"hot-loop", "timestamp", "settles in 1.11s|unrest"},
+		{"hot-loop", "timestamp", "settles in 1.11s|churn"},
 	} {
 		v := views(t, recording(t, c.lesson, c.lane), Defaults())[0]
 		equal(t, c.lesson+", "+c.lane, words(named(v, "outcome")), c.want)

@@ -6,6 +6,7 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // pace says which passes go to the cloud. A period of zero is never.
@@ -36,12 +37,17 @@ func (f fastPath) skip(p *pass) (time.Duration, bool) {
 	if p.ledger.ObservedGeneration != p.cluster.Generation || p.ledger.Condition.Reason != api.Provided {
 		return 0, false
 	}
+	left := max(f.due[p.cluster.UID]-p.Now(), 0)
 	if f.period == 0 {
-		return 0, true
+		left = 0
+	} else if left == 0 {
+		return 0, false
 	}
-	left := f.due[p.cluster.UID] - p.Now()
-	return left, left > 0
+	p.HoldBack(&trusting)
+	return left, true
 }
+
+var trusting = record.Hold{Code: "fast-path", Text: "did not ask the cloud, as its status said that all was well"}
 
 func (f fastPath) checked(p *pass) time.Duration {
 	f.due[p.cluster.UID] = p.Now() + f.period

@@ -119,7 +119,11 @@ func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Clus
 		return r.clusters.Create(ctx, api.Cluster{Meta: kube.Meta{Key: api.ClusterOf(&app.Meta), Labels: app.Labels}, Spec: commit.Spec})
 	}
 	spec := commit.Over(cluster.Spec).Keeping(cluster.Spec, r.spared)
-	ctx.Remark(about, func() string {
+	remark := ctx.Remark
+	if attempt.Heals > 0 {
+		remark = ctx.Avert
+	}
+	remark(about, func() string {
 		return fmt.Sprintf("%s commit %d: %s", what, commit.Number, cmp.Or(spec.Since(cluster.Spec), "nothing differs"))
 	})
 	return r.clusters.Patch(ctx, cluster, spec)

@@ -62,7 +62,7 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 		return decision{}, nil
 	}
 	if within := a.bound(current); within != current {
-		return decision{current: current, recommended: current, replicas: within, restraint: record.Saturated}, nil
+		return decision{current: current, recommended: current, replicas: within, restraint: record.Saturated, capped: within < current}, nil
 	}
 	pods, listErr := a.pods.List(ctx, api.Labelled(cluster.Key))
 	usage, err := a.cpu.Read(cluster.Key)
@@ -85,6 +85,8 @@ func (d *Design) bound(replicas int) int { return min(max(replicas, d.minReplica
 
 // decision is a count, and how it was come to.
 type decision struct {
+	// capped means that the restraint lowered the count.
+	capped                         bool
 	current, recommended, replicas int
 	// utilization is in percent, of so many Pods.
 	utilization, measured int
@@ -93,7 +95,7 @@ type decision struct {
 
 func (d *decision) restrain(why record.Reason, to int) {
 	if to != d.replicas {
-		d.replicas, d.restraint = to, why
+		d.replicas, d.restraint, d.capped = to, why, to < d.replicas
 	}
 }
 

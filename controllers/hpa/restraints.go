@@ -26,9 +26,11 @@ func (d *decision) hold() *record.Hold {
 		return &switchedOff
 	case d.restraint != record.Saturated:
 		return restraints[d.restraint]
-	case d.replicas < d.recommended:
+	case d.capped && d.replicas <= d.recommended:
 		return &atMaximum
-	default:
+	case !d.capped && d.replicas >= d.recommended:
 		return &atMinimum
+	default: // the bound only trimmed what the window had asked for
+		return restraints[record.Stabilized]
 	}
 }

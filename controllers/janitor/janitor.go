@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 const finalizer = "cleanup-volumes"
@@ -52,6 +53,7 @@ func (r *janitor) deleteByUID(ctx *client.Context, cluster api.Cluster, claim ap
 	}
 	err := r.claims.DeleteWith(ctx, claim.Key, kube.DeleteOptions{UID: claim.UID})
 	if errors.Is(err, kube.ErrConflict) { // the name is another's, so this one is gone
+		ctx.Avert(record.Left, func() string { return "leaves " + claim.Name + " alone, as its UID shows that it is another cluster's" })
 		return nil
 	}
 	return err

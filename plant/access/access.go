@@ -104,7 +104,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		attempt.begun, attempt.backoff = false, min(max(2*attempt.backoff, backoffFirst), backoffMax)
 		s.server.Recorder.Lead(record.Event{
 			Type: record.Plant, Notable: true, Actor: record.World, Kind: kind.Name, Name: child.Name, Reason: "refused", Wait: record.Time(attempt.backoff),
-			Text: "fails to start, as " + child.Status.Lacks + ", and backs off for " + record.Time(attempt.backoff).String(),
+			Text: "fails to start, as " + child.Status.Lacks,
 		})
 		attempt.timer.After(attempt.backoff)
 	case attempt.begun:

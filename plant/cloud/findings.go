@@ -52,6 +52,9 @@ func (c *provider) hold(p *plant.Problem) record.Hold {
 }
 
 func (c *provider) describe(p *plant.Problem, f *record.Finding) {
+	if stats := c.Stats; stats.Errors > 1 {
+		f.Context = fmt.Sprintf("%d of %d calls to the cloud failed", stats.Errors, stats.Calls)
+	}
 	switch undo, _ := p.Notes.(api.Rollback); {
 	case f.Open():
 		f.Detail = "ended out of sync with the cloud: " + c.Audit.Shortfall(p.Cluster.Cluster)

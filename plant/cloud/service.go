@@ -91,7 +91,7 @@ func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, err
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	first, known := s.tokens[token]
 	if known && (life == 0 || now-first.at < life) {
-		s.tell(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "the cloud knew the token, and did nothing again")
+		s.tell(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "is not made again, as the cloud knew the token")
 		return first.id, nil
 	}
 	call := s.kernel.Cause()

@@ -24,11 +24,17 @@ func (b *backups) reportMissed(c *calendar, why string, missed sim.Cause) {
 	}
 	f := record.Finding{
 		Code: "missed-backup", Name: "missed backup", Harm: record.Hazard, Severity: record.Degrading, Signal: "backupAge", Unit: "backups", Size: 1,
-		Metrics: []string{"missedBackups", "backups"}, Because: why,
+		Metrics: []string{"missedBackups", "backups"}, Because: "at " + o.When(record.Time(o.Kernel.Now())) + " one fell due while " + why,
 	}
+	var hold record.Hold
 	if p := b.finding.Open[o.Census.Named(c.cluster)]; p != nil && o.Ledger.Sampling() {
-		hold := p.On(api.CronPart)
-		f.Because, f.Causes, f.Suspects = why+": "+hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}, []record.Option{hold.Option}
+		hold = p.On(api.CronPart)
+		f.Causes, f.Suspects = []record.ID{hold.Cause, p.Opened}, []record.Option{hold.Option}
 	}
-	c.missed = o.Report(c.cluster, f, missed, func(f *record.Finding) { f.Detail = "missed " + record.Plural(int(f.Size), "backup") })
+	c.missed = o.Report(c.cluster, f, missed, func(f *record.Finding) {
+		f.Detail = "missed " + record.Plural(int(f.Size), "backup")
+		if hold.Known() {
+			f.Because += ": " + hold.Say(o.Ledger.Clock)
+		}
+	})
 }

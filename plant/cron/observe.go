@@ -1,6 +1,7 @@
 package cron
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/loopsim/loopsim/plant"
@@ -34,10 +35,12 @@ type backups struct {
 }
 
 type calendar struct {
-	cluster  kube.Key
-	schedule string
-	due      *sim.Timer
-	last     sim.Time
+	// wasTrouble is trouble in the past tense.
+	wasTrouble string
+	cluster    kube.Key
+	schedule   string
+	due        *sim.Timer
+	last       sim.Time
 	// trouble is how its CronJob is not as the spec asks, and cause what made it so.
 	trouble string
 	cause   sim.Cause
@@ -103,7 +106,7 @@ func (b *backups) fallDue(c *calendar) {
 		k.SetCause(b.server.OutageCause())
 	}
 	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: reasonMissed, Text: "misses a backup, as " + why})
-	b.reportMissed(c, why, missed)
+	b.reportMissed(c, cmp.Or(c.wasTrouble, why), missed)
 }
 
 // age plots backupAge, for the cluster that has gone longest without a backup.
@@ -128,13 +131,14 @@ func (b *backups) check(c *calendar) {
 	was, job := c.trouble, api.CronJobs.View(b.server.Get(api.CronJobs.Kind, api.BackupJob(api.Backup(api.Cluster{Meta: kube.Meta{Key: c.cluster}})).Key))
 	switch {
 	case c.schedule == "" || job.Spec == api.CronJobSpec{Schedule: c.schedule}:
-		c.trouble = ""
+		c.trouble, c.wasTrouble = "", ""
 	case job.UID == 0:
-		c.trouble = "it has no CronJob"
+		c.trouble, c.wasTrouble = "it has no CronJob", "it had no CronJob"
 	case job.Spec.Suspend:
-		c.trouble = "its CronJob is suspended"
+		c.trouble, c.wasTrouble = "its CronJob is suspended", "its CronJob was suspended"
 	default:
 		c.trouble = fmt.Sprintf("its CronJob's schedule is %s, not %s", job.Spec.Schedule, c.schedule)
+		c.wasTrouble = "its CronJob had another schedule"
 	}
 	switch {
 	case was == "" && c.trouble != "":

@@ -181,7 +181,7 @@ func (a *watcher) describe(x *excursion, f *record.Finding) {
 	}
 	settled := !f.Open() && x.settled == f.To
 	if settled {
-		f.Landmarks = append(f.Landmarks, record.Landmark{Kind: record.Settling, At: f.To, Value: x.target, Text: "the output comes within 2% of the target, and stays"})
+		f.Landmarks = append(f.Landmarks, record.Landmark{Kind: record.Settling, At: f.To, Value: x.target, Text: "the output settles within 2% of the target"})
 	}
 	slices.SortStableFunc(f.Landmarks, func(a, b record.Landmark) int { return int(a.At - b.At) })
 	// The table's settling time runs to the end of the last response, so only that one has settled.

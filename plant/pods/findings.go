@@ -69,6 +69,9 @@ func (w *podFindings) update(t *plant.Tally) {
 	}
 	// A rollout has more Pods than its spec, and fewer that serve, on purpose.
 	rolling := w.watcher.Rolling(t)
+	if p := w.gap.Open[t]; p != nil && t.Replicas == before.Replicas && t.Replicas == t.Desired {
+		p.Notes = before // the spec has come to the count
+	}
 	if p := w.gap.Set(t, t.Replicas != t.Desired && (!rolling || w.gap.Open[t] != nil)); p != nil && (t.Replicas != before.Replicas || t.Desired != before.Desired) {
 		p.Moved()
 		followMistake(p)
@@ -141,6 +144,7 @@ func followMistake(p *plant.Problem) {
 
 func (w *podFindings) describeGap(p *plant.Problem, f *record.Finding) {
 	have, want := p.Counts.Replicas, p.Counts.Desired
+	before, respecified := p.Notes.(plant.Counts)
 	switch {
 	case f.Open() && have > want:
 		f.Detail = fmt.Sprintf("ended with %s, %d too many", record.Plural(have, "Pod"), have-want)
@@ -148,6 +152,8 @@ func (w *podFindings) describeGap(p *plant.Problem, f *record.Finding) {
 		f.Detail = fmt.Sprintf("ended with %d of %s", have, record.Plural(want, "Pod"))
 	case f.Harm == record.Excess:
 		f.Detail = describeOvershoot(p, f)
+	case respecified:
+		f.Detail = fmt.Sprintf("had %s where %d were asked for, until the spec changed to match %s later", record.Plural(have, "Pod"), before.Desired, plant.Lasted(f))
 	case p.Cluster.Going != nil && want == 0:
 		f.Detail = fmt.Sprintf("was off its replica count for %s, until the cluster was deleted", plant.Lasted(f))
 	default:
@@ -250,8 +256,10 @@ func (w *podFindings) reportUnrest(lane *record.Lane, subject *manager.Group) {
 	}
 	reconciles := subject.Sum(func(h *manager.Host) int { return h.Reconciles })
 	o.Ledger.Add(record.Finding{
-		Code: "unrest", Name: "unrest", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
+		Code: "unrest", Name: "churn", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
 		Metrics: []string{"reconciles", "apiWrites"}, Because: w.rivals(false),
 		Detail: fmt.Sprintf("was still changing objects at the end, after %s", record.Plural(reconciles, "reconcile")),
+		Otherwise: fmt.Sprintf("the last change came at %s, in the last tenth of the %s that the run had to settle in",
+			o.When(record.Time(o.LastChange.At)), record.Time(o.Kernel.Now()-o.LastAction)),
 	}, o.LastChange.Cause, nil)
 }

@@ -50,6 +50,11 @@ func (s *settings) update(cluster kube.Key) {
 	}
 	if t := s.lane.Census.Named(cluster); t != nil {
 		unmet, duty := s.unmet(t)
+		if p := s.finding.Open[t]; p != nil && unmet == "" && p.Notes == api.FinalizersPart {
+			// The finalizer may be another controller's, so this says nothing of how long its own took.
+			p.Discard()
+			delete(s.finding.Open, t)
+		}
 		if p := s.finding.Set(t, unmet != ""); p != nil && p.State != unmet {
 			p.State, p.Notes = unmet, duty
 			p.Moved()

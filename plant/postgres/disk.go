@@ -201,7 +201,8 @@ func (in *instance) checkpoint() {
 	for _, s := range d.slots {
 		if in.overLimit(s) {
 			s.lost = true
-			in.tell(record.Troubled, 0, fmt.Sprintf("gives up the slot of %s, which held %s of WAL", s.name, decl.RoundSize(d.flushed.pos-s.pos)))
+			text := fmt.Sprintf("gives up the slot of %s, which held %s of WAL", s.name, decl.RoundSize(d.flushed.pos-s.pos))
+			in.cause = in.cluster.tell(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: record.Troubled, Text: text, Safeguard: true}, 0)
 			in.cluster.touch()
 		}
 	}

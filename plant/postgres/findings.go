@@ -115,8 +115,10 @@ func (w *databaseFindings) update(one *oneDatabase) {
 		}
 	}
 	if p := w.primaries.Set(t, v.Primaries > 1); p != nil && v.Primaries > p.Worst {
-		p.Worst = v.Primaries
-		p.Because, p.Mistake = one.SecondPrimary()
+		p.Worst, p.Notes = v.Primaries, record.Time(o.Kernel.Now())
+		if p.Because == "" {
+			p.Because, p.Mistake = one.SecondPrimary()
+		}
 	}
 	w.countLosses(one)
 	w.reportIncidents(one)
@@ -224,6 +226,9 @@ type shutOut struct {
 }
 
 func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
+	if !f.Open() && d.byKey[p.Cluster.Cluster].LostWrites == 0 {
+		f.Context = "no write was lost"
+	}
 	state, _ := p.Notes.(shutOut)
 	if f.Open() {
 		d.blameIdleController(p, f)
@@ -252,7 +257,7 @@ func (d *database) blameIdleController(p *plant.Problem, f *record.Finding) {
 	if b.Next != ByController {
 		return
 	}
-	if hold := p.ControllerHold; hold.Idle && !hold.Trouble {
+	if hold := p.ControllerHold; (hold.Idle || hold.Restraint) && !hold.Trouble {
 		f.Because = b.Say(p.Lane.Ledger.Clock) + ", and " + hold.Say(p.Lane.Ledger.Clock)
 	}
 }
@@ -273,7 +278,10 @@ func holdPrimaries(*plant.Problem) record.Hold {
 }
 
 func describePrimaries(p *plant.Problem, f *record.Finding) {
-	f.Detail = fmt.Sprintf("had %d primaries from %s", p.Worst, p.Lane.When(f.From))
+	f.Detail = "had 2 primaries from " + p.Lane.When(f.From)
+	if since, _ := p.Notes.(record.Time); p.Worst > 2 {
+		f.Detail += fmt.Sprintf(", and %d from %s", p.Worst, p.Lane.When(since))
+	}
 }
 
 func describeFalseReady(p *plant.Problem, f *record.Finding) {

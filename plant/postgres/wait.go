@@ -94,6 +94,9 @@ func diskFull(in *instance) Blocker {
 	if hold := in.volumeHold(); hold.Known() {
 		return Blocker{Hold: hold}
 	}
+	if v := in.disk.volume; v != nil && v.NextResize() > in.cluster.kernel.Now() {
+		return blocker("cooldown", in.name, "the disk of "+in.name+" was full, and the provider allowed no resize yet").try("plant.storage.cooldown", "off")
+	}
 	return blocker("disk-full", in.name, "the disk of "+in.name+" was full").by(ByController)
 }
 

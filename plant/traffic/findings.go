@@ -27,7 +27,7 @@ type need struct {
 func (l *load) startFindings() {
 	o := l.lane
 	l.overload = plant.Condition{
-		Lane: o, IfOpen: record.Failing, Describe: describeOverload, Holder: l.holdOverload,
+		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeOverload, Holder: l.holdOverload,
 		Template: record.Finding{Code: "overload", Name: "overload", Harm: record.Unavailable, Signal: OverloadedSignal, Metrics: []string{"timeOverloaded", "latency", "utilization"}},
 	}
 	l.missized = plant.Condition{
@@ -128,10 +128,15 @@ func (l *load) holdMissized(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas != p.Cluster.Desired && !l.pods.Rolling(p.Cluster) {
 		return p.On(api.PodsPart)
 	}
+	// With enough Pods on order, it is their slow start that keeps the load high.
+	if needed, _ := p.Notes.(int); p.Cluster.Serving < needed && p.Cluster.Desired > needed {
+		return p.OrTrouble(pods.Hold(p), api.ScalingPart)
+	}
 	return p.On(api.ScalingPart)
 }
 
-func describeOverload(p *plant.Problem, f *record.Finding) {
+func (l *load) describeOverload(p *plant.Problem, f *record.Finding) {
+	f.Context = l.rescaled()
 	if f.Open() {
 		f.Detail = "has been overloaded since " + p.Lane.When(f.From)
 	} else {
@@ -140,6 +145,7 @@ func describeOverload(p *plant.Problem, f *record.Finding) {
 }
 
 func (l *load) describeMissized(p *plant.Problem, f *record.Finding) {
+	f.Context = l.rescaled()
 	needed, _ := p.Notes.(int)
 	ending := fmt.Sprintf("ended at %s where %d are needed, which is outside its tolerance", record.Plural(p.Counts.Replicas, "Pod"), needed)
 	switch {
@@ -183,4 +189,12 @@ func (l *load) reportRescaling(m analysis.Motion) {
 		f.Suspects = append(f.Suspects, o.Tuning...)
 	}
 	o.Ledger.Add(f, 0, nil).Opened = l.lastRescale
+}
+
+// rescaled sums up an autoscaler's work, or returns "" if the lane has none.
+func (l *load) rescaled() string {
+	if !l.steers || l.rescales == 0 {
+		return ""
+	}
+	return fmt.Sprintf("the count was rescaled %s, and ended at %d", record.Times(l.rescales), l.lane.Census.Total.Replicas)
 }

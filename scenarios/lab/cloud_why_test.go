@@ -18,7 +18,7 @@ func TestWhyTellsWhatACrashOrARefusalDidInTheCloud(t *testing.T) {
 		{"type: saga, once: act-first", atThird, "for server-1 had succeeded and before it had recorded that", "server-2: is created"},
 		{"type: saga", blip + ", " + atThird, "it was down, having crashed at 23.2s", "the cloud knew the token"},
 		{"type: saga", refusal, "step 4, the endpoint, failed", "create call to the cloud failed: Invalid"},
-		{"type: notifier", atFirst, "for message-1, the cloud knew the token", "the cloud knew the token"},
+		{"type: notifier", atFirst, "message-1 is not made again, as the cloud knew the token", "the cloud knew the token"},
 	} {
 		r := run(t, inCloud(c.controller, emptyCloud, c.entry))
 		says(t, "with "+c.controller+", the summary", r.Lanes[0].Summary, c.summary)

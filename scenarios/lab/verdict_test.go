@@ -8,6 +8,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -58,6 +59,18 @@ func TestVerdictsAndCausesAwayFromTheLessons(t *testing.T) {
 		"most nodes die": {
 			"duration: 20m, cluster: {replicas: 4}, plant: {nodes: 4}, controllers: [level], timeline: [{at: 1m, failNode: {target: random, count: 3}}]",
 			record.Failed, "eviction stops while 3 of 4 nodes are NotReady", "yet to be evicted",
+		},
+		"the spec comes to the count": {
+			"duration: 2m, cluster: {replicas: 3}, controllers: [{type: watchdog, period: 1m}], timeline: [{at: 5s, set: {replicas: 6}}, {at: 20s, set: {replicas: 3}}]",
+			record.OK, "had 3 Pods where 6 were asked for, until the spec changed to match 15s later", "reached",
+		},
+		"an event comes before the resync": {
+			"duration: 2m, controllers: [level], timeline: [{at: 5s, dropEvents: {kind: PostgresCluster}}, {at: 5s, set: {replicas: 3}}, {at: 25s, set: {replicas: 4}}]",
+			record.OK, "nothing woke it until an event at 25s", "resync",
+		},
+		"a crash during a rise": {
+			"duration: 6m, plant: {linear: {num: [1], den: [30, 1]}}, controllers: [{type: pid, kp: 1, ki: 0.04}], timeline: [{at: 1m, set: {target: 1}}, {at: 65s, crashController: {for: 1s}}]",
+			record.OK, "settled at 1", "no harm",
 		},
 		"the metric is stale": {
 			loaded + "controllers: [{type: hpa, target: 50%}], timeline: [{at: 3m, changeTraffic: 500/s}]",
@@ -143,4 +156,9 @@ func TestEachLessonHasABadExampleAndAFix(t *testing.T) {
 			t.Errorf("the marks of %s are %s", name, marks)
 		}
 	}
+}
+
+func TestAnEditIsTheCauseEvenIfTheResyncComesFirst(t *testing.T) {
+	r := run(t, `{duration: 6m, cluster: {replicas: 4}, traffic: {rate: 300/s}, controllers: [level], timeline: [{at: 2m, set: {replicas: 2}}, {at: 4m, set: {replicas: 4}}]}`)
+	says(t, "what led to the overload", diagnosis.Of(r, &r.Lanes[0]).Explain()[0], "replicas is set to 2")
 }

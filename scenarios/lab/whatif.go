@@ -78,12 +78,10 @@ func (x *experiment) conduct() []WhatIf {
 			}
 		}
 	}
-	if len(blame.Entries) == 0 || harmless != nil {
-		x.lookFurther(harmless, blame.Others)
-	}
 	for _, option := range blame.Options {
 		x.tryOption(option, true)
 	}
+	x.lookFurther(harmless, blame.Others)
 	for _, option := range blame.Suspects {
 		x.tryOption(option, false)
 	}
@@ -100,7 +98,7 @@ func (x *experiment) lookFurther(harmless, others []int) {
 		}
 	}
 	all := slices.Sorted(slices.Values(slices.Concat(harmless, others)))
-	if len(all) < 2 || slices.ContainsFunc(x.results, func(w WhatIf) bool { return w.Helps }) {
+	if len(all) < 2 || slices.ContainsFunc(x.results, func(w WhatIf) bool { return w.Helps && w.Entries != nil }) {
 		return
 	}
 	result, ran := x.without(all...)
@@ -202,6 +200,9 @@ func (x *experiment) rerun(s *spec.Scenario, change string) (result WhatIf, diff
 	d := diagnosis.Of(r, lane)
 	summary := d.Summarize()
 	summary.Cause, summary.Alerts = "", ""
+	if worst := d.Worst(); worst != nil && summary.Also == worst.Context {
+		summary.Also = ""
+	}
 	result = WhatIf{Change: change, Verdict: summary.Verdict, Summary: summary.String(), Helps: diagnosis.Eased(x.finding, lane)}
 	differs = !slices.Equal(lane.Values, x.lane.Values)
 	if was := x.lane.Summary; d.Worst() != nil && d.Outcome(d.Worst()) == diagnosis.Of(x.run, x.lane).Outcome(x.finding) && summary.Verdict == was.Verdict && !result.Helps {

@@ -52,7 +52,7 @@ func (d *Diagnosis) explainAlerts() (answers []Explanation) {
 		}
 	}
 	if silent != nil && first(d.lane.Events, isAction) != nil {
-		answers = append(answers, Explanation{"Why did " + decl.And(silent) + " not fire?", inOrder(append(d.blindSpots(), links...))})
+		answers = append(answers, Explanation{Question: "Why did " + decl.And(silent) + " not fire?", Links: inOrder(append(d.blindSpots(), links...))})
 	}
 	return answers
 }
@@ -85,9 +85,8 @@ func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
 		}
 		x.Links = []Link{{At: spell.Fired, Text: text + "."}}
 	}
-	x.Links = append(x.Links, Link{At: spell.From, Text: fmt.Sprintf("This scrape found that %s, and it began to hold.", spell.Saw)})
-	x.Links = append(x.Links, d.evidence(a, spell.From)...)
-	x.Links = inOrder(x.Links)
+	began := Link{At: spell.From, Text: fmt.Sprintf("This scrape found that %s, and it began to hold.", spell.Saw)}
+	x.Links = inOrder(slices.Concat(d.evidence(a, spell.From), []Link{began}, x.Links))
 	return []Explanation{x}
 }
 

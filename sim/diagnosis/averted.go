@@ -14,8 +14,9 @@ func (d *Diagnosis) averted() string {
 		return ""
 	}
 	crash := first(d.opening(), d.own(record.Crash))
+	overlaps := func(f *record.Finding) bool { return f.To > crash.At && f.From-crash.At <= crash.Wait }
 	switch safeguard, _ := d.safeguard(); {
-	case crash == nil:
+	case crash == nil, safeguard == "" && slices.ContainsFunc(d.Findings, overlaps):
 		return safeguard
 	case safeguard == "":
 		return "its crash at " + d.run.When(crash.At) + " did no harm"
@@ -25,7 +26,7 @@ func (d *Diagnosis) averted() string {
 }
 
 func (d *Diagnosis) unharmed() bool {
-	return d.Verdict() != record.Failed && !slices.ContainsFunc(d.Findings, func(f *record.Finding) bool { return f.Mistake != 0 })
+	return d.Verdict() != record.Failed && !slices.ContainsFunc(d.Findings, func(f *record.Finding) bool { return f.Mistake != 0 && !f.Aside })
 }
 
 // opening returns the lane's first events, which are all of a short one's.
@@ -34,8 +35,8 @@ func (d *Diagnosis) opening() []record.Event { return d.lane.Events[:min(len(d.l
 // safeguard tells of the first thing that kept a mishap from doing harm, and returns its event.
 func (d *Diagnosis) safeguard() (string, *record.Event) {
 	events := d.opening()
-	if e := first(events, func(e *record.Event) bool { return e.Safeguard }); e != nil {
-		return fmt.Sprintf("at %s, for %s, %s", d.run.When(e.At), e.Name, e.Text), e
+	if text, e := d.published(); e != nil {
+		return text, e
 	}
 	if text, e := d.refusal((*record.Event).IsWrite); e != nil {
 		return text, e
@@ -50,6 +51,19 @@ func (d *Diagnosis) safeguard() (string, *record.Event) {
 		return d.news(repeat) + " arrived twice, which did no harm", repeat
 	}
 	return "", nil
+}
+
+// published tells of the first safeguard that a part or the controller under test has marked as one.
+func (d *Diagnosis) published() (string, *record.Event) {
+	e := first(d.opening(), func(e *record.Event) bool { return e.Safeguard && (e.Type == record.Plant || d.lane.Owns(e.Actor)) })
+	switch {
+	case e == nil:
+		return "", nil
+	case e.Type == record.Remark:
+		return fmt.Sprintf("at %s %s %s", d.run.When(e.At), d.who(e), e.Text), e
+	default:
+		return fmt.Sprintf("at %s %s %s", d.run.When(e.At), e.Name, e.Text), e
+	}
 }
 
 // refusal tells of the first of some calls that the API server turned down of its own accord, and returns its reply.
@@ -82,10 +96,7 @@ func (d *Diagnosis) ignoredMiscount(e *record.Event) bool {
 
 // firstDeed says what the controller under test first did, in a lane where nothing went wrong.
 func (d *Diagnosis) firstDeed() string {
-	deed := first(d.lane.Events, func(e *record.Event) bool {
-		return e.Notable && e.At >= record.Late && (e.Type == record.Plant && e.Cause == 0 || d.own(record.Change)(e) && d.passOf(e) != nil)
-	})
-	switch {
+	switch deed := first(d.lane.Events, d.isDeed); {
 	case deed == nil:
 		return ""
 	case deed.Type == record.Plant:
@@ -94,4 +105,8 @@ func (d *Diagnosis) firstDeed() string {
 		pass := d.passOf(deed)
 		return fmt.Sprintf("at %s %s woke it, and it %s", d.run.When(pass.At), d.waker(pass), d.did(deed))
 	}
+}
+
+func (d *Diagnosis) isDeed(e *record.Event) bool {
+	return e.Notable && e.At >= record.Late && (e.Type == record.Plant && e.Cause == 0 || d.own(record.Change)(e) && d.passOf(e) != nil)
 }

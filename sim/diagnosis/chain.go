@@ -56,8 +56,8 @@ func (c *chain) links() []Link {
 			continue
 		case grouped:
 			text += fmt.Sprintf(" Likewise for %d more, the last at %s.", len(others)-1, c.run.Stamp(others[len(others)-1].At))
-		case e == same[0] && len(same) >= often:
-			text += fmt.Sprintf(" That happened %s in all, the last at %s.", record.Times(len(same)), c.run.Stamp(same[len(same)-1].At))
+		case e == same[0] && len(same) >= often && e.Type != record.Done: // only some of those have been gathered
+			text += fmt.Sprintf(" That happened %s from here to %s.", record.Times(len(same)), c.run.Stamp(same[len(same)-1].At))
 		}
 		links = append(links, Link{e.At, id, text})
 	}
@@ -122,10 +122,25 @@ func (c *chain) follow(e *record.Event) {
 			return
 		default:
 			c.account(e, effect)
+			if len(seen) == 0 {
+				c.follow(c.freshEdit(e, effect))
+			}
 			seen[c.gist(e)] = true
 			e = c.skipRounds(e, seen)
 		}
 	}
+}
+
+// freshEdit returns the user's last change since the reconcile before one, or nil. It is what the
+// reconcile acted on, even if a timer happened to wake it first.
+func (d *Diagnosis) freshEdit(pass, effect *record.Event) *record.Event {
+	e := last(d.before(effect), func(e *record.Event) bool {
+		return e.Type == record.Change && e.Actor == record.User || e.Type == record.Reconcile && e.ID < pass.ID && e.Actor == pass.Actor
+	})
+	if e == nil || e.Type != record.Change || e.At > pass.At {
+		return nil
+	}
+	return e
 }
 
 // root adds the timeline entry that an event leads back to, without the steps between.

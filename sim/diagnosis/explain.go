@@ -15,6 +15,8 @@ type Explanation struct {
 	Question string `json:"question"`
 	// Links are in order of time.
 	Links []Link `json:"links"`
+	// whole means that the links add up to something, so that none may be left out for having been told.
+	whole bool
 }
 
 // Link is one step of an explanation: a whole sentence, and the event that it is about.
@@ -46,23 +48,31 @@ func (d *Diagnosis) Explain() []Explanation {
 		}
 	}
 	if !slices.ContainsFunc(explained, func(f *record.Finding) bool { return !isLimit(f) && f.Harm != record.Halt }) {
-		answers = append(d.lastChange(d.lane.End), answers...)
+		answers = append(d.calmStory(), answers...)
 	}
 	if _, e := d.safeguard(); e != nil && d.unharmed() {
-		answers = append(answers, Explanation{"What went wrong, and did no harm?", withoutMiddle(d.causesOf(e))})
+		answers = append(answers, Explanation{Question: "What kept it from harm?", Links: withoutMiddle(d.causesOf(e))})
 	}
 	if fleet := d.lane.Fleet; fleet != nil && fleet.Abridged && len(explained) > 0 && explained[0].Subject != "" {
 		text := "Events are not kept for so many clusters. Add --cluster " + explained[0].Subject + " to follow that one through the same run."
-		answers = append(answers, Explanation{"Where is the rest?", []Link{{At: explained[0].From, Text: text}}})
+		answers = append(answers, Explanation{Question: "Where is the rest?", Links: []Link{{At: explained[0].From, Text: text}}})
 	}
 	return append(withoutRepeats(answers), d.explainAlerts()...)
+}
+
+// calmStory explains what the sentence of a lane with no findings tells of.
+func (d *Diagnosis) calmStory() []Explanation {
+	if deed := first(d.lane.Events, d.isDeed); deed != nil && d.averted() == "" {
+		return d.ExplainEvent(deed)
+	}
+	return d.lastChange(d.lane.End)
 }
 
 // withoutRepeats leaves each sentence in the first answer that has it.
 func withoutRepeats(answers []Explanation) []Explanation {
 	told := map[Link]bool{}
 	for i := range answers {
-		answers[i].Links = slices.DeleteFunc(answers[i].Links, func(link Link) bool { return told[link] })
+		answers[i].Links = slices.DeleteFunc(answers[i].Links, func(link Link) bool { return told[link] && !answers[i].whole })
 		for _, link := range answers[i].Links {
 			told[link] = true
 		}
@@ -97,7 +107,7 @@ func (d *Diagnosis) ExplainFinding(f *record.Finding) []Explanation {
 func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull bool) []Explanation {
 	name, end := "the "+f.Name+prefixed(" in ", f.Subject), min(f.To, until)
 	begin := d.beginning(f, inFull)
-	answers := []Explanation{{"What led to " + name + d.dated(f) + "?", d.withLandmarks(f, begin.links(), until)}}
+	answers := []Explanation{{Question: "What led to " + name + d.dated(f) + "?", Links: d.withLandmarks(f, begin.links(), until)}}
 	if f.Because != "" && !d.isPlainViolation(f) && (f.From == f.To || f.To <= until || until == d.lane.End) {
 		at := f.From
 		if n := len(answers[0].Links); n > 0 {
@@ -110,10 +120,10 @@ func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull 
 		if f.To > until {
 			question = fmt.Sprintf("Why had the %s not ended by %s, after %s?", f.Name, d.run.Stamp(until), end-f.From)
 		}
-		answers = append(answers, Explanation{question, d.whereTimeWent(f, until)})
+		answers = append(answers, Explanation{Question: question, Links: d.whereTimeWent(f, until), whole: true})
 	}
 	if end > f.From && inFull {
-		answers = append(answers, Explanation{"What happened meanwhile?", d.course(f, begin, until)})
+		answers = append(answers, Explanation{Question: "What happened meanwhile?", Links: d.course(f, begin, until)})
 	}
 	if d.isPlainViolation(f) && inFull {
 		answers = append(answers, d.aroundBreach(d.lane.Event(f.Mistake), begin)...)
@@ -150,7 +160,9 @@ func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
 		c.follow(d.lane.Event(id))
 	}
 	if start == nil {
-		c.lastEntry(f.From)
+		if f.From < d.lane.End {
+			c.lastEntry(f.From)
+		}
 		return c
 	}
 	if f.Mistake == 0 {
@@ -299,7 +311,11 @@ func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanati
 			}
 		}
 	}
-	return []Explanation{{"Where in the code?", stack}, {"How did the controller leave things?", left.links()}, {"Which other faults had struck by then?", faults.links()}}
+	return []Explanation{
+		{Question: "Where in the code?", Links: stack},
+		{Question: "How did the controller leave things?", Links: left.links()},
+		{Question: "Which other faults had struck by then?", Links: faults.links()},
+	}
 }
 
 // lastPass returns the last reconcile before an event that failed, unless a later one of its key did not, and otherwise the last of all.

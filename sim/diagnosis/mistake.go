@@ -326,8 +326,8 @@ func (d *Diagnosis) repeated(effect *record.Event) string {
 	if earlier.Actor != call.Actor {
 		return told + ", before " + d.who(call) + " sent it to " + call.Name
 	}
-	if crash := first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }); crash != nil {
-		return told + ", before its crash at " + d.run.When(crash.At)
+	if first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }) != nil {
+		return told + ", and forgot that in a crash"
 	}
 	return ""
 }

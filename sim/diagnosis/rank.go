@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func severity(f *record.Finding) int { return slices.Index(severities, f.Severit
 
 // aside puts last the harmless findings that are another controller's business.
 func aside(f *record.Finding) int {
-	if f.Aside && f.Severity == record.Info && f.Harm != record.Unavailable {
+	if f.Aside && f.Severity == record.Info {
 		return 1
 	}
 	return 0
@@ -73,6 +74,10 @@ func Of(r *record.Recording, l *record.Lane) *Diagnosis {
 		if a.Open() != b.Open() && a.Severity != record.Info {
 			return cmp.Compare(b.To, a.To)
 		}
+		if a.Harm == record.Drift && a.Severity == record.Info {
+			// Of two that are much alike the later is the story, as a scenario builds up to its point.
+			return cmp.Or(cmp.Compare(rough(d.weight(b)), rough(d.weight(a))), cmp.Compare(lateness(b), lateness(a)), cmp.Compare(d.weight(b), d.weight(a)))
+		}
 		return cmp.Compare(d.weight(b), d.weight(a))
 	})
 	return d
@@ -91,6 +96,17 @@ func (d *Diagnosis) weight(f *record.Finding) float64 {
 	}
 	return size
 }
+
+// lateness is zero for a finding that stands for others, of which it must be the largest.
+func lateness(f *record.Finding) record.Time {
+	if f.ForAll || f.Subject != "" && f.Count > 1 {
+		return 0
+	}
+	return f.From
+}
+
+// rough rounds a weight in seconds to what a reader would tell apart.
+func rough(weight float64) float64 { return math.Round(weight * 2) }
 
 // Verdict is that of the worst finding.
 func (d *Diagnosis) Verdict() record.Verdict {
@@ -164,7 +180,7 @@ func (d *Diagnosis) second(worst *record.Finding) *record.Finding {
 	for _, f := range d.Findings {
 		_, peaks := f.Landmark(record.Peak)
 		switch {
-		case f.Code == worst.Code || isLimit(f) || aside(f) > 0:
+		case f.Code == worst.Code || isLimit(f) || aside(f) > 0 && f.Harm != record.Unavailable:
 		case peaks && f.Signal == d.run.Output && !overlap(f, worst):
 			return f
 		case minor(f) && (f.Severity == record.Info || overlap(f, worst) && (minor(worst) || worst.Open())):

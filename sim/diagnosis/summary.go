@@ -34,8 +34,13 @@ func (d *Diagnosis) Summarize() record.Summary {
 	}
 	if f := d.second(worst); f != nil {
 		s.Also = cmp.Or(f.Subject, "it") + " also " + f.Detail + d.tally(f)
-	} else if worst.Harm == record.Unavailable && s.Verdict == record.OK {
-		s.Also, _ = d.refusal(func(e *record.Event) bool { return e.Verb == "delete" })
+	} else {
+		s.Also = worst.Context
+	}
+	// What kept a lane from harm is what tells it from the one that came to harm.
+	if _, routine := d.longestWaits(worst); d.unharmed() && (!routine || worst.Harm == record.Unavailable || worst.Because != "") {
+		safeguard, _ := d.published()
+		s.Also = join("; ", s.Also, safeguard)
 	}
 	return s
 }
@@ -48,7 +53,7 @@ func (d *Diagnosis) Outcome(f *record.Finding) string {
 func (d *Diagnosis) tally(f *record.Finding) string {
 	larger := slices.ContainsFunc(d.Findings, func(other *record.Finding) bool { return other.Code == f.Code && other.Size > f.Size })
 	switch {
-	case f.ForAll:
+	case f.ForAll, f.Harm == record.Drift && !f.Open() && f.Size < record.Late.Seconds():
 		return ""
 	case f.CountOpen > 1 && f.Open():
 		return fmt.Sprintf(" (one of %d like it)", f.CountOpen)
@@ -102,7 +107,7 @@ func (d *Diagnosis) Cause(f *record.Finding) string {
 	if !routine || f.Harm == record.Unavailable {
 		return waited
 	}
-	return cmp.Or(join("; ", waited, d.averted()), d.closer(f))
+	return join("; ", waited, cmp.Or(d.averted(), d.closer(f)))
 }
 
 // occasion names the timeline entry or the command that an outage follows from, or a mistake that
@@ -110,7 +115,7 @@ func (d *Diagnosis) Cause(f *record.Finding) string {
 func (d *Diagnosis) occasion(f *record.Finding) string {
 	e := d.lane.Event(f.Mistake)
 	switch {
-	case e == nil && f.Harm == record.Unavailable:
+	case e == nil && (f.Harm == record.Unavailable || f.Harm == record.Drift && f.Landmarks == nil && d.mendedItself(f)):
 		e = d.lane.Event(f.Opened)
 	case e == nil || f.Because != "" || d.mistake(f, e) != "":
 		return ""
@@ -130,13 +135,26 @@ func (d *Diagnosis) occasion(f *record.Finding) string {
 	return ""
 }
 
-// closer says what woke the reconcile that ended a finding, or returns "".
+// mendedItself reports whether a finding ended in the ordinary way, with no reconcile's help.
+func (d *Diagnosis) mendedItself(f *record.Finding) bool {
+	waited, routine := d.longestWaits(f)
+	pass := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)
+	return !f.Open() && f.Closed != 0 && routine && waited != "" && (pass == nil || pass.At < f.From)
+}
+
+// closer says what woke the reconcile that ended a finding, if that came at once, or returns "".
 func (d *Diagnosis) closer(f *record.Finding) string {
 	pass := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)
-	if pass == nil || pass.At < f.From {
+	if pass == nil || pass.At < f.From || pass.At-f.From > record.FromSeconds(1) {
 		return ""
 	}
-	return d.waker(pass) + " woke " + d.who(pass)
+	woke := d.waker(pass) + " woke " + d.who(pass)
+	if slices.ContainsFunc(d.steps(pass), func(e *record.Event) bool {
+		return e.Type == record.Read && e.Reason == record.FromServer && e.Name == ""
+	}) {
+		return woke + ", and it counted live"
+	}
+	return woke
 }
 
 func join(separator string, clauses ...string) string {

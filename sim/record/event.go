@@ -42,7 +42,7 @@ type Event struct {
 	Effect int8   `json:"effect,omitempty"`
 	// StatusOnly marks a [Change] that touched nothing but a status.
 	StatusOnly bool `json:"statusOnly,omitempty"`
-	// Safeguard marks a [Plant] event in which harm was averted.
+	// Safeguard marks a [Plant] event or a [Remark] in which harm was averted.
 	Safeguard bool `json:"safeguard,omitempty"`
 	// Lapse marks one in which a safeguard failed to avert it.
 	Lapse bool `json:"lapse,omitempty"`

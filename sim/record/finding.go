@@ -100,6 +100,8 @@ type Finding struct {
 	Name string `json:"name"`
 	// Because is the cause, as a clause, if the part itself knows it.
 	Because string `json:"because,omitempty"`
+	// Context is a clause that sets it in the whole run, if the lane has no second finding to name: "no write was lost".
+	Context string `json:"context,omitempty"`
 	// Otherwise is what can be said of the cause if the events show nothing more.
 	Otherwise string `json:"otherwise,omitempty"`
 	// Causes are events behind that which Opened does not lead back to.
@@ -194,6 +196,8 @@ type Hold struct {
 	Restraint bool
 	// Refused names the object of a call that was turned down, if that is the wait.
 	Refused string
+	// KeepFirst means that a wait keeps the wording with which it began, and not the latest.
+	KeepFirst bool
 	// Idle marks the wait for a controller that knows of nothing to do.
 	Idle   bool
 	Cause  ID

@@ -83,7 +83,9 @@ func (e *Episode) hold(h Hold, now Time) {
 		if last.Cause != 0 {
 			h.Cause = last.Cause
 		}
-		last.Hold = h
+		if !h.KeepFirst {
+			last.Hold = h
+		}
 	default:
 		e.holds = append(e.holds, heldSince{h, now})
 	}

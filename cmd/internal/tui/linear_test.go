@@ -35,7 +35,7 @@ func TestWhatAControllerLacksIsLeftBlank(t *testing.T) {
 // The open loop's output is 1 − exp(−t/10s), which is within 2% after 10s × ln 50.
 func TestAStepStopsWhereTheOutputSettles(t *testing.T) {
 	u := start(t, linear("", "open-loop", "")).keys("right").sees(`10.0000s of`, `^10s: target is set to 1`)
-	u.keys("right").sees(`^The output comes within 2% of the target`)
+	u.keys("right").sees(`^The output settles within 2% of the target`)
 	if got, want := u.cursor.At.Seconds(), 10+10*math.Log(50); math.Abs(got-want) > 0.01 {
 		t.Errorf("it settles at %vs, want %vs", got, want)
 	}
@@ -52,7 +52,7 @@ func TestStepsTellTheStoryOfWindup(t *testing.T) {
 	}
 	want := []string{
 		"In the timeline: target is set to 1.", "The output passes the target.", "none finds an error of -0.193: P -0.965, I 2.16 make 1.19.",
-		"The output is furthest from the target, at 1.19.", "The output comes within 2% of the target, and stays.",
+		"The output is furthest from the target, at 1.19.", "The output settles within 2% of the target.",
 	}
 	if !slices.Equal(story, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(story, "\n"), strings.Join(want, "\n"))

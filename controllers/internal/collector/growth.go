@@ -31,7 +31,7 @@ func (g *Growth) MaxSize() int64 { return g.most }
 // Next returns the size to grow a disk to, which at the maximum is no larger.
 func (g *Growth) Next(ctx *client.Context, size int64) int64 {
 	if size >= g.most {
-		ctx.Decline("max-size", func() string { return "had grown the disk to its maxSize of " + decl.RoundSize(float64(g.most)) })
+		ctx.Decline("max-size", func() string { return "would not grow the disk past its maxSize of " + decl.RoundSize(float64(g.most)) })
 	}
 	step := math.Ceil((float64(g.bytes)+g.share*float64(size))/decl.MiB) * decl.MiB
 	return max(size, int64(min(float64(size)+step, float64(g.most))))

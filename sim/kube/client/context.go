@@ -119,6 +119,9 @@ func (ctx *Context) NoteRead(q Query, from record.Reason, got, truth []*kube.Obj
 
 func (ctx *Context) saw(q Query) []*kube.Object {
 	ctx.conn.Server.Kernel.Scanned(len(ctx.listed))
+	if p := ctx.progress; p != nil {
+		p.Reread = p.Refusals > 0
+	}
 	ctx.conn.Observer.Read(q.Kind, q.Selector, ctx.listed)
 	return ctx.listed
 }

@@ -94,6 +94,13 @@ func (ctx *Context) Remark(turn record.Reason, words func() string) {
 	}
 }
 
+// Avert is like Remark, for a turn that keeps harm from being done. A lane that ends well is summed up by its first.
+func (ctx *Context) Avert(turn record.Reason, words func() string) {
+	if ctx.conn.Server.Recorder.On() {
+		ctx.begin(record.Event{Type: record.Remark, Reason: turn, Text: words(), Safeguard: true})
+	}
+}
+
 // Recalled notes that the controller has read what a collector of its own
 // gathered, age ago.
 func (ctx *Context) Recalled(name string, what fmt.Stringer, age time.Duration) {

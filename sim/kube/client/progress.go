@@ -23,6 +23,8 @@ type Progress struct {
 	// Restraint is the controller's own reason for not doing more.
 	Restraint record.Hold
 	Wrote     bool
+	// Reread means that it has read something since a call was refused.
+	Reread bool
 }
 
 // Block is a worker's wait.

@@ -156,8 +156,12 @@ func (q *inquiry) blockedIn(t *task) record.Hold {
 	b, refused, refusals, who, whose := t.now.Blocked, t.now.Refused, t.now.Refusals, q.who, q.whose
 	switch {
 	case refusals >= manyRefusals && !t.now.Wrote:
+		blindly := " without reading again"
+		if t.now.Reread {
+			blindly = ""
+		}
 		return record.Hold{Code: "retry-loop", Trouble: true, Cause: refused.Cause, Words: func(record.Clock) string {
-			return fmt.Sprintf("%s retried within one reconcile, and %s %s failed with %v %s", who, whose, refused.Call, refused.Err, record.Times(refusals))
+			return fmt.Sprintf("%s retried within one reconcile%s, and %s %s failed with %v %s", who, blindly, whose, refused.Call, refused.Err, record.Times(refusals))
 		}}
 	case b.Until <= q.kernel.Now():
 	case b.On == client.OnRateLimit:
@@ -169,7 +173,7 @@ func (q *inquiry) blockedIn(t *task) record.Hold {
 		}
 	case b.On == client.OnReply && (b.Slowed || record.Time(b.For) >= record.Late && !b.Call.Kind.Outside):
 		hold := record.Hold{Code: "slow-call", Trouble: b.Slowed, Cause: b.Cause, Words: func(record.Clock) string {
-			return fmt.Sprintf("%s %s took %s", whose, b.Call, record.Time(b.For))
+			return fmt.Sprintf("%s waited for a slow %s", who, b.Call)
 		}}
 		if !b.Slowed {
 			hold.Option = record.Option{Path: "api.latency", Try: "5ms"}
@@ -243,11 +247,12 @@ func (q *inquiry) failing() record.Hold {
 func (q *inquiry) failingIn(t *task) record.Hold {
 	refused, err, failures, backoff, who, whose := t.last.Refused, t.err, t.failures, record.Time(t.longestBackoff), q.who, q.whose
 	retries := t.loop != nil && (t.running || t.loop.queue.Timed(t.key) || t.loop.queue.Dirty(t.key) || t.key == kube.Key{})
+	mixed, woken := t.mixed, q.comingWake()
 	hold := record.Hold{Code: "failing", Trouble: true, Cause: t.firstFailure}
 	if backoff >= record.Time(10e9) {
 		hold.Option = Own(record.Option{Path: "backoff.max", Try: "5s"})
 	}
-	hold.Words = func(record.Clock) string {
+	hold.Words = func(c record.Clock) string {
 		text := fmt.Sprintf("%s reconcile failed %s (%s)", whose, record.Times(failures), firstLine(err))
 		if refused.Err != nil {
 			text = fmt.Sprintf("%s %s failed", whose, refused.Call)
@@ -256,9 +261,14 @@ func (q *inquiry) failingIn(t *task) record.Hold {
 			}
 			text += " (" + firstLine(refused.Err) + ")"
 		}
+		if mixed {
+			text = fmt.Sprintf("%s reconcile failed %d times in a row (at the last, %s)", whose, failures, firstLine(err))
+		}
 		switch {
 		case !retries:
 			return text + ", and " + who + " did not try again"
+		case woken.reason == record.Resync:
+			return text + ", until the resync at " + c.When(record.Time(woken.at)) + " cut its backoff short"
 		case backoff >= record.Late:
 			return text + ", and its backoff grew to " + backoff.String()
 		default:
@@ -364,7 +374,11 @@ func (q *inquiry) declined() record.Hold {
 		switch {
 		case t.looked < q.Since:
 		case misled.Sensor != "":
-			return record.Hold{Code: "stale-sensor", Holder: "the " + misled.Sensor + " sensor", Cause: misled.Cause, Words: func(record.Clock) string {
+			code := "sensor-low"
+			if misled.Value > misled.Truth {
+				code = "sensor-high"
+			}
+			return record.Hold{Code: code, KeepFirst: true, Holder: "the " + misled.Sensor + " sensor", Cause: misled.Cause, Words: func(record.Clock) string {
 				format := func(x float64) string { return record.Value(x).Format(misled.Unit) }
 				return fmt.Sprintf("%s %s sensor read %s when the truth was %s", whose, misled.Sensor, format(misled.Value), format(misled.Truth))
 			}}
@@ -417,7 +431,11 @@ func (q *inquiry) idle() record.Hold {
 			return "a change to a " + kind + " does not wake " + who + ", and " + after.Say(c)
 		}
 	} else if next.Code == "no-wake" && looked {
-		next.Code, next.Text = "no-action", who+" found nothing to do, and nothing woke it again"
+		after := next
+		next.Code, next.Text = "no-action", ""
+		next.Words = func(c record.Clock) string { return who + " found nothing to do, and " + after.Say(c) }
+	} else if next.Code == "period" && q.lastLook() >= q.Since {
+		next.Code, next.Text = "pace", fmt.Sprintf("%s reconciles, every %s, had not yet closed the gap", q.whose, record.Time(q.alive.period))
 	} else if looked && next.Code == "resync" {
 		next.Code, next.Text = "no-action", who+" reconciled, and did nothing about it"
 		next.Option = record.Option{}
@@ -427,6 +445,32 @@ func (q *inquiry) idle() record.Hold {
 
 // nextWake words what the controller will next be woken by, if no event comes.
 func (q *inquiry) nextWake() record.Hold {
+	hold, expected := q.nextTimer()
+	if q.alive.events != nil || q.alive.polls || q.alive.command != nil {
+		return hold
+	}
+	// Something else may come first, which only the end of the wait shows.
+	waiting, woken, who := hold.Text, q.comingWake(), q.who
+	hold.Text, hold.Words = "", func(c record.Clock) string {
+		if woken.reason == "" || woken.reason == expected {
+			return waiting
+		}
+		return fmt.Sprintf("nothing woke %s until %s at %s", who, woken.reason.Waker(), c.When(record.Time(woken.at)))
+	}
+	return hold
+}
+
+// comingWake returns the reconcile that is under way, or else the next.
+func (q *inquiry) comingWake() *wake {
+	running := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running })
+	if w := q.tracker.wakes[q.subject]; w == nil || w.reason != "" && !running {
+		q.tracker.wakes[q.subject] = &wake{}
+	}
+	return q.tracker.wakes[q.subject]
+}
+
+// nextTimer is the wait for the controller's next timer, with the reason that it would wake for.
+func (q *inquiry) nextTimer() (record.Hold, record.Reason) {
 	m := q.alive
 	var timer *task
 	for _, t := range q.tasks {
@@ -437,16 +481,16 @@ func (q *inquiry) nextWake() record.Hold {
 	switch who := q.who; {
 	case slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.timer == record.Requeue }),
 		timer != nil && (m.tick == nil || timer.loop.queue.Due(timer.key) <= m.tick.Due()):
-		return record.Hold{Code: "requeue", Text: who + " waited for its requeue timer"}
+		return record.Hold{Code: "requeue", Text: who + " waited for its requeue timer"}, record.Requeue
 	case m.tick != nil && m.polls:
-		return record.Hold{Code: "period", Text: who + " waited for its timer", Option: Own(record.Halve("period", record.Time(m.period)))}
+		return record.Hold{Code: "period", Text: who + " waited for its timer", Option: Own(record.Halve("period", record.Time(m.period)))}, ""
 	case m.tick != nil:
-		return record.Hold{Code: "resync", Text: who + " waited for the resync", Option: Own(record.Halve("resync", record.Time(m.period)))}
+		return record.Hold{Code: "resync", Text: who + " waited for the resync", Option: Own(record.Halve("resync", record.Time(m.period)))}, record.Resync
 	case m.command != nil:
-		return record.Hold{Code: "open-loop", Trouble: true, Text: who + " acts only when it is told to, and never looks"}
+		return record.Hold{Code: "open-loop", Trouble: true, Text: who + " acts only when it is told to, and never looks"}, ""
 	case m.events != nil:
-		return record.Hold{Code: "events-only", Text: who + " never compares the result with the spec"}
+		return record.Hold{Code: "events-only", Text: who + " never compares the result with the spec"}, ""
 	default:
-		return record.Hold{Code: "no-wake", Text: "nothing else woke " + who}
+		return record.Hold{Code: "no-wake", Text: "nothing else woke " + who}, ""
 	}
 }

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/loopsim/loopsim/sim"
@@ -16,11 +17,19 @@ type tracker struct {
 	all       []*task
 	// misses are the latest for each subject, oldest first. They outlast a crash.
 	misses map[string][]client.Miss
+	// wakes are the next reconcile of each subject that some wait has asked about.
+	wakes map[string]*wake
 	// exit is the last crash or pause, and exitAt its time.
 	exit   sim.Cause
 	exitAt sim.Time
 	// interrupted is when a crash last cut a handler short, or Never.
 	interrupted sim.Time
+}
+
+// wake is the reconcile that ends a wait. Its reason is empty until it has begun.
+type wake struct {
+	at     sim.Time
+	reason record.Reason
 }
 
 // task is one key of one loop or, in a loop of handlers, the events of one subject.
@@ -49,6 +58,10 @@ type task struct {
 	// timer is why its timer was last set, and delay for how long.
 	timer record.Reason
 	delay sim.Time
+	// due is why it was last queued with no delay, if it has been since it last ran.
+	due record.Reason
+	// mixed means that the failures in a row have not all been the same.
+	mixed bool
 	// crowd is the most keys that have been due while this one has.
 	crowd int
 }
@@ -56,7 +69,7 @@ type task struct {
 // Track has the processes keep how their keys stand. It comes before the kernel runs.
 func (g *Group) Track() {
 	for _, h := range g.Hosts {
-		h.tracker = &tracker{bySubject: map[string][]*task{}, misses: map[string][]client.Miss{}, interrupted: sim.Never}
+		h.tracker = &tracker{bySubject: map[string][]*task{}, misses: map[string][]client.Miss{}, wakes: map[string]*wake{}, interrupted: sim.Never}
 		h.Conn.OnMiss = h.noteMiss
 	}
 }
@@ -109,6 +122,7 @@ func (t *task) end(k *sim.Kernel, err error) {
 		return // nothing handles a failed event again, so its failure stands
 	}
 	differs := t.err != nil && err != nil && (t.last.Refused.Call.Kind != t.now.Refused.Call.Kind || t.last.Refused.Call.Verb != t.now.Refused.Call.Verb)
+	t.mixed = t.failures > 0 && err != nil && (t.mixed || differs || t.err.Error() != err.Error())
 	t.last, t.err = t.now, err
 	if err == nil {
 		t.failures, t.longestBackoff = 0, 0
@@ -129,6 +143,11 @@ func (t *task) end(k *sim.Kernel, err error) {
 
 func (c *Controller) track(ctx *client.Context, t *task) {
 	if t != nil {
+		tr, subject := c.host.tracker, c.host.Conn.Server.SubjectOf(t.key.Name)
+		if w := tr.wakes[subject]; w != nil && w.reason == "" {
+			*w = wake{ctx.Now(), cmp.Or(t.due, t.timer)}
+		}
+		t.due = ""
 		t.begin(ctx)
 		c.busy = append(c.busy, t)
 	}
@@ -143,7 +162,11 @@ func (c *Controller) untrack(t *task, err error) {
 }
 
 func (t *task) enqueued(after sim.Time, why record.Reason) {
-	if t == nil || after == 0 {
+	if t == nil {
+		return
+	}
+	if after == 0 {
+		t.due = cmp.Or(t.due, why)
 		return
 	}
 	t.timer, t.delay = why, after
