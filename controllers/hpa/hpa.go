@@ -85,12 +85,14 @@ func (d *Design) bound(replicas int) int { return min(max(replicas, d.minReplica
 
 // decision is a count, and how it was come to.
 type decision struct {
-	// capped means that the restraint lowered the count.
-	capped                         bool
 	current, recommended, replicas int
 	// utilization is in percent, of so many Pods.
 	utilization, measured int
 	restraint             record.Reason
+	// onTarget means that there was no error to tolerate.
+	onTarget bool
+	// capped means that the restraint lowered the count.
+	capped bool
 }
 
 func (d *decision) restrain(why record.Reason, to int) {
@@ -106,8 +108,11 @@ func (d decision) String() string {
 	if d.measured == 0 {
 		return fmt.Sprintf("brings %d within its bounds, to %d", d.current, d.replicas)
 	}
-	// A long run words one of these every 15s, so the two that are most common avoid fmt.
+	// A long run words one of these every 15s, so the most common avoid fmt.
 	found := "finds " + strconv.Itoa(d.utilization) + "% in " + record.Plural(d.measured, "Pod")
+	if d.onTarget && d.restraint == record.Tolerated {
+		return found + ", which is its target: stays at " + strconv.Itoa(d.current)
+	}
 	if d.restraint == record.Tolerated {
 		return found + ", which is within its tolerance: stays at " + strconv.Itoa(d.current)
 	}

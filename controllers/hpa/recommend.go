@@ -60,7 +60,7 @@ func (d *Design) recommend(current int, g groups) (decision, error) {
 	out := decision{current: current, recommended: current, replicas: current, measured: g.measured, utilization: percent(g.used, g.measured)}
 	first := d.ratio(g.compared, g.measured)
 	if d.tolerates(first) && g.missing == 0 && (g.unready == 0 || first <= 1) {
-		out.restraint = record.Tolerated
+		out.restraint, out.onTarget = record.Tolerated, first == 1
 		return out, nil
 	}
 

@@ -24,6 +24,8 @@ func (d *decision) hold() *record.Hold {
 	switch {
 	case d.current == 0:
 		return &switchedOff
+	case d.onTarget && d.restraint == record.Tolerated:
+		return nil
 	case d.restraint != record.Saturated:
 		return restraints[d.restraint]
 	case d.capped && d.replicas <= d.recommended:

@@ -259,8 +259,8 @@ func (a *watcher) whyUnstable(x *excursion, delays string) string {
 		return "the plant is unstable by itself, and this controller does not stabilize it"
 	case a.motion.Manner == analysis.Runaway && a.swings.Count == 0 && (a.Output-x.target)*x.step < 0:
 		return "the output went the wrong way, so the gains may have the wrong sign"
-	case a.swings.Count >= 3:
-		return delays
+	case a.swings.Count >= 3 && delays != "":
+		return delays + ", so it pushes against an error that has already gone"
 	default:
 		return ""
 	}

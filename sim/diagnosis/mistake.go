@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -346,8 +345,14 @@ func (d *Diagnosis) unanswered(change *record.Event) string {
 		return ""
 	}
 	who := d.who(fate)
-	how := map[record.Reason]string{record.Down: "came while " + who + " was down", record.Unlisted: "came while " + who + " was down"}[fate.Reason]
-	return d.news(change) + " " + cmp.Or(how, "never reached "+who)
+	switch {
+	case fate.Reason != record.Down && fate.Reason != record.Unlisted:
+		return d.news(change) + " never reached " + who
+	case change.Verb == record.Deleted:
+		return d.news(change) + " came while " + who + " was down, and a restart lists only what exists"
+	default:
+		return d.news(change) + " came while " + who + " was down"
+	}
 }
 
 // staleCache says what was the matter with the cache that a read was from.

@@ -67,6 +67,8 @@ func (d *Diagnosis) tally(f *record.Finding) string {
 		return fmt.Sprintf(" (the longest of %d, %s in all)", f.Count, record.FromSeconds(f.Total))
 	case f.Harm == record.DataLoss:
 		return fmt.Sprintf(" (the largest of %d losses, %s in all)", f.Count, record.Number(f.Total))
+	case f.Unit.IsTime() && f.Count >= 10:
+		return fmt.Sprintf(" (the longest of %d, whose mean was %s)", f.Count, record.FromSeconds(f.Total/float64(f.Count)))
 	case f.Unit.IsTime():
 		return fmt.Sprintf(" (the longest of %d)", f.Count)
 	default:

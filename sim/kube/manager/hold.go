@@ -307,8 +307,15 @@ func (q *inquiry) missed() record.Hold {
 		q.lost = miss
 	}
 	next, who, whose := q.nextWake(), q.who, q.whose
+	var besides string
+	switch down := miss.Reason == record.Down || miss.Reason == record.Unlisted; {
+	case miss.How == record.Filter && q.tracker.refusesResyncs:
+		besides = ", and then each resync of " + whose + " informers"
+	case down && trusting && q.tracker.refusesLists:
+		besides = ", " + who + " ignored the list at " + whose + " restart"
+	}
 	return record.Hold{Code: "missed-event", Trouble: true, Cause: miss.Cause, Option: next.Option, Words: func(c record.Clock) string {
-		return sayMissed(miss, c, who, whose) + ", and " + next.Say(c)
+		return sayMissed(miss, c, who, whose) + besides + ", and " + next.Say(c)
 	}}
 }
 

@@ -17,6 +17,8 @@ type tracker struct {
 	all       []*task
 	// misses are the latest for each subject, oldest first. They outlast a crash.
 	misses map[string][]client.Miss
+	// refusesResyncs and refusesLists mean that it has filtered out its informers' resyncs, and the list at a start.
+	refusesResyncs, refusesLists bool
 	// wakes are the next reconcile of each subject that some wait has asked about.
 	wakes map[string]*wake
 	// exit is the last crash or pause, and exitAt its time.
@@ -77,6 +79,8 @@ func (g *Group) Track() {
 func (h *Host) noteMiss(m client.Miss) {
 	const kept = 32
 	if m.Reason == record.Synced || m.Reason == record.Listed {
+		h.tracker.refusesResyncs = h.tracker.refusesResyncs || m.How == record.Filter && m.Reason == record.Synced
+		h.tracker.refusesLists = h.tracker.refusesLists || m.How == record.Filter && m.Reason == record.Listed
 		return
 	}
 	subject := h.Conn.Server.SubjectOf(m.Name)
