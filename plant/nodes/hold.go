@@ -77,9 +77,9 @@ func (p *Pool) stageOf(o *kube.Object) stage {
 		return done
 	case c.node.dead || c.node.cut && !c.begun:
 		return onDeadNode
-	case c.state == starting:
+	case c.state == starting && !api.BadImage(c.image):
 		return startingUp
-	case c.status.Reason == api.ImagePullBackOff:
+	case api.BadImage(c.image):
 		return unpulled
 	case c.ran && c.timer.Due() != sim.Never:
 		return crashing

@@ -112,7 +112,7 @@ func (c *Cluster) primaryBlocker() Blocker {
 		if api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(c.object(), in.name).Key)).Spec == api.PrimaryService(c.object(), in.name).Spec {
 			return rerouting()
 		}
-		return rerouting().by(ByController)
+		return blocker("service", "the controller", "the Service had yet to be pointed at "+in.name).by(ByController)
 	}
 	in, failover := c.named(c.primaryName), c.status().Failover
 	switch {

@@ -27,6 +27,8 @@ type WhatIf struct {
 	Entries []int `json:"-"`
 	// Helps means that the finding went, or shrank.
 	Helps bool `json:"-"`
+	// unchanged means that the lane came to the same outcome.
+	unchanged bool
 }
 
 // WhatIfs tests the explanation of each lane's worst finding. It runs the lane again without each
@@ -172,7 +174,8 @@ func (x *experiment) tryOption(option record.Option, blamed bool) {
 	for i := 0; i < len(paths) && x.affordable(); i++ {
 		if s := x.parse(paths[i] + setting); s != nil {
 			result, differs, ran := x.rerun(s, "with "+owner+option.Path+" set to "+option.Try)
-			if ran && (blamed || differs) {
+			// A change that moved no metric at all never took effect, as when the timeline sets the same key.
+			if ran && differs && (blamed || !result.unchanged) {
 				x.results = append(x.results, result)
 			}
 			return
@@ -207,7 +210,7 @@ func (x *experiment) rerun(s *spec.Scenario, change string) (result WhatIf, diff
 	differs = !slices.Equal(lane.Values, x.lane.Values)
 	if was := x.lane.Summary; d.Worst() != nil && d.Outcome(d.Worst()) == diagnosis.Of(x.run, x.lane).Outcome(x.finding) && summary.Verdict == was.Verdict && !result.Helps {
 		result.Summary = "no change; " + summary.Outcome
-		differs = false
+		result.unchanged = true
 	} else if !result.Helps {
 		result.Summary = "the " + x.finding.Name + " is no better; " + result.Summary
 	}

@@ -51,7 +51,7 @@ func (d *Diagnosis) Explain() []Explanation {
 		answers = append(d.calmStory(), answers...)
 	}
 	if _, e := d.safeguard(); e != nil && d.unharmed() {
-		answers = append(answers, Explanation{Question: "What kept it from harm?", Links: withoutMiddle(d.causesOf(e))})
+		answers = append(answers, Explanation{Question: "What kept it from harm?", Links: d.withoutMiddle(d.causesOf(e))})
 	}
 	if fleet := d.lane.Fleet; fleet != nil && fleet.Abridged && len(explained) > 0 && explained[0].Subject != "" {
 		text := "Events are not kept for so many clusters. Add --cluster " + explained[0].Subject + " to follow that one through the same run."
@@ -113,6 +113,9 @@ func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull 
 		if n := len(answers[0].Links); n > 0 {
 			at = answers[0].Links[n-1].At
 		}
+		if f.Mistake == 0 {
+			at = max(at, end) // it sums up all of the finding's time
+		}
 		answers[0].Links = append(answers[0].Links, Link{At: at, Text: "In short, " + d.Cause(f) + "."})
 	}
 	if end > f.From && len(f.Waits) > 0 {
@@ -129,7 +132,7 @@ func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull 
 		answers = append(answers, d.aroundBreach(d.lane.Event(f.Mistake), begin)...)
 	}
 	for i := range answers {
-		answers[i].Links = withoutMiddle(answers[i].Links)
+		answers[i].Links = d.withoutMiddle(answers[i].Links)
 	}
 	return withoutRepeats(answers)
 }
@@ -369,12 +372,18 @@ func frameSentence(f record.Frame) string {
 	return "In " + name + ", at " + f.Where() + "."
 }
 
-// withoutMiddle keeps the ends of a long account, and one link for the rest.
-func withoutMiddle(links []Link) []Link {
-	const head, tail = 16, 12
-	more := len(links) - head - tail
-	if more <= 1 {
+// withoutMiddle keeps the ends of a long account, and between them only a few of the timeline's entries.
+func (d *Diagnosis) withoutMiddle(links []Link) []Link {
+	const head, tail, mostEntries = 16, 12, 4
+	if len(links) <= head+tail+1 {
 		return links
 	}
-	return slices.Replace(links, head, head+more, Link{At: links[head].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` has them.", more)})
+	middle := links[head : len(links)-tail]
+	entries := slices.DeleteFunc(slices.Clone(middle), func(link Link) bool { return link.Event == 0 || !isAction(d.lane.Event(link.Event)) })
+	entries = entries[:min(len(entries), mostEntries)]
+	if len(middle)-len(entries) <= 1 {
+		return links
+	}
+	note := Link{At: middle[0].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` has them.", len(middle)-len(entries))}
+	return slices.Concat(links[:head], []Link{note}, entries, links[len(links)-tail:])
 }

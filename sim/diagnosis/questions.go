@@ -25,7 +25,7 @@ func (d *Diagnosis) ExplainEvent(e *record.Event) []Explanation {
 	}
 	c := d.newChain()
 	c.follow(e)
-	return []Explanation{{Question: question, Links: withoutMiddle(c.links())}}
+	return []Explanation{{Question: question, Links: d.withoutMiddle(c.links())}}
 }
 
 // OpenAt returns the findings that were open at a time, once the events up to one had happened, the worst first.

@@ -1,0 +1,84 @@
+package manager
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// idle is the wait of a controller that knows of nothing to do.
+func (q *inquiry) idle() record.Hold {
+	hold, who, m := q.nextWake(), q.who, q.alive
+	hold.Idle = true
+	next := hold
+	looked := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.looked >= q.Since && t.loop != nil && !t.last.Wrote })
+	switch {
+	case !looked && q.Kind != nil && len(m.wakesOn) > 0 && !slices.Contains(m.wakesOn, q.Kind):
+		kind := q.Kind.Name
+		hold.Code, hold.Text, hold.Trouble = "unwatched-kind", "", true
+		hold.Words = func(c record.Clock) string {
+			return "a change to a " + kind + " does not wake " + who + ", and " + next.Say(c)
+		}
+	case looked && next.Code == "no-wake":
+		hold.Code, hold.Text = "no-action", ""
+		hold.Words = func(c record.Clock) string { return who + " found nothing to do, and " + next.Say(c) }
+	case next.Code == "period" && q.lastLook() >= q.Since:
+		hold.Code, hold.Text = "pace", fmt.Sprintf("%s reconciles, every %s, had not yet closed the gap", q.whose, record.Time(m.period))
+	case looked && next.Code == "resync":
+		hold.Code, hold.Text, hold.Option = "no-action", who+" reconciled, and did nothing about it", record.Option{}
+	}
+	return hold
+}
+
+// nextWake words what the controller will next be woken by, if no event comes.
+func (q *inquiry) nextWake() record.Hold {
+	hold, expected := q.nextTimer()
+	if q.alive.events != nil || q.alive.polls || q.alive.command != nil {
+		return hold
+	}
+	// Something else may come first, which only the end of the wait shows.
+	waiting, woken, who := hold.Text, q.comingWake(), q.who
+	hold.Text, hold.Words = "", func(c record.Clock) string {
+		if woken.reason == "" || woken.reason == expected {
+			return waiting
+		}
+		return fmt.Sprintf("nothing woke %s until %s at %s", who, woken.reason.Waker(), c.When(record.Time(woken.at)))
+	}
+	return hold
+}
+
+// comingWake returns the reconcile that is under way, or else the next.
+func (q *inquiry) comingWake() *wake {
+	running := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running })
+	if w := q.tracker.wakes[q.subject]; w == nil || w.reason != "" && !running {
+		q.tracker.wakes[q.subject] = &wake{}
+	}
+	return q.tracker.wakes[q.subject]
+}
+
+// nextTimer is the wait for the controller's next timer, with the reason that it would wake for.
+func (q *inquiry) nextTimer() (record.Hold, record.Reason) {
+	m := q.alive
+	var timer *task
+	for _, t := range q.tasks {
+		if t.loop != nil && t.loop.queue.Timed(t.key) && (timer == nil || t.loop.queue.Due(t.key) < timer.loop.queue.Due(timer.key)) {
+			timer = t
+		}
+	}
+	switch who := q.who; {
+	case slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.timer == record.Requeue }),
+		timer != nil && (m.tick == nil || timer.loop.queue.Due(timer.key) <= m.tick.Due()):
+		return record.Hold{Code: "requeue", Text: who + " waited for its requeue timer"}, record.Requeue
+	case m.tick != nil && m.polls:
+		return record.Hold{Code: "period", Text: who + " waited for its timer", Option: Own(record.Halve("period", record.Time(m.period)))}, ""
+	case m.tick != nil:
+		return record.Hold{Code: "resync", Text: who + " waited for the resync", Option: Own(record.Halve("resync", record.Time(m.period)))}, record.Resync
+	case m.command != nil:
+		return record.Hold{Code: "open-loop", Trouble: true, Text: who + " acts only when it is told to, and never looks"}, ""
+	case m.events != nil:
+		return record.Hold{Code: "events-only", Text: who + " never compares the result with the spec"}, ""
+	default:
+		return record.Hold{Code: "no-wake", Text: "nothing else woke " + who}, ""
+	}
+}
