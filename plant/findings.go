@@ -173,7 +173,12 @@ func (p *Problem) OrTrouble(own record.Hold, duty api.Part) record.Hold {
 }
 
 // When writes a time as the scenario does.
-func (o *Observer) When(t record.Time) string { return o.Ledger.Clock.When(t) }
+func (o *Observer) When(t record.Time) string {
+	if o.Ledger == nil { // a run that keeps no findings, and so will not show this
+		return t.String()
+	}
+	return o.Ledger.Clock.When(t)
+}
 
 // Lasted returns the length of a finding that has closed.
 func Lasted(f *record.Finding) record.Time { return f.To - f.From }

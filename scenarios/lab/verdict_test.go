@@ -162,3 +162,20 @@ func TestAnEditIsTheCauseEvenIfTheResyncComesFirst(t *testing.T) {
 	r := run(t, `{duration: 6m, cluster: {replicas: 4}, traffic: {rate: 300/s}, controllers: [level], timeline: [{at: 2m, set: {replicas: 2}}, {at: 4m, set: {replicas: 4}}]}`)
 	says(t, "what led to the overload", diagnosis.Of(r, &r.Lanes[0]).Explain()[0], "replicas is set to 2")
 }
+
+// The runs of explore, sweep and analyze keep no findings, and every part's observer must bear that.
+func TestEveryLessonRunsWithNoFindingsKept(t *testing.T) {
+	for _, name := range scenarios.Names() {
+		s, err := scenarios.Parse(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, lane := range s.Lanes {
+			one := *s
+			one.Lanes = []spec.Lane{lane}
+			if motion := lab.LeftAlone(&one, 0); motion.Low > motion.High {
+				t.Errorf("%s, %s moves between %v and %v", name, lane.Name, motion.Low, motion.High)
+			}
+		}
+	}
+}
