@@ -54,7 +54,10 @@ func BenchmarkExplanation(b *testing.B) {
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(own/plain, "CPU/json")
-			b.ReportMetric(peak, "peak-MB")
+			// Linux starts a child's peak at this process's size, which hides that of a short run.
+			if c.scenario == "month.yaml" && c.command != "run" {
+				b.ReportMetric(peak, "peak-MB")
+			}
 		})
 	}
 }
