@@ -270,3 +270,25 @@ func TestEveryLessonsFailureIsExplained(t *testing.T) {
 		}
 	}
 }
+
+// A lesson's other lanes each make a point of their own, which the lane's account must state.
+func TestALanesAccountStatesItsPoint(t *testing.T) {
+	for _, c := range []struct{ lesson, lane, want string }{
+		{"coalescing", "level", "merged 10 updates into 3 reconciles"},
+		{"time-travel", "by-name", "acted on the deletion of db at 10s again; its delete went by name"},
+		{"leaked-resource", "two-phase", "finds balancer-1 by its tag"},
+		{"leaked-resource", "hasty", "the tag of db is on nothing, which is STALE"},
+		{"hot-loop", "unnormalised", "whose memory is 1Gi where the spec says 1024Mi"},
+		{"major-upgrade", "swap", "crashed in the middle of a reconcile at 1m, and found nothing to do"},
+		{"finalizer", "finalizer", "which kept db until the cleanup was done"},
+		{"hpa-delay", "10m-average", "finds 26% in 7 Pods, and wants 4; its window makes that 6"},
+		{"hpa-flapping", "neither", "replicas 9 → 8"},
+		{"rolling-update", "default", "ProgressDeadlineExceeded"},
+	} {
+		r := lab.Run(parse(t, c.lesson, spec.Options{Only: []string{c.lane}}), record.Full)
+		d := diagnosis.Of(r, &r.Lanes[0])
+		if text := fmt.Sprint(d.Summarize(), d.Explain()); !strings.Contains(text, c.want) {
+			t.Errorf("%s, lane %s: want %q in:\n%s", c.lesson, c.lane, c.want, text)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // cleanup is what a reconciler does about its cluster's deletion.
@@ -37,6 +38,9 @@ func (f finalizer) finalize(p *pass) error {
 	if err := f.resources.release(p, "the cluster is deleted"); err != nil {
 		return err
 	}
+	p.Avert(record.Deferred, func() string {
+		return "removes its finalizer, which kept " + p.cluster.Name + " until the cleanup was done"
+	})
 	freed := p.stored
 	freed.RemoveFinalizer(f.name)
 	return kube.IgnoreNotFound(f.write(p, freed))

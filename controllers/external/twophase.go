@@ -1,9 +1,11 @@
 package external
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // twoPhase notes its intent and then acts. A pass that finds the intent with no ID
@@ -13,7 +15,11 @@ func twoPhase(tagWait time.Duration) once {
 	return func(p *pass, step *api.Checkpoint, c call) (api.CloudID, error) {
 		if step.State == api.StepMarked {
 			doubt := time.Duration(step.At-p.now()) + tagWait
-			if id, err := c.find(); id != "" || err != nil {
+			id, err := c.find()
+			if id != "" {
+				p.Avert(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
+			}
+			if id != "" || err != nil {
 				return id, err
 			}
 			if doubt > 0 {

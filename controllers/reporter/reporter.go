@@ -1,12 +1,14 @@
 package reporter
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 // reporter replaces the Pods whose memory is not the spec's, one at a time, and
@@ -32,7 +34,11 @@ func (r *reporter) Reconcile(ctx *client.Context, key kube.Key) (manager.Result,
 
 	outdated := slices.IndexFunc(ready, func(p api.Pod) bool { return !r.same(p.Spec.Memory, cluster.Spec.Memory) })
 	if outdated >= 0 && len(ready) >= cluster.Spec.Replicas { // a Pod's resources cannot be edited
-		if err := r.pods.Delete(ctx, ready[outdated].Key); kube.IgnoreNotFound(err) != nil {
+		pod := ready[outdated]
+		ctx.Remark(record.Troubled, func() string {
+			return fmt.Sprintf("replaces %s, whose memory is %s where the spec says %s", pod.Name, pod.Spec.Memory, cluster.Spec.Memory)
+		})
+		if err := r.pods.Delete(ctx, pod.Key); kube.IgnoreNotFound(err) != nil {
 			return manager.Result{}, err
 		}
 	}

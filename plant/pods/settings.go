@@ -22,7 +22,7 @@ type settings struct {
 
 func watchSettings(o *plant.Observer) *settings {
 	s := &settings{lane: o}
-	f := record.Finding{Code: "unapplied-setting", Name: "drift from the spec", Normal: Of(o.Plant).StartTime()}
+	f := record.Finding{Code: "unapplied-setting", Name: "mismatch with the spec", Normal: Of(o.Plant).StartTime()}
 	s.finding = o.Drifting("", f, s.hold, plant.OpenOr("has been off its spec since %s: %s", "applied its spec after %s"))
 	o.FollowKind(api.Clusters.Kind, func(e kube.Event) {
 		spec := api.Clusters.View(e.Object).Spec

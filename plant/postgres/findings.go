@@ -49,7 +49,7 @@ func (d *database) startFindings() {
 		},
 		offSpec: plant.Condition{
 			Lane: o, IfOpen: record.Failing, Describe: d.describeOffSpec, Holder: blocked((*Cluster).SpecBlocker),
-			Template: record.Finding{Code: "off-spec", Name: "drift from the spec", Harm: record.Drift, Signal: "healthy", Breaks: []string{plant.Converges}, Metrics: []string{"drifted", "convergeTime"}},
+			Template: record.Finding{Code: "off-spec", Name: "mismatch with the spec", Harm: record.Drift, Signal: "healthy", Breaks: []string{plant.Converges}, Metrics: []string{"drifted", "convergeTime"}},
 		},
 		primaries: plant.Condition{
 			Lane: o, Describe: describePrimaries, Holder: holdPrimaries,

@@ -33,7 +33,7 @@ func (l *load) startFindings() {
 	l.missized = plant.Condition{
 		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeMissized, Holder: l.holdMissized,
 		Template: record.Finding{
-			Code: "wrong-size", Name: "wrong size", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges},
+			Code: "wrong-size", Name: "sizing error", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges},
 			Metrics: []string{"trackingError", "replicaHours", "desired"},
 		},
 	}
@@ -76,7 +76,7 @@ func (l *load) judgeMove(p *plant.Problem, one *oneLoad, before plant.Counts) {
 	if off*(t.Desired-before.Desired) <= 0 || size <= max(1, float64(near)/5) || p.Harm == record.Excess && size <= p.Size {
 		return
 	}
-	p.Code, p.Name, p.Harm, p.Unit, p.Size = "wrong-move", "wrong move", record.Excess, decl.Pods, size
+	p.Code, p.Name, p.Harm, p.Unit, p.Size = "wrong-move", "scaling error", record.Excess, decl.Pods, size
 	p.Worst, p.Wanted, p.Mistake = t.Desired, near, o.Kernel.Cause()
 	p.Landmarks = []record.Landmark{{Kind: record.Peak, At: record.Time(o.Kernel.Now()), Value: float64(t.Desired), Text: "the spec asks for " + record.Plural(t.Desired, "Pod")}}
 	p.Because, p.Suspects = l.blameMove(one, before, off > 0)
@@ -188,7 +188,11 @@ func (l *load) reportRescaling(m analysis.Motion) {
 		}
 		f.Suspects = append(f.Suspects, o.Tuning...)
 	}
-	o.Ledger.Add(f, 0, nil).Opened = l.lastRescale
+	last := len(l.lastRescales) - 1
+	if f.Harm == record.Excess {
+		f.Causes = l.lastRescales[:last]
+	}
+	o.Ledger.Add(f, 0, nil).Opened = l.lastRescales[last]
 }
 
 // rescaled sums up an autoscaler's work, or returns "" if the lane has none.

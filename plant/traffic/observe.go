@@ -49,7 +49,8 @@ type load struct {
 	swings                    analysis.Swings
 
 	overload, missized plant.Condition
-	lastRescale        sim.Cause
+	// lastRescales are the latest few, oldest first: enough to show two turns of a cycle.
+	lastRescales []sim.Cause
 }
 
 // oneLoad is the observer's state for one cluster.
@@ -133,7 +134,8 @@ func (l *load) update(key kube.Key) {
 	}
 	l.desired = o.Census.Total.Desired
 	if counts.Desired != one.counts.Desired {
-		l.rescales, l.lastRescale = l.rescales+1, o.Kernel.Cause()
+		l.rescales++
+		l.lastRescales = append(l.lastRescales[max(len(l.lastRescales)-3, 0):], o.Kernel.Cause())
 		l.swings.Add(now, float64(l.desired))
 	}
 	before, neededBefore := one.counts, one.needed

@@ -266,6 +266,8 @@ func (d *Diagnosis) notable(e *record.Event) bool {
 		return e.At > 0
 	case record.Call:
 		return e.Peer != "" && e.IsWrite()
+	case record.Read:
+		return e.Peer != "" && e.Verb == "list" && e.Read.Stale
 	case record.Reply:
 		return e.Error != "" && (e.IsWrite() || e.Fault != 0)
 	case record.Change:
@@ -279,8 +281,18 @@ func (d *Diagnosis) notable(e *record.Event) bool {
 func (c *chain) narrate(from, to record.Time) {
 	events := c.during(from, to)
 	for i := range events[:min(len(events), 5*nearby)] {
-		if c.notable(&events[i]) {
-			c.add(&events[i])
+		if e := &events[i]; c.notable(e) {
+			c.say(e, c.withDecision(e))
 		}
 	}
+}
+
+// withDecision is an event's sentence. That of a change begins with the decision that led to it, if one is recorded.
+func (d *Diagnosis) withDecision(e *record.Event) string {
+	if a := d.actOf(e); a != nil && e.Type == record.Change && d.passOf(e) != nil {
+		if decision := a.step(func(step *record.Event) bool { return step.Type == record.Decide }); decision != nil && decision.Working != nil {
+			return d.sentence(decision, true) + " It " + d.did(e) + "."
+		}
+	}
+	return d.sentence(e, true)
 }

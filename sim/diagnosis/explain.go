@@ -105,7 +105,7 @@ func (d *Diagnosis) ExplainFinding(f *record.Finding) []Explanation {
 
 // explainFinding tells of a finding as far as a time, and with inFull of what else happened during it.
 func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull bool) []Explanation {
-	name, end := "the "+f.Name+prefixed(" in ", f.Subject), min(f.To, until)
+	name, end := "the "+f.Name+prefixed(" of ", f.Subject), min(f.To, until)
 	begin := d.beginning(f, inFull)
 	answers := []Explanation{{Question: "What led to " + name + d.dated(f) + "?", Links: d.withLandmarks(f, begin.links(), until)}}
 	if f.Because != "" && !d.isPlainViolation(f) && (f.From == f.To || f.To <= until || until == d.lane.End) {
@@ -372,18 +372,28 @@ func frameSentence(f record.Frame) string {
 	return "In " + name + ", at " + f.Where() + "."
 }
 
-// withoutMiddle keeps the ends of a long account, and between them only a few of the timeline's entries.
+// withoutMiddle keeps the ends of a long account. Between them it keeps only a few steps: the timeline's
+// entries, and those that end a long silence, as a deadline does.
 func (d *Diagnosis) withoutMiddle(links []Link) []Link {
-	const head, tail, mostEntries = 16, 12, 4
+	const head, tail, mostKept = 16, 12, 4
 	if len(links) <= head+tail+1 {
 		return links
 	}
 	middle := links[head : len(links)-tail]
-	entries := slices.DeleteFunc(slices.Clone(middle), func(link Link) bool { return link.Event == 0 || !isAction(d.lane.Event(link.Event)) })
-	entries = entries[:min(len(entries), mostEntries)]
-	if len(middle)-len(entries) <= 1 {
+	longSilence := (links[len(links)-1].At - links[0].At) / 4
+	var kept, omitted []Link
+	for i, link := range middle {
+		stands := link.Event != 0 && isAction(d.lane.Event(link.Event)) || link.At-links[head+i-1].At > longSilence
+		if stands && len(kept) < mostKept {
+			kept = append(kept, link)
+		} else {
+			omitted = append(omitted, link)
+		}
+	}
+	if len(omitted) <= 1 {
 		return links
 	}
-	note := Link{At: middle[0].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` has them.", len(middle)-len(entries))}
-	return slices.Concat(links[:head], []Link{note}, entries, links[len(links)-tail:])
+	note := Link{At: omitted[0].At, Text: fmt.Sprintf("%d more steps are left out here; `loopsim run --trace` has them.", len(omitted))}
+	kept = slices.Insert(kept, slices.Index(middle, omitted[0]), note)
+	return slices.Concat(links[:head], kept, links[len(links)-tail:])
 }

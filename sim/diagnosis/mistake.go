@@ -93,7 +93,26 @@ func (a *act) timeTravel() string {
 	if list == nil || list.Wait == 0 || a.pass.At > list.At+list.Wait {
 		return ""
 	}
-	return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on the past", a.who, a.run.When(list.At), list.Wait)
+	past := "the past"
+	if delivery := a.wakingEvent(a.pass); delivery != nil {
+		past = a.news(delivery) + " again"
+	}
+	return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on %s%s", a.who, a.run.When(list.At), list.Wait, past, a.namesake())
+}
+
+// namesake mentions that the write hit a newer object than the one of that name which the reconcile had read.
+func (a *act) namesake() string {
+	hit := a.lane.Version(a.effect.Version)
+	read := a.step(func(e *record.Event) bool {
+		return hit != nil && e.Type == record.Read && slices.ContainsFunc(e.Read.Versions, func(version int64) bool {
+			seen := a.lane.Version(version)
+			return seen != nil && seen.Kind == hit.Kind && seen.Name == hit.Name && seen.UID != hit.UID
+		})
+	})
+	if read == nil {
+		return ""
+	}
+	return fmt.Sprintf("; %s %s went by name, and hit a newer %s with another UID", a.whose(a.call), a.call.Verb, hit.Name)
 }
 
 func (a *act) misdelivered() string {
@@ -206,7 +225,7 @@ func (a *act) overtaken() string {
 	case rival != nil && rival.Name == a.effect.Name:
 		return fmt.Sprintf("%s wrote from a copy of %s that lacked the change that %s made at %s, and nothing refused that", a.who, rival.Name, rival.Actor, a.run.When(rival.At))
 	case rival != nil:
-		return fmt.Sprintf("%s was acting on what it had read before %s", a.who, a.news(rival))
+		return fmt.Sprintf("%s was acting on what it had read before %s%s", a.who, a.news(rival), a.merged(rival))
 	case wake != nil && wake.Type == record.Deliver:
 		newer := last(a.before(a.effect), func(e *record.Event) bool {
 			return e.Type == record.Change && e.Kind == wake.Kind && e.Name == wake.Name && e.Version > wake.Version && e.Notable
@@ -217,6 +236,24 @@ func (a *act) overtaken() string {
 		}
 	}
 	return ""
+}
+
+// merged mentions a burst of updates, ending in the given one, that came faster than the controller could reconcile.
+func (a *act) merged(update *record.Event) string {
+	updates, earliest := 1, update
+	events := a.before(update)
+	for i := len(events) - 1; i >= 0 && earliest.At-events[i].At <= a.effect.At-a.pass.At; i-- {
+		if e := &events[i]; e.Type == record.Change && e.Actor == update.Actor && e.Kind == update.Kind && e.Name == update.Name {
+			updates, earliest = updates+1, e
+		}
+	}
+	reconciles := count(a.between(earliest, a.effect), func(e *record.Event) bool {
+		return e.Type == record.Reconcile && e.Actor == a.pass.Actor && e.Name == a.pass.Name
+	})
+	if reconciles == 0 || updates < 2*reconciles {
+		return ""
+	}
+	return fmt.Sprintf(", having merged %d updates into %s", updates, record.Plural(reconciles, "reconcile"))
 }
 
 // shows reports whether a read returned a change, or something newer.
@@ -243,7 +280,11 @@ func (a *act) circular() string {
 		}
 	}
 	if earlier := alike(write); earlier != nil && alike(earlier) != nil {
-		return fmt.Sprintf("each write of %s own led to another, %s later, as when it %s", a.whose(a.pass), write.At-earlier.At, a.did(write))
+		text := fmt.Sprintf("each write of %s own led to another, %s later", a.whose(a.pass), write.At-earlier.At)
+		if remark := a.step(func(e *record.Event) bool { return e.Type == record.Remark }); remark != nil {
+			return fmt.Sprintf("%s: at %s it %s", text, a.run.When(remark.At), remark.Text)
+		}
+		return text + ", as when it " + a.did(write)
 	}
 	return ""
 }

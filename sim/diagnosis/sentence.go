@@ -232,18 +232,30 @@ func (d *Diagnosis) wakeNoun(pass *record.Event) string {
 
 // waker is like wakeNoun, for a summary.
 func (d *Diagnosis) waker(pass *record.Event) string {
-	wake := d.lane.Event(pass.Cause)
-	if wake != nil && wake.Type == record.Enqueue && wake.Reason == record.Watched {
-		wake = d.lane.Event(wake.Cause)
+	if delivery := d.wakingEvent(pass); delivery != nil {
+		return d.news(delivery)
 	}
-	switch {
-	case wake == nil:
-		return "a timer"
-	case wake.Type == record.Deliver && wake.Reason != record.Listed:
-		return d.news(wake)
-	default:
+	if wake := d.wake(pass); wake != nil {
 		return wake.Reason.Waker()
 	}
+	return "a timer"
+}
+
+// wake returns what started a reconcile, past the queue if a watch did. It may return nil.
+func (d *Diagnosis) wake(pass *record.Event) *record.Event {
+	wake := d.lane.Event(pass.Cause)
+	if wake != nil && wake.Type == record.Enqueue && wake.Reason == record.Watched {
+		return d.lane.Event(wake.Cause)
+	}
+	return wake
+}
+
+// wakingEvent returns the delivery of the change that started a reconcile, or nil if something else did.
+func (d *Diagnosis) wakingEvent(pass *record.Event) *record.Event {
+	if wake := d.wake(pass); wake != nil && wake.Type == record.Deliver && wake.Reason != record.Listed {
+		return wake
+	}
+	return nil
 }
 
 // who names an event's actor in a sentence about the lane.

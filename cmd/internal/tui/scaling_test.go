@@ -18,7 +18,7 @@ func TestAnAutoscalersRowsGoOnceRoundIt(t *testing.T) {
 	u.keys("r").sees(`^Pods +●●●●◐◐◐◐$`, `^measured +95%$`, `^held by +unready or missing metrics`)
 	u.keys("right right").sees(`^Pods +●{8}$`)
 	u.at("7m").sees(`^Pods +●{8}$`, `^wants +4$`, `^held by +its stabilization window`, `^desired +8$`)
-	u.keys("w").sees(`^Why had the wrong size not ended by 7m`, `held by its stabilization window`)
+	u.keys("w").sees(`^Why had the sizing error not ended by 7m`, `held by its stabilization window`)
 }
 
 func TestOverloadAndBoundsAreShown(t *testing.T) {

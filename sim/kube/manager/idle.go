@@ -20,6 +20,9 @@ func (q *inquiry) idle() record.Hold {
 		hold.Words = func(c record.Clock) string {
 			return "a change to a " + kind + " does not wake " + who + ", and " + next.Say(c)
 		}
+	case looked && next.Code != "period" && next.Code != "requeue" && q.tracker.exitAt >= q.Since && slices.Contains(q.tracker.cutShort, q.subject):
+		hold.Code, hold.Text, hold.Option, hold.Cause = "no-action", "", record.Option{}, q.tracker.exit
+		hold.Words = q.since(" crashed in the middle of a reconcile at ", ", and found nothing to do after its restart")
 	case looked && next.Code == "no-wake":
 		hold.Code, hold.Text = "no-action", ""
 		hold.Words = func(c record.Clock) string { return who + " found nothing to do, and " + next.Say(c) }

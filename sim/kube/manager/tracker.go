@@ -26,6 +26,8 @@ type tracker struct {
 	exitAt sim.Time
 	// interrupted is when a crash last cut a handler short, or Never.
 	interrupted sim.Time
+	// cutShort are the subjects whose reconciles the last crash ended.
+	cutShort []string
 }
 
 // wake is the reconcile that ends a wait. Its reason is empty until it has begun.
@@ -186,11 +188,17 @@ func (h *Host) exited(crashed bool) {
 		return
 	}
 	tr.exit, tr.exitAt = h.kernel.Cause(), h.kernel.Now()
+	tr.cutShort = nil
 	if !crashed {
 		return
 	}
 	if slices.ContainsFunc(tr.all, func(t *task) bool { return t.loop == nil && (t.running || t.waiting > 0) }) {
 		tr.interrupted = tr.exitAt
+	}
+	for _, t := range tr.all {
+		if t.running {
+			tr.cutShort = append(tr.cutShort, h.Conn.Server.SubjectOf(t.key.Name))
+		}
 	}
 	clear(tr.bySubject)
 	tr.all = nil
