@@ -61,6 +61,8 @@ type Part struct {
 	// Offer returns what one controller gets from [api.Sensors] for this part. It is called on first use.
 	Offer   func(*Senses) any
 	Sensors []Sensor
+	// Script, unless nil, lets scripts ask for the part and call what it offers.
+	Script *api.Binding
 
 	Loads []Load
 	// SetLoads applies the samples of its loads that are due at one instant.

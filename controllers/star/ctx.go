@@ -15,7 +15,7 @@ import (
 const memoryName = "memory"
 
 // members declares all that ctx has.
-func members() []member {
+func (w *vocabulary) members() []member {
 	return slices.Concat(objectMembers(), []member{
 		{name: "requeue", params: "after", returns: "result", call: newRequeue, doc: "Return it to ask for another pass after a time, if nothing comes sooner."},
 		{name: "error", params: "cause, retry = True", returns: anError, call: newError,
@@ -27,7 +27,7 @@ func members() []member {
 		{name: "together", params: "functions", returns: "list", call: together, slow: true, doc: "Calls functions of no arguments at once, as goroutines would, and returns what each returned."},
 		{name: "random", returns: "number", call: random, doc: "From 0 up to 1, as the seed decides. It is for jitter."},
 		{name: "log", params: "*values", call: log, doc: "Adds a line to the trace and the stepper, as print does."},
-	}, plantMembers())
+	}, w.plantMembers())
 }
 
 func newRequeue(r *request) (starlark.Value, error) {

@@ -16,7 +16,7 @@
 //
 //	settings.go  controller(), which says what wakes it and what it needs
 //	objects.go   ctx's calls to the API server
-//	plant.go     its sensors and actuators
+//	plant.go     its sensors and actuators; binding.go makes those that a part declares
 //	ctx.go       the rest of it
 //	kinds.go     the kinds, whose fields are those of plant/api
 //

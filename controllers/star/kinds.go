@@ -19,11 +19,13 @@ type vocabulary struct {
 	kinds  []*kind
 	names  []string
 	shapes shapes
+	parts  []api.Binding
 	ctx    *group
 }
 
-func newVocabulary() *vocabulary {
-	w := &vocabulary{shapes: newShapes(), ctx: newGroup("ctx", members())}
+func newVocabulary(parts []api.Binding) *vocabulary {
+	w := &vocabulary{shapes: newShapes(), parts: parts}
+	w.ctx = newGroup("ctx", w.members())
 	bind(w, api.Clusters, "", nil)
 	bind(w, api.Pods, "Named by the server, or given a name such as db-0, which on a database also mounts the claim data-db-0.", func(c api.Cluster, name string) api.Pod {
 		if name == "" {
@@ -54,7 +56,7 @@ func newVocabulary() *vocabulary {
 	bind(w, api.Secrets, "", nil)
 	bind(w, api.Logins, "db-login.", func(c api.Cluster, _ string) api.Child { return api.NewChild(api.Logins, c, api.SecretSpec{}) })
 	bind(w, api.Proxies, "db-proxy.", func(c api.Cluster, _ string) api.Child { return api.NewChild(api.Proxies, c, api.SecretSpec{}) })
-	for _, a := range answers() {
+	for _, a := range answers(parts) {
 		if a.typ != nil {
 			w.shapes.of(a.typ)
 		}

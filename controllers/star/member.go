@@ -88,13 +88,18 @@ type function struct {
 
 func newFunction(path string, m member) starlark.Value {
 	f := &function{member: m, path: path}
-	for param := range strings.SplitSeq(m.params, ", ") {
+	f.names, f.defaults = parseParams(m.params)
+	return starlark.NewBuiltin(path, f.invoke)
+}
+
+func parseParams(params string) (names []string, defaults []starlark.Value) {
+	for param := range strings.SplitSeq(params, ", ") {
 		name, byDefault, _ := strings.Cut(param, " = ")
 		if name != "" {
-			f.names, f.defaults = append(f.names, name), append(f.defaults, literal(byDefault))
+			names, defaults = append(names, name), append(defaults, literal(byDefault))
 		}
 	}
-	return starlark.NewBuiltin(path, f.invoke)
+	return names, defaults
 }
 
 func literal(source string) starlark.Value {
@@ -246,8 +251,8 @@ func (r *request) object(name string) *object {
 	return nil
 }
 
-func (r *request) cluster() api.Cluster {
-	if o := r.object("cluster"); o != nil {
+func (r *request) cluster(name string) api.Cluster {
+	if o := r.object(name); o != nil {
 		if cluster, ok := resourceOf[api.Cluster](o.draft()); ok {
 			return *cluster
 		}

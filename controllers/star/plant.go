@@ -2,7 +2,6 @@ package star
 
 import (
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -10,19 +9,19 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// plantMembers declares the sensors and the actuators.
-func plantMembers() []member {
-	const instance, inCloud = "instance, timeout = 1", ", timeout = 30"
-	return []member{
-		{name: "sensors", doc: "The last readings, which take no time and may be old.", members: []member{
-			{name: "ready", params: "cluster", returns: "reading", call: readReady, doc: "How many Pods are ready. The sample's number tells one that has been acted on from a new one."},
-			{name: "disks", params: "cluster", returns: "disks", call: readDisks, doc: "Each disk that has been measured since the controller started. It needs DiskUsage in watches or caches."},
-			{name: "cpu", params: "cluster", returns: "usage" + withError, call: readCPU, doc: "The CPU of the Pods under traffic, as kubectl top would show it."},
-			{name: "output", returns: "measurement" + withError, call: readOutput, doc: "A linear plant's output, its target, and where the actuator stands."},
-		}},
+// plantMembers declares the sensors and the actuators. A part's binding gives its own. Those
+// that are written out here need the script's collector, or take or return what a binding cannot.
+func (w *vocabulary) plantMembers() []member {
+	const instance = "instance, timeout = 1"
+	sensors := []member{
+		{name: "disks", params: "cluster", returns: "disks", call: readDisks, doc: "Each disk that has been measured since the controller started. It needs DiskUsage in watches or caches."},
+		{name: "cpu", params: "cluster", returns: "usage" + withError, call: readCPU, doc: "The CPU of the Pods under traffic, as kubectl top would show it."},
+	}
+	calls := []member{
 		{name: "postgres", doc: "The agent beside each instance, which is a Pod or its name. It answers while Postgres is down. One that is out of reach takes the whole timeout.", members: []member{
 			{name: "health", params: instance, returns: "health" + withError, slow: true, call: ask("health", api.Database.Health), doc: "Its role, its trouble if any, and its positions in the WAL."},
 			{name: "settings", params: instance, returns: "settings" + withError, slow: true, call: ask("settings", api.Database.Settings), doc: "Its parameters, on disk and in effect."},
@@ -31,21 +30,21 @@ func plantMembers() []member {
 				doc: "Gives a command: promote, demote or follow (a target to stream from), rewind, clone, resume-replay, drop-slot (a target's), configure (parameters), reload, restart, stop, start, " +
 					"prepare (a version), upgrade, swap or discard. Promote, rewind, clone and upgrade go on after the call, which waits for as long as wait says."},
 		}},
-		{name: "cloud", doc: "A provider's API, with no watches and no owners. Its reads lag, and a write that fails may have landed. It needs cloud in controller().", members: []member{
-			{name: "create", params: `type, cluster, size = 0, parent = "", token = "", attempt = 0` + inCloud, returns: "id" + withError, slow: true, call: createResource,
-				doc: "Orders a resource, tagged with the cluster and the attempt: a balancer, or a stack's network, subnet, server, endpoint and record, each the parent of the next. A repeat of a token makes nothing, and gets the first answer."},
-			{name: "get", params: "id" + inCloud, returns: "resource" + withError, slow: true, call: getResource, doc: "Reads one. A new one may be NotFound for a while."},
-			{name: "find", params: "cluster" + inCloud, returns: "resources" + withError, slow: true, call: findResources, doc: "Lists what is tagged with the cluster's UID, oldest first."},
-			{name: "resize", params: "id, size" + inCloud, returns: anError, slow: true, call: resizeResource, doc: "Sets a balancer's size, which should be its cluster's replicas."},
-			{name: "delete", params: "id" + inCloud, returns: anError, slow: true, call: deleteResource, doc: "Deletes one. It is a Conflict while that is another's parent."},
-			{name: "notify", params: `cluster, token = ""` + inCloud, returns: "id" + withError, slow: true, call: notify, doc: "Announces the cluster's generation, which cannot be taken back."},
-			{name: "findSent", params: "cluster" + inCloud, returns: "id" + withError, slow: true, call: findSent, doc: `Looks that announcement up in the provider's log. The id is "" if it is not there.`},
-		}},
 		{name: "git", doc: "The repository that holds the clusters' manifest. It tells no one of a commit.", members: []member{
 			{name: "fetch", returns: "commit" + withError, slow: true, call: fetch, doc: "The newest commit."},
 		}},
-		{name: "drive", params: "control", returns: anError, call: drive, doc: "Moves a linear plant's actuator, as far as its limits."},
 	}
+	for _, b := range w.parts {
+		sensors = append(sensors, w.partMembers(b, b.Sensors)...)
+		own := w.partMembers(b, b.Calls)
+		if b.Group != "" {
+			own = []member{{name: b.Group, doc: b.Doc, members: own}}
+		}
+		calls = append(calls, own...)
+	}
+	name := func(m member) string { return m.name }
+	group := member{name: "sensors", doc: "The last readings, which take no time and may be old.", members: decl.SortByName(sensors, sensorOrder, name)}
+	return append([]member{group}, decl.SortByName(calls, callOrder, name)...)
 }
 
 // answerType is what a sensor or an actuator answers with.
@@ -62,18 +61,21 @@ var (
 	commitFields = []string{"number", "spec", "omitted"}
 )
 
-func answers() []answerType {
-	return []answerType{
-		{name: "reading", typ: reflect.TypeFor[api.Reading](), doc: "What ctx.sensors.ready returns."},
+func answers(parts []api.Binding) []answerType {
+	all := []answerType{
 		{name: "disks", fields: disksFields, doc: "What ctx.sensors.disks returns: a dict of each disk by its instance's name, when they were measured, and whether the sensor has failed since."},
 		{name: "disk", typ: reflect.TypeFor[api.Disk](), doc: "An instance's filesystem, in bytes, and the earliest time at which the provider allows another resize."},
 		{name: "usage", fields: usageFields, doc: "What ctx.sensors.cpu returns: the mean share of their request that the measured Pods use, and a dict of each one's millicores by its name. A new Pod has none."},
-		{name: "measurement", typ: reflect.TypeFor[api.Measurement](), doc: "What ctx.sensors.output returns."},
 		{name: "health", typ: reflect.TypeFor[api.Health](), doc: "An instance's own view of itself. Flushed and replayed are positions in the WAL, and busy is the command that it is still carrying out."},
 		{name: "settings", typ: reflect.TypeFor[api.Settings](), doc: "What ctx.postgres.settings returns."},
-		{name: "resource", typ: reflect.TypeFor[api.CloudResource](), doc: "Something in the cloud."},
 		{name: "commit", fields: commitFields, doc: "What ctx.git.fetch returns: a cluster's spec, and the keys of it that the manifest leaves out."},
 	}
+	for _, b := range parts {
+		for _, v := range b.Values {
+			all = append(all, answerType{name: v.Name, doc: v.Doc, typ: v.Type})
+		}
+	}
+	return decl.SortByName(all, answerOrder, func(a answerType) string { return a.name })
 }
 
 func (r *request) view(name string, v any) starlark.Value { return r.process.words.fixedView(name, v) }
@@ -85,16 +87,8 @@ func (r *request) needs(has bool, what, cure string) {
 	}
 }
 
-func readReady(r *request) (starlark.Value, error) {
-	cluster := r.cluster()
-	if r.err != nil {
-		return nil, r.err
-	}
-	return r.view("reading", r.process.sensors.Ready().Read(r.worker, cluster.UID)), nil
-}
-
 func readDisks(r *request) (starlark.Value, error) {
-	cluster := r.cluster()
+	cluster := r.cluster("cluster")
 	if r.needs(r.process.disks != nil, "a collector", `start one with controller(watches = ["DiskUsage"])`); r.err != nil {
 		return nil, r.err
 	}
@@ -107,7 +101,7 @@ func readDisks(r *request) (starlark.Value, error) {
 }
 
 func readCPU(r *request) (starlark.Value, error) {
-	cluster, cpu := r.cluster(), r.process.sensors.CPU()
+	cluster, cpu := r.cluster("cluster"), r.process.sensors.CPU()
 	if r.needs(cpu != nil, "Pods under load", "give the scenario some, as in traffic: {rate: 500/s}"); r.err != nil {
 		return nil, r.err
 	}
@@ -127,33 +121,6 @@ func readCPU(r *request) (starlark.Value, error) {
 	cpu.Believe(r.worker, usage, total, pods.Len())
 	mean := float64(total) / float64(max(pods.Len(), 1)*api.Request)
 	return answer(newBundle("usage", usageFields, starlark.Float(mean), pods, starlark.MakeInt(api.Request), seconds(usage.Taken), seconds(usage.Window)), nil)
-}
-
-func (r *request) linear() api.Linear {
-	plant := r.process.sensors.Linear()
-	r.needs(plant != nil, "a plant that is a transfer function", "give the scenario a plant.linear")
-	return plant
-}
-
-func readOutput(r *request) (starlark.Value, error) {
-	plant := r.linear()
-	if r.err != nil {
-		return nil, r.err
-	}
-	m, err := plant.Sense(r.worker)
-	return answer(r.view("measurement", m), err)
-}
-
-func drive(r *request) (starlark.Value, error) {
-	plant := r.linear()
-	control, ok := starlark.AsFloat(r.value("control"))
-	if !ok || math.IsNaN(control) {
-		r.note(r.misuse("needs a number"))
-	}
-	if r.err != nil {
-		return nil, r.err
-	}
-	return errorValue(plant.Drive(r.worker, control)), nil
 }
 
 // instance returns the name of one, which may be given as its Pod.

@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -32,10 +33,11 @@ type Program struct {
 	listsLive bool
 }
 
-// Compile checks a script and runs its top level. It returns a program, or else what is wrong.
-func Compile(file, source string) (*Program, []*record.Failure) {
-	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary()}
-	decl.SetDefaults(p.settings.fields())
+// Compile checks a script and runs its top level. The script can use the parts of the plant that
+// have bindings. It returns a program, or else what is wrong.
+func Compile(file, source string, parts []api.Binding) (*Program, []*record.Failure) {
+	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary(parts)}
+	decl.SetDefaults(p.settings.fields(parts))
 	if len(source) > maxScriptBytes {
 		return nil, p.refusals(wrong("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
 	}

@@ -33,7 +33,7 @@ func TestMeteringLeavesTheLanguageAsItIs(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v in:\n%s", err, source)
 		}
-		p, failures := Compile("metered.star", source+idle)
+		p, failures := Compile("metered.star", source+idle, nil)
 		if failures != nil || p.Overrun != nil {
 			t.Errorf("%v in:\n%s", failures, source)
 		} else if got, want := p.reconcile.Globals()["x"].String(), plain["x"].String(); got != want {
@@ -84,7 +84,7 @@ func TestAScriptThatCannotRunIsRefusedWithItsLineAndACure(t *testing.T) {
 		"controller()\ncontroller()" + idle:                    "2: controller() cannot be called here",
 		strings.Repeat("#", maxScriptBytes) + idle:             "past the limit of 256 KiB",
 	} {
-		p, failures := Compile("mine.star", source)
+		p, failures := Compile("mine.star", source, nil)
 		if p != nil || len(failures) != 1 {
 			t.Errorf("got %v, want one failure, from:\n%.200s", failures, source)
 			continue
@@ -96,21 +96,21 @@ func TestAScriptThatCannotRunIsRefusedWithItsLineAndACure(t *testing.T) {
 }
 
 func TestAGlobalThatCannotBeFrozenIsAnOverrun(t *testing.T) {
-	p, failures := Compile("mine.star", "def outer():\n  def inner():\n    return inner\n  return inner\nf = outer()"+idle)
+	p, failures := Compile("mine.star", "def outer():\n  def inner():\n    return inner\n  return inner\nf = outer()"+idle, nil)
 	if failures != nil || p.Overrun == nil || !strings.Contains(p.Overrun.What, "contains itself") {
 		t.Errorf("got %v and %+v", failures, p)
 	}
 }
 
 func TestAnEndlessLoopIsPutAtItsLine(t *testing.T) {
-	p, _ := Compile("mine.star", "x = len([])\n\nwhile True:\n  pass"+idle)
+	p, _ := Compile("mine.star", "x = len([])\n\nwhile True:\n  pass"+idle, nil)
 	if got := p.Overrun.Innermost().Line; got != 3 {
 		t.Errorf("got line %d, want 3", got)
 	}
 }
 
 func TestAScriptReachesEveryKind(t *testing.T) {
-	w := newVocabulary()
+	w := newVocabulary(nil)
 	for _, k := range api.Kinds {
 		for _, name := range append([]string{k.Name}, k.Also...) {
 			if got, err := w.named(name); err != nil || got.Kind != k {
@@ -124,7 +124,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add(Starter)
 	f.Add("controller(predicate = {'Pod': 'generation'}, autoscales = True, owns = 'Pod')\nd = {0: 1}\nd[0] += 1" + idle)
 	f.Fuzz(func(t *testing.T, source string) {
-		p, failures := Compile("fuzz.star", source)
+		p, failures := Compile("fuzz.star", source, nil)
 		if (p == nil) == (failures == nil) {
 			t.Fatalf("got %v and %v, want one of them", p, failures)
 		}

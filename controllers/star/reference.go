@@ -6,8 +6,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
+)
+
+// The reference lists what the plant gives a script in these orders. Any other name follows, in the order of its part.
+var (
+	needsOrder  = strings.Fields("cloud git cron secrets finalizers reports")
+	sensorOrder = strings.Fields("ready disks cpu output")
+	callOrder   = strings.Fields("postgres cloud git drive")
+	answerOrder = strings.Fields("reading disks disk usage measurement health settings resource commit")
 )
 
 // Entry is something that a script can name, explained.
@@ -19,10 +28,10 @@ type Entry struct {
 }
 
 // Settings declares the arguments of controller().
-func Settings() []decl.Field { return new(settings).fields() }
+func Settings(parts []api.Binding) []decl.Field { return new(settings).fields(parts) }
 
 // Members explains what ctx has.
-func Members() []Entry { return explain(members()) }
+func Members(parts []api.Binding) []Entry { return explain(newVocabulary(parts).members()) }
 
 func explain(members []member) []Entry {
 	entries := make([]Entry, len(members))
@@ -37,7 +46,7 @@ func explain(members []member) []Entry {
 // Kinds lists the fields of each kind.
 func Kinds() []Entry {
 	var entries []Entry
-	for _, k := range newVocabulary().kinds {
+	for _, k := range newVocabulary(nil).kinds {
 		e := Entry{Name: k.Name, Doc: k.doc}
 		for i, part := range []*shape{k.spec, k.status} {
 			if len(part.names) > 0 {
@@ -50,7 +59,7 @@ func Kinds() []Entry {
 }
 
 // Values lists the fields of all else that a script is given.
-func Values() []Entry {
+func Values(parts []api.Binding) []Entry {
 	all := newShapes()
 	entries := []Entry{
 		{Name: "object", Form: strings.Join(objectFields, ", "), Doc: "The script's own copy of one. Set its fields, and then write it. A part with fields can be set from a dict, and None makes anything zero."},
@@ -61,7 +70,7 @@ func Values() []Entry {
 		{Name: "event", Form: strings.Join(changeFields, ", "),
 			Doc: fmt.Sprintf("What a handler is given. The type is %s, %s or %s, and old is None for the first. One of DiskUsage or InstanceHealth has %s.", kube.Added, kube.Modified, kube.Deleted, decl.And(noticeFields))},
 	}
-	for _, a := range answers() {
+	for _, a := range answers(parts) {
 		e := Entry{Name: a.name, Form: strings.Join(a.fields, ", "), Doc: a.doc}
 		if a.typ != nil {
 			e.Form = all.of(a.typ).outline()

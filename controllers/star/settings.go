@@ -100,10 +100,9 @@ func borrow[D any, P interface {
 	})
 }
 
-func (s *settings) fields() []decl.Field {
-	parts := decl.List(&s.parts, func(p *api.Part) decl.Type {
-		return decl.Word(p, api.CloudPart, api.GitPart, api.CronPart, api.AccessPart, api.FinalizersPart, api.ReportsPart)
-	})
+func (s *settings) fields(parts []api.Binding) []decl.Field {
+	needs := neededNames(parts)
+	needList := decl.List(&s.parts, func(p *api.Part) decl.Type { return decl.Word(p, needs...) })
 	onRestart := decl.OneOf(&s.onRestart, decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed}, decl.Choice[manager.Predicate]{Word: "replay"})
 	cloud := decl.List(&s.cloud, func(p *string) decl.Type { return decl.Word(p, inBalancer, inStack, inNotifications) })
 	return slices.Concat([]decl.Field{
@@ -127,9 +126,21 @@ func (s *settings) fields() []decl.Field {
 		decl.Option("rollsOut", borrow(&s.roller, "maxSurge", "maxUnavailable", "progressDeadline"), "", "Says that it makes its Pods through ReplicaSets, and the bounds that it promises."),
 		decl.Option("syncs", borrow(&s.syncer, "ignoreDifferences"), "", "Says that it applies what is in Git."),
 		decl.Option("linear", decl.Bool(&s.linear), "false", "Whether it can drive a plant that is a transfer function. It needs poll."),
-		decl.Option("needs", parts, "", "More parts of the plant, of cloud, git, cron, secrets, finalizers and reports."),
+		decl.Option("needs", needList, "", "More parts of the plant, of "+decl.And(decl.Names(needs, partName))+"."),
 	})
 }
+
+// neededNames returns the parts that a script can ask for.
+func neededNames(parts []api.Binding) (names []api.Part) {
+	for _, b := range parts {
+		if b.InNeeds {
+			names = append(names, b.Part)
+		}
+	}
+	return decl.SortByName(names, needsOrder, partName)
+}
+
+func partName(p api.Part) string { return string(p) }
 
 // owned returns the kinds whose changes queue their owner.
 func (s *settings) owned() []*kube.Kind {
@@ -174,7 +185,7 @@ func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args sta
 			return nil, err
 		}
 	}
-	if err := storeAll(plain, s.fields()); err != nil {
+	if err := storeAll(plain, s.fields(p.words.parts)); err != nil {
 		return nil, err
 	}
 	return starlark.None, s.check()

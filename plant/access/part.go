@@ -10,7 +10,8 @@ import (
 // Part is a shared Secret, and each cluster's Login and Proxy.
 var Part = &plant.Part{
 	Name: api.AccessPart, Keys: []string{"cluster.secret"}, Hint: "add a stack controller", Duty: "looks after the Logins and Proxies",
-	Spec: func(to, from *api.ClusterSpec) { to.Secret = from.Secret },
+	Script: &api.Binding{InNeeds: true},
+	Spec:   func(to, from *api.ClusterSpec) { to.Secret = from.Secret },
 	Start: func(p *plant.Plant) {
 		p.Add(Start(p.Server, p.StoredClusters(), func(cluster kube.Key) bool { return p.Census.Named(cluster).Serving > 0 }))
 	},

@@ -21,6 +21,7 @@ var Part = &plant.Part{
 	Settle: func(p *plant.Plant, cluster *api.Cluster) { serviceOf(p).Settle(cluster) },
 	Calls:  api.CloudCalls,
 	Offer:  func(s *plant.Senses) any { return serviceOf(s.Plant).Client },
+	Script: binding,
 	Actions: []plant.ActionType{
 		{Name: "resizeBalancer", New: plant.NewAction[resizeBalancer], Example: "{size: 1}",
 			Doc: "Someone resizes a load balancer in the cloud's console. No event tells of it."},

@@ -9,6 +9,7 @@ import (
 // Part turns backup schedules into backups.
 var Part = &plant.Part{
 	Name: api.CronPart, Hint: "give cluster a backup, such as hourly, and add a kopf controller", Duty: "looks after the backups",
+	Script: &api.Binding{InNeeds: true},
 	Check: func(c *plant.Config) *decl.Problem {
 		if c.Has(api.DatabasePart) {
 			return nil

@@ -19,6 +19,7 @@ import (
 // Part is there if a controller puts a finalizer on the cluster.
 var Part = &plant.Part{
 	Name: api.FinalizersPart, Hint: "add a controller that uses a finalizer, such as protector", Duty: "holds a finalizer",
+	Script: &api.Binding{InNeeds: true},
 	Invariants: []decl.Invariant{
 		{Name: NoLostFinalizer, Doc: "No controller's write removes a finalizer that another controller put on a cluster."},
 	},

@@ -15,8 +15,9 @@ var Part = &plant.Part{
 	Start: func(p *plant.Plant) {
 		p.Add(New(p.Server, *plant.OptionsOf[Config](p.Config), p.Config.InitialSpec(), p.StoredClusters()))
 	},
-	Calls: api.GitKind,
-	Offer: func(s *plant.Senses) any { return plant.Model[*Repository](s.Plant) },
+	Calls:  api.GitKind,
+	Offer:  func(s *plant.Senses) any { return plant.Model[*Repository](s.Plant) },
+	Script: &api.Binding{InNeeds: true},
 	Actions: []plant.ActionType{
 		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}",
 			Doc: "Edits the manifest in Git, for every cluster. No one is told."},

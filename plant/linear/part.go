@@ -26,6 +26,7 @@ var Part = &plant.Part{
 	Options: plant.Options{Plant: plantFields, Sensors: sensorFields}, Tunable: true,
 	Check: check, Describe: describe, Build: build,
 	Offer:   func(s *plant.Senses) any { return wiringOf(s.Plant) },
+	Script:  binding,
 	Sensors: []plant.Sensor{{Name: SensorName, Fail: failSensor}},
 	Actions: []plant.ActionType{
 		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", Suit: suitDisturb,

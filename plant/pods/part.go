@@ -24,6 +24,7 @@ var Part = &plant.Part{
 	},
 	Check: check, Describe: describe, Build: build, Seed: seed,
 	Offer: offer, Sensors: []plant.Sensor{{Name: sensorName, Fail: failSensor}},
+	Script: binding,
 	Actions: []plant.ActionType{
 		{Name: "deletePod", New: plant.NewAction[deletePod], Example: "{target: random}",
 			Doc: "Deletes Pods, as kubectl would."},

@@ -16,6 +16,7 @@ import (
 // Part is there if a controller counts the ready Pods in the status.
 var Part = &plant.Part{
 	Name: api.ReportsPart, Hint: "add a reporter", Duty: "reports the ready Pods",
+	Script:  &api.Binding{InNeeds: true},
 	Settle:  func(_ *plant.Plant, cluster *api.Cluster) { cluster.Status.ReadyReplicas = cluster.Spec.Replicas },
 	Signals: signals, Metrics: metrics, Observe: observe,
 }

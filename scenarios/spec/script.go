@@ -36,7 +36,7 @@ func IsScript(file string) bool { return strings.EqualFold(path.Ext(file), scrip
 
 // CheckScript compiles a script by itself. An error is always [Problems].
 func CheckScript(s Script) error {
-	program, failures := star.Compile(s.File, scriptOf(s.Data))
+	program, failures := star.Compile(s.File, scriptOf(s.Data), catalog.Bindings())
 	if program != nil && program.Overrun != nil {
 		failures = append(failures, program.Overrun)
 	}
@@ -198,7 +198,7 @@ func (d *decoder) script(n *tree.Node) *star.Program {
 	if known, ok := d.scripts.programs.Load(s); ok {
 		return known.(*star.Program)
 	}
-	program, failures := star.Compile(s.path, s.text)
+	program, failures := star.Compile(s.path, s.text, catalog.Bindings())
 	for _, f := range failures {
 		d.failures++
 		d.report(&d.errors, scriptProblem(f))
@@ -229,14 +229,15 @@ func (d *decoder) readScript(file *tree.Node) (scriptText, bool) {
 
 // ScriptTopics explains what a script can say.
 func ScriptTopics() []Topic {
+	parts := catalog.Bindings()
 	return withPaths("", []Topic{
-		{Name: "ctx", Topics: entryTopics(star.Members()),
+		{Name: "ctx", Topics: entryTopics(star.Members(parts)),
 			Doc: "What a script's def reconcile(ctx, key) is given. A pass returns nothing, an error or a requeue. A call with an answer returns it and an error, of which one is None; " +
 				`one with no answer returns an error or None. Times are seconds, or text such as "30s". See also controller, kinds and values. ` + star.Limits()},
-		{Name: "controller", Topics: fieldTopics(star.Settings()),
+		{Name: "controller", Topics: fieldTopics(star.Settings(parts)),
 			Doc: `What a script says of itself, in one call at its top level: controller(resync = "30s", owns = ["Pod", "Service"]). A mapping is a dict, or True for its defaults. A lane can override the settings from reads to predicate.`},
 		{Name: "kinds", Topics: entryTopics(star.Kinds()), Doc: "The kinds that a script can read and write, with their fields, and what ctx.new makes of each for a cluster named db. Sizes are bytes, and times seconds."},
-		{Name: "values", Topics: entryTopics(star.Values()), Doc: "All else that a script is given, with its fields."},
+		{Name: "values", Topics: entryTopics(star.Values(parts)), Doc: "All else that a script is given, with its fields."},
 	})
 }
 

@@ -1,6 +1,7 @@
 package decl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -42,6 +43,22 @@ func Same(a, b string) bool {
 		}
 	}
 	return true
+}
+
+// Names returns the name of each item.
+func Names[T any](items []T, name func(T) string) []string {
+	names := make([]string, len(items))
+	for i := range items {
+		names[i] = name(items[i])
+	}
+	return names
+}
+
+// SortByName puts some items in the order of a list of names. Those that it does not name follow, as they were.
+func SortByName[T any](items []T, order []string, name func(T) string) []T {
+	rank := func(t T) uint { return uint(slices.Index(order, name(t))) } // -1 becomes the largest
+	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
+	return items
 }
 
 // Index finds a name among names, preferring its exact spelling, or returns -1.

@@ -2,12 +2,15 @@ package toypart
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -25,6 +28,17 @@ var chillerPart = &plant.Part{
 		return []decl.Field{decl.Section("chiller", decl.Mapping(plant.OptionsOf[options](c).fields), "Cools the machine room.")}
 	}},
 	Build: func(p *plant.Plant) { p.Add(&chiller{options: plant.OptionsOf[options](p.Config)}) },
+	Offer: func(s *plant.Senses) any { return plant.Model[*chiller](s.Plant) },
+	Script: &api.Binding{
+		InNeeds: true,
+		Sensors: []api.Function{{Name: "room", Returns: "room", Func: (*chiller).room, Doc: "How the machine room is."}},
+		Group:   "chiller", Doc: "The chiller's control panel.",
+		Calls: []api.Function{{
+			Name: "reset", Params: `breaker, delay = 2`, Words: map[string][]string{"breaker": {"main", "pump"}}, Slow: true, Func: (*chiller).reset,
+			Doc: "Closes a breaker, which starts the chiller at once.",
+		}},
+		Values: []api.Value{{Name: "room", Type: reflect.TypeFor[room](), Doc: "What ctx.sensors.room returns."}},
+	},
 	Actions: []plant.ActionType{
 		{Name: "tripChiller", New: plant.NewAction[trip], Example: "{breaker: main}", Doc: "The chiller loses power, and has to be reset."},
 	},
@@ -66,9 +80,10 @@ func (a *trip) Describe() string { return "the chiller's " + a.breaker + " break
 
 func (*trip) Part() record.Part { return record.AtPlant }
 
-func (*trip) Apply(s plant.Stage) {
+func (a *trip) Apply(s plant.Stage) {
 	if c := plant.Model[*chiller](s.Plant); !c.off.Running {
 		*s.Hits++
+		c.tripped = a.breaker
 		c.setOff(true)
 		s.Server.Kernel.After(c.resetTime, func() { c.setOff(false) })
 	}
@@ -78,8 +93,25 @@ type chiller struct {
 	*options
 	lane    *plant.Observer
 	off     plant.Stopwatch
+	tripped string
 	overdue *sim.Timer
 	finding plant.Condition
+}
+
+type room struct {
+	Cooled  bool
+	Tripped string
+}
+
+func (c *chiller) room(*client.Context) room { return room{!c.off.Running, c.tripped} }
+
+func (c *chiller) reset(ctx *client.Context, breaker string, delay time.Duration) error {
+	ctx.Sleep(delay)
+	if breaker != c.tripped {
+		return kube.ErrConflict
+	}
+	c.setOff(false)
+	return nil
 }
 
 var chillerKind = record.EntityKind{Name: "chiller", Noun: "chiller", Display: record.AsRows, Order: 90}

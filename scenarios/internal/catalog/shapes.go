@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -42,10 +41,20 @@ func Shape(wanted ...api.Part) *plant.Shape {
 
 // documented sorts some things by [parts.Documented].
 func documented[T any](list []T, name func(T) string) []T {
-	rank := func(t T) uint { return uint(slices.Index(parts.Documented, name(t))) } // -1 becomes the largest
-	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
-	return list
+	return decl.SortByName(list, parts.Documented, name)
 }
+
+// Bindings returns what scripts get of the parts.
+var Bindings = sync.OnceValue(func() (all []api.Binding) {
+	for _, p := range parts.All {
+		if p.Script != nil {
+			b := *p.Script
+			b.Part = p.Name
+			all = append(all, b)
+		}
+	}
+	return all
+})
 
 // CallKinds returns the kinds that a call can be about.
 var CallKinds = sync.OnceValue(func() []*kube.Kind {
