@@ -46,7 +46,7 @@ func (p *panel) traceLine(line []signal.Corner) curve {
 func (p *panel) layerStrands() []*strand {
 	const probes, rim = 100, 6
 	hides := func(a, b *strand) bool {
-		x, y, near := p.run.Series(a.Lane, p.signal.Name), p.run.Series(b.Lane, p.signal.Name), 0
+		x, y, near := p.series(a.Lane), p.series(b.Lane), 0
 		for i := range record.Time(probes) {
 			if t := p.From + (p.To-p.From)/probes*i; math.Abs(p.scale.y(x.At(t))-p.scale.y(y.At(t))) < p.lineWidth {
 				near++
@@ -95,7 +95,7 @@ func (p *panel) nameTarget(setpoint curve, st scene.Style) {
 	reach, name := st.Size/2+p.lineWidth+16, cmp.Or(p.signal.Setpoint, "target")
 	if !pen.Place(st, name, p.box, last.spots(reach)) {
 		corner, out := last.path[0], math.Copysign(1, last.path[0].Y-p.scale.y(0)-0.5)
-		_ = p.callOut(p.Pen().From(p.From+p.axis.Span(corner.X-p.box.Left)).Named("setpoint"), st, name, corner, out) || pen.Place(st, name, p.box, setpoint.spots(reach))
+		_ = p.callOut(p.Pen().From(p.axis.Time(corner.X)).Named("setpoint"), st, name, corner, out) || pen.Place(st, name, p.box, setpoint.spots(reach))
 	}
 }
 

@@ -47,7 +47,7 @@ func (p *panel) nameBelief(believer *strand, beliefs []curve, st scene.Style, te
 			for _, part := range c.clearOf(lines) {
 				flanks, near, far = append(flanks, part.flanks()...), append(near, part.spots(st.Size/2+10)...), append(far, part.spots(reach)...)
 			}
-			from := p.From + p.axis.Span(c.path[0].X-p.box.Left)
+			from := p.axis.Time(c.path[0].X)
 			if believer.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(flanks, near, far)) {
 				return
 			}
@@ -71,7 +71,7 @@ func (p *panel) drawBelief(s *strand) []curve {
 	if believed == nil || len(s.path) == 0 {
 		return nil
 	}
-	seen, truth := visible(believed, p.axis, s.End), visible(p.run.Series(s.Lane, p.signal.Name), p.axis, s.End)
+	seen, truth := visible(believed, p.axis, s.End), visible(p.series(s.Lane), p.axis, s.End)
 	step, end := p.axis.Span(1), min(p.To, s.End)
 	var curves []curve
 	for t := p.From; t < end; t += step {

@@ -62,8 +62,8 @@ func (c *chart) act(s *step, y float64) {
 		if _, shown := c.x[e.Name]; shown && e.Type == record.Plant {
 			party = e.Name
 		}
-		if at, shown := c.at(party, y); shown {
-			pen.Shape(scene.Ink{Fill: c.ink.Ink, Stroke: c.ink.Paper, Width: 2}, scene.Circle(at, 9)...)
+		if x, shown := c.x[party]; shown {
+			pen.Shape(scene.Ink{Fill: c.ink.Ink, Stroke: c.ink.Paper, Width: 2}, scene.Circle(scene.Pt(x, y), 9)...)
 		}
 	}
 }

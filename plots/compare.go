@@ -29,7 +29,7 @@ func (f *figure) compare() {
 		st := f.plain(leastSize+2, f.ink.Muted)
 		f.Pen().Text(st, scene.Pt(f.room.Right, f.room.Bottom), scene.Right, fmt.Sprintf("They differ in %s too.", record.Plural(left, "other metric")))
 	}
-	metrics = f.mostTelling(metrics, bands*perBand)
+	metrics = keep(metrics, bands*perBand, f.isExpected)
 	if len(metrics) == 0 {
 		return
 	}
@@ -63,14 +63,8 @@ func (f *figure) compare() {
 	}
 }
 
-// mostTelling keeps at most so many metrics, the expected ones before the rest.
-func (f *figure) mostTelling(metrics []int, most int) []int {
-	for i := len(metrics) - 1; i >= 0 && len(metrics) > most; i-- {
-		if !slices.ContainsFunc(f.lanes, func(l *record.Lane) bool { return l.Expects(f.run.Metrics[metrics[i]].Name) }) {
-			metrics = slices.Delete(metrics, i, i+1)
-		}
-	}
-	return metrics[:min(most, len(metrics))]
+func (f *figure) isExpected(metric int) bool {
+	return slices.ContainsFunc(f.lanes, func(l *record.Lane) bool { return l.Expects(f.run.Metrics[metric].Name) })
 }
 
 func (f *figure) heading(m record.Metric, cell scene.Box) {

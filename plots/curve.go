@@ -99,10 +99,8 @@ func (c *curve) draw(pen scene.Pen, ink scene.Ink) {
 			top[len(top)-1].X, bottom[len(bottom)-1].X = c.blocks[i+1].Left-ink.Width/2, c.blocks[i+1].Left-ink.Width/2
 			continue
 		}
-		for j := range bottom {
-			top = append(top, bottom[len(bottom)-1-j])
-		}
-		pen.Shape(scene.Fill(ink.Stroke), top...)
+		slices.Reverse(bottom)
+		pen.Shape(scene.Fill(ink.Stroke), append(top, bottom...)...)
 		top, bottom = nil, nil
 	}
 }
@@ -161,9 +159,9 @@ func (c *curve) spots(distance float64) []scene.Spot {
 				continue
 			}
 			for _, y := range []float64{from.Y - distance, from.Y + distance} {
-				spots = append(spots, scene.Spot{Point: scene.Pt((from.X+to.X)/2, y), Align: scene.Centre},
-					scene.Spot{Point: scene.Pt(to.X-16, y), Align: scene.Right}, scene.Spot{Point: scene.Pt(from.X+16, y), Align: scene.Left},
-					scene.Spot{Point: scene.Pt((from.X+3*to.X)/4, y), Align: scene.Centre}, scene.Spot{Point: scene.Pt((3*from.X+to.X)/4, y), Align: scene.Centre})
+				spots = append(spots, scene.Centre.At((from.X+to.X)/2, y),
+					scene.Right.At(to.X-16, y), scene.Left.At(from.X+16, y),
+					scene.Centre.At((from.X+3*to.X)/4, y), scene.Centre.At((3*from.X+to.X)/4, y))
 			}
 		}
 	}
@@ -175,7 +173,7 @@ func (c *curve) flanks() []scene.Spot {
 	var spots []scene.Spot
 	for i := 1; i < len(c.path) && len(spots) < 20; i++ {
 		if from, to := c.path[i-1], c.path[i]; from.X == to.X && to.Y-from.Y > 2*bodySize {
-			spots = append(spots, scene.Spot{Point: scene.Pt(to.X+16, (from.Y+to.Y)/2), Align: scene.Left})
+			spots = append(spots, scene.Left.At(to.X+16, (from.Y+to.Y)/2))
 		}
 	}
 	return spots

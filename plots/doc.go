@@ -26,6 +26,7 @@
 //
 //	figure.go, marks.go     the page, its title and its caption; ✓, ! and ✗
 //	axes.go, key.go         time and value axes; the key
+//	keep.go                 which few of many to show
 //	moments.go              what the timeline did, in a strip above the axis
 //	findings.go, shades.go  outages and mishaps; spans of trouble
 //	standings.go            how the parts of the plant stood, as ribbons; with spans.go and shifts.go

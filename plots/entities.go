@@ -51,7 +51,7 @@ func (c *board) entityTracks(most int) []track {
 			hidden := kind.Display == record.WhenUnhealthy && (taken[e.Name] || c.lane.Owns(e.Name) || !isEverUnhealthy(e))
 			return hidden || c.spells(e) == nil
 		})
-		shown := mostTold(everyone, most)
+		shown := keep(everyone, most, everLeads, isEverUnhealthy)
 		for _, e := range everyone {
 			taken[e.Name] = true
 		}
@@ -87,20 +87,8 @@ func hasRole(e *record.Entity) bool {
 	return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Role != "" })
 }
 
-// mostTold keeps at most so many entities: those that ever lead first, and then those in trouble.
-func mostTold(all []*record.Entity, most int) []*record.Entity {
-	rank := func(e *record.Entity) int {
-		switch {
-		case slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Leads }):
-			return 0
-		case isEverUnhealthy(e):
-			return 1
-		default:
-			return 2
-		}
-	}
-	kept := slices.SortedStableFunc(slices.Values(all), func(a, b *record.Entity) int { return rank(a) - rank(b) })[:min(most, len(all))]
-	return slices.DeleteFunc(slices.Clone(all), func(e *record.Entity) bool { return !slices.Contains(kept, e) })
+func everLeads(e *record.Entity) bool {
+	return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Leads })
 }
 
 // roleInk paints a condition that has a role, and gives the style of the words on it. Lightness and
@@ -223,7 +211,7 @@ func (c *board) nameSpells(name string, spells []record.EntitySpell, b scene.Box
 		texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 		bar := band(c.axis, s.Stretch, b.Top, b.Bottom)
 		isNews := !slices.Contains(said, s.Words()) || s.Role == "" && bar.Width() > (c.axis.Right-c.axis.Left)/5
-		if isNews && c.inscribeAt(0, name, st, bar, texts...) {
+		if isNews && c.inscribe(name, st, bar, texts...) {
 			said = append(said, s.Words())
 		}
 	}

@@ -16,7 +16,7 @@ const mostExits = 6
 // hasLeft reports whether a strand ends off the scale, or is no longer followed.
 func (p *panel) hasLeft(s *strand) bool {
 	end := min(p.To, s.End)
-	return s.clipped && (s.path[len(s.path)-1].X < p.axis.X(end) || !p.scale.holds(p.run.Series(s.Lane, p.signal.Name).At(end)))
+	return s.clipped && (s.path[len(s.path)-1].X < p.axis.X(end) || !p.scale.holds(p.series(s.Lane).At(end)))
 }
 
 // exits returns the last two points of each part of a strand that leave the scale.
@@ -36,7 +36,7 @@ func (p *panel) drawEscapes(s *strand) {
 		at := exit[1]
 		dx, dy := at.X-exit[0].X, at.Y-exit[0].Y
 		reach := (9 + 2.6*p.lineWidth) / math.Hypot(dx, dy)
-		s.pen.From(p.From+p.axis.Span(at.X-p.box.Left)).Named("escape").Arrow(scene.Stroke(p.look(s.Lane).Color, p.lineWidth), at, scene.Pt(at.X+dx*reach, at.Y+dy*reach))
+		s.pen.From(p.axis.Time(at.X)).Named("escape").Arrow(scene.Stroke(p.look(s.Lane).Color, p.lineWidth), at, scene.Pt(at.X+dx*reach, at.Y+dy*reach))
 	}
 }
 
@@ -50,12 +50,12 @@ func (p *panel) nameEscape(s *strand, st scene.Style) {
 		at := exit[1]
 		out := math.Copysign(st.Size, at.Y-p.box.Centre().Y)
 		for _, y := range []float64{at.Y + 0.7*out, at.Y, at.Y - out} {
-			spots = append(spots, scene.Spot{Point: scene.Pt(at.X-34, y), Align: scene.Right}, scene.Spot{Point: scene.Pt(at.X+40, y), Align: scene.Left})
+			spots = append(spots, scene.Right.At(at.X-34, y), scene.Left.At(at.X+40, y))
 		}
 	}
-	spots = append(spots, scene.Spot{Point: scene.Pt(p.box.Centre().X, p.box.Top+st.Size/2+2), Align: scene.Centre})
+	spots = append(spots, scene.Centre.At(p.box.Centre().X, p.box.Top+st.Size/2+2))
 	st.Bold, st.Color = true, p.look(s.Lane).Color
-	left := signal.Escape(p.run.Series(s.Lane, p.signal.Name), p.scale.extent(), p.From, min(p.To, s.End))
+	left := signal.Escape(p.series(s.Lane), p.scale.extent(), p.From, min(p.To, s.End))
 	pen := s.pen.From(left).Named("escape")
 	_ = pen.Place(st, "unstable: off the scale", p.box, spots) || pen.Place(st, "unstable", p.box, spots)
 }

@@ -49,10 +49,7 @@ func newFigure(r *record.Recording, o Options, lanes []*record.Lane) *figure {
 	f := &figure{Scene: s, Options: o, run: r, lanes: lanes, ink: s.Theme}
 	f.diagnoses, f.spans = map[*record.Lane]*diagnosis.Diagnosis{}, map[*record.Lane][]record.Span{}
 	f.room = scene.Box{Left: margin, Top: 40, Right: s.Width - margin, Bottom: s.Height - 36}
-	st, lines := f.bold(titleSize, f.ink.Ink).Shrink(s.Title, f.room.Width(), 1, 48)
-	if _, whole := st.Wrap(s.Title, f.room.Width(), 1); !whole {
-		st, lines = st.Shrink(s.Title, f.room.Width(), 2, 38)
-	}
+	st, lines := f.bold(titleSize, f.ink.Ink).Squeeze(s.Title, f.room.Width(), 1, 48, 38)
 	f.room.Top = f.Pen().Named("title").Lines(st, scene.Pt(f.room.Left, f.room.Top), scene.Left, lines)
 	return f
 }
@@ -80,10 +77,12 @@ func (f *figure) focus() *record.Lane {
 	if f.worst == nil {
 		f.worst = diagnosis.WorstLane(f.run)
 	}
-	if slices.Contains(f.lanes, f.worst) {
-		return f.worst
-	}
-	return f.lanes[0]
+	return preferred(f.lanes, f.worst)
+}
+
+// preferred returns a lane if it is among some, and otherwise their first.
+func preferred(lanes []*record.Lane, l *record.Lane) *record.Lane {
+	return lanes[max(slices.Index(lanes, l), 0)]
 }
 
 func (f *figure) diagnosis(l *record.Lane) *diagnosis.Diagnosis {
@@ -108,10 +107,7 @@ func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	if f.showsOutcome(l) && from == record.Never {
 		left = f.mark(l, scene.Pt(box.Right+12, box.Centre().Y), size) + 12
 	}
-	st, lines := f.plain(size, f.ink.Ink).Shrink(text, f.room.Right-left, 2, smallSize)
-	if _, whole := st.Wrap(text, f.room.Right-left, 2); !whole {
-		st, lines = st.Shrink(text, f.room.Right-left, 3, leastSize+2)
-	}
+	st, lines := f.plain(size, f.ink.Ink).Squeeze(text, f.room.Right-left, 2, smallSize, leastSize+2)
 	bottom := pen.From(from).Lines(st, scene.Pt(left, top+(name.Leading()-st.Leading())/2), scene.Left, lines)
 	f.room.Top = max(bottom, top+name.Leading()) + 22
 }

@@ -84,7 +84,7 @@ func (f *figure) stopViews(most int) []scene.View {
 	}
 	moments := make([][]diagnosis.Moment, len(f.lanes))
 	for i, l := range f.lanes {
-		moments[i] = diagnosis.Of(f.run, l).Moments()
+		moments[i] = f.diagnosis(l).Moments()
 	}
 	var views []scene.View
 	for _, stop := range diagnosis.Stops(f.lanes, moments, pace) {

@@ -105,11 +105,11 @@ func (c *board) drawFilling(kind *record.EntityKind, e *record.Entity, place int
 	pen, y := c.pen.Named(e.Name+" "+g.Name+" value"), b.Bottom-st.Size/2-min(0.08*b.Height(), 6)
 	if size := ceiling.At(end); size > 0 {
 		text := record.Number(math.Floor(100*used.At(end)/size+1e-6)) + "% of " + record.Value(size).Format(g.Unit)
-		pen.From(end).Place(st, text, row, []scene.Spot{{Point: scene.Pt(c.axis.X(end)-8, y), Align: scene.Right}})
+		pen.From(end).Place(st, text, row, []scene.Spot{scene.Right.At(c.axis.X(end)-8, y)})
 	}
 	for _, p := range visible(ceiling, c.axis, end) {
 		if p.Value > 0 {
-			pen.From(p.At).Place(st, record.Value(p.Value).Format(g.Unit), row, []scene.Spot{{Point: scene.Pt(c.axis.X(p.At)+8, y)}})
+			pen.From(p.At).Place(st, record.Value(p.Value).Format(g.Unit), row, []scene.Spot{scene.Left.At(c.axis.X(p.At)+8, y)})
 		}
 	}
 }
@@ -142,10 +142,10 @@ func (c *board) drawGauge(e *record.Entity, g record.EntityGauge, series record.
 	var spots []scene.Spot
 	for _, aside := range []float64{14, 80, 240, 600, 1000} {
 		for _, y := range []float64{b.Centre().Y - 4, b.Bottom - st.Size/2, b.Top + st.Size/2 - 2} {
-			spots = append(spots, scene.Spot{Point: scene.Pt(peak.X+aside, y)}, scene.Spot{Point: scene.Pt(peak.X-aside, y), Align: scene.Right})
+			spots = append(spots, scene.Left.At(peak.X+aside, y), scene.Right.At(peak.X-aside, y))
 		}
 	}
-	c.pen.From(c.From+c.axis.Span(peak.X-c.axis.Left)).Named(name).Place(st, "up to "+record.Value(c.peak(series)).Format(g.Unit), row, spots)
+	c.pen.From(c.axis.Time(peak.X)).Named(name).Place(st, "up to "+record.Value(c.peak(series)).Format(g.Unit), row, spots)
 }
 
 // sumTracks stand in for the entities of a fleet: the signals that sum it up. One that is best when
@@ -183,12 +183,12 @@ func (c *board) count(s record.Signal, ink scene.Ink, b scene.Box) {
 	draw := func(to float64) {
 		if last > 0 {
 			bar := scene.Box{Left: lastX, Top: b.Bottom - max(b.Height()*last/top, 2), Right: min(to+0.5, b.Right), Bottom: b.Bottom}
-			c.pen.From(c.From+c.axis.Span(lastX-b.Left)).As(scene.Backdrop).Along(c.axis).Named(s.Name).Rect(ink, bar)
+			c.pen.From(c.axis.Time(lastX)).As(scene.Backdrop).Along(c.axis).Named(s.Name).Rect(ink, bar)
 		}
 	}
 	x := b.Left
 	for ; x < c.axis.X(end) && c.From < end; x += column {
-		from := min(c.From+c.axis.Span(x-b.Left), end)
+		from := min(c.axis.Time(x), end)
 		_, most := series.Range(from, min(from+c.axis.Span(column), end))
 		if most > peak {
 			peak, peakX = most, x
@@ -204,5 +204,5 @@ func (c *board) count(s record.Signal, ink scene.Ink, b scene.Box) {
 		st.Color, text = c.faint(0.45), "none"
 	}
 	y := b.Top + st.Size/2 + 2
-	c.pen.From(record.Never).Named("peak").Place(st, text, b.Grow(6), []scene.Spot{{Point: scene.Pt(peakX+14, y)}, {Point: scene.Pt(peakX-14, y), Align: scene.Right}})
+	c.pen.From(record.Never).Named("peak").Place(st, text, b.Grow(6), []scene.Spot{scene.Left.At(peakX+14, y), scene.Right.At(peakX-14, y)})
 }

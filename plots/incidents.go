@@ -37,12 +37,7 @@ func (f *figure) incidentKey(groups [][]*record.Lane) key {
 
 // banded returns the one lane of a panel whose spans it shows:
 // those of several would hide each other.
-func (f *figure) banded(lanes []*record.Lane) *record.Lane {
-	if slices.Contains(lanes, f.focus()) {
-		return f.focus()
-	}
-	return lanes[0]
-}
+func (f *figure) banded(lanes []*record.Lane) *record.Lane { return preferred(lanes, f.focus()) }
 
 // drawBands shades the spans of the panel's subject, behind all else.
 func (p *panel) drawBands() {
@@ -86,7 +81,7 @@ type cross struct {
 func (p *panel) crosses(s *strand, radius float64) []cross {
 	var crosses []cross
 	for _, m := range p.mishaps(s.Lane) {
-		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(m.at))+s.nudge.Y)
+		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.series(s.Lane).At(m.at))+s.nudge.Y)
 		switch last := len(crosses) - 1; {
 		case m.signal != "" && m.signal != p.signal.Name, at.Y < p.box.Top, at.Y > p.box.Bottom:
 		case last >= 0 && at.X-crosses[last].X < radius:
@@ -108,9 +103,9 @@ func (p *panel) crosses(s *strand, radius float64) []cross {
 func around(at scene.Point, aside, over float64) []scene.Spot {
 	var spots []scene.Spot
 	for _, dy := range []float64{0, -over, over, -2 * over, 2 * over} {
-		spots = append(spots, scene.Spot{Point: scene.Pt(at.X+aside, at.Y+dy), Align: scene.Left}, scene.Spot{Point: scene.Pt(at.X-aside, at.Y+dy), Align: scene.Right})
+		spots = append(spots, scene.Left.At(at.X+aside, at.Y+dy), scene.Right.At(at.X-aside, at.Y+dy))
 		if dy != 0 {
-			spots = append(spots, scene.Spot{Point: scene.Pt(at.X, at.Y+dy), Align: scene.Centre})
+			spots = append(spots, scene.Centre.At(at.X, at.Y+dy))
 		}
 	}
 	return spots
@@ -128,8 +123,8 @@ func (p *panel) nameOutages(st scene.Style) {
 		var inside, beside []scene.Spot
 		for _, share := range []float64{0.55, 0.75, 0.35} {
 			y := b.Top + share*b.Height()
-			inside = append(inside, scene.Spot{Point: scene.Pt(b.Centre().X, y), Align: scene.Centre})
-			beside = append(beside, scene.Spot{Point: scene.Pt(b.Right+16, y), Align: scene.Left}, scene.Spot{Point: scene.Pt(b.Left-16, y), Align: scene.Right})
+			inside = append(inside, scene.Centre.At(b.Centre().X, y))
+			beside = append(beside, scene.Left.At(b.Right+16, y), scene.Right.At(b.Left-16, y))
 		}
 		pen := p.penFor(l).From(d.To).Named("outage")
 		_ = pen.Place(st, text, b, inside) || pen.Place(st, text, p.box, beside)

@@ -79,7 +79,7 @@ func (p *panel) peakWords(l *record.Lane, x *record.Finding, peak record.Landmar
 
 // overPlateau returns places for the label of a count's peak, which lasts until its next step.
 func (p *panel) overPlateau(s *strand, peak record.Landmark, at scene.Point, out float64, st scene.Style) []scene.Spot {
-	series, right := p.run.Series(s.Lane, p.signal.Name), at.X
+	series, right := p.series(s.Lane), at.X
 	rest := series[series.Index(peak.At-1):]
 	if i := slices.IndexFunc(rest, func(point record.Point) bool { return point.Value == peak.Value }); i >= 0 && i+1 < len(rest) {
 		right = p.axis.X(rest[i+1].At)
@@ -88,9 +88,9 @@ func (p *panel) overPlateau(s *strand, peak record.Landmark, at scene.Point, out
 	}
 	away, aside, middle := out*(st.Size/2+p.lineWidth+12), p.axis.Slack+14, (at.X+right)/2
 	return []scene.Spot{
-		{Point: scene.Pt(middle, at.Y+away), Align: scene.Centre}, {Point: scene.Pt(at.X, at.Y+away)},
-		{Point: scene.Pt(right, at.Y+away), Align: scene.Right}, {Point: scene.Pt(middle, at.Y-away), Align: scene.Centre},
-		{Point: scene.Pt(right+aside, at.Y)}, {Point: scene.Pt(at.X-aside, at.Y), Align: scene.Right},
+		scene.Centre.At(middle, at.Y+away), scene.Left.At(at.X, at.Y+away),
+		scene.Right.At(right, at.Y+away), scene.Centre.At(middle, at.Y-away),
+		scene.Left.At(right+aside, at.Y), scene.Right.At(at.X-aside, at.Y),
 	}
 }
 
@@ -148,14 +148,14 @@ func (p *panel) measureOff(s *strand, span stretch, what string, st scene.Style)
 		text = s.Name + ": " + text
 	}
 	if !pen.Place(st, text, p.box, []scene.Spot{
-		{Point: scene.Pt(middle.X, over), Align: scene.Centre}, {Point: scene.Pt(left+24, over), Align: scene.Left},
-		{Point: scene.Pt(right+14, y), Align: scene.Left},
+		scene.Centre.At(middle.X, over), scene.Left.At(left+24, over),
+		scene.Left.At(right+14, y),
 	}) {
 		return
 	}
 	pen.Arrow(ink, middle, scene.Pt(left, y))
 	pen.Arrow(ink, middle, scene.Pt(right, y))
-	settled := p.scale.y(p.run.Series(s.Lane, p.signal.Name).At(span.To))
+	settled := p.scale.y(p.series(s.Lane).At(span.To))
 	pen.As(scene.Guide).Line(scene.Stroke(p.ink.Tint(st.Color, 0.5), 2, 3, 3), scene.Pt(right, settled), scene.Pt(right, p.box.Bottom))
 }
 
@@ -164,7 +164,7 @@ func (p *panel) measureOff(s *strand, span stretch, what string, st scene.Style)
 // there was room.
 func (p *panel) callOut(pen scene.Pen, st scene.Style, text string, at scene.Point, out float64) bool {
 	near := st.Size/2 + p.lineWidth + 10
-	if len(p.strands) == 1 && pen.Place(st, text, p.box, []scene.Spot{{Point: scene.Pt(at.X, at.Y+out*near), Align: scene.Centre}}) {
+	if len(p.strands) == 1 && pen.Place(st, text, p.box, []scene.Spot{scene.Centre.At(at.X, at.Y+out*near)}) {
 		return true
 	}
 	for _, aside := range []float64{36, 90, 200, 420} {
@@ -184,7 +184,7 @@ func (p *panel) callOut(pen scene.Pen, st scene.Style, text string, at scene.Poi
 // markOffset measures from where an output came to rest to its target.
 func (p *panel) markOffset(s *strand, st scene.Style) {
 	offset, rests := p.offset(s.Lane)
-	final := p.run.Series(s.Lane, p.signal.Name).At(s.End)
+	final := p.series(s.Lane).At(s.End)
 	target, rest := p.scale.y(final+offset), p.scale.y(final)
 	if !rests || !p.isAnalog() || s.End > p.To || math.Abs(target-rest) < 50 {
 		return
@@ -196,8 +196,8 @@ func (p *panel) markOffset(s *strand, st scene.Style) {
 		middle := scene.Pt(p.axis.X(t), (target+rest)/2)
 		shaft := scene.Box{Left: middle.X - 8, Top: min(target, rest), Right: middle.X + 8, Bottom: max(target, rest)}
 		spots := []scene.Spot{
-			{Point: scene.Pt(middle.X-16, middle.Y), Align: scene.Right},
-			{Point: scene.Pt(middle.X+30, rest+math.Copysign(st.Size/2+20, rest-target)), Align: scene.Right},
+			scene.Right.At(middle.X-16, middle.Y),
+			scene.Right.At(middle.X+30, rest+math.Copysign(st.Size/2+20, rest-target)),
 		}
 		if t > p.From && p.Free(shaft, scene.Label) && pen.Place(st, "offset "+record.Number(offset), p.box, spots) {
 			pen.Arrow(scene.Stroke(st.Color, 2), middle, scene.Pt(middle.X, target))

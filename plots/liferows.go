@@ -190,9 +190,9 @@ func (c *board) nameLife(p *life, surplus bool, b scene.Box, size float64) {
 	st, y := c.plain(size, c.ink.Ink), b.Centre().Y
 	if surplus {
 		st.Bold, st.Color = true, c.ink.Alarm
-		spots, within := []scene.Spot{{Point: scene.Pt(c.axis.X(p.to())+14, y)}}, c.room
+		spots, within := []scene.Spot{scene.Left.At(c.axis.X(p.to())+14, y)}, c.room
 		if p.beyond[0].From == p.from() { // or the label would date it too early
-			spots = append(spots, scene.Spot{Point: scene.Pt(c.axis.X(p.from())-14, y), Align: scene.Right})
+			spots = append(spots, scene.Right.At(c.axis.X(p.from())-14, y))
 		}
 		within.Left = c.axis.Left // the names are left of that
 		c.pen.From(p.to()).Named("surplus").Place(st, "surplus", within, spots)

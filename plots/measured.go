@@ -17,7 +17,7 @@ func (p *panel) drawMeasured(s *strand) curve {
 	if seen == nil || len(s.path) == 0 {
 		return curve{}
 	}
-	truth, reach, apart := p.run.Series(s.Lane, p.signal.Name), p.axis.Span(1.5*p.lineWidth), 0
+	truth, reach, apart := p.series(s.Lane), p.axis.Span(1.5*p.lineWidth), 0
 	for i := range record.Time(probes) {
 		t := p.From + (min(p.To, s.End)-p.From)/probes*i
 		least, greatest := truth.Range(max(t-reach, 0), min(t+reach, s.End))
@@ -53,7 +53,7 @@ func (p *panel) nameMeasured(s *strand, c curve, st scene.Style) {
 	for i := 0; i < len(c.path); i += len(c.path)/120 + 1 {
 		if at := c.path[i]; math.Abs(at.Y-s.yAt(at.X)) > st.Size && at.Y > p.scale.top && at.Y < p.scale.bottom {
 			away := math.Copysign(st.Size/2+8, at.Y-s.yAt(at.X))
-			spots = append(spots, scene.Spot{Point: scene.Pt(at.X+18, at.Y)}, scene.Spot{Point: scene.Pt(at.X+10, at.Y+away)})
+			spots = append(spots, scene.Left.At(at.X+18, at.Y), scene.Left.At(at.X+10, at.Y+away))
 		}
 	}
 	pen.Place(st, "measured", p.box, spots)
@@ -69,7 +69,7 @@ func (p *panel) besideNoise(c curve, st scene.Style) []scene.Spot {
 			top, bottom = min(top, at.Y), max(bottom, at.Y)
 		}
 		x := (part[0].X + part[len(part)-1].X) / 2
-		spots = append(spots, scene.Spot{Point: scene.Pt(x, top-st.Size/2-4), Align: scene.Centre}, scene.Spot{Point: scene.Pt(x, bottom+st.Size/2+4), Align: scene.Centre})
+		spots = append(spots, scene.Centre.At(x, top-st.Size/2-4), scene.Centre.At(x, bottom+st.Size/2+4))
 	}
 	return spots
 }

@@ -1,12 +1,12 @@
 package plots
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -19,27 +19,18 @@ type moment struct {
 
 // moments returns the disturbances and notes of the lanes and times shown.
 func (f *figure) moments() []moment {
-	type firing struct {
-		at    record.Time
-		entry int
-	}
-	var firings []firing
-	for _, l := range f.lanes {
-		for i := range l.Events {
-			if e := &l.Events[i]; e.Entry > 0 && e.At >= f.From && e.At <= f.To {
-				firings = append(firings, firing{e.At, e.Entry - 1})
-			}
-		}
-	}
-	slices.SortFunc(firings, func(a, b firing) int { return cmp.Or(cmp.Compare(a.at, b.at), a.entry-b.entry) })
+	firings, _ := signal.Firings(f.run, f.lanes)
 	var moments []moment
 	seen := map[int]bool{}
 	for _, x := range firings {
-		if len(moments) == 0 || moments[len(moments)-1].at != x.at {
-			moments = append(moments, moment{at: x.at})
+		if x.At < f.From || x.At > f.To {
+			continue
 		}
-		if m := &moments[len(moments)-1]; !seen[x.entry] {
-			seen[x.entry], m.entries = true, append(m.entries, f.run.Timeline[x.entry])
+		if len(moments) == 0 || moments[len(moments)-1].at != x.At {
+			moments = append(moments, moment{at: x.At})
+		}
+		if m := &moments[len(moments)-1]; !seen[x.Entry] {
+			seen[x.Entry], m.entries = true, append(m.entries, f.run.Timeline[x.Entry])
 		}
 	}
 	return moments

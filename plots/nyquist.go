@@ -60,7 +60,7 @@ func (f *figure) nyquist(loops []analysis.Finding) {
 	f.Pen().Named("critical").Cross(scene.Stroke(f.ink.Alarm, 5), critical, 13)
 	var spots []scene.Spot
 	for _, off := range []scene.Point{{X: -36, Y: -36}, {X: 36, Y: -36}, {X: -36, Y: 38}, {X: 36, Y: 38}, {X: -70, Y: -44}} {
-		spots = append(spots, scene.Spot{Point: scene.Pt(critical.X+off.X, critical.Y+off.Y), Align: scene.Centre})
+		spots = append(spots, scene.Centre.At(critical.X+off.X, critical.Y+off.Y))
 	}
 	f.Pen().Place(st, "-1", p.box, spots)
 }

@@ -111,7 +111,7 @@ func (p *panel) withoutSetpoint(l *record.Lane, gaps []*record.Finding) []string
 // extent reads a signal's range off its metrics. The peak of one that only ever falls from where
 // it began would be the same in every lane, and of one that has come down again the end matters too.
 func (p *panel) extent(l *record.Lane) string {
-	series := p.run.Series(l, p.signal.Name)
+	series := p.series(l)
 	least, greatest := series.Range(l.MeasuredFrom, l.End)
 	format := func(v float64) string { return record.Value(v).Format(p.signal.Unit) }
 	var held record.Time
@@ -138,7 +138,7 @@ func (p *panel) extent(l *record.Lane) string {
 // isHazard reports whether some lane came to harm by the panel's signal rising. Its peak is then the whole question.
 func (p *panel) isHazard() bool {
 	return slices.ContainsFunc(p.lanes, func(l *record.Lane) bool {
-		series := p.run.Series(l, p.signal.Name)
+		series := p.series(l)
 		return slices.ContainsFunc(p.gaps(l), func(x *record.Finding) bool {
 			return x.Harm == record.Hazard && series.At(x.From) > series.At(x.From-1)
 		})
@@ -183,7 +183,7 @@ func (p *panel) offset(l *record.Lane) (float64, bool) {
 	if len(gaps) == 0 || !gaps[len(gaps)-1].Open() {
 		return 0, false
 	}
-	least, greatest := p.run.Series(l, p.signal.Name).Range(l.End-(l.End-gaps[len(gaps)-1].From)/5, l.End)
+	least, greatest := p.series(l).Range(l.End-(l.End-gaps[len(gaps)-1].From)/5, l.End)
 	offset := float64(p.metric(l, p.signal.Name, "steadyStateError"))
 	return offset, greatest-least < math.Abs(offset)/100
 }
@@ -273,7 +273,6 @@ func (p *panel) telling(l *record.Lane) (lines []string) {
 	metrics, _ := p.run.Telling()
 	for _, i := range metrics {
 		m := p.run.Metrics[i]
-		expects := func(l *record.Lane) bool { return l.Expects(m.Name) }
 		told := func(l *record.Lane) bool {
 			return slices.ContainsFunc(l.Findings, func(x record.Finding) bool {
 				shown := x.Signal == p.signal.Name && p.signal.Setpoint == "" && !l.IsFleet()
@@ -281,7 +280,7 @@ func (p *panel) telling(l *record.Lane) (lines []string) {
 				return shown && slices.ContainsFunc(x.Metrics, func(name string) bool { return strings.HasPrefix(m.Name, name) }) && (near(x.Total) || near(x.Size))
 			})
 		}
-		if m.Signal == "" && len(lines) < mostMetrics && slices.ContainsFunc(p.lanes, expects) && !slices.ContainsFunc(p.lanes, told) {
+		if m.Signal == "" && len(lines) < mostMetrics && p.isExpected(i) && !slices.ContainsFunc(p.lanes, told) {
 			lines = append(lines, spaced(m.Name)+": "+l.Values[i].Format(m.Unit))
 		}
 	}

@@ -35,6 +35,9 @@ type strand struct {
 	ceiling curve
 }
 
+// series returns the panel's signal in a lane.
+func (p *panel) series(l *record.Lane) record.Series { return p.run.Series(l, p.signal.Name) }
+
 // valuesWidth is the room that the labels of the value axis take. They stand
 // clear of the widest that the setpoint's band can be.
 func (p *panel) valuesWidth() float64 {
@@ -155,8 +158,8 @@ func (p *panel) drawMarkers() {
 			continue
 		}
 		for x := p.box.Left + pitch*(float64(i)+0.5)/n; x < s.path[len(s.path)-1].X; x += pitch {
-			at := p.From + p.axis.Span(x-p.box.Left)
-			if s.clipped && !p.scale.holds(p.run.Series(s.Lane, p.signal.Name).At(at)) {
+			at := p.axis.Time(x)
+			if s.clipped && !p.scale.holds(p.series(s.Lane).At(at)) {
 				continue
 			}
 			s.pen.From(at).Marker(p.look(s.Lane), scene.Pt(x, s.yAt(x)), 5+0.9*p.lineWidth)

@@ -93,12 +93,6 @@ func (c *chart) parties() []string {
 	return parties
 }
 
-// at returns the point of a party's lifeline at some y, and whether it has one.
-func (c *chart) at(party string, y float64) (scene.Point, bool) {
-	x, shown := c.x[party]
-	return scene.Pt(x, y), shown
-}
-
 // actor returns the x of whoever did something.
 func (c *chart) actor(e *record.Event) float64 {
 	return cmp.Or(c.x[e.Actor], c.x[writers], c.x[c.Name])
@@ -152,10 +146,7 @@ func (c *chart) lifelines(parties []string, bottom float64) float64 {
 func (c *chart) members() (members []*record.Entity) {
 	for _, kind := range c.EntityKinds {
 		all := c.EntitiesOf(kind.Name)
-		leads := func(e *record.Entity) bool {
-			return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Leads })
-		}
-		if kind.Display == record.AsRows && slices.ContainsFunc(all, leads) {
+		if kind.Display == record.AsRows && slices.ContainsFunc(all, everLeads) {
 			members = append(members, all...)
 		}
 	}

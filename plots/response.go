@@ -115,7 +115,7 @@ func (f *figure) cramped() bool {
 
 // scaleOf returns the range that a signal needs in every lane, with zero in it.
 func (f *figure) scaleOf(name string) scale {
-	e := signal.ExtentOf(f.run, f.lanes, name, f.run.Signal(name).Belief, f.From, f.To)
+	e := signal.ExtentOf(f.run, f.lanes, name, f.From, f.To)
 	sc := scale{least: e.Least, greatest: e.Greatest, unit: f.run.Unit(name)}
 	for _, l := range f.lanes {
 		if believed := f.belief(l, name); believed != nil && !f.run.Signal(name).Smooth && l.End > f.From {
@@ -123,12 +123,7 @@ func (f *figure) scaleOf(name string) scale {
 			sc.least, sc.greatest = min(sc.least, least), max(sc.greatest, greatest)
 		}
 	}
-	for _, m := range f.samples(name) {
-		sc.least, sc.greatest = min(sc.least, m.Value), max(sc.greatest, m.Value)
-	}
-	if full := signal.Full(sc.unit); full > 0 {
-		sc.greatest = max(sc.greatest, full)
-	} else if !e.Moves || sc.least == sc.greatest { // or the one line would run along the top edge
+	if signal.Full(sc.unit) == 0 && (!e.Moves || sc.least == sc.greatest) { // or the one line would run along the top edge
 		sc.greatest++
 	}
 	return f.withRules(sc, name)

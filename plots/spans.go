@@ -135,9 +135,9 @@ func captionOf(bar, reach scene.Box, st scene.Style, ranks [][]string) (spanCapt
 		width float64
 		spot  scene.Spot
 	}{
-		{bar.Width(), scene.Spot{Point: scene.Pt(bar.Left+spanPad, y)}},
-		{reach.Right - bar.Right, scene.Spot{Point: scene.Pt(bar.Right+spanPad, y)}},
-		{bar.Left - reach.Left, scene.Spot{Point: scene.Pt(bar.Left-spanPad, y), Align: scene.Right}},
+		{bar.Width(), scene.Left.At(bar.Left+spanPad, y)},
+		{reach.Right - bar.Right, scene.Left.At(bar.Right+spanPad, y)},
+		{bar.Left - reach.Left, scene.Right.At(bar.Left-spanPad, y)},
 	}
 	small := st
 	small.Size = min(st.Size, leastSize)

@@ -79,16 +79,6 @@ func (r ribbon) isTroubled() bool {
 	return slices.ContainsFunc(r.spans, func(s span) bool { return s.mood == amiss })
 }
 
-// mostTroubled keeps so many, the troubled ones first, in their order.
-func mostTroubled(all []ribbon, most int) []ribbon {
-	for i := len(all) - 1; i >= 0 && len(all) > most; i-- {
-		if !all[i].isTroubled() {
-			all = slices.Delete(all, i, i+1)
-		}
-	}
-	return all[:min(len(all), most)]
-}
-
 // standing draws a ribbon as a row of a timeline.
 func (t *tracks) standing(r ribbon, b scene.Box) {
 	pen, st := t.penFor(r.lane), t.plain(min(bodySize, 0.78*b.Height()), t.ink.Muted)
@@ -96,7 +86,7 @@ func (t *tracks) standing(r ribbon, b scene.Box) {
 	t.drawSpans(r, t.axis, inset(b), "")
 	if r.alert && r.spans == nil {
 		st = t.plain(min(smallSize, 0.62*b.Height()), t.faint(0.45))
-		pen.From(record.Never).Place(st, "silent", t.room, []scene.Spot{{Point: scene.Pt(b.Left+16, b.Centre().Y)}})
+		pen.From(record.Never).Place(st, "silent", t.room, []scene.Spot{scene.Left.At(b.Left+16, b.Centre().Y)})
 	}
 }
 
@@ -162,7 +152,7 @@ func (r ribbon) inTurn() ribbon {
 }
 
 func (c *board) standingTracks() (all []track) {
-	for _, r := range mostTroubled(c.ribbons(c.lane), c.mostRibbons()) {
+	for _, r := range keep(c.ribbons(c.lane), c.mostRibbons(), ribbon.isTroubled) {
 		wanted := handy
 		if r.isTroubled() {
 			wanted = essential

@@ -82,10 +82,7 @@ func (f *sweepFigure) gloss(shown string) {
 	if s.Interrupted {
 		text += fmt.Sprintf("; interrupted after %d of %d points", s.Finished(), len(s.Rows))
 	}
-	st, lines := f.plain(32, f.ink.Muted).Shrink(text, f.room.Width(), 1, smallSize)
-	if _, whole := st.Wrap(text, f.room.Width(), 1); !whole {
-		st, lines = st.Shrink(text, f.room.Width(), 2, leastSize)
-	}
+	st, lines := f.plain(32, f.ink.Muted).Squeeze(text, f.room.Width(), 1, smallSize, leastSize)
 	f.room.Top = 22 + f.Pen().Named("gloss").Lines(st, scene.Pt(f.room.Left, f.room.Top+6), scene.Left, lines)
 }
 

@@ -84,13 +84,12 @@ func (c *board) bar(name string, ink scene.Ink, s stretch, b scene.Box) scene.Bo
 }
 
 // inscribe writes in a bar the first of some texts that fits it. It appears once the bar has grown under
-// it, or light type would stand on bare paper.
-func (c *board) inscribe(name string, st scene.Style, b scene.Box, texts ...string) {
-	c.inscribeAt(0, name, st, b, texts...)
+// it, or light type would stand on bare paper. It reports whether one fitted.
+func (c *board) inscribe(name string, st scene.Style, b scene.Box, texts ...string) bool {
+	return c.inscribeAt(0, name, st, b, texts...)
 }
 
-// inscribeAt is like inscribe, but holds the text back until a time at least, and
-// reports whether one fitted.
+// inscribeAt is like inscribe, but holds the text back until a time at least.
 func (c *board) inscribeAt(from record.Time, name string, st scene.Style, b scene.Box, texts ...string) bool {
 	const pad = 10
 	for _, text := range texts {
@@ -106,7 +105,7 @@ func (c *board) inscribeAt(from record.Time, name string, st scene.Style, b scen
 		if !c.Free(scene.Box{Left: top.X, Top: b.Centre().Y - 1, Right: right, Bottom: b.Centre().Y + 1}, scene.Data) {
 			continue
 		}
-		c.pen.From(max(from, c.From+c.axis.Span(right-c.axis.Left))).Named(name).Lines(fitted, top, scene.Left, lines)
+		c.pen.From(max(from, c.axis.Time(right))).Named(name).Lines(fitted, top, scene.Left, lines)
 		return true
 	}
 	return false

@@ -143,7 +143,7 @@ func (c *board) drawShades(spans []record.Span, row scene.Box) {
 		if i+1 < len(spans) {
 			free.Right = bars[i+1].Left
 		}
-		beside := []scene.Spot{{Point: scene.Pt(bars[i].Right+12, y)}, {Point: scene.Pt(bars[i].Left-12, y), Align: scene.Right}}
+		beside := []scene.Spot{scene.Left.At(bars[i].Right+12, y), scene.Right.At(bars[i].Left-12, y)}
 		if !c.pen.From(from).Named("span").Place(outside, text, free, beside) && s.Short != "" {
 			c.inscribeAt(from, "span", inside, bars[i], s.Short)
 		}

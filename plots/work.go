@@ -87,7 +87,7 @@ func (c *board) drawReconciles(w work, row scene.Box) {
 	slices.SortStableFunc(markers, func(a, b marker) int { return cmp.Compare(b.weight, a.weight) })
 	for _, m := range markers {
 		x := c.axis.X(m.at)
-		c.pen.From(m.call.At).Named("deed").Place(st, m.text, row.Grow(4), []scene.Spot{{Point: scene.Pt(x+2*half, y)}, {Point: scene.Pt(x-2*half, y), Align: scene.Right}})
+		c.pen.From(m.call.At).Named("deed").Place(st, m.text, row.Grow(4), []scene.Spot{scene.Left.At(x+2*half, y), scene.Right.At(x-2*half, y)})
 	}
 }
 

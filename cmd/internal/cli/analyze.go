@@ -4,12 +4,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/report"
-	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/scenarios/study"
-	"github.com/loopsim/loopsim/sim/analysis"
 )
 
 type analyzeCommand struct {
@@ -49,10 +47,8 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	if c.plot.path == "" && cmd.Flags().Changed("kind") {
 		return usageError(cmd, "--kind needs a file to draw in, such as --plot %s.png", c.diagram)
 	}
-	if c.plot.path != "" {
-		if err := c.plot.check(cmd, args); err != nil {
-			return err
-		}
+	if err := c.plot.check(cmd, args); err != nil {
+		return err
 	}
 	list, err := loadLoops(cmd, args, *c.options)
 	if err != nil {
@@ -62,25 +58,15 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	if c.output == "json" {
 		err = report.StudyJSON(cmd.OutOrStdout(), s)
 	} else {
-		p := term.NewPage(cmd.OutOrStdout())
-		report.Study(p, s)
-		err = p.Flush()
+		err = term.Print(cmd.OutOrStdout(), func(p *term.Page) { report.Study(p, s) })
 	}
 	if err != nil || c.plot.path == "" {
 		return err
 	}
-	return c.draw(cmd, s)
-}
 
-func (c *analyzeCommand) draw(cmd *cobra.Command, s *analysis.Study) error {
 	file, err := plots.DrawStudy(s, c.diagram, c.plot.Options)
 	if err != nil {
 		return err
 	}
-	if err := safefile.Replace(c.plot.path, replaceable(cmd, figureKind), file); err != nil {
-		return err
-	}
-	p := term.NewPage(cmd.ErrOrStderr())
-	p.Line(term.Clean("Wrote " + c.plot.path + "."))
-	return p.Flush()
+	return c.plot.writeStill(cmd, file, nil)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
-	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/tracks"
 	"github.com/loopsim/loopsim/sim/record"
@@ -55,8 +54,7 @@ For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 		if err := safefile.Replace(f.path, replaceable(cmd, figureKind), deck.File()); err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, of %d slides.\n", term.Clean(f.path), deck.Pages())
-		return err
+		return wrote(cmd, fmt.Sprintf("%s, of %d slides.", f.path, deck.Pages()))
 	}
 	return cmd
 }

@@ -208,10 +208,7 @@ func (c *exploreCommand) suggest(cmd *cobra.Command, p *term.Page, arg string, s
 		command(p, run, "exits 1 until it is mended")
 		return
 	}
-	if arg == "-" {
-		arg = "FILE"
-	}
-	again := append([]string{"loopsim explore " + quote(arg)}, givenFlags(cmd, "only", "out", forceFlag, "budget", "trials", "output")...)
+	again := append([]string{"loopsim explore " + retyped(arg)}, givenFlags(cmd, "only", "out", forceFlag, "budget", "trials", "output")...)
 	if s.Finding.Trial > defaultTrials {
 		again = append(again, fmt.Sprint("--trials ", s.Finding.Trial))
 	}

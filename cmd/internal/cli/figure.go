@@ -11,13 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
-	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// figureFile is a figure, and where it goes.
+// figureFile is a figure, and where it goes. With no path none is wanted, and check and write do nothing.
 type figureFile struct {
 	path string
 	plots.Options
@@ -53,6 +52,9 @@ func (f *figureFile) setSize(text string) error {
 
 // check settles the format, and refuses what it can before anything is run.
 func (f *figureFile) check(cmd *cobra.Command, inputs []string) error {
+	if f.path == "" {
+		return nil
+	}
 	formats := asStrings(plots.Formats)
 	i := decl.Index(formats, strings.TrimPrefix(filepath.Ext(f.path), "."))
 	if i < 0 {
@@ -70,6 +72,9 @@ func (f *figureFile) check(cmd *cobra.Command, inputs []string) error {
 }
 
 func (f *figureFile) write(cmd *cobra.Command, runs []*record.Recording) error {
+	if f.path == "" {
+		return nil
+	}
 	names := runs[0].SignalNames()
 	for i, typed := range f.Signals {
 		if known := decl.Index(names, typed); known >= 0 {
@@ -115,10 +120,7 @@ func (f *figureFile) frame(n, of int) string {
 // leftOver returns the frames after the last of so many that an earlier build wrote.
 func (f *figureFile) leftOver(frames int) []string {
 	var paths []string
-	for n := frames + 1; f.numbered(); n++ {
-		if !figureKind.Holds(f.frame(n, frames)) {
-			break
-		}
+	for n := frames + 1; f.numbered() && figureKind.Holds(f.frame(n, frames)); n++ {
 		paths = append(paths, f.frame(n, frames))
 	}
 	return paths
@@ -133,10 +135,6 @@ func frameRange(paths []string) string {
 }
 
 func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths []string) error {
-	p := term.NewPage(cmd.ErrOrStderr())
-	warn := func(text string) {
-		p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain, term.Clean(text))
-	}
 	var lacking []rune
 	for _, r := range runs {
 		for _, c := range plots.Undrawable(r, f.Options) {
@@ -145,13 +143,11 @@ func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths 
 			}
 		}
 	}
-	if len(lacking) > 0 {
-		warn(fmt.Sprintf("the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
-	}
+	warnOfBoxes(cmd, lacking)
 	if old := f.leftOver(len(paths)); old != nil {
-		warn("an earlier build left " + frameRange(old) + ", which this one does not replace")
+		caution(cmd, "an earlier build left "+frameRange(old)+", which this one does not replace")
 	}
-	done := "Wrote " + frameRange(paths)
+	done := frameRange(paths)
 	if shown := plots.Shown(runs[0], f.Options); len(runs) == 1 && len(shown) < len(runs[0].Lanes) {
 		hint := "--only picks another"
 		if f.Kind == plots.Timeline && f.EachLane {
@@ -159,6 +155,20 @@ func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths 
 		}
 		done += ", of the lane " + shown[0] + "; " + hint
 	}
-	p.Line(term.Clean(done + "."))
-	return p.Flush()
+	return wrote(cmd, done+".")
+}
+
+// writeStill writes a figure of one frame that is already drawn, and that shows some characters as boxes.
+func (f *figureFile) writeStill(cmd *cobra.Command, file plots.File, lacking []rune) error {
+	if err := safefile.Replace(f.path, replaceable(cmd, figureKind), file); err != nil {
+		return err
+	}
+	warnOfBoxes(cmd, lacking)
+	return wrote(cmd, f.path+".")
+}
+
+func warnOfBoxes(cmd *cobra.Command, lacking []rune) {
+	if len(lacking) > 0 {
+		caution(cmd, "the figures' typeface lacks "+string(lacking[:min(len(lacking), 10)])+", and draws boxes: it has Latin, Greek and Cyrillic")
+	}
 }

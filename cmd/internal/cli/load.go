@@ -128,13 +128,19 @@ func lessonCure(arg string) string {
 	return "`loopsim list` shows the lessons"
 }
 
-func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error) {
+// readScenario is like read, and refuses a recording.
+func readScenario(cmd *cobra.Command, arg string) (source, error) {
 	src, err := read(cmd, arg)
+	if err == nil && record.Sniff(src.data) {
+		return source{}, notAScenario(cmd, src)
+	}
+	return src, err
+}
+
+func load(cmd *cobra.Command, arg string, o spec.Options) (*spec.Scenario, error) {
+	src, err := readScenario(cmd, arg)
 	if err != nil {
 		return nil, err
-	}
-	if record.Sniff(src.data) {
-		return nil, notAScenario(cmd, src)
 	}
 	return spec.Parse(src.name, src.data, o)
 }
@@ -163,19 +169,14 @@ func loadAll(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenari
 	return list, errors.Join(errs...)
 }
 
-func completeLesson(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+// completeScenario offers the lessons and, when none matches, the shell's files.
+func completeScenario(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var matches []cobra.Completion
 	for _, name := range scenarios.Names() {
 		if strings.HasPrefix(name, typed) {
 			matches = append(matches, name)
 		}
 	}
-	return matches, cobra.ShellCompDirectiveNoFileComp
-}
-
-// completeScenario offers the lessons and, when none matches, the shell's files.
-func completeScenario(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	matches, _ := completeLesson(cmd, args, typed)
 	return matches, cobra.ShellCompDirectiveDefault
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/scenarios"
 	"github.com/loopsim/loopsim/scenarios/spec"
-	"github.com/loopsim/loopsim/sim/record"
 )
 
 func newNew() *cobra.Command {
@@ -39,51 +37,36 @@ A FILE that ends in .star gets a commented controller, to run with --with.`,
 
 func writeNew(cmd *cobra.Command, path, from string) error {
 	if spec.IsScript(path) {
-		return writeScript(cmd, path, from)
+		if from != "" {
+			return usageError(cmd, "--from copies a scenario, and %s is a script", path)
+		}
+		script := strings.ReplaceAll(star.Starter, "THIS_FILE", term.Clean(quote(path)))
+		return createDraft(cmd, path, script, "loopsim run missed-event --with "+quote(path))
 	}
 	src := source{"starter.yaml", scenarios.Starter()}
 	if from != "" {
 		var err error
-		if src, err = read(cmd, from); err != nil {
+		if src, err = readScenario(cmd, from); err != nil {
 			return err
-		}
-		if record.Sniff(src.data) {
-			return notAScenario(cmd, src)
 		}
 	}
 	draft, err := spec.Draft(src.name, src.data, filepath.Dir(path))
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	}
-	write := func(w io.Writer) error {
-		_, err := io.WriteString(w, draft)
-		return err
-	}
-	if path == "-" {
-		return write(cmd.OutOrStdout())
-	}
-	if strings.EqualFold(filepath.Ext(path), ".json") {
+	case path == "-":
+		return writing(draft)(cmd.OutOrStdout())
+	case strings.EqualFold(filepath.Ext(path), ".json"):
 		return fmt.Errorf("a new scenario is YAML, for the sake of its comments: name it %syaml", path[:len(path)-len("json")])
+	default:
+		return createDraft(cmd, path, draft, "loopsim run "+quote(path))
 	}
-	if err := safefile.Create(path, write); err != nil {
-		return err
-	}
-	p := term.NewPage(cmd.ErrOrStderr())
-	p.Line(term.Clean("Wrote " + path + ". Edit it, and then: loopsim run " + quote(path)))
-	return p.Flush()
 }
 
-func writeScript(cmd *cobra.Command, path, from string) error {
-	if from != "" {
-		return usageError(cmd, "--from copies a scenario, and %s is a script", path)
-	}
-	if err := safefile.Create(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, strings.ReplaceAll(star.Starter, "THIS_FILE", term.Clean(quote(path))))
-		return err
-	}); err != nil {
+// createDraft writes a new file, and gives the command that runs it.
+func createDraft(cmd *cobra.Command, path, text, next string) error {
+	if err := safefile.Create(path, writing(text)); err != nil {
 		return err
 	}
-	p := term.NewPage(cmd.ErrOrStderr())
-	p.Line(term.Clean("Wrote " + path + ". Edit it, and then: loopsim run missed-event --with " + quote(path)))
-	return p.Flush()
+	return wrote(cmd, path+". Edit it, and then: "+next)
 }

@@ -14,10 +14,7 @@ import (
 
 // suggest prints what to try next, as commands to paste.
 func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *record.Recording) {
-	scenario := quote(arg)
-	if arg == "-" {
-		scenario = "FILE"
-	}
+	scenario := retyped(arg)
 	same := []string{"loopsim run " + scenario}
 	if c.options.Seed != "" {
 		same = append(same, "--seed "+quote(c.options.Seed))
@@ -56,6 +53,14 @@ func (c *runCommand) toExplain(r *record.Recording) string {
 		}
 	}
 	return diagnosis.WorstLane(r).Name
+}
+
+// retyped writes a scenario's argument for a command to paste. Standard input cannot be given again.
+func retyped(arg string) string {
+	if arg == "-" {
+		return "FILE"
+	}
+	return quote(arg)
 }
 
 func withScripts(parts []string, scripts []spec.Script) []string {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
+	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
@@ -101,4 +102,10 @@ func checkNotInput(out string, inputs []string) error {
 		}
 	}
 	return nil
+}
+
+// wrote says on standard error what a command has written.
+func wrote(cmd *cobra.Command, what string) error {
+	_, err := fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", term.Clean(what))
+	return err
 }

@@ -76,3 +76,10 @@ func excerpt(line string, column, width int) (string, int) {
 	}
 	return before + after, term.Width(before)
 }
+
+// caution prints a warning that has no place in a file.
+func caution(cmd *cobra.Command, text string) {
+	p := term.NewPage(cmd.ErrOrStderr())
+	p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain, text)
+	_ = p.Flush() // a warning that cannot be shown must not fail the command
+}

@@ -43,9 +43,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errInterrupted):
 		return 130 // as a shell reports a command that Ctrl-C killed
 	default:
-		page := term.NewPage(stderr)
-		printError(page, err)
-		_ = page.Flush() // there is nowhere left to report to
+		_ = term.Print(stderr, func(p *term.Page) { printError(p, err) }) // there is nowhere left to report to
 		return 2
 	}
 }

@@ -79,10 +79,8 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := checkNotInput(c.record, args); err != nil {
 		return err
 	}
-	if c.plot.path != "" {
-		if err := c.plot.check(cmd, args); err != nil {
-			return err
-		}
+	if err := c.plot.check(cmd, args); err != nil {
+		return err
 	}
 	list, err := loadAll(cmd, args, *c.options)
 	if err != nil {
@@ -114,10 +112,8 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	if c.plot.path != "" {
-		if err := c.plot.write(cmd, runs); err != nil {
-			return err
-		}
+	if err := c.plot.write(cmd, runs); err != nil {
+		return err
 	}
 	if err := c.print(cmd, args, list, runs); err != nil {
 		return err

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
-	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/tracks"
 	"github.com/loopsim/loopsim/sim/record"
@@ -52,8 +51,7 @@ A file in the folder is replaced only if loopsim wrote it, or with --force.`,
 			return err
 		}
 		index := filepath.Join(f.path, pages[len(pages)-1].Name)
-		_, err = fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s, and %d players beside it.\n", term.Clean(index), len(pages)-1)
-		return err
+		return wrote(cmd, fmt.Sprintf("%s, and %d players beside it.", index, len(pages)-1))
 	}
 	return cmd
 }

@@ -104,12 +104,9 @@ func (c *sweepCommand) load(cmd *cobra.Command, arg string) (*spec.Grid, error) 
 	if c.shard.Partial() && c.plot.file.path != "" {
 		return nil, usageError(cmd, "a figure needs every point, and shard %s has only some: drop --plot and join the shards' -o csv, or drop --shard", c.shard)
 	}
-	src, err := read(cmd, arg)
+	src, err := readScenario(cmd, arg)
 	if err != nil {
 		return nil, err
-	}
-	if record.Sniff(src.data) {
-		return nil, notAScenario(cmd, src)
 	}
 	c.grid.Options = *c.options
 	grid, err := spec.ParseGrid(src.name, src.data, c.grid)
@@ -150,17 +147,13 @@ func (c *sweepCommand) print(cmd *cobra.Command, s *record.Sweep) error {
 	case "csv":
 		return report.SweepCSV(out, s)
 	default:
-		p := term.NewPage(out)
-		report.SweepPage(p, s)
-		return p.Flush()
+		return term.Print(out, func(p *term.Page) { report.SweepPage(p, s) })
 	}
 }
 
 // remark prints a paragraph beside the results.
 func remark(cmd *cobra.Command, text string) {
-	p := term.NewPage(cmd.ErrOrStderr())
-	p.Para(0, term.Plain, text)
-	_ = p.Flush() // the exit status still tells
+	_ = term.Print(cmd.ErrOrStderr(), func(p *term.Page) { p.Para(0, term.Plain, text) }) // the exit status still tells
 }
 
 // idleShards says so if there are too few points to go round, or returns "".
@@ -213,9 +206,6 @@ func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Swee
 	if len(settings) > 0 {
 		where = ", with " + decl.And(settings)
 	}
-	if arg == "-" {
-		arg = "FILE"
-	}
 	p := term.NewPage(cmd.ErrOrStderr())
 	how, cure := "at a limit", "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit"
 	if record.IsFailure(first.Stop.Reason) {
@@ -224,7 +214,7 @@ func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Swee
 	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped %s. The first was of lane %s%s, at %s: it %s.",
 		s.Name, record.Plural(runs, "run"), how, first.Lane, where, first.Stop.At, first.Stop.Reason))
 	p.Para(2, term.Plain, cure)
-	again := []string{"loopsim run " + quote(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}
+	again := []string{"loopsim run " + retyped(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}
 	command(p, withSettings(withScripts(again, c.options.With), slices.Concat(s.Changes, settings)), "")
 	_ = p.Flush() // the exit status still tells
 }

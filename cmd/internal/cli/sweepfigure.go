@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -57,12 +56,5 @@ func (f *sweepFigure) write(cmd *cobra.Command, s *record.Sweep) error {
 	if err != nil {
 		return err
 	}
-	if err := safefile.Replace(f.file.path, replaceable(cmd, figureKind), file); err != nil {
-		return err
-	}
-	if len(lacking) > 0 {
-		remark(cmd, fmt.Sprintf("warning: the figures' typeface lacks %s, and draws boxes: it has Latin, Greek and Cyrillic", string(lacking[:min(len(lacking), 10)])))
-	}
-	remark(cmd, "Wrote "+f.file.path+".")
-	return nil
+	return f.file.writeStill(cmd, file, lacking)
 }

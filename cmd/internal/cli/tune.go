@@ -64,10 +64,8 @@ func (c *tuneCommand) setBound(text string) error {
 }
 
 func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
-	if c.plot.path != "" {
-		if err := c.plot.check(cmd, args); err != nil {
-			return err
-		}
+	if err := c.plot.check(cmd, args); err != nil {
+		return err
 	}
 	list, err := loadLoops(cmd, args, *c.options)
 	if err != nil {
@@ -77,17 +75,13 @@ func (c *tuneCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.plot.path != "" {
-		if err := c.plot.write(cmd, []*record.Recording{t.Run}); err != nil {
-			return err
-		}
+	if err := c.plot.write(cmd, []*record.Recording{t.Run}); err != nil {
+		return err
 	}
 	if c.output == "json" {
 		err = report.TuningJSON(cmd.OutOrStdout(), t)
 	} else {
-		p := term.NewPage(cmd.OutOrStdout())
-		report.Tuning(p, t)
-		err = p.Flush()
+		err = term.Print(cmd.OutOrStdout(), func(p *term.Page) { report.Tuning(p, t) })
 	}
 	if err == nil && !t.Met {
 		return errFailed

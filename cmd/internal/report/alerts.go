@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/sim/record"
@@ -13,10 +12,8 @@ func alerts(p *term.Page, r *record.Recording) {
 	if len(r.Alerts) == 0 {
 		return
 	}
-	rows, width := []row{{label: "alert fired at"}}, 0
-	for i := range r.Lanes {
-		rows[0].cells = append(rows[0].cells, cell{laneName(&r.Lanes[i]), term.Bold})
-	}
+	var rows []row
+	width := 0
 	for i, a := range r.Alerts {
 		row := row{label: a.Name}
 		for j := range r.Lanes {
@@ -24,8 +21,7 @@ func alerts(p *term.Page, r *record.Recording) {
 		}
 		rows, width = append(rows, row), max(width, term.Width(term.Clean(a.Name)))
 	}
-	p.Line()
-	columns(p, rows)
+	table(p, "alert fired at", laneNames(r), rows)
 	p.Line()
 	for _, a := range r.Alerts {
 		when := a.When
@@ -46,9 +42,7 @@ func alertCell(r *record.Recording, l *record.Lane, place int) cell {
 	case len(a.Spells) > 0:
 		c.text = "only pending"
 	}
-	if slices.ContainsFunc(l.Expectations, func(e record.Expectation) bool { return e.Metric == record.AlertPrefix+r.Alerts[place].Name && !e.OK }) {
-		c.style = term.Warn
-	}
+	c.style = valueStyle(l, record.AlertPrefix+r.Alerts[place].Name, c.style)
 	return c
 }
 

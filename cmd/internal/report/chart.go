@@ -20,7 +20,7 @@ func charts(p *term.Page, r *record.Recording) {
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		style := VerdictStyle(l.Summary.Verdict)
-		lead := Mark(p, l.Summary.Verdict) + " " + p.Paint(term.Bold, term.Left(laneName(l), nameWidth))
+		lead := Mark(p, l.Summary.Verdict) + " " + p.Paint(term.Bold, term.Left(shortLane(l.Name), nameWidth))
 		for _, line := range c.Draw(l, r.Duration) {
 			p.Line(lead, term.Right(line.Label, c.LabelWidth()+1), " ", p.Paint(term.Dim, "┤"), paintCells(p, line.Cells, style))
 			lead = term.Spaces(2 + nameWidth)

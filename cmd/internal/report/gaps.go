@@ -16,7 +16,7 @@ func gaps(p *term.Page, r *record.Recording) {
 		p.Para(2, term.Plain, fmt.Sprintf("%s against %s from %s:", o.Signal, record.Plural(len(o.Samples), "observed sample"), o.Source))
 		for j := range r.Lanes {
 			l := &r.Lanes[j]
-			p.Hang("    "+p.Paint(term.Bold, term.Left(laneName(l), width))+"  ", width+6, term.Plain, gapWords(r, l, i))
+			p.Hang("    "+p.Paint(term.Bold, term.Left(shortLane(l.Name), width))+"  ", width+6, term.Plain, gapWords(r, l, i))
 		}
 	}
 }

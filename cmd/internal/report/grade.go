@@ -103,10 +103,8 @@ func failedRun(p *term.Page, r *record.Recording) {
 	}
 	p.Para(2, term.Plain, l.Name+": "+l.Summary.String()+".")
 	p.Line()
-	for _, e := range l.Expectations {
-		if !e.OK {
-			p.Hang("  - ", 4, term.Plain, miss(r, l, e)+"."+meaning(r, e.Metric))
-		}
+	for _, e := range unmet(l) {
+		p.Hang("  - ", 4, term.Plain, miss(r, l, e)+"."+meaning(r, e.Metric))
 	}
 	Explanations(p, r.Clock, whyFailed(r))
 }

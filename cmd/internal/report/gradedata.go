@@ -108,8 +108,6 @@ func notRun(h *HandIn) testCase {
 // pageText returns what is printed on a page, without colour.
 func pageText(fill func(*term.Page)) string {
 	var text strings.Builder
-	p := term.NewPage(&text)
-	fill(p)
-	_ = p.Flush() // a builder never fails
+	_ = term.Print(&text, fill) // a builder never fails
 	return text.String()
 }

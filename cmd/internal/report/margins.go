@@ -26,12 +26,14 @@ func suffixed(suffix string) func(float64) string {
 	return func(x float64) string { return record.Number(x) + suffix }
 }
 
+func seconds(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }
+
 const delayMargin = "delayMargin"
 
 var margins = []margin{
 	{"gainMargin", func(f *analysis.Finding) float64 { return f.Gain }, suffixed("×")},
 	{"phaseMargin", func(f *analysis.Finding) float64 { return f.Phase }, suffixed("°")},
-	{delayMargin, func(f *analysis.Finding) float64 { return f.Delay }, func(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }},
+	{delayMargin, func(f *analysis.Finding) float64 { return f.Delay }, seconds},
 	{"sensitivityPeak", func(f *analysis.Finding) float64 { return f.Sensitivity }, record.Number},
 	{"gainCrossover", func(f *analysis.Finding) float64 { return f.GainCrossover }, suffixed(" rad/s")},
 	{"phaseCrossover", func(f *analysis.Finding) float64 { return f.PhaseCrossover }, suffixed(" rad/s")},
@@ -62,6 +64,13 @@ func marginRows(findings []analysis.Finding, shown []margin) (rows []row) {
 	return rows
 }
 
+func namesOf(findings []analysis.Finding) (names []string) {
+	for _, f := range findings {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
 func verdicts(p *term.Page, findings []analysis.Finding) {
 	p.Line()
 	for _, f := range findings {
@@ -75,17 +84,9 @@ func Study(p *term.Page, s *analysis.Study) {
 	if s.Title != "" {
 		facts += " of " + s.Name
 	}
-	if len(s.Changes) > 0 {
-		facts += ", with " + decl.And(s.Changes)
-	}
-	p.Para(0, term.Bold, cmp.Or(s.Title, s.Name))
-	p.Para(0, term.Dim, facts)
+	heading(p, cmp.Or(s.Title, s.Name), s.Changes, facts)
 	if rows := marginRows(s.Lanes, margins); rows != nil {
-		names := make([]string, len(s.Lanes))
-		for i, f := range s.Lanes {
-			names[i] = f.Name
-		}
-		table(p, names, rows)
+		table(p, "", namesOf(s.Lanes), rows)
 	}
 	verdicts(p, s.Lanes)
 }

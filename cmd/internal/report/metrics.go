@@ -20,18 +20,21 @@ type cell struct {
 }
 
 func metrics(p *term.Page, r *record.Recording) {
-	names := make([]string, len(r.Lanes))
+	table(p, "", laneNames(r), slices.Concat(metricRows(r), invariantRows(r)))
+}
+
+func laneNames(r *record.Recording) (names []string) {
 	for i := range r.Lanes {
-		names[i] = r.Lanes[i].Name
+		names = append(names, r.Lanes[i].Name)
 	}
-	table(p, names, slices.Concat(metricRows(r), invariantRows(r)))
+	return names
 }
 
 // table prints rows with a column to a lane, in as many blocks as the lanes need.
-func table(p *term.Page, lanes []string, rows []row) {
-	header := row{}
+func table(p *term.Page, corner string, lanes []string, rows []row) {
+	header := row{label: corner}
 	for _, name := range lanes {
-		header.cells = append(header.cells, cell{term.Shorten(term.Clean(name), maxName), term.Bold})
+		header.cells = append(header.cells, cell{shortLane(name), term.Bold})
 	}
 	p.Line()
 	columns(p, append([]row{header}, rows...))
@@ -90,20 +93,16 @@ func metricRows(r *record.Recording) []row {
 		}
 	}
 	for i, m := range r.Metrics {
-		row, shown := row{label: strings.TrimSuffix(m.Name+", "+r.Summed(m), ", "), cells: make([]cell, len(r.Lanes))}, slices.Contains(matter, m.Name)
+		expected := slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Expects(m.Name) })
+		if record.IsAlertMetric(m.Name) || !expected && !slices.Contains(matter, m.Name) {
+			continue
+		}
+		row := row{label: strings.TrimSuffix(m.Name+", "+r.Summed(m), ", ")}
 		for j := range r.Lanes {
-			for _, e := range r.Lanes[j].Expectations {
-				if shown = shown || e.Metric == m.Name; e.Metric == m.Name && !e.OK {
-					row.cells[j].style = term.Warn
-				}
-			}
+			l := &r.Lanes[j]
+			row.cells = append(row.cells, cell{valueText(r, l, i), valueStyle(l, m.Name, term.Plain)})
 		}
-		if shown && !record.IsAlertMetric(m.Name) {
-			for j := range r.Lanes {
-				row.cells[j].text = valueText(r, &r.Lanes[j], i)
-			}
-			rows = append(rows, row)
-		}
+		rows = append(rows, row)
 	}
 	return rows
 }

@@ -15,7 +15,7 @@ import (
 // a column.
 const maxName = 20
 
-func laneName(l *record.Lane) string { return term.Shorten(term.Clean(l.Name), maxName) }
+func shortLane(name string) string { return term.Shorten(term.Clean(name), maxName) }
 
 // nameWidth returns the width of a column of lanes' names.
 func nameWidth(r *record.Recording) (width int) {
@@ -64,20 +64,24 @@ func mark(p *term.Page, failed bool) string {
 	return Mark(p, record.OK)
 }
 
+// heading prints a scenario's title, and under it some facts and what --set changed.
+func heading(p *term.Page, title string, changes []string, facts ...string) {
+	if len(changes) > 0 {
+		facts = append(facts, "with "+decl.And(changes))
+	}
+	p.Para(0, term.Bold, title)
+	p.Para(0, term.Dim, strings.Join(facts, ", "))
+}
+
 func title(p *term.Page, r *record.Recording) {
 	facts := r.Duration.Exact()
 	if r.Start != nil {
 		facts += " from " + r.Short(0)
 	}
-	facts += fmt.Sprint(", seed ", r.Seed)
 	if r.Title != "" {
 		facts = r.Name + ", " + facts
 	}
-	if len(r.Changes) > 0 {
-		facts += ", with " + decl.And(r.Changes)
-	}
-	p.Para(0, term.Bold, cmp.Or(r.Title, r.Name))
-	p.Para(0, term.Dim, facts)
+	heading(p, cmp.Or(r.Title, r.Name), r.Changes, facts, fmt.Sprint("seed ", r.Seed))
 }
 
 func expectations(p *term.Page, r *record.Recording) {
@@ -86,10 +90,8 @@ func expectations(p *term.Page, r *record.Recording) {
 	for i := range r.Lanes {
 		l := &r.Lanes[i]
 		total += len(l.Expectations)
-		for _, e := range l.Expectations {
-			if !e.OK {
-				misses = append(misses, l.Name+": "+miss(r, l, e))
-			}
+		for _, e := range unmet(l) {
+			misses = append(misses, l.Name+": "+miss(r, l, e))
 		}
 	}
 	if total == 0 {
@@ -107,6 +109,19 @@ func expectations(p *term.Page, r *record.Recording) {
 	for _, m := range misses {
 		p.Hang("  ", 2, term.Plain, m)
 	}
+}
+
+// unmet returns the expectations that a lane did not meet.
+func unmet(l *record.Lane) []record.Expectation {
+	return slices.DeleteFunc(slices.Clone(l.Expectations), func(e record.Expectation) bool { return e.OK })
+}
+
+// valueStyle marks a lane's value of a metric if it missed an expectation.
+func valueStyle(l *record.Lane, metric string, otherwise term.Style) term.Style {
+	if slices.ContainsFunc(unmet(l), func(e record.Expectation) bool { return e.Metric == metric }) {
+		return term.Warn
+	}
+	return otherwise
 }
 
 // miss words an expectation that was not met.

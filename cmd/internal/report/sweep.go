@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
-	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -27,11 +26,7 @@ func SweepPage(p *term.Page, s *record.Sweep) {
 	if s.Title != "" {
 		facts = slices.Insert(facts, 0, s.Name)
 	}
-	if len(s.Changes) > 0 {
-		facts = append(facts, "with "+decl.And(s.Changes))
-	}
-	p.Para(0, term.Bold, cmp.Or(s.Title, s.Name))
-	p.Para(0, term.Dim, strings.Join(facts, ", "))
+	heading(p, cmp.Or(s.Title, s.Name), s.Changes, facts...)
 	if s.Finished() == 0 {
 		return
 	}
@@ -74,12 +69,10 @@ func seedsMatter(s *record.Sweep) bool {
 }
 
 // topic prints a heading, and after it how to read what follows.
-func topic(p *term.Page, heading, gloss string) {
+func topic(p *term.Page, name, gloss string) {
 	p.Line()
-	p.Hang(p.Paint(term.Bold, heading)+"  ", len(heading)+2, term.Dim, gloss)
+	p.Hang(p.Paint(term.Bold, name)+"  ", len(name)+2, term.Dim, gloss)
 }
-
-func shortLane(name string) string { return term.Shorten(term.Clean(name), maxName) }
 
 func shortLevel(l record.Level) string { return term.Shorten(term.Clean(l.Text), 36) }
 

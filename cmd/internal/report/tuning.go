@@ -20,16 +20,15 @@ func Tuning(p *term.Page, t *study.Tuning) {
 	title(p, r)
 	happenings(p, r)
 	charts(p, r)
-	var names []string
 	var findings []analysis.Finding
 	rows := []row{{label: "kp"}, {label: "ki"}, {label: "kd"}}
 	for _, proposal := range t.Proposals {
-		names, findings = append(names, proposal.Name), append(findings, proposal.Finding)
+		findings = append(findings, proposal.Finding)
 		for i, gain := range []float64{proposal.Kp, proposal.Ki, proposal.Kd} {
 			rows[i].cells = append(rows[i].cells, cell{text: record.Number(gain)})
 		}
 	}
-	table(p, names, slices.Concat(rows, tuningRows(t), marginRows(findings, margins[:4])))
+	table(p, "", namesOf(findings), slices.Concat(rows, tuningRows(t), marginRows(findings, margins[:4])))
 	verdicts(p, findings)
 
 	p.Heading("Methods")
@@ -72,21 +71,20 @@ func tuningRows(t *study.Tuning) (rows []row) {
 }
 
 func methods(t *study.Tuning) (lines []string) {
-	time := func(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Seconds) }
 	if u := t.Ultimate; u != nil {
-		lines = append(lines, fmt.Sprintf("%s: a gain of %s alone would oscillate, with a period of %s.", study.ZieglerNichols, record.Number(u.Gain), time(u.Period)))
+		lines = append(lines, fmt.Sprintf("%s: a gain of %s alone would oscillate, with a period of %s.", study.ZieglerNichols, record.Number(u.Gain), seconds(u.Period)))
 	}
 	if l := t.Lags; l != nil {
 		parts := []string{"a gain of " + record.Number(l.Gain)}
 		if l.Integrates() {
 			parts[0] = "an integrator of " + record.Number(l.Gain/l.First) + " a second"
 		} else if l.First > 0 {
-			parts = append(parts, "a lag of "+time(l.First))
+			parts = append(parts, "a lag of "+seconds(l.First))
 		}
 		if l.Second > 0 {
-			parts = append(parts, "a lag of "+time(l.Second))
+			parts = append(parts, "a lag of "+seconds(l.Second))
 		}
-		lines = append(lines, fmt.Sprintf("%s: the plant is like %s, sampling included.", study.SIMC, decl.And(append(parts, "a dead time of "+time(l.Delay)))))
+		lines = append(lines, fmt.Sprintf("%s: the plant is like %s, sampling included.", study.SIMC, decl.And(append(parts, "a dead time of "+seconds(l.Delay)))))
 		if t.SIMCDelays > 1 {
 			lines[len(lines)-1] += fmt.Sprintf(" For a sound margin, the closed loop is slowed to %s dead times.", record.Number(t.SIMCDelays))
 		}

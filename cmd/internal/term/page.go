@@ -88,3 +88,10 @@ func (p *Page) Para(indent int, style Style, text string) {
 
 // Flush writes what has been printed, and returns the first error in doing so.
 func (p *Page) Flush() error { return p.out.Flush() }
+
+// Print fills a page and writes it to w.
+func Print(w io.Writer, fill func(*Page)) error {
+	p := NewPage(w)
+	fill(p)
+	return p.Flush()
+}

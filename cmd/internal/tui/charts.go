@@ -70,17 +70,10 @@ func (c *laneCharts) reveal(m *model) {
 	}
 }
 
-// signals returns those that are worth a chart, the scenario's first.
-func (t *take) signals() (names []string) {
-	for _, s := range t.Charted() {
-		names = append(names, s.Name)
-	}
-	return names
-}
-
 func (m *model) chartSignal(way direction) {
-	all := m.signals()
-	m.signal = all[(max(slices.Index(all, m.signal), 0)+len(all)+int(way))%len(all)]
+	all := m.Charted()
+	now := slices.IndexFunc(all, func(s record.Signal) bool { return s.Name == m.signal })
+	m.signal = all[(max(now, 0)+len(all)+int(way))%len(all)].Name
 	m.arrange()
 	m.notice = m.chart.Legend()
 }

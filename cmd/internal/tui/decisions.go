@@ -40,9 +40,7 @@ func decisionSections(t *take) []section {
 		sections = append(sections, rowOf(essential, "wants", column.wants), rowOf(essential, "held by", column.heldBy))
 	}
 	if control.Name != "" {
-		own := rowOf(essential, label(control), func(c column) cell { return c.control(control) })
-		own.signal = control.Name
-		sections = append(sections, own)
+		sections = append(sections, signalRow(essential, label(control), control, column.control))
 	}
 	return sections
 }

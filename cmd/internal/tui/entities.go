@@ -154,7 +154,8 @@ func (c column) entity(kind *record.EntityKind, name string, rows int) []cell {
 	e := c.entities[at]
 	style, states := entityStyle(e), c.states(e)
 	if e.Role == "" {
-		return []cell{say(style, withGauges(states, e)...)}
+		_, named, _ := gaugesOf(e)
+		return []cell{say(style, append([]string{words("; ", states[0], strings.Join(named, ", "))}, states...)...)}
 	}
 	figures := figuresOf(e, c.width)
 	if rows > 1 {
@@ -201,12 +202,6 @@ func (c column) linksFrom(e record.Snapshot) (texts []string) {
 		}
 	}
 	return texts
-}
-
-// withGauges puts the wordings of a state that has its entity's gauges before those that lack them.
-func withGauges(states []string, e record.Snapshot) []string {
-	_, named, _ := gaugesOf(e)
-	return append([]string{words("; ", states[0], strings.Join(named, ", "))}, states...)
 }
 
 // gaugesOf words the gauges on an entity's row: in full, without their ceilings, and as bare values.
@@ -326,12 +321,12 @@ func (c column) cacheLag(e record.Snapshot) string {
 // glyphs gives some entities a mark each or, if there are too many, counts the marks. A wide lane names them.
 func (c column) glyphs(all []record.Snapshot) cell {
 	var explained, named, marks, counts []string
+	var each string
+	for _, e := range all {
+		each += glyph(e)
+	}
 	for _, g := range glyphs {
-		n := 0
-		for _, e := range all {
-			n += pick(glyph(e) == g, 1, 0)
-		}
-		if n > 0 {
+		if n := strings.Count(each, g); n > 0 {
 			marks, counts = append(marks, strings.Repeat(g, n)), append(counts, fmt.Sprint(g, n))
 		}
 	}

@@ -35,7 +35,7 @@ func hasSource(t *take) bool {
 	return t.any(func(k *track) bool { return len(k.Loop.Source) > 0 || k.Loop.Script != "" })
 }
 
-func hasSignals(t *take) bool { return len(t.signals()) > 1 }
+func hasSignals(t *take) bool { return len(t.Charted()) > 1 }
 
 type group struct {
 	name     string

@@ -63,11 +63,16 @@ func (m *model) step(way direction) {
 		m.goTo(c)
 	case way == forward:
 		m.notice = "This is the end. Home goes back to the start."
-	case m.cursor == replay.Cursor{}:
-		m.notice = "This is the start."
 	default:
-		m.cursor = replay.Cursor{}
+		m.backToStart()
 	}
+}
+
+func (m *model) backToStart() {
+	if m.cursor == (replay.Cursor{}) {
+		m.notice = "This is the start."
+	}
+	m.cursor = replay.Cursor{}
 }
 
 func (m *model) jump(times []record.Time, way direction, what string) {
@@ -103,10 +108,8 @@ func (m *model) stepEvent(way direction) {
 		m.notice = "There is no later event in " + k.Name + "."
 	case i >= 0:
 		m.goTo(k.Cursor(k.Event(lines[i])))
-	case m.cursor == replay.Cursor{}:
-		m.notice = "This is the start."
 	default:
-		m.cursor = replay.Cursor{}
+		m.backToStart()
 	}
 }
 

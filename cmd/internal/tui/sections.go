@@ -43,7 +43,14 @@ const (
 
 // rowOf returns a section of one row.
 func rowOf(r rank, label string, tell func(column) cell) section {
-	return section{claims: []claim{{rank: r, rows: 1}}, bands: func([]column, int) []band { return []band{single(label, tell)} }}
+	return blockOf(r, label, one(tell))
+}
+
+// signalRow returns a section of one row that gives a signal's value.
+func signalRow(r rank, label string, s record.Signal, tell func(column, record.Signal) cell) section {
+	own := rowOf(r, label, func(c column) cell { return tell(c, s) })
+	own.signal = s.Name
+	return own
 }
 
 // blockOf returns a section with one label, which has a row and would like some more.

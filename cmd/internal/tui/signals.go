@@ -51,9 +51,7 @@ func (t *take) signalRank(s record.Signal, counts rank) rank {
 
 func signalSections(t *take, counts rank) (sections []section) {
 	for _, s := range loopSignals(t.Recording) {
-		own := rowOf(t.signalRank(s, counts), label(s), func(c column) cell { return c.truth(s) })
-		own.signal = s.Name
-		sections = append(sections, own)
+		sections = append(sections, signalRow(t.signalRank(s, counts), label(s), s, column.truth))
 	}
 	return sections
 }
@@ -203,9 +201,7 @@ func (c column) measured(s record.Signal) cell {
 // fleetSections are the rows of lanes that have too many clusters to list.
 func fleetSections(t *take) (sections []section) {
 	for _, s := range t.FleetSignals() {
-		own := rowOf(essential, s.Title(), func(c column) cell { return c.sum(s) })
-		own.signal = s.Name
-		sections = append(sections, own)
+		sections = append(sections, signalRow(essential, s.Title(), s, column.sum))
 	}
 	return append(sections, troubleSections(t)...)
 }

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/loopsim/loopsim/cmd/internal/report"
@@ -91,7 +89,7 @@ func whatIfLines(results []lab.WhatIf, width int) []term.Line {
 	}
 	lines := term.Paragraph(term.Accent, report.WhatIfHeading, 0, width)
 	for _, w := range results {
-		lines = slices.Concat(lines, hanging(report.VerdictStyle(w.Verdict), "  "+w.Verdict.Mark(), report.WhatIfSentence(w), width))
+		lines = append(lines, hanging(report.VerdictStyle(w.Verdict), "  "+w.Verdict.Mark(), report.WhatIfSentence(w), width)...)
 	}
 	return lines
 }

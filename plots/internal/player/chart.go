@@ -108,12 +108,9 @@ func timeTicks(clock record.Clock, o Options, most int) []tick {
 func newAxis(r *record.Recording, lanes []*record.Lane, name string, o Options) axis {
 	const most = 4
 	unit, samples := r.Unit(name), signal.Samples(r, name, o.From, o.To)
-	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, r.Signal(name).Belief, o.From, o.To)}
+	a := axis{Signal: name, extent: signal.ExtentOf(r, lanes, name, o.From, o.To)}
 	e := &a.extent
-	for _, m := range samples {
-		e.Least, e.Greatest = min(e.Least, m.Value), max(e.Greatest, m.Value)
-	}
-	if e.Greatest = max(e.Greatest, signal.Full(unit)); e.Greatest == e.Least {
+	if e.Greatest == e.Least {
 		e.Greatest = 1
 	}
 	for _, v := range signal.Ticks(unit, e.Least, e.Greatest, most) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopsim/loopsim/plots/internal/signal"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -85,7 +86,7 @@ func newShow(r *record.Recording, o Options) show {
 		s.Lanes = append(s.Lanes, newCard(l, moments[i], o))
 	}
 	stops := diagnosis.Stops(lanes, moments, diagnosis.Pace{From: o.From, To: o.To, Most: maxSteps, Burst: min(burst, (o.To-o.From)/100), Exact: true})
-	timeline := newTimeline(r)
+	timeline := newTimeline(r, lanes)
 	firings := timeline.shown(o, maxFirings)
 	s.chooseInstants(sources, o, stops, firings)
 	s.Cue = timeline.cues(s.Seconds)
@@ -112,7 +113,7 @@ func newShow(r *record.Recording, o Options) show {
 
 // chooseInstants lets the cursor rest on every step, on round times, and on as many as fit of the
 // listed events, the firings and the stages of spans.
-func (s *show) chooseInstants(lanes []*source, o Options, stops []diagnosis.Stop, firings []firing) {
+func (s *show) chooseInstants(lanes []*source, o Options, stops []diagnosis.Stop, firings []signal.Firing) {
 	r := lanes[0].run
 	steps := []record.Time{o.From, o.To}
 	for _, stop := range stops {
@@ -126,7 +127,7 @@ func (s *show) chooseInstants(lanes []*source, o Options, stops []diagnosis.Stop
 		}
 	}
 	for _, f := range firings {
-		others = append(others, f.at)
+		others = append(others, f.At)
 	}
 	for _, l := range lanes {
 		for _, span := range l.spans {

@@ -76,6 +76,9 @@ func (a *Axis) X(t record.Time) float64 {
 	return a.Left + (a.Right-a.Left)*float64(min(max(t, a.From), a.To)-a.From)/float64(a.To-a.From)
 }
 
+// Time returns the time at some x.
+func (a *Axis) Time(x float64) record.Time { return a.From + a.Span(x-a.Left) }
+
 // Span returns how much time a width stands for.
 func (a *Axis) Span(width float64) record.Time {
 	return record.Time(math.Ceil(float64(a.To-a.From) * width / (a.Right - a.Left)))

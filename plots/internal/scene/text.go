@@ -149,6 +149,15 @@ func (st Style) Shrink(text string, width float64, most int, least float64) (Sty
 	}
 }
 
+// Squeeze is like Shrink, but a text that does not fit at one least size gets a line more, and a second.
+func (st Style) Squeeze(text string, width float64, most int, least, leastWithMore float64) (Style, []string) {
+	st, lines := st.Shrink(text, width, most, least)
+	if _, whole := st.Wrap(text, width, most); whole {
+		return st, lines
+	}
+	return st.Shrink(text, width, most+1, leastWithMore)
+}
+
 // Align is how far along a text its anchor is.
 type Align float64
 
@@ -202,6 +211,9 @@ type Spot struct {
 	Point
 	Align Align
 }
+
+// At returns the spot at which a text is anchored this way.
+func (a Align) At(x, y float64) Spot { return Spot{Pt(x, y), a} }
 
 // Place adds a text at the first spot where it lies within some bounds and
 // covers nothing, and reports whether there was one. It crosses a guide only

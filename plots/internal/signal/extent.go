@@ -23,12 +23,23 @@ func (e *Extent) cover(least, greatest float64) {
 // Holds reports whether a value is on the axis.
 func (e Extent) Holds(v float64) bool { return v >= e.Least && v <= e.Greatest }
 
-// ExtentOf returns what a signal, its setpoint, its ceiling and a belief of it need in
+// ExtentOf returns what an axis needs for a signal's lines in some lanes, for its observed samples,
+// and for the whole if its unit has one.
+func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to record.Time) Extent {
+	e := ofLines(r, lanes, name, r.Signal(name).Belief, from, to)
+	for _, m := range Samples(r, name, from, to) {
+		e.cover(m.Value, m.Value)
+	}
+	e.Greatest = max(e.Greatest, Full(r.Unit(name)))
+	return e
+}
+
+// ofLines returns what a signal, its setpoint, its ceiling and a belief of it need in
 // some lanes, with zero in it.
 //
 // An unstable lane would flatten the others, and its own beginning too, so
 // it gets only enough room to show that it grows.
-func ExtentOf(r *record.Recording, lanes []*record.Lane, name, belief string, from, to record.Time) Extent {
+func ofLines(r *record.Recording, lanes []*record.Lane, name, belief string, from, to record.Time) Extent {
 	var calm, wild Extent
 	cover := func(e *Extent, l *record.Lane, to record.Time, names ...string) {
 		for _, name := range names {
@@ -56,7 +67,7 @@ func ExtentOf(r *record.Recording, lanes []*record.Lane, name, belief string, fr
 	case name == r.Output:
 		room = 5 * cmp.Or(room, 1)
 	default: // it has no size of its own, so it is shown for as long as the output is
-		output := ExtentOf(r, lanes, r.Output, "", from, to)
+		output := ofLines(r, lanes, r.Output, "", from, to)
 		for _, l := range lanes {
 			cover(&calm, l, Escape(r.Series(l, r.Output), output, from, to), name)
 		}

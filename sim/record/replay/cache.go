@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,16 +11,8 @@ import (
 // Discrepancy is an object that the cache does not hold as the store does. Either version may be nil.
 type Discrepancy struct{ Stored, Cached *record.Version }
 
-// Object returns the newer version.
-func (d Discrepancy) Object() *record.Version {
-	if d.Stored != nil {
-		return d.Stored
-	}
-	return d.Cached
-}
-
 func (d Discrepancy) String() string {
-	switch v := d.Object(); {
+	switch v := cmp.Or(d.Stored, d.Cached); {
 	case d.Cached == nil:
 		return "lacks " + v.Kind + " " + v.Name
 	case d.Stored == nil:

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -17,8 +18,7 @@ type era struct {
 // eras cuts a lane wherever many more entities have appeared.
 func eras(l *record.Lane) []era {
 	const leastNew = 64
-	byAge := slices.Clone(l.Entities)
-	sort.SliceStable(byAge, func(i, j int) bool { return byAge[i].States[0].At < byAge[j].States[0].At })
+	byAge := slices.SortedStableFunc(slices.Values(l.Entities), func(a, b record.Entity) int { return cmp.Compare(a.States[0].At, b.States[0].At) })
 	var all []era
 	var alive []record.Entity
 	for len(byAge) > 0 {
