@@ -9,8 +9,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// callSections are the rows for what the controller changes: through the API server, and otherwise.
-func callSections(t *take, r rank) (sections []section) {
+// callSections are the rows for what the controller sets out to change, and what it does change:
+// through the API server, and otherwise.
+func callSections(t *take, r, plans rank) (sections []section) {
+	if t.any(func(k *track) bool { return (k.writes || k.tells) && !k.Owns(k.decider) }) {
+		sections = append(sections, rowOf(plans, "decided", column.decided))
+	}
 	more := claim{rank: spare, rows: pick(r < spare, 1, 0)}
 	if t.any(func(k *track) bool { return k.tells }) {
 		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.Told, rows) }, more))
@@ -33,13 +37,20 @@ func (c column) wrote(rows int) []cell {
 
 // holdsBack reports whether the last reconcile went by a count alone, found it off the setpoint, and wrote nothing.
 func (c column) holdsBack() (counted, wanted string, is bool) {
-	count, reads := c.believed(c.run.Signal(c.run.Controlled()))
-	spec, _ := c.believed(c.run.Signal(c.Loop.Setpoint))
-	ended := c.Finish != nil && c.Finish.Type == record.Done && c.Finish.Error == ""
-	if c.asks || !ended || !reads || !count.Known || !spec.Known || count.Read == nil || count.Read.Pass != c.Pass.ID {
+	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.Wrote != nil && c.Wrote.Pass == c.Pass.ID {
 		return "", "", false
 	}
-	return record.Number(count.Value), record.Number(spec.Value), count.Value != spec.Value && (c.Wrote == nil || c.Wrote.Pass != c.Pass.ID)
+	count, want, counts := c.countedInPass()
+	return record.Number(count), record.Number(want), counts && count != want
+}
+
+// countedInPass returns the count that the current reconcile read and the setpoint that it holds
+// that to, and reports whether it goes by such a count alone.
+func (c column) countedInPass() (counted, wanted float64, counts bool) {
+	count, reads := c.believed(c.run.Signal(c.run.Controlled()))
+	spec, _ := c.believed(c.run.Signal(c.Loop.Setpoint))
+	counts = !c.asks && reads && count.Known && spec.Known && count.Read != nil && count.Read.Pass == c.Pass.ID
+	return count.Value - float64(count.Made), spec.Value, counts
 }
 
 // calls tells what the last reconcile to change anything did, up to a call or its reply. Most
@@ -91,12 +102,12 @@ func (c column) deeds(calls []*record.Event) (long, short []string, main int) {
 		if n < 0 {
 			n = len(calls)
 		}
-		if n > 1 && first.Peer == "" && (first.Verb == "create" || first.Verb == "delete") {
+		if n > 1 && addsOrRemoves(first) {
 			long, short = append(long, first.Verb+" "+record.Count(n, first.Kind)), append(short, first.Verb+" "+record.Number(float64(n)))
 			calls, main = calls[n:], len(long)-1
 			continue
 		}
-		change := c.effectOf(first)
+		change := c.effectOf(first, c.Position)
 		if change == nil || !change.StatusOnly {
 			main = len(long)
 		}
@@ -106,9 +117,13 @@ func (c column) deeds(calls []*record.Event) (long, short []string, main int) {
 	return long, short, main
 }
 
-// effectOf returns the change that a call has made by the cursor, or nil.
-func (c column) effectOf(call *record.Event) *record.Event {
-	for i := int(call.ID); i < c.Position && c.Events[i].Pass != call.Pass && c.Events[i].At <= call.At+call.Wait; i++ {
+func addsOrRemoves(call *record.Event) bool {
+	return call.Peer == "" && (call.Verb == "create" || call.Verb == "delete")
+}
+
+// effectOf returns the change that a call has made once so many events are done, or nil.
+func (c column) effectOf(call *record.Event, done int) *record.Event {
+	for i := int(call.ID); i < done && c.Events[i].Pass != call.Pass && c.Events[i].At <= call.At+call.Wait; i++ {
 		if e := &c.Events[i]; e.Type == record.Change && e.Cause == call.ID && e.Kind == call.Kind {
 			return e
 		}

@@ -31,6 +31,7 @@
 //	entities.go, trouble.go entities; spans, and what is unhealthy
 //	queue.go, copies.go     the work queue; several processes
 //	reads.go, calls.go      what a reconcile read and asked; what it changed
+//	plan.go                 what it set out to change
 //	decisions.go            the arithmetic of a controller that decides how much
 //
 // Moving:

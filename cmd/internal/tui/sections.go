@@ -77,7 +77,7 @@ func newSections(t *take) []section {
 	return slices.Concat(
 		standingSections(t), signalSections(t, counts), entitySections(t), spanSections(t), troubleSections(t),
 		beliefSections(t, counts), inputSections(t, max(machinery, min(counts, useful)), max(machinery, pick(t.Controlled() == "", essential, counts))),
-		decisionSections(t), callSections(t, machinery), waitSections(t, max(machinery, useful)),
+		decisionSections(t), callSections(t, machinery, max(machinery, optional, pick(t.Controlled() == "", spare, counts))), waitSections(t, max(machinery, useful)),
 	)
 }
 

@@ -203,7 +203,35 @@ func fleetSections(t *take) (sections []section) {
 	for _, s := range t.FleetSignals() {
 		sections = append(sections, signalRow(essential, s.Title(), s, column.sum))
 	}
+	if t.any(func(k *track) bool { return k.straggler() != nil }) {
+		sections = append(sections, rowOf(important, "slowest", column.slowest))
+	}
 	return append(sections, troubleSections(t)...)
+}
+
+// straggler returns the longest time that a member of a fleet was off its spec, or nil.
+func (k *track) straggler() *record.Straggler {
+	if k.Fleet == nil {
+		return nil
+	}
+	return k.Fleet.Slowest
+}
+
+// slowest says how that member is getting on, from when it leaves its spec.
+func (c column) slowest() cell {
+	switch s := c.straggler(); {
+	case s == nil || c.Now < s.From:
+		return say(term.Dim, "none yet")
+	case c.Now >= s.To:
+		took := (s.To - s.From).String()
+		return say(term.Plain, s.Cluster+" took "+took, s.Cluster+" "+took)
+	case c.Now >= s.Answered:
+		return say(term.Warn, s.Cluster+" is on its way", s.Cluster+" on its way")
+	case s.Unwatched:
+		return say(term.Bad, s.Cluster+" is not watched", s.Cluster+" unwatched")
+	default:
+		return say(term.Bad, s.Cluster+" awaits a write", s.Cluster+" waits")
+	}
 }
 
 // sum gives one of the signals that sum up a fleet.

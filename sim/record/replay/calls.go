@@ -50,3 +50,34 @@ func (s *State) applyStep(e *record.Event) {
 		s.Wrote = e
 	}
 }
+
+// Plan is all that a reconcile does, including what is still to come at a cursor.
+type Plan struct {
+	// Writes are its calls that change things, whether or not they succeed.
+	Writes []*record.Event
+	// Made is the event by which it has read all that it goes by.
+	Made record.ID
+	// CutShort means that it fails or crashes, and so may have meant to write more.
+	CutShort bool
+}
+
+// Plan returns that of the reconcile which an event begins.
+func (r *Replay) Plan(pass *record.Event) Plan {
+	p := Plan{Made: pass.ID}
+	for i := int(pass.ID); i < len(r.Events); i++ {
+		switch e := &r.Events[i]; {
+		case e.Type == record.Crash && e.Actor == pass.Actor:
+			p.CutShort = true
+			return p
+		case e.Pass != pass.ID:
+		case e.Type == record.Done:
+			p.CutShort = e.Error != ""
+			return p
+		case e.Type == record.Call && e.IsWrite():
+			p.Writes = append(p.Writes, e)
+		case e.Type == record.Read && p.Writes == nil:
+			p.Made = e.ID
+		}
+	}
+	return p
+}

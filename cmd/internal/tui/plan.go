@@ -1,0 +1,71 @@
+package tui
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// decided tells what the current reconcile, or the last, set out to do. A controller does not say
+// so, but it shows in the calls that the reconcile goes on to make.
+func (c column) decided() cell {
+	if c.Pass == nil {
+		return cell{}
+	}
+	plan := c.Plan(c.Pass)
+	if c.Position < int(plan.Made) {
+		return cell{}
+	}
+	calls := slices.DeleteFunc(slices.Clone(plan.Writes), c.onlyReports)
+	counted, wanted, counts := c.countedInPass()
+	switch {
+	case len(calls) > 0:
+		var gap int
+		if counts && plan.CutShort {
+			gap = int(math.Round(wanted - counted))
+		}
+		return say(c.faded(), c.intentions(calls, gap)...)
+	case plan.CutShort && plan.Writes == nil:
+		return say(c.faded(), "nothing: it does not finish", "nothing")
+	case counts && counted != wanted:
+		return say(c.faded(), "to hold back")
+	case plan.Writes != nil:
+		return say(c.faded(), "only to write the status", "status only")
+	default:
+		return say(c.faded(), "nothing to do")
+	}
+}
+
+// onlyReports reports whether a call will change nothing but a status.
+func (c column) onlyReports(call *record.Event) bool {
+	change := c.effectOf(call, len(c.Events))
+	return change != nil && change.StatusOnly
+}
+
+// intentions words some calls, the longest wording first. Those that are alike are counted. A gap
+// from the setpoint is how many of the counted kind it meant to create or, if negative, to delete.
+func (c column) intentions(calls []*record.Event, gap int) []string {
+	var long, short []string
+	for len(calls) > 0 {
+		first, before := calls[0], len(calls)
+		calls = slices.DeleteFunc(calls, func(e *record.Event) bool { return e.Verb == first.Verb && e.Kind == first.Kind })
+		n := before - len(calls)
+		if kind := c.EntityKind(first.Kind); kind != nil && kind.Signal == c.run.Controlled() {
+			n = max(n, map[string]int{"create": gap, "delete": -gap}[first.Verb])
+		}
+		switch {
+		case addsOrRemoves(first):
+			long, short = append(long, first.Verb+" "+record.Count(n, first.Kind)), append(short, fmt.Sprint(first.Verb, " ", n))
+		case n > 1:
+			text := fmt.Sprintf("%s ×%d", first.Verb, n)
+			long, short = append(long, text), append(short, text)
+		default:
+			l, s := c.deed(first, nil)
+			long, short = append(long, l), append(short, s)
+		}
+	}
+	return []string{strings.Join(long, "; "), strings.Join(short, "; ")}
+}
