@@ -49,7 +49,8 @@ func (c column) holdsBack() (counted, wanted string, is bool) {
 func (c column) countedInPass() (counted, wanted float64, counts bool) {
 	count, reads := c.believed(c.run.Signal(c.run.Controlled()))
 	spec, _ := c.believed(c.run.Signal(c.Loop.Setpoint))
-	counts = !c.asks && reads && count.Known && spec.Known && count.Read != nil && count.Read.Pass == c.Pass.ID
+	reportsOnly := !c.creates && len(c.Loop.Alongside) > 0 // to close the gap is the job of another
+	counts = !c.asks && !reportsOnly && reads && count.Known && spec.Known && count.Read != nil && count.Read.Pass == c.Pass.ID
 	return count.Value - float64(count.Made), spec.Value, counts
 }
 

@@ -321,12 +321,12 @@ func (c column) cacheLag(e record.Snapshot) string {
 // glyphs gives some entities a mark each or, if there are too many, counts the marks. A wide lane names them.
 func (c column) glyphs(all []record.Snapshot) cell {
 	var explained, named, marks, counts []string
-	var each string
+	times := map[string]int{}
 	for _, e := range all {
-		each += glyph(e)
+		times[glyph(e)]++
 	}
 	for _, g := range glyphs {
-		if n := strings.Count(each, g); n > 0 {
+		if n := times[g]; n > 0 {
 			marks, counts = append(marks, strings.Repeat(g, n)), append(counts, fmt.Sprint(g, n))
 		}
 	}

@@ -19,7 +19,7 @@ func (c column) decided() cell {
 	if c.Position < int(plan.Made) {
 		return cell{}
 	}
-	calls := slices.DeleteFunc(slices.Clone(plan.Writes), c.onlyReports)
+	calls := slices.CompactFunc(slices.DeleteFunc(slices.Clone(plan.Writes), c.onlyReports), isRetry)
 	counted, wanted, counts := c.countedInPass()
 	switch {
 	case len(calls) > 0:
@@ -37,6 +37,12 @@ func (c column) decided() cell {
 	default:
 		return say(c.faded(), "nothing to do")
 	}
+}
+
+// isRetry reports whether two calls in a row do the same to one named thing. Two creates may
+// share a name, as the prefix of those that the server makes up.
+func isRetry(a, b *record.Event) bool {
+	return a.Verb != "create" && a.Name != "" && a.Name == b.Name && a.Verb == b.Verb && a.Kind == b.Kind && a.Peer == b.Peer
 }
 
 // onlyReports reports whether a call will change nothing but a status.

@@ -7,7 +7,9 @@ func TestDecidedTellsWhatAReconcileSetOutToDo(t *testing.T) {
 		{"double-create", "cached", "2.4s", "nothing to do"},
 		{"double-create", "cached", "2.503s", "create 2 Pods"}, // neither call has landed
 		{"double-create", "expectations", "3.52s", "to hold back"},
-		{"backoff", "default", "6m", "create 2 Pods"}, // the first create fails, and there is no second
+		{"conflict", "retry", "10.5s", "update PostgresCluster db"}, // however often it tries
+		{"predicate", "none", "11s", "nothing to do"},               // it only reports the count
+		{"backoff", "default", "6m", "create 2 Pods"},               // the first create fails, and there is no second
 	} {
 		sit(t, Options{Run: runOf(t, c.lesson, c.lane)}, 120, 40).at(c.at).sees("^decided +" + c.want + " *$")
 	}

@@ -82,8 +82,8 @@ func (t *take) decides() bool { return t.any(func(k *track) bool { return k.deci
 // habits are what a lane's controller ever does. A row that it would leave empty all through is left out.
 type habits struct {
 	// decider is the controller that decides how much, or "".
-	decider                         string
-	reconciles, asks, tells, writes bool
+	decider                                  string
+	reconciles, asks, tells, writes, creates bool
 	// terms says which of the pidTerms its decisions use.
 	terms [len(pidTerms)]bool
 }
@@ -100,6 +100,7 @@ func (k *track) findHabits() {
 			k.asks = k.asks || replay.IsAnswer(e)
 			k.tells = k.tells || e.IsWrite() && e.Peer != ""
 			k.writes = k.writes || e.IsWrite() && e.Peer == ""
+			k.creates = k.creates || e.IsWrite() && e.Verb == "create"
 		}
 	}
 }
