@@ -9,9 +9,6 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// MaxReplicas is the most that a spec may ask for.
-const MaxReplicas = api.MaxReplicas
-
 // Config is the plant at time zero.
 type Config struct {
 	*Shape

@@ -13,6 +13,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
+// The invariants that every lane is held to.
+const (
+	Converges = "converges"
+	GoesQuiet = "goes-quiet"
+)
+
 // Invariants are those that every part has a share in.
 var Invariants = []decl.Invariant{
 	{Name: Converges, Doc: "At the end replicas equals desired, every other setting of the spec is in effect, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too. " +

@@ -61,18 +61,14 @@ func (c *OnClusters) read(text string) (usual string, problem *decl.Problem) {
 		if c.names = strings.Fields(strings.ReplaceAll(text, ",", " ")); len(c.names) == 0 {
 			return "", &decl.Problem{What: "this names no cluster", Cure: "write all, a count, a share such as 10%, or a name"}
 		}
-		c.names = slices.CompactFunc(slices.SortedFunc(slices.Values(c.names), byNumber), strings.EqualFold)
+		slices.SortFunc(c.names, byNumber)
+		c.names = slices.CompactFunc(c.names, strings.EqualFold)
 		return strings.Join(c.names, ", "), nil
 	}
 	return text, nil
 }
 
-func byNumber(a, b string) int {
-	if len(a) != len(b) {
-		return len(a) - len(b)
-	}
-	return strings.Compare(a, b)
-}
+func byNumber(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 
 func (c *OnClusters) checkClusters(config Config) *decl.Problem {
 	for _, name := range c.names {
@@ -86,7 +82,7 @@ func (c *OnClusters) checkClusters(config Config) *decl.Problem {
 
 // CheckGrowth refuses an edit that gives its clusters more Pods than there may be.
 func (c *OnClusters) CheckGrowth(config *Config, edit Editor) *decl.Problem {
-	if config.Count <= MaxPods/MaxReplicas {
+	if config.Count <= MaxPods/api.MaxReplicas {
 		return nil
 	}
 	var spec api.ClusterSpec

@@ -18,12 +18,12 @@ func SpecFields(s *api.ClusterSpec) []decl.Field {
 	})
 	parameters := decl.Mapping(func() []decl.Field { return ParameterFields(&s.Parameters) })
 	return []decl.Field{
-		decl.Option("replicas", decl.Count(&s.Replicas, 0, MaxReplicas), "1", "How many Postgres instances are wanted, the primary included."),
+		decl.Option("replicas", decl.Count(&s.Replicas, 0, api.MaxReplicas), "1", "How many Postgres instances are wanted, the primary included."),
 		decl.Option("memory", s.Memory.Type(), "", "What each Pod asks for, kept as it is written. A reporter replaces the Pods that differ."),
 		decl.Option("protected", decl.Bool(&s.Protected), "false", "Asks each protector to hold a finalizer on the cluster."),
 		decl.Option("storage", size, "10Gi", "The least size of each instance's disk, which holds its tables and its WAL."),
 		decl.Option("version", decl.Count(&s.Version, 10, 99), "17", "Postgres's major version."),
-		decl.Option("synchronous", decl.Count(&s.Parameters.Synchronous, 0, MaxReplicas), "0", "How many standbys, any of them, a commit waits for. With 0, replication is asynchronous."),
+		decl.Option("synchronous", decl.Count(&s.Parameters.Synchronous, 0, api.MaxReplicas), "0", "How many standbys, any of them, a commit waits for. With 0, replication is asynchronous."),
 		decl.Section("parameters", parameters, "Settings of postgresql.conf. Here, as there, 1MB is 1024kB."),
 		decl.Option("pooler", decl.Count(&s.Pooler, 1, 100_000).OrWord("off", func() { s.Pooler = 0 }), "off", "Puts a pooler in front, which serves all clients over this many connections."),
 		decl.Option("certificates", decl.Bool(&s.Certificates), "false", "Asks for TLS certificates, which are plain owned objects."),

@@ -9,6 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
@@ -103,10 +104,6 @@ func log(r *request) (starlark.Value, error) {
 	if err := r.meter.spell(1, r.all...); err != nil {
 		return nil, err
 	}
-	words := make([]string, len(r.all))
-	for i, v := range r.all {
-		words[i] = text(v)
-	}
-	r.log(strings.Join(words, " "))
+	r.log(strings.Join(decl.Names(r.all, text), " "))
 	return starlark.None, nil
 }

@@ -102,10 +102,11 @@ func (d *Design) Loop() controllers.Loop {
 }
 
 func (d *Design) makesPods() bool {
-	if s := &d.program.settings; !s.podsGiven {
-		return s.scaler == nil
+	s := &d.program.settings
+	if s.podsGiven {
+		return s.makesPods
 	}
-	return d.program.settings.makesPods
+	return s.scaler == nil
 }
 
 // Role says what the controller needs and what it looks after.

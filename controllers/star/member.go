@@ -222,11 +222,7 @@ func (r *request) count(name string) int {
 
 // word returns an argument that is one of some words.
 func word[T ~string](r *request, name string, words ...T) T {
-	texts := make([]string, len(words))
-	for i, w := range words {
-		texts[i] = string(w)
-	}
-	i, err := asWord(name, r.value(name), texts)
+	i, err := asWord(name, r.value(name), decl.Names(words, func(w T) string { return string(w) }))
 	r.note(err)
 	return words[i]
 }

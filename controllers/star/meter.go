@@ -3,6 +3,7 @@ package star
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -221,9 +222,7 @@ func detach(v starlark.Value) starlark.Value {
 	case starlark.Bytes:
 		return starlark.Bytes(strings.Clone(string(v)))
 	case starlark.Tuple:
-		whole := make(starlark.Tuple, len(v))
-		copy(whole, v)
-		return whole
+		return slices.Clone(v)
 	default:
 		return v
 	}

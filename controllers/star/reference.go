@@ -96,11 +96,7 @@ func (s *shape) outline() string {
 func (s *shape) suffix() string {
 	switch {
 	case s.words != nil:
-		quoted := make([]string, len(s.words))
-		for i, w := range s.words {
-			quoted[i] = strconv.Quote(w)
-		}
-		return " (" + decl.Or(quoted) + ")"
+		return " (" + decl.Or(decl.Names(s.words, strconv.Quote)) + ")"
 	case s.item != nil:
 		return "[i]" + s.item.suffix()
 	case s.isCompound():

@@ -235,10 +235,7 @@ func (s *settings) check() error {
 
 // storeAll stores named values through their declarations, and the defaults of the rest.
 func storeAll(pairs []starlark.Tuple, fields []decl.Field) error {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
-	}
+	names := decl.FieldNames(fields)
 	decl.SetDefaults(fields)
 	for _, pair := range pairs {
 		name := text(pair[0])

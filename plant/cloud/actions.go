@@ -25,7 +25,7 @@ type resizeBalancer struct {
 
 func (a *resizeBalancer) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Required("size", decl.Count(&a.size, 0, plant.MaxReplicas), "Its new size. The right one is its cluster's replicas."), a.ClustersField()}
+		return []decl.Field{decl.Required("size", decl.Count(&a.size, 0, api.MaxReplicas), "Its new size. The right one is its cluster's replicas."), a.ClustersField()}
 	}).Short("size")
 }
 

@@ -80,7 +80,7 @@ type editable struct {
 
 func (e *editable) fields() []decl.Field {
 	return []decl.Field{
-		decl.Option("replicas", decl.Count(&e.set.Replicas, 0, plant.MaxReplicas), "", "A ReplicaSet's size."),
+		decl.Option("replicas", decl.Count(&e.set.Replicas, 0, api.MaxReplicas), "", "A ReplicaSet's size."),
 		decl.Option("schedule", api.Schedule(&e.job.Schedule), "", "A CronJob's schedule."),
 		decl.Option("suspend", decl.Bool(&e.job.Suspend), "", "Whether a CronJob is suspended."),
 		decl.Option("image", api.Image(&e.pod.Image), "", "A Pod's image. The kubelet restarts its container in place."),

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -36,7 +37,7 @@ func (d *Disturbance) Declare(byDefault, targetDoc string, more ...decl.Field) d
 	return decl.Mapping(func() []decl.Field {
 		return append([]decl.Field{
 			decl.Option("target", target, byDefault, targetDoc+" The primary is the one that clients last wrote to or, with no database, the oldest Pod; replicas are taken newest first."),
-			decl.Option("count", decl.Count(&d.count, 0, plant.MaxReplicas), "1", "How many, if the target is replica or random."),
+			decl.Option("count", decl.Count(&d.count, 0, api.MaxReplicas), "1", "How many, if the target is replica or random."),
 		}, append(more, d.ClustersField())...)
 	}).Short("target").Checked(func() *decl.Problem {
 		if d.count > 1 && d.target != Replica && d.target != Random {

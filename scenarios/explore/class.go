@@ -159,7 +159,7 @@ func ParseClasses(list string) (Classes, error) {
 		named := classesNamed(word)
 		switch {
 		case named == 0:
-			return 0, fmt.Errorf("there is no class of fault %q: %s", word, classCure(word))
+			return 0, fmt.Errorf("there is no class of fault %q: %s", word, decl.Suggest(word, Words()))
 		case without && i == 0:
 			set = All() &^ named
 		case without:
@@ -172,13 +172,6 @@ func ParseClasses(list string) (Classes, error) {
 		return 0, fmt.Errorf("%q leaves no class of fault: keep at least one", list)
 	}
 	return set, nil
-}
-
-func classCure(word string) string {
-	if near := decl.Nearest(word, Words()); near != "" {
-		return "did you mean " + near + "?"
-	}
-	return "use " + decl.Or(Words())
 }
 
 func classesNamed(word string) (set Classes) {

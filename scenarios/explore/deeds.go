@@ -10,26 +10,18 @@ import (
 type Deeds struct {
 	Read func(action string, options []spec.Option) (*spec.Deed, error)
 
-	mu   sync.RWMutex
-	read map[Blow]*spec.Deed
+	read sync.Map // of *spec.Deed, by Blow
 }
 
 // Timed returns a fault as the timeline has it.
 func (d *Deeds) Timed(f *Fault) spec.Timed {
-	d.mu.RLock()
-	deed := d.read[f.Blow]
-	d.mu.RUnlock()
-	if deed == nil {
-		var err error
-		if deed, err = d.Read(f.Class.Action(), f.Options()); err != nil {
+	deed, known := d.read.Load(f.Blow)
+	if !known {
+		fresh, err := d.Read(f.Class.Action(), f.Options())
+		if err != nil {
 			panic(err) // the search draws only what the plant can take
 		}
-		d.mu.Lock()
-		if d.read == nil {
-			d.read = map[Blow]*spec.Deed{}
-		}
-		d.read[f.Blow] = deed
-		d.mu.Unlock()
+		deed, _ = d.read.LoadOrStore(f.Blow, fresh)
 	}
-	return spec.Timed{Deed: deed, At: f.At, When: f.After}
+	return spec.Timed{Deed: deed.(*spec.Deed), At: f.At, When: f.After}
 }

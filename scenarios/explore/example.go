@@ -25,12 +25,9 @@ type Example struct {
 	Faults    []Told
 	// Explained is false if the budget ended first. Run then only describes the scenario.
 	Explained bool
-
-	explanations []diagnosis.Explanation
+	// Why explains the violation, if there was time to.
+	Why []diagnosis.Explanation
 }
-
-// Why explains the violation, if there was time to.
-func (x *Example) Why() []diagnosis.Explanation { return x.explanations }
 
 // Told is a fault in words, and as a file has it.
 type Told struct {
@@ -65,7 +62,7 @@ func (g *ground) example(ctx context.Context, r *Report, duration sim.Time) (*Ex
 		if replayed.violation == nil {
 			return nil, fmt.Errorf("trial %d %s, but not when it is run again: this is a bug in loopsim", f.Trial, Headline(f.Violation))
 		}
-		x.Run, x.Violation, x.explanations, x.Explained = replayed.run, *replayed.violation, replayed.explanations, true
+		x.Run, x.Violation, x.Why, x.Explained = replayed.run, *replayed.violation, replayed.explanations, true
 		firings = replayed.firings
 	}
 	for i, e := range x.Run.Timeline[len(g.Scenario.Timeline):] {

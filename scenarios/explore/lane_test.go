@@ -50,7 +50,7 @@ func TestFindsTheKnownBugs(t *testing.T) {
 						t.Errorf("fault %d is not needed in:\n%s", i+1, text)
 					}
 				}
-				if len(r.Example.Why()) == 0 {
+				if len(r.Example.Why) == 0 {
 					t.Errorf("no explanation of:\n%s", text)
 				}
 			})

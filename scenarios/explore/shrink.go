@@ -2,7 +2,6 @@ package explore
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"time"
 
@@ -68,7 +67,7 @@ func (s *shrinker) removeOne() bool {
 
 func (s *shrinker) simplifyOne() bool {
 	for i := 0; i < len(s.Faults) && s.ctx.Err() == nil; i++ {
-		for simpler := range s.simpler(s.Faults[i], sim.Time(s.Firings[i].First)) {
+		for _, simpler := range s.simpler(s.Faults[i], sim.Time(s.Firings[i].First)) {
 			if s.keep(slices.Replace(slices.Clone(s.Faults), i, i+1, simpler)) {
 				return true
 			}
@@ -77,9 +76,8 @@ func (s *shrinker) simplifyOne() bool {
 	return false
 }
 
-// simpler yields the faults that differ from one in a single way, the simplest first.
-func (s *shrinker) simpler(f Fault, fired sim.Time) iter.Seq[Fault] {
-	var all []Fault
+// simpler returns the faults that differ from one in a single way, the simplest first.
+func (s *shrinker) simpler(f Fault, fired sim.Time) (all []Fault) {
 	for _, b := range simplerBlows(f.Blow) {
 		all = append(all, Fault{b, f.At, f.After})
 	}
@@ -103,7 +101,7 @@ func (s *shrinker) simpler(f Fault, fired sim.Time) iter.Seq[Fault] {
 			}
 		}
 	}
-	return slices.Values(all)
+	return all
 }
 
 // units are what a time may be a whole number of, the roundest first. Each divides the last.

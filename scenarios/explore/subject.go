@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
@@ -52,10 +53,5 @@ type Outcome struct {
 // overdue reports whether a fault that waited for a call fired after the workload's end.
 // The subject then had less than its time to settle, and the trial shows nothing.
 func (o *Outcome) overdue(end sim.Time) bool {
-	for _, f := range o.Firings {
-		if f.Count > 0 && sim.Time(f.First) > end {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(o.Firings, func(f record.Firing) bool { return f.Count > 0 && sim.Time(f.First) > end })
 }

@@ -58,7 +58,7 @@ func NewSweeper(g *spec.Grid) *Sweeper {
 // is [spec.Problems], or the context's.
 func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error) {
 	errs, warned := make([]spec.Problems, len(s.points)), make([]spec.Problems, len(s.points))
-	share(ctx, len(s.points), func(i int) {
+	InParallel(ctx, len(s.points), func(i int) {
 		defer s.Checked.Add(1)
 		if i == 0 { // clearing it can take as long as dozens of points, so the other cores go on
 			s.ballast = make([]byte, 16<<20)
@@ -132,7 +132,7 @@ func (s *Sweeper) Plan() *record.Sweep {
 func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
 	working, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	share(working, s.Runs(), func(n int) {
+	InParallel(working, s.Runs(), func(n int) {
 		i := sort.Search(len(s.points), func(i int) bool { return s.points[i].end > n })
 		if err := s.runOne(i, n); err != nil {
 			fail(err)
@@ -206,9 +206,9 @@ func (s *Sweeper) salvage(result *record.Sweep) {
 	}
 }
 
-// share does jobs 0 to n-1 on all cores, starting them in order. It returns
+// InParallel does jobs 0 to n-1 on all cores, starting them in order. It returns
 // when they are done, or as soon as the context ends.
-func share(ctx context.Context, n int, do func(job int)) {
+func InParallel(ctx context.Context, n int, do func(job int)) {
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), n) {

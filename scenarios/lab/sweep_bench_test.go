@@ -72,7 +72,7 @@ func oneByOne(b *testing.B, name string, s *record.Sweep) (reading, running time
 func spin(b *testing.B, cores int) time.Duration {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 	began, data := time.Now(), make([]byte, 1<<19)
-	share(b.Context(), 200, func(int) { sha512.Sum512(data) })
+	InParallel(b.Context(), 200, func(int) { sha512.Sum512(data) })
 	return time.Since(began)
 }
 

@@ -4,9 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
-	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
-	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -42,16 +40,6 @@ func (w *world) startMonitor() {
 	if s := w.scenario; w.watch.Export || s.Alerts != nil {
 		w.monitor = monitor.New(w.server, w.lane.Name, s.ScrapeInterval, s.Alerts, w.watch.Export)
 	}
-}
-
-// launch starts a controller, under the monitor if there is one.
-func (w *world) launch(c *spec.Controller, role string, join func(string) manager.Observer, setup func(*manager.Manager)) *manager.Group {
-	if w.monitor == nil {
-		return manager.Launch(w.server, c.Name, role, &c.Deployed, join, setup)
-	}
-	return w.monitor.Launch(c.Name, &c.Deployed, func(meter func(manager.Observer) manager.Observer) *manager.Group {
-		return manager.Launch(w.server, c.Name, role, &c.Deployed, func(name string) manager.Observer { return meter(join(name)) }, setup)
-	})
 }
 
 // advance runs the kernel to the end. It stops for each scrape and each hundredth of the way.

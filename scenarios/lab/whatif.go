@@ -40,7 +40,7 @@ func WhatIfs(r *record.Recording) [][]WhatIf {
 	if err != nil || r.Trial != nil {
 		return all
 	}
-	share(context.Background(), len(r.Lanes), func(i int) {
+	InParallel(context.Background(), len(r.Lanes), func(i int) {
 		x := experiment{run: r, lane: &r.Lanes[i], text: text, budget: rerunBudget / int64(len(r.Lanes))}
 		all[i] = x.conduct()
 	})

@@ -79,7 +79,11 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 func (w *world) start(c spec.Controller, place string, senses *plant.Senses, committed func(client.Call)) {
 	team := w.observer.NewTeam(c.Design.Role(), committed)
 	setup := func(m *manager.Manager) { c.Design.Setup(m, senses.Of) }
-	g := w.launch(&c, place, team.Join, setup)
+	launch := manager.Launch
+	if w.monitor != nil {
+		launch = w.monitor.Launch
+	}
+	g := launch(w.server, c.Name, place, &c.Deployed, team.Join, setup)
 	w.assign(&c, g, &team.Role)
 	w.controllers = append(w.controllers, g)
 	w.kernel.SetCause(0)

@@ -31,14 +31,6 @@ func (d *decoder) autoscalers(items []*tree.Node, s *Scenario) {
 	}
 }
 
-func mappingOf(keysAndValues ...string) *tree.Node {
-	n := &tree.Node{Kind: tree.Mapping}
-	for pair := range slices.Chunk(keysAndValues, 2) {
-		n.Put(pair[0], &tree.Node{Kind: tree.Scalar, Text: pair[1]})
-	}
-	return n
-}
-
 func (d *decoder) checkAim(n *tree.Node, lane *Lane) {
 	for _, p := range lane.Plant.Parts {
 		if p.CheckAim == nil {

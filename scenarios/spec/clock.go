@@ -95,7 +95,7 @@ func (c *clock) withAges(world []decl.Field) []decl.Field {
 
 // retype changes the field at a path of keys.
 func retype(fields []decl.Field, path []string, change func(*decl.Field)) []decl.Field {
-	f := &fields[slices.Index(fieldNames(fields), path[0])]
+	f := &fields[slices.Index(decl.FieldNames(fields), path[0])]
 	if inner := f.Type.Fields; len(path) > 1 {
 		f.Type.Fields = func() []decl.Field { return retype(inner(), path[1:], change) }
 	} else {

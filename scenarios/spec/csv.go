@@ -80,8 +80,7 @@ func (d *decoder) series(n *tree.Node, k *csvKey, s *Scenario, holds bool) []rec
 	k.options.Start, k.options.Duration = d.clock.start, s.Duration
 	read, problem := sheet.Read(data, k.quantity, k.options)
 	if problem != nil {
-		d.failures++
-		d.report(&d.errors, d.csvProblem(n, k, name, *problem))
+		d.addError(d.csvProblem(n, k, name, *problem))
 		return nil
 	}
 	for _, warning := range read.Warnings {
@@ -199,6 +198,6 @@ func (k *csvKey) inline(n *tree.Node, samples []record.Measurement) {
 		b.WriteString(x.At.Decimal() + "," + strconv.FormatFloat(x.Value, 'f', -1, 64) + "\n")
 	}
 	n.Pairs = nil
-	n.Put("source", &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: k.source})
-	n.Put("data", &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: b.String()})
+	n.Put("source", scalarAt(k.source, n.Place))
+	n.Put("data", scalarAt(b.String(), n.Place))
 }

@@ -58,9 +58,11 @@ func (d *decoder) report(list *Problems, p Problem) {
 	}
 }
 
-func (d *decoder) fail(at tree.Place, what, cure string) {
+func (d *decoder) fail(at tree.Place, what, cure string) { d.addError(d.problem(at, what, cure)) }
+
+func (d *decoder) addError(p Problem) {
 	d.failures++
-	d.report(&d.errors, d.problem(at, what, cure))
+	d.report(&d.errors, p)
 }
 
 func (d *decoder) failAll(errs []tree.Error) {
@@ -116,7 +118,7 @@ func (d *decoder) value(n *tree.Node, name string, t decl.Type) {
 	case t.Scalar != nil:
 		d.fail(n.Place, fmt.Sprintf("%s cannot be %s", name, n.Kind), "give a single value ("+t.Name+")")
 	default:
-		names := fieldNames(t.Fields())
+		names := decl.FieldNames(t.Fields())
 		d.fail(n.Place, fmt.Sprintf("%s is a mapping, and this is %s", name, n.Kind),
 			fmt.Sprintf("write %s: {KEY: VALUE}, with a space after each colon; its keys are %s", name, decl.And(names)))
 	}
@@ -140,25 +142,17 @@ func isShorthand(n *tree.Node, t decl.Type) bool {
 func typeOf(t decl.Type, key string) decl.Type {
 	if t.Fields != nil {
 		fields := t.Fields()
-		if i := decl.Index(fieldNames(fields), key); i >= 0 {
+		if i := decl.Index(decl.FieldNames(fields), key); i >= 0 {
 			return fields[i].Type
 		}
 	}
 	return decl.Type{}
 }
 
-func fieldNames(fields []decl.Field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.Name
-	}
-	return names
-}
-
 // mapping stores a mapping's keys, and the defaults of those left out. For an
 // unknown key, hint may offer a better cure than the nearest name.
 func (d *decoder) mapping(n *tree.Node, name string, fields []decl.Field, hint func(key string) string) {
-	names := fieldNames(fields)
+	names := decl.FieldNames(fields)
 	given := make([]*tree.Pair, len(fields))
 	var misspelt []string
 	inText := false // the last key known was a note, in braces and without quotes

@@ -149,10 +149,7 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
 	}
 	metrics := append(s.withAlerts(catalog.Everything().Metrics), decl.Metric{Name: record.Violates})
-	names := make([]string, len(metrics))
-	for i, m := range metrics {
-		names[i] = m.Name
-	}
+	names := decl.MetricNames(metrics)
 	var list []Expectation
 	given := map[int]*tree.Pair{}
 	for i := range n.Pairs {
@@ -180,10 +177,7 @@ func metricCure(typed string, names []string) string {
 	if decl.Index(names, signal+".final") >= 0 && decl.Index(names, "replicas."+statistic) >= 0 {
 		return fmt.Sprintf("%s has no setpoint, and so no %s", signal, statistic)
 	}
-	if near := decl.Nearest(typed, names); near != "" {
-		return "did you mean " + near + "?"
-	}
-	return "`loopsim explain metrics` lists them"
+	return decl.SuggestOr(typed, names, "`loopsim explain metrics` lists them")
 }
 
 func (d *decoder) expectation(p *tree.Pair, m decl.Metric, s *Scenario) Expectation {

@@ -64,11 +64,9 @@ func ParseGrid(file string, data []byte, o GridOptions) (*Grid, error) {
 		return nil, problems
 	}
 	g.lines = tree.Lines(data[:min(len(data), MaxBytes)])
-	if isKubernetesManifest(g.lines) {
-		return nil, manifestAsScenario(file, g.lines)
-	}
 	var errs []tree.Error
-	if g.document, errs = tree.Parse(g.lines); len(data) > MaxBytes || errs != nil || g.document.Kind != tree.Mapping {
+	g.document, errs = tree.Parse(g.lines)
+	if isKubernetesManifest(g.lines) || len(data) > MaxBytes || errs != nil || g.document.Kind != tree.Mapping {
 		_, err := Parse(file, data, o.Options) // which knows how to say what is wrong
 		return nil, err
 	}
@@ -85,7 +83,7 @@ func ParseGrid(file string, data []byte, o GridOptions) (*Grid, error) {
 		return nil, d.errors
 	}
 	if !g.varies("expect", "try") {
-		g.document.Pairs = slices.DeleteFunc(g.document.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, "expect") || decl.Same(p.Key, "try") })
+		removeKeys(g.document, "expect", "try")
 	}
 	return g, nil
 }

@@ -34,9 +34,7 @@ func NewGround(s *Scenario, lane *Lane) (*Ground, error) {
 
 func newGround(s *Scenario, lane *Lane, alone bool) (*Ground, error) {
 	root := s.Resolved.(*tree.Node).Clone()
-	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool {
-		return slices.Contains([]string{"title", "chapter", "lesson", "expect", objectivesKey, "try", "focus", "observed", "alerts"}, p.Key)
-	})
+	removeKeys(root, "title", "chapter", "lesson", "expect", objectivesKey, "try", "focus", "observed", "alerts")
 	if endTimeline(root, s); alone {
 		keepLanes(root, []string{lane.Name})
 	}
@@ -54,7 +52,7 @@ func endTimeline(root *tree.Node, s *Scenario) {
 	var kept []*tree.Node
 	entries := s.Timeline
 	for _, n := range root.Get("timeline").Each() {
-		if skip := n.Get("skip"); skip != nil && skip.Text == "true" {
+		if textOf(n.Get("skip")) == "true" {
 			continue
 		}
 		e := &entries[0]
@@ -72,8 +70,6 @@ func endTimeline(root *tree.Node, s *Scenario) {
 	root.Put("timeline", &tree.Node{Kind: tree.List, Items: kept})
 }
 
-func scalar(text string) *tree.Node { return &tree.Node{Kind: tree.Scalar, Text: text} }
-
 // Case is what a file adds to a ground. It expects the lane to break no invariant.
 type Case struct {
 	Title    string
@@ -87,7 +83,7 @@ type Case struct {
 // File returns the text of a scenario file.
 func (g *Ground) File(c Case) string {
 	root := g.root.Clone()
-	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "name" || p.Key == "timeline" })
+	removeKeys(root, "name", "timeline")
 	root.Pairs = slices.Insert(root.Pairs, 0, tree.Pair{Key: "title", Value: scalar(c.Title)})
 	root.Put("duration", scalar(decl.FormatDuration(c.Duration)))
 

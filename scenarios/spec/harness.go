@@ -3,7 +3,6 @@ package spec
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
@@ -49,7 +48,7 @@ func (h *Harness) fields(kinds []*kube.Kind) []decl.Field {
 // follow. It may name any of some kinds. An error is always [Problems].
 func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 	_, err := read(&decoder{file: file, kinds: kinds, clock: new(clock)}, data, func(d *decoder, root *tree.Node) {
-		root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "$schema" || strings.HasPrefix(p.Key, "x-") })
+		removeExtensionKeys(root)
 		if !d.fits(root) {
 			return
 		}
@@ -58,7 +57,7 @@ func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 			fields = slices.DeleteFunc(fields, func(f decl.Field) bool { return f.Name == "api" })
 		}
 		d.mapping(root, "a scenario for a real reconciler", fields, func(key string) string {
-			if decl.Index(fieldNames(new(Scenario).fields(new(World))), key) >= 0 {
+			if decl.Index(decl.FieldNames(new(Scenario).fields(new(World))), key) >= 0 {
 				return "remove it: the controller, its objects and what must hold are given in Go"
 			}
 			return ""

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
@@ -23,23 +22,11 @@ const (
 
 // InvariantNames returns the built-in invariants, and then the scenario's own.
 func (s *Scenario) InvariantNames() []string {
-	names := make([]string, 0, len(catalog.Invariants())+len(s.Bounds))
-	for _, invariant := range catalog.Invariants() {
-		names = append(names, invariant.Name)
-	}
-	for i := range s.Bounds {
-		names = append(names, s.Bounds[i].Name)
-	}
-	return names
+	builtIn := decl.Names(catalog.Invariants(), func(i decl.Invariant) string { return i.Name })
+	return append(builtIn, decl.Names(s.Bounds, func(b record.Bound) string { return b.Name })...)
 }
 
-func signalNames() []string {
-	names := make([]string, len(catalog.Everything().Signals))
-	for i := range names {
-		names[i] = catalog.Everything().Signals[i].Name
-	}
-	return names
-}
+func signalNames() []string { return decl.SignalNames(catalog.Everything().Signals) }
 
 // bound is a [record.Bound] as it is read.
 type bound struct {
@@ -164,14 +151,10 @@ func boundName(n *tree.Node, signal string) string {
 }
 
 func signalCure(typed string, names []string) string {
-	switch near := decl.Nearest(typed, names); {
-	case slices.ContainsFunc(catalog.Everything().Metrics, func(m decl.Metric) bool { return decl.Same(m.Name, typed) }):
+	if decl.Index(decl.MetricNames(catalog.Everything().Metrics), typed) >= 0 {
 		return "that is a metric, which sums up a run: bound it under expect, or bound one of `loopsim explain signals` here"
-	case near != "":
-		return "did you mean " + near + "?"
-	default:
-		return "`loopsim explain signals` lists them"
 	}
+	return decl.SuggestOr(typed, names, "`loopsim explain signals` lists them")
 }
 
 // listedInvariant finds the item that a --set path means, by its name or else its signal.
@@ -180,10 +163,7 @@ func (d *decoder) listedInvariant(list *tree.Node, key string, at tree.Place) *t
 	var names []string
 	var onSignal []*tree.Node
 	for _, n := range list.Each() {
-		signal := ""
-		if given := n.Get("signal"); given != nil {
-			signal = given.Text
-		}
+		signal := textOf(n.Get("signal"))
 		if names = append(names, boundName(n, signal)); decl.Same(boundName(n, signal), key) {
 			return n
 		} else if decl.Same(signal, key) {
@@ -194,7 +174,7 @@ func (d *decoder) listedInvariant(list *tree.Node, key string, at tree.Place) *t
 	case len(onSignal) == 1:
 		return onSignal[0]
 	case onSignal == nil && decl.Index(signalNames(), key) >= 0:
-		n := &tree.Node{Kind: tree.Scalar, Place: at, Text: key}
+		n := scalarAt(key, at)
 		n.Wrap("signal")
 		list.Items = append(list.Items, n)
 		return n

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,11 +44,7 @@ func validName(name string) *decl.Problem {
 }
 
 func laneNames(lanes []Lane) []string {
-	names := make([]string, len(lanes))
-	for i := range lanes {
-		names[i] = lanes[i].Name
-	}
-	return names
+	return decl.Names(lanes, func(l Lane) string { return l.Name })
 }
 
 // lane returns the place of the lane that a name refers to, or reports it and
@@ -89,7 +86,7 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 
 // checkSense warns of options that are legal, but do not go together.
 func (d *decoder) checkSense(n *tree.Node, lane *Lane) {
-	if ttl, guard := n.Get("ttl"), n.Get("guard"); ttl != nil && (guard == nil || guard.Text != "expectations") {
+	if ttl := n.Get("ttl"); ttl != nil && textOf(n.Get("guard")) != "expectations" {
 		d.warn(ttl.Place, "ttl has no effect without guard: expectations", "add that guard, or remove ttl")
 	}
 	if shards := n.Get("shards"); shards != nil && lane.Deployed.Shards > max(lane.Plant.Namespaces, 1) {
@@ -193,7 +190,7 @@ func options(t catalog.Type, design controllers.Design) []decl.Field {
 func typesWith(key string) string {
 	var types []string
 	for _, t := range catalog.Types {
-		if decl.Index(fieldNames(options(t, t.New())), key) >= 0 {
+		if decl.Index(decl.FieldNames(options(t, t.New())), key) >= 0 {
 			types = append(types, t.Name)
 		}
 	}
@@ -204,14 +201,7 @@ func typesWith(key string) string {
 }
 
 // itemName returns the name by which a controller or a timeline entry goes.
-func itemName(n *tree.Node) string {
-	for _, name := range []*tree.Node{n.Get("name"), n.Get("type")} {
-		if name != nil {
-			return name.Text
-		}
-	}
-	return n.Text
-}
+func itemName(n *tree.Node) string { return cmp.Or(n.Get("name"), n.Get("type"), n).Text }
 
 // override returns the scenario's world with a lane's changes.
 func (d *decoder) override(root, override *tree.Node) World {

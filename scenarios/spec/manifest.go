@@ -52,8 +52,7 @@ func (d *decoder) manifest(lane *tree.Node) {
 		d.report(&d.warnings, p)
 	}
 	for _, p := range reader.errors {
-		d.failures++
-		d.report(&d.errors, p)
+		d.addError(p)
 	}
 	removeKeys(lane, manifestKey, autoscalerKey)
 	if options != nil && len(reader.errors) == 0 {
@@ -78,23 +77,12 @@ type laneOptions struct {
 	hasTarget, hasMinReplicas bool
 }
 
-func removeKeys(mapping *tree.Node, keys ...string) {
-	mapping.Pairs = slices.DeleteFunc(mapping.Pairs, func(p tree.Pair) bool { return decl.Index(keys, p.Key) >= 0 })
-}
-
 // namesManifest tells the path of a manifest from the manifest itself.
 func namesManifest(n *tree.Node) bool {
 	return n.Kind == tree.Scalar && !strings.Contains(strings.TrimSpace(n.Text), "\n")
 }
 
 const getCure = "give one autoscaler, as `kubectl get hpa.v2.autoscaling NAME -o yaml` prints it"
-
-func textOf(n *tree.Node) string {
-	if n == nil {
-		return ""
-	}
-	return n.Text
-}
 
 // translate returns the options that an autoscaler amounts to, or nil.
 func (d *decoder) translate(root *tree.Node, own laneOptions) *tree.Node {
@@ -149,7 +137,7 @@ func (d *decoder) translateSpec(spec *tree.Node, own laneOptions) *tree.Node {
 	design := new(hpa.Design)
 	d.value(options, "spec", decl.Mapping(design.Fields).Checked(func() *decl.Problem { return design.Role().Invalid }))
 	if isValue { // after the check, which would ask for the request that only the lane has
-		options.Put("targetType", &tree.Node{Kind: tree.Scalar, Place: target.Place, Text: "AverageValue"})
+		options.Put("targetType", scalarAt("AverageValue", target.Place))
 	}
 	return options
 }
@@ -163,11 +151,7 @@ func (d *decoder) nameUnknown(n *tree.Node, prefix string, known ...string) {
 		if decl.Index(known, p.Key) >= 0 {
 			return false
 		}
-		cure := "the run is as if it were not there"
-		if near := decl.Nearest(p.Key, known); near != "" {
-			cure = "did you mean " + near + "?"
-		}
-		d.warn(p.Place, prefix+p.Key+" is not modelled", cure)
+		d.warn(p.Place, prefix+p.Key+" is not modelled", decl.SuggestOr(p.Key, known, "the run is as if it were not there"))
 		return true
 	})
 }
@@ -195,7 +179,7 @@ func (d *decoder) cpuTarget(metrics *tree.Node, own laneOptions) (target *tree.N
 			d.warn(container.Place, "a simulated Pod has one container, which stands for "+container.Text, "give traffic.capacity and request for that container")
 		}
 		if percent, ok := d.utilization(source, own.request); ok && (target == nil || percent < lowest) {
-			lowest, target = percent, &tree.Node{Kind: tree.Scalar, Place: source.Place, Text: strconv.FormatFloat(record.Tidy(percent), 'f', -1, 64) + "%"}
+			lowest, target = percent, scalarAt(strconv.FormatFloat(record.Tidy(percent), 'f', -1, 64)+"%", source.Place)
 			isValue = nodeAt(source, "target.averageUtilization") == nil
 		}
 	}

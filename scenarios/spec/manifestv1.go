@@ -23,7 +23,7 @@ func (d *decoder) upgradeSpec(root *tree.Node, version string) {
 		}
 		metrics.Items = d.annotation(root, "metrics").Each()
 		if percent := spec.Get(cpuPercentKey); percent != nil {
-			cpu := &tree.Node{Kind: tree.Scalar, Place: percent.Place, Text: "cpu"}
+			cpu := scalarAt("cpu", percent.Place)
 			cpu.Wrap("name")
 			cpu.Put("targetAverageUtilization", percent)
 			cpu.Wrap("resource")

@@ -3,10 +3,8 @@ package spec
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/loopsim/loopsim/plant"
-	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/internal/sheet"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
@@ -21,28 +19,20 @@ type Load struct {
 	Samples []record.Measurement
 }
 
-// loadKeys returns the quantities that a CSV file can drive.
-var loadKeys = sync.OnceValue(func() (loads []plant.Load) {
-	for _, p := range parts.All {
-		loads = append(loads, p.Loads...)
-	}
-	return loads
-})
-
 var quantities = map[decl.Unit]sheet.Quantity{
 	decl.Seconds: sheet.Duration, decl.Percent: sheet.Percentage, decl.Bytes: sheet.Size, decl.Share: sheet.Share,
 	decl.PerSecond: sheet.Frequency, decl.NoUnit: sheet.Level,
 }
 
 // measured is the keys that take real measurements. They are parallel to
-// loadKeys and to the catalog's signals.
+// the catalog's loads and signals.
 type measured struct{ load, observed []csvKey }
 
 func (m *measured) fields() []decl.Field {
 	load := func() []decl.Field {
-		m.load = make([]csvKey, len(loadKeys()))
-		fields := make([]decl.Field, len(loadKeys()))
-		for i, key := range loadKeys() {
+		m.load = make([]csvKey, len(catalog.Loads()))
+		fields := make([]decl.Field, len(catalog.Loads()))
+		for i, key := range catalog.Loads() {
 			m.load[i] = csvKey{section: "load", name: key.Name, quantity: quantities[key.Unit]}
 			if key.Unit.IsSize() {
 				m.load[i].quantity = sheet.Rate
@@ -96,7 +86,7 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 }
 
 func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
-	k, key := &s.measured.load[i], loadKeys()[i]
+	k, key := &s.measured.load[i], catalog.Loads()[i]
 	samples := d.series(n, k, s, true)
 	if samples == nil {
 		return

@@ -16,11 +16,7 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 	if len(items) == 0 {
 		items = usualMetrics(s, parameters)
 	}
-	known := s.withAlerts(catalog.Everything().Metrics)
-	names := make([]string, len(known))
-	for i, m := range known {
-		names[i] = m.Name
-	}
+	names := decl.MetricNames(s.withAlerts(catalog.Everything().Metrics))
 	own := s.Metrics()
 	var metrics []decl.Metric
 	for _, item := range items {
@@ -59,7 +55,7 @@ func usualMetrics(s *Scenario, parameters int) []string {
 		}
 	}
 	for _, choice := range [][]string{{s.Output + ".settlingTime", s.Output + ".overshoot"}, {"downtime"}, {s.Output + ".peak"}} {
-		if names == nil && slices.ContainsFunc(s.Shape.Metrics, func(m decl.Metric) bool { return m.Name == choice[0] }) {
+		if names == nil && s.Measures(choice[0]) {
 			names = choice
 		}
 	}

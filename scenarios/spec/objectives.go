@@ -21,7 +21,7 @@ func (d *decoder) objectives(n *tree.Node, s *Scenario) {
 	}
 	lanes := laneNames(s.Lanes)
 	n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool {
-		switch isMetric := slices.ContainsFunc(s.Metrics(), func(m decl.Metric) bool { return decl.Same(m.Name, p.Key) }); {
+		switch isMetric := decl.Index(decl.MetricNames(s.Metrics()), p.Key) >= 0; {
 		case decl.Same(p.Key, record.Violates):
 			d.fail(p.Place, "violates is no metric: any violation fails a lane", "remove it, or move it to expect")
 		case !isMetric && decl.Index(lanes, p.Key) >= 0:

@@ -44,7 +44,7 @@ func Outline() []Topic {
 				t.Topics = append(t.Topics, Topic{Name: c.Name, Doc: c.Doc, Variant: true, Topics: fieldTopics(options(c, c.New()))})
 			}
 		case "timeline":
-			t.Topics = fieldTopics(new(Entry).fields(new(clock)))
+			t.Topics = fieldTopics(new(Entry).fields(new(clock), nil))
 			for _, a := range catalog.Actions() {
 				t.Topics = append(t.Topics, Topic{Name: a.Name, Doc: a.Doc, Example: a.Example, Variant: true, Topics: fieldTopics(a.New().Type().Fields())})
 			}

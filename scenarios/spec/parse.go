@@ -77,21 +77,20 @@ func inFileOrder(ps Problems) Problems {
 }
 
 func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
-	// These keys are for editors, and for anchors to be defined under.
-	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "$schema" || strings.HasPrefix(p.Key, "x-") })
+	removeExtensionKeys(root)
 	d.with(root, o.With)
 	for _, setting := range o.Set {
 		d.set(root, setting)
 	}
 	if o.Seed != "" {
-		root.Put("seed", &tree.Node{Kind: tree.Scalar, Place: tree.Place{Flag: "--seed " + o.Seed}, Text: o.Seed})
+		root.Put("seed", scalarAt(o.Seed, tree.Place{Flag: "--seed " + o.Seed}))
 	}
 	if o.Cluster != "" {
-		root.Put("focus", &tree.Node{Kind: tree.Scalar, Place: tree.Place{Flag: "--cluster " + o.Cluster}, Text: o.Cluster})
+		root.Put("focus", scalarAt(o.Cluster, tree.Place{Flag: "--cluster " + o.Cluster}))
 	}
 	if root.Get("name") == nil {
 		base := filepath.Base(d.file)
-		root.Put("name", &tree.Node{Kind: tree.Scalar, Text: strings.TrimSuffix(base, filepath.Ext(base))})
+		root.Put("name", scalar(strings.TrimSuffix(base, filepath.Ext(base))))
 	}
 
 	s := &Scenario{MeasureFrom: sim.Never, Changes: o.Set, Resolved: root}

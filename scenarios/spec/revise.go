@@ -33,7 +33,7 @@ func Revise(r *record.Recording, change Revision) (string, error) {
 	}
 	keepLanes(root, recordedLanes(r))
 	if change != (Revision{}) || len(r.Changes) > 0 {
-		root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "expect" || p.Key == "try" })
+		removeKeys(root, "expect", "try")
 	}
 	if change.Action != "" {
 		entry, errs := tree.ParseFlag(change.Action, fmt.Sprintf("{at: %s, %s: %s }", change.At.Exact(), change.Action, change.Options))
@@ -66,27 +66,20 @@ func reread(r *record.Recording) (*decoder, *tree.Node, error) {
 }
 
 func recordedLanes(r *record.Recording) []string {
-	names := make([]string, len(r.Lanes))
-	for i := range r.Lanes {
-		names[i] = r.Lanes[i].Name
-	}
-	return names
+	return decl.Names(r.Lanes, func(l record.Lane) string { return l.Name })
 }
 
 // keepLanes removes all other lanes, and all that speaks of them.
 func keepLanes(root *tree.Node, keep []string) {
 	gone := func(name string) bool { return !slices.Contains(keep, name) }
 	all := root.Get("controllers").Each()
-	names := make([]string, len(all))
-	for i, n := range all {
-		names[i] = itemName(n)
-	}
+	names := decl.Names(all, itemName)
 	kept := slices.DeleteFunc(all, func(n *tree.Node) bool { return gone(itemName(n)) })
 	if len(kept) == len(names) {
 		return
 	}
 	root.Put("controllers", &tree.Node{Kind: tree.List, Items: kept})
-	root.Pairs = slices.DeleteFunc(root.Pairs, func(p tree.Pair) bool { return p.Key == "try" })
+	removeKeys(root, "try")
 	if expect := root.Get("expect"); expect != nil {
 		expect.Pairs = slices.DeleteFunc(expect.Pairs, func(p tree.Pair) bool { return gone(p.Key) })
 	}

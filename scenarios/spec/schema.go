@@ -92,7 +92,7 @@ func controllerSchema(lane bool) *schema {
 }
 
 func entrySchema() *schema {
-	fields := new(Entry).fields(new(clock))
+	fields := new(Entry).fields(new(clock), nil)
 	for _, a := range catalog.Actions() {
 		fields = append(fields, decl.Option(a.Name, a.New().Type(), "", a.Doc))
 	}

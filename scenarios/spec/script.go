@@ -80,10 +80,6 @@ func stem(file string) string {
 	return cmp.Or(strings.ReplaceAll(strings.TrimSuffix(base, path.Ext(base)), ".", "-"), catalog.Script)
 }
 
-func scalarAt(text string, at tree.Place) *tree.Node {
-	return &tree.Node{Kind: tree.Scalar, Place: at, Text: text}
-}
-
 // spellScript gives a controller that is a script the type and the name that its file implies.
 func spellScript(n *tree.Node) {
 	if n.Kind == tree.Scalar && IsScript(n.Text) {
@@ -157,7 +153,7 @@ func copiesOf(root *tree.Node, file string) []*tree.Node {
 }
 
 func useScript(n *tree.Node, s Script, at tree.Place) {
-	n.Pairs = slices.DeleteFunc(n.Pairs, func(p tree.Pair) bool { return decl.Same(p.Key, sourceKey) })
+	removeKeys(n, sourceKey)
 	if n.Put(fileKey, scalarAt(s.File, at)); s.Data != nil {
 		n.Put(sourceKey, scalarAt(scriptOf(s.Data), at))
 	}
@@ -200,8 +196,7 @@ func (d *decoder) script(n *tree.Node) *star.Program {
 	}
 	program, failures := star.Compile(s.path, s.text, catalog.Bindings())
 	for _, f := range failures {
-		d.failures++
-		d.report(&d.errors, scriptProblem(f))
+		d.addError(scriptProblem(f))
 	}
 	if program != nil && program.Overrun != nil { // which is for the run to report, as a limit
 		d.report(&d.warnings, scriptProblem(program.Overrun))

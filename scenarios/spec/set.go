@@ -76,10 +76,7 @@ func (d *decoder) checkMasked(root *tree.Node, settings []string) {
 // item finds a controller or a timeline entry by name, or an entry by number.
 func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *tree.Node {
 	items := list.Each()
-	names := make([]string, len(items))
-	for i, n := range items {
-		names[i] = itemName(n)
-	}
+	names := decl.Names(items, itemName)
 	i := decl.Index(names, name)
 	if number, err := strconv.Atoi(name); i < 0 && listName == "timeline" && err == nil && number >= 1 && number <= len(items) {
 		i = number - 1
@@ -102,7 +99,7 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 		}
 		types := catalog.TypeNames()
 		if t := decl.Index(types, names[i]); t >= 0 {
-			n.Put("name", &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: types[t]})
+			n.Put("name", scalarAt(types[t], n.Place))
 		}
 	}
 	return n

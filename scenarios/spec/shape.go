@@ -14,14 +14,6 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// nodeAt returns the value at a path of keys, with dots between them, or nil.
-func nodeAt(n *tree.Node, path string) *tree.Node {
-	for key := range strings.SplitSeq(path, ".") {
-		n = n.Get(key)
-	}
-	return n
-}
-
 // shape settles which parts the plant has. It has a part, in every lane, if any
 // lane has a key of it or a controller that needs it: lanes are for comparing. The
 // timeline has no say, since a late entry must not change the start of a run.

@@ -80,9 +80,11 @@ func (e *Entry) Last(end sim.Time) sim.Time {
 // In reports whether the entry fires in a lane.
 func (e *Entry) In(lane string) bool { return len(e.Lanes) == 0 || slices.Contains(e.Lanes, lane) }
 
-func (e *Entry) fields(c *clock) []decl.Field { return e.fieldsAmong(c, catalog.CallKinds()) }
-
-func (e *Entry) fieldsAmong(c *clock, kinds []*kube.Kind) []decl.Field {
+// fields declares an entry's own keys. If kinds is nil, a trigger can name those of loopsim's plant.
+func (e *Entry) fields(c *clock, kinds []*kube.Kind) []decl.Field {
+	if kinds == nil {
+		kinds = catalog.CallKinds()
+	}
 	when := decl.Mapping(func() []decl.Field {
 		e.When = new(Trigger)
 		return []decl.Field{
@@ -126,10 +128,7 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 
 func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	e := Entry{Until: sim.Never, node: n, place: d.problem(n.Place, "", "")}
-	fields := e.fields(d.clock)
-	if d.kinds != nil {
-		fields = e.fieldsAmong(d.clock, d.kinds)
-	}
+	fields := e.fields(d.clock, d.kinds)
 	for _, a := range catalog.Actions() {
 		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
 	}
@@ -169,7 +168,7 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 // actionsWith is the cure for an action's option that has slipped out of it.
 func actionsWith(key string) string {
 	for _, a := range catalog.Actions() {
-		if decl.Index(fieldNames(a.New().Type().Fields()), key) >= 0 {
+		if decl.Index(decl.FieldNames(a.New().Type().Fields()), key) >= 0 {
 			return "it is an option of an action: indent it under the action's name"
 		}
 	}

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"context"
 	"time"
 
 	"github.com/loopsim/loopsim/controllers/classic"
@@ -15,7 +16,7 @@ import (
 // Analyze finds how near each lane of a scenario is to oscillating.
 func Analyze(s *spec.Scenario) *analysis.Study {
 	study := &analysis.Study{Name: s.Name, Title: s.Title, Seed: s.Seed, Changes: s.Changes, Lanes: make([]analysis.Finding, len(s.Lanes))}
-	inParallel(len(s.Lanes), func(i int) {
+	lab.InParallel(context.Background(), len(s.Lanes), func(i int) {
 		lane := &s.Lanes[i]
 		f := analysis.Finding{Name: lane.Name, Type: lane.Type, Position: lane.Position}
 		if b := newBench(s, lane); b.pid() != nil {

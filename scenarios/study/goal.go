@@ -33,16 +33,10 @@ func (g Goal) settle(b bench) (Goal, error) {
 	if g.Overshoot, g.Error = "output.overshoot", "output.iae"; !b.scenario.Has(api.LinearPart) {
 		g.Overshoot, g.Error, setpoint = "replicas.overshoot", "trackingError", traffic.NeededSignal
 	}
-	names := make([]string, len(r.Metrics))
-	for i, m := range r.Metrics {
-		names[i] = m.Name
-	}
+	names := decl.MetricNames(r.Metrics)
 	i := decl.Index(names, cmp.Or(g.Metric, g.Error))
 	if i < 0 {
-		cure := "`loopsim explain metrics` lists them"
-		if near := decl.Nearest(g.Metric, names); near != "" {
-			cure = "did you mean " + near + "?"
-		}
+		cure := decl.SuggestOr(g.Metric, names, "`loopsim explain metrics` lists them")
 		return g, fmt.Errorf("--metric: this plant has no metric %q: %s", g.Metric, cure)
 	}
 	g.Metric = names[i]

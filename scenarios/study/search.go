@@ -1,10 +1,12 @@
 package study
 
 import (
+	"context"
 	"math"
 
 	search "gonum.org/v1/gonum/optimize"
 
+	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/analysis"
 )
 
@@ -134,7 +136,7 @@ func (s *searcher) pruned() candidate {
 // keeps it only if that is better by a hundredth.
 func optimize(b bench, goal Goal, starts []analysis.Gains, scale float64) candidate {
 	var found [2]candidate
-	inParallel(len(found), func(i int) {
+	lab.InParallel(context.Background(), len(found), func(i int) {
 		s := searcher{b, goal, map[analysis.Gains]float64{}, candidate{cost: math.Inf(1)}}
 		for _, g := range starts {
 			g.Kd *= float64(i)

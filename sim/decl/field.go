@@ -13,6 +13,11 @@ type Field struct {
 	Required bool
 }
 
+// FieldNames returns the name of each field.
+func FieldNames(fields []Field) []string {
+	return Names(fields, func(f Field) string { return f.Name })
+}
+
 // Empty is the default of a section: a mapping in which every key is left out.
 const Empty = "{}"
 
@@ -102,12 +107,10 @@ func SetDefaults(fields []Field) {
 // is for a key whose absence means something that no value does.
 func (t Type) Noticed(given func()) Type {
 	if t.Scalar != nil {
-		scalar, set := *t.Scalar, t.Scalar.Set
-		scalar.Set = func(text string) (string, *Problem) {
+		t = t.Where(func(string) *Problem {
 			given()
-			return set(text)
-		}
-		t.Scalar = &scalar
+			return nil
+		})
 	}
 	if fields := t.Fields; fields != nil {
 		t.Fields = func() []Field {

@@ -157,10 +157,7 @@ type Choice[T any] struct {
 
 // OneOf is one of the given words, in any letter case.
 func OneOf[T any](p *T, choices ...Choice[T]) Type {
-	words := make([]string, len(choices))
-	for i, c := range choices {
-		words[i] = c.Word
-	}
+	words := Names(choices, func(c Choice[T]) string { return c.Word })
 	set := func(text string) (string, *Problem) {
 		for _, c := range choices {
 			if Same(c.Word, text) || Index(c.Also, text) >= 0 {

@@ -107,6 +107,16 @@ type Metric struct {
 	Caption string `json:"caption,omitempty"`
 }
 
+// SignalNames returns the name of each signal.
+func SignalNames(signals []Signal) []string {
+	return Names(signals, func(s Signal) string { return s.Name })
+}
+
+// MetricNames returns the name of each metric.
+func MetricNames(metrics []Metric) []string {
+	return Names(metrics, func(m Metric) string { return m.Name })
+}
+
 // Invariant declares something that should hold in every run.
 type Invariant struct {
 	Name string

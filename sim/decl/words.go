@@ -113,11 +113,14 @@ func sharedStart(a, b string) int {
 }
 
 // Suggest is the cure for an unknown name: the nearest one, or else the choices.
-func Suggest(typed string, names []string) string {
+func Suggest(typed string, names []string) string { return SuggestOr(typed, names, "use "+Or(names)) }
+
+// SuggestOr is [Suggest], with other advice for a name that is near to none.
+func SuggestOr(typed string, names []string, otherwise string) string {
 	if near := Nearest(typed, names); near != "" {
 		return "did you mean " + near + "?"
 	}
-	return "use " + Or(names)
+	return otherwise
 }
 
 // Or joins words as "a, b or c".

@@ -135,7 +135,6 @@ func (r *Recording) checkLane(l *Lane) error {
 	if l.End > r.Duration || l.MeasuredFrom > l.End || l.Position < 0 {
 		return errors.New("its times or its position are out of range")
 	}
-	exists := l.has
 	if slices.ContainsFunc(l.Series, func(s Series) bool { return !l.seriesFits(s) }) {
 		return errors.New("a series is empty or out of order")
 	}
@@ -149,22 +148,22 @@ func (r *Recording) checkLane(l *Lane) error {
 		}
 		last = e.At
 	}
-	if slices.ContainsFunc(l.Standings, func(s Standing) bool { return !exists(s.After) || s.At > l.End }) {
+	if slices.ContainsFunc(l.Standings, func(s Standing) bool { return !l.has(s.After) || s.At > l.End }) {
 		return errors.New("a standing is out of place")
 	}
-	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !exists(v.Event) || v.At > l.End }) {
+	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !l.has(v.Event) || v.At > l.End }) {
 		return errors.New("a violation points to no event")
 	}
 	for i := range l.Findings {
-		if !l.Findings[i].fits(l.End, exists) {
+		if !l.findingFits(&l.Findings[i]) {
 			return fmt.Errorf("finding %d is out of place", i+1)
 		}
 	}
 	return r.checkFacts(l)
 }
 
-func (f *Finding) fits(end Time, exists func(ID) bool) bool {
-	misplaced := func(w Wait) bool { return !exists(w.Cause) || w.From > w.To || w.To > end }
+func (l *Lane) findingFits(f *Finding) bool {
+	misplaced := func(w Wait) bool { return !l.has(w.Cause) || w.From > w.To || w.To > l.End }
 	known := f.Severity == Info || f.Severity == Degrading || f.Severity == Failing
-	return known && f.From <= min(f.To, end) && exists(f.Opened) && exists(f.Closed) && exists(f.Mistake) && !slices.ContainsFunc(f.Waits, misplaced)
+	return known && f.From <= min(f.To, l.End) && l.has(f.Opened) && l.has(f.Closed) && l.has(f.Mistake) && !slices.ContainsFunc(f.Waits, misplaced)
 }

@@ -15,11 +15,10 @@ const keptFindings = 20
 // Ledger collects a lane's findings while it runs, in bounded memory. It works with recording
 // off, and then keeps no waits. Every method may be called on nil, which collects nothing.
 type Ledger struct {
-	Clock    Clock
-	kernel   *sim.Kernel
-	recorder *Recorder
-	open     []*Episode
-	tallies  []*tally
+	Clock   Clock
+	kernel  *sim.Kernel
+	open    []*Episode
+	tallies []*tally
 	sampler
 }
 
@@ -50,7 +49,7 @@ type Episode struct {
 
 // NewLedger returns the ledger of a lane, whose recorder may be nil.
 func NewLedger(k *sim.Kernel, r *Recorder, clock Clock) *Ledger {
-	l := &Ledger{Clock: clock, kernel: k, recorder: r}
+	l := &Ledger{Clock: clock, kernel: k}
 	if r != nil && r.detail >= Brief {
 		r.pins = l.pins
 		l.sampling = true

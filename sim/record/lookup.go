@@ -3,6 +3,8 @@ package record
 import (
 	"cmp"
 	"slices"
+
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // SignalIndex returns a signal's place in Signals and in a lane's Series, or -1.
@@ -24,20 +26,10 @@ func (r *Recording) Series(l *Lane, signal string) Series {
 }
 
 // Setpoint returns the name of the signal that another should follow, or "".
-func (r *Recording) Setpoint(signal string) string {
-	if i := r.SignalIndex(signal); i >= 0 {
-		return r.Signals[i].Setpoint
-	}
-	return ""
-}
+func (r *Recording) Setpoint(signal string) string { return r.Signal(signal).Setpoint }
 
 // Unit returns what a signal is measured in.
-func (r *Recording) Unit(signal string) Unit {
-	if i := r.SignalIndex(signal); i >= 0 {
-		return r.Signals[i].Unit
-	}
-	return ""
-}
+func (r *Recording) Unit(signal string) Unit { return r.Signal(signal).Unit }
 
 // Passed reports whether every lane ran to the end and met its expectations.
 func (r *Recording) Passed() bool {
@@ -80,11 +72,7 @@ func (l *Lane) Brief(change *Event) string {
 
 // Broken returns the names of the invariants that the lane violated.
 func (l *Lane) Broken() []string {
-	names := make([]string, len(l.Violations))
-	for i, v := range l.Violations {
-		names[i] = v.Invariant
-	}
-	return names
+	return decl.Names(l.Violations, func(v Violation) string { return v.Invariant })
 }
 
 // Violation returns the lane's first of an invariant, or nil.
@@ -109,25 +97,7 @@ func (r *Recording) Value(l *Lane, metric string) (Value, bool) {
 }
 
 // SignalNames returns the names of the signals.
-func (r *Recording) SignalNames() []string {
-	names := make([]string, len(r.Signals))
-	for i, s := range r.Signals {
-		names[i] = s.Name
-	}
-	return names
-}
-
-// Moves returns the changes that moved a signal in a lane, by the
-// resourceVersion that each made.
-func (r *Recording) Moves(l *Lane, signal string) map[int64]*Event {
-	changes := map[int64]*Event{}
-	for _, p := range r.Series(l, signal) {
-		if e := l.Event(p.Cause); e != nil && e.Type == Change {
-			changes[e.Version] = e
-		}
-	}
-	return changes
-}
+func (r *Recording) SignalNames() []string { return decl.SignalNames(r.Signals) }
 
 // Ancestor returns e, or the nearest of its causes, that has a type; or nil.
 func (l *Lane) Ancestor(e *Event, t Type) *Event {

@@ -52,11 +52,7 @@ func (s *Sweep) Surfaces(metric int) []Surface {
 
 // Names returns those of the lanes.
 func (s Surface) Names() []string {
-	names := make([]string, len(s.Lanes))
-	for i, lane := range s.Lanes {
-		names[i] = lane.Name
-	}
-	return names
+	return decl.Names(s.Lanes, func(l SweptLane) string { return l.Name })
 }
 
 // List words those names: "a, b and c".

@@ -45,12 +45,22 @@ func (l *Lane) Batch(change *Event) []*Event {
 	return batch
 }
 
-// Rerun says how to run a trial again. A command is on a line of its own.
-func (t *Trial) Rerun() string {
-	if t.Replay == "" {
+// HasScenario reports whether loopsim can run it again. Otherwise only the Go test that saved it can.
+func (r *Recording) HasScenario() bool { return r.Trial == nil }
+
+// HasReplayCommand reports whether HowToReplay has a command.
+func (r *Recording) HasReplayCommand() bool { return r.Trial != nil && r.Trial.Replay != "" }
+
+// HowToReplay says how to run again one that has no scenario, with any command on a line of its own.
+func (r *Recording) HowToReplay() string {
+	switch {
+	case r.HasScenario():
+		return ""
+	case r.HasReplayCommand():
+		return "Replay it, in the test's package:\n  " + r.Trial.Replay
+	default:
 		return "To run it again, give its Failure's File as the File of the test's Scenario."
 	}
-	return "Replay it, in the test's package:\n  " + t.Replay
 }
 
 func (r *Recording) checkTrial() error {

@@ -56,7 +56,7 @@ func printFinding(p *term.Page, r *explore.Report) {
 		return
 	}
 	p.Para(2, term.Plain, r.Lane+": "+x.Run.Lanes[0].Summary.String()+".")
-	Explanations(p, x.Run.Clock, x.Why())
+	Explanations(p, x.Run.Clock, x.Why)
 }
 
 func exploreVerdict(r *explore.Report) string {

@@ -82,7 +82,7 @@ func searchResult(s Search) laneSearch {
 		lane.Finding = &counterExample{
 			Trial: s.Finding.Trial, violation: violation{x.Violation.Invariant, x.Violation.At, x.Violation.Detail},
 			Faults: append([]explore.Told{}, x.Faults...), Drawn: s.Finding.Drawn, Minimal: s.Finding.Minimal,
-			Explanations: append([]diagnosis.Explanation{}, x.Why()...), Scenario: x.File, Saved: s.Saved,
+			Explanations: append([]diagnosis.Explanation{}, x.Why...), Scenario: x.File, Saved: s.Saved,
 		}
 		if x.Explained {
 			lane.Finding.Summary = x.Run.Lanes[0].Summary.String()

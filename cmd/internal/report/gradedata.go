@@ -56,7 +56,7 @@ func gradeResult(h *HandIn) grade {
 	if f := h.Failure; f != nil {
 		g.Failure = &failure{Scenario: f.Run.Name, Summary: f.Run.Lanes[0].Summary.String(), Explanations: []diagnosis.Explanation{}, Saved: h.Saved}
 		if h.Search != nil {
-			g.Failure.Explanations = append(g.Failure.Explanations, h.Search.Example.Why()...)
+			g.Failure.Explanations = append(g.Failure.Explanations, h.Search.Example.Why...)
 		} else {
 			g.Failure.Explanations = append(g.Failure.Explanations, whyFailed(f.Run)...)
 		}

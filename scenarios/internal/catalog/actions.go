@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/loopsim/loopsim/plant"
-	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/sim/kube/fault"
 )
 
@@ -50,10 +49,7 @@ func needsCluster(name string) func(*plant.Shape, string) bool {
 
 // Actions returns what a timeline entry can do.
 var Actions = sync.OnceValue(func() []plant.ActionType {
-	all := slices.Clone(general)
-	for _, p := range parts.All {
-		all = append(all, p.Actions...)
-	}
+	all := slices.Concat(general, ofAllParts(func(p *plant.Part) []plant.ActionType { return p.Actions }))
 	return documented(all, func(a plant.ActionType) string { return a.Name })
 })
 

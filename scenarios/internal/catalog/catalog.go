@@ -14,6 +14,7 @@ import (
 	"github.com/loopsim/loopsim/controllers/stack"
 	"github.com/loopsim/loopsim/controllers/star"
 	"github.com/loopsim/loopsim/controllers/workload"
+	"github.com/loopsim/loopsim/sim/decl"
 )
 
 // Type is a type of controller.
@@ -54,13 +55,7 @@ var Types = []Type{
 }
 
 // TypeNames returns the names of the controller types.
-func TypeNames() []string {
-	names := make([]string, len(Types))
-	for i, t := range Types {
-		names[i] = t.Name
-	}
-	return names
-}
+func TypeNames() []string { return decl.Names(Types, func(t Type) string { return t.Name }) }
 
 func design[T any, P interface {
 	*T

@@ -56,13 +56,9 @@ func suitSensorOutage(s plant.Situation) string {
 	return ""
 }
 
-var sensorNames = sync.OnceValue(func() (names []string) {
-	for _, p := range parts.All {
-		for _, sensor := range p.Sensors {
-			names = append(names, sensor.Name)
-		}
-	}
-	return documented(names, func(name string) string { return name })
+var sensorNames = sync.OnceValue(func() []string {
+	name := func(s plant.Sensor) string { return s.Name }
+	return decl.Names(documented(ofAllParts(func(p *plant.Part) []plant.Sensor { return p.Sensors }), name), name)
 })
 
 func findSensor(name string) (api.Part, plant.Sensor) {

@@ -17,12 +17,19 @@ var Everything = sync.OnceValue(func() *plant.Shape { return parts.All.Everythin
 
 // Invariants returns those that are checked in every lane, though most can be broken only with some part.
 var Invariants = sync.OnceValue(func() []decl.Invariant {
-	all := slices.Clone(plant.Invariants)
-	for _, p := range parts.All {
-		all = append(all, p.Invariants...)
-	}
+	all := slices.Concat(plant.Invariants, ofAllParts(func(p *plant.Part) []decl.Invariant { return p.Invariants }))
 	return documented(all, func(i decl.Invariant) string { return i.Name })
 })
+
+// Loads returns the quantities that a CSV file can drive.
+var Loads = sync.OnceValue(func() []plant.Load { return ofAllParts(func(p *plant.Part) []plant.Load { return p.Loads }) })
+
+func ofAllParts[T any](declared func(*plant.Part) []T) (all []T) {
+	for _, p := range parts.All {
+		all = append(all, declared(p)...)
+	}
+	return all
+}
 
 var shapes sync.Map
 

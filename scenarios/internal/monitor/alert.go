@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -98,7 +99,7 @@ func (a *alert) measure(m *Monitor, i int, now sim.Time) (value float64, holds b
 	case record.OnDown:
 		value = 0
 		for p := range m.subject {
-			value = max(value, oneIf(p.answers(now)))
+			value = max(value, plant.Indicator(p.answers(now)))
 		}
 		return value, value == 0
 	case record.OnLongPass:

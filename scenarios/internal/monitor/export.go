@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"unsafe"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/kube/workqueue"
@@ -63,7 +64,7 @@ func (x *export) scrape(m *Monitor, now sim.Time) {
 	}
 	for _, c := range m.clusters {
 		for _, condition := range c.conditions {
-			x.put(conditions, labels{}.with("namespace", c.Namespace).with("name", c.Name).with("type", condition.Type), oneIf(condition.Status == "True"))
+			x.put(conditions, labels{}.with("namespace", c.Namespace).with("name", c.Name).with("type", condition.Type), plant.Indicator(condition.Status == "True"))
 		}
 	}
 	for i, at := range x.seen {
@@ -75,7 +76,7 @@ func (x *export) scrape(m *Monitor, now sim.Time) {
 
 func (x *export) process(p *process) {
 	target := labels{}.with("job", p.job).with("instance", p.host.Conn.Name)
-	if x.put(up, target, oneIf(p.answers(x.now))); !p.answers(x.now) {
+	if x.put(up, target, plant.Indicator(p.answers(x.now))); !p.answers(x.now) {
 		return
 	}
 	for _, l := range p.loops {
@@ -85,7 +86,7 @@ func (x *export) process(p *process) {
 		x.put(requests, target.with("code", r.code).with("host", apiServer).with("method", r.method), r.count)
 	}
 	if p.lease != "" {
-		x.put(leading, target.with("name", p.lease), oneIf(p.host.Running()))
+		x.put(leading, target.with("name", p.lease), plant.Indicator(p.host.Running()))
 	}
 }
 
@@ -103,7 +104,7 @@ func (x *export) loop(l *loop, own labels) {
 	queue := own.with("name", l.name)
 	var normal, low float64
 	for _, priority := range l.Waiting {
-		normal, low = normal+oneIf(priority == workqueue.Normal), low+oneIf(priority != workqueue.Normal)
+		normal, low = normal+plant.Indicator(priority == workqueue.Normal), low+plant.Indicator(priority != workqueue.Normal)
 	}
 	if l.Prioritized {
 		x.put(depth, queue.with("priority", strconv.Itoa(int(workqueue.Low))), low)
@@ -122,11 +123,4 @@ func (x *export) loop(l *loop, own labels) {
 
 func (x *export) histogram(h *histogram, l labels) {
 	x.put(h.family, l, append(h.cumulative(nil), record.Tidy(h.sum))...)
-}
-
-func oneIf(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
 }

@@ -80,15 +80,15 @@ func (c *cluster) condition(name string) (api.NamedCondition, bool) {
 	return api.NamedCondition{}, false
 }
 
-// Launch has launch start a controller, whose processes become targets. It is given
-// a function that adds the monitor's meter to each one's observer, in turn.
-func (m *Monitor) Launch(job string, config *manager.Config, launch func(func(manager.Observer) manager.Observer) *manager.Group) *manager.Group {
+// Launch is [manager.Launch] for a controller whose processes are to be scraped.
+func (m *Monitor) Launch(server *kube.Server, job, role string, config *manager.Config, join func(string) manager.Observer, setup func(*manager.Manager)) *manager.Group {
 	first := len(m.processes)
-	g := launch(func(o manager.Observer) manager.Observer {
+	metered := func(name string) manager.Observer {
 		p := &process{job: job}
 		m.processes = append(m.processes, p)
-		return manager.Metered(o, p)
-	})
+		return manager.Metered(join(name), p)
+	}
+	g := manager.Launch(server, job, role, config, metered, setup)
 	for i, p := range m.processes[first:] {
 		if p.host = g.Hosts[i]; config.Election.On {
 			p.lease = g.Hosts[i-i%max(config.Copies, 1)].Conn.Name

@@ -35,10 +35,7 @@ func (r *Rule) Declare() decl.Type {
 	watch := func(kind record.AlertKind, t decl.Type, doc string) decl.Field {
 		return decl.Option(string(kind), t.Noticed(func() { r.kinds = append(r.kinds, kind) }), "", doc)
 	}
-	var names []string
-	for _, c := range api.AllWell.Written() {
-		names = append(names, c.Type)
-	}
+	names := decl.Names(api.AllWell.Written(), func(c api.NamedCondition) string { return c.Type })
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Required("name", decl.Text(&r.Name).Where(checkName), "Its name. The metric alerts.NAME is when it first fired, or never."),
