@@ -48,7 +48,7 @@ type Loop struct {
 // CommandsPostgres is what a controller that looks after a database does to the plant.
 const CommandsPostgres = "write objects, command Postgres"
 
-//go:embed *.go */*.go
+//go:embed *.go */*.go workload/rollout/*.go
 var files embed.FS
 
 // Source returns the text of one of a [Loop]'s files, or "".

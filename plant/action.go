@@ -85,7 +85,7 @@ type (
 	Clusterless interface{ WithoutCluster() }
 	// Retargeter is an action that may set a standalone part's target.
 	Retargeter interface{ Target() (float64, bool) }
-	// Portable is an action that needs no plant, and so can be for any kinds of object.
+	// Portable is an action that works in a simtest trial too, on any kinds of object.
 	Portable interface{ Among([]*kube.Kind) }
 	// Idler is an action that can be told to hit nothing, with count: 0.
 	Idler interface{ Idle() bool }

@@ -161,3 +161,9 @@ func HitsAll(a Action) bool {
 	on, ok := a.(scoped)
 	return !ok || on.clusters().names == nil && on.clusters().number == 0 && on.clusters().share == 0
 }
+
+// OnPlant reports whether an action is on clusters, their Pods or their nodes.
+func OnPlant(a Action) bool {
+	_, ok := a.(scoped)
+	return ok
+}

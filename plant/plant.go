@@ -44,6 +44,12 @@ func New(server *kube.Server, config Config, role api.Role, length time.Duration
 	return p
 }
 
+// Unmanaged returns a plant with no clusters and no parts, for a world whose objects are a test's own.
+// The caller builds the parts that it needs, and their actions then apply to all objects.
+func Unmanaged(server *kube.Server) *Plant {
+	return &Plant{Server: server, Config: &Config{Shape: new(Shape)}, Clusters: []kube.Key{{}}}
+}
+
 func (p *Plant) each(step func(*Part) func(*Plant)) {
 	for _, part := range p.Config.Parts {
 		if do := step(part); do != nil {

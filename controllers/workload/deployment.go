@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopsim/loopsim/controllers/workload/rollout"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// deployments never touches a Pod, and keeps no note of how far a rollout has
-// got. Each pass looks at the ReplicaSets, and takes the one step that the bounds
+// deployments never touches a Pod, and does not remember how far a rollout has
+// got. Each reconcile reads the ReplicaSets, and takes the one step that the bounds
 // allow. So a rollback is only a rollout to an image that already has a set.
 type deployments struct {
 	api.Strategy
@@ -29,21 +30,26 @@ func (r *deployments) Reconcile(ctx *client.Context, key kube.Key) (manager.Resu
 	if err != nil {
 		return manager.Result{}, err
 	}
-	step := r.roll
-	if slices.ContainsFunc(sets, func(rs api.ReplicaSet) bool {
-		return rs.Spec.Replicas > 0 && api.SizedFor.Of(rs) != cluster.Spec.Replicas
-	}) {
-		step = r.rescale
+	var steps []rollout.Resize
+	if d := r.view(cluster, sets); d.Rescaled() {
+		steps = d.Scale()
+	} else {
+		if sets, err = r.ensureNew(ctx, cluster, sets); err != nil {
+			return manager.Result{}, err
+		}
+		steps = r.view(cluster, sets).Roll()
 	}
-	if sets, err = step(ctx, cluster, sets); err != nil {
-		return manager.Result{}, err
+	for _, step := range steps {
+		if err := r.resize(ctx, cluster, &sets[step.Set], step.Size); err != nil {
+			return manager.Result{}, err
+		}
 	}
 	return r.report(ctx, cluster, sets)
 }
 
 // claim returns the cluster's sets, oldest first, and adopts those that an
 // earlier cluster of its name has orphaned.
-func (r *deployments) claim(ctx *client.Context, cluster api.Cluster) (family, error) {
+func (r *deployments) claim(ctx *client.Context, cluster api.Cluster) ([]api.ReplicaSet, error) {
 	sets, err := r.sets.List(ctx, api.Labelled(cluster.Key))
 	for i := 0; i < len(sets) && err == nil; i++ {
 		if rs := sets[i]; len(rs.Owners) == 0 && !rs.Terminating() {
@@ -54,8 +60,42 @@ func (r *deployments) claim(ctx *client.Context, cluster api.Cluster) (family, e
 	return slices.DeleteFunc(sets, func(rs api.ReplicaSet) bool { return rs.Controller().UID != cluster.UID }), err
 }
 
-// resize is an update and no patch: a size that was worked out from a stale set
-// could break the bounds, so it must be a Conflict.
+func (r *deployments) view(cluster api.Cluster, sets []api.ReplicaSet) rollout.Deployment {
+	d := rollout.Deployment{Replicas: cluster.Spec.Replicas, Sets: make([]rollout.Set, len(sets))}
+	d.Surge, d.Unavailable = r.Bounds(d.Replicas)
+	for i, rs := range sets {
+		d.Sets[i] = rollout.Set{
+			Replicas: rs.Spec.Replicas, Available: rs.Status.Ready, New: rs.Spec.Image == cluster.Spec.Image,
+			SizedFor: api.SizedFor.Of(rs), Ceiling: api.Ceiling.Of(rs),
+		}
+	}
+	return d
+}
+
+// ensureNew makes sure that the cluster's image has a set, with the highest revision.
+func (r *deployments) ensureNew(ctx *client.Context, cluster api.Cluster, sets []api.ReplicaSet) (_ []api.ReplicaSet, err error) {
+	var last int
+	for _, rs := range sets {
+		last = max(last, api.Revision.Of(rs))
+	}
+	switch current := withImage(sets, cluster.Spec.Image); {
+	case current == nil:
+		rs := api.NewReplicaSet(cluster, last+1)
+		r.Size(&rs, r.view(cluster, sets).NewSize(0), cluster.Spec.Replicas)
+		ctx.Remark("rescaled", func() string {
+			return fmt.Sprintf("starts %s at %d, as revision %d", rs.Name, rs.Spec.Replicas, last+1)
+		})
+		rs, err = r.sets.Creating(ctx, rs)
+		sets = append(sets, rs)
+	case api.Revision.Of(*current) < last: // a rollback
+		api.Revision.Set(current, last+1)
+		*current, err = r.sets.Update(ctx, *current)
+	}
+	return sets, err
+}
+
+// resize is an update and not a patch: a size that was worked out from a stale set
+// could break the bounds, so it must fail with a Conflict.
 func (r *deployments) resize(ctx *client.Context, cluster api.Cluster, rs *api.ReplicaSet, size int) (err error) {
 	if size == rs.Spec.Replicas && api.SizedFor.Of(*rs) == cluster.Spec.Replicas {
 		return nil
@@ -68,29 +108,10 @@ func (r *deployments) resize(ctx *client.Context, cluster api.Cluster, rs *api.R
 	return err
 }
 
-// family is a cluster's ReplicaSets, oldest first.
-type family []api.ReplicaSet
-
-// of returns the set with an image, or nil.
-func (f family) of(image string) *api.ReplicaSet {
-	if i := slices.IndexFunc(f, func(rs api.ReplicaSet) bool { return rs.Spec.Image == image }); i >= 0 {
-		return &f[i]
+// withImage returns the set that has one, or nil.
+func withImage(sets []api.ReplicaSet, image string) *api.ReplicaSet {
+	if i := slices.IndexFunc(sets, func(rs api.ReplicaSet) bool { return rs.Spec.Image == image }); i >= 0 {
+		return &sets[i]
 	}
 	return nil
-}
-
-// totals returns the Pods that the sets ask for, and those that they last said exist and are ready.
-func (f family) totals() (asked, existing, ready int) {
-	for _, rs := range f {
-		asked, existing, ready = asked+rs.Spec.Replicas, existing+rs.Status.Replicas, ready+rs.Status.Ready
-	}
-	return asked, existing, ready
-}
-
-// lastRevision returns the highest revision.
-func (f family) lastRevision() (last int) {
-	for _, rs := range f {
-		last = max(last, api.Revision.Of(rs))
-	}
-	return last
 }

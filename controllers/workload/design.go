@@ -77,8 +77,8 @@ func (d *Design) Loop() controllers.Loop {
 	return controllers.Loop{
 		Wakes: "on events", Decides: fmt.Sprintf("sizes ReplicaSets, at most %s over and %s under", d.strategy.MaxSurge, d.strategy.MaxUnavailable), Feedback: api.ByCache,
 		Files: []string{
-			"workload/deployment.go", "workload/rolling.go", "workload/proportion.go", "workload/progress.go",
-			"workload/replicaset.go", "workload/expectations.go", "workload/victims.go",
+			"workload/deployment.go", "workload/rollout/rolling.go", "workload/rollout/proportion.go", "workload/status.go", "workload/rollout/progress.go",
+			"workload/replicaset.go", "workload/expectations.go", "workload/rollout/victims.go",
 		},
 	}
 }

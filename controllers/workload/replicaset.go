@@ -5,16 +5,18 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/controllers"
+	"github.com/loopsim/loopsim/controllers/workload/rollout"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// burst is the most Pods that one pass creates or deletes.
+// burst is the most Pods that one reconcile creates or deletes.
 const burst = 500
 
-// replicaSets keeps so many Pods in being. It counts those that exist, ready or
+// replicaSets maintains a number of Pods. It counts those that exist, ready or
 // not, and knows nothing of rollouts.
 type replicaSets struct {
 	sets   api.ReplicaSetClient
@@ -42,9 +44,16 @@ func (r *replicaSets) Reconcile(ctx *client.Context, key kube.Key) (manager.Resu
 	case missing > 0:
 		err = r.create(ctx, rs, min(missing, burst))
 	case missing < 0:
-		err = r.delete(ctx, rs, victims(ctx.Now(), pods, related)[:min(-missing, burst)])
+		err = r.delete(ctx, rs, rollout.DeletionOrder(ctx.Now(), pods, related, viewPod)[:min(-missing, burst)])
 	}
 	return manager.Result{}, cmp.Or(err, r.report(ctx, rs, pods))
+}
+
+func viewPod(p api.Pod) rollout.Pod {
+	return rollout.Pod{
+		UID: p.UID, Node: p.Spec.Node, Pending: api.Pending(p), Ready: p.Status.Ready, Restarts: p.Status.Restarts,
+		Created: p.Created, ReadySince: sim.Time(p.Status.Since),
+	}
 }
 
 // create starts slowly, with batches of 1, 2, 4 and so on. What refuses one Pod,
@@ -55,7 +64,8 @@ func (r *replicaSets) create(ctx *client.Context, rs api.ReplicaSet, n int) erro
 	for batch := 1; n > 0; batch = min(2*batch, n) {
 		errs := ctx.Together(batch, func(ctx *client.Context, _ int) error { return r.pods.Create(ctx, api.ReplicaPod(rs)) })
 		failures := slices.DeleteFunc(errs, func(err error) bool { return err == nil })
-		if n -= batch - len(failures); len(failures) > 0 {
+		n -= batch - len(failures)
+		if len(failures) > 0 {
 			// No event will come for these, unless one did land and only its
 			// reply was lost. Then the retry may make a duplicate.
 			want.creates -= n

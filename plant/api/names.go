@@ -5,5 +5,6 @@ const (
 	Scheduler      = "scheduler"
 	Kubelet        = "kubelet"
 	NodeController = "node controller"
+	PodCollector   = "pod garbage collector"
 	StorageLoops   = "storage" // those that provision, attach and resize
 )

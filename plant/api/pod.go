@@ -55,7 +55,9 @@ const (
 	ContainerCreating = "ContainerCreating" // its volume is not mounted yet
 	Initializing      = "Init"              // it has no data yet
 	ImagePullBackOff  = "ImagePullBackOff"
-	Stopped           = "Stopped" // on purpose
+	Stopped           = "Stopped"   // on purpose
+	PodCompleted      = "Completed" // it has done its work
+	PodFailed         = "Error"     // it has crashed, and is not restarted
 )
 
 type (

@@ -3,7 +3,6 @@ package api
 import (
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,12 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// BadImage reports whether an image is one that no node can pull: the word bad is in its name.
-func BadImage(image string) bool {
-	return slices.Contains(strings.FieldsFunc(image, func(r rune) bool { return r < 'a' || r > 'z' }), "bad")
-}
-
-// Image declares the name of one.
+// Image declares the name of an image.
 func Image(p *string) decl.Type {
 	return decl.Text(p).Where(func(name string) *decl.Problem {
 		if name == "" || len(name) > 255 || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {

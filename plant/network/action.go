@@ -2,7 +2,6 @@ package network
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/loopsim/loopsim/plant"
@@ -27,7 +26,7 @@ var parties = []string{pods.Primary, pods.Replica, replicasWord, pods.Random, no
 
 func partyType(p *string) decl.Type {
 	return decl.Type{Name: "party", Scalar: &decl.Scalar{Syntax: decl.AnyText, Words: parties, Set: func(text string) (string, *decl.Problem) {
-		*p = strings.ToLower(strings.TrimSpace(text))
+		*p = pods.NormalizeTarget(text)
 		if decl.Same(text, "apiServer") {
 			*p = apiWord
 		}
@@ -71,6 +70,8 @@ func (a *partition) Check(c plant.Config) *decl.Problem {
 	}
 	return nil
 }
+
+func (*partition) Among([]*kube.Kind) {}
 
 func (*partition) Part() record.Part { return record.AtPlant }
 

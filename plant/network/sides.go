@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -62,14 +63,14 @@ func (p *lane) party(targets []string, clusters []kube.Key, aim pods.Aim, other 
 			one.Target, one.Count = pods.Replica, api.MaxReplicas
 		}
 		for _, one.Cluster = range clusters {
-			hit := p.Pick(one, func(pod api.Pod) bool { return pod.Spec.Node != "" })
-			slices.SortStableFunc(hit, func(a, b api.Pod) int { return api.Ordinal(a.Name) - api.Ordinal(b.Name) })
+			hit := p.Pick(one, func(pod nodes.Pod) bool { return pod.Node != "" })
+			slices.SortStableFunc(hit, func(a, b nodes.Pod) int { return api.Ordinal(a.Name) - api.Ordinal(b.Name) })
 			for _, pod := range hit {
 				name := pod.Name
 				if len(p.Clusters) > 1 { // other clusters' Pods are cut off with it
-					name = pod.Spec.Node
+					name = pod.Node
 				}
-				s.add(pod.Spec.Node, name, name, other)
+				s.add(pod.Node, name, name, other)
 			}
 		}
 	}

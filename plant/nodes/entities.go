@@ -9,7 +9,7 @@ import (
 var (
 	nodeKind = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60}
 	podKind  = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.AsMarks, Order: 50, Signal: api.Pods.Counted}
-	// hostKind is for Pods whose guests have rows of their own.
+	// hostKind is for Pods whose programs have rows of their own.
 	hostKind = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.WhenUnhealthy, Order: 50, Signal: api.Pods.Counted}
 )
 
@@ -21,7 +21,7 @@ func Ref(node string) record.Ref {
 	return record.Ref{Kind: nodeKind.Name, Name: node}
 }
 
-// showNode publishes a node. That first happens when it has a Pod to show or something befalls it,
+// showNode publishes a node. That first happens when it has a Pod to show or something happens to it,
 // since a fleet has thousands.
 func (p *Pool) showNode(n *node) {
 	c := record.Condition{State: "Ready"}
@@ -41,30 +41,30 @@ func (p *Pool) showNode(n *node) {
 // showPod publishes whichever Pod has a key now.
 func (p *Pool) showPod(key kube.Key) {
 	r := p.server.Recorder
-	if !r.Showing() || r.Hides(key.Name) {
+	if p.config.HidePods || !r.Showing() || r.Hides(key.Name) {
 		return
 	}
 	kind := &podKind
-	if p.host != nil {
+	if p.newProgram != nil {
 		kind = &hostKind
 	}
-	object := p.server.Get(api.Pods.Kind, key)
+	object := p.server.Get(p.podKind, key)
 	if object == nil {
 		r.Show(kind, key.Name, record.Condition{Phase: record.Absent})
 		return
 	}
-	pod := api.Pods.View(object)
-	if n := p.byName[pod.Spec.Node]; n != nil {
+	pod := p.objects.View(object)
+	if n := p.byName[pod.Node]; n != nil {
 		p.showNode(n)
 	}
-	c := record.Condition{Parent: Ref(pod.Spec.Node), State: api.Pods.State(object), UID: int64(pod.UID)}
+	c := record.Condition{Parent: Ref(pod.Node), State: p.podKind.State(object), UID: int64(pod.UID)}
 	switch container, reason := p.containers[pod.UID], pod.Status.Reason; {
 	case pod.Terminating():
 		c.Phase = record.Stopping
 	case pod.Status.Ready && container != nil && container.state != serving:
 		c.State, c.Short, c.Phase, c.Health, c.Misreported = "dead, and still listed as Ready", "dead", record.Halted, record.Critical, true
 	case pod.Status.Ready:
-	case reason == "" && pod.Spec.Node == "":
+	case reason == "" && pod.Node == "":
 		c.Phase = record.Waiting
 	case reason == "" || reason == api.ContainerCreating || reason == api.Initializing:
 		c.Phase = record.Starting

@@ -32,7 +32,7 @@ const (
 )
 
 // tainter is the part of the node controller that gives NotReady nodes the NoExecute taint. A
-// node's Pods are evicted when it has had the taint for Config.EvictAfter. The rate of tainting
+// Pod is evicted when its node has had the taint for as long as it tolerates. The rate of tainting
 // falls when many nodes are NotReady, since the fault is then more likely in the control plane.
 type tainter struct {
 	notReady int
@@ -67,7 +67,10 @@ func (p *Pool) queueForTaint(n *node) {
 
 // untaint cancels a node's eviction, whether it has the taint or waits for it.
 func (p *Pool) untaint(n *node) {
-	n.tainted = false
+	if n.tainted {
+		n.tainted = false
+		p.writeTaint(n)
+	}
 	n.monitor.Stop()
 	p.tainter.queue = slices.DeleteFunc(p.tainter.queue, func(other *node) bool { return other == n })
 }
@@ -93,10 +96,40 @@ func (p *Pool) taintNodes() {
 func (p *Pool) taint(n *node) {
 	p.kernel.SetCause(n.markedBy)
 	if n.delayReported {
-		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: "is tainted for eviction"})
+		p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is tainted for eviction"})
 	}
 	n.tainted = true
-	n.monitor = p.kernel.After(p.config.EvictAfter, func() { p.whileSilent(n, p.evict) })
+	p.writeTaint(n)
+	p.planEviction(n, p.kernel.Now(), -1)
+}
+
+func (p *Pool) writeTaint(n *node) {
+	p.server.WhenUp(func() {
+		if n.object != nil {
+			p.objects.SetTaint(n.object, n.tainted)
+		}
+	})
+}
+
+// planEviction waits for the shortest toleration on a node that is longer than the one already dealt with.
+func (p *Pool) planEviction(n *node, taintedAt sim.Time, dealtWith time.Duration) {
+	next := sim.Never
+	for _, c := range n.containers {
+		if pod, ok := p.stored(c.podRef); ok && p.objects.Toleration(pod) > dealtWith {
+			next = min(next, p.objects.Toleration(pod))
+		}
+	}
+	if next == sim.Never {
+		return
+	}
+	n.monitor = p.kernel.After(max(next-(p.kernel.Now()-taintedAt), 0), func() {
+		p.whileSilent(n, func(n *node) {
+			if n.tainted { // or else the taint was removed while the API server was down
+				p.evict(n, next)
+				p.planEviction(n, taintedAt, next)
+			}
+		})
+	})
 }
 
 // reportDelay records why a node is not tainted yet, once for each state of the zone.
@@ -107,15 +140,15 @@ func (p *Pool) reportDelay(n *node) {
 	n.delayReported = true
 	text := fmt.Sprintf("waits to be tainted for eviction: the limit is one node every %s", record.Time(p.tainter.interval))
 	if p.tainter.interval == sim.Never {
-		text = fmt.Sprintf("keeps its Pods: eviction is stopped, because %d of %d nodes are NotReady", p.tainter.notReady, len(p.nodes))
+		text = fmt.Sprintf("keeps its Pods: eviction is stopped, because %d of %d nodes are NotReady", p.tainter.notReady, p.registered)
 	}
 	p.kernel.SetCause(n.markedBy)
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: text})
+	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: text})
 }
 
 // zoneNow follows ComputeZoneState and ReducedQPSFunc in Kubernetes' node lifecycle controller.
 func (p *Pool) zoneNow() (state zoneState, interval time.Duration) {
-	notReady, size := p.tainter.notReady, len(p.nodes)
+	notReady, size := p.tainter.notReady, p.registered
 	if p.config.Count == Enough {
 		size = max(size, smallestCluster)
 	}
@@ -157,14 +190,12 @@ func (p *Pool) updateZone() {
 	}
 }
 
-func (p *Pool) evict(n *node) {
-	if !n.tainted { // the taint was removed while the API server was down
-		return
-	}
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so its Pods are evicted"})
-	for _, c := range p.on(n) {
-		if !c.orphaned() {
-			must(p.server.Delete(api.NodeController, api.Pods.Kind, c.key))
+// evict deletes a node's Pods that tolerate its taint for no longer than some time.
+func (p *Pool) evict(n *node, tolerated time.Duration) {
+	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so its Pods are evicted"})
+	for _, c := range p.containersOn(n) {
+		if pod, ok := p.stored(c.podRef); ok && p.objects.Toleration(pod) <= tolerated {
+			must(p.server.Delete(api.NodeController, p.podKind, c.key))
 		}
 	}
 }

@@ -69,17 +69,17 @@ func (p *Pool) stageOf(o *kube.Object) stage {
 	switch c := p.containers[o.UID]; {
 	case o.Terminating():
 		return done
-	case c == nil && (p.config.NoScheduler || api.Pods.View(o).Status.Reason == api.Unschedulable):
+	case c == nil && (p.config.NoScheduler || p.objects.View(o).Status.Reason == api.Unschedulable):
 		return unschedulable
 	case c == nil:
 		return unscheduled
-	case c.state == serving:
+	case c.state == serving || c.state == ended:
 		return done
-	case c.node.dead || c.node.cut && !c.begun:
+	case c.node.dead || c.node.cut && !c.admitted:
 		return onDeadNode
-	case c.state == starting && !api.BadImage(c.image):
+	case c.state == starting && !c.imageMissing():
 		return startingUp
-	case api.BadImage(c.image):
+	case c.imageMissing():
 		return unpulled
 	case c.ran && c.timer.Due() != sim.Never:
 		return crashing
@@ -89,7 +89,7 @@ func (p *Pool) stageOf(o *kube.Object) stage {
 }
 
 func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
-	pod, c := o.Name, p.containers[o.UID]
+	pod, c, program := o.Name, p.containers[o.UID], p.config.Program
 	switch s {
 	case onDeadNode:
 		return p.deadNodeHold(pod, c.node)
@@ -100,18 +100,18 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 	case crashing:
 		deaths, backoff := c.deaths, record.Time(c.timer.Due()-c.died)
 		return record.Hold{Code: "crash-loop", Holder: api.Kubelet, Trouble: true, Cause: c.cause, Words: func(record.Clock) string {
-			return fmt.Sprintf("Postgres died %s in %s, and the kubelet's restart backoff grew to %s", record.Times(deaths), pod, backoff)
+			return fmt.Sprintf("%s died %s in %s, and the kubelet's restart backoff grew to %s", program, record.Times(deaths), pod, backoff)
 		}}
 	case obstructed:
 		return record.Hold{Code: Obstructed, Holder: pod, Text: pod + " could not start (" + c.status.Reason + ")"}
 	case unscheduled:
 		return record.Hold{Code: "scheduling", Holder: api.Scheduler, Routine: true, Text: "a Pod waited for the scheduler", Option: record.Option{Path: "plant.scheduleTime", Try: "0s"}}
 	default:
-		return record.Hold{Code: "pod-start", Holder: api.Kubelet, Routine: true, Text: "Postgres was starting", Option: p.fasterStart}
+		return record.Hold{Code: "pod-start", Holder: api.Kubelet, Routine: true, Text: program + " was starting", Option: p.fasterStart}
 	}
 }
 
-// Obstructed is the code of the hold of a Pod that its guest keeps from starting.
+// Obstructed is the code of the hold of a Pod that its program keeps from starting.
 const Obstructed = "pod-obstructed"
 
 func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
@@ -121,7 +121,7 @@ func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
 		return h
 	}
 	if t := &p.tainter; !n.tainted && t.interval == sim.Never {
-		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, since eviction stops while %d of %d nodes are NotReady", pod, n.name, t.notReady, len(p.nodes))
+		h.Code, h.Text = "eviction-stopped", fmt.Sprintf("%s stayed on %s, since eviction stops while %d of %d nodes are NotReady", pod, n.name, t.notReady, p.registered)
 		return h
 	} else if !n.tainted && n.delayReported {
 		h.Code, h.Text = "eviction-rate", fmt.Sprintf("%s waited its turn for eviction, at one node every %s", n.name, record.Time(t.interval))

@@ -12,7 +12,7 @@ import (
 )
 
 // The kubelet's crash backoff. The first restart is immediate; the next waits
-// 10 s, and each after that twice as long. Ten minutes of running forgives all.
+// 10 s, and each after that twice as long. Ten minutes of running resets it.
 const (
 	backoffFirst = 10 * time.Second
 	backoffMax   = 300 * time.Second
@@ -26,110 +26,118 @@ const (
 	starting
 	serving
 	stopping
+	ended // it has exited, and will not be restarted
 )
 
-// Container is the truth about Postgres in one Pod, and the kubelet's loop for it.
+// Container is the truth about what runs in one Pod, and the kubelet's loop for it.
 type Container struct {
 	podRef
-	pool    *Pool
-	node    *node
-	cluster kube.UID
-	image   string
-	// guest is nil in a plant of Pods alone.
-	guest Guest
-	// begun means that the kubelet has taken the Pod on since its node last booted.
-	begun bool
+	pool     *Pool
+	node     *node
+	cluster  kube.UID
+	image    string
+	runsOnce bool
+	// program is nil in a plant of Pods alone.
+	program Program
+	// admitted means that the kubelet has taken the Pod on since its node last booted.
+	admitted bool
 
 	state containerState
 	// timer ends the state. It is stopped while the node is dead.
 	timer   *sim.Timer
 	status  api.PodStatus // as the kubelet would report it
 	started sim.Time
-	ran     bool
-	backoff time.Duration // before the next restart
-	// doomedUntil is when Postgres stops crashing as soon as it starts.
-	doomedUntil sim.Time
-	// deaths counts the crashes since Postgres was last up, died is the time of the last, and cause the last event here.
+	// ran means that the next start is a restart, wasUp that it has served at some time, and
+	// crashed that its last run did not end cleanly.
+	ran, wasUp, crashed bool
+	backoff             time.Duration // before the next restart
+	// crashUntil is when it stops crashing as soon as it starts.
+	crashUntil sim.Time
+	// deaths counts the crashes since it was last up, died is the time of the last, and cause the last event here.
 	deaths int
 	died   sim.Time
 	cause  sim.Cause
+	// grace is that of the Pod's deletion, once it is stopping.
+	grace time.Duration
 }
 
 // admit takes on a Pod that has been bound to a node.
-func (p *Pool) admit(pod api.Pod, cluster kube.UID) {
-	c := &Container{podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.byName[pod.Spec.Node], cluster: cluster, image: pod.Spec.Image}
+func (p *Pool) admit(pod Pod) {
+	c := &Container{
+		podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.machine(pod.Node), cluster: p.census.ClusterOf(&pod.Meta),
+		image: pod.Image, runsOnce: pod.RunsOnce,
+	}
 	c.timer = p.kernel.NewTimer(c.advance)
 	c.node.containers = append(c.node.containers, c)
-	heap.Fix(&p.emptiest, c.node.place)
+	heap.Fix(&p.emptiest, c.node.heapIndex)
 	p.containers[pod.UID] = c
-	if pod.Status.Ready { // it was running before time began
-		c.status, c.ran, c.begun = pod.Status, true, true
-		c.enter(serving)
+	if pod.Started {
+		c.assumeRunning(pod)
 	}
-	if p.host != nil {
-		if !c.begun {
+	if p.newProgram != nil {
+		if !c.admitted {
 			c.status.IP = c.node.newIP()
 		}
-		c.guest = p.host(c, pod)
+		c.program = p.newProgram(c, pod)
 	}
 	switch {
-	case c.begun || c.node.silent():
-	case c.guest != nil: // it may have a status to write, which a watcher must not
+	case c.admitted || c.node.silent():
+	case c.program != nil: // it may have a status to write, which a watcher must not do
 		c.timer.After(0)
 	default:
 		c.start()
 	}
 }
 
+// assumeRunning takes the word of a Pod that was seeded as running, or whose status a test has written.
+func (c *Container) assumeRunning(pod Pod) {
+	c.timer.Stop()
+	c.status, c.ran, c.admitted = pod.Status, true, true
+	c.enter(serving)
+}
+
 func (p *Pool) release(c *Container) {
 	c.halt(stopping, false)
 	c.timer.Stop()
 	c.node.containers = slices.DeleteFunc(c.node.containers, func(other *Container) bool { return other == c })
-	heap.Fix(&p.emptiest, c.node.place)
+	heap.Fix(&p.emptiest, c.node.heapIndex)
 	delete(p.containers, c.uid)
-	if c.guest != nil {
-		c.guest.Leave()
-	}
+	c.removeProgram()
 }
 
 func (c *Container) enter(state containerState) {
 	was := c.state
-	c.state = state
-	if was != serving && state == serving {
-		c.pool.census.Serving(c.cluster, +1)
-	} else if was == serving && state != serving {
-		c.pool.census.Serving(c.cluster, -1)
+	c.state, c.wasUp = state, c.wasUp || state == serving
+	if change := oneIf(state == serving) - oneIf(was == serving); change != 0 {
+		c.pool.census.Serving(c.cluster, change)
+	}
+	if change := oneIf(state == ended) - oneIf(was == ended); change != 0 {
+		c.node.ended += change
+		heap.Fix(&c.pool.emptiest, c.node.heapIndex)
 	}
 	c.pool.showPod(c.key)
-	if c.pool.watcher != nil {
-		c.pool.watcher(State{c.uid, c.cluster, c.key.Name, c.running(), state == serving})
+	if c.pool.containerWatcher != nil {
+		c.pool.containerWatcher(State{c.uid, c.cluster, c.key.Name, c.running(), state == serving})
 	}
 }
 
-// changeHands has an adopted Pod count for its new cluster.
-func (c *Container) changeHands(cluster kube.UID) {
-	if c.state == serving && cluster != c.cluster {
-		c.pool.census.Serving(c.cluster, -1)
-		c.pool.census.Serving(cluster, +1)
+func oneIf(condition bool) int {
+	if condition {
+		return 1
 	}
-	c.cluster = cluster
+	return 0
 }
 
-// State is whether Postgres runs in a Pod, and whether it has finished starting.
-type State struct {
-	UID, Cluster     kube.UID
-	Name             string
-	Running, Serving bool
-}
-
-// WatchContainers tells watcher of each container's state, whenever that may have changed.
-func (p *Pool) WatchContainers(watcher func(State)) { p.watcher = watcher }
-
-// halt ends Postgres, if it is running.
+// halt ends the program, if it is running.
 func (c *Container) halt(next containerState, clean bool) {
 	running := c.running()
-	if c.enter(next); running && c.guest != nil {
-		c.guest.Halt(clean)
+	c.enter(next)
+	if !running {
+		return
+	}
+	c.crashed = !clean
+	if c.program != nil {
+		c.program.Halt(clean)
 	}
 }
 
@@ -140,60 +148,74 @@ func (c *Container) advance() {
 	case waiting:
 		c.restart()
 	case starting:
-		if !c.pulled() {
-			return
-		}
-		if c.guest != nil {
-			if fatal := c.guest.Fatal(); fatal != "" {
-				c.Crash("Postgres cannot start, as " + fatal)
-				return
-			}
-		}
-		c.tell(record.Event{Actor: api.Kubelet, Reason: reasonUp, Text: "Postgres is up"})
-		if c.guest != nil {
-			c.guest.Boot()
-		}
-		c.deaths = 0
-		c.enter(serving)
-		c.report(true, "")
+		c.finishStarting()
 	case stopping:
 		c.pool.server.WhenUp(c.remove)
+	case ended:
+		c.pool.server.WhenUp(c.writeStatus)
 	case serving:
 	}
 }
 
 func (c *Container) start() {
-	c.started, c.ran, c.begun = c.pool.kernel.Now(), true, true
+	c.started, c.ran, c.admitted = c.pool.kernel.Now(), true, true
 	c.enter(starting)
 	c.timer.After(c.pool.config.PodStart.Draw(c.pool.startTimes))
 }
 
+func (c *Container) finishStarting() {
+	if !c.pull() {
+		return
+	}
+	name := c.pool.config.Program
+	if c.program != nil {
+		if fatal := c.program.Fatal(); fatal != "" {
+			c.Crash(name + " cannot start, as " + fatal)
+			return
+		}
+	}
+	c.emit(record.Event{Actor: api.Kubelet, Reason: reasonUp, Text: name + " is up"})
+	if c.program != nil {
+		c.program.Boot()
+	}
+	c.deaths = 0
+	c.enter(serving)
+	c.report(true, "")
+}
+
 func (c *Container) restart() {
-	if c.begun = true; c.guest != nil {
-		if obstacle := c.guest.Obstacle(); obstacle != "" {
-			c.ran = false // what ends the wait is a start, and no restart
+	c.admitted = true
+	if c.runsOnce && c.ran && c.crashed {
+		c.end()
+		c.report(false, api.PodFailed)
+		return
+	}
+	if c.program != nil {
+		if obstacle := c.program.Obstacle(); obstacle != "" {
+			c.ran = false // what ends the wait is a start, and not a restart
 			c.report(false, obstacle)
 			return
 		}
 	}
-	if !c.ran {
-		if c.start(); c.guest != nil {
-			c.report(false, "")
-		}
-	} else {
-		c.tell(record.Event{Actor: api.Kubelet, Reason: reasonRestarted, Text: "restarts Postgres"})
+	if c.ran {
+		c.emit(record.Event{Actor: api.Kubelet, Reason: reasonRestarted, Text: "restarts " + c.pool.config.Program})
 		c.status.Restarts++
 		c.start()
 		c.report(false, api.Restarting)
+	} else {
+		c.start()
+		if c.program != nil {
+			c.report(false, "")
+		}
 	}
-	if c.started < c.doomedUntil {
-		c.Crash(dies)
+	if c.started < c.crashUntil {
+		c.die()
 	}
 }
 
-const dies = "Postgres dies"
+func (c *Container) die() { c.Crash(c.pool.config.Program + " dies") }
 
-// Crash ends a Postgres that is running, and leaves it to the kubelet to restart.
+// Crash ends a program that is running, and leaves it to the kubelet to restart.
 func (c *Container) Crash(how string) {
 	if c.pool.kernel.Now()-c.started >= backoffReset {
 		c.backoff = 0
@@ -201,7 +223,7 @@ func (c *Container) Crash(how string) {
 	c.deaths, c.died = c.deaths+1, c.pool.kernel.Now()
 	wait := c.backoff
 	c.backoff = min(max(2*wait, backoffFirst), backoffMax)
-	c.tell(record.Event{Actor: record.World, Reason: reasonDied, Text: how, Wait: record.Time(wait)})
+	c.emit(record.Event{Actor: record.World, Reason: reasonDied, Text: how, Wait: record.Time(wait)})
 	c.halt(waiting, false)
 	c.timer.After(wait)
 	if wait > 0 {
@@ -209,22 +231,41 @@ func (c *Container) Crash(how string) {
 	}
 }
 
-// terminate stops Postgres because its Pod has been deleted. On a dead node no
-// one is there to say that it has, so the Pod stays Terminating. On one that is
-// cut off no one has heard, so Postgres runs on.
-func (c *Container) terminate() {
-	if c.state == stopping || c.node.cut && !c.node.dead {
+// end is for a Pod that has succeeded or failed. It gives up its room on the node, and its volumes.
+func (c *Container) end() {
+	if c.state != ended {
+		c.timer.Stop()
+		c.halt(ended, true)
+		c.removeProgram()
+		c.pool.RetryUnschedulable()
+	}
+}
+
+// terminate stops the program because its Pod has been deleted. On a dead node no
+// kubelet can confirm that, so the Pod stays Terminating. On one that is
+// cut off the kubelet has not heard, so the program keeps running.
+func (c *Container) terminate(pod Pod) {
+	if c.node.cut && !c.node.dead {
 		return
 	}
+	grace := pod.Deletion.Grace
+	if c.state == stopping {
+		if due := c.timer.Due(); grace < c.grace && due != sim.Never { // a second delete has shortened it
+			c.timer.At(min(due, c.pool.kernel.Later(grace)))
+		}
+		c.grace = grace
+		return
+	}
+	c.grace = grace
 	c.halt(stopping, true)
 	if !c.node.dead {
-		c.timer.After(min(c.pool.config.PodStop.Draw(c.pool.stopTimes), api.GracePeriod))
+		c.timer.After(min(c.pool.config.PodStop.Draw(c.pool.stopTimes), grace))
 	}
 }
 
 func (c *Container) remove() {
-	if _, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
-		must(c.pool.server.DeleteWith(api.Kubelet, api.Pods.Kind, c.key, kube.DeleteOptions{Now: true}))
+	if pod, ok := c.pool.stored(c.podRef); ok && !c.node.silent() {
+		c.pool.objects.Remove(pod)
 	}
 }
 
@@ -238,34 +279,12 @@ func (c *Container) report(ready bool, reason string) {
 }
 
 func (c *Container) writeStatus() {
-	if pod, ok := c.pool.pod(c.key, c.uid); ok && !c.node.silent() {
-		pod.Status = c.status
-		must(c.pool.server.Update(api.Kubelet, api.Pods.Object(pod), kube.Status))
+	if pod, ok := c.pool.stored(c.podRef); ok && !pod.Ended && !c.node.silent() {
+		c.pool.objects.Report(pod, c.status)
 	}
 }
 
-func (c *Container) tell(e record.Event) {
-	c.pool.tell(api.Pods.Kind, c.key.Name, e)
+func (c *Container) emit(e record.Event) {
+	c.pool.emit(c.pool.podKind, c.key.Name, e)
 	c.cause = c.pool.kernel.Cause()
-}
-
-// Running reports whether Postgres is starting or serving in a Pod.
-func (p *Pool) Running(pod kube.UID) bool {
-	c := p.containers[pod]
-	return c != nil && c.running()
-}
-
-// Kill kills Postgres in a Pod where it is running, and again each time that
-// it starts during d.
-func (p *Pool) Kill(pod kube.UID, d time.Duration) {
-	c := p.containers[pod]
-	c.doomedUntil = max(c.doomedUntil, p.kernel.Later(d))
-	c.Crash(dies)
-}
-
-// Linger makes a terminating Pod take d to go, whatever its grace period.
-func (p *Pool) Linger(pod kube.UID, d time.Duration) {
-	if c := p.containers[pod]; c != nil && !c.node.silent() {
-		c.timer.After(d)
-	}
 }

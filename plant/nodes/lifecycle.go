@@ -7,7 +7,6 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
-	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -31,8 +30,11 @@ func (p *Pool) Silent(name string) bool { return p.byName[name].silent() }
 // Has reports whether there is a node of this name.
 func (p *Pool) Has(name string) bool { return p.byName[name] != nil }
 
-// Unreachable reports whether the control plane has given a node up.
-func (p *Pool) Unreachable(name string) bool { return p.byName[name].unreachable }
+// Unreachable reports whether the control plane has marked a node NotReady, or has no Node for it.
+func (p *Pool) Unreachable(name string) bool {
+	n := p.byName[name]
+	return n.unreachable || n.object == nil
+}
 
 // Names returns the names of the nodes.
 func (p *Pool) Names() []string {
@@ -43,34 +45,37 @@ func (p *Pool) Names() []string {
 	return names
 }
 
-// Follow calls follower whenever Alive, Silent or Unreachable may have changed for a node.
-func (p *Pool) Follow(follower func(node string)) { p.followers = append(p.followers, follower) }
+// WatchNodes calls watcher whenever Alive, Silent or Unreachable may have changed for a node.
+func (p *Pool) WatchNodes(watcher func(node string)) {
+	p.nodeWatchers = append(p.nodeWatchers, watcher)
+}
 
 func (p *Pool) changed(n *node) {
 	p.showNode(n)
-	for _, follower := range p.followers {
-		follower(n.name)
+	for _, watcher := range p.nodeWatchers {
+		watcher(n.name)
 	}
 }
 
 // Fail kills a node that is alive, and brings it back after d.
 func (p *Pool) Fail(name string, d time.Duration) {
 	n := p.byName[name]
-	p.tell(api.Nodes.Kind, name, record.Event{Actor: record.World, Reason: reasonDied, Text: "dies"})
+	p.emit(p.nodeKind, name, record.Event{Actor: record.World, Reason: reasonDied, Text: "dies"})
 	p.fallSilent(n)
 	n.dead = true
-	for _, c := range p.on(n) {
+	for _, c := range p.containersOn(n) {
 		c.timer.Stop()
-		if c.begun = false; c.orphaned() {
+		c.admitted = false
+		if c.orphaned() {
 			p.release(c)
-		} else if c.state != stopping {
+		} else if c.state != stopping && c.state != ended {
 			c.halt(waiting, false)
 		}
 	}
-	n.repair = p.kernel.After(d, func() {
-		p.tell(api.Nodes.Kind, n.name, record.Event{Actor: record.World, Reason: reasonRevived, Text: "is back"})
+	p.kernel.After(d, func() {
+		p.emit(p.nodeKind, n.name, record.Event{Actor: record.World, Reason: reasonRevived, Text: "is back"})
 		n.dead = false
-		p.speak(n)
+		p.resync(n)
 	})
 	p.changed(n)
 }
@@ -79,26 +84,30 @@ func (p *Pool) Fail(name string, d time.Duration) {
 // looks dead, and all that runs on it carries on.
 func (p *Pool) Cut(name string, d time.Duration) {
 	n := p.byName[name]
-	if n.mend == nil {
-		n.mend = p.kernel.NewTimer(func() {
+	if n.reconnect == nil {
+		n.reconnect = p.kernel.NewTimer(func() {
 			n.cut = false
-			p.speak(n)
+			p.resync(n)
 		})
 	}
-	if until := p.kernel.Later(d); !n.cut || until > n.mend.Due() {
-		n.mend.At(until)
+	if until := p.kernel.Later(d); !n.cut || until > n.reconnect.Due() {
+		n.reconnect.At(until)
 	}
 	p.fallSilent(n)
 	n.cut = true
 	p.changed(n)
 }
 
-// fallSilent works out when the node controller will miss a node's heartbeats.
 func (p *Pool) fallSilent(n *node) {
 	if n.silent() {
 		return
 	}
 	n.silences, n.cause = n.silences+1, p.kernel.Cause()
+	p.awaitHeartbeat(n)
+}
+
+// awaitHeartbeat works out when the node controller will miss a silent node's heartbeats.
+func (p *Pool) awaitHeartbeat(n *node) {
 	now := p.kernel.Now()
 	noticed := nextMonitorPass(now - now%heartbeatPeriod + p.config.Grace)
 	n.monitor = p.kernel.After(noticed-now, func() { p.whileSilent(n, p.markUnreachable) })
@@ -114,28 +123,27 @@ func nextMonitorPass(from sim.Time) sim.Time {
 func (p *Pool) whileSilent(n *node, act func(*node)) {
 	silence := n.silences
 	p.server.WhenUp(func() {
-		if n.silent() && n.silences == silence {
+		if n.silent() && n.silences == silence && n.object != nil {
 			act(n)
 		}
 	})
 }
 
 func (p *Pool) markUnreachable(n *node) {
-	p.tell(api.Nodes.Kind, n.name, record.Event{Actor: api.NodeController, Text: "has sent no heartbeat"})
+	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "has sent no heartbeat"})
 	p.setUnreachable(api.NodeController, n, true)
-	for _, c := range p.on(n) {
-		if pod, ok := p.pod(c.key, c.uid); ok {
-			pod.Status.Report(p.kernel.Now(), false, api.NodeLost)
-			must(p.server.Update(api.NodeController, api.Pods.Object(pod), kube.Status))
+	for _, c := range p.containersOn(n) {
+		if pod, ok := p.stored(c.podRef); ok && !pod.Ended {
+			p.objects.MarkLost(pod)
 		}
 	}
 	p.queueForTaint(n)
 	p.changed(n)
 }
 
-// speak has a kubelet catch up with the API server, if nothing else keeps it
+// resync has a kubelet catch up with the API server, if nothing else keeps it
 // silent. One that has rebooted starts nothing until then.
-func (p *Pool) speak(n *node) {
+func (p *Pool) resync(n *node) {
 	defer p.changed(n)
 	if n.silent() {
 		return
@@ -145,15 +153,15 @@ func (p *Pool) speak(n *node) {
 		if n.unreachable && !n.silent() {
 			p.setUnreachable(api.Kubelet, n, false)
 			p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
-			p.retryUnschedulable()
+			p.RetryUnschedulable()
 		}
 	})
-	for _, c := range p.on(n) {
-		switch pod, ok := p.pod(c.key, c.uid); {
+	for _, c := range p.containersOn(n) {
+		switch pod, ok := p.stored(c.podRef); {
 		case !ok:
 			p.release(c)
 		case pod.Terminating() && c.state != stopping:
-			c.terminate()
+			c.terminate(pod)
 		case c.state != serving && c.timer.Due() == sim.Never:
 			c.timer.After(0)
 		default:
@@ -163,20 +171,25 @@ func (p *Pool) speak(n *node) {
 }
 
 func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
-	if unreachable && !n.unreachable {
-		p.tainter.notReady++
-	} else if !unreachable && n.unreachable {
-		p.tainter.notReady--
-	}
+	p.tainter.notReady += oneIf(unreachable) - oneIf(n.unreachable)
 	n.unreachable = unreachable
-	object := api.Nodes.View(p.server.Get(api.Nodes.Kind, kube.Key{Name: n.name}))
-	object.Status.Unreachable = unreachable
-	must(p.server.Update(by, api.Nodes.Object(object), kube.Status))
+	p.objects.SetReachable(by, n.object, !unreachable)
 	p.showNode(n)
 }
 
-// on returns the containers on a node, oldest first.
-func (p *Pool) on(n *node) []*Container {
+// forgetNode has the node controller drop all that it knew of a Node that was deleted.
+func (p *Pool) forgetNode(n *node) {
+	p.tainter.notReady -= oneIf(n.unreachable)
+	n.unreachable = false
+	if n.monitor != nil {
+		p.untaint(n)
+	}
+	p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
+	p.changed(n)
+}
+
+// containersOn returns those on a node, oldest first.
+func (p *Pool) containersOn(n *node) []*Container {
 	p.kernel.Scanned(len(n.containers))
 	here := slices.Clone(n.containers)
 	slices.SortFunc(here, func(a, b *Container) int { return cmp.Compare(a.uid, b.uid) })

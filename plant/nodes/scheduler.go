@@ -2,23 +2,37 @@ package nodes
 
 import (
 	"cmp"
+	"hash/fnv"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
-	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Placement says which of the nodes that a Pod fits on it gets. The real scheduler scores them, and
+// breaks ties at random. On nodes that are far from full the scores tie, so it may choose as either of these does.
+type Placement int
+
+const (
+	// Emptiest takes the first of those with the fewest Pods.
+	Emptiest Placement = iota
+	// ByName goes by the Pod's name alone, so that a fault does not change where it goes.
+	ByName
 )
 
 type scheduler struct {
 	delays *rand.Rand
-	// unschedulable Pods wait for a Pod to leave a node, or a node to return.
+	// unschedulable Pods wait for something to change.
 	unschedulable sim.FIFO[podRef]
 	// swept is how many were waiting when the deleted were last dropped.
 	swept    int
 	emptiest nodeHeap
-	round    int
-	siblings []*kube.Object
+	// round counts the attempts to place a Pod, and allows is the filter of the latest.
+	round  int
+	allows func(node *kube.Object) bool
 }
 
 type podRef struct {
@@ -26,23 +40,26 @@ type podRef struct {
 	uid kube.UID
 }
 
-func (p *Pool) unboundPodChanged(t kube.EventType, pod api.Pod) {
-	switch {
-	case t != kube.Added:
-	case pod.Status.Reason == api.Unschedulable: // it was so before time began
-		p.unschedulable.Push(podRef{pod.Key, pod.UID})
-	default:
-		p.consider(podRef{pod.Key, pod.UID})
+func (p *Pool) unboundPodChanged(e kube.Event, pod Pod) {
+	switch ref := (podRef{pod.Key, pod.UID}); {
+	case e.Type == kube.Deleted || pod.Gated:
+	case e.Type == kube.Added && pod.Status.Reason == api.Unschedulable: // it was so before time began
+		p.unschedulable.Push(ref)
+	case e.Type == kube.Added || p.objects.View(e.Old).Gated:
+		p.enqueue(ref)
+	case !e.Object.Body.SameSpec(e.Old.Body): // it may have gained a toleration
+		p.RetryUnschedulable()
 	}
 }
 
-func (p *Pool) retryUnschedulable() {
+// RetryUnschedulable has the scheduler try again each Pod that fitted nowhere.
+func (p *Pool) RetryUnschedulable() {
 	for p.unschedulable.Len() > 0 {
-		p.consider(p.unschedulable.Pop())
+		p.enqueue(p.unschedulable.Pop())
 	}
 }
 
-func (p *Pool) consider(ref podRef) {
+func (p *Pool) enqueue(ref podRef) {
 	if p.config.NoScheduler {
 		return
 	}
@@ -52,84 +69,115 @@ func (p *Pool) consider(ref podRef) {
 }
 
 func (p *Pool) schedule(ref podRef) {
-	pod, ok := p.pod(ref.key, ref.uid)
-	if !ok {
+	pod, ok := p.stored(ref)
+	if !ok || pod.Node != "" || pod.Gated || pod.Terminating() {
 		return
 	}
-	n := p.choose(pod)
-	if n == nil && p.config.Count == Enough {
-		must(p.server.Create(record.World, p.addNode()))
-		n = p.nodes[len(p.nodes)-1]
+	n, blocked := p.choose(pod)
+	if n == nil && blocked == "" && p.config.Count == Enough {
+		n = p.grow(pod)
 	}
 	if n == nil {
-		pod.Status.Reason = api.Unschedulable
-		must(p.server.Update(api.Scheduler, api.Pods.Object(pod), kube.Status))
+		p.objects.MarkUnschedulable(pod, cmp.Or(blocked, noNodeFits))
 		p.forgetDeleted()
 		p.unschedulable.Push(ref)
 		return
 	}
-	if pod.Status.Reason != "" {
-		pod.Status.Reason = ""
-		must(p.server.Update(api.Scheduler, api.Pods.Object(pod), kube.Status))
-		pod, _ = p.pod(ref.key, ref.uid)
+	p.objects.Bind(pod, n.name)
+}
+
+const noNodeFits = "every Node is NotReady, cordoned or full, has a taint that the Pod does not tolerate, or is ruled out by its nodeSelector or anti-affinity"
+
+// grow adds a node for a Pod, or returns nil if that would not help.
+func (p *Pool) grow(pod Pod) *node {
+	for p.byName[p.objects.NodeName(p.made+1)] != nil { // someone else has taken the name
+		p.made++
 	}
-	pod.Spec.Node = n.name
-	must(p.server.Update(api.Scheduler, api.Pods.Object(pod), kube.Binding))
+	if !p.objects.AddNode(p.made+1, pod) {
+		return nil
+	}
+	p.made++
+	return p.byName[p.objects.NodeName(p.made)]
 }
 
 // forgetDeleted drops the waiting Pods that have been deleted, which would
 // otherwise pile up for as long as no node comes free.
 func (p *Pool) forgetDeleted() {
-	if p.swept = min(p.swept, p.unschedulable.Len()); p.unschedulable.Len() < 2*p.swept {
+	p.swept = min(p.swept, p.unschedulable.Len())
+	if p.unschedulable.Len() < 2*p.swept {
 		return
 	}
-	defer func() { p.swept = p.unschedulable.Len() }()
 	p.kernel.Scanned(p.unschedulable.Len())
 	for range p.unschedulable.Len() {
 		ref := p.unschedulable.Pop()
-		if o := p.server.Get(api.Pods.Kind, ref.key); o != nil && o.UID == ref.uid {
+		if o := p.server.Get(p.podKind, ref.key); o != nil && o.UID == ref.uid {
 			p.unschedulable.Push(ref)
 		}
 	}
+	p.swept = p.unschedulable.Len()
 }
 
-// choose filters out the nodes that are NotReady, are full or hold a Pod of the same
-// cluster, even a terminating one, and scores the rest by how few Pods they
-// have. It returns the first of the best, or nil. It goes by what the control
-// plane knows, so it will pick a node that has died within the grace period.
-func (p *Pool) choose(pod api.Pod) *node {
-	p.round++
-	p.siblings = p.siblings[:0]
-	if owner := pod.Controller().UID; owner != 0 {
-		p.siblings = p.server.Append(p.siblings, api.Pods.Kind, kube.Selector{Owner: owner})
+// choose returns a node for a Pod, or nil and any reason that has nothing to do with the nodes. It goes
+// by what the control plane knows, so it will pick a node that has died within the grace period.
+func (p *Pool) choose(pod Pod) (n *node, blocked string) {
+	constraints := p.objects.Constraints(pod)
+	if constraints.Blocked != "" {
+		return nil, constraints.Blocked
 	}
-	for _, sibling := range p.siblings {
-		if c := p.containers[sibling.UID]; c != nil {
-			c.node.taken = p.round
+	p.round++
+	p.allows = constraints.Allows
+	for _, name := range constraints.Avoid {
+		if avoided := p.byName[name]; avoided != nil {
+			avoided.avoidedIn = p.round
 		}
 	}
-	p.kernel.Scanned(len(p.siblings))
-	return p.best(0, nil)
+	if p.config.Placement == ByName {
+		return p.byPodName(pod.Name), ""
+	}
+	return p.emptiestFit(0, nil), ""
 }
 
-// best returns the first node that fits, of those under a place in the heap, unless
-// one that is known comes before it.
-func (p *Pool) best(place int, known *node) *node {
-	if place >= len(p.emptiest) {
-		return known
+// fits is the scheduler's filter, for the Pod of this round.
+func (p *Pool) fits(n *node) bool {
+	return n.object != nil && !n.unreachable && n.avoidedIn != p.round && n.load() < p.config.Capacity && (p.allows == nil || p.allows(n.object))
+}
+
+// byPodName gives Pods that are numbered in a row nodes in a row, which spreads them as the real scheduler's scores do.
+func (p *Pool) byPodName(name string) *node {
+	var fitting []*node
+	p.kernel.Scanned(len(p.nodes))
+	for _, n := range p.nodes {
+		if p.fits(n) {
+			fitting = append(fitting, n)
+		}
 	}
-	switch n := p.emptiest[place]; {
-	case len(n.containers) >= p.config.Capacity || known != nil && known.before(n):
-		return known
-	case !n.unreachable && n.taken != p.round:
+	if len(fitting) == 0 {
+		return nil
+	}
+	stem := strings.TrimRight(name, "0123456789")
+	number, _ := strconv.ParseUint(name[len(stem):], 10, 16) // none counts as 0
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(stem + "\x00")) // a hash never fails
+	return fitting[(hash.Sum32()+uint32(number))%uint32(len(fitting))]
+}
+
+// emptiestFit searches the heap from an index down. It returns best unless it finds an emptier node that fits.
+func (p *Pool) emptiestFit(index int, best *node) *node {
+	if index >= len(p.emptiest) {
+		return best
+	}
+	switch n := p.emptiest[index]; {
+	case n.load() >= p.config.Capacity || best != nil && best.emptierThan(n):
+		return best
+	case p.fits(n):
 		return n
 	default:
-		return p.best(2*place+2, p.best(2*place+1, known))
+		return p.emptiestFit(2*index+2, p.emptiestFit(2*index+1, best))
 	}
 }
 
-func (n *node) before(other *node) bool {
-	return cmp.Or(len(n.containers)-len(other.containers), n.number-other.number) < 0
+func (n *node) emptierThan(other *node) bool {
+	return cmp.Or(n.load()-other.load(), n.number-other.number) < 0
 }
 
 // nodeHeap has the node with the fewest Pods on top. No node ever leaves it.
@@ -137,16 +185,16 @@ type nodeHeap []*node
 
 func (h *nodeHeap) Len() int { return len(*h) }
 
-func (h *nodeHeap) Less(i, j int) bool { return (*h)[i].before((*h)[j]) }
+func (h *nodeHeap) Less(i, j int) bool { return (*h)[i].emptierThan((*h)[j]) }
 
 func (h *nodeHeap) Swap(i, j int) {
 	nodes := *h
 	nodes[i], nodes[j] = nodes[j], nodes[i]
-	nodes[i].place, nodes[j].place = i, j
+	nodes[i].heapIndex, nodes[j].heapIndex = i, j
 }
 
 func (h *nodeHeap) Push(n any) {
-	n.(*node).place = len(*h)
+	n.(*node).heapIndex = len(*h)
 	*h = append(*h, n.(*node))
 }
 

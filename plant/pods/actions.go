@@ -12,6 +12,7 @@ import (
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -30,7 +31,7 @@ func (d *Disturbance) Declare(byDefault, targetDoc string, more ...decl.Field) d
 	target := decl.Type{Name: "a name, primary, replica or random", Scalar: &decl.Scalar{
 		Syntax: decl.AnyText, Words: roles,
 		Set: func(text string) (string, *decl.Problem) {
-			d.target = strings.ToLower(strings.TrimSpace(text))
+			d.target = NormalizeTarget(text)
 			return d.target, nil
 		},
 	}}
@@ -40,11 +41,19 @@ func (d *Disturbance) Declare(byDefault, targetDoc string, more ...decl.Field) d
 			decl.Option("count", decl.Count(&d.count, 0, api.MaxReplicas), "1", "How many, if the target is replica or random."),
 		}, append(more, d.ClustersField())...)
 	}).Short("target").Checked(func() *decl.Problem {
-		if d.count > 1 && d.target != Replica && d.target != Random {
+		if d.count > 1 && d.target != Replica && d.target != Random && !isLabel(d.target) {
 			return &decl.Problem{Key: "count", What: "there is only one " + d.target, Cure: "remove count, or target replica or random"}
 		}
 		return nil
 	})
+}
+
+// NormalizeTarget returns a target in its usual form. Only labels are case-sensitive.
+func NormalizeTarget(text string) string {
+	if isLabel(text) {
+		return strings.TrimSpace(text)
+	}
+	return strings.ToLower(strings.TrimSpace(text))
 }
 
 // Aim returns the Pods that it hits on a stage.
@@ -90,12 +99,21 @@ func (d *Disturbance) Words() (words string, many bool) {
 		return "a random Pod", false
 	case d.target == Random:
 		return record.Plural(d.count, "random Pod"), true
+	case isLabel(d.target) && d.count == 1:
+		return "a Pod with " + d.target, false
+	case isLabel(d.target):
+		return record.Plural(d.count, "Pod") + " with " + d.target, true
 	default:
 		return d.target, false
 	}
 }
 
-type deletePod struct{ Disturbance }
+// anyPods is embedded by the actions that work on a real reconciler's Pods too.
+type anyPods struct{ Disturbance }
+
+func (*anyPods) Among([]*kube.Kind) {}
+
+type deletePod struct{ anyPods }
 
 func (a *deletePod) Type() decl.Type {
 	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "", "How long the Pod stays Terminating, in place of plant.podStop."))
@@ -120,15 +138,34 @@ func (a *killPostgres) Type() decl.Type {
 
 func (a *killPostgres) Describe() string {
 	what, _ := a.Words()
-	if what = "Postgres is killed in " + what; a.Lasts > 0 {
+	what = "Postgres is killed in " + what
+	if a.Lasts > 0 {
 		what += ", and keeps dying" + plant.Lasting(a.Lasts)
 	}
 	return what
 }
 
-func (a *killPostgres) Apply(s plant.Stage) { Of(s.Plant).KillPostgres(a.Aim(s), a.Lasts) }
+func (a *killPostgres) Apply(s plant.Stage) { Of(s.Plant).Kill(a.Aim(s), a.Lasts) }
 
-type failNode struct{ Disturbance }
+// crashPod is killPostgres for a Pod that may run anything.
+type crashPod struct{ anyPods }
+
+func (a *crashPod) Type() decl.Type {
+	return a.Declare(Random, "Which Pod.", decl.Option("for", plant.Span(&a.Lasts), "0s", "For how long it crashes again each time it starts, which brings on the crash backoff."))
+}
+
+func (a *crashPod) Describe() string {
+	what, many := a.Words()
+	what += plant.Either(many, " crash", " crashes")
+	if a.Lasts > 0 {
+		what += ", again at each start" + plant.Lasting(a.Lasts)
+	}
+	return what
+}
+
+func (a *crashPod) Apply(s plant.Stage) { Of(s.Plant).Kill(a.Aim(s), a.Lasts) }
+
+type failNode struct{ anyPods }
 
 func (a *failNode) Type() decl.Type {
 	return a.Declare(Random, "Which node (node-1, node-2 and so on), or the Pod whose node it is.", decl.Option("for", plant.Span(&a.Lasts), "forever", "How long until the node is back."))
@@ -170,7 +207,7 @@ func (a *failNode) Apply(s plant.Stage) { Of(s.Plant).FailNodes(a.Aim(s), a.Last
 
 // CheckTarget refuses a name that no Pod or node of a plant could have.
 func CheckTarget(c plant.Config, target string) *decl.Problem {
-	return (&failNode{Disturbance{target: target}}).Check(c)
+	return (&failNode{anyPods{Disturbance{target: target}}}).Check(c)
 }
 
 // TargetWords describes one Pod, by its name or its role.

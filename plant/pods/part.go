@@ -30,6 +30,8 @@ var Part = &plant.Part{
 			Doc: "Deletes Pods, as kubectl would."},
 		{Name: "killPostgres", New: plant.NewAction[killPostgres], Example: "{target: primary}",
 			Doc: "Kills the Postgres process in Pods. The kubelet restarts it."},
+		{Name: "crashPod", New: plant.NewAction[crashPod], Example: "{target: random, for: 1m}",
+			Doc: "Kills the containers of Pods, and the kubelet restarts them. It is killPostgres under a name that suits simtest too."},
 		{Name: "failNode", New: plant.NewAction[failNode], Example: "{target: random, for: 10m}",
 			Doc: "Kills a node, or the nodes that Pods run on."},
 	},

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -22,8 +23,9 @@ const (
 
 // Aim says which Pods a disturbance hits.
 type Aim struct {
+	// Cluster is zero for all Pods, in a world that has no clusters.
 	Cluster kube.Key
-	// Target is a Pod's name, a node's, or one of the constants above.
+	// Target is a Pod's name, a node's, a label as key=value, or one of the constants above.
 	Target string
 	Count  int
 	Random *rand.Rand
@@ -32,24 +34,38 @@ type Aim struct {
 }
 
 // IsNode reports whether a target names a node.
-func IsNode(target string) bool { return strings.HasPrefix(target, "node-") }
+func IsNode(target string) bool {
+	return strings.HasPrefix(target, "node-") || strings.HasPrefix(target, nodes.TrialPrefix)
+}
+
+func isLabel(target string) bool { return strings.Contains(target, "=") }
+
+// matches reports whether a Pod has a target's label, or its name with or without the namespace.
+func matches(pod nodes.Pod, target string) bool {
+	if key, value, ok := strings.Cut(target, "="); ok {
+		has, found := pod.Labels[key]
+		return found && has == value
+	}
+	return strings.TrimPrefix(target, pod.Namespace+"/") == pod.Name
+}
 
 // DeletePods deletes Pods as a user would. If linger is above zero, they take
 // that long to go.
 func (p *Pods) DeletePods(aim Aim, linger time.Duration) {
 	p.Server.WhenUp(func() {
-		for _, pod := range p.Pick(aim, func(api.Pod) bool { return true }) {
-			if _, err := p.Server.Delete(record.User, api.Pods.Kind, pod.Key); err == nil && linger > 0 {
+		for _, pod := range p.Pick(aim, func(nodes.Pod) bool { return true }) {
+			_, err := p.Server.Delete(record.User, pod.Kind, pod.Key)
+			if err == nil && linger > 0 {
 				p.Pool.Linger(pod.UID, linger)
 			}
 		}
 	})
 }
 
-// KillPostgres kills Postgres in Pods, and again each time it starts during d.
-func (p *Pods) KillPostgres(aim Aim, d time.Duration) {
+// Kill kills the program in Pods, and again each time it starts during d.
+func (p *Pods) Kill(aim Aim, d time.Duration) {
 	cause := p.Server.Kernel.Cause()
-	for _, pod := range p.Pick(aim, func(pod api.Pod) bool { return p.Pool.Running(pod.UID) }) {
+	for _, pod := range p.Pick(aim, func(pod nodes.Pod) bool { return p.Pool.Running(pod.UID) }) {
 		p.Server.Kernel.SetCause(cause)
 		p.Pool.Kill(pod.UID, d)
 	}
@@ -63,21 +79,21 @@ func (p *Pods) FailNodes(aim Aim, d time.Duration) {
 		return
 	}
 	cause := p.Server.Kernel.Cause()
-	for _, pod := range p.Pick(aim, func(pod api.Pod) bool { return p.Pool.Alive(pod.Spec.Node) }) {
-		p.Server.Kernel.SetCause(cause)
-		p.Pool.Fail(pod.Spec.Node, d)
+	for _, pod := range p.Pick(aim, func(pod nodes.Pod) bool { return p.Pool.Alive(pod.Node) }) {
+		if p.Pool.Alive(pod.Node) { // two of them may share one
+			p.Server.Kernel.SetCause(cause)
+			p.Pool.Fail(pod.Node, d)
+		}
 	}
 }
 
 // Pick returns the Pods aimed at, of those that can be hit.
-func (p *Pods) Pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
-	objects := p.Server.Append(nil, api.Pods.Kind, api.Labelled(aim.Cluster))
-	pods := make([]api.Pod, 0, len(objects))
-	for _, o := range objects {
-		if !o.Terminating() {
-			pods = append(pods, api.Pods.View(o))
-		}
+func (p *Pods) Pick(aim Aim, canHit func(nodes.Pod) bool) []nodes.Pod {
+	var which kube.Selector
+	if aim.Cluster != (kube.Key{}) {
+		which = api.Labelled(aim.Cluster)
 	}
+	pods := slices.DeleteFunc(p.Pool.Pods(which), func(pod nodes.Pod) bool { return pod.Terminating() || pod.Ended })
 	p.Server.Kernel.Scanned(len(pods))
 	var primary string
 	if p.Primary != nil {
@@ -87,16 +103,16 @@ func (p *Pods) Pick(aim Aim, canHit func(api.Pod) bool) []api.Pod {
 	}
 	switch aim.Target {
 	case Primary:
-		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name != primary })
+		pods = slices.DeleteFunc(pods, func(pod nodes.Pod) bool { return pod.Name != primary })
 	case Replica:
-		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name == primary })
+		pods = slices.DeleteFunc(pods, func(pod nodes.Pod) bool { return pod.Name == primary })
 		slices.Reverse(pods)
 	case Random:
 		aim.Random.Shuffle(len(pods), func(i, j int) { pods[i], pods[j] = pods[j], pods[i] })
 	default:
-		pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return pod.Name != aim.Target })
+		pods = slices.DeleteFunc(pods, func(pod nodes.Pod) bool { return !matches(pod, aim.Target) })
 	}
-	pods = slices.DeleteFunc(pods, func(pod api.Pod) bool { return !canHit(pod) })
+	pods = slices.DeleteFunc(pods, func(pod nodes.Pod) bool { return !canHit(pod) })
 	pods = pods[:min(aim.Count, len(pods))]
 	*aim.Hits += len(pods)
 	return pods

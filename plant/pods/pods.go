@@ -35,9 +35,12 @@ type Pods struct {
 // Of returns those of a plant.
 func Of(p *plant.Plant) *Pods { return plant.Model[*Pods](p) }
 
+// Adopt gives the part to a plant whose pool was built elsewhere.
+func Adopt(p *plant.Plant, pool *nodes.Pool) { p.Add(&Pods{Plant: p, Pool: pool}) }
+
 func build(p *plant.Plant) {
 	config := plant.OptionsOf[Options](p.Config).Nodes
-	p.Add(&Pods{Plant: p, Pool: nodes.NewPool(p.Server, config, p.Census, enoughNodes(p.Config, config.Capacity))})
+	Adopt(p, nodes.NewPlainPool(p.Server, config, p.Census, enoughNodes(p.Config, config.Capacity)))
 }
 
 func check(c *plant.Config) *decl.Problem {

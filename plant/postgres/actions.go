@@ -6,6 +6,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/plant/pods"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -77,8 +78,8 @@ func (a *onInstance) Check(c plant.Config) *decl.Problem {
 }
 
 // instances returns the Pods that are hit, of those that have data.
-func (a *onInstance) instances(s plant.Stage) []api.Pod {
-	return pods.Of(s.Plant).Pick(a.Aim(s), func(pod api.Pod) bool { return FleetOf(s.Plant).Of(s.Cluster).HasData(pod.UID) })
+func (a *onInstance) instances(s plant.Stage) []nodes.Pod {
+	return pods.Of(s.Plant).Pick(a.Aim(s), func(pod nodes.Pod) bool { return FleetOf(s.Plant).Of(s.Cluster).HasData(pod.UID) })
 }
 
 type slowReplica struct {

@@ -55,12 +55,12 @@ func NewFleet(site Site, config Config) *Fleet {
 		server: site.Server, kernel: site.Server.Kernel, pool: site.Pool, cuts: site.Cuts, delays: site.Server.Kernel.Stream("postgres"),
 		byKey: map[kube.Key]*Cluster{}, byInstance: map[string]*Cluster{}, byNode: map[string][]*Cluster{},
 	}
-	f.storage = storage.New(f.server, f.pool, site.Storage, func(v *storage.Volume) {
+	f.storage = storage.NewPlain(f.server, f.pool, site.Storage, func(v *storage.Volume) {
 		if c := f.byKey[v.Cluster]; c != nil {
 			c.volumeChanged(v)
 		}
 	})
-	f.pool.Host(f.hostPod)
+	f.pool.RunPrograms(f.hostPod)
 	return f
 }
 
@@ -72,7 +72,7 @@ func (f *Fleet) Storage() *storage.System { return f.storage }
 
 // Start has the databases follow the world.
 func (f *Fleet) Start() {
-	f.pool.Follow(func(node string) { f.touchEach(f.byNode[node]) })
+	f.pool.WatchNodes(func(node string) { f.touchEach(f.byNode[node]) })
 	touchAll := func() { f.touchEach(f.Clusters) }
 	f.cuts.Follow(touchAll)
 	f.server.OnOutage(touchAll)
@@ -123,7 +123,8 @@ func (f *Fleet) writeRenewals(lease kube.Key) {
 	}
 }
 
-func (f *Fleet) hostPod(container *nodes.Container, pod api.Pod) nodes.Guest {
+func (f *Fleet) hostPod(container *nodes.Container, view nodes.Pod) nodes.Program {
+	pod := api.Pods.View(view.Object)
 	c := f.byKey[api.ClusterOf(&pod.Meta)]
 	if c == nil {
 		return nil

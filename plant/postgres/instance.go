@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// instance is Postgres and its agent in one Pod. It is a [nodes.Guest].
+// instance is Postgres and its agent in one Pod. It is a [nodes.Program].
 type instance struct {
 	cluster   *Cluster
 	container *nodes.Container
@@ -47,7 +47,7 @@ type instance struct {
 }
 
 // host makes the instance of a Pod that has been bound to a node.
-func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Guest {
+func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Program {
 	c.touch()
 	in := &instance{cluster: c, container: container, name: pod.Name, pod: pod.Meta, node: pod.Spec.Node, named: sim.Never}
 	c.instances = append(c.instances, in)

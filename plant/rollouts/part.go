@@ -34,8 +34,8 @@ func check(c *plant.Config) *decl.Problem {
 	switch {
 	case c.Has(api.DatabasePart):
 		return &decl.Problem{Key: "cluster.image", What: "an image and a deployment are for Pods that are all alike, and this plant is a database", Cure: "remove them, and upgrade by version"}
-	case api.BadImage(c.Spec.Image):
-		return &decl.Problem{Key: "cluster.image", What: "the cluster starts converged, and this image cannot be pulled", Cure: "set it in the timeline"}
+	case plant.OptionsOf[pods.Options](c).Nodes.MissingImages.Has(c.Spec.Image):
+		return &decl.Problem{Key: "cluster.image", What: "the cluster starts converged, and this image cannot be pulled", Cure: "set it in the timeline, or take it out of plant.missingImages"}
 	default:
 		return nil
 	}

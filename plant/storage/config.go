@@ -29,6 +29,8 @@ type Config struct {
 	// Cooldown and PerDay limit the resizes of each volume, unless they are zero.
 	Cooldown time.Duration
 	PerDay   int
+	// NoNodeExpansion is for a driver whose volumes grow with no step on the node, and so even while no Pod mounts them.
+	NoNodeExpansion bool
 }
 
 // Fields declares the options.

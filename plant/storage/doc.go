@@ -1,4 +1,5 @@
-// Package storage turns claims into mounted disks, and makes them larger.
+// Package storage turns claims into mounted disks, and makes them larger. The lessons and
+// simtest both run on it: it sees claims only through [Objects].
 //
 // No one loop does that. The provisioner makes a volume for each claim; the
 // attacher moves it to the node of its Pod; the kubelet mounts it. To grow it,

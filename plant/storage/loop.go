@@ -43,7 +43,8 @@ func (l *loop) step() {
 		return
 	}
 	s := l.volume.system
-	if l.busy = true; l.begin != nil {
+	l.busy = true
+	if l.begin != nil {
 		l.begin()
 	}
 	takes := s.config.delay(l.op).Draw(s.delays)
@@ -52,7 +53,8 @@ func (l *loop) step() {
 		return
 	}
 	s.kernel.After(takes, func() {
-		if l.backoff = 0; l.needed() { // its Pod or its node may have gone meanwhile
+		l.backoff = 0
+		if l.needed() { // its Pod or its node may have gone meanwhile
 			l.done()
 		}
 		l.rest()
@@ -65,7 +67,7 @@ func (l *loop) fail(f *Fault) {
 	if l.op == ResizeDevice || l.op == ResizeFilesystem {
 		l.volume.Failures++
 	}
-	l.volume.tell(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is tried again in %s", l.op, record.Time(l.backoff))})
+	l.volume.emit(record.Event{Reason: record.Troubled, Fault: f.cause, Text: fmt.Sprintf("its %s fails halfway, and is tried again in %s", l.op, record.Time(l.backoff))})
 	l.retry.After(l.backoff)
 }
 
@@ -112,8 +114,8 @@ func (s *System) fault(cluster kube.Key, op Operation) *Fault {
 	return nil
 }
 
-func (v *Volume) tell(e record.Event) {
-	e.Type, e.Actor, e.Kind, e.Name = record.Plant, api.StorageLoops, api.Claims.Name, v.claim.Name
+func (v *Volume) emit(e record.Event) {
+	e.Type, e.Actor, e.Kind, e.Name = record.Plant, api.StorageLoops, v.system.claimKind.Name, v.claim.Name
 	e.Notable = e.Reason != ""
 	v.cause = v.system.server.Recorder.Lead(e)
 }

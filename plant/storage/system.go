@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -12,11 +11,13 @@ import (
 
 // System is the provider, and the loops that drive it.
 type System struct {
-	config Config
-	server *kube.Server
-	kernel *sim.Kernel
-	nodes  *nodes.Pool
-	// changed is told when a volume has been mounted, grown or destroyed.
+	config             Config
+	server             *kube.Server
+	kernel             *sim.Kernel
+	nodes              *nodes.Pool
+	objects            Objects
+	claimKind, podKind *kube.Kind
+	// changed is called when a volume has been mounted, grown or destroyed.
 	changed func(*Volume)
 	delays  *rand.Rand
 
@@ -24,127 +25,122 @@ type System struct {
 	volumes map[kube.Key]*Volume
 	users   map[kube.Key][]*User
 	faults  map[kube.Key][]*Fault
-	// near are, by node, the claims that have been wanted there.
-	near map[string][]kube.Key
+	// claimsByNode are those that have been wanted on each node.
+	claimsByNode map[string][]kube.Key
+	wantedOn     map[placement]bool
 	// seeded have yet to have their PersistentVolumes stored.
 	seeded []*Volume
+}
+
+type placement struct {
+	claim kube.Key
+	node  string
 }
 
 // User is a Pod that wants a claim's volume.
 type User struct {
 	Claim kube.Key
 	Node  string
-	// Pod is that of the store. Once it is gone, the volume may be taken away.
+	// Pod is that of the API server. Once it is gone, the volume may be detached.
 	Pod kube.Meta
-	// Evict is called if that happens while the Pod's container still runs.
+	// Evict is called if that happens while the Pod's container still runs. It must release the user.
 	Evict func()
 	// Volume is set while it is mounted.
 	Volume *Volume
 }
 
 // New starts the loops.
-func New(server *kube.Server, pool *nodes.Pool, config Config, changed func(*Volume)) *System {
-	s := &System{config: config, server: server, kernel: server.Kernel, nodes: pool, changed: changed, delays: server.Kernel.Stream("storage")}
-	s.volumes, s.users, s.faults, s.near = map[kube.Key]*Volume{}, map[kube.Key][]*User{}, map[kube.Key][]*Fault{}, map[string][]kube.Key{}
-	server.Watch(api.Claims.Kind, s.claimChanged)
-	server.Watch(api.Pods.Kind, func(e kube.Event) {
-		if e.Type == kube.Deleted {
-			s.wake(kube.Key{Namespace: e.Object.Namespace, Name: api.Pods.View(e.Object).Spec.Claim})
-		}
-	})
-	pool.Follow(func(node string) {
-		s.kernel.Scanned(len(s.near[node]))
-		for _, claim := range s.near[node] {
+func New(server *kube.Server, pool *nodes.Pool, config Config, objects Objects, changed func(*Volume)) *System {
+	s := &System{
+		config: config, server: server, kernel: server.Kernel, nodes: pool, objects: objects, changed: changed, delays: server.Kernel.Stream("storage"),
+		volumes: map[kube.Key]*Volume{}, users: map[kube.Key][]*User{}, faults: map[kube.Key][]*Fault{},
+		claimsByNode: map[string][]kube.Key{}, wantedOn: map[placement]bool{},
+	}
+	s.claimKind, s.podKind = objects.Kinds()
+	server.Watch(s.claimKind, s.claimChanged)
+	server.Watch(s.podKind, s.podChanged)
+	pool.WatchNodes(func(node string) {
+		s.kernel.Scanned(len(s.claimsByNode[node]))
+		for _, claim := range s.claimsByNode[node] {
 			s.wake(claim)
 		}
 	})
 	return s
 }
 
-// Seed stores a claim that has long been bound, and was resized at these times,
-// which are before time began.
-func (s *System) Seed(claim api.Claim, resized []sim.Time) *Volume {
-	claim.Status = api.ClaimStatus{Volume: volumeName(claim.Key), Capacity: claim.Spec.Size}
-	s.server.Seed(api.Claims.Object(claim))
-	v := s.find(claim.Key)
-	v.device, v.Size, v.resized = claim.Spec.Size, claim.Spec.Size, slices.Sorted(slices.Values(resized))
-	s.seeded = append(s.seeded, v)
-	return v
+// Provision asks for a new volume for a claim that is not dynamic.
+func (s *System) Provision(claim kube.Key) {
+	if v := s.volumes[claim]; v != nil {
+		v.dynamic = true
+		v.wake()
+	}
 }
 
 // SeedUse is Use for a Pod that has had its volume since before time began.
 func (s *System) SeedUse(u *User) {
-	v := s.find(u.Claim)
-	v.node, v.user, u.Volume = u.Node, u, v
-	s.enrol(u)
-}
-
-func (s *System) enrol(u *User) {
-	if s.users[u.Claim] = append(s.users[u.Claim], u); !slices.Contains(s.near[u.Node], u.Claim) {
-		s.near[u.Node] = append(s.near[u.Node], u.Claim)
-	}
+	v := s.volumes[u.Claim]
+	v.node, v.mounts, u.Volume = u.Node, append(v.mounts, u), v
+	s.addUser(u)
 }
 
 // Use asks for a volume to be mounted.
 func (s *System) Use(u *User) {
-	s.enrol(u)
+	s.addUser(u)
 	s.wake(u.Claim)
 }
+
+func (s *System) addUser(u *User) {
+	s.users[u.Claim] = append(s.users[u.Claim], u)
+	if place := (placement{u.Claim, u.Node}); !s.wantedOn[place] {
+		s.wantedOn[place], s.claimsByNode[u.Node] = true, append(s.claimsByNode[u.Node], u.Claim)
+	}
+}
+
+// Users returns those of a volume's claim, oldest first.
+func (s *System) Users(v *Volume) []*User { return s.users[v.claim] }
 
 // Release says that a user has gone.
 func (s *System) Release(u *User) {
-	s.users[u.Claim] = slices.DeleteFunc(s.users[u.Claim], func(other *User) bool { return other == u })
-	if u.Volume != nil {
-		u.Volume.user, u.Volume = nil, nil
+	isUser := func(other *User) bool { return other == u }
+	s.users[u.Claim] = slices.DeleteFunc(s.users[u.Claim], isUser)
+	if v := u.Volume; v != nil {
+		v.mounts, u.Volume = slices.DeleteFunc(v.mounts, isUser), nil
 	}
 	s.wake(u.Claim)
 }
 
-// SeedVolumes stores the PersistentVolumes of all that was seeded.
-func (s *System) SeedVolumes() {
-	for _, v := range s.seeded {
-		s.server.Seed(api.Volumes.Object(v.object()))
+func (s *System) wake(claim kube.Key) {
+	if v := s.volumes[claim]; v != nil {
+		v.wake()
 	}
-	s.seeded = nil
 }
 
-func (s *System) find(claim kube.Key) *Volume { return s.volumes[claim] }
-
-func (s *System) wake(claim kube.Key) {
-	if v := s.find(claim); v != nil {
-		v.wake()
+func (s *System) podChanged(e kube.Event) {
+	if e.Type == kube.Deleted {
+		for _, name := range s.objects.ClaimsOf(e.Object) {
+			s.wake(kube.Key{Namespace: e.Object.Namespace, Name: name})
+		}
 	}
 }
 
 func (s *System) claimChanged(e kube.Event) {
-	claim := api.Claims.View(e.Object)
+	key, claim := e.Object.Key, s.objects.View(e.Object)
 	if e.Type == kube.Added {
-		s.volumes[claim.Key] = s.newVolume(claim.Key, api.ClusterOf(&claim.Meta))
+		s.volumes[key] = s.newVolume(key, claim)
 	}
-	switch v := s.find(claim.Key); {
+	v := s.volumes[key]
+	switch {
 	case e.Type == kube.Deleted:
-		delete(s.volumes, claim.Key)
+		delete(s.volumes, key)
 		s.kernel.After(0, v.destroy)
-	case claim.Terminating():
-		v.doomed = true
+	case e.Object.Terminating():
+	case v.device == 0 && claim.Capacity > 0: // it was bound to a volume that already existed
+		v.request, v.device, v.Size = claim.Request, claim.Capacity, claim.Capacity
 		v.wake()
-	case v.request != claim.Spec.Size:
-		v.request = claim.Spec.Size
+	case v.request != claim.Request:
+		v.request = claim.Request
 		v.wake()
 	}
-}
-
-// unprotect is the protection controller: it lets a deleted claim go once no Pod
-// that has a node uses it. Until then the Pod runs on, and nothing looks wrong.
-func (v *Volume) unprotect() {
-	s := v.system
-	s.server.WhenUp(func() {
-		if s.find(v.claim) == v && v.wanter() == nil {
-			claim := api.Claims.View(s.server.Get(api.Claims.Kind, v.claim))
-			claim.RemoveFinalizer(api.ClaimProtection)
-			_, _ = s.server.Update(api.StorageLoops, api.Claims.Object(claim), kube.Main) // nothing refuses a fresh copy with fewer finalizers
-		}
-	})
 }
 
 // destroy deletes the volume of a deleted claim, with all that is on it.
@@ -153,8 +149,8 @@ func (v *Volume) destroy() {
 	v.Destroyed = true
 	s.changed(v)
 	s.server.WhenUp(func() {
-		if next := s.find(v.claim); next == nil || next.device == 0 { // or else the name is a newer volume's by now
-			_, _ = s.server.Delete(api.StorageLoops, api.Volumes.Kind, v.object().Key) // it may never have been made
+		if next := s.volumes[v.claim]; next == nil || next.device == 0 { // or else the name is a newer volume's by now
+			s.objects.Reclaim(v.claim)
 		}
 	})
 }

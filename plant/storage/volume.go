@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -17,7 +16,7 @@ const forceDetachAfter = 6 * time.Minute
 
 // Volume is the truth about one claim's disk.
 type Volume struct {
-	// Size is that of the filesystem: all that Postgres can use.
+	// Size is that of the filesystem: all that a program can use.
 	Size      int64
 	Destroyed bool
 	// Failures counts the failed tries of the resize that is under way.
@@ -27,8 +26,8 @@ type Volume struct {
 
 	system *System
 	claim  kube.Key
-	// doomed means that the claim has been deleted, and waits for its users to go.
-	doomed bool
+	// dynamic and onePod are as in [Claim].
+	dynamic, onePod bool
 	// request is the claim's size, and device the provider's; zero until provisioned.
 	request, device int64
 	// target is the size that the provider is working toward, or zero.
@@ -38,8 +37,8 @@ type Volume struct {
 	// putOff is the last time that a resize was put off until.
 	putOff sim.Time
 
-	node string // that it is attached to
-	user *User  // that has it mounted
+	node   string  // that it is attached to
+	mounts []*User // that have it mounted
 	// unwantedSince is when the last Pod on that node went, or Never.
 	unwantedSince sim.Time
 
@@ -50,16 +49,16 @@ type Volume struct {
 	alarm *sim.Timer
 }
 
-func (s *System) newVolume(claim, cluster kube.Key) *Volume {
-	v := &Volume{system: s, claim: claim, Cluster: cluster, unwantedSince: sim.Never}
+func (s *System) newVolume(key kube.Key, claim Claim) *Volume {
+	v := &Volume{system: s, claim: key, Cluster: claim.Cluster, dynamic: claim.Dynamic, onePod: claim.OnePod, unwantedSince: sim.Never}
 	v.alarm = s.kernel.NewTimer(v.reconcile)
 	v.loops = []*loop{
-		{op: Provision, needed: func() bool { return v.device == 0 && !v.Destroyed }, done: v.provisioned},
+		{op: Provision, needed: func() bool { return v.dynamic && v.device == 0 && !v.Destroyed }, done: v.provisioned},
 		{op: Detach, needed: v.needsDetach, done: v.detached},
-		{op: Attach, needed: func() bool { return v.device > 0 && v.node == "" && v.wanter() != nil }, done: v.attached},
+		{op: Attach, needed: func() bool { return v.device > 0 && v.node == "" && v.firstUser() != nil }, done: v.attached},
 		{op: Mount, needed: v.needsMount, done: v.mounted},
 		{op: ResizeDevice, needed: v.needsResize, begin: v.resizing, done: v.deviceGrown},
-		{op: ResizeFilesystem, needed: func() bool { return v.Size < v.device && v.user != nil && !s.nodes.Silent(v.node) }, done: v.filesystemGrown},
+		{op: ResizeFilesystem, needed: func() bool { return v.Size < v.device && len(v.mounts) > 0 && !s.nodes.Silent(v.node) }, done: v.filesystemGrown},
 	}
 	for _, l := range v.loops {
 		l.volume, l.retry = v, s.kernel.NewTimer(l.rest)
@@ -82,16 +81,17 @@ func (v *Volume) wake() {
 // reconcile gives each loop its turn, and sets the alarm for those that wait on the clock.
 func (v *Volume) reconcile() {
 	now, cause := v.system.kernel.Now(), v.system.kernel.Cause()
-	if u := v.wanter(); v.node == "" || u != nil && u.Node == v.node {
+	if v.node == "" || v.wantedHere() {
 		v.unwantedSince = sim.Never
 	} else {
 		v.unwantedSince = min(v.unwantedSince, now)
 	}
 	next := sim.Never
 	if at := v.NextResize(); v.request > v.device && !v.Resizing() && at > now {
-		if next = at; v.putOff != at {
+		next = at
+		if v.putOff != at {
 			v.putOff = at
-			v.tell(record.Event{Reason: reasonLimited, Text: "the provider allows no resize for another " + record.Time(at-now).String()})
+			v.emit(record.Event{Reason: reasonLimited, Text: "the provider allows no resize for another " + record.Time(at-now).String()})
 		}
 	}
 	if v.unwantedSince != sim.Never && v.unwantedSince+forceDetachAfter > now {
@@ -102,26 +102,35 @@ func (v *Volume) reconcile() {
 		v.system.kernel.SetCause(cause)
 		l.step()
 	}
-	if v.doomed && v.wanter() == nil {
-		v.system.kernel.SetCause(cause)
-		v.unprotect()
-	}
 }
 
-// wanter returns the user whose Pod is in the store, or nil.
-func (v *Volume) wanter() *User {
+// findUser returns the oldest matching user whose Pod still exists, or nil.
+func (v *Volume) findUser(matches func(*User) bool) *User {
 	s := v.system
 	if v.Destroyed {
 		return nil
 	}
-	i := slices.IndexFunc(s.users[v.claim], func(u *User) bool {
-		pod := s.server.Get(api.Pods.Kind, u.Pod.Key)
-		return pod != nil && pod.UID == u.Pod.UID
-	})
-	if i < 0 {
+	for _, u := range s.users[v.claim] {
+		if pod := s.server.Get(s.podKind, u.Pod.Key); pod != nil && pod.UID == u.Pod.UID && matches(u) {
+			return u
+		}
+	}
+	return nil
+}
+
+func (v *Volume) firstUser() *User { return v.findUser(func(*User) bool { return true }) }
+
+// wantedHere reports whether a Pod wants the volume on the node that it is attached to.
+func (v *Volume) wantedHere() bool {
+	return v.findUser(func(u *User) bool { return u.Node == v.node }) != nil
+}
+
+// nextToMount returns a user on the volume's node that has yet to have it mounted, or nil.
+func (v *Volume) nextToMount() *User {
+	if v.onePod && len(v.mounts) > 0 {
 		return nil
 	}
-	return s.users[v.claim][i]
+	return v.findUser(func(u *User) bool { return u.Node == v.node && u.Volume == nil })
 }
 
 func (v *Volume) provisioned() {
@@ -130,19 +139,18 @@ func (v *Volume) provisioned() {
 }
 
 func (v *Volume) attached() {
-	v.node = v.wanter().Node
+	v.node = v.firstUser().Node
 	v.publish()
 }
 
 func (v *Volume) needsMount() bool {
-	u := v.wanter()
-	return u != nil && v.user == nil && u.Node == v.node && !v.system.nodes.Silent(v.node)
+	return v.nextToMount() != nil && !v.system.nodes.Silent(v.node)
 }
 
 func (v *Volume) mounted() {
-	v.user = v.wanter()
-	v.user.Volume = v
-	v.tell(record.Event{Text: "is mounted on " + v.node})
+	u := v.nextToMount()
+	v.mounts, u.Volume = append(v.mounts, u), v
+	v.emit(record.Event{Text: "is mounted on " + v.node})
 	v.system.changed(v)
 }
 
@@ -156,10 +164,10 @@ func (v *Volume) needsDetach() bool {
 
 func (v *Volume) detached() {
 	if v.system.nodes.Silent(v.node) {
-		v.tell(record.Event{Text: fmt.Sprintf("is detached by force, as %s has not let go of it in %s", v.node, record.Time(forceDetachAfter))})
+		v.emit(record.Event{Text: fmt.Sprintf("is detached by force, as %s has not let go of it in %s", v.node, record.Time(forceDetachAfter))})
 	}
-	if v.user != nil {
-		v.user.Evict()
+	for _, u := range slices.Clone(v.mounts) {
+		u.Evict()
 	}
 	v.node, v.unwantedSince = "", sim.Never
 	for _, l := range v.loops {
@@ -186,48 +194,30 @@ func (v *Volume) resizing() {
 
 func (v *Volume) deviceGrown() {
 	v.device, v.target = v.target, 0
+	if v.system.config.NoNodeExpansion {
+		v.filesystemGrown()
+		return
+	}
 	v.publish()
 }
 
 func (v *Volume) filesystemGrown() {
 	v.Size, v.Failures = v.device, 0
-	v.tell(record.Event{Reason: reasonGrown, Text: "its filesystem has grown to " + decl.RoundSize(float64(v.Size))})
+	v.emit(record.Event{Reason: reasonGrown, Text: "its filesystem has grown to " + decl.RoundSize(float64(v.Size))})
 	v.system.changed(v)
 	v.publish()
 }
 
-func volumeName(claim kube.Key) string { return "pv-" + claim.Name }
-
-func (v *Volume) object() api.Volume {
-	return api.Volume{
-		Meta: kube.Meta{Key: kube.Key{Name: volumeName(v.claim)}},
-		Spec: api.VolumeSpec{Claim: v.claim.Name, Size: v.device}, Status: api.VolumeStatus{Node: v.node},
-	}
+func (v *Volume) status() Status {
+	return Status{Device: v.device, Filesystem: v.Size, Resizing: v.target > 0, Node: v.node}
 }
 
 // publish brings the PersistentVolume and the claim's status up to the truth.
-// Each write is of an object read in the same instant, so none is refused.
 func (v *Volume) publish() {
-	server := v.system.server
-	server.WhenUp(func() {
-		if v.system.find(v.claim) != v {
-			return
+	s := v.system
+	s.server.WhenUp(func() {
+		if s.volumes[v.claim] == v {
+			s.objects.Publish(s.server.Get(s.claimKind, v.claim), v.status())
 		}
-		want := v.object()
-		if server.Get(api.Volumes.Kind, want.Key) == nil {
-			_, _ = server.Create(api.StorageLoops, api.Volumes.Object(want))
-		}
-		for _, part := range []kube.Part{kube.Main, kube.Status} {
-			want.Meta = server.Get(api.Volumes.Kind, want.Key).Meta
-			_, _ = server.Update(api.StorageLoops, api.Volumes.Object(want), part)
-		}
-		claim := api.Claims.View(server.Get(api.Claims.Kind, v.claim))
-		claim.Status = api.ClaimStatus{Volume: want.Name, Capacity: v.Size}
-		if v.target > 0 {
-			claim.Status.Condition = api.Resizing
-		} else if v.Size < v.device {
-			claim.Status.Condition = api.FileSystemResizePending
-		}
-		_, _ = server.Update(api.StorageLoops, api.Claims.Object(claim), kube.Status)
 	})
 }

@@ -34,7 +34,8 @@ func TestEvictionSlowsOrStopsInAWideOutage(t *testing.T) {
 		{"an API outage delays the marks", "4", fail("30s", 1, 3) + "{at: 1m, apiOutage: {for: 1m}}", ""},
 		{"enough nodes are at least three", "enough", fail("30s", 1, 2), "6m20s 6m30s"},
 	} {
-		r := run(t, fmt.Sprintf("{duration: 12m, cluster: {replicas: 2}, plant: {nodes: %s}, controllers: [level], timeline: [%s]}", c.nodes, c.timeline))
+		podOnEach := strings.Replace(c.nodes, "enough", "2", 1)
+		r := run(t, fmt.Sprintf("{duration: 12m, cluster: {replicas: %s}, plant: {nodes: %s}, controllers: [level], timeline: [%s]}", podOnEach, c.nodes, c.timeline))
 		evictions := events(&r.Lanes[0], func(e *record.Event) bool {
 			return e.Actor == "node controller" && strings.HasSuffix(e.Text, "its Pods are evicted")
 		})

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Fault is one of the API, a watch or the process, as a scenario file's timeline has them. It
+// Fault is one in the API server, a watch, the process, a Pod or a Node, as a scenario file's timeline has them. It
 // strikes at time zero, unless [Fault.At] or [Fault.After] says otherwise.
 //
 // A kind is given by its name, "Pod", or is "" for any.
@@ -88,6 +88,28 @@ func SlowCalls(verb Verb, kind string, latency time.Duration) Fault {
 	return on("slowCalls", kind).with("verb", string(verb)).with("latency", latency.String())
 }
 
+// DeletePod deletes a Pod, as kubectl would.
+//
+// The target of this and the next three is a Pod's name, with or without "namespace/"; a label as "key=value", for the
+// oldest Pod that has it; or "random". With [Fault.Times], the last two pick several Pods.
+func DeletePod(target string) Fault { return Fault{action: "deletePod"}.with("target", target) }
+
+// CrashPod kills a Pod's containers, and the kubelet restarts them if the restart policy allows. With
+// [Fault.For] they crash again at each start, which leads to CrashLoopBackOff.
+func CrashPod(target string) Fault { return Fault{action: "crashPod"}.with("target", target) }
+
+// FailNode kills a Node, or the one that a Pod runs on, and reboots it after a time. The Node is marked
+// NotReady after 50 seconds, and its Pods are evicted when their tolerations run out.
+func FailNode(target string, down time.Duration) Fault {
+	return Fault{action: "failNode"}.with("target", target).For(down)
+}
+
+// Partition cuts a Node, the Node of a Pod, or "controller" off from all else for a time. Unlike
+// with [FailNode], the containers keep running.
+func Partition(target string, d time.Duration) Fault {
+	return Fault{action: "partition"}.with("cut", target).For(d)
+}
+
 // At returns the fault, struck at a time.
 func (f Fault) At(t time.Duration) Fault {
 	f.at, f.when = t, ""
@@ -106,7 +128,7 @@ func (f Fault) For(d time.Duration) Fault {
 	return f.with("for", d.String())
 }
 
-// Times returns a fault in events or calls that hits up to so many.
+// Times returns a fault in events, calls or Pods that hits up to so many.
 func (f Fault) Times(n int) Fault { return f.with("count", strconv.Itoa(n)) }
 
 // String returns the fault as an entry of a scenario file's timeline.

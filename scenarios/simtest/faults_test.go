@@ -186,9 +186,11 @@ func TestFaultsFromAFile(t *testing.T) {
 	breaks(t, run(t, s), "few Pods", "The seed is 7", "each of these 2 faults")
 
 	for text, want := range map[string]string{
-		"controllers: [edge]":                           "faults.yaml:1:1",
-		"timeline: [{at: 1s, deletePod: {}}]":           "add a Step in Go",
-		"timeline: [{at: 1s, dropEvents: {kind: Poo}}]": "did you mean Po",
+		"controllers: [edge]":                                                "faults.yaml:1:1",
+		"timeline: [{at: 1s, set: {replicas: 2}}]":                           "add a Step in Go",
+		"timeline: [{at: 1s, deletePod: {clusters: 2}}]":                     "a real reconciler has no fleet",
+		"{plant: {scheduleTime: never}, timeline: [{at: 1s, failNode: {}}]}": "this test has no Nodes",
+		"timeline: [{at: 1s, dropEvents: {kind: Poo}}]":                      "did you mean Po",
 	} {
 		s.File = file(t, text)
 		if _, err := s.Run(); err == nil {

@@ -187,10 +187,8 @@ func (e *experiment) setDefaults(s *Scenario) {
 	h := &e.harness
 	h.Seed, h.Duration = cmp.Or(s.Seed, 1), s.Duration
 	h.API = kube.Config{Latency: sim.Fixed(cmp.Or(s.Latency, usualLatency))}
-	h.ScheduleTime, h.PodStart, h.PodStop = sim.Fixed(100*time.Millisecond), sim.Fixed(cmp.Or(s.PodStart, 5*time.Second)), sim.Fixed(time.Second)
-	if s.APIOnly {
-		h.ScheduleTime = sim.Fixed(sim.Never)
-	}
+	decl.SetDefaults(h.Nodes.Fields())
+	h.Nodes.PodStart, h.Nodes.NoScheduler, h.Nodes.MissingImages = sim.Fixed(cmp.Or(s.PodStart, 5*time.Second)), s.APIOnly, nil
 	if s.Duration > 0 {
 		return
 	}

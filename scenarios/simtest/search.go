@@ -60,7 +60,7 @@ func (s Search) options() (o explore.Options, err error) {
 	case strings.HasPrefix(s.Classes[0], "no-"):
 		o.Classes &= named
 	case named&^possible != 0 && !slices.Contains(s.Classes, "all"):
-		return o, fmt.Errorf("simtest: %s cannot be tried on a real reconciler: to delete a Pod, add a Step", decl.And((named &^ possible).Names()))
+		return o, fmt.Errorf("simtest: %s cannot be searched on a real reconciler: add DeletePod, CrashPod, FailNode or Partition to Faults", decl.And((named &^ possible).Names()))
 	default:
 		o.Classes = named & possible
 	}

@@ -222,7 +222,7 @@ func TestAScenarioThatIsNotValidIsRefusedWithACure(t *testing.T) {
 		}
 	}
 	for want, search := range map[string]simtest.Search{
-		"did you mean crash": {Classes: []string{"crush"}}, "add a Step": {Classes: []string{"delete-pod"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
+		"did you mean crash": {Classes: []string{"crush"}}, "add DeletePod": {Classes: []string{"delete-pod"}}, "from 1 to Shards": {Shard: 3, Shards: 2},
 	} {
 		if _, err := doing(idle).Explore(search); err == nil {
 			t.Errorf("no error, want %q", want)

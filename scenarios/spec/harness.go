@@ -5,8 +5,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/nodes"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
-	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
 )
@@ -18,9 +19,9 @@ type Harness struct {
 	Seed     uint64
 	Duration time.Duration
 	API      kube.Config
-	// ScheduleTime, PodStart and PodStop are the plant's.
-	ScheduleTime, PodStart, PodStop sim.Delay
-	Timeline                        []Entry
+	// Nodes has the options that a file may set. With NoScheduler there is no cluster behind the API server.
+	Nodes    nodes.Config
+	Timeline []Entry
 
 	root *tree.Node
 }
@@ -34,11 +35,11 @@ func (h *Harness) fields(kinds []*kube.Kind) []decl.Field {
 		decl.Option("duration", decl.Period(&h.Duration), "", ""),
 		decl.Section("api", decl.Mapping(func() []decl.Field { return h.API.Fields(kinds) }), ""),
 		decl.Section("plant", decl.Mapping(func() []decl.Field {
-			return []decl.Field{
-				decl.Option("scheduleTime", decl.Delay(&h.ScheduleTime).OrWord("never", func() { h.ScheduleTime = sim.Fixed(sim.Never) }), "", ""),
-				decl.Option("podStart", decl.Delay(&h.PodStart), "", ""),
-				decl.Option("podStop", decl.Delay(&h.PodStop), "", ""),
+			fields := h.Nodes.SharedFields()
+			for i := range fields {
+				fields[i].Default = "" // the test has given its own
 			}
+			return fields
 		}), ""),
 		decl.Option("timeline", apart("list of entries"), "", ""),
 	}
@@ -64,11 +65,29 @@ func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 		})
 		for _, e := range d.timeline(root.Get("timeline"), &Scenario{Duration: h.Duration}) {
 			e.Lanes = nil // there is only one
+			if problem := h.misfit(e.Action); problem != nil {
+				problem.What = e.ActionName + " does not apply: " + problem.What
+				d.failIn(e.options, problem)
+			}
 			h.Timeline = append(h.Timeline, e)
 		}
 		h.keep(root)
 	})
 	return err
+}
+
+// misfit says why an action on Pods or nodes cannot work in this test, or returns nil.
+func (h *Harness) misfit(a plant.Action) *decl.Problem {
+	switch {
+	case !plant.OnPlant(a):
+		return nil
+	case h.Nodes.NoScheduler:
+		return &decl.Problem{What: "this test has no Nodes and no kubelets", Cure: "remove APIOnly and scheduleTime: never, or edit the objects in a Step"}
+	case !plant.HitsAll(a):
+		return &decl.Problem{Key: "clusters", What: "a real reconciler has no fleet", Cure: "remove clusters, and pick Pods by a label, as in target: app=db"}
+	default:
+		return nil
+	}
 }
 
 // keep adds a file's settings to what [Harness.File] writes.

@@ -205,7 +205,8 @@ func (d *decoder) options(n *tree.Node, name string, action plant.Action) bool {
 	if portable, ok := action.(plant.Portable); ok {
 		portable.Among(d.kinds)
 	} else if d.kinds != nil {
-		d.fail(n.Place, name+" acts on loopsim's own plant, and a real reconciler has none", "use a fault in events, watches, calls or the process; to edit objects, add a Step in Go")
+		d.fail(n.Place, name+" acts on loopsim's own plant, and a real reconciler has none",
+			"use deletePod, crashPod, failNode, partition, or a fault in events, watches, calls or the process; to edit objects, add a Step in Go")
 		return false
 	}
 	d.value(n, name, action.Type())

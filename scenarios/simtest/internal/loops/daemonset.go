@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -13,15 +14,18 @@ import (
 type daemonSets struct{ loop }
 
 func (d *daemonSets) changed(e kube.Event) {
-	if d.wakeFamily(e, daemonSetKind, podKind); about(e, nodeKind) {
+	d.wakeWorkloads(e, daemonSetKind, podKind)
+	if about(e, nodeKind) {
 		d.wake(d.list(daemonSetKind, kube.Selector{})...)
 	}
 }
 
 func (d *daemonSets) sync(o *kube.Object) {
 	set := d.Object(o).(*appsv1.DaemonSet)
-	f, hash := d.family(o, set, set.Spec.Selector), fingerprint(&set.Spec.Template)
-	nodes := slices.DeleteFunc(d.list(nodeKind, kube.Selector{}), func(node *kube.Object) bool { return !suits(node, &set.Spec.Template.Spec) })
+	f, hash := d.workload(o, set, set.Spec.Selector), fingerprint(&set.Spec.Template)
+	template := &set.Spec.Template.Spec
+	template.Tolerations = append(template.Tolerations, daemonTolerations...)
+	nodes := slices.DeleteFunc(d.list(nodeKind, kube.Selector{}), func(node *kube.Object) bool { return !wanted(f, node, template) })
 	if !o.Terminating() {
 		cover(f, set, nodes, hash)
 	}
@@ -52,8 +56,24 @@ func (d *daemonSets) sync(o *kube.Object) {
 	}
 }
 
+// daemonTolerations are some of those that the real controller adds, so that a daemon stays on a Node that is failing or cordoned.
+var daemonTolerations = []corev1.Toleration{
+	{Key: corev1.TaintNodeNotReady, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute},
+	{Key: corev1.TaintNodeUnreachable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute},
+	{Key: corev1.TaintNodeUnschedulable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+}
+
+// wanted reports whether a Node should have a Pod. A NoSchedule taint keeps a new one away, and does not remove one that is there.
+func wanted(f workload, node *kube.Object, spec *corev1.PodSpec) bool {
+	taints := apiserver.Spec[*corev1.Node](node).Spec.Taints
+	if len(taints) > 0 && slices.ContainsFunc(f.children(podKind), func(pod *kube.Object) bool { return podSpec(pod).NodeName == node.Name }) {
+		taints = slices.DeleteFunc(slices.Clone(taints), func(t corev1.Taint) bool { return t.Effect != corev1.TaintEffectNoExecute })
+	}
+	return suits(node.Labels, taints, spec)
+}
+
 // cover gives a Pod to each Node that has none, and deletes any that has no Node to itself.
-func cover(f family, set *appsv1.DaemonSet, nodes []*kube.Object, hash string) {
+func cover(f workload, set *appsv1.DaemonSet, nodes []*kube.Object, hash string) {
 	bare := slices.Clone(nodes)
 	for _, pod := range f.gather(podKind) {
 		i := slices.IndexFunc(bare, func(node *kube.Object) bool { return node.Name == podSpec(pod).NodeName })

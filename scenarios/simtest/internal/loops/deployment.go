@@ -12,12 +12,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/loopsim/loopsim/controllers/workload/rollout"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
 const (
-	revisionKey = "deployment.kubernetes.io/revision"
+	revisionKey = string(api.Revision)
+	sizedForKey = string(api.SizedFor)
+	ceilingKey  = string(api.Ceiling)
 	historyKey  = revisionKey + "-history"
 	hashKey     = appsv1.DefaultDeploymentUniqueLabelKey
 )
@@ -25,21 +29,22 @@ const (
 // deployments keeps a ReplicaSet for each template that a Deployment has had, and moves its replicas to the latest.
 type deployments struct{ loop }
 
-// rollout is one sync of a Deployment.
-type rollout struct {
-	family
+// deploymentSync is one sync of a Deployment.
+type deploymentSync struct {
+	workload
 	*appsv1.Deployment
 	// latest has its template, and is nil until it is made. old are the others, in order of revision.
 	latest *appsv1.ReplicaSet
 	old    []*appsv1.ReplicaSet
-	// There may be surge more Pods than are wanted, and must be floor that are available.
-	want, surge, floor int32
-	// moved means that this sync has made or resized a ReplicaSet.
-	moved bool
+	// limits has the replicas and the bounds, and no sets.
+	limits rollout.Deployment
+	// revisionBefore is the Deployment's, as the sync found it.
+	revisionBefore int
 }
 
 func (d *deployments) changed(e kube.Event) {
-	if d.wakeFamily(e, deploymentKind, replicaSetKind); about(e, podKind) && e.Object.Terminating() {
+	d.wakeWorkloads(e, deploymentKind, replicaSetKind)
+	if about(e, podKind) && e.Object.Terminating() {
 		d.unpark()
 	}
 }
@@ -49,23 +54,33 @@ func (d *deployments) sync(o *kube.Object) {
 	switch {
 	case o.Terminating():
 	case r.Spec.Paused:
-		r.hold()
-		r.forget()
+		r.scale()
+		r.pruneHistory()
+	case r.view().Rescaled():
+		r.scale()
+		d.wake(o)
 	case r.Spec.Strategy.RollingUpdate != nil:
-		r.advance()
+		r.ensureLatest()
 		r.roll()
-	case r.clear():
-		r.advance()
-		r.resize(r.latest, r.want)
 	default:
-		d.park(o)
+		d.recreate(r)
 	}
 	d.report(r)
 }
 
-func (d *deployments) observe(o *kube.Object) *rollout {
+func (d *deployments) recreate(r *deploymentSync) {
+	r.emptyOld()
+	if !r.oldPodsGone() {
+		d.park(r.head)
+		return
+	}
+	r.ensureLatest()
+	r.resize(r.latest, r.limits.Replicas)
+}
+
+func (d *deployments) observe(o *kube.Object) *deploymentSync {
 	deployment := d.Object(o).(*appsv1.Deployment)
-	r := &rollout{family: d.family(o, deployment, deployment.Spec.Selector), Deployment: deployment, want: *deployment.Spec.Replicas}
+	r := &deploymentSync{workload: d.workload(o, deployment, deployment.Spec.Selector), Deployment: deployment, revisionBefore: annotation(deployment, revisionKey)}
 	hash := fingerprint(&r.Spec.Template)
 	for _, child := range r.gather(replicaSetKind) {
 		if set := d.Object(child).(*appsv1.ReplicaSet); set.Labels[hashKey] == hash {
@@ -75,13 +90,32 @@ func (d *deployments) observe(o *kube.Object) *rollout {
 		}
 	}
 	slices.SortStableFunc(r.old, func(a, b *appsv1.ReplicaSet) int { return cmp.Compare(revision(a), revision(b)) })
-	r.floor = r.want
+	r.limits.Replicas = int(*r.Spec.Replicas)
 	if limits := r.Spec.Strategy.RollingUpdate; limits != nil {
-		r.surge = share(limits.MaxSurge, r.want, true)
-		unavailable := max(share(limits.MaxUnavailable, r.want, false), count(r.surge == 0)) // or rounding could leave no way to move
-		r.floor = max(0, r.want-unavailable)
+		strategy := api.Strategy{MaxSurge: allowance(limits.MaxSurge), MaxUnavailable: allowance(limits.MaxUnavailable)}
+		r.limits.Surge, r.limits.Unavailable = strategy.Bounds(r.limits.Replicas)
 	}
 	return r
+}
+
+func allowance(amount *intstr.IntOrString) api.Allowance {
+	return api.Allowance{N: int(share(amount, 100, false)), Percent: amount != nil && amount.Type == intstr.String}
+}
+
+// view returns the Deployment with its sets, in the order of [deploymentSync.sets].
+func (r *deploymentSync) view() rollout.Deployment {
+	d := r.limits
+	for _, set := range r.sets() {
+		view := rollout.Set{
+			Replicas: int(*set.Spec.Replicas), Available: int(set.Status.AvailableReplicas), New: set == r.latest,
+			SizedFor: annotation(set, sizedForKey), Ceiling: annotation(set, ceilingKey),
+		}
+		if _, sized := set.Annotations[sizedForKey]; !sized { // it was adopted
+			view.SizedFor, view.Ceiling = d.Replicas, int(r.Status.Replicas)
+		}
+		d.Sets = append(d.Sets, view)
+	}
+	return d
 }
 
 // share returns a count, or a percentage of a total.
@@ -90,13 +124,16 @@ func share(amount *intstr.IntOrString, total int32, roundUp bool) int32 {
 	return int32(n)
 }
 
-func revision(set *appsv1.ReplicaSet) int {
-	n, _ := strconv.Atoi(set.Annotations[revisionKey]) // one that has none comes first
+// annotation returns one that is a number, or zero.
+func annotation(obj metav1.Object, key string) int {
+	n, _ := strconv.Atoi(obj.GetAnnotations()[key]) // one that is missing counts as 0
 	return n
 }
 
-// advance gives the template a ReplicaSet with the highest revision: a new one, or an old one that is rolled back to.
-func (r *rollout) advance() {
+func revision(set *appsv1.ReplicaSet) int { return annotation(set, revisionKey) }
+
+// ensureLatest gives the template a ReplicaSet with the highest revision: a new one, or an old one that is rolled back to.
+func (r *deploymentSync) ensureLatest() {
 	next := 1
 	if len(r.old) > 0 {
 		next += revision(r.old[len(r.old)-1])
@@ -122,64 +159,48 @@ func (r *rollout) advance() {
 	r.latest.Spec.MinReadySeconds = r.Spec.MinReadySeconds
 }
 
-// roll grows the latest set as far as the surge allows, and shrinks the old ones as far as the floor does.
-func (r *rollout) roll() {
-	room := r.want + r.surge
-	for _, set := range r.sets() {
-		room -= max(*set.Spec.Replicas, set.Status.Replicas)
+// roll takes one step of a rolling update. A set that has yet to be stored is given its first size.
+func (r *deploymentSync) roll() {
+	if r.latest.UID == "" {
+		r.resize(r.latest, r.view().NewSize(0))
+		return
 	}
-	r.resize(r.latest, min(r.want, *r.latest.Spec.Replicas+max(0, room)))
+	r.resize(r.latest, int(*r.latest.Spec.Replicas)) // its revision or annotations may have changed
+	r.apply(r.view().Roll())
+}
 
-	// Old Pods that are not available go first. They cost nothing, but may be about to
-	// be: without a limit, a bad template would take the last hope of a service with it.
-	spare, hoped := serving(r.latest)-r.floor, serving(r.latest)-r.floor
-	for _, set := range r.old {
-		spare, hoped = spare+serving(set), hoped+*set.Spec.Replicas
+// scale follows the replicas, and starts no rollout.
+func (r *deploymentSync) scale() {
+	steps := r.view().Scale()
+	if n := len(r.sets()); len(steps) == 0 && n > 0 {
+		steps = []rollout.Resize{{Set: n - 1, Size: r.limits.Replicas}}
 	}
-	for _, set := range r.old {
-		if cut := min(hoped, *set.Spec.Replicas-serving(set)); cut > 0 {
-			r.resize(set, *set.Spec.Replicas-cut)
-			hoped -= cut
-		}
-	}
-	for _, set := range r.old {
-		if cut := min(spare, *set.Spec.Replicas); cut > 0 {
-			r.resize(set, *set.Spec.Replicas-cut)
-			spare -= cut
-		}
+	r.apply(steps)
+}
+
+func (r *deploymentSync) apply(steps []rollout.Resize) {
+	sets := r.sets()
+	for _, step := range steps {
+		r.resize(sets[step.Set], step.Size)
 	}
 }
 
-// serving counts a set's available Pods, without those that it has been told to delete.
-func serving(set *appsv1.ReplicaSet) int32 {
-	return min(*set.Spec.Replicas, set.Status.AvailableReplicas)
-}
-
-// clear empties the old sets, and reports whether their Pods have all stopped.
-func (r *rollout) clear() bool {
-	stopped := true
+func (r *deploymentSync) emptyOld() {
 	for _, set := range r.old {
 		if *set.Spec.Replicas > 0 {
 			r.resize(set, 0)
 		}
+	}
+}
+
+func (r *deploymentSync) oldPodsGone() bool {
+	return !slices.ContainsFunc(r.old, func(set *appsv1.ReplicaSet) bool {
 		pods := r.list(podKind, kube.OwnedBy(r.get(replicaSetKind, set.Namespace, set.Name).Meta))
-		stopped = stopped && !slices.ContainsFunc(pods, func(pod *kube.Object) bool { return !finished(pod) })
-	}
-	return stopped
+		return slices.ContainsFunc(pods, func(pod *kube.Object) bool { return !finished(pod) })
+	})
 }
 
-// hold is for a paused Deployment, which can still be scaled unless it is halfway through a rollout.
-func (r *rollout) hold() {
-	all := r.sets()
-	switch active := slices.DeleteFunc(slices.Clone(all), func(set *appsv1.ReplicaSet) bool { return *set.Spec.Replicas == 0 }); {
-	case len(active) == 1:
-		r.resize(active[0], r.want)
-	case len(active) == 0 && len(all) > 0:
-		r.resize(all[len(all)-1], r.want)
-	}
-}
-
-func (r *rollout) sets() []*appsv1.ReplicaSet {
+func (r *deploymentSync) sets() []*appsv1.ReplicaSet {
 	if r.latest == nil {
 		return r.old
 	}
@@ -187,11 +208,11 @@ func (r *rollout) sets() []*appsv1.ReplicaSet {
 }
 
 // resize stores a set, new or not, with a size.
-func (r *rollout) resize(set *appsv1.ReplicaSet, size int32) {
-	r.moved = r.moved || size != *set.Spec.Replicas || set.UID == ""
+func (r *deploymentSync) resize(set *appsv1.ReplicaSet, replicas int) {
+	size := int32(replicas)
 	set.Spec.Replicas = &size
-	metav1.SetMetaDataAnnotation(&set.ObjectMeta, "deployment.kubernetes.io/desired-replicas", strconv.Itoa(int(r.want)))
-	metav1.SetMetaDataAnnotation(&set.ObjectMeta, "deployment.kubernetes.io/max-replicas", strconv.Itoa(int(r.want+r.surge)))
+	metav1.SetMetaDataAnnotation(&set.ObjectMeta, sizedForKey, strconv.Itoa(r.limits.Replicas))
+	metav1.SetMetaDataAnnotation(&set.ObjectMeta, ceilingKey, strconv.Itoa(r.limits.Replicas+r.limits.Surge))
 	if set.UID == "" {
 		r.create(set)
 		return
@@ -202,8 +223,8 @@ func (r *rollout) resize(set *appsv1.ReplicaSet, size int32) {
 	}
 }
 
-// forget deletes the empty sets that are beyond the limit of history.
-func (r *rollout) forget() {
+// pruneHistory deletes the empty sets that are beyond the limit of history.
+func (r *deploymentSync) pruneHistory() {
 	for _, set := range r.old[:max(0, len(r.old)-max(0, int(*r.Spec.RevisionHistoryLimit)))] {
 		if *set.Spec.Replicas == 0 {
 			r.remove(r.get(replicaSetKind, set.Namespace, set.Name))

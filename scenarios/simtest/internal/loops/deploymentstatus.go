@@ -1,18 +1,20 @@
 package loops
 
 import (
+	"math"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/loopsim/loopsim/controllers/workload/rollout"
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-const rolledOut = "NewReplicaSetAvailable"
-
 // report writes a Deployment's status, and with it the annotation of its revision: so that raises no generation.
-func (d *deployments) report(r *rollout) {
+func (d *deployments) report(r *deploymentSync) {
 	was, is := r.Status, &r.Status
 	*is = appsv1.DeploymentStatus{ObservedGeneration: r.Generation, Conditions: was.Conditions}
 	var asked int32
@@ -22,10 +24,11 @@ func (d *deployments) report(r *rollout) {
 		is.ReadyReplicas += set.Status.ReadyReplicas
 		is.AvailableReplicas += set.Status.AvailableReplicas
 	}
-	if is.UnavailableReplicas = max(0, asked-is.AvailableReplicas); r.latest != nil {
+	is.UnavailableReplicas = max(0, asked-is.AvailableReplicas)
+	if r.latest != nil {
 		is.UpdatedReplicas = r.latest.Status.Replicas
 	}
-	if is.AvailableReplicas >= r.floor {
+	if int(is.AvailableReplicas) >= r.limits.Replicas-r.limits.Unavailable {
 		r.set(appsv1.DeploymentAvailable, corev1.ConditionTrue, "MinimumReplicasAvailable", "enough Pods are available")
 	} else {
 		r.set(appsv1.DeploymentAvailable, corev1.ConditionFalse, "MinimumReplicasUnavailable", "too few Pods are available")
@@ -34,31 +37,48 @@ func (d *deployments) report(r *rollout) {
 	d.write(r.Deployment, kube.Status)
 }
 
-func (d *deployments) judgeProgress(r *rollout, was *appsv1.DeploymentStatus) {
-	is, progress := &r.Status, r.condition(appsv1.DeploymentProgressing)
-	updated := is.UpdatedReplicas == is.Replicas
-	switch {
-	case r.Spec.Paused:
+func (d *deployments) judgeProgress(r *deploymentSync, before *appsv1.DeploymentStatus) {
+	progress := r.condition(appsv1.DeploymentProgressing)
+	if r.Spec.Paused {
 		r.set(progress.Type, corev1.ConditionUnknown, "DeploymentPaused", "the Deployment is paused")
 		return
-	case updated && r.latest != nil && is.Replicas == r.want && is.AvailableReplicas == r.want:
-		r.set(progress.Type, corev1.ConditionTrue, rolledOut, "the rollout is complete")
-		r.forget()
-		return
-	case updated && r.latest != nil && r.latest.UID != "" && progress.Reason == rolledOut: // scaling, or losing a Pod, is no rollout
-		return
-	case r.moved || progress.Status != corev1.ConditionTrue && progress.Status != corev1.ConditionFalse ||
-		is.UpdatedReplicas > was.UpdatedReplicas || is.ReadyReplicas > was.ReadyReplicas || is.AvailableReplicas > was.AvailableReplicas:
-		r.set(progress.Type, corev1.ConditionTrue, "ReplicaSetUpdated", "the rollout is under way")
+	}
+	was, is := counts(before, r.revisionBefore), counts(&r.Status, annotation(r, revisionKey))
+	if r.latest == nil { // its set is not made until the old Pods have gone
+		is.Revision++
+		was.Revision = is.Revision
+	}
+	if reason := api.Progress(progress.Reason); progressMessages[reason] != "" {
+		was.Progress, was.Since = reason, after(progress.LastUpdateTime, int32(0))
+	}
+	var deadline time.Duration
+	if seconds := *r.Spec.ProgressDeadlineSeconds; seconds < math.MaxInt32 { // which is how a spec says never
+		deadline = time.Duration(seconds) * time.Second
+	}
+	now := d.Kernel.Now()
+	is = rollout.Judge(was, is, r.limits.Replicas, deadline, now)
+	r.set(progress.Type, truth(is.Progress != api.PastDeadline), string(is.Progress), progressMessages[is.Progress])
+	if is.Since != was.Since {
 		progress.LastUpdateTime = r.now()
 	}
-	if d.reached(r.head, after(progress.LastUpdateTime, *r.Spec.ProgressDeadlineSeconds)) {
-		r.set(progress.Type, corev1.ConditionFalse, "ProgressDeadlineExceeded", "the rollout has made no progress within its deadline")
+	if wait := is.CheckAfter(deadline, now); wait > 0 {
+		d.wakeAt(r.head, now+wait)
+	}
+	if is.Progress == api.RolledOut {
+		r.pruneHistory()
 	}
 }
 
+var progressMessages = map[api.Progress]string{
+	api.Rolling: "the rollout is under way", api.RolledOut: "the rollout is complete", api.PastDeadline: "the rollout has made no progress within its deadline",
+}
+
+func counts(s *appsv1.DeploymentStatus, revision int) rollout.Status {
+	return rollout.Status{Revision: revision, Replicas: int(s.Replicas), Updated: int(s.UpdatedReplicas), Ready: int(s.ReadyReplicas), Available: int(s.AvailableReplicas)}
+}
+
 // condition returns one in the status, which it adds if need be.
-func (r *rollout) condition(kind appsv1.DeploymentConditionType) *appsv1.DeploymentCondition {
+func (r *deploymentSync) condition(kind appsv1.DeploymentConditionType) *appsv1.DeploymentCondition {
 	all := &r.Status.Conditions
 	i := slices.IndexFunc(*all, func(c appsv1.DeploymentCondition) bool { return c.Type == kind })
 	if i < 0 {
@@ -67,7 +87,7 @@ func (r *rollout) condition(kind appsv1.DeploymentConditionType) *appsv1.Deploym
 	return &(*all)[i]
 }
 
-func (r *rollout) set(kind appsv1.DeploymentConditionType, status corev1.ConditionStatus, reason, message string) {
+func (r *deploymentSync) set(kind appsv1.DeploymentConditionType, status corev1.ConditionStatus, reason, message string) {
 	c := r.condition(kind)
 	if c.Status != status {
 		c.LastTransitionTime = r.now()

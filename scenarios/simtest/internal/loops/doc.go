@@ -1,8 +1,15 @@
-// Package loops is the parts of a cluster that answer an operator: the scheduler, the kubelet,
-// storage, and the controllers of the built-in kinds.
+// Package loops is the parts of a cluster that answer a real operator.
 //
-// Each is a level-triggered loop in a file of its own. Its changed method hears of every write,
-// and only says which objects to look at again; its sync method reads what is true, and acts.
+// The scheduler, kubelets, node lifecycle and volumes are those of the lessons, in plant/nodes and plant/storage.
+// This package shows them real objects, and writes what they decide:
+//
+//	node.go, scheduler.go                    Nodes, and what a Pod asks of one
+//	podobjects.go, podreport.go              Pods, and their statuses
+//	container.go, podneeds.go, readiness.go  what a container waits for
+//	claimobjects.go                          claims
+//
+// The other files are the controllers of the built-in kinds, a level-triggered loop to each. Its changed
+// method hears of every write, and only says which objects to sync; its sync method reads what is true, and acts.
 // They read the store itself and have no cache, so they are never stale and never conflict: the
 // faults of a trial are for the controller under test. Only an outage holds them up.
 //

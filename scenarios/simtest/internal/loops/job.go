@@ -22,13 +22,13 @@ type jobs struct {
 
 // shift is one sync of a Job.
 type shift struct {
-	family
+	workload
 	*batchv1.Job
 	*tally
 }
 
 func (j *jobs) changed(e kube.Event) {
-	j.wakeFamily(e, jobKind, podKind)
+	j.wakeWorkloads(e, jobKind, podKind)
 	if about(e, jobKind) && e.Type == kube.Deleted {
 		delete(j.tallies, e.Object.UID)
 	}
@@ -36,7 +36,7 @@ func (j *jobs) changed(e kube.Event) {
 
 func (j *jobs) sync(o *kube.Object) {
 	job := j.Object(o).(*batchv1.Job)
-	s := shift{j.family(o, job, job.Spec.Selector), job, j.tally(o)}
+	s := shift{j.workload(o, job, job.Spec.Selector), job, j.tally(o)}
 	if s.end() == nil && ptr.Deref(job.Spec.ManagedBy, batchv1.JobControllerName) == batchv1.JobControllerName {
 		j.manage(s)
 		s.report()
@@ -93,7 +93,7 @@ func (s shift) suspend() {
 
 // dismiss deletes the Pods that are beyond a number. They have not failed.
 func (s shift) dismiss(active []*kube.Object, want int) {
-	for _, pod := range s.cull(active, max(0, len(active)-want)) {
+	for _, pod := range s.deleteSurplus(active, nil, max(0, len(active)-want)) {
 		s.counted[pod.UID] = true
 	}
 }

@@ -16,7 +16,7 @@ const reaction = 10 * time.Millisecond
 
 // loop is when a controller looks at which object. It makes nothing until it is first woken.
 type loop struct {
-	pen
+	storeClient
 	look   func(*kube.Object)
 	timers map[kube.UID]*sim.Timer
 	// parked wait for something that only unpark knows to have happened.
@@ -32,7 +32,7 @@ type task struct {
 }
 
 func (l *loop) join(s *apiserver.Server, by apiserver.Author, sync func(*kube.Object)) {
-	l.pen, l.look = pen{s, by}, sync
+	l.storeClient, l.look = storeClient{s, by}, sync
 }
 
 // wake has some objects synced shortly. Any may be nil.

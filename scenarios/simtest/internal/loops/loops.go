@@ -2,21 +2,28 @@ package loops
 
 import (
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/network"
+	"github.com/loopsim/loopsim/plant/nodes"
+	"github.com/loopsim/loopsim/plant/pods"
+	"github.com/loopsim/loopsim/plant/storage"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Config is how long a Pod takes. If ScheduleTime is always [sim.Never], there is no cluster
-// behind the API server, as in envtest: nothing answers but the protection of claims.
-type Config struct{ ScheduleTime, PodStart, PodStop sim.Delay }
+const controllerManager = "kube-controller-manager"
+
+// cloudTime is how long it takes to make a disk or a load balancer, or to grow a disk.
+var cloudTime = sim.Fixed(time.Second)
 
 // controller is one loop.
 type controller interface {
@@ -25,32 +32,59 @@ type controller interface {
 	join(s *apiserver.Server, by apiserver.Author, sync func(*kube.Object))
 }
 
-// Start gives a server its Nodes and its StorageClass, and runs the loops.
-func Start(s *apiserver.Server, c Config) {
+// Start gives a server its Nodes and its StorageClass, runs the loops, and returns the plant that
+// faults act on. With config.NoScheduler there is no cluster behind the API server, as in
+// envtest: only claims are protected, and the plant is nil.
+func Start(s *apiserver.Server, config nodes.Config) *plant.Plant {
+	claims := claimObjects{storeClient{s, apiserver.Author{Name: api.StorageLoops, Manager: controllerManager}}}
+	storage.Protect(s.Server, claims)
+	if config.NoScheduler {
+		return nil
+	}
+	config.Initial, config.Placement, config.Program, config.HidePods = initialNodes, nodes.ByName, "its container", true
+	kubelet := claims.as(api.Kubelet, "kubelet")
+	pool := nodes.NewPool(s.Server, config, &podObjects{storeClient: kubelet}, noClusters{})
+	s.Furnish(defaultClass)
+
+	programs := &containers{storeClient: kubelet, workTime: config.PodStart, random: s.Kernel.Stream(api.Kubelet)}
+	driver := storage.Config{Provision: cloudTime, Resize: cloudTime, NoNodeExpansion: true}
+	programs.volumes = storage.New(s.Server, pool, driver, claims, func(*storage.Volume) { programs.retry() })
+	pool.RunPrograms(programs.start)
+	for _, kind := range []gvk{configMapKind, secretKind, claimKind} {
+		s.Watch(&claims.kind(kind).Kind, func(kube.Event) { programs.retry() })
+	}
+	s.Watch(&claims.kind(claimKind).Kind, func(kube.Event) { pool.RetryUnschedulable() })
+	startControllers(s, pool, programs.volumes)
+
+	p := plant.Unmanaged(s.Server)
+	pods.Adopt(p, pool)
+	network.Part.Build(p)
+	return p
+}
+
+// noClusters is the census of a world in which no Pod counts for a PostgresCluster.
+type noClusters struct{}
+
+func (noClusters) ClusterOf(*kube.Meta) kube.UID { return 0 }
+func (noClusters) Serving(kube.UID, int)         {}
+
+func startControllers(s *apiserver.Server, pool *nodes.Pool, system *storage.System) {
 	var all []controller
 	run := func(c controller, name, manager string) {
 		c.join(s, apiserver.Author{Name: name, Manager: manager}, c.sync)
 		all = append(all, c)
 	}
-	const manager = "kube-controller-manager"
-	run(new(protection), api.StorageLoops, manager)
 	namespaces := new(namespaces)
-	if c.ScheduleTime != sim.Fixed(sim.Never) {
-		for _, f := range fixtures {
-			s.Furnish(f)
-		}
-		run(&scheduler{takes: c.ScheduleTime}, api.Scheduler, "kube-scheduler")
-		run(&kubelet{start: c.PodStart, stop: c.PodStop}, api.Kubelet, "kubelet")
-		run(new(claims), api.StorageLoops, manager)
-		run(new(volumes), api.StorageLoops, manager)
-		run(new(replicaSets), "replicaset controller", manager)
-		run(new(deployments), "deployment controller", manager)
-		run(new(statefulSets), "statefulset controller", manager)
-		run(new(daemonSets), "daemonset controller", manager)
-		run(new(jobs), "job controller", manager)
-		run(new(balancers), "service controller", "cloud-controller-manager")
-		run(namespaces, "namespace controller", manager)
-	}
+	run(&readinessGates{pool: pool}, api.Kubelet, "kubelet")
+	run(&binder{volumes: system}, api.StorageLoops, controllerManager)
+	run(new(volumes), api.StorageLoops, controllerManager)
+	run(new(replicaSets), "replicaset controller", controllerManager)
+	run(new(deployments), "deployment controller", controllerManager)
+	run(new(statefulSets), "statefulset controller", controllerManager)
+	run(new(daemonSets), "daemonset controller", controllerManager)
+	run(new(jobs), "job controller", controllerManager)
+	run(new(balancers), "service controller", "cloud-controller-manager")
+	run(namespaces, "namespace controller", controllerManager)
 	s.WatchAll(func(e kube.Event) {
 		if e.Type == kube.Deleted { // of any kind: it may have been the last in its Namespace
 			namespaces.unpark()

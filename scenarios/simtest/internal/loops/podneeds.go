@@ -18,23 +18,23 @@ type need struct {
 	keys     []corev1.KeyToPath
 }
 
-// lacks returns why a Pod's containers cannot start, or nil if they can.
-func (k *kubelet) lacks(pod *kube.Object) *corev1.ContainerStateWaiting {
-	if what := k.firstMissing(pod.Namespace, mounted(podSpec(pod))); what != "" {
+// missingConfig returns the state of a Pod's containers if a ConfigMap or Secret keeps them from starting, or else nil.
+func (c storeClient) missingConfig(pod *kube.Object) *corev1.ContainerStateWaiting {
+	if what := c.firstMissing(pod.Namespace, mounted(podSpec(pod))); what != "" {
 		return &corev1.ContainerStateWaiting{Reason: "ContainerCreating", Message: what}
 	}
-	if what := k.firstMissing(pod.Namespace, variables(podSpec(pod))); what != "" {
+	if what := c.firstMissing(pod.Namespace, variables(podSpec(pod))); what != "" {
 		return &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError", Message: what}
 	}
 	return nil
 }
 
-func (k *kubelet) firstMissing(namespace string, needs []need) string {
+func (c storeClient) firstMissing(namespace string, needs []need) string {
 	for _, n := range needs {
 		if n.optional != nil && *n.optional {
 			continue
 		}
-		o := k.get(n.kind, namespace, n.name)
+		o := c.get(n.kind, namespace, n.name)
 		if o == nil {
 			return fmt.Sprintf("%s %q not found", n.kind.Kind, n.name)
 		}

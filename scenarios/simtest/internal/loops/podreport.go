@@ -24,7 +24,8 @@ func (r report) waiting(why *corev1.ContainerStateWaiting) {
 		return all
 	}
 	status := &r.Status
-	if status.HostIP = apiserver.NodeAddresses.For(r.Spec.NodeName); status.StartTime == nil {
+	status.HostIP = apiserver.NodeAddresses.For(r.Spec.NodeName)
+	if status.StartTime == nil {
 		status.StartTime = &r.now
 	}
 	status.HostIPs = []corev1.HostIP{{IP: status.HostIP}}
@@ -36,12 +37,14 @@ func (r report) running() {
 	status := &r.Status
 	if status.Phase == corev1.PodPending {
 		r.waiting(nil) // with the images as they are by now
-		if status.Phase, status.PodIP = corev1.PodRunning, apiserver.PodAddresses.For(r.Namespace, r.Name); r.Spec.HostNetwork {
+		status.Phase, status.PodIP = corev1.PodRunning, apiserver.PodAddresses.For(r.Namespace, r.Name)
+		if r.Spec.HostNetwork {
 			status.PodIP = status.HostIP
 		}
 		status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
 		for i, c := range r.Spec.InitContainers {
-			if r.start(&status.InitContainerStatuses[i]); c.RestartPolicy == nil { // one with a policy is a sidecar, and keeps running
+			r.start(&status.InitContainerStatuses[i])
+			if c.RestartPolicy == nil { // one with a policy is a sidecar, and keeps running
 				r.end(&status.InitContainerStatuses[i], 0)
 				status.InitContainerStatuses[i].Ready = true
 			}
@@ -53,21 +56,34 @@ func (r report) running() {
 	r.conditions("ContainersNotReady")
 }
 
-// restarting stops the containers that have a new image.
-func (r report) restarting() {
-	for i := range r.Status.ContainerStatuses {
-		c := &r.Status.ContainerStatuses[i]
-		image := newImage(&r.Spec, c)
-		if image == "" {
+// stopped is for a Pod that has been running. If some containers have a new image, it stops those. Otherwise all have crashed.
+func (r report) stopped(why *corev1.ContainerStateWaiting) {
+	all := r.Status.ContainerStatuses
+	upgrade := slices.ContainsFunc(all, func(c corev1.ContainerStatus) bool { return newImage(&r.Spec, &c) != "" })
+	for i := range all {
+		c := &all[i]
+		code := int32(killed)
+		if image := newImage(&r.Spec, c); image != "" {
+			c.Image, code = image, 0
+		} else if upgrade {
 			continue
 		}
 		if c.State.Running != nil {
-			r.end(c, 0)
-			c.LastTerminationState, c.RestartCount = c.State, c.RestartCount+1
+			r.end(c, code)
+			c.LastTerminationState = c.State
 		}
-		c.Image, c.State = image, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}}
+		c.State = corev1.ContainerState{Waiting: why}
 	}
 	r.conditions("ContainersNotReady")
+}
+
+// countRestart comes as the kubelet starts the containers that are waiting.
+func (r report) countRestart() {
+	for i := range r.Status.ContainerStatuses {
+		if c := &r.Status.ContainerStatuses[i]; c.State.Waiting != nil {
+			c.RestartCount++
+		}
+	}
 }
 
 // newImage returns the one that a container should have, if it is known to have another.

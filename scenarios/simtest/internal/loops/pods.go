@@ -65,8 +65,8 @@ func claimNames(pod *kube.Object) (names []string) {
 }
 
 // users returns the Pods that mount a claim.
-func (p pen) users(claim *kube.Object) []*kube.Object {
-	return slices.DeleteFunc(p.list(podKind, kube.Selector{Namespace: claim.Namespace}), func(pod *kube.Object) bool {
+func (c storeClient) users(claim *kube.Object) []*kube.Object {
+	return slices.DeleteFunc(c.list(podKind, kube.Selector{Namespace: claim.Namespace}), func(pod *kube.Object) bool {
 		return !slices.Contains(claimNames(pod), claim.Name)
 	})
 }

@@ -13,16 +13,16 @@ import (
 // replicaSets keeps a number of like Pods. One that is terminating or has finished is replaced at once.
 type replicaSets struct{ loop }
 
-func (r *replicaSets) changed(e kube.Event) { r.wakeFamily(e, replicaSetKind, podKind) }
+func (r *replicaSets) changed(e kube.Event) { r.wakeWorkloads(e, replicaSetKind, podKind) }
 
 func (r *replicaSets) sync(o *kube.Object) {
 	set := r.Object(o).(*appsv1.ReplicaSet)
-	f := r.family(o, set, set.Spec.Selector)
+	f := r.workload(o, set, set.Spec.Selector)
 	pods := slices.DeleteFunc(f.gather(podKind), inactive)
 	switch missing := int(*set.Spec.Replicas) - len(pods); {
 	case o.Terminating():
 	case missing < 0:
-		f.cull(pods, -missing)
+		f.deleteSurplus(pods, r.related(o), -missing)
 	default:
 		for range min(missing, burst) {
 			r.create(f.newPod(&set.Spec.Template, nil))
@@ -37,4 +37,16 @@ func (r *replicaSets) sync(o *kube.Object) {
 		set.Status.AvailableReplicas += count(r.available(pod, set.Spec.MinReadySeconds, o))
 	}
 	r.write(set, kube.Status)
+}
+
+// related returns the active Pods of all the sets that have the same owner as one.
+func (r *replicaSets) related(set *kube.Object) (pods []*kube.Object) {
+	owner := set.Controller().UID
+	if owner == 0 {
+		return nil
+	}
+	for _, sibling := range r.list(replicaSetKind, kube.Selector{Owner: owner}) {
+		pods = append(pods, r.list(podKind, kube.OwnedBy(sibling.Meta))...)
+	}
+	return slices.DeleteFunc(pods, inactive)
 }

@@ -20,7 +20,7 @@ type statefulSets struct{ loop }
 
 // row is one sync of a StatefulSet.
 type row struct {
-	family
+	workload
 	*appsv1.StatefulSet
 	// The ordinals from first and below end should have a Pod, and those from partition should have the latest template.
 	first, partition, end int
@@ -30,14 +30,14 @@ type row struct {
 }
 
 func (s *statefulSets) changed(e kube.Event) {
-	if s.wakeFamily(e, statefulSetKind, podKind); e.Type == kube.Deleted && (about(e, podKind) || about(e, claimKind)) {
+	if s.wakeWorkloads(e, statefulSetKind, podKind); e.Type == kube.Deleted && (about(e, podKind) || about(e, claimKind)) {
 		s.unpark()
 	}
 }
 
 func (s *statefulSets) sync(o *kube.Object) {
 	set := s.Object(o).(*appsv1.StatefulSet)
-	r := &row{family: s.family(o, set, set.Spec.Selector), StatefulSet: set}
+	r := &row{workload: s.workload(o, set, set.Spec.Selector), StatefulSet: set}
 	if set.Spec.Ordinals != nil {
 		r.first = int(set.Spec.Ordinals.Start)
 	}

@@ -47,7 +47,7 @@ func (rs Rules) Hide(e kube.Event) bool {
 
 // history is what the cluster itself writes, and that depends on the way that a run has taken.
 var history = Rules{
-	{"Lease", ""}, {"Pod", "status"}, {"Pod", "spec.nodeName"},
+	{"Lease", ""}, {"Pod", "status"}, {"Pod", "spec.nodeName"}, {"Node", "status.conditions"},
 	{"Service", "spec.clusterIP"}, {"Service", "spec.clusterIPs"}, {"Service", "spec.healthCheckNodePort"}, {"Service", "status"},
 	{"PersistentVolumeClaim", "spec.volumeName"}, {"PersistentVolumeClaim", "status.conditions"},
 	{"Deployment", "metadata.annotations.deployment.kubernetes.io/revision"}, {"Deployment", "status.conditions"},

@@ -146,7 +146,7 @@ func (w *world) build() error {
 		}
 	}
 	w.server.CollectGarbage()
-	loops.Start(w.server, loops.Config{ScheduleTime: w.ScheduleTime, PodStart: w.PodStart, PodStop: w.PodStop})
+	cluster := loops.Start(w.server, w.Nodes)
 	w.watch()
 	if err := w.seed(); err != nil {
 		return err
@@ -154,7 +154,7 @@ func (w *world) build() error {
 	w.process = &process.Process{Gate: w.gate, Guard: w.guard, Server: w.server, Setup: w.Setup, Options: w.Options, Exited: w.exited}
 	group := manager.Launch(w.server.Server, Lane, "controller", new(manager.Config), func(string) manager.Observer { return observer{w} }, w.process.Boot)
 	w.host = group.Hosts[0]
-	w.timeline = lab.Timeline{Stage: plant.Stage{Server: w.server.Server, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
+	w.timeline = lab.Timeline{Stage: plant.Stage{Server: w.server.Server, Plant: cluster, Subject: group}, End: w.Duration, Acting: func() { w.disturbed = true }}
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package loops
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/loopsim/loopsim/controllers/workload/rollout"
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 	"github.com/loopsim/loopsim/sim/kube"
 )
@@ -21,9 +21,9 @@ import (
 // burst is the most Pods that one sync makes, so that a workload of a billion meets the event limit and not the end of memory.
 const burst = 500
 
-// wakeFamily wakes the workloads of a kind that a write bears on: the one that was edited, or
+// wakeWorkloads wakes the workloads of a kind that a write bears on: the one that was edited, or
 // the one whose child was written, or all that might adopt an orphan.
-func (l *loop) wakeFamily(e kube.Event, kind, child gvk) {
+func (l *loop) wakeWorkloads(e kube.Event, kind, child gvk) {
 	switch o := e.Object; {
 	case edited(e, kind):
 		l.wake(o)
@@ -36,32 +36,32 @@ func (l *loop) wakeFamily(e kube.Event, kind, child gvk) {
 }
 
 // owner returns an object's controller if it is of a kind, or nil.
-func (p pen) owner(of *kube.Object, kind gvk) *kube.Object {
+func (c storeClient) owner(of *kube.Object, kind gvk) *kube.Object {
 	if ref := of.Controller(); ref.Kind == kind.Kind {
-		if o := p.get(kind, of.Namespace, ref.Name); o != nil && o.UID == ref.UID {
+		if o := c.get(kind, of.Namespace, ref.Name); o != nil && o.UID == ref.UID {
 			return o
 		}
 	}
 	return nil
 }
 
-// family is a workload, as the owner of what its selector picks.
-type family struct {
-	pen
+// workload is a workload, as the owner of what its selector picks.
+type workload struct {
+	storeClient
 	head *kube.Object
 	ref  metav1.OwnerReference
 	// picks is the selector.
 	picks labels.Selector
 }
 
-func (p pen) family(o *kube.Object, obj client.Object, selector *metav1.LabelSelector) family {
+func (c storeClient) workload(o *kube.Object, obj client.Object, selector *metav1.LabelSelector) workload {
 	picks, _ := metav1.LabelSelectorAsSelector(selector) // the server has checked it
-	return family{p, o, *metav1.NewControllerRef(obj, apiserver.KindOf(o).GVK), picks}
+	return workload{c, o, *metav1.NewControllerRef(obj, apiserver.KindOf(o).GVK), picks}
 }
 
 // gather adopts the orphans that the selector picks, and lets go of children that it no longer
 // does. That is how a StatefulSet that is deleted and made anew gets its Pods back.
-func (f family) gather(kind gvk) []*kube.Object {
+func (f workload) gather(kind gvk) []*kube.Object {
 	if f.head.Terminating() {
 		return f.children(kind)
 	}
@@ -80,12 +80,12 @@ func (f family) gather(kind gvk) []*kube.Object {
 }
 
 // children returns the oldest first.
-func (f family) children(kind gvk) []*kube.Object {
+func (f workload) children(kind gvk) []*kube.Object {
 	return slices.DeleteFunc(f.list(kind, kube.OwnedBy(f.head.Meta)), func(o *kube.Object) bool { return o.Controller().UID != f.head.UID })
 }
 
 // hand gives an object another controller, or with the zero value none.
-func (f family) hand(o *kube.Object, to metav1.OwnerReference) {
+func (f workload) hand(o *kube.Object, to metav1.OwnerReference) {
 	obj := f.Object(o)
 	owners := slices.DeleteFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
 		return ref.UID == to.UID || ptr.Deref(ref.Controller, false)
@@ -98,28 +98,29 @@ func (f family) hand(o *kube.Object, to metav1.OwnerReference) {
 }
 
 // meta returns that of a new child.
-func (f family) meta(name string, labels map[string]string) metav1.ObjectMeta {
+func (f workload) meta(name string, labels map[string]string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: f.head.Namespace, Name: name, Labels: labels, OwnerReferences: []metav1.OwnerReference{f.ref}}
 }
 
 // newPod returns one that the server will name.
-func (f family) newPod(template *corev1.PodTemplateSpec, moreLabels map[string]string) *corev1.Pod {
+func (f workload) newPod(template *corev1.PodTemplateSpec, moreLabels map[string]string) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: f.meta("", labels.Merge(template.Labels, moreLabels)), Spec: template.Spec}
 	pod.GenerateName, pod.Annotations, pod.Finalizers = f.head.Name+"-", maps.Clone(template.Annotations), template.Finalizers
 	return pod
 }
 
-// cull deletes some Pods, the least useful first: those with no Node, then the unready, then the last to be ready, then the newest.
-func (f family) cull(pods []*kube.Object, n int) []*kube.Object {
-	placed := func(pod *kube.Object) int32 { return count(podSpec(pod).NodeName != "") }
-	served := func(pod *kube.Object) int64 {
-		if !apiserver.PodReady(pod) {
-			return -1
+// deleteSurplus deletes n Pods, those that will be missed least first, and returns them. Related are the Pods of all the owner's sets.
+func (f workload) deleteSurplus(pods, related []*kube.Object, n int) []*kube.Object {
+	pods = rollout.DeletionOrder(f.Kernel.Now(), pods, related, func(pod *kube.Object) rollout.Pod {
+		status := podStatus(pod)
+		view := rollout.Pod{UID: pod.UID, Node: podSpec(pod).NodeName, Pending: status.Phase == corev1.PodPending, Ready: apiserver.PodReady(pod), Created: pod.Created}
+		if view.Ready {
+			view.ReadySince = after(condition(status, corev1.PodReady).LastTransitionTime, int32(0))
 		}
-		return f.now().Unix() - condition(podStatus(pod), corev1.PodReady).LastTransitionTime.Unix()
-	}
-	slices.SortFunc(pods, func(a, b *kube.Object) int {
-		return cmp.Or(cmp.Compare(placed(a), placed(b)), cmp.Compare(served(a), served(b)), cmp.Compare(b.UID, a.UID))
+		for i := range status.ContainerStatuses {
+			view.Restarts = max(view.Restarts, int(status.ContainerStatuses[i].RestartCount))
+		}
+		return view
 	})
 	for _, pod := range pods[:n] {
 		f.remove(pod)

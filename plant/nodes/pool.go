@@ -1,0 +1,207 @@
+package nodes
+
+import (
+	"cmp"
+	"container/heap"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+
+	"github.com/loopsim/loopsim/sim"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// Census keeps count of each cluster's Pods.
+type Census interface {
+	// ClusterOf returns the cluster that a Pod counts for, or zero.
+	ClusterOf(pod *kube.Meta) kube.UID
+	// Serving is called when one of its containers begins or ceases to serve.
+	Serving(cluster kube.UID, change int)
+}
+
+// Pool is the nodes and all that runs on them.
+type Pool struct {
+	config            Config
+	server            *kube.Server
+	kernel            *sim.Kernel
+	objects           Objects
+	podKind, nodeKind *kube.Kind
+	census            Census
+	newProgram        func(*Container, Pod) Program
+	nodeWatchers      []func(node string)
+	containerWatcher  func(State)
+
+	nodes  []*node
+	byName map[string]*node
+	// made counts the nodes that the pool itself has made, and registered those that have a Node object.
+	made, registered int
+	containers       map[kube.UID]*Container
+
+	scheduler
+	tainter               tainter
+	startTimes, stopTimes *rand.Rand
+	fasterStart           record.Option
+}
+
+type node struct {
+	name   string
+	number int
+	// object is its Node. It is nil if that was deleted, or if a Pod names a node that never had one.
+	object *kube.Object
+	// dead and cut, from the API server, are the truth. Unreachable is what the Node says.
+	dead, cut, unreachable bool
+	addresses              int
+	// containers are in no order. ended counts those that will never run again, and so take no room.
+	containers []*Container
+	ended      int
+	// heapIndex is its place in the scheduler's heap, and avoidedIn the last round of scheduling that ruled it out.
+	heapIndex, avoidedIn int
+	// monitor is the node controller's next step, reconnect ends a partition, and collect is for the Pod garbage collector.
+	monitor, reconnect, collect *sim.Timer
+	// silences counts the times that it has fallen silent, and cause is the last such event.
+	silences int
+	cause    sim.Cause
+	// tainted means that it has the NoExecute taint. markedBy is the event that marked it
+	// NotReady, and delayReported means that its wait for the taint has been recorded.
+	tainted, delayReported bool
+	markedBy               sim.Cause
+}
+
+func (n *node) silent() bool { return n.dead || n.cut }
+
+func (n *node) load() int { return len(n.containers) - n.ended }
+
+func (n *node) newIP() string {
+	n.addresses++
+	return fmt.Sprintf("10.%d.%d.%d", 100+n.number/256, n.number%256, 2+(n.addresses-1)%253)
+}
+
+// NewPool starts the nodes and their loops.
+func NewPool(server *kube.Server, config Config, objects Objects, census Census) *Pool {
+	k := server.Kernel
+	p := &Pool{
+		config: config, server: server, kernel: k, objects: objects, census: census,
+		byName: map[string]*node{}, containers: map[kube.UID]*Container{},
+		scheduler:  scheduler{delays: k.Stream("scheduler")},
+		startTimes: k.Stream("kubelet/start"), stopTimes: k.Stream("kubelet/stop"),
+		fasterStart: record.Halve("plant.podStart", record.Time(config.PodStart.Longest())),
+	}
+	p.podKind, p.nodeKind = objects.Kinds()
+	p.startTainter()
+	server.Watch(p.nodeKind, p.nodeChanged)
+	server.Watch(p.podKind, p.podChanged)
+	for range cmp.Or(config.Count, config.Initial) {
+		p.seedNode()
+	}
+	return p
+}
+
+func (p *Pool) seedNode() *node {
+	p.made++
+	p.objects.SeedNode(p.made)
+	return p.byName[p.objects.NodeName(p.made)]
+}
+
+// machine returns the one with a name, which it adds if need be.
+func (p *Pool) machine(name string) *node {
+	n := p.byName[name]
+	if n == nil {
+		n = &node{name: name, number: len(p.nodes) + 1}
+		p.nodes, p.byName[name] = append(p.nodes, n), n
+		heap.Push(&p.emptiest, n)
+	}
+	return n
+}
+
+func (p *Pool) nodeChanged(e kube.Event) {
+	n := p.machine(e.Object.Name)
+	n.object = e.Object
+	switch e.Type {
+	case kube.Added:
+		p.registered++
+		p.cancelCollection(n)
+		if n.silent() {
+			p.awaitHeartbeat(n)
+		}
+		if p.tainter.zone != normal { // one more Ready node may end the disruption
+			p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
+		}
+		p.RetryUnschedulable()
+	case kube.Deleted:
+		n.object = nil
+		p.registered--
+		p.forgetNode(n)
+		p.planCollection(n)
+	case kube.Modified:
+		if !e.Object.Body.SameSpec(e.Old.Body) || !maps.Equal(e.Object.Labels, e.Old.Labels) {
+			p.RetryUnschedulable()
+		}
+	}
+}
+
+func (p *Pool) podChanged(e kube.Event) {
+	pod := p.objects.View(e.Object)
+	c := p.containers[pod.UID]
+	switch {
+	case pod.Node == "":
+		p.unboundPodChanged(e, pod)
+	case e.Type == kube.Deleted:
+		if !c.node.cut || !c.admitted { // or else it was force-deleted, and keeps running unknown to all
+			p.release(c)
+		}
+		p.RetryUnschedulable()
+	case c == nil:
+		p.admit(pod)
+	case pod.Terminating():
+		c.terminate(pod)
+	case pod.Ended:
+		c.end()
+	case pod.Image != c.image:
+		c.replaceImage(pod.Image)
+	case pod.Controller().UID != e.Old.Controller().UID:
+		p.Recount(&pod.Meta)
+	case pod.Started && !c.wasUp:
+		c.assumeRunning(pod)
+	}
+	p.showPod(pod.Key)
+}
+
+// Recount asks again which cluster a Pod counts for.
+func (p *Pool) Recount(pod *kube.Meta) {
+	c := p.containers[pod.UID]
+	if c == nil {
+		return
+	}
+	cluster := p.census.ClusterOf(pod)
+	if c.state == serving && cluster != c.cluster {
+		p.census.Serving(c.cluster, -1)
+		p.census.Serving(cluster, +1)
+	}
+	c.cluster = cluster
+}
+
+// Pods returns the selected Pods, oldest first.
+func (p *Pool) Pods(which kube.Selector) []Pod {
+	objects := p.server.Append(nil, p.podKind, which)
+	pods := make([]Pod, len(objects))
+	for i, o := range objects {
+		pods[i] = p.objects.View(o)
+	}
+	return pods
+}
+
+// stored returns a Pod as the API server has it, unless it is gone or was replaced.
+func (p *Pool) stored(ref podRef) (Pod, bool) {
+	o := p.server.Get(p.podKind, ref.key)
+	if o == nil || o.UID != ref.uid {
+		return Pod{}, false
+	}
+	return p.objects.View(o), true
+}
+
+// emit records something that became true, and makes it the cause of what follows.
+func (p *Pool) emit(kind *kube.Kind, name string, e record.Event) {
+	e.Type, e.Kind, e.Name, e.Notable = record.Plant, kind.Name, name, e.Reason != reasonRestarted
+	p.server.Recorder.Lead(e)
+}
