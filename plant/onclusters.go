@@ -58,7 +58,8 @@ func (c *OnClusters) read(text string) (usual string, problem *decl.Problem) {
 		}
 		return usual, problem
 	default:
-		if c.names = strings.Fields(strings.ReplaceAll(text, ",", " ")); len(c.names) == 0 {
+		c.names = strings.Fields(strings.ReplaceAll(text, ",", " "))
+		if len(c.names) == 0 {
 			return "", &decl.Problem{What: "this names no cluster", Cure: "write all, a count, a share such as 10%, or a name"}
 		}
 		slices.SortFunc(c.names, byNumber)

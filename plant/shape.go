@@ -52,7 +52,8 @@ type Shape struct {
 // Shape returns that of a plant that is asked for some parts by name.
 func (l List) Shape(wanted ...api.Part) *Shape {
 	s := &Shape{Parts: l.Select(wanted...), Known: l, counters: counters}
-	if s.Standalone = s.Parts[0].Standalone; s.Standalone != nil {
+	s.Standalone = s.Parts[0].Standalone
+	if s.Standalone != nil {
 		s.counters = slices.DeleteFunc(slices.Clone(counters), func(c counter) bool { return c.name != reconciles })
 	}
 	s.declare(s.Parts)

@@ -28,7 +28,8 @@ func (p *panel) traceLine(line []signal.Corner) curve {
 		return c.path
 	}
 	c := curve{path: place(line)}
-	if c.clipped = slices.ContainsFunc(line, func(corner signal.Corner) bool { return !p.scale.holds(corner.Value) }); c.clipped {
+	c.clipped = slices.ContainsFunc(line, func(corner signal.Corner) bool { return !p.scale.holds(corner.Value) })
+	if c.clipped {
 		parts := signal.Clip(line, p.scale.extent().Least, p.scale.extent().Greatest)
 		for _, part := range parts[:min(len(parts), mostExits)] {
 			c.parts = append(c.parts, place(part))

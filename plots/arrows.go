@@ -127,7 +127,8 @@ func (c *chart) calls(s *step, y float64) {
 // older than the first row, one on the top edge and already on its way.
 func (c *chart) departure(e *record.Event, y float64) scene.Point {
 	from, shown := c.departed[e.Version]
-	if delete(c.departed, e.Version); !shown {
+	delete(c.departed, e.Version)
+	if !shown {
 		if early := c.script[0].first().At - (e.At - e.Wait); e.Type == record.Cache && early > 0 && e.Wait >= record.Late {
 			share := 0.5 * float64(early) / float64(e.Wait)
 			return scene.Pt(c.x[apiServer]+share*(c.x[cache]-c.x[apiServer]), c.top)

@@ -73,7 +73,8 @@ func BenchmarkSizes(b *testing.B) {
 					largest = max(largest, len(render(b, with(func(o *Options) { o.Format = format }), recording(b, name))))
 				}
 			}
-			if b.ReportMetric(float64(largest)/1000, "kB-largest"); largest >= limit {
+			b.ReportMetric(float64(largest)/1000, "kB-largest")
+			if largest >= limit {
 				b.Errorf("%d bytes, want under %d", largest, limit)
 			}
 		})

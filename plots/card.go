@@ -79,7 +79,8 @@ func setParagraph(pen scene.Pen, st scene.Style, left, right, top float64, text 
 			x, y = left, y+st.Leading()
 		}
 		for i, piece := range marks.Split(word, -1) {
-			if st.Bold = st.Bold != (i > 0); piece != "" {
+			st.Bold = st.Bold != (i > 0)
+			if piece != "" {
 				x = pen.Text(st, scene.Pt(x, y), scene.Left, piece).Right
 			}
 		}

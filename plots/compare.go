@@ -114,7 +114,8 @@ func (f *figure) bars(metric int, peers []int, cell scene.Box, size float64) {
 	endless := false
 	for _, l := range f.lanes {
 		for _, peer := range peers {
-			if words = max(words, st.Measure(text(l, peer))); f.unbounded(l, peer) != "" {
+			words = max(words, st.Measure(text(l, peer)))
+			if f.unbounded(l, peer) != "" {
 				endless = true
 			} else {
 				least, greatest = min(least, float64(l.Values[peer])), max(greatest, float64(l.Values[peer]))

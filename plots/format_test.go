@@ -109,7 +109,8 @@ func TestAGIFUnfoldsIntoTheStillAndPauses(t *testing.T) {
 	still := decodePNG(t, render(t, small(PNG), r))
 	shown := image.NewRGBA(still.Bounds())
 	for i, frame := range g.Image {
-		if draw.Draw(shown, frame.Rect, frame, frame.Rect.Min, draw.Over); i == 0 && differing(shown, still) < 0.01 {
+		draw.Draw(shown, frame.Rect, frame, frame.Rect.Min, draw.Over)
+		if i == 0 && differing(shown, still) < 0.01 {
 			t.Error("the first frame is the whole figure already")
 		}
 	}

@@ -80,7 +80,8 @@ func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 				notes = append(notes, fmt.Sprintf("%s is %s everywhere for %s.", subject, v.Short(metric.Unit), surface.List()))
 				continue
 			}
-			if maps = append(maps, m); tails && surface.Scatters() {
+			maps = append(maps, m)
+			if tails && surface.Scatters() {
 				m.tail = true
 				maps = append(maps, m)
 			}
@@ -164,7 +165,8 @@ func (f *sweepFigure) terraces(m *heatMap, cell func(x, y int) scene.Box) {
 			if !next.exists || !spot.Ran || !m.Spots[next.point].Ran {
 				continue
 			}
-			if borders++; m.value(spot) != m.value(m.Spots[next.point]) {
+			borders++
+			if m.value(spot) != m.value(m.Spots[next.point]) {
 				steps = append(steps, next.border)
 			}
 		}

@@ -33,7 +33,8 @@ func TestAnOutputIsDrawnAsTheCurveThatItIs(t *testing.T) {
 		// Flat out from 10s, it is 1.2(1 − e^(−t/30s)).
 		if at := r.seconds(p.X); at > 10.1 && at < 100 {
 			near(t, "the output", r.value(p.Y), 1.2*(1-math.Exp(-(at-10)/30)), 0.002)
-			if rising++; p.X == path[i-1].X || p.Y == path[i-1].Y {
+			rising++
+			if p.X == path[i-1].X || p.Y == path[i-1].Y {
 				t.Fatalf("it has a stair at %.1fs", at)
 			}
 		}
@@ -91,7 +92,8 @@ func TestAnUnstableLaneFlattensNothing(t *testing.T) {
 	r, weak := newReader(v), named(v, "truth weak")
 	last := weak[0].Path[len(weak[0].Path)-1]
 	// y' = y + 0.5(1 − y), so y = e^(t/2) − 1 until it leaves, and nothing is drawn after.
-	if near(t, "where it leaves", r.value(last.Y), math.Exp((r.seconds(last.X)-5)/2)-1, 0.1); len(weak) != 1 || r.seconds(last.X) > 10 {
+	near(t, "where it leaves", r.value(last.Y), math.Exp((r.seconds(last.X)-5)/2)-1, 0.1)
+	if len(weak) != 1 || r.seconds(last.X) > 10 {
 		t.Errorf("it is drawn in %d parts, to %.0fs", len(weak), r.seconds(last.X))
 	}
 

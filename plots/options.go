@@ -155,7 +155,8 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 	if o.To == record.Never && o.From < r.Horizon() {
 		o.To = r.Horizon()
 	}
-	if o.To = min(o.To, r.Duration); o.From >= o.To {
+	o.To = min(o.To, r.Duration)
+	if o.From >= o.To {
 		return o, fmt.Errorf("the time range is empty: %s runs from %s to %s, so make --from earlier than that", r.Name, r.Tick(0), r.Tick(r.Duration))
 	}
 	if len(o.Signals) == 0 {

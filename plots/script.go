@@ -98,7 +98,8 @@ func (c *chart) ranks() (ranks map[record.ID]rank, extra []*step) {
 		case !c.includes(m.At):
 		case e != nil:
 			raise(e, rankOf(m.Weight))
-			if grounded++; grounded > mostGrounded {
+			grounded++
+			if grounded > mostGrounded {
 				continue
 			}
 			for _, ground := range d.Grounds(e) {

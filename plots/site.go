@@ -60,7 +60,8 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 		if i > 0 {
 			links = append(links, player.Link{Text: "← " + runs[i-1].Name, To: pageOf(runs[i-1].Name)})
 		}
-		if links = append(links, player.Link{Text: "Index", To: indexPage}); i+1 < len(runs) {
+		links = append(links, player.Link{Text: "Index", To: indexPage})
+		if i+1 < len(runs) {
 			links = append(links, player.Link{Text: runs[i+1].Name + " →", To: pageOf(runs[i+1].Name)})
 		}
 		pages = append(pages, Page{pageOf(r.Name), play(r, o, links)})

@@ -27,7 +27,8 @@ func merged(spans []span, grain record.Time) []span {
 	for _, s := range spans {
 		own, length := byMood[s.mood], s.To-s.From
 		if n := len(own) - 1; n >= 0 && s.From-own[n].To < grain/2 && min(length, own[n].To-own[n].From) < grain {
-			if own[n].To = s.To; length > longest[s.mood] {
+			own[n].To = s.To
+			if length > longest[s.mood] {
 				own[n].text, own[n].brief, longest[s.mood] = s.text, s.brief, length
 			}
 		} else {

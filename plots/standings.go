@@ -102,7 +102,8 @@ func (p *panel) drawTroubles() {
 		own := ribbon{lane: s.Lane}
 		for _, r := range p.ribbons(s.Lane) {
 			if r.roster && p.hasCopies() {
-				if r = r.shifts(); len(r.spans) == 1 && r.spans[0].mood == fine && len(s.Loop.Copies) == 0 {
+				r = r.shifts()
+				if len(r.spans) == 1 && r.spans[0].mood == fine && len(s.Loop.Copies) == 0 {
 					continue // its only copy acted throughout
 				}
 				troubles, own.spans = append(troubles, r), append(own.spans, slices.DeleteFunc(slices.Clone(r.spans), func(s span) bool { return s.mood != amiss })...)

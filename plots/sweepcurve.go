@@ -27,7 +27,8 @@ func (f *sweepFigure) curves() {
 	f.gloss(shown)
 
 	area := f.room
-	if area.Bottom -= titleRoom; s.Stopped() {
+	area.Bottom -= titleRoom
+	if s.Stopped() {
 		area.Bottom -= keyHeight
 	}
 	columns := 1
@@ -87,7 +88,8 @@ func placeLevels(levels []record.Level) (places []float64, toScale bool) {
 	}
 	span := greatest - least
 	for i := range places {
-		if places[i] -= least; span == 0 {
+		places[i] -= least
+		if span == 0 {
 			places[i] = 0.5
 		} else {
 			places[i] /= span
@@ -125,7 +127,8 @@ func (f *sweepFigure) curvePanel(metric int, places []float64, box scene.Box) sc
 	xs, axis, line := make([]float64, len(places)), plot.Bottom+0.7*size, scene.Stroke(f.faint(0.55), 2)
 	f.Pen().Line(line, scene.Pt(plot.Left, axis), scene.Pt(plot.Right, axis))
 	for i, place := range places {
-		if xs[i] = plot.Left + place*plot.Width(); plot.Width()/float64(len(xs)) >= 8 {
+		xs[i] = plot.Left + place*plot.Width()
+		if plot.Width()/float64(len(xs)) >= 8 {
 			f.Pen().Line(line, scene.Pt(xs[i], axis), scene.Pt(xs[i], axis+8))
 		}
 	}
@@ -252,7 +255,8 @@ func (f *sweepFigure) nameCurves(ends []curveEnd, st scene.Style, margin scene.B
 // twice some width. Its outline is painted later, and so shows through the bands over it.
 func (f *sweepFigure) band(lane record.SweptLane, above, below []scene.Point, half float64) {
 	color, outline := f.ink.Lane(lane.Position).Color, slices.Concat(above, below)
-	if slices.Reverse(outline[len(above):]); len(above) == 1 {
+	slices.Reverse(outline[len(above):])
+	if len(above) == 1 {
 		outline = scene.Box{Left: above[0].X - half, Top: above[0].Y, Right: above[0].X + half, Bottom: below[0].Y}.Corners()
 	}
 	f.Pen().Named("band "+lane.Name).As(scene.Backdrop).Shape(scene.Fill(f.ink.Tint(color, 0.14)), outline...)

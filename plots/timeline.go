@@ -102,7 +102,8 @@ func fit(boards []*board, room float64) (all []ownedTrack) {
 			}
 		}
 		for least := handy; least <= essential; least++ {
-			if all = slices.DeleteFunc(all, func(t ownedTrack) bool { return t.need < least }); leastHeight(all) <= room {
+			all = slices.DeleteFunc(all, func(t ownedTrack) bool { return t.need < least })
+			if leastHeight(all) <= room {
 				return all
 			}
 		}
@@ -125,7 +126,8 @@ func heights(all []ownedTrack, room float64) []float64 {
 	}
 	heights := make([]float64, len(all))
 	for i, t := range all {
-		if heights[i] = t.least + (t.most-t.least)*spare/wanted; spare < 0 {
+		heights[i] = t.least + (t.most-t.least)*spare/wanted
+		if spare < 0 {
 			heights[i] = t.least * room / leastHeight(all)
 		}
 		heights[i] = min(heights[i], 2.2*t.most)

@@ -33,7 +33,8 @@ func workOf(l *record.Lane) work {
 		case e.Type == record.Pause:
 			w.pauses, frozen = append(w.pauses, stretch{From: e.At, To: until}), e.Actor
 		case e.Type == record.Crash:
-			if w.downs = append(w.downs, stretch{From: e.At, To: until}); e.Actor == frozen {
+			w.downs = append(w.downs, stretch{From: e.At, To: until})
+			if e.Actor == frozen {
 				w.pauses[len(w.pauses)-1].To = min(w.pauses[len(w.pauses)-1].To, e.At)
 			}
 		}

@@ -261,7 +261,8 @@ func TestEveryLessonsFailureIsExplained(t *testing.T) {
 		text := fmt.Sprint(diagnosis.Of(r, &r.Lanes[0]).Explain())
 		rest, found := text, false
 		for _, want := range chains[name] {
-			if _, rest, found = strings.Cut(rest, want); !found {
+			_, rest, found = strings.Cut(rest, want)
+			if !found {
 				break
 			}
 		}

@@ -81,7 +81,8 @@ func (a *agenda) refill() {
 	n := len(a.slots) - 1
 	last := a.slots[n]
 	a.slots[n] = slot{}
-	if a.slots = a.slots[:n]; n > 0 {
+	a.slots = a.slots[:n]
+	if n > 0 {
 		a.sink(0, last)
 	}
 }
@@ -110,7 +111,8 @@ func (a *agenda) sink(i int, s slot) {
 // cancelled notes one more dead slot, and sweeps when they are the majority.
 // Otherwise a distant timer that is set again and again would fill memory.
 func (a *agenda) cancelled() {
-	if a.dead++; a.dead < 64 || a.dead < len(a.slots)/2 {
+	a.dead++
+	if a.dead < 64 || a.dead < len(a.slots)/2 {
 		return
 	}
 	a.refill()

@@ -53,7 +53,8 @@ func newPlainLoop(timers int, reuse bool) func(events int) {
 	for i := range timers {
 		e := &plainEvent{at: delays[i%len(delays)]}
 		e.fire = func() {
-			if order++; !reuse {
+			order++
+			if !reuse {
 				e = &plainEvent{fire: e.fire}
 			}
 			e.at, e.order = now+delays[order%uint64(len(delays))], order

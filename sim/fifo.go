@@ -28,7 +28,8 @@ func (f *FIFO[T]) Pop() T {
 	var zero T
 	item := f.items[f.head]
 	f.items[f.head] = zero
-	if f.head++; f.head == len(f.items) {
+	f.head++
+	if f.head == len(f.items) {
 		f.items, f.head = f.items[:0], 0
 	}
 	return item

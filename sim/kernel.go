@@ -146,7 +146,8 @@ func (k *Kernel) advance(to Time) {
 		k.before += k.spent
 		k.spent, k.windowEnd = 0, to-to%limitWindow+limitWindow
 	}
-	if k.spent++; k.spent > k.limit {
+	k.spent++
+	if k.spent > k.limit {
 		k.Halt(&LimitError{k.limit})
 	}
 	if k.Events() >= k.nextCheck {

@@ -143,7 +143,8 @@ func TestTheLimitStopsASpinAndNotALongRun(t *testing.T) {
 			}
 		})
 		_, stopped := errors.AsType[*sim.LimitError](k.Run(sim.MaxDuration))
-		if k.Close(); stopped != c.stopped {
+		k.Close()
+		if stopped != c.stopped {
 			t.Errorf("sleeping %v at a time: stopped is %v", c.sleep, stopped)
 		}
 	}

@@ -18,7 +18,8 @@ func BenchmarkStartup(b *testing.B) {
 	}
 	cpu := func(program string, args ...string) time.Duration {
 		cmd := exec.CommandContext(b.Context(), filepath.Join(folder, program), args...)
-		if cmd.Stderr = os.Stderr; cmd.Run() != nil {
+		cmd.Stderr = os.Stderr
+		if cmd.Run() != nil {
 			b.Fatalf("%s %v failed", program, args)
 		}
 		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()

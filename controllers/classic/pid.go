@@ -51,7 +51,8 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	control := c.process.Reach().Clamp(c.limits.Clamp(wanted))
 	c.log(ctx, record.Working{Error: e, P: p, I: i, D: d, Wanted: wanted}, control)
 
-	if err = c.process.Drive(ctx, control); err == nil {
+	err = c.process.Drive(ctx, control)
+	if err == nil {
 		c.integral += c.unwind(growth, control-wanted)
 	}
 	return manager.Result{}, manager.Terminal(err)

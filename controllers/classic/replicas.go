@@ -55,7 +55,8 @@ func (l *loops) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 			one = &loop{replicas: l.replicas}
 			one.Reconciler, l.each[cluster.UID] = l.build(&one.replicas), one
 		}
-		if one.cluster = cluster; !cluster.Terminating() {
+		one.cluster = cluster
+		if !cluster.Terminating() {
 			_, failed := one.Reconcile(ctx, cluster.Key)
 			err = errors.Join(err, failed)
 		}
@@ -75,7 +76,8 @@ func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 			serving, total = serving+1, total+used
 		}
 	}
-	if r.cpu.Believe(ctx, usage, total, serving); serving == 0 {
+	r.cpu.Believe(ctx, usage, total, serving)
+	if serving == 0 {
 		return api.Measurement{}, errUnmeasured
 	}
 	spare := float64(serving) - float64(total)/(r.target*api.Request)
@@ -88,7 +90,8 @@ func (*replicas) Reach() api.Limits { return podLimits }
 
 func (r *replicas) Drive(ctx *client.Context, control float64) error {
 	spec := r.cluster.Spec
-	if spec.Replicas = int(math.Round(podLimits.Clamp(control))); spec == r.cluster.Spec {
+	spec.Replicas = int(math.Round(podLimits.Clamp(control)))
+	if spec == r.cluster.Spec {
 		return nil
 	}
 	return r.clusters.Patch(ctx, r.cluster, spec)

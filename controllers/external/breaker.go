@@ -51,7 +51,8 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 		b.failures = 0
 		return err
 	}
-	if b.failures++; b.failures < b.limit {
+	b.failures++
+	if b.failures < b.limit {
 		return err
 	}
 	b.openUntil = ctx.Now() + b.cooldown

@@ -94,7 +94,8 @@ func (o *options) run(m *manager.Manager, r *reconciler) {
 // loop puts the files of a controller's teaching options before the usual ones.
 func (o *options) loop(decides string, files ...string) controllers.Loop {
 	once := map[way]string{byToken: "token", byActing: "actfirst", byMarking: "markfirst", byTwoPhase: "twophase"}[o.way]
-	if files = append(files, once, "reconcile", "ledger", "retry"); o.way != byToken {
+	files = append(files, once, "reconcile", "ledger", "retry")
+	if o.way != byToken {
 		files = slices.Insert(slices.DeleteFunc(files, func(f string) bool { return f == once }), 0, once)
 	}
 	if o.breaks {
@@ -148,7 +149,8 @@ func (k *keeping) role(kept api.Tenancy, finalizer string) api.Role {
 
 func (k *keeping) reconciler(m *manager.Manager, res *resources, name string, own func(*api.CloudStatus) *api.Ledger) *reconciler {
 	r, status := k.options.reconciler(m, own)
-	if r.pace = (everyPass{k.check}); k.fast {
+	r.pace = (everyPass{k.check})
+	if k.fast {
 		r.pace = fastPath{k.check, map[kube.UID]sim.Time{}}
 	}
 	if !k.checkpoints {

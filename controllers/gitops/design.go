@@ -64,7 +64,8 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 		git: sensors.Git(), period: func() time.Duration { return period.Draw(random) }, fetched: map[kube.Key]fetch{},
 		ignored: d.ignored, healAt: never, retryLimit: d.retryLimit,
 	}
-	if r.answer = alertOnly; d.automated {
+	r.answer = alertOnly
+	if d.automated {
 		r.answer = r.autoSync
 	}
 	if d.selfHeal {

@@ -47,10 +47,12 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 	}
 	ctx.HoldBack(d.hold())
 	ctx.Log(d.restraint, record.Working{Found: float64(d.utilization), Wanted: float64(d.recommended)}, d.String)
-	if spec.Replicas = d.replicas; d.replicas == current {
+	spec.Replicas = d.replicas
+	if d.replicas == current {
 		return nil
 	}
-	if err = a.clusters.Patch(ctx, cluster, spec); err == nil {
+	err = a.clusters.Patch(ctx, cluster, spec)
+	if err == nil {
 		a.scaled(past, now, d.replicas-current)
 	}
 	return err

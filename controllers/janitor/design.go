@@ -29,7 +29,8 @@ func (d *Design) Fields() []decl.Field {
 // Setup runs the reconciler on reads from the cache.
 func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	r := &janitor{clusters: client.For(api.Clusters, m.Cache), claims: client.For(api.Claims, m.Cache)}
-	if r.delete = r.deleteByUID; d.byName {
+	r.delete = r.deleteByUID
+	if d.byName {
 		r.delete = r.deleteByName
 	}
 	m.Inform(api.Claims.Kind)
@@ -42,7 +43,8 @@ func (*Design) Role() api.Role { return api.LookingAfter(api.FinalizersPart) }
 // Loop describes the controller.
 func (d *Design) Loop() controllers.Loop {
 	loop := controllers.Loop{Wakes: "on events", Decides: "cleans up after a deleted cluster", Acts: "delete claims", Feedback: api.ByCache, Files: []string{"janitor/janitor.go"}}
-	if loop.Period = d.resync; d.resync > 0 {
+	loop.Period = d.resync
+	if d.resync > 0 {
 		loop.Wakes += " and every " + decl.FormatDuration(d.resync)
 	}
 	if d.byName {

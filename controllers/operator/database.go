@@ -79,7 +79,8 @@ func (r *reconciler) noteThenRestart(ctx *client.Context, s snapshot) outcome {
 		return done
 	}
 	done := restarting(decided) // the snapshot shows it up, so the status step would take it to be back
-	if done.err = r.confirm(ctx, s); done.err == nil {
+	done.err = r.confirm(ctx, s)
+	if done.err == nil {
 		done.err = r.run(ctx, s.primary(), api.Command{Verb: api.Restart})
 	}
 	return done

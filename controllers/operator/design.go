@@ -122,7 +122,8 @@ func (d *Design) reconciler(m *manager.Manager, db api.Database) *reconciler {
 		quorum: overlaps, stamp: func(generation int64) int64 { return generation },
 	}
 	r.observe, r.settings, r.upgrade, r.fence = r.gather, r.askSettings, r.resumeUpgrade, r.createLease
-	if r.restartPrimary = r.noteThenRestart; d.notingLate {
+	r.restartPrimary = r.noteThenRestart
+	if d.notingLate {
 		r.restartPrimary = r.restartThenNote
 	}
 	if d.givingUp {

@@ -42,7 +42,8 @@ func (r *reconciler) spawn(ctx *client.Context, s snapshot, missing []instance) 
 		return err
 	}
 	if i := slices.IndexFunc(missing, s.isPrimary); i >= 0 && room <= i { // it must not wait for the others
-		if missing = missing[i:][:1]; room <= 0 {
+		missing = missing[i:][:1]
+		if room <= 0 {
 			return r.makeRoom(ctx, s)
 		}
 	}

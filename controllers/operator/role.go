@@ -178,7 +178,8 @@ func (r *reconciler) order(ctx *client.Context, s snapshot, orders []order) (don
 	for _, o := range orders {
 		var err error
 		for _, c := range o.commands {
-			if err = r.run(ctx, o.to, c); err == nil {
+			err = r.run(ctx, o.to, c)
+			if err == nil {
 				break
 			}
 		}

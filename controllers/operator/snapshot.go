@@ -55,7 +55,8 @@ func (r *reconciler) gather(ctx *client.Context, key kube.Key) (s snapshot, err 
 	// out since, and their positions would miss the old primary's last commits.
 	if s.Status.Failover.Phase == api.Electing {
 		lease, err := r.leases.Get(ctx, api.PrimaryLease(s.Cluster).Key)
-		if s.lease = lease.Spec; kube.IgnoreNotFound(err) != nil {
+		s.lease = lease.Spec
+		if kube.IgnoreNotFound(err) != nil {
 			return s, err
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // and no predicate can tell that from an edit.
 func (r *reporter) noteInSpec(ctx *client.Context, cluster api.Cluster) error {
 	spec := cluster.Spec
-	if spec.Applied = cluster.Generation; spec == cluster.Spec {
+	spec.Applied = cluster.Generation
+	if spec == cluster.Spec {
 		return nil
 	}
 	return r.clusters.Patch(ctx, cluster, spec)

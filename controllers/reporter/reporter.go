@@ -44,7 +44,8 @@ func (r *reporter) Reconcile(ctx *client.Context, key kube.Key) (manager.Result,
 	}
 
 	status := cluster.Status
-	if status.ReadyReplicas = len(ready); status != cluster.Status {
+	status.ReadyReplicas = len(ready)
+	if status != cluster.Status {
 		if err := r.clusters.PatchStatus(ctx, cluster, status); err != nil {
 			return manager.Result{}, err
 		}

@@ -83,11 +83,13 @@ func (h hands) setUp(ctx *client.Context, cluster api.Cluster) (primary string, 
 	if kube.IgnoreNotFound(err) != nil || service.Controller().UID == cluster.UID {
 		return service.Spec.Target, err
 	}
-	if primary, err = orphans.Adopt(ctx, cluster); err != nil || primary != "" {
+	primary, err = orphans.Adopt(ctx, cluster)
+	if err != nil || primary != "" {
 		return primary, err
 	}
 	primary = api.InstanceName(cluster, 0)
-	if err = kube.IgnoreAlreadyExists(h.services.Create(ctx, api.HeadlessService(cluster))); err == nil {
+	err = kube.IgnoreAlreadyExists(h.services.Create(ctx, api.HeadlessService(cluster)))
+	if err == nil {
 		err = h.services.Create(ctx, api.PrimaryService(cluster, primary))
 	}
 	if err != nil {

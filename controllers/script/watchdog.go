@@ -60,7 +60,8 @@ func (w *Watchdog) round(ctx *client.Context, cluster api.Cluster, b *belief) (e
 			b.failures = -1
 		}
 	}
-	if b.failures++; b.failures < w.patience {
+	b.failures++
+	if b.failures < w.patience {
 		return err
 	}
 	promoted, failed := w.failOver(ctx, cluster, b.primary)

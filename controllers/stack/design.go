@@ -43,7 +43,8 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 		second = first
 	}
 	manager.Watches(first.Owns(api.Logins.Kind), api.Pods, func(pod api.Pod) []kube.Key { return []kube.Key{api.ClusterOf(&pod.Meta)} })
-	if second.Owns(api.Proxies.Kind); second != first {
+	second.Owns(api.Proxies.Kind)
+	if second != first {
 		second.Owns(api.Logins.Kind)
 	}
 }

@@ -81,7 +81,8 @@ func together(r *request) (starlark.Value, error) {
 	if !ok {
 		return nil, r.misuse("needs a list of functions")
 	}
-	if r.meter.calls += int64(list.Len()); r.meter.calls > maxCalls {
+	r.meter.calls += int64(list.Len())
+	if r.meter.calls > maxCalls {
 		return nil, errCalls
 	}
 	results := slices.Collect(list.Elements())

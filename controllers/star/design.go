@@ -53,7 +53,8 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 		return
 	}
 	p := &process{Program: d.program, manager: m, sensors: sensors, cache: m.Cache, live: d.tuning.reads == fromServer}
-	if p.ctx = (&context{p.words.ctx, new(starlark.Dict)}); d.tuning.reads == fromOwnWrites {
+	p.ctx = (&context{p.words.ctx, new(starlark.Dict)})
+	if d.tuning.reads == fromOwnWrites {
 		p.cache = m.CacheAfterWrites
 	}
 	p.wire(&d.tuning)

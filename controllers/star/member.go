@@ -186,7 +186,8 @@ func (r *request) bind(args starlark.Tuple, kwargs []starlark.Tuple) error {
 }
 
 func (r *request) countCall() error {
-	if r.meter.calls++; r.meter.calls > maxCalls {
+	r.meter.calls++
+	if r.meter.calls > maxCalls {
 		return errCalls
 	}
 	return nil

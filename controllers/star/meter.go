@@ -46,7 +46,8 @@ type meter struct {
 
 // work charges for going through so many bytes.
 func (m *meter) work(bytes int64) error {
-	if m.steps += bytes / bytesPerStep; m.steps > maxSteps {
+	m.steps += bytes / bytesPerStep
+	if m.steps > maxSteps {
 		return errSteps
 	}
 	return nil
@@ -55,7 +56,8 @@ func (m *meter) work(bytes int64) error {
 // alloc charges for making so many.
 func (m *meter) alloc(bytes int64) error {
 	m.bytes += bytes
-	if *m.shared += bytes; *m.shared > maxBytes {
+	*m.shared += bytes
+	if *m.shared > maxBytes {
 		return errBytes
 	}
 	return m.work(bytes)
@@ -97,7 +99,8 @@ func (m *meter) spell(copies int64, values ...starlark.Value) error {
 
 // ran charges for the interpreter's own steps, each of which may make a small value.
 func (m *meter) ran(steps int64) error {
-	if m.steps += steps; m.steps > maxSteps {
+	m.steps += steps
+	if m.steps > maxSteps {
 		return errSteps
 	}
 	return m.alloc(steps * slotSize)

@@ -89,7 +89,8 @@ func (r *request) needs(has bool, what, cure string) {
 
 func readDisks(r *request) (starlark.Value, error) {
 	cluster := r.cluster("cluster")
-	if r.needs(r.process.disks != nil, "a collector", `start one with controller(watches = ["DiskUsage"])`); r.err != nil {
+	r.needs(r.process.disks != nil, "a collector", `start one with controller(watches = ["DiskUsage"])`)
+	if r.err != nil {
 		return nil, r.err
 	}
 	last, disks := r.process.disks.Last(r.worker, cluster.Key), new(starlark.Dict)
@@ -102,7 +103,8 @@ func readDisks(r *request) (starlark.Value, error) {
 
 func readCPU(r *request) (starlark.Value, error) {
 	cluster, cpu := r.cluster("cluster"), r.process.sensors.CPU()
-	if r.needs(cpu != nil, "Pods under load", "give the scenario some, as in traffic: {rate: 500/s}"); r.err != nil {
+	r.needs(cpu != nil, "Pods under load", "give the scenario some, as in traffic: {rate: 500/s}")
+	if r.err != nil {
 		return nil, r.err
 	}
 	usage, err := cpu.Read(cluster.Key)
@@ -115,7 +117,8 @@ func readCPU(r *request) (starlark.Value, error) {
 		total += usage.Millicores[name]
 		r.note(pods.SetKey(starlark.String(name), starlark.MakeInt64(usage.Millicores[name])))
 	}
-	if r.note(r.meter.alloc(size(pods))); r.err != nil {
+	r.note(r.meter.alloc(size(pods)))
+	if r.err != nil {
 		return nil, r.err
 	}
 	cpu.Believe(r.worker, usage, total, pods.Len())
@@ -169,7 +172,8 @@ func command(r *request) (starlark.Value, error) {
 
 func fetch(r *request) (starlark.Value, error) {
 	repository := r.process.sensors.Git()
-	if r.needs(repository != nil, "a repository", "ask for one with controller(syncs = True)"); r.err != nil {
+	r.needs(repository != nil, "a repository", "ask for one with controller(syncs = True)")
+	if r.err != nil {
 		return nil, r.err
 	}
 	commit, err := repository.Fetch(r.worker)

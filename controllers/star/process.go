@@ -83,7 +83,8 @@ func (p *process) call(worker *client.Context, key kube.Key, m *meter, f starlar
 	t.worker, t.key = worker, key
 	t.begin(m)
 	value, err := starlark.Call(&t.thread, f, args, nil)
-	if err = t.end(err); err == nil {
+	err = t.end(err)
+	if err == nil {
 		p.idle = append(p.idle, t)
 	}
 	return value, err
@@ -92,10 +93,12 @@ func (p *process) call(worker *client.Context, key kube.Key, m *meter, f starlar
 // checkMemory weighs ctx.memory once enough has been made for it to have grown by half,
 // so the weighing costs no more than the making did.
 func (p *process) checkMemory(made int64) error {
-	if p.unweighed += made; p.unweighed < max(p.kept/2, 1<<20) {
+	p.unweighed += made
+	if p.unweighed < max(p.kept/2, 1<<20) {
 		return nil
 	}
-	if p.unweighed, p.kept = 0, occupied(p.ctx.memory); p.kept > maxBytes {
+	p.unweighed, p.kept = 0, occupied(p.ctx.memory)
+	if p.kept > maxBytes {
 		return errKept
 	}
 	return nil
@@ -124,7 +127,8 @@ func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, e
 	objects, err := client.Source(client.Live).List(worker, r.settings.primary, kube.Selector{})
 	for _, o := range slices.Clone(objects) { // the worker's next read would overwrite them
 		result, failed := r.process.Reconcile(worker, o.Key)
-		if err = errors.Join(err, failed); result.RequeueAfter > 0 && (soonest.RequeueAfter == 0 || result.RequeueAfter < soonest.RequeueAfter) {
+		err = errors.Join(err, failed)
+		if result.RequeueAfter > 0 && (soonest.RequeueAfter == 0 || result.RequeueAfter < soonest.RequeueAfter) {
 			soonest = result
 		}
 	}

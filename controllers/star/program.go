@@ -131,7 +131,8 @@ func (p *Program) runTopLevel(compiled *starlark.Program, predeclared starlark.S
 		all = append(all, h.function)
 	}
 	s := scale{closures: true}
-	if s.add(all, 0); s.err == nil && s.total > maxWeight {
+	s.add(all, 0)
+	if s.err == nil && s.total > maxWeight {
 		s.err = errBytes
 	}
 	if s.err == nil {
@@ -143,7 +144,8 @@ func (p *Program) runTopLevel(compiled *starlark.Program, predeclared starlark.S
 func (p *Program) findReconcile(globals starlark.StringDict) *record.Failure {
 	const name, form = "reconcile", "def reconcile(ctx, key):"
 	value, defined := globals[name]
-	switch p.reconcile, _ = value.(*starlark.Function); {
+	p.reconcile, _ = value.(*starlark.Function)
+	switch {
 	case !defined && p.settings.handlers != nil:
 		return nil
 	case p.reconcile == nil:

@@ -36,7 +36,8 @@ func Members(parts []api.Binding) []Entry { return explain(newVocabulary(parts).
 func explain(members []member) []Entry {
 	entries := make([]Entry, len(members))
 	for i, m := range members {
-		if entries[i] = (Entry{Name: m.name, Doc: m.doc, Entries: explain(m.members)}); m.call != nil {
+		entries[i] = (Entry{Name: m.name, Doc: m.doc, Entries: explain(m.members)})
+		if m.call != nil {
 			entries[i].Form = m.signature()
 		}
 	}

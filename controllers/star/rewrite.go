@@ -49,7 +49,8 @@ func (r *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
 	for _, stmt := range stmts {
 		switch s := stmt.(type) {
 		case *syntax.AssignStmt:
-			if s.RHS = r.expr(s.RHS); s.Op == syntax.EQ {
+			s.RHS = r.expr(s.RHS)
+			if s.Op == syntax.EQ {
 				s.LHS = r.target(s.LHS)
 			} else {
 				out = append(out, r.augmented(s)...)
@@ -159,7 +160,8 @@ func (r *rewriter) each(list []syntax.Expr) {
 func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 	switch x := x.(type) {
 	case *syntax.BinaryExpr:
-		if x.X, x.Y = r.expr(x.X), r.expr(x.Y); !r.isCheap(x) {
+		x.X, x.Y = r.expr(x.X), r.expr(x.Y)
+		if !r.isCheap(x) {
 			return call(helperOf(x.Op), x.OpPos, x.X, x.Y)
 		}
 	case *syntax.CallExpr:
@@ -167,7 +169,8 @@ func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 		x.Fn = r.expr(x.Fn)
 		r.arguments(x.Args, true)
 	case *syntax.DotExpr:
-		if x.X = r.expr(x.X); slices.Contains(r.methods, x.Name.Name) {
+		x.X = r.expr(x.X)
+		if slices.Contains(r.methods, x.Name.Name) {
 			return call(methodHelper, x.Dot, x)
 		}
 	case *syntax.IndexExpr:
@@ -181,7 +184,8 @@ func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 	case *syntax.DictEntry:
 		x.Key, x.Value = r.key(x.Key), r.expr(x.Value)
 	case *syntax.Comprehension:
-		if r.comprehension(x); x.Curly { // a list's items have been paid for in steps
+		r.comprehension(x)
+		if x.Curly { // a list's items have been paid for in steps
 			return call(madeHelper, x.Lbrack, x)
 		}
 	case *syntax.CondExpr:

@@ -171,7 +171,8 @@ func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args sta
 	if t.process != nil || s.declared {
 		return nil, wrong("call it once, at the top level", "%s() cannot be called here", declaration)
 	}
-	if s.declared = true; len(args) > 0 {
+	s.declared = true
+	if len(args) > 0 {
 		return nil, wrong(`name each, as in controller(resync = "30s")`, "%s() takes only named arguments", declaration)
 	}
 	var plain []starlark.Tuple
@@ -202,7 +203,8 @@ func (s *settings) setHandlers(v starlark.Value) error {
 		if err := store(handlersKey, name, kindType(&h.kind, api.DiskUsage, api.InstanceHealth)); err != nil {
 			return err
 		}
-		if h.function, _ = value.(*starlark.Function); h.kind == nil || h.function == nil || !takesTwo(h.function) {
+		h.function, _ = value.(*starlark.Function)
+		if h.kind == nil || h.function == nil || !takesTwo(h.function) {
 			return wrong(cure, "the handler of %s is no function of two arguments", name)
 		}
 		s.handlers = append(s.handlers, h)

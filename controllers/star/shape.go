@@ -53,7 +53,8 @@ func newShapes() shapes {
 func enumerate[T any](all shapes, words []string, values ...T) {
 	s := &shape{typ: reflect.TypeFor[T](), words: words}
 	for _, v := range values {
-		if s.values = append(s.values, v); words == nil {
+		s.values = append(s.values, v)
+		if words == nil {
 			s.words = append(s.words, reflect.ValueOf(v).String())
 		}
 	}
@@ -68,7 +69,8 @@ func (all shapes) of(t reflect.Type) *shape {
 		return s
 	}
 	s := &shape{typ: t}
-	switch all[t] = s; t.Kind() {
+	all[t] = s
+	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
 			if f.Tag.Get("script") == "-" { // fields are found by position, so hidden ones come last
@@ -142,7 +144,8 @@ func (s *shape) store(into reflect.Value, name string, v starlark.Value) (err er
 		into.Set(reflect.ValueOf(s.values[i]))
 	case s.typ == quantityType:
 		var word string
-		if word, err = asText(name, v); err == nil && word != "" {
+		word, err = asText(name, v)
+		if err == nil && word != "" {
 			if _, problem := decl.ParseSize(word); problem != nil {
 				return wrong(problem.Cure, "%s: %s", name, problem.What)
 			}

@@ -50,7 +50,8 @@ func (t *task) count() error {
 }
 
 func (t *task) tick() {
-	if t.overrun = t.count(); t.thread.CallStackDepth() > maxDepth {
+	t.overrun = t.count()
+	if t.thread.CallStackDepth() > maxDepth {
 		t.overrun = errDepth
 	}
 	if t.overrun != nil {
@@ -77,12 +78,14 @@ const (
 
 func (t *task) log(text string) {
 	p := t.process
-	if t.meter.steps += logSteps; p == nil || p.logged > maxLogged {
+	t.meter.steps += logSteps
+	if p == nil || p.logged > maxLogged {
 		return
 	}
 	t.worker.Remark("", func() string {
 		text = "logs: " + shorten(text)
-		if p.logged += len(text) + entrySize; p.logged > maxLogged {
+		p.logged += len(text) + entrySize
+		if p.logged > maxLogged {
 			return fmt.Sprintf("has logged %d MiB, and the rest is left out", maxLogged>>20)
 		}
 		return text

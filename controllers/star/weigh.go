@@ -43,7 +43,8 @@ func length(v starlark.Value) int64 {
 	var n int64
 	if items, ok := v.(starlark.Iterable); ok {
 		for range starlark.Elements(items) {
-			if n++; n > maxBytes/slotSize {
+			n++
+			if n > maxBytes/slotSize {
 				break
 			}
 		}
@@ -157,7 +158,8 @@ func (s *scale) addParts(v starlark.Value, depth int) {
 	}
 	inner := *s // so that a scalar's scale stays on the stack
 	for part := range parts(v) {
-		if inner.add(part, depth+1); inner.err != nil || inner.total > maxWeight {
+		inner.add(part, depth+1)
+		if inner.err != nil || inner.total > maxWeight {
 			break
 		}
 	}

@@ -44,7 +44,8 @@ func allowance(a *api.Allowance, mostPercent int) decl.Type {
 	return decl.Type{Name: "count or percentage", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
 		digits, percent := strings.CutSuffix(text, "%")
 		most := api.MaxReplicas
-		if a.Percent = percent; percent {
+		a.Percent = percent
+		if percent {
 			most = mostPercent
 		}
 		if _, problem := decl.Count(&a.N, 0, most).Scalar.Set(digits); problem != nil {

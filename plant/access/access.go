@@ -98,7 +98,8 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		return
 	}
 	child := kind.View(s.server.Get(kind.Kind, of.Key))
-	switch child.Status.Lacks = s.lacks(kind, child); {
+	child.Status.Lacks = s.lacks(kind, child)
+	switch {
 	case child.Status.Lacks != "":
 		s.FalseStart(api.ClusterOf(of))
 		attempt.begun, attempt.backoff = false, min(max(2*attempt.backoff, backoffFirst), backoffMax)

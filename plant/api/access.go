@@ -73,7 +73,8 @@ func childKind(name string) ChildKind {
 
 // ChildKey returns the key of a cluster's child of a kind.
 func ChildKey(kind ChildKind, cluster kube.Key) kube.Key {
-	if cluster.Name += "-"; kind == Logins {
+	cluster.Name += "-"
+	if kind == Logins {
 		cluster.Name += "login"
 	} else {
 		cluster.Name += "proxy"

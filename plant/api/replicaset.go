@@ -53,7 +53,8 @@ var ReplicaSets = kube.Define("ReplicaSet", kube.Traits[ReplicaSetSpec, ReplicaS
 	Describe: func(before, after ReplicaSet) string {
 		var c changes
 		c.add("replicas", strconv.Itoa(before.Spec.Replicas), strconv.Itoa(after.Spec.Replicas))
-		if c.add("image", before.Spec.Image, after.Spec.Image); c != nil {
+		c.add("image", before.Spec.Image, after.Spec.Image)
+		if c != nil {
 			return strings.Join(c, ", ")
 		}
 		return fmt.Sprintf("status says %d ready of %d", after.Status.Ready, after.Status.Replicas)
@@ -126,7 +127,8 @@ type Strategy struct {
 // fewer may be ready. Both round toward more Pods. If rounding leaves no room
 // to move, no rollout could begin, so one may be unavailable.
 func (s Strategy) Bounds(replicas int) (surge, unavailable int) {
-	if surge, unavailable = s.MaxSurge.N, s.MaxUnavailable.N; s.MaxSurge.Percent {
+	surge, unavailable = s.MaxSurge.N, s.MaxUnavailable.N
+	if s.MaxSurge.Percent {
 		surge = (surge*replicas + 99) / 100
 	}
 	if s.MaxUnavailable.Percent {

@@ -78,7 +78,8 @@ func (u *Audit) duplicate(a *account, detail string, original sim.Cause) {
 	if !u.observes(a.Key) {
 		return
 	}
-	if u.Duplicates++; u.Duplicated != nil {
+	u.Duplicates++
+	if u.Duplicated != nil {
 		u.Duplicated(detail, original)
 	}
 }
@@ -96,7 +97,8 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 			continue
 		}
 		unnamed := !status.Balancer.Steps.Name(r.ID) && !status.Stack.Steps.Name(r.ID)
-		if now.Resources++; unnamed {
+		now.Resources++
+		if unnamed {
 			now.Unnamed++
 		}
 		if unnamed != r.unnamed {

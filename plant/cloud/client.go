@@ -54,7 +54,8 @@ func (c *caller) call(ctx *client.Context, call client.Call, request words, serv
 		if err == nil {
 			return nil
 		}
-		if s.Stats.Errors++; errors.Is(err, kube.ErrTooManyRequests) {
+		s.Stats.Errors++
+		if errors.Is(err, kube.ErrTooManyRequests) {
 			s.Stats.Throttled++
 		}
 		return api.CloudError{Err: err}
@@ -126,7 +127,8 @@ func (c *caller) Find(ctx *client.Context, owner api.Tags) ([]api.CloudResource,
 	err := c.call(ctx, client.Call{Verb: kube.VerbList, Name: "tags"}, func() string { return "list what has the tag of " + owner.Cluster }, func() (fmt.Stringer, error) {
 		for _, r := range c.service.Audit.account(owner.UID).resources {
 			seen, found, _ := r.read(ctx.Now())
-			if answer.stale = answer.stale || found == r.deleted; found {
+			answer.stale = answer.stale || found == r.deleted
+			if found {
 				list = append(list, seen)
 			}
 		}

@@ -57,7 +57,8 @@ func describe(config *plant.Config, by plant.Design, loop *record.Loop) {
 	loop.Output, loop.Setpoint, loop.Measures, loop.Hears, loop.Guides = "outOfSync", "", nil, "", nil
 	loop.Actuator, loop.ActuatorDelay = "call the cloud", decl.FormatDelay(c.Latency)+" a call"
 	loop.Plant, loop.PlantDelay = "a cloud service", "ready "+decl.FormatDelay(c.ProvisionTime)+" after a create"
-	if loop.Sensor, loop.SensorDelay = "cloud reads", "no added lag"; c.ReadLag != (sim.Delay{}) {
+	loop.Sensor, loop.SensorDelay = "cloud reads", "no added lag"
+	if c.ReadLag != (sim.Delay{}) {
 		loop.SensorDelay = decl.FormatDelay(c.ReadLag) + " behind"
 	}
 }

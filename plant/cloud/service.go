@@ -169,7 +169,8 @@ func (s *Service) notify(n api.Notification) api.CloudID {
 		text += ", A SECOND TIME"
 	}
 	sent := s.tell(a, id, verbSent, "", text)
-	if s.Stats.Notifications++; first != nil {
+	s.Stats.Notifications++
+	if first != nil {
 		s.Audit.duplicate(a, fmt.Sprintf("generation %d of %s was announced twice", n.Generation, a.Name), first.sent)
 	} else {
 		a.messages = append(a.messages, message{id, n.Generation, s.showsAt(), sent})

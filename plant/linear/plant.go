@@ -123,7 +123,8 @@ func (p *Plant) Show() {
 			p.jolted = now
 		}
 		*p.system.input(&p.now.x), resting = in.value, false
-		if p.settle(); p.system.c[p.system.order] != 0 { // part of the input goes straight through
+		p.settle()
+		if p.system.c[p.system.order] != 0 { // part of the input goes straight through
 			p.follower()
 		}
 	}
@@ -191,10 +192,12 @@ func (p *Plant) settle() {
 		return
 	}
 	y := p.system.output(&p.now.x)
-	if p.diverged = math.IsNaN(y) || math.Abs(y) >= Bound; math.IsNaN(y) {
+	p.diverged = math.IsNaN(y) || math.Abs(y) >= Bound
+	if math.IsNaN(y) {
 		y = math.Copysign(Bound, p.Output)
 	}
-	if p.Output = min(max(y, -Bound), Bound); p.memory == 0 {
+	p.Output = min(max(y, -Bound), Bound)
+	if p.memory == 0 {
 		return
 	}
 	p.past.Push(p.now)
@@ -223,7 +226,8 @@ func (p *Plant) stateAt(t sim.Time) state {
 
 // outputAt returns the mean of the output over a window that ended some time ago.
 func (p *Plant) outputAt(ago, window time.Duration) float64 {
-	if p.Show(); p.diverged {
+	p.Show()
+	if p.diverged {
 		return p.Output
 	}
 	end := p.stateAt(p.kernel.Now() - ago)

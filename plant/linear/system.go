@@ -47,7 +47,8 @@ func newSystem(config *Config) *system {
 			s.a.Set(i, i-1, w)
 		}
 	}
-	if s.c[n] = direct; n > 0 {
+	s.c[n] = direct
+	if n > 0 {
 		s.a.Set(0, n, w)
 	}
 	// The output's gain is left out of A, where a large one would cost the exponential digits.

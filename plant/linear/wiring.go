@@ -40,12 +40,14 @@ type sample struct {
 func Wire(p *Plant, config sensor.Config) *Wiring {
 	k := p.kernel
 	w := &Wiring{plant: p, config: config, delays: k.Stream("sensor/output/delay"), noise: k.Stream("sensor/output/noise")}
-	if p.memory = config.Window; config.Period == 0 {
+	p.memory = config.Window
+	if config.Period == 0 {
 		p.memory += config.Delay.Min
 		return w
 	}
 	k.Every(config.Period, func() {
-		if w.collect(); k.Now() >= w.outUntil {
+		w.collect()
+		if k.Now() >= w.outUntil {
 			w.inFlight.Push(sample{value: w.measure(0), taken: k.Now(), due: k.Later(config.Delay.Draw(w.delays))})
 		}
 	})

@@ -62,7 +62,8 @@ func (a *partition) Check(c plant.Config) *decl.Problem {
 			continue
 		}
 		if problem := pods.CheckTarget(c, name); problem != nil {
-			if problem.Key = plant.Either(i < len(a.cut), "cut", "from"); !pods.IsNode(name) {
+			problem.Key = plant.Either(i < len(a.cut), "cut", "from")
+			if !pods.IsNode(name) {
 				problem.Cure = decl.Suggest(name, append(slices.Clip(parties), c.Key(0).Name+"-0", "node-1"))
 			}
 			return problem

@@ -71,7 +71,8 @@ func (s *Service) Update() {
 	s.coming = pod.UID
 	s.server.Kernel.After(s.delay, func() {
 		text := "now leads nowhere"
-		if s.Endpoint = pod.UID; pod.UID != 0 {
+		s.Endpoint = pod.UID
+		if pod.UID != 0 {
 			text = fmt.Sprintf("now leads to %s, at %s", pod.Name, pod.Status.IP)
 		}
 		s.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Reason: reasonRouted, Kind: api.Services.Name, Name: s.key.Name, Text: text, Notable: true})

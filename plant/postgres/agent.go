@@ -104,7 +104,8 @@ func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cm
 	err := ctx.Reach(client.Outside{
 		Call: client.Call{Verb: kube.VerbExec, Kind: api.Postgres, Name: name, Command: string(cmd.Verb)}, Timeout: timeout, What: cmd,
 		Serve: func() (_ fmt.Stringer, err error) {
-			if in, err = g.agent(name); err == nil {
+			in, err = g.agent(name)
+			if err == nil {
 				err = in.obey(cmd)
 			}
 			return nil, err
@@ -117,7 +118,8 @@ func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cm
 	for in.task.verb == cmd.Verb && ctx.Now() < deadline {
 		ctx.Sleep(waitPoll)
 	}
-	switch _, err = g.agent(name); {
+	_, err = g.agent(name)
+	switch {
 	case err != nil:
 		return err
 	case in.task.verb == cmd.Verb:

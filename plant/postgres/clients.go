@@ -76,7 +76,8 @@ func (c *Cluster) drops(a *alarm, g *group, route *instance, firstExpiry sim.Tim
 		}
 		return a.dueAfter(g.silentSince, config.Timeout)
 	}
-	if g.silent = false; !g.at.accepts() || g.at.run != g.run {
+	g.silent = false
+	if !g.at.accepts() || g.at.run != g.run {
 		c.clientCause = g.at.cause
 		return true
 	}
@@ -143,7 +144,8 @@ func (in *instance) planWrites(a *alarm, load Load) {
 	if hanging && !in.hanging {
 		c.clientCause = in.tell(record.Troubled, max(c.told, c.trigger), "its commits hang, for want of a synchronous standby")
 	}
-	if in.starved, in.hanging = starved, hanging; starved {
+	in.starved, in.hanging = starved, hanging
+	if starved {
 		in.share = 0
 	}
 
@@ -161,7 +163,8 @@ func (in *instance) planWrites(a *alarm, load Load) {
 	var most float64
 	if k > 0 && !starved {
 		// Each connection waits for its commit before it makes the next.
-		if wait, most = in.confirmation(); wait > 0 && load.Writes > 0 {
+		wait, most = in.confirmation()
+		if wait > 0 && load.Writes > 0 {
 			pace = min(pace, float64(max(in.connections, 1))/wait.Seconds()/load.Writes)
 		}
 	}
@@ -210,7 +213,8 @@ func (in *instance) acknowledge() {
 
 func (c *Cluster) keepImports() {
 	c.imports = slices.DeleteFunc(c.imports, func(b *bulkImport) bool {
-		if b.left.rate = 0; b.left.pos >= 1 {
+		b.left.rate = 0
+		if b.left.pos >= 1 {
 			return false
 		}
 		c.tell(record.Event{Actor: clientsActor, Text: "the import is complete"}, c.loadCause)

@@ -101,7 +101,8 @@ func (c *Cluster) tell(e record.Event, cause sim.Cause) sim.Cause {
 // to the present, at the rates that have held so far, and has the cluster
 // settle once the caller is done.
 func (c *Cluster) touch() {
-	if c.advance(); !c.touched {
+	c.advance()
+	if !c.touched {
 		c.touched = true
 		c.alarm.After(0)
 	}

@@ -49,7 +49,8 @@ func (c *Cluster) show(a *alarm) {
 		v.Connections += in.connections
 		v.Primaries += count(in.accepts())
 		v.Drifted += count(in.up && in.settings != spec.Parameters)
-		if in.behind = (line{}); in.isStandby() && in.follows(c.current) {
+		in.behind = (line{})
+		if in.isStandby() && in.follows(c.current) {
 			in.behind = in.lag(a, c.current)
 			lags = append(lags, in.behind)
 		}

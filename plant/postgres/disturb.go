@@ -60,7 +60,8 @@ func (c *Cluster) Edit(pod kube.UID, edit func(*api.Parameters), then api.Verb) 
 	c.touch()
 	in := c.inPod(pod)
 	edit(&in.disk.file)
-	if in.edited = c.kernel.Cause(); then != "" {
+	in.edited = c.kernel.Cause()
+	if then != "" {
 		_ = in.obey(api.Command{Verb: then}) // the person walks away
 	}
 }

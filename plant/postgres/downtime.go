@@ -10,7 +10,8 @@ import (
 )
 
 func (c *Cluster) countPromotion(t *timeline) {
-	if c.promoted = record.Time(c.kernel.Now()); t.parent.retired {
+	c.promoted = record.Time(c.kernel.Now())
+	if t.parent.retired {
 		c.Switchovers++
 	} else {
 		c.Failovers++
@@ -30,7 +31,8 @@ func (c *Cluster) judgeReplacement() {
 // countOrder notes the order to promote. A controller that keeps no status
 // shows what it has detected only by that.
 func (c *Cluster) countOrder() {
-	if c.ordered = record.Time(c.kernel.Now()); c.status().Failover.Phase != api.Promoting {
+	c.ordered = record.Time(c.kernel.Now())
+	if c.status().Failover.Phase != api.Promoting {
 		c.detected = c.ordered
 		c.judgeReplacement()
 	}

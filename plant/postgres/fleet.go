@@ -129,7 +129,8 @@ func (f *Fleet) hostPod(container *nodes.Container, view nodes.Pod) nodes.Progra
 	if c == nil {
 		return nil
 	}
-	if f.byInstance[pod.Name] = c; !slices.Contains(f.byNode[pod.Spec.Node], c) {
+	f.byInstance[pod.Name] = c
+	if !slices.Contains(f.byNode[pod.Spec.Node], c) {
 		f.byNode[pod.Spec.Node] = append(f.byNode[pod.Spec.Node], c)
 	}
 	return c.host(container, pod)

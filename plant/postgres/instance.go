@@ -66,7 +66,8 @@ func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Program {
 }
 
 func (c *Cluster) podChanged(e kube.Event) {
-	if c.service.Update(); c.writtenOff && e.Type == kube.Modified { // it may have been adopted
+	c.service.Update()
+	if c.writtenOff && e.Type == kube.Modified { // it may have been adopted
 		c.touch()
 	}
 }
@@ -191,7 +192,8 @@ func (in *instance) Leave() {
 		c.storage.Release(in.user)
 	}
 	if d := in.disk; d != nil && (d.volume == nil || d.volume.Destroyed) {
-		if c.destroy(d); d.timeline != nil && !c.writtenOff {
+		c.destroy(d)
+		if d.timeline != nil && !c.writtenOff {
 			c.lossCause = in.tell(record.Troubled, c.kernel.Cause(), "its data is gone with its Pod")
 		}
 	}

@@ -88,7 +88,8 @@ func (in *instance) keepLease(a *alarm) {
 func (in *instance) acquire(holder string) {
 	c, wasFenced := in.cluster, in.fenced
 	c.renewed = c.kernel.Now()
-	if in.fencing = (fencing{renewing: true, firstRenewal: c.renewed}); holder != in.name {
+	in.fencing = (fencing{renewing: true, firstRenewal: c.renewed})
+	if holder != in.name {
 		c.writeLease(instanceActor, in.name)
 	}
 	if wasFenced {

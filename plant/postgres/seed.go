@@ -44,7 +44,8 @@ func (c *Cluster) seedInstances(cluster api.Cluster) {
 		if pod.Spec.Claim != "" {
 			volume = c.storage.Seed(api.NewClaim(cluster, pod.Name, cluster.Spec.Storage), resized)
 		}
-		if c.pool.SeedPod(pod); volume != nil && c.named(pod.Name) != nil {
+		c.pool.SeedPod(pod)
+		if volume != nil && c.named(pod.Name) != nil {
 			c.volumeChanged(volume)
 		}
 	}
@@ -94,7 +95,8 @@ func (c *Cluster) begin(t *timeline, number int) *timeline {
 
 func (c *Cluster) clusterChanged(e kube.Event) {
 	before, after := api.Clusters.View(e.Old), api.Clusters.View(e.Object)
-	if c.last = e.Object; e.Type == kube.Added || e.Type == kube.Deleted || after.Terminating() {
+	c.last = e.Object
+	if e.Type == kube.Added || e.Type == kube.Deleted || after.Terminating() {
 		c.touch()
 		c.deleted, c.writtenOff = e.Type != kube.Added, true
 	}

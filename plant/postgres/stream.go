@@ -53,12 +53,14 @@ type Slowness struct {
 // pace returns the delay and the greatest rate of receiving WAL, or of replaying it.
 func (in *instance) pace(replay bool) (lag time.Duration, rate float64) {
 	config := &in.cluster.config
-	if lag, rate = config.Lag, config.Bandwidth; replay {
+	lag, rate = config.Lag, config.Bandwidth
+	if replay {
 		lag, rate = 0, config.ReplayRate
 	}
 	for _, s := range in.slowness {
 		if s.Replay == replay {
-			if lag = max(lag, s.Lag); s.Rate > 0 {
+			lag = max(lag, s.Lag)
+			if s.Rate > 0 {
 				rate = min(rate, s.Rate)
 			}
 		}
@@ -123,7 +125,8 @@ func (in *instance) keepStream(a *alarm) {
 	if trouble == in.trouble && (trouble != "" || primary == nil) || !a.tick(in.nextTry, retryInterval) {
 		return
 	}
-	if in.trouble = trouble; trouble != "" {
+	in.trouble = trouble
+	if trouble != "" {
 		in.tell(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", as "+string(trouble))
 	} else if primary != nil {
 		in.connect(primary)
@@ -150,7 +153,8 @@ func (in *instance) checkStream(a *alarm) {
 		}
 		return
 	}
-	if in.flowing = true; !source.isPrimary() || source.run != in.sourceRun {
+	in.flowing = true
+	if !source.isPrimary() || source.run != in.sourceRun {
 		in.disconnect()
 		in.tell("", source.cause, "loses its stream from "+source.name)
 	} else if in.refusal(source) != "" {

@@ -38,7 +38,8 @@ func (in *instance) keepTask(a *alarm) {
 	case t.verb == api.Promote:
 		in.keepPromoting(a)
 	case !in.present() || t.source != nil && (!t.source.up || t.source.run != t.sourceRun || !c.reaches(in.node, t.source.node)):
-		if in.task, in.nextTry = (task{}), a.now+retryInterval; t.verb == api.Upgrade {
+		in.task, in.nextTry = (task{}), a.now+retryInterval
+		if t.verb == api.Upgrade {
 			in.disk.stage = api.Botched
 		}
 		in.tell(record.Troubled, c.trigger, fmt.Sprintf("its %s is cut off halfway", t.verb))
@@ -70,7 +71,8 @@ func (in *instance) finish(t task) string {
 	if t.verb == api.Clone {
 		d.start(from.timeline, from.flushed.pos, segment)
 		from.slots = slices.DeleteFunc(from.slots, func(s *slot) bool { return s.name == in.name })
-		if in.follow(t.source.name); in.cluster.config.Slots {
+		in.follow(t.source.name)
+		if in.cluster.config.Slots {
 			from.slots = append(from.slots, &slot{name: in.name, line: line{pos: from.flushed.pos}})
 		}
 		return "has a copy of " + t.source.name

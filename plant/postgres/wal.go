@@ -55,7 +55,8 @@ func (s stretch) later(at sim.Time) stretch {
 // at returns the log as it was at a time, and when its rates next changed.
 func (t *timeline) at(when sim.Time) (s stretch, until sim.Time) {
 	i := sort.Search(len(t.log), func(i int) bool { return t.log[i].at > when })
-	if until = sim.Never; i < len(t.log) {
+	until = sim.Never
+	if i < len(t.log) {
 		until = t.log[i].at
 	}
 	if i == 0 {

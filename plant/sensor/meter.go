@@ -87,7 +87,8 @@ func (m *Meter) sample() {
 	b := batch{Usage: api.Usage{Taken: now, Window: width, Millicores: make(map[string]int64, len(m.pods))}, due: m.kernel.Later(m.config.Delay.Draw(m.delays))}
 	for _, p := range m.pods {
 		age := now - p.started
-		if m.kernel.Scanned(1 + p.past.steps.Len()); age < min(youngest, width) {
+		m.kernel.Scanned(1 + p.past.steps.Len())
+		if age < min(youngest, width) {
 			continue
 		}
 		cpu := p.past.mean(now)
@@ -113,7 +114,8 @@ func (m *Meter) collect() {
 
 // Latest returns the last sample to have arrived.
 func (m *Meter) Latest() (api.Usage, error) {
-	if m.collect(); m.kernel.Now() < m.outUntil {
+	m.collect()
+	if m.kernel.Now() < m.outUntil {
 		return api.Usage{}, errNoMetrics
 	}
 	return m.latest.Usage, nil

@@ -59,7 +59,8 @@ func (r *Rounds[T]) Listen(of func(kube.Key) bool, receive func(api.Sample[T])) 
 	var mine []int
 	for i := range r.stops {
 		if at := &r.stops[i]; of(at.cluster) {
-			if mine, at.receivers = append(mine, i), append(at.receivers, &receive); r.kernel.Now() == 0 {
+			mine, at.receivers = append(mine, i), append(at.receivers, &receive)
+			if r.kernel.Now() == 0 {
 				receive(api.Sample[T]{Cluster: at.cluster, Instances: at.last})
 			}
 		}
@@ -82,7 +83,8 @@ func (r *Rounds[T]) round() {
 func (r *Rounds[T]) sample(at *stop[T]) {
 	s := api.Sample[T]{Cluster: at.cluster, Taken: r.kernel.Now(), Failed: r.Out != nil && r.Out()}
 	if !s.Failed {
-		if s.Instances = at.measure(); slices.Equal(s.Instances, at.last) {
+		s.Instances = at.measure()
+		if slices.Equal(s.Instances, at.last) {
 			s.Instances = at.last // so that a calm fleet keeps one copy
 		} else if r.Cause != nil {
 			r.kernel.SetCause(r.Cause(at.last, s.Instances))
@@ -90,7 +92,8 @@ func (r *Rounds[T]) sample(at *stop[T]) {
 		at.last = s.Instances
 	}
 	// However the delays fall, no sample overtakes another.
-	if at.lastArrival = max(at.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays))); at.lastArrival == s.Taken {
+	at.lastArrival = max(at.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays)))
+	if at.lastArrival == s.Taken {
 		at.arrive(s)
 	} else {
 		late := s
@@ -112,7 +115,8 @@ func Blur(k *sim.Kernel, noise *rand.Rand, config Config, measure func() []api.D
 	}
 	var past sim.FIFO[[]api.Disk]
 	return func() []api.Disk {
-		if past.Push(measure()); time.Duration(past.Len()-1)*config.Period >= max(config.Window, 1) {
+		past.Push(measure())
+		if time.Duration(past.Len()-1)*config.Period >= max(config.Window, 1) {
 			past.Pop()
 		}
 		k.Scanned(past.Len())

@@ -124,7 +124,8 @@ func (s *Sensor) measure(p *probe) float64 {
 // send puts a value in line. However the delays fall, none overtakes another.
 func (s *Sensor) send(p *probe, value float64) {
 	m := message{p, value, s.kernel.Now(), s.kernel.Later(s.config.Delay.Draw(s.delays)), s.kernel.Cause()}
-	if s.inFlight.Push(m); s.inFlight.Len() == 1 {
+	s.inFlight.Push(m)
+	if s.inFlight.Len() == 1 {
 		s.arrival.At(m.due)
 	}
 }

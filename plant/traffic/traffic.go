@@ -112,7 +112,8 @@ func (t *Traffic) ContainerChanged(c nodes.State) {
 		t.pods[i].serving = c.Serving
 	case i >= 0:
 		t.pods[i].burst.Stop()
-		if t.pods = slices.Delete(t.pods, i, i+1); t.meter != nil {
+		t.pods = slices.Delete(t.pods, i, i+1)
+		if t.meter != nil {
 			t.meter.Stop(c.UID)
 		}
 	case c.Running:
@@ -129,10 +130,12 @@ func (t *Traffic) start(c nodes.State) {
 		p.bursting = false
 		t.share()
 	})
-	if p.bursting = !c.Serving && t.Config.BurstFor > 0; p.bursting { // one that serves at once began before time did
+	p.bursting = !c.Serving && t.Config.BurstFor > 0
+	if p.bursting { // one that serves at once began before time did
 		p.burst.After(t.Config.BurstFor)
 	}
-	if t.pods = append(t.pods, p); t.meter != nil {
+	t.pods = append(t.pods, p)
+	if t.meter != nil {
 		t.meter.Start(p.uid, p.name)
 	}
 }
@@ -163,7 +166,8 @@ func (t *Traffic) share() {
 		p.cpu = cpu
 	}
 	spare := min(serving, 1)*c.Capacity*c.Limit - each
-	if t.Overloaded, t.Latency = t.Rate > 0 && spare <= 0, c.Timeout.Seconds(); spare > 0 {
+	t.Overloaded, t.Latency = t.Rate > 0 && spare <= 0, c.Timeout.Seconds()
+	if spare > 0 {
 		t.Latency = min(1/spare, t.Latency)
 	}
 	t.follower()

@@ -54,7 +54,8 @@ func (e *Exercise) Check(ctx context.Context, script spec.Script, search Explore
 		}
 	}
 	g := new(Grade)
-	if e.run(ctx, g, scenarios); g.Passed() {
+	e.run(ctx, g, scenarios)
+	if g.Passed() {
 		if err := e.hunt(ctx, g, scenarios[slices.Index(e.Scenarios, e.Hunt.Scenario)], search); err != nil {
 			return nil, err
 		}
@@ -68,11 +69,13 @@ func (e *Exercise) Check(ctx context.Context, script spec.Script, search Explore
 // run goes on after a failure, so that a teacher can give part of the marks.
 func (e *Exercise) run(ctx context.Context, g *Grade, scenarios []*spec.Scenario) {
 	for i, s := range scenarios {
-		if g.Interrupted = ctx.Err() != nil; g.Interrupted {
+		g.Interrupted = ctx.Err() != nil
+		if g.Interrupted {
 			return
 		}
 		r := lab.Run(s, record.Off)
-		if g.Runs = append(g.Runs, r); !r.Passed() && g.Failure == nil {
+		g.Runs = append(g.Runs, r)
+		if !r.Passed() && g.Failure == nil {
 			g.Failure = &Failure{Run: lab.Run(s, record.Brief), Scenario: e.Scenario(e.Scenarios[i])}
 		}
 	}
@@ -87,7 +90,8 @@ func (e *Exercise) hunt(ctx context.Context, g *Grade, s *spec.Scenario, search 
 	if err != nil {
 		return err
 	}
-	if g.Interrupted = g.Search.Ended == explore.Interrupted; g.Search.Example != nil {
+	g.Interrupted = g.Search.Ended == explore.Interrupted
+	if g.Search.Example != nil {
 		g.Failure = &Failure{Run: g.Search.Example.Run, Scenario: g.Search.Example.File}
 	}
 	return nil

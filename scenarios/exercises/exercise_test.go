@@ -21,7 +21,8 @@ func TestEachFolderHoldsWhatTheCourseNames(t *testing.T) {
 		for i, file := range files {
 			files[i] = strings.TrimSuffix(path.Base(file), ".yaml")
 		}
-		if slices.Sort(files); !slices.Equal(files, slices.Sorted(slices.Values(e.Scenarios))) || !slices.Contains(files, e.Hunt.Scenario) {
+		slices.Sort(files)
+		if !slices.Equal(files, slices.Sorted(slices.Values(e.Scenarios))) || !slices.Contains(files, e.Hunt.Scenario) {
 			t.Errorf("%s has the scenarios %v, runs %v and explores %s", e.Name, files, e.Scenarios, e.Hunt.Scenario)
 		}
 		if len(e.Hints()) < 3 {

@@ -19,8 +19,11 @@ func (e *Exercise) load(name string, script spec.Script) (*spec.Scenario, error)
 	var change string
 	if problems, ok := errors.AsType[spec.Problems](err); ok {
 		change = "does not suit this exercise: " + problems[0].What
-	} else if change = changedTerms(fair, s); change == "" {
-		return s, nil
+	} else {
+		change = changedTerms(fair, s)
+		if change == "" {
+			return s, nil
+		}
 	}
 	return nil, spec.Problems{{File: script.File, What: "its controller() " + change, Cure: e.declares}}
 }

@@ -89,7 +89,8 @@ func (g *ground) settled(faults Schedule) sim.Time {
 func (g *ground) trial(ctx context.Context, faults Schedule, listen int) Outcome {
 	t := g.under(ctx, faults, g.settled(faults))
 	// The calm trial takes all its time, so that whatever a slow timer does is seen once.
-	if t.Listen = listen; len(faults) > 0 {
+	t.Listen = listen
+	if len(faults) > 0 {
 		t.NotBefore = max(g.Scenario.Duration, faults.Healed(g.Scenario.Duration)+g.quiet)
 	}
 	return g.outcome(t.Run())

@@ -112,7 +112,8 @@ func (d *dealer) blow(class Class) Blow {
 }
 
 func (b *Blow) aimAt(calls spec.Trigger) {
-	if b.Kind = calls.Kind; calls.Verbs != kube.AnyVerbs {
+	b.Kind = calls.Kind
+	if calls.Verbs != kube.AnyVerbs {
 		b.Verbs = calls.Verbs
 	}
 }

@@ -46,14 +46,16 @@ func TestShrinksToFewRoundShortFaults(t *testing.T) {
 func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
 	stale := toy(func(faults Schedule) bool { return len(faults) == 1 && faults[0].By > 52*time.Second })
 	f := &Finding{Faults: Schedule{{Blow: Blow{Class: Stale, By: 56600 * time.Millisecond}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
-	if shrink(t.Context(), stale, f); f.Faults[0].By != 55*time.Second {
+	shrink(t.Context(), stale, f)
+	if f.Faults[0].By != 55*time.Second {
 		t.Errorf("got %s, want 55s", f.Faults[0].By)
 	}
 }
 
 func TestAFindingThatDoesNotRepeatIsNotShrunk(t *testing.T) {
 	f := &Finding{Faults: Schedule{{Blow: Blow{Class: Crash}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
-	if shrink(t.Context(), toy(func(Schedule) bool { return false }), f); f.Minimal || len(f.Faults) != 1 {
+	shrink(t.Context(), toy(func(Schedule) bool { return false }), f)
+	if f.Minimal || len(f.Faults) != 1 {
 		t.Errorf("got %+v, want it as it was", f)
 	}
 }

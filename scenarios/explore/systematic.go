@@ -35,7 +35,8 @@ func numbered(calls []client.Call, end sim.Time) (writes []write) {
 			t = spec.Trigger{Command: command}
 			counts[t]++
 		}
-		if t.Nth = counts[t]; call.Sent < end {
+		t.Nth = counts[t]
+		if call.Sent < end {
 			writes = append(writes, write{call, t})
 		}
 	}

@@ -57,7 +57,8 @@ func (t *terrain) addCalls(sorts ...spec.Trigger) {
 		if slices.Contains(t.calls, sort) {
 			continue
 		}
-		if t.calls = append(t.calls, sort); sort.Verbs&kube.Reads == 0 && (sort.Kind == nil || !sort.Kind.Chore) {
+		t.calls = append(t.calls, sort)
+		if sort.Verbs&kube.Reads == 0 && (sort.Kind == nil || !sort.Kind.Chore) {
 			t.writing = append(t.writing, sort)
 		}
 	}

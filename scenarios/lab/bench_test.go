@@ -36,7 +36,8 @@ func BenchmarkPasses(b *testing.B) {
 						b.Fatal(err)
 					}
 				}
-				if w.run(); w.plant.Census.Total.Replicas != 600 {
+				w.run()
+				if w.plant.Census.Total.Replicas != 600 {
 					b.Fatalf("%d Pods, want 600", w.plant.Census.Total.Replicas)
 				}
 				reconciles += w.controllers[0].Hosts[0].Reconciles

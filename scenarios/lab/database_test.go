@@ -114,7 +114,8 @@ func TestAnOutagesTimeIsBookedWhereItWent(t *testing.T) {
 		r, sum := run(t, scenario, set), 0.0
 		for _, phase := range []string{"detecting", "deciding", "promoting", "rerouting", "standbyWait"} {
 			seconds := metric(r, phase)
-			if sum += seconds; (seconds > 15) != (phase == long) {
+			sum += seconds
+			if (seconds > 15) != (phase == long) {
 				t.Errorf("with %s, %s is %v s; only %s should be long", set, phase, seconds, long)
 			}
 		}

@@ -15,7 +15,8 @@ func usage(b *testing.B) (cpu time.Duration, peakMiB float64) {
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
 		b.Fatal(err)
 	}
-	if peakMiB = float64(u.Maxrss) / 1024; runtime.GOOS == "darwin" {
+	peakMiB = float64(u.Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
 		peakMiB /= 1024
 	}
 	return time.Duration(u.Utime.Nano() + u.Stime.Nano()), peakMiB
@@ -48,7 +49,8 @@ timeline:
 					began, _ := usage(b)
 					for range counts[1] / count { // as many clusters in all, so that both meet as much of the machine's noise
 						w := fresh()
-						if w.run(); w.result.Stopped != "" || w.plant.Census.Total.Replicas != count*31/10 {
+						w.run()
+						if w.result.Stopped != "" || w.plant.Census.Total.Replicas != count*31/10 {
 							b.Fatalf("%d Pods are in %d clusters %s", w.plant.Census.Total.Replicas, count, w.result.Stopped)
 						}
 						events[i] = w.kernel.Events()

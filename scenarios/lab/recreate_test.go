@@ -19,7 +19,8 @@ func alive(l *record.Lane, kind string) (all, young int) {
 		}
 	}
 	for _, at := range born {
-		if all++; at > 0 {
+		all++
+		if at > 0 {
 			young++
 		}
 	}

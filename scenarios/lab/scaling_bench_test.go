@@ -86,7 +86,8 @@ func (c *cost) add(b *testing.B, text string, runs int) {
 		}
 		r := Describe(s)
 		w := newWatchedWorld(s, &s.Lanes[0], &r.Lanes[0], record.Brief, Watch{})
-		if w.run(); w.result.Stopped != "" {
+		w.run()
+		if w.result.Stopped != "" {
 			b.Fatal(w.result.Stopped)
 		}
 		diagnosis.Of(r, w.result).Summarize()

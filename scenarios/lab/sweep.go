@@ -64,14 +64,16 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 			s.ballast = make([]byte, 16<<20)
 		}
 		var scenario *spec.Scenario
-		if scenario, errs[i] = s.grid.Scenario(i); scenario == nil {
+		scenario, errs[i] = s.grid.Scenario(i)
+		if scenario == nil {
 			return
 		}
 		p := &s.points[i]
 		for j := range scenario.Lanes {
 			p.lanes = append(p.lanes, record.SweptLane{Name: scenario.Lanes[j].Name, Position: scenario.Lanes[j].Position})
 		}
-		if warned[i] = scenario.Warnings; s.Shard.Has(i) && i*s.grid.Bulk < keptBulk {
+		warned[i] = scenario.Warnings
+		if s.Shard.Has(i) && i*s.grid.Bulk < keptBulk {
 			p.scenario = scenario
 		}
 	})
@@ -170,7 +172,8 @@ func (s *Sweeper) runOne(i, n int) error {
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if t.add(n, &lane); t.left == 0 {
+	t.add(n, &lane)
+	if t.left == 0 {
 		p.row, p.tally, p.scenario = t.row(s.grid.Seeds), nil, nil
 	}
 	s.Ran.Add(1)
@@ -184,7 +187,8 @@ func (s *Sweeper) open(i int) (*tally, error) {
 	defer p.mu.Unlock()
 	if p.scenario == nil {
 		var problems spec.Problems
-		if p.scenario, problems = s.grid.Scenario(i); problems != nil {
+		p.scenario, problems = s.grid.Scenario(i)
+		if problems != nil {
 			return nil, problems
 		}
 	}

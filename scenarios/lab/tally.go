@@ -95,7 +95,8 @@ func spread(sample []float64, firstSeed uint64) record.Spread {
 	percentile := func(p float64) record.Value { return record.Value(stat.Quantile(p/100, stat.Empirical, sample, nil)) }
 	s.Min, s.P5, s.P50, s.P95, s.Max = percentile(0), percentile(5), percentile(50), percentile(95), percentile(100)
 	s.Never = floats.Count(func(x float64) bool { return record.Value(x).IsNever() }, sample)
-	if s.Mean = s.Max; s.Min != s.Max && s.Never == 0 {
+	s.Mean = s.Max
+	if s.Min != s.Max && s.Never == 0 {
 		s.Mean = record.Value(record.Tidy(stat.Mean(sample, nil)))
 	}
 	return s

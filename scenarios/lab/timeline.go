@@ -67,7 +67,8 @@ func (t *Timeline) schedule(e *spec.Entry, number int, firing *record.Firing) {
 	var timer *sim.Timer
 	timer = kernel.NewTimer(func() {
 		now := kernel.Now()
-		if firing.Count++; firing.Count == 1 {
+		firing.Count++
+		if firing.Count == 1 {
 			firing.First = record.Time(now)
 		}
 		if e.Every > 0 && now+e.Every <= e.Last(t.End) {

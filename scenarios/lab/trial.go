@@ -61,7 +61,8 @@ func (t Trial) run() *Verdict {
 	if err := t.advance(w); err != nil {
 		v.Stopped = err.Error()
 	}
-	if w.observer.Judge(&v.Lane); t.Listen > 0 {
+	w.observer.Judge(&v.Lane)
+	if t.Listen > 0 {
 		v.Watched = w.watched()
 	}
 	return v

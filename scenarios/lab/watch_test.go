@@ -21,7 +21,8 @@ func TestWatchingChangesNothing(t *testing.T) {
 		}
 		progress := new(atomic.Int64)
 		plain, watched := lab.Run(s, record.Full), lab.RunWatched(s, record.Full, lab.Watch{Export: true, Progress: progress})
-		if watched.ScrapeInterval = plain.ScrapeInterval; !slices.Equal(encode(t, plain), encode(t, watched)) {
+		watched.ScrapeInterval = plain.ScrapeInterval
+		if !slices.Equal(encode(t, plain), encode(t, watched)) {
 			t.Errorf("%s runs differently when it is watched", name)
 		}
 		equal(t, name+"'s progress", progress.Load(), int64(100*len(s.Lanes)))

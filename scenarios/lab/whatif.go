@@ -61,14 +61,16 @@ type experiment struct {
 
 func (x *experiment) conduct() []WhatIf {
 	d := diagnosis.Of(x.run, x.lane)
-	if x.finding = d.Worst(); x.finding == nil || x.lane.KernelEvents == 0 || x.finding.Harm == record.Halt {
+	x.finding = d.Worst()
+	if x.finding == nil || x.lane.KernelEvents == 0 || x.finding.Harm == record.Halt {
 		return nil
 	}
 	blame := d.Blame(x.finding)
 	if len(blame.Entries)+len(blame.Others)+len(blame.Options)+len(blame.Suspects) == 0 {
 		return nil
 	}
-	if x.base = x.parse(); x.base == nil {
+	x.base = x.parse()
+	if x.base == nil {
 		return nil
 	}
 	var harmless []int

@@ -91,7 +91,8 @@ func (w *world) start(c spec.Controller, place string, senses *plant.Senses, com
 
 func (w *world) schedule() {
 	s := w.scenario
-	if w.measuring = s.MeasureFrom != sim.Never; w.measuring {
+	w.measuring = s.MeasureFrom != sim.Never
+	if w.measuring {
 		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
 	}
 	w.timeline = Timeline{

@@ -36,7 +36,8 @@ func BenchmarkMemory(b *testing.B) {
 		s := pooled(PoolReconciler{FixedNames: true, WritesStatus: true})
 		s.Parallel, s.Patience = false, time.Minute
 		s.BeforeTrial = func() {
-			if trials++; trials == early || trials == late {
+			trials++
+			if trials == early || trials == late {
 				heap[trials/late] = liveHeap()
 			}
 		}

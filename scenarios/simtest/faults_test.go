@@ -113,7 +113,8 @@ func TestBackoffIsTheRealOneInVirtualTime(t *testing.T) {
 		equal(t, "passes", d.told(t, settingUp(func(mgr ctrl.Manager) error {
 			return ctrl.NewControllerManagedBy(mgr).For(new(Pool)).WithOptions(controller.Options{UsePriorityQueue: &priority}).
 				Complete(reconcile.Func(func(context.Context, ctrl.Request) (ctrl.Result, error) {
-					if d.add("pass"); len(d) < 5 {
+					d.add("pass")
+					if len(d) < 5 {
 						return ctrl.Result{}, errors.New("not yet")
 					}
 					return ctrl.Result{RequeueAfter: 20 * time.Minute}, nil

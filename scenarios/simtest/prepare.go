@@ -66,7 +66,8 @@ func (s *Scenario) plan(name string) (*trial.Plan, error) {
 	}
 	for _, text := range s.Ignore {
 		rule := state.ParseRule(text)
-		if p.Ignore = append(p.Ignore, rule); rule == (state.Rule{}) {
+		p.Ignore = append(p.Ignore, rule)
+		if rule == (state.Rule{}) {
 			return nil, fmt.Errorf("%q in Ignore would ignore everything: name a kind or a field, or use Skip", text)
 		}
 	}
@@ -123,7 +124,8 @@ func (s *Scenario) addInvariants(p *trial.Plan) error {
 		if inv.Check == nil || slices.Contains(taken, inv.Name) {
 			return fmt.Errorf("the invariant %q needs a Check, and a Name that no other has", inv.Name)
 		}
-		if taken = append(taken, inv.Name); i < len(s.Always) {
+		taken = append(taken, inv.Name)
+		if i < len(s.Always) {
 			p.Always = append(p.Always, trial.Invariant(inv))
 		} else {
 			p.Finally = append(p.Finally, trial.Invariant(inv))
@@ -175,7 +177,8 @@ func inGoTerms(err error) error {
 	for i := range problems {
 		p := &problems[i]
 		text, isFault := strings.CutPrefix(strings.TrimSpace(p.Source), "- ")
-		if p.File, p.Line = "Scenario's "+text, 0; isFault {
+		p.File, p.Line = "Scenario's "+text, 0
+		if isFault {
 			p.File = "Scenario.Faults, in " + text
 		}
 	}

@@ -64,7 +64,8 @@ func (e *experiment) result(f finding) *Result {
 			continue
 		}
 		words := strings.TrimPrefix(entry.When+", "+entry.What, ", ")
-		if comments = append(comments, strings.ToUpper(words[:1])+words[1:]+"."); fired.Hits == 0 && len(v.Violations) == 0 {
+		comments = append(comments, strings.ToUpper(words[:1])+words[1:]+".")
+		if fired.Hits == 0 && len(v.Violations) == 0 {
 			r.Warnings = append(r.Warnings, "this fault hit nothing, so check its kind, its verb and its time: "+words)
 		}
 		if fired.Count > 0 {

@@ -127,7 +127,8 @@ func breaks(t testing.TB, r *simtest.Result, invariant string, words ...string) 
 	if r.Failure == nil || r.Failure.Invariant != invariant {
 		t.Fatalf("want a failure of %s, got: %s", invariant, r)
 	}
-	if mentions(t, r.String(), words...); testing.Verbose() {
+	mentions(t, r.String(), words...)
+	if testing.Verbose() {
 		t.Log(r)
 	}
 }

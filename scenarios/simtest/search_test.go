@@ -120,7 +120,8 @@ func TestAFailureThatDoesNotRepeatSaysSo(t *testing.T) {
 	t.Setenv("SIMTEST_OUT", t.TempDir())
 	passes := 0
 	s := doing(func(context.Context, client.Client, *Pool) error {
-		if passes++; passes == 1 {
+		passes++
+		if passes == 1 {
 			panic("only once")
 		}
 		return nil
@@ -157,7 +158,8 @@ func TestOneSeedGivesOneTrace(t *testing.T) {
 			t.Fatalf("run %d differs from the first", i+2)
 		}
 	}
-	if s.Seed = 2; trace(simtest.Run(t, s)) == first {
+	s.Seed = 2
+	if trace(simtest.Run(t, s)) == first {
 		t.Error("another seed gives the same trace")
 	}
 }

@@ -104,7 +104,8 @@ func save(test string, r *Result) string {
 	replay := fmt.Sprintf("%s=%s go test -run %s", replayVariable, quoted(file), quoted(pattern))
 	text := "Replay it:\n  " + replay + "\n"
 	var b bytes.Buffer
-	if err = r.record(&b, replay); err == nil {
+	err = r.record(&b, replay)
+	if err == nil {
 		err = os.WriteFile(recording, b.Bytes(), 0o644)
 	}
 	if err != nil {

@@ -94,7 +94,8 @@ func TestFinalizersAndGarbageCollection(t *testing.T) {
 				controllerutil.RemoveFinalizer(p, finalizer)
 				return c.Update(ctx, p)
 			}
-			if outside = outside || !finalizerFirst; controllerutil.AddFinalizer(p, finalizer) {
+			outside = outside || !finalizerFirst
+			if controllerutil.AddFinalizer(p, finalizer) {
 				return c.Update(ctx, p)
 			}
 			outside = true

@@ -36,7 +36,8 @@ func (c *clock) spell(t time.Duration) string { return c.shown().Tick(record.Tim
 func (c *clock) startType() decl.Type {
 	return decl.Type{Name: "clock time", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
 		start, problem := sheet.ParseMoment(text)
-		if c.refused = problem != nil; c.refused {
+		c.refused = problem != nil
+		if c.refused {
 			return "", problem
 		}
 		c.start = &start

@@ -184,7 +184,8 @@ func (d *decoder) csvText(n *tree.Node, k *csvKey, s *Scenario) (path string, da
 	case inline != nil: // a setting replaces the data of a saved experiment
 		k.source = ""
 	}
-	if path, data, ok = d.readNamed(file, k.path()); ok && !slices.Contains(s.Files, path) {
+	path, data, ok = d.readNamed(file, k.path())
+	if ok && !slices.Contains(s.Files, path) {
 		s.Files = append(s.Files, path)
 	}
 	return path, data, ok

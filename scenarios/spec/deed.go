@@ -73,7 +73,8 @@ func (t *Timed) Entry() Entry {
 		return e
 	}
 	at := `"at":"` + decl.FormatDuration(t.At) + `"`
-	if e.At, e.Content = t.At, "{"+at+","+t.content+"}"; t.content < at {
+	e.At, e.Content = t.At, "{"+at+","+t.content+"}"
+	if t.content < at {
 		e.Content = "{" + t.content + "," + at + "}"
 	}
 	return e
@@ -81,7 +82,8 @@ func (t *Timed) Entry() Entry {
 
 // Text returns the entry's keys as a file has them: when it fires, and what it does.
 func (t *Timed) Text() (when, what string) {
-	if when = "at: " + decl.FormatDuration(t.At); t.When.Nth > 0 {
+	when = "at: " + decl.FormatDuration(t.At)
+	if t.When.Nth > 0 {
 		when = "when: " + t.When.node().Inline()
 	}
 	return when, t.name + ": " + t.inline

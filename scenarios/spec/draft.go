@@ -67,7 +67,8 @@ func movePaths(lines []string, root *tree.Node, file, folder string) bool {
 		}
 	}
 	for _, c := range controllerNodes(root) {
-		if spellScript(c); isScript(c) && c.Get(sourceKey) == nil {
+		spellScript(c)
+		if isScript(c) && c.Get(sourceKey) == nil {
 			paths = append(paths, c.Get(fileKey))
 		} else if n := c.Get(manifestKey); n != nil && namesManifest(n) {
 			paths = append(paths, n)

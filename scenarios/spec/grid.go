@@ -79,7 +79,8 @@ func ParseGrid(file string, data []byte, o GridOptions) (*Grid, error) {
 		return nil, g.Blame([]Problems{d.errors})
 	}
 	g.First, s.Warnings = s, d.warnings
-	if g.Metrics = d.metrics(s, o.Metrics, len(g.Parameters)); d.errors != nil {
+	g.Metrics = d.metrics(s, o.Metrics, len(g.Parameters))
+	if d.errors != nil {
 		return nil, d.errors
 	}
 	if !g.varies("expect", "try") {
@@ -103,7 +104,8 @@ func (g *Grid) span() Problems {
 		p, problem := parseVary(text)
 		if problem == nil && points <= MaxPoints {
 			sizes = append(sizes, strconv.Itoa(len(p.Levels)))
-			if points *= len(p.Levels); points > MaxPoints {
+			points *= len(p.Levels)
+			if points > MaxPoints {
 				problem = tooManyPoints(fmt.Sprintf("the grid is %s = %d", strings.Join(sizes, " × "), points))
 			}
 		}
@@ -191,7 +193,8 @@ func (g *Grid) Scenario(point int) (*Scenario, Problems) {
 				d.has(tree.Place{Flag: "--metric " + m.Name}, s, m.Name)
 			}
 		}
-		if s.Warnings = d.warnings; d.errors != nil {
+		s.Warnings = d.warnings
+		if d.errors != nil {
 			return nil, d.errors
 		}
 	}

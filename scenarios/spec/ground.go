@@ -35,7 +35,8 @@ func NewGround(s *Scenario, lane *Lane) (*Ground, error) {
 func newGround(s *Scenario, lane *Lane, alone bool) (*Ground, error) {
 	root := s.Resolved.(*tree.Node).Clone()
 	removeKeys(root, "title", "chapter", "lesson", "expect", objectivesKey, "try", "focus", "observed", "alerts")
-	if endTimeline(root, s); alone {
+	endTimeline(root, s)
+	if alone {
 		keepLanes(root, []string{lane.Name})
 	}
 	d := &decoder{file: s.Name}
@@ -56,7 +57,8 @@ func endTimeline(root *tree.Node, s *Scenario) {
 			continue
 		}
 		e := &entries[0]
-		if entries = entries[1:]; e.When == nil && e.At > s.Duration {
+		entries = entries[1:]
+		if e.When == nil && e.At > s.Duration {
 			continue
 		}
 		if e.Every > 0 {

@@ -164,7 +164,8 @@ func (d *decoder) listedInvariant(list *tree.Node, key string, at tree.Place) *t
 	var onSignal []*tree.Node
 	for _, n := range list.Each() {
 		signal := textOf(n.Get("signal"))
-		if names = append(names, boundName(n, signal)); decl.Same(boundName(n, signal), key) {
+		names = append(names, boundName(n, signal))
+		if decl.Same(boundName(n, signal), key) {
 			return n
 		} else if decl.Same(signal, key) {
 			onSignal = append(onSignal, n)

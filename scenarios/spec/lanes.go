@@ -136,7 +136,8 @@ func apartFrom(lane string, others []Controller) []Controller {
 }
 
 func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
-	if spellScript(n); n.Kind == tree.Scalar {
+	spellScript(n)
+	if n.Kind == tree.Scalar {
 		n.Wrap("type")
 	}
 	var c Controller

@@ -41,7 +41,8 @@ func (d *decoder) fits(root *tree.Node) bool {
 		if own := lane.Get("alongside"); own != nil {
 			others = own.Each()
 		}
-		if controllers += 1 + len(others); controllers > maxControllers && d.failures == before {
+		controllers += 1 + len(others)
+		if controllers > maxControllers && d.failures == before {
 			d.fail(lane.Place, fmt.Sprintf("with those alongside, the lanes are past the limit of %d controllers", maxControllers), "list fewer, or split the scenario in two")
 		}
 	}
@@ -72,7 +73,8 @@ func (e *Entry) repeats(end sim.Time) int64 {
 func (d *decoder) checkRepeats(entries []Entry, end sim.Time) {
 	var repeats int64
 	for i := 0; i < len(entries) && d.failures == 0; i++ {
-		if repeats += entries[i].repeats(end); repeats >= maxRepeats {
+		repeats += entries[i].repeats(end)
+		if repeats >= maxRepeats {
 			d.fail(entries[i].node.Get("every").Place, fmt.Sprintf("with this one, the entries would repeat past the limit of %d times in all", maxRepeats), "lengthen every, or add until")
 		}
 	}

@@ -27,7 +27,8 @@ func (d *decoder) parseManifest(scenario *decoder, given *tree.Node) (documents 
 	d.file += " (manifest)"
 	data := []byte(given.Text)
 	if namesManifest(given) {
-		if d.file, data, ok = scenario.readNamed(given, manifestKey); !ok {
+		d.file, data, ok = scenario.readNamed(given, manifestKey)
+		if !ok {
 			return nil, false
 		}
 		scenario.manifests = append(scenario.manifests, d.file)

@@ -40,7 +40,8 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 			t.Topics = slices.DeleteFunc(t.Topics, func(option Topic) bool { return entry.Hides(s.Shape, option.Name) })
 		}
 		options, _ := tree.ParseFlag(t.Name, t.Example) // the examples are tested
-		switch d.value(options, t.Name, action.Type()); {
+		d.value(options, t.Name, action.Type())
+		switch {
 		case slices.ContainsFunc(s.Lanes, func(l Lane) bool { return plant.Misfit(action, l.Plant) != nil }):
 		case example != "":
 			suited = append(suited, t)

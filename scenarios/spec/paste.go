@@ -18,7 +18,8 @@ func LaneLike(r *record.Recording, lane *record.Lane, keysAndValues ...string) (
 	like := &tree.Node{Kind: tree.Mapping}
 	for pair := range slices.Chunk(keysAndValues, 2) {
 		value, errs := tree.ParseFlag(pair[0], pair[1])
-		if d.failAll(errs); value == nil {
+		d.failAll(errs)
+		if value == nil {
 			return "", d.errors
 		}
 		like.Put(pair[0], value)

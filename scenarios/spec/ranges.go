@@ -40,12 +40,14 @@ func (u units) expand(text string) ([]string, *decl.Problem) {
 func (u units) span(texts [3]string) (s span, onClock bool, problem *decl.Problem) {
 	from, to := timeOfDay(texts[0]), timeOfDay(texts[1])
 	parts := texts
-	if onClock = from != "" && to != ""; onClock {
+	onClock = from != "" && to != ""
+	if onClock {
 		parts[0], parts[1] = from, to
 	}
 	for i, text := range parts {
 		var ok bool
-		switch s[i], ok = u.read(text); {
+		s[i], ok = u.read(text)
+		switch {
 		case ok && !strings.HasPrefix(texts[1], "."):
 		case i == 2 && text == "" && s[0].unit+s[1].unit == "" && s[0].number.IsInt() && s[1].number.IsInt():
 			s[i], _ = u.read("1")
@@ -83,7 +85,8 @@ func (s span) values(texts [3]string) ([]*big.Rat, *decl.Problem) {
 	}
 	steps := to.Quo(to.Sub(to, from), step)
 	count := new(big.Int).Quo(steps.Num(), steps.Denom())
-	if count.Add(count, big.NewInt(1)); count.Cmp(big.NewInt(MaxPoints)) > 0 {
+	count.Add(count, big.NewInt(1))
+	if count.Cmp(big.NewInt(MaxPoints)) > 0 {
 		return nil, tooManyPoints("this range has " + count.String() + " values")
 	}
 	values := []*big.Rat{from}
@@ -136,7 +139,8 @@ func timesOfDay(values []*big.Rat) []string {
 	times := make([]time.Time, len(values))
 	for i, v := range values {
 		d, _ := asDuration(v) // it is under a day
-		if times[i] = times[i].Add(d); d%time.Minute != 0 {
+		times[i] = times[i].Add(d)
+		if d%time.Minute != 0 {
 			layout = "15:04:05.999999999"
 		}
 	}

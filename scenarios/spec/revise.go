@@ -37,7 +37,8 @@ func Revise(r *record.Recording, change Revision) (string, error) {
 	}
 	if change.Action != "" {
 		entry, errs := tree.ParseFlag(change.Action, fmt.Sprintf("{at: %s, %s: %s }", change.At.Exact(), change.Action, change.Options))
-		if d.failAll(errs); entry != nil {
+		d.failAll(errs)
+		if entry != nil {
 			root.Put("timeline", &tree.Node{Kind: tree.List, Items: append(root.Get("timeline").Each(), entry)})
 		}
 	}
@@ -45,7 +46,8 @@ func Revise(r *record.Recording, change Revision) (string, error) {
 	if change.Set != "" {
 		o.Set = []string{change.Set}
 	}
-	if d.scenario(root, o); len(d.errors) > 0 {
+	d.scenario(root, o)
+	if len(d.errors) > 0 {
 		return "", d.errors
 	}
 	return root.YAML(), nil
@@ -165,7 +167,8 @@ func absentKeys(r *record.Recording) (keys []string, standalone bool) {
 }
 
 func valueAt(n *tree.Node, path, otherwise string) string {
-	if n = nodeAt(n, path); n == nil {
+	n = nodeAt(n, path)
+	if n == nil {
 		return otherwise
 	}
 	return quotedQuantity.ReplaceAllString(n.Inline(), "$1")

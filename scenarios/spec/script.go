@@ -55,7 +55,8 @@ func CheckScript(s Script) error {
 func scriptOf(data []byte) string {
 	lines := tree.Lines(data)
 	for i, line := range lines {
-		if lines[i] = strings.TrimRight(line, " \t\u00a0"); strings.HasPrefix(line, "```") { // the fence of a block copied from Markdown
+		lines[i] = strings.TrimRight(line, " \t\u00a0")
+		if strings.HasPrefix(line, "```") { // the fence of a block copied from Markdown
 			lines[i] = ""
 		}
 	}
@@ -131,7 +132,8 @@ func (d *decoder) with(root *tree.Node, scripts []Script) {
 		names = append(names, name)
 		lane := &tree.Node{Kind: tree.Mapping, Place: at}
 		if i := slices.IndexFunc(lanes, named); i >= 0 && isScript(lanes[i]) {
-			if lane = lanes[i]; lane.Kind == tree.Scalar {
+			lane = lanes[i]
+			if lane.Kind == tree.Scalar {
 				lane.Wrap("type")
 			}
 		} else if len(copies) > 0 {
@@ -154,7 +156,8 @@ func copiesOf(root *tree.Node, file string) []*tree.Node {
 
 func useScript(n *tree.Node, s Script, at tree.Place) {
 	removeKeys(n, sourceKey)
-	if n.Put(fileKey, scalarAt(s.File, at)); s.Data != nil {
+	n.Put(fileKey, scalarAt(s.File, at))
+	if s.Data != nil {
 		n.Put(sourceKey, scalarAt(scriptOf(s.Data), at))
 	}
 }
@@ -181,7 +184,8 @@ func (d *decoder) script(n *tree.Node) *star.Program {
 		return nil // which its declaration reports
 	case source == nil || file != nil && strings.HasPrefix(file.Flag, "--set") && file.Flag != source.Flag:
 		var ok bool
-		if s, ok = d.readScript(file); !ok {
+		s, ok = d.readScript(file)
+		if !ok {
 			return nil
 		}
 		file.Text = s.path

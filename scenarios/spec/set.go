@@ -23,7 +23,8 @@ func (d *decoder) set(root *tree.Node, setting string) {
 		return
 	}
 	value, errs := tree.ParseFlag(flag, text)
-	if d.failAll(errs); value == nil {
+	d.failAll(errs)
+	if value == nil {
 		return
 	}
 	if decl.Same(keys[0], "expect") && len(keys) > 3 { // a metric's name has a dot of its own
@@ -40,13 +41,15 @@ func (d *decoder) set(root *tree.Node, setting string) {
 			return
 		}
 		list := decl.Fold(keys[0])
-		if target = d.item(target.Get(list), list, keys[1], at); target == nil {
+		target = d.item(target.Get(list), list, keys[1], at)
+		if target == nil {
 			return
 		}
 		t, keys = itemType(target, list), keys[2:]
 	}
 	if list := root.Get(invariantsKey); target == root && len(keys) > 1 && decl.Same(keys[0], invariantsKey) && list != nil && list.Kind == tree.List {
-		if target = d.listedInvariant(list, keys[1], at); target == nil {
+		target = d.listedInvariant(list, keys[1], at)
+		if target == nil {
 			return
 		}
 		t, keys = decl.Type{}, keys[2:]
@@ -83,7 +86,8 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 	}
 	if i < 0 {
 		cure := "the scenario has none"
-		if names = slices.DeleteFunc(names, func(n string) bool { return n == "" }); len(names) > 0 {
+		names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
+		if len(names) > 0 {
 			cure = decl.Suggest(name, names)
 		}
 		if listName == "timeline" && len(items) > 0 && decl.Nearest(name, names) == "" {

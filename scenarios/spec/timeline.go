@@ -118,7 +118,8 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 		if e.Name != "" && named[e.Name] {
 			d.fail(n.Get("name").Place, fmt.Sprintf("two entries are named %q", e.Name), "give each its own name")
 		}
-		if named[e.Name] = true; !e.skip {
+		named[e.Name] = true
+		if !e.skip {
 			entries = append(entries, e)
 		}
 	}

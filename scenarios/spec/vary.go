@@ -24,7 +24,8 @@ func parseVary(text string) (record.Parameter, *decl.Problem) {
 			return p, &decl.Problem{What: "a value is missing", Cure: "remove the extra comma, and put no space after one unless the whole is in quotes"}
 		} else if isRange(item) {
 			var problem *decl.Problem
-			if texts, problem = units.expand(item); problem != nil {
+			texts, problem = units.expand(item)
+			if problem != nil {
 				return p, problem
 			}
 		}

@@ -38,7 +38,8 @@ func analyzeLinear(b bench, f *analysis.Finding) {
 	f.Spectrum = response.Spectrum()
 	f.Margins = f.Spectrum.Margins()
 	f.Verdict = tellMargins(f.Margins)
-	if f.Rough = response.Rough; f.Rough {
+	f.Rough = response.Rough
+	if f.Rough {
 		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.Reluctance) + " longer to come than to go, so the loop is not linear"
 	}
 	// What the measurement lifted may keep up a cycle of its own, or bound one that would grow.
@@ -74,7 +75,8 @@ func nonLinear(b bench, f *analysis.Finding) {
 // byTrial says what the loop does when it is left alone.
 func byTrial(b bench, f *analysis.Finding, because string) {
 	m := leftAlone(b.quiet())
-	if f.Stable = !restless(m); m.Manner == analysis.Cycling {
+	f.Stable = !restless(m)
+	if m.Manner == analysis.Cycling {
 		f.Cycle = &m
 	}
 	f.Verdict = because + "; " + tellMotion(&m)

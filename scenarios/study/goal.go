@@ -30,7 +30,8 @@ const usualOvershoot = 10.0
 // settle checks a goal against a lane, and fills it in.
 func (g Goal) settle(b bench) (Goal, error) {
 	r, setpoint := lab.Run(b.alone(), record.SignalsOnly), linear.TargetSignal
-	if g.Overshoot, g.Error = "output.overshoot", "output.iae"; !b.scenario.Has(api.LinearPart) {
+	g.Overshoot, g.Error = "output.overshoot", "output.iae"
+	if !b.scenario.Has(api.LinearPart) {
 		g.Overshoot, g.Error, setpoint = "replicas.overshoot", "trackingError", traffic.NeededSignal
 	}
 	names := decl.MetricNames(r.Metrics)

@@ -44,7 +44,8 @@ const pulseSize = 1e-60
 func (p *pulser) Sense(ctx *client.Context) (api.Measurement, error) {
 	m, err := p.Process.Sense(ctx)
 	k := p.passes - p.when
-	if p.passes++; p.bySample {
+	p.passes++
+	if p.bySample {
 		k = m.Sample - p.when
 	}
 	if 0 <= k && k < int64(len(p.heard)) {
@@ -85,7 +86,8 @@ func tailLength(poles []complex128, period float64) int {
 	const most = 5000
 	slowest, growth := math.Inf(1), 0.0
 	for _, p := range poles {
-		if growth = max(growth, real(p)); p != 0 {
+		growth = max(growth, real(p))
+		if p != 0 {
 			slowest = min(slowest, cmplx.Abs(p))
 		}
 	}

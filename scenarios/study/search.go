@@ -62,7 +62,8 @@ func (s *searcher) try(g analysis.Gains) float64 {
 	}
 	b := s.bench.withGains(g)
 	// A run shows no margins, and may end before an instability shows, so one that would win is measured.
-	if cost = s.cost(b); cost < min(s.best.cost, unstable) {
+	cost = s.cost(b)
+	if cost < min(s.best.cost, unstable) {
 		switch peak := sensitivity(b); {
 		case math.IsInf(peak, 1):
 			cost = unstable + max(cost, 0)/4
@@ -70,7 +71,8 @@ func (s *searcher) try(g analysis.Gains) float64 {
 			cost = fragile + math.Log(peak)
 		}
 	}
-	if s.costs[g] = cost; cost < s.best.cost {
+	s.costs[g] = cost
+	if cost < s.best.cost {
 		s.best = candidate{g, cost}
 	}
 	return cost

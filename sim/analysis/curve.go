@@ -75,7 +75,8 @@ func (c *Curve) Finish() (Summary, Step) {
 		step.SettlingTime = math.Inf(1)
 	}
 	if c.step != 0 {
-		if step.RiseTime = c.high; !math.IsInf(c.high, 1) {
+		step.RiseTime = c.high
+		if !math.IsInf(c.high, 1) {
 			step.RiseTime -= c.low
 		}
 	}

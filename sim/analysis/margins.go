@@ -41,7 +41,8 @@ func (s *Spectrum) Margins() Margins {
 		m.Delay = min(m.Delay, math.Mod(turn+180, 360)*math.Pi/180/t.Frequency)
 		shed = min(shed, (t.Phase+180)*math.Pi/180/t.Frequency)
 	}
-	if m.Marginal = math.Abs(m.Phase) < 1e-4 || math.Abs(m.Gain-1) < 1e-7; m.Marginal {
+	m.Marginal = math.Abs(m.Phase) < 1e-4 || math.Abs(m.Gain-1) < 1e-7
+	if m.Marginal {
 		m.Stable, m.Delay, m.Sensitivity = false, 0, none
 	}
 	if m.Stable || m.Marginal {
@@ -51,7 +52,8 @@ func (s *Spectrum) Margins() Margins {
 		m.Curable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
 	}
 	sheddable := s.response.delay() - s.response.Period // a sample is always a period old
-	if m.Delay = 0; shed < 0 && -shed < sheddable && s.Stable(1, 1.001*shed) {
+	m.Delay = 0
+	if shed < 0 && -shed < sheddable && s.Stable(1, 1.001*shed) {
 		m.Delay = shed
 	}
 	return m

@@ -36,7 +36,8 @@ func (q *Quantiles) Add(d time.Duration) {
 func (q *Quantiles) At(share float64) time.Duration {
 	rank := max(int(math.Ceil(share*float64(q.count)-1e-9)), 1)
 	for _, b := range q.bins {
-		if rank -= b.count; rank <= 0 {
+		rank -= b.count
+		if rank <= 0 {
 			return b.most
 		}
 	}

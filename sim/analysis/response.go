@@ -88,14 +88,16 @@ func (r *Response) fit(tail []float64) bool {
 	for k := range tail {
 		for j := n - 1; j >= 0; j-- {
 			basis.Set(j, k, real(b[j]))
-			if b[j] *= steps[j]; j > 0 {
+			b[j] *= steps[j]
+			if j > 0 {
 				b[j] += b[j-1]
 			}
 		}
 	}
 	sizes := make([]float64, n)
 	for j := range sizes {
-		if sizes[j] = floats.Norm(basis.RawRowView(j), 2); !finite(sizes[j]) || sizes[j] == 0 {
+		sizes[j] = floats.Norm(basis.RawRowView(j), 2)
+		if !finite(sizes[j]) || sizes[j] == 0 {
 			return false
 		}
 		floats.Scale(1/sizes[j], basis.RawRowView(j))

@@ -48,7 +48,8 @@ func ParseDuration(text string) (time.Duration, *Problem) {
 	total := new(big.Rat)
 	for more := true; more; more = rest != "" {
 		var term *big.Rat
-		if term, rest = cutTerm(rest); term == nil {
+		term, rest = cutTerm(rest)
+		if term == nil {
 			return 0, &Problem{What: fmt.Sprintf("%q is not a duration", text), Cure: cure}
 		}
 		total.Add(total, term)

@@ -44,7 +44,8 @@ func FuzzQuantity(f *testing.F) {
 				continue
 			}
 			first := q.value()
-			if _, problem = q.Scalar.Set(usual); problem != nil || q.value() != first || !(first >= 0 && first <= q.most) {
+			_, problem = q.Scalar.Set(usual)
+			if problem != nil || q.value() != first || !(first >= 0 && first <= q.most) {
 				t.Errorf("%s: %q is %v, and its spelling %q is %v, %v", q.Name, text, first, usual, q.value(), problem)
 			}
 		}

@@ -25,7 +25,8 @@ func (p *Patch[T]) Fields(declare func(*T) []Field) []Field {
 func (p *Patch[T]) gather(section []string, fields []Field) []Field {
 	for i, f := range fields {
 		path := append(slices.Clip(section), f.Name)
-		if fields[i].Default = ""; f.Type.Scalar == nil {
+		fields[i].Default = ""
+		if f.Type.Scalar == nil {
 			fields[i].Type.Fields = func() []Field { return p.gather(path, f.Type.Fields()) }
 			continue
 		}

@@ -236,7 +236,8 @@ func Percentage(p *float64, least, most float64) Type {
 // SizeOrShare is a size or a percentage of one. It stores zero in the other.
 func SizeOrShare(bytes *int64, share *float64) Type {
 	return Type{Name: "size or percentage", Scalar: &Scalar{Syntax: Quantity, Set: func(text string) (string, *Problem) {
-		if *bytes, *share = 0, 0; strings.Contains(text, "%") {
+		*bytes, *share = 0, 0
+		if strings.Contains(text, "%") {
 			return Percentage(share, 0, 1000).Scalar.Set(text)
 		}
 		usual, problem := Size(bytes).Scalar.Set(text)

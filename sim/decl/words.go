@@ -26,7 +26,8 @@ func foldRune(r rune) rune {
 func nextFolded(name string) (r rune, rest string) {
 	for name != "" {
 		r, size := utf8.DecodeRuneInString(name)
-		if r, name = foldRune(r), name[size:]; r >= 0 {
+		r, name = foldRune(r), name[size:]
+		if r >= 0 {
 			return r, name
 		}
 	}
@@ -38,7 +39,8 @@ func Same(a, b string) bool {
 	for a != b {
 		var x, y rune
 		x, a = nextFolded(a)
-		if y, b = nextFolded(b); x != y {
+		y, b = nextFolded(b)
+		if x != y {
 			return false
 		}
 	}

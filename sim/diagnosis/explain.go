@@ -326,7 +326,8 @@ func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
 	before, over := d.before(e), map[string]bool{}
 	for i := len(before) - 1; i >= 0; i-- {
 		if done := &before[i]; done.Type == record.Done && !over[done.Name] {
-			if over[done.Name] = true; done.Error != "" {
+			over[done.Name] = true
+			if done.Error != "" {
 				return d.lane.Event(done.Pass)
 			}
 		}

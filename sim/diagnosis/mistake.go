@@ -275,7 +275,8 @@ func (a *act) circular() string {
 	}
 	write := a.effect
 	for write.Type != record.Change || a.passOf(write) != a.pass {
-		if write = a.lane.Event(write.Cause); write == nil {
+		write = a.lane.Event(write.Cause)
+		if write == nil {
 			return ""
 		}
 	}

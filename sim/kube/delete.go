@@ -54,7 +54,8 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	if unhurried && current.Deletion.Grace > 0 { // its policy is ignored too
 		return current, nil
 	}
-	if marked.propagate(o.Propagation); !current.Terminating() {
+	marked.propagate(o.Propagation)
+	if !current.Terminating() {
 		marked.raiseGeneration()
 	}
 	switch {
@@ -65,7 +66,8 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	case unhurried && slices.Equal(marked.Finalizers, current.Finalizers):
 		return current, nil
 	default:
-		if current = s.commit(by, current, new(marked), false); !current.mayGo() {
+		current = s.commit(by, current, new(marked), false)
+		if !current.mayGo() {
 			return current, nil
 		}
 	}

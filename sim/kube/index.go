@@ -134,7 +134,8 @@ func (x *Index) Put(o *Object) *Object {
 		x.few = make([]*Object, 0, mostFew/2)
 	}
 	i, _ := position(x.few, o)
-	if x.few = slices.Insert(x.few, i, o); len(x.few) > mostFew {
+	x.few = slices.Insert(x.few, i, o)
+	if len(x.few) > mostFew {
 		x.byNamespace, x.byOwner = map[string]map[string]*Object{}, map[UID][]*Object{}
 		for _, each := range x.few {
 			x.putMapped(each)

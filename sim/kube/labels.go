@@ -19,7 +19,8 @@ type Labels map[string]string
 func (l Labels) With(key, value string) Labels {
 	changed := make(Labels, len(l)+1)
 	maps.Copy(changed, l)
-	if changed[key] = value; value == "" {
+	changed[key] = value
+	if value == "" {
 		delete(changed, key)
 	}
 	return changed

@@ -107,7 +107,8 @@ func (s *Store) Create(by string, o Object) (*Object, error) {
 func (s *Store) born(o Object) *Object {
 	s.lastUID++
 	o.UID, o.Generation, o.Created, o.Deletion = s.lastUID, 0, s.kernel.Now(), nil
-	if o.raiseGeneration(); o.Kind.Protection != "" {
+	o.raiseGeneration()
+	if o.Kind.Protection != "" {
 		o.AddFinalizer(o.Kind.Protection)
 	}
 	if o.Kind.Normalize != nil {
@@ -127,7 +128,8 @@ func (s *Store) GenerateName(o Object) string {
 		for i := range suffix {
 			suffix[i] = alphabet[s.names.IntN(len(alphabet))]
 		}
-		if o.Name = o.GenerateName + string(suffix[:]); s.Get(o.Kind, o.Key) == nil {
+		o.Name = o.GenerateName + string(suffix[:])
+		if s.Get(o.Kind, o.Key) == nil {
 			break
 		}
 	}

@@ -191,7 +191,8 @@ var probes = map[string]func(p *probe){
 	"16 client sets generation": func(p *probe) { p.ignored(updating(p, p.first, kube.Main, func(r *resource) { r.Generation = 7 })) },
 	"17 delete": func(p *probe) {
 		r := p.ok(p.remove())
-		if p.holds(p.store.Get(p.Kind, key) == nil && r.Terminating() == p.isPod(), r); p.isPod() {
+		p.holds(p.store.Get(p.Kind, key) == nil && r.Terminating() == p.isPod(), r)
+		if p.isPod() {
 			p.holds(r.Generation == 2, r)
 			p.sent(kube.Modified, kube.Deleted)
 		} else {

@@ -139,7 +139,8 @@ func mergeFields(into, before, after reflect.Value) {
 		// What it points to is shared, so the merge is into a copy.
 		merged := reflect.New(into.Type().Elem())
 		merged.Elem().Set(pointee(into))
-		if mergeFields(merged.Elem(), pointee(before), after.Elem()); into.IsNil() || !into.Elem().Equal(merged.Elem()) {
+		mergeFields(merged.Elem(), pointee(before), after.Elem())
+		if into.IsNil() || !into.Elem().Equal(merged.Elem()) {
 			into.Set(merged)
 		}
 	default:

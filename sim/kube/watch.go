@@ -53,8 +53,11 @@ func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	if gone {
 		e.Type = Deleted
 		t.Remove(next.Key)
-	} else if t.Put(next); old == nil {
-		e.Type = Added
+	} else {
+		t.Put(next)
+		if old == nil {
+			e.Type = Added
+		}
 	}
 
 	cause := s.kernel.Cause()

@@ -75,7 +75,8 @@ func (r *Recording) Belief(l *Lane, signal string) *Belief {
 		return nil
 	}
 	if !l.believes(declared) {
-		if declared = r.Signal(declared.TakenFrom); declared.Name == "" || !l.believes(declared) {
+		declared = r.Signal(declared.TakenFrom)
+		if declared.Name == "" || !l.believes(declared) {
 			return nil
 		}
 	}

@@ -41,7 +41,8 @@ func (o *outline) check(size int) error {
 		return fmt.Errorf("it is past the limit of %d lanes", MaxLanes)
 	}
 	for _, l := range o.Lanes {
-		if size -= (len(l.Events) + len(l.Versions)) * shortest; size < 0 {
+		size -= (len(l.Events) + len(l.Versions)) * shortest
+		if size < 0 {
 			return errors.New("its events or versions are empty")
 		}
 	}

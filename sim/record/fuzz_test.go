@@ -29,7 +29,8 @@ func FuzzDecode(f *testing.F) {
 			diagnosis.Of(r, &r.Lanes[i]).Explain()
 		}
 		var b bytes.Buffer
-		if err = record.Write(&b, r); err == nil {
+		err = record.Write(&b, r)
+		if err == nil {
 			_, err = upgrade.Decode(b.Bytes())
 		}
 		if err != nil {

@@ -35,7 +35,8 @@ func (c Clock) Within(text string, end Time) (Time, *decl.Problem) {
 	}
 	cure := "write a time from " + c.Short(0) + " on, or start earlier"
 	if daily {
-		if t = (t + day) % day; t > end && day-t < t-end {
+		t = (t + day) % day
+		if t > end && day-t < t-end {
 			cure += "; for the day after, write " + c.Short(t)
 			t -= day
 		}
@@ -62,7 +63,8 @@ func (c Clock) Age(text string, end Time) (Time, *decl.Problem) {
 	}
 	cure := "write a time up to " + c.Short(0) + ", or an age such as 2h"
 	if daily && t > 0 {
-		if cure += "; for the day before, write " + c.Short(t-day); t > end { // a time in the run is more likely a slip
+		cure += "; for the day before, write " + c.Short(t-day)
+		if t > end { // a time in the run is more likely a slip
 			t -= day
 		}
 	}
@@ -104,7 +106,8 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	var days time.Duration
 	apart := daysApart.FindStringSubmatch(reading)
 	if apart != nil {
-		if days, problem = decl.ParseDuration(apart[2]); apart[1] == "-" {
+		days, problem = decl.ParseDuration(apart[2])
+		if apart[1] == "-" {
 			days = -days
 		}
 		reading = strings.TrimSuffix(reading, apart[0])
@@ -126,7 +129,8 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	case !c.dated():
 		return 0, false, &decl.Problem{What: text + " has a date, and start has none", Cure: "give start its date, or write a later day as in 02:00+1d"}
 	case date == yearless:
-		if at = at.AddDate(start.Year(), 0, 0); start.Sub(at) > 183*time.Duration(day) {
+		at = at.AddDate(start.Year(), 0, 0)
+		if start.Sub(at) > 183*time.Duration(day) {
 			at = at.AddDate(1, 0, 0)
 		}
 	}

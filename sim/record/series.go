@@ -123,7 +123,8 @@ func Stretches(end Time, holds func(Time) bool, on ...Series) []Stretch {
 		if holds(t) == open {
 			continue
 		}
-		if open = !open; open {
+		open = !open
+		if open {
 			stretches = append(stretches, Stretch{t, end})
 		} else {
 			stretches[len(stretches)-1].To = t

@@ -99,14 +99,17 @@ func NewGamut(values []Value) Gamut {
 	var g Gamut
 	var sizes []float64
 	for _, v := range slices.Compact(slices.Sorted(slices.Values(values))) {
-		if g.Never = v.IsNever(); g.Never {
+		g.Never = v.IsNever()
+		if g.Never {
 			break
 		}
-		if g.Values = append(g.Values, float64(v)); v != 0 {
+		g.Values = append(g.Values, float64(v))
+		if v != 0 {
 			sizes = append(sizes, math.Abs(float64(v)))
 		}
 	}
-	if slices.Sort(sizes); len(sizes) > 0 && sizes[len(sizes)-1] > bendPast*sizes[len(sizes)/4] {
+	slices.Sort(sizes)
+	if len(sizes) > 0 && sizes[len(sizes)-1] > bendPast*sizes[len(sizes)/4] {
 		// Where most have diverged, the few that have not still need their room.
 		low := max(sizes[0], min(sizes[len(sizes)/4], 10))
 		g.Knee = math.Pow10(int(math.Floor(math.Log10(low))))

@@ -162,7 +162,8 @@ func (c *Chart) Draw(l *record.Lane, until record.Time) []Line {
 	end := min(until, l.End)
 	c.draw(g, l, end)
 	keep := c.KeepsBlanks && c.curve
-	if slices.Reverse(g); keep {
+	slices.Reverse(g)
+	if keep {
 		g = g[1 : len(g)-1]
 	}
 	for !keep && blank(g[len(g)-1]) {

@@ -77,7 +77,8 @@ func (c *Chart) drawSparse(g grid, setpoint record.Series, end record.Time) {
 		for y := high; y > low && high-low > dotsHigh; y -= 3 {
 			g.dot(x, 0, y)
 		}
-		if before = after; x%2 == 0 {
+		before = after
+		if x%2 == 0 {
 			g.dot(x, 0, after)
 		}
 	}

@@ -30,7 +30,8 @@ func (c *Chart) fitCurve(until record.Time) {
 	asked := nothing
 	for i := range c.run.Lanes {
 		output, setpoint := c.series(&c.run.Lanes[i])
-		if asked = asked.with(extentOf(output[:1], 0)); setpoint != nil {
+		asked = asked.with(extentOf(output[:1], 0))
+		if setpoint != nil {
 			asked = asked.with(extentOf(setpoint, min(until, c.run.Lanes[i].End)))
 		}
 	}

@@ -124,7 +124,8 @@ func printHint(cmd *cobra.Command, e *exercises.Exercise, rest []string) error {
 	hints, n := e.Hints(), 1
 	if len(rest) > 0 {
 		var err error
-		if n, err = strconv.Atoi(rest[0]); err != nil || n < 1 || n > len(hints) {
+		n, err = strconv.Atoi(rest[0])
+		if err != nil || n < 1 || n > len(hints) {
 			return fmt.Errorf("%s has no hint %q: they go from 1 to %d", e.Name, rest[0], len(hints))
 		}
 	}

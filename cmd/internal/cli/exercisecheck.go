@@ -82,7 +82,8 @@ func gradeAll(cmd *cobra.Command, e *exercises.Exercise, files []string) []repor
 			continue
 		}
 		var g *exercises.Grade
-		if g, h.Refusal = grade(ctx, cmd, e, file); g != nil {
+		g, h.Refusal = grade(ctx, cmd, e, file)
+		if g != nil {
 			h.Grade = *g
 		}
 		if h.Failure != nil {
@@ -142,7 +143,8 @@ func (c *checkCommand) print(cmd *cobra.Command, handIns []report.HandIn) error 
 		if len(handIns) > 1 && h.Failure == nil && h.Refusal == nil {
 			continue
 		}
-		if report.GradePage(p, h); h.Refusal != nil {
+		report.GradePage(p, h)
+		if h.Refusal != nil {
 			printError(p, h.Refusal)
 		}
 		if h.Step != "" {

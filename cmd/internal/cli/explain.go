@@ -130,7 +130,8 @@ func explain(p *term.Page, path string) error {
 			}
 			return other.Doc == t.Doc
 		})
-		if explainTopic(p, t, paths); len(found) > 0 {
+		explainTopic(p, t, paths)
+		if len(found) > 0 {
 			p.Line()
 		}
 	}

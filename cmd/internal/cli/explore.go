@@ -157,7 +157,8 @@ func (c *exploreCommand) explore(cmd *cobra.Command, s *spec.Scenario, deadline 
 		if err != nil {
 			return nil, err
 		}
-		if searches = append(searches, report.Search{Report: r}); ctx.Err() != nil && r.Ended == explore.Interrupted {
+		searches = append(searches, report.Search{Report: r})
+		if ctx.Err() != nil && r.Ended == explore.Interrupted {
 			break
 		}
 	}
@@ -188,7 +189,8 @@ func (c *exploreCommand) print(cmd *cobra.Command, arg string, searches []report
 		if i > 0 {
 			p.Line()
 		}
-		if report.ExplorePage(p, s.Report); s.Example != nil {
+		report.ExplorePage(p, s.Report)
+		if s.Example != nil {
 			p.Line()
 			c.suggest(cmd, p, arg, s)
 		}

@@ -99,7 +99,8 @@ func addTime(cmd *cobra.Command, p *record.Time, name, usage string) *instant {
 	flag := &instant{name: name, at: p}
 	cmd.Flags().Var(&value{kind: "TIME", set: func(text string) error {
 		t, problem := record.Clock{Start: new(time.Time)}.Parse(text)
-		switch flag.clockTime = ""; {
+		flag.clockTime = ""
+		switch {
 		case problem != nil:
 			return problem
 		case record.IsClockTime(text):

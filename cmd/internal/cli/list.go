@@ -48,7 +48,8 @@ func printChapters(p *term.Page, lessons []tracks.Stop) {
 	for i := range lessons {
 		l := &lessons[i]
 		if i == 0 || l.Chapter != lessons[i-1].Chapter {
-			if chapter++; i > 0 {
+			chapter++
+			if i > 0 {
 				p.Line()
 			}
 			p.Line(p.Paint(term.Bold, fmt.Sprintf("%d. %s", chapter, l.Chapter)))

@@ -162,7 +162,8 @@ func loadAll(cmd *cobra.Command, args []string, o spec.Options) ([]*spec.Scenari
 	}
 	list, errs := make([]*spec.Scenario, len(args)), make([]error, len(args))
 	for i, arg := range args {
-		if list[i], errs[i] = load(cmd, arg, o); errs[i] == nil {
+		list[i], errs[i] = load(cmd, arg, o)
+		if errs[i] == nil {
 			warn(cmd, list[i].Warnings)
 		}
 	}

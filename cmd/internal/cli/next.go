@@ -92,7 +92,8 @@ func command(p *term.Page, parts []string, comment string) {
 	}
 	line = " "
 	for _, part := range parts {
-		if part = term.Clean(part); len(line) > 1 && term.Width(line)+term.Width(part)+len("  \\") > term.Columns {
+		part = term.Clean(part)
+		if len(line) > 1 && term.Width(line)+term.Width(part)+len("  \\") > term.Columns {
 			p.Line(line, " \\")
 			line = "   "
 		}

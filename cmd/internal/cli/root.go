@@ -35,7 +35,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		_, unwritten = text.WriteTo(stdout)
 	})
 	err := root.Execute()
-	switch err = cmp.Or(err, unwritten); {
+	err = cmp.Or(err, unwritten)
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errFailed):

@@ -125,7 +125,8 @@ func (c *sweepCommand) sweep(cmd *cobra.Command, grid *spec.Grid) (*record.Sweep
 
 	stop := term.ShowProgress(cmd.ErrOrStderr(), "Checking", grid.Parameters.Points(), sweeper.Checked.Load)
 	warnings, err := sweeper.Check(ctx)
-	if stop(); errors.Is(err, context.Canceled) {
+	stop()
+	if errors.Is(err, context.Canceled) {
 		remark(cmd, "Interrupted before anything ran.")
 		return nil, errInterrupted
 	} else if err != nil {
@@ -194,7 +195,8 @@ func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Swee
 			if row[i].Stop == nil {
 				continue
 			}
-			if runs += row[i].Stop.Runs; first == nil {
+			runs += row[i].Stop.Runs
+			if first == nil {
 				first, settings = &row[i], s.Parameters.Settings(point)
 			}
 		}

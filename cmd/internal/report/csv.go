@@ -51,7 +51,8 @@ func laneRows(out *csv.Writer, r *record.Recording, l *record.Lane, signals []st
 		row := []string{t.Decimal(), inert(r.Name), inert(l.Name)}
 		bends := false // without this row, lines drawn between the others would start a ramp early
 		for i, s := range columns {
-			if row = append(row, valueAt(s, t)); s != nil {
+			row = append(row, valueAt(s, t))
+			if s != nil {
 				slope := s[s.Index(t)].Slope
 				bends, slopes[i] = bends || slope != slopes[i], slope
 			}

@@ -49,7 +49,8 @@ func marginRows(findings []analysis.Finding, shown []margin) (rows []row) {
 		for i := range findings {
 			c := cell{"-", term.Dim}
 			if f := &findings[i]; m.isIn(f) {
-				if c, known = (cell{"none", term.Plain}), true; !math.IsInf(m.of(f), 1) {
+				c, known = (cell{"none", term.Plain}), true
+				if !math.IsInf(m.of(f), 1) {
 					c.text = m.tell(m.of(f))
 				} else if slices.IndexFunc(margins, func(x margin) bool { return x.name == m.name }) < 3 {
 					c.text = "infinite"

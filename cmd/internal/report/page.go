@@ -129,7 +129,8 @@ func miss(r *record.Recording, l *record.Lane, e record.Expectation) string {
 	got := "[" + strings.Join(slices.Sorted(slices.Values(l.Broken())), ", ") + "]"
 	if i := r.MetricIndex(e.Metric); i >= 0 {
 		unit := r.Metrics[i].Unit
-		if got = e.Got.Format(unit); slices.Contains(strings.Fields(e.Want), got) { // rounding would hide the difference
+		got = e.Got.Format(unit)
+		if slices.Contains(strings.Fields(e.Want), got) { // rounding would hide the difference
 			got = e.Got.Exact(unit)
 		}
 	}

@@ -104,7 +104,8 @@ func overSeeds(p *term.Page, s *record.Sweep, metric int) {
 		if spread.Min != spread.Max {
 			worst = strconv.FormatUint(spread.MaxSeed, 10)
 		}
-		if line.cells = append(line.cells, cell{text: worst}); anyNever {
+		line.cells = append(line.cells, cell{text: worst})
+		if anyNever {
 			line.cells = append(line.cells, cell{text: fmt.Sprintf("%d of %d", spread.Never, s.Seeds)})
 		}
 		rows = append(rows, line)
@@ -141,7 +142,8 @@ func offences(p *term.Page, s *record.Sweep) {
 		for _, c := range cells {
 			runs[c.Lane] += s.Seeds
 			for _, b := range c.Offences {
-				if broken[key{c.Lane, b.Invariant}] += b.Runs; !slices.Contains(invariants, b.Invariant) {
+				broken[key{c.Lane, b.Invariant}] += b.Runs
+				if !slices.Contains(invariants, b.Invariant) {
 					invariants = append(invariants, b.Invariant)
 				}
 			}

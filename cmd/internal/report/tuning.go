@@ -61,7 +61,8 @@ func tuningRows(t *study.Tuning) (rows []row) {
 		row := row{label: m.Name}
 		for j := range r.Lanes {
 			v := r.Lanes[j].Values[i]
-			if row.cells = append(row.cells, cell{text: v.Format(m.Unit)}); m.Name == t.Overshoot && float64(v) > *t.MaxOvershoot {
+			row.cells = append(row.cells, cell{text: v.Format(m.Unit)})
+			if m.Name == t.Overshoot && float64(v) > *t.MaxOvershoot {
 				row.cells[j].style = term.Warn
 			}
 		}

@@ -130,7 +130,8 @@ func stage(path string, write func(io.Writer) error, publish func(temp string) e
 		return err
 	}
 	defer func() { _ = os.Remove(temp) }() // it is gone already if it was renamed
-	if err = fill(f, write); err == nil {
+	err = fill(f, write)
+	if err == nil {
 		err = f.Sync()
 	}
 	if err := cmp.Or(err, f.Close()); err != nil {

@@ -21,7 +21,8 @@ func TestOnlyATerminalGetsABar(t *testing.T) {
 	var b bytes.Buffer
 	stop := ShowProgress(&b, "Running", 2, func() int64 { return 1 })
 	time.Sleep(300 * time.Millisecond)
-	if stop(); b.Len() > 0 {
+	stop()
+	if b.Len() > 0 {
 		t.Errorf("got %q", b.String())
 	}
 }

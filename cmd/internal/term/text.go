@@ -61,7 +61,8 @@ func Cut(s string, width int) (head, rest string) {
 	rest, state := s, -1
 	for used := 0; rest != ""; {
 		_, after, w, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if used += w; used > width && len(rest) < len(s) {
+		used += w
+		if used > width && len(rest) < len(s) {
 			break
 		}
 		rest, state = after, next
@@ -96,7 +97,8 @@ func Wrap(s string, width int) []string {
 			lines = append(lines, line)
 		}
 		for ; w > width; w = Width(word) {
-			if line, word = Cut(word, width); word == "" {
+			line, word = Cut(word, width)
+			if word == "" {
 				word = line
 				break
 			}

@@ -42,7 +42,8 @@ func newLaneCharts(m *model) *laneCharts {
 		}
 		c.lanes = append(c.lanes, append(make([]chart.Line, rows-len(lines)), lines...))
 	}
-	if c.axis, c.labels = c.Axis(); run.Duration < m.Duration {
+	c.axis, c.labels = c.Axis()
+	if run.Duration < m.Duration {
 		end := " … " + m.When(m.Duration)
 		head, rest := term.Cut(c.labels, c.Columns+1-term.Width(end))
 		if rest != "" && rest[0] != ' ' { // no part of a label

@@ -127,11 +127,13 @@ func unpainted(screen string) string {
 	var b strings.Builder
 	for {
 		text, code, found := strings.Cut(screen, "\x1b[")
-		if b.WriteString(text); !found {
+		b.WriteString(text)
+		if !found {
 			return b.String()
 		}
 		rest := strings.TrimLeft(code, "0123456789")
-		if screen, found = strings.CutPrefix(rest, "m"); !found || rest == code {
+		screen, found = strings.CutPrefix(rest, "m")
+		if !found || rest == code {
 			b.WriteString("\x1b[")
 			screen = code
 		}
@@ -144,7 +146,8 @@ func (u user) look() string {
 	u.Helper()
 	lines := strings.Split(unpainted(u.View().Content), "\n")
 	for i, line := range lines {
-		if lines[i] = strings.TrimRight(line, " "); term.Width(line) > u.width || term.Clean(line) != line {
+		lines[i] = strings.TrimRight(line, " ")
+		if term.Width(line) > u.width || term.Clean(line) != line {
 			u.Fatalf("this line does not fit %d columns, or is not plain text: %q", u.width, line)
 		}
 	}

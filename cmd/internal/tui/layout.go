@@ -61,7 +61,8 @@ func (l *layout) fitLines(spare int) {
 func (l *layout) fitCurves(spare int) {
 	const leastEach, mostEach, mostAlone = 5, 8, 16
 	rows := l.chartRows + max(spare, 0)*5/6 + min(max(spare, 0), 1)
-	if l.chartRows = min(rows, mostAlone); l.lanes > 1 && rows >= leastEach*l.lanes {
+	l.chartRows = min(rows, mostAlone)
+	if l.lanes > 1 && rows >= leastEach*l.lanes {
 		l.charts, l.chartRows = l.lanes, min(rows/l.lanes, mostEach)
 	}
 }

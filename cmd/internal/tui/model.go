@@ -93,7 +93,8 @@ func (m *model) show(t *take) {
 		m.cursor = replay.After(t.Duration)
 	}
 	if m.quizzed {
-		if m.quiz = newQuiz(t.Recording, m.cursor); m.quiz.none {
+		m.quiz = newQuiz(t.Recording, m.cursor)
+		if m.quiz.none {
 			m.notice = "This run has nothing to predict, so the quiz has no questions."
 		}
 	}
@@ -134,7 +135,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	_, typing := m.dialog.(typist)
-	switch m.notice = ""; {
+	m.notice = ""
+	switch {
 	case msg.String() == "ctrl+c" || msg.String() == "q" && (!typing || m.tooSmall()):
 		return tea.Quit
 	case m.tooSmall():

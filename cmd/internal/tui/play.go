@@ -38,10 +38,12 @@ func (p *player) nextFrame() tea.Cmd {
 func (p *player) speedWords() string { return strconv.FormatFloat(speeds[p.speed], 'f', -1, 64) + "×" }
 
 func (m *model) togglePlay(direction) tea.Cmd {
-	if m.playing = !m.playing; !m.playing {
+	m.playing = !m.playing
+	if !m.playing {
 		return nil
 	}
-	if m.spell++; m.cursor.At == m.Duration {
+	m.spell++
+	if m.cursor.At == m.Duration {
 		m.cursor = replay.Cursor{}
 	}
 	return m.nextFrame()
@@ -67,7 +69,8 @@ func (m *model) tick(msg tickMsg) tea.Cmd {
 	}
 	to := now + max(record.Time(float64(frame)*speed), record.Time(float64(wait)*max(speed, 1)/idleFrames))
 	m.goTo(replay.After(min(to, steps[min(i+int(max(speed, 1))-1, len(steps)-1)])))
-	if m.playing = m.cursor.At < m.Duration && m.dialog == nil; !m.playing {
+	m.playing = m.cursor.At < m.Duration && m.dialog == nil
+	if !m.playing {
 		return nil
 	}
 	return m.nextFrame()

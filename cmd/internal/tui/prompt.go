@@ -48,7 +48,8 @@ func (p *prompt) insert(text string) {
 func (p *prompt) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 	switch key := msg.String(); {
 	case key == "esc" || key == "pgdown" && p.skip != nil:
-		if m.dialog = nil; p.skip != nil {
+		m.dialog = nil
+		if p.skip != nil {
 			p.skip()
 		}
 	case key == "enter":
@@ -67,7 +68,8 @@ func (p *prompt) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 }
 
 func (p *prompt) edit(key string) {
-	switch p.offered = false; key {
+	p.offered = false
+	switch key {
 	case "left":
 		p.at = max(p.at-1, 0)
 	case "right":

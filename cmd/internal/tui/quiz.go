@@ -24,12 +24,14 @@ type quiz struct {
 // newQuiz returns the questions about a run that lie ahead of a cursor.
 func newQuiz(r *record.Recording, from replay.Cursor) *quiz {
 	q, ask := new(quiz), newExaminer(r)
-	if q.none = ask == nil; q.none {
+	q.none = ask == nil
+	if q.none {
 		return q
 	}
 	for i := range r.Lanes {
 		x := ask(&r.Lanes[i])
-		if x.lane, x.at = i, lastDisturbance(&r.Lanes[i], x.outcome); !x.at.Before(from) {
+		x.lane, x.at = i, lastDisturbance(&r.Lanes[i], x.outcome)
+		if !x.at.Before(from) {
 			q.open = append(q.open, x)
 		}
 	}

@@ -23,7 +23,8 @@ func (r *row) add(style term.Style, text string) *row {
 		return r
 	}
 	if width > room {
-		if text, _ = term.Cut(text, room-1); term.Width(text) >= room {
+		text, _ = term.Cut(text, room-1)
+		if term.Width(text) >= room {
 			text = ""
 		}
 		text += "…"

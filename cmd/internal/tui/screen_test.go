@@ -107,7 +107,8 @@ func TestForwardThenBack(t *testing.T) {
 func (u user) retrace(forward, back string) []replay.Cursor {
 	screens, stops := []string{u.look()}, []replay.Cursor{u.cursor}
 	for len(screens) < 120 && u.keys(forward).notice == "" {
-		if screens, stops = append(screens, u.look()), append(stops, u.cursor); screens[len(screens)-1] == screens[len(screens)-2] {
+		screens, stops = append(screens, u.look()), append(stops, u.cursor)
+		if screens[len(screens)-1] == screens[len(screens)-2] {
 			u.Fatalf("%s changed nothing:\n%s", forward, u.look())
 		}
 	}

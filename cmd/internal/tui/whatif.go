@@ -40,7 +40,8 @@ func (m *model) rerunDone(msg rerunMsg) {
 	if msg.number != m.working { // it was undone, or overtaken
 		return
 	}
-	if m.working = 0; msg.fresh {
+	m.working = 0
+	if msg.fresh {
 		m.dialog = nil
 		m.open(msg.take)
 		return
@@ -200,7 +201,8 @@ func (m *model) needsTheTest(deed string) bool {
 		lines = append(append(lines, term.Line{}), term.Paragraph(term.Plain, words, 0, width)...)
 		for command = strings.TrimSpace(term.Clean(command)); command != ""; {
 			var head string
-			if head, command = term.Cut(command, width-1); command != "" { // as a shell takes it
+			head, command = term.Cut(command, width-1)
+			if command != "" { // as a shell takes it
 				head += `\`
 			}
 			lines = append(lines, term.Line{Style: term.Accent, Text: head})

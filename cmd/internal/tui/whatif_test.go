@@ -58,7 +58,8 @@ func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 		for _, it := range u.keys("i").dialog.(*menu).items {
 			names = append(names, it.label)
 		}
-		if u.keys("esc"); !slices.Contains(names, c.offers) || slices.Contains(names, c.lacks) {
+		u.keys("esc")
+		if !slices.Contains(names, c.offers) || slices.Contains(names, c.lacks) {
 			t.Errorf("%s offers %v, and should have %s and not %s", c.scenario, names, c.offers, c.lacks)
 		}
 		for _, name := range names {
@@ -119,7 +120,8 @@ func TestASavedExperimentGivesTheSameRecording(t *testing.T) {
 		all := runOf(t, lesson)
 		for _, r := range []*record.Recording{all, runOf(t, lesson, all.Lanes[1].Name)} {
 			u, path := sit(t, Options{Run: r}, 80, 24), filepath.Join(t.TempDir(), "it.yaml")
-			if u.keys("d right i"); r.IsAnalog(r.Output) {
+			u.keys("d right i")
+			if r.IsAnalog(r.Output) {
 				u.choose("disturb").enter("by: 0.3, for: 20s").keys("c").choose("sensors.output.noise").enter("0.01")
 			} else {
 				u.choose("failCalls").enter("verb: any, probability: 30%, for: 20s").keys("c").choose("api.latency").enter("{min: 1ms, max: 9ms}")

@@ -267,7 +267,8 @@ timeline: [{at: 10s, set: {replicas: 40}}]
 	} {
 		for _, size := range [][2]int64{{1920, 1080}, {390, 844}} {
 			o := whole(c.run)
-			if o.Theme = theme.All[c.theme]; c.signals != nil {
+			o.Theme = theme.All[c.theme]
+			if c.signals != nil {
 				o.Signals = c.signals
 			}
 			b.open(c.run, o, size[0], size[1])

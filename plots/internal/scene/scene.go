@@ -105,7 +105,8 @@ func (v View) Visible() []Mark {
 				continue
 			}
 			if m.Along != nil && v.Until < m.Along.To {
-				if m.Path = cut(m.Path, m.Closed, m.Along.X(v.Until)+m.Along.Slack); len(m.Path) < 2 {
+				m.Path = cut(m.Path, m.Closed, m.Along.X(v.Until)+m.Along.Slack)
+				if len(m.Path) < 2 {
 					continue
 				}
 			}

@@ -91,7 +91,8 @@ func (st Style) Measure(text string) float64 {
 
 // Fit returns a text cut to a width, with an ellipsis if it had to be.
 func (st Style) Fit(text string, width float64) string {
-	if text = Clean(text); st.Measure(text) <= width {
+	text = Clean(text)
+	if st.Measure(text) <= width {
 		return text
 	}
 	head, _ := st.split(text, width-st.Measure("…"))
@@ -113,7 +114,8 @@ func (st Style) FitName(name string, width float64) string {
 // split returns as much of a text as fits a width, and the rest.
 func (st Style) split(text string, width float64) (head, rest string) {
 	for i, r := range text {
-		if width -= st.Measure(string(r)); width < 0 && i > 0 {
+		width -= st.Measure(string(r))
+		if width < 0 && i > 0 {
 			return text[:i], text[i:]
 		}
 	}
@@ -200,7 +202,8 @@ func (p Pen) Upright(st Style, at Point, text string) {
 }
 
 func (p Pen) label(st Style, box Box, text string) {
-	if p.mark.Text = Clean(text); p.mark.Text != "" {
+	p.mark.Text = Clean(text)
+	if p.mark.Text != "" {
 		p.mark.Role, p.mark.Style, p.mark.Box, p.mark.Along = Label, st, box, nil
 		p.scene.Marks = append(p.scene.Marks, p.mark)
 	}

@@ -32,7 +32,8 @@ func Line(s record.Series, from, to, grain record.Time) []Corner {
 			flush()
 			first, low, high = c, c, c
 		}
-		if last = c; c.Value < low.Value {
+		last = c
+		if c.Value < low.Value {
 			low = c
 		} else if c.Value > high.Value {
 			high = c

@@ -69,7 +69,8 @@ func (a *alert) evaluate(m *Monitor, now sim.Time) bool {
 		if holds && !in.holds {
 			in.since = now
 		}
-		if in.holds, in.value = holds, value; holds && (oldest < 0 || in.since < a.instances[oldest].since) {
+		in.holds, in.value = holds, value
+		if holds && (oldest < 0 || in.since < a.instances[oldest].since) {
 			oldest = i
 		}
 		if badness := a.badness(value); badness > a.worst { // which NaN never is
@@ -193,7 +194,8 @@ func (a *alert) word(m *Monitor, i int) string {
 // become changes the state. The series at a place has held the longest, if any holds.
 func (a *alert) become(m *Monitor, state record.Reason, place int) {
 	now, was := record.Time(m.kernel.Now()), a.state
-	if a.state = state; a.spell != nil && state != record.Triggered {
+	a.state = state
+	if a.spell != nil && state != record.Triggered {
 		a.spell.To, a.spell = now, nil
 	}
 	e := record.Event{Type: record.Alerted, Actor: "Prometheus", Name: a.Name, Reason: state}
@@ -216,7 +218,8 @@ func (a *alert) become(m *Monitor, state record.Reason, place int) {
 		a.spell.Fired = now
 	}
 	if was == record.Inactive {
-		if a.event = 0; a.kind() == record.OnCondition {
+		a.event = 0
+		if a.kind() == record.OnCondition {
 			a.event = m.clusters[place].changed[a.condition]
 		}
 	}

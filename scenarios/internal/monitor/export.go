@@ -76,7 +76,8 @@ func (x *export) scrape(m *Monitor, now sim.Time) {
 
 func (x *export) process(p *process) {
 	target := labels{}.with("job", p.job).with("instance", p.host.Conn.Name)
-	if x.put(up, target, plant.Indicator(p.answers(x.now))); !p.answers(x.now) {
+	x.put(up, target, plant.Indicator(p.answers(x.now)))
+	if !p.answers(x.now) {
 		return
 	}
 	for _, l := range p.loops {

@@ -72,7 +72,8 @@ func (c *counters) add(now sim.Time, values []float64) {
 		last := c.samples[len(c.samples)-1]
 		s.grown = slices.Clone(last.grown)
 		for i, v := range values {
-			if s.grown[i] += v; v >= last.values[i] {
+			s.grown[i] += v
+			if v >= last.values[i] {
 				s.grown[i] -= last.values[i]
 			}
 		}

@@ -90,7 +90,8 @@ func (m *Monitor) Launch(server *kube.Server, job, role string, config *manager.
 	}
 	g := manager.Launch(server, job, role, config, metered, setup)
 	for i, p := range m.processes[first:] {
-		if p.host = g.Hosts[i]; config.Election.On {
+		p.host = g.Hosts[i]
+		if config.Election.On {
 			p.lease = g.Hosts[i-i%max(config.Copies, 1)].Conn.Name
 		}
 	}
@@ -104,7 +105,8 @@ func (m *Monitor) Next() sim.Time { return m.next }
 // else of its instant, from outside the kernel, so that watching changes nothing.
 func (m *Monitor) Scrape() {
 	now := m.kernel.Now()
-	if m.next = m.kernel.Later(m.interval); m.export != nil {
+	m.next = m.kernel.Later(m.interval)
+	if m.export != nil {
 		m.export.scrape(m, now)
 	}
 	if m.alerts == nil {

@@ -69,7 +69,8 @@ func checkName(name string) *decl.Problem {
 
 func (r *Rule) errorRate() decl.Type {
 	return decl.Type{Name: "percentage or rate", Scalar: &decl.Scalar{Syntax: decl.Quantity, Set: func(text string) (string, *decl.Problem) {
-		if r.perSecond = strings.Contains(text, "/"); r.perSecond {
+		r.perSecond = strings.Contains(text, "/")
+		if r.perSecond {
 			return decl.Frequency(&r.limit).Scalar.Set(text)
 		}
 		number, isShare := strings.CutSuffix(strings.TrimSpace(text), "%")
@@ -121,7 +122,8 @@ func (r *Rule) Describe() record.Alert {
 	a := record.Alert{Name: r.Name, Watch: r.kind(), Window: record.Time(r.Window), For: record.Time(r.For)}
 	switch r.kind() {
 	case record.OnErrors:
-		if a.When = "over " + record.Number(100*r.limit) + "% of passes fail"; r.perSecond {
+		a.When = "over " + record.Number(100*r.limit) + "% of passes fail"
+		if r.perSecond {
 			a.When = "over " + record.Number(r.limit) + " passes a second fail"
 		}
 	case record.OnP99:

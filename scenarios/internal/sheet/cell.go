@@ -45,7 +45,8 @@ func (r row) isData() bool {
 	found := 0
 	for _, cell := range r.cells {
 		if k := kindOf(cell); k == number || k == moment {
-			if found++; found == 2 {
+			found++
+			if found == 2 {
 				return true
 			}
 		}

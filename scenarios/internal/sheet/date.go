@@ -47,7 +47,8 @@ func (s spelling) in(order Order, year int) (t time.Time, valid bool) {
 		if len(n[0]) > 2 || order == YearFirst && s.month == 0 {
 			written, n, order = n[0], n[1:], MonthFirst
 		}
-		if year = atoi(written); len(written) == 2 {
+		year = atoi(written)
+		if len(written) == 2 {
 			year += 2000
 		}
 	}

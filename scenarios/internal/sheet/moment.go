@@ -31,7 +31,8 @@ func ParseMoment(text string) (Moment, *decl.Problem) {
 			found = append(found, t)
 		}
 	}
-	switch found = slices.CompactFunc(found, time.Time.Equal); {
+	found = slices.CompactFunc(found, time.Time.Equal)
+	switch {
 	case len(found) == 0:
 		return Moment{}, unknown
 	case len(found) > 1:
@@ -130,7 +131,8 @@ func scanMoment(cell string) (spelling, bool) {
 		}
 		date = cell[:at[2]] + " " + rest
 	}
-	if date = strings.TrimSpace(date); date == "" {
+	date = strings.TrimSpace(date)
+	if date == "" {
 		return s, s.clocked
 	}
 	ok := s.setDate(date) && (s.clocked || s.month != 0 || datePattern().MatchString(date))
@@ -149,7 +151,8 @@ func (s *spelling) setClock(hours, minutes, seconds, fraction, half string) bool
 		if h > 12 {
 			return false
 		}
-		if h %= 12; half == "p" {
+		h %= 12
+		if half == "p" {
 			h += 12
 		}
 	}

@@ -44,13 +44,16 @@ func (r *reader) pick(times []time.Duration) (selection, *Problem) {
 	}
 	var s selection
 	var problem *Problem
-	if s.column, problem = r.pickColumn(column, names); problem != nil {
+	s.column, problem = r.pickColumn(column, names)
+	if problem != nil {
 		return s, problem
 	}
-	if s.series, problem = r.pickSeries(series, names); problem != nil {
+	s.series, problem = r.pickSeries(series, names)
+	if problem != nil {
 		return s, problem
 	}
-	if s.name = r.heading(s.column); s.series != "" && len(r.valueColumns()) == 1 {
+	s.name = r.heading(s.column)
+	if s.series != "" && len(r.valueColumns()) == 1 {
 		s.name = s.series
 	} else if s.series != "" {
 		s.name = s.series + " " + s.name

@@ -101,7 +101,8 @@ func readRows(text string, separator rune) ([]row, *Problem) {
 		case slices.ContainsFunc(cells, swallowsRows):
 			return nil, &Problem{line, "a quote opens on this line, and takes in the rows below", "close the quote, or remove it"}
 		}
-		if cells = tidy(joinLabels(cells, separator)); !isRule(cells) {
+		cells = tidy(joinLabels(cells, separator))
+		if !isRule(cells) {
 			rows = append(rows, row{line, cells})
 		}
 	}

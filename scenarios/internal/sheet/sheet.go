@@ -91,7 +91,8 @@ func Read(data []byte, q Quantity, o Options) (*Series, *Problem) {
 		return nil, problem
 	}
 	r := reader{Options: o}
-	if r.table, problem = findTable(rows, separator, o.TimeColumn); problem != nil {
+	r.table, problem = findTable(rows, separator, o.TimeColumn)
+	if problem != nil {
 		return nil, problem
 	}
 	times, problem := r.times()
@@ -114,7 +115,8 @@ func Read(data []byte, q Quantity, o Options) (*Series, *Problem) {
 	for i, n := range picked.rows {
 		samples[i] = Sample{At: times[n], Value: values[i], Line: r.body[n].line, Written: r.timeText(r.body[n])}
 	}
-	if samples, problem = inOrder(samples); problem != nil {
+	samples, problem = inOrder(samples)
+	if problem != nil {
 		return nil, problem
 	}
 	return &Series{Name: picked.name, Samples: samples, Warnings: r.warnings, Origin: r.origin}, nil

@@ -24,7 +24,8 @@ var timeHeading = pattern(`(?i)^(t|ts|s|secs?|ms|mins?|seconds?|minutes?|hours?|
 
 func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem) {
 	t := &table{separator: separator, kinds: profile(rows), clock: -1}
-	if t.time = slices.Index(t.kinds, moment); t.time < 0 {
+	t.time = slices.Index(t.kinds, moment)
+	if t.time < 0 {
 		t.time = slices.Index(t.kinds, number)
 	}
 	first := slices.IndexFunc(rows, t.isFull)

@@ -126,7 +126,8 @@ func (r *reader) countedTimes() ([]time.Duration, *Problem) {
 		if !ok || rest != "" {
 			return nil, r.notATime(row)
 		}
-		if xs = append(xs, x); x != 0 && example.line == 0 {
+		xs = append(xs, x)
+		if x != 0 && example.line == 0 {
 			example = row
 		}
 	}
@@ -160,7 +161,8 @@ func (r *reader) elapsedTimes(mark Decimal, step time.Duration) ([]time.Duration
 	times := make([]time.Duration, len(r.body))
 	for i, row := range r.body {
 		var ok bool
-		if times[i], ok = readSpan(row.cell(r.time), mark); ok {
+		times[i], ok = readSpan(row.cell(r.time), mark)
+		if ok {
 			continue
 		}
 		x, ok := readDigits(row.cell(r.time), mark)

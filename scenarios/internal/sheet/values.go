@@ -39,11 +39,13 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 		}
 		written = cmp.Or(written, row.cell(unitColumn))
 		if _, known := scales[written]; !known {
-			if scales[written], problem = r.cellScale(s, row, written, q); problem != nil {
+			scales[written], problem = r.cellScale(s, row, written, q)
+			if problem != nil {
 				return nil, problem
 			}
 		}
-		if values[i] = x * scales[written]; written == "" && x != 0 {
+		values[i] = x * scales[written]
+		if written == "" && x != 0 {
 			bare = append(bare, i)
 		}
 	}

@@ -20,7 +20,8 @@ func (s Source) List(ctx *Context, kind *kube.Kind, sel kube.Selector) ([]*kube.
 func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	server := ctx.conn.Server
 	_, err := ctx.conn.Do(ctx, Call{Verb: q.verb(), Kind: q.Kind, Name: q.Key.Name}, func() (*kube.Object, error) {
-		if ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind, q.Key)); q.verb() == kube.VerbList {
+		ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind, q.Key))
+		if q.verb() == kube.VerbList {
 			ctx.listed = ctx.conn.Seen(ctx.listed)
 		}
 		return nil, nil

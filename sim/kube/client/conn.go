@@ -133,7 +133,8 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 	case failure != nil && !failure.Applied:
 		err, reply.Fault = failure.Error, failure.Cause
 	default:
-		if result, err = commit(); err == nil && c.Server.Version() > before {
+		result, err = commit()
+		if err == nil && c.Server.Version() > before {
 			c.Observer.Committed(call, result)
 		} else if err == nil {
 			c.Observer.Committed(call, nil)

@@ -74,7 +74,8 @@ func (ctx *Context) begin(e record.Event) {
 
 // end records e as the outcome of the step that was begun.
 func (ctx *Context) end(e record.Event) {
-	if ctx.turnTo(e.Name); ctx.hidden {
+	ctx.turnTo(e.Name)
+	if ctx.hidden {
 		ctx.conn.Server.Kernel.SetCause(0)
 		return
 	}
@@ -110,7 +111,8 @@ func (ctx *Context) NoteRead(q Query, from record.Reason, got, truth []*kube.Obj
 	for i := 0; e.Read.Stale && i < len(truth); i++ {
 		e.Read.Held = append(e.Read.Held, truth[i].ResourceVersion)
 	}
-	if e.Read.Age = record.Time(lag); from == record.FromServer {
+	e.Read.Age = record.Time(lag)
+	if from == record.FromServer {
 		ctx.end(e)
 	} else {
 		ctx.begin(e)

@@ -56,7 +56,8 @@ func (ctx *Context) Reach(call Outside) error {
 		err, reply.Fault = failure.Error, failure.Cause
 	default:
 		answer, err = call.Serve()
-		if c.Server.Kernel.SetCause(sent); err == nil {
+		c.Server.Kernel.SetCause(sent)
+		if err == nil {
 			c.Observer.Committed(call.Call, nil)
 		}
 		if err == nil && failure != nil {

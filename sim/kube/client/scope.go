@@ -27,7 +27,8 @@ func (c *Conn) Seen(objects []*kube.Object) []*kube.Object {
 // Limit gives the connection a full bucket of tokens, of which each call to the
 // API server takes one. A rate of zero is no limit.
 func (c *Conn) Limit(perSecond float64, burst int) {
-	if c.bucket = nil; perSecond > 0 {
+	c.bucket = nil
+	if perSecond > 0 {
 		c.bucket = rate.NewLimiter(rate.Limit(perSecond), burst)
 	}
 }
@@ -41,7 +42,8 @@ func (c *Conn) awaitToken(ctx *Context, call Call) {
 	if wait == 0 {
 		return
 	}
-	if c.Stats.Throttled += wait; c.Server.Recorder.On() {
+	c.Stats.Throttled += wait
+	if c.Server.Recorder.On() {
 		e := call.event(record.Throttle)
 		e.Verb, e.Wait = call.Verb.String(), record.Time(wait)
 		ctx.begin(e)

@@ -21,7 +21,8 @@ func (ctx *Context) Together(n int, work func(ctx *Context, i int) error) []erro
 			own := *ctx
 			own.process, own.listed = p, nil
 			errs[i] = work(&own, i)
-			if running--; running == 0 {
+			running--
+			if running == 0 {
 				ctx.process.Wake()
 			}
 		})

@@ -90,7 +90,8 @@ func (s *Set) OnEvent(effect Effect, kind *kube.Kind, now sim.Time) *Fault {
 func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, now sim.Time) *Fault {
 	for i := range s.queues {
 		q := &s.queues[i]
-		if q.untried = nil; q.effect != effect || !q.kind.Covers(kind) || q.verbs&verb != verb {
+		q.untried = nil
+		if q.effect != effect || !q.kind.Covers(kind) || q.verbs&verb != verb {
 			continue
 		}
 		for len(q.faults) > 0 && q.faults[0].spent(now) {

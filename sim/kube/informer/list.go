@@ -65,7 +65,8 @@ func (inf *Informer) tryList(ctx *client.Context, l listing) bool {
 	_, err := inf.conn.Do(ctx, client.Call{Verb: kube.VerbList, Kind: inf.Kind}, func() (*kube.Object, error) {
 		var unseen []kube.Event
 		objects, unseen = server.Behind(inf.Kind, l.staleBy)
-		if version, w.state = server.Version(), pending; !inf.Unscoped {
+		version, w.state = server.Version(), pending
+		if !inf.Unscoped {
 			objects = inf.conn.Seen(objects)
 		}
 		for _, e := range unseen { // a lagging server replays them at their own pace

@@ -43,7 +43,8 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 		h.Conn.Faults, h.Conn.Scope, h.restart = &g.Faults, config.scope(i/copies), h.kernel.NewTimer(h.launch)
 		h.Conn.Near = func(namespace string) bool { return config.covers(i/copies, namespace) }
 		h.Conn.Limit(config.QPS, config.Burst)
-		if h.meter = observer.Meter(); h.meter != nil {
+		h.meter = observer.Meter()
+		if h.meter != nil {
 			h.Conn.Meter = h.meter
 		}
 		h.meterLife(true)
@@ -56,7 +57,8 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 			h.startWarm()
 			continue
 		}
-		if h.elector = newElector(h, kube.Key{Name: first.Conn.Name}); h == first {
+		h.elector = newElector(h, kube.Key{Name: first.Conn.Name})
+		if h == first {
 			h.elector.seed()
 			h.startWarm()
 		}

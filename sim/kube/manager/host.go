@@ -72,7 +72,8 @@ func (h *Host) startWarm() {
 // launch starts the process anew.
 func (h *Host) launch() {
 	h.meterLife(true)
-	if h.Conn.Limit(h.config.QPS, h.config.Burst); h.elector != nil {
+	h.Conn.Limit(h.config.QPS, h.config.Burst)
+	if h.elector != nil {
 		h.elector.start()
 	} else {
 		h.startCold()
@@ -102,7 +103,8 @@ func (h *Host) startCold() {
 	}
 	for _, inf := range h.informers {
 		inf.Start(h.staleBy, func() {
-			if unsynced--; unsynced == 0 {
+			unsynced--
+			if unsynced == 0 {
 				m.run()
 			}
 		})
@@ -126,7 +128,8 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 		h.alive.stop()
 		h.alive = nil
 		for _, inf := range h.informers {
-			if inf.Stop(); h.paused() {
+			inf.Stop()
+			if h.paused() {
 				inf.Release()
 			}
 		}

@@ -20,7 +20,8 @@ func NewClassic[K comparable](k *sim.Kernel, changed func()) Queue[K] {
 }
 
 func (q *classic[K]) Add(key K, after time.Duration, _ Priority) bool {
-	if q.count(after); after > 0 {
+	q.count(after)
+	if after > 0 {
 		return q.delay(q.entry(key), after)
 	}
 	return q.addNow(q.entry(key))
@@ -47,7 +48,8 @@ func (q *classic[K]) Get() (Item[K], bool) {
 
 func (q *classic[K]) Done(key K) {
 	e := q.entry(key)
-	if e.processing = false; e.dirty {
+	e.processing = false
+	if e.dirty {
 		q.ready.Push(e)
 		q.changed()
 	}

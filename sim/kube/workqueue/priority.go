@@ -88,7 +88,8 @@ func (q *priority[K]) Get() (Item[K], bool) {
 
 func (q *priority[K]) Done(key K) {
 	e := q.entry(key)
-	if e.processing = false; e.dirty {
+	e.processing = false
+	if e.dirty {
 		heap.Push(&q.ready, e)
 		q.changed()
 	}

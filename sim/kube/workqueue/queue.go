@@ -103,7 +103,8 @@ func (q *entries[K]) delay(e *entry[K], after time.Duration) bool {
 
 func (q *entries[K]) soil(e *entry[K]) {
 	e.dirty, e.Cause, e.since = true, q.kernel.Cause(), q.kernel.Now()
-	if q.depth++; q.meter != nil {
+	q.depth++
+	if q.meter != nil {
 		q.meter.Added()
 	}
 }
@@ -117,7 +118,8 @@ func (q *entries[K]) count(after time.Duration) {
 
 func (q *entries[K]) take(e *entry[K]) Item[K] {
 	e.dirty, e.processing = false, true
-	if q.depth--; q.meter != nil {
+	q.depth--
+	if q.meter != nil {
 		q.meter.Taken(q.kernel.Now() - e.since)
 	}
 	q.changed()

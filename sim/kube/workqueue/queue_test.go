@@ -80,7 +80,8 @@ func TestBackoffSeries(t *testing.T) {
 		}
 	}
 	other := l.When("b", 0)
-	if l.Forget("a"); l.When("a", 0) != defaults.Base || other != defaults.Base {
+	l.Forget("a")
+	if l.When("a", 0) != defaults.Base || other != defaults.Base {
 		t.Error("a key that is forgotten, and one that has not failed before, should start at the base")
 	}
 }

@@ -16,7 +16,8 @@ func initial(l *record.Lane) State {
 		if changed >= 0 && v.ResourceVersion >= l.Events[changed].Version {
 			break
 		}
-		if s.Store = put(s.Store, v); slices.Contains(l.Loop.Watches, v.Kind) {
+		s.Store = put(s.Store, v)
+		if slices.Contains(l.Loop.Watches, v.Kind) {
 			s.Cache = put(s.Cache, v)
 		}
 	}
@@ -53,7 +54,8 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 	case record.HeldBack:
 		s.Held = append(s.Held, e)
 	case record.Deliver:
-		if s.Held = without(s.Held, e.Version); l.Loop.Trusting {
+		s.Held = without(s.Held, e.Version)
+		if l.Loop.Trusting {
 			s.Waiting = append(s.Waiting, e)
 		}
 	case record.Filter:
@@ -112,8 +114,11 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 	case e.Type == record.Enqueue && !e.Merged:
 		if key := s.key(e.Name); e.Wait > 0 {
 			key.Timer = e
-		} else if key.Due = true; e.Preempts {
-			key.Timer = nil
+		} else {
+			key.Due = true
+			if e.Preempts {
+				key.Timer = nil
+			}
 		}
 	case e.Type == record.Reconcile:
 		s.Work, s.stirred = Work{Pass: e}, e.ID

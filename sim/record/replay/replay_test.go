@@ -17,7 +17,8 @@ const second = record.Time(time.Second)
 // lane numbers some events, and has the controller "it" do those that no one else does.
 func lane(events ...record.Event) *record.Lane {
 	for i := range events {
-		if events[i].ID = record.ID(i + 1); events[i].Actor == "" {
+		events[i].ID = record.ID(i + 1)
+		if events[i].Actor == "" {
 			events[i].Actor = "it"
 		}
 	}

@@ -115,7 +115,8 @@ func (s *Session) End() int {
 func (s *Session) CheckRestored() {
 	s.t.Helper()
 	modes, err := term.GetState(int(s.its.Fd()))
-	if s.check(err); !reflect.DeepEqual(modes, s.modes) {
+	s.check(err)
+	if !reflect.DeepEqual(modes, s.modes) {
 		s.t.Error("the terminal was left in raw mode")
 	}
 	for set, reset := range map[string]string{"\x1b[?1049h": "\x1b[?1049l", "\x1b[?25l": "\x1b[?25h", "\x1b[?1002h": "\x1b[?1002l"} {

@@ -64,7 +64,8 @@ func isNew(seen *numbering[string], obj client.Object) bool {
 func (c *caller) note(call string, obj client.Object, err error) client.Object {
 	o := outcome{Call: call, Copy: c.state(obj), NewVersion: err == nil && isNew(&c.replied, obj)}
 	o.Refusal, err = refusalOf(err)
-	if c.check(err); !c.controlled {
+	c.check(err)
+	if !c.controlled {
 		o.Events = c.heard()
 	}
 	c.outcomes = append(c.outcomes, o)

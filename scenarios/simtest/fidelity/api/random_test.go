@@ -60,9 +60,12 @@ func (s *sequence) step() {
 	var from client.Object
 	if len(s.copies) > 0 && s.oneIn(3) {
 		from = pick(s, s.copies[max(0, len(s.copies)-recent):]...)
-	} else if from = s.get(name); s.refused() || s.oneIn(12) {
-		s.keep(s.create(name, s.births()...))
-		return
+	} else {
+		from = s.get(name)
+		if s.refused() || s.oneIn(12) {
+			s.keep(s.create(name, s.births()...))
+			return
+		}
 	}
 	switch s.random.IntN(7) {
 	case 0, 1:

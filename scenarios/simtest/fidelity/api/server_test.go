@@ -91,7 +91,8 @@ func tellServer(t *testing.T, server *cluster.Cluster, k *kind, tell story) []ou
 	}
 	defer stream.Stop()
 	c.side = &watched{t: t, server: server, stream: stream, marker: marker}
-	if tell(c); c.trouble != nil {
+	tell(c)
+	if c.trouble != nil {
 		t.Fatalf("at the server: %v", c.trouble)
 	}
 	return c.outcomes

@@ -103,7 +103,8 @@ func serverWork(b *testing.B, server *cluster.Cluster, parents int) (reconciles 
 		if len(finished) == parents {
 			return
 		}
-		if reconciles++; reconciles == 1 {
+		reconciles++
+		if reconciles == 1 {
 			began = time.Now()
 		}
 		if pods == children && p.Status.Replicas == children {
@@ -129,7 +130,8 @@ func simtestWork(b *testing.B, parents int) func() (reconciles int) {
 	}
 	run := func() *simtest.Result {
 		result, err := s.Run()
-		if must(b, err); result.Failure != nil {
+		must(b, err)
+		if result.Failure != nil {
 			b.Fatal(result)
 		}
 		return result

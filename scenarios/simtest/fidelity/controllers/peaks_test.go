@@ -89,7 +89,8 @@ func (e scaleUp) onServer(t *testing.T, server *cluster.Cluster) int {
 	started, start := context.WithCancel(context.WithoutCancel(t.Context()))
 	sated, sate := context.WithCancel(context.WithoutCancel(t.Context()))
 	e.operator.Counted = func(_ *pool.Pool, pods int) {
-		if start(); pods >= 3 {
+		start()
+		if pods >= 3 {
 			sate()
 		}
 	}

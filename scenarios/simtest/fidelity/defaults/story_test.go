@@ -102,8 +102,11 @@ func tell(t *testing.T, c writer, name string) string {
 			lines = refusal(status)
 		} else if err != nil {
 			t.Fatalf("%s: %v", s.Note, err)
-		} else if current, lines = after, changes(leaves(t, before), leaves(t, after)); lines == nil && s.Create == nil && !rewritten(before, after) {
-			lines = []string{"nothing is written"}
+		} else {
+			current, lines = after, changes(leaves(t, before), leaves(t, after))
+			if lines == nil && s.Create == nil && !rewritten(before, after) {
+				lines = []string{"nothing is written"}
+			}
 		}
 		for _, line := range lines {
 			fmt.Fprintln(&out, "   ", line)
@@ -124,7 +127,8 @@ func refusal(err *apierrors.StatusError) (lines []string) {
 			lines = append(lines, fmt.Sprintf("%s at %s", err.ErrStatus.Reason, cause.Field))
 		}
 	}
-	if slices.Sort(lines); lines == nil {
+	slices.Sort(lines)
+	if lines == nil {
 		return []string{string(err.ErrStatus.Reason)}
 	}
 	return slices.Compact(lines)

@@ -37,7 +37,8 @@ func spawn(t *testing.T, cmd *exec.Cmd) *process {
 		defer runtime.UnlockOSThread()
 		defer close(ended)
 		err := cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = cmd.Wait() // many are meant to fail, and their output says why
 		}
 	}()

@@ -83,7 +83,8 @@ func (q *modelQueue) look() observation {
 	q.pass(0)
 	seen := q.seen
 	q.seen = observation{}
-	if seen.Len, seen.Depth = q.queue.Depth(), q.queue.Depth(); q.classic {
+	seen.Len, seen.Depth = q.queue.Depth(), q.queue.Depth()
+	if q.classic {
 		seen.Len = q.queue.Available()
 	}
 	return seen

@@ -23,13 +23,15 @@ func (s story) tell(ctx context.Context, c client.Client, await rest) (told stri
 	var m camera
 	var before, after scene
 	for _, b := range s.beats {
-		if err = b.do(ctx, c); err == nil {
+		err = b.do(ctx, c)
+		if err == nil {
 			told, err = await(func() (_ string, err error) {
 				after, err = m.look(ctx, c)
 				return told + b.note + "\n" + after.since(before) + "\n", err
 			})
 		}
-		if before = after; err != nil {
+		before = after
+		if err != nil {
 			return "", fmt.Errorf("%s: %w", b.note, err)
 		}
 	}

@@ -118,7 +118,8 @@ func (s scene) since(before scene) string {
 			heading = " is new"
 		}
 		differences := is.Differences(was)
-		if like = name; heading != "" || differences != nil {
+		like = name
+		if heading != "" || differences != nil {
 			fmt.Fprintf(&out, "    %s%s\n", name, heading)
 		}
 		for _, d := range differences {

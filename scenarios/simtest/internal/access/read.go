@@ -95,7 +95,8 @@ func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...clien
 // Selection reads the selectors from their text, as the server does.
 func Selection(k *apiserver.Kind, namespace string, raw *metav1.ListOptions) (s apiserver.Selection, err error) {
 	s.Namespace = namespace
-	if s.Labels, err = labels.Parse(raw.LabelSelector); err == nil {
+	s.Labels, err = labels.Parse(raw.LabelSelector)
+	if err == nil {
 		s.Fields, err = fields.ParseSelector(raw.FieldSelector)
 	}
 	if err != nil {

@@ -135,7 +135,8 @@ func (c *Client) DeleteAllOf(ctx context.Context, obj client.Object, opts ...cli
 	o := options.AsDeleteOptions().DeepCopy()
 	_, err = c.send(ctx, write{kube.VerbDelete, k, kube.Key{}, "", o.DryRun, nil, func(s *apiserver.Server, by apiserver.Author) (last *kube.Object, err error) {
 		for _, each := range picked.From(s.Index(&k.Kind)) {
-			if last, err = s.Delete(by, k, each.Key, o); err != nil && !errors.Is(err, kube.ErrNotFound) {
+			last, err = s.Delete(by, k, each.Key, o)
+			if err != nil && !errors.Is(err, kube.ErrNotFound) {
 				return nil, err
 			}
 		}

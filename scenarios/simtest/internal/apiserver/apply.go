@@ -53,7 +53,8 @@ func (s *Server) note(manager string, before, after *kube.Object, part kube.Part
 		return nil
 	}
 	l := s.ledger(after)
-	if l.unread = append(l.unread, entry{manager, before, after, part}); l.applied || len(l.unread) >= mostUnread {
+	l.unread = append(l.unread, entry{manager, before, after, part})
+	if l.applied || len(l.unread) >= mostUnread {
 		return l.catchUp()
 	}
 	return nil
@@ -84,11 +85,13 @@ func subresource(part kube.Part) int {
 // loose returns a stored object, or an empty one for nil, as the field manager takes it.
 func (k *Kind) loose(o *kube.Object, entries []metav1.ManagedFieldsEntry) (*unstructured.Unstructured, error) {
 	u := new(unstructured.Unstructured)
-	if u.SetGroupVersionKind(k.GVK); o == nil {
+	u.SetGroupVersionKind(k.GVK)
+	if o == nil {
 		return u, nil
 	}
 	err := k.Fill(u, bare(o), true)
-	if u.SetManagedFields(entries); k.HasStatus && o.Body.(*body).status.text == nil {
+	u.SetManagedFields(entries)
+	if k.HasStatus && o.Body.(*body).status.text == nil {
 		delete(u.Object, "status")
 	}
 	return u, err

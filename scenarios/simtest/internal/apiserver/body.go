@@ -57,13 +57,16 @@ func (b *body) JSON() (spec, status json.RawMessage, err error) {
 	if err := json.Unmarshal(b.spec.text, &fields); err != nil {
 		return nil, nil, err
 	}
-	if delete(fields, "metadata"); b.kind.HasStatus {
+	delete(fields, "metadata")
+	if b.kind.HasStatus {
 		delete(fields, "status")
 	}
-	if spec = fields["spec"]; spec == nil || len(fields) > 1 {
+	spec = fields["spec"]
+	if spec == nil || len(fields) > 1 {
 		spec, err = json.Marshal(fields)
 	}
-	if status = b.status.text; status == nil {
+	status = b.status.text
+	if status == nil {
 		status = json.RawMessage("null")
 	}
 	return spec, status, err

@@ -24,7 +24,8 @@ const (
 )
 
 func prepareClaim(s *Server, claim, old *corev1.PersistentVolumeClaim) {
-	if defaultClaimSpec(&claim.Spec); old != nil || claim.Spec.StorageClassName != nil {
+	defaultClaimSpec(&claim.Spec)
+	if old != nil || claim.Spec.StorageClassName != nil {
 		return
 	}
 	for _, class := range slices.Backward(s.Append(nil, &s.BuiltIn(&storagev1.StorageClass{}).Kind, kube.Selector{})) {

@@ -79,7 +79,8 @@ func Like(form runtime.Object) (client.Object, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t = reflect.TypeOf(items).Elem().Elem(); t.Kind() == reflect.Pointer {
+		t = reflect.TypeOf(items).Elem().Elem()
+		if t.Kind() == reflect.Pointer {
 			t = t.Elem()
 		}
 	}
@@ -95,7 +96,8 @@ func (k *Kind) FillList(into client.ObjectList, from []client.Object, typeMeta b
 	items := make([]runtime.Object, len(from))
 	var form reflect.Type
 	for i, obj := range from {
-		if items[i] = obj; k.goType != nil && reflect.TypeOf(obj) == form {
+		items[i] = obj
+		if k.goType != nil && reflect.TypeOf(obj) == form {
 			obj.GetObjectKind().SetGroupVersionKind(items[0].GetObjectKind().GroupVersionKind())
 			continue
 		}

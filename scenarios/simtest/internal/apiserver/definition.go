@@ -50,7 +50,8 @@ func readDefinitions(all []*apiextensionsv1.CustomResourceDefinition, file strin
 	for documents := yaml.NewYAMLOrJSONDecoder(f, 4096); ; {
 		var document unstructured.Unstructured
 		d := new(apiextensionsv1.CustomResourceDefinition)
-		if err = documents.Decode(&document.Object); errors.Is(err, io.EOF) {
+		err = documents.Decode(&document.Object)
+		if errors.Is(err, io.EOF) {
 			return all, nil
 		} else if err == nil && document.GetKind() == "CustomResourceDefinition" {
 			_, err = roundTrip(document.Object, d)

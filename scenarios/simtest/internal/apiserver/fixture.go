@@ -24,7 +24,8 @@ func (s *Server) Furnish(f *Fixture) {
 	k, _ := s.Kind(f.Kind) // every built-in kind is there
 	f.once.Do(func() {
 		var err error
-		if f.spec, err = k.encodeSpec(f.Object); err == nil && k.HasStatus {
+		f.spec, err = k.encodeSpec(f.Object)
+		if err == nil && k.HasStatus {
 			f.status, err = k.encodeStatus(f.Object)
 		}
 		if err != nil {

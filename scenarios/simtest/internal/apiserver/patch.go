@@ -73,7 +73,8 @@ func (k *Kind) patchText(text []byte, p Patch) (patched []byte, err error) {
 		patched, err = strategicpatch.StrategicMergePatch(text, p.Data, k.New())
 	case p.Type == types.JSONPatchType:
 		var steps jsonpatch.Patch
-		if steps, err = jsonpatch.DecodePatch(p.Data); err == nil {
+		steps, err = jsonpatch.DecodePatch(p.Data)
+		if err == nil {
 			if patched, err = steps.Apply(text); err != nil {
 				return nil, Refuse(kube.ErrInvalid, err.Error())
 			}

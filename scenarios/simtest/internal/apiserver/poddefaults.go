@@ -102,7 +102,8 @@ func defaultContainer(c *corev1.Container) {
 		orElse(&p.PeriodSeconds, 10)
 		orElse(&p.SuccessThreshold, 1)
 		orElse(&p.FailureThreshold, 3)
-		if defaultHTTPGet(p.HTTPGet); p.GRPC != nil {
+		defaultHTTPGet(p.HTTPGet)
+		if p.GRPC != nil {
 			orNew(&p.GRPC.Service, "")
 		}
 	}

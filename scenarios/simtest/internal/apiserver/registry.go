@@ -89,8 +89,10 @@ func (r *Registry) Kind(gvk schema.GroupVersionKind) (*Kind, error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if k = r.kinds[gvk]; k == nil {
-		if k = r.define(gvk); k == nil {
+	k = r.kinds[gvk]
+	if k == nil {
+		k = r.define(gvk)
+		if k == nil {
 			return nil, &meta.NoKindMatchError{GroupKind: gvk.GroupKind(), SearchedVersions: []string{gvk.Version}}
 		}
 		r.kinds[gvk] = k
@@ -107,7 +109,8 @@ func (r *Registry) define(gvk schema.GroupVersionKind) *Kind {
 	k := &Kind{GVK: gvk, Namespaced: !slices.Contains(r.unscoped, gvk.GroupKind()), HasStatus: true}
 	k.Resource, _ = meta.UnsafeGuessKindToResource(gvk)
 	scheme := r.Scheme
-	if k.BuiltIn = isBuiltIn(gvk.Group) && builtin.Scheme.Recognizes(gvk); k.BuiltIn {
+	k.BuiltIn = isBuiltIn(gvk.Group) && builtin.Scheme.Recognizes(gvk)
+	if k.BuiltIn {
 		scheme = builtin.Scheme
 	}
 	if isBuiltIn(gvk.Group) && slices.Contains(clusterScoped, gvk.Kind) {
@@ -152,7 +155,8 @@ func (r *Registry) applyDefinition(k *Kind) bool {
 				continue
 			}
 			k.Resource.Resource, k.Namespaced = d.Spec.Names.Plural, d.Spec.Scope != apiextensionsv1.ClusterScoped
-			if k.HasStatus = k.HasStatus && v.Subresources != nil && v.Subresources.Status != nil; v.Schema != nil {
+			k.HasStatus = k.HasStatus && v.Subresources != nil && v.Subresources.Status != nil
+			if v.Schema != nil {
 				k.schema = v.Schema.OpenAPIV3Schema
 			}
 			return true

@@ -72,7 +72,8 @@ func (s *Server) Object(o *kube.Object) client.Object {
 // bare is like [Server.Object], with no managed fields.
 func bare(o *kube.Object) client.Object {
 	obj := o.Body.(*body).assemble()
-	if stamp(obj, o); KindOf(o).goType == nil {
+	stamp(obj, o)
+	if KindOf(o).goType == nil {
 		obj.GetObjectKind().SetGroupVersionKind(KindOf(o).GVK)
 	}
 	return obj
@@ -178,8 +179,11 @@ func (s *Server) admit(k *Kind, obj client.Object, current *kube.Object, part ku
 	b := &body{kind: k, owners: obj.GetOwnerReferences()}
 	if part == kube.Status {
 		b.status, err = k.encodeStatus(obj)
-	} else if err = s.check(k, obj, current, part); err == nil {
-		b.spec, err = k.encodeSpec(obj)
+	} else {
+		err = s.check(k, obj, current, part)
+		if err == nil {
+			b.spec, err = k.encodeSpec(obj)
+		}
 	}
 	if err != nil {
 		return o, err

@@ -40,7 +40,8 @@ func prepareService(s *Server, service, old *corev1.Service) {
 
 func defaultService(spec *corev1.ServiceSpec) {
 	orElse(&spec.Type, corev1.ServiceTypeClusterIP)
-	if orElse(&spec.SessionAffinity, corev1.ServiceAffinityNone); spec.SessionAffinity == corev1.ServiceAffinityNone {
+	orElse(&spec.SessionAffinity, corev1.ServiceAffinityNone)
+	if spec.SessionAffinity == corev1.ServiceAffinityNone {
 		spec.SessionAffinityConfig = nil
 	} else {
 		config := orNew(&spec.SessionAffinityConfig, corev1.SessionAffinityConfig{})
@@ -48,7 +49,8 @@ func defaultService(spec *corev1.ServiceSpec) {
 	}
 	for i := range spec.Ports {
 		port := &spec.Ports[i]
-		if orElse(&port.Protocol, corev1.ProtocolTCP); port.TargetPort.IntVal == 0 && port.TargetPort.StrVal == "" {
+		orElse(&port.Protocol, corev1.ProtocolTCP)
+		if port.TargetPort.IntVal == 0 && port.TargetPort.StrVal == "" {
 			port.TargetPort = intstr.FromInt32(port.Port)
 		}
 	}
@@ -127,7 +129,8 @@ func (s *Server) allocate(service *corev1.Service) {
 			families = append(families, corev1.IPv6Protocol)
 		}
 	}
-	if orNew(&spec.IPFamilyPolicy, corev1.IPFamilyPolicySingleStack); len(spec.IPFamilies) == 0 {
+	orNew(&spec.IPFamilyPolicy, corev1.IPFamilyPolicySingleStack)
+	if len(spec.IPFamilies) == 0 {
 		spec.IPFamilies = families
 	}
 	give := func(port *int32) {
@@ -190,7 +193,8 @@ func (s *Server) checkPorts(service *corev1.Service) (faults field.ErrorList) {
 			faults = append(faults, checkMember(port.Name, &names, path)...)
 		}
 		faults = append(faults, malformed(path.Child("port"), port.Port, forms.IsValidPortNum(int(port.Port)))...)
-		switch path = path.Child("nodePort"); {
+		path = path.Child("nodePort")
+		switch {
 		case port.NodePort == 0:
 		case !onNodes(&service.Spec):
 			faults = append(faults, field.Forbidden(path, "is only for a Service of type NodePort or LoadBalancer"))
@@ -217,7 +221,8 @@ func defaultNetworkPolicy(policy *networkingv1.NetworkPolicy) {
 		defaultPorts(rule.Ports)
 	}
 	if len(spec.PolicyTypes) == 0 {
-		if spec.PolicyTypes = []networkingv1.PolicyType{networkingv1.PolicyTypeIngress}; len(spec.Egress) > 0 {
+		spec.PolicyTypes = []networkingv1.PolicyType{networkingv1.PolicyTypeIngress}
+		if len(spec.Egress) > 0 {
 			spec.PolicyTypes = append(spec.PolicyTypes, networkingv1.PolicyTypeEgress)
 		}
 	}

@@ -50,7 +50,8 @@ func defaultDeployment(d *appsv1.Deployment) {
 	orNew(&spec.Replicas, 1)
 	orNew(&spec.RevisionHistoryLimit, revisionsKept)
 	orNew(&spec.ProgressDeadlineSeconds, 600)
-	if orElse(&spec.Strategy.Type, appsv1.RollingUpdateDeploymentStrategyType); spec.Strategy.Type == appsv1.RollingUpdateDeploymentStrategyType {
+	orElse(&spec.Strategy.Type, appsv1.RollingUpdateDeploymentStrategyType)
+	if spec.Strategy.Type == appsv1.RollingUpdateDeploymentStrategyType {
 		rolling := orNew(&spec.Strategy.RollingUpdate, appsv1.RollingUpdateDeployment{})
 		orNew(&rolling.MaxSurge, intstr.FromString("25%"))
 		orNew(&rolling.MaxUnavailable, intstr.FromString("25%"))
@@ -141,7 +142,8 @@ func checkStatefulSet(set, old *appsv1.StatefulSet) (faults field.ErrorList) {
 func prepareDaemonSet(_ *Server, set, old *appsv1.DaemonSet) {
 	spec := &set.Spec
 	orNew(&spec.RevisionHistoryLimit, revisionsKept)
-	if orElse(&spec.UpdateStrategy.Type, appsv1.RollingUpdateDaemonSetStrategyType); spec.UpdateStrategy.Type == appsv1.RollingUpdateDaemonSetStrategyType {
+	orElse(&spec.UpdateStrategy.Type, appsv1.RollingUpdateDaemonSetStrategyType)
+	if spec.UpdateStrategy.Type == appsv1.RollingUpdateDaemonSetStrategyType {
 		rolling := orNew(&spec.UpdateStrategy.RollingUpdate, appsv1.RollingUpdateDaemonSet{})
 		orNew(&rolling.MaxUnavailable, intstr.FromInt32(1))
 		orNew(&rolling.MaxSurge, intstr.FromInt32(0))
@@ -167,7 +169,8 @@ func checkDaemonSet(set, old *appsv1.DaemonSet) field.ErrorList {
 }
 
 func defaultAutoscaler(a *autoscalingv2.HorizontalPodAutoscaler) {
-	if orNew(&a.Spec.MinReplicas, 1); len(a.Spec.Metrics) == 0 {
+	orNew(&a.Spec.MinReplicas, 1)
+	if len(a.Spec.Metrics) == 0 {
 		a.Spec.Metrics = []autoscalingv2.MetricSpec{{Type: autoscalingv2.ResourceMetricSourceType, Resource: &autoscalingv2.ResourceMetricSource{
 			Name: corev1.ResourceCPU, Target: autoscalingv2.MetricTarget{Type: autoscalingv2.UtilizationMetricType, AverageUtilization: new(int32(80))},
 		}}}

@@ -66,8 +66,11 @@ func Run(patience time.Duration, body func(*Bubble)) *Trouble {
 		}
 		if pulse := b.pulse.Load(); pulse != last {
 			last, still = pulse, 0
-		} else if still++; still >= looks {
-			return &Trouble{Stuck: true, Goroutines: b.goroutines(false)}
+		} else {
+			still++
+			if still >= looks {
+				return &Trouble{Stuck: true, Goroutines: b.goroutines(false)}
+			}
 		}
 	}
 }

@@ -83,7 +83,8 @@ func (g *Gate) Ended() <-chan struct{} { return g.ended }
 // Post leaves a request. The caller holds the lock.
 func (g *Gate) Post(r Request) {
 	r.cause = g.Turn.Cause
-	if g.pending = append(g.pending, r); len(g.pending) == 1 {
+	g.pending = append(g.pending, r)
+	if len(g.pending) == 1 {
 		select {
 		case g.posted <- struct{}{}:
 		default:
@@ -135,7 +136,8 @@ func (g *Gate) Admit() {
 		return cmp.Or(a.Group-b.Group, strings.Compare(a.Key, b.Key), strings.Compare(a.Waits, b.Waits))
 	})
 	for i, r := range g.pending {
-		if g.kernel.SetCause(r.cause); r.Group < 0 {
+		g.kernel.SetCause(r.cause)
+		if r.Group < 0 {
 			g.kernel.NewTimer(r.Run).First(g.kernel.Now(), stepRank+i)
 		} else {
 			g.kernel.After(0, r.Run)

@@ -48,7 +48,8 @@ func (j *jobs) sync(o *kube.Object) {
 
 func (j *jobs) manage(s shift) {
 	active, spec, status := s.account(), &s.Spec, &s.Status
-	switch s.suspend(); {
+	s.suspend()
+	switch {
 	case s.head.Terminating(), s.holds(batchv1.JobFailureTarget) != nil:
 	case status.Failed > *spec.BackoffLimit:
 		s.fail(active, batchv1.JobReasonBackoffLimitExceeded)
@@ -60,7 +61,8 @@ func (j *jobs) manage(s shift) {
 		s.fail(active, batchv1.JobReasonDeadlineExceeded)
 	default:
 		want := int(min(*spec.Parallelism, s.remaining(active)))
-		if s.dismiss(active, want); j.reached(s.head, s.retry) {
+		s.dismiss(active, want)
+		if j.reached(s.head, s.retry) {
 			s.hire(active, want)
 		}
 	}

@@ -54,7 +54,8 @@ func (l *loop) wakeAt(o *kube.Object, at sim.Time) {
 		t = l.Kernel.NewTimer(func() {
 			l.WhenUp(func() {
 				delete(l.timers, o.UID)
-				if t.Stop(); l.current(o) != nil {
+				t.Stop()
+				if l.current(o) != nil {
 					l.look(l.current(o))
 				}
 			})

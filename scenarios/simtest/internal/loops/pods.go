@@ -37,7 +37,8 @@ func condition(status *corev1.PodStatus, kind corev1.PodConditionType) corev1.Po
 // setCondition keeps the time of a condition that stays as true as it was.
 func setCondition(status *corev1.PodStatus, c corev1.PodCondition, now metav1.Time) {
 	i := slices.IndexFunc(status.Conditions, func(has corev1.PodCondition) bool { return has.Type == c.Type })
-	if c.LastTransitionTime = now; i < 0 {
+	c.LastTransitionTime = now
+	if i < 0 {
 		status.Conditions = append(status.Conditions, c)
 		return
 	}

@@ -30,7 +30,8 @@ type row struct {
 }
 
 func (s *statefulSets) changed(e kube.Event) {
-	if s.wakeWorkloads(e, statefulSetKind, podKind); e.Type == kube.Deleted && (about(e, podKind) || about(e, claimKind)) {
+	s.wakeWorkloads(e, statefulSetKind, podKind)
+	if e.Type == kube.Deleted && (about(e, podKind) || about(e, claimKind)) {
 		s.unpark()
 	}
 }
@@ -46,7 +47,8 @@ func (s *statefulSets) sync(o *kube.Object) {
 		r.partition += int(*rolling.Partition)
 	}
 	r.muster(r.gather(podKind))
-	if r.revise(); !o.Terminating() && s.fill(r) && r.trim() {
+	r.revise()
+	if !o.Terminating() && s.fill(r) && r.trim() {
 		s.update(r)
 	}
 	s.report(r)
@@ -75,7 +77,8 @@ func (s *statefulSets) fill(r *row) bool {
 	for ordinal, made := r.first, 0; ordinal < r.end && made < burst; ordinal++ {
 		switch pod := r.pods[ordinal]; {
 		case pod == nil:
-			if made++; !r.provide(ordinal) || r.create(r.member(ordinal)) == nil {
+			made++
+			if !r.provide(ordinal) || r.create(r.member(ordinal)) == nil {
 				s.park(r.head) // something that has its name, or its claim's, has yet to go
 			}
 		case pod.Terminating():
@@ -101,7 +104,8 @@ func (r *row) trim() bool {
 		r.retain(ordinal)
 	}
 	for _, ordinal := range slices.Backward(surplus) {
-		if r.remove(r.pods[ordinal]); r.ordered() {
+		r.remove(r.pods[ordinal])
+		if r.ordered() {
 			return false
 		}
 	}

@@ -54,7 +54,8 @@ func (c *sharedCache) open(ctx context.Context, k *apiserver.Kind, wait bool) (*
 			s = newStore(c, k)
 			c.stores = append(c.stores, s)
 		}
-		if opened = s; c.started {
+		opened = s
+		if c.started {
 			s.start()
 		}
 		if wait && c.started && !s.synced.reached() {

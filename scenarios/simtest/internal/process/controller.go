@@ -124,7 +124,8 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 func (c *controller) end(s *keyState, key reconcile.Request, pass record.ID, err error) {
 	c.guest.EndPass(pass, key.Name, err)
 	s.running = false
-	if s.ended, s.ending, s.err = c.kernel.Cause(), true, err; errors.Is(err, reconcile.TerminalError(nil)) {
+	s.ended, s.ending, s.err = c.kernel.Cause(), true, err
+	if errors.Is(err, reconcile.TerminalError(nil)) {
 		s.err = nil
 	}
 }

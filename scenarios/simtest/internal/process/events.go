@@ -62,7 +62,8 @@ func (r coreRecorder) emit(about runtime.Object, e *corev1.Event) {
 	e.InvolvedObject, e.Source.Component, e.ReportingController = *ref, r.source, r.source
 	same := fnv.New64a()
 	_, _ = fmt.Fprintln(same, ref.UID, r.source, e.Type, e.Reason, e.Action, e.Message) // a hash never fails
-	if e.Name, e.Namespace = ref.Name+"."+strconv.FormatUint(same.Sum64(), 16), ref.Namespace; e.Namespace == "" {
+	e.Name, e.Namespace = ref.Name+"."+strconv.FormatUint(same.Sum64(), 16), ref.Namespace
+	if e.Namespace == "" {
 		e.Namespace = metav1.NamespaceDefault
 	}
 	l.Gate.Lock()

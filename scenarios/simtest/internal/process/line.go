@@ -40,7 +40,8 @@ func (l line) carry(worker *client.Context, call access.Call) ([]ctrlclient.Obje
 	l.Server.NoteSent(call.Kind, call.Sent) // a fault may keep it from the server
 	var stored []*kube.Object
 	if _, err := conn.Do(worker, client.Call{Verb: call.Verb, Kind: kind, Name: call.Key.Name}, func() (_ *kube.Object, err error) {
-		if stored, err = call.Commit(l.Server, conn.Name); len(stored) == 0 || call.Verb&kube.Reads != 0 {
+		stored, err = call.Commit(l.Server, conn.Name)
+		if len(stored) == 0 || call.Verb&kube.Reads != 0 {
 			return nil, err
 		}
 		return stored[0], err

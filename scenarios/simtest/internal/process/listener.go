@@ -61,7 +61,8 @@ func (h *informerHandle) AddEventHandlerWithOptions(handler toolscache.ResourceE
 	l := &listener{informerHandle: h, handler: handler, bell: make(chan struct{}, 1), caughtUp: make(milestone)}
 	go l.run()
 	return l, s.cache.await(withActor(context.Background(), &h.actor), "listen "+s.kind.GVK.String(), func(_ gate.Actor, done func()) {
-		if s.listeners = append(s.listeners, l); s.synced.reached() {
+		s.listeners = append(s.listeners, l)
+		if s.synced.reached() {
 			l.replay(kube.Added, record.Listed)
 		}
 		if o.ResyncPeriod != nil && *o.ResyncPeriod > 0 {
@@ -150,13 +151,15 @@ func (l *listener) next() (e informer.Event, old, now client.Object) {
 	g.Lock()
 	defer g.Unlock()
 	if l.events.Len() == 0 || s.cache.dead {
-		if l.rung = false; s.synced.reached() && !l.caughtUp.reached() {
+		l.rung = false
+		if s.synced.reached() && !l.caughtUp.reached() {
 			close(l.caughtUp)
 		}
 		return e, nil, nil
 	}
 	d := l.events.Pop()
-	if g.Turn = (gate.Turn{Actor: l.actor, Cause: d.cause, Reason: d.Via}); d.Type == kube.Modified {
+	g.Turn = (gate.Turn{Actor: l.actor, Cause: d.cause, Reason: d.Via})
+	if d.Type == kube.Modified {
 		old = s.view(d.Old, l.form)
 	}
 	return d.Event, old, s.view(d.Object, l.form)

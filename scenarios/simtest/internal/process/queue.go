@@ -129,7 +129,8 @@ func (q *queue) note(key reconcile.Request, o addition, why record.Reason) {
 		e.Wait = record.Time(q.limiter.last)
 	}
 	if s.ending && e.Wait > 0 {
-		if c.kernel.SetCause(s.ended); o.RateLimited {
+		c.kernel.SetCause(s.ended)
+		if o.RateLimited {
 			e.Reason = record.Backoff
 		} else {
 			e.Reason = record.Requeue

@@ -121,7 +121,8 @@ func (s *store) read(ctx context.Context, key kube.Key, pick picker) []ctrlclien
 	c.Gate.Lock()
 	defer c.Gate.Unlock()
 	got := pick(s.informer.Cache())
-	if c.kernel.Scanned(len(got)); c.recorder.On() {
+	c.kernel.Scanned(len(got))
+	if c.recorder.On() {
 		by, truth := c.actor(ctx), c.guest.Conn.Seen(pick(c.Server.Index(&s.kind.Kind)))
 		c.kernel.Waive()
 		c.postLocked(by, func() {
@@ -148,7 +149,8 @@ func (s *store) byFields(picked *apiserver.Selection, wanted fields.Requirements
 	defer s.cache.Gate.Unlock()
 	indexes := make([]*index, len(wanted))
 	for i, r := range wanted {
-		if indexes[i] = s.index(r.Field); indexes[i] == nil {
+		indexes[i] = s.index(r.Field)
+		if indexes[i] == nil {
 			return nil, fmt.Errorf("index with name field:%s does not exist", r.Field)
 		}
 	}

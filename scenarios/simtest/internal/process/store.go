@@ -113,7 +113,8 @@ func (s *store) addIndex(field string, extract func(*kube.Object) []string) erro
 		return fmt.Errorf("indexer conflict: map[field:%s:{}]", field)
 	}
 	x := &index{field: field, extract: extract, keys: map[string]map[kube.Key]bool{}, values: map[kube.Key][]string{}}
-	if s.indexes = append(s.indexes, x); s.informer != nil {
+	s.indexes = append(s.indexes, x)
+	if s.informer != nil {
 		for _, o := range s.informer.Objects(nil) {
 			x.replace(nil, o)
 		}
@@ -124,7 +125,8 @@ func (s *store) addIndex(field string, extract func(*kube.Object) []string) erro
 func (x *index) replace(old, now *kube.Object) {
 	if old != nil {
 		for _, value := range x.values[old.Key] {
-			if delete(x.keys[value], old.Key); len(x.keys[value]) == 0 {
+			delete(x.keys[value], old.Key)
+			if len(x.keys[value]) == 0 {
 				delete(x.keys, value)
 			}
 		}

@@ -81,7 +81,8 @@ func leaves(o *kube.Object) apiserver.Leaves {
 	for _, ref := range o.Owners {
 		owners = append(owners, ref.Kind+" "+ref.Name)
 	}
-	if slices.Sort(owners); owners != nil {
+	slices.Sort(owners)
+	if owners != nil {
 		all["metadata.ownerReferences"] = fmt.Sprint(owners)
 	}
 	if o.Terminating() {

@@ -23,7 +23,8 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 		switch breach := l.Event(broken.Event); {
 		case broken.Invariant == plant.Converges:
 			if m := t.Reference.Mismatch(state.Of(v.Server)); m.Text == broken.Detail {
-				if breach.Cause = culprit(l, &m); m.Path == "" {
+				breach.Cause = culprit(l, &m)
+				if m.Path == "" {
 					counted = m.Kind
 				}
 			}
@@ -57,7 +58,8 @@ func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
 		}
 		o, _ := version.Object.Source.(*kube.Object)
 		before := latest[version.UID]
-		if latest[version.UID] = o; !m.MadeBy(before, o, version.Gone) {
+		latest[version.UID] = o
+		if !m.MadeBy(before, o, version.Gone) {
 			continue
 		}
 		call := l.Event(e.Cause)

@@ -47,11 +47,13 @@ func (w *world) watch() {
 		}
 	})
 	w.server.WatchAll(func(e kube.Event) {
-		if w.reached.now.Store(int64(e.At)); len(w.Always) > 0 {
+		w.reached.now.Store(int64(e.At))
+		if len(w.Always) > 0 {
 			check.First(e.At, 0)
 		}
 		if !w.Ignore.Hide(e) {
-			if w.changed = e; w.first.Object == nil {
+			w.changed = e
+			if w.first.Object == nil {
 				w.first = e
 			}
 		}

@@ -102,7 +102,8 @@ func (s *signals) lagSince(since sim.Time) {
 	if s == nil || since == s.lagsSince {
 		return
 	}
-	if s.lagsSince = since; since == sim.Never {
+	s.lagsSince = since
+	if since == sim.Never {
 		s.server.Recorder.Plot(int(cacheLag), 0, 0)
 	} else {
 		s.server.Recorder.Plot(int(cacheLag), (s.server.Kernel.Now() - since).Seconds(), 1)
@@ -112,7 +113,8 @@ func (s *signals) lagSince(since sim.Time) {
 // describe declares the signals in a Recording, and has charts follow the count of a kind or, if that is "", the writes.
 func (s *signals) describe(r *record.Recording, charted string) {
 	l := &r.Lanes[0]
-	if r.Output = declared[writes].Name; charted != "" {
+	r.Output = declared[writes].Name
+	if charted != "" {
 		r.Output = charted
 		s.of(charted)
 	}

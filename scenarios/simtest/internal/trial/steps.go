@@ -27,7 +27,8 @@ type keyboard struct {
 }
 
 func (w *world) startSteps() {
-	if w.stepsLeft = len(w.Steps); w.stepsLeft > 0 {
+	w.stepsLeft = len(w.Steps)
+	if w.stepsLeft > 0 {
 		w.gate.Wake(gate.Actor{}, func() { go keyboard{w, new(sim.Cause)}.run() })
 	}
 }
@@ -67,7 +68,8 @@ func (k keyboard) take(ctx context.Context, step *Step, c client.Client) {
 			err = process.Recovered(fmt.Sprintf("the step %q", step.Name), r)
 		}
 		_ = k.await(func() { // if the trial is over, it has been judged without this
-			if k.stepsLeft--; err != nil {
+			k.stepsLeft--
+			if err != nil {
 				k.kernel.Halt(err)
 			}
 		})

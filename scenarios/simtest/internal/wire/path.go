@@ -23,7 +23,8 @@ func parsePath(text string) (p path, ok bool) {
 		}
 		return part
 	}
-	switch p.root = next(); p.root {
+	p.root = next()
+	switch p.root {
 	case "apis":
 		p.Group = next()
 	case "api":

@@ -139,7 +139,8 @@ func (q *request) write(obj *unstructured.Unstructured) error {
 	if own := obj.GetNamespace(); own != "" && q.namespace != "" && own != q.namespace {
 		return apierrors.NewBadRequest("the namespace of the provided object does not match the namespace sent on the request")
 	}
-	if obj.SetNamespace(q.namespace); q.Method == http.MethodPost {
+	obj.SetNamespace(q.namespace)
+	if q.Method == http.MethodPost {
 		return q.Client.Create(q.Context(), obj, &client.CreateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation})
 	}
 	update := client.UpdateOptions{DryRun: o.DryRun, FieldManager: o.FieldManager, FieldValidation: o.FieldValidation}

@@ -66,7 +66,8 @@ func Parse(lines []string) (root *Node, errs []Error) {
 // bracket or a quote, and otherwise plain text.
 func ParseFlag(flag, value string) (*Node, []Error) {
 	at := Place{Flag: flag}
-	if value = strings.TrimSpace(value); strings.IndexAny(value, `{["'`) != 0 {
+	value = strings.TrimSpace(value)
+	if strings.IndexAny(value, `{["'`) != 0 {
 		return &Node{Kind: Scalar, Place: at, Text: value}, nil
 	}
 	n, errs := Parse([]string{value})
@@ -147,7 +148,8 @@ func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
 		return &Node{Place: key}
 	}
 	at := placeOf(n.GetToken())
-	if c.nodes++; depth > maxNesting {
+	c.nodes++
+	if depth > maxNesting {
 		c.errs, c.exhausted = append(c.errs, tooDeep(at)), true
 	}
 	switch n := n.(type) {
@@ -155,7 +157,8 @@ func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
 		return &Node{Place: key}
 	case *ast.MappingNode:
 		m := c.mapping(n.Values, at, depth)
-		if m.Flow = n.IsFlowStyle; m.Flow {
+		m.Flow = n.IsFlowStyle
+		if m.Flow {
 			m.Place = at
 		}
 		return m
@@ -191,7 +194,8 @@ func (c *converter) expand(anchor string, at Place, depth int) *Node {
 		c.fail(at, fmt.Sprintf("no anchor &%s comes before this", anchor), "define the anchor above or, if this is text, put it in quotes")
 		return &Node{Place: at}
 	}
-	switch depth += c.weigh(value); {
+	depth += c.weigh(value)
+	switch {
 	case depth > maxNesting:
 		c.errs = append(c.errs, tooDeep(at))
 	case c.nodes > maxNodes:
@@ -241,7 +245,8 @@ func (c *converter) mapping(values []*ast.MappingValueNode, at Place, depth int)
 			c.fail(source.Place, "only a mapping can be merged with <<", "point it at the anchor of a mapping")
 		}
 	}
-	if merge(m, merged); len(m.Pairs) > maxKeys {
+	merge(m, merged)
+	if len(m.Pairs) > maxKeys {
 		c.errs, c.exhausted = append(c.errs, tooManyKeys(at)), true
 	}
 	return m
