@@ -1,7 +1,7 @@
 package controllers
 
 import (
-	"github.com/loopsim/loopsim/controllers/script"
+	"github.com/loopsim/loopsim/controllers/runbook"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -41,7 +41,7 @@ func (c edge) podChanged(ctx *client.Context, e podEvent) error {
 // Edge is the design of the edge-triggered controller.
 type Edge struct {
 	onRestart manager.Predicate
-	script    script.Options
+	script    runbook.Options
 }
 
 // Fields declares the options.
@@ -57,7 +57,7 @@ func (d *Edge) Fields() []decl.Field {
 // Setup hands the controller each event.
 func (d *Edge) Setup(m *manager.Manager, sensors api.Sensors) {
 	if db := sensors.Database(); db != nil {
-		script.SetupEdge(m, db, d.script, d.onRestart)
+		runbook.SetupEdge(m, db, d.script, d.onRestart)
 		return
 	}
 	c := edge{pods: client.For(api.Pods, client.Live), leavers: newLeavers()}
@@ -72,7 +72,7 @@ func (*Edge) Role() api.Role { return api.LookingAfter(api.PodsPart) }
 func (d *Edge) Loop() Loop {
 	loop := Loop{Wakes: "on each event", Decides: "applies the change", Feedback: api.ByEvents, Files: []string{"edge.go"}}
 	db := loop
-	db.Acts, db.MaxSize, db.Files = CommandsPostgres, d.script.MaxSize(), []string{"script/edge.go", "script/hands.go"}
+	db.Acts, db.MaxSize, db.Files = CommandsPostgres, d.script.MaxSize(), []string{"runbook/edge.go", "runbook/hands.go"}
 	loop.On = map[api.Part]Loop{api.DatabasePart: db}
 	return loop
 }

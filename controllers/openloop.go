@@ -37,7 +37,7 @@ type dial struct {
 
 func (c dial) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
 	control := c.gain * c.plant.Target()
-	ctx.Log("", record.Working{Wanted: control}, func() string { return "sets the control to " + record.Number(control) })
+	ctx.Log("", record.DecisionTerms{Wanted: control}, func() string { return "sets the control to " + record.Number(control) })
 	return manager.Result{}, c.plant.Drive(ctx, control)
 }
 
@@ -52,7 +52,7 @@ func (d *OpenLoop) Fields() []decl.Field {
 // Setup has the controller take commands.
 func (d *OpenLoop) Setup(m *manager.Manager, sensors api.Sensors) {
 	if plant := sensors.Linear(); plant != nil {
-		m.Reconcile(dial{plant, d.gain}, manager.Options{}).Obey(plant.Edits)
+		m.Reconcile(dial{plant, d.gain}, manager.Options{}).WakeOnCommands(plant.Edits)
 		return
 	}
 	manager.HandleCommands(m, api.Clusters, openLoop{client.For(api.Pods, client.Live)}.scale)

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/loopsim/loopsim/controllers/script"
+	"github.com/loopsim/loopsim/controllers/runbook"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -29,7 +29,7 @@ func (w watchdog) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, er
 type Watchdog struct {
 	period time.Duration
 	counting
-	script script.Options
+	script runbook.Options
 }
 
 // Fields declares the options.
@@ -40,7 +40,7 @@ func (d *Watchdog) Fields() []decl.Field {
 // Setup runs the reconciler on a timer.
 func (d *Watchdog) Setup(m *manager.Manager, sensors api.Sensors) {
 	if db := sensors.Database(); db != nil {
-		m.Reconcile(script.NewWatchdog(db, d.script), manager.Options{}).Poll(d.period)
+		m.Reconcile(runbook.NewWatchdog(db, d.script), manager.Options{}).Poll(d.period)
 		return
 	}
 	w := watchdog{newLevel(client.Live, d.counter(sensors))}
@@ -57,7 +57,7 @@ func (d *Watchdog) Loop() Loop {
 		Period: d.period, Files: append([]string{"watchdog.go"}, d.files()...),
 	}
 	db := loop
-	db.Decides, db.Feedback, db.Files = "fixes what it finds", api.ByProbes, []string{"script/watchdog.go", "script/hands.go"}
+	db.Decides, db.Feedback, db.Files = "fixes what it finds", api.ByProbes, []string{"runbook/watchdog.go", "runbook/hands.go"}
 	db.Acts, db.MaxSize = CommandsPostgres, d.script.MaxSize()
 	loop.On = map[api.Part]Loop{api.DatabasePart: db}
 	return loop

@@ -30,8 +30,8 @@ type ActionType struct {
 	New       func() Action
 	// Example is its options as one might write them. The stepper offers it.
 	Example string
-	// Suit, unless nil, returns an example in proportion to a run, or "" if Example will do.
-	Suit func(Situation) string
+	// ExampleFor, unless nil, returns an example in proportion to a run, or "" if Example will do.
+	ExampleFor func(Situation) string
 	// Hides, unless nil, reports whether an option is of no use on a plant.
 	Hides func(s *Shape, option string) bool
 	// Endless means that it goes on changing the plant for as long as its option for says.
@@ -63,8 +63,8 @@ type Stage struct {
 	Cluster kube.Key
 	// Subject is the controller under test.
 	Subject *manager.Group
-	// Senses are its sensors.
-	Senses *Senses
+	// ControllerView are its sensors.
+	ControllerView *ControllerView
 	// Commanded are all the lane's controllers, the subject among them.
 	Commanded []*manager.Group
 	// Random is the entry's own stream.
@@ -91,10 +91,10 @@ type (
 	Idler interface{ Idle() bool }
 )
 
-// Misfit says why an action does not apply to a plant, or returns nil.
-func Misfit(a Action, c Config) *decl.Problem {
+// CheckAction says why an action does not apply to a plant, or returns nil.
+func CheckAction(a Action, c Config) *decl.Problem {
 	if _, ok := a.(Clusterless); c.Standalone != nil && !ok {
-		return &decl.Problem{What: "this plant is " + c.String(), Cure: c.Standalone.ActionHint}
+		return &decl.Problem{What: "this plant is " + c.String(), Hint: c.Standalone.ActionHint}
 	}
 	if on, ok := a.(scoped); ok {
 		if problem := on.clusters().checkClusters(c); problem != nil {

@@ -101,14 +101,14 @@ func (c *Config) ClusterFields() []decl.Field {
 
 func validName(name string) *decl.Problem {
 	if name == "" || len(name) > 57 || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || name == "node" {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name a cluster", name), Cure: "use up to 57 lower-case letters, digits and hyphens, such as orders-db"}
+		return &decl.Problem{What: fmt.Sprintf("%q cannot name a cluster", name), Hint: "use up to 57 lower-case letters, digits and hyphens, such as orders-db"}
 	}
 	return nil
 }
 
 func validSecret(name string) *decl.Problem {
 	if validName(name) != nil {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name a Secret", name), Cure: "use lower-case letters, digits and hyphens, such as credentials"}
+		return &decl.Problem{What: fmt.Sprintf("%q cannot name a Secret", name), Hint: "use lower-case letters, digits and hyphens, such as credentials"}
 	}
 	return nil
 }

@@ -23,11 +23,11 @@ func (l *LaneObserver) Assign(role *api.Role, g *manager.Group) {
 	}
 }
 
-// Keepers returns the controllers that look after a part.
-func (l *LaneObserver) Keepers(part api.Part) []*manager.Group { return l.keepers[part] }
+// ManagersOf returns the controllers that look after a part.
+func (l *LaneObserver) ManagersOf(part api.Part) []*manager.Group { return l.keepers[part] }
 
-// Attends reports whether some controller looks after a part. If none does, the part does not judge the lane.
-func (l *LaneObserver) Attends(part api.Part) bool { return l.keepers[part] != nil }
+// IsManaged reports whether some controller looks after a part. If none does, the part does not judge the lane.
+func (l *LaneObserver) IsManaged(part api.Part) bool { return l.keepers[part] != nil }
 
 // Condition is something that can be wrong with each cluster. It keeps a finding open while it is.
 type Condition struct {
@@ -90,7 +90,7 @@ func (c *Condition) begin(t *Tally) *Problem {
 	p := &Problem{Episode: o.Ledger.Open(c.Template), Lane: o, Cluster: t}
 	p.Subject, p.Demand.Since = o.subject(t.Cluster), o.Kernel.Now()
 	p.Describe = func(f *record.Finding) {
-		f.Aside = c.Duty != "" && len(o.Keepers(c.Duty)) > 0 && !slices.ContainsFunc(o.Keepers(c.Duty), func(g *manager.Group) bool { return g.UnderTest })
+		f.Aside = c.Duty != "" && len(o.ManagersOf(c.Duty)) > 0 && !slices.ContainsFunc(o.ManagersOf(c.Duty), func(g *manager.Group) bool { return g.UnderTest })
 		c.Describe(p, f)
 	}
 	if c.IfOpen != "" {
@@ -147,14 +147,14 @@ func (p *Problem) On(duty api.Part) record.Hold {
 
 // HoldOf says what keeps the controllers that look after a part from acting on a cluster.
 func (o *Observer) HoldOf(duty api.Part, cluster kube.Key, d *manager.Demand) record.Hold {
-	if o.Keepers(duty) == nil {
+	if o.ManagersOf(duty) == nil {
 		return record.Hold{Code: "no-controller", Holder: "nobody", Trouble: true, Text: "no controller in this lane " + o.Plant.Config.Known.Named(duty).Duty}
 	}
 	if object := o.Server.Get(api.Clusters.Kind, cluster); object != nil {
 		d.Object = object
 	}
 	var first record.Hold
-	for _, g := range o.Keepers(duty) {
+	for _, g := range o.ManagersOf(duty) {
 		if hold := g.Hold(d); !hold.Trouble {
 			return hold
 		} else if !first.Known() {
@@ -207,8 +207,8 @@ func (r *Recurrence) Add(at sim.Time) {
 	r.last, r.count = at, r.count+1
 }
 
-// GoesOn reports whether it has happened often, since the last action too, and is no less frequent at the end.
-func (o *Observer) GoesOn(r Recurrence) bool {
+// Persists reports whether it has happened often, since the last action too, and is no less frequent at the end.
+func (o *Observer) Persists(r Recurrence) bool {
 	const often = 3
 	return r.count >= often && r.last > o.LastAction && o.Kernel.Now()-r.last <= 3*(r.last-r.First)/sim.Time(r.count-1)
 }

@@ -78,7 +78,7 @@ func (c *Config) CheckCluster(name string) *decl.Problem {
 	if c.Count > 1 {
 		cure = fmt.Sprintf("use %s to %s", c.Key(0).Name, c.Key(c.Count-1).Name)
 	}
-	return &decl.Problem{What: fmt.Sprintf("this plant has no cluster %q", name), Cure: cure}
+	return &decl.Problem{What: fmt.Sprintf("this plant has no cluster %q", name), Hint: cure}
 }
 
 // MayHavePod reports whether some cluster could have a Pod of a name.
@@ -114,7 +114,7 @@ func (f *Fleet) Abridged() bool { return f.Focus == "" && f.Count > fewClusters 
 // Several reports whether more than one cluster is observed.
 func (f *Fleet) Several() bool { return f.Focus == "" && f.Count > 1 }
 
-func (c *Config) whose(name string) record.Concern {
+func (c *Config) whose(name string) record.Visibility {
 	if strings.HasPrefix(name, otherPod) {
 		return record.Hidden
 	}
@@ -132,7 +132,7 @@ func (c *Config) checkFleet() *decl.Problem {
 	if pods := c.Count*c.Spec.Replicas + c.OtherPods; pods > MaxPods {
 		return &decl.Problem{
 			Key:  "cluster.count",
-			What: fmt.Sprintf("that makes %d Pods, past the limit of %d that a Kubernetes cluster holds", pods, MaxPods), Cure: "lower count, replicas or plant.otherPods",
+			What: fmt.Sprintf("that makes %d Pods, past the limit of %d that a Kubernetes cluster holds", pods, MaxPods), Hint: "lower count, replicas or plant.otherPods",
 		}
 	}
 	return nil

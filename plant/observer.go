@@ -11,7 +11,7 @@ import (
 
 // LaneObserver computes a lane's signals, metrics, invariants and findings, as things happen.
 type LaneObserver struct {
-	Brief
+	ObserverConfig
 	Kernel   *sim.Kernel
 	Recorder *record.Recorder
 	Server   *kube.Server
@@ -23,8 +23,8 @@ type LaneObserver struct {
 	Several bool
 	// Tuning are the controllers' options that are worth trying if a loop does not settle.
 	Tuning []record.Option
-	// Calm is the outcome of a lane that has no findings.
-	Calm string
+	// DefaultOutcome is the outcome of a lane that has no findings.
+	DefaultOutcome string
 
 	parts        []Observer
 	signals      []course
@@ -34,8 +34,8 @@ type LaneObserver struct {
 	invariants
 }
 
-// Brief is what an observer is told beforehand.
-type Brief struct {
+// ObserverConfig is what an observer is told beforehand.
+type ObserverConfig struct {
 	// Shards is how many processes of the controller should be acting.
 	Shards int
 	// FinalTarget is the one that a standalone part's run ends with.
@@ -90,10 +90,10 @@ type Hooks struct {
 }
 
 // Observe starts watching a plant.
-func Observe(p *Plant, brief Brief) *LaneObserver {
+func Observe(p *Plant, brief ObserverConfig) *LaneObserver {
 	server, shape := p.Server, p.Config.Shape
 	l := &LaneObserver{
-		Brief: brief, Kernel: server.Kernel, Recorder: server.Recorder, Server: server, Plant: p, Census: p.Census, Ledger: server.Ledger, Several: p.Config.Several(),
+		ObserverConfig: brief, Kernel: server.Kernel, Recorder: server.Recorder, Server: server, Plant: p, Census: p.Census, Ledger: server.Ledger, Several: p.Config.Several(),
 		parts: make([]Observer, 0, len(shape.Parts)), signals: make([]course, len(shape.Signals)),
 	}
 	for i, setpoint := range shape.setpoints {
@@ -222,10 +222,10 @@ func (l *LaneObserver) Judge(lane *record.Lane) {
 			continue
 		}
 		unmet, cause := o.Finish(lane)
-		if l.partUnmet == "" && (o.part.Duty == "" || l.Attends(o.part.Name)) {
+		if l.partUnmet == "" && (o.part.Duty == "" || l.IsManaged(o.part.Name)) {
 			l.partUnmet, l.partCause = unmet, cause
 		}
 	}
-	lane.Calm = l.Calm
+	lane.DefaultOutcome = l.DefaultOutcome
 	lane.Violations = l.judge()
 }

@@ -48,19 +48,19 @@ func (c *OnClusters) read(text string) (usual string, problem *decl.Problem) {
 	case strings.HasSuffix(text, "%"):
 		usual, problem = decl.Percentage(&c.share, 0, 100).Scalar.Set(text)
 		if problem == nil && c.share == 0 {
-			problem = &decl.Problem{What: "this hits no cluster", Cure: "give a share above 0%, or leave the entry out with skip: true"}
+			problem = &decl.Problem{What: "this hits no cluster", Hint: "give a share above 0%, or leave the entry out with skip: true"}
 		}
 		return usual, problem
 	case notNumber == nil:
 		usual, problem = decl.Count(&c.number, 1, MaxClusters).Scalar.Set(text)
 		if problem != nil {
-			problem.Cure += ", or a share such as 10%"
+			problem.Hint += ", or a share such as 10%"
 		}
 		return usual, problem
 	default:
 		c.names = strings.Fields(strings.ReplaceAll(text, ",", " "))
 		if len(c.names) == 0 {
-			return "", &decl.Problem{What: "this names no cluster", Cure: "write all, a count, a share such as 10%, or a name"}
+			return "", &decl.Problem{What: "this names no cluster", Hint: "write all, a count, a share such as 10%, or a name"}
 		}
 		slices.SortFunc(c.names, byNumber)
 		c.names = slices.CompactFunc(c.names, strings.EqualFold)
@@ -90,7 +90,7 @@ func (c *OnClusters) CheckGrowth(config *Config, edit Editor) *decl.Problem {
 	edit.Edit(&spec)
 	clusters := min(cmp.Or(len(c.names), c.number, int(math.Ceil(c.share*float64(config.Count))), config.Count), config.Count)
 	if pods := clusters * spec.Replicas; pods > MaxPods {
-		return &decl.Problem{Key: "replicas", What: fmt.Sprintf("that makes %d Pods, past the limit of %d", pods, MaxPods), Cure: "lower replicas, or pick fewer clusters"}
+		return &decl.Problem{Key: "replicas", What: fmt.Sprintf("that makes %d Pods, past the limit of %d", pods, MaxPods), Hint: "lower replicas, or pick fewer clusters"}
 	}
 	return nil
 }

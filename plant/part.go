@@ -59,7 +59,7 @@ type Part struct {
 	Settle               func(*Plant, *api.Cluster)
 	Seed                 func(*Plant, api.Cluster)
 	// Offer returns what one controller gets from [api.Sensors] for this part. It is called on first use.
-	Offer   func(*Senses) any
+	Offer   func(*ControllerView) any
 	Sensors []Sensor
 	// Script, unless nil, lets scripts ask for the part and call what it offers.
 	Script *api.Binding
@@ -118,7 +118,7 @@ type Sensor struct {
 	Name string
 	// Fail puts it out for a time, and reports whether it was running. If silent is set, a
 	// question waits for its timeout, and otherwise it fails at once.
-	Fail func(s *Senses, silent bool, d time.Duration) bool
+	Fail func(s *ControllerView, silent bool, d time.Duration) bool
 }
 
 // Load is a quantity that a CSV file can drive.

@@ -123,21 +123,21 @@ func (p *Plant) Edit(key kube.Key, edit func(*api.ClusterSpec), done func(before
 	})
 }
 
-// Senses are what the parts offer one controller. They outlast its crashes.
-type Senses struct {
+// ControllerView are what the parts offer one controller. They outlast its crashes.
+type ControllerView struct {
 	Plant *Plant
 	// UnderTest is set for the controller that faults hit.
 	UnderTest bool
 	offers    []any
 }
 
-// Senses returns a controller's.
-func (p *Plant) Senses(underTest bool) *Senses {
-	return &Senses{Plant: p, UnderTest: underTest, offers: make([]any, len(p.Config.Parts))}
+// ControllerView returns a controller's.
+func (p *Plant) ControllerView(underTest bool) *ControllerView {
+	return &ControllerView{Plant: p, UnderTest: underTest, offers: make([]any, len(p.Config.Parts))}
 }
 
 // Of returns what a part offers, or nil. It is an [api.Sensors].
-func (s *Senses) Of(name api.Part) any {
+func (s *ControllerView) Of(name api.Part) any {
 	for i, part := range s.Plant.Config.Parts {
 		if part.Name == name && part.Offer != nil {
 			if s.offers[i] == nil {

@@ -50,7 +50,7 @@ func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
 	server := kube.NewServer(k, record.NewRecorder(k, lane, record.Full, sim.MaxDuration, 0), kube.Config{})
 	p := plant.New(server, config, api.Role{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
-		session(rig{t, pods.Of(p), client.NewConn(server, "person", "person", unobserved{}).NewContext(process), api.Sensors(p.Senses(true).Of).Database(), postgres.FleetOf(p).Clusters[0], server, lane})
+		session(rig{t, pods.Of(p), client.NewConn(server, "person", "person", unobserved{}).NewContext(process), api.Sensors(p.ControllerView(true).Of).Database(), postgres.FleetOf(p).Clusters[0], server, lane})
 		finished = true
 	})
 	if err := k.Run(100 * time.Hour); err != nil || !finished {

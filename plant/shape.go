@@ -172,7 +172,7 @@ func (s *Shape) Lacking(name api.Part) *decl.Problem {
 	if s.Has(name) {
 		return nil
 	}
-	return &decl.Problem{What: "this plant is " + s.String(), Cure: s.Lacks(name)}
+	return &decl.Problem{What: "this plant is " + s.String(), Hint: s.Lacks(name)}
 }
 
 // LackingNamed is Lacking, for a part that is best known by a thing that it has.
@@ -180,7 +180,7 @@ func (s *Shape) LackingNamed(name api.Part, thing string) *decl.Problem {
 	if s.Has(name) {
 		return nil
 	}
-	return &decl.Problem{What: "this plant has no " + thing, Cure: s.Lacks(name)}
+	return &decl.Problem{What: "this plant has no " + thing, Hint: s.Lacks(name)}
 }
 
 // HintFor returns how to get a signal or a metric that the plant lacks.

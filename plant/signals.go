@@ -103,7 +103,7 @@ func (o *Observer) Join(s Signal, next record.Point) {
 	if last := c.last; next.At > last.At {
 		last.Slope = (next.Value - last.Value) / (next.At - last.At).Seconds()
 		c.reach(last)
-		o.Recorder.Steer(place, last.Slope)
+		o.Recorder.SetSlope(place, last.Slope)
 	}
 	c.reach(next)
 	o.Recorder.Plot(place, next.Value, 0)

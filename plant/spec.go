@@ -12,7 +12,7 @@ import (
 func SpecFields(s *api.ClusterSpec) []decl.Field {
 	size := decl.Size(&s.Storage).Where(func(text string) *decl.Problem {
 		if bytes, problem := decl.ParseSize(text); problem == nil && bytes < 100*decl.MiB {
-			return &decl.Problem{What: text + " is too small for Postgres", Cure: "write 100Mi or more"}
+			return &decl.Problem{What: text + " is too small for Postgres", Hint: "write 100Mi or more"}
 		}
 		return nil
 	})
@@ -52,14 +52,14 @@ func CheckSpec(before, after api.ClusterSpec) *decl.Problem {
 		return &decl.Problem{
 			Key:  "synchronous",
 			What: fmt.Sprintf("a commit would wait for %d of %d standbys, and so for ever", k, after.Replicas-1),
-			Cure: fmt.Sprintf("make synchronous at most %d, or replicas at least %d: they count the primary too", after.Replicas-1, k+1),
+			Hint: fmt.Sprintf("make synchronous at most %d, or replicas at least %d: they count the primary too", after.Replicas-1, k+1),
 		}
 	case after.Storage < before.Storage:
-		return &decl.Problem{Key: "storage", What: "a volume cannot shrink", Cure: "ask for " + decl.RoundSize(float64(before.Storage)) + " or more"}
+		return &decl.Problem{Key: "storage", What: "a volume cannot shrink", Hint: "ask for " + decl.RoundSize(float64(before.Storage)) + " or more"}
 	case after.Storage > before.Storage && after.Ephemeral:
-		return &decl.Problem{Key: "storage", What: "an ephemeral disk cannot be resized", Cure: "remove cluster.ephemeral"}
+		return &decl.Problem{Key: "storage", What: "an ephemeral disk cannot be resized", Hint: "remove cluster.ephemeral"}
 	case after.Version < before.Version:
-		return &decl.Problem{Key: "version", What: "Postgres cannot be downgraded", Cure: fmt.Sprintf("ask for %d or more", before.Version)}
+		return &decl.Problem{Key: "version", What: "Postgres cannot be downgraded", Hint: fmt.Sprintf("ask for %d or more", before.Version)}
 	}
 	return nil
 }
@@ -73,12 +73,12 @@ func (s *Shape) CheckSpecKeys(values []decl.PatchValue) *decl.Problem {
 		key := v.Path[0]
 		problem := &decl.Problem{Key: key, What: "this plant is " + s.String() + ", and has no " + key}
 		if s.Standalone != nil && key != TargetKey {
-			problem.Cure = "set its target, as in set: {target: 1}"
+			problem.Hint = "set its target, as in set: {target: 1}"
 			return problem
 		}
 		for _, p := range s.Known {
 			if owns := slices.Contains(p.Keys, "cluster."+key) || key == TargetKey && p.Standalone != nil; owns && !s.Has(p.Name) {
-				problem.Cure = s.Lacks(p.Name)
+				problem.Hint = s.Lacks(p.Name)
 				return problem
 			}
 		}

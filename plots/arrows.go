@@ -151,20 +151,20 @@ func (c *chart) arrive(e *record.Event, y float64) {
 		case fate.Type != record.Deliver:
 			c.crossOut(pen, at, to)
 		case i+1 == len(fates) || fates[i+1].Type != record.Filter:
-			pen.Named("deliver").Arrow(c.newsInk(fate.Amiss()), at, to)
+			pen.Named("deliver").Arrow(c.newsInk(fate.IsAnomaly()), at, to)
 		}
 	}
 }
 
 func (c *chart) read(e *record.Event, y float64) {
-	ink := c.newsInk(e.Amiss())
+	ink := c.newsInk(e.IsAnomaly())
 	ink.Dash = []float64{2.5, 2}
 	pen, from, to := c.Pen().From(e.At).Named("read"), scene.Pt(c.other(e), y), scene.Pt(c.actor(e), y)
 	if e.Reason == record.FromServer {
 		from.Y -= min(0.15*c.row, 10)
 	}
 	pen.Arrow(ink, from, to)
-	if e.Amiss() {
+	if e.IsAnomaly() {
 		pen.Named("stale").Shape(scene.Ink{Fill: c.ink.Alarm, Stroke: c.ink.Paper, Width: 2}, scene.Circle(from, min(11, 0.28*c.row))...)
 	}
 }

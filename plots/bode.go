@@ -36,7 +36,7 @@ func worthShowing(loops []analysis.Finding) (from, to float64) {
 type bodePanel struct {
 	scale
 	name, suffix string
-	of           func(analysis.Tone) float64
+	of           func(analysis.FrequencyPoint) float64
 	steps        []float64
 	// at is where this panel's margin is read.
 	at func(*analysis.Finding) float64
@@ -44,7 +44,7 @@ type bodePanel struct {
 	edge func(value float64) float64
 }
 
-func decibels(t analysis.Tone) float64 { return 20 * math.Log10(max(t.Gain, 1e-30)) }
+func decibels(t analysis.FrequencyPoint) float64 { return 20 * math.Log10(max(t.Gain, 1e-30)) }
 
 func (f *figure) bode(loops []analysis.Finding) {
 	const gap, foot, side = 44, 96, 150
@@ -55,10 +55,10 @@ func (f *figure) bode(loops []analysis.Finding) {
 		scale: scale{least: -20, greatest: 20}, name: "gain", suffix: " dB", of: decibels, steps: []float64{10, 20, 40, 80},
 		at: func(l *analysis.Finding) float64 { return l.PhaseCrossover }, edge: func(float64) float64 { return 0 },
 	}, {
-		scale: scale{least: -225, greatest: -90}, name: "phase", suffix: "°", of: func(t analysis.Tone) float64 { return t.Phase }, steps: []float64{45, 90, 180},
+		scale: scale{least: -225, greatest: -90}, name: "phase", suffix: "°", of: func(t analysis.FrequencyPoint) float64 { return t.Phase }, steps: []float64{45, 90, 180},
 		at: func(l *analysis.Finding) float64 { return l.GainCrossover }, edge: func(v float64) float64 { return 360*math.Round((v+180)/360) - 180 },
 	}}
-	tones := make([][]analysis.Tone, len(loops))
+	tones := make([][]analysis.FrequencyPoint, len(loops))
 	for i, l := range loops {
 		if top := min(axis.to, l.Spectrum.Highest()); axis.from < top {
 			tones[i] = l.Spectrum.Between(axis.from, top)
@@ -75,7 +75,7 @@ func (f *figure) bode(loops []analysis.Finding) {
 }
 
 // fit widens a panel's scale to some tones, but not past some bounds, and rounds it.
-func (p *bodePanel) fit(tones [][]analysis.Tone, least, greatest float64) {
+func (p *bodePanel) fit(tones [][]analysis.FrequencyPoint, least, greatest float64) {
 	for _, curve := range tones {
 		for _, t := range curve {
 			p.least, p.greatest = min(p.least, max(p.of(t), least)), max(p.greatest, min(p.of(t), greatest))
@@ -88,7 +88,7 @@ func (p *bodePanel) fit(tones [][]analysis.Tone, least, greatest float64) {
 	p.least, p.greatest = step*math.Floor(p.least/step), step*math.Ceil(p.greatest/step)
 }
 
-func (f *figure) bodePanel(p *bodePanel, axis logAxis, loops []analysis.Finding, tones [][]analysis.Tone) {
+func (f *figure) bodePanel(p *bodePanel, axis logAxis, loops []analysis.Finding, tones [][]analysis.FrequencyPoint) {
 	box, st := scene.Box{Left: axis.left, Top: p.top, Right: axis.right, Bottom: p.bottom}, f.plain(smallSize, f.ink.Muted)
 	for v := p.least; v <= p.greatest; v += p.steps[0] {
 		line, role := scene.Stroke(f.faint(0.1), 2), scene.Backdrop

@@ -66,7 +66,7 @@ func (d diagram) innerDelay(in *record.InnerLoop) string {
 			continue
 		}
 		made = true
-		if j := slices.IndexFunc(life.spells, func(s record.EntitySpell) bool { return s.Phase == record.Running }); j >= 0 {
+		if j := slices.IndexFunc(life.spells, func(s record.EntityPeriod) bool { return s.Phase == record.Running }); j >= 0 {
 			return ": its first new " + kind.Noun + " served after " + (life.spells[j].From - first.From).String()
 		}
 	}

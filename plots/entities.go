@@ -27,9 +27,9 @@ func isEverUnhealthy(e *record.Entity) bool {
 }
 
 // spells returns an entity's in the times shown, or nil if it does not exist in them.
-func (c *board) spells(e *record.Entity) []record.EntitySpell {
-	spells := slices.DeleteFunc(e.Spells(c.lane.EntitiesEnd()), func(s record.EntitySpell) bool { return !c.shows(s.From, s.To) })
-	if !slices.ContainsFunc(spells, func(s record.EntitySpell) bool { return s.Phase != record.Absent }) {
+func (c *board) spells(e *record.Entity) []record.EntityPeriod {
+	spells := slices.DeleteFunc(e.Periods(c.lane.EntitiesEnd()), func(s record.EntityPeriod) bool { return !c.shows(s.From, s.To) })
+	if !slices.ContainsFunc(spells, func(s record.EntityPeriod) bool { return s.Phase != record.Absent }) {
 		return nil
 	}
 	return spells
@@ -129,8 +129,8 @@ func (c *board) leadingRole(s record.Condition) string {
 }
 
 // joined returns spells with each run of those that are alike made into one.
-func joined(spells []record.EntitySpell, alike func(a, b record.Condition) bool) []record.EntitySpell {
-	var runs []record.EntitySpell
+func joined(spells []record.EntityPeriod, alike func(a, b record.Condition) bool) []record.EntityPeriod {
+	var runs []record.EntityPeriod
 	for _, s := range spells {
 		if last := len(runs) - 1; last >= 0 && alike(runs[last].Condition, s.Condition) {
 			runs[last].To = s.To
@@ -162,7 +162,7 @@ func (c *board) drawEntity(e *record.Entity, row scene.Box) {
 	}
 	words := b
 	for _, s := range c.shades(c.lane) {
-		if s.Obstacle && hasRole(e) && s.Befalls(e) { // along the bar's foot: hatching all of it would hide the role
+		if s.Obstacle && hasRole(e) && s.AppliesTo(e) { // along the bar's foot: hatching all of it would hide the role
 			words.Bottom = b.Bottom - 0.24*b.Height()
 			foot := c.bar(e.Name+" "+s.Name, scene.Fill(c.ink.Paper), within(c.lane, s.From, s.To), scene.Box{Top: words.Bottom, Bottom: b.Bottom})
 			c.hatch(c.pen.From(s.From).As(scene.Backdrop).Along(c.axis), foot, 1)
@@ -178,13 +178,13 @@ func (c *board) drawEntity(e *record.Entity, row scene.Box) {
 		}
 	}
 	c.drawShades(spans, row)
-	c.nameSpells(e.Name, slices.DeleteFunc(spells, func(s record.EntitySpell) bool {
+	c.nameSpells(e.Name, slices.DeleteFunc(spells, func(s record.EntityPeriod) bool {
 		return slices.ContainsFunc(spans, func(over record.Span) bool { return over.From < s.To && s.From < over.To })
 	}), words)
 }
 
 // nameSpells says each thing once in a role, or a crash loop would be all words.
-func (c *board) nameSpells(name string, spells []record.EntitySpell, b scene.Box) {
+func (c *board) nameSpells(name string, spells []record.EntityPeriod, b scene.Box) {
 	spells = joined(spells, func(a, b record.Condition) bool {
 		return a.Role != "" && a.Words() == b.Words() && a.Health == b.Health
 	})

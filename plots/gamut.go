@@ -10,7 +10,7 @@ import (
 
 // gamutScale maps a metric's values to y. Never has a line of its own, above the rest.
 type gamutScale struct {
-	record.Gamut
+	record.ValueRange
 	least, greatest    float64
 	bottom, top, never float64
 	unit               record.Unit
@@ -25,7 +25,7 @@ func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom floa
 			}
 		}
 	}
-	s := gamutScale{Gamut: record.NewGamut(values), bottom: bottom, top: top, never: top, unit: unit}
+	s := gamutScale{ValueRange: record.NewValueRange(values), bottom: bottom, top: top, never: top, unit: unit}
 	if len(s.Values) > 0 {
 		s.least, s.greatest = min(s.Values[0], 0), max(s.Values[len(s.Values)-1], 0)
 	}

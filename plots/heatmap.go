@@ -18,10 +18,10 @@ type heatMap struct {
 	// tail shows p95, and not the median.
 	tail bool
 	// gamut is that of all the maps of its metric.
-	gamut *record.Gamut
+	gamut *record.ValueRange
 }
 
-func (m *heatMap) value(spot record.Spot) record.Value {
+func (m *heatMap) value(spot record.PointStats) record.Value {
 	if m.tail {
 		return spot.P95
 	}
@@ -69,7 +69,7 @@ func (f *sweepFigure) heatMaps() {
 func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 	var flats []heatMap
 	for i, metric := range f.sweep.Metrics {
-		gamut, subject := new(record.Gamut), metric.Name
+		gamut, subject := new(record.ValueRange), metric.Name
 		if len(f.sweep.Metrics) == 1 {
 			subject = "It"
 		}
@@ -90,7 +90,7 @@ func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 	if maps == nil {
 		maps = flats
 	}
-	values := map[*record.Gamut][]record.Value{}
+	values := map[*record.ValueRange][]record.Value{}
 	for _, m := range maps {
 		for _, spot := range m.Spots {
 			if spot.Ran {
@@ -99,7 +99,7 @@ func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 		}
 	}
 	for gamut, all := range values {
-		*gamut = record.NewGamut(all)
+		*gamut = record.NewValueRange(all)
 	}
 	return maps, notes
 }
@@ -214,7 +214,7 @@ func (f *sweepFigure) numberSize(m *heatMap, cell scene.Box) float64 {
 	return size
 }
 
-func (f *sweepFigure) heatCell(m *heatMap, spot record.Spot, cell scene.Box, numberSize float64) {
+func (f *sweepFigure) heatCell(m *heatMap, spot record.PointStats, cell scene.Box, numberSize float64) {
 	v, short := m.value(spot), min(cell.Width(), cell.Height())
 	fill, writing := f.shade(m.gamut, v)
 	// Small cells overlap a little, or the paper would show through their seams as a grid.
@@ -242,7 +242,7 @@ func (f *sweepFigure) neverCell(pen scene.Pen, b scene.Box) {
 
 // shade returns the colour of a value, and one that can be read on it. Zero is
 // grey and the least step from it plainly is not: where it begins is the point.
-func (f *sweepFigure) shade(gamut *record.Gamut, v record.Value) (fill, writing theme.Color) {
+func (f *sweepFigure) shade(gamut *record.ValueRange, v record.Value) (fill, writing theme.Color) {
 	const least, dark = 0.08, 0.7
 	if v.IsNever() || v == 0 && gamut.Share(v) == 0 {
 		return f.faint(0.05), f.ink.Muted
@@ -256,7 +256,7 @@ func (f *sweepFigure) shade(gamut *record.Gamut, v record.Value) (fill, writing 
 
 // depth returns how strong a value's shade is, from 0 to 1. The root spends
 // more of the shades on the first few steps, which one far corner would leave alike.
-func depth(gamut *record.Gamut, v record.Value) float64 { return math.Sqrt(gamut.Share(v)) }
+func depth(gamut *record.ValueRange, v record.Value) float64 { return math.Sqrt(gamut.Share(v)) }
 
 // keyShades names some of the values on the maps, spread evenly over the shades.
 func (f *sweepFigure) keyShades(m *heatMap) {

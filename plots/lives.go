@@ -10,7 +10,7 @@ import (
 // life is an entity of a kind that is counted, from when it appears until it is gone.
 type life struct {
 	name   string
-	spells []record.EntitySpell
+	spells []record.EntityPeriod
 	// leaves is when it stops counting. Until then, beyond are the times at which it is more than the setpoint asks for.
 	leaves record.Time
 	beyond []stretch
@@ -23,7 +23,7 @@ func (p *life) to() record.Time   { return p.spells[len(p.spells)-1].To }
 func livesOf(l *record.Lane, kind *record.EntityKind) (lives []*life) {
 	for _, e := range l.EntitiesOf(kind.Name) {
 		var p *life
-		for _, s := range e.Spells(l.EntitiesEnd()) {
+		for _, s := range e.Periods(l.EntitiesEnd()) {
 			if s.Phase == record.Absent {
 				p = nil
 				continue
@@ -111,7 +111,7 @@ func rows(lives []*life, most int) [][]*life {
 			continue
 		}
 		before := rows[i][len(rows[i])-1]
-		before.spells = slices.DeleteFunc(before.spells, func(s record.EntitySpell) bool { return s.From > p.from() })
+		before.spells = slices.DeleteFunc(before.spells, func(s record.EntityPeriod) bool { return s.From > p.from() })
 		last := &before.spells[len(before.spells)-1]
 		last.To = min(last.To, p.from())
 		rows[i] = append(rows[i], p)

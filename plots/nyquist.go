@@ -48,7 +48,7 @@ func (f *figure) nyquist(loops []analysis.Finding) {
 		for _, part := range p.box.Clip(mirror) { // the negative frequencies
 			f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.ink.Tint(look.Color, 0.25), 3), part...)
 		}
-		f.curveOf(l, "loop", path, p.box, covering(loops[i:], func(t analysis.Tone) float64 { return decibels(t) + t.Phase }))
+		f.curveOf(l, "loop", path, p.box, covering(loops[i:], func(t analysis.FrequencyPoint) float64 { return decibels(t) + t.Phase }))
 		f.rising(p, l)
 		for _, w := range crossovers(l) {
 			if at := p.at(l.Spectrum.At(w).Point()); p.box.Holds(scene.Box{Left: at.X, Top: at.Y, Right: at.X, Bottom: at.Y}) {

@@ -168,9 +168,9 @@ func (p *panel) unsettled(l *record.Lane) string {
 	switch offset, rests := p.offset(l); {
 	case rests:
 		return "offset " + record.Number(offset)
-	case l.Motion != nil && l.Motion.Manner == analysis.Cycling:
+	case l.Motion != nil && l.Motion.Behaviour == analysis.Cycling:
 		return "never settles"
-	case l.Motion != nil && l.Motion.Manner == analysis.Ringing:
+	case l.Motion != nil && l.Motion.Behaviour == analysis.Ringing:
 		return "still ringing"
 	default:
 		return "not yet settled"

@@ -64,7 +64,7 @@ func (c *chart) parties() []string {
 			if e.Peer != "" {
 				called = append(called, e.Peer)
 			}
-			if (other != "" || e.Pass != 0) && other != sensor && e.Type != record.Plant && e.Actor != record.User && !c.Owns(e.Actor) && !slices.Contains(others, e.Actor) {
+			if (other != "" || e.Reconcile != 0) && other != sensor && e.Type != record.Plant && e.Actor != record.User && !c.Owns(e.Actor) && !slices.Contains(others, e.Actor) {
 				others = append(others, e.Actor)
 			}
 			if e.Type == record.Lose && len(c.Loop.Watches) > 0 {

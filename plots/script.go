@@ -58,7 +58,7 @@ func (c *chart) adjust(e *record.Event, r rank) rank {
 }
 
 func (c *chart) isMangled(e *record.Event) bool {
-	return e.Amiss() || slices.ContainsFunc(c.fates[e.ID], (*record.Event).Amiss)
+	return e.IsAnomaly() || slices.ContainsFunc(c.fates[e.ID], (*record.Event).IsAnomaly)
 }
 
 // ranks returns those of the events that the diagnosis points to, and a step for each of its moments that is no event.
@@ -102,9 +102,9 @@ func (c *chart) ranks() (ranks map[record.ID]rank, extra []*step) {
 			if grounded > mostGrounded {
 				continue
 			}
-			for _, ground := range d.Grounds(e) {
+			for _, ground := range d.DirectCauses(e) {
 				most := diagnosis.Step
-				if change := c.Ancestor(ground, record.Change); ground.Pass == 0 && change != nil && c.Owns(change.Actor) && ground.Wait < record.Late {
+				if change := c.Ancestor(ground, record.Change); ground.Reconcile == 0 && change != nil && c.Owns(change.Actor) && ground.Wait < record.Late {
 					most = diagnosis.Incident // to hear of its own write, on time, is no news
 				}
 				raise(ground, rankOf(min(m.Weight, most)))
@@ -203,7 +203,7 @@ func (s *step) absorbs(e *record.Event, within record.Time) bool {
 	if e.Name != "" && e.Name == first.Name {
 		return false
 	}
-	return e.Type == record.Call && e.Pass == first.Pass && (e.Peer == "" || e.Peer != first.Peer) || (e.Type == record.Change || e.Type == record.Plant && e.Name != "") && e.At-first.At < within
+	return e.Type == record.Call && e.Reconcile == first.Reconcile && (e.Peer == "" || e.Peer != first.Peer) || (e.Type == record.Change || e.Type == record.Plant && e.Name != "") && e.At-first.At < within
 }
 
 // demoteRepeats lowers the rank of a step that is like several before it, unless it is the last of
@@ -235,11 +235,11 @@ func (c *chart) demoteRepeats(steps []*step) {
 			was[s], s.rank = s.rank, min(s.rank, repeated)
 		}
 		if e.Type == record.Call && c.changes[e.ID] != nil && s.rank >= story {
-			wrote[e.Pass] = true
+			wrote[e.Reconcile] = true
 		}
 	}
 	for s, r := range was {
-		if e := s.first(); wrote[e.Pass] && (e.Type == record.Read || e.Type == record.Decide) {
+		if e := s.first(); wrote[e.Reconcile] && (e.Type == record.Read || e.Type == record.Decide) {
 			s.rank = r
 		}
 	}

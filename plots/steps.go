@@ -64,10 +64,10 @@ func indexMessages(l *record.Lane) *messages {
 		case e.Type == record.Plant && cause.Peer != "" && e.Kind == cause.Kind && m.effects[cause.ID] == nil:
 			m.effects[cause.ID] = e
 		case e.Type == record.Reply && e.Error != "":
-			m.replies[cause.ID], m.refused[e.Pass] = e, true
+			m.replies[cause.ID], m.refused[e.Reconcile] = e, true
 		}
 		if e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late {
-			m.blocked[e.Pass] = append(m.blocked[e.Pass], e)
+			m.blocked[e.Reconcile] = append(m.blocked[e.Reconcile], e)
 		}
 		if arrival := m.arrival(e); arrival != nil {
 			m.fates[arrival.ID] = append(m.fates[arrival.ID], e)
@@ -120,7 +120,7 @@ func (m *messages) hasRow(e *record.Event) bool {
 	case record.Deliver, record.Drop, record.HeldBack, record.Filter, record.Lose:
 		return own && e.Reason != record.Synced && m.carrier(e) == e
 	case record.Read:
-		return own || e.Amiss() || e.Reason == record.FromGauge
+		return own || e.IsAnomaly() || e.Reason == record.FromGauge
 	case record.WatchOn:
 		return own && (e.Reason != record.Listed || e.Wait > 0)
 	case record.Start:
@@ -132,7 +132,7 @@ func (m *messages) hasRow(e *record.Event) bool {
 	case record.Reconcile:
 		return m.blocked[e.ID] != nil
 	case record.Done:
-		return e.Error != "" && !m.refused[e.Pass]
+		return e.Error != "" && !m.refused[e.Reconcile]
 	default:
 		return m.carrier(e) == e
 	}
@@ -141,7 +141,7 @@ func (m *messages) hasRow(e *record.Event) bool {
 // word gives a step its text, and says whether it is trouble.
 func (m *messages) word(s *step) {
 	e := s.first()
-	s.text, s.amiss = strings.TrimSpace(m.Describe(e)), e.Amiss()
+	s.text, s.amiss = strings.TrimSpace(m.Describe(e)), e.IsAnomaly()
 	switch e.Type {
 	case record.Breach:
 		s.text, s.amiss = record.QuoteInvariant(e.Name)+" broke: "+e.Text, true
@@ -151,7 +151,7 @@ func (m *messages) word(s *step) {
 		s.text, s.amiss = m.describeCalls(s.events), m.replies[e.ID] != nil
 	case record.Cache:
 		fate := m.fates[e.ID][len(m.fates[e.ID])-1]
-		s.text, s.amiss = m.Describe(fate), fate.Amiss()
+		s.text, s.amiss = m.Describe(fate), fate.IsAnomaly()
 	case record.Plant:
 		if n := len(s.events); n > 1 {
 			s.text = e.Name + " and " + strconv.Itoa(n-1) + " more: " + e.Text
@@ -174,14 +174,14 @@ func (m *messages) word(s *step) {
 		s.text = "a reconcile waits " + waited.String() + " for the cache to catch up"
 	default:
 	}
-	if e.Pass != 0 && !m.Owns(e.Actor) && e.Type != record.Change && e.Type != record.Plant {
+	if e.Reconcile != 0 && !m.Owns(e.Actor) && e.Type != record.Change && e.Type != record.Plant {
 		s.text = e.Actor + " " + s.text
 	}
 }
 
 // woken says what started a read's reconcile, unless that has a row of its own.
 func (m *messages) woken(read *record.Event) string {
-	if pass := m.Event(read.Pass); pass != nil {
+	if pass := m.Event(read.Reconcile); pass != nil {
 		wake := m.Event(pass.Cause)
 		if wake != nil && wake.Type == record.Enqueue && (wake.Reason == record.Resync || wake.Reason == record.Requeue) {
 			return string(wake.Reason) + ": "

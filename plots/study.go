@@ -114,7 +114,7 @@ func (f *figure) curveOf(l *analysis.Finding, name string, path []scene.Point, b
 }
 
 // covering counts the loops after the first that show the same as it does.
-func covering(loops []analysis.Finding, shown func(analysis.Tone) float64) (n int) {
+func covering(loops []analysis.Finding, shown func(analysis.FrequencyPoint) float64) (n int) {
 	first := loops[0].Spectrum
 	for _, l := range loops[1:] {
 		differs := func(w float64) bool { return math.Abs(shown(l.Spectrum.At(w))-shown(first.At(w))) > 0.01 }

@@ -75,7 +75,7 @@ func laySweep(s *record.Sweep, o Options) *sweepFigure {
 // gloss says under the title what is shown, and of which runs.
 func (f *sweepFigure) gloss(shown string) {
 	s := f.sweep
-	text := shown + "; " + s.Seeding()
+	text := shown + "; " + s.DescribeSeeds()
 	if len(s.Changes) > 0 {
 		text += "; with " + strings.Join(s.Changes, ", ")
 	}

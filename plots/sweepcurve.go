@@ -150,7 +150,7 @@ type curveEnd struct {
 
 // stretches returns the points in the order of the axis, in the runs that a
 // line may join. None leads to a word, to never, or across a point not run.
-func (f *sweepFigure) stretches(spots []record.Spot, xs []float64) (runs [][]int) {
+func (f *sweepFigure) stretches(spots []record.PointStats, xs []float64) (runs [][]int) {
 	levels, order := f.sweep.Parameters[0].Levels, leftToRight(xs)
 	for n, point := range order {
 		before := order[max(n-1, 0)]

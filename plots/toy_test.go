@@ -23,9 +23,9 @@ func tank() *record.Recording {
 		Summary: record.Summary{Outcome: "spilled 40 litres", Verdict: record.Degraded},
 		Events: []record.Event{
 			{ID: 1, At: 20 * second, Type: record.Action, Actor: record.World, Entry: 1, Text: "the pump seizes"},
-			{ID: 2, At: 60 * second, Type: record.Reconcile, Actor: "float", Pass: 2},
-			{ID: 3, At: 60 * second, Type: record.Call, Actor: "float", Pass: 2, Cause: 2, Verb: "kick", Kind: "Pump", Name: "east", Peer: "east"},
-			{ID: 4, At: 61 * second, Type: record.Done, Actor: "float", Pass: 2, Cause: 3},
+			{ID: 2, At: 60 * second, Type: record.Reconcile, Actor: "float", Reconcile: 2},
+			{ID: 3, At: 60 * second, Type: record.Call, Actor: "float", Reconcile: 2, Cause: 2, Verb: "kick", Kind: "Pump", Name: "east", Peer: "east"},
+			{ID: 4, At: 61 * second, Type: record.Done, Actor: "float", Reconcile: 2, Cause: 3},
 			{ID: 5, At: 70 * second, Type: record.Plant, Actor: "waterworks", Cause: 3, Name: "east", Text: "turns again", Notable: true},
 		},
 		Findings: []record.Finding{

@@ -24,10 +24,10 @@ func workOf(l *record.Lane) work {
 			w.backoffs[last].To = min(w.backoffs[last].To, e.At) // an event or a resync cuts it short
 		}
 		switch until := e.At + min(e.Wait, l.End-e.At); {
-		case e.Type == record.Done && e.Pass != 0 && e.Error != "":
-			w.failures = append(w.failures, stretch{From: l.Event(e.Pass).At, To: e.At})
-		case e.Type == record.Done && e.Pass != 0:
-			w.passes = append(w.passes, stretch{From: l.Event(e.Pass).At, To: e.At})
+		case e.Type == record.Done && e.Reconcile != 0 && e.Error != "":
+			w.failures = append(w.failures, stretch{From: l.Event(e.Reconcile).At, To: e.At})
+		case e.Type == record.Done && e.Reconcile != 0:
+			w.passes = append(w.passes, stretch{From: l.Event(e.Reconcile).At, To: e.At})
 		case e.Type == record.Enqueue && e.Reason == record.Backoff && !e.Merged:
 			w.backoffs, sleeper = append(w.backoffs, stretch{From: e.At, To: until}), e.Actor
 		case e.Type == record.Pause:

@@ -33,7 +33,7 @@ func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 	} else if m.Value > m.Target+c.hysteresis {
 		control, restraint, choice = c.limits.Min, "", "is off"
 	}
-	working := record.Working{Error: m.Target - m.Value, Wanted: control}
+	working := record.DecisionTerms{Error: m.Target - m.Value, Wanted: control}
 	ctx.Log(restraint, working, func() string { return fmt.Sprintf("finds an error of %s, and %s", short(working.Error), choice) })
 	return manager.Result{}, manager.Terminal(c.process.Drive(ctx, control))
 }

@@ -49,7 +49,7 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	p, i, d := c.Kp*e, c.integral+growth, c.derivative
 	wanted := p + i + d
 	control := c.process.Reach().Clamp(c.limits.Clamp(wanted))
-	c.log(ctx, record.Working{Error: e, P: p, I: i, D: d, Wanted: wanted}, control)
+	c.log(ctx, record.DecisionTerms{Error: e, P: p, I: i, D: d, Wanted: wanted}, control)
 
 	err = c.process.Drive(ctx, control)
 	if err == nil {
@@ -79,7 +79,7 @@ func backCalculation(share float64) antiWindup {
 	return func(growth, cut float64) float64 { return growth + share*cut }
 }
 
-func (c *pid) log(ctx *client.Context, w record.Working, control float64) {
+func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) {
 	var restraint record.Reason
 	if control != w.Wanted {
 		restraint = record.Saturated

@@ -48,10 +48,10 @@ func (d *Design) Fields() []decl.Field {
 // check refuses options that do not go together.
 func (d *Design) check() *decl.Problem {
 	if d.selfHeal && !d.automated {
-		return &decl.Problem{Key: "selfHeal", What: "a self-heal is an automated sync, and those are off", Cure: "set automated: true, or remove this"}
+		return &decl.Problem{Key: "selfHeal", What: "a self-heal is an automated sync, and those are off", Hint: "set automated: true, or remove this"}
 	}
 	if d.respect && d.ignored == nil {
-		return &decl.Problem{Key: "respectIgnoreDifferences", What: "there are no differences to ignore", Cure: "add ignoreDifferences: [replicas], or remove this"}
+		return &decl.Problem{Key: "respectIgnoreDifferences", What: "there are no differences to ignore", Hint: "add ignoreDifferences: [replicas], or remove this"}
 	}
 	return nil
 }

@@ -114,10 +114,10 @@ func (r *rules) fields() []decl.Field {
 // check refuses options that do not go together.
 func (d *Design) check() *decl.Problem {
 	if d.maxReplicas < d.minReplicas {
-		return &decl.Problem{Key: "minReplicas", What: fmt.Sprintf("minReplicas is above maxReplicas, which is %d", d.maxReplicas), Cure: "lower the one, or raise the other"}
+		return &decl.Problem{Key: "minReplicas", What: fmt.Sprintf("minReplicas is above maxReplicas, which is %d", d.maxReplicas), Hint: "lower the one, or raise the other"}
 	}
 	if d.targetType == averageValue && d.request == 0 {
-		return &decl.Problem{Key: "targetType", What: "a target that is an AverageValue needs the Pods' CPU request", Cure: "add it to the lane, as in request: 500m"}
+		return &decl.Problem{Key: "targetType", What: "a target that is an AverageValue needs the Pods' CPU request", Hint: "add it to the lane, as in request: 500m"}
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 		return err
 	}
 	ctx.HoldBack(d.hold())
-	ctx.Log(d.restraint, record.Working{Found: float64(d.utilization), Wanted: float64(d.recommended)}, d.String)
+	ctx.Log(d.restraint, record.DecisionTerms{Found: float64(d.utilization), Wanted: float64(d.recommended)}, d.String)
 	spec.Replicas = d.replicas
 	if d.replicas == current {
 		return nil

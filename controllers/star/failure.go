@@ -55,9 +55,9 @@ func (p *Program) frame(function string, at syntax.Position) record.Frame {
 func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
 	f := &record.Failure{What: shorten(err.Error())}
 	if m, ok := errors.AsType[*mistake](err); ok {
-		f.What, f.Cure = shorten(m.what), m.cure
+		f.What, f.Hint = shorten(m.what), m.cure
 	} else {
-		f.Cure = cureOf(f.What)
+		f.Hint = cureOf(f.What)
 	}
 	if failed, ok := errors.AsType[*starlark.EvalError](err); ok {
 		for _, frame := range failed.CallStack {
@@ -115,7 +115,7 @@ func cureOf(what string) string {
 func (p *Program) refusals(err error) (all []*record.Failure) {
 	add := func(at syntax.Position, what string) {
 		frame := p.frame(topLevel, at)
-		all = append(all, &record.Failure{What: shorten(what), Cure: syntaxCure(what, frame.Source), Traceback: []record.Frame{frame}})
+		all = append(all, &record.Failure{What: shorten(what), Hint: syntaxCure(what, frame.Source), Traceback: []record.Frame{frame}})
 	}
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		seen := map[resolve.Error]bool{} // a rewritten x += y has x twice

@@ -75,7 +75,7 @@ func (w *vocabulary) named(name string) (*kind, error) {
 		return w.kinds[i], nil
 	}
 	for _, k := range w.kinds {
-		if decl.Index(k.Also, name) >= 0 {
+		if decl.Index(k.Aliases, name) >= 0 {
 			return k, nil
 		}
 	}

@@ -73,7 +73,7 @@ func Compile(file, source string, parts []api.Binding) (*Program, []*record.Fail
 // vet refuses the statements that Starlark allows, and that cannot do here what they seem to.
 func (p *Program) vet(tree *syntax.File) (failures []*record.Failure) {
 	refuse := func(n syntax.Node, what, cure string) {
-		failures = append(failures, &record.Failure{What: what, Cure: cure, Traceback: []record.Frame{p.frame(topLevel, syntax.Start(n))}})
+		failures = append(failures, &record.Failure{What: what, Hint: cure, Traceback: []record.Frame{p.frame(topLevel, syntax.Start(n))}})
 	}
 	syntax.Walk(tree, func(n syntax.Node) bool {
 		switch n := n.(type) {

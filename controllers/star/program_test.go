@@ -89,8 +89,8 @@ func TestAScriptThatCannotRunIsRefusedWithItsLineAndACure(t *testing.T) {
 			t.Errorf("got %v, want one failure, from:\n%.200s", failures, source)
 			continue
 		}
-		if f := failures[0]; !strings.Contains(fmt.Sprintf("%s: %s: %s", f.Innermost().Where(), f.What, f.Cure), want) {
-			t.Errorf("got %v: %s\nwant %s", f, f.Cure, want)
+		if f := failures[0]; !strings.Contains(fmt.Sprintf("%s: %s: %s", f.Innermost().Where(), f.What, f.Hint), want) {
+			t.Errorf("got %v: %s\nwant %s", f, f.Hint, want)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func TestAnEndlessLoopIsPutAtItsLine(t *testing.T) {
 func TestAScriptReachesEveryKind(t *testing.T) {
 	w := newVocabulary(nil)
 	for _, k := range api.Kinds {
-		for _, name := range append([]string{k.Name}, k.Also...) {
+		for _, name := range append([]string{k.Name}, k.Aliases...) {
 			if got, err := w.named(name); err != nil || got.Kind != k {
 				t.Errorf("%s: %v", name, err)
 			}

@@ -78,7 +78,7 @@ const (
 func kindType(p **kube.Kind, more ...*kube.Kind) decl.Type {
 	var choices []decl.Choice[*kube.Kind]
 	for _, k := range slices.Concat(api.Kinds, more) {
-		choices = append(choices, decl.Choice[*kube.Kind]{Word: k.Name, Value: k, Also: k.Also})
+		choices = append(choices, decl.Choice[*kube.Kind]{Word: k.Name, Value: k, Also: k.Aliases})
 	}
 	t := decl.OneOf(p, choices...)
 	t.Name = "kind"
@@ -224,12 +224,12 @@ func (s *settings) check() error {
 	}
 	if s.scaler != nil {
 		if problem := s.scaler.Role().Invalid; problem != nil {
-			return wrong(problem.Cure, "autoscales: %s", problem.What)
+			return wrong(problem.Hint, "autoscales: %s", problem.What)
 		}
 	}
 	if s.roller != nil {
 		if problem := s.roller.Role().Invalid; problem != nil {
-			return wrong(problem.Cure, "rollsOut: %s", problem.What)
+			return wrong(problem.Hint, "rollsOut: %s", problem.What)
 		}
 	}
 	return nil
@@ -268,7 +268,7 @@ func store(name string, v starlark.Value, t decl.Type) error {
 			return err
 		}
 		if problem := t.Check(); problem != nil {
-			return wrong(problem.Cure, "%s: %s", name, problem.What)
+			return wrong(problem.Hint, "%s: %s", name, problem.What)
 		}
 		return nil
 	case t.Shorthand != "":
@@ -293,7 +293,7 @@ func store(name string, v starlark.Value, t decl.Type) error {
 		word += "s"
 	}
 	if _, problem := t.Scalar.Set(word); problem != nil {
-		return wrong(problem.Cure, "%s: %s", name, problem.What)
+		return wrong(problem.Hint, "%s: %s", name, problem.What)
 	}
 	return nil
 }

@@ -147,7 +147,7 @@ func (s *shape) store(into reflect.Value, name string, v starlark.Value) (err er
 		word, err = asText(name, v)
 		if err == nil && word != "" {
 			if _, problem := decl.ParseSize(word); problem != nil {
-				return wrong(problem.Cure, "%s: %s", name, problem.What)
+				return wrong(problem.Hint, "%s: %s", name, problem.What)
 			}
 		}
 		into.SetString(word)
@@ -261,7 +261,7 @@ func asDuration(name string, v starlark.Value) (time.Duration, error) {
 	if word, ok := v.(starlark.String); ok && len(word) <= maxText {
 		d, problem := decl.ParseDuration(string(word))
 		if problem != nil {
-			return 0, wrong(problem.Cure, "%s: %s", name, problem.What)
+			return 0, wrong(problem.Hint, "%s: %s", name, problem.What)
 		}
 		return min(d, maxSeconds*time.Second), nil
 	}

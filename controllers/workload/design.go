@@ -34,7 +34,7 @@ func (d *Design) check() *decl.Problem {
 	if d.strategy.MaxSurge.N == 0 && d.strategy.MaxUnavailable.N == 0 {
 		return &decl.Problem{
 			Key: "maxUnavailable", What: "maxUnavailable cannot be 0 when maxSurge is 0, because no Pod could be replaced",
-			Cure: "set maxUnavailable: 1 to remove an old Pod first, or maxSurge: 1 to add a new one first",
+			Hint: "set maxUnavailable: 1 to remove an old Pod first, or maxSurge: 1 to add a new one first",
 		}
 	}
 	return nil
@@ -49,7 +49,7 @@ func allowance(a *api.Allowance, mostPercent int) decl.Type {
 			most = mostPercent
 		}
 		if _, problem := decl.Count(&a.N, 0, most).Scalar.Set(digits); problem != nil {
-			problem.Cure = fmt.Sprintf("write a whole number of Pods, or a whole percentage up to %d%%", mostPercent)
+			problem.Hint = fmt.Sprintf("write a whole number of Pods, or a whole percentage up to %d%%", mostPercent)
 			return "", problem
 		}
 		return a.String(), nil

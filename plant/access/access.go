@@ -103,7 +103,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 	case child.Status.Lacks != "":
 		s.FalseStart(api.ClusterOf(of))
 		attempt.begun, attempt.backoff = false, min(max(2*attempt.backoff, backoffFirst), backoffMax)
-		s.server.Recorder.Lead(record.Event{
+		s.server.Recorder.EmitCause(record.Event{
 			Type: record.Plant, Notable: true, Actor: record.World, Kind: kind.Name, Name: child.Name, Reason: "refused", Wait: record.Time(attempt.backoff),
 			Text: "fails to start, as " + child.Status.Lacks,
 		})

@@ -53,7 +53,7 @@ func observe(o *plant.Observer) any {
 			d.try(cluster.Key)
 		}
 	})
-	o.Recorder.Stand("access", "open", false)
+	o.Recorder.SetStatus("access", "open", false)
 	o.Finish = d.finish
 	return d
 }
@@ -74,19 +74,19 @@ func (d *lockouts) try(key kube.Key) {
 	}
 	d.time.Set(d.lane.Kernel.Now(), len(d.shut) > 0)
 	d.lane.Set(lockedOut, len(d.shut))
-	if d.lane.Attends(api.AccessPart) {
+	if d.lane.IsManaged(api.AccessPart) {
 		d.finding.Set(d.lane.Census.Named(key), entry.why != "").Stands(entry.why).Moved()
 	}
 	switch recorder := d.lane.Recorder; {
 	case !recorder.Follows():
 	case len(d.shut) == 0:
-		recorder.Stand("access", "open", false)
+		recorder.SetStatus("access", "open", false)
 	case len(d.shut) == 1:
 		for _, only := range d.shut {
-			recorder.Stand("access", only.why, true)
+			recorder.SetStatus("access", only.why, true)
 		}
 	default:
-		recorder.Stand("access", record.Plural(len(d.shut), "cluster")+" locked out", true)
+		recorder.SetStatus("access", record.Plural(len(d.shut), "cluster")+" locked out", true)
 	}
 }
 

@@ -16,8 +16,8 @@ func (s SecretSpec) String() string { return fmt.Sprintf("password %d", s.Passwo
 
 // Secrets is the Secret kind. No cluster owns one, since several use it.
 var Secrets = kube.Define("Secret", kube.Traits[SecretSpec, struct{}]{
-	Ungenerated: true,
-	State:       func(s Plain[SecretSpec]) string { return s.Spec.String() },
+	NoGeneration: true,
+	State:        func(s Plain[SecretSpec]) string { return s.Spec.String() },
 	Describe: func(before, after Plain[SecretSpec]) string {
 		return fmt.Sprintf("%s → %d", before.Spec, after.Spec.Password)
 	},

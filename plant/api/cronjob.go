@@ -31,7 +31,7 @@ func Interval(schedule string) time.Duration {
 func Schedule(p *string) decl.Type {
 	t := decl.Text(p).Where(func(text string) *decl.Problem {
 		if Interval(text) == 0 {
-			return &decl.Problem{What: fmt.Sprintf("%q is not a schedule", text), Cure: "write hourly, daily, weekly or an interval of 1m or more"}
+			return &decl.Problem{What: fmt.Sprintf("%q is not a schedule", text), Hint: "write hourly, daily, weekly or an interval of 1m or more"}
 		}
 		return nil
 	})
@@ -64,8 +64,8 @@ type (
 
 // CronJobs is the CronJob kind.
 var CronJobs = kube.Define("CronJob", kube.Traits[CronJobSpec, CronJobStatus]{
-	Also:  []string{"cj"},
-	State: func(j CronJob) string { return j.Spec.String() },
+	Aliases: []string{"cj"},
+	State:   func(j CronJob) string { return j.Spec.String() },
 	Describe: func(before, after CronJob) string {
 		if before.Spec != after.Spec {
 			return before.Spec.String() + " → " + after.Spec.String()

@@ -117,7 +117,7 @@ type (
 
 // Applications is the Application kind.
 var Applications = kube.Define("Application", kube.Traits[struct{}, ApplicationStatus]{
-	Also:     []string{"app"},
+	Aliases:  []string{"app"},
 	State:    func(a Application) string { return a.Status.String() },
 	Describe: func(_, after Application) string { return "status says " + after.Status.String() },
 })

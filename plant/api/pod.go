@@ -69,8 +69,8 @@ type (
 
 // Pods is the Pod kind.
 var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
-	BlindUpdates: true,
-	Counted:      "replicas",
+	UnconditionalUpdates: true,
+	Counted:              "replicas",
 	Normalize: func(s PodSpec) PodSpec {
 		s.Memory = s.Memory.Canonical()
 		return s

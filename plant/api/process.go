@@ -61,7 +61,7 @@ func (l *Limits) Type() decl.Type {
 		}
 	}).Checked(func() *decl.Problem {
 		if l.Max < l.Min {
-			return &decl.Problem{Key: "max", What: "max is below min", Cure: "swap them"}
+			return &decl.Problem{Key: "max", What: "max is below min", Hint: "swap them"}
 		}
 		return nil
 	})

@@ -17,7 +17,7 @@ import (
 func Image(p *string) decl.Type {
 	return decl.Text(p).Where(func(name string) *decl.Problem {
 		if name == "" || len(name) > 255 || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			return &decl.Problem{What: fmt.Sprintf("%q cannot name an image", name), Cure: "write a tag with no spaces, such as v2 or postgres:17.2"}
+			return &decl.Problem{What: fmt.Sprintf("%q cannot name an image", name), Hint: "write a tag with no spaces, such as v2 or postgres:17.2"}
 		}
 		return nil
 	})
@@ -46,7 +46,7 @@ type (
 
 // ReplicaSets is the ReplicaSet kind.
 var ReplicaSets = kube.Define("ReplicaSet", kube.Traits[ReplicaSetSpec, ReplicaSetStatus]{
-	Also: []string{"rs"},
+	Aliases: []string{"rs"},
 	State: func(rs ReplicaSet) string {
 		return fmt.Sprintf("%d of %d ready, on %s", rs.Status.Ready, rs.Spec.Replicas, rs.Spec.Image)
 	},

@@ -41,9 +41,9 @@ const ClaimProtection = "kubernetes.io/pvc-protection"
 
 // Claims is the PersistentVolumeClaim kind.
 var Claims = kube.Define("PersistentVolumeClaim", kube.Traits[ClaimSpec, ClaimStatus]{
-	Also:        []string{"PVC", "claim"},
-	Ungenerated: true,
-	Protection:  ClaimProtection,
+	Aliases:      []string{"PVC", "claim"},
+	NoGeneration: true,
+	Protection:   ClaimProtection,
 	// A request may be lowered while it is pending, but never to what the
 	// volume already has.
 	Admit: func(before, after Claim) error {

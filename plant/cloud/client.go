@@ -45,7 +45,7 @@ func (c *caller) call(ctx *client.Context, call client.Call, request words, serv
 	send := func() error {
 		s.Stats.Calls++
 		call.Kind, call.Latency = api.CloudCalls, new(s.config.Latency.Draw(s.latency))
-		err := ctx.Reach(client.Outside{Call: call, Timeout: cmp.Or(c.Timeout, 2*sim.MaxDuration), What: request, Serve: func() (fmt.Stringer, error) {
+		err := ctx.CallOutside(client.Outside{Call: call, Timeout: cmp.Or(c.Timeout, 2*sim.MaxDuration), What: request, Serve: func() (fmt.Stringer, error) {
 			if !s.admits() {
 				return nil, kube.ErrTooManyRequests
 			}

@@ -81,13 +81,13 @@ func (c *provider) update() {
 	if now.OutOfSync > 0 {
 		text += ", " + record.Plural(now.OutOfSync, "cluster") + " out of sync"
 	}
-	o.Recorder.Stand("cloud", text, now.Unnamed+now.OutOfSync > 0)
+	o.Recorder.SetStatus("cloud", text, now.Unnamed+now.OutOfSync > 0)
 }
 
 func (c *provider) finish(*record.Lane) (string, sim.Cause) {
 	c.adrift.Set(c.lane.Kernel.Now(), false)
-	if c.lane.Attends(api.CloudPart) {
-		c.lane.Calm = "stayed in sync with the cloud"
+	if c.lane.IsManaged(api.CloudPart) {
+		c.lane.DefaultOutcome = "stayed in sync with the cloud"
 	}
 	if count, id, cause := c.Audit.Leaks(); count > 0 && !c.lane.Stopped {
 		detail := "no cluster accounts for " + string(id)

@@ -20,7 +20,7 @@ var Part = &plant.Part{
 	},
 	Settle: func(p *plant.Plant, cluster *api.Cluster) { serviceOf(p).Settle(cluster) },
 	Calls:  api.CloudCalls,
-	Offer:  func(s *plant.Senses) any { return serviceOf(s.Plant).Client },
+	Offer:  func(s *plant.ControllerView) any { return serviceOf(s.Plant).Client },
 	Script: binding,
 	Actions: []plant.ActionType{
 		{Name: "resizeBalancer", New: plant.NewAction[resizeBalancer], Example: "{size: 1}",

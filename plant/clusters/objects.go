@@ -35,7 +35,7 @@ func (*onObjects) Part() record.Part { return record.AtPlant }
 func (o *onObjects) fields(kinds ...childKind) []decl.Field {
 	var choices []decl.Choice[childKind]
 	for _, kind := range kinds {
-		choices = append(choices, decl.Choice[childKind]{Word: kind.Name, Value: kind, Also: kind.Also})
+		choices = append(choices, decl.Choice[childKind]{Word: kind.Name, Value: kind, Also: kind.Aliases})
 	}
 	return []decl.Field{
 		decl.Required("kind", decl.OneOf(&o.kind, choices...), "Of which kind."),
@@ -99,7 +99,7 @@ func (a *editObject) Type() decl.Type {
 		keys := map[childKind][]string{replicaSetKind: {"replicas"}, cronJobKind: {"schedule", "suspend"}, podKind: {"image"}}[a.kind]
 		for _, v := range a.patch.Values {
 			if decl.Index(keys, v.Path[0]) < 0 {
-				return &decl.Problem{Key: v.Path[0], What: fmt.Sprintf("%s cannot be edited in a %s", v.Path[0], a.kind.Name), Cure: "give its " + decl.Or(keys)}
+				return &decl.Problem{Key: v.Path[0], What: fmt.Sprintf("%s cannot be edited in a %s", v.Path[0], a.kind.Name), Hint: "give its " + decl.Or(keys)}
 			}
 		}
 		return a.patch.Given(strings.Join(keys, " or "))

@@ -67,7 +67,7 @@ func (c *Controller) run(key kube.Key) {
 		return
 	}
 	c.server.Kernel.SetCause(0) // it goes by the clock alone
-	c.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Kind: api.CronJobs.Name, Name: job.Name, Reason: reasonBackedUp, Text: "takes a backup"})
+	c.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Kind: api.CronJobs.Name, Name: job.Name, Reason: reasonBackedUp, Text: "takes a backup"})
 	c.Ran(api.ClusterOf(&job.Meta))
 	job.Status.LastRun = record.Time(now)
 	_, _ = c.server.Update(actor, api.CronJobs.Object(job), kube.Status) // nothing refuses a fresh copy's status

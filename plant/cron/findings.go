@@ -19,7 +19,7 @@ func (b *backups) reportMissed(c *calendar, why string, missed sim.Cause) {
 		c.missed.Grow(1)
 		return
 	}
-	if !o.Attends(api.CronPart) {
+	if !o.IsManaged(api.CronPart) {
 		return
 	}
 	f := record.Finding{

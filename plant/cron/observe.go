@@ -146,7 +146,7 @@ func (b *backups) check(c *calendar) {
 	case was != "" && c.trouble == "":
 		b.unscheduled--
 	}
-	if b.lane.Attends(api.CronPart) {
+	if b.lane.IsManaged(api.CronPart) {
 		b.finding.Set(b.lane.Census.Named(c.cluster), c.trouble != "").Stands(c.trouble).Moved()
 	}
 	b.stand(c)
@@ -156,11 +156,11 @@ func (b *backups) stand(c *calendar) {
 	switch recorder := b.lane.Recorder; {
 	case !recorder.Follows():
 	case b.unscheduled == 0:
-		recorder.Stand("backups", "as scheduled", false)
+		recorder.SetStatus("backups", "as scheduled", false)
 	case len(b.byCluster) == 1:
-		recorder.Stand("backups", c.trouble, true)
+		recorder.SetStatus("backups", c.trouble, true)
 	default:
-		recorder.Stand("backups", fmt.Sprintf("%d of %d clusters lack their CronJob", b.unscheduled, len(b.byCluster)), true)
+		recorder.SetStatus("backups", fmt.Sprintf("%d of %d clusters lack their CronJob", b.unscheduled, len(b.byCluster)), true)
 	}
 }
 

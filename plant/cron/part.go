@@ -14,7 +14,7 @@ var Part = &plant.Part{
 		if c.Has(api.DatabasePart) {
 			return nil
 		}
-		return &decl.Problem{Key: "cluster", What: "kopf has no backup schedule to look after", Cure: "give cluster a backup, such as hourly"}
+		return &decl.Problem{Key: "cluster", What: "kopf has no backup schedule to look after", Hint: "give cluster a backup, such as hourly"}
 	},
 	Start:   func(p *plant.Plant) { p.Add(Start(p.Server)) },
 	Signals: signals, Metrics: metrics, Observe: observe,

@@ -81,7 +81,7 @@ func (f *finalizerList) changed(e kube.Event) {
 	f.count += len(after) - len(before)
 	f.lane.Set(finalizers, f.count)
 	if !f.fleet {
-		f.lane.Recorder.Stand("held by", cmp.Or(strings.Join(after, ", "), "none"), false)
+		f.lane.Recorder.SetStatus("held by", cmp.Or(strings.Join(after, ", "), "none"), false)
 	}
 }
 
@@ -112,8 +112,8 @@ func (f *finalizerList) wrote(author *plant.Controller, call client.Call, writte
 }
 
 func (f *finalizerList) finish(*record.Lane) (string, sim.Cause) {
-	if f.lane.Attends(api.FinalizersPart) {
-		f.lane.Calm = "ended with " + record.Plural(f.count, "finalizer")
+	if f.lane.IsManaged(api.FinalizersPart) {
+		f.lane.DefaultOutcome = "ended with " + record.Plural(f.count, "finalizer")
 	}
 	return "", 0
 }

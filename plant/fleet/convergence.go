@@ -44,7 +44,7 @@ type convergence struct {
 }
 
 // offSpec is a cluster's current period off its spec, and its longest. From is Never if there is no such period.
-type offSpec struct{ now, longest record.Straggler }
+type offSpec struct{ now, longest record.SlowCluster }
 
 func observeConvergence(o *plant.Observer) any {
 	p := o.Plant
@@ -53,7 +53,7 @@ func observeConvergence(o *plant.Observer) any {
 	c.fleet = record.Fleet{Clusters: config.Count, Namespaces: min(config.Namespaces, config.Count), Focus: config.Focus, Abridged: config.Abridged()}
 	for _, key := range p.Clusters {
 		if o.Census.Observes(key) {
-			none := record.Straggler{Cluster: key.Name, From: record.Never}
+			none := record.SlowCluster{Cluster: key.Name, From: record.Never}
 			c.place[key], c.each = len(c.each), append(c.each, offSpec{none, none})
 		}
 	}

@@ -16,7 +16,7 @@ func (d *drift) startFindings() {
 func (d *drift) hold(p *plant.Problem) record.Hold {
 	if head := d.repo.Head.Number; d.fetched < head {
 		hold := record.Hold{Code: "git-poll", Holder: "Git", Text: fmt.Sprintf("commit %d had yet to be fetched, as Git is only polled", head)}
-		hold.Option = record.Option{Controller: d.lane.Keepers(api.GitPart)[0].Hosts[0].Conn.Name, Path: "refresh", Try: "30s"}
+		hold.Option = record.Option{Controller: d.lane.ManagersOf(api.GitPart)[0].Hosts[0].Conn.Name, Path: "refresh", Try: "30s"}
 		return p.OrTrouble(hold, api.GitPart)
 	}
 	return p.On(api.GitPart)
@@ -37,7 +37,7 @@ func (d *drift) reportRevert(c *tracked, key api.SpecKey) {
 	d.fight = o.Report(c.key, f, o.LastChange.Cause, func(f *record.Finding) {
 		f.Detail = fmt.Sprintf("undid %s's edits %s", editor, record.Times(int(f.Size)))
 		f.Because = fmt.Sprintf("Git and %s both set %s, and a sync applies the whole manifest", editor, key)
-		if o.GoesOn(d.undone) {
+		if o.Persists(d.undone) {
 			f.Code, f.Name, f.Harm, f.Breaks = "fight", "fight", record.Hazard, []string{plant.Converges, plant.GoesQuiet}
 			f.Because = fmt.Sprintf("Git and %s both set %s, and each takes the other's write for drift", editor, key)
 		}

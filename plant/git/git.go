@@ -55,7 +55,7 @@ func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) 
 	if spec != r.Head.Spec {
 		text += ": " + spec.Since(r.Head.Spec)
 	}
-	r.recorder.Lead(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: "committed", Text: text, Notable: true})
+	r.recorder.EmitCause(record.Event{Type: record.Plant, Actor: record.User, Kind: api.GitKind.Name, Name: api.GitKind.Name, Reason: "committed", Text: text, Notable: true})
 	r.earlier = append(r.earlier, r.Head)
 	r.Head = api.Commit{Number: r.Head.Number + 1, Spec: spec, Omitted: slices.DeleteFunc(slices.Clone(r.Head.Omitted), given)}
 	show(r.recorder, r.Head.Number)
@@ -70,7 +70,7 @@ func show(r *record.Recorder, head int) {
 
 // Fetch returns the head, and takes as long as an API call.
 func (r *Repository) Fetch(ctx *client.Context) (head api.Commit, err error) {
-	err = ctx.Reach(client.Outside{
+	err = ctx.CallOutside(client.Outside{
 		Call: client.Call{Verb: kube.VerbGet, Kind: api.GitKind, Name: api.GitKind.Name}, Timeout: timeout,
 		Serve: func() (fmt.Stringer, error) {
 			head = r.Head

@@ -107,17 +107,17 @@ func (d *drift) compare(c *tracked) {
 	}
 	d.time.Set(d.lane.Kernel.Now(), d.apart > 0)
 	d.lane.Set(gitDrift, d.apart)
-	if d.lane.Attends(api.GitPart) {
+	if d.lane.IsManaged(api.GitPart) {
 		d.finding.Set(d.lane.Census.Named(c.key), c.differs != "").Stands(c.differs)
 	}
 	switch recorder := d.lane.Recorder; {
 	case !recorder.Follows():
 	case d.apart == 0:
-		recorder.Stand("git", fmt.Sprintf("in sync with commit %d", d.repo.Head.Number), false)
+		recorder.SetStatus("git", fmt.Sprintf("in sync with commit %d", d.repo.Head.Number), false)
 	case len(d.clusters) == 1:
-		recorder.Stand("git", c.differs, true)
+		recorder.SetStatus("git", c.differs, true)
 	default:
-		recorder.Stand("git", fmt.Sprintf("%d of %d clusters differ from Git", d.apart, len(d.clusters)), true)
+		recorder.SetStatus("git", fmt.Sprintf("%d of %d clusters differ from Git", d.apart, len(d.clusters)), true)
 	}
 }
 

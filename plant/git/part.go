@@ -16,7 +16,7 @@ var Part = &plant.Part{
 		p.Add(New(p.Server, *plant.OptionsOf[Config](p.Config), p.Config.InitialSpec(), p.StoredClusters()))
 	},
 	Calls:  api.GitKind,
-	Offer:  func(s *plant.Senses) any { return plant.Model[*Repository](s.Plant) },
+	Offer:  func(s *plant.ControllerView) any { return plant.Model[*Repository](s.Plant) },
 	Script: &api.Binding{InNeeds: true},
 	Actions: []plant.ActionType{
 		{Name: "commit", New: plant.NewAction[commit], Example: "{replicas: 5}",

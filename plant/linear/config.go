@@ -41,21 +41,21 @@ func (c *Config) check() *decl.Problem {
 	c.Num, c.Den = trim(c.Num), trim(c.Den)
 	switch {
 	case len(c.Num) == 0:
-		return &decl.Problem{Key: "num", What: "the numerator is empty or zero, so nothing would move the output", Cure: "give its coefficients, such as [2]"}
+		return &decl.Problem{Key: "num", What: "the numerator is empty or zero, so nothing would move the output", Hint: "give its coefficients, such as [2]"}
 	case len(c.Den) == 0:
-		return &decl.Problem{Key: "den", What: "the denominator is empty or zero", Cure: "give its coefficients, such as [30, 1]"}
+		return &decl.Problem{Key: "den", What: "the denominator is empty or zero", Hint: "give its coefficients, such as [30, 1]"}
 	case len(c.Num) > len(c.Den):
 		return &decl.Problem{
 			Key:  "num",
 			What: fmt.Sprintf("the transfer function is improper: its numerator is of degree %d, and its denominator of %d", len(c.Num)-1, len(c.Den)-1),
-			Cure: "give den at least as many coefficients as num; a small lag, such as [0.01, 1], will do for a derivative",
+			Hint: "give den at least as many coefficients as num; a small lag, such as [0.01, 1], will do for a derivative",
 		}
 	case len(c.Den) > maxOrder+1:
-		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, maxOrder), Cure: "leave out the fastest poles, or lump them into delay"}
+		return &decl.Problem{Key: "den", What: fmt.Sprintf("degree %d is past the limit of %d", len(c.Den)-1, maxOrder), Hint: "leave out the fastest poles, or lump them into delay"}
 	case slices.ContainsFunc(slices.Concat(c.Num, c.Den), func(x float64) bool { return x != 0 && math.Abs(x) < 1e-30 }):
-		return &decl.Problem{What: "a coefficient is too near zero to compute with", Cure: "make it 0, or at least 1e-30"}
+		return &decl.Problem{What: "a coefficient is too near zero to compute with", Hint: "make it 0, or at least 1e-30"}
 	case c.fastest() > 1e9:
-		return &decl.Problem{Key: "den", What: "a pole is faster than the clock's nanosecond", Cure: "leave it out; time is in seconds"}
+		return &decl.Problem{Key: "den", What: "a pole is faster than the clock's nanosecond", Hint: "leave it out; time is in seconds"}
 	}
 	return nil
 }

@@ -226,18 +226,18 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 	switch {
 	case m.Unstable():
 		f.Code, f.Name, f.Harm, f.Detail = "unstable", "instability", record.Hazard, "was unstable, and diverged"
-		if m.Manner == analysis.Growing {
+		if m.Behaviour == analysis.Growing {
 			f.Detail = fmt.Sprintf("was unstable, swinging %s times as wide every %s", number(m.Growth), record.FromSeconds(m.Period))
 		}
 		f.Because = a.whyUnstable(x, delays)
-	case m.Manner == analysis.Cycling:
-		f.Code, f.Name, f.Detail = "cycling", "cycling", record.TellCycle(m)
+	case m.Behaviour == analysis.Cycling:
+		f.Code, f.Name, f.Detail = "cycling", "cycling", record.DescribeCycle(m)
 		if noise := a.options.Output.Noise; noise > 0 && !m.Regular {
 			f.Because, f.Suspects = "it answers its sensor's noise of "+number(noise), []record.Option{{Path: "sensors.output.noise", Try: "0"}}
 		} else if a.levels.two() {
 			f.Because = fmt.Sprintf("its control is only ever %s or %s", number(min(a.levels[0], a.levels[1])), number(max(a.levels[0], a.levels[1])))
 		}
-	case m.Manner == analysis.Ringing:
+	case m.Behaviour == analysis.Ringing:
 		f.Detail = fmt.Sprintf("was still ringing at the end, with a period of %s", record.FromSeconds(m.Period))
 	default:
 		f.Detail, f.Because = fmt.Sprintf("ended at %s for a target of %s", number(record.Tidy(a.Output)), number(x.target)), ""
@@ -257,7 +257,7 @@ func (a *watcher) whyUnstable(x *excursion, delays string) string {
 	switch grows := func(pole complex128) bool { return real(pole) > 1e-9 }; {
 	case slices.ContainsFunc(a.options.Poles(), grows):
 		return "the plant is unstable by itself, and this controller does not stabilize it"
-	case a.motion.Manner == analysis.Runaway && a.swings.Count == 0 && (a.Output-x.target)*x.step < 0:
+	case a.motion.Behaviour == analysis.Runaway && a.swings.Count == 0 && (a.Output-x.target)*x.step < 0:
 		return "the output went the wrong way, so the gains may have the wrong sign"
 	case a.swings.Count >= 3 && delays != "":
 		return delays + ", so it pushes against an error that has already gone"

@@ -87,7 +87,7 @@ func (a *watcher) finish(lane *record.Lane) (string, sim.Cause) {
 	a.response.Step = a.tracking.Correct(a.response.Step, a.lane.Kernel.Now())
 	a.motion = a.swings.Motion(a.lane.Kernel.Now())
 	if a.held || math.Abs(a.Output) >= Bound || !a.motion.Unstable() && a.leaving() {
-		a.motion.Manner = analysis.Runaway
+		a.motion.Behaviour = analysis.Runaway
 	}
 	if a.swingsOut() {
 		a.response.SettlingTime = math.Inf(1) // though it may be passing through the band
@@ -108,15 +108,15 @@ func (a *watcher) leaving() bool {
 // swingsOut reports whether the output will go on leaving its band.
 func (a *watcher) swingsOut() bool {
 	m := a.motion
-	return m.Unstable() || m.Manner == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
+	return m.Unstable() || m.Behaviour == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
 }
 
 func (a *watcher) unmet() string {
 	m, number := a.motion, record.Number
 	switch {
-	case m.Manner == analysis.Runaway:
+	case m.Behaviour == analysis.Runaway:
 		return "unstable: the output diverges"
-	case m.Manner == analysis.Growing:
+	case m.Behaviour == analysis.Growing:
 		return fmt.Sprintf("unstable: each swing is %s times the last", number(m.Growth))
 	case a.swingsOut():
 		return fmt.Sprintf("the output cycles between %s and %s, for a target of %s", number(m.Low), number(m.High), number(a.Target))

@@ -25,11 +25,11 @@ var Part = &plant.Part{
 	Noun: "a transfer function", Output: OutputSignal, MainSensor: SensorName,
 	Options: plant.Options{Plant: plantFields, Sensors: sensorFields}, Tunable: true,
 	Check: check, Describe: describe, Build: build,
-	Offer:   func(s *plant.Senses) any { return wiringOf(s.Plant) },
+	Offer:   func(s *plant.ControllerView) any { return wiringOf(s.Plant) },
 	Script:  binding,
 	Sensors: []plant.Sensor{{Name: SensorName, Fail: failSensor}},
 	Actions: []plant.ActionType{
-		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", Suit: suitDisturb,
+		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", ExampleFor: suitDisturb,
 			Doc: "Something adds to a linear plant's input, unknown to the controller."},
 	},
 	Signals: signals, Observe: observe,
@@ -64,7 +64,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 	o := plant.OptionsOf[Options](c)
 	output := decl.Mapping(o.Output.Fields).Checked(func() *decl.Problem {
 		if o.Output.Period == 0 && o.Output.Delay != sim.Fixed(o.Output.Delay.Min) {
-			return &decl.Problem{Key: "delay", What: "a delay that varies needs samples to vary over", Cure: "give the sensor a period, or one delay"}
+			return &decl.Problem{Key: "delay", What: "a delay that varies needs samples to vary over", Hint: "give the sensor a period, or one delay"}
 		}
 		return nil
 	})
@@ -73,7 +73,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 
 func check(c *plant.Config) *decl.Problem {
 	if len(plant.OptionsOf[Options](c).Den) == 0 {
-		return &decl.Problem{What: "this lane has no transfer function, and another has", Cure: "give the scenario a plant.linear, for lanes to override"}
+		return &decl.Problem{What: "this lane has no transfer function, and another has", Hint: "give the scenario a plant.linear, for lanes to override"}
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func build(p *plant.Plant) {
 	p.Add(Wire(New(p.Server.Kernel, &o.Config, p.Length), o.Output))
 }
 
-func failSensor(s *plant.Senses, _ bool, d time.Duration) bool {
+func failSensor(s *plant.ControllerView, _ bool, d time.Duration) bool {
 	wiringOf(s.Plant).Fail(d)
 	return true
 }

@@ -45,11 +45,11 @@ func (a *partition) Type() decl.Type {
 		}
 	}).Short("cut").Checked(func() *decl.Problem {
 		if len(a.cut) == 0 {
-			return &decl.Problem{Key: "cut", What: "cut is empty", Cure: "name what is cut off, such as primary"}
+			return &decl.Problem{Key: "cut", What: "cut is empty", Hint: "name what is cut off, such as primary"}
 		}
 		for _, name := range a.cut {
 			if slices.Contains(a.from, name) && name != pods.Random {
-				return &decl.Problem{Key: "from", What: name + " is on both sides", Cure: "keep it on one"}
+				return &decl.Problem{Key: "from", What: name + " is on both sides", Hint: "keep it on one"}
 			}
 		}
 		return nil
@@ -64,7 +64,7 @@ func (a *partition) Check(c plant.Config) *decl.Problem {
 		if problem := pods.CheckTarget(c, name); problem != nil {
 			problem.Key = plant.Either(i < len(a.cut), "cut", "from")
 			if !pods.IsNode(name) {
-				problem.Cure = decl.Suggest(name, append(slices.Clip(parties), c.Key(0).Name+"-0", "node-1"))
+				problem.Hint = decl.Suggest(name, append(slices.Clip(parties), c.Key(0).Name+"-0", "node-1"))
 			}
 			return problem
 		}

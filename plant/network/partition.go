@@ -79,7 +79,7 @@ func (p *Partitions) Follow(follower func()) { p.followers = append(p.followers,
 
 // Add makes a cut for a time. The span has what a reader is told of it: its text, and the two sides.
 func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Span) {
-	c.cause = p.recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Reason: record.Troubled, Text: shown.Text})
+	c.cause = p.recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Reason: record.Troubled, Text: shown.Text})
 	shown.Name, shown.Topic, shown.Health, shown.Obstacle = "partition", "network", record.Warning, true
 	shown.From, shown.To, shown.Began = record.Time(p.kernel.Now()), record.Time(p.kernel.Later(d)), c.cause
 	shown.Short = strings.Join(shown.Affects, ", ") + " cut off"
@@ -87,7 +87,7 @@ func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Span) {
 	p.cuts = append(p.cuts, c)
 	p.changed()
 	p.kernel.After(d, func() {
-		healed := p.recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Text: "the partition heals", Notable: true})
+		healed := p.recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Text: "the partition heals", Notable: true})
 		p.recorder.EndSpan(span, healed, nil)
 		p.cuts = slices.DeleteFunc(p.cuts, func(other *Cut) bool { return other == c })
 		p.changed()

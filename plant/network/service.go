@@ -75,7 +75,7 @@ func (s *Service) Update() {
 		if pod.UID != 0 {
 			text = fmt.Sprintf("now leads to %s, at %s", pod.Name, pod.Status.IP)
 		}
-		s.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: actor, Reason: reasonRouted, Kind: api.Services.Name, Name: s.key.Name, Text: text, Notable: true})
+		s.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Reason: reasonRouted, Kind: api.Services.Name, Name: s.key.Name, Text: text, Notable: true})
 		s.changed()
 	})
 }

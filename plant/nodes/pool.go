@@ -203,5 +203,5 @@ func (p *Pool) stored(ref podRef) (Pod, bool) {
 // emit records something that became true, and makes it the cause of what follows.
 func (p *Pool) emit(kind *kube.Kind, name string, e record.Event) {
 	e.Type, e.Kind, e.Name, e.Notable = record.Plant, kind.Name, name, e.Reason != reasonRestarted
-	p.server.Recorder.Lead(e)
+	p.server.Recorder.EmitCause(e)
 }

@@ -42,7 +42,7 @@ func (d *Disturbance) Declare(byDefault, targetDoc string, more ...decl.Field) d
 		}, append(more, d.ClustersField())...)
 	}).Short("target").Checked(func() *decl.Problem {
 		if d.count > 1 && d.target != Replica && d.target != Random && !isLabel(d.target) {
-			return &decl.Problem{Key: "count", What: "there is only one " + d.target, Cure: "remove count, or target replica or random"}
+			return &decl.Problem{Key: "count", What: "there is only one " + d.target, Hint: "remove count, or target replica or random"}
 		}
 		return nil
 	})
@@ -79,9 +79,9 @@ func (d *Disturbance) Check(c plant.Config) *decl.Problem {
 	if IsNode(d.target) {
 		problem.What = d.target + " is a node, and this action is for Pods"
 	}
-	problem.Cure = fmt.Sprintf("use primary, replica, random or a Pod's name, such as %s-0", c.Key(0).Name)
+	problem.Hint = fmt.Sprintf("use primary, replica, random or a Pod's name, such as %s-0", c.Key(0).Name)
 	if near := decl.Nearest(d.target, roles); near != "" {
-		problem.Cure = "did you mean " + near + "?"
+		problem.Hint = "did you mean " + near + "?"
 	}
 	return problem
 }
@@ -184,7 +184,7 @@ func (a *failNode) Check(c plant.Config) *decl.Problem {
 	if last != nodes.Enough {
 		cure = fmt.Sprintf("use node-1 to %s, or raise plant.nodes", nodes.Name(last))
 	}
-	return &decl.Problem{Key: "target", What: "this plant has no " + a.target, Cure: cure}
+	return &decl.Problem{Key: "target", What: "this plant has no " + a.target, Hint: cure}
 }
 
 func (a *failNode) Describe() string {

@@ -179,7 +179,7 @@ func describeOvershoot(p *plant.Problem, f *record.Finding) string {
 
 // rivals says so if several controllers have been making the Pods or, for what lasts, are meant to.
 func (w *podFindings) rivals(lasts bool) string {
-	groups := w.lane.Keepers(api.PodsPart)
+	groups := w.lane.ManagersOf(api.PodsPart)
 	if len(groups) < 2 || len(w.makers) < 2 && !lasts {
 		return ""
 	}
@@ -233,7 +233,7 @@ func (w *podFindings) holdDeletion(p *plant.Problem) record.Hold {
 		return p.On(api.PodsPart)
 	}
 	if !t.Gone && slices.ContainsFunc(t.Going.Finalizers, func(name string) bool { return !kube.IsCollectorFinalizer(name) }) {
-		if o.Keepers(api.CloudPart) != nil {
+		if o.ManagersOf(api.CloudPart) != nil {
 			return p.On(api.CloudPart)
 		}
 		return p.On(api.FinalizersPart)

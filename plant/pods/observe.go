@@ -114,7 +114,7 @@ func OwnedBy(server *kube.Server, owner kube.UID) int {
 
 func (w *Watcher) finish(*record.Lane) (string, sim.Cause) {
 	if o := w.lane; o.Several {
-		o.Calm = fmt.Sprintf("all %d clusters stayed on their spec", o.Plant.Config.Count)
+		o.DefaultOutcome = fmt.Sprintf("all %d clusters stayed on their spec", o.Plant.Config.Count)
 	}
 	return "", 0
 }

@@ -51,7 +51,7 @@ func check(c *plant.Config) *decl.Problem {
 	return &decl.Problem{
 		Key:  "plant.nodes",
 		What: fmt.Sprintf("%d Pods cannot be running on %s of %d each", pods, record.Plural(n.Count, "node"), n.Capacity),
-		Cure: fmt.Sprintf("give %d nodes or enough, or raise plant.podsPerNode", (pods+n.Capacity-1)/n.Capacity),
+		Hint: fmt.Sprintf("give %d nodes or enough, or raise plant.podsPerNode", (pods+n.Capacity-1)/n.Capacity),
 	}
 }
 
@@ -96,7 +96,7 @@ func seed(p *plant.Plant, cluster api.Cluster) {
 
 const sensorName = "ready"
 
-func offer(s *plant.Senses) any {
+func offer(s *plant.ControllerView) any {
 	p := Of(s.Plant)
 	if p.ready == nil {
 		p.ready = sensor.New(p.Server.Kernel, p.Server.Recorder, sensorName, plant.OptionsOf[Options](p.Config).Ready)
@@ -105,7 +105,7 @@ func offer(s *plant.Senses) any {
 	return p.ready
 }
 
-func failSensor(s *plant.Senses, _ bool, d time.Duration) bool {
+func failSensor(s *plant.ControllerView, _ bool, d time.Duration) bool {
 	ready := Of(s.Plant).ready
 	if ready != nil {
 		ready.Fail(d)

@@ -85,7 +85,7 @@ func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
 	if spec.Certificates && slices.ContainsFunc(api.ClusterCertificates(cluster), missing) {
 		return cluster.Name + " lacks a certificate that the spec asks for", api.PodsPart
 	}
-	if spec.Protected && s.lane.Attends(api.FinalizersPart) && len(cluster.Finalizers) == 0 {
+	if spec.Protected && s.lane.IsManaged(api.FinalizersPart) && len(cluster.Finalizers) == 0 {
 		return cluster.Name + " is to be protected, and has no finalizer", api.FinalizersPart
 	}
 	return "", ""
@@ -93,7 +93,7 @@ func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
 
 // memoryDuty is that of the controller which replaces Pods for their memory: the one that reports on them, if there is one.
 func (s *settings) memoryDuty() api.Part {
-	if s.lane.Attends(api.ReportsPart) {
+	if s.lane.IsManaged(api.ReportsPart) {
 		return api.ReportsPart
 	}
 	return api.PodsPart

@@ -97,7 +97,7 @@ func (a *slowReplica) Type() decl.Type {
 	counted := t.Check
 	return t.Checked(func() *decl.Problem {
 		if a.Lag == 0 && a.Rate == 0 {
-			return &decl.Problem{What: "this slows nothing", Cure: "give a lag, such as 30s, or a rate, such as 1MB/s"}
+			return &decl.Problem{What: "this slows nothing", Hint: "give a lag, such as 30s, or a rate, such as 1MB/s"}
 		}
 		return counted()
 	})

@@ -59,7 +59,7 @@ func (t topic) String() string { return string(t) }
 
 func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name string, timeout time.Duration, read func(*instance) T) (T, error) {
 	var answer, none T
-	err := ctx.Reach(client.Outside{
+	err := ctx.CallOutside(client.Outside{
 		Call: client.Call{Verb: kube.VerbGet, Kind: api.Postgres, Name: name}, Timeout: timeout, What: about,
 		Serve: func() (fmt.Stringer, error) {
 			in, err := g.agent(name)
@@ -101,7 +101,7 @@ func (g *Agents) Disk(ctx *client.Context, name string, timeout time.Duration) (
 // Run gives it a command.
 func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cmd api.Command) error {
 	var in *instance
-	err := ctx.Reach(client.Outside{
+	err := ctx.CallOutside(client.Outside{
 		Call: client.Call{Verb: kube.VerbExec, Kind: api.Postgres, Name: name, Command: string(cmd.Verb)}, Timeout: timeout, What: cmd,
 		Serve: func() (_ fmt.Stringer, err error) {
 			in, err = g.agent(name)

@@ -180,7 +180,7 @@ func (w *databaseFindings) reportOwnRestart(one *oneDatabase) {
 		Metrics: []string{"failovers"}, Because: "the controller had restarted the primary, and then took that for a failure",
 	}, one.LastPromotion(), func(f *record.Finding) {
 		f.Detail = "failed over at " + o.When(f.From) + " with no need"
-		if o.GoesOn(one.seen.restarts) {
+		if o.Persists(one.seen.restarts) {
 			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(one.seen.restarts.First)), record.Times(f.Count)), true
 			f.Severity, f.Breaks = record.Failing, []string{plant.Converges, plant.GoesQuiet}
 		}

@@ -192,7 +192,7 @@ func (d *database) checkStatus(one *oneDatabase) {
 }
 
 func (d *database) finish(*record.Lane) (string, sim.Cause) {
-	d.lane.Calm = "had no downtime"
+	d.lane.DefaultOutcome = "had no downtime"
 	first := map[string]int{} // each invariant's place among the violations
 	for _, one := range d.each {
 		if now := d.lane.Kernel.Now(); one.misleadingSince < now {

@@ -100,19 +100,19 @@ func check(c *plant.Config) *decl.Problem {
 	case initial.Used(c.Spec.Storage) > float64(c.Spec.Storage):
 		return &decl.Problem{
 			Key:  "plant.initial.diskUsed",
-			What: fmt.Sprintf("%s is used of a disk of %s", decl.RoundSize(initial.Used(c.Spec.Storage)), size), Cure: "use at most " + size + ", or raise cluster.storage",
+			What: fmt.Sprintf("%s is used of a disk of %s", decl.RoundSize(initial.Used(c.Spec.Storage)), size), Hint: "use at most " + size + ", or raise cluster.storage",
 		}
 	case len(initial.Lags) > max(c.Spec.Replicas-1, 0):
 		return &decl.Problem{
 			Key:  "plant.initial.lag",
-			What: fmt.Sprintf("this gives the lag of %d, and the standbys are %d", len(initial.Lags), max(c.Spec.Replicas-1, 0)), Cure: "give fewer, or raise cluster.replicas, which counts the primary too",
+			What: fmt.Sprintf("this gives the lag of %d, and the standbys are %d", len(initial.Lags), max(c.Spec.Replicas-1, 0)), Hint: "give fewer, or raise cluster.replicas, which counts the primary too",
 		}
 	case len(initial.Resizes) > 0 && c.Spec.Ephemeral:
-		return &decl.Problem{Key: "plant.initial.resizes", What: "an ephemeral disk has no volume to have been resized", Cure: "remove this, or cluster.ephemeral"}
+		return &decl.Problem{Key: "plant.initial.resizes", What: "an ephemeral disk has no volume to have been resized", Hint: "remove this, or cluster.ephemeral"}
 	case machines != nodes.Enough && machines < c.Spec.Replicas:
 		return &decl.Problem{
 			Key:  "plant.nodes",
-			What: fmt.Sprintf("%d instances cannot be running on %d nodes, as each needs its own", c.Spec.Replicas, machines), Cure: "add nodes, or start with fewer replicas",
+			What: fmt.Sprintf("%d instances cannot be running on %d nodes, as each needs its own", c.Spec.Replicas, machines), Hint: "add nodes, or start with fewer replicas",
 		}
 	}
 	return nil
@@ -136,7 +136,7 @@ func checkLag(c *plant.Config) *decl.Problem {
 		cure += ", and cluster.storage above that"
 	}
 	return &decl.Problem{
-		Key: key, Cure: cure,
+		Key: key, Hint: cure,
 		What: fmt.Sprintf("with a standby %s behind at this write rate, the primary would hold at least %s, and only %s of its disk is used",
 			decl.FormatDuration(lag), decl.RoundSize(needed), decl.RoundSize(used)),
 	}

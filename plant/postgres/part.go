@@ -73,7 +73,7 @@ var signals = []decl.Signal{
 func checkAim(c *plant.Config, aim api.Aim) (problem, warning *decl.Problem) {
 	if k := c.Spec.Parameters.Synchronous; aim.Least <= k {
 		problem = &decl.Problem{
-			What: fmt.Sprintf("this autoscaler may go down to %d, and a commit waits for %d standbys", aim.Least, k), Cure: fmt.Sprintf("make its least count %d or more", k+1),
+			What: fmt.Sprintf("this autoscaler may go down to %d, and a commit waits for %d standbys", aim.Least, k), Hint: fmt.Sprintf("make its least count %d or more", k+1),
 		}
 	}
 	return problem, nil

@@ -34,7 +34,7 @@ type sensorOutage struct {
 	cause  sim.Cause
 }
 
-func offer(of *plant.Senses) any {
+func offer(of *plant.ControllerView) any {
 	k, fleet, options := of.Plant.Server.Kernel, FleetOf(of.Plant), plant.OptionsOf[Options](of.Plant.Config)
 	s := &senses{kernel: k}
 	s.Agents = Agents{Fleet: fleet, Blind: s.blind}
@@ -69,7 +69,7 @@ func (s *senses) outage(disk bool) *sensorOutage {
 }
 
 func failable(name string) plant.Sensor {
-	return plant.Sensor{Name: name, Fail: func(of *plant.Senses, silent bool, d time.Duration) bool {
+	return plant.Sensor{Name: name, Fail: func(of *plant.ControllerView, silent bool, d time.Duration) bool {
 		s := of.Of(api.DatabasePart).(*senses)
 		o := s.outage(name == diskSensor)
 		*o = sensorOutage{max(o.until, s.kernel.Later(d)), silent, s.kernel.Cause()}

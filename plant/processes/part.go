@@ -60,7 +60,7 @@ func (p *processes) update(team *plant.Team) {
 	}
 	o.Set(acting, len(active))
 	p.unattended.Set(o.Kernel.Now(), len(active) == 0)
-	o.Recorder.Stand(actingName, cmp.Or(strings.Join(append(active, paused...), ", "), "none"), len(active) == 0 || len(active) > o.Shards)
+	o.Recorder.SetStatus(actingName, cmp.Or(strings.Join(append(active, paused...), ", "), "none"), len(active) == 0 || len(active) > o.Shards)
 }
 
 func (p *processes) finish(*record.Lane) (string, sim.Cause) {

@@ -80,7 +80,7 @@ func (r *reports) update() {
 		if r.wrong.Running {
 			text += fmt.Sprintf(" ≠ %d", o.Census.Total.Ready)
 		}
-		o.Recorder.Stand("status", text, r.wrong.Running)
+		o.Recorder.SetStatus("status", text, r.wrong.Running)
 	}
 }
 
@@ -98,7 +98,7 @@ func (r *reports) startFindings() {
 }
 
 func (r *reports) updateFinding(t *plant.Tally) {
-	if t == nil || r.lane.Ledger == nil || !r.lane.Attends(api.ReportsPart) || !r.lane.Census.Observes(t.Cluster) {
+	if t == nil || r.lane.Ledger == nil || !r.lane.IsManaged(api.ReportsPart) || !r.lane.Census.Observes(t.Cluster) {
 		return
 	}
 	said := r.readyIn(r.lane.Server.Get(api.Clusters.Kind, t.Cluster))

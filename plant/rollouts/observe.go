@@ -57,7 +57,7 @@ func observe(o *plant.Observer) any {
 	o.FollowKind(api.Pods.Kind, r.podChanged)
 	o.FollowKind(api.ReplicaSets.Kind, r.setChanged)
 	o.Plot(updated, float64(r.updated), 0)
-	o.Recorder.Stand("rollout", "on "+p.Config.Spec.Image, false)
+	o.Recorder.SetStatus("rollout", "on "+p.Config.Spec.Image, false)
 	o.Committed, o.Finish = r.committed, r.finish
 	pods.WatcherOf(o).Rolling = func(t *plant.Tally) bool { return r.byCluster[t.UID] != nil && r.byCluster[t.UID].underWay }
 	return r
@@ -150,12 +150,12 @@ func (r *rollouts) stand(c *rollout) {
 	switch recorder := r.lane.Recorder; {
 	case !recorder.Follows():
 	case r.lane.Several && r.rolling > 0:
-		recorder.Stand("rollout", record.Plural(r.rolling, "cluster")+" under way", false)
+		recorder.SetStatus("rollout", record.Plural(r.rolling, "cluster")+" under way", false)
 	case c.underWay:
 		overdue := api.Clusters.View(r.server.Get(api.Clusters.Kind, c.Cluster)).Status.Rollout.Progress == api.PastDeadline
-		recorder.Stand("rollout", map[bool]string{true: "overdue: "}[overdue]+c.String(), overdue)
+		recorder.SetStatus("rollout", map[bool]string{true: "overdue: "}[overdue]+c.String(), overdue)
 	case c.Going == nil || r.rolling == 0:
-		recorder.Stand("rollout", "on "+c.image, false)
+		recorder.SetStatus("rollout", "on "+c.image, false)
 	}
 }
 

@@ -33,9 +33,9 @@ var withinBounds = decl.Invariant{Name: WithinBounds, Doc: "During a deployment'
 func check(c *plant.Config) *decl.Problem {
 	switch {
 	case c.Has(api.DatabasePart):
-		return &decl.Problem{Key: "cluster.image", What: "an image and a deployment are for Pods that are all alike, and this plant is a database", Cure: "remove them, and upgrade by version"}
+		return &decl.Problem{Key: "cluster.image", What: "an image and a deployment are for Pods that are all alike, and this plant is a database", Hint: "remove them, and upgrade by version"}
 	case plant.OptionsOf[pods.Options](c).Nodes.MissingImages.Has(c.Spec.Image):
-		return &decl.Problem{Key: "cluster.image", What: "the cluster starts converged, and this image cannot be pulled", Cure: "set it in the timeline, or take it out of plant.missingImages"}
+		return &decl.Problem{Key: "cluster.image", What: "the cluster starts converged, and this image cannot be pulled", Hint: "set it in the timeline, or take it out of plant.missingImages"}
 	default:
 		return nil
 	}

@@ -147,7 +147,7 @@ func (s *Sensor) arrive() {
 	s.kernel.SetCause(m.cause)
 	if s.recorder.On() && !s.recorder.Hides(p.cluster.Name) {
 		reading := &record.Reading{Value: m.value, Truth: p.truth, Stale: m.value != p.truth, Age: record.Time(now - m.sent)}
-		s.recorder.Lead(record.Event{Type: record.Sample, Actor: record.Sensor, Name: s.name, Read: reading})
+		s.recorder.EmitCause(record.Event{Type: record.Sample, Actor: record.Sensor, Name: s.name, Read: reading})
 	}
 	for _, wake := range s.listeners {
 		(*wake)(p.cluster)

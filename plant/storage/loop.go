@@ -117,5 +117,5 @@ func (s *System) fault(cluster kube.Key, op Operation) *Fault {
 func (v *Volume) emit(e record.Event) {
 	e.Type, e.Actor, e.Kind, e.Name = record.Plant, api.StorageLoops, v.system.claimKind.Name, v.claim.Name
 	e.Notable = e.Reason != ""
-	v.cause = v.system.server.Recorder.Lead(e)
+	v.cause = v.system.server.Recorder.EmitCause(e)
 }

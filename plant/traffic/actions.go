@@ -36,7 +36,7 @@ func (a *changeTraffic) Type() decl.Type {
 		}
 	}).Short("rate").Checked(func() *decl.Problem {
 		if a.over > 0 && a.lasts != sim.Never {
-			return &decl.Problem{Key: "for", What: "this is both a ramp and a spike", Cure: "keep one of over and for; a second entry can ramp back"}
+			return &decl.Problem{Key: "for", What: "this is both a ramp and a spike", Hint: "keep one of over and for; a second entry can ramp back"}
 		}
 		return nil
 	})

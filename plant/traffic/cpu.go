@@ -43,7 +43,7 @@ func build(p *plant.Plant) {
 	p.Add(m)
 }
 
-func offer(s *plant.Senses) any {
+func offer(s *plant.ControllerView) any {
 	p, m := s.Plant, of(s.Plant)
 	if k := p.Server.Kernel; m.meters == nil {
 		delays, noise := k.Stream("sensor/cpu/delay"), k.Stream("sensor/cpu/noise")
@@ -56,7 +56,7 @@ func offer(s *plant.Senses) any {
 	return api.CPU(m)
 }
 
-func failSensor(s *plant.Senses, _ bool, d time.Duration) bool {
+func failSensor(s *plant.ControllerView, _ bool, d time.Duration) bool {
 	meters := of(s.Plant).meters
 	if meters == nil {
 		return false

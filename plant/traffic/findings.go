@@ -102,7 +102,7 @@ func (l *load) blameMove(one *oneLoad, before plant.Counts, up bool) (string, []
 
 // inAutoscaler reports whether the write that is being committed is an autoscaler's.
 func inAutoscaler(o *plant.Observer) bool {
-	for _, g := range o.Keepers(api.ScalingPart) {
+	for _, g := range o.ManagersOf(api.ScalingPart) {
 		for _, h := range g.Hosts {
 			if h.Conn.Name == o.Server.Author() {
 				return true
@@ -180,8 +180,8 @@ func (l *load) reportRescaling(m analysis.Motion) {
 	if noisy {
 		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
 	}
-	if (m.Manner == analysis.Cycling || m.Unstable()) && !l.moving() && o.Restless() {
-		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{plant.GoesQuiet}, record.TellCycle(&m)+", with the load steady"
+	if (m.Behaviour == analysis.Cycling || m.Unstable()) && !l.moving() && o.Restless() {
+		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
 		f.Size, o.UnrestExplained = m.High-m.Low, true
 		if noisy && f.Size <= max(2, l.value(needed)/4) {
 			f.Because = "it answers the noise in its metric"

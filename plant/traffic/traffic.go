@@ -27,7 +27,7 @@ func (c *Config) Fields() []decl.Field {
 	capacity := decl.Frequency(&c.Capacity).Where(func(text string) *decl.Problem {
 		var x float64
 		if _, problem := decl.Frequency(&x).Scalar.Set(text); problem == nil && x < 1e-6 {
-			return &decl.Problem{What: "a Pod could serve nothing", Cure: "write one such as 100/s"}
+			return &decl.Problem{What: "a Pod could serve nothing", Hint: "write one such as 100/s"}
 		}
 		return nil
 	})

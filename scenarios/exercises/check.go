@@ -56,7 +56,7 @@ func (e *Exercise) Check(ctx context.Context, script spec.Script, search Explore
 	g := new(Grade)
 	e.run(ctx, g, scenarios)
 	if g.Passed() {
-		if err := e.hunt(ctx, g, scenarios[slices.Index(e.Scenarios, e.Hunt.Scenario)], search); err != nil {
+		if err := e.hunt(ctx, g, scenarios[slices.Index(e.Scenarios, e.FaultSearch.Scenario)], search); err != nil {
 			return nil, err
 		}
 	}
@@ -82,11 +82,11 @@ func (e *Exercise) run(ctx context.Context, g *Grade, scenarios []*spec.Scenario
 }
 
 func (e *Exercise) hunt(ctx context.Context, g *Grade, s *spec.Scenario, search Explorer) (err error) {
-	classes, err := explore.ParseClasses(e.Hunt.Classes)
+	classes, err := explore.ParseClasses(e.FaultSearch.Classes)
 	if err != nil {
 		return err
 	}
-	g.Search, err = search(ctx, s, &s.Lanes[0], explore.Options{Trials: e.Hunt.Trials, Classes: classes, Invariants: e.Hunt.Invariants})
+	g.Search, err = search(ctx, s, &s.Lanes[0], explore.Options{Trials: e.FaultSearch.Trials, Classes: classes, Invariants: e.FaultSearch.Invariants})
 	if err != nil {
 		return err
 	}

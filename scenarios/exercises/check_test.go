@@ -108,16 +108,16 @@ func TestEachSolutionPasses(t *testing.T) {
 		t.Run(e.Name, func(t *testing.T) {
 			// A trial depends on its number alone, so the longer search takes in the real one.
 			if lessontest.Thorough {
-				e.Hunt.Trials *= 20
+				e.FaultSearch.Trials *= 20
 			} else {
-				e.Hunt.Trials /= 5
+				e.FaultSearch.Trials /= 5
 			}
 			g := check(t, &e, e.Solution())
 			if f := g.Failure; f != nil {
 				t.Fatalf("it fails %v:\n%s\n%s", faults(f.Run), explanation(f.Run), f.Scenario)
 			}
-			if !g.Passed() || g.Search.Made() != e.Hunt.Trials {
-				t.Errorf("it was given %d trials of %d", g.Search.Made(), e.Hunt.Trials)
+			if !g.Passed() || g.Search.Made() != e.FaultSearch.Trials {
+				t.Errorf("it was given %d trials of %d", g.Search.Made(), e.FaultSearch.Trials)
 			}
 		})
 	}

@@ -10,53 +10,53 @@ const (
 var course = []Exercise{
 	{
 		Name: "close-the-loop", Title: "Close the loop", Lesson: "open-loop", declares: keepsPods,
-		Scenarios: []string{"deleted-pod", "up-and-down", "two-clusters"},
-		Hunt:      Hunt{Scenario: "up-and-down", Classes: "delete-pod", Trials: 200},
+		Scenarios:   []string{"deleted-pod", "up-and-down", "two-clusters"},
+		FaultSearch: FaultSearch{Scenario: "up-and-down", Classes: "delete-pod", Trials: 200},
 	},
 	{
 		Name: "lost-event", Title: "Survive a lost event", Lesson: "missed-event", declares: keepsPods,
-		Scenarios: []string{"lost-edit", "lost-deletion", "busy"},
-		Hunt:      Hunt{Scenario: "busy", Classes: "delete-pod, events, watches", Trials: 500},
+		Scenarios:   []string{"lost-edit", "lost-deletion", "busy"},
+		FaultSearch: FaultSearch{Scenario: "busy", Classes: "delete-pod, events, watches", Trials: 500},
 	},
 	{
 		Name: "crash", Title: "Survive a crash", Lesson: "controller-crash", declares: keepsPods,
-		Scenarios: []string{"restart", "halfway", "while-down"},
-		Hunt:      Hunt{Scenario: "while-down", Classes: "delete-pod, events, watches, crash, pause", Trials: 600},
+		Scenarios:   []string{"restart", "halfway", "while-down"},
+		FaultSearch: FaultSearch{Scenario: "while-down", Classes: "delete-pod, events, watches, crash, pause", Trials: 600},
 	},
 	{
 		Name: "double-create", Title: "Stop the double-create", Lesson: "double-create", declares: keepsPods,
-		Scenarios: []string{"slow-cache", "two-edits", "swap", "busy"},
-		Hunt:      Hunt{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 1000},
+		Scenarios:   []string{"slow-cache", "two-edits", "swap", "busy"},
+		FaultSearch: FaultSearch{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 1000},
 	},
 	{
 		Name: "go-quiet", Title: "Go quiet", Lesson: "hot-loop", declares: `keep needs = ["reports"], and ` + keepsPods,
-		Scenarios: []string{"scale-up", "idle", "sick-pod", "mishaps", "busy"},
-		Hunt:      Hunt{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 600},
+		Scenarios:   []string{"scale-up", "idle", "sick-pod", "mishaps", "busy"},
+		FaultSearch: FaultSearch{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 600},
 	},
 	{
 		Name: "finalizer", Title: "Clean up with a finalizer", Lesson: "finalizer", declares: keepsBalancers,
 		Scenarios: []string{"while-down", "refused", "early", "old-cluster"},
 		// This cluster has its balancer already. A fault at the create is the next exercise.
-		Hunt: Hunt{Scenario: "old-cluster", Classes: "events, watches, crash, pause, calls", Trials: 600},
+		FaultSearch: FaultSearch{Scenario: "old-cluster", Classes: "events, watches, crash, pause, calls", Trials: 600},
 	},
 	{
 		Name: "no-leaks", Title: "Leak nothing", Lesson: "leaked-resource", declares: keepsBalancers,
-		Scenarios: []string{"crash", "lost-reply", "unrecorded", "same-name"},
-		Hunt:      Hunt{Scenario: "same-name", Classes: "events, watches, crash, pause, calls", Trials: 1000},
+		Scenarios:   []string{"crash", "lost-reply", "unrecorded", "same-name"},
+		FaultSearch: FaultSearch{Scenario: "same-name", Classes: "events, watches, crash, pause, calls", Trials: 1000},
 	},
 	{
 		Name: "grow-disk", Title: "Grow a disk in time", Lesson: "disk-fill", declares: keepsDatabase,
-		Scenarios: []string{"import", "idle", "small", "steady"},
-		Hunt:      Hunt{Scenario: "steady", Classes: "events, watches, crash, pause, calls", Trials: 150},
+		Scenarios:   []string{"import", "idle", "small", "steady"},
+		FaultSearch: FaultSearch{Scenario: "steady", Classes: "events, watches, crash, pause, calls", Trials: 150},
 	},
 	{
 		Name: "failover", Title: "Fail over without loss", Lesson: "lagging-replica", declares: keepsDatabase,
-		Scenarios: []string{"lagging", "other-lagging", "out-of-reach", "five", "cut-off"},
-		Hunt:      Hunt{Scenario: "lagging", Classes: "all", Trials: 300},
+		Scenarios:   []string{"lagging", "other-lagging", "out-of-reach", "five", "cut-off"},
+		FaultSearch: FaultSearch{Scenario: "lagging", Classes: "all", Trials: 300},
 	},
 	{
 		Name: "scaler", Title: "Tune a scaler", Lesson: "hpa-flapping", declares: `keep autoscales = {"target": "50%", "minReplicas": 2, "maxReplicas": 40}, and leave out database`,
-		Scenarios: []string{"bursts", "noise", "restart", "rise-and-fall"},
-		Hunt:      Hunt{Scenario: "rise-and-fall", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 100},
+		Scenarios:   []string{"bursts", "noise", "restart", "rise-and-fall"},
+		FaultSearch: FaultSearch{Scenario: "rise-and-fall", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 100},
 	},
 }

@@ -23,15 +23,15 @@ type Exercise struct {
 	// Lesson is the one that shows the mistake.
 	Lesson string
 	// Scenarios name its files. The first is the plainest in which the starter fails.
-	Scenarios []string
-	Hunt      Hunt
+	Scenarios   []string
+	FaultSearch FaultSearch
 
 	// declares is the cure for a script whose controller() would change the terms.
 	declares string
 }
 
-// Hunt is a search for faults that break a script.
-type Hunt struct {
+// FaultSearch is a search for faults that break a script.
+type FaultSearch struct {
 	// Scenario is the workload, and one of the exercise's.
 	Scenario string
 	// Classes are those of the faults, as --faults takes them.

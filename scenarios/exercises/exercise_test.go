@@ -22,8 +22,8 @@ func TestEachFolderHoldsWhatTheCourseNames(t *testing.T) {
 			files[i] = strings.TrimSuffix(path.Base(file), ".yaml")
 		}
 		slices.Sort(files)
-		if !slices.Equal(files, slices.Sorted(slices.Values(e.Scenarios))) || !slices.Contains(files, e.Hunt.Scenario) {
-			t.Errorf("%s has the scenarios %v, runs %v and explores %s", e.Name, files, e.Scenarios, e.Hunt.Scenario)
+		if !slices.Equal(files, slices.Sorted(slices.Values(e.Scenarios))) || !slices.Contains(files, e.FaultSearch.Scenario) {
+			t.Errorf("%s has the scenarios %v, runs %v and explores %s", e.Name, files, e.Scenarios, e.FaultSearch.Scenario)
 		}
 		if len(e.Hints()) < 3 {
 			t.Errorf("%s has %d hints", e.Name, len(e.Hints()))

@@ -25,7 +25,7 @@ func (e *Exercise) load(name string, script spec.Script) (*spec.Scenario, error)
 			return s, nil
 		}
 	}
-	return nil, spec.Problems{{File: script.File, What: "its controller() " + change, Cure: e.declares}}
+	return nil, spec.Problems{{File: script.File, What: "its controller() " + change, Hint: e.declares}}
 }
 
 func (e *Exercise) parse(name string, script spec.Script) (*spec.Scenario, error) {

@@ -22,15 +22,15 @@ type Example struct {
 	// Run is a run of that text, with the one lane, and Violation the finding's in it.
 	Run       *record.Recording
 	Violation record.Violation
-	Faults    []Told
+	Faults    []FaultDescription
 	// Explained is false if the budget ended first. Run then only describes the scenario.
 	Explained bool
 	// Why explains the violation, if there was time to.
 	Why []diagnosis.Explanation
 }
 
-// Told is a fault in words, and as a file has it.
-type Told struct {
+// FaultDescription is a fault in words, and as a file has it.
+type FaultDescription struct {
 	Class Class       `json:"class"`
 	At    record.Time `json:"at"`
 	Text  string      `json:"text"`
@@ -67,7 +67,7 @@ func (g *ground) example(ctx context.Context, r *Report, duration sim.Time) (*Ex
 	}
 	for i, e := range x.Run.Timeline[len(g.Scenario.Timeline):] {
 		when, what := c.Faults[i].Text()
-		told := Told{Class: f.Faults[i].Class, At: firings[i].First, Text: e.What, Entry: "{" + when + ", " + what + "}"}
+		told := FaultDescription{Class: f.Faults[i].Class, At: firings[i].First, Text: e.What, Entry: "{" + when + ", " + what + "}"}
 		if firings[i].Count == 0 { // the run ended before it was due
 			told.At = record.Time(f.Faults[i].At)
 		}

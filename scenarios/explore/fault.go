@@ -14,13 +14,13 @@ import (
 // Fault is a blow, and when it is struck: at a time or, if After has an Nth, just
 // after that call commits.
 type Fault struct {
-	Blow
+	FaultSpec
 	At    sim.Time
 	After spec.Trigger
 }
 
-// Blow is what a fault does. Each class reads only the fields that its action has.
-type Blow struct {
+// FaultSpec is what a fault does. Each class reads only the fields that its action has.
+type FaultSpec struct {
 	Class Class
 	// For is how long until it has healed.
 	For time.Duration
@@ -54,7 +54,7 @@ func (s Schedule) Healed(end sim.Time) (healed sim.Time) {
 }
 
 // Options returns those of the class's action.
-func (b *Blow) Options() (options []spec.Option) {
+func (b *FaultSpec) Options() (options []spec.Option) {
 	add := func(wanted bool, key string, values ...string) {
 		if wanted {
 			options = append(options, spec.Option{Key: key, Values: values})

@@ -59,15 +59,15 @@ func ended(ctx context.Context) func() bool { return func() bool { return ctx.Er
 
 // ground is a lane as a subject. Its scenario is read once, and so is each blow.
 type ground struct {
-	*spec.Ground
+	*spec.BaseScenario
 	// quiet is more than the usual if a timer of the lane's is slower.
 	quiet time.Duration
-	deeds Deeds
+	deeds ActionCache
 }
 
 func newGround(s *spec.Scenario, lane *spec.Lane) (*ground, error) {
-	cut, err := spec.NewGround(s, lane)
-	return &ground{Ground: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), deeds: Deeds{Read: cut.Deed}}, err
+	cut, err := spec.NewBaseScenario(s, lane)
+	return &ground{BaseScenario: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), deeds: ActionCache{Read: cut.ParsedAction}}, err
 }
 
 func (g *ground) subject() *Subject {
@@ -108,7 +108,7 @@ func (g *ground) under(ctx context.Context, faults Schedule, end sim.Time) lab.T
 }
 
 func (g *ground) outcome(v *lab.Verdict) Outcome {
-	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], Heard: v.Heard}
+	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], CallLog: v.CallLog}
 	o.Unfinished = v.Stopped == sim.ErrInterrupted.Error()
 	if v.Stopped != "" && !o.Unfinished {
 		o.Violations = append(o.Violations, record.Violation{Invariant: Stopped, At: v.End, Detail: v.Stopped})

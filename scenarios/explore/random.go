@@ -35,7 +35,7 @@ func (t *terrain) random(n int) Schedule {
 	classes = classes[:1+d.small(len(classes))]
 	d.faults = make(Schedule, 0, 1+d.random.IntN(mostFaults))
 	for range cap(d.faults) {
-		f := Fault{Blow: d.blow(pick(d.random, classes))}
+		f := Fault{FaultSpec: d.blow(pick(d.random, classes))}
 		if d.random.IntN(4) > 0 || f.Class == Stale {
 			f.At = d.instant()
 		} else {
@@ -83,9 +83,9 @@ func (d *dealer) trigger() spec.Trigger {
 
 var failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
 
-func (d *dealer) blow(class Class) Blow {
+func (d *dealer) blow(class Class) FaultSpec {
 	declared := &classes()[class]
-	b := Blow{Class: class, For: pick(d.random, lengths)}
+	b := FaultSpec{Class: class, For: pick(d.random, lengths)}
 	if declared.Length == plant.NeverLasts || class.instant() && d.random.IntN(2) == 0 {
 		b.For = 0
 	}
@@ -111,7 +111,7 @@ func (d *dealer) blow(class Class) Blow {
 	return b
 }
 
-func (b *Blow) aimAt(calls spec.Trigger) {
+func (b *FaultSpec) aimAt(calls spec.Trigger) {
 	b.Kind = calls.Kind
 	if calls.Verbs != kube.AnyVerbs {
 		b.Verbs = calls.Verbs

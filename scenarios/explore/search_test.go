@@ -37,7 +37,7 @@ func TestShrinksToFewRoundShortFaults(t *testing.T) {
 		t.Fatalf("got %+v", f)
 	}
 	for _, got := range f.Faults {
-		if pause := (Fault{Blow: Blow{Class: Pause, For: 20 * time.Second}, At: 50 * time.Second}); got != pause && (got.Class != Outage || got.For != time.Second || got.At%time.Minute != 0) {
+		if pause := (Fault{FaultSpec: FaultSpec{Class: Pause, For: 20 * time.Second}, At: 50 * time.Second}); got != pause && (got.Class != Outage || got.For != time.Second || got.At%time.Minute != 0) {
 			t.Errorf("got %+v, want %+v or a 1s outage on the minute", got, pause)
 		}
 	}
@@ -45,7 +45,7 @@ func TestShrinksToFewRoundShortFaults(t *testing.T) {
 
 func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
 	stale := toy(func(faults Schedule) bool { return len(faults) == 1 && faults[0].By > 52*time.Second })
-	f := &Finding{Faults: Schedule{{Blow: Blow{Class: Stale, By: 56600 * time.Millisecond}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
+	f := &Finding{Faults: Schedule{{FaultSpec: FaultSpec{Class: Stale, By: 56600 * time.Millisecond}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
 	shrink(t.Context(), stale, f)
 	if f.Faults[0].By != 55*time.Second {
 		t.Errorf("got %s, want 55s", f.Faults[0].By)
@@ -53,7 +53,7 @@ func TestShrinksAStaleRestartToARoundLag(t *testing.T) {
 }
 
 func TestAFindingThatDoesNotRepeatIsNotShrunk(t *testing.T) {
-	f := &Finding{Faults: Schedule{{Blow: Blow{Class: Crash}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
+	f := &Finding{Faults: Schedule{{FaultSpec: FaultSpec{Class: Crash}, At: time.Minute}}, Violation: record.Violation{Invariant: "toy"}}
 	shrink(t.Context(), toy(func(Schedule) bool { return false }), f)
 	if f.Minimal || len(f.Faults) != 1 {
 		t.Errorf("got %+v, want it as it was", f)

@@ -78,7 +78,7 @@ func (s *shrinker) simplifyOne() bool {
 
 // simpler returns the faults that differ from one in a single way, the simplest first.
 func (s *shrinker) simpler(f Fault, fired sim.Time) (all []Fault) {
-	for _, b := range simplerBlows(f.Blow) {
+	for _, b := range simplerBlows(f.FaultSpec) {
 		all = append(all, Fault{b, f.At, f.After})
 	}
 	if f.Class == Stale && f.By > f.At && f.At > 0 { // there is nothing before time zero
@@ -97,7 +97,7 @@ func (s *shrinker) simpler(f Fault, fired sim.Time) (all []Fault) {
 		}
 		for _, at := range []sim.Time{fired.Truncate(unit), fired.Truncate(unit) + unit} {
 			if at < s.subject.Duration && (at > 0 || unit <= time.Second) {
-				all = append(all, Fault{Blow: f.Blow, At: at})
+				all = append(all, Fault{FaultSpec: f.FaultSpec, At: at})
 			}
 		}
 	}
@@ -110,30 +110,30 @@ var units = []time.Duration{time.Minute, 10 * time.Second, 5 * time.Second, time
 // isParticular reports whether a trigger names its call, and so tells more than a time would.
 func isParticular(t spec.Trigger) bool { return t.Command != "" || t.Kind != nil }
 
-func simplerBlows(b Blow) (all []Blow) {
-	with := func(applies bool, change func(*Blow)) {
+func simplerBlows(b FaultSpec) (all []FaultSpec) {
+	with := func(applies bool, change func(*FaultSpec)) {
 		if simpler := b; applies {
 			change(&simpler)
 			all = append(all, simpler)
 		}
 	}
-	with(b.Class == Stale, func(b *Blow) { b.Class, b.By = Crash, 0 })
-	with(b.Class == LostReply, func(b *Blow) { b.Class = Fail })
-	with(b.Class.instant() && b.For > 0, func(b *Blow) { b.For = 0 })
+	with(b.Class == Stale, func(b *FaultSpec) { b.Class, b.By = Crash, 0 })
+	with(b.Class == LostReply, func(b *FaultSpec) { b.Class = Fail })
+	with(b.Class.instant() && b.For > 0, func(b *FaultSpec) { b.For = 0 })
 	for count := 1; count <= 3 && Of(Drop, Duplicate, Reorder, Fail, Slow, LostReply).Has(b.Class); count++ {
-		with(b.Count == 0 || count < b.Count, func(b *Blow) { b.Count = count })
+		with(b.Count == 0 || count < b.Count, func(b *FaultSpec) { b.Count = count })
 	}
 	if b.Target != nil {
 		for _, target := range b.Target.Simpler {
-			with(true, func(b *Blow) { b.Target = target })
+			with(true, func(b *FaultSpec) { b.Target = target })
 		}
 	}
 	for _, length := range lengths {
-		with(length < b.For, func(b *Blow) { b.For = length })
-		with(length < b.By, func(b *Blow) { b.By = length })
+		with(length < b.For, func(b *FaultSpec) { b.For = length })
+		with(length < b.By, func(b *FaultSpec) { b.By = length })
 	}
 	for _, unit := range units { // a stale restart's lag is drawn from the run, and is none of the lengths
-		with(b.By > unit && b.By%unit != 0, func(b *Blow) { b.By = b.By.Truncate(unit) })
+		with(b.By > unit && b.By%unit != 0, func(b *FaultSpec) { b.By = b.By.Truncate(unit) })
 	}
 	return all
 }

@@ -45,7 +45,7 @@ type Outcome struct {
 	Violations []record.Violation
 	// Firings are parallel to the faults.
 	Firings []record.Firing
-	lab.Heard
+	lab.CallLog
 	// Unfinished means that the context ended first. The violations are those found until then.
 	Unfinished bool
 }

@@ -45,15 +45,15 @@ func numbered(calls []client.Call, end sim.Time) (writes []write) {
 
 // strikes returns the faults to try at a write.
 func (t *terrain) strikes(w write) (faults []Fault) {
-	stall := Blow{Class: Stall, For: 30 * time.Second}
+	stall := FaultSpec{Class: Stall, For: 30 * time.Second}
 	if slices.Contains(t.watched, w.Kind) {
 		stall.Kind = w.Kind
 	}
 	for _, f := range []Fault{
-		{Blow: Blow{Class: Crash}, After: w.trigger},
-		{Blow: stall, After: w.trigger},
+		{FaultSpec: FaultSpec{Class: Crash}, After: w.trigger},
+		{FaultSpec: stall, After: w.trigger},
 		// A call's fate is settled as it leaves, which is before any trigger on it.
-		{Blow: Blow{Class: LostReply, Verbs: w.Verb, Kind: w.Kind, Error: kube.ErrTimeout, Count: 1, For: time.Second}, At: w.Sent},
+		{FaultSpec: FaultSpec{Class: LostReply, Verbs: w.Verb, Kind: w.Kind, Error: kube.ErrTimeout, Count: 1, For: time.Second}, At: w.Sent},
 	} {
 		if t.classes.Has(f.Class) {
 			faults = append(faults, f)

@@ -58,7 +58,7 @@ func (t *terrain) addCalls(sorts ...spec.Trigger) {
 			continue
 		}
 		t.calls = append(t.calls, sort)
-		if sort.Verbs&kube.Reads == 0 && (sort.Kind == nil || !sort.Kind.Chore) {
+		if sort.Verbs&kube.Reads == 0 && (sort.Kind == nil || !sort.Kind.Housekeeping) {
 			t.writing = append(t.writing, sort)
 		}
 	}

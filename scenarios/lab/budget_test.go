@@ -20,8 +20,8 @@ func TestALongLaneLeavesOutOnlyIdleReconciles(t *testing.T) {
 	// Each write keeps the whole reconcile that made it, and what woke that.
 	writes := func(l *record.Lane) (told []string) {
 		for _, call := range events(l, func(e *record.Event) bool { return e.Type == record.Call && e.IsWrite() }) {
-			wake := l.Event(call.Pass).Cause
-			for _, e := range events(l, func(e *record.Event) bool { return e.ID == wake || e.Pass == call.Pass }) {
+			wake := l.Event(call.Reconcile).Cause
+			for _, e := range events(l, func(e *record.Event) bool { return e.ID == wake || e.Reconcile == call.Reconcile }) {
 				told = append(told, e.At.Exact()+l.Describe(&e))
 			}
 		}

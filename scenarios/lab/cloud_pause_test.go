@@ -26,7 +26,7 @@ func TestAPausedControllerNeitherCallsTheCloudNorHearsFromIt(t *testing.T) {
 			}
 			call := r.Lanes[0].Event(created[0].Cause)
 			answers := of(func(e *record.Event) bool {
-				return e.Type == record.Reply && e.Kind == "Cloud" && e.Pass == call.Pass
+				return e.Type == record.Reply && e.Kind == "Cloud" && e.Reconcile == call.Reconcile
 			})
 			if len(answers) != 1 || answers[0].At != to || answers[0].Error != "" {
 				t.Errorf("the call was answered with %+v, and should have succeeded on waking, at %s", answers, to)

@@ -46,7 +46,7 @@ func TestRemovingABlamedFaultEasesItsFinding(t *testing.T) {
 		for _, entry := range diagnosed.Blame(worst).Entries {
 			s := parse(t, d.String())
 			s.Timeline, s.MeasureFrom = slices.Delete(s.Timeline, entry-1, entry), time.Duration(r.Lanes[0].MeasuredFrom)
-			eased := diagnosis.Eased(worst, &lab.Run(s, record.Off).Lanes[0])
+			eased := diagnosis.Improved(worst, &lab.Run(s, record.Off).Lanes[0])
 			blamed++
 			if !eased && !hasSecondCause {
 				refuted++

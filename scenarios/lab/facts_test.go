@@ -120,7 +120,7 @@ func TestAFailoverMovesTheLinks(t *testing.T) {
 		t.Errorf("at the end the links are %q", last)
 	}
 	spans := r.Spans(l)
-	if spans[0].Name != "partition" || !spans[0].Befalls(l.Entity(record.Ref{Kind: "Postgres", Name: "db-0"})) {
+	if spans[0].Name != "partition" || !spans[0].AppliesTo(l.Entity(record.Ref{Kind: "Postgres", Name: "db-0"})) {
 		t.Errorf("the first span is %+v", spans[0])
 	}
 }

@@ -111,7 +111,7 @@ func batches(r *record.Recording) (text string) {
 	})
 	for i, n := 0, 1; i < len(calls); i, n = i+1, n+1 {
 		switch {
-		case i+1 == len(calls) || calls[i+1].Pass != calls[i].Pass:
+		case i+1 == len(calls) || calls[i+1].Reconcile != calls[i].Reconcile:
 			text, n = fmt.Sprint(text, n, "|"), 0
 		case calls[i+1].At != calls[i].At:
 			text, n = fmt.Sprint(text, n, " "), 0

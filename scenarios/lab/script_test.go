@@ -129,7 +129,7 @@ func TestAMistakeInAPassStopsTheLaneWithACure(t *testing.T) {
 		"SEEN.append(1)":                           "keep state in ctx.memory",
 	} {
 		l := &scripted(t, "duration: 1m", once("", body)+"SEEN = []").Lanes[0]
-		if f := l.ScriptFailure; f == nil || !strings.Contains(f.What+": "+f.Cure, want) || !strings.HasPrefix(l.Stopped, "failed at mine.star:") {
+		if f := l.ScriptFailure; f == nil || !strings.Contains(f.What+": "+f.Hint, want) || !strings.HasPrefix(l.Stopped, "failed at mine.star:") {
 			t.Errorf("%s: got %+v, want %s", body, f, want)
 		}
 	}

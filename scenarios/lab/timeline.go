@@ -90,7 +90,7 @@ func (t *Timeline) fire(e *spec.Entry, number int, stage plant.Stage) {
 		return
 	}
 	if recorder.On() {
-		recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: plant.Describe(e.Action, t.Fleet)})
+		recorder.EmitCause(record.Event{Type: record.Action, Actor: record.World, Entry: number, Name: e.ActionName, Text: plant.Describe(e.Action, t.Fleet)})
 	}
 	t.Acting()
 	plant.Apply(e.Action, stage)

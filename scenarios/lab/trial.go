@@ -29,11 +29,11 @@ type Trial struct {
 type Verdict struct {
 	// Lane has its violations, its firings, and when and how it ended.
 	record.Lane
-	Heard
+	CallLog
 }
 
-// Heard is what a trial that listens keeps of its controller.
-type Heard struct {
+// CallLog is what a trial that listens keeps of its controller.
+type CallLog struct {
 	// Reads are the first of each verb and kind.
 	Writes, Reads []client.Call
 	Watched       []*kube.Kind
@@ -56,7 +56,7 @@ func (t Trial) run() *Verdict {
 	defer w.kernel.Close()
 	w.kernel.SetInterrupt(t.Interrupted)
 	if t.Listen > 0 {
-		w.hear = func(call client.Call) { v.Hear(call, t.Listen) }
+		w.hear = func(call client.Call) { v.LogCall(call, t.Listen) }
 	}
 	if err := t.advance(w); err != nil {
 		v.Stopped = err.Error()
@@ -97,10 +97,10 @@ func (t Trial) afterTimers(k *sim.Kernel) sim.Time {
 	return last + t.Quiet/2
 }
 
-// Hear keeps a call, unless there are so many writes already.
-func (v *Heard) Hear(call client.Call, most int) {
+// LogCall keeps a call, unless there are so many writes already.
+func (v *CallLog) LogCall(call client.Call, most int) {
 	switch {
-	case call.Verb&kube.Writes != 0 && !call.Kind.Chore:
+	case call.Verb&kube.Writes != 0 && !call.Kind.Housekeeping:
 		if len(v.Writes) < most {
 			v.Writes = append(v.Writes, call)
 		}

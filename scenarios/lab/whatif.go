@@ -208,7 +208,7 @@ func (x *experiment) rerun(s *spec.Scenario, change string) (result WhatIf, diff
 	if worst := d.Worst(); worst != nil && summary.Also == worst.Context {
 		summary.Also = ""
 	}
-	result = WhatIf{Change: change, Verdict: summary.Verdict, Summary: summary.String(), Helps: diagnosis.Eased(x.finding, lane)}
+	result = WhatIf{Change: change, Verdict: summary.Verdict, Summary: summary.String(), Helps: diagnosis.Improved(x.finding, lane)}
 	differs = !slices.Equal(lane.Values, x.lane.Values)
 	if was := x.lane.Summary; d.Worst() != nil && d.Outcome(d.Worst()) == diagnosis.Of(x.run, x.lane).Outcome(x.finding) && summary.Verdict == was.Verdict && !result.Helps {
 		result.Summary = "no change; " + summary.Outcome

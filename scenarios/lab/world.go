@@ -27,7 +27,7 @@ type world struct {
 	// controllers are the one under test, and then those alongside.
 	controllers []*manager.Group
 	// senses are the first one's.
-	senses *plant.Senses
+	senses *plant.ControllerView
 
 	watch Watch
 	// monitor is nil unless there are alerts, or an export.
@@ -62,13 +62,13 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	role := lane.Role()
 	role.Aim = &lane.Aim // a lane with no autoscaler is judged by the aim of another
 	w.plant = plant.New(w.server, lane.Plant, role, s.Duration)
-	w.observer = plant.Observe(w.plant, plant.Brief{Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
+	w.observer = plant.Observe(w.plant, plant.ObserverConfig{Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
 	w.observer.Guard(s.Bounds)
-	w.senses = w.plant.Senses(true)
+	w.senses = w.plant.ControllerView(true)
 	w.startMonitor()
 	w.start(lane.Controller, "controller", w.senses, w.committed)
 	for i, other := range lane.Alongside {
-		w.start(other, "alongside "+strconv.Itoa(i), w.plant.Senses(false), nil)
+		w.start(other, "alongside "+strconv.Itoa(i), w.plant.ControllerView(false), nil)
 	}
 	w.schedule()
 	w.driveLoad()
@@ -76,7 +76,7 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	return w
 }
 
-func (w *world) start(c spec.Controller, place string, senses *plant.Senses, committed func(client.Call)) {
+func (w *world) start(c spec.Controller, place string, senses *plant.ControllerView, committed func(client.Call)) {
 	team := w.observer.NewTeam(c.Design.Role(), committed)
 	setup := func(m *manager.Manager) { c.Design.Setup(m, senses.Of) }
 	launch := manager.Launch
@@ -96,7 +96,7 @@ func (w *world) schedule() {
 		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
 	}
 	w.timeline = Timeline{
-		Stage: plant.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], Senses: w.senses, Commanded: w.controllers},
+		Stage: plant.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], ControllerView: w.senses, Commanded: w.controllers},
 		End:   s.Duration, Acting: w.acting, Fleet: w.lane.Plant.Count > 1,
 	}
 	w.result.Firings = w.timeline.Schedule(s.Timeline, w.lane.Name)

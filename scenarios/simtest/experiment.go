@@ -126,7 +126,7 @@ func (f *finding) pare() {
 
 // under returns the trial with some more faults. It takes all its time too: the timers of a
 // real controller belong to the Go runtime, so there is no telling whether one is pending.
-func (e *experiment) under(faults explore.Schedule, deeds *explore.Deeds) (*trial.Trial, []spec.Timed) {
+func (e *experiment) under(faults explore.Schedule, deeds *explore.ActionCache) (*trial.Trial, []spec.Timed) {
 	t, added := e.own(), make([]spec.Timed, len(faults))
 	t.Timeline = slices.Clip(t.Timeline)
 	for i := range faults {

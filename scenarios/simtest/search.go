@@ -76,7 +76,7 @@ func (e *experiment) explore(o explore.Options) *Result {
 	}
 	ctx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
-	var deeds explore.Deeds
+	var deeds explore.ActionCache
 	var abandoned atomic.Pointer[finding]
 	subject := &explore.Subject{Seed: e.harness.Seed, Duration: e.harness.Duration, Classes: possible, Serial: !e.parallel}
 	for _, step := range e.plan.Steps {
@@ -92,11 +92,11 @@ func (e *experiment) explore(o explore.Options) *Result {
 		}
 		if deeds.Read == nil { // the first trial is alone, and shows which kinds the faults can name
 			kinds := e.plan.Kinds.Named(v.Used())
-			deeds.Read = func(action string, options []spec.Option) (*spec.Deed, error) {
-				return spec.ReadDeed(action, options, kinds)
+			deeds.Read = func(action string, options []spec.Option) (*spec.ParsedAction, error) {
+				return spec.ParseAction(action, options, kinds)
 			}
 		}
-		return explore.Outcome{Violations: v.Violations, Firings: v.Firings[len(e.harness.Timeline):len(t.Timeline)], Heard: v.Heard}
+		return explore.Outcome{Violations: v.Violations, Firings: v.Firings[len(e.harness.Timeline):len(t.Timeline)], CallLog: v.CallLog}
 	}
 
 	found := explore.Search(ctx, subject, o)

@@ -43,7 +43,7 @@ func (m *Monitoring) withAlerts(metrics []decl.Metric) []decl.Metric {
 // AlertWarning is a warning at the place of an alert.
 func (m *Monitoring) AlertWarning(alert int, what, cure string) Problem {
 	p := m.alertsAt[alert]
-	p.What, p.Cure = what, cure
+	p.What, p.Hint = what, cure
 	return p
 }
 
@@ -51,7 +51,7 @@ func (m *Monitoring) AlertWarning(alert int, what, cure string) Problem {
 func (s *Scenario) CheckScrapes() *decl.Problem {
 	if n := s.Duration / s.ScrapeInterval; n > mostScrapes {
 		least := (s.Duration/mostScrapes + time.Second).Truncate(time.Second)
-		return &decl.Problem{Key: "scrapeInterval", What: fmt.Sprintf("%s would be scraped %d times, and the limit is a million", s.Name, n), Cure: "make scrapeInterval at least " + decl.FormatDuration(least)}
+		return &decl.Problem{Key: "scrapeInterval", What: fmt.Sprintf("%s would be scraped %d times, and the limit is a million", s.Name, n), Hint: "make scrapeInterval at least " + decl.FormatDuration(least)}
 	}
 	return nil
 }
@@ -68,11 +68,11 @@ func (d *decoder) alerts(root *tree.Node, s *Scenario) {
 		s.alertsAt = append(s.alertsAt, d.problem(n.Place, "", ""))
 		switch {
 		case slices.ContainsFunc(s.Alerts[:i], func(other monitor.Rule) bool { return decl.Same(other.Name, r.Name) }):
-			d.failIn(n, &decl.Problem{Key: "name", What: "two alerts are named " + r.Name, Cure: "give each a name of its own"})
+			d.failIn(n, &decl.Problem{Key: "name", What: "two alerts are named " + r.Name, Hint: "give each a name of its own"})
 		case r.TakesRates() && r.Window < 2*s.ScrapeInterval:
 			d.failIn(n, &decl.Problem{
 				Key: "window", What: "a rate needs two scrapes in its window, and they are " + decl.FormatDuration(s.ScrapeInterval) + " apart",
-				Cure: "make window at least twice scrapeInterval",
+				Hint: "make window at least twice scrapeInterval",
 			})
 		case r.For > s.Duration:
 			d.warn(n.Get("for").Place, "the run ends before this alert could fire", "shorten for, or lengthen duration")

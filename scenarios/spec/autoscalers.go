@@ -38,10 +38,10 @@ func (d *decoder) checkAim(n *tree.Node, lane *Lane) {
 		}
 		problem, warning := p.CheckAim(&lane.Plant, lane.Aim)
 		if problem != nil {
-			d.fail(n.Place, problem.What, problem.Cure)
+			d.fail(n.Place, problem.What, problem.Hint)
 		}
 		if warning != nil {
-			d.warn(n.Place, warning.What, warning.Cure)
+			d.warn(n.Place, warning.What, warning.Hint)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (c *clock) orClockTime(t decl.Type, read func(record.Clock, string, record.
 		}
 		if m, problem := sheet.ParseMoment(text); problem == nil && c.start != nil {
 			if m.Zoned && !c.start.Zoned {
-				return "", &decl.Problem{What: text + " has a zone, and start has none", Cure: "give both a zone, or neither"}
+				return "", &decl.Problem{What: text + " has a zone, and start has none", Hint: "give both a zone, or neither"}
 			}
 			text = m.AtOffset().String()
 		}

@@ -162,11 +162,11 @@ func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sh
 func (d *decoder) csvProblem(n *tree.Node, k *csvKey, file string, p sheet.Problem) Problem {
 	switch {
 	case p.Line == 0:
-		return d.problem(n.Place, fmt.Sprintf("%s: %s: %s", k.path(), cmp.Or(file, "data"), p.What), p.Cure)
+		return d.problem(n.Place, fmt.Sprintf("%s: %s: %s", k.path(), cmp.Or(file, "data"), p.What), p.Hint)
 	case file == "":
-		return d.problem(n.Get("data").Place, fmt.Sprintf("%s: line %d of data: %s", k.path(), p.Line, p.What), p.Cure)
+		return d.problem(n.Get("data").Place, fmt.Sprintf("%s: line %d of data: %s", k.path(), p.Line, p.What), p.Hint)
 	}
-	return Problem{File: file, Line: p.Line, What: k.path() + ": " + p.What, Cure: p.Cure}
+	return Problem{File: file, Line: p.Line, What: k.path() + ": " + p.What, Hint: p.Hint}
 }
 
 // csvText returns a key's CSV, and the path of its file if it has one.

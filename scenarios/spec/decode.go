@@ -38,7 +38,7 @@ type decoder struct {
 }
 
 func (d *decoder) problem(at tree.Place, what, cure string) Problem {
-	p := Problem{File: d.file, Line: at.Line, Column: at.Column, What: what, Cure: cure}
+	p := Problem{File: d.file, Line: at.Line, Column: at.Column, What: what, Hint: cure}
 	if at.Flag != "" {
 		p.File = at.Flag
 	} else if at.Line >= 1 && at.Line <= len(d.lines) {
@@ -67,7 +67,7 @@ func (d *decoder) addError(p Problem) {
 
 func (d *decoder) failAll(errs []tree.Error) {
 	for _, e := range errs {
-		d.fail(e.Place, e.What, e.Cure)
+		d.fail(e.Place, e.What, e.Hint)
 	}
 }
 
@@ -81,7 +81,7 @@ func (d *decoder) failIn(n *tree.Node, p *decl.Problem) {
 	if value := n.Get(p.Key); value != nil {
 		at = value.Place
 	}
-	d.fail(at, p.What, p.Cure)
+	d.fail(at, p.What, p.Hint)
 }
 
 // value stores the value of the key called name.
@@ -98,7 +98,7 @@ func (d *decoder) value(n *tree.Node, name string, t decl.Type) {
 	case n.Kind == tree.Scalar && t.Scalar != nil:
 		usual, problem := t.Scalar.Set(n.Text)
 		if problem != nil {
-			d.fail(n.Place, name+": "+problem.What, problem.Cure)
+			d.fail(n.Place, name+": "+problem.What, problem.Hint)
 			return
 		}
 		n.Text, n.Literal = usual, t.Scalar.IsLiteral(usual)

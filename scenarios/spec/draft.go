@@ -24,7 +24,7 @@ func Draft(file string, data []byte, folder string) (string, error) {
 	lines := tree.Lines(data)
 	root, _ := tree.Parse(lines)
 	if root.Flow {
-		return "", Problems{{File: file, What: "a scenario in braces has no lines to comment out", Cure: "copy the file, and remove its expect"}}
+		return "", Problems{{File: file, What: "a scenario in braces has no lines to comment out", Hint: "copy the file, and remove its expect"}}
 	}
 	if len(s.Files) > 0 && (!movePaths(lines, root, file, folder) || !readsIn(folder, lines)) {
 		lines = tree.Lines([]byte(s.Resolved.(*tree.Node).YAML()))

@@ -110,9 +110,9 @@ func (x *Expectation) declare() decl.Type {
 	return t.Checked(func() *decl.Problem {
 		switch {
 		case x.AtLeast > x.AtMost:
-			return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so nothing could pass", Cure: "swap them"}
+			return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so nothing could pass", Hint: "swap them"}
 		case math.IsInf(x.AtLeast, -1) && math.IsInf(x.AtMost, 1):
-			return &decl.Problem{What: "this expectation cannot fail", Cure: "give a value, atLeast or atMost"}
+			return &decl.Problem{What: "this expectation cannot fail", Hint: "give a value, atLeast or atMost"}
 		}
 		return nil
 	})

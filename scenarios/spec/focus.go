@@ -19,7 +19,7 @@ func (d *decoder) focus(root *tree.Node, s *Scenario) {
 	}
 	largest := slices.MaxFunc(s.Lanes, func(a, b Lane) int { return a.Plant.Count - b.Plant.Count })
 	if p := largest.Plant.CheckCluster(s.Focus); p != nil {
-		d.fail(at, p.What, p.Cure)
+		d.fail(at, p.What, p.Hint)
 		return
 	}
 	s.Lanes = slices.DeleteFunc(s.Lanes, func(l Lane) bool {

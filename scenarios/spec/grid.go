@@ -96,7 +96,7 @@ func (g *Grid) span() Problems {
 	seeds := tree.Place{Flag: "--seeds " + o.Seeds}
 	if o.Seeds != "" {
 		if _, problem := decl.Count(&g.Seeds, 1, MaxSeeds).Scalar.Set(o.Seeds); problem != nil {
-			d.fail(seeds, problem.What, problem.Cure)
+			d.fail(seeds, problem.What, problem.Hint)
 		}
 	}
 	var sizes []string
@@ -110,7 +110,7 @@ func (g *Grid) span() Problems {
 			}
 		}
 		if problem != nil {
-			d.fail(tree.Place{Flag: "--vary " + text}, problem.What, problem.Cure)
+			d.fail(tree.Place{Flag: "--vary " + text}, problem.What, problem.Hint)
 		}
 		g.Parameters = append(g.Parameters, p)
 	}

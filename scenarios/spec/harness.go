@@ -82,9 +82,9 @@ func (h *Harness) misfit(a plant.Action) *decl.Problem {
 	case !plant.OnPlant(a):
 		return nil
 	case h.Nodes.NoScheduler:
-		return &decl.Problem{What: "this test has no Nodes and no kubelets", Cure: "remove APIOnly and scheduleTime: never, or edit the objects in a Step"}
+		return &decl.Problem{What: "this test has no Nodes and no kubelets", Hint: "remove APIOnly and scheduleTime: never, or edit the objects in a Step"}
 	case !plant.HitsAll(a):
-		return &decl.Problem{Key: "clusters", What: "a real reconciler has no fleet", Cure: "remove clusters, and pick Pods by a label, as in target: app=db"}
+		return &decl.Problem{Key: "clusters", What: "a real reconciler has no fleet", Hint: "remove clusters, and pick Pods by a label, as in target: app=db"}
 	default:
 		return nil
 	}

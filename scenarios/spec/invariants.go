@@ -56,7 +56,7 @@ func (b *bound) declare(unit decl.Unit, listed bool, c *clock) decl.Type {
 
 func checkInvariantName(name string) *decl.Problem {
 	if ok, _ := regexp.MatchString(invariantPattern, name); !ok {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot name an invariant", name), Cure: "use up to 40 of A to Z, a to z, digits, - and _"}
+		return &decl.Problem{What: fmt.Sprintf("%q cannot name an invariant", name), Hint: "use up to 40 of A to Z, a to z, digits, - and _"}
 	}
 	return nil
 }
@@ -64,11 +64,11 @@ func checkInvariantName(name string) *decl.Problem {
 func (b *bound) check() *decl.Problem {
 	switch {
 	case math.IsInf(b.least, 1):
-		return &decl.Problem{Key: "atLeast", What: "no signal is ever at least never", Cure: "give a duration"}
+		return &decl.Problem{Key: "atLeast", What: "no signal is ever at least never", Hint: "give a duration"}
 	case b.least > b.most:
-		return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so this could never hold", Cure: "swap them"}
+		return &decl.Problem{Key: "atMost", What: "atMost is below atLeast, so this could never hold", Hint: "swap them"}
 	case math.IsInf(b.least, -1) && math.IsInf(b.most, 1):
-		return &decl.Problem{What: "this invariant bounds nothing", Cure: "give atLeast, atMost or both"}
+		return &decl.Problem{What: "this invariant bounds nothing", Hint: "give atLeast, atMost or both"}
 	}
 	return nil
 }

@@ -36,9 +36,9 @@ func laneFields() []decl.Field {
 func validName(name string) *decl.Problem {
 	switch {
 	case strings.Contains(name, "."):
-		return &decl.Problem{What: fmt.Sprintf("%q has a dot, which would split it in a --set path", name), Cure: "use " + strings.ReplaceAll(name, ".", "-")}
+		return &decl.Problem{What: fmt.Sprintf("%q has a dot, which would split it in a --set path", name), Hint: "use " + strings.ReplaceAll(name, ".", "-")}
 	case strings.TrimSpace(name) == "" || strings.ContainsFunc(name, unicode.IsControl):
-		return &decl.Problem{What: fmt.Sprintf("%q cannot be a name", name), Cure: "use a word or a few, on one line"}
+		return &decl.Problem{What: fmt.Sprintf("%q cannot be a name", name), Hint: "use a word or a few, on one line"}
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 		lane := Lane{Controller: d.controller(n, laneFields()), World: world, Position: i, Alongside: shared}
 		if lane.Design != nil && slices.Contains(laneNames(lanes), lane.Name) {
 			d.failIn(n, &decl.Problem{Key: "name", What: fmt.Sprintf("two lanes are named %q", lane.Name),
-				Cure: fmt.Sprintf("give each its own name, as in {name: %s-2, type: %s}", lane.Name, lane.Type)})
+				Hint: fmt.Sprintf("give each its own name, as in {name: %s-2, type: %s}", lane.Name, lane.Type)})
 		}
 		if own := n.Get("alongside"); own != nil {
 			lane.Alongside = d.alongside(own)

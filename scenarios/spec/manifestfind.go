@@ -45,11 +45,11 @@ func (d *decoder) parseManifest(scenario *decoder, given *tree.Node) (documents 
 		}
 		root, errs := document.Parse()
 		for i := range errs {
-			if strings.Contains(errs[i].Cure, "scenario") {
-				errs[i].Cure = getCure
+			if strings.Contains(errs[i].Hint, "scenario") {
+				errs[i].Hint = getCure
 			}
 			if slices.ContainsFunc(document.Lines, func(line string) bool { return strings.Contains(line, "{{") }) {
-				errs[i].Cure = "if this is a chart's template, give the output of `helm template`"
+				errs[i].Hint = "if this is a chart's template, give the output of `helm template`"
 			}
 		}
 		d.failAll(errs)
@@ -158,12 +158,12 @@ var controllersKey = regexp.MustCompile(`(?:^|["{,]\s*)controllers"?\s*:`)
 func manifestAsScenario(file string, lines []string) Problems {
 	const what = "this is a Kubernetes manifest, not a scenario"
 	if !mentionsAutoscaler(lines) {
-		return Problems{{File: file, What: what, Cure: "loopsim reads only a " + autoscalerKind + " from a manifest, and this has none; `loopsim new FILE` writes a scenario to start from"}}
+		return Problems{{File: file, What: what, Hint: "loopsim reads only a " + autoscalerKind + " from a manifest, and this has none; `loopsim new FILE` writes a scenario to start from"}}
 	}
 	path := filepath.Base(file)
 	if filepath.Ext(path) == "" { // standard input or a pipe
 		path = "FILE"
 	}
 	return Problems{{File: file, What: what,
-		Cure: fmt.Sprintf("to run its autoscaler, save this scenario in the same folder and run that: {duration: 10m, traffic: {rate: 200/s}, controllers: [{type: hpa, manifest: %q}]}", path)}}
+		Hint: fmt.Sprintf("to run its autoscaler, save this scenario in the same folder and run that: {duration: 10m, traffic: {rate: 200/s}, controllers: [{type: hpa, manifest: %q}]}", path)}}
 }

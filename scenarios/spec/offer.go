@@ -32,8 +32,8 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	var suited, others []Topic
 	for _, entry := range catalog.Actions() {
 		action, example := entry.New(), ""
-		if entry.Suit != nil {
-			example = entry.Suit(situation)
+		if entry.ExampleFor != nil {
+			example = entry.ExampleFor(situation)
 		}
 		t := Topic{Name: entry.Name, Doc: entry.Doc, Example: cmp.Or(example, entry.Example), Topics: fieldTopics(entry.New().Type().Fields())}
 		if entry.Hides != nil {
@@ -42,7 +42,7 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 		options, _ := tree.ParseFlag(t.Name, t.Example) // the examples are tested
 		d.value(options, t.Name, action.Type())
 		switch {
-		case slices.ContainsFunc(s.Lanes, func(l Lane) bool { return plant.Misfit(action, l.Plant) != nil }):
+		case slices.ContainsFunc(s.Lanes, func(l Lane) bool { return plant.CheckAction(action, l.Plant) != nil }):
 		case example != "":
 			suited = append(suited, t)
 		default:

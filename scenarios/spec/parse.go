@@ -52,7 +52,7 @@ func read(d *decoder, data []byte, decode func(*decoder, *tree.Node)) (warnings 
 		return nil, manifestAsScenario(d.file, d.lines)
 	}
 	if len(data) > MaxBytes {
-		return nil, Problems{{File: d.file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Cure: "use every: for entries that repeat"}}
+		return nil, Problems{{File: d.file, What: fmt.Sprintf("the file is past the limit of %d MiB", MaxBytes>>20), Hint: "use every: for entries that repeat"}}
 	}
 	root, errs := tree.Parse(d.lines)
 	d.failAll(errs)

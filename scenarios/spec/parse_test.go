@@ -179,7 +179,7 @@ func TestMistakesHaveAPlaceAndACure(t *testing.T) {
 	} {
 		_, err := spec.Parse("a.yaml", []byte(text), spec.Options{})
 		problems, _ := errors.AsType[spec.Problems](err)
-		if len(problems) == 0 || !strings.Contains(err.Error(), want) || problems[0].Cure == "" {
+		if len(problems) == 0 || !strings.Contains(err.Error(), want) || problems[0].Hint == "" {
 			t.Errorf("%.120q:\n got %v\nwant %s", text, err, want)
 		}
 	}

@@ -12,7 +12,7 @@ type Problem struct {
 	Line, Column int
 	// Source is the line itself.
 	Source     string
-	What, Cure string
+	What, Hint string
 }
 
 // Where returns the problem's place: "file:line:column", "file:line" in a CSV, or the flag.
@@ -32,7 +32,7 @@ type Problems []Problem
 func (ps Problems) Error() string {
 	lines := make([]string, len(ps))
 	for i, p := range ps {
-		lines[i] = fmt.Sprintf("%s: %s: %s", p.Where(), p.What, p.Cure)
+		lines[i] = fmt.Sprintf("%s: %s: %s", p.Where(), p.What, p.Hint)
 	}
 	return strings.Join(lines, "\n")
 }

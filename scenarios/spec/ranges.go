@@ -52,12 +52,12 @@ func (u units) span(texts [3]string) (s span, onClock bool, problem *decl.Proble
 		case i == 2 && text == "" && s[0].unit+s[1].unit == "" && s[0].number.IsInt() && s[1].number.IsInt():
 			s[i], _ = u.read("1")
 		case i == 2 && text == "":
-			return s, false, &decl.Problem{What: "this range has no step", Cure: fmt.Sprintf("add one, as in %s..%s:STEP; only whole numbers go without", texts[0], texts[1])}
+			return s, false, &decl.Problem{What: "this range has no step", Hint: fmt.Sprintf("add one, as in %s..%s:STEP; only whole numbers go without", texts[0], texts[1])}
 		case ok || text == "":
-			return s, false, &decl.Problem{What: "a range is FROM..TO:STEP", Cure: "write one such as 0s..3s:500ms, with two dots, and a 0 before a decimal point"}
+			return s, false, &decl.Problem{What: "a range is FROM..TO:STEP", Hint: "write one such as 0s..3s:500ms, with two dots, and a 0 before a decimal point"}
 		default:
 			return s, false, &decl.Problem{What: fmt.Sprintf("%q is not a quantity, and cannot be part of a range", text),
-				Cure: "use numbers, durations, sizes, rates, percentages or times of day; list a word beside the range, as in off,1s..5s:1s"}
+				Hint: "use numbers, durations, sizes, rates, percentages or times of day; list a word beside the range, as in off,1s..5s:1s"}
 		}
 	}
 	// Zero goes without a unit, and takes that of the rest.
@@ -67,7 +67,7 @@ func (u units) span(texts [3]string) (s span, onClock bool, problem *decl.Proble
 			s[i].unit, s[i].worth, s[i].kind = s[lead].unit, s[lead].worth, s[lead].kind
 		}
 		if s[i].kind != s[lead].kind {
-			return s, false, &decl.Problem{What: fmt.Sprintf("%s is %s, and %s is %s", texts[lead], s[lead].kind, texts[i], s[i].kind), Cure: "give FROM, TO and STEP each a unit of one kind"}
+			return s, false, &decl.Problem{What: fmt.Sprintf("%s is %s, and %s is %s", texts[lead], s[lead].kind, texts[i], s[i].kind), Hint: "give FROM, TO and STEP each a unit of one kind"}
 		}
 	}
 	return s, onClock, nil
@@ -77,11 +77,11 @@ func (s span) values(texts [3]string) ([]*big.Rat, *decl.Problem) {
 	from, to, step := s[0].value(), s[1].value(), s[2].value()
 	switch {
 	case step.Sign() == 0:
-		return nil, &decl.Problem{What: "the step is zero", Cure: "give a step above zero"}
+		return nil, &decl.Problem{What: "the step is zero", Hint: "give a step above zero"}
 	case from.Cmp(to) > 0:
-		return nil, &decl.Problem{What: "this range runs backward", Cure: "write " + strings.TrimSuffix(texts[1]+".."+texts[0]+":"+strings.TrimPrefix(texts[2], "-"), ":")}
+		return nil, &decl.Problem{What: "this range runs backward", Hint: "write " + strings.TrimSuffix(texts[1]+".."+texts[0]+":"+strings.TrimPrefix(texts[2], "-"), ":")}
 	case step.Sign() < 0:
-		return nil, &decl.Problem{What: "the step is backward", Cure: "give a step above zero"}
+		return nil, &decl.Problem{What: "the step is backward", Hint: "give a step above zero"}
 	}
 	steps := to.Quo(to.Sub(to, from), step)
 	count := new(big.Int).Quo(steps.Num(), steps.Denom())
@@ -110,7 +110,7 @@ func (s span) write(values []*big.Rat) ([]string, *decl.Problem) {
 		number := new(big.Rat).Quo(v, finest.worth)
 		decimals, exact := number.FloatPrec()
 		if !exact {
-			return nil, &decl.Problem{What: "these values cannot be written exactly in " + finest.unit, Cure: "give FROM, TO and STEP in one unit"}
+			return nil, &decl.Problem{What: "these values cannot be written exactly in " + finest.unit, Hint: "give FROM, TO and STEP in one unit"}
 		}
 		texts[i] = number.FloatString(decimals) + finest.unit
 	}

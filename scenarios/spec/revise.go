@@ -62,7 +62,7 @@ func reread(r *record.Recording) (*decoder, *tree.Node, error) {
 	d := &decoder{file: r.Name, lines: tree.Lines(data), sealed: true}
 	root, _ := tree.Parse(d.lines)
 	if root == nil || root.Kind != tree.Mapping {
-		return nil, nil, Problems{{File: r.Name, What: "this recording holds no scenario", Cure: "it can be viewed, but not run again"}}
+		return nil, nil, Problems{{File: r.Name, What: "this recording holds no scenario", Hint: "it can be viewed, but not run again"}}
 	}
 	return d, root, nil
 }

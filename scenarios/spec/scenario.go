@@ -102,7 +102,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 
 func knownVersion(text string) *decl.Problem {
 	if v, problem := decl.ParseNumber(text); problem == nil && v > Version {
-		return &decl.Problem{What: fmt.Sprintf("this file is of version %s, and this loopsim reads up to %d", text, Version), Cure: "upgrade loopsim"}
+		return &decl.Problem{What: fmt.Sprintf("this file is of version %s, and this loopsim reads up to %d", text, Version), Hint: "upgrade loopsim"}
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func scriptOf(data []byte) string {
 
 func scriptProblem(f *record.Failure) Problem {
 	at := f.Innermost()
-	return Problem{File: at.File, Line: at.Line, Column: at.Column, Source: at.Source, What: f.What, Cure: cmp.Or(f.Cure, "this is in the script's top level, which runs when it is read")}
+	return Problem{File: at.File, Line: at.Line, Column: at.Column, Source: at.Source, What: f.What, Hint: cmp.Or(f.Hint, "this is in the script's top level, which runs when it is read")}
 }
 
 func scriptFields() []decl.Field {

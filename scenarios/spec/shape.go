@@ -106,7 +106,7 @@ func (d *decoder) refusePlant(root *tree.Node, lane int, p *decl.Problem) {
 	if p.Key != "" {
 		n = cmp.Or(nodeAt(n.Get("override"), p.Key), nodeAt(root, p.Key), root)
 	}
-	d.fail(n.Place, p.What, p.Cure)
+	d.fail(n.Place, p.What, p.Hint)
 }
 
 // startUnderLoad gives each plant the load that a CSV has at time zero, so that

@@ -60,7 +60,7 @@ func (t *Trigger) Counts(call client.Call) bool {
 // Warning returns a warning about the entry, at its place in the file.
 func (e *Entry) Warning(what, cure string) Problem {
 	p := e.place
-	p.What, p.Cure = what, cure
+	p.What, p.Hint = what, cure
 	return p
 }
 
@@ -192,7 +192,7 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 			continue
 		}
 		for j := range lanes {
-			if problem := plant.Misfit(e.Action, lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
+			if problem := plant.CheckAction(e.Action, lanes[j].Plant); problem != nil && e.In(lanes[j].Name) {
 				problem.What = p.Key + " does not apply: " + problem.What
 				d.failIn(p.Value, problem)
 			}

@@ -15,13 +15,13 @@ func parseVary(text string) (record.Parameter, *decl.Problem) {
 	path, list, _ := strings.Cut(text, "=")
 	p := record.Parameter{Path: strings.TrimSpace(path)}
 	if strings.TrimSpace(list) == "" || slices.Contains(strings.Split(p.Path, "."), "") {
-		return p, &decl.Problem{What: "a parameter is PATH=A,B,C or PATH=FROM..TO:STEP", Cure: "write one such as api.watchDelay.Pod=0s..3s:500ms"}
+		return p, &decl.Problem{What: "a parameter is PATH=A,B,C or PATH=FROM..TO:STEP", Hint: "write one such as api.watchDelay.Pod=0s..3s:500ms"}
 	}
 	units := unitsAt(p.Path)
 	for _, item := range splitValues(list) {
 		texts := []string{item}
 		if item == "" {
-			return p, &decl.Problem{What: "a value is missing", Cure: "remove the extra comma, and put no space after one unless the whole is in quotes"}
+			return p, &decl.Problem{What: "a value is missing", Hint: "remove the extra comma, and put no space after one unless the whole is in quotes"}
 		} else if isRange(item) {
 			var problem *decl.Problem
 			texts, problem = units.expand(item)
@@ -40,7 +40,7 @@ func parseVary(text string) (record.Parameter, *decl.Problem) {
 }
 
 func tooManyPoints(what string) *decl.Problem {
-	return &decl.Problem{What: fmt.Sprintf("%s, past the limit of %d points", what, MaxPoints), Cure: "take a longer step or a shorter range, and then sweep the part that matters finely"}
+	return &decl.Problem{What: fmt.Sprintf("%s, past the limit of %d points", what, MaxPoints), Hint: "take a longer step or a shorter range, and then sweep the part that matters finely"}
 }
 
 // splitValues splits at the commas that are outside brackets and quotes.
@@ -84,9 +84,9 @@ func checkDistinct(levels []record.Level) *decl.Problem {
 		}
 		switch first, twice := seen[id]; {
 		case twice && first == level.Text:
-			return &decl.Problem{What: first + " is given twice", Cure: "remove one"}
+			return &decl.Problem{What: first + " is given twice", Hint: "remove one"}
 		case twice:
-			return &decl.Problem{What: first + " and " + level.Text + " are the same value", Cure: "remove one"}
+			return &decl.Problem{What: first + " and " + level.Text + " are the same value", Hint: "remove one"}
 		}
 		seen[id] = level.Text
 	}

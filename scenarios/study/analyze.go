@@ -40,14 +40,14 @@ func analyzeLinear(b bench, f *analysis.Finding) {
 	f.Verdict = tellMargins(f.Margins)
 	f.Rough = response.Rough
 	if f.Rough {
-		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.Reluctance) + " longer to come than to go, so the loop is not linear"
+		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.RiseLag) + " longer to come than to go, so the loop is not linear"
 	}
 	// What the measurement lifted may keep up a cycle of its own, or bound one that would grow.
 	d := b.pid()
 	if b.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && b.transferFunction().Limits == api.Unlimited && d.Deadband == 0 {
 		return
 	}
-	if m := leftAlone(b.quiet()); m.Manner == analysis.Cycling && (m.Regular || !f.Stable || !b.scenario.Has(api.LinearPart)) {
+	if m := leftAlone(b.quiet()); m.Behaviour == analysis.Cycling && (m.Regular || !f.Stable || !b.scenario.Has(api.LinearPart)) {
 		f.Cycle, f.Verdict = &m, f.Verdict+tellLimited(b, f.Stable, &m)
 	}
 }
@@ -76,7 +76,7 @@ func nonLinear(b bench, f *analysis.Finding) {
 func byTrial(b bench, f *analysis.Finding, because string) {
 	m := leftAlone(b.quiet())
 	f.Stable = !restless(m)
-	if m.Manner == analysis.Cycling {
+	if m.Behaviour == analysis.Cycling {
 		f.Cycle = &m
 	}
 	f.Verdict = because + "; " + tellMotion(&m)
@@ -87,7 +87,7 @@ func byTrial(b bench, f *analysis.Finding, because string) {
 	}
 }
 
-func restless(m analysis.Motion) bool { return m.Manner == analysis.Cycling || m.Unstable() }
+func restless(m analysis.Motion) bool { return m.Behaviour == analysis.Cycling || m.Unstable() }
 
 // leftAlone runs the scenario, and then on with nothing more to disturb it.
 func leftAlone(b bench) analysis.Motion {

@@ -112,7 +112,7 @@ func nudge(b bench) (*analysis.Response, error) {
 	}
 	response, err := analysis.NewResponse(d.Period.Seconds(), pulse[:head], pulse[head:], d.Poles())
 	if err == nil {
-		response.Reluctance, response.Rough = max(rise-fall, 0), rise-fall > max(0.6*fall, d.Period.Seconds())
+		response.RiseLag, response.Rough = max(rise-fall, 0), rise-fall > max(0.6*fall, d.Period.Seconds())
 	}
 	return response, err
 }

@@ -40,9 +40,9 @@ func tellMargins(m analysis.Margins) string {
 
 func tellCures(m analysis.Margins) string {
 	var cures []string
-	if m.Curable && m.Gain < 1 {
+	if m.Stabilizable && m.Gain < 1 {
 		cures = append(cures, "under "+timesTheGain(m.Gain))
-	} else if m.Curable {
+	} else if m.Stabilizable {
 		cures = append(cures, "over "+timesTheGain(m.Gain))
 	}
 	if m.Delay < 0 {
@@ -57,18 +57,18 @@ func tellCures(m analysis.Margins) string {
 func tellLimited(b bench, stable bool, m *analysis.Motion) string {
 	switch {
 	case !stable:
-		return ". Held by its limits, it " + record.TellCycle(m)
+		return ". Held by its limits, it " + record.DescribeCycle(m)
 	case b.scenario.Has(api.LinearPart):
-		return ". With its limits and deadband, though, it " + record.TellCycle(m)
+		return ". With its limits and deadband, though, it " + record.DescribeCycle(m)
 	default:
-		return ". With whole Pods, though, it " + record.TellCycle(m)
+		return ". With whole Pods, though, it " + record.DescribeCycle(m)
 	}
 }
 
 func tellMotion(m *analysis.Motion) string {
 	switch {
-	case m.Manner == analysis.Cycling:
-		return "left alone it " + record.TellCycle(m)
+	case m.Behaviour == analysis.Cycling:
+		return "left alone it " + record.DescribeCycle(m)
 	case m.Unstable():
 		return "left alone it diverges"
 	default:
@@ -77,5 +77,5 @@ func tellMotion(m *analysis.Motion) string {
 }
 
 func tellNoise(m *analysis.Motion) string {
-	return "it would come to rest, but on its sensor's noise it " + record.TellCycle(m)
+	return "it would come to rest, but on its sensor's noise it " + record.DescribeCycle(m)
 }

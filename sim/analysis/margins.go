@@ -6,7 +6,7 @@ import "math"
 // python-control. One that nothing bounds is +Inf, as is its frequency.
 type Margins struct {
 	// A loop that is Marginal oscillates for ever, neither growing nor shrinking, and is not Stable.
-	Stable, Marginal, Curable bool
+	Stable, Marginal, Stabilizable bool
 	// Gain is 1/|L| where L meets the negative real axis: of several, the nearest
 	// to 1. In a stable loop, one below 1 is how far the gain may fall. In an
 	// unstable one it is the nearest that would cure it, if Curable.
@@ -49,7 +49,7 @@ func (s *Spectrum) Margins() Margins {
 		return m
 	}
 	if t, found := s.cure(); found {
-		m.Curable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
+		m.Stabilizable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
 	}
 	sheddable := s.response.delay() - s.response.Period // a sample is always a period old
 	m.Delay = 0
@@ -61,13 +61,13 @@ func (s *Spectrum) Margins() Margins {
 
 // loud reports whether a tone would grow, at some times the gain. The allowance is
 // for a loop such as 1/(s + 1), whose gain is 1 at rest and crosses nothing.
-func loud(t Tone, gain float64) bool { return t.Gain*gain > 1+1e-8 }
+func loud(t FrequencyPoint, gain float64) bool { return t.Gain*gain > 1+1e-8 }
 
 // gainCrossings returns the tones at which |L| passes 1, at some times the gain.
-func (s *Spectrum) gainCrossings(gain float64) (crossings []Tone) {
+func (s *Spectrum) gainCrossings(gain float64) (crossings []FrequencyPoint) {
 	for i, t := range s.tones[1:] {
 		if before := s.tones[i]; loud(before, gain) != loud(t, gain) {
-			crossings = append(crossings, s.bisect(before, t, func(t Tone) bool { return loud(t, gain) }))
+			crossings = append(crossings, s.bisect(before, t, func(t FrequencyPoint) bool { return loud(t, gain) }))
 		}
 	}
 	return crossings
@@ -81,8 +81,8 @@ func turns(phase float64) float64 {
 
 // phaseCrossings returns the tones at which L is negative. Where a delay makes
 // many of them between two tones, it gives the first and the last.
-func (s *Spectrum) phaseCrossings() (crossings []Tone) {
-	add := func(t Tone) {
+func (s *Spectrum) phaseCrossings() (crossings []FrequencyPoint) {
+	add := func(t FrequencyPoint) {
 		if faint < t.Gain && t.Gain < vast && (t.Frequency == 0 || !s.isSkirting(t)) {
 			crossings = append(crossings, t)
 		}
@@ -91,9 +91,9 @@ func (s *Spectrum) phaseCrossings() (crossings []Tone) {
 		if math.Mod(t.Phase+180, 360) == 0 {
 			add(t)
 		} else if before := s.tones[max(i-1, 0)]; turns(before.Phase) != turns(t.Phase) && max(before.Gain, t.Gain) > faint {
-			add(s.bisect(before, t, func(x Tone) bool { return turns(x.Phase) == turns(before.Phase) }))
+			add(s.bisect(before, t, func(x FrequencyPoint) bool { return turns(x.Phase) == turns(before.Phase) }))
 			if math.Abs(turns(before.Phase)-turns(t.Phase)) > 1 {
-				add(s.bisect(before, t, func(x Tone) bool { return turns(x.Phase) == turns(t.Phase) }))
+				add(s.bisect(before, t, func(x FrequencyPoint) bool { return turns(x.Phase) == turns(t.Phase) }))
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (s *Spectrum) phaseCrossings() (crossings []Tone) {
 func (s *Spectrum) Stable(gain, delay float64) bool {
 	edges := s.gainCrossings(gain)
 	if first := s.tones[0]; loud(first, gain) {
-		edges = append([]Tone{first}, edges...)
+		edges = append([]FrequencyPoint{first}, edges...)
 	}
 	if last := s.tones[len(s.tones)-1]; loud(last, gain) {
 		edges = append(edges, last)
@@ -123,7 +123,7 @@ func (s *Spectrum) Stable(gain, delay float64) bool {
 }
 
 // cure returns the phase crossing nearest to −1 past which an unstable loop is stable.
-func (s *Spectrum) cure() (nearest Tone, found bool) {
+func (s *Spectrum) cure() (nearest FrequencyPoint, found bool) {
 	for _, t := range s.phaseCrossings() {
 		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(nearest.Gain))) && (s.Stable(1.001/t.Gain, 0) || s.Stable(0.999/t.Gain, 0)) {
 			nearest, found = t, true

@@ -6,23 +6,23 @@ import (
 	"time"
 )
 
-// Manner is the way in which a signal is moving at the end.
-type Manner string
+// Behaviour is the way in which a signal is moving at the end.
+type Behaviour string
 
 // The manners.
 const (
-	Steady  Manner = "steady"  // it is not swinging: it rests, or creeps one way
-	Ringing Manner = "ringing" // each swing is smaller than the last
-	Cycling Manner = "cycling" // it swings on and on
-	Growing Manner = "growing" // each swing is larger than the last
-	Runaway Manner = "runaway" // it has left for good
+	Steady  Behaviour = "steady"  // it is not swinging: it rests, or creeps one way
+	Ringing Behaviour = "ringing" // each swing is smaller than the last
+	Cycling Behaviour = "cycling" // it swings on and on
+	Growing Behaviour = "growing" // each swing is larger than the last
+	Runaway Behaviour = "runaway" // it has left for good
 )
 
 // Motion is how a signal is moving at the end. All but the manner are of its last few swings.
 type Motion struct {
-	Manner Manner  `json:"manner"`
-	Low    float64 `json:"low,omitempty"`
-	High   float64 `json:"high,omitempty"`
+	Behaviour Behaviour `json:"manner"`
+	Low       float64   `json:"low,omitempty"`
+	High      float64   `json:"high,omitempty"`
 	// Period is in seconds, and Regular means that each cycle is within a fifth of it.
 	Period  float64 `json:"period,omitempty"`
 	Regular bool    `json:"regular,omitempty"`
@@ -31,7 +31,7 @@ type Motion struct {
 }
 
 // Unstable reports whether the signal grows without bound.
-func (m Motion) Unstable() bool { return m.Manner == Growing || m.Manner == Runaway }
+func (m Motion) Unstable() bool { return m.Behaviour == Growing || m.Behaviour == Runaway }
 
 // Swings follows the turns of a signal, and keeps the last few.
 type Swings struct {
@@ -83,12 +83,12 @@ func (s *Swings) Motion(end time.Duration) Motion {
 	turns = turns[len(turns)%2:] // so that the first swing and the last go the same way
 	n := len(turns)
 	if n < 4 {
-		return Motion{Manner: Steady}
+		return Motion{Behaviour: Steady}
 	}
 	cycles := float64(n-2) / 2
 	swing := func(i int) float64 { return math.Abs(turns[i].value - turns[i-1].value) }
 	m := Motion{
-		Manner: Cycling, Regular: true, Period: (turns[n-1].at - turns[1].at).Seconds() / cycles, Growth: math.Pow(swing(n-1)/swing(1), 1/cycles),
+		Behaviour: Cycling, Regular: true, Period: (turns[n-1].at - turns[1].at).Seconds() / cycles, Growth: math.Pow(swing(n-1)/swing(1), 1/cycles),
 		Low: min(turns[n-1].value, turns[n-2].value), High: max(turns[n-1].value, turns[n-2].value),
 	}
 	grows, shrinks, longest := swing(n-1) >= s.widest, true, 0.0
@@ -99,11 +99,11 @@ func (s *Swings) Motion(end time.Duration) Motion {
 	}
 	switch {
 	case (end - turns[n-1].at).Seconds() > 2*longest:
-		return Motion{Manner: Steady}
+		return Motion{Behaviour: Steady}
 	case grows && m.Regular:
-		m.Manner = Growing
+		m.Behaviour = Growing
 	case shrinks:
-		m.Manner = Ringing
+		m.Behaviour = Ringing
 	default:
 		for _, t := range turns[2:] {
 			m.Low, m.High = min(m.Low, t.value), max(m.High, t.value)

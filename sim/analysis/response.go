@@ -22,9 +22,9 @@ import (
 type Response struct {
 	// Period is in seconds.
 	Period float64
-	// Reluctance is by how many seconds the plant is slower to rise than to fall.
+	// RiseLag is by how many seconds the plant is slower to rise than to fall.
 	// The samples are then those of a fall.
-	Reluctance float64
+	RiseLag float64
 	// Rough means that this is most of the loop's lag, and margins are then only a guide.
 	Rough bool
 
@@ -123,7 +123,7 @@ func (r *Response) Scaled(gain float64) *Response {
 }
 
 // delay returns the seconds of it that undelayed leaves out.
-func (r *Response) delay() float64 { return float64(r.silent)*r.Period + r.Reluctance/2 }
+func (r *Response) delay() float64 { return float64(r.silent)*r.Period + r.RiseLag/2 }
 
 // undelayed returns L(s) without its pure delay, whose phase is known.
 func (r *Response) undelayed(s complex128) complex128 {
@@ -131,7 +131,7 @@ func (r *Response) undelayed(s complex128) complex128 {
 	for _, h := range slices.Backward(r.head) {
 		sum = sum*back + complex(h, 0)
 	}
-	return sum * complex(cropped(math.Abs(imag(s))*r.Reluctance/2), 0)
+	return sum * complex(cropped(math.Abs(imag(s))*r.RiseLag/2), 0)
 }
 
 // cropped is the describing function of a reluctant plant. Its output is the

@@ -67,7 +67,7 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	}
 	// Near half the rate of sampling, a sampled plant is like no continuous one.
 	edge = s.At(min(edge.Frequency, s.Highest()/4))
-	tones := make([]Tone, 30)
+	tones := make([]FrequencyPoint, 30)
 	for i, w := range floats.LogSpan(make([]float64, len(tones)), edge.Frequency/300, edge.Frequency) {
 		tones[i] = s.At(w)
 	}
@@ -83,7 +83,7 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	if err != nil || best.F > 0.1*float64(len(tones)) { // it is off by a third, as at a resonance
 		return Lags{}, false
 	}
-	if slices.ContainsFunc(s.tones, func(t Tone) bool { return t.Gain > 3*rest.Gain }) {
+	if slices.ContainsFunc(s.tones, func(t FrequencyPoint) bool { return t.Gain > 3*rest.Gain }) {
 		return Lags{}, false
 	}
 	l := Lags{Gain: rest.Gain, First: math.Exp(floats.Max(best.X)), Second: math.Exp(floats.Min(best.X))}

@@ -25,7 +25,7 @@ func (s *Spectrum) SensitivityPeak() float64 {
 // approach returns the least distance to −1 between two tones, if that is below the least
 // so far. A delay can turn the curve many times between them, so every part that could
 // be nearer is halved.
-func (s *Spectrum) approach(a, b Tone, least float64, halvings int) float64 {
+func (s *Spectrum) approach(a, b FrequencyPoint, least float64, halvings int) float64 {
 	const tolerance = 1e-4
 	if halvings == 0 || leastDistance(a, b) >= least*(1-tolerance) {
 		return least
@@ -37,7 +37,7 @@ func (s *Spectrum) approach(a, b Tone, least float64, halvings int) float64 {
 }
 
 // leastDistance returns how near to −1 a point can be whose gain and phase lie between those of two tones.
-func leastDistance(a, b Tone) float64 {
+func leastDistance(a, b FrequencyPoint) float64 {
 	var angle float64 // from the negative real axis
 	if turns(a.Phase) == turns(b.Phase) {
 		angle = min(math.Abs(math.Remainder(a.Phase+180, 360)), math.Abs(math.Remainder(b.Phase+180, 360)))

@@ -7,8 +7,8 @@ import (
 	"sort"
 )
 
-// Tone is what a loop does to a sine.
-type Tone struct {
+// FrequencyPoint is what a loop does to a sine.
+type FrequencyPoint struct {
 	// Frequency is in rad/s, and Gain is a ratio.
 	Frequency, Gain float64
 	// Phase is in degrees, and does not wrap: a long delay takes it far below −180.
@@ -16,7 +16,7 @@ type Tone struct {
 }
 
 // Point returns the tone as a complex number.
-func (t Tone) Point() complex128 { return cmplx.Rect(t.Gain, t.Phase*math.Pi/180) }
+func (t FrequencyPoint) Point() complex128 { return cmplx.Rect(t.Gain, t.Phase*math.Pi/180) }
 
 // Spectrum is a loop's frequency response, from 0 to half its rate of sampling.
 type Spectrum struct {
@@ -24,7 +24,7 @@ type Spectrum struct {
 	// hair is the radius of the arc by which Nyquist's contour skirts integrators.
 	hair float64
 	// tones are so close that between two, the phase turns little but for the delay.
-	tones []Tone
+	tones []FrequencyPoint
 }
 
 // Gains outside these count as nothing, and as infinite.
@@ -49,11 +49,11 @@ func (r *Response) Spectrum() *Spectrum {
 		grid = append(grid, float64(i)*s.Highest()/float64(4*len(r.head)))
 	}
 	slices.Sort(grid)
-	s.tones = []Tone{s.near(0, Tone{Phase: -90})}
+	s.tones = []FrequencyPoint{s.near(0, FrequencyPoint{Phase: -90})}
 	for _, w := range slices.Compact(grid) {
 		s.reach(w, 40)
 	}
-	for _, end := range []*Tone{&s.tones[0], &s.tones[len(s.tones)-1]} { // where a sampled loop's L is real
+	for _, end := range []*FrequencyPoint{&s.tones[0], &s.tones[len(s.tones)-1]} { // where a sampled loop's L is real
 		end.Phase = 180 * math.Round(end.Phase/180)
 	}
 	return s
@@ -92,16 +92,16 @@ func (s *Spectrum) isUnstable(pole complex128) bool {
 }
 
 // isSkirting reports whether a tone is too low to say anything but where the contour runs.
-func (s *Spectrum) isSkirting(t Tone) bool { return t.Frequency < 1000*s.hair }
+func (s *Spectrum) isSkirting(t FrequencyPoint) bool { return t.Frequency < 1000*s.hair }
 
 // near returns the tone of a frequency, with the phase that follows on from a neighbour's.
-func (s *Spectrum) near(w float64, neighbour Tone) Tone {
+func (s *Spectrum) near(w float64, neighbour FrequencyPoint) FrequencyPoint {
 	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.skirt(w), w)))
 	before := neighbour.Phase + s.lag(neighbour.Frequency)
 	if !finite(gain) {
-		return Tone{w, math.MaxFloat32, before - s.lag(w)}
+		return FrequencyPoint{w, math.MaxFloat32, before - s.lag(w)}
 	}
-	return Tone{w, gain, before + math.Remainder(angle*180/math.Pi-before, 360) - s.lag(w)}
+	return FrequencyPoint{w, gain, before + math.Remainder(angle*180/math.Pi-before, 360) - s.lag(w)}
 }
 
 // reach adds the tones up to a frequency, halving the step while it is too coarse.
@@ -118,14 +118,14 @@ func (s *Spectrum) reach(w float64, halvings int) {
 }
 
 // At returns the tone of a frequency.
-func (s *Spectrum) At(w float64) Tone {
+func (s *Spectrum) At(w float64) FrequencyPoint {
 	i := sort.Search(len(s.tones), func(i int) bool { return s.tones[i].Frequency > w })
 	return s.near(w, s.tones[max(i-1, 0)])
 }
 
 // Between returns tones from one frequency to another, close enough to draw.
-func (s *Spectrum) Between(from, to float64) []Tone {
-	var tones []Tone
+func (s *Spectrum) Between(from, to float64) []FrequencyPoint {
+	var tones []FrequencyPoint
 	ratio := math.Pow(to/from, 1.0/400)
 	for w := from; w < to && len(tones) < 5000; w = min(w*ratio, w+3/max(s.lag(1), 1e-9)) {
 		tones = append(tones, s.At(w))
@@ -140,7 +140,7 @@ func (s *Spectrum) Between(from, to float64) []Tone {
 }
 
 // bisect returns the tone between two at which something stops being as it is at the first.
-func (s *Spectrum) bisect(a, b Tone, holds func(Tone) bool) Tone {
+func (s *Spectrum) bisect(a, b FrequencyPoint, holds func(FrequencyPoint) bool) FrequencyPoint {
 	for first := holds(a); b.Frequency-a.Frequency > 1e-10*b.Frequency+s.hair/1000; {
 		if middle := s.near((a.Frequency+b.Frequency)/2, a); holds(middle) == first {
 			a = middle
@@ -152,11 +152,11 @@ func (s *Spectrum) bisect(a, b Tone, holds func(Tone) bool) Tone {
 }
 
 // Lagging returns the first tone whose phase has fallen to some degrees, if there is one.
-func (s *Spectrum) Lagging(phase float64) (Tone, bool) {
+func (s *Spectrum) Lagging(phase float64) (FrequencyPoint, bool) {
 	for i, t := range s.tones[1:] {
 		if before := s.tones[i]; !s.isSkirting(before) && before.Phase > phase && t.Phase <= phase {
-			return s.bisect(before, t, func(t Tone) bool { return t.Phase > phase }), true
+			return s.bisect(before, t, func(t FrequencyPoint) bool { return t.Phase > phase }), true
 		}
 	}
-	return Tone{}, false
+	return FrequencyPoint{}, false
 }

@@ -14,7 +14,7 @@ func Cores(p *float64) Type {
 			x /= 1000
 		}
 		if problem != nil || x < 0 || x > 1e6 {
-			return "", &Problem{What: fmt.Sprintf("%q is not a quantity from 0 to a million", text), Cure: "write one such as 500m or 2"}
+			return "", &Problem{What: fmt.Sprintf("%q is not a quantity from 0 to a million", text), Hint: "write one such as 500m or 2"}
 		}
 		*p = x
 		return text, nil

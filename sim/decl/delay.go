@@ -25,9 +25,9 @@ func Delay(p *sim.Delay) Type {
 	return t.Checked(func() *Problem {
 		switch {
 		case p.Max < p.Min:
-			return &Problem{Key: "max", What: "max is below min", Cure: "swap them"}
+			return &Problem{Key: "max", What: "max is below min", Hint: "swap them"}
 		case p.P99 < p.Median:
-			return &Problem{Key: "p99", What: "p99 is below the median", Cure: "make it at least " + FormatDuration(p.Median)}
+			return &Problem{Key: "p99", What: "p99 is below the median", Hint: "make it at least " + FormatDuration(p.Median)}
 		}
 		return nil
 	})

@@ -40,24 +40,24 @@ func ParseDuration(text string) (time.Duration, *Problem) {
 	if x, problem := ParseNumber(rest); problem == nil && x == 0 {
 		return 0, nil
 	} else if problem == nil && x > 0 {
-		return 0, &Problem{What: rest + " has no unit", Cure: fmt.Sprintf("write %[1]ss for seconds, or %[1]sms or %[1]sm", rest)}
+		return 0, &Problem{What: rest + " has no unit", Hint: fmt.Sprintf("write %[1]ss for seconds, or %[1]sms or %[1]sm", rest)}
 	}
 	if strings.HasPrefix(rest, "-") {
-		return 0, &Problem{What: text + " is negative", Cure: "write a duration of 0s or more"}
+		return 0, &Problem{What: text + " is negative", Hint: "write a duration of 0s or more"}
 	}
 	total := new(big.Rat)
 	for more := true; more; more = rest != "" {
 		var term *big.Rat
 		term, rest = cutTerm(rest)
 		if term == nil {
-			return 0, &Problem{What: fmt.Sprintf("%q is not a duration", text), Cure: cure}
+			return 0, &Problem{What: fmt.Sprintf("%q is not a duration", text), Hint: cure}
 		}
 		total.Add(total, term)
 	}
 	ns := new(big.Int).Quo(total.Num(), total.Denom())
 	if !ns.IsInt64() || ns.Int64() > int64(sim.MaxDuration) {
 		limit := FormatDuration(sim.MaxDuration)
-		return 0, &Problem{What: text + " is past the limit of " + limit, Cure: "write a duration of at most " + limit}
+		return 0, &Problem{What: text + " is past the limit of " + limit, Hint: "write a duration of at most " + limit}
 	}
 	return time.Duration(ns.Int64()), nil
 }
@@ -130,7 +130,7 @@ func timeSpan(least time.Duration, store func(time.Duration)) Type {
 			return "", problem
 		}
 		if d < least {
-			return "", &Problem{What: text + " is no time at all", Cure: "write a duration above zero, such as 5s"}
+			return "", &Problem{What: text + " is no time at all", Hint: "write a duration above zero, such as 5s"}
 		}
 		store(d)
 		return FormatDuration(d), nil

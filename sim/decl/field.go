@@ -82,10 +82,10 @@ type Problem struct {
 	// Key names the field at fault, if the problem is with a mapping.
 	Key  string
 	What string
-	Cure string
+	Hint string
 }
 
-func (p *Problem) Error() string { return fmt.Sprintf("%s: %s", p.What, p.Cure) }
+func (p *Problem) Error() string { return fmt.Sprintf("%s: %s", p.What, p.Hint) }
 
 // SetDefaults stores the default of each field. It panics on one that its own
 // type refuses.

@@ -38,7 +38,7 @@ func FuzzQuantity(f *testing.F) {
 		for _, q := range types {
 			usual, problem := q.Scalar.Set(text)
 			if problem != nil {
-				if problem.What == "" || problem.Cure == "" {
+				if problem.What == "" || problem.Hint == "" {
 					t.Errorf("%s: %q is refused with %+v", q.Name, text, problem)
 				}
 				continue

@@ -80,7 +80,7 @@ func (p *Patch[T]) String() string {
 // Given is a check that a patch changes something.
 func (p *Patch[T]) Given(example string) *Problem {
 	if len(p.Values) == 0 {
-		return &Problem{What: "this changes nothing", Cure: "give a key, such as " + example}
+		return &Problem{What: "this changes nothing", Hint: "give a key, such as " + example}
 	}
 	return nil
 }

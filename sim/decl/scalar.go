@@ -57,7 +57,7 @@ func Bool(p *bool) Type {
 		case "false", "no", "off":
 			*p = false
 		default:
-			return "", &Problem{What: fmt.Sprintf("%q is neither true nor false", text), Cure: "write true or false"}
+			return "", &Problem{What: fmt.Sprintf("%q is neither true nor false", text), Hint: "write true or false"}
 		}
 		return strconv.FormatBool(*p), nil
 	}}}
@@ -70,15 +70,15 @@ func Count(p *int, least, most int) Type {
 		cure := func() string { return fmt.Sprintf("write a whole number from %d to %d", least, most) }
 		switch {
 		case problem != nil:
-			return "", &Problem{What: problem.What, Cure: cure()}
+			return "", &Problem{What: problem.What, Hint: cure()}
 		case x != math.Trunc(x):
-			return "", &Problem{What: text + " is a fraction, and this is a count", Cure: cure()}
+			return "", &Problem{What: text + " is a fraction, and this is a count", Hint: cure()}
 		case x < 0:
-			return "", &Problem{What: text + " is negative, and this is a count", Cure: cure()}
+			return "", &Problem{What: text + " is negative, and this is a count", Hint: cure()}
 		case x < float64(least):
-			return "", &Problem{What: text + " is too few", Cure: cure()}
+			return "", &Problem{What: text + " is too few", Hint: cure()}
 		case x > float64(most):
-			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Cure: cure()}
+			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Hint: cure()}
 		}
 		*p = int(x)
 		return strconv.Itoa(*p), nil
@@ -91,7 +91,7 @@ func Seed(p *uint64) Type {
 	set := func(text string) (string, *Problem) {
 		n, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimSpace(text), ".0"), 10, 64)
 		if err != nil {
-			return "", &Problem{What: fmt.Sprintf("%q is not a seed", text), Cure: "write a whole number, 0 or more"}
+			return "", &Problem{What: fmt.Sprintf("%q is not a seed", text), Hint: "write a whole number, 0 or more"}
 		}
 		*p = n
 		return strconv.FormatUint(n, 10), nil
@@ -107,7 +107,7 @@ func Number(p *float64, least, most float64) Type {
 			return "", problem
 		}
 		if x < least || x > most {
-			return "", &Problem{What: text + " is out of range", Cure: fmt.Sprintf("write a number from %g to %g", least, most)}
+			return "", &Problem{What: text + " is out of range", Hint: fmt.Sprintf("write a number from %g to %g", least, most)}
 		}
 		*p = x
 		return strconv.FormatFloat(x, 'g', -1, 64), nil
@@ -144,7 +144,7 @@ func ParseNumber(text string) (float64, *Problem) {
 	if strings.Contains(text, ",") {
 		cure = "write it without commas, and with a point for decimals"
 	}
-	return 0, &Problem{What: fmt.Sprintf("%q is not a number", text), Cure: cure}
+	return 0, &Problem{What: fmt.Sprintf("%q is not a number", text), Hint: cure}
 }
 
 // Choice is one word of an enumeration, and the value that it stands for.
@@ -165,7 +165,7 @@ func OneOf[T any](p *T, choices ...Choice[T]) Type {
 				return c.Word, nil
 			}
 		}
-		return "", &Problem{What: fmt.Sprintf("unknown value %q", text), Cure: Suggest(text, words)}
+		return "", &Problem{What: fmt.Sprintf("unknown value %q", text), Hint: Suggest(text, words)}
 	}
 	return Type{Name: Or(words), Scalar: &Scalar{Words: words, Set: set}}
 }
@@ -195,7 +195,7 @@ func (t Type) OrWord(word string, set func()) Type {
 		}
 		usual, problem := inner(text)
 		if problem != nil {
-			problem.Cure += ", or " + word
+			problem.Hint += ", or " + word
 		}
 		return usual, problem
 	}

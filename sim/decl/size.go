@@ -36,19 +36,19 @@ func parseSize(text string, plain float64) (float64, *Problem) {
 	scale, known := sizeUnit(unit, plain)
 	switch {
 	case problem != nil && strings.Contains(digits, ","):
-		return 0, &Problem{What: fmt.Sprintf("%q is not a size", text), Cure: problem.Cure}
+		return 0, &Problem{What: fmt.Sprintf("%q is not a size", text), Hint: problem.Hint}
 	case problem != nil || !known:
-		return 0, &Problem{What: fmt.Sprintf("%q is not a size", text), Cure: "write one such as 10Gi, 10GiB or 10 GB"}
+		return 0, &Problem{What: fmt.Sprintf("%q is not a size", text), Hint: "write one such as 10Gi, 10GiB or 10 GB"}
 	case unit == "m" || unit == "mB" || unit == "pB":
-		return 0, &Problem{What: text + " has a small " + unit[:1] + ", which means a fraction of a byte", Cure: largerUnits(digits, unit)}
+		return 0, &Problem{What: text + " has a small " + unit[:1] + ", which means a fraction of a byte", Hint: largerUnits(digits, unit)}
 	case len(unit) > 1 && strings.HasSuffix(unit, "b") && unit != strings.ToLower(unit):
-		return 0, &Problem{What: text + " has a small b, which means bits", Cure: "for bytes, write " + strings.TrimSuffix(text, "b") + "B"}
+		return 0, &Problem{What: text + " has a small b, which means bits", Hint: "for bytes, write " + strings.TrimSuffix(text, "b") + "B"}
 	case x < 0:
-		return 0, &Problem{What: text + " is negative", Cure: "write a size of 0 or more"}
+		return 0, &Problem{What: text + " is negative", Hint: "write a size of 0 or more"}
 	case unit == "" && x > 0:
-		return 0, &Problem{What: text + " has no unit", Cure: fmt.Sprintf("write %[1]sGi, or %[1]sMi or %[1]sB", text)}
+		return 0, &Problem{What: text + " has no unit", Hint: fmt.Sprintf("write %[1]sGi, or %[1]sMi or %[1]sB", text)}
 	case x*scale > MaxSize:
-		return 0, &Problem{What: text + " is past the limit of " + FormatSize(MaxSize), Cure: "write a smaller size"}
+		return 0, &Problem{What: text + " is past the limit of " + FormatSize(MaxSize), Hint: "write a smaller size"}
 	}
 	return x * scale, nil
 }
@@ -161,15 +161,15 @@ func ParseRate(text string) (float64, *Problem) {
 	case problem == nil && bytes == 0 && unit == strings.TrimSpace(text):
 		return 0, nil
 	case strings.HasSuffix(unit, "bit") || strings.HasSuffix(unit, "bps") || strings.HasSuffix(unit, "b") && unit != strings.ToLower(unit):
-		return 0, &Problem{What: text + " is in bits", Cure: cure}
+		return 0, &Problem{What: text + " is in bits", Hint: cure}
 	case !ok:
-		return 0, &Problem{What: fmt.Sprintf("%q is not a rate", text), Cure: cure}
+		return 0, &Problem{What: fmt.Sprintf("%q is not a rate", text), Hint: cure}
 	case problem != nil:
-		return 0, &Problem{What: problem.What, Cure: cure}
+		return 0, &Problem{What: problem.What, Hint: cure}
 	case strings.HasSuffix(unit, "b"):
 		digits := strings.TrimRightFunc(unit, unicode.IsLetter)
 		inBytes := digits + strings.Replace(strings.ToUpper(unit[len(digits):]), "I", "i", 1)
-		return 0, &Problem{What: text + " has a small b, which means bits", Cure: "for bytes, write " + inBytes + text[len(amount):]}
+		return 0, &Problem{What: text + " has a small b, which means bits", Hint: "for bytes, write " + inBytes + text[len(amount):]}
 	}
 	return bytes / seconds, nil
 }
@@ -193,7 +193,7 @@ func Rate(p *float64) Type {
 func PositiveRate(p *float64) Type {
 	return Rate(p).Where(func(text string) *Problem {
 		if rate, problem := ParseRate(text); problem == nil && rate < 1 {
-			return &Problem{What: text + " is next to nothing", Cure: "write a rate of 1B/s or more"}
+			return &Problem{What: text + " is next to nothing", Hint: "write a rate of 1B/s or more"}
 		}
 		return nil
 	})
@@ -208,7 +208,7 @@ func Frequency(p *float64) Type {
 		}
 		x, problem := ParseNumber(amount)
 		if problem != nil || x < 0 || x > 1e9 {
-			return "", &Problem{What: fmt.Sprintf("%q is not a number a second", text), Cure: "write one such as 100/s, from 0 to 1e9"}
+			return "", &Problem{What: fmt.Sprintf("%q is not a number a second", text), Hint: "write one such as 100/s, from 0 to 1e9"}
 		}
 		*p = x / seconds
 		return strconv.FormatFloat(*p, 'f', -1, 64) + "/s", nil
@@ -224,9 +224,9 @@ func Percentage(p *float64, least, most float64) Type {
 		cure := fmt.Sprintf("write a percentage from %g%% to %g%%, with its sign", least, most)
 		switch {
 		case problem != nil || !signed && x != 0:
-			return "", &Problem{What: fmt.Sprintf("%q is not a percentage", text), Cure: cure}
+			return "", &Problem{What: fmt.Sprintf("%q is not a percentage", text), Hint: cure}
 		case x < least || x > most:
-			return "", &Problem{What: text + " is out of range", Cure: cure}
+			return "", &Problem{What: text + " is out of range", Hint: cure}
 		}
 		*p = x / 100
 		return strconv.FormatFloat(x, 'f', -1, 64) + "%", nil
@@ -242,7 +242,7 @@ func SizeOrShare(bytes *int64, share *float64) Type {
 		}
 		usual, problem := Size(bytes).Scalar.Set(text)
 		if problem != nil {
-			problem.Cure += ", or a percentage"
+			problem.Hint += ", or a percentage"
 		}
 		return usual, problem
 	}}}

@@ -68,7 +68,7 @@ func (d *Diagnosis) explainAlertEvent(e *record.Event) []Explanation {
 // alert explains how one came to be pending or firing at a time.
 func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
 	a, spells := d.run.Alerts[place], d.lane.Alerts[place].Spells
-	i := slices.IndexFunc(spells, func(p record.Spell) bool { return p.From <= at && at < p.To })
+	i := slices.IndexFunc(spells, func(p record.ActivePeriod) bool { return p.From <= at && at < p.To })
 	if i < 0 {
 		return nil
 	}
@@ -96,20 +96,20 @@ func (d *Diagnosis) evidence(a record.Alert, at record.Time) []Link {
 	switch a.Watch {
 	case record.OnErrors:
 		if done := last(before, func(e *record.Event) bool { return d.endsPass(e) && e.Error != "" }); done != nil {
-			return append([]Link{link(done, "The last reconcile to fail ended in “"+done.Error+"”.")}, d.causesOf(d.lane.Event(done.Pass))...)
+			return append([]Link{link(done, "The last reconcile to fail ended in “"+done.Error+"”.")}, d.causesOf(d.lane.Event(done.Reconcile))...)
 		}
 	case record.OnP99:
 		var slowest *record.Event
-		took := func(done *record.Event) record.Time { return done.At - d.lane.Event(done.Pass).At }
+		took := func(done *record.Event) record.Time { return done.At - d.lane.Event(done.Reconcile).At }
 		for i := range before {
 			if e := &before[i]; d.endsPass(e) && e.At >= at-a.Window && (slowest == nil || took(e) > took(slowest)) {
 				slowest = e
 			}
 		}
 		if slowest != nil {
-			return append([]Link{link(slowest, fmt.Sprintf("The slowest reconcile had taken %s.", took(slowest)))}, d.causesOf(d.lane.Event(slowest.Pass))...)
+			return append([]Link{link(slowest, fmt.Sprintf("The slowest reconcile had taken %s.", took(slowest)))}, d.causesOf(d.lane.Event(slowest.Reconcile))...)
 		}
-	case record.OnLongPass:
+	case record.OnLongReconcile:
 		if pass := d.oldestOpenPass(before); pass != nil {
 			return append([]Link{link(pass, "That reconcile began here.")}, d.holdUp(pass, before)...)
 		}
@@ -141,7 +141,7 @@ func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
 		case e.Type == record.Reconcile:
 			open = append(open, e)
 		case e.Type == record.Done || e.Type == record.Crash:
-			open = slices.DeleteFunc(open, func(p *record.Event) bool { return p.ID == e.Pass || e.Type == record.Crash && p.Actor == e.Actor })
+			open = slices.DeleteFunc(open, func(p *record.Event) bool { return p.ID == e.Reconcile || e.Type == record.Crash && p.Actor == e.Actor })
 		}
 	}
 	if len(open) == 0 {
@@ -152,7 +152,7 @@ func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
 
 // holdUp names the call that a pass was waiting on after some events.
 func (d *Diagnosis) holdUp(pass *record.Event, events []record.Event) []Link {
-	call := last(events, func(e *record.Event) bool { return e.Pass == pass.ID })
+	call := last(events, func(e *record.Event) bool { return e.Reconcile == pass.ID })
 	if call == nil || call.Type != record.Call && call.Type != record.Throttle {
 		return nil
 	}
@@ -166,8 +166,8 @@ func (d *Diagnosis) silence(place int) Link {
 	} else if len(got.Spells) == 0 {
 		return Link{At: d.lane.End, Text: fmt.Sprintf("%s never held: %s.", a.Name, got.Worst)}
 	}
-	length := func(p record.Spell) record.Time { return min(p.To, d.lane.End) - p.From }
-	longest := slices.MaxFunc(got.Spells, func(a, b record.Spell) int { return cmp.Compare(length(a), length(b)) })
+	length := func(p record.ActivePeriod) record.Time { return min(p.To, d.lane.End) - p.From }
+	longest := slices.MaxFunc(got.Spells, func(a, b record.ActivePeriod) int { return cmp.Compare(length(a), length(b)) })
 	until := "the run ended"
 	if longest.To != record.Never {
 		until = "the scrape at " + d.run.Stamp(longest.To)
@@ -265,7 +265,7 @@ func (d *Diagnosis) blindSpots() (links []Link) {
 	return links
 }
 
-func (d *Diagnosis) endsPass(e *record.Event) bool { return d.own(record.Done)(e) && e.Pass != 0 }
+func (d *Diagnosis) endsPass(e *record.Event) bool { return d.own(record.Done)(e) && e.Reconcile != 0 }
 
 func link(e *record.Event, text string) Link { return Link{e.At, e.ID, text} }
 

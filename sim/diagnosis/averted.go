@@ -87,7 +87,7 @@ func (d *Diagnosis) refusal(of match) (string, *record.Event) {
 // ignoredMiscount reports whether an event is a count from a cache that was well behind, in a
 // reconcile that wrote nothing of that kind.
 func (d *Diagnosis) ignoredMiscount(e *record.Event) bool {
-	pass := d.lane.Event(e.Pass)
+	pass := d.lane.Event(e.Reconcile)
 	if !d.own(record.Read)(e) || e.Reason != record.FromCache || e.Read.Value == e.Read.Truth || e.Read.Age < record.Late || pass == nil {
 		return false
 	}

@@ -68,8 +68,8 @@ func (d *Diagnosis) Blame(f *record.Finding) Blame {
 	return b
 }
 
-// Eased reports whether a finding is gone from another run of its lane, or is smaller or shorter there.
-func Eased(f *record.Finding, other *record.Lane) bool {
+// Improved reports whether a finding is gone from another run of its lane, or is smaller or shorter there.
+func Improved(f *record.Finding, other *record.Lane) bool {
 	atLeast := func(a, b float64) bool { return a >= b-b/1000 }
 	length := func(f *record.Finding) float64 { return (f.Until(other.End) - f.From).Seconds() }
 	return !slices.ContainsFunc(other.Findings, func(same record.Finding) bool {

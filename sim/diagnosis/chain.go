@@ -290,7 +290,7 @@ func (c *chain) narrate(from, to record.Time) {
 // withDecision is an event's sentence. That of a change begins with the decision that led to it, if one is recorded.
 func (d *Diagnosis) withDecision(e *record.Event) string {
 	if a := d.actOf(e); a != nil && e.Type == record.Change && d.passOf(e) != nil {
-		if decision := a.step(func(step *record.Event) bool { return step.Type == record.Decide }); decision != nil && decision.Working != nil {
+		if decision := a.step(func(step *record.Event) bool { return step.Type == record.Decide }); decision != nil && decision.DecisionTerms != nil {
 			return d.sentence(decision, true) + " It " + d.did(e) + "."
 		}
 	}

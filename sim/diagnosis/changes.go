@@ -50,7 +50,7 @@ func weightIf(incident bool) Weight {
 // changesOf returns an entity's. One that has no row of its own has them only as it gets well or unwell, or begins to run.
 func (m *moments) changesOf(e *record.Entity) (changes []Moment) {
 	display, was := m.lane.EntityKind(e.Kind).Display, record.Condition{Phase: record.Absent}
-	for _, spell := range e.Spells(m.lane.EntitiesEnd()) {
+	for _, spell := range e.Periods(m.lane.EntitiesEnd()) {
 		turned := spell.Health != was.Health || spell.Role != was.Role
 		began := display == record.AsMarks && spell.Phase == record.Running && was.Phase != record.Running
 		words := spell.Words()

@@ -16,7 +16,7 @@
 //	explain.go    the answers of `why`, with chain.go and sentence.go
 //	blame.go      the timeline entries and the options that are worth a rerun
 //	questions.go  those about one event, time or object
-//	grounds.go    what led directly to an event
+//	directcauses.go what led directly to an event
 //	moments.go    the instants that are worth stopping at; stops.go merges those of several lanes
 //	setbacks.go   the points from which the verdict can be no better
 //	alerts.go     why an alert fired, or did not

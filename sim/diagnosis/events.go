@@ -76,10 +76,10 @@ func (d *Diagnosis) steps(pass *record.Event) (steps []*record.Event) {
 		if e.Actor != pass.Actor {
 			continue
 		}
-		if e.Pass == pass.ID || e.Type == record.Crash || e.Type == record.Pause || e.Type == record.Change && d.passOf(e) == pass {
+		if e.Reconcile == pass.ID || e.Type == record.Crash || e.Type == record.Pause || e.Type == record.Change && d.passOf(e) == pass {
 			steps = append(steps, e)
 		}
-		if e.Type == record.Crash || e.Type == record.Done && e.Pass == pass.ID {
+		if e.Type == record.Crash || e.Type == record.Done && e.Reconcile == pass.ID {
 			break
 		}
 	}
@@ -99,7 +99,7 @@ func (d *Diagnosis) callOf(e *record.Event) *record.Event {
 // passOf returns the reconcile that made a change, or nil if none did.
 func (d *Diagnosis) passOf(change *record.Event) *record.Event {
 	if call := d.lane.Event(change.Cause); call != nil && call.Type == record.Call && call.Actor == change.Actor {
-		return d.lane.Event(call.Pass)
+		return d.lane.Event(call.Reconcile)
 	}
 	return nil
 }

@@ -255,8 +255,8 @@ func (d *Diagnosis) withLandmarks(f *record.Finding, links []Link, until record.
 	c := d.newChain()
 	decided := func(at record.Time) {
 		within := at + max(2*d.lane.Loop.Period, record.Late)
-		if e := first(d.during(at, min(within, until)), d.own(record.Decide)); e != nil && d.lane.Event(e.Pass) != nil {
-			for _, step := range d.steps(d.lane.Event(e.Pass)) {
+		if e := first(d.during(at, min(within, until)), d.own(record.Decide)); e != nil && d.lane.Event(e.Reconcile) != nil {
+			for _, step := range d.steps(d.lane.Event(e.Reconcile)) {
 				if step.Reason == record.FromGauge || step == e {
 					c.add(step)
 				}
@@ -328,7 +328,7 @@ func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
 		if done := &before[i]; done.Type == record.Done && !over[done.Name] {
 			over[done.Name] = true
 			if done.Error != "" {
-				return d.lane.Event(done.Pass)
+				return d.lane.Event(done.Reconcile)
 			}
 		}
 	}

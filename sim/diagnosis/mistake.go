@@ -19,10 +19,10 @@ type act struct {
 
 func (d *Diagnosis) actOf(effect *record.Event) *act {
 	call := d.callOf(effect)
-	if call == nil || d.lane.Event(call.Pass) == nil {
+	if call == nil || d.lane.Event(call.Reconcile) == nil {
 		return nil
 	}
-	pass := d.lane.Event(call.Pass)
+	pass := d.lane.Event(call.Reconcile)
 	return &act{d, pass, call, effect, d.steps(pass), d.who(pass), nil}
 }
 
@@ -138,7 +138,7 @@ func (a *act) offBefore() string {
 		return ""
 	}
 	mishap := first(a.before(a.pass), func(e *record.Event) bool {
-		return e.Actor == a.pass.Actor && (e.Type == record.Drop || e.Type == record.Lose && e.Reason != record.Broken || e.Type == record.HeldBack || e.Type == record.Deliver && (e.Amiss() || e.Reason == record.Listed && e.At >= record.Late) || e.Type == record.Reply && e.Fault != 0 && e.Error != "")
+		return e.Actor == a.pass.Actor && (e.Type == record.Drop || e.Type == record.Lose && e.Reason != record.Broken || e.Type == record.HeldBack || e.Type == record.Deliver && (e.IsAnomaly() || e.Reason == record.Listed && e.At >= record.Late) || e.Type == record.Reply && e.Fault != 0 && e.Error != "")
 	})
 	a.evidence = []*record.Event{mishap}
 	switch {
@@ -378,7 +378,7 @@ func (d *Diagnosis) unanswered(change *record.Event) string {
 	fate := d.fateOf(change)
 	if fate == nil {
 		failed := first(d.after(change), func(e *record.Event) bool {
-			pass := d.lane.Event(e.Pass)
+			pass := d.lane.Event(e.Reconcile)
 			return e.Type == record.Reply && e.Error != "" && pass != nil && d.lane.Ancestor(pass, record.Change) == change
 		})
 		if failed != nil {

@@ -132,7 +132,7 @@ func (m *moments) addSteps(f *record.Finding, inFull bool) {
 	}
 	for _, link := range links {
 		weight := Step
-		if e := m.lane.Event(link.Event); e != nil && e.Type == record.Read && e.Amiss() { // it misled the controller
+		if e := m.lane.Event(link.Event); e != nil && e.Type == record.Read && e.IsAnomaly() { // it misled the controller
 			weight = Major
 		}
 		m.add(Moment{link.At, link.Event, link.Text, weight})
@@ -180,7 +180,7 @@ func (m *moments) addEvents() {
 			disturbances = append(disturbances, e.ID)
 		case e.Type == record.Decide && e.Reason != restraints[e.Actor]:
 			restraints[e.Actor], incidents = e.Reason, append(incidents, e.ID)
-		case m.notable(e) || e.Amiss() && (e.Peer == "" || e.IsWrite()):
+		case m.notable(e) || e.IsAnomaly() && (e.Peer == "" || e.IsWrite()):
 			incidents = append(incidents, e.ID)
 		}
 	}

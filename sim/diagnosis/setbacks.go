@@ -7,31 +7,31 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Setback is a point in a lane from which its verdict can be no better than some mark.
-type Setback struct {
+// VerdictDrop is a point in a lane from which its verdict can be no better than some mark.
+type VerdictDrop struct {
 	At record.Time
 	// Event is the one that settles it, or zero if only the passing of time does.
 	Event   record.ID
 	Verdict record.Verdict
 }
 
-// Setbacks returns the lane's in order: one for each violation, and one for each other finding that
+// VerdictDrops returns the lane's in order: one for each violation, and one for each other finding that
 // counts against the verdict. Such a finding counts from its end, since it might have ended in time.
-func (d *Diagnosis) Setbacks() []Setback {
-	var all []Setback
+func (d *Diagnosis) VerdictDrops() []VerdictDrop {
+	var all []VerdictDrop
 	for _, v := range d.lane.Violations {
-		all = append(all, Setback{v.At, v.Event, record.Failed})
+		all = append(all, VerdictDrop{v.At, v.Event, record.Failed})
 	}
 	for _, f := range d.Findings {
 		at := f.Until(d.lane.End)
 		switch {
 		case len(f.Breaks) > 0:
 		case f.Severity == record.Failing:
-			all = append(all, Setback{at, f.Closed, record.Failed})
+			all = append(all, VerdictDrop{at, f.Closed, record.Failed})
 		case f.Severity == record.Degrading:
-			all = append(all, Setback{at, f.Closed, record.Degraded})
+			all = append(all, VerdictDrop{at, f.Closed, record.Degraded})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Setback) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Event, b.Event)) })
+	slices.SortStableFunc(all, func(a, b VerdictDrop) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Event, b.Event)) })
 	return all
 }

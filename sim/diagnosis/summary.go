@@ -79,8 +79,8 @@ func (d *Diagnosis) tally(f *record.Finding) string {
 // calm is the outcome of a lane that has no findings.
 func (d *Diagnosis) calm() string {
 	series := d.run.Series(d.lane, d.run.Output)
-	if d.lane.Calm != "" || len(series) == 0 {
-		return cmp.Or(d.lane.Calm, "stayed on its setpoint throughout")
+	if d.lane.DefaultOutcome != "" || len(series) == 0 {
+		return cmp.Or(d.lane.DefaultOutcome, "stayed on its setpoint throughout")
 	}
 	level := record.Value(series.At(d.lane.End)).Format(d.run.Unit(d.run.Output))
 	if least, greatest := series.Range(0, d.lane.End); least == greatest {

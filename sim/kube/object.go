@@ -81,7 +81,7 @@ type Object struct {
 }
 
 func (o *Object) raiseGeneration() {
-	if !o.Kind.Ungenerated {
+	if !o.Kind.NoGeneration {
 		o.Generation++
 	}
 }
@@ -111,8 +111,8 @@ type Body interface {
 // Kind is what the store needs to know of a sort of object.
 type Kind struct {
 	Name string
-	// Also are other spellings of the name, such as kubectl's short one.
-	Also []string
+	// Aliases are other spellings of the name, such as kubectl's short one.
+	Aliases []string
 	// Outside marks what is not stored at all: a name for calls that go
 	// elsewhere. A fault or a trigger on "any kind" passes them by.
 	Outside bool
@@ -120,17 +120,17 @@ type Kind struct {
 	Peer string
 	// CountsItsOwn keeps such calls out of a controller's statistics, as their peer has its own.
 	CountsItsOwn bool
-	// Chore marks what is written again and again to no effect that a reader would
+	// Housekeeping marks what is written again and again to no effect that a reader would
 	// care for. It is not recorded, and "any kind" passes it by too.
-	Chore bool
-	// Ungenerated keeps the generation at 0, as a claim's is.
-	Ungenerated bool
+	Housekeeping bool
+	// NoGeneration keeps the generation at 0, as a claim's is.
+	NoGeneration bool
 	// AnnotationsCount makes a change of annotations raise the generation too, as a Deployment's does.
 	AnnotationsCount bool
-	// BlindUpdates lets an update without a resourceVersion overwrite. Pods
+	// UnconditionalUpdates lets an update without a resourceVersion overwrite. Pods
 	// allow that, and custom resources do not. Such a kind also takes labels, annotations and
 	// finalizers through its status.
-	BlindUpdates bool
+	UnconditionalUpdates bool
 	// Protection, if set, is a finalizer that admission gives each new object.
 	Protection string
 	// Admit, if set, may refuse a change of spec.
@@ -156,9 +156,9 @@ type Kind struct {
 }
 
 // Covers reports whether a filter on this kind takes in another. A nil kind
-// takes in all but those that are Outside or a Chore.
+// takes in all but those that are Outside or Housekeeping.
 func (k *Kind) Covers(other *Kind) bool {
-	return k == other || k == nil && !other.Outside && !other.Chore
+	return k == other || k == nil && !other.Outside && !other.Housekeeping
 }
 
 // same reports whether writing b over a would change nothing.

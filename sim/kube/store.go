@@ -157,7 +157,7 @@ func (s *Store) Update(by string, o Object, part Part) (*Object, error) {
 		return nil, ErrNotFound
 	case o.UID != 0 && o.UID != current.UID:
 		return nil, ErrConflict
-	case o.ResourceVersion == 0 && !o.Kind.BlindUpdates:
+	case o.ResourceVersion == 0 && !o.Kind.UnconditionalUpdates:
 		return nil, ErrInvalid
 	case o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
 		return nil, ErrConflict
@@ -226,7 +226,7 @@ func (o *Object) taking(wanted *Object, part Part) Object {
 	} else {
 		next.Body, next.Owners = wanted.Body.WithStatus(o.Body), wanted.Owners
 	}
-	if part != Status || o.Kind.BlindUpdates {
+	if part != Status || o.Kind.UnconditionalUpdates {
 		next.Labels, next.Annotations, next.Finalizers = wanted.Labels, wanted.Annotations, wanted.Finalizers
 	}
 	return next

@@ -26,7 +26,7 @@ type (
 
 var (
 	customKind = kube.Define("Custom", kube.Traits[spec, status]{})
-	podKind    = kube.Define("Pod", kube.Traits[spec, status]{BlindUpdates: true, Grace: func(p resource) time.Duration {
+	podKind    = kube.Define("Pod", kube.Traits[spec, status]{UnconditionalUpdates: true, Grace: func(p resource) time.Duration {
 		if p.Spec.Node == "" {
 			return 0
 		}

@@ -19,22 +19,22 @@ type Type[Spec, Status comparable] struct{ *Kind }
 
 // Traits describe a [Type]. They are the fields of [Kind], typed.
 type Traits[Spec, Status comparable] struct {
-	Also                             []string
-	BlindUpdates, Chore, Ungenerated bool
-	Protection, Counted, Preamble    string
-	Wants                            func(Spec) float64
-	Admit                            func(before, after Resource[Spec, Status]) error
-	Normalize                        func(Spec) Spec
-	Grace                            func(Resource[Spec, Status]) time.Duration
-	Node                             func(Resource[Spec, Status]) string
-	State                            func(Resource[Spec, Status]) string
-	Describe                         func(before, after Resource[Spec, Status]) string
-	Notable                          func(before, after Status) bool
+	Aliases                                          []string
+	UnconditionalUpdates, Housekeeping, NoGeneration bool
+	Protection, Counted, Preamble                    string
+	Wants                                            func(Spec) float64
+	Admit                                            func(before, after Resource[Spec, Status]) error
+	Normalize                                        func(Spec) Spec
+	Grace                                            func(Resource[Spec, Status]) time.Duration
+	Node                                             func(Resource[Spec, Status]) string
+	State                                            func(Resource[Spec, Status]) string
+	Describe                                         func(before, after Resource[Spec, Status]) string
+	Notable                                          func(before, after Status) bool
 }
 
 // Define returns a new kind.
 func Define[Spec, Status comparable](name string, traits Traits[Spec, Status]) Type[Spec, Status] {
-	t := Type[Spec, Status]{&Kind{Name: name, Also: traits.Also, BlindUpdates: traits.BlindUpdates, Chore: traits.Chore, Ungenerated: traits.Ungenerated}}
+	t := Type[Spec, Status]{&Kind{Name: name, Aliases: traits.Aliases, UnconditionalUpdates: traits.UnconditionalUpdates, Housekeeping: traits.Housekeeping, NoGeneration: traits.NoGeneration}}
 	t.Protection, t.Counted, t.Preamble = traits.Protection, traits.Counted, traits.Preamble
 	if traits.Wants != nil {
 		t.Wants = func(o *Object) float64 { return traits.Wants(t.View(o).Spec) }

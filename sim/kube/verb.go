@@ -51,7 +51,7 @@ func VerbType(p *Verb) decl.Type { return decl.OneOf(p, verbs...) }
 func KindType(p **Kind, kinds []*Kind) decl.Type {
 	choices := make([]decl.Choice[*Kind], 0, len(kinds)+1)
 	for _, kind := range kinds {
-		choices = append(choices, decl.Choice[*Kind]{Word: kind.Name, Value: kind, Also: append([]string{kind.Name + "s"}, kind.Also...)})
+		choices = append(choices, decl.Choice[*Kind]{Word: kind.Name, Value: kind, Also: append([]string{kind.Name + "s"}, kind.Aliases...)})
 	}
 	return decl.OneOf(p, append(choices, decl.Choice[*Kind]{Word: "any", Also: []string{"*", "all"}})...)
 }

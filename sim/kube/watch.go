@@ -61,7 +61,7 @@ func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	}
 
 	cause := s.kernel.Cause()
-	if next.Kind.Chore {
+	if next.Kind.Housekeeping {
 		return next
 	}
 	if s.recorder.On() && !s.recorder.Hides(next.Name) {

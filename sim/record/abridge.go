@@ -95,7 +95,7 @@ func (r *Recorder) markNeeded(tail []Event) []bool {
 	roots = slices.Concat(roots, ends, lastFaults(tail))
 	for n := 0; n < len(roots) && n < mostCauses; n++ {
 		if i := find(tail, roots[n]); take(i) {
-			roots = append(roots, tail[i].Cause, tail[i].Fault, tail[i].Pass)
+			roots = append(roots, tail[i].Cause, tail[i].Fault, tail[i].Reconcile)
 		}
 	}
 	for away := range latest {
@@ -126,7 +126,7 @@ func lastFaults(events []Event) (ids []ID) {
 		if e.Type == Breach {
 			key.name = e.Name
 		}
-		if (e.Type == Action || e.Type == Breach || e.Amiss()) && !seen[key] {
+		if (e.Type == Action || e.Type == Breach || e.IsAnomaly()) && !seen[key] {
 			seen[key], ids = true, append(ids, e.ID)
 		}
 	}

@@ -17,17 +17,17 @@ type AlertKind string
 
 // The kinds.
 const (
-	OnErrors    AlertKind = "errorRate"
-	OnP99       AlertKind = "reconcileP99"
-	OnCondition AlertKind = "conditionFalse"
-	OnLongPass  AlertKind = "longestPass"
-	OnDown      AlertKind = "down"
+	OnErrors        AlertKind = "errorRate"
+	OnP99           AlertKind = "reconcileP99"
+	OnCondition     AlertKind = "conditionFalse"
+	OnLongReconcile AlertKind = "longestPass"
+	OnDown          AlertKind = "down"
 )
 
 const (
 	// AlertPrefix and an alert's name make that of the metric which says when it first fired.
 	AlertPrefix = "alerts."
-	// AlertsTopic is that of the [Standing] which says which are pending and firing.
+	// AlertsTopic is that of the [StatusRow] which says which are pending and firing.
 	AlertsTopic = "alerts"
 	// Alerted is the type of their events. Name is the alert's, and Reason its new state.
 	Alerted Type = "alert"
@@ -50,11 +50,11 @@ type Alerting struct {
 	// Worst words the worst that it saw. It is empty if there never was a series to look at.
 	Worst string `json:"worst,omitempty"`
 	// Spells are the first hundred that it fired in, and as many that it did not.
-	Spells []Spell `json:"spells"`
+	Spells []ActivePeriod `json:"spells"`
 }
 
-// Spell is a stretch of time in which an alert's expression held.
-type Spell struct {
+// ActivePeriod is a stretch of time in which an alert's expression held.
+type ActivePeriod struct {
 	From Time `json:"from"`
 	// Fired is Never if it was only pending, and To if it lasted to the end.
 	Fired Time `json:"fired"`

@@ -16,7 +16,7 @@ var ErrTooLarge = errors.New("filled its share of the memory that a recording ma
 const (
 	eventSize   = int(unsafe.Sizeof(Event{}))
 	readingSize = int(unsafe.Sizeof(Reading{}))
-	workingSize = int(unsafe.Sizeof(Working{}))
+	workingSize = int(unsafe.Sizeof(DecisionTerms{}))
 	pointSize   = int(unsafe.Sizeof(Point{}))
 	stringSize  = int(unsafe.Sizeof(""))
 	// objectSize is a generous guess at a stored object, in memory or as JSON.
@@ -62,7 +62,7 @@ func (e *Event) size() int {
 	if e.Read != nil {
 		size += readingSize + 8*(cap(e.Read.Versions)+cap(e.Read.Held))
 	}
-	if e.Working != nil {
+	if e.DecisionTerms != nil {
 		size += workingSize
 	}
 	return size

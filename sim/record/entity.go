@@ -15,7 +15,7 @@ import (
 //   - its [Phase] gives a shape, its [Health] a colour, and Leads gives weight;
 //   - its Role and State are words to show, and never to compare with a constant.
 //
-// [Lane.EntitiesAt] gives them all at one point of a run, and [Entity.Spells] one through the run.
+// [Lane.EntitiesAt] gives them all at one point of a run, and [Entity.Periods] one through the run.
 
 // Instant is a point in a lane: a time, once some event has happened. Many events may share a time.
 type Instant struct {
@@ -165,15 +165,15 @@ func (e *Entity) At(now Instant) EntityState {
 	return e.States[n-1]
 }
 
-// EntitySpell is a time in which an entity keeps one condition.
-type EntitySpell struct {
+// EntityPeriod is a time in which an entity keeps one condition.
+type EntityPeriod struct {
 	Stretch
 	Condition
 }
 
-// Spells returns the entity's conditions up to some end, from its first on, without those that
+// Periods returns the entity's conditions up to some end, from its first on, without those that
 // lasted no time. Pass [Lane.EntitiesEnd].
-func (e *Entity) Spells(end Time) (spells []EntitySpell) {
+func (e *Entity) Periods(end Time) (spells []EntityPeriod) {
 	for i, s := range e.States {
 		to := end
 		if i+1 < len(e.States) {
@@ -184,7 +184,7 @@ func (e *Entity) Spells(end Time) (spells []EntitySpell) {
 		case last >= 0 && spells[last].Condition == s.Condition:
 			spells[last].To = to
 		default:
-			spells = append(spells, EntitySpell{Stretch{s.At, to}, s.Condition})
+			spells = append(spells, EntityPeriod{Stretch{s.At, to}, s.Condition})
 		}
 	}
 	return spells

@@ -15,8 +15,8 @@ type Event struct {
 	Cause ID `json:"cause,omitempty"`
 	// Actor did it: a controller, by its name, one of the constants below, or a loop of the plant.
 	Actor string `json:"actor"`
-	// Pass is the [Reconcile] event that this one is part of.
-	Pass ID `json:"pass,omitempty"`
+	// Reconcile is the [Reconcile] event that this one is part of.
+	Reconcile ID `json:"pass,omitempty"`
 
 	// Fault is the [Action] that armed the fault which hit this event or call.
 	Fault ID `json:"fault,omitempty"`
@@ -53,12 +53,12 @@ type Event struct {
 	// Entry is the place in the Timeline, from 1, of an [Action] or [Note].
 	Entry int      `json:"entry,omitempty"`
 	Read  *Reading `json:"read,omitempty"`
-	// Working is a [Decide]'s arithmetic.
-	Working *Working `json:"working,omitempty"`
+	// DecisionTerms is a [Decide]'s arithmetic.
+	DecisionTerms *DecisionTerms `json:"working,omitempty"`
 }
 
-// Working is how a controller came to a decision.
-type Working struct {
+// DecisionTerms is how a controller came to a decision.
+type DecisionTerms struct {
 	// Error is the target less the measurement, and P, I and D what a PID controller made of it.
 	Error float64 `json:"error,omitempty"`
 	P     float64 `json:"p,omitempty"`
@@ -228,9 +228,9 @@ func (e *Event) routine() bool {
 	}
 }
 
-// Amiss reports whether e is something going wrong for a controller: an event
+// IsAnomaly reports whether e is something going wrong for a controller: an event
 // mangled, a call failed, a false count, a crash.
-func (e *Event) Amiss() bool {
+func (e *Event) IsAnomaly() bool {
 	switch e.Type {
 	case Lose, Drop, HeldBack, WatchStop, Crash, Pause:
 		return true

@@ -8,7 +8,7 @@ import (
 // Failure is a mistake in a script, or a limit that it has met.
 type Failure struct {
 	What string `json:"what"`
-	Cure string `json:"cure,omitempty"`
+	Hint string `json:"cure,omitempty"`
 	// Traceback has the outermost call first, and is never empty.
 	Traceback []Frame `json:"traceback"`
 }

@@ -143,13 +143,13 @@ func (r *Recording) checkLane(l *Lane) error {
 	for i := range l.Events {
 		e := &l.Events[i]
 		isReading := e.Type == Read || e.Type == Sample
-		if int(e.ID) != i+1 || e.At < last || e.At > l.End || e.Cause < 0 || e.Cause >= e.ID || e.Pass < 0 || e.Pass >= e.ID || e.Fault < 0 || e.Fault >= e.ID ||
+		if int(e.ID) != i+1 || e.At < last || e.At > l.End || e.Cause < 0 || e.Cause >= e.ID || e.Reconcile < 0 || e.Reconcile >= e.ID || e.Fault < 0 || e.Fault >= e.ID ||
 			e.Entry < 0 || e.Entry > len(r.Timeline) || e.Type == Action && e.Entry == 0 || isReading != (e.Read != nil) {
 			return fmt.Errorf("event %d is out of place", i+1)
 		}
 		last = e.At
 	}
-	if slices.ContainsFunc(l.Standings, func(s Standing) bool { return !l.has(s.After) || s.At > l.End }) {
+	if slices.ContainsFunc(l.Standings, func(s StatusRow) bool { return !l.has(s.After) || s.At > l.End }) {
 		return errors.New("a standing is out of place")
 	}
 	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !l.has(v.Event) || v.At > l.End }) {

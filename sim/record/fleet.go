@@ -18,11 +18,11 @@ type Fleet struct {
 	// Disturbed counts the clusters that were ever off their spec.
 	Disturbed int `json:"disturbed"`
 	// Slowest is the longest that any was, if one was.
-	Slowest *Straggler `json:"slowest,omitempty"`
+	Slowest *SlowCluster `json:"slowest,omitempty"`
 }
 
-// Straggler is a time for which one cluster was off its spec.
-type Straggler struct {
+// SlowCluster is a time for which one cluster was off its spec.
+type SlowCluster struct {
 	Cluster string `json:"cluster"`
 	From    Time   `json:"from"`
 	// Answered is when a controller first wrote for it after that, and To when it was
@@ -61,19 +61,19 @@ func (r *Recording) Summed(m Metric) string {
 	}
 }
 
-// Concern is whose business a name is, in a recording that keeps only some clusters.
-type Concern int
+// Visibility is whose business a name is, in a recording that keeps only some clusters.
+type Visibility int
 
 // The concerns.
 const (
-	Shared Concern = iota // no one cluster's: a node, a sensor, an action
+	Shared Visibility = iota // no one cluster's: a node, a sensor, an action
 	Kept
 	Hidden
 )
 
 // Narrow leaves out the events and the objects with names that whose finds Hidden.
 // It changes nothing in the run.
-func (r *Recorder) Narrow(whose func(name string) Concern) {
+func (r *Recorder) Narrow(whose func(name string) Visibility) {
 	if r != nil {
 		r.whose = whose
 	}
@@ -82,8 +82,8 @@ func (r *Recorder) Narrow(whose func(name string) Concern) {
 // Narrowed reports whether anything may be left out.
 func (r *Recorder) Narrowed() bool { return r != nil && r.whose != nil }
 
-// Whose says whose business a name is.
-func (r *Recorder) Whose(name string) Concern {
+// VisibilityOf says whose business a name is.
+func (r *Recorder) VisibilityOf(name string) Visibility {
 	if !r.Narrowed() {
 		return Shared
 	}
@@ -91,4 +91,4 @@ func (r *Recorder) Whose(name string) Concern {
 }
 
 // Hides reports whether what bears a name is left out.
-func (r *Recorder) Hides(name string) bool { return r.Whose(name) == Hidden }
+func (r *Recorder) Hides(name string) bool { return r.VisibilityOf(name) == Hidden }

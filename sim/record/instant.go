@@ -42,7 +42,7 @@ func (c Clock) Within(text string, end Time) (Time, *decl.Problem) {
 		}
 	}
 	if t < 0 {
-		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s before the start, %s", text, -t, c.Short(0)), Cure: cure}
+		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s before the start, %s", text, -t, c.Short(0)), Hint: cure}
 	}
 	if daily {
 		return c.elapsed(t)
@@ -69,7 +69,7 @@ func (c Clock) Age(text string, end Time) (Time, *decl.Problem) {
 		}
 	}
 	if t > 0 {
-		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s after the start, %s", text, t, c.Short(0)), Cure: cure}
+		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s after the start, %s", text, t, c.Short(0)), Hint: cure}
 	}
 	if daily {
 		t, problem = c.elapsed(t)
@@ -100,7 +100,7 @@ var (
 // picks its day, and then passes it to [Clock.elapsed].
 func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	if c.Start == nil {
-		return 0, false, &decl.Problem{What: text + " is a time of day, and the scenario has no start", Cure: "add one, such as start: 14:00, or write a duration"}
+		return 0, false, &decl.Problem{What: text + " is a time of day, and the scenario has no start", Hint: "add one, such as start: 14:00, or write a duration"}
 	}
 	reading, start := strings.ToUpper(strings.Join(strings.Fields(text), " ")), c.start()
 	var days time.Duration
@@ -118,16 +118,16 @@ func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	hasOffset := endsInOffset.MatchString(reading)
 	switch {
 	case !ok || problem != nil:
-		return 0, false, &decl.Problem{What: fmt.Sprintf("%q is not a time", text), Cure: "write one such as 14:05, 14:05:30, 02:00+1d or 2026-12-18 14:05, or a duration"}
+		return 0, false, &decl.Problem{What: fmt.Sprintf("%q is not a time", text), Hint: "write one such as 14:05, 14:05:30, 02:00+1d or 2026-12-18 14:05, or a duration"}
 	case date == "" && hasOffset && c.Zone != nil:
-		return 0, false, &decl.Problem{What: text + " has an offset and no date", Cure: "add its date, as in " + start.Format(time.DateOnly) + " " + text}
+		return 0, false, &decl.Problem{What: text + " has an offset and no date", Hint: "add its date, as in " + start.Format(time.DateOnly) + " " + text}
 	case date == "" && apart == nil:
 		return timeOfDay(at.In(fixed)) - c.sinceMidnight(), true, nil
 	case date == "":
 		t, problem = c.elapsed(timeOfDay(at.In(fixed)) - c.sinceMidnight() + Time(days))
 		return t, false, problem
 	case !c.dated():
-		return 0, false, &decl.Problem{What: text + " has a date, and start has none", Cure: "give start its date, or write a later day as in 02:00+1d"}
+		return 0, false, &decl.Problem{What: text + " has a date, and start has none", Hint: "give start its date, or write a later day as in 02:00+1d"}
 	case date == yearless:
 		at = at.AddDate(start.Year(), 0, 0)
 		if start.Sub(at) > 183*time.Duration(day) {

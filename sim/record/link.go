@@ -107,8 +107,8 @@ func (s *Span) StageAt(t Time) (name string) {
 	return name
 }
 
-// Befalls reports whether the span affects an entity, itself or through its parent.
-func (s *Span) Befalls(e *Entity) bool {
+// AppliesTo reports whether the span affects an entity, itself or through its parent.
+func (s *Span) AppliesTo(e *Entity) bool {
 	parent := e.At(EndOf(s.From)).Parent.Name
 	return slices.Contains(s.Affects, e.Name) || parent != "" && slices.Contains(s.Affects, parent)
 }

@@ -71,7 +71,7 @@ func (r *Recorder) prune() {
 		if e.Type == Action {
 			r.idleLeft = max(r.idleLeft, idleAfterAction)
 		}
-		if !keep[i] && (e.Pass == 0 && e.Type != Reconcile || i == 0) { // a reconcile is kept whole, or not at all
+		if !keep[i] && (e.Reconcile == 0 && e.Type != Reconcile || i == 0) { // a reconcile is kept whole, or not at all
 			keeping = r.idleLeft > 0 && n < r.idleMost
 		}
 		switch {
@@ -107,7 +107,7 @@ func (r *Recorder) markBusy(batch []Event) []bool {
 		e := &batch[i]
 		if i >= len(batch)-recentEvents || !e.routine() || r.isNewDecision(e) || r.answersChange(e) || e.Wait > now-e.At {
 			keep[i] = true
-			mark(e.Pass)
+			mark(e.Reconcile)
 		}
 	}
 	for i := len(batch) - 1; i >= 0; i-- {
@@ -116,7 +116,7 @@ func (r *Recorder) markBusy(batch []Event) []bool {
 		}
 	}
 	for i := range batch {
-		if pass := batch[i].Pass; pass != 0 && !keep[i] {
+		if pass := batch[i].Reconcile; pass != 0 && !keep[i] {
 			at := find(batch, pass)
 			keep[i] = at < 0 && r.event(pass) != nil || at >= 0 && keep[at]
 		}
@@ -189,7 +189,7 @@ func (l *Lane) eachID(visit func(id *ID, isPosition bool)) {
 	}
 	for i := range l.Events {
 		e := &l.Events[i]
-		causes(&e.ID, &e.Cause, &e.Pass, &e.Fault)
+		causes(&e.ID, &e.Cause, &e.Reconcile, &e.Fault)
 	}
 	for _, s := range l.Series {
 		for i := range s {

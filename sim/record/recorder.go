@@ -34,8 +34,8 @@ type Recorder struct {
 	detail   Detail
 	duration Time
 	last     ID
-	standing map[string]Standing // the last of each topic
-	whose    func(name string) Concern
+	standing map[string]StatusRow // the last of each topic
+	whose    func(name string) Visibility
 	builder  *Builder
 	memory
 	pruner
@@ -81,8 +81,8 @@ func (r *Recorder) Emit(e Event) ID {
 	return e.ID
 }
 
-// Lead records e and makes it the cause of what the running code does next.
-func (r *Recorder) Lead(e Event) ID {
+// EmitCause records e and makes it the cause of what the running code does next.
+func (r *Recorder) EmitCause(e Event) ID {
 	if r == nil {
 		return 0
 	}
@@ -135,8 +135,8 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 	r.Charge(pointSize)
 }
 
-// Steer gives a signal's last point the slope that, as it turns out, it has had.
-func (r *Recorder) Steer(signal int, slope float64) {
+// SetSlope gives a signal's last point the slope that, as it turns out, it has had.
+func (r *Recorder) SetSlope(signal int, slope float64) {
 	if r != nil {
 		s := r.lane.Series[signal]
 		s[len(s)-1].Slope = slope

@@ -99,8 +99,8 @@ type Lane struct {
 	Summary Summary `json:"summary"`
 
 	// Findings are in order of time. Calm is the clause for a lane that has none: "had no downtime".
-	Findings []Finding `json:"findings,omitempty"`
-	Calm     string    `json:"calm,omitempty"`
+	Findings       []Finding `json:"findings,omitempty"`
+	DefaultOutcome string    `json:"calm,omitempty"`
 
 	// Values are parallel to the Recording's Metrics, Series to its Signals,
 	// and Firings to its Timeline.
@@ -129,7 +129,7 @@ type Lane struct {
 	// Fleet is nil unless the scenario has one.
 	Fleet *Fleet `json:"fleet,omitempty"`
 	// Standings are in order of time.
-	Standings []Standing `json:"standings,omitempty"`
+	Standings []StatusRow `json:"standings,omitempty"`
 	// Motion is how the output moved after the last action, in a loop that answers "how much".
 	Motion *analysis.Motion `json:"motion,omitempty"`
 	// Gaps are parallel to the Recording's Observed.

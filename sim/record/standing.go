@@ -5,9 +5,9 @@ import (
 	"sort"
 )
 
-// Standing is how one part of a lane's world stands from a time on, until the next
+// StatusRow is how one part of a lane's world stands from a time on, until the next
 // with its topic. Viewers show each topic as a row, and need know nothing of it.
-type Standing struct {
+type StatusRow struct {
 	At Time `json:"at"`
 	// After is the last event before it.
 	After ID `json:"after,omitempty"`
@@ -19,15 +19,15 @@ type Standing struct {
 	Bad bool `json:"bad,omitempty"`
 }
 
-// Stand keeps how a topic stands from now on, if that is news. Callers ask
+// SetStatus keeps how a topic stands from now on, if that is news. Callers ask
 // [Recorder.Follows] before they word it.
-func (r *Recorder) Stand(topic, text string, bad bool) {
+func (r *Recorder) SetStatus(topic, text string, bad bool) {
 	if !r.Follows() {
 		return
 	}
-	now := Standing{Topic: topic, Text: text, Bad: bad}
+	now := StatusRow{Topic: topic, Text: text, Bad: bad}
 	if r.standing == nil {
-		r.standing = map[string]Standing{}
+		r.standing = map[string]StatusRow{}
 	}
 	if r.standing[topic] != now {
 		r.standing[topic], now.At, now.After = now, Time(r.kernel.Now()), r.last
@@ -47,7 +47,7 @@ func (l *Lane) Owns(actor string) bool {
 }
 
 // Topic is the standings of one topic, in order.
-type Topic []Standing
+type Topic []StatusRow
 
 // Topics returns the lane's, in the order in which they first stood.
 func (l *Lane) Topics() (topics []Topic) {
@@ -77,7 +77,7 @@ func (r *Recording) TopicNames() (names []string) {
 func (t Topic) Name() string { return t[0].Topic }
 
 // At returns how it stands at a time, once an event is done. It reports false before its first standing.
-func (t Topic) At(at Time, done ID) (Standing, bool) {
+func (t Topic) At(at Time, done ID) (StatusRow, bool) {
 	n := sort.Search(len(t), func(i int) bool { return t[i].At > at || t[i].After > done })
 	return t[max(n-1, 0)], n > 0
 }

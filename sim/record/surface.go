@@ -13,11 +13,11 @@ import (
 type Surface struct {
 	Lanes []SweptLane
 	// Spots are by point.
-	Spots []Spot
+	Spots []PointStats
 }
 
-// Spot is what a viewer shows of a metric at one point.
-type Spot struct {
+// PointStats is what a viewer shows of a metric at one point.
+type PointStats struct {
 	P5, P50, P95 Value
 	Ran, Stopped bool
 	// Mixed means that some seed gave another value, if only one beyond those percentiles.
@@ -26,11 +26,11 @@ type Spot struct {
 
 // Surface returns a metric, by its place in Metrics, in one lane.
 func (s *Sweep) Surface(metric int, lane SweptLane) Surface {
-	spots := make([]Spot, len(s.Rows))
+	spots := make([]PointStats, len(s.Rows))
 	for point := range spots {
 		if c := s.Cell(point, lane.Name); c != nil {
 			spread := &c.Spreads[metric]
-			spots[point] = Spot{spread.P5, spread.P50, spread.P95, true, c.Stop != nil, spread.Min != spread.Max}
+			spots[point] = PointStats{spread.P5, spread.P50, spread.P95, true, c.Stop != nil, spread.Min != spread.Max}
 		}
 	}
 	return Surface{[]SweptLane{lane}, spots}
@@ -60,12 +60,12 @@ func (s Surface) List() string { return decl.And(s.Names()) }
 
 // Flat returns the one value that every run gave, if there is only one.
 func (s Surface) Flat() (v Value, flat bool) {
-	first := slices.IndexFunc(s.Spots, func(spot Spot) bool { return spot.Ran })
+	first := slices.IndexFunc(s.Spots, func(spot PointStats) bool { return spot.Ran })
 	if first < 0 {
 		return 0, false
 	}
 	v = s.Spots[first].P50
-	return v, !slices.ContainsFunc(s.Spots, func(spot Spot) bool { return spot.Ran && spot != Spot{P5: v, P50: v, P95: v, Ran: true} })
+	return v, !slices.ContainsFunc(s.Spots, func(spot PointStats) bool { return spot.Ran && spot != PointStats{P5: v, P50: v, P95: v, Ran: true} })
 }
 
 // Short is [Value.Format] for a narrow cell: from a million up, it has an exponent.
@@ -79,11 +79,11 @@ func (v Value) Short(unit Unit) string {
 
 // Scatters reports whether p5 and p95 differ at any point.
 func (s Surface) Scatters() bool {
-	return slices.ContainsFunc(s.Spots, func(spot Spot) bool { return spot.P5 != spot.P95 })
+	return slices.ContainsFunc(s.Spots, func(spot PointStats) bool { return spot.P5 != spot.P95 })
 }
 
-// Gamut is the values that a viewer must find room or shades for.
-type Gamut struct {
+// ValueRange is the values that a viewer must find room or shades for.
+type ValueRange struct {
 	// Values are the distinct ones, in order, without never.
 	Values []float64
 	Never  bool
@@ -93,10 +93,10 @@ type Gamut struct {
 	Knee float64
 }
 
-// NewGamut returns the gamut of some values.
-func NewGamut(values []Value) Gamut {
+// NewValueRange returns the gamut of some values.
+func NewValueRange(values []Value) ValueRange {
 	const bendPast = 1000
-	var g Gamut
+	var g ValueRange
 	var sizes []float64
 	for _, v := range slices.Compact(slices.Sorted(slices.Values(values))) {
 		g.Never = v.IsNever()
@@ -118,7 +118,7 @@ func NewGamut(values []Value) Gamut {
 }
 
 // Bend returns where a value is on the scale, in no particular unit.
-func (g Gamut) Bend(x float64) float64 {
+func (g ValueRange) Bend(x float64) float64 {
 	if g.Knee == 0 {
 		return x
 	}
@@ -126,7 +126,7 @@ func (g Gamut) Bend(x float64) float64 {
 }
 
 // Share returns how far a value that is not never is from the least, 0, to the greatest, 1.
-func (g Gamut) Share(v Value) float64 {
+func (g ValueRange) Share(v Value) float64 {
 	least, greatest := g.Bend(g.Values[0]), g.Bend(g.Values[len(g.Values)-1])
 	if least == greatest {
 		return 0

@@ -19,10 +19,10 @@ func TestOneOddSeedKeepsASurfaceFromBeingFlat(t *testing.T) {
 
 func TestAGamutBendsOnlyForWhatWouldFlattenTheRest(t *testing.T) {
 	never := Value(math.Inf(1))
-	if g := NewGamut([]Value{10, never, 0, 4, 4}); g.Knee != 0 || !g.Never || g.Share(4) != 0.4 {
+	if g := NewValueRange([]Value{10, never, 0, 4, 4}); g.Knee != 0 || !g.Never || g.Share(4) != 0.4 {
 		t.Errorf("got %+v, with 4 at %v", g, g.Share(4))
 	}
-	g := NewGamut([]Value{0, 20, 50, 1e7, 1e9, 1e10, 1e11, 1e12, 2e12, 3e12, 4e12, 5e12, 1e14})
+	g := NewValueRange([]Value{0, 20, 50, 1e7, 1e9, 1e10, 1e11, 1e12, 2e12, 3e12, 4e12, 5e12, 1e14})
 	if decade := g.Share(1e10) - g.Share(1e9); math.Abs(g.Share(1e12)-g.Share(1e11)-decade) > 1e-9 || g.Share(50) < decade/2 {
 		t.Errorf("got %+v, with 50 at %v and a decade of %v", g, g.Share(50), decade)
 	}

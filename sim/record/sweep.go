@@ -89,7 +89,7 @@ type Cell struct {
 	Lane, Type string
 	// Spreads are parallel to the Sweep's Metrics.
 	Spreads  []Spread
-	Offences []Offence
+	Offences []ViolatedRuns
 	// Stop is nil if every run reached the end.
 	Stop *Stop
 }
@@ -112,8 +112,8 @@ type Spread struct {
 	MaxSeed uint64 `json:"maxSeed"`
 }
 
-// Offence counts the runs that violated an invariant, and names the first seed that did.
-type Offence struct {
+// ViolatedRuns counts the runs that violated an invariant, and names the first seed that did.
+type ViolatedRuns struct {
 	Invariant string `json:"invariant"`
 	Runs      int    `json:"runs"`
 	Seed      uint64 `json:"seed"`
@@ -154,8 +154,8 @@ func (s *Sweep) Stopped() bool {
 	})
 }
 
-// Seeding words the seeds: "seed 1", "seeds 1 to 20".
-func (s *Sweep) Seeding() string {
+// DescribeSeeds words the seeds: "seed 1", "seeds 1 to 20".
+func (s *Sweep) DescribeSeeds() string {
 	switch {
 	case slices.ContainsFunc(s.Parameters, func(p Parameter) bool { return decl.Same(p.Path, "seed") }):
 		return "each with its own seed"

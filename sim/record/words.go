@@ -57,8 +57,8 @@ func QuoteInvariant(name string) string {
 	return name
 }
 
-// TellCycle words a motion that goes on and on.
-func TellCycle(m *analysis.Motion) string {
+// DescribeCycle words a motion that goes on and on.
+func DescribeCycle(m *analysis.Motion) string {
 	between := "between " + Number(m.Low) + " and " + Number(m.High)
 	if m.Regular {
 		return "cycles " + between + " every " + FromSeconds(m.Period).String()

@@ -49,11 +49,11 @@ func OnlyInstant(t time.Time, zone *time.Location) (time.Time, *decl.Problem) {
 	const layout = "2006-01-02 15:04"
 	switch found := Instants(t, zone); len(found) {
 	case 0:
-		return t, &decl.Problem{What: fmt.Sprintf("there is no %s in %s, where the clocks go forward then", t.Format(layout), zone), Cure: "correct the time or the zone"}
+		return t, &decl.Problem{What: fmt.Sprintf("there is no %s in %s, where the clocks go forward then", t.Format(layout), zone), Hint: "correct the time or the zone"}
 	case 1:
 		return found[0], nil
 	default:
 		return t, &decl.Problem{What: fmt.Sprintf("%s happens twice in %s, where the clocks go back then", t.Format(layout), zone),
-			Cure: "add its offset: " + found[0].Format(layout+"Z07:00") + " or " + found[1].Format(layout+"Z07:00")}
+			Hint: "add its offset: " + found[0].Format(layout+"Z07:00") + " or " + found[1].Format(layout+"Z07:00")}
 	}
 }

@@ -69,7 +69,7 @@ func TestADivergingLaneFlattensNoOther(t *testing.T) {
 
 func TestACurveUpToATimeGivesNoInstabilityAway(t *testing.T) {
 	stable, unstable := loop(1, level(3), level(1)), loop(1, level(3), level(1))
-	unstable.Lanes[0].Motion.Manner = analysis.Growing
+	unstable.Lanes[0].Motion.Behaviour = analysis.Growing
 	if got, want := draw(unstable, 4, 8*second), draw(stable, 4, 8*second); got != want {
 		t.Errorf("got%s\nwant%s", got, want)
 	}

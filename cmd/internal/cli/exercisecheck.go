@@ -124,7 +124,7 @@ func saveFailure(cmd *cobra.Command, script string, f *exercises.Failure) report
 	}
 	path, err := createNumbered(stem+".failed", ".yaml", stamped("exercise check", f.Scenario), counterExampleKind)
 	if err != nil {
-		warn(cmd, spec.Problems{{File: script, What: err.Error(), Cure: "to step through the counter-example, check a copy of the script in a folder of your own"}})
+		warn(cmd, spec.Problems{{File: script, What: err.Error(), Hint: "to step through the counter-example, check a copy of the script in a folder of your own"}})
 		return report.Saved{}
 	}
 	return report.Saved{File: path, Step: "loopsim step " + quote(path)}

@@ -52,7 +52,7 @@ func printProblems(p *term.Page, problems spec.Problems, severity string) {
 			p.Line(p.Paint(term.Dim, number+" | "), source)
 			p.Line(p.Paint(term.Dim, term.Spaces(len(number))+" | "), term.Spaces(column), p.Paint(term.Bad, "^"))
 		}
-		p.Para(2, term.Plain, term.Shorten(term.Clean(problem.Cure), 4*longest))
+		p.Para(2, term.Plain, term.Shorten(term.Clean(problem.Hint), 4*longest))
 	}
 	if more := len(problems) - maxProblems; more > 0 {
 		p.Line(fmt.Sprintf("… and %d more", more))

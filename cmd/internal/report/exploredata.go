@@ -34,12 +34,12 @@ type laneSearch struct {
 type counterExample struct {
 	Trial int `json:"trial"`
 	violation
-	Faults       []explore.Told          `json:"faults"`
-	Drawn        int                     `json:"drawn"`
-	Minimal      bool                    `json:"minimal"`
-	Summary      string                  `json:"summary"`
-	Explanations []diagnosis.Explanation `json:"explanations"`
-	Scenario     string                  `json:"scenario"`
+	Faults       []explore.FaultDescription `json:"faults"`
+	Drawn        int                        `json:"drawn"`
+	Minimal      bool                       `json:"minimal"`
+	Summary      string                     `json:"summary"`
+	Explanations []diagnosis.Explanation    `json:"explanations"`
+	Scenario     string                     `json:"scenario"`
 	Saved
 }
 
@@ -81,7 +81,7 @@ func searchResult(s Search) laneSearch {
 	if x := s.Example; x != nil {
 		lane.Finding = &counterExample{
 			Trial: s.Finding.Trial, violation: violation{x.Violation.Invariant, x.Violation.At, x.Violation.Detail},
-			Faults: append([]explore.Told{}, x.Faults...), Drawn: s.Finding.Drawn, Minimal: s.Finding.Minimal,
+			Faults: append([]explore.FaultDescription{}, x.Faults...), Drawn: s.Finding.Drawn, Minimal: s.Finding.Minimal,
 			Explanations: append([]diagnosis.Explanation{}, x.Why...), Scenario: x.File, Saved: s.Saved,
 		}
 		if x.Explained {

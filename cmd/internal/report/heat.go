@@ -21,7 +21,7 @@ func heatGrids(p *term.Page, s *record.Sweep, metric int) {
 	down, across := s.Parameters[len(outer)], s.Parameters[len(outer)+1]
 	topic(p, m.Name, down.Path+" down, "+across.Path+" across")
 
-	gamut := record.NewGamut(shown(surfaces))
+	gamut := record.NewValueRange(shown(surfaces))
 	var flats []string
 	for _, surface := range surfaces {
 		if v, flat := surface.Flat(); flat {
@@ -50,17 +50,17 @@ func heatGrids(p *term.Page, s *record.Sweep, metric int) {
 // layer is a percentile that gets a grid.
 type layer struct {
 	suffix string
-	of     func(record.Spot) record.Value
+	of     func(record.PointStats) record.Value
 }
 
 // layers returns the median and, if the seeds made a difference, the tail: a
 // race that is lost one time in ten is nowhere in the median.
 func layers(s record.Surface) []layer {
-	median := func(spot record.Spot) record.Value { return spot.P50 }
+	median := func(spot record.PointStats) record.Value { return spot.P50 }
 	switch {
 	case s.Scatters():
-		return []layer{{", median", median}, {", p95", func(spot record.Spot) record.Value { return spot.P95 }}}
-	case slices.ContainsFunc(s.Spots, func(spot record.Spot) bool { return spot.Mixed }):
+		return []layer{{", median", median}, {", p95", func(spot record.PointStats) record.Value { return spot.P95 }}}
+	case slices.ContainsFunc(s.Spots, func(spot record.PointStats) bool { return spot.Mixed }):
 		return []layer{{", from p5 to p95; a few seeds differ, as -o csv shows", median}}
 	default:
 		return []layer{{"", median}}
@@ -82,7 +82,7 @@ func shown(surfaces []record.Surface) (values []record.Value) {
 	return values
 }
 
-func heatRows(spots []record.Spot, of func(record.Spot) record.Value, down, across record.Parameter, gamut record.Gamut, unit record.Unit) []row {
+func heatRows(spots []record.PointStats, of func(record.PointStats) record.Value, down, across record.Parameter, gamut record.ValueRange, unit record.Unit) []row {
 	header := row{}
 	for _, l := range across.Levels {
 		header.cells = append(header.cells, cell{shortLevel(l) + shades[0], term.Bold})
@@ -103,7 +103,7 @@ func heatRows(spots []record.Spot, of func(record.Spot) record.Value, down, acro
 	return rows
 }
 
-func shade(gamut record.Gamut, v record.Value) string {
+func shade(gamut record.ValueRange, v record.Value) string {
 	if v.IsNever() {
 		return shades[len(shades)-1]
 	}

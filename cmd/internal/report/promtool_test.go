@@ -165,7 +165,7 @@ func alertChecks(r *record.Recording, l *record.Lane, place int) (checks []objec
 	a := l.Alerts[place]
 	state := fmt.Sprintf(`2 * max(ALERTS{alertname="a%[1]d",alertstate="firing"}) or max(ALERTS{alertname="a%[1]d"}) or vector(0)`, place)
 	for at := record.Time(0); at <= l.End; at += r.ScrapeInterval {
-		switch i := slices.IndexFunc(a.Spells, func(s record.Spell) bool { return s.From <= at && at < s.To }); {
+		switch i := slices.IndexFunc(a.Spells, func(s record.ActivePeriod) bool { return s.From <= at && at < s.To }); {
 		case i < 0:
 			check(at, state, 0)
 		case at < a.Spells[i].Fired:

@@ -17,7 +17,7 @@ const stopMark = "!"
 // SweepPage prints a sweep for a person: each metric over the seeds alone, down
 // one parameter, or as a shaded grid of the last two.
 func SweepPage(p *term.Page, s *record.Sweep) {
-	facts := []string{s.Seeding()}
+	facts := []string{s.DescribeSeeds()}
 	if s.Shard != "" {
 		facts = slices.Insert(facts, 0, fmt.Sprintf("shard %s: %d of %s", s.Shard, s.Dealt, record.Plural(len(s.Rows), "point")))
 	} else if len(s.Parameters) > 0 {
@@ -115,7 +115,7 @@ func overSeeds(p *term.Page, s *record.Sweep, metric int) {
 }
 
 // bandCells returns a column in which the medians line up, whatever follows them.
-func bandCells(spots []record.Spot, unit record.Unit) []cell {
+func bandCells(spots []record.PointStats, unit record.Unit) []cell {
 	tails, widest := make([]string, len(spots)), 0
 	for i, spot := range spots {
 		tails[i] = marked("", spot.Stopped).text

@@ -42,11 +42,11 @@ func traceLane(p *term.Page, clock record.Clock, l *record.Lane) {
 			line(last, term.Dim, "has decided the same "+record.Plural(before-len(repeats), "more time"), 0)
 		}
 	}
-	for i, worth := range replay.Weigh(l) {
+	for i, worth := range replay.RankEvents(l) {
 		switch e := &l.Events[i]; {
 		case worth == replay.Repeat && e.Type == record.Decide:
 			repeats = append(repeats, e)
-		case worth == replay.News && e.Salient():
+		case worth == replay.Significant && e.Salient():
 			flush()
 			text, indent := Phrase(l, e)
 			line(e, Style(e), text, indent)
@@ -72,7 +72,7 @@ func Style(e *record.Event) term.Style {
 		return term.Accent
 	case e.Type == record.Breach:
 		return term.Bad
-	case e.Amiss():
+	case e.IsAnomaly():
 		return term.Warn
 	default:
 		return term.Plain

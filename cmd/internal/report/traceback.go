@@ -10,7 +10,7 @@ func Traceback(p *term.Page, f *record.Failure) {
 	for _, line := range f.Lines() {
 		p.Line("  ", term.Clean(line))
 	}
-	if f.Cure != "" {
-		p.Para(2, term.Plain, term.Clean(f.Cure))
+	if f.Hint != "" {
+		p.Para(2, term.Plain, term.Clean(f.Hint))
 	}
 }

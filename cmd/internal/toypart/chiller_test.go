@@ -28,7 +28,7 @@ var chillerPart = &plant.Part{
 		return []decl.Field{decl.Section("chiller", decl.Mapping(plant.OptionsOf[options](c).fields), "Cools the machine room.")}
 	}},
 	Build: func(p *plant.Plant) { p.Add(&chiller{options: plant.OptionsOf[options](p.Config)}) },
-	Offer: func(s *plant.Senses) any { return plant.Model[*chiller](s.Plant) },
+	Offer: func(s *plant.ControllerView) any { return plant.Model[*chiller](s.Plant) },
 	Script: &api.Binding{
 		InNeeds: true,
 		Sensors: []api.Function{{Name: "room", Returns: "room", Func: (*chiller).room, Doc: "How the machine room is."}},

@@ -19,7 +19,7 @@ func yesOrNo(truth bool) answer {
 	return answer{pick(truth, "yes", "no"), "Yes or no.", func(guess string) (bool, *decl.Problem) {
 		i := slices.Index([]string{"y", "yes", "n", "no"}, strings.ToLower(guess))
 		if i < 0 {
-			return false, &decl.Problem{What: `"` + guess + `" is neither yes nor no`, Cure: "type y or n"}
+			return false, &decl.Problem{What: `"` + guess + `" is neither yes nor no`, Hint: "type y or n"}
 		}
 		return i < 2 == truth, nil
 	}}

@@ -37,7 +37,7 @@ func (c column) wrote(rows int) []cell {
 
 // holdsBack reports whether the last reconcile went by a count alone, found it off the setpoint, and wrote nothing.
 func (c column) holdsBack() (counted, wanted string, is bool) {
-	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.Wrote != nil && c.Wrote.Pass == c.Pass.ID {
+	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.Wrote != nil && c.Wrote.Reconcile == c.Reconcile.ID {
 		return "", "", false
 	}
 	count, want, counts := c.countedInPass()
@@ -50,7 +50,7 @@ func (c column) countedInPass() (counted, wanted float64, counts bool) {
 	count, reads := c.believed(c.run.Signal(c.run.Controlled()))
 	spec, _ := c.believed(c.run.Signal(c.Loop.Setpoint))
 	reportsOnly := !c.creates && len(c.Loop.Alongside) > 0 // to close the gap is the job of another
-	counts = !c.asks && !reportsOnly && reads && count.Known && spec.Known && count.Read != nil && count.Read.Pass == c.Pass.ID
+	counts = !c.asks && !reportsOnly && reads && count.Known && spec.Known && count.Read != nil && count.Read.Reconcile == c.Reconcile.ID
 	return count.Value - float64(count.Made), spec.Value, counts
 }
 
@@ -124,7 +124,7 @@ func addsOrRemoves(call *record.Event) bool {
 
 // effectOf returns the change that a call has made once so many events are done, or nil.
 func (c column) effectOf(call *record.Event, done int) *record.Event {
-	for i := int(call.ID); i < done && c.Events[i].Pass != call.Pass && c.Events[i].At <= call.At+call.Wait; i++ {
+	for i := int(call.ID); i < done && c.Events[i].Reconcile != call.Reconcile && c.Events[i].At <= call.At+call.Wait; i++ {
 		if e := &c.Events[i]; e.Type == record.Change && e.Cause == call.ID && e.Kind == call.Kind {
 			return e
 		}

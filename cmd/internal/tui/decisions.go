@@ -12,11 +12,11 @@ import (
 // pidTerms are the terms that a decision's arithmetic may have, in order.
 var pidTerms = [...]struct {
 	name string
-	of   func(*record.Working) float64
+	of   func(*record.DecisionTerms) float64
 }{
-	{"P", func(w *record.Working) float64 { return w.P }},
-	{"I", func(w *record.Working) float64 { return w.I }},
-	{"D", func(w *record.Working) float64 { return w.D }},
+	{"P", func(w *record.DecisionTerms) float64 { return w.P }},
+	{"I", func(w *record.DecisionTerms) float64 { return w.I }},
+	{"D", func(w *record.DecisionTerms) float64 { return w.D }},
 }
 
 // decisionSections are the rows of a controller that decides how much: its rule, the arithmetic of
@@ -47,7 +47,7 @@ func decisionSections(t *take) []section {
 
 // termSections gives the error and the terms in use a row each, or one row between them.
 func termSections(t *take, smooth bool) []section {
-	bands := []band{single("error", func(c column) cell { return c.figure(func(w *record.Working) float64 { return w.Error }) })}
+	bands := []band{single("error", func(c column) cell { return c.figure(func(w *record.DecisionTerms) float64 { return w.Error }) })}
 	for i, p := range pidTerms {
 		if t.any(func(k *track) bool { return k.terms[i] }) {
 			bands = append(bands, single(p.name+" term", func(c column) cell { return pick(c.terms[i], c.figure(p.of), cell{}) }))
@@ -70,15 +70,15 @@ func termSections(t *take, smooth bool) []section {
 func (c column) isDown() bool { return c.Down != nil && c.Decider == c.Name }
 
 // working returns the arithmetic of the decision in force, or nil.
-func (c column) working() *record.Working {
+func (c column) working() *record.DecisionTerms {
 	if c.Decision == nil || c.isDown() {
 		return nil
 	}
-	return c.Decision.Working
+	return c.Decision.DecisionTerms
 }
 
 // figure gives a number from the arithmetic, if the decision rests on a measurement.
-func (c column) figure(of func(*record.Working) float64) cell {
+func (c column) figure(of func(*record.DecisionTerms) float64) cell {
 	if w := c.working(); w != nil && c.Gauge != nil {
 		return say(term.Plain, format(of(w), ""))
 	}
@@ -104,8 +104,8 @@ func (c column) allTerms() cell {
 // wants gives what its rule came to, before anything held it back.
 func (c column) wants() cell {
 	switch w := c.working(); {
-	case c.Balked != nil && !c.isDown():
-		return say(term.Warn, "it cannot say: "+c.Balked.Error, c.Balked.Error, "it cannot say")
+	case c.Refused != nil && !c.isDown():
+		return say(term.Warn, "it cannot say: "+c.Refused.Error, c.Refused.Error, "it cannot say")
 	case w == nil:
 		return cell{}
 	case c.Decision.Reason == record.Tolerated || c.Decision.Reason == record.Unmeasured:
@@ -125,7 +125,7 @@ var restraints = map[record.Reason][]string{
 }
 
 func (c column) heldBy() cell {
-	if c.working() == nil || c.Balked != nil {
+	if c.working() == nil || c.Refused != nil {
 		return cell{}
 	}
 	switch reason := c.Decision.Reason; {

@@ -12,10 +12,10 @@ import (
 // decided tells what the current reconcile, or the last, set out to do. A controller does not say
 // so, but it shows in the calls that the reconcile goes on to make.
 func (c column) decided() cell {
-	if c.Pass == nil {
+	if c.Reconcile == nil {
 		return cell{}
 	}
-	plan := c.Plan(c.Pass)
+	plan := c.Plan(c.Reconcile)
 	if c.Position < int(plan.Made) {
 		return cell{}
 	}

@@ -90,7 +90,7 @@ func (p *prompt) edit(key string) {
 // complaint words an error without its place, which the user is looking at.
 func complaint(err error) string {
 	if problems, ok := errors.AsType[spec.Problems](err); ok {
-		return problems[0].What + ": " + problems[0].Cure
+		return problems[0].What + ": " + problems[0].Hint
 	}
 	return err.Error()
 }

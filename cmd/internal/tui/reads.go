@@ -50,11 +50,11 @@ func (c column) cache() cell {
 
 // read gives the most telling read of the current reconcile or the last.
 func (c column) read() cell {
-	if c.Pass == nil {
+	if c.Reconcile == nil {
 		return say(term.Dim, "no reconcile yet")
 	}
 	reads := slices.DeleteFunc(c.Steps(c.State), func(e *record.Event) bool { return e.Type != record.Read || replay.IsAnswer(e) })
-	told := c.Event(c.Pass.Cause)
+	told := c.Event(c.Reconcile.Cause)
 	switch {
 	case len(reads) > 0:
 		return c.reading(slices.MaxFunc(reads, func(a, b *record.Event) int { return cmp.Compare(interest(a), interest(b)) }))
@@ -71,11 +71,11 @@ func (c column) read() cell {
 
 // interest ranks a read: one that was wrong, then the one that the controller counts by, then any list.
 func interest(read *record.Event) int {
-	return pick(read.Amiss(), 4, 0) + pick(read.Signal != "", 2, 0) + pick(read.Verb == "list", 1, 0)
+	return pick(read.IsAnomaly(), 4, 0) + pick(read.Signal != "", 2, 0) + pick(read.Verb == "list", 1, 0)
 }
 
 func (c column) reading(e *record.Event) cell {
-	r, style := e.Read, pick(e.Amiss(), term.Warn, c.faded())
+	r, style := e.Read, pick(e.IsAnomaly(), term.Warn, c.faded())
 	value, from := record.Number(r.Value), e.Name
 	switch e.Reason {
 	case record.FromServer:
@@ -87,7 +87,7 @@ func (c column) reading(e *record.Event) cell {
 	long, at := strings.TrimSpace(c.Describe(e)), ", at "+c.run.Stamp(e.At)
 	switch {
 	case e.Verb == "get" && e.Kind != "":
-		return say(style, long+at, long, pick(len(r.Versions) == 0, "no ", "")+e.Name+", "+from+pick(e.Amiss(), " ≠", ""))
+		return say(style, long+at, long, pick(len(r.Versions) == 0, "no ", "")+e.Name+", "+from+pick(e.IsAnomaly(), " ≠", ""))
 	case r.Value != r.Truth:
 		truth := " ≠ " + record.Number(r.Truth)
 		return say(style, long, value+" "+from+truth+" in truth", value+" "+from+truth)
@@ -111,7 +111,7 @@ func (c column) asked(rows int) []cell {
 	switch {
 	case c.Down != nil:
 		return []cell{say(term.Warn, "nothing: it is down", "nothing (down)")}
-	case c.Pass == nil:
+	case c.Reconcile == nil:
 		return []cell{say(term.Dim, "no reconcile yet")}
 	case awaited != nil && (rows == 0 || len(replies) == 0):
 		return awaited

@@ -148,7 +148,7 @@ func (c column) ignorance(reads bool) cell {
 		return say(term.Dim, "it never reads it", "never reads it")
 	case c.Down != nil:
 		return say(term.Warn, "nothing: it is down", "nothing (down)")
-	case c.Started > 0 && c.Pass == nil:
+	case c.Started > 0 && c.Reconcile == nil:
 		return say(term.Warn, "nothing since its restart", "nothing yet")
 	default:
 		return say(term.Dim, "nothing")
@@ -184,7 +184,7 @@ func (c column) measured(s record.Signal) cell {
 	if !reads || !b.Known {
 		return c.ignorance(reads)
 	}
-	if w := c.working(); w != nil && w.Found != 0 && b.Read != nil && c.Decision.Pass == b.Read.Pass {
+	if w := c.working(); w != nil && w.Found != 0 && b.Read != nil && c.Decision.Reconcile == b.Read.Reconcile {
 		b.Value = w.Found
 	}
 	value, style := format(b.Value, s.Unit), term.Plain
@@ -210,7 +210,7 @@ func fleetSections(t *take) (sections []section) {
 }
 
 // straggler returns the longest time that a member of a fleet was off its spec, or nil.
-func (k *track) straggler() *record.Straggler {
+func (k *track) straggler() *record.SlowCluster {
 	if k.Fleet == nil {
 		return nil
 	}

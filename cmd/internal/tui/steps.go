@@ -39,7 +39,7 @@ func (k *track) findSteps(end record.Time) {
 	for _, m := range k.moments {
 		k.steps = append(k.steps, m.At)
 	}
-	k.verdicts = k.diagnosis.Setbacks()
+	k.verdicts = k.diagnosis.VerdictDrops()
 	for _, s := range k.verdicts {
 		k.setbacks = append(k.setbacks, s.At)
 	}
@@ -63,7 +63,7 @@ func (k *track) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Mome
 			return likeness{}, false
 		}
 		entries, _ := slices.BinarySearch(k.disturbances, m.At+1)
-		return likeness{e.Type, e.Actor, e.Verb, e.Kind, e.Error, entries}, e.Amiss()
+		return likeness{e.Type, e.Actor, e.Verb, e.Kind, e.Error, entries}, e.IsAnomaly()
 	}
 	failures, resting := map[likeness]uint{}, map[string]bool{}
 	for i, m := range ranked {

@@ -34,7 +34,7 @@ type track struct {
 	marks
 	// moments and verdicts are in order of time.
 	moments  []diagnosis.Moment
-	verdicts []diagnosis.Setback
+	verdicts []diagnosis.VerdictDrop
 	topics   []record.Topic
 	spans    []record.Span
 	// beliefs are by signal, for the signals that have a row.
@@ -92,8 +92,8 @@ func (k *track) findHabits() {
 	k.decider = k.Seek(replay.Cursor{}).Decider
 	for i := range k.Events {
 		e := &k.Events[i]
-		for j := 0; e.Working != nil && j < len(pidTerms); j++ {
-			k.terms[j] = k.terms[j] || pidTerms[j].of(e.Working) != 0
+		for j := 0; e.DecisionTerms != nil && j < len(pidTerms); j++ {
+			k.terms[j] = k.terms[j] || pidTerms[j].of(e.DecisionTerms) != 0
 		}
 		if k.Owns(e.Actor) {
 			k.reconciles = k.reconciles || e.Type == record.Reconcile

@@ -142,7 +142,7 @@ func captions(r *record.Recording, stops []diagnosis.Stop, lane int, in instants
 func decisions(l *source, in instants) track[string] {
 	var all []*record.Event
 	for i := range l.Events {
-		if e := &l.Events[i]; e.Type == record.Decide && e.Working != nil && l.Owns(e.Actor) {
+		if e := &l.Events[i]; e.Type == record.Decide && e.DecisionTerms != nil && l.Owns(e.Actor) {
 			all = append(all, e)
 		}
 	}

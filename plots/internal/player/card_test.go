@@ -154,7 +154,7 @@ func TestACorrectLaneEndsWithNothingRed(t *testing.T) {
 func TestAStepIsOnTheStaleRead(t *testing.T) {
 	r := lesson(t, "double-create")
 	s, cached := newShow(r, whole(r)), &r.Lanes[0]
-	read := cached.Events[slices.IndexFunc(cached.Events, func(e record.Event) bool { return e.Type == record.Read && e.Amiss() })]
+	read := cached.Events[slices.IndexFunc(cached.Events, func(e record.Event) bool { return e.Type == record.Read && e.IsAnomaly() })]
 	i := s.Seconds.index(read.At)
 	if caption := s.Lanes[0].Caption.at(i).Text; !slices.Contains(s.Steps, i) || !strings.Contains(caption, "counted 1 Pod") {
 		t.Errorf("the steps are %v, and instant %d has the caption %q", s.Steps, i, caption)

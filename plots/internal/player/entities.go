@@ -316,7 +316,7 @@ func (v *entityView) befallen(now record.Instant) map[record.Ref]bool {
 			continue
 		}
 		for _, e := range v.at[v.in.index(now.At)] {
-			if span.Befalls(e.Entity) {
+			if span.AppliesTo(e.Entity) {
 				refs[e.Entity.Ref], refs[e.Parent] = true, true
 			}
 		}

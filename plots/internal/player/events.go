@@ -87,7 +87,7 @@ func newEvent(l *record.Lane, e *record.Event, rank int) event {
 	case e.Type == record.Breach:
 		line.Tone = bad
 		return line
-	case e.Amiss():
+	case e.IsAnomaly():
 		line.Tone = bad
 	}
 	if e.Actor != l.Name || len(l.Loop.Copies) > 0 {
@@ -101,13 +101,13 @@ func newEvent(l *record.Lane, e *record.Event, rank int) event {
 func withoutRoutine(l *record.Lane, events []*record.Event, moments map[record.ID]int) []*record.Event {
 	eventful := map[record.ID]bool{}
 	for i := range l.Events {
-		if e := &l.Events[i]; e.Pass != 0 && (e.IsWrite() || e.Amiss()) {
-			eventful[e.Pass] = true
+		if e := &l.Events[i]; e.Reconcile != 0 && (e.IsWrite() || e.IsAnomaly()) {
+			eventful[e.Reconcile] = true
 		}
 	}
 	return slices.DeleteFunc(events, func(e *record.Event) bool {
 		_, isMoment := moments[e.ID]
-		own := l.Owns(e.Actor) && (eventful[e.ID] || eventful[e.Pass] || e.Type == record.Change)
-		return !isMoment && !own && !e.Amiss() && e.Effect == 0 && e.Entry == 0
+		own := l.Owns(e.Actor) && (eventful[e.ID] || eventful[e.Reconcile] || e.Type == record.Change)
+		return !isMoment && !own && !e.IsAnomaly() && e.Effect == 0 && e.Entry == 0
 	})
 }

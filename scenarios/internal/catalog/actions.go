@@ -10,7 +10,7 @@ import (
 
 // general are the actions that belong to no one part: edits of the setpoint, and faults in the controller and the API server.
 var general = []plant.ActionType{
-	{Name: "set", New: plant.NewAction[set], Example: "{replicas: 5}", Suit: suitSet, Hides: hideFromSet,
+	{Name: "set", New: plant.NewAction[set], Example: "{replicas: 5}", ExampleFor: suitSet, Hides: hideFromSet,
 		Doc: "Edits the cluster's spec, or a linear plant's target."},
 	{Name: "dropEvents", New: mangling(fault.Drop), Example: "{count: 1}",
 		Doc: "Events reach the cache and never the controller."},
@@ -22,7 +22,7 @@ var general = []plant.ActionType{
 		Doc: "Events wait, and then arrive in order, 1ms apart."},
 	{Name: "breakWatch", New: plant.NewAction[breakWatch], Example: "{kind: Pod, for: 30s}",
 		Doc: "Events are gone, and a relist follows."},
-	{Name: "crashController", New: plant.NewAction[crashController], Example: "{for: 30s}", Suit: suitCrash, Hides: needsCluster("staleBy"),
+	{Name: "crashController", New: plant.NewAction[crashController], Example: "{for: 30s}", ExampleFor: suitCrash, Hides: needsCluster("staleBy"),
 		Doc: "The controller loses its memory, and restarts from a fresh list."},
 	{Name: "pauseController", New: plant.NewAction[pauseController], Example: "{for: 30s}",
 		Doc: "The controller freezes, and then goes on from where it was, with all that it believed."},
@@ -32,7 +32,7 @@ var general = []plant.ActionType{
 		Doc: "The controller's API calls take longer."},
 	{Name: "apiOutage", New: plant.NewAction[apiOutage], Example: "{for: 30s}",
 		Doc: "No one reaches the API server: no controller, kubelet, scheduler or user."},
-	{Name: "sensorOutage", New: plant.NewAction[sensorOutage], Example: "{sensor: disk, for: 5m}", Suit: suitSensorOutage, Hides: needsCluster("mode"),
+	{Name: "sensorOutage", New: plant.NewAction[sensorOutage], Example: "{sensor: disk, for: 5m}", ExampleFor: suitSensorOutage, Hides: needsCluster("mode"),
 		Doc: "One of the controller's sensors fails, or falls silent."},
 }
 

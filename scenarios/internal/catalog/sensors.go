@@ -44,7 +44,7 @@ func (a *sensorOutage) Describe() string {
 }
 
 func (a *sensorOutage) Apply(s plant.Stage) {
-	if _, sensor := findSensor(a.sensor); sensor.Fail(s.Senses, a.silent, a.lasts) {
+	if _, sensor := findSensor(a.sensor); sensor.Fail(s.ControllerView, a.silent, a.lasts) {
 		*s.Hits++
 	}
 }

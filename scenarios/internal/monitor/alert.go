@@ -21,7 +21,7 @@ type alert struct {
 	// instances are parallel to the controllers or the clusters that it watches.
 	instances []instance
 	state     record.Reason
-	spell     *record.Spell // the present one, if it is kept
+	spell     *record.ActivePeriod // the present one, if it is kept
 	pendings  int
 	// event is the one with which it last changed state.
 	event record.ID
@@ -41,7 +41,7 @@ type instance struct {
 const longAgo = -sim.Never
 
 func newAlert(r *Rule, lane string) *alert {
-	return &alert{Rule: r, state: record.Inactive, worst: math.Inf(-1), Alerting: record.Alerting{Expr: r.promQL(lane), Fired: record.Never, Spells: []record.Spell{}}}
+	return &alert{Rule: r, state: record.Inactive, worst: math.Inf(-1), Alerting: record.Alerting{Expr: r.promQL(lane), Fired: record.Never, Spells: []record.ActivePeriod{}}}
 }
 
 func (a *alert) firstFired() record.Value {
@@ -103,7 +103,7 @@ func (a *alert) measure(m *Monitor, i int, now sim.Time) (value float64, holds b
 			value = max(value, plant.Indicator(p.answers(now)))
 		}
 		return value, value == 0
-	case record.OnLongPass:
+	case record.OnLongReconcile:
 		for p := range m.subject {
 			for _, l := range p.loops {
 				if _, oldest := l.underWay(now); p.answers(now) && l.name == m.history.controllers[i] && (math.IsNaN(value) || oldest > value) {
@@ -163,7 +163,7 @@ func (a *alert) wordWorst(m *Monitor, i int) string {
 		return a.condition + " was True at every scrape"
 	case a.kind() == record.OnErrors && value == 0:
 		return "no scrape found a failed pass"
-	case a.kind() == record.OnLongPass && value == 0:
+	case a.kind() == record.OnLongReconcile && value == 0:
 		return "no scrape found a pass that had taken any time"
 	default:
 		return "at worst, " + a.word(m, i)
@@ -179,7 +179,7 @@ func (a *alert) word(m *Monitor, i int) string {
 		return record.Number(100*value) + "% of passes had failed"
 	case a.kind() == record.OnP99:
 		return "the p99 of a pass was " + record.FromSeconds(value).String()
-	case a.kind() == record.OnLongPass:
+	case a.kind() == record.OnLongReconcile:
 		return "a pass was " + record.FromSeconds(value).String() + " old"
 	case a.kind() == record.OnDown:
 		return "no process answered"
@@ -211,7 +211,7 @@ func (a *alert) become(m *Monitor, state record.Reason, place int) {
 	}
 	if a.spell == nil && (state == record.Triggered && a.Count <= mostSpells || state == record.Pending && a.pendings-a.Count <= mostSpells && a.Count < mostSpells) {
 		in := a.instances[place]
-		a.Spells = append(a.Spells, record.Spell{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.word(m, place)})
+		a.Spells = append(a.Spells, record.ActivePeriod{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.word(m, place)})
 		a.spell = &a.Spells[len(a.Spells)-1]
 	}
 	if a.spell != nil && state == record.Triggered {
@@ -248,5 +248,5 @@ func (m *Monitor) stand() {
 	if parts == nil {
 		parts = []string{"none"}
 	}
-	m.recorder.Stand(record.AlertsTopic, strings.Join(parts, "; "), firing)
+	m.recorder.SetStatus(record.AlertsTopic, strings.Join(parts, "; "), firing)
 }

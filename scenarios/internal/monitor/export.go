@@ -97,7 +97,7 @@ func (x *export) loop(l *loop, own labels) {
 	x.put(reconciles, own.with("result", "requeue_after"), l.outcomes[manager.Requeued])
 	x.put(reconciles, own.with("result", "success"), l.outcomes[manager.Succeeded])
 	x.put(failures, own, l.failed())
-	x.put(terminalErrors, own, l.outcomes[manager.FailedForGood])
+	x.put(terminalErrors, own, l.outcomes[manager.FailedTerminally])
 	x.histogram(&l.passTime, own)
 	x.put(workers, own, float64(l.Workers))
 	x.put(activeWorkers, own, float64(len(l.Busy())))

@@ -101,7 +101,7 @@ func (l *loop) Passed(took time.Duration, o manager.Outcome) {
 }
 
 func (l *loop) failed() float64 {
-	return l.outcomes[manager.Failed] + l.outcomes[manager.FailedForGood]
+	return l.outcomes[manager.Failed] + l.outcomes[manager.FailedTerminally]
 }
 
 // underWay returns the ages of its passes, in seconds: in all, and the oldest's.

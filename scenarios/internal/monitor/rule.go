@@ -42,7 +42,7 @@ func (r *Rule) Declare() decl.Type {
 			watch(record.OnErrors, r.errorRate(), "It holds while more than this share of the passes that ended in the window failed, as in 10%; or more than so many a second, as in 0.1/s."),
 			watch(record.OnP99, decl.Period(&r.time), "It holds while the 99th percentile of the passes that ended in the window, as the histogram's buckets give it, is above this."),
 			watch(record.OnCondition, decl.Word(&r.condition, names...), "It holds while some cluster's status says that this condition is False, and has said nothing else in the window."),
-			watch(record.OnLongPass, decl.Period(&r.time), "It holds while a pass that is under way is older than this."),
+			watch(record.OnLongReconcile, decl.Period(&r.time), "It holds while a pass that is under way is older than this."),
 			watch(record.OnDown, decl.Word(new(string), "all"), "It holds while none of the controller's processes answers a scrape."),
 			decl.Option("window", Millis(decl.Period(&r.Window)), "", "How far back it looks. By default it is 5m for errorRate and reconcileP99; the others look only at the last scrape."),
 			decl.Option("for", Millis(decl.Duration(&r.For)), "0s", "How long it must hold, at every scrape, before it fires. Until then it is pending."),
@@ -54,7 +54,7 @@ func (r *Rule) Declare() decl.Type {
 func Millis(t decl.Type) decl.Type {
 	return t.Where(func(text string) *decl.Problem {
 		if d, problem := decl.ParseDuration(text); problem == nil && d%time.Millisecond != 0 {
-			return &decl.Problem{What: "Prometheus counts in milliseconds", Cure: "give a whole number of them"}
+			return &decl.Problem{What: "Prometheus counts in milliseconds", Hint: "give a whole number of them"}
 		}
 		return nil
 	})
@@ -62,7 +62,7 @@ func Millis(t decl.Type) decl.Type {
 
 func checkName(name string) *decl.Problem {
 	if ok, _ := regexp.MatchString(`^[\pL\pN_-]{1,40}$`, name); !ok {
-		return &decl.Problem{What: fmt.Sprintf("%q cannot be part of a metric's name", name), Cure: "use up to 40 letters, digits, - and _"}
+		return &decl.Problem{What: fmt.Sprintf("%q cannot be part of a metric's name", name), Hint: "use up to 40 letters, digits, - and _"}
 	}
 	return nil
 }
@@ -76,9 +76,9 @@ func (r *Rule) errorRate() decl.Type {
 		number, isShare := strings.CutSuffix(strings.TrimSpace(text), "%")
 		switch percent, problem := decl.ParseNumber(strings.TrimSpace(number)); {
 		case problem != nil || !isShare:
-			return "", &decl.Problem{What: fmt.Sprintf("%q is neither a share nor a rate", text), Cure: "write 10% for a share of the passes, or 0.1/s for errors a second"}
+			return "", &decl.Problem{What: fmt.Sprintf("%q is neither a share nor a rate", text), Hint: "write 10% for a share of the passes, or 0.1/s for errors a second"}
 		case percent < 0 || percent >= 100:
-			return "", &decl.Problem{What: "no share could be above it, or none below", Cure: "give one from 0% to under 100%"}
+			return "", &decl.Problem{What: "no share could be above it, or none below", Hint: "give one from 0% to under 100%"}
 		default:
 			r.limit = percent / 100
 			return strconv.FormatFloat(percent, 'f', -1, 64) + "%", nil
@@ -89,13 +89,13 @@ func (r *Rule) errorRate() decl.Type {
 func (r *Rule) check() *decl.Problem {
 	switch {
 	case len(r.kinds) == 0:
-		return &decl.Problem{What: "this alert watches nothing", Cure: "add errorRate, reconcileP99, conditionFalse, longestPass or down"}
+		return &decl.Problem{What: "this alert watches nothing", Hint: "add errorRate, reconcileP99, conditionFalse, longestPass or down"}
 	case len(r.kinds) > 1:
-		return &decl.Problem{Key: string(r.kinds[1]), What: fmt.Sprintf("this alert watches %s already", r.kind()), Cure: "make a second alert of it"}
+		return &decl.Problem{Key: string(r.kinds[1]), What: fmt.Sprintf("this alert watches %s already", r.kind()), Hint: "make a second alert of it"}
 	case r.kind() == record.OnP99 && r.time >= lastBucket*time.Second:
-		return &decl.Problem{Key: string(record.OnP99), What: "the histogram's last bucket ends at 1m, so no percentile is above that", Cure: "give a shorter time, or use longestPass"}
-	case r.Window > 0 && (r.kind() == record.OnLongPass || r.kind() == record.OnDown):
-		return &decl.Problem{Key: "window", What: string(r.kind()) + " looks only at the last scrape", Cure: "use for"}
+		return &decl.Problem{Key: string(record.OnP99), What: "the histogram's last bucket ends at 1m, so no percentile is above that", Hint: "give a shorter time, or use longestPass"}
+	case r.Window > 0 && (r.kind() == record.OnLongReconcile || r.kind() == record.OnDown):
+		return &decl.Problem{Key: "window", What: string(r.kind()) + " looks only at the last scrape", Hint: "use for"}
 	}
 	if r.Window == 0 && r.TakesRates() {
 		r.Window = usualWindow
@@ -130,7 +130,7 @@ func (r *Rule) Describe() record.Alert {
 		a.When = "the p99 of a pass is over " + decl.FormatDuration(r.time)
 	case record.OnCondition:
 		a.When = r.condition + " is False"
-	case record.OnLongPass:
+	case record.OnLongReconcile:
 		a.When = "a pass is older than " + decl.FormatDuration(r.time)
 	case record.OnDown:
 		a.When = "no process answers"
@@ -156,7 +156,7 @@ func (r *Rule) promQL(lane string) string {
 		return rate("controller", failures.Name+"_total") + " / " + rate("controller", reconciles.Name+"_total") + above
 	case r.kind() == record.OnP99:
 		return "histogram_quantile(0.99, " + rate("controller, le", passTime.Name+"_bucket") + ")" + above
-	case r.kind() == record.OnLongPass:
+	case r.kind() == record.OnLongReconcile:
 		return "max by (controller) (" + longestPass.Name + own + ")" + above
 	case r.kind() == record.OnDown:
 		return "max(" + up.Name + own + ") == 0"

@@ -10,7 +10,7 @@ import (
 func refuses(t *testing.T, text string, o Options, cure string) {
 	t.Helper()
 	_, problem := Read([]byte(text), Level, o)
-	if problem == nil || !strings.Contains(problem.Cure, cure) {
+	if problem == nil || !strings.Contains(problem.Hint, cure) {
 		t.Errorf("%q: got %v, want an error with %q", text, problem, cure)
 	}
 }

@@ -21,7 +21,7 @@ type Moment struct {
 // ParseMoment reads a time of day, with or without a date and a zone.
 func ParseMoment(text string) (Moment, *decl.Problem) {
 	s, ok := scanMoment(strings.TrimSpace(strings.Map(plainRune, text)))
-	unknown := &decl.Problem{What: quote(text) + " is not a time", Cure: "write one such as 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00"}
+	unknown := &decl.Problem{What: quote(text) + " is not a time", Hint: "write one such as 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00"}
 	if !ok || s.dated && !s.hasYear() {
 		return Moment{}, unknown
 	}
@@ -37,7 +37,7 @@ func ParseMoment(text string) (Moment, *decl.Problem) {
 		return Moment{}, unknown
 	case len(found) > 1:
 		return Moment{}, &decl.Problem{What: quote(text) + " could be " + found[0].Format(longDate) + " or " + found[1].Format(longDate),
-			Cure: "write the year first, as in " + found[0].Format("2006-01-02 15:04")}
+			Hint: "write the year first, as in " + found[0].Format("2006-01-02 15:04")}
 	case s.zoneName != "":
 		return inNamedZone(found[0], s)
 	}
@@ -47,14 +47,14 @@ func ParseMoment(text string) (Moment, *decl.Problem) {
 // inNamedZone places a moment in the zone that it names.
 func inNamedZone(t time.Time, s spelling) (Moment, *decl.Problem) {
 	if !strings.Contains(s.zoneName, "/") {
-		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no one offset", Cure: "write UTC, an offset such as +01:00 or a name such as Europe/Berlin, or leave the zone out"}
+		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no one offset", Hint: "write UTC, an offset such as +01:00 or a name such as Europe/Berlin, or leave the zone out"}
 	}
 	zone, problem := ParseZone(s.zoneName)
 	switch {
 	case problem != nil:
 		return Moment{}, problem
 	case !s.dated:
-		return Moment{}, &decl.Problem{What: "the offset of " + s.zoneName + " depends on the date", Cure: "add the date, as in 2026-12-18 14:00 " + s.zoneName}
+		return Moment{}, &decl.Problem{What: "the offset of " + s.zoneName + " depends on the date", Hint: "add the date, as in 2026-12-18 14:00 " + s.zoneName}
 	case s.zone == nil:
 		t, problem = record.OnlyInstant(t, zone)
 	}

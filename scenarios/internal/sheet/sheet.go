@@ -69,10 +69,10 @@ type Sample struct {
 type Problem struct {
 	// Line counts from 1. It is 0 if the whole file is at fault.
 	Line       int
-	What, Cure string
+	What, Hint string
 }
 
-func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s: %s", p.Line, p.What, p.Cure) }
+func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s: %s", p.Line, p.What, p.Hint) }
 
 // reader is one reading of a table.
 type reader struct {

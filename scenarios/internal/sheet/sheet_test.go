@@ -231,7 +231,7 @@ func TestProblemsNameTheLineTheCauseAndTheCure(t *testing.T) {
 		{strings.Repeat("1,2\n", maxRows+1), Count, Options{}, 500_001, "limit of 500000", "shorter"},
 	} {
 		_, p := Read([]byte(c.text), c.q, c.o)
-		if p == nil || p.Line != c.line || !strings.Contains(p.What, c.what) || !strings.Contains(p.Cure, c.cure) {
+		if p == nil || p.Line != c.line || !strings.Contains(p.What, c.what) || !strings.Contains(p.Hint, c.cure) {
 			t.Errorf("%.80q\n got %v\nwant line %d: %s: %s", c.text, p, c.line, c.what, c.cure)
 		}
 	}
@@ -257,7 +257,7 @@ func TestAnAssumptionEarnsAWarning(t *testing.T) {
 
 func TestASuspectedCounterIsRefused(t *testing.T) {
 	const text = "time,xact_commit\n0s,100\n1s,200\n2s,310\n3s,400\n"
-	if s, problem := Read([]byte(text), Frequency, Options{}); problem == nil || !strings.Contains(problem.Cure, "rate()") {
+	if s, problem := Read([]byte(text), Frequency, Options{}); problem == nil || !strings.Contains(problem.Hint, "rate()") {
 		t.Errorf("got %v, %v; want a refusal", s, problem)
 	}
 	for _, rate := range []string{"commits_per_second", "rate(xact_commit[5m])", "web_rps"} {
@@ -288,7 +288,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, column string, n uint8) {
 		s, problem := Read([]byte(text), Quantity(n%7), Options{Column: column, Start: starts[n/7%3]})
 		if problem != nil {
-			if problem.What == "" || problem.Cure == "" || problem.Line < 0 || problem.Line > len(text) {
+			if problem.What == "" || problem.Hint == "" || problem.Line < 0 || problem.Line > len(text) {
 				t.Fatalf("a problem lacks its place, cause or cure: %+v", *problem)
 			}
 			return

@@ -106,7 +106,7 @@ func (r *reader) timeZero(times []time.Time, dated bool, zone *time.Location) (t
 	if !start.Zoned {
 		at, problem := record.OnlyInstant(start.Time, cmp.Or(zone, offsetNear(start.Time, times, dated)))
 		if problem != nil {
-			return at, &Problem{0, "start: " + problem.What, problem.Cure}
+			return at, &Problem{0, "start: " + problem.What, problem.Hint}
 		}
 		start.Time = at
 	}

@@ -238,7 +238,7 @@ func isUnitLike(text string) bool {
 func CheckUnit(text string, q Quantity) *decl.Problem {
 	u, ok := parseTypedUnit(text)
 	if _, fits := u.in(q, 1); !ok || !fits {
-		return &decl.Problem{What: quote(text) + " is not a unit of " + q.String(), Cure: "write one such as " + q.examples()}
+		return &decl.Problem{What: quote(text) + " is not a unit of " + q.String(), Hint: "write one such as " + q.examples()}
 	}
 	return nil
 }

@@ -126,7 +126,7 @@ func TestAUnitThatIsNotUnderstoodIsNamed(t *testing.T) {
 		{"v", "5 p/s", Rate, "is a number a second"},
 		{"v", "5 M", Duration, "is a count"},
 	} {
-		if _, p := firstValue(c.heading, c.cell, c.q, Options{}); p == nil || !strings.Contains(p.What, c.want) || !strings.Contains(p.Cure, "unit:") {
+		if _, p := firstValue(c.heading, c.cell, c.q, Options{}); p == nil || !strings.Contains(p.What, c.want) || !strings.Contains(p.Hint, "unit:") {
 			t.Errorf("%q under %q: got %v, want %s", c.cell, c.heading, p, c.want)
 		}
 	}

@@ -176,7 +176,7 @@ func (r *reader) statedUnit(s selection, q Quantity, row row) (u unit, subject s
 		u, ok := parseTypedUnit(r.Unit)
 		if !ok {
 			p := CheckUnit(r.Unit, q)
-			return u, "", &Problem{0, p.What, p.Cure}
+			return u, "", &Problem{0, p.What, p.Hint}
 		}
 		return u, "a number in " + r.Unit, nil
 	}

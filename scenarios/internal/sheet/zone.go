@@ -46,7 +46,7 @@ func ParseZone(text string) (*time.Location, *decl.Problem) {
 			return loaded, nil
 		}
 	}
-	return nil, &decl.Problem{What: quote(text) + " is not a zone", Cure: "write UTC, an offset such as +01:00, or a name such as Europe/Berlin"}
+	return nil, &decl.Problem{What: quote(text) + " is not a zone", Hint: "write UTC, an offset such as +01:00, or a name such as Europe/Berlin"}
 }
 
 // IsNamed reports whether a zone is from the IANA database, so that its offset depends on the date.
@@ -75,7 +75,7 @@ func (r *reader) headingZone(dateIsKnown bool) (*time.Location, *Problem) {
 func parseZoneAt(line int, name string) (*time.Location, *Problem) {
 	zone, problem := ParseZone(name)
 	if problem != nil {
-		return nil, &Problem{line, problem.What, problem.Cure}
+		return nil, &Problem{line, problem.What, problem.Hint}
 	}
 	return zone, nil
 }

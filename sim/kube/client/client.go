@@ -29,7 +29,7 @@ func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if server.Recorder.On() && !q.Kind.Chore && !ctx.hidden {
+	if server.Recorder.On() && !q.Kind.Housekeeping && !ctx.hidden {
 		shown := ctx.shown(ctx.listed)
 		ctx.end(q.event(record.FromServer, shown, shown))
 	}

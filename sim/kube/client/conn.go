@@ -158,7 +158,7 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 
 // send counts and records a call, and settles its latency and its fate.
 func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
-	ctx.Thaw()
+	ctx.WaitWhilePaused()
 	c.awaitToken(ctx, call)
 	switch reads := call.Verb&kube.Reads != 0; {
 	case call.Kind.CountsItsOwn:
@@ -182,7 +182,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	if slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now); slow != nil {
 		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause
 	}
-	if c.Server.Recorder.On() && !call.Kind.Chore {
+	if c.Server.Recorder.On() && !call.Kind.Housekeeping {
 		e.Verb, e.Wait = cmp.Or(call.Command, call.Verb.String()), record.Time(latency)
 		ctx.begin(e)
 	}
@@ -196,7 +196,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 }
 
 func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, e *record.Event) {
-	if call.Kind.Chore {
+	if call.Kind.Housekeeping {
 		return
 	}
 	if err != nil && errors.Is(err, kube.ErrConflict) {

@@ -35,13 +35,13 @@ func (ctx *Context) Now() sim.Time { return ctx.conn.Server.Kernel.Now() }
 // Process returns the worker, for a reader that must block it.
 func (ctx *Context) Process() *sim.Process { return ctx.process }
 
-// BeginPass marks the start of a reconcile, recorded as the event id.
-func (ctx *Context) BeginPass(id record.ID) {
+// BeginReconcile marks the start of a reconcile, recorded as the event id.
+func (ctx *Context) BeginReconcile(id record.ID) {
 	ctx.pass, ctx.origin, ctx.hidden = id, id, id == 0 && ctx.conn.Server.Recorder.Narrowed()
 }
 
-// EndPass marks the end of a reconcile.
-func (ctx *Context) EndPass() { ctx.ended++ }
+// EndReconcile marks the end of a reconcile.
+func (ctx *Context) EndReconcile() { ctx.ended++ }
 
 // StillRunning returns a function that reports whether the current reconcile has yet to finish or crash.
 func (ctx *Context) StillRunning() func() bool {
@@ -52,7 +52,7 @@ func (ctx *Context) StillRunning() func() bool {
 // turnTo notes which cluster the steps from here on are about, if a name tells. One
 // pass of a poller goes through them all, and many of its steps bear no name.
 func (ctx *Context) turnTo(name string) {
-	if whose := ctx.conn.Server.Recorder.Whose(name); whose != record.Shared {
+	if whose := ctx.conn.Server.Recorder.VisibilityOf(name); whose != record.Shared {
 		ctx.hidden = whose == record.Hidden
 	}
 }
@@ -79,8 +79,8 @@ func (ctx *Context) end(e record.Event) {
 		ctx.conn.Server.Kernel.SetCause(0)
 		return
 	}
-	e.Actor, e.Pass = ctx.conn.Name, ctx.pass
-	ctx.conn.Server.Recorder.Lead(e)
+	e.Actor, e.Reconcile = ctx.conn.Name, ctx.pass
+	ctx.conn.Server.Recorder.EmitCause(e)
 }
 
 // ReadCache answers a query from a cache, which takes no time. The cache has been
@@ -154,9 +154,9 @@ func (ctx *Context) Gauged(sensor, signal string, unit record.Unit, value, truth
 
 // Log keeps a controller's account of a decision, and of what held it back, if
 // anything did. The words are asked for only if someone may read them.
-func (ctx *Context) Log(restraint record.Reason, working record.Working, words func() string) {
+func (ctx *Context) Log(restraint record.Reason, working record.DecisionTerms, words func() string) {
 	if r := ctx.conn.Server.Recorder; r.On() {
-		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words(), Working: new(working)})
+		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words(), DecisionTerms: new(working)})
 	}
 }
 

@@ -34,11 +34,11 @@ type Outside struct {
 // Lagging is the cloud's answer to a question, which may be behind the truth.
 type Lagging interface{ Stale() bool }
 
-// Reach makes a call outside the API server. It takes as long as an API call,
+// CallOutside makes a call outside the API server. It takes as long as an API call,
 // unless it has a Latency, and the faults that name its kind hit it. One that has not arrived by its
 // timeout never does.
-func (ctx *Context) Reach(call Outside) error {
-	ctx.Thaw()
+func (ctx *Context) CallOutside(call Outside) error {
+	ctx.WaitWhilePaused()
 	c, deadline := ctx.conn, ctx.Now()+call.Timeout
 	latency, failure := c.send(ctx, call.Call)
 	call.Sent = ctx.Now()

@@ -94,7 +94,7 @@ func (ctx *Context) AwaitingCache(kind *kube.Kind) {
 }
 
 func (ctx *Context) block(b Block) {
-	if ctx.progress != nil && (b.Call.Kind == nil || !b.Call.Kind.Chore) {
+	if ctx.progress != nil && (b.Call.Kind == nil || !b.Call.Kind.Housekeeping) {
 		b.Until = ctx.conn.Server.Kernel.Later(b.For)
 		ctx.progress.Blocked = b
 	}
@@ -105,7 +105,7 @@ func (ctx *Context) block(b Block) {
 func (ctx *Context) answered(call Call, err error, fault sim.Cause) {
 	p := ctx.progress
 	switch {
-	case p == nil || call.Kind.Chore:
+	case p == nil || call.Kind.Housekeeping:
 	case err == nil:
 		p.Wrote = p.Wrote || call.Verb&kube.Reads == 0
 	case call.Verb&kube.Reads == 0 || !call.Kind.Outside || fault != 0:

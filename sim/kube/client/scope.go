@@ -34,7 +34,7 @@ func (c *Conn) Limit(perSecond float64, burst int) {
 }
 
 func (c *Conn) awaitToken(ctx *Context, call Call) {
-	if c.bucket == nil || call.Kind.Outside || call.Kind.Chore {
+	if c.bucket == nil || call.Kind.Outside || call.Kind.Housekeeping {
 		return
 	}
 	now := time.Unix(0, int64(ctx.Now()))
@@ -62,11 +62,11 @@ func (c *Conn) PausedUntil() sim.Time { return c.pausedUntil }
 // Sleep lets time pass, and holds the worker meanwhile.
 func (ctx *Context) Sleep(d time.Duration) {
 	ctx.process.Sleep(d)
-	ctx.Thaw()
+	ctx.WaitWhilePaused()
 }
 
-// Thaw waits out any pause.
-func (ctx *Context) Thaw() {
+// WaitWhilePaused waits out any pause.
+func (ctx *Context) WaitWhilePaused() {
 	for until := &ctx.conn.pausedUntil; ctx.Now() < *until; {
 		if *until == sim.Never {
 			ctx.process.Park()

@@ -142,7 +142,7 @@ func (inf *Informer) Await(ctx *client.Context, version int64) {
 		inf.blocked = append(inf.blocked, ctx.Process())
 		ctx.AwaitingCache(inf.Kind)
 		ctx.Process().Park()
-		ctx.Thaw()
+		ctx.WaitWhilePaused()
 	}
 }
 
@@ -162,7 +162,7 @@ func (inf *Informer) apply(e Event, age time.Duration) {
 	if inf.recorder.On() {
 		cached := inf.describe(record.Cache, e)
 		cached.Wait = record.Time(age)
-		inf.recorder.Lead(cached)
+		inf.recorder.EmitCause(cached)
 	}
 	inf.send(e)
 }
@@ -184,7 +184,7 @@ func (inf *Informer) describe(t record.Type, e Event) record.Event {
 }
 
 func (inf *Informer) note(t record.Type, why record.Reason, wait time.Duration) {
-	id := inf.recorder.Lead(record.Event{Type: t, Actor: inf.conn.Name, Kind: inf.Kind.Name, Reason: why, Wait: record.Time(wait)})
+	id := inf.recorder.EmitCause(record.Event{Type: t, Actor: inf.conn.Name, Kind: inf.Kind.Name, Reason: why, Wait: record.Time(wait)})
 	if t == record.WatchStop {
 		inf.watch.stopped = id
 	}

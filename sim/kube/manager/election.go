@@ -35,9 +35,9 @@ func (e *Election) declare() decl.Type {
 	return t.Checked(func() *decl.Problem {
 		switch {
 		case e.LeaseDuration <= e.RenewDeadline:
-			return &decl.Problem{Key: "leaseDuration", What: "the Lease would be free before its holder gave up", Cure: "make leaseDuration longer than renewDeadline"}
+			return &decl.Problem{Key: "leaseDuration", What: "the Lease would be free before its holder gave up", Hint: "make leaseDuration longer than renewDeadline"}
 		case float64(e.RenewDeadline) <= jitter*float64(e.RetryPeriod):
-			return &decl.Problem{Key: "retryPeriod", What: "the leader would have no time for a second try", Cure: "make renewDeadline over 1.2 times retryPeriod"}
+			return &decl.Problem{Key: "retryPeriod", What: "the leader would have no time for a second try", Hint: "make renewDeadline over 1.2 times retryPeriod"}
 		}
 		return nil
 	})
@@ -52,7 +52,7 @@ type leaseSpec struct {
 
 type lease = kube.Resource[leaseSpec, struct{}]
 
-var leases = kube.Define("LeaderLease", kube.Traits[leaseSpec, struct{}]{Chore: true})
+var leases = kube.Define("LeaderLease", kube.Traits[leaseSpec, struct{}]{Housekeeping: true})
 
 // LeaderLease is the kind by which a fault names an election's calls.
 var LeaderLease = leases.Kind
@@ -123,7 +123,7 @@ func (e *elector) campaign(ctx *client.Context) {
 		ctx.Sleep(e.RetryPeriod + time.Duration(jitter*e.random.Float64()*float64(e.RetryPeriod)))
 	}
 	h.kernel.SetCause(0)
-	h.recorder.Lead(record.Event{
+	h.recorder.EmitCause(record.Event{
 		Type: record.Elect, Actor: h.Conn.Name, Reason: record.Acquired, Name: last.Holder, Wait: record.Time(ctx.Now() - last.Renewed),
 		Text: fmt.Sprintf("takes the Lease, which %s last renewed %s ago", last.Holder, record.Time(ctx.Now()-last.Renewed)),
 	})
@@ -160,6 +160,6 @@ func (e *elector) giveUp() {
 		e.deadline.At(h.Conn.PausedUntil())
 		return
 	}
-	h.recorder.Lead(record.Event{Type: record.Elect, Actor: h.Conn.Name, Reason: record.Lost, Text: fmt.Sprintf("has failed to renew the Lease for %s, and exits", record.Time(e.RenewDeadline))})
+	h.recorder.EmitCause(record.Event{Type: record.Elect, Actor: h.Conn.Name, Reason: record.Lost, Text: fmt.Sprintf("has failed to renew the Lease for %s, and exits", record.Time(e.RenewDeadline))})
 	h.Crash(0, 0)
 }

@@ -110,7 +110,7 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	j.task.begin(ctx)
 	err := j.handle(ctx)
 	l.timing.end(began, Result{}, err)
-	ctx.EndPass()
+	ctx.EndReconcile()
 	l.host.endPass(pass, j.name, err)
 	j.task.end(l.host.kernel, err)
 	return true

@@ -40,16 +40,16 @@ func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.
 	return inf
 }
 
-// BeginPass counts and records the start of a pass, and returns its event.
-func (g *Guest) BeginPass(ctx *client.Context, name string, cause sim.Cause) record.ID {
+// BeginReconcile counts and records the start of a pass, and returns its event.
+func (g *Guest) BeginReconcile(ctx *client.Context, name string, cause sim.Cause) record.ID {
 	return g.host.beginPass(ctx, name, cause)
 }
 
-// EndPass does the same for its end.
-func (g *Guest) EndPass(pass record.ID, name string, err error) { g.host.endPass(pass, name, err) }
+// EndReconcile does the same for its end.
+func (g *Guest) EndReconcile(pass record.ID, name string, err error) { g.host.endPass(pass, name, err) }
 
-// Deepen says that so many more keys wait for a worker.
-func (g *Guest) Deepen(by int) { g.host.deepen(by) }
+// AddQueueDepth says that so many more keys wait for a worker.
+func (g *Guest) AddQueueDepth(by int) { g.host.deepen(by) }
 
 // Exit ends the life, as a process does on a fatal error. It is restarted after a time.
 func (g *Guest) Exit(down time.Duration) { g.host.Crash(down, 0) }

@@ -81,7 +81,7 @@ func (h *Host) launch() {
 }
 
 func (h *Host) boot() *Manager {
-	h.recorder.Lead(record.Event{Type: record.Start, Actor: h.Conn.Name})
+	h.recorder.EmitCause(record.Event{Type: record.Start, Actor: h.Conn.Name})
 	h.alive = &Manager{host: h, born: h.kernel.Now()}
 	h.setup(h.alive)
 	h.alive.meterLoops()
@@ -122,7 +122,7 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 	if at != sim.Never {
 		wait = record.Time(at - h.kernel.Now())
 	}
-	h.recorder.Lead(record.Event{Type: record.Crash, Actor: h.Conn.Name, Wait: wait})
+	h.recorder.EmitCause(record.Event{Type: record.Crash, Actor: h.Conn.Name, Wait: wait})
 	h.exited(true)
 	if h.alive != nil {
 		h.alive.stop()
@@ -150,7 +150,7 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 // machine would. It keeps its memory, and then goes on from where it was.
 func (h *Host) Pause(d time.Duration) {
 	until := max(h.kernel.Later(d), h.Conn.PausedUntil())
-	h.recorder.Lead(record.Event{Type: record.Pause, Actor: h.Conn.Name, Wait: record.Time(d)})
+	h.recorder.EmitCause(record.Event{Type: record.Pause, Actor: h.Conn.Name, Wait: record.Time(d)})
 	h.exited(false)
 	h.Conn.Pause(until)
 	for _, inf := range h.informers {
@@ -195,7 +195,7 @@ func (h *Host) Command(before, after *kube.Object) {
 		return
 	}
 	cause := h.kernel.Cause()
-	h.recorder.Lead(told)
+	h.recorder.EmitCause(told)
 	h.alive.command(informer.Event{Type: kube.Modified, Old: before, Object: after, Via: record.Commanded})
 	h.kernel.SetCause(cause)
 }
@@ -248,9 +248,9 @@ func (h *Host) beginPass(ctx *client.Context, name string, cause sim.Cause) reco
 	var id record.ID
 	if h.recorder != nil {
 		h.kernel.SetCause(cause)
-		id = h.recorder.Lead(record.Event{Type: record.Reconcile, Actor: h.Conn.Name, Name: name})
+		id = h.recorder.EmitCause(record.Event{Type: record.Reconcile, Actor: h.Conn.Name, Name: name})
 	}
-	ctx.BeginPass(id)
+	ctx.BeginReconcile(id)
 	return id
 }
 
@@ -261,10 +261,10 @@ func (h *Host) endPass(pass record.ID, name string, err error) {
 	if h.recorder == nil {
 		return
 	}
-	done := record.Event{Type: record.Done, Actor: h.Conn.Name, Pass: pass, Name: name}
+	done := record.Event{Type: record.Done, Actor: h.Conn.Name, Reconcile: pass, Name: name}
 	if err != nil {
 		done.Error = err.Error()
 	}
 	h.kernel.SetCause(pass)
-	h.recorder.Lead(done)
+	h.recorder.EmitCause(done)
 }

@@ -132,7 +132,7 @@ func (p *pool) staff(n int) {
 func (p *pool) serve(worker *sim.Process) {
 	ctx := p.manager.host.Conn.NewContext(worker)
 	for {
-		ctx.Thaw()
+		ctx.WaitWhilePaused()
 		for p.waking--; p.work(ctx); {
 			// Yielding counts an event, so a loop of passes that take no time
 			// meets the limit, and lets the rest of this instant happen.

@@ -52,8 +52,8 @@ const (
 	Succeeded Outcome = iota
 	Requeued
 	Failed
-	FailedForGood // with a terminal error
-	Outcomes      // is how many there are
+	FailedTerminally // with a terminal error
+	Outcomes         // is how many there are
 )
 
 func outcomeOf(result Result, err error) Outcome {
@@ -63,7 +63,7 @@ func outcomeOf(result Result, err error) Outcome {
 	case err == nil:
 		return Succeeded
 	case errors.As(err, new(terminalError)):
-		return FailedForGood
+		return FailedTerminally
 	default:
 		return Failed
 	}

@@ -127,7 +127,7 @@ func (c *Controller) next(ctx *client.Context) bool {
 	c.track(ctx, t)
 	result, err := c.reconciler.Reconcile(ctx, key)
 	c.timing.end(began, result, err)
-	ctx.EndPass()
+	ctx.EndReconcile()
 	c.host.endPass(pass, key.Name, err)
 	c.untrack(t, err)
 
@@ -150,7 +150,7 @@ func (c *Controller) enqueue(key kube.Key, after time.Duration, p workqueue.Prio
 		return
 	}
 	cause := h.kernel.Cause()
-	id := h.recorder.Lead(record.Event{Type: record.Enqueue, Actor: h.Conn.Name, Name: key.Name, Reason: why, Wait: record.Time(after)})
+	id := h.recorder.EmitCause(record.Event{Type: record.Enqueue, Actor: h.Conn.Name, Name: key.Name, Reason: why, Wait: record.Time(after)})
 	timed := c.queue.Timed(key)
 	if c.depth <= 1 && after == 0 {
 		c.filler, c.filled = why, h.kernel.Now()

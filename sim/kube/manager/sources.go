@@ -114,8 +114,8 @@ type Feed func(wake func(kube.Key)) (stop func())
 // has no For. A nil feed names none.
 func (c *Controller) WakeOn(feed Feed) *Controller { return c.wakeOn(feed, record.Sampled) }
 
-// Obey is like WakeOn, for a feed of what a person has asked for.
-func (c *Controller) Obey(feed Feed) *Controller { return c.wakeOn(feed, record.Commanded) }
+// WakeOnCommands is like WakeOn, for a feed of what a person has asked for.
+func (c *Controller) WakeOnCommands(feed Feed) *Controller { return c.wakeOn(feed, record.Commanded) }
 
 func (c *Controller) wakeOn(feed Feed, why record.Reason) *Controller {
 	if feed == nil {

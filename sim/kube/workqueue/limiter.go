@@ -34,7 +34,7 @@ func (b *Backoff) TypeUpTo(longest string) decl.Type {
 		}
 	}).Checked(func() *decl.Problem {
 		if b.Base > b.Max {
-			return &decl.Problem{Key: "base", What: "the backoff's base is above its max", Cure: "lower base, or raise max"}
+			return &decl.Problem{Key: "base", What: "the backoff's base is above its max", Hint: "lower base, or raise max"}
 		}
 		return nil
 	})

@@ -9,7 +9,7 @@ import (
 
 // initial returns a lane as it was before its first event.
 func initial(l *record.Lane) State {
-	s := State{Judgement: Judgement{Decider: deciderOf(l)}}
+	s := State{LastDecision: LastDecision{Decider: deciderOf(l)}}
 	changed := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Change })
 	for i := range l.Versions {
 		v := &l.Versions[i]
@@ -29,7 +29,7 @@ func initial(l *record.Lane) State {
 func (s *State) apply(l *record.Lane, e *record.Event) {
 	s.Position++
 	s.fireTimers(e.At)
-	s.Judgement.apply(e)
+	s.LastDecision.apply(e)
 	switch {
 	case e.Entry > 0:
 		s.Entry = e
@@ -74,7 +74,7 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 	case record.Crash:
 		s.Paused, s.Throttled, s.stirred = nil, nil, e.ID
 		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
-		if s.Pass != nil && s.Finish == nil {
+		if s.Reconcile != nil && s.Finish == nil {
 			s.Finish = e
 		}
 	case record.Start:
@@ -121,13 +121,13 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 			}
 		}
 	case e.Type == record.Reconcile:
-		s.Work, s.stirred = Work{Pass: e}, e.ID
+		s.Work, s.stirred = Work{Reconcile: e}, e.ID
 		if told := l.Event(e.Cause); told != nil && told.Type == record.Deliver {
 			s.Waiting = without(s.Waiting, told.Version)
 		}
 		s.key(e.Name).Due = false
 		s.Keys = slices.DeleteFunc(s.Keys, func(k Key) bool { return !k.Due && k.Timer == nil })
-	case s.Pass == nil || e.Pass != s.Pass.ID:
+	case s.Reconcile == nil || e.Reconcile != s.Reconcile.ID:
 	case e.Type == record.Throttle:
 		s.Throttled = e
 	case e.Type == record.Call:

@@ -13,11 +13,11 @@ func IsAnswer(e *record.Event) bool {
 
 // Steps returns the events that a state's reconcile has had so far.
 func (r *Replay) Steps(s *State) (steps []*record.Event) {
-	if s.Pass == nil {
+	if s.Reconcile == nil {
 		return nil
 	}
-	for id := s.Pass.ID + 1; id <= s.lastStep; id++ {
-		if e := r.Event(id); e.Pass == s.Pass.ID {
+	for id := s.Reconcile.ID + 1; id <= s.lastStep; id++ {
+		if e := r.Event(id); e.Reconcile == s.Reconcile.ID {
 			steps = append(steps, e)
 		}
 	}
@@ -27,9 +27,9 @@ func (r *Replay) Steps(s *State) (steps []*record.Event) {
 // Writes returns the calls by which the reconcile of a state's Told or Wrote changed things, up to
 // that one: its commands to peers, or its writes to the API server.
 func (r *Replay) Writes(last *record.Event) (calls []*record.Event) {
-	for id := last.Pass + 1; id <= last.ID; id++ {
+	for id := last.Reconcile + 1; id <= last.ID; id++ {
 		e := r.Event(id)
-		if e.Pass == last.Pass && e.Type == record.Call && e.IsWrite() && (e.Peer == "") == (last.Peer == "") {
+		if e.Reconcile == last.Reconcile && e.Type == record.Call && e.IsWrite() && (e.Peer == "") == (last.Peer == "") {
 			calls = append(calls, e)
 		}
 	}
@@ -39,11 +39,11 @@ func (r *Replay) Writes(last *record.Event) (calls []*record.Event) {
 // applyStep notes an event of the process, for Steps and Writes. A write counts even if another
 // worker has begun a reconcile since, or its call would seem never to have had a reply.
 func (s *State) applyStep(e *record.Event) {
-	if s.Pass != nil && e.Pass == s.Pass.ID {
+	if s.Reconcile != nil && e.Reconcile == s.Reconcile.ID {
 		s.lastStep = e.ID
 	}
 	switch {
-	case !e.IsWrite() || e.Pass == 0:
+	case !e.IsWrite() || e.Reconcile == 0:
 	case e.Peer != "":
 		s.Told = e
 	default:
@@ -69,7 +69,7 @@ func (r *Replay) Plan(pass *record.Event) Plan {
 		case e.Type == record.Crash && e.Actor == pass.Actor:
 			p.CutShort = true
 			return p
-		case e.Pass != pass.ID:
+		case e.Reconcile != pass.ID:
 		case e.Type == record.Done:
 			p.CutShort = e.Error != ""
 			return p

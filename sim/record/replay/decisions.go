@@ -6,15 +6,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Judgement is what a controller that answers "how much" last measured and decided.
-type Judgement struct {
+// LastDecision is what a controller that answers "how much" last measured and decided.
+type LastDecision struct {
 	// Decider is that controller: the one under test, or else one alongside it. It
 	// is empty if the lane has none.
 	Decider string
 	// Gauge and Decision are its last since it started, or nil.
 	Gauge, Decision *record.Event
-	// Balked is the end of its last pass, if that failed.
-	Balked *record.Event
+	// Refused is the end of its last pass, if that failed.
+	Refused *record.Event
 }
 
 func deciderOf(l *record.Lane) string {
@@ -32,45 +32,45 @@ func deciderOf(l *record.Lane) string {
 	return ""
 }
 
-func (j *Judgement) apply(e *record.Event) {
+func (j *LastDecision) apply(e *record.Event) {
 	switch {
 	case e.Actor != j.Decider:
 	case e.Type == record.Start:
-		*j = Judgement{Decider: j.Decider}
+		*j = LastDecision{Decider: j.Decider}
 	case e.Type == record.Read && e.Reason == record.FromGauge:
 		j.Gauge = e
 	case e.Type == record.Decide:
-		j.Decision, j.Balked = e, nil
+		j.Decision, j.Refused = e, nil
 	case e.Type == record.Done && e.Error != "":
-		j.Balked = e
+		j.Refused = e
 	}
 }
 
-// Worth is how much an event adds to a list of them.
-type Worth uint8
+// Importance is how much an event adds to a list of them.
+type Importance uint8
 
 // A controller on a timer makes thousands of passes, and its measurement and its
 // decision are all there is to each.
 const (
-	News      Worth = iota
-	Formality       // the timer's waking it, or a list that was prompt and right
-	Repeat          // part of a pass that decided just as the last, with nothing in between
+	Significant Importance = iota
+	Routine                // the timer's waking it, or a list that was prompt and right
+	Repeat                 // part of a pass that decided just as the last, with nothing in between
 )
 
-// Weigh returns the worth of each of a lane's events.
-func Weigh(l *record.Lane) []Worth {
+// RankEvents returns the worth of each of a lane's events.
+func RankEvents(l *record.Lane) []Importance {
 	type precedent struct {
 		text     string
 		happened int
 	}
-	worth, last, happened := make([]Worth, len(l.Events)), map[string]precedent{}, 0
+	worth, last, happened := make([]Importance, len(l.Events)), map[string]precedent{}, 0
 	for i := range l.Events {
 		switch e := &l.Events[i]; e.Type {
 		case record.Reconcile, record.Read, record.Enqueue, record.Sample:
 		case record.Decide:
 			now := precedent{e.Text, happened}
-			for id := max(e.Pass, 1); id <= e.ID && e.Pass != 0; id++ {
-				if step := l.Event(id); id == e.Pass || step.Pass == e.Pass {
+			for id := max(e.Reconcile, 1); id <= e.ID && e.Reconcile != 0; id++ {
+				if step := l.Event(id); id == e.Reconcile || step.Reconcile == e.Reconcile {
 					worth[id-1] = weigh(l, step, last[e.Actor] == now)
 				}
 			}
@@ -84,14 +84,14 @@ func Weigh(l *record.Lane) []Worth {
 	return worth
 }
 
-func weigh(l *record.Lane, step *record.Event, repeated bool) Worth {
+func weigh(l *record.Lane, step *record.Event, repeated bool) Importance {
 	switch wake := l.Event(step.Cause); {
 	case repeated:
 		return Repeat
 	case step.Type == record.Reconcile && (wake == nil || wake.Reason == record.Tick), IsInventory(step):
-		return Formality
+		return Routine
 	default:
-		return News
+		return Significant
 	}
 }
 

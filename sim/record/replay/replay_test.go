@@ -28,12 +28,12 @@ func lane(events ...record.Event) *record.Lane {
 func TestAnswersEndWithTheReconcileAndACommandOutlastsIt(t *testing.T) {
 	r := replay.New(lane(
 		record.Event{Type: record.Reconcile},
-		record.Event{Type: record.Read, Pass: 1, Verb: "get", Peer: "db-0", Read: &record.Reading{}},
+		record.Event{Type: record.Read, Reconcile: 1, Verb: "get", Peer: "db-0", Read: &record.Reading{}},
 		record.Event{Type: record.Read, Actor: "another", Verb: "get", Peer: "db-0", Read: &record.Reading{}},
-		record.Event{Type: record.Reply, Pass: 1, Verb: "get", Peer: "db-0", Error: "no answer"},
-		record.Event{Type: record.Call, Pass: 1, Verb: "patch", Kind: "Widget"},
-		record.Event{Type: record.Call, Pass: 1, Verb: "promote", Peer: "db-0"},
-		record.Event{Type: record.Reply, Pass: 1, Verb: "promote", Peer: "db-0"},
+		record.Event{Type: record.Reply, Reconcile: 1, Verb: "get", Peer: "db-0", Error: "no answer"},
+		record.Event{Type: record.Call, Reconcile: 1, Verb: "patch", Kind: "Widget"},
+		record.Event{Type: record.Call, Reconcile: 1, Verb: "promote", Peer: "db-0"},
+		record.Event{Type: record.Reply, Reconcile: 1, Verb: "promote", Peer: "db-0"},
 		record.Event{At: second, Type: record.Reconcile},
 		record.Event{At: 2 * second, Type: record.Start},
 	))

@@ -20,7 +20,7 @@ type State struct {
 	Process
 	// Others are the rest, in no order.
 	Others []Process
-	Judgement
+	LastDecision
 }
 
 // Process is one process of a controller.
@@ -64,7 +64,7 @@ type Key struct {
 
 // Work is the current reconcile, or the last.
 type Work struct {
-	Pass *record.Event
+	Reconcile *record.Event
 	// Finish is its Done, or the Crash that cut it short; nil while it runs.
 	Finish *record.Event
 	// Pending is the call that awaits its reply.

@@ -57,7 +57,7 @@ func simulate(t *testing.T, parameters api.Parameters, use func(pair)) {
 	p := plant.New(server, config, api.Role{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
 		ctx := client.NewConn(server, "person", "person", unobserved{}).NewContext(process)
-		use(&modelPair{t, ctx, config, p, model.FleetOf(p).Clusters[0], api.Sensors(p.Senses(true).Of).Database(), server, lane})
+		use(&modelPair{t, ctx, config, p, model.FleetOf(p).Clusters[0], api.Sensors(p.ControllerView(true).Of).Database(), server, lane})
 		finished = true
 	})
 	if err := k.Run(24 * time.Hour); err != nil || !finished {
@@ -98,7 +98,7 @@ func (p *modelPair) hold(m member) {
 }
 
 func (p *modelPair) crash() {
-	pods.Of(p.plant).KillPostgres(p.aim(first), 0)
+	pods.Of(p.plant).Kill(p.aim(first), 0)
 	p.hold(first)
 }
 

@@ -31,7 +31,7 @@ var generated = map[string]bool{
 func (k *Kind) addBuiltInRules() {
 	has, listed := generated[k.Name]
 	_, hasSpec := k.goType.FieldByName("Spec")
-	k.Ungenerated = !has && (listed || !hasSpec || k.GVK.Group == "")
+	k.NoGeneration = !has && (listed || !hasSpec || k.GVK.Group == "")
 	if k.HasStatus {
 		k.blankStatus, _ = json.Marshal(k.statusOf(k.New()).Addr().Interface()) // an empty struct always encodes
 	}

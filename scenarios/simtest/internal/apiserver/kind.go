@@ -66,11 +66,11 @@ func (k *Kind) New() client.Object {
 func KindOf(o *kube.Object) *Kind { return o.Body.(*body).kind }
 
 func (k *Kind) init() {
-	k.Name, k.Also = k.GVK.Kind, []string{k.Resource.Resource}
+	k.Name, k.Aliases = k.GVK.Kind, []string{k.Resource.Resource}
 	k.State, k.Describe = state, describe
 	k.fieldManagers = sync.OnceValues(k.newFieldManagers)
 	if k.BuiltIn {
-		k.BlindUpdates, k.Chore = true, k.Name == "Event"
+		k.UnconditionalUpdates, k.Housekeeping = true, k.Name == "Event"
 		k.addBuiltInRules()
 	} else if k.HasStatus && k.schema != nil && k.schema.Properties["status"].Default != nil {
 		k.born = k.defaultStatus

@@ -143,7 +143,7 @@ func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Obj
 	switch version, err := parseVersion(obj.GetResourceVersion()); {
 	case err != nil:
 		return nil, err
-	case version == 0 && !k.BlindUpdates:
+	case version == 0 && !k.UnconditionalUpdates:
 		return nil, Refuse(kube.ErrInvalid, "metadata.resourceVersion: must be specified for an update")
 	case version != 0 && version != current.ResourceVersion:
 		return nil, kube.ErrConflict

@@ -102,7 +102,7 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 	// A pause may outlast the pass's timeout, and the pass must still begin, to find that out.
 	if err := c.await(context.WithoutCancel(ctx), "begin", func(_ gate.Actor, done func()) {
 		c.thawed(func() {
-			actor.Pass = c.guest.BeginPass(c.notes, key.Name, s.waker(c.kernel.Now()))
+			actor.Pass = c.guest.BeginReconcile(c.notes, key.Name, s.waker(c.kernel.Now()))
 			s.due, s.timed, s.running, s.began = 0, 0, true, c.kernel.Now()
 			c.queue.measure()
 			done()
@@ -122,7 +122,7 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 }
 
 func (c *controller) end(s *keyState, key reconcile.Request, pass record.ID, err error) {
-	c.guest.EndPass(pass, key.Name, err)
+	c.guest.EndReconcile(pass, key.Name, err)
 	s.running = false
 	s.ended, s.ending, s.err = c.kernel.Cause(), true, err
 	if errors.Is(err, reconcile.TerminalError(nil)) {

@@ -71,7 +71,7 @@ func (r coreRecorder) emit(about runtime.Object, e *corev1.Event) {
 	by := l.actor(l.ctx)
 	l.postLocked(by, func() {
 		if l.recorder.On() {
-			l.recorder.Emit(record.Event{Type: record.Remark, Actor: l.guest.Conn.Name, Pass: by.Pass, Name: ref.Name, Text: e.Type + " " + e.Reason + ": " + e.Message})
+			l.recorder.Emit(record.Event{Type: record.Remark, Actor: l.guest.Conn.Name, Reconcile: by.Pass, Name: ref.Name, Text: e.Type + " " + e.Reason + ": " + e.Message})
 		}
 		l.Server.WhenUp(func() { l.store(e) })
 	})

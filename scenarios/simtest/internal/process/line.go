@@ -48,7 +48,7 @@ func (l line) carry(worker *client.Context, call access.Call) ([]ctrlclient.Obje
 	}); err != nil {
 		return nil, err
 	}
-	if call.Verb&kube.Reads != 0 && l.recorder.On() && !kind.Chore {
+	if call.Verb&kube.Reads != 0 && l.recorder.On() && !kind.Housekeeping {
 		worker.NoteRead(client.Query{Kind: kind, Key: call.Key}, record.FromServer, stored, stored, 0)
 	}
 	return l.Server.Objects(stored), nil
@@ -77,7 +77,7 @@ func (cs *couriers) send(by gate.Actor, errand func(*client.Context)) {
 	cs.all = append(cs.all, c)
 	c.process = cs.conn.Server.Kernel.Go(func(p *sim.Process) {
 		for worker := cs.conn.NewContext(p); ; p.Park() {
-			worker.BeginPass(c.pass)
+			worker.BeginReconcile(c.pass)
 			c.errand(worker)
 			cs.idle = append(cs.idle, c)
 		}

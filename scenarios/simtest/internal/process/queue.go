@@ -153,7 +153,7 @@ func (q *queue) note(key reconcile.Request, o addition, why record.Reason) {
 func (q *queue) measure() {
 	if c := q.controller; c.recorder != nil {
 		depth := q.Len()
-		c.guest.Deepen(depth - q.depth)
+		c.guest.AddQueueDepth(depth - q.depth)
 		q.depth = depth
 	}
 }

@@ -126,7 +126,7 @@ func (s *store) read(ctx context.Context, key kube.Key, pick picker) []ctrlclien
 		by, truth := c.actor(ctx), c.guest.Conn.Seen(pick(c.Server.Index(&s.kind.Kind)))
 		c.kernel.Waive()
 		c.postLocked(by, func() {
-			c.notes.BeginPass(by.Pass)
+			c.notes.BeginReconcile(by.Pass)
 			c.notes.NoteRead(client.Query{Kind: &s.kind.Kind, Key: key}, record.FromCache, got, truth, s.informer.Lag())
 		})
 	}

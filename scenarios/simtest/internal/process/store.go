@@ -46,7 +46,7 @@ func (s *store) start() {
 	c := s.cache
 	if err := c.Server.Use(s.kind); err != nil {
 		c.kernel.Halt(err)
-	} else if s.kind.Chore {
+	} else if s.kind.Housekeeping {
 		c.kernel.Halt(apiserver.Unsupported("watching or caching %ss", s.kind.Name))
 	}
 	s.informer = c.guest.Inform(&s.kind.Kind, c.unscoped, s.listed)

@@ -47,7 +47,7 @@ func (s State) census(nameless map[string]bool) *census {
 				id.name = o.GenerateName + "*"
 				names = append(names, o.Name, id.name)
 			}
-			if !k.Chore && !loops.Made(o) {
+			if !k.Housekeeping && !loops.Made(o) {
 				c.groups[id] = append(c.groups[id], o)
 			}
 		}

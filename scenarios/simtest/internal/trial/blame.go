@@ -50,7 +50,7 @@ func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
 	for i := range l.Events {
 		e := &l.Events[i]
 		if e.Type == record.Read && e.Read.Stale && e.Kind == m.Kind {
-			misled[e.Pass] = true
+			misled[e.Reconcile] = true
 		}
 		version := l.Version(e.Version)
 		if e.Type != record.Change || version == nil {
@@ -63,7 +63,7 @@ func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
 			continue
 		}
 		call := l.Event(e.Cause)
-		if wrong := m.Path == "" && call != nil && call.Pass != 0 && misled[call.Pass]; wrong || !suspect {
+		if wrong := m.Path == "" && call != nil && call.Reconcile != 0 && misled[call.Reconcile]; wrong || !suspect {
 			id, suspect = e.ID, wrong
 		}
 	}

@@ -124,7 +124,7 @@ func (w *world) again() error {
 	}
 	w.first = kube.Event{}
 	w.kernel.SetCause(0)
-	w.server.Recorder.Lead(record.Event{Type: record.Plant, Actor: record.World, Text: "all is at rest, and the test queues every key once more"})
+	w.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: record.World, Text: "all is at rest, and the test queues every key once more"})
 	w.process.Again()
 	err := w.advance(w.kernel.Now() + w.Quiet/4)
 	if w.first.Object != nil {

@@ -21,11 +21,11 @@ func (o observer) QueueDepth(n int)           { o.signals.set(queueDepth, n) }
 func (o observer) CacheBehind(since sim.Time) { o.signals.lagSince(since) }
 
 func (o observer) Committed(call client.Call, changed *kube.Object) {
-	if changed != nil && !call.Kind.Chore {
+	if changed != nil && !call.Kind.Housekeeping {
 		o.signals.add(writes, 1)
 	}
 	if o.Listen > 0 {
-		o.Hear(call, o.Listen)
+		o.LogCall(call, o.Listen)
 	}
 	o.timeline.Committed(call)
 }

@@ -48,7 +48,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	l.AddProcesses()
 	l.AddObjects()
 	l.AddViolations(r.Clock)
-	l.Calm = "broke no invariant"
+	l.DefaultOutcome = "broke no invariant"
 	l.Summary = diagnosis.Of(r, l).Summarize()
 	return r
 }

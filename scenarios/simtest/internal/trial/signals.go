@@ -48,7 +48,7 @@ func newSignals(server *apiserver.Server, lane *record.Lane) *signals {
 		server.Recorder.Plot(i, 0, 0)
 	}
 	server.WatchAll(func(e kube.Event) {
-		if e.Object.Kind.Chore {
+		if e.Object.Kind.Housekeeping {
 			return
 		}
 		was, wasReady := count(e.Old)

@@ -57,7 +57,7 @@ func (k keyboard) begin(i int) {
 	number := len(k.Timeline) + i
 	k.Firings[number] = record.Firing{Count: 1, Hits: 1, First: record.Time(k.kernel.Now())}
 	k.kernel.SetCause(0)
-	*k.cause = k.server.Recorder.Lead(record.Event{Type: record.Action, Actor: record.World, Entry: number + 1, Name: stepAction, Text: k.Steps[i].Name})
+	*k.cause = k.server.Recorder.EmitCause(record.Event{Type: record.Action, Actor: record.World, Entry: number + 1, Name: stepAction, Text: k.Steps[i].Name})
 }
 
 func (k keyboard) take(ctx context.Context, step *Step, c client.Client) {

@@ -71,7 +71,7 @@ type Trial struct {
 type Verdict struct {
 	// Lane has its violations and its firings: the timeline's, and then the steps'.
 	record.Lane
-	lab.Heard
+	lab.CallLog
 	Reconciles, Written int
 	// Server is as the trial left it, or nil if the trial was abandoned: it is stuck, or it tried to
 	// reach a real cluster. Such a trial must not be run again.

@@ -33,7 +33,7 @@ type Place struct {
 // Error is a mistake at a place.
 type Error struct {
 	Place
-	What, Cure string
+	What, Hint string
 }
 
 // Node is a value.

@@ -109,21 +109,21 @@ func explainSyntax(e *Error, lines []string) {
 		code, comment, _ := strings.Cut(line, " #")
 		if strings.Count(code, "{") > strings.Count(code, "}") && strings.Contains(comment, "}") && !strings.ContainsAny(code, `"'`) {
 			e.Place = Place{Line: i + 1, Column: len([]rune(code)) + 2}
-			e.What, e.Cure = "this # starts a comment, which swallows the closing brace", "put the text in quotes"
+			e.What, e.Hint = "this # starts a comment, which swallows the closing brace", "put the text in quotes"
 			return
 		}
 	}
 	switch has := func(s string) bool { return strings.Contains(e.What, s) }; {
 	case has("quote"):
-		e.Cure = "close the quote, or put the whole text in the other sort of quotes"
+		e.Hint = "close the quote, or put the whole text in the other sort of quotes"
 	case has("'}'"), has("']'"), has("flow"):
-		e.Cure = "close each { and [, and put commas between their items"
+		e.Hint = "close each { and [, and put commas between their items"
 	case has("reserved character"):
-		e.Cure = "put the text in quotes"
+		e.Hint = "put the text in quotes"
 	case strings.Count(lines[e.Line-1], ": ") > 1 && !strings.Contains(lines[e.Line-1], "{"):
-		e.Cure = "put a text that contains a colon in quotes, and each key on a line of its own"
+		e.Hint = "put a text that contains a colon in quotes, and each key on a line of its own"
 	default:
-		e.Cure = "write key: value, with a space after the colon, and indent the keys of a section alike"
+		e.Hint = "write key: value, with a space after the colon, and indent the keys of a section alike"
 	}
 	e.What = "this is not valid YAML: " + e.What
 }

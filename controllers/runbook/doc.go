@@ -1,4 +1,4 @@
-// Package script is what people write before they write an operator: a loop in
+// Package runbook is what people write before they write an operator: a loop in
 // a shell, or a handler for each alert.
 //
 // Both work, on a good day. What they lack shows when two things happen at
@@ -6,4 +6,4 @@
 // first standby that answers.
 //
 // This package is not a stable API.
-package script
+package runbook

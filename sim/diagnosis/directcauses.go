@@ -2,9 +2,9 @@ package diagnosis
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// Grounds returns the events that led directly to one: the call that made it, what the reconcile
+// DirectCauses returns the events that led directly to one: the call that made it, what the reconcile
 // had counted, measured and decided by then, and the change or the timer that woke the reconcile.
-func (d *Diagnosis) Grounds(e *record.Event) (grounds []*record.Event) {
+func (d *Diagnosis) DirectCauses(e *record.Event) (grounds []*record.Event) {
 	const longest = 12
 	var call, pass *record.Event
 	for cause := e; cause != nil && len(grounds) < longest; cause = d.lane.Event(cause.Cause) {
@@ -18,8 +18,8 @@ func (d *Diagnosis) Grounds(e *record.Event) (grounds []*record.Event) {
 		if cause.Type == record.Call && call == nil {
 			call = cause
 		}
-		if cause.Pass != 0 && pass == nil {
-			pass = d.lane.Event(cause.Pass)
+		if cause.Reconcile != 0 && pass == nil {
+			pass = d.lane.Event(cause.Reconcile)
 		}
 	}
 	if pass == nil {

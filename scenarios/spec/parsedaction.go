@@ -17,28 +17,28 @@ type Option struct {
 	Values []string
 }
 
-// Deed is an action with its options, which is read once and may fire at any time.
-type Deed struct {
+// ParsedAction is an action with its options, which is read once and may fire at any time.
+type ParsedAction struct {
 	name   string
 	action plant.Action
 	// inline is the options as a file has them, and content as an entry's Content does.
 	inline, content string
 }
 
-// Deed reads an action. It fails if that does not apply to the lane's plant.
-func (g *Ground) Deed(action string, options []Option) (*Deed, error) {
-	deed, err := ReadDeed(action, options, nil)
+// ParsedAction reads an action. It fails if that does not apply to the lane's plant.
+func (g *BaseScenario) ParsedAction(action string, options []Option) (*ParsedAction, error) {
+	deed, err := ParseAction(action, options, nil)
 	if err != nil {
 		return nil, err
 	}
-	if problem := plant.Misfit(deed.action, g.Lane.Plant); problem != nil {
+	if problem := plant.CheckAction(deed.action, g.Lane.Plant); problem != nil {
 		return nil, problem
 	}
 	return deed, nil
 }
 
-// ReadDeed reads an action on some kinds or, if they are nil, on those of loopsim's plant.
-func ReadDeed(action string, options []Option, kinds []*kube.Kind) (*Deed, error) {
+// ParseAction reads an action on some kinds or, if they are nil, on those of loopsim's plant.
+func ParseAction(action string, options []Option, kinds []*kube.Kind) (*ParsedAction, error) {
 	n := &tree.Node{Kind: tree.Mapping}
 	for _, o := range options {
 		value := scalar(o.Values[0])
@@ -50,7 +50,7 @@ func ReadDeed(action string, options []Option, kinds []*kube.Kind) (*Deed, error
 		}
 		n.Put(o.Key, value)
 	}
-	deed := &Deed{name: action, action: catalog.Action(action).New()}
+	deed := &ParsedAction{name: action, action: catalog.Action(action).New()}
 	if d := (&decoder{file: action, kinds: kinds}); !d.options(n, action, deed.action) {
 		return nil, d.errors
 	}
@@ -60,7 +60,7 @@ func ReadDeed(action string, options []Option, kinds []*kube.Kind) (*Deed, error
 
 // Timed is a deed that fires at a time or, if When has an Nth, on that call.
 type Timed struct {
-	*Deed
+	*ParsedAction
 	At   sim.Time
 	When Trigger
 }

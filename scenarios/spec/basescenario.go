@@ -12,9 +12,9 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Ground is a scenario cut down to one lane, for a program to add entries to. Its own
+// BaseScenario is a scenario cut down to one lane, for a program to add entries to. Its own
 // timeline is over by its duration, so that it can be run for longer and left in peace.
-type Ground struct {
+type BaseScenario struct {
 	Scenario *Scenario
 	Lane     *Lane
 	// Alone is false if the other lanes had to stay, since the plant has a part for their sake.
@@ -23,8 +23,8 @@ type Ground struct {
 	root *tree.Node
 }
 
-// NewGround returns that of one of a scenario's lanes.
-func NewGround(s *Scenario, lane *Lane) (*Ground, error) {
+// NewBaseScenario returns that of one of a scenario's lanes.
+func NewBaseScenario(s *Scenario, lane *Lane) (*BaseScenario, error) {
 	g, err := newGround(s, lane, true)
 	if err != nil || g.Scenario.Shape != s.Shape {
 		return newGround(s, lane, false)
@@ -32,7 +32,7 @@ func NewGround(s *Scenario, lane *Lane) (*Ground, error) {
 	return g, nil
 }
 
-func newGround(s *Scenario, lane *Lane, alone bool) (*Ground, error) {
+func newGround(s *Scenario, lane *Lane, alone bool) (*BaseScenario, error) {
 	root := s.Resolved.(*tree.Node).Clone()
 	removeKeys(root, "title", "chapter", "lesson", "expect", objectivesKey, "try", "focus", "observed", "alerts")
 	endTimeline(root, s)
@@ -40,7 +40,7 @@ func newGround(s *Scenario, lane *Lane, alone bool) (*Ground, error) {
 		keepLanes(root, []string{lane.Name})
 	}
 	d := &decoder{file: s.Name}
-	g := &Ground{Scenario: d.scenario(root, Options{}), Alone: alone, root: root}
+	g := &BaseScenario{Scenario: d.scenario(root, Options{}), Alone: alone, root: root}
 	if len(d.errors) > 0 {
 		return nil, d.errors
 	}
@@ -83,7 +83,7 @@ type Case struct {
 }
 
 // File returns the text of a scenario file.
-func (g *Ground) File(c Case) string {
+func (g *BaseScenario) File(c Case) string {
 	root := g.root.Clone()
 	removeKeys(root, "name", "timeline")
 	root.Pairs = slices.Insert(root.Pairs, 0, tree.Pair{Key: "title", Value: scalar(c.Title)})
