@@ -6,7 +6,8 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
 
-// ActionCache turns faults into a timeline's entries, and reads each blow only once. It is safe for concurrent use.
+// ActionCache turns faults into timeline entries, and parses each FaultSpec only once. It is safe for concurrent
+// use.
 type ActionCache struct {
 	Read func(action string, options []spec.Option) (*spec.ParsedAction, error)
 

@@ -75,7 +75,7 @@ var classes = sync.OnceValue(func() (all []class) {
 	return all
 })
 
-// classesOf returns those that a plant can take.
+// classesOf returns the classes that apply to a plant.
 func classesOf(shape *plant.Shape) Classes {
 	set := OfController
 	if shape.Standalone != nil { // it has no API server
@@ -103,7 +103,7 @@ func (c Class) Doc() string { return classes()[c].Doc }
 // Action is the timeline's name for it.
 func (c Class) Action() string { return classes()[c].Action }
 
-// Classes is a set of them.
+// Classes is a set of classes.
 type Classes uint64
 
 // All returns every class.
@@ -131,7 +131,7 @@ func (s Classes) Each() iter.Seq[Class] {
 	}
 }
 
-// Names returns those of the classes.
+// Names returns the names of the classes.
 func (s Classes) Names() (names []string) {
 	for c := range s.Each() {
 		names = append(names, c.String())

@@ -1,12 +1,12 @@
-// Package explore hunts for a schedule of faults that breaks a controller, and
+// Package explore searches for a schedule of faults that breaks a controller, and
 // shrinks it to the few that matter.
 //
 // Timing bugs hide at writes: between a write and its event, or between a write and
 // the note that it was made. So [Search] first tries a crash, a stall and a lost
 // reply at each write of a calm run, and then again at each write that one of those
 // provokes. After that it draws schedules at random, each from a few classes of
-// fault only: with every class in every schedule, the loud ones would keep the
-// controller from ever reaching the states in which the quiet ones bite.
+// fault only: with every class in every schedule, the disruptive faults would keep the
+// controller from ever reaching the states in which the subtle ones matter.
 //
 // Trial n depends on n, the seed and the subject alone. So the finding is the
 // failing trial with the lowest number, on any number of cores, and shards of

@@ -46,11 +46,11 @@ func Headline(v record.Violation) string {
 }
 
 // example writes a finding as a scenario of some duration, and explains it unless the context ends first.
-func (g *ground) example(ctx context.Context, r *Report, duration sim.Time) (*Example, error) {
+func (g *laneSubject) example(ctx context.Context, r *Report, duration sim.Time) (*Example, error) {
 	f := r.Finding
 	c := spec.Case{Title: r.Lane + " " + Headline(f.Violation), Duration: duration, Comments: make([]string, len(f.Faults))}
 	for i := range f.Faults {
-		c.Faults = append(c.Faults, g.deeds.Timed(&f.Faults[i]))
+		c.Faults = append(c.Faults, g.actions.Timed(&f.Faults[i]))
 	}
 	s, err := spec.Parse(r.Scenario, []byte(g.File(c)), spec.Options{Only: []string{r.Lane}, Sealed: true})
 	if err != nil {
@@ -108,13 +108,13 @@ func preface(r *Report, x *Example) string {
 // shortest returns how long a finding's file must run to break the same invariants. One
 // that is judged at the end is given all its time, or a slow recovery would pass for none. So is
 // any, if the context ends first.
-func (g *ground) shortest(ctx context.Context, f *Finding) sim.Time {
+func (g *laneSubject) shortest(ctx context.Context, f *Finding) sim.Time {
 	full, own := g.settled(f.Faults), g.Scenario.Duration
 	if ctx.Err() != nil {
 		return full
 	}
 	broken := func(end sim.Time) (names []string) {
-		for _, v := range g.outcome(g.under(ctx, f.Faults, end).Run()).Violations {
+		for _, v := range g.outcome(g.trialWith(ctx, f.Faults, end).Run()).Violations {
 			names = append(names, v.Invariant)
 		}
 		return names

@@ -11,8 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Fault is a blow, and when it is struck: at a time or, if After has an Nth, just
-// after that call commits.
+// Fault is a FaultSpec and when it fires: at a time or, if After has an Nth, just after that call commits.
 type Fault struct {
 	FaultSpec
 	At    sim.Time
@@ -53,7 +52,7 @@ func (s Schedule) Healed(end sim.Time) (healed sim.Time) {
 	return healed
 }
 
-// Options returns those of the class's action.
+// Options returns the options of the class's action.
 func (b *FaultSpec) Options() (options []spec.Option) {
 	add := func(wanted bool, key string, values ...string) {
 		if wanted {
@@ -78,7 +77,7 @@ func (b *FaultSpec) Options() (options []spec.Option) {
 	return options
 }
 
-// instant reports whether a blow of the class does something even if it lasts no time.
+// instant reports whether a fault of the class has an effect even if it lasts no time.
 func (c Class) instant() bool { return classes()[c].Length != plant.AlwaysLasts }
 
 // lengths are all that a fault may last. The last two outlast the five minutes after

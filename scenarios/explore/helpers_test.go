@@ -34,17 +34,17 @@ func explore(t testing.TB, text string, o Options) *Report {
 	return r
 }
 
-func groundOf(t testing.TB, text string) *ground {
+func groundOf(t testing.TB, text string) *laneSubject {
 	t.Helper()
 	s := parse(t, text)
-	g, err := newGround(s, &s.Lanes[0])
+	g, err := newLaneSubject(s, &s.Lanes[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 	return g
 }
 
-func terrainOf(g *ground) *terrain {
-	calm := g.trial(context.Background(), nil, listened)
-	return survey(g.subject(), All(), &calm)
+func terrainOf(g *laneSubject) *targets {
+	calm := g.trial(context.Background(), nil, maxLoggedWrites)
+	return findTargets(g.subject(), All(), &calm)
 }

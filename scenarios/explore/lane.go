@@ -21,8 +21,8 @@ type Report struct {
 	Example *Example
 }
 
-// Lane explores one of a scenario's. When the context ends, it stops searching and shrinking,
-// and explains what it has. When the budget ends, it returns without an explanation too.
+// Lane explores one lane of a scenario. When the context ends, it stops searching and shrinking, and explains what
+// it has. When the budget ends, it returns without an explanation too.
 func Lane(ctx context.Context, s *spec.Scenario, lane *spec.Lane, o Options) (*Report, error) {
 	budget := context.WithoutCancel(ctx)
 	if o.Budget > 0 {
@@ -30,7 +30,7 @@ func Lane(ctx context.Context, s *spec.Scenario, lane *spec.Lane, o Options) (*R
 		budget, cancel = context.WithTimeout(budget, o.Budget)
 		defer cancel()
 	}
-	g, err := newGround(s, lane)
+	g, err := newLaneSubject(s, lane)
 	if err != nil {
 		return nil, err
 	}
@@ -57,20 +57,20 @@ func shrinkingTime(ctx, budget context.Context) (context.Context, func()) {
 
 func ended(ctx context.Context) func() bool { return func() bool { return ctx.Err() != nil } }
 
-// ground is a lane as a subject. Its scenario is read once, and so is each blow.
-type ground struct {
+// laneSubject adapts a lane to a [Subject]. It parses the scenario once, and each FaultSpec once.
+type laneSubject struct {
 	*spec.BaseScenario
 	// quiet is more than the usual if a timer of the lane's is slower.
-	quiet time.Duration
-	deeds ActionCache
+	quiet   time.Duration
+	actions ActionCache
 }
 
-func newGround(s *spec.Scenario, lane *spec.Lane) (*ground, error) {
+func newLaneSubject(s *spec.Scenario, lane *spec.Lane) (*laneSubject, error) {
 	cut, err := spec.NewBaseScenario(s, lane)
-	return &ground{BaseScenario: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), deeds: ActionCache{Read: cut.ParsedAction}}, err
+	return &laneSubject{BaseScenario: cut, quiet: max(Quiet, 2*lane.Design.Loop().Period), actions: ActionCache{Read: cut.ParsedAction}}, err
 }
 
-func (g *ground) subject() *Subject {
+func (g *laneSubject) subject() *Subject {
 	s := &Subject{Trial: g.trial, Seed: g.Scenario.Seed, Duration: g.Scenario.Duration, Classes: classesOf(g.Scenario.Shape), Shape: g.Scenario.Shape}
 	for _, e := range g.Scenario.Timeline {
 		if e.Action != nil && e.When == nil && e.In(g.Lane.Name) {
@@ -81,13 +81,13 @@ func (g *ground) subject() *Subject {
 }
 
 // settled returns when a trial's time to settle is up, in whole minutes.
-func (g *ground) settled(faults Schedule) sim.Time {
+func (g *laneSubject) settled(faults Schedule) sim.Time {
 	end := max(g.Scenario.Duration, faults.Healed(g.Scenario.Duration)) + Settle
 	return min((end + time.Minute - 1).Truncate(time.Minute), sim.MaxDuration)
 }
 
-func (g *ground) trial(ctx context.Context, faults Schedule, listen int) Outcome {
-	t := g.under(ctx, faults, g.settled(faults))
+func (g *laneSubject) trial(ctx context.Context, faults Schedule, listen int) Outcome {
+	t := g.trialWith(ctx, faults, g.settled(faults))
 	// The calm trial takes all its time, so that whatever a slow timer does is seen once.
 	t.Listen = listen
 	if len(faults) > 0 {
@@ -96,18 +96,18 @@ func (g *ground) trial(ctx context.Context, faults Schedule, listen int) Outcome
 	return g.outcome(t.Run())
 }
 
-// under returns a trial that runs to some end.
-func (g *ground) under(ctx context.Context, faults Schedule, end sim.Time) lab.Trial {
+// trialWith returns a trial that runs to some end.
+func (g *laneSubject) trialWith(ctx context.Context, faults Schedule, end sim.Time) lab.Trial {
 	s := *g.Scenario
 	s.Duration, s.Timeline = end, slices.Grow(slices.Clip(s.Timeline), len(faults))
 	for i := range faults {
-		timed := g.deeds.Timed(&faults[i])
+		timed := g.actions.Timed(&faults[i])
 		s.Timeline = append(s.Timeline, timed.Entry())
 	}
 	return lab.Trial{Scenario: &s, Lane: g.Lane, NotBefore: sim.Never, Quiet: g.quiet, Interrupted: ended(ctx)}
 }
 
-func (g *ground) outcome(v *lab.Verdict) Outcome {
+func (g *laneSubject) outcome(v *lab.Verdict) Outcome {
 	o := Outcome{Violations: v.Violations, Firings: v.Firings[len(g.Scenario.Timeline):], CallLog: v.CallLog}
 	o.Unfinished = v.Stopped == sim.ErrInterrupted.Error()
 	if v.Stopped != "" && !o.Unfinished {

@@ -92,18 +92,18 @@ func TestATrialIsARunOfItsFile(t *testing.T) {
 		`{duration: 1m, plant: {linear: {num: [1], den: [5, 1]}}, controllers: [pid], timeline: [{at: 1s, set: {target: 1}}]}`,
 	} {
 		g := groundOf(t, text)
-		terrain := terrainOf(g)
-		schedules := terrain.singles()
+		targets := terrainOf(g)
+		schedules := targets.singles()
 		for n := range 60 {
-			schedules = append(schedules, terrain.random(n))
+			schedules = append(schedules, targets.random(n))
 		}
 		for _, faults := range schedules {
 			c := spec.Case{Title: "A test", Duration: g.settled(faults), Comments: make([]string, len(faults))}
 			for i := range faults {
-				c.Faults = append(c.Faults, g.deeds.Timed(&faults[i]))
+				c.Faults = append(c.Faults, g.actions.Timed(&faults[i]))
 			}
 			read := parse(t, g.File(c))
-			for i, built := range g.under(t.Context(), faults, c.Duration).Scenario.Timeline {
+			for i, built := range g.trialWith(t.Context(), faults, c.Duration).Scenario.Timeline {
 				if built.Content != read.Timeline[i].Content {
 					t.Fatalf("built %s, and read %s", built.Content, read.Timeline[i].Content)
 				}
@@ -134,13 +134,13 @@ func TestEveryClassHitsSomething(t *testing.T) {
 func TestEachWriteIsStruck(t *testing.T) {
 	for _, text := range []string{fmt.Sprintf(pods, "level"), fmt.Sprintf(cloud, "saga"), fmt.Sprintf(database, "operator", "{at: 10s, set: {parameters: {max_connections: 200}}}")} {
 		g := groundOf(t, text)
-		terrain := terrainOf(g)
-		singles := terrain.singles()
-		if len(terrain.writes) < 4 || len(singles) != 3*len(terrain.writes) {
-			t.Fatalf("%d schedules for %d writes", len(singles), len(terrain.writes))
+		targets := terrainOf(g)
+		singles := targets.singles()
+		if len(targets.writes) < 4 || len(singles) != 3*len(targets.writes) {
+			t.Fatalf("%d schedules for %d writes", len(singles), len(targets.writes))
 		}
 		for i, faults := range singles {
-			w, firing := terrain.writes[i/3], g.trial(t.Context(), faults, 0).Firings[0]
+			w, firing := targets.writes[i/3], g.trial(t.Context(), faults, 0).Firings[0]
 			if late := time.Duration(firing.First) - w.Sent; firing.Hits == 0 || late < 0 || late > time.Second {
 				t.Errorf("the %s at the %s of %s at %s: %+v", faults[0].Class, w.Verb, w.Kind.Name, w.Sent, firing)
 			}

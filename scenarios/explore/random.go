@@ -16,26 +16,26 @@ import (
 
 const (
 	mostFaults = 6
-	// grain is the finest that a random time is.
-	grain = time.Millisecond
+	// timeResolution is the finest that a random time is.
+	timeResolution = time.Millisecond
 )
 
-// dealer draws one schedule.
-type dealer struct {
-	*terrain
+// scheduleGenerator draws one random schedule.
+type scheduleGenerator struct {
+	*targets
 	random *rand.Rand
 	faults Schedule
 }
 
 // random returns the nth of the random schedules.
-func (t *terrain) random(n int) Schedule {
-	d := dealer{terrain: t, random: sim.Stream(t.Seed, "explore "+strconv.Itoa(n))}
+func (t *targets) random(n int) Schedule {
+	d := scheduleGenerator{targets: t, random: sim.Stream(t.Seed, "explore "+strconv.Itoa(n))}
 	classes := slices.AppendSeq(make([]Class, 0, bits.OnesCount64(uint64(t.classes))), t.classes.Each())
 	d.random.Shuffle(len(classes), func(i, j int) { classes[i], classes[j] = classes[j], classes[i] })
 	classes = classes[:1+d.small(len(classes))]
 	d.faults = make(Schedule, 0, 1+d.random.IntN(mostFaults))
 	for range cap(d.faults) {
-		f := Fault{FaultSpec: d.blow(pick(d.random, classes))}
+		f := Fault{FaultSpec: d.faultSpec(pick(d.random, classes))}
 		if d.random.IntN(4) > 0 || f.Class == Stale {
 			f.At = d.instant()
 		} else {
@@ -43,7 +43,7 @@ func (t *terrain) random(n int) Schedule {
 		}
 		if f.Class == Stale { // to before something that happened
 			past, _ := slices.BinarySearch(t.moments, f.At+1)
-			f.By = atLeast(f.At - pick(d.random, t.moments[:past]) + grain)
+			f.By = atLeast(f.At - pick(d.random, t.moments[:past]) + timeResolution)
 		}
 		d.faults = append(d.faults, f)
 	}
@@ -54,14 +54,14 @@ func (t *terrain) random(n int) Schedule {
 func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
 
 // small returns a number below n, and more often a low one.
-func (d *dealer) small(n int) int { return min(d.random.IntN(n), d.random.IntN(n)) }
+func (d *scheduleGenerator) small(n int) int { return min(d.random.IntN(n), d.random.IntN(n)) }
 
 // instant is mostly near something that happens, since that is when a controller has work in hand.
-func (d *dealer) instant() sim.Time {
+func (d *scheduleGenerator) instant() sim.Time {
 	near := pick(d.random, d.moments)
 	switch choice := d.random.IntN(8); {
 	case choice < 2:
-		return time.Duration(d.random.Int64N(int64(d.Duration))).Truncate(grain)
+		return time.Duration(d.random.Int64N(int64(d.Duration))).Truncate(timeResolution)
 	case choice < 5 && len(d.faults) > 0:
 		if f := pick(d.random, d.faults); f.timed() {
 			near = f.At + f.For*time.Duration(d.random.IntN(2))
@@ -69,10 +69,10 @@ func (d *dealer) instant() sim.Time {
 	}
 	reach := pick(d.random, []time.Duration{0, 0, 20 * time.Millisecond, time.Second, 10 * time.Second, time.Minute})
 	at := near - reach/4 + time.Duration(d.random.Int64N(int64(reach+reach/4+1)))
-	return max(min(at, d.Duration-1), 0).Truncate(grain)
+	return max(min(at, d.Duration-1), 0).Truncate(timeResolution)
 }
 
-func (d *dealer) trigger() spec.Trigger {
+func (d *scheduleGenerator) trigger() spec.Trigger {
 	if len(d.writes) > 0 && d.random.IntN(2) == 0 {
 		return pick(d.random, d.writes).trigger
 	}
@@ -83,7 +83,7 @@ func (d *dealer) trigger() spec.Trigger {
 
 var failures = []kube.Error{kube.ErrInternal, kube.ErrTimeout, kube.ErrTooManyRequests}
 
-func (d *dealer) blow(class Class) FaultSpec {
+func (d *scheduleGenerator) faultSpec(class Class) FaultSpec {
 	declared := &classes()[class]
 	b := FaultSpec{Class: class, For: pick(d.random, lengths)}
 	if declared.Length == plant.NeverLasts || class.instant() && d.random.IntN(2) == 0 {
@@ -119,11 +119,11 @@ func (b *FaultSpec) aimAt(calls spec.Trigger) {
 }
 
 // watch picks a kind that is watched, or nil for them all.
-func (d *dealer) watch() *kube.Kind {
+func (d *scheduleGenerator) watch() *kube.Kind {
 	if i := d.random.IntN(len(d.watched) + 1); i < len(d.watched) {
 		return d.watched[i]
 	}
 	return nil
 }
 
-func (d *dealer) count() int { return pick(d.random, []int{1, 1, 2, 3, 0}) }
+func (d *scheduleGenerator) count() int { return pick(d.random, []int{1, 1, 2, 3, 0}) }

@@ -22,7 +22,7 @@ type replay struct {
 
 // replayWithin returns nil as soon as the context ends. The run stops then too, but an
 // explanation cannot be stopped, so it is left to finish on its own goroutine.
-func (g *ground) replayWithin(ctx context.Context, s *spec.Scenario, invariant string) *replay {
+func (g *laneSubject) replayWithin(ctx context.Context, s *spec.Scenario, invariant string) *replay {
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (g *ground) replayWithin(ctx context.Context, s *spec.Scenario, invariant s
 }
 
 // replay records a scenario, and explains how it breaks an invariant. It returns nil if the run is cut short.
-func (g *ground) replay(ctx context.Context, s *spec.Scenario, invariant string) *replay {
+func (g *laneSubject) replay(ctx context.Context, s *spec.Scenario, invariant string) *replay {
 	watch := lab.Watch{Interrupted: ended(ctx)}
 	run := lab.RunWatched(s, record.Full, watch)
 	if run.Lanes[0].Stopped == record.ErrTooLarge.Error() {

@@ -26,7 +26,7 @@ type Result struct {
 	Systematic, Random, Planned int
 	// Paired means that it got to plan those with two faults.
 	Paired bool
-	// Writes are those of the calm trial that were struck at.
+	// Writes counts the writes of the calm trial at which faults were tried.
 	Writes   int
 	Coverage []Covered
 	// Idle are the classes that were asked for, and had nothing to hit.
@@ -56,7 +56,7 @@ type Finding struct {
 	Minimal   bool
 }
 
-// Made returns how many trials were.
+// Made returns how many trials were run.
 func (r *Result) Made() int { return r.Systematic + r.Random }
 
 // Inconclusive reports whether the search ended during the calm trial, with nothing found.

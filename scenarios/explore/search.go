@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// headStart is the usual [Options.HeadStart].
-	headStart = 1000
+	// defaultHeadStart is the usual [Options.HeadStart].
+	defaultHeadStart = 1000
 	// batch is how many trials are under way before their results are counted.
 	batch = 2048
 	// ballast paces the collector. Trials make much garbage and keep none, so with a
@@ -43,7 +43,7 @@ type Options struct {
 
 type search struct {
 	Options
-	*terrain
+	*targets
 	*Result
 	// ctx ends at an interrupt, and also when the budget is spent.
 	ctx context.Context
@@ -96,9 +96,9 @@ func find(ctx context.Context, subject *Subject, o Options) *Result {
 }
 
 func (s *search) run(subject *Subject) {
-	calm := subject.Trial(s.ctx, nil, listened)
+	calm := subject.Trial(s.ctx, nil, maxLoggedWrites)
 	s.Progress.Add(1)
-	s.terrain = survey(subject, s.Classes, &calm)
+	s.targets = findTargets(subject, s.Classes, &calm)
 	if calm.Unfinished {
 		s.count(0, []attempt{s.judge(nil, &calm, true)})
 		return
@@ -115,7 +115,7 @@ func (s *search) run(subject *Subject) {
 	// Every shard makes these trials, since the next are planned from their writes.
 	provoked := make([][]write, len(singles))
 	if !s.trials(1, 1+len(singles), func(n int) attempt {
-		outcome := subject.Trial(s.ctx, singles[n-1], listened)
+		outcome := subject.Trial(s.ctx, singles[n-1], maxLoggedWrites)
 		provoked[n-1] = s.provoked(&outcome)
 		return s.judge(singles[n-1], &outcome, true)
 	}) {
@@ -127,7 +127,7 @@ func (s *search) run(subject *Subject) {
 		if !s.Shard.Has(n) {
 			return attempt{done: true}
 		}
-		faults, systematic := s.schedule(n-first, pairs, cmp.Or(s.HeadStart, headStart)-first)
+		faults, systematic := s.schedule(n-first, pairs, cmp.Or(s.HeadStart, defaultHeadStart)-first)
 		outcome := subject.Trial(s.ctx, faults, 0)
 		return s.judge(faults, &outcome, systematic)
 	})
@@ -165,7 +165,7 @@ func (s *search) judge(faults Schedule, o *Outcome, systematic bool) attempt {
 	return a
 }
 
-// trials makes those from one number up to another, and reports whether the search goes on.
+// trials runs the trials from one number up to another, and reports whether the search continues.
 func (s *search) trials(from, to int, try func(n int) attempt) bool {
 	for end := min(to, s.Trials); from < end; from += batch {
 		if !s.count(from, s.batch(from, min(end-from, batch), try)) {

@@ -106,7 +106,7 @@ func TestOnlyWhatIsAskedForIsInjectedOrFound(t *testing.T) {
 }
 
 func TestEveryPairAndEveryRandomScheduleHasOneTurn(t *testing.T) {
-	s := &search{terrain: terrainOf(groundOf(t, fmt.Sprintf(pods, "level")))}
+	s := &search{targets: terrainOf(groundOf(t, fmt.Sprintf(pods, "level")))}
 	pairs := make([]Schedule, 7)
 	for i := range pairs {
 		pairs[i] = Schedule{{At: time.Duration(i)}}

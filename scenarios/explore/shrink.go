@@ -42,7 +42,7 @@ func dropLateFaults(f *Finding) {
 	}
 }
 
-// keep takes a schedule for the finding's, if it breaks the same invariant.
+// keep makes a schedule the finding's, if it breaks the same invariant.
 func (s *shrinker) keep(faults Schedule) bool {
 	if s.ctx.Err() != nil {
 		return false
@@ -78,7 +78,7 @@ func (s *shrinker) simplifyOne() bool {
 
 // simpler returns the faults that differ from one in a single way, the simplest first.
 func (s *shrinker) simpler(f Fault, fired sim.Time) (all []Fault) {
-	for _, b := range simplerBlows(f.FaultSpec) {
+	for _, b := range simplerSpecs(f.FaultSpec) {
 		all = append(all, Fault{b, f.At, f.After})
 	}
 	if f.Class == Stale && f.By > f.At && f.At > 0 { // there is nothing before time zero
@@ -110,7 +110,7 @@ var units = []time.Duration{time.Minute, 10 * time.Second, 5 * time.Second, time
 // isParticular reports whether a trigger names its call, and so tells more than a time would.
 func isParticular(t spec.Trigger) bool { return t.Command != "" || t.Kind != nil }
 
-func simplerBlows(b FaultSpec) (all []FaultSpec) {
+func simplerSpecs(b FaultSpec) (all []FaultSpec) {
 	with := func(applies bool, change func(*FaultSpec)) {
 		if simpler := b; applies {
 			change(&simpler)

@@ -39,7 +39,7 @@ type Subject struct {
 	Shape *plant.Shape
 }
 
-// Outcome is what became of a trial.
+// Outcome is the result of a trial.
 type Outcome struct {
 	// Violations are in order of time.
 	Violations []record.Violation

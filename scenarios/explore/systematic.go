@@ -12,14 +12,15 @@ import (
 )
 
 const (
-	// mostWrites of a calm run are tried, and mostProvoked of those that one fault adds.
-	mostWrites, mostProvoked = 200, 20
-	// listened leaves room for both.
-	listened = 2 * (mostWrites + mostProvoked)
+	// Faults are tried at up to maxWrites writes of the calm run, and at up to maxProvoked of the writes that one
+	// fault adds.
+	maxWrites, maxProvoked = 200, 20
+	// maxLoggedWrites leaves room for both.
+	maxLoggedWrites = 2 * (maxWrites + maxProvoked)
 )
 
-// write is one that a trial made, with the trigger that picks it out in any run that
-// is the same up to there.
+// write is a write that a trial made, with the trigger that picks it out in any run that is the same up to that
+// point.
 type write struct {
 	client.Call
 	trigger spec.Trigger
@@ -43,8 +44,8 @@ func numbered(calls []client.Call, end sim.Time) (writes []write) {
 	return writes
 }
 
-// strikes returns the faults to try at a write.
-func (t *terrain) strikes(w write) (faults []Fault) {
+// faultsAt returns the faults to try at a write.
+func (t *targets) faultsAt(w write) (faults []Fault) {
 	stall := FaultSpec{Class: Stall, For: 30 * time.Second}
 	if slices.Contains(t.watched, w.Kind) {
 		stall.Kind = w.Kind
@@ -63,9 +64,9 @@ func (t *terrain) strikes(w write) (faults []Fault) {
 }
 
 // singles returns a schedule for each fault at each write of the calm run.
-func (t *terrain) singles() (schedules []Schedule) {
+func (t *targets) singles() (schedules []Schedule) {
 	for _, w := range t.writes {
-		for _, f := range t.strikes(w) {
+		for _, f := range t.faultsAt(w) {
 			schedules = append(schedules, Schedule{f})
 		}
 	}
@@ -73,22 +74,22 @@ func (t *terrain) singles() (schedules []Schedule) {
 }
 
 // provoked returns the writes of a trial that the calm run did not make.
-func (t *terrain) provoked(o *Outcome) []write {
+func (t *targets) provoked(o *Outcome) []write {
 	writes := slices.DeleteFunc(numbered(o.Writes, t.Duration), func(w write) bool {
 		return slices.ContainsFunc(t.calm, func(c client.Call) bool {
 			return c.Sent == w.Sent && c.Verb == w.Verb && c.Kind == w.Kind && c.Command == w.Command
 		})
 	})
-	return slices.Clone(writes[:min(len(writes), mostProvoked)])
+	return slices.Clone(writes[:min(len(writes), maxProvoked)])
 }
 
 // pairs returns a schedule for each fault at each write that a single provoked. Those at
 // the first such write of every single come first, so a short search has some of each.
-func (t *terrain) pairs(singles []Schedule, provoked [][]write) (schedules []Schedule) {
-	for nth := range mostProvoked {
+func (t *targets) pairs(singles []Schedule, provoked [][]write) (schedules []Schedule) {
+	for nth := range maxProvoked {
 		for i, writes := range provoked {
 			if nth < len(writes) {
-				for _, f := range t.strikes(writes[nth]) {
+				for _, f := range t.faultsAt(writes[nth]) {
 					schedules = append(schedules, Schedule{singles[i][0], f})
 				}
 			}

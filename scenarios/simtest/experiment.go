@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	usualLatency = 5 * time.Millisecond
-	// lead is how much later the second calm run is, so that every part of a date differs.
-	lead = 400*24*time.Hour + time.Hour + time.Minute + time.Second + time.Millisecond
+	defaultLatency = 5 * time.Millisecond
+	// secondRunOffset is how much later the second calm run is, so that every part of a date differs.
+	secondRunOffset = 400*24*time.Hour + time.Hour + time.Minute + time.Second + time.Millisecond
 )
 
 // experiment is a scenario that has been checked and read.
@@ -30,15 +30,15 @@ type experiment struct {
 	reference *state.Reference
 }
 
-// own returns the trial with the scenario's own faults. It takes all its time, so that whatever a slow timer does is seen.
-func (e *experiment) own() *trial.Trial {
+// ownTrial returns the trial with the scenario's own faults. It takes all its time, so that whatever a slow timer does is seen.
+func (e *experiment) ownTrial() *trial.Trial {
 	return &trial.Trial{Plan: e.plan, Harness: e.harness, Reference: e.reference, NotBefore: sim.Never, Until: e.harness.Duration + e.settle}
 }
 
 // calm returns one with no faults, and caches that do not lag.
 func (e *experiment) calm() *trial.Trial {
-	t := e.own()
-	t.Timeline, t.API = nil, kube.Config{Latency: sim.Fixed(usualLatency)}
+	t := e.ownTrial()
+	t.Timeline, t.API = nil, kube.Config{Latency: sim.Fixed(defaultLatency)}
 	return t
 }
 
@@ -46,9 +46,9 @@ func (e *experiment) isCalm() bool {
 	return len(e.harness.Timeline) == 0 && reflect.DeepEqual(e.harness.API, e.calm().API)
 }
 
-// learn finds the state that every trial must reach. If there is none, since even a calm run
+// learnReference finds the state that every trial must reach. If there is none, since even a calm run
 // cannot be finished, it returns that run's failure.
-func (e *experiment) learn() *Result {
+func (e *experiment) learnReference() *Result {
 	if slices.Contains(e.plan.Skip, Converges) {
 		return nil
 	}
@@ -56,7 +56,7 @@ func (e *experiment) learn() *Result {
 	for i := range states {
 		t := e.calm()
 		if i > 0 {
-			t.Seed, t.Lead, t.Until = t.Seed+1, lead, t.Until+lead
+			t.Seed, t.TimeOffset, t.Until = t.Seed+1, secondRunOffset, t.Until+secondRunOffset
 		}
 		v := t.Run()
 		if i == 0 && len(v.Violations) > 0 && sim.Time(v.End) < t.Until || v.Server == nil {
@@ -70,13 +70,13 @@ func (e *experiment) learn() *Result {
 
 func (e *experiment) run() *Result {
 	if !e.isCalm() {
-		if failed := e.learn(); failed != nil {
+		if failed := e.learnReference(); failed != nil {
 			return failed
 		}
 	}
-	f := finding{trial: e.own(), number: 1, minimal: true}
+	f := finding{trial: e.ownTrial(), number: 1, minimal: true}
 	f.verdict = f.trial.Run()
-	f.pare()
+	f.removeNeedlessFaults()
 	return e.result(f)
 }
 
@@ -99,8 +99,8 @@ func (f *finding) violation(v *trial.Verdict) *record.Violation {
 	return nil
 }
 
-// pare removes each of the scenario's own faults that a failure does not need.
-func (f *finding) pare() {
+// removeNeedlessFaults removes each of the scenario's own faults that a failure does not need.
+func (f *finding) removeNeedlessFaults() {
 	broken := f.violation(f.verdict)
 	if broken == nil {
 		return
@@ -124,13 +124,13 @@ func (f *finding) pare() {
 	}
 }
 
-// under returns the trial with some more faults. It takes all its time too: the timers of a
+// trialWith returns the trial with some more faults. It takes all its time too: the timers of a
 // real controller belong to the Go runtime, so there is no telling whether one is pending.
-func (e *experiment) under(faults explore.Schedule, deeds *explore.ActionCache) (*trial.Trial, []spec.Timed) {
-	t, added := e.own(), make([]spec.Timed, len(faults))
+func (e *experiment) trialWith(faults explore.Schedule, actions *explore.ActionCache) (*trial.Trial, []spec.Timed) {
+	t, added := e.ownTrial(), make([]spec.Timed, len(faults))
 	t.Timeline = slices.Clip(t.Timeline)
 	for i := range faults {
-		added[i] = deeds.Timed(&faults[i])
+		added[i] = actions.Timed(&faults[i])
 		t.Timeline = append(t.Timeline, added[i].Entry())
 	}
 	if len(faults) > 0 {

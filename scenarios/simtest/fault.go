@@ -51,7 +51,7 @@ func StaleRestart(down, behind time.Duration) Fault {
 	return Crash(down).with("staleBy", behind.String())
 }
 
-// Pause holds back the manager's events, passes and calls. It keeps its memory.
+// Pause holds back the manager's events, reconciles and calls. It keeps its memory.
 func Pause(d time.Duration) Fault { return Fault{action: "pauseController"}.For(d) }
 
 // Outage puts the API server out of everyone's reach.

@@ -189,7 +189,7 @@ func (e *experiment) setDefaults(s *Scenario) {
 	e.harness = spec.Harness{}
 	h := &e.harness
 	h.Seed, h.Duration = cmp.Or(s.Seed, 1), s.Duration
-	h.API = kube.Config{Latency: sim.Fixed(cmp.Or(s.Latency, usualLatency))}
+	h.API = kube.Config{Latency: sim.Fixed(cmp.Or(s.Latency, defaultLatency))}
 	decl.SetDefaults(h.Nodes.Fields())
 	h.Nodes.PodStart, h.Nodes.NoScheduler, h.Nodes.MissingImages = sim.Fixed(cmp.Or(s.PodStart, 5*time.Second)), s.APIOnly, nil
 	if s.Duration > 0 {

@@ -25,7 +25,7 @@ type Result struct {
 	Seed    uint64
 	// Trials is how many were made.
 	Trials int
-	// Reconciles counts the trial's passes, and Writes the calls by which they tried to change something.
+	// Reconciles counts the trial's reconciles, and Writes the calls by which they tried to change something.
 	Reconciles, Writes int
 	// Reader has the objects as the trial left them, and the Events that it recorded. It is nil
 	// if the trial is stuck or tried to reach a real cluster, and is not safe for concurrent use.
@@ -147,7 +147,7 @@ func (r *Result) stacks() string {
 func stack(g gate.Goroutine) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "  goroutine [%s]\n", g.State)
-	for _, frame := range g.Telling() {
+	for _, frame := range g.UserFrames() {
 		fmt.Fprintf(&b, "    %s\n      %s\n", frame.Function, frame.Place)
 	}
 	return b.String()

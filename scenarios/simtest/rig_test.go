@@ -57,7 +57,7 @@ func (b bound) Reconcile(ctx context.Context, p *Pool) (ctrl.Result, error) {
 	return b.do(ctx, b.mgr, p)
 }
 
-// doing is like passing, for a pass that asks for no other.
+// doing is like passing, for a reconcile that asks for no other.
 func doing(do func(context.Context, client.Client, *Pool) error) simtest.Scenario {
 	return passing(func(ctx context.Context, mgr ctrl.Manager, p *Pool) (ctrl.Result, error) {
 		return ctrl.Result{}, do(ctx, mgr.GetClient(), p)

@@ -34,13 +34,13 @@ type Search struct {
 const headStart = 200
 
 var (
-	// unreal faults are tried only on request.
-	unreal   = explore.Of(explore.Drop, explore.Reorder)
-	possible = explore.OfController
+	// unrealistic faults are tried only on request.
+	unrealistic = explore.Of(explore.Drop, explore.Reorder)
+	possible    = explore.OfController
 )
 
 func (s Search) options() (o explore.Options, err error) {
-	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: possible &^ unreal}
+	o = explore.Options{Trials: s.Trials, Budget: s.Budget, HeadStart: headStart, Classes: possible &^ unrealistic}
 	if s.Trials < 0 || s.Budget < 0 || s.Shard < min(s.Shards, 1) || s.Shard > s.Shards || s.Shards < 0 {
 		return o, fmt.Errorf("simtest: in %+v, nothing may be negative, and Shard must be from 1 to Shards", s)
 	}
@@ -71,28 +71,28 @@ func (s Search) options() (o explore.Options, err error) {
 }
 
 func (e *experiment) explore(o explore.Options) *Result {
-	if failed := e.learn(); failed != nil {
+	if failed := e.learnReference(); failed != nil {
 		return failed
 	}
 	ctx, giveUp := context.WithCancel(context.Background())
 	defer giveUp()
-	var deeds explore.ActionCache
+	var actions explore.ActionCache
 	var abandoned atomic.Pointer[finding]
 	subject := &explore.Subject{Seed: e.harness.Seed, Duration: e.harness.Duration, Classes: possible, Serial: !e.parallel}
 	for _, step := range e.plan.Steps {
 		subject.Moments = append(subject.Moments, step.At)
 	}
 	subject.Trial = func(_ context.Context, faults explore.Schedule, listen int) explore.Outcome {
-		t, added := e.under(faults, &deeds)
+		t, added := e.trialWith(faults, &actions)
 		t.Listen = listen
 		v := t.Run()
 		if v.Server == nil { // each trial like it would cost real time, or might reach a real cluster, so it is not shrunk
 			abandoned.CompareAndSwap(nil, &finding{trial: t, verdict: v, added: added})
 			giveUp()
 		}
-		if deeds.Read == nil { // the first trial is alone, and shows which kinds the faults can name
+		if actions.Read == nil { // the first trial is alone, and shows which kinds the faults can name
 			kinds := e.plan.Kinds.Named(v.Used())
-			deeds.Read = func(action string, options []spec.Option) (*spec.ParsedAction, error) {
+			actions.Read = func(action string, options []spec.Option) (*spec.ParsedAction, error) {
 				return spec.ParseAction(action, options, kinds)
 			}
 		}
@@ -100,9 +100,9 @@ func (e *experiment) explore(o explore.Options) *Result {
 	}
 
 	found := explore.Search(ctx, subject, o)
-	f := finding{trial: e.own(), number: found.Made()}
+	f := finding{trial: e.ownTrial(), number: found.Made()}
 	if x := found.Finding; x != nil {
-		f.trial, f.added = e.under(x.Faults, &deeds)
+		f.trial, f.added = e.trialWith(x.Faults, &actions)
 		f.number, f.minimal, f.invariant = x.Trial, x.Minimal || len(x.Faults) == 0, x.Violation.Invariant
 	}
 	if first := abandoned.Load(); first != nil && (f.invariant == NotStuck || first.verdict.TriedRealCluster()) {
@@ -111,7 +111,7 @@ func (e *experiment) explore(o explore.Options) *Result {
 	} else {
 		f.verdict = f.trial.Run()
 	}
-	f.pare()
+	f.removeNeedlessFaults()
 	if found.Finding != nil && f.violation(f.verdict) == nil {
 		f.verdict.Violations = append(f.verdict.Violations, found.Finding.Violation)
 	}

@@ -32,7 +32,7 @@ func (m model) write(obj *object, write func(*apiserver.Kind, client.Object) (*k
 	if err != nil {
 		return nil, err
 	}
-	own, err := k.Own(obj)
+	own, err := k.Decode(obj)
 	if err != nil {
 		return nil, err
 	}

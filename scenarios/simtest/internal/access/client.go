@@ -13,7 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Call is one to the API server.
+// Call is one call to the API server.
 type Call struct {
 	Verb kube.Verb
 	Kind *apiserver.Kind
@@ -25,18 +25,18 @@ type Call struct {
 	Commit func(s *apiserver.Server, by string) ([]*kube.Object, error)
 }
 
-// Line carries calls.
-type Line interface {
-	// Do returns new copies of what the commit did.
+// Transport carries calls to the API server.
+type Transport interface {
+	// Do returns new copies of the objects that the call's Commit returned.
 	Do(context.Context, Call) ([]client.Object, error)
-	// Unsupported is told of what the simulator cannot do, since the caller may ignore the error.
+	// Unsupported is called for anything that the simulator cannot do, since the caller may ignore the error.
 	Unsupported(error)
 }
 
 // Client reads from the server, and writes to it.
 type Client struct {
-	Line  Line
-	Kinds *apiserver.Registry
+	Transport Transport
+	Kinds     *apiserver.Registry
 	// Manager is the field manager of a write that names none.
 	Manager string
 }
@@ -61,7 +61,7 @@ func (c *Client) IsObjectNamespaced(obj runtime.Object) (bool, error) {
 }
 
 func (c *Client) do(ctx context.Context, call Call) ([]client.Object, error) {
-	objects, err := c.Line.Do(ctx, call)
+	objects, err := c.Transport.Do(ctx, call)
 	if err != nil {
 		return nil, c.failed(call.Kind.StatusError(err, call.Key.Name))
 	}
@@ -70,7 +70,7 @@ func (c *Client) do(ctx context.Context, call Call) ([]client.Object, error) {
 
 func (c *Client) failed(err error) error {
 	if apiserver.IsUnsupported(err) {
-		c.Line.Unsupported(err)
+		c.Transport.Unsupported(err)
 	}
 	return err
 }

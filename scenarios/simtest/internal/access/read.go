@@ -55,7 +55,8 @@ func (c *Client) Get(ctx context.Context, name client.ObjectKey, obj client.Obje
 	return k.Fill(obj, got[0], false)
 }
 
-// List implements [client.Reader]. Each page is of the objects as they then are.
+// List implements [client.Reader]. Unlike on a real server, each page shows the objects as they are when it is
+// read.
 func (c *Client) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
 	k, err := c.Kinds.Of(list)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 // Status implements [client.StatusClient].
 func (c *Client) Status() client.SubResourceWriter { return c.SubResource("status") }
 
-// SubResource implements [client.Client]. Only the status is there.
+// SubResource implements [client.Client]. Only the status subresource is supported.
 func (c *Client) SubResource(name string) client.SubResourceClient { return subresource{c, name} }
 
 type subresource struct {

@@ -66,7 +66,7 @@ func decoded(k *apiserver.Kind, obj client.Object, fieldValidation string) (clie
 			return nil, err
 		}
 	}
-	return k.Own(obj)
+	return k.Decode(obj)
 }
 
 // Create implements [client.Writer].

@@ -13,12 +13,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// mostUnread is how many writes a ledger holds before it works them out, to bound its memory.
-const mostUnread = 256
+// maxPendingWrites is how many writes fieldOwners holds before it processes them, to bound its memory.
+const maxPendingWrites = 256
 
-// ledger is who manages which fields of an object. Working that out costs more than all the
-// rest of a write, and only an apply needs it. So until the first apply, the writes are only kept.
-type ledger struct {
+// fieldOwners tracks which manager owns which fields of an object. That costs more than all the rest of a write,
+// and only server-side apply needs it. So until the first apply, the writes are only saved.
+type fieldOwners struct {
 	entries []metav1.ManagedFieldsEntry
 	unread  []entry
 	applied bool
@@ -30,7 +30,7 @@ type entry struct {
 	part          kube.Part
 }
 
-func (l *ledger) copyEntries() []metav1.ManagedFieldsEntry {
+func (l *fieldOwners) copyEntries() []metav1.ManagedFieldsEntry {
 	copied := make([]metav1.ManagedFieldsEntry, len(l.entries))
 	for i := range l.entries {
 		l.entries[i].DeepCopyInto(&copied[i])
@@ -38,34 +38,34 @@ func (l *ledger) copyEntries() []metav1.ManagedFieldsEntry {
 	return copied
 }
 
-func (s *Server) ledger(of *kube.Object) *ledger {
-	l := s.ledgers[of.UID]
+func (s *Server) ownersOf(of *kube.Object) *fieldOwners {
+	l := s.fieldOwners[of.UID]
 	if l == nil {
-		l = new(ledger)
-		s.ledgers[of.UID] = l
+		l = new(fieldOwners)
+		s.fieldOwners[of.UID] = l
 	}
 	return l
 }
 
-// note adds a write that was no apply.
-func (s *Server) note(manager string, before, after *kube.Object, part kube.Part) error {
+// trackWrite records a write that is not an apply.
+func (s *Server) trackWrite(manager string, before, after *kube.Object, part kube.Part) error {
 	if s.Get(after.Kind, after.Key) == nil { // that write was its last
 		return nil
 	}
-	l := s.ledger(after)
+	l := s.ownersOf(after)
 	l.unread = append(l.unread, entry{manager, before, after, part})
-	if l.applied || len(l.unread) >= mostUnread {
+	if l.applied || len(l.unread) >= maxPendingWrites {
 		return l.catchUp()
 	}
 	return nil
 }
 
-func (l *ledger) catchUp() error {
+func (l *fieldOwners) catchUp() error {
 	for _, e := range l.unread {
 		k := KindOf(e.after)
 		managers, err := k.fieldManagers()
-		before, beforeErr := k.loose(e.before, l.entries)
-		after, afterErr := k.loose(e.after, nil)
+		before, beforeErr := k.unstructured(e.before, l.entries)
+		after, afterErr := k.unstructured(e.after, nil)
 		if err = errors.Join(err, beforeErr, afterErr); err != nil {
 			return err
 		}
@@ -82,14 +82,14 @@ func subresource(part kube.Part) int {
 	return 0
 }
 
-// loose returns a stored object, or an empty one for nil, as the field manager takes it.
-func (k *Kind) loose(o *kube.Object, entries []metav1.ManagedFieldsEntry) (*unstructured.Unstructured, error) {
+// unstructured returns a stored object, or an empty one for nil, as the field manager takes it.
+func (k *Kind) unstructured(o *kube.Object, entries []metav1.ManagedFieldsEntry) (*unstructured.Unstructured, error) {
 	u := new(unstructured.Unstructured)
 	u.SetGroupVersionKind(k.GVK)
 	if o == nil {
 		return u, nil
 	}
-	err := k.Fill(u, bare(o), true)
+	err := k.Fill(u, withoutManagedFields(o), true)
 	u.SetManagedFields(entries)
 	if k.HasStatus && o.Body.(*body).status.text == nil {
 		delete(u.Object, "status")
@@ -103,10 +103,10 @@ func (s *Server) apply(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 	if err != nil {
 		return nil, err
 	}
-	current, l := s.Get(&k.Kind, key), new(ledger)
+	current, l := s.Get(&k.Kind, key), new(fieldOwners)
 	switch {
 	case current != nil:
-		l = s.ledger(current)
+		l = s.ownersOf(current)
 	case part == kube.Status:
 		return nil, kube.ErrNotFound
 	case intent.GetUID() != "":
@@ -116,7 +116,7 @@ func (s *Server) apply(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 	if err != nil {
 		return nil, err
 	}
-	obj, err := k.Own(merged)
+	obj, err := k.Decode(merged)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (s *Server) apply(by Author, k *Kind, key kube.Key, p Patch, part kube.Part
 		stored, err = s.update(by.Name, k, obj, current, part)
 	}
 	if err == nil && s.Get(&k.Kind, key) != nil {
-		s.ledgers[stored.UID] = &ledger{entries: merged.GetManagedFields(), applied: true}
+		s.fieldOwners[stored.UID] = &fieldOwners{entries: merged.GetManagedFields(), applied: true}
 	}
 	return stored, err
 }
@@ -150,12 +150,12 @@ func (k *Kind) readIntent(key kube.Key, data []byte, part kube.Part) (*unstructu
 	return intent, nil
 }
 
-func (k *Kind) merge(l *ledger, current *kube.Object, intent *unstructured.Unstructured, manager string, force bool, part kube.Part) (*unstructured.Unstructured, error) {
+func (k *Kind) merge(l *fieldOwners, current *kube.Object, intent *unstructured.Unstructured, manager string, force bool, part kube.Part) (*unstructured.Unstructured, error) {
 	managers, err := k.fieldManagers()
 	if err = errors.Join(err, l.catchUp()); err != nil {
 		return nil, err
 	}
-	live, err := k.loose(current, l.entries)
+	live, err := k.unstructured(current, l.entries)
 	if err != nil {
 		return nil, err
 	}

@@ -14,18 +14,18 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// body is a real object without its metadata, in two halves that versions share.
+// body is a real object without its metadata, in two sections that versions of the object can share.
 type body struct {
 	kind *Kind
 	// spec is all but the status.
-	spec, status half
+	spec, status section
 	// owners are the references as they were written, of which the store keeps only a part.
 	owners []metav1.OwnerReference
 }
 
-// half is some of an object's fields. The zero value is none.
-type half struct {
-	// text is the same for two halves that mean the same.
+// section is an object's status, or all of its other fields. The zero value is empty.
+type section struct {
+	// text is equal for two sections that mean the same.
 	text []byte
 	// object has those fields, as reading the text gave them.
 	object client.Object
@@ -75,8 +75,8 @@ func (b *body) JSON() (spec, status json.RawMessage, err error) {
 // noStatus is the text of a status that says nothing.
 var noStatus = []byte("{}")
 
-// encodeSpec returns the half of an object that is not its status.
-func (k *Kind) encodeSpec(obj client.Object) (half, error) {
+// encodeSpec returns the section with everything but the status.
+func (k *Kind) encodeSpec(obj client.Object) (section, error) {
 	if u, loose := obj.(*unstructured.Unstructured); loose {
 		fields := maps.Clone(u.Object)
 		maps.DeleteFunc(fields, func(key string, _ any) bool {
@@ -84,21 +84,21 @@ func (k *Kind) encodeSpec(obj client.Object) (half, error) {
 		})
 		decoded := new(unstructured.Unstructured)
 		text, err := roundTrip(fields, &decoded.Object)
-		return half{text, decoded}, err
+		return section{text, decoded}, err
 	}
-	bare := k.borrow(obj)
-	defer k.spares.Put(bare)
-	fields := reflect.ValueOf(bare).Elem()
+	withoutManagedFields := k.shallowCopy(obj)
+	defer k.spares.Put(withoutManagedFields)
+	fields := reflect.ValueOf(withoutManagedFields).Elem()
 	if k.HasStatus {
 		fields.FieldByIndex(k.statusField).SetZero()
 	}
-	*objectMeta(bare) = metav1.ObjectMeta{}
-	bare.GetObjectKind().SetGroupVersionKind(noKind)
-	return k.specs.encode(k, bare, func(decoded client.Object) any { return decoded })
+	*objectMeta(withoutManagedFields) = metav1.ObjectMeta{}
+	withoutManagedFields.GetObjectKind().SetGroupVersionKind(noKind)
+	return k.specs.encode(k, withoutManagedFields, func(decoded client.Object) any { return decoded })
 }
 
-// encodeStatus returns the other half.
-func (k *Kind) encodeStatus(obj client.Object) (h half, err error) {
+// encodeStatus returns the section with the status.
+func (k *Kind) encodeStatus(obj client.Object) (h section, err error) {
 	if u, loose := obj.(*unstructured.Unstructured); loose {
 		var status any
 		h.text, err = roundTrip(u.Object["status"], &status)
@@ -108,7 +108,7 @@ func (k *Kind) encodeStatus(obj client.Object) (h half, err error) {
 		h, err = k.statuses.encode(k, status(obj), status)
 	}
 	if bytes.Equal(h.text, noStatus) || bytes.Equal(h.text, k.blankStatus) || string(h.text) == "null" {
-		return half{}, err
+		return section{}, err
 	}
 	return h, err
 }
@@ -125,14 +125,14 @@ func (k *Kind) statusOf(obj client.Object) reflect.Value {
 	return reflect.ValueOf(obj).Elem().FieldByIndex(k.statusField)
 }
 
-// assemble returns a new object with both halves, and no metadata.
+// assemble returns a new object with both sections, and no metadata.
 func (b *body) assemble() client.Object {
 	obj := b.spec.object
 	if u, loose := obj.(*unstructured.Unstructured); loose && b.status.object != nil {
 		obj = &unstructured.Unstructured{Object: maps.Clone(u.Object)}
 		maps.Copy(obj.(*unstructured.Unstructured).Object, b.status.object.(*unstructured.Unstructured).Object)
 	} else if b.status.object != nil {
-		obj = b.kind.borrow(obj)
+		obj = b.kind.shallowCopy(obj)
 		defer b.kind.spares.Put(obj)
 		b.kind.statusOf(obj).Set(b.kind.statusOf(b.status.object))
 	}

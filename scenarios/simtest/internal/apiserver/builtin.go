@@ -19,15 +19,15 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// generated are the built-in kinds that have a generation though they have no spec or
-// are in the core group, and those that have none though neither is so.
+// generated lists the exceptions to the rule that a built-in kind has a generation if it has a spec and is not in
+// the core group.
 var generated = map[string]bool{
 	"Pod": true, "PodTemplate": true, "ReplicationController": true, "EndpointSlice": true, "PriorityClass": true,
 	"MutatingWebhookConfiguration": true, "ValidatingWebhookConfiguration": true,
 	"Lease": false, "HorizontalPodAutoscaler": false, "CertificateSigningRequest": false,
 }
 
-// addBuiltInRules gives one of Kubernetes' own kinds what the real server does to it alone.
+// addBuiltInRules adds the defaults and validation that the real server has for one built-in kind.
 func (k *Kind) addBuiltInRules() {
 	has, listed := generated[k.Name]
 	_, hasSpec := k.goType.FieldByName("Spec")
@@ -40,7 +40,7 @@ func (k *Kind) addBuiltInRules() {
 	}
 	switch k.New().(type) {
 	case *corev1.Pod:
-		k.prepare, k.validate, k.born = preparing(preparePod), checking(checkPod), newbornPod
+		k.prepare, k.validate, k.initialStatus = preparing(preparePod), checking(checkPod), initialPodStatus
 		k.Grace, k.Node = podGrace, func(o *kube.Object) string { return Spec[*corev1.Pod](o).Spec.NodeName }
 	case *appsv1.Deployment:
 		k.prepare, k.validate, k.AnnotationsCount = defaulting(defaultDeployment), checking(checkDeployment), true
@@ -61,13 +61,13 @@ func (k *Kind) addBuiltInRules() {
 	case *corev1.Secret:
 		k.prepare, k.validate = defaulting(defaultSecret), checking(checkSecret)
 	case *corev1.PersistentVolumeClaim:
-		k.prepare, k.validate, k.born, k.Protection = preparing(prepareClaim), validating(validateClaim), newbornClaim, ClaimProtection
+		k.prepare, k.validate, k.initialStatus, k.Protection = preparing(prepareClaim), validating(validateClaim), initialClaimStatus, ClaimProtection
 	case *corev1.PersistentVolume:
-		k.prepare, k.born, k.Protection = defaulting(defaultPersistentVolume), newbornVolume, VolumeProtection
+		k.prepare, k.initialStatus, k.Protection = defaulting(defaultPersistentVolume), initialVolumeStatus, VolumeProtection
 	case *storagev1.StorageClass:
 		k.prepare = defaulting(defaultStorageClass)
 	case *corev1.Namespace:
-		k.prepare, k.born, k.Grace, k.validName = preparing(prepareNamespace), newbornNamespace, namespaceGrace, validation.NameIsDNSLabel
+		k.prepare, k.initialStatus, k.Grace, k.validName = preparing(prepareNamespace), initialNamespaceStatus, namespaceGrace, validation.NameIsDNSLabel
 	case *rbacv1.RoleBinding, *rbacv1.ClusterRoleBinding:
 		k.prepare, k.validate = defaulting(defaultBinding), checking(checkBinding)
 	case *networkingv1.NetworkPolicy:
@@ -119,7 +119,7 @@ func orNew[T any](field **T, value T) *T {
 
 var specPath = field.NewPath("spec")
 
-// malformed returns the fault of a value that a check of its form has complaints of, if it has any.
+// malformed turns the complaints of a format check into a field error, or returns nil if there are none.
 func malformed(path *field.Path, value any, complaints []string) field.ErrorList {
 	if len(complaints) == 0 {
 		return nil

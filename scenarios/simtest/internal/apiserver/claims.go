@@ -45,24 +45,24 @@ func defaultClaimSpec(spec *corev1.PersistentVolumeClaimSpec) {
 	}
 }
 
-func newbornClaim(client.Object, metav1.Time) client.Object {
+func initialClaimStatus(client.Object, metav1.Time) client.Object {
 	return &corev1.PersistentVolumeClaim{Status: corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimPending}}
 }
 
-func checkClaimSpec(spec *corev1.PersistentVolumeClaimSpec, path *field.Path) (faults field.ErrorList) {
+func checkClaimSpec(spec *corev1.PersistentVolumeClaimSpec, path *field.Path) (errs field.ErrorList) {
 	if len(spec.AccessModes) == 0 {
-		faults = append(faults, field.Required(path.Child("accessModes"), ""))
+		errs = append(errs, field.Required(path.Child("accessModes"), ""))
 	}
 	if spec.Resources.Requests.Storage().Sign() <= 0 {
-		faults = append(faults, field.Required(path.Child("resources").Key("storage"), "a claim must ask for more than nothing"))
+		errs = append(errs, field.Required(path.Child("resources").Key("storage"), "a claim must ask for more than nothing"))
 	}
-	return faults
+	return errs
 }
 
 func validateClaim(s *Server, claim, old *corev1.PersistentVolumeClaim) error {
-	faults := checkClaimSpec(&claim.Spec, specPath)
+	errs := checkClaimSpec(&claim.Spec, specPath)
 	if old == nil {
-		return Invalid(faults...)
+		return Invalid(errs...)
 	}
 	allowed := old.Spec
 	orElse(&allowed.VolumeName, claim.Spec.VolumeName)
@@ -71,17 +71,17 @@ func validateClaim(s *Server, claim, old *corev1.PersistentVolumeClaim) error {
 		allowed.Resources.Requests, allowed.VolumeAttributesClassName = claim.Spec.Resources.Requests, claim.Spec.VolumeAttributesClassName
 	}
 	if !equality.Semantic.DeepEqual(allowed, claim.Spec) {
-		faults = append(faults, field.Forbidden(specPath, "is immutable, but for the size and the attributes class of a claim that is bound"))
+		errs = append(errs, field.Forbidden(specPath, "is immutable, but for the size and the attributes class of a claim that is bound"))
 	}
 	size := claim.Spec.Resources.Requests.Storage()
 	change := size.Cmp(*old.Spec.Resources.Requests.Storage())
 	if change < 0 && size.Cmp(*old.Status.Capacity.Storage()) <= 0 { // a growth that has not happened yet may be cut short, but not called off
-		faults = append(faults, field.Forbidden(specPath.Child("resources", "requests", "storage"), "may be lowered only to a size above status.capacity"))
+		errs = append(errs, field.Forbidden(specPath.Child("resources", "requests", "storage"), "may be lowered only to a size above status.capacity"))
 	}
-	if len(faults) == 0 && change > 0 && !s.expands(ptr.Deref(old.Spec.StorageClassName, "")) {
+	if len(errs) == 0 && change > 0 && !s.expands(ptr.Deref(old.Spec.StorageClassName, "")) {
 		return Refuse(kube.ErrForbidden, "a claim can be resized only if its StorageClass exists and has allowVolumeExpansion")
 	}
-	return Invalid(faults...)
+	return Invalid(errs...)
 }
 
 func (s *Server) expands(class string) bool {
@@ -94,7 +94,7 @@ func defaultPersistentVolume(volume *corev1.PersistentVolume) {
 	orNew(&volume.Spec.VolumeMode, corev1.PersistentVolumeFilesystem)
 }
 
-func newbornVolume(_ client.Object, now metav1.Time) client.Object {
+func initialVolumeStatus(_ client.Object, now metav1.Time) client.Object {
 	return &corev1.PersistentVolume{Status: corev1.PersistentVolumeStatus{Phase: corev1.VolumePending, LastPhaseTransitionTime: &now}}
 }
 

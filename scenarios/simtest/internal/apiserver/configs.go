@@ -15,11 +15,11 @@ import (
 var dataPath = field.NewPath("data")
 
 func checkConfigMap(c, old *corev1.ConfigMap) field.ErrorList {
-	faults := append(checkKeys(c.Data, dataPath), checkKeys(c.BinaryData, field.NewPath("binaryData"))...)
+	errs := append(checkKeys(c.Data, dataPath), checkKeys(c.BinaryData, field.NewPath("binaryData"))...)
 	if old == nil || !ptr.Deref(old.Immutable, false) {
-		return faults
+		return errs
 	}
-	return slices.Concat(faults, frozen("immutable", c.Immutable, old.Immutable), frozen("data", c.Data, old.Data), frozen("binaryData", c.BinaryData, old.BinaryData))
+	return slices.Concat(errs, checkImmutable("immutable", c.Immutable, old.Immutable), checkImmutable("data", c.Data, old.Data), checkImmutable("binaryData", c.BinaryData, old.BinaryData))
 }
 
 // defaultSecret moves stringData into data: it can be written, and is never read back.
@@ -35,7 +35,7 @@ func defaultSecret(secret *corev1.Secret) {
 	}
 }
 
-// secretKeys are those that a Secret of some types must have.
+// secretKeys are the keys that Secrets of certain types must have.
 var secretKeys = map[corev1.SecretType][]string{
 	corev1.SecretTypeTLS:              {corev1.TLSCertKey, corev1.TLSPrivateKeyKey},
 	corev1.SecretTypeDockerConfigJson: {corev1.DockerConfigJsonKey},
@@ -43,30 +43,30 @@ var secretKeys = map[corev1.SecretType][]string{
 }
 
 func checkSecret(secret, old *corev1.Secret) field.ErrorList {
-	faults := checkKeys(secret.Data, dataPath)
+	errs := checkKeys(secret.Data, dataPath)
 	for _, key := range secretKeys[secret.Type] {
 		if _, has := secret.Data[key]; !has {
-			faults = append(faults, field.Required(dataPath.Key(key), ""))
+			errs = append(errs, field.Required(dataPath.Key(key), ""))
 		}
 	}
 	if old == nil {
-		return faults
+		return errs
 	}
 	if ptr.Deref(old.Immutable, false) {
-		faults = slices.Concat(faults, frozen("immutable", secret.Immutable, old.Immutable), frozen("data", secret.Data, old.Data))
+		errs = slices.Concat(errs, checkImmutable("immutable", secret.Immutable, old.Immutable), checkImmutable("data", secret.Data, old.Data))
 	}
-	return append(faults, validation.ValidateImmutableField(secret.Type, old.Type, field.NewPath("type"))...)
+	return append(errs, validation.ValidateImmutableField(secret.Type, old.Type, field.NewPath("type"))...)
 }
 
-func checkKeys[V string | []byte](data map[string]V, path *field.Path) (faults field.ErrorList) {
+func checkKeys[V string | []byte](data map[string]V, path *field.Path) (errs field.ErrorList) {
 	for key := range data {
-		faults = append(faults, malformed(path.Key(key), key, forms.IsConfigMapKey(key))...)
+		errs = append(errs, malformed(path.Key(key), key, forms.IsConfigMapKey(key))...)
 	}
-	return faults
+	return errs
 }
 
-// frozen refuses a change to a field of an immutable object. It shows no value, which may be a secret.
-func frozen[T any](name string, is, was T) field.ErrorList {
+// checkImmutable refuses a change to a field of an immutable object. It shows no value, which may be a secret.
+func checkImmutable[T any](name string, is, was T) field.ErrorList {
 	if equality.Semantic.DeepEqual(is, was) {
 		return nil
 	}

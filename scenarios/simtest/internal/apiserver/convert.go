@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Own returns a copy of a caller's object, typed or not, in the form that the kind is kept in.
-func (k *Kind) Own(obj client.Object) (client.Object, error) {
+// Decode returns a copy of a caller's object, typed or not, in the form that the kind is kept in.
+func (k *Kind) Decode(obj client.Object) (client.Object, error) {
 	own := k.New()
 	if k.goType != nil && reflect.TypeOf(obj) == reflect.TypeOf(own) {
 		return obj.DeepCopyObject().(client.Object), nil
@@ -26,9 +26,8 @@ func (k *Kind) Own(obj client.Object) (client.Object, error) {
 	return own, nil
 }
 
-// Fill replaces a caller's object with one of the kind, which it takes over. As with the
-// real client, a typed object that was read from the server has no TypeMeta, and one
-// from the cache has.
+// Fill overwrites a caller's object with another of the kind, which it takes ownership of. As with the real
+// client, a typed object has TypeMeta only if it was read from the cache.
 func (k *Kind) Fill(into, from client.Object, typeMeta bool) error {
 	target := reflect.ValueOf(into).Elem()
 	switch into := into.(type) {

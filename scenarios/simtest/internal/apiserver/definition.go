@@ -76,7 +76,7 @@ func (k *Kind) conform(obj client.Object) (client.Object, error) {
 	u := &unstructured.Unstructured{Object: fields}
 	fields["metadata"] = metadata
 	u.SetGroupVersionKind(k.GVK)
-	return k.Own(u)
+	return k.Decode(u)
 }
 
 // defaultStatus returns an object with the status that the definition gives one that has none.

@@ -51,26 +51,26 @@ func checkPreconditions(p *metav1.Preconditions, current *kube.Object) error {
 		return nil
 	}
 	if has := uidText(current.UID); p.UID != nil && *p.UID != has {
-		return unmet("UID", *p.UID, has)
+		return preconditionFailed("UID", *p.UID, has)
 	}
 	if has := strconv.FormatInt(current.ResourceVersion, 10); p.ResourceVersion != nil && *p.ResourceVersion != has {
-		return unmet("ResourceVersion", *p.ResourceVersion, has)
+		return preconditionFailed("ResourceVersion", *p.ResourceVersion, has)
 	}
 	return nil
 }
 
-func unmet[T ~string](what string, wanted, has T) error {
+func preconditionFailed[T ~string](what string, wanted, has T) error {
 	return Refuse(kube.ErrConflict, fmt.Sprintf("Precondition failed: %s in precondition: %s, %[1]s in object meta: %[3]s", what, wanted, has))
 }
 
-// checkDeletion refuses an update that would put off an object's end: by a new finalizer, or by another grace period.
+// checkDeletion refuses an update to a terminating object that adds a finalizer or changes the grace period.
 func checkDeletion(obj client.Object, current *kube.Object) error {
-	var faults field.ErrorList
+	var errs field.ErrorList
 	if current.Terminating() {
-		faults = validation.ValidateNoNewFinalizers(obj.GetFinalizers(), current.Finalizers, field.NewPath("metadata", "finalizers"))
+		errs = validation.ValidateNoNewFinalizers(obj.GetFinalizers(), current.Finalizers, field.NewPath("metadata", "finalizers"))
 	}
 	if grace := obj.GetDeletionGracePeriodSeconds(); grace != nil && (!current.Terminating() || *grace != int64(current.Deletion.Grace.Seconds())) {
-		faults = append(faults, field.Invalid(field.NewPath("metadata", "deletionGracePeriodSeconds"), *grace, validation.FieldImmutableErrorMsg))
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "deletionGracePeriodSeconds"), *grace, validation.FieldImmutableErrorMsg))
 	}
-	return Invalid(faults...)
+	return Invalid(errs...)
 }

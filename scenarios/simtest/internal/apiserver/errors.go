@@ -38,12 +38,12 @@ type UnsupportedError struct{ What string }
 
 func (e *UnsupportedError) Error() string { return "simtest does not support " + e.What }
 
-// Unsupported returns one.
+// Unsupported returns an [UnsupportedError].
 func Unsupported(format string, args ...any) error {
 	return &UnsupportedError{fmt.Sprintf(format, args...)}
 }
 
-// IsUnsupported reports whether an error is one.
+// IsUnsupported reports whether an error is an [UnsupportedError].
 func IsUnsupported(err error) bool { return errors.As(err, new(*UnsupportedError)) }
 
 var statuses = map[kube.Error]struct {
@@ -64,7 +64,8 @@ var statuses = map[kube.Error]struct {
 	kube.ErrTimeout:         {http.StatusGatewayTimeout, "got no answer in time"},
 }
 
-// StatusError returns an error of the store's as the real client would, for apierrors.IsNotFound and its kin.
+// StatusError converts an error of the store to the one that a real client returns, so that apierrors.IsNotFound
+// and the like work.
 func (k *Kind) StatusError(err error, name string) error {
 	reason, known := errors.AsType[kube.Error](err)
 	if !known {

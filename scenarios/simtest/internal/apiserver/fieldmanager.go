@@ -16,7 +16,7 @@ import (
 
 var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(builtin.Scheme) })
 
-// newFieldManagers returns that of the main resource, and that of the status.
+// newFieldManagers returns the field managers of the main resource and of the status.
 func (k *Kind) newFieldManagers() (managers [2]*managedfields.FieldManager, err error) {
 	var types managedfields.TypeConverter
 	if k.BuiltIn {

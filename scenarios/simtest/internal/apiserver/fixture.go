@@ -16,11 +16,11 @@ type Fixture struct {
 	Object client.Object
 
 	once         sync.Once
-	spec, status half
+	spec, status section
 }
 
-// Furnish stores a fixture, status and all, as if it had been there before time began.
-func (s *Server) Furnish(f *Fixture) {
+// SeedFixture stores a fixture, status and all, as if it had been there before time began.
+func (s *Server) SeedFixture(f *Fixture) {
 	k, _ := s.Kind(f.Kind) // every built-in kind is there
 	f.once.Do(func() {
 		var err error

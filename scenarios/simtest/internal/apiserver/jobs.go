@@ -56,9 +56,9 @@ func (s *Server) generateSelector(job *batchv1.Job) {
 
 func checkJob(job, old *batchv1.Job) field.ErrorList {
 	spec := &job.Spec
-	faults := append(checkSelector(spec.Selector, &spec.Template), checkJobTemplate(&spec.Template, templatePath)...)
+	errs := append(checkSelector(spec.Selector, &spec.Template), checkJobTemplate(&spec.Template, templatePath)...)
 	if old == nil {
-		return faults
+		return errs
 	}
 	allowed := old.Spec.Template
 	if *old.Spec.Suspend && old.Status.StartTime == nil { // where its Pods will go is still open
@@ -67,9 +67,9 @@ func checkJob(job, old *batchv1.Job) field.ErrorList {
 		allowed.Spec.NodeSelector, allowed.Spec.Affinity, allowed.Spec.Tolerations, allowed.Spec.SchedulingGates = is.NodeSelector, is.Affinity, is.Tolerations, is.SchedulingGates
 	}
 	if *spec.CompletionMode != batchv1.IndexedCompletion {
-		faults = append(faults, validation.ValidateImmutableField(spec.Completions, old.Spec.Completions, specPath.Child("completions"))...)
+		errs = append(errs, validation.ValidateImmutableField(spec.Completions, old.Spec.Completions, specPath.Child("completions"))...)
 	}
-	return slices.Concat(faults,
+	return slices.Concat(errs,
 		validation.ValidateImmutableField(spec.Selector, old.Spec.Selector, selectorPath),
 		validation.ValidateImmutableField(spec.Template, allowed, templatePath),
 		validation.ValidateImmutableField(spec.CompletionMode, old.Spec.CompletionMode, specPath.Child("completionMode")),
@@ -90,12 +90,12 @@ func defaultCronJob(job *batchv1.CronJob) {
 
 func checkCronJob(job, _ *batchv1.CronJob) field.ErrorList {
 	const longestName = 52 // each Job adds 11 characters, and its name must fit in a label
-	faults := checkJobTemplate(&job.Spec.JobTemplate.Spec.Template, specPath.Child("jobTemplate", "spec", "template"))
+	errs := checkJobTemplate(&job.Spec.JobTemplate.Spec.Template, specPath.Child("jobTemplate", "spec", "template"))
 	if job.Spec.Schedule == "" {
-		faults = append(faults, field.Required(specPath.Child("schedule"), ""))
+		errs = append(errs, field.Required(specPath.Child("schedule"), ""))
 	}
 	if len(job.Name) > longestName {
-		faults = append(faults, field.TooLong(field.NewPath("metadata", "name"), job.Name, longestName))
+		errs = append(errs, field.TooLong(field.NewPath("metadata", "name"), job.Name, longestName))
 	}
-	return faults
+	return errs
 }

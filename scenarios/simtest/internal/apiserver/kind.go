@@ -34,7 +34,7 @@ type Kind struct {
 	rules
 	fieldManagers func() ([2]*managedfields.FieldManager, error)
 
-	specs, statuses halves
+	specs, statuses sectionCache
 	spares          sync.Pool
 }
 
@@ -44,8 +44,8 @@ type rules struct {
 	prepare func(s *Server, obj, old client.Object)
 	// validate may refuse a change of spec, or a new object if old is nil.
 	validate func(s *Server, obj, old client.Object) error
-	// born returns an object with the status that a new one has.
-	born func(obj client.Object, now metav1.Time) client.Object
+	// initialStatus returns an object with the status that a new one has.
+	initialStatus func(obj client.Object, now metav1.Time) client.Object
 	// validName is nil if a name may be any DNS subdomain.
 	validName validation.ValidateNameFunc
 	// blankStatus is the text of a status that nothing has been written to.
@@ -62,7 +62,7 @@ func (k *Kind) New() client.Object {
 	return reflect.New(k.goType).Interface().(client.Object)
 }
 
-// KindOf returns that of a stored object.
+// KindOf returns the kind of a stored object.
 func KindOf(o *kube.Object) *Kind { return o.Body.(*body).kind }
 
 func (k *Kind) init() {
@@ -73,6 +73,6 @@ func (k *Kind) init() {
 		k.UnconditionalUpdates, k.Housekeeping = true, k.Name == "Event"
 		k.addBuiltInRules()
 	} else if k.HasStatus && k.schema != nil && k.schema.Properties["status"].Default != nil {
-		k.born = k.defaultStatus
+		k.initialStatus = k.defaultStatus
 	}
 }

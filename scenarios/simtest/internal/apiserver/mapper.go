@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Mapper returns the registry as a RESTMapper. The table behind it is built only if a
-// question needs it, which that of an owner's kind does not.
+// Mapper returns the registry as a RESTMapper. Its table is built only when a lookup needs it, and looking up an
+// owner's kind does not.
 func (r *Registry) Mapper() meta.RESTMapper { return mapper{r} }
 
 type mapper struct{ *Registry }

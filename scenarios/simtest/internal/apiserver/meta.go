@@ -38,7 +38,8 @@ func uidText(uid kube.UID) types.UID {
 	return types.UID(text)
 }
 
-// ParseUID returns the store's form of one. A UID that the server never gave gets a number that it never gives.
+// ParseUID returns the store's form of a UID. A UID that this server did not issue maps to a number that it never
+// issues.
 func ParseUID(uid types.UID) kube.UID {
 	if uid == "" {
 		return 0
@@ -97,8 +98,8 @@ func (k *Kind) storeMeta(obj client.Object) (m kube.Meta, err error) {
 	return m, err
 }
 
-// stamp gives an object the metadata of a stored one.
-func stamp(obj client.Object, o *kube.Object) {
+// setMetadata gives an object the metadata of a stored one.
+func setMetadata(obj client.Object, o *kube.Object) {
 	obj.SetName(o.Name)
 	obj.SetNamespace(o.Namespace)
 	obj.SetGenerateName(o.GenerateName)

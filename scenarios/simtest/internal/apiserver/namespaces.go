@@ -22,7 +22,7 @@ func prepareNamespace(_ *Server, namespace, old *corev1.Namespace) {
 	}
 }
 
-func newbornNamespace(client.Object, metav1.Time) client.Object {
+func initialNamespaceStatus(client.Object, metav1.Time) client.Object {
 	return &corev1.Namespace{Status: corev1.NamespaceStatus{Phase: corev1.NamespaceActive}}
 }
 
@@ -30,7 +30,8 @@ func newbornNamespace(client.Object, metav1.Time) client.Object {
 // spec: it keeps a deleted one in the store until whoever empties it says that it is done.
 func namespaceGrace(*kube.Object) time.Duration { return time.Nanosecond }
 
-// checkNamespace refuses a new object in one that is being deleted. One that was never made will do.
+// checkNamespace refuses a new object in a Namespace that is being deleted. A Namespace that was never created is
+// accepted.
 func (s *Server) checkNamespace(k *Kind, obj client.Object) error {
 	namespaces := s.versions[corev1.SchemeGroupVersion.WithKind("Namespace").GroupKind()]
 	if namespaces == nil || !k.Namespaced {

@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Patch is one of any type.
+// Patch is a patch of any type.
 type Patch struct {
 	Type types.PatchType
 	Data []byte

@@ -13,22 +13,22 @@ import (
 )
 
 func checkPod(pod, old *corev1.Pod) field.ErrorList {
-	faults := checkPodSpec(&pod.Spec, nil, specPath)
+	errs := checkPodSpec(&pod.Spec, nil, specPath)
 	if old == nil {
-		return faults
+		return errs
 	}
 	for _, had := range old.Spec.Tolerations {
 		if !slices.ContainsFunc(pod.Spec.Tolerations, func(t corev1.Toleration) bool { return t.MatchToleration(&had) }) {
-			return append(faults, field.Forbidden(specPath.Child("tolerations"), "a Pod may gain tolerations, and may not lose one"))
+			return append(errs, field.Forbidden(specPath.Child("tolerations"), "a Pod may gain tolerations, and may not lose one"))
 		}
 	}
 	for i, gate := range pod.Spec.SchedulingGates {
 		if !slices.Contains(old.Spec.SchedulingGates, gate) {
-			return append(faults, field.Forbidden(specPath.Child("schedulingGates").Index(i).Child("name"), "a Pod may lose gates, and may not gain one"))
+			return append(errs, field.Forbidden(specPath.Child("schedulingGates").Index(i).Child("name"), "a Pod may lose gates, and may not gain one"))
 		}
 	}
 	if had, has := old.Spec.ActiveDeadlineSeconds, pod.Spec.ActiveDeadlineSeconds; had != nil && (has == nil || *has > *had) {
-		return append(faults, field.Invalid(specPath.Child("activeDeadlineSeconds"), has, "once set, it may only be lowered"))
+		return append(errs, field.Invalid(specPath.Child("activeDeadlineSeconds"), has, "once set, it may only be lowered"))
 	}
 	allowed := old.Spec.DeepCopy()
 	allowed.Tolerations, allowed.SchedulingGates, allowed.ActiveDeadlineSeconds = pod.Spec.Tolerations, pod.Spec.SchedulingGates, pod.Spec.ActiveDeadlineSeconds
@@ -41,41 +41,42 @@ func checkPod(pod, old *corev1.Pod) field.ErrorList {
 		}
 	}
 	if !equality.Semantic.DeepEqual(allowed, &pod.Spec) {
-		faults = append(faults, field.Forbidden(specPath, "pod updates may not change fields other than images, tolerations, scheduling gates and activeDeadlineSeconds"))
+		errs = append(errs, field.Forbidden(specPath, "pod updates may not change fields other than images, tolerations, scheduling gates and activeDeadlineSeconds"))
 	}
-	return faults
+	return errs
 }
 
-// checkTemplate checks one whose Pods will have some more volumes, and must restart in one of some ways.
+// checkTemplate validates a Pod template. Its Pods will also have the named volumes, and must use one of the given
+// restart policies.
 func checkTemplate(t *corev1.PodTemplateSpec, volumes []string, path *field.Path, policies ...corev1.RestartPolicy) field.ErrorList {
-	faults := slices.Concat(
+	errs := slices.Concat(
 		metavalidation.ValidateLabels(t.Labels, path.Child("labels")),
 		validation.ValidateAnnotations(t.Annotations, path.Child("annotations")),
 		checkPodSpec(&t.Spec, volumes, path.Child("spec")),
 	)
 	if !slices.Contains(policies, t.Spec.RestartPolicy) {
-		faults = append(faults, field.NotSupported(path.Child("spec", "restartPolicy"), t.Spec.RestartPolicy, policies))
+		errs = append(errs, field.NotSupported(path.Child("spec", "restartPolicy"), t.Spec.RestartPolicy, policies))
 	}
-	return faults
+	return errs
 }
 
-func checkPodSpec(spec *corev1.PodSpec, moreVolumes []string, path *field.Path) (faults field.ErrorList) {
+func checkPodSpec(spec *corev1.PodSpec, moreVolumes []string, path *field.Path) (errs field.ErrorList) {
 	var volumes, names []string
 	for i, v := range spec.Volumes {
-		faults = append(faults, checkMember(v.Name, &volumes, path.Child("volumes").Index(i))...)
+		errs = append(errs, checkMember(v.Name, &volumes, path.Child("volumes").Index(i))...)
 	}
 	volumes = append(volumes, moreVolumes...)
 	if len(spec.Containers) == 0 {
-		faults = append(faults, field.Required(path.Child("containers"), ""))
+		errs = append(errs, field.Required(path.Child("containers"), ""))
 	}
 	check := func(list []corev1.Container, path *field.Path) {
 		for i := range list {
-			faults = slices.Concat(faults, checkMember(list[i].Name, &names, path.Index(i)), checkContainer(&list[i], volumes, path.Index(i)))
+			errs = slices.Concat(errs, checkMember(list[i].Name, &names, path.Index(i)), checkContainer(&list[i], volumes, path.Index(i)))
 		}
 	}
 	check(spec.Containers, path.Child("containers"))
 	check(spec.InitContainers, path.Child("initContainers"))
-	return faults
+	return errs
 }
 
 // checkMember checks the name of an item in a list, and adds it to those that are taken.
@@ -90,35 +91,35 @@ func checkMember(name string, taken *[]string, item *field.Path) field.ErrorList
 	return malformed(item.Child("name"), name, forms.IsDNS1123Label(name))
 }
 
-func checkContainer(c *corev1.Container, volumes []string, path *field.Path) (faults field.ErrorList) {
+func checkContainer(c *corev1.Container, volumes []string, path *field.Path) (errs field.ErrorList) {
 	if c.Image == "" {
-		faults = append(faults, field.Required(path.Child("image"), ""))
+		errs = append(errs, field.Required(path.Child("image"), ""))
 	}
 	for i, port := range c.Ports {
 		at := path.Child("ports").Index(i)
-		faults = append(faults, malformed(at.Child("containerPort"), port.ContainerPort, forms.IsValidPortNum(int(port.ContainerPort)))...)
+		errs = append(errs, malformed(at.Child("containerPort"), port.ContainerPort, forms.IsValidPortNum(int(port.ContainerPort)))...)
 		if port.Name != "" {
-			faults = append(faults, malformed(at.Child("name"), port.Name, forms.IsValidPortName(port.Name))...)
+			errs = append(errs, malformed(at.Child("name"), port.Name, forms.IsValidPortName(port.Name))...)
 		}
 	}
 	for i, env := range c.Env {
 		if env.Value != "" && env.ValueFrom != nil {
-			faults = append(faults, field.Invalid(path.Child("env").Index(i).Child("valueFrom"), "", "a variable has a value or a source, not both"))
+			errs = append(errs, field.Invalid(path.Child("env").Index(i).Child("valueFrom"), "", "a variable has a value or a source, not both"))
 		}
 	}
 	for i, mount := range c.VolumeMounts {
 		at := path.Child("volumeMounts").Index(i)
 		if !slices.Contains(volumes, mount.Name) {
-			faults = append(faults, field.NotFound(at.Child("name"), mount.Name))
+			errs = append(errs, field.NotFound(at.Child("name"), mount.Name))
 		}
 		if slices.ContainsFunc(c.VolumeMounts[:i], func(other corev1.VolumeMount) bool { return other.MountPath == mount.MountPath }) {
-			faults = append(faults, field.Invalid(at.Child("mountPath"), mount.MountPath, "must be unique"))
+			errs = append(errs, field.Invalid(at.Child("mountPath"), mount.MountPath, "must be unique"))
 		}
 	}
 	for name, request := range c.Resources.Requests {
 		if limit, has := c.Resources.Limits[name]; has && request.Cmp(limit) > 0 {
-			faults = append(faults, field.Invalid(path.Child("resources", "requests"), request.String(), fmt.Sprintf("is above the %s limit of %s", name, &limit)))
+			errs = append(errs, field.Invalid(path.Child("resources", "requests"), request.String(), fmt.Sprintf("is above the %s limit of %s", name, &limit)))
 		}
 	}
-	return faults
+	return errs
 }

@@ -53,7 +53,7 @@ func preparePod(s *Server, pod, old *corev1.Pod) {
 	orNew(&spec.PreemptionPolicy, corev1.PreemptLowerPriority)
 }
 
-// containers returns a Pod's own, the init containers first.
+// containers returns all of a Pod's containers, the init containers first.
 func containers(spec *corev1.PodSpec) []*corev1.Container {
 	all := make([]*corev1.Container, 0, len(spec.InitContainers)+len(spec.Containers))
 	for _, list := range [...][]corev1.Container{spec.InitContainers, spec.Containers} {
@@ -179,9 +179,9 @@ func defaultVolume(v *corev1.VolumeSource) {
 	}
 }
 
-func newbornPod(obj client.Object, now metav1.Time) client.Object {
+func initialPodStatus(obj client.Object, now metav1.Time) client.Object {
 	spec := &obj.(*corev1.Pod).Spec
-	status := corev1.PodStatus{Phase: corev1.PodPending, QOSClass: serviceClass(spec)}
+	status := corev1.PodStatus{Phase: corev1.PodPending, QOSClass: qosClass(spec)}
 	if len(spec.SchedulingGates) > 0 {
 		status.Conditions = []corev1.PodCondition{{
 			Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonSchedulingGated, Message: "it has scheduling gates", LastTransitionTime: now,
@@ -190,7 +190,7 @@ func newbornPod(obj client.Object, now metav1.Time) client.Object {
 	return &corev1.Pod{Status: status}
 }
 
-func serviceClass(spec *corev1.PodSpec) corev1.PodQOSClass {
+func qosClass(spec *corev1.PodSpec) corev1.PodQOSClass {
 	asks, exact := false, true
 	for _, c := range containers(spec) {
 		for _, name := range [...]corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {

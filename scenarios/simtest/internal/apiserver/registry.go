@@ -35,7 +35,8 @@ type Registry struct {
 	mapper func() meta.RESTMapper
 }
 
-// NewRegistry returns one in which some custom kinds that have no definition have no namespace either.
+// NewRegistry returns a registry. The unscoped kinds are custom kinds that have no definition and are
+// cluster-scoped.
 func NewRegistry(scheme *runtime.Scheme, definitions []*apiextensionsv1.CustomResourceDefinition, unscoped []schema.GroupKind) *Registry {
 	r := &Registry{Scheme: scheme, definitions: definitions, unscoped: unscoped, kinds: map[schema.GroupVersionKind]*Kind{}}
 	r.mapper = sync.OnceValue(r.newMapper)
@@ -79,7 +80,7 @@ func (r *Registry) BuiltIn(obj client.Object) *Kind {
 	return k
 }
 
-// Kind returns one, or the error of a RESTMapper.
+// Kind returns a kind, or the error that a RESTMapper would.
 func (r *Registry) Kind(gvk schema.GroupVersionKind) (*Kind, error) {
 	r.mu.RLock()
 	k := r.kinds[gvk]
@@ -147,7 +148,7 @@ func removed(obj client.Object) bool {
 	return minor <= minorVersion
 }
 
-// applyDefinition reports whether a kind has one.
+// applyDefinition gives a kind the settings of its CustomResourceDefinition, and reports whether it has one.
 func (r *Registry) applyDefinition(k *Kind) bool {
 	for _, d := range r.definitions {
 		for _, v := range d.Spec.Versions {
@@ -193,7 +194,7 @@ func (r *Registry) All() (all []*Kind) {
 	return all
 }
 
-// Named returns a kind for each name that a fault may use. Some are preferred to any other of their name.
+// Named returns a kind for each name that a fault may use. Where two kinds share a name, one in preferred wins.
 func (r *Registry) Named(preferred []*Kind) (named []*kube.Kind) {
 	taken := map[string]bool{}
 	for _, k := range slices.Concat(preferred, r.All()) {

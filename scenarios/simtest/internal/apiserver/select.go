@@ -26,7 +26,7 @@ func (k *Kind) CheckFields(selector fields.Selector) error {
 	if selector == nil {
 		return nil
 	}
-	known := selectable(&kube.Object{Body: &body{kind: k, spec: half{object: k.New()}}})
+	known := selectable(&kube.Object{Body: &body{kind: k, spec: section{object: k.New()}}})
 	for _, r := range selector.Requirements() {
 		if !known.Has(r.Field) {
 			return Refuse(ErrBadRequest, fmt.Sprintf("field label not supported: %s", r.Field))

@@ -22,18 +22,18 @@ type Server struct {
 	// Mask knows the values of the Secrets that have been sent.
 	Mask secrets.Mask
 
-	// used are the kinds that have been, in order of first use.
-	used     []*Kind
-	versions map[schema.GroupKind]*Kind
-	ledgers  map[kube.UID]*ledger
+	// used are the kinds that the trial has used, in order of first use.
+	used        []*Kind
+	versions    map[schema.GroupKind]*Kind
+	fieldOwners map[kube.UID]*fieldOwners
 }
 
 // New returns a server over a store.
 func New(store *kube.Server, kinds *Registry) *Server {
-	s := &Server{Server: store, Registry: kinds, versions: map[schema.GroupKind]*Kind{}, ledgers: map[kube.UID]*ledger{}}
+	s := &Server{Server: store, Registry: kinds, versions: map[schema.GroupKind]*Kind{}, fieldOwners: map[kube.UID]*fieldOwners{}}
 	store.WatchAll(func(e kube.Event) {
 		if e.Type == kube.Deleted {
-			delete(s.ledgers, e.Object.UID)
+			delete(s.fieldOwners, e.Object.UID)
 		}
 	})
 	return s
@@ -45,7 +45,8 @@ type Author struct {
 	Name, Manager string
 }
 
-// Use notes that a kind is. Each version is stored apart, so a second would seem to have no objects.
+// Use records that the trial uses a kind. It refuses a second version of one: versions are stored separately, so
+// the second would seem to have no objects.
 func (s *Server) Use(k *Kind) error {
 	switch first := s.versions[k.GVK.GroupKind()]; first {
 	case k:
@@ -57,22 +58,22 @@ func (s *Server) Use(k *Kind) error {
 	return nil
 }
 
-// Used returns the kinds that have been.
+// Used returns the kinds that the trial has used.
 func (s *Server) Used() []*Kind { return s.used }
 
 // Object returns a new copy of a stored object, in the form that its kind is kept in.
 func (s *Server) Object(o *kube.Object) client.Object {
-	obj := bare(o)
-	if l := s.ledgers[o.UID]; l != nil && l.applied {
+	obj := withoutManagedFields(o)
+	if l := s.fieldOwners[o.UID]; l != nil && l.applied {
 		obj.SetManagedFields(l.copyEntries())
 	}
 	return obj
 }
 
-// bare is like [Server.Object], with no managed fields.
-func bare(o *kube.Object) client.Object {
+// withoutManagedFields is like [Server.Object], with no managed fields.
+func withoutManagedFields(o *kube.Object) client.Object {
 	obj := o.Body.(*body).assemble()
-	stamp(obj, o)
+	setMetadata(obj, o)
 	if KindOf(o).goType == nil {
 		obj.GetObjectKind().SetGroupVersionKind(KindOf(o).GVK)
 	}
@@ -92,7 +93,7 @@ func (s *Server) Objects(stored []*kube.Object) []client.Object {
 func (s *Server) Create(by Author, k *Kind, obj client.Object) (*kube.Object, error) {
 	stored, err := s.create(by.Name, k, obj)
 	if err == nil {
-		err = s.note(by.Manager, nil, stored, kube.Main)
+		err = s.trackWrite(by.Manager, nil, stored, kube.Main)
 	}
 	return stored, err
 }
@@ -111,8 +112,8 @@ func (s *Server) create(by string, k *Kind, obj client.Object) (*kube.Object, er
 	if err != nil {
 		return nil, err
 	}
-	if k.born != nil {
-		if o.Body.(*body).status, err = k.encodeStatus(k.born(obj, Timestamp(s.Kernel.Now()))); err != nil {
+	if k.initialStatus != nil {
+		if o.Body.(*body).status, err = k.encodeStatus(k.initialStatus(obj, Timestamp(s.Kernel.Now()))); err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +128,7 @@ func (s *Server) Update(by Author, k *Kind, obj client.Object, part kube.Part) (
 	before := s.Get(&k.Kind, k.Key(obj.GetNamespace(), obj.GetName()))
 	stored, err := s.update(by.Name, k, obj, before, part)
 	if err == nil && stored != before {
-		err = s.note(by.Manager, before, stored, part)
+		err = s.trackWrite(by.Manager, before, stored, part)
 	}
 	return stored, err
 }
@@ -138,7 +139,7 @@ func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Obj
 	}
 	// A stale copy is a Conflict, whatever else is wrong with it.
 	if uid := ParseUID(obj.GetUID()); uid != 0 && uid != current.UID {
-		return nil, unmet("UID", obj.GetUID(), uidText(current.UID))
+		return nil, preconditionFailed("UID", obj.GetUID(), uidText(current.UID))
 	}
 	switch version, err := parseVersion(obj.GetResourceVersion()); {
 	case err != nil:
@@ -164,8 +165,8 @@ func (s *Server) update(by string, k *Kind, obj client.Object, current *kube.Obj
 	return stored, err
 }
 
-// admit gives an object its defaults, checks it, and returns it in the store's form. Only
-// the half that the write is for is filled in.
+// admit gives an object its defaults, validates it, and returns it in the store's form. Only the section that the
+// write is for is filled in.
 func (s *Server) admit(k *Kind, obj client.Object, current *kube.Object, part kube.Part) (o kube.Object, err error) {
 	s.NoteSent(k, obj)
 	if err := s.Use(k); err != nil {
@@ -196,7 +197,7 @@ func (s *Server) admit(k *Kind, obj client.Object, current *kube.Object, part ku
 func (s *Server) check(k *Kind, obj client.Object, current *kube.Object, part kube.Part) error {
 	var old client.Object
 	if current != nil && (k.prepare != nil || k.validate != nil) {
-		old = bare(current)
+		old = withoutManagedFields(current)
 	}
 	if k.prepare != nil {
 		k.prepare(s, obj, old)
@@ -222,15 +223,15 @@ func (k *Kind) checkMeta(obj client.Object) error {
 	return Invalid(validation.ValidateObjectMeta(&checked, k.Namespaced, validName, field.NewPath("metadata"))...)
 }
 
-// Invalid returns the refusal of an object with some faults, or nil if there are none.
-func Invalid(faults ...*field.Error) error {
-	if len(faults) == 0 {
+// Invalid returns the Invalid error for some field errors, or nil if there are none.
+func Invalid(errs ...*field.Error) error {
+	if len(errs) == 0 {
 		return nil
 	}
-	// Those of a map's keys come in any order.
-	slices.SortFunc(faults, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
-	refusal := &refusalError{reason: kube.ErrInvalid, detail: field.ErrorList(faults).ToAggregate().Error()}
-	for _, f := range faults {
+	// Errors about a map's keys come in any order.
+	slices.SortFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
+	refusal := &refusalError{reason: kube.ErrInvalid, detail: field.ErrorList(errs).ToAggregate().Error()}
+	for _, f := range errs {
 		refusal.causes = append(refusal.causes, metav1.StatusCause{Type: metav1.CauseType(f.Type), Message: f.ErrorBody(), Field: f.Field})
 	}
 	return refusal

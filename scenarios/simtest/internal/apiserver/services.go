@@ -160,7 +160,7 @@ func (s *Server) hasNodePort(but *corev1.Service, port int32) bool {
 	return s.anyService(but, func(other *corev1.ServiceSpec) bool { return usesNodePort(other, port) })
 }
 
-// anyService reports whether any but one is so.
+// anyService reports whether any Service other than the given one matches.
 func (s *Server) anyService(but *corev1.Service, is func(*corev1.ServiceSpec) bool) bool {
 	return slices.ContainsFunc(s.Append(nil, &s.BuiltIn(but).Kind, kube.Selector{}), func(o *kube.Object) bool {
 		return (o.Name != but.Name || o.Namespace != but.Namespace) && is(&Spec[*corev1.Service](o).Spec)
@@ -168,43 +168,43 @@ func (s *Server) anyService(but *corev1.Service, is func(*corev1.ServiceSpec) bo
 }
 
 func validateService(s *Server, service, old *corev1.Service) error {
-	spec, faults := &service.Spec, s.checkPorts(service)
+	spec, errs := &service.Spec, s.checkPorts(service)
 	headless, path := spec.ClusterIP == corev1.ClusterIPNone, specPath.Child("clusterIPs").Index(0)
 	switch {
 	case spec.ClusterIP == "":
 	case old != nil && old.Spec.ClusterIP != "" && old.Spec.ClusterIP != spec.ClusterIP:
-		faults = append(faults, field.Invalid(path, spec.ClusterIP, "may not change once set"))
+		errs = append(errs, field.Invalid(path, spec.ClusterIP, "may not change once set"))
 	case headless && onNodes(spec):
-		faults = append(faults, field.Invalid(path, spec.ClusterIP, "a Service of type "+string(spec.Type)+" needs an address"))
+		errs = append(errs, field.Invalid(path, spec.ClusterIP, "a Service of type "+string(spec.Type)+" needs an address"))
 	case !headless && (old == nil || old.Spec.ClusterIP == "") && s.hasAddress(service, spec.ClusterIP):
-		faults = append(faults, field.Invalid(specPath.Child("clusterIPs"), spec.ClusterIP, "is already allocated"))
+		errs = append(errs, field.Invalid(specPath.Child("clusterIPs"), spec.ClusterIP, "is already allocated"))
 	}
 	if len(spec.Ports) == 0 && !headless && spec.Type != corev1.ServiceTypeExternalName {
-		faults = append(faults, field.Required(specPath.Child("ports"), ""))
+		errs = append(errs, field.Required(specPath.Child("ports"), ""))
 	}
-	return Invalid(faults...)
+	return Invalid(errs...)
 }
 
-func (s *Server) checkPorts(service *corev1.Service) (faults field.ErrorList) {
+func (s *Server) checkPorts(service *corev1.Service) (errs field.ErrorList) {
 	var names []string
 	for i, port := range service.Spec.Ports {
 		path := specPath.Child("ports").Index(i)
 		if port.Name != "" || len(service.Spec.Ports) > 1 {
-			faults = append(faults, checkMember(port.Name, &names, path)...)
+			errs = append(errs, checkMember(port.Name, &names, path)...)
 		}
-		faults = append(faults, malformed(path.Child("port"), port.Port, forms.IsValidPortNum(int(port.Port)))...)
+		errs = append(errs, malformed(path.Child("port"), port.Port, forms.IsValidPortNum(int(port.Port)))...)
 		path = path.Child("nodePort")
 		switch {
 		case port.NodePort == 0:
 		case !onNodes(&service.Spec):
-			faults = append(faults, field.Forbidden(path, "is only for a Service of type NodePort or LoadBalancer"))
+			errs = append(errs, field.Forbidden(path, "is only for a Service of type NodePort or LoadBalancer"))
 		case s.hasNodePort(service, port.NodePort):
-			faults = append(faults, field.Invalid(path, port.NodePort, "is already allocated"))
+			errs = append(errs, field.Invalid(path, port.NodePort, "is already allocated"))
 		default:
-			faults = append(faults, malformed(path, port.NodePort, forms.IsInRange(int(port.NodePort), firstNodePort, firstNodePort+nodePorts-1))...)
+			errs = append(errs, malformed(path, port.NodePort, forms.IsInRange(int(port.NodePort), firstNodePort, firstNodePort+nodePorts-1))...)
 		}
 	}
-	return faults
+	return errs
 }
 
 func defaultNetworkPolicy(policy *networkingv1.NetworkPolicy) {

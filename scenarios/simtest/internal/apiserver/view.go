@@ -19,7 +19,7 @@ func Status[T client.Object](o *kube.Object) T {
 	return KindOf(o).New().(T)
 }
 
-// PodReady reports whether a stored object is a Pod that is.
+// PodReady reports whether a stored object is a ready Pod.
 func PodReady(o *kube.Object) bool {
 	pod, isPod := o.Body.(*body).status.object.(*corev1.Pod)
 	for i := 0; isPod && i < len(pod.Status.Conditions); i++ {

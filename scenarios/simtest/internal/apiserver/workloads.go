@@ -60,24 +60,24 @@ func defaultDeployment(d *appsv1.Deployment) {
 }
 
 func checkDeployment(d, old *appsv1.Deployment) field.ErrorList {
-	faults := checkWorkload(*d.Spec.Replicas, d.Spec.Selector, &d.Spec.Template)
+	errs := checkWorkload(*d.Spec.Replicas, d.Spec.Selector, &d.Spec.Template)
 	switch rolling, path := d.Spec.Strategy.RollingUpdate, specPath.Child("strategy", "rollingUpdate"); {
 	case rolling == nil:
 	case d.Spec.Strategy.Type != appsv1.RollingUpdateDeploymentStrategyType:
-		faults = append(faults, field.Forbidden(path, "is only for a strategy of type RollingUpdate"))
+		errs = append(errs, field.Forbidden(path, "is only for a strategy of type RollingUpdate"))
 	default:
 		surge, surgeErr := intstr.GetScaledValueFromIntOrPercent(rolling.MaxSurge, 100, true)
 		unavailable, err := intstr.GetScaledValueFromIntOrPercent(rolling.MaxUnavailable, 100, true)
 		if surgeErr != nil || surge < 0 {
-			faults = append(faults, field.Invalid(path.Child("maxSurge"), rolling.MaxSurge, "must be a count or a percentage"))
+			errs = append(errs, field.Invalid(path.Child("maxSurge"), rolling.MaxSurge, "must be a count or a percentage"))
 		} else if err != nil || unavailable < 0 || surge+unavailable == 0 {
-			faults = append(faults, field.Invalid(path.Child("maxUnavailable"), rolling.MaxUnavailable, "must be a count or a percentage, and above 0 if maxSurge is not"))
+			errs = append(errs, field.Invalid(path.Child("maxUnavailable"), rolling.MaxUnavailable, "must be a count or a percentage, and above 0 if maxSurge is not"))
 		}
 	}
 	if old != nil {
-		faults = append(faults, validation.ValidateImmutableField(d.Spec.Selector, old.Spec.Selector, selectorPath)...)
+		errs = append(errs, validation.ValidateImmutableField(d.Spec.Selector, old.Spec.Selector, selectorPath)...)
 	}
-	return faults
+	return errs
 }
 
 func defaultReplicaSet(set *appsv1.ReplicaSet) {
@@ -86,11 +86,11 @@ func defaultReplicaSet(set *appsv1.ReplicaSet) {
 }
 
 func checkReplicaSet(set, old *appsv1.ReplicaSet) field.ErrorList {
-	faults := checkWorkload(*set.Spec.Replicas, set.Spec.Selector, &set.Spec.Template)
+	errs := checkWorkload(*set.Spec.Replicas, set.Spec.Selector, &set.Spec.Template)
 	if old != nil {
-		faults = append(faults, validation.ValidateImmutableField(set.Spec.Selector, old.Spec.Selector, selectorPath)...)
+		errs = append(errs, validation.ValidateImmutableField(set.Spec.Selector, old.Spec.Selector, selectorPath)...)
 	}
-	return faults
+	return errs
 }
 
 func defaultStatefulSet(set *appsv1.StatefulSet) {
@@ -118,25 +118,25 @@ func defaultStatefulSet(set *appsv1.StatefulSet) {
 	defaultPodSpec(&spec.Template.Spec)
 }
 
-func checkStatefulSet(set, old *appsv1.StatefulSet) (faults field.ErrorList) {
+func checkStatefulSet(set, old *appsv1.StatefulSet) (errs field.ErrorList) {
 	var volumes []string
 	for i, claim := range set.Spec.VolumeClaimTemplates {
 		volumes = append(volumes, claim.Name)
-		faults = append(faults, checkClaimSpec(&claim.Spec, specPath.Child("volumeClaimTemplates").Index(i).Child("spec"))...)
+		errs = append(errs, checkClaimSpec(&claim.Spec, specPath.Child("volumeClaimTemplates").Index(i).Child("spec"))...)
 	}
-	faults = append(faults, checkWorkload(*set.Spec.Replicas, set.Spec.Selector, &set.Spec.Template, volumes...)...)
+	errs = append(errs, checkWorkload(*set.Spec.Replicas, set.Spec.Selector, &set.Spec.Template, volumes...)...)
 	if strategy := set.Spec.UpdateStrategy; strategy.Type == appsv1.OnDeleteStatefulSetStrategyType && strategy.RollingUpdate != nil {
-		faults = append(faults, field.Invalid(specPath.Child("updateStrategy", "rollingUpdate"), strategy.RollingUpdate, "is only for a strategy of type RollingUpdate"))
+		errs = append(errs, field.Invalid(specPath.Child("updateStrategy", "rollingUpdate"), strategy.RollingUpdate, "is only for a strategy of type RollingUpdate"))
 	}
 	fixed := func(s *appsv1.StatefulSetSpec) appsv1.StatefulSetSpec {
 		return appsv1.StatefulSetSpec{Selector: s.Selector, ServiceName: s.ServiceName, PodManagementPolicy: s.PodManagementPolicy, VolumeClaimTemplates: s.VolumeClaimTemplates}
 	}
 	if old != nil && !equality.Semantic.DeepEqual(fixed(&set.Spec), fixed(&old.Spec)) {
 		// Operators look for the first words of this, to know that they must make the set anew.
-		faults = append(faults, field.Forbidden(specPath, "updates to statefulset spec for fields other than its size, template and policies of update and retention are forbidden: "+
+		errs = append(errs, field.Forbidden(specPath, "updates to statefulset spec for fields other than its size, template and policies of update and retention are forbidden: "+
 			"selector, serviceName, podManagementPolicy and volumeClaimTemplates never change"))
 	}
-	return faults
+	return errs
 }
 
 func prepareDaemonSet(_ *Server, set, old *appsv1.DaemonSet) {
@@ -161,11 +161,11 @@ func prepareDaemonSet(_ *Server, set, old *appsv1.DaemonSet) {
 }
 
 func checkDaemonSet(set, old *appsv1.DaemonSet) field.ErrorList {
-	faults := checkWorkload(0, set.Spec.Selector, &set.Spec.Template)
+	errs := checkWorkload(0, set.Spec.Selector, &set.Spec.Template)
 	if old != nil {
-		faults = append(faults, validation.ValidateImmutableField(set.Spec.Selector, old.Spec.Selector, selectorPath)...)
+		errs = append(errs, validation.ValidateImmutableField(set.Spec.Selector, old.Spec.Selector, selectorPath)...)
 	}
-	return faults
+	return errs
 }
 
 func defaultAutoscaler(a *autoscalingv2.HorizontalPodAutoscaler) {

@@ -10,38 +10,39 @@ import (
 	"time"
 )
 
-// Bubble is a synctest bubble under watch.
+// Bubble is a synctest bubble with a watchdog.
 type Bubble struct {
-	// pulse rises for as long as the kernel gets on.
-	pulse atomic.Int64
+	// progress rises each time that the kernel takes a step.
+	progress atomic.Int64
 	// label is how a traceback names the bubble.
 	label atomic.Pointer[string]
 }
 
-// Trouble is how a bubble failed to end.
-type Trouble struct {
+// Failure describes a bubble that did not end cleanly.
+type Failure struct {
 	// Stuck means that its clock could not move. Otherwise goroutines outlived it.
 	Stuck bool
-	// Goroutines are those to blame.
+	// Goroutines are the ones that are stuck, or that outlived the bubble.
 	Goroutines []Goroutine
 }
 
-// Run calls body in a new bubble. It gives up on one whose kernel has not moved for some
-// real time, and then the body is still running. It returns nil if all went well.
-func Run(patience time.Duration, body func(*Bubble)) *Trouble {
-	b, left := new(Bubble), make(chan bool, 1)
+// Run calls body in a new bubble, and returns nil if that ends cleanly. If the kernel makes no progress for the
+// given real time, Run returns while the body is still running.
+func Run(patience time.Duration, body func(*Bubble)) *Failure {
+	b, exited := new(Bubble), make(chan bool, 1)
 	go func() {
 		defer func() {
 			r := recover()
 			if r != nil && !strings.Contains(fmt.Sprint(r), "deadlock") {
 				panic(r)
 			}
-			left <- r != nil
+			exited <- r != nil
 		}()
 		// A T of its own lets bubbles run side by side, and outside any test.
 		synctest.Test(new(testing.T), func(*testing.T) {
 			b.label.Store(new(CurrentBubble()))
-			// The testing package cannot bear a Goexit, such as another T's Fatal, on this goroutine.
+			// The body gets its own goroutine, since a Goexit on this one, such as another T's Fatal, would crash the testing
+			// package.
 			ended := make(chan struct{})
 			go func() {
 				defer close(ended)
@@ -52,24 +53,24 @@ func Run(patience time.Duration, body func(*Bubble)) *Trouble {
 	}()
 
 	// A process that was suspended finds one tick waiting, and not all that it missed.
-	const looks = 10
-	tick := time.NewTicker(patience / looks)
+	const checks = 10
+	tick := time.NewTicker(patience / checks)
 	defer tick.Stop()
-	for last, still := int64(-1), 0; ; {
+	for last, idleChecks := int64(-1), 0; ; {
 		select {
-		case leaked := <-left:
+		case leaked := <-exited:
 			if leaked {
-				return &Trouble{Goroutines: b.goroutines(true)}
+				return &Failure{Goroutines: b.goroutines(true)}
 			}
 			return nil
 		case <-tick.C:
 		}
-		if pulse := b.pulse.Load(); pulse != last {
-			last, still = pulse, 0
+		if progress := b.progress.Load(); progress != last {
+			last, idleChecks = progress, 0
 		} else {
-			still++
-			if still >= looks {
-				return &Trouble{Stuck: true, Goroutines: b.goroutines(false)}
+			idleChecks++
+			if idleChecks >= checks {
+				return &Failure{Stuck: true, Goroutines: b.goroutines(false)}
 			}
 		}
 	}
@@ -82,7 +83,7 @@ func CurrentBubble() string {
 	return parse(first).bubble
 }
 
-// goroutines returns the bubble's that are durably blocked, or else the others.
+// goroutines returns the bubble's goroutines that are durably blocked or, if durable is false, those that are not.
 func (b *Bubble) goroutines(durable bool) (found []Goroutine) {
 	dump := make([]byte, 1<<20)
 	n := runtime.Stack(dump, true)
@@ -95,5 +96,5 @@ func (b *Bubble) goroutines(durable bool) (found []Goroutine) {
 			found = append(found, g)
 		}
 	}
-	return blame(found)
+	return withUserCode(found)
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Actor is who makes a request: a pass over a key, or whatever else a group runs.
+// Actor is who makes a request: the reconcile of a key, or other code that a group runs.
 type Actor struct {
 	// Group numbers a manager's runnables. The test's own steps have numbers below zero.
-	Group int
-	Key   string
-	Pass  record.ID
+	Group     int
+	Key       string
+	Reconcile record.ID
 }
 
 // Turn is why the goroutines that now run were woken. It is zero if the clock woke them.
@@ -31,28 +31,28 @@ type Turn struct {
 // Request is something for the kernel to do.
 type Request struct {
 	Actor
-	// Waits names a request that its goroutine blocks on. Such a one follows those that the
-	// same actor left without waiting, and the name orders those that it makes side by side.
-	Waits string
-	Run   func()
+	// Blocking is set if the goroutine waits for the request, and names it. Such a request is admitted after the same
+	// actor's non-blocking ones, and the name orders the blocking requests that an actor makes concurrently.
+	Blocking string
+	Run      func()
 
 	cause sim.Cause
 }
 
-// Gate is a [sim.Outside]. Its lock guards the whole world: the kernel holds it except
-// while it waits, and any other goroutine takes it to look, or to post a request.
+// Gate is a [sim.Outside]. Its lock guards the whole world. The kernel holds the lock except while it waits, and
+// any other goroutine takes it to read the world or to post a request.
 type Gate struct {
 	sync.Mutex
 	Turn Turn
 
-	kernel  *sim.Kernel
-	start   time.Time
-	pulse   *atomic.Int64
-	pending []Request
-	posted  chan struct{}
-	alarm   *time.Timer
-	wakes   sim.FIFO[wake]
-	ended   chan struct{}
+	kernel   *sim.Kernel
+	start    time.Time
+	progress *atomic.Int64
+	pending  []Request
+	posted   chan struct{}
+	alarm    *time.Timer
+	wakes    sim.FIFO[wake]
+	ended    chan struct{}
 }
 
 type wake struct {
@@ -65,12 +65,12 @@ const stepRank = 1 << 24
 
 // Open returns a gate that is locked, for the goroutine that runs the kernel.
 func (b *Bubble) Open(k *sim.Kernel) *Gate {
-	g := &Gate{kernel: k, start: time.Now(), pulse: &b.pulse, posted: make(chan struct{}, 1), alarm: time.NewTimer(time.Hour), ended: make(chan struct{})}
+	g := &Gate{kernel: k, start: time.Now(), progress: &b.progress, posted: make(chan struct{}, 1), alarm: time.NewTimer(time.Hour), ended: make(chan struct{})}
 	g.Lock()
 	return g
 }
 
-// Close ends the trial, and lets go of the lock for good.
+// Close ends the trial, and releases the lock permanently.
 func (g *Gate) Close() {
 	g.alarm.Stop()
 	close(g.ended)
@@ -80,7 +80,7 @@ func (g *Gate) Close() {
 // Ended is closed by [Gate.Close].
 func (g *Gate) Ended() <-chan struct{} { return g.ended }
 
-// Post leaves a request. The caller holds the lock.
+// Post queues a request. The caller holds the lock.
 func (g *Gate) Post(r Request) {
 	r.cause = g.Turn.Cause
 	g.pending = append(g.pending, r)
@@ -92,14 +92,14 @@ func (g *Gate) Post(r Request) {
 	}
 }
 
-// Wake has something done that sets goroutines going, once the kernel's event is over.
+// Wake queues a function that unblocks goroutines. It runs once the kernel's current event is over.
 func (g *Gate) Wake(by Actor, do func()) {
 	g.wakes.Push(wake{Turn{Actor: by, Cause: g.kernel.Cause()}, do})
 }
 
 // Await implements [sim.Outside].
 func (g *Gate) Await(until sim.Time) (sim.Time, bool) {
-	g.pulse.Add(1)
+	g.progress.Add(1)
 	for g.wakes.Len() > 0 {
 		w := g.wakes.Pop()
 		g.Turn = w.turn
@@ -133,7 +133,7 @@ func (g *Gate) Await(until sim.Time) (sim.Time, bool) {
 // Admit implements [sim.Outside].
 func (g *Gate) Admit() {
 	slices.SortStableFunc(g.pending, func(a, b Request) int {
-		return cmp.Or(a.Group-b.Group, strings.Compare(a.Key, b.Key), strings.Compare(a.Waits, b.Waits))
+		return cmp.Or(a.Group-b.Group, strings.Compare(a.Key, b.Key), strings.Compare(a.Blocking, b.Blocking))
 	})
 	for i, r := range g.pending {
 		g.kernel.SetCause(r.cause)

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Goroutine is one from a traceback.
+// Goroutine is one goroutine of a traceback.
 type Goroutine struct {
-	// State is the runtime's word: "IO wait".
+	// State is as the runtime prints it, such as "IO wait".
 	State  string
 	Frames []Frame
 
@@ -45,8 +45,8 @@ func (g Goroutine) durable() bool {
 	return strings.Contains(g.State, "durable") || g.State == "coroutine"
 }
 
-// Telling returns the frames that a user can act on: the innermost, and those of their own code.
-func (g Goroutine) Telling() []Frame {
+// UserFrames returns the frames that a user can act on: the innermost, and those of their own code.
+func (g Goroutine) UserFrames() []Frame {
 	const most = 6
 	own := slices.DeleteFunc(slices.Clone(g.Frames), Frame.library)
 	if len(own) == 0 {
@@ -68,8 +68,8 @@ func (f Frame) library() bool {
 		strings.HasPrefix(name, "github.com/loopsim/loopsim/") && !strings.Contains(f.Place, "_test.go:")
 }
 
-// blame leaves out the goroutines that run none of the user's code, since they only wait for the others.
-func blame(all []Goroutine) []Goroutine {
+// withUserCode leaves out the goroutines that run none of the user's code, since they only wait for the others.
+func withUserCode(all []Goroutine) []Goroutine {
 	own := slices.DeleteFunc(slices.Clone(all), func(g Goroutine) bool {
 		return !slices.ContainsFunc(g.Frames, func(f Frame) bool { return !f.library() })
 	})

@@ -28,7 +28,7 @@ func (b *balancers) sync(o *kube.Object) {
 	switch ingress := &service.Status.LoadBalancer.Ingress; {
 	case !balanced(o):
 		*ingress = nil
-	case len(*ingress) == 0 && b.spent(o, "provision", cloudTime):
+	case len(*ingress) == 0 && b.elapsed(o, "provision", cloudTime):
 		*ingress = []corev1.LoadBalancerIngress{{IP: cmp.Or(service.Spec.LoadBalancerIP, apiserver.BalancerAddresses.For(o.Namespace, o.Name)), IPMode: new(corev1.LoadBalancerIPModeVIP)}}
 	}
 	b.write(service, kube.Status)

@@ -63,7 +63,7 @@ func TestAClassDecidesWhenToBindWhetherToGrowAndWhatToKeep(t *testing.T) {
 		equal(t, "with no consumer", c.view().disks(), "data:Pending=0")
 		c.create(mounting("db", "data"))
 		settle()
-		equal(t, "with one", c.view().disks()+" "+c.view().row(), "data:Bound=1Gi db:v1")
+		equal(t, "with one", c.view().disks()+" "+c.view().statefulSetSync(), "data:Bound=1Gi db:v1")
 
 		larger := get(c, claim("data"))
 		larger.Spec.Resources.Requests = size("2Gi")
@@ -95,7 +95,7 @@ func TestAPodWaitsForItsClaimAndThenProtectsIt(t *testing.T) {
 		equal(t, "without it", condition(get(c, pod("db")), corev1.PodScheduled), "False Unschedulable")
 		c.create(claim("data"))
 		settle()
-		equal(t, "with it", c.view().row(), "db:v1")
+		equal(t, "with it", c.view().statefulSetSync(), "db:v1")
 		c.remove(claim("data"))
 		settle()
 		equal(t, "a claim in use stays", c.has(claim("data")), true)

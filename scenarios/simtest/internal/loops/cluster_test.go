@@ -70,7 +70,7 @@ func TestADeletedNamespaceIsEmptiedAndWaitsForFinalizers(t *testing.T) {
 		c.remove(home)
 		settle()
 		equal(t, "phase", get(c, home).Status.Phase, corev1.NamespaceTerminating)
-		equal(t, "what is left", c.view().row()+c.view().history()+c.view().disks()+c.view().phases(), "neighbour:v1")
+		equal(t, "what is left", c.view().statefulSetSync()+c.view().history()+c.view().disks()+c.view().phases(), "neighbour:v1")
 		equal(t, "a new object is refused", apierrors.HasStatusCause(c.Create(c.ctx, pod("late")), corev1.NamespaceTerminatingCause), true)
 		edit(c, held, func(m *corev1.ConfigMap) { m.Finalizers = nil })
 		moment()
@@ -82,7 +82,7 @@ func TestWithAPIOnlyNothingAnswers(t *testing.T) {
 	play(t, func(c *cluster) {
 		c.create(append(everything(), pod("bare"), claim("data"))...)
 		settle()
-		equal(t, "all there is", c.view().row()+" "+c.view().disks()+c.view().history(), "bare:v1? data:Pending=0")
+		equal(t, "all there is", c.view().statefulSetSync()+" "+c.view().disks()+c.view().history(), "bare:v1? data:Pending=0")
 	}, func(s *simtest.Scenario) { s.APIOnly = true })
 }
 

@@ -22,12 +22,12 @@ func (d *daemonSets) changed(e kube.Event) {
 
 func (d *daemonSets) sync(o *kube.Object) {
 	set := d.Object(o).(*appsv1.DaemonSet)
-	f, hash := d.workload(o, set, set.Spec.Selector), fingerprint(&set.Spec.Template)
+	f, hash := d.workload(o, set, set.Spec.Selector), templateHash(&set.Spec.Template)
 	template := &set.Spec.Template.Spec
 	template.Tolerations = append(template.Tolerations, daemonTolerations...)
 	nodes := slices.DeleteFunc(d.list(nodeKind, kube.Selector{}), func(node *kube.Object) bool { return !wanted(f, node, template) })
 	if !o.Terminating() {
-		cover(f, set, nodes, hash)
+		ensurePods(f, set, nodes, hash)
 	}
 
 	status := &set.Status
@@ -72,10 +72,10 @@ func wanted(f workload, node *kube.Object, spec *corev1.PodSpec) bool {
 	return suits(node.Labels, taints, spec)
 }
 
-// cover gives a Pod to each Node that has none, and deletes any that has no Node to itself.
-func cover(f workload, set *appsv1.DaemonSet, nodes []*kube.Object, hash string) {
+// ensurePods gives a Pod to each Node that has none, and deletes any that has no Node to itself.
+func ensurePods(f workload, set *appsv1.DaemonSet, nodes []*kube.Object, hash string) {
 	bare := slices.Clone(nodes)
-	for _, pod := range f.gather(podKind) {
+	for _, pod := range f.claimChildren(podKind) {
 		i := slices.IndexFunc(bare, func(node *kube.Object) bool { return node.Name == podSpec(pod).NodeName })
 		if i >= 0 {
 			bare = slices.Delete(bare, i, i+1)

@@ -71,7 +71,7 @@ func (d *deployments) sync(o *kube.Object) {
 func (d *deployments) recreate(r *deploymentSync) {
 	r.emptyOld()
 	if !r.oldPodsGone() {
-		d.park(r.head)
+		d.park(r.object)
 		return
 	}
 	r.ensureLatest()
@@ -81,8 +81,8 @@ func (d *deployments) recreate(r *deploymentSync) {
 func (d *deployments) observe(o *kube.Object) *deploymentSync {
 	deployment := d.Object(o).(*appsv1.Deployment)
 	r := &deploymentSync{workload: d.workload(o, deployment, deployment.Spec.Selector), Deployment: deployment, revisionBefore: annotation(deployment, revisionKey)}
-	hash := fingerprint(&r.Spec.Template)
-	for _, child := range r.gather(replicaSetKind) {
+	hash := templateHash(&r.Spec.Template)
+	for _, child := range r.claimChildren(replicaSetKind) {
 		if set := d.Object(child).(*appsv1.ReplicaSet); set.Labels[hashKey] == hash {
 			r.latest = set
 		} else {
@@ -139,7 +139,7 @@ func (r *deploymentSync) ensureLatest() {
 		next += revision(r.old[len(r.old)-1])
 	}
 	if r.latest == nil {
-		hash, template := fingerprint(&r.Spec.Template), r.Spec.Template.DeepCopy()
+		hash, template := templateHash(&r.Spec.Template), r.Spec.Template.DeepCopy()
 		metav1.SetMetaDataLabel(&template.ObjectMeta, hashKey, hash)
 		r.latest = &appsv1.ReplicaSet{
 			ObjectMeta: r.meta(r.Name+"-"+hash, template.Labels),

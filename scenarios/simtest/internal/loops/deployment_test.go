@@ -173,7 +173,7 @@ func TestAReplicaSetAdoptsWhatItSelectsAndReleasesTheRest(t *testing.T) {
 		stray.Labels = map[string]string{"app": "web"}
 		c.create(stray, &appsv1.ReplicaSet{ObjectMeta: named("web"), Spec: appsv1.ReplicaSetSpec{Selector: selector("web"), Template: template("web")}})
 		settle()
-		equal(t, "Pods", c.view().row(), "stray:v1")
+		equal(t, "Pods", c.view().statefulSetSync(), "stray:v1")
 		equal(t, "its owners", len(get(c, stray).OwnerReferences), 1)
 
 		edit(c, stray, func(p *corev1.Pod) { p.Labels["app"] = "quarantine" })

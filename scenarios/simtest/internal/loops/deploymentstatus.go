@@ -62,7 +62,7 @@ func (d *deployments) judgeProgress(r *deploymentSync, before *appsv1.Deployment
 		progress.LastUpdateTime = r.now()
 	}
 	if wait := is.CheckAfter(deadline, now); wait > 0 {
-		d.wakeAt(r.head, now+wait)
+		d.wakeAt(r.object, now+wait)
 	}
 	if is.Progress == api.RolledOut {
 		r.pruneHistory()

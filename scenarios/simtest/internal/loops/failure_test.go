@@ -80,7 +80,7 @@ func TestADeletedPodOfAStatefulSetComesBack(t *testing.T) {
 	play(t, func(c *cluster) {
 		c.create(statefulSet(2))
 		until(50 * time.Second)
-		pods := c.follow(view.row)
+		pods := c.follow(view.statefulSetSync)
 		settle()
 		equal(t, "Pods", pods(), "db-0:v1 db-1:v1 > db-0:v1 db-1:v1! > db-0:v1 > db-0:v1 db-1:v1? > db-0:v1 db-1:v1")
 	}, fromFile(t, "timeline: [{at: 1m, deletePod: db-1}]"))
@@ -105,7 +105,7 @@ func TestADeadNodeIsMarkedAndThenLosesItsPods(t *testing.T) {
 			{670 * time.Second, "True , patient:v1"},
 		} {
 			until(step.at)
-			equal(t, step.at.String(), nodeState(get(c, node("simtest-1")))+", "+c.view().row(), step.want)
+			equal(t, step.at.String(), nodeState(get(c, node("simtest-1")))+", "+c.view().statefulSetSync(), step.want)
 		}
 		equal(t, "after the reboot", containerState(get(c, patient)), "Running, running, 1 restarts")
 	}, under(simtest.FailNode("simtest-1", 10*time.Minute).At(time.Minute)))
@@ -120,9 +120,9 @@ func TestAPartitionedNodeKeepsItsContainersRunning(t *testing.T) {
 			play(t, func(c *cluster) {
 				c.create(onNode("db", "simtest-2"))
 				until(2 * time.Minute)
-				equal(t, "cut off", c.view().row(), "db:v1?")
+				equal(t, "cut off", c.view().statefulSetSync(), "db:v1?")
 				until(181 * time.Second)
-				equal(t, "healed", c.view().row()+", "+containerState(get(c, pod("db"))), "db:v1, Running, running, 0 restarts")
+				equal(t, "healed", c.view().statefulSetSync()+", "+containerState(get(c, pod("db"))), "db:v1, Running, running, 0 restarts")
 			}, fault)
 		})
 	}
@@ -153,9 +153,9 @@ func TestADeletedNodeLosesItsPods(t *testing.T) {
 		until(100 * time.Second)
 		c.create(node("simtest-2"))
 		until(119 * time.Second)
-		equal(t, "in quarantine", c.view().row(), "kept:v1 lost:v1 unlisted:v1")
+		equal(t, "in quarantine", c.view().statefulSetSync(), "kept:v1 lost:v1 unlisted:v1")
 		until(121 * time.Second)
-		equal(t, "after it", c.view().row(), "kept:v1 unlisted:v1")
+		equal(t, "after it", c.view().statefulSetSync(), "kept:v1 unlisted:v1")
 	})
 }
 
@@ -183,15 +183,15 @@ func TestAVolumeIsOnOneNodeAtATime(t *testing.T) {
 		until(20 * time.Second)
 		c.create(at("beside", "simtest-1"), at("remote", "simtest-2"))
 		until(50 * time.Second)
-		equal(t, "attached to one", c.view().row(), "beside:v1 first:v1 remote:v1?")
+		equal(t, "attached to one", c.view().statefulSetSync(), "beside:v1 first:v1 remote:v1?")
 		// The node dies at 1m. Its Pods are force-deleted at 2m, and the volume is detached by force 6m after that.
 		until(2 * time.Minute)
 		c.remove(pod("first"), force)
 		c.remove(pod("beside"), force)
 		until(479 * time.Second)
-		equal(t, "still attached", c.view().row(), "remote:v1?")
+		equal(t, "still attached", c.view().statefulSetSync(), "remote:v1?")
 		until(486 * time.Second)
-		equal(t, "moved", c.view().row(), "remote:v1")
+		equal(t, "moved", c.view().statefulSetSync(), "remote:v1")
 	}, under(simtest.FailNode("simtest-1", 20*time.Minute).At(time.Minute)))
 }
 

@@ -17,14 +17,14 @@ const indexKey = batchv1.JobCompletionIndexAnnotation
 // jobs runs Pods until enough have succeeded, or too many have failed.
 type jobs struct {
 	loop
-	tallies map[kube.UID]*tally
+	tallies map[kube.UID]*jobProgress
 }
 
-// shift is one sync of a Job.
-type shift struct {
+// jobSync is one sync of a Job.
+type jobSync struct {
 	workload
 	*batchv1.Job
-	*tally
+	*jobProgress
 }
 
 func (j *jobs) changed(e kube.Event) {
@@ -36,7 +36,7 @@ func (j *jobs) changed(e kube.Event) {
 
 func (j *jobs) sync(o *kube.Object) {
 	job := j.Object(o).(*batchv1.Job)
-	s := shift{j.workload(o, job, job.Spec.Selector), job, j.tally(o)}
+	s := jobSync{j.workload(o, job, job.Spec.Selector), job, j.jobProgress(o)}
 	if s.end() == nil && ptr.Deref(job.Spec.ManagedBy, batchv1.JobControllerName) == batchv1.JobControllerName {
 		j.manage(s)
 		s.report()
@@ -46,30 +46,30 @@ func (j *jobs) sync(o *kube.Object) {
 	}
 }
 
-func (j *jobs) manage(s shift) {
-	active, spec, status := s.account(), &s.Spec, &s.Status
+func (j *jobs) manage(s jobSync) {
+	active, spec, status := s.countFinished(), &s.Spec, &s.Status
 	s.suspend()
 	switch {
-	case s.head.Terminating(), s.holds(batchv1.JobFailureTarget) != nil:
+	case s.object.Terminating(), s.holds(batchv1.JobFailureTarget) != nil:
 	case status.Failed > *spec.BackoffLimit:
 		s.fail(active, batchv1.JobReasonBackoffLimitExceeded)
 	case s.remaining(active) == 0 && len(active) == 0:
 		s.set(batchv1.JobSuccessCriteriaMet, true, batchv1.JobReasonCompletionsReached)
 	case *spec.Suspend:
-		s.dismiss(active, 0)
-	case spec.ActiveDeadlineSeconds != nil && j.reached(s.head, after(*status.StartTime, *spec.ActiveDeadlineSeconds)):
+		s.deletePods(active, 0)
+	case spec.ActiveDeadlineSeconds != nil && j.reached(s.object, after(*status.StartTime, *spec.ActiveDeadlineSeconds)):
 		s.fail(active, batchv1.JobReasonDeadlineExceeded)
 	default:
 		want := int(min(*spec.Parallelism, s.remaining(active)))
-		s.dismiss(active, want)
-		if j.reached(s.head, s.retry) {
-			s.hire(active, want)
+		s.deletePods(active, want)
+		if j.reached(s.object, s.retry) {
+			s.createPods(active, want)
 		}
 	}
 }
 
 // remaining is how many more Pods could be of use. With no number of completions, the first success means that the work has run out.
-func (s shift) remaining(active []*kube.Object) int32 {
+func (s jobSync) remaining(active []*kube.Object) int32 {
 	switch {
 	case s.Spec.Completions != nil:
 		return max(0, *s.Spec.Completions-s.Status.Succeeded)
@@ -81,7 +81,7 @@ func (s shift) remaining(active []*kube.Object) int32 {
 }
 
 // suspend keeps the clock of the deadline, which starts over when a Job is resumed.
-func (s shift) suspend() {
+func (s jobSync) suspend() {
 	switch {
 	case *s.Spec.Suspend:
 		s.set(batchv1.JobSuspended, true, "JobSuspended")
@@ -93,30 +93,30 @@ func (s shift) suspend() {
 	}
 }
 
-// dismiss deletes the Pods that are beyond a number. They have not failed.
-func (s shift) dismiss(active []*kube.Object, want int) {
+// deletePods deletes the Pods that are beyond a number. They have not failed.
+func (s jobSync) deletePods(active []*kube.Object, want int) {
 	for _, pod := range s.deleteSurplus(active, nil, max(0, len(active)-want)) {
 		s.counted[pod.UID] = true
 	}
 }
 
-// hire makes Pods up to a number.
-func (s shift) hire(active []*kube.Object, want int) {
+// createPods makes Pods up to a number.
+func (s jobSync) createPods(active []*kube.Object, want int) {
 	for index, missing := 0, min(want-len(active), burst); missing > 0; index++ {
 		pod, name := s.newPod(s.Spec.Template.DeepCopy(), nil), strconv.Itoa(index)
 		if *s.Spec.CompletionMode == batchv1.IndexedCompletion {
 			if s.done[index] || slices.ContainsFunc(active, func(other *kube.Object) bool { return other.Annotations[indexKey] == name }) {
 				continue
 			}
-			s.number(pod, name)
+			s.setIndex(pod, name)
 		}
 		s.create(pod)
 		missing--
 	}
 }
 
-// number tells a Pod its index, in each of the ways that it can learn it.
-func (s shift) number(pod *corev1.Pod, index string) {
+// setIndex tells a Pod its index, in each of the ways that it can learn it.
+func (s jobSync) setIndex(pod *corev1.Pod, index string) {
 	pod.GenerateName, pod.Spec.Hostname, pod.Labels[indexKey] = pod.GenerateName+index+"-", s.Name+"-"+index, index
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, indexKey, index)
 	variable := corev1.EnvVar{Name: "JOB_COMPLETION_INDEX", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.labels['" + indexKey + "']"}}}
@@ -129,8 +129,8 @@ func (s shift) number(pod *corev1.Pod, index string) {
 	}
 }
 
-func (s shift) fail(active []*kube.Object, reason string) {
-	s.dismiss(active, 0)
+func (s jobSync) fail(active []*kube.Object, reason string) {
+	s.deletePods(active, 0)
 	s.Status.Failed += int32(len(active))
 	s.set(batchv1.JobFailureTarget, true, reason)
 }

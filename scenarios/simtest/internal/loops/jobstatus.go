@@ -15,7 +15,7 @@ import (
 )
 
 // report writes a Job's status. One whose outcome is decided ends only once its Pods have stopped.
-func (s shift) report() {
+func (s jobSync) report() {
 	status := &s.Status
 	status.Active, status.Ready, status.Terminating, status.UncountedTerminatedPods = 0, new(int32(0)), new(int32(0)), new(batchv1.UncountedTerminatedPods)
 	for _, pod := range s.children(podKind) {
@@ -36,12 +36,12 @@ func (s shift) report() {
 }
 
 // end returns the condition that says that a Job has finished, or nil.
-func (s shift) end() *batchv1.JobCondition {
+func (s jobSync) end() *batchv1.JobCondition {
 	return cmp.Or(s.holds(batchv1.JobComplete), s.holds(batchv1.JobFailed))
 }
 
 // holds returns a condition if it is true, or nil.
-func (s shift) holds(kind batchv1.JobConditionType) *batchv1.JobCondition {
+func (s jobSync) holds(kind batchv1.JobConditionType) *batchv1.JobCondition {
 	for _, c := range s.Status.Conditions {
 		if c.Type == kind && c.Status == corev1.ConditionTrue {
 			return &c
@@ -50,7 +50,7 @@ func (s shift) holds(kind batchv1.JobConditionType) *batchv1.JobCondition {
 	return nil
 }
 
-func (s shift) set(kind batchv1.JobConditionType, is bool, reason string) {
+func (s jobSync) set(kind batchv1.JobConditionType, is bool, reason string) {
 	c := batchv1.JobCondition{Type: kind, Status: truth(is), Reason: reason, LastProbeTime: s.now(), LastTransitionTime: s.now()}
 	if i := slices.IndexFunc(s.Status.Conditions, func(has batchv1.JobCondition) bool { return has.Type == kind }); i < 0 {
 		s.Status.Conditions = append(s.Status.Conditions, c)

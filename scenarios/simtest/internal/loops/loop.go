@@ -14,12 +14,12 @@ import (
 // changes which come together are seen together, and so that any fight takes time.
 const reaction = 10 * time.Millisecond
 
-// loop is when a controller looks at which object. It makes nothing until it is first woken.
+// loop schedules a controller's syncs of objects. It allocates nothing until it is first woken.
 type loop struct {
 	storeClient
-	look   func(*kube.Object)
-	timers map[kube.UID]*sim.Timer
-	// parked wait for something that only unpark knows to have happened.
+	syncObject func(*kube.Object)
+	timers     map[kube.UID]*sim.Timer
+	// parked are the objects that wait for something else to change. unpark wakes them.
 	parked []*kube.Object
 	// tasks are under way, each until an instant.
 	tasks  map[task]sim.Time
@@ -32,7 +32,7 @@ type task struct {
 }
 
 func (l *loop) join(s *apiserver.Server, by apiserver.Author, sync func(*kube.Object)) {
-	l.storeClient, l.look = storeClient{s, by}, sync
+	l.storeClient, l.syncObject = storeClient{s, by}, sync
 }
 
 // wake has some objects synced shortly. Any may be nil.
@@ -56,7 +56,7 @@ func (l *loop) wakeAt(o *kube.Object, at sim.Time) {
 				delete(l.timers, o.UID)
 				t.Stop()
 				if l.current(o) != nil {
-					l.look(l.current(o))
+					l.syncObject(l.current(o))
 				}
 			})
 		})
@@ -93,7 +93,8 @@ func (l *loop) busy(o *kube.Object, name string) bool {
 	return is
 }
 
-// ended reports, once, that a task has. Until then it sees to it that the object is synced when it does.
+// ended reports, once, that a task has ended. Until then it makes sure that the object is synced at the task's
+// end.
 func (l *loop) ended(o *kube.Object, name string) bool {
 	end, busy := l.tasks[task{o.UID, name}]
 	if !busy || !l.reached(o, end) {
@@ -103,8 +104,8 @@ func (l *loop) ended(o *kube.Object, name string) bool {
 	return true
 }
 
-// spent is like ended, and begins the task if need be.
-func (l *loop) spent(o *kube.Object, name string, takes sim.Delay) bool {
+// elapsed starts a task unless it is under way, and reports whether it has ended.
+func (l *loop) elapsed(o *kube.Object, name string, takes sim.Delay) bool {
 	if !l.busy(o, name) {
 		l.begin(o, name, takes)
 	}

@@ -47,7 +47,7 @@ func readyCondition(reachable bool, since metav1.Time) corev1.NodeCondition {
 
 func (*podObjects) NodeName(n int) string { return nodeName(n) }
 
-func (p *podObjects) SeedNode(n int) { p.Furnish(&nodeFixtures[n-1]) }
+func (p *podObjects) SeedNode(n int) { p.SeedFixture(&nodeFixtures[n-1]) }
 
 // AddNode adds one only for a Pod that some Ready Node would take, if it were not full or ruled out by
 // anti-affinity. So a test that cordons, taints or fails every Node still sees its Pods stay Pending.

@@ -163,6 +163,6 @@ func TestAStatusThatAStepWritesStandsAndItsOwnerAnswers(t *testing.T) {
 		equal(t, "ready", get(c, statefulSet(0)).Status.ReadyReplicas, 1)
 		c.end(sick, corev1.PodFailed)
 		settle()
-		equal(t, "a failed Pod is replaced", c.view().row(), "db-0:v1 db-1:v1")
+		equal(t, "a failed Pod is replaced", c.view().statefulSetSync(), "db-0:v1 db-1:v1")
 	})
 }

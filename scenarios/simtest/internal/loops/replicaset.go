@@ -18,7 +18,7 @@ func (r *replicaSets) changed(e kube.Event) { r.wakeWorkloads(e, replicaSetKind,
 func (r *replicaSets) sync(o *kube.Object) {
 	set := r.Object(o).(*appsv1.ReplicaSet)
 	f := r.workload(o, set, set.Spec.Selector)
-	pods := slices.DeleteFunc(f.gather(podKind), inactive)
+	pods := slices.DeleteFunc(f.claimChildren(podKind), inactive)
 	switch missing := int(*set.Spec.Replicas) - len(pods); {
 	case o.Terminating():
 	case missing < 0:

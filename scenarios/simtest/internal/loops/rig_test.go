@@ -174,8 +174,8 @@ func each[T any](all []T, describe func(*T) string) string {
 // images has that of each Pod, with a ? if it is not ready, or a ! if it is terminating.
 func (v view) images() string { return each(v.pods(), image) }
 
-// row is like images, in order of name and with names: "db-0:v1 db-1:v2?".
-func (v view) row() string {
+// statefulSetSync is like images, in order of name and with names: "db-0:v1 db-1:v2?".
+func (v view) statefulSetSync() string {
 	return each(v.pods(), func(p *corev1.Pod) string { return p.Name + ":" + image(p) })
 }
 

@@ -11,12 +11,12 @@ import (
 )
 
 // claim returns the one that an ordinal has from a template, or nil.
-func (r *row) claim(template *corev1.PersistentVolumeClaim, ordinal int) *kube.Object {
+func (r *statefulSetSync) claim(template *corev1.PersistentVolumeClaim, ordinal int) *kube.Object {
 	return r.get(claimKind, r.Namespace, template.Name+"-"+r.podName(ordinal))
 }
 
-// provide makes the claims that an ordinal lacks, and reports whether a Pod could mount them all.
-func (r *row) provide(ordinal int) bool {
+// ensureClaims makes the claims that an ordinal lacks, and reports whether a Pod could mount them all.
+func (r *statefulSetSync) ensureClaims(ordinal int) bool {
 	usable := true
 	for _, template := range r.Spec.VolumeClaimTemplates {
 		claim := r.claim(&template, ordinal)
@@ -34,7 +34,7 @@ func (r *row) provide(ordinal int) bool {
 }
 
 // retain makes the owner of an ordinal's claims whatever they are to go with: its Pod, the set, or nothing.
-func (r *row) retain(ordinal int) {
+func (r *statefulSetSync) retain(ordinal int) {
 	const goes = appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 	var owner metav1.OwnerReference
 	if policy := r.Spec.PersistentVolumeClaimRetentionPolicy; policy.WhenScaled == goes && !r.wants(ordinal) {
@@ -48,9 +48,9 @@ func (r *row) retain(ordinal int) {
 			continue
 		}
 		has := claim.Controller()
-		ours := has.UID == 0 || has.UID == r.head.UID || r.pods[ordinal] != nil && has.UID == r.pods[ordinal].UID
+		ours := has.UID == 0 || has.UID == r.object.UID || r.pods[ordinal] != nil && has.UID == r.pods[ordinal].UID
 		if ours && has.UID != apiserver.ParseUID(owner.UID) {
-			r.hand(claim, owner)
+			r.setController(claim, owner)
 		}
 	}
 }

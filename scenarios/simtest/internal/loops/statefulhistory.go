@@ -27,16 +27,16 @@ func number(revision *kube.Object) int64 {
 	return apiserver.Spec[*appsv1.ControllerRevision](revision).Revision
 }
 
-// revise gives the template a ControllerRevision with the highest number: a new one, or an old one that is rolled back to.
-func (r *row) revise() {
-	hash := fingerprint(&r.Spec.Template)
+// ensureRevision gives the template a ControllerRevision with the highest number: a new one, or an old one that is rolled back to.
+func (r *statefulSetSync) ensureRevision() {
+	hash := templateHash(&r.Spec.Template)
 	r.current, r.latest = r.Status.CurrentRevision, r.Name+"-"+hash
 	var highest int64
-	for _, o := range r.gather(revisionKind) {
+	for _, o := range r.claimChildren(revisionKind) {
 		highest = max(highest, number(o))
 	}
 	switch o := r.get(revisionKind, r.Namespace, r.latest); {
-	case r.head.Terminating():
+	case r.object.Terminating():
 	case o == nil:
 		var data snapshot
 		data.Spec.Template.PodTemplateSpec, data.Spec.Template.Patch = r.Spec.Template, "replace"
@@ -50,8 +50,8 @@ func (r *row) revise() {
 	}
 }
 
-// recall returns the template of a revision, or nil if it is lost.
-func (r *row) recall(revision string) *corev1.PodTemplateSpec {
+// templateOf returns the template of a revision, or nil if it is lost.
+func (r *statefulSetSync) templateOf(revision string) *corev1.PodTemplateSpec {
 	var data snapshot
 	if o := r.get(revisionKind, r.Namespace, revision); o == nil || json.Unmarshal(apiserver.Spec[*appsv1.ControllerRevision](o).Data.Raw, &data) != nil {
 		return nil
@@ -60,7 +60,7 @@ func (r *row) recall(revision string) *corev1.PodTemplateSpec {
 }
 
 // forget deletes the revisions that nothing uses, beyond the limit of history.
-func (r *row) forget() {
+func (r *statefulSetSync) forget() {
 	used := map[string]bool{r.Status.CurrentRevision: true, r.latest: true}
 	for _, pod := range r.pods {
 		used[pod.Labels[appsv1.StatefulSetRevisionLabel]] = true

@@ -14,12 +14,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// statefulSets keeps a Pod, with claims of its own, for each of a row of numbers. A Pod is
-// replaced only once it has gone, so no two ever run under one name.
+// statefulSets keeps a Pod, with claims of its own, for each ordinal. A Pod is replaced only once it has gone, so
+// two never run under one name.
 type statefulSets struct{ loop }
 
-// row is one sync of a StatefulSet.
-type row struct {
+// statefulSetSync is one sync of a StatefulSet.
+type statefulSetSync struct {
 	workload
 	*appsv1.StatefulSet
 	// The ordinals from first and below end should have a Pod, and those from partition should have the latest template.
@@ -38,7 +38,7 @@ func (s *statefulSets) changed(e kube.Event) {
 
 func (s *statefulSets) sync(o *kube.Object) {
 	set := s.Object(o).(*appsv1.StatefulSet)
-	r := &row{workload: s.workload(o, set, set.Spec.Selector), StatefulSet: set}
+	r := &statefulSetSync{workload: s.workload(o, set, set.Spec.Selector), StatefulSet: set}
 	if set.Spec.Ordinals != nil {
 		r.first = int(set.Spec.Ordinals.Start)
 	}
@@ -46,15 +46,15 @@ func (s *statefulSets) sync(o *kube.Object) {
 	if rolling := set.Spec.UpdateStrategy.RollingUpdate; rolling != nil {
 		r.partition += int(*rolling.Partition)
 	}
-	r.muster(r.gather(podKind))
-	r.revise()
-	if !o.Terminating() && s.fill(r) && r.trim() {
+	r.indexPods(r.claimChildren(podKind))
+	r.ensureRevision()
+	if !o.Terminating() && s.createMissing(r) && r.deleteOutOfRange() {
 		s.update(r)
 	}
 	s.report(r)
 }
 
-func (r *row) muster(pods []*kube.Object) {
+func (r *statefulSetSync) indexPods(pods []*kube.Object) {
 	r.pods = map[int]*kube.Object{}
 	for _, pod := range pods {
 		if ordinal, err := strconv.Atoi(strings.TrimPrefix(pod.Name, r.Name+"-")); err == nil {
@@ -63,30 +63,32 @@ func (r *row) muster(pods []*kube.Object) {
 	}
 }
 
-func (r *row) wants(ordinal int) bool { return ordinal >= r.first && ordinal < r.end }
+func (r *statefulSetSync) wants(ordinal int) bool { return ordinal >= r.first && ordinal < r.end }
 
-func (r *row) ordered() bool { return r.Spec.PodManagementPolicy != appsv1.ParallelPodManagement }
-
-func (s *statefulSets) healthy(r *row, ordinal int) bool {
-	pod := r.pods[ordinal]
-	return pod != nil && !inactive(pod) && s.available(pod, r.Spec.MinReadySeconds, r.head)
+func (r *statefulSetSync) ordered() bool {
+	return r.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
 }
 
-// fill makes the Pods that are missing, and reports whether to go on. In order, each waits for all below it.
-func (s *statefulSets) fill(r *row) bool {
+func (s *statefulSets) healthy(r *statefulSetSync, ordinal int) bool {
+	pod := r.pods[ordinal]
+	return pod != nil && !inactive(pod) && s.available(pod, r.Spec.MinReadySeconds, r.object)
+}
+
+// createMissing makes the Pods that are missing, and reports whether to go on. In order, each waits for all below it.
+func (s *statefulSets) createMissing(r *statefulSetSync) bool {
 	for ordinal, made := r.first, 0; ordinal < r.end && made < burst; ordinal++ {
 		switch pod := r.pods[ordinal]; {
 		case pod == nil:
 			made++
-			if !r.provide(ordinal) || r.create(r.member(ordinal)) == nil {
-				s.park(r.head) // something that has its name, or its claim's, has yet to go
+			if !r.ensureClaims(ordinal) || r.create(r.podFor(ordinal)) == nil {
+				s.park(r.object) // something that has its name, or its claim's, has yet to go
 			}
 		case pod.Terminating():
 		case finished(pod):
 			r.remove(pod)
 		case podStatus(pod).Phase == corev1.PodPending: // if its claim is deleted now, it needs another
-			r.provide(ordinal)
-			s.park(r.head)
+			r.ensureClaims(ordinal)
+			s.park(r.object)
 		default:
 			r.retain(ordinal)
 		}
@@ -97,8 +99,8 @@ func (s *statefulSets) fill(r *row) bool {
 	return true
 }
 
-// trim deletes the Pods that are out of range, from the top, and reports whether to go on.
-func (r *row) trim() bool {
+// deleteOutOfRange deletes the Pods that are out of range, from the top, and reports whether to go on.
+func (r *statefulSetSync) deleteOutOfRange() bool {
 	surplus := slices.DeleteFunc(slices.Sorted(maps.Keys(r.pods)), r.wants)
 	for _, ordinal := range surplus {
 		r.retain(ordinal)
@@ -113,7 +115,7 @@ func (r *row) trim() bool {
 }
 
 // update deletes the highest Pod of an old revision, once all above it are new and healthy.
-func (s *statefulSets) update(r *row) {
+func (s *statefulSets) update(r *statefulSetSync) {
 	for ordinal := r.end - 1; ordinal >= r.partition && r.rolls(); ordinal-- {
 		if pod := r.pods[ordinal]; pod != nil && pod.Labels[appsv1.StatefulSetRevisionLabel] != r.latest {
 			r.remove(pod)
@@ -125,17 +127,17 @@ func (s *statefulSets) update(r *row) {
 	}
 }
 
-func (r *row) rolls() bool {
+func (r *statefulSetSync) rolls() bool {
 	return r.Spec.UpdateStrategy.Type == appsv1.RollingUpdateStatefulSetStrategyType
 }
 
-func (r *row) podName(ordinal int) string { return r.Name + "-" + strconv.Itoa(ordinal) }
+func (r *statefulSetSync) podName(ordinal int) string { return r.Name + "-" + strconv.Itoa(ordinal) }
 
-// member returns the Pod for an ordinal.
-func (r *row) member(ordinal int) *corev1.Pod {
+// podFor returns the Pod for an ordinal.
+func (r *statefulSetSync) podFor(ordinal int) *corev1.Pod {
 	name, revision, template := r.podName(ordinal), r.latest, &r.Spec.Template
 	if ordinal < r.partition {
-		if kept := r.recall(r.current); kept != nil {
+		if kept := r.templateOf(r.current); kept != nil {
 			revision, template = r.current, kept
 		}
 	}
@@ -153,8 +155,8 @@ func (r *row) member(ordinal int) *corev1.Pod {
 	return pod
 }
 
-func (s *statefulSets) report(r *row) {
-	r.muster(r.children(podKind))
+func (s *statefulSets) report(r *statefulSetSync) {
+	r.indexPods(r.children(podKind))
 	status := &r.Status
 	*status = appsv1.StatefulSetStatus{
 		ObservedGeneration: r.Generation, CurrentRevision: cmp.Or(r.current, r.latest), UpdateRevision: r.latest, CollisionCount: new(int32(0)), Conditions: status.Conditions,
@@ -164,7 +166,7 @@ func (s *statefulSets) report(r *row) {
 		revision := pod.Labels[appsv1.StatefulSetRevisionLabel]
 		status.Replicas++
 		status.ReadyReplicas += count(apiserver.PodReady(pod))
-		status.AvailableReplicas += count(s.available(pod, r.Spec.MinReadySeconds, r.head))
+		status.AvailableReplicas += count(s.available(pod, r.Spec.MinReadySeconds, r.object))
 		status.CurrentReplicas += count(!pod.Terminating() && revision == status.CurrentRevision)
 		status.UpdatedReplicas += count(!pod.Terminating() && revision == status.UpdateRevision)
 	}

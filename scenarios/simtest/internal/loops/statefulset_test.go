@@ -36,12 +36,12 @@ func then(states ...string) string { return strings.Join(states, " > ") }
 
 func TestAStatefulSetGrowsUpdatesAndShrinksInOrder(t *testing.T) {
 	play(t, func(c *cluster) {
-		pods := c.follow(view.row)
+		pods := c.follow(view.statefulSetSync)
 		c.create(statefulSet(2))
 		settle()
 		equal(t, "growing", pods(), then("", "db-0:v1?", "db-0:v1", "db-0:v1 db-1:v1?", "db-0:v1 db-1:v1"))
 
-		pods = c.follow(view.row)
+		pods = c.follow(view.statefulSetSync)
 		c.upgrade()
 		settle()
 		equal(t, "updating", pods(), then("db-0:v1 db-1:v1",
@@ -49,7 +49,7 @@ func TestAStatefulSetGrowsUpdatesAndShrinksInOrder(t *testing.T) {
 			"db-0:v1! db-1:v2", "db-1:v2", "db-0:v2? db-1:v2", "db-0:v2 db-1:v2"))
 		equal(t, "status", c.revisions(), "2 ready, 2 current, 2 updated, one revision: true")
 
-		pods = c.follow(view.row)
+		pods = c.follow(view.statefulSetSync)
 		c.resize(0)
 		settle()
 		equal(t, "shrinking", pods(), then("db-0:v2 db-1:v2", "db-0:v2 db-1:v2!", "db-0:v2", "db-0:v2!", ""))
@@ -62,11 +62,11 @@ func TestParallelPodsWaitForNoOther(t *testing.T) {
 		set.Spec.PodManagementPolicy, set.Spec.Ordinals = appsv1.ParallelPodManagement, &appsv1.StatefulSetOrdinals{Start: 5}
 		c.create(set)
 		moment()
-		equal(t, "growing", c.view().row(), "db-5:v1? db-6:v1? db-7:v1?")
+		equal(t, "growing", c.view().statefulSetSync(), "db-5:v1? db-6:v1? db-7:v1?")
 		settle()
 		c.resize(1)
 		moment()
-		equal(t, "shrinking", c.view().row(), "db-5:v1 db-6:v1! db-7:v1!")
+		equal(t, "shrinking", c.view().statefulSetSync(), "db-5:v1 db-6:v1! db-7:v1!")
 	})
 }
 
@@ -95,12 +95,12 @@ func TestAPartitionKeepsTheLowerPodsOldEvenIfTheyAreDeleted(t *testing.T) {
 		settle()
 		c.remove(pod("db-0"))
 		settle()
-		equal(t, "Pods", c.view().row(), "db-0:v1 db-1:v1 db-2:v2")
+		equal(t, "Pods", c.view().statefulSetSync(), "db-0:v1 db-1:v1 db-2:v2")
 		equal(t, "status", c.revisions(), "3 ready, 2 current, 1 updated, one revision: false")
 
 		edit(c, statefulSet(0), func(s *appsv1.StatefulSet) { s.Spec.UpdateStrategy.RollingUpdate.Partition = new(int32(0)) })
 		settle()
-		equal(t, "Pods", c.view().row(), "db-0:v2 db-1:v2 db-2:v2")
+		equal(t, "Pods", c.view().statefulSetSync(), "db-0:v2 db-1:v2 db-2:v2")
 	})
 }
 
@@ -113,7 +113,7 @@ func TestOnDeleteUpdatesOnlyWhatIsDeleted(t *testing.T) {
 		c.upgrade()
 		c.remove(pod("db-0"))
 		settle()
-		equal(t, "Pods", c.view().row(), "db-0:v2 db-1:v1")
+		equal(t, "Pods", c.view().statefulSetSync(), "db-0:v2 db-1:v1")
 	})
 }
 
@@ -126,10 +126,10 @@ func TestAPodThatIsNeverReadyBlocksEvenARollbackUntilItIsDeleted(t *testing.T) {
 		settle()
 		edit(c, statefulSet(0), func(s *appsv1.StatefulSet) { s.Spec.Template = template("db") })
 		settle()
-		equal(t, "stuck", c.view().row(), "db-0:v1 db-1:bad?")
+		equal(t, "stuck", c.view().statefulSetSync(), "db-0:v1 db-1:bad?")
 		c.remove(pod("db-1"))
 		settle()
-		equal(t, "freed", c.view().row(), "db-0:v1 db-1:v1")
+		equal(t, "freed", c.view().statefulSetSync(), "db-0:v1 db-1:v1")
 	})
 }
 
@@ -170,7 +170,7 @@ func TestAStatefulSetThatIsMadeAnewAdoptsItsPods(t *testing.T) {
 	play(t, func(c *cluster) {
 		c.create(statefulSet(2))
 		settle()
-		pods := c.follow(view.row)
+		pods := c.follow(view.statefulSetSync)
 		c.remove(statefulSet(0), client.PropagationPolicy(metav1.DeletePropagationOrphan))
 		settle()
 		larger := statefulSet(2)

@@ -55,7 +55,7 @@ func (c storeClient) list(kind gvk, which kube.Selector) []*kube.Object {
 
 func (c storeClient) create(obj client.Object) *kube.Object {
 	o, err := c.Create(c.author, c.BuiltIn(obj), obj.DeepCopyObject().(client.Object))
-	return c.outcome(obj, o, err)
+	return c.recordRefusal(obj, o, err)
 }
 
 // write cannot conflict: a sync takes no time, so nobody else has written since it read.
@@ -63,11 +63,11 @@ func (c storeClient) write(obj client.Object, part kube.Part) *kube.Object {
 	obj = obj.DeepCopyObject().(client.Object)
 	obj.SetResourceVersion("")
 	o, err := c.Update(c.author, c.BuiltIn(obj), obj, part)
-	return c.outcome(obj, o, err)
+	return c.recordRefusal(obj, o, err)
 }
 
-// outcome puts a refusal in the Recording, where a real controller would leave an Event.
-func (c storeClient) outcome(obj client.Object, stored *kube.Object, err error) *kube.Object {
+// recordRefusal puts a refusal in the Recording, where a real controller would leave an Event.
+func (c storeClient) recordRefusal(obj client.Object, stored *kube.Object, err error) *kube.Object {
 	if _, refused := errors.AsType[kube.Error](err); refused {
 		k, name := c.BuiltIn(obj), obj.GetName()
 		c.Recorder.Emit(record.Event{
@@ -85,8 +85,8 @@ func (c storeClient) removeWith(o *kube.Object, options kube.DeleteOptions) {
 	_, _ = c.DeleteWith(c.author.Name, o.Kind, o.Key, options) // if it has gone already, so much the better
 }
 
-// release takes a finalizer away.
-func (c storeClient) release(o *kube.Object, finalizer string) {
+// removeFinalizer takes a finalizer away.
+func (c storeClient) removeFinalizer(o *kube.Object, finalizer string) {
 	edited := *o
 	edited.RemoveFinalizer(finalizer)
 	_, _ = c.Store.Update(c.author.Name, edited, kube.Main) // nothing refuses a fresh copy with fewer finalizers

@@ -22,7 +22,7 @@ func (v *volumes) sync(o *kube.Object) {
 	volume := v.Object(o).(*corev1.PersistentVolume)
 	switch phase := v.phase(volume.Spec.ClaimRef); {
 	case o.Terminating() && phase != corev1.VolumeBound:
-		v.release(o, apiserver.VolumeProtection)
+		v.removeFinalizer(o, apiserver.VolumeProtection)
 	case phase == corev1.VolumeReleased && volume.Spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimDelete:
 		v.remove(o)
 	case phase != volume.Status.Phase:

@@ -48,32 +48,31 @@ func (c storeClient) owner(of *kube.Object, kind gvk) *kube.Object {
 // workload is a workload, as the owner of what its selector picks.
 type workload struct {
 	storeClient
-	head *kube.Object
-	ref  metav1.OwnerReference
-	// picks is the selector.
-	picks labels.Selector
+	object *kube.Object
+	ref    metav1.OwnerReference
+	selector labels.Selector
 }
 
 func (c storeClient) workload(o *kube.Object, obj client.Object, selector *metav1.LabelSelector) workload {
-	picks, _ := metav1.LabelSelectorAsSelector(selector) // the server has checked it
-	return workload{c, o, *metav1.NewControllerRef(obj, apiserver.KindOf(o).GVK), picks}
+	parsed, _ := metav1.LabelSelectorAsSelector(selector) // the server has checked it
+	return workload{c, o, *metav1.NewControllerRef(obj, apiserver.KindOf(o).GVK), parsed}
 }
 
-// gather adopts the orphans that the selector picks, and lets go of children that it no longer
+// claimChildren adopts the orphans that the selector picks, and lets go of children that it no longer
 // does. That is how a StatefulSet that is deleted and made anew gets its Pods back.
-func (f workload) gather(kind gvk) []*kube.Object {
-	if f.head.Terminating() {
+func (f workload) claimChildren(kind gvk) []*kube.Object {
+	if f.object.Terminating() {
 		return f.children(kind)
 	}
-	picked := apiserver.Selection{Namespace: f.head.Namespace, Labels: f.picks}
+	picked := apiserver.Selection{Namespace: f.object.Namespace, Labels: f.selector}
 	for _, o := range picked.From(f.Index(&f.kind(kind).Kind)) {
 		if o.Controller().UID == 0 && !o.Terminating() {
-			f.hand(o, f.ref)
+			f.setController(o, f.ref)
 		}
 	}
 	for _, o := range f.children(kind) {
 		if !picked.Matches(o) {
-			f.hand(o, metav1.OwnerReference{})
+			f.setController(o, metav1.OwnerReference{})
 		}
 	}
 	return f.children(kind)
@@ -81,11 +80,11 @@ func (f workload) gather(kind gvk) []*kube.Object {
 
 // children returns the oldest first.
 func (f workload) children(kind gvk) []*kube.Object {
-	return slices.DeleteFunc(f.list(kind, kube.OwnedBy(f.head.Meta)), func(o *kube.Object) bool { return o.Controller().UID != f.head.UID })
+	return slices.DeleteFunc(f.list(kind, kube.OwnedBy(f.object.Meta)), func(o *kube.Object) bool { return o.Controller().UID != f.object.UID })
 }
 
-// hand gives an object another controller, or with the zero value none.
-func (f workload) hand(o *kube.Object, to metav1.OwnerReference) {
+// setController gives an object another controller, or with the zero value none.
+func (f workload) setController(o *kube.Object, to metav1.OwnerReference) {
 	obj := f.Object(o)
 	owners := slices.DeleteFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
 		return ref.UID == to.UID || ptr.Deref(ref.Controller, false)
@@ -99,13 +98,13 @@ func (f workload) hand(o *kube.Object, to metav1.OwnerReference) {
 
 // meta returns that of a new child.
 func (f workload) meta(name string, labels map[string]string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: f.head.Namespace, Name: name, Labels: labels, OwnerReferences: []metav1.OwnerReference{f.ref}}
+	return metav1.ObjectMeta{Namespace: f.object.Namespace, Name: name, Labels: labels, OwnerReferences: []metav1.OwnerReference{f.ref}}
 }
 
 // newPod returns one that the server will name.
 func (f workload) newPod(template *corev1.PodTemplateSpec, moreLabels map[string]string) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: f.meta("", labels.Merge(template.Labels, moreLabels)), Spec: template.Spec}
-	pod.GenerateName, pod.Annotations, pod.Finalizers = f.head.Name+"-", maps.Clone(template.Annotations), template.Finalizers
+	pod.GenerateName, pod.Annotations, pod.Finalizers = f.object.Name+"-", maps.Clone(template.Annotations), template.Finalizers
 	return pod
 }
 
@@ -128,8 +127,8 @@ func (f workload) deleteSurplus(pods, related []*kube.Object, n int) []*kube.Obj
 	return pods[:n]
 }
 
-// fingerprint names a template's revision. It looks like the real one, and is another.
-func fingerprint(template *corev1.PodTemplateSpec) string {
+// templateHash names a template's revision. It looks like the real one, and is another.
+func templateHash(template *corev1.PodTemplateSpec) string {
 	text, _ := json.Marshal(template) // it was read from JSON
 	return rand.SafeEncodeString(strconv.FormatUint(uint64(apiserver.Hash(string(text))), 10))
 }

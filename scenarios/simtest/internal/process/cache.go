@@ -17,7 +17,7 @@ import (
 
 // sharedCache is a manager's cache. It has one store for a kind, whatever forms that is read in.
 type sharedCache struct {
-	*life
+	*incarnation
 	cacheReader
 	scopes  *scopes
 	strict  bool
@@ -25,13 +25,13 @@ type sharedCache struct {
 	// unscoped means that it feeds the watches of other clients, and not the manager's.
 	unscoped bool
 	stores   []*store
-	// waiting are those who want all the stores synced.
+	// waiting are called once all the stores have synced.
 	waiting []func()
 }
 
-func (l *life) newCache(o cache.Options) (*sharedCache, error) {
+func (l *incarnation) newCache(o cache.Options) (*sharedCache, error) {
 	scopes, err := newScopes(l.Server.Registry, o)
-	c := &sharedCache{life: l, scopes: scopes, strict: o.ReaderFailOnMissingInformer}
+	c := &sharedCache{incarnation: l, scopes: scopes, strict: o.ReaderFailOnMissingInformer}
 	c.cacheReader = cacheReader{cache: c}
 	l.post(gate.Actor{}, func() { l.guest.Conn.Scope = scopes.filter() })
 	return c, err
@@ -72,7 +72,7 @@ func (c *sharedCache) open(ctx context.Context, k *apiserver.Kind, wait bool) (*
 func (c *sharedCache) GetInformer(ctx context.Context, obj client.Object, opts ...cache.InformerGetOption) (cache.Informer, error) {
 	k, err := c.Server.Of(obj)
 	if err != nil {
-		return nil, c.unknown(err)
+		return nil, c.failOnUnknownKind(err)
 	}
 	var o cache.InformerGetOptions
 	for _, opt := range opts {
@@ -87,9 +87,9 @@ func (c *sharedCache) GetInformer(ctx context.Context, obj client.Object, opts .
 	return &informerHandle{store: s, form: obj, actor: c.actor(ctx)}, nil
 }
 
-// unknown ends the trial on a watch of a kind that there never will be. The real controller would
-// try for two minutes, log, and exit.
-func (c *sharedCache) unknown(err error) error {
+// failOnUnknownKind ends the trial when a controller watches a kind that does not exist. The real controller would
+// retry for two minutes, log, and exit.
+func (c *sharedCache) failOnUnknownKind(err error) error {
 	c.post(gate.Actor{}, func() { c.Exited(err) })
 	return err
 }
@@ -124,7 +124,7 @@ func (c *sharedCache) Start(ctx context.Context) error {
 	return nil
 }
 
-// WaitForCacheSync lets a dead life through, so that its manager can get as far as stopping.
+// WaitForCacheSync returns true after a crash, so that the crashed manager can go on to stop.
 func (c *sharedCache) WaitForCacheSync(ctx context.Context) bool {
 	c.Gate.Lock()
 	synced := c.synced()
@@ -133,7 +133,7 @@ func (c *sharedCache) WaitForCacheSync(ctx context.Context) bool {
 		return true
 	}
 	select {
-	case <-c.ask(ctx, "sync", func(_ gate.Actor, done func()) {
+	case <-c.request(ctx, "sync", func(_ gate.Actor, done func()) {
 		c.waiting = append(c.waiting, done)
 		c.release()
 	}):

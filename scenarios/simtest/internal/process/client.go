@@ -12,8 +12,8 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 )
 
-// split is a manager's client: it writes to the server, and mostly reads from the cache.
-type split struct {
+// splitClient is a manager's client: it writes to the server, and mostly reads from the cache.
+type splitClient struct {
 	*access.Client
 	cache        cacheReader
 	uncached     []*apiserver.Kind
@@ -21,7 +21,7 @@ type split struct {
 }
 
 func newClient(live *access.Client, shared *sharedCache, o client.Options) (client.Client, error) {
-	s := &split{Client: live, cache: cacheReader{shared, readsOwnWrites(o.Cache)}, unstructured: o.Cache.Unstructured}
+	s := &splitClient{Client: live, cache: cacheReader{shared, readsOwnWrites(o.Cache)}, unstructured: o.Cache.Unstructured}
 	for _, obj := range o.Cache.DisableFor {
 		k, err := live.Kinds.Of(obj)
 		if err != nil {
@@ -42,7 +42,7 @@ func newClient(live *access.Client, shared *sharedCache, o client.Options) (clie
 	return c, nil
 }
 
-func (s *split) reader(of runtime.Object) client.Reader {
+func (s *splitClient) reader(of runtime.Object) client.Reader {
 	if _, loose := of.(runtime.Unstructured); loose && !s.unstructured {
 		return s.Client
 	}
@@ -54,10 +54,10 @@ func (s *split) reader(of runtime.Object) client.Reader {
 	return s.cache
 }
 
-func (s *split) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+func (s *splitClient) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
 	return s.reader(obj).Get(ctx, key, obj, opts...)
 }
 
-func (s *split) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+func (s *splitClient) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
 	return s.reader(list).List(ctx, list, opts...)
 }

@@ -25,9 +25,9 @@ type (
 	newQueue  = func(string, limiter) realQueue
 )
 
-// controller stands between a real one and its reconciler, so that each pass begins at the gate.
+// controller wraps a real controller's reconciler, so that each reconcile begins at the gate.
 type controller struct {
-	*life
+	*incarnation
 	group      int
 	reconciler reconcile.Reconciler
 	queue      *queue
@@ -37,23 +37,25 @@ type controller struct {
 // keyState is what is known of a key that has been queued.
 type keyState struct {
 	name string
-	// due is the event that has made it so, and timed the one that will. Ended is that of its last pass's end.
+	// due is the event that made the key due, and timed the event that set its timer. ended is the end of its last
+	// reconcile.
 	due, timed, ended sim.Cause
-	// merged is the last that seemed to find it due already. If a worker had just taken the key, that makes another pass.
+	// merged is the last addition that found the key already due. If a worker had just taken the key, that addition
+	// leads to another reconcile.
 	merged sim.Cause
-	// timedFor is when the timer is up.
+	// timedFor is when the key's timer fires.
 	timedFor sim.Time
-	// running is set from a pass's beginning, which was at began, until its end.
+	// running is set from a reconcile's beginning, which was at began, until its end.
 	running bool
 	began   sim.Time
-	// ending is set from a pass's end until its worker is done with the key.
+	// ending is set from a reconcile's end until its worker is done with the key.
 	ending bool
-	// err is its last pass's, unless that was terminal.
+	// err is the error of its last reconcile, unless that was terminal.
 	err error
 }
 
-// waker returns the event that has led to a pass which begins now.
-func (s *keyState) waker(now sim.Time) sim.Cause {
+// wakeCause returns the event that has led to a reconcile which begins now.
+func (s *keyState) wakeCause(now sim.Time) sim.Cause {
 	if now < s.timedFor {
 		return cmp.Or(s.due, s.merged, s.timed)
 	}
@@ -62,7 +64,7 @@ func (s *keyState) waker(now sim.Time) sim.Cause {
 
 // adopt takes over a runnable's reconciler and queue, if it is a controller. The library's
 // type is internal, but those two fields of it are exported.
-func (l *life) adopt(r ctrl.Runnable, actor gate.Actor) error {
+func (l *incarnation) adopt(r ctrl.Runnable, actor gate.Actor) error {
 	value := reflect.Indirect(reflect.ValueOf(r))
 	if value.Kind() != reflect.Struct || !strings.HasSuffix(value.Type().PkgPath(), "controller-runtime/pkg/internal/controller") {
 		return nil
@@ -71,11 +73,11 @@ func (l *life) adopt(r ctrl.Runnable, actor gate.Actor) error {
 	if !do.CanSet() || !makeQueue.CanSet() {
 		return apiserver.Unsupported("this version of controller-runtime")
 	}
-	reconciler, usual := reflect.TypeAssert[reconcile.Reconciler](do)
-	if !usual {
+	reconciler, defaults := reflect.TypeAssert[reconcile.Reconciler](do)
+	if !defaults {
 		return apiserver.Unsupported("controllers whose requests are not reconcile.Request, such as %s", value.FieldByName("Name"))
 	}
-	c := &controller{life: l, group: actor.Group, reconciler: reconciler, keys: map[reconcile.Request]*keyState{}}
+	c := &controller{incarnation: l, group: actor.Group, reconciler: reconciler, keys: map[reconcile.Request]*keyState{}}
 	l.controllers = append(l.controllers, c)
 	own := makeQueue.Interface().(newQueue)
 	do.Set(reflect.ValueOf(c))
@@ -99,12 +101,12 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 	c.Gate.Unlock()
 	actor := &gate.Actor{Group: c.group, Key: s.name}
 	ctx = withActor(ctx, actor)
-	// A pause may outlast the pass's timeout, and the pass must still begin, to find that out.
+	// A pause may outlast the reconcile's timeout. The reconcile must still begin, so that it sees its context expire.
 	if err := c.await(context.WithoutCancel(ctx), "begin", func(_ gate.Actor, done func()) {
-		c.thawed(func() {
-			actor.Pass = c.guest.BeginReconcile(c.notes, key.Name, s.waker(c.kernel.Now()))
+		c.whenUnpaused(func() {
+			actor.Reconcile = c.guest.BeginReconcile(c.recordContext, key.Name, s.wakeCause(c.kernel.Now()))
 			s.due, s.timed, s.running, s.began = 0, 0, true, c.kernel.Now()
-			c.queue.measure()
+			c.queue.reportDepth()
 			done()
 		})
 	}); err != nil {
@@ -113,16 +115,16 @@ func (c *controller) Reconcile(ctx context.Context, key reconcile.Request) (resu
 	defer func() {
 		if r := recover(); r != nil {
 			panicked := Recovered("the reconcile of "+s.name, r)
-			c.post(*actor, func() { c.kernel.Halt(panicked) }) // as the pass's, so that it comes after its reads
+			c.post(*actor, func() { c.kernel.Halt(panicked) }) // as the reconcile's, so that it comes after its reads
 		}
 	}()
 	result, err = c.reconciler.Reconcile(ctx, key)
-	c.post(*actor, func() { c.end(s, key, actor.Pass, err) })
+	c.post(*actor, func() { c.end(s, key, actor.Reconcile, err) })
 	return result, err
 }
 
-func (c *controller) end(s *keyState, key reconcile.Request, pass record.ID, err error) {
-	c.guest.EndReconcile(pass, key.Name, err)
+func (c *controller) end(s *keyState, key reconcile.Request, reconcileID record.ID, err error) {
+	c.guest.EndReconcile(reconcileID, key.Name, err)
 	s.running = false
 	s.ended, s.ending, s.err = c.kernel.Cause(), true, err
 	if errors.Is(err, reconcile.TerminalError(nil)) {
@@ -134,9 +136,9 @@ func (c *controller) sorted() []reconcile.Request {
 	return slices.SortedFunc(maps.Keys(c.keys), func(a, b reconcile.Request) int { return strings.Compare(c.keys[a].name, c.keys[b].name) })
 }
 
-func (c *controller) again() {
+func (c *controller) requeueAll() {
 	for _, key := range c.sorted() {
-		c.kernel.After(0, func() { c.queue.admit(key, addition{}, record.Resync) })
+		c.kernel.After(0, func() { c.queue.admit(key, addOptions{}, record.Resync) })
 	}
 }
 
@@ -150,7 +152,7 @@ func (c *controller) hung(since sim.Time) (first *keyState) {
 	return first
 }
 
-// failing returns the first key whose last pass failed.
+// failing returns the first key whose last reconcile failed.
 func (c *controller) failing() (first string, err error) {
 	for _, s := range c.keys {
 		if s.err != nil && (err == nil || s.name < first) {

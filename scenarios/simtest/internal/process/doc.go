@@ -5,7 +5,7 @@
 // connection and informers that a built-in controller has, so every fault applies to both alike.
 //
 // A crash cannot kill a goroutine. It cancels the manager's context, and any call that the
-// dead life makes from then on blocks until the trial is over.
+// dead incarnation makes from then on blocks until the trial is over.
 //
 // This package is not a stable API.
 package process

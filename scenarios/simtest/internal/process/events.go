@@ -16,15 +16,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-func (h *hosted) GetEventRecorderFor(name string) toolsrecord.EventRecorder {
-	return coreRecorder{h.life, name}
+func (h *simulatedManager) GetEventRecorderFor(name string) toolsrecord.EventRecorder {
+	return coreRecorder{h.incarnation, name}
 }
 
-// coreRecorder stores core/v1 Events, and counts those that are the same as one. As with the
-// real one, nobody waits for that or hears of a failure.
+// coreRecorder stores core/v1 Events, and merges identical ones into one with a count. As with the real recorder,
+// the caller does not wait, and never learns of a failure.
 type coreRecorder struct {
-	life   *life
-	source string
+	incarnation *incarnation
+	source      string
 }
 
 func (r coreRecorder) Event(about runtime.Object, eventType, reason, message string) {
@@ -48,12 +48,12 @@ func (r eventsRecorder) Eventf(about, related runtime.Object, eventType, reason,
 
 func (r eventsRecorder) AnnotatedEventf(about, related runtime.Object, annotations map[string]string, eventType, reason, action, format string, args ...any) {
 	e := &corev1.Event{ObjectMeta: metav1.ObjectMeta{Annotations: annotations}, Type: eventType, Reason: reason, Action: action, Message: fmt.Sprintf(format, args...)}
-	e.Related, _ = reference.GetReference(r.core.life.Server.Scheme, related) // there need be none
+	e.Related, _ = reference.GetReference(r.core.incarnation.Server.Scheme, related) // there need be none
 	r.core.emit(about, e)
 }
 
 func (r coreRecorder) emit(about runtime.Object, e *corev1.Event) {
-	l := r.life
+	l := r.incarnation
 	ref, err := reference.GetReference(l.Server.Scheme, about)
 	if err != nil { // the real one logs that, and goes on
 		return
@@ -71,13 +71,13 @@ func (r coreRecorder) emit(about runtime.Object, e *corev1.Event) {
 	by := l.actor(l.ctx)
 	l.postLocked(by, func() {
 		if l.recorder.On() {
-			l.recorder.Emit(record.Event{Type: record.Remark, Actor: l.guest.Conn.Name, Reconcile: by.Pass, Name: ref.Name, Text: e.Type + " " + e.Reason + ": " + e.Message})
+			l.recorder.Emit(record.Event{Type: record.Remark, Actor: l.guest.Conn.Name, Reconcile: by.Reconcile, Name: ref.Name, Text: e.Type + " " + e.Reason + ": " + e.Message})
 		}
 		l.Server.WhenUp(func() { l.store(e) })
 	})
 }
 
-func (l *life) store(e *corev1.Event) {
+func (l *incarnation) store(e *corev1.Event) {
 	k, by := l.Server.BuiltIn(e), apiserver.Author{Name: l.guest.Conn.Name, Manager: fieldManager}
 	e.Count, e.LastTimestamp = 1, apiserver.Timestamp(l.kernel.Now())
 	if o := l.Server.Get(&k.Kind, k.Key(e.Namespace, e.Name)); o != nil {

@@ -16,13 +16,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// milestone is closed once it has been reached.
-type milestone chan struct{}
+// latch is a channel that is closed when something has happened.
+type latch chan struct{}
 
-func (milestone) Name() string            { return "informer" }
-func (m milestone) Done() <-chan struct{} { return m }
+func (latch) Name() string            { return "informer" }
+func (m latch) Done() <-chan struct{} { return m }
 
-func (m milestone) reached() bool {
+func (m latch) reached() bool {
 	select {
 	case <-m:
 		return true
@@ -31,7 +31,7 @@ func (m milestone) reached() bool {
 	}
 }
 
-// informerHandle is a store as one runnable has asked for it.
+// informerHandle is one runnable's view of a store.
 type informerHandle struct {
 	store *store
 	form  client.Object
@@ -58,7 +58,7 @@ func (h *informerHandle) AddEventHandlerWithResyncPeriod(handler toolscache.Reso
 
 func (h *informerHandle) AddEventHandlerWithOptions(handler toolscache.ResourceEventHandler, o toolscache.HandlerOptions) (toolscache.ResourceEventHandlerRegistration, error) {
 	s := h.store
-	l := &listener{informerHandle: h, handler: handler, bell: make(chan struct{}, 1), caughtUp: make(milestone)}
+	l := &listener{informerHandle: h, handler: handler, wakeup: make(chan struct{}, 1), caughtUp: make(latch)}
 	go l.run()
 	return l, s.cache.await(withActor(context.Background(), &h.actor), "listen "+s.kind.GVK.String(), func(_ gate.Actor, done func()) {
 		s.listeners = append(s.listeners, l)
@@ -85,9 +85,9 @@ type listener struct {
 	*informerHandle
 	handler  toolscache.ResourceEventHandler
 	events   sim.FIFO[delivery]
-	bell     chan struct{}
-	rung     bool
-	caughtUp milestone
+	wakeup   chan struct{}
+	woken    bool
+	caughtUp latch
 }
 
 type delivery struct {
@@ -98,7 +98,7 @@ type delivery struct {
 func (l *listener) HasSynced() bool                          { return l.caughtUp.reached() }
 func (l *listener) HasSyncedChecker() toolscache.DoneChecker { return l.caughtUp }
 
-// replay hands over all that is cached.
+// replay delivers an event for each cached object.
 func (l *listener) replay(as kube.EventType, via record.Reason) {
 	if inf := l.store.informer; inf != nil && slices.Contains(l.store.listeners, l) {
 		for _, o := range inf.Objects(nil) {
@@ -114,9 +114,9 @@ func (l *listener) push(e informer.Event) {
 }
 
 func (l *listener) wake() {
-	if !l.rung {
-		l.rung = true
-		l.store.cache.Gate.Wake(l.actor, func() { l.bell <- struct{}{} })
+	if !l.woken {
+		l.woken = true
+		l.store.cache.Gate.Wake(l.actor, func() { l.wakeup <- struct{}{} })
 	}
 }
 
@@ -125,7 +125,7 @@ func (l *listener) run() {
 	defer c.catch("a handler or predicate of " + l.store.kind.Name + " events")
 	for {
 		select {
-		case <-l.bell:
+		case <-l.wakeup:
 		case <-c.ctx.Done():
 			return
 		}
@@ -151,7 +151,7 @@ func (l *listener) next() (e informer.Event, old, now client.Object) {
 	g.Lock()
 	defer g.Unlock()
 	if l.events.Len() == 0 || s.cache.dead {
-		l.rung = false
+		l.woken = false
 		if s.synced.reached() && !l.caughtUp.reached() {
 			close(l.caughtUp)
 		}

@@ -23,7 +23,7 @@ import (
 // fieldManager is the name that the server has for a reconciler that gives none.
 const fieldManager = "manager"
 
-// Check refuses the options that a simulated manager cannot honour.
+// Check refuses the options that a simulated manager does not support.
 func Check(o ctrl.Options) error {
 	switch {
 	case o.LeaderElection:
@@ -37,16 +37,16 @@ func Check(o ctrl.Options) error {
 	}
 }
 
-// hosted is the real manager, but for the parts that would leave the process.
-type hosted struct {
+// simulatedManager is the real manager, with the parts that would use the network replaced.
+type simulatedManager struct {
 	ctrl.Manager
-	life   *life
-	reader client.Reader
+	incarnation *incarnation
+	reader      client.Reader
 }
 
-func (l *life) newManager() (ctrl.Manager, error) {
+func (l *incarnation) newManager() (ctrl.Manager, error) {
 	kinds, o := l.Server.Registry, l.Options
-	live := &access.Client{Line: line{l}, Kinds: kinds, Manager: fieldManager}
+	live := &access.Client{Transport: simulatedTransport{l}, Kinds: kinds, Manager: fieldManager}
 	var shared *sharedCache
 	o.Scheme, o.Metrics, o.HealthProbeBindAddress, o.PprofBindAddress = kinds.Scheme, metrics.Options{BindAddress: "0"}, "", ""
 	o.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return kinds.Mapper(), nil }
@@ -55,35 +55,36 @@ func (l *life) newManager() (ctrl.Manager, error) {
 		return shared, err
 	}
 	o.NewClient = func(_ *rest.Config, o client.Options) (client.Client, error) { return newClient(live, shared, o) }
-	// Each life of each trial has the same controllers, and one that has crashed stops only when the trial does.
+	// Every incarnation in every trial has controllers of the same names, and a crashed manager stops only when the
+	// trial ends.
 	o.Controller.SkipNameValidation, o.GracefulShutdownTimeout = new(true), new(time.Duration(-1))
 	if o.Logger.GetSink() == nil {
 		o.Logger = logr.New(log.NullLogSink{})
 	}
 	mgr, err := ctrl.New(l.config(live), o)
-	return withRecorder(&hosted{Manager: mgr, life: l, reader: live}, ctrl.Manager.GetEventRecorder), err
+	return withRecorder(&simulatedManager{Manager: mgr, incarnation: l, reader: live}, ctrl.Manager.GetEventRecorder), err
 }
 
-func (h *hosted) GetAPIReader() client.Reader { return h.reader }
+func (h *simulatedManager) GetAPIReader() client.Reader { return h.reader }
 
-func (h *hosted) GetConfig() *rest.Config {
-	h.life.Guard.ExpectRequests()
+func (h *simulatedManager) GetConfig() *rest.Config {
+	h.incarnation.Guard.ExpectRequests()
 	return h.Manager.GetConfig()
 }
 
-func (h *hosted) GetHTTPClient() *http.Client {
-	h.life.Guard.ExpectRequests()
+func (h *simulatedManager) GetHTTPClient() *http.Client {
+	h.incarnation.Guard.ExpectRequests()
 	return h.Manager.GetHTTPClient()
 }
 
-func (h *hosted) GetWebhookServer() webhook.Server {
-	h.life.halt(apiserver.Unsupported("webhooks: leave them out of Setup, and give the objects the defaults that they would set"))
+func (h *simulatedManager) GetWebhookServer() webhook.Server {
+	h.incarnation.halt(apiserver.Unsupported("webhooks: leave them out of Setup, and give the objects the defaults that they would set"))
 	return webhook.NewServer(webhook.Options{}) // which is never started
 }
 
 // Add gives each runnable a number, by which its requests are sorted.
-func (h *hosted) Add(r ctrl.Runnable) error {
-	l := h.life
+func (h *simulatedManager) Add(r ctrl.Runnable) error {
+	l := h.incarnation
 	l.Gate.Lock()
 	l.runnables++
 	actor := gate.Actor{Group: l.runnables}

@@ -16,17 +16,17 @@ import (
 // restartAfter is a kubelet's first wait before it restarts a container that has exited.
 const restartAfter = 10 * time.Second
 
-// Process is the user's manager, through all its lives. Its methods are for the kernel's goroutine.
+// Process is the user's manager, across its crashes and restarts. Its methods are for the kernel's goroutine.
 type Process struct {
 	Gate    *gate.Gate
 	Guard   *guard.Guard
 	Server  *apiserver.Server
 	Setup   func(ctrl.Manager) error
 	Options ctrl.Options
-	// Exited hears why a life could not go on. Another follows.
+	// Exited is called with the error of a manager that exits. The manager is then restarted.
 	Exited func(error)
 
-	life *life
+	incarnation *incarnation
 }
 
 // PanicError is a panic in the user's code.
@@ -39,42 +39,43 @@ type PanicError struct {
 
 func (e *PanicError) Error() string { return e.In + " panicked: " + e.Value }
 
-// Recovered returns one, when called by the function that has recovered.
+// Recovered returns a PanicError. Call it from the deferred function that recovered, so that it has the panic's
+// stack.
 func Recovered(in string, value any) *PanicError {
 	return &PanicError{In: in, Value: fmt.Sprint(value), Goroutine: gate.Caller()}
 }
 
-// Boot begins a life. It is the setup to give [manager.Launch].
+// Boot begins an incarnation. It is the setup to give [manager.Launch].
 func (p *Process) Boot(m *manager.Manager) {
-	l := newLife(p, m.Guest())
-	p.life = l
+	l := newIncarnation(p, m.Guest())
+	p.incarnation = l
 	m.OnStop(l.die)
 	p.Gate.Wake(gate.Actor{}, func() { go l.run() })
 }
 
 // Stop has the manager shut down, as the gate closes.
 func (p *Process) Stop() {
-	if p.life != nil {
-		p.life.cancel()
+	if p.incarnation != nil {
+		p.incarnation.cancel()
 	}
 }
 
-// Again queues every key that this life has reconciled.
-func (p *Process) Again() {
-	for _, c := range p.life.controllers {
-		c.again()
+// RequeueAll queues every key that this incarnation has reconciled.
+func (p *Process) RequeueAll() {
+	for _, c := range p.incarnation.controllers {
+		c.requeueAll()
 	}
 }
 
-// Unfinished says why the process is not at rest, or returns "": it is down, a key's last pass
-// failed, or one has been running for the longest time that a pass may take.
+// Unfinished says why the process is not at rest, or returns "": it is down, a key's last reconcile
+// failed, or one has been running for the longest time that a reconcile may take.
 func (p *Process) Unfinished(longest time.Duration) string {
-	if l := p.life; l.dead && l.exit != nil {
+	if l := p.incarnation; l.dead && l.exit != nil {
 		return "the manager keeps exiting: " + p.Server.Mask.Text(l.exit.Error())
 	} else if l.dead {
 		return "the manager is still down"
 	}
-	for _, c := range p.life.controllers {
+	for _, c := range p.incarnation.controllers {
 		if s := c.hung(c.kernel.Now() - longest); s != nil {
 			return fmt.Sprintf("the reconcile of %s has not returned in %s", s.name, decl.FormatDuration((c.kernel.Now() - s.began).Round(time.Second)))
 		}

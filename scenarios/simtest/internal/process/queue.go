@@ -13,55 +13,55 @@ import (
 )
 
 type (
-	addition = priorityqueue.AddOpts
-	ranked   = priorityqueue.PriorityQueue[reconcile.Request]
+	addOptions    = priorityqueue.AddOpts
+	priorityQueue = priorityqueue.PriorityQueue[reconcile.Request]
 )
 
-// queue is a controller's real one, with each addition made at the gate. A handler adds the
-// keys of a map in any order, and a worker would take the first before the second is there.
+// queue wraps a controller's real work queue, so that each addition goes through the gate. Otherwise a handler
+// could add the keys of a map in any order, and a worker would take the first before the second was added.
 type queue struct {
 	realQueue
-	// ranked is the same queue, or nil if that is a classic one.
-	ranked     ranked
-	controller *controller
-	limiter    *overheard
-	depth      int
+	// priorityQueue is the same queue, or nil if that is a classic one.
+	priorityQueue priorityQueue
+	controller    *controller
+	limiter       *recordingLimiter
+	depth         int
 }
 
-var _ ranked = (*queue)(nil)
+var _ priorityQueue = (*queue)(nil)
 
-// overheard is a rate limiter whose last answer is kept, for the Recording.
-type overheard struct {
+// recordingLimiter is a rate limiter whose last answer is kept, for the Recording.
+type recordingLimiter struct {
 	limiter
 	last time.Duration
 }
 
-func (o *overheard) When(key reconcile.Request) time.Duration {
+func (o *recordingLimiter) When(key reconcile.Request) time.Duration {
 	o.last = o.limiter.When(key)
 	return o.last
 }
 
 func (c *controller) newQueue(own newQueue, rate limiter) *queue {
-	q := &queue{controller: c, limiter: &overheard{limiter: rate}}
+	q := &queue{controller: c, limiter: &recordingLimiter{limiter: rate}}
 	q.realQueue = own("", q.limiter) // one with a name wakes twice a second, to keep metrics
-	q.ranked, _ = q.realQueue.(ranked)
+	q.priorityQueue, _ = q.realQueue.(priorityQueue)
 	c.Gate.Lock()
 	defer c.Gate.Unlock()
 	c.queue = q
 	return q
 }
 
-func (q *queue) Add(key reconcile.Request) { q.AddWithOpts(addition{}, key) }
+func (q *queue) Add(key reconcile.Request) { q.AddWithOpts(addOptions{}, key) }
 
 func (q *queue) AddAfter(key reconcile.Request, d time.Duration) {
-	q.AddWithOpts(addition{After: d}, key)
+	q.AddWithOpts(addOptions{After: d}, key)
 }
 
 func (q *queue) AddRateLimited(key reconcile.Request) {
-	q.AddWithOpts(addition{RateLimited: true}, key)
+	q.AddWithOpts(addOptions{RateLimited: true}, key)
 }
 
-func (q *queue) AddWithOpts(o addition, keys ...reconcile.Request) {
+func (q *queue) AddWithOpts(o addOptions, keys ...reconcile.Request) {
 	c := q.controller
 	c.Gate.Lock()
 	defer c.Gate.Unlock()
@@ -72,8 +72,8 @@ func (q *queue) AddWithOpts(o addition, keys ...reconcile.Request) {
 }
 
 func (q *queue) GetWithPriority() (key reconcile.Request, priority int, shutdown bool) {
-	if q.ranked != nil {
-		return q.ranked.GetWithPriority()
+	if q.priorityQueue != nil {
+		return q.priorityQueue.GetWithPriority()
 	}
 	key, shutdown = q.Get()
 	return key, 0, shutdown
@@ -94,7 +94,7 @@ func (q *queue) Done(key reconcile.Request) {
 }
 
 // admit adds a key, on the kernel's goroutine.
-func (q *queue) admit(key reconcile.Request, o addition, why record.Reason) {
+func (q *queue) admit(key reconcile.Request, o addOptions, why record.Reason) {
 	c := q.controller
 	c.Gate.Wake(gate.Actor{Group: c.group}, func() { q.add(key, o) })
 	if c.recorder.On() {
@@ -103,15 +103,15 @@ func (q *queue) admit(key reconcile.Request, o addition, why record.Reason) {
 		// By then the limiter has been asked, and a worker may have taken the key, but has yet to begin.
 		c.kernel.NewTimer(func() {
 			c.kernel.SetCause(cause)
-			q.note(key, o, why)
+			q.recordEnqueue(key, o, why)
 		}).First(c.kernel.Now(), 0)
 	}
 }
 
-func (q *queue) add(key reconcile.Request, o addition) {
+func (q *queue) add(key reconcile.Request, o addOptions) {
 	switch {
-	case q.ranked != nil:
-		q.ranked.AddWithOpts(o, key)
+	case q.priorityQueue != nil:
+		q.priorityQueue.AddWithOpts(o, key)
 	case o.RateLimited:
 		q.realQueue.AddRateLimited(key)
 	case o.After > 0:
@@ -121,7 +121,7 @@ func (q *queue) add(key reconcile.Request, o addition) {
 	}
 }
 
-func (q *queue) note(key reconcile.Request, o addition, why record.Reason) {
+func (q *queue) recordEnqueue(key reconcile.Request, o addOptions, why record.Reason) {
 	c := q.controller
 	s := c.state(key)
 	e := record.Event{Type: record.Enqueue, Actor: c.guest.Conn.Name, Name: key.Name, Reason: cmp.Or(why, record.Watched), Wait: record.Time(o.After)}
@@ -136,7 +136,7 @@ func (q *queue) note(key reconcile.Request, o addition, why record.Reason) {
 			e.Reason = record.Requeue
 		}
 	}
-	e.Merged, e.Preempts = s.due != 0, e.Wait == 0 && s.timed != 0 && q.ranked != nil
+	e.Merged, e.Preempts = s.due != 0, e.Wait == 0 && s.timed != 0 && q.priorityQueue != nil
 	switch id := c.recorder.Emit(e); {
 	case e.Merged && e.Wait == 0:
 		s.merged = id
@@ -146,11 +146,11 @@ func (q *queue) note(key reconcile.Request, o addition, why record.Reason) {
 	default:
 		s.due, s.timed, s.merged = id, 0, 0
 	}
-	q.measure()
+	q.reportDepth()
 }
 
-// measure tells of the queue's depth, if anyone is listening.
-func (q *queue) measure() {
+// reportDepth reports the queue's depth, if the trial is recorded.
+func (q *queue) reportDepth() {
 	if c := q.controller; c.recorder != nil {
 		depth := q.Len()
 		c.guest.AddQueueDepth(depth - q.depth)

@@ -21,10 +21,10 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// cacheReader reads a cache, which takes no time. Its errors are in the real cache's words.
+// cacheReader reads a cache, which takes no time. Its errors have the same text as the real cache's.
 type cacheReader struct {
 	cache *sharedCache
-	// ownWrites makes a read wait until the cache holds the life's last write to the kind.
+	// ownWrites makes a read wait until the cache holds the incarnation's last write to the kind.
 	ownWrites bool
 }
 
@@ -34,7 +34,7 @@ type picker func(from *kube.Index) []*kube.Object
 func (r cacheReader) Get(ctx context.Context, name ctrlclient.ObjectKey, obj ctrlclient.Object, _ ...ctrlclient.GetOption) error {
 	s, err := r.ready(ctx, obj, name.Namespace)
 	if err != nil {
-		r.cache.dismiss(ctx)
+		r.cache.endHandler(ctx)
 		return err
 	}
 	key := s.kind.Key(name.Namespace, name.Name)
@@ -57,7 +57,7 @@ func (r cacheReader) List(ctx context.Context, list ctrlclient.ObjectList, opts 
 	}
 	s, err := r.ready(ctx, list, o.Namespace)
 	if err != nil {
-		r.cache.dismiss(ctx)
+		r.cache.endHandler(ctx)
 		return err
 	}
 	picked := apiserver.Selection{Namespace: o.Namespace, Labels: o.LabelSelector}
@@ -82,7 +82,7 @@ func (r cacheReader) List(ctx context.Context, list ctrlclient.ObjectList, opts 
 func (r cacheReader) ready(ctx context.Context, of runtime.Object, namespace string) (*store, error) {
 	c := r.cache
 	k, err := c.Server.Of(of)
-	if err = errors.Join(err, c.freeze()); err != nil {
+	if err = errors.Join(err, c.blockIfDead()); err != nil {
 		return nil, err
 	}
 	c.Gate.Lock()
@@ -106,7 +106,7 @@ func (r cacheReader) ready(ctx context.Context, of runtime.Object, namespace str
 	}
 	if behind {
 		err = c.await(ctx, "catch up "+k.Name, func(by gate.Actor, done func()) {
-			c.couriers.send(by, func(worker *client.Context) {
+			c.callers.send(by, func(worker *client.Context) {
 				s.informer.Await(worker, wanted)
 				done()
 			})
@@ -126,8 +126,8 @@ func (s *store) read(ctx context.Context, key kube.Key, pick picker) []ctrlclien
 		by, truth := c.actor(ctx), c.guest.Conn.Seen(pick(c.Server.Index(&s.kind.Kind)))
 		c.kernel.Waive()
 		c.postLocked(by, func() {
-			c.notes.BeginReconcile(by.Pass)
-			c.notes.NoteRead(client.Query{Kind: &s.kind.Kind, Key: key}, record.FromCache, got, truth, s.informer.Lag())
+			c.recordContext.BeginReconcile(by.Reconcile)
+			c.recordContext.NoteRead(client.Query{Kind: &s.kind.Kind, Key: key}, record.FromCache, got, truth, s.informer.Lag())
 		})
 	}
 	copies := make([]ctrlclient.Object, len(got))

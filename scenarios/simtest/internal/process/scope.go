@@ -14,32 +14,32 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// usualSyncPeriod is controller-runtime's.
-const usualSyncPeriod = 10 * time.Hour
+// defaultSyncPeriod is controller-runtime's.
+const defaultSyncPeriod = 10 * time.Hour
 
-// scopes are what a cache's options say of each kind.
+// scopes hold a cache's options for each kind.
 type scopes struct {
-	usual  scope
-	byKind map[*apiserver.Kind]*scope
+	defaults scope
+	byKind   map[*apiserver.Kind]*scope
 }
 
 // scope is which objects of a kind are cached, and how.
 type scope struct {
-	// namespaces is nil for all. Own has what the kind's own options give, and usual the cache's defaults.
-	namespaces map[string]cache.Config
-	own, usual cache.Config
-	syncPeriod time.Duration
+	// namespaces is nil for all namespaces. own has the kind's own options, and defaults the cache's.
+	namespaces    map[string]cache.Config
+	own, defaults cache.Config
+	syncPeriod    time.Duration
 }
 
 func newScopes(kinds *apiserver.Registry, o cache.Options) (*scopes, error) {
-	usual := cache.Config{LabelSelector: o.DefaultLabelSelector, FieldSelector: o.DefaultFieldSelector, Transform: o.DefaultTransform}
-	s := &scopes{usual: scope{namespaces: o.DefaultNamespaces, usual: usual, syncPeriod: ptr.Deref(o.SyncPeriod, usualSyncPeriod)}, byKind: map[*apiserver.Kind]*scope{}}
+	defaults := cache.Config{LabelSelector: o.DefaultLabelSelector, FieldSelector: o.DefaultFieldSelector, Transform: o.DefaultTransform}
+	s := &scopes{defaults: scope{namespaces: o.DefaultNamespaces, defaults: defaults, syncPeriod: ptr.Deref(o.SyncPeriod, defaultSyncPeriod)}, byKind: map[*apiserver.Kind]*scope{}}
 	for obj, by := range o.ByObject {
 		k, err := kinds.Of(obj)
 		if err != nil {
 			return s, err
 		}
-		own := s.usual
+		own := s.defaults
 		own.own, own.syncPeriod = cache.Config{LabelSelector: by.Label, FieldSelector: by.Field, Transform: by.Transform}, ptr.Deref(by.SyncPeriod, own.syncPeriod)
 		if by.Namespaces != nil {
 			own.namespaces = by.Namespaces
@@ -49,19 +49,19 @@ func newScopes(kinds *apiserver.Registry, o cache.Options) (*scopes, error) {
 	return s, nil
 }
 
-func (s *scopes) of(k *apiserver.Kind) *scope { return cmp.Or(s.byKind[k], &s.usual) }
+func (s *scopes) of(k *apiserver.Kind) *scope { return cmp.Or(s.byKind[k], &s.defaults) }
 
 // filter picks the objects that are cached, or is nil if all are.
 func (s *scopes) filter() func(*kube.Object) bool {
-	if u := &s.usual; len(s.byKind) == 0 && len(u.namespaces) == 0 && u.usual.LabelSelector == nil && u.usual.FieldSelector == nil {
+	if u := &s.defaults; len(s.byKind) == 0 && len(u.namespaces) == 0 && u.defaults.LabelSelector == nil && u.defaults.FieldSelector == nil {
 		return nil
 	}
 	return func(o *kube.Object) bool {
 		scope := s.of(apiserver.KindOf(o))
 		local, covered := scope.in(o.Namespace)
 		picked := apiserver.Selection{
-			Labels: first[labels.Selector](local.LabelSelector, scope.own.LabelSelector, scope.usual.LabelSelector),
-			Fields: first[fields.Selector](local.FieldSelector, scope.own.FieldSelector, scope.usual.FieldSelector),
+			Labels: first[labels.Selector](local.LabelSelector, scope.own.LabelSelector, scope.defaults.LabelSelector),
+			Fields: first[fields.Selector](local.FieldSelector, scope.own.FieldSelector, scope.defaults.FieldSelector),
 		}
 		return covered && picked.Matches(o)
 	}
@@ -86,7 +86,7 @@ func (s *scope) in(namespace string) (cache.Config, bool) {
 	return rest, has
 }
 
-// transform returns the one for a namespace, or nil.
+// transform returns the transform for a namespace, or nil.
 func (s *scope) transform(namespace string) toolscache.TransformFunc {
 	if local, _ := s.in(namespace); local.Transform != nil {
 		return local.Transform
@@ -94,5 +94,5 @@ func (s *scope) transform(namespace string) toolscache.TransformFunc {
 	if s.own.Transform != nil {
 		return s.own.Transform
 	}
-	return s.usual.Transform
+	return s.defaults.Transform
 }

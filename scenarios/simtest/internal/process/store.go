@@ -20,8 +20,8 @@ type store struct {
 	scope *scope
 	// informer is nil until the cache has started.
 	informer *informer.Informer
-	synced   milestone
-	// waiting are those who want it synced.
+	synced   latch
+	// waiting are called once it has synced.
 	waiting   []func()
 	listeners []*listener
 	indexes   []*index
@@ -36,7 +36,7 @@ type index struct {
 }
 
 func newStore(c *sharedCache, k *apiserver.Kind) *store {
-	return &store{cache: c, kind: k, scope: c.scopes.of(k), synced: make(milestone)}
+	return &store{cache: c, kind: k, scope: c.scopes.of(k), synced: make(latch)}
 }
 
 func (s *store) start() {

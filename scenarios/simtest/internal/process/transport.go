@@ -13,13 +13,13 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/wire"
 )
 
-// config returns the manager's, from which no client reaches a network.
-func (l *life) config(live *access.Client) *rest.Config {
-	everything := &sharedCache{life: l, scopes: new(scopes), started: true, unscoped: true}
+// config returns the manager's rest.Config. No client made from it reaches a network.
+func (l *incarnation) config(live *access.Client) *rest.Config {
+	everything := &sharedCache{incarnation: l, scopes: new(scopes), started: true, unscoped: true}
 	return &rest.Config{
 		Host: "http://" + guard.SimulatedHost, QPS: -1, ContentConfig: rest.ContentConfig{ContentType: runtime.ContentTypeJSON},
 		Transport: &wire.Transport{Client: live, Informers: everything},
-		// The clients of exec, attach and port-forward pass the transport by, but ask for a proxy before they dial.
+		// The clients of exec, attach and port-forward bypass the transport, but ask for a proxy before they dial.
 		Proxy: func(r *http.Request) (*url.URL, error) {
 			err := apiserver.Unsupported("streams, such as that of %s: give the reconciler a fake", r.URL.Path)
 			l.halt(err)

@@ -10,14 +10,14 @@ import (
 // This file has what differs between controller-runtime v0.24 and v0.25, in a form that compiles with both.
 
 // recording is a manager whose GetEventRecorder returns an R, an interface that each version names otherwise.
-type recording[R any] struct{ *hosted }
+type recording[R any] struct{ *simulatedManager }
 
 func (m recording[R]) GetEventRecorder(name string) R {
-	return any(eventsRecorder{coreRecorder{m.life, name}}).(R)
+	return any(eventsRecorder{coreRecorder{m.incarnation, name}}).(R)
 }
 
 // withRecorder takes the library's method only to infer its type.
-func withRecorder[R any](h *hosted, _ func(ctrl.Manager, string) R) recording[R] {
+func withRecorder[R any](h *simulatedManager, _ func(ctrl.Manager, string) R) recording[R] {
 	return recording[R]{h}
 }
 

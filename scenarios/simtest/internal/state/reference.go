@@ -11,7 +11,7 @@ import (
 
 // Reference is where a calm run ends. It is safe for concurrent use.
 type Reference struct {
-	calm    *census
+	calm    *objectGroups
 	ignored Rules
 	// nameless are the kinds whose names the reconciler makes up.
 	nameless map[string]bool
@@ -19,14 +19,14 @@ type Reference struct {
 
 // NewReference returns the first of two calm states, without what differs between them.
 func NewReference(calm, again State, ignore Rules) *Reference {
-	r := &Reference{ignored: slices.Concat(history, ignore), nameless: map[string]bool{}}
-	a, b := calm.census(nil), again.census(nil)
+	r := &Reference{ignored: slices.Concat(pathDependent, ignore), nameless: map[string]bool{}}
+	a, b := calm.objectGroups(nil), again.objectGroups(nil)
 	for _, id := range identities(a, b) {
 		if a.groups[id] == nil || b.groups[id] == nil {
 			r.nameless[id.kind] = true
 		}
 	}
-	r.calm, b = calm.census(r.nameless), again.census(r.nameless)
+	r.calm, b = calm.objectGroups(r.nameless), again.objectGroups(r.nameless)
 	for _, id := range identities(r.calm, b) {
 		if len(r.calm.groups[id]) == len(b.groups[id]) {
 			for _, d := range r.differences(id, b) {
@@ -40,12 +40,12 @@ func NewReference(calm, again State, ignore Rules) *Reference {
 // Difference says in what a state is first found to differ, or returns "".
 func (r *Reference) Difference(s State) string { return r.Mismatch(s).Text }
 
-// Mismatch returns the first that is found in a state. A nil reference matches any.
+// Mismatch returns the first mismatch that is found in a state. A nil reference matches every state.
 func (r *Reference) Mismatch(s State) Mismatch {
 	if r == nil {
 		return Mismatch{}
 	}
-	own := s.census(r.nameless)
+	own := s.objectGroups(r.nameless)
 	for _, id := range identities(r.calm, own) {
 		m := Mismatch{Kind: id.kind, id: id, have: own.groups[id], want: len(r.calm.groups[id])}
 		switch have, want := len(m.have), m.want; {
@@ -58,7 +58,7 @@ func (r *Reference) Mismatch(s State) Mismatch {
 			m.Text = fmt.Sprintf("there are %d of %s, and a calm run ends with %d", have, id, want)
 		default:
 			if all := r.differences(id, own); len(all) > 0 {
-				m.Path = telling(all).Path
+				m.Path = mostInformative(all).Path
 				m.Text = r.describe(id, own, m.Path)
 			}
 		}
@@ -70,7 +70,7 @@ func (r *Reference) Mismatch(s State) Mismatch {
 }
 
 // describe says how a group differs at a path, with the values of both runs' Secrets masked.
-func (r *Reference) describe(id identity, own *census, path string) string {
+func (r *Reference) describe(id identity, own *objectGroups, path string) string {
 	own.server.Mask.Include(&r.calm.server.Mask)
 	have, want := slices.Clone(own.groups[id]), slices.Clone(r.calm.groups[id])
 	for _, group := range [][]*kube.Object{have, want} {
@@ -86,8 +86,8 @@ func (r *Reference) describe(id identity, own *census, path string) string {
 	return fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, d.Path, d.Own, d.Other)
 }
 
-// telling returns the first difference or, if that is in a condition, what best says how that differs.
-func telling(all []apiserver.Difference) apiserver.Difference {
+// mostInformative returns the first difference or, if that is in a condition, what best says how that differs.
+func mostInformative(all []apiserver.Difference) apiserver.Difference {
 	if condition, _, within := strings.Cut(all[0].Path, "]."); within {
 		for _, field := range []string{"status", "reason"} {
 			if i := slices.IndexFunc(all, func(d apiserver.Difference) bool { return d.Path == condition+"]."+field }); i >= 0 {
@@ -99,14 +99,14 @@ func telling(all []apiserver.Difference) apiserver.Difference {
 }
 
 // differences compares two groups of one size, each sorted by content.
-func (r *Reference) differences(id identity, own *census) []apiserver.Difference {
+func (r *Reference) differences(id identity, own *objectGroups) []apiserver.Difference {
 	if slices.EqualFunc(own.groups[id], r.calm.groups[id], identical) {
 		return nil
 	}
 	return r.compare(own, own.groups[id], r.calm.groups[id])
 }
 
-func (r *Reference) compare(own *census, group, calmGroup []*kube.Object) (all []apiserver.Difference) {
+func (r *Reference) compare(own *objectGroups, group, calmGroup []*kube.Object) (all []apiserver.Difference) {
 	have, want := r.sorted(own, group), r.sorted(r.calm, calmGroup)
 	for i := range have {
 		all = append(all, have[i].Differences(want[i])...)
@@ -114,16 +114,16 @@ func (r *Reference) compare(own *census, group, calmGroup []*kube.Object) (all [
 	return all
 }
 
-func (r *Reference) sorted(c *census, group []*kube.Object) []apiserver.Leaves {
-	essences := make([]apiserver.Leaves, len(group))
+func (r *Reference) sorted(c *objectGroups, group []*kube.Object) []apiserver.Leaves {
+	fields := make([]apiserver.Leaves, len(group))
 	for i, o := range group {
-		essences[i] = c.essence(o, func(path string) bool { return r.ignored.cover(o.Kind.Name, path) })
+		fields[i] = c.comparableFields(o, func(path string) bool { return r.ignored.cover(o.Kind.Name, path) })
 	}
-	slices.SortStableFunc(essences, func(a, b apiserver.Leaves) int {
+	slices.SortStableFunc(fields, func(a, b apiserver.Leaves) int {
 		if first := a.Differences(b); len(first) > 0 {
 			return strings.Compare(a[first[0].Path], b[first[0].Path])
 		}
 		return 0
 	})
-	return essences
+	return fields
 }

@@ -21,7 +21,7 @@ func ParseRule(text string) Rule {
 	return Rule{Path: strings.TrimPrefix(text, ".")}
 }
 
-// Rules are what is left out of account.
+// Rules pick the fields that comparisons ignore.
 type Rules []Rule
 
 func (rs Rules) cover(kind, path string) bool {
@@ -45,8 +45,9 @@ func (rs Rules) Hide(e kube.Event) bool {
 	return len(differences) > 0 && !slices.ContainsFunc(differences, func(d apiserver.Difference) bool { return !rs.cover(kind, d.Path) })
 }
 
-// history is what the cluster itself writes, and that depends on the way that a run has taken.
-var history = Rules{
+// pathDependent are the fields that the cluster itself writes, and whose values depend on how a run reached its
+// end.
+var pathDependent = Rules{
 	{"Lease", ""}, {"Pod", "status"}, {"Pod", "spec.nodeName"}, {"Node", "status.conditions"},
 	{"Service", "spec.clusterIP"}, {"Service", "spec.clusterIPs"}, {"Service", "spec.healthCheckNodePort"}, {"Service", "status"},
 	{"PersistentVolumeClaim", "spec.volumeName"}, {"PersistentVolumeClaim", "status.conditions"},

@@ -17,7 +17,7 @@ import (
 // State is the objects that a run has left, but for those that the cluster's own loops make.
 type State struct{ server *apiserver.Server }
 
-// Of returns a server's, which is read only when it is compared.
+// Of returns a server's state. The objects are read only when it is compared.
 func Of(s *apiserver.Server) State { return State{s} }
 
 // identity is what an object is known by from run to run. Name ends in * if it was generated.
@@ -30,16 +30,16 @@ func (id identity) String() string {
 // Name returns an object's kind and key.
 func Name(o *kube.Object) string { return identity{o.Kind.Name, o.Namespace, o.Name}.String() }
 
-// census is a state's objects by identity.
-type census struct {
+// objectGroups is a state's objects by identity.
+type objectGroups struct {
 	server *apiserver.Server
 	groups map[identity][]*kube.Object
 	// generated replaces each generated name in a value.
 	generated *strings.Replacer
 }
 
-func (s State) census(nameless map[string]bool) *census {
-	c, names := &census{server: s.server, groups: map[identity][]*kube.Object{}}, []string{}
+func (s State) objectGroups(nameless map[string]bool) *objectGroups {
+	c, names := &objectGroups{server: s.server, groups: map[identity][]*kube.Object{}}, []string{}
 	for _, k := range s.server.Used() {
 		for _, o := range s.server.Append(nil, &k.Kind, kube.Selector{}) {
 			id := identity{k.Name, o.Namespace, o.Name}
@@ -56,8 +56,8 @@ func (s State) census(nameless map[string]bool) *census {
 	return c
 }
 
-// identities returns those of two states, in order.
-func identities(a, b *census) []identity {
+// identities returns the identities in either of two states, in order.
+func identities(a, b *objectGroups) []identity {
 	all := slices.AppendSeq(slices.Collect(maps.Keys(a.groups)), maps.Keys(b.groups))
 	slices.SortFunc(all, func(x, y identity) int {
 		return cmp.Or(strings.Compare(x.kind, y.kind), strings.Compare(x.namespace, y.namespace), strings.Compare(x.name, y.name))
@@ -110,8 +110,8 @@ func Change(s *apiserver.Server, before, after *kube.Object) string {
 // incidental matches a time, a UID, or an address within the cluster.
 var incidental = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?|` + apiserver.UIDPrefix + `\d{12}|` + apiserver.AddressPattern)
 
-// essence returns an object's leaves, without what must differ from run to run.
-func (c *census) essence(o *kube.Object, leftOut func(path string) bool) apiserver.Leaves {
+// comparableFields returns an object's leaves, without what must differ from run to run.
+func (c *objectGroups) comparableFields(o *kube.Object, leftOut func(path string) bool) apiserver.Leaves {
 	all := leaves(o)
 	for path, value := range all {
 		switch {

@@ -20,16 +20,16 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 			l.Events = append(l.Events, record.Event{ID: broken.Event, At: broken.At, Type: record.Breach, Actor: record.World, Name: broken.Invariant, Text: broken.Detail})
 		}
 		var counted string
-		switch breach := l.Event(broken.Event); {
+		switch violate := l.Event(broken.Event); {
 		case broken.Invariant == plant.Converges:
 			if m := t.Reference.Mismatch(state.Of(v.Server)); m.Text == broken.Detail {
-				breach.Cause = culprit(l, &m)
+				violate.Cause = culprit(l, &m)
 				if m.Path == "" {
 					counted = m.Kind
 				}
 			}
-		case breach.Cause != 0:
-			for _, e := range l.Batch(l.Event(breach.Cause)) {
+		case violate.Cause != 0:
+			for _, e := range l.Batch(l.Event(violate.Cause)) {
 				if e.Type == record.Change && e.Verb != record.Modified {
 					counted = e.Kind
 				}
@@ -43,7 +43,7 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 }
 
 // culprit returns the write that made a mismatch, or 0. Of several it takes the last that a
-// misled pass made, since a later pass may only have done as it should, and otherwise the last.
+// misled reconcile made, since a later reconcile may only have done as it should, and otherwise the last.
 func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
 	latest, misled := map[int64]*kube.Object{}, map[record.ID]bool{}
 	var suspect bool

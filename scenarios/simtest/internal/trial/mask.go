@@ -19,8 +19,8 @@ func (t *Trial) maskInvariants(v *Verdict) {
 			continue
 		}
 		broken.Detail = v.Server.Mask.Text(broken.Detail)
-		if breach := v.Event(broken.Event); breach != nil {
-			breach.Text = broken.Detail
+		if violate := v.Event(broken.Event); violate != nil {
+			violate.Text = broken.Detail
 		}
 	}
 }

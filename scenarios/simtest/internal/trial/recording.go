@@ -41,7 +41,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 	for _, kind := range v.Watched {
 		l.Loop.Watches = append(l.Loop.Watches, kind.Name)
 	}
-	r.Trial.Horizon = horizon(l)
+	r.Trial.Horizon = lastActivity(l)
 	kind := t.blame(l, v)
 	v.signals.describe(r, kind)
 	maskRecording(r, v.Server)
@@ -54,7 +54,7 @@ func (t *Trial) describe(v *Verdict) *record.Recording {
 }
 
 func frames(g gate.Goroutine) (stack []record.Frame) {
-	for _, f := range g.Telling() {
+	for _, f := range g.UserFrames() {
 		frame := record.Frame{Function: f.Function, File: f.Place}
 		if colon := strings.LastIndexByte(f.Place, ':'); colon >= 0 {
 			frame.File = f.Place[:colon]
@@ -65,9 +65,9 @@ func frames(g gate.Goroutine) (stack []record.Frame) {
 	return stack
 }
 
-// horizon returns a time a little after the last news. A trial waits long for things to come
-// right, and on a chart of all that the failure would be one column.
-func horizon(l *record.Lane) record.Time {
+// lastActivity returns a time a little after the last significant event. A trial waits a long time for recovery,
+// and on a chart of all that time the failure would be one column wide.
+func lastActivity(l *record.Lane) record.Time {
 	if l.AbridgedFrom > 0 {
 		return l.AbridgedFrom
 	}

@@ -28,7 +28,7 @@ func (w *world) seed() error {
 		if w.Objects[i].GetDeletionTimestamp() == nil {
 			continue
 		}
-		if _, err := w.server.Delete(person, apiserver.KindOf(o), o.Key, new(metav1.DeleteOptions)); err != nil {
+		if _, err := w.server.Delete(kubectl, apiserver.KindOf(o), o.Key, new(metav1.DeleteOptions)); err != nil {
 			return refused(i, err)
 		}
 	}
@@ -41,7 +41,7 @@ func (w *world) store(given client.Object, earlier []*kube.Object) (*kube.Object
 	if err != nil {
 		return nil, err
 	}
-	obj, err := k.Own(given)
+	obj, err := k.Decode(given)
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +57,11 @@ func (w *world) store(given client.Object, earlier []*kube.Object) (*kube.Object
 	if k.StatusGiven(obj) {
 		withStatus = obj.DeepCopyObject().(client.Object)
 	}
-	o, err := w.server.Create(person, k, obj)
+	o, err := w.server.Create(kubectl, k, obj)
 	if err == nil && withStatus != nil {
 		withStatus.SetName(o.Name)
 		withStatus.SetResourceVersion(w.server.Object(o).GetResourceVersion())
-		_, err = w.server.Update(person, k, withStatus, kube.Status)
+		_, err = w.server.Update(kubectl, k, withStatus, kube.Status)
 	}
 	return o, k.StatusError(err, given.GetName())
 }

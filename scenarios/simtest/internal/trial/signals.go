@@ -29,7 +29,7 @@ var declared = [...]decl.Signal{
 	cacheLag:   {Name: "cacheLag", CacheAge: true, Unit: decl.Seconds, Doc: "The age of the oldest change that the caches lack; 0 when they lack none."},
 }
 
-// signals are a recorded trial's. Any other has nil, which does nothing.
+// signals are the signals of a recorded trial. In any other trial this is nil, and its methods do nothing.
 type signals struct {
 	server *apiserver.Server
 	lane   *record.Lane

@@ -18,9 +18,9 @@ import (
 
 var errOver = errors.New("the trial is over")
 
-// keyboard is the line of the test's steps. Its calls take no time, meet no fault, wait out an
-// outage, and precede all else at their instant. So a step is atomic until it sleeps.
-type keyboard struct {
+// stepClient is the transport of the test's steps. Its calls take no time, meet no fault, wait out an outage, and
+// come before everything else at their instant. So a step is atomic until it sleeps.
+type stepClient struct {
 	*world
 	// cause is the event of the step that is running.
 	cause *sim.Cause
@@ -29,18 +29,18 @@ type keyboard struct {
 func (w *world) startSteps() {
 	w.stepsLeft = len(w.Steps)
 	if w.stepsLeft > 0 {
-		w.gate.Wake(gate.Actor{}, func() { go keyboard{w, new(sim.Cause)}.run() })
+		w.gate.Wake(gate.Actor{}, func() { go stepClient{w, new(sim.Cause)}.run() })
 	}
 }
 
-func (k keyboard) run() {
+func (k stepClient) run() {
 	ctx, cancel := context.WithCancel(k.guard.Context(context.Background()))
 	defer cancel()
 	go func() {
 		<-k.gate.Ended()
 		cancel()
 	}()
-	c, start := &access.Client{Line: k, Kinds: k.Kinds, Manager: person.Manager}, time.Now()
+	c, start := &access.Client{Transport: k, Kinds: k.Kinds, Manager: kubectl.Manager}, time.Now()
 	for i := range k.Steps {
 		select {
 		case <-time.After(k.Steps[i].At - time.Since(start)):
@@ -49,18 +49,18 @@ func (k keyboard) run() {
 		if k.await(func() { k.begin(i) }) != nil {
 			return
 		}
-		k.take(ctx, &k.Steps[i], c)
+		k.runStep(ctx, &k.Steps[i], c)
 	}
 }
 
-func (k keyboard) begin(i int) {
+func (k stepClient) begin(i int) {
 	number := len(k.Timeline) + i
 	k.Firings[number] = record.Firing{Count: 1, Hits: 1, First: record.Time(k.kernel.Now())}
 	k.kernel.SetCause(0)
 	*k.cause = k.server.Recorder.EmitCause(record.Event{Type: record.Action, Actor: record.World, Entry: number + 1, Name: stepAction, Text: k.Steps[i].Name})
 }
 
-func (k keyboard) take(ctx context.Context, step *Step, c client.Client) {
+func (k stepClient) runStep(ctx context.Context, step *Step, c client.Client) {
 	// A test's Fatal ends this goroutine with no error to show.
 	var err error = &fatalError{StepsWork, fmt.Sprintf("the step %q %v", step.Name, process.ErrGoexit)}
 	defer func() {
@@ -79,10 +79,10 @@ func (k keyboard) take(ctx context.Context, step *Step, c client.Client) {
 	}
 }
 
-func (k keyboard) await(run func()) error {
+func (k stepClient) await(run func()) error {
 	actor, finished := gate.Actor{Group: -1}, make(chan struct{})
 	k.gate.Lock()
-	k.gate.Post(gate.Request{Actor: actor, Waits: "step", Run: func() {
+	k.gate.Post(gate.Request{Actor: actor, Blocking: "step", Run: func() {
 		k.kernel.SetCause(*k.cause)
 		k.server.WhenUp(func() {
 			run()
@@ -98,26 +98,26 @@ func (k keyboard) await(run func()) error {
 	}
 }
 
-func (k keyboard) Do(_ context.Context, call access.Call) (objects []client.Object, err error) {
+func (k stepClient) Do(_ context.Context, call access.Call) (objects []client.Object, err error) {
 	if over := k.await(func() { objects, err = access.Commit(k.server, record.User, call) }); over != nil {
 		return nil, over
 	}
 	return objects, err
 }
 
-func (k keyboard) Unsupported(err error) { _ = k.await(func() { k.kernel.Halt(err) }) }
+func (k stepClient) Unsupported(err error) { _ = k.await(func() { k.kernel.Halt(err) }) }
 
-// window is the line of the invariants, and of a test that looks at what is left. It is for
-// the kernel's goroutine, or for when that has ended.
-type window struct{ server *apiserver.Server }
+// stateReader is the transport of the invariants, and of a test that reads the final objects. Use it only on the
+// kernel's goroutine, or after that has ended.
+type stateReader struct{ server *apiserver.Server }
 
-// Reader returns one of a server's true objects.
+// Reader returns a reader of a server's true objects.
 func Reader(s *apiserver.Server) client.Reader {
-	return &access.Client{Line: window{s}, Kinds: s.Registry}
+	return &access.Client{Transport: stateReader{s}, Kinds: s.Registry}
 }
 
-func (w window) Do(_ context.Context, call access.Call) ([]client.Object, error) {
+func (w stateReader) Do(_ context.Context, call access.Call) ([]client.Object, error) {
 	return access.Commit(w.server, record.User, call)
 }
 
-func (w window) Unsupported(err error) { w.server.Kernel.Halt(err) }
+func (w stateReader) Unsupported(err error) { w.server.Kernel.Halt(err) }

@@ -45,7 +45,7 @@ type Step struct {
 	Do   func(context.Context, client.Client) error
 }
 
-// Invariant is one of the user's.
+// Invariant is a user's invariant.
 type Invariant struct {
 	Name  string
 	Check func(context.Context, client.Reader) error
@@ -57,17 +57,17 @@ type Trial struct {
 	spec.Harness
 	// Reference, unless nil, is the state that it must reach.
 	Reference *state.Reference
-	// Lead puts everything off, and uses up some UIDs and resourceVersions.
-	Lead time.Duration
+	// TimeOffset delays the whole trial, and uses up some UIDs and resourceVersions.
+	TimeOffset time.Duration
 	// It runs to Until or, from NotBefore on, until it is at rest and all is well.
 	NotBefore, Until sim.Time
-	// Listen keeps up to so many of the controller's writes.
+	// Listen is how many of the controller's writes to log.
 	Listen int
 	// Source, unless empty, is the trial as a file, and means that it is recorded.
 	Source string
 }
 
-// Verdict is what became of one.
+// Verdict is the result of a trial.
 type Verdict struct {
 	// Lane has its violations and its firings: the timeline's, and then the steps'.
 	record.Lane
@@ -97,7 +97,7 @@ func (v *Verdict) Used() []*apiserver.Kind {
 	return v.Server.Used()
 }
 
-// Run makes the trial. It must not be called within a bubble.
+// Run runs the trial. It must not be called within a bubble.
 func (t *Trial) Run() *Verdict {
 	restore, err := guard.HideCluster()
 	if err != nil {

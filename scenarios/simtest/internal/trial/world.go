@@ -26,16 +26,16 @@ import (
 const (
 	// Lane is the controller's name in a Recording.
 	Lane = "reconciler"
-	// windDown is how long goroutines have to end, once the manager's context has.
-	windDown = 10 * time.Minute
+	// shutdownTime is how long goroutines have to end, once the manager's context has.
+	shutdownTime = 10 * time.Minute
 	// A trial may use so many events, and so many more for each object that it is given. That is
 	// a reconcile a second for half an hour several times over, and stops a hot loop within a second or two.
 	eventsAtLeast, eventsEach = 100_000, 20_000
 )
 
-var person = apiserver.Author{Name: record.User, Manager: "kubectl"}
+var kubectl = apiserver.Author{Name: record.User, Manager: "kubectl"}
 
-// world is one trial, within its bubble.
+// world is the state of one trial, inside its synctest bubble.
 type world struct {
 	*Trial
 	*Verdict
@@ -51,10 +51,10 @@ type world struct {
 	// fired is filled in by the timeline.
 	fired []record.Firing
 
-	// disturbed means that a fault has fired, and stepsLeft counts those that have not ended.
+	// disturbed means that a fault has fired. stepsLeft counts the steps that have not ended.
 	disturbed bool
 	stepsLeft int
-	judge
+	checker
 }
 
 func newWorld(t *Trial, v *Verdict, b *gate.Bubble, g *guard.Guard, reached *progress) *world {
@@ -85,7 +85,7 @@ func (w *world) abort(err error) {
 func (w *world) run() {
 	err := process.ErrGoexit
 	defer func() { w.end(err) }()
-	err = w.play()
+	err = w.simulate()
 }
 
 func (w *world) end(err error) {
@@ -108,10 +108,10 @@ func (w *world) end(err error) {
 	}
 	w.kernel.Close()
 	w.gate.Close()
-	time.Sleep(windDown)
+	time.Sleep(shutdownTime)
 }
 
-func (w *world) play() (err error) {
+func (w *world) simulate() (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = process.Recovered(cmp.Or(w.checking, "simtest itself"), r)
@@ -121,7 +121,7 @@ func (w *world) play() (err error) {
 		return err
 	}
 	// The manager is set up, and its informers are there for a fault to hit, before the first one fires.
-	if err := w.advance(w.Lead); err != nil {
+	if err := w.advance(w.TimeOffset); err != nil {
 		return err
 	}
 	w.schedule()
@@ -140,8 +140,8 @@ func (w *world) build() error {
 		w.Before()
 		w.checking = ""
 	}
-	if w.Lead > 0 {
-		if err := w.stray(); err != nil {
+	if w.TimeOffset > 0 {
+		if err := w.advanceCounters(); err != nil {
 			return err
 		}
 	}
@@ -158,15 +158,16 @@ func (w *world) build() error {
 	return nil
 }
 
-// stray moves the clock and the store's counters on.
-func (w *world) stray() error {
+// advanceCounters advances the clock, the UIDs and the resourceVersions, so that a second calm run differs from
+// the first in all three.
+func (w *world) advanceCounters() error {
 	junk := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "stray"}}
 	k := w.Kinds.BuiltIn(junk)
-	o, err := w.server.Create(person, k, junk)
+	o, err := w.server.Create(kubectl, k, junk)
 	if err == nil {
-		_, err = w.server.Delete(person, k, o.Key, new(metav1.DeleteOptions))
+		_, err = w.server.Delete(kubectl, k, o.Key, new(metav1.DeleteOptions))
 	}
-	return cmp.Or(err, w.advance(w.Lead))
+	return cmp.Or(err, w.advance(w.TimeOffset))
 }
 
 func (w *world) schedule() {
@@ -174,7 +175,7 @@ func (w *world) schedule() {
 	w.startSteps()
 }
 
-// exited ends the trial if the manager has failed with nothing to excuse it.
+// exited ends the trial if the manager fails before any fault has fired.
 func (w *world) exited(err error) {
 	if !w.disturbed {
 		w.kernel.Halt(&fatalError{Starts, "the manager could not start, or has exited: " + err.Error()})

@@ -15,7 +15,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 )
 
-// release is that of the built-in types.
+// release is the Kubernetes version of the built-in types.
 var release = version.Info{Major: "1", Minor: "37", GitVersion: "v1.37.0"}
 
 var stable = regexp.MustCompile(`^v\d+$`)

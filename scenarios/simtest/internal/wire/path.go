@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// path is that of a URL. One with no Resource asks what the server has.
+// path is a parsed URL path. One with no Resource is a discovery request.
 type path struct {
 	// root is "api", "apis" or "version".
 	root string
@@ -14,7 +14,7 @@ type path struct {
 	namespace, name, subresource string
 }
 
-// parsePath reports false for one that is not of the API.
+// parsePath reports false for a path outside the Kubernetes API.
 func parsePath(text string) (p path, ok bool) {
 	parts := strings.Split(strings.Trim(text, "/"), "/")
 	next := func() (part string) {

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// request is one for objects of a kind.
+// request is an HTTP request for objects of one kind.
 type request struct {
 	*Transport
 	*http.Request
@@ -53,7 +53,7 @@ func (q *request) serve() (io.ReadCloser, error) {
 	return encode(q.shown(obj))
 }
 
-// object returns the one that the path names, with nothing else in it.
+// object returns an empty object with the name and namespace from the path.
 func (q *request) object() *unstructured.Unstructured {
 	obj := new(unstructured.Unstructured)
 	obj.SetGroupVersionKind(q.gvk)

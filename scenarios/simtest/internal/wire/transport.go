@@ -61,7 +61,7 @@ func (t *Transport) serve(r *http.Request) (io.ReadCloser, error) {
 
 func (t *Transport) unsupported(format string, args ...any) error {
 	err := apiserver.Unsupported(format, args...)
-	t.Client.Line.Unsupported(err)
+	t.Client.Transport.Unsupported(err)
 	return err
 }
 

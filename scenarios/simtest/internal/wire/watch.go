@@ -100,7 +100,7 @@ func (s *stream) OnDelete(obj any) {
 	s.changed(obj.(*unstructured.Unstructured), false)
 }
 
-// changed tells of an object that enters the selection as added, and of one that leaves it as deleted.
+// changed sends an object that enters the selection as added, and one that leaves it as deleted.
 func (s *stream) changed(obj *unstructured.Unstructured, exists bool) {
 	switch was, is := s.sent[obj.GetUID()], exists && s.picks(obj); {
 	case was && is:

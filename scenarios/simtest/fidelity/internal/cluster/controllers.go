@@ -22,14 +22,24 @@ func (c *Cluster) RunControllers(t testing.TB, names ...string) {
 // RunControllersWith is [Cluster.RunControllers] with more flags for kube-controller-manager.
 func (c *Cluster) RunControllersWith(t testing.TB, flags []string, names ...string) {
 	t.Helper()
+	c.run(t, "kube-controller-manager", append([]string{"--controllers=" + strings.Join(names, ","), "--flex-volume-plugin-dir=" + t.TempDir()}, flags...)...)
+}
+
+// RunScheduler runs kube-scheduler until the end of a test. It serves no port.
+func (c *Cluster) RunScheduler(t testing.TB) {
+	t.Helper()
+	c.run(t, "kube-scheduler")
+}
+
+func (c *Cluster) run(t testing.TB, name string, flags ...string) {
+	t.Helper()
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	if err := os.WriteFile(kubeconfig, c.kubeconfig, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var output bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program(t, "kube-controller-manager"), "--kubeconfig="+kubeconfig,
-		"--controllers="+strings.Join(names, ","), "--leader-elect=false", "--secure-port=0", "--bind-address="+loopback,
-		"--kube-api-qps=1000", "--kube-api-burst=1000", "--flex-volume-plugin-dir="+t.TempDir())
+	cmd := exec.CommandContext(t.Context(), program(t, name), "--kubeconfig="+kubeconfig,
+		"--leader-elect=false", "--secure-port=0", "--bind-address="+loopback, "--kube-api-qps=1000", "--kube-api-burst=1000")
 	cmd.Args = append(cmd.Args, flags...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
@@ -39,7 +49,7 @@ func (c *Cluster) RunControllersWith(t testing.TB, flags []string, names ...stri
 	go func() {
 		defer close(exited)
 		if err := cmd.Wait(); t.Context().Err() == nil {
-			t.Errorf("kube-controller-manager has exited: %v\n%s", err, &output)
+			t.Errorf("%s has exited: %v\n%s", name, err, &output)
 		}
 	}()
 	t.Cleanup(func() { <-exited })

@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// terrain is a subject, with what its calm run showed of where to strike.
-type terrain struct {
+// targets is a subject, with the calls, watches and times that its calm run showed are worth a fault.
+type targets struct {
 	*Subject
 	// classes are those that were asked for, and have something to hit.
 	classes Classes
@@ -24,15 +24,15 @@ type terrain struct {
 	calls, writing []spec.Trigger
 }
 
-func survey(s *Subject, asked Classes, calm *Outcome) *terrain {
-	t := &terrain{Subject: s, classes: asked & s.Classes, calm: calm.Writes, writes: numbered(calm.Writes, s.Duration), watched: calm.Watched}
-	t.writes = t.writes[:min(len(t.writes), mostWrites)]
+func findTargets(s *Subject, asked Classes, calm *Outcome) *targets {
+	t := &targets{Subject: s, classes: asked & s.Classes, calm: calm.Writes, writes: numbered(calm.Writes, s.Duration), watched: calm.Watched}
+	t.writes = t.writes[:min(len(t.writes), maxWrites)]
 	if len(t.watched) == 0 {
 		t.classes &^= Of(Drop, Duplicate, Reorder, Stall, Break, Stale)
 	}
 	t.moments = append([]sim.Time{0}, s.Moments...)
 	for _, w := range t.writes {
-		t.moments = append(t.moments, w.Sent.Truncate(grain))
+		t.moments = append(t.moments, w.Sent.Truncate(timeResolution))
 	}
 	slices.Sort(t.moments)
 	t.moments = slices.Compact(t.moments)
@@ -52,7 +52,7 @@ func survey(s *Subject, asked Classes, calm *Outcome) *terrain {
 	return t
 }
 
-func (t *terrain) addCalls(sorts ...spec.Trigger) {
+func (t *targets) addCalls(sorts ...spec.Trigger) {
 	for _, sort := range sorts {
 		if slices.Contains(t.calls, sort) {
 			continue

@@ -21,16 +21,17 @@ import (
 // errOver is what a call gets once its trial has ended.
 var errOver = errors.New("the trial is over")
 
-// ErrGoexit is said of a function of the test's that has ended its goroutine, as a test's Fatal does.
+// ErrGoexit is reported for a test's function that ended its goroutine, as t.Fatal does.
 var ErrGoexit = errors.New("never returned: return an error from it, and do not call Fatal")
 
 var errSetupGoexit = fmt.Errorf("its Setup %w", ErrGoexit)
 
-// mostAfterwards is how many such calls a life may make. A loop that retries for ever is then ended.
-const mostAfterwards = 1000
+// maxCallsAfterEnd is how many calls a manager may make after the trial has ended. A goroutine that retries for
+// ever is then ended.
+const maxCallsAfterEnd = 1000
 
-// life is one manager, from its start to a crash. The gate's lock guards it.
-type life struct {
+// incarnation is one run of the manager, from its start until it crashes. The gate's lock guards it.
+type incarnation struct {
 	*Process
 	guest    *manager.Guest
 	kernel   *sim.Kernel
@@ -39,25 +40,25 @@ type life struct {
 	cancel   func()
 
 	dead bool
-	// exit is why it ended of itself, if it did.
-	exit        error
-	runnables   int
-	controllers []*controller
-	afterwards  int
-	couriers    couriers
-	timers      []*sim.Timer
-	// notes is the context of what is recorded without a call.
-	notes *client.Context
+	// exit is the error with which the manager exited, if it did.
+	exit          error
+	runnables     int
+	controllers   []*controller
+	callsAfterEnd int
+	callers       callers
+	timers        []*sim.Timer
+	// recordContext is used to record events that belong to no call.
+	recordContext *client.Context
 }
 
-func newLife(p *Process, guest *manager.Guest) *life {
-	l := &life{Process: p, guest: guest, kernel: p.Server.Kernel, recorder: p.Server.Recorder, notes: guest.Conn.NewContext(nil)}
-	l.couriers.conn = guest.Conn
+func newIncarnation(p *Process, guest *manager.Guest) *incarnation {
+	l := &incarnation{Process: p, guest: guest, kernel: p.Server.Kernel, recorder: p.Server.Recorder, recordContext: guest.Conn.NewContext(nil)}
+	l.callers.conn = guest.Conn
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	return l
 }
 
-func (l *life) run() {
+func (l *incarnation) run() {
 	err := errSetupGoexit
 	defer func() {
 		if r := recover(); r != nil {
@@ -73,7 +74,7 @@ func (l *life) run() {
 	err = l.serve()
 }
 
-func (l *life) serve() error {
+func (l *incarnation) serve() error {
 	mgr, err := l.newManager()
 	if err != nil {
 		return err
@@ -84,9 +85,9 @@ func (l *life) serve() error {
 	return l.start(mgr)
 }
 
-// start runs a manager until the life is over. Its context ends only once it has got through
-// starting: if that comes sooner, it spins until its caches are ready, and time stands still.
-func (l *life) start(mgr ctrl.Manager) error {
+// start runs a manager until the incarnation ends. The manager's context is cancelled only after it has finished
+// starting: if cancelled sooner, it busy-waits for its caches, and virtual time cannot advance.
+func (l *incarnation) start(mgr ctrl.Manager) error {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	context.AfterFunc(l.ctx, func() {
@@ -99,9 +100,9 @@ func (l *life) start(mgr ctrl.Manager) error {
 	return mgr.Start(ctx)
 }
 
-func (l *life) die() {
+func (l *incarnation) die() {
 	l.dead = true
-	l.couriers.kill()
+	l.callers.kill()
 	for _, t := range l.timers {
 		t.Stop()
 	}
@@ -109,20 +110,20 @@ func (l *life) die() {
 }
 
 // catch, when deferred, ends the trial on a panic.
-func (l *life) catch(in string) {
+func (l *incarnation) catch(in string) {
 	if r := recover(); r != nil {
 		l.halt(Recovered(in, r))
 	}
 }
 
 // catchLocked is the same, for code that runs under the lock.
-func (l *life) catchLocked(in string) {
+func (l *incarnation) catchLocked(in string) {
 	if r := recover(); r != nil {
 		l.kernel.Halt(Recovered(in, r))
 	}
 }
 
-func (l *life) halt(err error) { l.post(gate.Actor{}, func() { l.kernel.Halt(err) }) }
+func (l *incarnation) halt(err error) { l.post(gate.Actor{}, func() { l.kernel.Halt(err) }) }
 
 type actorKey struct{}
 
@@ -130,9 +131,9 @@ func withActor(ctx context.Context, a *gate.Actor) context.Context {
 	return context.WithValue(ctx, actorKey{}, a)
 }
 
-// actor returns whose a context is. Code that passes context.TODO is most likely whoever was woken last.
-// The caller holds the lock.
-func (l *life) actor(ctx context.Context) gate.Actor {
+// actor returns the actor that a context belongs to. Code that reconciles context.TODO is attributed to the actor that
+// was woken last. The caller holds the lock.
+func (l *incarnation) actor(ctx context.Context) gate.Actor {
 	if a, ok := ctx.Value(actorKey{}).(*gate.Actor); ok {
 		return *a
 	}
@@ -142,13 +143,13 @@ func (l *life) actor(ctx context.Context) gate.Actor {
 }
 
 // post has the kernel do something, and does not wait for that.
-func (l *life) post(by gate.Actor, run func()) {
+func (l *incarnation) post(by gate.Actor, run func()) {
 	l.Gate.Lock()
 	defer l.Gate.Unlock()
 	l.postLocked(by, run)
 }
 
-func (l *life) postLocked(by gate.Actor, run func()) {
+func (l *incarnation) postLocked(by gate.Actor, run func()) {
 	l.Gate.Post(gate.Request{Actor: by, Run: func() {
 		if !l.dead {
 			run()
@@ -157,23 +158,23 @@ func (l *life) postLocked(by gate.Actor, run func()) {
 }
 
 // await has the kernel do something, and blocks until that calls done or the context ends.
-func (l *life) await(ctx context.Context, what string, run func(by gate.Actor, done func())) error {
+func (l *incarnation) await(ctx context.Context, what string, run func(by gate.Actor, done func())) error {
 	select {
-	case <-l.ask(ctx, what, run):
+	case <-l.request(ctx, what, run):
 		return nil
 	case <-ctx.Done():
 	case <-l.Gate.Ended():
 	}
-	return cmp.Or(l.freeze(), ctx.Err())
+	return cmp.Or(l.blockIfDead(), ctx.Err())
 }
 
-// ask is await without the wait. It returns a channel that done closes.
-func (l *life) ask(ctx context.Context, what string, run func(by gate.Actor, done func())) <-chan struct{} {
+// request is await without the wait. It returns a channel that done closes.
+func (l *incarnation) request(ctx context.Context, what string, run func(by gate.Actor, done func())) <-chan struct{} {
 	finished := make(chan struct{})
 	l.Gate.Lock()
 	defer l.Gate.Unlock()
 	if by := l.actor(ctx); !l.dead && ctx.Err() == nil {
-		l.Gate.Post(gate.Request{Actor: by, Waits: what, Run: func() {
+		l.Gate.Post(gate.Request{Actor: by, Blocking: what, Run: func() {
 			if !l.dead {
 				run(by, func() { l.Gate.Wake(by, func() { close(finished) }) })
 			}
@@ -182,15 +183,16 @@ func (l *life) ask(ctx context.Context, what string, run func(by gate.Actor, don
 	return finished
 }
 
-// freeze holds a dead life's goroutine until the trial is over. It returns nil for one that is alive.
-func (l *life) freeze() error {
+// blockIfDead blocks a goroutine of a crashed manager until the trial is over. It returns nil at once if the
+// manager is alive.
+func (l *incarnation) blockIfDead() error {
 	if l.ctx.Err() == nil {
 		return nil
 	}
 	<-l.Gate.Ended()
 	l.Gate.Lock()
-	l.afterwards++
-	persists := l.afterwards > mostAfterwards
+	l.callsAfterEnd++
+	persists := l.callsAfterEnd > maxCallsAfterEnd
 	l.Gate.Unlock()
 	if persists {
 		runtime.Goexit()
@@ -198,9 +200,9 @@ func (l *life) freeze() error {
 	return errOver
 }
 
-// dismiss ends the goroutine of an event handler whose call has failed because the life is over, or ending.
+// endHandler ends the goroutine of an event handler whose call has failed because the incarnation is over, or ending.
 // A map function cannot return an error, so some exit on one, which would end the test binary.
-func (l *life) dismiss(ctx context.Context) {
+func (l *incarnation) endHandler(ctx context.Context) {
 	a, known := ctx.Value(actorKey{}).(*gate.Actor)
 	l.Gate.Lock()
 	handler := known && a.Key == "" && slices.ContainsFunc(l.controllers, func(c *controller) bool { return c.group == a.Group })
@@ -210,19 +212,19 @@ func (l *life) dismiss(ctx context.Context) {
 	}
 }
 
-// thawed runs a function now or, if the process is paused, when it goes on.
-func (l *life) thawed(run func()) {
+// whenUnpaused runs a function now or, if the process is paused, when it goes on.
+func (l *incarnation) whenUnpaused(run func()) {
 	until := l.guest.Conn.PausedUntil()
 	if l.kernel.Now() >= until {
 		run()
 		return
 	}
-	t := l.kernel.NewTimer(func() { l.thawed(run) })
+	t := l.kernel.NewTimer(func() { l.whenUnpaused(run) })
 	l.timers = append(l.timers, t)
 	t.At(until)
 }
 
-// every runs a function each period, for as long as the life lasts.
-func (l *life) every(period time.Duration, run func()) {
+// every runs a function each period, for as long as the incarnation lasts.
+func (l *incarnation) every(period time.Duration, run func()) {
 	l.timers = append(l.timers, l.kernel.Every(period, run))
 }

@@ -13,8 +13,8 @@ import (
 // A Job waits so long after a Pod fails, and twice as long after each further one.
 const backoffFirst, backoffLongest = 10 * time.Second, 10 * time.Minute
 
-// tally is what a Job's Pods have done. It outlives them, as the real controller's finalizers see to.
-type tally struct {
+// jobProgress is what a Job's Pods have done. It outlives them, as the real controller's finalizers see to.
+type jobProgress struct {
 	counted map[kube.UID]bool
 	// done are the indexes that have succeeded, if it has any.
 	done map[int]bool
@@ -23,19 +23,19 @@ type tally struct {
 	retry   sim.Time
 }
 
-func (j *jobs) tally(o *kube.Object) *tally {
+func (j *jobs) jobProgress(o *kube.Object) *jobProgress {
 	if j.tallies == nil {
-		j.tallies = map[kube.UID]*tally{}
+		j.tallies = map[kube.UID]*jobProgress{}
 	}
 	if j.tallies[o.UID] == nil {
-		j.tallies[o.UID] = &tally{counted: map[kube.UID]bool{}, done: map[int]bool{}}
+		j.tallies[o.UID] = &jobProgress{counted: map[kube.UID]bool{}, done: map[int]bool{}}
 	}
 	return j.tallies[o.UID]
 }
 
-// account counts the Pods that have ended since it last did, and returns the others. One that somebody deletes has failed.
-func (s shift) account() (active []*kube.Object) {
-	for _, pod := range s.gather(podKind) {
+// countFinished counts the Pods that have ended since it last did, and returns the others. One that somebody deletes has failed.
+func (s jobSync) countFinished() (active []*kube.Object) {
+	for _, pod := range s.claimChildren(podKind) {
 		switch {
 		case !inactive(pod):
 			active = append(active, pod)

@@ -13,20 +13,20 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// line is a life's way to the API server.
-type line struct{ *life }
+// simulatedTransport carries an incarnation's calls, with latency and faults.
+type simulatedTransport struct{ *incarnation }
 
-func (l line) Unsupported(err error) { l.halt(err) }
+func (l simulatedTransport) Unsupported(err error) { l.halt(err) }
 
-// Do leaves a call to go on if its context ends first, so a write that timed out may yet land.
-func (l line) Do(ctx context.Context, call access.Call) ([]ctrlclient.Object, error) {
+// Do lets a call continue if its context ends first, so a write that timed out may still commit.
+func (l simulatedTransport) Do(ctx context.Context, call access.Call) ([]ctrlclient.Object, error) {
 	var answer struct {
 		objects []ctrlclient.Object
 		err     error
 	}
 	if err := l.await(ctx, call.Kind.Name+" "+call.Key.Namespace+" "+call.Key.Name+" "+call.Verb.String(), func(by gate.Actor, done func()) {
-		l.couriers.send(by, func(worker *client.Context) {
-			answer.objects, answer.err = l.carry(worker, call)
+		l.callers.send(by, func(worker *client.Context) {
+			answer.objects, answer.err = l.perform(worker, call)
 			done()
 		})
 	}); err != nil {
@@ -35,7 +35,7 @@ func (l line) Do(ctx context.Context, call access.Call) ([]ctrlclient.Object, er
 	return answer.objects, answer.err
 }
 
-func (l line) carry(worker *client.Context, call access.Call) ([]ctrlclient.Object, error) {
+func (l simulatedTransport) perform(worker *client.Context, call access.Call) ([]ctrlclient.Object, error) {
 	conn, kind := l.guest.Conn, &call.Kind.Kind
 	l.Server.NoteSent(call.Kind, call.Sent) // a fault may keep it from the server
 	var stored []*kube.Object
@@ -54,37 +54,38 @@ func (l line) carry(worker *client.Context, call access.Call) ([]ctrlclient.Obje
 	return l.Server.Objects(stored), nil
 }
 
-// couriers are the kernel's processes that sleep through calls, on behalf of the goroutines that wait.
-type couriers struct {
+// callers is a pool of kernel processes. Each sleeps through one call at a time, on behalf of the goroutine that
+// is waiting for it.
+type callers struct {
 	conn      *client.Conn
-	all, idle []*courier
+	all, idle []*caller
 }
 
-type courier struct {
-	process *sim.Process
-	pass    record.ID
-	errand  func(*client.Context)
+type caller struct {
+	process     *sim.Process
+	reconcileID record.ID
+	call        func(*client.Context)
 }
 
-func (cs *couriers) send(by gate.Actor, errand func(*client.Context)) {
+func (cs *callers) send(by gate.Actor, call func(*client.Context)) {
 	if last := len(cs.idle) - 1; last >= 0 {
 		c := cs.idle[last]
-		cs.idle, c.pass, c.errand = cs.idle[:last], by.Pass, errand
+		cs.idle, c.reconcileID, c.call = cs.idle[:last], by.Reconcile, call
 		c.process.Wake()
 		return
 	}
-	c := &courier{pass: by.Pass, errand: errand}
+	c := &caller{reconcileID: by.Reconcile, call: call}
 	cs.all = append(cs.all, c)
 	c.process = cs.conn.Server.Kernel.Go(func(p *sim.Process) {
 		for worker := cs.conn.NewContext(p); ; p.Park() {
-			worker.BeginReconcile(c.pass)
-			c.errand(worker)
+			worker.BeginReconcile(c.reconcileID)
+			c.call(worker)
 			cs.idle = append(cs.idle, c)
 		}
 	})
 }
 
-func (cs *couriers) kill() {
+func (cs *callers) kill() {
 	for _, c := range cs.all {
 		c.process.Kill()
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// judge is what a world keeps for its verdict.
-type judge struct {
+// checker is the state that a world keeps to check its invariants.
+type checker struct {
 	// changed is the last change that counts, and first is the first since that was cleared.
 	changed, first kube.Event
 	// checking names the user's code that the kernel is running, for a panic's message.
@@ -29,7 +29,7 @@ func (w *world) broken(invariant string) bool {
 	return slices.ContainsFunc(w.Violations, func(v record.Violation) bool { return v.Invariant == invariant })
 }
 
-func (w *world) breach(invariant, detail string, cause sim.Cause) {
+func (w *world) violate(invariant, detail string, cause sim.Cause) {
 	if w.broken(invariant) {
 		return
 	}
@@ -42,8 +42,8 @@ func (w *world) breach(invariant, detail string, cause sim.Cause) {
 func (w *world) watch() {
 	check := w.kernel.NewTimer(func() {
 		cause := w.kernel.Cause()
-		for _, v := range w.unmet(w.Always) {
-			w.breach(v.Invariant, v.Detail, cause)
+		for _, v := range w.violated(w.Always) {
+			w.violate(v.Invariant, v.Detail, cause)
 		}
 	})
 	w.server.WatchAll(func(e kube.Event) {
@@ -60,22 +60,23 @@ func (w *world) watch() {
 	})
 }
 
-// unmet returns those of some invariants that do not hold, and have not been broken before.
-func (w *world) unmet(invariants []Invariant) (unmet []record.Violation) {
+// violated checks some invariants, and returns those that are broken for the first time.
+func (w *world) violated(invariants []Invariant) (violated []record.Violation) {
 	for _, inv := range invariants {
 		if w.broken(inv.Name) {
 			continue
 		}
 		w.checking = fmt.Sprintf("the invariant %q", inv.Name)
 		if err := inv.Check(w.checkContext, Reader(w.server)); err != nil {
-			unmet = append(unmet, record.Violation{Invariant: inv.Name, Detail: err.Error()})
+			violated = append(violated, record.Violation{Invariant: inv.Name, Detail: err.Error()})
 		}
 	}
 	w.checking = ""
-	return unmet
+	return violated
 }
 
-// settle runs the trial to its end, and judges how that is. What is wrong with an early end may yet come right.
+// settle runs the trial until all is well or its time is up, and then records any violations. A problem at an
+// earlier check may still resolve itself.
 func (w *world) settle() error {
 	for until := min(w.NotBefore, w.Until); ; until = min(until+max(w.Quiet/2, (until-w.changed.At)/4), w.Until) {
 		if err := w.advance(until); err != nil {
@@ -84,13 +85,13 @@ func (w *world) settle() error {
 		if !w.quiet() && until < w.Until {
 			continue
 		}
-		wrong := w.amiss()
+		wrong := w.finalViolations()
 		if len(wrong) == 0 {
-			return w.again()
+			return w.checkIdempotent()
 		}
 		if until == w.Until {
 			for _, v := range wrong {
-				w.breach(v.Invariant, v.Detail, v.Event)
+				w.violate(v.Invariant, v.Detail, v.Event)
 			}
 			return nil
 		}
@@ -99,8 +100,8 @@ func (w *world) settle() error {
 
 func (w *world) quiet() bool { return w.changed.At <= w.kernel.Now()-w.Quiet }
 
-// amiss returns what would be wrong if the trial ended now. Each Event is the cause.
-func (w *world) amiss() (wrong []record.Violation) {
+// finalViolations returns what would be wrong if the trial ended now. Each Event is the cause.
+func (w *world) finalViolations() (wrong []record.Violation) {
 	if w.stepsLeft > 0 {
 		step := w.Steps[len(w.Steps)-w.stepsLeft]
 		return []record.Violation{{Invariant: StepsWork, Detail: fmt.Sprintf("the step %q had not ended when the time was up", step.Name)}}
@@ -108,7 +109,7 @@ func (w *world) amiss() (wrong []record.Violation) {
 	if !w.quiet() && w.checks(plant.GoesQuiet) {
 		wrong = append(wrong, record.Violation{Invariant: plant.GoesQuiet, Detail: "objects are still changing; last, " + w.change(w.changed), Event: w.changed.Cause})
 	}
-	wrong = append(wrong, w.unmet(w.Finally)...)
+	wrong = append(wrong, w.violated(w.Finally)...)
 	if w.checks(plant.Converges) {
 		if detail := cmp.Or(w.process.Unfinished(w.Quiet), w.Reference.Difference(state.Of(w.server))); detail != "" {
 			wrong = append(wrong, record.Violation{Invariant: plant.Converges, Detail: detail})
@@ -117,18 +118,18 @@ func (w *world) amiss() (wrong []record.Violation) {
 	return wrong
 }
 
-// again reconciles every key once more, in a world that is at rest.
-func (w *world) again() error {
+// checkIdempotent reconciles every key once more, in a world that is at rest.
+func (w *world) checkIdempotent() error {
 	if !w.checks(Idempotent) || !w.quiet() {
 		return nil
 	}
 	w.first = kube.Event{}
 	w.kernel.SetCause(0)
 	w.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: record.World, Text: "all is at rest, and the test queues every key once more"})
-	w.process.Again()
+	w.process.RequeueAll()
 	err := w.advance(w.kernel.Now() + w.Quiet/4)
 	if w.first.Object != nil {
-		w.breach(Idempotent, "reconciling again, with nothing to do, changed something: "+w.change(w.first), w.first.Cause)
+		w.violate(Idempotent, "reconciling again, with nothing to do, changed something: "+w.change(w.first), w.first.Cause)
 		return nil // and if that has started a hot loop, this is the better account of it
 	}
 	return err

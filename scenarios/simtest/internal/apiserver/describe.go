@@ -51,7 +51,8 @@ func describe(before, after *kube.Object) string {
 // Leaves are the values in an object, as JSON, by their paths.
 type Leaves map[string]string
 
-// Flatten returns those of a stored object's spec and status. Items go by name, since a list of them is often made from a map.
+// Flatten returns the values in a stored object's spec and status. List items are keyed by name, since such a list
+// is often built from a map, in any order.
 func Flatten(o *kube.Object) Leaves {
 	b, leaves := o.Body.(*body), Leaves{}
 	leaves.addJSON("", b.spec.text, "name")
@@ -62,7 +63,7 @@ func Flatten(o *kube.Object) Leaves {
 	return leaves
 }
 
-// AddJSON adds those of a document, under a path.
+// AddJSON adds the values in a document, under a path.
 func (l Leaves) AddJSON(path string, text []byte) { l.addJSON(path, text, "") }
 
 func (l Leaves) addJSON(path string, text []byte, itemKey string) {
@@ -80,7 +81,7 @@ func (l Leaves) add(path string, value any, itemKey string) {
 			l.add(strings.TrimPrefix(path+"."+key, "."), inner, itemKey)
 		}
 	case []any:
-		for i, place := range places(path, value, itemKey) {
+		for i, place := range itemKeys(path, value, itemKey) {
 			l.add(path+"["+place+"]", value[i], itemKey)
 		}
 	case string:
@@ -90,9 +91,9 @@ func (l Leaves) add(path string, value any, itemKey string) {
 	}
 }
 
-// places returns what each item of a list is known by: a key or a condition's type, if all have
+// itemKeys returns what each item of a list is known by: a key or a condition's type, if all have
 // one of their own, or else its number.
-func places(path string, items []any, key string) []string {
+func itemKeys(path string, items []any, key string) []string {
 	if strings.HasSuffix(path, "conditions") {
 		key = "type"
 	}
@@ -114,7 +115,7 @@ func places(path string, items []any, key string) []string {
 // Difference is a path at which two objects have other values. One that is missing is "none".
 type Difference struct{ Path, Own, Other string }
 
-// Differences returns them in order of path.
+// Differences returns the paths at which two objects differ, in order.
 func (l Leaves) Differences(other Leaves) (all []Difference) {
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(l)), maps.Keys(other))
 	slices.Sort(paths)

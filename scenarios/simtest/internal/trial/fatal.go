@@ -32,28 +32,28 @@ type fatalError struct{ invariant, detail string }
 
 func (e *fatalError) Error() string { return e.detail }
 
-// halted turns what has halted the kernel into a violation.
+// halted turns the error that halted the kernel into a violation.
 func (w *world) halted(err error) {
 	fatal, isFatal := errors.AsType[*fatalError](err)
 	panicked, isPanic := errors.AsType[*process.PanicError](err)
 	mask := w.server.Mask.Text
 	switch cause := w.kernel.Cause(); {
 	case isFatal:
-		w.breach(fatal.invariant, mask(fatal.detail), cause)
+		w.violate(fatal.invariant, mask(fatal.detail), cause)
 	case isPanic:
 		panicked.Value = mask(panicked.Value)
-		w.breach(NoPanic, panicked.Error(), cause)
+		w.violate(NoPanic, panicked.Error(), cause)
 		w.Stacks = []gate.Goroutine{panicked.Goroutine}
 	case apiserver.IsUnsupported(err):
-		w.breach(Supported, mask(err.Error()), cause)
+		w.violate(Supported, mask(err.Error()), cause)
 	case errors.As(err, new(*sim.LimitError)):
-		w.breach(plant.GoesQuiet, w.spinning(), w.changed.Cause)
+		w.violate(plant.GoesQuiet, w.describeHotLoop(), w.changed.Cause)
 	default:
-		w.breach(Starts, mask(err.Error()), cause)
+		w.violate(Starts, mask(err.Error()), cause)
 	}
 }
 
-func (w *world) spinning() string {
+func (w *world) describeHotLoop() string {
 	text := fmt.Sprintf("it was stopped after %d reconciles, with no end in sight", w.host.Reconciles)
 	if w.changed.Object != nil && w.changed.At > w.kernel.Now()-w.kernel.Now()/10 {
 		return text + "; last, " + w.change(w.changed)
@@ -101,5 +101,5 @@ func leak(goroutines []gate.Goroutine, end record.Time) record.Violation {
 	if len(goroutines) > 1 {
 		what = fmt.Sprintf("%d goroutines were", len(goroutines))
 	}
-	return record.Violation{Invariant: NoLeak, At: end, Detail: fmt.Sprintf("%s leaked: still there %s after the manager's context ended", what, decl.FormatDuration(windDown))}
+	return record.Violation{Invariant: NoLeak, At: end, Detail: fmt.Sprintf("%s leaked: still there %s after the manager's context ended", what, decl.FormatDuration(shutdownTime))}
 }

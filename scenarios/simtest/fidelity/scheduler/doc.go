@@ -1,0 +1,3 @@
+// Package scheduler has only tests, behind the build tag fidelity. They give the same Nodes and Pods to a
+// real kube-scheduler and Pod garbage collector, and to the model that the lessons and simtest share.
+package scheduler
