@@ -28,7 +28,7 @@ func SpecFields(s *api.ClusterSpec) []decl.Field {
 		decl.Option("pooler", decl.Count(&s.Pooler, 1, 100_000).OrWord("off", func() { s.Pooler = 0 }), "off", "Puts a pooler in front, which serves all clients over this many connections."),
 		decl.Option("certificates", decl.Bool(&s.Certificates), "false", "Asks for TLS certificates, which are plain owned objects."),
 		decl.Option("backup", api.Schedule(&s.Backup).OrWord("off", func() { s.Backup = "" }), "off", "Asks for a backup schedule: hourly, daily, weekly or an interval. It is an owned object, of which kopf makes a CronJob."),
-		decl.Option("image", api.Image(&s.Image), "v1", "What the Pods run, if they are no database. One with the word bad in its name, such as v2-bad, cannot be pulled."),
+		decl.Option("image", api.Image(&s.Image), "v1", "What the Pods run, if they are no database. One that plant.missingImages names, such as v2-bad, cannot be pulled."),
 	}
 }
 

@@ -22,6 +22,8 @@ func state(o *kube.Object) string {
 		return "Terminating"
 	case PodReady(o):
 		return "Ready"
+	case isPod && Status[*corev1.Pod](o).Status.Phase == corev1.PodRunning:
+		return "NotReady"
 	case isPod:
 		return string(Status[*corev1.Pod](o).Status.Phase)
 	case o.Generation > 0:
