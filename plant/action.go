@@ -12,14 +12,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Action is something that a timeline entry does, with its options. Lanes run
-// in parallel and share it, so applying it must leave it as it is.
+// Action is something that a timeline entry does, with its options. Lanes run in parallel and share the Action, so
+// Apply must not modify it.
 type Action interface {
 	// Type declares the options.
 	Type() decl.Type
 	// Describe says what happens: "replicas is set to 3".
 	Describe() string
-	// Part says where in the loop it strikes.
+	// Part says which part of the control loop the action disturbs.
 	Part() record.Part
 	Apply(Stage)
 }
@@ -28,26 +28,26 @@ type Action interface {
 type ActionType struct {
 	Name, Doc string
 	New       func() Action
-	// Example is its options as one might write them. The stepper offers it.
+	// Example is a sample of the action's options, which the stepper offers.
 	Example string
-	// ExampleFor, unless nil, returns an example in proportion to a run, or "" if Example will do.
+	// ExampleFor, unless nil, returns an example that is scaled to the current run, or "" to use Example.
 	ExampleFor func(Situation) string
-	// Hides, unless nil, reports whether an option is of no use on a plant.
+	// Hides, unless nil, reports whether an option does not apply to a plant.
 	Hides func(s *Shape, option string) bool
-	// Endless means that it goes on changing the plant for as long as its option for says.
+	// Endless means that the action keeps changing the plant for as long as its "for" option says.
 	Endless bool
 }
 
-// Situation is how a run stands when the stepper offers an action.
+// Situation is the state of a run when the stepper offers an action.
 type Situation struct {
 	*Shape
 	// Now returns the value of a signal of the plant.
 	Now func(signal string) float64
-	// Awhile is a duration in proportion to the run.
+	// Awhile is a duration that is scaled to the length of the run.
 	Awhile string
 }
 
-// NewAction returns an empty action of some type.
+// NewAction returns an empty action of type T.
 func NewAction[T any, P interface {
 	*T
 	Action
@@ -59,17 +59,17 @@ func NewAction[T any, P interface {
 type Stage struct {
 	Server *kube.Server
 	Plant  *Plant
-	// Cluster is the one to act on, for an action that embeds [OnClusters].
+	// Cluster is the cluster to act on, for an action that embeds [OnClusters].
 	Cluster kube.Key
 	// Subject is the controller under test.
 	Subject *manager.Group
-	// ControllerView are its sensors.
+	// ControllerView holds the sensors of the controller under test.
 	ControllerView *ControllerView
-	// Commanded are all the lane's controllers, the subject among them.
+	// Commanded holds all the lane's controllers, including Subject.
 	Commanded []*manager.Group
-	// Random is the entry's own stream.
+	// Random is the timeline entry's own random stream.
 	Random *rand.Rand
-	// Hits is raised for each thing that the action affects, now or later.
+	// Hits is incremented for each thing that the action affects, now or later.
 	Hits *int
 }
 
@@ -77,17 +77,17 @@ type Stage struct {
 type (
 	// Validator is an action that does not apply to every plant.
 	Validator interface{ Check(Config) *decl.Problem }
-	// Preparer is an action for which a world must keep something from the start.
+	// Preparer is an action that needs the API server to keep extra state from the start of the run.
 	Preparer interface{ Prepare(*kube.Server) }
 	// Editor is an action that edits the spec.
 	Editor interface{ Edit(*api.ClusterSpec) }
-	// Clusterless is an action that can apply to a standalone part. No other does.
+	// Clusterless is an action that can apply to a standalone part. Other actions need a cluster.
 	Clusterless interface{ WithoutCluster() }
 	// Retargeter is an action that may set a standalone part's target.
 	Retargeter interface{ Target() (float64, bool) }
 	// Portable is an action that works in a simtest trial too, on any kinds of object.
 	Portable interface{ Among([]*kube.Kind) }
-	// Idler is an action that can be told to hit nothing, with count: 0.
+	// Idler is an action that can be configured to affect nothing, with count: 0.
 	Idler interface{ Idle() bool }
 )
 
@@ -128,7 +128,7 @@ func UnlessEndless(d time.Duration) string {
 	return "," + Lasting(d)
 }
 
-// Either picks one of two wordings.
+// Either returns yes if the condition is true, and otherwise no.
 func Either(condition bool, yes, no string) string {
 	if condition {
 		return yes

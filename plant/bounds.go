@@ -8,27 +8,27 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// guard holds a signal to a bound. It judges each line of the signal once the time
-// that it covers is over, so a value that does not outlast its instant breaks nothing.
+// guard checks a signal against a bound. It checks each line segment of the signal after the time that the segment
+// covers is over, so a value that lasts for no time violates nothing.
 type guard struct {
 	*record.Bound
 	lane        *LaneObserver
 	place       int
 	least, most float64
-	// timer only makes the breach an event of its own instant. It takes no place in
-	// the order of other timers, so a bound changes nothing in the run.
+	// timer makes a violation appear at the instant when it happens. It does not affect the order of other timers, so
+	// adding a bound does not change the run.
 	timer *sim.Timer
 	rank  int
 
 	line  record.Point
 	cause sim.Cause
-	// judged is the first instant that has yet to be, and Never once the bound is broken.
+	// judged is the first instant that has not been checked yet. It is Never once the bound is violated.
 	judged sim.Time
-	// excursion is the one under way, if its side is not within.
+	// excursion is the current period outside the bound, unless its side is within.
 	excursion stretch
 }
 
-// side is where a signal is, of its range.
+// side says whether a signal is within, below or above its allowed range.
 type side int
 
 const (
@@ -37,17 +37,17 @@ const (
 	above
 )
 
-// stretch is a time in which a line keeps to one side.
+// stretch is a period in which a line segment stays on one side.
 type stretch struct {
 	side         side
 	since, until sim.Time
-	// crossed means that it moved over the bound, and did not jump or start there.
+	// crossed means that the signal ramped across the bound, and did not jump or start beyond it.
 	crossed bool
 	value   float64
 	cause   sim.Cause
 }
 
-// Guard starts to hold the signals to some bounds.
+// Guard starts checking the signals against bounds.
 func (l *LaneObserver) Guard(bounds []record.Bound) {
 	for i := range bounds {
 		b := &bounds[i]
@@ -67,7 +67,7 @@ func (g *guard) hear(p record.Point) {
 	g.arm()
 }
 
-// look judges up to and including an instant that is over.
+// look checks the signal up to and including the current instant, which must be over.
 func (g *guard) look() {
 	curve, now := g.lane.signals[g.place].curve, g.lane.Kernel.Now()
 	if since := now - sim.Time(g.line.At); curve != nil && since > 0 {
@@ -156,8 +156,8 @@ func (g *guard) stretchAt(t sim.Time) stretch {
 	return s
 }
 
-// reaches returns when a line that moves is at a value: Never if that is beyond any
-// run, and before the line's start if it has passed it by then.
+// reaches returns when the current line segment, which must have a slope, reaches a value. The result is Never if
+// that is later than any run can last, and is before the segment's start if the value has already been passed.
 func (g *guard) reaches(value float64) sim.Time {
 	ns := math.Round((value - g.line.Value) / g.line.Slope * 1e9)
 	if ns > float64(sim.MaxDuration) {
@@ -186,7 +186,7 @@ func (g *guard) detail(s side) string {
 	return fmt.Sprintf("%s was %s, %s its bound of %s", g.Signal, value, beyond, limit)
 }
 
-// finishGuards judges what is left of the run.
+// finishGuards checks the bounds over the rest of the run.
 func (l *LaneObserver) finishGuards() {
 	end := l.Kernel.Now()
 	if !l.Stopped {

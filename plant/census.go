@@ -5,13 +5,13 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Counts are the true numbers of a cluster, or of them all.
+// Counts are the true Pod counts of one cluster, or of all clusters.
 type Counts struct {
 	Desired int
-	// Replicas are the Pods in the store that are not terminating, and Ready
-	// those of them that the store says are ready.
+	// Replicas counts the stored Pods that are not terminating. Ready counts those whose status says that they are
+	// ready.
 	Replicas, Ready int
-	// Serving are the Pods in which Postgres is really up.
+	// Serving changes the count of a cluster's Pods in which Postgres is up.
 	Serving int
 }
 
@@ -19,23 +19,23 @@ type Counts struct {
 type Tally struct {
 	Cluster kube.Key
 	UID     kube.UID
-	// Going is the cluster's last version, once it has been deleted. It then wants no Pods.
+	// Going is the cluster's last version, once it has been deleted. Its desired count is then zero.
 	Going *kube.Object
-	// Gone means that it has left the store.
+	// Gone means that the cluster object no longer exists in the API server.
 	Gone bool
 	Counts
 }
 
-// Census keeps the true counts, change by change.
+// Census keeps the true Pod counts up to date with each change.
 type Census struct {
-	// Total is of the clusters that are observed: all, or the one in focus.
+	// Total is the sum over the observed clusters: all of them, or only the cluster in focus.
 	Total   Counts
 	Tallies []*Tally // oldest cluster first
 
 	focus string
 	byUID map[kube.UID]*Tally
-	// byKey has the newest cluster of each name, and strays the one that each Pod
-	// which is not that cluster's own counts for.
+	// byKey has the newest cluster of each name. strays maps each Pod that no cluster owns directly to the cluster
+	// that it counts for.
 	byKey     map[kube.Key]*Tally
 	strays    map[kube.UID]kube.UID
 	followers []func(*Tally)
@@ -48,7 +48,7 @@ func newCensus(store *kube.Store, focus string) *Census {
 	return c
 }
 
-// Observes reports whether signals and invariants are to take in a cluster.
+// Observes reports whether signals and invariants include a cluster.
 func (c *Census) Observes(cluster kube.Key) bool { return c.focus == "" || c.focus == cluster.Name }
 
 // Of returns a cluster's tally, or nil.
@@ -57,8 +57,8 @@ func (c *Census) Of(cluster kube.UID) *Tally { return c.byUID[cluster] }
 // Named returns the tally of the newest cluster with a key, or nil.
 func (c *Census) Named(cluster kube.Key) *Tally { return c.byKey[cluster] }
 
-// ClusterOf returns the cluster that a Pod counts for: its owner or, if that is no
-// cluster, the one whose name it bore when it was first seen so.
+// ClusterOf returns the cluster that a Pod counts for. That is its owner, if the owner is a cluster. Otherwise it
+// is the cluster that the Pod's label named when the Pod was first seen without such an owner.
 func (c *Census) ClusterOf(pod *kube.Meta) kube.UID {
 	if owner := pod.Controller(); owner.Kind == api.Clusters.Name {
 		return owner.UID

@@ -15,12 +15,12 @@ type Config struct {
 	Fleet
 	Name string
 	Spec api.ClusterSpec
-	// options holds a pointer to each part's.
+	// options holds a pointer to each part's options.
 	options []any
 }
 
-// OptionsOf returns a part's options, which are known by their type. Copies of a Config
-// share them, so only the code that reads a scenario may write through this.
+// OptionsOf returns a part's options, which are looked up by their type. Copies of a Config share the options, so
+// only the code that reads a scenario may modify them.
 func OptionsOf[T any](c *Config) *T {
 	options, found := find[*T](c.options)
 	if !found {
@@ -57,7 +57,8 @@ func (c *Config) InitialSpec() api.ClusterSpec {
 	return spec
 }
 
-// Sections declares the keys of a scenario that describe the plant, with others before the last.
+// Sections declares the keys of a scenario that describe the plant. The fields in others are inserted before the
+// sensors section.
 func (c *Config) Sections(parts List, others ...decl.Field) []decl.Field {
 	gather := func(of func(*Options) func(*Config) []decl.Field) func() []decl.Field {
 		return func() (fields []decl.Field) {
@@ -80,7 +81,7 @@ func (c *Config) Sections(parts List, others ...decl.Field) []decl.Field {
 	})
 }
 
-// Check refuses a plant that could not exist. The problem's Key is a path of keys, with dots between them.
+// Check rejects a plant that could not exist. The problem's Key is a dot-separated path of keys.
 func (c *Config) Check() *decl.Problem {
 	problem := c.checkFleet()
 	for _, p := range c.Parts {

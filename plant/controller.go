@@ -14,7 +14,7 @@ type Team struct {
 	Role    api.Role
 	Members []*Controller
 	lane    *LaneObserver
-	// committed is set for the controller under test, the only one that signals and counters are about.
+	// committed is set only for the controller under test. Signals and counters describe that controller alone.
 	committed func(client.Call)
 }
 
@@ -23,12 +23,13 @@ type Controller struct {
 	Listener
 	Team *Team
 	Name string
-	// Place numbers the processes of the lane, from 0.
+	// Place is the index of the process among all processes of the lane.
 	Place           int
 	Running, Paused bool
 }
 
-// Listener follows what one process reads and is told. [manager.Observer] describes the methods.
+// Listener is notified of what one process reads and of the events that it gets. [manager.Observer] describes the
+// methods.
 type Listener interface {
 	Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Object)
 	Sensed(cluster kube.UID, value float64)
@@ -45,16 +46,16 @@ func (noListener) Told(informer.Event)                            {}
 func (noListener) QueueDepth(int)                                 {}
 func (noListener) CacheBehind(sim.Time)                           {}
 
-// NewTeam returns the team of a controller. For the one under test, committed is told of
-// each of its calls. For one alongside it is nil.
+// NewTeam returns the team of a controller. For the controller under test, committed is called with each of its
+// calls. For a controller alongside, it is nil.
 func (l *LaneObserver) NewTeam(role api.Role, committed func(client.Call)) *Team {
 	return &Team{Role: role, lane: l, committed: committed}
 }
 
-// UnderTest reports whether this is the controller that the lane is about.
+// UnderTest reports whether this is the lane's controller under test.
 func (t *Team) UnderTest() bool { return t.committed != nil }
 
-// Join returns the observer of one more process.
+// Join adds a process to the team, and returns its observer.
 func (t *Team) Join(name string) manager.Observer {
 	l := t.lane
 	c := &Controller{Listener: noListener{}, Team: t, Name: name, Place: l.processes}
@@ -67,7 +68,7 @@ func (t *Team) Join(name string) manager.Observer {
 	return c
 }
 
-// Meter measures the controller under test, if some part asks for that.
+// Meter returns the meter that a part provides for the controller under test, or nil.
 func (c *Controller) Meter() manager.Meter {
 	parts := c.Team.lane.parts
 	for i := range parts {

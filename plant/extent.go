@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Extent is how many things a fault hits. With none of its options given it is the next
-// one. Otherwise the fault ends with whichever runs out first.
+// Extent is how many things a fault affects. If none of its options is given, the fault affects only the next one.
+// Otherwise it ends when the count or the duration runs out, whichever is first.
 type Extent struct {
 	Count       int
 	Probability float64
@@ -16,7 +16,7 @@ type Extent struct {
 	HasCount, HasProbability, HasEnd bool
 }
 
-// Limit returns the most that are hit.
+// Limit returns the largest number of things that the fault can affect.
 func (x *Extent) Limit() int {
 	switch {
 	case x.HasCount:
@@ -28,7 +28,7 @@ func (x *Extent) Limit() int {
 	}
 }
 
-// Words describes what is hit, with the verb that suits one or many.
+// Words describes what the fault affects. It uses the verb one for a single thing, and the verb many for several.
 func (x *Extent) Words(noun, one, many string) string {
 	var words string
 	switch n := x.Limit(); {

@@ -11,7 +11,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Assign says which controller has a role. It must be tracked, if the lane keeps findings.
+// Assign records that a controller has a role. If the lane keeps findings, the caller must also call
+// [manager.Group.Track].
 func (l *LaneObserver) Assign(role *api.Role, g *manager.Group) {
 	if l.keepers == nil {
 		l.keepers = map[api.Part][]*manager.Group{}
@@ -23,48 +24,51 @@ func (l *LaneObserver) Assign(role *api.Role, g *manager.Group) {
 	}
 }
 
-// ManagersOf returns the controllers that look after a part.
+// ManagersOf returns the controllers that manage a part.
 func (l *LaneObserver) ManagersOf(part api.Part) []*manager.Group { return l.keepers[part] }
 
-// IsManaged reports whether some controller looks after a part. If none does, the part does not judge the lane.
+// IsManaged reports whether some controller manages a part. A part that no controller manages does not affect the
+// lane's verdict.
 func (l *LaneObserver) IsManaged(part api.Part) bool { return l.keepers[part] != nil }
 
-// Condition is something that can be wrong with each cluster. It keeps a finding open while it is.
+// Condition is something that can be wrong with a cluster. It keeps a finding open for each cluster while the
+// condition holds.
 type Condition struct {
 	Lane     *Observer
 	Template record.Finding
 	// IfOpen is the severity of a finding that is still open at the end.
 	IfOpen record.Severity
-	// Duty, unless empty, is the part whose controllers should put it right.
+	// Duty, unless empty, is the part whose controllers should fix the problem.
 	Duty api.Part
-	// Holder says what a problem waits for, and Describe words one that is kept.
+	// Holder returns what a problem is waiting for. Describe writes the text of a finding that is kept.
 	Holder   func(*Problem) record.Hold
 	Describe func(*Problem, *record.Finding)
 	// Open has the problem of each cluster for which the condition holds.
 	Open map[*Tally]*Problem
 }
 
-// Problem is one time that a condition held for a cluster.
+// Problem is one period in which a condition held for a cluster.
 type Problem struct {
 	*record.Episode
 	Lane    *Observer
 	Cluster *Tally
-	// Demand is what a controller must do about it.
+	// Demand is the work that a controller must do to fix the problem.
 	Demand manager.Demand
-	// ControllerHold is what the controller was last held up by, other than its own work.
+	// ControllerHold is the last thing that delayed the controller, other than its own work.
 	ControllerHold record.Hold
-	// State is how things stood last, in its part's words, and Counts are the cluster's at the end.
+	// State is the part's latest description of the problem. Counts are the cluster's counts when the problem was last
+	// updated.
 	State  string
 	Counts Counts
-	// versions are the first few writes that would tell a controller of it.
+	// versions are the resourceVersions of the first few writes whose events would notify a controller of the problem.
 	versions []int64
-	// The rest are for the condition's own use.
+	// The part that owns the condition uses these fields as it likes.
 	Worst, Wanted int
 	Notes         any
 }
 
-// Set says whether the condition holds for a cluster now, and returns its problem if it does. A lane
-// that keeps no findings has none.
+// Set records whether the condition holds for a cluster now, and returns the open problem if it does. It always
+// returns nil in a lane that keeps no findings.
 func (c *Condition) Set(t *Tally, holds bool) *Problem {
 	if c.Lane.Ledger == nil || t == nil {
 		return nil
@@ -114,7 +118,8 @@ func (o *Observer) subject(cluster kube.Key) string {
 	return ""
 }
 
-// Moved notes that the store's last write has changed the problem, so that its event matters.
+// Moved records that the API server's last write changed the problem, so a controller needs that write's event. It
+// does nothing on a nil problem.
 func (p *Problem) Moved() {
 	const most = 64
 	if p == nil || !p.Lane.Ledger.Sampling() || len(p.versions) == most {
@@ -127,7 +132,7 @@ func (p *Problem) Moved() {
 	p.versions = append(p.versions, p.Lane.Server.Version())
 }
 
-// Stands notes how a problem stands, and returns it.
+// Stands sets the problem's State, and returns the problem. It does nothing on a nil problem.
 func (p *Problem) Stands(state string) *Problem {
 	if p != nil {
 		p.State = state
@@ -135,8 +140,8 @@ func (p *Problem) Stands(state string) *Problem {
 	return p
 }
 
-// On says what keeps the controllers that look after a part from solving the problem. Of several, one
-// that is not in trouble is the one to wait for.
+// On returns what keeps the controllers that manage a part from fixing the problem. If there are several
+// controllers, it prefers one that is not in trouble.
 func (p *Problem) On(duty api.Part) record.Hold {
 	hold := p.Lane.HoldOf(duty, p.Cluster.Cluster, &p.Demand)
 	if !hold.Obvious {
@@ -145,7 +150,7 @@ func (p *Problem) On(duty api.Part) record.Hold {
 	return hold
 }
 
-// HoldOf says what keeps the controllers that look after a part from acting on a cluster.
+// HoldOf returns what keeps the controllers that manage a part from acting on a cluster.
 func (o *Observer) HoldOf(duty api.Part, cluster kube.Key, d *manager.Demand) record.Hold {
 	if o.ManagersOf(duty) == nil {
 		return record.Hold{Code: "no-controller", Holder: "nobody", Trouble: true, Text: "no controller in this lane " + o.Plant.Config.Known.Named(duty).Duty}
@@ -164,7 +169,8 @@ func (o *Observer) HoldOf(duty api.Part, cluster kube.Key, d *manager.Demand) re
 	return first
 }
 
-// OrTrouble returns a part's own account of a wait, unless the controller that must act is in trouble.
+// OrTrouble returns own, a part's explanation of a wait. It returns the controller's hold instead if the
+// controller is in trouble or own is unknown.
 func (p *Problem) OrTrouble(own record.Hold, duty api.Part) record.Hold {
 	if hold := p.On(duty); hold.Trouble || !own.Known() {
 		return hold
@@ -172,7 +178,7 @@ func (p *Problem) OrTrouble(own record.Hold, duty api.Part) record.Hold {
 	return own
 }
 
-// When writes a time as the scenario does.
+// When formats a time as the scenario does.
 func (o *Observer) When(t record.Time) string {
 	if o.Ledger == nil { // a run that keeps no findings, and so will not show this
 		return t.String()
@@ -183,7 +189,7 @@ func (o *Observer) When(t record.Time) string {
 // Lasted returns the length of a finding that has closed.
 func Lasted(f *record.Finding) record.Time { return f.To - f.From }
 
-// Report keeps a finding that takes no time, of the cluster with a key.
+// Report adds a finding without a duration for a cluster.
 func (o *Observer) Report(cluster kube.Key, f record.Finding, mistake sim.Cause, describe func(*record.Finding)) *record.Episode {
 	if o.Ledger == nil {
 		return nil
@@ -192,7 +198,7 @@ func (o *Observer) Report(cluster kube.Key, f record.Finding, mistake sim.Cause,
 	return o.Ledger.Add(f, mistake, describe)
 }
 
-// Recurrence follows something that happens again and again.
+// Recurrence tracks something that happens repeatedly.
 type Recurrence struct {
 	// First is when it first happened.
 	First, last sim.Time
@@ -207,13 +213,15 @@ func (r *Recurrence) Add(at sim.Time) {
 	r.last, r.count = at, r.count+1
 }
 
-// Persists reports whether it has happened often, since the last action too, and is no less frequent at the end.
+// Persists reports whether something is still recurring at the end of the run: it has happened at least three
+// times, also after the last action, and has not become much less frequent.
 func (o *Observer) Persists(r Recurrence) bool {
 	const often = 3
 	return r.count >= often && r.last > o.LastAction && o.Kernel.Now()-r.last <= 3*(r.last-r.First)/sim.Time(r.count-1)
 }
 
-// Drifting returns the condition of a part that is not as it should be, which breaks converges if it lasts.
+// Drifting returns a condition for a part that differs from its desired state. The condition violates the
+// converges invariant if it lasts to the end.
 func (o *Observer) Drifting(duty api.Part, f record.Finding, holder func(*Problem) record.Hold, describe func(*Problem, *record.Finding)) Condition {
 	f.Breaks = []string{Converges}
 	if f.Harm == "" {
@@ -222,7 +230,8 @@ func (o *Observer) Drifting(duty api.Part, f record.Finding, holder func(*Proble
 	return Condition{Lane: o, Duty: duty, Template: f, Holder: holder, Describe: describe}
 }
 
-// OpenOr words a finding by how it stood last if it is open, and otherwise by a format that takes its length.
+// OpenOr returns a function that describes a finding. The format open takes the start time and the problem's
+// State, and the format closed takes the duration.
 func OpenOr(open, closed string) func(*Problem, *record.Finding) {
 	return func(p *Problem, f *record.Finding) {
 		if f.Open() {

@@ -12,13 +12,13 @@ import (
 )
 
 const (
-	// MaxClusters is the most that a fleet may have.
+	// MaxClusters is the largest number of clusters in a fleet.
 	MaxClusters = 100_000
-	// MaxPods is the most Pods that it may start with, which is Kubernetes' own limit.
+	// MaxPods is the largest number of Pods that a fleet may start with. It is Kubernetes' own limit.
 	MaxPods = 150_000
-	// fewClusters is as many as a recording keeps the events of.
+	// fewClusters is the largest fleet for which a recording keeps every cluster's events.
 	fewClusters = 10
-	// otherPod begins the name of a Pod that is no cluster's. No cluster's name has a dot.
+	// otherPod is the name prefix of the Pods that belong to no cluster. A cluster's name cannot contain a dot.
 	otherPod = "web."
 )
 
@@ -41,7 +41,7 @@ func (f *Fleet) OtherPodsField() decl.Field {
 	return decl.Option("otherPods", decl.Count(&f.OtherPods, 0, MaxPods), "0", "Pods of other applications in the same namespaces, labelled app=web. They never change, and a Pod cache with no selector holds them all.")
 }
 
-// Namespace returns that of the cluster at a place in the fleet, from 0.
+// Namespace returns the namespace of the cluster with an index in the fleet.
 func (f *Fleet) Namespace(place int) string {
 	if f.Namespaces <= 1 {
 		return "default"
@@ -49,7 +49,7 @@ func (f *Fleet) Namespace(place int) string {
 	return "team-" + strconv.Itoa(place%f.Namespaces+1)
 }
 
-// Key returns that of the cluster at a place in the fleet, from 0.
+// Key returns the key of the cluster with an index in the fleet.
 func (c *Config) Key(place int) kube.Key {
 	if c.Count <= 1 {
 		return kube.Key{Namespace: c.Namespace(place), Name: c.Name}
@@ -57,7 +57,7 @@ func (c *Config) Key(place int) kube.Key {
 	return kube.Key{Namespace: c.Namespace(place), Name: c.Name + strconv.Itoa(place+1)}
 }
 
-// Place returns that of the cluster with a name, or -1.
+// Place returns the index in the fleet of the cluster with a name, or -1.
 func (c *Config) Place(name string) int {
 	n, err := strconv.Atoi(strings.TrimPrefix(name, c.Name))
 	if c.Count <= 1 {
@@ -108,7 +108,7 @@ func (c *Config) clusterIn(name string) string {
 	}
 }
 
-// Abridged reports whether a recording keeps the events of no cluster.
+// Abridged reports whether the fleet is so large that a recording omits the events of all clusters.
 func (f *Fleet) Abridged() bool { return f.Focus == "" && f.Count > fewClusters }
 
 // Several reports whether more than one cluster is observed.
@@ -138,7 +138,7 @@ func (c *Config) checkFleet() *decl.Problem {
 	return nil
 }
 
-// seedOtherPods comes before anything watches: their nodes are not in the model.
+// seedOtherPods must be called before anything watches Pods, because the nodes of these Pods are not modelled.
 func (c *Config) seedOtherPods(server *kube.Server) {
 	labels := kube.Labels{api.AppLabel: "web"}
 	for i := range c.OtherPods {

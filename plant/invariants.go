@@ -13,13 +13,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The invariants that every lane is held to.
+// These invariants are checked in every lane.
 const (
 	Converges = "converges"
 	GoesQuiet = "goes-quiet"
 )
 
-// Invariants are those that every part has a share in.
+// Invariants declares the invariants that all parts contribute to.
 var Invariants = []decl.Invariant{
 	{Name: Converges, Doc: "At the end replicas equals desired, every other setting of the spec is in effect, and a deleted cluster has gone with its Pods. In a database, every instance is healthy too. " +
 		"With a cloud, no cluster is out of sync with it. " +
@@ -32,22 +32,22 @@ type invariants struct {
 	LastAction sim.Time
 	// LastChange is the last change to an object that was not routine.
 	LastChange kube.Event
-	// Stopped means that the lane never reached its end, and is not judged on it.
+	// Stopped means that the lane stopped early, so its final state is not checked.
 	Stopped bool
 	// UnrestExplained means that some part's finding accounts for a violation of goes-quiet.
 	UnrestExplained bool
 
-	// violations are the first breach of each invariant that is checked as things happen, and
-	// added are those that a part hands in at the end.
+	// violations holds the first violation of each invariant that is checked during the run. added holds the
+	// violations that parts report at the end.
 	violations, added []record.Violation
-	// partUnmet is how a part is not as it should be at the end.
+	// partUnmet describes how a part differs from its desired state at the end.
 	partUnmet string
 	partCause sim.Cause
 	// excused are the processes whose writes do not count against goes-quiet.
 	excused []string
 }
 
-// Excuse lets a controller go on writing for ever, as a heartbeat does.
+// Excuse exempts a controller from goes-quiet, so that it may keep writing, as a heartbeat does.
 func (l *LaneObserver) Excuse(g *manager.Group) {
 	for _, h := range g.Hosts {
 		l.excused = append(l.excused, h.Conn.Name)
@@ -89,13 +89,13 @@ func (l *LaneObserver) Violated(invariant string) bool {
 	return slices.ContainsFunc(l.violations, func(v record.Violation) bool { return v.Invariant == invariant })
 }
 
-// AddViolations hands in those that a part has kept for itself.
+// AddViolations adds violations that a part has collected itself.
 func (l *LaneObserver) AddViolations(violations []record.Violation) {
 	l.added = append(l.added, violations...)
 }
 
-// QuietSince returns when an object last changed, or Never if the plant is off its
-// spec now. A standalone part has no objects, and so cannot be known to be quiet.
+// QuietSince returns when an object last changed, or Never if the plant does not match its spec now. It also
+// returns Never for a standalone part, which has no objects to tell by.
 func (l *LaneObserver) QuietSince() sim.Time {
 	if unmet, _ := l.unmet(); unmet != "" || l.Plant.Config.Standalone != nil {
 		return sim.Never
@@ -112,7 +112,7 @@ func (l *LaneObserver) unmet() (unmet string, cause sim.Cause) {
 	return unmet, cause
 }
 
-// Having says whose count it is, if there are several clusters.
+// Having prefixes a count with the cluster's name, if several clusters are observed.
 func (l *LaneObserver) Having(cluster kube.Key, count string) string {
 	if l.Several {
 		return cluster.Name + " has " + count

@@ -10,11 +10,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Statistic is a metric that can be had of any signal, as SIGNAL.NAME.
+// Statistic is a metric that can be computed for any signal. Its full name is SIGNAL.NAME.
 type Statistic struct {
 	Name string
 	Doc  string
-	// NeedsSetpoint confines it to the signals that follow one.
+	// NeedsSetpoint limits the statistic to the signals that have a setpoint.
 	NeedsSetpoint bool
 
 	headline bool
@@ -31,7 +31,8 @@ type Response struct {
 // ofSignal stands for the unit of the signal itself.
 const ofSignal decl.Unit = "?"
 
-// Statistics all count from measureFrom. Overshoot and iae are against the setpoint in force, and the others toward the last one.
+// Statistics are all measured from measureFrom. Overshoot and iae are relative to the setpoint at each moment, and
+// the others are relative to the final setpoint.
 var Statistics = []Statistic{
 	{"final", "The value at the end.", false, true, ofSignal, func(r *Response) float64 { return r.Final }},
 	{"peak", "The greatest value.", false, true, ofSignal, func(r *Response) float64 { return r.Peak }},
@@ -75,7 +76,8 @@ func (s *Statistic) appliesTo(signal decl.Signal) bool {
 	return !s.NeedsSetpoint || signal.Setpoint != ""
 }
 
-// statisticsOf declares those of a signal. Unless it is nil, headlines names the ones that a table leads with.
+// statisticsOf declares the statistics of a signal. Unless it is nil, headlines names the statistics that a table
+// shows first.
 func statisticsOf(signal decl.Signal, headlines []string) (metrics []decl.Metric) {
 	for _, s := range Statistics {
 		if !s.appliesTo(signal) {
@@ -105,7 +107,8 @@ func MetricOf[W any](m decl.Metric, of func(W, *manager.Group) float64) Metric {
 	return Metric{m, func(watcher any, subject *manager.Group) float64 { return of(watcher.(W), subject) }}
 }
 
-// OverClusters ends the doc of a time that may be longer than the run.
+// OverClusters is appended to the doc of a duration that is summed over a fleet, and so may be longer than the
+// run.
 const OverClusters = " In a fleet, summed over the clusters."
 
 func (l *LaneObserver) measure(subject *manager.Group) []record.Value {
@@ -135,7 +138,7 @@ func (l *LaneObserver) measure(subject *manager.Group) []record.Value {
 	return values
 }
 
-// respond ends the signal at a place, and sums it up.
+// respond finishes the signal with an index, and returns its statistics.
 func (l *LaneObserver) respond(place int) Response {
 	c := &l.signals[place]
 	if c.curve != nil {
@@ -149,8 +152,8 @@ func (l *LaneObserver) respond(place int) Response {
 	return r
 }
 
-// tidy rounds away what is only rounding. An alarm is up to a nanosecond late,
-// which a percentage must not show as 100.000000001.
+// tidy removes rounding errors. For example, an alarm can be a nanosecond late, and a percentage must not show
+// that as 100.000000001.
 func tidy(x float64, unit decl.Unit) record.Value {
 	switch unit {
 	case decl.Bytes:

@@ -34,45 +34,45 @@ type LaneObserver struct {
 	invariants
 }
 
-// ObserverConfig is what an observer is told beforehand.
+// ObserverConfig is what an observer must know before the run starts.
 type ObserverConfig struct {
 	// Shards is how many processes of the controller should be acting.
 	Shards int
-	// FinalTarget is the one that a standalone part's run ends with.
+	// FinalTarget is the target of a standalone part at the end of the run.
 	FinalTarget float64
 	// Charted names the signal that the scenario's charts follow.
 	Charted string
 }
 
-// Observer is one part's view of a lane. The signals that it plots are that part's.
+// Observer is one part's view of a lane. It plots only that part's signals.
 type Observer struct {
 	*LaneObserver
 	Hooks
 	part    *Part
 	watcher any
-	// first is the place of the part's first signal.
+	// first is the index of the part's first signal among the lane's signals.
 	first int
 }
 
-// Hooks are what a part is told and asked during a run. Any may be nil.
+// Hooks are the callbacks through which a part observes a run. Any of them may be nil.
 type Hooks struct {
-	// Started comes once every part is observing.
+	// Started is called when every part has begun to observe.
 	Started func()
-	// Restart comes when the metrics begin to count, and Acted just before each action of the timeline.
+	// Restart is called when the metrics begin to count. Acted is called just before each action of the timeline.
 	Restart, Acted func()
 	// Counted is given each cluster's tally at the start, and whenever it changes.
 	Counted func(*Tally)
-	// Behind reports whether the part has yet to meet a cluster's spec. A part that has it calls
-	// [LaneObserver.ClusterChanged] when that may have changed, and Changed then hears of it.
+	// Behind reports whether the part does not meet a cluster's spec yet. A part that sets Behind calls
+	// [LaneObserver.ClusterChanged] when the answer may have changed, and that calls every part's Changed.
 	Behind  func(kube.Key) bool
 	Changed func(kube.Key)
 
-	// Committed is told of each call of any controller, with the object if it wrote one.
+	// Committed is called for each call of any controller. written is the object that the call wrote, or nil.
 	Committed func(by *Controller, call client.Call, written *kube.Object)
-	// Acting is told when a process of the controller under test starts, pauses or stops.
+	// Acting is called when a process of the controller under test starts, pauses or stops.
 	Acting func(*Team)
-	// Listen follows what a process of any controller reads, and Meter measures one of the
-	// controller under test. Only one part may have each.
+	// Listen returns a listener for a process of any controller. Meter returns a meter for a process of the controller
+	// under test. Only one part may set each of them.
 	Listen func(*Controller) Listener
 	Meter  func() manager.Meter
 
@@ -80,12 +80,12 @@ type Hooks struct {
 	Routine func(kube.Event) bool
 	// Moving reports whether the part is still changing by itself, which excuses the controllers from goes-quiet.
 	Moving func() bool
-	// Unmet says how the clusters are off their spec at this moment, or returns "".
+	// Unmet describes how the clusters differ from their spec at this moment, or returns "".
 	Unmet func() (string, sim.Cause)
-	// Finish ends the run, before anything is measured. It says how the part breaks converges,
-	// with the event to blame, or returns "".
+	// Finish is called at the end of the run, before any metric is computed. It describes how the part violates
+	// converges, with the event that caused that, or returns "".
 	Finish func(*record.Lane) (unmet string, cause sim.Cause)
-	// Judged comes once the lane has its violations and its metrics.
+	// Judged is called when the lane's violations and metrics are known.
 	Judged func(*record.Lane, *manager.Group)
 }
 
@@ -158,13 +158,15 @@ func (l *LaneObserver) IsBehind(cluster kube.Key) bool {
 	return false
 }
 
-// BeforeTime dates the events with which FollowKind begins.
+// BeforeTime is the time of the initial events that FollowKind sends for existing objects.
 const BeforeTime sim.Time = -1
 
-// AfterTimeline ranks a timer after a timeline's entries, and before all else of its instant.
+// AfterTimeline is the rank of a timer that fires after the timeline's entries, and before everything else at the
+// same instant.
 const AfterTimeline = 1 << 30
 
-// FollowKind tells of each object of a kind that an observed cluster has, and then of each change to one.
+// FollowKind calls watcher for each existing object of a kind that belongs to an observed cluster, and then for
+// each change to such an object.
 func (l *LaneObserver) FollowKind(kind *kube.Kind, watcher func(kube.Event)) {
 	observed := func(e kube.Event) {
 		if l.Census.Observes(api.ClusterOf(&e.Object.Meta)) {
@@ -177,7 +179,7 @@ func (l *LaneObserver) FollowKind(kind *kube.Kind, watcher func(kube.Event)) {
 	l.Server.Watch(kind, observed)
 }
 
-// MeasureFromNow makes the signals' metrics forget all that came before.
+// MeasureFromNow restarts the statistics of all signals.
 func (l *LaneObserver) MeasureFromNow() {
 	l.measuredFrom = l.Kernel.Now()
 	for i := range l.parts {
@@ -212,7 +214,7 @@ func (l *LaneObserver) Conclude(subject *manager.Group, lane *record.Lane) {
 	}
 }
 
-// Judge is Conclude without the metrics. A lane that was stopped early is not judged on how it ended.
+// Judge is like Conclude, but computes no metrics. The final state of a lane that stopped early is not checked.
 func (l *LaneObserver) Judge(lane *record.Lane) {
 	lane.MeasuredFrom, lane.End = record.Time(l.measuredFrom), record.Time(l.Kernel.Now())
 	l.Stopped = lane.Stopped != ""

@@ -14,9 +14,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// OnClusters is the option of every action on a cluster or its Pods. An action embeds
-// it and declares its field, and [Apply] then applies it to each cluster that is
-// chosen, as Stage.Cluster. The zero value is all of them.
+// OnClusters is the clusters option of every action on a cluster or its Pods. An action embeds it and declares its
+// field. [Apply] then applies the action to each selected cluster, as Stage.Cluster. The zero value selects all
+// clusters.
 type OnClusters struct {
 	names  []string
 	number int
@@ -26,7 +26,7 @@ type OnClusters struct {
 // Optional methods of an [Action] on clusters.
 type (
 	scoped interface{ clusters() *OnClusters }
-	// Creator is an action that chooses among the clusters which are not there.
+	// Creator is an action that selects among the clusters that do not exist.
 	Creator interface{ Creates() }
 	// joint is an action that is applied once, to all its clusters together.
 	joint interface{ ApplyTo(Stage, []kube.Key) }
@@ -95,7 +95,8 @@ func (c *OnClusters) CheckGrowth(config *Config, edit Editor) *decl.Problem {
 	return nil
 }
 
-// choose draws nothing unless it is to pick at random. A count past the fleet's is all.
+// choose returns the selected clusters. It uses the random stream only for a count or a share. A count larger than
+// the fleet selects all clusters.
 func (c *OnClusters) choose(s Stage, absent bool) (keys []kube.Key) {
 	all := s.Plant.Clusters
 	for _, name := range c.names {
@@ -120,7 +121,7 @@ func (c *OnClusters) choose(s Stage, absent bool) (keys []kube.Key) {
 	return keys
 }
 
-// Apply applies an action: one on clusters, to each that it chooses.
+// Apply applies an action. An action on clusters is applied to each cluster that it selects.
 func Apply(a Action, s Stage) {
 	on, ok := a.(scoped)
 	if !ok || s.Plant.Config.Standalone != nil {
@@ -157,7 +158,7 @@ func Describe(a Action, fleet bool) string {
 	return fmt.Sprintf("for %s, %s", where, a.Describe())
 }
 
-// HitsAll reports whether an action leaves out no cluster.
+// HitsAll reports whether an action applies to every cluster.
 func HitsAll(a Action) bool {
 	on, ok := a.(scoped)
 	return !ok || on.clusters().names == nil && on.clusters().number == 0 && on.clusters().share == 0

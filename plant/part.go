@@ -22,14 +22,14 @@ type Part struct {
 	Always   bool
 	Keys     []string
 	Deployed func(*manager.Config) bool
-	// Requires is a part that it cannot be there without.
+	// Requires is another part that the plant must have in order to have this part.
 	Requires api.Part
 	// Standalone, unless nil, puts the part in place of the cluster and of all other parts.
 	Standalone *Standalone
-	// Hint tells someone who asks for something of this part how to get it.
+	// Hint tells the user how to add this part, when a scenario uses it and does not have it.
 	Hint string
-	// Duty says what a controller that looks after it does, and completes "no controller in this lane".
-	// A part that has one does not judge a lane in which no controller looks after it.
+	// Duty says what a controller that manages the part does. It completes the sentence "no controller in this lane
+	// …". A part with a Duty does not affect the verdict of a lane in which no controller manages it.
 	Duty string
 
 	// These describe the plant as a whole. Each is taken from the first optional part
@@ -40,14 +40,14 @@ type Part struct {
 	PodMaker   []string // the keys and values of a controller, for a lane that has none to make its Pods
 
 	Options Options
-	// Tunable means that the stepper offers all of its options, and not only the delays.
+	// Tunable means that the stepper offers all of the part's options, and not only the delays.
 	Tunable bool
-	// Check refuses options that do not go together, and CheckStart does so again once the
-	// loads of time 0 are known. A problem's Key is a path of keys, with dots between them.
+	// Check rejects options that conflict. CheckStart is a second check, made when the loads at time 0 are known. A
+	// problem's Key is a dot-separated path of keys.
 	Check, CheckStart func(*Config) *decl.Problem
-	// CheckAim judges what an autoscaler is after.
+	// CheckAim validates an autoscaler's target and limits.
 	CheckAim func(*Config, api.Aim) (problem, warning *decl.Problem)
-	// Describe writes the part's blocks of the block diagram, over those of the parts before it.
+	// Describe writes the part's blocks of the block diagram. It may overwrite the blocks of earlier parts.
 	Describe func(*Config, Design, *record.Loop)
 
 	// Spec copies the keys of a cluster's spec that belong to the part.
@@ -72,8 +72,8 @@ type Part struct {
 
 	Actions []ActionType
 	Faults  []FaultClass
-	// Calls is the kind of the calls that controllers make to the part, which faults can hit.
-	// Commanded means that a search should make its exec calls fail, even if a calm run makes none.
+	// Calls is the kind of the calls that controllers make to the part, which faults can affect. Commanded means that
+	// a search should make exec calls fail, even if a run without faults makes none.
 	Calls     *kube.Kind
 	Commanded bool
 
@@ -93,7 +93,7 @@ type Part struct {
 
 // Standalone describes a part that is the whole plant. It has no API server and no objects.
 type Standalone struct {
-	// Key is the one that brings it. Its other keys do not.
+	// Key is the scenario key that adds the part. The part's other keys do not add it.
 	Key string
 	// ControllerHint, ScriptHint and ActionHint say what can be used with it.
 	ControllerHint, ScriptHint, ActionHint string
@@ -113,21 +113,21 @@ type Design struct {
 // They are stored in the struct that [OptionsOf] returns.
 type Options struct{ Top, Plant, Sensors func(*Config) []decl.Field }
 
-// Sensor is one that the timeline can put out.
+// Sensor is a sensor that the timeline can make fail.
 type Sensor struct {
 	Name string
-	// Fail puts it out for a time, and reports whether it was running. If silent is set, a
-	// question waits for its timeout, and otherwise it fails at once.
+	// Fail makes the sensor fail for d, and reports whether it was running. If silent is set, a probe waits for its
+	// timeout. Otherwise the probe fails at once.
 	Fail func(s *ControllerView, silent bool, d time.Duration) bool
 }
 
 // Load is a quantity that a CSV file can drive.
 type Load struct {
 	Name, Doc string
-	// Unit is that of a sample. Bytes stands for bytes a second.
+	// Unit is the unit of a sample. Bytes stands for bytes per second.
 	Unit decl.Unit
 	Most float64
-	// Option is the key that it takes the place of, and Action the one that overrides it.
+	// Option is the scenario key that the load replaces. Action is the timeline action that overrides the load.
 	Option, Action string
 	// Start makes a sample the value at time 0.
 	Start func(*Config, float64)
@@ -141,17 +141,17 @@ type LoadSample struct {
 
 // FaultClass is a kind of fault that a search can draw.
 type FaultClass struct {
-	// Action is the one that injects it. Doc is a plural noun: "failed nodes".
+	// Action is the name of the action that injects the fault. Doc is a plural noun, such as "failed nodes".
 	Name, Action, Doc string
 	Length            FaultLength
 	// Draw, unless nil, picks the action's other options. The same choice is always the same pointer.
 	Draw func(*rand.Rand, *Shape) *FaultTarget
 }
 
-// FaultLength says whether a fault's action is given the option for.
+// FaultLength says whether a fault's action is given a "for" option.
 type FaultLength int
 
-// The lengths.
+// A fault's action always, sometimes or never has a duration.
 const (
 	AlwaysLasts FaultLength = iota
 	MayLast
@@ -160,7 +160,7 @@ const (
 
 // FaultTarget is one choice of a fault's options.
 type FaultTarget struct {
-	// Options are each a key, and then its values.
+	// Options holds one list for each option: its key, and then its values.
 	Options [][]string
 	// Simpler are the choices to try in its place when a failing schedule is shrunk.
 	Simpler []*FaultTarget

@@ -13,12 +13,12 @@ type Plant struct {
 	Server *kube.Server
 	// Config is the plant as it was at time zero.
 	Config *Config
-	// Role is that of all the lane's controllers together.
+	// Role is the combined role of all the lane's controllers.
 	Role api.Role
-	// Length is that of the run.
+	// Length is the duration of the run.
 	Length time.Duration
 	Census *Census
-	// Clusters are their keys, whether or not each exists now.
+	// Clusters holds the key of every cluster, whether or not it exists now.
 	Clusters []kube.Key
 
 	models []any
@@ -87,16 +87,16 @@ func (p *Plant) seed(cluster api.Cluster) {
 	}
 }
 
-// Add keeps a part's model: the state that its actions, sensors and observer share.
+// Add registers a part's model: the state that its actions, sensors and observer share.
 func (p *Plant) Add(model any) { p.models = append(p.models, model) }
 
-// Model returns the model of some type, or the zero value if the plant has none.
+// Model returns the model of type T, or the zero value if the plant has none.
 func Model[T any](p *Plant) T {
 	model, _ := find[T](p.models)
 	return model
 }
 
-// StoredClusters returns the clusters that are in the store.
+// StoredClusters returns the clusters that exist in the API server.
 func (p *Plant) StoredClusters() (clusters []api.Cluster) {
 	for _, o := range p.Server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
 		clusters = append(clusters, api.Clusters.View(o))
@@ -104,8 +104,8 @@ func (p *Plant) StoredClusters() (clusters []api.Cluster) {
 	return clusters
 }
 
-// Edit changes a cluster's spec as a user would, and gives done the cluster
-// before and after. In an outage the user keeps trying.
+// Edit changes a cluster's spec as a user would, and calls done with the cluster before and after. During an API
+// server outage, the edit waits until the server is back.
 func (p *Plant) Edit(key kube.Key, edit func(*api.ClusterSpec), done func(before, after *kube.Object)) {
 	p.Server.WhenUp(func() {
 		before := p.Server.Get(api.Clusters.Kind, key)
@@ -123,15 +123,16 @@ func (p *Plant) Edit(key kube.Key, edit func(*api.ClusterSpec), done func(before
 	})
 }
 
-// ControllerView are what the parts offer one controller. They outlast its crashes.
+// ControllerView holds the sensors and actuators that the parts offer to one controller. They survive the
+// controller's crashes.
 type ControllerView struct {
 	Plant *Plant
-	// UnderTest is set for the controller that faults hit.
+	// UnderTest is set for the controller that faults affect.
 	UnderTest bool
 	offers    []any
 }
 
-// ControllerView returns a controller's.
+// ControllerView returns a new view for one controller.
 func (p *Plant) ControllerView(underTest bool) *ControllerView {
 	return &ControllerView{Plant: p, UnderTest: underTest, offers: make([]any, len(p.Config.Parts))}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// List is some parts. Their order is that of their options, signals and metrics.
+// List is a list of parts. Their options, signals and metrics appear in the same order.
 type List []*Part
 
 // Named returns the part with a name, or nil.
@@ -20,7 +20,8 @@ func (l List) Named(name api.Part) *Part {
 	return nil
 }
 
-// Select returns the parts of a plant that is asked for some by name.
+// Select returns the parts of a plant: the wanted parts, and the parts that every plant has. A standalone part
+// replaces all others.
 func (l List) Select(wanted ...api.Part) (parts List) {
 	for _, p := range l {
 		asked := slices.Contains(wanted, p.Name)
@@ -37,19 +38,19 @@ func (l List) Select(wanted ...api.Part) (parts List) {
 // Shape is the parts that a scenario's plant has, and what is observed of them. It is the
 // same in every lane, and never changes.
 type Shape struct {
-	// Parts are the plant's, and Known are all that exist.
+	// Parts are the parts that the plant has. Known are all the parts that exist.
 	Parts, Known List
 	// Standalone is nil if the plant has a cluster.
 	Standalone *Standalone
 	Signals    []decl.Signal
 	// Metrics are in the order of a lane's Values.
 	Metrics []decl.Metric
-	// setpoints holds the place of each signal's setpoint, or -1.
+	// setpoints holds the index of each signal's setpoint, or -1.
 	setpoints []int
 	counters  []counter
 }
 
-// Shape returns that of a plant that is asked for some parts by name.
+// Shape returns the shape of a plant with the wanted parts.
 func (l List) Shape(wanted ...api.Part) *Shape {
 	s := &Shape{Parts: l.Select(wanted...), Known: l, counters: counters}
 	s.Standalone = s.Parts[0].Standalone
@@ -77,7 +78,7 @@ func (l List) Everything() *Shape {
 	return s
 }
 
-// declare lists the signals and metrics, as some parts revise them.
+// declare lists the signals and metrics, with the changes that the parts in revisers make to them.
 func (s *Shape) declare(revisers List) {
 	for _, p := range s.Parts {
 		for _, signal := range p.Signals {
@@ -101,7 +102,7 @@ func (s *Shape) declare(revisers List) {
 			s.Metrics = append(s.Metrics, m.Metric)
 		}
 	}
-	// Beside what the users of a plant went through, the counters are details.
+	// The counters are headline metrics only if no optional part, such as a database, has more important ones.
 	leads := !slices.ContainsFunc(revisers, func(p *Part) bool { return !p.Always && p.Noun != "" })
 	for _, m := range s.Counters() {
 		m.Whole, m.Headline = true, leads
@@ -135,7 +136,8 @@ func (s *Shape) Measures(name string) bool {
 	return slices.ContainsFunc(s.Metrics, func(m decl.Metric) bool { return m.Name == name || m.Signal == name })
 }
 
-// Lead returns the first optional part of which says is true, or else one that is always there, or else an empty part.
+// Lead returns the first optional part that matches. Failing that, it returns a matching part that every plant
+// has, or an empty part.
 func (s *Shape) Lead(says func(*Part) bool) *Part {
 	lead := new(Part)
 	for _, p := range s.Parts {
@@ -153,7 +155,7 @@ func (s *Shape) Lead(says func(*Part) bool) *Part {
 // String names the plant, for a message.
 func (s *Shape) String() string { return s.Lead(func(p *Part) bool { return p.Noun != "" }).Noun }
 
-// Lacks returns how to get a part, or "" if the plant has it.
+// Lacks returns a hint on how to add a part, or "" if the plant has it.
 func (s *Shape) Lacks(name api.Part) string {
 	switch p := s.Known.Named(name); {
 	case s.Has(name):
@@ -167,7 +169,7 @@ func (s *Shape) Lacks(name api.Part) string {
 	}
 }
 
-// Lacking refuses a plant that lacks a part.
+// Lacking returns a problem if the plant does not have a part, and otherwise nil.
 func (s *Shape) Lacking(name api.Part) *decl.Problem {
 	if s.Has(name) {
 		return nil
@@ -175,7 +177,7 @@ func (s *Shape) Lacking(name api.Part) *decl.Problem {
 	return &decl.Problem{What: "this plant is " + s.String(), Hint: s.Lacks(name)}
 }
 
-// LackingNamed is Lacking, for a part that is best known by a thing that it has.
+// LackingNamed is like Lacking, but its message names the missing thing, such as "Secret".
 func (s *Shape) LackingNamed(name api.Part, thing string) *decl.Problem {
 	if s.Has(name) {
 		return nil
@@ -183,7 +185,7 @@ func (s *Shape) LackingNamed(name api.Part, thing string) *decl.Problem {
 	return &decl.Problem{What: "this plant has no " + thing, Hint: s.Lacks(name)}
 }
 
-// HintFor returns how to get a signal or a metric that the plant lacks.
+// HintFor returns a hint on how to get a signal or a metric that the plant lacks.
 func (s *Shape) HintFor(name string) string {
 	if s.Standalone != nil {
 		var own []string
@@ -194,7 +196,7 @@ func (s *Shape) HintFor(name string) string {
 		}
 		return "its signals are " + decl.And(own)
 	}
-	// A part that requires another has that one's metrics too, so it is tried second.
+	// A part that requires another part also has that part's metrics, so it is tried second.
 	for _, dependent := range []bool{false, true} {
 		for _, p := range s.Known {
 			if (p.Requires != "") == dependent && s.Known.Shape(p.Name, p.Requires).Measures(name) {

@@ -6,18 +6,19 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Signal is a place in a part's Signals.
+// Signal is an index into a part's Signals.
 type Signal int
 
-// course is one signal, as it has gone so far.
+// course is the running state of one signal.
 type course struct {
 	analysis.Tracker
-	// steps means that it has a setpoint, and so is tracked level by level. leads means that it is one.
+	// steps means that the signal has a setpoint, and so is tracked as a series of levels. leads means that it is the
+	// setpoint of another signal.
 	steps, leads bool
 	tracking     analysis.Tracking
 	last         record.Point
 	curve        *Curve
-	// follow, unless nil, hears of each point.
+	// follow, unless nil, is called with each new point.
 	follow func(record.Point)
 	guards []*guard
 }
@@ -32,7 +33,8 @@ func (c *course) reach(p record.Point) {
 	}
 }
 
-// Follow tells of a signal's point in force, and then of each new one. A signal has one follower.
+// Follow calls follow with a signal's current point, and then with each new point. A signal can have only one
+// follower.
 func (l *LaneObserver) Follow(name string, follow func(record.Point)) {
 	c := &l.signals[l.Plant.Config.place(name)]
 	c.follow = follow
@@ -42,7 +44,7 @@ func (l *LaneObserver) Follow(name string, follow func(record.Point)) {
 // Last returns a signal's latest point.
 func (o *Observer) Last(s Signal) record.Point { return o.signals[o.first+int(s)].last }
 
-// Set is Hold, for a count.
+// Set is like Hold, for an integer.
 func (o *Observer) Set(s Signal, value int) { o.Hold(s, float64(value)) }
 
 // Hold steps a signal to a value, unless it is there already.
@@ -52,7 +54,7 @@ func (o *Observer) Hold(s Signal, value float64) {
 	}
 }
 
-// Plot gives a signal a value, and a slope for each second from now on.
+// Plot gives a signal a value, and a slope per second from now on.
 func (o *Observer) Plot(s Signal, value, slope float64) {
 	place, now := o.first+int(s), o.Kernel.Now()
 	c := &o.signals[place]
@@ -73,7 +75,7 @@ func (o *Observer) Plot(s Signal, value, slope float64) {
 	o.Recorder.Plot(place, value, slope)
 }
 
-// Bend changes a signal's slope where it is. Any rounding in the value does not count as a reversal.
+// Bend changes a signal's slope without a jump. A rounding error in the value does not count as a reversal.
 func (o *Observer) Bend(s Signal, value, slope float64) {
 	place, now := o.first+int(s), o.Kernel.Now()
 	c := &o.signals[place]
@@ -82,15 +84,15 @@ func (o *Observer) Bend(s Signal, value, slope float64) {
 	o.Recorder.Plot(place, value, slope)
 }
 
-// Curve is a smooth signal, whose slope is known only once its next point is.
+// Curve is a smooth signal. The slope of each segment is known only when the next point is known.
 type Curve struct {
-	// Peek returns its value now, without making a point of that.
+	// Peek returns the current value, without adding a point.
 	Peek func() float64
-	// Response is its statistics, which its part works out by the end of the run.
+	// Response holds the curve's statistics. Its part must fill them in by the end of the run.
 	Response *Response
 }
 
-// Smooth makes a signal a curve. It comes before the signal is first plotted.
+// Smooth makes a signal a curve. It must be called before the signal is first plotted.
 func (o *Observer) Smooth(s Signal, curve Curve) {
 	c := &o.signals[o.first+int(s)]
 	c.curve, c.steps = &curve, false
@@ -117,7 +119,7 @@ func Indicator(holds bool) float64 {
 	return 0
 }
 
-// Shift moves one term of a sum to a new value.
+// Shift sets one term of a sum to a new value, and updates the sum.
 func Shift(sum, term *float64, to float64) {
 	if *term != to {
 		*sum, *term = record.Tidy(*sum-*term+to), to
@@ -132,7 +134,7 @@ type Stopwatch struct {
 	since sim.Time
 }
 
-// Set says whether it holds from now on.
+// Set starts or stops the stopwatch, and brings Total up to date.
 func (s *Stopwatch) Set(now sim.Time, running bool) {
 	if s.Running {
 		s.Total += now - s.since

@@ -45,7 +45,7 @@ func ParameterFields(p *api.Parameters) []decl.Field {
 	}
 }
 
-// CheckSpec refuses a spec, or an edit, that an admission webhook would.
+// CheckSpec rejects a spec, or an edit of a spec, that an admission webhook would reject.
 func CheckSpec(before, after api.ClusterSpec) *decl.Problem {
 	switch k := after.Parameters.Synchronous; {
 	case after.Replicas > 0 && k >= after.Replicas:

@@ -21,9 +21,9 @@ const (
 	backoffMax   = 300 * time.Second
 )
 
-// System runs the children.
+// System runs the Logins and Proxies of all clusters.
 type System struct {
-	// FalseStart is told of each start that fails.
+	// FalseStart is called for each start that fails.
 	FalseStart func(cluster kube.Key)
 
 	server   *kube.Server
@@ -33,14 +33,14 @@ type System struct {
 	starts   map[kube.UID]*start
 }
 
-// start is a child's attempts at one password.
+// start tracks a child's attempts to start with one password.
 type start struct {
 	timer   *sim.Timer
 	begun   bool
 	backoff time.Duration
 }
 
-// Start gives some clusters their Secrets and their children, all running.
+// Start seeds the Secrets, Logins and Proxies of the clusters, all already running.
 func Start(server *kube.Server, clusters []api.Cluster, serves func(cluster kube.Key) bool) *System {
 	s := &System{FalseStart: func(kube.Key) {}, server: server, serves: serves, password: 1, starts: map[kube.UID]*start{}}
 	for _, cluster := range clusters {
@@ -64,10 +64,10 @@ func (s *System) secret(key kube.Key) kube.Object {
 	return api.Secrets.Object(api.Plain[api.SecretSpec]{Meta: kube.Meta{Key: key, Labels: kube.Labels{api.AppLabel: "postgres"}}, Spec: api.SecretSpec{Password: s.password}})
 }
 
-// Rotate gives every Secret a new password, and makes it again if it is gone.
+// Rotate gives every Secret a new password. It recreates a Secret that has been deleted.
 func (s *System) Rotate() {
 	s.password++
-	for _, key := range s.secrets { // nothing refuses a fresh copy, or a free name
+	for _, key := range s.secrets { // these writes cannot fail: the copy is current, or the name is free
 		if secret, old := s.secret(key), s.server.Get(api.Secrets.Kind, key); old == nil {
 			_, _ = s.server.Create(record.User, secret)
 		} else {
@@ -94,7 +94,7 @@ func (s *System) changed(kind api.ChildKind, e kube.Event) {
 }
 
 func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
-	if s.starts[of.UID] != attempt { // overtaken during an outage
+	if s.starts[of.UID] != attempt { // a newer attempt replaced this one during an outage
 		return
 	}
 	child := kind.View(s.server.Get(kind.Kind, of.Key))
@@ -115,7 +115,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		attempt.begun = true
 		attempt.timer.After(startTime)
 	}
-	_, _ = s.server.Update(api.Kubelet, kind.Object(child), kube.Status) // nothing refuses a fresh copy's status
+	_, _ = s.server.Update(api.Kubelet, kind.Object(child), kube.Status) // the copy is current, so there is no conflict
 }
 
 func (s *System) lacks(kind api.ChildKind, child api.Child) string {

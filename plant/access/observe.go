@@ -20,7 +20,7 @@ var metrics = []plant.Metric{
 		func(d *lockouts, _ *manager.Group) float64 { return float64(d.falseStarts) }),
 }
 
-// lockouts watches whether an application that has the Secret would get into each cluster.
+// lockouts watches whether an application that has the Secret could connect to each cluster.
 type lockouts struct {
 	lane        *plant.Observer
 	server      *kube.Server

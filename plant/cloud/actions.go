@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// inCloud is an action at the provider's console.
+// inCloud is embedded by the actions that a person takes in the provider's console.
 type inCloud struct{ plant.OnClusters }
 
 func (*inCloud) Part() record.Part { return record.AtPlant }

@@ -10,13 +10,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Audit holds what the cloud has against what the clusters want and say, change
-// by change.
+// Audit compares the cloud's resources with the clusters' specs and statuses, after each change.
 type Audit struct {
 	Totals
 	Duplicates int
-	// Changed, unless nil, hears of each change in the Totals, and Duplicated of
-	// each duplicate, with the event that made the original.
+	// Changed, unless nil, is called for each change of the Totals. Duplicated, unless nil, is called for each
+	// duplicate, with the event that created the original.
 	Changed    func(cluster kube.Key)
 	Duplicated func(detail string, original sim.Cause)
 
@@ -26,26 +25,26 @@ type Audit struct {
 	accounts []*account // oldest first
 	byUID    map[kube.UID]*account
 	byKey    map[kube.Key]*account
-	// observes picks the clusters that are counted.
+	// observes selects the clusters that are counted.
 	observes func(kube.Key) bool
 }
 
-// Totals are the true counts of a cluster, or of them all.
+// Totals are the true counts of one cluster, or of all clusters.
 type Totals struct {
-	// Resources exist. Unnamed are those of them that no stored cluster's status names.
+	// Resources counts the resources that exist. Unnamed counts those that no stored cluster's status refers to.
 	Resources, Unnamed int
 	// OutOfSync counts clusters.
 	OutOfSync int
 }
 
-// account is all that bears one cluster's tag.
+// account holds the resources and messages that are tagged with one cluster.
 type account struct {
 	Totals
 	kube.Key
-	cluster   *kube.Object // nil once it has gone
+	cluster   *kube.Object // nil once the cluster is deleted
 	resources []*resource
 	messages  []message
-	// cause is what last put the cluster out of sync.
+	// cause is the event that last put the cluster out of sync.
 	cause sim.Cause
 }
 
@@ -84,7 +83,7 @@ func (u *Audit) duplicate(a *account, detail string, original sim.Cause) {
 	}
 }
 
-// review counts an account again, after an event that touched it.
+// review recounts an account after an event that affected it.
 func (u *Audit) review(a *account, cause sim.Cause) {
 	if !u.observes(a.Key) {
 		return
@@ -125,7 +124,7 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 	}
 }
 
-// shortfall says how a cluster is out of sync, or returns "".
+// shortfall describes how a cluster is out of sync, or returns "".
 func (u *Audit) shortfall(a *account) string {
 	if a.cluster == nil {
 		return ""
@@ -146,7 +145,7 @@ func (u *Audit) shortfall(a *account) string {
 			return fmt.Sprintf("%s has size %d, and %s wants %d", r.ID, r.Size, a.Name, cluster.Spec.Replicas)
 		}
 	}
-	// All or nothing is a saga's promise, so one that has been undone has kept it.
+	// A saga promises all or nothing, so a saga that has been rolled back is in sync.
 	if undo := status.Stack.Rollback; u.tenancy.Stack && (!undo.Done || undo.Generation != cluster.Generation) {
 		if lack := a.lacks(status.Stack, api.Stack[:]...); lack != "" {
 			return lack
@@ -172,8 +171,8 @@ func (a *account) lacks(l api.Ledger, types ...api.CloudType) string {
 	return ""
 }
 
-// Unmet says how the oldest cluster that is out of sync is, with the event that
-// put it so, or returns "".
+// Unmet describes the oldest cluster that is out of sync, and returns the event that caused that. It returns "" if
+// all clusters are in sync.
 func (u *Audit) Unmet() (string, sim.Cause) {
 	for _, a := range u.accounts {
 		if a.OutOfSync > 0 {
@@ -183,9 +182,9 @@ func (u *Audit) Unmet() (string, sim.Cause) {
 	return "", 0
 }
 
-// Leaks counts the resources that no status names, and returns the first with the event
-// that left it so. It leaves out one whose cluster exists and whose create is part of a
-// reconcile that is still running: every correct controller passes through that state.
+// Leaks counts the resources that no status refers to. It also returns the first of them, and the event that left
+// it unreferenced. A resource does not count while its cluster exists and the reconcile that created it is still
+// running, because every correct controller passes through that state.
 func (u *Audit) Leaks() (count int, first api.CloudID, cause sim.Cause) {
 	for _, a := range u.accounts {
 		for _, r := range a.resources {
@@ -201,16 +200,16 @@ func (u *Audit) Leaks() (count int, first api.CloudID, cause sim.Cause) {
 	return count, first, cause
 }
 
-// IsOutOfSync reports whether the newest cluster with a key is.
+// IsOutOfSync reports whether the newest cluster with a key is out of sync with the cloud.
 func (u *Audit) IsOutOfSync(cluster kube.Key) bool {
 	a := u.byKey[cluster]
 	return a != nil && a.OutOfSync > 0
 }
 
-// Shortfall says how it is.
+// Shortfall describes how the newest cluster with a key is out of sync, or returns "".
 func (u *Audit) Shortfall(cluster kube.Key) string { return u.shortfall(u.byKey[cluster]) }
 
-// Provisioning reports whether the cloud is making one of a cluster's resources ready.
+// Provisioning reports whether the cloud is still provisioning one of a cluster's resources.
 func (u *Audit) Provisioning(cluster kube.Key) bool {
 	return slices.ContainsFunc(u.byKey[cluster].resources, func(r *resource) bool { return !r.Ready && !r.deleted && !r.unnamed })
 }

@@ -31,7 +31,8 @@ func typeNames() []string {
 	return decl.Names(api.CloudTypes, func(t api.CloudType) string { return string(t) })
 }
 
-// dialer is what the part offers. Each call of a script has its own timeout, and so its own client.
+// dialer is what the part offers to a controller. Each call from a script has its own timeout, and so gets its own
+// client.
 type dialer func(api.CloudOptions) api.Cloud
 
 func (d dialer) within(timeout time.Duration) api.Cloud { return d(api.CloudOptions{Timeout: timeout}) }

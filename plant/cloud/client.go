@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// Client returns a controller's way to the provider.
+// Client returns a controller's client for the provider.
 func (s *Service) Client(options api.CloudOptions) api.Cloud { return &caller{s, options} }
 
 type caller struct {
@@ -20,7 +20,7 @@ type caller struct {
 	api.CloudOptions
 }
 
-// words are put together only if the run is recorded.
+// words is a description that is formatted only if the run is recorded.
 type words func() string
 
 func (w words) String() string { return w() }
@@ -66,7 +66,7 @@ func (c *caller) call(ctx *client.Context, call client.Call, request words, serv
 	return send()
 }
 
-// heard keeps an answer from a caller whose reply was lost.
+// heard returns the answer only if the call succeeded. A caller whose reply was lost must not see the answer.
 func heard[T any](answer T, err error) (T, error) {
 	if err != nil {
 		var none T
@@ -104,7 +104,7 @@ func (c *caller) Get(ctx *client.Context, id api.CloudID) (api.CloudResource, er
 		if r := c.service.resources[id]; r != nil {
 			seen, found, stale = r.read(ctx.Now())
 		}
-		if !found { // an answer, and no failure of the call
+		if !found { // this is a valid answer, and not a failed call
 			return reading{func() string { return "there is no " + string(id) }, stale}, nil
 		}
 		return reading{seen.String, stale}, nil

@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// This file has what a person does at the provider's console. No controller is told.
+// This file has the changes that a person makes in the provider's console. They send no event to any controller.
 
 // ResizeByHand resizes a cluster's balancers, and returns how many it has.
 func (s *Service) ResizeByHand(cluster kube.Key, size int) int {

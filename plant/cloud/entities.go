@@ -8,7 +8,7 @@ import (
 
 var resourceKind = record.EntityKind{Name: "resource", Noun: "resource", Display: record.AsMarks, Order: 45, Signal: "resources"}
 
-// publish gives the Recording a cluster's resources.
+// publish records a cluster's resources as entities.
 func (u *Audit) publish(a *account) {
 	if !u.recorder.Showing() || u.recorder.Hides(a.Name) {
 		return

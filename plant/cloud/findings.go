@@ -42,7 +42,7 @@ func (c *provider) hold(p *plant.Problem) record.Hold {
 		hold.Text, hold.Words = "", func(clock record.Clock) string { return changedOutside + ", and " + idle.Say(clock) }
 	}
 	if !hold.Trouble && c.Audit.Provisioning(p.Cluster.Cluster) {
-		p.Demand.Since = c.lane.Kernel.Now() + 1 // until it is done, there is nothing for a reconcile to do
+		p.Demand.Since = c.lane.Kernel.Now() + 1 // a reconcile has nothing to do until the resource is ready
 		return record.Hold{
 			Code: "provisioning", Holder: actor, Routine: true, Text: "the cloud was provisioning",
 			Option: record.Option{Path: "plant.cloud.provisionTime", Try: "0s"},

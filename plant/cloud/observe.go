@@ -33,7 +33,7 @@ func cloudCount(name, doc string, of func(*Service) int) plant.Metric {
 		func(c *provider, _ *manager.Group) float64 { return float64(of(c.Service)) })
 }
 
-// provider watches the cloud.
+// provider observes the cloud.
 type provider struct {
 	*Service
 	lane    *plant.Observer

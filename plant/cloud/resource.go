@@ -12,16 +12,17 @@ type state struct {
 	deleted bool
 }
 
-// resource is the truth of one, and what reads will show of it.
+// resource is the true state of a cloud resource, and the older states that lagging reads return.
 type resource struct {
 	state
 	parent  *resource
 	account *account
 	created sim.Cause
-	// views are in the order of the changes. Reads never go back from one to an earlier.
+	// views holds the resource's states in the order of the changes. A read never returns an older view than an
+	// earlier read did.
 	views []view
 
-	// While no status names it, unnamed is set, and since is the event that left it so.
+	// unnamed is set while no status refers to the resource. since is the event that made it so.
 	unnamed bool
 	since   sim.Cause
 	// beingRecorded, unless nil, reports whether the last reconcile whose create was
@@ -34,7 +35,7 @@ type view struct {
 	from sim.Time
 }
 
-// publish has reads show the present state from a time on.
+// publish makes the current state visible to reads from a given time on.
 func (r *resource) publish(from, now sim.Time) {
 	r.views = append(r.views[max(r.showing(now), 0):], view{r.state, from})
 }
@@ -48,7 +49,7 @@ func (r *resource) showing(now sim.Time) int {
 	return -1
 }
 
-// read returns what a read finds, and whether the truth is otherwise.
+// read returns what a read sees now, and whether that is stale.
 func (r *resource) read(now sim.Time) (seen api.CloudResource, found, stale bool) {
 	i := r.showing(now)
 	if i < 0 {

@@ -30,7 +30,7 @@ func (s *Service) Settle(cluster *api.Cluster) {
 	}
 }
 
-// adopt makes what a new cluster's status names. Only a seeded one has a status.
+// adopt creates the resources that a new cluster's status refers to. Only a seeded cluster starts with a status.
 func (s *Service) adopt(a *account, cluster api.Cluster) {
 	status, tags := cluster.Status.InCloud(), api.Tags{Cluster: cluster.Name, UID: cluster.UID}
 	seed := func(l api.Ledger, size int, types ...api.CloudType) {

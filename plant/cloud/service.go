@@ -26,27 +26,27 @@ type Service struct {
 	latency, provisioning, lag *rand.Rand
 	bucket                     *rate.Limiter
 
-	// resources has the deleted too, since a lagging read may show them.
+	// resources includes deleted resources, since a lagging read may still return them.
 	resources map[api.CloudID]*resource
 	serials   map[api.CloudType]int
 	tokens    map[string]answer
 }
 
-// Stats count what all callers have asked of it.
+// Stats counts the requests of all callers.
 type Stats struct {
-	// Calls were sent. Errors are those of them that failed, the Throttled among them.
+	// Calls counts the calls that were sent. Errors counts those that failed, including the Throttled calls.
 	Calls, Errors, Throttled int
 	Notifications            int
 }
 
-// answer is what a token was first answered with.
+// answer is the first response to an idempotency token.
 type answer struct {
 	id api.CloudID
 	at sim.Time
 }
 
-// New starts a provider. It comes before the clusters are seeded. Its audit is of
-// those that observes picks.
+// New starts a provider. It must be called before the clusters are seeded. The audit covers the clusters that
+// observes selects.
 func New(server *kube.Server, config Config, tenancy api.Tenancy, observes func(kube.Key) bool) *Service {
 	k := server.Kernel
 	s := &Service{
@@ -86,7 +86,7 @@ func (s *Service) name(t api.CloudType) api.CloudID {
 	return api.CloudID(fmt.Sprintf("%s-%d", t, s.serials[t]))
 }
 
-// once runs do, unless the token has been answered before.
+// once runs do, unless the provider remembers the token. In that case it returns the first answer.
 func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, error)) (api.CloudID, error) {
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	first, known := s.tokens[token]
@@ -179,8 +179,7 @@ func (s *Service) notify(n api.Notification) api.CloudID {
 	return id
 }
 
-// changed records a change that has been made to a resource, and sends it on its
-// way to the reads.
+// changed records a change to a resource, and makes the change visible to reads after the read lag.
 func (s *Service) changed(r *resource, verb, text string) sim.Cause {
 	r.publish(s.showsAt(), s.kernel.Now())
 	id := s.tell(r.account, r.ID, verb, "", text)

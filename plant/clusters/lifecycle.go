@@ -104,7 +104,7 @@ func (a *removeFinalizer) Apply(s plant.Stage) {
 			cluster.Finalizers = nil
 		}
 		if len(cluster.Finalizers) < had {
-			_, _ = s.Server.Update(record.User, api.Clusters.Object(cluster), kube.Main) // nothing refuses a fresh copy with fewer finalizers
+			_, _ = s.Server.Update(record.User, api.Clusters.Object(cluster), kube.Main) // the copy is current, and removing a finalizer is always allowed
 			*s.Hits++
 		}
 	})

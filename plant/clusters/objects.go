@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// childKind is a kind that a person can delete or edit, and the part that has it.
+// childKind is a kind that a person can delete or edit, and the part that provides the kind.
 type childKind struct {
 	*kube.Kind
 	part api.Part
@@ -23,7 +23,7 @@ var (
 	cronJobKind    = childKind{api.CronJobs.Kind, api.CronPart}
 )
 
-// onObjects is the options that say which of a cluster's objects are hit.
+// onObjects holds the options that select some of a cluster's objects.
 type onObjects struct {
 	plant.OnClusters
 	kind childKind
@@ -71,7 +71,7 @@ func (a *deleteObject) Describe() string { return a.subject() + " is deleted" }
 
 func (a *deleteObject) Apply(s plant.Stage) { a.change(s, nil) }
 
-// editable are the keys that editObject can change, each of one kind.
+// editable holds the fields that editObject can change, grouped by kind.
 type editable struct {
 	set api.ReplicaSetSpec
 	job api.CronJobSpec
@@ -130,12 +130,12 @@ func edited[Spec, Status comparable](a *editObject, t kube.Type[Spec, Status], o
 	return t.Object(r)
 }
 
-// change edits each object that is hit or, if edit is nil, deletes it.
+// change edits each selected object. If edit is nil, it deletes the object.
 func (o *onObjects) change(s plant.Stage, edit func(*kube.Object) kube.Object) {
 	kind, name := o.kind.Kind, o.name
 	s.Server.WhenUp(func() {
 		which := api.Labelled(s.Cluster)
-		if kind == api.Secrets.Kind { // it is no one cluster's
+		if kind == api.Secrets.Kind { // a Secret is shared, and has no cluster label
 			which.Labels = nil
 		}
 		for _, object := range s.Server.Append(nil, kind, which) {

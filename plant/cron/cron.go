@@ -13,7 +13,7 @@ import (
 
 // Controller runs every CronJob.
 type Controller struct {
-	// Ran is told of each backup, with its cluster.
+	// Ran is called for each backup, with its cluster.
 	Ran func(cluster kube.Key)
 
 	server *kube.Server
@@ -53,7 +53,8 @@ func (c *Controller) changed(e kube.Event) {
 	c.timers[job.UID].At(max(due(job), c.server.Kernel.Now()))
 }
 
-// due may be past. Of the runs that a suspension or an outage has cost, the last is made up for.
+// due returns the time of a CronJob's next run, which may be in the past. If a suspension or an outage caused runs
+// to be missed, only the last of them is made up.
 func due(job api.CronJob) sim.Time {
 	if job.Spec.Suspend || job.Terminating() {
 		return sim.Never
@@ -66,9 +67,9 @@ func (c *Controller) run(key kube.Key) {
 	if due(job) > now {
 		return
 	}
-	c.server.Kernel.SetCause(0) // it goes by the clock alone
+	c.server.Kernel.SetCause(0) // a scheduled run has no cause
 	c.server.Recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Kind: api.CronJobs.Name, Name: job.Name, Reason: reasonBackedUp, Text: "takes a backup"})
 	c.Ran(api.ClusterOf(&job.Meta))
 	job.Status.LastRun = record.Time(now)
-	_, _ = c.server.Update(actor, api.CronJobs.Object(job), kube.Status) // nothing refuses a fresh copy's status
+	_, _ = c.server.Update(actor, api.CronJobs.Object(job), kube.Status) // the copy is current, so there is no conflict
 }

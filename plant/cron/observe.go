@@ -26,9 +26,9 @@ type backups struct {
 	server        *kube.Server
 	byCluster     map[kube.Key]*calendar
 	taken, missed int
-	// unscheduled counts the clusters whose CronJob is not as their spec asks.
+	// unscheduled counts the clusters whose CronJob does not match their spec.
 	unscheduled int
-	// ageing finds the oldest backup once an instant, however many a fleet takes in it.
+	// ageing updates backupAge once per instant, however many backups a fleet takes in that instant.
 	ageing  *sim.Timer
 	oldest  sim.Time
 	finding plant.Condition
@@ -41,7 +41,7 @@ type calendar struct {
 	schedule   string
 	due        *sim.Timer
 	last       sim.Time
-	// trouble is how its CronJob is not as the spec asks, and cause what made it so.
+	// trouble describes how the cluster's CronJob differs from the spec. cause is the event that made it differ.
 	trouble string
 	cause   sim.Cause
 	missed  *record.Episode
@@ -173,7 +173,7 @@ func (b *backups) finish(*record.Lane) (string, sim.Cause) {
 	return "", 0
 }
 
-// isScheduledWork reports whether a change is a CronJob's note of a run.
+// isScheduledWork reports whether an event is the status update of a CronJob that has run.
 func isScheduledWork(e kube.Event) bool {
 	return e.Object.Kind == api.CronJobs.Kind && e.Type == kube.Modified && !e.Old.Body.SameStatus(e.Object.Body)
 }

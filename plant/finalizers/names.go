@@ -1,6 +1,6 @@
 package finalizers
 
-// Its invariant, and its signal.
+// These are the names of the part's invariant and signal.
 const (
 	NoLostFinalizer = "no-lost-finalizer"
 	countSignal     = "finalizers"

@@ -16,7 +16,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Part is there if a controller puts a finalizer on the cluster.
+// Part is present if a controller puts a finalizer on the cluster.
 var Part = &plant.Part{
 	Name: api.FinalizersPart, Hint: "add a controller that uses a finalizer, such as protector", Duty: "holds a finalizer",
 	Script: &api.Binding{InNeeds: true},
@@ -43,7 +43,7 @@ type finalizerList struct {
 	fleet       bool
 	count, lost int
 	last        kube.Event
-	// owners are the controllers that first added each.
+	// owners maps each finalizer to the controller that first added it.
 	owners map[string]*plant.Team
 }
 
@@ -85,7 +85,8 @@ func (f *finalizerList) changed(e kube.Event) {
 	}
 }
 
-// wrote judges a controller's write to a cluster, which is the last that was made.
+// wrote checks whether a controller's write to a cluster removed another controller's finalizer. That write must
+// be the API server's latest.
 func (f *finalizerList) wrote(author *plant.Controller, call client.Call, written *kube.Object) {
 	if call.Kind != api.Clusters.Kind || written == nil || !f.lane.Census.Observes(f.last.Object.Key) {
 		return

@@ -31,7 +31,7 @@ func convergeTime(name string, share float64, doc string) plant.Metric {
 		})
 }
 
-// convergence times each cluster's way back to its spec.
+// convergence measures how long each cluster takes to return to its spec.
 type convergence struct {
 	lane  *plant.Observer
 	each  []offSpec
@@ -39,7 +39,7 @@ type convergence struct {
 	off   int
 
 	fleet record.Fleet
-	// times are in seconds and in order, once the run is over.
+	// times holds each disturbed cluster's convergence time in seconds, sorted. It is filled in at the end of the run.
 	times []float64
 }
 

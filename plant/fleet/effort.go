@@ -26,14 +26,15 @@ func queueWait(name string, share float64, doc string) plant.Metric {
 		func(e *effort, _ *manager.Group) float64 { return e.waits.At(share).Seconds() })
 }
 
-// effort watches what a fleet costs the controller under test.
+// effort measures the work that a fleet causes for the controller under test.
 type effort struct {
 	lane      *plant.Observer
 	processes []*processEffort
 	waits     analysis.Quantiles
 
 	cached, mostCached int
-	// requests are those of the second that ends when second fires. It is not set while there are none.
+	// requests counts the requests in the current second, which ends when the timer second fires. The timer is not set
+	// while there are no requests.
 	requests int
 	second   *sim.Timer
 }
@@ -98,8 +99,8 @@ func (p *processEffort) Alive(alive bool) {
 	}
 }
 
-// abandon counts the keys that no worker will take now. Without them, a queue that
-// is starved to the end would seem to have had no wait.
+// abandon counts the wait of the keys that are still queued when a process or the run ends. Without them, a queue
+// that is starved to the end would seem to have had no wait.
 func (p *processEffort) abandon() {
 	for _, l := range p.loops {
 		for since := range l.Waiting {

@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Part times the way of each cluster back to its spec.
+// Part measures how long each cluster takes to return to its spec.
 var Part = &plant.Part{
 	Name: "fleet", Keys: keys, Hint: hint,
 	Signals: signals, Metrics: convergenceMetrics, Observe: observeConvergence,

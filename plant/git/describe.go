@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/plant/api"
 )
 
-// describe says how many replicas the first commit and the head ask for: "Git: replicas 4". It
-// gives no number if either leaves that to others.
+// describe summarizes the replicas that the first commit and the head ask for, as in "Git: replicas 4". It gives
+// no number if either commit omits replicas.
 func (r *Repository) describe() string {
 	first := r.Head
 	if len(r.earlier) > 0 {

@@ -22,7 +22,7 @@ func (d *drift) hold(p *plant.Problem) record.Hold {
 	return p.On(api.GitPart)
 }
 
-// reportRevert comes for each sync that undoes an edit, which is the store's last write.
+// reportRevert is called for each sync that undoes an edit. The sync must be the API server's latest write.
 func (d *drift) reportRevert(c *tracked, key api.SpecKey) {
 	o, editor := d.lane, c.editor
 	if editor == record.User {

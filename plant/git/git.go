@@ -16,7 +16,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// timeout is Argo CD's for a call to its repository server.
+// timeout is Argo CD's timeout for a call to its repository server.
 const timeout = time.Minute
 
 // Config is the repository at time zero.
@@ -29,17 +29,17 @@ func (c *Config) Fields() []decl.Field {
 	}
 }
 
-// Repository is the truth about Git.
+// Repository is the true state of the Git repository.
 type Repository struct {
 	Head api.Commit
-	// Moved is told of each commit.
+	// Moved is called after each commit.
 	Moved func()
 
 	earlier  []api.Commit
 	recorder *record.Recorder
 }
 
-// New returns a repository whose first commit has been synced to some clusters.
+// New returns a repository whose first commit has already been synced to the clusters.
 func New(server *kube.Server, config Config, spec api.ClusterSpec, clusters []api.Cluster) *Repository {
 	for _, cluster := range clusters {
 		status := api.ApplicationStatus{Commit: 1, LastSync: api.Sync{Commit: 1}}
@@ -49,7 +49,7 @@ func New(server *kube.Server, config Config, spec api.ClusterSpec, clusters []ap
 	return &Repository{Head: api.Commit{Number: 1, Spec: spec, Omitted: config.Omit}, Moved: func() {}, recorder: server.Recorder}
 }
 
-// Commit makes a spec the head. Given names the keys that its author wrote.
+// Commit makes a spec the new head. given reports which keys the commit's author wrote.
 func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) {
 	text := fmt.Sprintf("has commit %d", r.Head.Number+1)
 	if spec != r.Head.Spec {

@@ -29,7 +29,7 @@ type drift struct {
 	server  *kube.Server
 	repo    *Repository
 	ignored []api.SpecKey
-	// syncers are the processes that have fetched.
+	// syncers are the controller processes that have fetched from Git.
 	syncers map[*plant.Controller]bool
 
 	clusters       []*tracked
@@ -37,7 +37,7 @@ type drift struct {
 	apart          int
 	time           plant.Stopwatch
 	syncs, reverts int
-	// fetched is the last commit that a syncer has.
+	// fetched is the number of the last commit that a syncer has fetched.
 	fetched int
 	finding plant.Condition
 	// undone are the reverts of other controllers' edits, and fight is their finding.
@@ -47,13 +47,13 @@ type drift struct {
 
 type tracked struct {
 	key kube.Key
-	// differs says how it does, and cause is what began that.
+	// differs describes how the cluster differs from Git. cause is the event that started the difference.
 	differs string
 	cause   sim.Cause
-	// edited are the keys last set by someone other than a syncer. The last write's
-	// are in written until it is known whose that was.
+	// edited holds the keys that were last set by someone other than a syncer. The keys of the latest write stay in
+	// written until its author is known.
 	edited, written []api.SpecKey
-	// editor made the write before the last, and author the last.
+	// editor is the author of the write before the latest, and author is the author of the latest write.
 	editor, author string
 }
 

@@ -16,9 +16,9 @@ import (
 // maxOrder is the highest power of s in a denominator.
 const maxOrder = 20
 
-// Config is a transfer function, and the actuator before it.
+// Config is a transfer function, and the actuator that drives it.
 type Config struct {
-	// Num and Den are coefficients, of the highest power first.
+	// Num and Den are the coefficients of the numerator and the denominator, highest power first.
 	Num, Den []float64
 	Delay    time.Duration
 	Limits   api.Limits
@@ -71,7 +71,7 @@ func trim(p []float64) []float64 {
 // String writes the transfer function on one line: "2 / (30s + 1)".
 func (c *Config) String() string { return polynomial(c.Num) + " / " + polynomial(c.Den) }
 
-// Fraction writes it for a figure to set out.
+// Fraction returns the numerator and the denominator as text, for a figure to typeset.
 func (c *Config) Fraction() record.Fraction {
 	write := func(p []float64) string { return strings.ReplaceAll(strings.Trim(polynomial(p), "()"), " - ", " − ") }
 	f := record.Fraction{Numerator: write(c.Num), Denominator: write(c.Den)}

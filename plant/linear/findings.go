@@ -15,26 +15,27 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// excursion is a time in which a linear plant's output is off its target. It begins with a step
-// in the target, or with the action after which the output left its band. It is known to be over
-// only when the next begins or the run ends, since the output may leave the band again.
+// excursion is a period in which a linear plant's output is off its target. It begins with a step in the target,
+// or with the action after which the output left its settling band. It is known to be over only when the next
+// excursion begins or the run ends, since the output may leave the band again.
 type excursion struct {
 	*record.Episode
 	demand manager.Demand
-	// step is from the output to the target, and zero after a disturbance.
+	// step is the distance from the output to the new target. It is zero after a disturbance.
 	target, step, band float64
 	// peak is the point furthest past the target or, with no step, from it.
 	peak record.Point
-	// crossed and settled are Never while it has not.
+	// crossed is when the output passed the target, and settled is when it last entered the band. Each is Never until
+	// that happens.
 	crossed, settled record.Time
-	// pinned is for how long after the crossing the control stayed at a limit, and limit is that.
+	// pinned is how long the control stayed at a limit after the crossing, and limit is that limit's value.
 	pinned record.Time
 	limit  float64
-	// next is when the following one began, or Never.
+	// next is when the next excursion began, or Never.
 	next record.Time
 }
 
-// responses are a linear plant's findings.
+// responses holds the state from which a linear plant's findings are made.
 type responses struct {
 	current *excursion
 	// The last action was at actedAt, and last is the output's latest point.
@@ -42,7 +43,7 @@ type responses struct {
 	actionCause sim.Cause
 	last        record.Point
 	target      float64
-	// control is the latest, and movedAt when it last changed by more than a thousandth.
+	// control is the latest control value. movedAt is when it last changed by more than 0.1%.
 	control float64
 	movedAt record.Time
 }
@@ -51,7 +52,7 @@ func (a *watcher) noteAction() {
 	a.actedAt, a.actionCause = record.Time(a.lane.Kernel.Now()), a.lane.Kernel.Cause()
 }
 
-// followResponse takes in the plant as it is now.
+// followResponse updates the current excursion with the plant's current values.
 func (a *watcher) followResponse() {
 	if a.lane.Ledger == nil {
 		return
@@ -139,7 +140,7 @@ func (x *excursion) end(at record.Time) {
 	}
 }
 
-// finishResponse comes once the plant's motion is known.
+// finishResponse ends the last excursion. It must be called after the plant's motion has been classified.
 func (a *watcher) finishResponse() {
 	x := a.current
 	switch {
@@ -209,7 +210,7 @@ func (a *watcher) describe(x *excursion, f *record.Finding) {
 	case x.pinned > took/20:
 		f.Because = fmt.Sprintf("the actuator stayed at its limit of %s for %s after the output had passed the target", number(x.limit), x.pinned)
 	default:
-		// A delay is the cause only if it is long beside the rise. Otherwise the reruns may say.
+		// A delay is blamed only if it is long compared with the rise time. Otherwise the reruns may find the cause.
 		config := a.options
 		f.Because, f.Suspects = a.delays()
 		if record.Time(config.Output.Delay.Longest()+config.Delay) < (x.peak.At-f.From)/5 {
@@ -266,7 +267,8 @@ func (a *watcher) whyUnstable(x *excursion, delays string) string {
 	}
 }
 
-// delays says what stands between a move and the controller's seeing it.
+// delays describes the delays between a control action and its measurement, and returns the options that remove
+// them.
 func (a *watcher) delays() (string, []record.Option) {
 	var clauses []string
 	var options []record.Option

@@ -1,6 +1,6 @@
 package linear
 
-// The names of its signals.
+// These are the names of the part's signals.
 const (
 	TargetSignal  = "target"
 	OutputSignal  = "output"

@@ -19,10 +19,11 @@ type watcher struct {
 	finalTarget float64
 	curve       analysis.Curve
 	tracking    analysis.Tracking
-	// swings are since the last action, and furthest is the largest error in that time.
+	// swings tracks the output's oscillation since the last action, and furthest is the largest error in that time.
 	swings   analysis.Swings
 	furthest float64
-	// held means that the control has come to the bound that keeps numbers finite, which is no limit of the loop's own.
+	// held means that the control has reached Bound, which only keeps the numbers finite and is not a limit of the
+	// actuator.
 	held bool
 
 	response plant.Response
@@ -97,15 +98,15 @@ func (a *watcher) finish(lane *record.Lane) (string, sim.Cause) {
 	return a.unmet(), 0
 }
 
-// leaving reports whether the output is far from its target, has never been
-// further, and goes no slower than it has on average.
+// leaving reports whether the output is running away: it is far from its target, has never been further, and is
+// moving no slower than its average speed.
 func (a *watcher) leaving() bool {
 	off, since := math.Abs(a.Output-a.Target), a.lane.Kernel.Now()-a.lane.LastAction
 	away := math.Copysign(1, a.Output-a.Target) * a.Velocity()
 	return off >= a.furthest && off > 100*a.curve.Band() && away*since.Seconds() > 0.9*off
 }
 
-// swingsOut reports whether the output will go on leaving its band.
+// swingsOut reports whether the output will keep leaving its settling band.
 func (a *watcher) swingsOut() bool {
 	m := a.motion
 	return m.Unstable() || m.Behaviour == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()

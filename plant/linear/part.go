@@ -50,7 +50,7 @@ var signals = []decl.Signal{
 	seenOutput: {Name: "seenOutput", Smooth: true, Charted: true, Doc: "The output as a controller last read it."},
 }
 
-// Options are those of the transfer function, and of its sensor.
+// Options holds the options of the transfer function and of its sensor.
 type Options struct {
 	Config
 	Output sensor.Config

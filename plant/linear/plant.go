@@ -21,7 +21,7 @@ type Values struct {
 	Seen float64
 }
 
-// Plant is one lane's transfer function, at rest until something moves it.
+// Plant is one lane's transfer function. It is at rest until it gets an input.
 type Plant struct {
 	Values
 
@@ -32,19 +32,19 @@ type Plant struct {
 	now moment
 	// coming are the inputs that are still in the dead time.
 	coming sim.FIFO[input]
-	// past reaches back by memory, for a sensor that is late. It must be the one
-	// history: a second copy of an unstable plant would drift off on its rounding.
+	// past holds the states of the last memory of time, for a delayed sensor. The sensor must read this history: a
+	// second simulation of an unstable plant would drift away through rounding errors.
 	past   sim.FIFO[moment]
 	memory time.Duration
 
 	disturbance float64
 	diverged    bool
 
-	// timer shows the follower the output, at each kink and at least each grain.
+	// timer publishes the output to the follower, at each change of input and at least once per grain.
 	timer *sim.Timer
 	grain time.Duration
-	// In a run too long for its finest grain throughout, that is kept for just after
-	// a jolt, and spent from a budget of points.
+	// A long run cannot use the finest interval throughout. It uses that interval only just after a large change of
+	// input, which last happened at jolted, and only while the budget of points lasts.
 	finest   time.Duration
 	jolted   sim.Time
 	budget   int
@@ -73,8 +73,8 @@ func New(k *sim.Kernel, config *Config, length time.Duration) *Plant {
 	return p
 }
 
-// Follow calls follower whenever the Values have a new point. From one to the
-// next, the output moves in a line and the rest stay put.
+// Follow calls follower whenever the Values have a new point. Between points, the output moves linearly and the
+// other values are constant.
 func (p *Plant) Follow(follower func()) { p.follower = follower }
 
 // SetTarget changes the setpoint.
@@ -87,7 +87,7 @@ func (p *Plant) SetTarget(target float64) {
 	}
 }
 
-// Disturb adds to the input for a time, behind the actuator's back.
+// Disturb adds to the plant's input for a time. The controller does not see that.
 func (p *Plant) Disturb(by float64, lasts time.Duration) {
 	add := func(x float64) {
 		p.disturbance += x
@@ -109,7 +109,7 @@ func (p *Plant) push() {
 	p.Show()
 }
 
-// Show brings the plant up to the present, and tells the follower.
+// Show advances the plant to the present, and calls the follower.
 func (p *Plant) Show() {
 	defer p.kernel.SetCause(p.kernel.Cause())
 	now, before := p.kernel.Now(), p.now
@@ -138,7 +138,8 @@ func (p *Plant) Show() {
 	p.timer.At(next)
 }
 
-// stride returns the time to the next point. It doubles, so that few exponentials are needed.
+// stride returns the time to the next point. Strides are powers of two times finest, so that few matrix
+// exponentials are needed.
 func (p *Plant) stride() time.Duration {
 	stride := p.finest
 	for since := p.kernel.Now() - p.jolted; stride < p.grain && 500*stride < since; {
@@ -151,7 +152,7 @@ func (p *Plant) stride() time.Duration {
 	return stride
 }
 
-// Peek returns the output now, and unlike [Plant.Show] makes no point of it.
+// Peek returns the current output. Unlike [Plant.Show], it adds no point.
 func (p *Plant) Peek() float64 {
 	if p.diverged {
 		return p.Output
@@ -166,10 +167,10 @@ func (p *Plant) Peek() float64 {
 	return p.Output
 }
 
-// Velocity returns how fast the output is moving, a second.
+// Velocity returns the output's rate of change per second.
 func (p *Plant) Velocity() float64 { return p.system.velocity(&p.now.x) }
 
-// rests reports whether nothing has moved since a state, bar rounding.
+// rests reports whether the state is the same as an earlier state, apart from rounding errors.
 func (p *Plant) rests(since *state) bool {
 	n := p.system.order
 	var moved, size float64
@@ -186,7 +187,7 @@ func (p *Plant) advance(to sim.Time) {
 	}
 }
 
-// settle takes the output from the state, and remembers both.
+// settle computes the output from the state, and adds the state to the history.
 func (p *Plant) settle() {
 	if p.diverged {
 		return
@@ -206,7 +207,7 @@ func (p *Plant) settle() {
 	}
 }
 
-// stateAt returns the state at a time within the memory. Before any, it was zero.
+// stateAt returns the state at a time that the history covers. Before the first entry, the state was zero.
 func (p *Plant) stateAt(t sim.Time) state {
 	if t >= p.now.at {
 		return p.now.x

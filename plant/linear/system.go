@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// state is the plant's n states, then its input, then the integral of its
-// output. With the input as a state that stays put, dx/dt = A·x is all there is.
+// state is the plant's n states, then its input, then the integral of its output. Treating the input as a constant
+// state reduces the system to dx/dt = A·x.
 type state [maxOrder + 2]float64
 
 // system is a transfer function in controllable canonical form.
@@ -19,7 +19,7 @@ type system struct {
 	a     *mat.Dense
 	// c gives the output from a state.
 	c []float64
-	// leaps are e^(A·d) for the stretches d met so far. A loop has few.
+	// leaps caches e^(A·d) for each interval d. A control loop uses few different intervals.
 	leaps map[time.Duration]*mat.Dense
 }
 
@@ -69,7 +69,7 @@ func (s *system) integral(x *state) float64 { return x[s.order+1] * s.gain() }
 
 func (s *system) input(x *state) *float64 { return &x[s.order] }
 
-// advance returns a state as it is d later.
+// advance returns the state d after x.
 func (s *system) advance(x *state, d time.Duration) (next state) {
 	if d == 0 {
 		return *x
@@ -107,7 +107,7 @@ func (c *Config) Poles() []complex128 {
 	return append(eigen.Values(nil), integrators...)
 }
 
-// fastest returns the size of the largest pole, in rad/s.
+// fastest returns the magnitude of the largest pole, in rad/s.
 func (c *Config) fastest() (fastest float64) {
 	for _, pole := range c.Poles() {
 		fastest = max(fastest, cmplx.Abs(pole))

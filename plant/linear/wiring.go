@@ -15,7 +15,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// SensorName is that of the output's sensor.
+// SensorName is the name of the output's sensor.
 const SensorName = "output"
 
 // Wiring is a plant's sensor and actuator. It is an [api.Linear].
@@ -36,7 +36,7 @@ type sample struct {
 	taken, due sim.Time
 }
 
-// Wire gives a plant its sensor. One with no period must have a fixed delay.
+// Wire gives a plant its sensor. A sensor with no period must have a fixed delay.
 func Wire(p *Plant, config sensor.Config) *Wiring {
 	k := p.kernel
 	w := &Wiring{plant: p, config: config, delays: k.Stream("sensor/output/delay"), noise: k.Stream("sensor/output/noise")}
@@ -54,14 +54,14 @@ func Wire(p *Plant, config sensor.Config) *Wiring {
 	return w
 }
 
-// Fail leaves the last reading standing for a time.
+// Fail makes the sensor keep its last reading for d.
 func (w *Wiring) Fail(d time.Duration) {
 	w.collect()
 	w.outUntil = max(w.outUntil, w.plant.kernel.Later(d))
 	w.outCause = w.plant.kernel.Cause()
 }
 
-// Outage is the wait for the sensor, while it is out.
+// Outage returns a hold while the sensor has failed, and otherwise the zero value.
 func (w *Wiring) Outage() record.Hold {
 	if w.plant.kernel.Now() >= w.outUntil {
 		return record.Hold{}
@@ -77,7 +77,7 @@ func (w *Wiring) measure(ago time.Duration) float64 {
 	return value
 }
 
-// collect takes in the samples that have arrived. None overtakes another.
+// collect receives the samples that have arrived, in the order in which they were taken.
 func (w *Wiring) collect() {
 	for now := w.plant.kernel.Now(); now >= w.outUntil && w.inFlight.Len() > 0 && w.inFlight.All()[0].due <= now; {
 		number := w.latest.number + 1
@@ -107,7 +107,7 @@ func (w *Wiring) Drive(_ *client.Context, control float64) error {
 	return nil
 }
 
-// Reach returns how far the actuator goes.
+// Reach returns the actuator's limits.
 func (w *Wiring) Reach() api.Limits {
 	limits := w.plant.config.Limits
 	return api.Limits{Min: max(limits.Min, -Bound), Max: min(limits.Max, Bound)}

@@ -17,7 +17,7 @@ type partition struct {
 	lasts     time.Duration
 }
 
-// sideWords are the parties that are not a Pod or a node, as a sentence has them.
+// sideWords describes, for messages, the parties that are not a Pod or a node.
 var sideWords = map[string]string{
 	replicasWord: "the replicas", nodesWord: "the other nodes", clientsWord: "the clients", controllerWord: "the controller", apiWord: "the API server",
 }

@@ -19,7 +19,7 @@ var Part = &plant.Part{
 	Faults: []plant.FaultClass{{Name: "partition", Action: "partition", Doc: "network partitions", Draw: drawCut}},
 }
 
-// cuts are the partitions that a search draws. The first three need no database to matter.
+// cuts are the partitions that a search chooses from. The first three matter even without a database.
 var cuts = []*plant.FaultTarget{
 	cutOff(controllerWord, apiWord), cutOff(pods.Primary),
 	{Options: cutOff(pods.Random, apiWord).Options, Simpler: []*plant.FaultTarget{primaryFromAPI, cutOff(pods.Replica, apiWord)}},

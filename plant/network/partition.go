@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The places that are not nodes.
+// These are the network locations that are not nodes.
 const (
 	Clients    = "clients"
 	Controller = "controller" // the one under test
@@ -19,12 +19,12 @@ const (
 	OtherNodes = "other nodes"
 )
 
-// isNode reports whether a place is one node.
+// isNode reports whether a network location is a single node.
 func isNode(place string) bool {
 	return place != Clients && place != Controller && place != API && place != OtherNodes && place != ""
 }
 
-// Partitions are the cuts in force.
+// Partitions holds the network partitions that are in effect.
 type Partitions struct {
 	kernel    *sim.Kernel
 	recorder  *record.Recorder
@@ -36,7 +36,7 @@ type Partitions struct {
 type Cut struct {
 	A, B  []string
 	cause sim.Cause
-	// sides has the side of each place that is named, since a fleet's are many.
+	// sides maps each named location to its side. A fleet can name many locations.
 	sides map[string]side
 }
 
@@ -48,7 +48,7 @@ const (
 	sideB
 )
 
-// Parts reports whether the cut lies between two places.
+// Parts reports whether the cut separates two locations.
 func (c *Cut) Parts(x, y string) bool {
 	a, b := c.sideOf(x), c.sideOf(y)
 	return a != neither && b != neither && a != b
@@ -69,7 +69,7 @@ func (c *Cut) sideOf(place string) side {
 	return c.sides[OtherNodes]
 }
 
-// NewPartitions returns a network that is whole.
+// NewPartitions returns a network with no partitions.
 func NewPartitions(k *sim.Kernel, r *record.Recorder) *Partitions {
 	return &Partitions{kernel: k, recorder: r}
 }
@@ -77,7 +77,8 @@ func NewPartitions(k *sim.Kernel, r *record.Recorder) *Partitions {
 // Follow calls follower whenever a cut is made or heals.
 func (p *Partitions) Follow(follower func()) { p.followers = append(p.followers, follower) }
 
-// Add makes a cut for a time. The span has what a reader is told of it: its text, and the two sides.
+// Add starts a partition that lasts for d. The span shown describes it to the reader, with its text and its two
+// sides.
 func (p *Partitions) Add(c *Cut, d time.Duration, shown record.Span) {
 	c.cause = p.recorder.EmitCause(record.Event{Type: record.Plant, Actor: actor, Reason: record.Troubled, Text: shown.Text})
 	shown.Name, shown.Topic, shown.Health, shown.Obstacle = "partition", "network", record.Warning, true
@@ -100,7 +101,7 @@ func (p *Partitions) changed() {
 	}
 }
 
-// Between reports whether a cut lies between two places, and the event that made it.
+// Between reports whether a cut separates two locations, and returns the event that made the cut.
 func (p *Partitions) Between(x, y string) (cause sim.Cause, cut bool) {
 	for _, c := range p.cuts {
 		if c.Parts(x, y) {

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Config is how things find one another.
+// Config is how clients and standbys find the primary.
 type Config struct {
 	ServiceDelay, NameDelay time.Duration
 	// ByIP means that a standby is given the primary's IP, and not its name.
@@ -27,7 +27,7 @@ func (c *Config) Fields() []decl.Field {
 	}
 }
 
-// Service follows where one Service leads.
+// Service tracks the endpoint of one Service.
 type Service struct {
 	// Endpoint is the Pod that new connections reach, or zero.
 	Endpoint kube.UID
@@ -36,12 +36,12 @@ type Service struct {
 	key     kube.Key
 	delay   time.Duration
 	changed func()
-	// coming is the last Endpoint to have been sent on its way.
+	// coming is the latest endpoint, which may not have reached the nodes yet.
 	coming kube.UID
 }
 
-// NewService follows a Service from how it stands now, and calls changed with
-// each new Endpoint. It must be told to Update.
+// NewService tracks a Service from its current state, and calls changed with each new Endpoint. The caller must
+// call [Service.Update] after each change that may affect it.
 func NewService(server *kube.Server, key kube.Key, delay time.Duration, changed func()) *Service {
 	s := &Service{server: server, key: key, delay: delay, changed: changed}
 	s.Endpoint = s.selected().UID
@@ -62,7 +62,7 @@ func (s *Service) selected() api.Pod {
 	return pod
 }
 
-// Update looks again, after a change to the Service or to a Pod that it might select.
+// Update recomputes the endpoint, after a change to the Service or to a Pod that it might select.
 func (s *Service) Update() {
 	pod := s.selected()
 	if pod.UID == s.coming {

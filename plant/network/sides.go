@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The sides of a partition that are not targets.
+// These words name the sides of a partition that are not Pods or nodes.
 const (
 	replicasWord   = "replicas"
 	nodesWord      = "nodes"
@@ -29,12 +29,12 @@ type lane struct {
 	cuts *Partitions
 }
 
-// PartitionsOf returns those of a plant.
+// PartitionsOf returns a plant's partitions.
 func PartitionsOf(p *plant.Plant) *Partitions { return plant.Model[*lane](p).cuts }
 
 var places = map[string]string{nodesWord: OtherNodes, clientsWord: Clients, controllerWord: Controller, apiWord: API}
 
-// party is one side of a partition, as the network knows it and as a reader does.
+// party is one side of a partition: its network locations, and their names and descriptions for the reader.
 type party struct {
 	places, names, words []string
 	has                  map[string]bool
@@ -80,9 +80,9 @@ func (p *lane) party(targets []string, clusters []kube.Key, aim pods.Aim, other 
 	return s
 }
 
-// partition cuts some things off from others, or from all else if from is
-// empty. A target is that of each of some clusters. It reports whether that parts
-// the controller from the API server.
+// partition separates the parties in cut from those in from, or from everything else if from is empty. A role such
+// as primary is resolved in each of the clusters. It reports whether the partition separates the controller from
+// the API server.
 func (p *lane) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, d time.Duration) bool {
 	everything := len(from) == 0
 	if everything {

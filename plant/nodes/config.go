@@ -11,7 +11,7 @@ import (
 // Sizing the pool up front would let a late edit change the early part of a run.
 const Enough = 0
 
-// Config is the machines, and how fast their loops are.
+// Config describes the nodes, and how fast their control loops are.
 type Config struct {
 	Count, Capacity int
 	ScheduleTime    sim.Delay
@@ -24,7 +24,7 @@ type Config struct {
 
 	// The rest is set by whoever builds the pool.
 
-	// Initial is how many nodes a pool of enough nodes begins with.
+	// Initial is the initial number of nodes when Count is [Enough].
 	Initial   int
 	Placement Placement
 	// Program names what runs in the Pods, in messages: "Postgres".

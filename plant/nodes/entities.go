@@ -13,7 +13,7 @@ var (
 	hostKind = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.WhenUnhealthy, Order: 50, Signal: api.Pods.Counted}
 )
 
-// Ref returns the entity that a node is, or none for the empty name.
+// Ref returns a reference to a node's entity, or the zero Ref for an empty name.
 func Ref(node string) record.Ref {
 	if node == "" {
 		return record.Ref{}
@@ -21,8 +21,8 @@ func Ref(node string) record.Ref {
 	return record.Ref{Kind: nodeKind.Name, Name: node}
 }
 
-// showNode publishes a node. That first happens when it has a Pod to show or something happens to it,
-// since a fleet has thousands.
+// showNode publishes a node as an entity. A fleet has thousands of nodes, so a node is first published when one of
+// its Pods is shown or something happens to it.
 func (p *Pool) showNode(n *node) {
 	c := record.Condition{State: "Ready"}
 	switch {
@@ -38,7 +38,7 @@ func (p *Pool) showNode(n *node) {
 	p.server.Recorder.Show(&nodeKind, n.name, c)
 }
 
-// showPod publishes whichever Pod has a key now.
+// showPod publishes the Pod that currently has a key.
 func (p *Pool) showPod(key kube.Key) {
 	r := p.server.Recorder
 	if p.config.HidePods || !r.Showing() || r.Hides(key.Name) {

@@ -19,8 +19,8 @@ const (
 	unhealthyNodes    = 3                 // fewer NotReady nodes are never a partial disruption
 )
 
-// smallestCluster is the least that a pool of enough nodes counts as. Such a pool holds only the
-// nodes that have had a Pod, and a database of one instance does not imply a cluster of one node.
+// smallestCluster is the smallest size that is assumed for a pool whose Count is [Enough]. Such a pool holds only
+// the nodes that have had a Pod, and a database of one instance does not imply a cluster of one node.
 const smallestCluster = 3
 
 type zoneState int
@@ -111,7 +111,7 @@ func (p *Pool) writeTaint(n *node) {
 	})
 }
 
-// planEviction waits for the shortest toleration on a node that is longer than the one already dealt with.
+// planEviction schedules the next eviction on a node, for the shortest toleration that is longer than dealtWith.
 func (p *Pool) planEviction(n *node, taintedAt sim.Time, dealtWith time.Duration) {
 	next := sim.Never
 	for _, c := range n.containers {
@@ -190,7 +190,7 @@ func (p *Pool) updateZone() {
 	}
 }
 
-// evict deletes a node's Pods that tolerate its taint for no longer than some time.
+// evict deletes the Pods on a node whose toleration of the taint is no longer than tolerated.
 func (p *Pool) evict(n *node, tolerated time.Duration) {
 	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so its Pods are evicted"})
 	for _, c := range p.containersOn(n) {

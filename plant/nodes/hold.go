@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// stage is how far a Pod is from serving. The lowest is the furthest.
+// stage is how far a Pod is from serving. Lower stages are further from it.
 type stage int
 
 const (
@@ -24,13 +24,13 @@ const (
 	done
 )
 
-// StartTime returns how long a new Pod takes to serve, at the most, when nothing is wrong.
+// StartTime returns the longest that a new Pod takes to serve when nothing is wrong.
 func (p *Pool) StartTime() record.Time {
 	return record.Time(p.config.ScheduleTime.Longest() + p.config.PodStart.Longest())
 }
 
-// Hold says what keeps some Pods from serving: that which holds up the one that is furthest
-// from it, and any other trouble.
+// Hold returns what keeps Pods from serving. It names the hold of the Pod that is furthest from serving, and
+// mentions any other trouble.
 func (p *Pool) Hold(pods []*kube.Object) record.Hold {
 	var firstAt [done + 1]*kube.Object
 	least := done
@@ -55,7 +55,7 @@ func (p *Pool) Hold(pods []*kube.Object) record.Hold {
 	return hold
 }
 
-// NearestHold says what keeps the Pod that is nearest to serving from doing so.
+// NearestHold returns the hold of the Pod that is nearest to serving.
 func (p *Pool) NearestHold(pods []*kube.Object) record.Hold {
 	for s := startingUp; s >= onDeadNode; s-- {
 		if i := slices.IndexFunc(pods, func(o *kube.Object) bool { return p.stageOf(o) == s }); i >= 0 {
@@ -111,7 +111,7 @@ func (p *Pool) holdAt(s stage, o *kube.Object) record.Hold {
 	}
 }
 
-// Obstructed is the code of the hold of a Pod that its program keeps from starting.
+// Obstructed is the hold code for a Pod whose program cannot start yet.
 const Obstructed = "pod-obstructed"
 
 func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
@@ -134,7 +134,7 @@ func (p *Pool) deadNodeHold(pod string, n *node) record.Hold {
 	return h
 }
 
-// StopHold says what keeps a terminating Pod from going, so that its name can be used again.
+// StopHold returns what keeps a terminating Pod from being removed, which frees its name.
 func (p *Pool) StopHold(pod *kube.Object) record.Hold {
 	if c := p.containers[pod.UID]; c != nil && c.node.silent() {
 		return record.Hold{

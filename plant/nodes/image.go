@@ -25,7 +25,7 @@ func (m *MissingImages) Type() decl.Type {
 	}}}
 }
 
-// Has reports whether any of some images, with spaces between them, is missing.
+// Has reports whether any image in a space-separated list is missing.
 func (m MissingImages) Has(images string) bool {
 	if len(m) == 0 || images == "" {
 		return false

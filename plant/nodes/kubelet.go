@@ -29,7 +29,7 @@ const (
 	ended // it has exited, and will not be restarted
 )
 
-// Container is the truth about what runs in one Pod, and the kubelet's loop for it.
+// Container is the true state of what runs in one Pod, and the kubelet's control loop for it.
 type Container struct {
 	podRef
 	pool     *Pool
@@ -39,29 +39,30 @@ type Container struct {
 	runsOnce bool
 	// program is nil in a plant of Pods alone.
 	program Program
-	// admitted means that the kubelet has taken the Pod on since its node last booted.
+	// admitted means that the kubelet has admitted the Pod since its node last booted.
 	admitted bool
 
 	state containerState
-	// timer ends the state. It is stopped while the node is dead.
+	// timer fires when the current state ends. It is stopped while the node is dead.
 	timer   *sim.Timer
 	status  api.PodStatus // as the kubelet would report it
 	started sim.Time
-	// ran means that the next start is a restart, wasUp that it has served at some time, and
-	// crashed that its last run did not end cleanly.
+	// ran means that the next start is a restart. wasUp means that the container has served at some time. crashed
+	// means that its last run did not end cleanly.
 	ran, wasUp, crashed bool
 	backoff             time.Duration // before the next restart
-	// crashUntil is when it stops crashing as soon as it starts.
+	// crashUntil is the time until which the container crashes on every start.
 	crashUntil sim.Time
-	// deaths counts the crashes since it was last up, died is the time of the last, and cause the last event here.
+	// deaths counts the crashes since the container was last up, and died is the time of the last crash. cause is the
+	// container's last event.
 	deaths int
 	died   sim.Time
 	cause  sim.Cause
-	// grace is that of the Pod's deletion, once it is stopping.
+	// grace is the grace period of the Pod's deletion, once the container is stopping.
 	grace time.Duration
 }
 
-// admit takes on a Pod that has been bound to a node.
+// admit creates the container of a Pod that has been bound to a node.
 func (p *Pool) admit(pod Pod) {
 	c := &Container{
 		podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.machine(pod.Node), cluster: p.census.ClusterOf(&pod.Meta),
@@ -89,7 +90,7 @@ func (p *Pool) admit(pod Pod) {
 	}
 }
 
-// assumeRunning takes the word of a Pod that was seeded as running, or whose status a test has written.
+// assumeRunning trusts the status of a Pod that was seeded as running, or whose status a test has written.
 func (c *Container) assumeRunning(pod Pod) {
 	c.timer.Stop()
 	c.status, c.ran, c.admitted = pod.Status, true, true
@@ -231,7 +232,7 @@ func (c *Container) Crash(how string) {
 	}
 }
 
-// end is for a Pod that has succeeded or failed. It gives up its room on the node, and its volumes.
+// end handles a Pod that has succeeded or failed. The Pod frees its slot on the node, and its volumes.
 func (c *Container) end() {
 	if c.state != ended {
 		c.timer.Stop()
@@ -241,9 +242,9 @@ func (c *Container) end() {
 	}
 }
 
-// terminate stops the program because its Pod has been deleted. On a dead node no
-// kubelet can confirm that, so the Pod stays Terminating. On one that is
-// cut off the kubelet has not heard, so the program keeps running.
+// terminate stops the program because its Pod has been deleted. On a dead node no kubelet can confirm that, so the
+// Pod stays Terminating. On a partitioned node the kubelet does not see the deletion, so the program keeps
+// running.
 func (c *Container) terminate(pod Pod) {
 	if c.node.cut && !c.node.dead {
 		return

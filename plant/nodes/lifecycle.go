@@ -10,9 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// A kubelet renews its lease, and the node controller checks all leases, on
-// multiples of these periods. Neither is an event: when a node dies, the
-// moment at which it will be noticed is worked out from them.
+// A kubelet renews its Lease, and the node controller checks all Leases, on multiples of these periods. Neither is
+// simulated as an event: when a node dies, the time at which it will be noticed is computed from the periods.
 const (
 	heartbeatPeriod = 10 * time.Second
 	monitorPeriod   = 5 * time.Second
@@ -80,8 +79,8 @@ func (p *Pool) Fail(name string, d time.Duration) {
 	p.changed(n)
 }
 
-// Cut keeps a node from the API server for a time. To the control plane it
-// looks dead, and all that runs on it carries on.
+// Cut disconnects a node from the API server for d. The node looks dead to the control plane, but its Pods keep
+// running.
 func (p *Pool) Cut(name string, d time.Duration) {
 	n := p.byName[name]
 	if n.reconnect == nil {
@@ -118,8 +117,7 @@ func nextMonitorPass(from sim.Time) sim.Time {
 	return (from + monitorPeriod - 1) / monitorPeriod * monitorPeriod
 }
 
-// whileSilent has the node controller act, unless the node is back by the time
-// that it can reach the API server.
+// whileSilent calls act when the API server is up, unless the node has recovered by then.
 func (p *Pool) whileSilent(n *node, act func(*node)) {
 	silence := n.silences
 	p.server.WhenUp(func() {
@@ -141,8 +139,8 @@ func (p *Pool) markUnreachable(n *node) {
 	p.changed(n)
 }
 
-// resync has a kubelet catch up with the API server, if nothing else keeps it
-// silent. One that has rebooted starts nothing until then.
+// resync makes a kubelet catch up with the API server, unless its node is still dead or partitioned. A kubelet
+// that has rebooted starts nothing until then.
 func (p *Pool) resync(n *node) {
 	defer p.changed(n)
 	if n.silent() {
@@ -177,7 +175,7 @@ func (p *Pool) setUnreachable(by string, n *node, unreachable bool) {
 	p.showNode(n)
 }
 
-// forgetNode has the node controller drop all that it knew of a Node that was deleted.
+// forgetNode clears the node controller's state for a Node that was deleted.
 func (p *Pool) forgetNode(n *node) {
 	p.tainter.notReady -= oneIf(n.unreachable)
 	n.unreachable = false
@@ -188,7 +186,7 @@ func (p *Pool) forgetNode(n *node) {
 	p.changed(n)
 }
 
-// containersOn returns those on a node, oldest first.
+// containersOn returns the containers on a node, oldest first.
 func (p *Pool) containersOn(n *node) []*Container {
 	p.kernel.Scanned(len(n.containers))
 	here := slices.Clone(n.containers)

@@ -2,7 +2,7 @@ package nodes
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// What its events in the plant are.
+// These are the reasons of the nodes' events.
 const (
 	reasonDied      record.Reason = "died"      // a program died in a Pod, or a node did with all its Pods
 	reasonRestarted record.Reason = "restarted" // a kubelet restarted a program

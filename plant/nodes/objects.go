@@ -7,17 +7,17 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Pod is what the scheduler and the kubelet need to know of one.
+// Pod is what the scheduler and the kubelet need to know about a Pod.
 type Pod struct {
 	*kube.Object
-	// Node is empty until it is bound.
+	// Node is empty until the Pod is bound.
 	Node string
 	// Image names the images of its containers, with spaces between them.
 	Image  string
 	Status api.PodStatus
-	// Gated means that the scheduler must leave it alone for now.
+	// Gated means that the scheduler must not schedule the Pod yet.
 	Gated bool
-	// Started means that its status says that it is running, and Ended that it will never run again.
+	// Started means that the Pod's status says that it is running. Ended means that the Pod will never run again.
 	Started, Ended bool
 	// RunsOnce means that its restart policy is Never.
 	RunsOnce bool

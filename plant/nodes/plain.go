@@ -18,7 +18,8 @@ type plain struct {
 	avoid      []string
 }
 
-// NewPlainPool starts a pool for the Pods and Nodes of plant/api. If config asks for enough nodes, it begins with some number.
+// NewPlainPool starts a pool for the Pods and Nodes of plant/api. If config.Count is [Enough], the pool starts
+// with enough nodes.
 func NewPlainPool(server *kube.Server, config Config, census Census, enough int) *Pool {
 	config.Program, config.Initial = "Postgres", enough
 	return NewPool(server, config, &plain{server: server, toleration: config.EvictAfter}, census)
@@ -107,8 +108,8 @@ func (*plain) SetTaint(*kube.Object, bool) {}
 
 func (p *plain) Toleration(Pod) time.Duration { return p.toleration }
 
-// SeedPod stores a Pod in a plain pool. It has been running since before time began, or
-// is Pending if it fits on no node.
+// SeedPod stores a Pod in a plain pool. The Pod is already running at time zero, or is Pending if it fits on no
+// node.
 func (p *Pool) SeedPod(pod api.Pod) {
 	n, _ := p.choose(p.objects.View(new(api.Pods.Object(pod))))
 	if n == nil && p.config.Count == Enough {
@@ -125,7 +126,8 @@ func (p *Pool) SeedPod(pod api.Pod) {
 	p.server.Seed(api.Pods.Object(pod))
 }
 
-// must checks a write to an object that was read in the same instant, which nothing can refuse.
+// must panics if a write failed. It is for objects that were read in the same instant, so the write cannot
+// conflict.
 func must(o *kube.Object, err error) *kube.Object {
 	if err != nil {
 		panic(fmt.Sprintf("nodes: the API server refused a fresh write: %v", err))

@@ -15,7 +15,7 @@ const (
 	quarantine    = 40 * time.Second
 )
 
-// planCollection is for a node whose Node has just been deleted.
+// planCollection schedules the deletion of the Pods on a node whose Node object has just been deleted.
 func (p *Pool) planCollection(n *node) {
 	now := p.kernel.Now()
 	n.collect = p.kernel.After(collectPeriod-now%collectPeriod+quarantine, func() {

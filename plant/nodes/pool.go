@@ -16,7 +16,7 @@ import (
 type Census interface {
 	// ClusterOf returns the cluster that a Pod counts for, or zero.
 	ClusterOf(pod *kube.Meta) kube.UID
-	// Serving is called when one of its containers begins or ceases to serve.
+	// Serving is called when one of a cluster's containers starts or stops serving.
 	Serving(cluster kube.UID, change int)
 }
 
@@ -47,9 +47,10 @@ type Pool struct {
 type node struct {
 	name   string
 	number int
-	// object is its Node. It is nil if that was deleted, or if a Pod names a node that never had one.
+	// object is the Node object. It is nil if the Node was deleted, or if a Pod names a node that never had a Node
+	// object.
 	object *kube.Object
-	// dead and cut, from the API server, are the truth. Unreachable is what the Node says.
+	// dead and cut (from the API server) are the node's true state. unreachable is what the Node's status says.
 	dead, cut, unreachable bool
 	addresses              int
 	// containers are in no order. ended counts those that will never run again, and so take no room.
@@ -59,7 +60,7 @@ type node struct {
 	heapIndex, avoidedIn int
 	// monitor is the node controller's next step, reconnect ends a partition, and collect is for the Pod garbage collector.
 	monitor, reconnect, collect *sim.Timer
-	// silences counts the times that it has fallen silent, and cause is the last such event.
+	// silences counts the times that the node has stopped sending heartbeats, and cause is the last such event.
 	silences int
 	cause    sim.Cause
 	// tainted means that it has the NoExecute taint. markedBy is the event that marked it
@@ -103,7 +104,7 @@ func (p *Pool) seedNode() *node {
 	return p.byName[p.objects.NodeName(p.made)]
 }
 
-// machine returns the one with a name, which it adds if need be.
+// machine returns the node with a name, and adds it if it does not exist.
 func (p *Pool) machine(name string) *node {
 	n := p.byName[name]
 	if n == nil {
@@ -167,7 +168,7 @@ func (p *Pool) podChanged(e kube.Event) {
 	p.showPod(pod.Key)
 }
 
-// Recount asks again which cluster a Pod counts for.
+// Recount updates which cluster a Pod counts for.
 func (p *Pool) Recount(pod *kube.Meta) {
 	c := p.containers[pod.UID]
 	if c == nil {
@@ -200,7 +201,7 @@ func (p *Pool) stored(ref podRef) (Pod, bool) {
 	return p.objects.View(o), true
 }
 
-// emit records something that became true, and makes it the cause of what follows.
+// emit records an event, and makes it the cause of what follows.
 func (p *Pool) emit(kind *kube.Kind, name string, e record.Event) {
 	e.Type, e.Kind, e.Name, e.Notable = record.Plant, kind.Name, name, e.Reason != reasonRestarted
 	p.server.Recorder.EmitCause(e)

@@ -16,14 +16,14 @@ type Program interface {
 	Obstacle() string
 	// Fatal is called as start-up ends. It returns why the program exits, or "".
 	Fatal() string
-	// Boot says that the program is up, and Halt that it has ended.
+	// Boot is called when the program is up, and Halt when it has stopped.
 	Boot()
 	Halt(clean bool)
-	// Leave says that the container is gone from its node.
+	// Leave is called when the container is removed from its node.
 	Leave()
 }
 
-// RunPrograms has each container from now on run what newProgram returns for it.
+// RunPrograms makes each new container run the program that newProgram returns for it.
 func (p *Pool) RunPrograms(newProgram func(*Container, Pod) Program) { p.newProgram = newProgram }
 
 func (c *Container) removeProgram() {
@@ -36,10 +36,10 @@ func (c *Container) removeProgram() {
 // Node returns the name of the container's node.
 func (c *Container) Node() string { return c.node.name }
 
-// Alive reports whether its node is up.
+// Alive reports whether the container's node is up.
 func (c *Container) Alive() bool { return !c.node.dead }
 
-// Silent reports whether its node is dead, or cut off from the API server.
+// Silent reports whether the container's node is dead, or cut off from the API server.
 func (c *Container) Silent() bool { return c.node.silent() }
 
 // IP returns the Pod's address.

@@ -12,14 +12,15 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Placement says which of the nodes that a Pod fits on it gets. The real scheduler scores them, and
-// breaks ties at random. On nodes that are far from full the scores tie, so it may choose as either of these does.
+// Placement says how the scheduler chooses among the nodes that a Pod fits on. The real scheduler scores them, and
+// breaks ties at random. On nodes that are far from full the scores tie, so it can make the same choice as either
+// placement.
 type Placement int
 
 const (
-	// Emptiest takes the first of those with the fewest Pods.
+	// Emptiest chooses the first node with the fewest Pods.
 	Emptiest Placement = iota
-	// ByName goes by the Pod's name alone, so that a fault does not change where it goes.
+	// ByName chooses by the Pod's name alone, so that a fault does not change where the Pod goes.
 	ByName
 )
 
@@ -27,7 +28,7 @@ type scheduler struct {
 	delays *rand.Rand
 	// unschedulable Pods wait for something to change.
 	unschedulable sim.FIFO[podRef]
-	// swept is how many were waiting when the deleted were last dropped.
+	// swept is how many Pods were waiting when deleted Pods were last dropped from the queue.
 	swept    int
 	emptiest nodeHeap
 	// round counts the attempts to place a Pod, and allows is the filter of the latest.
@@ -43,7 +44,7 @@ type podRef struct {
 func (p *Pool) unboundPodChanged(e kube.Event, pod Pod) {
 	switch ref := (podRef{pod.Key, pod.UID}); {
 	case e.Type == kube.Deleted || pod.Gated:
-	case e.Type == kube.Added && pod.Status.Reason == api.Unschedulable: // it was so before time began
+	case e.Type == kube.Added && pod.Status.Reason == api.Unschedulable: // it was seeded as unschedulable
 		p.unschedulable.Push(ref)
 	case e.Type == kube.Added || p.objects.View(e.Old).Gated:
 		p.enqueue(ref)
@@ -52,7 +53,7 @@ func (p *Pool) unboundPodChanged(e kube.Event, pod Pod) {
 	}
 }
 
-// RetryUnschedulable has the scheduler try again each Pod that fitted nowhere.
+// RetryUnschedulable makes the scheduler retry each Pod that fitted on no node.
 func (p *Pool) RetryUnschedulable() {
 	for p.unschedulable.Len() > 0 {
 		p.enqueue(p.unschedulable.Pop())
@@ -117,8 +118,8 @@ func (p *Pool) forgetDeleted() {
 	p.swept = p.unschedulable.Len()
 }
 
-// choose returns a node for a Pod, or nil and any reason that has nothing to do with the nodes. It goes
-// by what the control plane knows, so it will pick a node that has died within the grace period.
+// choose returns a node for a Pod. If there is none, it returns nil and any reason that is unrelated to the nodes.
+// It uses the control plane's view, so it can pick a node that died within the grace period.
 func (p *Pool) choose(pod Pod) (n *node, blocked string) {
 	constraints := p.objects.Constraints(pod)
 	if constraints.Blocked != "" {
@@ -142,7 +143,8 @@ func (p *Pool) fits(n *node) bool {
 	return n.object != nil && !n.unreachable && n.avoidedIn != p.round && n.load() < p.config.Capacity && (p.allows == nil || p.allows(n.object))
 }
 
-// byPodName gives Pods that are numbered in a row nodes in a row, which spreads them as the real scheduler's scores do.
+// byPodName assigns consecutive nodes to consecutively numbered Pods, which spreads them as the real scheduler's
+// scores do.
 func (p *Pool) byPodName(name string) *node {
 	var fitting []*node
 	p.kernel.Scanned(len(p.nodes))

@@ -26,7 +26,7 @@ type Disturbance struct {
 
 var roles = []string{Primary, Replica, Random}
 
-// Declare returns the type of an action with these options, and some more.
+// Declare returns the type of an action with these options and those in more.
 func (d *Disturbance) Declare(byDefault, targetDoc string, more ...decl.Field) decl.Type {
 	target := decl.Type{Name: "a name, primary, replica or random", Scalar: &decl.Scalar{
 		Syntax: decl.AnyText, Words: roles,
@@ -56,21 +56,21 @@ func NormalizeTarget(text string) string {
 	return strings.ToLower(strings.TrimSpace(text))
 }
 
-// Aim returns the Pods that it hits on a stage.
+// Aim returns the selection of Pods that the disturbance affects on a stage.
 func (d *Disturbance) Aim(s plant.Stage) Aim {
 	return Aim{Cluster: s.Cluster, Target: d.target, Count: d.count, Random: s.Random, Hits: s.Hits}
 }
 
-// Part says where in the loop it strikes.
+// Part says which part of the control loop the action disturbs.
 func (*Disturbance) Part() record.Part { return record.AtPlant }
 
-// Idle reports whether it is told to hit nothing.
+// Idle reports whether the count is zero, so that the action affects nothing.
 func (d *Disturbance) Idle() bool { return d.count == 0 }
 
 // Named reports whether the target is one Pod or node, whatever the clusters.
 func (d *Disturbance) Named() bool { return decl.Index(roles, d.target) < 0 }
 
-// Check refuses a target that no Pod of this plant could ever have for a name.
+// Check rejects a target that cannot be the name of any Pod in this plant.
 func (d *Disturbance) Check(c plant.Config) *decl.Problem {
 	if decl.Index(roles, d.target) >= 0 || c.MayHavePod(d.target) {
 		return nil
@@ -86,7 +86,7 @@ func (d *Disturbance) Check(c plant.Config) *decl.Problem {
 	return problem
 }
 
-// Words describes the target, and reports whether it is more than one.
+// Words describes the target, and reports whether it is plural.
 func (d *Disturbance) Words() (words string, many bool) {
 	switch {
 	case d.target == Primary:
@@ -216,7 +216,7 @@ func TargetWords(target string) string {
 	return words
 }
 
-// targets are those of the faults that a search draws, in the order of roles.
+// targets are the targets of the faults that a search draws, in the order of roles.
 var targets = func() (all []*plant.FaultTarget) {
 	for _, role := range roles {
 		all = append(all, &plant.FaultTarget{Options: [][]string{{"target", role}}})

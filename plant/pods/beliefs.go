@@ -14,7 +14,7 @@ import (
 type process struct {
 	*team
 	Name string
-	// desired is each cluster's spec, as this process last read it.
+	// desired is each cluster's spec.replicas, as this process last read it.
 	desired map[kube.UID]int
 	// indirect is set once the process has shown that it takes its count
 	// from events or a sensor, and not from the Pods that it lists.
@@ -28,9 +28,9 @@ type team struct {
 	*plant.Team
 	lane    *plant.Observer
 	members []*process
-	// first is each cluster's spec at time zero, which all of them have read.
+	// first is each cluster's spec.replicas at time zero, which every process has read.
 	first map[kube.UID]int
-	// counts are each cluster's Pods as any of them last believed, and seen the sum.
+	// counts is each cluster's number of Pods as the team last observed it, and seen is their sum.
 	counts map[kube.UID]int
 	seen   int
 	queued int
@@ -118,8 +118,8 @@ func (c *process) Sensed(cluster kube.UID, value float64) {
 	c.believe(cluster, max(int(math.Round(value)), 0))
 }
 
-// Told notes an event. Whoever acts on a change of spec without looking
-// believes that the new spec is then met.
+// Told records an event that the process handled. A controller that acts on a change of spec without listing the
+// Pods assumes that the new spec is then met.
 func (c *process) Told(e informer.Event) {
 	c.indirect = true
 	if e.Object.Kind == api.Clusters.Kind {
@@ -129,7 +129,7 @@ func (c *process) Told(e informer.Event) {
 	}
 }
 
-// QueueDepth follows the signal of that name.
+// QueueDepth updates the queueDepth signal.
 func (c *process) QueueDepth(n int) {
 	c.queued, c.depth = c.queued+n-c.depth, n
 	if c.UnderTest() {
@@ -137,8 +137,8 @@ func (c *process) QueueDepth(n int) {
 	}
 }
 
-// CacheBehind follows cacheLag, which grows by a second each second for as
-// long as the same change is missing.
+// CacheBehind updates the cacheLag signal, which grows by one second per second while the same change is missing
+// from a cache.
 func (c *process) CacheBehind(since sim.Time) {
 	c.behindSince = since
 	for _, other := range c.members {

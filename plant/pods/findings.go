@@ -13,7 +13,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// podFindings are about a cluster's Pods: their number, whether they serve, and their deletion.
+// podFindings holds the conditions that are tracked for a cluster's Pods: their number, whether they serve, and
+// their deletion.
 type podFindings struct {
 	watcher                            *Watcher
 	lane                               *plant.Observer
@@ -70,13 +71,13 @@ func (w *podFindings) update(t *plant.Tally) {
 	// A rollout has more Pods than its spec, and fewer that serve, on purpose.
 	rolling := w.watcher.Rolling(t)
 	if p := w.gap.Open[t]; p != nil && t.Replicas == before.Replicas && t.Replicas == t.Desired {
-		p.Notes = before // the spec has come to the count
+		p.Notes = before // the spec was changed to match the count
 	}
 	if p := w.gap.Set(t, t.Replicas != t.Desired && (!rolling || w.gap.Open[t] != nil)); p != nil && (t.Replicas != before.Replicas || t.Desired != before.Desired) {
 		p.Moved()
 		followMistake(p)
 	}
-	if w.watcher.Instances != nil { // whose own findings say more
+	if w.watcher.Instances != nil { // the part that runs in the Pods has more exact findings
 		return
 	}
 	more := t.Desired > before.Desired || t.Replicas > before.Replicas || t.Serving < before.Serving
@@ -92,7 +93,8 @@ func (w *podFindings) update(t *plant.Tally) {
 	}
 }
 
-// wrote judges a controller's create or delete of a Pod, which has been counted already.
+// wrote checks whether a controller's create or delete of a Pod overshot the spec. The census must already include
+// the write.
 func (w *podFindings) wrote(by *process, verb kube.Verb, t *plant.Tally) {
 	o := w.lane
 	if !slices.Contains(w.makers, by.team) && by.Role.Keeps(api.PodsPart) {
@@ -125,14 +127,14 @@ func sampleAge(o *plant.Observer) string {
 	return ""
 }
 
-// doubleCreated comes after wrote, for a create that broke no-double-create.
+// doubleCreated is called after wrote, for a create that violated no-double-create.
 func (w *podFindings) doubleCreated(t *plant.Tally) {
 	if p := w.gap.Open[t]; p != nil && p.Harm == record.Excess {
 		p.Breaks = []string{NoDoubleCreate, plant.Converges}
 	}
 }
 
-// followMistake keeps how far an overshoot has gone.
+// followMistake records the furthest point of an overshoot.
 func followMistake(p *plant.Problem) {
 	t := p.Cluster
 	if off := float64(max(t.Replicas-t.Desired, t.Desired-t.Replicas)); p.Harm == record.Excess && off > p.Size {
@@ -177,7 +179,8 @@ func describeOvershoot(p *plant.Problem, f *record.Finding) string {
 	return fmt.Sprintf("%s, and took %s to get back", detail, plant.Lasted(f))
 }
 
-// rivals says so if several controllers have been making the Pods or, for what lasts, are meant to.
+// rivals describes a conflict between several controllers that manage the Pods, or returns "". At least two of
+// them must have created or deleted Pods, unless the problem lasts to the end.
 func (w *podFindings) rivals(lasts bool) string {
 	groups := w.lane.ManagersOf(api.PodsPart)
 	if len(groups) < 2 || len(w.makers) < 2 && !lasts {
@@ -206,7 +209,7 @@ func describeBlackout(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-// leftOf says what is left of a cluster that has been deleted.
+// leftOf describes what remains of a deleted cluster.
 func leftOf(t *plant.Tally) string {
 	if t.Gone {
 		return "left " + record.Plural(t.Replicas, "Pod") + " behind when it was deleted"
@@ -248,7 +251,7 @@ func (w *podFindings) holdDeletion(p *plant.Problem) record.Hold {
 	return record.Hold{Code: "collecting", Holder: record.Collector, Text: "the garbage collector was deleting what the cluster owned"}
 }
 
-// reportUnrest accounts for a violation of goes-quiet, unless another part's finding does.
+// reportUnrest adds a finding for a violation of goes-quiet, unless another part's finding explains the violation.
 func (w *podFindings) reportUnrest(lane *record.Lane, subject *manager.Group) {
 	o := w.lane
 	if lane.Violation(plant.GoesQuiet) == nil || o.UnrestExplained {

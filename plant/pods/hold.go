@@ -13,7 +13,7 @@ import (
 // StartTime returns how long a new Pod takes to serve when nothing is wrong.
 func (p *Pods) StartTime() record.Time { return p.Pool.StartTime() }
 
-// PodHold says what keeps a cluster's Pods from serving, or only the one with a name.
+// PodHold returns what keeps a cluster's Pods from serving. If name is not empty, it considers only that Pod.
 func (p *Pods) PodHold(cluster kube.Key, name string) record.Hold {
 	p.listed = p.Server.Append(p.listed[:0], api.Pods.Kind, api.Labelled(cluster))
 	if name != "" {
@@ -31,7 +31,7 @@ func (p *Pods) PodHold(cluster kube.Key, name string) record.Hold {
 	return hold
 }
 
-// Hold says what keeps a cluster's Pods from serving, those that have yet to be made first.
+// Hold returns what keeps a cluster's Pods from serving. Pods that have not been created yet come first.
 func Hold(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas < p.Cluster.Desired {
 		return holdMaker(p)
@@ -39,7 +39,7 @@ func Hold(p *plant.Problem) record.Hold {
 	return Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, "")
 }
 
-// holdBlackout goes by any Pod that is on its way, since one is enough to end it.
+// holdBlackout prefers a Pod that is starting normally, since one serving Pod ends the outage.
 func holdBlackout(p *plant.Problem) record.Hold {
 	pods := Of(p.Lane.Plant)
 	pods.listed = pods.Server.Append(pods.listed[:0], api.Pods.Kind, api.Labelled(p.Cluster.Cluster))
@@ -49,8 +49,8 @@ func holdBlackout(p *plant.Problem) record.Hold {
 	return Hold(p)
 }
 
-// holdMaker says what keeps Pods from being made or deleted. A create that is refused for the name
-// of a Pod that has yet to go waits for that, whatever else would wake the controller.
+// holdMaker returns what keeps Pods from being created or deleted. If a create was refused because a terminating
+// Pod still has the name, the hold is that Pod's termination.
 func holdMaker(p *plant.Problem) record.Hold {
 	hold, pods := p.On(api.PodsPart), Of(p.Lane.Plant)
 	if hold.Refused == "" {

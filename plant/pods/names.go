@@ -1,4 +1,4 @@
 package pods
 
-// NoDoubleCreate is its invariant.
+// NoDoubleCreate is the name of the part's invariant.
 const NoDoubleCreate = "no-double-create"

@@ -14,22 +14,22 @@ import (
 
 // Watcher compares the Pods with the spec.
 type Watcher struct {
-	// Rolling is set by a part that keeps a cluster's Pods off their count on purpose.
+	// Rolling is set by the rollouts part. It reports whether a cluster's Pod count differs from the spec on purpose.
 	Rolling func(*plant.Tally) bool
-	// Instances is set by a part that runs in the Pods, and says how it is off a cluster's spec.
-	// That part's findings take the place of those about Pods that do not serve.
+	// Instances is set by a part that runs in the Pods, and describes how that part differs from a cluster's spec.
+	// That part's findings replace the findings about Pods that do not serve.
 	Instances func(*plant.Tally) (string, sim.Cause)
 
 	lane *plant.Observer
 	// processes are indexed by their Place.
 	processes []*process
 	settings  *settings
-	// findings is nil in a lane that keeps none.
+	// findings is nil in a lane that keeps no findings.
 	findings                        *podFindings
 	creates, deletes, doubleCreates int
 }
 
-// WatcherOf returns that of a lane.
+// WatcherOf returns a lane's Watcher.
 func WatcherOf(o *plant.Observer) *Watcher { return plant.Watcher[*Watcher](o) }
 
 func observe(o *plant.Observer) any {
@@ -42,7 +42,7 @@ func observe(o *plant.Observer) any {
 	return w
 }
 
-// start comes after the other parts have begun, so that their findings, which say more, are opened first.
+// start runs after the other parts have begun to observe, so that their more exact findings are opened first.
 func (w *Watcher) start() {
 	o := w.lane
 	w.settings = watchSettings(o)
@@ -134,7 +134,7 @@ func (w *Watcher) unmet() (first string, cause sim.Cause) {
 	return first, cause
 }
 
-// UnmetIn says how one cluster is not as its spec asks, or returns "".
+// UnmetIn describes how one cluster differs from its spec, or returns "".
 func (w *Watcher) UnmetIn(t *plant.Tally) (string, sim.Cause) {
 	switch o := w.lane; {
 	case !o.Census.Observes(t.Cluster):

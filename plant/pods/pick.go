@@ -21,7 +21,7 @@ const (
 	Random  = "random"
 )
 
-// Aim says which Pods a disturbance hits.
+// Aim selects the Pods that a disturbance affects.
 type Aim struct {
 	// Cluster is zero for all Pods, in a world that has no clusters.
 	Cluster kube.Key
@@ -29,7 +29,7 @@ type Aim struct {
 	Target string
 	Count  int
 	Random *rand.Rand
-	// Hits is raised for each Pod or node hit.
+	// Hits is incremented for each affected Pod or node.
 	Hits *int
 }
 
@@ -49,8 +49,7 @@ func matches(pod nodes.Pod, target string) bool {
 	return strings.TrimPrefix(target, pod.Namespace+"/") == pod.Name
 }
 
-// DeletePods deletes Pods as a user would. If linger is above zero, they take
-// that long to go.
+// DeletePods deletes Pods as a user would. If linger is above zero, the Pods stay Terminating for that long.
 func (p *Pods) DeletePods(aim Aim, linger time.Duration) {
 	p.Server.WhenUp(func() {
 		for _, pod := range p.Pick(aim, func(nodes.Pod) bool { return true }) {
@@ -80,14 +79,14 @@ func (p *Pods) FailNodes(aim Aim, d time.Duration) {
 	}
 	cause := p.Server.Kernel.Cause()
 	for _, pod := range p.Pick(aim, func(pod nodes.Pod) bool { return p.Pool.Alive(pod.Node) }) {
-		if p.Pool.Alive(pod.Node) { // two of them may share one
+		if p.Pool.Alive(pod.Node) { // two of the Pods may share a node
 			p.Server.Kernel.SetCause(cause)
 			p.Pool.Fail(pod.Node, d)
 		}
 	}
 }
 
-// Pick returns the Pods aimed at, of those that can be hit.
+// Pick returns the Pods that aim selects, among those for which canHit is true.
 func (p *Pods) Pick(aim Aim, canHit func(nodes.Pod) bool) []nodes.Pod {
 	var which kube.Selector
 	if aim.Cluster != (kube.Key{}) {

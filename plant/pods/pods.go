@@ -13,7 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Options are those of the nodes, and of the sensor that counts ready Pods.
+// Options holds the options of the nodes, and of the sensor that counts ready Pods.
 type Options struct {
 	Nodes nodes.Config
 	Ready sensor.Config
@@ -32,7 +32,7 @@ type Pods struct {
 	listed []*kube.Object // reused by PodHold
 }
 
-// Of returns those of a plant.
+// Of returns a plant's Pods.
 func Of(p *plant.Plant) *Pods { return plant.Model[*Pods](p) }
 
 // Adopt gives the part to a plant whose pool was built elsewhere.
@@ -55,8 +55,8 @@ func check(c *plant.Config) *decl.Problem {
 	}
 }
 
-// enoughNodes returns how many a fleet starts on. Pods are dealt to them in turn, so
-// with a factor in common with the replicas, some nodes would have only primaries.
+// enoughNodes returns how many nodes a fleet starts with. Pods are assigned round-robin, so the number must share
+// no factor with the replicas. Otherwise some nodes would have only primaries.
 func enoughNodes(c *plant.Config, capacity int) int {
 	replicas := c.Spec.Replicas
 	if c.Count <= 1 || replicas == 0 {
@@ -73,8 +73,8 @@ func enoughNodes(c *plant.Config, capacity int) int {
 	}
 }
 
-// seed stores the Pods of a cluster that is no database and, under a
-// Deployment controller, the ReplicaSet that owns them.
+// seed stores the Pods of a cluster that is not a database. Under a Deployment controller, it also stores the
+// ReplicaSet that owns them.
 func seed(p *plant.Plant, cluster api.Cluster) {
 	if p.Config.Has(api.DatabasePart) {
 		return

@@ -13,7 +13,7 @@ import (
 // settings checks the keys of a spec that no other observer does: memory, pooler, certificates and protected.
 type settings struct {
 	lane *plant.Observer
-	// used means that some spec has had one of them. Until then nothing is checked, or watched.
+	// used means that some spec has had one of these keys. Until then, nothing is checked or watched.
 	used bool
 	// canonical is memory as the API server writes it in a Pod.
 	memory, canonical api.Quantity
@@ -51,7 +51,8 @@ func (s *settings) update(cluster kube.Key) {
 	if t := s.lane.Census.Named(cluster); t != nil {
 		unmet, duty := s.unmet(t)
 		if p := s.finding.Open[t]; p != nil && unmet == "" && p.Notes == api.FinalizersPart {
-			// The finalizer may be another controller's, so this says nothing of how long its own took.
+			// The finalizer may belong to another controller, so its arrival does not show how long the controller under test
+			// took.
 			p.Discard()
 			delete(s.finding.Open, t)
 		}
@@ -62,7 +63,8 @@ func (s *settings) update(cluster kube.Key) {
 	}
 }
 
-// unmet says which setting of a cluster is not in effect, and whose duty that is, or returns "".
+// unmet describes a setting of a cluster that is not in effect, and returns the part whose controller must apply
+// it. It returns "" if all are in effect.
 func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
 	if !s.used || t.Going != nil {
 		return "", ""
@@ -91,7 +93,8 @@ func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
 	return "", ""
 }
 
-// memoryDuty is that of the controller which replaces Pods for their memory: the one that reports on them, if there is one.
+// memoryDuty returns the part whose controller replaces Pods that have the wrong memory. That is the reporter, if
+// the lane has one.
 func (s *settings) memoryDuty() api.Part {
 	if s.lane.IsManaged(api.ReportsPart) {
 		return api.ReportsPart

@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// onDatabase is an action that needs one.
+// onDatabase is embedded by the actions that need a database.
 type onDatabase struct{ plant.OnClusters }
 
 func (onDatabase) Part() record.Part { return record.AtPlant }
@@ -67,7 +67,7 @@ func (a *changeLoad) Apply(s plant.Stage) {
 	FleetOf(s.Plant).Of(s.Cluster).ChangeLoad(a.change.Apply, a.lasts)
 }
 
-// onInstance is a disturbance of a database's instances.
+// onInstance is embedded by the actions that disturb some of a database's instances.
 type onInstance struct{ pods.Disturbance }
 
 func (a *onInstance) Check(c plant.Config) *decl.Problem {
@@ -77,7 +77,7 @@ func (a *onInstance) Check(c plant.Config) *decl.Problem {
 	return a.Disturbance.Check(c)
 }
 
-// instances returns the Pods that are hit, of those that have data.
+// instances returns the targeted Pods that have a data directory.
 func (a *onInstance) instances(s plant.Stage) []nodes.Pod {
 	return pods.Of(s.Plant).Pick(a.Aim(s), func(pod nodes.Pod) bool { return FleetOf(s.Plant).Of(s.Cluster).HasData(pod.UID) })
 }

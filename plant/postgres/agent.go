@@ -13,21 +13,21 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// waitPoll is how often pg_ctl -w looks.
+// waitPoll is how often pg_ctl -w checks the server.
 const waitPoll = 100 * time.Millisecond
 
 var errRefused = errors.New("connection refused")
 
-// Agents is one controller's way to the instances.
+// Agents is one controller's client for the agents that run beside the instances.
 type Agents struct {
 	Fleet *Fleet
-	// From is the controller's place in the network, or "" if no cut can name it.
+	// From is the controller's location in the network. It is empty if partitions do not affect this controller.
 	From string
-	// Blind says why a question about health, or about the disk, fails; or nil.
+	// Blind returns the error with which a health probe or a disk probe fails during a sensor outage, or nil.
 	Blind func(disk bool) error
 }
 
-// agent returns the instance that answers to a name.
+// agent returns the instance with a name, or the error that a call to it gets.
 func (g *Agents) agent(name string) (*instance, error) {
 	c := g.Fleet.byInstance[name]
 	if c == nil {
@@ -37,7 +37,7 @@ func (g *Agents) agent(name string) (*instance, error) {
 	return g.reach(c.named(name))
 }
 
-// reach returns an instance, if it answers.
+// reach returns the instance if the controller can reach its agent, and otherwise the error that a call gets.
 func (g *Agents) reach(in *instance) (*instance, error) {
 	c := in.cluster
 	if cause, cut := c.cuts.Between(g.From, in.node); cut {
@@ -52,7 +52,7 @@ func (g *Agents) reach(in *instance) (*instance, error) {
 	return in, nil
 }
 
-// topic is what a question is about.
+// topic is what a probe asks for: health, settings or disk.
 type topic string
 
 func (t topic) String() string { return string(t) }
@@ -78,12 +78,12 @@ func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name strin
 	return answer, nil
 }
 
-// Health asks an instance how it is.
+// Health asks an instance for its health.
 func (g *Agents) Health(ctx *client.Context, name string, timeout time.Duration) (api.Health, error) {
 	return ask(ctx, g, aboutHealth, name, timeout, (*instance).health)
 }
 
-// Settings asks it for its parameters.
+// Settings asks an instance for its parameters.
 func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duration) (api.Settings, error) {
 	return ask(ctx, g, aboutSettings, name, timeout, func(in *instance) api.Settings {
 		if !in.up {
@@ -93,12 +93,12 @@ func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duratio
 	})
 }
 
-// Disk asks it how full its disk is.
+// Disk asks an instance how full its disk is.
 func (g *Agents) Disk(ctx *client.Context, name string, timeout time.Duration) (api.Disk, error) {
 	return ask(ctx, g, aboutDisk, name, timeout, (*instance).usage)
 }
 
-// Run gives it a command.
+// Run sends a command to an instance. If cmd.Wait is set, it waits for the command to finish.
 func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cmd api.Command) error {
 	var in *instance
 	err := ctx.CallOutside(client.Outside{
@@ -143,7 +143,7 @@ func (in *instance) health() api.Health {
 	return h
 }
 
-// vitals is its health without the positions, which a pulse has no use for.
+// vitals returns the instance's health without the WAL positions, which the health sensor does not need.
 func (in *instance) vitals() api.Health {
 	d := in.disk
 	h := api.Health{Up: in.up, Held: d.held, Busy: in.task.verb, Trouble: in.trouble, CutOff: in.cutOff(), Stage: d.stage}
@@ -174,7 +174,7 @@ func (in *instance) usage() api.Disk {
 	return usage
 }
 
-// Disks measures each disk whose node is there to report it.
+// Disks measures the disk of each instance whose agent is running.
 func (c *Cluster) Disks() []api.Disk {
 	c.advance()
 	disks := make([]api.Disk, 0, len(c.instances))
@@ -186,7 +186,7 @@ func (c *Cluster) Disks() []api.Disk {
 	return disks
 }
 
-// Pulses takes the pulse of each instance of a database.
+// Pulses samples the health of each instance of a database that the controller can reach.
 func (g *Agents) Pulses(c *Cluster) []api.Pulse {
 	c.advance()
 	pulses := make([]api.Pulse, 0, len(c.instances))
@@ -198,8 +198,8 @@ func (g *Agents) Pulses(c *Cluster) []api.Pulse {
 	return pulses
 }
 
-// LastCause returns the last event to have befallen an instance or, if it is
-// out of reach, the cut behind that.
+// LastCause returns the last event that affected an instance. If the instance is unreachable, it returns the event
+// that made it unreachable.
 func (g *Agents) LastCause(name string) sim.Cause {
 	if _, err := g.agent(name); err != nil {
 		if silence, ok := errors.AsType[client.SilenceError](err); ok {

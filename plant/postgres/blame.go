@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// blame is what the database knows of the causes of its mishaps, for its findings.
+// blame holds the causes of the database's incidents, which its findings report.
 type blame struct {
 	lossText     string
 	loss         sim.Cause
@@ -16,15 +16,16 @@ type blame struct {
 	firstFull    *FullDisk
 }
 
-// FullDisk is the first disk to have filled.
+// FullDisk describes the first disk that became full.
 type FullDisk struct {
 	Instance string
-	// WAL says what kept its WAL, and Volume why its volume was not grown. Either may be empty.
+	// WAL says why the disk's WAL was retained, and Volume says why its volume was not grown. Either may be empty.
 	WAL, Volume string
 	Cause       sim.Cause
 }
 
-// Serves reports whether clients expect to commit: from the first commit, for as long as the cluster is wanted.
+// Serves reports whether clients expect to commit. That is true from the first commit, for as long as the spec
+// asks for replicas.
 func (c *Cluster) Serves() bool { return c.open }
 
 // LastClientChange returns the event in which the share of clients that can commit last changed.
@@ -36,10 +37,10 @@ func (c *Cluster) ReadOnly() bool {
 	return route.accepts() && route.refusesInserts()
 }
 
-// LastLoss says how writes were last lost, and gives the event behind that.
+// LastLoss describes the most recent loss of writes, and returns the event that caused it.
 func (c *Cluster) LastLoss() (how string, cause sim.Cause) { return c.lossText, c.loss }
 
-// LastPromotion returns the event behind the newest timeline.
+// LastPromotion returns the event that started the newest timeline.
 func (c *Cluster) LastPromotion() sim.Cause {
 	if n := len(c.timelines); n > 0 {
 		return c.timelines[n-1].cause
@@ -50,10 +51,11 @@ func (c *Cluster) LastPromotion() sim.Cause {
 // LastPause returns the event in which a standby last paused its replay.
 func (c *Cluster) LastPause() sim.Cause { return c.pause }
 
-// FullDisk returns nil if no disk has filled.
+// FullDisk returns the first disk that became full, or nil if none has.
 func (c *Cluster) FullDisk() *FullDisk { return c.firstFull }
 
-// SecondPrimary says how there came to be several primaries, and gives the event behind the newest.
+// SecondPrimary describes how the cluster came to have several primaries, and returns the event that made the
+// newest of them a primary.
 func (c *Cluster) SecondPrimary() (how string, cause sim.Cause) {
 	primaries := slices.DeleteFunc(slices.Clone(c.instances), func(in *instance) bool { return !in.accepts() })
 	slices.SortStableFunc(primaries, func(a, b *instance) int { return a.disk.timeline.serial - b.disk.timeline.serial })

@@ -50,8 +50,8 @@ func seedCluster(p *plant.Plant, cluster api.Cluster) {
 	FleetOf(p).Seed(cluster)
 }
 
-// seedDependents stores what a cluster owns, beside its Pods and claims. An
-// operator with no instances to run has made nothing yet.
+// seedDependents stores the objects that a cluster owns, other than its Pods and claims. An operator has created
+// none of them for a cluster with zero replicas.
 func seedDependents(p *plant.Plant, cluster api.Cluster) {
 	spec, primary := cluster.Spec, api.InstanceName(cluster, 0)
 	if spec.Replicas == 0 && p.Role.Database.Status {
@@ -75,7 +75,7 @@ func seedDependents(p *plant.Plant, cluster api.Cluster) {
 	}
 	if spec.Backup != "" {
 		schedule := api.Backup(cluster)
-		if p.Config.Has(api.CronPart) { // its handler has seen it
+		if p.Config.Has(api.CronPart) { // kopf's handler has already processed the schedule
 			schedule.Annotations = kube.Labels{api.LastHandled: schedule.Spec.Schedule}
 		}
 		p.Server.Seed(api.Backups.Object(schedule))

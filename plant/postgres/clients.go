@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// groups is how many parts the clients are in. Their connections expire in
-	// turn, so a Service that moves takes them along a quarter at a time.
+	// groups is how many equal groups the clients are split into. The groups' connections expire one after another, so
+	// clients follow a change of the Service a quarter at a time.
 	groups = 4
 	// reserved is superuser_reserved_connections.
 	reserved = 3
@@ -21,38 +21,39 @@ const (
 	commitSize = 32
 )
 
-// group is some clients, with their connections.
+// group is a share of the clients, with their connections.
 type group struct {
-	// at is where they are connected, or nil since brokeAt.
+	// at is the instance that the group is connected to. It is nil if the connection broke, which happened at brokeAt.
 	at      *instance
 	run     int
 	brokeAt sim.Time
-	// silent means that nothing has come back since silentSince.
+	// silent means that the group has had no response since silentSince.
 	silent      bool
 	silentSince sim.Time
 }
 
-// serving is what a primary is doing for the clients.
+// serving is the state of a primary's client connections.
 type serving struct {
 	connections int
-	// share is that of all clients which can commit here.
+	// share is the fraction of all clients that can commit on this primary.
 	share float64
-	// quorum are the standbys that may confirm its commits.
+	// quorum holds the standbys that can confirm this primary's commits.
 	quorum []*instance
-	// starved means that they are too few, and hanging that clients are there to feel it.
+	// starved means that there are too few synchronous standbys. hanging means that, in addition, connected clients
+	// are waiting for them.
 	starved, hanging bool
 	// crowded means that max_connections turns some clients away.
 	crowded bool
 }
 
-// bulkImport is what is left of one.
+// bulkImport is the remaining part of a data import.
 type bulkImport struct {
 	left line
 	rate float64
 }
 
-// keepConnections has each group drop a connection that has failed or expired,
-// and try for one where the Service leads.
+// keepConnections makes each group drop a connection that has failed or expired, and reconnect to the Service's
+// endpoint.
 func (c *Cluster) keepConnections(a *alarm) {
 	config, route := &c.config.Clients, c.route()
 	for i := range c.groups {
@@ -88,8 +89,8 @@ func (c *Cluster) drops(a *alarm, g *group, route *instance, firstExpiry sim.Tim
 	return false
 }
 
-// admit counts the clients that a primary has room for. A pooler holds a few
-// connections for them all, and makes them take turns.
+// admit computes how many clients a primary has connections for. With a pooler, all clients share the pooler's few
+// connections.
 func (in *instance) admit(load Load) {
 	c := in.cluster
 	in.share = 0
@@ -110,8 +111,8 @@ func (in *instance) admit(load Load) {
 	}
 }
 
-// confirmation returns how long a commit waits for its standbys, and the most
-// WAL a second that they can confirm.
+// confirmation returns how long a commit waits for its synchronous standbys, and the most bytes of WAL per second
+// that they can confirm.
 func (in *instance) confirmation() (wait time.Duration, rate float64) {
 	var waits []time.Duration
 	var rates []float64
@@ -185,11 +186,11 @@ func (in *instance) planWrites(a *alarm, load Load) {
 		}
 	}
 	for _, s := range in.disk.slots {
-		s.rate = 0 // until its standby says otherwise
+		s.rate = 0 // planStream sets the rate again if the slot's standby is streaming
 	}
 }
 
-// acknowledge counts the commits that a primary's clients have been told of.
+// acknowledge counts the commits that a primary has acknowledged to its clients.
 func (in *instance) acknowledge() {
 	d, k := in.disk, in.settings.Synchronous
 	pos := d.flushed.pos

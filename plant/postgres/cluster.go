@@ -10,39 +10,40 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Cluster is the truth about one database.
+// Cluster is the true state of one database.
 type Cluster struct {
 	*Fleet
 	// recorder is nil if the recording leaves this database out.
 	recorder *record.Recorder
 	service  *network.Service
-	// last is the cluster's latest version, which the agents go by even once it is deleted.
+	// last is the latest version of the cluster object. The agents keep using it after the cluster is deleted.
 	last    *kube.Object
 	deleted bool
 
 	key, leaseKey kube.Key
 	instances     []*instance // oldest first
 	disks         []*disk
-	// lastNumber is that of the newest timeline.
+	// lastNumber is the highest timeline number that has been assigned.
 	lastNumber int
-	// renewed is when the Lease last was.
+	// renewed is when the Lease was last renewed.
 	renewed sim.Time
 
 	groups   [groups]group
 	base     Load
-	changes  []*func(*Load) // for a time; a lasting one changes the base
+	changes  []*func(*Load) // temporary changes; a permanent change edits base
 	imports  []*bulkImport
 	poolSize int
 
-	// advanced is the time that every position is of.
+	// advanced is the time up to which all positions have been computed.
 	advanced sim.Time
 	alarm    *sim.Timer
-	// touched means that something has changed since the last settling began.
+	// touched means that something has changed since the last recompute began.
 	touched bool
 
-	// trigger is the event that this settling answers, and told the last that it recorded.
+	// trigger is the event that the current recompute responds to. lastEmitted is the last event that the recompute
+	// recorded.
 	trigger, told sim.Cause
-	// These are the last events to have moved each thing.
+	// These are the last events that changed the route, the load, the clients' connections and the lost data.
 	routeCause, loadCause, clientCause, lossCause sim.Cause
 
 	ledger
@@ -50,7 +51,7 @@ type Cluster struct {
 	display
 }
 
-// Key returns the cluster's.
+// Key returns the cluster's namespace and name.
 func (c *Cluster) Key() kube.Key { return c.key }
 
 func (c *Cluster) object() api.Cluster { return api.Clusters.View(c.last) }
@@ -59,8 +60,8 @@ func (c *Cluster) spec() api.ClusterSpec { return c.object().Spec }
 
 func (c *Cluster) status() api.ClusterStatus { return c.object().Status }
 
-// named returns the newest instance with a name, or nil. An older one has been
-// forced out of the store.
+// named returns the newest instance with a name, or nil. An older instance with the same name exists only if its
+// Pod was force-deleted.
 func (c *Cluster) named(name string) *instance {
 	for _, in := range slices.Backward(c.instances) {
 		if in.name == name {
@@ -77,12 +78,12 @@ func (c *Cluster) causeOf(name string) sim.Cause {
 	return c.trigger
 }
 
-// route returns the instance that the Service leads to, or nil.
+// route returns the instance that the Service routes to, or nil.
 func (c *Cluster) route() *instance {
 	return c.inPod(c.service.Endpoint)
 }
 
-// reaches reports whether packets get from a place to a node.
+// reaches reports whether packets get from a network location to a node.
 func (c *Cluster) reaches(from, node string) bool {
 	_, cut := c.cuts.Between(from, node)
 	return !cut && c.pool.Alive(node)
@@ -97,9 +98,8 @@ func (c *Cluster) tell(e record.Event, cause sim.Cause) sim.Cause {
 	return c.told
 }
 
-// touch must be called before anything is changed. It brings every position up
-// to the present, at the rates that have held so far, and has the cluster
-// settle once the caller is done.
+// touch must be called before any state is changed. It advances every position to the present, at the rates that
+// have applied so far, and schedules a recompute for when the caller is done.
 func (c *Cluster) touch() {
 	c.advance()
 	if !c.touched {
@@ -132,7 +132,8 @@ func (c *Cluster) advance() {
 	c.countDowntime(seconds)
 }
 
-// settle works out all that follows from how things stand, and when to look again.
+// settle computes the connections and rates that follow from the current state, and sets the timer for the next
+// time that they must change.
 func (c *Cluster) settle() {
 	c.advance()
 	c.trigger, c.told, c.clientCause = c.kernel.Cause(), 0, 0
@@ -146,12 +147,12 @@ func (c *Cluster) settle() {
 	c.account()
 	c.show(&a)
 	if !c.touched {
-		c.kernel.SetCause(0) // what the clock brings has causes of its own
+		c.kernel.SetCause(0) // a change that the timer triggers has its own cause
 		c.alarm.At(a.next)
 	}
 }
 
-// connect settles who is what, and connected to whom.
+// connect updates each instance's role and connections.
 func (c *Cluster) connect(a *alarm) {
 	c.each((*instance).keepRoom, a, func(in *instance) bool { return in.disk != nil })
 	c.each((*instance).keepTask, a, func(in *instance) bool { return in.disk != nil })
@@ -161,7 +162,7 @@ func (c *Cluster) connect(a *alarm) {
 	c.keepImports()
 }
 
-// plan sets the rates, each from those before it.
+// plan sets the rates of writing, streaming and recycling WAL. Each step uses the rates of the steps before it.
 func (c *Cluster) plan(a *alarm) {
 	load := c.load()
 	c.each(func(in *instance, a *alarm) { in.planWrites(a, load) }, a, (*instance).isPrimary)

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// The refusals of Postgres and its tools.
+// These are the errors with which Postgres and its tools refuse a command.
 var (
 	errBusy       = errors.New("another command is still running")
 	errNoData     = errors.New("there is no data directory")
@@ -29,7 +29,7 @@ var (
 	errUnknown    = errors.New("there is no such command")
 )
 
-// obey carries out a command.
+// obey executes a command, or returns the error with which it is refused.
 func (in *instance) obey(cmd api.Command) error {
 	in.cluster.touch()
 	switch {
@@ -50,7 +50,7 @@ func (in *instance) obey(cmd api.Command) error {
 	case api.Reload:
 		return in.reload()
 	case api.Restart, api.Start, api.Stop:
-		// To start what is running is nothing, and to restart what is held is too.
+		// Starting a running server does nothing, and a restart does not start a server that was stopped on purpose.
 		if running := in.cluster.pool.Running(in.pod.UID); cmd.Verb != api.Start || !running {
 			d.held = cmd.Verb == api.Stop || cmd.Verb == api.Restart && d.held
 			in.container.Restart()
@@ -103,7 +103,7 @@ func (in *instance) obeyAsStandby(cmd api.Command) error {
 		return errPaused
 	case cmd.Verb == api.Promote:
 		in.disconnect()
-		// The number is taken now, so that a later order always has a higher one.
+		// The timeline number is assigned now, so that a later promotion always gets a higher number.
 		c.lastNumber++
 		c.countOrder()
 		in.task = task{verb: api.Promote, due: sim.Never, cause: c.kernel.Cause(), number: c.lastNumber}
@@ -168,7 +168,7 @@ func (in *instance) upgrade(cmd api.Command) error {
 	case d.stage != api.Upgraded:
 		return errNotDone
 	default:
-		// It is a new system with the same rows. No standby of the old can follow it.
+		// The result is a new database system with the same rows. A standby of the old system cannot follow it.
 		t := c.begin(d.timeline.branch(d.flushed.pos, c.kernel.Now()), 1)
 		t.version = d.nextVersion
 		t.note(c.kernel.Now(), d.file.MaxConnections)

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Config is how Postgres behaves, and how things stand at time zero.
+// Config is how Postgres behaves, and its state at time zero.
 type Config struct {
 	Lag                              time.Duration
 	Bandwidth, ReplayRate, CloneRate float64
@@ -39,12 +39,12 @@ func (c *Config) Fields() []decl.Field {
 
 // Initial is the state at time zero.
 type Initial struct {
-	// DiskUsed is bytes, unless DiskShare is above zero.
+	// DiskUsed is in bytes. DiskShare, a fraction of the disk, is used instead if it is above zero.
 	DiskUsed  int64
 	DiskShare float64
 	// Resizes are how long ago the volumes were resized.
 	Resizes []time.Duration
-	// Lags are the standbys', in order. The last stands for the rest.
+	// Lags holds each standby's initial lag, in order. The last value also applies to any further standbys.
 	Lags []time.Duration
 }
 
@@ -58,7 +58,7 @@ func (c *Initial) Fields() []decl.Field {
 	}
 }
 
-// Used returns the bytes used of a disk of some size.
+// Used returns how many bytes are initially used on a disk of the given size.
 func (c *Initial) Used(size int64) float64 { return float64(c.DiskUsed) + c.DiskShare*float64(size) }
 
 func (c *Initial) lag(standby int) time.Duration {
@@ -68,14 +68,14 @@ func (c *Initial) lag(standby int) time.Duration {
 	return c.Lags[min(standby, len(c.Lags)-1)]
 }
 
-// past returns how far behind the last standby starts.
+// past returns the largest initial lag of any standby.
 func (c *Config) past() time.Duration {
 	return slices.Max(append([]time.Duration{c.Lag}, c.Initial.Lags...))
 }
 
-// Backlog returns how far behind the last standby starts, and the least that the
-// primary's disk then holds: the WAL that it keeps for that standby, the rows
-// written meanwhile, and an empty database. Too little to be missed counts as none.
+// Backlog returns the largest initial lag of any standby, and the fewest bytes that the primary's disk must then
+// hold: the WAL that it keeps for that standby, the rows written during the lag, and an empty database. A
+// negligible backlog counts as zero bytes.
 func (c *Config) Backlog(spec api.ClusterSpec) (lag time.Duration, bytes float64) {
 	wal, rows := c.Clients.written(c.past())
 	if spec.Replicas < 2 || wal < slack/2 {
@@ -89,7 +89,7 @@ func (c *Config) Backlog(spec api.ClusterSpec) (lag time.Duration, bytes float64
 
 // Load is what the clients ask of the database.
 type Load struct {
-	// Writes are commits a second, and WriteRate their bytes.
+	// Writes is in commits per second, and WriteRate is in bytes per second.
 	Writes, WriteRate float64
 	// Growth is the share of those bytes that stays, as new rows.
 	Growth      float64
@@ -108,12 +108,12 @@ func (l *Load) Fields() []decl.Field {
 
 func (l *Load) walRate() float64 { return max(l.WriteRate, l.Writes*commitSize) }
 
-// written returns the bytes of WAL, and of new rows, that it makes in a time.
+// written returns the bytes of WAL and of new rows that the load produces in d.
 func (l *Load) written(d time.Duration) (wal, rows float64) {
 	return float64(l.walRate() * d.Seconds()), float64(l.WriteRate * l.Growth * d.Seconds())
 }
 
-// ClientConfig is the load at time zero, and how the clients take a failure.
+// ClientConfig is the load at time zero, and how the clients react to a failure.
 type ClientConfig struct {
 	Load
 	Timeout, Retry, Lifetime time.Duration

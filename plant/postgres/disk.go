@@ -15,23 +15,23 @@ import (
 const (
 	// A new database has this much in its tables, and one segment of WAL.
 	emptySize, segment = 40 * decl.MiB, 16 * decl.MiB
-	// slack is too little WAL to be worth a checkpoint, or to be missed.
+	// slack is an amount of WAL that is negligible: it does not trigger a checkpoint, and a standby can do without it.
 	slack = decl.MiB
 )
 
 // disk is one filesystem, and the data directory on it. It holds the WAL too.
 type disk struct {
-	// name is that of the instance which has it, or last had.
+	// name is the name of the instance that mounts the disk, or that last mounted it.
 	name string
-	// volume is nil for a disk that goes with its Pod.
+	// volume is nil for an ephemeral disk, which is deleted with its Pod.
 	volume *storage.Volume
 	size   float64
-	// wiped means that it has held data which it no longer does.
+	// wiped means that the disk once held data, which has been erased.
 	wiped bool
 	directory
 }
 
-// directory is what outlasts a restart. Its timeline is nil if there is none.
+// directory is the data directory: the state that survives a restart. Its timeline is nil if the disk has no data.
 type directory struct {
 	timeline *timeline
 	standby  bool
@@ -39,7 +39,8 @@ type directory struct {
 	// replayed. On a primary the last two are the end of the timeline.
 	oldest, replayed, flushed mover
 	file                      api.Parameters
-	// upstream is whom a standby follows, and upstreamIP where that was then.
+	// upstream names the instance that a standby follows. upstreamIP is the address that instance had when the standby
+	// was configured.
 	upstream, upstreamIP string
 	slots                []*slot
 	held                 bool
@@ -50,7 +51,7 @@ type directory struct {
 	// shortage lasts from when the disk fills until there is room.
 	shortage shortage
 
-	// A checkpoint that has work to do comes at a time, or at a position.
+	// The next checkpoint that has work to do runs at checkpointAt, or when the WAL reaches checkpointPos.
 	checkpointAt  sim.Time
 	checkpointPos float64
 }
@@ -71,7 +72,7 @@ func (d *disk) slot(name string) *slot {
 	return nil
 }
 
-// start puts the directory at a position, with this much WAL before it.
+// start sets the directory to a position on a timeline, with wal bytes of WAL retained before that position.
 func (d *directory) start(t *timeline, pos, wal float64) {
 	d.timeline = t
 	d.flushed.place(pos)
@@ -99,7 +100,8 @@ func (d *disk) wanted() line {
 
 func (d *disk) full() bool { return d.timeline != nil && d.used().pos >= d.size-1 }
 
-// needs returns the last max_connections that has been replayed.
+// needs returns the primary's max_connections as of the last replayed record. A standby's own value may not be
+// lower.
 func (d *disk) needs() int { return d.timeline.spot(d.replayed.pos).maxConnections }
 
 func (d *disk) advance(now sim.Time, seconds float64) {
@@ -117,7 +119,7 @@ func (d *disk) advance(now sim.Time, seconds float64) {
 	}
 }
 
-// rest stops all that moves, as Postgres ends.
+// rest sets all of the disk's rates to zero when Postgres stops.
 func (d *disk) rest(now sim.Time) {
 	if d.isPrimary() {
 		d.timeline.write(now, 0, 0, 0)
@@ -130,8 +132,8 @@ func (d *disk) rest(now sim.Time) {
 	}
 }
 
-// keepers returns what the oldest WAL may not pass. Postgres keeps max_wal_size
-// in any case, to reuse; all that it has yet to replay; and what its slots ask.
+// keepers returns the positions beyond which WAL may not be recycled. Postgres always keeps max_wal_size for
+// reuse, all WAL that it has not replayed, and all WAL that its slots need.
 func (in *instance) keepers() []line {
 	d := in.disk
 	keepers := []line{d.flushed.plus(-float64(in.settings.MaxWALSize)), d.replayed.line}
@@ -143,8 +145,8 @@ func (in *instance) keepers() []line {
 	return keepers
 }
 
-// planDisk sets the pace at which WAL is recycled. That is never faster than it
-// is written: pg_wal shrinks only at a checkpoint.
+// planDisk sets the rate at which WAL is recycled. WAL is never recycled faster than it is written, because pg_wal
+// shrinks only at a checkpoint.
 func (in *instance) planDisk(a *alarm) {
 	d := in.disk
 	switch {
@@ -161,7 +163,7 @@ func (in *instance) planDisk(a *alarm) {
 		}
 		if in.refusesInserts() {
 			in.panicAtCheckpoint(a.now)
-			in.checkpoint() // the one that ends recovery has room, because recovery deletes some cache files
+			in.checkpoint() // the end-of-recovery checkpoint has room, because recovery deletes some cache files
 			return
 		}
 		in.checkpoint()

@@ -21,13 +21,13 @@ type Vitals struct {
 	// the standby that is furthest behind.
 	Usage, Used, Lag record.Ramp
 	Size             float64
-	// Unmet is the first way in which the database is not as its spec asks, or
-	// "". UnmetCause is the event behind that, if one is known.
+	// Unmet describes the first way in which the database differs from its spec, or is empty. UnmetCause is the event
+	// that caused the difference, if known.
 	Unmet      string
 	UnmetCause sim.Cause
 }
 
-// display is what the cluster has told its follower and the Recording.
+// display holds what the cluster has published to its follower and to the Recording.
 type display struct {
 	Vitals   Vitals
 	follower func()
@@ -85,13 +85,15 @@ func count(condition bool) int {
 	return 0
 }
 
-// follows reports whether all its WAL is a timeline's. If not, it is not behind, but astray.
+// follows reports whether all of the instance's WAL belongs to a timeline. If it does not, the instance has
+// diverged, and its lag has no meaning.
 func (in *instance) follows(t *timeline) bool {
 	shared, related := in.disk.timeline.shared(in.disk.flushed.pos, t)
 	return related && shared >= in.disk.flushed.pos-grain(shared) && in.disk.timeline.version == t.version
 }
 
-// healthy reports whether it is the primary and has room to write, or keeps up with it.
+// healthy reports whether the instance is the current primary and has room to write, or is a standby that keeps up
+// with that primary.
 func (in *instance) healthy() bool {
 	return in.isCurrentPrimary() && !in.refusesInserts() || in.replicates() && !in.late
 }
@@ -100,7 +102,7 @@ func (in *instance) isCurrentPrimary() bool {
 	return in.accepts() && in.disk.timeline == in.cluster.current
 }
 
-// replicates reports whether it receives and replays the current timeline, however slowly.
+// replicates reports whether the instance receives and replays the current timeline, however slowly.
 func (in *instance) replicates() bool {
 	return in.up && in.disk.timeline == in.cluster.current && in.flowing && in.caughtUp && !in.paused
 }
@@ -141,7 +143,7 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 	return "", 0
 }
 
-// describe says what an instance is doing, and whether that is trouble.
+// describe returns an instance's role, what it is doing, and whether that is a problem.
 func (in *instance) describe() (role instanceRole, state string, amiss bool) {
 	c, d := in.cluster, in.disk
 	switch {

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// ChangeLoad changes what the clients ask for, for a time that may be Never.
+// ChangeLoad changes the clients' load for d, which may be [sim.Never].
 func (c *Cluster) ChangeLoad(change func(*Load), d time.Duration) {
 	c.touch()
 	if cause := c.kernel.Cause(); cause != 0 {
@@ -26,7 +26,7 @@ func (c *Cluster) ChangeLoad(change func(*Load), d time.Duration) {
 	})
 }
 
-// Import has a client load so many bytes at a rate. It waits while it cannot write.
+// Import starts a bulk import of size bytes at a rate. The import pauses while the database takes no writes.
 func (c *Cluster) Import(size, rate float64) {
 	c.touch()
 	c.imports, c.loadCause = append(c.imports, &bulkImport{line{pos: size}, rate}), c.kernel.Cause()
@@ -42,7 +42,7 @@ func (c *Cluster) HasData(pod kube.UID) bool {
 	return in != nil && in.present() && in.disk.timeline != nil
 }
 
-// Slow holds back the instance in a Pod, for a time.
+// Slow slows down the replication of the instance in a Pod for d.
 func (c *Cluster) Slow(pod kube.UID, s Slowness, d time.Duration) {
 	c.touch()
 	in := c.inPod(pod)
@@ -54,15 +54,15 @@ func (c *Cluster) Slow(pod kube.UID, s Slowness, d time.Duration) {
 	})
 }
 
-// Edit changes the file of the instance in a Pod, as a person with a shell
-// would, who then gives a command, unless that is "".
+// Edit changes postgresql.conf in a Pod, as a person with a shell would. It then runs the command then, unless
+// that is empty.
 func (c *Cluster) Edit(pod kube.UID, edit func(*api.Parameters), then api.Verb) {
 	c.touch()
 	in := c.inPod(pod)
 	edit(&in.disk.file)
 	in.edited = c.kernel.Cause()
 	if then != "" {
-		_ = in.obey(api.Command{Verb: then}) // the person walks away
+		_ = in.obey(api.Command{Verb: then}) // the person does not check the result
 	}
 }
 

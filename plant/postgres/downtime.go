@@ -20,7 +20,7 @@ func (c *Cluster) countPromotion(t *timeline) {
 	}
 }
 
-// judgeReplacement notes whether the primary is well, as a controller sets about replacing it.
+// judgeReplacement records whether the primary is healthy at the moment when a controller starts to replace it.
 func (c *Cluster) judgeReplacement() {
 	old := c.named(c.primaryName)
 	c.onlyRestarting = old != nil && old.restarting && old.trouble == "" && c.pool.Alive(old.node)
@@ -28,8 +28,8 @@ func (c *Cluster) judgeReplacement() {
 	c.needless = c.writable == 1 && primary != nil && !primary.cutOff() && slices.ContainsFunc(c.instances, (*instance).replicates)
 }
 
-// countOrder notes the order to promote. A controller that keeps no status
-// shows what it has detected only by that.
+// countOrder records the time of a promote command. If the controller does not report a failover in the status,
+// this is also the time of detection.
 func (c *Cluster) countOrder() {
 	c.ordered = record.Time(c.kernel.Now())
 	if c.status().Failover.Phase != api.Promoting {
@@ -84,7 +84,7 @@ type outage struct {
 
 func (c *Cluster) beginOutage(now record.Time, event sim.Cause) {
 	c.outage = &outage{from: now}
-	if !c.several { // a fleet's would overlap, and are left to its signals
+	if !c.several { // in a fleet the spans would overlap, so only the signals show outages
 		c.outage.span = c.recorder.AddSpan(record.Span{Name: "no writes", Topic: "clients", Health: record.Critical, From: now, To: record.Never, Began: event})
 	}
 }
@@ -98,7 +98,8 @@ func (c *Cluster) endOutage(now record.Time, event sim.Cause) {
 	c.outage = nil
 }
 
-// failoverStages returns where the time of an outage went, or nil unless a promotion ended it.
+// failoverStages splits an outage into the stages of a failover. It returns nil unless a promotion ended the
+// outage.
 func (c *Cluster) failoverStages(from, to record.Time) []record.Stage {
 	if c.promoted <= from {
 		return nil

@@ -34,7 +34,7 @@ const streamsFrom = "streams from"
 
 func (in *instance) ref() record.Ref { return record.Ref{Kind: instanceKind.Name, Name: in.name} }
 
-// publish gives the Recording the instances, with their streams, and the way from the clients to them.
+// publish records the instances, their replication streams, the Service and the clients as entities.
 func (c *Cluster) publish() {
 	c.published = slices.DeleteFunc(c.published, func(name string) bool {
 		gone := c.named(name) == nil

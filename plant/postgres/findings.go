@@ -13,23 +13,24 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// databaseFindings are about what a database's clients went through, and about its spec.
+// databaseFindings holds the conditions that are tracked for each database: outages, differences from the spec,
+// split brain and a false Ready.
 type databaseFindings struct {
 	lane                                   *plant.Observer
 	outage, offSpec, primaries, falseReady plant.Condition
 }
 
-// seen is how much of one database's history has been turned into findings.
+// seen records how much of one database's history has already been reported as findings.
 type seen struct {
 	totals Totals
 	// loss is the finding of the latest cause of lost writes.
 	loss *record.Episode
-	// downtime is the database's when its present outage began.
+	// downtime is the database's total downtime when its current outage began.
 	downtime float64
 	diskFull bool
 	// restarts are the failovers of a primary that was only being restarted.
 	restarts plant.Recurrence
-	// diskCheck is what a controller must do about the disks, since they were last grown.
+	// diskCheck is the work that a controller has had to do about the disks since they were last grown.
 	diskCheck manager.Demand
 }
 
@@ -62,7 +63,8 @@ func (d *database) startFindings() {
 	}
 }
 
-// lookBehind looks past what a database can tell, to the Pod or the controller that it waits for.
+// lookBehind follows a blocker to the Pod or the controller that the database waits for, and returns what holds
+// that up.
 func lookBehind(p *plant.Problem, b Blocker) record.Hold {
 	switch b.Next {
 	case ByPod:
@@ -83,7 +85,8 @@ func lookBehind(p *plant.Problem, b Blocker) record.Hold {
 	}
 }
 
-// update comes when a database has settled. The kernel's cause is the last event that affected it.
+// update is called after a database has been recomputed. The kernel's cause is the last event that affected the
+// database.
 func (w *databaseFindings) update(one *oneDatabase) {
 	o := w.lane
 	if o.Ledger == nil {
@@ -130,7 +133,7 @@ func (w *databaseFindings) countLosses(one *oneDatabase) {
 	if lost <= 0 {
 		return
 	}
-	// A deposed primary may go on taking writes for long, and that is all one loss.
+	// A replaced primary may keep taking writes for a long time. All of those count as one loss.
 	how, cause := one.LastLoss()
 	if e := one.seen.loss; e != nil && e.Because == how {
 		e.Grow(float64(lost))
@@ -217,7 +220,7 @@ func (w *databaseFindings) finish(one *oneDatabase) {
 	}
 }
 
-// shutOut is the share of the clients that can commit in an outage, and since when that has been none.
+// shutOut is the state of an outage: the share of clients that can commit, and since when no client can.
 type shutOut struct {
 	writable float64
 	allSince record.Time

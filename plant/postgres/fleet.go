@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Site is what the databases stand on.
+// Site is the infrastructure that the databases run on.
 type Site struct {
 	Server  *kube.Server
 	Pool    *nodes.Pool
@@ -21,14 +21,14 @@ type Site struct {
 	Network network.Config
 	// PoolerStart is how long a pooler takes to start.
 	PoolerStart sim.Delay
-	// Several means that the recording follows more than one database, and so has no one's outages.
+	// Several means that the recording follows more than one database. It then has no spans for their outages.
 	Several bool
 }
 
-// Fleet is all the databases, and what they share. It hands each the news that
-// concerns it, so one costs the same however many others there are.
+// Fleet holds all the databases of a lane, and what they share. It passes each event only to the database that it
+// concerns, so the cost of a database does not depend on how many others there are.
 type Fleet struct {
-	// Clusters has one for each name, which lasts through a deletion.
+	// Clusters has one entry for each cluster name. The entry stays when the cluster is deleted.
 	Clusters []*Cluster
 
 	config      Config
@@ -43,12 +43,13 @@ type Fleet struct {
 	delays      *rand.Rand
 
 	byKey map[kube.Key]*Cluster
-	// byInstance has each instance's name, and byNode the databases that have been on each node.
+	// byInstance maps an instance's name to its database. byNode lists the databases that have had an instance on each
+	// node.
 	byInstance map[string]*Cluster
 	byNode     map[string][]*Cluster
 }
 
-// NewFleet returns one with no database yet. Each is seeded, and then all are started.
+// NewFleet returns an empty fleet. Call [Fleet.Seed] for each database, and then [Fleet.Start].
 func NewFleet(site Site, config Config) *Fleet {
 	f := &Fleet{
 		config: config, network: site.Network, poolerStart: site.PoolerStart, several: site.Several,
@@ -70,7 +71,7 @@ func (f *Fleet) Of(cluster kube.Key) *Cluster { return f.byKey[cluster] }
 // Storage returns the volumes' provider.
 func (f *Fleet) Storage() *storage.System { return f.storage }
 
-// Start has the databases follow the world.
+// Start subscribes the databases to changes of objects, nodes, partitions and API server outages.
 func (f *Fleet) Start() {
 	f.pool.WatchNodes(func(node string) { f.touchEach(f.byNode[node]) })
 	touchAll := func() { f.touchEach(f.Clusters) }
@@ -112,7 +113,8 @@ func (f *Fleet) touchEach(clusters []*Cluster) {
 	}
 }
 
-// writeRenewals makes those of one Lease show in the store or, given no key, those of all.
+// writeRenewals writes the pending renewals of one Lease to the API server. With a zero key, it does so for all
+// Leases.
 func (f *Fleet) writeRenewals(lease kube.Key) {
 	if o := f.server.Get(api.Leases.Kind, lease); o != nil && f.byKey[api.ClusterOf(&o.Meta)] != nil {
 		f.byKey[api.ClusterOf(&o.Meta)].writeRenewals()

@@ -18,7 +18,7 @@ const (
 	recoveryTime = 200 * time.Millisecond
 )
 
-// shortage is what Postgres found no room for on a full disk.
+// shortage is the kind of write that Postgres had no room for on a full disk.
 type shortage int
 
 const (
@@ -32,10 +32,10 @@ const (
 
 func (d *disk) lacksRoom(s shortage) bool { return d.shortage == s && d.full() }
 
-// refusesInserts reports whether it is a running primary whose tables have filled its disk.
+// refusesInserts reports whether the instance is a running primary whose tables have filled its disk.
 func (in *instance) refusesInserts() bool { return in.isPrimary() && in.disk.lacksRoom(forInserts) }
 
-// keepRoom ends a shortage once there is room, and a crash recovery once it is due.
+// keepRoom clears a shortage when the disk has room again, and finishes crash recovery when it is due.
 func (in *instance) keepRoom(a *alarm) {
 	if d := in.disk; d.shortage != noShortage && !d.full() {
 		if d.shortage == forInserts && in.isPrimary() {
@@ -50,7 +50,8 @@ func (in *instance) keepRoom(a *alarm) {
 	}
 }
 
-// planRoom sets the alarm for when the disk fills, and acts on one that has.
+// planRoom sets the alarm for when the disk will be full. If the disk is already full, it makes Postgres fail as a
+// real server would.
 func (in *instance) planRoom(a *alarm) {
 	d := in.disk
 	wanted := d.wanted()

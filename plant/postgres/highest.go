@@ -7,9 +7,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// highest follows which of many moving values is on top. It is a tournament in which
-// each match knows when its loser will overtake, so a change costs a logarithm, and
-// the time between changes nothing.
+// highest tracks which of many linearly changing values is the largest. It is a kinetic tournament: each match
+// knows when its loser will overtake its winner. Changing a value takes O(log n), and no work is done between
+// changes.
 type highest struct {
 	lines []record.Point
 	// matches[1] is the final, and the players of matches[i] won 2i and 2i+1. The last
@@ -44,7 +44,7 @@ func (h *highest) Set(i int, line record.Point, now sim.Time) {
 	}
 }
 
-// top returns the line that is highest now, and until when it is sure to be.
+// top returns the index of the line that is highest now, and the earliest time at which that can change.
 func (h *highest) top(now sim.Time) (i int, until sim.Time) {
 	h.replay(1, now)
 	return h.matches[1].winner, h.matches[1].until

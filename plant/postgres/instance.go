@@ -18,22 +18,22 @@ type instance struct {
 	name      string
 	pod       kube.Meta
 	node      string
-	// named is when its stable name leads to it.
+	// named is the time from which the instance's stable DNS name resolves to it.
 	named sim.Time
 	user  *storage.User
-	// disk is nil until it is mounted.
+	// disk is nil until the volume is mounted.
 	disk *disk
-	// cause is the last event to have befallen it.
+	// cause is the last event that affected the instance.
 	cause sim.Cause
-	// edited is the last time that a person changed its file.
+	// edited is the event in which a person last edited its postgresql.conf.
 	edited sim.Cause
 
 	up bool
-	// restarting means that it has been told to restart, and is not up again yet.
+	// restarting means that the instance got a restart command, and is not up again yet.
 	restarting bool
-	// run counts its starts. A connection is to one run.
+	// run counts the starts of Postgres. A connection belongs to one run, and breaks when that run ends.
 	run int
-	// settings are in effect, and loaded is the file as it was last read.
+	// settings are the parameters in effect. loaded is postgresql.conf as it was last read.
 	settings, loaded api.Parameters
 	trouble          api.Trouble
 	task             task
@@ -46,7 +46,7 @@ type instance struct {
 	serving
 }
 
-// host makes the instance of a Pod that has been bound to a node.
+// host creates the instance for a Pod that has been bound to a node.
 func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Program {
 	c.touch()
 	in := &instance{cluster: c, container: container, name: pod.Name, pod: pod.Meta, node: pod.Spec.Node, named: sim.Never}
@@ -97,7 +97,8 @@ func (c *Cluster) destroy(d *disk) {
 	c.disks = slices.DeleteFunc(c.disks, func(other *disk) bool { return other == d })
 }
 
-// Obstacle keeps Postgres from starting until it has data, and leave to.
+// Obstacle returns why Postgres cannot start yet: it has no volume or no data, it was stopped on purpose, or a
+// task is running.
 func (in *instance) Obstacle() string {
 	in.cluster.touch()
 	switch {
@@ -112,7 +113,7 @@ func (in *instance) Obstacle() string {
 	}
 }
 
-// Fatal makes the checks with which Postgres starts.
+// Fatal runs the startup checks of Postgres, and returns the reason why it exits, or "".
 func (in *instance) Fatal() string {
 	in.cluster.touch()
 	switch d := in.disk; {
@@ -143,10 +144,9 @@ func (in *instance) Boot() {
 	}
 }
 
-// Halt ends a run. A primary that shuts down cleanly first writes a checkpoint,
-// and waits for the standbys that it can reach to have all its WAL. So even an
-// idle one has diverged from a standby that was promoted before it stopped.
-// On a full disk that checkpoint panics, so the shutdown is a crash.
+// Halt stops Postgres. A primary that shuts down cleanly first writes a checkpoint, and waits until the standbys
+// that it can reach have all its WAL. So even an idle primary diverges from a standby that was promoted before the
+// shutdown. On a full disk that checkpoint panics, so the shutdown is a crash.
 func (in *instance) Halt(clean bool) {
 	c := in.cluster
 	c.touch()
@@ -162,7 +162,7 @@ func (in *instance) Halt(clean bool) {
 			standby.disk.flushed.place(in.disk.flushed.pos)
 		}
 	}
-	if in.up || in.recovering { // or else it has just failed to start, and its trouble says why
+	if in.up || in.recovering { // otherwise it has just failed to start, and trouble holds the reason
 		in.trouble = ""
 	}
 	in.up, in.recovering, in.cause, in.serving = false, false, c.kernel.Cause(), serving{}
@@ -177,7 +177,7 @@ func (in *instance) Halt(clean bool) {
 	in.disk.rest(c.kernel.Now())
 }
 
-// Leave ends the instance, and with it a disk that is no volume.
+// Leave removes the instance, and its disk if that is ephemeral.
 func (in *instance) Leave() {
 	c := in.cluster
 	c.touch()
@@ -203,13 +203,13 @@ func (in *instance) isPrimary() bool { return in.up && !in.disk.standby }
 
 func (in *instance) isStandby() bool { return in.up && in.disk.standby }
 
-// accepts reports whether it would take a write.
+// accepts reports whether the instance would accept a write.
 func (in *instance) accepts() bool { return in != nil && in.isPrimary() && !in.fenced }
 
-// present reports whether its agent is running.
+// present reports whether the instance's agent is running.
 func (in *instance) present() bool { return in.disk != nil && in.container.Present() }
 
-// tell records something that became true of it.
+// tell records an event about the instance, and returns it.
 func (in *instance) tell(why record.Reason, cause sim.Cause, text string) sim.Cause {
 	in.cause = in.cluster.tell(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: why, Text: text}, cause)
 	return in.cause

@@ -17,8 +17,8 @@ const (
 	renewDeadline = 10 * time.Second
 )
 
-// fencing is the agent's side of the Lease. Renewals are no events: while
-// renewing is set, their times are worked out from that of the first.
+// fencing is the agent's state as a holder of the Lease. Renewals are not simulated as events: while renewing is
+// set, their times are computed from firstRenewal.
 type fencing struct {
 	fenced, renewing bool
 	firstRenewal     sim.Time
@@ -29,7 +29,7 @@ func (c *Cluster) lease() (lease api.Plain[api.LeaseSpec], exists bool) {
 	return api.Leases.View(o), o != nil
 }
 
-// countRenewals brings renewed up to the last renewal before now.
+// countRenewals sets renewed to the time of the last renewal before now.
 func (c *Cluster) countRenewals(now sim.Time) {
 	for _, in := range c.instances {
 		if in.renewing && now > in.firstRenewal {
@@ -38,7 +38,7 @@ func (c *Cluster) countRenewals(now sim.Time) {
 	}
 }
 
-// writeRenewals makes the renewals so far show in the store.
+// writeRenewals writes the time of the latest renewal to the Lease object.
 func (c *Cluster) writeRenewals() {
 	c.countRenewals(c.kernel.Now())
 	if lease, exists := c.lease(); exists && lease.Spec.Holder != "" {
@@ -49,13 +49,13 @@ func (c *Cluster) writeRenewals() {
 func (c *Cluster) writeLease(by, holder string) {
 	lease, _ := c.lease()
 	lease.Spec = api.LeaseSpec{Holder: holder, Renewed: record.Time(c.renewed)}
-	_, _ = c.server.Update(by, api.Leases.Object(lease), kube.Main) // it was read in this instant
+	_, _ = c.server.Update(by, api.Leases.Object(lease), kube.Main) // the Lease was just read, so there is no conflict
 }
 
 func (in *instance) cutOff() bool { return in.cluster.server.Down() || in.container.Silent() }
 
-// keepLease is the agent's loop. It holds the Lease while its Postgres is the
-// primary that the cluster's status names, and lets it take writes only then.
+// keepLease is the agent's control loop. The agent holds the Lease while its Postgres is the primary that the
+// cluster's status names, and allows writes only while it holds the Lease.
 func (in *instance) keepLease(a *alarm) {
 	c := in.cluster
 	lease, exists := c.lease()

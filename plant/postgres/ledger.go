@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Totals are what the customers of a database have been through.
+// Totals are the losses, downtime and incidents of a database over a run.
 type Totals struct {
 	LostWrites int
 	// Downtime is in seconds, each weighted by the share of clients that could not commit.
@@ -25,7 +25,7 @@ type Totals struct {
 	Phases [5]float64
 }
 
-// Add takes in another database's.
+// Add adds the totals of another database.
 func (t *Totals) Add(other Totals) {
 	t.LostWrites += other.LostWrites
 	t.Downtime += other.Downtime
@@ -40,36 +40,37 @@ func (t *Totals) Add(other Totals) {
 	}
 }
 
-// ledger keeps the accounts of commits and of downtime.
+// ledger keeps count of lost commits and of downtime.
 type ledger struct {
 	Totals
 	timelines []*timeline
-	// current is the history that the Service last led to, which is to say the
-	// database. A commit that is not in it is lost.
+	// current is the timeline of the primary that the Service last routed to. It defines the contents of the database:
+	// a commit that is not in it is lost.
 	current     *timeline
 	primaryName string
-	// change is how current came to be so, for the day that it has cost something.
+	// change describes how the current timeline replaced the previous one. It is reported if writes turn out to be
+	// lost.
 	change      string
 	changeCause sim.Cause
 
-	// writtenOff holds from the cluster's deletion until another of its name serves:
-	// what is lost meanwhile was asked for. Of all that is missing, forgiven was lost so.
+	// writtenOff is set from the cluster's deletion until a new cluster with the same name serves. Data lost in that
+	// time was deleted on purpose. forgiven counts those commits, which are not reported as lost.
 	writtenOff bool
 	forgiven   int
 
-	// writable is the share of clients that can commit. It counts once the
-	// database is open: from its first commit, for as long as it is wanted.
+	// writable is the share of clients that can commit. It counts toward downtime only while open is set: from the
+	// first commit, for as long as the spec asks for replicas.
 	writable float64
 	open     bool
 	outage   *outage
-	// These are the last of each step of a failover.
+	// These are the times at which each step of a failover last happened.
 	detected, ordered, promoted record.Time
 	// hungAt is when commits began to hang on the current primary, if hung.
 	hung   bool
 	hungAt record.Time
-	// needless means that the primary was well when its replacement was resolved on.
+	// needless means that the primary was healthy when the controller decided to replace it.
 	needless bool
-	// onlyRestarting means that it was then down because it had been told to restart.
+	// onlyRestarting means that the primary was down at that moment only because of a restart command.
 	onlyRestarting bool
 
 	breaches []Breach
@@ -82,7 +83,7 @@ type Breach struct {
 	Event             sim.Cause
 }
 
-// breach notes a violation, whose cause is the kernel's.
+// breach records the first violation of an invariant, with the kernel's current cause.
 func (c *Cluster) breach(invariant, detail string) {
 	if !slices.ContainsFunc(c.breaches, func(b Breach) bool { return b.Invariant == invariant }) {
 		if c.several && !strings.Contains(detail, c.key.Name) {
@@ -93,7 +94,7 @@ func (c *Cluster) breach(invariant, detail string) {
 	}
 }
 
-// Finish closes the accounts.
+// Finish advances the database to the end of the run, and returns its totals and violations.
 func (c *Cluster) Finish() (Totals, []Breach) {
 	c.advance()
 	c.countLost()
@@ -114,8 +115,8 @@ func (c *Cluster) account() {
 	c.forget()
 }
 
-// owns reports whether an instance is the live cluster's, or no one's: not one that
-// a deleted cluster has left for the garbage collector.
+// owns reports whether an instance belongs to the live cluster or has no owner. It is false for an instance that a
+// deleted cluster has left for the garbage collector.
 func (c *Cluster) owns(in *instance) bool {
 	pod := c.server.Get(api.Pods.Kind, in.pod.Key)
 	return !c.deleted && pod != nil && !pod.Terminating() && (pod.Controller().Kind != api.Clusters.Name || pod.Controller().UID == c.last.UID)
@@ -135,7 +136,7 @@ func (c *Cluster) countPrimaries() {
 	}
 }
 
-// forget drops the WAL's history from before anything that could ask about it.
+// forget drops the part of the WAL's history that every disk has already replayed.
 func (c *Cluster) forget() {
 	const worthIt = 64
 	t := c.current

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// describeChange says what a new primary lacks of the history that it ends.
+// describeChange describes which commits of the previous timeline a new primary lacks.
 func (c *Cluster) describeChange(to *instance) string {
 	old := c.current
 	if old == nil {
@@ -25,7 +25,7 @@ func (c *Cluster) describeChange(to *instance) string {
 	}
 	span := record.FromSeconds(max(old.acknowledgedAt-old.spot(shared).written, 0))
 	text := fmt.Sprintf("%s was promoted without the last %s of %s's commits", to.name, span, c.primaryName)
-	// It may have been rewound since the promotion, or have received more.
+	// The best standby may have been rewound since the promotion, or may have received more WAL.
 	best := c.bestReplica(to.disk.timeline.passedOver)
 	if best.of != old {
 		return text + ", which no standby had"
@@ -51,8 +51,8 @@ type replica struct {
 	flushed float64
 }
 
-// bestReplica returns the standby that has the most of the current timeline,
-// unless that is no more than one which is known had.
+// bestReplica returns the standby that has flushed the most of the current timeline. It returns known if no
+// standby has more than that.
 func (c *Cluster) bestReplica(known replica) replica {
 	for _, d := range c.disks {
 		if d.standby && d.timeline == c.current && d.name != c.primaryName && (known.of != c.current || d.flushed.pos > known.flushed) {
@@ -91,7 +91,7 @@ func (c *Cluster) countLost() {
 	how, cause := c.change, c.changeCause
 	lost := c.lostFrom(c.current, math.Inf(1))
 	if !slices.ContainsFunc(c.disks, func(d *disk) bool { return d.timeline == c.current && !d.standby }) {
-		// Its primary's disk has gone, or moved on: what is left is the best copy.
+		// The primary's disk is gone, or is on another timeline. Only the best remaining copy survives.
 		best := c.lostFrom(nil, 0)
 		for _, d := range c.disks {
 			if d.timeline != nil {

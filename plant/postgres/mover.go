@@ -16,10 +16,10 @@ func (l line) after(seconds float64) float64 { return l.pos + float64(l.rate*sec
 
 func (l line) plus(bytes float64) line { return line{l.pos + bytes, l.rate} }
 
-// grain is the least difference that is not rounding, at a position.
+// grain returns the smallest difference at a position that is not a rounding error.
 func grain(pos float64) float64 { return 1e-3 + float64(math.Abs(pos)*1e-14) }
 
-// mover is a position that goes as fast as it may without passing any of some others.
+// mover is a position that advances as fast as it is allowed to, without passing any of its bounds.
 type mover struct {
 	line
 	// ahead are the bounds that it had not passed when its rate was set.
@@ -28,8 +28,8 @@ type mover struct {
 
 func (m *mover) place(pos float64) { m.line, m.ahead = line{pos: pos}, m.ahead[:0] }
 
-// advance moves on. Alarms are rounded up to a nanosecond, in which a fast
-// mover would pass the bound that it was to stop at.
+// advance moves the position forward, and clamps it to its bounds. Alarms are rounded up to a nanosecond, and in
+// that time a fast mover would overshoot the bound.
 func (m *mover) advance(seconds float64) {
 	m.pos = m.after(seconds)
 	for i := range m.ahead {
@@ -38,7 +38,7 @@ func (m *mover) advance(seconds float64) {
 	}
 }
 
-// chase sets the rate, up to top, and the alarm for when that must change.
+// chase sets the rate, which is at most top, and sets the alarm for when the rate must change.
 func (m *mover) chase(a *alarm, top float64, bounds ...line) {
 	m.rate, m.ahead = top, m.ahead[:0]
 	for _, b := range bounds {
@@ -57,7 +57,7 @@ func (m *mover) chase(a *alarm, top float64, bounds ...line) {
 	}
 }
 
-// alarm gathers the first moment at which something must change.
+// alarm collects the earliest future time at which the database must be recomputed.
 type alarm struct{ now, next sim.Time }
 
 // due reports whether a time has come, and otherwise sets the alarm for it.
@@ -68,12 +68,12 @@ func (a *alarm) due(t sim.Time) bool {
 	return t <= a.now
 }
 
-// dueAfter is due for a span from a time, which may be endless.
+// dueAfter is like due for the time from+span. It is always false if span is [sim.Never].
 func (a *alarm) dueAfter(from sim.Time, span time.Duration) bool {
 	return span != sim.Never && a.due(from+span)
 }
 
-// tick is due for the next tick of a clock, from its first on.
+// tick is like due for the next tick of a periodic clock that starts at first.
 func (a *alarm) tick(first sim.Time, period time.Duration) bool {
 	return a.due(nextTick(a.now, first, period))
 }
@@ -101,8 +101,8 @@ func (a *alarm) above(l line, level, tolerance float64) bool {
 	return gap < 0
 }
 
-// highest returns the one of some lines that is on top, and sets the alarm for
-// when another overtakes it. Of none it returns zero.
+// highest returns the line with the largest value, and sets the alarm for when another line overtakes it. It
+// returns zero if there are no lines.
 func (a *alarm) highest(lines []line, tolerance float64) (top line, index int) {
 	for i, l := range lines {
 		if i == 0 || l.pos > top.pos+tolerance || l.pos >= top.pos-tolerance && l.rate > top.rate {

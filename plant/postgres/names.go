@@ -2,7 +2,7 @@ package postgres
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// Its invariants.
+// These are the names of the database's invariants.
 const (
 	OnePrimary   = "one-primary"
 	NoLostWrites = "no-lost-writes"
@@ -10,26 +10,26 @@ const (
 	HonestStatus = "honest-status"
 )
 
-// The actors of its events.
+// These are the actors of the database's events.
 const (
 	clientsActor  = "clients"
 	instanceActor = "postgres" // Postgres, and the agent beside it
 )
 
-// What a question to an instance is about.
+// These are the topics of a probe.
 const (
 	aboutHealth   = "health"
 	aboutSettings = "settings"
 	aboutDisk     = "disk"
 )
 
-// What its events in the plant are.
+// These are the reasons of the database's events.
 const (
 	reasonPromoted record.Reason = "promoted" // a standby became a primary
 	reasonRewound  record.Reason = "rewound"  // an instance discarded the WAL that its primary never had
 )
 
-// instanceRole is what an instance is doing, at a glance.
+// instanceRole is a one-word summary of what an instance is doing.
 type instanceRole string
 
 const (

@@ -22,7 +22,7 @@ type database struct {
 	totals     Totals
 	violations []record.Violation
 
-	// sums are of the signals that are not the worst cluster's.
+	// sums holds the signals that are added up over the clusters. The other signals show the worst cluster.
 	sums         [signalCount]float64
 	lags, usages highest
 	// overtake fires when another cluster becomes the worst.
@@ -38,7 +38,7 @@ type oneDatabase struct {
 	place int
 	terms [signalCount]float64
 
-	// generation is the cluster's, and reported that at the last write of its status.
+	// generation is the cluster's current generation. reported is the generation when the status was last written.
 	generation, reported int64
 	readsReady           bool
 	// edit is the last change of the spec.
@@ -81,7 +81,7 @@ func (d *database) unmetIn(t *plant.Tally) (string, sim.Cause) {
 	return v.Unmet, v.UnmetCause
 }
 
-// onlyDiskSpace reports whether a change is a status following a disk that fills.
+// onlyDiskSpace reports whether an event changes nothing but the DiskSpace condition of a cluster's status.
 func onlyDiskSpace(e kube.Event) bool {
 	if e.Object.Kind != api.Clusters.Kind || e.Type != kube.Modified || !e.Old.Body.SameSpec(e.Object.Body) {
 		return false
@@ -102,7 +102,7 @@ func (d *database) clusterChanged(e kube.Event) {
 		d.follow(one)
 		return
 	}
-	one.edit = e.Cause // the database has yet to be held against it, and will be
+	one.edit = e.Cause // the database is compared with the new spec at its next recompute
 	one.readsReady = one.readsReady && e.Type != kube.Deleted
 	plant.Shift(&d.sums[reportedReady], &one.terms[reportedReady], plant.Indicator(one.readsReady))
 	d.lane.Hold(reportedReady, d.mean(reportedReady))
@@ -123,7 +123,7 @@ func (d *database) follow(one *oneDatabase) {
 	d.lane.ClusterChanged(one.Key())
 }
 
-// take updates what one database adds to the signals.
+// take updates one database's contribution to the signals.
 func (d *database) take(one *oneDatabase) {
 	v, now := &one.Vitals, d.lane.Kernel.Now()
 	terms := [signalCount]float64{
@@ -143,7 +143,7 @@ func (one *oneDatabase) line(r record.Ramp) record.Point {
 
 func (d *database) mean(s plant.Signal) float64 { return record.Tidy(d.sums[s] / float64(len(d.each))) }
 
-// plot adds a point to each signal that has left the line of its last point.
+// plot adds a point to each signal whose value or slope differs from what its last point predicts.
 func (d *database) plot(all bool) {
 	o, now := d.lane, d.lane.Kernel.Now()
 	d.show()

@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Options are all those of a database.
+// Options holds all the options of a database.
 type Options struct {
 	Config
 	Storage      storage.Config
@@ -58,7 +58,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 	}
 }
 
-// loads have the bounds that the clients section puts on them.
+// loads are the quantities that a CSV file can drive. They have the same limits as in the clients section.
 var loads = []plant.Load{
 	clientLoad("writes", decl.PerSecond, 1e9, "How many commits the clients ask for. A plain number is so many a second."),
 	clientLoad("writeRate", decl.Bytes, decl.MaxSize, "How many bytes those write."),
@@ -118,8 +118,8 @@ func check(c *plant.Config) *decl.Problem {
 	return nil
 }
 
-// checkLag refuses standbys that start further behind than the disks have room
-// for. Unlike check, it needs the load of time zero to be known.
+// checkLag rejects an initial lag whose WAL would not fit in the used part of the disk. Unlike check, it needs the
+// load at time zero to be known.
 func checkLag(c *plant.Config) *decl.Problem {
 	o := plant.OptionsOf[Options](c)
 	lag, needed := o.Backlog(c.Spec)

@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Seed builds a database that has been running since before time began, with its
-// Pods and claims. The cluster and its other objects are in the store already.
+// Seed builds a database that is already running at time zero, with its Pods and claims. The cluster and its other
+// objects must already be stored.
 func (f *Fleet) Seed(cluster api.Cluster) *Cluster {
 	server := f.server
 	c := &Cluster{
@@ -112,6 +112,5 @@ func (c *Cluster) clusterChanged(e kube.Event) {
 	}
 }
 
-// isDue reports whether the primary is taken for failed, though it may not yet be
-// possible to replace it.
+// isDue reports whether the controller considers the primary failed, even if it cannot replace it yet.
 func isDue(f api.Failover) bool { return f.Phase == api.Electing || f.Lacks != "" }

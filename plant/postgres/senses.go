@@ -18,7 +18,8 @@ const diskSensor, healthSensor = "disk", "health"
 
 var errSensorOut = errors.New("the probe fails")
 
-// senses are one controller's way to the instances, and its collectors' sensors. They are an [api.Database].
+// senses is what one controller gets of the databases: the agents, and the sensors for its collectors. It
+// implements [api.Database].
 type senses struct {
 	Agents
 	kernel *sim.Kernel
@@ -38,7 +39,7 @@ func offer(of *plant.ControllerView) any {
 	k, fleet, options := of.Plant.Server.Kernel, FleetOf(of.Plant), plant.OptionsOf[Options](of.Plant.Config)
 	s := &senses{kernel: k}
 	s.Agents = Agents{Fleet: fleet, Blind: s.blind}
-	if of.UnderTest { // only that one can be partitioned off
+	if of.UnderTest { // only the controller under test can be partitioned
 		s.From = network.Controller
 	}
 	s.disks = sensor.NewRounds[api.Disk](k, diskSensor, options.Disk)

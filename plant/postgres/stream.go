@@ -21,30 +21,32 @@ const (
 
 // stream is a standby's connection to its primary.
 type stream struct {
-	// source is nil while there is none. It is then tried for at nextTry, and
-	// each retryInterval after.
+	// source is the primary, or nil while the standby is disconnected. It then tries to connect at nextTry, and every
+	// retryInterval after that.
 	source    *instance
 	sourceRun int
 	nextTry   sim.Time
-	// flowing is false from silentSince on, though neither end knows yet.
+	// flowing is false when the network has dropped the stream's packets since silentSince. Neither end knows that
+	// until the timeout.
 	flowing     bool
 	silentSince sim.Time
-	// caughtUp is set once, and stays: only then may it confirm a commit.
+	// caughtUp is set when the standby first catches up, and stays set while it is connected. Only then can it confirm
+	// a synchronous commit.
 	caughtUp bool
 	paused   bool
-	// behind is its lag, as of the last settling.
+	// behind is the standby's lag, as of the last recompute.
 	behind line
-	// late means that this is above lagLimit.
+	// late means that the lag is above lagLimit.
 	late     bool
 	slowness []*Slowness
 }
 
-// Slowness holds a standby back, for a time.
+// Slowness is a fault that slows down a standby.
 type Slowness struct {
-	// Replay means that it receives WAL as usual, and is slow to apply it.
+	// Replay means that the standby receives WAL at the usual speed, and is slow to apply it.
 	Replay bool
 	Lag    time.Duration
-	// Rate is the most bytes a second, unless it is zero.
+	// Rate is the limit in bytes per second, or zero for no limit.
 	Rate float64
 
 	cause sim.Cause
@@ -104,7 +106,7 @@ func (in *instance) refusal(primary *instance) api.Trouble {
 	}
 }
 
-// keepStream breaks a standby's connection, or makes one.
+// keepStream checks a standby's connection, and reconnects it if it has none.
 func (in *instance) keepStream(a *alarm) {
 	if in.source != nil {
 		in.checkStream(a)
@@ -121,7 +123,7 @@ func (in *instance) keepStream(a *alarm) {
 	default:
 		trouble = in.refusal(primary)
 	}
-	// A try that would change nothing is not worth waking for.
+	// No alarm is set for a retry that would have the same result.
 	if trouble == in.trouble && (trouble != "" || primary == nil) || !a.tick(in.nextTry, retryInterval) {
 		return
 	}
@@ -165,7 +167,7 @@ func (in *instance) checkStream(a *alarm) {
 	}
 }
 
-// behind returns the end of a timeline as it was some time ago.
+// behind returns the end of a timeline as it was lag ago.
 func (t *timeline) behind(a *alarm, lag time.Duration) line {
 	s, until := t.at(a.now - lag)
 	if until != sim.Never {

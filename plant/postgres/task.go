@@ -15,7 +15,7 @@ import (
 // task is a slow command that an agent is carrying out.
 type task struct {
 	verb api.Verb
-	// due is when it ends, or Never while a promotion is still replaying.
+	// due is when the task ends. It is Never while a promotion is still replaying WAL.
 	due   sim.Time
 	cause sim.Cause
 	// linking is when pg_upgrade disables the old directory, and starts to link its files.
@@ -23,11 +23,12 @@ type task struct {
 	// source is what a rewind or a clone reads from.
 	source    *instance
 	sourceRun int
-	// number is that of the timeline which a promotion begins.
+	// number is the number of the timeline that a promotion starts.
 	number int
 }
 
-// keepTask carries a task on, or gets data for an instance that has none.
+// keepTask advances the instance's task. If the instance has no task and no data, it initializes or clones a data
+// directory.
 func (in *instance) keepTask(a *alarm) {
 	c, t := in.cluster, in.task
 	switch {
@@ -59,7 +60,7 @@ func (in *instance) keepTask(a *alarm) {
 	}
 }
 
-// finish does what a task was for, and says so.
+// finish applies the result of a task, and returns the text of its event.
 func (in *instance) finish(t task) string {
 	d := in.disk
 	if t.verb == api.Upgrade {
@@ -111,11 +112,11 @@ func (in *instance) initialise() {
 	d.start(c.begin(&timeline{version: cluster.Spec.Version, log: []stretch{first}}, 1), segment, segment)
 	c.kernel.SetCause(in.tell("", c.trigger, "finds no data, and starts an empty database"))
 	in.container.Retry()
-	if c.service.Target() != in.name { // no one could have known its name, so it takes the Service itself
+	if c.service.Target() != in.name { // its name was generated, so it points the Service at itself
 		c.server.WhenUp(func() {
 			service := api.Services.View(c.server.Get(api.Services.Kind, api.PrimaryService(cluster, "").Key))
 			service.Spec.Target = in.name
-			_, _ = c.server.Update(instanceActor, api.Services.Object(service), kube.Main) // there may be none
+			_, _ = c.server.Update(instanceActor, api.Services.Object(service), kube.Main) // the Service may not exist
 		})
 	}
 }
@@ -154,13 +155,13 @@ func (in *instance) keepPromoting(a *alarm) {
 	c.countPromotion(t)
 }
 
-// exitPaused ends a standby that is made to go on from a pause.
+// exitPaused crashes a paused standby that is told to resume or to be promoted, as Postgres does.
 func (in *instance) exitPaused() {
 	in.container.Crash("Postgres exits, as " + string(api.LowLimit))
 	in.trouble = api.LowLimit
 }
 
-// follow makes the instance a standby of another, at the address that has now.
+// follow makes the instance a standby of the named instance, and saves that instance's current IP.
 func (in *instance) follow(name string) {
 	d := in.disk
 	d.standby, d.slots, d.upstream, d.upstreamIP = true, nil, name, ""

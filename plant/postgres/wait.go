@@ -9,19 +9,19 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Blocker is what stands between a database and its being well, as far as the database can tell.
+// Blocker is what keeps a database from being healthy, as far as the database itself can tell.
 type Blocker struct {
 	record.Hold
-	// Next says who must act, and so who may know better.
+	// Next says who must act. That party may know a more exact reason.
 	Next Next
 	// Instance is the Pod that must start, if Next is ByPod.
 	Instance string
 }
 
-// Next is who must act next.
+// Next identifies who must act to remove a blocker.
 type Next int
 
-// The choices.
+// These are the parties that a blocker can wait for.
 const (
 	ByDatabase Next = iota
 	ByPod
@@ -59,7 +59,7 @@ func (b Blocker) try(path, value string) Blocker {
 	return b
 }
 
-// ClientBlocker names what stands between clients and a commit, the nearest to them first.
+// ClientBlocker returns what keeps clients from committing. It checks the causes nearest to the clients first.
 func (c *Cluster) ClientBlocker() Blocker {
 	if in := c.find(func(in *instance) bool { return in.hanging }); in != nil {
 		return blocker("synchronous-standby", in.name, "commits waited for a synchronous standby of "+in.name).try("cluster.synchronous", "0")
@@ -157,7 +157,7 @@ func (c *Cluster) lostPrimaryBlocker(in *instance) Blocker {
 // OffSpec is the code of the blocker that says only that the spec is not met.
 const OffSpec = "off-spec"
 
-// SpecBlocker names what keeps the database from being as its spec asks.
+// SpecBlocker returns what keeps the database from matching its spec.
 func (c *Cluster) SpecBlocker() Blocker {
 	for _, in := range c.instances {
 		switch role, state, amiss := in.describe(); {
@@ -182,7 +182,7 @@ func (in *instance) volumeHold() record.Hold {
 	return in.cluster.storage.Hold(in.user.Claim)
 }
 
-// StartHold says what keeps Postgres from starting in a Pod that has its node.
+// StartHold returns what keeps Postgres from starting in a Pod that is bound to a node.
 func (c *Cluster) StartHold(name string) record.Hold {
 	in := c.named(name)
 	if in == nil {

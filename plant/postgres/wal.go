@@ -8,36 +8,34 @@ import (
 	"github.com/loopsim/loopsim/sim"
 )
 
-// recordSize is the length of the WAL record in which a primary notes its
-// max_connections, as it starts with a new value or a new timeline. The
-// checkpoint with which it shuts down is taken to be another such.
+// recordSize is the length of the WAL record in which a primary logs its max_connections, when it starts with a
+// new value or on a new timeline. The shutdown checkpoint is modelled as a record of the same kind.
 const recordSize = 128
 
 // timeline is one history of the database. Only one instance ever writes to it.
 type timeline struct {
-	// number is what Postgres calls it, and serial its place among all that
-	// there have been.
+	// number is the timeline ID in Postgres, which an upgrade resets. serial is the timeline's index among all that
+	// the cluster has had.
 	number, serial int
 	version        int
-	// It shares its parent's WAL up to fork, which held forkCommits commits.
+	// The timeline shares its parent's WAL up to the position fork. That WAL holds forkCommits commits.
 	parent            *timeline
 	fork, forkCommits float64
-	// log is the WAL, that shared with the parent included, oldest first.
+	// log is the WAL, oldest first. It includes the part that is shared with the parent.
 	log []stretch
-	// acknowledged counts the commits, from the same origin as the log's, that
-	// a client has been told of.
+	// acknowledged counts the commits that were acknowledged to clients. It has the same origin as the counts in log.
 	acknowledged float64
 	// acknowledgedAt is when the last of them was written, in seconds.
 	acknowledgedAt float64
-	// retired means that its primary stepped down of its own accord.
+	// retired means that the timeline's primary was demoted cleanly, so that the next promotion is a switchover.
 	retired bool
-	// passedOver is the standby that had the most of the history which this one ended.
+	// passedOver is the standby that had the most WAL of the previous timeline when this timeline began.
 	passedOver replica
-	// cause is the event that began it.
+	// cause is the event that started the timeline.
 	cause sim.Cause
 }
 
-// stretch is a time in which WAL was written at a steady rate.
+// stretch is a period in which WAL was written at a constant rate.
 type stretch struct {
 	at sim.Time
 	// Each of these is a running total: the position in the WAL, the commits
@@ -78,22 +76,23 @@ func (t *timeline) write(now sim.Time, wal, commits, rows float64) {
 	last.wal.rate, last.commits.rate, last.rows.rate = wal, commits, rows
 }
 
-// note writes the record that tells standbys of the primary's max_connections.
+// note writes the WAL record that tells standbys the primary's max_connections.
 func (t *timeline) note(now sim.Time, maxConnections int) {
 	s := t.log[len(t.log)-1].later(now)
 	s.wal.pos, s.maxConnections = s.wal.pos+recordSize, maxConnections
 	t.log = append(t.log, s)
 }
 
-// spot is a position in the WAL, and what had been written by then.
+// spot describes a position in the WAL, and what had been written up to it.
 type spot struct {
 	index          int
 	commits, rows  float64
 	maxConnections int
-	// reached is when the WAL got there and written when the next byte was, in
-	// seconds, or +Inf if it has not been.
+	// reached is when the WAL reached the position, in seconds. written is when the next byte was written, or +Inf if
+	// it has not been.
 	reached, written float64
-	// Up to edge, each further byte is so many seconds and bytes of rows.
+	// Up to the position edge, each further byte of WAL stands for secondsPerByte of time and rowsPerByte of table
+	// data.
 	edge, secondsPerByte, rowsPerByte float64
 }
 
@@ -126,7 +125,7 @@ func (t *timeline) firstAbove(from spot, maxConnections int) float64 {
 	return math.Inf(1)
 }
 
-// branch returns a timeline that leaves this one at a position.
+// branch returns a new timeline that forks from this one at a position.
 func (t *timeline) branch(pos float64, now sim.Time) *timeline {
 	p := t.spot(pos)
 	end := stretch{
@@ -140,7 +139,7 @@ func (t *timeline) branch(pos float64, now sim.Time) *timeline {
 	}
 }
 
-// holding returns the timeline that the WAL up to a position ends on.
+// holding returns the timeline, this one or an ancestor, that contains the last byte of WAL before a position.
 func (t *timeline) holding(pos float64) *timeline {
 	for t.parent != nil && pos <= t.fork+grain(pos) {
 		t = t.parent
@@ -148,8 +147,8 @@ func (t *timeline) holding(pos float64) *timeline {
 	return t
 }
 
-// shared returns how much of this timeline's WAL up to a position is another's
-// too, and false if the two have no history in common.
+// shared returns the position, at most pos, up to which two timelines have the same WAL. It returns false if they
+// have no common history.
 func (t *timeline) shared(pos float64, other *timeline) (float64, bool) {
 	for t != other {
 		if t == nil || other == nil {

@@ -1,4 +1,4 @@
 package processes
 
-// actingName is that of its signal, and the topic that lists the processes.
+// actingName is the name of the part's signal, and of the status topic that lists the processes.
 const actingName = "acting"

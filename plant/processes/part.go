@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Part is there if a controller has several processes, an election or a rate limit.
+// Part is present if a controller has several processes, leader election or a rate limit.
 var Part = &plant.Part{
 	Name: "processes", Hint: "give a controller copies, shards, leaderElection or qps",
 	Deployed: func(d *manager.Config) bool { return d.Copies > 1 || d.Shards > 1 || d.Election.On || d.QPS > 0 },

@@ -1,4 +1,4 @@
 package reports
 
-// reportedSignal names its signal.
+// reportedSignal is the name of the part's signal.
 const reportedSignal = "reported"

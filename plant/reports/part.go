@@ -13,7 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Part is there if a controller counts the ready Pods in the status.
+// Part is present if a controller reports the number of ready Pods in the status.
 var Part = &plant.Part{
 	Name: api.ReportsPart, Hint: "add a reporter", Duty: "reports the ready Pods",
 	Script:  &api.Binding{InNeeds: true},

@@ -33,8 +33,8 @@ func (*rollBack) Apply(s plant.Stage) {
 	})
 }
 
-// previousImage returns that of a cluster's last revision but one, as kubectl
-// rollout undo finds it, or else the one that it has.
+// previousImage returns the image of a cluster's previous revision, as kubectl rollout undo finds it. If there is
+// no such revision, it returns the current image.
 func previousImage(p *plant.Plant, key kube.Key) string {
 	cluster := api.Clusters.View(p.Server.Get(api.Clusters.Kind, key))
 	var sets []api.ReplicaSet

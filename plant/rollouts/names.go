@@ -1,4 +1,4 @@
 package rollouts
 
-// WithinBounds is its invariant.
+// WithinBounds is the name of the part's invariant.
 const WithinBounds = "within-bounds"

@@ -23,13 +23,13 @@ var metrics = []plant.Metric{
 		func(r *rollouts, _ *manager.Group) float64 { return r.time.Total.Seconds() }),
 }
 
-// rollouts watches which image each cluster's Pods have. It goes by the Pods, and
-// not by any ReplicaSet's status.
+// rollouts watches which image each cluster's Pods have. It looks at the Pods themselves, and not at any
+// ReplicaSet's status.
 type rollouts struct {
 	lane     *plant.Observer
 	server   *kube.Server
 	strategy *api.Strategy // nil if no controller has promised any bounds
-	// homes are the cluster that each Pod is counted for.
+	// homes maps each Pod to the rollout of the cluster that it counts for.
 	byCluster, homes map[kube.UID]*rollout
 	// rolling counts the clusters with a rollout under way, and updated the ready Pods that have the spec's image.
 	rolling, updated   int
@@ -43,7 +43,7 @@ type rollout struct {
 	image   string
 	byImage map[string]plant.Counts
 	updated int
-	// While it is under way, least and most are what the replicas have been since it began.
+	// While the rollout is under way, least and most are the range of the replicas since it began.
 	underWay, shrunk bool
 	least, most      int
 	cause            sim.Cause
@@ -164,7 +164,7 @@ func (c *rollout) String() string {
 	return fmt.Sprintf("%d of %d ready on %s, %d old", now.Ready, c.Desired, c.image, c.Replicas-now.Replicas)
 }
 
-// committed judges a controller's create or delete of a Pod.
+// committed checks a controller's create or delete of a Pod against maxSurge and maxUnavailable.
 func (r *rollouts) committed(by *plant.Controller, call client.Call, written *kube.Object) {
 	if r.strategy == nil || call.Kind != api.Pods.Kind || written == nil || r.lane.Violated(WithinBounds) {
 		return

@@ -8,7 +8,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Part is there if the cluster has an image, or a controller makes its Pods through ReplicaSets.
+// Part is present if the cluster has an image, or if a controller creates its Pods through ReplicaSets.
 var Part = &plant.Part{
 	Name: api.RolloutsPart, Keys: []string{"cluster.image"}, Hint: "give cluster an image, such as v1, and add a deployment",
 	PodMaker: []string{"type", "deployment"},
@@ -47,7 +47,7 @@ func settle(p *plant.Plant, cluster *api.Cluster) {
 	}
 }
 
-// start has a ReplicaSet's Pods count for the cluster that adopts it.
+// start makes a ReplicaSet's Pods count for the cluster that adopts the ReplicaSet.
 func start(p *plant.Plant) {
 	if p.Role.Strategy == nil {
 		return

@@ -52,7 +52,7 @@ func NewMeter(k *sim.Kernel, config Config, delays, noise *rand.Rand) *Meter {
 	return m
 }
 
-// Seed adds a Pod that has used some CPU for ever, as the first sample shows.
+// Seed adds a Pod that has had a constant CPU usage since before the run, and includes it in the first sample.
 func (m *Meter) Seed(uid kube.UID, name string, cpu float64) {
 	m.Start(uid, name)
 	p := m.byUID[uid]
@@ -66,7 +66,7 @@ func (m *Meter) Start(uid kube.UID, name string) {
 	m.pods, m.byUID[uid] = append(m.pods, p), p
 }
 
-// Set gives the CPU that a Pod uses from now on.
+// Set sets the CPU that a Pod uses from now on.
 func (m *Meter) Set(uid kube.UID, cpu float64) { m.byUID[uid].past.set(m.kernel.Now(), cpu) }
 
 // Stop removes a Pod whose container has ended.
@@ -105,7 +105,7 @@ func (m *Meter) sample() {
 	m.collect()
 }
 
-// collect takes in the samples that have arrived. None overtakes another.
+// collect receives the samples that have arrived, in the order in which they were taken.
 func (m *Meter) collect() {
 	for m.inFlight.Len() > 0 && m.inFlight.All()[0].due <= m.kernel.Now() {
 		m.latest = m.inFlight.Pop()

@@ -27,7 +27,7 @@ type Rounds[T api.Disk | api.Pulse] struct {
 	started bool
 }
 
-// stop is one cluster on the round.
+// stop is the sensor's state for one cluster.
 type stop[T api.Disk | api.Pulse] struct {
 	cluster     kube.Key
 	measure     func() []T
@@ -41,13 +41,13 @@ func NewRounds[T api.Disk | api.Pulse](k *sim.Kernel, name string, config Config
 	return &Rounds[T]{kernel: k, config: config, delays: k.Stream("sensor/" + name + "/delay")}
 }
 
-// Add puts a cluster on the round, before that starts.
+// Add adds a cluster. It must be called before the first Listen.
 func (r *Rounds[T]) Add(cluster kube.Key, measure func() []T) {
 	r.stops = append(r.stops, stop[T]{cluster: cluster, measure: measure})
 }
 
-// Listen calls receive with each sample of some clusters until stop is called. Whoever listens
-// from time zero has the samples of that moment at once.
+// Listen calls receive with each sample of the clusters that of selects, until stop is called. A listener that
+// starts at time zero gets the initial samples at once.
 func (r *Rounds[T]) Listen(of func(kube.Key) bool, receive func(api.Sample[T])) (stop func()) {
 	if !r.started {
 		r.started = true
@@ -85,13 +85,13 @@ func (r *Rounds[T]) sample(at *stop[T]) {
 	if !s.Failed {
 		s.Instances = at.measure()
 		if slices.Equal(s.Instances, at.last) {
-			s.Instances = at.last // so that a calm fleet keeps one copy
+			s.Instances = at.last // an unchanged sample shares the previous slice
 		} else if r.Cause != nil {
 			r.kernel.SetCause(r.Cause(at.last, s.Instances))
 		}
 		at.last = s.Instances
 	}
-	// However the delays fall, no sample overtakes another.
+	// Samples arrive in the order in which they were taken, whatever their delays.
 	at.lastArrival = max(at.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays)))
 	if at.lastArrival == s.Taken {
 		at.arrive(s)
@@ -107,8 +107,8 @@ func (at *stop[T]) arrive(s api.Sample[T]) {
 	}
 }
 
-// Blur returns a measure of disks through a sensor's window and noise. The
-// window is a mean of the samples in it, and the noise is in percent of the disk.
+// Blur wraps a measurement of disks with a sensor's window and noise. The window is the mean of the samples in it,
+// and the noise is in percent of the disk's size.
 func Blur(k *sim.Kernel, noise *rand.Rand, config Config, measure func() []api.Disk) func() []api.Disk {
 	if config.Window == 0 && config.Noise == 0 {
 		return measure

@@ -15,7 +15,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Config is a sensor's flaws. The zero value is a perfect sensor.
+// Config describes a sensor's imperfections. The zero value is a perfect sensor.
 type Config struct {
 	Period time.Duration
 	Delay  sim.Delay
@@ -54,14 +54,14 @@ type Sensor struct {
 type probe struct {
 	cluster kube.Key
 	truth   float64
-	// past is the true value, or without a period the value as it has arrived.
+	// past is the history of the true value. Without a period, it is the history of the delayed value.
 	past   window
 	latest api.Reading
 	taken  sim.Time
 	lag    time.Duration // of the last change to arrive, without a period
 }
 
-// message is a sample on its way, or without a period a change.
+// message is a sample in transit. Without a period, it is a change of the value.
 type message struct {
 	probe     *probe
 	value     float64
@@ -82,7 +82,7 @@ func New(k *sim.Kernel, r *record.Recorder, name string, config Config) *Sensor 
 	return s
 }
 
-// Set gives the true value for a cluster. The first is taken to have held for ever.
+// Set sets the true value for a cluster. The first value is assumed to have held since before the run.
 func (s *Sensor) Set(cluster kube.Key, uid kube.UID, value float64) {
 	p := s.byCluster[uid]
 	switch {
@@ -100,7 +100,7 @@ func (s *Sensor) Set(cluster kube.Key, uid kube.UID, value float64) {
 	}
 }
 
-// Fail leaves the last reading standing for a time.
+// Fail makes the sensor keep its last reading for d.
 func (s *Sensor) Fail(d time.Duration) { s.outUntil = max(s.outUntil, s.kernel.Later(d)) }
 
 func (s *Sensor) sample() {
@@ -121,7 +121,7 @@ func (s *Sensor) measure(p *probe) float64 {
 	return value
 }
 
-// send puts a value in line. However the delays fall, none overtakes another.
+// send queues a value for delivery. Values arrive in order, whatever their delays.
 func (s *Sensor) send(p *probe, value float64) {
 	m := message{p, value, s.kernel.Now(), s.kernel.Later(s.config.Delay.Draw(s.delays)), s.kernel.Cause()}
 	s.inFlight.Push(m)
@@ -157,7 +157,7 @@ func (s *Sensor) arrive() {
 	}
 }
 
-// Read returns the latest sample, or without a period takes one.
+// Read returns the latest sample. Without a period, it takes a new sample.
 func (s *Sensor) Read(ctx *client.Context, cluster kube.UID) api.Reading {
 	p := s.byCluster[cluster]
 	if p == nil {
@@ -172,7 +172,7 @@ func (s *Sensor) Read(ctx *client.Context, cluster kube.UID) api.Reading {
 	return p.latest
 }
 
-// Samples calls wake as each sample arrives, or without a period each change.
+// Samples calls wake when a sample arrives. Without a period, it calls wake when a change arrives.
 func (s *Sensor) Samples(wake func(kube.Key)) (stop func()) {
 	s.listeners = append(s.listeners, &wake)
 	return func() {

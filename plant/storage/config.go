@@ -20,7 +20,7 @@ const (
 	ResizeFilesystem Operation = "resize-filesystem"
 )
 
-// Operations are all of them.
+// Operations lists all the operations.
 var Operations = []Operation{Provision, Attach, Mount, Detach, ResizeDevice, ResizeFilesystem}
 
 // Config is how fast the provider is, and what it allows.
@@ -62,8 +62,8 @@ func (c *Config) delay(op Operation) sim.Delay {
 	}
 }
 
-// nextResize returns when the provider allows another resize, given when the
-// earlier ones began, in order.
+// nextResize returns when the provider allows another resize. earlier holds the start times of the previous
+// resizes, oldest first.
 func (c *Config) nextResize(earlier []sim.Time) (at sim.Time) {
 	n := len(earlier)
 	if n > 0 && c.Cooldown > 0 {

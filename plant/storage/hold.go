@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Hold says what the volume of a claim is waiting for, if anything.
+// Hold returns what a claim's volume is waiting for, or the zero value.
 func (s *System) Hold(claim kube.Key) record.Hold {
 	v := s.volumes[claim]
 	if v == nil {

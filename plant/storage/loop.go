@@ -29,7 +29,7 @@ type loop struct {
 	volume *Volume
 	op     Operation
 	needed func() bool
-	// begin, if set, is called as each try starts, and done when one succeeds.
+	// begin, if set, is called when each attempt starts. done is called when an attempt succeeds.
 	begin, done func()
 
 	busy    bool
@@ -88,7 +88,7 @@ func (l *loop) rest() {
 type Fault struct {
 	// Operation is empty for any.
 	Operation Operation
-	// It ends at Until, or after Count failures.
+	// The fault ends at Until, or after Count failures.
 	Until sim.Time
 	Count int
 	Hits  *int

@@ -2,10 +2,10 @@ package storage
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// NoLostVolume is its invariant.
+// NoLostVolume is the name of the part's invariant.
 const NoLostVolume = "no-lost-volume"
 
-// What its events in the plant are.
+// These are the reasons of the storage loops' events.
 const (
 	reasonGrown   record.Reason = "grown"   // a filesystem was made larger
 	reasonLimited record.Reason = "limited" // the provider put a resize off

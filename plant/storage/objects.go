@@ -2,26 +2,27 @@ package storage
 
 import "github.com/loopsim/loopsim/sim/kube"
 
-// Claim is what the storage loops need to know of one. Sizes are in bytes.
+// Claim is what the storage loops need to know about a PersistentVolumeClaim. Sizes are in bytes.
 type Claim struct {
 	Request int64
-	// Capacity is zero until it is bound.
+	// Capacity is zero until the claim is bound.
 	Capacity int64
-	// Dynamic means that it is given a new volume at once. Any other waits for [System.Provision], or to be bound to a volume that exists.
+	// Dynamic means that the claim gets a new volume at once. Any other claim waits for [System.Provision], or to be
+	// bound to an existing volume.
 	Dynamic bool
 	// OnePod means that only one Pod at a time can mount it. Otherwise all the Pods of one node can.
 	OnePod bool
-	// Cluster is the one whose name it bears, if it bears one.
+	// Cluster is the cluster that the claim is labelled with, if any.
 	Cluster kube.Key
 }
 
-// Status is how a claim's volume stands.
+// Status is the state of a claim's volume.
 type Status struct {
-	// Device and Filesystem are their sizes. The filesystem is grown after the device.
+	// Device and Filesystem are sizes in bytes. The filesystem is grown after the device.
 	Device, Filesystem int64
 	// Resizing means that the provider is growing the device.
 	Resizing bool
-	// Node is the one that it is attached to, if there is one.
+	// Node is the node that the volume is attached to, if any.
 	Node string
 }
 
@@ -31,8 +32,8 @@ type Objects interface {
 	View(claim *kube.Object) Claim
 	// ClaimsOf names the claims that a Pod mounts, once it has a node.
 	ClaimsOf(pod *kube.Object) []string
-	// Publish brings a claim and its PersistentVolume up to date, and makes the latter if there is none.
+	// Publish updates a claim and its PersistentVolume. It creates the PersistentVolume if there is none.
 	Publish(claim *kube.Object, status Status)
-	// Reclaim deals with the PersistentVolume of a claim that is gone.
+	// Reclaim applies the reclaim policy to the PersistentVolume of a deleted claim.
 	Reclaim(claim kube.Key)
 }

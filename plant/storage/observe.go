@@ -39,8 +39,8 @@ func observe(o *plant.Observer) any {
 	return c
 }
 
-// checkClaim judges the deletion of a claim. That of an instance past the spec, as it
-// is or as the author last read it, is scaling down.
+// checkClaim checks whether a controller deleted a claim that is still needed. It is a normal scale-down if the
+// claim's ordinal is beyond the spec, either the current spec or the spec that the controller last read.
 func (c *claims) checkClaim(by *plant.Controller, claim *kube.Object) {
 	o := c.lane
 	t := o.Census.Named(api.ClusterOf(&claim.Meta))

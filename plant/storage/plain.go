@@ -65,7 +65,8 @@ func (p plain) Reclaim(claim kube.Key) {
 	_, _ = p.server.Delete(api.StorageLoops, api.Volumes.Kind, volumeKey(claim)) // it may never have been made
 }
 
-// Seed stores a plain claim that has long been bound. It was resized at the given times, which are before time began.
+// Seed stores a plain claim that is already bound at time zero. resized holds the times of its earlier resizes,
+// which are negative.
 func (s *System) Seed(claim api.Claim, resized []sim.Time) *Volume {
 	claim.Status = api.ClaimStatus{Volume: volumeKey(claim.Key).Name, Capacity: claim.Spec.Size}
 	s.server.Seed(api.Claims.Object(claim))

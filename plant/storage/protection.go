@@ -5,8 +5,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// protection is the controller that lets a deleted claim go once no Pod that has a node uses
-// it. Until then the Pod keeps running, and nothing looks wrong.
+// protection is the PVC protection controller. It removes the finalizer of a deleted claim once no scheduled Pod
+// uses the claim. Until then the Pod keeps running, and nothing looks wrong.
 type protection struct {
 	server  *kube.Server
 	objects Objects
@@ -67,5 +67,5 @@ func (p *protection) check(key kube.Key) {
 	}
 	released := *claim
 	released.RemoveFinalizer(api.ClaimProtection)
-	_, _ = p.server.Update(api.StorageLoops, released, kube.Main) // nothing refuses a fresh copy with fewer finalizers
+	_, _ = p.server.Update(api.StorageLoops, released, kube.Main) // the copy is current, and removing a finalizer is always allowed
 }

@@ -21,14 +21,14 @@ type System struct {
 	changed func(*Volume)
 	delays  *rand.Rand
 
-	// volumes and users are by claim, the users oldest first, and faults by cluster.
+	// volumes and users are keyed by claim, and faults by cluster. Users are in order of age, oldest first.
 	volumes map[kube.Key]*Volume
 	users   map[kube.Key][]*User
 	faults  map[kube.Key][]*Fault
-	// claimsByNode are those that have been wanted on each node.
+	// claimsByNode lists the claims that Pods have needed on each node.
 	claimsByNode map[string][]kube.Key
 	wantedOn     map[placement]bool
-	// seeded have yet to have their PersistentVolumes stored.
+	// seeded holds the volumes whose PersistentVolumes have not been stored yet.
 	seeded []*Volume
 }
 
@@ -41,9 +41,9 @@ type placement struct {
 type User struct {
 	Claim kube.Key
 	Node  string
-	// Pod is that of the API server. Once it is gone, the volume may be detached.
+	// Pod is the Pod's metadata in the API server. Once that Pod is gone, the volume may be detached.
 	Pod kube.Meta
-	// Evict is called if that happens while the Pod's container still runs. It must release the user.
+	// Evict is called if the volume is detached while the Pod's container still runs. It must release the user.
 	Evict func()
 	// Volume is set while it is mounted.
 	Volume *Volume
@@ -76,7 +76,7 @@ func (s *System) Provision(claim kube.Key) {
 	}
 }
 
-// SeedUse is Use for a Pod that has had its volume since before time began.
+// SeedUse is like Use, for a Pod whose volume is already mounted at time zero.
 func (s *System) SeedUse(u *User) {
 	v := s.volumes[u.Claim]
 	v.node, v.mounts, u.Volume = u.Node, append(v.mounts, u), v
@@ -96,10 +96,10 @@ func (s *System) addUser(u *User) {
 	}
 }
 
-// Users returns those of a volume's claim, oldest first.
+// Users returns the users of a volume's claim, oldest first.
 func (s *System) Users(v *Volume) []*User { return s.users[v.claim] }
 
-// Release says that a user has gone.
+// Release removes a user, and unmounts its volume.
 func (s *System) Release(u *User) {
 	isUser := func(other *User) bool { return other == u }
 	s.users[u.Claim] = slices.DeleteFunc(s.users[u.Claim], isUser)
@@ -149,7 +149,7 @@ func (v *Volume) destroy() {
 	v.Destroyed = true
 	s.changed(v)
 	s.server.WhenUp(func() {
-		if next := s.volumes[v.claim]; next == nil || next.device == 0 { // or else the name is a newer volume's by now
+		if next := s.volumes[v.claim]; next == nil || next.device == 0 { // otherwise a newer volume has taken the name
 			s.objects.Reclaim(v.claim)
 		}
 	})

@@ -11,38 +11,39 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// forceDetachAfter is how long the attacher waits for a silent node to let go.
+// forceDetachAfter is how long the attacher waits for an unreachable node to unmount a volume.
 const forceDetachAfter = 6 * time.Minute
 
-// Volume is the truth about one claim's disk.
+// Volume is the true state of one claim's disk.
 type Volume struct {
-	// Size is that of the filesystem: all that a program can use.
+	// Size is the size of the filesystem, which is all that a program can use.
 	Size      int64
 	Destroyed bool
 	// Failures counts the failed tries of the resize that is under way.
 	Failures int
-	// Cluster is the one whose name its claim bears.
+	// Cluster is the cluster that the volume's claim is labelled with.
 	Cluster kube.Key
 
 	system *System
 	claim  kube.Key
 	// dynamic and onePod are as in [Claim].
 	dynamic, onePod bool
-	// request is the claim's size, and device the provider's; zero until provisioned.
+	// request is the size that the claim asks for. device is the size at the provider, or zero until the volume is
+	// provisioned.
 	request, device int64
 	// target is the size that the provider is working toward, or zero.
 	target int64
 	// resized is when the recent resizes began.
 	resized []sim.Time
-	// putOff is the last time that a resize was put off until.
+	// putOff is the time until which a resize was last postponed.
 	putOff sim.Time
 
 	node   string  // that it is attached to
-	mounts []*User // that have it mounted
-	// unwantedSince is when the last Pod on that node went, or Never.
+	mounts []*User // the users that have the volume mounted
+	// unwantedSince is when the last Pod that used the volume on that node was removed, or Never.
 	unwantedSince sim.Time
 
-	// cause is the last event here.
+	// cause is the volume's last event.
 	cause sim.Cause
 
 	loops []*loop
@@ -78,7 +79,7 @@ func (v *Volume) wake() {
 	}
 }
 
-// reconcile gives each loop its turn, and sets the alarm for those that wait on the clock.
+// reconcile runs each loop once, and sets the alarm for the loops that wait for a time.
 func (v *Volume) reconcile() {
 	now, cause := v.system.kernel.Now(), v.system.kernel.Cause()
 	if v.node == "" || v.wantedHere() {
@@ -120,7 +121,7 @@ func (v *Volume) findUser(matches func(*User) bool) *User {
 
 func (v *Volume) firstUser() *User { return v.findUser(func(*User) bool { return true }) }
 
-// wantedHere reports whether a Pod wants the volume on the node that it is attached to.
+// the node that the volume is attached to
 func (v *Volume) wantedHere() bool {
 	return v.findUser(func(u *User) bool { return u.Node == v.node }) != nil
 }
@@ -212,7 +213,7 @@ func (v *Volume) status() Status {
 	return Status{Device: v.device, Filesystem: v.Size, Resizing: v.target > 0, Node: v.node}
 }
 
-// publish brings the PersistentVolume and the claim's status up to the truth.
+// publish writes the volume's true state to the PersistentVolume and the claim's status.
 func (v *Volume) publish() {
 	s := v.system
 	s.server.WhenUp(func() {

@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// onTraffic is an action that needs some.
+// onTraffic is embedded by the actions that need traffic.
 type onTraffic struct{ plant.OnClusters }
 
 func (onTraffic) Part() record.Part { return record.AtPlant }

@@ -13,7 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// Options are those of the traffic, and of the sensor that measures its CPU.
+// Options holds the options of the traffic, and of the CPU sensor.
 type Options struct {
 	Config
 	CPU sensor.Config
@@ -24,7 +24,7 @@ type pipeline struct {
 	byCluster map[kube.Key]*Traffic
 	// meters is nil until a controller asks for the CPU.
 	meters map[kube.Key]*sensor.Meter
-	// sawCPU hears the mean of each sample that is read.
+	// sawCPU is called with the mean of each sample that a controller reads.
 	sawCPU func(cluster kube.Key, mean float64)
 }
 

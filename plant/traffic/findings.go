@@ -15,7 +15,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// lately is for how long a need for Pods is still a reason to ask for them.
+// lately is how long a past need for Pods still justifies asking for them.
 const lately = time.Minute
 
 // need is a number of Pods that the traffic needed until some time.
@@ -39,7 +39,8 @@ func (l *load) startFindings() {
 	}
 }
 
-// updateFindings comes when a cluster's load has been taken, and was as before until now.
+// updateFindings is called after a cluster's load has been updated. before and neededBefore are the previous
+// values.
 func (l *load) updateFindings(one *oneLoad, before plant.Counts, neededBefore int) {
 	o := l.lane
 	if o.Ledger == nil {
@@ -61,7 +62,7 @@ func (l *load) updateFindings(one *oneLoad, before plant.Counts, neededBefore in
 	}
 }
 
-// judgeMove notes a change of the spec that leads well away from all that was lately needed.
+// judgeMove records a change of the spec that moves far outside the range of Pods that were recently needed.
 func (l *load) judgeMove(p *plant.Problem, one *oneLoad, before plant.Counts) {
 	o, t := l.lane, p.Cluster
 	least, most := one.needed, one.needed
@@ -128,7 +129,7 @@ func (l *load) holdMissized(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas != p.Cluster.Desired && !l.pods.Rolling(p.Cluster) {
 		return p.On(api.PodsPart)
 	}
-	// With enough Pods on order, it is their slow start that keeps the load high.
+	// The spec asks for enough Pods, so it is their slow start that keeps the load high.
 	if needed, _ := p.Notes.(int); p.Cluster.Serving < needed && p.Cluster.Desired > needed {
 		return p.OrTrouble(pods.Hold(p), api.ScalingPart)
 	}
@@ -159,12 +160,12 @@ func (l *load) describeMissized(p *plant.Problem, f *record.Finding) {
 	default:
 		f.Detail = fmt.Sprintf("took %s to size the Pods for the load", plant.Lasted(f))
 	}
-	if f.Open() && l.unmet() == "" { // the spec is off, and the Pods have yet to follow it
+	if f.Open() && l.unmet() == "" { // the spec is wrong, but the Pods have not followed it yet
 		f.Severity, f.Breaks = record.Info, nil
 	}
 }
 
-// reportRescaling sums up all of an autoscaler's work.
+// reportRescaling adds one finding that summarizes all of an autoscaler's changes.
 func (l *load) reportRescaling(m analysis.Motion) {
 	o := l.lane
 	if o.Ledger == nil || l.rescales == 0 || !l.steers {
@@ -195,7 +196,7 @@ func (l *load) reportRescaling(m analysis.Motion) {
 	o.Ledger.Add(f, 0, nil).Opened = l.lastRescales[last]
 }
 
-// rescaled sums up an autoscaler's work, or returns "" if the lane has none.
+// rescaled summarizes an autoscaler's changes, or returns "" if there were none.
 func (l *load) rescaled() string {
 	if !l.steers || l.rescales == 0 {
 		return ""

@@ -1,6 +1,6 @@
 package traffic
 
-// The names of its signals.
+// These are the names of the signals that other packages refer to.
 const (
 	NeededSignal     = "needed"
 	OverloadedSignal = "overloaded"

@@ -34,13 +34,13 @@ func loaded(m decl.Metric, value func(*load) float64) plant.Metric {
 type load struct {
 	lane *plant.Observer
 	pods *pods.Watcher
-	// aim says how many Pods are needed, and steers that the lane has an autoscaler.
+	// aim determines how many Pods are needed. steers means that the lane has an autoscaler.
 	aim    api.Aim
 	steers bool
 	each   []*oneLoad
 	byKey  map[kube.Key]*oneLoad
 	sums   [overloaded + 1]float64
-	// desired is the total, as it last was.
+	// desired is the last known total of the clusters' desired replicas.
 	desired int
 
 	overloaded                sim.Time
@@ -49,7 +49,8 @@ type load struct {
 	swings                    analysis.Swings
 
 	overload, missized plant.Condition
-	// lastRescales are the latest few, oldest first: enough to show two turns of a cycle.
+	// lastRescales holds the events of the latest few rescales, oldest first. They are enough to show two turns of a
+	// cycle.
 	lastRescales []sim.Cause
 }
 
@@ -59,12 +60,12 @@ type oneLoad struct {
 	key   kube.Key
 	terms [overloaded + 1]float64
 
-	// These have held since at.
+	// vitals, counts and needed have been unchanged since at.
 	at     sim.Time
 	vitals Vitals
 	counts plant.Counts
 	needed int
-	// needs are the earlier ones that are still recent.
+	// needs holds the recent earlier values of needed.
 	needs []need
 }
 
@@ -99,7 +100,7 @@ func (l *load) Set(one *oneLoad, s plant.Signal, value float64) {
 	plant.Shift(&l.sums[s], &one.terms[s], record.Tidy(value))
 }
 
-// value is the sum of requests or of Pods, and the mean of anything else.
+// value returns a signal over all clusters: the sum for requests and Pods, and the mean for anything else.
 func (l *load) value(s plant.Signal) float64 {
 	if s == traffic || s == needed {
 		return l.sums[s]
@@ -128,7 +129,7 @@ func (l *load) update(key kube.Key) {
 	}
 	l.podSeconds += float64(float64(one.counts.Replicas) * held.Seconds())
 	l.trackingError += float64(float64(max(off, -off)) * held.Seconds())
-	if one.Rate != one.vitals.Rate { // what follows is an answer to that, and no unrest of the loop's own
+	if one.Rate != one.vitals.Rate { // later changes respond to the new load, and do not violate goes-quiet
 		o.LastAction = now
 		l.swings.Restart(now, float64(l.desired))
 	}

@@ -40,7 +40,8 @@ var Part = &plant.Part{
 	Signals: signals, Metrics: metrics, Observe: observe,
 }
 
-// ScalingPart is there if some lane has an autoscaler. The number of Pods that the traffic needs is then the setpoint.
+// ScalingPart is present if some lane has an autoscaler. The setpoint is then the number of Pods that the traffic
+// needs.
 var ScalingPart = &plant.Part{
 	Name: api.ScalingPart, Requires: api.TrafficPart, Hint: "add an autoscaler, such as hpa", Duty: "scales the Pods to the load",
 	Output: "replicas", MainSensor: sensorName,

@@ -8,14 +8,14 @@ import (
 	"github.com/loopsim/loopsim/sim"
 )
 
-// A ramp and a wave are staircases, so that they cost events by their shape and
-// not by their length. Each stair has the value of its middle.
+// A ramp or a wave is simulated as a staircase with a fixed number of steps, so its cost does not depend on its
+// length. Each step has the value of its midpoint.
 const (
 	rampStairs = 200
 	waveStairs = 360
 )
 
-// shape is the load's course: a level, and what is laid over it for now.
+// shape is the load over time: a base level, and the ramp, spikes and waves that are currently added to it.
 type shape struct {
 	level  float64
 	ramp   *motion
@@ -23,10 +23,10 @@ type shape struct {
 	step   *sim.Timer
 }
 
-// motion is something added to the load from one time to another.
+// motion is a ramp, a spike or a wave that is added to the load between two times.
 type motion struct {
 	from, to sim.Time
-	// stair is how long each value lasts, or zero if there is only one.
+	// stair is how long each step lasts, or zero if the value is constant.
 	stair time.Duration
 	value func(since time.Duration) float64
 }
@@ -41,7 +41,7 @@ func (m *motion) at(now sim.Time) (float64, sim.Time) {
 	return m.value(began - m.from + (ends-began)/2), ends
 }
 
-// Change takes the load to a rate over a time, from wherever an earlier change has got to.
+// Change ramps the load to a rate over a time. It starts from wherever an earlier ramp has reached.
 func (t *Traffic) Change(rate float64, over time.Duration) {
 	now, from := t.kernel.Now(), t.level
 	if t.ramp != nil && now < t.ramp.to {
@@ -53,7 +53,7 @@ func (t *Traffic) Change(rate float64, over time.Duration) {
 	t.reshape()
 }
 
-// Spike takes the load to a rate for a time. Whatever else moves it goes on beneath.
+// Spike sets the load to a rate for a time. Other changes of the load continue underneath it.
 func (t *Traffic) Spike(rate float64, lasts time.Duration) {
 	extra := rate - t.Rate
 	t.lay(&motion{t.kernel.Now(), t.kernel.Later(lasts), 0, func(time.Duration) float64 { return extra }})
@@ -73,7 +73,7 @@ func (t *Traffic) Hold() {
 	t.reshape()
 }
 
-// Moving reports whether the load has further to go.
+// Moving reports whether the load is still going to change.
 func (t *Traffic) Moving() bool { return t.step.Due() != sim.Never }
 
 func (t *Traffic) lay(m *motion) {

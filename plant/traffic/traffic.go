@@ -12,8 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Config is the load at time zero, and what a Pod can do about it. CPU is a
-// share of the Pod's request.
+// Config is the load at time zero, and the capacity of a Pod. CPU is a fraction of the Pod's request.
 type Config struct {
 	Rate, Capacity float64
 	Limit          float64
@@ -46,12 +45,12 @@ func (c *Config) Fields() []decl.Field {
 	}
 }
 
-// Needs returns how many Pods it takes for each to use no more than some CPU.
+// Needs returns how many Pods can serve a rate while each uses at most cpu.
 func (c *Config) Needs(rate, cpu float64) int {
 	return int(min(math.Ceil(rate/(c.Capacity*cpu)-1e-9), 1e9))
 }
 
-// Vitals are how the load is being met.
+// Vitals describes how well the Pods are serving the load.
 type Vitals struct {
 	Rate float64
 	// Utilization is the mean CPU of the Pods that serve, and Latency is in seconds.
@@ -80,7 +79,7 @@ type pod struct {
 	cpu               float64
 }
 
-// New puts load on a cluster's Pods, of which there are none yet.
+// New returns the load of a cluster that has no Pods yet.
 func New(k *sim.Kernel, config *Config) *Traffic {
 	t := &Traffic{Config: config, kernel: k, follower: func() {}}
 	t.level, t.step = config.Rate, k.NewTimer(t.reshape)
@@ -96,7 +95,7 @@ func (t *Traffic) Bursting() bool {
 	return slices.ContainsFunc(t.pods, func(p *pod) bool { return p.bursting && p.serving })
 }
 
-// Measure has a meter follow the Pods, which are taken to have run as they are for ever.
+// Measure makes a meter follow the Pods. It assumes that they have had their current usage since before the run.
 func (t *Traffic) Measure(meter *sensor.Meter) {
 	t.meter = meter
 	for _, p := range t.pods {
@@ -104,7 +103,7 @@ func (t *Traffic) Measure(meter *sensor.Meter) {
 	}
 }
 
-// ContainerChanged takes note of the state of one of them.
+// ContainerChanged updates the state of one Pod's container.
 func (t *Traffic) ContainerChanged(c nodes.State) {
 	i := slices.IndexFunc(t.pods, func(p *pod) bool { return p.uid == c.UID })
 	switch {
@@ -131,7 +130,7 @@ func (t *Traffic) start(c nodes.State) {
 		t.share()
 	})
 	p.bursting = !c.Serving && t.Config.BurstFor > 0
-	if p.bursting { // one that serves at once began before time did
+	if p.bursting { // a Pod that serves at once was already running at time zero
 		p.burst.After(t.Config.BurstFor)
 	}
 	t.pods = append(t.pods, p)

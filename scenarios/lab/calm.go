@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// LeftAlone runs a scenario's first lane, and then for some more time with no
-// further entry and the traffic held. It returns how the lane moves at the end.
+// LeftAlone runs a scenario's first lane, and then continues for more, with no further timeline entries and with
+// constant traffic. It returns the lane's motion at the end.
 func LeftAlone(s *spec.Scenario, more time.Duration) analysis.Motion {
 	longer := *s
 	longer.Duration, longer.Timeline = min(s.Duration+more, sim.MaxDuration), nil

@@ -36,7 +36,7 @@ func Describe(s *spec.Scenario) *record.Recording {
 	return r
 }
 
-// DescribeEntry returns one as a Recording has it.
+// DescribeEntry returns a timeline entry in the form that a Recording stores.
 func DescribeEntry(e *spec.Entry, clock record.Clock, fleet bool) record.Entry {
 	told := record.Entry{When: describeWhen(e, clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
 	if e.Action != nil {
@@ -45,7 +45,8 @@ func DescribeEntry(e *spec.Entry, clock record.Clock, fleet bool) record.Entry {
 	return told
 }
 
-// describeWhen words what a time alone does not say of when an entry fires.
+// describeWhen describes an entry's trigger or repetition. It returns "" for an entry that fires once at a fixed
+// time.
 func describeWhen(e *spec.Entry, clock record.Clock) string {
 	switch t := e.When; {
 	case t != nil && t.Command != "" && t.Nth == 1:

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// assign tells the observer what a controller that has just been started looks after.
+// assign tells the observer which parts a newly started controller manages.
 func (w *world) assign(c *spec.Controller, g *manager.Group, role *api.Role) {
 	g.UnderTest = len(w.controllers) == 0
 	if c.Restless {
@@ -27,7 +27,7 @@ func (w *world) assign(c *spec.Controller, g *manager.Group, role *api.Role) {
 	}
 }
 
-// finishFindings comes once the lane has its violations and its metrics.
+// finishFindings must be called after the lane's violations and metrics are known.
 func (w *world) finishFindings() {
 	ledger := w.server.Ledger
 	if ledger == nil {

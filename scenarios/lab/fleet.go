@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// allowance returns the events that a fleet may use beyond the limit. A script that asks
-// each of three instances three questions every few seconds takes 5 a second.
+// allowance returns how many kernel events a fleet may use beyond the scenario's limit. For scale, a script that
+// sends three probes to each of three instances every few seconds uses 5 events per second.
 func allowance(s *spec.Scenario, lane *spec.Lane) int {
 	const atOnce, eachSecond = 1000, 10
 	pods := max(lane.Plant.Count-1, 0) * max(lane.Plant.Spec.Replicas, 3)

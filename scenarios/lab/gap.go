@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// gauge holds a signal against its measurements as the run goes, and so needs
-// no recording. Each meets the signal as it is once its instant is over.
+// gauge compares a signal with real measurements during the run, so it needs no recording. Each measurement is
+// compared with the signal's value at the end of its instant.
 type gauge struct {
 	left  []record.Measurement
 	point record.Point

@@ -12,8 +12,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// helpAfter is how long a run must have taken before other cores join in.
-// Waking them costs more than most lessons do.
+// helpAfter is how long a run must have taken before other cores are used. Waking them costs more than running
+// most lessons.
 const helpAfter = 2 * time.Millisecond
 
 // Run runs every lane of a scenario, keeping as much as detail says.
@@ -21,7 +21,7 @@ func Run(s *spec.Scenario, detail record.Detail) *record.Recording {
 	return RunWatched(s, detail, Watch{})
 }
 
-// RunWatched is Run, for a caller who looks on.
+// RunWatched is like Run, with the progress reporting, interruption and export that watch asks for.
 func RunWatched(s *spec.Scenario, detail record.Detail, watch Watch) *record.Recording {
 	r := Describe(s)
 	if watch.Export {

@@ -8,8 +8,8 @@ import (
 	"github.com/loopsim/loopsim/sim"
 )
 
-// driveLoad walks the later samples with one timer. It comes before the
-// timeline's entries, so that a changeLoad of the same instant has the last word.
+// driveLoad applies the load's samples after time zero, with one timer. The timer fires before the timeline's
+// entries, so a changeLoad at the same instant overrides the sample.
 func (w *world) driveLoad() {
 	if len(w.scenario.Load) == 0 {
 		return
@@ -27,7 +27,7 @@ func (w *world) driveLoad() {
 				next = min(next, sim.Time(l.Samples[0].At))
 			}
 		}
-		w.kernel.SetCause(0) // a sample follows from nothing in the run
+		w.kernel.SetCause(0) // a sample has no cause within the run
 		timer.First(next, 0)
 	}
 	timer = w.kernel.NewTimer(func() {
@@ -37,7 +37,7 @@ func (w *world) driveLoad() {
 	advance()
 }
 
-// applyLoad applies each load whose next sample is due. Those of one part change together.
+// applyLoad applies each load whose next sample is due. The loads of one part change together.
 func (w *world) applyLoad(loads []spec.Load) {
 	for _, p := range w.scenario.Parts {
 		var due []plant.LoadSample

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// describeLoop words a lane as a control loop, part by part, for a block diagram.
+// describeLoop describes a lane as a control loop, part by part, for a block diagram.
 func describeLoop(l *spec.Lane) record.Loop {
 	design := l.Design.Loop()
 	for _, p := range l.Plant.Parts {

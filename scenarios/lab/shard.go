@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Shard is one of Count shares of some numbered jobs. The zero value has them all.
+// Shard is one of Count equal shares of a list of numbered jobs. The zero value has all the jobs.
 type Shard struct {
 	// Index is from 0 to Count, and 0 is the same share as Count. So a CI matrix,
 	// which counts from 1, and an Indexed Job, which counts from 0, both cover the jobs.
@@ -30,14 +30,14 @@ func ParseShard(text string) (Shard, error) {
 	return Shard{int(index), int(count)}, nil
 }
 
-// Has reports whether job n, counted from 0, is this shard's. The jobs are dealt in
-// turn from shard 1 on, since neighbours tend to cost alike.
+// Has reports whether job n, counted from 0, belongs to this shard. Jobs are assigned round-robin from shard 1 on,
+// since neighbouring jobs tend to have similar costs.
 func (s Shard) Has(n int) bool { return !s.Partial() || (n+1)%s.Count == s.Index%s.Count }
 
 // Partial reports whether there are other shards.
 func (s Shard) Partial() bool { return s.Count > 1 }
 
-// String returns it as [ParseShard] takes it.
+// String formats the shard as [ParseShard] reads it.
 func (s Shard) String() string {
 	if s.Count == 0 {
 		return "1/1"

@@ -12,8 +12,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// keptBulk bounds the scenarios that wait in memory between being checked and
-// being run, by the size of their text. Those past it are read a second time.
+// keptBulk limits the scenarios that are kept in memory between Check and Run, by the size of their text.
+// Scenarios beyond the limit are parsed a second time.
 const keptBulk = 16 << 20
 
 // Sweeper runs a scenario at every point of a grid, on all cores. First
@@ -26,17 +26,17 @@ type Sweeper struct {
 	grid   *spec.Grid
 	points []point
 	lanes  []record.SweptLane
-	// dealt are the numbers of the shard's points.
+	// dealt holds the indexes of this shard's points.
 	dealt []int
-	// ballast paces the collector. Runs make much garbage and keep none, so
-	// with a small heap it would stop all cores every few milliseconds.
+	// ballast makes the garbage collector run less often. Runs allocate a lot and keep nothing, so with a small heap
+	// the collector would stop all cores every few milliseconds.
 	ballast []byte
 	// Checked counts the points that have been checked, and Ran the runs of a
 	// lane that have ended. They may be read at any time.
 	Checked, Ran atomic.Int64
 }
 
-// point is one point of the grid, on its way from being checked to being a row.
+// point is the state of one point of the grid, from when it is checked until its row is complete.
 type point struct {
 	// scenario is nil if it was not kept.
 	scenario *spec.Scenario
@@ -49,7 +49,7 @@ type point struct {
 	row   record.Row
 }
 
-// NewSweeper returns one that has done nothing yet.
+// NewSweeper returns a sweeper for a grid.
 func NewSweeper(g *spec.Grid) *Sweeper {
 	return &Sweeper{grid: g, points: make([]point, g.Parameters.Points())}
 }
@@ -60,7 +60,7 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 	errs, warned := make([]spec.Problems, len(s.points)), make([]spec.Problems, len(s.points))
 	InParallel(ctx, len(s.points), func(i int) {
 		defer s.Checked.Add(1)
-		if i == 0 { // clearing it can take as long as dozens of points, so the other cores go on
+		if i == 0 { // zeroing the ballast takes as long as dozens of points, so it is done while the other cores work
 			s.ballast = make([]byte, 16<<20)
 		}
 		var scenario *spec.Scenario
@@ -97,8 +97,8 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 	return s.grid.Blame(warned), nil
 }
 
-// admit adds a lane to those of the sweep. One that has the place of another
-// moves on to a free one, since its place is its colour.
+// admit adds a lane to the sweep's list of lanes. If another lane has the same position, the new lane gets the
+// next free position, because the position decides its colour.
 func (s *Sweeper) admit(lane record.SweptLane) {
 	if slices.ContainsFunc(s.lanes, func(l record.SweptLane) bool { return l.Name == lane.Name }) {
 		return
@@ -126,11 +126,10 @@ func (s *Sweeper) Plan() *record.Sweep {
 	return plan
 }
 
-// Run makes the runs, in the order of the points. If the context ends first, it
-// returns at once with the rows that are finished or, if none is, with the first
-// point over the seeds that are. The runs under way then end unheeded: a
-// kernel has no lock by which to stop it. It fails only if a file that the
-// scenario names has changed since it was checked.
+// Run runs the sweep, in the order of the points. If the context ends first, Run returns at once with the finished
+// rows. If no row is finished, it returns the first point over the seeds that are finished. Runs in progress
+// cannot be stopped, so they finish in the background and are ignored. Run fails only if a file that the scenario
+// names has changed since Check.
 func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
 	working, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -157,7 +156,7 @@ func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
 	return result, nil
 }
 
-// runOne makes the nth run of the sweep, which is of some point.
+// runOne does run n of the sweep, which belongs to point i.
 func (s *Sweeper) runOne(i, n int) error {
 	p := &s.points[i]
 	t, err := s.open(i)
@@ -180,7 +179,7 @@ func (s *Sweeper) runOne(i, n int) error {
 	return nil
 }
 
-// open returns the tally of a point, which its first run begins.
+// open returns the tally of a point, and creates it for the point's first run.
 func (s *Sweeper) open(i int) (*tally, error) {
 	p := &s.points[i]
 	p.mu.Lock()
@@ -198,8 +197,8 @@ func (s *Sweeper) open(i int) (*tally, error) {
 	return p.tally, nil
 }
 
-// salvage gives a result with no rows its first, over fewer seeds. A sweep of
-// seeds alone has only that row, and would otherwise lose everything.
+// salvage fills in the first row of an interrupted result, from the seeds that have finished. A sweep over seeds
+// alone has only that row, and would otherwise lose everything.
 func (s *Sweeper) salvage(result *record.Sweep) {
 	p := &s.points[s.dealt[0]]
 	p.mu.Lock()

@@ -14,7 +14,7 @@ import (
 // which they end changes nothing, down to the last bit of a mean.
 type tally struct {
 	scenario *spec.Scenario
-	// places are those of the sweep's metrics among a lane's values.
+	// places holds the index of each of the sweep's metrics in a lane's values.
 	places []int
 	// outcomes are by seed, and then by lane.
 	outcomes []outcome
@@ -51,7 +51,7 @@ func (t *tally) wholeSeeds() int {
 	return slices.IndexFunc(t.outcomes, func(o outcome) bool { return o.values == nil }) / len(t.scenario.Lanes)
 }
 
-// row sums up the first so many seeds.
+// row summarizes the runs of the given number of seeds, from the first seed on.
 func (t *tally) row(seeds int) record.Row {
 	lanes := t.scenario.Lanes
 	row, sample := make(record.Row, len(lanes)), make([]float64, seeds)
@@ -87,8 +87,8 @@ func (o *outcome) countIn(c *record.Cell, seed uint64) {
 	}
 }
 
-// spread sums up the values that seeds in a row gave, and leaves them sorted.
-// The percentiles are empirical, since there is no interpolating toward never.
+// spread summarizes the values of consecutive seeds, and sorts sample in place. The percentiles are empirical,
+// because a value can be "never", which cannot be interpolated.
 func spread(sample []float64, firstSeed uint64) record.Spread {
 	s := record.Spread{MinSeed: firstSeed + uint64(floats.MinIdx(sample)), MaxSeed: firstSeed + uint64(floats.MaxIdx(sample))}
 	slices.Sort(sample)

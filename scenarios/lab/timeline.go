@@ -12,18 +12,18 @@ import (
 
 // Timeline fires a lane's entries.
 type Timeline struct {
-	// Stage is what they act on. Each gets its own Random and Hits.
+	// Stage is what the entries act on. Each entry gets its own Random and Hits.
 	Stage plant.Stage
 	End   sim.Time
 	// Acting is called just before each action.
 	Acting func()
-	// Fleet means that an action's words must say which clusters it hits.
+	// Fleet means that an action's description must say which clusters it affects.
 	Fleet bool
 
 	counters []*counter
 }
 
-// counter counts the calls of one sort, for all the entries that wait for one.
+// counter counts the calls that match one trigger, for all the entries that wait for such a call.
 type counter struct {
 	spec.Trigger // with no Nth
 	calls        int
@@ -96,8 +96,8 @@ func (t *Timeline) fire(e *spec.Entry, number int, stage plant.Stage) {
 	plant.Apply(e.Action, stage)
 }
 
-// Committed hears of each call of the controller under test. An entry that it
-// triggers fires once the caller has gone to sleep for its reply.
+// Committed is called for each call of the controller under test. An entry that the call triggers fires when the
+// caller has started to wait for its reply.
 func (t *Timeline) Committed(call client.Call) {
 	for _, c := range t.counters {
 		if !c.Counts(call) {
@@ -110,8 +110,8 @@ func (t *Timeline) Committed(call client.Call) {
 	}
 }
 
-// finalTarget returns the one that a lane with a standalone part will end with. Such
-// a lane makes no calls, so all its entries fire by the clock.
+// finalTarget returns the target that a lane with a standalone part will end with. Such a lane makes no calls, so
+// all its entries fire at fixed times.
 func finalTarget(s *spec.Scenario, lane *spec.Lane) (final float64) {
 	var latest sim.Time
 	for i := range s.Timeline {

@@ -15,34 +15,34 @@ import (
 type Trial struct {
 	Scenario *spec.Scenario
 	Lane     *spec.Lane
-	// It ends early, from NotBefore on, if the plant is on its spec, no object has changed
-	// for Quiet, and that is still so after each timer that was pending then has fired.
+	// The trial can end early, but not before NotBefore. It does so if the plant matches its spec, no object has
+	// changed for Quiet, and both are still true after every timer that was pending then has fired.
 	NotBefore sim.Time
 	Quiet     time.Duration
-	// Listen keeps up to so many of the writes that the controller commits.
+	// Listen is the largest number of the controller's writes to keep in the CallLog. With zero, no log is kept.
 	Listen int
 	// Interrupted, unless nil, is called as the trial runs, and stops it by returning true.
 	Interrupted func() bool
 }
 
-// Verdict is what became of a trial.
+// Verdict is the result of a trial.
 type Verdict struct {
-	// Lane has its violations, its firings, and when and how it ended.
+	// Lane holds the trial's violations and firings, and when and how it ended.
 	record.Lane
 	CallLog
 }
 
-// CallLog is what a trial that listens keeps of its controller.
+// CallLog holds the calls of a trial's controller, and the kinds that it watches.
 type CallLog struct {
-	// Reads are the first of each verb and kind.
+	// Reads holds only the first read of each verb and kind.
 	Writes, Reads []client.Call
 	Watched       []*kube.Kind
 }
 
-// Run makes the trial.
+// Run runs the trial.
 func (t Trial) Run() *Verdict {
 	v := t.run()
-	// What is wrong with an early end may yet come right in the time that is left.
+	// A violation at an early end may be fixed in the remaining time, so the trial is run again to its full length.
 	if v.Stopped == "" && sim.Time(v.End) < t.Scenario.Duration && slices.ContainsFunc(v.Violations, func(b record.Violation) bool { return b.At == v.End }) {
 		t.NotBefore = sim.Never
 		return t.run()
@@ -97,7 +97,7 @@ func (t Trial) afterTimers(k *sim.Kernel) sim.Time {
 	return last + t.Quiet/2
 }
 
-// LogCall keeps a call, unless there are so many writes already.
+// LogCall adds a call to the log. It keeps no more than most writes.
 func (v *CallLog) LogCall(call client.Call, most int) {
 	switch {
 	case call.Verb&kube.Writes != 0 && !call.Kind.Housekeeping:

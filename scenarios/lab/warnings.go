@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Unfired warns of the timeline entries that had no effect in any lane. It
-// says nothing if lanes were left out or stopped, since they might have had.
+// Unfired warns about the timeline entries that had no effect in any lane. It returns nothing if lanes were left
+// out or stopped early, since the entries might have had an effect there.
 func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 	if s.Partial || slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
 		return nil
@@ -37,7 +37,8 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 	return warnings
 }
 
-// whyNoHit is the remedy for an entry that hit nothing, which strikes at some place in the loop.
+// whyNoHit returns the hint for an entry that affected nothing. place is the part of the control loop that the
+// entry disturbs.
 func whyNoHit(s *spec.Scenario, place record.Part) string {
 	const check = "check its kind or target, and that it comes before what it is meant to hit"
 	var spared []string
@@ -54,7 +55,7 @@ func whyNoHit(s *spec.Scenario, place record.Part) string {
 	return "faults in calls, events and watches spare the controllers alongside (" + decl.And(spared) + "): to hit one, make it a lane's controller; otherwise " + check
 }
 
-// blindAlerts warns of those that had nothing to look at in any lane.
+// blindAlerts warns about the alerts on a condition that no controller wrote in any lane.
 func blindAlerts(s *spec.Scenario, r *record.Recording) (warnings spec.Problems) {
 	for i, a := range r.Alerts {
 		if a.Watch == record.OnCondition && !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Alerts[i].Worst != "" }) {

@@ -8,9 +8,10 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Watch is how a run is looked at from outside. None of it changes the result of a run that ends.
+// Watch holds the options for monitoring a run from outside. None of them changes the result of a run that
+// finishes.
 type Watch struct {
-	// Export keeps what each scrape finds, in the lanes' Exported.
+	// Export keeps the samples of each scrape, in the lanes' Exported.
 	Export bool
 	// Progress, unless nil, grows by a hundred for each lane, as its time passes.
 	Progress *atomic.Int64
@@ -35,7 +36,7 @@ func (w Watch) budget() int {
 	return max(left, record.Budget/64)
 }
 
-// startMonitor comes before the controllers do.
+// startMonitor must be called before the controllers are started.
 func (w *world) startMonitor() {
 	if s := w.scenario; w.watch.Export || s.Alerts != nil {
 		w.monitor = monitor.New(w.server, w.lane.Name, s.ScrapeInterval, s.Alerts, w.watch.Export)

@@ -23,9 +23,9 @@ type WhatIf struct {
 	Change  string         `json:"change"`
 	Verdict record.Verdict `json:"verdict"`
 	Summary string         `json:"summary"`
-	// Entries are the places in the timeline, from 1, of those that were left out.
+	// Entries holds the numbers, from 1, of the timeline entries that were left out.
 	Entries []int `json:"-"`
-	// Helps means that the finding went, or shrank.
+	// Helps means that the finding disappeared or became smaller.
 	Helps bool `json:"-"`
 	// unchanged means that the lane came to the same outcome.
 	unchanged bool
@@ -92,8 +92,8 @@ func (x *experiment) conduct() []WhatIf {
 	return x.results
 }
 
-// lookFurther tries the entries that the explanation does not blame. If leaving out no one entry
-// helps, and leaving out several does, each of them is enough to do the harm.
+// lookFurther tries the entries that the explanation does not blame. If leaving out any single entry does not
+// help, but leaving out several does, then each of them is enough to cause the harm.
 func (x *experiment) lookFurther(harmless, others []int) {
 	const mostOthers = 4
 	for _, entry := range others[max(len(others)-mostOthers, 0):] {
@@ -162,7 +162,8 @@ func (x *experiment) without(entries ...int) (WhatIf, bool) {
 	return result, ran
 }
 
-// tryOption leaves out a change that makes no difference, unless the explanation has blamed the option.
+// tryOption reruns the lane with an option changed. It drops a result that shows no difference, unless the
+// explanation blamed the option.
 func (x *experiment) tryOption(option record.Option, blamed bool) {
 	lane, setting := "controllers."+x.lane.Name+".", option.Path+"="+option.Try
 	paths, owner := []string{lane + "override."}, ""

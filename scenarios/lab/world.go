@@ -26,14 +26,14 @@ type world struct {
 	observer *plant.LaneObserver
 	// controllers are the one under test, and then those alongside.
 	controllers []*manager.Group
-	// senses are the first one's.
+	// senses holds the sensors of the controller under test.
 	senses *plant.ControllerView
 
 	watch Watch
 	// monitor is nil unless there are alerts, or an export.
 	monitor *monitor.Monitor
 
-	// hear, unless nil, is told of each call that the controller under test commits.
+	// hear, unless nil, is called with each call that the controller under test commits.
 	hear      func(client.Call)
 	timeline  Timeline
 	measuring bool
@@ -139,7 +139,7 @@ func (w *world) run() {
 	w.result.AddProcesses()
 }
 
-// watched returns the kinds that the controller under test has informers of.
+// watched returns the kinds for which the controller under test has informers.
 func (w *world) watched() (kinds []*kube.Kind) {
 	for _, inf := range w.controllers[0].Hosts[0].Informers(nil) {
 		kinds = append(kinds, inf.Kind)
