@@ -96,7 +96,7 @@ func CheckAction(a Action, c Config) *decl.Problem {
 	if _, ok := a.(Clusterless); c.Standalone != nil && !ok {
 		return &decl.Problem{What: "this plant is " + c.String(), Hint: c.Standalone.ActionHint}
 	}
-	if on, ok := a.(scoped); ok {
+	if on, ok := a.(clusterAction); ok {
 		if problem := on.clusters().checkClusters(c); problem != nil {
 			return problem
 		}

@@ -8,9 +8,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// guard checks a signal against a bound. It checks each line segment of the signal after the time that the segment
+// boundChecker checks a signal against a bound. It checks each line segment of the signal after the time that the segment
 // covers is over, so a value that lasts for no time violates nothing.
-type guard struct {
+type boundChecker struct {
 	*record.Bound
 	lane        *LaneObserver
 	place       int
@@ -22,10 +22,10 @@ type guard struct {
 
 	line  record.Point
 	cause sim.Cause
-	// judged is the first instant that has not been checked yet. It is Never once the bound is violated.
-	judged sim.Time
+	// checkedUntil is the first instant that has not been checked yet. It is Never once the bound is violated.
+	checkedUntil sim.Time
 	// excursion is the current period outside the bound, unless its side is within.
-	excursion stretch
+	excursion sidePeriod
 }
 
 // side says whether a signal is within, below or above its allowed range.
@@ -37,8 +37,8 @@ const (
 	above
 )
 
-// stretch is a period in which a line segment stays on one side.
-type stretch struct {
+// sidePeriod is a period in which a line segment stays on one side.
+type sidePeriod struct {
 	side         side
 	since, until sim.Time
 	// crossed means that the signal ramped across the bound, and did not jump or start beyond it.
@@ -51,40 +51,40 @@ type stretch struct {
 func (l *LaneObserver) Guard(bounds []record.Bound) {
 	for i := range bounds {
 		b := &bounds[i]
-		g := &guard{Bound: b, lane: l, rank: i, judged: sim.Time(b.From)}
+		g := &boundChecker{Bound: b, lane: l, rank: i, checkedUntil: sim.Time(b.From)}
 		g.place = l.Plant.Config.place(b.Signal)
 		g.least, g.most = b.Range()
-		g.timer = l.Kernel.NewTimer(g.look)
+		g.timer = l.Kernel.NewTimer(g.checkNow)
 		c := &l.signals[g.place]
-		c.guards = append(c.guards, g)
-		g.hear(c.last)
+		c.boundCheckers = append(c.boundCheckers, g)
+		g.addPoint(c.last)
 	}
 }
 
-func (g *guard) hear(p record.Point) {
-	g.judgeBefore(sim.Time(p.At))
+func (g *boundChecker) addPoint(p record.Point) {
+	g.checkBefore(sim.Time(p.At))
 	g.line, g.cause = p, g.lane.Kernel.Cause()
 	g.arm()
 }
 
-// look checks the signal up to and including the current instant, which must be over.
-func (g *guard) look() {
+// checkNow checks the signal up to and including the current instant, which must be over.
+func (g *boundChecker) checkNow() {
 	curve, now := g.lane.signals[g.place].curve, g.lane.Kernel.Now()
 	if since := now - sim.Time(g.line.At); curve != nil && since > 0 {
 		// A curve's slope is otherwise known only at its next point.
 		g.line.Slope = (curve.Peek() - g.line.Value) / since.Seconds()
 	}
-	g.judgeBefore(now + 1)
+	g.checkBefore(now + 1)
 	g.arm()
 }
 
-func (g *guard) arm() {
+func (g *boundChecker) arm() {
 	next := sim.Never
-	if g.judged != sim.Never {
-		s := g.stretchAt(g.judged)
+	if g.checkedUntil != sim.Never {
+		s := g.periodAt(g.checkedUntil)
 		next = s.until
 		if s.side != within {
-			next = min(next, max(g.judged, g.continued(s).since+sim.Time(g.For)))
+			next = min(next, max(g.checkedUntil, g.continued(s).since+sim.Time(g.For)))
 		}
 	}
 	if next != g.timer.Due() {
@@ -92,20 +92,20 @@ func (g *guard) arm() {
 	}
 }
 
-func (g *guard) judgeBefore(end sim.Time) {
-	for g.judged < end {
-		s := g.stretchAt(g.judged)
-		g.judged, g.excursion = min(s.until, end), g.continued(s)
-		if due := g.excursion.since + sim.Time(g.For); s.side != within && due <= g.judged {
+func (g *boundChecker) checkBefore(end sim.Time) {
+	for g.checkedUntil < end {
+		s := g.periodAt(g.checkedUntil)
+		g.checkedUntil, g.excursion = min(s.until, end), g.continued(s)
+		if due := g.excursion.since + sim.Time(g.For); s.side != within && due <= g.checkedUntil {
 			v := g.lane.Breach(g.Name, g.detail(s.side), g.excursion.cause)
 			v.At = min(v.At, record.Time(due))
 			g.report(v)
-			g.lane.violations, g.judged = append(g.lane.violations, v), sim.Never
+			g.lane.violations, g.checkedUntil = append(g.lane.violations, v), sim.Never
 		}
 	}
 }
 
-func (g *guard) report(v record.Violation) {
+func (g *boundChecker) report(v record.Violation) {
 	ledger := g.lane.Ledger
 	if ledger == nil {
 		return
@@ -117,19 +117,19 @@ func (g *guard) report(v record.Violation) {
 }
 
 // continued returns the excursion that a stretch is part of.
-func (g *guard) continued(s stretch) stretch {
+func (g *boundChecker) continued(s sidePeriod) sidePeriod {
 	if s.side != within && g.excursion.side != within {
 		return g.excursion
 	}
 	return s
 }
 
-// stretchAt returns the stretch of the present line that an instant is in.
-func (g *guard) stretchAt(t sim.Time) stretch {
+// periodAt returns the period of the current line segment that contains an instant.
+func (g *boundChecker) periodAt(t sim.Time) sidePeriod {
 	// Without this slack a disk that stops at 100% would break atMost: 100% on its rounding.
 	widen := func(bound, sign float64) float64 { return bound + sign*2e-9*max(1, math.Abs(bound)) }
 	least, most := widen(g.least, -1), widen(g.most, 1)
-	s := stretch{since: t, until: sim.Never, value: g.line.Extend(record.Time(t)), cause: g.cause}
+	s := sidePeriod{since: t, until: sim.Never, value: g.line.Extend(record.Time(t)), cause: g.cause}
 	if g.line.Slope == 0 {
 		if s.value < least {
 			s.side = below
@@ -158,7 +158,7 @@ func (g *guard) stretchAt(t sim.Time) stretch {
 
 // reaches returns when the current line segment, which must have a slope, reaches a value. The result is Never if
 // that is later than any run can last, and is before the segment's start if the value has already been passed.
-func (g *guard) reaches(value float64) sim.Time {
+func (g *boundChecker) reaches(value float64) sim.Time {
 	ns := math.Round((value - g.line.Value) / g.line.Slope * 1e9)
 	if ns > float64(sim.MaxDuration) {
 		return sim.Never
@@ -166,7 +166,7 @@ func (g *guard) reaches(value float64) sim.Time {
 	return sim.Time(g.line.At) + sim.Time(max(ns, -1))
 }
 
-func (g *guard) detail(s side) string {
+func (g *boundChecker) detail(s side) string {
 	bound, beyond, moved := g.most, "above", "rose"
 	if s == below {
 		bound, beyond, moved = g.least, "below", "fell"
@@ -186,15 +186,15 @@ func (g *guard) detail(s side) string {
 	return fmt.Sprintf("%s was %s, %s its bound of %s", g.Signal, value, beyond, limit)
 }
 
-// finishGuards checks the bounds over the rest of the run.
-func (l *LaneObserver) finishGuards() {
+// finishBounds checks the bounds over the rest of the run.
+func (l *LaneObserver) finishBounds() {
 	end := l.Kernel.Now()
 	if !l.Stopped {
 		end++
 	}
 	for i := range l.signals {
-		for _, g := range l.signals[i].guards {
-			g.judgeBefore(end)
+		for _, g := range l.signals[i].boundCheckers {
+			g.checkBefore(end)
 		}
 	}
 }

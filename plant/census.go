@@ -36,13 +36,13 @@ type Census struct {
 	byUID map[kube.UID]*Tally
 	// byKey has the newest cluster of each name. strays maps each Pod that no cluster owns directly to the cluster
 	// that it counts for.
-	byKey     map[kube.Key]*Tally
-	strays    map[kube.UID]kube.UID
-	followers []func(*Tally)
+	byKey        map[kube.Key]*Tally
+	indirectPods map[kube.UID]kube.UID
+	followers    []func(*Tally)
 }
 
 func newCensus(store *kube.Store, focus string) *Census {
-	c := &Census{focus: focus, byUID: map[kube.UID]*Tally{}, byKey: map[kube.Key]*Tally{}, strays: map[kube.UID]kube.UID{}}
+	c := &Census{focus: focus, byUID: map[kube.UID]*Tally{}, byKey: map[kube.Key]*Tally{}, indirectPods: map[kube.UID]kube.UID{}}
 	store.Watch(api.Clusters.Kind, c.clusterChanged)
 	store.Watch(api.Pods.Kind, c.podChanged)
 	return c
@@ -63,10 +63,10 @@ func (c *Census) ClusterOf(pod *kube.Meta) kube.UID {
 	if owner := pod.Controller(); owner.Kind == api.Clusters.Name {
 		return owner.UID
 	}
-	if t := c.byKey[api.ClusterOf(pod)]; t != nil && c.strays[pod.UID] == 0 {
-		c.strays[pod.UID] = t.UID
+	if t := c.byKey[api.ClusterOf(pod)]; t != nil && c.indirectPods[pod.UID] == 0 {
+		c.indirectPods[pod.UID] = t.UID
 	}
-	return c.strays[pod.UID]
+	return c.indirectPods[pod.UID]
 }
 
 // Follow calls follower with each cluster's tally, now and whenever it changes.
@@ -108,7 +108,7 @@ func (c *Census) podChanged(e kube.Event) {
 		c.add(cluster, Counts{Replicas: after.Replicas - before.Replicas, Ready: after.Ready - before.Ready})
 	}
 	if e.Type == kube.Deleted {
-		delete(c.strays, e.Object.UID)
+		delete(c.indirectPods, e.Object.UID)
 	}
 }
 
@@ -150,7 +150,7 @@ func (c *Counts) add(change Counts) {
 // Adopt makes a Pod that no cluster owns directly count for another cluster.
 func (c *Census) Adopt(pod *kube.Object, cluster kube.UID) {
 	counts := countPod(pod)
-	c.add(c.strays[pod.UID], Counts{Replicas: -counts.Replicas, Ready: -counts.Ready})
-	c.strays[pod.UID] = cluster
+	c.add(c.indirectPods[pod.UID], Counts{Replicas: -counts.Replicas, Ready: -counts.Ready})
+	c.indirectPods[pod.UID] = cluster
 	c.add(cluster, counts)
 }

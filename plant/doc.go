@@ -1,6 +1,6 @@
-// Package plant is what the parts of the plant are built on. The plant is the thing being
-// controlled, and holds what is true. A controller sees it only through the API server and
-// the sensors, both of which can be late. Observers see it as it is, and never read the
+// Package plant is the framework for the parts of the plant. The plant is the system being
+// controlled, and holds the true state. A controller sees it only through the API server and
+// the sensors, and both can lag. Observers see the true state, and never read the
 // Recording, so the results are the same with recording on or off.
 //
 // Each part is a package beneath this one that declares a [Part], and plant/parts lists

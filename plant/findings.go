@@ -14,22 +14,22 @@ import (
 // Assign records that a controller has a role. If the lane keeps findings, the caller must also call
 // [manager.Group.Track].
 func (l *LaneObserver) Assign(role *api.Role, g *manager.Group) {
-	if l.keepers == nil {
-		l.keepers = map[api.Part][]*manager.Group{}
+	if l.managers == nil {
+		l.managers = map[api.Part][]*manager.Group{}
 	}
 	for _, part := range role.LooksAfter {
-		if !slices.Contains(l.keepers[part], g) {
-			l.keepers[part] = append(l.keepers[part], g)
+		if !slices.Contains(l.managers[part], g) {
+			l.managers[part] = append(l.managers[part], g)
 		}
 	}
 }
 
 // ManagersOf returns the controllers that manage a part.
-func (l *LaneObserver) ManagersOf(part api.Part) []*manager.Group { return l.keepers[part] }
+func (l *LaneObserver) ManagersOf(part api.Part) []*manager.Group { return l.managers[part] }
 
 // IsManaged reports whether some controller manages a part. A part that no controller manages does not affect the
 // lane's verdict.
-func (l *LaneObserver) IsManaged(part api.Part) bool { return l.keepers[part] != nil }
+func (l *LaneObserver) IsManaged(part api.Part) bool { return l.managers[part] != nil }
 
 // Condition is something that can be wrong with a cluster. It keeps a finding open for each cluster while the
 // condition holds.

@@ -74,11 +74,11 @@ func (c *Config) CheckCluster(name string) *decl.Problem {
 	if c.Place(name) >= 0 {
 		return nil
 	}
-	cure := "the only one is " + c.Name + "; cluster.count makes more"
+	hint := "the only one is " + c.Name + "; cluster.count makes more"
 	if c.Count > 1 {
-		cure = fmt.Sprintf("use %s to %s", c.Key(0).Name, c.Key(c.Count-1).Name)
+		hint = fmt.Sprintf("use %s to %s", c.Key(0).Name, c.Key(c.Count-1).Name)
 	}
-	return &decl.Problem{What: fmt.Sprintf("this plant has no cluster %q", name), Hint: cure}
+	return &decl.Problem{What: fmt.Sprintf("this plant has no cluster %q", name), Hint: hint}
 }
 
 // MayHavePod reports whether some cluster could have a Pod of a name.
@@ -114,7 +114,7 @@ func (f *Fleet) Abridged() bool { return f.Focus == "" && f.Count > fewClusters 
 // Several reports whether more than one cluster is observed.
 func (f *Fleet) Several() bool { return f.Focus == "" && f.Count > 1 }
 
-func (c *Config) whose(name string) record.Visibility {
+func (c *Config) visibility(name string) record.Visibility {
 	if strings.HasPrefix(name, otherPod) {
 		return record.Hidden
 	}

@@ -43,14 +43,14 @@ type invariants struct {
 	// partUnmet describes how a part differs from its desired state at the end.
 	partUnmet string
 	partCause sim.Cause
-	// excused are the processes whose writes do not count against goes-quiet.
-	excused []string
+	// exempt holds the processes whose writes do not count against goes-quiet.
+	exempt []string
 }
 
 // Excuse exempts a controller from goes-quiet, so that it may keep writing, as a heartbeat does.
 func (l *LaneObserver) Excuse(g *manager.Group) {
 	for _, h := range g.Hosts {
-		l.excused = append(l.excused, h.Conn.Name)
+		l.exempt = append(l.exempt, h.Conn.Name)
 	}
 }
 
@@ -58,7 +58,7 @@ func (l *LaneObserver) objectChanged(e kube.Event) {
 	if e.Object.Labels[api.ClusterLabel] != "" && !l.Census.Observes(api.ClusterOf(&e.Object.Meta)) || e.Object.Kind == api.Leases.Kind {
 		return
 	}
-	if slices.Contains(l.excused, l.Server.Author()) {
+	if slices.Contains(l.exempt, l.Server.Author()) {
 		return
 	}
 	for i := range l.parts {
@@ -120,9 +120,9 @@ func (l *LaneObserver) Having(cluster kube.Key, count string) string {
 	return count
 }
 
-// judge returns the violations, in order of time.
-func (l *LaneObserver) judge() []record.Violation {
-	l.finishGuards()
+// finalViolations returns the violations, in order of time.
+func (l *LaneObserver) finalViolations() []record.Violation {
+	l.finishBounds()
 	violations := slices.Concat(l.violations, l.added)
 	slices.SortStableFunc(violations, func(a, b record.Violation) int { return cmp.Compare(a.At, b.At) })
 	if l.Stopped {

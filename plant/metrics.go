@@ -115,16 +115,16 @@ func (l *LaneObserver) measure(subject *manager.Group) []record.Value {
 	shape := l.Plant.Config.Shape
 	values := make([]record.Value, 0, len(shape.Metrics))
 	for i, declared := range shape.Signals {
-		r := l.respond(i)
+		r := l.statisticsAt(i)
 		for j := range Statistics {
 			if s := &Statistics[j]; s.appliesTo(declared) {
-				values = append(values, tidy(s.of(&r), declared.Unit))
+				values = append(values, roundMetric(s.of(&r), declared.Unit))
 			}
 		}
 	}
 	for i := range l.parts {
 		for _, m := range l.parts[i].part.Metrics {
-			values = append(values, tidy(m.of(l.parts[i].watcher, subject), m.Unit))
+			values = append(values, roundMetric(m.of(l.parts[i].watcher, subject), m.Unit))
 		}
 	}
 	for i := range l.parts {
@@ -138,23 +138,23 @@ func (l *LaneObserver) measure(subject *manager.Group) []record.Value {
 	return values
 }
 
-// respond finishes the signal with an index, and returns its statistics.
-func (l *LaneObserver) respond(place int) Response {
+// statisticsAt finishes the signal with an index, and returns its statistics.
+func (l *LaneObserver) statisticsAt(place int) Response {
 	c := &l.signals[place]
 	if c.curve != nil {
 		return *c.curve.Response
 	}
 	r := Response{Summary: c.Finish(l.Kernel.Now())}
-	if c.steps {
+	if c.hasSetpoint {
 		setpoint := l.signals[l.Plant.Config.setpoints[place]].last.Value
 		r.Step = c.tracking.Correct(c.Step(setpoint), l.Kernel.Now())
 	}
 	return r
 }
 
-// tidy removes rounding errors. For example, an alarm can be a nanosecond late, and a percentage must not show
+// roundMetric removes rounding errors. For example, an alarm can be a nanosecond late, and a percentage must not show
 // that as 100.000000001.
-func tidy(x float64, unit decl.Unit) record.Value {
+func roundMetric(x float64, unit decl.Unit) record.Value {
 	switch unit {
 	case decl.Bytes:
 		x = math.Round(x)

@@ -27,9 +27,9 @@ type LaneObserver struct {
 	DefaultOutcome string
 
 	parts        []Observer
-	signals      []course
+	signals      []signalState
 	measuredFrom sim.Time
-	keepers      map[api.Part][]*manager.Group
+	managers     map[api.Part][]*manager.Group
 	processes    int
 	invariants
 }
@@ -90,15 +90,15 @@ type Hooks struct {
 }
 
 // Observe starts watching a plant.
-func Observe(p *Plant, brief ObserverConfig) *LaneObserver {
+func Observe(p *Plant, config ObserverConfig) *LaneObserver {
 	server, shape := p.Server, p.Config.Shape
 	l := &LaneObserver{
-		ObserverConfig: brief, Kernel: server.Kernel, Recorder: server.Recorder, Server: server, Plant: p, Census: p.Census, Ledger: server.Ledger, Several: p.Config.Several(),
-		parts: make([]Observer, 0, len(shape.Parts)), signals: make([]course, len(shape.Signals)),
+		ObserverConfig: config, Kernel: server.Kernel, Recorder: server.Recorder, Server: server, Plant: p, Census: p.Census, Ledger: server.Ledger, Several: p.Config.Several(),
+		parts: make([]Observer, 0, len(shape.Parts)), signals: make([]signalState, len(shape.Signals)),
 	}
 	for i, setpoint := range shape.setpoints {
 		if setpoint >= 0 {
-			l.signals[i].steps, l.signals[setpoint].leads = true, true
+			l.signals[i].hasSetpoint, l.signals[setpoint].isSetpoint = true, true
 		}
 	}
 	first := 0
@@ -229,5 +229,5 @@ func (l *LaneObserver) Judge(lane *record.Lane) {
 		}
 	}
 	lane.DefaultOutcome = l.DefaultOutcome
-	lane.Violations = l.judge()
+	lane.Violations = l.finalViolations()
 }

@@ -25,11 +25,11 @@ type OnClusters struct {
 
 // Optional methods of an [Action] on clusters.
 type (
-	scoped interface{ clusters() *OnClusters }
+	clusterAction interface{ clusters() *OnClusters }
 	// Creator is an action that selects among the clusters that do not exist.
 	Creator interface{ Creates() }
-	// joint is an action that is applied once, to all its clusters together.
-	joint interface{ ApplyTo(Stage, []kube.Key) }
+	// multiClusterAction is an action that is applied once, to all its clusters together.
+	multiClusterAction interface{ ApplyTo(Stage, []kube.Key) }
 )
 
 func (c *OnClusters) clusters() *OnClusters { return c }
@@ -123,14 +123,14 @@ func (c *OnClusters) choose(s Stage, absent bool) (keys []kube.Key) {
 
 // Apply applies an action. An action on clusters is applied to each cluster that it selects.
 func Apply(a Action, s Stage) {
-	on, ok := a.(scoped)
+	on, ok := a.(clusterAction)
 	if !ok || s.Plant.Config.Standalone != nil {
 		a.Apply(s)
 		return
 	}
 	_, absent := a.(Creator)
 	keys, cause := on.clusters().choose(s, absent), s.Server.Kernel.Cause()
-	if together, ok := a.(joint); ok {
+	if together, ok := a.(multiClusterAction); ok {
 		together.ApplyTo(s, keys)
 		return
 	}
@@ -142,7 +142,7 @@ func Apply(a Action, s Stage) {
 
 // Describe says what an action does and, in a fleet, where.
 func Describe(a Action, fleet bool) string {
-	on, ok := a.(scoped)
+	on, ok := a.(clusterAction)
 	if aimed, named := a.(interface{ Named() bool }); !ok || !fleet || named && aimed.Named() {
 		return a.Describe()
 	}
@@ -160,12 +160,12 @@ func Describe(a Action, fleet bool) string {
 
 // HitsAll reports whether an action applies to every cluster.
 func HitsAll(a Action) bool {
-	on, ok := a.(scoped)
+	on, ok := a.(clusterAction)
 	return !ok || on.clusters().names == nil && on.clusters().number == 0 && on.clusters().share == 0
 }
 
 // OnPlant reports whether an action is on clusters, their Pods or their nodes.
 func OnPlant(a Action) bool {
-	_, ok := a.(scoped)
+	_, ok := a.(clusterAction)
 	return ok
 }

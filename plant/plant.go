@@ -61,7 +61,7 @@ func (p *Plant) each(step func(*Part) func(*Plant)) {
 func (p *Plant) nameClusters() {
 	c := p.Config
 	if c.Count > 1 || c.OtherPods > 0 {
-		p.Server.Recorder.Narrow(c.whose)
+		p.Server.Recorder.Narrow(c.visibility)
 	}
 	if c.Count > 1 {
 		p.Server.SubjectOf = c.clusterIn

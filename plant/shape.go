@@ -138,11 +138,11 @@ func (s *Shape) Measures(name string) bool {
 
 // Lead returns the first optional part that matches. Failing that, it returns a matching part that every plant
 // has, or an empty part.
-func (s *Shape) Lead(says func(*Part) bool) *Part {
+func (s *Shape) Lead(matches func(*Part) bool) *Part {
 	lead := new(Part)
 	for _, p := range s.Parts {
 		switch {
-		case !says(p):
+		case !matches(p):
 		case !p.Always:
 			return p
 		default:

@@ -9,27 +9,27 @@ import (
 // Signal is an index into a part's Signals.
 type Signal int
 
-// course is the running state of one signal.
-type course struct {
+// signalState is the running state of one signal.
+type signalState struct {
 	analysis.Tracker
-	// steps means that the signal has a setpoint, and so is tracked as a series of levels. leads means that it is the
+	// hasSetpoint means that the signal has a setpoint, and so is tracked as a series of levels. isSetpoint means that it is the
 	// setpoint of another signal.
-	steps, leads bool
-	tracking     analysis.Tracking
-	last         record.Point
-	curve        *Curve
+	hasSetpoint, isSetpoint bool
+	tracking                analysis.Tracking
+	last                    record.Point
+	curve                   *Curve
 	// follow, unless nil, is called with each new point.
-	follow func(record.Point)
-	guards []*guard
+	follow        func(record.Point)
+	boundCheckers []*boundChecker
 }
 
-func (c *course) reach(p record.Point) {
+func (c *signalState) setLast(p record.Point) {
 	c.last = p
 	if c.follow != nil {
 		c.follow(p)
 	}
-	for _, g := range c.guards {
-		g.hear(p)
+	for _, g := range c.boundCheckers {
+		g.addPoint(p)
 	}
 }
 
@@ -58,20 +58,20 @@ func (o *Observer) Hold(s Signal, value float64) {
 func (o *Observer) Plot(s Signal, value, slope float64) {
 	place, now := o.first+int(s), o.Kernel.Now()
 	c := &o.signals[place]
-	if c.steps {
+	if c.hasSetpoint {
 		c.Set(now, value)
 		c.tracking.Set(now, value)
 	} else {
 		c.Ramp(now, value, slope)
 	}
-	if c.leads {
+	if c.isSetpoint {
 		for i, setpoint := range o.Plant.Config.setpoints {
-			if setpoint == place && o.signals[i].steps {
+			if setpoint == place && o.signals[i].hasSetpoint {
 				o.signals[i].tracking.SetSetpoint(now, value)
 			}
 		}
 	}
-	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
+	c.setLast(record.Point{At: record.Time(now), Value: value, Slope: slope})
 	o.Recorder.Plot(place, value, slope)
 }
 
@@ -80,7 +80,7 @@ func (o *Observer) Bend(s Signal, value, slope float64) {
 	place, now := o.first+int(s), o.Kernel.Now()
 	c := &o.signals[place]
 	c.Bend(now, value, slope)
-	c.reach(record.Point{At: record.Time(now), Value: value, Slope: slope})
+	c.setLast(record.Point{At: record.Time(now), Value: value, Slope: slope})
 	o.Recorder.Plot(place, value, slope)
 }
 
@@ -95,7 +95,7 @@ type Curve struct {
 // Smooth makes a signal a curve. It must be called before the signal is first plotted.
 func (o *Observer) Smooth(s Signal, curve Curve) {
 	c := &o.signals[o.first+int(s)]
-	c.curve, c.steps = &curve, false
+	c.curve, c.hasSetpoint = &curve, false
 }
 
 // Join gives a curve its next point, with a straight line from the last.
@@ -104,10 +104,10 @@ func (o *Observer) Join(s Signal, next record.Point) {
 	c := &o.signals[place]
 	if last := c.last; next.At > last.At {
 		last.Slope = (next.Value - last.Value) / (next.At - last.At).Seconds()
-		c.reach(last)
+		c.setLast(last)
 		o.Recorder.SetSlope(place, last.Slope)
 	}
-	c.reach(next)
+	c.setLast(next)
 	o.Recorder.Plot(place, next.Value, 0)
 }
 

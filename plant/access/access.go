@@ -98,7 +98,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 		return
 	}
 	child := kind.View(s.server.Get(kind.Kind, of.Key))
-	child.Status.Lacks = s.lacks(kind, child)
+	child.Status.Lacks = s.missingDependency(kind, child)
 	switch {
 	case child.Status.Lacks != "":
 		s.FalseStart(api.ClusterOf(of))
@@ -118,7 +118,7 @@ func (s *System) advance(kind api.ChildKind, of *kube.Meta, attempt *start) {
 	_, _ = s.server.Update(api.Kubelet, kind.Object(child), kube.Status) // the copy is current, so there is no conflict
 }
 
-func (s *System) lacks(kind api.ChildKind, child api.Child) string {
+func (s *System) missingDependency(kind api.ChildKind, child api.Child) string {
 	cluster := api.ClusterOf(&child.Meta)
 	switch {
 	case kind == api.Logins && !s.serves(cluster):

@@ -22,12 +22,12 @@ var metrics = []plant.Metric{
 
 // lockouts watches whether an application that has the Secret could connect to each cluster.
 type lockouts struct {
-	lane        *plant.Observer
-	server      *kube.Server
-	falseStarts int
-	shut        map[kube.Key]lockout
-	time        plant.Stopwatch
-	finding     plant.Condition
+	lane           *plant.Observer
+	server         *kube.Server
+	falseStarts    int
+	lockedClusters map[kube.Key]lockout
+	time           plant.Stopwatch
+	finding        plant.Condition
 }
 
 type lockout struct {
@@ -37,7 +37,7 @@ type lockout struct {
 
 func observe(o *plant.Observer) any {
 	server, p := o.Server, o.Plant
-	d := &lockouts{lane: o, server: server, shut: map[kube.Key]lockout{}}
+	d := &lockouts{lane: o, server: server, lockedClusters: map[kube.Key]lockout{}}
 	d.startFindings()
 	o.Plot(lockedOut, 0, 0)
 	plant.Model[*System](p).FalseStart = func(cluster kube.Key) {
@@ -46,11 +46,11 @@ func observe(o *plant.Observer) any {
 		}
 	}
 	for _, kind := range []*kube.Kind{api.Clusters.Kind, api.Logins.Kind, api.Proxies.Kind} {
-		server.Watch(kind, func(e kube.Event) { d.try(api.ClusterOf(&e.Object.Meta)) })
+		server.Watch(kind, func(e kube.Event) { d.check(api.ClusterOf(&e.Object.Meta)) })
 	}
 	server.Watch(api.Secrets.Kind, func(e kube.Event) {
 		for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{Namespace: e.Object.Namespace}) {
-			d.try(cluster.Key)
+			d.check(cluster.Key)
 		}
 	})
 	o.Recorder.SetStatus("access", "open", false)
@@ -58,35 +58,35 @@ func observe(o *plant.Observer) any {
 	return d
 }
 
-func (d *lockouts) try(key kube.Key) {
+func (d *lockouts) check(key kube.Key) {
 	if !d.lane.Census.Observes(key) {
 		return
 	}
-	entry, was := d.shut[key]
+	entry, was := d.lockedClusters[key]
 	if !was {
 		entry.cause = d.lane.Kernel.Cause()
 	}
 	entry.why = d.obstacle(key)
 	if entry.why == "" {
-		delete(d.shut, key)
+		delete(d.lockedClusters, key)
 	} else {
-		d.shut[key] = entry
+		d.lockedClusters[key] = entry
 	}
-	d.time.Set(d.lane.Kernel.Now(), len(d.shut) > 0)
-	d.lane.Set(lockedOut, len(d.shut))
+	d.time.Set(d.lane.Kernel.Now(), len(d.lockedClusters) > 0)
+	d.lane.Set(lockedOut, len(d.lockedClusters))
 	if d.lane.IsManaged(api.AccessPart) {
 		d.finding.Set(d.lane.Census.Named(key), entry.why != "").Stands(entry.why).Moved()
 	}
 	switch recorder := d.lane.Recorder; {
 	case !recorder.Follows():
-	case len(d.shut) == 0:
+	case len(d.lockedClusters) == 0:
 		recorder.SetStatus("access", "open", false)
-	case len(d.shut) == 1:
-		for _, only := range d.shut {
+	case len(d.lockedClusters) == 1:
+		for _, only := range d.lockedClusters {
 			recorder.SetStatus("access", only.why, true)
 		}
 	default:
-		recorder.SetStatus("access", record.Plural(len(d.shut), "cluster")+" locked out", true)
+		recorder.SetStatus("access", record.Plural(len(d.lockedClusters), "cluster")+" locked out", true)
 	}
 }
 
@@ -114,7 +114,7 @@ func (d *lockouts) obstacle(key kube.Key) string {
 func (d *lockouts) finish(*record.Lane) (string, sim.Cause) {
 	d.time.Set(d.lane.Kernel.Now(), false)
 	for _, t := range d.lane.Census.Tallies {
-		if entry, shut := d.shut[t.Cluster]; shut {
+		if entry, lockedClusters := d.lockedClusters[t.Cluster]; lockedClusters {
 			return entry.why, entry.cause
 		}
 	}

@@ -31,8 +31,8 @@ type Audit struct {
 
 // Totals are the true counts of one cluster, or of all clusters.
 type Totals struct {
-	// Resources counts the resources that exist. Unnamed counts those that no stored cluster's status refers to.
-	Resources, Unnamed int
+	// Resources counts the resources that exist. Unrecorded counts those that no stored cluster's status refers to.
+	Resources, Unrecorded int
 	// OutOfSync counts clusters.
 	OutOfSync int
 }
@@ -83,8 +83,8 @@ func (u *Audit) duplicate(a *account, detail string, original sim.Cause) {
 	}
 }
 
-// review recounts an account after an event that affected it.
-func (u *Audit) review(a *account, cause sim.Cause) {
+// recount updates an account's totals after an event that affected it.
+func (u *Audit) recount(a *account, cause sim.Cause) {
 	if !u.observes(a.Key) {
 		return
 	}
@@ -95,17 +95,17 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 		if r.deleted {
 			continue
 		}
-		unnamed := !status.Balancer.Steps.Name(r.ID) && !status.Stack.Steps.Name(r.ID)
+		unrecorded := !status.Balancer.Steps.Name(r.ID) && !status.Stack.Steps.Name(r.ID)
 		now.Resources++
-		if unnamed {
-			now.Unnamed++
+		if unrecorded {
+			now.Unrecorded++
 		}
-		if unnamed != r.unnamed {
-			r.unnamed, r.since = unnamed, cause
+		if unrecorded != r.unrecorded {
+			r.unrecorded, r.since = unrecorded, cause
 		}
 	}
 	u.publish(a)
-	if u.shortfall(a) != "" {
+	if u.syncProblem(a) != "" {
 		now.OutOfSync = 1
 	}
 	was := a.Totals
@@ -116,7 +116,7 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 		a.cause = cause
 	}
 	a.Totals = now
-	u.Totals = Totals{u.Resources + now.Resources - was.Resources, u.Unnamed + now.Unnamed - was.Unnamed, u.OutOfSync + now.OutOfSync - was.OutOfSync}
+	u.Totals = Totals{u.Resources + now.Resources - was.Resources, u.Unrecorded + now.Unrecorded - was.Unrecorded, u.OutOfSync + now.OutOfSync - was.OutOfSync}
 	if u.Changed != nil {
 		defer u.kernel.SetCause(u.kernel.Cause())
 		u.kernel.SetCause(cause)
@@ -124,8 +124,8 @@ func (u *Audit) review(a *account, cause sim.Cause) {
 	}
 }
 
-// shortfall describes how a cluster is out of sync, or returns "".
-func (u *Audit) shortfall(a *account) string {
+// syncProblem describes how a cluster is out of sync, or returns "".
+func (u *Audit) syncProblem(a *account) string {
 	if a.cluster == nil {
 		return ""
 	}
@@ -138,7 +138,7 @@ func (u *Audit) shortfall(a *account) string {
 		return ""
 	}
 	if u.tenancy.Balancer {
-		if lack := a.lacks(status.Balancer, api.Balancer); lack != "" {
+		if lack := a.missingResource(status.Balancer, api.Balancer); lack != "" {
 			return lack
 		}
 		if r := a.existing(status.Balancer.Steps[0].ID); r.Size != cluster.Spec.Replicas {
@@ -147,7 +147,7 @@ func (u *Audit) shortfall(a *account) string {
 	}
 	// A saga promises all or nothing, so a saga that has been rolled back is in sync.
 	if undo := status.Stack.Rollback; u.tenancy.Stack && (!undo.Done || undo.Generation != cluster.Generation) {
-		if lack := a.lacks(status.Stack, api.Stack[:]...); lack != "" {
+		if lack := a.missingResource(status.Stack, api.Stack[:]...); lack != "" {
 			return lack
 		}
 	}
@@ -157,7 +157,7 @@ func (u *Audit) shortfall(a *account) string {
 	return ""
 }
 
-func (a *account) lacks(l api.Ledger, types ...api.CloudType) string {
+func (a *account) missingResource(l api.Ledger, types ...api.CloudType) string {
 	for i, t := range types {
 		switch r := a.existing(l.Steps[i].ID); {
 		case r == nil && i > 0:
@@ -176,7 +176,7 @@ func (a *account) lacks(l api.Ledger, types ...api.CloudType) string {
 func (u *Audit) Unmet() (string, sim.Cause) {
 	for _, a := range u.accounts {
 		if a.OutOfSync > 0 {
-			return u.shortfall(a), a.cause
+			return u.syncProblem(a), a.cause
 		}
 	}
 	return "", 0
@@ -188,7 +188,7 @@ func (u *Audit) Unmet() (string, sim.Cause) {
 func (u *Audit) Leaks() (count int, first api.CloudID, cause sim.Cause) {
 	for _, a := range u.accounts {
 		for _, r := range a.resources {
-			if !r.unnamed || r.deleted || a.cluster != nil && r.beingRecorded != nil && r.beingRecorded() {
+			if !r.unrecorded || r.deleted || a.cluster != nil && r.beingRecorded != nil && r.beingRecorded() {
 				continue
 			}
 			if count == 0 {
@@ -206,10 +206,10 @@ func (u *Audit) IsOutOfSync(cluster kube.Key) bool {
 	return a != nil && a.OutOfSync > 0
 }
 
-// Shortfall describes how the newest cluster with a key is out of sync, or returns "".
-func (u *Audit) Shortfall(cluster kube.Key) string { return u.shortfall(u.byKey[cluster]) }
+// SyncProblem describes how the newest cluster with a key is out of sync, or returns "".
+func (u *Audit) SyncProblem(cluster kube.Key) string { return u.syncProblem(u.byKey[cluster]) }
 
 // Provisioning reports whether the cloud is still provisioning one of a cluster's resources.
 func (u *Audit) Provisioning(cluster kube.Key) bool {
-	return slices.ContainsFunc(u.byKey[cluster].resources, func(r *resource) bool { return !r.Ready && !r.deleted && !r.unnamed })
+	return slices.ContainsFunc(u.byKey[cluster].resources, func(r *resource) bool { return !r.Ready && !r.deleted && !r.unrecorded })
 }

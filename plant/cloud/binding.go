@@ -15,14 +15,14 @@ var binding = &api.Binding{
 	InNeeds: true, Noun: "a cloud", Hint: `say what the script keeps there, as in controller(cloud = ["balancer"])`,
 	Group: "cloud", Doc: "A provider's API, with no watches and no owners. Its reads lag, and a write that fails may have landed. It needs cloud in controller().",
 	Calls: []api.Function{
-		{Name: "create", Params: `type, cluster, size = 0, parent = "", token = "", attempt = 0` + timeoutParam, Words: map[string][]string{"type": typeNames()}, Returns: "id", Slow: true, Func: dialer.create,
+		{Name: "create", Params: `type, cluster, size = 0, parent = "", token = "", attempt = 0` + timeoutParam, Words: map[string][]string{"type": typeNames()}, Returns: "id", Slow: true, Func: clientFactory.create,
 			Doc: "Orders a resource, tagged with the cluster and the attempt: a balancer, or a stack's network, subnet, server, endpoint and record, each the parent of the next. A repeat of a token makes nothing, and gets the first answer."},
-		{Name: "get", Params: "id" + timeoutParam, Returns: "resource", Slow: true, Func: dialer.get, Doc: "Reads one. A new one may be NotFound for a while."},
-		{Name: "find", Params: "cluster" + timeoutParam, Returns: "resources", Slow: true, Func: dialer.find, Doc: "Lists what is tagged with the cluster's UID, oldest first."},
-		{Name: "resize", Params: "id, size" + timeoutParam, Slow: true, Func: dialer.resize, Doc: "Sets a balancer's size, which should be its cluster's replicas."},
-		{Name: "delete", Params: "id" + timeoutParam, Slow: true, Func: dialer.delete, Doc: "Deletes one. It is a Conflict while that is another's parent."},
-		{Name: "notify", Params: `cluster, token = ""` + timeoutParam, Returns: "id", Slow: true, Func: dialer.notify, Doc: "Announces the cluster's generation, which cannot be taken back."},
-		{Name: "findSent", Params: "cluster" + timeoutParam, Returns: "id", Slow: true, Func: dialer.findSent, Doc: `Looks that announcement up in the provider's log. The id is "" if it is not there.`},
+		{Name: "get", Params: "id" + timeoutParam, Returns: "resource", Slow: true, Func: clientFactory.get, Doc: "Reads one. A new one may be NotFound for a while."},
+		{Name: "find", Params: "cluster" + timeoutParam, Returns: "resources", Slow: true, Func: clientFactory.find, Doc: "Lists what is tagged with the cluster's UID, oldest first."},
+		{Name: "resize", Params: "id, size" + timeoutParam, Slow: true, Func: clientFactory.resize, Doc: "Sets a balancer's size, which should be its cluster's replicas."},
+		{Name: "delete", Params: "id" + timeoutParam, Slow: true, Func: clientFactory.delete, Doc: "Deletes one. It is a Conflict while that is another's parent."},
+		{Name: "notify", Params: `cluster, token = ""` + timeoutParam, Returns: "id", Slow: true, Func: clientFactory.notify, Doc: "Announces the cluster's generation, which cannot be taken back."},
+		{Name: "findSent", Params: "cluster" + timeoutParam, Returns: "id", Slow: true, Func: clientFactory.findSent, Doc: `Looks that announcement up in the provider's log. The id is "" if it is not there.`},
 	},
 	Values: []api.Value{{Name: "resource", Type: reflect.TypeFor[api.CloudResource](), Doc: "Something in the cloud."}},
 }
@@ -31,39 +31,41 @@ func typeNames() []string {
 	return decl.Names(api.CloudTypes, func(t api.CloudType) string { return string(t) })
 }
 
-// dialer is what the part offers to a controller. Each call from a script has its own timeout, and so gets its own
+// clientFactory is what the part offers to a controller. Each call from a script has its own timeout, and so gets its own
 // client.
-type dialer func(api.CloudOptions) api.Cloud
+type clientFactory func(api.CloudOptions) api.Cloud
 
-func (d dialer) within(timeout time.Duration) api.Cloud { return d(api.CloudOptions{Timeout: timeout}) }
+func (d clientFactory) withTimeout(timeout time.Duration) api.Cloud {
+	return d(api.CloudOptions{Timeout: timeout})
+}
 
-func (d dialer) create(ctx *client.Context, t api.CloudType, c api.Cluster, size int, parent api.CloudID, token string, attempt int, timeout time.Duration) (api.CloudID, error) {
+func (d clientFactory) create(ctx *client.Context, t api.CloudType, c api.Cluster, size int, parent api.CloudID, token string, attempt int, timeout time.Duration) (api.CloudID, error) {
 	tags := api.Tags{Cluster: c.Name, UID: c.UID, Attempt: attempt}
-	return d.within(timeout).Create(ctx, api.Order{Type: t, Tags: tags, Size: size, Parent: parent, Token: token})
+	return d.withTimeout(timeout).Create(ctx, api.Order{Type: t, Tags: tags, Size: size, Parent: parent, Token: token})
 }
 
-func (d dialer) get(ctx *client.Context, id api.CloudID, timeout time.Duration) (api.CloudResource, error) {
-	return d.within(timeout).Get(ctx, id)
+func (d clientFactory) get(ctx *client.Context, id api.CloudID, timeout time.Duration) (api.CloudResource, error) {
+	return d.withTimeout(timeout).Get(ctx, id)
 }
 
-func (d dialer) find(ctx *client.Context, c api.Cluster, timeout time.Duration) ([]api.CloudResource, error) {
-	return d.within(timeout).Find(ctx, api.Tags{Cluster: c.Name, UID: c.UID})
+func (d clientFactory) find(ctx *client.Context, c api.Cluster, timeout time.Duration) ([]api.CloudResource, error) {
+	return d.withTimeout(timeout).Find(ctx, api.Tags{Cluster: c.Name, UID: c.UID})
 }
 
-func (d dialer) resize(ctx *client.Context, id api.CloudID, size int, timeout time.Duration) error {
-	return d.within(timeout).Resize(ctx, id, size)
+func (d clientFactory) resize(ctx *client.Context, id api.CloudID, size int, timeout time.Duration) error {
+	return d.withTimeout(timeout).Resize(ctx, id, size)
 }
 
-func (d dialer) delete(ctx *client.Context, id api.CloudID, timeout time.Duration) error {
-	return d.within(timeout).Delete(ctx, id)
+func (d clientFactory) delete(ctx *client.Context, id api.CloudID, timeout time.Duration) error {
+	return d.withTimeout(timeout).Delete(ctx, id)
 }
 
-func (d dialer) notify(ctx *client.Context, c api.Cluster, token string, timeout time.Duration) (api.CloudID, error) {
-	return d.within(timeout).Notify(ctx, notificationOf(c, token))
+func (d clientFactory) notify(ctx *client.Context, c api.Cluster, token string, timeout time.Duration) (api.CloudID, error) {
+	return d.withTimeout(timeout).Notify(ctx, notificationOf(c, token))
 }
 
-func (d dialer) findSent(ctx *client.Context, c api.Cluster, timeout time.Duration) (api.CloudID, error) {
-	return d.within(timeout).FindSent(ctx, notificationOf(c, ""))
+func (d clientFactory) findSent(ctx *client.Context, c api.Cluster, timeout time.Duration) (api.CloudID, error) {
+	return d.withTimeout(timeout).FindSent(ctx, notificationOf(c, ""))
 }
 
 func notificationOf(c api.Cluster, token string) api.Notification {

@@ -13,21 +13,21 @@ import (
 )
 
 // Client returns a controller's client for the provider.
-func (s *Service) Client(options api.CloudOptions) api.Cloud { return &caller{s, options} }
+func (s *Service) Client(options api.CloudOptions) api.Cloud { return &cloudClient{s, options} }
 
-type caller struct {
+type cloudClient struct {
 	service *Service
 	api.CloudOptions
 }
 
-// words is a description that is formatted only if the run is recorded.
-type words func() string
+// lazyText is a description that is formatted only if the run is recorded.
+type lazyText func() string
 
-func (w words) String() string { return w() }
+func (w lazyText) String() string { return w() }
 
 // reading is the answer to a read.
 type reading struct {
-	words
+	lazyText
 	stale bool
 }
 
@@ -35,18 +35,18 @@ func (r reading) Stale() bool { return r.stale }
 
 func (r reading) String() string {
 	if r.stale {
-		return r.words() + ", which is STALE"
+		return r.lazyText() + ", which is STALE"
 	}
-	return r.words()
+	return r.lazyText()
 }
 
-func (c *caller) call(ctx *client.Context, call client.Call, request words, serve func() (fmt.Stringer, error)) error {
+func (c *cloudClient) call(ctx *client.Context, call client.Call, request lazyText, serve func() (fmt.Stringer, error)) error {
 	s := c.service
 	send := func() error {
 		s.Stats.Calls++
 		call.Kind, call.Latency = api.CloudCalls, new(s.config.Latency.Draw(s.latency))
 		err := ctx.CallOutside(client.Outside{Call: call, Timeout: cmp.Or(c.Timeout, 2*sim.MaxDuration), What: request, Serve: func() (fmt.Stringer, error) {
-			if !s.admits() {
+			if !s.allowsCall() {
 				return nil, kube.ErrTooManyRequests
 			}
 			return serve()
@@ -66,8 +66,8 @@ func (c *caller) call(ctx *client.Context, call client.Call, request words, serv
 	return send()
 }
 
-// heard returns the answer only if the call succeeded. A caller whose reply was lost must not see the answer.
-func heard[T any](answer T, err error) (T, error) {
+// answerIfOK returns the answer only if the call succeeded. A caller whose reply was lost must not see the answer.
+func answerIfOK[T any](answer T, err error) (T, error) {
 	if err != nil {
 		var none T
 		return none, err
@@ -82,22 +82,22 @@ func withToken(token string) string {
 	return ", with the token " + token
 }
 
-func (c *caller) Create(ctx *client.Context, order api.Order) (api.CloudID, error) {
+func (c *cloudClient) Create(ctx *client.Context, order api.Order) (api.CloudID, error) {
 	var id api.CloudID
 	request := func() string {
 		return fmt.Sprintf("create the %s of %s%s", order.Type, order.Tags.Cluster, withToken(order.Token))
 	}
 	err := c.call(ctx, client.Call{Verb: kube.VerbCreate, Name: string(order.Type)}, request, func() (_ fmt.Stringer, err error) {
-		id, err = c.service.once(order.Tags, order.Token, func() (api.CloudID, error) { return c.service.create(order) })
+		id, err = c.service.idempotently(order.Tags, order.Token, func() (api.CloudID, error) { return c.service.create(order) })
 		if r := c.service.existing(id); r != nil {
 			r.beingRecorded = ctx.StillRunning()
 		}
 		return nil, err
 	})
-	return heard(id, err)
+	return answerIfOK(id, err)
 }
 
-func (c *caller) Get(ctx *client.Context, id api.CloudID) (api.CloudResource, error) {
+func (c *cloudClient) Get(ctx *client.Context, id api.CloudID) (api.CloudResource, error) {
 	var seen api.CloudResource
 	var found, stale bool
 	err := c.call(ctx, client.Call{Verb: kube.VerbGet, Name: string(id)}, func() string { return "describe " + string(id) }, func() (fmt.Stringer, error) {
@@ -112,12 +112,12 @@ func (c *caller) Get(ctx *client.Context, id api.CloudID) (api.CloudResource, er
 	if err == nil && !found {
 		err = api.CloudError{Err: kube.ErrNotFound}
 	}
-	return heard(seen, err)
+	return answerIfOK(seen, err)
 }
 
-func (c *caller) Find(ctx *client.Context, owner api.Tags) ([]api.CloudResource, error) {
+func (c *cloudClient) Find(ctx *client.Context, owner api.Tags) ([]api.CloudResource, error) {
 	var list []api.CloudResource
-	answer := reading{words: func() string {
+	answer := reading{lazyText: func() string {
 		ids := make([]string, len(list))
 		for i, r := range list {
 			ids[i] = string(r.ID)
@@ -134,10 +134,10 @@ func (c *caller) Find(ctx *client.Context, owner api.Tags) ([]api.CloudResource,
 		}
 		return answer, nil
 	})
-	return heard(list, err)
+	return answerIfOK(list, err)
 }
 
-func (c *caller) Resize(ctx *client.Context, id api.CloudID, size int) error {
+func (c *cloudClient) Resize(ctx *client.Context, id api.CloudID, size int) error {
 	return c.call(ctx, client.Call{Verb: kube.VerbUpdate, Name: string(id)}, func() string { return fmt.Sprintf("resize %s to %d", id, size) }, func() (fmt.Stringer, error) {
 		r := c.service.existing(id)
 		if r == nil {
@@ -148,7 +148,7 @@ func (c *caller) Resize(ctx *client.Context, id api.CloudID, size int) error {
 	})
 }
 
-func (c *caller) Delete(ctx *client.Context, id api.CloudID) error {
+func (c *cloudClient) Delete(ctx *client.Context, id api.CloudID) error {
 	return c.call(ctx, client.Call{Verb: kube.VerbDelete, Name: string(id)}, func() string { return "delete " + string(id) }, func() (fmt.Stringer, error) {
 		switch r := c.service.existing(id); {
 		case r == nil:
@@ -162,19 +162,19 @@ func (c *caller) Delete(ctx *client.Context, id api.CloudID) error {
 	})
 }
 
-func (c *caller) Notify(ctx *client.Context, n api.Notification) (api.CloudID, error) {
+func (c *cloudClient) Notify(ctx *client.Context, n api.Notification) (api.CloudID, error) {
 	var id api.CloudID
 	request := func() string {
 		return fmt.Sprintf("announce generation %d of %s%s", n.Generation, n.Tags.Cluster, withToken(n.Token))
 	}
 	err := c.call(ctx, client.Call{Verb: kube.VerbExec, Command: "notify", Name: "message"}, request, func() (_ fmt.Stringer, err error) {
-		id, err = c.service.once(n.Tags, n.Token, func() (api.CloudID, error) { return c.service.notify(n), nil })
+		id, err = c.service.idempotently(n.Tags, n.Token, func() (api.CloudID, error) { return c.service.notify(n), nil })
 		return nil, err
 	})
-	return heard(id, err)
+	return answerIfOK(id, err)
 }
 
-func (c *caller) FindSent(ctx *client.Context, n api.Notification) (api.CloudID, error) {
+func (c *cloudClient) FindSent(ctx *client.Context, n api.Notification) (api.CloudID, error) {
 	var id api.CloudID
 	about := func() string { return fmt.Sprintf("generation %d of %s", n.Generation, n.Tags.Cluster) }
 	err := c.call(ctx, client.Call{Verb: kube.VerbList, Name: "messages"}, func() string { return "search its log for " + about() }, func() (fmt.Stringer, error) {
@@ -184,5 +184,5 @@ func (c *caller) FindSent(ctx *client.Context, n api.Notification) (api.CloudID,
 		}
 		return reading{func() string { return fmt.Sprintf("%s announced %s", cmp.Or(id, "no message"), about()) }, m != nil && id == ""}, nil
 	})
-	return heard(id, err)
+	return answerIfOK(id, err)
 }

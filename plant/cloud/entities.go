@@ -21,7 +21,7 @@ func (u *Audit) publish(a *account) {
 		if r.Size > 0 {
 			c.Short, c.State = c.State, c.State+", size "+strconv.Itoa(r.Size)
 		}
-		if r.unnamed {
+		if r.unrecorded {
 			c.State, c.Short, c.Health = c.State+", and in no cluster's status", "unrecorded", record.Warning
 		}
 		if r.parent != nil {

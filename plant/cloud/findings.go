@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-func (c *provider) startFindings() {
+func (c *cloudObserver) startFindings() {
 	f := record.Finding{
 		Code: "cloud-drift", Name: "drift from the cloud", Signal: outOfSyncSignal,
 		Metrics: []string{"driftTime", "cloudCalls", "cloudErrors", "cloudThrottled", "convergeTime", "queueWait", "unconverged"},
@@ -19,7 +19,7 @@ func (c *provider) startFindings() {
 	c.finding = c.lane.Drifting(api.CloudPart, f, c.hold, c.describe)
 }
 
-func (c *provider) updateFinding(cluster kube.Key) {
+func (c *cloudObserver) updateFinding(cluster kube.Key) {
 	if c.lane.Ledger == nil {
 		return
 	}
@@ -35,7 +35,7 @@ func (c *provider) updateFinding(cluster kube.Key) {
 
 const changedOutside = "a change in the cloud is no event"
 
-func (c *provider) hold(p *plant.Problem) record.Hold {
+func (c *cloudObserver) hold(p *plant.Problem) record.Hold {
 	hold := p.On(api.CloudPart)
 	if p.State == changedOutside && hold.Idle {
 		idle := hold
@@ -51,13 +51,13 @@ func (c *provider) hold(p *plant.Problem) record.Hold {
 	return hold
 }
 
-func (c *provider) describe(p *plant.Problem, f *record.Finding) {
+func (c *cloudObserver) describe(p *plant.Problem, f *record.Finding) {
 	if stats := c.Stats; stats.Errors > 1 {
 		f.Context = fmt.Sprintf("%d of %d calls to the cloud failed", stats.Errors, stats.Calls)
 	}
 	switch undo, _ := p.Notes.(api.Rollback); {
 	case f.Open():
-		f.Detail = "ended out of sync with the cloud: " + c.Audit.Shortfall(p.Cluster.Cluster)
+		f.Detail = "ended out of sync with the cloud: " + c.Audit.SyncProblem(p.Cluster.Cluster)
 	case p.Cluster.Going != nil && p.Cluster.Going.Terminating():
 		f.Detail = fmt.Sprintf("cleaned up in the cloud %s after the cluster's deletion", plant.Lasted(f))
 	case undo.Done:
@@ -67,15 +67,15 @@ func (c *provider) describe(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-func (c *provider) reportLeak(cause sim.Cause) {
-	n := c.Audit.Unnamed
+func (c *cloudObserver) reportLeak(cause sim.Cause) {
+	n := c.Audit.Unrecorded
 	c.lane.Ledger.Add(record.Finding{
 		Code: "leak", Name: "leak", Harm: record.Hazard, Signal: "unrecorded", Breaks: []string{NoLeaks}, Unit: decl.Resources, Size: float64(n),
 		Metrics: []string{"leaks"}, Detail: "leaked " + record.Plural(n, "resource"), Otherwise: "no cluster's status names it, and nothing cleaned it up",
 	}, cause, nil)
 }
 
-func (c *provider) reportDuplicate(detail string, original sim.Cause) {
+func (c *cloudObserver) reportDuplicate(detail string, original sim.Cause) {
 	c.lane.Ledger.Add(record.Finding{
 		Code: "duplicate", Name: "duplicate", Harm: record.Excess, Breaks: []string{NoDuplicates}, Unit: decl.Resources, Size: 1,
 		Metrics: []string{"duplicates"}, Detail: "did its work twice: " + detail, Causes: []record.ID{c.lane.Kernel.Cause()},

@@ -20,7 +20,7 @@ var metrics = []plant.Metric{
 	cloudCount("cloudErrors", "Those of them that failed or timed out.", func(s *Service) int { return s.Stats.Errors }),
 	cloudCount("cloudThrottled", "Those that failed with TooManyRequests.", func(s *Service) int { return s.Stats.Throttled }),
 	plant.MetricOf(decl.Metric{Name: "driftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster was out of sync with the cloud."},
-		func(c *provider, _ *manager.Group) float64 { return c.adrift.Total.Seconds() }),
+		func(c *cloudObserver, _ *manager.Group) float64 { return c.driftTime.Total.Seconds() }),
 }
 
 func leaks(s *Service) int {
@@ -30,22 +30,22 @@ func leaks(s *Service) int {
 
 func cloudCount(name, doc string, of func(*Service) int) plant.Metric {
 	return plant.MetricOf(decl.Metric{Name: name, Doc: doc, Whole: true, Headline: true},
-		func(c *provider, _ *manager.Group) float64 { return float64(of(c.Service)) })
+		func(c *cloudObserver, _ *manager.Group) float64 { return float64(of(c.Service)) })
 }
 
-// provider observes the cloud.
-type provider struct {
+// cloudObserver observes the cloud.
+type cloudObserver struct {
 	*Service
-	lane    *plant.Observer
-	adrift  plant.Stopwatch
-	finding plant.Condition
+	lane      *plant.Observer
+	driftTime plant.Stopwatch
+	finding   plant.Condition
 }
 
 func observe(o *plant.Observer) any {
 	p := o.Plant
-	c := &provider{Service: serviceOf(p), lane: o}
+	c := &cloudObserver{Service: serviceOf(p), lane: o}
 	o.Plot(resources, float64(c.Audit.Resources), 0)
-	o.Plot(unrecorded, float64(c.Audit.Unnamed), 0)
+	o.Plot(unrecorded, float64(c.Audit.Unrecorded), 0)
 	o.Plot(outOfSync, float64(c.Audit.OutOfSync), 0)
 	c.startFindings()
 	for _, cluster := range p.Clusters {
@@ -65,27 +65,27 @@ func observe(o *plant.Observer) any {
 	return c
 }
 
-func (c *provider) update() {
+func (c *cloudObserver) update() {
 	o, now := c.lane, c.Audit.Totals
 	o.Set(resources, now.Resources)
-	o.Set(unrecorded, now.Unnamed)
+	o.Set(unrecorded, now.Unrecorded)
 	o.Set(outOfSync, now.OutOfSync)
-	c.adrift.Set(o.Kernel.Now(), now.OutOfSync > 0)
+	c.driftTime.Set(o.Kernel.Now(), now.OutOfSync > 0)
 	if !o.Recorder.Follows() {
 		return
 	}
 	text := record.Plural(now.Resources, "resource")
-	if now.Unnamed > 0 {
-		text += fmt.Sprintf(", %d unrecorded", now.Unnamed)
+	if now.Unrecorded > 0 {
+		text += fmt.Sprintf(", %d unrecorded", now.Unrecorded)
 	}
 	if now.OutOfSync > 0 {
 		text += ", " + record.Plural(now.OutOfSync, "cluster") + " out of sync"
 	}
-	o.Recorder.SetStatus("cloud", text, now.Unnamed+now.OutOfSync > 0)
+	o.Recorder.SetStatus("cloud", text, now.Unrecorded+now.OutOfSync > 0)
 }
 
-func (c *provider) finish(*record.Lane) (string, sim.Cause) {
-	c.adrift.Set(c.lane.Kernel.Now(), false)
+func (c *cloudObserver) finish(*record.Lane) (string, sim.Cause) {
+	c.driftTime.Set(c.lane.Kernel.Now(), false)
 	if c.lane.IsManaged(api.CloudPart) {
 		c.lane.DefaultOutcome = "stayed in sync with the cloud"
 	}

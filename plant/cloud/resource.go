@@ -22,9 +22,9 @@ type resource struct {
 	// earlier read did.
 	views []view
 
-	// unnamed is set while no status refers to the resource. since is the event that made it so.
-	unnamed bool
-	since   sim.Cause
+	// unrecorded is set while no status refers to the resource. since is the event that made it so.
+	unrecorded bool
+	since      sim.Cause
 	// beingRecorded, unless nil, reports whether the last reconcile whose create was
 	// answered with this resource is still running, and so may yet write it to a status.
 	beingRecorded func() bool
@@ -37,10 +37,10 @@ type view struct {
 
 // publish makes the current state visible to reads from a given time on.
 func (r *resource) publish(from, now sim.Time) {
-	r.views = append(r.views[max(r.showing(now), 0):], view{r.state, from})
+	r.views = append(r.views[max(r.visibleView(now), 0):], view{r.state, from})
 }
 
-func (r *resource) showing(now sim.Time) int {
+func (r *resource) visibleView(now sim.Time) int {
 	for i, v := range slices.Backward(r.views) {
 		if v.from <= now {
 			return i
@@ -51,7 +51,7 @@ func (r *resource) showing(now sim.Time) int {
 
 // read returns what a read sees now, and whether that is stale.
 func (r *resource) read(now sim.Time) (seen api.CloudResource, found, stale bool) {
-	i := r.showing(now)
+	i := r.visibleView(now)
 	if i < 0 {
 		return api.CloudResource{}, false, !r.deleted
 	}

@@ -14,7 +14,7 @@ func (s *Service) Settle(cluster *api.Cluster) {
 		if wanted {
 			l.ObservedGeneration, l.Condition.Reason = 1, api.Provided
 			for i, t := range types {
-				l.Steps[i] = api.Checkpoint{State: api.StepReady, ID: s.name(t)}
+				l.Steps[i] = api.Checkpoint{State: api.StepReady, ID: s.nextID(t)}
 			}
 		}
 		return l

@@ -74,31 +74,31 @@ func (s *Service) clusterChanged(e kube.Event) {
 		a.cluster = nil
 	default:
 	}
-	s.Audit.review(a, e.Cause)
+	s.Audit.recount(a, e.Cause)
 }
 
-func (s *Service) admits() bool {
+func (s *Service) allowsCall() bool {
 	return s.bucket == nil || s.bucket.AllowN(time.Unix(0, int64(s.kernel.Now())), 1)
 }
 
-func (s *Service) name(t api.CloudType) api.CloudID {
+func (s *Service) nextID(t api.CloudType) api.CloudID {
 	s.serials[t]++
 	return api.CloudID(fmt.Sprintf("%s-%d", t, s.serials[t]))
 }
 
-// once runs do, unless the provider remembers the token. In that case it returns the first answer.
-func (s *Service) once(owner api.Tags, token string, do func() (api.CloudID, error)) (api.CloudID, error) {
+// idempotently runs do, unless the provider remembers the token. In that case it returns the first answer.
+func (s *Service) idempotently(owner api.Tags, token string, do func() (api.CloudID, error)) (api.CloudID, error) {
 	now, life := s.kernel.Now(), s.config.TokenLifetime
 	first, known := s.tokens[token]
 	if known && (life == 0 || now-first.at < life) {
-		s.tell(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "is not made again, as the cloud knew the token")
+		s.emit(s.Audit.account(owner.UID), first.id, "", reasonReplayed, "is not made again, as the cloud knew the token")
 		return first.id, nil
 	}
 	call := s.kernel.Cause()
 	id, err := do()
 	if err == nil && known {
 		s.kernel.SetCause(call)
-		s.tell(s.Audit.account(owner.UID), first.id, "", reasonForgotten,
+		s.emit(s.Audit.account(owner.UID), first.id, "", reasonForgotten,
 			fmt.Sprintf("its token was %s old, and the cloud forgets one after %s", record.Time(now-first.at), record.Time(life)))
 	}
 	if err == nil && token != "" {
@@ -116,12 +116,12 @@ func (s *Service) create(order api.Order) (api.CloudID, error) {
 		return "", kube.ErrConflict
 	}
 	a := s.Audit.account(order.Tags.UID)
-	r := s.add(a, api.CloudResource{ID: s.name(order.Type), Type: order.Type, Size: order.Size, Tags: order.Tags}, parent)
-	twin := slices.IndexFunc(a.resources, func(other *resource) bool { return other != r && other.Type == r.Type && !other.deleted })
-	if twin < 0 {
+	r := s.add(a, api.CloudResource{ID: s.nextID(order.Type), Type: order.Type, Size: order.Size, Tags: order.Tags}, parent)
+	duplicate := slices.IndexFunc(a.resources, func(other *resource) bool { return other != r && other.Type == r.Type && !other.deleted })
+	if duplicate < 0 {
 		r.created = s.changed(r, record.Added, "is created for "+a.Name)
 	} else {
-		first := a.resources[twin]
+		first := a.resources[duplicate]
 		r.created = s.changed(r, record.Added, fmt.Sprintf("is created for %s, which has %s already", a.Name, first.ID))
 		s.Audit.duplicate(a, fmt.Sprintf("%s has both %s and %s", a.Name, first.ID, r.ID), first.created)
 	}
@@ -162,34 +162,34 @@ func (s *Service) remove(r *resource, how string) {
 }
 
 func (s *Service) notify(n api.Notification) api.CloudID {
-	a, id := s.Audit.account(n.Tags.UID), s.name("message")
+	a, id := s.Audit.account(n.Tags.UID), s.nextID("message")
 	text := fmt.Sprintf("announces generation %d of %s", n.Generation, a.Name)
 	first := a.message(n.Generation)
 	if first != nil {
 		text += ", A SECOND TIME"
 	}
-	sent := s.tell(a, id, verbSent, "", text)
+	sent := s.emit(a, id, verbSent, "", text)
 	s.Stats.Notifications++
 	if first != nil {
 		s.Audit.duplicate(a, fmt.Sprintf("generation %d of %s was announced twice", n.Generation, a.Name), first.sent)
 	} else {
-		a.messages = append(a.messages, message{id, n.Generation, s.showsAt(), sent})
+		a.messages = append(a.messages, message{id, n.Generation, s.visibleAt(), sent})
 	}
-	s.Audit.review(a, sent)
+	s.Audit.recount(a, sent)
 	return id
 }
 
 // changed records a change to a resource, and makes the change visible to reads after the read lag.
 func (s *Service) changed(r *resource, verb, text string) sim.Cause {
-	r.publish(s.showsAt(), s.kernel.Now())
-	id := s.tell(r.account, r.ID, verb, "", text)
-	s.Audit.review(r.account, id)
+	r.publish(s.visibleAt(), s.kernel.Now())
+	id := s.emit(r.account, r.ID, verb, "", text)
+	s.Audit.recount(r.account, id)
 	return id
 }
 
-func (s *Service) showsAt() sim.Time { return s.kernel.Later(s.config.ReadLag.Draw(s.lag)) }
+func (s *Service) visibleAt() sim.Time { return s.kernel.Later(s.config.ReadLag.Draw(s.lag)) }
 
-func (s *Service) tell(a *account, id api.CloudID, verb string, why record.Reason, text string) sim.Cause {
+func (s *Service) emit(a *account, id api.CloudID, verb string, why record.Reason, text string) sim.Cause {
 	if s.recorder.Hides(a.Name) {
 		return 0
 	}

@@ -13,7 +13,7 @@ func (b *backups) startFindings() {
 	b.finding = b.lane.Drifting(api.CronPart, f, hold, plant.OpenOr("has not been backed up as its spec asks since %s: %s", "put the backup's CronJob right after %s"))
 }
 
-func (b *backups) reportMissed(c *calendar, why string, missed sim.Cause) {
+func (b *backups) reportMissed(c *clusterBackups, why string, missed sim.Cause) {
 	o := b.lane
 	if c.missed != nil {
 		c.missed.Grow(1)

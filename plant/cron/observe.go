@@ -24,45 +24,45 @@ var metrics = []plant.Metric{
 type backups struct {
 	lane          *plant.Observer
 	server        *kube.Server
-	byCluster     map[kube.Key]*calendar
+	byCluster     map[kube.Key]*clusterBackups
 	taken, missed int
 	// unscheduled counts the clusters whose CronJob does not match their spec.
 	unscheduled int
-	// ageing updates backupAge once per instant, however many backups a fleet takes in that instant.
-	ageing  *sim.Timer
-	oldest  sim.Time
-	finding plant.Condition
+	// ageTimer updates backupAge once per instant, however many backups a fleet takes in that instant.
+	ageTimer *sim.Timer
+	oldest   sim.Time
+	finding  plant.Condition
 }
 
-type calendar struct {
-	// wasTrouble is trouble in the past tense.
-	wasTrouble string
-	cluster    kube.Key
-	schedule   string
-	due        *sim.Timer
-	last       sim.Time
-	// trouble describes how the cluster's CronJob differs from the spec. cause is the event that made it differ.
-	trouble string
+type clusterBackups struct {
+	// pastProblem is the same text as problem, in the past tense.
+	pastProblem string
+	cluster     kube.Key
+	schedule    string
+	due         *sim.Timer
+	last        sim.Time
+	// problem describes how the cluster's CronJob differs from the spec. cause is the event that made it differ.
+	problem string
 	cause   sim.Cause
 	missed  *record.Episode
 }
 
 func observe(o *plant.Observer) any {
 	server, p := o.Server, o.Plant
-	b := &backups{lane: o, server: server, byCluster: map[kube.Key]*calendar{}}
+	b := &backups{lane: o, server: server, byCluster: map[kube.Key]*clusterBackups{}}
 	b.startFindings()
-	b.ageing = o.Kernel.NewTimer(b.age)
+	b.ageTimer = o.Kernel.NewTimer(b.plotAge)
 	o.Plot(backupAge, 0, 1)
 	o.FollowKind(api.Clusters.Kind, b.clusterChanged)
 	o.FollowKind(api.CronJobs.Kind, func(e kube.Event) { b.check(b.byCluster[api.ClusterOf(&e.Object.Meta)]) })
 	plant.Model[*Controller](p).Ran = func(cluster kube.Key) {
 		if c := b.byCluster[cluster]; c != nil {
 			b.taken, c.last = b.taken+1, o.Kernel.Now()
-			b.ageing.After(0)
+			b.ageTimer.After(0)
 		}
 	}
-	b.age()
-	b.stand(nil)
+	b.plotAge()
+	b.showStatus(nil)
 	o.Routine, o.Finish = isScheduledWork, b.finish
 	return b
 }
@@ -71,8 +71,8 @@ func (b *backups) clusterChanged(e kube.Event) {
 	cluster, k := api.Clusters.View(e.Object), b.lane.Kernel
 	c := b.byCluster[cluster.Key]
 	if c == nil {
-		c = &calendar{cluster: cluster.Key}
-		c.due = k.NewTimer(func() { k.After(0, func() { b.fallDue(c) }) }) // after the CronJob's own timer
+		c = &clusterBackups{cluster: cluster.Key}
+		c.due = k.NewTimer(func() { k.After(0, func() { b.checkBackupTaken(c) }) }) // after the CronJob's own timer
 		b.byCluster[c.cluster] = c
 	}
 	if e.Type == kube.Deleted || cluster.Terminating() {
@@ -88,29 +88,29 @@ func (b *backups) clusterChanged(e kube.Event) {
 	c.due.At(Next(c.schedule, k.Now()))
 	if e.At != plant.BeforeTime {
 		b.check(c)
-		b.ageing.After(0)
+		b.ageTimer.After(0)
 	}
 }
 
-func (b *backups) fallDue(c *calendar) {
+func (b *backups) checkBackupTaken(c *clusterBackups) {
 	k := b.lane.Kernel
 	c.due.At(Next(c.schedule, k.Now()))
 	if c.last == k.Now() || c.schedule == "" {
 		return
 	}
 	b.missed++
-	why := c.trouble
+	why := c.problem
 	k.SetCause(c.cause)
 	if b.server.Down() && why == "" {
 		why = "the API server was down"
 		k.SetCause(b.server.OutageCause())
 	}
 	missed := b.lane.Recorder.Emit(record.Event{Type: record.Plant, Notable: true, Actor: record.World, Kind: api.Clusters.Name, Name: c.cluster.Name, Reason: reasonMissed, Text: "misses a backup, as " + why})
-	b.reportMissed(c, cmp.Or(c.wasTrouble, why), missed)
+	b.reportMissed(c, cmp.Or(c.pastProblem, why), missed)
 }
 
-// age plots backupAge, for the cluster that has gone longest without a backup.
-func (b *backups) age() {
+// plotAge plots backupAge, for the cluster that has gone longest without a backup.
+func (b *backups) plotAge() {
 	oldest := sim.Never
 	for _, c := range b.byCluster {
 		if c.schedule != "" {
@@ -127,38 +127,38 @@ func (b *backups) age() {
 	b.oldest = oldest
 }
 
-func (b *backups) check(c *calendar) {
-	was, job := c.trouble, api.CronJobs.View(b.server.Get(api.CronJobs.Kind, api.BackupJob(api.Backup(api.Cluster{Meta: kube.Meta{Key: c.cluster}})).Key))
+func (b *backups) check(c *clusterBackups) {
+	was, job := c.problem, api.CronJobs.View(b.server.Get(api.CronJobs.Kind, api.BackupJob(api.Backup(api.Cluster{Meta: kube.Meta{Key: c.cluster}})).Key))
 	switch {
 	case c.schedule == "" || job.Spec == api.CronJobSpec{Schedule: c.schedule}:
-		c.trouble, c.wasTrouble = "", ""
+		c.problem, c.pastProblem = "", ""
 	case job.UID == 0:
-		c.trouble, c.wasTrouble = "it has no CronJob", "it had no CronJob"
+		c.problem, c.pastProblem = "it has no CronJob", "it had no CronJob"
 	case job.Spec.Suspend:
-		c.trouble, c.wasTrouble = "its CronJob is suspended", "its CronJob was suspended"
+		c.problem, c.pastProblem = "its CronJob is suspended", "its CronJob was suspended"
 	default:
-		c.trouble = fmt.Sprintf("its CronJob's schedule is %s, not %s", job.Spec.Schedule, c.schedule)
-		c.wasTrouble = "its CronJob had another schedule"
+		c.problem = fmt.Sprintf("its CronJob's schedule is %s, not %s", job.Spec.Schedule, c.schedule)
+		c.pastProblem = "its CronJob had another schedule"
 	}
 	switch {
-	case was == "" && c.trouble != "":
+	case was == "" && c.problem != "":
 		b.unscheduled, c.cause = b.unscheduled+1, b.lane.Kernel.Cause()
-	case was != "" && c.trouble == "":
+	case was != "" && c.problem == "":
 		b.unscheduled--
 	}
 	if b.lane.IsManaged(api.CronPart) {
-		b.finding.Set(b.lane.Census.Named(c.cluster), c.trouble != "").Stands(c.trouble).Moved()
+		b.finding.Set(b.lane.Census.Named(c.cluster), c.problem != "").Stands(c.problem).Moved()
 	}
-	b.stand(c)
+	b.showStatus(c)
 }
 
-func (b *backups) stand(c *calendar) {
+func (b *backups) showStatus(c *clusterBackups) {
 	switch recorder := b.lane.Recorder; {
 	case !recorder.Follows():
 	case b.unscheduled == 0:
 		recorder.SetStatus("backups", "as scheduled", false)
 	case len(b.byCluster) == 1:
-		recorder.SetStatus("backups", c.trouble, true)
+		recorder.SetStatus("backups", c.problem, true)
 	default:
 		recorder.SetStatus("backups", fmt.Sprintf("%d of %d clusters lack their CronJob", b.unscheduled, len(b.byCluster)), true)
 	}
@@ -166,8 +166,8 @@ func (b *backups) stand(c *calendar) {
 
 func (b *backups) finish(*record.Lane) (string, sim.Cause) {
 	for _, t := range b.lane.Census.Tallies {
-		if c := b.byCluster[t.Cluster]; c != nil && c.trouble != "" {
-			return t.Cluster.Name + " is not backed up as its spec asks: " + c.trouble, c.cause
+		if c := b.byCluster[t.Cluster]; c != nil && c.problem != "" {
+			return t.Cluster.Name + " is not backed up as its spec asks: " + c.problem, c.cause
 		}
 	}
 	return "", 0

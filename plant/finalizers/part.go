@@ -34,11 +34,11 @@ var signals = []decl.Signal{
 
 var metrics = []plant.Metric{
 	plant.MetricOf(decl.Metric{Name: "lostFinalizers", Whole: true, Headline: true, Doc: "The finalizers that one controller put on a cluster, and another's write removed."},
-		func(f *finalizerList, _ *manager.Group) float64 { return float64(f.lost) }),
+		func(f *finalizerObserver, _ *manager.Group) float64 { return float64(f.lost) }),
 }
 
-// finalizerList watches the clusters' finalizers.
-type finalizerList struct {
+// finalizerObserver watches the clusters' finalizers.
+type finalizerObserver struct {
 	lane        *plant.Observer
 	fleet       bool
 	count, lost int
@@ -49,7 +49,7 @@ type finalizerList struct {
 
 func observe(o *plant.Observer) any {
 	server, p := o.Server, o.Plant
-	f := &finalizerList{lane: o, fleet: p.Config.Several(), owners: map[string]*plant.Team{}}
+	f := &finalizerObserver{lane: o, fleet: p.Config.Several(), owners: map[string]*plant.Team{}}
 	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
 		if o.Census.Observes(cluster.Key) {
 			f.count += len(cluster.Finalizers)
@@ -57,7 +57,7 @@ func observe(o *plant.Observer) any {
 	}
 	o.Plot(finalizers, float64(f.count), 0)
 	server.Watch(api.Clusters.Kind, f.changed)
-	o.Committed, o.Finish = f.wrote, f.finish
+	o.Committed, o.Finish = f.checkWrite, f.finish
 	return f
 }
 
@@ -72,7 +72,7 @@ func lists(e kube.Event) (before, after []string) {
 	return before, after
 }
 
-func (f *finalizerList) changed(e kube.Event) {
+func (f *finalizerObserver) changed(e kube.Event) {
 	before, after := lists(e)
 	f.last = e
 	if slices.Equal(before, after) || !f.lane.Census.Observes(e.Object.Key) {
@@ -85,9 +85,9 @@ func (f *finalizerList) changed(e kube.Event) {
 	}
 }
 
-// wrote checks whether a controller's write to a cluster removed another controller's finalizer. That write must
+// checkWrite checks whether a controller's write to a cluster removed another controller's finalizer. That write must
 // be the API server's latest.
-func (f *finalizerList) wrote(author *plant.Controller, call client.Call, written *kube.Object) {
+func (f *finalizerObserver) checkWrite(author *plant.Controller, call client.Call, written *kube.Object) {
 	if call.Kind != api.Clusters.Kind || written == nil || !f.lane.Census.Observes(f.last.Object.Key) {
 		return
 	}
@@ -112,7 +112,7 @@ func (f *finalizerList) wrote(author *plant.Controller, call client.Call, writte
 	}
 }
 
-func (f *finalizerList) finish(*record.Lane) (string, sim.Cause) {
+func (f *finalizerObserver) finish(*record.Lane) (string, sim.Cause) {
 	if f.lane.IsManaged(api.FinalizersPart) {
 		f.lane.DefaultOutcome = "ended with " + record.Plural(f.count, "finalizer")
 	}

@@ -59,7 +59,7 @@ func observeConvergence(o *plant.Observer) any {
 	}
 	o.Plot(unconverged, 0, 0)
 	o.Counted = func(t *plant.Tally) { c.update(t.Cluster) }
-	o.Changed, o.Committed, o.Restart, o.Finish = c.update, c.answered, c.restart, c.finish
+	o.Changed, o.Committed, o.Restart, o.Finish = c.update, c.noteWrite, c.restart, c.finish
 	return c
 }
 
@@ -85,8 +85,8 @@ func (c *convergence) update(key kube.Key) {
 	o.Set(unconverged, c.off)
 }
 
-// answered notes a controller's write. An edit of the spec is the disturbance, so it does not count as a response.
-func (c *convergence) answered(_ *plant.Controller, _ client.Call, written *kube.Object) {
+// noteWrite notes a controller's write. An edit of the spec is the disturbance, so it does not count as a response.
+func (c *convergence) noteWrite(_ *plant.Controller, _ client.Call, written *kube.Object) {
 	if written == nil {
 		return
 	}

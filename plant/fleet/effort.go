@@ -60,7 +60,7 @@ func (e *effort) endSecond() {
 
 func (e *effort) finish(*record.Lane) (string, sim.Cause) {
 	for _, p := range e.processes {
-		p.abandon()
+		p.countQueuedKeys()
 	}
 	return "", 0
 }
@@ -95,13 +95,13 @@ func (p *processEffort) Cached(objects int) {
 
 func (p *processEffort) Alive(alive bool) {
 	if !alive {
-		p.abandon()
+		p.countQueuedKeys()
 	}
 }
 
-// abandon counts the wait of the keys that are still queued when a process or the run ends. Without them, a queue
+// countQueuedKeys counts the wait of the keys that are still queued when a process or the run ends. Without them, a queue
 // that is starved to the end would seem to have had no wait.
-func (p *processEffort) abandon() {
+func (p *processEffort) countQueuedKeys() {
 	for _, l := range p.loops {
 		for since := range l.Waiting {
 			p.Taken(p.lane.Kernel.Now() - since)

@@ -8,12 +8,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-func (d *drift) startFindings() {
+func (d *driftObserver) startFindings() {
 	f := record.Finding{Code: "git-drift", Name: "drift from Git", Signal: "gitDrift", Metrics: []string{"gitDriftTime"}}
 	d.finding = d.lane.Drifting(api.GitPart, f, d.hold, plant.OpenOr("has been out of sync with Git since %s: %s", "was out of sync with Git for %s"))
 }
 
-func (d *drift) hold(p *plant.Problem) record.Hold {
+func (d *driftObserver) hold(p *plant.Problem) record.Hold {
 	if head := d.repo.Head.Number; d.fetched < head {
 		hold := record.Hold{Code: "git-poll", Holder: "Git", Text: fmt.Sprintf("commit %d had yet to be fetched, as Git is only polled", head)}
 		hold.Option = record.Option{Controller: d.lane.ManagersOf(api.GitPart)[0].Hosts[0].Conn.Name, Path: "refresh", Try: "30s"}
@@ -23,7 +23,7 @@ func (d *drift) hold(p *plant.Problem) record.Hold {
 }
 
 // reportRevert is called for each sync that undoes an edit. The sync must be the API server's latest write.
-func (d *drift) reportRevert(c *tracked, key api.SpecKey) {
+func (d *driftObserver) reportRevert(c *clusterDrift, key api.SpecKey) {
 	o, editor := d.lane, c.editor
 	if editor == record.User {
 		return

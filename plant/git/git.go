@@ -32,8 +32,8 @@ func (c *Config) Fields() []decl.Field {
 // Repository is the true state of the Git repository.
 type Repository struct {
 	Head api.Commit
-	// Moved is called after each commit.
-	Moved func()
+	// OnCommit is called after each commit.
+	OnCommit func()
 
 	earlier  []api.Commit
 	recorder *record.Recorder
@@ -46,7 +46,7 @@ func New(server *kube.Server, config Config, spec api.ClusterSpec, clusters []ap
 		server.Seed(api.Applications.Object(api.Application{Meta: kube.Meta{Key: api.ApplicationKey(cluster.Key), Labels: cluster.Labels}, Status: status}))
 	}
 	show(server.Recorder, 1)
-	return &Repository{Head: api.Commit{Number: 1, Spec: spec, Omitted: config.Omit}, Moved: func() {}, recorder: server.Recorder}
+	return &Repository{Head: api.Commit{Number: 1, Spec: spec, Omitted: config.Omit}, OnCommit: func() {}, recorder: server.Recorder}
 }
 
 // Commit makes a spec the new head. given reports which keys the commit's author wrote.
@@ -59,7 +59,7 @@ func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) 
 	r.earlier = append(r.earlier, r.Head)
 	r.Head = api.Commit{Number: r.Head.Number + 1, Spec: spec, Omitted: slices.DeleteFunc(slices.Clone(r.Head.Omitted), given)}
 	show(r.recorder, r.Head.Number)
-	r.Moved()
+	r.OnCommit()
 }
 
 var repositoryKind = record.EntityKind{Name: "repository", Noun: "repository", Display: record.WhenUnhealthy, Order: 70}

@@ -16,15 +16,15 @@ import (
 
 var metrics = []plant.Metric{
 	plant.MetricOf(decl.Metric{Name: "gitDriftTime", Unit: decl.Seconds, Headline: true, Doc: "The time in which some cluster differed from Git."},
-		func(d *drift, _ *manager.Group) float64 { return d.time.Total.Seconds() }),
+		func(d *driftObserver, _ *manager.Group) float64 { return d.time.Total.Seconds() }),
 	plant.MetricOf(decl.Metric{Name: "syncs", Whole: true, Headline: true, Doc: "The writes that a syncer made to a cluster."},
-		func(d *drift, _ *manager.Group) float64 { return float64(d.syncs) }),
+		func(d *driftObserver, _ *manager.Group) float64 { return float64(d.syncs) }),
 	plant.MetricOf(decl.Metric{Name: "reverts", Whole: true, Headline: true, Doc: "Those of them that overwrote what a person or another controller had set."},
-		func(d *drift, _ *manager.Group) float64 { return float64(d.reverts) }),
+		func(d *driftObserver, _ *manager.Group) float64 { return float64(d.reverts) }),
 }
 
-// drift watches how the clusters' specs differ from the head of Git.
-type drift struct {
+// driftObserver watches how the clusters' specs differ from the head of Git.
+type driftObserver struct {
 	lane    *plant.Observer
 	server  *kube.Server
 	repo    *Repository
@@ -32,9 +32,9 @@ type drift struct {
 	// syncers are the controller processes that have fetched from Git.
 	syncers map[*plant.Controller]bool
 
-	clusters       []*tracked
-	byKey          map[kube.Key]*tracked
-	apart          int
+	clusters       []*clusterDrift
+	byKey          map[kube.Key]*clusterDrift
+	driftedCount   int
 	time           plant.Stopwatch
 	syncs, reverts int
 	// fetched is the number of the last commit that a syncer has fetched.
@@ -45,7 +45,7 @@ type drift struct {
 	fight  *record.Episode
 }
 
-type tracked struct {
+type clusterDrift struct {
 	key kube.Key
 	// differs describes how the cluster differs from Git. cause is the event that started the difference.
 	differs string
@@ -59,12 +59,12 @@ type tracked struct {
 
 func observe(o *plant.Observer) any {
 	server, p := o.Server, o.Plant
-	d := &drift{lane: o, server: server, repo: plant.Model[*Repository](p), ignored: p.Role.Ignored, syncers: map[*plant.Controller]bool{}, byKey: map[kube.Key]*tracked{}}
+	d := &driftObserver{lane: o, server: server, repo: plant.Model[*Repository](p), ignored: p.Role.Ignored, syncers: map[*plant.Controller]bool{}, byKey: map[kube.Key]*clusterDrift{}}
 	d.fetched = d.repo.Head.Number
 	d.startFindings()
 	o.Plot(gitDrift, 0, 0)
 	o.FollowKind(api.Clusters.Kind, d.clusterChanged)
-	d.repo.Moved = func() {
+	d.repo.OnCommit = func() {
 		for _, c := range d.clusters {
 			d.compare(c)
 		}
@@ -73,10 +73,10 @@ func observe(o *plant.Observer) any {
 	return d
 }
 
-func (d *drift) clusterChanged(e kube.Event) {
+func (d *driftObserver) clusterChanged(e kube.Event) {
 	c := d.byKey[e.Object.Key]
 	if c == nil {
-		c = &tracked{key: e.Object.Key}
+		c = &clusterDrift{key: e.Object.Key}
 		d.clusters, d.byKey[c.key] = append(d.clusters, c), c
 	}
 	switch {
@@ -92,7 +92,7 @@ func (d *drift) clusterChanged(e kube.Event) {
 	d.compare(c)
 }
 
-func (d *drift) compare(c *tracked) {
+func (d *driftObserver) compare(c *clusterDrift) {
 	was, live := c.differs, d.server.Get(api.Clusters.Kind, c.key)
 	if spec := api.Clusters.View(live).Spec; live == nil {
 		c.differs = "the cluster is gone"
@@ -101,27 +101,27 @@ func (d *drift) compare(c *tracked) {
 	}
 	switch {
 	case was == "" && c.differs != "":
-		d.apart, c.cause = d.apart+1, d.lane.Kernel.Cause()
+		d.driftedCount, c.cause = d.driftedCount+1, d.lane.Kernel.Cause()
 	case was != "" && c.differs == "":
-		d.apart--
+		d.driftedCount--
 	}
-	d.time.Set(d.lane.Kernel.Now(), d.apart > 0)
-	d.lane.Set(gitDrift, d.apart)
+	d.time.Set(d.lane.Kernel.Now(), d.driftedCount > 0)
+	d.lane.Set(gitDrift, d.driftedCount)
 	if d.lane.IsManaged(api.GitPart) {
 		d.finding.Set(d.lane.Census.Named(c.key), c.differs != "").Stands(c.differs)
 	}
 	switch recorder := d.lane.Recorder; {
 	case !recorder.Follows():
-	case d.apart == 0:
+	case d.driftedCount == 0:
 		recorder.SetStatus("git", fmt.Sprintf("in sync with commit %d", d.repo.Head.Number), false)
 	case len(d.clusters) == 1:
 		recorder.SetStatus("git", c.differs, true)
 	default:
-		recorder.SetStatus("git", fmt.Sprintf("%d of %d clusters differ from Git", d.apart, len(d.clusters)), true)
+		recorder.SetStatus("git", fmt.Sprintf("%d of %d clusters differ from Git", d.driftedCount, len(d.clusters)), true)
 	}
 }
 
-func (d *drift) committed(by *plant.Controller, call client.Call, written *kube.Object) {
+func (d *driftObserver) committed(by *plant.Controller, call client.Call, written *kube.Object) {
 	if call.Kind == api.GitKind {
 		d.syncers[by], d.fetched = true, d.repo.Head.Number
 	}
@@ -138,7 +138,7 @@ func (d *drift) committed(by *plant.Controller, call client.Call, written *kube.
 	}
 }
 
-func (d *drift) finish(lane *record.Lane) (string, sim.Cause) {
+func (d *driftObserver) finish(lane *record.Lane) (string, sim.Cause) {
 	if lane.Loop.Aims == api.GitKind.Peer { // what Git asked for is known only now
 		lane.Loop.Aims = d.repo.describe()
 	}

@@ -40,7 +40,7 @@ func (a *disturb) Apply(s plant.Stage) {
 	wiringOf(s.Plant).plant.Disturb(a.by, a.lasts)
 }
 
-func suitDisturb(s plant.Situation) string {
+func exampleDisturbance(s plant.Situation) string {
 	if control := s.Now(ControlSignal); math.Abs(control) >= 0.01 && math.Abs(control) < 1e6 {
 		return fmt.Sprintf("{by: %s}", record.Number(-control/2))
 	}

@@ -28,9 +28,9 @@ type excursion struct {
 	// crossed is when the output passed the target, and settled is when it last entered the band. Each is Never until
 	// that happens.
 	crossed, settled record.Time
-	// pinned is how long the control stayed at a limit after the crossing, and limit is that limit's value.
-	pinned record.Time
-	limit  float64
+	// saturatedFor is how long the control stayed at a limit after the crossing, and limit is that limit's value.
+	saturatedFor record.Time
+	limit        float64
 	// next is when the next excursion began, or Never.
 	next record.Time
 }
@@ -68,7 +68,7 @@ func (a *watcher) followResponse() {
 	if r.current != nil {
 		r.current.follow(r.last, point)
 		if x := r.current; x.crossed != record.Never && r.movedAt <= x.crossed && a.atLimit(r.control) {
-			x.pinned, x.limit = now-x.crossed, r.control
+			x.saturatedFor, x.limit = now-x.crossed, r.control
 		}
 	}
 	if math.Abs(a.Control-r.control) > math.Abs(r.control)/1000 {
@@ -207,8 +207,8 @@ func (a *watcher) describe(x *excursion, f *record.Finding) {
 	}
 	switch {
 	case f.Harm != record.Excess:
-	case x.pinned > took/20:
-		f.Because = fmt.Sprintf("the actuator stayed at its limit of %s for %s after the output had passed the target", number(x.limit), x.pinned)
+	case x.saturatedFor > took/20:
+		f.Because = fmt.Sprintf("the actuator stayed at its limit of %s for %s after the output had passed the target", number(x.limit), x.saturatedFor)
 	default:
 		// A delay is blamed only if it is long compared with the rise time. Otherwise the reruns may find the cause.
 		config := a.options
@@ -235,7 +235,7 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 		f.Code, f.Name, f.Detail = "cycling", "cycling", record.DescribeCycle(m)
 		if noise := a.options.Output.Noise; noise > 0 && !m.Regular {
 			f.Because, f.Suspects = "it answers its sensor's noise of "+number(noise), []record.Option{{Path: "sensors.output.noise", Try: "0"}}
-		} else if a.levels.two() {
+		} else if a.levels.alternates() {
 			f.Because = fmt.Sprintf("its control is only ever %s or %s", number(min(a.levels[0], a.levels[1])), number(max(a.levels[0], a.levels[1])))
 		}
 	case m.Behaviour == analysis.Ringing:
@@ -243,10 +243,10 @@ func (a *watcher) describeUnsettled(x *excursion, f *record.Finding) {
 	default:
 		f.Detail, f.Because = fmt.Sprintf("ended at %s for a target of %s", number(record.Tidy(a.Output)), number(x.target)), ""
 		end := record.Time(a.lane.Kernel.Now())
-		held := len(f.Waits) > 0 && !f.Waits[len(f.Waits)-1].Routine
-		if !held && end-a.movedAt > (end-f.From)/10 {
+		saturated := len(f.Waits) > 0 && !f.Waits[len(f.Waits)-1].Routine
+		if !saturated && end-a.movedAt > (end-f.From)/10 {
 			f.Because = "its control rests at " + number(a.Control) + ", though the error remains"
-		} else if !held {
+		} else if !saturated {
 			f.Because = "its control was still moving at the end"
 		}
 	}
@@ -291,5 +291,5 @@ func (l *levels) add(control float64) {
 	}
 }
 
-// two reports whether the control has been switching between two values.
-func (l *levels) two() bool { return l[0] == l[2] && l[1] == l[3] }
+// alternates reports whether the control has been switching between two values.
+func (l *levels) alternates() bool { return l[0] == l[2] && l[1] == l[3] }

@@ -22,9 +22,9 @@ type watcher struct {
 	// swings tracks the output's oscillation since the last action, and furthest is the largest error in that time.
 	swings   analysis.Swings
 	furthest float64
-	// held means that the control has reached Bound, which only keeps the numbers finite and is not a limit of the
+	// saturated means that the control has reached Bound, which only keeps the numbers finite and is not a limit of the
 	// actuator.
-	held bool
+	saturated bool
 
 	response plant.Response
 	motion   analysis.Motion
@@ -63,7 +63,7 @@ func (a *watcher) acted() {
 
 func (a *watcher) follow() {
 	o, now := a.lane, a.lane.Kernel.Now()
-	a.held = a.held || math.Abs(a.Control) >= Bound
+	a.saturated = a.saturated || math.Abs(a.Control) >= Bound
 	a.tracking.Join(now, a.Output)
 	a.tracking.SetSetpoint(now, a.Target)
 	a.levels.add(a.Control)
@@ -87,10 +87,10 @@ func (a *watcher) finish(lane *record.Lane) (string, sim.Cause) {
 	a.response.Summary, a.response.Step = a.curve.Finish()
 	a.response.Step = a.tracking.Correct(a.response.Step, a.lane.Kernel.Now())
 	a.motion = a.swings.Motion(a.lane.Kernel.Now())
-	if a.held || math.Abs(a.Output) >= Bound || !a.motion.Unstable() && a.leaving() {
+	if a.saturated || math.Abs(a.Output) >= Bound || !a.motion.Unstable() && a.isRunningAway() {
 		a.motion.Behaviour = analysis.Runaway
 	}
-	if a.swingsOut() {
+	if a.oscillatesOutOfBand() {
 		a.response.SettlingTime = math.Inf(1) // though it may be passing through the band
 	}
 	a.finishResponse()
@@ -98,16 +98,16 @@ func (a *watcher) finish(lane *record.Lane) (string, sim.Cause) {
 	return a.unmet(), 0
 }
 
-// leaving reports whether the output is running away: it is far from its target, has never been further, and is
+// isRunningAway reports whether the output is running away: it is far from its target, has never been further, and is
 // moving no slower than its average speed.
-func (a *watcher) leaving() bool {
+func (a *watcher) isRunningAway() bool {
 	off, since := math.Abs(a.Output-a.Target), a.lane.Kernel.Now()-a.lane.LastAction
 	away := math.Copysign(1, a.Output-a.Target) * a.Velocity()
 	return off >= a.furthest && off > 100*a.curve.Band() && away*since.Seconds() > 0.9*off
 }
 
-// swingsOut reports whether the output will keep leaving its settling band.
-func (a *watcher) swingsOut() bool {
+// oscillatesOutOfBand reports whether the output will keep leaving its settling band.
+func (a *watcher) oscillatesOutOfBand() bool {
 	m := a.motion
 	return m.Unstable() || m.Behaviour == analysis.Cycling && max(m.High-a.Target, a.Target-m.Low) >= a.curve.Band()
 }
@@ -119,7 +119,7 @@ func (a *watcher) unmet() string {
 		return "unstable: the output diverges"
 	case m.Behaviour == analysis.Growing:
 		return fmt.Sprintf("unstable: each swing is %s times the last", number(m.Growth))
-	case a.swingsOut():
+	case a.oscillatesOutOfBand():
 		return fmt.Sprintf("the output cycles between %s and %s, for a target of %s", number(m.Low), number(m.High), number(a.Target))
 	case math.IsInf(a.response.SettlingTime, 1):
 		return fmt.Sprintf("the output is %s, for a target of %s", number(record.Tidy(a.Output)), number(a.Target))

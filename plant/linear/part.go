@@ -29,7 +29,7 @@ var Part = &plant.Part{
 	Script:  binding,
 	Sensors: []plant.Sensor{{Name: SensorName, Fail: failSensor}},
 	Actions: []plant.ActionType{
-		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", ExampleFor: suitDisturb,
+		{Name: "disturb", New: plant.NewAction[disturb], Example: "{by: -0.5}", ExampleFor: exampleDisturbance,
 			Doc: "Something adds to a linear plant's input, unknown to the controller."},
 	},
 	Signals: signals, Observe: observe,

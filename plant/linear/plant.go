@@ -29,30 +29,30 @@ type Plant struct {
 	config *Config
 	system *system
 
-	now moment
-	// coming are the inputs that are still in the dead time.
-	coming sim.FIFO[input]
+	now snapshot
+	// delayedInputs are the inputs that are still in the dead time.
+	delayedInputs sim.FIFO[input]
 	// past holds the states of the last memory of time, for a delayed sensor. The sensor must read this history: a
 	// second simulation of an unstable plant would drift away through rounding errors.
-	past   sim.FIFO[moment]
+	past   sim.FIFO[snapshot]
 	memory time.Duration
 
 	disturbance float64
 	diverged    bool
 
-	// timer publishes the output to the follower, at each change of input and at least once per grain.
-	timer *sim.Timer
-	grain time.Duration
-	// A long run cannot use the finest interval throughout. It uses that interval only just after a large change of
-	// input, which last happened at jolted, and only while the budget of points lasts.
-	finest   time.Duration
-	jolted   sim.Time
-	budget   int
-	follower func()
-	told     []*func(kube.Key)
+	// timer publishes the output to the follower, at each change of input and at least once per maxInterval.
+	timer       *sim.Timer
+	maxInterval time.Duration
+	// A long run cannot use minInterval throughout. It uses that interval only just after a large change of input,
+	// which last happened at lastInputJump, and only while the budget of points lasts.
+	minInterval     time.Duration
+	lastInputJump   sim.Time
+	budget          int
+	follower        func()
+	targetListeners []*func(kube.Key)
 }
 
-type moment struct {
+type snapshot struct {
 	at sim.Time
 	x  state
 }
@@ -67,8 +67,8 @@ type input struct {
 func New(k *sim.Kernel, config *Config, length time.Duration) *Plant {
 	p := &Plant{kernel: k, config: config, system: newSystem(config), follower: func() {}}
 	// Joined by straight lines, 125 points to a cycle are off by 0.03% of its size.
-	p.finest = max(time.Duration(min(length.Seconds()/2000, 0.05/config.fastest())*1e9), 1)
-	p.grain, p.budget = max(p.finest, length/50_000), 100_000
+	p.minInterval = max(time.Duration(min(length.Seconds()/2000, 0.05/config.fastest())*1e9), 1)
+	p.maxInterval, p.budget = max(p.minInterval, length/50_000), 100_000
 	p.timer = k.NewTimer(p.Show)
 	return p
 }
@@ -82,7 +82,7 @@ func (p *Plant) SetTarget(target float64) {
 	p.Show()
 	p.Target = target
 	p.follower()
-	for _, wake := range p.told {
+	for _, wake := range p.targetListeners {
 		(*wake)(kube.Key{})
 	}
 }
@@ -105,7 +105,7 @@ func (p *Plant) drive(control float64) {
 }
 
 func (p *Plant) push() {
-	p.coming.Push(input{p.kernel.Later(p.config.Delay), p.Control + p.disturbance, p.kernel.Cause()})
+	p.delayedInputs.Push(input{p.kernel.Later(p.config.Delay), p.Control + p.disturbance, p.kernel.Cause()})
 	p.Show()
 }
 
@@ -115,41 +115,41 @@ func (p *Plant) Show() {
 	now, before := p.kernel.Now(), p.now
 	p.advance(now)
 	p.follower()
-	resting := now-before.at >= p.grain && p.rests(&before.x)
-	for p.coming.Len() > 0 && p.coming.All()[0].at <= now {
-		in := p.coming.Pop()
+	resting := now-before.at >= p.maxInterval && p.isAtRest(&before.x)
+	for p.delayedInputs.Len() > 0 && p.delayedInputs.All()[0].at <= now {
+		in := p.delayedInputs.Pop()
 		p.kernel.SetCause(in.cause)
 		if old := *p.system.input(&p.now.x); math.Abs(in.value-old) > math.Abs(old)/20 {
-			p.jolted = now
+			p.lastInputJump = now
 		}
 		*p.system.input(&p.now.x), resting = in.value, false
-		p.settle()
+		p.updateOutput()
 		if p.system.c[p.system.order] != 0 { // part of the input goes straight through
 			p.follower()
 		}
 	}
 	next := sim.Never
 	if !resting && !p.diverged {
-		next = p.kernel.Later(p.stride())
+		next = p.kernel.Later(p.nextInterval())
 	}
-	if p.coming.Len() > 0 {
-		next = min(next, p.coming.All()[0].at)
+	if p.delayedInputs.Len() > 0 {
+		next = min(next, p.delayedInputs.All()[0].at)
 	}
 	p.timer.At(next)
 }
 
-// stride returns the time to the next point. Strides are powers of two times finest, so that few matrix
+// nextInterval returns the time to the next point. It is minInterval times a power of two, so that few matrix
 // exponentials are needed.
-func (p *Plant) stride() time.Duration {
-	stride := p.finest
-	for since := p.kernel.Now() - p.jolted; stride < p.grain && 500*stride < since; {
-		stride *= 2
+func (p *Plant) nextInterval() time.Duration {
+	nextInterval := p.minInterval
+	for since := p.kernel.Now() - p.lastInputJump; nextInterval < p.maxInterval && 500*nextInterval < since; {
+		nextInterval *= 2
 	}
-	if stride >= p.grain || p.budget == 0 {
-		return p.grain
+	if nextInterval >= p.maxInterval || p.budget == 0 {
+		return p.maxInterval
 	}
 	p.budget--
-	return stride
+	return nextInterval
 }
 
 // Peek returns the current output. Unlike [Plant.Show], it adds no point.
@@ -170,8 +170,8 @@ func (p *Plant) Peek() float64 {
 // Velocity returns the output's rate of change per second.
 func (p *Plant) Velocity() float64 { return p.system.velocity(&p.now.x) }
 
-// rests reports whether the state is the same as an earlier state, apart from rounding errors.
-func (p *Plant) rests(since *state) bool {
+// isAtRest reports whether the state is the same as an earlier state, apart from rounding errors.
+func (p *Plant) isAtRest(since *state) bool {
 	n := p.system.order
 	var moved, size float64
 	for i, x := range p.now.x[:n] {
@@ -182,13 +182,13 @@ func (p *Plant) rests(since *state) bool {
 
 func (p *Plant) advance(to sim.Time) {
 	if to > p.now.at && !p.diverged {
-		p.now = moment{to, p.system.advance(&p.now.x, to-p.now.at)}
-		p.settle()
+		p.now = snapshot{to, p.system.advance(&p.now.x, to-p.now.at)}
+		p.updateOutput()
 	}
 }
 
-// settle computes the output from the state, and adds the state to the history.
-func (p *Plant) settle() {
+// updateOutput computes the output from the state, and adds the state to the history.
+func (p *Plant) updateOutput() {
 	if p.diverged {
 		return
 	}
@@ -213,7 +213,7 @@ func (p *Plant) stateAt(t sim.Time) state {
 		return p.now.x
 	}
 	past := p.past.All()
-	i, _ := slices.BinarySearchFunc(past, t, func(m moment, t sim.Time) int {
+	i, _ := slices.BinarySearchFunc(past, t, func(m snapshot, t sim.Time) int {
 		if m.at <= t {
 			return -1
 		}

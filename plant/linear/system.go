@@ -19,13 +19,13 @@ type system struct {
 	a     *mat.Dense
 	// c gives the output from a state.
 	c []float64
-	// leaps caches e^(A·d) for each interval d. A control loop uses few different intervals.
-	leaps map[time.Duration]*mat.Dense
+	// transitions caches e^(A·d) for each interval d. A control loop uses few different intervals.
+	transitions map[time.Duration]*mat.Dense
 }
 
-// pace returns the geometric mean of the poles that are not zero, in rad/s.
+// timeScale returns the geometric mean of the poles that are not zero, in rad/s.
 // Counting time in its units keeps the coefficients near one another.
-func pace(den []float64) float64 {
+func timeScale(den []float64) float64 {
 	for i := len(den) - 1; i > 0; i-- {
 		if den[i] != 0 {
 			return math.Pow(math.Abs(den[i]/den[0]), 1/float64(i))
@@ -35,9 +35,9 @@ func pace(den []float64) float64 {
 }
 
 func newSystem(config *Config) *system {
-	n, w := len(config.Den)-1, pace(config.Den)
+	n, w := len(config.Den)-1, timeScale(config.Den)
 	num := append(make([]float64, len(config.Den)-len(config.Num)), config.Num...)
-	s := &system{order: n, a: mat.NewDense(n+2, n+2, nil), c: make([]float64, n+2), leaps: map[time.Duration]*mat.Dense{}}
+	s := &system{order: n, a: mat.NewDense(n+2, n+2, nil), c: make([]float64, n+2), transitions: map[time.Duration]*mat.Dense{}}
 	direct := num[0] / config.Den[0]
 	for i := range n {
 		scale := config.Den[0] * math.Pow(w, float64(i+1))
@@ -74,19 +74,19 @@ func (s *system) advance(x *state, d time.Duration) (next state) {
 	if d == 0 {
 		return *x
 	}
-	leap := s.leaps[d]
-	if leap == nil {
-		if len(s.leaps) >= 256 {
-			clear(s.leaps)
+	transition := s.transitions[d]
+	if transition == nil {
+		if len(s.transitions) >= 256 {
+			clear(s.transitions)
 		}
 		var scaled mat.Dense
 		scaled.Scale(d.Seconds(), s.a)
-		leap = new(mat.Dense)
-		leap.Exp(&scaled)
-		s.leaps[d] = leap
+		transition = new(mat.Dense)
+		transition.Exp(&scaled)
+		s.transitions[d] = transition
 	}
 	for i := range s.c {
-		next[i] = floats.Dot(leap.RawRowView(i), x[:len(s.c)])
+		next[i] = floats.Dot(transition.RawRowView(i), x[:len(s.c)])
 	}
 	next[s.order] = x[s.order] // exactly
 	return next

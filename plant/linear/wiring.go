@@ -119,8 +119,8 @@ func (w *Wiring) Target() float64 { return w.plant.Target }
 // Edits calls wake whenever the setpoint changes, until stop is called.
 func (w *Wiring) Edits(wake func(kube.Key)) (stop func()) {
 	p := w.plant
-	p.told = append(p.told, &wake)
+	p.targetListeners = append(p.targetListeners, &wake)
 	return func() {
-		p.told = slices.DeleteFunc(p.told, func(other *func(kube.Key)) bool { return other == &wake })
+		p.targetListeners = slices.DeleteFunc(p.targetListeners, func(other *func(kube.Key)) bool { return other == &wake })
 	}
 }

@@ -17,8 +17,8 @@ type partition struct {
 	lasts     time.Duration
 }
 
-// sideWords describes, for messages, the parties that are not a Pod or a node.
-var sideWords = map[string]string{
+// sideDescriptions describes, for messages, the parties that are not a Pod or a node.
+var sideDescriptions = map[string]string{
 	replicasWord: "the replicas", nodesWord: "the other nodes", clientsWord: "the clients", controllerWord: "the controller", apiWord: "the API server",
 }
 
@@ -79,7 +79,7 @@ func (*partition) Part() record.Part { return record.AtPlant }
 func describeSide(side []string) string {
 	words := make([]string, len(side))
 	for i, name := range side {
-		words[i] = sideWords[name]
+		words[i] = sideDescriptions[name]
 		if words[i] == "" {
 			words[i] = pods.TargetWords(name)
 		}
@@ -102,7 +102,7 @@ func (a *partition) Named() bool {
 func (a *partition) Apply(s plant.Stage) { a.ApplyTo(s, []kube.Key{s.Cluster}) }
 
 func (a *partition) ApplyTo(s plant.Stage, clusters []kube.Key) {
-	if plant.Model[*lane](s.Plant).partition(a.cut, a.from, clusters, pods.Aim{Random: s.Random, Hits: s.Hits}, a.lasts) {
+	if plant.Model[*laneNetwork](s.Plant).partition(a.cut, a.from, clusters, pods.Aim{Random: s.Random, Hits: s.Hits}, a.lasts) {
 		s.Subject.Cut(a.lasts)
 	}
 }

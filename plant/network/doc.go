@@ -1,10 +1,9 @@
-// Package network says who can reach whom, and where a Service leads.
+// Package network models network partitions, and the routing of a Service.
 //
-// A partition is between two sides, and is silent: nothing is refused, and
-// whoever calls across it learns only when a timeout is up. A Service leads to
-// the Pod that it selects while the store says that the Pod is ready, and every
-// change to that takes a while to reach the nodes. It decides where new
-// connections go, and does nothing to those that are open.
+// A partition separates two sides, and drops packets silently: a caller gets no error
+// until its timeout. A Service routes to the Pod that it selects while that Pod's status
+// is ready, and each change takes some time to reach the nodes. The route applies only
+// to new connections, and does not affect open connections.
 //
 // This package is not a stable API.
 package network

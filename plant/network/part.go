@@ -11,7 +11,9 @@ import (
 // Part is the network between the nodes, the clients, the controller and the API server.
 var Part = &plant.Part{
 	Name: "network", Always: true,
-	Build: func(p *plant.Plant) { p.Add(&lane{pods.Of(p), NewPartitions(p.Server.Kernel, p.Server.Recorder)}) },
+	Build: func(p *plant.Plant) {
+		p.Add(&laneNetwork{pods.Of(p), NewPartitions(p.Server.Kernel, p.Server.Recorder)})
+	},
 	Actions: []plant.ActionType{
 		{Name: "partition", New: plant.NewAction[partition], Example: "{cut: primary, for: 2m}",
 			Doc: "Two sides of the network cannot reach each other, and all else carries on."},

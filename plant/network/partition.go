@@ -48,8 +48,8 @@ const (
 	sideB
 )
 
-// Parts reports whether the cut separates two locations.
-func (c *Cut) Parts(x, y string) bool {
+// Separates reports whether the cut separates two locations.
+func (c *Cut) Separates(x, y string) bool {
 	a, b := c.sideOf(x), c.sideOf(y)
 	return a != neither && b != neither && a != b
 }
@@ -104,7 +104,7 @@ func (p *Partitions) changed() {
 // Between reports whether a cut separates two locations, and returns the event that made the cut.
 func (p *Partitions) Between(x, y string) (cause sim.Cause, cut bool) {
 	for _, c := range p.cuts {
-		if c.Parts(x, y) {
+		if c.Separates(x, y) {
 			return c.cause, true
 		}
 	}

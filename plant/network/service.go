@@ -36,8 +36,8 @@ type Service struct {
 	key     kube.Key
 	delay   time.Duration
 	changed func()
-	// coming is the latest endpoint, which may not have reached the nodes yet.
-	coming kube.UID
+	// pendingEndpoint is the latest endpoint, which may not have reached the nodes yet.
+	pendingEndpoint kube.UID
 }
 
 // NewService tracks a Service from its current state, and calls changed with each new Endpoint. The caller must
@@ -45,7 +45,7 @@ type Service struct {
 func NewService(server *kube.Server, key kube.Key, delay time.Duration, changed func()) *Service {
 	s := &Service{server: server, key: key, delay: delay, changed: changed}
 	s.Endpoint = s.selected().UID
-	s.coming = s.Endpoint
+	s.pendingEndpoint = s.Endpoint
 	return s
 }
 
@@ -65,10 +65,10 @@ func (s *Service) selected() api.Pod {
 // Update recomputes the endpoint, after a change to the Service or to a Pod that it might select.
 func (s *Service) Update() {
 	pod := s.selected()
-	if pod.UID == s.coming {
+	if pod.UID == s.pendingEndpoint {
 		return
 	}
-	s.coming = pod.UID
+	s.pendingEndpoint = pod.UID
 	s.server.Kernel.After(s.delay, func() {
 		text := "now leads nowhere"
 		s.Endpoint = pod.UID

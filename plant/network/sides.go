@@ -23,14 +23,14 @@ const (
 	apiWord        = "api"
 )
 
-// lane is the network of one lane.
-type lane struct {
+// laneNetwork is the network of one lane.
+type laneNetwork struct {
 	*pods.Pods
 	cuts *Partitions
 }
 
 // PartitionsOf returns a plant's partitions.
-func PartitionsOf(p *plant.Plant) *Partitions { return plant.Model[*lane](p).cuts }
+func PartitionsOf(p *plant.Plant) *Partitions { return plant.Model[*laneNetwork](p).cuts }
 
 var places = map[string]string{nodesWord: OtherNodes, clientsWord: Clients, controllerWord: Controller, apiWord: API}
 
@@ -47,7 +47,7 @@ func (s *party) add(place, name, word string, other *party) {
 	}
 }
 
-func (p *lane) party(targets []string, clusters []kube.Key, aim pods.Aim, other *party) party {
+func (p *laneNetwork) party(targets []string, clusters []kube.Key, aim pods.Aim, other *party) party {
 	s := party{has: map[string]bool{}}
 	for _, target := range targets {
 		if place, ok := places[target]; ok {
@@ -83,7 +83,7 @@ func (p *lane) party(targets []string, clusters []kube.Key, aim pods.Aim, other 
 // partition separates the parties in cut from those in from, or from everything else if from is empty. A role such
 // as primary is resolved in each of the clusters. It reports whether the partition separates the controller from
 // the API server.
-func (p *lane) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, d time.Duration) bool {
+func (p *laneNetwork) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, d time.Duration) bool {
 	everything := len(from) == 0
 	if everything {
 		from = []string{nodesWord, clientsWord, controllerWord, apiWord}
@@ -104,9 +104,9 @@ func (p *lane) partition(cut, from []string, clusters []kube.Key, aim pods.Aim, 
 	c := &Cut{A: a.places, B: b.places}
 	p.cuts.Add(c, d, record.Span{Affects: a.names, Others: b.names, Text: text + decl.And(b.words)})
 	for _, node := range p.Pool.Names() {
-		if c.Parts(node, API) {
+		if c.Separates(node, API) {
 			p.Pool.Cut(node, d)
 		}
 	}
-	return c.Parts(Controller, API)
+	return c.Separates(Controller, API)
 }

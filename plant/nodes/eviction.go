@@ -112,10 +112,10 @@ func (p *Pool) writeTaint(n *node) {
 }
 
 // planEviction schedules the next eviction on a node, for the shortest toleration that is longer than dealtWith.
-func (p *Pool) planEviction(n *node, taintedAt sim.Time, dealtWith time.Duration) {
+func (p *Pool) planEviction(n *node, taintedAt sim.Time, handled time.Duration) {
 	next := sim.Never
 	for _, c := range n.containers {
-		if pod, ok := p.stored(c.podRef); ok && p.objects.Toleration(pod) > dealtWith {
+		if pod, ok := p.stored(c.podRef); ok && p.objects.Toleration(pod) > handled {
 			next = min(next, p.objects.Toleration(pod))
 		}
 	}

@@ -145,8 +145,8 @@ func (p *Pool) StopHold(pod *kube.Object) record.Hold {
 	return record.Hold{Code: "pod-stop", Holder: api.Kubelet, Routine: true, Text: "the old Pod was stopping", Option: record.Option{Path: "plant.podStop", Try: "0s"}}
 }
 
-// LastMishap returns the event in which a node last died or was cut off, or zero.
-func (p *Pool) LastMishap(name string) sim.Cause {
+// LastFailure returns the event in which a node last died or was cut off, or zero.
+func (p *Pool) LastFailure(name string) sim.Cause {
 	if n := p.byName[name]; n != nil {
 		return n.cause
 	}

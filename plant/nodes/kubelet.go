@@ -65,7 +65,7 @@ type Container struct {
 // admit creates the container of a Pod that has been bound to a node.
 func (p *Pool) admit(pod Pod) {
 	c := &Container{
-		podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.machine(pod.Node), cluster: p.census.ClusterOf(&pod.Meta),
+		podRef: podRef{pod.Key, pod.UID}, pool: p, node: p.ensureNode(pod.Node), cluster: p.census.ClusterOf(&pod.Meta),
 		image: pod.Image, runsOnce: pod.RunsOnce,
 	}
 	c.timer = p.kernel.NewTimer(c.advance)

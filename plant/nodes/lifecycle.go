@@ -60,7 +60,7 @@ func (p *Pool) changed(n *node) {
 func (p *Pool) Fail(name string, d time.Duration) {
 	n := p.byName[name]
 	p.emit(p.nodeKind, name, record.Event{Actor: record.World, Reason: reasonDied, Text: "dies"})
-	p.fallSilent(n)
+	p.stopHeartbeats(n)
 	n.dead = true
 	for _, c := range p.containersOn(n) {
 		c.timer.Stop()
@@ -92,12 +92,12 @@ func (p *Pool) Cut(name string, d time.Duration) {
 	if until := p.kernel.Later(d); !n.cut || until > n.reconnect.Due() {
 		n.reconnect.At(until)
 	}
-	p.fallSilent(n)
+	p.stopHeartbeats(n)
 	n.cut = true
 	p.changed(n)
 }
 
-func (p *Pool) fallSilent(n *node) {
+func (p *Pool) stopHeartbeats(n *node) {
 	if n.silent() {
 		return
 	}
@@ -108,12 +108,12 @@ func (p *Pool) fallSilent(n *node) {
 // awaitHeartbeat works out when the node controller will miss a silent node's heartbeats.
 func (p *Pool) awaitHeartbeat(n *node) {
 	now := p.kernel.Now()
-	noticed := nextMonitorPass(now - now%heartbeatPeriod + p.config.Grace)
+	noticed := nextMonitorCheck(now - now%heartbeatPeriod + p.config.Grace)
 	n.monitor = p.kernel.After(noticed-now, func() { p.whileSilent(n, p.markUnreachable) })
 }
 
-// nextMonitorPass returns when the node controller first checks the nodes, at or after a time.
-func nextMonitorPass(from sim.Time) sim.Time {
+// nextMonitorCheck returns when the node controller first checks the nodes, at or after a time.
+func nextMonitorCheck(from sim.Time) sim.Time {
 	return (from + monitorPeriod - 1) / monitorPeriod * monitorPeriod
 }
 
@@ -150,7 +150,7 @@ func (p *Pool) resync(n *node) {
 	p.server.WhenUp(func() {
 		if n.unreachable && !n.silent() {
 			p.setUnreachable(api.Kubelet, n, false)
-			p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
+			p.checkZoneBy(nextMonitorCheck(p.kernel.Now()))
 			p.RetryUnschedulable()
 		}
 	})
@@ -182,7 +182,7 @@ func (p *Pool) forgetNode(n *node) {
 	if n.monitor != nil {
 		p.untaint(n)
 	}
-	p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
+	p.checkZoneBy(nextMonitorCheck(p.kernel.Now()))
 	p.changed(n)
 }
 

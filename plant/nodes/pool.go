@@ -104,8 +104,8 @@ func (p *Pool) seedNode() *node {
 	return p.byName[p.objects.NodeName(p.made)]
 }
 
-// machine returns the node with a name, and adds it if it does not exist.
-func (p *Pool) machine(name string) *node {
+// ensureNode returns the node with a name, and adds it if it does not exist.
+func (p *Pool) ensureNode(name string) *node {
 	n := p.byName[name]
 	if n == nil {
 		n = &node{name: name, number: len(p.nodes) + 1}
@@ -116,7 +116,7 @@ func (p *Pool) machine(name string) *node {
 }
 
 func (p *Pool) nodeChanged(e kube.Event) {
-	n := p.machine(e.Object.Name)
+	n := p.ensureNode(e.Object.Name)
 	n.object = e.Object
 	switch e.Type {
 	case kube.Added:
@@ -126,7 +126,7 @@ func (p *Pool) nodeChanged(e kube.Event) {
 			p.awaitHeartbeat(n)
 		}
 		if p.tainter.zone != normal { // one more Ready node may end the disruption
-			p.checkZoneBy(nextMonitorPass(p.kernel.Now()))
+			p.checkZoneBy(nextMonitorCheck(p.kernel.Now()))
 		}
 		p.RetryUnschedulable()
 	case kube.Deleted:

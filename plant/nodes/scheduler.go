@@ -28,9 +28,9 @@ type scheduler struct {
 	delays *rand.Rand
 	// unschedulable Pods wait for something to change.
 	unschedulable sim.FIFO[podRef]
-	// swept is how many Pods were waiting when deleted Pods were last dropped from the queue.
-	swept    int
-	emptiest nodeHeap
+	// lenAfterPrune is how many Pods were waiting when deleted Pods were last dropped from the queue.
+	lenAfterPrune int
+	emptiest      nodeHeap
 	// round counts the attempts to place a Pod, and allows is the filter of the latest.
 	round  int
 	allows func(node *kube.Object) bool
@@ -104,8 +104,8 @@ func (p *Pool) grow(pod Pod) *node {
 // forgetDeleted drops the waiting Pods that have been deleted, which would
 // otherwise pile up for as long as no node comes free.
 func (p *Pool) forgetDeleted() {
-	p.swept = min(p.swept, p.unschedulable.Len())
-	if p.unschedulable.Len() < 2*p.swept {
+	p.lenAfterPrune = min(p.lenAfterPrune, p.unschedulable.Len())
+	if p.unschedulable.Len() < 2*p.lenAfterPrune {
 		return
 	}
 	p.kernel.Scanned(p.unschedulable.Len())
@@ -115,7 +115,7 @@ func (p *Pool) forgetDeleted() {
 			p.unschedulable.Push(ref)
 		}
 	}
-	p.swept = p.unschedulable.Len()
+	p.lenAfterPrune = p.unschedulable.Len()
 }
 
 // choose returns a node for a Pod. If there is none, it returns nil and any reason that is unrelated to the nodes.

@@ -180,11 +180,11 @@ func (a *failNode) Check(c plant.Config) *decl.Problem {
 	if err == nil && n >= 1 && nodes.Name(n) == a.target && (last == nodes.Enough || n <= last) {
 		return nil
 	}
-	cure := "use node-1, node-2 and so on"
+	hint := "use node-1, node-2 and so on"
 	if last != nodes.Enough {
-		cure = fmt.Sprintf("use node-1 to %s, or raise plant.nodes", nodes.Name(last))
+		hint = fmt.Sprintf("use node-1 to %s, or raise plant.nodes", nodes.Name(last))
 	}
-	return &decl.Problem{Key: "target", What: "this plant has no " + a.target, Hint: cure}
+	return &decl.Problem{Key: "target", What: "this plant has no " + a.target, Hint: hint}
 }
 
 func (a *failNode) Describe() string {

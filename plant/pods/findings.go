@@ -16,13 +16,13 @@ import (
 // podFindings holds the conditions that are tracked for a cluster's Pods: their number, whether they serve, and
 // their deletion.
 type podFindings struct {
-	watcher                            *Watcher
-	lane                               *plant.Observer
-	gap, unserved, blackout, deletions plant.Condition
+	watcher                          *Watcher
+	lane                             *plant.Observer
+	gap, unserved, outage, deletions plant.Condition
 	// before are each cluster's counts at its last change.
 	before map[*plant.Tally]plant.Counts
-	// makers are the controllers that have created or deleted Pods.
-	makers []*team
+	// podWriters are the controllers that have created or deleted Pods.
+	podWriters []*team
 }
 
 func watchPods(watcher *Watcher) *podFindings {
@@ -33,7 +33,7 @@ func watchPods(watcher *Watcher) *podFindings {
 	}
 	fleet := []string{"convergeTime", "queueWait", "unattended", "throttled", "apiReads", "cachedPerProcess"}
 	w.gap = plant.Condition{
-		Lane: o, Duty: api.PodsPart, IfOpen: record.Failing, Describe: w.describeGap, Holder: holdMaker,
+		Lane: o, Duty: api.PodsPart, IfOpen: record.Failing, Describe: w.describeGap, Holder: holdPodCount,
 		Template: record.Finding{
 			Code: "off-setpoint", Name: "gap", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges},
 			Metrics: append([]string{"creates", "deletes", "errors", "missedEvents"}, fleet...),
@@ -43,8 +43,8 @@ func watchPods(watcher *Watcher) *podFindings {
 		Lane: o, Duty: api.PodsPart, IfOpen: record.Failing, Describe: describeUnserved, Holder: Hold,
 		Template: record.Finding{Code: "pods-not-serving", Name: "shortage of Pods", Harm: record.Drift, Signal: charted, Metrics: append([]string{"ready", "serving"}, fleet...)},
 	}
-	w.blackout = plant.Condition{
-		Lane: o, IfOpen: record.Failing, Describe: describeBlackout, Holder: holdBlackout,
+	w.outage = plant.Condition{
+		Lane: o, IfOpen: record.Failing, Describe: describeOutage, Holder: holdOutage,
 		Template: record.Finding{Code: "no-pod-serving", Name: "outage", Harm: record.Unavailable, Signal: "serving", Metrics: []string{"ready", "unavailable"}},
 	}
 	w.deletions = plant.Condition{
@@ -64,8 +64,8 @@ func (w *podFindings) update(t *plant.Tally) {
 	if t.Going != nil {
 		w.gap.Set(t, false)
 		w.unserved.Set(t, false)
-		w.blackout.Set(t, false)
-		w.deletions.Set(t, !t.Gone || t.Replicas > 0).Stands(leftOf(t))
+		w.outage.Set(t, false)
+		w.deletions.Set(t, !t.Gone || t.Replicas > 0).Stands(describeRemains(t))
 		return
 	}
 	// A rollout has more Pods than its spec, and fewer that serve, on purpose.
@@ -75,14 +75,14 @@ func (w *podFindings) update(t *plant.Tally) {
 	}
 	if p := w.gap.Set(t, t.Replicas != t.Desired && (!rolling || w.gap.Open[t] != nil)); p != nil && (t.Replicas != before.Replicas || t.Desired != before.Desired) {
 		p.Moved()
-		followMistake(p)
+		trackOvershoot(p)
 	}
 	if w.watcher.Instances != nil { // the part that runs in the Pods has more exact findings
 		return
 	}
 	more := t.Desired > before.Desired || t.Replicas > before.Replicas || t.Serving < before.Serving
 	short := w.unserved.Set(t, t.Serving < t.Desired && (!rolling || w.unserved.Open[t] != nil))
-	none := w.blackout.Set(t, t.Serving == 0 && t.Desired > 0 && !o.Plant.Config.Has(api.TrafficPart) && (w.blackout.Open[t] != nil || known && before.Serving > 0))
+	none := w.outage.Set(t, t.Serving == 0 && t.Desired > 0 && !o.Plant.Config.Has(api.TrafficPart) && (w.outage.Open[t] != nil || known && before.Serving > 0))
 	for _, p := range []*plant.Problem{short, none} {
 		if p != nil && (t.Replicas != before.Replicas || t.Desired != before.Desired) {
 			p.Moved()
@@ -93,15 +93,15 @@ func (w *podFindings) update(t *plant.Tally) {
 	}
 }
 
-// wrote checks whether a controller's create or delete of a Pod overshot the spec. The census must already include
+// checkWrite checks whether a controller's create or delete of a Pod overshot the spec. The census must already include
 // the write.
-func (w *podFindings) wrote(by *process, verb kube.Verb, t *plant.Tally) {
+func (w *podFindings) checkWrite(by *process, verb kube.Verb, t *plant.Tally) {
 	o := w.lane
-	if !slices.Contains(w.makers, by.team) && by.Role.Keeps(api.PodsPart) {
-		w.makers = append(w.makers, by.team)
+	if !slices.Contains(w.podWriters, by.team) && by.Role.Keeps(api.PodsPart) {
+		w.podWriters = append(w.podWriters, by.team)
 	}
 	if p := w.deletions.Open[t]; p != nil && verb == kube.VerbCreate {
-		p.Notes = by.who()
+		p.Notes = by.subjectName()
 	}
 	p := w.gap.Open[t]
 	if p == nil || p.Mistake != 0 || p.Harm == record.Excess || w.watcher.Rolling(t) {
@@ -112,9 +112,9 @@ func (w *podFindings) wrote(by *process, verb kube.Verb, t *plant.Tally) {
 	if over || under {
 		p.Code, p.Name, p.Harm, p.Unit, p.Mistake = "overshoot", "overshoot", record.Excess, decl.Pods, o.LastChange.Cause
 		p.Metrics = []string{"doubleCreates", "creates", "deletes"}
-		followMistake(p)
+		trackOvershoot(p)
 		if counted := by.counts[t.UID]; over && by.sensed {
-			p.Because = fmt.Sprintf("%s counted only the Pods that were ready%s: %d, while %d existed", by.who(), sampleAge(o), counted, t.Replicas-1)
+			p.Because = fmt.Sprintf("%s counted only the Pods that were ready%s: %d, while %d existed", by.subjectName(), sampleAge(o), counted, t.Replicas-1)
 			p.Suspects = []record.Option{{Path: "sensors.ready.delay", Try: "0s"}, {Controller: by.Name, Path: "counts", Try: "existing"}}
 		}
 	}
@@ -134,8 +134,8 @@ func (w *podFindings) doubleCreated(t *plant.Tally) {
 	}
 }
 
-// followMistake records the furthest point of an overshoot.
-func followMistake(p *plant.Problem) {
+// trackOvershoot records the furthest point of an overshoot.
+func trackOvershoot(p *plant.Problem) {
 	t := p.Cluster
 	if off := float64(max(t.Replicas-t.Desired, t.Desired-t.Replicas)); p.Harm == record.Excess && off > p.Size {
 		p.Size, p.Worst, p.Wanted = off, t.Replicas, t.Desired
@@ -163,7 +163,7 @@ func (w *podFindings) describeGap(p *plant.Problem, f *record.Finding) {
 	}
 	if f.Harm == record.Excess {
 		f.Landmarks[0].Text = "the count is at its furthest, " + record.Plural(p.Worst, "Pod")
-		f.Because = cmp.Or(w.rivals(f.Open()), f.Because)
+		f.Because = cmp.Or(w.describeConflict(f.Open()), f.Because)
 	}
 }
 
@@ -179,11 +179,11 @@ func describeOvershoot(p *plant.Problem, f *record.Finding) string {
 	return fmt.Sprintf("%s, and took %s to get back", detail, plant.Lasted(f))
 }
 
-// rivals describes a conflict between several controllers that manage the Pods, or returns "". At least two of
+// describeConflict describes a conflict between several controllers that manage the Pods, or returns "". At least two of
 // them must have created or deleted Pods, unless the problem lasts to the end.
-func (w *podFindings) rivals(lasts bool) string {
+func (w *podFindings) describeConflict(lasts bool) string {
 	groups := w.lane.ManagersOf(api.PodsPart)
-	if len(groups) < 2 || len(w.makers) < 2 && !lasts {
+	if len(groups) < 2 || len(w.podWriters) < 2 && !lasts {
 		return ""
 	}
 	names := make([]string, len(groups))
@@ -201,7 +201,7 @@ func describeUnserved(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-func describeBlackout(p *plant.Problem, f *record.Finding) {
+func describeOutage(p *plant.Problem, f *record.Finding) {
 	if f.Open() {
 		f.Detail = "has had no Pod serving since " + p.Lane.When(f.From)
 	} else {
@@ -209,8 +209,8 @@ func describeBlackout(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-// leftOf describes what remains of a deleted cluster.
-func leftOf(t *plant.Tally) string {
+// describeRemains describes what remains of a deleted cluster.
+func describeRemains(t *plant.Tally) string {
 	if t.Gone {
 		return "left " + record.Plural(t.Replicas, "Pod") + " behind when it was deleted"
 	}
@@ -241,8 +241,8 @@ func (w *podFindings) holdDeletion(p *plant.Problem) record.Hold {
 		}
 		return p.On(api.FinalizersPart)
 	}
-	if who, recreates := p.Notes.(string); recreates {
-		return record.Hold{Code: "recreating", Holder: who, Trouble: true, Text: who + " created Pods as fast as the garbage collector deleted them"}
+	if subjectName, recreates := p.Notes.(string); recreates {
+		return record.Hold{Code: "recreating", Holder: subjectName, Trouble: true, Text: subjectName + " created Pods as fast as the garbage collector deleted them"}
 	}
 	pods := o.Server.Append(nil, api.Pods.Kind, api.Labelled(t.Cluster))
 	if t.Gone && slices.ContainsFunc(pods, func(pod *kube.Object) bool { return !pod.Terminating() && len(pod.Owners) == 0 }) {
@@ -251,8 +251,8 @@ func (w *podFindings) holdDeletion(p *plant.Problem) record.Hold {
 	return record.Hold{Code: "collecting", Holder: record.Collector, Text: "the garbage collector was deleting what the cluster owned"}
 }
 
-// reportUnrest adds a finding for a violation of goes-quiet, unless another part's finding explains the violation.
-func (w *podFindings) reportUnrest(lane *record.Lane, subject *manager.Group) {
+// reportChurn adds a finding for a violation of goes-quiet, unless another part's finding explains the violation.
+func (w *podFindings) reportChurn(lane *record.Lane, subject *manager.Group) {
 	o := w.lane
 	if lane.Violation(plant.GoesQuiet) == nil || o.UnrestExplained {
 		return
@@ -260,7 +260,7 @@ func (w *podFindings) reportUnrest(lane *record.Lane, subject *manager.Group) {
 	reconciles := subject.Sum(func(h *manager.Host) int { return h.Reconciles })
 	o.Ledger.Add(record.Finding{
 		Code: "unrest", Name: "churn", Harm: record.Unrest, Breaks: []string{plant.GoesQuiet}, Unit: "reconciles", Size: float64(reconciles),
-		Metrics: []string{"reconciles", "apiWrites"}, Because: w.rivals(false),
+		Metrics: []string{"reconciles", "apiWrites"}, Because: w.describeConflict(false),
 		Detail: fmt.Sprintf("was still changing objects at the end, after %s", record.Plural(reconciles, "reconcile")),
 		Otherwise: fmt.Sprintf("the last change came at %s, in the last tenth of the %s that the run had to settle in",
 			o.When(record.Time(o.LastChange.At)), record.Time(o.Kernel.Now()-o.LastAction)),

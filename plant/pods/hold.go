@@ -34,13 +34,13 @@ func (p *Pods) PodHold(cluster kube.Key, name string) record.Hold {
 // Hold returns what keeps a cluster's Pods from serving. Pods that have not been created yet come first.
 func Hold(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas < p.Cluster.Desired {
-		return holdMaker(p)
+		return holdPodCount(p)
 	}
 	return Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, "")
 }
 
-// holdBlackout prefers a Pod that is starting normally, since one serving Pod ends the outage.
-func holdBlackout(p *plant.Problem) record.Hold {
+// holdOutage prefers a Pod that is starting normally, since one serving Pod ends the outage.
+func holdOutage(p *plant.Problem) record.Hold {
 	pods := Of(p.Lane.Plant)
 	pods.listed = pods.Server.Append(pods.listed[:0], api.Pods.Kind, api.Labelled(p.Cluster.Cluster))
 	if hold := pods.Pool.NearestHold(pods.listed); hold.Routine {
@@ -49,9 +49,9 @@ func holdBlackout(p *plant.Problem) record.Hold {
 	return Hold(p)
 }
 
-// holdMaker returns what keeps Pods from being created or deleted. If a create was refused because a terminating
+// holdPodCount returns what keeps Pods from being created or deleted. If a create was refused because a terminating
 // Pod still has the name, the hold is that Pod's termination.
-func holdMaker(p *plant.Problem) record.Hold {
+func holdPodCount(p *plant.Problem) record.Hold {
 	hold, pods := p.On(api.PodsPart), Of(p.Lane.Plant)
 	if hold.Refused == "" {
 		return hold

@@ -48,7 +48,7 @@ func (w *Watcher) start() {
 	w.settings = watchSettings(o)
 	if o.Ledger != nil {
 		w.findings = watchPods(w)
-		o.Judged = w.findings.reportUnrest
+		o.Judged = w.findings.reportChurn
 		o.Census.Follow(w.findings.update)
 	}
 }
@@ -71,7 +71,7 @@ func (w *Watcher) committed(c *plant.Controller, call client.Call, pod *kube.Obj
 	double := call.Verb == kube.VerbCreate && w.checkCreate(by, pod)
 	if w.findings != nil {
 		t := o.Census.Of(o.Census.ClusterOf(&pod.Meta))
-		w.findings.wrote(by, call.Verb, t)
+		w.findings.checkWrite(by, call.Verb, t)
 		if double {
 			w.findings.doubleCreated(t)
 		}

@@ -23,8 +23,8 @@ type Agents struct {
 	Fleet *Fleet
 	// From is the controller's location in the network. It is empty if partitions do not affect this controller.
 	From string
-	// Blind returns the error with which a health probe or a disk probe fails during a sensor outage, or nil.
-	Blind func(disk bool) error
+	// ProbeError returns the error with which a health probe or a disk probe fails during a sensor outage, or nil.
+	ProbeError func(disk bool) error
 }
 
 // agent returns the instance with a name, or the error that a call to it gets.
@@ -34,7 +34,7 @@ func (g *Agents) agent(name string) (*instance, error) {
 		return nil, errRefused
 	}
 	c.advance()
-	return g.reach(c.named(name))
+	return g.reach(c.instanceNamed(name))
 }
 
 // reach returns the instance if the controller can reach its agent, and otherwise the error that a call gets.
@@ -52,19 +52,19 @@ func (g *Agents) reach(in *instance) (*instance, error) {
 	return in, nil
 }
 
-// topic is what a probe asks for: health, settings or disk.
-type topic string
+// probeTopic is what a probe asks for: health, settings or disk.
+type probeTopic string
 
-func (t topic) String() string { return string(t) }
+func (t probeTopic) String() string { return string(t) }
 
-func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name string, timeout time.Duration, read func(*instance) T) (T, error) {
+func probe[T fmt.Stringer](ctx *client.Context, g *Agents, about probeTopic, name string, timeout time.Duration, read func(*instance) T) (T, error) {
 	var answer, none T
 	err := ctx.CallOutside(client.Outside{
 		Call: client.Call{Verb: kube.VerbGet, Kind: api.Postgres, Name: name}, Timeout: timeout, What: about,
 		Serve: func() (fmt.Stringer, error) {
 			in, err := g.agent(name)
 			if err == nil {
-				err = g.Blind(about == aboutDisk)
+				err = g.ProbeError(about == aboutDisk)
 			}
 			if err == nil {
 				answer = read(in)
@@ -80,12 +80,12 @@ func ask[T fmt.Stringer](ctx *client.Context, g *Agents, about topic, name strin
 
 // Health asks an instance for its health.
 func (g *Agents) Health(ctx *client.Context, name string, timeout time.Duration) (api.Health, error) {
-	return ask(ctx, g, aboutHealth, name, timeout, (*instance).health)
+	return probe(ctx, g, aboutHealth, name, timeout, (*instance).health)
 }
 
 // Settings asks an instance for its parameters.
 func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duration) (api.Settings, error) {
-	return ask(ctx, g, aboutSettings, name, timeout, func(in *instance) api.Settings {
+	return probe(ctx, g, aboutSettings, name, timeout, func(in *instance) api.Settings {
 		if !in.up {
 			return api.Settings{OnDisk: in.disk.file}
 		}
@@ -95,7 +95,7 @@ func (g *Agents) Settings(ctx *client.Context, name string, timeout time.Duratio
 
 // Disk asks an instance how full its disk is.
 func (g *Agents) Disk(ctx *client.Context, name string, timeout time.Duration) (api.Disk, error) {
-	return ask(ctx, g, aboutDisk, name, timeout, (*instance).usage)
+	return probe(ctx, g, aboutDisk, name, timeout, (*instance).usage)
 }
 
 // Run sends a command to an instance. If cmd.Wait is set, it waits for the command to finish.
@@ -106,7 +106,7 @@ func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cm
 		Serve: func() (_ fmt.Stringer, err error) {
 			in, err = g.agent(name)
 			if err == nil {
-				err = in.obey(cmd)
+				err = in.execute(cmd)
 			}
 			return nil, err
 		},
@@ -131,9 +131,9 @@ func (g *Agents) Run(ctx *client.Context, name string, timeout time.Duration, cm
 }
 
 func (in *instance) health() api.Health {
-	d, h := in.disk, in.vitals()
+	d, h := in.disk, in.basicHealth()
 	if d.timeline != nil {
-		h.Version, h.Timeline = d.timeline.version, d.timeline.holding(d.flushed.pos).number
+		h.Version, h.Timeline = d.timeline.version, d.timeline.containing(d.flushed.pos).number
 		h.Flushed, h.Replayed = int64(d.flushed.pos), int64(d.replayed.pos)
 	}
 	h.Slots = slices.Grow(h.Slots, len(d.slots))
@@ -143,8 +143,8 @@ func (in *instance) health() api.Health {
 	return h
 }
 
-// vitals returns the instance's health without the WAL positions, which the health sensor does not need.
-func (in *instance) vitals() api.Health {
+// basicHealth returns the instance's health without the WAL positions, which the health sensor does not need.
+func (in *instance) basicHealth() api.Health {
 	d := in.disk
 	h := api.Health{Up: in.up, Held: d.held, Busy: in.task.verb, Trouble: in.trouble, CutOff: in.cutOff(), Stage: d.stage}
 	switch {
@@ -152,7 +152,7 @@ func (in *instance) vitals() api.Health {
 		h.Data = api.PartialData
 	case d.timeline == nil:
 	case d.standby:
-		h.Data, h.Upstream, h.Streaming, h.Needs = api.StandbyData, d.upstream, in.caughtUp, d.needs()
+		h.Data, h.Upstream, h.Streaming, h.Needs = api.StandbyData, d.upstream, in.caughtUp, d.requiredMaxConnections()
 	default:
 		h.Data, h.Fenced = api.PrimaryData, in.up && in.fenced
 	}
@@ -179,7 +179,7 @@ func (c *Cluster) Disks() []api.Disk {
 	c.advance()
 	disks := make([]api.Disk, 0, len(c.instances))
 	for _, in := range c.instances {
-		if in.present() && c.named(in.name) == in {
+		if in.present() && c.instanceNamed(in.name) == in {
 			disks = append(disks, in.usage())
 		}
 	}
@@ -191,8 +191,8 @@ func (g *Agents) Pulses(c *Cluster) []api.Pulse {
 	c.advance()
 	pulses := make([]api.Pulse, 0, len(c.instances))
 	for _, in := range c.instances {
-		if answering, _ := g.reach(c.named(in.name)); answering == in {
-			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.vitals().State()})
+		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in {
+			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.basicHealth().State()})
 		}
 	}
 	return pulses
@@ -207,7 +207,7 @@ func (g *Agents) LastCause(name string) sim.Cause {
 		}
 	}
 	if c := g.Fleet.byInstance[name]; c != nil {
-		return c.named(name).cause
+		return c.instanceNamed(name).cause
 	}
 	return 0
 }

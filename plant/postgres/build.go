@@ -14,7 +14,7 @@ func FleetOf(p *plant.Plant) *Fleet { return plant.Model[*Fleet](p) }
 
 func attach(p *plant.Plant) {
 	o, host := plant.OptionsOf[Options](p.Config), pods.Of(p)
-	f := NewFleet(Site{
+	f := NewFleet(Environment{
 		Server: p.Server, Pool: host.Pool, Cuts: network.PartitionsOf(p), Storage: o.Storage, Network: o.Network,
 		PoolerStart: plant.OptionsOf[pods.Options](p.Config).Nodes.PodStart, Several: p.Config.Several(),
 	}, o.Config)
@@ -31,8 +31,8 @@ func copySpec(to, from *api.ClusterSpec) {
 	*to = spec
 }
 
-// settle gives a cluster the status that its controller would have written.
-func settle(p *plant.Plant, cluster *api.Cluster) {
+// setInitialStatus gives a cluster the status that its controller would have written.
+func setInitialStatus(p *plant.Plant, cluster *api.Cluster) {
 	setup, spec, status := p.Role.Database, cluster.Spec, &cluster.Status
 	if setup.Undated {
 		status.ObservedGeneration = 0

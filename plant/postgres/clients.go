@@ -12,17 +12,17 @@ import (
 )
 
 const (
-	// groups is how many equal groups the clients are split into. The groups' connections expire one after another, so
+	// clientGroups is how many equal groups the clients are split into. The groups' connections expire one after another, so
 	// clients follow a change of the Service a quarter at a time.
-	groups = 4
+	clientGroups = 4
 	// reserved is superuser_reserved_connections.
 	reserved = 3
 	// commitSize is the least WAL that a commit writes.
 	commitSize = 32
 )
 
-// group is a share of the clients, with their connections.
-type group struct {
+// clientGroup is a share of the clients, with their connections.
+type clientGroup struct {
 	// at is the instance that the group is connected to. It is nil if the connection broke, which happened at brokeAt.
 	at      *instance
 	run     int
@@ -32,18 +32,18 @@ type group struct {
 	silentSince sim.Time
 }
 
-// serving is the state of a primary's client connections.
-type serving struct {
+// clientState is the state of a primary's client connections.
+type clientState struct {
 	connections int
 	// share is the fraction of all clients that can commit on this primary.
 	share float64
 	// quorum holds the standbys that can confirm this primary's commits.
 	quorum []*instance
-	// starved means that there are too few synchronous standbys. hanging means that, in addition, connected clients
+	// lacksQuorum means that there are too few synchronous standbys. hanging means that, in addition, connected clients
 	// are waiting for them.
-	starved, hanging bool
-	// crowded means that max_connections turns some clients away.
-	crowded bool
+	lacksQuorum, hanging bool
+	// atConnectionLimit means that max_connections turns some clients away.
+	atConnectionLimit bool
 }
 
 // bulkImport is the remaining part of a data import.
@@ -52,28 +52,28 @@ type bulkImport struct {
 	rate float64
 }
 
-// keepConnections makes each group drop a connection that has failed or expired, and reconnect to the Service's
+// updateConnections makes each group drop a connection that has failed or expired, and reconnect to the Service's
 // endpoint.
-func (c *Cluster) keepConnections(a *alarm) {
+func (c *Cluster) updateConnections(a *alarm) {
 	config, route := &c.config.Clients, c.route()
-	for i := range c.groups {
-		g := &c.groups[i]
-		if g.at != nil && c.drops(a, g, route, config.Lifetime/groups*time.Duration(i+1)) {
-			*g = group{brokeAt: a.now}
+	for i := range c.clientGroups {
+		g := &c.clientGroups[i]
+		if g.at != nil && c.dropsConnection(a, g, route, config.Lifetime/clientGroups*time.Duration(i+1)) {
+			*g = clientGroup{brokeAt: a.now}
 		}
 		if g.at == nil && route.accepts() && c.reaches(network.Clients, route.node) && a.tick(g.brokeAt, config.Retry) {
-			*g = group{at: route, run: route.run}
+			*g = clientGroup{at: route, run: route.run}
 			c.clientCause = max(c.routeCause, route.cause, c.trigger)
 		}
 	}
 }
 
-func (c *Cluster) drops(a *alarm, g *group, route *instance, firstExpiry sim.Time) bool {
+func (c *Cluster) dropsConnection(a *alarm, g *clientGroup, route *instance, firstExpiry sim.Time) bool {
 	config := &c.config.Clients
 	if !c.reaches(network.Clients, g.at.node) {
 		if !g.silent {
 			cause, _ := c.cuts.Between(network.Clients, g.at.node)
-			g.silent, g.silentSince, c.clientCause = true, a.now, cmp.Or(cause, c.pool.LastMishap(g.at.node))
+			g.silent, g.silentSince, c.clientCause = true, a.now, cmp.Or(cause, c.pool.LastFailure(g.at.node))
 		}
 		return a.dueAfter(g.silentSince, config.Timeout)
 	}
@@ -89,14 +89,14 @@ func (c *Cluster) drops(a *alarm, g *group, route *instance, firstExpiry sim.Tim
 	return false
 }
 
-// admit computes how many clients a primary has connections for. With a pooler, all clients share the pooler's few
+// admitClients computes how many clients a primary has connections for. With a pooler, all clients share the pooler's few
 // connections.
-func (in *instance) admit(load Load) {
+func (in *instance) admitClients(load Load) {
 	c := in.cluster
 	in.share = 0
-	for _, g := range c.groups {
+	for _, g := range c.clientGroups {
 		if g.at == in && !g.silent {
-			in.share += 1.0 / groups
+			in.share += 1.0 / clientGroups
 		}
 	}
 	wanted := load.Connections
@@ -105,8 +105,8 @@ func (in *instance) admit(load Load) {
 	}
 	asked := in.share * float64(wanted)
 	admitted := min(asked, float64(in.settings.MaxConnections-reserved))
-	in.connections, in.crowded = int(admitted+0.5), admitted < asked && c.poolSize == 0
-	if in.crowded {
+	in.connections, in.atConnectionLimit = int(admitted+0.5), admitted < asked && c.poolSize == 0
+	if in.atConnectionLimit {
 		in.share *= admitted / asked
 	}
 }
@@ -117,9 +117,9 @@ func (in *instance) confirmation() (wait time.Duration, rate float64) {
 	var waits []time.Duration
 	var rates []float64
 	for _, standby := range in.quorum {
-		wait, rate := standby.pace(false)
+		wait, rate := standby.streamLimits(false)
 		if in.settings.RemoteApply {
-			lag, replayRate := standby.pace(true)
+			lag, replayRate := standby.streamLimits(true)
 			wait, rate = max(wait, lag), min(rate, replayRate)
 		}
 		waits, rates = append(waits, wait), append(rates, rate)
@@ -133,20 +133,20 @@ func (in *instance) confirmation() (wait time.Duration, rate float64) {
 // planWrites sets the rates at which a primary writes.
 func (in *instance) planWrites(a *alarm, load Load) {
 	c, k := in.cluster, in.settings.Synchronous
-	in.admit(load)
+	in.admitClients(load)
 	in.quorum = in.quorum[:0]
 	for _, standby := range c.instances {
 		if standby.source == in && standby.flowing && standby.caughtUp && (!in.settings.RemoteApply || !standby.paused) {
 			in.quorum = append(in.quorum, standby)
 		}
 	}
-	starved := len(in.quorum) < k
-	hanging := starved && in.share > 0
+	lacksQuorum := len(in.quorum) < k
+	hanging := lacksQuorum && in.share > 0
 	if hanging && !in.hanging {
-		c.clientCause = in.tell(record.Troubled, max(c.told, c.trigger), "its commits hang, for want of a synchronous standby")
+		c.clientCause = in.emit(record.Troubled, max(c.lastEmitted, c.trigger), "its commits hang, for want of a synchronous standby")
 	}
-	in.starved, in.hanging = starved, hanging
-	if starved {
+	in.lacksQuorum, in.hanging = lacksQuorum, hanging
+	if lacksQuorum {
 		in.share = 0
 	}
 
@@ -156,33 +156,33 @@ func (in *instance) planWrites(a *alarm, load Load) {
 		in.share, load.Growth = in.share*(1-load.Growth), 0
 	}
 
-	pace, importing := in.share, 0.0
-	if g := c.groups[0]; g.at == in && !g.silent && !starved && !full {
+	streamLimits, importing := in.share, 0.0
+	if g := c.clientGroups[0]; g.at == in && !g.silent && !lacksQuorum && !full {
 		importing = 1
 	}
 	var wait time.Duration
 	var most float64
-	if k > 0 && !starved {
+	if k > 0 && !lacksQuorum {
 		// Each connection waits for its commit before it makes the next.
 		wait, most = in.confirmation()
 		if wait > 0 && load.Writes > 0 {
-			pace = min(pace, float64(max(in.connections, 1))/wait.Seconds()/load.Writes)
+			streamLimits = min(streamLimits, float64(max(in.connections, 1))/wait.Seconds()/load.Writes)
 		}
 	}
 	var imported float64
 	for _, b := range c.imports {
 		imported += float64(importing * b.rate)
 	}
-	wal, throttle := float64(pace*load.walRate())+imported, 1.0
+	wal, throttle := float64(streamLimits*load.walRate())+imported, 1.0
 	if most > 0 && wal > most {
 		throttle = most / wal
 	}
-	in.disk.timeline.write(a.now, throttle*wal, throttle*pace*load.Writes, throttle*(float64(pace*load.WriteRate*load.Growth)+imported))
+	in.disk.timeline.write(a.now, throttle*wal, throttle*streamLimits*load.Writes, throttle*(float64(streamLimits*load.WriteRate*load.Growth)+imported))
 	in.disk.advance(a.now, 0)
 	for _, b := range c.imports {
 		if importing > 0 {
 			b.left.rate = -throttle * b.rate
-			a.closing(b.left.pos, -b.left.rate)
+			a.whenGapCloses(b.left.pos, -b.left.rate)
 		}
 	}
 	for _, s := range in.disk.slots {
@@ -195,7 +195,7 @@ func (in *instance) acknowledge() {
 	d, k := in.disk, in.settings.Synchronous
 	pos := d.flushed.pos
 	if k > 0 {
-		if in.starved || len(in.quorum) < k {
+		if in.lacksQuorum || len(in.quorum) < k {
 			return
 		}
 		confirmed := func(standby *instance) float64 {
@@ -207,18 +207,18 @@ func (in *instance) acknowledge() {
 		slices.SortFunc(in.quorum, func(a, b *instance) int { return cmp.Compare(confirmed(b), confirmed(a)) })
 		pos = confirmed(in.quorum[k-1])
 	}
-	if t, at := d.timeline, d.timeline.spot(pos); at.commits > t.acknowledged {
+	if t, at := d.timeline, d.timeline.pointAt(pos); at.commits > t.acknowledged {
 		t.acknowledged, t.acknowledgedAt = at.commits, at.reached
 	}
 }
 
-func (c *Cluster) keepImports() {
+func (c *Cluster) updateImports() {
 	c.imports = slices.DeleteFunc(c.imports, func(b *bulkImport) bool {
 		b.left.rate = 0
 		if b.left.pos >= 1 {
 			return false
 		}
-		c.tell(record.Event{Actor: clientsActor, Text: "the import is complete"}, c.loadCause)
+		c.emit(record.Event{Actor: clientsActor, Text: "the import is complete"}, c.loadCause)
 		return true
 	})
 }
@@ -238,7 +238,7 @@ func (c *Cluster) poolerChanged(pooler api.Plain[api.PoolerSpec], gone bool, sta
 		pooler.Spec.Size = 0
 	}
 	c.kernel.After(start, func() {
-		c.touch()
+		c.markDirty()
 		c.poolSize = pooler.Spec.Size
 	})
 }

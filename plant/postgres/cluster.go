@@ -28,26 +28,26 @@ type Cluster struct {
 	// renewed is when the Lease was last renewed.
 	renewed sim.Time
 
-	groups   [groups]group
-	base     Load
-	changes  []*func(*Load) // temporary changes; a permanent change edits base
-	imports  []*bulkImport
-	poolSize int
+	clientGroups [clientGroups]clientGroup
+	base         Load
+	changes      []*func(*Load) // temporary changes; a permanent change edits base
+	imports      []*bulkImport
+	poolSize     int
 
 	// advanced is the time up to which all positions have been computed.
 	advanced sim.Time
 	alarm    *sim.Timer
-	// touched means that something has changed since the last recompute began.
-	touched bool
+	// dirty means that something has changed since the last recompute began.
+	dirty bool
 
 	// trigger is the event that the current recompute responds to. lastEmitted is the last event that the recompute
 	// recorded.
-	trigger, told sim.Cause
+	trigger, lastEmitted sim.Cause
 	// These are the last events that changed the route, the load, the clients' connections and the lost data.
 	routeCause, loadCause, clientCause, lossCause sim.Cause
 
-	ledger
-	blame
+	accounting
+	incidentCauses
 	display
 }
 
@@ -60,9 +60,9 @@ func (c *Cluster) spec() api.ClusterSpec { return c.object().Spec }
 
 func (c *Cluster) status() api.ClusterStatus { return c.object().Status }
 
-// named returns the newest instance with a name, or nil. An older instance with the same name exists only if its
+// instanceNamed returns the newest instance with a name, or nil. An older instance with the same name exists only if its
 // Pod was force-deleted.
-func (c *Cluster) named(name string) *instance {
+func (c *Cluster) instanceNamed(name string) *instance {
 	for _, in := range slices.Backward(c.instances) {
 		if in.name == name {
 			return in
@@ -72,7 +72,7 @@ func (c *Cluster) named(name string) *instance {
 }
 
 func (c *Cluster) causeOf(name string) sim.Cause {
-	if in := c.named(name); in != nil {
+	if in := c.instanceNamed(name); in != nil {
 		return in.cause
 	}
 	return c.trigger
@@ -89,21 +89,21 @@ func (c *Cluster) reaches(from, node string) bool {
 	return !cut && c.pool.Alive(node)
 }
 
-// tell records an event with its cause.
-func (c *Cluster) tell(e record.Event, cause sim.Cause) sim.Cause {
+// emit records an event with its cause.
+func (c *Cluster) emit(e record.Event, cause sim.Cause) sim.Cause {
 	defer c.kernel.SetCause(c.kernel.Cause())
 	c.kernel.SetCause(cause)
 	e.Type, e.Notable = record.Plant, true
-	c.told = c.recorder.Emit(e)
-	return c.told
+	c.lastEmitted = c.recorder.Emit(e)
+	return c.lastEmitted
 }
 
-// touch must be called before any state is changed. It advances every position to the present, at the rates that
+// markDirty must be called before any state is changed. It advances every position to the present, at the rates that
 // have applied so far, and schedules a recompute for when the caller is done.
-func (c *Cluster) touch() {
+func (c *Cluster) markDirty() {
 	c.advance()
-	if !c.touched {
-		c.touched = true
+	if !c.dirty {
+		c.dirty = true
 		c.alarm.After(0)
 	}
 }
@@ -132,21 +132,21 @@ func (c *Cluster) advance() {
 	c.countDowntime(seconds)
 }
 
-// settle computes the connections and rates that follow from the current state, and sets the timer for the next
+// recompute computes the connections and rates that follow from the current state, and sets the timer for the next
 // time that they must change.
-func (c *Cluster) settle() {
+func (c *Cluster) recompute() {
 	c.advance()
-	c.trigger, c.told, c.clientCause = c.kernel.Cause(), 0, 0
+	c.trigger, c.lastEmitted, c.clientCause = c.kernel.Cause(), 0, 0
 	var a alarm
-	for again := true; again; again = c.touched {
-		c.touched, a = false, alarm{c.kernel.Now(), sim.Never}
+	for again := true; again; again = c.dirty {
+		c.dirty, a = false, alarm{c.kernel.Now(), sim.Never}
 		c.kernel.Scanned(len(c.instances) * len(c.instances))
 		c.connect(&a)
 		c.plan(&a)
 	}
 	c.account()
 	c.show(&a)
-	if !c.touched {
+	if !c.dirty {
 		c.kernel.SetCause(0) // a change that the timer triggers has its own cause
 		c.alarm.At(a.next)
 	}
@@ -154,12 +154,12 @@ func (c *Cluster) settle() {
 
 // connect updates each instance's role and connections.
 func (c *Cluster) connect(a *alarm) {
-	c.each((*instance).keepRoom, a, func(in *instance) bool { return in.disk != nil })
-	c.each((*instance).keepTask, a, func(in *instance) bool { return in.disk != nil })
-	c.each((*instance).keepLease, a, func(*instance) bool { return true })
-	c.each((*instance).keepStream, a, (*instance).isStandby)
-	c.keepConnections(a)
-	c.keepImports()
+	c.each((*instance).updateShortage, a, func(in *instance) bool { return in.disk != nil })
+	c.each((*instance).updateTask, a, func(in *instance) bool { return in.disk != nil })
+	c.each((*instance).updateLease, a, func(*instance) bool { return true })
+	c.each((*instance).updateStream, a, (*instance).isStandby)
+	c.updateConnections(a)
+	c.updateImports()
 }
 
 // plan sets the rates of writing, streaming and recycling WAL. Each step uses the rates of the steps before it.
@@ -171,7 +171,7 @@ func (c *Cluster) plan(a *alarm) {
 	for _, in := range c.instances {
 		if in.flowing && in.source.up { // with no slot, the WAL that it needs may be recycled
 			oldest, flushed := in.source.disk.oldest, in.disk.flushed
-			a.closing(flushed.pos+slack-oldest.pos, oldest.rate-flushed.rate)
+			a.whenGapCloses(flushed.pos+negligibleWAL-oldest.pos, oldest.rate-flushed.rate)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 var clusterKind = record.EntityKind{Name: "cluster", Noun: "cluster", Display: record.AsRows, Order: 10}
 
 // show publishes how many instances really match the spec, next to what the status reports.
-func (d *database) show() {
+func (d *databaseObserver) show() {
 	o := d.lane
 	if !o.Recorder.Showing() || o.Several {
 		return

@@ -29,9 +29,9 @@ var (
 	errUnknown    = errors.New("there is no such command")
 )
 
-// obey executes a command, or returns the error with which it is refused.
-func (in *instance) obey(cmd api.Command) error {
-	in.cluster.touch()
+// execute executes a command, or returns the error with which it is refused.
+func (in *instance) execute(cmd api.Command) error {
+	in.cluster.markDirty()
 	switch {
 	case in.task.verb == cmd.Verb:
 		return nil
@@ -63,12 +63,12 @@ func (in *instance) obey(cmd api.Command) error {
 		if !d.standby {
 			return errNotStandby
 		}
-		return in.obeyAsStandby(cmd)
+		return in.executeOnStandby(cmd)
 	case api.Demote, api.DropSlot:
 		if d.standby {
 			return errNotPrimary
 		}
-		return in.obeyAsPrimary(cmd)
+		return in.executeOnPrimary(cmd)
 	default:
 		return errUnknown
 	}
@@ -83,7 +83,7 @@ func (in *instance) reload() error {
 	return nil
 }
 
-func (in *instance) obeyAsStandby(cmd api.Command) error {
+func (in *instance) executeOnStandby(cmd api.Command) error {
 	c := in.cluster
 	switch {
 	case cmd.Verb == api.Follow:
@@ -105,21 +105,21 @@ func (in *instance) obeyAsStandby(cmd api.Command) error {
 		in.disconnect()
 		// The timeline number is assigned now, so that a later promotion always gets a higher number.
 		c.lastNumber++
-		c.countOrder()
+		c.notePromoteCommand()
 		in.task = task{verb: api.Promote, due: sim.Never, cause: c.kernel.Cause(), number: c.lastNumber}
-		if _, rate := in.pace(true); in.backlog() >= rate { // a second's work or more
-			in.tell("", in.task.cause, fmt.Sprintf("must first replay %s of WAL, at %s/s", decl.RoundSize(in.backlog()), decl.RoundSize(rate)))
+		if _, rate := in.streamLimits(true); in.backlog() >= rate { // a second's work or more
+			in.emit("", in.task.cause, fmt.Sprintf("must first replay %s of WAL, at %s/s", decl.RoundSize(in.backlog()), decl.RoundSize(rate)))
 		}
 	}
 	return nil
 }
 
 func (in *instance) rewind() error {
-	c, source := in.cluster, in.cluster.named(in.disk.upstream)
+	c, source := in.cluster, in.cluster.instanceNamed(in.disk.upstream)
 	switch {
 	case !c.config.Rewind:
 		return errNoRewind
-	case source == nil || !source.isPrimary() || !c.reaches(in.node, source.node) || in.refusal(source) == api.Foreign:
+	case source == nil || !source.isPrimary() || !c.reaches(in.node, source.node) || in.streamError(source) == api.Foreign:
 		return errNoSource
 	}
 	in.container.Restart()
@@ -127,16 +127,16 @@ func (in *instance) rewind() error {
 	return nil
 }
 
-func (in *instance) obeyAsPrimary(cmd api.Command) error {
+func (in *instance) executeOnPrimary(cmd api.Command) error {
 	c, d := in.cluster, in.disk
 	if cmd.Verb == api.Demote {
-		d.timeline.retired = in.up
-		c.kernel.SetCause(in.tell("", c.kernel.Cause(), "shuts down, to come back as a standby"))
+		d.timeline.demoted = in.up
+		c.kernel.SetCause(in.emit("", c.kernel.Cause(), "shuts down, to come back as a standby"))
 		in.container.Restart()
 		in.follow(cmd.Instance)
 		return nil
 	}
-	if standby := c.named(cmd.Instance); !in.up {
+	if standby := c.instanceNamed(cmd.Instance); !in.up {
 		return errDown
 	} else if standby != nil && standby.source == in {
 		return errSlotActive
@@ -171,7 +171,7 @@ func (in *instance) upgrade(cmd api.Command) error {
 		// The result is a new database system with the same rows. A standby of the old system cannot follow it.
 		t := c.begin(d.timeline.branch(d.flushed.pos, c.kernel.Now()), 1)
 		t.version = d.nextVersion
-		t.note(c.kernel.Now(), d.file.MaxConnections)
+		t.logParameters(c.kernel.Now(), d.file.MaxConnections)
 		d.start(t, d.flushed.pos+recordSize, segment)
 		d.stage, d.disabled, d.slots, in.trouble = api.NotBegun, false, nil, ""
 	}

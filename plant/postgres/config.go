@@ -68,8 +68,8 @@ func (c *Initial) lag(standby int) time.Duration {
 	return c.Lags[min(standby, len(c.Lags)-1)]
 }
 
-// past returns the largest initial lag of any standby.
-func (c *Config) past() time.Duration {
+// maxInitialLag returns the largest initial lag of any standby.
+func (c *Config) maxInitialLag() time.Duration {
 	return slices.Max(append([]time.Duration{c.Lag}, c.Initial.Lags...))
 }
 
@@ -77,14 +77,14 @@ func (c *Config) past() time.Duration {
 // hold: the WAL that it keeps for that standby, the rows written during the lag, and an empty database. A
 // negligible backlog counts as zero bytes.
 func (c *Config) Backlog(spec api.ClusterSpec) (lag time.Duration, bytes float64) {
-	wal, rows := c.Clients.written(c.past())
-	if spec.Replicas < 2 || wal < slack/2 {
-		return c.past(), 0
+	wal, rows := c.Clients.written(c.maxInitialLag())
+	if spec.Replicas < 2 || wal < negligibleWAL/2 {
+		return c.maxInitialLag(), 0
 	}
 	if !c.Slots {
 		wal = min(wal, float64(spec.Parameters.MaxWALSize))
 	}
-	return c.past(), wal + rows + emptySize
+	return c.maxInitialLag(), wal + rows + emptySize
 }
 
 // Load is what the clients ask of the database.

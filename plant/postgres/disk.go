@@ -15,8 +15,8 @@ import (
 const (
 	// A new database has this much in its tables, and one segment of WAL.
 	emptySize, segment = 40 * decl.MiB, 16 * decl.MiB
-	// slack is an amount of WAL that is negligible: it does not trigger a checkpoint, and a standby can do without it.
-	slack = decl.MiB
+	// negligibleWAL is too little WAL to trigger a checkpoint, or for a standby to miss.
+	negligibleWAL = decl.MiB
 )
 
 // disk is one filesystem, and the data directory on it. It holds the WAL too.
@@ -37,7 +37,7 @@ type directory struct {
 	standby  bool
 	// The WAL on the disk runs from oldest to flushed, and the tables are as of
 	// replayed. On a primary the last two are the end of the timeline.
-	oldest, replayed, flushed mover
+	oldest, replayed, flushed boundedPosition
 	file                      api.Parameters
 	// upstream names the instance that a standby follows. upstreamIP is the address that instance had when the standby
 	// was configured.
@@ -94,15 +94,15 @@ func (d *disk) wanted() line {
 	if d.timeline == nil {
 		return line{}
 	}
-	tables, wal := d.timeline.spot(d.replayed.pos), d.wal()
+	tables, wal := d.timeline.pointAt(d.replayed.pos), d.wal()
 	return line{tables.rows + wal.pos, float64(tables.rowsPerByte*d.replayed.rate) + wal.rate}
 }
 
 func (d *disk) full() bool { return d.timeline != nil && d.used().pos >= d.size-1 }
 
-// needs returns the primary's max_connections as of the last replayed record. A standby's own value may not be
+// requiredMaxConnections returns the primary's max_connections as of the last replayed record. A standby's own value may not be
 // lower.
-func (d *disk) needs() int { return d.timeline.spot(d.replayed.pos).maxConnections }
+func (d *disk) requiredMaxConnections() int { return d.timeline.pointAt(d.replayed.pos).maxConnections }
 
 func (d *disk) advance(now sim.Time, seconds float64) {
 	if d.isPrimary() {
@@ -119,12 +119,12 @@ func (d *disk) advance(now sim.Time, seconds float64) {
 	}
 }
 
-// rest sets all of the disk's rates to zero when Postgres stops.
-func (d *disk) rest(now sim.Time) {
+// stopRates sets all of the disk's rates to zero when Postgres stops.
+func (d *disk) stopRates(now sim.Time) {
 	if d.isPrimary() {
 		d.timeline.write(now, 0, 0, 0)
 	}
-	for _, m := range []*mover{&d.oldest, &d.replayed, &d.flushed} {
+	for _, m := range []*boundedPosition{&d.oldest, &d.replayed, &d.flushed} {
 		m.place(m.pos)
 	}
 	for _, s := range d.slots {
@@ -132,17 +132,17 @@ func (d *disk) rest(now sim.Time) {
 	}
 }
 
-// keepers returns the positions beyond which WAL may not be recycled. Postgres always keeps max_wal_size for
+// retentionLimits returns the positions beyond which WAL may not be recycled. Postgres always keeps max_wal_size for
 // reuse, all WAL that it has not replayed, and all WAL that its slots need.
-func (in *instance) keepers() []line {
+func (in *instance) retentionLimits() []line {
 	d := in.disk
-	keepers := []line{d.flushed.plus(-float64(in.settings.MaxWALSize)), d.replayed.line}
+	retentionLimits := []line{d.flushed.plus(-float64(in.settings.MaxWALSize)), d.replayed.line}
 	for _, s := range d.slots {
 		if !s.lost {
-			keepers = append(keepers, s.line)
+			retentionLimits = append(retentionLimits, s.line)
 		}
 	}
-	return keepers
+	return retentionLimits
 }
 
 // planDisk sets the rate at which WAL is recycled. WAL is never recycled faster than it is written, because pg_wal
@@ -157,7 +157,7 @@ func (in *instance) planDisk(a *alarm) {
 		d.checkpointAt, d.checkpointPos = nextTick(a.now+1, period, period), d.flushed.pos+float64(in.settings.MaxWALSize)
 		fallthrough
 	default:
-		a.closing(d.checkpointPos-d.flushed.pos, d.flushed.rate)
+		a.whenGapCloses(d.checkpointPos-d.flushed.pos, d.flushed.rate)
 		if !a.due(d.checkpointAt) && d.flushed.pos < d.checkpointPos-1 {
 			break
 		}
@@ -168,8 +168,8 @@ func (in *instance) planDisk(a *alarm) {
 		}
 		in.checkpoint()
 	}
-	d.oldest.chase(a, d.flushed.rate, in.keepers()...)
-	a.closing(d.timeline.spot(d.replayed.pos).edge-d.replayed.pos, d.replayed.rate)
+	d.oldest.advanceToward(a, d.flushed.rate, in.retentionLimits()...)
+	a.whenGapCloses(d.timeline.pointAt(d.replayed.pos).edge-d.replayed.pos, d.replayed.rate)
 	in.planRoom(a)
 }
 
@@ -188,14 +188,14 @@ func (in *instance) needsCheckpoint(a *alarm) bool {
 			if in.overLimit(s) {
 				return true
 			}
-			a.closing(s.pos+limit+slack-d.flushed.pos, d.flushed.rate-s.rate)
+			a.whenGapCloses(s.pos+limit+negligibleWAL-d.flushed.pos, d.flushed.rate-s.rate)
 		}
 	}
-	return in.refusesInserts() || lowest(in.keepers()) > d.oldest.pos+slack
+	return in.refusesInserts() || lowest(in.retentionLimits()) > d.oldest.pos+negligibleWAL
 }
 
 func (in *instance) overLimit(s *slot) bool {
-	return in.settings.MaxSlotWAL != api.NoLimit && !s.lost && in.disk.flushed.pos-s.pos >= float64(in.settings.MaxSlotWAL)+slack-1
+	return in.settings.MaxSlotWAL != api.NoLimit && !s.lost && in.disk.flushed.pos-s.pos >= float64(in.settings.MaxSlotWAL)+negligibleWAL-1
 }
 
 func (in *instance) checkpoint() {
@@ -204,13 +204,13 @@ func (in *instance) checkpoint() {
 		if in.overLimit(s) {
 			s.lost = true
 			text := fmt.Sprintf("gives up the slot of %s, which held %s of WAL", s.name, decl.RoundSize(d.flushed.pos-s.pos))
-			in.cause = in.cluster.tell(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: record.Troubled, Text: text, Safeguard: true}, 0)
-			in.cluster.touch()
+			in.cause = in.cluster.emit(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: record.Troubled, Text: text, Safeguard: true}, 0)
+			in.cluster.markDirty()
 		}
 	}
-	if freed := lowest(in.keepers()) - d.oldest.pos; freed > slack {
+	if freed := lowest(in.retentionLimits()) - d.oldest.pos; freed > negligibleWAL {
 		d.oldest.place(d.oldest.pos + freed)
-		in.tell("", 0, "a checkpoint frees "+decl.RoundSize(freed)+" of WAL")
+		in.emit("", 0, "a checkpoint frees "+decl.RoundSize(freed)+" of WAL")
 	}
 	d.checkpointAt = 0
 }

@@ -47,15 +47,15 @@ func (c *Cluster) show(a *alarm) {
 	var disks []*disk
 	for _, in := range c.instances {
 		v.Connections += in.connections
-		v.Primaries += count(in.accepts())
-		v.Drifted += count(in.up && in.settings != spec.Parameters)
+		v.Primaries += oneIf(in.accepts())
+		v.Drifted += oneIf(in.up && in.settings != spec.Parameters)
 		in.behind = (line{})
 		if in.isStandby() && in.follows(c.current) {
 			in.behind = in.lag(a, c.current)
 			lags = append(lags, in.behind)
 		}
 		in.late = a.above(in.behind, lagLimit.Seconds(), 1e-5)
-		v.Healthy += count(in.healthy())
+		v.Healthy += oneIf(in.healthy())
 	}
 	for _, d := range c.disks {
 		used := d.used()
@@ -69,7 +69,7 @@ func (c *Cluster) show(a *alarm) {
 	v.Unmet, v.UnmetCause = c.unmet(spec, &v)
 	c.Vitals, c.shown = v, true
 
-	c.kernel.SetCause(cmp.Or(c.told, c.trigger))
+	c.kernel.SetCause(cmp.Or(c.lastEmitted, c.trigger))
 	if c.follower != nil {
 		c.follower()
 	}
@@ -78,7 +78,7 @@ func (c *Cluster) show(a *alarm) {
 	}
 }
 
-func count(condition bool) int {
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}
@@ -89,7 +89,7 @@ func count(condition bool) int {
 // diverged, and its lag has no meaning.
 func (in *instance) follows(t *timeline) bool {
 	shared, related := in.disk.timeline.shared(in.disk.flushed.pos, t)
-	return related && shared >= in.disk.flushed.pos-grain(shared) && in.disk.timeline.version == t.version
+	return related && shared >= in.disk.flushed.pos-epsilon(shared) && in.disk.timeline.version == t.version
 }
 
 // healthy reports whether the instance is the current primary and has room to write, or is a standby that keeps up
@@ -112,7 +112,7 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 		return "", 0
 	}
 	instances := slices.Clone(c.instances)
-	slices.SortStableFunc(instances, func(a, b *instance) int { return count(b.name == c.primaryName) - count(a.name == c.primaryName) })
+	slices.SortStableFunc(instances, func(a, b *instance) int { return oneIf(b.name == c.primaryName) - oneIf(a.name == c.primaryName) })
 	for _, in := range instances {
 		if in.healthy() {
 			continue
@@ -144,7 +144,7 @@ func (c *Cluster) unmet(spec api.ClusterSpec, v *Vitals) (string, sim.Cause) {
 }
 
 // describe returns an instance's role, what it is doing, and whether that is a problem.
-func (in *instance) describe() (role instanceRole, state string, amiss bool) {
+func (in *instance) describe() (role instanceRole, state string, unhealthy bool) {
 	c, d := in.cluster, in.disk
 	switch {
 	case !c.pool.Alive(in.node):
@@ -169,7 +169,7 @@ func (in *instance) describe() (role instanceRole, state string, amiss bool) {
 		return rolePrimary, "the Service does not lead to it", false
 	case in.refusesInserts():
 		return rolePrimary, string(api.DiskFull), true
-	case in.starved:
+	case in.lacksQuorum:
 		return rolePrimary, "waits for a synchronous standby", true
 	default:
 		return rolePrimary, "", false

@@ -1,32 +1,32 @@
-// Package postgres is the database: instances with their data and WAL, the
-// streams between them, and the clients that write to them.
+// Package postgres simulates the database: instances with their data and WAL, the
+// replication streams between them, and the clients that write to them.
 //
-// Nothing here is simulated a byte or a commit at a time. Every quantity is a
-// position and a rate. Whenever something happens, the cluster first advances
-// each position to the present, then settles who is connected to whom and at
-// what rates, and then sleeps until the first moment at which one of those must
-// change: a standby catches up, a disk fills, a timeout ends. So cost follows
-// events, and neither time nor bytes.
+// It does not simulate single bytes or commits. Every quantity is a position and a
+// rate. When something happens, the cluster first advances each position to the present.
+// It then recomputes the connections and the rates, and sleeps until one of them must
+// change: a standby catches up, a disk fills, or a timeout ends. So the cost of a run
+// depends on its number of events, and not on its length or on the bytes written.
 //
-// Postgres does not protect itself. It promotes when told, knows of no other
-// primary, and keeps WAL for a slot until the disk is full. What safety there is
-// comes from the agent beside it, which fences a primary that lacks the Lease,
-// and from the controller.
+// Postgres does not protect itself. It promotes when it is told to, does not know about
+// other primaries, and keeps WAL for a slot until the disk is full. Safety comes from the
+// controller, and from the agent beside each instance, which fences a primary that does
+// not hold the Lease.
 //
-// Start with cluster.go, which has that cycle, and mover.go, a position with its rate.
+// Start with cluster.go, which has that cycle, and position.go, which has a position with its rate.
 //
-//	instance.go, task.go, command.go   one Postgres: its life, its long jobs, what it is told
-//	wal.go, stream.go, disk.go         the WAL's history, its way to a standby, its room
-//	full.go                            what a full disk does
-//	clients.go, wait.go                the writers, and what they wait for
-//	agent.go, lease.go                 what a controller can ask, and the fence
-//	ledger.go, losses.go, downtime.go  the accounts: writes lost, and time without any
-//	display.go                         what observers and the Recording are shown
-//	config.go, seed.go, disturb.go     options, the state at time zero, faults
-//	fleet.go                           all of a lane's clusters
-//	part.go, options.go, build.go      the part: its declaration, its keys, how a lane builds it
-//	actions.go, senses.go              what the timeline can do; what a controller is given
-//	observe.go, metrics.go, findings.go  its signals, metrics and findings
+//	instance.go, task.go, command.go       one instance: starts and stops, slow tasks, commands
+//	wal.go, stream.go, disk.go             timelines, replication, and WAL retention
+//	fulldisk.go                            what happens when a disk is full
+//	clients.go                             the clients' connections and commits
+//	agent.go, lease.go                     the controller's probes, and fencing
+//	accounting.go, losses.go, downtime.go  lost writes and downtime
+//	blockers.go, causes.go                 what a database is waiting for, and why an incident happened
+//	display.go, entities.go                what observers and the Recording are shown
+//	config.go, seed.go, faults.go          options, the state at time zero, and injected faults
+//	fleet.go                               all the databases of a lane
+//	part.go, options.go, build.go          the part's declaration, its keys, and how a lane builds it
+//	actions.go, sensors.go                 the timeline's actions, and the controller's sensors
+//	observe.go, metrics.go, findings.go    the part's signals, metrics and findings
 //
 // This package is not a stable API.
 package postgres

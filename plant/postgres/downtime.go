@@ -11,35 +11,35 @@ import (
 
 func (c *Cluster) countPromotion(t *timeline) {
 	c.promoted = record.Time(c.kernel.Now())
-	if t.parent.retired {
+	if t.parent.demoted {
 		c.Switchovers++
 	} else {
 		c.Failovers++
-		c.FalseAlarms += count(c.needless)
-		c.OwnRestarts += count(c.onlyRestarting)
+		c.FalseAlarms += oneIf(c.needless)
+		c.OwnRestarts += oneIf(c.onlyRestarting)
 	}
 }
 
-// judgeReplacement records whether the primary is healthy at the moment when a controller starts to replace it.
-func (c *Cluster) judgeReplacement() {
-	old := c.named(c.primaryName)
+// notePrimaryHealth records whether the primary is healthy at the moment when a controller starts to replace it.
+func (c *Cluster) notePrimaryHealth() {
+	old := c.instanceNamed(c.primaryName)
 	c.onlyRestarting = old != nil && old.restarting && old.trouble == "" && c.pool.Alive(old.node)
 	primary := c.route()
 	c.needless = c.writable == 1 && primary != nil && !primary.cutOff() && slices.ContainsFunc(c.instances, (*instance).replicates)
 }
 
-// countOrder records the time of a promote command. If the controller does not report a failover in the status,
+// notePromoteCommand records the time of a promote command. If the controller does not report a failover in the status,
 // this is also the time of detection.
-func (c *Cluster) countOrder() {
+func (c *Cluster) notePromoteCommand() {
 	c.ordered = record.Time(c.kernel.Now())
 	if c.status().Failover.Phase != api.Promoting {
 		c.detected = c.ordered
-		c.judgeReplacement()
+		c.notePrimaryHealth()
 	}
 }
 
 func (c *Cluster) countDowntime(seconds float64) {
-	if c.open {
+	if c.expectsWrites {
 		c.Downtime += float64((1 - c.writable) * seconds)
 	}
 }
@@ -51,7 +51,7 @@ func (c *Cluster) countOutage() {
 		c.writable += in.share
 	}
 	c.writable = record.Tidy(c.writable)
-	c.open = !c.writtenOff && c.spec().Replicas > 0 && (c.open || c.writable > 0)
+	c.expectsWrites = !c.lossExpected && c.spec().Replicas > 0 && (c.expectsWrites || c.writable > 0)
 	var event sim.Cause
 	if c.writable != was && c.shown {
 		text := record.Number(100*c.writable) + "% of the clients can commit"
@@ -61,10 +61,10 @@ func (c *Cluster) countOutage() {
 		case 1:
 			text = "all the clients can commit"
 		}
-		event = c.tell(record.Event{Actor: clientsActor, Text: text}, cmp.Or(c.clientCause, c.trigger, c.told))
+		event = c.emit(record.Event{Actor: clientsActor, Text: text}, cmp.Or(c.clientCause, c.trigger, c.lastEmitted))
 		c.clientChange = event
 	}
-	switch now, down := record.Time(c.kernel.Now()), c.open && c.writable == 0; {
+	switch now, down := record.Time(c.kernel.Now()), c.expectsWrites && c.writable == 0; {
 	case down && c.outage == nil:
 		c.beginOutage(now, event)
 	case !down && c.outage != nil:

@@ -37,7 +37,7 @@ func (in *instance) ref() record.Ref { return record.Ref{Kind: instanceKind.Name
 // publish records the instances, their replication streams, the Service and the clients as entities.
 func (c *Cluster) publish() {
 	c.published = slices.DeleteFunc(c.published, func(name string) bool {
-		gone := c.named(name) == nil
+		gone := c.instanceNamed(name) == nil
 		if gone {
 			c.recorder.Show(&instanceKind, name, record.Condition{Phase: record.Absent})
 			c.recorder.Connect(record.Ref{Kind: instanceKind.Name, Name: name}, streamsFrom)
@@ -45,7 +45,7 @@ func (c *Cluster) publish() {
 		return gone
 	})
 	for _, in := range c.instances {
-		if c.named(in.name) != in {
+		if c.instanceNamed(in.name) != in {
 			continue
 		}
 		if !slices.Contains(c.published, in.name) {
@@ -69,9 +69,9 @@ func (in *instance) publish() {
 	default:
 		sent := d.flushed.ramp()
 		if in.flowing {
-			sent.Value = min(d.flushed.after(wire.Seconds()), in.source.disk.flushed.pos)
+			sent.Value = min(d.flushed.after(networkDelay.Seconds()), in.source.disk.flushed.pos)
 		}
-		timeline := record.Ramp{Value: float64(d.timeline.holding(d.flushed.pos).number)}
+		timeline := record.Ramp{Value: float64(d.timeline.containing(d.flushed.pos).number)}
 		gauges = []record.Ramp{d.used().ramp(), in.behind.ramp(), {Value: d.size}, d.wal().ramp(), timeline, sent, d.flushed.ramp(), d.replayed.ramp()}
 	}
 	r.Show(&instanceKind, in.name, in.condition(), gauges...)
@@ -87,12 +87,12 @@ func (in *instance) publish() {
 }
 
 func (in *instance) condition() record.Condition {
-	role, state, amiss := in.describe()
+	role, state, unhealthy := in.describe()
 	c := record.Condition{Parent: nodes.Ref(in.node), Role: string(role), State: state, Leads: role == rolePrimary || role == roleFenced}
 	switch {
-	case role == roleDown && amiss, role == rolePrimary && in.cluster.Vitals.Primaries > 1:
+	case role == roleDown && unhealthy, role == rolePrimary && in.cluster.Vitals.Primaries > 1:
 		c.Health = record.Critical
-	case amiss:
+	case unhealthy:
 		c.Health = record.Warning
 	}
 	switch role {
@@ -122,13 +122,13 @@ func (c *Cluster) publishService() {
 
 func (c *Cluster) publishClients() {
 	var targets []record.LinkEnd
-	var strays []string
+	var misrouted []string
 	route := c.route()
 	for _, in := range c.instances {
 		switch {
 		case in.share == 0:
 		case route != nil && route != in:
-			targets, strays = append(targets, record.LinkEnd{To: in.ref(), Health: record.Critical}), append(strays, in.name)
+			targets, misrouted = append(targets, record.LinkEnd{To: in.ref(), Health: record.Critical}), append(misrouted, in.name)
 		default:
 			targets = append(targets, record.LinkEnd{To: in.ref()})
 		}
@@ -139,8 +139,8 @@ func (c *Cluster) publishClients() {
 		condition = record.Condition{State: "CANNOT write", Short: "no writes", Phase: record.Halted, Health: record.Critical}
 	case c.writable == 0:
 		condition = record.Condition{State: "are not writing", Short: "idle", Phase: record.Waiting}
-	case strays != nil:
-		to := "still write to " + strings.Join(strays, ", ")
+	case misrouted != nil:
+		to := "still write to " + strings.Join(misrouted, ", ")
 		condition = record.Condition{State: to + ", not where the Service leads", Short: to, Health: record.Critical}
 	case c.writable < 1:
 		some := record.Value(100*c.writable).Format(decl.Percent) + " can write"

@@ -20,8 +20,8 @@ type databaseFindings struct {
 	outage, offSpec, primaries, falseReady plant.Condition
 }
 
-// seen records how much of one database's history has already been reported as findings.
-type seen struct {
+// reportedHistory records how much of one database's history has already been reported as findings.
+type reportedHistory struct {
 	totals Totals
 	// loss is the finding of the latest cause of lost writes.
 	loss *record.Episode
@@ -34,10 +34,10 @@ type seen struct {
 	diskCheck manager.Demand
 }
 
-func (d *database) startFindings() {
+func (d *databaseObserver) startFindings() {
 	o := d.lane
 	blocked := func(of func(*Cluster) Blocker) func(*plant.Problem) record.Hold {
-		return func(p *plant.Problem) record.Hold { return lookBehind(p, of(d.byKey[p.Cluster.Cluster].Cluster)) }
+		return func(p *plant.Problem) record.Hold { return resolveBlocker(p, of(d.byKey[p.Cluster.Cluster].Cluster)) }
 	}
 	d.findings = databaseFindings{
 		lane: o,
@@ -63,9 +63,9 @@ func (d *database) startFindings() {
 	}
 }
 
-// lookBehind follows a blocker to the Pod or the controller that the database waits for, and returns what holds
+// resolveBlocker follows a blocker to the Pod or the controller that the database waits for, and returns what holds
 // that up.
-func lookBehind(p *plant.Problem, b Blocker) record.Hold {
+func resolveBlocker(p *plant.Problem, b Blocker) record.Hold {
 	switch b.Next {
 	case ByPod:
 		if hold := pods.Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, b.Instance); hold.Known() {
@@ -87,25 +87,25 @@ func lookBehind(p *plant.Problem, b Blocker) record.Hold {
 
 // update is called after a database has been recomputed. The kernel's cause is the last event that affected the
 // database.
-func (w *databaseFindings) update(one *oneDatabase) {
+func (w *databaseFindings) update(db *observedDatabase) {
 	o := w.lane
 	if o.Ledger == nil {
 		return
 	}
-	t, v := o.Census.Named(one.Key()), &one.Vitals
+	t, v := o.Census.Named(db.Key()), &db.Vitals
 	if p := w.outage.Open[t]; p != nil {
-		p.Size = one.Downtime - one.seen.downtime
+		p.Size = db.Downtime - db.seen.downtime
 	} else {
-		one.seen.downtime = one.Downtime
+		db.seen.downtime = db.Downtime
 	}
 	settled := o.Kernel.Cause()
-	o.Kernel.SetCause(cmp.Or(one.LastClientChange(), settled))
-	p := w.outage.Set(t, one.Serves() && v.Writable < 1)
+	o.Kernel.SetCause(cmp.Or(db.LastClientChange(), settled))
+	p := w.outage.Set(t, db.Serves() && v.Writable < 1)
 	o.Kernel.SetCause(settled)
 	if p != nil {
-		state, _ := p.Notes.(shutOut)
+		state, _ := p.Notes.(outageState)
 		if v.Writable == 0 && (p.Notes == nil || state.writable > 0) {
-			state.allSince, state.readOnly = record.Time(o.Kernel.Now()), one.ReadOnly()
+			state.allSince, state.readOnly = record.Time(o.Kernel.Now()), db.ReadOnly()
 		}
 		state.writable = v.Writable
 		p.Notes = state
@@ -120,85 +120,85 @@ func (w *databaseFindings) update(one *oneDatabase) {
 	if p := w.primaries.Set(t, v.Primaries > 1); p != nil && v.Primaries > p.Worst {
 		p.Worst, p.Notes = v.Primaries, record.Time(o.Kernel.Now())
 		if p.Because == "" {
-			p.Because, p.Mistake = one.SecondPrimary()
+			p.Because, p.Mistake = db.SecondPrimary()
 		}
 	}
-	w.countLosses(one)
-	w.reportIncidents(one)
-	one.seen.totals = one.Totals
+	w.countLosses(db)
+	w.reportIncidents(db)
+	db.seen.totals = db.Totals
 }
 
-func (w *databaseFindings) countLosses(one *oneDatabase) {
-	lost := one.LostWrites - one.seen.totals.LostWrites
+func (w *databaseFindings) countLosses(db *observedDatabase) {
+	lost := db.LostWrites - db.seen.totals.LostWrites
 	if lost <= 0 {
 		return
 	}
 	// A replaced primary may keep taking writes for a long time. All of those count as one loss.
-	how, cause := one.LastLoss()
-	if e := one.seen.loss; e != nil && e.Because == how {
+	how, cause := db.LastLoss()
+	if e := db.seen.loss; e != nil && e.Because == how {
 		e.Grow(float64(lost))
 		return
 	}
-	one.seen.loss = w.lane.Report(one.Key(), record.Finding{
+	db.seen.loss = w.lane.Report(db.Key(), record.Finding{
 		Code: "lost-writes", Name: "loss of writes", Harm: record.DataLoss, Breaks: []string{NoLostWrites}, Size: float64(lost), Unit: "writes",
 		Because: how, Metrics: []string{"lostWrites"},
 	}, cause, func(f *record.Finding) { f.Detail = "lost " + record.Plural(int(f.Size), "acknowledged write") })
 }
 
-func (w *databaseFindings) reportIncidents(one *oneDatabase) {
-	o, before, now := w.lane, &one.seen.totals, record.Time(w.lane.Kernel.Now())
-	if one.FalseAlarms > before.FalseAlarms {
-		o.Report(one.Key(), record.Finding{
+func (w *databaseFindings) reportIncidents(db *observedDatabase) {
+	o, before, now := w.lane, &db.seen.totals, record.Time(w.lane.Kernel.Now())
+	if db.FalseAlarms > before.FalseAlarms {
+		o.Report(db.Key(), record.Finding{
 			Code: "needless-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
 			Metrics: []string{"falseAlarms", "failovers"}, Detail: "failed over at " + o.When(now) + " with no need",
 			Because: "the old primary was healthy and all clients could commit, but the controller could not see that",
-		}, one.LastPromotion(), nil)
+		}, db.LastPromotion(), nil)
 	}
-	if one.OwnRestarts > before.OwnRestarts {
-		w.reportOwnRestart(one)
+	if db.OwnRestarts > before.OwnRestarts {
+		w.reportOwnRestart(db)
 	}
-	if one.ReplayPauses > before.ReplayPauses {
-		o.Report(one.Key(), record.Finding{
-			Code: "paused-replay", Name: "paused replay", Harm: record.Hazard, Severity: record.Degrading, Unit: "pauses", Size: float64(one.ReplayPauses - before.ReplayPauses),
+	if db.ReplayPauses > before.ReplayPauses {
+		o.Report(db.Key(), record.Finding{
+			Code: "paused-replay", Name: "paused replay", Harm: record.Hazard, Severity: record.Degrading, Unit: "pauses", Size: float64(db.ReplayPauses - before.ReplayPauses),
 			Metrics: []string{"replayPauses"},
 			Because: "the primary's WAL brought a higher max_connections than a standby had",
-		}, one.LastPause(), func(f *record.Finding) {
+		}, db.LastPause(), func(f *record.Finding) {
 			f.Detail = fmt.Sprintf("paused the replay of %s at %s", record.Plural(int(f.Size), "standby"), o.When(f.From))
 		})
 	}
-	if one.Resizes > before.Resizes {
-		one.seen.diskCheck = manager.Demand{Since: sim.Time(now)}
+	if db.Resizes > before.Resizes {
+		db.seen.diskCheck = manager.Demand{Since: sim.Time(now)}
 	}
-	if full := one.FullDisk(); full != nil && !one.seen.diskFull {
-		one.seen.diskFull = true
-		w.reportFullDisk(one, full)
+	if full := db.FullDisk(); full != nil && !db.seen.diskFull {
+		db.seen.diskFull = true
+		w.reportFullDisk(db, full)
 	}
 }
 
-func (w *databaseFindings) reportOwnRestart(one *oneDatabase) {
+func (w *databaseFindings) reportOwnRestart(db *observedDatabase) {
 	o := w.lane
-	one.seen.restarts.Add(o.Kernel.Now())
-	o.Report(one.Key(), record.Finding{
+	db.seen.restarts.Add(o.Kernel.Now())
+	o.Report(db.Key(), record.Finding{
 		Code: "restart-failover", Name: "needless failover", Harm: record.Hazard, Severity: record.Degrading, Unit: "failovers", Size: 1,
 		Metrics: []string{"failovers"}, Because: "the controller had restarted the primary, and then took that for a failure",
-	}, one.LastPromotion(), func(f *record.Finding) {
+	}, db.LastPromotion(), func(f *record.Finding) {
 		f.Detail = "failed over at " + o.When(f.From) + " with no need"
-		if o.Persists(one.seen.restarts) {
-			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(one.seen.restarts.First)), record.Times(f.Count)), true
+		if o.Persists(db.seen.restarts) {
+			f.Detail, f.ForAll = fmt.Sprintf("kept failing over from %s on, %s in all", o.When(record.Time(db.seen.restarts.First)), record.Times(f.Count)), true
 			f.Severity, f.Breaks = record.Failing, []string{plant.Converges, plant.GoesQuiet}
 		}
 	})
 }
 
 // reportFullDisk blames the volume if that explains why the disk was not grown, and otherwise the controller.
-func (w *databaseFindings) reportFullDisk(one *oneDatabase, full *FullDisk) {
+func (w *databaseFindings) reportFullDisk(db *observedDatabase, full *FullDisk) {
 	o := w.lane
 	f := record.Finding{
 		Code: "full-disk", Name: "full disk", Harm: record.Hazard, Signal: "diskUsage", Breaks: []string{DiskNotFull}, Unit: "disks", Size: 1,
 		Detail: "filled the disk of " + full.Instance + " at " + o.When(record.Time(o.Kernel.Now())), Because: full.Volume, Metrics: []string{"resizes"},
 	}
 	if f.Because == "" && o.Ledger.Sampling() {
-		hold := o.HoldOf(api.PodsPart, one.Key(), &one.seen.diskCheck)
+		hold := o.HoldOf(api.PodsPart, db.Key(), &db.seen.diskCheck)
 		if hold.Trouble || hold.Restraint {
 			f.Because, f.Causes = hold.Say(o.Ledger.Clock), []record.ID{hold.Cause}
 			f.Suspects = append(f.Suspects, hold.Option)
@@ -208,31 +208,31 @@ func (w *databaseFindings) reportFullDisk(one *oneDatabase, full *FullDisk) {
 	if full.WAL != "" && f.Because != "" {
 		f.Because = full.WAL + ", and " + f.Because
 	}
-	o.Report(one.Key(), f, full.Cause, nil)
+	o.Report(db.Key(), f, full.Cause, nil)
 }
 
-func (w *databaseFindings) finish(one *oneDatabase) {
-	if p := w.outage.Open[w.lane.Census.Named(one.Key())]; p != nil {
-		p.Size = one.Downtime - one.seen.downtime
+func (w *databaseFindings) finish(db *observedDatabase) {
+	if p := w.outage.Open[w.lane.Census.Named(db.Key())]; p != nil {
+		p.Size = db.Downtime - db.seen.downtime
 	}
 	if w.lane.Ledger != nil {
-		w.countLosses(one)
+		w.countLosses(db)
 	}
 }
 
-// shutOut is the state of an outage: the share of clients that can commit, and since when no client can.
-type shutOut struct {
+// outageState is the state of an outage: the share of clients that can commit, and since when no client can.
+type outageState struct {
 	writable float64
 	allSince record.Time
 	// readOnly means that the primary was then still answering reads.
 	readOnly bool
 }
 
-func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
+func (d *databaseObserver) describeOutage(p *plant.Problem, f *record.Finding) {
 	if !f.Open() && d.byKey[p.Cluster.Cluster].LostWrites == 0 {
 		f.Context = "no write was lost"
 	}
-	state, _ := p.Notes.(shutOut)
+	state, _ := p.Notes.(outageState)
 	if f.Open() {
 		d.blameIdleController(p, f)
 	}
@@ -255,7 +255,7 @@ func (d *database) describeOutage(p *plant.Problem, f *record.Finding) {
 }
 
 // blameIdleController adds the controller to the cause of an outage that only it could have ended, if it did nothing.
-func (d *database) blameIdleController(p *plant.Problem, f *record.Finding) {
+func (d *databaseObserver) blameIdleController(p *plant.Problem, f *record.Finding) {
 	b := d.byKey[p.Cluster.Cluster].ClientBlocker()
 	if b.Next != ByController {
 		return
@@ -265,7 +265,7 @@ func (d *database) blameIdleController(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-func (d *database) describeOffSpec(p *plant.Problem, f *record.Finding) {
+func (d *databaseObserver) describeOffSpec(p *plant.Problem, f *record.Finding) {
 	if f.Open() {
 		f.Detail = "ended off its spec: " + p.State
 	} else {

@@ -12,8 +12,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Site is the infrastructure that the databases run on.
-type Site struct {
+// Environment is the infrastructure that the databases run on.
+type Environment struct {
 	Server  *kube.Server
 	Pool    *nodes.Pool
 	Cuts    *network.Partitions
@@ -50,13 +50,13 @@ type Fleet struct {
 }
 
 // NewFleet returns an empty fleet. Call [Fleet.Seed] for each database, and then [Fleet.Start].
-func NewFleet(site Site, config Config) *Fleet {
+func NewFleet(env Environment, config Config) *Fleet {
 	f := &Fleet{
-		config: config, network: site.Network, poolerStart: site.PoolerStart, several: site.Several,
-		server: site.Server, kernel: site.Server.Kernel, pool: site.Pool, cuts: site.Cuts, delays: site.Server.Kernel.Stream("postgres"),
+		config: config, network: env.Network, poolerStart: env.PoolerStart, several: env.Several,
+		server: env.Server, kernel: env.Server.Kernel, pool: env.Pool, cuts: env.Cuts, delays: env.Server.Kernel.Stream("postgres"),
 		byKey: map[kube.Key]*Cluster{}, byInstance: map[string]*Cluster{}, byNode: map[string][]*Cluster{},
 	}
-	f.storage = storage.NewPlain(f.server, f.pool, site.Storage, func(v *storage.Volume) {
+	f.storage = storage.NewPlain(f.server, f.pool, env.Storage, func(v *storage.Volume) {
 		if c := f.byKey[v.Cluster]; c != nil {
 			c.volumeChanged(v)
 		}
@@ -73,28 +73,28 @@ func (f *Fleet) Storage() *storage.System { return f.storage }
 
 // Start subscribes the databases to changes of objects, nodes, partitions and API server outages.
 func (f *Fleet) Start() {
-	f.pool.WatchNodes(func(node string) { f.touchEach(f.byNode[node]) })
-	touchAll := func() { f.touchEach(f.Clusters) }
-	f.cuts.Follow(touchAll)
-	f.server.OnOutage(touchAll)
-	f.server.OnRecovery(touchAll)
+	f.pool.WatchNodes(func(node string) { f.markAllDirty(f.byNode[node]) })
+	markFleetDirty := func() { f.markAllDirty(f.Clusters) }
+	f.cuts.Follow(markFleetDirty)
+	f.server.OnOutage(markFleetDirty)
+	f.server.OnRecovery(markFleetDirty)
 	f.server.Defer(api.Leases.Kind, f.writeRenewals)
 	f.watch(api.Clusters.Kind, (*Cluster).clusterChanged)
 	f.watch(api.Pods.Kind, (*Cluster).podChanged)
 	f.watch(api.Services.Kind, func(c *Cluster, _ kube.Event) {
 		c.service.Update()
-		c.touch()
+		c.markDirty()
 	})
 	f.watch(api.Leases.Kind, func(c *Cluster, e kube.Event) {
 		if e.Type != kube.Modified {
-			c.touch()
+			c.markDirty()
 		}
 	})
 	f.watch(api.Poolers.Kind, func(c *Cluster, e kube.Event) {
 		c.poolerChanged(api.Poolers.View(e.Object), e.Type == kube.Deleted, f.poolerStart.Draw(f.delays))
 	})
 	for _, c := range f.Clusters {
-		c.settle()
+		c.recompute()
 	}
 }
 
@@ -106,10 +106,10 @@ func (f *Fleet) watch(kind *kube.Kind, changed func(*Cluster, kube.Event)) {
 	})
 }
 
-func (f *Fleet) touchEach(clusters []*Cluster) {
+func (f *Fleet) markAllDirty(clusters []*Cluster) {
 	f.kernel.Scanned(len(clusters))
 	for _, c := range clusters {
-		c.touch()
+		c.markDirty()
 	}
 }
 
@@ -135,5 +135,5 @@ func (f *Fleet) hostPod(container *nodes.Container, view nodes.Pod) nodes.Progra
 	if !slices.Contains(f.byNode[pod.Spec.Node], c) {
 		f.byNode[pod.Spec.Node] = append(f.byNode[pod.Spec.Node], c)
 	}
-	return c.host(container, pod)
+	return c.newInstance(container, pod)
 }

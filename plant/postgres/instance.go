@@ -18,9 +18,9 @@ type instance struct {
 	name      string
 	pod       kube.Meta
 	node      string
-	// named is the time from which the instance's stable DNS name resolves to it.
-	named sim.Time
-	user  *storage.User
+	// resolvableAt is the time from which the instance's stable DNS name resolves to it.
+	resolvableAt sim.Time
+	user         *storage.User
 	// disk is nil until the volume is mounted.
 	disk *disk
 	// cause is the last event that affected the instance.
@@ -43,13 +43,13 @@ type instance struct {
 
 	fencing
 	stream
-	serving
+	clientState
 }
 
-// host creates the instance for a Pod that has been bound to a node.
-func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Program {
-	c.touch()
-	in := &instance{cluster: c, container: container, name: pod.Name, pod: pod.Meta, node: pod.Spec.Node, named: sim.Never}
+// newInstance creates the instance for a Pod that has been bound to a node.
+func (c *Cluster) newInstance(container *nodes.Container, pod api.Pod) nodes.Program {
+	c.markDirty()
+	in := &instance{cluster: c, container: container, name: pod.Name, pod: pod.Meta, node: pod.Spec.Node, resolvableAt: sim.Never}
 	c.instances = append(c.instances, in)
 	if pod.Spec.Claim == "" {
 		in.disk = &disk{name: in.name, size: float64(c.spec().Storage)}
@@ -67,20 +67,20 @@ func (c *Cluster) host(container *nodes.Container, pod api.Pod) nodes.Program {
 
 func (c *Cluster) podChanged(e kube.Event) {
 	c.service.Update()
-	if c.writtenOff && e.Type == kube.Modified { // it may have been adopted
-		c.touch()
+	if c.lossExpected && e.Type == kube.Modified { // it may have been adopted
+		c.markDirty()
 	}
 }
 
 // volumeChanged takes note of a volume that was mounted, grown or destroyed.
 func (c *Cluster) volumeChanged(v *storage.Volume) {
-	c.touch()
+	c.markDirty()
 	i := slices.IndexFunc(c.disks, func(d *disk) bool { return d.volume == v })
 	if i < 0 {
 		i, c.disks = len(c.disks), append(c.disks, &disk{volume: v})
 	}
 	d := c.disks[i]
-	c.Resizes += count(d.size > 0 && float64(v.Size) > d.size)
+	c.Resizes += oneIf(d.size > 0 && float64(v.Size) > d.size)
 	d.size = float64(v.Size)
 	for _, in := range c.instances {
 		if in.disk == nil && in.user.Volume == v {
@@ -100,7 +100,7 @@ func (c *Cluster) destroy(d *disk) {
 // Obstacle returns why Postgres cannot start yet: it has no volume or no data, it was stopped on purpose, or a
 // task is running.
 func (in *instance) Obstacle() string {
-	in.cluster.touch()
+	in.cluster.markDirty()
 	switch {
 	case in.disk == nil:
 		return api.ContainerCreating
@@ -115,13 +115,13 @@ func (in *instance) Obstacle() string {
 
 // Fatal runs the startup checks of Postgres, and returns the reason why it exits, or "".
 func (in *instance) Fatal() string {
-	in.cluster.touch()
+	in.cluster.markDirty()
 	switch d := in.disk; {
 	case d.disabled:
 		in.trouble = api.Disabled
 	case d.lacksRoom(forRecovery):
 		in.trouble = api.DiskFull
-	case d.standby && d.file.MaxConnections < d.needs():
+	case d.standby && d.file.MaxConnections < d.requiredMaxConnections():
 		in.trouble = api.LowLimit
 	default:
 		in.trouble = ""
@@ -132,14 +132,14 @@ func (in *instance) Fatal() string {
 // Boot starts a run with the settings that are on the disk.
 func (in *instance) Boot() {
 	c, d := in.cluster, in.disk
-	c.touch()
+	c.markDirty()
 	now := c.kernel.Now()
 	in.up, in.restarting, in.run, in.cause = true, false, in.run+1, c.kernel.Cause()
 	in.settings, in.loaded = d.file, d.file
-	in.named = min(in.named, now+c.network.NameDelay)
+	in.resolvableAt = min(in.resolvableAt, now+c.network.NameDelay)
 	in.fencing, in.nextTry = fencing{fenced: true}, now
-	if d.isPrimary() && d.needs() != d.file.MaxConnections {
-		d.timeline.note(now, d.file.MaxConnections)
+	if d.isPrimary() && d.requiredMaxConnections() != d.file.MaxConnections {
+		d.timeline.logParameters(now, d.file.MaxConnections)
 		d.advance(now, 0)
 	}
 }
@@ -149,12 +149,12 @@ func (in *instance) Boot() {
 // shutdown. On a full disk that checkpoint panics, so the shutdown is a crash.
 func (in *instance) Halt(clean bool) {
 	c := in.cluster
-	c.touch()
+	c.markDirty()
 	if in.refusesInserts() {
 		clean, in.disk.checkpointAt = false, 0
 	}
 	if d := in.disk; clean && in.isPrimary() {
-		d.timeline.note(c.kernel.Now(), in.settings.MaxConnections)
+		d.timeline.logParameters(c.kernel.Now(), in.settings.MaxConnections)
 		d.advance(c.kernel.Now(), 0)
 	}
 	for _, standby := range c.instances {
@@ -165,7 +165,7 @@ func (in *instance) Halt(clean bool) {
 	if in.up || in.recovering { // otherwise it has just failed to start, and trouble holds the reason
 		in.trouble = ""
 	}
-	in.up, in.recovering, in.cause, in.serving = false, false, c.kernel.Cause(), serving{}
+	in.up, in.recovering, in.cause, in.clientState = false, false, c.kernel.Cause(), clientState{}
 	if in.disk.lacksRoom(forRecovery) {
 		in.trouble = api.DiskFull
 	}
@@ -174,15 +174,15 @@ func (in *instance) Halt(clean bool) {
 	}
 	in.paused = false
 	in.disconnect()
-	in.disk.rest(c.kernel.Now())
+	in.disk.stopRates(c.kernel.Now())
 }
 
 // Leave removes the instance, and its disk if that is ephemeral.
 func (in *instance) Leave() {
 	c := in.cluster
-	c.touch()
+	c.markDirty()
 	c.instances = slices.DeleteFunc(c.instances, func(other *instance) bool { return other == in })
-	if c.named(in.name) == nil {
+	if c.instanceNamed(in.name) == nil {
 		delete(c.byInstance, in.name)
 	}
 	if in.task.verb == api.Upgrade {
@@ -193,8 +193,8 @@ func (in *instance) Leave() {
 	}
 	if d := in.disk; d != nil && (d.volume == nil || d.volume.Destroyed) {
 		c.destroy(d)
-		if d.timeline != nil && !c.writtenOff {
-			c.lossCause = in.tell(record.Troubled, c.kernel.Cause(), "its data is gone with its Pod")
+		if d.timeline != nil && !c.lossExpected {
+			c.lossCause = in.emit(record.Troubled, c.kernel.Cause(), "its data is gone with its Pod")
 		}
 	}
 }
@@ -209,8 +209,8 @@ func (in *instance) accepts() bool { return in != nil && in.isPrimary() && !in.f
 // present reports whether the instance's agent is running.
 func (in *instance) present() bool { return in.disk != nil && in.container.Present() }
 
-// tell records an event about the instance, and returns it.
-func (in *instance) tell(why record.Reason, cause sim.Cause, text string) sim.Cause {
-	in.cause = in.cluster.tell(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: why, Text: text}, cause)
+// emit records an event about the instance, and returns it.
+func (in *instance) emit(why record.Reason, cause sim.Cause, text string) sim.Cause {
+	in.cause = in.cluster.emit(record.Event{Actor: instanceActor, Kind: api.Pods.Name, Name: in.name, Reason: why, Text: text}, cause)
 	return in.cause
 }

@@ -54,9 +54,9 @@ func (c *Cluster) writeLease(by, holder string) {
 
 func (in *instance) cutOff() bool { return in.cluster.server.Down() || in.container.Silent() }
 
-// keepLease is the agent's control loop. The agent holds the Lease while its Postgres is the primary that the
+// updateLease is the agent's control loop. The agent holds the Lease while its Postgres is the primary that the
 // cluster's status names, and allows writes only while it holds the Lease.
-func (in *instance) keepLease(a *alarm) {
+func (in *instance) updateLease(a *alarm) {
 	c := in.cluster
 	lease, exists := c.lease()
 	holder := lease.Spec.Holder
@@ -75,7 +75,7 @@ func (in *instance) keepLease(a *alarm) {
 		if in.accepts() {
 			in.fence(c.trigger, "it is being replaced")
 		}
-		if holder == in.name && c.named(in.name) == in {
+		if holder == in.name && c.instanceNamed(in.name) == in {
 			c.writeLease(instanceActor, "")
 		}
 	case !in.isPrimary():
@@ -93,12 +93,12 @@ func (in *instance) acquire(holder string) {
 		c.writeLease(instanceActor, in.name)
 	}
 	if wasFenced {
-		in.tell("", c.trigger, "holds the Lease, and takes writes")
-		c.touch() // an instance with no data may be waiting for that
+		in.emit("", c.trigger, "holds the Lease, and takes writes")
+		c.markDirty() // an instance with no data may be waiting for that
 	}
 }
 
 func (in *instance) fence(cause sim.Cause, why string) {
 	in.fenced = true
-	in.tell(record.Troubled, cause, "stops taking writes, as "+why)
+	in.emit(record.Troubled, cause, "stops taking writes, as "+why)
 }

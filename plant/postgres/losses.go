@@ -20,13 +20,13 @@ func (c *Cluster) describeChange(to *instance) string {
 	if !related {
 		return to.name + " started again from an empty database"
 	}
-	if primary := c.named(c.primaryName); primary.accepts() && primary != to {
+	if primary := c.instanceNamed(c.primaryName); primary.accepts() && primary != to {
 		return fmt.Sprintf("%s took over, while %s went on taking writes", to.name, c.primaryName)
 	}
-	span := record.FromSeconds(max(old.acknowledgedAt-old.spot(shared).written, 0))
+	span := record.FromSeconds(max(old.acknowledgedAt-old.pointAt(shared).written, 0))
 	text := fmt.Sprintf("%s was promoted without the last %s of %s's commits", to.name, span, c.primaryName)
 	// The best standby may have been rewound since the promotion, or may have received more WAL.
-	best := c.bestReplica(to.disk.timeline.passedOver)
+	best := c.bestReplica(to.disk.timeline.bestStandby)
 	if best.of != old {
 		return text + ", which no standby had"
 	}
@@ -67,7 +67,7 @@ func (c *Cluster) bestReplica(known replica) replica {
 func (c *Cluster) lostFrom(t *timeline, pos float64) (lost float64) {
 	kept := math.Inf(1)
 	if t != nil && !math.IsInf(pos, 1) {
-		kept = t.spot(pos).commits
+		kept = t.pointAt(pos).commits
 	}
 	for _, other := range slices.Backward(c.timelines) {
 		switch {
@@ -84,7 +84,7 @@ func (c *Cluster) lostFrom(t *timeline, pos float64) (lost float64) {
 }
 
 func (c *Cluster) countLost() {
-	if c.current == nil || c.writtenOff {
+	if c.current == nil || c.lossExpected {
 		return
 	}
 	c.kernel.Scanned(len(c.timelines))
@@ -102,10 +102,10 @@ func (c *Cluster) countLost() {
 			lost, how, cause = best, "their only copy went with the disk of "+c.primaryName, cmp.Or(c.lossCause, c.trigger)
 		}
 	}
-	if n := int(math.Round(lost)) - c.forgiven; n > c.LostWrites {
+	if n := int(math.Round(lost)) - c.expectedLosses; n > c.LostWrites {
 		c.lossText, c.loss = how, cause
 		c.LostWrites = n
 		c.kernel.SetCause(cause)
-		c.breach(NoLostWrites, how)
+		c.recordViolation(NoLostWrites, how)
 	}
 }

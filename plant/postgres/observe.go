@@ -14,17 +14,17 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// database watches all the observed databases, and combines them into one set of signals.
-type database struct {
+// databaseObserver watches all the observed databases, and combines them into one set of signals.
+type databaseObserver struct {
 	lane       *plant.Observer
-	each       []*oneDatabase
-	byKey      map[kube.Key]*oneDatabase
+	each       []*observedDatabase
+	byKey      map[kube.Key]*observedDatabase
 	totals     Totals
 	violations []record.Violation
 
 	// sums holds the signals that are added up over the clusters. The other signals show the worst cluster.
 	sums         [signalCount]float64
-	lags, usages highest
+	lags, usages maxTracker
 	// overtake fires when another cluster becomes the worst.
 	overtake     *sim.Timer
 	falselyReady sim.Time
@@ -32,8 +32,8 @@ type database struct {
 	lostVolumes  func() int
 }
 
-// oneDatabase is the observer's state for one cluster.
-type oneDatabase struct {
+// observedDatabase is the observer's state for one cluster.
+type observedDatabase struct {
 	*Cluster
 	place int
 	terms [signalCount]float64
@@ -45,25 +45,25 @@ type oneDatabase struct {
 	edit sim.Cause
 	// misleadingSince is Never while the status is honest.
 	misleadingSince sim.Time
-	seen            seen
+	seen            reportedHistory
 }
 
 func observe(o *plant.Observer) any {
 	server := o.Server
-	d := &database{lane: o, lostVolumes: storage.LostVolumes(o), byKey: map[kube.Key]*oneDatabase{}}
+	d := &databaseObserver{lane: o, lostVolumes: storage.LostVolumes(o), byKey: map[kube.Key]*observedDatabase{}}
 	d.overtake = o.Kernel.NewTimer(func() { d.plot(false) })
 	d.startFindings()
 	for _, c := range FleetOf(o.Plant).Clusters {
 		if o.Census.Observes(c.Key()) {
-			one := &oneDatabase{Cluster: c, place: len(d.each), reported: 1, misleadingSince: sim.Never}
-			one.read(server.Get(api.Clusters.Kind, c.Key()))
-			d.each, d.byKey[c.Key()] = append(d.each, one), one
-			c.Follow(func() { d.follow(one) })
+			db := &observedDatabase{Cluster: c, place: len(d.each), reported: 1, misleadingSince: sim.Never}
+			db.read(server.Get(api.Clusters.Kind, c.Key()))
+			d.each, d.byKey[c.Key()] = append(d.each, db), db
+			c.Follow(func() { d.follow(db) })
 		}
 	}
-	d.lags, d.usages = newHighest(len(d.each)), newHighest(len(d.each))
-	for _, one := range d.each {
-		d.take(one)
+	d.lags, d.usages = newMaxTracker(len(d.each)), newMaxTracker(len(d.each))
+	for _, db := range d.each {
+		d.updateTerms(db)
 	}
 	d.plot(true)
 	server.Watch(api.Clusters.Kind, d.clusterChanged)
@@ -73,7 +73,7 @@ func observe(o *plant.Observer) any {
 	return d
 }
 
-func (d *database) unmetIn(t *plant.Tally) (string, sim.Cause) {
+func (d *databaseObserver) unmetIn(t *plant.Tally) (string, sim.Cause) {
 	v := &d.byKey[t.Cluster].Vitals
 	if d.lane.Several && v.Unmet != "" && !strings.HasPrefix(v.Unmet, t.Cluster.Name) {
 		return "in " + t.Cluster.Name + ", " + v.Unmet, v.UnmetCause
@@ -91,60 +91,62 @@ func onlyDiskSpace(e kube.Event) bool {
 	return before == after
 }
 
-func (d *database) clusterChanged(e kube.Event) {
-	one := d.byKey[e.Object.Key]
-	if one == nil {
+func (d *databaseObserver) clusterChanged(e kube.Event) {
+	db := d.byKey[e.Object.Key]
+	if db == nil {
 		return
 	}
-	one.read(e.Object)
+	db.read(e.Object)
 	if e.Type == kube.Modified && !e.Old.Body.SameStatus(e.Object.Body) {
-		one.reported = one.generation
-		d.follow(one)
+		db.reported = db.generation
+		d.follow(db)
 		return
 	}
-	one.edit = e.Cause // the database is compared with the new spec at its next recompute
-	one.readsReady = one.readsReady && e.Type != kube.Deleted
-	plant.Shift(&d.sums[reportedReady], &one.terms[reportedReady], plant.Indicator(one.readsReady))
+	db.edit = e.Cause // the database is compared with the new spec at its next recompute
+	db.readsReady = db.readsReady && e.Type != kube.Deleted
+	plant.Shift(&d.sums[reportedReady], &db.terms[reportedReady], plant.Indicator(db.readsReady))
 	d.lane.Hold(reportedReady, d.mean(reportedReady))
 	d.show()
 }
 
-func (one *oneDatabase) read(o *kube.Object) {
+func (db *observedDatabase) read(o *kube.Object) {
 	status := api.Clusters.View(o).Status
-	one.generation = o.Generation
-	one.readsReady = !o.Terminating() && status.Conditions.Ready.True && (status.ObservedGeneration == 0 || status.ObservedGeneration == o.Generation)
+	db.generation = o.Generation
+	db.readsReady = !o.Terminating() && status.Conditions.Ready.True && (status.ObservedGeneration == 0 || status.ObservedGeneration == o.Generation)
 }
 
-func (d *database) follow(one *oneDatabase) {
-	d.take(one)
+func (d *databaseObserver) follow(db *observedDatabase) {
+	d.updateTerms(db)
 	d.plot(false)
-	d.checkStatus(one)
-	d.findings.update(one)
-	d.lane.ClusterChanged(one.Key())
+	d.checkStatus(db)
+	d.findings.update(db)
+	d.lane.ClusterChanged(db.Key())
 }
 
-// take updates one database's contribution to the signals.
-func (d *database) take(one *oneDatabase) {
-	v, now := &one.Vitals, d.lane.Kernel.Now()
+// updateTerms updates one database's contribution to the signals.
+func (d *databaseObserver) updateTerms(db *observedDatabase) {
+	v, now := &db.Vitals, d.lane.Kernel.Now()
 	terms := [signalCount]float64{
 		primaries: float64(v.Primaries), writable: v.Writable, healthy: float64(v.Healthy), drifted: float64(v.Drifted), connections: float64(v.Connections),
-		reportedReady: plant.Indicator(one.readsReady),
+		reportedReady: plant.Indicator(db.readsReady),
 	}
 	for s := range signalCount {
-		plant.Shift(&d.sums[s], &one.terms[s], terms[s])
+		plant.Shift(&d.sums[s], &db.terms[s], terms[s])
 	}
-	d.lags.Set(one.place, one.line(v.Lag), now)
-	d.usages.Set(one.place, one.line(v.Usage), now)
+	d.lags.Set(db.place, db.line(v.Lag), now)
+	d.usages.Set(db.place, db.line(v.Usage), now)
 }
 
-func (one *oneDatabase) line(r record.Ramp) record.Point {
-	return record.Point{At: record.Time(one.Vitals.At), Value: r.Value, Slope: r.Slope}
+func (db *observedDatabase) line(r record.Ramp) record.Point {
+	return record.Point{At: record.Time(db.Vitals.At), Value: r.Value, Slope: r.Slope}
 }
 
-func (d *database) mean(s plant.Signal) float64 { return record.Tidy(d.sums[s] / float64(len(d.each))) }
+func (d *databaseObserver) mean(s plant.Signal) float64 {
+	return record.Tidy(d.sums[s] / float64(len(d.each)))
+}
 
 // plot adds a point to each signal whose value or slope differs from what its last point predicts.
-func (d *database) plot(all bool) {
+func (d *databaseObserver) plot(all bool) {
 	o, now := d.lane, d.lane.Kernel.Now()
 	d.show()
 	latest, lagUntil := d.lags.top(now)
@@ -171,36 +173,36 @@ func (d *database) plot(all bool) {
 	}
 }
 
-func (d *database) checkStatus(one *oneDatabase) {
+func (d *databaseObserver) checkStatus(db *observedDatabase) {
 	o, unmet := d.lane, ""
-	if one.readsReady && one.reported < one.generation {
-		unmet, _ = pods.WatcherOf(o).UnmetIn(o.Census.Named(one.Key()))
+	if db.readsReady && db.reported < db.generation {
+		unmet, _ = pods.WatcherOf(o).UnmetIn(o.Census.Named(db.Key()))
 	}
-	if p := d.findings.falseReady.Set(o.Census.Named(one.Key()), unmet != ""); p != nil && p.State == "" {
-		p.State, p.Opened = unmet, one.edit
+	if p := d.findings.falseReady.Set(o.Census.Named(db.Key()), unmet != ""); p != nil && p.State == "" {
+		p.State, p.Opened = unmet, db.edit
 	}
 	switch now := o.Kernel.Now(); {
-	case unmet != "" && one.misleadingSince == sim.Never:
-		one.misleadingSince = now
+	case unmet != "" && db.misleadingSince == sim.Never:
+		db.misleadingSince = now
 		if len(d.violations) == 0 {
 			detail := fmt.Sprintf("the status still said Ready about the old spec, with nothing to date it, while %s", unmet)
-			d.violations = append(d.violations, o.Breach(HonestStatus, detail, one.edit))
+			d.violations = append(d.violations, o.Breach(HonestStatus, detail, db.edit))
 		}
-	case unmet == "" && one.misleadingSince != sim.Never:
-		d.falselyReady, one.misleadingSince = d.falselyReady+now-one.misleadingSince, sim.Never
+	case unmet == "" && db.misleadingSince != sim.Never:
+		d.falselyReady, db.misleadingSince = d.falselyReady+now-db.misleadingSince, sim.Never
 	}
 }
 
-func (d *database) finish(*record.Lane) (string, sim.Cause) {
+func (d *databaseObserver) finish(*record.Lane) (string, sim.Cause) {
 	d.lane.DefaultOutcome = "had no downtime"
 	first := map[string]int{} // each invariant's place among the violations
-	for _, one := range d.each {
-		if now := d.lane.Kernel.Now(); one.misleadingSince < now {
-			d.falselyReady += now - one.misleadingSince
+	for _, db := range d.each {
+		if now := d.lane.Kernel.Now(); db.misleadingSince < now {
+			d.falselyReady += now - db.misleadingSince
 		}
-		totals, breaches := one.Finish()
+		totals, breaches := db.Finish()
 		d.totals.Add(totals)
-		d.findings.finish(one)
+		d.findings.finish(db)
 		for _, b := range breaches {
 			v := record.Violation{Invariant: b.Invariant, At: record.Time(b.At), Detail: b.Detail, Event: b.Event}
 			if i, known := first[b.Invariant]; !known {

@@ -67,11 +67,11 @@ var loads = []plant.Load{
 
 func clientLoad(name string, unit decl.Unit, most float64, doc string) plant.Load {
 	return plant.Load{Name: name, Unit: unit, Most: most, Doc: doc, Option: "clients." + name, Action: "changeLoad", Start: func(c *plant.Config, value float64) {
-		plant.EditOptions[Options](c).Clients.take(plant.LoadSample{Name: name, Value: value})
+		plant.EditOptions[Options](c).Clients.applySamples(plant.LoadSample{Name: name, Value: value})
 	}}
 }
 
-func (l *Load) take(samples ...plant.LoadSample) {
+func (l *Load) applySamples(samples ...plant.LoadSample) {
 	for _, s := range samples {
 		switch s.Name {
 		case "writes":
@@ -86,7 +86,7 @@ func (l *Load) take(samples ...plant.LoadSample) {
 
 func setLoads(p *plant.Plant, samples []plant.LoadSample) {
 	for _, c := range FleetOf(p).Clusters {
-		c.ChangeLoad(func(l *Load) { l.take(samples...) }, sim.Never)
+		c.ChangeLoad(func(l *Load) { l.applySamples(samples...) }, sim.Never)
 	}
 }
 
@@ -131,12 +131,12 @@ func checkLag(c *plant.Config) *decl.Problem {
 		key = "plant.postgres.lag"
 	}
 	enough := decl.RoundSize(1.01 * needed) // or it might be rounded down
-	cure := "shorten the lag, or raise plant.initial.diskUsed to " + enough
+	hint := "shorten the lag, or raise plant.initial.diskUsed to " + enough
 	if 1.01*needed >= float64(c.Spec.Storage) {
-		cure += ", and cluster.storage above that"
+		hint += ", and cluster.storage above that"
 	}
 	return &decl.Problem{
-		Key: key, Hint: cure,
+		Key: key, Hint: hint,
 		What: fmt.Sprintf("with a standby %s behind at this write rate, the primary would hold at least %s, and only %s of its disk is used",
 			decl.FormatDuration(lag), decl.RoundSize(needed), decl.RoundSize(used)),
 	}

@@ -21,8 +21,8 @@ var Part = &plant.Part{
 	Noun: "a database", Output: "writable", PodMaker: []string{"type", "operator"},
 	Options: plant.Options{Top: topFields, Plant: plantFields, Sensors: sensorFields},
 	Check:   check, CheckStart: checkLag, CheckAim: checkAim, Describe: describe,
-	Spec: copySpec, Attach: attach, Settle: settle, Seed: seedCluster, Start: func(p *plant.Plant) { FleetOf(p).Start() },
-	Offer: offer, Sensors: []plant.Sensor{failable(diskSensor), failable(healthSensor)},
+	Spec: copySpec, Attach: attach, Settle: setInitialStatus, Seed: seedCluster, Start: func(p *plant.Plant) { FleetOf(p).Start() },
+	Offer: offer, Sensors: []plant.Sensor{failableSensor(diskSensor), failableSensor(healthSensor)},
 	Loads: loads, SetLoads: setLoads, Calls: api.Postgres, Commanded: true,
 	Actions: []plant.ActionType{
 		{Name: "bulkImport", New: plant.NewAction[importData], Example: "{size: 5Gi, rate: 20MB/s}",

@@ -20,10 +20,10 @@ func (f *Fleet) Seed(cluster api.Cluster) *Cluster {
 		c.recorder = server.Recorder
 	}
 	f.Clusters, f.byKey[c.key] = append(f.Clusters, c), c
-	c.alarm = c.kernel.NewTimer(c.settle)
+	c.alarm = c.kernel.NewTimer(c.recompute)
 	c.seedInstances(cluster)
 	c.service = network.NewService(server, api.PrimaryService(cluster, "").Key, f.network.ServiceDelay, func() {
-		c.touch()
+		c.markDirty()
 		c.routeCause = c.kernel.Cause()
 	})
 	if len(c.instances) > 0 {
@@ -45,7 +45,7 @@ func (c *Cluster) seedInstances(cluster api.Cluster) {
 			volume = c.storage.Seed(api.NewClaim(cluster, pod.Name, cluster.Spec.Storage), resized)
 		}
 		c.pool.SeedPod(pod)
-		if volume != nil && c.named(pod.Name) != nil {
+		if volume != nil && c.instanceNamed(pod.Name) != nil {
 			c.volumeChanged(volume)
 		}
 	}
@@ -55,22 +55,22 @@ func (c *Cluster) seedInstances(cluster api.Cluster) {
 // seedData writes the WAL of the time before the run, as far back as any
 // standby lags, and places each instance in it.
 func (c *Cluster) seedData(spec api.ClusterSpec) {
-	load, past, used := c.config.Clients.Load, c.config.past(), c.config.Initial.Used(spec.Storage)
+	load, past, used := c.config.Clients.Load, c.config.maxInitialLag(), c.config.Initial.Used(spec.Storage)
 	lacked, rows := load.written(past)
 	wal := max(min(float64(spec.Parameters.MaxWALSize), used-rows-emptySize), 0)
 	if len(c.instances) > 1 && c.config.Slots {
 		wal = max(wal, min(lacked, used))
 	}
-	now := stretch{
+	now := walPeriod{
 		wal: line{segment + wal + lacked, load.walRate()}, commits: line{0, load.Writes},
 		rows: line{used - wal, load.WriteRate * load.Growth}, maxConnections: spec.Parameters.MaxConnections,
 	}
-	t := c.begin(&timeline{version: spec.Version, log: []stretch{now.later(-past), now}}, 1)
+	t := c.begin(&timeline{version: spec.Version, log: []walPeriod{now.later(-past), now}}, 1)
 	t.acknowledged = t.log[0].commits.pos
 
 	primary := c.instances[0]
 	for i, in := range c.instances {
-		in.up, in.run, in.named, in.settings, in.loaded, in.disk.file = true, 1, 0, spec.Parameters, spec.Parameters, spec.Parameters
+		in.up, in.run, in.resolvableAt, in.settings, in.loaded, in.disk.file = true, 1, 0, spec.Parameters, spec.Parameters, spec.Parameters
 		if i == 0 {
 			in.disk.start(t, now.wal.pos, wal)
 			continue
@@ -81,8 +81,8 @@ func (c *Cluster) seedData(spec api.ClusterSpec) {
 		in.connect(primary)
 		in.caughtUp = true
 	}
-	for i := range c.groups {
-		c.groups[i] = group{at: primary, run: primary.run}
+	for i := range c.clientGroups {
+		c.clientGroups[i] = clientGroup{at: primary, run: primary.run}
 	}
 }
 
@@ -97,20 +97,20 @@ func (c *Cluster) clusterChanged(e kube.Event) {
 	before, after := api.Clusters.View(e.Old), api.Clusters.View(e.Object)
 	c.last = e.Object
 	if e.Type == kube.Added || e.Type == kube.Deleted || after.Terminating() {
-		c.touch()
-		c.deleted, c.writtenOff = e.Type != kube.Added, true
+		c.markDirty()
+		c.deleted, c.lossExpected = e.Type != kube.Added, true
 	}
 	if before.Spec != after.Spec || before.Status.Primary != after.Status.Primary || before.Status.Failover != after.Status.Failover {
-		c.touch()
+		c.markDirty()
 	}
 	was, is := before.Status.Failover, after.Status.Failover
-	if isDue(is) && !isDue(was) {
+	if isFailureDetected(is) && !isFailureDetected(was) {
 		c.detected = record.Time(c.kernel.Now())
 	}
 	if is.Phase == api.Electing && was.Phase != api.Electing {
-		c.judgeReplacement()
+		c.notePrimaryHealth()
 	}
 }
 
-// isDue reports whether the controller considers the primary failed, even if it cannot replace it yet.
-func isDue(f api.Failover) bool { return f.Phase == api.Electing || f.Lacks != "" }
+// isFailureDetected reports whether the controller considers the primary failed, even if it cannot replace it yet.
+func isFailureDetected(f api.Failover) bool { return f.Phase == api.Electing || f.Lacks != "" }

@@ -15,8 +15,8 @@ const (
 	receiverTimeout = 60 * time.Second // wal_receiver_timeout
 	// lagLimit is how far behind a healthy standby may be.
 	lagLimit = time.Minute
-	// wire is the part of the lag that WAL spends between sent and flushed.
-	wire = time.Millisecond
+	// networkDelay is the part of the lag that WAL spends between sent and flushed.
+	networkDelay = time.Millisecond
 )
 
 // stream is a standby's connection to its primary.
@@ -52,8 +52,9 @@ type Slowness struct {
 	cause sim.Cause
 }
 
-// pace returns the delay and the greatest rate of receiving WAL, or of replaying it.
-func (in *instance) pace(replay bool) (lag time.Duration, rate float64) {
+// streamLimits returns a standby's delay and highest rate for receiving WAL or, if replay is set, for replaying
+// it.
+func (in *instance) streamLimits(replay bool) (lag time.Duration, rate float64) {
 	config := &in.cluster.config
 	lag, rate = config.Lag, config.Bandwidth
 	if replay {
@@ -79,7 +80,7 @@ func (in *instance) disconnect() {
 func (in *instance) upstream(a *alarm) *instance {
 	c := in.cluster
 	if !c.network.ByIP {
-		if other := c.named(in.disk.upstream); other != nil && a.due(other.named) {
+		if other := c.instanceNamed(in.disk.upstream); other != nil && a.due(other.resolvableAt) {
 			return other
 		}
 		return nil
@@ -90,24 +91,24 @@ func (in *instance) upstream(a *alarm) *instance {
 	return nil
 }
 
-// refusal says why a primary cannot stream to a standby, or returns "".
-func (in *instance) refusal(primary *instance) api.Trouble {
+// streamError says why a primary cannot stream to a standby, or returns "".
+func (in *instance) streamError(primary *instance) api.Trouble {
 	d, from := in.disk, primary.disk
 	shared, related := d.timeline.shared(d.flushed.pos, from.timeline)
 	switch s := from.slot(in.name); {
 	case !related || d.timeline.version != from.timeline.version:
 		return api.Foreign
-	case shared < d.flushed.pos-grain(shared):
+	case shared < d.flushed.pos-epsilon(shared):
 		return api.Diverged
-	case s != nil && s.lost || d.flushed.pos+slack <= from.oldest.pos+1:
+	case s != nil && s.lost || d.flushed.pos+negligibleWAL <= from.oldest.pos+1:
 		return api.WALGone
 	default:
 		return ""
 	}
 }
 
-// keepStream checks a standby's connection, and reconnects it if it has none.
-func (in *instance) keepStream(a *alarm) {
+// updateStream checks a standby's connection, and reconnects it if it has none.
+func (in *instance) updateStream(a *alarm) {
 	if in.source != nil {
 		in.checkStream(a)
 	}
@@ -121,7 +122,7 @@ func (in *instance) keepStream(a *alarm) {
 	case primary == nil || !primary.isPrimary() || !c.reaches(in.node, primary.node):
 		primary = nil
 	default:
-		trouble = in.refusal(primary)
+		trouble = in.streamError(primary)
 	}
 	// No alarm is set for a retry that would have the same result.
 	if trouble == in.trouble && (trouble != "" || primary == nil) || !a.tick(in.nextTry, retryInterval) {
@@ -129,10 +130,10 @@ func (in *instance) keepStream(a *alarm) {
 	}
 	in.trouble = trouble
 	if trouble != "" {
-		in.tell(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", as "+string(trouble))
+		in.emit(record.Troubled, max(in.cause, c.causeOf(in.disk.upstream)), "cannot stream from "+in.disk.upstream+", as "+string(trouble))
 	} else if primary != nil {
 		in.connect(primary)
-		in.tell("", max(in.cause, primary.cause), "streams from "+primary.name)
+		in.emit("", max(in.cause, primary.cause), "streams from "+primary.name)
 	}
 }
 
@@ -151,19 +152,19 @@ func (in *instance) checkStream(a *alarm) {
 		}
 		if a.due(in.silentSince + receiverTimeout) {
 			in.disconnect()
-			in.tell("", in.cause, "gives up on its silent stream from "+source.name)
+			in.emit("", in.cause, "gives up on its silent stream from "+source.name)
 		}
 		return
 	}
 	in.flowing = true
 	if !source.isPrimary() || source.run != in.sourceRun {
 		in.disconnect()
-		in.tell("", source.cause, "loses its stream from "+source.name)
-	} else if in.refusal(source) != "" {
+		in.emit("", source.cause, "loses its stream from "+source.name)
+	} else if in.streamError(source) != "" {
 		in.disconnect()
-	} else if lag, _ := in.pace(false); !in.caughtUp {
+	} else if lag, _ := in.streamLimits(false); !in.caughtUp {
 		sent, _ := in.disk.timeline.at(a.now - lag)
-		in.caughtUp = in.disk.flushed.pos >= sent.wal.pos-grain(sent.wal.pos)
+		in.caughtUp = in.disk.flushed.pos >= sent.wal.pos-epsilon(sent.wal.pos)
 	}
 }
 
@@ -179,21 +180,21 @@ func (t *timeline) behind(a *alarm, lag time.Duration) line {
 // planStream sets the rates at which a standby flushes and replays.
 func (in *instance) planStream(a *alarm) {
 	d := in.disk
-	if lag, rate := in.pace(false); in.flowing {
+	if lag, rate := in.streamLimits(false); in.flowing {
 		sent := d.timeline.behind(a, lag)
-		d.flushed.chase(a, rate, sent)
+		d.flushed.advanceToward(a, rate, sent)
 		if s := in.source.disk.slot(in.name); s != nil {
 			s.line = d.flushed.line
 		}
 		if !in.caughtUp && d.flushed.pos >= sent.pos {
-			in.cluster.touch()
+			in.cluster.markDirty()
 		}
 	} else {
 		d.flushed.place(d.flushed.pos)
 	}
 
-	lag, rate := in.pace(true)
-	at := d.timeline.spot(d.replayed.pos)
+	lag, rate := in.streamLimits(true)
+	at := d.timeline.pointAt(d.replayed.pos)
 	bounds := []line{d.flushed.line}
 	if lag > 0 && in.task.verb != api.Promote {
 		bounds = append(bounds, d.timeline.behind(a, lag))
@@ -201,12 +202,12 @@ func (in *instance) planStream(a *alarm) {
 	if pause := d.timeline.firstAbove(at, in.settings.MaxConnections); !math.IsInf(pause, 1) {
 		bounds = append(bounds, line{pos: pause})
 	}
-	d.replayed.chase(a, rate, bounds...)
+	d.replayed.advanceToward(a, rate, bounds...)
 	if at.maxConnections > in.settings.MaxConnections && !in.paused {
 		in.paused = true
 		in.cluster.ReplayPauses++
-		in.cluster.pause = in.tell(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
-		in.cluster.touch()
+		in.cluster.pause = in.emit(record.Troubled, in.cluster.causeOf(d.upstream), "pauses its replay, as "+string(api.LowLimit))
+		in.cluster.markDirty()
 	}
 }
 
@@ -214,10 +215,10 @@ func (in *instance) planStream(a *alarm) {
 // replayed, in seconds.
 func (in *instance) lag(a *alarm, t *timeline) line {
 	pos, rate := in.disk.replayed.pos, in.disk.replayed.rate
-	at := t.spot(pos)
+	at := t.pointAt(pos)
 	if math.IsInf(at.written, 1) {
 		return line{}
 	}
-	a.closing(at.edge-pos, rate)
+	a.whenGapCloses(at.edge-pos, rate)
 	return line{max(math.Round((a.now.Seconds()-at.written)*1e6)/1e6, 0), record.Tidy(1 - float64(at.secondsPerByte*rate))}
 }

@@ -27,9 +27,9 @@ type task struct {
 	number int
 }
 
-// keepTask advances the instance's task. If the instance has no task and no data, it initializes or clones a data
+// updateTask advances the instance's task. If the instance has no task and no data, it initializes or clones a data
 // directory.
-func (in *instance) keepTask(a *alarm) {
+func (in *instance) updateTask(a *alarm) {
 	c, t := in.cluster, in.task
 	switch {
 	case t.verb == "":
@@ -37,25 +37,25 @@ func (in *instance) keepTask(a *alarm) {
 			in.findData(a)
 		}
 	case t.verb == api.Promote:
-		in.keepPromoting(a)
+		in.continuePromotion(a)
 	case !in.present() || t.source != nil && (!t.source.up || t.source.run != t.sourceRun || !c.reaches(in.node, t.source.node)):
 		in.task, in.nextTry = (task{}), a.now+retryInterval
 		if t.verb == api.Upgrade {
 			in.disk.stage = api.Botched
 		}
-		in.tell(record.Troubled, c.trigger, fmt.Sprintf("its %s is cut off halfway", t.verb))
+		in.emit(record.Troubled, c.trigger, fmt.Sprintf("its %s is cut off halfway", t.verb))
 		in.container.Retry()
-		c.touch()
+		c.markDirty()
 	case t.verb == api.Upgrade && !in.disk.disabled:
 		if a.due(t.linking) {
 			in.disk.disabled = true
-			in.tell("", t.cause, "pg_upgrade disables the old data directory, and starts to link its files")
-			c.touch()
+			in.emit("", t.cause, "pg_upgrade disables the old data directory, and starts to link its files")
+			c.markDirty()
 		}
 	case a.due(t.due):
 		in.task = task{}
 		why := map[api.Verb]record.Reason{api.Rewind: reasonRewound}[t.verb]
-		c.kernel.SetCause(in.tell(why, t.cause, in.finish(t)))
+		c.kernel.SetCause(in.emit(why, t.cause, in.finish(t)))
 		in.container.Retry()
 	}
 }
@@ -93,9 +93,9 @@ func (in *instance) findData(a *alarm) {
 		if a.tick(in.nextTry, retryInterval) || in.nextTry == 0 {
 			tables := route.disk.used().pos - route.disk.wal().pos
 			takes := time.Duration(min(tables/c.config.CloneRate*1e9, float64(sim.MaxDuration)))
-			cause := in.tell("", max(in.cause, c.trigger), fmt.Sprintf("begins to copy %s from %s", decl.RoundSize(tables), route.name))
+			cause := in.emit("", max(in.cause, c.trigger), fmt.Sprintf("begins to copy %s from %s", decl.RoundSize(tables), route.name))
 			in.task = task{verb: api.Clone, due: a.now + takes, cause: cause, source: route, sourceRun: route.run}
-			c.touch()
+			c.markDirty()
 		}
 	} else if !in.disk.wiped && (c.service.Target() == in.name || alone && in.pod.GenerateName != "") {
 		in.initialise()
@@ -108,9 +108,9 @@ func (in *instance) initialise() {
 	if o := c.server.Get(api.ConfigMaps.Kind, api.ConfigMap(cluster).Key); o != nil {
 		d.file = api.ConfigMaps.View(o).Spec.Parameters
 	}
-	first := stretch{at: c.kernel.Now(), wal: line{pos: segment}, rows: line{pos: emptySize}, maxConnections: d.file.MaxConnections}
-	d.start(c.begin(&timeline{version: cluster.Spec.Version, log: []stretch{first}}, 1), segment, segment)
-	c.kernel.SetCause(in.tell("", c.trigger, "finds no data, and starts an empty database"))
+	first := walPeriod{at: c.kernel.Now(), wal: line{pos: segment}, rows: line{pos: emptySize}, maxConnections: d.file.MaxConnections}
+	d.start(c.begin(&timeline{version: cluster.Spec.Version, log: []walPeriod{first}}, 1), segment, segment)
+	c.kernel.SetCause(in.emit("", c.trigger, "finds no data, and starts an empty database"))
 	in.container.Retry()
 	if c.service.Target() != in.name { // its name was generated, so it points the Service at itself
 		c.server.WhenUp(func() {
@@ -123,13 +123,13 @@ func (in *instance) initialise() {
 
 // backlog returns the bytes of WAL that a standby has flushed and not replayed.
 func (in *instance) backlog() float64 {
-	if d := in.disk; d.replayed.pos < d.flushed.pos-grain(d.flushed.pos) {
+	if d := in.disk; d.replayed.pos < d.flushed.pos-epsilon(d.flushed.pos) {
 		return d.flushed.pos - d.replayed.pos
 	}
 	return 0
 }
 
-func (in *instance) keepPromoting(a *alarm) {
+func (in *instance) continuePromotion(a *alarm) {
 	c, d := in.cluster, in.disk
 	switch {
 	case in.paused:
@@ -144,13 +144,13 @@ func (in *instance) keepPromoting(a *alarm) {
 		return
 	}
 	t := c.begin(d.timeline.branch(d.flushed.pos, a.now), in.task.number)
-	t.note(a.now, in.settings.MaxConnections)
-	t.passedOver = c.bestReplica(replica{})
+	t.logParameters(a.now, in.settings.MaxConnections)
+	t.bestStandby = c.bestReplica(replica{})
 	// The old primary's slots are not here: no standby has any.
 	d.timeline, d.standby, d.upstream, in.trouble = t, false, "", ""
 	d.advance(a.now, 0)
 	in.fencing = fencing{fenced: true}
-	c.trigger = in.tell(reasonPromoted, in.task.cause, fmt.Sprintf("is promoted, and begins timeline %d", t.number))
+	c.trigger = in.emit(reasonPromoted, in.task.cause, fmt.Sprintf("is promoted, and begins timeline %d", t.number))
 	in.task, t.cause = task{}, c.trigger
 	c.countPromotion(t)
 }
@@ -165,7 +165,7 @@ func (in *instance) exitPaused() {
 func (in *instance) follow(name string) {
 	d := in.disk
 	d.standby, d.slots, d.upstream, d.upstreamIP = true, nil, name, ""
-	if other := in.cluster.named(name); other != nil {
+	if other := in.cluster.instanceNamed(name); other != nil {
 		d.upstreamIP = other.container.IP()
 	}
 }

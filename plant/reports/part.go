@@ -34,10 +34,10 @@ var metrics = []plant.Metric{
 
 // reports compares the clusters' statuses with their Pods.
 type reports struct {
-	lane    *plant.Observer
-	said    int
-	wrong   plant.Stopwatch
-	finding plant.Condition
+	lane          *plant.Observer
+	reportedReady int
+	wrong         plant.Stopwatch
+	finding       plant.Condition
 }
 
 func (r *reports) readyIn(cluster *kube.Object) int {
@@ -52,13 +52,13 @@ func observe(o *plant.Observer) any {
 	r := &reports{lane: o}
 	r.startFindings()
 	for _, cluster := range server.Append(nil, api.Clusters.Kind, kube.Selector{}) {
-		r.said += r.readyIn(cluster)
+		r.reportedReady += r.readyIn(cluster)
 	}
-	o.Plot(reported, float64(r.said), 0)
+	o.Plot(reported, float64(r.reportedReady), 0)
 	server.Watch(api.Clusters.Kind, func(e kube.Event) {
-		r.said -= r.readyIn(e.Old)
+		r.reportedReady -= r.readyIn(e.Old)
 		if e.Type != kube.Deleted {
-			r.said += r.readyIn(e.Object)
+			r.reportedReady += r.readyIn(e.Object)
 		}
 		r.update()
 		r.updateFinding(o.Census.Of(e.Object.UID))
@@ -73,10 +73,10 @@ func observe(o *plant.Observer) any {
 
 func (r *reports) update() {
 	o := r.lane
-	o.Set(reported, r.said)
-	r.wrong.Set(o.Kernel.Now(), r.said != o.Census.Total.Ready)
+	o.Set(reported, r.reportedReady)
+	r.wrong.Set(o.Kernel.Now(), r.reportedReady != o.Census.Total.Ready)
 	if o.Recorder.Follows() {
-		text := fmt.Sprintf("%d ready", r.said)
+		text := fmt.Sprintf("%d ready", r.reportedReady)
 		if r.wrong.Running {
 			text += fmt.Sprintf(" ≠ %d", o.Census.Total.Ready)
 		}
@@ -87,7 +87,7 @@ func (r *reports) update() {
 func (r *reports) finish(*record.Lane) (string, sim.Cause) {
 	r.update()
 	if r.wrong.Running {
-		return fmt.Sprintf("the status says that %d are ready, and %d are", r.said, r.lane.Census.Total.Ready), 0
+		return fmt.Sprintf("the status says that %d are ready, and %d are", r.reportedReady, r.lane.Census.Total.Ready), 0
 	}
 	return "", 0
 }
@@ -101,9 +101,9 @@ func (r *reports) updateFinding(t *plant.Tally) {
 	if t == nil || r.lane.Ledger == nil || !r.lane.IsManaged(api.ReportsPart) || !r.lane.Census.Observes(t.Cluster) {
 		return
 	}
-	said := r.readyIn(r.lane.Server.Get(api.Clusters.Kind, t.Cluster))
-	if p := r.finding.Set(t, t.Going == nil && said != t.Ready); p != nil {
-		p.Worst = said
+	reportedReady := r.readyIn(r.lane.Server.Get(api.Clusters.Kind, t.Cluster))
+	if p := r.finding.Set(t, t.Going == nil && reportedReady != t.Ready); p != nil {
+		p.Worst = reportedReady
 		p.Moved()
 	}
 }

@@ -29,8 +29,8 @@ type rollouts struct {
 	lane     *plant.Observer
 	server   *kube.Server
 	strategy *api.Strategy // nil if no controller has promised any bounds
-	// homes maps each Pod to the rollout of the cluster that it counts for.
-	byCluster, homes map[kube.UID]*rollout
+	// byPod maps each Pod to the rollout of the cluster that it counts for.
+	byCluster, byPod map[kube.UID]*rollout
 	// rolling counts the clusters with a rollout under way, and updated the ready Pods that have the spec's image.
 	rolling, updated   int
 	surge, unavailable int
@@ -51,7 +51,7 @@ type rollout struct {
 
 func observe(o *plant.Observer) any {
 	server, p := o.Server, o.Plant
-	r := &rollouts{lane: o, server: server, strategy: p.Role.Strategy, byCluster: map[kube.UID]*rollout{}, homes: map[kube.UID]*rollout{}}
+	r := &rollouts{lane: o, server: server, strategy: p.Role.Strategy, byCluster: map[kube.UID]*rollout{}, byPod: map[kube.UID]*rollout{}}
 	r.startFindings()
 	o.FollowKind(api.Clusters.Kind, r.clusterChanged)
 	o.FollowKind(api.Pods.Kind, r.podChanged)
@@ -78,10 +78,10 @@ func (r *rollouts) clusterChanged(e kube.Event) {
 }
 
 func (r *rollouts) podChanged(e kube.Event) {
-	c := r.homes[e.Object.UID]
+	c := r.byPod[e.Object.UID]
 	if c != nil {
 		c.count(e.Old, -1)
-		delete(r.homes, e.Object.UID)
+		delete(r.byPod, e.Object.UID)
 	}
 	if e.Type != kube.Deleted {
 		former := c
@@ -91,7 +91,7 @@ func (r *rollouts) podChanged(e kube.Event) {
 		}
 		if c != nil {
 			c.count(e.Object, +1)
-			r.homes[e.Object.UID] = c
+			r.byPod[e.Object.UID] = c
 		}
 	}
 	if c != nil {
@@ -143,10 +143,10 @@ func (r *rollouts) update(c *rollout, e kube.Event) {
 	r.time.Set(r.lane.Kernel.Now(), r.rolling > 0)
 	r.lane.Set(updated, r.updated)
 	r.updateFinding(c)
-	r.stand(c)
+	r.showStatus(c)
 }
 
-func (r *rollouts) stand(c *rollout) {
+func (r *rollouts) showStatus(c *rollout) {
 	switch recorder := r.lane.Recorder; {
 	case !recorder.Follows():
 	case r.lane.Several && r.rolling > 0:

@@ -1,4 +1,4 @@
-// Package sensor stands between a true value and the controller that wants it.
+// Package sensor models how a controller measures a true value.
 //
 // A sensor samples once a period, averages over a window, adds noise, and
 // delivers each sample after a delay. Period, window and delay all make the

@@ -14,8 +14,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// youngest is how long a container must have run before metrics-server has a rate for it.
-const youngest = 10 * time.Second
+// minContainerAge is how long a container must have run before metrics-server has a rate for it.
+const minContainerAge = 10 * time.Second
 
 var errNoMetrics = errors.New("the metrics API does not answer")
 
@@ -88,7 +88,7 @@ func (m *Meter) sample() {
 	for _, p := range m.pods {
 		age := now - p.started
 		m.kernel.Scanned(1 + p.past.steps.Len())
-		if age < min(youngest, width) {
+		if age < min(minContainerAge, width) {
 			continue
 		}
 		cpu := p.past.mean(now)

@@ -23,12 +23,12 @@ type Rounds[T api.Disk | api.Pulse] struct {
 	config Config
 	delays *rand.Rand
 
-	stops   []stop[T]
-	started bool
+	clusters []clusterState[T]
+	started  bool
 }
 
-// stop is the sensor's state for one cluster.
-type stop[T api.Disk | api.Pulse] struct {
+// clusterState is the sensor's state for one cluster.
+type clusterState[T api.Disk | api.Pulse] struct {
 	cluster     kube.Key
 	measure     func() []T
 	last        []T
@@ -43,7 +43,7 @@ func NewRounds[T api.Disk | api.Pulse](k *sim.Kernel, name string, config Config
 
 // Add adds a cluster. It must be called before the first Listen.
 func (r *Rounds[T]) Add(cluster kube.Key, measure func() []T) {
-	r.stops = append(r.stops, stop[T]{cluster: cluster, measure: measure})
+	r.clusters = append(r.clusters, clusterState[T]{cluster: cluster, measure: measure})
 }
 
 // Listen calls receive with each sample of the clusters that of selects, until stop is called. A listener that
@@ -51,14 +51,14 @@ func (r *Rounds[T]) Add(cluster kube.Key, measure func() []T) {
 func (r *Rounds[T]) Listen(of func(kube.Key) bool, receive func(api.Sample[T])) (stop func()) {
 	if !r.started {
 		r.started = true
-		for i := range r.stops {
-			r.stops[i].last = r.stops[i].measure()
+		for i := range r.clusters {
+			r.clusters[i].last = r.clusters[i].measure()
 		}
-		r.kernel.Every(r.config.Period, r.round)
+		r.kernel.Every(r.config.Period, r.sampleAll)
 	}
 	var mine []int
-	for i := range r.stops {
-		if at := &r.stops[i]; of(at.cluster) {
+	for i := range r.clusters {
+		if at := &r.clusters[i]; of(at.cluster) {
 			mine, at.receivers = append(mine, i), append(at.receivers, &receive)
 			if r.kernel.Now() == 0 {
 				receive(api.Sample[T]{Cluster: at.cluster, Instances: at.last})
@@ -67,20 +67,20 @@ func (r *Rounds[T]) Listen(of func(kube.Key) bool, receive func(api.Sample[T])) 
 	}
 	return func() {
 		for _, i := range mine {
-			r.stops[i].receivers = slices.DeleteFunc(r.stops[i].receivers, func(other *func(api.Sample[T])) bool { return other == &receive })
+			r.clusters[i].receivers = slices.DeleteFunc(r.clusters[i].receivers, func(other *func(api.Sample[T])) bool { return other == &receive })
 		}
 	}
 }
 
-func (r *Rounds[T]) round() {
-	r.kernel.Scanned(len(r.stops))
-	for i := range r.stops {
+func (r *Rounds[T]) sampleAll() {
+	r.kernel.Scanned(len(r.clusters))
+	for i := range r.clusters {
 		r.kernel.SetCause(0)
-		r.sample(&r.stops[i])
+		r.sample(&r.clusters[i])
 	}
 }
 
-func (r *Rounds[T]) sample(at *stop[T]) {
+func (r *Rounds[T]) sample(at *clusterState[T]) {
 	s := api.Sample[T]{Cluster: at.cluster, Taken: r.kernel.Now(), Failed: r.Out != nil && r.Out()}
 	if !s.Failed {
 		s.Instances = at.measure()
@@ -101,15 +101,15 @@ func (r *Rounds[T]) sample(at *stop[T]) {
 	}
 }
 
-func (at *stop[T]) arrive(s api.Sample[T]) {
+func (at *clusterState[T]) arrive(s api.Sample[T]) {
 	for _, receive := range at.receivers {
 		(*receive)(s)
 	}
 }
 
-// Blur wraps a measurement of disks with a sensor's window and noise. The window is the mean of the samples in it,
+// WithWindowAndNoise wraps a measurement of disks with a sensor's window and noise. The window is the mean of the samples in it,
 // and the noise is in percent of the disk's size.
-func Blur(k *sim.Kernel, noise *rand.Rand, config Config, measure func() []api.Disk) func() []api.Disk {
+func WithWindowAndNoise(k *sim.Kernel, noise *rand.Rand, config Config, measure func() []api.Disk) func() []api.Disk {
 	if config.Window == 0 && config.Noise == 0 {
 		return measure
 	}

@@ -25,7 +25,7 @@ func (s *System) Hold(claim kube.Key) record.Hold {
 	switch {
 	case v.request > v.device && v.device > 0 && v.NextResize() > s.kernel.Now():
 		return record.Hold{Code: "resize-cooldown", Holder: name, Text: "the provider allowed no further resize of " + name + " yet", Option: record.Option{Path: "plant.storage.cooldown", Try: "0s"}}
-	case v.node != "" && v.firstUser() != nil && !v.wantedHere():
+	case v.node != "" && v.firstUser() != nil && !v.neededOnNode():
 		return record.Hold{Code: "volume-detach", Holder: name, Trouble: true, Text: name + " was still attached to " + v.node}
 	default:
 		return record.Hold{}

@@ -57,7 +57,7 @@ func (l *loop) step() {
 		if l.needed() { // its Pod or its node may have gone meanwhile
 			l.done()
 		}
-		l.rest()
+		l.finishAttempt()
 	})
 }
 
@@ -79,7 +79,7 @@ func (l *loop) forgetFailures() {
 	}
 }
 
-func (l *loop) rest() {
+func (l *loop) finishAttempt() {
 	l.busy = false
 	l.volume.wake()
 }

@@ -35,23 +35,31 @@ type Volume struct {
 	target int64
 	// resized is when the recent resizes began.
 	resized []sim.Time
-	// putOff is the time until which a resize was last postponed.
-	putOff sim.Time
+	// postponedUntil is the time until which a resize was last postponed.
+	postponedUntil sim.Time
 
 	node   string  // that it is attached to
 	mounts []*User // the users that have the volume mounted
-	// unwantedSince is when the last Pod that used the volume on that node was removed, or Never.
-	unwantedSince sim.Time
+	// unusedSince is when the last Pod that used the volume on that node was removed, or Never.
+	unusedSince sim.Time
 
 	// cause is the volume's last event.
 	cause sim.Cause
 
+	// loops and alarm are nil until the volume is first woken.
 	loops []*loop
 	alarm *sim.Timer
 }
 
 func (s *System) newVolume(key kube.Key, claim Claim) *Volume {
-	v := &Volume{system: s, claim: key, Cluster: claim.Cluster, dynamic: claim.Dynamic, onePod: claim.OnePod, unwantedSince: sim.Never}
+	v := &Volume{system: s, claim: key, Cluster: claim.Cluster, dynamic: claim.Dynamic, onePod: claim.OnePod, unusedSince: sim.Never}
+	return v
+}
+
+// startLoops creates the volume's timers and loops, when it first has something to do. Most volumes of
+// a large fleet never do, and their loops would be a large part of what the garbage collector scans.
+func (v *Volume) startLoops() {
+	s := v.system
 	v.alarm = s.kernel.NewTimer(v.reconcile)
 	v.loops = []*loop{
 		{op: Provision, needed: func() bool { return v.dynamic && v.device == 0 && !v.Destroyed }, done: v.provisioned},
@@ -62,9 +70,8 @@ func (s *System) newVolume(key kube.Key, claim Claim) *Volume {
 		{op: ResizeFilesystem, needed: func() bool { return v.Size < v.device && len(v.mounts) > 0 && !s.nodes.Silent(v.node) }, done: v.filesystemGrown},
 	}
 	for _, l := range v.loops {
-		l.volume, l.retry = v, s.kernel.NewTimer(l.rest)
+		l.volume, l.retry = v, s.kernel.NewTimer(l.finishAttempt)
 	}
-	return v
 }
 
 // Resizing reports whether a resize is under way.
@@ -74,6 +81,9 @@ func (v *Volume) Resizing() bool { return v.target > 0 || v.Size < v.device }
 func (v *Volume) NextResize() sim.Time { return v.system.config.nextResize(v.resized) }
 
 func (v *Volume) wake() {
+	if v.loops == nil {
+		v.startLoops()
+	}
 	if v.alarm.Due() > v.system.kernel.Now() {
 		v.alarm.After(0)
 	}
@@ -82,21 +92,21 @@ func (v *Volume) wake() {
 // reconcile runs each loop once, and sets the alarm for the loops that wait for a time.
 func (v *Volume) reconcile() {
 	now, cause := v.system.kernel.Now(), v.system.kernel.Cause()
-	if v.node == "" || v.wantedHere() {
-		v.unwantedSince = sim.Never
+	if v.node == "" || v.neededOnNode() {
+		v.unusedSince = sim.Never
 	} else {
-		v.unwantedSince = min(v.unwantedSince, now)
+		v.unusedSince = min(v.unusedSince, now)
 	}
 	next := sim.Never
 	if at := v.NextResize(); v.request > v.device && !v.Resizing() && at > now {
 		next = at
-		if v.putOff != at {
-			v.putOff = at
+		if v.postponedUntil != at {
+			v.postponedUntil = at
 			v.emit(record.Event{Reason: reasonLimited, Text: "the provider allows no resize for another " + record.Time(at-now).String()})
 		}
 	}
-	if v.unwantedSince != sim.Never && v.unwantedSince+forceDetachAfter > now {
-		next = min(next, v.unwantedSince+forceDetachAfter)
+	if v.unusedSince != sim.Never && v.unusedSince+forceDetachAfter > now {
+		next = min(next, v.unusedSince+forceDetachAfter)
 	}
 	v.alarm.At(next)
 	for _, l := range v.loops {
@@ -122,7 +132,7 @@ func (v *Volume) findUser(matches func(*User) bool) *User {
 func (v *Volume) firstUser() *User { return v.findUser(func(*User) bool { return true }) }
 
 // the node that the volume is attached to
-func (v *Volume) wantedHere() bool {
+func (v *Volume) neededOnNode() bool {
 	return v.findUser(func(u *User) bool { return u.Node == v.node }) != nil
 }
 
@@ -156,11 +166,11 @@ func (v *Volume) mounted() {
 }
 
 func (v *Volume) needsDetach() bool {
-	if v.unwantedSince == sim.Never {
+	if v.unusedSince == sim.Never {
 		return false
 	}
 	s := v.system
-	return !s.nodes.Silent(v.node) || s.nodes.Unreachable(v.node) && s.kernel.Now() >= v.unwantedSince+forceDetachAfter
+	return !s.nodes.Silent(v.node) || s.nodes.Unreachable(v.node) && s.kernel.Now() >= v.unusedSince+forceDetachAfter
 }
 
 func (v *Volume) detached() {
@@ -170,7 +180,7 @@ func (v *Volume) detached() {
 	for _, u := range slices.Clone(v.mounts) {
 		u.Evict()
 	}
-	v.node, v.unwantedSince = "", sim.Never
+	v.node, v.unusedSince = "", sim.Never
 	for _, l := range v.loops {
 		if l.op.inKubelet() { // the next node's kubelet has its own backoff
 			l.forgetFailures()

@@ -88,14 +88,14 @@ func (a *waveTraffic) Apply(s plant.Stage) {
 	of(s.Plant).byCluster[s.Cluster].Wave(a.peak, a.period, a.lasts)
 }
 
-func suitChange(s plant.Situation) string {
+func exampleChange(s plant.Situation) string {
 	if rate := s.Now("traffic"); rate >= 1 {
 		return fmt.Sprintf("{rate: %.0f/s}", 2*rate)
 	}
 	return ""
 }
 
-func suitWave(s plant.Situation) string {
+func exampleWave(s plant.Situation) string {
 	if rate := s.Now("traffic"); rate >= 1 {
 		return fmt.Sprintf("{peak: %.0f/s, period: %s}", 2*rate, s.Awhile)
 	}

@@ -24,14 +24,14 @@ type pipeline struct {
 	byCluster map[kube.Key]*Traffic
 	// meters is nil until a controller asks for the CPU.
 	meters map[kube.Key]*sensor.Meter
-	// sawCPU is called with the mean of each sample that a controller reads.
-	sawCPU func(cluster kube.Key, mean float64)
+	// onCPURead is called with the mean of each sample that a controller reads.
+	onCPURead func(cluster kube.Key, mean float64)
 }
 
 func of(p *plant.Plant) *pipeline { return plant.Model[*pipeline](p) }
 
 func build(p *plant.Plant) {
-	m := &pipeline{byCluster: map[kube.Key]*Traffic{}, sawCPU: func(kube.Key, float64) {}}
+	m := &pipeline{byCluster: map[kube.Key]*Traffic{}, onCPURead: func(kube.Key, float64) {}}
 	for _, key := range p.Clusters {
 		m.byCluster[key] = New(p.Server.Kernel, &plant.OptionsOf[Options](p.Config).Config)
 	}
@@ -77,6 +77,6 @@ func (m *pipeline) Believe(ctx *client.Context, sample api.Usage, millicores int
 	if pods > 0 {
 		mean := float64(millicores) / float64(pods*api.Request)
 		ctx.Gauged("CPU", "utilization", decl.Percent, 100*mean, 100*m.byCluster[sample.Cluster].Utilization, ctx.Now()-sample.Taken)
-		m.sawCPU(sample.Cluster, mean)
+		m.onCPURead(sample.Cluster, mean)
 	}
 }

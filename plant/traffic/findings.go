@@ -15,8 +15,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// lately is how long a past need for Pods still justifies asking for them.
-const lately = time.Minute
+// recentWindow is how long a past need for Pods still justifies asking for them.
+const recentWindow = time.Minute
 
 // need is a number of Pods that the traffic needed until some time.
 type need struct {
@@ -24,14 +24,14 @@ type need struct {
 	until sim.Time
 }
 
-func (l *load) startFindings() {
+func (l *loadObserver) startFindings() {
 	o := l.lane
 	l.overload = plant.Condition{
 		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeOverload, Holder: l.holdOverload,
 		Template: record.Finding{Code: "overload", Name: "overload", Harm: record.Unavailable, Signal: OverloadedSignal, Metrics: []string{"timeOverloaded", "latency", "utilization"}},
 	}
-	l.missized = plant.Condition{
-		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeMissized, Holder: l.holdMissized,
+	l.wrongSize = plant.Condition{
+		Lane: o, Duty: api.ScalingPart, IfOpen: record.Failing, Describe: l.describeWrongSize, Holder: l.holdWrongSize,
 		Template: record.Finding{
 			Code: "wrong-size", Name: "sizing error", Harm: record.Drift, Signal: "replicas", Breaks: []string{plant.Converges},
 			Metrics: []string{"trackingError", "replicaHours", "desired"},
@@ -41,33 +41,35 @@ func (l *load) startFindings() {
 
 // updateFindings is called after a cluster's load has been updated. before and neededBefore are the previous
 // values.
-func (l *load) updateFindings(one *oneLoad, before plant.Counts, neededBefore int) {
+func (l *loadObserver) updateFindings(cluster *clusterLoad, before plant.Counts, neededBefore int) {
 	o := l.lane
 	if o.Ledger == nil {
 		return
 	}
-	t, now := o.Census.Named(one.key), o.Kernel.Now()
-	if neededBefore != one.needed {
-		one.needs = append(slices.DeleteFunc(one.needs, func(n need) bool { return n.until < now-lately }), need{neededBefore, now})
+	t, now := o.Census.Named(cluster.key), o.Kernel.Now()
+	if neededBefore != cluster.needed {
+		cluster.needs = append(slices.DeleteFunc(cluster.needs, func(n need) bool { return n.until < now-recentWindow }), need{neededBefore, now})
 	}
-	l.overload.Set(t, one.Overloaded && t.Going == nil)
-	off := func(pods int) bool { return max(pods-one.needed, one.needed-pods) > l.aim.Allows(one.needed) }
-	p := l.missized.Set(t, l.steers && t.Going == nil && (off(t.Desired) || off(t.Replicas) && !l.pods.Rolling(t)))
+	l.overload.Set(t, cluster.Overloaded && t.Going == nil)
+	off := func(pods int) bool {
+		return max(pods-cluster.needed, cluster.needed-pods) > l.aim.Allows(cluster.needed)
+	}
+	p := l.wrongSize.Set(t, l.hasAutoscaler && t.Going == nil && (off(t.Desired) || off(t.Replicas) && !l.pods.Rolling(t)))
 	if p == nil {
 		return
 	}
-	p.Notes = one.needed
+	p.Notes = cluster.needed
 	if t.Desired != before.Desired {
-		l.judgeMove(p, one, before)
+		l.checkRescale(p, cluster, before)
 	}
 }
 
-// judgeMove records a change of the spec that moves far outside the range of Pods that were recently needed.
-func (l *load) judgeMove(p *plant.Problem, one *oneLoad, before plant.Counts) {
+// checkRescale records a change of the spec that moves far outside the range of Pods that were recently needed.
+func (l *loadObserver) checkRescale(p *plant.Problem, cluster *clusterLoad, before plant.Counts) {
 	o, t := l.lane, p.Cluster
-	least, most := one.needed, one.needed
-	for _, n := range one.needs {
-		if n.until >= o.Kernel.Now()-lately {
+	least, most := cluster.needed, cluster.needed
+	for _, n := range cluster.needs {
+		if n.until >= o.Kernel.Now()-recentWindow {
 			least, most = min(least, n.pods), max(most, n.pods)
 		}
 	}
@@ -80,11 +82,11 @@ func (l *load) judgeMove(p *plant.Problem, one *oneLoad, before plant.Counts) {
 	p.Code, p.Name, p.Harm, p.Unit, p.Size = "wrong-move", "scaling error", record.Excess, decl.Pods, size
 	p.Worst, p.Wanted, p.Mistake = t.Desired, near, o.Kernel.Cause()
 	p.Landmarks = []record.Landmark{{Kind: record.Peak, At: record.Time(o.Kernel.Now()), Value: float64(t.Desired), Text: "the spec asks for " + record.Plural(t.Desired, "Pod")}}
-	p.Because, p.Suspects = l.blameMove(one, before, off > 0)
+	p.Because, p.Suspects = l.explainRescale(cluster, before, off > 0)
 }
 
-func (l *load) blameMove(one *oneLoad, before plant.Counts, up bool) (string, []record.Option) {
-	seen, truth := one.terms[seenUtilization], 100*one.Utilization
+func (l *loadObserver) explainRescale(cluster *clusterLoad, before plant.Counts, up bool) (string, []record.Option) {
+	seen, truth := cluster.terms[seenUtilization], 100*cluster.Utilization
 	at := "at " + l.lane.When(record.Time(l.lane.Kernel.Now()))
 	switch coming := before.Desired - before.Serving; {
 	case !inAutoscaler(l.lane):
@@ -92,7 +94,7 @@ func (l *load) blameMove(one *oneLoad, before plant.Counts, up bool) (string, []
 	case math.Abs(seen-truth) > truth/10 && up == (seen > truth):
 		return fmt.Sprintf("%s its metric said %.0f%% when the CPU was %.0f%%", at, seen, truth),
 			[]record.Option{{Path: "sensors.cpu.window", Try: "15s"}, {Path: "sensors.cpu.delay", Try: "0s"}, {Path: "sensors.cpu.noise", Try: "0"}}
-	case up && one.Bursting():
+	case up && cluster.Bursting():
 		return at + " its new Pods were ready and still burning CPU to start up, which it took for load", []record.Option{{Path: "traffic.burst.for", Try: "0s"}}
 	case up && coming > 0:
 		return fmt.Sprintf("%s it asked for more while %s had yet to serve", at, record.Plural(coming, "Pod")), nil
@@ -113,7 +115,7 @@ func inAutoscaler(o *plant.Observer) bool {
 	return false
 }
 
-func (l *load) holdOverload(p *plant.Problem) record.Hold {
+func (l *loadObserver) holdOverload(p *plant.Problem) record.Hold {
 	if t := p.Cluster; t.Serving < t.Desired {
 		if hold := pods.Hold(p); hold.Known() {
 			return hold
@@ -125,7 +127,7 @@ func (l *load) holdOverload(p *plant.Problem) record.Hold {
 	return p.On(api.ScalingPart)
 }
 
-func (l *load) holdMissized(p *plant.Problem) record.Hold {
+func (l *loadObserver) holdWrongSize(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas != p.Cluster.Desired && !l.pods.Rolling(p.Cluster) {
 		return p.On(api.PodsPart)
 	}
@@ -136,7 +138,7 @@ func (l *load) holdMissized(p *plant.Problem) record.Hold {
 	return p.On(api.ScalingPart)
 }
 
-func (l *load) describeOverload(p *plant.Problem, f *record.Finding) {
+func (l *loadObserver) describeOverload(p *plant.Problem, f *record.Finding) {
 	f.Context = l.rescaled()
 	if f.Open() {
 		f.Detail = "has been overloaded since " + p.Lane.When(f.From)
@@ -145,7 +147,7 @@ func (l *load) describeOverload(p *plant.Problem, f *record.Finding) {
 	}
 }
 
-func (l *load) describeMissized(p *plant.Problem, f *record.Finding) {
+func (l *loadObserver) describeWrongSize(p *plant.Problem, f *record.Finding) {
 	f.Context = l.rescaled()
 	needed, _ := p.Notes.(int)
 	ending := fmt.Sprintf("ended at %s where %d are needed, which is outside its tolerance", record.Plural(p.Counts.Replicas, "Pod"), needed)
@@ -166,9 +168,9 @@ func (l *load) describeMissized(p *plant.Problem, f *record.Finding) {
 }
 
 // reportRescaling adds one finding that summarizes all of an autoscaler's changes.
-func (l *load) reportRescaling(m analysis.Motion) {
+func (l *loadObserver) reportRescaling(m analysis.Motion) {
 	o := l.lane
-	if o.Ledger == nil || l.rescales == 0 || !l.steers {
+	if o.Ledger == nil || l.rescales == 0 || !l.hasAutoscaler {
 		return
 	}
 	f := record.Finding{
@@ -197,8 +199,8 @@ func (l *load) reportRescaling(m analysis.Motion) {
 }
 
 // rescaled summarizes an autoscaler's changes, or returns "" if there were none.
-func (l *load) rescaled() string {
-	if !l.steers || l.rescales == 0 {
+func (l *loadObserver) rescaled() string {
+	if !l.hasAutoscaler || l.rescales == 0 {
 		return ""
 	}
 	return fmt.Sprintf("the count was rescaled %s, and ended at %d", record.Times(l.rescales), l.lane.Census.Total.Replicas)

@@ -16,30 +16,30 @@ import (
 )
 
 var metrics = []plant.Metric{
-	loaded(decl.Metric{Name: "timeOverloaded", Caption: "overloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + plant.OverClusters},
-		func(l *load) float64 { return l.overloaded.Seconds() }),
-	loaded(decl.Metric{Name: "replicaHours", Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time: the bill."},
-		func(l *load) float64 { return l.podSeconds / 3600 }),
-	loaded(decl.Metric{Name: "rescales", Caption: "rescale", Whole: true, Headline: true, Doc: "How often desired changed."},
-		func(l *load) float64 { return float64(l.rescales) }),
-	loaded(decl.Metric{Name: "trackingError", Unit: decl.PodSeconds, Doc: "The integral of how far replicas was from needed, as that stood at each moment."},
-		func(l *load) float64 { return l.trackingError }),
+	loadMetric(decl.Metric{Name: "timeOverloaded", Caption: "overloaded", Unit: decl.Seconds, Headline: true, Summed: true, Doc: "The time in which requests came as fast as the Pods could serve them, or faster." + plant.OverClusters},
+		func(l *loadObserver) float64 { return l.overloaded.Seconds() }),
+	loadMetric(decl.Metric{Name: "replicaHours", Caption: "replica-hours", Headline: true, Doc: "The integral of replicas over time: the bill."},
+		func(l *loadObserver) float64 { return l.podSeconds / 3600 }),
+	loadMetric(decl.Metric{Name: "rescales", Caption: "rescale", Whole: true, Headline: true, Doc: "How often desired changed."},
+		func(l *loadObserver) float64 { return float64(l.rescales) }),
+	loadMetric(decl.Metric{Name: "trackingError", Unit: decl.PodSeconds, Doc: "The integral of how far replicas was from needed, as that stood at each moment."},
+		func(l *loadObserver) float64 { return l.trackingError }),
 }
 
-func loaded(m decl.Metric, value func(*load) float64) plant.Metric {
-	return plant.MetricOf(m, func(l *load, _ *manager.Group) float64 { return value(l) })
+func loadMetric(m decl.Metric, value func(*loadObserver) float64) plant.Metric {
+	return plant.MetricOf(m, func(l *loadObserver, _ *manager.Group) float64 { return value(l) })
 }
 
-// load watches the observed clusters' Pods under traffic.
-type load struct {
+// loadObserver watches the observed clusters' Pods under traffic.
+type loadObserver struct {
 	lane *plant.Observer
 	pods *pods.Watcher
 	// aim determines how many Pods are needed. steers means that the lane has an autoscaler.
-	aim    api.Aim
-	steers bool
-	each   []*oneLoad
-	byKey  map[kube.Key]*oneLoad
-	sums   [overloaded + 1]float64
+	aim           api.Aim
+	hasAutoscaler bool
+	each          []*clusterLoad
+	byKey         map[kube.Key]*clusterLoad
+	sums          [overloaded + 1]float64
 	// desired is the last known total of the clusters' desired replicas.
 	desired int
 
@@ -48,14 +48,14 @@ type load struct {
 	rescales                  int
 	swings                    analysis.Swings
 
-	overload, missized plant.Condition
+	overload, wrongSize plant.Condition
 	// lastRescales holds the events of the latest few rescales, oldest first. They are enough to show two turns of a
 	// cycle.
 	lastRescales []sim.Cause
 }
 
-// oneLoad is the observer's state for one cluster.
-type oneLoad struct {
+// clusterLoad is the observer's state for one cluster.
+type clusterLoad struct {
 	*Traffic
 	key   kube.Key
 	terms [overloaded + 1]float64
@@ -71,99 +71,99 @@ type oneLoad struct {
 
 func observe(o *plant.Observer) any {
 	p := o.Plant
-	l := &load{lane: o, pods: pods.WatcherOf(o), aim: *p.Role.Aim, steers: p.Role.Keeps(api.ScalingPart), byKey: map[kube.Key]*oneLoad{}, desired: o.Census.Total.Desired}
+	l := &loadObserver{lane: o, pods: pods.WatcherOf(o), aim: *p.Role.Aim, hasAutoscaler: p.Role.Keeps(api.ScalingPart), byKey: map[kube.Key]*clusterLoad{}, desired: o.Census.Total.Desired}
 	l.swings.Restart(0, float64(l.desired))
 	o.Counted, o.Moving, o.Finish = func(t *plant.Tally) { l.update(t.Cluster) }, l.moving, l.finish
 	l.startFindings()
 	for _, key := range p.Clusters {
 		if t := of(p).byCluster[key]; o.Census.Observes(key) {
-			one := &oneLoad{Traffic: t, key: key, vitals: t.Vitals, counts: o.Census.Named(key).Counts}
-			l.each, l.byKey[key] = append(l.each, one), one
-			l.take(one)
-			l.Set(one, seenUtilization, 100*t.Utilization)
+			cluster := &clusterLoad{Traffic: t, key: key, vitals: t.Vitals, counts: o.Census.Named(key).Counts}
+			l.each, l.byKey[key] = append(l.each, cluster), cluster
+			l.updateTerms(cluster)
+			l.Set(cluster, seenUtilization, 100*t.Utilization)
 			t.Follow(func() { l.update(key) })
 		}
 	}
 	for s := traffic; s <= overloaded; s++ {
 		o.Plot(s, l.value(s), 0)
 	}
-	of(p).sawCPU = func(key kube.Key, mean float64) {
-		if one := l.byKey[key]; one != nil {
-			l.Set(one, seenUtilization, 100*mean)
+	of(p).onCPURead = func(key kube.Key, mean float64) {
+		if cluster := l.byKey[key]; cluster != nil {
+			l.Set(cluster, seenUtilization, 100*mean)
 			o.Hold(seenUtilization, l.value(seenUtilization))
 		}
 	}
 	return l
 }
 
-func (l *load) Set(one *oneLoad, s plant.Signal, value float64) {
-	plant.Shift(&l.sums[s], &one.terms[s], record.Tidy(value))
+func (l *loadObserver) Set(cluster *clusterLoad, s plant.Signal, value float64) {
+	plant.Shift(&l.sums[s], &cluster.terms[s], record.Tidy(value))
 }
 
 // value returns a signal over all clusters: the sum for requests and Pods, and the mean for anything else.
-func (l *load) value(s plant.Signal) float64 {
+func (l *loadObserver) value(s plant.Signal) float64 {
 	if s == traffic || s == needed {
 		return l.sums[s]
 	}
 	return record.Tidy(l.sums[s] / float64(len(l.each)))
 }
 
-func (l *load) take(one *oneLoad) {
-	one.needed = max(one.Config.Needs(one.Rate, l.aim.Utilization), l.aim.Least)
-	l.Set(one, traffic, one.Rate)
-	l.Set(one, needed, float64(one.needed))
-	l.Set(one, utilization, 100*one.Utilization)
-	l.Set(one, latency, one.Latency)
-	l.Set(one, overloaded, plant.Indicator(one.Overloaded))
+func (l *loadObserver) updateTerms(cluster *clusterLoad) {
+	cluster.needed = max(cluster.Config.Needs(cluster.Rate, l.aim.Utilization), l.aim.Least)
+	l.Set(cluster, traffic, cluster.Rate)
+	l.Set(cluster, needed, float64(cluster.needed))
+	l.Set(cluster, utilization, 100*cluster.Utilization)
+	l.Set(cluster, latency, cluster.Latency)
+	l.Set(cluster, overloaded, plant.Indicator(cluster.Overloaded))
 }
 
-func (l *load) update(key kube.Key) {
-	o, one := l.lane, l.byKey[key]
-	if one == nil {
+func (l *loadObserver) update(key kube.Key) {
+	o, cluster := l.lane, l.byKey[key]
+	if cluster == nil {
 		return
 	}
 	now, counts := o.Kernel.Now(), o.Census.Named(key).Counts
-	held, off := now-one.at, one.counts.Replicas-one.needed
-	if one.vitals.Overloaded {
+	held, off := now-cluster.at, cluster.counts.Replicas-cluster.needed
+	if cluster.vitals.Overloaded {
 		l.overloaded += held
 	}
-	l.podSeconds += float64(float64(one.counts.Replicas) * held.Seconds())
+	l.podSeconds += float64(float64(cluster.counts.Replicas) * held.Seconds())
 	l.trackingError += float64(float64(max(off, -off)) * held.Seconds())
-	if one.Rate != one.vitals.Rate { // later changes respond to the new load, and do not violate goes-quiet
+	if cluster.Rate != cluster.vitals.Rate { // later changes respond to the new load, and do not violate goes-quiet
 		o.LastAction = now
 		l.swings.Restart(now, float64(l.desired))
 	}
 	l.desired = o.Census.Total.Desired
-	if counts.Desired != one.counts.Desired {
+	if counts.Desired != cluster.counts.Desired {
 		l.rescales++
 		l.lastRescales = append(l.lastRescales[max(len(l.lastRescales)-3, 0):], o.Kernel.Cause())
 		l.swings.Add(now, float64(l.desired))
 	}
-	before, neededBefore := one.counts, one.needed
-	one.at, one.vitals, one.counts = now, one.Vitals, counts
-	l.take(one)
-	l.updateFindings(one, before, neededBefore)
+	before, neededBefore := cluster.counts, cluster.needed
+	cluster.at, cluster.vitals, cluster.counts = now, cluster.Vitals, counts
+	l.updateTerms(cluster)
+	l.updateFindings(cluster, before, neededBefore)
 	for s := traffic; s <= overloaded; s++ {
 		o.Hold(s, l.value(s))
 	}
 }
 
-func (l *load) moving() bool { return slices.ContainsFunc(l.each, (*oneLoad).Moving) }
+func (l *loadObserver) moving() bool { return slices.ContainsFunc(l.each, (*clusterLoad).Moving) }
 
-func (l *load) finish(lane *record.Lane) (string, sim.Cause) {
-	for _, one := range l.each {
-		l.update(one.key)
+func (l *loadObserver) finish(lane *record.Lane) (string, sim.Cause) {
+	for _, cluster := range l.each {
+		l.update(cluster.key)
 	}
-	motion := l.swings.Motion(l.lane.Kernel.Now())
-	l.reportRescaling(motion)
-	lane.Motion = &motion
+	loadChange := l.swings.Motion(l.lane.Kernel.Now())
+	l.reportRescaling(loadChange)
+	lane.Motion = &loadChange
 	return l.unmet(), 0
 }
 
-func (l *load) unmet() string {
-	for _, one := range l.each {
-		if off := one.counts.Replicas - one.needed; l.steers && max(off, -off) > l.aim.Allows(one.needed) && l.lane.Census.Named(one.key).Going == nil {
-			return l.lane.Having(one.key, fmt.Sprintf("%s, where the traffic needs %d", record.Plural(one.counts.Replicas, "replica"), one.needed))
+func (l *loadObserver) unmet() string {
+	for _, cluster := range l.each {
+		if off := cluster.counts.Replicas - cluster.needed; l.hasAutoscaler && max(off, -off) > l.aim.Allows(cluster.needed) && l.lane.Census.Named(cluster.key).Going == nil {
+			return l.lane.Having(cluster.key, fmt.Sprintf("%s, where the traffic needs %d", record.Plural(cluster.counts.Replicas, "replica"), cluster.needed))
 		}
 	}
 	return ""

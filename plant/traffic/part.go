@@ -32,9 +32,9 @@ var Part = &plant.Part{
 		}
 	},
 	Actions: []plant.ActionType{
-		{Name: "changeTraffic", New: plant.NewAction[changeTraffic], Example: "{rate: 500/s}", ExampleFor: suitChange,
+		{Name: "changeTraffic", New: plant.NewAction[changeTraffic], Example: "{rate: 500/s}", ExampleFor: exampleChange,
 			Doc: "The read load steps, ramps or spikes."},
-		{Name: "waveTraffic", New: plant.NewAction[waveTraffic], Example: "{peak: 800/s, period: 1h}", ExampleFor: suitWave, Endless: true,
+		{Name: "waveTraffic", New: plant.NewAction[waveTraffic], Example: "{peak: 800/s, period: 1h}", ExampleFor: exampleWave, Endless: true,
 			Doc: "The read load swings as a sine, from where it is to a peak and back."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,
@@ -97,7 +97,7 @@ func sensorFields(c *plant.Config) []decl.Field {
 }
 
 func checkAim(c *plant.Config, aim api.Aim) (problem, warning *decl.Problem) {
-	percent := func(share float64) string { return record.Value(100 * share).Format(decl.Percent) }
+	percent := func(distributeLoad float64) string { return record.Value(100 * distributeLoad).Format(decl.Percent) }
 	if limit := plant.OptionsOf[Options](c).Limit; aim.Utilization*(1+aim.Tolerance) >= limit {
 		warning = &decl.Problem{
 			What: fmt.Sprintf("this autoscaler can never scale up: its target is %s, and no Pod can use more than %s", percent(aim.Utilization), percent(limit)),

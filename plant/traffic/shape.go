@@ -18,13 +18,13 @@ const (
 // shape is the load over time: a base level, and the ramp, spikes and waves that are currently added to it.
 type shape struct {
 	level  float64
-	ramp   *motion
-	layers []*motion
+	ramp   *loadChange
+	layers []*loadChange
 	step   *sim.Timer
 }
 
-// motion is a ramp, a spike or a wave that is added to the load between two times.
-type motion struct {
+// loadChange is a ramp, a spike or a wave that is added to the load between two times.
+type loadChange struct {
 	from, to sim.Time
 	// stair is how long each step lasts, or zero if the value is constant.
 	stair time.Duration
@@ -32,7 +32,7 @@ type motion struct {
 }
 
 // at returns the value now, and when it next changes.
-func (m *motion) at(now sim.Time) (float64, sim.Time) {
+func (m *loadChange) at(now sim.Time) (float64, sim.Time) {
 	if m.stair == 0 {
 		return m.value(0), m.to
 	}
@@ -47,22 +47,22 @@ func (t *Traffic) Change(rate float64, over time.Duration) {
 	if t.ramp != nil && now < t.ramp.to {
 		from += t.ramp.value(now - t.ramp.from)
 	}
-	t.level, t.ramp = rate, &motion{now, t.kernel.Later(over), max(over/rampStairs, time.Millisecond), func(since time.Duration) float64 {
+	t.level, t.ramp = rate, &loadChange{now, t.kernel.Later(over), max(over/rampStairs, time.Millisecond), func(since time.Duration) float64 {
 		return (from - rate) * (1 - float64(since)/float64(over))
 	}}
-	t.reshape()
+	t.updateRate()
 }
 
 // Spike sets the load to a rate for a time. Other changes of the load continue underneath it.
 func (t *Traffic) Spike(rate float64, lasts time.Duration) {
 	extra := rate - t.Rate
-	t.lay(&motion{t.kernel.Now(), t.kernel.Later(lasts), 0, func(time.Duration) float64 { return extra }})
+	t.addLayer(&loadChange{t.kernel.Now(), t.kernel.Later(lasts), 0, func(time.Duration) float64 { return extra }})
 }
 
 // Wave swings the load as a sine, from where it is to a peak and back each period.
 func (t *Traffic) Wave(peak float64, period, lasts time.Duration) {
 	extra := peak - t.Rate
-	t.lay(&motion{t.kernel.Now(), t.kernel.Later(lasts), max(period/waveStairs, time.Millisecond), func(since time.Duration) float64 {
+	t.addLayer(&loadChange{t.kernel.Now(), t.kernel.Later(lasts), max(period/waveStairs, time.Millisecond), func(since time.Duration) float64 {
 		return extra * (1 - math.Cos(2*math.Pi*float64(since%period)/float64(period))) / 2
 	}})
 }
@@ -70,20 +70,20 @@ func (t *Traffic) Wave(peak float64, period, lasts time.Duration) {
 // Hold keeps the load as it is now.
 func (t *Traffic) Hold() {
 	t.level, t.ramp, t.layers = t.Rate, nil, nil
-	t.reshape()
+	t.updateRate()
 }
 
 // Moving reports whether the load is still going to change.
 func (t *Traffic) Moving() bool { return t.step.Due() != sim.Never }
 
-func (t *Traffic) lay(m *motion) {
+func (t *Traffic) addLayer(m *loadChange) {
 	t.layers = append(t.layers, m)
-	t.reshape()
+	t.updateRate()
 }
 
-func (t *Traffic) reshape() {
+func (t *Traffic) updateRate() {
 	now, rate, next := t.kernel.Now(), t.level, sim.Never
-	t.layers = slices.DeleteFunc(t.layers, func(m *motion) bool { return m.to <= now })
+	t.layers = slices.DeleteFunc(t.layers, func(m *loadChange) bool { return m.to <= now })
 	t.kernel.Scanned(len(t.layers))
 	for _, m := range append(slices.Clip(t.layers), t.ramp) {
 		if m != nil && now < m.to {
@@ -93,5 +93,5 @@ func (t *Traffic) reshape() {
 	}
 	t.step.First(next, 0)
 	t.Rate = max(rate, 0)
-	t.share()
+	t.distributeLoad()
 }

@@ -82,8 +82,8 @@ type pod struct {
 // New returns the load of a cluster that has no Pods yet.
 func New(k *sim.Kernel, config *Config) *Traffic {
 	t := &Traffic{Config: config, kernel: k, follower: func() {}}
-	t.level, t.step = config.Rate, k.NewTimer(t.reshape)
-	t.reshape()
+	t.level, t.step = config.Rate, k.NewTimer(t.updateRate)
+	t.updateRate()
 	return t
 }
 
@@ -120,14 +120,14 @@ func (t *Traffic) ContainerChanged(c nodes.State) {
 	default:
 		return
 	}
-	t.share()
+	t.distributeLoad()
 }
 
 func (t *Traffic) start(c nodes.State) {
 	p := &pod{uid: c.UID, name: c.Name, serving: c.Serving}
 	p.burst = t.kernel.NewTimer(func() {
 		p.bursting = false
-		t.share()
+		t.distributeLoad()
 	})
 	p.bursting = !c.Serving && t.Config.BurstFor > 0
 	if p.bursting { // a Pod that serves at once was already running at time zero
@@ -139,8 +139,8 @@ func (t *Traffic) start(c nodes.State) {
 	}
 }
 
-// share spreads the load over the Pods as they are now.
-func (t *Traffic) share() {
+// distributeLoad spreads the load over the Pods as they are now.
+func (t *Traffic) distributeLoad() {
 	c, serving := t.Config, 0.0
 	t.kernel.Scanned(len(t.pods))
 	for _, p := range t.pods {

@@ -38,11 +38,11 @@ func Describe(s *spec.Scenario) *record.Recording {
 
 // DescribeEntry returns a timeline entry in the form that a Recording stores.
 func DescribeEntry(e *spec.Entry, clock record.Clock, fleet bool) record.Entry {
-	told := record.Entry{When: describeWhen(e, clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
+	entry := record.Entry{When: describeWhen(e, clock), Action: e.ActionName, Note: e.Note, Lanes: e.Lanes}
 	if e.Action != nil {
-		told.What, told.Part = plant.Describe(e.Action, fleet), e.Action.Part()
+		entry.What, entry.Part = plant.Describe(e.Action, fleet), e.Action.Part()
 	}
-	return told
+	return entry
 }
 
 // describeWhen describes an entry's trigger or repetition. It returns "" for an entry that fires once at a fixed

@@ -10,7 +10,7 @@ import (
 // tolerance is half the last decimal that a metric keeps.
 const tolerance = 0.5e-9
 
-func judge(expected []spec.Expectation, metrics []record.Metric, lane *record.Lane) []record.Expectation {
+func checkExpectations(expected []spec.Expectation, metrics []record.Metric, lane *record.Lane) []record.Expectation {
 	var results []record.Expectation
 	for i := range expected {
 		x := &expected[i]

@@ -37,14 +37,14 @@ func (w *world) finishFindings() {
 		for _, g := range w.controllers {
 			g.Publish(ledger)
 		}
-		w.judgeObjectives()
+		w.checkObjectives()
 	}
 	ledger.Finish(w.result)
 }
 
-func (w *world) judgeObjectives() {
+func (w *world) checkObjectives() {
 	objectives, metrics := w.scenario.Objectives, w.scenario.Metrics()
-	for i, result := range judge(objectives, metrics, w.result) {
+	for i, result := range checkExpectations(objectives, metrics, w.result) {
 		if result.OK {
 			continue
 		}

@@ -9,9 +9,9 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// allowance returns how many kernel events a fleet may use beyond the scenario's limit. For scale, a script that
+// extraEventLimit returns how many kernel events a fleet may use beyond the scenario's limit. For scale, a script that
 // sends three probes to each of three instances every few seconds uses 5 events per second.
-func allowance(s *spec.Scenario, lane *spec.Lane) int {
+func extraEventLimit(s *spec.Scenario, lane *spec.Lane) int {
 	const atOnce, eachSecond = 1000, 10
 	pods := max(lane.Plant.Count-1, 0) * max(lane.Plant.Spec.Replicas, 3)
 	return pods * (atOnce + eachSecond*int(min(s.Duration, 24*time.Hour).Seconds()))

@@ -6,9 +6,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// gauge compares a signal with real measurements during the run, so it needs no recording. Each measurement is
+// comparison compares a signal with real measurements during the run, so it needs no recording. Each measurement is
 // compared with the signal's value at the end of its instant.
-type gauge struct {
+type comparison struct {
 	left  []record.Measurement
 	point record.Point
 
@@ -19,8 +19,8 @@ type gauge struct {
 
 func (w *world) watchGaps() {
 	for _, o := range w.scenario.Observed {
-		g := &gauge{left: o.Samples}
-		w.gauges = append(w.gauges, g)
+		g := &comparison{left: o.Samples}
+		w.comparisons = append(w.comparisons, g)
 		w.observer.Follow(o.Signal, func(p record.Point) {
 			g.compareBefore(p.At)
 			g.point = p
@@ -28,7 +28,7 @@ func (w *world) watchGaps() {
 	}
 }
 
-func (g *gauge) compareBefore(t record.Time) {
+func (g *comparison) compareBefore(t record.Time) {
 	for ; len(g.left) > 0 && g.left[0].At < t; g.left = g.left[1:] {
 		m := g.left[0]
 		difference := record.Tidy(g.point.Extend(m.At) - m.Value)
@@ -44,7 +44,7 @@ func (g *gauge) compareBefore(t record.Time) {
 // gaps ends the comparisons. A lane that was stopped is compared as far as it ran.
 func (w *world) gaps() []record.Gap {
 	var gaps []record.Gap
-	for _, g := range w.gauges {
+	for _, g := range w.comparisons {
 		g.compareBefore(w.result.End + 1)
 		mean := func(sum float64) record.Value { return record.Value(record.Tidy(sum / float64(max(g.compared, 1)))) }
 		gaps = append(gaps, record.Gap{Mean: mean(g.sumOfSize), Bias: mean(g.sum), Worst: record.Value(g.worst.Value), At: g.worst.At})

@@ -12,9 +12,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// helpAfter is how long a run must have taken before other cores are used. Waking them costs more than running
+// parallelAfter is how long a run must have taken before other cores are used. Waking them costs more than running
 // most lessons.
-const helpAfter = 2 * time.Millisecond
+const parallelAfter = 2 * time.Millisecond
 
 // Run runs every lane of a scenario, keeping as much as detail says.
 func Run(s *spec.Scenario, detail record.Detail) *record.Recording {
@@ -39,7 +39,7 @@ func RunWatched(s *spec.Scenario, detail record.Detail, watch Watch) *record.Rec
 			unfinished.Done()
 		}
 	}
-	help := time.AfterFunc(helpAfter, func() {
+	help := time.AfterFunc(parallelAfter, func() {
 		for range min(runtime.GOMAXPROCS(0), len(s.Lanes)) - 1 {
 			go work()
 		}

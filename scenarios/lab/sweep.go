@@ -12,9 +12,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// keptBulk limits the scenarios that are kept in memory between Check and Run, by the size of their text.
+// maxKeptBytes limits the scenarios that are kept in memory between Check and Run, by the size of their text.
 // Scenarios beyond the limit are parsed a second time.
-const keptBulk = 16 << 20
+const maxKeptBytes = 16 << 20
 
 // Sweeper runs a scenario at every point of a grid, on all cores. First
 // [Sweeper.Check] it, and then [Sweeper.Run] it.
@@ -26,8 +26,8 @@ type Sweeper struct {
 	grid   *spec.Grid
 	points []point
 	lanes  []record.SweptLane
-	// dealt holds the indexes of this shard's points.
-	dealt []int
+	// shardPoints holds the indexes of this shard's points.
+	shardPoints []int
 	// ballast makes the garbage collector run less often. Runs allocate a lot and keep nothing, so with a small heap
 	// the collector would stop all cores every few milliseconds.
 	ballast []byte
@@ -73,7 +73,7 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 			p.lanes = append(p.lanes, record.SweptLane{Name: scenario.Lanes[j].Name, Position: scenario.Lanes[j].Position})
 		}
 		warned[i] = scenario.Warnings
-		if s.Shard.Has(i) && i*s.grid.Bulk < keptBulk {
+		if s.Shard.Has(i) && i*s.grid.Bulk < maxKeptBytes {
 			p.scenario = scenario
 		}
 	})
@@ -87,19 +87,19 @@ func (s *Sweeper) Check(ctx context.Context) (warnings spec.Problems, err error)
 	for i := range s.points {
 		p := &s.points[i]
 		if s.Shard.Has(i) {
-			runs, s.dealt = runs+len(p.lanes)*s.grid.Seeds, append(s.dealt, i)
+			runs, s.shardPoints = runs+len(p.lanes)*s.grid.Seeds, append(s.shardPoints, i)
 		}
 		p.end = runs
 		for _, lane := range p.lanes {
-			s.admit(lane)
+			s.addLane(lane)
 		}
 	}
 	return s.grid.Blame(warned), nil
 }
 
-// admit adds a lane to the sweep's list of lanes. If another lane has the same position, the new lane gets the
+// addLane adds a lane to the sweep's list of lanes. If another lane has the same position, the new lane gets the
 // next free position, because the position decides its colour.
-func (s *Sweeper) admit(lane record.SweptLane) {
+func (s *Sweeper) addLane(lane record.SweptLane) {
 	if slices.ContainsFunc(s.lanes, func(l record.SweptLane) bool { return l.Name == lane.Name }) {
 		return
 	}
@@ -118,7 +118,7 @@ func (s *Sweeper) Plan() *record.Sweep {
 	plan := &record.Sweep{
 		Name: g.First.Name, Title: g.First.Title, Seed: g.First.Seed, Seeds: g.Seeds,
 		Changes:    g.First.Changes[:len(g.First.Changes)-len(g.Parameters)],
-		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)), Dealt: len(s.dealt),
+		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)), Dealt: len(s.shardPoints),
 	}
 	if s.Shard.Partial() {
 		plan.Shard = s.Shard.String()
@@ -151,7 +151,7 @@ func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
 	}
 	result.Interrupted = result.Finished() < result.Dealt
 	if result.Interrupted && result.Finished() == 0 {
-		s.salvage(result)
+		s.addPartialRow(result)
 	}
 	return result, nil
 }
@@ -197,15 +197,15 @@ func (s *Sweeper) open(i int) (*tally, error) {
 	return p.tally, nil
 }
 
-// salvage fills in the first row of an interrupted result, from the seeds that have finished. A sweep over seeds
+// addPartialRow fills in the first row of an interrupted result, from the seeds that have finished. A sweep over seeds
 // alone has only that row, and would otherwise lose everything.
-func (s *Sweeper) salvage(result *record.Sweep) {
-	p := &s.points[s.dealt[0]]
+func (s *Sweeper) addPartialRow(result *record.Sweep) {
+	p := &s.points[s.shardPoints[0]]
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.tally != nil && p.tally.wholeSeeds() > 0 {
 		result.Seeds = p.tally.wholeSeeds()
-		result.Rows[s.dealt[0]] = p.tally.row(result.Seeds)
+		result.Rows[s.shardPoints[0]] = p.tally.row(result.Seeds)
 	}
 }
 

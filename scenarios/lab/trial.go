@@ -56,7 +56,7 @@ func (t Trial) run() *Verdict {
 	defer w.kernel.Close()
 	w.kernel.SetInterrupt(t.Interrupted)
 	if t.Listen > 0 {
-		w.hear = func(call client.Call) { v.LogCall(call, t.Listen) }
+		w.onCall = func(call client.Call) { v.LogCall(call, t.Listen) }
 	}
 	if err := t.advance(w); err != nil {
 		v.Stopped = err.Error()

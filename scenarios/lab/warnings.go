@@ -15,7 +15,7 @@ func Unfired(s *spec.Scenario, r *record.Recording) spec.Problems {
 	if s.Partial || slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
 		return nil
 	}
-	warnings := blindAlerts(s, r)
+	warnings := unevaluatedAlerts(s, r)
 	for i := range s.Timeline {
 		e := &s.Timeline[i]
 		var total record.Firing
@@ -55,8 +55,8 @@ func whyNoHit(s *spec.Scenario, place record.Part) string {
 	return "faults in calls, events and watches spare the controllers alongside (" + decl.And(spared) + "): to hit one, make it a lane's controller; otherwise " + check
 }
 
-// blindAlerts warns about the alerts on a condition that no controller wrote in any lane.
-func blindAlerts(s *spec.Scenario, r *record.Recording) (warnings spec.Problems) {
+// unevaluatedAlerts warns about the alerts on a condition that no controller wrote in any lane.
+func unevaluatedAlerts(s *spec.Scenario, r *record.Recording) (warnings spec.Problems) {
 	for i, a := range r.Alerts {
 		if a.Watch == record.OnCondition && !slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Alerts[i].Worst != "" }) {
 			warnings = append(warnings, s.AlertWarning(i, "this alert could not fire: no controller wrote that condition", "use a controller that writes conditions, such as operator"))

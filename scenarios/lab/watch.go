@@ -22,7 +22,7 @@ type Watch struct {
 
 	// metricsOnly keeps no findings, and mostEvents, unless zero, lowers the limit on kernel events.
 	metricsOnly bool
-	mostEvents  int64
+	maxEvents   int64
 }
 
 // budget returns the bytes that the run may record. It leaves enough for a chart in any case.

@@ -11,10 +11,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// A command's reruns may use rerunBudget kernel events between them, and a lane's are at most mostReruns.
+// All the reruns of a command may use rerunBudget kernel events together. Each lane is rerun at most maxReruns
+// times.
 const (
 	rerunBudget = 6_000_000
-	mostReruns  = 10
+	maxReruns   = 10
 )
 
 // WhatIf is how a lane goes with one thing changed.
@@ -42,7 +43,7 @@ func WhatIfs(r *record.Recording) [][]WhatIf {
 	}
 	InParallel(context.Background(), len(r.Lanes), func(i int) {
 		x := experiment{run: r, lane: &r.Lanes[i], text: text, budget: rerunBudget / int64(len(r.Lanes))}
-		all[i] = x.conduct()
+		all[i] = x.runAll()
 	})
 	return all
 }
@@ -59,7 +60,7 @@ type experiment struct {
 	results []WhatIf
 }
 
-func (x *experiment) conduct() []WhatIf {
+func (x *experiment) runAll() []WhatIf {
 	d := diagnosis.Of(x.run, x.lane)
 	x.finding = d.Worst()
 	if x.finding == nil || x.lane.KernelEvents == 0 || x.finding.Harm == record.Halt {
@@ -85,18 +86,18 @@ func (x *experiment) conduct() []WhatIf {
 	for _, option := range blame.Options {
 		x.tryOption(option, true)
 	}
-	x.lookFurther(harmless, blame.Others)
+	x.tryUnblamedEntries(harmless, blame.Others)
 	for _, option := range blame.Suspects {
 		x.tryOption(option, false)
 	}
 	return x.results
 }
 
-// lookFurther tries the entries that the explanation does not blame. If leaving out any single entry does not
+// tryUnblamedEntries tries the entries that the explanation does not blame. If leaving out any single entry does not
 // help, but leaving out several does, then each of them is enough to cause the harm.
-func (x *experiment) lookFurther(harmless, others []int) {
-	const mostOthers = 4
-	for _, entry := range others[max(len(others)-mostOthers, 0):] {
+func (x *experiment) tryUnblamedEntries(harmless, others []int) {
+	const maxOthers = 4
+	for _, entry := range others[max(len(others)-maxOthers, 0):] {
 		if result, ran := x.without(entry); ran && result.Helps {
 			x.results = append(x.results, result)
 		}
@@ -187,7 +188,7 @@ func (x *experiment) tryOption(option record.Option, blamed bool) {
 }
 
 func (x *experiment) affordable() bool {
-	return x.reruns < mostReruns && x.budget >= x.lane.KernelEvents
+	return x.reruns < maxReruns && x.budget >= x.lane.KernelEvents
 }
 
 // rerun reports whether the lane went at all differently, and whether it ran to its end within the budget.
@@ -198,7 +199,7 @@ func (x *experiment) rerun(s *spec.Scenario, change string) (result WhatIf, diff
 	x.reruns++
 	r := Describe(s)
 	lane := &r.Lanes[0]
-	newWatchedWorld(s, &s.Lanes[0], lane, record.Off, Watch{mostEvents: min(x.budget, 4*x.lane.KernelEvents+20_000)}).run()
+	newWatchedWorld(s, &s.Lanes[0], lane, record.Off, Watch{maxEvents: min(x.budget, 4*x.lane.KernelEvents+20_000)}).run()
 	x.budget -= lane.KernelEvents
 	if lane.Stopped != "" && lane.ScriptFailure == nil {
 		return WhatIf{}, false, false

@@ -26,18 +26,18 @@ type world struct {
 	observer *plant.LaneObserver
 	// controllers are the one under test, and then those alongside.
 	controllers []*manager.Group
-	// senses holds the sensors of the controller under test.
-	senses *plant.ControllerView
+	// view holds the sensors of the controller under test.
+	view *plant.ControllerView
 
 	watch Watch
 	// monitor is nil unless there are alerts, or an export.
 	monitor *monitor.Monitor
 
-	// hear, unless nil, is called with each call that the controller under test commits.
-	hear      func(client.Call)
-	timeline  Timeline
-	measuring bool
-	gauges    []*gauge
+	// onCall, unless nil, is called with each call that the controller under test commits.
+	onCall      func(client.Call)
+	timeline    Timeline
+	measuring   bool
+	comparisons []*comparison
 }
 
 // newWorld returns a world that records nothing, and keeps no findings.
@@ -47,9 +47,9 @@ func newWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane) *world {
 
 func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, detail record.Detail, watch Watch) *world {
 	w := &world{watch: watch, scenario: s, lane: lane, result: result, kernel: sim.New(s.Seed)}
-	limit := s.EventLimit + allowance(s, lane)
-	if watch.mostEvents > 0 {
-		limit = min(limit, int(watch.mostEvents))
+	limit := s.EventLimit + extraEventLimit(s, lane)
+	if watch.maxEvents > 0 {
+		limit = min(limit, int(watch.maxEvents))
 	}
 	w.kernel.SetLimit(limit)
 	w.kernel.SetInterrupt(watch.Interrupted)
@@ -64,9 +64,9 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	w.plant = plant.New(w.server, lane.Plant, role, s.Duration)
 	w.observer = plant.Observe(w.plant, plant.ObserverConfig{Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
 	w.observer.Guard(s.Bounds)
-	w.senses = w.plant.ControllerView(true)
+	w.view = w.plant.ControllerView(true)
 	w.startMonitor()
-	w.start(lane.Controller, "controller", w.senses, w.committed)
+	w.start(lane.Controller, "controller", w.view, w.committed)
 	for i, other := range lane.Alongside {
 		w.start(other, "alongside "+strconv.Itoa(i), w.plant.ControllerView(false), nil)
 	}
@@ -76,9 +76,9 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	return w
 }
 
-func (w *world) start(c spec.Controller, place string, senses *plant.ControllerView, committed func(client.Call)) {
+func (w *world) start(c spec.Controller, place string, view *plant.ControllerView, committed func(client.Call)) {
 	team := w.observer.NewTeam(c.Design.Role(), committed)
-	setup := func(m *manager.Manager) { c.Design.Setup(m, senses.Of) }
+	setup := func(m *manager.Manager) { c.Design.Setup(m, view.Of) }
 	launch := manager.Launch
 	if w.monitor != nil {
 		launch = w.monitor.Launch
@@ -96,7 +96,7 @@ func (w *world) schedule() {
 		w.kernel.NewTimer(w.observer.MeasureFromNow).First(s.MeasureFrom, 0)
 	}
 	w.timeline = Timeline{
-		Stage: plant.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], ControllerView: w.senses, Commanded: w.controllers},
+		Stage: plant.Stage{Server: w.server, Plant: w.plant, Subject: w.controllers[0], ControllerView: w.view, Commanded: w.controllers},
 		End:   s.Duration, Acting: w.acting, Fleet: w.lane.Plant.Count > 1,
 	}
 	w.result.Firings = w.timeline.Schedule(s.Timeline, w.lane.Name)
@@ -111,8 +111,8 @@ func (w *world) acting() {
 }
 
 func (w *world) committed(call client.Call) {
-	if w.hear != nil {
-		w.hear(call)
+	if w.onCall != nil {
+		w.onCall(call)
 	}
 	w.timeline.Committed(call)
 }
@@ -132,7 +132,7 @@ func (w *world) run() {
 	w.finishFindings()
 	w.server.Recorder.Close()
 	w.result.Gaps = w.gaps()
-	w.result.Expectations = judge(w.lane.Expect, w.scenario.Metrics(), w.result)
+	w.result.Expectations = checkExpectations(w.lane.Expect, w.scenario.Metrics(), w.result)
 	for _, kind := range w.watched() {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, kind.Name)
 	}

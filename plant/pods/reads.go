@@ -74,15 +74,15 @@ func (c *process) lastRead(cluster kube.UID) (replicas int, known bool) {
 	return replicas, known
 }
 
-// who names the process in a sentence about its lane.
-func (c *process) who() string {
+// subjectName names the process in a sentence about its lane.
+func (c *process) subjectName() string {
 	if c.UnderTest() && c == c.members[0] {
 		return "it"
 	}
 	return c.Name
 }
 
-func (t *team) believe(cluster kube.UID, count int) {
+func (t *team) setObservedCount(cluster kube.UID, count int) {
 	if tally := t.lane.Census.Of(cluster); t.UnderTest() && (tally == nil || t.lane.Census.Observes(tally.Cluster)) {
 		t.seen, t.counts[cluster] = t.seen+count-t.counts[cluster], count
 		t.lane.Set(seen, t.seen)
@@ -108,14 +108,14 @@ func (c *process) Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Objec
 		t = c.lane.Census.Named(kube.Key{Namespace: sel.Namespace, Name: sel.Labels[0].Value})
 	}
 	if t != nil {
-		c.believe(t.UID, kube.Active(objects))
+		c.setObservedCount(t.UID, kube.Active(objects))
 	}
 }
 
 // Sensed notes a count that came from a sensor.
 func (c *process) Sensed(cluster kube.UID, value float64) {
 	c.indirect, c.sensed = true, true
-	c.believe(cluster, max(int(math.Round(value)), 0))
+	c.setObservedCount(cluster, max(int(math.Round(value)), 0))
 }
 
 // Told records an event that the process handled. A controller that acts on a change of spec without listing the
@@ -125,7 +125,7 @@ func (c *process) Told(e informer.Event) {
 	if e.Object.Kind == api.Clusters.Kind {
 		want := api.Clusters.View(e.Object).Spec.Replicas
 		c.desired[e.Object.UID] = want
-		c.believe(e.Object.UID, want)
+		c.setObservedCount(e.Object.UID, want)
 	}
 }
 

@@ -16,21 +16,21 @@ func (l line) after(seconds float64) float64 { return l.pos + float64(l.rate*sec
 
 func (l line) plus(bytes float64) line { return line{l.pos + bytes, l.rate} }
 
-// grain returns the smallest difference at a position that is not a rounding error.
-func grain(pos float64) float64 { return 1e-3 + float64(math.Abs(pos)*1e-14) }
+// epsilon returns the smallest difference at a position that is not a rounding error.
+func epsilon(pos float64) float64 { return 1e-3 + float64(math.Abs(pos)*1e-14) }
 
-// mover is a position that advances as fast as it is allowed to, without passing any of its bounds.
-type mover struct {
+// boundedPosition is a position that advances as fast as it is allowed to, without passing any of its bounds.
+type boundedPosition struct {
 	line
 	// ahead are the bounds that it had not passed when its rate was set.
 	ahead []line
 }
 
-func (m *mover) place(pos float64) { m.line, m.ahead = line{pos: pos}, m.ahead[:0] }
+func (m *boundedPosition) place(pos float64) { m.line, m.ahead = line{pos: pos}, m.ahead[:0] }
 
 // advance moves the position forward, and clamps it to its bounds. Alarms are rounded up to a nanosecond, and in
 // that time a fast mover would overshoot the bound.
-func (m *mover) advance(seconds float64) {
+func (m *boundedPosition) advance(seconds float64) {
 	m.pos = m.after(seconds)
 	for i := range m.ahead {
 		m.ahead[i].pos = m.ahead[i].after(seconds)
@@ -38,22 +38,22 @@ func (m *mover) advance(seconds float64) {
 	}
 }
 
-// chase sets the rate, which is at most top, and sets the alarm for when the rate must change.
-func (m *mover) chase(a *alarm, top float64, bounds ...line) {
+// advanceToward sets the rate, which is at most top, and sets the alarm for when the rate must change.
+func (m *boundedPosition) advanceToward(a *alarm, top float64, bounds ...line) {
 	m.rate, m.ahead = top, m.ahead[:0]
 	for _, b := range bounds {
 		switch gap := b.pos - m.pos; {
-		case gap < -grain(m.pos):
+		case gap < -epsilon(m.pos):
 			m.rate = 0
-			a.closing(-gap, b.rate)
+			a.whenGapCloses(-gap, b.rate)
 			continue
-		case gap <= grain(m.pos):
+		case gap <= epsilon(m.pos):
 			m.pos, m.rate = b.pos, min(m.rate, b.rate)
 		}
 		m.ahead = append(m.ahead, b)
 	}
 	for _, b := range m.ahead {
-		a.closing(b.pos-m.pos, m.rate-b.rate)
+		a.whenGapCloses(b.pos-m.pos, m.rate-b.rate)
 	}
 }
 
@@ -82,8 +82,8 @@ func nextTick(now, first sim.Time, period time.Duration) sim.Time {
 	return first + (max(now-first, 0)+period-1)/period*period
 }
 
-// closing sets the alarm for when a gap closes at a speed, if it ever does.
-func (a *alarm) closing(gap, speed float64) {
+// whenGapCloses sets the alarm for when a gap closes at a speed, if it ever does.
+func (a *alarm) whenGapCloses(gap, speed float64) {
 	if ns := math.Ceil(gap / speed * 1e9); gap > 0 && speed > 0 && ns < float64(sim.MaxDuration) {
 		a.next = min(a.next, a.now+time.Duration(max(ns, 1)))
 	}
@@ -96,8 +96,8 @@ func (a *alarm) above(l line, level, tolerance float64) bool {
 	if math.Abs(gap) <= tolerance {
 		return l.rate > 0
 	}
-	a.closing(gap, l.rate)
-	a.closing(-gap, -l.rate)
+	a.whenGapCloses(gap, l.rate)
+	a.whenGapCloses(-gap, -l.rate)
 	return gap < 0
 }
 
@@ -110,7 +110,7 @@ func (a *alarm) highest(lines []line, tolerance float64) (top line, index int) {
 		}
 	}
 	for _, l := range lines {
-		a.closing(top.pos-l.pos, l.rate-top.rate)
+		a.whenGapCloses(top.pos-l.pos, l.rate-top.rate)
 	}
 	return top, index
 }

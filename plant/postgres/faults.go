@@ -11,7 +11,7 @@ import (
 
 // ChangeLoad changes the clients' load for d, which may be [sim.Never].
 func (c *Cluster) ChangeLoad(change func(*Load), d time.Duration) {
-	c.touch()
+	c.markDirty()
 	if cause := c.kernel.Cause(); cause != 0 {
 		c.loadCause = cause
 	}
@@ -21,14 +21,14 @@ func (c *Cluster) ChangeLoad(change func(*Load), d time.Duration) {
 	}
 	c.changes = append(c.changes, &change)
 	c.kernel.After(d, func() {
-		c.touch()
+		c.markDirty()
 		c.changes = slices.DeleteFunc(c.changes, func(other *func(*Load)) bool { return other == &change })
 	})
 }
 
 // Import starts a bulk import of size bytes at a rate. The import pauses while the database takes no writes.
 func (c *Cluster) Import(size, rate float64) {
-	c.touch()
+	c.markDirty()
 	c.imports, c.loadCause = append(c.imports, &bulkImport{line{pos: size}, rate}), c.kernel.Cause()
 }
 
@@ -44,12 +44,12 @@ func (c *Cluster) HasData(pod kube.UID) bool {
 
 // Slow slows down the replication of the instance in a Pod for d.
 func (c *Cluster) Slow(pod kube.UID, s Slowness, d time.Duration) {
-	c.touch()
+	c.markDirty()
 	in := c.inPod(pod)
 	s.cause = c.kernel.Cause()
 	in.slowness = append(in.slowness, &s)
 	c.kernel.After(d, func() {
-		c.touch()
+		c.markDirty()
 		in.slowness = slices.DeleteFunc(in.slowness, func(other *Slowness) bool { return other == &s })
 	})
 }
@@ -57,12 +57,12 @@ func (c *Cluster) Slow(pod kube.UID, s Slowness, d time.Duration) {
 // Edit changes postgresql.conf in a Pod, as a person with a shell would. It then runs the command then, unless
 // that is empty.
 func (c *Cluster) Edit(pod kube.UID, edit func(*api.Parameters), then api.Verb) {
-	c.touch()
+	c.markDirty()
 	in := c.inPod(pod)
 	edit(&in.disk.file)
 	in.edited = c.kernel.Cause()
 	if then != "" {
-		_ = in.obey(api.Command{Verb: then}) // the person does not check the result
+		_ = in.execute(api.Command{Verb: then}) // the person does not check the result
 	}
 }
 

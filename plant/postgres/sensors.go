@@ -18,9 +18,9 @@ const diskSensor, healthSensor = "disk", "health"
 
 var errSensorOut = errors.New("the probe fails")
 
-// senses is what one controller gets of the databases: the agents, and the sensors for its collectors. It
+// controllerAccess is what one controller gets of the databases: the agents, and the sensors for its collectors. It
 // implements [api.Database].
-type senses struct {
+type controllerAccess struct {
 	Agents
 	kernel *sim.Kernel
 	disks  *sensor.Rounds[api.Disk]
@@ -37,8 +37,8 @@ type sensorOutage struct {
 
 func offer(of *plant.ControllerView) any {
 	k, fleet, options := of.Plant.Server.Kernel, FleetOf(of.Plant), plant.OptionsOf[Options](of.Plant.Config)
-	s := &senses{kernel: k}
-	s.Agents = Agents{Fleet: fleet, Blind: s.blind}
+	s := &controllerAccess{kernel: k}
+	s.Agents = Agents{Fleet: fleet, ProbeError: s.probeError}
 	if of.UnderTest { // only the controller under test can be partitioned
 		s.From = network.Controller
 	}
@@ -48,7 +48,7 @@ func offer(of *plant.ControllerView) any {
 	s.pulses.Out = func() bool { return k.Now() < s.healthOut.until }
 	noise := k.Stream("sensor/disk/noise")
 	for _, c := range fleet.Clusters {
-		s.disks.Add(c.Key(), sensor.Blur(k, noise, options.Disk, c.Disks))
+		s.disks.Add(c.Key(), sensor.WithWindowAndNoise(k, noise, options.Disk, c.Disks))
 		s.pulses.Add(c.Key(), func() []api.Pulse { return s.Agents.Pulses(c) })
 	}
 	s.pulses.Cause = func(before, after []api.Pulse) sim.Cause {
@@ -62,23 +62,23 @@ func offer(of *plant.ControllerView) any {
 	return s
 }
 
-func (s *senses) outage(disk bool) *sensorOutage {
+func (s *controllerAccess) outage(disk bool) *sensorOutage {
 	if disk {
 		return &s.diskOut
 	}
 	return &s.healthOut
 }
 
-func failable(name string) plant.Sensor {
+func failableSensor(name string) plant.Sensor {
 	return plant.Sensor{Name: name, Fail: func(of *plant.ControllerView, silent bool, d time.Duration) bool {
-		s := of.Of(api.DatabasePart).(*senses)
+		s := of.Of(api.DatabasePart).(*controllerAccess)
 		o := s.outage(name == diskSensor)
 		*o = sensorOutage{max(o.until, s.kernel.Later(d)), silent, s.kernel.Cause()}
 		return true
 	}}
 }
 
-func (s *senses) blind(disk bool) error {
+func (s *controllerAccess) probeError(disk bool) error {
 	switch o := s.outage(disk); {
 	case s.kernel.Now() >= o.until:
 		return nil
@@ -89,12 +89,12 @@ func (s *senses) blind(disk bool) error {
 	}
 }
 
-var _ api.Database = (*senses)(nil)
+var _ api.Database = (*controllerAccess)(nil)
 
-func (s *senses) Disks(of func(kube.Key) bool, receive func(api.Sample[api.Disk])) (stop func()) {
+func (s *controllerAccess) Disks(of func(kube.Key) bool, receive func(api.Sample[api.Disk])) (stop func()) {
 	return s.disks.Listen(of, receive)
 }
 
-func (s *senses) Pulses(of func(kube.Key) bool, receive func(api.Sample[api.Pulse])) (stop func()) {
+func (s *controllerAccess) Pulses(of func(kube.Key) bool, receive func(api.Sample[api.Pulse])) (stop func()) {
 	return s.pulses.Listen(of, receive)
 }

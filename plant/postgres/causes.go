@@ -7,8 +7,8 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// blame holds the causes of the database's incidents, which its findings report.
-type blame struct {
+// incidentCauses holds the causes of the database's incidents, which its findings report.
+type incidentCauses struct {
 	lossText     string
 	loss         sim.Cause
 	pause        sim.Cause
@@ -26,7 +26,7 @@ type FullDisk struct {
 
 // Serves reports whether clients expect to commit. That is true from the first commit, for as long as the spec
 // asks for replicas.
-func (c *Cluster) Serves() bool { return c.open }
+func (c *Cluster) Serves() bool { return c.expectsWrites }
 
 // LastClientChange returns the event in which the share of clients that can commit last changed.
 func (c *Cluster) LastClientChange() sim.Cause { return c.clientChange }

@@ -40,8 +40,8 @@ func (t *Totals) Add(other Totals) {
 	}
 }
 
-// ledger keeps count of lost commits and of downtime.
-type ledger struct {
+// accounting keeps count of lost commits and of downtime.
+type accounting struct {
 	Totals
 	timelines []*timeline
 	// current is the timeline of the primary that the Service last routed to. It defines the contents of the database:
@@ -53,16 +53,16 @@ type ledger struct {
 	change      string
 	changeCause sim.Cause
 
-	// writtenOff is set from the cluster's deletion until a new cluster with the same name serves. Data lost in that
-	// time was deleted on purpose. forgiven counts those commits, which are not reported as lost.
-	writtenOff bool
-	forgiven   int
+	// lossExpected is set from the cluster's deletion until a new cluster with the same name serves. Data lost in that
+	// time was deleted on purpose. expectedLosses counts those commits, which are not reported as lost.
+	lossExpected   bool
+	expectedLosses int
 
 	// writable is the share of clients that can commit. It counts toward downtime only while open is set: from the
 	// first commit, for as long as the spec asks for replicas.
-	writable float64
-	open     bool
-	outage   *outage
+	writable      float64
+	expectsWrites bool
+	outage        *outage
 	// These are the times at which each step of a failover last happened.
 	detected, ordered, promoted record.Time
 	// hungAt is when commits began to hang on the current primary, if hung.
@@ -83,8 +83,8 @@ type Breach struct {
 	Event             sim.Cause
 }
 
-// breach records the first violation of an invariant, with the kernel's current cause.
-func (c *Cluster) breach(invariant, detail string) {
+// recordViolation records the first violation of an invariant, with the kernel's current cause.
+func (c *Cluster) recordViolation(invariant, detail string) {
 	if !slices.ContainsFunc(c.breaches, func(b Breach) bool { return b.Invariant == invariant }) {
 		if c.several && !strings.Contains(detail, c.key.Name) {
 			detail += ", in " + c.key.Name
@@ -106,13 +106,13 @@ func (c *Cluster) account() {
 		c.change, c.changeCause = c.describeChange(route), cmp.Or(route.disk.timeline.cause, route.cause)
 		c.current, c.primaryName = route.disk.timeline, route.name
 	}
-	if route := c.route(); c.writtenOff && route.accepts() && c.owns(route) {
-		c.writtenOff, c.forgiven = false, int(math.Round(c.lostFrom(c.current, math.Inf(1))))-c.LostWrites
+	if route := c.route(); c.lossExpected && route.accepts() && c.owns(route) {
+		c.lossExpected, c.expectedLosses = false, int(math.Round(c.lostFrom(c.current, math.Inf(1))))-c.LostWrites
 	}
 	c.countLost()
 	c.countPrimaries()
 	c.countOutage()
-	c.forget()
+	c.trimHistory()
 }
 
 // owns reports whether an instance belongs to the live cluster or has no owner. It is false for an instance that a
@@ -130,14 +130,14 @@ func (c *Cluster) countPrimaries() {
 		}
 		if first != nil {
 			c.kernel.SetCause(max(first.cause, in.cause))
-			c.breach(OnePrimary, fmt.Sprintf("%s and %s would both take a write", first.name, in.name))
+			c.recordViolation(OnePrimary, fmt.Sprintf("%s and %s would both take a write", first.name, in.name))
 		}
 		first = in
 	}
 }
 
-// forget drops the part of the WAL's history that every disk has already replayed.
-func (c *Cluster) forget() {
+// trimHistory drops the part of the WAL's history that every disk has already replayed.
+func (c *Cluster) trimHistory() {
 	const worthIt = 64
 	t := c.current
 	if t == nil || len(t.log) < worthIt {
@@ -150,5 +150,5 @@ func (c *Cluster) forget() {
 			oldest = min(oldest, shared)
 		}
 	}
-	t.forget(oldest)
+	t.trimHistory(oldest)
 }

@@ -64,7 +64,7 @@ func (c *Cluster) ClientBlocker() Blocker {
 	if in := c.find(func(in *instance) bool { return in.hanging }); in != nil {
 		return blocker("synchronous-standby", in.name, "commits waited for a synchronous standby of "+in.name).try("cluster.synchronous", "0")
 	}
-	if in := c.find(func(in *instance) bool { return in.crowded }); in != nil {
+	if in := c.find(func(in *instance) bool { return in.atConnectionLimit }); in != nil {
 		text := fmt.Sprintf("max_connections of %d left %s room for only %s", in.settings.MaxConnections, in.name, record.Plural(in.connections, "connection"))
 		return blocker("connections", in.name, text).trouble(in.edited).by(ByController)
 	}
@@ -78,8 +78,8 @@ func (c *Cluster) ClientBlocker() Blocker {
 	if cause, cut := c.cuts.Between(network.Clients, route.node); cut {
 		return blocker("partition", "the network", "the clients were cut off from "+route.name).trouble(cause)
 	}
-	if i := slices.IndexFunc(c.groups[:], func(g group) bool { return g.silent }); i >= 0 {
-		b := blocker("client-timeout", clientsActor, "the clients waited for their dead connections to "+c.groups[i].at.name+" to time out")
+	if i := slices.IndexFunc(c.clientGroups[:], func(g clientGroup) bool { return g.silent }); i >= 0 {
+		b := blocker("client-timeout", clientsActor, "the clients waited for their dead connections to "+c.clientGroups[i].at.name+" to time out")
 		b.Option = record.Halve("clients.timeout", record.Time(c.config.Clients.Timeout))
 		return b
 	}
@@ -114,12 +114,12 @@ func (c *Cluster) primaryBlocker() Blocker {
 		}
 		return blocker("service", "the controller", "the Service had yet to be pointed at "+in.name).by(ByController)
 	}
-	in, failover := c.named(c.primaryName), c.status().Failover
+	in, failover := c.instanceNamed(c.primaryName), c.status().Failover
 	switch {
 	case len(c.instances) == 1 && c.spec().Replicas == 1 && (in == nil || !in.up && in.trouble == "" && (in.disk == nil || !in.disk.held)):
 		return startOf(c.primaryName) // whatever the controller thinks, there is nothing to promote
 	case in != nil && in.disk != nil && in.disk.held && !c.pool.Alive(in.node):
-		return blocker("upgrade-node", in.node, in.name+" was stopped for an upgrade, and its node was dead").trouble(c.pool.LastMishap(in.node))
+		return blocker("upgrade-node", in.node, in.name+" was stopped for an upgrade, and its node was dead").trouble(c.pool.LastFailure(in.node))
 	case failover.Lacks != "":
 		return blocker("quorum", "the failover", "the failover waited for "+failover.Lacks).by(ByController)
 	case failover.Phase == api.Electing || failover.Phase == api.Promoting:
@@ -160,13 +160,13 @@ const OffSpec = "off-spec"
 // SpecBlocker returns what keeps the database from matching its spec.
 func (c *Cluster) SpecBlocker() Blocker {
 	for _, in := range c.instances {
-		switch role, state, amiss := in.describe(); {
+		switch role, state, unhealthy := in.describe(); {
 		case in.volumeHold().Known():
 			return Blocker{Hold: in.volumeHold()}
 		case in.healthy():
 		case in.task.verb != "" || in.disk == nil && c.pool.Alive(in.node) || role == roleStandby && in.flowing && !in.paused:
 			b := blocker("instance-"+string(in.task.verb), in.name, fmt.Sprintf("%s was not ready (%s)", in.name, state))
-			b.Trouble, b.Cause = amiss, in.cause
+			b.Trouble, b.Cause = unhealthy, in.cause
 			return b
 		case !in.up && in.trouble == "" && (in.disk == nil || in.disk.timeline != nil && !in.disk.held):
 			return startOf(in.name)
@@ -184,13 +184,13 @@ func (in *instance) volumeHold() record.Hold {
 
 // StartHold returns what keeps Postgres from starting in a Pod that is bound to a node.
 func (c *Cluster) StartHold(name string) record.Hold {
-	in := c.named(name)
+	in := c.instanceNamed(name)
 	if in == nil {
 		return record.Hold{}
 	}
 	if hold := in.volumeHold(); hold.Known() {
 		return hold
 	}
-	_, state, amiss := in.describe()
-	return record.Hold{Code: "instance-" + string(in.task.verb), Holder: name, Trouble: amiss, Cause: in.cause, Text: fmt.Sprintf("%s was not ready (%s)", name, state)}
+	_, state, unhealthy := in.describe()
+	return record.Hold{Code: "instance-" + string(in.task.verb), Holder: name, Trouble: unhealthy, Cause: in.cause, Text: fmt.Sprintf("%s was not ready (%s)", name, state)}
 }

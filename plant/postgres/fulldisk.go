@@ -35,18 +35,18 @@ func (d *disk) lacksRoom(s shortage) bool { return d.shortage == s && d.full() }
 // refusesInserts reports whether the instance is a running primary whose tables have filled its disk.
 func (in *instance) refusesInserts() bool { return in.isPrimary() && in.disk.lacksRoom(forInserts) }
 
-// keepRoom clears a shortage when the disk has room again, and finishes crash recovery when it is due.
-func (in *instance) keepRoom(a *alarm) {
+// updateShortage clears a shortage when the disk has room again, and finishes crash recovery when it is due.
+func (in *instance) updateShortage(a *alarm) {
 	if d := in.disk; d.shortage != noShortage && !d.full() {
 		if d.shortage == forInserts && in.isPrimary() {
-			in.cluster.clientCause = in.tell("", in.cluster.trigger, "has room for inserts again")
+			in.cluster.clientCause = in.emit("", in.cluster.trigger, "has room for inserts again")
 		}
 		d.shortage = noShortage
 	}
 	if in.recovering && a.due(in.recoveredAt) {
 		in.recovering, in.trouble = false, ""
 		in.up, in.run, in.fencing = true, in.run+1, fencing{fenced: true}
-		in.tell("", in.cause, "has finished crash recovery, and accepts connections")
+		in.emit("", in.cause, "has finished crash recovery, and accepts connections")
 	}
 }
 
@@ -61,7 +61,7 @@ func (in *instance) planRoom(a *alarm) {
 		// It fails only when it needs a page more.
 		room += pageSize
 	}
-	a.closing(room, wanted.rate)
+	a.whenGapCloses(room, wanted.rate)
 	switch {
 	case room > 1, !d.standby && wanted.rate <= 0:
 	case d.wal().rate > 0:
@@ -75,7 +75,7 @@ func (in *instance) planRoom(a *alarm) {
 	case d.shortage != forInserts:
 		in.reportFull("cannot extend its tables, as its disk is full: inserts fail, and reads go on")
 		d.shortage, in.cluster.clientCause = forInserts, in.cause
-		in.cluster.touch()
+		in.cluster.markDirty()
 	}
 }
 
@@ -83,7 +83,7 @@ func (in *instance) planRoom(a *alarm) {
 // file and cannot. The postmaster survives and runs crash recovery, so the container
 // does not restart, and the settings in effect stay as they are.
 func (in *instance) panicAtCheckpoint(now sim.Time) {
-	in.cluster.kernel.SetCause(in.tell(record.Troubled, in.cause, "panics at a checkpoint, as its disk is full"))
+	in.cluster.kernel.SetCause(in.emit(record.Troubled, in.cause, "panics at a checkpoint, as its disk is full"))
 	in.Halt(false)
 	in.trouble, in.recovering, in.recoveredAt = api.DiskFull, true, now+recoveryTime
 }
@@ -94,16 +94,16 @@ func (in *instance) reportFull(failure string) {
 	full, cause := FullDisk{Instance: in.name}, c.loadCause
 	detail := fmt.Sprintf("the %s disk of %s is full", decl.RoundSize(d.size), in.name)
 	if wal := d.wal().pos; wal > float64(in.settings.MaxWALSize)+d.size/10 {
-		keeper := "the next checkpoint would have freed"
-		if d.replayed.pos <= d.oldest.pos+slack {
-			keeper = in.name + " had yet to replay"
+		retainedBy := "the next checkpoint would have freed"
+		if d.replayed.pos <= d.oldest.pos+negligibleWAL {
+			retainedBy = in.name + " had yet to replay"
 		}
 		for _, s := range d.slots {
-			if !s.lost && s.pos <= d.oldest.pos+slack {
-				keeper, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
+			if !s.lost && s.pos <= d.oldest.pos+negligibleWAL {
+				retainedBy, cause = "the slot of "+s.name+" held", c.causeOf(s.name)
 			}
 		}
-		full.WAL = fmt.Sprintf("%s of it was WAL that %s", decl.RoundSize(wal), keeper)
+		full.WAL = fmt.Sprintf("%s of it was WAL that %s", decl.RoundSize(wal), retainedBy)
 		detail += ": " + full.WAL
 	}
 	switch now := c.kernel.Now(); {
@@ -121,10 +121,10 @@ func (in *instance) reportFull(failure string) {
 	if full.Volume != "" {
 		detail += "; " + full.Volume
 	}
-	full.Cause = in.tell(record.Troubled, cause, failure)
+	full.Cause = in.emit(record.Troubled, cause, failure)
 	if c.firstFull == nil {
 		c.firstFull = &full
 	}
 	c.kernel.SetCause(full.Cause)
-	c.breach(DiskNotFull, detail)
+	c.recordViolation(DiskNotFull, detail)
 }
