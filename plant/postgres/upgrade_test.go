@@ -1,4 +1,4 @@
-package plant_test
+package postgres_test
 
 import (
 	"testing"
@@ -18,18 +18,18 @@ func TestAnUpgradeThatIsCutOff(t *testing.T) {
 		"while it links":             {25 * time.Second, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			byHand(t, nil, func(r rig) {
+			withDatabase(t, nil, func(r fixture) {
 				r.do(primary, api.Prepare, api.Stop)
-				r.is("pg_upgrade starts", r.db.Run(r.ctx, primary, time.Second, api.Command{Verb: api.Upgrade}) == nil)
+				r.check("pg_upgrade starts", r.db.Run(r.ctx, primary, time.Second, api.Command{Verb: api.Upgrade}) == nil)
 				r.ctx.Sleep(c.after)
 				r.FailNodes(pods.Aim{Cluster: r.pg.Key(), Target: primary, Count: 1, Hits: new(int)}, time.Second)
 				r.ctx.Sleep(20 * time.Second)
 				r.do(primary, api.Start)
 				h := r.health(primary)
-				r.is("the new directory is unusable", h.Stage == api.Botched)
-				r.is("the old one starts unless linking had begun", h.Up == !c.disabled && (h.Trouble == api.Disabled) == c.disabled)
+				r.check("the new directory is unusable", h.Stage == api.Botched)
+				r.check("the old one starts unless linking had begun", h.Up == !c.disabled && (h.Trouble == api.Disabled) == c.disabled)
 				r.do(primary, api.Discard, api.Restart)
-				r.is("it starts once the upgrade is undone", r.health(primary).Up)
+				r.check("it starts once the upgrade is undone", r.health(primary).Up)
 			})
 		})
 	}

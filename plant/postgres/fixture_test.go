@@ -1,4 +1,4 @@
-package plant_test
+package postgres_test
 
 import (
 	"testing"
@@ -18,8 +18,9 @@ import (
 
 const primary, standby = "db-0", "db-1"
 
-// rig is a primary and a standby with no controller, and a shell on each.
-type rig struct {
+// fixture is a primary and a standby with no controller. A test sends them commands as a person with a shell
+// would.
+type fixture struct {
 	*testing.T
 	*pods.Pods
 	ctx    *client.Context
@@ -29,15 +30,15 @@ type rig struct {
 	lane   *record.Lane
 }
 
-type unobserved struct{}
+type noObserver struct{}
 
-func (unobserved) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
-func (unobserved) Sensed(kube.UID, float64)                       {}
-func (unobserved) Committed(client.Call, *kube.Object)            {}
+func (noObserver) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
+func (noObserver) Sensed(kube.UID, float64)                       {}
+func (noObserver) Committed(client.Call, *kube.Object)            {}
 
-// byHand runs a session against a plant of the defaults, as change alters them.
-// Postgres starts in 0.2 s, as it did on a bare machine.
-func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
+// withDatabase runs steps against a database with the default options, as modified by change. Postgres starts in
+// 0.2 s, as measured on a real machine.
+func withDatabase(t *testing.T, change func(*plant.Config), steps func(fixture)) {
 	t.Helper()
 	config := plant.Config{Shape: parts.All.Shape(api.DatabasePart)}
 	decl.SetDefaults(config.Sections(parts.All))
@@ -50,16 +51,16 @@ func byHand(t *testing.T, change func(*plant.Config), session func(rig)) {
 	server := kube.NewServer(k, record.NewRecorder(k, lane, record.Full, sim.MaxDuration, 0), kube.Config{})
 	p := plant.New(server, config, api.Role{}, sim.MaxDuration)
 	k.Go(func(process *sim.Process) {
-		session(rig{t, pods.Of(p), client.NewConn(server, "person", "person", unobserved{}).NewContext(process), api.Sensors(p.ControllerView(true).Of).Database(), postgres.FleetOf(p).Clusters[0], server, lane})
+		steps(fixture{t, pods.Of(p), client.NewConn(server, "person", "person", noObserver{}).NewContext(process), api.Sensors(p.ControllerView(true).Of).Database(), postgres.FleetOf(p).Clusters[0], server, lane})
 		finished = true
 	})
 	if err := k.Run(100 * time.Hour); err != nil || !finished {
-		t.Fatalf("the session did not finish: %v", err)
+		t.Fatalf("the steps did not finish: %v", err)
 	}
 }
 
-// do gives commands that must succeed, and leaves time for what they start.
-func (r rig) do(name string, verbs ...api.Verb) {
+// do runs commands that must succeed, and waits after each for its effects.
+func (r fixture) do(name string, verbs ...api.Verb) {
 	r.Helper()
 	for _, verb := range verbs {
 		if err := r.try(name, api.Command{Verb: verb}); err != nil {
@@ -68,24 +69,24 @@ func (r rig) do(name string, verbs ...api.Verb) {
 	}
 }
 
-func (r rig) try(name string, c api.Command) error {
+func (r fixture) try(name string, c api.Command) error {
 	defer r.ctx.Sleep(7 * time.Second)
 	return r.db.Run(r.ctx, name, time.Second, c)
 }
 
-func (r rig) edit(name string, change func(*api.Parameters)) {
+func (r fixture) edit(name string, change func(*api.Parameters)) {
 	r.Helper()
 	file := r.settings(name).OnDisk
 	change(&file)
-	r.is("writing the file succeeds", r.db.Run(r.ctx, name, time.Second, api.Command{Verb: api.Configure, Parameters: file}) == nil)
+	r.check("writing the file succeeds", r.db.Run(r.ctx, name, time.Second, api.Command{Verb: api.Configure, Parameters: file}) == nil)
 }
 
-func (r rig) limit(name string, n int) {
+func (r fixture) setMaxConnections(name string, n int) {
 	r.Helper()
 	r.edit(name, func(p *api.Parameters) { p.MaxConnections = n })
 }
 
-func (r rig) health(name string) api.Health {
+func (r fixture) health(name string) api.Health {
 	r.Helper()
 	h, err := r.db.Health(r.ctx, name, time.Second)
 	if err != nil {
@@ -94,7 +95,7 @@ func (r rig) health(name string) api.Health {
 	return h
 }
 
-func (r rig) settings(name string) api.Settings {
+func (r fixture) settings(name string) api.Settings {
 	r.Helper()
 	s, err := r.db.Settings(r.ctx, name, time.Second)
 	if err != nil {
@@ -103,24 +104,27 @@ func (r rig) settings(name string) api.Settings {
 	return s
 }
 
-// gauge returns one of an instance's, as it is now.
-func (r rig) gauge(instance, name string) float64 {
+// gauge returns the current value of one of an instance's gauges.
+func (r fixture) gauge(instance, name string) float64 {
 	series := r.lane.Entity(record.Ref{Kind: "Postgres", Name: instance}).Gauges[r.lane.EntityKind("Postgres").GaugeIndex(name)]
 	return series.At(record.Time(r.ctx.Now()))
 }
 
-func (r rig) is(what string, holds bool) {
+func (r fixture) check(what string, holds bool) {
 	r.Helper()
 	if !holds {
-		r.Errorf("at %s, it is not so that %s", record.Time(r.ctx.Now()), what)
+		r.Errorf("at %s, expected: %s", record.Time(r.ctx.Now()), what)
 	}
 }
 
-func (r rig) paused() bool { h := r.health(standby); return h.Up && h.Trouble == api.LowLimit }
+func (r fixture) paused() bool { h := r.health(standby); return h.Up && h.Trouble == api.LowLimit }
 
-func (r rig) refusesToStart() bool { h := r.health(standby); return !h.Up && h.Trouble == api.LowLimit }
+func (r fixture) refusesToStart() bool {
+	h := r.health(standby)
+	return !h.Up && h.Trouble == api.LowLimit
+}
 
-func (r rig) clean() bool {
+func (r fixture) standbyHealthy() bool {
 	h := r.health(standby)
 	return h.Up && h.Streaming && h.Trouble == "" && r.gauge(standby, "lag") < 0.1
 }

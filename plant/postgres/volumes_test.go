@@ -1,4 +1,4 @@
-package plant_test
+package postgres_test
 
 import (
 	"errors"
@@ -16,65 +16,65 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-func (r rig) claim(name string) api.Claim {
+func (r fixture) claim(name string) api.Claim {
 	return api.Claims.View(r.server.Get(api.Claims.Kind, kube.Key{Namespace: "default", Name: api.ClaimName(name)}))
 }
 
-func (r rig) ask(name string, gi int64) error {
+func (r fixture) requestSize(name string, gi int64) error {
 	claim := r.claim(name)
 	claim.Spec.Size = gi * decl.GiB
 	_, err := r.server.Update("person", api.Claims.Object(claim), kube.Main)
 	return err
 }
 
-func (r rig) has(gi float64) bool { return r.gauge(primary, "disk size") == gi*decl.GiB }
+func (r fixture) diskSizeIs(gi float64) bool { return r.gauge(primary, "disk size") == gi*decl.GiB }
 
 // These are the answers of kube-apiserver 1.34.3.
 func TestAClaimCannotShrink(t *testing.T) {
-	byHand(t, nil, func(r rig) {
+	withDatabase(t, nil, func(r fixture) {
 		invalid := func(err error) bool { return errors.Is(err, kube.ErrInvalid) }
-		r.is("48: 10Gi to 5Gi is invalid", invalid(r.ask(primary, 5)))
-		r.is("49: 10Gi to 20Gi is accepted, the capacity unchanged, and the generation 0", r.ask(primary, 20) == nil && r.claim(primary).Generation == 0 && r.claim(primary).Status.Capacity == 10*decl.GiB)
-		r.is("50: then 15Gi is accepted", r.ask(primary, 15) == nil)
-		r.is("51: and 10Gi is invalid", invalid(r.ask(primary, 10)))
+		r.check("10Gi to 5Gi is invalid", invalid(r.requestSize(primary, 5)))
+		r.check("10Gi to 20Gi is accepted, the capacity unchanged, and the generation 0", r.requestSize(primary, 20) == nil && r.claim(primary).Generation == 0 && r.claim(primary).Status.Capacity == 10*decl.GiB)
+		r.check("then 15Gi is accepted", r.requestSize(primary, 15) == nil)
+		r.check("and 10Gi is invalid", invalid(r.requestSize(primary, 10)))
 
 		cluster := api.Clusters.View(r.server.Append(nil, api.Clusters.Kind, kube.Selector{})[0])
 		_, err := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, "db-9", 10*decl.GiB)))
-		r.is("53: growing an unbound claim is invalid", err == nil && invalid(r.ask("db-9", 20)))
+		r.check("growing an unbound claim is invalid", err == nil && invalid(r.requestSize("db-9", 20)))
 	})
 }
 
-func TestProbe46APodsResourcesCannotChange(t *testing.T) {
-	byHand(t, nil, func(r rig) {
+func TestAPodsResourcesCannotChange(t *testing.T) {
+	withDatabase(t, nil, func(r fixture) {
 		pod := api.Pods.View(r.server.Get(api.Pods.Kind, kube.Key{Namespace: "default", Name: primary}))
 		pod.Spec.Memory = "2Gi"
 		_, err := r.server.Update("person", api.Pods.Object(pod), kube.Main)
-		r.is("it is invalid", errors.Is(err, kube.ErrInvalid))
+		r.check("it is invalid", errors.Is(err, kube.ErrInvalid))
 	})
 }
 
 func TestAResizeIsTheDeviceAndThenTheFilesystem(t *testing.T) {
-	byHand(t, nil, func(r rig) {
-		_ = r.ask(primary, 20)
+	withDatabase(t, nil, func(r fixture) {
+		_ = r.requestSize(primary, 20)
 		r.ctx.Sleep(29 * time.Second)
-		r.is("the device is being resized", r.claim(primary).Status.Condition == api.Resizing && r.has(10))
+		r.check("the device is being resized", r.claim(primary).Status.Condition == api.Resizing && r.diskSizeIs(10))
 		r.ctx.Sleep(10 * time.Second)
-		r.is("the filesystem has yet to be", r.claim(primary).Status.Condition == api.FileSystemResizePending && r.has(10))
+		r.check("the filesystem has yet to be", r.claim(primary).Status.Condition == api.FileSystemResizePending && r.diskSizeIs(10))
 		r.ctx.Sleep(2 * time.Second)
-		r.is("after 30 s and 10 s, both are done", r.claim(primary).Status.Capacity == 20*decl.GiB && r.has(20))
+		r.check("after 30 s and 10 s, both are done", r.claim(primary).Status.Capacity == 20*decl.GiB && r.diskSizeIs(20))
 	})
 }
 
 func TestAFailedOperationIsTriedAgainWithBackoff(t *testing.T) {
-	byHand(t, nil, func(r rig) {
+	withDatabase(t, nil, func(r fixture) {
 		hits := 0
 		postgres.FleetOf(r.Plant).Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.ResizeFilesystem, Count: 3, Until: sim.Never, Hits: &hits})
-		_ = r.ask(primary, 20)
+		_ = r.requestSize(primary, 20)
 		// The device's 30 s; three halves of 10 s, with waits of 0.5, 1 and 2 s; and 10 s.
 		r.ctx.Sleep(58500*time.Millisecond - time.Millisecond)
-		r.is("it is stuck between the two steps", r.claim(primary).Status.Condition == api.FileSystemResizePending && hits == 3)
+		r.check("it is stuck between the two steps", r.claim(primary).Status.Condition == api.FileSystemResizePending && hits == 3)
 		r.ctx.Sleep(2 * time.Millisecond)
-		r.is("the fourth try succeeds", r.has(20))
+		r.check("the fourth try succeeds", r.diskSizeIs(20))
 	})
 }
 
@@ -87,11 +87,11 @@ func TestEachOperationHasItsOwnersBackoff(t *testing.T) {
 		storage.Provision: sidecar, storage.Attach: sidecar, storage.Detach: sidecar, storage.ResizeDevice: sidecar,
 		storage.Mount: kubelet, storage.ResizeFilesystem: kubelet,
 	} {
-		byHand(t, nil, func(r rig) {
+		withDatabase(t, nil, func(r fixture) {
 			postgres.FleetOf(r.Plant).Storage().Arm(r.pg.Key(), storage.Fault{Operation: op, Count: len(want), Until: sim.Never, Hits: new(int)})
 			pod := r.addInstance(2)
 			r.ctx.Sleep(time.Hour)
-			_ = r.ask(pod.Name, 20)
+			_ = r.requestSize(pod.Name, 20)
 			r.ctx.Sleep(time.Hour)
 			_, _ = r.server.Delete("person", api.Pods.Kind, pod.Key)
 			r.ctx.Sleep(time.Hour)
@@ -103,7 +103,7 @@ func TestEachOperationHasItsOwnersBackoff(t *testing.T) {
 }
 
 func TestAMountsBackoffEndsWhenItsVolumeIsDetached(t *testing.T) {
-	byHand(t, nil, func(r rig) {
+	withDatabase(t, nil, func(r fixture) {
 		postgres.FleetOf(r.Plant).Storage().Arm(r.pg.Key(), storage.Fault{Operation: storage.Mount, Count: 10, Until: sim.Never, Hits: new(int)})
 		pod := r.addInstance(2)
 		r.ctx.Sleep(150 * time.Second) // the ninth failure was at 140 s
@@ -112,22 +112,22 @@ func TestAMountsBackoffEndsWhenItsVolumeIsDetached(t *testing.T) {
 		r.addInstance(2)
 		r.ctx.Sleep(10 * time.Second)
 		waits := r.retryWaits()
-		r.is("the next Pod's mount is tried at once, and starts from 500 ms", len(waits) == 10 && waits[8] == "2m2s" && waits[9] == "500ms")
+		r.check("the next Pod's mount is tried at once, and starts from 500 ms", len(waits) == 10 && waits[8] == "2m2s" && waits[9] == "500ms")
 	})
 }
 
 // addInstance creates a Pod, and its claim unless that exists.
-func (r rig) addInstance(ordinal int) api.Pod {
+func (r fixture) addInstance(ordinal int) api.Pod {
 	cluster := api.Clusters.View(r.server.Get(api.Clusters.Kind, r.pg.Key()))
 	pod := api.NumberedPod(cluster, ordinal)
 	_, err := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, pod.Name, 10*decl.GiB)))
-	r.is("there is a claim", kube.IgnoreAlreadyExists(err) == nil)
+	r.check("there is a claim", kube.IgnoreAlreadyExists(err) == nil)
 	_, err = r.server.Create("person", api.Pods.Object(pod))
-	r.is("the Pod is created", err == nil)
+	r.check("the Pod is created", err == nil)
 	return pod
 }
 
-func (r rig) retryWaits() (waits []string) {
+func (r fixture) retryWaits() (waits []string) {
 	for _, e := range r.lane.Events {
 		if _, wait, found := strings.Cut(e.Text, "is tried again in "); found {
 			waits = append(waits, wait)
@@ -137,43 +137,43 @@ func (r rig) retryWaits() (waits []string) {
 }
 
 func TestTheProviderAllowsFourResizesInAnyDay(t *testing.T) {
-	byHand(t, func(c *plant.Config) {
+	withDatabase(t, func(c *plant.Config) {
 		options(c).Storage.PerDay, options(c).Initial.Resizes = 4, []time.Duration{20 * time.Hour, 2 * time.Hour}
-	}, func(r rig) {
+	}, func(r fixture) {
 		for gi := range int64(3) {
-			_ = r.ask(primary, 11+gi)
+			_ = r.requestSize(primary, 11+gi)
 			r.ctx.Sleep(time.Hour)
 		}
-		r.is("two more are allowed, and the fifth waits", r.has(12))
+		r.check("two more are allowed, and the fifth waits", r.diskSizeIs(12))
 		r.ctx.Sleep(time.Hour + 39*time.Second)
-		r.is("it begins when the first is a day old", r.has(12))
+		r.check("it begins when the first is a day old", r.diskSizeIs(12))
 		r.ctx.Sleep(2 * time.Second)
-		r.is("and takes 40 s", r.has(13))
+		r.check("and takes 40 s", r.diskSizeIs(13))
 	})
 }
 
 // Probe 54: a deleted claim is stuck on a finalizer that it was given unasked, until
 // the controller manager finds that no Pod uses it.
 func TestAClaimIsProtectedWhileAPodUsesIt(t *testing.T) {
-	byHand(t, nil, func(r rig) {
+	withDatabase(t, nil, func(r fixture) {
 		claim := r.claim(standby)
-		r.is("it has the finalizer", claim.HasFinalizer("kubernetes.io/pvc-protection"))
+		r.check("it has the finalizer", claim.HasFinalizer("kubernetes.io/pvc-protection"))
 		_, err := r.server.Delete("person", api.Claims.Kind, claim.Key)
 		r.ctx.Sleep(time.Hour)
 		claim = r.claim(standby)
-		r.is("it stays, terminating, and its Pod runs on", err == nil && claim.Terminating() && r.health(standby).Streaming)
+		r.check("it stays, terminating, and its Pod runs on", err == nil && claim.Terminating() && r.health(standby).Streaming)
 
 		_, err = r.server.Delete("person", api.Pods.Kind, kube.Key{Namespace: "default", Name: standby})
 		r.ctx.Sleep(900 * time.Millisecond)
-		r.is("a terminating Pod still holds it", err == nil && r.claim(standby).UID != 0)
+		r.check("a terminating Pod still holds it", err == nil && r.claim(standby).UID != 0)
 		r.ctx.Sleep(200 * time.Millisecond)
-		r.is("it goes with its Pod, and so does its volume", r.claim(standby).UID == 0 && r.server.Index(api.Volumes.Kind).Len() == 1)
+		r.check("it goes with its Pod, and so does its volume", r.claim(standby).UID == 0 && r.server.Index(api.Volumes.Kind).Len() == 1)
 
 		cluster := api.Clusters.View(r.server.Get(api.Clusters.Kind, r.pg.Key()))
 		unused, _ := r.server.Create("person", api.Claims.Object(api.NewClaim(cluster, "db-9", decl.GiB)))
 		held, _ := r.server.Delete("person", api.Claims.Kind, unused.Key)
-		r.is("one that no Pod uses is held too", held.Terminating() && r.claim("db-9").UID != 0)
+		r.check("one that no Pod uses is held too", held.Terminating() && r.claim("db-9").UID != 0)
 		r.ctx.Sleep(time.Millisecond)
-		r.is("until the controller has looked", r.claim("db-9").UID == 0)
+		r.check("until the controller has looked", r.claim("db-9").UID == 0)
 	})
 }
