@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// slot is a timer's place in the agenda. It repeats the timer's key so that
-// sifting never follows a pointer.
+// slot is a timer's entry in the heap. It holds a copy of the timer's sort key, so
+// that sifting never follows a pointer.
 type slot struct {
 	at    Time
 	order uint64
@@ -21,7 +21,7 @@ func (s *slot) before(t *slot) int {
 	return int(borrow)
 }
 
-// live is false once the slot's timer has been stopped or set anew.
+// live reports whether the slot's timer has been neither stopped nor reset.
 func (s *slot) live() bool { return s.timer.order == s.order && s.timer.at == s.at }
 
 // agenda is a four-way min-heap of pending timers.
@@ -30,7 +30,8 @@ type agenda struct {
 	// vacant means that the root was taken and not yet refilled. Most events
 	// set a timer, which then fills the root with one sift in place of two.
 	vacant bool
-	// dead counts cancelled slots, which stay until they surface or are swept.
+	// dead counts cancelled slots. They stay in the heap until they reach the root or
+	// the heap is compacted.
 	dead int
 }
 
@@ -108,8 +109,8 @@ func (a *agenda) sink(i int, s slot) {
 	slots[i] = s
 }
 
-// cancelled notes one more dead slot, and sweeps when they are the majority.
-// Otherwise a distant timer that is set again and again would fill memory.
+// cancelled counts one more dead slot, and compacts the heap when most slots are
+// dead. Otherwise a distant timer that is reset repeatedly would fill memory.
 func (a *agenda) cancelled() {
 	a.dead++
 	if a.dead < 64 || a.dead < len(a.slots)/2 {

@@ -13,13 +13,13 @@ type Time = time.Duration
 // Never is later than any instant of a run.
 const Never Time = math.MaxInt64
 
-// Cause identifies a recorded event; zero is none. A timer keeps the cause
-// that was current when it was set and restores it when it fires, so chains of
-// cause follow the model without being passed by hand.
+// Cause identifies a recorded event. Zero means no event. A timer saves the cause
+// that was current when it was set and restores it when it fires, so the model
+// does not have to pass causes around.
 type Cause int32
 
-// limitWindow is the stretch of virtual time that the event limit covers. A
-// limit on the whole run could not tell a spin from a long, calm year.
+// limitWindow is the span of virtual time that the event limit covers. A limit on
+// the whole run could not distinguish a busy loop from a long, quiet run.
 const limitWindow = 24 * time.Hour
 
 // LimitError reports that a run was stopped for using too many events.
@@ -35,19 +35,19 @@ var ErrInterrupted = errors.New("interrupted")
 // interruptPeriod is how many events pass between two checks for an interrupt.
 const interruptPeriod = 1024
 
-// Kernel is one virtual world's clock and agenda. It is not safe for
-// concurrent use; parallel runs have a kernel each.
+// Kernel holds the clock and the pending timers of one simulation. It is not safe
+// for concurrent use: each parallel run has its own kernel.
 type Kernel struct {
 	now    Time
 	until  Time
 	seed   uint64
 	cause  Cause
 	agenda agenda
-	order  uint64 // of the last timer set
+	order  uint64 // the sequence number of the last timer that was set
 
 	limit     int64
 	spent     int64 // events since the window began
-	before    int64 // and before that
+	before    int64 // events in all earlier windows
 	windowEnd Time
 	halted    error
 
@@ -67,7 +67,7 @@ func New(seed uint64) *Kernel {
 // Now returns the current instant.
 func (k *Kernel) Now() Time { return k.now }
 
-// Cause returns the recorded event that the running code follows from.
+// Cause returns the recorded event that caused the running code to run.
 func (k *Kernel) Cause() Cause { return k.cause }
 
 // SetCause makes c the cause of whatever the running code does next.
@@ -77,7 +77,8 @@ func (k *Kernel) SetCause(c Cause) { k.cause = c }
 // one simulated day.
 func (k *Kernel) SetLimit(n int) { k.limit = int64(n) }
 
-// SetInterrupt makes Run fail with [ErrInterrupted] soon after interrupted, unless it is nil, returns true.
+// SetInterrupt makes Run fail with [ErrInterrupted] soon after interrupted returns
+// true. A nil function is ignored.
 func (k *Kernel) SetInterrupt(interrupted func() bool) {
 	if interrupted != nil {
 		k.interrupted, k.nextCheck = interrupted, k.Events()+interruptPeriod
@@ -95,16 +96,17 @@ func (k *Kernel) LastDue(until Time) Time {
 	return last
 }
 
-// Scanned counts a walk over n objects against the limit, ten to an event.
-// Without it, a controller that lists ever more Pods would run for hours on
-// very few events.
+// Scanned counts a scan of n objects against the event limit, at ten objects per
+// event. Without it, a controller that lists a growing number of Pods could run
+// for hours on very few events.
 func (k *Kernel) Scanned(n int) { k.spent += int64(n / 10) }
 
-// Waive takes one event off the count. It is for one that only a recorded run has, which
-// must meet the limit when any other would.
+// Waive subtracts one event from the count. Call it for an event that exists only
+// in recorded runs, so that recording does not change when a run reaches the
+// limit.
 func (k *Kernel) Waive() { k.spent-- }
 
-// Events returns how many there have been, counted as for the limit.
+// Events returns the number of events so far, counted as they are for the limit.
 func (k *Kernel) Events() int64 { return k.before + k.spent }
 
 // Halt makes Run return err once the current event is over.
@@ -165,8 +167,9 @@ func (k *Kernel) moveClock(to Time) {
 	k.now = to
 }
 
-// BeforeAdvance has look called whenever an instant is over, with the next one; nil ends that.
-// The world stays as look finds it until then. Look must change nothing in it.
+// BeforeAdvance registers a function to call just before the clock moves, with the
+// time that it moves to. The function sees the state that lasts until then, and
+// must not change it. Passing nil removes the function.
 func (k *Kernel) BeforeAdvance(look func(to Time)) { k.beforeAdvance = look }
 
 // Later returns the instant d from now, or Never if d is Never.

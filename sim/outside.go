@@ -1,18 +1,20 @@
 package sim
 
-// Outside is goroutines that the kernel does not run, and that keep a clock of their
-// own. They touch the world only through calls, which wait until they are admitted.
+// Outside is a set of goroutines that the kernel does not run and that have their
+// own clock. They affect the simulation only through calls, which block until they
+// are admitted.
 type Outside interface {
-	// Await lets them run until all are blocked, and their clock has reached an instant or
-	// one of them has a call waiting. It returns what their clock reads then.
+	// Await runs the goroutines until all of them are blocked, and either their clock
+	// has reached until or a call is waiting. It returns the time on their clock.
 	Await(until Time) (now Time, called bool)
-	// Admit sets a timer for each call that waits, in an order that depends on the calls
-	// alone. The order in which they came is the Go scheduler's, and no seed decides that.
+	// Admit sets a timer for each waiting call, in an order that depends only on the
+	// calls. Their order of arrival comes from the Go scheduler, which the seed does
+	// not control.
 	Admit()
 }
 
-// RunWith is like [Kernel.Run], in step with some goroutines outside. Whatever they do
-// at an instant is admitted before the next event.
+// RunWith is like [Kernel.Run], but keeps the kernel in step with outside
+// goroutines. Their calls at an instant are admitted before the next event.
 func (k *Kernel) RunWith(until Time, o Outside) error {
 	k.until = -1 // so that no process sleeps ahead of their clock
 	for k.halted == nil {

@@ -56,7 +56,7 @@ func (p *Process) Sleep(d time.Duration) {
 	}
 	at := k.Later(d)
 	if at <= k.until && at < k.agenda.next() && k.halted == nil {
-		// Nothing else can happen first, so the two switches are spared.
+		// No other event can fire first, so skip the two coroutine switches.
 		k.advance(at)
 		return
 	}
@@ -81,9 +81,9 @@ func (p *Process) Wake() {
 // Alive reports whether the process has neither returned nor been killed.
 func (p *Process) Alive() bool { return !p.dead }
 
-// Kill ends the process where it sleeps. Its deferred functions run, but are
-// cut off at their first Sleep or Park, so no call of theirs ever lands. A
-// process cannot kill itself.
+// Kill ends the process at the point where it sleeps. Its deferred functions run,
+// but stop at their first Sleep or Park, so their API calls never reach the
+// server. A process cannot kill itself.
 func (p *Process) Kill() {
 	p.bury()
 	p.stop()

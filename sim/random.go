@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Stream returns a random stream that depends on the seed and the name alone,
-// so a draw from one never shifts another.
+// Stream returns a random stream that depends only on the seed and the name, so
+// drawing from one stream never affects another.
 func (k *Kernel) Stream(name string) *rand.Rand { return Stream(k.seed, name) }
 
-// Stream is [Kernel.Stream], for one who has no kernel.
+// Stream is like [Kernel.Stream], for callers that have no kernel.
 func Stream(seed uint64, name string) *rand.Rand {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(name)) // a hash never fails
@@ -42,7 +42,8 @@ type Delay struct {
 // Fixed returns a delay that is always d.
 func Fixed(d time.Duration) Delay { return Delay{Min: d, Max: d} }
 
-// Longest returns the most that the delay is or, if it has a long tail, its 99th percentile.
+// Longest returns the maximum of a uniform delay, or the 99th percentile of a
+// log-normal delay.
 func (d Delay) Longest() time.Duration { return max(d.Min, d.Max, d.P99) }
 
 // z99 is the 99th percentile of the standard normal distribution.

@@ -29,8 +29,8 @@ func (k *Kernel) After(d time.Duration, fire func()) *Timer {
 	return t
 }
 
-// Every returns a timer that fires each period, starting one period from now.
-// A tick has no cause but the clock.
+// Every returns a timer that fires each period, starting one period from now. Each
+// tick runs with a zero [Cause].
 func (k *Kernel) Every(period time.Duration, fire func()) *Timer {
 	t := k.NewTimer(nil)
 	t.fire = func() {
@@ -51,13 +51,14 @@ func (t *Timer) At(at Time) {
 	t.set(at, t.kernel.order)
 }
 
-// First is like At, but the timer precedes every ordinary timer of its
-// instant, and those with a higher rank. It takes no place in the order of
-// ordinary timers, so setting one changes nothing until it fires.
+// First is like At, but the timer fires before every ordinary timer of its
+// instant, and before First timers with a higher rank. It uses no sequence number,
+// so setting it does not change the order of ordinary timers.
 func (t *Timer) First(at Time, rank int) { t.set(at, uint64(rank)+1) }
 
-// Last is like First, but the timer follows every ordinary timer of its instant,
-// even one that is set later. So it finds the world as that instant leaves it.
+// Last is like First, but the timer fires after every ordinary timer of its
+// instant, even those that are set later. It therefore sees the final state of
+// that instant.
 func (t *Timer) Last(at Time, rank int) { t.set(at, pastOrdinary+uint64(rank)) }
 
 func (t *Timer) set(at Time, order uint64) {

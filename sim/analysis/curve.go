@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// Curve follows a signal that moves smoothly, by joining its points with
-// straight lines. Such a signal never holds a value, as a [Tracker] needs it to,
-// so a Curve is told the setpoint beforehand, and keeps no history either.
+// Curve measures a continuous signal by joining its points with straight lines. A
+// [Tracker] cannot do that, because it needs a signal that holds each value. A
+// Curve is given the setpoint in advance, so it also keeps no history.
 type Curve struct {
 	setpoint, step, scale float64
 
@@ -15,15 +15,15 @@ type Curve struct {
 	start, value float64
 	peak, trough float64
 	area, iae    float64
-	// These are in seconds from the start: when it first reached 10% and 90% of
-	// the step, and when it last came into the band.
+	// These are in seconds from the start: when the signal first reached 10% and 90%
+	// of the step, and when it last entered the settling band.
 	low, high, entered float64
 	swings             Swings
 }
 
-// Restart forgets everything before a time, except the signal's value. If the
-// setpoint is not to move from now on, there is no step, however near the signal
-// has come to it.
+// Restart discards everything before a time, except the signal's value. If moves
+// is false, the setpoint stays where it was, so there is no step, whatever the
+// signal's distance from it.
 func (c *Curve) Restart(at time.Duration, setpoint float64, moves bool) {
 	v := c.value
 	*c = Curve{setpoint: setpoint, from: at, at: at, start: v, value: v, peak: v, trough: v, low: math.Inf(1), high: math.Inf(1)}
@@ -38,10 +38,11 @@ func (c *Curve) Restart(at time.Duration, setpoint float64, moves bool) {
 // Band returns how near to the setpoint the signal must be to have settled.
 func (c *Curve) Band() float64 { return SettlingBand * c.scale }
 
-// Grain returns the size of the least movement that is worth counting.
+// Grain returns the smallest movement that counts as a swing.
 func (c *Curve) Grain() float64 { return c.scale / 1000 }
 
-// Join takes the signal in a straight line to a point, which may be at the same instant.
+// Join extends the signal in a straight line to a point, which may be at the same
+// instant.
 func (c *Curve) Join(at time.Duration, v float64) {
 	began, d := (c.at - c.from).Seconds(), (at - c.at).Seconds()
 	reaches := func(level float64) float64 { return began + float64(d*(level-c.value)/(v-c.value)) }
@@ -64,7 +65,7 @@ func (c *Curve) Join(at time.Duration, v float64) {
 	c.swings.Add(at, v)
 }
 
-// Finish sums up the signal as far as its last point.
+// Finish summarizes the signal up to its last point.
 func (c *Curve) Finish() (Summary, Step) {
 	summary := Summary{Final: c.value, Peak: c.peak, Trough: c.trough, Mean: c.value, Reversals: c.swings.Count}
 	if c.at > c.from {

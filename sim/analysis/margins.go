@@ -3,18 +3,21 @@ package analysis
 import "math"
 
 // Margins say how far a loop is from oscillating. They are defined as in
-// python-control. One that nothing bounds is +Inf, as is its frequency.
+// python-control. An unbounded margin is +Inf, and so is its frequency.
 type Margins struct {
 	// A loop that is Marginal oscillates for ever, neither growing nor shrinking, and is not Stable.
 	Stable, Marginal, Stabilizable bool
-	// Gain is 1/|L| where L meets the negative real axis: of several, the nearest
-	// to 1. In a stable loop, one below 1 is how far the gain may fall. In an
-	// unstable one it is the nearest that would cure it, if Curable.
+	// Gain is 1/|L| where L crosses the negative real axis. If there are several
+	// crossings, it is the value nearest to 1. In a stable loop, a value below 1 is
+	// how far the gain may fall. In an unstable loop that is Stabilizable, it is the
+	// nearest factor that makes the loop stable.
 	Gain float64
-	// Phase is 180° plus the angle of L where |L| = 1, within ±180°: of several, the smallest.
+	// Phase is 180° plus the angle of L where |L| = 1, within ±180°. If there are
+	// several crossings, it is the smallest.
 	Phase float64
-	// Delay is how many more seconds of it a stable loop can take. An unstable one
-	// has minus those that it must shed or, if that would not do, 0.
+	// Delay is how many more seconds of delay a stable loop tolerates. For an unstable
+	// loop it is minus the delay that must be removed, or 0 if removing delay does not
+	// help.
 	Delay float64
 	// Sensitivity is the peak that [Spectrum.SensitivityPeak] returns.
 	Sensitivity float64
@@ -59,11 +62,13 @@ func (s *Spectrum) Margins() Margins {
 	return m
 }
 
-// loud reports whether a tone would grow, at some times the gain. The allowance is
-// for a loop such as 1/(s + 1), whose gain is 1 at rest and crosses nothing.
+// aboveUnity reports whether |L| exceeds 1 at a point, with the loop's gain
+// multiplied by gain. The tolerance is for a loop such as 1/(s + 1), whose DC gain
+// is 1 but which has no crossing.
 func loud(t FrequencyPoint, gain float64) bool { return t.Gain*gain > 1+1e-8 }
 
-// gainCrossings returns the tones at which |L| passes 1, at some times the gain.
+// gainCrossings returns the points at which |L| crosses 1, with the loop's gain
+// multiplied by gain.
 func (s *Spectrum) gainCrossings(gain float64) (crossings []FrequencyPoint) {
 	for i, t := range s.tones[1:] {
 		if before := s.tones[i]; loud(before, gain) != loud(t, gain) {
@@ -73,14 +78,16 @@ func (s *Spectrum) gainCrossings(gain float64) (crossings []FrequencyPoint) {
 	return crossings
 }
 
-// turns counts a phase's passes of the negative real axis. On it, one is half made.
+// turns counts how often a phase has crossed the negative real axis. A phase
+// exactly on the axis counts as half a crossing.
 func turns(phase float64) float64 {
 	x := (phase + 180) / 360
 	return (math.Floor(x) + math.Ceil(x)) / 2
 }
 
-// phaseCrossings returns the tones at which L is negative. Where a delay makes
-// many of them between two tones, it gives the first and the last.
+// phaseCrossings returns the points at which L is real and negative. Where a delay
+// causes many crossings between two grid points, it returns the first and the
+// last.
 func (s *Spectrum) phaseCrossings() (crossings []FrequencyPoint) {
 	add := func(t FrequencyPoint) {
 		if faint < t.Gain && t.Gain < vast && (t.Frequency == 0 || !s.isSkirting(t)) {
@@ -100,8 +107,8 @@ func (s *Spectrum) phaseCrossings() (crossings []FrequencyPoint) {
 	return crossings
 }
 
-// Stable applies Nyquist's criterion to the loop, at some times its gain and with
-// some seconds more delay: L must circle −1 once for each unstable pole.
+// Stable applies Nyquist's criterion to the loop, with its gain multiplied by gain
+// and with delay seconds added. L must encircle −1 once for each unstable pole.
 func (s *Spectrum) Stable(gain, delay float64) bool {
 	edges := s.gainCrossings(gain)
 	if first := s.tones[0]; loud(first, gain) {
@@ -111,7 +118,7 @@ func (s *Spectrum) Stable(gain, delay float64) bool {
 		edges = append(edges, last)
 	}
 	circles := 0.0
-	for i, t := range edges { // they begin and end the stretches outside the unit circle, in turn
+	for i, t := range edges { // the edges alternately begin and end the parts of the curve outside the unit circle
 		circles += float64(4*(i%2)-2) * turns(t.Phase-t.Frequency*delay*180/math.Pi)
 	}
 	for _, p := range s.response.poles {

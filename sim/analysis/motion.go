@@ -9,16 +9,17 @@ import (
 // Behaviour is the way in which a signal is moving at the end.
 type Behaviour string
 
-// The manners.
+// The behaviours.
 const (
-	Steady  Behaviour = "steady"  // it is not swinging: it rests, or creeps one way
+	Steady  Behaviour = "steady"  // it does not oscillate: it is constant, or drifts one way
 	Ringing Behaviour = "ringing" // each swing is smaller than the last
-	Cycling Behaviour = "cycling" // it swings on and on
+	Cycling Behaviour = "cycling" // it keeps oscillating
 	Growing Behaviour = "growing" // each swing is larger than the last
-	Runaway Behaviour = "runaway" // it has left for good
+	Runaway Behaviour = "runaway" // it diverges in one direction
 )
 
-// Motion is how a signal is moving at the end. All but the manner are of its last few swings.
+// Motion is how a signal is moving at the end. All fields except Behaviour
+// describe its last few swings.
 type Motion struct {
 	Behaviour Behaviour `json:"manner"`
 	Low       float64   `json:"low,omitempty"`
@@ -26,16 +27,16 @@ type Motion struct {
 	// Period is in seconds, and Regular means that each cycle is within a fifth of it.
 	Period  float64 `json:"period,omitempty"`
 	Regular bool    `json:"regular,omitempty"`
-	// Growth is the size of a swing over that of the one a cycle before.
+	// Growth is the ratio of a swing's size to its size one cycle earlier.
 	Growth float64 `json:"growth,omitempty"`
 }
 
 // Unstable reports whether the signal grows without bound.
 func (m Motion) Unstable() bool { return m.Behaviour == Growing || m.Behaviour == Runaway }
 
-// Swings follows the turns of a signal, and keeps the last few.
+// Swings detects the turning points of a signal, and keeps the last few.
 type Swings struct {
-	// Grain is how far it must come back for a turn to count.
+	// Grain is how far the signal must reverse for a turn to count.
 	Grain float64
 	// Count is how many turns there have been.
 	Count int
@@ -51,7 +52,7 @@ type turn struct {
 	value float64
 }
 
-// keptTurns are three cycles and a half.
+// keptTurns is enough turning points for three and a half cycles.
 const keptTurns = 8
 
 // Restart forgets all before a point.
@@ -77,7 +78,8 @@ func (s *Swings) Add(at time.Duration, value float64) {
 	s.extreme = turn{at, value}
 }
 
-// Motion says how the signal is moving at a time. It takes a cycle and a half to tell.
+// Motion classifies the signal's movement at a time. It needs a cycle and a half
+// to detect an oscillation.
 func (s *Swings) Motion(end time.Duration) Motion {
 	turns := s.turns
 	turns = turns[len(turns)%2:] // so that the first swing and the last go the same way

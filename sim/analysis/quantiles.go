@@ -31,8 +31,9 @@ func (q *Quantiles) Add(d time.Duration) {
 	q.count++
 }
 
-// At returns the least duration that a share of them are at or below, or zero if there
-// are none. It is one that was added, and under 1% too long; the greatest is exact.
+// At returns the smallest duration that the given share of all durations does not
+// exceed, or zero if there are none. The result is a duration that was added, and
+// is less than 1% too long. The maximum is exact.
 func (q *Quantiles) At(share float64) time.Duration {
 	rank := max(int(math.Ceil(share*float64(q.count)-1e-9)), 1)
 	for _, b := range q.bins {

@@ -11,24 +11,25 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Response is a sampled loop, cut open: what comes back of a unit pulse. Its
-// transform is the loop's transfer function,
+// Response is the open-loop impulse response of a sampled loop. Its transform is
+// the loop's transfer function,
 //
-//	L(s) = Σ h[k]·exp(−s·k·period)
+// L(s) = Σ h[k]·exp(−s·k·period)
 //
-// The sum has no end, and with an integrator in the loop its terms never shrink.
+// The sum is infinite, and with an integrator in the loop its terms never shrink.
 // But once the pulse is through every delay, all that is left is a mix of the
 // loop's modes, exp(pole·t), and for those the sum has a closed form.
 type Response struct {
 	// Period is in seconds.
 	Period float64
-	// RiseLag is by how many seconds the plant is slower to rise than to fall.
-	// The samples are then those of a fall.
+	// RiseLag is how many seconds longer the plant takes to rise than to fall. The
+	// samples describe a fall.
 	RiseLag float64
-	// Rough means that this is most of the loop's lag, and margins are then only a guide.
+	// Rough means that RiseLag is most of the loop's lag, so the margins are only an
+	// estimate.
 	Rough bool
 
-	// The response is silent for some samples, then is head, and then the tail.
+	// The response is leadingZeros zero samples, followed by head and then the tail.
 	silent int
 	head   []float64
 	// The tail is Σ weights[j]·Re(b[j]), where b[0] is the first mode and b[j] is
@@ -38,15 +39,15 @@ type Response struct {
 	weights []float64
 }
 
-// Fleeting is by how many samples a head must outlast the loop's delays, for the
-// modes that are too fast to fit to have died away.
+// Fleeting is the number of samples by which a head must outlast the loop's
+// delays, so that modes that are too fast to fit have decayed.
 const Fleeting = 12
 
 var errUnfitted = errors.New("its response to a pulse cannot be computed with")
 
-// NewResponse takes the samples of a response: a head of any shape, and enough
-// of the tail to tell the modes of some poles apart. The poles are in rad/s, and
-// hold each conjugate.
+// NewResponse builds a Response from its samples: a head of any shape, and enough
+// of the tail to separate the modes of the given poles. The poles are in rad/s,
+// and must include the conjugate of each complex pole.
 func NewResponse(period float64, head, tail []float64, poles []complex128) (*Response, error) {
 	r := &Response{Period: period}
 	for r.silent < len(head) && head[r.silent] == 0 {
@@ -54,8 +55,8 @@ func NewResponse(period float64, head, tail []float64, poles []complex128) (*Res
 	}
 	r.head = head[r.silent:]
 	r.poles = slices.DeleteFunc(slices.Clone(poles), func(p complex128) bool { return real(p)*period < -4 })
-	// Fastest first, or its mode would be a rounding error on the slow ones'.
-	// Conjugates stay neighbours.
+	// Sort the fastest pole first, or its mode would be lost in the rounding error of
+	// the slow modes. Conjugates stay next to each other.
 	slices.SortFunc(r.poles, func(a, b complex128) int {
 		return cmp.Or(cmp.Compare(cmplx.Abs(b), cmplx.Abs(a)), cmp.Compare(real(a), real(b)))
 	})
@@ -114,7 +115,7 @@ func (r *Response) fit(tail []float64) bool {
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
-// Scaled returns the response of the loop at some times its gain.
+// Scaled returns the response of the loop with its gain multiplied by gain.
 func (r *Response) Scaled(gain float64) *Response {
 	scaled := *r
 	scaled.head = floats.ScaleTo(make([]float64, len(r.head)), gain, r.head)
@@ -122,7 +123,7 @@ func (r *Response) Scaled(gain float64) *Response {
 	return &scaled
 }
 
-// delay returns the seconds of it that undelayed leaves out.
+// delay returns the pure delay, in seconds, that undelayed leaves out.
 func (r *Response) delay() float64 { return float64(r.silent)*r.Period + r.RiseLag/2 }
 
 // undelayed returns L(s) without its pure delay, whose phase is known.
@@ -134,12 +135,13 @@ func (r *Response) undelayed(s complex128) complex128 {
 	return sum * complex(cropped(math.Abs(imag(s))*r.RiseLag/2), 0)
 }
 
-// cropped is the describing function of a reluctant plant. Its output is the
-// least that its input has been in the last d seconds, as a Pod serves only if it
-// has been wanted for all of its start-up. That delays a sine by d/2 and crops its
-// peaks, whatever their height. With a = ωd/2, the fundamental that is left is
+// cropped is the describing function of a plant that rises late but falls at once.
+// Its output is the minimum of its input over the last d seconds, as a Pod serves
+// only if it has been wanted for all of its start-up. That delays a sine by d/2
+// and crops its peaks, whatever their height. With a = ωd/2, the fundamental that
+// is left is
 //
-//	(sin a + (π − a)·cos a) / π
+// (sin a + (π − a)·cos a) / π
 //
 // and none once d is a whole cycle.
 func cropped(a float64) float64 {

@@ -14,8 +14,8 @@ type Gains struct{ Kp, Ki, Kd float64 }
 // Times returns the gains, each multiplied by a factor.
 func (g Gains) Times(factor float64) Gains { return Gains{g.Kp * factor, g.Ki * factor, g.Kd * factor} }
 
-// Sign returns that of the gains which a plant with this spectrum needs: the sign
-// of its gain at rest, turned once by each pole that is real and unstable.
+// Sign returns the sign of the controller gains that a plant with this spectrum
+// needs. It is the sign of the DC gain, flipped once for each real unstable pole.
 func (s *Spectrum) Sign() float64 {
 	sign := math.Copysign(1, real(s.tones[0].Point()))
 	for _, p := range s.response.poles {
@@ -30,8 +30,8 @@ func (s *Spectrum) Sign() float64 {
 // period in seconds with which it does.
 type Ultimate struct{ Gain, Period float64 }
 
-// Ultimate returns that of a plant with this spectrum. There is none unless the
-// plant is stable under a little less.
+// Ultimate returns the ultimate gain and period of a plant with this spectrum. It
+// returns false unless the loop is stable at a somewhat lower gain.
 func (s *Spectrum) Ultimate() (Ultimate, bool) {
 	t, found := s.Lagging(-180)
 	if !found || t.Gain == 0 || !s.Stable(0.6/t.Gain, 0) {
@@ -40,8 +40,9 @@ func (s *Spectrum) Ultimate() (Ultimate, bool) {
 	return Ultimate{1 / t.Gain, 2 * math.Pi / t.Frequency}, true
 }
 
-// ZieglerNichols is their closed-loop rule of 1942: 0.6 of the gain, an integral
-// time of half the period, and a derivative time of an eighth.
+// ZieglerNichols applies the Ziegler–Nichols closed-loop rule of 1942: 0.6 of the
+// ultimate gain, an integral time of half the period, and a derivative time of an
+// eighth of the period.
 func (u Ultimate) ZieglerNichols() Gains {
 	kp := 0.6 * u.Gain
 	return Gains{kp, kp / (u.Period / 2), kp * u.Period / 8}
@@ -65,7 +66,7 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	if !found || rest.Phase != 0 || edge.Gain == 0 || !s.Stable(1e-3/edge.Gain, 0) {
 		return Lags{}, false
 	}
-	// Near half the rate of sampling, a sampled plant is like no continuous one.
+	// Near the Nyquist frequency, no continuous model fits a sampled plant.
 	edge = s.At(min(edge.Frequency, s.Highest()/4))
 	tones := make([]FrequencyPoint, 30)
 	for i, w := range floats.LogSpan(make([]float64, len(tones)), edge.Frequency/300, edge.Frequency) {
@@ -80,7 +81,7 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	}
 	guess := []float64{math.Log(rest.Gain / edge.Gain / edge.Frequency), math.Log(0.5 / edge.Frequency)}
 	best, err := optimize.Minimize(optimize.Problem{Func: misfit}, guess, nil, &optimize.NelderMead{SimplexSize: 1})
-	if err != nil || best.F > 0.1*float64(len(tones)) { // it is off by a third, as at a resonance
+	if err != nil || best.F > 0.1*float64(len(tones)) { // the fit is off by about a third, as at a resonance
 		return Lags{}, false
 	}
 	if slices.ContainsFunc(s.tones, func(t FrequencyPoint) bool { return t.Gain > 3*rest.Gain }) {
@@ -97,9 +98,10 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	return l, true
 }
 
-// SIMC is Skogestad's rule of 2003 for a positive gain, with the closed loop's time constant some
-// times the delay: he recommends 1, and more for robustness. A second lag that is longer than the
-// delay gets derivative action. A shorter one is shared between the first lag and the delay.
+// SIMC is Skogestad's rule of 2003 for a positive gain, with a closed-loop time
+// constant of delays times the plant's delay. Skogestad recommends 1, and more for
+// robustness. A second lag that is longer than the delay gets derivative action. A
+// shorter one is shared between the first lag and the delay.
 func (l Lags) SIMC(delays float64) Gains {
 	if l.Second <= l.Delay {
 		l = Lags{Gain: l.Gain, First: l.First + l.Second/2, Delay: l.Delay + l.Second/2}

@@ -22,9 +22,9 @@ func (s *Spectrum) SensitivityPeak() float64 {
 	return 1 / least
 }
 
-// approach returns the least distance to −1 between two tones, if that is below the least
-// so far. A delay can turn the curve many times between them, so every part that could
-// be nearer is halved.
+// approach returns the least distance to −1 between two points, or least if that
+// is smaller. A delay can turn the curve many times between the points, so every
+// interval that could be nearer is halved.
 func (s *Spectrum) approach(a, b FrequencyPoint, least float64, halvings int) float64 {
 	const tolerance = 1e-4
 	if halvings == 0 || leastDistance(a, b) >= least*(1-tolerance) {
@@ -36,7 +36,8 @@ func (s *Spectrum) approach(a, b FrequencyPoint, least float64, halvings int) fl
 	return s.approach(middle, b, least, halvings-1)
 }
 
-// leastDistance returns how near to −1 a point can be whose gain and phase lie between those of two tones.
+// leastDistance returns how near to −1 a point can be whose gain and phase lie
+// between those of a and b.
 func leastDistance(a, b FrequencyPoint) float64 {
 	var angle float64 // from the negative real axis
 	if turns(a.Phase) == turns(b.Phase) {

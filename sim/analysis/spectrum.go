@@ -7,7 +7,7 @@ import (
 	"sort"
 )
 
-// FrequencyPoint is what a loop does to a sine.
+// FrequencyPoint is a loop's gain and phase at one frequency.
 type FrequencyPoint struct {
 	// Frequency is in rad/s, and Gain is a ratio.
 	Frequency, Gain float64
@@ -15,19 +15,21 @@ type FrequencyPoint struct {
 	Phase float64
 }
 
-// Point returns the tone as a complex number.
+// Point returns the point as a complex number.
 func (t FrequencyPoint) Point() complex128 { return cmplx.Rect(t.Gain, t.Phase*math.Pi/180) }
 
-// Spectrum is a loop's frequency response, from 0 to half its rate of sampling.
+// Spectrum is a loop's frequency response, from 0 to the Nyquist frequency.
 type Spectrum struct {
 	response *Response
-	// hair is the radius of the arc by which Nyquist's contour skirts integrators.
+	// arcRadius is the radius of the arc on which Nyquist's contour goes around
+	// integrators.
 	hair float64
-	// tones are so close that between two, the phase turns little but for the delay.
+	// points are so close together that the phase changes little between neighbours,
+	// apart from the delay's contribution.
 	tones []FrequencyPoint
 }
 
-// Gains outside these count as nothing, and as infinite.
+// Gains below minGain count as zero, and gains above maxGain as infinite.
 const (
 	faint = 1e-6
 	vast  = 1e6
@@ -40,12 +42,12 @@ func (r *Response) Spectrum() *Spectrum {
 	for w := s.hair / 10; w < s.Highest(); w *= 1.15 {
 		grid = append(grid, w)
 	}
-	for _, p := range r.poles { // a sharp resonance could lie between two of those
+	for _, p := range r.poles { // a sharp resonance could lie between two grid points
 		if w := math.Abs(math.Remainder(imag(p), 2*s.Highest())); w > 0 {
 			grid = append(grid, w)
 		}
 	}
-	for i := 1; i < min(4*len(r.head), 400); i++ { // as could the ripple of an echo in the head
+	for i := 1; i < min(4*len(r.head), 400); i++ { // so could the ripple caused by an echo in the head
 		grid = append(grid, float64(i)*s.Highest()/float64(4*len(r.head)))
 	}
 	slices.Sort(grid)
@@ -70,7 +72,7 @@ func (r *Response) slowest() float64 {
 	return slowest
 }
 
-// Highest returns half the rate of sampling, in rad/s.
+// Highest returns the Nyquist frequency, half the sampling rate, in rad/s.
 func (s *Spectrum) Highest() float64 { return math.Pi / s.response.Period }
 
 // Lowest returns a frequency below which only integrators shape the response.
@@ -79,9 +81,10 @@ func (s *Spectrum) Lowest() float64 { return s.response.slowest() / 10 }
 // lag returns the phase that the pure delay costs.
 func (s *Spectrum) lag(w float64) float64 { return w * s.response.delay() * 180 / math.Pi }
 
-// skirt returns how far right of the imaginary axis the contour is. Past the arc it
-// leans just enough to skirt undamped poles too. A fixed offset would add a phase
-// lead that outweighs any lag at low frequencies, and so make 1/s² look stable.
+// contourOffset returns how far right of the imaginary axis the contour is. Past
+// the arc, it leans just enough to avoid undamped poles too. A fixed offset would
+// add a phase lead that outweighs any lag at low frequencies, and so make 1/s²
+// look stable.
 func (s *Spectrum) skirt(w float64) float64 {
 	return max(math.Sqrt(max(s.hair*s.hair-w*w, 0)), 1e-9*w)
 }
@@ -91,10 +94,12 @@ func (s *Spectrum) isUnstable(pole complex128) bool {
 	return real(pole) > s.skirt(math.Abs(imag(pole)))
 }
 
-// isSkirting reports whether a tone is too low to say anything but where the contour runs.
+// nearOrigin reports whether a point's frequency is so low that its value depends
+// on the contour and not on the loop.
 func (s *Spectrum) isSkirting(t FrequencyPoint) bool { return t.Frequency < 1000*s.hair }
 
-// near returns the tone of a frequency, with the phase that follows on from a neighbour's.
+// near returns the point at a frequency, with its phase unwrapped from a
+// neighbouring point.
 func (s *Spectrum) near(w float64, neighbour FrequencyPoint) FrequencyPoint {
 	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.skirt(w), w)))
 	before := neighbour.Phase + s.lag(neighbour.Frequency)
@@ -104,7 +109,7 @@ func (s *Spectrum) near(w float64, neighbour FrequencyPoint) FrequencyPoint {
 	return FrequencyPoint{w, gain, before + math.Remainder(angle*180/math.Pi-before, 360) - s.lag(w)}
 }
 
-// reach adds the tones up to a frequency, halving the step while it is too coarse.
+// extendTo adds points up to a frequency, halving the step while it is too coarse.
 func (s *Spectrum) reach(w float64, halvings int) {
 	last := s.tones[len(s.tones)-1]
 	next := s.near(w, last)
@@ -117,13 +122,13 @@ func (s *Spectrum) reach(w float64, halvings int) {
 	s.reach(w, halvings-1)
 }
 
-// At returns the tone of a frequency.
+// At returns the gain and phase at a frequency.
 func (s *Spectrum) At(w float64) FrequencyPoint {
 	i := sort.Search(len(s.tones), func(i int) bool { return s.tones[i].Frequency > w })
 	return s.near(w, s.tones[max(i-1, 0)])
 }
 
-// Between returns tones from one frequency to another, close enough to draw.
+// Between returns points from one frequency to another, close enough to draw.
 func (s *Spectrum) Between(from, to float64) []FrequencyPoint {
 	var tones []FrequencyPoint
 	ratio := math.Pow(to/from, 1.0/400)
@@ -139,7 +144,7 @@ func (s *Spectrum) Between(from, to float64) []FrequencyPoint {
 	return append(tones, s.At(to))
 }
 
-// bisect returns the tone between two at which something stops being as it is at the first.
+// bisect returns the point between a and b at which the result of holds changes.
 func (s *Spectrum) bisect(a, b FrequencyPoint, holds func(FrequencyPoint) bool) FrequencyPoint {
 	for first := holds(a); b.Frequency-a.Frequency > 1e-10*b.Frequency+s.hair/1000; {
 		if middle := s.near((a.Frequency+b.Frequency)/2, a); holds(middle) == first {
@@ -151,7 +156,8 @@ func (s *Spectrum) bisect(a, b FrequencyPoint, holds func(FrequencyPoint) bool) 
 	return b
 }
 
-// Lagging returns the first tone whose phase has fallen to some degrees, if there is one.
+// Lagging returns the first point at which the phase falls to the given degrees,
+// if there is one.
 func (s *Spectrum) Lagging(phase float64) (FrequencyPoint, bool) {
 	for i, t := range s.tones[1:] {
 		if before := s.tones[i]; !s.isSkirting(before) && before.Phase > phase && t.Phase <= phase {

@@ -55,7 +55,8 @@ func (t *Tracker) Step(setpoint float64) Step {
 	return s
 }
 
-// Scale returns what percentages are of.
+// Scale returns the quantity that percentages are relative to: the step, or else
+// the setpoint, or else 1.
 func Scale(step, setpoint float64) float64 { return math.Abs(cmp.Or(step, setpoint, 1)) }
 
 func overshoot(step, setpoint, peak, trough float64) float64 {

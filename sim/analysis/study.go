@@ -1,6 +1,6 @@
 package analysis
 
-// Study is how near each lane of a scenario is to oscillating.
+// Study says how near each lane of a scenario is to oscillating.
 type Study struct {
 	Name, Title string
 	Seed        uint64
@@ -9,21 +9,23 @@ type Study struct {
 	Lanes   []Finding
 }
 
-// Finding is what a [Study] has on one lane.
+// Finding is the result of a [Study] for one lane.
 type Finding struct {
 	Name, Type string
 	// Position is the lane's place in the scenario file, from 0.
 	Position int
-	// Spectrum is nil if the loop is too non-linear for one, or is no loop at all.
+	// Spectrum is nil if the loop is too non-linear to have one, or if the lane has no
+	// feedback loop.
 	Spectrum *Spectrum
-	// Margins are the Spectrum's. Without one, Stable says whether the loop comes
-	// to rest, and Delay is found by trial if Tried.
+	// Margins come from the Spectrum. Without a Spectrum, Stable says whether the loop
+	// settles and, if Tried is set, Delay was found by simulation.
 	Margins
 	Tried bool
 	// Rough means that the Spectrum is only an estimate, of a loop that is not linear.
 	Rough bool
-	// Cycle, if set, is the motion that the loop keeps up when it is left alone.
+	// Cycle, if set, is the oscillation that the loop sustains without any
+	// disturbance.
 	Cycle *Motion
-	// Verdict says it in a sentence.
+	// Verdict summarizes the finding in a sentence.
 	Verdict string
 }

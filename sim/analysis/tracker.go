@@ -23,7 +23,8 @@ type Tracker struct {
 	index  map[float64]int // of all but the first few levels
 }
 
-// unindexed is how many levels are found by looking at each. Most signals have no more.
+// unindexed is the number of levels that are searched linearly. Most signals have
+// no more.
 const unindexed = 8
 
 type level struct {
@@ -54,8 +55,9 @@ func (t *Tracker) Ramp(at time.Duration, v, slope float64) {
 	t.at, t.slope = at, slope
 }
 
-// Bend is Ramp for a signal that has reached v by its last slope. Whatever it
-// is off by is rounding, and no step.
+// Bend is like Ramp, for a signal that has reached v along its last slope. Any
+// difference from the computed value is rounding error, and does not count as a
+// step.
 func (t *Tracker) Bend(at time.Duration, v, slope float64) {
 	t.area += float64((t.value + v) / 2 * (at - t.at).Seconds())
 	if t.slope != 0 {
@@ -87,7 +89,7 @@ func (t *Tracker) hold(until time.Duration) {
 	l.held += until - t.at
 }
 
-// level returns that of the present value, which it adds if it is new.
+// level returns the level of the current value, and adds it if it is new.
 func (t *Tracker) level() *level {
 	for i := range min(len(t.levels), unindexed) {
 		if t.levels[i].value == t.value {
@@ -107,7 +109,7 @@ func (t *Tracker) level() *level {
 	return &t.levels[i]
 }
 
-// Summary is what can be said of any signal.
+// Summary holds the statistics that apply to any signal.
 type Summary struct {
 	Final, Peak, Trough float64
 	// Mean is weighted by time.

@@ -19,7 +19,7 @@ type Tracking struct {
 	since           time.Duration
 	start, previous float64
 	peak, trough    float64
-	// overshoot is the largest of the earlier steps.
+	// overshoot is the largest overshoot of the earlier steps.
 	overshoot float64
 }
 
@@ -33,7 +33,8 @@ func (t *Tracking) beginStep(at time.Duration) {
 	t.since, t.start, t.previous, t.peak, t.trough = at, t.value, t.setpoint, t.value, t.value
 }
 
-// Join takes the signal in a straight line to a point, which may be at the same instant.
+// Join extends the signal in a straight line to a point, which may be at the same
+// instant.
 func (t *Tracking) Join(at time.Duration, v float64) {
 	t.iae += absoluteArea(t.value-t.setpoint, v-t.setpoint, (at - t.at).Seconds())
 	t.at, t.value, t.peak, t.trough = at, v, max(t.peak, v), min(t.trough, v)
@@ -58,8 +59,9 @@ func (t *Tracking) SetSetpoint(at time.Duration, setpoint float64) {
 	t.setpoint, t.changed = setpoint, t.changed || at > t.from
 }
 
-// currentOvershoot is in percent of the way that the signal had to go, or of the setpoint's change if that is
-// larger. Otherwise a setpoint that lands next to a moving signal would make any movement a huge overshoot.
+// currentOvershoot is in percent of the distance that the signal had to travel, or
+// of the setpoint's change if that is larger. Otherwise a setpoint that lands next
+// to a moving signal would make any movement a huge overshoot.
 func (t *Tracking) currentOvershoot() float64 {
 	way, change := t.setpoint-t.start, t.setpoint-t.previous
 	if change == 0 && math.Abs(way) < SettlingBand*Scale(0, t.setpoint) {

@@ -32,7 +32,8 @@ var timeUnits = []struct {
 // zero may go without a unit.
 func ParseDuration(text string) (time.Duration, *Problem) {
 	const cure = "write a duration, such as 500ms, 30s, 1.5m or 2h30m"
-	// Whole numbers need no exact fractions, which were a third of reading a scenario.
+	// Whole numbers do not need exact fractions, which take a third of the time to
+	// read a scenario.
 	if d, err := time.ParseDuration(text); err == nil && d <= sim.MaxDuration && !strings.ContainsAny(text, ".+-") {
 		return d, nil
 	}

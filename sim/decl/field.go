@@ -44,12 +44,13 @@ type Type struct {
 	Fields func() []Field
 	// Shorthand names the field whose value may stand for the whole mapping.
 	Shorthand string
-	// Forms are sets of keys, of which a mapping gives exactly one, whole.
+	// Forms are alternative sets of keys. A mapping must give all the keys of exactly
+	// one set.
 	Forms [][]string
-	// Item is set if the value may be a list. It appends an item and returns
-	// the type that stores into it. A lone item stands for a list of one.
+	// Item is set if the value may be a list. It appends an item and returns the type
+	// that stores into it. A single value is read as a list of one item.
 	Item func() Type
-	// Check, if set, judges a mapping once all its keys are stored.
+	// Check, if set, validates a mapping after all its keys are stored.
 	Check func() *Problem
 }
 
@@ -77,7 +78,7 @@ func List[T any](list *[]T, item func(*T) Type) Type {
 	}}
 }
 
-// Problem is what is wrong with a value, and its cure.
+// Problem says what is wrong with a value, and how to fix it.
 type Problem struct {
 	// Key names the field at fault, if the problem is with a mapping.
 	Key  string
@@ -87,8 +88,8 @@ type Problem struct {
 
 func (p *Problem) Error() string { return fmt.Sprintf("%s: %s", p.What, p.Hint) }
 
-// SetDefaults stores the default of each field. It panics on one that its own
-// type refuses.
+// SetDefaults stores the default of each field. It panics if a field's type
+// rejects its default.
 func SetDefaults(fields []Field) {
 	for _, f := range fields {
 		switch f.Default {
@@ -103,8 +104,8 @@ func SetDefaults(fields []Field) {
 	}
 }
 
-// Noticed returns t, calling given whenever a value is stored through it. It
-// is for a key whose absence means something that no value does.
+// Noticed returns a copy of t that calls given whenever a value is stored. Use it
+// when a missing key means something different from every value.
 func (t Type) Noticed(given func()) Type {
 	if t.Scalar != nil {
 		t = t.Where(func(string) *Problem {

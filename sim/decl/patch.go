@@ -2,14 +2,14 @@ package decl
 
 import "slices"
 
-// Patch is values for some of the keys that declare a T, to be stored in any T
-// later on. The zero value changes nothing.
+// Patch holds values for some of the keys of a T, so that they can be stored in
+// any T later. The zero value changes nothing.
 type Patch[T any] struct {
 	declare func(*T) []Field
 	Values  []PatchValue
 }
 
-// PatchValue is one of them, in its usual spelling.
+// PatchValue is one value of a [Patch], in its canonical spelling.
 type PatchValue struct {
 	// Path is the key, and the sections that it is in.
 	Path []string
@@ -46,7 +46,8 @@ func (p *Patch[T]) gather(section []string, fields []Field) []Field {
 // Apply stores the values.
 func (p *Patch[T]) Apply(into *T) { p.Bind(into)() }
 
-// Bind returns a function that stores the values, and costs far less than finding their keys.
+// Bind looks up the keys once, and returns a function that stores the values.
+// Calling that function is much cheaper than Apply.
 func (p *Patch[T]) Bind(into *T) (apply func()) {
 	scalars := make([]*Scalar, len(p.Values))
 	for i, v := range p.Values {
@@ -59,12 +60,12 @@ func (p *Patch[T]) Bind(into *T) (apply func()) {
 	}
 	return func() {
 		for i, v := range p.Values {
-			_, _ = scalars[i].Set(v.Text) // it has been read once already
+			_, _ = scalars[i].Set(v.Text) // the text was already validated
 		}
 	}
 }
 
-// String words the values: "replicas is set to 3, and version to 18".
+// String describes the values: "replicas is set to 3, and version to 18".
 func (p *Patch[T]) String() string {
 	words := make([]string, len(p.Values))
 	for i, v := range p.Values {
@@ -77,7 +78,7 @@ func (p *Patch[T]) String() string {
 	return And(words)
 }
 
-// Given is a check that a patch changes something.
+// Given returns a problem if the patch is empty.
 func (p *Patch[T]) Given(example string) *Problem {
 	if len(p.Values) == 0 {
 		return &Problem{What: "this changes nothing", Hint: "give a key, such as " + example}

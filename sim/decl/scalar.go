@@ -25,17 +25,18 @@ const (
 	Instant
 )
 
-// Scalar reads a value from its source text. Going by the text, not by what a
-// YAML library made of it, is what keeps 2.7 from being 2 and 010 from being 8.
+// Scalar reads a value from its source text, not from the value that a YAML
+// library decoded. That keeps 2.7 from becoming 2, and 010 from becoming 8.
 type Scalar struct {
 	Syntax   Syntax
 	Words    []string
 	Min, Max float64 // of a number
-	// Set stores the value and returns its usual spelling.
+	// Set stores the value and returns its canonical spelling.
 	Set func(text string) (string, *Problem)
 }
 
-// IsLiteral reports whether JSON writes a value, in its usual spelling, without quotes.
+// IsLiteral reports whether JSON writes a value, in its canonical spelling,
+// without quotes.
 func (s *Scalar) IsLiteral(usual string) bool {
 	return s.Syntax == Truth || (s.Syntax == WholeNumber || s.Syntax == AnyNumber) && !slices.Contains(s.Words, usual)
 }
@@ -179,7 +180,7 @@ func Word[T ~string](p *T, words ...T) Type {
 	return OneOf(p, choices...)
 }
 
-// absent are the words that people use for "not at all".
+// offSynonyms are the words that are accepted for "off" and "never".
 var absent = []string{"off", "never", "none", "no", "false"}
 
 // OrWord returns t extended with a word, on which it calls set. If the word is
@@ -204,7 +205,8 @@ func (t Type) OrWord(word string, set func()) Type {
 	return t
 }
 
-// Where returns t, refusing the texts in which check finds a problem.
+// Where returns a copy of t that rejects any text for which check returns a
+// problem.
 func (t Type) Where(check func(text string) *Problem) Type {
 	scalar, set := *t.Scalar, t.Scalar.Set
 	scalar.Set = func(text string) (string, *Problem) {

@@ -53,31 +53,38 @@ type Signal struct {
 	// Belief names the signal that is a controller's measurement of this one, if any.
 	Belief string `json:"belief,omitempty"`
 
-	// The rest are hints, by which a viewer draws a signal that it knows nothing of.
+	// The remaining fields are hints that let a viewer draw a signal without knowing
+	// what it is.
 
-	// TakenFrom names the signal whose reading a controller takes for this one, which it cannot read.
+	// TakenFrom names the signal that a controller reads in place of this one, which
+	// it cannot read.
 	TakenFrom string `json:"takenFrom,omitempty"`
-	// Ceiling names the signal that this one cannot pass, and Control the one that a controller moves to steer it.
+	// Ceiling names the signal that this signal cannot exceed. Control names the
+	// signal that a controller adjusts to steer this one.
 	Ceiling string `json:"ceiling,omitempty"`
 	Control string `json:"control,omitempty"`
-	// Label is a word for its row, if its name is too long or too obscure: "CPU".
+	// Label is a short title for the signal's row, if its name is too long or unclear:
+	// "CPU".
 	Label string `json:"label,omitempty"`
 	// Phrase follows a value, in place of the unit: "calls a second".
 	Phrase string `json:"phrase,omitempty"`
-	// Trouble, unless empty, is what is wrong while it is above zero: "overloaded". Charts shade those times.
+	// Trouble, if not empty, says what is wrong while the signal is above zero:
+	// "overloaded". Charts shade those times.
 	Trouble string `json:"trouble,omitempty"`
-	// Smooth means that it moves by any amount at any time, so that it is a curve and not steps.
+	// Smooth means that the signal changes continuously, so it is drawn as a curve and
+	// not as steps.
 	Smooth bool `json:"smooth,omitempty"`
 	// Demand marks a setpoint that follows the load. Nobody sets it, and the output may rest a little off it.
 	Demand bool `json:"demand,omitempty"`
-	// Charted means that it is worth a chart, even if it is not the output.
+	// Charted means that the signal gets a chart, even if it is not the output.
 	Charted bool `json:"charted,omitempty"`
 	// CacheAge marks the signal that says how far behind the controller's caches are.
 	CacheAge bool `json:"cacheAge,omitempty"`
-	// Roster marks the one that counts the controller's processes which act. A standing with its name lists them.
+	// Roster marks the signal that counts the controller's active processes. A status
+	// row with the same name lists them.
 	Roster bool `json:"roster,omitempty"`
-	// Dial and Fleet, unless zero, are its place among the signals that sum up a loop which
-	// answers "how much", and among those that sum up a fleet.
+	// Dial and Fleet, if not zero, are the signal's position in the summary of a
+	// continuous control loop and in the summary of a fleet.
 	Dial  int `json:"dial,omitempty"`
 	Fleet int `json:"fleet,omitempty"`
 }
@@ -96,14 +103,17 @@ type Metric struct {
 	Whole bool `json:"whole,omitempty"`
 	// Headline marks the metrics that a comparison of lanes leads with.
 	Headline bool `json:"headline,omitempty"`
-	// Summed marks a time to which each cluster adds its own, so that a fleet's may be longer than the run.
+	// Summed marks a duration that is added up over all clusters, so in a fleet it can
+	// be longer than the run.
 	Summed bool `json:"summed,omitempty"`
 	// Reconciles marks the count of the controller's reconciles, which may be more than a recording keeps.
 	Reconciles bool `json:"reconciles,omitempty"`
-	// Effort marks a count of the work that the controller did, which says nothing of how well.
+	// Effort marks a count of the controller's work, which says nothing about the
+	// quality of the result.
 	Effort bool `json:"effort,omitempty"`
-	// Caption, unless empty, puts it among the few words under a lane's name in a figure. It is a
-	// noun for a count or an amount, and an adjective for a time: "rescale", "overloaded".
+	// Caption, if not empty, shows the metric under a lane's name in a figure. It is a
+	// noun for a count or an amount, and an adjective for a time: "rescale",
+	// "overloaded".
 	Caption string `json:"caption,omitempty"`
 }
 

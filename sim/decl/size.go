@@ -96,7 +96,7 @@ func RoundSize(bytes float64) string {
 	if bytes < 0 {
 		return "-" + RoundSize(-bytes)
 	}
-	// Only a small size or a round one has a short spelling, and to look for it is slow.
+	// Only small or round sizes have a short spelling, and searching for it is slow.
 	if n := math.Round(bytes); n < 1e4 || math.Mod(n, 100) == 0 || math.Mod(n, 512) == 0 {
 		if exact := FormatSize(n); len(exact) <= len("100Gi") {
 			return exact
@@ -145,7 +145,7 @@ func size(p *int64, plain float64, format func(float64) string) Type {
 func cutPer(text string) (amount string, seconds float64, ok bool) {
 	amount, per, ok := strings.Cut(text, "/")
 	per = strings.TrimSpace(per)
-	if strings.IndexFunc(per, unicode.IsLetter) == 0 { // 5m has its own number
+	if strings.IndexFunc(per, unicode.IsLetter) == 0 { // a unit such as "s" needs a number, but "5m" already has one
 		per = "1" + per
 	}
 	d, problem := ParseDuration(per)
@@ -215,8 +215,8 @@ func Frequency(p *float64) Type {
 	}}}
 }
 
-// Percentage is a share from least to most percent, stored with 1 for 100%.
-// It needs its sign, since 0.8 and 80 could each be meant either way.
+// Percentage is a value from least to most percent, stored as a fraction (1 for
+// 100%). The % sign is required, because 0.8 and 80 are both ambiguous without it.
 func Percentage(p *float64, least, most float64) Type {
 	return Type{Name: "percentage", Scalar: &Scalar{Syntax: Quantity, Set: func(text string) (string, *Problem) {
 		digits, signed := strings.CutSuffix(strings.TrimSpace(text), "%")
@@ -233,7 +233,8 @@ func Percentage(p *float64, least, most float64) Type {
 	}}}
 }
 
-// SizeOrShare is a size or a percentage of one. It stores zero in the other.
+// SizeOrShare is either a size or a percentage. The variable of the other form is
+// set to zero.
 func SizeOrShare(bytes *int64, share *float64) Type {
 	return Type{Name: "size or percentage", Scalar: &Scalar{Syntax: Quantity, Set: func(text string) (string, *Problem) {
 		*bytes, *share = 0, 0

@@ -10,11 +10,11 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Fold reduces a name to what tells it from others, so that watchDelay,
-// watch_delay and Watch-Delay are one key.
+// Fold normalizes a name by removing case and separators, so that watchDelay,
+// watch_delay and Watch-Delay are the same key.
 func Fold(name string) string { return strings.Map(foldRune, name) }
 
-// foldRune returns -1 for a rune that does not count.
+// foldRune returns a rune in lower case, or -1 for a separator.
 func foldRune(r rune) rune {
 	if r == '_' || r == '-' || unicode.IsSpace(r) {
 		return -1
@@ -22,7 +22,8 @@ func foldRune(r rune) rune {
 	return unicode.ToLower(r)
 }
 
-// nextFolded returns the first rune of a name that counts, or -1, and what follows it.
+// nextFolded returns the first folded rune of a name, or -1 if there is none, and
+// the rest of the name.
 func nextFolded(name string) (r rune, rest string) {
 	for name != "" {
 		r, size := utf8.DecodeRuneInString(name)
@@ -34,7 +35,8 @@ func nextFolded(name string) (r rune, rest string) {
 	return -1, ""
 }
 
-// Same reports whether two spellings are one name. It folds them only as far as they agree.
+// Same reports whether two names are equal after [Fold]. It stops at the first
+// difference.
 func Same(a, b string) bool {
 	for a != b {
 		var x, y rune
@@ -56,7 +58,8 @@ func Names[T any](items []T, name func(T) string) []string {
 	return names
 }
 
-// SortByName puts some items in the order of a list of names. Those that it does not name follow, as they were.
+// SortByName sorts items in the order of a list of names. Items that are not in
+// the list come last, in their original order.
 func SortByName[T any](items []T, order []string, name func(T) string) []T {
 	rank := func(t T) uint { return uint(slices.Index(order, name(t))) } // -1 becomes the largest
 	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
@@ -95,8 +98,8 @@ func Nearest(typed string, names []string) string {
 	return ""
 }
 
-// distance counts the slips between two spellings. The same letters in another
-// order are one slip, as in egde.
+// distance counts the typing errors between two spellings. Two swapped letters, as
+// in egde, count as one error.
 func distance(a, b string) int {
 	d := levenshtein.ComputeDistance(a, b)
 	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
@@ -105,7 +108,8 @@ func distance(a, b string) int {
 	return d
 }
 
-// sharedStart breaks a tie: slips come late in a word more often than early.
+// sharedStart returns the length of the common prefix. It breaks ties, because
+// typing errors are more common late in a word.
 func sharedStart(a, b string) int {
 	n := 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {
@@ -114,10 +118,11 @@ func sharedStart(a, b string) int {
 	return n
 }
 
-// Suggest is the cure for an unknown name: the nearest one, or else the choices.
+// Suggest returns the hint for an unknown name: the nearest known name, or else
+// all the choices.
 func Suggest(typed string, names []string) string { return SuggestOr(typed, names, "use "+Or(names)) }
 
-// SuggestOr is [Suggest], with other advice for a name that is near to none.
+// SuggestOr is like [Suggest], but returns otherwise if no name is near.
 func SuggestOr(typed string, names []string, otherwise string) string {
 	if near := Nearest(typed, names); near != "" {
 		return "did you mean " + near + "?"

@@ -9,7 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// alertsFired says which did and when, or returns "" if the scenario has none.
+// alertsFired says which alerts fired and when, or returns "" if the scenario has
+// no alerts.
 func (d *Diagnosis) alertsFired() string {
 	r, l := d.run, d.lane
 	var fired []string
@@ -39,7 +40,8 @@ func inOrderOfFiring(l *record.Lane) (places []int) {
 	return places
 }
 
-// explainAlerts explains each alert's first firing and, if anything was done to the lane, the others' silence.
+// explainAlerts explains each alert's first firing. If the timeline had any
+// action, it also explains why the other alerts did not fire.
 func (d *Diagnosis) explainAlerts() (answers []Explanation) {
 	for _, i := range inOrderOfFiring(d.lane) {
 		answers = append(answers, d.alert(i, d.lane.Alerts[i].Fired)...)
@@ -57,7 +59,7 @@ func (d *Diagnosis) explainAlerts() (answers []Explanation) {
 	return answers
 }
 
-// explainAlertEvent explains the spell that an alert's event is part of.
+// explainAlertEvent explains the active period that an alert's event is part of.
 func (d *Diagnosis) explainAlertEvent(e *record.Event) []Explanation {
 	if i := slices.IndexFunc(d.run.Alerts, func(a record.Alert) bool { return a.Name == e.Name }); e.Type == record.Alerted && i >= 0 && e.Reason != record.Inactive {
 		return d.alert(i, e.At)
@@ -65,7 +67,7 @@ func (d *Diagnosis) explainAlertEvent(e *record.Event) []Explanation {
 	return nil
 }
 
-// alert explains how one came to be pending or firing at a time.
+// alert explains why an alert was pending or firing at a time.
 func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
 	a, spells := d.run.Alerts[place], d.lane.Alerts[place].Spells
 	i := slices.IndexFunc(spells, func(p record.ActivePeriod) bool { return p.From <= at && at < p.To })
@@ -132,7 +134,8 @@ func (d *Diagnosis) isExit(e *record.Event) bool {
 	return (e.Type == record.Crash || e.Type == record.Pause) && d.lane.Owns(e.Actor)
 }
 
-// oldestOpenPass returns the first of the passes that are under way after some events, or nil.
+// oldestOpenReconcile returns the oldest reconcile that is still running after the
+// given events, or nil.
 func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
 	var open []*record.Event
 	for i := range events {
@@ -150,7 +153,8 @@ func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
 	return open[0]
 }
 
-// holdUp names the call that a pass was waiting on after some events.
+// blockingCall names the call that a reconcile was waiting for after the given
+// events.
 func (d *Diagnosis) holdUp(pass *record.Event, events []record.Event) []Link {
 	call := last(events, func(e *record.Event) bool { return e.Reconcile == pass.ID })
 	if call == nil || call.Type != record.Call && call.Type != record.Throttle {
@@ -175,7 +179,8 @@ func (d *Diagnosis) silence(place int) Link {
 	return Link{At: longest.From, Text: fmt.Sprintf("%s was pending from here until %s, and must hold for %s.", a.Name, until, a.For.Exact())}
 }
 
-// unseen tells of trouble of the kind that an alert is for, though it never held.
+// undetected describes a problem of the kind that an alert watches for, if the
+// alert never became pending.
 func (d *Diagnosis) unseen(place int) []Link {
 	a := d.run.Alerts[place]
 	switch {
@@ -190,13 +195,13 @@ func (d *Diagnosis) unseen(place int) []Link {
 	}
 }
 
-// nextScrape returns the first to see what happens at a time.
+// nextScrape returns the time of the first scrape at or after t.
 func (d *Diagnosis) nextScrape(t record.Time) record.Time {
 	every := d.run.ScrapeInterval
 	return (t + every - 1) / every * every
 }
 
-// unseenExit says why the longest crash or pause left no scrape without an answer.
+// undetectedExit explains why no scrape detected the longest crash or pause.
 func (d *Diagnosis) unseenExit() []Link {
 	var exit *record.Event
 	for i := range d.lane.Events {
@@ -217,7 +222,7 @@ func (d *Diagnosis) unseenExit() []Link {
 	}
 }
 
-// idleButUp tells of the first scrape to be answered while no process held the Lease.
+// idleButUp reports that a scrape succeeded while no process held the Lease.
 func (d *Diagnosis) idleButUp() []Link {
 	takeover := first(d.lane.Events, func(e *record.Event) bool { return isTakeover(e) && d.lane.Owns(e.Actor) })
 	if takeover == nil {
@@ -230,7 +235,8 @@ func (d *Diagnosis) idleButUp() []Link {
 	return []Link{link(exit, fmt.Sprintf("No process acted for %s from here, but one that waits for the Lease answers scrapes too.", takeover.At-exit.At))}
 }
 
-// unseenFailure tells of the first failed pass, if its process crashed before a scrape could count it.
+// undetectedFailure describes the first failed reconcile, if its process crashed
+// before a scrape could count it.
 func (d *Diagnosis) unseenFailure() []Link {
 	failed := first(d.lane.Events, func(e *record.Event) bool { return d.endsPass(e) && e.Error != "" })
 	if failed == nil {

@@ -7,8 +7,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// averted says what went wrong for the controller under test and did no harm, or returns "". It is
-// what tells a fix from a lane in which nothing happened.
+// averted describes a fault that hit the controller under test but did no harm, or
+// returns "". This distinguishes a working fix from a lane in which nothing
+// happened.
 func (d *Diagnosis) averted() string {
 	if !d.unharmed() {
 		return ""
@@ -29,10 +30,11 @@ func (d *Diagnosis) unharmed() bool {
 	return d.Verdict() != record.Failed && !slices.ContainsFunc(d.Findings, func(f *record.Finding) bool { return f.Mistake != 0 && !f.Aside })
 }
 
-// opening returns the lane's first events, which are all of a short one's.
+// firstEvents returns the lane's first events, up to searchLimit.
 func (d *Diagnosis) opening() []record.Event { return d.lane.Events[:min(len(d.lane.Events), nearby)] }
 
-// safeguard tells of the first thing that kept a mishap from doing harm, and returns its event.
+// safeguard describes the first thing that kept a fault from doing harm, and
+// returns its event.
 func (d *Diagnosis) safeguard() (string, *record.Event) {
 	events := d.opening()
 	if text, e := d.published(); e != nil {
@@ -53,7 +55,8 @@ func (d *Diagnosis) safeguard() (string, *record.Event) {
 	return "", nil
 }
 
-// published tells of the first safeguard that a part or the controller under test has marked as one.
+// markedSafeguard describes the first event that a part or the controller under
+// test marked as a safeguard.
 func (d *Diagnosis) published() (string, *record.Event) {
 	e := first(d.opening(), func(e *record.Event) bool { return e.Safeguard && (e.Type == record.Plant || d.lane.Owns(e.Actor)) })
 	switch {
@@ -66,7 +69,8 @@ func (d *Diagnosis) published() (string, *record.Event) {
 	}
 }
 
-// refusal tells of the first of some calls that the API server turned down of its own accord, and returns its reply.
+// refusal describes the first matching call that the API server rejected without
+// an injected fault, and returns its reply.
 func (d *Diagnosis) refusal(of match) (string, *record.Event) {
 	refused := func(e *record.Event) bool {
 		return d.own(record.Reply)(e) && of(e) && e.Error != "" && e.Fault == 0 && e.Peer == ""
@@ -94,7 +98,8 @@ func (d *Diagnosis) ignoredMiscount(e *record.Event) bool {
 	return !slices.ContainsFunc(d.steps(pass), func(step *record.Event) bool { return step.IsWrite() && step.Kind == e.Kind })
 }
 
-// firstDeed says what the controller under test first did, in a lane where nothing went wrong.
+// firstNotableAction says what the controller under test first did, in a lane
+// where nothing went wrong.
 func (d *Diagnosis) firstDeed() string {
 	switch deed := first(d.lane.Events, d.isDeed); {
 	case deed == nil:

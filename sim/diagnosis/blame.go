@@ -9,18 +9,22 @@ import (
 
 // Blame is what an explanation holds responsible for a finding, and so what a rerun can test.
 type Blame struct {
-	// Entries are places in the timeline, from 1, and Others those of the other entries that had fired by its end.
+	// Entries are the blamed timeline entries, numbered from 1. Others are the
+	// remaining entries that had fired by the end of the finding.
 	Entries, Others []int
-	// Options govern its waits or misled the controller. Suspects are others that a part thinks worth trying.
+	// Options are the settings that govern the finding's waits or misled the
+	// controller. Suspects are other settings that a part suggests.
 	Options, Suspects []record.Option
 }
 
-// Blame returns that of a finding. An edit of the setpoint is the work that was asked for, and no fault.
+// Blame returns what is responsible for a finding. An edit of the setpoint is
+// requested work, so it is never blamed.
 func (d *Diagnosis) Blame(f *record.Finding) Blame {
 	var b Blame
 	c := d.beginning(f, false)
 	if f.Mistake == 0 && f.Opened != 0 {
-		// No act was misled, so a fault that only touched the way to it is no cause.
+		// The controller made no mistake, so faults along the chain of causes are not
+		// blamed.
 		c = d.newChain()
 		for _, id := range append([]record.ID{f.Opened}, f.Causes...) {
 			c.root(d.lane.Event(id))
@@ -28,7 +32,8 @@ func (d *Diagnosis) Blame(f *record.Finding) Blame {
 	}
 	delays := d.mainDelays(f)
 	if f.Open() && len(f.Waits) > 0 {
-		// What held it up earlier has passed, and it is open all the same.
+		// The earlier delays have ended and the finding is still open, so only the last
+		// delay matters.
 		delays = slices.DeleteFunc(delays, func(delay Delay) bool { return delay.Code != f.Waits[len(f.Waits)-1].Code })
 	}
 	slices.SortStableFunc(delays, func(a, b Delay) int { return cmp.Compare(b.Total, a.Total) })
@@ -74,7 +79,7 @@ func Improved(f *record.Finding, other *record.Lane) bool {
 	length := func(f *record.Finding) float64 { return (f.Until(other.End) - f.From).Seconds() }
 	return !slices.ContainsFunc(other.Findings, func(same record.Finding) bool {
 		asBad := atLeast(same.Size, f.Size) && atLeast(length(&same), length(f)) && severity(&same) <= severity(f)
-		if f.From == f.To { // it has no time of its own to be told apart by
+		if f.From == f.To { // it has no duration, so it cannot be matched by time
 			return same.Code == f.Code && asBad && atLeast(same.Total, f.Total)
 		}
 		return same.Code == f.Code && overlap(f, &same) && asBad && (!f.Open() || same.Open())

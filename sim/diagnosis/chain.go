@@ -11,13 +11,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// chain is some events with their causes, as it is being gathered.
+// chain collects events and their causes for an explanation.
 type chain struct {
 	*Diagnosis
 	told map[record.ID]string
 	// visited are the events whose causes have been followed.
 	visited map[record.ID]bool
-	// heard are the peers whose answers have been told.
+	// peersShown holds the peers whose answers are already in the chain.
 	heard map[string]bool
 }
 
@@ -33,8 +33,9 @@ func (c *chain) say(e *record.Event, text string) {
 
 func (c *chain) add(e *record.Event) { c.say(e, c.sentence(e, true)) }
 
-// links returns what has been gathered, in order of time, and so with each cause before its effect.
-// What recurs is told once, with its count, and so is what befalls many objects alike.
+// links returns the collected events in order of time, so each cause comes before
+// its effect. A repeated event appears once, with its count. So does an event that
+// happens to many objects.
 func (c *chain) links() []Link {
 	const often, many = 3, 4
 	ids := slices.Sorted(maps.Keys(c.told))
@@ -56,7 +57,7 @@ func (c *chain) links() []Link {
 			continue
 		case grouped:
 			text += fmt.Sprintf(" Likewise for %d more, the last at %s.", len(others)-1, c.run.Stamp(others[len(others)-1].At))
-		case e == same[0] && len(same) >= often && e.Type != record.Done: // only some of those have been gathered
+		case e == same[0] && len(same) >= often && e.Type != record.Done: // the chain holds only some of the Done events, so their count would be wrong
 			text += fmt.Sprintf(" That happened %s from here to %s.", record.Times(len(same)), c.run.Stamp(same[len(same)-1].At))
 		}
 		links = append(links, Link{e.At, id, text})
@@ -64,11 +65,11 @@ func (c *chain) links() []Link {
 	return links
 }
 
-// identity is the same for events that are one thing happening again.
+// identity returns the same key for repetitions of an event.
 func (c *chain) identity(e *record.Event) string {
 	switch e.Type {
 	case record.Plant:
-		return e.Name + " " + e.Text // whatever the wait, so that a crash loop is told once
+		return e.Name + " " + e.Text // ignore the wait, so that a crash loop appears once
 	case record.Reply, record.Done, record.Call, record.Change, record.Remark:
 		return c.told[e.ID]
 	default:
@@ -76,7 +77,7 @@ func (c *chain) identity(e *record.Event) string {
 	}
 }
 
-// likeness is the same for events that differ only in their objects.
+// likeness returns the same key for events that differ only in their objects.
 func likeness(e *record.Event) string {
 	switch {
 	case e.Type == record.Change && e.Verb == record.Added:
@@ -88,7 +89,7 @@ func likeness(e *record.Event) string {
 	}
 }
 
-// mostPasses is how many reconciles one chain tells in full.
+// maxReconciles is how many reconciles one chain describes in full.
 const mostPasses = 3
 
 // follow adds an event and goes back through its causes, to the timeline or to a timer.
@@ -102,7 +103,7 @@ func (c *chain) follow(e *record.Event) {
 		c.visited[e.ID] = true
 		c.fault(e.Fault)
 		switch {
-		case e.Type == record.Action: // a write may have set it off, and is not its cause
+		case e.Type == record.Action: // a write may have triggered the action, but is not its cause
 			c.add(e)
 			return
 		case e.Type == record.Change && effect.Type == record.Breach:
@@ -131,8 +132,8 @@ func (c *chain) follow(e *record.Event) {
 	}
 }
 
-// freshEdit returns the user's last change since the reconcile before one, or nil. It is what the
-// reconcile acted on, even if a timer happened to wake it first.
+// freshEdit returns the user's last change since the previous reconcile, or nil.
+// The reconcile acted on that change, even if a timer triggered it first.
 func (d *Diagnosis) freshEdit(pass, effect *record.Event) *record.Event {
 	e := last(d.before(effect), func(e *record.Event) bool {
 		return e.Type == record.Change && e.Actor == record.User || e.Type == record.Reconcile && e.ID < pass.ID && e.Actor == pass.Actor
@@ -164,7 +165,8 @@ func (c *chain) wrote(pass *record.Event) bool {
 	return slices.ContainsFunc(c.steps(pass), (*record.Event).IsWrite)
 }
 
-// gist is the same for reconciles that are woken alike, and do alike.
+// signature returns the same key for reconciles of the same object that make the
+// same writes and have the same failures.
 func (c *chain) gist(pass *record.Event) string {
 	parts := []string{pass.Actor, pass.Name}
 	for _, e := range c.steps(pass) {
@@ -175,10 +177,12 @@ func (c *chain) gist(pass *record.Event) string {
 	return strings.Join(parts, " ")
 }
 
-// skipRounds looks back from a reconcile over those that are like one already told. If there are
-// several, it says so, and returns the first of them.
+// skipRounds walks back from a reconcile over reconciles that resemble one already
+// described. If there are several, it adds a sentence that counts them, and
+// returns the earliest.
 func (c *chain) skipRounds(pass *record.Event, seen map[string]bool) *record.Event {
-	// Past so many rounds alike, one of the same key is taken for another.
+	// After this many similar reconciles, assume that any reconcile of the same key is
+	// similar.
 	const checked = 50
 	earlier := func(p *record.Event) *record.Event { return c.lane.Ancestor(c.lane.Event(p.Cause), record.Reconcile) }
 	n, earliest := 0, pass
@@ -195,7 +199,8 @@ func (c *chain) skipRounds(pass *record.Event, seen map[string]bool) *record.Eve
 	return earliest
 }
 
-// account adds what a reconcile went by, and what went wrong in it. Effect is what it led to.
+// addReconcile adds what a reconcile read, and what went wrong in it. Effect is
+// the event that it led to.
 func (c *chain) account(pass, effect *record.Event) {
 	const most = 8
 	c.add(pass)
@@ -204,7 +209,7 @@ func (c *chain) account(pass, effect *record.Event) {
 	answers := map[string]*record.Event{}
 	for _, e := range c.steps(pass) {
 		switch {
-		case effect.Type == record.Call && e.ID > effect.ID: // a call rests on nothing that came after it
+		case effect.Type == record.Call && e.ID > effect.ID: // later events cannot have caused the call
 		case len(c.told)-start >= most:
 			c.fault(e.Fault)
 		case e.Type == record.Pause:
@@ -229,7 +234,8 @@ func (c *chain) account(pass, effect *record.Event) {
 	if basis != nil {
 		c.add(basis)
 	}
-	// What the controller was told explains a command or a choice, and is noise beside anything else.
+	// The answers of peers explain a command or a choice. For other effects they are
+	// noise.
 	if chose := effect.Peer != "" || slices.ContainsFunc(c.steps(pass), func(e *record.Event) bool { return e.Notable && e.Verb == record.Modified }); chose && len(answers) <= 5 {
 		for peer, e := range answers {
 			if !c.heard[peer] || e.Error != "" {
@@ -240,7 +246,7 @@ func (c *chain) account(pass, effect *record.Event) {
 	}
 }
 
-// staleRead adds one, and the first change that it missed.
+// staleRead adds a stale read, and the first change that it missed.
 func (c *chain) staleRead(read *record.Event) {
 	c.add(read)
 	if change := c.lacked(read); change != nil {

@@ -8,8 +8,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// addChanges adds the changes in how things stand: in the standings, the entities and the control. A change
-// in an entity's health or role is an incident. What befalls each of a fleet's many is left to its signals.
+// addChanges adds a moment for each change in the status rows, the entities and
+// the control signal. A change in an entity's health or role is an incident. A
+// fleet's entities are skipped, because its signals summarize them.
 func (m *moments) addChanges() {
 	var changes []Moment
 	for _, topic := range m.lane.Topics() {
@@ -25,10 +26,11 @@ func (m *moments) addChanges() {
 	}
 	changes = append(changes, m.controlMoves()...)
 	slices.SortStableFunc(changes, func(a, b Moment) int { return cmp.Compare(a.At, b.At) })
-	// An instant that has a moment already gets no other that is as light.
+	// An instant that already has a moment gets another only if that has a greater
+	// weight.
 	told := map[record.Time]Weight{}
 	for _, moment := range m.all {
-		if e := m.lane.Event(moment.Event); e == nil || e.Type != record.Decide { // which does not say what changed
+		if e := m.lane.Event(moment.Event); e == nil || e.Type != record.Decide { // a decision does not say what changed
 			told[moment.At] = max(told[moment.At], moment.Weight+1)
 		}
 	}
@@ -47,7 +49,8 @@ func weightIf(incident bool) Weight {
 	return Movement
 }
 
-// changesOf returns an entity's. One that has no row of its own has them only as it gets well or unwell, or begins to run.
+// changesOf returns the moments of an entity. An entity without its own row has
+// moments only when its health or role changes, or when it starts to run.
 func (m *moments) changesOf(e *record.Entity) (changes []Moment) {
 	display, was := m.lane.EntityKind(e.Kind).Display, record.Condition{Phase: record.Absent}
 	for _, spell := range e.Periods(m.lane.EntitiesEnd()) {

@@ -2,8 +2,9 @@ package diagnosis
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// DirectCauses returns the events that led directly to one: the call that made it, what the reconcile
-// had counted, measured and decided by then, and the change or the timer that woke the reconcile.
+// DirectCauses returns the events that led directly to e: the call that made it,
+// what the reconcile had counted, measured and decided by then, and the change or
+// timer that triggered the reconcile.
 func (d *Diagnosis) DirectCauses(e *record.Event) (grounds []*record.Event) {
 	const longest = 12
 	var call, pass *record.Event
@@ -25,7 +26,8 @@ func (d *Diagnosis) DirectCauses(e *record.Event) (grounds []*record.Event) {
 	if pass == nil {
 		return grounds
 	}
-	// A controller that has a sensor goes by that, and counts only to choose among what there is.
+	// A controller with a sensor acts on the sensor's reading. It lists objects only
+	// to choose among them.
 	var measured, counted []*record.Event
 	for _, step := range d.steps(pass) {
 		switch {

@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// nearby is how many events a search from one of them looks through, so that no question costs
-// more in a long lane than in a short one.
+// searchLimit is how many events a search looks through from its starting event,
+// so that a question costs no more in a long lane than in a short one.
 const nearby = 20_000
 
 type match func(*record.Event) bool
@@ -59,7 +59,7 @@ func (d *Diagnosis) between(a, b *record.Event) []record.Event {
 	return d.lane.Events[a.ID:max(b.ID-1, a.ID)]
 }
 
-// own matches the events of a type that are the controller under test's.
+// own matches the events of a type whose actor is the controller under test.
 func (d *Diagnosis) own(t record.Type) match {
 	return func(e *record.Event) bool { return e.Type == t && d.lane.Owns(e.Actor) }
 }
@@ -104,8 +104,9 @@ func (d *Diagnosis) passOf(change *record.Event) *record.Event {
 	return nil
 }
 
-// lacked returns the first change that a stale read should have shown, or nil. What came or went
-// explains a count, and what only changed does not.
+// firstMissedChange returns the first change that a stale read should have shown,
+// or nil. For a wrong count it prefers a creation or a deletion, because an update
+// does not change a count.
 func (d *Diagnosis) lacked(read *record.Event) *record.Event {
 	missing := func(e *record.Event) bool {
 		return e.Type == record.Change && e.Kind == read.Kind && e.ID < read.ID && (read.Name == "" || e.Name == read.Name)
@@ -124,7 +125,8 @@ func (d *Diagnosis) beginsDeletion(change *record.Event) bool {
 	return v != nil && v.Deleting
 }
 
-// stopOf returns what had stopped or set back the watch that an event is on, if nothing had come by it on time since.
+// stopOf returns the event that stopped or set back the watch of e, provided that
+// the watch has delivered nothing on time since then.
 func (d *Diagnosis) stopOf(e *record.Event) *record.Event {
 	previous := last(d.before(e), func(p *record.Event) bool {
 		onTime := p.Type == record.Cache && p.Reason == record.Watched && p.Wait < record.Late
@@ -134,8 +136,8 @@ func (d *Diagnosis) stopOf(e *record.Event) *record.Event {
 	if previous == nil || previous.Type == record.Cache {
 		return nil
 	}
-	// Under a standing delay nothing is ever on time, so the stop must also have
-	// lasted into the time that this event is late by.
+	// With a constant delay no event is ever on time, so the stop must also overlap
+	// the period for which this event was delayed.
 	late := e.Wait
 	if e.Read != nil {
 		late = e.Read.Age

@@ -15,7 +15,8 @@ type Explanation struct {
 	Question string `json:"question"`
 	// Links are in order of time.
 	Links []Link `json:"links"`
-	// whole means that the links add up to something, so that none may be left out for having been told.
+	// complete means that the links add up to a total, so none may be dropped as a
+	// repeat.
 	whole bool
 }
 
@@ -34,8 +35,9 @@ func (x *Explanation) TimeWidth(clock record.Clock) (width int) {
 	return width
 }
 
-// Explain tells how the worst findings began and where their time went, and then explains the
-// bounds that were broken and the alerts. A lane with no findings gets the causes of its last change.
+// Explain describes how the worst findings began and why they lasted, and then
+// explains the broken bounds and the alerts. For a lane with no findings, it
+// explains the last change.
 func (d *Diagnosis) Explain() []Explanation {
 	var answers []Explanation
 	explained := d.explained()
@@ -60,7 +62,7 @@ func (d *Diagnosis) Explain() []Explanation {
 	return append(withoutRepeats(answers), d.explainAlerts()...)
 }
 
-// calmStory explains what the sentence of a lane with no findings tells of.
+// explainHealthy explains the summary of a lane that has no findings.
 func (d *Diagnosis) calmStory() []Explanation {
 	if deed := first(d.lane.Events, d.isDeed); deed != nil && d.averted() == "" {
 		return d.ExplainEvent(deed)
@@ -68,7 +70,7 @@ func (d *Diagnosis) calmStory() []Explanation {
 	return d.lastChange(d.lane.End)
 }
 
-// withoutRepeats leaves each sentence in the first answer that has it.
+// withoutRepeats keeps each sentence only in the first answer that has it.
 func withoutRepeats(answers []Explanation) []Explanation {
 	told := map[Link]bool{}
 	for i := range answers {
@@ -80,7 +82,7 @@ func withoutRepeats(answers []Explanation) []Explanation {
 	return slices.DeleteFunc(answers, func(x Explanation) bool { return len(x.Links) == 0 })
 }
 
-// explained returns the findings that `why` tells of, the worst first.
+// explained returns the findings that `why` describes, the worst first.
 func (d *Diagnosis) explained() []*record.Finding {
 	worst := d.Worst()
 	if worst == nil || worst.Code == record.Objective {
@@ -98,12 +100,13 @@ func (d *Diagnosis) explained() []*record.Finding {
 	return all
 }
 
-// ExplainFinding tells of one finding.
+// ExplainFinding explains one finding.
 func (d *Diagnosis) ExplainFinding(f *record.Finding) []Explanation {
 	return d.explainFinding(f, d.lane.End, true)
 }
 
-// explainFinding tells of a finding as far as a time, and with inFull of what else happened during it.
+// explainFinding explains a finding up to a time. With inFull, it also lists what
+// else happened during the finding.
 func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull bool) []Explanation {
 	name, end := "the "+f.Name+prefixed(" of ", f.Subject), min(f.To, until)
 	begin := d.beginning(f, inFull)
@@ -114,7 +117,7 @@ func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull 
 			at = answers[0].Links[n-1].At
 		}
 		if f.Mistake == 0 {
-			at = max(at, end) // it sums up all of the finding's time
+			at = max(at, end) // the sentence summarizes the whole finding
 		}
 		answers[0].Links = append(answers[0].Links, Link{At: at, Text: "In short, " + d.Cause(f) + "."})
 	}
@@ -137,7 +140,8 @@ func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull 
 	return withoutRepeats(answers)
 }
 
-// dated says when a finding began, or its harm was done. One that only the end of the run shows has no time.
+// dated says when a finding began, or when its harm was done. It returns "" for a
+// finding that is only detected at the end of the run.
 func (d *Diagnosis) dated(f *record.Finding) string {
 	switch e := d.lane.Event(f.Mistake); {
 	case e != nil && e.At > f.From:
@@ -198,7 +202,8 @@ func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
 	return c
 }
 
-// lastEntry is for what a slow change brought about: the last thing to be done to the lane is then the nearest to a cause.
+// lastEntry adds the last timeline action before a time. For a finding that a slow
+// change caused, that is the best available cause.
 func (c *chain) lastEntry(by record.Time) {
 	if action := last(c.during(0, by), isAction); action != nil {
 		c.say(action, "The last timeline entry before it: "+action.Text+".")
@@ -217,7 +222,8 @@ func (d *Diagnosis) firstBreach(f *record.Finding) *record.Event {
 
 const longestOnset = record.Time(2 * time.Minute)
 
-// onset returns when the trouble began in which a mistake was made: with the earliest finding that was then open.
+// onset returns when the incident around a mistake began, which is the start of
+// the earliest finding that was then open.
 func (d *Diagnosis) onset(f *record.Finding, at record.Time) record.Time {
 	onset := at
 	for _, other := range d.Findings {
@@ -228,7 +234,8 @@ func (d *Diagnosis) onset(f *record.Finding, at record.Time) record.Time {
 	return max(onset, at-longestOnset)
 }
 
-// course tells what happened while a finding was open, but for what its beginning has told.
+// meanwhile lists what happened while a finding was open, except for the events
+// that are already in begin.
 func (d *Diagnosis) course(f *record.Finding, begin *chain, until record.Time) []Link {
 	c := d.newChain()
 	for _, delay := range d.mainDelays(f) {
@@ -286,7 +293,8 @@ func inOrder(links []Link) []Link {
 	return slices.Compact(links)
 }
 
-// aroundBreach is for a violation that no part has said more of: how the controller left things, and which faults had struck.
+// aroundBreach explains a violation that no part has described. It says how the
+// controller left things, and which faults had occurred.
 func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanation {
 	var stack []Link
 	if t := d.run.Trial; t != nil && breach.At == d.lane.End {
@@ -321,7 +329,8 @@ func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanati
 	}
 }
 
-// lastPass returns the last reconcile before an event that failed, unless a later one of its key did not, and otherwise the last of all.
+// lastReconcile returns the last failed reconcile before an event, ignoring keys
+// that later succeeded. If there is none, it returns the last reconcile.
 func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
 	before, over := d.before(e), map[string]bool{}
 	for i := len(before) - 1; i >= 0; i-- {
@@ -335,7 +344,8 @@ func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
 	return last(before, func(e *record.Event) bool { return e.Type == record.Reconcile })
 }
 
-// leave adds a last reconcile: what woke it, what it wrote, and how it ended.
+// addFinalReconcile adds the last reconcile: what triggered it, what it wrote, and
+// how it ended.
 func (c *chain) leave(pass *record.Event) {
 	c.follow(pass)
 	steps := c.steps(pass)
@@ -373,8 +383,9 @@ func frameSentence(f record.Frame) string {
 	return "In " + name + ", at " + f.Where() + "."
 }
 
-// withoutMiddle keeps the ends of a long account. Between them it keeps only a few steps: the timeline's
-// entries, and those that end a long silence, as a deadline does.
+// withoutMiddle shortens a long explanation to its beginning and its end. From the
+// middle it keeps only a few steps: timeline entries, and steps that follow a long
+// pause, such as an expired deadline.
 func (d *Diagnosis) withoutMiddle(links []Link) []Link {
 	const head, tail, mostKept = 16, 12, 4
 	if len(links) <= head+tail+1 {

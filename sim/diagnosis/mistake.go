@@ -7,13 +7,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// act is a call that did harm, with the reconcile that made it.
+// harmfulCall is a call that did harm, with the reconcile that made it.
 type act struct {
 	*Diagnosis
 	pass, call, effect *record.Event
 	steps              []*record.Event
 	who                string
-	// evidence are events off the chain of causes that show what misled it. Any may be nil.
+	// evidence holds events outside the chain of causes that show what misled the
+	// reconcile. Any may be nil.
 	evidence []*record.Event
 }
 
@@ -26,7 +27,8 @@ func (d *Diagnosis) actOf(effect *record.Event) *act {
 	return &act{d, pass, call, effect, d.steps(pass), d.who(pass), nil}
 }
 
-// mistake says what misled the controller whose act did a finding's harm, or returns "".
+// mistake says what misled the controller whose call did a finding's harm, or
+// returns "".
 func (d *Diagnosis) mistake(f *record.Finding, e *record.Event) string {
 	a := d.actOf(e)
 	switch {
@@ -42,7 +44,8 @@ func (d *Diagnosis) mistake(f *record.Finding, e *record.Event) string {
 	return a.misled()
 }
 
-// misled goes through the ways in which a reconcile can come to act on a wrong picture.
+// misled tries each way in which a reconcile can act on wrong information, and
+// describes the first that applies.
 func (a *act) misled() string {
 	for _, find := range []func() string{a.frozen, a.timeTravel, a.misdelivered, a.miscounted, a.overtaken, a.misread, a.offBefore, a.misordered, a.forgot} {
 		if cause := find(); cause != "" {
@@ -100,7 +103,8 @@ func (a *act) timeTravel() string {
 	return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on %s%s", a.who, a.run.When(list.At), list.Wait, past, a.namesake())
 }
 
-// namesake mentions that the write hit a newer object than the one of that name which the reconcile had read.
+// sameName reports that the write hit a newer object with the same name as the
+// object that the reconcile had read.
 func (a *act) namesake() string {
 	hit := a.lane.Version(a.effect.Version)
 	read := a.step(func(e *record.Event) bool {
@@ -132,7 +136,8 @@ func (a *act) misdelivered() string {
 	}
 }
 
-// offBefore is for a controller that handles events: it keeps every error, so an earlier mishap may be the cause.
+// earlierEventFault applies to an edge-triggered controller. Such a controller
+// never corrects an error, so an earlier lost or repeated event may be the cause.
 func (a *act) offBefore() string {
 	if wake := a.lane.Event(a.pass.Cause); wake == nil || wake.Type != record.Deliver {
 		return ""
@@ -166,7 +171,7 @@ func (a *act) misordered() string {
 	return ""
 }
 
-// forgot is for the first reconcile of a key after a crash.
+// lostMemory applies to the first reconcile of a key after a crash.
 func (a *act) forgot() string {
 	previous := last(a.before(a.pass), func(e *record.Event) bool {
 		return e.Actor == a.pass.Actor && (e.Type == record.Crash || e.Type == record.Reconcile && e.Name == a.pass.Name)
@@ -188,7 +193,8 @@ func (a *act) miscounted() string {
 		a.who, a.lostReply(), record.Count(int(read.Read.Value), read.Kind), a.staleCache(read), record.Number(read.Read.Truth))
 }
 
-// lostReply mentions a write that landed unknown to its author, just before this reconcile.
+// lostReply mentions a write just before this reconcile that succeeded, although
+// its author saw an error.
 func (a *act) lostReply() string {
 	reply := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.Reply && e.Actor == a.pass.Actor })
 	if reply == nil || reply.Reason != record.ReplyLost {
@@ -207,7 +213,8 @@ func (a *act) misread() string {
 	return fmt.Sprintf("%s read an old version of %s from %s", a.who, a.lane.Label(read), a.staleCache(read))
 }
 
-// overtaken finds another's write that came between the reconcile's reading and its own write.
+// overtaken finds a write by another actor between the reconcile's read and its
+// own write.
 func (a *act) overtaken() string {
 	concerns := func(e *record.Event) bool {
 		if e.Type != record.Change || e.Actor == a.pass.Actor || !e.Notable {
@@ -304,7 +311,8 @@ func (a *act) interrupted() string {
 			return fmt.Sprintf("%s at %s, but its next %s failed with %s", made, a.run.When(a.effect.At), e.Verb, e.Error)
 		}
 	}
-	// The reconcile ended well, so what it knew was only in memory, or another has made the same call.
+	// The reconcile succeeded, so either its knowledge was only in memory, or another
+	// reconcile made the same call.
 	again := first(a.after(a.call), func(e *record.Event) bool { return sameCall(e, a.call) })
 	if again == nil {
 		return ""
@@ -351,7 +359,8 @@ func (a *act) lapse() string {
 	return "at " + a.run.When(lapse.At) + " " + lapse.Text
 }
 
-// repeated mentions a like command that had been given before, by another process or before a crash.
+// repeated mentions a similar command that had been given before, by another
+// process or before a crash.
 func (d *Diagnosis) repeated(effect *record.Event) string {
 	call := d.callOf(effect)
 	if call == nil {
@@ -373,7 +382,8 @@ func (d *Diagnosis) repeated(effect *record.Event) string {
 	return ""
 }
 
-// unanswered says what became of the event of a change that no controller made.
+// unanswered explains what happened to the event of a change that no controller
+// made.
 func (d *Diagnosis) unanswered(change *record.Event) string {
 	fate := d.fateOf(change)
 	if fate == nil {
@@ -397,7 +407,7 @@ func (d *Diagnosis) unanswered(change *record.Event) string {
 	}
 }
 
-// staleCache says what was the matter with the cache that a read was from.
+// staleCache describes why the cache of a read was stale.
 func (d *Diagnosis) staleCache(read *record.Event) string {
 	onWatch := func(e *record.Event) bool {
 		return (e.Type == record.Cache || e.Type == record.WatchStop) && e.Actor == read.Actor && e.Kind == read.Kind
@@ -408,7 +418,8 @@ func (d *Diagnosis) staleCache(read *record.Event) string {
 	case previous != nil && previous.Type == record.WatchStop:
 		return "a cache that had heard nothing since its watch stopped at " + d.run.When(previous.At)
 	case next != nil && next.Type == record.Cache:
-		// The lag is how long a change takes to arrive, and not how long the oldest has been on its way so far.
+		// Report how long a change takes to arrive, not how long the oldest change has
+		// been in flight so far.
 		lag = max(lag, next.Wait)
 	case previous != nil:
 		lag = max(lag, previous.Wait)

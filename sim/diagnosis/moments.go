@@ -11,7 +11,8 @@ import (
 // Moment is an instant that is worth stopping at.
 type Moment struct {
 	At record.Time
-	// Event is what happened there, or zero if it is only a point of a signal.
+	// Event is the event at that instant, or zero if the moment is only a point of a
+	// signal.
 	Event record.ID
 	// Text is a sentence.
 	Text   string
@@ -23,15 +24,15 @@ type Weight int
 
 // The weights, from the least.
 const (
-	// Movement is a change in the charted signal, in its setpoint or in how something stands.
+	// Movement is a change in the charted signal, in its setpoint or in a status.
 	Movement Weight = iota
-	// Incident is something notable that no finding rests on.
+	// Incident is a notable event that no finding refers to.
 	Incident
 	// Minor is the end or a landmark of a finding that the summary does not name.
 	Minor
 	// Disturbance is a timeline entry.
 	Disturbance
-	// Step is in the explanation of one that it names.
+	// Step is a step in the explanation of a finding that the summary names.
 	Step
 	// Major is the beginning, the end, the mistake or a landmark of such a finding, or a violation.
 	Major
@@ -39,7 +40,8 @@ const (
 	Climax
 )
 
-// Moments returns the lane's, the weightiest first. Those of one weight are in order of time.
+// Moments returns the lane's moments, with the greatest weight first. Moments of
+// equal weight are in order of time.
 func (d *Diagnosis) Moments() []Moment {
 	m := moments{Diagnosis: d, byEvent: map[record.ID]int{}}
 	explained := d.explained()
@@ -63,8 +65,8 @@ func (d *Diagnosis) Moments() []Moment {
 	return m.all
 }
 
-// Top returns the first n of some ranked moments, in order of time. Of a weight that does not all
-// fit, it takes some from all through the run.
+// Top returns the first n of the ranked moments, in order of time. If only some
+// moments of a weight fit, it picks them evenly across the run.
 func Top(ranked []Moment, n int) []Moment {
 	top := slices.Clone(ranked)
 	if len(ranked) > n {
@@ -139,7 +141,8 @@ func (m *moments) addSteps(f *record.Finding, inFull bool) {
 	}
 	for _, delay := range m.mainDelays(f) {
 		if !delay.Routine && delay.Code != "" && delay.From > f.From {
-			// A delay has the wording of its longest wait, which is true only from when that began.
+			// A delay has the text of its longest wait, which is true only from when that wait
+			// began.
 			longest := f.Waits[slices.IndexFunc(f.Waits, func(w record.Wait) bool { return w.To == delay.To })]
 			m.add(Moment{At: longest.From, Text: "From here, " + delay.What + ".", Weight: Step})
 		}
@@ -166,7 +169,8 @@ func (m *moments) addClimax(f *record.Finding) {
 	m.add(Moment{At: at, Text: capitalized(m.Outcome(f)) + ".", Weight: Climax})
 }
 
-// mostMinor is how many incidents, and how many movements, a lane has moments for. A long lane's are spread over it.
+// maxMinorMoments limits the number of incidents, and of movements, in a lane. In
+// a long lane they are picked evenly across the run.
 const mostMinor = 4_000
 
 func (m *moments) addEvents() {

@@ -7,7 +7,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// ExplainEvent gives an event's causes or, for a breach, the story of the finding behind it.
+// ExplainEvent gives an event's causes. For an invariant violation, it explains
+// the finding behind it.
 func (d *Diagnosis) ExplainEvent(e *record.Event) []Explanation {
 	if e.Type == record.Breach {
 		for _, f := range d.Findings {
@@ -28,7 +29,8 @@ func (d *Diagnosis) ExplainEvent(e *record.Event) []Explanation {
 	return []Explanation{{Question: question, Links: d.withoutMiddle(c.links())}}
 }
 
-// OpenAt returns the findings that were open at a time, once the events up to one had happened, the worst first.
+// OpenAt returns the findings that were open at a time, after the event done. The
+// worst is first.
 func (d *Diagnosis) OpenAt(at record.Time, done record.ID) (open []*record.Finding) {
 	for _, f := range d.Findings {
 		began := f.From < at || f.From == at && f.Opened <= done
@@ -40,7 +42,8 @@ func (d *Diagnosis) OpenAt(at record.Time, done record.ID) (open []*record.Findi
 	return open
 }
 
-// ExplainOpen tells of the worst finding that was open at a time, as far as then. It returns nothing if none was.
+// ExplainOpen explains the worst finding that was open at a time, up to that time.
+// It returns nil if none was open.
 func (d *Diagnosis) ExplainOpen(at record.Time, done record.ID) []Explanation {
 	open := d.OpenAt(at, done)
 	if len(open) == 0 {
@@ -56,7 +59,8 @@ func (d *Diagnosis) ExplainOpen(at record.Time, done record.ID) []Explanation {
 	return d.explainFinding(&f, at, true)
 }
 
-// ExplainAt tells how things stood at a time: the worst finding that was open, or else the last change.
+// ExplainAt explains the state at a time: the worst open finding, or else the last
+// change.
 func (d *Diagnosis) ExplainAt(at record.Time) []Explanation {
 	at = min(at, d.lane.End)
 	if answers := d.ExplainOpen(at, record.ID(len(d.during(0, at)))); answers != nil {
@@ -78,8 +82,9 @@ func (d *Diagnosis) lastChange(by record.Time) []Explanation {
 	return nil
 }
 
-// ExplainObject explains the creation and the last notable change of each object with a name or,
-// given a time short of Never, only its last change by then. It reports false if the lane has no such object.
+// ExplainObject explains the creation and the last notable change of each object
+// with a name. If by is not Never, it explains only the last change up to that
+// time. It returns false if the lane has no such object.
 func (d *Diagnosis) ExplainObject(name string, by record.Time) (answers []Explanation, found bool) {
 	const most = 6
 	var changes []*record.Event

@@ -13,13 +13,14 @@ import (
 type Diagnosis struct {
 	run  *record.Recording
 	lane *record.Lane
-	// Findings are the lane's, the worst first.
+	// Findings are the lane's findings, with the worst first.
 	Findings []*record.Finding
 }
 
-// harms are in order of gravity. Findings of one sort rank by size, after any that is still doing harm at the end,
-// except that one loss or hazard
-// tends to bring others: then the sort that came first is the story.
+// harms lists the categories of harm, with the most serious first. Within a
+// category, findings that are still open come first, and the rest rank by size. In
+// the categories marked earliest, one finding tends to cause others, so the code
+// that occurred first ranks first.
 var harms = []struct {
 	harm     record.Harm
 	earliest bool
@@ -48,7 +49,8 @@ func gravity(harm record.Harm) int {
 
 func severity(f *record.Finding) int { return slices.Index(severities, f.Severity) }
 
-// aside puts last the harmless findings that are another controller's business.
+// aside is a sort key that puts last the harmless findings about other
+// controllers.
 func aside(f *record.Finding) int {
 	if f.Aside && f.Severity == record.Info {
 		return 1
@@ -75,7 +77,8 @@ func Of(r *record.Recording, l *record.Lane) *Diagnosis {
 			return cmp.Compare(b.To, a.To)
 		}
 		if a.Harm == record.Drift && a.Severity == record.Info {
-			// Of two that are much alike the later is the story, as a scenario builds up to its point.
+			// Of two similar findings the later ranks first, because a scenario builds up to
+			// its main event.
 			return cmp.Or(cmp.Compare(rough(d.weight(b)), rough(d.weight(a))), cmp.Compare(lateness(b), lateness(a)), cmp.Compare(d.weight(b), d.weight(a)))
 		}
 		return cmp.Compare(d.weight(b), d.weight(a))
@@ -83,9 +86,9 @@ func Of(r *record.Recording, l *record.Lane) *Diagnosis {
 	return d
 }
 
-// weight is a finding's size beyond what is normal. One that shows in the charted signal counts
-// for more, so that the sentence is about the chart unless something else is much worse. An
-// outage goes by its size alone.
+// weight is a finding's size beyond what is normal. A finding in the charted
+// signal counts for more, so that the summary matches the chart unless something
+// else is much worse. An outage is weighed by its size only.
 func (d *Diagnosis) weight(f *record.Finding) float64 {
 	size := f.Size
 	if f.Unit.IsTime() {
@@ -97,7 +100,8 @@ func (d *Diagnosis) weight(f *record.Finding) float64 {
 	return size
 }
 
-// lateness is zero for a finding that stands for others, of which it must be the largest.
+// lateness is a finding's start time. It is zero for a finding that represents
+// several, because that must be the largest of them, not the latest.
 func lateness(f *record.Finding) record.Time {
 	if f.ForAll || f.Subject != "" && f.Count > 1 {
 		return 0
@@ -105,10 +109,11 @@ func lateness(f *record.Finding) record.Time {
 	return f.From
 }
 
-// rough rounds a weight in seconds to what a reader would tell apart.
+// rough rounds a weight in seconds to half seconds, and so ignores differences
+// that do not matter to a reader.
 func rough(weight float64) float64 { return math.Round(weight * 2) }
 
-// Verdict is that of the worst finding.
+// Verdict returns the verdict of the worst finding.
 func (d *Diagnosis) Verdict() record.Verdict {
 	switch {
 	case len(d.Findings) == 0 || d.Findings[0].Severity == record.Info:
@@ -120,8 +125,9 @@ func (d *Diagnosis) Verdict() record.Verdict {
 	}
 }
 
-// Worst returns the finding that the lane's sentence is about, or nil. A limit of the scenario's
-// own says only that something went too far, so it gives way to the finding that took it there.
+// Worst returns the finding that the lane's summary is about, or nil. A bound or
+// an objective of the scenario only says that a limit was exceeded, so Worst
+// prefers the finding that caused that.
 func (d *Diagnosis) Worst() *record.Finding {
 	if len(d.Findings) == 0 {
 		return nil
@@ -140,7 +146,8 @@ func (d *Diagnosis) Worst() *record.Finding {
 	return top
 }
 
-// source returns the finding whose mistake brought another about, if that is no less severe, and otherwise the other.
+// source returns the finding whose mistake caused f, if it is at least as severe.
+// Otherwise it returns f.
 func (d *Diagnosis) source(f *record.Finding) *record.Finding {
 	if f.Mistake != 0 {
 		return f
@@ -173,8 +180,8 @@ func accountsFor(f, limit *record.Finding) bool {
 
 func overlap(a, b *record.Finding) bool { return a.From <= b.To && b.From <= a.To }
 
-// second returns another serious finding that is worth naming beside the worst, or nil. Two ways of
-// being off the spec at one time are one thing to a reader.
+// second returns another serious finding that is worth naming beside the worst, or
+// nil. Two overlapping differences from the spec count as one.
 func (d *Diagnosis) second(worst *record.Finding) *record.Finding {
 	minor := func(f *record.Finding) bool { return gravity(f.Harm) >= gravity(record.Drift) }
 	for _, f := range d.Findings {
@@ -192,7 +199,8 @@ func (d *Diagnosis) second(worst *record.Finding) *record.Finding {
 	return nil
 }
 
-// WorstLane returns the lane most worth a closer look: the first of those whose worst finding is the worst.
+// WorstLane returns the lane with the worst finding. If several are equal, it
+// returns the first.
 func WorstLane(r *record.Recording) *record.Lane {
 	badness := func(l *record.Lane) []float64 {
 		d := Of(r, l)

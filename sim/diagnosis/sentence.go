@@ -7,8 +7,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// sentence says what part an event played. One that only passed things on gets none, unless it is
-// the subject of the question.
+// sentence describes the role of an event. It returns "" for an event that only
+// passed something on, unless that event is the subject of the question.
 func (d *Diagnosis) sentence(e *record.Event, isSubject bool) string {
 	switch e.Type {
 	case record.Breach:
@@ -74,7 +74,7 @@ func (d *Diagnosis) changeSentence(e *record.Event) string {
 	return text + "."
 }
 
-// did words a change as what its author did: "created db-1".
+// changeVerb describes a change as an action of its author: "created db-1".
 func (d *Diagnosis) did(change *record.Event) string {
 	switch name := d.lane.Label(change); {
 	case change.Verb == record.Added:
@@ -88,7 +88,7 @@ func (d *Diagnosis) did(change *record.Event) string {
 	}
 }
 
-// deed names a change: "the creation of db-1".
+// changeNoun names a change: "the creation of db-1".
 func (d *Diagnosis) deed(change *record.Event) string {
 	switch name := d.lane.Label(change); {
 	case change.Verb == record.Added:
@@ -100,7 +100,7 @@ func (d *Diagnosis) deed(change *record.Event) string {
 	}
 }
 
-// news names the change that an event is, or carries, with its time.
+// datedChange names the change that an event records or delivers, with its time.
 func (d *Diagnosis) news(e *record.Event) string {
 	at := e.At
 	if v := d.lane.Version(e.Version); v != nil {
@@ -185,7 +185,8 @@ func (d *Diagnosis) callSentence(e *record.Event) string {
 	}
 }
 
-// callNoun names a call, or the one that a reply is to: "its promote call to db-1".
+// callNoun names a call, or the call that a reply answers: "its promote call to
+// db-1".
 func (d *Diagnosis) callNoun(e *record.Event) string {
 	if e.Peer != "" {
 		return fmt.Sprintf("%s %s call to %s", d.whose(e), e.Verb, e.Peer)
@@ -241,7 +242,8 @@ func (d *Diagnosis) waker(pass *record.Event) string {
 	return "a timer"
 }
 
-// wake returns what started a reconcile, past the queue if a watch did. It may return nil.
+// wake returns the event that triggered a reconcile, or nil. For a watch event it
+// returns the delivery, not the enqueue.
 func (d *Diagnosis) wake(pass *record.Event) *record.Event {
 	wake := d.lane.Event(pass.Cause)
 	if wake != nil && wake.Type == record.Enqueue && wake.Reason == record.Watched {
@@ -273,7 +275,7 @@ func (d *Diagnosis) whose(e *record.Event) string {
 	return e.Actor + "'s"
 }
 
-// capitalized leaves alone a first word that is a name, such as db-0.
+// capitalized capitalizes the first word, unless it is a name such as db-0.
 func capitalized(text string) string {
 	if word, _, _ := strings.Cut(text, " "); strings.ContainsAny(word, "-0123456789") {
 		return text

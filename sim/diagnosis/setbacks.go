@@ -7,16 +7,18 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// VerdictDrop is a point in a lane from which its verdict can be no better than some mark.
+// VerdictDrop is a point in a lane after which its verdict cannot be better than
+// Verdict.
 type VerdictDrop struct {
 	At record.Time
-	// Event is the one that settles it, or zero if only the passing of time does.
+	// Event is the event that decides it, or zero if only the passing of time does.
 	Event   record.ID
 	Verdict record.Verdict
 }
 
-// VerdictDrops returns the lane's in order: one for each violation, and one for each other finding that
-// counts against the verdict. Such a finding counts from its end, since it might have ended in time.
+// VerdictDrops returns the lane's verdict drops in order: one for each violation,
+// and one for each other finding that counts against the verdict. Such a finding
+// counts from its end, since it might have ended in time.
 func (d *Diagnosis) VerdictDrops() []VerdictDrop {
 	var all []VerdictDrop
 	for _, v := range d.lane.Violations {

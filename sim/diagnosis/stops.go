@@ -11,7 +11,8 @@ import (
 type Pace struct {
 	// From and To are the part of the run that is shown, ends included.
 	From, To record.Time
-	// Most is how many stops there may be, and Least is the lightest moment that earns one.
+	// Most is the maximum number of stops, and Least is the minimum weight of a moment
+	// that gets a stop.
 	Most  int
 	Least Weight
 	// Moments within a Burst of the first of them share a stop.
@@ -25,12 +26,13 @@ type Stop struct {
 	// At is the time of the last of its moments.
 	At     record.Time
 	Weight Weight
-	// Captions have, for each lane, its weightiest moment here that is no timeline entry. A lane
-	// that has none has the zero Moment.
+	// Captions holds, for each lane, its most important moment at this stop that is
+	// not a timeline entry, or the zero Moment.
 	Captions []Moment
 }
 
-// Stops returns the top of some lanes' moments, in order of time. The moments are parallel to the lanes.
+// Stops merges the most important moments of several lanes, in order of time. The
+// moments are parallel to the lanes.
 func Stops(lanes []*record.Lane, moments [][]Moment, p Pace) []Stop {
 	type laneMoment struct {
 		Moment

@@ -37,7 +37,7 @@ func (d *Diagnosis) Summarize() record.Summary {
 	} else {
 		s.Also = worst.Context
 	}
-	// What kept a lane from harm is what tells it from the one that came to harm.
+	// The safeguard is what distinguishes this lane from a lane that was harmed.
 	if _, routine := d.longestWaits(worst); d.unharmed() && (!routine || worst.Harm == record.Unavailable || worst.Because != "") {
 		safeguard, _ := d.published()
 		s.Also = join("; ", s.Also, safeguard)
@@ -45,7 +45,8 @@ func (d *Diagnosis) Summarize() record.Summary {
 	return s
 }
 
-// Outcome words a finding, with its cluster and with how many there were like it.
+// Outcome describes a finding, with its cluster and the number of similar
+// findings.
 func (d *Diagnosis) Outcome(f *record.Finding) string {
 	return strings.TrimSpace(f.Subject+" "+f.Detail) + d.tally(f)
 }
@@ -76,7 +77,7 @@ func (d *Diagnosis) tally(f *record.Finding) string {
 	}
 }
 
-// calm is the outcome of a lane that has no findings.
+// healthyOutcome is the outcome of a lane that has no findings.
 func (d *Diagnosis) calm() string {
 	series := d.run.Series(d.lane, d.run.Output)
 	if d.lane.DefaultOutcome != "" || len(series) == 0 {
@@ -89,7 +90,8 @@ func (d *Diagnosis) calm() string {
 	return fmt.Sprintf("ended with %s at %s", d.run.Output, level)
 }
 
-// Cause says why a finding came about or, if no one act brought it, why it lasted. It may return "".
+// Cause says why a finding happened or, if no single action caused it, why it
+// lasted. It may return "".
 func (d *Diagnosis) Cause(f *record.Finding) string {
 	mistake := d.lane.Event(f.Mistake)
 	switch {
@@ -112,8 +114,8 @@ func (d *Diagnosis) Cause(f *record.Finding) string {
 	return join("; ", waited, cmp.Or(d.averted(), d.closer(f)))
 }
 
-// occasion names the timeline entry or the command that an outage follows from, or a mistake that
-// has no better explanation. It returns "" for other findings.
+// trigger names the timeline entry or command that led to an outage, or to a
+// mistake that has no better explanation. It returns "" for other findings.
 func (d *Diagnosis) occasion(f *record.Finding) string {
 	e := d.lane.Event(f.Mistake)
 	switch {
@@ -125,7 +127,7 @@ func (d *Diagnosis) occasion(f *record.Finding) string {
 	for ; e != nil; e = d.lane.Event(e.Cause) {
 		at := " at " + d.run.When(e.At)
 		if f.Open() && f.Harm == record.Unavailable && e.At == f.From {
-			at = "" // the outcome has said since when
+			at = "" // the outcome already gives the time
 		}
 		switch {
 		case e.Type == record.Action:
@@ -137,7 +139,8 @@ func (d *Diagnosis) occasion(f *record.Finding) string {
 	return ""
 }
 
-// mendedItself reports whether a finding ended in the ordinary way, with no reconcile's help.
+// recoveredByItself reports whether a finding ended in the ordinary way, without a
+// reconcile.
 func (d *Diagnosis) mendedItself(f *record.Finding) bool {
 	waited, routine := d.longestWaits(f)
 	pass := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)

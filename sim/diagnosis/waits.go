@@ -10,7 +10,8 @@ import (
 
 // Delay is all the waits of a finding that had one holder, for one reason.
 type Delay struct {
-	// Wait is the longest of them, but From is the first one's.
+	// Wait is the longest of the waits, except that its From is the start of the
+	// first.
 	record.Wait
 	Total record.Time
 	Count int
@@ -37,7 +38,8 @@ func Delays(f *record.Finding, until record.Time) []Delay {
 			d.Wait = w
 		}
 		d.Total += length
-		// An obvious wait does not part two stretches of another.
+		// An obvious wait between two periods of another wait does not make them count as
+		// two.
 		if i != previous {
 			d.Count++
 		}
@@ -48,7 +50,8 @@ func Delays(f *record.Finding, until record.Time) []Delay {
 	return delays
 }
 
-// mainDelays returns the few that took most of a finding's time, in order of time.
+// mainDelays returns the few delays that took most of a finding's time, in order
+// of time.
 func (d *Diagnosis) mainDelays(f *record.Finding) []Delay {
 	const most = 3
 	length := f.Until(d.lane.End) - f.From
@@ -57,7 +60,8 @@ func (d *Diagnosis) mainDelays(f *record.Finding) []Delay {
 	var main []Delay
 	var covered record.Time
 	for _, delay := range all {
-		// What has gone wrong explains more than ordinary work does, and all the more if it still holds.
+		// A delay caused by a problem explains more than ordinary work does, especially if
+		// it has not ended.
 		stillHolds := f.Open() && delay.Trouble && delay.Code == f.Waits[len(f.Waits)-1].Code
 		large := delay.Total >= length/8 && (covered < length*4/5 || delay.Trouble) || delay.Trouble && delay.Total >= length/20
 		if len(main) == 0 || len(main) < most && large || stillHolds {
@@ -68,12 +72,13 @@ func (d *Diagnosis) mainDelays(f *record.Finding) []Delay {
 	return main
 }
 
-// longestWaits words what most of a finding's time went on, and reports whether that was all routine.
+// longestWaits describes the waits that took most of a finding's time, and reports
+// whether all were routine.
 func (d *Diagnosis) longestWaits(f *record.Finding) (text string, routine bool) {
 	main, length := d.mainDelays(f), f.Until(d.lane.End)-f.From
 	main = slices.DeleteFunc(main, func(delay Delay) bool { return delay.Code == "" || delay.Obvious || delay.Total < record.Late })
 	routine = !slices.ContainsFunc(main, func(delay Delay) bool { return !delay.Routine })
-	// What a finding is still waiting for at the end says more than how it came to that.
+	// For an open finding, the final wait matters more than the earlier waits.
 	final := slices.IndexFunc(main, func(delay Delay) bool { return f.Open() && delay.Code == f.Waits[len(f.Waits)-1].Code })
 	switch {
 	case len(main) == 0:
@@ -89,7 +94,8 @@ func (d *Diagnosis) longestWaits(f *record.Finding) (text string, routine bool) 
 	return text, routine
 }
 
-// lastWait words what an open finding was waiting for at the end, unless that was routine.
+// lastWait describes what an open finding was waiting for at the end, unless that
+// was routine.
 func (d *Diagnosis) lastWait(f *record.Finding) string {
 	if n := len(f.Waits); n > 0 && !f.Waits[n-1].Routine && f.Waits[n-1].Code != "" {
 		return f.Waits[n-1].What

@@ -2,13 +2,16 @@ package record
 
 import "slices"
 
-// A lane that is kept for its explanation must never be stopped, however much happens in it. Once
-// it has its first events, it keeps of the rest only those that a finding may rest on.
+// A lane that is recorded for its explanation must never be stopped for using too
+// much memory. So after its first events, it keeps only the events that a finding
+// may refer to.
 const (
-	// around is how many events are kept on each side of a finding's ends, and latest how many at the end of the lane.
+	// keptAround is how many events are kept on each side of a finding's start and
+	// end, and keptLatest is how many are kept at the end of the lane.
 	around = 300
 	latest = 2_000
-	// mostCauses is how many events are kept for being among their causes.
+	// maxCauses limits how many events are kept because they are causes of kept
+	// events.
 	mostCauses = 5_000
 )
 
@@ -17,7 +20,8 @@ type abridger struct {
 	head, headVersions int
 	// nextAbridge is the use of memory at which it is abridged again.
 	nextAbridge int
-	// pins, unless nil, returns the events at the ends of findings, and others that they name.
+	// pins, if not nil, returns the events that start and end findings, and the other
+	// events that findings refer to.
 	pins func() (ends, causes []ID)
 }
 
@@ -75,11 +79,12 @@ func (r *Recorder) abridge() {
 	r.nextAbridge = r.used + min(r.budget/8, 4<<20)
 }
 
-// markNeeded says which events to keep: the latest, the last of each fault, those around the
-// ends of findings, and their causes.
+// markNeeded marks the events to keep: the latest events, the last event of each
+// fault, the events near the start and end of each finding, and their causes.
 func (r *Recorder) markNeeded(tail []Event) []bool {
 	keep := make([]bool, len(tail))
-	// What is kept must fit, though one event may list thousands of objects.
+	// The kept events must fit the budget, and one event can list thousands of
+	// objects.
 	room := r.budget / 4
 	take := func(i int) bool {
 		if i < 0 || i >= len(tail) || keep[i] || room < 0 {
@@ -110,8 +115,8 @@ func (r *Recorder) markNeeded(tail []Event) []bool {
 	return keep
 }
 
-// lastFaults returns the last firing of each timeline entry, and the last few of the other events
-// that may turn out to matter long after.
+// lastFaults returns the last firing of each timeline entry, and the last event of
+// each other type that can matter much later.
 func lastFaults(events []Event) (ids []ID) {
 	const most = 100
 	type sort struct {

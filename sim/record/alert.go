@@ -2,7 +2,7 @@ package record
 
 import "strings"
 
-// Alert is one of a scenario's alerts, in words.
+// Alert describes one of a scenario's alerts.
 type Alert struct {
 	Name  string    `json:"name"`
 	Watch AlertKind `json:"watch"`
@@ -25,11 +25,14 @@ const (
 )
 
 const (
-	// AlertPrefix and an alert's name make that of the metric which says when it first fired.
+	// AlertPrefix followed by an alert's name is the metric that says when the alert
+	// first fired.
 	AlertPrefix = "alerts."
-	// AlertsTopic is that of the [StatusRow] which says which are pending and firing.
+	// AlertsTopic is the topic of the [StatusRow] that lists the pending and firing
+	// alerts.
 	AlertsTopic = "alerts"
-	// Alerted is the type of their events. Name is the alert's, and Reason its new state.
+	// Alerted is the type of the event for an alert's change of state. Name is the
+	// alert's name, and Reason is its new state.
 	Alerted Type = "alert"
 )
 
@@ -40,26 +43,29 @@ const (
 	Triggered Reason = "firing"
 )
 
-// Alerting is what became of one alert in one lane.
+// Alerting is the history of one alert in one lane.
 type Alerting struct {
 	// Expr is the alert in PromQL, over the run as it is exported.
 	Expr string `json:"expr"`
-	// Fired is when it first did, or Never, and Count how often.
+	// Fired is when the alert first fired, or Never. Count is how often it fired.
 	Fired Time `json:"fired"`
 	Count int  `json:"count"`
-	// Worst words the worst that it saw. It is empty if there never was a series to look at.
+	// Worst describes the worst value of the expression. It is empty if the expression
+	// never had a series.
 	Worst string `json:"worst,omitempty"`
-	// Spells are the first hundred that it fired in, and as many that it did not.
+	// Spells holds the first hundred periods in which the alert fired, and the first
+	// hundred in which it was only pending.
 	Spells []ActivePeriod `json:"spells"`
 }
 
 // ActivePeriod is a stretch of time in which an alert's expression held.
 type ActivePeriod struct {
 	From Time `json:"from"`
-	// Fired is Never if it was only pending, and To if it lasted to the end.
+	// Fired is Never if the alert was only pending. To is Never if the period lasted
+	// to the end of the run.
 	Fired Time `json:"fired"`
 	To    Time `json:"to"`
-	// Value is the expression's at From, and Saw words it.
+	// Value is the expression's value at From, and Saw describes it.
 	Value float64 `json:"value"`
 	Saw   string  `json:"saw"`
 }

@@ -6,36 +6,40 @@ import (
 	"sort"
 )
 
-// Belief is what the controller under test took one signal to be, through a run. It follows from
-// the reads that are marked with that signal, so a controller that never reads a signal has no
-// belief about it. What it believes of an entity is in its cache; see [Condition].
+// Belief is the value that the controller under test believed a signal to have,
+// over a run. It is derived from the reads that are marked with that signal, so a
+// controller that never reads a signal has no belief about it. Its belief about an
+// entity is in its cache; see [Condition].
 type Belief struct {
-	// Of names the signal that it reads. Compare it with that one, even if it stands in for another.
+	// Of names the signal that the controller reads. Compare the belief with that
+	// signal, even if the controller uses it in place of another.
 	Of string
 	// Series is the belief for a chart. Where nothing was believed, it keeps its last value.
 	Series Series
-	// Sampled means that it comes from a sensor, and so is never quite right. Series is then
-	// exact, and Changes lack the reconciles that a long lane leaves out.
+	// Sampled means that the belief comes from a sensor, and so is never exact. Series
+	// is then complete, but Changes lacks the reconciles that a long lane omits.
 	Sampled bool
 	// Changes are in order, and the first is at time zero.
 	Changes []Believed
 }
 
-// Believed is a belief from an instant on, until the next.
+// Believed is a belief that holds from an instant until the next change.
 type Believed struct {
 	Instant
-	// Known is false while the controller believes nothing: it is down or has read nothing since, what it
-	// looks after has been deleted, or the lane's events are abridged.
+	// Known is false while the controller believes nothing. That is when it is down,
+	// it has read nothing since a restart, its object has been deleted, or the lane's
+	// events are abridged.
 	Known bool
 	// Value includes Made, which is what the controller's own writes have added since its read.
 	Value float64
 	Made  int
-	// Read is the event that it comes from. That is nil at the start of the run, and in a controller
-	// that trusts its events.
+	// Read is the event that the belief comes from. It is nil at the start of the run,
+	// and for a controller that trusts its events.
 	Read *Event
 }
 
-// Live reports whether it was read from the API server. It was true then, and the controller will read it again before it next acts.
+// Live reports whether the value was read from the API server. Such a value was
+// true when read, and the controller reads it again before it next acts.
 func (b Believed) Live() bool { return b.Read != nil && b.Read.Reason == FromServer }
 
 // Wrong reports whether a viewer should mark the belief as false, given the truth and a tolerance.
@@ -59,16 +63,18 @@ func (b *Belief) At(now Instant) Believed {
 		return believed
 	}
 	value, since := b.Series.AsOf(now).Value, b.Series[b.Series.Index(now.At)].At
-	if believed.Known && math.Abs(value-believed.Value) > 1e-6 || !believed.Known && since > believed.At { // its read was left out
+	if believed.Known && math.Abs(value-believed.Value) > 1e-6 || !believed.Known && since > believed.At { // the read was pruned
 		return Believed{Instant: Instant{At: since}, Known: true, Value: value}
 	}
 	return believed
 }
 
-// Belief returns the lane's belief about a signal, or about one that its controller takes for that
-// signal. It returns nil if there is none, as in a fleet. It reads all the lane's events, so keep what it returns.
+// Belief returns the lane's belief about a signal, or about the signal that its
+// controller reads in its place. It returns nil if there is none, as in a fleet.
+// It reads all the lane's events, so callers should cache the result.
 //
-// The setpoint has a belief too, if that is in a stored object: the spec as it was last read.
+// The setpoint has a belief too, if that is in a stored object: the spec as it was
+// last read.
 func (r *Recording) Belief(l *Lane, signal string) *Belief {
 	declared := r.Signal(signal)
 	if declared.Name == "" || l.IsFleet() {
@@ -105,8 +111,8 @@ func (r *Recording) Belief(l *Lane, signal string) *Belief {
 	return b
 }
 
-// believes reports whether the controller goes by a signal. That it is meant to read one counts
-// only if its events cannot show otherwise.
+// believes reports whether the controller acts on a signal. The loop's declared
+// measurements count only if the events do not contradict them.
 func (l *Lane) believes(s Signal) bool {
 	if s.Name == l.Loop.Setpoint && l.Loop.Spec != "" {
 		s = Signal{Name: l.Loop.Output}
@@ -125,7 +131,7 @@ func (l *Lane) believes(s Signal) bool {
 	return !reconciled || l.Loop.Trusting || s.Belief != ""
 }
 
-// follow takes in one of the controller's own events.
+// follow updates the belief with one of the controller's own events.
 func (b *Belief) follow(l *Lane, e *Event) {
 	last := b.Changes[len(b.Changes)-1]
 	next := Believed{Instant: Instant{e.At, e.ID}}
@@ -137,7 +143,7 @@ func (b *Belief) follow(l *Lane, e *Event) {
 	case b.Sampled:
 		return
 	case readsSpec && (spec == nil || spec.Terminating || spec.Gone):
-	case readsSpec && (b.Of == l.Loop.Setpoint || l.Loop.Trusting): // whoever acts without looking believes that the spec is then met
+	case readsSpec && (b.Of == l.Loop.Setpoint || l.Loop.Trusting): // a controller that does not measure assumes that the spec is met
 		next.Known, next.Value = true, spec.Wants
 		if e.Type == Read {
 			next.Read = e

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// Bound is an invariant of the scenario's own: a signal stays within a range, ends included.
+// Bound is an invariant that the scenario defines: a signal stays within a range,
+// ends included.
 type Bound struct {
 	Name   string `json:"name"`
 	Signal string `json:"signal"`
@@ -17,7 +18,7 @@ type Bound struct {
 	From Time `json:"from,omitempty"`
 }
 
-// Range returns its ends, with an infinity for one that is open.
+// Range returns the limits of the bound. A missing limit is infinite.
 func (b *Bound) Range() (least, most float64) {
 	least, most = math.Inf(-1), math.Inf(1)
 	if b.AtLeast != nil {
@@ -29,7 +30,8 @@ func (b *Bound) Range() (least, most float64) {
 	return least, most
 }
 
-// Bound returns the one that an invariant's name stands for, or nil if that is built in.
+// Bound returns the bound with an invariant's name, or nil if the invariant is
+// built in.
 func (r *Recording) Bound(invariant string) *Bound {
 	if i := slices.IndexFunc(r.Bounds, func(b Bound) bool { return b.Name == invariant }); i >= 0 {
 		return &r.Bounds[i]

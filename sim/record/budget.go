@@ -22,13 +22,14 @@ const (
 	// objectSize is a generous guess at a stored object, in memory or as JSON.
 	objectSize = 1024
 
-	// A [Brief] lane keeps so many events, and thins a series of so many points to a few for each slice of the run.
+	// A [Brief] lane keeps briefEvents events. It thins a series of briefPoints points
+	// to pointsPerSlice points for each slice of the run.
 	briefEvents    = 100_000
 	briefPoints    = 100_000
 	pointsPerSlice = 12
 )
 
-// memory is a lane's account of what it keeps.
+// memory tracks how much a lane has recorded.
 type memory struct {
 	budget, used int
 	mostPoints   int

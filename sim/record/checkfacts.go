@@ -21,7 +21,8 @@ func (r *Recording) hasSignals(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return name != "" && r.SignalIndex(name) < 0 })
 }
 
-// checkFacts makes sure that a viewer can follow a lane's entities, links, spans and guides.
+// checkFacts validates the references in a lane's entities, links, spans and
+// guides, so that viewers can follow them.
 func (r *Recording) checkFacts(l *Lane) error {
 	names := append([]string{l.Loop.Output, l.Loop.Setpoint}, l.Loop.Measures...)
 	for _, g := range l.Loop.Guides {
@@ -66,7 +67,7 @@ func (l *Lane) entityFits(e *Entity) bool {
 		l.inOrder(len(e.States), func(i int) Instant { return e.States[i].Instant })
 }
 
-// has reports whether an ID is an event's, or zero.
+// has reports whether an ID is zero or belongs to an event of the lane.
 func (l *Lane) has(id ID) bool { return id >= 0 && int(id) <= len(l.Events) }
 
 func (l *Lane) seriesFits(s Series) bool {
@@ -74,7 +75,8 @@ func (l *Lane) seriesFits(s Series) bool {
 		slices.IsSortedFunc(s, func(a, b Point) int { return cmp.Compare(a.At, b.At) })
 }
 
-// inOrder reports whether there are some instants, all within the lane, and none before the one ahead of it.
+// inOrder reports whether there is at least one instant, and all instants are
+// within the lane and in order.
 func (l *Lane) inOrder(n int, instant func(int) Instant) bool {
 	for i := range n {
 		if at := instant(i); at.At > l.End || !l.has(at.After) || i > 0 && instant(i-1).Later(at) {

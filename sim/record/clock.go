@@ -2,8 +2,9 @@ package record
 
 import "time"
 
-// Clock writes a run's instants: as times of day if its scenario has a start,
-// and otherwise as the time since it began. Lengths of time are [Time]'s to write.
+// Clock formats a run's instants: as times of day if its scenario has a start, and
+// otherwise as the time since the run began. Use the methods of [Time] to format
+// durations.
 type Clock struct {
 	// Start is the clock's reading at time zero, or nil. Its year is 0 if the
 	// scenario gave no date.
@@ -26,8 +27,8 @@ func (c Clock) start() time.Time {
 
 func (c Clock) dated() bool { return c.Start.Year() != 0 }
 
-// read writes the time of day, rounded to a grain. On any day but the first it
-// adds the day.
+// format formats the time of day, rounded to a multiple of grain. It adds the day,
+// except on the first day.
 func (c Clock) read(t Time, grain time.Duration, layout string) string {
 	at := c.start().Add(time.Duration(t)).Round(grain)
 	switch days := Time(WallClock(at).Sub(WallClock(c.start()))) + c.sinceMidnight() - timeOfDay(at); {
@@ -99,7 +100,7 @@ func (c Clock) Ticks(from, to Time, most int) []Time {
 	return ticks
 }
 
-// Tick writes one of the Ticks.
+// Tick formats one of the times from [Clock.Ticks].
 func (c Clock) Tick(t Time) string {
 	if c.plain(t) {
 		return t.Exact()

@@ -2,9 +2,9 @@ package record
 
 import "slices"
 
-// Telling returns the places of the metrics in which lanes differ, among the
-// headlines and those that are expected. If they differ in none, it returns the
-// output's headlines and the counters that are not zero, and false.
+// Telling returns the indexes of the headline and expected metrics in which the
+// lanes differ. If the lanes differ in none, it returns the output's headline
+// metrics and the non-zero counters, and false.
 func (r *Recording) Telling() (metrics []int, differ bool) {
 	var alike []int
 	for i, m := range r.Metrics {

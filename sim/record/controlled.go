@@ -2,8 +2,9 @@ package record
 
 import "slices"
 
-// Controlled names the signal that the loop keeps at a setpoint: the charted one if it has a
-// setpoint, or else the first that has. It returns "" if none has.
+// Controlled names the signal that the loop keeps at a setpoint. That is the
+// output if it has a setpoint, or else the first signal that has one. It returns
+// "" if no signal has a setpoint.
 func (r *Recording) Controlled() string {
 	if r.Setpoint(r.Output) != "" {
 		return r.Output
@@ -19,11 +20,11 @@ func (r *Recording) IsAnalog(signal string) bool {
 	return r.SignalIndex(signal) >= 0 && r.Unit(signal) == ""
 }
 
-// SetpointStep returns how far a signal's setpoint moves in the time that the metrics cover. It is
-// zero if they are of a disturbance alone.
+// SetpointStep returns how far a signal's setpoint moves in the time that the
+// metrics cover. It is zero if the metrics cover only a disturbance.
 func (r *Recording) SetpointStep(l *Lane, signal string) float64 {
 	setpoint := r.Series(l, r.Setpoint(signal))
-	if l.MeasuredFrom == 0 { // it starts from zero, whatever is set at once
+	if l.MeasuredFrom == 0 { // the setpoint starts from zero, even if it is set at time zero
 		return setpoint.At(l.End)
 	}
 	return setpoint.At(l.End) - setpoint.At(l.MeasuredFrom-1)

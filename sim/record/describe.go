@@ -7,11 +7,12 @@ import (
 	"time"
 )
 
-// Late is the delay from which an event's lateness is worth a mention.
+// Late is the shortest delay that explanations mention.
 const Late = Time(100 * time.Millisecond)
 
-// Salient reports whether an event says something that the events around it do
-// not. A write, say, is a call, a change and a reply, and reads best as one line.
+// Salient reports whether an event adds information to the events around it. For
+// example, a write is recorded as a call, a change and a reply, but needs only one
+// line.
 func (e *Event) Salient() bool {
 	switch e.Type {
 	case Cache:
@@ -111,7 +112,7 @@ func howLost(why Reason) string {
 	}
 }
 
-// manner says how an event came to be handed over, if that was out of the ordinary.
+// deliveryNote describes how an event was delivered, if that was unusual.
 func (l *Lane) manner(e *Event) string {
 	switch e.Reason {
 	case Repeated:
@@ -212,7 +213,8 @@ func (l *Lane) describeWork(e *Event) string {
 	}
 }
 
-// describePeerCall words a call to a service outside the API server, or what came of it. The call's Text is its request.
+// describePeerCall describes a call to a service outside the API server, or its
+// result. The call's Text is its request.
 func describePeerCall(e *Event) string {
 	request := cmp.Or(e.Text, e.Verb)
 	switch {
@@ -267,7 +269,7 @@ func describeEnqueue(e *Event) string {
 	}
 }
 
-// Waker words the reason why a key was queued: "the resync", "an event".
+// Waker describes why a key was queued: "the resync", "an event".
 func (r Reason) Waker() string {
 	switch r {
 	case Resync:
@@ -344,7 +346,7 @@ func (l *Lane) describeRead(e *Event) string {
 		return l.describeForeignRead(e)
 	}
 	text := "counts " + Plural(int(r.Value), e.Kind)
-	if l.Fleet != nil && l.Fleet.Abridged { // the count is only of what was kept, which is nothing
+	if l.Fleet != nil && l.Fleet.Abridged { // the count covers only recorded objects, and none were recorded
 		text = "lists " + e.Kind + "s"
 	}
 	if e.Verb == "get" {

@@ -1,4 +1,4 @@
-// Package record is the Recording: all that a run leaves behind, as plain data.
+// Package record is the Recording: the complete result of a run, as plain data.
 //
 // Tables, traces and figures read a Recording and never touch the kernel, so
 // they work as well on a file as on a fresh run. A Recording stands alone. It
@@ -10,14 +10,14 @@
 //
 // Read recording.go and event.go first. The rest falls into groups:
 //
-//	recorder.go                     how a run writes one; budget.go and prune.go bound its memory
+//	recorder.go                     how a run records; budget.go and prune.go bound its memory
 //	file.go, write.go               how it is saved and read; docs/formats.md has the format
 //	entity.go, link.go              the things in a lane's world, their relations, and the times to shade
-//	belief.go, guide.go             what a controller took a signal to be; levels on one, and which to show
-//	publish.go, machinery.go        how a part publishes those; the entities that every controller has
-//	series.go, standing.go          a signal over time; a few words on how a part stands
+//	belief.go, guide.go             what a controller believed; guide lines, and which signals to show
+//	publish.go, processes.go        how a part publishes entities; the entities that every controller has
+//	series.go, status.go            a signal over time; the status of a part
 //	lookup.go, compare.go           finding things in it; which lanes and metrics matter most
-//	describe.go, words.go           an event in a phrase; counts with their nouns
+//	describe.go, text.go            an event in a phrase; counts with their nouns
 //	time.go, value.go               lengths of time and measurements, and how they are written
 //	clock.go, instant.go, ticks.go  instants written and read; round ones for an axis
 //	sweep.go, surface.go            the results of many runs

@@ -7,17 +7,18 @@ import (
 	"sort"
 )
 
-// Entities are the things in a lane's world, as they truly were: a node, a Pod on it, a database
-// instance, a controller's process. The part that owns one publishes it with [Recorder.Show]. A
-// viewer needs to know nothing of what it is:
+// Entities are the things in a lane's simulated world, in their true state: a
+// node, a Pod, a database instance, a controller's process. The part that owns an
+// entity publishes it with [Recorder.Show]. A viewer does not need to know what an
+// entity is. Its [EntityKind] says how much room it gets and declares its gauges.
+// Its [Phase] selects a shape, its [Health] a colour, and Leads bold type. Its
+// Role and State are text to display, and must never be compared with a constant.
 //
-//   - its [EntityKind] says how much room it deserves, and declares its gauges;
-//   - its [Phase] gives a shape, its [Health] a colour, and Leads gives weight;
-//   - its Role and State are words to show, and never to compare with a constant.
-//
-// [Lane.EntitiesAt] gives them all at one point of a run, and [Entity.Periods] one through the run.
+// [Lane.EntitiesAt] returns all entities at one point of a run, and
+// [Entity.Periods] returns the history of one entity.
 
-// Instant is a point in a lane: a time, once some event has happened. Many events may share a time.
+// Instant is a point in a lane: a time, and the last event before that point. Many
+// events can share a time.
 type Instant struct {
 	At Time `json:"at"`
 	// After is the last event that had happened by then.
@@ -27,7 +28,7 @@ type Instant struct {
 // EndOf returns the instant at which all the events of a time have happened.
 func EndOf(t Time) Instant { return Instant{t, math.MaxInt32} }
 
-// Later reports whether an instant is still to come at another.
+// Later reports whether i comes after than.
 func (i Instant) Later(than Instant) bool { return i.At > than.At || i.After > than.After }
 
 // Ref names an entity.
@@ -36,7 +37,7 @@ type Ref struct {
 	Name string `json:"name"`
 }
 
-// Display is how much room the entities of a kind deserve.
+// Display says how much room a viewer gives to the entities of a kind.
 type Display string
 
 // The displays.
@@ -49,16 +50,16 @@ const (
 	WhenUnhealthy Display = "whenUnhealthy"
 )
 
-// EntityKind declares the entities that are alike.
+// EntityKind declares a group of similar entities.
 type EntityKind struct {
-	// Name tells the kind from the others, and may go before an entity's name: "node".
+	// Name identifies the kind, and may be shown before an entity's name: "node".
 	Name string `json:"name"`
 	// Noun is what to count them as, with [Count]: "instance", for "2 more instances".
 	Noun    string  `json:"noun"`
 	Display Display `json:"display"`
 	// Order places the kind among the others, the lowest first.
 	Order int `json:"order,omitempty"`
-	// Signal names the one that counts these entities, if any does.
+	// Signal names the signal that counts these entities, if there is one.
 	Signal string        `json:"signal,omitempty"`
 	Gauges []EntityGauge `json:"gauges,omitempty"`
 }
@@ -68,21 +69,25 @@ type EntityGauge struct {
 	// Name is a word to go before the value: "lag".
 	Name string `json:"name"`
 	Unit Unit   `json:"unit,omitempty"`
-	// Ceiling names the gauge that this one fills: show it as a percentage of that. While the
-	// ceiling is zero, the entity has neither.
+	// Ceiling names the gauge that is this gauge's capacity. Show this gauge as a
+	// percentage of it. While the ceiling is zero, neither gauge applies to the
+	// entity.
 	Ceiling string `json:"ceiling,omitempty"`
-	// PartOf names the gauge that includes this one, and Rest is a word for what else that holds.
+	// PartOf names the gauge that includes this gauge, and Rest is a label for the
+	// remainder of that gauge.
 	PartOf string `json:"partOf,omitempty"`
 	Rest   string `json:"rest,omitempty"`
-	// Role, unless empty, is the only one in which the gauge means anything.
+	// Role, if not empty, is the only role in which the gauge applies.
 	Role string `json:"role,omitempty"`
-	// Notable, unless zero, is the value from which its course is worth a chart.
+	// Notable, if not zero, is the value from which the gauge should get a chart.
 	Notable float64 `json:"notable,omitempty"`
-	// Detail keeps it off the entity's row. It is for a page about that one entity, or for another gauge to name.
+	// Detail keeps the gauge off the entity's row. Such a gauge is for the entity's
+	// own page, or is referred to by another gauge.
 	Detail bool `json:"detail,omitempty"`
 }
 
-// GaugeIndex returns a gauge's place in Gauges and in an entity's, or -1.
+// GaugeIndex returns a gauge's index in the Gauges of the kind and of its
+// entities, or -1.
 func (k *EntityKind) GaugeIndex(name string) int {
 	return slices.IndexFunc(k.Gauges, func(g EntityGauge) bool { return g.Name == name })
 }
@@ -93,14 +98,14 @@ type Phase string
 // The phases.
 const (
 	Running  Phase = ""
-	Waiting  Phase = "waiting" // it exists, and has yet to begin starting
+	Waiting  Phase = "waiting" // it exists, but has not begun to start
 	Starting Phase = "starting"
 	Stopping Phase = "stopping"
 	Halted   Phase = "halted" // it has stopped, and may start again
 	Absent   Phase = "absent" // nothing has this name
 )
 
-// Health is how much a person would worry about something.
+// Health says how serious a state is.
 type Health string
 
 // The levels of health.
@@ -113,7 +118,7 @@ const (
 // Rank orders the levels, from 0 for [Healthy].
 func (h Health) Rank() int { return max(slices.Index([]Health{Healthy, Warning, Critical}, h), 0) }
 
-// Condition is all about an entity that changes by a step.
+// Condition is the discrete state of an entity: everything except its gauges.
 type Condition struct {
 	// Parent is the entity that this one is on or in, if there is one.
 	Parent Ref `json:"parent,omitzero"`
@@ -124,12 +129,13 @@ type Condition struct {
 	Short  string `json:"short,omitempty"`
 	Phase  Phase  `json:"phase,omitempty"`
 	Health Health `json:"health,omitempty"`
-	// Leads marks one that the others of its kind follow. Show it first, and in bold.
+	// Leads marks the entity that the others of its kind follow. Show it first, and in
+	// bold.
 	Leads bool `json:"leads,omitempty"`
-	// Misreported means that its stored object says that all is well, and that is false.
+	// Misreported means that the entity's API object wrongly says that it is healthy.
 	Misreported bool `json:"misreported,omitempty"`
-	// UID is that of the stored object that stands for it, if one does. What a controller believes
-	// of the entity is the version with this UID in its cache.
+	// UID is the UID of the API object that represents the entity, if there is one. A
+	// controller's belief about the entity is the version with this UID in its cache.
 	UID int64 `json:"uid,omitempty"`
 }
 
@@ -141,7 +147,7 @@ func (c Condition) Words() string {
 	return c.Role + ": " + c.State
 }
 
-// EntityState is an entity's condition from an instant on, until its next.
+// EntityState is an entity's condition from an instant until its next state.
 type EntityState struct {
 	Instant
 	Condition
@@ -152,11 +158,13 @@ type Entity struct {
 	Ref
 	// States are in order, and there is at least one.
 	States []EntityState `json:"states"`
-	// Gauges are parallel to its kind's. Each starts at time zero, and is zero while the entity is absent.
+	// Gauges are parallel to the Gauges of the entity's kind. Each starts at time
+	// zero, and is zero while the entity is absent.
 	Gauges []Series `json:"gauges,omitempty"`
 }
 
-// At returns the entity's state at an instant. Before its first, it is [Absent].
+// At returns the entity's state at an instant. Before its first state, the entity
+// is [Absent].
 func (e *Entity) At(now Instant) EntityState {
 	n := sort.Search(len(e.States), func(i int) bool { return e.States[i].Later(now) })
 	if n == 0 {
@@ -171,8 +179,8 @@ type EntityPeriod struct {
 	Condition
 }
 
-// Periods returns the entity's conditions up to some end, from its first on, without those that
-// lasted no time. Pass [Lane.EntitiesEnd].
+// Periods returns the entity's conditions up to end, without those that lasted no
+// time. Pass [Lane.EntitiesEnd] as end.
 func (e *Entity) Periods(end Time) (spells []EntityPeriod) {
 	for i, s := range e.States {
 		to := end
@@ -190,14 +198,14 @@ func (e *Entity) Periods(end Time) (spells []EntityPeriod) {
 	return spells
 }
 
-// Snapshot is an entity as it stands at one instant.
+// Snapshot is the state of an entity at one instant.
 type Snapshot struct {
 	Entity *Entity
 	Kind   *EntityKind
 	Name   string
-	// The state's Instant is since when it has been so.
+	// The Instant of the state is when the state began.
 	EntityState
-	// Gauges are parallel to its kind's.
+	// Gauges are parallel to the Gauges of Kind.
 	Gauges []Ramp
 }
 
@@ -207,8 +215,8 @@ type Ramp struct {
 	Slope float64 `json:"slope,omitempty"`
 }
 
-// Gauge returns the gauge at a place with the value of its ceiling, which is zero if it has none.
-// It reports false if the gauge means nothing just now.
+// Gauge returns the gauge at an index and the value of its ceiling, which is zero
+// if it has none. It returns false if the gauge does not apply in this state.
 func (s *Snapshot) Gauge(place int) (value Ramp, ceiling float64, applies bool) {
 	g := s.Kind.Gauges[place]
 	if i := s.Kind.GaugeIndex(g.Ceiling); i >= 0 {
@@ -217,7 +225,7 @@ func (s *Snapshot) Gauge(place int) (value Ramp, ceiling float64, applies bool) 
 	return s.Gauges[place], ceiling, (g.Role == "" || g.Role == s.Role) && (g.Ceiling == "" || ceiling > 0)
 }
 
-// EntityKind returns the lane's kind of a name, or nil.
+// EntityKind returns the lane's entity kind with a name, or nil.
 func (l *Lane) EntityKind(name string) *EntityKind {
 	if i := slices.IndexFunc(l.EntityKinds, func(k EntityKind) bool { return k.Name == name }); i >= 0 {
 		return &l.EntityKinds[i]
@@ -225,7 +233,7 @@ func (l *Lane) EntityKind(name string) *EntityKind {
 	return nil
 }
 
-// EntityKinds returns those of all the lanes, each once, in their order.
+// EntityKinds returns the distinct entity kinds of all lanes, sorted by Order.
 func (r *Recording) EntityKinds() (kinds []*EntityKind) {
 	for i := range r.Lanes {
 		for j := range r.Lanes[i].EntityKinds {
@@ -239,7 +247,7 @@ func (r *Recording) EntityKinds() (kinds []*EntityKind) {
 	return kinds
 }
 
-// Entity returns the one that a reference names, or nil.
+// Entity returns the entity that a reference names, or nil.
 func (l *Lane) Entity(ref Ref) *Entity {
 	if i := slices.IndexFunc(l.Entities, func(e Entity) bool { return e.Ref == ref }); i >= 0 {
 		return &l.Entities[i]
@@ -247,7 +255,8 @@ func (l *Lane) Entity(ref Ref) *Entity {
 	return nil
 }
 
-// EntitiesOf returns all that a lane ever has of a kind, in order of first appearance.
+// EntitiesOf returns all of a lane's entities of a kind, in order of first
+// appearance.
 func (l *Lane) EntitiesOf(kind string) (entities []*Entity) {
 	for i := range l.Entities {
 		if l.Entities[i].Kind == kind {
@@ -260,9 +269,9 @@ func (l *Lane) EntitiesOf(kind string) (entities []*Entity) {
 // EntitiesEnd returns the time up to which the lane's entities, links and spans are known.
 func (l *Lane) EntitiesEnd() Time { return cmp.Or(l.EntitiesUntil, l.End) }
 
-// EntitiesAt returns the entities that exist at an instant, by the order of their kinds and then of
-// their first appearance. It returns none after EntitiesUntil, since the last that were kept
-// must not pass for the truth.
+// EntitiesAt returns the entities that exist at an instant, by the order of their
+// kinds and then of their first appearance. It returns none after EntitiesUntil,
+// because the last recorded states would be out of date.
 func (l *Lane) EntitiesAt(now Instant) (all []Snapshot) {
 	now.At = min(now.At, l.End)
 	if now.At > l.EntitiesEnd() {

@@ -2,7 +2,7 @@ package record
 
 // Family is a metric as Prometheus knows it.
 type Family struct {
-	// Name is a counter's without its _total.
+	// Name is the metric's name, without the _total suffix of a counter.
 	Name string
 	Type FamilyType
 	Help string
@@ -20,21 +20,22 @@ const (
 	Histogram FamilyType = "histogram"
 )
 
-// Label is one of those that tell a family's metrics apart.
+// Label is a Prometheus label, which distinguishes the metrics of a family.
 type Label struct{ Name, Value string }
 
 // Exported is what the scrapes of a lane found of one metric.
 type Exported struct {
 	Family *Family
 	Labels []Label
-	// Changes are the scrapes that found something other than the one before.
+	// Changes are the scrapes whose values differ from the previous scrape.
 	Changes []Scrape
 }
 
 // Scrape is a metric at one time.
 type Scrape struct {
 	At Time
-	// Values are nil if it was not to be had. A histogram has the cumulative count of
-	// each bucket, +Inf last, and then the sum; any other has one value.
+	// Values is nil if the scrape did not find the metric. A histogram has the
+	// cumulative count of each bucket, +Inf last, and then the sum. Other types have
+	// one value.
 	Values []float64
 }

@@ -33,7 +33,7 @@ func (f *Failure) Innermost() Frame { return f.Traceback[len(f.Traceback)-1] }
 
 const failedAt = "failed at "
 
-// Error words it as a lane's Stopped.
+// Error formats the failure for [Lane.Stopped].
 func (f *Failure) Error() string { return failedAt + f.Innermost().Where() + ": " + f.What }
 
 // IsFailure reports whether the reason why a lane was stopped is a [Failure].

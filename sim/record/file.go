@@ -21,11 +21,12 @@ type header struct {
 	Version int    `json:"version"`
 }
 
-// MaxLanes is the most that a scenario, and so a recording, may have.
+// MaxLanes is the maximum number of lanes in a scenario, and so in a recording.
 const MaxLanes = 256
 
-// outline is a recording's header and the lengths of its long lists. It takes no memory,
-// whereas an event takes a hundred times the bytes of an empty one in a file.
+// outline is a recording's header and the lengths of its long lists. Decoding it
+// takes almost no memory, whereas a decoded event is a hundred times larger than
+// an empty event in a file.
 type outline struct {
 	header
 	Lanes []struct{ Events, Versions []unread }
@@ -66,8 +67,8 @@ func Recognize(contents io.Reader) bool {
 // Decode reads a saved Recording. What it returns is consistent: a viewer can
 // follow its IDs and index its parallel lists without checking them.
 //
-// Convert is called only for an earlier version. It is given the file, and what of it has been read
-// and checked, to fill in the rest.
+// Convert is called only for an earlier version. It receives the file and the part
+// that was already decoded and checked, and fills in the rest.
 func Decode(data []byte, convert func(data []byte, r *Recording) error) (*Recording, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var h outline

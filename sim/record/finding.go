@@ -35,7 +35,7 @@ const (
 	Failing   Severity = "failed"
 )
 
-// Harm is the sort of a finding. The sizes of findings of one sort can be compared.
+// Harm is the category of a finding. Sizes can be compared within a category.
 type Harm string
 
 // The sorts of harm, with what their sizes count.
@@ -61,14 +61,16 @@ type Finding struct {
 	Code     string   `json:"code"`
 	Severity Severity `json:"severity"`
 	Harm     Harm     `json:"harm"`
-	// Subject is the cluster that it is about, in a lane that has several.
+	// Subject is the cluster that the finding is about, in a lane that has several.
 	Subject string `json:"subject,omitempty"`
-	// Aside means that it is about what some controller looks after other than the one under test.
+	// Aside means that the finding is about something that another controller manages,
+	// not the controller under test.
 	Aside bool `json:"aside,omitempty"`
-	// Signal is the one that shows it, and Metrics are any others that it adds to.
+	// Signal is the signal that shows the finding, and Metrics are any other metrics
+	// that it affects.
 	Signal  string   `json:"signal,omitempty"`
 	Metrics []string `json:"metrics,omitempty"`
-	// Breaks are the invariants that it is a violation of.
+	// Breaks lists the invariants that the finding violates.
 	Breaks []string `json:"breaks,omitempty"`
 
 	From Time `json:"from"`
@@ -78,38 +80,41 @@ type Finding struct {
 	Normal Time    `json:"normal,omitempty"`
 	Size   float64 `json:"size"`
 	Unit   Unit    `json:"unit,omitempty"`
-	// Step is how far its signal had to go, if a step in the setpoint began it.
+	// Step is how far the signal had to move, if a step in the setpoint began the
+	// finding.
 	Step float64 `json:"step,omitempty"`
 	// Count is how many findings with this code the lane had, and Total the sum of their
 	// sizes. Only the largest few are kept.
 	Count int     `json:"count"`
 	Total float64 `json:"total"`
-	// CountOpen is how many of them lasted to the end.
+	// CountOpen is how many findings with this code lasted to the end.
 	CountOpen int `json:"countOpen,omitempty"`
 
-	// Opened and Closed are the events at its ends. Mistake, unless zero, is the act that did the harm.
+	// Opened and Closed are the events that began and ended the finding. Mistake, if
+	// not zero, is the action that did the harm.
 	Opened  ID `json:"opened,omitempty"`
 	Closed  ID `json:"closed,omitempty"`
 	Mistake ID `json:"mistake,omitempty"`
 
 	// Detail says what happened, as a clause about the lane: "ended with 1 of 3 Pods".
 	Detail string `json:"detail"`
-	// ForAll means that Detail speaks for all the findings with this code.
+	// ForAll means that Detail describes all the findings with this code.
 	ForAll bool `json:"forAll,omitempty"`
-	// Name is a noun for it, to follow "the": "outage".
+	// Name is a noun for the finding, to follow "the": "outage".
 	Name string `json:"name"`
 	// Because is the cause, as a clause, if the part itself knows it.
 	Because string `json:"because,omitempty"`
-	// Context is a clause that sets it in the whole run, if the lane has no second finding to name: "no write was lost".
+	// Context is a clause about the whole run, used if the lane has no second finding
+	// to name: "no write was lost".
 	Context string `json:"context,omitempty"`
-	// Otherwise is what can be said of the cause if the events show nothing more.
+	// Otherwise is the fallback cause, used if the events show nothing more specific.
 	Otherwise string `json:"otherwise,omitempty"`
-	// Causes are events behind that which Opened does not lead back to.
+	// Causes are other causing events, which cannot be reached from Opened.
 	Causes []ID `json:"causes,omitempty"`
 	// Suspects are options worth trying, beside those of the waits.
 	Suspects []Option `json:"suspects,omitempty"`
-	// Waits say where its time went. They are in order, and cover it with no gap or overlap.
-	// A lane has none unless events were recorded.
+	// Waits explain the finding's duration. They are in order, and cover it with no
+	// gap or overlap. There are none unless events were recorded.
 	Waits []Wait `json:"waits,omitempty"`
 	// Landmarks are in order of time.
 	Landmarks []Landmark `json:"landmarks,omitempty"`
@@ -135,12 +140,12 @@ type LandmarkKind string
 
 // The kinds.
 const (
-	Crossing LandmarkKind = "crossing" // the signal passes its setpoint
-	Peak     LandmarkKind = "peak"     // it is furthest from it
-	Settling LandmarkKind = "settling" // it has come back for good
+	Crossing LandmarkKind = "crossing" // the signal crosses its setpoint
+	Peak     LandmarkKind = "peak"     // the signal is furthest from its setpoint
+	Settling LandmarkKind = "settling" // the signal has settled
 )
 
-// Landmark returns the finding's of a kind, if it has one.
+// Landmark returns the finding's landmark of a kind, if it has one.
 func (f *Finding) Landmark(kind LandmarkKind) (Landmark, bool) {
 	for _, l := range f.Landmarks {
 		if l.Kind == kind {
@@ -150,7 +155,7 @@ func (f *Finding) Landmark(kind LandmarkKind) (Landmark, bool) {
 	return Landmark{}, false
 }
 
-// Wait is a stretch of a finding in which one thing held its repair up.
+// Wait is a period of a finding in which one thing delayed the repair.
 type Wait struct {
 	From Time `json:"from"`
 	To   Time `json:"to"`
@@ -158,9 +163,10 @@ type Wait struct {
 	Code string `json:"code,omitempty"`
 	// Holder is who or what was waited for.
 	Holder string `json:"holder,omitempty"`
-	// What says it as a clause: "it waited for the resync".
+	// What describes the wait as a clause: "it waited for the resync".
 	What string `json:"what"`
-	// Trouble means that something had gone wrong, and Routine that any repair has this wait.
+	// Trouble means that something had gone wrong. Routine means that every repair has
+	// this wait.
 	Trouble bool `json:"trouble,omitempty"`
 	Routine bool `json:"routine,omitempty"`
 	// Obvious marks a routine wait that would tell the reader of a summary nothing.
@@ -170,12 +176,13 @@ type Wait struct {
 	Option Option `json:"option,omitzero"`
 }
 
-// Unexplained is the wording of a wait that no part knew the holder of.
+// Unexplained is the text of a wait whose reason no part knew.
 const Unexplained = "unexplained"
 
 // Option is the setting that governs a wait, and a value for it that is worth trying.
 type Option struct {
-	// Controller names the one whose option it is. If it is empty, Path starts at the top of the scenario.
+	// Controller names the controller that has the option. If it is empty, Path starts
+	// at the top of the scenario.
 	Controller string `json:"controller,omitempty"`
 	Path       string `json:"path"`
 	Try        string `json:"try"`
@@ -187,23 +194,26 @@ func Halve(path string, present Time) Option { return Option{Path: path, Try: (p
 // NoWatchDelay is the option that governs how far the cache of a kind lags.
 func NoWatchDelay(kind string) Option { return Option{Path: "api.watchDelay." + kind, Try: "0s"} }
 
-// Hold is a part's answer to "what is this waiting for now?". The zero value is "I do not know".
+// Hold is a part's report of what a finding is currently waiting for. The zero
+// value means that the part does not know.
 type Hold struct {
 	// Two holds in a row with the same Code and Holder are one wait.
 	Code, Holder              string
 	Trouble, Routine, Obvious bool
 	// Restraint marks a controller's own reason for holding back.
 	Restraint bool
-	// Refused names the object of a call that was turned down, if that is the wait.
+	// Refused names the object of a failed call, if that failure is the reason for the
+	// wait.
 	Refused string
 	// KeepFirst means that a wait keeps the wording with which it began, and not the latest.
 	KeepFirst bool
-	// Idle marks the wait for a controller that knows of nothing to do.
+	// Idle marks a wait for a controller that has no work queued.
 	Idle   bool
 	Cause  ID
 	Option Option
-	// Text words it. If it is empty Words does, and is called only for a wait that is kept. That
-	// may be long after, so Words must not read anything that changes.
+	// Text describes the hold. If Text is empty, Words is called instead, but only for
+	// a wait that is kept. That can be much later, so Words must not read anything
+	// that changes.
 	Text  string
 	Words func(Clock) string
 }
@@ -211,7 +221,7 @@ type Hold struct {
 // Known reports whether the hold says anything.
 func (h Hold) Known() bool { return h.Code != "" }
 
-// Say returns the hold's wording.
+// Say returns the description of the hold.
 func (h Hold) Say(c Clock) string {
 	switch {
 	case h.Text != "":

@@ -9,15 +9,15 @@ import (
 type Fleet struct {
 	Clusters   int `json:"clusters"`
 	Namespaces int `json:"namespaces"`
-	// Focus is the one cluster that the signals, the invariants and the events are
-	// of, or "" if they are of all.
+	// Focus is the only cluster that the signals, invariants and events cover, or ""
+	// if they cover all clusters.
 	Focus string `json:"focus,omitempty"`
-	// Abridged means that the clusters were too many to keep the events of any: there
-	// are only those about no one cluster, such as actions, crashes and dead nodes.
+	// Abridged means that there were too many clusters to keep their events. Only
+	// shared events remain, such as actions, crashes and node failures.
 	Abridged bool `json:"abridged,omitempty"`
 	// Disturbed counts the clusters that were ever off their spec.
 	Disturbed int `json:"disturbed"`
-	// Slowest is the longest that any was, if one was.
+	// Slowest is the longest time that any cluster differed from its spec, or nil.
 	Slowest *SlowCluster `json:"slowest,omitempty"`
 }
 
@@ -25,18 +25,20 @@ type Fleet struct {
 type SlowCluster struct {
 	Cluster string `json:"cluster"`
 	From    Time   `json:"from"`
-	// Answered is when a controller first wrote for it after that, and To when it was
-	// back. Either may be Never.
+	// Answered is when a controller first wrote to the cluster after From, and To is
+	// when the cluster matched its spec again. Either may be Never.
 	Answered Time `json:"answered"`
 	To       Time `json:"to"`
-	// Unwatched means that it is outside the namespaces or the selector of the controller under test.
+	// Unwatched means that the cluster is outside the namespaces or the selector of
+	// the controller under test.
 	Unwatched bool `json:"unwatched,omitempty"`
 }
 
 // IsFleet reports whether the lane's signals are of several clusters together.
 func (l *Lane) IsFleet() bool { return l.Fleet != nil && l.Fleet.Clusters > 1 && l.Fleet.Focus == "" }
 
-// IsFleet reports whether some lane is of several clusters together, so that all are shown in sum.
+// IsFleet reports whether any lane covers several clusters. If so, all lanes are
+// shown as totals.
 func (r *Recording) IsFleet() bool {
 	return slices.ContainsFunc(r.Lanes, func(l Lane) bool { return l.IsFleet() }) && len(r.FleetSignals()) > 0
 }
@@ -61,18 +63,19 @@ func (r *Recording) Summed(m Metric) string {
 	}
 }
 
-// Visibility is whose business a name is, in a recording that keeps only some clusters.
+// Visibility says whether a name is recorded, in a recording that keeps only some
+// clusters.
 type Visibility int
 
-// The concerns.
+// The visibilities.
 const (
-	Shared Visibility = iota // no one cluster's: a node, a sensor, an action
+	Shared Visibility = iota // it belongs to no cluster, such as a node, a sensor or an action
 	Kept
 	Hidden
 )
 
-// Narrow leaves out the events and the objects with names that whose finds Hidden.
-// It changes nothing in the run.
+// Narrow omits the events and objects whose names the function reports as Hidden.
+// It does not affect the run.
 func (r *Recorder) Narrow(whose func(name string) Visibility) {
 	if r != nil {
 		r.whose = whose
@@ -82,7 +85,7 @@ func (r *Recorder) Narrow(whose func(name string) Visibility) {
 // Narrowed reports whether anything may be left out.
 func (r *Recorder) Narrowed() bool { return r != nil && r.whose != nil }
 
-// VisibilityOf says whose business a name is.
+// VisibilityOf returns the visibility of a name.
 func (r *Recorder) VisibilityOf(name string) Visibility {
 	if !r.Narrowed() {
 		return Shared
@@ -90,5 +93,5 @@ func (r *Recorder) VisibilityOf(name string) Visibility {
 	return r.whose(name)
 }
 
-// Hides reports whether what bears a name is left out.
+// Hides reports whether events and objects with a name are omitted.
 func (r *Recorder) Hides(name string) bool { return r.VisibilityOf(name) == Hidden }

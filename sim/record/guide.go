@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Guide is a labelled level on a signal, for a chart to rule across.
+// Guide is a labelled level of a signal, which a chart draws as a horizontal line.
 type Guide struct {
 	Signal string  `json:"signal"`
 	Value  float64 `json:"value"`
@@ -16,7 +16,7 @@ type Guide struct {
 	Aim bool `json:"aim,omitempty"`
 }
 
-// Guides returns the lane's on a signal.
+// Guides returns the lane's guides for a signal.
 func (l *Lane) Guides(signal string) []Guide {
 	return slices.DeleteFunc(slices.Clone(l.Loop.Guides), func(g Guide) bool { return g.Signal != signal })
 }
@@ -31,14 +31,17 @@ func (l *Lane) Aim(signal string) (float64, bool) {
 	return 0, false
 }
 
-// InnerLoop is a second loop that is the first one's actuator, as a controller that makes Pods is an autoscaler's.
+// InnerLoop is a second loop that acts as the first loop's actuator. For example,
+// the controller that creates Pods is the actuator of an autoscaler.
 type InnerLoop struct {
-	// Setpoint names the signal that the outer loop writes, Output the one that the inner loop
-	// holds to it, and Effective the one that counts what has then taken effect.
+	// Setpoint names the signal that the outer loop writes. Output names the signal
+	// that the inner loop keeps at that setpoint. Effective names the signal that
+	// counts what has taken effect.
 	Setpoint  string `json:"setpoint"`
 	Output    string `json:"output"`
 	Effective string `json:"effective"`
-	// Outer is a word for the outer controller, Acts says what the inner one does, and Sensor what that measures.
+	// Outer is a label for the outer controller. Acts says what the inner controller
+	// does, and Sensor says what it measures.
 	Outer  string `json:"outer"`
 	Acts   string `json:"acts"`
 	Sensor string `json:"sensor"`
@@ -54,7 +57,8 @@ type Fraction struct {
 	Denominator string `json:"denominator,omitempty"`
 }
 
-// Signal returns the declaration of a signal, or the zero one if there is none of that name.
+// Signal returns the declaration of a signal, or the zero Signal if the name is
+// unknown.
 func (r *Recording) Signal(name string) Signal {
 	if i := r.SignalIndex(name); i >= 0 {
 		return r.Signals[i]
@@ -62,8 +66,9 @@ func (r *Recording) Signal(name string) Signal {
 	return Signal{}
 }
 
-// Dials returns, in order, the signals that go once round a loop which answers "how much". A
-// loop that only makes or removes things has none: show its output, setpoint and belief.
+// Dials returns the signals around a continuous control loop, in order. A loop
+// that only creates or deletes objects has none. For such a loop, show its output,
+// setpoint and belief.
 func (r *Recording) Dials() []Signal {
 	return r.ranked(func(s Signal) int { return s.Dial })
 }
@@ -106,7 +111,8 @@ func (r *Recording) Captions(l *Lane) (captions []string) {
 	return captions
 }
 
-// CacheAge returns the course of how far behind the lane's caches are, or nil if it has none.
+// CacheAge returns the lag of the lane's caches over time, or nil if there is no
+// such signal.
 func (r *Recording) CacheAge(l *Lane) Series {
 	if i := slices.IndexFunc(r.Signals, func(s Signal) bool { return s.CacheAge }); i >= 0 {
 		return l.Series[i]
@@ -114,7 +120,8 @@ func (r *Recording) CacheAge(l *Lane) Series {
 	return nil
 }
 
-// Reconciles returns how many the lane's controller made, with those whose events were left out.
+// Reconciles returns the number of reconciles of the lane's controller, including
+// those whose events were omitted.
 func (r *Recording) Reconciles(l *Lane) int {
 	if i := slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Reconciles }); i >= 0 {
 		return int(l.Values[i])

@@ -64,7 +64,7 @@ func (c Clock) Age(text string, end Time) (Time, *decl.Problem) {
 	cure := "write a time up to " + c.Short(0) + ", or an age such as 2h"
 	if daily && t > 0 {
 		cure += "; for the day before, write " + c.Short(t-day)
-		if t > end { // a time in the run is more likely a slip
+		if t > end { // a time within the run is more likely a mistake
 			t -= day
 		}
 	}
@@ -77,8 +77,8 @@ func (c Clock) Age(text string, end Time) (Time, *decl.Problem) {
 	return -t, problem
 }
 
-// elapsed returns how long after the start the clock reads so much later than it did then.
-// The two differ if the clocks change in between.
+// elapsed converts a difference in wall-clock readings since the start to elapsed
+// time. The two differ if daylight saving changes in between.
 func (c Clock) elapsed(later Time) (Time, *decl.Problem) {
 	if c.Zone == nil || later == 0 {
 		return later, nil
@@ -95,9 +95,10 @@ var (
 	endsInOffset = regexp.MustCompile(`(Z|[+-]\d\d:\d\d)$`)
 )
 
-// offset returns how long after the start a clock time is, up to the longest
-// duration either way. A daily one names no day, and is taken on the start's: the caller
-// picks its day, and then passes it to [Clock.elapsed].
+// offset returns how long after the start a clock time is, limited to
+// ±[sim.MaxDuration]. If the text names no day, daily is true and the time is
+// taken on the start's day. The caller then chooses the day, and passes the result
+// to [Clock.elapsed].
 func (c Clock) offset(text string) (t Time, daily bool, problem *decl.Problem) {
 	if c.Start == nil {
 		return 0, false, &decl.Problem{What: text + " is a time of day, and the scenario has no start", Hint: "add one, such as start: 14:00, or write a duration"}

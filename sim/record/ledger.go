@@ -30,19 +30,22 @@ type tally struct {
 	kept        []*Episode
 }
 
-// Episode is a finding that is being written. Its part may change the fields until it closes it.
+// Episode is a finding that is still being recorded. The part that opened it may
+// change its fields until it is closed.
 type Episode struct {
 	Finding
-	// IfOpen is its severity if the run ends with it open, and past its normal time.
+	// IfOpen is the severity to use if the run ends while the finding is open and past
+	// its normal time.
 	IfOpen Severity
-	// Holder, unless nil, is asked what it waits for as time passes.
+	// Holder, if not nil, is called as time passes to learn what the finding waits
+	// for.
 	Holder func() Hold
 	// Describe, unless nil, fills in the wording. It is called at the end of the run,
 	// for the findings that are kept.
 	Describe func(*Finding)
 
 	ledger *Ledger
-	place  int // in the ledger's open, or -1
+	place  int // its index in the ledger's open list, or -1
 	holds  []heldSince
 	asked  Time
 }
@@ -73,7 +76,7 @@ func (l *Ledger) Open(f Finding) *Episode {
 	return e
 }
 
-// Add keeps a finding that takes no time. Its mistake is the event given.
+// Add records a finding that has no duration. The given event is its Mistake.
 func (l *Ledger) Add(f Finding, mistake ID, describe func(*Finding)) *Episode {
 	e := l.Open(f)
 	if e != nil {
@@ -83,8 +86,8 @@ func (l *Ledger) Add(f Finding, mistake ID, describe func(*Finding)) *Episode {
 	return e
 }
 
-// Close ends the finding now, with the kernel's cause as its closing event. One that lasted no
-// time and has no mistake is forgotten. It may be called on nil.
+// Close ends the finding now, with the kernel's cause as its closing event. A
+// finding with no duration, mistake or unit is discarded. It may be called on nil.
 func (e *Episode) Close() {
 	switch {
 	case e == nil:
@@ -95,7 +98,8 @@ func (e *Episode) Close() {
 	}
 }
 
-// CloseAt ends it at a time that may have passed, or with Never leaves it open for good.
+// CloseAt ends the finding at a time that may be in the past. With Never, it is
+// recorded as lasting to the end of the run.
 func (e *Episode) CloseAt(to Time, closed ID) {
 	e.Discard()
 	e.To, e.Closed = to, closed
@@ -117,7 +121,8 @@ func (e *Episode) Discard() {
 	l.watchClock()
 }
 
-// Allow gives an open finding some normal time from now on, as more work has been asked for.
+// Allow extends an open finding's normal time to last for normal from now, because
+// more work was requested.
 func (e *Episode) Allow(normal Time) {
 	if e != nil {
 		e.Normal = max(e.Normal, Time(e.ledger.kernel.Now())-e.From+normal)
@@ -158,7 +163,8 @@ func (t *tally) rank(e *Episode) {
 	t.kept = slices.Delete(t.kept, min(len(t.kept), keptFindings), len(t.kept))
 }
 
-// outranks orders the findings of one code. Of equals, the first stays ahead.
+// outranks orders the findings of one code. If two are equal, the earlier stays
+// ahead.
 func (e *Episode) outranks(other *Episode) bool {
 	if e.Severity != other.Severity {
 		return e.Severity == Failing || other.Severity == Info
@@ -229,7 +235,7 @@ func (l *Lane) AddViolations(clock Clock) {
 	slices.SortStableFunc(l.Findings, func(a, b Finding) int { return cmp.Compare(a.From, b.From) })
 }
 
-// Finding returns the plainest one that stands for a violation.
+// Finding returns a generic finding for a violation.
 func (v *Violation) Finding(clock Clock) Finding {
 	name := QuoteInvariant(v.Invariant)
 	return Finding{
@@ -238,7 +244,7 @@ func (v *Violation) Finding(clock Clock) Finding {
 	}
 }
 
-// pins returns the events that the findings so far rest on.
+// pins returns the events that the findings so far refer to.
 func (l *Ledger) pins() (ends, causes []ID) {
 	const largest = 3
 	episodes := slices.Clone(l.open[:min(len(l.open), keptFindings)])

@@ -17,15 +17,16 @@ type Link struct {
 	States []LinkState `json:"states"`
 }
 
-// LinkState is how a link stands from an instant on, until its next.
+// LinkState is the state of a link from an instant until its next state.
 type LinkState struct {
 	Instant
 	Health Health `json:"health,omitempty"`
-	// Gone means that the two are not linked.
+	// Gone means that the two entities are not linked.
 	Gone bool `json:"gone,omitempty"`
 }
 
-// At returns the link's state at an instant. Before its first, it is gone.
+// At returns the link's state at an instant. Before its first state, the link is
+// gone.
 func (k *Link) At(now Instant) LinkState {
 	n := sort.Search(len(k.States), func(i int) bool { return k.States[i].Later(now) })
 	if n == 0 {
@@ -34,7 +35,7 @@ func (k *Link) At(now Instant) LinkState {
 	return k.States[n-1]
 }
 
-// LinkSnapshot is a link as it stands at one instant.
+// LinkSnapshot is the state of a link at one instant.
 type LinkSnapshot struct {
 	*Link
 	LinkState
@@ -53,10 +54,12 @@ func (l *Lane) LinksAt(now Instant) (all []LinkSnapshot) {
 	return all
 }
 
-// Span is a stretch of time that a chart should shade, such as an outage or a partition. A lane
-// has every one, whereas it has only the largest of its findings. It gives no verdict.
+// Span is a stretch of time that a chart should shade, such as an outage or a
+// partition. A lane keeps every span, but only the largest of its findings. Spans
+// do not affect the verdict.
 type Span struct {
-	// Name is what a chart's key calls all the spans of its sort: "no writes", "partition".
+	// Name is the label in a chart's legend for all spans of this type: "no writes",
+	// "partition".
 	Name string `json:"name"`
 	// Topic labels the row or track that it belongs on: "clients", "network". An entity of that
 	// name, shown [AsRows], has that row already.
@@ -73,14 +76,16 @@ type Span struct {
 	From Time `json:"from"`
 	// To is Never, or after the lane's end, if it lasted to the end.
 	To Time `json:"to"`
-	// Began and Ended are the events that did so, if any did.
+	// Began and Ended are the events that began and ended the span, if there are any.
 	Began ID `json:"began,omitempty"`
 	Ended ID `json:"ended,omitempty"`
 
-	// Stages, if it has any, are in order and cover it. One may take no time.
+	// Stages, if there are any, are in order and cover the span. A stage can have zero
+	// length.
 	Stages []Stage `json:"stages,omitempty"`
-	// Affects names the entities that it befell, and so also those that they are the parents of.
-	// Others names those on the far side of it. Either may name what is no entity.
+	// Affects names the affected entities, and implicitly their children. Others names
+	// the entities on the other side, as in a partition. Both can also hold names that
+	// are not entities.
 	Affects []string `json:"affects,omitempty"`
 	Others  []string `json:"others,omitempty"`
 }
@@ -113,9 +118,9 @@ func (s *Span) AppliesTo(e *Entity) bool {
 	return slices.Contains(s.Affects, e.Name) || parent != "" && slices.Contains(s.Affects, parent)
 }
 
-// Spans returns all of a lane's, in order of their starts: those that its parts published, and
-// one for each time in which a signal with a Trouble was above zero. It reads those signals
-// through, so keep what it returns.
+// Spans returns all spans of a lane, sorted by start. These are the spans that its
+// parts published, and one for each period in which a signal with a Trouble was
+// above zero. It scans those signals, so callers should cache the result.
 func (r *Recording) Spans(l *Lane) []Span {
 	spans := slices.Clone(l.Spans)
 	for _, signal := range r.Signals {

@@ -17,7 +17,7 @@ func (r *Recording) MetricIndex(name string) int {
 	return slices.IndexFunc(r.Metrics, func(m Metric) bool { return m.Name == name })
 }
 
-// Series returns a signal's course in a lane, or nil if it has none.
+// Series returns a signal's values over time in a lane, or nil if it has none.
 func (r *Recording) Series(l *Lane, signal string) Series {
 	if i := r.SignalIndex(signal); i >= 0 && i < len(l.Series) {
 		return l.Series[i]
@@ -75,7 +75,7 @@ func (l *Lane) Broken() []string {
 	return decl.Names(l.Violations, func(v Violation) string { return v.Invariant })
 }
 
-// Violation returns the lane's first of an invariant, or nil.
+// Violation returns the lane's first violation of an invariant, or nil.
 func (l *Lane) Violation(invariant string) *Violation {
 	if i := slices.IndexFunc(l.Violations, func(v Violation) bool { return v.Invariant == invariant }); i >= 0 {
 		return &l.Violations[i]

@@ -27,8 +27,9 @@ func (r *Recorder) ShowServer(up bool) {
 	r.Show(&serverKind, APIServer.Name, c)
 }
 
-// AddProcesses gives a finished lane an entity for each of its controllers' processes, and for each
-// informer of the one under test. Their events say all that there is to know of them.
+// AddProcesses gives a finished lane an entity for each of its controllers'
+// processes, and for each informer of the controller under test. Their states are
+// derived from the events.
 func (l *Lane) AddProcesses() {
 	p := processes{Builder: NewBuilder(l), stalls: map[informerOf]Time{}}
 	if len(l.Loop.Watches) > 0 && l.Entity(APIServer) == nil {
@@ -47,7 +48,7 @@ func (l *Lane) AddProcesses() {
 		p.endStalls(end)
 		return
 	}
-	for ref, place := range p.entities { // in any order, as each is changed by itself
+	for ref, place := range p.entities { // the order does not matter, because the entities are independent
 		if e := &l.Entities[place]; ref != APIServer {
 			e.States = append(e.States, EntityState{Instant{l.AbridgedFrom, e.States[len(e.States)-1].After}, Condition{Phase: Absent}})
 		}
@@ -140,7 +141,7 @@ func (l *Lane) AddObjects() {
 			continue
 		}
 		c := Condition{UID: v.UID}
-		if v.State != v.Kind { // which is the state of one that has none to speak of
+		if v.State != v.Kind { // an object with no meaningful state has its kind as its State
 			c.State = v.State
 		}
 		switch {

@@ -18,11 +18,11 @@ type Measurement struct {
 
 // Gap is how far a lane's signal is from what was observed, in its unit.
 type Gap struct {
-	// Mean is the mean of the absolute differences, and Bias that of simulated
-	// less observed.
+	// Mean is the mean absolute difference, and Bias is the mean of simulated minus
+	// observed.
 	Mean Value `json:"mean"`
 	Bias Value `json:"bias"`
-	// Worst is the difference of the greatest size, and At its time.
+	// Worst is the difference with the largest magnitude, and At is its time.
 	Worst Value `json:"worst"`
 	At    Time  `json:"at"`
 }

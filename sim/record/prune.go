@@ -10,17 +10,21 @@ import (
 // events are recorded, and pruned a batch at a time.
 const (
 	pruneBatch = 4096
-	// recentEvents are spared, since a reconcile that has yet to begin may rest on them.
+	// recentEvents is how many of the latest events are never pruned, because a future
+	// reconcile may refer to them.
 	recentEvents = 512
-	// A lane keeps so many idle events from its start, and this many more after each timeline action.
+	// A lane keeps briefIdle or fullIdle idle events from its start, and
+	// idleAfterAction more after each timeline action.
 	briefIdle, fullIdle = 20_000, 100_000
 	idleAfterAction     = 5_000
 )
 
 type pruner struct {
-	// pruned counts the events that have been judged, and nextPrune is when the next batch is.
+	// pruned counts the events that pruning has already examined. nextPrune is the
+	// number of events at which it runs again.
 	pruned, nextPrune int
-	// idleLeft is how many more idle events may be kept, and idleMost the lane's length from which none are.
+	// idleLeft is how many more idle events may be kept. None are kept once the lane
+	// has idleLimit events.
 	idleLeft, idleMost int
 	// restraints are what last held each controller's decision back.
 	restraints map[string]Reason
@@ -37,7 +41,7 @@ func (r *Recorder) startPruning() {
 
 func (r *Recorder) batch() int { return min(pruneBatch, r.budget/8/eventSize) }
 
-// find returns the place of an event among some that are in order, or -1.
+// find returns the index of an event in a slice that is sorted by ID, or -1.
 func find(events []Event, id ID) int {
 	n := len(events)
 	if n == 0 || id < events[0].ID || id > events[n-1].ID {
@@ -53,7 +57,7 @@ func find(events []Event, id ID) int {
 	return i
 }
 
-// event returns one that is still kept, or nil.
+// event returns the event with an ID, or nil if it was not kept.
 func (r *Recorder) event(id ID) *Event {
 	if i := find(r.lane.Events, id); i >= 0 {
 		return &r.lane.Events[i]
@@ -92,8 +96,9 @@ func (r *Recorder) prune() {
 	r.nextPrune = n + r.batch()
 }
 
-// markBusy says which events of a batch are not idle: the recent ones, those that are not routine,
-// and all of each reconcile that has one of either sort or was woken by one, with what woke it.
+// markBusy marks the events of a batch that are not idle. These are the recent
+// events and those that are not routine. If a reconcile contains such an event or
+// was triggered by one, all its events and its trigger are marked too.
 func (r *Recorder) markBusy(batch []Event) []bool {
 	r.keep = append(r.keep[:0], make([]bool, len(batch))...)
 	keep := r.keep
@@ -124,7 +129,8 @@ func (r *Recorder) markBusy(batch []Event) []bool {
 	return keep
 }
 
-// isNewDecision reports whether an event is a decision that something else held back than the one before.
+// isNewDecision reports whether an event is a decision whose limiting reason
+// differs from that of the previous decision.
 func (r *Recorder) isNewDecision(e *Event) bool {
 	if e.Type != Decide || r.restraints[e.Actor] == e.Reason {
 		return false
@@ -148,8 +154,8 @@ func (r *Recorder) answersChange(e *Event) bool {
 	return cause != nil && !cause.routine()
 }
 
-// Close ends the recording. It numbers the events from 1 again, if any were left out, so it comes
-// after all else that gives the lane an event's ID.
+// Close ends the recording. If any events were omitted, it renumbers the events
+// from 1. So call it after everything else that stores an event ID in the lane.
 func (r *Recorder) Close() {
 	if r == nil {
 		return
@@ -163,7 +169,8 @@ func (r *Recorder) Close() {
 	for i := range l.Events {
 		ids[i] = l.Events[i].ID
 	}
-	// An event that was left out is no cause, but still says what had happened by then.
+	// A reference to an omitted event becomes zero if it is a cause, and the previous
+	// kept event if it is a position.
 	l.eachID(func(id *ID, isPosition bool) {
 		i, found := slices.BinarySearch(ids, *id)
 		switch {

@@ -11,7 +11,7 @@ import (
 type Builder struct {
 	lane     *Lane
 	entities map[Ref]int
-	// links are the places of all that an entity has ever had with a label.
+	// links holds the indexes of all links that an entity has ever had with a label.
 	links map[outlet][]int
 	bytes int
 }
@@ -32,8 +32,8 @@ func NewBuilder(l *Lane) *Builder {
 	return &Builder{lane: l, entities: map[Ref]int{}, links: map[outlet][]int{}}
 }
 
-// Show says how an entity stands from an instant on. Gauges are parallel to its kind's, and any
-// that are left off are zero.
+// Show sets an entity's state from an instant on. The gauges are parallel to the
+// kind's Gauges, and missing gauges are zero.
 func (b *Builder) Show(at Instant, kind *EntityKind, name string, c Condition, gauges ...Ramp) {
 	l, ref := b.lane, Ref{kind.Name, name}
 	place, known := b.entities[ref]
@@ -74,7 +74,8 @@ func (b *Builder) add(kind *EntityKind, ref Ref) (place int) {
 	return len(l.Entities) - 1
 }
 
-// carryOn adds a ramp to a series, unless the series is on it already.
+// extendSeries adds a ramp to a series, unless the series already follows that
+// ramp.
 func (b *Builder) carryOn(s *Series, at Instant, r Ramp) {
 	last, next := &(*s)[len(*s)-1], Point{At: at.At, Value: r.Value, Slope: r.Slope, Cause: at.After}
 	switch foretold := last.Extend(at.At); {
@@ -87,7 +88,8 @@ func (b *Builder) carryOn(s *Series, at Instant, r Ramp) {
 	}
 }
 
-// Connect says all that an entity is linked to with a label, from an instant on. With no targets, that is nothing.
+// Connect sets all of an entity's links with a label, from an instant on. With no
+// targets, it removes those links.
 func (b *Builder) Connect(at Instant, from Ref, label string, targets ...LinkEnd) {
 	l, key := b.lane, outlet{from, label}
 	for _, t := range targets {
@@ -108,14 +110,16 @@ func (b *Builder) Connect(at Instant, from Ref, label string, targets ...LinkEnd
 	}
 }
 
-// entityShare is the part of a lane's budget that its entities, links and spans may add to it,
-// unless it is recorded in [Full].
+// Entities, links and spans may use 1/entityShare of a lane's budget in addition
+// to it, unless the lane is recorded in [Full].
 const entityShare = 16
 
-// Showing reports whether entities, links and spans are being kept. Parts ask before they word one.
+// Showing reports whether entities, links and spans are being kept. Check it
+// before formatting their text.
 func (r *Recorder) Showing() bool { return r != nil && r.detail >= Brief && r.lane.EntitiesUntil == 0 }
 
-// Show says how an entity stands from now on; see [Builder.Show]. It is cheap to repeat.
+// Show sets an entity's state from now on; see [Builder.Show]. Repeating the same
+// state is cheap.
 func (r *Recorder) Show(kind *EntityKind, name string, c Condition, gauges ...Ramp) {
 	if r.Showing() && !r.Hides(name) {
 		r.builder.Show(r.now(), kind, name, c, gauges...)
@@ -123,7 +127,7 @@ func (r *Recorder) Show(kind *EntityKind, name string, c Condition, gauges ...Ra
 	}
 }
 
-// Connect says all that an entity is linked to with a label, from now on.
+// Connect sets all of an entity's links with a label, from now on.
 func (r *Recorder) Connect(from Ref, label string, targets ...LinkEnd) {
 	if r.Showing() && !r.Hides(from.Name) {
 		r.builder.Connect(r.now(), from, label, targets...)
@@ -131,7 +135,8 @@ func (r *Recorder) Connect(from Ref, label string, targets ...LinkEnd) {
 	}
 }
 
-// SpanID is a span's place in its lane, from 1. Zero is one that was not kept.
+// SpanID is a span's position in its lane, from 1. Zero means that the span was
+// not kept.
 type SpanID int
 
 // AddSpan keeps a span. If its end is not yet known, the part calls [Recorder.EndSpan] later.
@@ -145,7 +150,7 @@ func (r *Recorder) AddSpan(s Span) SpanID {
 	return SpanID(len(r.lane.Spans))
 }
 
-// EndSpan ends a span now, with the event that did so and where its time went.
+// EndSpan ends a span now, and sets its closing event and its stages.
 func (r *Recorder) EndSpan(id SpanID, ended ID, stages []Stage) {
 	if id != 0 {
 		s := &r.lane.Spans[id-1]
@@ -165,7 +170,8 @@ func (r *Recorder) chargeBuilder() {
 	}
 }
 
-// Measured says that the read which the running code has just made is a controller's measurement of a signal.
+// Measured marks the read that the running code just made as a controller's
+// measurement of a signal.
 func (r *Recorder) Measured(signal string) {
 	if !r.On() {
 		return

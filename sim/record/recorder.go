@@ -34,7 +34,7 @@ type Recorder struct {
 	detail   Detail
 	duration Time
 	last     ID
-	standing map[string]StatusRow // the last of each topic
+	standing map[string]StatusRow // the last row of each topic
 	whose    func(name string) Visibility
 	builder  *Builder
 	memory
@@ -91,14 +91,14 @@ func (r *Recorder) EmitCause(e Event) ID {
 	return id
 }
 
-// Queued notes what an [Enqueue] event came to.
+// Queued records the effect of an [Enqueue] event on the queue.
 func (r *Recorder) Queued(id ID, merged, preempts bool) {
 	if e := r.event(id); e != nil {
 		e.Merged, e.Preempts = merged, preempts
 	}
 }
 
-// Reword gives an event its text.
+// Reword sets the text of an event.
 func (r *Recorder) Reword(id ID, text string) {
 	if e := r.event(id); e != nil {
 		r.Charge(len(text) - len(e.Text))
@@ -135,7 +135,8 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 	r.Charge(pointSize)
 }
 
-// SetSlope gives a signal's last point the slope that, as it turns out, it has had.
+// SetSlope sets the slope of a signal's last point, for a slope that is only known
+// afterwards.
 func (r *Recorder) SetSlope(signal int, slope float64) {
 	if r != nil {
 		s := r.lane.Series[signal]

@@ -14,7 +14,7 @@ type (
 	Signal = decl.Signal
 	// Metric is a metric as the model declares it.
 	Metric = decl.Metric
-	// Unit is what either is measured in.
+	// Unit is the unit of a signal or a metric.
 	Unit = decl.Unit
 )
 
@@ -38,7 +38,7 @@ type Recording struct {
 	Output  string   `json:"output"`
 	Signals []Signal `json:"signals"`
 	Metrics []Metric `json:"metrics"`
-	// Loads name what follows a series of samples: "traffic".
+	// Loads names the inputs that follow a series of samples: "traffic".
 	Loads    []string   `json:"loads,omitempty"`
 	Timeline []Entry    `json:"timeline"`
 	Lanes    []Lane     `json:"lanes"`
@@ -52,16 +52,16 @@ type Recording struct {
 // Diverged is the size at which a signal is held, once it has grown without bound.
 const Diverged = 1e12
 
-// Entry is one entry of the scenario's timeline, in words.
+// Entry describes one entry of the scenario's timeline.
 type Entry struct {
-	// When is what a time alone does not say: "again every 1m". A lane's
-	// Firings give the time.
+	// When describes any repetition or condition: "again every 1m". A lane's Firings
+	// give the time.
 	When string `json:"when,omitempty"`
 	// Action is the action's key in the file, and What says what it does. Both
 	// are empty for a note alone.
 	Action string `json:"action,omitempty"`
 	What   string `json:"what,omitempty"`
-	// Part is where in the loop the action strikes.
+	// Part is the part of the control loop that the action affects.
 	Part  Part     `json:"part,omitempty"`
 	Note  string   `json:"note,omitempty"`
 	Lanes []string `json:"lanes,omitempty"`
@@ -92,13 +92,14 @@ type Lane struct {
 	MeasuredFrom Time   `json:"measuredFrom"`
 	End          Time   `json:"end"`
 	Stopped      string `json:"stopped,omitempty"`
-	// ScriptFailure is set if that was a script's doing.
+	// ScriptFailure is set if a script's failure stopped the lane.
 	ScriptFailure *Failure `json:"scriptFailure,omitempty"`
 
 	// Summary has no cause unless events were recorded.
 	Summary Summary `json:"summary"`
 
-	// Findings are in order of time. Calm is the clause for a lane that has none: "had no downtime".
+	// Findings are in order of time. DefaultOutcome is the clause for a lane that has
+	// none: "had no downtime".
 	Findings       []Finding `json:"findings,omitempty"`
 	DefaultOutcome string    `json:"calm,omitempty"`
 
@@ -113,28 +114,32 @@ type Lane struct {
 	Versions []Version `json:"versions,omitempty"`
 	Events   []Event   `json:"events,omitempty"`
 
-	// KernelEvents is what the run cost, and so what another would. It is zero if the lane cannot be run again.
+	// KernelEvents is the number of kernel events in the run, which predicts the cost
+	// of running it again. It is zero if the lane cannot be run again.
 	KernelEvents int64 `json:"kernelEvents,omitempty"`
 	// IdleOmitted counts the events of idle reconciles that a long lane leaves out.
 	IdleOmitted int `json:"idleOmitted,omitempty"`
-	// AbridgedFrom, unless zero, is the time from which only the events and versions that findings rest on were kept.
+	// AbridgedFrom, unless zero, is the time from which only the events and versions
+	// that findings refer to were kept.
 	AbridgedFrom Time `json:"abridgedFrom,omitempty"`
 	// Entities, Links and Spans are in order of first appearance. Each entity is of one of the EntityKinds.
 	EntityKinds []EntityKind `json:"entityKinds,omitempty"`
 	Entities    []Entity     `json:"entities,omitempty"`
 	Links       []Link       `json:"links,omitempty"`
 	Spans       []Span       `json:"spans,omitempty"`
-	// EntitiesUntil, unless zero, is the time after which there was no room for more of those.
+	// EntitiesUntil, if not zero, is the time after which there was no memory left for
+	// entities, links and spans.
 	EntitiesUntil Time `json:"entitiesUntil,omitempty"`
 	// Fleet is nil unless the scenario has one.
 	Fleet *Fleet `json:"fleet,omitempty"`
 	// Standings are in order of time.
 	Standings []StatusRow `json:"standings,omitempty"`
-	// Motion is how the output moved after the last action, in a loop that answers "how much".
+	// Motion is how the output moved after the last action, in a continuous control
+	// loop.
 	Motion *analysis.Motion `json:"motion,omitempty"`
 	// Gaps are parallel to the Recording's Observed.
 	Gaps []Gap `json:"gaps,omitempty"`
-	// Alerts are parallel to the Recording's.
+	// Alerts are parallel to the Recording's Alerts.
 	Alerts []Alerting `json:"alerts,omitempty"`
 	// Bytes is how much of the [Budget] the lane took while it was recorded.
 	Bytes int `json:"-"`
@@ -142,13 +147,13 @@ type Lane struct {
 	Exported []Exported `json:"-"`
 }
 
-// Summary is what became of a lane, and why.
+// Summary is a lane's outcome and its cause.
 type Summary struct {
 	// Outcome says how it went, and by how much: "stuck at 1 of 3".
 	Outcome string `json:"outcome"`
 	// Cause says why: "the update at 10s never reached it". It may be empty.
 	Cause string `json:"cause,omitempty"`
-	// Alerts says which fired, if the scenario has any.
+	// Alerts says which alerts fired, if the scenario has any.
 	Alerts string `json:"alerts,omitempty"`
 	// Also names a second serious finding, and Missed the objectives that were not met.
 	Also    string  `json:"also,omitempty"`
@@ -172,50 +177,60 @@ type Loop struct {
 	Sensor        string `json:"sensor,omitempty"`
 	SensorDelay   string `json:"sensorDelay,omitempty"`
 
-	// Output names the signal that the controller holds, and Setpoint the one that it holds it to.
-	// These are not always those that charts follow. Setpoint is empty if a guide is its aim.
+	// Output names the controlled signal, and Setpoint names its target. Charts do not
+	// always follow these signals. Setpoint is empty if the target is a [Guide].
 	Output   string `json:"output,omitempty"`
 	Setpoint string `json:"setpoint,omitempty"`
-	// Aims and Holds, unless empty, are words for its setpoint and its output, where those signals are not what it goes by: "Git", "the spec".
+	// Aims and Holds, if not empty, are labels for the setpoint and the output, for a
+	// controller that does not act on those signals directly: "Git", "the spec".
 	Aims  string `json:"aims,omitempty"`
 	Holds string `json:"holds,omitempty"`
 	// Spec is the kind of stored object that holds the setpoint, if one does; see [Version.Wants].
 	Spec string `json:"spec,omitempty"`
-	// Measures names the signals that it is meant to read. [Recording.Belief] says what it did read.
+	// Measures names the signals that the controller is meant to read.
+	// [Recording.Belief] says what it did read.
 	Measures []string `json:"measures,omitempty"`
-	// Hears says what a Trusting controller is told of the plant: "changes of Pods".
+	// Hears describes the events that a Trusting controller receives: "changes of
+	// Pods".
 	Hears  string  `json:"hears,omitempty"`
 	Guides []Guide `json:"guides,omitempty"`
-	// Inner is nil unless its actuator is another loop, and Transfer unless its plant is a transfer function.
+	// Inner is set if the actuator is another loop. Transfer is set if the plant is a
+	// transfer function.
 	Inner    *InnerLoop `json:"inner,omitempty"`
 	Transfer *Fraction  `json:"transfer,omitempty"`
 
-	// Cached means that it counts in its cache.
+	// Cached means that the controller counts objects in its cache.
 	Cached bool `json:"cached,omitempty"`
-	// Period is that of the timer which wakes it whatever happens, or zero.
+	// Period is the period of the timer that triggers the controller regardless of
+	// events, or zero.
 	Period Time `json:"period,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
-	// Script is its code if it is a script, and ScriptFile the name of that.
+	// Script is the controller's code if it is a script, and ScriptFile is the
+	// script's file name.
 	Script     string `json:"script,omitempty"`
 	ScriptFile string `json:"scriptFile,omitempty"`
-	// Copies are the names of its processes after the first, which has the lane's.
+	// Copies are the names of the controller's other processes. The first process has
+	// the lane's name.
 	Copies []string `json:"copies,omitempty"`
-	// Elects means that only the one which holds a Lease acts.
+	// Elects means that only the process that holds a Lease acts.
 	Elects bool `json:"elects,omitempty"`
 	// Alongside are the other controllers that act on the plant.
 	Alongside []string `json:"alongside,omitempty"`
-	// Foreign means that it is a user's own program. Its objects are of any kinds, and often share a name.
+	// Foreign means that the controller is a user's own program. Its objects are of
+	// any kinds, and often share a name.
 	Foreign bool `json:"foreign,omitempty"`
-	// Trusting means that it acts on what it is told, and compares nothing.
+	// Trusting means that the controller acts on its events, and never compares the
+	// actual state with the spec.
 	Trusting bool `json:"trusting,omitempty"`
-	// Unwatched means that the only cluster is outside its namespaces or its selector.
+	// Unwatched means that the only cluster is outside the controller's namespaces or
+	// selector.
 	Unwatched bool `json:"unwatched,omitempty"`
 	// Watches are the kinds whose changes are sent to the controller.
 	Watches []string `json:"watches,omitempty"`
 }
 
-// Firing says what became of one timeline entry in one lane.
+// Firing records how one timeline entry fired in one lane.
 type Firing struct {
 	Count int  `json:"count"`
 	First Time `json:"first"`
@@ -234,7 +249,7 @@ type Violation struct {
 // Violates is the Metric of the expectation that lists the broken invariants.
 const Violates = "violates"
 
-// Expectation is one line of the scenario's expect, judged.
+// Expectation is one line of the scenario's expect section, with its result.
 type Expectation struct {
 	Metric string `json:"metric"`
 	Want   string `json:"want"`
@@ -251,13 +266,13 @@ type Version struct {
 	UID             int64  `json:"uid"`
 	Owner           int64  `json:"owner,omitempty"`
 	At              Time   `json:"at"`
-	// Node is the machine that it is bound to, if it is.
+	// Node is the node that the object is bound to, if any.
 	Node string `json:"node,omitempty"`
 	// State is the object at a glance: "Pending", "3 replicas".
 	State string `json:"state"`
 	// Change is what the write changed, if it modified: "replicas 1 → 3".
 	Change string `json:"change,omitempty"`
-	// Brief, unless empty, says that in a narrow space.
+	// Brief, if not empty, is a shorter form of Change.
 	Brief       string `json:"brief,omitempty"`
 	Terminating bool   `json:"terminating,omitempty"`
 	// Wants is the setpoint, in a version of a loop's Spec.

@@ -7,14 +7,17 @@ import (
 	"github.com/loopsim/loopsim/sim"
 )
 
-// Nothing changes between two instants. So the ledger learns where a finding's time goes by
-// asking its holder once an instant is over, and no part has to announce when a wait begins or ends.
+// Nothing changes between two instants. So after each instant, the ledger asks the
+// Holder of each open finding what it waits for. No part has to report when a wait
+// begins or ends.
 const (
-	// fewOpen findings are each asked at every instant. More than that are asked at a like cost, and
-	// at least once in each sampleShare of the time for which so many have been open.
+	// Up to fewOpen open findings are each sampled at every instant. More findings are
+	// sampled less often, for the same total cost, but at least once per 1/sampleShare
+	// of the time for which that many have been open.
 	fewOpen     = 16
 	sampleShare = 100
-	// Once a lane has asked exactSamples times, a finding is asked once in each sampleShare of its age, or of leastAge.
+	// After exactSamples samples in a lane, a finding is sampled once per
+	// 1/sampleShare of its age, or of minAge if that is longer.
 	exactSamples = 2_000
 	leastAge     = Time(5 * time.Second)
 	// mostWaits is how many one finding may have. Past that, the shortest are merged into their neighbours.
@@ -23,7 +26,8 @@ const (
 
 type sampler struct {
 	sampling, watching bool
-	// skipped counts the instants since the last sample, and crowded is since when many findings have been open.
+	// skipped counts the instants since the last sample. crowded is the time since
+	// which more than fewOpen findings have been open.
 	skipped          int
 	asked            int
 	sampled, crowded sim.Time
@@ -65,7 +69,8 @@ func (l *Ledger) sample(next sim.Time) {
 	}
 }
 
-// HeldBy says that one thing has held up all of a finding that is opened in hindsight.
+// HeldBy records one hold for the whole of a finding that is opened after the
+// fact.
 func (e *Episode) HeldBy(h Hold) {
 	if e.ledger.sampling {
 		e.hold(h, e.From)
@@ -78,7 +83,7 @@ func (e *Episode) hold(h Hold, now Time) {
 	case n == 0:
 		e.holds = append(e.holds, heldSince{h, e.From})
 	case e.holds[n-1].Code == h.Code && e.holds[n-1].Holder == h.Holder:
-		// The latest wording counts all that has happened, and the first cause began it.
+		// Keep the latest text, which covers the whole wait, and the first cause.
 		last := &e.holds[n-1]
 		if last.Cause != 0 {
 			h.Cause = last.Cause
@@ -94,7 +99,7 @@ func (e *Episode) hold(h Hold, now Time) {
 	}
 }
 
-// mergeShortest gives the time of the shorter half of the holds to those before them.
+// mergeShortest merges the shorter half of the holds into the holds before them.
 func (e *Episode) mergeShortest() {
 	lengths := make([]Time, len(e.holds)-1)
 	for i := range lengths {
@@ -112,7 +117,7 @@ func (e *Episode) mergeShortest() {
 	e.holds = kept
 }
 
-// waits words the holds of a finding that has ended.
+// waits converts the holds of a finished finding to waits.
 func (e *Episode) waits(end Time) (waits []Wait) {
 	end = e.Until(end)
 	for i, h := range e.holds {

@@ -22,8 +22,9 @@ func (p Point) Extend(to Time) float64 {
 	return Tidy(p.Value + float64(p.Slope*(to-p.At).Seconds()))
 }
 
-// Series is a signal's course in one lane. It starts at time zero. Several
-// points may share an instant, and the last of them is the one that lasts.
+// Series is a signal's values over time in one lane. It starts at time zero.
+// Several points may share an instant, and the last of them is the value that
+// remains.
 type Series []Point
 
 // Index returns the place of the point in force at t, once that instant is over.
@@ -109,8 +110,8 @@ func (s Series) keep(thin Series, indices ...int) Series {
 // Stretch is the time from one instant to another.
 type Stretch struct{ From, To Time }
 
-// Stretches returns the times up to an end in which a condition holds. The
-// condition is on some series, and can change only where one of them does.
+// Stretches returns the periods up to end in which a condition holds. The
+// condition depends on the given series, and is evaluated only at their points.
 func Stretches(end Time, holds func(Time) bool, on ...Series) []Stretch {
 	var times []Time
 	for _, p := range slices.Concat(on...) {

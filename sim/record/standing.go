@@ -5,22 +5,23 @@ import (
 	"sort"
 )
 
-// StatusRow is how one part of a lane's world stands from a time on, until the next
-// with its topic. Viewers show each topic as a row, and need know nothing of it.
+// StatusRow is the status of one part of a lane from a time until the next row
+// with the same topic. Viewers show each topic as a row, without knowing what it
+// means.
 type StatusRow struct {
 	At Time `json:"at"`
 	// After is the last event before it.
 	After ID `json:"after,omitempty"`
 	// Topic is a word for the row, of up to 8 letters: "leader".
 	Topic string `json:"topic"`
-	// Text is a few words, the most telling first: "none".
+	// Text is a few words, with the most important first: "none".
 	Text string `json:"text"`
-	// Bad means that a person would want to know.
+	// Bad means that the status needs attention.
 	Bad bool `json:"bad,omitempty"`
 }
 
-// SetStatus keeps how a topic stands from now on, if that is news. Callers ask
-// [Recorder.Follows] before they word it.
+// SetStatus records the status of a topic, if it has changed. Callers check
+// [Recorder.Follows] before formatting the text.
 func (r *Recorder) SetStatus(topic, text string, bad bool) {
 	if !r.Follows() {
 		return
@@ -36,7 +37,7 @@ func (r *Recorder) SetStatus(topic, text string, bad bool) {
 	}
 }
 
-// Follows reports whether standings are being kept.
+// Follows reports whether status rows are being kept.
 func (r *Recorder) Follows() bool {
 	return r != nil && (r.detail == Full || r.detail >= Brief && r.used < r.budget*7/8)
 }
@@ -46,10 +47,10 @@ func (l *Lane) Owns(actor string) bool {
 	return actor == l.Name || slices.Contains(l.Loop.Copies, actor)
 }
 
-// Topic is the standings of one topic, in order.
+// Topic is the status rows of one topic, in order.
 type Topic []StatusRow
 
-// Topics returns the lane's, in the order in which they first stood.
+// Topics returns the lane's topics, in order of first appearance.
 func (l *Lane) Topics() (topics []Topic) {
 	for _, s := range l.Standings {
 		i := slices.IndexFunc(topics, func(t Topic) bool { return t.Name() == s.Topic })
@@ -61,7 +62,7 @@ func (l *Lane) Topics() (topics []Topic) {
 	return topics
 }
 
-// TopicNames returns those of all the lanes, each once.
+// TopicNames returns the distinct topic names of all lanes.
 func (r *Recording) TopicNames() (names []string) {
 	for i := range r.Lanes {
 		for _, s := range r.Lanes[i].Standings {
@@ -73,10 +74,11 @@ func (r *Recording) TopicNames() (names []string) {
 	return names
 }
 
-// Name returns the topic's.
+// Name returns the topic's name.
 func (t Topic) Name() string { return t[0].Topic }
 
-// At returns how it stands at a time, once an event is done. It reports false before its first standing.
+// At returns the topic's status at a time, after the event done. It returns false
+// before the first row.
 func (t Topic) At(at Time, done ID) (StatusRow, bool) {
 	n := sort.Search(len(t), func(i int) bool { return t[i].At > at || t[i].After > done })
 	return t[max(n-1, 0)], n > 0

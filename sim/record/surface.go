@@ -12,7 +12,7 @@ import (
 // Surface is one metric over a sweep's grid, in the lanes that agree on it.
 type Surface struct {
 	Lanes []SweptLane
-	// Spots are by point.
+	// Spots has one entry for each point of the grid.
 	Spots []PointStats
 }
 
@@ -20,7 +20,8 @@ type Surface struct {
 type PointStats struct {
 	P5, P50, P95 Value
 	Ran, Stopped bool
-	// Mixed means that some seed gave another value, if only one beyond those percentiles.
+	// Mixed means that the seeds did not all give the same value, even if the
+	// percentiles are equal.
 	Mixed bool
 }
 
@@ -50,12 +51,12 @@ func (s *Sweep) Surfaces(metric int) []Surface {
 	return surfaces
 }
 
-// Names returns those of the lanes.
+// Names returns the names of the lanes.
 func (s Surface) Names() []string {
 	return decl.Names(s.Lanes, func(l SweptLane) string { return l.Name })
 }
 
-// List words those names: "a, b and c".
+// List joins the names of the lanes: "a, b and c".
 func (s Surface) List() string { return decl.And(s.Names()) }
 
 // Flat returns the one value that every run gave, if there is only one.
@@ -82,18 +83,17 @@ func (s Surface) Scatters() bool {
 	return slices.ContainsFunc(s.Spots, func(spot PointStats) bool { return spot.P5 != spot.P95 })
 }
 
-// ValueRange is the values that a viewer must find room or shades for.
+// ValueRange is the set of values that a viewer's axis or colour scale must cover.
 type ValueRange struct {
-	// Values are the distinct ones, in order, without never.
+	// Values are the distinct finite values, in order.
 	Values []float64
 	Never  bool
-	// Knee, unless it is 0, is the power of ten above which the scale is
-	// logarithmic. One loop that diverges would flatten all the others on a
-	// linear one.
+	// Knee, unless it is 0, is the power of ten above which the scale is logarithmic.
+	// On a linear scale, one diverging loop would flatten all the others.
 	Knee float64
 }
 
-// NewValueRange returns the gamut of some values.
+// NewValueRange returns the range of the given values.
 func NewValueRange(values []Value) ValueRange {
 	const bendPast = 1000
 	var g ValueRange
@@ -110,7 +110,7 @@ func NewValueRange(values []Value) ValueRange {
 	}
 	slices.Sort(sizes)
 	if len(sizes) > 0 && sizes[len(sizes)-1] > bendPast*sizes[len(sizes)/4] {
-		// Where most have diverged, the few that have not still need their room.
+		// If most values have diverged, leave room for the few that have not.
 		low := max(sizes[0], min(sizes[len(sizes)/4], 10))
 		g.Knee = math.Pow10(int(math.Floor(math.Log10(low))))
 	}
@@ -125,7 +125,8 @@ func (g ValueRange) Bend(x float64) float64 {
 	return math.Asinh(x / g.Knee)
 }
 
-// Share returns how far a value that is not never is from the least, 0, to the greatest, 1.
+// Share returns the position of a finite value on the scale, from 0 for the least
+// value to 1 for the greatest.
 func (g ValueRange) Share(v Value) float64 {
 	least, greatest := g.Bend(g.Values[0]), g.Bend(g.Values[len(g.Values)-1])
 	if least == greatest {

@@ -7,8 +7,8 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Sweep is a scenario run at every point of a grid of settings, with some seeds
-// at each. It holds what the runs came to, and nothing of how they went.
+// Sweep is a scenario run at every point of a grid of settings, with some seeds at
+// each. It holds only the results of the runs, not their events or signals.
 type Sweep struct {
 	Name, Title string
 	// Each point was run with Seeds seeds in a row, of which Seed is the first.
@@ -18,11 +18,14 @@ type Sweep struct {
 	Changes    []string
 	Parameters Parameters
 	Metrics    []Metric
-	// Lanes are those of any point. A parameter may add or rename some.
+	// Lanes holds every lane that occurs at any point. A parameter can add or rename
+	// lanes.
 	Lanes []SweptLane
-	// Rows are by point. One that did not finish, or is another shard's, is nil.
+	// Rows has one entry for each point. The entry is nil if the point did not finish,
+	// or belongs to another shard.
 	Rows []Row
-	// Shard is I/N if other sweeps have the rest of the points, and Dealt is how many this one has.
+	// Shard is I/N if other sweeps have the rest of the points, and Dealt is the
+	// number of points in this shard.
 	Shard string
 	Dealt int
 	// Interrupted means that some of the runs asked for were not made.
@@ -48,7 +51,8 @@ type Level struct {
 // parameter changes fastest.
 type Parameters []Parameter
 
-// Points returns how many there are: one, if nothing is varied.
+// Points returns the number of points in the grid, which is 1 if nothing is
+// varied.
 func (ps Parameters) Points() int {
 	n := 1
 	for _, p := range ps {
@@ -81,10 +85,10 @@ type SweptLane struct {
 	Position int
 }
 
-// Row is what became of each lane at one point.
+// Row holds the results of each lane at one point.
 type Row []Cell
 
-// Cell is what became of one lane at one point, over the seeds.
+// Cell holds the results of one lane at one point, over all seeds.
 type Cell struct {
 	Lane, Type string
 	// Spreads are parallel to the Sweep's Metrics.
@@ -94,9 +98,9 @@ type Cell struct {
 	Stop *Stop
 }
 
-// Spread is a metric over the seeds. A percentile is the least value that so
-// many of the runs do not exceed, so each is a value that some run had, and
-// never counts as greater than any.
+// Spread is the distribution of a metric over the seeds. Percentiles use the
+// nearest-rank method, so each is a value that some run had. The value "never"
+// sorts above all others.
 type Spread struct {
 	Min Value `json:"min"`
 	P5  Value `json:"p5"`
@@ -105,7 +109,7 @@ type Spread struct {
 	Max Value `json:"max"`
 	// Mean is never if any run's value is.
 	Mean Value `json:"mean"`
-	// Never counts those runs.
+	// Never counts the runs whose value is never.
 	Never int `json:"never"`
 	// MinSeed and MaxSeed are the first seeds that gave Min and Max.
 	MinSeed uint64 `json:"minSeed"`
@@ -154,7 +158,7 @@ func (s *Sweep) Stopped() bool {
 	})
 }
 
-// DescribeSeeds words the seeds: "seed 1", "seeds 1 to 20".
+// DescribeSeeds describes the seeds: "seed 1", "seeds 1 to 20".
 func (s *Sweep) DescribeSeeds() string {
 	switch {
 	case slices.ContainsFunc(s.Parameters, func(p Parameter) bool { return decl.Same(p.Path, "seed") }):

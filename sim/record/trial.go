@@ -5,17 +5,20 @@ import (
 	"slices"
 )
 
-// Trial is what a run has if it is one trial of a Go test. Its only lane is a real
-// reconciler's, on kinds of any name. It has no setpoint, and only the test can run it again.
+// Trial holds the extra data of a run that is one trial of a Go test. Its only
+// lane runs a real reconciler, on arbitrary kinds. It has no setpoint, and only
+// the test can run it again.
 type Trial struct {
-	// Replay is the command that does, or "" if no files were saved.
+	// Replay is the command that runs the trial again, or "" if no files were saved.
 	Replay string `json:"replay,omitempty"`
-	// Horizon is when charts end, unless asked for more. Nothing changes after it, though
-	// the verdict may come much later; or else it is when the recording was full.
+	// Horizon is where charts end by default. It is the time of the last change,
+	// although the verdict may come much later, or else the time when the recording
+	// became full.
 	Horizon Time `json:"horizon"`
-	// Full means that later events were not kept, but for the breaches.
+	// Full means that later events were not kept, except invariant violations.
 	Full bool `json:"full,omitempty"`
-	// Stack is of the goroutine that panicked or was left behind, the innermost call first.
+	// Stack is the stack of the goroutine that panicked or leaked, with the innermost
+	// call first.
 	Stack []Frame `json:"stack,omitempty"`
 }
 
@@ -35,7 +38,8 @@ func (l *Lane) Label(e *Event) string {
 	return e.Name
 }
 
-// Batch returns a change, after those that its author made in one go with it. No invariant is checked between them.
+// Batch returns the changes that an author made together, up to and including
+// change. No invariant is checked between them.
 func (l *Lane) Batch(change *Event) []*Event {
 	batch := []*Event{change}
 	for e := l.Event(change.ID - 1); e != nil && e.Type == Change && e.At == change.At && e.Actor == change.Actor && e.Cause == change.Cause; e = l.Event(e.ID - 1) {
@@ -51,7 +55,8 @@ func (r *Recording) HasScenario() bool { return r.Trial == nil }
 // HasReplayCommand reports whether HowToReplay has a command.
 func (r *Recording) HasReplayCommand() bool { return r.Trial != nil && r.Trial.Replay != "" }
 
-// HowToReplay says how to run again one that has no scenario, with any command on a line of its own.
+// HowToReplay says how to run again a recording that has no scenario, with any
+// command on a line of its own.
 func (r *Recording) HowToReplay() string {
 	switch {
 	case r.HasScenario():

@@ -14,7 +14,7 @@ type Value float64
 // IsNever reports whether v is a time that never came.
 func (v Value) IsNever() bool { return math.IsInf(float64(v), 1) }
 
-// Tidy rounds to nine decimals, the grain of the clock, so that 2.5025 s is
+// Tidy rounds to nine decimals, the resolution of the clock, so that 2.5025 s is
 // not reported as 2.5025000000000004. A large number keeps three.
 func Tidy(x float64) float64 {
 	if math.Abs(x) >= 1e6 {

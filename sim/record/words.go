@@ -57,7 +57,7 @@ func QuoteInvariant(name string) string {
 	return name
 }
 
-// DescribeCycle words a motion that goes on and on.
+// DescribeCycle describes a sustained oscillation.
 func DescribeCycle(m *analysis.Motion) string {
 	between := "between " + Number(m.Low) + " and " + Number(m.High)
 	if m.Regular {

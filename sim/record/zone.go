@@ -17,7 +17,7 @@ func (z Zone) MarshalText() ([]byte, error) { return []byte(z.String()), nil }
 
 // UnmarshalText looks a name up in the IANA database.
 func (z *Zone) UnmarshalText(name []byte) (err error) {
-	if string(name) == "Local" { // which would make results depend on the machine
+	if string(name) == "Local" { // "Local" would make results depend on the machine
 		return fmt.Errorf("unknown time zone %s", name)
 	}
 	z.Location, err = time.LoadLocation(string(name))

@@ -11,29 +11,32 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// mostSpells is how many are kept of those that fired, and of those that did not.
+// maxPeriods limits how many active periods are kept. It applies separately to
+// periods that fired and periods that did not.
 const mostSpells = 100
 
 // alert is a rule being evaluated.
 type alert struct {
 	*Rule
 	record.Alerting
-	// instances are parallel to the controllers or the clusters that it watches.
+	// instances has one entry for each controller or cluster that the rule watches.
 	instances []instance
 	state     record.Reason
-	spell     *record.ActivePeriod // the present one, if it is kept
+	spell     *record.ActivePeriod // the current period, if it is kept
 	pendings  int
-	// event is the one with which it last changed state.
+	// event recorded the alert's last change of state.
 	event record.ID
 	worst float64
 }
 
-// instance is one series of an alert's expression. Each must hold for the whole time by itself.
+// instance is one series of an alert's expression. The alert fires only if a
+// single series stays past the limit for the rule's whole For duration.
 type instance struct {
 	holds bool
 	since sim.Time
 	value float64
-	// Of a condition, these are the last scrapes to have found it so.
+	// For a condition, these are the times of the last scrapes that found it True and
+	// False.
 	lastTrue, lastFalse sim.Time
 }
 
@@ -73,7 +76,7 @@ func (a *alert) evaluate(m *Monitor, now sim.Time) bool {
 		if holds && (oldest < 0 || in.since < a.instances[oldest].since) {
 			oldest = i
 		}
-		if badness := a.badness(value); badness > a.worst { // which NaN never is
+		if badness := a.badness(value); badness > a.worst { // false for NaN
 			a.worst, a.Worst = badness, a.wordWorst(m, i)
 		}
 	}
@@ -149,7 +152,7 @@ func (a *alert) badness(value float64) float64 {
 	return value
 }
 
-// wordWorst says what one series shows, as the worst of a whole run.
+// describeWorst describes the value of one series as the worst value of the run.
 func (a *alert) wordWorst(m *Monitor, i int) string {
 	switch value := a.instances[i].value; {
 	case a.kind() == record.OnDown && value == 1:
@@ -170,7 +173,7 @@ func (a *alert) wordWorst(m *Monitor, i int) string {
 	}
 }
 
-// word says what one series shows.
+// describe describes the current value of one series.
 func (a *alert) word(m *Monitor, i int) string {
 	switch value := a.instances[i].value; {
 	case a.kind() == record.OnErrors && a.perSecond:
@@ -191,7 +194,8 @@ func (a *alert) word(m *Monitor, i int) string {
 	return text
 }
 
-// become changes the state. The series at a place has held the longest, if any holds.
+// setState changes the alert's state. The argument place is the index of the
+// series that has been past the limit the longest, if any is.
 func (a *alert) become(m *Monitor, state record.Reason, place int) {
 	now, was := record.Time(m.kernel.Now()), a.state
 	a.state = state

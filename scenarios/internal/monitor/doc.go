@@ -1,10 +1,10 @@
-// Package monitor is a lane's Prometheus. It scrapes what the controllers'
-// processes count of themselves, under controller-runtime's names, and the
-// clusters' conditions; and it evaluates alerts on those samples alone.
+// Package monitor is a lane's Prometheus. It scrapes the metrics of the
+// controllers' processes, under controller-runtime's names, and the clusters'
+// conditions. It evaluates alerts on those samples only.
 //
-// So it is as blind as the real one: a pass that never ends is in no histogram, a
-// process that is dead or frozen exports nothing, and a condition is only what a
-// controller last wrote.
+// It therefore has the blind spots of a real Prometheus. A reconcile that never
+// ends is in no histogram, a dead or frozen process exports nothing, and a
+// condition is only what a controller last wrote.
 //
 // This package is not a stable API.
 package monitor

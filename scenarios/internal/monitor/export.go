@@ -12,14 +12,16 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// apiServer is the host label: the Service that a Pod reaches it by in a default cluster.
+// apiServer is the value of the host label: the address of the kubernetes Service
+// in a default cluster.
 const apiServer = "10.96.0.1:443"
 
-// export keeps each metric's changes, so a quiet one takes no memory.
+// export stores only the changes of each metric, so a constant metric takes almost
+// no memory.
 type export struct {
 	metrics []record.Exported
 	index   map[identity]int
-	// seen is when each was last found.
+	// seen holds the time of the last scrape that found each metric.
 	seen []sim.Time
 	now  sim.Time
 	// recorder is charged for what is kept.
@@ -31,7 +33,7 @@ type identity struct {
 	labels labels
 }
 
-// labels are a metric's, in order, and then zero.
+// labels holds a metric's labels in order. Unused entries are zero.
 type labels [5]record.Label
 
 func (l labels) with(name, value string) labels {

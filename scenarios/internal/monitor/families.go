@@ -29,7 +29,8 @@ var (
 	conditions = gauge("postgrescluster_status_condition", "1 if a cluster's status says that a condition is True, and 0 if False.")
 )
 
-// lastBucket is the longest pass, in seconds, that the histogram can tell from a longer.
+// lastBucket is the upper bound, in seconds, of the reconcile histogram's last
+// finite bucket.
 const lastBucket = 60
 
 func counter(name, help string) *record.Family {
@@ -40,8 +41,9 @@ func gauge(name, help string) *record.Family {
 	return &record.Family{Name: name, Type: record.Gauge, Help: help}
 }
 
-// decades multiplies as the real one does: its rounding errors are in the labels
-// that dashboards match, such as le="9.999999999999999e-06".
+// decades returns a histogram with buckets at powers of ten. It multiplies as
+// client-go's metrics do, because the rounding errors appear in labels that
+// dashboards match, such as le="9.999999999999999e-06".
 func decades(name, help string) *record.Family {
 	f := &record.Family{Name: name, Type: record.Histogram, Help: help}
 	for bound := 1e-8; len(f.Buckets) < 12; bound *= 10 {

@@ -16,18 +16,19 @@ import (
 type history struct {
 	span   time.Duration
 	series []*counters
-	// controllers are their names, each once.
+	// controllers holds the distinct controller names.
 	controllers []string
 }
 
-// counters are those of one controller in one process, through all its restarts.
+// counters holds the samples of one controller in one process, across restarts.
 type counters struct {
 	process    *process
 	controller string
 	samples    []sample
 }
 
-// The places of a sample's values. The buckets of the passes' times run on from the last.
+// The indexes into a sample's values. The buckets of the reconcile time histogram
+// start at atBuckets.
 const (
 	atErrors = iota
 	atRequeues
@@ -37,7 +38,8 @@ const (
 
 type sample struct {
 	at sim.Time
-	// values are as scraped, and grown as they would be had they never been reset.
+	// values holds the counters as scraped, and adjusted holds them corrected for
+	// resets.
 	values, grown []float64
 }
 
@@ -65,7 +67,8 @@ func (h *history) of(p *process, controller string) *counters {
 	return h.series[i]
 }
 
-// add takes a fall for a reset, as Prometheus must: it is never told of one.
+// add appends a sample. Like Prometheus, it treats any decrease as a counter
+// reset.
 func (c *counters) add(now sim.Time, values []float64) {
 	s := sample{now, values, values}
 	if len(c.samples) > 0 {
@@ -103,9 +106,10 @@ func (h *history) rates(controller string, window time.Duration, now sim.Time) (
 	return sum
 }
 
-// rate is PromQL's. It stretches the growth between the first sample and the last to an
-// edge of the window that is about a scrape away, and otherwise by half a scrape; but
-// never back past when the counter would have been zero.
+// rate implements PromQL's rate. It extrapolates the increase between the first
+// and last samples to each edge of the window that is about one scrape away, and
+// otherwise by half a scrape. It never extrapolates back past the time when the
+// counter would have been zero.
 func rate(samples []sample, place int, window time.Duration, now sim.Time) float64 {
 	first, last := samples[0], samples[len(samples)-1]
 	growth, sampled := last.grown[place]-first.grown[place], (last.at - first.at).Seconds()
@@ -122,10 +126,11 @@ func rate(samples []sample, place int, window time.Duration, now sim.Time) float
 	return growth * (covered / sampled) / window.Seconds()
 }
 
-// quantile is PromQL's histogram_quantile: a straight line through the bucket that holds
-// the rank. It can say no more than the last bound, and is NaN if nothing was counted.
+// quantile implements PromQL's histogram_quantile, which interpolates linearly in
+// the bucket that holds the rank. The result is at most the last finite bound, and
+// is NaN if the histogram is empty.
 func quantile(share float64, bounds, cumulative []float64) float64 {
-	for i := 1; i < len(cumulative); i++ { // rates that were stretched unequally
+	for i := 1; i < len(cumulative); i++ { // extrapolation can make the buckets non-monotonic
 		cumulative[i] = max(cumulative[i], cumulative[i-1])
 	}
 	rank := share * cumulative[len(bounds)]

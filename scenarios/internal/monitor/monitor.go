@@ -19,7 +19,8 @@ type Monitor struct {
 	next     sim.Time
 
 	processes []*process
-	// clusters are every one that there has been, oldest first. One that is created again under its name carries on.
+	// clusters holds every cluster that has existed, oldest first. A cluster that is
+	// recreated with the same name reuses its entry.
 	clusters []*cluster
 	byKey    map[kube.Key]*cluster
 
@@ -29,11 +30,12 @@ type Monitor struct {
 	export *export
 }
 
-// cluster is what an exporter of the store would say of one.
+// cluster is what an exporter such as kube-state-metrics would report for one
+// cluster.
 type cluster struct {
 	kube.Key
-	conditions []api.NamedCondition // nil once it has gone
-	// changed are the events that last changed each.
+	conditions []api.NamedCondition // nil after the cluster is deleted
+	// changed holds the event that last changed each condition.
 	changed map[string]sim.Cause
 }
 
@@ -101,8 +103,9 @@ func (m *Monitor) Launch(server *kube.Server, job, role string, config *manager.
 // Next returns when the next scrape is due.
 func (m *Monitor) Next() sim.Time { return m.next }
 
-// Scrape takes the samples that are due, and evaluates the alerts. It comes after all
-// else of its instant, from outside the kernel, so that watching changes nothing.
+// Scrape takes the samples that are due, and evaluates the alerts. Call it from
+// outside the kernel, after all events of the instant, so that monitoring does not
+// affect the run.
 func (m *Monitor) Scrape() {
 	now := m.kernel.Now()
 	m.next = m.kernel.Later(m.interval)

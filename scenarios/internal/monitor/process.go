@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// process is a target of the scrapes, and the meter that counts for it.
+// process is a scrape target. It implements [manager.Meter].
 type process struct {
 	job  string
 	host *manager.Host
@@ -63,7 +63,7 @@ func codeOf(verb kube.Verb, err error) string {
 	case codes[reason] != "":
 		return codes[reason]
 	default:
-		return "<error>" // as client-go has it, when there was no status
+		return "<error>" // client-go's label for a call with no HTTP status
 	}
 }
 
@@ -81,7 +81,7 @@ func (p *process) Loop(l manager.Loop) manager.LoopMeter {
 	return p.loops[len(p.loops)-1]
 }
 
-// loop counts for one queue and its workers.
+// loop holds the metrics of one queue and its workers.
 type loop struct {
 	manager.Loop
 	name                          string
@@ -104,7 +104,8 @@ func (l *loop) failed() float64 {
 	return l.outcomes[manager.Failed] + l.outcomes[manager.FailedTerminally]
 }
 
-// underWay returns the ages of its passes, in seconds: in all, and the oldest's.
+// runningAges returns the sum and the maximum of the ages of the running
+// reconciles, in seconds.
 func (l *loop) underWay(now sim.Time) (all, oldest float64) {
 	for _, began := range l.Busy() {
 		age := (now - began).Seconds()
@@ -115,7 +116,7 @@ func (l *loop) underWay(now sim.Time) (all, oldest float64) {
 
 type histogram struct {
 	family *record.Family
-	counts []float64 // of each bucket alone, +Inf last
+	counts []float64 // per bucket, not cumulative; the last bucket is +Inf
 	sum    float64
 }
 

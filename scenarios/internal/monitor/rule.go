@@ -17,7 +17,8 @@ type Rule struct {
 	Name        string
 	Window, For time.Duration
 
-	// kinds are the keys given that say what it watches. A checked rule has one.
+	// kinds holds the keys in the file that say what the rule watches. A valid rule
+	// has exactly one.
 	kinds []record.AlertKind
 	// limit is a share, a rate or seconds.
 	limit     float64
@@ -50,7 +51,7 @@ func (r *Rule) Declare() decl.Type {
 	}).Checked(r.check)
 }
 
-// Millis confines a duration to what Prometheus can count.
+// Millis restricts a duration to whole milliseconds, the resolution of Prometheus.
 func Millis(t decl.Type) decl.Type {
 	return t.Where(func(text string) *decl.Problem {
 		if d, problem := decl.ParseDuration(text); problem == nil && d%time.Millisecond != 0 {
@@ -114,10 +115,10 @@ func (r *Rule) Metric() decl.Metric {
 	return decl.Metric{Name: record.AlertPrefix + r.Name, Unit: decl.Seconds, Doc: MetricDoc}
 }
 
-// MetricDoc is that of each alert's metric.
+// MetricDoc is the documentation of each alert's metric.
 const MetricDoc = "When the scenario's alert of that name first fired, from the start of the run; never if it did not."
 
-// Describe words the rule for a Recording.
+// Describe returns the description of the rule for a Recording.
 func (r *Rule) Describe() record.Alert {
 	a := record.Alert{Name: r.Name, Watch: r.kind(), Window: record.Time(r.Window), For: record.Time(r.For)}
 	switch r.kind() {

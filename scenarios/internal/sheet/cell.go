@@ -10,9 +10,9 @@ type kind int
 
 const (
 	gap kind = iota
-	// number has a number first, and perhaps a unit after it.
+	// number starts with a number, which may be followed by a unit.
 	number
-	// moment is a date, a time of day, or both.
+	// timestamp is a date, a time of day, or both.
 	moment
 	words
 	kinds

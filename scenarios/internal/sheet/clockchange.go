@@ -23,8 +23,9 @@ var daylightZones = sync.OnceValue(func() []*time.Location {
 	return zones
 })
 
-// checkClockChange refuses local times with no zone whose spacing, within the run, is off by an
-// hour just where some zone's clocks change. The rows after that would be shifted by the hour.
+// checkClockChange rejects local times with no zone if, within the run, their
+// spacing is off by an hour exactly where some zone changes to or from daylight
+// saving. The later rows would be shifted by that hour.
 func (r *reader) checkClockChange(rows []int, elapsed []time.Duration) *Problem {
 	if r.wall == nil || len(rows) < 3 {
 		return nil

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Order is that of a date's numbers.
+// Order is the order of the day, month and year in a date.
 type Order string
 
 // The orders.
@@ -24,7 +24,7 @@ func (s spelling) hasYear() bool { return len(s.numbers)+min(int(s.month), 1) ==
 // isOrdered reports whether a date can be read in one way only.
 func (s spelling) isOrdered() bool { return !s.dated || s.month != 0 || len(s.numbers[0]) > 2 }
 
-// orders returns the orders in which people write a date like this one.
+// orders returns the orders that are plausible for a date written like this.
 func (s spelling) orders() []Order {
 	switch {
 	case s.isOrdered() || s.mark == '.':
@@ -35,7 +35,8 @@ func (s spelling) orders() []Order {
 	return []Order{DayFirst, MonthFirst}
 }
 
-// in reads a moment in an order, if it needs one, and in a year, if it has none.
+// in converts the timestamp to a time. It uses order if the date is ambiguous, and
+// year if the date has none.
 func (s spelling) in(order Order, year int) (t time.Time, valid bool) {
 	zone := cmp.Or(s.zone, time.UTC)
 	if !s.dated {
@@ -64,7 +65,8 @@ func (s spelling) in(order Order, year int) (t time.Time, valid bool) {
 	return t.Add(s.clock), year >= 1900 && int(t.Month()) == month && t.Day() == d && s.clock <= day
 }
 
-// near is [spelling.in], with the year that is nearest to another time.
+// near is like [rawTimestamp.in], but picks the year that is nearest to another
+// time.
 func (s spelling) near(order Order, other time.Time) (time.Time, bool) {
 	best, valid := s.in(order, other.Year())
 	if s.hasYear() || !s.dated {
@@ -78,14 +80,15 @@ func (s spelling) near(order Order, other time.Time) (time.Time, bool) {
 	return best, valid
 }
 
-// reading is a column's moments in one order, as far as they can be read in it.
+// parsedDates holds a column's times in one date order, up to the first cell that
+// is invalid in that order.
 type reading struct {
 	order Order
 	times []time.Time
 }
 
 func (r *reader) readIn(order Order, cells []spelling) reading {
-	anchor := time.Date(2000, time.July, 1, 0, 0, 0, 0, time.UTC) // of a year in which every day is valid
+	anchor := time.Date(2000, time.July, 1, 0, 0, 0, 0, time.UTC) // a leap year, in which every day is valid
 	if r.Start != nil && r.Start.Dated {
 		anchor = r.Start.Time
 	}
@@ -100,7 +103,7 @@ func (r *reader) readIn(order Order, cells []spelling) reading {
 	return reading{order, times}
 }
 
-// dates reads a column of moments in the one order that makes sense of it.
+// dates reads a column of timestamps in the only date order that fits all of them.
 func (r *reader) dates(cells []spelling) ([]time.Time, *Problem) {
 	open := max(slices.IndexFunc(cells, func(s spelling) bool { return !s.isOrdered() }), 0)
 	orders := cells[open].orders()
@@ -139,13 +142,14 @@ func (r *reader) dates(cells []spelling) ([]time.Time, *Problem) {
 		fmt.Sprintf("add dates: %s or dates: %s, or give the scenario's start its date", a.order, b.order)}
 }
 
-// meetsStart reports whether a reading has a row within a day or two of the start.
+// meetsStart reports whether the dates include one within a day or two of the
+// start.
 func (r *reader) meetsStart(x reading) bool {
 	return r.Start != nil && r.Start.Dated && slices.ContainsFunc(x.times, func(t time.Time) bool { return t.Sub(r.Start.Time).Abs() < 2*day })
 }
 
-// isUnbroken reports whether each row is less than a day from the one before.
-// In the wrong order, a midnight is a leap of a month.
+// isUnbroken reports whether each row is less than a day from the one before. In
+// the wrong order, the times jump by a month at midnight.
 func isUnbroken(x reading) bool {
 	for i, t := range x.times[1:] {
 		if t.Sub(x.times[i]).Abs() >= day {

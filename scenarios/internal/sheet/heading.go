@@ -10,22 +10,24 @@ import (
 type headingUnit struct {
 	unit
 	found bool
-	// bracketed marks a unit that stands in brackets, and so is surely meant as one.
+	// bracketed marks a unit in brackets, which is certainly meant as a unit.
 	bracketed bool
 	// unknown is a text in brackets that looks like a unit, and is not understood.
 	unknown string
-	// unknownRate is the same outside brackets, where it matters only to a rate.
+	// unknownRate is an unknown unit outside brackets. It matters only if a rate is
+	// being read.
 	unknownRate string
 }
 
 var (
 	bracketed = pattern(`[(\[]([^()\[\]]*)[)\]]\s*$`)
-	// An aside is in brackets that end the heading or follow a space, unlike a function's arguments.
+	// parenthetical matches brackets that end the heading or follow a space, unlike a
+	// function's arguments.
 	aside       = pattern(`(?:^|\s)[(\[]([^()\[\]]*)[)\]]|[(\[]([^()\[\]]*)[)\]]\s*$`)
 	labelSet    = pattern(`\{.*\}`)
 	camelPer    = pattern(`([a-z])Per([A-Z\d])`)
 	spacedSlash = pattern(`\s*/\s*(\d*)\s*`)
-	// These queries give a number in some time other than a second.
+	// These queries give a count per some period other than a second.
 	rescaledQuery = pattern(`\b(?:increase|delta|count_over_time)\(|\*\s*(?:60|3600|86400)\b|\b(?:60|3600|86400)\s*\*`)
 	unknownPeriod = pattern(`(?i)^\d* ?(?:m|mo|mon|mth|months?|y|yr|years?|wk|fortnights?|quarters?|intervals?|scrapes?|ticks?|samples?)$`)
 	// These may give the time that a number counts over, or only how often it was sampled: hourly, (5m).
@@ -38,7 +40,7 @@ var (
 	unitShape = pattern(`^(?:(?i:[a-z]{1,3}p[smhd])|[x×*] ?\d[\d,.]*|10\^\d+|1e\d+|'?1?,?000s?|\pL{1,2}i?B|(?i:dozens?|lakhs?|crores?|milli\w+|micro(?:s|cores)))$`)
 	// notUnits are names that have the shape of a unit.
 	notUnits = []string{"apps", "https", "fpm", "npm", "apm", "maps", "ips", "vps", "ups", "gps", "steps", "drops", "shops", "db", "lb", "alb", "elb", "nlb", "pdb", "web"}
-	// otherUnits measure things that no series here does.
+	// otherUnits are units of quantities that loopsim never reads.
 	otherUnits = []string{
 		"°C", "°F", "°", "%H", "‰", "dB", "W", "kW", "mW", "Wh", "kWh", "V", "mV", "mA", "Pa", "hPa", "kPa", "psi", "px", "FLOPS",
 		"m", "km", "mm", "cm", "ft", "mi", "kg", "mg", "L", "mL", "gal", "rad", "H", "kH", "MH", "GH", "$", "€", "£", "cores",
@@ -164,7 +166,8 @@ func isMilliOrMega(amount string) bool {
 	return hasM && len(noun) > 1 && slices.Contains(things, noun)
 }
 
-// looksLikeAUnit tells a unit, known or not, from a label such as prod, db-0 or default/web.
+// looksLikeAUnit reports whether text is a unit, known or not, and not a label
+// such as prod, db-0 or default/web.
 func looksLikeAUnit(text string) bool {
 	amount, per, isRate := strings.Cut(perWord().ReplaceAllString(text, "/"), "/")
 	amount, per = strings.TrimSpace(amount), strings.TrimSpace(per)

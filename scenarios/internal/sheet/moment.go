@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Moment is a reading of a clock.
+// Moment is a time of day, with an optional date and zone.
 type Moment struct {
 	// Time is in the year 0 unless Dated, and in UTC unless Zoned.
 	Time         time.Time
@@ -88,13 +88,15 @@ func (m Moment) String() string {
 	return m.Time.Format(layout)
 }
 
-// spelling is what a cell says of a moment, before the order of its date is known.
+// rawTimestamp is the parts of a timestamp as a cell has them, before the order of
+// its date is known.
 type spelling struct {
 	dated, clocked bool
-	// numbers are those of the date, as written, and mark what is between them.
+	// numbers are the numbers of the date as written, and mark is the separator
+	// between them.
 	numbers []string
 	mark    byte
-	// month is zero unless it is named.
+	// month is zero unless the cell gives the month by name.
 	month time.Month
 	clock time.Duration
 	zone  *time.Location
@@ -139,7 +141,7 @@ func scanMoment(cell string) (spelling, bool) {
 	return s, ok
 }
 
-// atoi reads digits that a pattern has matched; none are zero.
+// atoi reads digits that a pattern has matched. It returns zero for "".
 func atoi(digits string) int {
 	n, _ := strconv.Atoi(digits)
 	return n

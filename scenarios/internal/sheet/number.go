@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Decimal is the mark before a number's fraction. The other one groups thousands.
+// Decimal is the decimal separator. The other mark separates thousands.
 type Decimal string
 
 // The marks.
@@ -18,7 +18,7 @@ const (
 
 var (
 	numberPattern = pattern(`^[+-]?(?:\d|[.,]\d)(?:[\d.,]|[ '’_]\d{3})*(?:[eE][+-]?\d+)?`)
-	// A group of two is Indian: 12,34,567.
+	// Groups of two digits are the Indian style: 12,34,567.
 	groupedPattern = pattern(`^[+-]?[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d\d)+_\d{3})$`)
 	groupMarks     = map[Decimal]*strings.Replacer{
 		Point: strings.NewReplacer(",", "_", " ", "_", "'", "_", "’", "_"),
@@ -32,8 +32,8 @@ func cutNumber(cell string) (digits, rest string) {
 	return digits, strings.TrimSpace(cell[len(digits):])
 }
 
-// readDigits reads a number whose decimal mark is known. Groups must be whole,
-// which is what keeps 8,2 from being read as 82.
+// readDigits reads a number whose decimal mark is known. Digit groups must be
+// complete, which keeps 8,2 from being read as 82.
 func readDigits(digits string, mark Decimal) (float64, bool) {
 	digits = groupMarks[mark].Replace(digits)
 	whole, fraction, _ := strings.Cut(digits, ".")
@@ -44,8 +44,8 @@ func readDigits(digits string, mark Decimal) (float64, bool) {
 	return x, problem == nil
 }
 
-// markOf returns the only mark by which a cell can be read, if there is just
-// one, and whether the two would give different numbers.
+// markOf returns the decimal separator of a cell, if only one is possible.
+// Otherwise it reports whether the two separators give different numbers.
 func markOf(cell string) (mark Decimal, doubtful bool) {
 	if !strings.ContainsAny(cell, ".,") {
 		return "", false
@@ -89,8 +89,8 @@ func (r *reader) decimal(column int) (Decimal, *Problem) {
 		fmt.Sprintf("add decimal: point for %v, or decimal: comma for %v", x, y)}
 }
 
-// markIn returns the mark that a column's first telling cell has or, if none
-// tells, the first row in which that matters.
+// markIn returns the decimal separator of a column's first unambiguous cell. If
+// there is none, it returns the first row in which the choice matters.
 func (t *table) markIn(column int) (mark Decimal, doubt *row) {
 	for i, r := range t.body {
 		mark, doubtful := markOf(r.cell(column))

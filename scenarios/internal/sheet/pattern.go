@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// pattern compiles an expression when it is first used. To compile them all at the start would
-// add a tenth to every command, and few read a CSV file.
+// pattern compiles an expression when it is first used. Compiling all of them at
+// startup would slow every command by a tenth, and few commands read a CSV file.
 func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -17,7 +17,7 @@ type selection struct {
 	column int
 	// series is the name that its rows share, in a file of several.
 	series, name string
-	// rows are the places in the body of the rows that have a value.
+	// rows are the indexes in the body of the rows that have a value.
 	rows []int
 }
 
@@ -138,9 +138,9 @@ func (r *reader) pickSeries(asked string, names []string) (string, *Problem) {
 	}
 }
 
-// labels returns the name of each row's series. A column of words names series
-// if its heading says so, or if it tells apart two rows of one time. Any other
-// holds remarks.
+// labels returns the name of each row's series. A text column names series if its
+// heading says so, or if it distinguishes two rows with the same time. Other text
+// columns hold remarks.
 func (t *table) labels(times []time.Duration) []string {
 	columns := slices.DeleteFunc(t.columns(words), func(c int) bool {
 		return unitHeading().MatchString(t.header.cell(c)) || !seriesHeading().MatchString(t.header.cell(c)) && !t.tellsApart(c, times)
@@ -168,7 +168,7 @@ func (t *table) tellsApart(c int, times []time.Duration) bool {
 	return false
 }
 
-// match returns those of some columns that go by a name or a number.
+// match returns the columns, among those given, that have a heading or a number.
 func (t *table) match(columns []int, name string) []int {
 	headings := make([]string, len(columns))
 	for i, c := range columns {
@@ -184,7 +184,7 @@ func (t *table) match(columns []int, name string) []int {
 	return found
 }
 
-// matchNames returns the places of the names that fit best what was typed.
+// matchNames returns the indexes of the names that best match what was typed.
 func matchNames(names []string, typed string) []int {
 	if typed == "" {
 		return nil
@@ -208,7 +208,8 @@ func matchNames(names []string, typed string) []int {
 	return nil
 }
 
-// hasWords reports whether part is in name, whole: db-1 is not in db-10.
+// hasWords reports whether name contains part as whole words: db-1 is not in
+// db-10.
 func hasWords(name, part string) bool {
 	spaced := func(text string) string {
 		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "

@@ -57,9 +57,8 @@ func split(data []byte) ([]row, rune, *Problem) {
 
 const exportLess = "export a shorter time, a longer step or fewer series"
 
-// findSeparator returns the separator that gives the most rows of data. Excel's
-// sep= line is no more than a title here: it can be wrong once a file is saved
-// again, and the rows cannot.
+// findSeparator returns the separator that gives the most rows of data. It ignores
+// Excel's sep= line, which can be wrong after a file is saved again.
 func findSeparator(text string) rune {
 	const enough, enoughRows = 64 << 10, 200
 	if len(text) > 2*enough { // a joined series may have no values at one end
@@ -67,7 +66,7 @@ func findSeparator(text string) rune {
 	}
 	best, most := ',', 0
 	for _, separator := range separators {
-		rows, _ := readRows(text, separator) // a problem leaves no rows, and is met again if this one wins
+		rows, _ := readRows(text, separator) // an error gives no rows, and is reported later if this separator is chosen
 		if len(rows) > 2*enoughRows {
 			rows = slices.Delete(rows, enoughRows, len(rows)-enoughRows)
 		}
@@ -109,7 +108,7 @@ func readRows(text string, separator rune) ([]row, *Problem) {
 }
 
 // swallowsRows reports whether a cell holds lines that are rows of the table,
-// which would otherwise be lost without a word.
+// which would otherwise be lost silently.
 func swallowsRows(cell string) bool {
 	_, rest, broken := strings.Cut(cell, "\n")
 	if !broken {
@@ -119,7 +118,8 @@ func swallowsRows(cell string) bool {
 	return row{cells: tidy(strings.FieldsFunc(next, func(r rune) bool { return strings.ContainsRune(separators, r) }))}.isData()
 }
 
-// joinLabels mends metric{a="b",c="d"}, which scripts write without quotes around it.
+// joinLabels rejoins a cell such as metric{a="b",c="d"}, which scripts write
+// without quotes around it.
 func joinLabels(cells []string, separator rune) []string {
 	for i := 0; i < len(cells); i++ {
 		if strings.Count(cells[i], "{") <= strings.Count(cells[i], "}") {
@@ -134,8 +134,9 @@ func joinLabels(cells []string, separator rune) []string {
 	return cells
 }
 
-// tidy takes from cells what is there for the eye, or to keep a spreadsheet
-// from reading them: odd spaces, wide digits, invisible marks, ="…" and a leading apostrophe.
+// normalize removes from cells what only serves presentation, or stops a
+// spreadsheet from converting them: unusual spaces, full-width digits, invisible
+// marks, ="…" and a leading apostrophe.
 func tidy(cells []string) []string {
 	for i, cell := range cells {
 		cell = strings.TrimSpace(strings.Map(plainRune, cell))

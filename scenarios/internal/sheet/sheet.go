@@ -15,11 +15,11 @@ const (
 	maxColumns = 2_000
 )
 
-// Options settle what a file leaves open. Messages name each as the key that a
-// scenario gives it by.
+// Options resolve what a file leaves ambiguous. Messages refer to each option by
+// its key in a scenario.
 type Options struct {
-	// Column is the value column's heading, a word of it, or its number from 1.
-	// If no column goes by that, it is taken for Series.
+	// Column is the value column's heading, a word of it, or its number from 1. If no
+	// column matches, it is used as Series.
 	Column string
 	// Preferred is the heading to take among several, if Column is empty.
 	Preferred string
@@ -28,18 +28,19 @@ type Options struct {
 	Series string
 	// TimeColumn is the time column's heading or number.
 	TimeColumn string
-	// Unit is that of the values which have none of their own.
+	// Unit is the unit of values that are written without one.
 	Unit string
 	// Capacity, unless zero, is the size that a percentage is of.
 	Capacity float64
 	Decimal  Decimal
 	Dates    Order
 	Times    Counting
-	// Zone is that of the file's times, or of Start, where they name none.
+	// Zone applies to the file's times and to Start, if they name no zone.
 	Zone *time.Location
 	// Start is time zero. Without it, clock times count from the earliest row.
 	Start *Moment
-	// Duration is that of the run. It helps to find the day of a time without a date, and a change of the clocks.
+	// Duration is the length of the run. It helps to find the day of a time without a
+	// date, and to detect daylight saving changes.
 	Duration time.Duration
 }
 
@@ -60,7 +61,7 @@ type Sample struct {
 	// At counts from the start, and is negative before it.
 	At    time.Duration
 	Value float64
-	// Line is the row's, from 1, and Written its time as the file has it.
+	// Line is the row's line number, from 1. Written is its time as the file has it.
 	Line    int
 	Written string
 }
@@ -74,7 +75,7 @@ type Problem struct {
 
 func (p *Problem) Error() string { return fmt.Sprintf("line %d: %s: %s", p.Line, p.What, p.Hint) }
 
-// reader is one reading of a table.
+// reader holds the state for reading one table.
 type reader struct {
 	*table
 	Options

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// clockForm is how much a column's cells say about their times.
+// clockForm says which parts of a time a column's cells give.
 type clockForm struct {
 	// zoned means that the cells are instants already.
 	dated, hasYear, zoned bool
@@ -17,8 +17,9 @@ type clockForm struct {
 	named *time.Location
 }
 
-// fromStart turns readings of a clock into times from the start. Whichever of
-// the two names no zone is on the other's clock, unless the option gives one.
+// fromStart converts clock times to times from the start. If only one of the file
+// and the start names a zone, the other uses that zone too, unless the option
+// gives one.
 func (r *reader) fromStart(times []time.Time, form clockForm) ([]time.Duration, *Problem) {
 	zone, problem := r.ownZone(form)
 	if problem != nil {
@@ -130,7 +131,8 @@ func offsetNear(start time.Time, times []time.Time, dated bool) *time.Location {
 	return slices.MinFunc(times, func(a, b time.Time) int { return cmp.Compare(distance(a), distance(b)) }).Location()
 }
 
-// startAmong returns a time of day on the day that it is among some rows or, failing that, comes nearest to them.
+// startAmong places a time of day on the day on which it falls among the given
+// times, or else is nearest to them.
 func (r *reader) startAmong(clock time.Time, times []time.Time) time.Time {
 	first, last := slices.MinFunc(times, time.Time.Compare), slices.MaxFunc(times, time.Time.Compare)
 	zero := lastBy(clock, first)

@@ -32,12 +32,13 @@ func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem)
 	if first < 0 {
 		return nil, noTable(rows)
 	}
-	// A row above with a gap for its value, or a slip in its time, is no header.
+	// A row above the data is still data if it only lacks a value or has a typo in its
+	// time.
 	for first > 0 && t.isTimed(rows[first-1]) {
 		first--
 	}
 	t.header, t.body = t.headerOf(rows[:first]), rows[first:]
-	t.kinds = profile(t.body) // titles have had their say in it so far
+	t.kinds = profile(t.body) // profile again, without the title rows
 	t.fillKinds()
 	if problem := t.findTime(timeColumn); problem != nil {
 		return nil, problem
@@ -54,7 +55,8 @@ func noTable(rows []row) *Problem {
 	return &Problem{last.line, "no row has both a time and a value; the last is " + quote(strings.Join(last.cells, " | ")), cure}
 }
 
-// profile says what each column mostly holds, going by rows from all through the file.
+// profile says what each column mostly holds, based on a sample of rows from the
+// whole file.
 func profile(rows []row) []kind {
 	const enough = 200
 	var counts [][kinds]int
@@ -150,7 +152,7 @@ func (t *table) columns(k kind) []int {
 	return found
 }
 
-// findTime settles which column, or pair of columns, holds the times.
+// findTime decides which column, or pair of columns, holds the times.
 func (t *table) findTime(asked string) *Problem {
 	candidates := slices.Concat(t.columns(moment), t.columns(number))
 	named := slices.DeleteFunc(slices.Clone(candidates), func(c int) bool { return !timeHeading().MatchString(t.header.cell(c)) })
@@ -230,7 +232,7 @@ func (t *table) pairDateAndClock() {
 	}
 }
 
-// withoutMidnight takes from a date the time that a spreadsheet gave it.
+// withoutMidnight removes the 00:00 that a spreadsheet adds to a date.
 func withoutMidnight(cell string) string { return midnight().ReplaceAllString(cell, "") }
 
 var midnight = pattern(`[ T](0?0:00(:00)?|12:00(:00)? AM)$`)
@@ -239,8 +241,9 @@ func (t *table) timeText(r row) string {
 	return strings.TrimSpace(r.cell(t.time) + " " + r.cell(t.clock))
 }
 
-// trim drops the rows that are not data: comments, a header that comes again,
-// and totals at the end. Any other row without a time is left to be refused.
+// trim drops the rows that are not data: comments, repeated headers, and totals at
+// the end. Any other row without a time is kept, and is reported as an error
+// later.
 func (t *table) trim() *Problem {
 	for len(t.body) > 1 && t.isFooter(t.body[len(t.body)-1]) {
 		t.body = t.body[:len(t.body)-1]

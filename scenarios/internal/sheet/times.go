@@ -116,7 +116,7 @@ func (r *reader) countedTimes() ([]time.Duration, *Problem) {
 		return nil, problem
 	}
 	var xs []float64
-	var example row // the first whose number needs a unit
+	var example row // the first row whose number needs a unit
 	for _, row := range r.body {
 		if _, ok := readSpan(row.cell(r.time), mark); ok {
 			continue
@@ -156,7 +156,7 @@ func (r *reader) countedTimes() ([]time.Duration, *Problem) {
 	return r.elapsedTimes(mark, cmp.Or(step, time.Second))
 }
 
-// elapsedTimes reads lengths of time, of which plain numbers count steps.
+// elapsedTimes reads durations. A plain number is multiplied by step.
 func (r *reader) elapsedTimes(mark Decimal, step time.Duration) ([]time.Duration, *Problem) {
 	times := make([]time.Duration, len(r.body))
 	for i, row := range r.body {

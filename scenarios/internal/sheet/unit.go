@@ -86,7 +86,7 @@ var (
 	dataUnit = pattern(`^(\pL*?)((?i:bytes?|bits?|b))?$`)
 )
 
-// year is Grafana's, in seconds.
+// year is the length of a year in Grafana, in seconds.
 const year = 365 * 24 * 3600
 
 func parseUnit(text string) (unit, bool) {

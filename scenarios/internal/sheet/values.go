@@ -14,8 +14,8 @@ import (
 // maxValue keeps sums of values finite.
 const maxValue = 1e18
 
-// values reads the cells of a selection. A cell's own unit comes before the
-// option's, and that before the heading's.
+// values reads the cells of a selection. A unit in the cell overrides the Unit
+// option, which overrides a unit in the heading.
 func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 	mark, problem := r.decimal(s.column)
 	if problem != nil {
@@ -23,7 +23,7 @@ func (r *reader) values(s selection, q Quantity) ([]float64, *Problem) {
 	}
 	unitColumn := slices.IndexFunc(r.header.cells, unitHeading().MatchString)
 	values := make([]float64, len(s.rows))
-	var bare []int // the places of the values that have no unit yet
+	var bare []int // the indexes of the values that have no unit yet
 	scales := map[string]float64{}
 	for i, n := range s.rows {
 		row := r.body[n]
@@ -129,7 +129,8 @@ func (r *reader) cellScale(s selection, row row, written string, q Quantity) (fl
 	return r.scale(u, q, row.line, quote(row.cell(column)))
 }
 
-// grafanaBits matches a cell in bits that no one would type beside mb for megabytes.
+// grafanaBits matches a cell in bits as Grafana writes it. A person who types mb
+// for megabytes would not write such a cell.
 var grafanaBits = pattern(`\d [µμMGT]?b(/s)?$`)
 
 // settleSmallM decides what mb means, by the option or by the column's other cells.
@@ -148,7 +149,8 @@ func (r *reader) settleSmallM(s selection, row row, megabytes unit) (unit, *Prob
 		fmt.Sprintf("add unit: millibit%s, unit: MB%[1]s or unit: Mbit%[1]s", per)}
 }
 
-// scale converts a unit, which the subject on a line is in.
+// scale returns the factor that converts a unit to a quantity. The line and the
+// subject are for messages.
 func (r *reader) scale(u unit, q Quantity, line int, subject string) (float64, *Problem) {
 	scale, fits := u.in(q, r.Capacity)
 	switch {
@@ -164,7 +166,8 @@ func (r *reader) scale(u unit, q Quantity, line int, subject string) (float64, *
 	return scale, nil
 }
 
-// smallKB is as likely to be bytes in a name that is all in lower case, such as wal_kb_per_sec.
+// smallKB matches kb, which in a lower-case name such as wal_kb_per_sec can mean
+// bytes or bits.
 var smallKB = pattern(`(?:^|[^\pL])kb(?:$|[^\pL])`)
 
 const asBits = " has a small b, and is read as bits"

@@ -16,8 +16,9 @@ var (
 	utcHeading      = pattern(`(?i)(?:^|[^a-z])((?:utc|gmt)(?:[+-][\d:]+)?)(?:$|[^a-z])`)
 )
 
-// abbreviations gives the offset in hours of each that has one usual meaning, and a zone that uses it.
-// CST and IST have several, and MST is used both with and without daylight saving.
+// abbreviations gives the offset in hours of each zone abbreviation that has one
+// usual meaning, and a zone that uses it. CST and IST have several meanings, and
+// MST is used both with and without daylight saving.
 var abbreviations = map[string]struct {
 	hours float64
 	zone  string
@@ -59,7 +60,7 @@ func (r *reader) headingZone(dateIsKnown bool) (*time.Location, *Problem) {
 		return parseZoneAt(r.header.line, m[1])
 	}
 	if m := utcHeading().FindStringSubmatch(heading); m != nil {
-		zone, _ := ParseZone(m[1]) // nil, if it is none
+		zone, _ := ParseZone(m[1]) // nil if it is not a valid zone
 		return zone, nil
 	}
 	for _, word := range strings.FieldsFunc(heading, func(r rune) bool { return strings.ContainsRune(" _()[]", r) }) {
@@ -105,8 +106,9 @@ func (r *reader) resolveZones(cells []spelling) (*time.Location, *Problem) {
 	return nil, nil
 }
 
-// abbreviationOffsets returns what abbreviations mean in a file that has these. CST is settled
-// by the option, by the start's zone, or by a CDT in the same file.
+// abbreviationOffsets returns the offset of each abbreviation, given the names
+// that a file uses. The meaning of CST is decided by the option, by the start's
+// zone, or by a CDT in the same file.
 func (r *reader) abbreviationOffsets(names map[string]bool) map[string]*time.Location {
 	offsets := map[string]*time.Location{}
 	var zones []*time.Location // each overrides those before it
@@ -173,8 +175,9 @@ func (r *reader) inZone(times []time.Time, zone *time.Location) *Problem {
 	return nil
 }
 
-// secondPass returns those of a series' rows that are in the second pass through a
-// repeated hour. If that cannot be told, unsettled is a row of that hour; otherwise it is -1.
+// secondOccurrence returns the rows of a series that fall in the second occurrence
+// of a repeated hour. If that cannot be determined, unsettled is a row of that
+// hour. Otherwise it is -1.
 func secondPass(rows []int, wall []time.Duration, repeated map[int]time.Time) (later []int, unsettled int) {
 	falls := 0
 	for i := 1; i < len(rows); i++ {

@@ -5,8 +5,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Source is where reads are answered. The result is valid until the worker's
-// next read.
+// Source answers reads, from a cache or from the API server. The result is valid
+// until the worker's next read.
 type Source func(*Context, Query) ([]*kube.Object, error)
 
 // List returns the selected objects as they are stored, for a reader that makes its own copies.
@@ -107,17 +107,19 @@ func (c Client[Spec, Status]) UpdatePart(ctx *Context, part kube.Part, r kube.Re
 	})
 }
 
-// Locking is whether a merge patch carries the resourceVersion that it was made from.
+// Locking says whether a merge patch carries the resourceVersion that it was made
+// from.
 type Locking bool
 
-// The choices.
+// The locking modes.
 const (
 	Unlocked       Locking = false
 	OptimisticLock Locking = true
 )
 
-// Merge sends all but the status in which after differs from before, as a merge
-// patch: a list that differs is sent whole. It returns what was stored.
+// Merge sends a merge patch of the fields, except the status, in which after
+// differs from before. A list that differs is sent whole. It returns the stored
+// object.
 func (c Client[Spec, Status]) Merge(ctx *Context, before, after kube.Resource[Spec, Status], lock Locking) (kube.Resource[Spec, Status], error) {
 	return c.MergePart(ctx, kube.Main, before, after, lock)
 }
@@ -148,7 +150,7 @@ func (c Client[Spec, Status]) PatchStatus(ctx *Context, r kube.Resource[Spec, St
 	})
 }
 
-// Delete asks for whatever has a key to be removed.
+// Delete requests the deletion of the object that has a key.
 func (c Client[Spec, Status]) Delete(ctx *Context, key kube.Key) error {
 	return c.DeleteWith(ctx, key, kube.DeleteOptions{})
 }
@@ -160,13 +162,13 @@ func (c Client[Spec, Status]) DeleteWith(ctx *Context, key kube.Key, o kube.Dele
 	})
 }
 
-// ForceDelete removes one very object with no grace period, and without
-// waiting to hear that it has stopped. A newer one of its name is a Conflict.
+// ForceDelete removes an object with no grace period, and without waiting for it
+// to stop. It checks the UID, so a newer object of the same name is a Conflict.
 func (c Client[Spec, Status]) ForceDelete(ctx *Context, object kube.Meta) error {
 	return c.DeleteWith(ctx, object.Key, kube.DeleteOptions{UID: object.UID, Now: true})
 }
 
-// commit is a write, as the server makes it for an author.
+// commit performs a write on the API server, on behalf of the named author.
 type commit func(s *kube.Server, by string) (*kube.Object, error)
 
 func (c Client[Spec, Status]) send(ctx *Context, verb kube.Verb, name string, write commit) (*kube.Object, error) {

@@ -21,24 +21,24 @@ type Call struct {
 	Name string
 	// Command is what a call with [kube.VerbExec] tells its target to do.
 	Command string
-	// Latency, unless nil, is how long it takes in place of the API server's.
+	// Latency, if not nil, replaces the API server's latency for this call.
 	Latency *time.Duration
-	// Sent is when it left, which the client fills in.
+	// Sent is when the call was sent. The client sets it.
 	Sent sim.Time
 }
 
-// Observer is told what a controller reads and does, as it happens.
+// Observer is notified of a controller's reads and writes as they happen.
 type Observer interface {
-	// Read gives the objects that a get or list returned.
+	// Read receives the objects that a get or list returned.
 	Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Object)
-	// Sensed gives a sensor's reading for an object.
+	// Sensed receives a sensor's reading for an object.
 	Sensed(of kube.UID, value float64)
-	// Committed says that a call has succeeded at the server, and the caller
-	// has yet to hear. Written is nil if the call changed nothing.
+	// Committed is called when a call has succeeded at the server, before the caller
+	// gets the reply. Written is nil if the call changed nothing.
 	Committed(call Call, written *kube.Object)
 }
 
-// Meter is told of each call to the API server that has been answered, or has failed.
+// Meter is notified when a call to the API server succeeds or fails.
 type Meter interface {
 	Requested(call Call, err error)
 }
@@ -46,13 +46,13 @@ type Meter interface {
 // Stats count a controller's calls, whether or not they succeeded.
 type Stats struct {
 	Reads, Writes, Conflicts int
-	// Questions and Commands went to Postgres.
+	// Questions and Commands count the reads and writes that were sent to Postgres.
 	Questions, Commands int
 	// Throttled is how long calls waited for the rate limit, in all.
 	Throttled time.Duration
 }
 
-// Conn is one controller's link to the API server. It outlasts crashes.
+// Conn is one controller's connection to the API server. It survives crashes.
 type Conn struct {
 	Name     string
 	Server   *kube.Server
@@ -60,12 +60,13 @@ type Conn struct {
 	// Meter may be nil.
 	Meter  Meter
 	Faults *fault.Set
-	// Scope, unless nil, picks all that the controller watches and lists.
+	// Scope, if not nil, selects the objects that the controller watches and lists.
 	Scope func(*kube.Object) bool
-	// Near, unless nil, picks the namespaces in which Scope may pick anything.
+	// Near, if not nil, reports whether Scope can select any object in a namespace.
 	Near  func(namespace string) bool
 	Stats Stats
-	// OnMiss, unless nil, hears of each change whose event does not reach the handlers.
+	// OnMiss, if not nil, is called for each change whose event does not reach the
+	// handlers.
 	OnMiss func(Miss)
 
 	role    string
@@ -74,10 +75,11 @@ type Conn struct {
 	bucket  *rate.Limiter
 
 	pausedUntil sim.Time
-	// Until cutUntil, the network keeps this controller from the server.
+	// Until cutUntil, a network partition separates this controller from the API
+	// server.
 	cutUntil sim.Time
 	cutCause sim.Cause
-	// lastFault is the last that slowed or failed a call.
+	// lastFault is the cause of the last fault that slowed or failed a call.
 	lastFault sim.Cause
 }
 
@@ -94,7 +96,7 @@ func (c *Conn) Stream(purpose string) *rand.Rand {
 	return c.Server.Kernel.Stream(c.role + "/" + purpose)
 }
 
-// Cut keeps the controller from the API server for a time.
+// Cut disconnects the controller from the API server for d.
 func (c *Conn) Cut(d time.Duration) {
 	c.cutUntil, c.cutCause = max(c.cutUntil, c.Server.Kernel.Later(d)), c.Server.Kernel.Cause()
 }
@@ -108,11 +110,11 @@ func (c *Conn) CutCause() sim.Cause { return c.cutCause }
 // LastFault returns the event behind the last fault that slowed or failed a call.
 func (c *Conn) LastFault() sim.Cause { return c.lastFault }
 
-// LastWrite returns the resourceVersion of the controller's last write to a
-// kind that it heard back from.
+// LastWrite returns the resourceVersion of the controller's last acknowledged
+// write to a kind.
 func (c *Conn) LastWrite(kind *kube.Kind) int64 { return c.written[kind] }
 
-// ForgetWrites wipes what LastWrite knows, as a crash does.
+// ForgetWrites resets LastWrite for all kinds, as a crash does.
 func (c *Conn) ForgetWrites() { clear(c.written) }
 
 // Do makes one call. It runs commit at the server, halfway through, unless the
@@ -156,7 +158,8 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 	return result, err
 }
 
-// send counts and records a call, and settles its latency and its fate.
+// send counts and records a call. It returns the call's latency, and the fault
+// that will fail it, if any.
 func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 	ctx.WaitWhilePaused()
 	c.awaitToken(ctx, call)
@@ -214,7 +217,7 @@ func (c *Conn) receive(ctx *Context, call Call, result *kube.Object, err error, 
 	e.Verb = call.Verb.String()
 	if err != nil {
 		e.Error = err.Error()
-	} else if result != nil { // as it is when a collection had nothing to delete
+	} else if result != nil { // it is nil when a collection had nothing to delete
 		e.Name, e.Version = result.Name, result.ResourceVersion
 	}
 	ctx.end(*e)

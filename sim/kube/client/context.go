@@ -9,11 +9,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Context is the worker that a call is made on. A controller only passes it along.
+// Context identifies the worker that makes a call. A controller only passes it
+// along.
 type Context struct {
 	conn    *Conn
 	process *sim.Process
-	origin  sim.Cause // of each call: the pass, or else what started the worker
+	origin  sim.Cause // the cause of each call: the reconcile, or else whatever started the worker
 	pass    record.ID
 	listed  []*kube.Object // reused by each read
 	// hidden means that the worker is busy with a cluster which the recording leaves out.
@@ -43,21 +44,23 @@ func (ctx *Context) BeginReconcile(id record.ID) {
 // EndReconcile marks the end of a reconcile.
 func (ctx *Context) EndReconcile() { ctx.ended++ }
 
-// StillRunning returns a function that reports whether the current reconcile has yet to finish or crash.
+// StillRunning returns a function that reports whether the current reconcile is
+// still running, that is, has neither finished nor crashed.
 func (ctx *Context) StillRunning() func() bool {
 	ended := ctx.ended
 	return func() bool { return ctx.ended == ended && ctx.process.Alive() }
 }
 
-// turnTo notes which cluster the steps from here on are about, if a name tells. One
-// pass of a poller goes through them all, and many of its steps bear no name.
+// setSubject notes which cluster the following steps are about, if the name
+// identifies one. One reconcile of a polling controller visits every cluster, and
+// many of its steps have no name.
 func (ctx *Context) turnTo(name string) {
 	if whose := ctx.conn.Server.Recorder.VisibilityOf(name); whose != record.Shared {
 		ctx.hidden = whose == record.Hidden
 	}
 }
 
-// shown leaves out the objects that the recording does.
+// shown returns the objects that the recording does not hide.
 func (ctx *Context) shown(objects []*kube.Object) []*kube.Object {
 	r := ctx.conn.Server.Recorder
 	if !r.Narrowed() {
@@ -66,7 +69,7 @@ func (ctx *Context) shown(objects []*kube.Object) []*kube.Object {
 	return slices.DeleteFunc(slices.Clone(objects), func(o *kube.Object) bool { return r.Hides(o.Name) })
 }
 
-// begin records e as a step of the current pass.
+// begin records e as a step of the current reconcile.
 func (ctx *Context) begin(e record.Event) {
 	ctx.conn.Server.Kernel.SetCause(ctx.origin)
 	ctx.end(e)
@@ -83,8 +86,9 @@ func (ctx *Context) end(e record.Event) {
 	ctx.conn.Server.Recorder.EmitCause(e)
 }
 
-// ReadCache answers a query from a cache, which takes no time. The cache has been
-// behind the store since one time, or Never, and the caller has waited for it since another.
+// ReadCache answers a query from a cache, which takes no time. The cache has
+// lagged the API server since behindSince, which is Never if it is current. The
+// caller started to wait for the cache at since.
 func (ctx *Context) ReadCache(cache *kube.Index, q Query, behindSince, since sim.Time) []*kube.Object {
 	ctx.listed = q.run(ctx.listed[:0], cache)
 	ctx.turnTo(q.Key.Name)
@@ -104,8 +108,9 @@ func (ctx *Context) ReadCache(cache *kube.Index, q Query, behindSince, since sim
 	return ctx.saw(q)
 }
 
-// NoteRead records a read that the caller has answered itself, beside what the store
-// would have given. One from the server ends the call that was made for it.
+// NoteRead records a read that the caller answered itself, together with the true
+// result. If the read came from the API server, it is recorded as the outcome of
+// the preceding call.
 func (ctx *Context) NoteRead(q Query, from record.Reason, got, truth []*kube.Object, lag time.Duration) {
 	e := q.event(from, got, truth)
 	for i := 0; e.Read.Stale && i < len(truth); i++ {
@@ -152,8 +157,8 @@ func (ctx *Context) Gauged(sensor, signal string, unit record.Unit, value, truth
 	}
 }
 
-// Log keeps a controller's account of a decision, and of what held it back, if
-// anything did. The words are asked for only if someone may read them.
+// Log records a controller's explanation of a decision, and the limit that
+// restrained it, if any. It calls describe only if the run is recorded.
 func (ctx *Context) Log(restraint record.Reason, working record.DecisionTerms, words func() string) {
 	if r := ctx.conn.Server.Recorder; r.On() {
 		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words(), DecisionTerms: new(working)})

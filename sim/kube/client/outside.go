@@ -11,10 +11,10 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// SilenceError is what a call outside the API server ends in when nothing answers.
-// The caller learns of it only when its timeout is up.
+// SilenceError is the result of a call outside the API server that gets no answer.
+// The caller receives it only when its timeout expires.
 type SilenceError struct {
-	// Cause is the event behind the silence, if one is known.
+	// Cause is the event that prevented an answer, if it is known.
 	Cause sim.Cause
 }
 
@@ -24,19 +24,19 @@ func (SilenceError) Error() string { return "no answer" }
 type Outside struct {
 	Call
 	Timeout time.Duration
-	// What words the command or the question, and is asked only if the run is recorded.
+	// What describes the command or query. It is used only if the run is recorded.
 	What fmt.Stringer
-	// Serve runs at the far end, halfway through. For a question it returns
-	// the answer.
+	// Serve runs at the target, halfway through the call. For a query it returns the
+	// answer.
 	Serve func() (fmt.Stringer, error)
 }
 
-// Lagging is the cloud's answer to a question, which may be behind the truth.
+// Lagging is an answer from the cloud that may be out of date.
 type Lagging interface{ Stale() bool }
 
-// CallOutside makes a call outside the API server. It takes as long as an API call,
-// unless it has a Latency, and the faults that name its kind hit it. One that has not arrived by its
-// timeout never does.
+// CallOutside makes a call outside the API server. It takes as long as an API
+// call, unless it has a Latency, and faults for its kind apply to it. A call that
+// has not reached its target by the timeout never does.
 func (ctx *Context) CallOutside(call Outside) error {
 	ctx.WaitWhilePaused()
 	c, deadline := ctx.conn, ctx.Now()+call.Timeout
@@ -87,23 +87,24 @@ func (ctx *Context) CallOutside(call Outside) error {
 	return err
 }
 
-// Remark keeps a controller's word on a turn that it has taken. The words are asked
-// for only if the run is recorded.
+// Remark records a controller's note on a choice that it made. It calls describe
+// only if the run is recorded.
 func (ctx *Context) Remark(turn record.Reason, words func() string) {
 	if ctx.conn.Server.Recorder.On() {
 		ctx.begin(record.Event{Type: record.Remark, Reason: turn, Text: words()})
 	}
 }
 
-// Avert is like Remark, for a turn that keeps harm from being done. A lane that ends well is summed up by its first.
+// Avert is like Remark, for a choice that prevents harm. The summary of a lane
+// that ends well quotes the first such remark.
 func (ctx *Context) Avert(turn record.Reason, words func() string) {
 	if ctx.conn.Server.Recorder.On() {
 		ctx.begin(record.Event{Type: record.Remark, Reason: turn, Text: words(), Safeguard: true})
 	}
 }
 
-// Recalled notes that the controller has read what a collector of its own
-// gathered, age ago.
+// Recalled records that the controller read a value that its own collector
+// gathered age ago.
 func (ctx *Context) Recalled(name string, what fmt.Stringer, age time.Duration) {
 	if ctx.conn.Server.Recorder.On() && !ctx.hidden {
 		ctx.begin(record.Event{

@@ -10,20 +10,21 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Progress is how one reconcile is going, or went. The client fills it in, and the manager reads
-// it to say what holds a repair up.
+// Progress describes one running or finished reconcile. The client fills it in,
+// and the manager reads it to explain why a repair is delayed.
 type Progress struct {
 	// Blocked is what the worker is waiting for, or last waited for.
 	Blocked Block
-	// Refused is the last write, or call to the API server, that failed, and Refusals how many did.
+	// Refused is the last failed write or API call, and Refusals counts those
+	// failures.
 	Refused  Refusal
 	Refusals int
-	// Misled is the last read that was not the truth.
+	// Misled is the last read that differed from the true state.
 	Misled Misreading
-	// Restraint is the controller's own reason for not doing more.
+	// Restraint is the reason that the controller gave for not doing more.
 	Restraint record.Hold
 	Wrote     bool
-	// Reread means that it has read something since a call was refused.
+	// Reread means that the worker has read something since a call failed.
 	Reread bool
 }
 
@@ -41,7 +42,7 @@ type Block struct {
 // BlockedOn is what a worker can wait for.
 type BlockedOn int
 
-// The things.
+// What a worker can be blocked on.
 const (
 	OnNothing BlockedOn = iota
 	OnReply
@@ -56,9 +57,10 @@ type Refusal struct {
 	Cause sim.Cause
 }
 
-// Misreading is a read of a cache or a sensor, beside the truth.
+// Misreading is a value read from a cache or a sensor, together with the true
+// value.
 type Misreading struct {
-	// Kind is the cache's, and Sensor the sensor's name. One of them is set.
+	// Exactly one of Kind (for a cache) and Sensor (a sensor's name) is set.
 	Kind         *kube.Kind
 	Sensor       string
 	Unit         record.Unit
@@ -67,21 +69,23 @@ type Misreading struct {
 	Cause        sim.Cause
 }
 
-// misreadShare is how far a gauge must be from the truth to have misled its reader.
+// misreadShare is the relative error above which a gauge reading counts as wrong.
 const misreadShare = 0.1
 
-// Track has the worker's steps noted in p from now on. With nil, they are not.
+// Track records the worker's later steps in p. Passing nil stops tracking.
 func (ctx *Context) Track(p *Progress) { ctx.progress = p }
 
-// HoldBack gives the controller's reason for leaving a gap open in this reconcile, or nil. Its wording
-// follows the controller's name: "waited for …".
+// HoldBack gives the controller's reason for not correcting a difference in this
+// reconcile. A nil reason is ignored. The text is printed after the controller's
+// name, as in "waited for …".
 func (ctx *Context) HoldBack(why *record.Hold) {
 	if ctx.progress != nil && why != nil {
 		ctx.progress.Restraint = *why
 	}
 }
 
-// Decline is HoldBack for a reason that has to be worded, which is done only if someone may read it.
+// Decline is like HoldBack, for a reason that has to be formatted. It calls
+// describe only if the text can be shown.
 func (ctx *Context) Decline(code string, words func() string) {
 	if ctx.progress != nil && ctx.conn.Server.Ledger.Sampling() {
 		ctx.progress.Restraint = record.Hold{Code: code, Text: words()}
@@ -100,8 +104,9 @@ func (ctx *Context) block(b Block) {
 	}
 }
 
-// answered comes after the reply has been recorded. A question to something other than the API
-// server may go unanswered as a matter of course, so that is no refusal.
+// noteReply must be called after the reply has been recorded. Queries to targets
+// other than the API server often go unanswered, so that does not count as a
+// refusal.
 func (ctx *Context) answered(call Call, err error, fault sim.Cause) {
 	p := ctx.progress
 	switch {
@@ -148,13 +153,13 @@ type Miss struct {
 	// Version is zero for an event that the controller made itself.
 	Version int64
 	At      sim.Time
-	// How is the type of the event that records it, and Reason that event's.
+	// How and Reason are the type and the reason of the event that records the miss.
 	How    record.Type
 	Reason record.Reason
 	Cause  sim.Cause
 }
 
-// Missed tells whoever follows the controller's progress of a change that it has missed.
+// Missed reports a change that the controller missed to OnMiss, if that is set.
 func (c *Conn) Missed(change kube.EventType, old, now *kube.Object, how record.Type, why record.Reason, cause sim.Cause) {
 	if c.OnMiss == nil {
 		return

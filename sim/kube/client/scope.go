@@ -11,12 +11,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// This file has what holds a connection back: a scope, a rate limit, a pause.
+// This file holds the limits on a connection: its scope, its rate limit and
+// pauses.
 
 // Sees reports whether an object is in the controller's scope.
 func (c *Conn) Sees(o *kube.Object) bool { return c.Scope == nil || c.Scope(o) }
 
-// Seen leaves out the objects that are not.
+// Seen removes the objects that are outside the controller's scope. It modifies
+// the slice in place.
 func (c *Conn) Seen(objects []*kube.Object) []*kube.Object {
 	if c.Scope == nil {
 		return objects
@@ -24,8 +26,8 @@ func (c *Conn) Seen(objects []*kube.Object) []*kube.Object {
 	return slices.DeleteFunc(objects, func(o *kube.Object) bool { return !c.Scope(o) })
 }
 
-// Limit gives the connection a full bucket of tokens, of which each call to the
-// API server takes one. A rate of zero is no limit.
+// Limit sets a client-side rate limit, starting with a full token bucket. Each
+// call to the API server takes one token. A rate of zero means no limit.
 func (c *Conn) Limit(perSecond float64, burst int) {
 	c.bucket = nil
 	if perSecond > 0 {
@@ -52,14 +54,14 @@ func (c *Conn) awaitToken(ctx *Context, call Call) {
 	ctx.Sleep(wait)
 }
 
-// Pause freezes the controller until a time. A call that it has sent goes on, and
-// the reply waits.
+// Pause freezes the controller until a time. A call that was already sent still
+// reaches the server, but the reply waits.
 func (c *Conn) Pause(until sim.Time) { c.pausedUntil = until }
 
-// PausedUntil returns when the controller was last to go on.
+// PausedUntil returns when the latest pause ends or ended.
 func (c *Conn) PausedUntil() sim.Time { return c.pausedUntil }
 
-// Sleep lets time pass, and holds the worker meanwhile.
+// Sleep blocks the worker for d, and then for as long as the controller is paused.
 func (ctx *Context) Sleep(d time.Duration) {
 	ctx.process.Sleep(d)
 	ctx.WaitWhilePaused()

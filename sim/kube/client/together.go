@@ -2,8 +2,8 @@ package client
 
 import "github.com/loopsim/loopsim/sim"
 
-// Together does n pieces of work at once, as goroutines would, and returns the
-// error of each when all have ended. A crash takes them all.
+// Together runs n pieces of work concurrently, as goroutines would, and returns
+// their errors when all have ended. A crash kills all of them.
 func (ctx *Context) Together(n int, work func(ctx *Context, i int) error) []error {
 	errs := make([]error, n)
 	if n == 1 {

@@ -23,25 +23,26 @@ const (
 // Fault is one armed fault.
 type Fault struct {
 	Effect Effect
-	// Kind and Verbs say what it applies to. A nil Kind is every stored kind.
+	// Kind and Verbs select the calls and events that the fault applies to. A nil Kind
+	// matches every kind that the API server stores.
 	Kind  *kube.Kind
 	Verbs kube.Verb
-	// It ends at Until, or after Count hits, whichever comes first. Each
-	// candidate is hit with Probability.
+	// The fault ends at Until, or after Count hits, whichever comes first. It hits
+	// each matching call or event with the given Probability.
 	Until       sim.Time
 	Count       int
 	Probability float64
 	Random      *rand.Rand
-	// Hits is raised at each hit.
+	// Hits is incremented on each hit.
 	Hits *int
-	// Cause is the event that armed it.
+	// Cause is the event that armed the fault.
 	Cause sim.Cause
 
-	Error   kube.Error // of Fail
-	Applied bool       // of Fail: the write lands, and only the reply is lost
-	Latency sim.Delay  // of Slow
+	Error   kube.Error // for Fail: the error that the call returns
+	Applied bool       // for Fail: the write succeeds, and only the reply is lost
+	Latency sim.Delay  // for Slow: how long the call takes
 
-	number int // in the order of arming
+	number int // its position in the order of arming
 }
 
 // Set is the faults armed against a controller. The zero value has none.
@@ -50,16 +51,17 @@ type Set struct {
 	armed  int
 }
 
-// queue is the faults that apply to the same things, in the order of arming. Thousands can
-// wait in one, from an entry that repeats, and neither arming nor a call may walk them all.
+// queue holds the faults that have the same effect, kind and verbs, in the order
+// they were armed. A repeating timeline entry can add thousands, so neither Arm
+// nor OnCall may scan the whole queue each time.
 type queue struct {
 	effect Effect
 	kind   *kube.Kind
 	verbs  kube.Verb
 	faults []*Fault
-	// left is how many there were once the spent ones were last removed.
+	// compactedLen is the length of faults after expired faults were last removed.
 	left int
-	// untried are those that the current call has yet to meet.
+	// untried holds the faults that have not been tested against the current call.
 	untried []*Fault
 }
 
@@ -85,8 +87,8 @@ func (s *Set) OnEvent(effect Effect, kind *kube.Kind, now sim.Time) *Fault {
 	return s.OnCall(effect, 0, kind, now)
 }
 
-// OnCall returns the fault with this effect that hits a call, or nil. If
-// several could, it is the one armed first.
+// OnCall returns the fault with this effect that hits a call, or nil. If several
+// faults match, the one that was armed first wins.
 func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, now sim.Time) *Fault {
 	for i := range s.queues {
 		q := &s.queues[i]

@@ -8,11 +8,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// longestHold is how long a reordered event waits for another to overtake it. With
-// no limit, the last event of a kind would be lost, and that is a different fault.
+// longestHold is how long a reordered event waits for a later event to overtake
+// it. Without a limit, the last event of a kind would be lost, which is a
+// different fault.
 const longestHold = time.Minute
 
-// channel is the way from the cache to the handlers.
+// channel carries events from the cache to the handlers.
 type channel struct {
 	holding   bool
 	held      Event
@@ -21,9 +22,9 @@ type channel struct {
 	timeout *sim.Timer
 }
 
-// send hands an event over, unless a fault does something else with it. Faults
-// spare the events that carry no change, so that one armed against "the next
-// event" is not spent on a list.
+// send delivers an event to the handlers, unless a fault drops or delays it.
+// Faults skip events that carry no change, so that an initial list does not use up
+// a fault that is meant for the next change.
 func (inf *Informer) send(e Event) {
 	c := &inf.channel
 	hit := func(effect fault.Effect) bool {
@@ -37,7 +38,7 @@ func (inf *Informer) send(e Event) {
 	case e.Unchanged():
 		inf.hand(e)
 	case hit(fault.Drop):
-		if e.Via == record.Watched { // what a relist brings was counted when it was lost
+		if e.Via == record.Watched { // a change found by a relist was already counted when the watch lost it
 			inf.missed++
 		}
 		drop := inf.recorder.Emit(inf.describe(record.Drop, e))

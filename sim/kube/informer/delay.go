@@ -9,8 +9,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Delay says what holds up the changes that are on their way to the cache, if one of the first
-// few is wanted. Its wording follows the name of the informer's owner: "its", "hpa's".
+// Delay explains why changes have not yet reached the cache, if wanted accepts one
+// of the first few changes in flight. The text starts with whose, the possessive
+// form of the informer's owner, such as "its" or "hpa's".
 func (inf *Informer) Delay(whose string, wanted func(*kube.Object) bool) record.Hold {
 	const most = 64
 	w, kind := &inf.watch, inf.Kind.Name

@@ -1,16 +1,15 @@
-// Package informer keeps a controller's cache of one kind, and tells its
-// handlers of each change.
+// Package informer keeps a controller's cache of one kind, and calls its handlers
+// on each change. Events travel from the API server through a watch to the cache,
+// and from there through a channel to the handlers.
 //
-//	store --watch--> cache --channel--> handlers
+// The watch has latency, and can stall or break, but it never drops, repeats or
+// reorders an event. The cache therefore only holds states that were once true, in
+// their true order. When a watch breaks, the informer lists again and synthesizes
+// events for the difference, so intermediate states are never seen.
 //
-// The watch is late, and can stall or break, but never drops, repeats or
-// reorders an event: the cache only ever holds states that were once true, in
-// the order they were. When a watch breaks, the informer lists again and makes
-// up events for the difference, so the states in between vanish.
-//
-// The channel is where events are dropped, repeated and reordered, as they are
-// by a full buffer or a message bus. That misleads a controller that trusts
-// events, and leaves the cache right.
+// The channel can drop, repeat and reorder events, as a full buffer or a message
+// bus does. That misleads a controller that trusts events, but the cache stays
+// correct.
 //
 // This package is not a stable API.
 package informer

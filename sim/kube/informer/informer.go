@@ -10,19 +10,19 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Event is a change as a handler is told of it.
+// Event is a change, as a handler receives it.
 type Event struct {
 	Type kube.EventType
 	// Object is the new version. Old is what the cache held before, if anything.
 	Object, Old *kube.Object
-	// Via is [record.Watched], [record.Listed] or [record.Relisted], or how the
-	// channel mangled the event.
+	// Via is [record.Watched], [record.Listed] or [record.Relisted], or says that the
+	// channel repeated or reordered the event.
 	Via record.Reason
-	// Tombstone marks a deletion that only a relist found. Object is then the
-	// last version that the cache held, which may not be the last there was.
+	// Tombstone marks a deletion that only a relist found. Object is then the last
+	// version that the cache held, which may not be the object's final version.
 	Tombstone bool
 
-	// fault is the event that armed whatever has mangled this one.
+	// fault is the event that armed the fault, if any, that affected this event.
 	fault sim.Cause
 }
 
@@ -31,16 +31,19 @@ func (e Event) Unchanged() bool {
 	return e.Via == record.Listed || e.Type == kube.Modified && e.Old.ResourceVersion == e.Object.ResourceVersion
 }
 
-// Informer is a controller's cache of one kind. It outlasts the controller's
-// crashes, empty, so as to count what the controller missed while it was down.
+// Informer is a controller's cache of one kind. A crash empties the informer but
+// does not destroy it, so that it can count the changes that the controller missed
+// while it was down.
 type Informer struct {
 	Kind *kube.Kind
-	// Unscoped makes it list and watch what is outside the connection's scope too.
+	// Unscoped makes the informer also list and watch objects outside the connection's
+	// scope.
 	Unscoped bool
-	// Covered reports whether another copy is at work, so that a stopped informer misses nothing.
+	// Covered reports whether another copy of the controller is running. If so, a
+	// stopped informer does not count changes as missed.
 	Covered func() bool
-	// Cached, unless nil, is told of each change to the cache, whatever becomes of its event.
-	// Either object may be nil.
+	// Cached, if not nil, is called on each change to the cache, even if the event is
+	// then dropped. Either object may be nil.
 	Cached func(old, now *kube.Object)
 
 	conn     *client.Conn
@@ -49,7 +52,7 @@ type Informer struct {
 
 	running  bool
 	cache    kube.Index
-	version  int64 // of the store, as far as the cache has followed it
+	version  int64 // the API server's resourceVersion that the cache has reached
 	blocked  []*sim.Process
 	handlers []func(Event)
 	missed   int
@@ -71,22 +74,22 @@ func New(conn *client.Conn, kind *kube.Kind, lagChanged func()) *Informer {
 // Handle adds a handler, which lasts until the informer stops.
 func (inf *Informer) Handle(handler func(Event)) { inf.handlers = append(inf.handlers, handler) }
 
-// Warm starts the informer with a full cache, as if it had been running for
-// long. Handlers are told nothing.
+// Warm starts the informer with a full cache, as if it had been running for a long
+// time. It does not call the handlers.
 func (inf *Informer) Warm() {
 	inf.running, inf.version = true, inf.conn.Server.Version()
 	inf.cache.Fill(inf.conn.Server.Index(inf.Kind), inf.conn.Near, inf.conn.Scope)
 	inf.watch.state = streaming
 }
 
-// Start lists from an API server that is staleBy behind, hands each object to
-// the handlers, calls synced, and watches from there on.
+// Start lists from an API server that is staleBy behind, delivers each object to
+// the handlers, calls synced, and then watches.
 func (inf *Informer) Start(staleBy time.Duration, synced func()) {
 	inf.running = true
 	inf.list(0, listing{via: record.Listed, staleBy: staleBy, synced: synced})
 }
 
-// Stop forgets the cache, the handlers, and every event on its way.
+// Stop discards the cache, the handlers, and every event in flight.
 func (inf *Informer) Stop() {
 	inf.watch.stopped = inf.kernel.Cause()
 	inf.stopListing()
@@ -101,7 +104,7 @@ func (inf *Informer) Stop() {
 	inf.lagChanged()
 }
 
-// Missed counts the changes that were never handed to the handlers.
+// Missed counts the changes that were never delivered to the handlers.
 func (inf *Informer) Missed() int {
 	if inf.channel.holding {
 		return inf.missed + 1
@@ -117,10 +120,10 @@ func (inf *Informer) Objects(list []*kube.Object) []*kube.Object {
 // Cache returns what the informer holds, for reading only.
 func (inf *Informer) Cache() *kube.Index { return &inf.cache }
 
-// Version returns how far the cache has followed the store.
+// Version returns the resourceVersion that the cache has reached.
 func (inf *Informer) Version() int64 { return inf.version }
 
-// Resync hands each cached object to the handlers again, as an update.
+// Resync delivers each cached object to the handlers again, as an update.
 func (inf *Informer) Resync() {
 	objects := inf.Objects(nil)
 	inf.kernel.Scanned(len(objects))
@@ -136,7 +139,7 @@ func (inf *Informer) Read(ctx *client.Context, q client.Query, atLeast int64) []
 	return ctx.ReadCache(&inf.cache, q, inf.BehindSince(), since)
 }
 
-// Await holds a worker until the cache has reached a resourceVersion.
+// Await blocks a worker until the cache has reached a resourceVersion.
 func (inf *Informer) Await(ctx *client.Context, version int64) {
 	for inf.version < version {
 		inf.blocked = append(inf.blocked, ctx.Process())
@@ -149,7 +152,7 @@ func (inf *Informer) Await(ctx *client.Context, version int64) {
 // Lag returns the age of the oldest change that the cache lacks.
 func (inf *Informer) Lag() time.Duration { return max(inf.kernel.Now()-inf.BehindSince(), 0) }
 
-// apply brings the cache up to one change, and then tells the handlers.
+// apply stores one change in the cache, and then sends its event to the handlers.
 func (inf *Informer) apply(e Event, age time.Duration) {
 	if e.Type == kube.Deleted {
 		e.Old = inf.cache.Remove(e.Object.Key)

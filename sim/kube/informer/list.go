@@ -17,7 +17,7 @@ const (
 	retryReset = 2 * time.Minute
 )
 
-// listing is the purpose of a list.
+// listRequest says why and how to list.
 type listing struct {
 	via     record.Reason
 	staleBy time.Duration
@@ -35,7 +35,7 @@ type lister struct {
 	lastRetry sim.Time
 }
 
-// list starts a process that lists after a time, and keeps trying until it has.
+// list starts a process that lists after a delay, and retries until it succeeds.
 func (inf *Informer) list(after time.Duration, l listing) {
 	inf.lister.listing, inf.lister.notBefore = l, inf.kernel.Later(after)
 	inf.lister.process = inf.kernel.Go(func(p *sim.Process) {
@@ -114,8 +114,8 @@ func (inf *Informer) replace(objects []*kube.Object, via record.Reason) {
 	inf.kernel.SetCause(cause)
 }
 
-// retryWait returns the next wait: 0.8s doubling to 30s, each stretched by up
-// to as much again.
+// retryWait returns the next backoff. It doubles from 0.8s to 30s, and jitter adds
+// up to 100%.
 func (inf *Informer) retryWait() time.Duration {
 	l, now := &inf.lister, inf.kernel.Now()
 	if l.jitter == nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// backlogSpacing is how far apart the events that have waited arrive.
+// backlogSpacing is the time between the arrivals of events that a stall delayed.
 const backlogSpacing = time.Millisecond
 
 type watchState int
@@ -20,7 +20,7 @@ const (
 	streaming                   // events flow, though a stall or an outage may hold them
 )
 
-// watch is the stream of events from the store to the cache.
+// watch is the stream of events from the API server to the cache.
 type watch struct {
 	state    watchState
 	delay    sim.Delay
@@ -29,12 +29,12 @@ type watch struct {
 	arrival  *sim.Timer
 
 	lastArrival  sim.Time
-	stalledUntil sim.Time // events due before it have waited
-	lostSince    sim.Time // the oldest change that only a list will bring, or Never
+	stalledUntil sim.Time // events that are due before this time are delayed until then
+	lostSince    sim.Time // the time of the oldest change that only a relist can recover, or Never
 	// offline is set from the start of an outage until the watch has reconnected.
 	offline   bool
 	reconnect *sim.Timer
-	// stopped is the event with which it last stalled, broke or was cut off.
+	// stopped is the event that recorded the last stall, break or disconnection.
 	stopped sim.Cause
 }
 
@@ -66,7 +66,7 @@ func (inf *Informer) BehindSince() sim.Time {
 	return inf.watch.lostSince
 }
 
-// depart sends a change on its way, as the store commits it.
+// onCommit puts a change in flight when the API server commits it.
 func (inf *Informer) depart(e kube.Event) {
 	w := &inf.watch
 	switch {
@@ -89,9 +89,10 @@ func (inf *Informer) depart(e kube.Event) {
 	inf.lagChanged()
 }
 
-// narrow makes an event what a watch with the controller's scope is sent, or reports
-// false if that is nothing. An object that enters is added, and one that leaves deleted.
-// That deletion has the last version that matched, with the resourceVersion of the write.
+// applyScope converts an event to what a watch with the controller's scope would
+// receive, and returns false if that watch would receive nothing. An object that
+// enters the scope is added, and an object that leaves it is deleted. The deletion
+// carries the last version that matched, with the resourceVersion of the write.
 func (inf *Informer) narrow(e *kube.Event) bool {
 	if inf.conn.Scope == nil || inf.Unscoped {
 		return true
@@ -107,9 +108,9 @@ func (inf *Informer) narrow(e *kube.Event) bool {
 	return was || is
 }
 
-// schedule sets the arrival of the first event in flight. Only the first has a
-// timer, so none overtakes another, and a worker that one event wakes starts
-// before the next arrives.
+// schedule sets the arrival time of the first event in flight. Only the first
+// event has a timer, so events cannot overtake each other, and a worker that one
+// event wakes starts before the next event arrives.
 func (inf *Informer) schedule() {
 	w := &inf.watch
 	if w.state != streaming || w.offline || w.inFlight.Len() == 0 {
@@ -163,7 +164,8 @@ func (inf *Informer) Stall(d time.Duration) {
 	inf.Hold(d)
 }
 
-// Hold is Stall, for a cause that has been recorded already.
+// Hold is like Stall, but records no event. The caller has already recorded the
+// cause.
 func (inf *Informer) Hold(d time.Duration) {
 	inf.watch.stalledUntil = max(inf.watch.stalledUntil, inf.kernel.Later(d))
 	inf.schedule()
@@ -174,8 +176,8 @@ func (inf *Informer) Release() {
 	inf.watch.stalledUntil = min(inf.watch.stalledUntil, inf.kernel.Now())
 }
 
-// Break loses the events in flight and those of the time given, and then
-// lists again, as an informer does when told 410 Gone.
+// Break loses the events in flight and all events for the next d. The informer
+// then lists again, as it does after a 410 Gone.
 func (inf *Informer) Break(d time.Duration) {
 	if !inf.running {
 		return
@@ -191,8 +193,8 @@ func (inf *Informer) Break(d time.Duration) {
 	inf.list(d, next)
 }
 
-// Disconnect answers an outage. The watch is retried with backoff, and resumes
-// where it was without a list.
+// Disconnect handles an outage. The watch is retried with backoff, and resumes
+// where it stopped, without a list.
 func (inf *Informer) Disconnect() {
 	if w := &inf.watch; w.state != severed && !w.offline {
 		cause := inf.kernel.Cause()

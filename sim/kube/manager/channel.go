@@ -20,14 +20,15 @@ type Channel struct {
 // Notification says that something has happened to one part of an object.
 type Notification struct {
 	Key kube.Key
-	// Part names it, and What follows that name: "db-0", "crossed 80%".
+	// Part names the part, and What is the text after that name, such as "db-0" and
+	// "crossed 80%".
 	Part, What string
 }
 
-// Channel returns a channel whose events go by a kind's name in faults.
+// Channel returns a new channel. Faults for the given kind apply to its events.
 func (m *Manager) Channel(kind *kube.Kind) *Channel { return &Channel{manager: m, kind: kind} }
 
-// Send hands an event to the channel's handlers.
+// Send delivers an event to the channel's handlers.
 func (ch *Channel) Send(n Notification) {
 	h := ch.manager.host
 	defer h.kernel.SetCause(h.kernel.Cause())
@@ -58,8 +59,8 @@ func (ch *Channel) hand(n Notification, e record.Event) {
 	}
 }
 
-// Handle runs edge-triggered code on each event, in line with the controller's
-// other handlers.
+// Handle runs edge-triggered code on each event. It shares a worker with the
+// controller's other handlers.
 func (ch *Channel) Handle(handle func(*client.Context, Notification) error) {
 	loop := ch.manager.eventLoop()
 	ch.handlers = append(ch.handlers, func(n Notification) {

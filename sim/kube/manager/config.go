@@ -37,7 +37,8 @@ func (c *Config) Fields() []decl.Field {
 	}
 }
 
-// scope returns what a shard sees, or nil if that is everything.
+// scope returns a filter for the objects that a shard sees, or nil if it sees all
+// objects.
 func (c *Config) scope(shard int) func(*kube.Object) bool {
 	if c.Namespaces == nil && c.Selector == nil && c.Shards <= 1 {
 		return nil
@@ -51,10 +52,12 @@ func (c *Config) covers(shard int, namespace string) bool {
 	return namespace == "" || (c.Namespaces == nil || slices.Contains(c.Namespaces, namespace)) && (c.Shards <= 1 || shardOf(namespace, c.Shards) == shard)
 }
 
-// Covers reports whether an object is in this process's namespaces, for what it hears of outside its watches.
+// Covers reports whether an object is in this process's namespaces. Use it to
+// filter input that does not come from a watch.
 func (m *Manager) Covers(key kube.Key) bool { return m.host.Conn.Near(key.Namespace) }
 
-// shardOf deals numbered namespaces out in turn, and others by a hash.
+// shardOf assigns numbered namespaces to shards round-robin, and other namespaces
+// by a hash.
 func shardOf(namespace string, shards int) int {
 	if n, err := strconv.Atoi(namespace[strings.LastIndexByte(namespace, '-')+1:]); err == nil {
 		return n % shards

@@ -12,13 +12,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Election is whether copies elect a leader, and how fast.
+// Election configures leader election among the copies of a controller.
 type Election struct {
 	On                                        bool
 	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
 }
 
-// jitter is by how many retry periods a candidate's wait may be stretched.
+// jitter is the most that is added to a candidate's wait, in retry periods.
 const jitter = 1.2
 
 func (e *Election) declare() decl.Type {
@@ -44,7 +44,8 @@ func (e *Election) declare() decl.Type {
 }
 
 type leaseSpec struct {
-	// Holder names one life of one process, so a leader that restarts is a stranger to its own Lease.
+	// Holder and Life identify one run of one process, so a leader that restarts does
+	// not recognize its old Lease as its own.
 	Holder  string
 	Life    int
 	Renewed sim.Time
@@ -54,11 +55,11 @@ type lease = kube.Resource[leaseSpec, struct{}]
 
 var leases = kube.Define("LeaderLease", kube.Traits[leaseSpec, struct{}]{Housekeeping: true})
 
-// LeaderLease is the kind by which a fault names an election's calls.
+// LeaderLease is the kind that a fault names to affect leader election calls.
 var LeaderLease = leases.Kind
 
-// elector is client-go's. It fences nothing: it only ends its own process, once it
-// has failed to renew for long enough.
+// elector follows client-go's leader election. It does no fencing: it only exits
+// its own process after failing to renew for RenewDeadline.
 type elector struct {
 	Election
 	host   *Host
@@ -69,8 +70,9 @@ type elector struct {
 	life     int
 	process  *sim.Process
 	deadline *sim.Timer
-	// seen is the Lease as last read. It is timed by this process's clock, from
-	// when it was first seen so, since no two machines' clocks agree.
+	// seen is the Lease as last read, and seenAt is when this process first saw that
+	// version. Expiry is measured from seenAt, because the clocks of different
+	// machines do not agree.
 	seen   lease
 	seenAt sim.Time
 }
@@ -81,7 +83,7 @@ func newElector(h *Host, key kube.Key) *elector {
 	return e
 }
 
-// seed has the process hold the Lease from before time began.
+// seed makes the process the holder of the Lease at the start of the run.
 func (e *elector) seed() {
 	e.seen = leases.View(e.host.Conn.Server.Seed(leases.Object(lease{Meta: kube.Meta{Key: e.key}, Spec: e.mine()})))
 }

@@ -13,7 +13,7 @@ type Event[Spec, Status comparable] struct {
 	Old, New kube.Resource[Spec, Status]
 }
 
-// Handler is edge-triggered code. If it fails, the event is gone: nothing retries.
+// Handler is edge-triggered code. If it fails, the event is not retried.
 type Handler[Spec, Status comparable] func(*client.Context, Event[Spec, Status]) error
 
 // Handle runs a handler on each event of a kind that keep lets through. A
@@ -27,8 +27,8 @@ func HandleCommands[Spec, Status comparable](m *Manager, t kube.Type[Spec, Statu
 	m.host.commanded, m.command = true, queued(m, t, h)
 }
 
-// Notice calls a function on each event of a kind, at once. It is for
-// bookkeeping, and can make no calls.
+// Notice calls a function synchronously on each event of a kind. The function is
+// for bookkeeping, and cannot make API calls.
 func Notice[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], notice func(Event[Spec, Status])) {
 	m.watch(t.Kind, nil, func(e informer.Event) { notice(typed(t, e)) })
 }
@@ -55,7 +55,7 @@ type job struct {
 	handle func(*client.Context) error
 }
 
-// queued returns a function that puts an event in line for a handler.
+// queued returns a function that queues an event for a handler.
 func queued[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], h Handler[Spec, Status]) func(informer.Event) {
 	loop := m.eventLoop()
 	return func(e informer.Event) {

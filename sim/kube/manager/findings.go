@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// A key keeps failing once so many of its reconciles in a row have, over so long. A reconcile
-// is stuck once it has taken stuckAfter.
+// A key counts as failing after manyFailures consecutive failed reconciles that
+// span at least failingFor. A reconcile counts as stuck after stuckAfter.
 const (
 	manyFailures = 3
 	failingFor   = time.Second
@@ -75,7 +75,8 @@ func (q *inquiry) publish(ledger *record.Ledger, from time.Duration, hold record
 	e.HeldBy(hold)
 }
 
-// firstLine keeps a sentence whole if a reconcile has joined several errors.
+// firstLine returns the first line of an error, so that joined errors do not break
+// a sentence.
 func firstLine(err error) string {
 	line, _, _ := strings.Cut(err.Error(), "\n")
 	return line

@@ -14,13 +14,16 @@ import (
 // Group is a controller as it is deployed: each copy of each shard.
 type Group struct {
 	Hosts []*Host
-	// UnderTest means that it is the lane's own controller, which sentences call "it".
+	// UnderTest means that this is the lane's own controller, which explanations call
+	// "it".
 	UnderTest bool
-	// Faults in events and calls hit whichever of them comes first.
+	// Faults are shared by all hosts. A fault hits the first matching call or event of
+	// any host.
 	Faults fault.Set
 }
 
-// Names returns those of a controller's processes. The first has its own.
+// Names returns the names of a controller's processes. The first process has the
+// controller's name.
 func (c *Config) Names(name string) []string {
 	names := []string{name}
 	for n := 2; n <= max(c.Copies, 1)*max(c.Shards, 1); n++ {
@@ -29,9 +32,8 @@ func (c *Config) Names(name string) []string {
 	return names
 }
 
-// Launch runs a controller that has been up since before time began: its caches
-// are full, and it has dealt with all that is in them. Of the copies that elect a
-// leader, the first leads.
+// Launch starts a controller as if it had been running before time zero, with full
+// caches. With leader election, the first copy is the leader.
 func Launch(server *kube.Server, name, role string, config *Config, observe func(name string) Observer, setup func(*Manager)) *Group {
 	g, copies, roles := new(Group), max(config.Copies, 1), config.Names(role)
 	for i, name := range config.Names(name) {
@@ -67,8 +69,8 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 	return g
 }
 
-// Leader returns the process that acts: the first that is running and not paused
-// or, failing that, the first that is running, or else the first.
+// Leader returns the active process. That is the first process that is running and
+// not paused, or else the first that is running, or else the first of all.
 func (g *Group) Leader() *Host {
 	for _, is := range []func(*Host) bool{func(h *Host) bool { return h.Running() && !h.paused() }, (*Host).Running} {
 		if i := slices.IndexFunc(g.Hosts, is); i >= 0 {
@@ -78,10 +80,10 @@ func (g *Group) Leader() *Host {
 	return g.Hosts[0]
 }
 
-// Cut keeps the leader from the API server for a time.
+// Cut disconnects the leader from the API server for d.
 func (g *Group) Cut(d time.Duration) { g.Leader().Cut(d) }
 
-// Command tells each process of a change that a person has made.
+// Command notifies each process of a change that a person has made.
 func (g *Group) Command(before, after *kube.Object) {
 	for _, h := range g.Hosts {
 		if (h.Running() || !h.covered()) && h.Conn.Sees(after) {
@@ -90,7 +92,8 @@ func (g *Group) Command(before, after *kube.Object) {
 	}
 }
 
-// Informers returns the processes' informers of a kind, or of all if it is nil.
+// Informers returns the processes' informers for a kind, or for all kinds if kind
+// is nil.
 func (g *Group) Informers(kind *kube.Kind) (all []*informer.Informer) {
 	for _, h := range g.Hosts {
 		all = append(all, h.Informers(kind)...)
@@ -98,7 +101,7 @@ func (g *Group) Informers(kind *kube.Kind) (all []*informer.Informer) {
 	return all
 }
 
-// Sum adds up something of each process.
+// Sum adds up a function's result over all processes.
 func (g *Group) Sum(of func(*Host) int) (sum int) {
 	for _, h := range g.Hosts {
 		sum += of(h)

@@ -13,8 +13,8 @@ import (
 // staleWindow is for how long after a restart a guest's new informers reach the lagging server.
 const staleWindow = time.Minute
 
-// Guest is one life of a controller that brings its own queues and workers, and
-// starts its informers as it needs them.
+// Guest is one run, from start to crash, of a controller that has its own queues
+// and workers and starts informers on demand.
 type Guest struct {
 	Conn *client.Conn
 
@@ -23,14 +23,16 @@ type Guest struct {
 	staleBy time.Duration
 }
 
-// Guest hands the life over. It takes the place of all else that a setup would do.
+// Guest gives control of the process to the caller. A setup function that calls it
+// must not use the Manager for anything else.
 func (m *Manager) Guest() *Guest {
 	h := m.host
 	m.hosting = true
 	return &Guest{Conn: h.Conn, host: h, born: h.kernel.Now(), staleBy: h.staleBy}
 }
 
-// Inform starts the informer of a kind, once in a life. A kind may have a second, which is unscoped.
+// Inform starts the informer for a kind. Call it at most once per run for the
+// scoped informer of a kind, and once for the unscoped informer.
 func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.Informer {
 	inf := g.host.informerOf(kind, unscoped)
 	if g.host.kernel.Now() > g.born+staleWindow {
@@ -40,16 +42,17 @@ func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.
 	return inf
 }
 
-// BeginReconcile counts and records the start of a pass, and returns its event.
+// BeginReconcile counts and records the start of a reconcile, and returns its
+// event.
 func (g *Guest) BeginReconcile(ctx *client.Context, name string, cause sim.Cause) record.ID {
 	return g.host.beginPass(ctx, name, cause)
 }
 
-// EndReconcile does the same for its end.
+// EndReconcile records the end of a reconcile, and counts its error.
 func (g *Guest) EndReconcile(pass record.ID, name string, err error) { g.host.endPass(pass, name, err) }
 
-// AddQueueDepth says that so many more keys wait for a worker.
+// AddQueueDepth changes the number of keys that wait for a worker.
 func (g *Guest) AddQueueDepth(by int) { g.host.deepen(by) }
 
-// Exit ends the life, as a process does on a fatal error. It is restarted after a time.
+// Exit ends the process, as a fatal error does. It restarts after down.
 func (g *Guest) Exit(down time.Duration) { g.host.Crash(down, 0) }

@@ -10,24 +10,26 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Demand is something that a controller ought to act on, and has yet to.
+// Demand is something that a controller should act on, but has not yet acted on.
 type Demand struct {
 	// Object is what the work is for.
 	Object *kube.Object
 	// Since is when the need arose, or last changed.
 	Since sim.Time
-	// Matters, unless nil, picks by resourceVersion the changes that would tell a controller of it.
+	// Matters, if not nil, reports whether the change with a resourceVersion would
+	// show the demand to a controller.
 	Matters func(version int64) bool
-	// Kind, unless nil, is that of the first of them.
+	// Kind, if not nil, is the kind of the first such change.
 	Kind *kube.Kind
 
 	// lost is the first event that a controller which trusts events has missed.
 	lost *client.Miss
-	// failed is the failure of such a controller's handler, which stands even after a crash.
+	// failed is the failure of an edge-triggered handler. It is kept even after a
+	// crash.
 	failed record.Hold
 }
 
-// inquiry is one answer to what holds a demand up, as it is being worked out.
+// holdQuery holds the state for working out why one demand is delayed.
 type inquiry struct {
 	*Host
 	*Demand
@@ -37,7 +39,8 @@ type inquiry struct {
 	who, whose string
 }
 
-// Hold says what keeps the controller from meeting a demand just now. The group must be tracked.
+// Hold explains what currently prevents the controller from meeting a demand. The
+// group must be tracked.
 func (g *Group) Hold(d *Demand) record.Hold {
 	q := inquiry{Demand: d, who: g.Hosts[0].Conn.Name}
 	q.whose = q.who + "'s"
@@ -59,10 +62,11 @@ func (g *Group) Hold(d *Demand) record.Hold {
 	return hold
 }
 
-// ownOption stands for the name of the controller whose option it is.
+// ownOption is a placeholder for the name of the controller that owns an option.
 const ownOption = "."
 
-// Own marks an option as one of the controller that gives it to [client.Context.HoldBack].
+// Own marks an option as belonging to the controller that passes it to
+// [client.Context.HoldBack].
 func Own(o record.Option) record.Option {
 	o.Controller = ownOption
 	return o
@@ -124,7 +128,8 @@ func OutageHold(s *kube.Server) record.Hold {
 	return record.Hold{Code: "api-outage", Holder: "the API server", Trouble: true, Cause: s.OutageCause(), Text: "the API server was down"}
 }
 
-// since words the last crash or pause, around its time.
+// describeExit returns a function that formats the time of the last crash or pause
+// between two texts.
 func (q *inquiry) since(before, after string) func(record.Clock) string {
 	who, exit := q.who, record.Time(q.tracker.exitAt)
 	return func(c record.Clock) string { return who + before + c.When(exit) + after }
@@ -149,7 +154,8 @@ func (q *inquiry) blocked() record.Hold {
 	return record.Hold{}
 }
 
-// manyRefusals in one reconcile mean that it retries in a loop.
+// manyRefusals is the number of failed calls in one reconcile that indicates a
+// retry loop.
 const manyRefusals = 20
 
 func (q *inquiry) blockedIn(t *task) record.Hold {
@@ -278,7 +284,8 @@ func (q *inquiry) failingIn(t *task) record.Hold {
 	return hold
 }
 
-// missed finds an event that would have told the controller, and did not reach it.
+// missed finds an event that would have triggered the controller, but did not
+// reach it.
 func (q *inquiry) missed() record.Hold {
 	if q.answering() {
 		return record.Hold{}
@@ -288,7 +295,7 @@ func (q *inquiry) missed() record.Hold {
 	for i, m := range q.tracker.misses[q.subject] {
 		// A predicate drops many events on purpose, so it is blamed only for one that is known to matter.
 		matters := m.At >= q.Since && (q.Matters == nil && m.How != record.Filter || q.Matters != nil && q.Matters(m.Version))
-		madeGood := m.How == record.Lose && m.Reason == record.Broken // by the list that follows
+		madeGood := m.How == record.Lose && m.Reason == record.Broken // the relist recovers it
 		wouldWake := m.Version == 0 || slices.ContainsFunc(q.alive.wakesOn, func(k *kube.Kind) bool { return k.Name == m.Kind })
 		if miss == nil && matters && wouldWake && !madeGood && (trusting || m.At >= lastLook) {
 			miss = new(q.tracker.misses[q.subject][i])
@@ -343,7 +350,8 @@ func (q *inquiry) answering() bool {
 	return slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.began >= q.Since && t.looked < q.Since })
 }
 
-// lastLook returns when the latest reconcile of the subject began, or -1.
+// lastReconcileStart returns when the latest reconcile of the subject began, or
+// -1.
 func (q *inquiry) lastLook() sim.Time {
 	last := sim.Time(-1)
 	for _, t := range q.tasks {
@@ -355,7 +363,8 @@ func (q *inquiry) lastLook() sim.Time {
 	return last
 }
 
-// late finds events that are slow to arrive, if the controller wakes on them or was misled for lack of them.
+// late finds delayed events, if the controller is triggered by them or read a
+// stale cache because of them.
 func (q *inquiry) late() record.Hold {
 	misled := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.last.Misled.Kind != nil })
 	if hold := q.inFlight(); !hold.Routine && !q.answering() && (len(q.alive.wakesOn) > 0 || misled) {

@@ -10,26 +10,27 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Observer is told what goes on inside a controller, as it happens.
+// Observer is notified of what happens inside a controller.
 type Observer interface {
 	client.Observer
-	// Told gives the event that an edge-triggered pass is about to act on.
+	// Told receives the event that an edge-triggered handler is about to handle.
 	Told(e informer.Event)
-	// Acting says whether the process runs its controllers, and whether it is paused.
+	// Acting is called when the process starts, stops, pauses or resumes its
+	// controllers.
 	Acting(running, paused bool)
-	// QueueDepth gives the number of keys or events that wait for a worker.
+	// QueueDepth receives the number of keys or events that wait for a worker.
 	QueueDepth(n int)
-	// CacheBehind gives the time of the oldest change that a cache lacks, or Never.
+	// CacheBehind receives the time of the oldest change that a cache lacks, or Never.
 	CacheBehind(since sim.Time)
-	// Meter is asked once, and returns nil if nobody measures the process.
+	// Meter is called once. It returns nil if the process is not measured.
 	Meter() Meter
 }
 
-// Host is one process of a controller as the world outside sees it: something that
-// starts, and can pause or crash.
+// Host is one process of a controller, seen from outside. It starts, and can pause
+// or crash.
 type Host struct {
 	Conn *client.Conn
-	// Reconciles counts passes, and Errors those that failed.
+	// Reconciles counts all reconciles, and Errors counts the failed ones.
 	Reconciles, Errors int
 
 	kernel   *sim.Kernel
@@ -41,21 +42,22 @@ type Host struct {
 	// elector is nil without an election, and covered reports whether any copy is running.
 	elector *elector
 	covered func() bool
-	// depth is that of all its queues.
+	// depth is the total depth of the process's queues.
 	depth     int
 	informers []*informer.Informer
 	alive     *Manager // nil while the controller is down
 	restart   *sim.Timer
-	staleBy   time.Duration // of the coming restart
+	staleBy   time.Duration // how stale the API server is at the next restart
 
 	commanded bool // the controller takes commands
-	// missed counts the commands and the channels' events that it never got.
+	// missed counts the commands and channel events that the process never received.
 	missed int
 	// tracker is nil unless the lane has findings.
 	tracker *tracker
 }
 
-// Running reports whether the controller is up and, if it must be, elected.
+// Running reports whether the controller is up and, with leader election, is the
+// leader.
 func (h *Host) Running() bool { return h.alive != nil }
 
 func (h *Host) paused() bool { return h.kernel.Now() < h.Conn.PausedUntil() }
@@ -69,7 +71,7 @@ func (h *Host) startWarm() {
 	m.run()
 }
 
-// launch starts the process anew.
+// launch restarts the process.
 func (h *Host) launch() {
 	h.meterLife(true)
 	h.Conn.Limit(h.config.QPS, h.config.Burst)
@@ -90,8 +92,8 @@ func (h *Host) boot() *Manager {
 	return h.alive
 }
 
-// startCold starts the controller afresh. Its workers wait until every cache
-// has synced, or they would take an empty cache for an empty world.
+// startCold starts the controller with empty caches. Its workers wait until every
+// cache has synced. Otherwise they would conclude that no objects exist.
 func (h *Host) startCold() {
 	m := h.boot()
 	m.cold = true
@@ -170,7 +172,7 @@ func (h *Host) deepen(by int) {
 	h.observer.QueueDepth(h.depth)
 }
 
-// Cut keeps the controller from the API server for a time.
+// Cut disconnects the controller from the API server for d.
 func (h *Host) Cut(d time.Duration) {
 	h.Conn.Cut(d)
 	for _, inf := range h.informers {
@@ -178,8 +180,8 @@ func (h *Host) Cut(d time.Duration) {
 	}
 }
 
-// Command tells the controller directly of a change that a person has made.
-// Only a controller that takes commands hears of it.
+// Command notifies the controller directly of a change that a person has made. It
+// does nothing unless the controller called [HandleCommands].
 func (h *Host) Command(before, after *kube.Object) {
 	if !h.commanded {
 		return
@@ -200,7 +202,8 @@ func (h *Host) Command(before, after *kube.Object) {
 	h.kernel.SetCause(cause)
 }
 
-// Informers returns the controller's informers of a kind, or of all if it is nil.
+// Informers returns the controller's informers for a kind, or for all kinds if
+// kind is nil.
 func (h *Host) Informers(kind *kube.Kind) []*informer.Informer {
 	var matching []*informer.Informer
 	for _, inf := range h.informers {
@@ -211,7 +214,7 @@ func (h *Host) Informers(kind *kube.Kind) []*informer.Informer {
 	return matching
 }
 
-// Missed counts the changes that were never handed to the controller.
+// Missed counts the changes that were never delivered to the controller.
 func (h *Host) Missed() int {
 	n := h.missed
 	for _, inf := range h.informers {
@@ -242,7 +245,7 @@ func (h *Host) lagChanged() {
 	h.meterCaches()
 }
 
-// beginPass counts and records the start of a pass.
+// beginReconcile counts and records the start of a reconcile.
 func (h *Host) beginPass(ctx *client.Context, name string, cause sim.Cause) record.ID {
 	h.Reconciles++
 	var id record.ID

@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// idle is the wait of a controller that knows of nothing to do.
+// idle explains the wait when the controller has no work queued.
 func (q *inquiry) idle() record.Hold {
 	hold, who, m := q.nextWake(), q.who, q.alive
 	hold.Idle = true
@@ -34,13 +34,13 @@ func (q *inquiry) idle() record.Hold {
 	return hold
 }
 
-// nextWake words what the controller will next be woken by, if no event comes.
+// nextWake describes what will trigger the next reconcile if no event arrives.
 func (q *inquiry) nextWake() record.Hold {
 	hold, expected := q.nextTimer()
 	if q.alive.events != nil || q.alive.polls || q.alive.command != nil {
 		return hold
 	}
-	// Something else may come first, which only the end of the wait shows.
+	// Another trigger may come first. That is only known when the wait ends.
 	waiting, woken, who := hold.Text, q.comingWake(), q.who
 	hold.Text, hold.Words = "", func(c record.Clock) string {
 		if woken.reason == "" || woken.reason == expected {
@@ -60,7 +60,8 @@ func (q *inquiry) comingWake() *wake {
 	return q.tracker.wakes[q.subject]
 }
 
-// nextTimer is the wait for the controller's next timer, with the reason that it would wake for.
+// nextTimer describes the wait for the controller's next timer, and returns the
+// reason for the reconcile that the timer triggers.
 func (q *inquiry) nextTimer() (record.Hold, record.Reason) {
 	m := q.alive
 	var timer *task

@@ -10,17 +10,18 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/informer"
 )
 
-// Manager is one life of a controller, from a start to the next crash. It
-// offers caches and watches, and no way to the truth.
+// Manager is one run of a controller, from a start to the next crash. It offers
+// caches and watches, but no direct access to the true state.
 type Manager struct {
 	host *Host
-	// cold is set if this life began with empty caches.
+	// cold is set if this run began with empty caches.
 	cold bool
-	// hosting is set if it is a guest's.
+	// hosting is set if a [Guest] controls this run.
 	hosting bool
 	running bool
 	born    sim.Time
-	// tick is the timer of its resync or, if it polls, of its rounds. It may be nil.
+	// tick is the resync timer or, for a polling controller, the poll timer. It may be
+	// nil.
 	tick   *sim.Timer
 	period time.Duration
 	polls  bool
@@ -46,7 +47,8 @@ func (m *Manager) CacheAfterWrites(ctx *client.Context, q client.Query) ([]*kube
 	return m.host.informer(q.Kind).Read(ctx, q, m.host.Conn.LastWrite(q.Kind)), nil
 }
 
-// Peek lists from a cache, outside any pass, for a function that maps events to keys.
+// Peek lists from a cache outside any reconcile. It is for functions that map
+// events to keys.
 func Peek[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], sel kube.Selector) (list []kube.Resource[Spec, Status]) {
 	for _, o := range m.host.informer(t.Kind).Cache().Append(nil, sel) {
 		list = append(list, t.View(o))
@@ -73,10 +75,11 @@ func (m *Manager) Stream(purpose string) *rand.Rand { return m.host.Conn.Stream(
 // Halt stops the lane, for a controller whose own code has failed.
 func (m *Manager) Halt(err error) { m.host.kernel.Halt(err) }
 
-// Spend counts the steps of an interpreted controller against the event limit, ten to an event.
+// Spend counts the steps of an interpreted controller against the event limit, at
+// ten steps per event.
 func (m *Manager) Spend(steps int) { m.host.kernel.Scanned(steps) }
 
-// OnStop calls stop when the controller crashes, for what it runs in the background.
+// OnStop calls stop when the controller crashes. Use it to end background work.
 func (m *Manager) OnStop(stop func()) { m.onStop = append(m.onStop, stop) }
 
 func (m *Manager) run() {
@@ -93,7 +96,7 @@ func (m *Manager) stop() {
 	}
 }
 
-// pool is up to a number of workers, each started when first needed.
+// pool is a bounded set of workers. Each worker starts when it is first needed.
 type pool struct {
 	manager *Manager
 	size    int
@@ -115,7 +118,8 @@ func (m *Manager) newPool(size int, work func(*client.Context) bool) *pool {
 	return p
 }
 
-// staff wakes workers until there is one for each of n waiting pieces of work.
+// wakeWorkers wakes or starts workers until there is one for each of n waiting
+// items, or the pool is full.
 func (p *pool) staff(n int) {
 	for ; p.manager.running && p.waking < n; p.waking++ {
 		if last := len(p.idle) - 1; last >= 0 {
@@ -134,8 +138,8 @@ func (p *pool) serve(worker *sim.Process) {
 	for {
 		ctx.WaitWhilePaused()
 		for p.waking--; p.work(ctx); {
-			// Yielding counts an event, so a loop of passes that take no time
-			// meets the limit, and lets the rest of this instant happen.
+			// Yielding lets other events of this instant fire. It also counts as an event, so
+			// an endless loop of reconciles that take no time reaches the event limit.
 			ctx.Sleep(0)
 		}
 		p.idle = append(p.idle, worker)

@@ -12,39 +12,42 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/workqueue"
 )
 
-// Meter is told what a real process would count of itself. A process that has
-// none counts nothing.
+// Meter receives what a real controller process would export as metrics. It is
+// optional.
 type Meter interface {
 	client.Meter
-	// Alive says that the process has begun or ended. One that stands by is alive.
+	// Alive is called when the process starts or ends. A standby process counts as
+	// alive.
 	Alive(alive bool)
-	// Cached gives the number of objects in all its caches.
+	// Cached receives the total number of objects in the process's caches.
 	Cached(objects int)
 	// Loop returns the meter of a queue and its workers, which last as long as the process.
 	Loop(Loop) LoopMeter
 }
 
-// LoopMeter is told what one queue and its workers do.
+// LoopMeter receives the activity of one queue and its workers.
 type LoopMeter interface {
 	workqueue.Meter
-	// Passed says that a pass has ended. One that a crash cuts short never does.
+	// Passed is called when a reconcile ends, but not when a crash interrupts it.
 	Passed(took time.Duration, o Outcome)
 }
 
-// Loop is a queue and its workers, as a meter may look at them.
+// Loop describes a queue and its workers to a meter.
 type Loop struct {
-	// For is the kind whose objects it reconciles. It is nil if it polls, or handles events.
+	// For is the kind that the loop reconciles. It is nil for a loop that polls or
+	// handles events.
 	For     *kube.Kind
 	Workers int
 	// Prioritized is set for controller-runtime's queue.
 	Prioritized bool
-	// Waiting gives, in no order, when each key that is due became so, and its priority.
+	// Waiting yields the time at which each waiting key became due, and its priority,
+	// in no particular order.
 	Waiting iter.Seq2[sim.Time, workqueue.Priority]
-	// Busy gives when each pass that is under way began.
+	// Busy returns the start times of the running reconciles.
 	Busy func() []sim.Time
 }
 
-// Outcome is how a pass ended.
+// Outcome is how a reconcile ended.
 type Outcome int
 
 // The outcomes.
@@ -53,7 +56,7 @@ const (
 	Requeued
 	Failed
 	FailedTerminally // with a terminal error
-	Outcomes         // is how many there are
+	Outcomes         // the number of outcomes
 )
 
 func outcomeOf(result Result, err error) Outcome {
@@ -69,7 +72,8 @@ func outcomeOf(result Result, err error) Outcome {
 	}
 }
 
-// timing times a loop's passes. Its methods may be called on nil.
+// timing measures a loop's reconciles. Its begin and end methods may be called on
+// nil.
 type timing struct {
 	LoopMeter
 	kernel *sim.Kernel
@@ -99,7 +103,8 @@ func (t *timing) end(began sim.Time, result Result, err error) {
 	}
 }
 
-// meterLoops comes after the setup, by when each loop knows what it is for.
+// meterLoops must be called after the setup function, which sets each loop's
+// primary kind.
 func (m *Manager) meterLoops() {
 	h := m.host
 	if h.meter == nil {
@@ -137,7 +142,7 @@ func (h *Host) meterCaches() {
 	h.meter.Cached(objects)
 }
 
-// Metered returns an observer that has one more meter.
+// Metered returns an observer that reports to m as well as to o's own meter.
 func Metered(o Observer, m Meter) Observer {
 	if first := o.Meter(); first != nil {
 		m = twoMeters{first, m}

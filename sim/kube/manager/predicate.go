@@ -12,8 +12,8 @@ import (
 // Predicate picks the events that are worth acting on.
 type Predicate func(informer.Event) bool
 
-// GenerationChanged refuses the updates that leave the generation as it was:
-// changes of status, and so of readiness too, and an informer's resync.
+// GenerationChanged filters out updates that do not change the generation. Those
+// are status changes, including readiness, and an informer's resync.
 func GenerationChanged(e informer.Event) bool {
 	return e.Type != kube.Modified || e.Old.Generation != e.Object.Generation
 }
@@ -23,15 +23,17 @@ func metadataChanged(e informer.Event) bool {
 	return GenerationChanged(e) || !maps.Equal(e.Old.Labels, e.Object.Labels) || !maps.Equal(e.Old.Annotations, e.Object.Annotations)
 }
 
-// versionChanged refuses only an informer's resync.
+// versionChanged filters out only an informer's resync.
 func versionChanged(e informer.Event) bool {
 	return e.Type != kube.Modified || e.Old.ResourceVersion != e.Object.ResourceVersion
 }
 
-// NotListed refuses the adds with which a restarted informer reports what exists.
+// NotListed filters out the add events that a restarted informer sends for
+// existing objects.
 func NotListed(e informer.Event) bool { return e.Via != record.Listed }
 
-// Predicates are a controller's, by kind. The zero value refuses nothing.
+// Predicates holds a controller's predicate for each kind. The zero value accepts
+// every event.
 type Predicates struct {
 	Default Predicate
 	ByKind  map[*kube.Kind]*Predicate
@@ -44,7 +46,8 @@ func (p *Predicates) of(kind *kube.Kind) Predicate {
 	return p.Default
 }
 
-// Type declares the predicates of a controller that may watch some kinds.
+// Type declares the predicate option of a controller that can watch the given
+// kinds.
 func (p *Predicates) Type(kinds []*kube.Kind) decl.Type {
 	one := func(p *Predicate) decl.Type {
 		return decl.OneOf(p, decl.Choice[Predicate]{Word: "none", Also: []string{"off"}}, decl.Choice[Predicate]{Word: "generation", Value: GenerationChanged},

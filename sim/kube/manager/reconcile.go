@@ -11,14 +11,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Reconciler is level-triggered code. It is told which object to look at, and
-// never what happened to it.
+// Reconciler is level-triggered code. It receives the key of an object, but not
+// what happened to the object.
 type Reconciler interface {
 	Reconcile(ctx *client.Context, key kube.Key) (Result, error)
 }
 
-// Result says when to look again if nothing happens. It is ignored if the pass
-// failed, since the key then backs off.
+// Result says when to reconcile again if no event arrives. It is ignored if the
+// reconcile failed, because the key then backs off.
 type Result struct{ RequeueAfter time.Duration }
 
 // Terminal marks an error as not worth a retry.
@@ -48,14 +48,14 @@ type Options struct {
 	Workers int
 	Queue   QueueType
 	Backoff workqueue.Backoff
-	// Coalesce puts off the pass that an event asks for, so that the events
-	// that follow within that time share it.
+	// Coalesce delays the reconcile that an event triggers, so that later events
+	// within that time share the reconcile.
 	Coalesce time.Duration
 	// Predicates pick the events that queue a key.
 	Predicates Predicates
 }
 
-// Fields declares the options of a reconciler that may watch some kinds.
+// Fields declares the options of a reconciler that can watch the given kinds.
 func (o *Options) Fields(kinds ...*kube.Kind) []decl.Field {
 	return o.FieldsUpTo(workqueue.LongestBackoff, kinds...)
 }
@@ -85,15 +85,15 @@ type Controller struct {
 	primary    *kube.Kind
 	depth      int
 	timing     *timing
-	// These are kept only if the process is tracked. Filler is what queued a key when the queue was
-	// last empty, and filled is when.
+	// These fields are set only if the process is tracked. filledBy is why a key was
+	// queued when the queue was last empty, and filledAt is when.
 	tasks  map[kube.Key]*task
 	busy   []*task
 	filler record.Reason
 	filled time.Duration
 }
 
-// Reconcile runs r on each key that the returned controller is made to queue.
+// Reconcile returns a controller that runs r on each queued key.
 func (m *Manager) Reconcile(r Reconciler, o Options) *Controller {
 	c := &Controller{manager: m, host: m.host, reconciler: r, options: o}
 	if k := m.host.kernel; o.Queue == ClassicQueue {
@@ -114,7 +114,7 @@ func (c *Controller) queueChanged() {
 	c.workers.staff(c.queue.Available())
 }
 
-// next reconciles one key, if one is due, and settles when it comes up again.
+// next reconciles one key, if one is due, and requeues it according to the result.
 func (c *Controller) next(ctx *client.Context) bool {
 	item, ok := c.queue.Get()
 	if !ok {

@@ -32,7 +32,7 @@ func (m *Manager) wakeOn(kind *kube.Kind, keep Predicate, handler func(informer.
 	m.watch(kind, keep, handler)
 }
 
-// Inform keeps a cache of a kind, whose events wake nothing.
+// Inform keeps a cache of a kind, without queueing anything on its events.
 func (m *Manager) Inform(kind *kube.Kind) { m.watch(kind, nil, func(informer.Event) {}) }
 
 // For queues an object of a kind whenever it changes, and each one at the start.
@@ -40,15 +40,15 @@ func (c *Controller) For(kind *kube.Kind) *Controller {
 	c.primary = kind
 	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) { c.hint(e, e.Object.Key) })
 	c.manager.onRun = append(c.manager.onRun, func() {
-		if !c.manager.cold { // a cold start has had its list as events
+		if !c.manager.cold { // after a cold start, the initial list has already queued every key
 			c.enqueueAll(workqueue.Low, record.Listed)
 		}
 	})
 	return c
 }
 
-// Owns queues the owner of an object of a kind whenever that object changes.
-// It comes after For.
+// Owns queues the owner of an object of a kind whenever that object changes. Call
+// it after For.
 func (c *Controller) Owns(kind *kube.Kind) *Controller {
 	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) {
 		if e.Object.Controller().Kind == c.primary.Name {
@@ -87,8 +87,8 @@ func (c *Controller) hint(e informer.Event, key kube.Key) {
 	}
 }
 
-// Resync queues every object once a period, past predicates and backoff. A
-// period of zero never does. It comes after For.
+// Resync queues every object once per period, bypassing predicates and backoff. A
+// period of zero disables it. Call it after For.
 func (c *Controller) Resync(period time.Duration) *Controller {
 	if period > 0 {
 		c.every(period, func() { c.enqueueAll(workqueue.Normal, record.Resync) })
@@ -106,12 +106,12 @@ func (c *Controller) Poll(period time.Duration) *Controller {
 	return c
 }
 
-// Feed is something other than a watch that names keys worth a look. It calls
-// wake until the function that it returns is called.
+// Feed is a source of keys to reconcile, other than a watch. It calls wake until
+// the function that it returns is called.
 type Feed func(wake func(kube.Key)) (stop func())
 
-// WakeOn queues the keys that a feed names, or the zero key if the controller
-// has no For. A nil feed names none.
+// WakeOn queues the keys from a feed, or the zero key if the controller has no
+// For. A nil feed is ignored.
 func (c *Controller) WakeOn(feed Feed) *Controller { return c.wakeOn(feed, record.Sampled) }
 
 // WakeOnCommands is like WakeOn, for a feed of what a person has asked for.

@@ -10,23 +10,26 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// tracker keeps how each of a process's keys stands, so that the lane's findings can say what they
-// wait for. The controller never reads it.
+// tracker keeps the state of each of a process's keys, so that the lane's findings
+// can explain delays. The controller never reads it.
 type tracker struct {
 	bySubject map[string][]*task
 	all       []*task
-	// misses are the latest for each subject, oldest first. They outlast a crash.
+	// misses holds the recent missed events of each subject, oldest first. They
+	// survive a crash.
 	misses map[string][]client.Miss
-	// refusesResyncs and refusesLists mean that it has filtered out its informers' resyncs, and the list at a start.
+	// refusesResyncs and refusesLists mean that a predicate has filtered out an
+	// informer's resync, or its initial list.
 	refusesResyncs, refusesLists bool
-	// wakes are the next reconcile of each subject that some wait has asked about.
+	// wakes holds the next reconcile of each subject for which a wait was explained.
 	wakes map[string]*wake
 	// exit is the last crash or pause, and exitAt its time.
 	exit   sim.Cause
 	exitAt sim.Time
 	// interrupted is when a crash last cut a handler short, or Never.
 	interrupted sim.Time
-	// cutShort are the subjects whose reconciles the last crash ended.
+	// interruptedSubjects holds the subjects whose reconciles the last crash
+	// interrupted.
 	cutShort []string
 }
 
@@ -36,7 +39,8 @@ type wake struct {
 	reason record.Reason
 }
 
-// task is one key of one loop or, in a loop of handlers, the events of one subject.
+// task is the state of one key of one controller. For edge-triggered handlers, it
+// covers all events of one subject.
 type task struct {
 	key kube.Key
 	// loop is nil for handlers.
@@ -45,13 +49,15 @@ type task struct {
 	waiting int
 
 	running bool
-	// began is when the latest reconcile did, and now how that is going. Last is how the latest to have ended went.
+	// began is when the latest reconcile started, and now is its progress. last is the
+	// progress of the latest finished reconcile.
 	began     sim.Time
 	now, last client.Progress
-	// looked is when the latest to have ended began, or -1.
+	// lastBegan is when the latest finished reconcile started, or -1.
 	looked sim.Time
 
-	// failures counts the reconciles in a row that have failed, since failing. Error is the last one's.
+	// failures counts consecutive failed reconciles. The first of them started at
+	// failingSince, and err is the error of the last.
 	failures       int
 	failing        sim.Time
 	firstFailure   sim.Cause
@@ -59,18 +65,20 @@ type task struct {
 	err            error
 	longestBackoff sim.Time
 
-	// timer is why its timer was last set, and delay for how long.
+	// timer is why the key's timer was last set, and delay is its duration.
 	timer record.Reason
 	delay sim.Time
-	// due is why it was last queued with no delay, if it has been since it last ran.
+	// due is why the key was queued without a delay since its last reconcile, if it
+	// was.
 	due record.Reason
 	// mixed means that the failures in a row have not all been the same.
 	mixed bool
-	// crowd is the most keys that have been due while this one has.
+	// peakDepth is the greatest queue depth while this key was waiting.
 	crowd int
 }
 
-// Track has the processes keep how their keys stand. It comes before the kernel runs.
+// Track makes the processes keep the state of their keys. Call it before the
+// kernel runs.
 func (g *Group) Track() {
 	for _, h := range g.Hosts {
 		h.tracker = &tracker{bySubject: map[string][]*task{}, misses: map[string][]client.Miss{}, wakes: map[string]*wake{}, interrupted: sim.Never}
@@ -87,13 +95,13 @@ func (h *Host) noteMiss(m client.Miss) {
 	}
 	subject := h.Conn.Server.SubjectOf(m.Name)
 	misses := h.tracker.misses[subject]
-	if len(misses) == kept { // the first ones are those that a gap begins with
+	if len(misses) == kept { // keep the oldest misses, which show how a problem began
 		misses = slices.Delete(misses, kept/2, kept/2+1)
 	}
 	h.tracker.misses[subject] = append(misses, m)
 }
 
-// task returns a loop's for a key, or nil if nothing is tracked.
+// task returns the task for a key of a loop, or nil if the process is not tracked.
 func (h *Host) task(tasks *map[kube.Key]*task, loop *Controller, key kube.Key) *task {
 	if h.tracker == nil {
 		return nil
@@ -118,14 +126,14 @@ func (t *task) begin(ctx *client.Context) {
 	}
 }
 
-// end comes just after the end of the reconcile has been recorded.
+// end must be called just after the end of the reconcile has been recorded.
 func (t *task) end(k *sim.Kernel, err error) {
 	if t == nil {
 		return
 	}
 	t.running, t.looked = false, t.began
 	if err == nil && t.loop == nil && t.failures > 0 {
-		return // nothing handles a failed event again, so its failure stands
+		return // a failed event is never retried, so keep its failure
 	}
 	differs := t.err != nil && err != nil && (t.last.Refused.Call.Kind != t.now.Refused.Call.Kind || t.last.Refused.Call.Verb != t.now.Refused.Call.Verb)
 	t.mixed = t.failures > 0 && err != nil && (t.mixed || differs || t.err.Error() != err.Error())
@@ -181,7 +189,8 @@ func (t *task) enqueued(after sim.Time, why record.Reason) {
 	}
 }
 
-// exited notes a crash or a pause, which is the kernel's cause. A crash ends every task.
+// exited records a crash or a pause, whose event must be the kernel's current
+// cause. A crash ends every task.
 func (h *Host) exited(crashed bool) {
 	tr := h.tracker
 	if tr == nil {

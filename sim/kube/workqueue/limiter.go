@@ -13,12 +13,13 @@ import (
 // as long after each further one, and never more than Max. It has no jitter.
 type Backoff struct {
 	Base, Max time.Duration
-	// Fast, unless zero, makes it the fast/slow limiter: Base after each of so many
-	// failures, and Max from then on.
+	// Fast, if not zero, selects the fast/slow limiter. It waits Base after each of
+	// the first Fast failures, and Max after later failures.
 	Fast int
 }
 
-// LongestBackoff is the real limiters' Max, as a file would write it.
+// LongestBackoff is the maximum delay of client-go's default limiter, in the
+// syntax of a scenario file.
 const LongestBackoff = "1000s"
 
 // Type declares a Backoff as an option.
@@ -53,9 +54,9 @@ func NewLimiter[K comparable](b Backoff) *Limiter[K] {
 	return &Limiter[K]{backoff: b, failures: map[K]int{}}
 }
 
-// NewClassicLimiter returns the limiter of the classic queue: the longer of
-// the backoff and the wait for a token, of which all keys share 10 a second
-// after a burst of 100.
+// NewClassicLimiter returns the limiter of the classic queue. A key waits for its
+// backoff or for a token, whichever takes longer. All keys share one token bucket,
+// with a rate of 10 per second and a burst of 100.
 func NewClassicLimiter[K comparable](b Backoff) *Limiter[K] {
 	l := NewLimiter[K](b)
 	l.bucket = rate.NewLimiter(10, 100)

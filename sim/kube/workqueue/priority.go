@@ -12,17 +12,19 @@ type priority[K comparable] struct {
 	entries[K]
 	ready byPriority[K] // dirty and not processing
 	turns uint64
-	// The timers that fire at firedAt share firedTurn.
+	// All timers that fire at firedAt share the sequence number firedSeq.
 	firedAt   sim.Time
 	firedTurn uint64
 }
 
-// place orders the keys of one priority. A key takes a turn when it is added, even
-// with a delay, and another when its priority rises or its timer fires. So an event
-// for a key that awaits a retry puts it ahead of the keys added since it failed.
+// position orders keys of equal priority. A key gets a sequence number when it is
+// added, even with a delay, and a new number when its priority rises or its timer
+// fires. So an event for a key that is waiting for a retry puts that key ahead of
+// the keys that were added since it failed.
 type place struct {
 	turn uint64
-	// tie keeps keys whose timers fired together in the order of their earlier turns.
+	// tie is the key's previous sequence number. It orders keys whose timers fired at
+	// the same instant.
 	tie uint64
 }
 

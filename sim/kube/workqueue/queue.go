@@ -19,14 +19,14 @@ const (
 type Item[K comparable] struct {
 	Key      K
 	Priority Priority
-	// Cause is that of the Add that made the key due.
+	// Cause is the cause of the Add call that made the key due.
 	Cause sim.Cause
 }
 
 // Queue is what the two queues have in common.
 type Queue[K comparable] interface {
-	// Add makes a key due after a time. It reports false if that changed
-	// nothing, because the key was to be due by then anyway.
+	// Add makes a key due after a delay. It returns false if nothing changed, because
+	// the key would already be due by then.
 	Add(key K, after time.Duration, p Priority) bool
 	// Get takes the next key that is due and not processing, if there is one.
 	Get() (Item[K], bool)
@@ -34,7 +34,8 @@ type Queue[K comparable] interface {
 	Done(key K)
 	// Timed reports whether a key has a timer pending.
 	Timed(key K) bool
-	// Due returns when its timer will fire, or Never, and Dirty whether it waits for a worker.
+	// Due returns when a key's timer will fire, or Never. Dirty reports whether the
+	// key is waiting for a worker.
 	Due(key K) sim.Time
 	Dirty(key K) bool
 	// Depth counts the dirty keys.
@@ -43,23 +44,25 @@ type Queue[K comparable] interface {
 	Available() int
 	// Stop cancels the timers.
 	Stop()
-	// Waiting yields, in no order, when each dirty key became so, and its priority.
+	// Waiting yields the time at which each dirty key became dirty, and its priority,
+	// in no particular order.
 	Waiting(yield func(sim.Time, Priority) bool)
-	// Measure tells a meter of all that happens from now on.
+	// Measure reports all later activity of the queue to a meter.
 	Measure(Meter)
 }
 
-// Meter is told what the real queues count.
+// Meter receives the activity that client-go's queues export as metrics.
 type Meter interface {
-	// Added says that a key has become dirty.
+	// Added is called when a key becomes dirty.
 	Added()
-	// Delayed says that a key was added with a delay, which the real queues count as a retry.
+	// Delayed is called when a key is added with a delay, which client-go counts as a
+	// retry.
 	Delayed()
-	// Taken says that a worker has taken a key, so long after it became dirty.
+	// Taken is called when a worker takes a key, with the time that the key was dirty.
 	Taken(waited time.Duration)
 }
 
-// entry is what a queue knows of a key. Entries are kept for reuse.
+// entry is a queue's state for one key. Entries are kept for reuse.
 type entry[K comparable] struct {
 	Item[K]
 	dirty, processing bool
@@ -109,7 +112,8 @@ func (q *entries[K]) soil(e *entry[K]) {
 	}
 }
 
-// count comes first in each Add, since a delayed one counts even if it changes nothing.
+// countRetry must be called first in each Add, because a delayed Add counts as a
+// retry even if it changes nothing.
 func (q *entries[K]) count(after time.Duration) {
 	if q.meter != nil && after > 0 {
 		q.meter.Delayed()
@@ -148,7 +152,7 @@ func (q *entries[K]) Waiting(yield func(sim.Time, Priority) bool) {
 }
 
 func (q *entries[K]) Stop() {
-	for _, e := range q.byKey { // in any order: stopping a timer has no effect to be ordered
+	for _, e := range q.byKey { // the order in which timers stop does not matter
 		e.timer.Stop()
 	}
 }

@@ -95,8 +95,8 @@ func (s *State) resend(l *record.Lane, list *record.Event) {
 	slices.SortFunc(s.InFlight, func(a, b *record.Event) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-// without removes the first of some events that carries a version. That is
-// nearly always the first of all, which costs nothing.
+// without removes the first event that carries a version. That is nearly always
+// the first element, which is free to remove.
 func without(events []*record.Event, version int64) []*record.Event {
 	switch i := slices.IndexFunc(events, func(e *record.Event) bool { return e.Version == version }); i {
 	case -1:
@@ -147,7 +147,8 @@ func (s *State) key(name string) *Key {
 	return &s.Keys[i]
 }
 
-// fireTimers does what leaves no event: a key's timer makes it due, and a stall ends.
+// fireTimers applies the changes that record no event: a key's timer fires, or a
+// stall ends.
 func (s *State) fireTimers(now record.Time) {
 	for i := range s.Keys {
 		if t := s.Keys[i].Timer; t != nil && now-t.At >= t.Wait {

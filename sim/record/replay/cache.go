@@ -8,7 +8,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Discrepancy is an object that the cache does not hold as the store does. Either version may be nil.
+// Discrepancy is an object that differs between the cache and the API server.
+// Either version may be nil.
 type Discrepancy struct{ Stored, Cached *record.Version }
 
 func (d Discrepancy) String() string {
@@ -22,8 +23,9 @@ func (d Discrepancy) String() string {
 	}
 }
 
-// Discrepancies returns those of the controller's cache. An object that the cache lacks, and that is older
-// than its lag, is none: it is outside the cache's scope, or nothing has asked for its kind yet.
+// Discrepancies returns the differences between the controller's cache and the API
+// server. A missing object that is older than the cache's lag does not count,
+// because it is outside the cache's scope or its kind has not been requested yet.
 func (s *State) Discrepancies(r *record.Recording, l *record.Lane) (all []Discrepancy) {
 	if s.Down != nil {
 		return nil

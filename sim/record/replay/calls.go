@@ -2,8 +2,8 @@ package replay
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// IsAnswer reports whether an event is what came of a question to anything but the API server: the
-// answer, or the failure to get one.
+// IsAnswer reports whether an event is the result of a query to something other
+// than the API server: the answer, or the failure to get one.
 func IsAnswer(e *record.Event) bool {
 	if e.Type == record.Reply {
 		return e.Peer != "" && !e.IsWrite()
@@ -24,8 +24,9 @@ func (r *Replay) Steps(s *State) (steps []*record.Event) {
 	return steps
 }
 
-// Writes returns the calls by which the reconcile of a state's Told or Wrote changed things, up to
-// that one: its commands to peers, or its writes to the API server.
+// Writes returns the write calls of one reconcile, up to and including last, which
+// is a state's Told or Wrote. They are either its commands to peers or its writes
+// to the API server.
 func (r *Replay) Writes(last *record.Event) (calls []*record.Event) {
 	for id := last.Reconcile + 1; id <= last.ID; id++ {
 		e := r.Event(id)
@@ -55,13 +56,13 @@ func (s *State) applyStep(e *record.Event) {
 type Plan struct {
 	// Writes are its calls that change things, whether or not they succeed.
 	Writes []*record.Event
-	// Made is the event by which it has read all that it goes by.
+	// Made is the last read before the reconcile's first write.
 	Made record.ID
 	// CutShort means that it fails or crashes, and so may have meant to write more.
 	CutShort bool
 }
 
-// Plan returns that of the reconcile which an event begins.
+// Plan returns the plan of the reconcile that an event begins.
 func (r *Replay) Plan(pass *record.Event) Plan {
 	p := Plan{Made: pass.ID}
 	for i := int(pass.ID); i < len(r.Events); i++ {

@@ -6,14 +6,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// LastDecision is what a controller that answers "how much" last measured and decided.
+// LastDecision is what a continuous controller last measured and decided.
 type LastDecision struct {
-	// Decider is that controller: the one under test, or else one alongside it. It
-	// is empty if the lane has none.
+	// Decider names that controller. It is the controller under test, or else one that
+	// runs alongside it. It is empty if the lane has no such controller.
 	Decider string
-	// Gauge and Decision are its last since it started, or nil.
+	// Gauge and Decision are its last reading and decision since it started, or nil.
 	Gauge, Decision *record.Event
-	// Refused is the end of its last pass, if that failed.
+	// Refused is the end of its last reconcile, if that failed.
 	Refused *record.Event
 }
 
@@ -49,15 +49,15 @@ func (j *LastDecision) apply(e *record.Event) {
 // Importance is how much an event adds to a list of them.
 type Importance uint8
 
-// A controller on a timer makes thousands of passes, and its measurement and its
-// decision are all there is to each.
+// A periodic controller runs thousands of reconciles, in which only the
+// measurement and the decision matter.
 const (
 	Significant Importance = iota
-	Routine                // the timer's waking it, or a list that was prompt and right
-	Repeat                 // part of a pass that decided just as the last, with nothing in between
+	Routine                // a timer tick, or a list that was immediate and correct
+	Repeat                 // part of a reconcile that repeated the last decision, with nothing in between
 )
 
-// RankEvents returns the worth of each of a lane's events.
+// RankEvents returns the importance of each of a lane's events.
 func RankEvents(l *record.Lane) []Importance {
 	type precedent struct {
 		text     string
@@ -95,7 +95,7 @@ func weigh(l *record.Lane, step *record.Event, repeated bool) Importance {
 	}
 }
 
-// IsInventory reports whether an event is a list that was prompt and right.
+// IsInventory reports whether an event is a list that was immediate and correct.
 func IsInventory(e *record.Event) bool {
 	return e.Type == record.Read && e.Verb == "list" && !e.Read.Stale && e.Wait == 0
 }

@@ -1,14 +1,14 @@
-// Package replay works out how a lane stood at any point of its Recording: what
-// the store and the cache held, what was on its way, what was queued, how far
-// the current reconcile had got, and what was last measured and decided.
+// Package replay computes the state of a lane at any point of its Recording: what
+// the API server and the cache held, which events were in flight, what was queued,
+// how far the current reconcile had got, and what was last measured and decided.
 //
-// Rewinding is only moving a cursor. A [Replay] keeps the state at every few
-// events, so a seek applies a handful of them, however long the run.
+// Rewinding only moves a cursor. A [Replay] saves the state every few events, so a
+// seek applies only a few events, however long the run is.
 //
-// Start with [Replay.Seek], and the [State] that it returns. apply.go moves a state
-// on by one event. process.go adds a controller's several processes, decisions.go
-// what it measured and decided, calls.go what it asked and wrote, cache.go what its
-// cache has wrong, and entities.go an index of the entities.
+// Start with [Replay.Seek] and the [State] that it returns. apply.go advances a
+// state by one event. process.go handles a controller with several processes,
+// decisions.go its measurements and decisions, calls.go its queries and writes,
+// and cache.go its stale cache entries. entities.go indexes the entities.
 //
 // This package is not a stable API.
 package replay

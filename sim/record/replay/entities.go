@@ -8,14 +8,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// era is a stretch of a lane, with only the entities that may exist in it. A long lane has made
-// and removed thousands, of which a few exist at any time.
+// entityWindow is a period of a lane, with only the entities that can exist in it.
+// A long lane creates and removes thousands of entities, but only a few exist at
+// any time.
 type era struct {
 	from     record.Time
 	entities []record.Entity
 }
 
-// eras cuts a lane wherever many more entities have appeared.
+// entityWindows splits a lane wherever many new entities have appeared.
 func eras(l *record.Lane) []era {
 	const leastNew = 64
 	byAge := slices.SortedStableFunc(slices.Values(l.Entities), func(a, b record.Entity) int { return cmp.Compare(a.States[0].At, b.States[0].At) })

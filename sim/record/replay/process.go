@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// newProcesses returns a lane's as they were before its first event, with full caches
-// unless they stood by.
+// newProcesses returns a lane's processes as they were before its first event.
+// They have full caches, unless they were on standby.
 func newProcesses(l *record.Lane, warm Process) []Process {
 	var all []Process
 	for _, name := range append([]string{l.Name}, l.Loop.Copies...) {
@@ -39,7 +39,8 @@ func (p *Process) clone() Process {
 	return c
 }
 
-// turnTo brings a process into view, and reports whether the controller has one of that name.
+// selectProcess makes the named process the state's current process, and reports
+// whether it exists.
 func (s *State) turnTo(name string) bool {
 	if s.Actor == name {
 		return true
@@ -51,8 +52,8 @@ func (s *State) turnTo(name string) bool {
 	return i >= 0
 }
 
-// turnToActing brings into view the process most worth a look: one that is at work
-// before one that is frozen, that before one that is down, and of equals the last to have stirred.
+// selectActive selects the most relevant process. It prefers running to paused,
+// and paused to down. Among equals, it picks the most recently active.
 func (s *State) turnToActing() {
 	best := &s.Process
 	for i := range s.Others {
@@ -76,7 +77,7 @@ func (p *Process) rank() int {
 	}
 }
 
-// send puts a change on its way to each process that will hear of it, or miss it.
+// send puts a change in flight to each process that will receive it or miss it.
 func (s *State) send(l *record.Lane, change *record.Event) {
 	covered := l.Loop.Elects && (s.rank() > 1 || slices.ContainsFunc(s.Others, func(p Process) bool { return p.rank() > 1 }))
 	send := func(p *Process) {

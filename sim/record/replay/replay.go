@@ -20,14 +20,14 @@ func After(t record.Time) Cursor { return Cursor{t, math.MaxInt32} }
 // Before reports whether c is earlier than d.
 func (c Cursor) Before(d Cursor) bool { return c.At < d.At || c.At == d.At && c.Done < d.Done }
 
-// Replay is one lane, ready to be looked at anywhere.
+// Replay gives random access to the states of one lane.
 type Replay struct {
 	*record.Lane
 	checkpoints []State
 	eras        []era
 }
 
-// New goes through a lane once.
+// New scans a lane once, and saves checkpoints for seeking.
 func New(l *record.Lane) *Replay {
 	const leastApart = 32
 	r := &Replay{Lane: l, eras: eras(l)}
@@ -35,8 +35,8 @@ func New(l *record.Lane) *Replay {
 	r.checkpoints = []State{s.clone()}
 	for i := range l.Events {
 		s.apply(l, &l.Events[i])
-		// The more a state holds the rarer its copies, so they never take much
-		// more memory than the events.
+		// Larger states are saved less often, so checkpoints never take much more memory
+		// than the events.
 		if s.Position-r.checkpoints[len(r.checkpoints)-1].Position >= max(leastApart, s.size()/4) {
 			r.checkpoints = append(r.checkpoints, s.clone())
 		}

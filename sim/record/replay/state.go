@@ -6,7 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// State is a lane at one point. What concerns a controller is of the one under test.
+// State is a lane at one point. Its controller fields describe the controller
+// under test.
 type State struct {
 	Now record.Time
 	// Position counts the events that are done.
@@ -16,7 +17,8 @@ type State struct {
 	// Entry is the last timeline entry to have fired.
 	Entry *record.Event
 
-	// Process is the controller's or, if it has several, the one most worth a look.
+	// Process is the controller's process or, if it has several, the most relevant
+	// one.
 	Process
 	// Others are the rest, in no order.
 	Others []Process
@@ -28,12 +30,12 @@ type Process struct {
 	Actor string
 	// Standby means that it has yet to be elected for the first time.
 	Standby bool
-	// Paused is the pause that it has yet to go on from, or nil.
+	// Paused is the event that paused the process, or nil if it is not paused.
 	Paused *record.Event
 	// Cache holds its objects oldest first.
 	Cache []*record.Version
-	// InFlight are the changes on their way to the cache, and Held those that
-	// have reached it and are held back from the controller.
+	// InFlight are the changes that have not yet reached the cache. Held are the
+	// changes that have reached it, but are held back from the controller.
 	InFlight, Held []*record.Event
 	// Stops are the watches that are stalled, broken or cut off.
 	Stops []*record.Event
@@ -41,14 +43,15 @@ type Process struct {
 	Down *record.Event
 	// Started is when it last started.
 	Started record.Time
-	// Keys are those that are due or have a timer. Waiting are the events in
-	// line for a controller that has handlers in place of a queue.
+	// Keys are the keys that are due or have a timer. Waiting are the queued events of
+	// a controller that has handlers instead of a work queue.
 	Keys    []Key
 	Waiting []*record.Event
-	// Told is the last call or reply of a command to a peer, and Wrote that of a
-	// write to the API server, in any reconcile since it started.
+	// Told is the last call or reply of a command to a peer, and Wrote is the last
+	// call or reply of a write to the API server, since the process started.
 	Told, Wrote *record.Event
-	// stirred is the last event with which it began a reconcile, started or stopped.
+	// lastActive is the last event with which the process began a reconcile, paused or
+	// crashed.
 	stirred record.ID
 
 	Work

@@ -68,7 +68,8 @@ var (
 
 func instanceRef(name string) record.Ref { return record.Ref{Kind: instanceKind.Name, Name: name} }
 
-// checkOld refuses what the conversion could not follow. What it makes is checked afterwards.
+// checkOld rejects input that the conversion cannot handle. The converted lane is
+// checked separately.
 func (l lane) checkOld() error {
 	d := l.old.Database
 	if d == nil {
@@ -115,7 +116,8 @@ func (l lane) addDatabase() {
 	}
 }
 
-// databaseInstants returns those at which an instance or a signal of the database changed, in order.
+// databaseInstants returns the instants at which an instance or a signal of the
+// database changed, in order.
 func (l lane) databaseInstants() []record.Instant {
 	var all []record.Instant
 	for _, in := range l.old.Database.Instances {
@@ -317,7 +319,7 @@ func (l lane) lossFindings() (findings []record.Finding) {
 	return tallied(findings)
 }
 
-// tallied tells each of the findings of one code how many there are.
+// withTotals sets Count and Total on findings that have the same code.
 func tallied(findings []record.Finding) []record.Finding {
 	var total float64
 	for i := range findings {

@@ -25,12 +25,15 @@ type world struct {
 	*record.Builder
 	now     record.Instant
 	podKind record.EntityKind
-	// pods are the stored ones by name, and onNode the names of those that each node has had.
+	// pods holds the stored Pods by name. onNode holds the names of all Pods that each
+	// node has had.
 	pods   map[string]*record.Version
 	onNode map[string][]string
-	// deadPods are those in which Postgres has died, and notReady the nodes that the store says are not.
+	// deadPods holds the Pods in which Postgres has died, and notReady the nodes that
+	// the API server lists as NotReady.
 	deadPods, deadNodes, notReady map[string]bool
-	// resources are the cloud's, and named those that each cluster's status has.
+	// resources holds the cloud's resources. named holds the resources that each
+	// cluster's status lists.
 	resources []resource
 	named     map[int64][]checkpoint
 }
@@ -64,7 +67,8 @@ func (l lane) addEntities() {
 	}
 }
 
-// seed takes in an object that was there before time began, as were the resources that it names.
+// seed adds an object that existed at the start of the run, and the cloud
+// resources that it names.
 func (w *world) seed(v *record.Version) {
 	if v.Kind == clusterKind && w.has(resourceKind.Signal) {
 		for _, step := range parse[clusterStatus](objectOf(v).Status).steps() {

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// object is what the attributes of a change need of a stored one.
+// object holds the fields of a stored object that are needed to classify a change.
 type object struct {
 	*record.Version `json:"-"`
 
@@ -19,7 +19,8 @@ type object struct {
 	Spec, Data, Status json.RawMessage
 }
 
-// parse leaves empty whatever is not of the usual shape, as a real object's fields may not be.
+// parse decodes what it can and ignores errors, because the fields of a real
+// object can have any shape.
 func parse[T any](data []byte) (value T) {
 	_ = json.Unmarshal(data, &value)
 	return value
@@ -61,7 +62,8 @@ type change struct {
 	effect              int8
 }
 
-// addAttributes gives the versions and the events what version 1 left to their wording, or to the viewers.
+// addAttributes fills in the attributes of versions and events that version 1
+// expressed only in text, or left to the viewers.
 func (l lane) addAttributes() {
 	changes, latest := map[int64]change{}, map[int64]object{}
 	hasSets := false
@@ -129,7 +131,7 @@ func compare(before, now object) change {
 
 // peerOf names what a call went to, if that was not the API server.
 func (l lane) peerOf(e *record.Event) string {
-	if l.run.Trial != nil { // whose kinds may have any name
+	if l.run.Trial != nil { // a trial's kinds can have any name
 		return ""
 	}
 	return map[string]string{"Postgres": cmp.Or(e.Name, "Postgres"), "Cloud": "the cloud", "Git": "Git"}[e.Kind]

@@ -61,7 +61,8 @@ func addHints(r *record.Recording) {
 	}
 }
 
-// describeLoop works out which signals the loop holds and reads, from the words that version 1 had for it.
+// describeLoop derives the signals that the loop controls and reads from version
+// 1's text description.
 func (l lane) describeLoop() {
 	loop, old := &l.Loop, l.old.Loop
 	switch {

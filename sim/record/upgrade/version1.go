@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// version1 has what that version kept in fields that the present one lacks.
+// version1 holds the fields of format version 1 that the current format lacks.
 type version1 struct{ Lanes []oldLane }
 
 type oldLane struct {
@@ -19,14 +19,15 @@ type oldLane struct {
 	Partitions []oldPartition
 }
 
-// lane is one that is being converted.
+// lane is a lane that is being converted.
 type lane struct {
 	*record.Lane
 	run *record.Recording
 	old *oldLane
 }
 
-// fromVersion1 completes a recording, of which all the fields that kept their shape have been read and checked.
+// fromVersion1 completes a recording whose unchanged fields have already been
+// decoded and checked.
 func fromVersion1(data []byte, r *record.Recording) error {
 	var old version1
 	if err := json.Unmarshal(data, &old); err != nil {
@@ -65,7 +66,8 @@ func (l lane) convert() error {
 
 func (l lane) has(signal string) bool { return l.run.SignalIndex(signal) >= 0 }
 
-// addFindings keeps the stored verdict, and gives the lane findings that lead to the same one.
+// addFindings keeps the stored verdict, and adds findings that lead to the same
+// verdict.
 func (l lane) addFindings() {
 	l.Summary.Verdict = record.OK
 	if l.old.Summary.Failed {
