@@ -38,18 +38,18 @@ const interruptPeriod = 1024
 // Kernel holds the clock and the pending timers of one simulation. It is not safe
 // for concurrent use: each parallel run has its own kernel.
 type Kernel struct {
-	now    Time
-	until  Time
-	seed   uint64
-	cause  Cause
-	agenda agenda
-	order  uint64 // the sequence number of the last timer that was set
+	now       Time
+	until     Time
+	seed      uint64
+	cause     Cause
+	timerHeap timerHeap
+	order     uint64 // the sequence number of the last timer that was set
 
-	limit     int64
-	spent     int64 // events since the window began
-	before    int64 // events in all earlier windows
-	windowEnd Time
-	halted    error
+	limit         int64
+	windowEvents  int64 // events since the window began
+	earlierEvents int64 // events in all earlier windows
+	windowEnd     Time
+	halted        error
 
 	interrupted func() bool
 	nextCheck   int64 // the count of events at which interrupted is next called
@@ -88,8 +88,8 @@ func (k *Kernel) SetInterrupt(interrupted func() bool) {
 // LastDue returns when the last of the timers that are due by until will fire, or now if there is none.
 func (k *Kernel) LastDue(until Time) Time {
 	last := k.now
-	for i := range k.agenda.slots {
-		if s := &k.agenda.slots[i]; s.live() && s.at <= until {
+	for i := range k.timerHeap.slots {
+		if s := &k.timerHeap.slots[i]; s.live() && s.at <= until {
 			last = max(last, s.at)
 		}
 	}
@@ -99,15 +99,15 @@ func (k *Kernel) LastDue(until Time) Time {
 // Scanned counts a scan of n objects against the event limit, at ten objects per
 // event. Without it, a controller that lists a growing number of Pods could run
 // for hours on very few events.
-func (k *Kernel) Scanned(n int) { k.spent += int64(n / 10) }
+func (k *Kernel) Scanned(n int) { k.windowEvents += int64(n / 10) }
 
 // Waive subtracts one event from the count. Call it for an event that exists only
 // in recorded runs, so that recording does not change when a run reaches the
 // limit.
-func (k *Kernel) Waive() { k.spent-- }
+func (k *Kernel) Waive() { k.windowEvents-- }
 
 // Events returns the number of events so far, counted as they are for the limit.
-func (k *Kernel) Events() int64 { return k.before + k.spent }
+func (k *Kernel) Events() int64 { return k.earlierEvents + k.windowEvents }
 
 // Halt makes Run return err once the current event is over.
 func (k *Kernel) Halt(err error) {
@@ -121,7 +121,8 @@ func (k *Kernel) Halt(err error) {
 func (k *Kernel) Run(until Time) error {
 	k.until = until
 	for k.halted == nil {
-		if !k.step(until) {
+		fired := k.step(until)
+		if !fired {
 			return nil
 		}
 	}
@@ -130,7 +131,7 @@ func (k *Kernel) Run(until Time) error {
 
 // step fires the next event or, if none is due by until, moves the clock there and reports false.
 func (k *Kernel) step(until Time) bool {
-	t := k.agenda.take(until)
+	t := k.timerHeap.take(until)
 	if t == nil {
 		k.moveClock(until)
 		return false
@@ -145,11 +146,11 @@ func (k *Kernel) step(until Time) bool {
 func (k *Kernel) advance(to Time) {
 	k.moveClock(to)
 	if to >= k.windowEnd {
-		k.before += k.spent
-		k.spent, k.windowEnd = 0, to-to%limitWindow+limitWindow
+		k.earlierEvents += k.windowEvents
+		k.windowEvents, k.windowEnd = 0, to-to%limitWindow+limitWindow
 	}
-	k.spent++
-	if k.spent > k.limit {
+	k.windowEvents++
+	if k.windowEvents > k.limit {
 		k.Halt(&LimitError{k.limit})
 	}
 	if k.Events() >= k.nextCheck {
@@ -170,7 +171,7 @@ func (k *Kernel) moveClock(to Time) {
 // BeforeAdvance registers a function to call just before the clock moves, with the
 // time that it moves to. The function sees the state that lasts until then, and
 // must not change it. Passing nil removes the function.
-func (k *Kernel) BeforeAdvance(look func(to Time)) { k.beforeAdvance = look }
+func (k *Kernel) BeforeAdvance(observe func(to Time)) { k.beforeAdvance = observe }
 
 // Later returns the instant d from now, or Never if d is Never.
 func (k *Kernel) Later(d time.Duration) Time {

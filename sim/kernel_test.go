@@ -95,7 +95,7 @@ func TestATimerCarriesItsCause(t *testing.T) {
 	}
 }
 
-func TestAKilledProcessLandsNothing(t *testing.T) {
+func TestAKilledProcessStopsAtItsNextSleep(t *testing.T) {
 	k := sim.New(1)
 	defer k.Close()
 	var log []string

@@ -18,10 +18,14 @@ type Outside interface {
 func (k *Kernel) RunWith(until Time, o Outside) error {
 	k.until = -1 // so that no process sleeps ahead of their clock
 	for k.halted == nil {
-		if now, called := o.Await(min(k.agenda.next(), until)); called {
+		now, called := o.Await(min(k.timerHeap.next(), until))
+		if called {
 			k.advance(now)
 			o.Admit()
-		} else if !k.step(until) {
+			continue
+		}
+		fired := k.step(until)
+		if !fired {
 			return nil
 		}
 	}

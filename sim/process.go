@@ -9,11 +9,11 @@ import (
 
 // Process is a coroutine that sleeps in virtual time.
 type Process struct {
-	kernel *Kernel
-	alarm  *Timer
-	yield  func(struct{}) bool
-	stop   func()
-	dead   bool
+	kernel    *Kernel
+	wakeTimer *Timer
+	yield     func(struct{}) bool
+	stop      func()
+	dead      bool
 }
 
 // killed unwinds the stack of a process that has been killed.
@@ -24,7 +24,7 @@ func (k *Kernel) Go(body func(*Process)) *Process {
 	p := &Process{kernel: k}
 	resume, stop := iter.Pull(func(yield func(struct{}) bool) {
 		defer func() {
-			p.bury()
+			p.markDead()
 			if r := recover(); r != nil && r != (killed{}) {
 				panic(r)
 			}
@@ -34,7 +34,7 @@ func (k *Kernel) Go(body func(*Process)) *Process {
 		body(p)
 	})
 	p.stop = stop
-	p.alarm = k.After(0, func() { resume() })
+	p.wakeTimer = k.After(0, func() { resume() })
 	k.processes = append(k.processes, p)
 	return p
 }
@@ -55,18 +55,22 @@ func (p *Process) Sleep(d time.Duration) {
 		panic(killed{})
 	}
 	at := k.Later(d)
-	if at <= k.until && at < k.agenda.next() && k.halted == nil {
+	if at <= k.until && at < k.timerHeap.next() && k.halted == nil {
 		// No other event can fire first, so skip the two coroutine switches.
 		k.advance(at)
 		return
 	}
-	p.alarm.At(at)
+	p.wakeTimer.At(at)
 	p.Park()
 }
 
 // Park suspends the process until someone calls Wake.
 func (p *Process) Park() {
-	if p.dead || !p.yield(struct{}{}) {
+	if p.dead {
+		panic(killed{})
+	}
+	resumed := p.yield(struct{}{})
+	if !resumed {
 		panic(killed{})
 	}
 }
@@ -74,7 +78,7 @@ func (p *Process) Park() {
 // Wake resumes a parked process, after the events already due at this instant.
 func (p *Process) Wake() {
 	if !p.dead {
-		p.alarm.After(0)
+		p.wakeTimer.After(0)
 	}
 }
 
@@ -85,16 +89,16 @@ func (p *Process) Alive() bool { return !p.dead }
 // but stop at their first Sleep or Park, so their API calls never reach the
 // server. A process cannot kill itself.
 func (p *Process) Kill() {
-	p.bury()
+	p.markDead()
 	p.stop()
 }
 
-func (p *Process) bury() {
+func (p *Process) markDead() {
 	if p.dead {
 		return
 	}
 	p.dead = true
-	p.alarm.Stop()
+	p.wakeTimer.Stop()
 	i := slices.Index(p.kernel.processes, p)
 	p.kernel.processes = slices.Delete(p.kernel.processes, i, i+1)
 }

@@ -17,12 +17,12 @@ func (k *Kernel) Stream(name string) *rand.Rand { return Stream(k.seed, name) }
 func Stream(seed uint64, name string) *rand.Rand {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(name)) // a hash never fails
-	return rand.New(rand.NewPCG(scramble(seed), scramble(h.Sum64()^seed)))
+	return rand.New(rand.NewPCG(splitMix64(seed), splitMix64(h.Sum64()^seed)))
 }
 
-// scramble is SplitMix64's output function. It keeps the streams of
+// splitMix64 is SplitMix64's output function. It keeps the streams of
 // neighbouring seeds from starting in neighbouring states.
-func scramble(x uint64) uint64 {
+func splitMix64(x uint64) uint64 {
 	x += 0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

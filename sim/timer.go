@@ -68,11 +68,11 @@ func (t *Timer) set(at Time, order uint64) {
 	}
 	k := t.kernel
 	t.at, t.order, t.cause = max(at, k.now), order, k.cause
-	if s := (slot{t.at, order, t}); k.agenda.vacant {
-		k.agenda.vacant = false
-		k.agenda.sink(0, s)
+	if s := (slot{t.at, order, t}); k.timerHeap.vacant {
+		k.timerHeap.vacant = false
+		k.timerHeap.siftDown(0, s)
 	} else {
-		k.agenda.push(s)
+		k.timerHeap.push(s)
 	}
 }
 
@@ -80,7 +80,7 @@ func (t *Timer) set(at Time, order uint64) {
 func (t *Timer) Stop() {
 	if t.order != 0 {
 		t.order = 0
-		t.kernel.agenda.cancelled()
+		t.kernel.timerHeap.cancelled()
 	}
 }
 

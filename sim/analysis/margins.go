@@ -35,14 +35,14 @@ func (s *Spectrum) Margins() Margins {
 			m.Gain, m.PhaseCrossover = 1/t.Gain, t.Frequency
 		}
 	}
-	shed := 0.0
+	excessDelay := 0.0
 	for _, t := range s.gainCrossings(1) {
 		turn := t.Phase - 360*math.Floor(t.Phase/360)
 		if math.Abs(turn-180) < math.Abs(m.Phase) {
 			m.Phase, m.GainCrossover = turn-180, t.Frequency
 		}
 		m.Delay = min(m.Delay, math.Mod(turn+180, 360)*math.Pi/180/t.Frequency)
-		shed = min(shed, (t.Phase+180)*math.Pi/180/t.Frequency)
+		excessDelay = min(excessDelay, (t.Phase+180)*math.Pi/180/t.Frequency)
 	}
 	m.Marginal = math.Abs(m.Phase) < 1e-4 || math.Abs(m.Gain-1) < 1e-7
 	if m.Marginal {
@@ -51,13 +51,13 @@ func (s *Spectrum) Margins() Margins {
 	if m.Stable || m.Marginal {
 		return m
 	}
-	if t, found := s.cure(); found {
+	if t, found := s.stabilizingCrossing(); found {
 		m.Stabilizable, m.Gain, m.PhaseCrossover = true, 1/t.Gain, t.Frequency
 	}
-	sheddable := s.response.delay() - s.response.Period // a sample is always a period old
+	removableDelay := s.response.delay() - s.response.Period // a sample is always a period old
 	m.Delay = 0
-	if shed < 0 && -shed < sheddable && s.Stable(1, 1.001*shed) {
-		m.Delay = shed
+	if excessDelay < 0 && -excessDelay < removableDelay && s.Stable(1, 1.001*excessDelay) {
+		m.Delay = excessDelay
 	}
 	return m
 }
@@ -65,14 +65,14 @@ func (s *Spectrum) Margins() Margins {
 // aboveUnity reports whether |L| exceeds 1 at a point, with the loop's gain
 // multiplied by gain. The tolerance is for a loop such as 1/(s + 1), whose DC gain
 // is 1 but which has no crossing.
-func loud(t FrequencyPoint, gain float64) bool { return t.Gain*gain > 1+1e-8 }
+func aboveUnity(t FrequencyPoint, gain float64) bool { return t.Gain*gain > 1+1e-8 }
 
 // gainCrossings returns the points at which |L| crosses 1, with the loop's gain
 // multiplied by gain.
 func (s *Spectrum) gainCrossings(gain float64) (crossings []FrequencyPoint) {
-	for i, t := range s.tones[1:] {
-		if before := s.tones[i]; loud(before, gain) != loud(t, gain) {
-			crossings = append(crossings, s.bisect(before, t, func(t FrequencyPoint) bool { return loud(t, gain) }))
+	for i, t := range s.points[1:] {
+		if before := s.points[i]; aboveUnity(before, gain) != aboveUnity(t, gain) {
+			crossings = append(crossings, s.bisect(before, t, func(t FrequencyPoint) bool { return aboveUnity(t, gain) }))
 		}
 	}
 	return crossings
@@ -90,14 +90,14 @@ func turns(phase float64) float64 {
 // last.
 func (s *Spectrum) phaseCrossings() (crossings []FrequencyPoint) {
 	add := func(t FrequencyPoint) {
-		if faint < t.Gain && t.Gain < vast && (t.Frequency == 0 || !s.isSkirting(t)) {
+		if minGain < t.Gain && t.Gain < maxGain && (t.Frequency == 0 || !s.nearOrigin(t)) {
 			crossings = append(crossings, t)
 		}
 	}
-	for i, t := range s.tones {
+	for i, t := range s.points {
 		if math.Mod(t.Phase+180, 360) == 0 {
 			add(t)
-		} else if before := s.tones[max(i-1, 0)]; turns(before.Phase) != turns(t.Phase) && max(before.Gain, t.Gain) > faint {
+		} else if before := s.points[max(i-1, 0)]; turns(before.Phase) != turns(t.Phase) && max(before.Gain, t.Gain) > minGain {
 			add(s.bisect(before, t, func(x FrequencyPoint) bool { return turns(x.Phase) == turns(before.Phase) }))
 			if math.Abs(turns(before.Phase)-turns(t.Phase)) > 1 {
 				add(s.bisect(before, t, func(x FrequencyPoint) bool { return turns(x.Phase) == turns(t.Phase) }))
@@ -111,10 +111,10 @@ func (s *Spectrum) phaseCrossings() (crossings []FrequencyPoint) {
 // and with delay seconds added. L must encircle −1 once for each unstable pole.
 func (s *Spectrum) Stable(gain, delay float64) bool {
 	edges := s.gainCrossings(gain)
-	if first := s.tones[0]; loud(first, gain) {
+	if first := s.points[0]; aboveUnity(first, gain) {
 		edges = append([]FrequencyPoint{first}, edges...)
 	}
-	if last := s.tones[len(s.tones)-1]; loud(last, gain) {
+	if last := s.points[len(s.points)-1]; aboveUnity(last, gain) {
 		edges = append(edges, last)
 	}
 	circles := 0.0
@@ -129,8 +129,8 @@ func (s *Spectrum) Stable(gain, delay float64) bool {
 	return circles == 0
 }
 
-// cure returns the phase crossing nearest to −1 past which an unstable loop is stable.
-func (s *Spectrum) cure() (nearest FrequencyPoint, found bool) {
+// stabilizingCrossing returns the phase crossing nearest to −1 past which an unstable loop is stable.
+func (s *Spectrum) stabilizingCrossing() (nearest FrequencyPoint, found bool) {
 	for _, t := range s.phaseCrossings() {
 		if (!found || math.Abs(math.Log(t.Gain)) < math.Abs(math.Log(nearest.Gain))) && (s.Stable(1.001/t.Gain, 0) || s.Stable(0.999/t.Gain, 0)) {
 			nearest, found = t, true

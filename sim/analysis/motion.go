@@ -41,10 +41,10 @@ type Swings struct {
 	// Count is how many turns there have been.
 	Count int
 
-	turns   []turn
-	extreme turn // the furthest point since the last turn
-	heading float64
-	widest  float64
+	turns     []turn
+	extreme   turn // the furthest point since the last turn
+	direction float64
+	widest    float64
 }
 
 type turn struct {
@@ -63,17 +63,17 @@ func (s *Swings) Restart(at time.Duration, value float64) {
 // Add gives the signal's next point.
 func (s *Swings) Add(at time.Duration, value float64) {
 	switch moved := value - s.extreme.value; {
-	case moved*s.heading > 0:
+	case moved*s.direction > 0:
 	case math.Abs(moved) <= s.Grain:
 		return
-	case s.heading == 0:
-		s.heading = math.Copysign(1, moved)
+	case s.direction == 0:
+		s.direction = math.Copysign(1, moved)
 	default:
 		if n := len(s.turns); n > 0 {
 			s.widest = max(s.widest, math.Abs(s.extreme.value-s.turns[n-1].value))
 		}
 		s.turns = append(slices.Delete(s.turns, 0, len(s.turns)/keptTurns), s.extreme)
-		s.heading, s.Count = -s.heading, s.Count+1
+		s.direction, s.Count = -s.direction, s.Count+1
 	}
 	s.extreme = turn{at, value}
 }

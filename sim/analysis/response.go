@@ -30,8 +30,8 @@ type Response struct {
 	Rough bool
 
 	// The response is leadingZeros zero samples, followed by head and then the tail.
-	silent int
-	head   []float64
+	leadingZeros int
+	head         []float64
 	// The tail is Σ weights[j]·Re(b[j]), where b[0] is the first mode and b[j] is
 	// b[j−1] passed through the next. Unlike the modes themselves, these stay
 	// distinct when poles are repeated.
@@ -50,10 +50,10 @@ var errUnfitted = errors.New("its response to a pulse cannot be computed with")
 // and must include the conjugate of each complex pole.
 func NewResponse(period float64, head, tail []float64, poles []complex128) (*Response, error) {
 	r := &Response{Period: period}
-	for r.silent < len(head) && head[r.silent] == 0 {
-		r.silent++
+	for r.leadingZeros < len(head) && head[r.leadingZeros] == 0 {
+		r.leadingZeros++
 	}
-	r.head = head[r.silent:]
+	r.head = head[r.leadingZeros:]
 	r.poles = slices.DeleteFunc(slices.Clone(poles), func(p complex128) bool { return real(p)*period < -4 })
 	// Sort the fastest pole first, or its mode would be lost in the rounding error of
 	// the slow modes. Conjugates stay next to each other.
@@ -61,7 +61,11 @@ func NewResponse(period float64, head, tail []float64, poles []complex128) (*Res
 		return cmp.Or(cmp.Compare(cmplx.Abs(b), cmplx.Abs(a)), cmp.Compare(real(a), real(b)))
 	})
 	r.poles = paired(r.poles)
-	if len(r.poles) > 0 && !r.fit(tail) {
+	if len(r.poles) == 0 {
+		return r, nil
+	}
+	fitted := r.fit(tail)
+	if !fitted {
 		return nil, errUnfitted
 	}
 	return r, nil
@@ -103,8 +107,12 @@ func (r *Response) fit(tail []float64) bool {
 		}
 		floats.Scale(1/sizes[j], basis.RawRowView(j))
 	}
+	if !finite(floats.Sum(tail)) {
+		return false
+	}
 	var svd mat.SVD
-	if !finite(floats.Sum(tail)) || !svd.Factorize(basis.T(), mat.SVDThin) {
+	ok := svd.Factorize(basis.T(), mat.SVDThin)
+	if !ok {
 		return false
 	}
 	var weights mat.VecDense
@@ -124,7 +132,7 @@ func (r *Response) Scaled(gain float64) *Response {
 }
 
 // delay returns the pure delay, in seconds, that undelayed leaves out.
-func (r *Response) delay() float64 { return float64(r.silent)*r.Period + r.RiseLag/2 }
+func (r *Response) delay() float64 { return float64(r.leadingZeros)*r.Period + r.RiseLag/2 }
 
 // undelayed returns L(s) without its pure delay, whose phase is known.
 func (r *Response) undelayed(s complex128) complex128 {

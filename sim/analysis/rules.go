@@ -17,7 +17,7 @@ func (g Gains) Times(factor float64) Gains { return Gains{g.Kp * factor, g.Ki * 
 // Sign returns the sign of the controller gains that a plant with this spectrum
 // needs. It is the sign of the DC gain, flipped once for each real unstable pole.
 func (s *Spectrum) Sign() float64 {
-	sign := math.Copysign(1, real(s.tones[0].Point()))
+	sign := math.Copysign(1, real(s.points[0].Point()))
 	for _, p := range s.response.poles {
 		if imag(p) == 0 && s.isUnstable(p) {
 			sign = -sign
@@ -62,18 +62,18 @@ func (l Lags) Integrates() bool { return l.First > 1e6*(l.Second+l.Delay) }
 // lags to its gain up to the phase crossover, and the delay to its phase there.
 func (s *Spectrum) Lags() (Lags, bool) {
 	edge, found := s.Lagging(-180)
-	rest := s.tones[0]
+	rest := s.points[0]
 	if !found || rest.Phase != 0 || edge.Gain == 0 || !s.Stable(1e-3/edge.Gain, 0) {
 		return Lags{}, false
 	}
 	// Near the Nyquist frequency, no continuous model fits a sampled plant.
 	edge = s.At(min(edge.Frequency, s.Highest()/4))
-	tones := make([]FrequencyPoint, 30)
-	for i, w := range floats.LogSpan(make([]float64, len(tones)), edge.Frequency/300, edge.Frequency) {
-		tones[i] = s.At(w)
+	points := make([]FrequencyPoint, 30)
+	for i, w := range floats.LogSpan(make([]float64, len(points)), edge.Frequency/300, edge.Frequency) {
+		points[i] = s.At(w)
 	}
 	misfit := func(logs []float64) (sum float64) {
-		for _, t := range tones {
+		for _, t := range points {
 			off := math.Log(t.Gain / rest.Gain * math.Hypot(1, t.Frequency*math.Exp(logs[0])) * math.Hypot(1, t.Frequency*math.Exp(logs[1])))
 			sum += off * off
 		}
@@ -81,10 +81,10 @@ func (s *Spectrum) Lags() (Lags, bool) {
 	}
 	guess := []float64{math.Log(rest.Gain / edge.Gain / edge.Frequency), math.Log(0.5 / edge.Frequency)}
 	best, err := optimize.Minimize(optimize.Problem{Func: misfit}, guess, nil, &optimize.NelderMead{SimplexSize: 1})
-	if err != nil || best.F > 0.1*float64(len(tones)) { // the fit is off by about a third, as at a resonance
+	if err != nil || best.F > 0.1*float64(len(points)) { // the fit is off by about a third, as at a resonance
 		return Lags{}, false
 	}
-	if slices.ContainsFunc(s.tones, func(t FrequencyPoint) bool { return t.Gain > 3*rest.Gain }) {
+	if slices.ContainsFunc(s.points, func(t FrequencyPoint) bool { return t.Gain > 3*rest.Gain }) {
 		return Lags{}, false
 	}
 	l := Lags{Gain: rest.Gain, First: math.Exp(floats.Max(best.X)), Second: math.Exp(floats.Min(best.X))}

@@ -13,11 +13,11 @@ func (s *Spectrum) SensitivityPeak() float64 {
 		return math.Inf(1)
 	}
 	least := math.Inf(1)
-	for _, t := range append(s.phaseCrossings(), s.tones...) {
+	for _, t := range append(s.phaseCrossings(), s.points...) {
 		least = min(least, leastDistance(t, t))
 	}
-	for i, t := range s.tones[1:] {
-		least = s.approach(s.tones[i], t, least, 30)
+	for i, t := range s.points[1:] {
+		least = s.approach(s.points[i], t, least, 30)
 	}
 	return 1 / least
 }

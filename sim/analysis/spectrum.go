@@ -23,23 +23,23 @@ type Spectrum struct {
 	response *Response
 	// arcRadius is the radius of the arc on which Nyquist's contour goes around
 	// integrators.
-	hair float64
+	arcRadius float64
 	// points are so close together that the phase changes little between neighbours,
 	// apart from the delay's contribution.
-	tones []FrequencyPoint
+	points []FrequencyPoint
 }
 
 // Gains below minGain count as zero, and gains above maxGain as infinite.
 const (
-	faint = 1e-6
-	vast  = 1e6
+	minGain = 1e-6
+	maxGain = 1e6
 )
 
 // Spectrum returns the loop's frequency response.
 func (r *Response) Spectrum() *Spectrum {
-	s := &Spectrum{response: r, hair: 1e-9 * r.slowest()}
+	s := &Spectrum{response: r, arcRadius: 1e-9 * r.slowest()}
 	grid := []float64{s.Highest()}
-	for w := s.hair / 10; w < s.Highest(); w *= 1.15 {
+	for w := s.arcRadius / 10; w < s.Highest(); w *= 1.15 {
 		grid = append(grid, w)
 	}
 	for _, p := range r.poles { // a sharp resonance could lie between two grid points
@@ -51,11 +51,11 @@ func (r *Response) Spectrum() *Spectrum {
 		grid = append(grid, float64(i)*s.Highest()/float64(4*len(r.head)))
 	}
 	slices.Sort(grid)
-	s.tones = []FrequencyPoint{s.near(0, FrequencyPoint{Phase: -90})}
+	s.points = []FrequencyPoint{s.near(0, FrequencyPoint{Phase: -90})}
 	for _, w := range slices.Compact(grid) {
-		s.reach(w, 40)
+		s.extendTo(w, 40)
 	}
-	for _, end := range []*FrequencyPoint{&s.tones[0], &s.tones[len(s.tones)-1]} { // where a sampled loop's L is real
+	for _, end := range []*FrequencyPoint{&s.points[0], &s.points[len(s.points)-1]} { // where a sampled loop's L is real
 		end.Phase = 180 * math.Round(end.Phase/180)
 	}
 	return s
@@ -85,23 +85,23 @@ func (s *Spectrum) lag(w float64) float64 { return w * s.response.delay() * 180 
 // the arc, it leans just enough to avoid undamped poles too. A fixed offset would
 // add a phase lead that outweighs any lag at low frequencies, and so make 1/s²
 // look stable.
-func (s *Spectrum) skirt(w float64) float64 {
-	return max(math.Sqrt(max(s.hair*s.hair-w*w, 0)), 1e-9*w)
+func (s *Spectrum) contourOffset(w float64) float64 {
+	return max(math.Sqrt(max(s.arcRadius*s.arcRadius-w*w, 0)), 1e-9*w)
 }
 
 // isUnstable reports whether a pole is within the contour.
 func (s *Spectrum) isUnstable(pole complex128) bool {
-	return real(pole) > s.skirt(math.Abs(imag(pole)))
+	return real(pole) > s.contourOffset(math.Abs(imag(pole)))
 }
 
 // nearOrigin reports whether a point's frequency is so low that its value depends
 // on the contour and not on the loop.
-func (s *Spectrum) isSkirting(t FrequencyPoint) bool { return t.Frequency < 1000*s.hair }
+func (s *Spectrum) nearOrigin(t FrequencyPoint) bool { return t.Frequency < 1000*s.arcRadius }
 
 // near returns the point at a frequency, with its phase unwrapped from a
 // neighbouring point.
 func (s *Spectrum) near(w float64, neighbour FrequencyPoint) FrequencyPoint {
-	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.skirt(w), w)))
+	gain, angle := cmplx.Polar(s.response.undelayed(complex(s.contourOffset(w), w)))
 	before := neighbour.Phase + s.lag(neighbour.Frequency)
 	if !finite(gain) {
 		return FrequencyPoint{w, math.MaxFloat32, before - s.lag(w)}
@@ -110,43 +110,43 @@ func (s *Spectrum) near(w float64, neighbour FrequencyPoint) FrequencyPoint {
 }
 
 // extendTo adds points up to a frequency, halving the step while it is too coarse.
-func (s *Spectrum) reach(w float64, halvings int) {
-	last := s.tones[len(s.tones)-1]
+func (s *Spectrum) extendTo(w float64, halvings int) {
+	last := s.points[len(s.points)-1]
 	next := s.near(w, last)
 	turn := next.Phase + s.lag(w) - last.Phase - s.lag(last.Frequency)
-	if math.Abs(turn) < 15 || halvings == 0 || max(next.Gain, last.Gain) < faint*faint || len(s.tones) > 20_000 {
-		s.tones = append(s.tones, next)
+	if math.Abs(turn) < 15 || halvings == 0 || max(next.Gain, last.Gain) < minGain*minGain || len(s.points) > 20_000 {
+		s.points = append(s.points, next)
 		return
 	}
-	s.reach((last.Frequency+w)/2, halvings-1)
-	s.reach(w, halvings-1)
+	s.extendTo((last.Frequency+w)/2, halvings-1)
+	s.extendTo(w, halvings-1)
 }
 
 // At returns the gain and phase at a frequency.
 func (s *Spectrum) At(w float64) FrequencyPoint {
-	i := sort.Search(len(s.tones), func(i int) bool { return s.tones[i].Frequency > w })
-	return s.near(w, s.tones[max(i-1, 0)])
+	i := sort.Search(len(s.points), func(i int) bool { return s.points[i].Frequency > w })
+	return s.near(w, s.points[max(i-1, 0)])
 }
 
 // Between returns points from one frequency to another, close enough to draw.
 func (s *Spectrum) Between(from, to float64) []FrequencyPoint {
-	var tones []FrequencyPoint
+	var points []FrequencyPoint
 	ratio := math.Pow(to/from, 1.0/400)
-	for w := from; w < to && len(tones) < 5000; w = min(w*ratio, w+3/max(s.lag(1), 1e-9)) {
-		tones = append(tones, s.At(w))
+	for w := from; w < to && len(points) < 5000; w = min(w*ratio, w+3/max(s.lag(1), 1e-9)) {
+		points = append(points, s.At(w))
 	}
-	for _, t := range s.tones {
+	for _, t := range s.points {
 		if from < t.Frequency && t.Frequency < to {
-			tones = append(tones, t)
+			points = append(points, t)
 		}
 	}
-	sort.Slice(tones, func(i, j int) bool { return tones[i].Frequency < tones[j].Frequency })
-	return append(tones, s.At(to))
+	sort.Slice(points, func(i, j int) bool { return points[i].Frequency < points[j].Frequency })
+	return append(points, s.At(to))
 }
 
 // bisect returns the point between a and b at which the result of holds changes.
 func (s *Spectrum) bisect(a, b FrequencyPoint, holds func(FrequencyPoint) bool) FrequencyPoint {
-	for first := holds(a); b.Frequency-a.Frequency > 1e-10*b.Frequency+s.hair/1000; {
+	for first := holds(a); b.Frequency-a.Frequency > 1e-10*b.Frequency+s.arcRadius/1000; {
 		if middle := s.near((a.Frequency+b.Frequency)/2, a); holds(middle) == first {
 			a = middle
 		} else {
@@ -159,8 +159,8 @@ func (s *Spectrum) bisect(a, b FrequencyPoint, holds func(FrequencyPoint) bool) 
 // Lagging returns the first point at which the phase falls to the given degrees,
 // if there is one.
 func (s *Spectrum) Lagging(phase float64) (FrequencyPoint, bool) {
-	for i, t := range s.tones[1:] {
-		if before := s.tones[i]; !s.isSkirting(before) && before.Phase > phase && t.Phase <= phase {
+	for i, t := range s.points[1:] {
+		if before := s.points[i]; !s.nearOrigin(before) && before.Phase > phase && t.Phase <= phase {
 			return s.bisect(before, t, func(t FrequencyPoint) bool { return t.Phase > phase }), true
 		}
 	}

@@ -13,7 +13,7 @@ type Tracker struct {
 	value, slope float64 // at time at; slope is per second
 	peak, trough float64
 	area         float64
-	heading      int // the sign of the last movement
+	direction    int // the sign of the last movement
 	reversals    int
 
 	// The setpoint that a run ends with is not known while it runs, so the
@@ -73,11 +73,11 @@ func (t *Tracker) valueAt(at time.Duration) float64 {
 }
 
 func (t *Tracker) move(to float64) {
-	if heading := cmp.Compare(to, t.value); heading != 0 {
-		if heading == -t.heading {
+	if direction := cmp.Compare(to, t.value); direction != 0 {
+		if direction == -t.direction {
 			t.reversals++
 		}
-		t.heading = heading
+		t.direction = direction
 	}
 	t.value, t.peak, t.trough = to, max(t.peak, to), min(t.trough, to)
 }

@@ -31,7 +31,7 @@ var timeUnits = []struct {
 // ParseDuration reads durations such as 5ms, 1.5 min, 2h30m and 300d. Only
 // zero may go without a unit.
 func ParseDuration(text string) (time.Duration, *Problem) {
-	const cure = "write a duration, such as 500ms, 30s, 1.5m or 2h30m"
+	const hint = "write a duration, such as 500ms, 30s, 1.5m or 2h30m"
 	// Whole numbers do not need exact fractions, which take a third of the time to
 	// read a scenario.
 	if d, err := time.ParseDuration(text); err == nil && d <= sim.MaxDuration && !strings.ContainsAny(text, ".+-") {
@@ -51,7 +51,7 @@ func ParseDuration(text string) (time.Duration, *Problem) {
 		var term *big.Rat
 		term, rest = cutTerm(rest)
 		if term == nil {
-			return 0, &Problem{What: fmt.Sprintf("%q is not a duration", text), Hint: cure}
+			return 0, &Problem{What: fmt.Sprintf("%q is not a duration", text), Hint: hint}
 		}
 		total.Add(total, term)
 	}

@@ -97,7 +97,8 @@ func SetDefaults(fields []Field) {
 		case Empty:
 			SetDefaults(f.Type.Fields())
 		default:
-			if _, p := f.Type.Scalar.Set(f.Default); p != nil {
+			_, p := f.Type.Scalar.Set(f.Default)
+			if p != nil {
 				panic(fmt.Sprintf("decl: default of %s: %v", f.Name, p))
 			}
 		}

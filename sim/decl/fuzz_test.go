@@ -36,7 +36,7 @@ func FuzzQuantity(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, q := range types {
-			usual, problem := q.Scalar.Set(text)
+			canonical, problem := q.Scalar.Set(text)
 			if problem != nil {
 				if problem.What == "" || problem.Hint == "" {
 					t.Errorf("%s: %q is refused with %+v", q.Name, text, problem)
@@ -44,9 +44,9 @@ func FuzzQuantity(f *testing.F) {
 				continue
 			}
 			first := q.value()
-			_, problem = q.Scalar.Set(usual)
+			_, problem = q.Scalar.Set(canonical)
 			if problem != nil || q.value() != first || !(first >= 0 && first <= q.most) {
-				t.Errorf("%s: %q is %v, and its spelling %q is %v, %v", q.Name, text, first, usual, q.value(), problem)
+				t.Errorf("%s: %q is %v, and its spelling %q is %v, %v", q.Name, text, first, canonical, q.value(), problem)
 			}
 		}
 	})

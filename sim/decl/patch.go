@@ -19,24 +19,24 @@ type PatchValue struct {
 // Fields declares the keys with no defaults, so that a key left out stays as it is.
 func (p *Patch[T]) Fields(declare func(*T) []Field) []Field {
 	p.declare = declare
-	return p.gather(nil, declare(new(T)))
+	return p.capture(nil, declare(new(T)))
 }
 
-func (p *Patch[T]) gather(section []string, fields []Field) []Field {
+func (p *Patch[T]) capture(section []string, fields []Field) []Field {
 	for i, f := range fields {
 		path := append(slices.Clip(section), f.Name)
 		fields[i].Default = ""
 		if f.Type.Scalar == nil {
-			fields[i].Type.Fields = func() []Field { return p.gather(path, f.Type.Fields()) }
+			fields[i].Type.Fields = func() []Field { return p.capture(path, f.Type.Fields()) }
 			continue
 		}
 		scalar := *f.Type.Scalar
 		scalar.Set = func(text string) (string, *Problem) {
-			usual, problem := f.Type.Scalar.Set(text)
+			canonical, problem := f.Type.Scalar.Set(text)
 			if problem == nil {
-				p.Values = append(p.Values, PatchValue{path, usual})
+				p.Values = append(p.Values, PatchValue{path, canonical})
 			}
-			return usual, problem
+			return canonical, problem
 		}
 		fields[i].Type.Scalar = &scalar
 	}

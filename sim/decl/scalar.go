@@ -37,8 +37,8 @@ type Scalar struct {
 
 // IsLiteral reports whether JSON writes a value, in its canonical spelling,
 // without quotes.
-func (s *Scalar) IsLiteral(usual string) bool {
-	return s.Syntax == Truth || (s.Syntax == WholeNumber || s.Syntax == AnyNumber) && !slices.Contains(s.Words, usual)
+func (s *Scalar) IsLiteral(canonical string) bool {
+	return s.Syntax == Truth || (s.Syntax == WholeNumber || s.Syntax == AnyNumber) && !slices.Contains(s.Words, canonical)
 }
 
 // Text is any text, kept as written.
@@ -68,18 +68,18 @@ func Bool(p *bool) Type {
 func Count(p *int, least, most int) Type {
 	set := func(text string) (string, *Problem) {
 		x, problem := ParseNumber(text)
-		cure := func() string { return fmt.Sprintf("write a whole number from %d to %d", least, most) }
+		hint := func() string { return fmt.Sprintf("write a whole number from %d to %d", least, most) }
 		switch {
 		case problem != nil:
-			return "", &Problem{What: problem.What, Hint: cure()}
+			return "", &Problem{What: problem.What, Hint: hint()}
 		case x != math.Trunc(x):
-			return "", &Problem{What: text + " is a fraction, and this is a count", Hint: cure()}
+			return "", &Problem{What: text + " is a fraction, and this is a count", Hint: hint()}
 		case x < 0:
-			return "", &Problem{What: text + " is negative, and this is a count", Hint: cure()}
+			return "", &Problem{What: text + " is negative, and this is a count", Hint: hint()}
 		case x < float64(least):
-			return "", &Problem{What: text + " is too few", Hint: cure()}
+			return "", &Problem{What: text + " is too few", Hint: hint()}
 		case x > float64(most):
-			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Hint: cure()}
+			return "", &Problem{What: fmt.Sprintf("%s is past the limit of %d", text, most), Hint: hint()}
 		}
 		*p = int(x)
 		return strconv.Itoa(*p), nil
@@ -141,11 +141,11 @@ func ParseNumber(text string) (float64, *Problem) {
 	if err == nil && strings.Trim(digits, "0123456789+-.eE") == "" {
 		return x, nil
 	}
-	cure := "write a number, such as 3 or 0.25"
+	hint := "write a number, such as 3 or 0.25"
 	if strings.Contains(text, ",") {
-		cure = "write it without commas, and with a point for decimals"
+		hint = "write it without commas, and with a point for decimals"
 	}
-	return 0, &Problem{What: fmt.Sprintf("%q is not a number", text), Hint: cure}
+	return 0, &Problem{What: fmt.Sprintf("%q is not a number", text), Hint: hint}
 }
 
 // Choice is one word of an enumeration, and the value that it stands for.
@@ -181,7 +181,7 @@ func Word[T ~string](p *T, words ...T) Type {
 }
 
 // offSynonyms are the words that are accepted for "off" and "never".
-var absent = []string{"off", "never", "none", "no", "false"}
+var offSynonyms = []string{"off", "never", "none", "no", "false"}
 
 // OrWord returns t extended with a word, on which it calls set. If the word is
 // "off" or "never", its synonyms are read too.
@@ -190,15 +190,15 @@ func (t Type) OrWord(word string, set func()) Type {
 	inner := scalar.Set
 	scalar.Words = append(slices.Clone(scalar.Words), word)
 	scalar.Set = func(text string) (string, *Problem) {
-		if Same(word, text) || slices.Contains(absent, word) && Index(absent, text) >= 0 {
+		if Same(word, text) || slices.Contains(offSynonyms, word) && Index(offSynonyms, text) >= 0 {
 			set()
 			return word, nil
 		}
-		usual, problem := inner(text)
+		canonical, problem := inner(text)
 		if problem != nil {
 			problem.Hint += ", or " + word
 		}
-		return usual, problem
+		return canonical, problem
 	}
 	t.Name += " or " + word
 	t.Scalar = &scalar

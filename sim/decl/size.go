@@ -154,18 +154,18 @@ func cutPer(text string) (amount string, seconds float64, ok bool) {
 
 // ParseRate reads rates such as 5MB/s and 2 GiB/h, as bytes a second.
 func ParseRate(text string) (float64, *Problem) {
-	const cure = "write bytes over a time, such as 5MB/s or 2Gi/h"
+	const hint = "write bytes over a time, such as 5MB/s or 2Gi/h"
 	amount, seconds, ok := cutPer(text)
 	bytes, problem := ParseSize(amount)
 	switch unit := strings.TrimSpace(amount); {
 	case problem == nil && bytes == 0 && unit == strings.TrimSpace(text):
 		return 0, nil
 	case strings.HasSuffix(unit, "bit") || strings.HasSuffix(unit, "bps") || strings.HasSuffix(unit, "b") && unit != strings.ToLower(unit):
-		return 0, &Problem{What: text + " is in bits", Hint: cure}
+		return 0, &Problem{What: text + " is in bits", Hint: hint}
 	case !ok:
-		return 0, &Problem{What: fmt.Sprintf("%q is not a rate", text), Hint: cure}
+		return 0, &Problem{What: fmt.Sprintf("%q is not a rate", text), Hint: hint}
 	case problem != nil:
-		return 0, &Problem{What: problem.What, Hint: cure}
+		return 0, &Problem{What: problem.What, Hint: hint}
 	case strings.HasSuffix(unit, "b"):
 		digits := strings.TrimRightFunc(unit, unicode.IsLetter)
 		inBytes := digits + strings.Replace(strings.ToUpper(unit[len(digits):]), "I", "i", 1)
@@ -221,12 +221,12 @@ func Percentage(p *float64, least, most float64) Type {
 	return Type{Name: "percentage", Scalar: &Scalar{Syntax: Quantity, Set: func(text string) (string, *Problem) {
 		digits, signed := strings.CutSuffix(strings.TrimSpace(text), "%")
 		x, problem := ParseNumber(digits)
-		cure := fmt.Sprintf("write a percentage from %g%% to %g%%, with its sign", least, most)
+		hint := fmt.Sprintf("write a percentage from %g%% to %g%%, with its sign", least, most)
 		switch {
 		case problem != nil || !signed && x != 0:
-			return "", &Problem{What: fmt.Sprintf("%q is not a percentage", text), Hint: cure}
+			return "", &Problem{What: fmt.Sprintf("%q is not a percentage", text), Hint: hint}
 		case x < least || x > most:
-			return "", &Problem{What: text + " is out of range", Hint: cure}
+			return "", &Problem{What: text + " is out of range", Hint: hint}
 		}
 		*p = x / 100
 		return strconv.FormatFloat(x, 'f', -1, 64) + "%", nil
@@ -241,10 +241,10 @@ func SizeOrShare(bytes *int64, share *float64) Type {
 		if strings.Contains(text, "%") {
 			return Percentage(share, 0, 1000).Scalar.Set(text)
 		}
-		usual, problem := Size(bytes).Scalar.Set(text)
+		canonical, problem := Size(bytes).Scalar.Set(text)
 		if problem != nil {
 			problem.Hint += ", or a percentage"
 		}
-		return usual, problem
+		return canonical, problem
 	}}}
 }

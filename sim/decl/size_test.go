@@ -48,8 +48,8 @@ func TestAFrequencyMayCountOverSeveralMinutes(t *testing.T) {
 
 func TestPostgresHasItsOwnMegabyte(t *testing.T) {
 	var bytes int64
-	if usual, problem := decl.Memory(&bytes).Scalar.Set("64 MB"); problem != nil || bytes != 64<<20 || usual != "64MB" {
-		t.Errorf("got %d, spelled %q (%v)", bytes, usual, problem)
+	if canonical, problem := decl.Memory(&bytes).Scalar.Set("64 MB"); problem != nil || bytes != 64<<20 || canonical != "64MB" {
+		t.Errorf("got %d, spelled %q (%v)", bytes, canonical, problem)
 	}
 }
 

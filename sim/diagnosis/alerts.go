@@ -50,7 +50,7 @@ func (d *Diagnosis) explainAlerts() (answers []Explanation) {
 	var links []Link
 	for i, a := range d.lane.Alerts {
 		if a.Fired == record.Never {
-			silent, links = append(silent, d.run.Alerts[i].Name), append(append(links, d.unseen(i)...), d.silence(i))
+			silent, links = append(silent, d.run.Alerts[i].Name), append(append(links, d.undetected(i)...), d.whyNotFired(i))
 		}
 	}
 	if silent != nil && first(d.lane.Events, isAction) != nil {
@@ -69,26 +69,26 @@ func (d *Diagnosis) explainAlertEvent(e *record.Event) []Explanation {
 
 // alert explains why an alert was pending or firing at a time.
 func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
-	a, spells := d.run.Alerts[place], d.lane.Alerts[place].Spells
-	i := slices.IndexFunc(spells, func(p record.ActivePeriod) bool { return p.From <= at && at < p.To })
+	a, periods := d.run.Alerts[place], d.lane.Alerts[place].Spells
+	i := slices.IndexFunc(periods, func(p record.ActivePeriod) bool { return p.From <= at && at < p.To })
 	if i < 0 {
 		return nil
 	}
-	spell := spells[i]
+	period := periods[i]
 	x := Explanation{Question: fmt.Sprintf("Why was the alert %s pending at %s?", a.Name, d.run.Stamp(at))}
-	if spell.Fired <= at {
-		x.Question = fmt.Sprintf("Why did the alert %s fire at %s?", a.Name, d.run.Stamp(spell.Fired))
+	if period.Fired <= at {
+		x.Question = fmt.Sprintf("Why did the alert %s fire at %s?", a.Name, d.run.Stamp(period.Fired))
 		text := "It fired"
-		if action := first(d.lane.Events, isAction); action != nil && action.At <= spell.From {
-			text += fmt.Sprintf(" %s after the timeline's first action", spell.Fired-action.At)
+		if action := first(d.lane.Events, isAction); action != nil && action.At <= period.From {
+			text += fmt.Sprintf(" %s after the timeline's first action", period.Fired-action.At)
 		}
 		if a.For > 0 {
 			text += fmt.Sprintf(", having held at every scrape for %s", a.For.Exact())
 		}
-		x.Links = []Link{{At: spell.Fired, Text: text + "."}}
+		x.Links = []Link{{At: period.Fired, Text: text + "."}}
 	}
-	began := Link{At: spell.From, Text: fmt.Sprintf("This scrape found that %s, and it began to hold.", spell.Saw)}
-	x.Links = inOrder(slices.Concat(d.evidence(a, spell.From), []Link{began}, x.Links))
+	began := Link{At: period.From, Text: fmt.Sprintf("This scrape found that %s, and it began to hold.", period.Saw)}
+	x.Links = inOrder(slices.Concat(d.evidence(a, period.From), []Link{began}, x.Links))
 	return []Explanation{x}
 }
 
@@ -97,14 +97,14 @@ func (d *Diagnosis) evidence(a record.Alert, at record.Time) []Link {
 	before := d.during(0, at)
 	switch a.Watch {
 	case record.OnErrors:
-		if done := last(before, func(e *record.Event) bool { return d.endsPass(e) && e.Error != "" }); done != nil {
+		if done := last(before, func(e *record.Event) bool { return d.endsReconcile(e) && e.Error != "" }); done != nil {
 			return append([]Link{link(done, "The last reconcile to fail ended in “"+done.Error+"”.")}, d.causesOf(d.lane.Event(done.Reconcile))...)
 		}
 	case record.OnP99:
 		var slowest *record.Event
 		took := func(done *record.Event) record.Time { return done.At - d.lane.Event(done.Reconcile).At }
 		for i := range before {
-			if e := &before[i]; d.endsPass(e) && e.At >= at-a.Window && (slowest == nil || took(e) > took(slowest)) {
+			if e := &before[i]; d.endsReconcile(e) && e.At >= at-a.Window && (slowest == nil || took(e) > took(slowest)) {
 				slowest = e
 			}
 		}
@@ -112,8 +112,8 @@ func (d *Diagnosis) evidence(a record.Alert, at record.Time) []Link {
 			return append([]Link{link(slowest, fmt.Sprintf("The slowest reconcile had taken %s.", took(slowest)))}, d.causesOf(d.lane.Event(slowest.Reconcile))...)
 		}
 	case record.OnLongReconcile:
-		if pass := d.oldestOpenPass(before); pass != nil {
-			return append([]Link{link(pass, "That reconcile began here.")}, d.holdUp(pass, before)...)
+		if reconcile := d.oldestOpenReconcile(before); reconcile != nil {
+			return append([]Link{link(reconcile, "That reconcile began here.")}, d.blockingCall(reconcile, before)...)
 		}
 	case record.OnCondition:
 		began := last(before, func(e *record.Event) bool {
@@ -136,7 +136,7 @@ func (d *Diagnosis) isExit(e *record.Event) bool {
 
 // oldestOpenReconcile returns the oldest reconcile that is still running after the
 // given events, or nil.
-func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
+func (d *Diagnosis) oldestOpenReconcile(events []record.Event) *record.Event {
 	var open []*record.Event
 	for i := range events {
 		switch e := &events[i]; {
@@ -155,15 +155,15 @@ func (d *Diagnosis) oldestOpenPass(events []record.Event) *record.Event {
 
 // blockingCall names the call that a reconcile was waiting for after the given
 // events.
-func (d *Diagnosis) holdUp(pass *record.Event, events []record.Event) []Link {
-	call := last(events, func(e *record.Event) bool { return e.Reconcile == pass.ID })
+func (d *Diagnosis) blockingCall(reconcile *record.Event, events []record.Event) []Link {
+	call := last(events, func(e *record.Event) bool { return e.Reconcile == reconcile.ID })
 	if call == nil || call.Type != record.Call && call.Type != record.Throttle {
 		return nil
 	}
 	return append([]Link{link(call, d.sentence(call, true))}, d.causesOf(d.lane.Event(call.Fault))...)
 }
 
-func (d *Diagnosis) silence(place int) Link {
+func (d *Diagnosis) whyNotFired(place int) Link {
 	a, got := d.run.Alerts[place], d.lane.Alerts[place]
 	if len(got.Spells) == 0 && got.Worst == "" {
 		return Link{At: d.lane.End, Text: a.Name + " never had a sample to look at."}
@@ -181,15 +181,15 @@ func (d *Diagnosis) silence(place int) Link {
 
 // undetected describes a problem of the kind that an alert watches for, if the
 // alert never became pending.
-func (d *Diagnosis) unseen(place int) []Link {
+func (d *Diagnosis) undetected(place int) []Link {
 	a := d.run.Alerts[place]
 	switch {
 	case len(d.lane.Alerts[place].Spells) > 0:
 		return nil
 	case a.Watch == record.OnDown:
-		return slices.Concat(d.unseenExit(), d.idleButUp())
+		return slices.Concat(d.undetectedExit(), d.idleButUp())
 	case a.Watch == record.OnErrors:
-		return d.unseenFailure()
+		return d.undetectedFailure()
 	default:
 		return nil
 	}
@@ -202,7 +202,7 @@ func (d *Diagnosis) nextScrape(t record.Time) record.Time {
 }
 
 // undetectedExit explains why no scrape detected the longest crash or pause.
-func (d *Diagnosis) unseenExit() []Link {
+func (d *Diagnosis) undetectedExit() []Link {
 	var exit *record.Event
 	for i := range d.lane.Events {
 		if e := &d.lane.Events[i]; d.isExit(e) && (exit == nil || e.Wait > exit.Wait) {
@@ -237,8 +237,8 @@ func (d *Diagnosis) idleButUp() []Link {
 
 // undetectedFailure describes the first failed reconcile, if its process crashed
 // before a scrape could count it.
-func (d *Diagnosis) unseenFailure() []Link {
-	failed := first(d.lane.Events, func(e *record.Event) bool { return d.endsPass(e) && e.Error != "" })
+func (d *Diagnosis) undetectedFailure() []Link {
+	failed := first(d.lane.Events, func(e *record.Event) bool { return d.endsReconcile(e) && e.Error != "" })
 	if failed == nil {
 		return nil
 	}
@@ -251,14 +251,14 @@ func (d *Diagnosis) unseenFailure() []Link {
 
 // blindSpots say what kept the scrapes from seeing anything, if that lasted to the end.
 func (d *Diagnosis) blindSpots() (links []Link) {
-	exit, pass := last(d.lane.Events, d.isExit), d.oldestOpenPass(d.lane.Events)
+	exit, reconcile := last(d.lane.Events, d.isExit), d.oldestOpenReconcile(d.lane.Events)
 	switch {
 	case exit != nil && last(d.lane.Events[exit.ID:], func(e *record.Event) bool {
 		return d.lane.Owns(e.Actor) && (e.Type == record.Start || e.Type == record.Resume || e.Type == record.Reconcile)
 	}) == nil && len(d.lane.Loop.Copies) == 0:
 		links = []Link{link(exit, exit.Actor+" stopped here, and a process that does not run exports nothing: no errors, and no slow reconciles.")}
-	case pass != nil && d.lane.End-pass.At > d.run.ScrapeInterval && d.lane.AbridgedFrom == 0:
-		links = []Link{link(pass, "The reconcile that began here never ended. Until it does it is no error, and is in no histogram.")}
+	case reconcile != nil && d.lane.End-reconcile.At > d.run.ScrapeInterval && d.lane.AbridgedFrom == 0:
+		links = []Link{link(reconcile, "The reconcile that began here never ended. Until it does it is no error, and is in no histogram.")}
 	default:
 		return nil
 	}
@@ -271,7 +271,9 @@ func (d *Diagnosis) blindSpots() (links []Link) {
 	return links
 }
 
-func (d *Diagnosis) endsPass(e *record.Event) bool { return d.own(record.Done)(e) && e.Reconcile != 0 }
+func (d *Diagnosis) endsReconcile(e *record.Event) bool {
+	return d.own(record.Done)(e) && e.Reconcile != 0
+}
 
 func link(e *record.Event, text string) Link { return Link{e.At, e.ID, text} }
 

@@ -14,7 +14,7 @@ func (d *Diagnosis) averted() string {
 	if !d.unharmed() {
 		return ""
 	}
-	crash := first(d.opening(), d.own(record.Crash))
+	crash := first(d.firstEvents(), d.own(record.Crash))
 	overlaps := func(f *record.Finding) bool { return f.To > crash.At && f.From-crash.At <= crash.Wait }
 	switch safeguard, _ := d.safeguard(); {
 	case crash == nil, safeguard == "" && slices.ContainsFunc(d.Findings, overlaps):
@@ -31,13 +31,15 @@ func (d *Diagnosis) unharmed() bool {
 }
 
 // firstEvents returns the lane's first events, up to searchLimit.
-func (d *Diagnosis) opening() []record.Event { return d.lane.Events[:min(len(d.lane.Events), nearby)] }
+func (d *Diagnosis) firstEvents() []record.Event {
+	return d.lane.Events[:min(len(d.lane.Events), searchLimit)]
+}
 
 // safeguard describes the first thing that kept a fault from doing harm, and
 // returns its event.
 func (d *Diagnosis) safeguard() (string, *record.Event) {
-	events := d.opening()
-	if text, e := d.published(); e != nil {
+	events := d.firstEvents()
+	if text, e := d.markedSafeguard(); e != nil {
 		return text, e
 	}
 	if text, e := d.refusal((*record.Event).IsWrite); e != nil {
@@ -50,15 +52,15 @@ func (d *Diagnosis) safeguard() (string, *record.Event) {
 		return fmt.Sprintf("its cache gave a wrong count %s, and it did not act on that", record.Times(count(events, d.ignoredMiscount))), read
 	}
 	if repeat := first(events, func(e *record.Event) bool { return d.own(record.Deliver)(e) && e.Reason == record.Repeated }); repeat != nil {
-		return d.news(repeat) + " arrived twice, which did no harm", repeat
+		return d.datedChange(repeat) + " arrived twice, which did no harm", repeat
 	}
 	return "", nil
 }
 
 // markedSafeguard describes the first event that a part or the controller under
 // test marked as a safeguard.
-func (d *Diagnosis) published() (string, *record.Event) {
-	e := first(d.opening(), func(e *record.Event) bool { return e.Safeguard && (e.Type == record.Plant || d.lane.Owns(e.Actor)) })
+func (d *Diagnosis) markedSafeguard() (string, *record.Event) {
+	e := first(d.firstEvents(), func(e *record.Event) bool { return e.Safeguard && (e.Type == record.Plant || d.lane.Owns(e.Actor)) })
 	switch {
 	case e == nil:
 		return "", nil
@@ -75,11 +77,11 @@ func (d *Diagnosis) refusal(of match) (string, *record.Event) {
 	refused := func(e *record.Event) bool {
 		return d.own(record.Reply)(e) && of(e) && e.Error != "" && e.Fault == 0 && e.Peer == ""
 	}
-	e := first(d.opening(), refused)
+	e := first(d.firstEvents(), refused)
 	if e == nil {
 		return "", nil
 	}
-	n := count(d.opening(), func(other *record.Event) bool {
+	n := count(d.firstEvents(), func(other *record.Event) bool {
 		return refused(other) && other.Error == e.Error && other.Verb == e.Verb
 	})
 	if n == 1 {
@@ -91,27 +93,27 @@ func (d *Diagnosis) refusal(of match) (string, *record.Event) {
 // ignoredMiscount reports whether an event is a count from a cache that was well behind, in a
 // reconcile that wrote nothing of that kind.
 func (d *Diagnosis) ignoredMiscount(e *record.Event) bool {
-	pass := d.lane.Event(e.Reconcile)
-	if !d.own(record.Read)(e) || e.Reason != record.FromCache || e.Read.Value == e.Read.Truth || e.Read.Age < record.Late || pass == nil {
+	reconcile := d.lane.Event(e.Reconcile)
+	if !d.own(record.Read)(e) || e.Reason != record.FromCache || e.Read.Value == e.Read.Truth || e.Read.Age < record.Late || reconcile == nil {
 		return false
 	}
-	return !slices.ContainsFunc(d.steps(pass), func(step *record.Event) bool { return step.IsWrite() && step.Kind == e.Kind })
+	return !slices.ContainsFunc(d.steps(reconcile), func(step *record.Event) bool { return step.IsWrite() && step.Kind == e.Kind })
 }
 
 // firstNotableAction says what the controller under test first did, in a lane
 // where nothing went wrong.
-func (d *Diagnosis) firstDeed() string {
-	switch deed := first(d.lane.Events, d.isDeed); {
-	case deed == nil:
+func (d *Diagnosis) firstNotableAction() string {
+	switch action := first(d.lane.Events, d.isNotableAction); {
+	case action == nil:
 		return ""
-	case deed.Type == record.Plant:
-		return fmt.Sprintf("at %s %s", d.run.When(deed.At), join(" ", deed.Name, deed.Text))
+	case action.Type == record.Plant:
+		return fmt.Sprintf("at %s %s", d.run.When(action.At), join(" ", action.Name, action.Text))
 	default:
-		pass := d.passOf(deed)
-		return fmt.Sprintf("at %s %s woke it, and it %s", d.run.When(pass.At), d.waker(pass), d.did(deed))
+		reconcile := d.reconcileOf(action)
+		return fmt.Sprintf("at %s %s woke it, and it %s", d.run.When(reconcile.At), d.waker(reconcile), d.changeVerb(action))
 	}
 }
 
-func (d *Diagnosis) isDeed(e *record.Event) bool {
-	return e.Notable && e.At >= record.Late && (e.Type == record.Plant && e.Cause == 0 || d.own(record.Change)(e) && d.passOf(e) != nil)
+func (d *Diagnosis) isNotableAction(e *record.Event) bool {
+	return e.Notable && e.At >= record.Late && (e.Type == record.Plant && e.Cause == 0 || d.own(record.Change)(e) && d.reconcileOf(e) != nil)
 }

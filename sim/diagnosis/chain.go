@@ -14,31 +14,31 @@ import (
 // chain collects events and their causes for an explanation.
 type chain struct {
 	*Diagnosis
-	told map[record.ID]string
+	sentences map[record.ID]string
 	// visited are the events whose causes have been followed.
 	visited map[record.ID]bool
 	// peersShown holds the peers whose answers are already in the chain.
-	heard map[string]bool
+	peersShown map[string]bool
 }
 
 func (d *Diagnosis) newChain() *chain {
 	return &chain{d, map[record.ID]string{}, map[record.ID]bool{}, map[string]bool{}}
 }
 
-func (c *chain) say(e *record.Event, text string) {
-	if text != "" && c.told[e.ID] == "" {
-		c.told[e.ID] = text
+func (c *chain) addText(e *record.Event, text string) {
+	if text != "" && c.sentences[e.ID] == "" {
+		c.sentences[e.ID] = text
 	}
 }
 
-func (c *chain) add(e *record.Event) { c.say(e, c.sentence(e, true)) }
+func (c *chain) add(e *record.Event) { c.addText(e, c.sentence(e, true)) }
 
 // links returns the collected events in order of time, so each cause comes before
 // its effect. A repeated event appears once, with its count. So does an event that
 // happens to many objects.
 func (c *chain) links() []Link {
 	const often, many = 3, 4
-	ids := slices.Sorted(maps.Keys(c.told))
+	ids := slices.Sorted(maps.Keys(c.sentences))
 	repeats, alike := map[string][]*record.Event{}, map[string][]*record.Event{}
 	for _, id := range ids {
 		e := c.lane.Event(id)
@@ -50,7 +50,7 @@ func (c *chain) links() []Link {
 	}
 	var links []Link
 	for _, id := range ids {
-		e, text := c.lane.Event(id), c.told[id]
+		e, text := c.lane.Event(id), c.sentences[id]
 		same, others := repeats[c.identity(e)], alike[likeness(e)]
 		switch grouped := len(others) >= many && !c.visited[id]; {
 		case e != same[0] && len(same) >= often && id != ids[len(ids)-1], grouped && e != others[0]:
@@ -71,7 +71,7 @@ func (c *chain) identity(e *record.Event) string {
 	case record.Plant:
 		return e.Name + " " + e.Text // ignore the wait, so that a crash loop appears once
 	case record.Reply, record.Done, record.Call, record.Change, record.Remark:
-		return c.told[e.ID]
+		return c.sentences[e.ID]
 	default:
 		return strconv.Itoa(int(e.ID))
 	}
@@ -90,7 +90,7 @@ func likeness(e *record.Event) string {
 }
 
 // maxReconciles is how many reconciles one chain describes in full.
-const mostPasses = 3
+const maxReconciles = 3
 
 // follow adds an event and goes back through its causes, to the timeline or to a timer.
 func (c *chain) follow(e *record.Event) {
@@ -111,22 +111,22 @@ func (c *chain) follow(e *record.Event) {
 				c.add(change)
 			}
 		case e.Type != record.Reconcile:
-			c.say(e, c.sentence(e, false))
+			c.addText(e, c.sentence(e, false))
 			if e.Type == record.Cache && e.Wait >= record.Late {
 				c.follow(c.stopOf(e))
 			}
 		case effect.Type == record.Done && effect.Error == "" && !c.wrote(e):
 			return // it only set a timer, as it does every time
-		case len(seen) == mostPasses:
+		case len(seen) == maxReconciles:
 			c.add(e)
 			c.root(e)
 			return
 		default:
-			c.account(e, effect)
+			c.addReconcile(e, effect)
 			if len(seen) == 0 {
 				c.follow(c.freshEdit(e, effect))
 			}
-			seen[c.gist(e)] = true
+			seen[c.signature(e)] = true
 			e = c.skipRounds(e, seen)
 		}
 	}
@@ -134,11 +134,11 @@ func (c *chain) follow(e *record.Event) {
 
 // freshEdit returns the user's last change since the previous reconcile, or nil.
 // The reconcile acted on that change, even if a timer triggered it first.
-func (d *Diagnosis) freshEdit(pass, effect *record.Event) *record.Event {
+func (d *Diagnosis) freshEdit(reconcile, effect *record.Event) *record.Event {
 	e := last(d.before(effect), func(e *record.Event) bool {
-		return e.Type == record.Change && e.Actor == record.User || e.Type == record.Reconcile && e.ID < pass.ID && e.Actor == pass.Actor
+		return e.Type == record.Change && e.Actor == record.User || e.Type == record.Reconcile && e.ID < reconcile.ID && e.Actor == reconcile.Actor
 	})
-	if e == nil || e.Type != record.Change || e.At > pass.At {
+	if e == nil || e.Type != record.Change || e.At > reconcile.At {
 		return nil
 	}
 	return e
@@ -161,15 +161,15 @@ func (c *chain) fault(id record.ID) {
 	}
 }
 
-func (c *chain) wrote(pass *record.Event) bool {
-	return slices.ContainsFunc(c.steps(pass), (*record.Event).IsWrite)
+func (c *chain) wrote(reconcile *record.Event) bool {
+	return slices.ContainsFunc(c.steps(reconcile), (*record.Event).IsWrite)
 }
 
 // signature returns the same key for reconciles of the same object that make the
 // same writes and have the same failures.
-func (c *chain) gist(pass *record.Event) string {
-	parts := []string{pass.Actor, pass.Name}
-	for _, e := range c.steps(pass) {
+func (c *chain) signature(reconcile *record.Event) string {
+	parts := []string{reconcile.Actor, reconcile.Name}
+	for _, e := range c.steps(reconcile) {
 		if e.Type == record.Call && e.IsWrite() || e.Error != "" {
 			parts = append(parts, e.Verb, e.Kind)
 		}
@@ -180,37 +180,37 @@ func (c *chain) gist(pass *record.Event) string {
 // skipRounds walks back from a reconcile over reconciles that resemble one already
 // described. If there are several, it adds a sentence that counts them, and
 // returns the earliest.
-func (c *chain) skipRounds(pass *record.Event, seen map[string]bool) *record.Event {
+func (c *chain) skipRounds(reconcile *record.Event, seen map[string]bool) *record.Event {
 	// After this many similar reconciles, assume that any reconcile of the same key is
 	// similar.
 	const checked = 50
 	earlier := func(p *record.Event) *record.Event { return c.lane.Ancestor(c.lane.Event(p.Cause), record.Reconcile) }
-	n, earliest := 0, pass
-	for p := earlier(pass); p != nil && (n >= checked && p.Actor == earliest.Actor && p.Name == earliest.Name || seen[c.gist(p)]); p = earlier(p) {
+	n, earliest := 0, reconcile
+	for p := earlier(reconcile); p != nil && (n >= checked && p.Actor == earliest.Actor && p.Name == earliest.Name || seen[c.signature(p)]); p = earlier(p) {
 		n, earliest = n+1, p
 	}
 	if n < 2 {
-		return pass
+		return reconcile
 	}
-	for e, previous := c.lane.Event(pass.Cause), earlier(pass); e != previous; e = c.lane.Event(e.Cause) {
-		c.say(e, c.sentence(e, false))
+	for e, previous := c.lane.Event(reconcile.Cause), earlier(reconcile); e != previous; e = c.lane.Event(e.Cause) {
+		c.addText(e, c.sentence(e, false))
 	}
-	c.say(earliest, fmt.Sprintf("%d reconciles followed one another from here, each like the last and leading to the next.", n))
+	c.addText(earliest, fmt.Sprintf("%d reconciles followed one another from here, each like the last and leading to the next.", n))
 	return earliest
 }
 
 // addReconcile adds what a reconcile read, and what went wrong in it. Effect is
 // the event that it led to.
-func (c *chain) account(pass, effect *record.Event) {
+func (c *chain) addReconcile(reconcile, effect *record.Event) {
 	const most = 8
-	c.add(pass)
-	start := len(c.told)
+	c.add(reconcile)
+	start := len(c.sentences)
 	var basis *record.Event
 	answers := map[string]*record.Event{}
-	for _, e := range c.steps(pass) {
+	for _, e := range c.steps(reconcile) {
 		switch {
 		case effect.Type == record.Call && e.ID > effect.ID: // later events cannot have caused the call
-		case len(c.told)-start >= most:
+		case len(c.sentences)-start >= most:
 			c.fault(e.Fault)
 		case e.Type == record.Pause:
 			c.follow(e)
@@ -236,12 +236,12 @@ func (c *chain) account(pass, effect *record.Event) {
 	}
 	// The answers of peers explain a command or a choice. For other effects they are
 	// noise.
-	if chose := effect.Peer != "" || slices.ContainsFunc(c.steps(pass), func(e *record.Event) bool { return e.Notable && e.Verb == record.Modified }); chose && len(answers) <= 5 {
+	if chose := effect.Peer != "" || slices.ContainsFunc(c.steps(reconcile), func(e *record.Event) bool { return e.Notable && e.Verb == record.Modified }); chose && len(answers) <= 5 {
 		for peer, e := range answers {
-			if !c.heard[peer] || e.Error != "" {
+			if !c.peersShown[peer] || e.Error != "" {
 				c.add(e)
 			}
-			c.heard[peer] = true
+			c.peersShown[peer] = true
 		}
 	}
 }
@@ -249,15 +249,15 @@ func (c *chain) account(pass, effect *record.Event) {
 // staleRead adds a stale read, and the first change that it missed.
 func (c *chain) staleRead(read *record.Event) {
 	c.add(read)
-	if change := c.lacked(read); change != nil {
+	if change := c.firstMissedChange(read); change != nil {
 		text := strings.TrimSuffix(c.changeSentence(change), ".")
 		arrival := first(c.after(read), func(e *record.Event) bool {
 			return e.Type == record.Cache && e.Actor == read.Actor && e.Kind == change.Kind && e.Name == change.Name && e.Version >= change.Version
 		})
 		if arrival != nil {
-			c.told[change.ID] = fmt.Sprintf("%s. That did not reach the cache until %s.", text, c.run.Stamp(arrival.At))
+			c.sentences[change.ID] = fmt.Sprintf("%s. That did not reach the cache until %s.", text, c.run.Stamp(arrival.At))
 		} else {
-			c.told[change.ID] = text + ". That never reached the cache."
+			c.sentences[change.ID] = text + ". That never reached the cache."
 		}
 	}
 	c.follow(c.stopOf(read))
@@ -277,7 +277,7 @@ func (d *Diagnosis) notable(e *record.Event) bool {
 	case record.Reply:
 		return e.Error != "" && (e.IsWrite() || e.Fault != 0)
 	case record.Change:
-		return e.Notable && (d.passOf(e) != nil || d.beginsDeletion(e))
+		return e.Notable && (d.reconcileOf(e) != nil || d.beginsDeletion(e))
 	default:
 		return e.Notable
 	}
@@ -286,18 +286,18 @@ func (d *Diagnosis) notable(e *record.Event) bool {
 // narrate adds what was notable from one time to another.
 func (c *chain) narrate(from, to record.Time) {
 	events := c.during(from, to)
-	for i := range events[:min(len(events), 5*nearby)] {
+	for i := range events[:min(len(events), 5*searchLimit)] {
 		if e := &events[i]; c.notable(e) {
-			c.say(e, c.withDecision(e))
+			c.addText(e, c.withDecision(e))
 		}
 	}
 }
 
 // withDecision is an event's sentence. That of a change begins with the decision that led to it, if one is recorded.
 func (d *Diagnosis) withDecision(e *record.Event) string {
-	if a := d.actOf(e); a != nil && e.Type == record.Change && d.passOf(e) != nil {
+	if a := d.harmfulCallOf(e); a != nil && e.Type == record.Change && d.reconcileOf(e) != nil {
 		if decision := a.step(func(step *record.Event) bool { return step.Type == record.Decide }); decision != nil && decision.DecisionTerms != nil {
-			return d.sentence(decision, true) + " It " + d.did(e) + "."
+			return d.sentence(decision, true) + " It " + d.changeVerb(e) + "."
 		}
 	}
 	return d.sentence(e, true)

@@ -28,15 +28,15 @@ func (m *moments) addChanges() {
 	slices.SortStableFunc(changes, func(a, b Moment) int { return cmp.Compare(a.At, b.At) })
 	// An instant that already has a moment gets another only if that has a greater
 	// weight.
-	told := map[record.Time]Weight{}
+	minWeight := map[record.Time]Weight{}
 	for _, moment := range m.all {
 		if e := m.lane.Event(moment.Event); e == nil || e.Type != record.Decide { // a decision does not say what changed
-			told[moment.At] = max(told[moment.At], moment.Weight+1)
+			minWeight[moment.At] = max(minWeight[moment.At], moment.Weight+1)
 		}
 	}
 	for _, change := range spread(changes) {
-		if told[change.At] <= change.Weight {
-			told[change.At] = change.Weight + 1
+		if minWeight[change.At] <= change.Weight {
+			minWeight[change.At] = change.Weight + 1
 			m.add(change)
 		}
 	}
@@ -53,17 +53,17 @@ func weightIf(incident bool) Weight {
 // moments only when its health or role changes, or when it starts to run.
 func (m *moments) changesOf(e *record.Entity) (changes []Moment) {
 	display, was := m.lane.EntityKind(e.Kind).Display, record.Condition{Phase: record.Absent}
-	for _, spell := range e.Periods(m.lane.EntitiesEnd()) {
-		turned := spell.Health != was.Health || spell.Role != was.Role
-		began := display == record.AsMarks && spell.Phase == record.Running && was.Phase != record.Running
-		words := spell.Words()
-		if spell.Phase == record.Absent {
+	for _, period := range e.Periods(m.lane.EntitiesEnd()) {
+		turned := period.Health != was.Health || period.Role != was.Role
+		began := display == record.AsMarks && period.Phase == record.Running && was.Phase != record.Running
+		words := period.Words()
+		if period.Phase == record.Absent {
 			words = "gone"
 		}
-		if spell.From > 0 && words != "" && (turned || began || display == record.AsRows) {
-			changes = append(changes, Moment{At: spell.From, Text: e.Name + ": " + words + ".", Weight: weightIf(turned)})
+		if period.From > 0 && words != "" && (turned || began || display == record.AsRows) {
+			changes = append(changes, Moment{At: period.From, Text: e.Name + ": " + words + ".", Weight: weightIf(turned)})
 		}
-		was = spell.Condition
+		was = period.Condition
 	}
 	return changes
 }

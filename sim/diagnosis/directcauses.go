@@ -5,35 +5,35 @@ import "github.com/loopsim/loopsim/sim/record"
 // DirectCauses returns the events that led directly to e: the call that made it,
 // what the reconcile had counted, measured and decided by then, and the change or
 // timer that triggered the reconcile.
-func (d *Diagnosis) DirectCauses(e *record.Event) (grounds []*record.Event) {
+func (d *Diagnosis) DirectCauses(e *record.Event) (causes []*record.Event) {
 	const longest = 12
-	var call, pass *record.Event
-	for cause := e; cause != nil && len(grounds) < longest; cause = d.lane.Event(cause.Cause) {
-		if pass != nil && (cause.Type == record.Done || cause.Type == record.Call) {
+	var call, reconcile *record.Event
+	for cause := e; cause != nil && len(causes) < longest; cause = d.lane.Event(cause.Cause) {
+		if reconcile != nil && (cause.Type == record.Done || cause.Type == record.Call) {
 			break // it is part of an earlier reconcile
 		}
-		grounds = append(grounds, cause)
+		causes = append(causes, cause)
 		if cause.Type == record.Action {
 			break
 		}
 		if cause.Type == record.Call && call == nil {
 			call = cause
 		}
-		if cause.Reconcile != 0 && pass == nil {
-			pass = d.lane.Event(cause.Reconcile)
+		if cause.Reconcile != 0 && reconcile == nil {
+			reconcile = d.lane.Event(cause.Reconcile)
 		}
 	}
-	if pass == nil {
-		return grounds
+	if reconcile == nil {
+		return causes
 	}
 	// A controller with a sensor acts on the sensor's reading. It lists objects only
 	// to choose among them.
 	var measured, counted []*record.Event
-	for _, step := range d.steps(pass) {
+	for _, step := range d.steps(reconcile) {
 		switch {
 		case step.ID > e.ID:
 		case step.Type == record.Decide:
-			grounds = append(grounds, step)
+			causes = append(causes, step)
 		case step.Type != record.Read:
 		case step.Reason == record.FromSensor || step.Reason == record.FromGauge:
 			measured = append(measured, step)
@@ -42,7 +42,7 @@ func (d *Diagnosis) DirectCauses(e *record.Event) (grounds []*record.Event) {
 		}
 	}
 	if measured != nil {
-		return append(grounds, measured...)
+		return append(causes, measured...)
 	}
-	return append(grounds, counted...)
+	return append(causes, counted...)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-func TestTheGroundsOfAWriteAreItsCountAndWhatWokeItsReconcile(t *testing.T) {
+func TestDirectCausesOfAWriteAreItsReadAndItsTrigger(t *testing.T) {
 	count := &record.Reading{}
 	l := record.Lane{Name: "c", Events: []record.Event{
 		{ID: 1, Type: record.Action, Actor: record.World},

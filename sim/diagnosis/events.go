@@ -8,7 +8,7 @@ import (
 
 // searchLimit is how many events a search looks through from its starting event,
 // so that a question costs no more in a long lane than in a short one.
-const nearby = 20_000
+const searchLimit = 20_000
 
 type match func(*record.Event) bool
 
@@ -48,11 +48,11 @@ func (d *Diagnosis) during(from, to record.Time) []record.Event {
 }
 
 func (d *Diagnosis) before(e *record.Event) []record.Event {
-	return d.lane.Events[max(e.ID-nearby, 0) : e.ID-1]
+	return d.lane.Events[max(e.ID-searchLimit, 0) : e.ID-1]
 }
 
 func (d *Diagnosis) after(e *record.Event) []record.Event {
-	return d.lane.Events[e.ID:min(int(e.ID)+nearby, len(d.lane.Events))]
+	return d.lane.Events[e.ID:min(int(e.ID)+searchLimit, len(d.lane.Events))]
 }
 
 func (d *Diagnosis) between(a, b *record.Event) []record.Event {
@@ -69,17 +69,17 @@ func isAction(e *record.Event) bool { return e.Type == record.Action }
 func isTakeover(e *record.Event) bool { return e.Type == record.Elect && e.Reason == record.Acquired }
 
 // steps returns a reconcile's own events, in order, with the changes that it made and any crash that cut it short.
-func (d *Diagnosis) steps(pass *record.Event) (steps []*record.Event) {
-	rest := d.after(pass)
+func (d *Diagnosis) steps(reconcile *record.Event) (steps []*record.Event) {
+	rest := d.after(reconcile)
 	for i := range rest {
 		e := &rest[i]
-		if e.Actor != pass.Actor {
+		if e.Actor != reconcile.Actor {
 			continue
 		}
-		if e.Reconcile == pass.ID || e.Type == record.Crash || e.Type == record.Pause || e.Type == record.Change && d.passOf(e) == pass {
+		if e.Reconcile == reconcile.ID || e.Type == record.Crash || e.Type == record.Pause || e.Type == record.Change && d.reconcileOf(e) == reconcile {
 			steps = append(steps, e)
 		}
-		if e.Type == record.Crash || e.Type == record.Done && e.Reconcile == pass.ID {
+		if e.Type == record.Crash || e.Type == record.Done && e.Reconcile == reconcile.ID {
 			break
 		}
 	}
@@ -96,8 +96,8 @@ func (d *Diagnosis) callOf(e *record.Event) *record.Event {
 	return nil
 }
 
-// passOf returns the reconcile that made a change, or nil if none did.
-func (d *Diagnosis) passOf(change *record.Event) *record.Event {
+// reconcileOf returns the reconcile that made a change, or nil if none did.
+func (d *Diagnosis) reconcileOf(change *record.Event) *record.Event {
 	if call := d.lane.Event(change.Cause); call != nil && call.Type == record.Call && call.Actor == change.Actor {
 		return d.lane.Event(call.Reconcile)
 	}
@@ -107,7 +107,7 @@ func (d *Diagnosis) passOf(change *record.Event) *record.Event {
 // firstMissedChange returns the first change that a stale read should have shown,
 // or nil. For a wrong count it prefers a creation or a deletion, because an update
 // does not change a count.
-func (d *Diagnosis) lacked(read *record.Event) *record.Event {
+func (d *Diagnosis) firstMissedChange(read *record.Event) *record.Event {
 	missing := func(e *record.Event) bool {
 		return e.Type == record.Change && e.Kind == read.Kind && e.ID < read.ID && (read.Name == "" || e.Name == read.Name)
 	}
@@ -148,8 +148,8 @@ func (d *Diagnosis) stopOf(e *record.Event) *record.Event {
 	return previous
 }
 
-// fateOf returns the first event in which a change failed to reach a controller's handlers, or nil.
-func (d *Diagnosis) fateOf(change *record.Event) *record.Event {
+// failedDelivery returns the first event in which a change failed to reach a controller's handlers, or nil.
+func (d *Diagnosis) failedDelivery(change *record.Event) *record.Event {
 	return first(d.after(change), func(e *record.Event) bool {
 		return e.Version == change.Version && (e.Type == record.Drop || e.Type == record.Lose || e.Type == record.Filter || e.Type == record.HeldBack)
 	})

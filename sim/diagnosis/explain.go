@@ -17,7 +17,7 @@ type Explanation struct {
 	Links []Link `json:"links"`
 	// complete means that the links add up to a total, so none may be dropped as a
 	// repeat.
-	whole bool
+	complete bool
 }
 
 // Link is one step of an explanation: a whole sentence, and the event that it is about.
@@ -42,15 +42,15 @@ func (d *Diagnosis) Explain() []Explanation {
 	var answers []Explanation
 	explained := d.explained()
 	for _, f := range explained {
-		told := func(x Explanation) bool {
+		hasMistake := func(x Explanation) bool {
 			return slices.ContainsFunc(x.Links, func(link Link) bool { return link.Event == f.Mistake })
 		}
-		if f.Harm != record.Halt && (f.Mistake == 0 || f.From != f.To || isLimit(f) || !slices.ContainsFunc(answers, told)) {
+		if f.Harm != record.Halt && (f.Mistake == 0 || f.From != f.To || isLimit(f) || !slices.ContainsFunc(answers, hasMistake)) {
 			answers = append(answers, d.explainFinding(f, d.lane.End, f == explained[0])...)
 		}
 	}
 	if !slices.ContainsFunc(explained, func(f *record.Finding) bool { return !isLimit(f) && f.Harm != record.Halt }) {
-		answers = append(d.calmStory(), answers...)
+		answers = append(d.explainHealthy(), answers...)
 	}
 	if _, e := d.safeguard(); e != nil && d.unharmed() {
 		answers = append(answers, Explanation{Question: "What kept it from harm?", Links: d.withoutMiddle(d.causesOf(e))})
@@ -63,20 +63,20 @@ func (d *Diagnosis) Explain() []Explanation {
 }
 
 // explainHealthy explains the summary of a lane that has no findings.
-func (d *Diagnosis) calmStory() []Explanation {
-	if deed := first(d.lane.Events, d.isDeed); deed != nil && d.averted() == "" {
-		return d.ExplainEvent(deed)
+func (d *Diagnosis) explainHealthy() []Explanation {
+	if action := first(d.lane.Events, d.isNotableAction); action != nil && d.averted() == "" {
+		return d.ExplainEvent(action)
 	}
 	return d.lastChange(d.lane.End)
 }
 
 // withoutRepeats keeps each sentence only in the first answer that has it.
 func withoutRepeats(answers []Explanation) []Explanation {
-	told := map[Link]bool{}
+	seen := map[Link]bool{}
 	for i := range answers {
-		answers[i].Links = slices.DeleteFunc(answers[i].Links, func(link Link) bool { return told[link] && !answers[i].whole })
+		answers[i].Links = slices.DeleteFunc(answers[i].Links, func(link Link) bool { return seen[link] && !answers[i].complete })
 		for _, link := range answers[i].Links {
-			told[link] = true
+			seen[link] = true
 		}
 	}
 	return slices.DeleteFunc(answers, func(x Explanation) bool { return len(x.Links) == 0 })
@@ -126,10 +126,10 @@ func (d *Diagnosis) explainFinding(f *record.Finding, until record.Time, inFull 
 		if f.To > until {
 			question = fmt.Sprintf("Why had the %s not ended by %s, after %s?", f.Name, d.run.Stamp(until), end-f.From)
 		}
-		answers = append(answers, Explanation{Question: question, Links: d.whereTimeWent(f, until), whole: true})
+		answers = append(answers, Explanation{Question: question, Links: d.whereTimeWent(f, until), complete: true})
 	}
 	if end > f.From && inFull {
-		answers = append(answers, Explanation{Question: "What happened meanwhile?", Links: d.course(f, begin, until)})
+		answers = append(answers, Explanation{Question: "What happened meanwhile?", Links: d.meanwhile(f, begin, until)})
 	}
 	if d.isPlainViolation(f) && inFull {
 		answers = append(answers, d.aroundBreach(d.lane.Event(f.Mistake), begin)...)
@@ -175,7 +175,7 @@ func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
 	if f.Mistake == 0 {
 		return c
 	}
-	a := d.actOf(start)
+	a := d.harmfulCallOf(start)
 	if a != nil && (start.Type == record.Plant && a.frozen() != "" || start.Type != record.Plant && a.misled() != "") {
 		for _, e := range a.evidence {
 			c.follow(e)
@@ -188,7 +188,7 @@ func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
 			}
 		}
 	} else if a == nil && start.Type == record.Change {
-		c.follow(d.fateOf(start))
+		c.follow(d.failedDelivery(start))
 	}
 	if f.Signal != "" && !slices.ContainsFunc(c.links(), func(link Link) bool { return isAction(d.lane.Event(link.Event)) }) {
 		c.lastEntry(f.From)
@@ -196,7 +196,7 @@ func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
 	if v := d.firstBreach(f); v != nil {
 		c.add(v)
 	}
-	if inFull && !d.isPlainViolation(f) && gravity(f.Harm) <= gravity(record.Hazard) {
+	if inFull && !d.isPlainViolation(f) && harmRank(f.Harm) <= harmRank(record.Hazard) {
 		c.narrate(d.onset(f, start.At), max(f.From, start.At))
 	}
 	return c
@@ -206,7 +206,7 @@ func (d *Diagnosis) beginning(f *record.Finding, inFull bool) *chain {
 // change caused, that is the best available cause.
 func (c *chain) lastEntry(by record.Time) {
 	if action := last(c.during(0, by), isAction); action != nil {
-		c.say(action, "The last timeline entry before it: "+action.Text+".")
+		c.addText(action, "The last timeline entry before it: "+action.Text+".")
 	}
 }
 
@@ -236,7 +236,7 @@ func (d *Diagnosis) onset(f *record.Finding, at record.Time) record.Time {
 
 // meanwhile lists what happened while a finding was open, except for the events
 // that are already in begin.
-func (d *Diagnosis) course(f *record.Finding, begin *chain, until record.Time) []Link {
+func (d *Diagnosis) meanwhile(f *record.Finding, begin *chain, until record.Time) []Link {
 	c := d.newChain()
 	for _, delay := range d.mainDelays(f) {
 		if e := d.lane.Event(delay.Cause); e != nil && e.At <= until {
@@ -250,7 +250,7 @@ func (d *Diagnosis) course(f *record.Finding, begin *chain, until record.Time) [
 		c.narrate(f.From, min(f.To, until))
 	}
 	return slices.DeleteFunc(c.links(), func(link Link) bool {
-		return begin.told[link.Event] != "" || link.At < f.From && !isAction(d.lane.Event(link.Event))
+		return begin.sentences[link.Event] != "" || link.At < f.From && !isAction(d.lane.Event(link.Event))
 	})
 }
 
@@ -303,8 +303,8 @@ func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanati
 		}
 	}
 	left, faults := d.newChain(), d.newChain()
-	if pass := d.lastPass(breach); pass != nil && breach.At == d.lane.End && stack == nil {
-		left.leave(pass)
+	if reconcile := d.lastReconcile(breach); reconcile != nil && breach.At == d.lane.End && stack == nil {
+		left.addFinalReconcile(reconcile)
 	}
 	named := map[int]bool{}
 	for i := range d.lane.Events[:breach.ID] {
@@ -313,7 +313,7 @@ func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanati
 			continue
 		}
 		named[e.Entry] = true
-		if begin.told[e.ID] == "" && left.told[e.ID] == "" {
+		if begin.sentences[e.ID] == "" && left.sentences[e.ID] == "" {
 			faults.add(e)
 			if hit := first(d.after(e), func(h *record.Event) bool {
 				return h.Fault == e.ID && h.Type != record.Cache || h.Cause == e.ID && h.Type == record.Crash
@@ -331,7 +331,7 @@ func (d *Diagnosis) aroundBreach(breach *record.Event, begin *chain) []Explanati
 
 // lastReconcile returns the last failed reconcile before an event, ignoring keys
 // that later succeeded. If there is none, it returns the last reconcile.
-func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
+func (d *Diagnosis) lastReconcile(e *record.Event) *record.Event {
 	before, over := d.before(e), map[string]bool{}
 	for i := len(before) - 1; i >= 0; i-- {
 		if done := &before[i]; done.Type == record.Done && !over[done.Name] {
@@ -346,9 +346,9 @@ func (d *Diagnosis) lastPass(e *record.Event) *record.Event {
 
 // addFinalReconcile adds the last reconcile: what triggered it, what it wrote, and
 // how it ended.
-func (c *chain) leave(pass *record.Event) {
-	c.follow(pass)
-	steps := c.steps(pass)
+func (c *chain) addFinalReconcile(reconcile *record.Event) {
+	c.follow(reconcile)
+	steps := c.steps(reconcile)
 	wrote := false
 	for _, e := range steps {
 		if e.Type == record.Change {
@@ -357,7 +357,7 @@ func (c *chain) leave(pass *record.Event) {
 		}
 	}
 	if len(steps) == 0 || steps[len(steps)-1].Type != record.Done {
-		c.told[pass.ID] += " It never ended."
+		c.sentences[reconcile.ID] += " It never ended."
 		return
 	}
 	done, ending := steps[len(steps)-1], "That was the last reconcile. It changed nothing, and returned "
@@ -369,9 +369,9 @@ func (c *chain) leave(pass *record.Event) {
 	case done.Error != "":
 		c.add(done)
 	case timer != nil:
-		c.say(done, ending+"a requeue in "+timer.Wait.String()+".")
+		c.addText(done, ending+"a requeue in "+timer.Wait.String()+".")
 	default:
-		c.say(done, ending+"no error and no requeue.")
+		c.addText(done, ending+"no error and no requeue.")
 	}
 }
 

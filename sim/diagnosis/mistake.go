@@ -8,29 +8,29 @@ import (
 )
 
 // harmfulCall is a call that did harm, with the reconcile that made it.
-type act struct {
+type harmfulCall struct {
 	*Diagnosis
-	pass, call, effect *record.Event
-	steps              []*record.Event
-	who                string
+	reconcile, call, effect *record.Event
+	steps                   []*record.Event
+	who                     string
 	// evidence holds events outside the chain of causes that show what misled the
 	// reconcile. Any may be nil.
 	evidence []*record.Event
 }
 
-func (d *Diagnosis) actOf(effect *record.Event) *act {
+func (d *Diagnosis) harmfulCallOf(effect *record.Event) *harmfulCall {
 	call := d.callOf(effect)
 	if call == nil || d.lane.Event(call.Reconcile) == nil {
 		return nil
 	}
-	pass := d.lane.Event(call.Reconcile)
-	return &act{d, pass, call, effect, d.steps(pass), d.who(pass), nil}
+	reconcile := d.lane.Event(call.Reconcile)
+	return &harmfulCall{d, reconcile, call, effect, d.steps(reconcile), d.who(reconcile), nil}
 }
 
 // mistake says what misled the controller whose call did a finding's harm, or
 // returns "".
 func (d *Diagnosis) mistake(f *record.Finding, e *record.Event) string {
-	a := d.actOf(e)
+	a := d.harmfulCallOf(e)
 	switch {
 	case a == nil && e.Type == record.Change:
 		return d.unanswered(e)
@@ -46,8 +46,8 @@ func (d *Diagnosis) mistake(f *record.Finding, e *record.Event) string {
 
 // misled tries each way in which a reconcile can act on wrong information, and
 // describes the first that applies.
-func (a *act) misled() string {
-	for _, find := range []func() string{a.frozen, a.timeTravel, a.misdelivered, a.miscounted, a.overtaken, a.misread, a.offBefore, a.misordered, a.forgot} {
+func (a *harmfulCall) misled() string {
+	for _, find := range []func() string{a.frozen, a.staleRestart, a.misdelivered, a.miscounted, a.overtaken, a.misread, a.earlierEventFault, a.misordered, a.lostMemory} {
 		if cause := find(); cause != "" {
 			return cause
 		}
@@ -56,7 +56,7 @@ func (a *act) misled() string {
 }
 
 // step returns the last of the reconcile's events before the effect that matches, or nil.
-func (a *act) step(is match) *record.Event {
+func (a *harmfulCall) step(is match) *record.Event {
 	for _, e := range slices.Backward(a.steps) {
 		if e.ID < a.call.ID && is(e) {
 			return e
@@ -65,10 +65,10 @@ func (a *act) step(is match) *record.Event {
 	return nil
 }
 
-func (a *act) frozen() string {
+func (a *harmfulCall) frozen() string {
 	pause := a.step(func(e *record.Event) bool { return e.Type == record.Pause })
 	if pause == nil {
-		return a.deposed()
+		return a.lostLease()
 	}
 	if takeover := first(a.between(pause, a.call), isTakeover); takeover != nil {
 		return fmt.Sprintf("%s froze for %s in the middle of a reconcile, %s took the Lease at %s, and nothing stopped the old leader from finishing",
@@ -77,9 +77,9 @@ func (a *act) frozen() string {
 	return fmt.Sprintf("%s froze for %s in the middle of a reconcile, and then acted on what it had read before", a.who, pause.Wait)
 }
 
-// deposed finds a leader that has lost its Lease while it was frozen, and has yet to notice.
-func (a *act) deposed() string {
-	pause := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.Pause && e.Actor == a.pass.Actor })
+// lostLease finds a leader that has lost its Lease while it was frozen, and has yet to notice.
+func (a *harmfulCall) lostLease() string {
+	pause := last(a.before(a.reconcile), func(e *record.Event) bool { return e.Type == record.Pause && e.Actor == a.reconcile.Actor })
 	if pause == nil {
 		return ""
 	}
@@ -91,21 +91,21 @@ func (a *act) deposed() string {
 	return fmt.Sprintf("%s had been frozen for %s, and did not know that %s had taken the Lease at %s", a.who, pause.Wait, takeover.Actor, a.run.When(takeover.At))
 }
 
-func (a *act) timeTravel() string {
-	list := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.WatchOn && e.Actor == a.pass.Actor })
-	if list == nil || list.Wait == 0 || a.pass.At > list.At+list.Wait {
+func (a *harmfulCall) staleRestart() string {
+	list := last(a.before(a.reconcile), func(e *record.Event) bool { return e.Type == record.WatchOn && e.Actor == a.reconcile.Actor })
+	if list == nil || list.Wait == 0 || a.reconcile.At > list.At+list.Wait {
 		return ""
 	}
 	past := "the past"
-	if delivery := a.wakingEvent(a.pass); delivery != nil {
-		past = a.news(delivery) + " again"
+	if delivery := a.wakingEvent(a.reconcile); delivery != nil {
+		past = a.datedChange(delivery) + " again"
 	}
-	return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on %s%s", a.who, a.run.When(list.At), list.Wait, past, a.namesake())
+	return fmt.Sprintf("%s restarted at %s on an API server %s behind, and acted on %s%s", a.who, a.run.When(list.At), list.Wait, past, a.sameName())
 }
 
 // sameName reports that the write hit a newer object with the same name as the
 // object that the reconcile had read.
-func (a *act) namesake() string {
+func (a *harmfulCall) sameName() string {
 	hit := a.lane.Version(a.effect.Version)
 	read := a.step(func(e *record.Event) bool {
 		return hit != nil && e.Type == record.Read && slices.ContainsFunc(e.Read.Versions, func(version int64) bool {
@@ -119,8 +119,8 @@ func (a *act) namesake() string {
 	return fmt.Sprintf("; %s %s went by name, and hit a newer %s with another UID", a.whose(a.call), a.call.Verb, hit.Name)
 }
 
-func (a *act) misdelivered() string {
-	delivery := a.lane.Event(a.pass.Cause)
+func (a *harmfulCall) misdelivered() string {
+	delivery := a.lane.Event(a.reconcile.Cause)
 	if delivery == nil || delivery.Type != record.Deliver {
 		return ""
 	}
@@ -128,9 +128,9 @@ func (a *act) misdelivered() string {
 	case record.Listed:
 		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", a.who)
 	case record.Repeated:
-		return fmt.Sprintf("%s arrived twice, and %s acted on both", a.news(delivery), a.who)
+		return fmt.Sprintf("%s arrived twice, and %s acted on both", a.datedChange(delivery), a.who)
 	case record.Reordered:
-		return fmt.Sprintf("%s arrived after a later one, and %s applied them in that order", a.news(delivery), a.who)
+		return fmt.Sprintf("%s arrived after a later one, and %s applied them in that order", a.datedChange(delivery), a.who)
 	default:
 		return ""
 	}
@@ -138,43 +138,43 @@ func (a *act) misdelivered() string {
 
 // earlierEventFault applies to an edge-triggered controller. Such a controller
 // never corrects an error, so an earlier lost or repeated event may be the cause.
-func (a *act) offBefore() string {
-	if wake := a.lane.Event(a.pass.Cause); wake == nil || wake.Type != record.Deliver {
+func (a *harmfulCall) earlierEventFault() string {
+	if wake := a.lane.Event(a.reconcile.Cause); wake == nil || wake.Type != record.Deliver {
 		return ""
 	}
-	mishap := first(a.before(a.pass), func(e *record.Event) bool {
-		return e.Actor == a.pass.Actor && (e.Type == record.Drop || e.Type == record.Lose && e.Reason != record.Broken || e.Type == record.HeldBack || e.Type == record.Deliver && (e.IsAnomaly() || e.Reason == record.Listed && e.At >= record.Late) || e.Type == record.Reply && e.Fault != 0 && e.Error != "")
+	fault := first(a.before(a.reconcile), func(e *record.Event) bool {
+		return e.Actor == a.reconcile.Actor && (e.Type == record.Drop || e.Type == record.Lose && e.Reason != record.Broken || e.Type == record.HeldBack || e.Type == record.Deliver && (e.IsAnomaly() || e.Reason == record.Listed && e.At >= record.Late) || e.Type == record.Reply && e.Fault != 0 && e.Error != "")
 	})
-	a.evidence = []*record.Event{mishap}
+	a.evidence = []*record.Event{fault}
 	switch {
-	case mishap == nil:
+	case fault == nil:
 		return ""
-	case mishap.Type == record.Reply:
-		return fmt.Sprintf("%s applies each change as it comes, and %s had failed at %s (%s)", a.who, a.callNoun(mishap), a.run.When(mishap.At), mishap.Error)
-	case mishap.Reason == record.Listed:
+	case fault.Type == record.Reply:
+		return fmt.Sprintf("%s applies each change as it comes, and %s had failed at %s (%s)", a.who, a.callNoun(fault), a.run.When(fault.At), fault.Error)
+	case fault.Reason == record.Listed:
 		return fmt.Sprintf("at its restart %s took all that existed for new, and acted on it again", a.who)
-	case mishap.Type == record.Deliver:
-		return fmt.Sprintf("%s applies each change as it comes, and %s had arrived twice or out of order", a.who, a.news(mishap))
+	case fault.Type == record.Deliver:
+		return fmt.Sprintf("%s applies each change as it comes, and %s had arrived twice or out of order", a.who, a.datedChange(fault))
 	default:
-		return fmt.Sprintf("%s applies each change as it comes, and %s had not reached it", a.who, a.news(mishap))
+		return fmt.Sprintf("%s applies each change as it comes, and %s had not reached it", a.who, a.datedChange(fault))
 	}
 }
 
 // misordered finds a reconcile that went on to undo the harm itself, and so only did things in the wrong order.
-func (a *act) misordered() string {
+func (a *harmfulCall) misordered() string {
 	opposite := map[string]string{"create": "delete", "delete": "create"}[a.call.Verb]
 	for _, e := range a.steps {
 		if call := a.callOf(e); e.ID > a.effect.ID && e.Type == record.Change && e.Kind == a.effect.Kind && call != nil && call.Verb == opposite {
-			return fmt.Sprintf("%s %s first, and only then %s", a.who, a.did(a.effect), a.did(e))
+			return fmt.Sprintf("%s %s first, and only then %s", a.who, a.changeVerb(a.effect), a.changeVerb(e))
 		}
 	}
 	return ""
 }
 
 // lostMemory applies to the first reconcile of a key after a crash.
-func (a *act) forgot() string {
-	previous := last(a.before(a.pass), func(e *record.Event) bool {
-		return e.Actor == a.pass.Actor && (e.Type == record.Crash || e.Type == record.Reconcile && e.Name == a.pass.Name)
+func (a *harmfulCall) lostMemory() string {
+	previous := last(a.before(a.reconcile), func(e *record.Event) bool {
+		return e.Actor == a.reconcile.Actor && (e.Type == record.Crash || e.Type == record.Reconcile && e.Name == a.reconcile.Name)
 	})
 	if previous == nil || previous.Type != record.Crash {
 		return ""
@@ -182,7 +182,7 @@ func (a *act) forgot() string {
 	return fmt.Sprintf("%s had restarted after its crash at %s, with no memory", a.who, a.run.When(previous.At))
 }
 
-func (a *act) miscounted() string {
+func (a *harmfulCall) miscounted() string {
 	read := a.step(func(e *record.Event) bool {
 		return e.Type == record.Read && e.Reason == record.FromCache && e.Kind == a.call.Kind && e.Name == "" && e.Read.Value != e.Read.Truth
 	})
@@ -195,15 +195,15 @@ func (a *act) miscounted() string {
 
 // lostReply mentions a write just before this reconcile that succeeded, although
 // its author saw an error.
-func (a *act) lostReply() string {
-	reply := last(a.before(a.pass), func(e *record.Event) bool { return e.Type == record.Reply && e.Actor == a.pass.Actor })
+func (a *harmfulCall) lostReply() string {
+	reply := last(a.before(a.reconcile), func(e *record.Event) bool { return e.Type == record.Reply && e.Actor == a.reconcile.Actor })
 	if reply == nil || reply.Reason != record.ReplyLost {
 		return ""
 	}
 	return fmt.Sprintf("was not told that its %s had succeeded, and then ", reply.Verb)
 }
 
-func (a *act) misread() string {
+func (a *harmfulCall) misread() string {
 	read := a.step(func(e *record.Event) bool {
 		return e.Type == record.Read && e.Reason == record.FromCache && e.Read.Stale && e.Name != "" && (e.Name == a.call.Name || e.Read.Age >= record.Late)
 	})
@@ -215,47 +215,47 @@ func (a *act) misread() string {
 
 // overtaken finds a write by another actor between the reconcile's read and its
 // own write.
-func (a *act) overtaken() string {
+func (a *harmfulCall) overtaken() string {
 	concerns := func(e *record.Event) bool {
-		if e.Type != record.Change || e.Actor == a.pass.Actor || !e.Notable {
+		if e.Type != record.Change || e.Actor == a.reconcile.Actor || !e.Notable {
 			return false
 		}
 		return slices.ContainsFunc(a.steps, func(read *record.Event) bool {
 			return read.Type == record.Read && read.Kind == e.Kind && (read.Name == e.Name || read.Name == "" && e.Verb == a.effect.Verb) && !a.shows(read, e)
 		})
 	}
-	rival := last(a.between(a.pass, a.effect), concerns)
+	rival := last(a.between(a.reconcile, a.effect), concerns)
 	a.evidence = []*record.Event{rival}
-	switch wake := a.lane.Event(a.pass.Cause); {
-	case rival != nil && a.passOf(rival) != nil && rival.Kind == a.effect.Kind && rival.Name != a.effect.Name:
+	switch wake := a.lane.Event(a.reconcile.Cause); {
+	case rival != nil && a.reconcileOf(rival) != nil && rival.Kind == a.effect.Kind && rival.Name != a.effect.Name:
 		return fmt.Sprintf("%s and %s both acted on the same gap", a.who, rival.Actor)
 	case rival != nil && rival.Name == a.effect.Name:
 		return fmt.Sprintf("%s wrote from a copy of %s that lacked the change that %s made at %s, and nothing refused that", a.who, rival.Name, rival.Actor, a.run.When(rival.At))
 	case rival != nil:
-		return fmt.Sprintf("%s was acting on what it had read before %s%s", a.who, a.news(rival), a.merged(rival))
+		return fmt.Sprintf("%s was acting on what it had read before %s%s", a.who, a.datedChange(rival), a.merged(rival))
 	case wake != nil && wake.Type == record.Deliver:
 		newer := last(a.before(a.effect), func(e *record.Event) bool {
 			return e.Type == record.Change && e.Kind == wake.Kind && e.Name == wake.Name && e.Version > wake.Version && e.Notable
 		})
 		if newer != nil && wake.Verb == record.Modified {
 			a.evidence = []*record.Event{newer}
-			return fmt.Sprintf("%s carried out %s, which %s had already overruled", a.who, a.news(wake), a.news(newer))
+			return fmt.Sprintf("%s carried out %s, which %s had already overruled", a.who, a.datedChange(wake), a.datedChange(newer))
 		}
 	}
 	return ""
 }
 
 // merged mentions a burst of updates, ending in the given one, that came faster than the controller could reconcile.
-func (a *act) merged(update *record.Event) string {
+func (a *harmfulCall) merged(update *record.Event) string {
 	updates, earliest := 1, update
 	events := a.before(update)
-	for i := len(events) - 1; i >= 0 && earliest.At-events[i].At <= a.effect.At-a.pass.At; i-- {
+	for i := len(events) - 1; i >= 0 && earliest.At-events[i].At <= a.effect.At-a.reconcile.At; i-- {
 		if e := &events[i]; e.Type == record.Change && e.Actor == update.Actor && e.Kind == update.Kind && e.Name == update.Name {
 			updates, earliest = updates+1, e
 		}
 	}
 	reconciles := count(a.between(earliest, a.effect), func(e *record.Event) bool {
-		return e.Type == record.Reconcile && e.Actor == a.pass.Actor && e.Name == a.pass.Name
+		return e.Type == record.Reconcile && e.Actor == a.reconcile.Actor && e.Name == a.reconcile.Name
 	})
 	if reconciles == 0 || updates < 2*reconciles {
 		return ""
@@ -264,12 +264,12 @@ func (a *act) merged(update *record.Event) string {
 }
 
 // shows reports whether a read returned a change, or something newer.
-func (a *act) shows(read, change *record.Event) bool {
+func (a *harmfulCall) shows(read, change *record.Event) bool {
 	return slices.ContainsFunc(read.Read.Versions, func(version int64) bool { return version >= change.Version })
 }
 
 // circular finds a write that has led to another like it, and that to a third.
-func (a *act) circular() string {
+func (a *harmfulCall) circular() string {
 	alike := func(write *record.Event) *record.Event {
 		e := a.lane.Event(write.Cause)
 		for hops := 0; e != nil && hops < 200; hops++ {
@@ -281,24 +281,24 @@ func (a *act) circular() string {
 		return nil
 	}
 	write := a.effect
-	for write.Type != record.Change || a.passOf(write) != a.pass {
+	for write.Type != record.Change || a.reconcileOf(write) != a.reconcile {
 		write = a.lane.Event(write.Cause)
 		if write == nil {
 			return ""
 		}
 	}
 	if earlier := alike(write); earlier != nil && alike(earlier) != nil {
-		text := fmt.Sprintf("each write of %s own led to another, %s later", a.whose(a.pass), write.At-earlier.At)
+		text := fmt.Sprintf("each write of %s own led to another, %s later", a.whose(a.reconcile), write.At-earlier.At)
 		if remark := a.step(func(e *record.Event) bool { return e.Type == record.Remark }); remark != nil {
 			return fmt.Sprintf("%s: at %s it %s", text, a.run.When(remark.At), remark.Text)
 		}
-		return text + ", as when it " + a.did(write)
+		return text + ", as when it " + a.changeVerb(write)
 	}
 	return ""
 }
 
 // interrupted says what came between a call's taking effect and the end of its reconcile.
-func (a *act) interrupted() string {
+func (a *harmfulCall) interrupted() string {
 	made := fmt.Sprintf("%s for %s had succeeded", a.callNoun(a.call), a.effect.Name)
 	for _, e := range a.steps {
 		switch {
@@ -320,16 +320,16 @@ func (a *act) interrupted() string {
 	if crash := first(a.between(a.call, again), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == a.call.Actor }); crash != nil {
 		return fmt.Sprintf("%s crashed at %s, after %s and before it had recorded that", a.who, a.run.When(crash.At), made)
 	}
-	told := fmt.Sprintf("%s made the same call again at %s", a.Diagnosis.who(again), a.run.When(again.At))
-	if second := a.actOf(again); second != nil {
+	text := fmt.Sprintf("%s made the same call again at %s", a.Diagnosis.who(again), a.run.When(again.At))
+	if second := a.harmfulCallOf(again); second != nil {
 		stale := second.step(func(e *record.Event) bool {
 			return e.Type == record.Read && e.Reason == record.FromCache && e.Read.Stale && e.Name != ""
 		})
 		if stale != nil {
-			return told + ", having read an old version of " + a.lane.Label(stale) + " from " + a.staleCache(stale)
+			return text + ", having read an old version of " + a.lane.Label(stale) + " from " + a.staleCache(stale)
 		}
 	}
-	return told
+	return text
 }
 
 func sameCall(e, call *record.Event) bool {
@@ -337,7 +337,7 @@ func sameCall(e, call *record.Event) bool {
 }
 
 // blindRetry mentions a later read outside the API server that did not yet show the effect.
-func (a *act) blindRetry() string {
+func (a *harmfulCall) blindRetry() string {
 	blind := first(a.after(a.effect), func(e *record.Event) bool {
 		return e.Type == record.Read && e.Kind == a.call.Kind && e.Read.Stale && e.Verb == "list"
 	})
@@ -348,7 +348,7 @@ func (a *act) blindRetry() string {
 }
 
 // lapse mentions a safeguard that should have stopped the same call from taking effect again, and did not.
-func (a *act) lapse() string {
+func (a *harmfulCall) lapse() string {
 	lapse := first(a.after(a.effect), func(e *record.Event) bool {
 		call := a.callOf(e)
 		return e.Type == record.Plant && e.Lapse && call != nil && sameCall(call, a.call)
@@ -372,12 +372,12 @@ func (d *Diagnosis) repeated(effect *record.Event) string {
 	if earlier == nil {
 		return ""
 	}
-	told := fmt.Sprintf("%s had sent %s to %s at %s", d.who(earlier), earlier.Verb, earlier.Name, d.run.When(earlier.At))
+	text := fmt.Sprintf("%s had sent %s to %s at %s", d.who(earlier), earlier.Verb, earlier.Name, d.run.When(earlier.At))
 	if earlier.Actor != call.Actor {
-		return told + ", before " + d.who(call) + " sent it to " + call.Name
+		return text + ", before " + d.who(call) + " sent it to " + call.Name
 	}
 	if first(d.between(earlier, call), func(e *record.Event) bool { return e.Type == record.Crash && e.Actor == call.Actor }) != nil {
-		return told + ", and forgot that in a crash"
+		return text + ", and forgot that in a crash"
 	}
 	return ""
 }
@@ -385,25 +385,25 @@ func (d *Diagnosis) repeated(effect *record.Event) string {
 // unanswered explains what happened to the event of a change that no controller
 // made.
 func (d *Diagnosis) unanswered(change *record.Event) string {
-	fate := d.fateOf(change)
-	if fate == nil {
+	failure := d.failedDelivery(change)
+	if failure == nil {
 		failed := first(d.after(change), func(e *record.Event) bool {
-			pass := d.lane.Event(e.Reconcile)
-			return e.Type == record.Reply && e.Error != "" && pass != nil && d.lane.Ancestor(pass, record.Change) == change
+			reconcile := d.lane.Event(e.Reconcile)
+			return e.Type == record.Reply && e.Error != "" && reconcile != nil && d.lane.Ancestor(reconcile, record.Change) == change
 		})
 		if failed != nil {
-			return fmt.Sprintf("on %s, %s failed with %s", d.news(change), d.callNoun(failed), failed.Error)
+			return fmt.Sprintf("on %s, %s failed with %s", d.datedChange(change), d.callNoun(failed), failed.Error)
 		}
 		return ""
 	}
-	who := d.who(fate)
+	who := d.who(failure)
 	switch {
-	case fate.Reason != record.Down && fate.Reason != record.Unlisted:
-		return d.news(change) + " never reached " + who
+	case failure.Reason != record.Down && failure.Reason != record.Unlisted:
+		return d.datedChange(change) + " never reached " + who
 	case change.Verb == record.Deleted:
-		return d.news(change) + " came while " + who + " was down, and a restart lists only what exists"
+		return d.datedChange(change) + " came while " + who + " was down, and a restart lists only what exists"
 	default:
-		return d.news(change) + " came while " + who + " was down"
+		return d.datedChange(change) + " came while " + who + " was down"
 	}
 }
 

@@ -130,7 +130,7 @@ func (m *moments) addSteps(f *record.Finding, inFull bool) {
 	begin := m.beginning(f, inFull)
 	links := begin.links()
 	if inFull && f.From != f.To {
-		links = append(links, m.course(f, begin, m.lane.End)...)
+		links = append(links, m.meanwhile(f, begin, m.lane.End)...)
 	}
 	for _, link := range links {
 		weight := Step
@@ -171,7 +171,7 @@ func (m *moments) addClimax(f *record.Finding) {
 
 // maxMinorMoments limits the number of incidents, and of movements, in a lane. In
 // a long lane they are picked evenly across the run.
-const mostMinor = 4_000
+const maxMinorMoments = 4_000
 
 func (m *moments) addEvents() {
 	var incidents, disturbances []record.ID
@@ -217,12 +217,12 @@ func (m *moments) addMovements() {
 }
 
 func spread[T any](all []T) []T {
-	if len(all) <= mostMinor {
+	if len(all) <= maxMinorMoments {
 		return all
 	}
-	some := make([]T, mostMinor)
+	some := make([]T, maxMinorMoments)
 	for i := range some {
-		some[i] = all[i*len(all)/mostMinor]
+		some[i] = all[i*len(all)/maxMinorMoments]
 	}
 	return some
 }

@@ -22,7 +22,7 @@ func (d *Diagnosis) ExplainEvent(e *record.Event) []Explanation {
 	}
 	question := fmt.Sprintf("What led to this, at %s?", d.run.Stamp(e.At))
 	if e.Type == record.Change {
-		question = fmt.Sprintf("What led to %s at %s?", d.deed(e), d.run.Stamp(e.At))
+		question = fmt.Sprintf("What led to %s at %s?", d.changeNoun(e), d.run.Stamp(e.At))
 	}
 	c := d.newChain()
 	c.follow(e)

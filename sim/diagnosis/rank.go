@@ -38,7 +38,7 @@ var harms = []struct {
 
 var severities = []record.Severity{record.Failing, record.Degrading, record.Info}
 
-func gravity(harm record.Harm) int {
+func harmRank(harm record.Harm) int {
 	for i, h := range harms {
 		if h.harm == harm {
 			return i
@@ -67,10 +67,10 @@ func Of(r *record.Recording, l *record.Lane) *Diagnosis {
 		d.Findings[i], began[f.Code] = f, f.From
 	}
 	slices.SortStableFunc(d.Findings, func(a, b *record.Finding) int {
-		if order := cmp.Or(severity(a)-severity(b), aside(a)-aside(b), gravity(a.Harm)-gravity(b.Harm)); order != 0 {
+		if order := cmp.Or(severity(a)-severity(b), aside(a)-aside(b), harmRank(a.Harm)-harmRank(b.Harm)); order != 0 {
 			return order
 		}
-		if harms[gravity(a.Harm)].earliest {
+		if harms[harmRank(a.Harm)].earliest {
 			return cmp.Or(cmp.Compare(began[a.Code], began[b.Code]), cmp.Compare(b.Size, a.Size))
 		}
 		if a.Open() != b.Open() && a.Severity != record.Info {
@@ -183,7 +183,7 @@ func overlap(a, b *record.Finding) bool { return a.From <= b.To && b.From <= a.T
 // second returns another serious finding that is worth naming beside the worst, or
 // nil. Two overlapping differences from the spec count as one.
 func (d *Diagnosis) second(worst *record.Finding) *record.Finding {
-	minor := func(f *record.Finding) bool { return gravity(f.Harm) >= gravity(record.Drift) }
+	minor := func(f *record.Finding) bool { return harmRank(f.Harm) >= harmRank(record.Drift) }
 	for _, f := range d.Findings {
 		_, peaks := f.Landmark(record.Peak)
 		switch {
@@ -208,7 +208,7 @@ func WorstLane(r *record.Recording) *record.Lane {
 		if f == nil {
 			return []float64{-float64(len(severities))}
 		}
-		return []float64{-float64(severity(d.Findings[0])), -float64(gravity(f.Harm)), d.weight(f)}
+		return []float64{-float64(severity(d.Findings[0])), -float64(harmRank(f.Harm)), d.weight(f)}
 	}
 	worst, most := &r.Lanes[0], badness(&r.Lanes[0])
 	for i := range r.Lanes[1:] {

@@ -64,8 +64,8 @@ func plantSentence(e *record.Event) string {
 }
 
 func (d *Diagnosis) changeSentence(e *record.Event) string {
-	text := e.Actor + " " + d.did(e)
-	if d.passOf(e) == nil && !d.lane.Owns(e.Actor) {
+	text := e.Actor + " " + d.changeVerb(e)
+	if d.reconcileOf(e) == nil && !d.lane.Owns(e.Actor) {
 		text = "The " + text
 	}
 	if action := d.lane.Event(e.Cause); action != nil && action.Type == record.Action && action.At < e.At && e.Actor == record.User {
@@ -75,7 +75,7 @@ func (d *Diagnosis) changeSentence(e *record.Event) string {
 }
 
 // changeVerb describes a change as an action of its author: "created db-1".
-func (d *Diagnosis) did(change *record.Event) string {
+func (d *Diagnosis) changeVerb(change *record.Event) string {
 	switch name := d.lane.Label(change); {
 	case change.Verb == record.Added:
 		return "created " + name
@@ -89,7 +89,7 @@ func (d *Diagnosis) did(change *record.Event) string {
 }
 
 // changeNoun names a change: "the creation of db-1".
-func (d *Diagnosis) deed(change *record.Event) string {
+func (d *Diagnosis) changeNoun(change *record.Event) string {
 	switch name := d.lane.Label(change); {
 	case change.Verb == record.Added:
 		return "the creation of " + name
@@ -101,14 +101,14 @@ func (d *Diagnosis) deed(change *record.Event) string {
 }
 
 // datedChange names the change that an event records or delivers, with its time.
-func (d *Diagnosis) news(e *record.Event) string {
+func (d *Diagnosis) datedChange(e *record.Event) string {
 	at := e.At
 	if v := d.lane.Version(e.Version); v != nil {
 		at = v.At
 	} else if e.Version == 0 {
 		return fmt.Sprintf("the event “%s” at %s", d.lane.Subject(e), d.run.When(at))
 	}
-	return d.deed(e) + " at " + d.run.When(at)
+	return d.changeNoun(e) + " at " + d.run.When(at)
 }
 
 func (d *Diagnosis) deliverySentence(e *record.Event, isSubject bool) string {
@@ -213,8 +213,8 @@ func (d *Diagnosis) processSentence(e *record.Event) string {
 }
 
 // wakeNoun says what started a reconcile, with any timer's length.
-func (d *Diagnosis) wakeNoun(pass *record.Event) string {
-	wake := d.lane.Event(pass.Cause)
+func (d *Diagnosis) wakeNoun(reconcile *record.Event) string {
+	wake := d.lane.Event(reconcile.Cause)
 	switch {
 	case wake == nil:
 		return "a timer"
@@ -225,18 +225,18 @@ func (d *Diagnosis) wakeNoun(pass *record.Event) string {
 	case wake.Reason == record.Requeue:
 		return "its requeue timer of " + wake.Wait.String()
 	}
-	if news := d.lane.Event(wake.Cause); news != nil && news.Type == record.Deliver && wake.Reason != record.Synced && wake.Reason != record.Listed {
-		return "the event “" + d.lane.Subject(news) + "”"
+	if delivery := d.lane.Event(wake.Cause); delivery != nil && delivery.Type == record.Deliver && wake.Reason != record.Synced && wake.Reason != record.Listed {
+		return "the event “" + d.lane.Subject(delivery) + "”"
 	}
 	return wake.Reason.Waker()
 }
 
 // waker is like wakeNoun, for a summary.
-func (d *Diagnosis) waker(pass *record.Event) string {
-	if delivery := d.wakingEvent(pass); delivery != nil {
-		return d.news(delivery)
+func (d *Diagnosis) waker(reconcile *record.Event) string {
+	if delivery := d.wakingEvent(reconcile); delivery != nil {
+		return d.datedChange(delivery)
 	}
-	if wake := d.wake(pass); wake != nil {
+	if wake := d.wake(reconcile); wake != nil {
 		return wake.Reason.Waker()
 	}
 	return "a timer"
@@ -244,8 +244,8 @@ func (d *Diagnosis) waker(pass *record.Event) string {
 
 // wake returns the event that triggered a reconcile, or nil. For a watch event it
 // returns the delivery, not the enqueue.
-func (d *Diagnosis) wake(pass *record.Event) *record.Event {
-	wake := d.lane.Event(pass.Cause)
+func (d *Diagnosis) wake(reconcile *record.Event) *record.Event {
+	wake := d.lane.Event(reconcile.Cause)
 	if wake != nil && wake.Type == record.Enqueue && wake.Reason == record.Watched {
 		return d.lane.Event(wake.Cause)
 	}
@@ -253,8 +253,8 @@ func (d *Diagnosis) wake(pass *record.Event) *record.Event {
 }
 
 // wakingEvent returns the delivery of the change that started a reconcile, or nil if something else did.
-func (d *Diagnosis) wakingEvent(pass *record.Event) *record.Event {
-	if wake := d.wake(pass); wake != nil && wake.Type == record.Deliver && wake.Reason != record.Listed {
+func (d *Diagnosis) wakingEvent(reconcile *record.Event) *record.Event {
+	if wake := d.wake(reconcile); wake != nil && wake.Type == record.Deliver && wake.Reason != record.Listed {
 		return wake
 	}
 	return nil

@@ -25,10 +25,10 @@ func (d *Diagnosis) Summarize() record.Summary {
 	}
 	s.Missed = strings.Join(missed, "; ")
 	if worst == nil || worst.Code == record.Objective {
-		s.Outcome, s.Cause = d.calm(), cmp.Or(d.averted(), d.firstDeed())
+		s.Outcome, s.Cause = d.healthyOutcome(), cmp.Or(d.averted(), d.firstNotableAction())
 		return s
 	}
-	s.Outcome, s.Cause = join(", ", d.Outcome(worst), d.occasion(worst)), d.Cause(worst)
+	s.Outcome, s.Cause = join(", ", d.Outcome(worst), d.trigger(worst)), d.Cause(worst)
 	if broken != nil {
 		s.Outcome = decl.And(broken) + "; " + s.Outcome
 	}
@@ -39,7 +39,7 @@ func (d *Diagnosis) Summarize() record.Summary {
 	}
 	// The safeguard is what distinguishes this lane from a lane that was harmed.
 	if _, routine := d.longestWaits(worst); d.unharmed() && (!routine || worst.Harm == record.Unavailable || worst.Because != "") {
-		safeguard, _ := d.published()
+		safeguard, _ := d.markedSafeguard()
 		s.Also = join("; ", s.Also, safeguard)
 	}
 	return s
@@ -78,7 +78,7 @@ func (d *Diagnosis) tally(f *record.Finding) string {
 }
 
 // healthyOutcome is the outcome of a lane that has no findings.
-func (d *Diagnosis) calm() string {
+func (d *Diagnosis) healthyOutcome() string {
 	series := d.run.Series(d.lane, d.run.Output)
 	if d.lane.DefaultOutcome != "" || len(series) == 0 {
 		return cmp.Or(d.lane.DefaultOutcome, "stayed on its setpoint throughout")
@@ -97,8 +97,8 @@ func (d *Diagnosis) Cause(f *record.Finding) string {
 	switch {
 	case d.isPlainViolation(f) && mistake.Cause != 0:
 		return join("; ", f.Because, d.mistake(f, d.lane.Event(mistake.Cause)))
-	case f.Because != "" && d.actOf(mistake) != nil && gravity(f.Harm) <= gravity(record.Hazard):
-		return join("; ", f.Because, cmp.Or(d.actOf(mistake).frozen(), d.repeated(mistake)))
+	case f.Because != "" && d.harmfulCallOf(mistake) != nil && harmRank(f.Harm) <= harmRank(record.Hazard):
+		return join("; ", f.Because, cmp.Or(d.harmfulCallOf(mistake).frozen(), d.repeated(mistake)))
 	case f.Because != "":
 		return f.Because
 	case mistake != nil:
@@ -116,10 +116,10 @@ func (d *Diagnosis) Cause(f *record.Finding) string {
 
 // trigger names the timeline entry or command that led to an outage, or to a
 // mistake that has no better explanation. It returns "" for other findings.
-func (d *Diagnosis) occasion(f *record.Finding) string {
+func (d *Diagnosis) trigger(f *record.Finding) string {
 	e := d.lane.Event(f.Mistake)
 	switch {
-	case e == nil && (f.Harm == record.Unavailable || f.Harm == record.Drift && f.Landmarks == nil && d.mendedItself(f)):
+	case e == nil && (f.Harm == record.Unavailable || f.Harm == record.Drift && f.Landmarks == nil && d.recoveredByItself(f)):
 		e = d.lane.Event(f.Opened)
 	case e == nil || f.Because != "" || d.mistake(f, e) != "":
 		return ""
@@ -141,20 +141,20 @@ func (d *Diagnosis) occasion(f *record.Finding) string {
 
 // recoveredByItself reports whether a finding ended in the ordinary way, without a
 // reconcile.
-func (d *Diagnosis) mendedItself(f *record.Finding) bool {
+func (d *Diagnosis) recoveredByItself(f *record.Finding) bool {
 	waited, routine := d.longestWaits(f)
-	pass := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)
-	return !f.Open() && f.Closed != 0 && routine && waited != "" && (pass == nil || pass.At < f.From)
+	reconcile := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)
+	return !f.Open() && f.Closed != 0 && routine && waited != "" && (reconcile == nil || reconcile.At < f.From)
 }
 
 // closer says what woke the reconcile that ended a finding, if that came at once, or returns "".
 func (d *Diagnosis) closer(f *record.Finding) string {
-	pass := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)
-	if pass == nil || pass.At < f.From || pass.At-f.From > record.FromSeconds(1) {
+	reconcile := d.lane.Ancestor(d.lane.Event(f.Closed), record.Reconcile)
+	if reconcile == nil || reconcile.At < f.From || reconcile.At-f.From > record.FromSeconds(1) {
 		return ""
 	}
-	woke := d.waker(pass) + " woke " + d.who(pass)
-	if slices.ContainsFunc(d.steps(pass), func(e *record.Event) bool {
+	woke := d.waker(reconcile) + " woke " + d.who(reconcile)
+	if slices.ContainsFunc(d.steps(reconcile), func(e *record.Event) bool {
 		return e.Type == record.Read && e.Reason == record.FromServer && e.Name == ""
 	}) {
 		return woke + ", and it counted live"

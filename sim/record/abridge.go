@@ -8,11 +8,11 @@ import "slices"
 const (
 	// keptAround is how many events are kept on each side of a finding's start and
 	// end, and keptLatest is how many are kept at the end of the lane.
-	around = 300
-	latest = 2_000
+	keptAround = 300
+	keptLatest = 2_000
 	// maxCauses limits how many events are kept because they are causes of kept
 	// events.
-	mostCauses = 5_000
+	maxCauses = 5_000
 )
 
 type abridger struct {
@@ -28,12 +28,12 @@ type abridger struct {
 // full reports whether it is time to abridge.
 func (r *Recorder) full() bool {
 	if r.head == 0 {
-		return r.used > r.budget/2 || len(r.lane.Events) >= r.headMost()
+		return r.used > r.budget/2 || len(r.lane.Events) >= r.headLimit()
 	}
 	return r.used > r.nextAbridge
 }
 
-func (r *Recorder) headMost() int {
+func (r *Recorder) headLimit() int {
 	if r.detail == Brief {
 		return briefEvents
 	}
@@ -98,16 +98,18 @@ func (r *Recorder) markNeeded(tail []Event) []bool {
 		ends, roots = r.pins()
 	}
 	roots = slices.Concat(roots, ends, lastFaults(tail))
-	for n := 0; n < len(roots) && n < mostCauses; n++ {
-		if i := find(tail, roots[n]); take(i) {
+	for n := 0; n < len(roots) && n < maxCauses; n++ {
+		i := find(tail, roots[n])
+		added := take(i)
+		if added {
 			roots = append(roots, tail[i].Cause, tail[i].Fault, tail[i].Reconcile)
 		}
 	}
-	for away := range latest {
+	for away := range keptLatest {
 		take(len(tail) - 1 - away)
 	}
 	for _, id := range ends {
-		for i, away := find(tail, id), 1; i >= 0 && away <= around; away++ {
+		for i, away := find(tail, id), 1; i >= 0 && away <= keptAround; away++ {
 			take(i - away)
 			take(i + away)
 		}

@@ -159,11 +159,11 @@ func (b *Belief) follow(l *Lane, e *Event) {
 
 // specRead returns the version of the spec that an event gives the controller, which is nil if it finds none.
 func (l *Lane) specRead(e *Event) (spec *Version, readsSpec bool) {
-	switch told := l.Event(e.Cause); {
+	switch trigger := l.Event(e.Cause); {
 	case l.Loop.Spec == "":
 		return nil, false
-	case e.Type == Reconcile && told != nil && told.Type == Deliver && told.Kind == l.Loop.Spec:
-		spec = l.Version(told.Version)
+	case e.Type == Reconcile && trigger != nil && trigger.Type == Deliver && trigger.Kind == l.Loop.Spec:
+		spec = l.Version(trigger.Version)
 		return spec, spec != nil
 	case e.Type != Read || e.Kind != l.Loop.Spec || len(e.Read.Versions) > 1:
 		return nil, false

@@ -14,11 +14,11 @@ const Budget = 192 << 20
 var ErrTooLarge = errors.New("filled its share of the memory that a recording may take")
 
 const (
-	eventSize   = int(unsafe.Sizeof(Event{}))
-	readingSize = int(unsafe.Sizeof(Reading{}))
-	workingSize = int(unsafe.Sizeof(DecisionTerms{}))
-	pointSize   = int(unsafe.Sizeof(Point{}))
-	stringSize  = int(unsafe.Sizeof(""))
+	eventSize         = int(unsafe.Sizeof(Event{}))
+	readingSize       = int(unsafe.Sizeof(Reading{}))
+	decisionTermsSize = int(unsafe.Sizeof(DecisionTerms{}))
+	pointSize         = int(unsafe.Sizeof(Point{}))
+	stringSize        = int(unsafe.Sizeof(""))
 	// objectSize is a generous guess at a stored object, in memory or as JSON.
 	objectSize = 1024
 
@@ -32,7 +32,7 @@ const (
 // memory tracks how much a lane has recorded.
 type memory struct {
 	budget, used int
-	mostPoints   int
+	maxPoints    int
 }
 
 // Limit gives the lane a part of the [Budget]. The parts are fixed beforehand, so that where a
@@ -42,7 +42,7 @@ func (r *Recorder) Limit(bytes int) {
 		return
 	}
 	r.budget = bytes
-	r.mostPoints = min(max(r.budget/4/pointSize/max(len(r.lane.Series), 1), 32*pointsPerSlice), briefPoints)
+	r.maxPoints = min(max(r.budget/4/pointSize/max(len(r.lane.Series), 1), 32*pointsPerSlice), briefPoints)
 	r.startPruning()
 }
 
@@ -64,7 +64,7 @@ func (e *Event) size() int {
 		size += readingSize + 8*(cap(e.Read.Versions)+cap(e.Read.Held))
 	}
 	if e.DecisionTerms != nil {
-		size += workingSize
+		size += decisionTermsSize
 	}
 	return size
 }

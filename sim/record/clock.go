@@ -29,7 +29,7 @@ func (c Clock) dated() bool { return c.Start.Year() != 0 }
 
 // format formats the time of day, rounded to a multiple of grain. It adds the day,
 // except on the first day.
-func (c Clock) read(t Time, grain time.Duration, layout string) string {
+func (c Clock) format(t Time, grain time.Duration, layout string) string {
 	at := c.start().Add(time.Duration(t)).Round(grain)
 	switch days := Time(WallClock(at).Sub(WallClock(c.start()))) + c.sinceMidnight() - timeOfDay(at); {
 	case days == 0:
@@ -57,7 +57,7 @@ func (c Clock) When(t Time) string {
 	if c.plain(t) {
 		return t.String()
 	}
-	return c.read(t, time.Second, "15:04:05")
+	return c.format(t, time.Second, "15:04:05")
 }
 
 // Short writes an instant exactly if that is short, like [Time.Clock]: 14:05, 14:05:28.25.
@@ -66,7 +66,7 @@ func (c Clock) Short(t Time) string {
 		return t.Clock()
 	}
 	if (c.sinceMidnight()+t)%Time(time.Minute) == 0 {
-		return c.read(t, time.Second, "15:04")
+		return c.format(t, time.Second, "15:04")
 	}
 	return c.Stamp(t)
 }
@@ -76,7 +76,7 @@ func (c Clock) Stamp(t Time) string {
 	if c.plain(t) {
 		return t.Stamp()
 	}
-	return c.read(t, time.Millisecond, "15:04:05.999")
+	return c.format(t, time.Millisecond, "15:04:05.999")
 }
 
 // Fixed writes an instant in columns that line up, like [Time.Fixed].
@@ -84,7 +84,7 @@ func (c Clock) Fixed(t Time) string {
 	if c.plain(t) {
 		return t.Fixed()
 	}
-	return c.read(t, time.Nanosecond, "15:04:05.0000")
+	return c.format(t, time.Nanosecond, "15:04:05.0000")
 }
 
 // Ticks returns the times that are round on this clock; see [Ticks].

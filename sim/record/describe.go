@@ -97,7 +97,7 @@ func (l *Lane) describeDelivery(e *Event) string {
 	case Lose:
 		return "LOST: " + subject + ", " + howLost(e.Reason)
 	default:
-		return "hears " + subject + l.manner(e)
+		return "hears " + subject + l.deliveryNote(e)
 	}
 }
 
@@ -113,7 +113,7 @@ func howLost(why Reason) string {
 }
 
 // deliveryNote describes how an event was delivered, if that was unusual.
-func (l *Lane) manner(e *Event) string {
+func (l *Lane) deliveryNote(e *Event) string {
 	switch e.Reason {
 	case Repeated:
 		return ", A SECOND TIME"
@@ -183,7 +183,7 @@ func (l *Lane) describeWork(e *Event) string {
 	case Enqueue:
 		return describeEnqueue(e)
 	case Reconcile:
-		return l.describePass(e)
+		return l.describeReconcile(e)
 	case Read:
 		return "  " + l.describeRead(e)
 	case Decide, Remark:
@@ -297,7 +297,7 @@ func (r Reason) Waker() string {
 	}
 }
 
-func (l *Lane) describePass(e *Event) string {
+func (l *Lane) describeReconcile(e *Event) string {
 	name := e.Name
 	if name == "" {
 		name = "everything"

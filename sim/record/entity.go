@@ -181,21 +181,21 @@ type EntityPeriod struct {
 
 // Periods returns the entity's conditions up to end, without those that lasted no
 // time. Pass [Lane.EntitiesEnd] as end.
-func (e *Entity) Periods(end Time) (spells []EntityPeriod) {
+func (e *Entity) Periods(end Time) (periods []EntityPeriod) {
 	for i, s := range e.States {
 		to := end
 		if i+1 < len(e.States) {
 			to = min(e.States[i+1].At, end)
 		}
-		switch last := len(spells) - 1; {
+		switch last := len(periods) - 1; {
 		case to <= s.At:
-		case last >= 0 && spells[last].Condition == s.Condition:
-			spells[last].To = to
+		case last >= 0 && periods[last].Condition == s.Condition:
+			periods[last].To = to
 		default:
-			spells = append(spells, EntityPeriod{Stretch{s.At, to}, s.Condition})
+			periods = append(periods, EntityPeriod{Stretch{s.At, to}, s.Condition})
 		}
 	}
-	return spells
+	return periods
 }
 
 // Snapshot is the state of an entity at one instant.

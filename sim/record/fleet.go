@@ -76,21 +76,21 @@ const (
 
 // Narrow omits the events and objects whose names the function reports as Hidden.
 // It does not affect the run.
-func (r *Recorder) Narrow(whose func(name string) Visibility) {
+func (r *Recorder) Narrow(visibility func(name string) Visibility) {
 	if r != nil {
-		r.whose = whose
+		r.visibility = visibility
 	}
 }
 
 // Narrowed reports whether anything may be left out.
-func (r *Recorder) Narrowed() bool { return r != nil && r.whose != nil }
+func (r *Recorder) Narrowed() bool { return r != nil && r.visibility != nil }
 
 // VisibilityOf returns the visibility of a name.
 func (r *Recorder) VisibilityOf(name string) Visibility {
 	if !r.Narrowed() {
 		return Shared
 	}
-	return r.whose(name)
+	return r.visibility(name)
 }
 
 // Hides reports whether events and objects with a name are omitted.

@@ -33,16 +33,16 @@ func (c Clock) Within(text string, end Time) (Time, *decl.Problem) {
 	if problem != nil {
 		return 0, problem
 	}
-	cure := "write a time from " + c.Short(0) + " on, or start earlier"
+	hint := "write a time from " + c.Short(0) + " on, or start earlier"
 	if daily {
 		t = (t + day) % day
 		if t > end && day-t < t-end {
-			cure += "; for the day after, write " + c.Short(t)
+			hint += "; for the day after, write " + c.Short(t)
 			t -= day
 		}
 	}
 	if t < 0 {
-		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s before the start, %s", text, -t, c.Short(0)), Hint: cure}
+		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s before the start, %s", text, -t, c.Short(0)), Hint: hint}
 	}
 	if daily {
 		return c.elapsed(t)
@@ -61,15 +61,15 @@ func (c Clock) Age(text string, end Time) (Time, *decl.Problem) {
 	if problem != nil {
 		return 0, problem
 	}
-	cure := "write a time up to " + c.Short(0) + ", or an age such as 2h"
+	hint := "write a time up to " + c.Short(0) + ", or an age such as 2h"
 	if daily && t > 0 {
-		cure += "; for the day before, write " + c.Short(t-day)
+		hint += "; for the day before, write " + c.Short(t-day)
 		if t > end { // a time within the run is more likely a mistake
 			t -= day
 		}
 	}
 	if t > 0 {
-		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s after the start, %s", text, t, c.Short(0)), Hint: cure}
+		return 0, &decl.Problem{What: fmt.Sprintf("%s is %s after the start, %s", text, t, c.Short(0)), Hint: hint}
 	}
 	if daily {
 		t, problem = c.elapsed(t)

@@ -25,16 +25,16 @@ type pruner struct {
 	pruned, nextPrune int
 	// idleLeft is how many more idle events may be kept. None are kept once the lane
 	// has idleLimit events.
-	idleLeft, idleMost int
+	idleLeft, idleLimit int
 	// restraints are what last held each controller's decision back.
 	restraints map[string]Reason
 	keep       []bool
 }
 
 func (r *Recorder) startPruning() {
-	r.idleLeft, r.idleMost = fullIdle, min(fullIdle, r.budget/4/eventSize)
+	r.idleLeft, r.idleLimit = fullIdle, min(fullIdle, r.budget/4/eventSize)
 	if r.detail == Brief {
-		r.idleLeft, r.idleMost = briefIdle, min(briefEvents/2, r.idleMost)
+		r.idleLeft, r.idleLimit = briefIdle, min(briefEvents/2, r.idleLimit)
 	}
 	r.nextPrune = r.batch() + recentEvents
 }
@@ -76,7 +76,7 @@ func (r *Recorder) prune() {
 			r.idleLeft = max(r.idleLeft, idleAfterAction)
 		}
 		if !keep[i] && (e.Reconcile == 0 && e.Type != Reconcile || i == 0) { // a reconcile is kept whole, or not at all
-			keeping = r.idleLeft > 0 && n < r.idleMost
+			keeping = r.idleLeft > 0 && n < r.idleLimit
 		}
 		switch {
 		case keep[i]:
@@ -110,7 +110,11 @@ func (r *Recorder) markBusy(batch []Event) []bool {
 	now := Time(r.kernel.Now())
 	for i := range batch {
 		e := &batch[i]
-		if i >= len(batch)-recentEvents || !e.routine() || r.isNewDecision(e) || r.answersChange(e) || e.Wait > now-e.At {
+		busy := i >= len(batch)-recentEvents || !e.routine()
+		if !busy {
+			busy = r.noteDecision(e)
+		}
+		if busy || r.triggeredByChange(e) || e.Wait > now-e.At {
 			keep[i] = true
 			mark(e.Reconcile)
 		}
@@ -121,17 +125,17 @@ func (r *Recorder) markBusy(batch []Event) []bool {
 		}
 	}
 	for i := range batch {
-		if pass := batch[i].Reconcile; pass != 0 && !keep[i] {
-			at := find(batch, pass)
-			keep[i] = at < 0 && r.event(pass) != nil || at >= 0 && keep[at]
+		if reconcile := batch[i].Reconcile; reconcile != 0 && !keep[i] {
+			at := find(batch, reconcile)
+			keep[i] = at < 0 && r.event(reconcile) != nil || at >= 0 && keep[at]
 		}
 	}
 	return keep
 }
 
-// isNewDecision reports whether an event is a decision whose limiting reason
-// differs from that of the previous decision.
-func (r *Recorder) isNewDecision(e *Event) bool {
+// noteDecision remembers the reason that limited a decision, and reports whether
+// it differs from that of the previous decision. It ignores other events.
+func (r *Recorder) noteDecision(e *Event) bool {
 	if e.Type != Decide || r.restraints[e.Actor] == e.Reason {
 		return false
 	}
@@ -142,8 +146,8 @@ func (r *Recorder) isNewDecision(e *Event) bool {
 	return true
 }
 
-// answersChange reports whether an event queues a key, or begins a reconcile, because something happened.
-func (r *Recorder) answersChange(e *Event) bool {
+// triggeredByChange reports whether an event queues a key, or begins a reconcile, because something happened.
+func (r *Recorder) triggeredByChange(e *Event) bool {
 	if e.Type == Reconcile {
 		e = r.event(e.Cause)
 	}

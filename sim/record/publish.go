@@ -12,11 +12,11 @@ type Builder struct {
 	lane     *Lane
 	entities map[Ref]int
 	// links holds the indexes of all links that an entity has ever had with a label.
-	links map[outlet][]int
+	links map[linkKey][]int
 	bytes int
 }
 
-type outlet struct {
+type linkKey struct {
 	from  Ref
 	label string
 }
@@ -29,7 +29,7 @@ type LinkEnd struct {
 
 // NewBuilder returns a builder into a lane, for kinds of which the lane has no entity yet.
 func NewBuilder(l *Lane) *Builder {
-	return &Builder{lane: l, entities: map[Ref]int{}, links: map[outlet][]int{}}
+	return &Builder{lane: l, entities: map[Ref]int{}, links: map[linkKey][]int{}}
 }
 
 // Show sets an entity's state from an instant on. The gauges are parallel to the
@@ -56,7 +56,7 @@ func (b *Builder) Show(at Instant, kind *EntityKind, name string, c Condition, g
 		if i < len(gauges) {
 			ramp = gauges[i]
 		}
-		b.carryOn(&e.Gauges[i], at, ramp)
+		b.extendSeries(&e.Gauges[i], at, ramp)
 	}
 }
 
@@ -76,10 +76,10 @@ func (b *Builder) add(kind *EntityKind, ref Ref) (place int) {
 
 // extendSeries adds a ramp to a series, unless the series already follows that
 // ramp.
-func (b *Builder) carryOn(s *Series, at Instant, r Ramp) {
+func (b *Builder) extendSeries(s *Series, at Instant, r Ramp) {
 	last, next := &(*s)[len(*s)-1], Point{At: at.At, Value: r.Value, Slope: r.Slope, Cause: at.After}
-	switch foretold := last.Extend(at.At); {
-	case last.Slope == r.Slope && math.Abs(foretold-r.Value) <= 1e-6+1e-9*math.Abs(foretold):
+	switch predicted := last.Extend(at.At); {
+	case last.Slope == r.Slope && math.Abs(predicted-r.Value) <= 1e-6+1e-9*math.Abs(predicted):
 	case last.At == at.At && last.Cause == at.After:
 		*last = next
 	default:
@@ -91,7 +91,7 @@ func (b *Builder) carryOn(s *Series, at Instant, r Ramp) {
 // Connect sets all of an entity's links with a label, from an instant on. With no
 // targets, it removes those links.
 func (b *Builder) Connect(at Instant, from Ref, label string, targets ...LinkEnd) {
-	l, key := b.lane, outlet{from, label}
+	l, key := b.lane, linkKey{from, label}
 	for _, t := range targets {
 		if !slices.ContainsFunc(b.links[key], func(place int) bool { return l.Links[place].To == t.To }) {
 			b.links[key], l.Links = append(b.links[key], len(l.Links)), append(l.Links, Link{From: from, Label: label, To: t.To})

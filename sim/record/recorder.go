@@ -29,14 +29,14 @@ const (
 //
 // Until [Recorder.Close], the IDs of a long lane's events have gaps where events were left out.
 type Recorder struct {
-	kernel   *sim.Kernel
-	lane     *Lane
-	detail   Detail
-	duration Time
-	last     ID
-	standing map[string]StatusRow // the last row of each topic
-	whose    func(name string) Visibility
-	builder  *Builder
+	kernel     *sim.Kernel
+	lane       *Lane
+	detail     Detail
+	duration   Time
+	last       ID
+	lastStatus map[string]StatusRow // the last row of each topic
+	visibility func(name string) Visibility
+	builder    *Builder
 	memory
 	pruner
 	abridger
@@ -122,9 +122,9 @@ func (r *Recorder) Plot(signal int, value, slope float64) {
 	}
 	s := r.lane.Series[signal]
 	// A fleet's signals move with each of its clusters, so they are thinned at any detail.
-	if (r.detail == Brief || r.detail == Causes || r.Narrowed()) && len(s) >= r.mostPoints {
+	if (r.detail == Brief || r.detail == Causes || r.Narrowed()) && len(s) >= r.maxPoints {
 		before := len(s)
-		s = s.Thin(r.duration / Time(r.mostPoints/pointsPerSlice))
+		s = s.Thin(r.duration / Time(r.maxPoints/pointsPerSlice))
 		r.Charge((len(s) - before) * pointSize)
 	}
 	p := Point{At: Time(r.kernel.Now()), Value: value, Slope: slope}

@@ -19,9 +19,9 @@ const (
 	// After exactSamples samples in a lane, a finding is sampled once per
 	// 1/sampleShare of its age, or of minAge if that is longer.
 	exactSamples = 2_000
-	leastAge     = Time(5 * time.Second)
-	// mostWaits is how many one finding may have. Past that, the shortest are merged into their neighbours.
-	mostWaits = 200
+	minAge       = Time(5 * time.Second)
+	// maxWaits is how many one finding may have. Past that, the shortest are merged into their neighbours.
+	maxWaits = 200
 )
 
 type sampler struct {
@@ -61,7 +61,7 @@ func (l *Ledger) sample(next sim.Time) {
 	}
 	l.skipped, l.sampled = 0, now
 	for _, e := range l.open {
-		due := l.asked < exactSamples || e.holds == nil || (Time(next)-e.asked)*sampleShare >= max(Time(now)-e.From, leastAge)
+		due := l.asked < exactSamples || e.holds == nil || (Time(next)-e.asked)*sampleShare >= max(Time(now)-e.From, minAge)
 		if e.Holder != nil && due {
 			l.asked, e.asked = l.asked+1, Time(now)
 			e.hold(e.Holder(), Time(now))
@@ -94,7 +94,7 @@ func (e *Episode) hold(h Hold, now Time) {
 	default:
 		e.holds = append(e.holds, heldSince{h, now})
 	}
-	if len(e.holds) > mostWaits {
+	if len(e.holds) > maxWaits {
 		e.mergeShortest()
 	}
 }

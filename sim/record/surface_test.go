@@ -17,7 +17,7 @@ func TestOneOddSeedKeepsASurfaceFromBeingFlat(t *testing.T) {
 	}
 }
 
-func TestAGamutBendsOnlyForWhatWouldFlattenTheRest(t *testing.T) {
+func TestValueRangeIsLogarithmicOnlyWithOutliers(t *testing.T) {
 	never := Value(math.Inf(1))
 	if g := NewValueRange([]Value{10, never, 0, 4, 4}); g.Knee != 0 || !g.Never || g.Share(4) != 0.4 {
 		t.Errorf("got %+v, with 4 at %v", g, g.Share(4))

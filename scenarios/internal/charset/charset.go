@@ -30,6 +30,9 @@ func Decode(data []byte) string {
 
 // detect returns the encoding of data, or nil for UTF-8. Without a byte order
 // mark, UTF-16 shows in the zero half of its first character.
+//
+// The detectors in x/net/html/charset and the chardet ports cannot replace this.
+// They misread UTF-16 without a mark, and UTF-8 that is mostly ASCII.
 func detect(data []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) > 1 && data[0] != 0 && data[1] == 0:

@@ -13,7 +13,7 @@ import (
 
 // maxPeriods limits how many active periods are kept. It applies separately to
 // periods that fired and periods that did not.
-const mostSpells = 100
+const maxPeriods = 100
 
 // alert is a rule being evaluated.
 type alert struct {
@@ -22,7 +22,7 @@ type alert struct {
 	// instances has one entry for each controller or cluster that the rule watches.
 	instances []instance
 	state     record.Reason
-	spell     *record.ActivePeriod // the current period, if it is kept
+	period    *record.ActivePeriod // the current period, if it is kept
 	pendings  int
 	// event recorded the alert's last change of state.
 	event record.ID
@@ -77,7 +77,7 @@ func (a *alert) evaluate(m *Monitor, now sim.Time) bool {
 			oldest = i
 		}
 		if badness := a.badness(value); badness > a.worst { // false for NaN
-			a.worst, a.Worst = badness, a.wordWorst(m, i)
+			a.worst, a.Worst = badness, a.describeWorst(m, i)
 		}
 	}
 	state := record.Inactive
@@ -89,7 +89,7 @@ func (a *alert) evaluate(m *Monitor, now sim.Time) bool {
 	if state == a.state {
 		return false
 	}
-	a.become(m, state, oldest)
+	a.setState(m, state, oldest)
 	return true
 }
 
@@ -98,18 +98,18 @@ func (a *alert) measure(m *Monitor, i int, now sim.Time) (value float64, holds b
 	value = math.NaN()
 	switch a.kind() {
 	case record.OnCondition:
-		value = a.instances[i].follow(m.clusters[i], a.Rule, now)
+		value = a.instances[i].sampleCondition(m.clusters[i], a.Rule, now)
 		return value, value == 0
 	case record.OnDown:
 		value = 0
-		for p := range m.subject {
-			value = max(value, plant.Indicator(p.answers(now)))
+		for p := range m.underTest {
+			value = max(value, plant.Indicator(p.isUp(now)))
 		}
 		return value, value == 0
 	case record.OnLongReconcile:
-		for p := range m.subject {
+		for p := range m.underTest {
 			for _, l := range p.loops {
-				if _, oldest := l.underWay(now); p.answers(now) && l.name == m.history.controllers[i] && (math.IsNaN(value) || oldest > value) {
+				if _, oldest := l.runningAges(now); p.isUp(now) && l.name == m.history.controllers[i] && (math.IsNaN(value) || oldest > value) {
 					value = oldest
 				}
 			}
@@ -118,7 +118,7 @@ func (a *alert) measure(m *Monitor, i int, now sim.Time) (value float64, holds b
 		switch rates := m.history.rates(m.history.controllers[i], a.Window, now); {
 		case rates == nil:
 		case a.kind() == record.OnP99:
-			value = quantile(0.99, passTime.Buckets, rates[atBuckets:])
+			value = quantile(0.99, reconcileTime.Buckets, rates[atBuckets:])
 		case a.perSecond:
 			value = rates[atErrors]
 		default:
@@ -128,8 +128,8 @@ func (a *alert) measure(m *Monitor, i int, now sim.Time) (value float64, holds b
 	return value, value > a.limit
 }
 
-// follow returns the greatest sample of a cluster's condition in the window.
-func (in *instance) follow(c *cluster, r *Rule, now sim.Time) float64 {
+// sampleCondition returns the greatest sample of a cluster's condition in the window.
+func (in *instance) sampleCondition(c *cluster, r *Rule, now sim.Time) float64 {
 	if condition, has := c.condition(r.condition); has && condition.Status == "True" {
 		in.lastTrue = now
 	} else if has {
@@ -153,10 +153,10 @@ func (a *alert) badness(value float64) float64 {
 }
 
 // describeWorst describes the value of one series as the worst value of the run.
-func (a *alert) wordWorst(m *Monitor, i int) string {
+func (a *alert) describeWorst(m *Monitor, i int) string {
 	switch value := a.instances[i].value; {
 	case a.kind() == record.OnDown && value == 1:
-		if len(slices.Collect(m.subject)) > 1 {
+		if len(slices.Collect(m.underTest)) > 1 {
 			return "at every scrape, at least one of the processes answered"
 		}
 		return "at every scrape some process was up, which is all that it asks"
@@ -169,12 +169,12 @@ func (a *alert) wordWorst(m *Monitor, i int) string {
 	case a.kind() == record.OnLongReconcile && value == 0:
 		return "no scrape found a pass that had taken any time"
 	default:
-		return "at worst, " + a.word(m, i)
+		return "at worst, " + a.describe(m, i)
 	}
 }
 
 // describe describes the current value of one series.
-func (a *alert) word(m *Monitor, i int) string {
+func (a *alert) describe(m *Monitor, i int) string {
 	switch value := a.instances[i].value; {
 	case a.kind() == record.OnErrors && a.perSecond:
 		return record.Number(value) + " passes a second had failed"
@@ -196,30 +196,30 @@ func (a *alert) word(m *Monitor, i int) string {
 
 // setState changes the alert's state. The argument place is the index of the
 // series that has been past the limit the longest, if any is.
-func (a *alert) become(m *Monitor, state record.Reason, place int) {
+func (a *alert) setState(m *Monitor, state record.Reason, place int) {
 	now, was := record.Time(m.kernel.Now()), a.state
 	a.state = state
-	if a.spell != nil && state != record.Triggered {
-		a.spell.To, a.spell = now, nil
+	if a.period != nil && state != record.Triggered {
+		a.period.To, a.period = now, nil
 	}
 	e := record.Event{Type: record.Alerted, Actor: "Prometheus", Name: a.Name, Reason: state}
 	switch {
 	case state == record.Triggered:
-		a.Fired, a.Count, e.Text = min(a.Fired, now), a.Count+1, "alert "+a.Name+" FIRES: "+a.word(m, place)
+		a.Fired, a.Count, e.Text = min(a.Fired, now), a.Count+1, "alert "+a.Name+" FIRES: "+a.describe(m, place)
 	case state == record.Pending:
-		a.pendings, e.Text = a.pendings+1, "alert "+a.Name+" is pending: "+a.word(m, place)
+		a.pendings, e.Text = a.pendings+1, "alert "+a.Name+" is pending: "+a.describe(m, place)
 	case was == record.Triggered:
 		e.Text = "alert " + a.Name + " is resolved"
 	default:
 		e.Text = "alert " + a.Name + " is no longer pending"
 	}
-	if a.spell == nil && (state == record.Triggered && a.Count <= mostSpells || state == record.Pending && a.pendings-a.Count <= mostSpells && a.Count < mostSpells) {
+	if a.period == nil && (state == record.Triggered && a.Count <= maxPeriods || state == record.Pending && a.pendings-a.Count <= maxPeriods && a.Count < maxPeriods) {
 		in := a.instances[place]
-		a.Spells = append(a.Spells, record.ActivePeriod{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.word(m, place)})
-		a.spell = &a.Spells[len(a.Spells)-1]
+		a.Spells = append(a.Spells, record.ActivePeriod{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.describe(m, place)})
+		a.period = &a.Spells[len(a.Spells)-1]
 	}
-	if a.spell != nil && state == record.Triggered {
-		a.spell.Fired = now
+	if a.period != nil && state == record.Triggered {
+		a.period.Fired = now
 	}
 	if was == record.Inactive {
 		a.event = 0
@@ -231,8 +231,8 @@ func (a *alert) become(m *Monitor, state record.Reason, place int) {
 	a.event = m.recorder.Emit(e)
 }
 
-// stand records which alerts are firing and pending.
-func (m *Monitor) stand() {
+// recordStatus records which alerts are firing and pending.
+func (m *Monitor) recordStatus() {
 	if !m.recorder.Follows() {
 		return
 	}

@@ -78,8 +78,8 @@ func (x *export) scrape(m *Monitor, now sim.Time) {
 
 func (x *export) process(p *process) {
 	target := labels{}.with("job", p.job).with("instance", p.host.Conn.Name)
-	x.put(up, target, plant.Indicator(p.answers(x.now)))
-	if !p.answers(x.now) {
+	x.put(up, target, plant.Indicator(p.isUp(x.now)))
+	if !p.isUp(x.now) {
 		return
 	}
 	for _, l := range p.loops {
@@ -100,7 +100,7 @@ func (x *export) loop(l *loop, own labels) {
 	x.put(reconciles, own.with("result", "success"), l.outcomes[manager.Succeeded])
 	x.put(failures, own, l.failed())
 	x.put(terminalErrors, own, l.outcomes[manager.FailedTerminally])
-	x.histogram(&l.passTime, own)
+	x.histogram(&l.reconcileTime, own)
 	x.put(workers, own, float64(l.Workers))
 	x.put(activeWorkers, own, float64(len(l.Busy())))
 
@@ -119,9 +119,9 @@ func (x *export) loop(l *loop, own labels) {
 	x.put(retries, queue, l.retries)
 	x.histogram(&l.queueTime, queue)
 	x.histogram(&l.workTime, queue)
-	all, oldest := l.underWay(x.now)
+	all, oldest := l.runningAges(x.now)
 	x.put(unfinished, queue, record.Tidy(all))
-	x.put(longestPass, queue, oldest)
+	x.put(longestRunning, queue, oldest)
 }
 
 func (x *export) histogram(h *histogram, l labels) {

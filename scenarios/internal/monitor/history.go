@@ -40,15 +40,15 @@ type sample struct {
 	at sim.Time
 	// values holds the counters as scraped, and adjusted holds them corrected for
 	// resets.
-	values, grown []float64
+	values, adjusted []float64
 }
 
 func (h *history) scrape(processes iter.Seq[*process], now sim.Time) {
 	for p := range processes {
-		for i := 0; i < len(p.loops) && p.answers(now); i++ {
+		for i := 0; i < len(p.loops) && p.isUp(now); i++ {
 			l := p.loops[i]
-			values := append(make([]float64, 0, atBuckets+len(l.passTime.counts)), l.failed(), l.outcomes[manager.Requeued], l.outcomes[manager.Succeeded])
-			h.of(p, l.name).add(now, l.passTime.cumulative(values))
+			values := append(make([]float64, 0, atBuckets+len(l.reconcileTime.counts)), l.failed(), l.outcomes[manager.Requeued], l.outcomes[manager.Succeeded])
+			h.of(p, l.name).add(now, l.reconcileTime.cumulative(values))
 		}
 	}
 	for _, c := range h.series {
@@ -73,11 +73,11 @@ func (c *counters) add(now sim.Time, values []float64) {
 	s := sample{now, values, values}
 	if len(c.samples) > 0 {
 		last := c.samples[len(c.samples)-1]
-		s.grown = slices.Clone(last.grown)
+		s.adjusted = slices.Clone(last.adjusted)
 		for i, v := range values {
-			s.grown[i] += v
+			s.adjusted[i] += v
 			if v >= last.values[i] {
-				s.grown[i] -= last.values[i]
+				s.adjusted[i] -= last.values[i]
 			}
 		}
 	}
@@ -112,7 +112,7 @@ func (h *history) rates(controller string, window time.Duration, now sim.Time) (
 // counter would have been zero.
 func rate(samples []sample, place int, window time.Duration, now sim.Time) float64 {
 	first, last := samples[0], samples[len(samples)-1]
-	growth, sampled := last.grown[place]-first.grown[place], (last.at - first.at).Seconds()
+	growth, sampled := last.adjusted[place]-first.adjusted[place], (last.at - first.at).Seconds()
 	if growth == 0 {
 		return 0
 	}

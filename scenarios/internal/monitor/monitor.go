@@ -115,18 +115,18 @@ func (m *Monitor) Scrape() {
 	if m.alerts == nil {
 		return
 	}
-	m.history.scrape(m.subject, now)
+	m.history.scrape(m.underTest, now)
 	changed := now == 0
 	for _, a := range m.alerts {
 		changed = a.evaluate(m, now) || changed
 	}
 	if changed {
-		m.stand()
+		m.recordStatus()
 	}
 }
 
-// subject yields the processes of the controller under test.
-func (m *Monitor) subject(yield func(*process) bool) {
+// underTest yields the processes of the controller under test.
+func (m *Monitor) underTest(yield func(*process) bool) {
 	for _, p := range m.processes {
 		if p.job == m.lane && !yield(p) {
 			return

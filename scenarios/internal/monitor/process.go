@@ -31,7 +31,7 @@ type requestCount struct {
 	count        float64
 }
 
-func (p *process) answers(now sim.Time) bool { return p.alive && now >= p.host.Conn.PausedUntil() }
+func (p *process) isUp(now sim.Time) bool { return p.alive && now >= p.host.Conn.PausedUntil() }
 
 func (p *process) Alive(alive bool) { p.alive, p.loops, p.requests = alive, nil, nil }
 
@@ -77,17 +77,17 @@ func (p *process) Loop(l manager.Loop) manager.LoopMeter {
 	for n := 2; slices.ContainsFunc(p.loops, func(other *loop) bool { return other.name == name }); n++ {
 		name = base + "_" + strconv.Itoa(n)
 	}
-	p.loops = append(p.loops, &loop{Loop: l, name: name, passTime: newHistogram(passTime), queueTime: newHistogram(queueTime), workTime: newHistogram(workTime)})
+	p.loops = append(p.loops, &loop{Loop: l, name: name, reconcileTime: newHistogram(reconcileTime), queueTime: newHistogram(queueTime), workTime: newHistogram(workTime)})
 	return p.loops[len(p.loops)-1]
 }
 
 // loop holds the metrics of one queue and its workers.
 type loop struct {
 	manager.Loop
-	name                          string
-	outcomes                      [manager.Outcomes]float64
-	adds, retries                 float64
-	passTime, queueTime, workTime histogram
+	name                               string
+	outcomes                           [manager.Outcomes]float64
+	adds, retries                      float64
+	reconcileTime, queueTime, workTime histogram
 }
 
 func (l *loop) Added()                     { l.adds++ }
@@ -96,7 +96,7 @@ func (l *loop) Taken(waited time.Duration) { l.queueTime.observe(waited) }
 
 func (l *loop) Passed(took time.Duration, o manager.Outcome) {
 	l.outcomes[o]++
-	l.passTime.observe(took)
+	l.reconcileTime.observe(took)
 	l.workTime.observe(took)
 }
 
@@ -106,7 +106,7 @@ func (l *loop) failed() float64 {
 
 // runningAges returns the sum and the maximum of the ages of the running
 // reconciles, in seconds.
-func (l *loop) underWay(now sim.Time) (all, oldest float64) {
+func (l *loop) runningAges(now sim.Time) (all, oldest float64) {
 	for _, began := range l.Busy() {
 		age := (now - began).Seconds()
 		all, oldest = all+age, max(oldest, age)

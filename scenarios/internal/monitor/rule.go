@@ -27,7 +27,7 @@ type Rule struct {
 	condition string
 }
 
-const usualWindow = 5 * time.Minute
+const defaultWindow = 5 * time.Minute
 
 func (r *Rule) kind() record.AlertKind { return r.kinds[0] }
 
@@ -99,7 +99,7 @@ func (r *Rule) check() *decl.Problem {
 		return &decl.Problem{Key: "window", What: string(r.kind()) + " looks only at the last scrape", Hint: "use for"}
 	}
 	if r.Window == 0 && r.TakesRates() {
-		r.Window = usualWindow
+		r.Window = defaultWindow
 	}
 	if r.time > 0 {
 		r.limit = r.time.Seconds()
@@ -156,9 +156,9 @@ func (r *Rule) promQL(lane string) string {
 	case r.kind() == record.OnErrors:
 		return rate("controller", failures.Name+"_total") + " / " + rate("controller", reconciles.Name+"_total") + above
 	case r.kind() == record.OnP99:
-		return "histogram_quantile(0.99, " + rate("controller, le", passTime.Name+"_bucket") + ")" + above
+		return "histogram_quantile(0.99, " + rate("controller, le", reconcileTime.Name+"_bucket") + ")" + above
 	case r.kind() == record.OnLongReconcile:
-		return "max by (controller) (" + longestPass.Name + own + ")" + above
+		return "max by (controller) (" + longestRunning.Name + own + ")" + above
 	case r.kind() == record.OnDown:
 		return "max(" + up.Name + own + ") == 0"
 	case r.Window > 0:

@@ -13,8 +13,8 @@ const (
 	// number starts with a number, which may be followed by a unit.
 	number
 	// timestamp is a date, a time of day, or both.
-	moment
-	words
+	timestamp
+	freeText
 	kinds
 )
 
@@ -32,19 +32,19 @@ func kindOf(cell string) kind {
 		return gap
 	}
 	if _, ok := scanMoment(cell); ok {
-		return moment
+		return timestamp
 	}
 	if digits, unit := cutNumber(cell); digits != "" && (unit == "" || isUnitLike(unit)) {
 		return number
 	}
-	return words
+	return freeText
 }
 
 // isData reports whether a row could hold a time and a value.
 func (r row) isData() bool {
 	found := 0
 	for _, cell := range r.cells {
-		if k := kindOf(cell); k == number || k == moment {
+		if k := kindOf(cell); k == number || k == timestamp {
 			found++
 			if found == 2 {
 				return true

@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-func refuses(t *testing.T, text string, o Options, cure string) {
+func refuses(t *testing.T, text string, o Options, hint string) {
 	t.Helper()
 	_, problem := Read([]byte(text), Level, o)
-	if problem == nil || !strings.Contains(problem.Hint, cure) {
-		t.Errorf("%q: got %v, want an error with %q", text, problem, cure)
+	if problem == nil || !strings.Contains(problem.Hint, hint) {
+		t.Errorf("%q: got %v, want an error with %q", text, problem, hint)
 	}
 }
 

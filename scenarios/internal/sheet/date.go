@@ -19,13 +19,13 @@ const (
 
 const day = 24 * time.Hour
 
-func (s spelling) hasYear() bool { return len(s.numbers)+min(int(s.month), 1) == 3 }
+func (s rawTimestamp) hasYear() bool { return len(s.numbers)+min(int(s.month), 1) == 3 }
 
 // isOrdered reports whether a date can be read in one way only.
-func (s spelling) isOrdered() bool { return !s.dated || s.month != 0 || len(s.numbers[0]) > 2 }
+func (s rawTimestamp) isOrdered() bool { return !s.dated || s.month != 0 || len(s.numbers[0]) > 2 }
 
 // orders returns the orders that are plausible for a date written like this.
-func (s spelling) orders() []Order {
+func (s rawTimestamp) orders() []Order {
 	switch {
 	case s.isOrdered() || s.mark == '.':
 		return []Order{DayFirst}
@@ -37,7 +37,7 @@ func (s spelling) orders() []Order {
 
 // in converts the timestamp to a time. It uses order if the date is ambiguous, and
 // year if the date has none.
-func (s spelling) in(order Order, year int) (t time.Time, valid bool) {
+func (s rawTimestamp) in(order Order, year int) (t time.Time, valid bool) {
 	zone := cmp.Or(s.zone, time.UTC)
 	if !s.dated {
 		return time.Date(0, 1, 1, 0, 0, 0, 0, zone).Add(s.clock), s.clock < day
@@ -67,7 +67,7 @@ func (s spelling) in(order Order, year int) (t time.Time, valid bool) {
 
 // near is like [rawTimestamp.in], but picks the year that is nearest to another
 // time.
-func (s spelling) near(order Order, other time.Time) (time.Time, bool) {
+func (s rawTimestamp) near(order Order, other time.Time) (time.Time, bool) {
 	best, valid := s.in(order, other.Year())
 	if s.hasYear() || !s.dated {
 		return best, valid
@@ -82,12 +82,12 @@ func (s spelling) near(order Order, other time.Time) (time.Time, bool) {
 
 // parsedDates holds a column's times in one date order, up to the first cell that
 // is invalid in that order.
-type reading struct {
+type parsedDates struct {
 	order Order
 	times []time.Time
 }
 
-func (r *reader) readIn(order Order, cells []spelling) reading {
+func (r *reader) readIn(order Order, cells []rawTimestamp) parsedDates {
 	anchor := time.Date(2000, time.July, 1, 0, 0, 0, 0, time.UTC) // a leap year, in which every day is valid
 	if r.Start != nil && r.Start.Dated {
 		anchor = r.Start.Time
@@ -100,22 +100,22 @@ func (r *reader) readIn(order Order, cells []spelling) reading {
 		}
 		times, anchor = append(times, t), t
 	}
-	return reading{order, times}
+	return parsedDates{order, times}
 }
 
 // dates reads a column of timestamps in the only date order that fits all of them.
-func (r *reader) dates(cells []spelling) ([]time.Time, *Problem) {
-	open := max(slices.IndexFunc(cells, func(s spelling) bool { return !s.isOrdered() }), 0)
+func (r *reader) dates(cells []rawTimestamp) ([]time.Time, *Problem) {
+	open := max(slices.IndexFunc(cells, func(s rawTimestamp) bool { return !s.isOrdered() }), 0)
 	orders := cells[open].orders()
 	if r.Dates != "" {
 		orders = []Order{r.Dates}
 	}
-	var readings []reading
+	var readings []parsedDates
 	furthest := 0
 	for _, order := range orders {
 		next := r.readIn(order, cells)
 		furthest = max(furthest, len(next.times))
-		if len(next.times) == len(cells) && !slices.ContainsFunc(readings, func(old reading) bool { return slices.EqualFunc(old.times, next.times, time.Time.Equal) }) {
+		if len(next.times) == len(cells) && !slices.ContainsFunc(readings, func(old parsedDates) bool { return slices.EqualFunc(old.times, next.times, time.Time.Equal) }) {
 			readings = append(readings, next)
 		}
 	}
@@ -124,8 +124,8 @@ func (r *reader) dates(cells []spelling) ([]time.Time, *Problem) {
 		return nil, &Problem{row.line, quote(r.timeText(row)) + " is not on the calendar, read as the column's other times are",
 			"correct it, or say how dates are written with dates: day-first, month-first or year-first"}
 	}
-	for _, likely := range []func(reading) bool{r.meetsStart, isUnbroken} {
-		if kept := slices.DeleteFunc(slices.Clone(readings), func(x reading) bool { return !likely(x) }); len(kept) > 0 {
+	for _, likely := range []func(parsedDates) bool{r.meetsStart, isUnbroken} {
+		if kept := slices.DeleteFunc(slices.Clone(readings), func(x parsedDates) bool { return !likely(x) }); len(kept) > 0 {
 			readings = kept
 		}
 	}
@@ -144,13 +144,13 @@ func (r *reader) dates(cells []spelling) ([]time.Time, *Problem) {
 
 // meetsStart reports whether the dates include one within a day or two of the
 // start.
-func (r *reader) meetsStart(x reading) bool {
+func (r *reader) meetsStart(x parsedDates) bool {
 	return r.Start != nil && r.Start.Dated && slices.ContainsFunc(x.times, func(t time.Time) bool { return t.Sub(r.Start.Time).Abs() < 2*day })
 }
 
 // isUnbroken reports whether each row is less than a day from the one before. In
 // the wrong order, the times jump by a month at midnight.
-func isUnbroken(x reading) bool {
+func isUnbroken(x parsedDates) bool {
 	for i, t := range x.times[1:] {
 		if t.Sub(x.times[i]).Abs() >= day {
 			return false

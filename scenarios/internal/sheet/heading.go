@@ -23,10 +23,10 @@ var (
 	bracketed = pattern(`[(\[]([^()\[\]]*)[)\]]\s*$`)
 	// parenthetical matches brackets that end the heading or follow a space, unlike a
 	// function's arguments.
-	aside       = pattern(`(?:^|\s)[(\[]([^()\[\]]*)[)\]]|[(\[]([^()\[\]]*)[)\]]\s*$`)
-	labelSet    = pattern(`\{.*\}`)
-	camelPer    = pattern(`([a-z])Per([A-Z\d])`)
-	spacedSlash = pattern(`\s*/\s*(\d*)\s*`)
+	parenthetical = pattern(`(?:^|\s)[(\[]([^()\[\]]*)[)\]]|[(\[]([^()\[\]]*)[)\]]\s*$`)
+	labelSet      = pattern(`\{.*\}`)
+	camelPer      = pattern(`([a-z])Per([A-Z\d])`)
+	spacedSlash   = pattern(`\s*/\s*(\d*)\s*`)
 	// These queries give a count per some period other than a second.
 	rescaledQuery = pattern(`\b(?:increase|delta|count_over_time)\(|\*\s*(?:60|3600|86400)\b|\b(?:60|3600|86400)\s*\*`)
 	unknownPeriod = pattern(`(?i)^\d* ?(?:m|mo|mon|mth|months?|y|yr|years?|wk|fortnights?|quarters?|intervals?|scrapes?|ticks?|samples?)$`)
@@ -51,11 +51,11 @@ var (
 // "Requests per minute (thousands)".
 func readHeading(heading string) headingUnit {
 	heading = strings.TrimSpace(labelSet().ReplaceAllString(heading, ""))
-	h := unitInWords(strings.TrimSpace(aside().ReplaceAllString(heading, "")))
+	h := unitInWords(strings.TrimSpace(parenthetical().ReplaceAllString(heading, "")))
 	h.unknownRate = cmp.Or(h.unknownRate, strings.TrimSuffix(rescaledQuery().FindString(heading), "("))
-	for _, m := range aside().FindAllStringSubmatch(heading, -1) {
+	for _, m := range parenthetical().FindAllStringSubmatch(heading, -1) {
 		for text := range strings.SplitSeq(m[1]+m[2], ", ") {
-			h.addAside(strings.TrimSpace(text))
+			h.addParenthetical(strings.TrimSpace(text))
 		}
 	}
 	if h.of != Frequency && h.of != Rate && !rateWord().MatchString(heading) {
@@ -69,7 +69,7 @@ func doubtfulPeriod(heading string) string {
 	if m := periodWord().FindStringSubmatch(heading); m != nil {
 		return m[1]
 	}
-	for _, m := range aside().FindAllStringSubmatch(heading, -1) {
+	for _, m := range parenthetical().FindAllStringSubmatch(heading, -1) {
 		text := strings.TrimSpace(m[1] + m[2])
 		if seconds, ok := parsePeriod(text); ok && startsWithDigit(text) && seconds != 1 {
 			return text
@@ -78,7 +78,7 @@ func doubtfulPeriod(heading string) string {
 	return ""
 }
 
-func (h *headingUnit) addAside(text string) {
+func (h *headingUnit) addParenthetical(text string) {
 	u, ok := parseTypedUnit(strings.TrimPrefix(text, "in "))
 	if inner := unitInWords(text); !ok && (inner.of == Frequency || inner.of == Rate) { // (avg req/min), (inserts/min)
 		u, ok = inner.unit, true
@@ -163,7 +163,7 @@ func rateInWord(word string) (unit, bool) {
 // isMilliOrMega reports whether a noun has a small m in front, as in mreq, which people use for both.
 func isMilliOrMega(amount string) bool {
 	noun, hasM := strings.CutPrefix(amount, "m")
-	return hasM && len(noun) > 1 && slices.Contains(things, noun)
+	return hasM && len(noun) > 1 && slices.Contains(countedNouns, noun)
 }
 
 // looksLikeAUnit reports whether text is a unit, known or not, and not a label

@@ -45,7 +45,7 @@ func ParseMoment(text string) (Moment, *decl.Problem) {
 }
 
 // inNamedZone places a moment in the zone that it names.
-func inNamedZone(t time.Time, s spelling) (Moment, *decl.Problem) {
+func inNamedZone(t time.Time, s rawTimestamp) (Moment, *decl.Problem) {
 	if !strings.Contains(s.zoneName, "/") {
 		return Moment{}, &decl.Problem{What: "the zone " + s.zoneName + " has no one offset", Hint: "write UTC, an offset such as +01:00 or a name such as Europe/Berlin, or leave the zone out"}
 	}
@@ -90,7 +90,7 @@ func (m Moment) String() string {
 
 // rawTimestamp is the parts of a timestamp as a cell has them, before the order of
 // its date is known.
-type spelling struct {
+type rawTimestamp struct {
 	dated, clocked bool
 	// numbers are the numbers of the date as written, and mark is the separator
 	// between them.
@@ -114,8 +114,8 @@ var (
 	ordinalPattern = pattern(`^(\d\d?)(?:st|nd|rd|th)$`)
 )
 
-func scanMoment(cell string) (spelling, bool) {
-	var s spelling
+func scanMoment(cell string) (rawTimestamp, bool) {
+	var s rawTimestamp
 	if len(cell) > 100 || !strings.ContainsFunc(cell, isDigit) {
 		return s, false
 	}
@@ -128,7 +128,8 @@ func scanMoment(cell string) (spelling, bool) {
 	if at := clockPattern().FindStringSubmatchIndex(cell); at != nil {
 		part := func(i int) string { return cell[max(at[2*i], 0):max(at[2*i+1], 0)] }
 		rest, zoned := s.cutZone(cell[at[1]:])
-		if !zoned || !s.setClock(part(1), part(2), part(3), part(4), strings.ToLower(part(5)+part(6))) {
+		valid := s.setClock(part(1), part(2), part(3), part(4), strings.ToLower(part(5)+part(6)))
+		if !zoned || !valid {
 			return s, false
 		}
 		date = cell[:at[2]] + " " + rest
@@ -147,7 +148,7 @@ func atoi(digits string) int {
 	return n
 }
 
-func (s *spelling) setClock(hours, minutes, seconds, fraction, half string) bool {
+func (s *rawTimestamp) setClock(hours, minutes, seconds, fraction, half string) bool {
 	h, m, sec := atoi(hours), atoi(minutes), atoi(seconds)
 	if half != "" {
 		if h > 12 {
@@ -163,7 +164,7 @@ func (s *spelling) setClock(hours, minutes, seconds, fraction, half string) bool
 	return m < 60 && sec <= 60
 }
 
-func (s *spelling) cutZone(text string) (rest string, ok bool) {
+func (s *rawTimestamp) cutZone(text string) (rest string, ok bool) {
 	if name := zoneNamePattern().FindStringSubmatch(text); name != nil {
 		s.zoneName, text = name[1], strings.Replace(text, name[0], "", 1)
 	}
@@ -184,7 +185,7 @@ func (s *spelling) cutZone(text string) (rest string, ok bool) {
 	return text[len(m[0]):], hours <= 14 && minutes < 60
 }
 
-func (s *spelling) setDate(text string) bool {
+func (s *rawTimestamp) setDate(text string) bool {
 	if i := strings.IndexAny(text, "./-"); i >= 0 {
 		s.mark = text[i]
 	}

@@ -85,7 +85,7 @@ func (t *table) valueColumns() []int {
 func (r *reader) pickColumn(asked string, series []string) (int, *Problem) {
 	numeric := slices.DeleteFunc(r.valueColumns(), func(c int) bool { return c >= len(r.kinds) || r.kinds[c] != number || r.isIndex(c) })
 	if len(numeric) == 0 { // a lag may be written 00:00:05
-		numeric = slices.DeleteFunc(r.valueColumns(), func(c int) bool { return c >= len(r.kinds) || r.kinds[c] != moment })
+		numeric = slices.DeleteFunc(r.valueColumns(), func(c int) bool { return c >= len(r.kinds) || r.kinds[c] != timestamp })
 	}
 	line := cmp.Or(r.header.line, r.body[0].line)
 	if len(numeric) == 0 && asked == "" {
@@ -142,8 +142,8 @@ func (r *reader) pickSeries(asked string, names []string) (string, *Problem) {
 // heading says so, or if it distinguishes two rows with the same time. Other text
 // columns hold remarks.
 func (t *table) labels(times []time.Duration) []string {
-	columns := slices.DeleteFunc(t.columns(words), func(c int) bool {
-		return unitHeading().MatchString(t.header.cell(c)) || !seriesHeading().MatchString(t.header.cell(c)) && !t.tellsApart(c, times)
+	columns := slices.DeleteFunc(t.columns(freeText), func(c int) bool {
+		return unitHeading().MatchString(t.header.cell(c)) || !seriesHeading().MatchString(t.header.cell(c)) && !t.distinguishesRows(c, times)
 	})
 	labels := make([]string, len(t.body))
 	for i, r := range t.body {
@@ -154,7 +154,7 @@ func (t *table) labels(times []time.Duration) []string {
 	return labels
 }
 
-func (t *table) tellsApart(c int, times []time.Duration) bool {
+func (t *table) distinguishesRows(c int, times []time.Duration) bool {
 	seen := map[time.Duration]string{}
 	for i, r := range t.body {
 		if r.cell(c) == "" {

@@ -100,7 +100,7 @@ func readRows(text string, separator rune) ([]row, *Problem) {
 		case slices.ContainsFunc(cells, swallowsRows):
 			return nil, &Problem{line, "a quote opens on this line, and takes in the rows below", "close the quote, or remove it"}
 		}
-		cells = tidy(joinLabels(cells, separator))
+		cells = normalize(joinLabels(cells, separator))
 		if !isRule(cells) {
 			rows = append(rows, row{line, cells})
 		}
@@ -115,7 +115,7 @@ func swallowsRows(cell string) bool {
 		return false
 	}
 	next, _, _ := strings.Cut(rest, "\n")
-	return row{cells: tidy(strings.FieldsFunc(next, func(r rune) bool { return strings.ContainsRune(separators, r) }))}.isData()
+	return row{cells: normalize(strings.FieldsFunc(next, func(r rune) bool { return strings.ContainsRune(separators, r) }))}.isData()
 }
 
 // joinLabels rejoins a cell such as metric{a="b",c="d"}, which scripts write
@@ -137,7 +137,7 @@ func joinLabels(cells []string, separator rune) []string {
 // normalize removes from cells what only serves presentation, or stops a
 // spreadsheet from converting them: unusual spaces, full-width digits, invisible
 // marks, ="…" and a leading apostrophe.
-func tidy(cells []string) []string {
+func normalize(cells []string) []string {
 	for i, cell := range cells {
 		cell = strings.TrimSpace(strings.Map(plainRune, cell))
 		if strings.HasPrefix(cell, `="`) {

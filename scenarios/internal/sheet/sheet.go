@@ -135,8 +135,8 @@ func inOrder(samples []Sample) ([]Sample, *Problem) {
 	return slices.CompactFunc(samples, func(a, b Sample) bool { return a.At == b.At }), nil
 }
 
-func (r *reader) warn(line int, what, cure string) {
-	r.warnings = append(r.warnings, Problem{line, what, cure})
+func (r *reader) warn(line int, what, hint string) {
+	r.warnings = append(r.warnings, Problem{line, what, hint})
 }
 
 // quote writes a cell for a message, cut short enough to leave room for the cause.

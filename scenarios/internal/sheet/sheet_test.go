@@ -19,8 +19,8 @@ func start(text string) *Moment {
 	return &m
 }
 
-// spell writes samples as "seconds=value".
-func spell(s *Series) string {
+// formatSeries writes samples as "seconds=value".
+func formatSeries(s *Series) string {
 	var parts []string
 	for _, x := range s.Samples {
 		parts = append(parts, strconv.FormatFloat(x.At.Seconds(), 'f', -1, 64)+"="+strconv.FormatFloat(x.Value, 'f', -1, 64))
@@ -33,7 +33,7 @@ func check(t *testing.T, text string, q Quantity, o Options, want string) {
 	s, problem := Read([]byte(text), q, o)
 	if problem != nil {
 		t.Errorf("%q: %v", text, problem)
-	} else if got := spell(s); got != want || len(s.Warnings) > 0 {
+	} else if got := formatSeries(s); got != want || len(s.Warnings) > 0 {
 		t.Errorf("%q\n got %s %v\nwant %s", text, got, s.Warnings, want)
 	}
 }
@@ -180,13 +180,13 @@ func TestValues(t *testing.T) {
 	check(t, "time;v;w\n0s;1.234;0,5\n", Count, Options{Column: "v"}, "0=1234")
 }
 
-func TestProblemsNameTheLineTheCauseAndTheCure(t *testing.T) {
+func TestProblemsNameTheLineTheCauseAndTheHint(t *testing.T) {
 	for _, c := range []struct {
 		text       string
 		q          Quantity
 		o          Options
 		line       int
-		what, cure string
+		what, hint string
 	}{
 		{"time,n\n01/02/2026 14:00,5\n", Count, Options{Start: start("14:00")}, 2, `"01/02/2026 14:00" could be 1 February 2026 or 2 January 2026`, "dates: day-first or dates: month-first"},
 		{"time,n\n13/02/2026,5\n02/14/2026,5\n", Count, Options{}, 3, `"02/14/2026" is not on the calendar`, "dates:"},
@@ -231,8 +231,8 @@ func TestProblemsNameTheLineTheCauseAndTheCure(t *testing.T) {
 		{strings.Repeat("1,2\n", maxRows+1), Count, Options{}, 500_001, "limit of 500000", "shorter"},
 	} {
 		_, p := Read([]byte(c.text), c.q, c.o)
-		if p == nil || p.Line != c.line || !strings.Contains(p.What, c.what) || !strings.Contains(p.Hint, c.cure) {
-			t.Errorf("%.80q\n got %v\nwant line %d: %s: %s", c.text, p, c.line, c.what, c.cure)
+		if p == nil || p.Line != c.line || !strings.Contains(p.What, c.what) || !strings.Contains(p.Hint, c.hint) {
+			t.Errorf("%.80q\n got %v\nwant line %d: %s: %s", c.text, p, c.line, c.what, c.hint)
 		}
 	}
 }
@@ -249,8 +249,8 @@ func TestAnAssumptionEarnsAWarning(t *testing.T) {
 		s, problem := Read([]byte(c.text), Rate, Options{Start: start(c.start)})
 		if problem != nil {
 			t.Errorf("%q: %v", c.text, problem)
-		} else if spell(s) != c.want || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0].What, c.warning) {
-			t.Errorf("%q: got %s %v, want %s and %q", c.text, spell(s), s.Warnings, c.want, c.warning)
+		} else if formatSeries(s) != c.want || len(s.Warnings) != 1 || !strings.Contains(s.Warnings[0].What, c.warning) {
+			t.Errorf("%q: got %s %v, want %s and %q", c.text, formatSeries(s), s.Warnings, c.want, c.warning)
 		}
 	}
 }
@@ -298,7 +298,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for i, x := range s.Samples {
 			if !(x.Value >= 0) || math.IsInf(x.Value, 0) || i > 0 && x.At <= s.Samples[i-1].At {
-				t.Fatalf("sample %d is out of range or out of order: %s", i, spell(s))
+				t.Fatalf("sample %d is out of range or out of order: %s", i, formatSeries(s))
 			}
 		}
 	})

@@ -24,7 +24,7 @@ var timeHeading = pattern(`(?i)^(t|ts|s|secs?|ms|mins?|seconds?|minutes?|hours?|
 
 func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem) {
 	t := &table{separator: separator, kinds: profile(rows), clock: -1}
-	t.time = slices.Index(t.kinds, moment)
+	t.time = slices.Index(t.kinds, timestamp)
 	if t.time < 0 {
 		t.time = slices.Index(t.kinds, number)
 	}
@@ -47,12 +47,12 @@ func findTable(rows []row, separator rune, timeColumn string) (*table, *Problem)
 }
 
 func noTable(rows []row) *Problem {
-	const cure = "give a time and a value on each row, with a comma, a semicolon, a tab or | between them"
+	const hint = "give a time and a value on each row, with a comma, a semicolon, a tab or | between them"
 	if len(rows) == 0 {
-		return &Problem{0, "the file has no rows", cure}
+		return &Problem{0, "the file has no rows", hint}
 	}
 	last := rows[len(rows)-1]
-	return &Problem{last.line, "no row has both a time and a value; the last is " + quote(strings.Join(last.cells, " | ")), cure}
+	return &Problem{last.line, "no row has both a time and a value; the last is " + quote(strings.Join(last.cells, " | ")), hint}
 }
 
 // profile says what each column mostly holds, based on a sample of rows from the
@@ -154,16 +154,16 @@ func (t *table) columns(k kind) []int {
 
 // findTime decides which column, or pair of columns, holds the times.
 func (t *table) findTime(asked string) *Problem {
-	candidates := slices.Concat(t.columns(moment), t.columns(number))
+	candidates := slices.Concat(t.columns(timestamp), t.columns(number))
 	named := slices.DeleteFunc(slices.Clone(candidates), func(c int) bool { return !timeHeading().MatchString(t.header.cell(c)) })
-	switch moments := t.columns(moment); {
+	switch moments := t.columns(timestamp); {
 	case asked != "":
 		found := t.match(candidates, asked)
 		if len(found) != 1 {
 			return &Problem{t.header.line, fmt.Sprintf("timeColumn: %s names no one column of times", quote(asked)), "use " + t.choices(candidates)}
 		}
 		t.time = found[0]
-	case len(named) > 0 && (len(moments) == 0 || len(candidates) == 2 || t.kinds[named[0]] == moment || t.isEpoch(named[0])):
+	case len(named) > 0 && (len(moments) == 0 || len(candidates) == 2 || t.kinds[named[0]] == timestamp || t.isEpoch(named[0])):
 		t.time = named[0]
 	case len(moments) > 0:
 		t.time = moments[0]
@@ -213,7 +213,7 @@ func (t *table) pairDateAndClock() {
 		s, ok := scanMoment(t.firstCell(c))
 		return ok && s.dated && !slices.ContainsFunc(t.body, func(r row) bool { return clockPattern().MatchString(withoutMidnight(r.cell(c))) })
 	}
-	moments := t.columns(moment)
+	moments := t.columns(timestamp)
 	if i := slices.IndexFunc(moments, isClock); i >= 0 && isDate(t.time) {
 		t.clock = moments[i]
 	} else if i := slices.IndexFunc(moments, isDate); i >= 0 && isClock(t.time) {
@@ -223,7 +223,7 @@ func (t *table) pairDateAndClock() {
 	}
 	date := ""
 	for i, r := range t.body { // a date may be written once for its day, or merged over its rows
-		if kindOf(r.cell(t.clock)) != moment {
+		if kindOf(r.cell(t.clock)) != timestamp {
 			continue
 		}
 		date = cmp.Or(withoutMidnight(r.cell(t.time)), date)

@@ -38,7 +38,7 @@ func (r *reader) times() ([]time.Duration, *Problem) {
 	if r.clock < 0 && r.isStopwatch() {
 		return r.elapsedTimes(Point, 0)
 	}
-	cells := make([]spelling, len(r.body))
+	cells := make([]rawTimestamp, len(r.body))
 	for i, row := range r.body {
 		var ok bool
 		cells[i], ok = scanMoment(r.timeText(row))
@@ -70,11 +70,11 @@ func (r *reader) times() ([]time.Duration, *Problem) {
 }
 
 func (r *reader) notATime(row row) *Problem {
-	const cure = "write times such as 2026-12-18 14:05:00, 14:05 or 90s, or remove the row"
+	const hint = "write times such as 2026-12-18 14:05:00, 14:05 or 90s, or remove the row"
 	if r.timeText(row) == "" {
-		return &Problem{row.line, "this row has no time", cure}
+		return &Problem{row.line, "this row has no time", hint}
 	}
-	return &Problem{row.line, quote(r.timeText(row)) + " is not a time", cure}
+	return &Problem{row.line, quote(r.timeText(row)) + " is not a time", hint}
 }
 
 // isStopwatch reports whether times such as 00:05:00 are lengths of time.

@@ -71,7 +71,7 @@ var (
 		"milli": 1e-3, "kilo": 1e3, "mega": 1e6, "giga": 1e9, "tera": 1e12, "peta": 1e15,
 		"kibi": 1 << 10, "mebi": 1 << 20, "gibi": 1 << 30, "tebi": 1 << 40, "pebi": 1 << 50,
 	}
-	things = []string{
+	countedNouns = []string{
 		"1", "count", "counts", "c", "op", "ops", "io", "req", "reqs", "request", "requests", "rd", "read", "reads", "wr", "write", "writes",
 		"commit", "commits", "tx", "txn", "xact", "transactions", "rows", "queries", "conn", "conns", "connection", "connections",
 		"pod", "pods", "keys", "evt", "evts", "events", "msg", "msgs", "messages", "rec", "records", "p", "packets",
@@ -150,7 +150,7 @@ func countOf(text string) (scale float64, ok bool) {
 	if scale, ok := multiple(text); ok {
 		return scale, true
 	}
-	return multipleOf(text, things)
+	return multipleOf(text, countedNouns)
 }
 
 // multipleOf reads one of some nouns, with any multiple or prefix: ops, K ops, kops, mHz.

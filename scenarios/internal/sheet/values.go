@@ -117,7 +117,7 @@ func (r *reader) cellScale(s selection, row row, written string, q Quantity) (fl
 	var problem *Problem
 	switch {
 	case u.doubtful:
-		u, problem = r.settleSmallM(s, row, u)
+		u, problem = r.resolveSmallM(s, row, u)
 	case u.of == Count && q == Frequency: // 1.2 K under the heading rpm
 		var stated unit
 		stated, _, problem = r.statedUnit(s, q, row)
@@ -133,8 +133,8 @@ func (r *reader) cellScale(s selection, row row, written string, q Quantity) (fl
 // for megabytes would not write such a cell.
 var grafanaBits = pattern(`\d [µμMGT]?b(/s)?$`)
 
-// settleSmallM decides what mb means, by the option or by the column's other cells.
-func (r *reader) settleSmallM(s selection, row row, megabytes unit) (unit, *Problem) {
+// resolveSmallM decides what mb means, by the option or by the column's other cells.
+func (r *reader) resolveSmallM(s selection, row row, megabytes unit) (unit, *Problem) {
 	if u, ok := parseTypedUnit(r.Unit); ok {
 		return u, nil
 	}

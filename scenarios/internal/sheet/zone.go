@@ -83,7 +83,7 @@ func parseZoneAt(line int, name string) (*time.Location, *Problem) {
 
 // resolveZones gives an offset to each cell whose abbreviation can be settled. It
 // returns the zone that the cells name in place of an offset, if they do.
-func (r *reader) resolveZones(cells []spelling) (*time.Location, *Problem) {
+func (r *reader) resolveZones(cells []rawTimestamp) (*time.Location, *Problem) {
 	if first := cells[0]; first.zone == nil && strings.Contains(first.zoneName, "/") {
 		return parseZoneAt(r.body[0].line, first.zoneName)
 	}
@@ -162,7 +162,7 @@ func (r *reader) inZone(times []time.Time, zone *time.Location) *Problem {
 		if rows[0] != i { // each series once, in the file's order
 			continue
 		}
-		later, unsettled := secondPass(slices.Clone(rows), wall, second)
+		later, unsettled := secondOccurrence(slices.Clone(rows), wall, second)
 		if unsettled >= 0 {
 			row := r.body[unsettled]
 			return &Problem{row.line, fmt.Sprintf("%s happens twice in %s, and the order of the rows does not say which is meant", quote(r.timeText(row)), zone),
@@ -178,7 +178,7 @@ func (r *reader) inZone(times []time.Time, zone *time.Location) *Problem {
 // secondOccurrence returns the rows of a series that fall in the second occurrence
 // of a repeated hour. If that cannot be determined, unsettled is a row of that
 // hour. Otherwise it is -1.
-func secondPass(rows []int, wall []time.Duration, repeated map[int]time.Time) (later []int, unsettled int) {
+func secondOccurrence(rows []int, wall []time.Duration, repeated map[int]time.Time) (later []int, unsettled int) {
 	falls := 0
 	for i := 1; i < len(rows); i++ {
 		falls += cmp.Compare(wall[rows[i-1]], wall[rows[i]])

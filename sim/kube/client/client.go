@@ -11,7 +11,7 @@ type Source func(*Context, Query) ([]*kube.Object, error)
 
 // List returns the selected objects as they are stored, for a reader that makes its own copies.
 func (s Source) List(ctx *Context, kind *kube.Kind, sel kube.Selector) ([]*kube.Object, error) {
-	ctx.turnTo(sel.Subject())
+	ctx.setSubject(sel.Subject())
 	return s(ctx, Query{Kind: kind, Selector: sel})
 }
 
@@ -33,7 +33,7 @@ func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 		shown := ctx.shown(ctx.listed)
 		ctx.end(q.event(record.FromServer, shown, shown))
 	}
-	return ctx.saw(q), nil
+	return ctx.observeRead(q), nil
 }
 
 // Client reads and writes one kind.
@@ -71,7 +71,7 @@ func (c Client[Spec, Status]) List(ctx *Context, sel kube.Selector) ([]kube.Reso
 
 // Create makes a new object.
 func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]) error {
-	ctx.turnTo(r.GenerateName)
+	ctx.setSubject(r.GenerateName)
 	return c.write(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Create(by, c.kind.Object(r))
 	})
@@ -79,7 +79,7 @@ func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]
 
 // Creating is like Create, and returns what was stored.
 func (c Client[Spec, Status]) Creating(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
-	ctx.turnTo(r.GenerateName)
+	ctx.setSubject(r.GenerateName)
 	return c.returning(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Create(by, c.kind.Object(r))
 	})

@@ -154,7 +154,7 @@ func (c *Conn) Do(ctx *Context, call Call, commit func() (*kube.Object, error)) 
 		c.Meter.Requested(call, err)
 	}
 	c.receive(ctx, call, result, err, &reply)
-	ctx.answered(call, err, reply.Fault)
+	ctx.noteReply(call, err, reply.Fault)
 	return result, err
 }
 
@@ -182,7 +182,8 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 		latency = c.Server.Latency.Draw(c.latency)
 	}
 	e := call.event(record.Call)
-	if slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now); slow != nil {
+	slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now)
+	if slow != nil {
 		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause
 	}
 	if c.Server.Recorder.On() && !call.Kind.Housekeeping {

@@ -12,11 +12,11 @@ import (
 // Context identifies the worker that makes a call. A controller only passes it
 // along.
 type Context struct {
-	conn    *Conn
-	process *sim.Process
-	origin  sim.Cause // the cause of each call: the reconcile, or else whatever started the worker
-	pass    record.ID
-	listed  []*kube.Object // reused by each read
+	conn      *Conn
+	process   *sim.Process
+	origin    sim.Cause // the cause of each call: the reconcile, or else whatever started the worker
+	reconcile record.ID
+	listed    []*kube.Object // reused by each read
 	// hidden means that the worker is busy with a cluster which the recording leaves out.
 	hidden bool
 	// ended counts the reconciles that the worker has finished.
@@ -38,7 +38,7 @@ func (ctx *Context) Process() *sim.Process { return ctx.process }
 
 // BeginReconcile marks the start of a reconcile, recorded as the event id.
 func (ctx *Context) BeginReconcile(id record.ID) {
-	ctx.pass, ctx.origin, ctx.hidden = id, id, id == 0 && ctx.conn.Server.Recorder.Narrowed()
+	ctx.reconcile, ctx.origin, ctx.hidden = id, id, id == 0 && ctx.conn.Server.Recorder.Narrowed()
 }
 
 // EndReconcile marks the end of a reconcile.
@@ -54,9 +54,9 @@ func (ctx *Context) StillRunning() func() bool {
 // setSubject notes which cluster the following steps are about, if the name
 // identifies one. One reconcile of a polling controller visits every cluster, and
 // many of its steps have no name.
-func (ctx *Context) turnTo(name string) {
-	if whose := ctx.conn.Server.Recorder.VisibilityOf(name); whose != record.Shared {
-		ctx.hidden = whose == record.Hidden
+func (ctx *Context) setSubject(name string) {
+	if visibility := ctx.conn.Server.Recorder.VisibilityOf(name); visibility != record.Shared {
+		ctx.hidden = visibility == record.Hidden
 	}
 }
 
@@ -77,12 +77,12 @@ func (ctx *Context) begin(e record.Event) {
 
 // end records e as the outcome of the step that was begun.
 func (ctx *Context) end(e record.Event) {
-	ctx.turnTo(e.Name)
+	ctx.setSubject(e.Name)
 	if ctx.hidden {
 		ctx.conn.Server.Kernel.SetCause(0)
 		return
 	}
-	e.Actor, e.Reconcile = ctx.conn.Name, ctx.pass
+	e.Actor, e.Reconcile = ctx.conn.Name, ctx.reconcile
 	ctx.conn.Server.Recorder.EmitCause(e)
 }
 
@@ -91,7 +91,7 @@ func (ctx *Context) end(e record.Event) {
 // caller started to wait for the cache at since.
 func (ctx *Context) ReadCache(cache *kube.Index, q Query, behindSince, since sim.Time) []*kube.Object {
 	ctx.listed = q.run(ctx.listed[:0], cache)
-	ctx.turnTo(q.Key.Name)
+	ctx.setSubject(q.Key.Name)
 	if server := ctx.conn.Server; server.Recorder.On() && !ctx.hidden {
 		truth, lag := ctx.listed, max(ctx.Now()-behindSince, 0)
 		if behindSince != sim.Never {
@@ -105,7 +105,7 @@ func (ctx *Context) ReadCache(cache *kube.Index, q Query, behindSince, since sim
 		}
 	}
 	ctx.block(Block{})
-	return ctx.saw(q)
+	return ctx.observeRead(q)
 }
 
 // NoteRead records a read that the caller answered itself, together with the true
@@ -124,7 +124,7 @@ func (ctx *Context) NoteRead(q Query, from record.Reason, got, truth []*kube.Obj
 	}
 }
 
-func (ctx *Context) saw(q Query) []*kube.Object {
+func (ctx *Context) observeRead(q Query) []*kube.Object {
 	ctx.conn.Server.Kernel.Scanned(len(ctx.listed))
 	if p := ctx.progress; p != nil {
 		p.Reread = p.Refusals > 0
@@ -159,9 +159,9 @@ func (ctx *Context) Gauged(sensor, signal string, unit record.Unit, value, truth
 
 // Log records a controller's explanation of a decision, and the limit that
 // restrained it, if any. It calls describe only if the run is recorded.
-func (ctx *Context) Log(restraint record.Reason, working record.DecisionTerms, words func() string) {
+func (ctx *Context) Log(restraint record.Reason, terms record.DecisionTerms, describe func() string) {
 	if r := ctx.conn.Server.Recorder; r.On() {
-		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: words(), DecisionTerms: new(working)})
+		ctx.begin(record.Event{Type: record.Decide, Reason: restraint, Text: describe(), DecisionTerms: new(terms)})
 	}
 }
 

@@ -83,23 +83,23 @@ func (ctx *Context) CallOutside(call Outside) error {
 		}
 		ctx.end(reply)
 	}
-	ctx.answered(call.Call, err, reply.Fault)
+	ctx.noteReply(call.Call, err, reply.Fault)
 	return err
 }
 
 // Remark records a controller's note on a choice that it made. It calls describe
 // only if the run is recorded.
-func (ctx *Context) Remark(turn record.Reason, words func() string) {
+func (ctx *Context) Remark(reason record.Reason, describe func() string) {
 	if ctx.conn.Server.Recorder.On() {
-		ctx.begin(record.Event{Type: record.Remark, Reason: turn, Text: words()})
+		ctx.begin(record.Event{Type: record.Remark, Reason: reason, Text: describe()})
 	}
 }
 
 // Avert is like Remark, for a choice that prevents harm. The summary of a lane
 // that ends well quotes the first such remark.
-func (ctx *Context) Avert(turn record.Reason, words func() string) {
+func (ctx *Context) Avert(reason record.Reason, describe func() string) {
 	if ctx.conn.Server.Recorder.On() {
-		ctx.begin(record.Event{Type: record.Remark, Reason: turn, Text: words(), Safeguard: true})
+		ctx.begin(record.Event{Type: record.Remark, Reason: reason, Text: describe(), Safeguard: true})
 	}
 }
 

@@ -86,9 +86,9 @@ func (ctx *Context) HoldBack(why *record.Hold) {
 
 // Decline is like HoldBack, for a reason that has to be formatted. It calls
 // describe only if the text can be shown.
-func (ctx *Context) Decline(code string, words func() string) {
+func (ctx *Context) Decline(code string, describe func() string) {
 	if ctx.progress != nil && ctx.conn.Server.Ledger.Sampling() {
-		ctx.progress.Restraint = record.Hold{Code: code, Text: words()}
+		ctx.progress.Restraint = record.Hold{Code: code, Text: describe()}
 	}
 }
 
@@ -107,7 +107,7 @@ func (ctx *Context) block(b Block) {
 // noteReply must be called after the reply has been recorded. Queries to targets
 // other than the API server often go unanswered, so that does not count as a
 // refusal.
-func (ctx *Context) answered(call Call, err error, fault sim.Cause) {
+func (ctx *Context) noteReply(call Call, err error, fault sim.Cause) {
 	p := ctx.progress
 	switch {
 	case p == nil || call.Kind.Housekeeping:

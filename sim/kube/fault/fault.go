@@ -60,7 +60,7 @@ type queue struct {
 	verbs  kube.Verb
 	faults []*Fault
 	// compactedLen is the length of faults after expired faults were last removed.
-	left int
+	compactedLen int
 	// untried holds the faults that have not been tested against the current call.
 	untried []*Fault
 }
@@ -72,15 +72,15 @@ func (s *Set) Arm(f Fault, now sim.Time) {
 		i, s.queues = len(s.queues), append(s.queues, queue{effect: f.Effect, kind: f.Kind, verbs: f.Verbs})
 	}
 	q := &s.queues[i]
-	if len(q.faults) > 2*q.left {
-		q.faults = slices.DeleteFunc(q.faults, func(f *Fault) bool { return f.spent(now) })
-		q.left = len(q.faults)
+	if len(q.faults) > 2*q.compactedLen {
+		q.faults = slices.DeleteFunc(q.faults, func(f *Fault) bool { return f.expired(now) })
+		q.compactedLen = len(q.faults)
 	}
 	f.number, s.armed = s.armed, s.armed+1
 	q.faults = append(q.faults, &f)
 }
 
-func (f *Fault) spent(now sim.Time) bool { return f.Count == 0 || now >= f.Until }
+func (f *Fault) expired(now sim.Time) bool { return f.Count == 0 || now >= f.Until }
 
 // OnEvent returns the fault with this effect that hits an event, or nil.
 func (s *Set) OnEvent(effect Effect, kind *kube.Kind, now sim.Time) *Fault {
@@ -96,13 +96,13 @@ func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, now sim.Tim
 		if q.effect != effect || !q.kind.Covers(kind) || q.verbs&verb != verb {
 			continue
 		}
-		for len(q.faults) > 0 && q.faults[0].spent(now) {
+		for len(q.faults) > 0 && q.faults[0].expired(now) {
 			q.faults = q.faults[1:]
 		}
 		q.untried = q.faults
 	}
 	for f := s.next(); f != nil; f = s.next() {
-		if f.spent(now) || f.Probability < 1 && f.Random.Float64() >= f.Probability {
+		if f.expired(now) || f.Probability < 1 && f.Random.Float64() >= f.Probability {
 			continue
 		}
 		f.Count--

@@ -26,39 +26,50 @@ type channel struct {
 // Faults skip events that carry no change, so that an initial list does not use up
 // a fault that is meant for the next change.
 func (inf *Informer) send(e Event) {
-	c := &inf.channel
-	hit := func(effect fault.Effect) bool {
-		f := inf.conn.Faults.OnEvent(effect, inf.Kind, inf.kernel.Now())
-		if f != nil {
-			e.fault = f.Cause
-		}
-		return f != nil
+	if e.Unchanged() {
+		inf.deliver(e)
+		return
 	}
-	switch {
-	case e.Unchanged():
-		inf.hand(e)
-	case hit(fault.Drop):
+	dropped := inf.applyFault(fault.Drop, &e)
+	if dropped {
 		if e.Via == record.Watched { // a change found by a relist was already counted when the watch lost it
 			inf.missed++
 		}
-		drop := inf.recorder.Emit(inf.describe(record.Drop, e))
+		drop := inf.recorder.Emit(inf.toRecord(record.Drop, e))
 		inf.conn.Missed(e.Type, e.Old, e.Object, record.Drop, e.Via, drop)
-	case !c.holding && hit(fault.Reorder):
-		c.holding, c.held = true, e
-		c.heldCause = inf.recorder.Emit(inf.describe(record.HeldBack, e))
-		inf.conn.Missed(e.Type, e.Old, e.Object, record.HeldBack, e.Via, c.heldCause)
-		c.timeout = inf.kernel.After(longestHold, inf.holdExpired)
-	default:
-		inf.hand(e)
-		if hit(fault.Duplicate) {
-			e.Via = record.Repeated
-			inf.hand(e)
-		}
+		return
+	}
+	c := &inf.channel
+	if !c.holding {
+		c.holding = inf.applyFault(fault.Reorder, &e)
 		if c.holding {
-			c.held.Via = record.Reordered
-			inf.handHeld()
+			c.held = e
+			c.heldCause = inf.recorder.Emit(inf.toRecord(record.HeldBack, e))
+			inf.conn.Missed(e.Type, e.Old, e.Object, record.HeldBack, e.Via, c.heldCause)
+			c.timeout = inf.kernel.After(longestHold, inf.holdExpired)
+			return
 		}
 	}
+	inf.deliver(e)
+	duplicated := inf.applyFault(fault.Duplicate, &e)
+	if duplicated {
+		e.Via = record.Repeated
+		inf.deliver(e)
+	}
+	if c.holding {
+		c.held.Via = record.Reordered
+		inf.deliverHeld()
+	}
+}
+
+// applyFault reports whether a fault with this effect hits an event. If so, it
+// counts the hit and marks the event with the fault's cause.
+func (inf *Informer) applyFault(effect fault.Effect, e *Event) bool {
+	f := inf.conn.Faults.OnEvent(effect, inf.Kind, inf.kernel.Now())
+	if f != nil {
+		e.fault = f.Cause
+	}
+	return f != nil
 }
 
 // holdExpired delivers an event that nothing has overtaken, unless the watch is stalled or the process is paused.
@@ -67,22 +78,22 @@ func (inf *Informer) holdExpired() {
 		inf.channel.timeout.After(longestHold)
 		return
 	}
-	inf.handHeld()
+	inf.deliverHeld()
 }
 
-func (inf *Informer) handHeld() {
+func (inf *Informer) deliverHeld() {
 	c := &inf.channel
 	c.holding = false
 	c.timeout.Stop()
 	inf.kernel.SetCause(c.heldCause)
-	inf.hand(c.held)
+	inf.deliver(c.held)
 }
 
-func (inf *Informer) hand(e Event) {
+func (inf *Informer) deliver(e Event) {
 	cause := inf.kernel.Cause()
 	var delivery sim.Cause
 	if inf.recorder.On() {
-		delivery = inf.recorder.Emit(inf.describe(record.Deliver, e))
+		delivery = inf.recorder.Emit(inf.toRecord(record.Deliver, e))
 	}
 	for _, handler := range inf.handlers {
 		inf.kernel.SetCause(delivery)

@@ -22,28 +22,28 @@ func (inf *Informer) Delay(whose string, wanted func(*kube.Object) bool) record.
 		return hold("watch-broken", "was broken, and had yet to list again")
 	}
 	for _, f := range w.inFlight.All()[:min(w.inFlight.Len(), most)] {
-		switch travel := f.due - f.At; {
+		switch latency := f.due - f.At; {
 		case !wanted(f.Object):
 		case w.offline:
 			return hold("watch-offline", "had yet to reconnect")
 		case w.stalledUntil > max(f.due, inf.kernel.Now()):
 			return hold("watch-stalled", "was stalled")
 		default:
-			return inFlight(whose, kind, travel)
+			return inFlight(whose, kind, latency)
 		}
 	}
 	return record.Hold{}
 }
 
-func inFlight(whose, kind string, travel time.Duration) record.Hold {
-	h := record.Hold{Code: "watch-delay", Holder: kind + " watch", Routine: record.Time(travel) < record.Late}
+func inFlight(whose, kind string, latency time.Duration) record.Hold {
+	h := record.Hold{Code: "watch-delay", Holder: kind + " watch", Routine: record.Time(latency) < record.Late}
 	if h.Routine {
 		h.Text, h.Obvious = "the event was on its way", true
 		return h
 	}
 	h.Option = record.NoWatchDelay(kind)
 	h.Words = func(record.Clock) string {
-		return fmt.Sprintf("%s %s events took %s to arrive", whose, kind, record.Time(travel))
+		return fmt.Sprintf("%s %s events took %s to arrive", whose, kind, record.Time(latency))
 	}
 	return h
 }

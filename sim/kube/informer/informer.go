@@ -86,7 +86,7 @@ func (inf *Informer) Warm() {
 // the handlers, calls synced, and then watches.
 func (inf *Informer) Start(staleBy time.Duration, synced func()) {
 	inf.running = true
-	inf.list(0, listing{via: record.Listed, staleBy: staleBy, synced: synced})
+	inf.list(0, listRequest{via: record.Listed, staleBy: staleBy, synced: synced})
 }
 
 // Stop discards the cache, the handlers, and every event in flight.
@@ -128,7 +128,7 @@ func (inf *Informer) Resync() {
 	objects := inf.Objects(nil)
 	inf.kernel.Scanned(len(objects))
 	for _, o := range objects {
-		inf.hand(Event{Type: kube.Modified, Object: o, Old: o, Via: record.Synced})
+		inf.deliver(Event{Type: kube.Modified, Object: o, Old: o, Via: record.Synced})
 	}
 }
 
@@ -163,14 +163,14 @@ func (inf *Informer) apply(e Event, age time.Duration) {
 		inf.Cached(e.Old, inf.cache.Get(e.Object.Key))
 	}
 	if inf.recorder.On() {
-		cached := inf.describe(record.Cache, e)
+		cached := inf.toRecord(record.Cache, e)
 		cached.Wait = record.Time(age)
 		inf.recorder.EmitCause(cached)
 	}
 	inf.send(e)
 }
 
-func (inf *Informer) reach(version int64) {
+func (inf *Informer) setVersion(version int64) {
 	inf.version = version
 	for _, p := range inf.blocked {
 		p.Wake()
@@ -179,14 +179,14 @@ func (inf *Informer) reach(version int64) {
 	inf.lagChanged()
 }
 
-func (inf *Informer) describe(t record.Type, e Event) record.Event {
+func (inf *Informer) toRecord(t record.Type, e Event) record.Event {
 	return record.Event{
 		Type: t, Actor: inf.conn.Name, Reason: e.Via, Fault: e.fault,
 		Verb: string(e.Type), Kind: inf.Kind.Name, Name: e.Object.Name, Version: e.Object.ResourceVersion,
 	}
 }
 
-func (inf *Informer) note(t record.Type, why record.Reason, wait time.Duration) {
+func (inf *Informer) recordWatchState(t record.Type, why record.Reason, wait time.Duration) {
 	id := inf.recorder.EmitCause(record.Event{Type: t, Actor: inf.conn.Name, Kind: inf.Kind.Name, Reason: why, Wait: record.Time(wait)})
 	if t == record.WatchStop {
 		inf.watch.stopped = id

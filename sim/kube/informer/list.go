@@ -18,7 +18,7 @@ const (
 )
 
 // listRequest says why and how to list.
-type listing struct {
+type listRequest struct {
 	via     record.Reason
 	staleBy time.Duration
 	synced  func()
@@ -26,7 +26,7 @@ type listing struct {
 
 // lister fills the cache from a list, at the start and after a broken watch.
 type lister struct {
-	listing
+	listRequest
 	process   *sim.Process // nil unless a list is due or under way
 	notBefore sim.Time
 
@@ -36,8 +36,8 @@ type lister struct {
 }
 
 // list starts a process that lists after a delay, and retries until it succeeds.
-func (inf *Informer) list(after time.Duration, l listing) {
-	inf.lister.listing, inf.lister.notBefore = l, inf.kernel.Later(after)
+func (inf *Informer) list(after time.Duration, l listRequest) {
+	inf.lister.listRequest, inf.lister.notBefore = l, inf.kernel.Later(after)
 	inf.lister.process = inf.kernel.Go(func(p *sim.Process) {
 		p.Sleep(after)
 		ctx := inf.conn.NewContext(p)
@@ -58,7 +58,7 @@ func (inf *Informer) stopListing() {
 	}
 }
 
-func (inf *Informer) tryList(ctx *client.Context, l listing) bool {
+func (inf *Informer) tryList(ctx *client.Context, l listRequest) bool {
 	server, w := inf.conn.Server, &inf.watch
 	var objects []*kube.Object
 	var version int64
@@ -70,11 +70,12 @@ func (inf *Informer) tryList(ctx *client.Context, l listing) bool {
 			objects = inf.conn.Seen(objects)
 		}
 		for _, e := range unseen { // a lagging server replays them at their own pace
-			if !inf.narrow(&e) {
+			visible := inf.applyScope(&e)
+			if !visible {
 				continue
 			}
 			version = min(version, e.Object.ResourceVersion-1)
-			w.inFlight.Push(flight{e, e.At + l.staleBy})
+			w.inFlight.Push(inFlightEvent{e, e.At + l.staleBy})
 			inf.missed = max(inf.missed-1, 0)
 		}
 		return nil, nil
@@ -83,10 +84,10 @@ func (inf *Informer) tryList(ctx *client.Context, l listing) bool {
 		inf.cut(record.Broken)
 		return false
 	}
-	inf.note(record.WatchOn, l.via, l.staleBy)
+	inf.recordWatchState(record.WatchOn, l.via, l.staleBy)
 	w.state, w.lostSince = streaming, sim.Never
 	inf.replace(objects, l.via)
-	inf.reach(version)
+	inf.setVersion(version)
 	inf.schedule()
 	return true
 }

@@ -15,9 +15,9 @@ const backlogSpacing = time.Millisecond
 type watchState int
 
 const (
-	severed   watchState = iota // events are lost
-	pending                     // a list is on its way back, and events wait behind it
-	streaming                   // events flow, though a stall or an outage may hold them
+	disconnected watchState = iota // events are lost
+	pending                        // a list is on its way back, and events wait behind it
+	streaming                      // events flow, though a stall or an outage may hold them
 )
 
 // watch is the stream of events from the API server to the cache.
@@ -25,7 +25,7 @@ type watch struct {
 	state    watchState
 	delay    sim.Delay
 	random   *rand.Rand
-	inFlight sim.FIFO[flight]
+	inFlight sim.FIFO[inFlightEvent]
 	arrival  *sim.Timer
 
 	lastArrival  sim.Time
@@ -38,7 +38,7 @@ type watch struct {
 	stopped sim.Cause
 }
 
-type flight struct {
+type inFlightEvent struct {
 	kube.Event
 	due sim.Time
 }
@@ -53,7 +53,7 @@ func (inf *Informer) initWatch() {
 		lastArrival: -backlogSpacing,
 		lostSince:   sim.Never,
 	}
-	server.Watch(inf.Kind, inf.depart)
+	server.Watch(inf.Kind, inf.onCommit)
 	server.OnOutage(inf.Disconnect)
 }
 
@@ -67,14 +67,15 @@ func (inf *Informer) BehindSince() sim.Time {
 }
 
 // onCommit puts a change in flight when the API server commits it.
-func (inf *Informer) depart(e kube.Event) {
+func (inf *Informer) onCommit(e kube.Event) {
 	w := &inf.watch
+	visible := inf.applyScope(&e)
 	switch {
-	case !inf.narrow(&e), !inf.running && inf.Covered():
+	case !visible, !inf.running && inf.Covered():
 		return
-	case w.state != severed:
-		travel := inf.conn.Server.Latency.Draw(w.random)/2 + w.delay.Draw(w.random)
-		w.inFlight.Push(flight{e, e.At + travel})
+	case w.state != disconnected:
+		latency := inf.conn.Server.Latency.Draw(w.random)/2 + w.delay.Draw(w.random)
+		w.inFlight.Push(inFlightEvent{e, e.At + latency})
 		if w.inFlight.Len() > 1 {
 			return
 		}
@@ -93,7 +94,7 @@ func (inf *Informer) depart(e kube.Event) {
 // receive, and returns false if that watch would receive nothing. An object that
 // enters the scope is added, and an object that leaves it is deleted. The deletion
 // carries the last version that matched, with the resourceVersion of the write.
-func (inf *Informer) narrow(e *kube.Event) bool {
+func (inf *Informer) applyScope(e *kube.Event) bool {
 	if inf.conn.Scope == nil || inf.Unscoped {
 		return true
 	}
@@ -129,7 +130,7 @@ func (inf *Informer) arrive() {
 	inf.watch.lastArrival = inf.kernel.Now()
 	inf.kernel.SetCause(f.Cause)
 	inf.apply(Event{Type: f.Type, Object: f.Object, Via: record.Watched}, inf.kernel.Now()-f.At)
-	inf.reach(f.Object.ResourceVersion)
+	inf.setVersion(f.Object.ResourceVersion)
 	inf.schedule()
 }
 
@@ -141,7 +142,7 @@ func (inf *Informer) lose(e kube.Event, why record.Reason) {
 	if inf.recorder.On() {
 		cause := inf.kernel.Cause()
 		inf.kernel.SetCause(e.Cause)
-		lost := inf.describe(record.Lose, Event{Type: e.Type, Object: e.Object, Via: why, fault: inf.watch.stopped})
+		lost := inf.toRecord(record.Lose, Event{Type: e.Type, Object: e.Object, Via: why, fault: inf.watch.stopped})
 		inf.conn.Missed(e.Type, e.Old, e.Object, record.Lose, why, inf.recorder.Emit(lost))
 		inf.kernel.SetCause(cause)
 	}
@@ -153,14 +154,14 @@ func (inf *Informer) cut(why record.Reason) {
 	for w.inFlight.Len() > 0 {
 		inf.lose(w.inFlight.Pop().Event, why)
 	}
-	w.state, w.offline = severed, false
+	w.state, w.offline = disconnected, false
 	w.arrival.Stop()
 	w.reconnect.Stop()
 }
 
 // Stall holds events for a time, after which they arrive in order.
 func (inf *Informer) Stall(d time.Duration) {
-	inf.note(record.WatchStop, record.Stalled, d)
+	inf.recordWatchState(record.WatchStop, record.Stalled, d)
 	inf.Hold(d)
 }
 
@@ -182,10 +183,10 @@ func (inf *Informer) Break(d time.Duration) {
 	if !inf.running {
 		return
 	}
-	inf.note(record.WatchStop, record.Broken, d)
-	next := listing{via: record.Relisted}
+	inf.recordWatchState(record.WatchStop, record.Broken, d)
+	next := listRequest{via: record.Relisted}
 	if inf.lister.process != nil {
-		next = inf.lister.listing // the controller may still be waiting for its first list
+		next = inf.lister.listRequest // the controller may still be waiting for its first list
 		d = max(d, inf.lister.notBefore-inf.kernel.Now())
 	}
 	inf.stopListing()
@@ -196,9 +197,9 @@ func (inf *Informer) Break(d time.Duration) {
 // Disconnect handles an outage. The watch is retried with backoff, and resumes
 // where it stopped, without a list.
 func (inf *Informer) Disconnect() {
-	if w := &inf.watch; w.state != severed && !w.offline {
+	if w := &inf.watch; w.state != disconnected && !w.offline {
 		cause := inf.kernel.Cause()
-		inf.note(record.WatchStop, record.Outage, 0)
+		inf.recordWatchState(record.WatchStop, record.Outage, 0)
 		w.offline = true
 		w.reconnect.After(inf.retryWait())
 		inf.schedule()
@@ -212,7 +213,7 @@ func (inf *Informer) reconnect() {
 		w.reconnect.After(inf.retryWait())
 		return
 	}
-	inf.note(record.WatchOn, record.Outage, 0)
+	inf.recordWatchState(record.WatchOn, record.Outage, 0)
 	w.offline, w.stalledUntil = false, max(w.stalledUntil, inf.kernel.Now())
 	inf.schedule()
 }

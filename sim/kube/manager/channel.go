@@ -33,7 +33,8 @@ func (ch *Channel) Send(n Notification) {
 	h := ch.manager.host
 	defer h.kernel.SetCause(h.kernel.Cause())
 	e := record.Event{Type: record.Deliver, Actor: h.Conn.Name, Reason: record.Collected, Kind: ch.kind.Name, Name: n.Part, Verb: n.What}
-	if f := h.Conn.Faults.OnEvent(fault.Drop, ch.kind, h.kernel.Now()); f != nil {
+	f := h.Conn.Faults.OnEvent(fault.Drop, ch.kind, h.kernel.Now())
+	if f != nil {
 		h.missed++
 		e.Type, e.Fault = record.Drop, f.Cause
 		drop := h.recorder.Emit(e)
@@ -42,14 +43,15 @@ func (ch *Channel) Send(n Notification) {
 		}
 		return
 	}
-	ch.hand(n, e)
-	if f := h.Conn.Faults.OnEvent(fault.Duplicate, ch.kind, h.kernel.Now()); f != nil {
+	ch.deliver(n, e)
+	f = h.Conn.Faults.OnEvent(fault.Duplicate, ch.kind, h.kernel.Now())
+	if f != nil {
 		e.Reason, e.Fault = record.Repeated, f.Cause
-		ch.hand(n, e)
+		ch.deliver(n, e)
 	}
 }
 
-func (ch *Channel) hand(n Notification, e record.Event) {
+func (ch *Channel) deliver(n Notification, e record.Event) {
 	h := ch.manager.host
 	defer h.kernel.SetCause(h.kernel.Cause())
 	delivery := h.recorder.Emit(e)

@@ -85,10 +85,12 @@ func newElector(h *Host, key kube.Key) *elector {
 
 // seed makes the process the holder of the Lease at the start of the run.
 func (e *elector) seed() {
-	e.seen = leases.View(e.host.Conn.Server.Seed(leases.Object(lease{Meta: kube.Meta{Key: e.key}, Spec: e.mine()})))
+	e.seen = leases.View(e.host.Conn.Server.Seed(leases.Object(lease{Meta: kube.Meta{Key: e.key}, Spec: e.ownSpec()})))
 }
 
-func (e *elector) mine() leaseSpec { return leaseSpec{e.host.Conn.Name, e.life, e.host.kernel.Now()} }
+func (e *elector) ownSpec() leaseSpec {
+	return leaseSpec{e.host.Conn.Name, e.life, e.host.kernel.Now()}
+}
 
 func (e *elector) holds() bool {
 	return e.seen.Spec.Holder == e.host.Conn.Name && e.seen.Spec.Life == e.life
@@ -102,7 +104,8 @@ func (e *elector) start() {
 		}
 		for {
 			ctx.Sleep(e.RetryPeriod)
-			for e.deadline.After(e.RenewDeadline); !e.renew(ctx); {
+			e.deadline.After(e.RenewDeadline)
+			for !e.renew(ctx) {
 				ctx.Sleep(e.RetryPeriod)
 			}
 			e.deadline.Stop()
@@ -148,7 +151,7 @@ func (e *elector) acquire(ctx *client.Context) bool {
 
 func (e *elector) write(ctx *client.Context) bool {
 	next := e.seen
-	next.Spec = e.mine()
+	next.Spec = e.ownSpec()
 	written, err := e.leases.Update(ctx, next)
 	if err == nil {
 		e.seen, e.seenAt = written, ctx.Now()

@@ -88,9 +88,9 @@ func (l *eventLoop) push(name string, handle func(*client.Context) error) {
 }
 
 func (l *eventLoop) changed() {
-	l.host.deepen(l.waiting.Len() - l.depth)
+	l.host.addQueueDepth(l.waiting.Len() - l.depth)
 	l.depth = l.waiting.Len()
-	l.worker.staff(l.waiting.Len())
+	l.worker.wakeWorkers(l.waiting.Len())
 }
 
 func (l *eventLoop) next(ctx *client.Context) bool {
@@ -99,7 +99,7 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	}
 	j := l.waiting.Pop()
 	l.changed()
-	pass := l.host.beginPass(ctx, j.name, j.cause)
+	reconcileID := l.host.beginReconcile(ctx, j.name, j.cause)
 	began := l.timing.begin()
 	if l.timing != nil {
 		l.timing.Taken(began - j.since)
@@ -111,7 +111,7 @@ func (l *eventLoop) next(ctx *client.Context) bool {
 	err := j.handle(ctx)
 	l.timing.end(began, Result{}, err)
 	ctx.EndReconcile()
-	l.host.endPass(pass, j.name, err)
+	l.host.endReconcile(reconcileID, j.name, err)
 	j.task.end(l.host.kernel, err)
 	return true
 }

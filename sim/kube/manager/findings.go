@@ -22,7 +22,7 @@ const (
 // reconcile that never ends. The group must be tracked.
 func (g *Group) Publish(ledger *record.Ledger) {
 	for _, h := range g.Hosts {
-		q := inquiry{Host: h, who: h.Conn.Name, whose: h.Conn.Name + "'s"}
+		q := holdQuery{Host: h, who: h.Conn.Name, whose: h.Conn.Name + "'s"}
 		if g.UnderTest {
 			q.who, q.whose = "it", "its"
 		}
@@ -33,8 +33,8 @@ func (g *Group) Publish(ledger *record.Ledger) {
 	}
 }
 
-func (q *inquiry) publishFailing(ledger *record.Ledger, t *task) {
-	if t.loop == nil || t.failures < manyFailures || errors.As(t.err, &terminalError{}) || t.looked-t.failing < failingFor {
+func (q *holdQuery) publishFailing(ledger *record.Ledger, t *task) {
+	if t.loop == nil || t.failures < manyFailures || errors.As(t.err, &terminalError{}) || t.lastBegan-t.failingSince < failingFor {
 		return
 	}
 	what := "kept failing"
@@ -44,13 +44,13 @@ func (q *inquiry) publishFailing(ledger *record.Ledger, t *task) {
 	if q.who != "it" {
 		what = "left " + q.who + " failing"
 	}
-	q.publish(ledger, t.failing, q.failingIn(t), record.Finding{
+	q.publish(ledger, t.failingSince, q.failingIn(t), record.Finding{
 		Code: "failing-key", Name: "run of failures", Size: float64(t.failures), Unit: "reconciles", Metrics: []string{"errors", "conflicts"},
-		Detail: fmt.Sprintf("%s from %s on", what, ledger.Clock.When(record.Time(t.failing))),
+		Detail: fmt.Sprintf("%s from %s on", what, ledger.Clock.When(record.Time(t.failingSince))),
 	})
 }
 
-func (q *inquiry) publishStuck(ledger *record.Ledger, t *task) {
+func (q *holdQuery) publishStuck(ledger *record.Ledger, t *task) {
 	if !t.running || q.paused() {
 		return
 	}
@@ -64,7 +64,7 @@ func (q *inquiry) publishStuck(ledger *record.Ledger, t *task) {
 	})
 }
 
-func (q *inquiry) publish(ledger *record.Ledger, from time.Duration, hold record.Hold, f record.Finding) {
+func (q *holdQuery) publish(ledger *record.Ledger, from time.Duration, hold record.Hold, f record.Finding) {
 	f.Harm, f.Severity = record.Unrest, record.Failing
 	hold.Holder = q.Conn.Name
 	if hold.Option.Controller == ownOption {

@@ -49,7 +49,7 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 		if h.meter != nil {
 			h.Conn.Meter = h.meter
 		}
-		h.meterLife(true)
+		h.reportAlive(true)
 		g.Hosts = append(g.Hosts, h)
 		first := g.Hosts[i-i%copies]
 		h.covered = func() bool {

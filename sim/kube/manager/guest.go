@@ -18,9 +18,9 @@ const staleWindow = time.Minute
 type Guest struct {
 	Conn *client.Conn
 
-	host    *Host
-	born    sim.Time
-	staleBy time.Duration
+	host      *Host
+	startedAt sim.Time
+	staleBy   time.Duration
 }
 
 // Guest gives control of the process to the caller. A setup function that calls it
@@ -28,14 +28,14 @@ type Guest struct {
 func (m *Manager) Guest() *Guest {
 	h := m.host
 	m.hosting = true
-	return &Guest{Conn: h.Conn, host: h, born: h.kernel.Now(), staleBy: h.staleBy}
+	return &Guest{Conn: h.Conn, host: h, startedAt: h.kernel.Now(), staleBy: h.staleBy}
 }
 
 // Inform starts the informer for a kind. Call it at most once per run for the
 // scoped informer of a kind, and once for the unscoped informer.
 func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.Informer {
 	inf := g.host.informerOf(kind, unscoped)
-	if g.host.kernel.Now() > g.born+staleWindow {
+	if g.host.kernel.Now() > g.startedAt+staleWindow {
 		g.staleBy = 0
 	}
 	inf.Start(g.staleBy, synced)
@@ -45,14 +45,16 @@ func (g *Guest) Inform(kind *kube.Kind, unscoped bool, synced func()) *informer.
 // BeginReconcile counts and records the start of a reconcile, and returns its
 // event.
 func (g *Guest) BeginReconcile(ctx *client.Context, name string, cause sim.Cause) record.ID {
-	return g.host.beginPass(ctx, name, cause)
+	return g.host.beginReconcile(ctx, name, cause)
 }
 
 // EndReconcile records the end of a reconcile, and counts its error.
-func (g *Guest) EndReconcile(pass record.ID, name string, err error) { g.host.endPass(pass, name, err) }
+func (g *Guest) EndReconcile(reconcileID record.ID, name string, err error) {
+	g.host.endReconcile(reconcileID, name, err)
+}
 
 // AddQueueDepth changes the number of keys that wait for a worker.
-func (g *Guest) AddQueueDepth(by int) { g.host.deepen(by) }
+func (g *Guest) AddQueueDepth(by int) { g.host.addQueueDepth(by) }
 
 // Exit ends the process, as a fatal error does. It restarts after down.
 func (g *Guest) Exit(down time.Duration) { g.host.Crash(down, 0) }

@@ -30,7 +30,7 @@ type Demand struct {
 }
 
 // holdQuery holds the state for working out why one demand is delayed.
-type inquiry struct {
+type holdQuery struct {
 	*Host
 	*Demand
 	subject string
@@ -42,7 +42,7 @@ type inquiry struct {
 // Hold explains what currently prevents the controller from meeting a demand. The
 // group must be tracked.
 func (g *Group) Hold(d *Demand) record.Hold {
-	q := inquiry{Demand: d, who: g.Hosts[0].Conn.Name}
+	q := holdQuery{Demand: d, who: g.Hosts[0].Conn.Name}
 	q.whose = q.who + "'s"
 	if g.UnderTest {
 		q.who, q.whose = "it", "its"
@@ -85,7 +85,7 @@ func (h *Host) readiness() int {
 	}
 }
 
-func (q *inquiry) answer(g *Group) record.Hold {
+func (q *holdQuery) answer(g *Group) record.Hold {
 	switch {
 	case q.Host == nil:
 		return record.Hold{Code: "unwatched", Trouble: true, Text: "the cluster was outside " + q.whose + " namespaces or selector"}
@@ -96,14 +96,14 @@ func (q *inquiry) answer(g *Group) record.Hold {
 			Text: "no copy could act until the Lease had expired and one had taken it",
 		}
 	case q.paused():
-		return record.Hold{Code: "paused", Trouble: true, Cause: q.tracker.exit, Words: q.since(" was frozen, from ", " on")}
+		return record.Hold{Code: "paused", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was frozen, from ", " on")}
 	case !q.Running():
-		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.since(" was down, having crashed at ", "")}
+		return record.Hold{Code: "down", Trouble: true, Cause: q.tracker.exit, Words: q.describeExit(" was down, having crashed at ", "")}
 	case q.Conn.Server.Down():
 		return OutageHold(q.Conn.Server)
 	case q.Conn.Down():
 		return record.Hold{Code: "cut-off", Trouble: true, Cause: q.Conn.CutCause(), Text: q.who + " was cut off from the API server"}
-	case !q.alive.running:
+	case !q.current.running:
 		return q.listing()
 	}
 	if q.Object != nil {
@@ -113,8 +113,8 @@ func (q *inquiry) answer(g *Group) record.Hold {
 	if shared := q.tracker.bySubject[""]; q.subject != "" && shared != nil {
 		q.tasks = slices.Concat(q.tasks, shared)
 	}
-	for _, find := range [...]func(*inquiry) record.Hold{
-		(*inquiry).blocked, (*inquiry).queued, (*inquiry).failing, (*inquiry).missed, (*inquiry).late, (*inquiry).declined, (*inquiry).working,
+	for _, find := range [...]func(*holdQuery) record.Hold{
+		(*holdQuery).blocked, (*holdQuery).queued, (*holdQuery).failing, (*holdQuery).missed, (*holdQuery).late, (*holdQuery).declined, (*holdQuery).working,
 	} {
 		if hold := find(q); hold.Known() {
 			return hold
@@ -130,20 +130,20 @@ func OutageHold(s *kube.Server) record.Hold {
 
 // describeExit returns a function that formats the time of the last crash or pause
 // between two texts.
-func (q *inquiry) since(before, after string) func(record.Clock) string {
+func (q *holdQuery) describeExit(before, after string) func(record.Clock) string {
 	who, exit := q.who, record.Time(q.tracker.exitAt)
 	return func(c record.Clock) string { return who + before + c.When(exit) + after }
 }
 
-func (q *inquiry) listing() record.Hold {
-	if record.Time(q.kernel.Now()-q.alive.born) < record.Late {
+func (q *holdQuery) listing() record.Hold {
+	if record.Time(q.kernel.Now()-q.current.startedAt) < record.Late {
 		return record.Hold{Code: "listing", Routine: true, Text: q.who + " was filling its caches"}
 	}
 	return record.Hold{Code: "listing-late", Trouble: true, Cause: q.Conn.LastFault(), Text: q.who + " could not fill its caches, so no worker started"}
 }
 
 // blocked finds a reconcile that is itself held up.
-func (q *inquiry) blocked() record.Hold {
+func (q *holdQuery) blocked() record.Hold {
 	for _, t := range q.tasks {
 		if t.running {
 			if hold := q.blockedIn(t); hold.Known() {
@@ -158,7 +158,7 @@ func (q *inquiry) blocked() record.Hold {
 // retry loop.
 const manyRefusals = 20
 
-func (q *inquiry) blockedIn(t *task) record.Hold {
+func (q *holdQuery) blockedIn(t *task) record.Hold {
 	b, refused, refusals, who, whose := t.now.Blocked, t.now.Refused, t.now.Refusals, q.who, q.whose
 	switch {
 	case refusals >= manyRefusals && !t.now.Wrote:
@@ -190,7 +190,7 @@ func (q *inquiry) blockedIn(t *task) record.Hold {
 }
 
 // queued finds a key that is due, and has no worker.
-func (q *inquiry) queued() record.Hold {
+func (q *holdQuery) queued() record.Hold {
 	if slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running }) {
 		return record.Hold{}
 	}
@@ -205,7 +205,7 @@ func (q *inquiry) queued() record.Hold {
 	return record.Hold{}
 }
 
-func (q *inquiry) waitingForWorker(t *task) record.Hold {
+func (q *holdQuery) waitingForWorker(t *task) record.Hold {
 	c, whose := t.loop, q.whose
 	more := Own(record.Option{Path: "workers", Try: fmt.Sprint(min(4*c.workers.size, 1000))})
 	for _, busy := range c.busy[:min(len(c.busy), fewWorkers)] {
@@ -219,24 +219,24 @@ func (q *inquiry) waitingForWorker(t *task) record.Hold {
 			return hold
 		}
 	}
-	t.crowd = max(t.crowd, c.depth)
-	crowd, filler, filled := t.crowd, c.filler, c.filled
-	return record.Hold{Code: "queue", Option: more, Routine: crowd < 2, Words: func(clock record.Clock) string {
-		source := filler.Waker()
-		if filler == record.Watched {
+	t.peakDepth = max(t.peakDepth, c.depth)
+	peakDepth, filledBy, filledAt := t.peakDepth, c.filledBy, c.filledAt
+	return record.Hold{Code: "queue", Option: more, Routine: peakDepth < 2, Words: func(clock record.Clock) string {
+		source := filledBy.Waker()
+		if filledBy == record.Watched {
 			source = "events"
 		}
-		return fmt.Sprintf("its key waited in %s queue, which %s at %s had filled with %s", whose, source, clock.When(record.Time(filled)), record.Plural(crowd, "key"))
+		return fmt.Sprintf("its key waited in %s queue, which %s at %s had filled with %s", whose, source, clock.When(record.Time(filledAt)), record.Plural(peakDepth, "key"))
 	}}
 }
 
 const fewWorkers = 4
 
 // failing finds a key whose last reconcile failed.
-func (q *inquiry) failing() record.Hold {
+func (q *holdQuery) failing() record.Hold {
 	var worst *task
 	for _, t := range q.tasks {
-		if t.failures > 0 && (t.loop != nil || t.looked >= q.Since) && (worst == nil || t.failures > worst.failures) {
+		if t.failures > 0 && (t.loop != nil || t.lastBegan >= q.Since) && (worst == nil || t.failures > worst.failures) {
 			worst = t
 		}
 	}
@@ -250,7 +250,7 @@ func (q *inquiry) failing() record.Hold {
 	return hold
 }
 
-func (q *inquiry) failingIn(t *task) record.Hold {
+func (q *holdQuery) failingIn(t *task) record.Hold {
 	refused, err, failures, backoff, who, whose := t.last.Refused, t.err, t.failures, record.Time(t.longestBackoff), q.who, q.whose
 	retries := t.loop != nil && (t.running || t.loop.queue.Timed(t.key) || t.loop.queue.Dirty(t.key) || t.key == kube.Key{})
 	mixed, woken := t.mixed, q.comingWake()
@@ -286,22 +286,22 @@ func (q *inquiry) failingIn(t *task) record.Hold {
 
 // missed finds an event that would have triggered the controller, but did not
 // reach it.
-func (q *inquiry) missed() record.Hold {
-	if q.answering() {
+func (q *holdQuery) missed() record.Hold {
+	if q.reconcilingDemand() {
 		return record.Hold{}
 	}
-	trusting, lastLook := q.alive.events != nil, q.lastLook()
+	edgeTriggered, lastReconcileStart := q.current.events != nil, q.lastReconcileStart()
 	miss := q.lost
 	for i, m := range q.tracker.misses[q.subject] {
 		// A predicate drops many events on purpose, so it is blamed only for one that is known to matter.
 		matters := m.At >= q.Since && (q.Matters == nil && m.How != record.Filter || q.Matters != nil && q.Matters(m.Version))
-		madeGood := m.How == record.Lose && m.Reason == record.Broken // the relist recovers it
-		wouldWake := m.Version == 0 || slices.ContainsFunc(q.alive.wakesOn, func(k *kube.Kind) bool { return k.Name == m.Kind })
-		if miss == nil && matters && wouldWake && !madeGood && (trusting || m.At >= lastLook) {
+		recovered := m.How == record.Lose && m.Reason == record.Broken // the relist recovers it
+		wouldWake := m.Version == 0 || slices.ContainsFunc(q.current.wakesOn, func(k *kube.Kind) bool { return k.Name == m.Kind })
+		if miss == nil && matters && wouldWake && !recovered && (edgeTriggered || m.At >= lastReconcileStart) {
 			miss = new(q.tracker.misses[q.subject][i])
 		}
 	}
-	if miss == nil && trusting && q.tracker.interrupted != sim.Never && q.tracker.interrupted >= q.Since {
+	if miss == nil && edgeTriggered && q.tracker.interrupted != sim.Never && q.tracker.interrupted >= q.Since {
 		who, at := q.who, record.Time(q.tracker.interrupted)
 		return record.Hold{Code: "interrupted", Trouble: true, Cause: q.tracker.exit, Words: func(c record.Clock) string {
 			return who + " crashed at " + c.When(at) + " with the work half done, and acts only on events"
@@ -310,7 +310,7 @@ func (q *inquiry) missed() record.Hold {
 	if miss == nil {
 		return record.Hold{}
 	}
-	if trusting && miss.How != record.HeldBack {
+	if edgeTriggered && miss.How != record.HeldBack {
 		q.lost = miss
 	}
 	next, who, whose := q.nextWake(), q.who, q.whose
@@ -318,15 +318,15 @@ func (q *inquiry) missed() record.Hold {
 	switch down := miss.Reason == record.Down || miss.Reason == record.Unlisted; {
 	case miss.How == record.Filter && q.tracker.refusesResyncs:
 		besides = ", and then each resync of " + whose + " informers"
-	case down && trusting && q.tracker.refusesLists:
+	case down && edgeTriggered && q.tracker.refusesLists:
 		besides = ", " + who + " ignored the list at " + whose + " restart"
 	}
 	return record.Hold{Code: "missed-event", Trouble: true, Cause: miss.Cause, Option: next.Option, Words: func(c record.Clock) string {
-		return sayMissed(miss, c, who, whose) + besides + ", and " + next.Say(c)
+		return describeMiss(miss, c, who, whose) + besides + ", and " + next.Say(c)
 	}}
 }
 
-func sayMissed(m *client.Miss, c record.Clock, who, whose string) string {
+func describeMiss(m *client.Miss, c record.Clock, who, whose string) string {
 	change := fmt.Sprintf("the %s of %s at %s", m.What, m.Name, c.When(record.Time(m.At)))
 	if m.Version == 0 {
 		change = fmt.Sprintf("the event that %s %s, at %s,", m.Name, m.What, c.When(record.Time(m.At)))
@@ -345,17 +345,17 @@ func sayMissed(m *client.Miss, c record.Clock, who, whose string) string {
 	}
 }
 
-// answering reports whether a reconcile that began after the demand arose is under way.
-func (q *inquiry) answering() bool {
-	return slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.began >= q.Since && t.looked < q.Since })
+// reconcilingDemand reports whether a reconcile that began after the demand arose is under way.
+func (q *holdQuery) reconcilingDemand() bool {
+	return slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running && t.began >= q.Since && t.lastBegan < q.Since })
 }
 
 // lastReconcileStart returns when the latest reconcile of the subject began, or
 // -1.
-func (q *inquiry) lastLook() sim.Time {
+func (q *holdQuery) lastReconcileStart() sim.Time {
 	last := sim.Time(-1)
 	for _, t := range q.tasks {
-		last = max(last, t.looked)
+		last = max(last, t.lastBegan)
 		if t.running {
 			last = max(last, t.began)
 		}
@@ -365,15 +365,15 @@ func (q *inquiry) lastLook() sim.Time {
 
 // late finds delayed events, if the controller is triggered by them or read a
 // stale cache because of them.
-func (q *inquiry) late() record.Hold {
+func (q *holdQuery) late() record.Hold {
 	misled := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.last.Misled.Kind != nil })
-	if hold := q.inFlight(); !hold.Routine && !q.answering() && (len(q.alive.wakesOn) > 0 || misled) {
+	if hold := q.inFlight(); !hold.Routine && !q.reconcilingDemand() && (len(q.current.wakesOn) > 0 || misled) {
 		return hold
 	}
 	return record.Hold{}
 }
 
-func (q *inquiry) inFlight() (hold record.Hold) {
+func (q *holdQuery) inFlight() (hold record.Hold) {
 	wanted := func(o *kube.Object) bool { return q.subject == "" || q.Conn.Server.SubjectOf(o.Name) == q.subject }
 	for _, inf := range q.informers {
 		if delay := inf.Delay(q.whose, wanted); delay.Known() && (!hold.Known() || hold.Routine || delay.Trouble && !hold.Trouble) {
@@ -384,11 +384,11 @@ func (q *inquiry) inFlight() (hold record.Hold) {
 }
 
 // declined finds why a reconcile that has run since the demand arose left it unmet.
-func (q *inquiry) declined() record.Hold {
+func (q *holdQuery) declined() record.Hold {
 	for _, t := range q.tasks {
 		misled, refused, whose := t.last.Misled, t.last.Refused, q.whose
 		switch {
-		case t.looked < q.Since:
+		case t.lastBegan < q.Since:
 		case misled.Sensor != "":
 			code := "sensor-low"
 			if misled.Value > misled.Truth {
@@ -414,13 +414,13 @@ func (q *inquiry) declined() record.Hold {
 }
 
 // working finds ordinary work under way.
-func (q *inquiry) working() record.Hold {
+func (q *holdQuery) working() record.Hold {
 	for _, t := range q.tasks {
 		polls := t.loop != nil && t.key == kube.Key{}
 		switch {
 		case t.running && polls && q.subject != "":
 			return record.Hold{Code: "round", Text: q.who + " was going through all the clusters, one by one"}
-		case t.running && (!polls || t.looked < q.Since):
+		case t.running && (!polls || t.lastBegan < q.Since):
 			return record.Hold{Code: "reconciling", Routine: true, Obvious: true, Text: q.who + " was reconciling"}
 		case t.loop != nil && t.timer != record.Backoff && t.timer != record.Requeue && t.loop.queue.Timed(t.key):
 			who, delay := q.who, record.Time(t.delay)
@@ -429,7 +429,7 @@ func (q *inquiry) working() record.Hold {
 			}}
 		}
 	}
-	if len(q.alive.wakesOn) > 0 {
+	if len(q.current.wakesOn) > 0 {
 		return q.inFlight()
 	}
 	return record.Hold{}

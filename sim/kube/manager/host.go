@@ -45,7 +45,7 @@ type Host struct {
 	// depth is the total depth of the process's queues.
 	depth     int
 	informers []*informer.Informer
-	alive     *Manager // nil while the controller is down
+	current   *Manager // nil while the controller is down
 	restart   *sim.Timer
 	staleBy   time.Duration // how stale the API server is at the next restart
 
@@ -58,7 +58,7 @@ type Host struct {
 
 // Running reports whether the controller is up and, with leader election, is the
 // leader.
-func (h *Host) Running() bool { return h.alive != nil }
+func (h *Host) Running() bool { return h.current != nil }
 
 func (h *Host) paused() bool { return h.kernel.Now() < h.Conn.PausedUntil() }
 
@@ -73,7 +73,7 @@ func (h *Host) startWarm() {
 
 // launch restarts the process.
 func (h *Host) launch() {
-	h.meterLife(true)
+	h.reportAlive(true)
 	h.Conn.Limit(h.config.QPS, h.config.Burst)
 	if h.elector != nil {
 		h.elector.start()
@@ -84,12 +84,12 @@ func (h *Host) launch() {
 
 func (h *Host) boot() *Manager {
 	h.recorder.EmitCause(record.Event{Type: record.Start, Actor: h.Conn.Name})
-	h.alive = &Manager{host: h, born: h.kernel.Now()}
-	h.setup(h.alive)
-	h.alive.meterLoops()
-	h.alive.resyncInformers()
+	h.current = &Manager{host: h, startedAt: h.kernel.Now()}
+	h.setup(h.current)
+	h.current.meterLoops()
+	h.current.resyncInformers()
 	h.observer.Acting(true, false)
-	return h.alive
+	return h.current
 }
 
 // startCold starts the controller with empty caches. Its workers wait until every
@@ -117,7 +117,7 @@ func (h *Host) startCold() {
 // that is staleBy behind.
 func (h *Host) Crash(down, staleBy time.Duration) {
 	at := h.kernel.Later(down)
-	if h.alive == nil && (h.elector == nil || h.elector.process == nil) {
+	if h.current == nil && (h.elector == nil || h.elector.process == nil) {
 		at = max(at, h.restart.Due())
 	}
 	wait := record.Never
@@ -126,9 +126,9 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 	}
 	h.recorder.EmitCause(record.Event{Type: record.Crash, Actor: h.Conn.Name, Wait: wait})
 	h.exited(true)
-	if h.alive != nil {
-		h.alive.stop()
-		h.alive = nil
+	if h.current != nil {
+		h.current.stop()
+		h.current = nil
 		for _, inf := range h.informers {
 			inf.Stop()
 			if h.paused() {
@@ -136,13 +136,13 @@ func (h *Host) Crash(down, staleBy time.Duration) {
 			}
 		}
 		h.Conn.ForgetWrites()
-		h.deepen(-h.depth)
+		h.addQueueDepth(-h.depth)
 	}
 	if h.elector != nil {
 		h.elector.stop()
 	}
 	h.Conn.Pause(0)
-	h.meterLife(false)
+	h.reportAlive(false)
 	h.observer.Acting(false, false)
 	h.staleBy = staleBy
 	h.restart.At(at)
@@ -167,7 +167,7 @@ func (h *Host) Pause(d time.Duration) {
 	}).At(until)
 }
 
-func (h *Host) deepen(by int) {
+func (h *Host) addQueueDepth(by int) {
 	h.depth += by
 	h.observer.QueueDepth(h.depth)
 }
@@ -186,19 +186,19 @@ func (h *Host) Command(before, after *kube.Object) {
 	if !h.commanded {
 		return
 	}
-	told := record.Event{
+	event := record.Event{
 		Type: record.Deliver, Actor: h.Conn.Name, Reason: record.Commanded,
 		Verb: record.Modified, Kind: after.Kind.Name, Name: after.Name, Version: after.ResourceVersion,
 	}
-	if h.alive == nil {
+	if h.current == nil {
 		h.missed++
-		told.Type, told.Reason = record.Lose, record.Down
-		h.Conn.Missed(kube.Modified, before, after, record.Lose, record.Down, h.recorder.Emit(told))
+		event.Type, event.Reason = record.Lose, record.Down
+		h.Conn.Missed(kube.Modified, before, after, record.Lose, record.Down, h.recorder.Emit(event))
 		return
 	}
 	cause := h.kernel.Cause()
-	h.recorder.EmitCause(told)
-	h.alive.command(informer.Event{Type: kube.Modified, Old: before, Object: after, Via: record.Commanded})
+	h.recorder.EmitCause(event)
+	h.current.command(informer.Event{Type: kube.Modified, Old: before, Object: after, Via: record.Commanded})
 	h.kernel.SetCause(cause)
 }
 
@@ -246,7 +246,7 @@ func (h *Host) lagChanged() {
 }
 
 // beginReconcile counts and records the start of a reconcile.
-func (h *Host) beginPass(ctx *client.Context, name string, cause sim.Cause) record.ID {
+func (h *Host) beginReconcile(ctx *client.Context, name string, cause sim.Cause) record.ID {
 	h.Reconciles++
 	var id record.ID
 	if h.recorder != nil {
@@ -257,17 +257,17 @@ func (h *Host) beginPass(ctx *client.Context, name string, cause sim.Cause) reco
 	return id
 }
 
-func (h *Host) endPass(pass record.ID, name string, err error) {
+func (h *Host) endReconcile(reconcileID record.ID, name string, err error) {
 	if err != nil {
 		h.Errors++
 	}
 	if h.recorder == nil {
 		return
 	}
-	done := record.Event{Type: record.Done, Actor: h.Conn.Name, Reconcile: pass, Name: name}
+	done := record.Event{Type: record.Done, Actor: h.Conn.Name, Reconcile: reconcileID, Name: name}
 	if err != nil {
 		done.Error = err.Error()
 	}
-	h.kernel.SetCause(pass)
+	h.kernel.SetCause(reconcileID)
 	h.recorder.EmitCause(done)
 }

@@ -8,36 +8,36 @@ import (
 )
 
 // idle explains the wait when the controller has no work queued.
-func (q *inquiry) idle() record.Hold {
-	hold, who, m := q.nextWake(), q.who, q.alive
+func (q *holdQuery) idle() record.Hold {
+	hold, who, m := q.nextWake(), q.who, q.current
 	hold.Idle = true
 	next := hold
-	looked := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.looked >= q.Since && t.loop != nil && !t.last.Wrote })
+	reconciled := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.lastBegan >= q.Since && t.loop != nil && !t.last.Wrote })
 	switch {
-	case !looked && q.Kind != nil && len(m.wakesOn) > 0 && !slices.Contains(m.wakesOn, q.Kind):
+	case !reconciled && q.Kind != nil && len(m.wakesOn) > 0 && !slices.Contains(m.wakesOn, q.Kind):
 		kind := q.Kind.Name
 		hold.Code, hold.Text, hold.Trouble = "unwatched-kind", "", true
 		hold.Words = func(c record.Clock) string {
 			return "a change to a " + kind + " does not wake " + who + ", and " + next.Say(c)
 		}
-	case looked && next.Code != "period" && next.Code != "requeue" && q.tracker.exitAt >= q.Since && slices.Contains(q.tracker.cutShort, q.subject):
+	case reconciled && next.Code != "period" && next.Code != "requeue" && q.tracker.exitAt >= q.Since && slices.Contains(q.tracker.interruptedSubjects, q.subject):
 		hold.Code, hold.Text, hold.Option, hold.Cause = "no-action", "", record.Option{}, q.tracker.exit
-		hold.Words = q.since(" crashed in the middle of a reconcile at ", ", and found nothing to do after its restart")
-	case looked && next.Code == "no-wake":
+		hold.Words = q.describeExit(" crashed in the middle of a reconcile at ", ", and found nothing to do after its restart")
+	case reconciled && next.Code == "no-wake":
 		hold.Code, hold.Text = "no-action", ""
 		hold.Words = func(c record.Clock) string { return who + " found nothing to do, and " + next.Say(c) }
-	case next.Code == "period" && q.lastLook() >= q.Since:
+	case next.Code == "period" && q.lastReconcileStart() >= q.Since:
 		hold.Code, hold.Text = "pace", fmt.Sprintf("%s reconciles, every %s, had not yet closed the gap", q.whose, record.Time(m.period))
-	case looked && next.Code == "resync":
+	case reconciled && next.Code == "resync":
 		hold.Code, hold.Text, hold.Option = "no-action", who+" reconciled, and did nothing about it", record.Option{}
 	}
 	return hold
 }
 
 // nextWake describes what will trigger the next reconcile if no event arrives.
-func (q *inquiry) nextWake() record.Hold {
+func (q *holdQuery) nextWake() record.Hold {
 	hold, expected := q.nextTimer()
-	if q.alive.events != nil || q.alive.polls || q.alive.command != nil {
+	if q.current.events != nil || q.current.polls || q.current.command != nil {
 		return hold
 	}
 	// Another trigger may come first. That is only known when the wait ends.
@@ -52,7 +52,7 @@ func (q *inquiry) nextWake() record.Hold {
 }
 
 // comingWake returns the reconcile that is under way, or else the next.
-func (q *inquiry) comingWake() *wake {
+func (q *holdQuery) comingWake() *wake {
 	running := slices.ContainsFunc(q.tasks, func(t *task) bool { return t.running })
 	if w := q.tracker.wakes[q.subject]; w == nil || w.reason != "" && !running {
 		q.tracker.wakes[q.subject] = &wake{}
@@ -62,8 +62,8 @@ func (q *inquiry) comingWake() *wake {
 
 // nextTimer describes the wait for the controller's next timer, and returns the
 // reason for the reconcile that the timer triggers.
-func (q *inquiry) nextTimer() (record.Hold, record.Reason) {
-	m := q.alive
+func (q *holdQuery) nextTimer() (record.Hold, record.Reason) {
+	m := q.current
 	var timer *task
 	for _, t := range q.tasks {
 		if t.loop != nil && t.loop.queue.Timed(t.key) && (timer == nil || t.loop.queue.Due(t.key) < timer.loop.queue.Due(timer.key)) {

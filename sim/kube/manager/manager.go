@@ -17,9 +17,9 @@ type Manager struct {
 	// cold is set if this run began with empty caches.
 	cold bool
 	// hosting is set if a [Guest] controls this run.
-	hosting bool
-	running bool
-	born    sim.Time
+	hosting   bool
+	running   bool
+	startedAt sim.Time
 	// tick is the resync timer or, for a polling controller, the poll timer. It may be
 	// nil.
 	tick   *sim.Timer
@@ -120,7 +120,7 @@ func (m *Manager) newPool(size int, work func(*client.Context) bool) *pool {
 
 // wakeWorkers wakes or starts workers until there is one for each of n waiting
 // items, or the pool is full.
-func (p *pool) staff(n int) {
+func (p *pool) wakeWorkers(n int) {
 	for ; p.manager.running && p.waking < n; p.waking++ {
 		if last := len(p.idle) - 1; last >= 0 {
 			p.idle[last].Wake()
@@ -137,7 +137,8 @@ func (p *pool) serve(worker *sim.Process) {
 	ctx := p.manager.host.Conn.NewContext(worker)
 	for {
 		ctx.WaitWhilePaused()
-		for p.waking--; p.work(ctx); {
+		p.waking--
+		for p.work(ctx) {
 			// Yielding lets other events of this instant fire. It also counts as an event, so
 			// an endless loop of reconciles that take no time reaches the event limit.
 			ctx.Sleep(0)

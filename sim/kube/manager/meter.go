@@ -80,7 +80,7 @@ type timing struct {
 	busy   []sim.Time
 }
 
-func (h *Host) time(l Loop) *timing {
+func (h *Host) newTiming(l Loop) *timing {
 	t := &timing{kernel: h.kernel}
 	l.Busy = func() []sim.Time { return t.busy }
 	t.LoopMeter = h.meter.Loop(l)
@@ -111,11 +111,11 @@ func (m *Manager) meterLoops() {
 		return
 	}
 	for _, c := range m.controllers {
-		c.timing = h.time(Loop{For: c.primary, Workers: c.workers.size, Prioritized: c.options.Queue != ClassicQueue, Waiting: c.queue.Waiting})
+		c.timing = h.newTiming(Loop{For: c.primary, Workers: c.workers.size, Prioritized: c.options.Queue != ClassicQueue, Waiting: c.queue.Waiting})
 		c.queue.Measure(c.timing)
 	}
 	if l := m.events; l != nil {
-		l.timing = h.time(Loop{Workers: 1, Waiting: func(yield func(sim.Time, workqueue.Priority) bool) {
+		l.timing = h.newTiming(Loop{Workers: 1, Waiting: func(yield func(sim.Time, workqueue.Priority) bool) {
 			for _, j := range l.waiting.All() {
 				if !yield(j.since, workqueue.Normal) {
 					return
@@ -125,7 +125,7 @@ func (m *Manager) meterLoops() {
 	}
 }
 
-func (h *Host) meterLife(alive bool) {
+func (h *Host) reportAlive(alive bool) {
 	if h.meter != nil {
 		h.meter.Alive(alive)
 	}

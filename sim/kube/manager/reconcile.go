@@ -87,10 +87,10 @@ type Controller struct {
 	timing     *timing
 	// These fields are set only if the process is tracked. filledBy is why a key was
 	// queued when the queue was last empty, and filledAt is when.
-	tasks  map[kube.Key]*task
-	busy   []*task
-	filler record.Reason
-	filled time.Duration
+	tasks    map[kube.Key]*task
+	busy     []*task
+	filledBy record.Reason
+	filledAt time.Duration
 }
 
 // Reconcile returns a controller that runs r on each queued key.
@@ -109,9 +109,9 @@ func (m *Manager) Reconcile(r Reconciler, o Options) *Controller {
 }
 
 func (c *Controller) queueChanged() {
-	c.host.deepen(c.queue.Depth() - c.depth)
+	c.host.addQueueDepth(c.queue.Depth() - c.depth)
 	c.depth = c.queue.Depth()
-	c.workers.staff(c.queue.Available())
+	c.workers.wakeWorkers(c.queue.Available())
 }
 
 // next reconciles one key, if one is due, and requeues it according to the result.
@@ -121,14 +121,14 @@ func (c *Controller) next(ctx *client.Context) bool {
 		return false
 	}
 	key := item.Key
-	pass := c.host.beginPass(ctx, key.Name, item.Cause)
+	reconcileID := c.host.beginReconcile(ctx, key.Name, item.Cause)
 	began := c.timing.begin()
 	t := c.host.task(&c.tasks, c, key)
 	c.track(ctx, t)
 	result, err := c.reconciler.Reconcile(ctx, key)
 	c.timing.end(began, result, err)
 	ctx.EndReconcile()
-	c.host.endPass(pass, key.Name, err)
+	c.host.endReconcile(reconcileID, key.Name, err)
 	c.untrack(t, err)
 
 	if err == nil {
@@ -153,7 +153,7 @@ func (c *Controller) enqueue(key kube.Key, after time.Duration, p workqueue.Prio
 	id := h.recorder.EmitCause(record.Event{Type: record.Enqueue, Actor: h.Conn.Name, Name: key.Name, Reason: why, Wait: record.Time(after)})
 	timed := c.queue.Timed(key)
 	if c.depth <= 1 && after == 0 {
-		c.filler, c.filled = why, h.kernel.Now()
+		c.filledBy, c.filledAt = why, h.kernel.Now()
 	}
 	changed := c.queue.Add(key, after, p)
 	if changed {

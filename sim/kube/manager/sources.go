@@ -38,7 +38,7 @@ func (m *Manager) Inform(kind *kube.Kind) { m.watch(kind, nil, func(informer.Eve
 // For queues an object of a kind whenever it changes, and each one at the start.
 func (c *Controller) For(kind *kube.Kind) *Controller {
 	c.primary = kind
-	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) { c.hint(e, e.Object.Key) })
+	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) { c.enqueueForEvent(e, e.Object.Key) })
 	c.manager.onRun = append(c.manager.onRun, func() {
 		if !c.manager.cold { // after a cold start, the initial list has already queued every key
 			c.enqueueAll(workqueue.Low, record.Listed)
@@ -52,10 +52,10 @@ func (c *Controller) For(kind *kube.Kind) *Controller {
 func (c *Controller) Owns(kind *kube.Kind) *Controller {
 	c.manager.wakeOn(kind, c.options.Predicates.of(kind), func(e informer.Event) {
 		if e.Object.Controller().Kind == c.primary.Name {
-			c.hint(e, e.Object.OwnerKey())
+			c.enqueueForEvent(e, e.Object.OwnerKey())
 		}
 		if e.Old != nil && e.Old.Controller().Kind == c.primary.Name && e.Old.OwnerKey() != e.Object.OwnerKey() {
-			c.hint(e, e.Old.OwnerKey())
+			c.enqueueForEvent(e, e.Old.OwnerKey())
 		}
 	})
 	return c
@@ -74,12 +74,12 @@ func Watches[Spec, Status comparable](c *Controller, t kube.Type[Spec, Status], 
 			mapped = append(before, mapped...)
 		}
 		for _, key := range mapped {
-			c.hint(e, key)
+			c.enqueueForEvent(e, key)
 		}
 	})
 }
 
-func (c *Controller) hint(e informer.Event, key kube.Key) {
+func (c *Controller) enqueueForEvent(e informer.Event, key kube.Key) {
 	if e.Unchanged() {
 		c.enqueue(key, 0, workqueue.Low, e.Via)
 	} else {

@@ -30,7 +30,7 @@ type tracker struct {
 	interrupted sim.Time
 	// interruptedSubjects holds the subjects whose reconciles the last crash
 	// interrupted.
-	cutShort []string
+	interruptedSubjects []string
 }
 
 // wake is the reconcile that ends a wait. Its reason is empty until it has begun.
@@ -54,12 +54,12 @@ type task struct {
 	began     sim.Time
 	now, last client.Progress
 	// lastBegan is when the latest finished reconcile started, or -1.
-	looked sim.Time
+	lastBegan sim.Time
 
 	// failures counts consecutive failed reconciles. The first of them started at
 	// failingSince, and err is the error of the last.
 	failures       int
-	failing        sim.Time
+	failingSince   sim.Time
 	firstFailure   sim.Cause
 	failure        sim.Cause
 	err            error
@@ -74,7 +74,7 @@ type task struct {
 	// mixed means that the failures in a row have not all been the same.
 	mixed bool
 	// peakDepth is the greatest queue depth while this key was waiting.
-	crowd int
+	peakDepth int
 }
 
 // Track makes the processes keep the state of their keys. Call it before the
@@ -111,7 +111,7 @@ func (h *Host) task(tasks *map[kube.Key]*task, loop *Controller, key kube.Key) *
 		if *tasks == nil {
 			*tasks = map[kube.Key]*task{}
 		}
-		t = &task{key: key, loop: loop, looked: -1}
+		t = &task{key: key, loop: loop, lastBegan: -1}
 		subject := h.Conn.Server.SubjectOf(key.Name)
 		(*tasks)[key], h.tracker.all = t, append(h.tracker.all, t)
 		h.tracker.bySubject[subject] = append(h.tracker.bySubject[subject], t)
@@ -121,7 +121,7 @@ func (h *Host) task(tasks *map[kube.Key]*task, loop *Controller, key kube.Key) *
 
 func (t *task) begin(ctx *client.Context) {
 	if t != nil {
-		t.running, t.began, t.now, t.crowd = true, ctx.Now(), client.Progress{}, 0
+		t.running, t.began, t.now, t.peakDepth = true, ctx.Now(), client.Progress{}, 0
 		ctx.Track(&t.now)
 	}
 }
@@ -131,7 +131,7 @@ func (t *task) end(k *sim.Kernel, err error) {
 	if t == nil {
 		return
 	}
-	t.running, t.looked = false, t.began
+	t.running, t.lastBegan = false, t.began
 	if err == nil && t.loop == nil && t.failures > 0 {
 		return // a failed event is never retried, so keep its failure
 	}
@@ -148,7 +148,7 @@ func (t *task) end(k *sim.Kernel, err error) {
 	}
 	t.failures++
 	if t.failures == 1 {
-		t.failing = t.began
+		t.failingSince = t.began
 	}
 	if t.failures == 1 || differs {
 		t.firstFailure = t.failure
@@ -197,7 +197,7 @@ func (h *Host) exited(crashed bool) {
 		return
 	}
 	tr.exit, tr.exitAt = h.kernel.Cause(), h.kernel.Now()
-	tr.cutShort = nil
+	tr.interruptedSubjects = nil
 	if !crashed {
 		return
 	}
@@ -206,7 +206,7 @@ func (h *Host) exited(crashed bool) {
 	}
 	for _, t := range tr.all {
 		if t.running {
-			tr.cutShort = append(tr.cutShort, h.Conn.Server.SubjectOf(t.key.Name))
+			tr.interruptedSubjects = append(tr.interruptedSubjects, h.Conn.Server.SubjectOf(t.key.Name))
 		}
 	}
 	clear(tr.bySubject)

@@ -20,7 +20,7 @@ func NewClassic[K comparable](k *sim.Kernel, changed func()) Queue[K] {
 }
 
 func (q *classic[K]) Add(key K, after time.Duration, _ Priority) bool {
-	q.count(after)
+	q.countRetry(after)
 	if after > 0 {
 		return q.delay(q.entry(key), after)
 	}
@@ -31,7 +31,7 @@ func (q *classic[K]) addNow(e *entry[K]) bool {
 	if e.dirty {
 		return false
 	}
-	q.soil(e)
+	q.markDirty(e)
 	if !e.processing {
 		q.ready.Push(e)
 	}

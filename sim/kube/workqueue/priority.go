@@ -10,19 +10,19 @@ import (
 
 type priority[K comparable] struct {
 	entries[K]
-	ready byPriority[K] // dirty and not processing
-	turns uint64
+	ready   byPriority[K] // dirty and not processing
+	lastSeq uint64
 	// All timers that fire at firedAt share the sequence number firedSeq.
-	firedAt   sim.Time
-	firedTurn uint64
+	firedAt  sim.Time
+	firedSeq uint64
 }
 
 // position orders keys of equal priority. A key gets a sequence number when it is
 // added, even with a delay, and a new number when its priority rises or its timer
 // fires. So an event for a key that is waiting for a retry puts that key ahead of
 // the keys that were added since it failed.
-type place struct {
-	turn uint64
+type position struct {
+	seq uint64
 	// tie is the key's previous sequence number. It orders keys whose timers fired at
 	// the same instant.
 	tie uint64
@@ -38,12 +38,12 @@ func NewPriority[K comparable](k *sim.Kernel, changed func()) Queue[K] {
 }
 
 func (q *priority[K]) Add(key K, after time.Duration, p Priority) bool {
-	q.count(after)
+	q.countRetry(after)
 	e := q.entry(key)
 	waiting := e.dirty || e.timer.Due() != sim.Never
 	raised := waiting && p > e.Priority
 	if !waiting || raised {
-		e.Priority, e.place = p, place{turn: q.nextTurn()}
+		e.Priority, e.position = p, position{seq: q.nextSeq()}
 	}
 	switch {
 	case e.dirty:
@@ -60,21 +60,21 @@ func (q *priority[K]) Add(key K, after time.Duration, p Priority) bool {
 	}
 }
 
-func (q *priority[K]) nextTurn() uint64 {
-	q.turns++
-	return q.turns
+func (q *priority[K]) nextSeq() uint64 {
+	q.lastSeq++
+	return q.lastSeq
 }
 
 func (q *priority[K]) fire(e *entry[K]) {
 	if now := q.kernel.Now(); now != q.firedAt {
-		q.firedAt, q.firedTurn = now, q.nextTurn()
+		q.firedAt, q.firedSeq = now, q.nextSeq()
 	}
-	e.place = place{q.firedTurn, e.place.turn}
+	e.position = position{q.firedSeq, e.position.seq}
 	q.makeDue(e)
 }
 
 func (q *priority[K]) makeDue(e *entry[K]) {
-	q.soil(e)
+	q.markDirty(e)
 	if !e.processing {
 		heap.Push(&q.ready, e)
 	}
@@ -106,7 +106,7 @@ func (h *byPriority[K]) Len() int { return len(*h) }
 
 func (h *byPriority[K]) Less(i, j int) bool {
 	a, b := (*h)[i], (*h)[j]
-	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.place.turn, b.place.turn), cmp.Compare(a.place.tie, b.place.tie)) < 0
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.position.seq, b.position.seq), cmp.Compare(a.position.tie, b.position.tie)) < 0
 }
 
 func (h *byPriority[K]) Swap(i, j int) {

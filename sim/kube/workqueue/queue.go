@@ -68,7 +68,7 @@ type entry[K comparable] struct {
 	dirty, processing bool
 	since             sim.Time   // when it became dirty
 	timer             *sim.Timer // one per key; the earliest time wins
-	place             place      // among the keys of its priority
+	position          position   // among the keys of its priority
 	index             int        // in the priority queue's heap
 }
 
@@ -104,7 +104,7 @@ func (q *entries[K]) delay(e *entry[K], after time.Duration) bool {
 	return true
 }
 
-func (q *entries[K]) soil(e *entry[K]) {
+func (q *entries[K]) markDirty(e *entry[K]) {
 	e.dirty, e.Cause, e.since = true, q.kernel.Cause(), q.kernel.Now()
 	q.depth++
 	if q.meter != nil {
@@ -114,7 +114,7 @@ func (q *entries[K]) soil(e *entry[K]) {
 
 // countRetry must be called first in each Add, because a delayed Add counts as a
 // retry even if it changes nothing.
-func (q *entries[K]) count(after time.Duration) {
+func (q *entries[K]) countRetry(after time.Duration) {
 	if q.meter != nil && after > 0 {
 		q.meter.Delayed()
 	}

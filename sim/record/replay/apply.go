@@ -38,14 +38,18 @@ func (s *State) apply(l *record.Lane, e *record.Event) {
 		if slices.Contains(l.Loop.Watches, e.Kind) {
 			s.send(l, e)
 		}
-	case s.turnTo(e.Actor):
+	default:
+		found := s.selectProcess(e.Actor)
+		if !found {
+			return
+		}
 		s.fireTimers(e.At)
-		s.applyNews(l, e)
+		s.applyDelivery(l, e)
 		s.applyWork(l, e)
 	}
 }
 
-func (s *State) applyNews(l *record.Lane, e *record.Event) {
+func (s *State) applyDelivery(l *record.Lane, e *record.Event) {
 	switch e.Type {
 	case record.Cache:
 		s.Cache, s.InFlight = write(s.Cache, e, l.Version(e.Version)), without(s.InFlight, e.Version)
@@ -68,11 +72,11 @@ func (s *State) applyNews(l *record.Lane, e *record.Event) {
 			s.resend(l, e)
 		}
 	case record.Pause:
-		s.Paused, s.stirred = e, e.ID
+		s.Paused, s.lastActive = e, e.ID
 	case record.Resume:
 		s.Paused = nil
 	case record.Crash:
-		s.Paused, s.Throttled, s.stirred = nil, nil, e.ID
+		s.Paused, s.Throttled, s.lastActive = nil, nil, e.ID
 		s.Down, s.Cache, s.Held, s.Keys, s.Waiting, s.Pending = e, nil, nil, nil, nil, nil
 		if s.Reconcile != nil && s.Finish == nil {
 			s.Finish = e
@@ -121,9 +125,9 @@ func (s *State) applyWork(l *record.Lane, e *record.Event) {
 			}
 		}
 	case e.Type == record.Reconcile:
-		s.Work, s.stirred = Work{Reconcile: e}, e.ID
-		if told := l.Event(e.Cause); told != nil && told.Type == record.Deliver {
-			s.Waiting = without(s.Waiting, told.Version)
+		s.Work, s.lastActive = Work{Reconcile: e}, e.ID
+		if trigger := l.Event(e.Cause); trigger != nil && trigger.Type == record.Deliver {
+			s.Waiting = without(s.Waiting, trigger.Version)
 		}
 		s.key(e.Name).Due = false
 		s.Keys = slices.DeleteFunc(s.Keys, func(k Key) bool { return !k.Due && k.Timer == nil })

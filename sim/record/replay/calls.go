@@ -63,14 +63,14 @@ type Plan struct {
 }
 
 // Plan returns the plan of the reconcile that an event begins.
-func (r *Replay) Plan(pass *record.Event) Plan {
-	p := Plan{Made: pass.ID}
-	for i := int(pass.ID); i < len(r.Events); i++ {
+func (r *Replay) Plan(reconcile *record.Event) Plan {
+	p := Plan{Made: reconcile.ID}
+	for i := int(reconcile.ID); i < len(r.Events); i++ {
 		switch e := &r.Events[i]; {
-		case e.Type == record.Crash && e.Actor == pass.Actor:
+		case e.Type == record.Crash && e.Actor == reconcile.Actor:
 			p.CutShort = true
 			return p
-		case e.Reconcile != pass.ID:
+		case e.Reconcile != reconcile.ID:
 		case e.Type == record.Done:
 			p.CutShort = e.Error != ""
 			return p

@@ -59,19 +59,19 @@ const (
 
 // RankEvents returns the importance of each of a lane's events.
 func RankEvents(l *record.Lane) []Importance {
-	type precedent struct {
+	type previousDecision struct {
 		text     string
 		happened int
 	}
-	worth, last, happened := make([]Importance, len(l.Events)), map[string]precedent{}, 0
+	importance, last, happened := make([]Importance, len(l.Events)), map[string]previousDecision{}, 0
 	for i := range l.Events {
 		switch e := &l.Events[i]; e.Type {
 		case record.Reconcile, record.Read, record.Enqueue, record.Sample:
 		case record.Decide:
-			now := precedent{e.Text, happened}
+			now := previousDecision{e.Text, happened}
 			for id := max(e.Reconcile, 1); id <= e.ID && e.Reconcile != 0; id++ {
 				if step := l.Event(id); id == e.Reconcile || step.Reconcile == e.Reconcile {
-					worth[id-1] = weigh(l, step, last[e.Actor] == now)
+					importance[id-1] = importanceOf(l, step, last[e.Actor] == now)
 				}
 			}
 			last[e.Actor] = now
@@ -81,10 +81,10 @@ func RankEvents(l *record.Lane) []Importance {
 			}
 		}
 	}
-	return worth
+	return importance
 }
 
-func weigh(l *record.Lane, step *record.Event, repeated bool) Importance {
+func importanceOf(l *record.Lane, step *record.Event, repeated bool) Importance {
 	switch wake := l.Event(step.Cause); {
 	case repeated:
 		return Repeat

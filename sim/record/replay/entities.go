@@ -11,16 +11,16 @@ import (
 // entityWindow is a period of a lane, with only the entities that can exist in it.
 // A long lane creates and removes thousands of entities, but only a few exist at
 // any time.
-type era struct {
+type entityWindow struct {
 	from     record.Time
 	entities []record.Entity
 }
 
 // entityWindows splits a lane wherever many new entities have appeared.
-func eras(l *record.Lane) []era {
+func entityWindows(l *record.Lane) []entityWindow {
 	const leastNew = 64
 	byAge := slices.SortedStableFunc(slices.Values(l.Entities), func(a, b record.Entity) int { return cmp.Compare(a.States[0].At, b.States[0].At) })
-	var all []era
+	var all []entityWindow
 	var alive []record.Entity
 	for len(byAge) > 0 {
 		from := byAge[0].States[0].At
@@ -30,7 +30,7 @@ func eras(l *record.Lane) []era {
 		})
 		n := min(max(leastNew, len(alive)), len(byAge))
 		alive, byAge = append(alive, byAge[:n]...), byAge[n:]
-		all = append(all, era{from, alive})
+		all = append(all, entityWindow{from, alive})
 	}
 	return all
 }
@@ -39,11 +39,11 @@ func eras(l *record.Lane) []era {
 // that does not grow with the run.
 func (r *Replay) EntitiesIn(s *State) []record.Snapshot {
 	now := min(s.Now, r.End)
-	n := sort.Search(len(r.eras), func(i int) bool { return r.eras[i].from > now })
+	n := sort.Search(len(r.windows), func(i int) bool { return r.windows[i].from > now })
 	if n == 0 {
 		return nil
 	}
 	l := *r.Lane
-	l.Entities = r.eras[n-1].entities
+	l.Entities = r.windows[n-1].entities
 	return l.EntitiesAt(record.Instant{At: now, After: record.ID(s.Position)})
 }

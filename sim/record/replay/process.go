@@ -41,7 +41,7 @@ func (p *Process) clone() Process {
 
 // selectProcess makes the named process the state's current process, and reports
 // whether it exists.
-func (s *State) turnTo(name string) bool {
+func (s *State) selectProcess(name string) bool {
 	if s.Actor == name {
 		return true
 	}
@@ -54,14 +54,14 @@ func (s *State) turnTo(name string) bool {
 
 // selectActive selects the most relevant process. It prefers running to paused,
 // and paused to down. Among equals, it picks the most recently active.
-func (s *State) turnToActing() {
+func (s *State) selectActive() {
 	best := &s.Process
 	for i := range s.Others {
-		if p := &s.Others[i]; p.rank() > best.rank() || p.rank() == best.rank() && p.stirred > best.stirred {
+		if p := &s.Others[i]; p.rank() > best.rank() || p.rank() == best.rank() && p.lastActive > best.lastActive {
 			best = p
 		}
 	}
-	s.turnTo(best.Actor)
+	s.selectProcess(best.Actor)
 }
 
 func (p *Process) rank() int {

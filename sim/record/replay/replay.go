@@ -24,13 +24,13 @@ func (c Cursor) Before(d Cursor) bool { return c.At < d.At || c.At == d.At && c.
 type Replay struct {
 	*record.Lane
 	checkpoints []State
-	eras        []era
+	windows     []entityWindow
 }
 
 // New scans a lane once, and saves checkpoints for seeking.
 func New(l *record.Lane) *Replay {
 	const leastApart = 32
-	r := &Replay{Lane: l, eras: eras(l)}
+	r := &Replay{Lane: l, windows: entityWindows(l)}
 	s := initial(l)
 	r.checkpoints = []State{s.clone()}
 	for i := range l.Events {
@@ -63,7 +63,7 @@ func (r *Replay) Seek(c Cursor) State {
 	for s.Position < position {
 		s.apply(r.Lane, &r.Events[s.Position])
 	}
-	s.turnToActing()
+	s.selectActive()
 	s.fireTimers(c.At)
 	s.Now = c.At
 	return s

@@ -52,7 +52,7 @@ type Process struct {
 	Told, Wrote *record.Event
 	// lastActive is the last event with which the process began a reconcile, paused or
 	// crashed.
-	stirred record.ID
+	lastActive record.ID
 
 	Work
 }

@@ -299,7 +299,7 @@ func (l lane) outageFindings() (findings []record.Finding) {
 		}
 		findings = append(findings, f)
 	}
-	return tallied(findings)
+	return withTotals(findings)
 }
 
 func (l lane) lossFindings() (findings []record.Finding) {
@@ -316,11 +316,11 @@ func (l lane) lossFindings() (findings []record.Finding) {
 		}
 		findings = append(findings, f)
 	}
-	return tallied(findings)
+	return withTotals(findings)
 }
 
 // withTotals sets Count and Total on findings that have the same code.
-func tallied(findings []record.Finding) []record.Finding {
+func withTotals(findings []record.Finding) []record.Finding {
 	var total float64
 	for i := range findings {
 		total += findings[i].Size

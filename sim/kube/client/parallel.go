@@ -10,14 +10,14 @@ func (ctx *Context) Together(n int, work func(ctx *Context, i int) error) []erro
 		errs[0] = work(ctx, 0)
 		return errs
 	}
-	helpers, running := make([]*sim.Process, n), n
+	workers, running := make([]*sim.Process, n), n
 	defer func() {
-		for _, helper := range helpers {
-			helper.Kill()
+		for _, worker := range workers {
+			worker.Kill()
 		}
 	}()
-	for i := range helpers {
-		helpers[i] = ctx.conn.Server.Kernel.Go(func(p *sim.Process) {
+	for i := range workers {
+		workers[i] = ctx.conn.Server.Kernel.Go(func(p *sim.Process) {
 			own := *ctx
 			own.process, own.listed = p, nil
 			errs[i] = work(&own, i)

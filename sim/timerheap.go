@@ -24,8 +24,8 @@ func (s *slot) before(t *slot) int {
 // live reports whether the slot's timer has been neither stopped nor reset.
 func (s *slot) live() bool { return s.timer.order == s.order && s.timer.at == s.at }
 
-// agenda is a four-way min-heap of pending timers.
-type agenda struct {
+// timerHeap is a four-way min-heap of pending timers.
+type timerHeap struct {
 	slots []slot
 	// vacant means that the root was taken and not yet refilled. Most events
 	// set a timer, which then fills the root with one sift in place of two.
@@ -36,7 +36,7 @@ type agenda struct {
 }
 
 // push adds a slot while the root is not vacant.
-func (a *agenda) push(s slot) {
+func (a *timerHeap) push(s slot) {
 	a.slots = append(a.slots, s)
 	i := len(a.slots) - 1
 	for i > 0 {
@@ -50,7 +50,7 @@ func (a *agenda) push(s slot) {
 }
 
 // take removes the next timer if it is due by until, and returns it.
-func (a *agenda) take(until Time) *Timer {
+func (a *timerHeap) take(until Time) *Timer {
 	if (a.vacant || a.dead > 0) && a.next() == Never || len(a.slots) == 0 || a.slots[0].at > until {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (a *agenda) take(until Time) *Timer {
 }
 
 // next returns the instant of the earliest live slot, leaving it at the root.
-func (a *agenda) next() Time {
+func (a *timerHeap) next() Time {
 	for {
 		a.refill()
 		if len(a.slots) == 0 {
@@ -74,7 +74,7 @@ func (a *agenda) next() Time {
 	}
 }
 
-func (a *agenda) refill() {
+func (a *timerHeap) refill() {
 	if !a.vacant {
 		return
 	}
@@ -84,12 +84,12 @@ func (a *agenda) refill() {
 	a.slots[n] = slot{}
 	a.slots = a.slots[:n]
 	if n > 0 {
-		a.sink(0, last)
+		a.siftDown(0, last)
 	}
 }
 
-// sink places s at or below index i, whose old content is discarded.
-func (a *agenda) sink(i int, s slot) {
+// siftDown places s at or below index i, whose old content is discarded.
+func (a *timerHeap) siftDown(i int, s slot) {
 	slots := a.slots
 	for child := 4*i + 1; child < len(slots); child = 4*i + 1 {
 		if child+4 <= len(slots) {
@@ -111,7 +111,7 @@ func (a *agenda) sink(i int, s slot) {
 
 // cancelled counts one more dead slot, and compacts the heap when most slots are
 // dead. Otherwise a distant timer that is reset repeatedly would fill memory.
-func (a *agenda) cancelled() {
+func (a *timerHeap) cancelled() {
 	a.dead++
 	if a.dead < 64 || a.dead < len(a.slots)/2 {
 		return
@@ -120,6 +120,6 @@ func (a *agenda) cancelled() {
 	a.slots = slices.DeleteFunc(a.slots, func(s slot) bool { return !s.live() })
 	a.dead = 0
 	for i, s := range slices.Backward(a.slots) {
-		a.sink(i, s)
+		a.siftDown(i, s)
 	}
 }

@@ -27,11 +27,11 @@ func (r *Recorder) SetStatus(topic, text string, bad bool) {
 		return
 	}
 	now := StatusRow{Topic: topic, Text: text, Bad: bad}
-	if r.standing == nil {
-		r.standing = map[string]StatusRow{}
+	if r.lastStatus == nil {
+		r.lastStatus = map[string]StatusRow{}
 	}
-	if r.standing[topic] != now {
-		r.standing[topic], now.At, now.After = now, Time(r.kernel.Now()), r.last
+	if r.lastStatus[topic] != now {
+		r.lastStatus[topic], now.At, now.After = now, Time(r.kernel.Now()), r.last
 		r.lane.Standings = append(r.lane.Standings, now)
 		r.Charge(eventSize + len(text))
 	}
