@@ -35,7 +35,7 @@ func Example() {
 	// 5ms write
 }
 
-// The agenda is checked against the obvious model: a list, sorted by time and
+// The timer heap is checked against the obvious model: a list, sorted by time and
 // then by the order of setting.
 func TestTimersFireInOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

@@ -21,7 +21,7 @@ func readTimes(heading, times, begins, zone string) (string, *Problem) {
 	if problem != nil {
 		return "", problem
 	}
-	return spell(s), nil
+	return formatSeries(s), nil
 }
 
 // In 2026, Berlin goes from 02:00 to 03:00 on 29 March, and from 03:00 to 02:00 on 25 October.
