@@ -68,7 +68,7 @@ func (a *harmfulCall) step(is match) *record.Event {
 func (a *harmfulCall) frozen() string {
 	pause := a.step(func(e *record.Event) bool { return e.Type == record.Pause })
 	if pause == nil {
-		return a.lostLease()
+		return a.replacedLeader()
 	}
 	if takeover := first(a.between(pause, a.call), isTakeover); takeover != nil {
 		return fmt.Sprintf("%s froze for %s in the middle of a reconcile, %s took the Lease at %s, and nothing stopped the old leader from finishing",
@@ -77,8 +77,8 @@ func (a *harmfulCall) frozen() string {
 	return fmt.Sprintf("%s froze for %s in the middle of a reconcile, and then acted on what it had read before", a.who, pause.Wait)
 }
 
-// lostLease finds a leader that has lost its Lease while it was frozen, and has yet to notice.
-func (a *harmfulCall) lostLease() string {
+// replacedLeader finds a leader that has lost its Lease while it was frozen, and has yet to notice.
+func (a *harmfulCall) replacedLeader() string {
 	pause := last(a.before(a.reconcile), func(e *record.Event) bool { return e.Type == record.Pause && e.Actor == a.reconcile.Actor })
 	if pause == nil {
 		return ""
