@@ -33,7 +33,7 @@ type Controller struct {
 type Listener interface {
 	Read(kind *kube.Kind, sel kube.Selector, objects []*kube.Object)
 	Sensed(cluster kube.UID, value float64)
-	Told(informer.Event)
+	Handling(informer.Event)
 	QueueDepth(n int)
 	CacheBehind(since sim.Time)
 }
@@ -42,7 +42,7 @@ type noListener struct{}
 
 func (noListener) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
 func (noListener) Sensed(kube.UID, float64)                       {}
-func (noListener) Told(informer.Event)                            {}
+func (noListener) Handling(informer.Event)                        {}
 func (noListener) QueueDepth(int)                                 {}
 func (noListener) CacheBehind(sim.Time)                           {}
 

@@ -15,7 +15,7 @@ import (
 // to a metric, in two bands if there are many metrics and few lanes.
 func (f *figure) compare() {
 	const perBand, heading = 5, 78
-	metrics, differ := f.run.Telling()
+	metrics, differ := f.run.DifferingMetrics()
 	if differ {
 		f.verdict(f.focus())
 	} else {

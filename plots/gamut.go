@@ -19,7 +19,7 @@ type gamutScale struct {
 func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom float64) gamutScale {
 	var values []record.Value
 	for _, surface := range surfaces {
-		for _, spot := range surface.Spots {
+		for _, spot := range surface.Points {
 			if spot.Ran {
 				values = append(values, spot.P5, spot.P50, spot.P95)
 			}

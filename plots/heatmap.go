@@ -92,7 +92,7 @@ func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 	}
 	values := map[*record.ValueRange][]record.Value{}
 	for _, m := range maps {
-		for _, spot := range m.Spots {
+		for _, spot := range m.Points {
 			if spot.Ran {
 				values[m.gamut] = append(values[m.gamut], m.value(spot))
 			}
@@ -132,7 +132,7 @@ func (f *sweepFigure) heatMap(m *heatMap, box scene.Box) {
 	cells := tile(grid, len(across.Levels), len(up.Levels), 0, 0)
 	cell := func(x, y int) scene.Box { return cells[(len(up.Levels)-1-y)*len(across.Levels)+x] }
 	numbers := f.numberSize(m, cells[0])
-	for point, spot := range m.Spots {
+	for point, spot := range m.Points {
 		if spot.Ran {
 			f.heatCell(m, spot, cell(point/len(up.Levels), point%len(up.Levels)), numbers)
 		}
@@ -154,19 +154,19 @@ func (f *sweepFigure) terraces(m *heatMap, cell func(x, y int) scene.Box) {
 	height := len(f.sweep.Parameters[1].Levels)
 	var steps [][]scene.Point
 	borders := 0
-	for point, spot := range m.Spots {
+	for point, spot := range m.Points {
 		x, y := point/height, point%height
 		corners := cell(x, y).Corners()
 		for _, next := range []struct {
 			exists bool
 			point  int
 			border []scene.Point
-		}{{y+1 < height, point + 1, corners[:2]}, {point+height < len(m.Spots), point + height, corners[1:3]}} {
-			if !next.exists || !spot.Ran || !m.Spots[next.point].Ran {
+		}{{y+1 < height, point + 1, corners[:2]}, {point+height < len(m.Points), point + height, corners[1:3]}} {
+			if !next.exists || !spot.Ran || !m.Points[next.point].Ran {
 				continue
 			}
 			borders++
-			if m.value(spot) != m.value(m.Spots[next.point]) {
+			if m.value(spot) != m.value(m.Points[next.point]) {
 				steps = append(steps, next.border)
 			}
 		}
@@ -202,7 +202,7 @@ func (f *sweepFigure) mapHeading(m *heatMap, box scene.Box, size float64) {
 func (f *sweepFigure) numberSize(m *heatMap, cell scene.Box) float64 {
 	const illegible = 18
 	size := min(largeSize, 0.66*cell.Height())
-	for _, spot := range m.Spots {
+	for _, spot := range m.Points {
 		if size < illegible {
 			break
 		}

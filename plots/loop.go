@@ -36,7 +36,7 @@ func (f *figure) loop() {
 	switch {
 	case !closed:
 		d.describe("is an open loop: nothing measures the output, so nothing can correct it")
-	case loop.Trusting:
+	case loop.EdgeTriggered:
 		d.describe("hears of changes, but never compares the output with the setpoint")
 	default:
 		d.describe("is a closed loop: it measures the output, and acts on the error")
@@ -88,7 +88,7 @@ func (f *figure) loop() {
 		return
 	}
 	join := d.compare
-	if loop.Trusting {
+	if loop.EdgeTriggered {
 		join = d.merge
 	}
 	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185), d.run.Signal(loop.Output).Belief)

@@ -270,7 +270,7 @@ func (p *panel) telling(l *record.Lane) (lines []string) {
 	if slices.ContainsFunc(p.lanes, func(l *record.Lane) bool { return slices.ContainsFunc(l.Findings, isGrave) }) {
 		return nil // the harm is the answer
 	}
-	metrics, _ := p.run.Telling()
+	metrics, _ := p.run.DifferingMetrics()
 	for _, i := range metrics {
 		m := p.run.Metrics[i]
 		told := func(l *record.Lane) bool {

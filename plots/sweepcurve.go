@@ -170,15 +170,15 @@ func (f *sweepFigure) stretches(spots []record.PointStats, xs []float64) (runs [
 func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale gamutScale, zoom float64) []curveEnd {
 	const mostMarkers = 24
 	lanes, every, y := surface.Lanes, (len(xs)+mostMarkers-1)/mostMarkers, scale.bottom
-	for _, run := range f.stretches(surface.Spots, xs) {
+	for _, run := range f.stretches(surface.Points, xs) {
 		if !f.sweep.Parameters[0].Levels[run[0]].IsNumber {
 			f.atWord(surface, run[0], xs, scale, zoom)
-			y = scale.y(surface.Spots[run[0]].P50)
+			y = scale.y(surface.Points[run[0]].P50)
 			continue
 		}
 		var median, above, below []scene.Point
 		for _, point := range run {
-			spot, x := surface.Spots[point], xs[point]
+			spot, x := surface.Points[point], xs[point]
 			median, above, below = append(median, scene.Pt(x, scale.y(spot.P50))), append(above, scene.Pt(x, scale.y(spot.P95))), append(below, scene.Pt(x, scale.y(spot.P5)))
 		}
 		if !slices.Equal(above, below) {
@@ -191,7 +191,7 @@ func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale gam
 			}
 		}
 		for n, point := range run {
-			if lane := lanes[point/every%len(lanes)]; surface.Spots[point].Stopped {
+			if lane := lanes[point/every%len(lanes)]; surface.Points[point].Stopped {
 				f.stopCross(median[n], 10*zoom)
 			} else if len(run) == 1 || point%every == 0 {
 				f.Pen().Named("marker "+lane.Name).Marker(f.ink.Lane(lane.Position), median[n], zoom*(8+float64(min(len(lanes), 4))))
@@ -208,7 +208,7 @@ func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale gam
 
 // atWord draws lanes side by side. No line leads there, so one behind another would seem to be missing.
 func (f *sweepFigure) atWord(surface record.Surface, point int, xs []float64, scale gamutScale, zoom float64) {
-	all, spot := f.sweep.Lanes, surface.Spots[point]
+	all, spot := f.sweep.Lanes, surface.Points[point]
 	pitch := 28 * zoom
 	for _, x := range xs {
 		if x != xs[point] {

@@ -101,10 +101,10 @@ func (k *Kernel) LastDue(until Time) Time {
 // for hours on very few events.
 func (k *Kernel) Scanned(n int) { k.windowEvents += int64(n / 10) }
 
-// Waive subtracts one event from the count. Call it for an event that exists only
+// DiscountEvent subtracts one event from the count. Call it for an event that exists only
 // in recorded runs, so that recording does not change when a run reaches the
 // limit.
-func (k *Kernel) Waive() { k.windowEvents-- }
+func (k *Kernel) DiscountEvent() { k.windowEvents-- }
 
 // Events returns the number of events so far, counted as they are for the limit.
 func (k *Kernel) Events() int64 { return k.earlierEvents + k.windowEvents }

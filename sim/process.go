@@ -48,7 +48,7 @@ func growStack() {
 	runtime.KeepAlive(&room)
 }
 
-// Sleep lets d pass, and every event that is due by then.
+// Sleep suspends the process for d. Every event that is due by then fires first.
 func (p *Process) Sleep(d time.Duration) {
 	k := p.kernel
 	if p.dead {

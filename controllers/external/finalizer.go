@@ -38,7 +38,7 @@ func (f finalizer) finalize(p *pass) error {
 	if err := f.resources.release(p, "the cluster is deleted"); err != nil {
 		return err
 	}
-	p.Avert(record.Deferred, func() string {
+	p.RemarkSafeguard(record.Deferred, func() string {
 		return "removes its finalizer, which kept " + p.cluster.Name + " until the cleanup was done"
 	})
 	freed := p.stored

@@ -17,7 +17,7 @@ func twoPhase(tagWait time.Duration) once {
 			doubt := time.Duration(step.At-p.now()) + tagWait
 			id, err := c.find()
 			if id != "" {
-				p.Avert(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
+				p.RemarkSafeguard(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
 			}
 			if id != "" || err != nil {
 				return id, err

@@ -121,7 +121,7 @@ func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Clus
 	spec := commit.Over(cluster.Spec).Keeping(cluster.Spec, r.spared)
 	remark := ctx.Remark
 	if attempt.Heals > 0 {
-		remark = ctx.Avert
+		remark = ctx.RemarkSafeguard
 	}
 	remark(about, func() string {
 		return fmt.Sprintf("%s commit %d: %s", what, commit.Number, cmp.Or(spec.Since(cluster.Spec), "nothing differs"))

@@ -46,7 +46,7 @@ func (s step) take(ctx *client.Context, cluster api.Cluster, secret api.SecretSp
 	}
 	if ready, err := s.ready(ctx, cluster, secret); !ready {
 		ctx.Decline("dependency", func() string { return "held " + want.Name + " back until " + s.awaits })
-		ctx.Avert(record.Deferred, func() string { return "holds " + want.Name + " back until " + s.awaits })
+		ctx.RemarkSafeguard(record.Deferred, func() string { return "holds " + want.Name + " back until " + s.awaits })
 		return false, kube.IgnoreNotFound(err)
 	}
 	if missing {

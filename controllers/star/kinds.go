@@ -169,7 +169,7 @@ func (t typed[Spec, Status]) write(worker *client.Context, verb kube.Verb, part 
 	var stored kube.Resource[Spec, Status]
 	switch c := client.For(t.typ, client.Live); verb {
 	case kube.VerbCreate:
-		stored, err = c.Creating(worker, *after)
+		stored, err = c.CreateAndGet(worker, *after)
 	case kube.VerbUpdate:
 		stored, err = c.UpdatePart(worker, part, *after)
 	default:

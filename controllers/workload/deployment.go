@@ -85,7 +85,7 @@ func (r *deployments) ensureNew(ctx *client.Context, cluster api.Cluster, sets [
 		ctx.Remark("rescaled", func() string {
 			return fmt.Sprintf("starts %s at %d, as revision %d", rs.Name, rs.Spec.Replicas, last+1)
 		})
-		rs, err = r.sets.Creating(ctx, rs)
+		rs, err = r.sets.CreateAndGet(ctx, rs)
 		sets = append(sets, rs)
 	case api.Revision.Of(*current) < last: // a rollback
 		api.Revision.Set(current, last+1)

@@ -78,7 +78,7 @@ func (d *lockouts) check(key kube.Key) {
 		d.finding.Set(d.lane.Census.Named(key), entry.why != "").Stands(entry.why).Moved()
 	}
 	switch recorder := d.lane.Recorder; {
-	case !recorder.Follows():
+	case !recorder.KeepsStatus():
 	case len(d.lockedClusters) == 0:
 		recorder.SetStatus("access", "open", false)
 	case len(d.lockedClusters) == 1:

@@ -71,7 +71,7 @@ func (c *cloudObserver) update() {
 	o.Set(unrecorded, now.Unrecorded)
 	o.Set(outOfSync, now.OutOfSync)
 	c.driftTime.Set(o.Kernel.Now(), now.OutOfSync > 0)
-	if !o.Recorder.Follows() {
+	if !o.Recorder.KeepsStatus() {
 		return
 	}
 	text := record.Plural(now.Resources, "resource")

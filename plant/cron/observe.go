@@ -154,7 +154,7 @@ func (b *backups) check(c *clusterBackups) {
 
 func (b *backups) showStatus(c *clusterBackups) {
 	switch recorder := b.lane.Recorder; {
-	case !recorder.Follows():
+	case !recorder.KeepsStatus():
 	case b.unscheduled == 0:
 		recorder.SetStatus("backups", "as scheduled", false)
 	case len(b.byCluster) == 1:

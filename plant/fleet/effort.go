@@ -117,6 +117,6 @@ func (p *processEffort) Loop(l manager.Loop) manager.LoopMeter {
 
 func (p *processEffort) Taken(waited time.Duration) { p.waits.Add(waited) }
 
-func (*processEffort) Added()                                {}
-func (*processEffort) Delayed()                              {}
-func (*processEffort) Passed(time.Duration, manager.Outcome) {}
+func (*processEffort) Added()                                    {}
+func (*processEffort) Delayed()                                  {}
+func (*processEffort) Reconciled(time.Duration, manager.Outcome) {}

@@ -111,7 +111,7 @@ func (d *driftObserver) compare(c *clusterDrift) {
 		d.finding.Set(d.lane.Census.Named(c.key), c.differs != "").Stands(c.differs)
 	}
 	switch recorder := d.lane.Recorder; {
-	case !recorder.Follows():
+	case !recorder.KeepsStatus():
 	case d.driftedCount == 0:
 		recorder.SetStatus("git", fmt.Sprintf("in sync with commit %d", d.repo.Head.Number), false)
 	case len(d.clusters) == 1:

@@ -118,9 +118,9 @@ func (c *process) Sensed(cluster kube.UID, value float64) {
 	c.setObservedCount(cluster, max(int(math.Round(value)), 0))
 }
 
-// Told records an event that the process handled. A controller that acts on a change of spec without listing the
+// Handling records an event that the process handled. A controller that acts on a change of spec without listing the
 // Pods assumes that the new spec is then met.
-func (c *process) Told(e informer.Event) {
+func (c *process) Handling(e informer.Event) {
 	c.indirect = true
 	if e.Object.Kind == api.Clusters.Kind {
 		want := api.Clusters.View(e.Object).Spec.Replicas

@@ -84,7 +84,7 @@ func describe(c *plant.Config, by plant.Design, loop *record.Loop) {
 	if by.MaxSize > 0 {
 		loop.Guides = []record.Guide{{Signal: "diskSize", Value: float64(by.MaxSize), Label: "maxSize"}}
 	}
-	if loop.Trusting { // the events that it handles are not a measurement
+	if loop.EdgeTriggered { // the events that it handles are not a measurement
 		loop.Measures = nil
 	}
 	switch by.Feedback {

@@ -75,7 +75,7 @@ func (r *reports) update() {
 	o := r.lane
 	o.Set(reported, r.reportedReady)
 	r.wrong.Set(o.Kernel.Now(), r.reportedReady != o.Census.Total.Ready)
-	if o.Recorder.Follows() {
+	if o.Recorder.KeepsStatus() {
 		text := fmt.Sprintf("%d ready", r.reportedReady)
 		if r.wrong.Running {
 			text += fmt.Sprintf(" ≠ %d", o.Census.Total.Ready)

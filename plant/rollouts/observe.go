@@ -148,7 +148,7 @@ func (r *rollouts) update(c *rollout, e kube.Event) {
 
 func (r *rollouts) showStatus(c *rollout) {
 	switch recorder := r.lane.Recorder; {
-	case !recorder.Follows():
+	case !recorder.KeepsStatus():
 	case r.lane.Several && r.rolling > 0:
 		recorder.SetStatus("rollout", record.Plural(r.rolling, "cluster")+" under way", false)
 	case c.underWay:

@@ -22,8 +22,8 @@ func describeLoop(l *spec.Lane) record.Loop {
 		Wakes: design.Wakes, Decides: design.Decides, Period: record.Time(design.Period), Source: design.Files,
 		Script: design.Script, ScriptFile: design.ScriptFile,
 		Copies: l.Deployed.Names(l.Name)[1:], Elects: l.Deployed.Election.On,
-		Trusting: design.Feedback == api.NoFeedback || design.Feedback == api.ByEvents,
-		Actuator: design.Acts, ActuatorDelay: latency + " a call", Aims: design.Aims, Holds: design.Holds,
+		EdgeTriggered: design.Feedback == api.NoFeedback || design.Feedback == api.ByEvents,
+		Actuator:      design.Acts, ActuatorDelay: latency + " a call", Aims: design.Aims, Holds: design.Holds,
 	}
 	for _, other := range l.Alongside {
 		loop.Alongside = append(loop.Alongside, other.Name)

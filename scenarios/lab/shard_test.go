@@ -69,7 +69,7 @@ func TestShardsTogetherAreTheSweep(t *testing.T) {
 				t.Fatal(err)
 			}
 			part, err := sweeper.Run(t.Context())
-			if err != nil || part.Interrupted || part.Finished() != part.Dealt {
+			if err != nil || part.Interrupted || part.Finished() != part.ShardPoints {
 				t.Fatalf("shard %s: %+v, %v", sweeper.Shard, part, err)
 			}
 			for point, row := range part.Rows {

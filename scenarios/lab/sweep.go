@@ -118,7 +118,7 @@ func (s *Sweeper) Plan() *record.Sweep {
 	plan := &record.Sweep{
 		Name: g.First.Name, Title: g.First.Title, Seed: g.First.Seed, Seeds: g.Seeds,
 		Changes:    g.First.Changes[:len(g.First.Changes)-len(g.Parameters)],
-		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)), Dealt: len(s.shardPoints),
+		Parameters: g.Parameters, Metrics: g.Metrics, Lanes: s.lanes, Rows: make([]record.Row, len(s.points)), ShardPoints: len(s.shardPoints),
 	}
 	if s.Shard.Partial() {
 		plan.Shard = s.Shard.String()
@@ -149,7 +149,7 @@ func (s *Sweeper) Run(ctx context.Context) (*record.Sweep, error) {
 		result.Rows[i] = p.row
 		p.mu.Unlock()
 	}
-	result.Interrupted = result.Finished() < result.Dealt
+	result.Interrupted = result.Finished() < result.ShardPoints
 	if result.Interrupted && result.Finished() == 0 {
 		s.addPartialRow(result)
 	}

@@ -73,11 +73,11 @@ func (t *tally) row(seeds int) record.Row {
 
 func (o *outcome) countIn(c *record.Cell, seed uint64) {
 	for _, invariant := range o.broken {
-		i := slices.IndexFunc(c.Offences, func(b record.ViolatedRuns) bool { return b.Invariant == invariant })
+		i := slices.IndexFunc(c.Violations, func(b record.ViolatedRuns) bool { return b.Invariant == invariant })
 		if i < 0 {
-			i, c.Offences = len(c.Offences), append(c.Offences, record.ViolatedRuns{Invariant: invariant, Seed: seed})
+			i, c.Violations = len(c.Violations), append(c.Violations, record.ViolatedRuns{Invariant: invariant, Seed: seed})
 		}
-		c.Offences[i].Runs++
+		c.Violations[i].Runs++
 	}
 	if o.stopped != "" {
 		if c.Stop == nil {

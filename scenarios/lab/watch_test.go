@@ -40,7 +40,7 @@ timeline:
 	r := run(t, text) // the scrapes at 15s to 45s fail, and those at 1m45s to 2m45s
 	second := record.FromSeconds(1)
 	want := []record.ActivePeriod{{From: 15 * second, Fired: record.Never, To: 60 * second}, {From: 105 * second, Fired: 150 * second, To: 180 * second}}
-	if got := r.Lanes[0].Alerts[0].Spells; !slices.EqualFunc(got, want, func(a, b record.ActivePeriod) bool { return a.From == b.From && a.Fired == b.Fired && a.To == b.To }) {
+	if got := r.Lanes[0].Alerts[0].Periods; !slices.EqualFunc(got, want, func(a, b record.ActivePeriod) bool { return a.From == b.From && a.Fired == b.Fired && a.To == b.To }) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	equal(t, "its metric", metric(r, "alerts.down"), 150)

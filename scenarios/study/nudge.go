@@ -95,7 +95,7 @@ func nudge(b bench) (*analysis.Response, error) {
 		}
 		switch done := math.Abs(n.moved/(n.to-n.from)-1) < 0.1 && 2*n.still < len(n.answers); {
 		case done:
-			steps, head = append(steps, n), max(head, n.still+analysis.Fleeting)
+			steps, head = append(steps, n), max(head, n.still+analysis.FastModeSamples)
 		case length > 24*time.Hour || 4*length/d.Period > maxPasses/10:
 			return nil, errUnanswered
 		default:

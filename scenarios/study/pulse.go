@@ -62,7 +62,7 @@ func pulse(b bench) (*analysis.Response, error) {
 	d, sensor, plant := b.pid(), *b.sensor(), b.transferFunction()
 	period, poles := max(d.Period, sensor.Period), append(plant.Poles(), d.Poles()...)
 	delays := plant.Delay + sensor.Delay.Min + sensor.Window + sensor.Period + d.Period
-	head, each := int(delays/period)+analysis.Fleeting+2, int((period+d.Period-1)/d.Period)
+	head, each := int(delays/period)+analysis.FastModeSamples+2, int((period+d.Period-1)/d.Period)
 	tail, starts := min(tailLength(poles, period.Seconds()), max(maxPasses/10/each, 4*len(poles))), beat(d.Period, sensor.Period)
 	lead := int(sensor.Delay.Min/period) + starts + 3
 	if samples := float64(lead + head + tail); samples*float64(each) > maxPasses || samples*float64(period) > float64(sim.MaxDuration) {

@@ -39,9 +39,9 @@ type Response struct {
 	weights []float64
 }
 
-// Fleeting is the number of samples by which a head must outlast the loop's
+// FastModeSamples is the number of samples by which a head must outlast the loop's
 // delays, so that modes that are too fast to fit have decayed.
-const Fleeting = 12
+const FastModeSamples = 12
 
 var errUnfitted = errors.New("its response to a pulse cannot be computed with")
 

@@ -69,7 +69,7 @@ func (d *Diagnosis) explainAlertEvent(e *record.Event) []Explanation {
 
 // alert explains why an alert was pending or firing at a time.
 func (d *Diagnosis) alert(place int, at record.Time) []Explanation {
-	a, periods := d.run.Alerts[place], d.lane.Alerts[place].Spells
+	a, periods := d.run.Alerts[place], d.lane.Alerts[place].Periods
 	i := slices.IndexFunc(periods, func(p record.ActivePeriod) bool { return p.From <= at && at < p.To })
 	if i < 0 {
 		return nil
@@ -165,13 +165,13 @@ func (d *Diagnosis) blockingCall(reconcile *record.Event, events []record.Event)
 
 func (d *Diagnosis) whyNotFired(place int) Link {
 	a, got := d.run.Alerts[place], d.lane.Alerts[place]
-	if len(got.Spells) == 0 && got.Worst == "" {
+	if len(got.Periods) == 0 && got.Worst == "" {
 		return Link{At: d.lane.End, Text: a.Name + " never had a sample to look at."}
-	} else if len(got.Spells) == 0 {
+	} else if len(got.Periods) == 0 {
 		return Link{At: d.lane.End, Text: fmt.Sprintf("%s never held: %s.", a.Name, got.Worst)}
 	}
 	length := func(p record.ActivePeriod) record.Time { return min(p.To, d.lane.End) - p.From }
-	longest := slices.MaxFunc(got.Spells, func(a, b record.ActivePeriod) int { return cmp.Compare(length(a), length(b)) })
+	longest := slices.MaxFunc(got.Periods, func(a, b record.ActivePeriod) int { return cmp.Compare(length(a), length(b)) })
 	until := "the run ended"
 	if longest.To != record.Never {
 		until = "the scrape at " + d.run.Stamp(longest.To)
@@ -184,7 +184,7 @@ func (d *Diagnosis) whyNotFired(place int) Link {
 func (d *Diagnosis) undetected(place int) []Link {
 	a := d.run.Alerts[place]
 	switch {
-	case len(d.lane.Alerts[place].Spells) > 0:
+	case len(d.lane.Alerts[place].Periods) > 0:
 		return nil
 	case a.Watch == record.OnDown:
 		return slices.Concat(d.undetectedExit(), d.idleButUp())

@@ -53,9 +53,9 @@ type Alerting struct {
 	// Worst describes the worst value of the expression. It is empty if the expression
 	// never had a series.
 	Worst string `json:"worst,omitempty"`
-	// Spells holds the first hundred periods in which the alert fired, and the first
+	// Periods holds the first hundred periods in which the alert fired, and the first
 	// hundred in which it was only pending.
-	Spells []ActivePeriod `json:"spells"`
+	Periods []ActivePeriod `json:"spells"`
 }
 
 // ActivePeriod is a stretch of time in which an alert's expression held.

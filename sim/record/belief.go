@@ -128,7 +128,7 @@ func (l *Lane) believes(s Signal) bool {
 		}
 		reconciled = reconciled || e.Type == Reconcile && l.Owns(e.Actor)
 	}
-	return !reconciled || l.Loop.Trusting || s.Belief != ""
+	return !reconciled || l.Loop.EdgeTriggered || s.Belief != ""
 }
 
 // follow updates the belief with one of the controller's own events.
@@ -143,12 +143,12 @@ func (b *Belief) follow(l *Lane, e *Event) {
 	case b.Sampled:
 		return
 	case readsSpec && (spec == nil || spec.Terminating || spec.Gone):
-	case readsSpec && (b.Of == l.Loop.Setpoint || l.Loop.Trusting): // a controller that does not measure assumes that the spec is met
+	case readsSpec && (b.Of == l.Loop.Setpoint || l.Loop.EdgeTriggered): // a controller that does not measure assumes that the spec is met
 		next.Known, next.Value = true, spec.Wants
 		if e.Type == Read {
 			next.Read = e
 		}
-	case e.Type == Change && e.Signal == b.Of && e.Effect != 0 && last.Known && !l.Loop.Trusting && (last.Read == nil || last.Read.Reason != FromSensor):
+	case e.Type == Change && e.Signal == b.Of && e.Effect != 0 && last.Known && !l.Loop.EdgeTriggered && (last.Read == nil || last.Read.Reason != FromSensor):
 		next.Known, next.Value, next.Made, next.Read = true, last.Value+float64(e.Effect), last.Made+int(e.Effect), last.Read
 	case e.Type == Deliver && e.Kind == l.Loop.Spec && e.Verb == Deleted:
 	default:

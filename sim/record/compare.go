@@ -2,10 +2,10 @@ package record
 
 import "slices"
 
-// Telling returns the indexes of the headline and expected metrics in which the
+// DifferingMetrics returns the indexes of the headline and expected metrics in which the
 // lanes differ. If the lanes differ in none, it returns the output's headline
 // metrics and the non-zero counters, and false.
-func (r *Recording) Telling() (metrics []int, differ bool) {
+func (r *Recording) DifferingMetrics() (metrics []int, differ bool) {
 	var alike []int
 	for i, m := range r.Metrics {
 		headline := m.Headline && (m.Signal == "" || m.Signal == r.Output)

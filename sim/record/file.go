@@ -150,7 +150,7 @@ func (r *Recording) checkLane(l *Lane) error {
 		}
 		last = e.At
 	}
-	if slices.ContainsFunc(l.Standings, func(s StatusRow) bool { return !l.has(s.After) || s.At > l.End }) {
+	if slices.ContainsFunc(l.StatusRows, func(s StatusRow) bool { return !l.has(s.After) || s.At > l.End }) {
 		return errors.New("a standing is out of place")
 	}
 	if slices.ContainsFunc(l.Violations, func(v Violation) bool { return !l.has(v.Event) || v.At > l.End }) {

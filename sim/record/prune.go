@@ -220,8 +220,8 @@ func (l *Lane) eachID(visit func(id *ID, isPosition bool)) {
 			causes(&f.Waits[j].Cause)
 		}
 	}
-	for i := range l.Standings {
-		visit(&l.Standings[i].After, true)
+	for i := range l.StatusRows {
+		visit(&l.StatusRows[i].After, true)
 	}
 	for i := range l.Entities {
 		e := &l.Entities[i]

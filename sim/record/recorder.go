@@ -98,8 +98,8 @@ func (r *Recorder) Queued(id ID, merged, preempts bool) {
 	}
 }
 
-// Reword sets the text of an event.
-func (r *Recorder) Reword(id ID, text string) {
+// SetText sets the text of an event.
+func (r *Recorder) SetText(id ID, text string) {
 	if e := r.event(id); e != nil {
 		r.Charge(len(text) - len(e.Text))
 		e.Text = text

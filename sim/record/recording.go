@@ -132,8 +132,8 @@ type Lane struct {
 	EntitiesUntil Time `json:"entitiesUntil,omitempty"`
 	// Fleet is nil unless the scenario has one.
 	Fleet *Fleet `json:"fleet,omitempty"`
-	// Standings are in order of time.
-	Standings []StatusRow `json:"standings,omitempty"`
+	// StatusRows are in order of time.
+	StatusRows []StatusRow `json:"standings,omitempty"`
 	// Motion is how the output moved after the last action, in a continuous control
 	// loop.
 	Motion *analysis.Motion `json:"motion,omitempty"`
@@ -190,7 +190,7 @@ type Loop struct {
 	// Measures names the signals that the controller is meant to read.
 	// [Recording.Belief] says what it did read.
 	Measures []string `json:"measures,omitempty"`
-	// Hears describes the events that a Trusting controller receives: "changes of
+	// Hears describes the events that an EdgeTriggered controller receives: "changes of
 	// Pods".
 	Hears  string  `json:"hears,omitempty"`
 	Guides []Guide `json:"guides,omitempty"`
@@ -220,9 +220,9 @@ type Loop struct {
 	// Foreign means that the controller is a user's own program. Its objects are of
 	// any kinds, and often share a name.
 	Foreign bool `json:"foreign,omitempty"`
-	// Trusting means that the controller acts on its events, and never compares the
+	// EdgeTriggered means that the controller acts on its events, and never compares the
 	// actual state with the spec.
-	Trusting bool `json:"trusting,omitempty"`
+	EdgeTriggered bool `json:"trusting,omitempty"`
 	// Unwatched means that the only cluster is outside the controller's namespaces or
 	// selector.
 	Unwatched bool `json:"unwatched,omitempty"`

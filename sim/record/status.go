@@ -21,9 +21,9 @@ type StatusRow struct {
 }
 
 // SetStatus records the status of a topic, if it has changed. Callers check
-// [Recorder.Follows] before formatting the text.
+// [Recorder.KeepsStatus] before formatting the text.
 func (r *Recorder) SetStatus(topic, text string, bad bool) {
-	if !r.Follows() {
+	if !r.KeepsStatus() {
 		return
 	}
 	now := StatusRow{Topic: topic, Text: text, Bad: bad}
@@ -32,13 +32,13 @@ func (r *Recorder) SetStatus(topic, text string, bad bool) {
 	}
 	if r.lastStatus[topic] != now {
 		r.lastStatus[topic], now.At, now.After = now, Time(r.kernel.Now()), r.last
-		r.lane.Standings = append(r.lane.Standings, now)
+		r.lane.StatusRows = append(r.lane.StatusRows, now)
 		r.Charge(eventSize + len(text))
 	}
 }
 
-// Follows reports whether status rows are being kept.
-func (r *Recorder) Follows() bool {
+// KeepsStatus reports whether status rows are being kept.
+func (r *Recorder) KeepsStatus() bool {
 	return r != nil && (r.detail == Full || r.detail >= Brief && r.used < r.budget*7/8)
 }
 
@@ -52,7 +52,7 @@ type Topic []StatusRow
 
 // Topics returns the lane's topics, in order of first appearance.
 func (l *Lane) Topics() (topics []Topic) {
-	for _, s := range l.Standings {
+	for _, s := range l.StatusRows {
 		i := slices.IndexFunc(topics, func(t Topic) bool { return t.Name() == s.Topic })
 		if i < 0 {
 			i, topics = len(topics), append(topics, nil)
@@ -65,7 +65,7 @@ func (l *Lane) Topics() (topics []Topic) {
 // TopicNames returns the distinct topic names of all lanes.
 func (r *Recording) TopicNames() (names []string) {
 	for i := range r.Lanes {
-		for _, s := range r.Lanes[i].Standings {
+		for _, s := range r.Lanes[i].StatusRows {
 			if !slices.Contains(names, s.Topic) {
 				names = append(names, s.Topic)
 			}

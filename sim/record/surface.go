@@ -12,8 +12,8 @@ import (
 // Surface is one metric over a sweep's grid, in the lanes that agree on it.
 type Surface struct {
 	Lanes []SweptLane
-	// Spots has one entry for each point of the grid.
-	Spots []PointStats
+	// Points has one entry for each point of the grid.
+	Points []PointStats
 }
 
 // PointStats is what a viewer shows of a metric at one point.
@@ -42,7 +42,7 @@ func (s *Sweep) Surfaces(metric int) []Surface {
 	var surfaces []Surface
 	for _, lane := range s.Lanes {
 		own := s.Surface(metric, lane)
-		if i := slices.IndexFunc(surfaces, func(other Surface) bool { return slices.Equal(other.Spots, own.Spots) }); i >= 0 {
+		if i := slices.IndexFunc(surfaces, func(other Surface) bool { return slices.Equal(other.Points, own.Points) }); i >= 0 {
 			surfaces[i].Lanes = append(surfaces[i].Lanes, lane)
 		} else {
 			surfaces = append(surfaces, own)
@@ -61,12 +61,12 @@ func (s Surface) List() string { return decl.And(s.Names()) }
 
 // Flat returns the one value that every run gave, if there is only one.
 func (s Surface) Flat() (v Value, flat bool) {
-	first := slices.IndexFunc(s.Spots, func(spot PointStats) bool { return spot.Ran })
+	first := slices.IndexFunc(s.Points, func(spot PointStats) bool { return spot.Ran })
 	if first < 0 {
 		return 0, false
 	}
-	v = s.Spots[first].P50
-	return v, !slices.ContainsFunc(s.Spots, func(spot PointStats) bool { return spot.Ran && spot != PointStats{P5: v, P50: v, P95: v, Ran: true} })
+	v = s.Points[first].P50
+	return v, !slices.ContainsFunc(s.Points, func(spot PointStats) bool { return spot.Ran && spot != PointStats{P5: v, P50: v, P95: v, Ran: true} })
 }
 
 // Short is [Value.Format] for a narrow cell: from a million up, it has an exponent.
@@ -80,7 +80,7 @@ func (v Value) Short(unit Unit) string {
 
 // Scatters reports whether p5 and p95 differ at any point.
 func (s Surface) Scatters() bool {
-	return slices.ContainsFunc(s.Spots, func(spot PointStats) bool { return spot.P5 != spot.P95 })
+	return slices.ContainsFunc(s.Points, func(spot PointStats) bool { return spot.P5 != spot.P95 })
 }
 
 // ValueRange is the set of values that a viewer's axis or colour scale must cover.

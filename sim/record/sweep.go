@@ -24,10 +24,10 @@ type Sweep struct {
 	// Rows has one entry for each point. The entry is nil if the point did not finish,
 	// or belongs to another shard.
 	Rows []Row
-	// Shard is I/N if other sweeps have the rest of the points, and Dealt is the
+	// Shard is I/N if other sweeps have the rest of the points, and ShardPoints is the
 	// number of points in this shard.
-	Shard string
-	Dealt int
+	Shard       string
+	ShardPoints int
 	// Interrupted means that some of the runs asked for were not made.
 	Interrupted bool
 }
@@ -92,8 +92,8 @@ type Row []Cell
 type Cell struct {
 	Lane, Type string
 	// Spreads are parallel to the Sweep's Metrics.
-	Spreads  []Spread
-	Offences []ViolatedRuns
+	Spreads    []Spread
+	Violations []ViolatedRuns
 	// Stop is nil if every run reached the end.
 	Stop *Stop
 }

@@ -165,7 +165,7 @@ func (c *sweepCommand) idleShards(s *record.Sweep, seeds int) string {
 	case len(s.Parameters) == 0:
 		return fmt.Sprintf("A point's seeds stay together, for its percentiles, so shard 1/%d runs them all and the others have nothing to do. "+
 			"To share the seeds out, with a row for each, use --vary seed=%d..%d in place of --seeds.", c.shard.Count, s.Seed, s.Seed+uint64(seeds-1))
-	case s.Dealt == 0:
+	case s.ShardPoints == 0:
 		return fmt.Sprintf("Shard %s has nothing to do: the sweep has %s for %d shards.", c.shard, record.Plural(points, "point"), c.shard.Count)
 	default:
 		return ""
@@ -181,7 +181,7 @@ func interruption(s *record.Sweep, seeds int) string {
 	case s.Seeds < seeds:
 		return fmt.Sprintf("Interrupted: kept the first point, over the %d of %d seeds that finished.", s.Seeds, seeds)
 	default:
-		return fmt.Sprintf("Interrupted: kept the %d of %d points that finished.", s.Finished(), s.Dealt)
+		return fmt.Sprintf("Interrupted: kept the %d of %d points that finished.", s.Finished(), s.ShardPoints)
 	}
 }
 

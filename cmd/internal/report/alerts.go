@@ -39,7 +39,7 @@ func alertCell(r *record.Recording, l *record.Lane, place int) cell {
 		c = cell{fmt.Sprintf("%s ×%d", r.When(a.Fired), a.Count), term.Plain}
 	case a.Count == 1:
 		c = cell{r.When(a.Fired), term.Plain}
-	case len(a.Spells) > 0:
+	case len(a.Periods) > 0:
 		c.text = "only pending"
 	}
 	c.style = valueStyle(l, record.AlertPrefix+r.Alerts[place].Name, c.style)
@@ -66,7 +66,7 @@ type alertPeriod struct {
 func alertResults(r *record.Recording, l *record.Lane) (results []alertResult) {
 	for i, a := range l.Alerts {
 		result := alertResult{r.Alerts[i].Name, a.Expr, r.Alerts[i].For, a.Fired, a.Count, []alertPeriod{}}
-		for _, s := range a.Spells {
+		for _, s := range a.Periods {
 			result.Periods = append(result.Periods, alertPeriod{s.From, s.Fired, s.To, record.Tidy(s.Value)})
 		}
 		results = append(results, result)

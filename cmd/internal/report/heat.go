@@ -28,9 +28,9 @@ func heatGrids(p *term.Page, s *record.Sweep, metric int) {
 			flats = append(flats, fmt.Sprintf("%s: %s everywhere.", surface.List(), v.Format(m.Unit)))
 			continue
 		}
-		for n, spots := range slices.Collect(slices.Chunk(surface.Spots, len(down.Levels)*len(across.Levels))) {
+		for n, spots := range slices.Collect(slices.Chunk(surface.Points, len(down.Levels)*len(across.Levels))) {
 			caption := strings.Join(append([]string{surface.List()}, outer.Settings(n)...), ", ")
-			for _, layer := range layers(record.Surface{Spots: spots}) {
+			for _, layer := range layers(record.Surface{Points: spots}) {
 				if rows := heatRows(spots, layer.of, down, across, gamut, m.Unit); len(rows) > 1 {
 					p.Line()
 					p.Para(2, term.Accent, caption+layer.suffix)
@@ -60,7 +60,7 @@ func layers(s record.Surface) []layer {
 	switch {
 	case s.Scatters():
 		return []layer{{", median", median}, {", p95", func(spot record.PointStats) record.Value { return spot.P95 }}}
-	case slices.ContainsFunc(s.Spots, func(spot record.PointStats) bool { return spot.Mixed }):
+	case slices.ContainsFunc(s.Points, func(spot record.PointStats) bool { return spot.Mixed }):
 		return []layer{{", from p5 to p95; a few seeds differ, as -o csv shows", median}}
 	default:
 		return []layer{{"", median}}
@@ -73,7 +73,7 @@ func shown(surfaces []record.Surface) (values []record.Value) {
 		if _, flat := surface.Flat(); flat {
 			continue
 		}
-		for _, spot := range surface.Spots {
+		for _, spot := range surface.Points {
 			if spot.Ran {
 				values = append(values, spot.P50, spot.P95)
 			}

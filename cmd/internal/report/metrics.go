@@ -87,7 +87,7 @@ func blocks(widths []int, room int) [][2]int {
 func metricRows(r *record.Recording) []row {
 	var rows []row
 	matter := standardMetrics(r)
-	if telling, differ := r.Telling(); matter == nil || differ && !r.IsAnalog(r.Controlled()) {
+	if telling, differ := r.DifferingMetrics(); matter == nil || differ && !r.IsAnalog(r.Controlled()) {
 		for _, i := range telling {
 			matter = append(matter, r.Metrics[i].Name)
 		}

@@ -21,7 +21,7 @@ func byPoint(p *term.Page, s *record.Sweep, metric int) {
 		surface := s.Surface(metric, lane)
 		scatters = scatters || surface.Scatters()
 		rows[0].cells = append(rows[0].cells, cell{shortLane(lane.Name), term.Bold})
-		for point, c := range bandCells(surface.Spots, m.Unit) {
+		for point, c := range bandCells(surface.Points, m.Unit) {
 			rows[1+point].cells = append(rows[1+point].cells, c)
 		}
 	}

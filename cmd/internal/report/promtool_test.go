@@ -165,16 +165,16 @@ func alertChecks(r *record.Recording, l *record.Lane, place int) (checks []objec
 	a := l.Alerts[place]
 	state := fmt.Sprintf(`2 * max(ALERTS{alertname="a%[1]d",alertstate="firing"}) or max(ALERTS{alertname="a%[1]d"}) or vector(0)`, place)
 	for at := record.Time(0); at <= l.End; at += r.ScrapeInterval {
-		switch i := slices.IndexFunc(a.Spells, func(s record.ActivePeriod) bool { return s.From <= at && at < s.To }); {
+		switch i := slices.IndexFunc(a.Periods, func(s record.ActivePeriod) bool { return s.From <= at && at < s.To }); {
 		case i < 0:
 			check(at, state, 0)
-		case at < a.Spells[i].Fired:
+		case at < a.Periods[i].Fired:
 			check(at, state, 1)
 		default:
 			check(at, state, 2)
 		}
 	}
-	for _, s := range a.Spells {
+	for _, s := range a.Periods {
 		check(s.From, fmt.Sprintf("abs(max(%s) - %v) < bool 1e-9", a.Expr, s.Value), 1)
 	}
 	return checks

@@ -19,7 +19,7 @@ const stopMark = "!"
 func SweepPage(p *term.Page, s *record.Sweep) {
 	facts := []string{s.DescribeSeeds()}
 	if s.Shard != "" {
-		facts = slices.Insert(facts, 0, fmt.Sprintf("shard %s: %d of %s", s.Shard, s.Dealt, record.Plural(len(s.Rows), "point")))
+		facts = slices.Insert(facts, 0, fmt.Sprintf("shard %s: %d of %s", s.Shard, s.ShardPoints, record.Plural(len(s.Rows), "point")))
 	} else if len(s.Parameters) > 0 {
 		facts = slices.Insert(facts, 0, record.Plural(len(s.Rows), "point"))
 	}
@@ -141,7 +141,7 @@ func offences(p *term.Page, s *record.Sweep) {
 	for _, cells := range s.Rows {
 		for _, c := range cells {
 			runs[c.Lane] += s.Seeds
-			for _, b := range c.Offences {
+			for _, b := range c.Violations {
 				broken[key{c.Lane, b.Invariant}] += b.Runs
 				if !slices.Contains(invariants, b.Invariant) {
 					invariants = append(invariants, b.Invariant)

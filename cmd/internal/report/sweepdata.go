@@ -87,7 +87,7 @@ func newPointResult(s *record.Sweep, point int) pointResult {
 		out.Values[s.Parameters[i].Path] = level(l)
 	}
 	for _, c := range s.Rows[point] {
-		cell := cellResult{c.Lane, c.Type, map[string]record.Spread{}, append([]record.ViolatedRuns{}, c.Offences...), c.Stop}
+		cell := cellResult{c.Lane, c.Type, map[string]record.Spread{}, append([]record.ViolatedRuns{}, c.Violations...), c.Stop}
 		for i, m := range s.Metrics {
 			cell.Metrics[m.Name] = c.Spreads[i]
 		}

@@ -17,7 +17,7 @@ func callSections(t *take, r, plans rank) (sections []section) {
 	}
 	more := claim{rank: spare, rows: pick(r < spare, 1, 0)}
 	if t.any(func(k *track) bool { return k.tells }) {
-		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.Told, rows) }, more))
+		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.LastCommand, rows) }, more))
 	}
 	if t.any(func(k *track) bool { return k.writes && !k.Owns(k.decider) }) {
 		sections = append(sections, blockOf(r, "wrote", column.wrote, more))
@@ -32,12 +32,12 @@ func (c column) wrote(rows int) []cell {
 	if counted, wanted, is := c.holdsBack(); is {
 		return []cell{say(term.Warn, "nothing, though it counts "+counted+" of "+wanted, "nothing, at "+counted+" of "+wanted, "held back")}
 	}
-	return c.calls(c.Wrote, rows)
+	return c.calls(c.LastWrite, rows)
 }
 
 // holdsBack reports whether the last reconcile went by a count alone, found it off the setpoint, and wrote nothing.
 func (c column) holdsBack() (counted, wanted string, is bool) {
-	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.Wrote != nil && c.Wrote.Reconcile == c.Reconcile.ID {
+	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.LastWrite != nil && c.LastWrite.Reconcile == c.Reconcile.ID {
 		return "", "", false
 	}
 	count, want, counts := c.countedInPass()

@@ -137,7 +137,7 @@ func beforeThePeak(r *record.Recording, ask examiner) examiner {
 
 // aboutTheCost asks for a headline metric that the worst finding adds to, if that is an outage or the lanes differ in it.
 func aboutTheCost(r *record.Recording, worst *record.Finding) examiner {
-	telling, differ := r.Telling()
+	telling, differ := r.DifferingMetrics()
 	for _, name := range worst.Metrics {
 		if i := r.MetricIndex(name); i >= 0 && r.Metrics[i].Headline && (worst.Harm == record.Unavailable || differ && slices.Contains(telling, i)) {
 			return aboutAMetric(r, name, "")
@@ -149,7 +149,7 @@ func aboutTheCost(r *record.Recording, worst *record.Finding) examiner {
 // aboutADifference asks for the first metric in which the lanes differ or, of a charted signal
 // that has no setpoint, for its peak.
 func aboutADifference(r *record.Recording, _ *record.Finding) examiner {
-	if telling, differ := r.Telling(); differ {
+	if telling, differ := r.DifferingMetrics(); differ {
 		return aboutAMetric(r, r.Metrics[telling[0]].Name, "")
 	}
 	if peak := r.Output + ".peak"; r.Setpoint(r.Output) == "" && r.MetricIndex(peak) >= 0 {

@@ -50,7 +50,7 @@ func TestAnObjectShowsItsFinalizersAndLabels(t *testing.T) {
 func TestTopicsShareARowWhenRoomIsShort(t *testing.T) {
 	r := toyRun()
 	for i := range 12 {
-		r.Lanes[0].Standings = append(r.Lanes[0].Standings, record.StatusRow{Topic: fmt.Sprint("t", i), Text: "x", Bad: i == 11})
+		r.Lanes[0].StatusRows = append(r.Lanes[0].StatusRows, record.StatusRow{Topic: fmt.Sprint("t", i), Text: "x", Bad: i == 11})
 	}
 	sit(t, Options{Run: r}, 80, leastHeight).sees(`^t0 +x$`, `^also +t11: x; t\d: x`)
 }

@@ -90,6 +90,6 @@ func (c *Disks) receive(s api.Sample[api.Disk]) {
 // Last returns a cluster's last values, and takes no time.
 func (c *Disks) Last(ctx *client.Context, cluster kube.Key) Readings {
 	last := c.of(cluster)
-	ctx.Recalled("disks", last, ctx.Now()-last.Taken)
+	ctx.ReadCollector("disks", last, ctx.Now()-last.Taken)
 	return *last
 }

@@ -44,7 +44,7 @@ type instance struct {
 const longAgo = -sim.Never
 
 func newAlert(r *Rule, lane string) *alert {
-	return &alert{Rule: r, state: record.Inactive, worst: math.Inf(-1), Alerting: record.Alerting{Expr: r.promQL(lane), Fired: record.Never, Spells: []record.ActivePeriod{}}}
+	return &alert{Rule: r, state: record.Inactive, worst: math.Inf(-1), Alerting: record.Alerting{Expr: r.promQL(lane), Fired: record.Never, Periods: []record.ActivePeriod{}}}
 }
 
 func (a *alert) firstFired() record.Value {
@@ -215,8 +215,8 @@ func (a *alert) setState(m *Monitor, state record.Reason, place int) {
 	}
 	if a.period == nil && (state == record.Triggered && a.Count <= maxPeriods || state == record.Pending && a.pendings-a.Count <= maxPeriods && a.Count < maxPeriods) {
 		in := a.instances[place]
-		a.Spells = append(a.Spells, record.ActivePeriod{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.describe(m, place)})
-		a.period = &a.Spells[len(a.Spells)-1]
+		a.Periods = append(a.Periods, record.ActivePeriod{From: now, Fired: record.Never, To: record.Never, Value: in.value, Saw: a.describe(m, place)})
+		a.period = &a.Periods[len(a.Periods)-1]
 	}
 	if a.period != nil && state == record.Triggered {
 		a.period.Fired = now
@@ -233,7 +233,7 @@ func (a *alert) setState(m *Monitor, state record.Reason, place int) {
 
 // recordStatus records which alerts are firing and pending.
 func (m *Monitor) recordStatus() {
-	if !m.recorder.Follows() {
+	if !m.recorder.KeepsStatus() {
 		return
 	}
 	var parts []string

@@ -94,7 +94,7 @@ func (l *loop) Added()                     { l.adds++ }
 func (l *loop) Delayed()                   { l.retries++ }
 func (l *loop) Taken(waited time.Duration) { l.queueTime.observe(waited) }
 
-func (l *loop) Passed(took time.Duration, o manager.Outcome) {
+func (l *loop) Reconciled(took time.Duration, o manager.Outcome) {
 	l.outcomes[o]++
 	l.reconcileTime.observe(took)
 	l.workTime.observe(took)

@@ -22,7 +22,7 @@ func Live(ctx *Context, q Query) ([]*kube.Object, error) {
 	_, err := ctx.conn.Do(ctx, Call{Verb: q.verb(), Kind: q.Kind, Name: q.Key.Name}, func() (*kube.Object, error) {
 		ctx.listed = q.run(ctx.listed[:0], server.Current(q.Kind, q.Key))
 		if q.verb() == kube.VerbList {
-			ctx.listed = ctx.conn.Seen(ctx.listed)
+			ctx.listed = ctx.conn.FilterScope(ctx.listed)
 		}
 		return nil, nil
 	})
@@ -77,8 +77,8 @@ func (c Client[Spec, Status]) Create(ctx *Context, r kube.Resource[Spec, Status]
 	})
 }
 
-// Creating is like Create, and returns what was stored.
-func (c Client[Spec, Status]) Creating(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
+// CreateAndGet is like Create, and returns what was stored.
+func (c Client[Spec, Status]) CreateAndGet(ctx *Context, r kube.Resource[Spec, Status]) (kube.Resource[Spec, Status], error) {
 	ctx.setSubject(r.GenerateName)
 	return c.returning(ctx, kube.VerbCreate, r.Name, func(s *kube.Server, by string) (*kube.Object, error) {
 		return s.Create(by, c.kind.Object(r))

@@ -62,9 +62,9 @@ type Conn struct {
 	Faults *fault.Set
 	// Scope, if not nil, selects the objects that the controller watches and lists.
 	Scope func(*kube.Object) bool
-	// Near, if not nil, reports whether Scope can select any object in a namespace.
-	Near  func(namespace string) bool
-	Stats Stats
+	// CoversNamespace, if not nil, reports whether Scope can select any object in a namespace.
+	CoversNamespace func(namespace string) bool
+	Stats           Stats
 	// OnMiss, if not nil, is called for each change whose event does not reach the
 	// handlers.
 	OnMiss func(Miss)

@@ -95,7 +95,7 @@ func (ctx *Context) ReadCache(cache *kube.Index, q Query, behindSince, since sim
 	if server := ctx.conn.Server; server.Recorder.On() && !ctx.hidden {
 		truth, lag := ctx.listed, max(ctx.Now()-behindSince, 0)
 		if behindSince != sim.Never {
-			truth = ctx.conn.Seen(q.run(nil, server.Index(q.Kind)))
+			truth = ctx.conn.FilterScope(q.run(nil, server.Index(q.Kind)))
 		}
 		e := q.event(record.FromCache, ctx.shown(ctx.listed), ctx.shown(truth))
 		e.Read.Age, e.Wait = record.Time(lag), record.Time(ctx.Now()-since)

@@ -43,7 +43,7 @@ func (ctx *Context) CallOutside(call Outside) error {
 	latency, failure := c.send(ctx, call.Call)
 	call.Sent = ctx.Now()
 	if call.What != nil && c.Server.Recorder.On() {
-		c.Server.Recorder.Reword(c.Server.Kernel.Cause(), call.What.String())
+		c.Server.Recorder.SetText(c.Server.Kernel.Cause(), call.What.String())
 	}
 	ctx.process.Sleep(min(latency/2, call.Timeout))
 
@@ -95,17 +95,17 @@ func (ctx *Context) Remark(reason record.Reason, describe func() string) {
 	}
 }
 
-// Avert is like Remark, for a choice that prevents harm. The summary of a lane
+// RemarkSafeguard is like Remark, for a choice that prevents harm. The summary of a lane
 // that ends well quotes the first such remark.
-func (ctx *Context) Avert(reason record.Reason, describe func() string) {
+func (ctx *Context) RemarkSafeguard(reason record.Reason, describe func() string) {
 	if ctx.conn.Server.Recorder.On() {
 		ctx.begin(record.Event{Type: record.Remark, Reason: reason, Text: describe(), Safeguard: true})
 	}
 }
 
-// Recalled records that the controller read a value that its own collector
+// ReadCollector records that the controller read a value that its own collector
 // gathered age ago.
-func (ctx *Context) Recalled(name string, what fmt.Stringer, age time.Duration) {
+func (ctx *Context) ReadCollector(name string, what fmt.Stringer, age time.Duration) {
 	if ctx.conn.Server.Recorder.On() && !ctx.hidden {
 		ctx.begin(record.Event{
 			Type: record.Read, Reason: record.FromCollector, Verb: kube.VerbGet.String(), Name: name,

@@ -17,9 +17,9 @@ import (
 // Sees reports whether an object is in the controller's scope.
 func (c *Conn) Sees(o *kube.Object) bool { return c.Scope == nil || c.Scope(o) }
 
-// Seen removes the objects that are outside the controller's scope. It modifies
+// FilterScope removes the objects that are outside the controller's scope. It modifies
 // the slice in place.
-func (c *Conn) Seen(objects []*kube.Object) []*kube.Object {
+func (c *Conn) FilterScope(objects []*kube.Object) []*kube.Object {
 	if c.Scope == nil {
 		return objects
 	}

@@ -78,7 +78,7 @@ func (inf *Informer) Handle(handler func(Event)) { inf.handlers = append(inf.han
 // time. It does not call the handlers.
 func (inf *Informer) Warm() {
 	inf.running, inf.version = true, inf.conn.Server.Version()
-	inf.cache.Fill(inf.conn.Server.Index(inf.Kind), inf.conn.Near, inf.conn.Scope)
+	inf.cache.Fill(inf.conn.Server.Index(inf.Kind), inf.conn.CoversNamespace, inf.conn.Scope)
 	inf.watch.state = streaming
 }
 

@@ -67,7 +67,7 @@ func (inf *Informer) tryList(ctx *client.Context, l listRequest) bool {
 		objects, unseen = server.Behind(inf.Kind, l.staleBy)
 		version, w.state = server.Version(), pending
 		if !inf.Unscoped {
-			objects = inf.conn.Seen(objects)
+			objects = inf.conn.FilterScope(objects)
 		}
 		for _, e := range unseen { // a lagging server replays them at their own pace
 			visible := inf.applyScope(&e)

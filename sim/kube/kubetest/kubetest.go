@@ -113,8 +113,8 @@ func (Observer) Sensed(kube.UID, float64) {}
 // Committed does nothing.
 func (Observer) Committed(client.Call, *kube.Object) {}
 
-// Told does nothing.
-func (Observer) Told(informer.Event) {}
+// Handling does nothing.
+func (Observer) Handling(informer.Event) {}
 
 // Acting does nothing.
 func (Observer) Acting(_, _ bool) {}

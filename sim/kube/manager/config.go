@@ -54,7 +54,7 @@ func (c *Config) covers(shard int, namespace string) bool {
 
 // Covers reports whether an object is in this process's namespaces. Use it to
 // filter input that does not come from a watch.
-func (m *Manager) Covers(key kube.Key) bool { return m.host.Conn.Near(key.Namespace) }
+func (m *Manager) Covers(key kube.Key) bool { return m.host.Conn.CoversNamespace(key.Namespace) }
 
 // shardOf assigns numbered namespaces to shards round-robin, and other namespaces
 // by a hash.

@@ -60,7 +60,7 @@ func queued[Spec, Status comparable](m *Manager, t kube.Type[Spec, Status], h Ha
 	loop := m.eventLoop()
 	return func(e informer.Event) {
 		loop.push(e.Object.Name, func(ctx *client.Context) error {
-			m.host.observer.Told(e)
+			m.host.observer.Handling(e)
 			return h(ctx, typed(t, e))
 		})
 	}

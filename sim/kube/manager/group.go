@@ -43,7 +43,7 @@ func Launch(server *kube.Server, name, role string, config *Config, observe func
 			kernel: server.Kernel, recorder: server.Recorder, observer: observer, setup: setup, config: config,
 		}
 		h.Conn.Faults, h.Conn.Scope, h.restart = &g.Faults, config.scope(i/copies), h.kernel.NewTimer(h.launch)
-		h.Conn.Near = func(namespace string) bool { return config.covers(i/copies, namespace) }
+		h.Conn.CoversNamespace = func(namespace string) bool { return config.covers(i/copies, namespace) }
 		h.Conn.Limit(config.QPS, config.Burst)
 		h.meter = observer.Meter()
 		if h.meter != nil {

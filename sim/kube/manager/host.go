@@ -13,8 +13,8 @@ import (
 // Observer is notified of what happens inside a controller.
 type Observer interface {
 	client.Observer
-	// Told receives the event that an edge-triggered handler is about to handle.
-	Told(e informer.Event)
+	// Handling receives the event that an edge-triggered handler is about to handle.
+	Handling(e informer.Event)
 	// Acting is called when the process starts, stops, pauses or resumes its
 	// controllers.
 	Acting(running, paused bool)

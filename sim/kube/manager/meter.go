@@ -28,8 +28,8 @@ type Meter interface {
 // LoopMeter receives the activity of one queue and its workers.
 type LoopMeter interface {
 	workqueue.Meter
-	// Passed is called when a reconcile ends, but not when a crash interrupts it.
-	Passed(took time.Duration, o Outcome)
+	// Reconciled is called when a reconcile ends, but not when a crash interrupts it.
+	Reconciled(took time.Duration, o Outcome)
 }
 
 // Loop describes a queue and its workers to a meter.
@@ -99,7 +99,7 @@ func (t *timing) end(began sim.Time, result Result, err error) {
 	if t != nil {
 		i, _ := slices.BinarySearch(t.busy, began)
 		t.busy = slices.Delete(t.busy, i, i+1)
-		t.Passed(t.kernel.Now()-began, outcomeOf(result, err))
+		t.Reconciled(t.kernel.Now()-began, outcomeOf(result, err))
 	}
 }
 
@@ -193,7 +193,7 @@ func (m twoLoopMeters) Taken(waited time.Duration) {
 	m[1].Taken(waited)
 }
 
-func (m twoLoopMeters) Passed(took time.Duration, o Outcome) {
-	m[0].Passed(took, o)
-	m[1].Passed(took, o)
+func (m twoLoopMeters) Reconciled(took time.Duration, o Outcome) {
+	m[0].Reconciled(took, o)
+	m[1].Reconciled(took, o)
 }

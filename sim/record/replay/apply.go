@@ -59,7 +59,7 @@ func (s *State) applyDelivery(l *record.Lane, e *record.Event) {
 		s.Held = append(s.Held, e)
 	case record.Deliver:
 		s.Held = without(s.Held, e.Version)
-		if l.Loop.Trusting {
+		if l.Loop.EdgeTriggered {
 			s.Waiting = append(s.Waiting, e)
 		}
 	case record.Filter:
@@ -83,7 +83,7 @@ func (s *State) applyDelivery(l *record.Lane, e *record.Event) {
 		}
 	case record.Start:
 		s.Down, s.Started, s.Work = nil, e.At, Work{}
-		s.Told, s.Wrote, s.Standby = nil, nil, false
+		s.LastCommand, s.LastWrite, s.Standby = nil, nil, false
 	default:
 	}
 }

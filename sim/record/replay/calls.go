@@ -25,7 +25,7 @@ func (r *Replay) Steps(s *State) (steps []*record.Event) {
 }
 
 // Writes returns the write calls of one reconcile, up to and including last, which
-// is a state's Told or Wrote. They are either its commands to peers or its writes
+// is a state's LastCommand or LastWrite. They are either its commands to peers or its writes
 // to the API server.
 func (r *Replay) Writes(last *record.Event) (calls []*record.Event) {
 	for id := last.Reconcile + 1; id <= last.ID; id++ {
@@ -46,9 +46,9 @@ func (s *State) applyStep(e *record.Event) {
 	switch {
 	case !e.IsWrite() || e.Reconcile == 0:
 	case e.Peer != "":
-		s.Told = e
+		s.LastCommand = e
 	default:
-		s.Wrote = e
+		s.LastWrite = e
 	}
 }
 

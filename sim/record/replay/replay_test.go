@@ -45,11 +45,11 @@ func TestAnswersEndWithTheReconcileAndACommandOutlastsIt(t *testing.T) {
 	}
 	for at, want := range []string{"[2 4] [6] [5]", "[] [6] [5]"} {
 		s := r.Seek(replay.After(record.Time(at) * second))
-		if got := fmt.Sprint(ids(slices.DeleteFunc(r.Steps(&s), func(e *record.Event) bool { return !replay.IsAnswer(e) })), ids(r.Writes(s.Told)), ids(r.Writes(s.Wrote))); got != want {
+		if got := fmt.Sprint(ids(slices.DeleteFunc(r.Steps(&s), func(e *record.Event) bool { return !replay.IsAnswer(e) })), ids(r.Writes(s.LastCommand)), ids(r.Writes(s.LastWrite))); got != want {
 			t.Errorf("at %ds: got %s, want %s", at, got, want)
 		}
 	}
-	if s := r.Seek(replay.After(2 * second)); s.Told != nil || s.Wrote != nil {
+	if s := r.Seek(replay.After(2 * second)); s.LastCommand != nil || s.LastWrite != nil {
 		t.Error("a restart remembers its last command")
 	}
 }

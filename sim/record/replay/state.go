@@ -47,9 +47,9 @@ type Process struct {
 	// a controller that has handlers instead of a work queue.
 	Keys    []Key
 	Waiting []*record.Event
-	// Told is the last call or reply of a command to a peer, and Wrote is the last
+	// LastCommand is the last call or reply of a command to a peer, and LastWrite is the last
 	// call or reply of a write to the API server, since the process started.
-	Told, Wrote *record.Event
+	LastCommand, LastWrite *record.Event
 	// lastActive is the last event with which the process began a reconcile, paused or
 	// crashed.
 	lastActive record.ID

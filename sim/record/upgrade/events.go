@@ -144,7 +144,7 @@ func (l lane) measuredBy(read *record.Event, wholeList bool) string {
 		return map[string]string{"CPU": "utilization", "output": "output"}[read.Name]
 	case !l.Owns(read.Actor):
 		return ""
-	case read.Reason == record.FromSensor, wholeList && read.Verb == "list" && !l.Loop.Trusting && l.Loop.Sensor != "ready sensor":
+	case read.Reason == record.FromSensor, wholeList && read.Verb == "list" && !l.Loop.EdgeTriggered && l.Loop.Sensor != "ready sensor":
 		return replicas
 	default:
 		return ""

@@ -94,7 +94,7 @@ func (l lane) describeLoop() {
 		if old.MaxSize > 0 {
 			loop.Guides = []record.Guide{{Signal: "diskSize", Value: old.MaxSize, Label: "maxSize"}}
 		}
-		if loop.Trusting {
+		if loop.EdgeTriggered {
 			return
 		}
 	default:

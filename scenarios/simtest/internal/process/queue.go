@@ -99,7 +99,7 @@ func (q *queue) admit(key reconcile.Request, o addOptions, why record.Reason) {
 	c.Gate.Wake(gate.Actor{Group: c.group}, func() { q.add(key, o) })
 	if c.recorder.On() {
 		cause := c.kernel.Cause()
-		c.kernel.Waive()
+		c.kernel.DiscountEvent()
 		// By then the limiter has been asked, and a worker may have taken the key, but has yet to begin.
 		c.kernel.NewTimer(func() {
 			c.kernel.SetCause(cause)

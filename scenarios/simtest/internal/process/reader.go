@@ -123,8 +123,8 @@ func (s *store) read(ctx context.Context, key kube.Key, pick picker) []ctrlclien
 	got := pick(s.informer.Cache())
 	c.kernel.Scanned(len(got))
 	if c.recorder.On() {
-		by, truth := c.actor(ctx), c.guest.Conn.Seen(pick(c.Server.Index(&s.kind.Kind)))
-		c.kernel.Waive()
+		by, truth := c.actor(ctx), c.guest.Conn.FilterScope(pick(c.Server.Index(&s.kind.Kind)))
+		c.kernel.DiscountEvent()
 		c.postLocked(by, func() {
 			c.recordContext.BeginReconcile(by.Reconcile)
 			c.recordContext.NoteRead(client.Query{Kind: &s.kind.Kind, Key: key}, record.FromCache, got, truth, s.informer.Lag())

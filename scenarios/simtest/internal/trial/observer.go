@@ -13,7 +13,7 @@ type observer struct{ *world }
 
 func (observer) Read(*kube.Kind, kube.Selector, []*kube.Object) {}
 func (observer) Sensed(kube.UID, float64)                       {}
-func (observer) Told(informer.Event)                            {}
+func (observer) Handling(informer.Event)                        {}
 func (observer) Acting(_, _ bool)                               {}
 func (observer) Meter() manager.Meter                           { return nil }
 
