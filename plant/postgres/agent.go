@@ -174,10 +174,9 @@ func (in *instance) usage() api.Disk {
 	return usage
 }
 
-// Disks measures the disk of each instance whose agent is running.
-func (c *Cluster) Disks() []api.Disk {
+// appendDisks appends the disk usage of each instance whose agent is running.
+func (c *Cluster) appendDisks(disks []api.Disk) []api.Disk {
 	c.advance()
-	disks := make([]api.Disk, 0, len(c.instances))
 	for _, in := range c.instances {
 		if in.present() && c.instanceNamed(in.name) == in {
 			disks = append(disks, in.usage())
@@ -186,10 +185,9 @@ func (c *Cluster) Disks() []api.Disk {
 	return disks
 }
 
-// Pulses samples the health of each instance of a database that the controller can reach.
-func (g *Agents) Pulses(c *Cluster) []api.Pulse {
+// appendPulses appends the health of each instance of a database that the controller can reach.
+func (g *Agents) appendPulses(pulses []api.Pulse, c *Cluster) []api.Pulse {
 	c.advance()
-	pulses := make([]api.Pulse, 0, len(c.instances))
 	for _, in := range c.instances {
 		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in {
 			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.basicHealth().State()})

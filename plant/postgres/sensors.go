@@ -48,8 +48,8 @@ func offer(of *plant.ControllerView) any {
 	s.pulses.Out = func() bool { return k.Now() < s.healthOut.until }
 	noise := k.Stream("sensor/disk/noise")
 	for _, c := range fleet.Clusters {
-		s.disks.Add(c.Key(), sensor.WithWindowAndNoise(k, noise, options.Disk, c.Disks))
-		s.pulses.Add(c.Key(), func() []api.Pulse { return s.Agents.Pulses(c) })
+		s.disks.Add(c.Key(), sensor.WithWindowAndNoise(k, noise, options.Disk, c.appendDisks))
+		s.pulses.Add(c.Key(), func(buffer []api.Pulse) []api.Pulse { return s.appendPulses(buffer, c) })
 	}
 	s.pulses.Cause = func(before, after []api.Pulse) sim.Cause {
 		for _, pulse := range slices.Concat(before, after) {

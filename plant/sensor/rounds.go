@@ -25,12 +25,13 @@ type Rounds[T api.Disk | api.Pulse] struct {
 
 	clusters []clusterState[T]
 	started  bool
+	buffer   []T // reused for each measurement
 }
 
 // clusterState is the sensor's state for one cluster.
 type clusterState[T api.Disk | api.Pulse] struct {
 	cluster     kube.Key
-	measure     func() []T
+	measure     func(buffer []T) []T
 	last        []T
 	lastArrival sim.Time
 	receivers   []*func(api.Sample[T])
@@ -41,8 +42,9 @@ func NewRounds[T api.Disk | api.Pulse](k *sim.Kernel, name string, config Config
 	return &Rounds[T]{kernel: k, config: config, delays: k.Stream("sensor/" + name + "/delay")}
 }
 
-// Add adds a cluster. It must be called before the first Listen.
-func (r *Rounds[T]) Add(cluster kube.Key, measure func() []T) {
+// Add adds a cluster. It must be called before the first Listen. measure appends its
+// readings to the buffer, and must not keep the buffer.
+func (r *Rounds[T]) Add(cluster kube.Key, measure func(buffer []T) []T) {
 	r.clusters = append(r.clusters, clusterState[T]{cluster: cluster, measure: measure})
 }
 
@@ -52,7 +54,7 @@ func (r *Rounds[T]) Listen(of func(kube.Key) bool, receive func(api.Sample[T])) 
 	if !r.started {
 		r.started = true
 		for i := range r.clusters {
-			r.clusters[i].last = r.clusters[i].measure()
+			r.clusters[i].last = r.clusters[i].measure(nil)
 		}
 		r.kernel.Every(r.config.Period, r.sampleAll)
 	}
@@ -83,13 +85,14 @@ func (r *Rounds[T]) sampleAll() {
 func (r *Rounds[T]) sample(at *clusterState[T]) {
 	s := api.Sample[T]{Cluster: at.cluster, Taken: r.kernel.Now(), Failed: r.Out != nil && r.Out()}
 	if !s.Failed {
-		s.Instances = at.measure()
-		if slices.Equal(s.Instances, at.last) {
-			s.Instances = at.last // an unchanged sample shares the previous slice
-		} else if r.Cause != nil {
-			r.kernel.SetCause(r.Cause(at.last, s.Instances))
+		r.buffer = at.measure(r.buffer[:0])
+		if !slices.Equal(r.buffer, at.last) { // an unchanged sample shares the previous slice
+			if r.Cause != nil {
+				r.kernel.SetCause(r.Cause(at.last, r.buffer))
+			}
+			at.last = slices.Clone(r.buffer)
 		}
-		at.last = s.Instances
+		s.Instances = at.last
 	}
 	// Samples arrive in the order in which they were taken, whatever their delays.
 	at.lastArrival = max(at.lastArrival, r.kernel.Later(r.config.Delay.Draw(r.delays)))
@@ -109,13 +112,13 @@ func (at *clusterState[T]) arrive(s api.Sample[T]) {
 
 // WithWindowAndNoise wraps a measurement of disks with a sensor's window and noise. The window is the mean of the samples in it,
 // and the noise is in percent of the disk's size.
-func WithWindowAndNoise(k *sim.Kernel, noise *rand.Rand, config Config, measure func() []api.Disk) func() []api.Disk {
+func WithWindowAndNoise(k *sim.Kernel, noise *rand.Rand, config Config, measure func([]api.Disk) []api.Disk) func([]api.Disk) []api.Disk {
 	if config.Window == 0 && config.Noise == 0 {
 		return measure
 	}
 	var past sim.FIFO[[]api.Disk]
-	return func() []api.Disk {
-		past.Push(measure())
+	return func(buffer []api.Disk) []api.Disk {
+		past.Push(measure(nil))
 		if time.Duration(past.Len()-1)*config.Period >= max(config.Window, 1) {
 			past.Pop()
 		}
@@ -134,6 +137,6 @@ func WithWindowAndNoise(k *sim.Kernel, noise *rand.Rand, config Config, measure 
 			}
 			disks[i].Used = min(max(int64(used), 0), disks[i].Size)
 		}
-		return disks
+		return append(buffer, disks...)
 	}
 }

@@ -21,20 +21,20 @@ type System struct {
 	changed func(*Volume)
 	delays  *rand.Rand
 
-	// volumes and users are keyed by claim, and faults by cluster. Users are in order of age, oldest first.
+	// volumes and users are keyed by claim, and faults by cluster.
 	volumes map[kube.Key]*Volume
-	users   map[kube.Key][]*User
+	users   map[kube.Key]claimUsers
 	faults  map[kube.Key][]*Fault
 	// claimsByNode lists the claims that Pods have needed on each node.
 	claimsByNode map[string][]kube.Key
-	wantedOn     map[placement]bool
 	// seeded holds the volumes whose PersistentVolumes have not been stored yet.
 	seeded []*Volume
 }
 
-type placement struct {
-	claim kube.Key
-	node  string
+// claimUsers holds the Pods that use a claim, oldest first, and every node that one has ever been on.
+type claimUsers struct {
+	current []*User
+	nodes   []string
 }
 
 // User is a Pod that wants a claim's volume.
@@ -53,8 +53,8 @@ type User struct {
 func New(server *kube.Server, pool *nodes.Pool, config Config, objects Objects, changed func(*Volume)) *System {
 	s := &System{
 		config: config, server: server, kernel: server.Kernel, nodes: pool, objects: objects, changed: changed, delays: server.Kernel.Stream("storage"),
-		volumes: map[kube.Key]*Volume{}, users: map[kube.Key][]*User{}, faults: map[kube.Key][]*Fault{},
-		claimsByNode: map[string][]kube.Key{}, wantedOn: map[placement]bool{},
+		volumes: map[kube.Key]*Volume{}, users: map[kube.Key]claimUsers{}, faults: map[kube.Key][]*Fault{},
+		claimsByNode: map[string][]kube.Key{},
 	}
 	s.claimKind, s.podKind = objects.Kinds()
 	server.Watch(s.claimKind, s.claimChanged)
@@ -90,19 +90,24 @@ func (s *System) Use(u *User) {
 }
 
 func (s *System) addUser(u *User) {
-	s.users[u.Claim] = append(s.users[u.Claim], u)
-	if place := (placement{u.Claim, u.Node}); !s.wantedOn[place] {
-		s.wantedOn[place], s.claimsByNode[u.Node] = true, append(s.claimsByNode[u.Node], u.Claim)
+	users := s.users[u.Claim]
+	users.current = append(users.current, u)
+	if !slices.Contains(users.nodes, u.Node) {
+		users.nodes = append(users.nodes, u.Node)
+		s.claimsByNode[u.Node] = append(s.claimsByNode[u.Node], u.Claim)
 	}
+	s.users[u.Claim] = users
 }
 
 // Users returns the users of a volume's claim, oldest first.
-func (s *System) Users(v *Volume) []*User { return s.users[v.claim] }
+func (s *System) Users(v *Volume) []*User { return s.users[v.claim].current }
 
 // Release removes a user, and unmounts its volume.
 func (s *System) Release(u *User) {
 	isUser := func(other *User) bool { return other == u }
-	s.users[u.Claim] = slices.DeleteFunc(s.users[u.Claim], isUser)
+	users := s.users[u.Claim]
+	users.current = slices.DeleteFunc(users.current, isUser)
+	s.users[u.Claim] = users
 	if v := u.Volume; v != nil {
 		v.mounts, u.Volume = slices.DeleteFunc(v.mounts, isUser), nil
 	}

@@ -121,7 +121,7 @@ func (v *Volume) findUser(matches func(*User) bool) *User {
 	if v.Destroyed {
 		return nil
 	}
-	for _, u := range s.users[v.claim] {
+	for _, u := range s.Users(v) {
 		if pod := s.server.Get(s.podKind, u.Pod.Key); pod != nil && pod.UID == u.Pod.UID && matches(u) {
 			return u
 		}

@@ -22,9 +22,11 @@ func usage(b *testing.B) (cpu time.Duration, peakMiB float64) {
 	return time.Duration(u.Utime.Nano() + u.Stime.Nano()), peakMiB
 }
 
-// BenchmarkFleet sets 10,000 clusters of three instances beside 1,000, by the CPU time of
-// the whole process, the collector's included. Its peak memory is the process's too, and
-// so is at least that of any benchmark before it.
+// BenchmarkFleet compares a fleet with one of ten times as many clusters, by the CPU time of the
+// whole process, including the garbage collector. It does so from several sizes: a fleet that fits
+// in the processor's cache is cheaper per cluster than one that does not, and that step should
+// not be mistaken for an algorithm that scales badly. The peak memory is that of the process,
+// and so is at least that of any earlier benchmark.
 func BenchmarkFleet(b *testing.B) {
 	const scenario = `
 duration: 2m
@@ -34,14 +36,19 @@ timeline:
   - {at: 10s, deletePod: {target: replica, clusters: 10%%}}
   - {at: 20s, killPostgres: {target: primary, for: 5s, clusters: 1%%}}
   - {at: 70s, set: {replicas: 4, clusters: 10%%}}`
-	for _, c := range []struct{ name, cluster, controller string }{
-		{"Pods", "", "{type: cached, guard: expectations, workers: 100}"},
-		{"databases", ", storage: 10Gi", "{type: operator, shards: 20}"},
+	const pods, operator, storage = "{type: cached, guard: expectations, workers: 100}", "{type: operator, shards: 20}", ", storage: 10Gi"
+	for _, c := range []struct {
+		name, cluster, controller string
+		from                      int
+	}{ // in order of peak memory
+		{"Pods", "", pods, 100}, {"databases", storage, operator, 100},
+		{"Pods", "", pods, 1000}, {"Pods", "", pods, 4000},
+		{"databases", storage, operator, 1000}, {"databases", storage, operator, 4000},
 	} {
-		b.Run(c.name, func(b *testing.B) {
+		b.Run(fmt.Sprintf("%s/from %d", c.name, c.from), func(b *testing.B) {
 			var took [2]time.Duration
 			var events [2]int64
-			counts := [2]int{1000, 10_000}
+			counts := [2]int{c.from, 10 * c.from}
 			for b.Loop() {
 				for i, count := range counts {
 					fresh := build(b, fmt.Sprintf(scenario, count, c.cluster, c.controller))
