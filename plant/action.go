@@ -120,7 +120,7 @@ func Span(p *time.Duration) decl.Type {
 	return decl.Duration(p).OrWord("forever", func() { *p = sim.Never })
 }
 
-// UnlessEndless describes a duration, or returns "" for one that has no end.
+// UnlessEndless describes a duration, or returns "" if the duration is endless.
 func UnlessEndless(d time.Duration) string {
 	if d == sim.Never {
 		return ""

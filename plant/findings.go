@@ -205,7 +205,7 @@ type Recurrence struct {
 	count       int
 }
 
-// Add notes one more time that it happened.
+// Add records one more occurrence.
 func (r *Recurrence) Add(at sim.Time) {
 	if r.count == 0 {
 		r.First = at

@@ -105,7 +105,7 @@ type Standalone struct {
 type Design struct {
 	Feedback api.Feedback
 	Aim      api.Aim
-	// MaxSize is the most bytes that it grows a disk to, or zero.
+	// MaxSize is the largest size, in bytes, to which the controller grows a disk. It is zero if there is no limit.
 	MaxSize int64
 }
 

@@ -24,7 +24,7 @@ type Plant struct {
 	models []any
 }
 
-// New builds a plant whose clusters have already converged, for a run of some length.
+// New builds a plant whose clusters have already converged, for a run of the given length.
 func New(server *kube.Server, config Config, role api.Role, length time.Duration) *Plant {
 	p := &Plant{Server: server, Config: &config, Role: role, Length: length, models: make([]any, 0, len(config.Parts))}
 	if config.Standalone == nil {
@@ -44,8 +44,8 @@ func New(server *kube.Server, config Config, role api.Role, length time.Duration
 	return p
 }
 
-// Unmanaged returns a plant with no clusters and no parts, for a world whose objects are a test's own.
-// The caller builds the parts that it needs, and their actions then apply to all objects.
+// Unmanaged returns a plant with no clusters and no parts, for a test that creates its own objects. The caller
+// builds the parts that it needs, and their actions then apply to all objects.
 func Unmanaged(server *kube.Server) *Plant {
 	return &Plant{Server: server, Config: &Config{Shape: new(Shape)}, Clusters: []kube.Key{{}}}
 }

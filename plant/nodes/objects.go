@@ -33,7 +33,7 @@ type Objects interface {
 	Constraints(pod Pod) Constraints
 	// NodeName returns the name of the nth node that the pool makes, from 1.
 	NodeName(n int) string
-	// SeedNode stores the nth node as if it had been there before time began.
+	// SeedNode stores the nth node as if it had existed before the run.
 	SeedNode(n int)
 	// AddNode stores the nth node for a Pod that fits on no other, as a cluster autoscaler would.
 	// It reports false, and stores nothing, if that would not help.
@@ -57,11 +57,12 @@ type Objects interface {
 	Collect(pod Pod)
 }
 
-// Constraints limit the nodes that a Pod can have.
+// Constraints returns the rules that limit which nodes a Pod can run on.
 type Constraints struct {
 	// Blocked, unless empty, says why it can have none.
 	Blocked string
-	// Avoid names the nodes that its anti-affinity rules out. It is valid until the next call.
+	// Avoid names the nodes that the Pod's anti-affinity rules out. The slice is valid until the next call of
+	// [Objects.Constraints].
 	Avoid []string
 	// Allows, unless nil, picks nodes by their labels, taints and cordons.
 	Allows func(node *kube.Object) bool

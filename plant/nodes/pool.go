@@ -34,7 +34,7 @@ type Pool struct {
 
 	nodes  []*node
 	byName map[string]*node
-	// made counts the nodes that the pool itself has made, and registered those that have a Node object.
+	// made counts the nodes that the pool itself has created. registered counts the nodes that have a Node object.
 	made, registered int
 	containers       map[kube.UID]*Container
 
@@ -63,8 +63,8 @@ type node struct {
 	// silences counts the times that the node has stopped sending heartbeats, and cause is the last such event.
 	silences int
 	cause    sim.Cause
-	// tainted means that it has the NoExecute taint. markedBy is the event that marked it
-	// NotReady, and delayReported means that its wait for the taint has been recorded.
+	// tainted means that the node has the NoExecute taint. markedBy is the event that marked it NotReady.
+	// delayReported means that its wait for the taint has been recorded.
 	tainted, delayReported bool
 	markedBy               sim.Cause
 }

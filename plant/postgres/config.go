@@ -91,7 +91,7 @@ func (c *Config) Backlog(spec api.ClusterSpec) (lag time.Duration, bytes float64
 type Load struct {
 	// Writes is in commits per second, and WriteRate is in bytes per second.
 	Writes, WriteRate float64
-	// Growth is the share of those bytes that stays, as new rows.
+	// Growth is the share of the written bytes that stays on the disk as new rows.
 	Growth      float64
 	Connections int
 }

@@ -22,7 +22,7 @@ func epsilon(pos float64) float64 { return 1e-3 + float64(math.Abs(pos)*1e-14) }
 // boundedPosition is a position that advances as fast as it is allowed to, without passing any of its bounds.
 type boundedPosition struct {
 	line
-	// ahead are the bounds that it had not passed when its rate was set.
+	// ahead holds the bounds that were at or ahead of the position when its rate was set.
 	ahead []line
 }
 

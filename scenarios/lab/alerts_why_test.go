@@ -18,6 +18,6 @@ func TestWhySaysWhatASilentAlertMissed(t *testing.T) {
 	} {
 		r := run(t, `{duration: 4m, cluster: {replicas: 3}, controllers: [{name: c, type: operator, `+c.options+`}],
   alerts: [{name: d, down: all}, {name: e, errorRate: 10%}], timeline: [`+c.timeline+`]}`)
-		says(t, "after "+c.name+", the explanation", diagnosis.Of(r, &r.Lanes[0]).Explain(), c.want)
+		checkText(t, "after "+c.name+", the explanation", diagnosis.Of(r, &r.Lanes[0]).Explain(), c.want)
 	}
 }

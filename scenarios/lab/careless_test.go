@@ -35,27 +35,27 @@ var carelessEdits = [][]string{
 	{"Proxy", "spec.password = N", "status.lacks = S"},
 }
 
-type careless struct{ *rand.Rand }
+type randomWriter struct{ *rand.Rand }
 
-func (c careless) of(choices ...string) string { return choices[c.IntN(len(choices))] }
+func (c randomWriter) of(choices ...string) string { return choices[c.IntN(len(choices))] }
 
-func (c careless) fill(statement string) string {
+func (c randomWriter) fill(statement string) string {
 	if head, hole, _ := strings.Cut(statement, " = "); len(hole) == 1 {
 		return head + " = " + map[string]string{"N": c.number(), "S": c.name(), "B": c.of("True", "False")}[hole]
 	}
 	return statement
 }
 
-func (c careless) number() string {
+func (c randomWriter) number() string {
 	return c.of("-1", "0", "0", "1", "2", "5", "18", "1 << 34", "1 << 52")
 }
 
-func (c careless) name() string {
+func (c randomWriter) name() string {
 	return `"` + c.of("", "db", "db-0", "db-1", "db-2", "db-7", "db-99999999999", "data-db-0", "data-db-1", "data-db-7", "node-1", "db-rw", "db-primary", "x", "1h", "balancer-1") + `"`
 }
 
 // step returns the body of a function of ctx and the cluster c.
-func (c careless) step(database bool) []string {
+func (c randomWriter) step(database bool) []string {
 	switch roll := c.IntN(10); {
 	case roll == 0:
 		return []string{c.of(
@@ -88,7 +88,7 @@ func (c careless) step(database bool) []string {
 	return append(lines, "ctx."+write)
 }
 
-func (c careless) script(database bool) string {
+func (c randomWriter) script(database bool) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "controller(reads = \"live\", makesPods = %s, cloud = [\"balancer\"])\n", c.of("True", "False"))
 	var steps []string
@@ -121,7 +121,7 @@ func TestNoScriptBreaksTheSimulator(t *testing.T) {
 		scripts = 2000
 	}
 	for seed := range uint64(scripts) {
-		c := careless{rand.New(rand.NewPCG(seed, 0))}
+		c := randomWriter{rand.New(rand.NewPCG(seed, 0))}
 		world := c.of(worlds...)
 		script := c.script(strings.Contains(world, "storage"))
 		text := world + "\nduration: 3m\neventLimit: 100000\ntimeline: [{at: 40s, deletePod: random}, {at: 60s, killPostgres: primary}, {at: 70s, set: {replicas: 2}}, {at: 80s, failNode: {target: random, for: 1m}}]"

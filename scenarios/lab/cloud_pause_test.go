@@ -34,7 +34,7 @@ func TestAPausedControllerNeitherCallsTheCloudNorHearsFromIt(t *testing.T) {
 			if len(of(func(e *record.Event) bool { return e.Type == record.Call && e.Kind == "Cloud" && e.At >= to })) == 0 {
 				t.Error("it never called the cloud again")
 			}
-			equal(t, "broken", brokenIn(r), "") // with no token, only that answer can have named the balancer
+			equal(t, "broken", violatedInvariants(r), "") // with no token, only that answer can have named the balancer
 		})
 	}
 }

@@ -29,7 +29,7 @@ func cloudChanges(r *record.Recording, verb string) string {
 	return strings.Join(names, " ")
 }
 
-func brokenIn(r *record.Recording) string { return strings.Join(r.Lanes[0].Broken(), " ") }
+func violatedInvariants(r *record.Recording) string { return strings.Join(r.Lanes[0].Broken(), " ") }
 
 var stackIDs = []string{"network-1", "subnet-1", "server-1", "endpoint-1", "record-1"}
 
@@ -39,7 +39,7 @@ func TestASagaCrashingAtEachStepMakesEachResourceOnce(t *testing.T) {
 		for _, once := range []string{"token", "two-phase"} {
 			r := run(t, inCloud("type: saga, once: "+once, emptyCloud+", readLag: 8s", crash))
 			equal(t, fmt.Sprintf("%s, step %d: created", once, step), cloudChanges(r, record.Added), strings.Join(stackIDs, " "))
-			equal(t, "broken", brokenIn(r), "")
+			equal(t, "broken", violatedInvariants(r), "")
 		}
 		// Checkpoints alone save all but the step in flight.
 		equal(t, "leaks with checkpoints alone", metric(run(t, inCloud("type: saga, once: act-first", emptyCloud, crash)), "leaks"), 1)
@@ -74,13 +74,13 @@ func TestASagaFailingAtEachStepUndoesThoseBeforeInReverse(t *testing.T) {
 			r, what := run(t, inCloud("type: saga", emptyCloud+", readLag: 8s", c.fault, c.also)), fmt.Sprintf("step %d %s: ", step, c.name)
 			equal(t, what+"deleted", cloudChanges(r, record.Deleted), c.deleted)
 			equal(t, what+"left", metric(r, "resources.final"), c.left)
-			equal(t, what+"broken", brokenIn(r), "")
+			equal(t, what+"broken", violatedInvariants(r), "")
 		}
 	}
 }
 
-// mishaps draws crashes and lost replies, which are over by 5m, and edits that give a controller work.
-func mishaps(seed uint64) []string {
+// randomCloudFaults draws crashes and lost replies, which are over by 5m, and edits that give a controller work.
+func randomCloudFaults(seed uint64) []string {
 	r := rand.New(rand.NewPCG(seed, 7))
 	pick := func(words ...string) string { return words[r.IntN(len(words))] }
 	var timeline []string
@@ -105,7 +105,7 @@ func TestATokenNeverLeaksOrDuplicatesAndActingFirstSometimesDoes(t *testing.T) {
 	for _, kind := range []string{"provisioner", "saga", "notifier"} {
 		harmed := 0
 		for seed := range uint64(seeds) {
-			timeline := slices.DeleteFunc(mishaps(seed), func(entry string) bool { return entry == "" })
+			timeline := slices.DeleteFunc(randomCloudFaults(seed), func(entry string) bool { return entry == "" })
 			text := fmt.Sprintf("seed: %d\nduration: 30m\ncluster: {replicas: 1}\nplant: {cloud: {provisioned: false, latency: {min: 50ms, max: 2s}, readLag: {min: 0s, max: 20s}}}\n"+
 				"controllers: [{name: token, type: %s}, {name: cached, type: %[2]s, reads: cache, override: {api: {watchDelay: 1s}}}, {name: act-first, type: %[2]s, once: act-first}]\ntimeline: [%s]\n",
 				seed, kind, strings.Join(timeline, ", "))
@@ -135,7 +135,7 @@ alongside: [provisioner, saga, notifier]
 timeline: [{at: 5s, deletePod: {target: primary}}, {at: 20s, set: {replicas: 4}}]
 `
 	r := run(t, text)
-	equal(t, "broken", brokenIn(r), "")
+	equal(t, "broken", violatedInvariants(r), "")
 	equal(t, "resources", metric(r, "resources.final"), 6)
 	equal(t, "notifications", metric(r, "notifications"), 2)
 	alone := run(t, strings.Replace(text, "alongside: [provisioner, saga, notifier]", "", 1))
@@ -180,7 +180,7 @@ func TestTheCloudsMechanisms(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			r := run(t, c.text)
 			equal(t, c.metric, metric(r, c.metric), c.want)
-			equal(t, "broken", brokenIn(r), c.broken)
+			equal(t, "broken", violatedInvariants(r), c.broken)
 			if sentence := r.Lanes[0].Summary.String() + "."; !strings.Contains(sentence, c.says) {
 				t.Errorf("%q does not say %q", sentence, c.says)
 			}
@@ -219,7 +219,7 @@ timeline:
 	// Five failures open it, and the trials after 1m and 2m fail too.
 	equal(t, "errors", metric(r, "cloudErrors"), 7)
 	equal(t, "leaks", metric(r, "leaks"), 2)
-	equal(t, "broken", brokenIn(r), "no-leaks")
+	equal(t, "broken", violatedInvariants(r), "no-leaks")
 
 	s, err := spec.Parse("test.yaml", []byte(text), spec.Options{Cluster: "db9"})
 	if err != nil {
@@ -241,7 +241,7 @@ func TestAPausedLeaderDuplicatesNothingWithAToken(t *testing.T) {
 		}
 		r := paused("token")
 		equal(t, pause+": created", cloudChanges(r, record.Added), "balancer-1")
-		equal(t, "broken", brokenIn(r), "")
+		equal(t, "broken", violatedInvariants(r), "")
 		replays := events(&r.Lanes[0], func(e *record.Event) bool { return e.Reason == "replayed" })
 		equal(t, "calls answered from the token", len(replays), 1)
 		equal(t, "created with the election alone", cloudChanges(paused("act-first"), record.Added), "balancer-1 balancer-2")

@@ -21,7 +21,7 @@ func TestWhyTellsWhatACrashOrARefusalDidInTheCloud(t *testing.T) {
 		{"type: notifier", atFirst, "message-1 is not made again, as the cloud knew the token", "the cloud knew the token"},
 	} {
 		r := run(t, inCloud(c.controller, emptyCloud, c.entry))
-		says(t, "with "+c.controller+", the summary", r.Lanes[0].Summary, c.summary)
-		says(t, "with "+c.controller+", the explanation", diagnosis.Of(r, &r.Lanes[0]).Explain(), c.told)
+		checkText(t, "with "+c.controller+", the summary", r.Lanes[0].Summary, c.summary)
+		checkText(t, "with "+c.controller+", the explanation", diagnosis.Of(r, &r.Lanes[0]).Explain(), c.told)
 	}
 }

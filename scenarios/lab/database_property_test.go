@@ -42,11 +42,11 @@ func drawFault(t *rapid.T) string {
 		fmt.Sprintf("slowCalls: {kind: %s, latency: {min: 100ms, max: 3s}, for: %s}", oneOf(t, "callee", "any", "Postgres"), lasts))
 }
 
-// drawBadDay returns a scenario of faults, and edits that keep three instances or more.
-func drawBadDay(t *rapid.T) drawn {
+// drawDatabaseFaults returns a scenario of faults, and edits that keep three instances or more.
+func drawDatabaseFaults(t *rapid.T) drawnScenario {
 	replicas := rapid.IntRange(2, 5).Draw(t, "replicas")
 	synchronous := rapid.IntRange(1, min(replicas-1, 2)).Draw(t, "synchronous")
-	d := drawn{world: fmt.Sprintf(`
+	d := drawnScenario{world: fmt.Sprintf(`
 duration: 50m
 seed: %d
 cluster: {replicas: %d, synchronous: %d, storage: 100Gi, parameters: {synchronous_commit: %s}}
@@ -79,7 +79,7 @@ func unsafe(l *record.Lane) bool {
 // healed, the operator puts everything right.
 func TestNoScheduleOfFaultsLosesAWrite(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := drawBadDay(t)
+		d := drawDatabaseFaults(t)
 		l := &lab.Run(parse(t, d.String()), record.Off).Lanes[0]
 		// While it scales down, it rightly replaces a wanted Pod before a surplus one has gone.
 		if slices.ContainsFunc(l.Broken(), func(name string) bool { return name != "no-double-create" }) || l.Stopped != "" {
@@ -91,7 +91,7 @@ func TestNoScheduleOfFaultsLosesAWrite(t *testing.T) {
 // A full disk stops writes, but under the same schedules it loses none, and makes no second primary.
 func TestNoScheduleOfFaultsLosesAWriteOnAFullDisk(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := drawBadDay(t)
+		d := drawDatabaseFaults(t)
 		d.timeline = append(d.timeline, "{at: 0s, bulkImport: {size: 5Gi, rate: 50MB/s}}")
 		s := parse(t, d.String(), "duration=20m", "cluster.storage=3Gi", "controllers.operator.maxSize=3Gi",
 			"plant.postgres.checkpoint=30s", "clients.growth="+oneOf(t, "growth", "0%", "25%", "100%"))
@@ -104,7 +104,7 @@ func TestNoScheduleOfFaultsLosesAWriteOnAFullDisk(t *testing.T) {
 // The same schedules do harm as soon as any one safeguard is taken away.
 func TestEachSafeguardIsNeeded(t *testing.T) {
 	const schedules = 2000
-	days := rapid.Custom(drawBadDay)
+	days := rapid.Custom(drawDatabaseFaults)
 	for _, without := range []string{"controllers.operator.fencing=false", "controllers.operator.quorumCheck=false", "controllers.operator.rank=name", "cluster.synchronous=0", "cluster.ephemeral=true"} {
 		t.Run(without, func(t *testing.T) {
 			for seed := range schedules {
@@ -122,7 +122,7 @@ func TestEachSafeguardIsNeeded(t *testing.T) {
 // off, reads back whole, can be explained, and stays within what is possible.
 func TestADatabaseRunHoldsTogether(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := drawBadDay(t)
+		d := drawDatabaseFaults(t)
 		d.lanes = []string{oneOf(t, "lane", "operator", "{type: operator, fencing: false}", "watchdog", "edge", "level", "open-loop", "{type: cached, guard: names}")}
 		s := parse(t, d.String(), "duration=4m", "cluster.storage=4Gi", "cluster.synchronous="+oneOf(t, "synchronous", "0", "1"), "cluster.ephemeral="+oneOf(t, "ephemeral", "true", "false"))
 		on, off := lab.Run(s, record.Full), lab.Run(s, record.Off)
@@ -155,7 +155,7 @@ func TestADatabaseRunHoldsTogether(t *testing.T) {
 
 func TestADatabasesPastStaysPut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d, at := drawBadDay(t), rapid.IntRange(1, 150).Draw(t, "later")
+		d, at := drawDatabaseFaults(t), rapid.IntRange(1, 150).Draw(t, "later")
 		past := func() []record.Event {
 			return events(&run(t, d.String(), "duration=3m").Lanes[0], func(e *record.Event) bool { return e.At.Seconds() < float64(at) })
 		}

@@ -18,9 +18,9 @@ import (
 
 // forAnyLane checks a property on scenarios that mix parts, controller types and faults, and on
 // ones that pile faults on the Pod controllers. Each has one lane, which ran to its end.
-func forAnyLane(t *testing.T, check func(*rapid.T, drawn, *record.Recording, *diagnosis.Diagnosis)) {
+func forAnyLane(t *testing.T, check func(*rapid.T, drawnScenario, *record.Recording, *diagnosis.Diagnosis)) {
 	t.Helper()
-	for name, generate := range map[string]func(*rapid.T) drawn{"mixed": drawMixture, "faults": draw} {
+	for name, generate := range map[string]func(*rapid.T) drawnScenario{"mixed": drawMixture, "faults": draw} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			d := generate(t)
 			d.lanes = d.lanes[:1]
@@ -36,7 +36,7 @@ func forAnyLane(t *testing.T, check func(*rapid.T, drawn, *record.Recording, *di
 // the facts alone cannot always tell. They must be right nine times in ten, and why must disown the rest.
 func TestRemovingABlamedFaultEasesItsFinding(t *testing.T) {
 	var blamed, refuted int
-	forAnyLane(t, func(t *rapid.T, d drawn, r *record.Recording, diagnosed *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, d drawnScenario, r *record.Recording, diagnosed *diagnosis.Diagnosis) {
 		worst := diagnosed.Worst()
 		if worst == nil {
 			return
@@ -66,7 +66,7 @@ func TestRemovingABlamedFaultEasesItsFinding(t *testing.T) {
 var disowns = regexp.MustCompile("^no change;| is no better;")
 
 func TestNamedWaitsCoverEachOutageAndGap(t *testing.T) {
-	forAnyLane(t, func(t *rapid.T, _ drawn, r *record.Recording, d *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, _ drawnScenario, r *record.Recording, d *diagnosis.Diagnosis) {
 		for _, f := range d.Findings {
 			var named record.Time
 			at, end := f.From, f.Until(r.Lanes[0].End)
@@ -86,8 +86,8 @@ func TestNamedWaitsCoverEachOutageAndGap(t *testing.T) {
 	})
 }
 
-// gist is what must not depend on anything but the first lane itself.
-func gist(r *record.Recording) string {
+// summarizeFindings returns the results of the first lane, which must not depend on any other lane.
+func summarizeFindings(r *record.Recording) string {
 	d := diagnosis.Of(r, &r.Lanes[0])
 	if f := d.Worst(); f != nil {
 		return fmt.Sprint(d.Verdict(), " ", f.Code, " ", f.Subject, " ", f.From, " ", f.To, " ", f.Size)
@@ -96,20 +96,20 @@ func gist(r *record.Recording) string {
 }
 
 func TestAHarmlessEntryChangesNoDiagnosis(t *testing.T) {
-	forAnyLane(t, func(t *rapid.T, d drawn, r *record.Recording, _ *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, d drawnScenario, r *record.Recording, _ *diagnosis.Diagnosis) {
 		harmless := oneOf(t, "harmless", "note: nothing happens", "dropEvents: {kind: Pod, count: 0}", "failCalls: {verb: delete, kind: Node}")
 		d.timeline = append(slices.Clip(d.timeline), fmt.Sprintf("{at: %ds, %s}", rapid.IntRange(0, 239).Draw(t, "when"), harmless))
 		if _, err := spec.Parse("test.yaml", []byte(d.String()), spec.Options{}); err != nil {
 			return
 		}
-		if before, after := gist(r), gist(run(t, d.String())); before != after {
+		if before, after := summarizeFindings(r), summarizeFindings(run(t, d.String())); before != after {
 			t.Fatalf("%s became %s, with %s", before, after, d.timeline[len(d.timeline)-1])
 		}
 	})
 }
 
 func TestAnotherLaneOnTheSamePlantChangesNoDiagnosis(t *testing.T) {
-	forAnyLane(t, func(t *rapid.T, d drawn, r *record.Recording, _ *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, d drawnScenario, r *record.Recording, _ *diagnosis.Diagnosis) {
 		d.lanes = append(slices.Clip(d.lanes), drawAnyController(t, "another"))
 		s, err := spec.Parse("test.yaml", []byte(d.String()), spec.Options{})
 		if err != nil {
@@ -120,7 +120,7 @@ func TestAnotherLaneOnTheSamePlantChangesNoDiagnosis(t *testing.T) {
 		if len(both.Lanes[0].Versions) != len(r.Lanes[0].Versions) {
 			return
 		}
-		if before, after := gist(r), gist(both); before != after {
+		if before, after := summarizeFindings(r), summarizeFindings(both); before != after {
 			t.Fatalf("%s became %s, beside %s", before, after, d.lanes[1])
 		}
 	})
@@ -128,7 +128,7 @@ func TestAnotherLaneOnTheSamePlantChangesNoDiagnosis(t *testing.T) {
 
 // The signals are kept apart from the findings, so they are a second opinion.
 func TestNoLaneThatEndsInHarmIsOK(t *testing.T) {
-	forAnyLane(t, func(t *rapid.T, _ drawn, r *record.Recording, d *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, _ drawnScenario, r *record.Recording, d *diagnosis.Diagnosis) {
 		l := &r.Lanes[0]
 		if d.Verdict() == record.Failed {
 			return
@@ -158,7 +158,7 @@ func TestNoLaneThatEndsInHarmIsOK(t *testing.T) {
 }
 
 func TestCausesNeverFollowTheirEffects(t *testing.T) {
-	forAnyLane(t, func(t *rapid.T, _ drawn, r *record.Recording, d *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, _ drawnScenario, r *record.Recording, d *diagnosis.Diagnosis) {
 		l := &r.Lanes[0]
 		for _, e := range l.Events {
 			if cause := l.Event(e.Cause); cause != nil && (cause.ID >= e.ID || cause.At > e.At) {
@@ -184,7 +184,7 @@ func TestCausesNeverFollowTheirEffects(t *testing.T) {
 }
 
 func TestTheTableAndWhyAgree(t *testing.T) {
-	forAnyLane(t, func(t *rapid.T, d drawn, r *record.Recording, _ *diagnosis.Diagnosis) {
+	forAnyLane(t, func(t *rapid.T, d drawnScenario, r *record.Recording, _ *diagnosis.Diagnosis) {
 		s := parse(t, d.String())
 		table, full, unrecorded := lab.Run(s, record.Brief), lab.Run(s, record.Full), lab.Run(s, record.Off)
 		if a, b := table.Lanes[0].Summary, full.Lanes[0].Summary; a != b {

@@ -25,7 +25,7 @@ func recordLesson(t *testing.T, name string) *record.Recording {
 
 func endOf(d time.Duration) record.Instant { return record.EndOf(record.Time(d)) }
 
-// conditions words the entities of a kind at a time.
+// conditions describes the entities of a kind at a time.
 func conditions(l *record.Lane, kind string, at time.Duration) string {
 	var all []string
 	for _, s := range l.EntitiesAt(endOf(at)) {

@@ -17,7 +17,8 @@ func extraEventLimit(s *spec.Scenario, lane *spec.Lane) int {
 	return pods * (atOnce + eachSecond*int(min(s.Duration, 24*time.Hour).Seconds()))
 }
 
-// findUnwatched notes whether the only cluster, or the slowest, is one that the controller under test cannot see.
+// findUnwatched records whether the controller under test is unable to see the only cluster or, in a fleet, the
+// slowest cluster.
 func (w *world) findUnwatched() {
 	config := w.plant.Config
 	unwatched := func(place int) bool {

@@ -84,7 +84,7 @@ func TestWithNoAutomatedSyncItOnlyReports(t *testing.T) {
 	contains(t, r.Lanes[0].Summary.String(), "out of sync with Git since 10s", "its sync is not automated")
 
 	r = run(t, scenario("replicas: 3", alertOnly, commit, "at: 10m, set: {replicas: 4}"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "the drift until a person syncs", math.Round(metric(r, "gitDriftTime")), 300)
 
 	r = run(t, scenario("replicas: 3", alertOnly, "at: 10s, deleteCluster: foreground"))
@@ -96,7 +96,7 @@ func TestWhatASyncLeavesAlone(t *testing.T) {
 		"": 3, "ignoreDifferences: replicas": 3, "ignoreDifferences: replicas, respectIgnoreDifferences: true": 5, "override: {git: {omit: replicas}}": 5,
 	} {
 		r := run(t, scenario("replicas: 3, image: v1", "gitops, "+options, "at: 10s, set: {replicas: 5}", "at: 5m, commit: {image: v2}"))
-		sound(t, r)
+		checkNoViolations(t, r)
 		equal(t, options+": before the commit", r.Series(&r.Lanes[0], "desired").At(record.FromSeconds(299)), 5)
 		equal(t, options+": after it", metric(r, "updated.final"), want)
 	}
@@ -106,7 +106,7 @@ func TestWhatASyncLeavesAlone(t *testing.T) {
 
 func TestASyncerAndItsTroubles(t *testing.T) {
 	r := run(t, scenario("replicas: 3", "gitops, selfHeal: true", "at: 10s, deleteCluster: foreground"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "a deleted cluster is made again", metric(r, "ready.final"), 3)
 
 	r = run(t, scenario("replicas: 2, storage: 10Gi", "gitops, selfHeal: true", "at: 10s, set: {storage: 20Gi}"))
@@ -117,7 +117,7 @@ func TestASyncerAndItsTroubles(t *testing.T) {
 	contains(t, r.Lanes[0].Summary.String(), "out of sync with Git since 10s", "InternalError")
 
 	r = run(t, scenario("count: 20, image: v1", "gitops, selfHeal: true, copies: 2, leaderElection: true", "at: 10s, commit: {image: v2}", "at: 10m, set: {replicas: 2, clusters: 5}"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "a fleet's syncs", metric(r, "syncs"), 25)
 	equal(t, "and its reverts", metric(r, "reverts"), 5)
 }
@@ -137,7 +137,7 @@ func TestKopfsCauses(t *testing.T) {
 		"[resume@0 update@60 update@120 update@180]": {"at: 1m, failCalls: {kind: CronJob, count: 2}", "at: 1m, set: {backup: 20m}", "at: 90s, set: {backup: 30m}"},
 	} {
 		r := run(t, scenario("backup: 10m", "kopf", timeline...))
-		sound(t, r)
+		checkNoViolations(t, r)
 		equal(t, fmt.Sprint(timeline), fmt.Sprint(handled(r)), want)
 		equal(t, want+": missed", metric(r, "missedBackups"), 0)
 	}
@@ -154,7 +154,7 @@ func TestAnEditedCronJob(t *testing.T) {
 
 func TestASecretWakesOnlyItsUsers(t *testing.T) {
 	r := run(t, scenario("count: 4, namespaces: 2", "stack", "at: 1m, deleteObject: {kind: Secret, clusters: db1}", "at: 2m, rotateSecret: {}"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	var woken []string
 	for _, e := range events(&r.Lanes[0], func(e *record.Event) bool {
 		return e.Type == record.Reconcile && e.At >= record.FromSeconds(60) && e.At < record.FromSeconds(120)
@@ -179,7 +179,7 @@ func TestASplitControllerKeepsASlowKindApart(t *testing.T) {
 func TestWhatIsDeletedFromADatabaseIsMadeAgain(t *testing.T) {
 	for _, kind := range []string{"Service", "ConfigMap", "Pooler", "Certificate", "BackupSchedule", "Login", "Proxy"} {
 		r := run(t, scenario("replicas: 2, pooler: 20, certificates: true, backup: 5m", "stack, alongside: [kopf]", "at: 1m, deleteObject: "+kind), "duration=6m")
-		sound(t, r)
+		checkNoViolations(t, r)
 		if made := events(&r.Lanes[0], func(e *record.Event) bool { return e.Type == record.Change && e.Kind == kind && e.Verb == record.Added }); len(made) == 0 {
 			t.Errorf("no %s was made again", kind)
 		}

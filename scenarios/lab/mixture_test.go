@@ -30,11 +30,11 @@ func drawAnyController(t *rapid.T, name string) string {
 }
 
 // drawMixture returns a scenario of anything in the catalog that will go together.
-func drawMixture(t *rapid.T) drawn {
-	d := drawn{world: fmt.Sprintf("duration: 4m\neventLimit: 30000\nseed: %d\napi: {watchDelay: %s}\ncluster: {replicas: 2%s%s}\n%s\n",
+func drawMixture(t *rapid.T) drawnScenario {
+	d := drawnScenario{world: fmt.Sprintf("duration: 4m\neventLimit: 30000\nseed: %d\napi: {watchDelay: %s}\ncluster: {replicas: 2%s%s}\n%s\n",
 		rapid.Uint64().Draw(t, "seed"), oneOf(t, "watchDelay", "0s", "{min: 0s, max: 2s}"), oneOf(t, "database", "", ", protected: true", ", storage: 10Gi"),
 		oneOf(t, "fleet", "", "", ", count: 3, namespaces: 2"), oneOf(t, "traffic", "", "", "traffic: {rate: 120/s}"))}
-	keepIfValid := func(next drawn) {
+	keepIfValid := func(next drawnScenario) {
 		if _, err := spec.Parse("test.yaml", []byte(next.String()), spec.Options{}); err == nil {
 			d = next
 		}
@@ -44,14 +44,14 @@ func drawMixture(t *rapid.T) drawn {
 	if rapid.Bool().Draw(t, "accompanied") {
 		lane = strings.TrimSuffix(lane, "}") + ", alongside: [" + drawAnyController(t, "other") + "]}"
 	}
-	keepIfValid(drawn{d.world, []string{lane}, nil})
+	keepIfValid(drawnScenario{d.world, []string{lane}, nil})
 	for range rapid.IntRange(1, 6).Draw(t, "entries") {
 		a := rapid.SampledFrom(catalog.Actions()).Draw(t, "action")
 		entry := fmt.Sprintf("{at: %ds, %s: %s}", 5*rapid.IntRange(0, 24).Draw(t, "at"), a.Name, a.Example)
 		if rapid.IntRange(0, 5).Draw(t, "anew") == 0 {
 			entry = "{at: 30s, deleteCluster: " + oneOf(t, "propagation", "background", "foreground", "orphan") + "}, {at: 70s, createCluster: {}}"
 		}
-		keepIfValid(drawn{d.world, d.lanes, append(slices.Clip(d.timeline), entry)})
+		keepIfValid(drawnScenario{d.world, d.lanes, append(slices.Clip(d.timeline), entry)})
 	}
 	return d
 }

@@ -64,14 +64,14 @@ func drawAction(t *rapid.T) string {
 		fmt.Sprintf("apiOutage: {for: %s}", lasts))
 }
 
-// drawn is a random scenario, in parts that a test can change.
-type drawn struct {
+// drawnScenario is a random scenario, in parts that a test can change.
+type drawnScenario struct {
 	world           string
 	lanes, timeline []string
 }
 
-func draw(t *rapid.T) drawn {
-	d := drawn{world: fmt.Sprintf(`
+func draw(t *rapid.T) drawnScenario {
+	d := drawnScenario{world: fmt.Sprintf(`
 duration: 4m
 seed: %d
 cluster: {replicas: %d}
@@ -92,7 +92,7 @@ sensors: {ready: {period: 20s, delay: {min: 1s, max: 3s}, noise: 0.2, window: 5s
 	return d
 }
 
-func (d drawn) String() string {
+func (d drawnScenario) String() string {
 	return fmt.Sprintf("%scontrollers: [%s]\ntimeline: [\n  %s]\n", d.world, strings.Join(d.lanes, ", "), strings.Join(d.timeline, ",\n  "))
 }
 

@@ -40,7 +40,7 @@ func TestAReplayAgreesWithTheModel(t *testing.T) {
 
 // checkInFlight checks that a change which arrives well after an event, and was
 // made before it, is in flight then unless a watch is still to be opened.
-func checkInFlight(t *rapid.T, l *record.Lane, e *record.Event, s *replay.State, d drawn) {
+func checkInFlight(t *rapid.T, l *record.Lane, e *record.Event, s *replay.State, d drawnScenario) {
 	for _, next := range l.Events[e.ID:min(int(e.ID)+20, len(l.Events))] {
 		if next.Type == record.WatchOn {
 			return

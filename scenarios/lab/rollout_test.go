@@ -51,7 +51,7 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func sound(t failer, r *record.Recording) {
+func checkNoViolations(t failer, r *record.Recording) {
 	t.Helper()
 	if l := &r.Lanes[0]; len(l.Violations) > 0 || l.Stopped != "" {
 		t.Fatalf("%v %s", l.Violations, l.Stopped)
@@ -81,7 +81,7 @@ func TestRolloutsTakeUpstreamsSteps(t *testing.T) {
 
 func TestRevisionsAndTheDeadline(t *testing.T) {
 	r := run(t, rolling(3, "", "at: 10s, set: {image: v2}", "at: 1m, rollBack: {}"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	contains(t, lastVersion(r, "db-v1"), `revision":"3"`, `"replicas":3`)
 	contains(t, lastVersion(r, "db"), `"revision":3`, "NewReplicaSetAvailable")
 
@@ -104,7 +104,7 @@ func TestRevisionsAndTheDeadline(t *testing.T) {
 	equal(t, "the sets deleted", fmt.Sprint(forgotten), "[db-v1 db-v2]")
 }
 
-// batches returns how many Pod creates were sent together, with a bar between passes.
+// batches returns how many Pod creates were sent together, with a bar between reconciles.
 func batches(r *record.Recording) (text string) {
 	calls := events(&r.Lanes[0], func(e *record.Event) bool {
 		return e.Type == record.Call && e.Verb == "create" && e.Kind == "Pod"
@@ -127,7 +127,7 @@ func TestSlowStart(t *testing.T) {
 	equal(t, "all refused, twice", batches(run(t, rolling(0, "", "at: 1s, failCalls: {verb: create, kind: Pod, count: 2}", grow))), "1|1|1 2 4 5|")
 	r := run(t, rolling(0, "", grow, "when: {verb: create, kind: Pod, nth: 3}, failCalls: {verb: create, kind: Pod, count: 1}"))
 	equal(t, "one of the third batch refused", batches(r), "1 2 4|1 2 3|")
-	sound(t, r)
+	checkNoViolations(t, r)
 }
 
 func TestExpectationsHoldUntilTheyExpire(t *testing.T) {
@@ -140,7 +140,7 @@ func TestExpectationsHoldUntilTheyExpire(t *testing.T) {
 
 func TestACrashTakesABatchWithIt(t *testing.T) {
 	r := run(t, rolling(0, "", "at: 10s, set: {replicas: 15}", "at: 10.018s, crashController: {for: 1m}"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "the Pods while it is down", r.Series(&r.Lanes[0], "replicas").At(record.FromSeconds(60)), 3)
 }
 
@@ -156,14 +156,14 @@ func TestTheUnreadyAndTheYoungGoFirst(t *testing.T) {
 func TestGarbageIsCollectedDownTheChain(t *testing.T) {
 	for _, how := range []string{"background", "foreground"} {
 		r := run(t, rolling(3, "", "at: 10s, set: {image: bad}", "at: 1m, deleteCluster: "+how, "at: 2m, createCluster: {}"))
-		sound(t, r)
+		checkNoViolations(t, r)
 		equal(t, how+": the Pods in between", r.Series(&r.Lanes[0], "replicas").At(record.FromSeconds(90)), 0)
 	}
 	r := run(t, rolling(3, "", "at: 1m, deleteCluster: orphan", "at: 2m, createCluster: {}", "at: 3m, set: {image: v2}"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "the Pods created, with the orphans adopted", metric(r, "creates"), 3)
 	r = run(t, rolling(3, "", "at: 1m, deleteObject: ReplicaSet"))
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "the Pods created for a deleted set", metric(r, "creates"), 3)
 }
 
@@ -182,7 +182,7 @@ func TestAPodMakerWithNoRolloutLeavesTheOldImage(t *testing.T) {
 // The Deployment controller bounds the sets' sizes, which are 8 and 5. The old set keeps its 10 Pods.
 func TestFailingDeletesShowInTheSurge(t *testing.T) {
 	r := run(t, rolling(10, "", "at: 1s, failCalls: {verb: delete, for: 1m}", "at: 10s, set: {image: v2}"), "plant.podStart=2m")
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "the surge", metric(r, "surge"), 5)
 }
 
@@ -202,7 +202,7 @@ func TestAFleetsRolloutStaysWithinBounds(t *testing.T) {
 		}
 	}
 	r := run(t, rolling(10, "", "at: 10s, set: {image: v2}"), "cluster.count=20")
-	sound(t, r)
+	checkNoViolations(t, r)
 	if surge := metric(r, "surge"); surge <= 3 {
 		t.Errorf("the surge is %v, so no old set waited for a worker", surge)
 	}
@@ -218,7 +218,7 @@ func TestTwoImagesWithinACachesLagBreakTheSurge(t *testing.T) {
 func TestADeploymentBeneathAnAutoscaler(t *testing.T) {
 	r := run(t, `{duration: 20m, cluster: {replicas: 4}, traffic: {rate: 200/s, capacity: 100/s}, controllers: [{type: hpa, target: 50%}], alongside: [deployment],
 timeline: [{at: 1m, changeTraffic: 400/s}, {at: 74s, set: {image: v2}}]}`)
-	sound(t, r)
+	checkNoViolations(t, r)
 	equal(t, "updated", metric(r, "updated.final"), 8)
 }
 
@@ -252,7 +252,7 @@ func TestRolloutsStayWithinTheirBounds(t *testing.T) {
 		}
 		text := rolling(n, over+", "+under, append(timeline, "at: 70s, set: {image: last}")...)
 		r := lab.Run(parse(t, text, fmt.Sprint("seed=", rapid.Uint32().Draw(t, "seed")), "plant.podStart={min: 1s, max: 20s}", "api.watchDelay="+delay), record.Off)
-		sound(t, r)
+		checkNoViolations(t, r)
 		if most, least := metric(r, "replicas.peak"), metric(r, "ready.trough"); most > float64(n)+surge || least < float64(n)-unavailable || metric(r, "updated.final") != float64(n) {
 			t.Fatalf("there were up to %v Pods, and down to %v ready, in\n%s", most, least, text)
 		}

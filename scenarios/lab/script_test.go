@@ -25,7 +25,7 @@ func scripted(t *testing.T, text, script string) *record.Recording {
 	return lab.Run(s, record.Full)
 }
 
-// once returns a script whose first pass does something with the cluster, c.
+// once returns a script whose first reconcile does something with the cluster, c.
 func once(settings, body string) string {
 	return "controller(" + settings + ")\ndef reconcile(ctx, key):\n  if ctx.memory.get('done'):\n    return None\n  ctx.memory['done'] = True\n" +
 		"  c, _ = ctx.get('PostgresCluster', key, live = True)\n  " + strings.ReplaceAll(body, "\n", "\n  ") + "\n"

@@ -55,7 +55,7 @@ func TestShardsTogetherAreTheSweep(t *testing.T) {
 		Options: spec.Options{Set: []string{jitter}}, Seeds: "4",
 		Vary: []string{"api.watchDelay.Pod=0s,1s,2s", "controllers.cached.requeueAfter=1s,off"},
 	}
-	whole := swept(t, lesson("double-create"), options)
+	whole := runSweep(t, lesson("double-create"), options)
 	for _, count := range []int{2, 4, 7} {
 		joined := make([]record.Row, len(whole.Rows))
 		for index := range count {

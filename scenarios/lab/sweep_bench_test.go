@@ -28,7 +28,7 @@ func lesson(name string) []byte {
 	return data
 }
 
-// sweepWhole does all that the command does but print, and returns how long it took on so many cores.
+// sweepWhole does all that the command does but print, and returns how long it took on a number of cores.
 func sweepWhole(b *testing.B, name string, o spec.GridOptions, cores int) (*record.Sweep, time.Duration) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 	began := time.Now()
@@ -68,7 +68,7 @@ func oneByOne(b *testing.B, name string, s *record.Sweep) (reading, running time
 	return reading, running
 }
 
-// spin returns how long some arithmetic takes on so many cores.
+// spin returns how long some arithmetic takes on a number of cores.
 func spin(b *testing.B, cores int) time.Duration {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 	began, data := time.Now(), make([]byte, 1<<19)
@@ -121,7 +121,7 @@ func BenchmarkSweepMemory(b *testing.B) {
 	sweep("1")() // so that what is built once for all runs is not counted
 	var few, many, recording float64
 	for b.Loop() {
-		few, many, recording = held(sweep("1")), held(sweep("100")), held(func() *record.Recording { return Run(s, record.Brief) })
+		few, many, recording = retainedHeap(sweep("1")), retainedHeap(sweep("100")), retainedHeap(func() *record.Recording { return Run(s, record.Brief) })
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(many/points/1024, "KiB/point")
@@ -129,8 +129,8 @@ func BenchmarkSweepMemory(b *testing.B) {
 	b.ReportMetric(many/points/recording, "x-recording")
 }
 
-// held returns how much memory something keeps alive.
-func held[T any](build func() *T) float64 {
+// retainedHeap returns how much memory something keeps alive.
+func retainedHeap[T any](build func() *T) float64 {
 	base, kept := liveHeap(), build()
 	defer runtime.KeepAlive(kept)
 	return liveHeap() - base

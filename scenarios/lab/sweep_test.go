@@ -21,7 +21,7 @@ import (
 
 const jitter = "api.latency={median: 50ms, p99: 1s}"
 
-func checked(t *testing.T, data []byte, o spec.GridOptions) *Sweeper {
+func checkedSweeper(t *testing.T, data []byte, o spec.GridOptions) *Sweeper {
 	t.Helper()
 	grid, err := spec.ParseGrid("test.yaml", data, o)
 	if err != nil {
@@ -34,9 +34,9 @@ func checked(t *testing.T, data []byte, o spec.GridOptions) *Sweeper {
 	return sweeper
 }
 
-func swept(t *testing.T, data []byte, o spec.GridOptions) *record.Sweep {
+func runSweep(t *testing.T, data []byte, o spec.GridOptions) *record.Sweep {
 	t.Helper()
-	s, err := checked(t, data, o).Run(t.Context())
+	s, err := checkedSweeper(t, data, o).Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func swept(t *testing.T, data []byte, o spec.GridOptions) *record.Sweep {
 // lag, or a pass is under way until both have arrived.
 func TestWhereDoubleCreatesBegin(t *testing.T) {
 	const call = 5 * time.Millisecond
-	s := swept(t, lesson("double-create"), spec.GridOptions{
+	s := runSweep(t, lesson("double-create"), spec.GridOptions{
 		Vary:    []string{"api.watchDelay.Pod=0s..2.5s:53ms,996ms..1016ms:4ms", "controllers.cached.requeueAfter=250ms..2s:250ms,off"},
 		Metrics: []string{"doubleCreates"},
 	})
@@ -78,8 +78,8 @@ func TestWhereDoubleCreatesBegin(t *testing.T) {
 	}
 }
 
-// alone returns a metric of one lane from a run of its own with each seed, as `run --set` makes it.
-func alone(t *testing.T, data []byte, s *record.Sweep, point, lane int, metric string) []record.Value {
+// separateRuns returns a metric of one lane from a run of its own with each seed, as `run --set` makes it.
+func separateRuns(t *testing.T, data []byte, s *record.Sweep, point, lane int, metric string) []record.Value {
 	t.Helper()
 	scenario, err := spec.Parse("test.yaml", data, spec.Options{Set: slices.Concat(s.Changes, s.Parameters.Settings(point))})
 	if err != nil {
@@ -108,11 +108,11 @@ func TestEachCellIsWhatItsRunsGiveAlone(t *testing.T) {
 		"samples, cut to": {[]byte(loaded), spec.GridOptions{Vary: []string{"api.latency=5ms,6ms", "duration=30s,1m,2m"}, Metrics: []string{"diskUsed.final"}}},
 		"other lanes":     {lesson("missed-event"), spec.GridOptions{Vary: []string{"controllers=edge,[level, cached]"}, Metrics: []string{"replicas.final"}}},
 	} {
-		s := swept(t, c.data, c.GridOptions)
+		s := runSweep(t, c.data, c.GridOptions)
 		for point, row := range s.Rows {
 			for lane, cell := range row {
 				for i, m := range s.Metrics {
-					values, got := alone(t, c.data, s, point, lane, m.Name), cell.Spreads[i]
+					values, got := separateRuns(t, c.data, s, point, lane, m.Name), cell.Spreads[i]
 					sorted := slices.Sorted(slices.Values(values))
 					if got.Min != sorted[0] || got.P50 != sorted[len(sorted)/2] || got.Max != sorted[len(sorted)-1] ||
 						values[got.MinSeed-s.Seed] != got.Min || values[got.MaxSeed-s.Seed] != got.Max {
@@ -130,10 +130,10 @@ func TestEachCellIsWhatItsRunsGiveAlone(t *testing.T) {
 func TestAnyNumberOfCoresGivesTheSameSweep(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	o := spec.GridOptions{Options: spec.Options{Set: []string{jitter}}, Vary: []string{"api.watchDelay.Pod=0s..2s:500ms"}, Seeds: "12", Metrics: []string{"replicas.mean"}}
-	want := swept(t, lesson("double-create"), o)
+	want := runSweep(t, lesson("double-create"), o)
 	for _, cores := range []int{2, 16} {
 		runtime.GOMAXPROCS(cores)
-		if diff := cmp.Diff(want, swept(t, lesson("double-create"), o)); diff != "" {
+		if diff := cmp.Diff(want, runSweep(t, lesson("double-create"), o)); diff != "" {
 			t.Errorf("on %d cores:\n%s", cores, diff)
 		}
 	}
@@ -162,10 +162,10 @@ func TestNeverIsGreaterThanAnyTime(t *testing.T) {
 	}
 }
 
-// interrupted ends a sweep once it has made so many runs.
+// interrupted ends a sweep after a number of runs.
 func interrupted(t *testing.T, o spec.GridOptions, after int64) *record.Sweep {
 	t.Helper()
-	sweeper := checked(t, lesson("double-create"), o)
+	sweeper := checkedSweeper(t, lesson("double-create"), o)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		for sweeper.Ran.Load() < after {
@@ -186,14 +186,14 @@ func TestAnInterruptedSweepKeepsWhatFinished(t *testing.T) {
 	o.Vary = []string{"api.watchDelay.Pod=1s..1.99s:10ms"}
 	s := interrupted(t, o, 2*40*5)
 	o.Vary = []string{"api.watchDelay.Pod=1s,1.01s"}
-	if diff := cmp.Diff(swept(t, lesson("double-create"), o).Rows, s.Rows[:2]); diff != "" || s.Rows[len(s.Rows)-1] != nil {
+	if diff := cmp.Diff(runSweep(t, lesson("double-create"), o).Rows, s.Rows[:2]); diff != "" || s.Rows[len(s.Rows)-1] != nil {
 		t.Errorf("%d rows were kept:\n%s", s.Finished(), diff)
 	}
 
 	o.Vary, o.Seeds = nil, "10000"
 	s = interrupted(t, o, 50)
 	o.Seeds = strconv.Itoa(s.Seeds)
-	if diff := cmp.Diff(swept(t, lesson("double-create"), o).Rows, s.Rows); diff != "" || s.Seeds < 10 {
+	if diff := cmp.Diff(runSweep(t, lesson("double-create"), o).Rows, s.Rows); diff != "" || s.Seeds < 10 {
 		t.Errorf("%d seeds were kept:\n%s", s.Seeds, diff)
 	}
 }
@@ -217,8 +217,8 @@ func TestPointsThatWereNotKeptAreReadAgain(t *testing.T) {
 	}
 	o := spec.GridOptions{Options: spec.Options{Set: []string{"load.writeRate=" + file}}, Vary: []string{"duration=10s..30s:1s"}, Metrics: []string{"diskUsed.final"}}
 	const text = "{duration: 1m, controllers: [operator]}\n"
-	sweeper := checked(t, []byte(text+strings.Repeat("\n# "+strings.Repeat("x", 10_000), 100)), o)
-	want := swept(t, []byte(text), o)
+	sweeper := checkedSweeper(t, []byte(text+strings.Repeat("\n# "+strings.Repeat("x", 10_000), 100)), o)
+	want := runSweep(t, []byte(text), o)
 	if err := os.Remove(file); err != nil { // its samples were read when the points were checked
 		t.Fatal(err)
 	}

@@ -26,8 +26,8 @@ func TestLoadMeetsCapacity(t *testing.T) {
 	}
 }
 
-// moves returns the counts that the first lane asked for, each with its time to the second.
-func moves(r *record.Recording) string {
+// replicaChanges returns the counts that the first lane asked for, each with its time to the second.
+func replicaChanges(r *record.Recording) string {
 	var told []string
 	for _, p := range r.Series(&r.Lanes[0], "desired")[1:] {
 		told = append(told, strconv.Itoa(int(p.Value))+"@"+strconv.Itoa(int(p.At.Seconds())))
@@ -66,7 +66,7 @@ func TestTheAutoscalersRules(t *testing.T) {
 		{"zero is off", 0, 9, "", ""},
 	} {
 		text := strings.NewReplacer("FROM", strconv.Itoa(c.from), "BEFORE", strconv.Itoa(50*c.from), "AFTER", strconv.Itoa(50*c.needed), "OPTIONS", c.options).Replace(world)
-		equal(t, c.name, moves(run(t, text)), c.want)
+		equal(t, c.name, replicaChanges(run(t, text)), c.want)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Trial is a run of one lane for its verdict alone. It records nothing, and works out no metric.
+// Trial is a run of one lane for its verdict alone. It records nothing, and computes no metrics.
 type Trial struct {
 	Scenario *spec.Scenario
 	Lane     *spec.Lane

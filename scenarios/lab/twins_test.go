@@ -75,7 +75,7 @@ func TestScriptTwinsGiveTheSameMetricsInTheLessons(t *testing.T) {
 				if s.Has(api.LinearPart) {
 					t.Skip("a transfer function has no Pods")
 				}
-				pair := parse(t, drawn{world: "duration: 1s\n", lanes: twins(t, name, "")}.String())
+				pair := parse(t, drawnScenario{world: "duration: 1s\n", lanes: twins(t, name, "")}.String())
 				s.Lanes = slices.Repeat(s.Lanes[:1], 2)
 				for i := range s.Lanes {
 					s.Lanes[i].Design = pair.Lanes[i].Design
@@ -100,7 +100,7 @@ func BenchmarkScript(b *testing.B) {
 			b.Run(c.name+"/"+name, func(b *testing.B) {
 				var lanes [2]*spec.Scenario
 				for i, lane := range twins(b, name, c.options) {
-					lanes[i] = parse(b, drawn{c.world, []string{lane}, []string{"{at: 10s, set: {replicas: 3}}", "{at: 1m, deletePod: random}"}}.String())
+					lanes[i] = parse(b, drawnScenario{c.world, []string{lane}, []string{"{at: 10s, set: {replicas: 3}}", "{at: 1m, deletePod: random}"}}.String())
 				}
 				var spent [2]time.Duration
 				for b.Loop() {

@@ -160,7 +160,7 @@ func TestEachLessonHasABadExampleAndAFix(t *testing.T) {
 
 func TestAnEditIsTheCauseEvenIfTheResyncComesFirst(t *testing.T) {
 	r := run(t, `{duration: 6m, cluster: {replicas: 4}, traffic: {rate: 300/s}, controllers: [level], timeline: [{at: 2m, set: {replicas: 2}}, {at: 4m, set: {replicas: 4}}]}`)
-	says(t, "what led to the overload", diagnosis.Of(r, &r.Lanes[0]).Explain()[0], "replicas is set to 2")
+	checkText(t, "what led to the overload", diagnosis.Of(r, &r.Lanes[0]).Explain()[0], "replicas is set to 2")
 }
 
 // The runs of explore, sweep and analyze keep no findings, and every part's observer must bear that.

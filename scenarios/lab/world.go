@@ -24,7 +24,7 @@ type world struct {
 	server   *kube.Server
 	plant    *plant.Plant
 	observer *plant.LaneObserver
-	// controllers are the one under test, and then those alongside.
+	// controllers holds the controller under test, and then the controllers alongside.
 	controllers []*manager.Group
 	// view holds the sensors of the controller under test.
 	view *plant.ControllerView
