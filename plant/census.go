@@ -19,8 +19,8 @@ type Counts struct {
 type Tally struct {
 	Cluster kube.Key
 	UID     kube.UID
-	// Going is the cluster's last version, once it has been deleted. Its desired count is then zero.
-	Going *kube.Object
+	// Deleting is the cluster's last version, once it has been deleted. Its desired count is then zero.
+	Deleting *kube.Object
 	// Gone means that the cluster object no longer exists in the API server.
 	Gone bool
 	Counts
@@ -85,7 +85,7 @@ func (c *Census) clusterChanged(e kube.Event) {
 		t = &Tally{Cluster: cluster.Key, UID: cluster.UID}
 		c.Tallies, c.byUID[t.UID], c.byKey[t.Cluster] = append(c.Tallies, t), t, t
 	case e.Type == kube.Deleted || cluster.Terminating():
-		t.Going, t.Gone, cluster.Spec.Replicas = e.Object, e.Type == kube.Deleted, 0
+		t.Deleting, t.Gone, cluster.Spec.Replicas = e.Object, e.Type == kube.Deleted, 0
 	case e.Old.Body.SameSpec(e.Object.Body):
 		return
 	}

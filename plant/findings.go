@@ -118,9 +118,9 @@ func (o *Observer) subject(cluster kube.Key) string {
 	return ""
 }
 
-// Moved records that the API server's last write changed the problem, so a controller needs that write's event. It
+// NoteWrite records that the API server's last write changed the problem, so a controller needs that write's event. It
 // does nothing on a nil problem.
-func (p *Problem) Moved() {
+func (p *Problem) NoteWrite() {
 	const most = 64
 	if p == nil || !p.Lane.Ledger.Sampling() || len(p.versions) == most {
 		return
@@ -132,17 +132,17 @@ func (p *Problem) Moved() {
 	p.versions = append(p.versions, p.Lane.Server.Version())
 }
 
-// Stands sets the problem's State, and returns the problem. It does nothing on a nil problem.
-func (p *Problem) Stands(state string) *Problem {
+// SetState sets the problem's State, and returns the problem. It does nothing on a nil problem.
+func (p *Problem) SetState(state string) *Problem {
 	if p != nil {
 		p.State = state
 	}
 	return p
 }
 
-// On returns what keeps the controllers that manage a part from fixing the problem. If there are several
+// HoldFor returns what keeps the controllers that manage a part from fixing the problem. If there are several
 // controllers, it prefers one that is not in trouble.
-func (p *Problem) On(duty api.Part) record.Hold {
+func (p *Problem) HoldFor(duty api.Part) record.Hold {
 	hold := p.Lane.HoldOf(duty, p.Cluster.Cluster, &p.Demand)
 	if !hold.Obvious {
 		p.ControllerHold = hold
@@ -169,10 +169,10 @@ func (o *Observer) HoldOf(duty api.Part, cluster kube.Key, d *manager.Demand) re
 	return first
 }
 
-// OrTrouble returns own, a part's explanation of a wait. It returns the controller's hold instead if the
+// OrControllerTrouble returns own, a part's explanation of a wait. It returns the controller's hold instead if the
 // controller is in trouble or own is unknown.
-func (p *Problem) OrTrouble(own record.Hold, duty api.Part) record.Hold {
-	if hold := p.On(duty); hold.Trouble || !own.Known() {
+func (p *Problem) OrControllerTrouble(own record.Hold, duty api.Part) record.Hold {
+	if hold := p.HoldFor(duty); hold.Trouble || !own.Known() {
 		return hold
 	}
 	return own
@@ -220,9 +220,9 @@ func (o *Observer) Persists(r Recurrence) bool {
 	return r.count >= often && r.last > o.LastAction && o.Kernel.Now()-r.last <= 3*(r.last-r.First)/sim.Time(r.count-1)
 }
 
-// Drifting returns a condition for a part that differs from its desired state. The condition violates the
+// DriftCondition returns a condition for a part that differs from its desired state. The condition violates the
 // converges invariant if it lasts to the end.
-func (o *Observer) Drifting(duty api.Part, f record.Finding, holder func(*Problem) record.Hold, describe func(*Problem, *record.Finding)) Condition {
+func (o *Observer) DriftCondition(duty api.Part, f record.Finding, holder func(*Problem) record.Hold, describe func(*Problem, *record.Finding)) Condition {
 	f.Breaks = []string{Converges}
 	if f.Harm == "" {
 		f.Harm = record.Drift

@@ -47,8 +47,8 @@ type invariants struct {
 	exempt []string
 }
 
-// Excuse exempts a controller from goes-quiet, so that it may keep writing, as a heartbeat does.
-func (l *LaneObserver) Excuse(g *manager.Group) {
+// ExemptFromQuiet exempts a controller from goes-quiet, so that it may keep writing, as a heartbeat does.
+func (l *LaneObserver) ExemptFromQuiet(g *manager.Group) {
 	for _, h := range g.Hosts {
 		l.exempt = append(l.exempt, h.Conn.Name)
 	}
@@ -112,8 +112,8 @@ func (l *LaneObserver) unmet() (unmet string, cause sim.Cause) {
 	return unmet, cause
 }
 
-// Having prefixes a count with the cluster's name, if several clusters are observed.
-func (l *LaneObserver) Having(cluster kube.Key, count string) string {
+// WithClusterName prefixes a count with the cluster's name, if several clusters are observed.
+func (l *LaneObserver) WithClusterName(cluster kube.Key, count string) string {
 	if l.Several {
 		return cluster.Name + " has " + count
 	}
@@ -135,7 +135,7 @@ func (l *LaneObserver) finalViolations() []record.Violation {
 	if unmet != "" {
 		violations = append(violations, l.Breach(Converges, unmet, cause))
 	}
-	if e := l.LastChange; l.Restless() && !l.moving() {
+	if e := l.LastChange; l.ChangedRecently() && !l.moving() {
 		detail := fmt.Sprintf("%s %s was %s at %s", e.Object.Kind.Name, e.Object.Name, e.Type, record.Time(e.At))
 		violations = append(violations, l.Breach(GoesQuiet, detail, e.Cause))
 	}
@@ -151,8 +151,8 @@ func (l *LaneObserver) moving() bool {
 	return false
 }
 
-// Restless reports whether an object has changed in the last tenth of the time since the last action.
-func (l *LaneObserver) Restless() bool {
+// ChangedRecently reports whether an object has changed in the last tenth of the time since the last action.
+func (l *LaneObserver) ChangedRecently() bool {
 	end := l.Kernel.Now()
 	return l.LastChange.Object != nil && l.LastChange.At > end-(end-l.LastAction)/10
 }

@@ -75,7 +75,7 @@ func (d *lockouts) check(key kube.Key) {
 	d.time.Set(d.lane.Kernel.Now(), len(d.lockedClusters) > 0)
 	d.lane.Set(lockedOut, len(d.lockedClusters))
 	if d.lane.IsManaged(api.AccessPart) {
-		d.finding.Set(d.lane.Census.Named(key), entry.why != "").Stands(entry.why).Moved()
+		d.finding.Set(d.lane.Census.Named(key), entry.why != "").SetState(entry.why).NoteWrite()
 	}
 	switch recorder := d.lane.Recorder; {
 	case !recorder.KeepsStatus():
@@ -123,7 +123,7 @@ func (d *lockouts) finish(*record.Lane) (string, sim.Cause) {
 
 func (d *lockouts) startFindings() {
 	f := record.Finding{Code: "locked-out", Name: "lockout", Harm: record.Unavailable, Signal: "lockedOut", Metrics: []string{"timeLockedOut", "falseStarts"}}
-	d.finding = d.lane.Drifting(api.AccessPart, f, d.hold, plant.OpenOr("has locked applications out since %s: %s", "locked applications out for %s"))
+	d.finding = d.lane.DriftCondition(api.AccessPart, f, d.hold, plant.OpenOr("has locked applications out since %s: %s", "locked applications out for %s"))
 }
 
 func (d *lockouts) hold(p *plant.Problem) record.Hold {
@@ -138,7 +138,7 @@ func (d *lockouts) hold(p *plant.Problem) record.Hold {
 		case child.Spec != secret.Spec && p.Cluster.Serving == 0:
 			return pods.Hold(p)
 		case child.Spec != secret.Spec:
-			return p.On(api.AccessPart)
+			return p.HoldFor(api.AccessPart)
 		case child.Status.Lacks != "":
 			return record.Hold{Code: "false-start", Holder: "the children", Text: child.Name + " had started before what it depends on, and was backing off"}
 		default:

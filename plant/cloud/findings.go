@@ -16,7 +16,7 @@ func (c *cloudObserver) startFindings() {
 		Code: "cloud-drift", Name: "drift from the cloud", Signal: outOfSyncSignal,
 		Metrics: []string{"driftTime", "cloudCalls", "cloudErrors", "cloudThrottled", "convergeTime", "queueWait", "unconverged"},
 	}
-	c.finding = c.lane.Drifting(api.CloudPart, f, c.hold, c.describe)
+	c.finding = c.lane.DriftCondition(api.CloudPart, f, c.hold, c.describe)
 }
 
 func (c *cloudObserver) updateFinding(cluster kube.Key) {
@@ -36,7 +36,7 @@ func (c *cloudObserver) updateFinding(cluster kube.Key) {
 const changedOutside = "a change in the cloud is no event"
 
 func (c *cloudObserver) hold(p *plant.Problem) record.Hold {
-	hold := p.On(api.CloudPart)
+	hold := p.HoldFor(api.CloudPart)
 	if p.State == changedOutside && hold.Idle {
 		idle := hold
 		hold.Text, hold.Words = "", func(clock record.Clock) string { return changedOutside + ", and " + idle.Say(clock) }
@@ -58,7 +58,7 @@ func (c *cloudObserver) describe(p *plant.Problem, f *record.Finding) {
 	switch undo, _ := p.Notes.(api.Rollback); {
 	case f.Open():
 		f.Detail = "ended out of sync with the cloud: " + c.Audit.SyncProblem(p.Cluster.Cluster)
-	case p.Cluster.Going != nil && p.Cluster.Going.Terminating():
+	case p.Cluster.Deleting != nil && p.Cluster.Deleting.Terminating():
 		f.Detail = fmt.Sprintf("cleaned up in the cloud %s after the cluster's deletion", plant.Lasted(f))
 	case undo.Done:
 		f.Detail, f.Because = fmt.Sprintf("rolled back, and had cleaned up after %s", plant.Lasted(f)), undo.Because

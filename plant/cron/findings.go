@@ -9,8 +9,8 @@ import (
 
 func (b *backups) startFindings() {
 	f := record.Finding{Code: "backup-schedule", Name: "wrong backup schedule", Signal: "backupAge"}
-	hold := func(p *plant.Problem) record.Hold { return p.On(api.CronPart) }
-	b.finding = b.lane.Drifting(api.CronPart, f, hold, plant.OpenOr("has not been backed up as its spec asks since %s: %s", "put the backup's CronJob right after %s"))
+	hold := func(p *plant.Problem) record.Hold { return p.HoldFor(api.CronPart) }
+	b.finding = b.lane.DriftCondition(api.CronPart, f, hold, plant.OpenOr("has not been backed up as its spec asks since %s: %s", "put the backup's CronJob right after %s"))
 }
 
 func (b *backups) reportMissed(c *clusterBackups, why string, missed sim.Cause) {
@@ -28,7 +28,7 @@ func (b *backups) reportMissed(c *clusterBackups, why string, missed sim.Cause) 
 	}
 	var hold record.Hold
 	if p := b.finding.Open[o.Census.Named(c.cluster)]; p != nil && o.Ledger.Sampling() {
-		hold = p.On(api.CronPart)
+		hold = p.HoldFor(api.CronPart)
 		f.Causes, f.Suspects = []record.ID{hold.Cause, p.Opened}, []record.Option{hold.Option}
 	}
 	c.missed = o.Report(c.cluster, f, missed, func(f *record.Finding) {

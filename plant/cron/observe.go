@@ -147,7 +147,7 @@ func (b *backups) check(c *clusterBackups) {
 		b.unscheduled--
 	}
 	if b.lane.IsManaged(api.CronPart) {
-		b.finding.Set(b.lane.Census.Named(c.cluster), c.problem != "").Stands(c.problem).Moved()
+		b.finding.Set(b.lane.Census.Named(c.cluster), c.problem != "").SetState(c.problem).NoteWrite()
 	}
 	b.showStatus(c)
 }

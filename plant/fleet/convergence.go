@@ -69,7 +69,7 @@ func (c *convergence) update(key kube.Key) {
 		return
 	}
 	o, s, t := c.lane, &c.each[place], c.lane.Census.Named(key)
-	off := t.Replicas != t.Desired || t.Ready != t.Desired || t.Going != nil && !t.Gone || o.IsBehind(key)
+	off := t.Replicas != t.Desired || t.Ready != t.Desired || t.Deleting != nil && !t.Gone || o.IsBehind(key)
 	switch now := record.Time(o.Kernel.Now()); {
 	case off && s.now.From == record.Never:
 		s.now.From, s.now.Answered, s.now.To = now, record.Never, record.Never

@@ -10,16 +10,16 @@ import (
 
 func (d *driftObserver) startFindings() {
 	f := record.Finding{Code: "git-drift", Name: "drift from Git", Signal: "gitDrift", Metrics: []string{"gitDriftTime"}}
-	d.finding = d.lane.Drifting(api.GitPart, f, d.hold, plant.OpenOr("has been out of sync with Git since %s: %s", "was out of sync with Git for %s"))
+	d.finding = d.lane.DriftCondition(api.GitPart, f, d.hold, plant.OpenOr("has been out of sync with Git since %s: %s", "was out of sync with Git for %s"))
 }
 
 func (d *driftObserver) hold(p *plant.Problem) record.Hold {
 	if head := d.repo.Head.Number; d.fetched < head {
 		hold := record.Hold{Code: "git-poll", Holder: "Git", Text: fmt.Sprintf("commit %d had yet to be fetched, as Git is only polled", head)}
 		hold.Option = record.Option{Controller: d.lane.ManagersOf(api.GitPart)[0].Hosts[0].Conn.Name, Path: "refresh", Try: "30s"}
-		return p.OrTrouble(hold, api.GitPart)
+		return p.OrControllerTrouble(hold, api.GitPart)
 	}
-	return p.On(api.GitPart)
+	return p.HoldFor(api.GitPart)
 }
 
 // reportRevert is called for each sync that undoes an edit. The sync must be the API server's latest write.

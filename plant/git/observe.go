@@ -108,7 +108,7 @@ func (d *driftObserver) compare(c *clusterDrift) {
 	d.time.Set(d.lane.Kernel.Now(), d.driftedCount > 0)
 	d.lane.Set(gitDrift, d.driftedCount)
 	if d.lane.IsManaged(api.GitPart) {
-		d.finding.Set(d.lane.Census.Named(c.key), c.differs != "").Stands(c.differs)
+		d.finding.Set(d.lane.Census.Named(c.key), c.differs != "").SetState(c.differs)
 	}
 	switch recorder := d.lane.Recorder; {
 	case !recorder.KeepsStatus():

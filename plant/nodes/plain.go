@@ -111,7 +111,8 @@ func (p *plain) Toleration(Pod) time.Duration { return p.toleration }
 // SeedPod stores a Pod in a plain pool. The Pod is already running at time zero, or is Pending if it fits on no
 // node.
 func (p *Pool) SeedPod(pod api.Pod) {
-	n, _ := p.choose(p.objects.View(new(api.Pods.Object(pod))))
+	p.seeding.Meta = pod.Meta
+	n, _ := p.choose(Pod{Object: &p.seeding})
 	if n == nil && p.config.Count == Enough {
 		n = p.seedNode()
 	}

@@ -38,6 +38,8 @@ type Pool struct {
 	made, registered int
 	containers       map[kube.UID]*Container
 
+	// seeding is reused by SeedPod, for which the scheduler needs only a Pod's metadata.
+	seeding kube.Object
 	scheduler
 	tainter               tainter
 	startTimes, stopTimes *rand.Rand

@@ -61,11 +61,11 @@ func (w *podFindings) update(t *plant.Tally) {
 	}
 	before, known := w.before[t]
 	w.before[t] = t.Counts
-	if t.Going != nil {
+	if t.Deleting != nil {
 		w.gap.Set(t, false)
 		w.unserved.Set(t, false)
 		w.outage.Set(t, false)
-		w.deletions.Set(t, !t.Gone || t.Replicas > 0).Stands(describeRemains(t))
+		w.deletions.Set(t, !t.Gone || t.Replicas > 0).SetState(describeRemains(t))
 		return
 	}
 	// A rollout has more Pods than its spec, and fewer that serve, on purpose.
@@ -74,7 +74,7 @@ func (w *podFindings) update(t *plant.Tally) {
 		p.Notes = before // the spec was changed to match the count
 	}
 	if p := w.gap.Set(t, t.Replicas != t.Desired && (!rolling || w.gap.Open[t] != nil)); p != nil && (t.Replicas != before.Replicas || t.Desired != before.Desired) {
-		p.Moved()
+		p.NoteWrite()
 		trackOvershoot(p)
 	}
 	if w.watcher.Instances != nil { // the part that runs in the Pods has more exact findings
@@ -85,7 +85,7 @@ func (w *podFindings) update(t *plant.Tally) {
 	none := w.outage.Set(t, t.Serving == 0 && t.Desired > 0 && !o.Plant.Config.Has(api.TrafficPart) && (w.outage.Open[t] != nil || known && before.Serving > 0))
 	for _, p := range []*plant.Problem{short, none} {
 		if p != nil && (t.Replicas != before.Replicas || t.Desired != before.Desired) {
-			p.Moved()
+			p.NoteWrite()
 		}
 		if p != nil && more {
 			p.Allow(Of(o.Plant).StartTime() + record.Late)
@@ -156,7 +156,7 @@ func (w *podFindings) describeGap(p *plant.Problem, f *record.Finding) {
 		f.Detail = describeOvershoot(p, f)
 	case respecified:
 		f.Detail = fmt.Sprintf("had %s where %d were asked for, until the spec changed to match %s later", record.Plural(have, "Pod"), before.Desired, plant.Lasted(f))
-	case p.Cluster.Going != nil && want == 0:
+	case p.Cluster.Deleting != nil && want == 0:
 		f.Detail = fmt.Sprintf("was off its replica count for %s, until the cluster was deleted", plant.Lasted(f))
 	default:
 		f.Detail = fmt.Sprintf("reached %s after %s", record.Plural(want, "Pod"), plant.Lasted(f))
@@ -214,7 +214,7 @@ func describeRemains(t *plant.Tally) string {
 	if t.Gone {
 		return "left " + record.Plural(t.Replicas, "Pod") + " behind when it was deleted"
 	}
-	return "is still terminating, and waits for " + decl.And(t.Going.Finalizers)
+	return "is still terminating, and waits for " + decl.And(t.Deleting.Finalizers)
 }
 
 func describeDeletion(p *plant.Problem, f *record.Finding) {
@@ -233,13 +233,13 @@ func describeDeletion(p *plant.Problem, f *record.Finding) {
 func (w *podFindings) holdDeletion(p *plant.Problem) record.Hold {
 	o, t := w.lane, p.Cluster
 	if o.Server.Down() {
-		return p.On(api.PodsPart)
+		return p.HoldFor(api.PodsPart)
 	}
-	if !t.Gone && slices.ContainsFunc(t.Going.Finalizers, func(name string) bool { return !kube.IsCollectorFinalizer(name) }) {
+	if !t.Gone && slices.ContainsFunc(t.Deleting.Finalizers, func(name string) bool { return !kube.IsCollectorFinalizer(name) }) {
 		if o.ManagersOf(api.CloudPart) != nil {
-			return p.On(api.CloudPart)
+			return p.HoldFor(api.CloudPart)
 		}
-		return p.On(api.FinalizersPart)
+		return p.HoldFor(api.FinalizersPart)
 	}
 	if subjectName, recreates := p.Notes.(string); recreates {
 		return record.Hold{Code: "recreating", Holder: subjectName, Trouble: true, Text: subjectName + " created Pods as fast as the garbage collector deleted them"}

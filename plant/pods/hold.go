@@ -52,7 +52,7 @@ func holdOutage(p *plant.Problem) record.Hold {
 // holdPodCount returns what keeps Pods from being created or deleted. If a create was refused because a terminating
 // Pod still has the name, the hold is that Pod's termination.
 func holdPodCount(p *plant.Problem) record.Hold {
-	hold, pods := p.On(api.PodsPart), Of(p.Lane.Plant)
+	hold, pods := p.HoldFor(api.PodsPart), Of(p.Lane.Plant)
 	if hold.Refused == "" {
 		return hold
 	}

@@ -139,12 +139,12 @@ func (w *Watcher) UnmetIn(t *plant.Tally) (string, sim.Cause) {
 	switch o := w.lane; {
 	case !o.Census.Observes(t.Cluster):
 		return "", 0
-	case t.Going != nil && !t.Gone:
-		return fmt.Sprintf("%s is still terminating, and waits for %s", t.Cluster.Name, decl.And(t.Going.Finalizers)), 0
+	case t.Deleting != nil && !t.Gone:
+		return fmt.Sprintf("%s is still terminating, and waits for %s", t.Cluster.Name, decl.And(t.Deleting.Finalizers)), 0
 	case t.Gone && t.Replicas > 0:
 		return fmt.Sprintf("%s is gone, and has left %s behind", t.Cluster.Name, record.Plural(t.Replicas, "Pod")), 0
 	case t.Replicas != t.Desired:
-		return o.Having(t.Cluster, fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired)), 0
+		return o.WithClusterName(t.Cluster, fmt.Sprintf("%d of %d replicas", t.Replicas, t.Desired)), 0
 	case w.Instances != nil && !t.Gone:
 		if unmet, cause := w.Instances(t); unmet != "" {
 			return unmet, cause

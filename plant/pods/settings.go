@@ -23,7 +23,7 @@ type settings struct {
 func watchSettings(o *plant.Observer) *settings {
 	s := &settings{lane: o}
 	f := record.Finding{Code: "unapplied-setting", Name: "mismatch with the spec", Normal: Of(o.Plant).StartTime()}
-	s.finding = o.Drifting("", f, s.hold, plant.OpenOr("has been off its spec since %s: %s", "applied its spec after %s"))
+	s.finding = o.DriftCondition("", f, s.hold, plant.OpenOr("has been off its spec since %s: %s", "applied its spec after %s"))
 	o.FollowKind(api.Clusters.Kind, func(e kube.Event) {
 		spec := api.Clusters.View(e.Object).Spec
 		if !s.used && (spec.Memory != "" || spec.Pooler > 0 || spec.Certificates || spec.Protected) {
@@ -58,7 +58,7 @@ func (s *settings) update(cluster kube.Key) {
 		}
 		if p := s.finding.Set(t, unmet != ""); p != nil && p.State != unmet {
 			p.State, p.Notes = unmet, duty
-			p.Moved()
+			p.NoteWrite()
 		}
 	}
 }
@@ -66,7 +66,7 @@ func (s *settings) update(cluster kube.Key) {
 // unmet describes a setting of a cluster that is not in effect, and returns the part whose controller must apply
 // it. It returns "" if all are in effect.
 func (s *settings) unmet(t *plant.Tally) (string, api.Part) {
-	if !s.used || t.Going != nil {
+	if !s.used || t.Deleting != nil {
 		return "", ""
 	}
 	server := s.lane.Server
@@ -105,9 +105,9 @@ func (s *settings) memoryDuty() api.Part {
 func (s *settings) hold(p *plant.Problem) record.Hold {
 	duty, _ := p.Notes.(api.Part)
 	if p.Cluster.Serving < p.Cluster.Desired {
-		return p.OrTrouble(Hold(p), duty)
+		return p.OrControllerTrouble(Hold(p), duty)
 	}
-	return p.On(duty)
+	return p.HoldFor(duty)
 }
 
 func orNo(amount string) string {

@@ -57,7 +57,7 @@ func (d *databaseObserver) startFindings() {
 			Template: record.Finding{Code: "two-primaries", Name: "split brain", Harm: record.Hazard, Signal: "primaries", Breaks: []string{OnePrimary}},
 		},
 		falseReady: plant.Condition{
-			Lane: o, Describe: describeFalseReady, Holder: func(p *plant.Problem) record.Hold { return p.On(api.PodsPart) },
+			Lane: o, Describe: describeFalseReady, Holder: func(p *plant.Problem) record.Hold { return p.HoldFor(api.PodsPart) },
 			Template: record.Finding{Code: "false-ready", Name: "false Ready", Harm: record.Hazard, Signal: "reportedReady", Breaks: []string{HonestStatus}, Metrics: []string{"falselyReady"}},
 		},
 	}
@@ -71,15 +71,15 @@ func resolveBlocker(p *plant.Problem, b Blocker) record.Hold {
 		if hold := pods.Of(p.Lane.Plant).PodHold(p.Cluster.Cluster, b.Instance); hold.Known() {
 			return hold
 		}
-		return p.On(api.PodsPart) // there is no such Pod
+		return p.HoldFor(api.PodsPart) // there is no such Pod
 	case ByController:
 		if b.Code == OffSpec {
 			if hold := pods.Hold(p); hold.Trouble {
 				return hold
 			}
-			return p.On(api.PodsPart)
+			return p.HoldFor(api.PodsPart)
 		}
-		return p.OrTrouble(b.Hold, api.PodsPart)
+		return p.OrControllerTrouble(b.Hold, api.PodsPart)
 	default:
 		return b.Hold
 	}

@@ -94,7 +94,7 @@ func (r *reports) finish(*record.Lane) (string, sim.Cause) {
 
 func (r *reports) startFindings() {
 	f := record.Finding{Code: "wrong-status", Name: "wrong status", Signal: reportedSignal, Metrics: []string{"misreported"}, Normal: record.Time(time.Second)}
-	r.finding = r.lane.Drifting(api.ReportsPart, f, func(p *plant.Problem) record.Hold { return p.On(api.ReportsPart) }, describeStatus)
+	r.finding = r.lane.DriftCondition(api.ReportsPart, f, func(p *plant.Problem) record.Hold { return p.HoldFor(api.ReportsPart) }, describeStatus)
 }
 
 func (r *reports) updateFinding(t *plant.Tally) {
@@ -102,9 +102,9 @@ func (r *reports) updateFinding(t *plant.Tally) {
 		return
 	}
 	reportedReady := r.readyIn(r.lane.Server.Get(api.Clusters.Kind, t.Cluster))
-	if p := r.finding.Set(t, t.Going == nil && reportedReady != t.Ready); p != nil {
+	if p := r.finding.Set(t, t.Deleting == nil && reportedReady != t.Ready); p != nil {
 		p.Worst = reportedReady
-		p.Moved()
+		p.NoteWrite()
 	}
 }
 

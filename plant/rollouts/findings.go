@@ -11,7 +11,7 @@ import (
 
 func (r *rollouts) startFindings() {
 	f := record.Finding{Code: "rollout", Name: "rollout", Signal: "updated", Metrics: []string{"rolloutTime", "surge", "unavailable", "ready"}}
-	r.finding = r.lane.Drifting(api.PodsPart, f, r.hold, r.describe)
+	r.finding = r.lane.DriftCondition(api.PodsPart, f, r.hold, r.describe)
 }
 
 func (r *rollouts) updateFinding(c *rollout) {
@@ -20,7 +20,7 @@ func (r *rollouts) updateFinding(c *rollout) {
 		return
 	}
 	if p.Notes == nil {
-		p.Moved()
+		p.NoteWrite()
 		p.Notes, p.Wanted = c.image, c.Ready
 	}
 	p.Worst, p.Wanted = max(p.Worst, c.Replicas), min(p.Wanted, c.Ready)
@@ -34,7 +34,7 @@ func (r *rollouts) hold(p *plant.Problem) record.Hold {
 	if r.strategy == nil && !hold.Known() {
 		return record.Hold{Code: "no-controller", Holder: "nobody", Trouble: true, Text: "no controller in this lane replaces a Pod for having an old image"}
 	}
-	return p.OrTrouble(hold, api.PodsPart)
+	return p.OrControllerTrouble(hold, api.PodsPart)
 }
 
 func (r *rollouts) describe(p *plant.Problem, f *record.Finding) {

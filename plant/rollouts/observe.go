@@ -132,7 +132,7 @@ func (r *rollouts) update(c *rollout, e kube.Event) {
 	if e.At == plant.BeforeTime {
 		return
 	}
-	if c.underWay && (c.Going != nil || now.Replicas == c.Replicas && now.Ready >= c.Desired) {
+	if c.underWay && (c.Deleting != nil || now.Replicas == c.Replicas && now.Ready >= c.Desired) {
 		c.underWay = false
 		r.rolling--
 	}
@@ -154,7 +154,7 @@ func (r *rollouts) showStatus(c *rollout) {
 	case c.underWay:
 		overdue := api.Clusters.View(r.server.Get(api.Clusters.Kind, c.Cluster)).Status.Rollout.Progress == api.PastDeadline
 		recorder.SetStatus("rollout", map[bool]string{true: "overdue: "}[overdue]+c.String(), overdue)
-	case c.Going == nil || r.rolling == 0:
+	case c.Deleting == nil || r.rolling == 0:
 		recorder.SetStatus("rollout", "on "+c.image, false)
 	}
 }

@@ -50,11 +50,11 @@ func (l *loadObserver) updateFindings(cluster *clusterLoad, before plant.Counts,
 	if neededBefore != cluster.needed {
 		cluster.needs = append(slices.DeleteFunc(cluster.needs, func(n need) bool { return n.until < now-recentWindow }), need{neededBefore, now})
 	}
-	l.overload.Set(t, cluster.Overloaded && t.Going == nil)
+	l.overload.Set(t, cluster.Overloaded && t.Deleting == nil)
 	off := func(pods int) bool {
 		return max(pods-cluster.needed, cluster.needed-pods) > l.aim.Allows(cluster.needed)
 	}
-	p := l.wrongSize.Set(t, l.hasAutoscaler && t.Going == nil && (off(t.Desired) || off(t.Replicas) && !l.pods.Rolling(t)))
+	p := l.wrongSize.Set(t, l.hasAutoscaler && t.Deleting == nil && (off(t.Desired) || off(t.Replicas) && !l.pods.Rolling(t)))
 	if p == nil {
 		return
 	}
@@ -124,18 +124,18 @@ func (l *loadObserver) holdOverload(p *plant.Problem) record.Hold {
 	if l.byKey[p.Cluster.Cluster].Bursting() && p.Cluster.Desired >= l.byKey[p.Cluster.Cluster].needed {
 		return record.Hold{Code: "burst", Holder: "the Pods", Text: "new Pods were burning CPU to start up", Option: record.Option{Path: "traffic.burst.for", Try: "0s"}}
 	}
-	return p.On(api.ScalingPart)
+	return p.HoldFor(api.ScalingPart)
 }
 
 func (l *loadObserver) holdWrongSize(p *plant.Problem) record.Hold {
 	if p.Cluster.Replicas != p.Cluster.Desired && !l.pods.Rolling(p.Cluster) {
-		return p.On(api.PodsPart)
+		return p.HoldFor(api.PodsPart)
 	}
 	// The spec asks for enough Pods, so it is their slow start that keeps the load high.
 	if needed, _ := p.Notes.(int); p.Cluster.Serving < needed && p.Cluster.Desired > needed {
-		return p.OrTrouble(pods.Hold(p), api.ScalingPart)
+		return p.OrControllerTrouble(pods.Hold(p), api.ScalingPart)
 	}
-	return p.On(api.ScalingPart)
+	return p.HoldFor(api.ScalingPart)
 }
 
 func (l *loadObserver) describeOverload(p *plant.Problem, f *record.Finding) {
@@ -183,7 +183,7 @@ func (l *loadObserver) reportRescaling(m analysis.Motion) {
 	if noisy {
 		f.Suspects = []record.Option{{Path: "sensors.cpu.noise", Try: "0"}}
 	}
-	if (m.Behaviour == analysis.Cycling || m.Unstable()) && !l.moving() && o.Restless() {
+	if (m.Behaviour == analysis.Cycling || m.Unstable()) && !l.moving() && o.ChangedRecently() {
 		f.Code, f.Name, f.Harm, f.Breaks, f.Detail = "flapping", "flapping", record.Excess, []string{plant.GoesQuiet}, record.DescribeCycle(&m)+", with the load steady"
 		f.Size, o.UnrestExplained = m.High-m.Low, true
 		if noisy && f.Size <= max(2, l.value(needed)/4) {

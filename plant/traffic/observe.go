@@ -162,8 +162,8 @@ func (l *loadObserver) finish(lane *record.Lane) (string, sim.Cause) {
 
 func (l *loadObserver) unmet() string {
 	for _, cluster := range l.each {
-		if off := cluster.counts.Replicas - cluster.needed; l.hasAutoscaler && max(off, -off) > l.aim.Allows(cluster.needed) && l.lane.Census.Named(cluster.key).Going == nil {
-			return l.lane.Having(cluster.key, fmt.Sprintf("%s, where the traffic needs %d", record.Plural(cluster.counts.Replicas, "replica"), cluster.needed))
+		if off := cluster.counts.Replicas - cluster.needed; l.hasAutoscaler && max(off, -off) > l.aim.Allows(cluster.needed) && l.lane.Census.Named(cluster.key).Deleting == nil {
+			return l.lane.WithClusterName(cluster.key, fmt.Sprintf("%s, where the traffic needs %d", record.Plural(cluster.counts.Replicas, "replica"), cluster.needed))
 		}
 	}
 	return ""

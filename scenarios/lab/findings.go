@@ -14,7 +14,7 @@ import (
 func (w *world) assign(c *spec.Controller, g *manager.Group, role *api.Role) {
 	g.UnderTest = len(w.controllers) == 0
 	if c.Restless {
-		w.observer.Excuse(g)
+		w.observer.ExemptFromQuiet(g)
 	}
 	w.observer.Assign(role, g)
 	if w.server.Ledger == nil {

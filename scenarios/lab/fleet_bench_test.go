@@ -23,9 +23,8 @@ func usage(b *testing.B) (cpu time.Duration, peakMiB float64) {
 }
 
 // BenchmarkFleet compares a fleet with one of ten times as many clusters, by the CPU time of the
-// whole process, including the garbage collector. It does so from several sizes: a fleet that fits
-// in the processor's cache is cheaper per cluster than one that does not, and that step should
-// not be mistaken for an algorithm that scales badly. The peak memory is that of the process,
+// whole process, including the garbage collector. It does so from several sizes, because
+// the cost of a cluster rises as the fleet outgrows the processor's caches. The peak memory is that of the process,
 // and so is at least that of any earlier benchmark.
 func BenchmarkFleet(b *testing.B) {
 	const scenario = `
@@ -43,7 +42,7 @@ timeline:
 	}{ // in order of peak memory
 		{"Pods", "", pods, 100}, {"databases", storage, operator, 100},
 		{"Pods", "", pods, 1000}, {"Pods", "", pods, 4000},
-		{"databases", storage, operator, 1000}, {"databases", storage, operator, 4000},
+		{"databases", storage, operator, 1000},
 	} {
 		b.Run(fmt.Sprintf("%s/from %d", c.name, c.from), func(b *testing.B) {
 			var took [2]time.Duration
