@@ -48,8 +48,8 @@ func (c storeClient) owner(of *kube.Object, kind gvk) *kube.Object {
 // workload is a workload, as the owner of what its selector picks.
 type workload struct {
 	storeClient
-	object *kube.Object
-	ref    metav1.OwnerReference
+	object   *kube.Object
+	ref      metav1.OwnerReference
 	selector labels.Selector
 }
 
