@@ -1,9 +1,7 @@
 package plots
 
 import (
-	"regexp"
-	"strings"
-
+	"github.com/loopsim/loopsim/plots/internal/markdown"
 	"github.com/loopsim/loopsim/plots/internal/scene"
 )
 
@@ -44,7 +42,7 @@ func (c *Card) set(s *scene.Scene, room scene.Box, size float64) float64 {
 		st, lines := scene.Style{Size: 84, Color: ink.Ink, Bold: true}.Shrink(c.Title, room.Width(), 3, titleSize)
 		y = pen.Lines(st, scene.Pt(room.Left, y), scene.Left, lines) + 20
 	}
-	for _, p := range paragraphs(c.Text) {
+	for _, p := range markdown.Paragraphs(c.Text) {
 		y = setParagraph(pen, scene.Style{Size: size, Color: ink.Ink}, room.Left, room.Right, y+0.5*size, p)
 	}
 	if len(c.Commands) == 0 {
@@ -61,28 +59,25 @@ func (c *Card) set(s *scene.Scene, room scene.Box, size float64) float64 {
 	return panel.Bottom
 }
 
-// paragraphs splits Markdown at its blank lines, and before each item of a list.
-func paragraphs(markdown string) []string {
-	return strings.FieldsFunc(strings.NewReplacer("\n\n", "\x00", "\n- ", "\x00- ").Replace(markdown), func(r rune) bool { return r == 0 })
-}
-
 // setParagraph wraps a paragraph between two edges, and returns the y below it.
-func setParagraph(pen scene.Pen, st scene.Style, left, right, top float64, text string) float64 {
+func setParagraph(pen scene.Pen, st scene.Style, left, right, top float64, p markdown.Paragraph) float64 {
 	y, space := top+st.Leading()/2, st.Measure("a a")-st.Measure("aa")
-	if item, ok := strings.CutPrefix(text, "- "); ok {
-		pen.Text(st, scene.Pt(left, y), scene.Left, "•")
-		left, text = left+st.Size, item
+	left += float64(p.Depth) * st.Size
+	if p.Marker != "" {
+		pen.Text(st, scene.Pt(left-max(st.Size, st.Measure(p.Marker)+space), y), scene.Left, p.Marker)
 	}
-	x, marks := left, regexp.MustCompile("[`*]+")
-	for word := range strings.FieldsSeq(text) {
-		if widest := (scene.Style{Size: st.Size, Bold: true}); x > left && x+widest.Measure(marks.ReplaceAllString(word, "")) > right {
+	x, widest := left, scene.Style{Size: st.Size, Bold: true}
+	for _, word := range p.Words {
+		text := ""
+		for _, run := range word {
+			text += run.Text
+		}
+		if x > left && x+widest.Measure(text) > right {
 			x, y = left, y+st.Leading()
 		}
-		for i, piece := range marks.Split(word, -1) {
-			st.Bold = st.Bold != (i > 0)
-			if piece != "" {
-				x = pen.Text(st, scene.Pt(x, y), scene.Left, piece).Right
-			}
+		for _, run := range word {
+			st.Bold = run.Bold
+			x = pen.Text(st, scene.Pt(x, y), scene.Left, run.Text).Right
 		}
 		x += space
 	}

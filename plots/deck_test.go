@@ -35,6 +35,14 @@ func TestACardSetsCodeAndEmphasisInBold(t *testing.T) {
 	equal(t, "the words", strings.Join(got, " "), "Run GO TEST , NOW . • one item")
 }
 
+func TestACardFollowsCommonMark(t *testing.T) {
+	var got []string
+	for _, m := range layCard(Card{Text: "2 * 3, `*.yaml`, \\*a\\* <b> [link](x)\n\n3. one\n4. two\n   * three"}, Defaults()).Marks {
+		got = append(got, m.Text)
+	}
+	equal(t, "the words", strings.Join(got, " "), "2 * 3, *.yaml , *a* <b> link 3. one 4. two • three")
+}
+
 func TestTextInASitesIndexStaysText(t *testing.T) {
 	const text = `<script>alert("{{items}}")</script>`
 	pages, err := DrawSite(text, text, []Entry{{Heading: text, Card: Card{text, text, text, []string{text}}}}, Defaults())

@@ -31,7 +31,7 @@ func TestTheSameInputGivesTheSameBytes(t *testing.T) {
 		if !bytes.Equal(first, render(t, small(format), recording(t, "double-create"))) {
 			t.Errorf("two %ss differ", format)
 		}
-		if stamp := regexp.MustCompile(`/CreationDate|/ModDate|tIME`).Find(first); stamp != nil && format != SVG { // whose font is random letters
+		if stamp := regexp.MustCompile(`Date \(D:2|tIME`).Find(first); stamp != nil && format != SVG { // whose font is random letters
 			t.Errorf("the %s has a %s", format, stamp)
 		}
 	}

@@ -18,7 +18,7 @@ var endless = []string{"sweep", "double-create", "--only", "cached", "--vary", "
 func TestCtrlCKeepsTheRowsThatFinished(t *testing.T) {
 	figure := filepath.Join(t.TempDir(), "kept.png")
 	_, s := inTerminal(t, "NO_COLOR=1", append(endless, "--metric", "reconciles", "--plot", figure)...)
-	s.Await("░ 2 of 3")
+	s.Await("░ (2/3)")
 	s.Type("\x03")
 	status := s.End()
 	bars := strings.Split(s.Output(), "\r\x1b[K")
@@ -33,7 +33,7 @@ func TestCtrlCKeepsTheRowsThatFinished(t *testing.T) {
 
 func TestATerminatedSweepSaysSoInItsJSON(t *testing.T) {
 	cmd, s := inTerminal(t, "NO_COLOR=1", append(endless, "-o", "json")...)
-	s.Await("░ 2 of 3")
+	s.Await("░ (2/3)")
 	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}

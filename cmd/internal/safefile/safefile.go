@@ -8,7 +8,6 @@ package safefile
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -40,17 +39,12 @@ func Replace(path string, kind Kind, write func(io.Writer) error) error {
 	if err != nil {
 		return explain(path, err)
 	}
-	return explain(path, stage(target, write, func(temp string) error {
+	return explain(path, stage(target, write, func(temp *pendingFile) error {
 		// The check comes last, because the file may have been edited during a long run.
 		if err := checkReplaceable(path, kind); err != nil {
 			return err
 		}
-		if info != nil {
-			if err := os.Chmod(temp, info.Mode().Perm()); err != nil {
-				return err
-			}
-		}
-		return os.Rename(temp, target)
+		return temp.CloseAtomicallyReplace()
 	}))
 }
 
@@ -65,7 +59,7 @@ func Check(path string, kind Kind) error {
 	if err != nil {
 		return explain(path, err)
 	}
-	return explain(path, stage(target, func(io.Writer) error { return nil }, func(string) error { return checkReplaceable(path, kind) }))
+	return explain(path, stage(target, func(io.Writer) error { return nil }, func(*pendingFile) error { return checkReplaceable(path, kind) }))
 }
 
 // standardStream returns standard output or standard error, if that is the file. With
@@ -103,38 +97,43 @@ func followLinks(path string) (string, error) {
 
 // Create writes a file that must not exist yet.
 func Create(path string, write func(io.Writer) error) error {
-	return explain(path, stage(path, write, func(temp string) error {
-		err := os.Link(temp, path) // unlike a rename, this fails if the name is taken
+	return explain(path, stage(path, write, func(temp *pendingFile) error {
+		if err := temp.Sync(); err != nil {
+			return err
+		}
+		err := os.Link(temp.Name(), path) // unlike a rename, this fails if the name is taken
 		if err == nil || errors.Is(err, fs.ErrExist) {
 			return err
 		}
-		if _, err := os.Lstat(path); err == nil { // a file system without links
+		if _, err := os.Lstat(path); err == nil { // the file system has no hard links
 			return fs.ErrExist
 		}
-		return os.Rename(temp, path)
+		return temp.CloseAtomicallyReplace()
 	}))
 }
 
-// stage writes a temporary file beside path, and has publish put it in place.
-func stage(path string, write func(io.Writer) error, publish func(temp string) error) error {
-	temp := filepath.Join(filepath.Dir(path), ".loopsim-"+rand.Text()[:10])
-	var creating sync.Mutex // or an interrupt could remove the file just before it is made
-	defer onInterrupt(func() {
+// stage writes a temporary file beside path, and calls publish to put it in place.
+func stage(path string, write func(io.Writer) error, publish func(temp *pendingFile) error) error {
+	var creating sync.Mutex // without it, an interrupt could miss a file that is being created
+	var temp *pendingFile
+	stop := onInterrupt(func() {
 		creating.Lock()
-		_ = os.Remove(temp)
-	})()
+		if temp != nil {
+			_ = os.Remove(temp.Name())
+		}
+	})
+	defer stop()
 	creating.Lock()
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	created, err := newPendingFile(path)
+	if err == nil {
+		temp = created
+	}
 	creating.Unlock()
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(temp) }() // it is gone already if it was renamed
-	err = fill(f, write)
-	if err == nil {
-		err = f.Sync()
-	}
-	if err := cmp.Or(err, f.Close()); err != nil {
+	defer func() { _ = temp.Cleanup() }() // there is nothing to remove after a rename
+	if err := fill(temp.File, write); err != nil {
 		return err
 	}
 	return publish(temp)

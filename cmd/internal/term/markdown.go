@@ -1,111 +1,141 @@
 package term
 
 import (
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
-// Line is a clean line of text in one style.
+// Line is a line of text in one style. The text has been through [Clean].
 type Line struct {
 	Style Style
 	Text  string
 }
 
-var (
-	itemMarker = regexp.MustCompile(`^([-*+]|\d{1,9}[.)]) +`)
-	// ruled is a rule, or the line under a table's head.
-	ruled = regexp.MustCompile(`^([-|: ]*-[-|: ]*|[=*_]{3,})$`)
-)
-
-// Markdown lays a text out within a width. Paragraphs, list items and quotations
-// are reflowed, headings are bold, and code and tables stay as they were written.
-func Markdown(text string, width int) []Line {
-	const codeIndent = 4
-	f := flow{width: width}
-	source := strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
-	fence, table := "", false
-	for i, written := range source {
-		line := strings.TrimRight(Clean(written), " ")
-		body := strings.TrimLeft(line, " ")
-		indent, marker := len(line)-len(body), itemMarker.FindString(body)
-		table = strings.Contains(body, "|") && (table || body[0] == '|' || i+1 < len(source) && strings.Contains(source[i+1], "|") && ruled.MatchString(source[i+1]))
-		switch heading := strings.TrimLeft(line, "#"); {
-		case fence != "" && strings.HasPrefix(body, fence):
-			fence = ""
-		case fence != "":
-			f.add(Line{Plain, Spaces(codeIndent) + line})
-		case strings.HasPrefix(body, "```") || strings.HasPrefix(body, "~~~"):
-			f.add()
-			fence = body[:3]
-		case heading != line && strings.HasPrefix(heading, " "):
-			f.add(Paragraph(Bold, heading, 0, width)...)
-			f.margin = 0
-		case body == "" || body == ">" || table || ruled.MatchString(body) || f.words == nil && indent >= f.margin+codeIndent:
-			f.add(Line{Plain, line})
-		case marker != "" && f.yieldsTo(marker, indent):
-			f.margin = indent + len(marker)
-			f.begin(line[:f.margin], Spaces(f.margin), body[len(marker):])
-		case strings.HasPrefix(body, "> "):
-			if lead := line[:indent+2]; f.words != nil && f.hanging == lead {
-				f.words = append(f.words, body[2:])
-			} else {
-				f.begin(lead, lead, body[2:])
-			}
-		case f.words == nil:
-			f.margin = min(f.margin, indent)
-			f.begin(Spaces(indent), Spaces(indent), body)
-		default:
-			f.words = append(f.words, body)
-		}
-		if n := len(f.words); n > 0 && (strings.HasSuffix(written, "  ") || strings.HasSuffix(written, `\`)) { // a hard break
-			f.words[n-1] = strings.TrimSuffix(f.words[n-1], `\`)
-			f.add()
-		}
+// Markdown lays out a document within a width. Paragraphs, list items and quotations
+// are reflowed, and headings are bold. Code, tables and inline markup stay as they were written.
+func Markdown(document string, width int) []Line {
+	// Without its own parser, HTML is ordinary text.
+	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() })
+	l := &markdownLayout{width: width}
+	var source []byte
+	for line := range strings.SplitSeq(strings.TrimRight(strings.ReplaceAll(document, "\r\n", "\n"), "\n"), "\n") {
+		line = Clean(line)
+		l.source, l.starts = append(l.source, line), append(l.starts, len(source))
+		source = append(append(source, line...), '\n')
 	}
-	f.add()
-	return f.lines
+	root := parser.NewParser(parser.WithBlockParsers(blocks...)).Parse(text.NewReader(source))
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor returns no error
+		if entering {
+			l.addBlock(n)
+		}
+		return ast.WalkContinue, nil
+	})
+	l.copyUpTo(len(l.source))
+	return l.out
 }
 
-// flow gathers the lines of a paragraph, and wraps them together when it ends.
-type flow struct {
+// markdownLayout replaces the source lines of paragraphs, headings and fenced code, and copies all other lines.
+type markdownLayout struct {
 	width int
-	lines []Line
-	// words are the open paragraph's. Its first line begins with lead, and the others with hanging.
-	words         []string
-	lead, hanging string
-	// margin is where the text of the last list item began, or zero outside a list.
-	margin int
+	// source holds the document's lines, and starts holds the byte offset of each line.
+	source []string
+	starts []int
+	// next is the index of the first source line that has not been handled.
+	next int
+	out  []Line
 }
 
-// yieldsTo reports whether a marker begins an item. A number other than 1 in the
-// middle of a paragraph is only the end of a sentence.
-func (f *flow) yieldsTo(marker string, indent int) bool {
-	number := strings.TrimRight(marker, "-*+.) ")
-	return f.words == nil || number == "" || number == "1" || indent < f.margin
+// lineAt returns the index of the source line that contains a byte offset.
+func (l *markdownLayout) lineAt(offset int) int {
+	after, _ := slices.BinarySearch(l.starts, offset+1)
+	return after - 1
 }
 
-func (f *flow) begin(lead, hanging, words string) {
-	f.add()
-	if len(lead) > f.width/2 { // it would leave no room for the words
-		lead, hanging, words = "", "", lead+words
+// copyUpTo copies the unhandled source lines before the line with index end.
+func (l *markdownLayout) copyUpTo(end int) {
+	for ; l.next < end; l.next++ {
+		l.out = append(l.out, Line{Plain, strings.TrimRight(l.source[l.next], " ")})
 	}
-	f.lead, f.hanging, f.words = lead, hanging, []string{words}
 }
 
-// add ends the open paragraph, and puts some lines after it.
-func (f *flow) add(lines ...Line) {
-	if f.words != nil {
-		for _, part := range Wrap(strings.Join(f.words, " "), f.width-len(f.lead)) {
-			f.lines, f.lead = append(f.lines, Line{Plain, f.lead + part}), f.hanging
+func (l *markdownLayout) addBlock(n ast.Node) {
+	switch n.Kind() {
+	case ast.KindParagraph, ast.KindTextBlock:
+		l.reflow(Plain, n.Lines())
+	case ast.KindHeading:
+		l.reflow(Bold, n.Lines())
+	case ast.KindFencedCodeBlock:
+		const indent = 4
+		l.copyUpTo(l.lineAt(n.Pos()))
+		l.next++ // the opening fence
+		for range n.Lines().Len() {
+			l.out = append(l.out, Line{Plain, Spaces(indent) + strings.TrimRight(l.source[l.next], " ")})
+			l.next++
+		}
+		if l.next < len(l.source) && isClosingFence(l.source[l.next]) {
+			l.next++
 		}
 	}
-	f.lines, f.words = append(f.lines, lines...), nil
 }
 
-// Paragraph returns any text as indented lines within a width.
-func Paragraph(style Style, text string, indent, width int) []Line {
+func isClosingFence(line string) bool {
+	fence := strings.Trim(line, "> ")
+	return fence != "" && strings.Trim(fence, "`~") == ""
+}
+
+// reflow wraps a block's text. The first line keeps its list and quotation markers, and the others are indented to match.
+func (l *markdownLayout) reflow(style Style, segments *text.Segments) {
+	if segments.Len() == 0 {
+		return
+	}
+	first := l.lineAt(segments.At(0).Start)
+	l.copyUpTo(first)
+	lead, _, _ := strings.Cut(l.source[first][:segments.At(0).Start-l.starts[first]], "#")
+	var pending []string
+	if len(lead) > l.width/2 { // the markers would leave no room for the text
+		lead, pending = "", []string{lead}
+	}
+	hanging := strings.Map(func(r rune) rune {
+		if r == '>' {
+			return r
+		}
+		return ' '
+	}, lead)
+	count := 0
+	for count < segments.Len() && (style == Bold || !startsTable(l.source[first+count:first+segments.Len()])) {
+		count++
+	}
+	for i := range count {
+		line, start, segment := l.source[l.next], l.starts[l.next], segments.At(i)
+		l.next++
+		content, backslash := strings.CutSuffix(line[segment.Start-start:min(segment.Stop-start, len(line))], `\`)
+		pending = append(pending, content)
+		if hardBreak := backslash || strings.HasSuffix(line, "  "); !hardBreak && i < count-1 {
+			continue
+		}
+		for _, part := range Wrap(strings.Join(pending, " "), l.width-len(lead)) {
+			l.out, lead = append(l.out, Line{style, lead + part}), hanging
+		}
+		pending = nil
+	}
+}
+
+// startsTable reports whether the first of a paragraph's remaining lines is the head of a table.
+// goldmark's extension package could tell, but it compiles its regular expressions when any command starts.
+func startsTable(lines []string) bool {
+	return strings.HasPrefix(strings.TrimLeft(lines[0], " "), "|") ||
+		len(lines) > 1 && strings.Contains(lines[1], "|") && strings.Contains(lines[1], "-") && strings.Trim(lines[1], "-|: ") == ""
+}
+
+// Paragraph cleans and wraps a text, and returns indented lines that fit a width.
+func Paragraph(style Style, s string, indent, width int) []Line {
 	var lines []Line
-	for _, part := range Wrap(text, width-indent) {
+	for _, part := range Wrap(s, width-indent) {
 		lines = append(lines, Line{style, Spaces(indent) + part})
 	}
 	return lines

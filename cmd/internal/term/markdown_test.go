@@ -23,6 +23,10 @@ func TestMarkdownReflows(t *testing.T) {
 		"indented code":       {"one\n\n    a  b\n    - c\ntwo", "one\n\n    a  b\n    - c\ntwo"},
 		"a table":             {"one\n| a  | b |\n|---|---|\n| a long cell | and another |", "one\n| a  | b |\n|---|---|\n| a long cell | and another |"},
 		"one with no frame":   {"a | b\n--|--\nc | d\n\none |\ntwo", "a | b\n--|--\nc | d\n\none | two"},
+		"a list in a quote":   {"> - one two three four five", "> - one two three\n>   four five"},
+		"an empty fence":      {"one\n```\n```\ntwo", "one\ntwo"},
+		"an unclosed fence":   {"```go\na", "    a"},
+		"HTML":                {"<div> one\ntwo </div>", "<div> one two </div>"},
 		"Windows line ends":   {"one\r\ntwo\r\n", "one two"},
 	} {
 		var got []string
@@ -43,4 +47,23 @@ func TestMarkdownFitsANarrowScreen(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Every short document made of these pieces must keep its letters.
+func TestMarkdownLosesNoText(t *testing.T) {
+	pieces := []string{"", "a", "\n", "\n\n", "- ", "> ", "# ", "    ", "\n```\n", "|", "\n---\n", "\\"}
+	var check func(document string, depth int)
+	check = func(document string, depth int) {
+		letters := 0
+		for _, line := range Markdown(document, 20) {
+			letters += strings.Count(line.Text, "a")
+		}
+		if letters != strings.Count(document, "a") {
+			t.Errorf("%q kept %d letters", document, letters)
+		}
+		for i := 1; i < len(pieces) && depth > 0; i++ {
+			check(document+pieces[i], depth-1)
+		}
+	}
+	check("", 4)
 }

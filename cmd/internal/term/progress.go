@@ -7,61 +7,56 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
 
-// ShowProgress keeps a bar on one line of a terminal until stop is called, and
-// then wipes it. It asks done for the count. It draws nothing on any other
-// writer, nor for work that is over before anyone could read it.
-func ShowProgress(w io.Writer, doing string, total int, done func() int64) (stop func()) {
-	return showBar(w, func(took time.Duration, width int) string {
-		return progressLine(doing, int(done()), total, took, width)
-	})
+// ShowProgress draws a progress bar on one line of a terminal until stop is called, and
+// then erases it. It polls done for the count. It draws nothing if w is not a terminal,
+// or if the work ends before anyone could read the bar.
+func ShowProgress(w io.Writer, label string, total int, done func() int64) (stop func()) {
+	return showBar(w, total, func() (string, int64) { return label, done() }, progressbar.OptionShowCount())
 }
 
 // ShowPercent is like ShowProgress, for a count that would mean nothing to the reader.
-func ShowPercent(w io.Writer, doing string, total int, done func() int64) (stop func()) {
-	return showBar(w, func(took time.Duration, width int) string {
-		n := int(done())
-		return barLine(doing, fmt.Sprintf("%d%%", 100*n/total), n, total, took, width)
-	})
+func ShowPercent(w io.Writer, label string, total int, done func() int64) (stop func()) {
+	return showBar(w, total, func() (string, int64) { return label, done() })
 }
 
-// ShowBudget is like ShowProgress, for work that ends when its time is up or, if total
-// is above zero, when it is done.
-func ShowBudget(w io.Writer, doing string, budget time.Duration, total int, done func() int64) (stop func()) {
+// ShowBudget is like ShowProgress, for work that ends when its time budget is spent or, if total
+// is above zero, when the count reaches total.
+func ShowBudget(w io.Writer, label string, budget time.Duration, total int, done func() int64) (stop func()) {
 	const whole = 1000
-	return showBar(w, func(took time.Duration, width int) string {
-		n, share := done(), int(whole*min(took.Seconds()/budget.Seconds(), 1))
+	began := time.Now()
+	return showBar(w, whole, func() (string, int64) {
+		n, share := done(), int64(whole*min(time.Since(began).Seconds()/budget.Seconds(), 1))
 		if total > 0 {
-			share = max(share, int(whole*n/int64(total)))
+			share = max(share, whole*n/int64(total))
 		}
-		return barLine(doing, fmt.Sprint(n, " so far"), share, whole, took, width)
+		return fmt.Sprintf("%s, %d so far", label, n), share
 	})
 }
 
-func showBar(w io.Writer, line func(took time.Duration, width int) string) (stop func()) {
-	const first, every = 250 * time.Millisecond, 100 * time.Millisecond
+func showBar(w io.Writer, total int, poll func() (label string, done int64), options ...progressbar.Option) (stop func()) {
+	const firstDelay, interval = 250 * time.Millisecond, 100 * time.Millisecond
 	f, _ := w.(*os.File)
 	if !IsTerminal(f) {
 		return func() {}
 	}
-	began, stopping, stopped := time.Now(), make(chan struct{}), make(chan struct{})
+	bar := newBar(total, terminalWidth(f), options...)
+	stopping, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
-		wipe := ""
-		for wait := first; ; wait = every {
+		erase := ""
+		for wait := firstDelay; ; wait = interval {
 			select {
 			case <-stopping:
-				_, _ = f.WriteString(wipe) // a bar that cannot be drawn is no loss
+				_, _ = f.WriteString(erase) // a bar that cannot be drawn must not fail the command
 				return
 			case <-time.After(wait):
-				width, _, err := term.GetSize(int(f.Fd()))
-				if err != nil || width == 0 {
-					width = Columns
-				}
-				wipe = "\r\x1b[K"
-				_, _ = f.WriteString("\r" + line(time.Since(began), min(width, Columns)) + "\x1b[K")
+				label, done := poll()
+				erase = "\r\x1b[K"
+				_, _ = f.WriteString("\r" + barLine(bar, label, done, terminalWidth(f)) + "\x1b[K")
 			}
 		}
 	}()
@@ -71,21 +66,29 @@ func showBar(w io.Writer, line func(took time.Duration, width int) string) (stop
 	}
 }
 
-func progressLine(doing string, done, total int, took time.Duration, width int) string {
-	return barLine(doing, fmt.Sprintf("%d of %d", done, total), done, total, took, width)
+func terminalWidth(f *os.File) int {
+	width, _, err := term.GetSize(int(f.Fd()))
+	if err != nil || width == 0 {
+		return Columns
+	}
+	return min(width, Columns)
 }
 
-// barLine stays short of the width, even with the ^C that a terminal
-// echoes: a line that wrapped could not be drawn over.
-func barLine(doing, count string, done, total int, took time.Duration, width int) string {
-	const longest = 30
-	length := min(longest, width/3)
-	filled := length * done / total
-	line := fmt.Sprintf("%s %s%s %s", doing, strings.Repeat("█", filled), strings.Repeat("░", length-filled), count)
-	if done > 0 && took >= time.Second {
-		left := time.Duration(float64(took) * float64(total-done) / float64(done))
-		line += ", " + (left + time.Second).Truncate(time.Second).String() + " left"
-	}
-	line, _ = Cut(line, width-len("^C "))
+// newBar returns a bar whose clock has started. It prints nothing itself, because it would not cut its line to the terminal's width.
+func newBar(total, width int, options ...progressbar.Option) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total, append(options,
+		progressbar.OptionSetWriter(io.Discard),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetWidth(max(width/4, 1)),
+		progressbar.OptionSetTheme(progressbar.Theme{Saucer: "█", SaucerPadding: "░"}),
+	)...)
+}
+
+// barLine updates the bar and returns its line. The line stays shorter than the width, even
+// with the ^C that a terminal echoes, because a line that wrapped could not be redrawn.
+func barLine(bar *progressbar.ProgressBar, label string, done int64, width int) string {
+	_ = bar.Set64(done) // it fails only for a count outside the total, which is then not shown
+	bar.Describe(label)
+	line, _ := Cut(strings.TrimSpace(bar.String()), width-len("^C "))
 	return line
 }

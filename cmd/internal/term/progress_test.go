@@ -8,10 +8,10 @@ import (
 
 func TestProgressLine(t *testing.T) {
 	for width, want := range map[int]string{
-		60: "Running █████░░░░░░░░░░░░░░░ 25 of 100, 1m1s left",
-		24: "Running ██░░░░░░ 25 o",
+		60: "Running  25% ███░░░░░░░░░░░░  [0s:0s]",
+		24: "Running  25% █░░░░░  ",
 	} {
-		if got := progressLine("Running", 25, 100, 20*time.Second, width); got != want {
+		if got := barLine(newBar(100, width), "Running", 25, width); got != want {
 			t.Errorf("in %d columns: got %q, want %q", width, got, want)
 		}
 	}

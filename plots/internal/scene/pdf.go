@@ -1,10 +1,9 @@
 package scene
 
 import (
-	"bytes"
 	"io"
-	"regexp"
 	"slices"
+	"time"
 
 	"codeberg.org/go-pdf/fpdf"
 )
@@ -18,6 +17,9 @@ func PDF(w io.Writer, views []View, page Page) error {
 	doc.SetCatalogSort(true) // or the fonts come in the order of a map
 	doc.SetTitle(Clean(views[0].Title), true)
 	doc.SetProducer("loopsim", false)
+	// Fixed dates make the same input give the same bytes.
+	doc.SetCreationDate(time.Unix(0, 0).UTC())
+	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.SetAutoPageBreak(false, 0)
 	for _, bold := range []bool{false, true} {
 		doc.AddUTF8FontFromBytes("LiberationSans", weight(bold), slices.Clone(typeface(bold))) // it writes in what it is given
@@ -37,15 +39,7 @@ func PDF(w io.Writer, views []View, page Page) error {
 			}
 		}
 	}
-	var b bytes.Buffer
-	if err := doc.Output(&b); err != nil {
-		return err
-	}
-	// The library always writes the time. Blanks of the same length leave the
-	// file's table of offsets right.
-	dates := regexp.MustCompile(`\n/(Creation|Mod)Date \(D:\d{14}\)`)
-	_, err := w.Write(dates.ReplaceAllFunc(b.Bytes(), func(date []byte) []byte { return bytes.Repeat([]byte(" "), len(date)) }))
-	return err
+	return doc.Output(w)
 }
 
 func weight(bold bool) string {
