@@ -6,13 +6,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// blocks fill a cell from below, by eighths.
+// blocks are the characters that fill a cell from the bottom, in eighths.
 var blocks = []rune(" ▁▂▃▄▅▆▇█")
 
 const eighths = 8
 
-// height returns how many eighths of a row a value fills. Only zero fills none,
-// and only the top of the scale all: a disk at 99% must not look full.
+// height returns how many eighths of a row a value fills. Only zero is drawn as empty, and only the top of the scale
+// as full, so that a disk at 99% does not look full.
 func (c *Chart) height(value float64) int {
 	switch all := c.rows * eighths; {
 	case value <= 0:
@@ -31,15 +31,14 @@ func (c *Chart) areaRow(value float64) int { return max(c.height(value)-1, 0) / 
 func (c *Chart) drawArea(g grid, output record.Series, end record.Time) {
 	for x, span := range c.spans(end) {
 		_, highest := output.Range(span.From, span.To)
-		g.row(0).Cells[x] = '_' // zero is not the same as no run
+		g.row(0).Cells[x] = '_' // zero must look different from a lane that has ended
 		for y, left := 0, c.height(highest); left > 0; y, left = y+1, left-eighths {
 			g.row(y).Cells[x] = blocks[min(left, eighths)]
 		}
 	}
 }
 
-// labelArea gives a percentage its whole scale, so that the headroom shows, and
-// anything else its peak.
+// labelArea labels the whole scale of a percentage, so that the headroom shows. For other units it labels the peak.
 func (c *Chart) labelArea(g grid, output, setpoint record.Series, end record.Time) {
 	values := []float64{0, c.highest}
 	if !c.unit.IsPercent() {

@@ -16,32 +16,33 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Chart is the frame that all the lanes of a run share.
+// Chart holds the scale and the time axis that all the lanes of a run share.
 type Chart struct {
 	// Columns is the width, which the caller sets once it knows LabelWidth.
 	Columns int
-	// KeepsBlanks makes Draw give every lane of a curve all of the rows.
+	// KeepsBlanks makes Draw keep the empty rows of a curve, so that every lane has the same height.
 	KeepsBlanks bool
 
 	run  *record.Recording
 	unit record.Unit
-	// whole means that a line takes only whole values, and needs no rows between them.
+	// whole is true if the line takes only integer values, and so needs no rows between them.
 	whole            bool
 	rows, labelWidth int
 	least, highest   float64
-	// curve means Braille dots, in which a value within band of its setpoint is on it.
+	// curve is true if the output is drawn in Braille dots. A value within band of its setpoint is drawn on the
+	// setpoint.
 	curve bool
 	band  float64
 	// clipped means that some lane leaves the scale.
 	clipped bool
-	// troubles are the signals that a row beneath the others marks.
+	// troubles are the signals that are marked in an extra row below the chart.
 	troubles []record.Signal
 }
 
-// mostLevels is how many values a count may have, and still be a line.
-const mostLevels = 10
+// maxLineLevels is the largest number of distinct levels at which a count is drawn as a line and not as a curve.
+const maxLineLevels = 10
 
-// New returns a frame for a run's output up to a time, at most so many rows high.
+// New returns a chart of a run's output up to a time, with at most the given number of rows.
 func New(r *record.Recording, until record.Time, rows int) *Chart {
 	c := &Chart{run: r, unit: r.Unit(r.Output), rows: rows}
 	c.troubles = c.troublesBy(until)
@@ -52,14 +53,14 @@ func New(r *record.Recording, until record.Time, rows int) *Chart {
 	c.whole = !c.isArea() && !slices.ContainsFunc(c.observedBy(until), func(s record.Measurement) bool { return fractional(s.Value) })
 	for i := range r.Lanes {
 		output, setpoint := c.series(&r.Lanes[i])
-		for _, v := range c.landmarks(output, setpoint, min(until, r.Lanes[i].End)) {
+		for _, v := range c.labelValues(output, setpoint, min(until, r.Lanes[i].End)) {
 			c.least, c.highest, c.labelWidth = min(c.least, v), max(c.highest, v), max(c.labelWidth, term.Width(c.label(v)))
 		}
 		between := func(p record.Point) bool { return p.At <= until && (fractional(p.Value) || p.Slope != 0) }
 		c.whole = c.whole && (c.unit.IsCount() || !slices.ContainsFunc(output, between))
 	}
 	switch levels := c.highest - c.least + 1; {
-	case c.unit.IsCount() && (levels > mostLevels || c.followsDemand() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.isArea():
+	case c.unit.IsCount() && (levels > maxLineLevels || c.followsDemand() && levels > float64(c.rows)), !c.unit.IsCount() && !c.unit.IsShare() && !c.isArea():
 		c.curve, c.whole = true, false
 		c.fitCurve(until)
 		return c
@@ -85,8 +86,8 @@ func (c *Chart) series(l *record.Lane) (output, setpoint record.Series) {
 	return c.run.Series(l, c.run.Output), c.run.Series(l, c.run.Setpoint(c.run.Output))
 }
 
-// landmarks returns the values worth a label, the most telling last.
-func (c *Chart) landmarks(output, setpoint record.Series, end record.Time) []float64 {
+// labelValues returns the values that deserve a label, with the most important last.
+func (c *Chart) labelValues(output, setpoint record.Series, end record.Time) []float64 {
 	values := []float64{output[0].Value}
 	if low, high := c.observedRange(end); low <= high {
 		values = append(values, low, high)
@@ -102,7 +103,7 @@ func (c *Chart) landmarks(output, setpoint record.Series, end record.Time) []flo
 // isArea reports whether the output is drawn as an area, and not as a line.
 func (c *Chart) isArea() bool { return c.unit.IsPercent() || c.unit.IsSize() || c.unit.IsTime() }
 
-// Stretch gives each unit of a count as many whole rows as fit in so many.
+// Stretch makes the chart of a count as tall as fits in rows, with a whole number of rows for each unit.
 func (c *Chart) Stretch(rows int) {
 	if c.troubles != nil {
 		rows--
@@ -147,7 +148,7 @@ func IsOutput(cell rune) bool {
 	return cell != ' ' && cell != '┄' && cell != '┆' && cell != Dot && cell != Trouble
 }
 
-// grid is a lane's lines, bottom first, with a spare one below and above for rowBeside.
+// grid holds a lane's lines, bottom first. It has a spare line below and above the scale, for rowBeside.
 type grid []Line
 
 func (g grid) row(y int) *Line { return &g[y+1] }

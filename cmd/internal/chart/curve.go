@@ -45,9 +45,9 @@ func (c *Chart) dotRow(value float64) int {
 	return int(math.Round(min(max((value-c.least)/(c.highest-c.least), 0), 1) * float64(c.topDot())))
 }
 
-// dotBeside is like dotRow, but a value that has not settled is never on its
-// setpoint's row, and one that has is on it unless it is a whole dot away. So a
-// small offset or cycle shows, and a rounding does not pass for one.
+// dotBeside is like dotRow, but a value that has not settled is never drawn on its setpoint's row, and a settled
+// value is drawn on that row unless it is a whole dot away. So a small offset or cycle is visible, and a rounding
+// error is not.
 func (c *Chart) dotBeside(value float64, setpoint record.Series, at record.Time) int {
 	y, off := c.dotRow(value), value-setpoint.At(at)
 	switch want := c.dotRow(setpoint.At(at)); {
@@ -84,8 +84,8 @@ func (c *Chart) drawSparse(g grid, setpoint record.Series, end record.Time) {
 	}
 }
 
-// drawCurve draws the output in dots. Each column of them spans the extremes of
-// its time, so a swing too fast to draw is a solid band, and never a slower swing.
+// drawCurve draws the output in dots. Each column of dots spans the extremes of its time range, so an oscillation
+// too fast to draw appears as a solid band and is not aliased to a slower one.
 func (c *Chart) drawCurve(g grid, output, setpoint record.Series, end record.Time) {
 	before := c.dotBeside(output[0].Value, setpoint, 0)
 	for x, span := range c.spans(end) {
@@ -95,7 +95,7 @@ func (c *Chart) drawCurve(g grid, output, setpoint record.Series, end record.Tim
 			least, highest := output.Range(half.From, half.To)
 			after := c.dotBeside(output.At(half.To), setpoint, half.To)
 			low, high := min(c.dotBeside(least, setpoint, half.To), before), max(c.dotBeside(highest, setpoint, half.To), before)
-			if low == before && after > before { // the last column has that dot, and a slope is to be one dot thick
+			if low == before && after > before { // the previous column has that dot, and a slope should be one dot thick
 				low++
 			} else if high == before && after < before {
 				high--
@@ -115,15 +115,15 @@ func (c *Chart) drawCurve(g grid, output, setpoint record.Series, end record.Tim
 	}
 }
 
-// curveLabels returns a lane's labels by row: where it began, its extremes, where
-// it ended and its setpoint. Of two on one row the later stays.
+// curveLabels returns a lane's labels by row: its initial value, extremes, final value and setpoint. If two labels
+// share a row, the later label wins.
 func (c *Chart) curveLabels(output, setpoint record.Series, end record.Time) map[int]string {
 	labels := map[int]string{}
 	least, highest := output.Range(0, end)
-	values := c.landmarks(output, setpoint, end)
-	if setpoint != nil { // an overshoot says more than where it ended
-		asked := extentOf(setpoint, end).with(extentOf(output[:1], 0))
-		values = slices.Concat(values, slices.DeleteFunc([]float64{least, highest}, asked.has), []float64{setpoint.At(end)})
+	values := c.labelValues(output, setpoint, end)
+	if setpoint != nil { // an overshoot is more informative than the final value
+		requested := extentOf(setpoint, end).with(extentOf(output[:1], 0))
+		values = slices.Concat(values, slices.DeleteFunc([]float64{least, highest}, requested.has), []float64{setpoint.At(end)})
 	}
 	for _, v := range values {
 		if want := setpoint.At(end); setpoint != nil && math.Abs(v-want) < c.band {

@@ -12,7 +12,7 @@ func (c *Chart) levelRow(value float64) int {
 		return 0
 	}
 	row := int(math.Round((value - c.least) / (c.highest - c.least) * float64(c.rows-1)))
-	if c.unit.IsShare() && value > c.least && value < c.highest { // nearly all must not look like all, nor a few like none
+	if c.unit.IsShare() && value > c.least && value < c.highest { // a share near 0 or 1 must not look like exactly 0 or 1
 		return min(max(row, 1), c.rows-2)
 	}
 	return row
@@ -67,7 +67,7 @@ func (c *Chart) drawLine(g grid, output, setpoint record.Series, end record.Time
 		}
 		low, high = min(low, before, after), max(high, before, after)
 		for y := low; y <= high; y++ {
-			g.row(y).Cells[x] = joint(y == before, y == after, y < high, y > low)
+			g.row(y).Cells[x] = junctionRune(y == before, y == after, y < high, y > low)
 		}
 		before = after
 	}
@@ -75,7 +75,7 @@ func (c *Chart) drawLine(g grid, output, setpoint record.Series, end record.Time
 
 // labelLine labels rows with the values that the lane reached on them.
 func (c *Chart) labelLine(g grid, output, setpoint record.Series, end record.Time) {
-	for _, v := range c.landmarks(output, setpoint, end) {
+	for _, v := range c.labelValues(output, setpoint, end) {
 		if line := g.row(c.rowBeside(v, setpoint, end)); !blank(*line) {
 			line.Label = c.label(v)
 		}
@@ -85,8 +85,8 @@ func (c *Chart) labelLine(g grid, output, setpoint record.Series, end record.Tim
 	}
 }
 
-// joint returns the heavy line that leaves a cell in these directions.
-func joint(left, right, up, down bool) rune {
+// junctionRune returns the box-drawing character whose lines leave a cell in the given directions.
+func junctionRune(left, right, up, down bool) rune {
 	i := 0
 	for bit, set := range []bool{left, right, up, down} {
 		if set {

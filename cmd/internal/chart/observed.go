@@ -19,7 +19,7 @@ func (c *Chart) observedBy(end record.Time) []record.Measurement {
 	return o.Samples[:sort.Search(len(o.Samples), func(i int) bool { return o.Samples[i].At > end })]
 }
 
-// observedRange returns the least and greatest of them; +Inf and -Inf if there are none.
+// observedRange returns the least and greatest observed samples up to a time, or +Inf and -Inf if there are none.
 func (c *Chart) observedRange(end record.Time) (least, highest float64) {
 	least, highest = math.Inf(1), math.Inf(-1)
 	for _, s := range c.observedBy(end) {
@@ -28,8 +28,8 @@ func (c *Chart) observedRange(end record.Time) (least, highest float64) {
 	return least, highest
 }
 
-// drawObserved lays the samples over the output. Dots in a row keep a cell
-// between them, or dense samples would hide what they are compared with.
+// drawObserved draws the samples over the output. Dots in a row are kept a cell apart, so that dense samples do not
+// hide the output.
 func (c *Chart) drawObserved(g grid, end record.Time) {
 	for _, s := range c.observedBy(end) {
 		if cells, x := g.row(c.row(s.Value)).Cells, c.Column(s.At); x == 0 || cells[x-1] != Dot {

@@ -9,10 +9,10 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// extent is the values from one to another. It is empty if low is above high.
+// extent is a range of values. It is empty if low is above high.
 type extent struct{ low, high float64 }
 
-var nothing = extent{math.Inf(1), math.Inf(-1)}
+var emptyExtent = extent{math.Inf(1), math.Inf(-1)}
 
 func extentOf(s record.Series, end record.Time) extent {
 	low, high := s.Range(0, end)
@@ -25,29 +25,29 @@ func (e extent) has(v float64) bool { return v >= e.low && v <= e.high }
 
 func (e extent) size() float64 { return e.high - e.low }
 
-// fitCurve settles the scale of a curve, and the width of its labels.
+// fitCurve chooses the scale of a curve, and the width of its labels.
 func (c *Chart) fitCurve(until record.Time) {
-	asked := nothing
+	requested := emptyExtent
 	for i := range c.run.Lanes {
 		output, setpoint := c.series(&c.run.Lanes[i])
-		asked = asked.with(extentOf(output[:1], 0))
+		requested = requested.with(extentOf(output[:1], 0))
 		if setpoint != nil {
-			asked = asked.with(extentOf(setpoint, min(until, c.run.Lanes[i].End)))
+			requested = requested.with(extentOf(setpoint, min(until, c.run.Lanes[i].End)))
 		}
 	}
 	if c.run.IsAnalog(c.run.Output) {
-		c.clip(asked, until)
-		c.band = analysis.SettlingBand * analysis.Scale(asked.size(), asked.high)
+		c.clip(requested, until)
+		c.band = analysis.SettlingBand * analysis.Scale(requested.size(), requested.high)
 	} else if c.unit.IsCount() && !c.followsDemand() {
 		c.band = 0.5
 	}
 	// A lane just past the furthest setpoint needs a dot beyond it.
 	room := (c.highest - c.least) / float64(c.topDot()-2)
-	if c.band > 0 && c.highest >= asked.high+c.band {
-		c.highest = max(c.highest, asked.high+room)
+	if c.band > 0 && c.highest >= requested.high+c.band {
+		c.highest = max(c.highest, requested.high+room)
 	}
-	if c.band > 0 && c.least <= asked.low-c.band {
-		c.least = min(c.least, asked.low-room)
+	if c.band > 0 && c.least <= requested.low-c.band {
+		c.least = min(c.least, requested.low-room)
 	}
 	c.labelWidth = 0
 	for i := range c.run.Lanes {
@@ -58,31 +58,31 @@ func (c *Chart) fitCurve(until record.Time) {
 	}
 }
 
-// clip narrows the scale to the lanes that stay within bounds, and a little more:
-// drawn whole, one that diverges would flatten the rest, and its own beginning.
-func (c *Chart) clip(asked extent, until record.Time) {
-	const wildAlone = 20 // steps, up to which lanes that are all wild are drawn whole
+// clip narrows the scale to the stable lanes, plus a margin. A diverging lane drawn in full would flatten the other
+// lanes and its own beginning.
+func (c *Chart) clip(requested extent, until record.Time) {
+	const maxUnclippedSteps = 20 // in setpoint steps; if every lane diverges by less than this, nothing is clipped
 	low, high := c.observedRange(until)
-	tame, someTame := asked.with(extent{low, high}), false
+	stable, someStable := requested.with(extent{low, high}), false
 	for i := range c.run.Lanes {
-		if l := &c.run.Lanes[i]; !c.isWild(l, until) {
-			tame, someTame = tame.with(extentOf(c.run.Series(l, c.run.Output), min(until, l.End))), true
+		if l := &c.run.Lanes[i]; !c.diverges(l, until) {
+			stable, someStable = stable.with(extentOf(c.run.Series(l, c.run.Output), min(until, l.End))), true
 		}
 	}
-	margin := tame.size() / 3
-	if !someTame || margin == 0 {
-		margin = 3 * analysis.Scale(tame.size(), tame.high)
-		if c.highest-c.least < wildAlone*analysis.Scale(tame.size(), tame.high) {
+	margin := stable.size() / 3
+	if !someStable || margin == 0 {
+		margin = 3 * analysis.Scale(stable.size(), stable.high)
+		if c.highest-c.least < maxUnclippedSteps*analysis.Scale(stable.size(), stable.high) {
 			return
 		}
 	}
-	least, highest := max(c.least, tame.low-margin), min(c.highest, tame.high+margin)
+	least, highest := max(c.least, stable.low-margin), min(c.highest, stable.high+margin)
 	c.least, c.highest, c.clipped = least, highest, least > c.least || highest < c.highest
 }
 
-// isWild reports whether a lane has strayed by many times its step, or is
-// unstable. It goes by how the lane ends only if the chart goes that far.
-func (c *Chart) isWild(l *record.Lane, until record.Time) bool {
+// diverges reports whether a lane has moved by many times its setpoint step, or is unstable. The lane's final
+// stability counts only if the chart reaches the lane's end.
+func (c *Chart) diverges(l *record.Lane, until record.Time) bool {
 	const many = 10
 	end, signal := min(until, l.End), c.run.Controlled()
 	went, step := extentOf(c.run.Series(l, signal), end), extentOf(c.run.Series(l, c.run.Setpoint(signal)), end).with(extent{}).size()

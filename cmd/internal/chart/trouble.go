@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Trouble marks a column in which a signal that declares a trouble was above zero, however briefly. It
-// has a row to itself, since the output's answer fills the very column that it is in.
+// Trouble marks a column in which a signal that declares a trouble was above zero, however briefly. The mark has its
+// own row, because the output's response often fills the same column.
 const Trouble = '▒'
 
 func (c *Chart) isOn(l *record.Lane, signal string, from, to record.Time) bool {
@@ -15,7 +15,7 @@ func (c *Chart) isOn(l *record.Lane, signal string, from, to record.Time) bool {
 	return most > 0
 }
 
-// troublesBy returns the signals whose trouble has come in some lane by a time.
+// troublesBy returns the trouble signals that were above zero in some lane by a time.
 func (c *Chart) troublesBy(until record.Time) (signals []record.Signal) {
 	for _, s := range c.run.Signals {
 		if s.Trouble != "" && slices.ContainsFunc(c.run.Lanes, func(l record.Lane) bool { return c.isOn(&l, s.Name, 0, min(until, l.End)) }) {

@@ -31,14 +31,14 @@ nothing to disturb it, and its limit cycle is reported if it has one.`,
   loopsim analyze cascade -o json
   loopsim analyze dead-time --plot bode.png
   loopsim analyze dead-time --plot nyquist.svg --kind nyquist`,
-		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		Args: argCount(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
 	c.options = addScenarioFlags(cmd)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json")
 	cmd.Flags().StringVar(&c.plot.path, "plot", "", "draw the loops in `FILE`: png, svg or pdf")
 	addChoice(cmd, &c.diagram, "kind", "", "of plot:", plots.Diagrams...)
-	c.plot.addLooks(cmd)
+	c.plot.addAppearanceFlags(cmd)
 	addForce(cmd)
 	return cmd
 }

@@ -24,7 +24,7 @@ and a slide with what to take from it. Each exercise has one with its task.
 For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 		Example: `  loopsim deck --track talk --out talk.pdf
   loopsim deck --track workshop --theme dark --out workshop.pdf`,
-		Args:              takes(0, 0, "no arguments: choose a track with --track"),
+		Args:              argCount(0, 0, "no arguments: choose a track with --track"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	name := addTrack(cmd)
@@ -54,7 +54,7 @@ For slides of your own scenarios, give several to ` + "`loopsim plot`.",
 		if err := safefile.Replace(f.path, replaceable(cmd, figureKind), deck.File()); err != nil {
 			return err
 		}
-		return wrote(cmd, fmt.Sprintf("%s, of %d slides.", f.path, deck.Pages()))
+		return reportWritten(cmd, fmt.Sprintf("%s, of %d slides.", f.path, deck.Pages()))
 	}
 	return cmd
 }
@@ -70,7 +70,7 @@ func fillDeck(deck *plots.Deck, t *tracks.Track, runs []*record.Recording) error
 		case tracks.Exercise:
 			deck.AddCard(plots.Card{Kicker: "Exercise, " + minutes(s), Title: s.Title, Text: s.Text, Commands: s.Commands})
 		case tracks.Lesson:
-			// Many a title gives the answer away, so it waits for the figure.
+			// Many titles give the answer away, so the title first appears on the figure.
 			deck.AddCard(plots.Card{Kicker: s.Chapter, Text: s.Text})
 			for _, kind := range append([]string{string(plots.Response)}, s.Figures...) {
 				if err := deck.AddFigure(runs[i], plots.Kind(kind)); err != nil {
@@ -81,7 +81,7 @@ func fillDeck(deck *plots.Deck, t *tracks.Track, runs []*record.Recording) error
 			points = append(points, "- "+s.Point)
 		}
 	}
-	if t.Takes() > 0 { // the whole course has too many for one slide
+	if t.Takes() > 0 { // the whole course has too many points for one slide
 		deck.AddCard(plots.Card{Title: "To take home", Text: strings.Join(points, "\n")})
 	}
 	return nil

@@ -27,7 +27,7 @@ scenarios and then hunts for faults that break it. NAME may also be a number.`,
   loopsim exercise check close-the-loop`,
 		Aliases:           []string{"exercises"},
 		ValidArgsFunction: cobra.NoFileCompletions,
-		// Left to itself, cobra would print the help and succeed on a command that it lacks.
+		// By default, cobra would print the help and succeed on an unknown subcommand.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return cmd.Help()
@@ -46,7 +46,7 @@ scenarios and then hunts for faults that break it. NAME may also be a number.`,
 	return cmd
 }
 
-// withExercise runs a command whose first argument names one.
+// withExercise adapts a command whose first argument names an exercise.
 func withExercise(run func(cmd *cobra.Command, e *exercises.Exercise, rest []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		e, err := exercises.Find(args[0])
@@ -72,7 +72,7 @@ func newExerciseList() *cobra.Command {
 		Use:               "list",
 		Short:             "List the exercises, in rising order",
 		Example:           "  loopsim exercise list\n  loopsim exercise list -o json",
-		Args:              takes(0, 0, "no arguments"),
+		Args:              argCount(0, 0, "no arguments"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var output string
@@ -114,7 +114,7 @@ func newExerciseHint() *cobra.Command {
 		Use:               "hint NAME [N]",
 		Short:             "Print a hint: the first is a nudge, the last nearly the answer",
 		Example:           "  loopsim exercise hint crash\n  loopsim exercise hint crash 2",
-		Args:              takes(1, 2, oneExercise+", and then perhaps which hint"),
+		Args:              argCount(1, 2, oneExercise+", and then perhaps which hint"),
 		ValidArgsFunction: completeExercise,
 		RunE:              withExercise(printHint),
 	}
@@ -132,9 +132,9 @@ func printHint(cmd *cobra.Command, e *exercises.Exercise, rest []string) error {
 	p := term.NewPage(cmd.OutOrStdout())
 	printMarkdown(p, fmt.Sprintf("Hint %d of %d", n, len(hints)), hints[n-1])
 	if n < len(hints) {
-		command(p, []string{fmt.Sprint("loopsim exercise hint ", e.Name, " ", n+1)}, "the next hint")
+		printCommand(p, []string{fmt.Sprint("loopsim exercise hint ", e.Name, " ", n+1)}, "the next hint")
 	} else {
-		command(p, []string{"loopsim exercise solution " + e.Name}, "the answer")
+		printCommand(p, []string{"loopsim exercise solution " + e.Name}, "the answer")
 	}
 	return p.Flush()
 }
@@ -144,7 +144,7 @@ func newExerciseSolution() *cobra.Command {
 		Use:               "solution NAME",
 		Short:             "Print a script that passes",
 		Example:           "  loopsim exercise solution crash | diff crash.star -",
-		Args:              takes(1, 1, oneExercise),
+		Args:              argCount(1, 1, oneExercise),
 		ValidArgsFunction: completeExercise,
 		RunE: withExercise(func(cmd *cobra.Command, e *exercises.Exercise, _ []string) error {
 			_, err := io.WriteString(cmd.OutOrStdout(), e.Solution())

@@ -34,7 +34,7 @@ through. The exit status is then 1. Of several files, one that is missing or
 does not compile fails alone.`,
 		Example: `  loopsim exercise check crash
   loopsim exercise check crash hand-ins/*.star -o junit > grades.xml`,
-		Args: takes(1, -1, oneExercise+", and then any scripts"),
+		Args: argCount(1, -1, oneExercise+", and then any scripts"),
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return []string{"star"}, cobra.ShellCompDirectiveFilterFileExt
@@ -51,38 +51,39 @@ func (c *checkCommand) run(cmd *cobra.Command, e *exercises.Exercise, files []st
 	if len(files) == 0 {
 		files = []string{e.Script()}
 	}
-	handIns := gradeAll(cmd, e, files)
-	refused := len(files) == 1 && handIns[0].Refusal != nil
+	submissions := gradeAll(cmd, e, files)
+	refused := len(files) == 1 && submissions[0].RunError != nil
 	if refused && c.output == "table" {
-		return handIns[0].Refusal
+		return submissions[0].RunError
 	}
-	switch err := c.print(cmd, handIns); {
+	switch err := c.print(cmd, submissions); {
 	case err != nil:
 		return err
 	case refused:
-		return handIns[0].Refusal
-	case slices.ContainsFunc(handIns, func(h report.HandIn) bool { return h.Interrupted }):
+		return submissions[0].RunError
+	case slices.ContainsFunc(submissions, func(h report.Submission) bool { return h.Interrupted }):
 		return errInterrupted
-	case slices.ContainsFunc(handIns, func(h report.HandIn) bool { return !h.Passed() }):
+	case slices.ContainsFunc(submissions, func(h report.Submission) bool { return !h.Passed() }):
 		return errFailed
 	default:
 		return nil
 	}
 }
 
-// gradeAll lists the files that Ctrl-C left ungraded too, so that none goes missing from a class.
-func gradeAll(cmd *cobra.Command, e *exercises.Exercise, files []string) []report.HandIn {
+// gradeAll grades each file. The result includes the files that Ctrl-C left ungraded, so that no student is missing
+// from the list.
+func gradeAll(cmd *cobra.Command, e *exercises.Exercise, files []string) []report.Submission {
 	ctx, release := interruptible(cmd)
 	defer release()
-	handIns := make([]report.HandIn, len(files))
+	submissions := make([]report.Submission, len(files))
 	for i, file := range files {
-		h := &handIns[i]
+		h := &submissions[i]
 		h.Exercise, h.Script, h.Grade = e, file, exercises.Grade{Interrupted: ctx.Err() != nil}
 		if h.Interrupted {
 			continue
 		}
 		var g *exercises.Grade
-		g, h.Refusal = grade(ctx, cmd, e, file)
+		g, h.RunError = grade(ctx, cmd, e, file)
 		if g != nil {
 			h.Grade = *g
 		}
@@ -90,7 +91,7 @@ func gradeAll(cmd *cobra.Command, e *exercises.Exercise, files []string) []repor
 			h.Saved = saveFailure(cmd, file, h.Failure)
 		}
 	}
-	return handIns
+	return submissions
 }
 
 func grade(ctx context.Context, cmd *cobra.Command, e *exercises.Exercise, file string) (*exercises.Grade, error) {
@@ -113,13 +114,13 @@ func grade(ctx context.Context, cmd *cobra.Command, e *exercises.Exercise, file 
 	})
 }
 
-// saveFailure writes a counter-example beside its script. If it cannot, the grade stands all the same.
+// saveFailure writes a counter-example beside its script. If the write fails, it warns, and the grade is unchanged.
 func saveFailure(cmd *cobra.Command, script string, f *exercises.Failure) report.Saved {
 	stem := script
 	if spec.IsScript(script) {
 		stem = strings.TrimSuffix(script, filepath.Ext(script))
 	}
-	if strings.HasPrefix(stem, "-") { // which step would take for a flag
+	if strings.HasPrefix(stem, "-") { // `loopsim step` would read it as a flag
 		stem = "./" + stem
 	}
 	path, err := createNumbered(stem+".failed", ".yaml", stamped("exercise check", f.Scenario), counterExampleKind)
@@ -130,49 +131,49 @@ func saveFailure(cmd *cobra.Command, script string, f *exercises.Failure) report
 	return report.Saved{File: path, Step: "loopsim step " + quote(path)}
 }
 
-func (c *checkCommand) print(cmd *cobra.Command, handIns []report.HandIn) error {
+func (c *checkCommand) print(cmd *cobra.Command, submissions []report.Submission) error {
 	switch c.output {
 	case "json":
-		return report.GradesJSON(cmd.OutOrStdout(), handIns)
+		return report.GradesJSON(cmd.OutOrStdout(), submissions)
 	case "junit":
-		return report.GradesJUnit(cmd.OutOrStdout(), handIns)
+		return report.GradesJUnit(cmd.OutOrStdout(), submissions)
 	}
 	p := term.NewPage(cmd.OutOrStdout())
-	for i := range handIns {
-		h := &handIns[i]
-		if len(handIns) > 1 && h.Failure == nil && h.Refusal == nil {
+	for i := range submissions {
+		h := &submissions[i]
+		if len(submissions) > 1 && h.Failure == nil && h.RunError == nil {
 			continue
 		}
 		report.GradePage(p, h)
-		if h.Refusal != nil {
-			printError(p, h.Refusal)
+		if h.RunError != nil {
+			printError(p, h.RunError)
 		}
 		if h.Step != "" {
 			p.Line()
-			command(p, []string{h.Step}, "event by event")
+			printCommand(p, []string{h.Step}, "event by event")
 		}
-		if len(handIns) > 1 {
+		if len(submissions) > 1 {
 			p.Line()
 		}
 	}
-	if len(handIns) > 1 {
-		report.Roll(p, handIns)
+	if len(submissions) > 1 {
+		report.GradeSummary(p, submissions)
 	} else {
-		suggestExercise(p, &handIns[0])
+		suggestExercise(p, &submissions[0])
 	}
 	return p.Flush()
 }
 
-func suggestExercise(p *term.Page, h *report.HandIn) {
+func suggestExercise(p *term.Page, h *report.Submission) {
 	switch e := h.Exercise; {
 	case h.Failure != nil:
-		command(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
-		command(p, []string{"loopsim show " + e.Lesson}, "the lesson")
+		printCommand(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
+		printCommand(p, []string{"loopsim show " + e.Lesson}, "the lesson")
 	case h.Passed():
 		p.Line()
-		command(p, []string{"loopsim exercise solution " + e.Name}, "one to compare with")
+		printCommand(p, []string{"loopsim exercise solution " + e.Name}, "one to compare with")
 		if e.Next() != "" {
-			command(p, []string{"loopsim exercise start " + e.Next()}, "the next exercise")
+			printCommand(p, []string{"loopsim exercise start " + e.Next()}, "the next exercise")
 		}
 	}
 }

@@ -19,14 +19,14 @@ func newExerciseStart() *cobra.Command {
 		Long: `Write NAME.star, with the task in its opening comment, and NAME.yaml, a scenario
 in which to run it and step through it. A file that exists is never overwritten.`,
 		Example:           "  loopsim exercise start close-the-loop\n  loopsim exercise start 2",
-		Args:              takes(1, 1, oneExercise),
+		Args:              argCount(1, 1, oneExercise),
 		ValidArgsFunction: completeExercise,
 		RunE:              withExercise(startExercise),
 	}
 }
 
 func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error {
-	if err := safefile.Create(e.Script(), writing(taskComment(e)+"\n"+e.Starter())); errors.Is(err, safefile.ErrExists) {
+	if err := safefile.Create(e.Script(), textWriter(taskComment(e)+"\n"+e.Starter())); errors.Is(err, safefile.ErrExists) {
 		return fmt.Errorf("%s already exists, and is left as it is: go on with `loopsim exercise check %s`, or move it away to start again", e.Script(), e.Name)
 	} else if err != nil {
 		return err
@@ -39,15 +39,15 @@ func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error 
 	printMarkdown(p, exerciseHeading(e), e.Task())
 	p.Para(0, term.Plain, "Edit "+e.Script()+". It is the lane "+exercises.Lane+" of the scenario "+scenario+".")
 	p.Line()
-	command(p, []string{"loopsim run " + scenario}, "see what it does")
-	command(p, []string{"loopsim step " + scenario}, "event by event")
-	command(p, []string{"loopsim exercise check " + e.Name}, "is it mended?")
-	command(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
-	command(p, []string{"loopsim explain ctx"}, "all that a script can call")
+	printCommand(p, []string{"loopsim run " + scenario}, "see what it does")
+	printCommand(p, []string{"loopsim step " + scenario}, "event by event")
+	printCommand(p, []string{"loopsim exercise check " + e.Name}, "is it mended?")
+	printCommand(p, []string{"loopsim exercise hint " + e.Name}, "a nudge")
+	printCommand(p, []string{"loopsim explain ctx"}, "all that a script can call")
 	return p.Flush()
 }
 
-// createScenario writes the exercise's first under a name that is free, unless it is there already.
+// createScenario writes the exercise's first scenario under a free name, unless an identical file exists.
 func createScenario(e *exercises.Exercise) (string, error) {
 	text := "# To run and step " + e.Script() + " in. `loopsim exercise check` has its own copy, so edit this at will.\n" + e.Scenario(e.Scenarios[0])
 	return createNumbered(e.Name, ".yaml", text, textKind("", func(string) bool { return false }))

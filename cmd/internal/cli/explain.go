@@ -25,7 +25,7 @@ is a path as --set takes it, or just its end. With no PATH, list the top level.`
   loopsim explain dropEvents
   loopsim explain replicas.overshoot
   loopsim explain ctx`,
-		Args:              takes(0, 1, "one path, such as api.watchDelay"),
+		Args:              argCount(0, 1, "one path, such as api.watchDelay"),
 		ValidArgsFunction: completeTopic,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p := term.NewPage(cmd.OutOrStdout())
@@ -56,8 +56,8 @@ func explainAll(p *term.Page) {
 	p.Line("`loopsim explain NAME` says more of any of these.")
 }
 
-// findTopics returns the topics whose path ends with the given one. A path
-// through a lane or an entry of the user's own naming is found by its end.
+// findTopics returns the topics whose path ends with the given path. A path through a lane or entry that the user
+// named is matched by the keys after that name.
 func findTopics(path string) []spec.Topic {
 	switch decl.Fold(path) {
 	case "actions", "faults":
@@ -82,7 +82,7 @@ func findTopics(path string) []spec.Topic {
 	if len(keys) > 1 && keys[0] == "override" {
 		keys = keys[1:]
 	}
-	// A script's words come last, as many of them repeat a scenario's.
+	// Script topics are searched last, because many of them have the same names as scenario keys.
 	if found := endingIn(all, strings.Join(keys, ".")); found != nil {
 		return found
 	}
@@ -115,11 +115,11 @@ func nearestTopic(path string, topics []spec.Topic) string {
 func explain(p *term.Page, path string) error {
 	found := findTopics(path)
 	if found == nil {
-		cure := "`loopsim explain` lists the top level"
+		hint := "`loopsim explain` lists the top level"
 		if near := cmp.Or(nearestTopic(path, scenarioTopics()), nearestTopic(path, allTopics())); near != "" {
-			cure = "did you mean " + near + "?"
+			hint = "did you mean " + near + "?"
 		}
-		return fmt.Errorf("nothing is called %q: %s", path, cure)
+		return fmt.Errorf("nothing is called %q: %s", path, hint)
 	}
 	for len(found) > 0 { // one option of several types is explained once
 		t := found[0]
@@ -177,7 +177,7 @@ func listTopics(p *term.Page, topics []spec.Topic) {
 	}
 }
 
-// listMembers lists what a script can name, with all that is beneath each.
+// listMembers lists the members of the script API under root, recursively.
 func listMembers(p *term.Page, topics []spec.Topic, root string) {
 	for _, t := range topics {
 		head, form := strings.TrimPrefix(t.Path, root+"."), t.Form

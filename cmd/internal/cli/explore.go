@@ -25,7 +25,7 @@ type exploreCommand struct {
 	search             explore.Options
 	faults, invariants []string
 	out, output        string
-	// read are the files that the scenario named.
+	// read lists the files that the scenario refers to.
 	read []string
 }
 
@@ -48,13 +48,13 @@ scenario. The exit status is then 1. Ctrl-C reports what there is so far.
   loopsim explore calm.yaml --with mine.star --only mine --budget 30s
   loopsim explore calm.yaml --faults crash,lost-reply
   loopsim explore calm.yaml --trials 100000 --shard 2/4 -o junit`,
-		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		Args: argCount(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
 	c.options = addScenarioFlags(cmd)
 	flags := cmd.Flags()
-	flags.Var(declared("N", decl.Count(&c.search.Trials, 1, maxTrials)), "trials", fmt.Sprintf("for each lane; %d unless there is a budget", defaultTrials))
-	flags.Var(declared("TIME", decl.Period(&c.search.Budget)), "budget", "end after this long by the wall clock, and report the best so far")
+	flags.Var(typedFlag("N", decl.Count(&c.search.Trials, 1, maxTrials)), "trials", fmt.Sprintf("for each lane; %d unless there is a budget", defaultTrials))
+	flags.Var(typedFlag("TIME", decl.Period(&c.search.Budget)), "budget", "end after this long by the wall clock, and report the best so far")
 	flags.StringSliceVar(&c.faults, "faults", nil, "inject only these: `CLASS,…`")
 	completeFlag(cmd, "faults", cobra.FixedCompletions(explore.Words(), cobra.ShellCompDirectiveNoFileComp))
 	flags.StringSliceVar(&c.invariants, "invariant", nil, "look only for these: `NAME,…`")
@@ -165,7 +165,7 @@ func (c *exploreCommand) explore(cmd *cobra.Command, s *spec.Scenario, deadline 
 	return searches, nil
 }
 
-// exploreLane searches one, with a bar on a terminal.
+// exploreLane searches one lane, and shows a progress bar on a terminal.
 func exploreLane(ctx context.Context, cmd *cobra.Command, s *spec.Scenario, lane *spec.Lane, o explore.Options) (*explore.Report, error) {
 	o.Progress = new(atomic.Int64)
 	doing := "Exploring " + term.Shorten(term.Clean(lane.Name), 16)
@@ -201,19 +201,19 @@ func (c *exploreCommand) print(cmd *cobra.Command, arg string, searches []report
 // suggest says how to step through a finding, and first how to save it if it has not been.
 func (c *exploreCommand) suggest(cmd *cobra.Command, p *term.Page, arg string, s report.Search) {
 	if s.File != "" {
-		command(p, []string{s.Step}, "event by event")
+		printCommand(p, []string{s.Step}, "event by event")
 		run := []string{"loopsim run " + quote(s.File)}
-		// The finding holds a copy of a script, which no edit of the script would mend.
+		// The finding holds a copy of the script, so --with is needed to test an edited script.
 		if script := s.Example.Run.Lanes[0].Loop.ScriptFile; slices.Contains(c.read, script) {
 			run = append(run, "--with "+quote(script))
 		}
-		command(p, run, "exits 1 until it is mended")
+		printCommand(p, run, "exits 1 until it is mended")
 		return
 	}
-	again := append([]string{"loopsim explore " + retyped(arg)}, givenFlags(cmd, "only", "out", forceFlag, "budget", "trials", "output")...)
+	again := append([]string{"loopsim explore " + scenarioArg(arg)}, changedFlags(cmd, "only", "out", forceFlag, "budget", "trials", "output")...)
 	if s.Finding.Trial > defaultTrials {
 		again = append(again, fmt.Sprint("--trials ", s.Finding.Trial))
 	}
-	command(p, append(again, "--only "+quote(s.Lane), "--out found.yaml"), "save it")
-	command(p, []string{"loopsim step found.yaml"}, "event by event")
+	printCommand(p, append(again, "--only "+quote(s.Lane), "--out found.yaml"), "save it")
+	printCommand(p, []string{"loopsim step found.yaml"}, "event by event")
 }

@@ -32,12 +32,12 @@ func saveFinding(cmd *cobra.Command, r *explore.Report, path string) (report.Sav
 	if same := textKind(kind.Name, func(there string) bool { return there == r.Example.File }); same.Holds(path) {
 		kind = same
 	}
-	err := safefile.Replace(path, kind, writing(text))
+	err := safefile.Replace(path, kind, textWriter(text))
 	if errors.Is(err, safefile.ErrProtected) {
 		asked, extension := path, filepath.Ext(path)
 		path, err = createNumbered(strings.TrimSuffix(asked, extension), extension, text, findingKind)
 		if err == nil {
-			remark(cmd, "warning: "+asked+" may have been edited, so the finding is in "+path+". Add --force to replace "+asked+".")
+			printNotice(cmd, "warning: "+asked+" may have been edited, so the finding is in "+path+". Add --force to replace "+asked+".")
 		}
 	}
 	if err != nil {

@@ -16,19 +16,19 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// figureFile is a figure, and where it goes. With no path none is wanted, and check and write do nothing.
+// figureFile holds a figure's options and its output path. If the path is empty, check and write do nothing.
 type figureFile struct {
 	path string
 	plots.Options
 }
 
-// addLooks adds the flags that any figure takes.
-func (f *figureFile) addLooks(cmd *cobra.Command) {
+// addAppearanceFlags adds the appearance flags that every figure takes.
+func (f *figureFile) addAppearanceFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.addTheme(cmd)
 	f.addSize(cmd)
 	flags.BoolVar(&f.Transparent, "transparent", false, "leave the figure's background out")
-	flags.Var(&value{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "of the figure; '' for none")
+	flags.Var(&funcFlag{kind: "TEXT", set: func(text string) error { f.Title = &text; return nil }}, "title", "of the figure; '' for none")
 }
 
 func (f *figureFile) addTheme(cmd *cobra.Command) {
@@ -36,7 +36,7 @@ func (f *figureFile) addTheme(cmd *cobra.Command) {
 }
 
 func (f *figureFile) addSize(cmd *cobra.Command) {
-	cmd.Flags().Var(&value{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "of the figure, in pixels")
+	cmd.Flags().Var(&funcFlag{text: "1920x1080", kind: "WxH", set: f.setSize}, "size", "of the figure, in pixels")
 }
 
 func (f *figureFile) setSize(text string) error {
@@ -50,7 +50,7 @@ func (f *figureFile) setSize(text string) error {
 	return nil
 }
 
-// check settles the format, and refuses what it can before anything is run.
+// check sets the format from the file's extension, and reports the errors that can be found before anything is run.
 func (f *figureFile) check(cmd *cobra.Command, inputs []string) error {
 	if f.path == "" {
 		return nil
@@ -111,14 +111,14 @@ func (f *figureFile) numbered() bool {
 	return f.Build != plots.Still && (f.Format == plots.PNG || f.Format == plots.SVG)
 }
 
-// frame returns the path of the nth of so many frames.
+// frame returns the path of frame n. The total number of frames sets the zero padding.
 func (f *figureFile) frame(n, of int) string {
 	extension := filepath.Ext(f.path)
 	return fmt.Sprintf("%s-%0*d%s", strings.TrimSuffix(f.path, extension), max(len(strconv.Itoa(of)), 2), n, extension)
 }
 
-// leftOver returns the frames after the last of so many that an earlier build wrote.
-func (f *figureFile) leftOver(frames int) []string {
+// staleFrames returns the paths of frames that an earlier build wrote beyond this build's last frame.
+func (f *figureFile) staleFrames(frames int) []string {
 	var paths []string
 	for n := frames + 1; f.numbered() && figureKind.Holds(f.frame(n, frames)); n++ {
 		paths = append(paths, f.frame(n, frames))
@@ -126,7 +126,7 @@ func (f *figureFile) leftOver(frames int) []string {
 	return paths
 }
 
-// frameRange names a run of frames by its ends.
+// frameRange describes a list of frames by its first and last paths.
 func frameRange(paths []string) string {
 	if len(paths) == 1 {
 		return paths[0]
@@ -143,9 +143,9 @@ func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths 
 			}
 		}
 	}
-	warnOfBoxes(cmd, lacking)
-	if old := f.leftOver(len(paths)); old != nil {
-		caution(cmd, "an earlier build left "+frameRange(old)+", which this one does not replace")
+	warnOfMissingGlyphs(cmd, lacking)
+	if old := f.staleFrames(len(paths)); old != nil {
+		printWarning(cmd, "an earlier build left "+frameRange(old)+", which this one does not replace")
 	}
 	done := frameRange(paths)
 	if shown := plots.Shown(runs[0], f.Options); len(runs) == 1 && len(shown) < len(runs[0].Lanes) {
@@ -155,20 +155,20 @@ func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths 
 		}
 		done += ", of the lane " + shown[0] + "; " + hint
 	}
-	return wrote(cmd, done+".")
+	return reportWritten(cmd, done+".")
 }
 
-// writeStill writes a figure of one frame that is already drawn, and that shows some characters as boxes.
+// writeStill writes a single frame that is already drawn, and warns about the characters that the font lacks.
 func (f *figureFile) writeStill(cmd *cobra.Command, file plots.File, lacking []rune) error {
 	if err := safefile.Replace(f.path, replaceable(cmd, figureKind), file); err != nil {
 		return err
 	}
-	warnOfBoxes(cmd, lacking)
-	return wrote(cmd, f.path+".")
+	warnOfMissingGlyphs(cmd, lacking)
+	return reportWritten(cmd, f.path+".")
 }
 
-func warnOfBoxes(cmd *cobra.Command, lacking []rune) {
+func warnOfMissingGlyphs(cmd *cobra.Command, lacking []rune) {
 	if len(lacking) > 0 {
-		caution(cmd, "the figures' typeface lacks "+string(lacking[:min(len(lacking), 10)])+", and draws boxes: it has Latin, Greek and Cyrillic")
+		printWarning(cmd, "the figures' typeface lacks "+string(lacking[:min(len(lacking), 10)])+", and draws boxes: it has Latin, Greek and Cyrillic")
 	}
 }

@@ -15,24 +15,24 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// value is a flag that a function reads.
-type value struct {
+// funcFlag is a flag whose text is parsed by a function.
+type funcFlag struct {
 	text, kind string
 	set        func(string) error
 }
 
-func (v *value) String() string { return v.text }
+func (v *funcFlag) String() string { return v.text }
 
-func (v *value) Type() string { return v.kind }
+func (v *funcFlag) Type() string { return v.kind }
 
-func (v *value) Set(text string) error {
+func (v *funcFlag) Set(text string) error {
 	v.text = text
 	return v.set(text)
 }
 
-// declared is a flag that reads as a scenario's key of some type does.
-func declared(kind string, t decl.Type) *value {
-	return &value{kind: kind, set: func(text string) error {
+// typedFlag returns a flag that is parsed in the same way as a scenario key of type t.
+func typedFlag(kind string, t decl.Type) *funcFlag {
+	return &funcFlag{kind: kind, set: func(text string) error {
 		if _, problem := t.Scalar.Set(text); problem != nil {
 			return problem
 		}
@@ -40,15 +40,16 @@ func declared(kind string, t decl.Type) *value {
 	}}
 }
 
-// givenFlags returns those of a command line, but for some, as they could be typed again.
-func givenFlags(cmd *cobra.Command, but ...string) (given []string) {
+// changedFlags returns the flags that the user gave, except those named in but, quoted so that they can be typed
+// again.
+func changedFlags(cmd *cobra.Command, except ...string) (given []string) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		values := []string{f.Value.String()}
 		if list, ok := f.Value.(pflag.SliceValue); ok {
 			values = list.GetSlice()
 		}
 		for _, v := range values {
-			if !slices.Contains(but, f.Name) {
+			if !slices.Contains(except, f.Name) {
 				given = append(given, "--"+f.Name+" "+quote(v))
 			}
 		}
@@ -64,11 +65,11 @@ func asStrings[T ~string](words []T) []string {
 	return texts
 }
 
-// addChoice adds a flag that is one of some words, by default the first.
+// addChoice adds a flag whose value is one of the given words. The first word is the default.
 func addChoice[T ~string](cmd *cobra.Command, p *T, name, short, usage string, words ...T) {
 	texts := asStrings(words)
 	*p = words[0]
-	cmd.Flags().VarP(&value{kind: "WORD", set: func(text string) error {
+	cmd.Flags().VarP(&funcFlag{kind: "WORD", set: func(text string) error {
 		i := decl.Index(texts, text)
 		if i < 0 {
 			return errors.New("use " + decl.Or(texts))
@@ -79,25 +80,25 @@ func addChoice[T ~string](cmd *cobra.Command, p *T, name, short, usage string, w
 	completeFlag(cmd, name, cobra.FixedCompletions(texts, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// addShard adds --shard. Without it, p has all the work.
+// addShard adds --shard. Without the flag, p covers all the work.
 func addShard(cmd *cobra.Command, p *lab.Shard) {
-	cmd.Flags().Var(&value{kind: "I/N", set: func(text string) (err error) {
+	cmd.Flags().Var(&funcFlag{kind: "I/N", set: func(text string) (err error) {
 		*p, err = lab.ParseShard(text)
 		return err
 	}}, "shard", "do share I of N; count from 1 or from 0")
 	completeFlag(cmd, "shard", cobra.NoFileCompletions)
 }
 
-// instant is a flag that is a time in the run. A duration is stored at once. A
-// clock time waits for settle, since only the scenario can say when it is.
-type instant struct {
+// timeFlag is a flag that holds a time in the run. A duration is stored at once. A clock time is stored later, by
+// resolve, because it depends on the scenario's start time.
+type timeFlag struct {
 	name, clockTime string
 	at              *record.Time
 }
 
-func addTime(cmd *cobra.Command, p *record.Time, name, usage string) *instant {
-	flag := &instant{name: name, at: p}
-	cmd.Flags().Var(&value{kind: "TIME", set: func(text string) error {
+func addTime(cmd *cobra.Command, p *record.Time, name, usage string) *timeFlag {
+	flag := &timeFlag{name: name, at: p}
+	cmd.Flags().Var(&funcFlag{kind: "TIME", set: func(text string) error {
 		t, problem := record.Clock{Start: new(time.Time)}.Parse(text)
 		flag.clockTime = ""
 		switch {
@@ -113,8 +114,8 @@ func addTime(cmd *cobra.Command, p *record.Time, name, usage string) *instant {
 	return flag
 }
 
-// settle stores a clock time, which must be one instant in all the runs.
-func (f *instant) settle(runs []*record.Recording) error {
+// resolve stores a clock time as an offset from the start. The offset must be the same in all the runs.
+func (f *timeFlag) resolve(runs []*record.Recording) error {
 	if f.clockTime == "" {
 		return nil
 	}

@@ -18,7 +18,7 @@ func newList() *cobra.Command {
 		Long: `List the course by chapter, or the programme of a shorter track: a talk of
 30 minutes, or a workshop of two hours, with exercises.`,
 		Example:           "  loopsim list\n  loopsim list --track talk\n  loopsim list -o json",
-		Args:              takes(0, 0, "no arguments: choose a track with --track"),
+		Args:              argCount(0, 0, "no arguments: choose a track with --track"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	var output string
@@ -74,9 +74,9 @@ func printProgramme(p *term.Page, t *tracks.Track) {
 		p.Hang("  "+p.Paint(term.Dim, s.Clock())+"  "+p.Paint(term.Accent, term.Left(name, width)), width+8, term.Plain, s.Title)
 	}
 	p.Line()
-	command(p, []string{"loopsim run " + t.Lessons()[0].Name}, "the first lesson")
-	command(p, []string{fmt.Sprintf("loopsim deck --track %s --out %[1]s.pdf", t.Name)}, "the slides")
-	command(p, []string{fmt.Sprintf("loopsim site --track %s --out %[1]s", t.Name)}, "players for a browser")
+	printCommand(p, []string{"loopsim run " + t.Lessons()[0].Name}, "the first lesson")
+	printCommand(p, []string{fmt.Sprintf("loopsim deck --track %s --out %[1]s.pdf", t.Name)}, "the slides")
+	printCommand(p, []string{fmt.Sprintf("loopsim site --track %s --out %[1]s", t.Name)}, "players for a browser")
 }
 
 // lessonsJSON lists a track's lessons. An exercise goes with the lesson that it follows.

@@ -26,7 +26,7 @@ func addScenarioFlags(cmd *cobra.Command) *spec.Options {
 	flags.StringVar(&o.Seed, "seed", "", "use the seed `N` in place of the file's")
 	flags.StringArrayVar(&o.Only, "only", nil, "keep only these lanes: `LANE,…`")
 	flags.StringArrayVar(&o.Set, "set", nil, "change a setting: `PATH=VALUE`; may be repeated")
-	flags.Var(&value{kind: "FILE", set: func(file string) error {
+	flags.Var(&funcFlag{kind: "FILE", set: func(file string) error {
 		o.With = append(o.With, spec.Script{File: file})
 		return nil
 	}}, "with", "add the script `FILE` as a lane; may be repeated")
@@ -36,7 +36,7 @@ func addScenarioFlags(cmd *cobra.Command) *spec.Options {
 	return o
 }
 
-// addViewFlags adds those of a command that shows one run.
+// addViewFlags adds the flags of a command that shows one run.
 func addViewFlags(cmd *cobra.Command) *spec.Options {
 	o := addScenarioFlags(cmd)
 	cmd.Flags().StringVar(&o.Cluster, "cluster", "", "show only the cluster `NAME` of a fleet, in the same run")
@@ -71,7 +71,7 @@ func readAny(cmd *cobra.Command, arg string) (source, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return source{}, fmt.Errorf("there is no file or lesson %q: %s", arg, lessonCure(arg))
+		return source{}, fmt.Errorf("there is no file or lesson %q: %s", arg, lessonHint(arg))
 	case err == nil && info.IsDir():
 		return source{}, fmt.Errorf("%s is a folder: name the files in it, as in %s", arg, filepath.Join(arg, "*.yaml"))
 	}
@@ -87,8 +87,7 @@ func readFile(path string) (source, error) {
 	return readAll(path, f)
 }
 
-// readAll reads a recording whole, and of anything else just more than a
-// scenario may be.
+// readAll reads a recording in full. Of any other input it reads one byte more than the size limit of a scenario.
 func readAll(name string, r io.Reader) (source, error) {
 	data, err := io.ReadAll(io.LimitReader(r, spec.MaxBytes+1))
 	if err == nil && record.Sniff(data) {
@@ -100,8 +99,8 @@ func readAll(name string, r io.Reader) (source, error) {
 	return source{name, data}, nil
 }
 
-// readRecording reads the rest of one. A file that is too large is refused unread. A pipe
-// has to be read to tell, so its limit is what can be read at little cost.
+// readRecording reads the rest of a recording. A file that is too large is refused without being read. The size of a
+// pipe is known only after reading it, so a pipe has a lower limit.
 func readRecording(beginning []byte, r io.Reader) ([]byte, error) {
 	const inFile, inPipe = 1 << 30, 256 << 20
 	if f, ok := r.(*os.File); ok {
@@ -120,7 +119,7 @@ func readRecording(beginning []byte, r io.Reader) ([]byte, error) {
 	return data, err
 }
 
-func lessonCure(arg string) string {
+func lessonHint(arg string) string {
 	base := filepath.Base(arg)
 	if near := decl.Nearest(strings.TrimSuffix(base, filepath.Ext(base)), scenarios.Names()); near != "" {
 		return "did you mean the lesson " + near + "?"
@@ -132,7 +131,7 @@ func lessonCure(arg string) string {
 func readScenario(cmd *cobra.Command, arg string) (source, error) {
 	src, err := read(cmd, arg)
 	if err == nil && record.Sniff(src.data) {
-		return source{}, notAScenario(cmd, src)
+		return source{}, recordingError(cmd, src)
 	}
 	return src, err
 }

@@ -27,7 +27,7 @@ or below it, the copy holds their contents instead, and has no comments.
 
 A FILE that ends in .star gets a commented controller, to run with --with.`,
 		Example: "  loopsim new mine.yaml\n  loopsim new mine.yaml --from double-create\n  loopsim new mine.star",
-		Args:    takes(1, 1, "the name of a file to write"),
+		Args:    argCount(1, 1, "the name of a file to write"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return writeNew(cmd, args[0], from) },
 	}
 	cmd.Flags().StringVar(&from, "from", "", "start from the lesson or file `NAME`")
@@ -55,7 +55,7 @@ func writeNew(cmd *cobra.Command, path, from string) error {
 	case err != nil:
 		return err
 	case path == "-":
-		return writing(draft)(cmd.OutOrStdout())
+		return textWriter(draft)(cmd.OutOrStdout())
 	case strings.EqualFold(filepath.Ext(path), ".json"):
 		return fmt.Errorf("a new scenario is YAML, for the sake of its comments: name it %syaml", path[:len(path)-len("json")])
 	default:
@@ -65,8 +65,8 @@ func writeNew(cmd *cobra.Command, path, from string) error {
 
 // createDraft writes a new file, and gives the command that runs it.
 func createDraft(cmd *cobra.Command, path, text, next string) error {
-	if err := safefile.Create(path, writing(text)); err != nil {
+	if err := safefile.Create(path, textWriter(text)); err != nil {
 		return err
 	}
-	return wrote(cmd, path+". Edit it, and then: "+next)
+	return reportWritten(cmd, path+". Edit it, and then: "+next)
 }

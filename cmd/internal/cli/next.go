@@ -14,7 +14,7 @@ import (
 
 // suggest prints what to try next, as commands to paste.
 func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *record.Recording) {
-	scenario := retyped(arg)
+	scenario := scenarioArg(arg)
 	same := []string{"loopsim run " + scenario}
 	if c.options.Seed != "" {
 		same = append(same, "--seed "+quote(c.options.Seed))
@@ -24,29 +24,30 @@ func (c *runCommand) suggest(p *term.Page, arg string, s *spec.Scenario, r *reco
 	p.Heading("Try next")
 	if len(s.Changes) == 0 {
 		for _, try := range s.Try {
-			command(p, withSettings(same, try.Set), try.Note)
+			printCommand(p, withSettings(same, try.Set), try.Note)
 		}
 	}
 	other := func(name string, flags ...string) []string {
 		return slices.Concat([]string{"loopsim " + name + " " + scenario}, same[1:], flags)
 	}
-	command(p, other("why", "--only "+quote(c.toExplain(r))), "the chain of causes")
-	command(p, other("step"), "event by event")
+	printCommand(p, other("why", "--only "+quote(c.laneToExplain(r))), "the chain of causes")
+	printCommand(p, other("step"), "event by event")
 	if c.plot.path == "" {
-		command(p, other("plot", "--out slide.png"), "a figure")
+		printCommand(p, other("plot", "--out slide.png"), "a figure")
 	}
 	if s.Lesson != "" {
-		command(p, []string{"loopsim show " + scenario}, "the lesson")
+		printCommand(p, []string{"loopsim show " + scenario}, "the lesson")
 	} else {
-		command(p, []string{"loopsim explain"}, "all that a scenario can say")
+		printCommand(p, []string{"loopsim explain"}, "all that a scenario can say")
 	}
 	if next := scenarios.After(s.Name); next != "" {
-		command(p, withScripts([]string{"loopsim run " + next}, c.options.With), "the next lesson")
+		printCommand(p, withScripts([]string{"loopsim run " + next}, c.options.With), "the next lesson")
 	}
 }
 
-// toExplain names the worst lane, unless a script of the user's own did not end ✓.
-func (c *runCommand) toExplain(r *record.Recording) string {
+// laneToExplain returns the lane to suggest for `loopsim why`: a lane of the user's own script that did not end ✓, or
+// else the worst lane.
+func (c *runCommand) laneToExplain(r *record.Recording) string {
 	for i := range r.Lanes {
 		if l := &r.Lanes[i]; l.Summary.Verdict != record.OK && slices.ContainsFunc(c.options.With, func(s spec.Script) bool { return filepath.Clean(s.File) == filepath.Clean(l.Loop.ScriptFile) }) {
 			return l.Name
@@ -55,8 +56,9 @@ func (c *runCommand) toExplain(r *record.Recording) string {
 	return diagnosis.WorstLane(r).Name
 }
 
-// retyped writes a scenario's argument for a command to paste. Standard input cannot be given again.
-func retyped(arg string) string {
+// scenarioArg formats a scenario argument for a command that the user can paste. Standard input becomes FILE, because it
+// cannot be given again.
+func scenarioArg(arg string) string {
 	if arg == "-" {
 		return "FILE"
 	}
@@ -77,8 +79,9 @@ func withSettings(parts, settings []string) []string {
 	return parts
 }
 
-// command prints a command with a comment, broken so that it can still be pasted.
-func command(p *term.Page, parts []string, comment string) {
+// printCommand prints a suggested command with a comment. A long command is split with backslashes, so that it can still
+// be pasted.
+func printCommand(p *term.Page, parts []string, comment string) {
 	line := term.Clean(strings.Join(parts, " "))
 	comment = term.Clean(comment)
 	if comment != "" && term.Width(line)+term.Width(comment)+len("    # ") <= term.Columns {

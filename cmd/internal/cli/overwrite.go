@@ -46,7 +46,7 @@ func stamped(command, scenario string) string {
 	return fmt.Sprintf("# `loopsim %s` wrote this (%x), and will write over it unless it is edited.\n%s", command, sum[:4], scenario)
 }
 
-// stampedKind is the scenarios that a command wrote, and that no one has edited.
+// stampedKind matches the scenarios that a command wrote and that no one has edited.
 func stampedKind(command, name string) safefile.Kind {
 	return textKind(name, func(text string) bool {
 		_, scenario, _ := strings.Cut(text, "\n")
@@ -54,7 +54,7 @@ func stampedKind(command, name string) safefile.Kind {
 	})
 }
 
-// textKind is the scenarios whose text passes a test.
+// textKind matches the files whose text satisfies matches.
 func textKind(name string, matches func(text string) bool) safefile.Kind {
 	return safefile.Kind{Name: name, Matches: func(contents io.Reader) bool {
 		data, err := io.ReadAll(io.LimitReader(contents, 2*spec.MaxBytes))
@@ -73,17 +73,17 @@ func createNumbered(stem, extension, text string, own safefile.Kind) (string, er
 		}
 		switch info, err := os.Lstat(path); {
 		case err != nil:
-			return path, safefile.Create(path, writing(text))
+			return path, safefile.Create(path, textWriter(text))
 		case !info.Mode().IsRegular():
 		case same.Holds(path):
 			return path, nil
 		case own.Holds(path):
-			return path, safefile.Replace(path, own, writing(text))
+			return path, safefile.Replace(path, own, textWriter(text))
 		}
 	}
 }
 
-func writing(text string) func(io.Writer) error {
+func textWriter(text string) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
@@ -104,8 +104,8 @@ func checkNotInput(out string, inputs []string) error {
 	return nil
 }
 
-// wrote says on standard error what a command has written.
-func wrote(cmd *cobra.Command, what string) error {
+// reportWritten reports on standard error what a command has written.
+func reportWritten(cmd *cobra.Command, what string) error {
 	_, err := fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", term.Clean(what))
 	return err
 }

@@ -31,7 +31,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
   loopsim plot missed-event --build time --theme dark --out slide.png
   loopsim plot missed-event backoff slow-sensor --out deck.pdf
   loopsim plot missed-event --out player.html`,
-		Args: takes(1, -1, "a scenario: a file, a recording, or a lesson from `loopsim list`"),
+		Args: argCount(1, -1, "a scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
 	options, flags := addViewFlags(cmd), cmd.Flags()
 	flags.StringVarP(&f.path, "out", "o", "", "the `FILE` to write")
@@ -40,7 +40,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	addChoice(cmd, &f.Layout, "layout", "", "lanes in", plots.Layouts...)
 	addChoice(cmd, &f.Build, "build", "", "frames by", plots.Builds...)
 	flags.StringSliceVar(&f.Signals, "signal", nil, "the signals of a response: `NAME,…`")
-	f.addLooks(cmd)
+	f.addAppearanceFlags(cmd)
 	addForce(cmd)
 	from := addTime(cmd, &f.From, "from", "show the run from this time")
 	to := addTime(cmd, &f.To, "to", "show the run up to this time")
@@ -52,18 +52,18 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 		if err := f.check(cmd, args); err != nil {
 			return err
 		}
-		runs, err := obtainAll(cmd, args, *options, &f.Options)
+		runs, err := loadRuns(cmd, args, *options, &f.Options)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(from.settle(runs), to.settle(runs)); err != nil {
+		if err := errors.Join(from.resolve(runs), to.resolve(runs)); err != nil {
 			return err
 		}
 		f.EachLane = len(options.Only) > 0
 		if err := f.write(cmd, runs); err != nil {
 			return err
 		}
-		return stopped(cmd, runs)
+		return failIfStopped(cmd, runs)
 	}
 	return cmd
 }

@@ -12,8 +12,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
 
-// maxProblems is how many are shown of one file. More are no help, and come of
-// a file that is not a scenario at all.
+// maxProblems is how many problems are shown for one file. A file with more is probably not a scenario at all.
 const maxProblems = 100
 
 func printError(p *term.Page, err error) {
@@ -40,8 +39,7 @@ func warn(cmd *cobra.Command, warnings spec.Problems) {
 	_ = p.Flush() // a warning that cannot be shown must not fail the command
 }
 
-// printProblems shows each as a compiler would: its place, the line itself,
-// and its cure.
+// printProblems prints each problem as a compiler would: its position, the source line and a hint.
 func printProblems(p *term.Page, problems spec.Problems, severity string) {
 	const longest = 200
 	for _, problem := range problems[:min(len(problems), maxProblems)] {
@@ -59,8 +57,7 @@ func printProblems(p *term.Page, problems spec.Problems, severity string) {
 	}
 }
 
-// excerpt returns as much of a line as fits a width, around a column, and how
-// far along the excerpt that column is.
+// excerpt returns the part of a line around a column that fits a width, and the column's position in that part.
 func excerpt(line string, column, width int) (string, int) {
 	runes := []rune(term.Clean(line))
 	at := min(max(column-1, 0), len(runes))
@@ -77,8 +74,8 @@ func excerpt(line string, column, width int) (string, int) {
 	return before + after, term.Width(before)
 }
 
-// caution prints a warning that has no place in a file.
-func caution(cmd *cobra.Command, text string) {
+// printWarning prints a warning that has no position in a file.
+func printWarning(cmd *cobra.Command, text string) {
 	p := term.NewPage(cmd.ErrOrStderr())
 	p.Hang(p.Paint(term.Warn, "warning")+": ", len("warning: "), term.Plain, text)
 	_ = p.Flush() // a warning that cannot be shown must not fail the command

@@ -13,7 +13,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 )
 
-// errFailed ends a command with status 1, once it has said why.
+// errFailed ends a command with status 1, after the command has printed the reason.
 var errFailed = errors.New("failed")
 
 // The help lists commands in the order that a newcomer needs them.
@@ -44,7 +44,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errInterrupted):
 		return 130 // as a shell reports a command that Ctrl-C killed
 	default:
-		_ = term.Print(stderr, func(p *term.Page) { printError(p, err) }) // there is nowhere left to report to
+		_ = term.Print(stderr, func(p *term.Page) { printError(p, err) }) // an error on stderr cannot be reported
 		return 2
 	}
 }
@@ -76,7 +76,7 @@ standard input.`,
 	root.AddCommand(newVersion())
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
-	help.Args = func(_ *cobra.Command, args []string) error { // cobra would succeed on a topic that it lacks
+	help.Args = func(_ *cobra.Command, args []string) error { // by default, cobra succeeds on an unknown topic
 		_, _, err := root.Find(args)
 		return err
 	}
@@ -95,8 +95,8 @@ func usageError(cmd *cobra.Command, format string, args ...any) error {
 	return fmt.Errorf("%s\nSee `%s --help`.", fmt.Sprintf(format, args...), cmd.CommandPath()) //nolint:staticcheck,revive // it is printed as it stands
 }
 
-// takes accepts from least to most arguments, or any number more if most is -1.
-func takes(least, most int, what string) cobra.PositionalArgs {
+// argCount accepts between least and most arguments. If most is -1, there is no upper limit.
+func argCount(least, most int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || most >= 0 && len(args) > most {
 			return usageError(cmd, "%s takes %s", cmd.Name(), what)
@@ -105,7 +105,7 @@ func takes(least, most int, what string) cobra.PositionalArgs {
 	}
 }
 
-// quote writes an argument so that a shell reads it back as it is.
+// quote quotes an argument for a POSIX shell, if it needs quoting.
 func quote(arg string) string {
 	if arg != "" && strings.Trim(arg, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=,:+") == "" {
 		return arg

@@ -39,7 +39,7 @@ are shown and fail nothing.`,
   loopsim run double-create --only cached --trace
   loopsim run scenarios/*.yaml -o junit > results.xml
   loopsim run alerts -o openmetrics > run.om`,
-		Args: takes(1, -1, "a scenario: a file, or a lesson from `loopsim list`"),
+		Args: argCount(1, -1, "a scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
 	c.options = addViewFlags(cmd)
@@ -53,7 +53,7 @@ are shown and fail nothing.`,
 
 func (c *runCommand) wantsSignals() bool { return c.output == "csv" || c.output == "openmetrics" }
 
-// detail is the least that the outputs asked for need.
+// detail returns the lowest recording detail that the requested outputs need.
 func (c *runCommand) detail() record.Detail {
 	switch {
 	case c.trace || c.record != "":
@@ -104,7 +104,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	runs := make([]*record.Recording, len(list))
 	for i, s := range list {
-		runs[i] = runWatched(cmd, s, c.detail(), lab.Watch{Export: export, Earlier: runs[:i]})
+		runs[i] = runWithProgress(cmd, s, c.detail(), lab.Watch{Export: export, Earlier: runs[:i]})
 		warn(cmd, lab.Unfired(s, runs[i]))
 	}
 	if c.record != "" {

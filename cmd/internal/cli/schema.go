@@ -17,7 +17,7 @@ completes and checks the keys of any file that begins with this line:
 
   # yaml-language-server: $schema=loopsim.schema.json`,
 		Example:           "  loopsim schema > loopsim.schema.json",
-		Args:              takes(0, 0, "no arguments"),
+		Args:              argCount(0, 0, "no arguments"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			schema, err := spec.Schema()

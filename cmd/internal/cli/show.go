@@ -14,7 +14,7 @@ func newShow() *cobra.Command {
 		Use:               "show SCENARIO",
 		Short:             "Print a lesson's text",
 		Example:           "  loopsim show double-create",
-		Args:              takes(1, 1, "one lesson, from `loopsim list`"),
+		Args:              argCount(1, 1, "one lesson, from `loopsim list`"),
 		ValidArgsFunction: completeScenario,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := load(cmd, args[0], spec.Options{})
@@ -23,8 +23,8 @@ func newShow() *cobra.Command {
 			}
 			p := term.NewPage(cmd.OutOrStdout())
 			printMarkdown(p, cmp.Or(s.Title, s.Name), cmp.Or(s.Lesson, "This scenario has no lesson text."))
-			command(p, []string{"loopsim run " + quote(args[0])}, "run it")
-			command(p, []string{"loopsim new mine.yaml --from " + quote(args[0])}, "make it your own")
+			printCommand(p, []string{"loopsim run " + quote(args[0])}, "run it")
+			printCommand(p, []string{"loopsim new mine.yaml --from " + quote(args[0])}, "make it your own")
 			return p.Flush()
 		},
 	}

@@ -24,7 +24,7 @@ They load nothing, so they work from a disk as well as from any web server.
 A file in the folder is replaced only if loopsim wrote it, or with --force.`,
 		Example: `  loopsim site --track workshop --out workshop
   loopsim site --out course`,
-		Args:              takes(0, 0, "no arguments: choose a track with --track"),
+		Args:              argCount(0, 0, "no arguments: choose a track with --track"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	name := addTrack(cmd)
@@ -51,7 +51,7 @@ A file in the folder is replaced only if loopsim wrote it, or with --force.`,
 			return err
 		}
 		index := filepath.Join(f.path, pages[len(pages)-1].Name)
-		return wrote(cmd, fmt.Sprintf("%s, and %d players beside it.", index, len(pages)-1))
+		return reportWritten(cmd, fmt.Sprintf("%s, and %d players beside it.", index, len(pages)-1))
 	}
 	return cmd
 }

@@ -22,7 +22,7 @@ what each controller believes beside the truth. With no SCENARIO, pick a lesson.
 
 Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 		Example: "  loopsim step missed-event\n  loopsim step double-create --quiz\n  loopsim step run.json --only cached",
-		Args:    takes(0, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
+		Args:    argCount(0, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
 	options := addViewFlags(cmd)
 	cmd.Flags().BoolVar(&o.Quiz, "quiz", false, "ask for a prediction before each outcome")
@@ -33,7 +33,7 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 		}
 		var err error
 		if len(args) > 0 {
-			o.Run, err = obtain(cmd, name, *options, record.Full, nil)
+			o.Run, err = loadRun(cmd, name, *options, record.Full, nil)
 		}
 		if err != nil {
 			return err

@@ -11,8 +11,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// stopped says which lanes were stopped at a limit, and fails if any was.
-func stopped(cmd *cobra.Command, runs []*record.Recording) error {
+// failIfStopped reports the lanes that were stopped at a limit, and returns errFailed if there are any.
+func failIfStopped(cmd *cobra.Command, runs []*record.Recording) error {
 	reportStops(cmd, runs)
 	for _, r := range runs {
 		if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return l.Stopped != "" }) {
@@ -43,5 +43,5 @@ func reportStops(cmd *cobra.Command, runs []*record.Recording) {
 			}
 		}
 	}
-	_ = p.Flush() // the exit status still tells
+	_ = p.Flush() // if the write fails, the exit status still reports the stop
 }

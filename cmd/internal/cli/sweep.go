@@ -16,7 +16,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// errInterrupted ends a command with status 130, once it has said what it kept.
+// errInterrupted ends a command with status 130, after the command has reported what it kept.
 var errInterrupted = errors.New("interrupted")
 
 type sweepCommand struct {
@@ -50,7 +50,7 @@ the points that finished.`, spec.MaxPoints, spec.MaxRuns),
   loopsim sweep double-create --vary api.watchDelay.Pod=0s..3s:250ms \
     --vary controllers.cached.requeueAfter=500ms..2s:500ms,off \
     --metric doubleCreates --plot map.png`,
-		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		Args: argCount(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
 	c.options = addScenarioFlags(cmd)
@@ -79,10 +79,10 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	c.reportStop(cmd, args[0], result)
 	if text := c.idleShards(result, grid.Seeds); text != "" {
-		remark(cmd, text)
+		printNotice(cmd, text)
 	}
 	if result.Interrupted {
-		remark(cmd, interruption(result, grid.Seeds))
+		printNotice(cmd, interruption(result, grid.Seeds))
 	}
 	if err := c.plot.write(cmd, result); err != nil {
 		return err
@@ -127,7 +127,7 @@ func (c *sweepCommand) sweep(cmd *cobra.Command, grid *spec.Grid) (*record.Sweep
 	warnings, err := sweeper.Check(ctx)
 	stop()
 	if errors.Is(err, context.Canceled) {
-		remark(cmd, "Interrupted before anything ran.")
+		printNotice(cmd, "Interrupted before anything ran.")
 		return nil, errInterrupted
 	} else if err != nil {
 		return nil, err
@@ -152,12 +152,12 @@ func (c *sweepCommand) print(cmd *cobra.Command, s *record.Sweep) error {
 	}
 }
 
-// remark prints a paragraph beside the results.
-func remark(cmd *cobra.Command, text string) {
-	_ = term.Print(cmd.ErrOrStderr(), func(p *term.Page) { p.Para(0, term.Plain, text) }) // the exit status still tells
+// printNotice prints a paragraph on standard error.
+func printNotice(cmd *cobra.Command, text string) {
+	_ = term.Print(cmd.ErrOrStderr(), func(p *term.Page) { p.Para(0, term.Plain, text) }) // a failed notice must not change the exit status
 }
 
-// idleShards says so if there are too few points to go round, or returns "".
+// idleShards returns a notice if there are more shards than points, or "".
 func (c *sweepCommand) idleShards(s *record.Sweep, seeds int) string {
 	switch points := len(s.Rows); {
 	case !c.shard.Partial() || c.shard.Count <= points:
@@ -209,14 +209,14 @@ func (c *sweepCommand) reportStop(cmd *cobra.Command, arg string, s *record.Swee
 		where = ", with " + decl.And(settings)
 	}
 	p := term.NewPage(cmd.ErrOrStderr())
-	how, cure := "at a limit", "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit"
+	how, hint := "at a limit", "look for a timer or a backoff that is too short; if the work is meant, raise eventLimit"
 	if record.IsFailure(first.Stop.Reason) {
-		how, cure = "early", "that run alone gives the traceback"
+		how, hint = "early", "that run alone gives the traceback"
 	}
 	p.Para(0, term.Plain, fmt.Sprintf("%s: %s stopped %s. The first was of lane %s%s, at %s: it %s.",
 		s.Name, record.Plural(runs, "run"), how, first.Lane, where, first.Stop.At, first.Stop.Reason))
-	p.Para(2, term.Plain, cure)
-	again := []string{"loopsim run " + retyped(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}
-	command(p, withSettings(withScripts(again, c.options.With), slices.Concat(s.Changes, settings)), "")
-	_ = p.Flush() // the exit status still tells
+	p.Para(2, term.Plain, hint)
+	again := []string{"loopsim run " + scenarioArg(arg), "--only " + quote(first.Lane), fmt.Sprint("--seed ", first.Stop.Seed)}
+	printCommand(p, withSettings(withScripts(again, c.options.With), slices.Concat(s.Changes, settings)), "")
+	_ = p.Flush() // a failed notice must not change the exit status
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// sweepFigure is the figure of a sweep. With no path, none is wanted.
+// sweepFigure is the figure of a sweep. If its path is empty, no figure is drawn.
 type sweepFigure struct{ file figureFile }
 
 func (f *sweepFigure) addFlags(cmd *cobra.Command) {
 	file, flags := &f.file, cmd.Flags()
 	file.Options = plots.Defaults()
 	flags.StringVar(&file.path, "plot", "", "draw a curve or a heat map in `FILE`: png, svg or pdf")
-	file.addLooks(cmd)
+	file.addAppearanceFlags(cmd)
 	addForce(cmd)
 }
 

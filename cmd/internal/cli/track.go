@@ -21,9 +21,9 @@ func addTrack(cmd *cobra.Command) *tracks.Name {
 	return name
 }
 
-// runStops returns a run for each stop that is a lesson, and nil for each other. They are
-// the built-in lessons, whatever files are about. With few, each has only its stop's lanes.
-func runStops(cmd *cobra.Command, t *tracks.Track, few bool) ([]*record.Recording, error) {
+// runStops returns a run for each stop that is a lesson, and nil for the other stops. It runs the built-in lessons
+// even if local files have the same names. If few is true, each run has only the lanes that its stop names.
+func runStops(cmd *cobra.Command, t *tracks.Track, listedLanesOnly bool) ([]*record.Recording, error) {
 	var done atomic.Int64
 	defer term.ShowProgress(cmd.ErrOrStderr(), "Running the lessons", len(t.Lessons()), done.Load)()
 	runs := make([]*record.Recording, len(t.Stops))
@@ -32,7 +32,7 @@ func runStops(cmd *cobra.Command, t *tracks.Track, few bool) ([]*record.Recordin
 			continue
 		}
 		var o spec.Options
-		if few {
+		if listedLanesOnly {
 			o.Only = stop.Only
 		}
 		_, file, _ := scenarios.Lesson(stop.Name)

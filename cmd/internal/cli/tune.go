@@ -39,14 +39,14 @@ is 1 if the search finds no gains with such a margin within the bound.`,
 		Example: `  loopsim tune thermostat
   loopsim tune dead-time --only late --max-overshoot 2%
   loopsim tune windup --metric output.settlingTime --plot gains.png`,
-		Args: takes(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
+		Args: argCount(1, 1, "one scenario: a file, or a lesson from `loopsim list`"),
 		RunE: c.run,
 	}
 	c.options = addScenarioFlags(cmd)
 	addChoice(cmd, &c.output, "output", "o", "as", "table", "json")
 	flags := cmd.Flags()
 	flags.StringVar(&c.goal.Metric, "metric", "", "bring `M` nearest to 0; by default, the error's integral")
-	flags.Var(&value{kind: "PERCENT", set: c.setBound}, "max-overshoot", "or off; by default 10%, if there is a step")
+	flags.Var(&funcFlag{kind: "PERCENT", set: c.setBound}, "max-overshoot", "or off; by default 10%, if there is a step")
 	flags.StringVar(&c.plot.path, "plot", "", "draw the responses in `FILE`")
 	addForce(cmd)
 	return cmd

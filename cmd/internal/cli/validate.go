@@ -21,7 +21,7 @@ func newValidate() *cobra.Command {
 		Long: `Check scenarios or scripts without running them. Every mistake is reported at
 once, and the exit status is then 2. A warning leaves it 0.`,
 		Example: "  loopsim validate mine.yaml\n  loopsim validate scenarios/*.yaml\n  loopsim validate mine.star",
-		Args:    takes(1, -1, "the scenarios to check"),
+		Args:    argCount(1, -1, "the scenarios to check"),
 	}
 	options := addScenarioFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

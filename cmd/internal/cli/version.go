@@ -13,7 +13,7 @@ func newVersion() *cobra.Command {
 		Use:               "version",
 		Short:             "Print loopsim's version",
 		Example:           "  loopsim version",
-		Args:              takes(0, 0, "no arguments"),
+		Args:              argCount(0, 0, "no arguments"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := fmt.Fprintln(cmd.OutOrStdout(), "loopsim", cmd.Root().Version)

@@ -14,9 +14,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record/upgrade"
 )
 
-// obtain returns the run that an argument names: a saved recording, or a
-// scenario, which it runs. If that is for a figure, it first checks that the lanes fit.
-func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail, figure *plots.Options, earlier ...*record.Recording) (*record.Recording, error) {
+// loadRun returns the run that an argument names: it opens a saved recording, or runs a scenario. If figure is not
+// nil, it first checks that the lanes fit the figure.
+func loadRun(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail, figure *plots.Options, earlier ...*record.Recording) (*record.Recording, error) {
 	src, err := read(cmd, arg)
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func obtain(cmd *cobra.Command, arg string, o spec.Options, detail record.Detail
 	if err != nil {
 		return nil, err
 	}
-	r := runWatched(cmd, s, detail, lab.Watch{Earlier: earlier})
+	r := runWithProgress(cmd, s, detail, lab.Watch{Earlier: earlier})
 	warn(cmd, slices.Concat(s.Warnings, lab.Unfired(s, r)))
 	return r, nil
 }
@@ -43,7 +43,7 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", src.name, err)
 	case !r.HasScenario() && (changed || len(o.With) > 0 || o.Cluster != ""):
-		return nil, needsTheTest(src, r, "--seed, --set, --with and --cluster cannot change it")
+		return nil, testRecordingError(src, r, "--seed, --set, --with and --cluster cannot change it")
 	case changed:
 		return nil, fmt.Errorf("%s is a recording, so --seed and --set cannot change it: give its scenario", src.name)
 	case len(o.With) > 0:
@@ -64,23 +64,23 @@ func open(src source, o spec.Options) (*record.Recording, error) {
 	return r, nil
 }
 
-// notAScenario refuses a recording, for a command that must run something.
-func notAScenario(cmd *cobra.Command, src source) error {
+// recordingError refuses a recording, for a command that must run something.
+func recordingError(cmd *cobra.Command, src source) error {
 	if r, err := upgrade.Decode(src.data); err == nil && !r.HasScenario() {
-		return needsTheTest(src, r, cmd.Name()+" cannot take it")
+		return testRecordingError(src, r, cmd.Name()+" cannot take it")
 	}
 	return fmt.Errorf("%s is a recording, and %s needs a scenario", src.name, cmd.Name())
 }
 
-func needsTheTest(src source, r *record.Recording, refusal string) error {
+func testRecordingError(src source, r *record.Recording, refusal string) error {
 	return fmt.Errorf("%s is a recording of a Go test, so %s.\nOnly the test has the reconciler; why, step and plot show what it did.\n%s", src.name, refusal, r.HowToReplay())
 }
 
-func obtainAll(cmd *cobra.Command, args []string, o spec.Options, figure *plots.Options) ([]*record.Recording, error) {
+func loadRuns(cmd *cobra.Command, args []string, o spec.Options, figure *plots.Options) ([]*record.Recording, error) {
 	var runs []*record.Recording
 	var errs []error
 	for _, arg := range args {
-		r, err := obtain(cmd, arg, o, record.Brief, figure, runs...)
+		r, err := loadRun(cmd, arg, o, record.Brief, figure, runs...)
 		if err != nil {
 			errs = append(errs, err)
 			continue

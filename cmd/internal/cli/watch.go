@@ -15,14 +15,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// runWatched runs a scenario, with a bar on a terminal if that takes long.
-func runWatched(cmd *cobra.Command, s *spec.Scenario, detail record.Detail, watch lab.Watch) *record.Recording {
+// runWithProgress runs a scenario, and shows a progress bar on a terminal if the run is slow.
+func runWithProgress(cmd *cobra.Command, s *spec.Scenario, detail record.Detail, watch lab.Watch) *record.Recording {
 	watch.Progress = new(atomic.Int64)
 	defer term.ShowPercent(cmd.ErrOrStderr(), "Running "+term.Shorten(term.Clean(s.Name), 20), 100*len(s.Lanes), watch.Progress.Load)()
 	return lab.RunWatched(s, detail, watch)
 }
 
-// interruptible returns a context that the first Ctrl-C ends. A second kills the command as usual.
+// interruptible returns a context that the first Ctrl-C cancels. A second Ctrl-C kills the command as usual.
 func interruptible(cmd *cobra.Command) (ctx context.Context, release func()) {
 	ctx, release = signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, release)

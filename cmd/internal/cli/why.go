@@ -22,16 +22,16 @@ type whyCommand struct {
 	output string
 }
 
-// answer is what why has to say of one lane.
+// answer is the output of `loopsim why` for one lane.
 type answer struct {
 	Name         string                  `json:"name"`
 	Verdict      record.Verdict          `json:"verdict"`
 	Summary      string                  `json:"summary"`
 	Explanations []diagnosis.Explanation `json:"explanations"`
-	// Waits are those of the worst finding.
+	// Waits are the waits of the worst finding.
 	Waits  []wait       `json:"waits"`
 	WhatIf []lab.WhatIf `json:"whatIf"`
-	// Note says why there are none.
+	// Note says why there are no explanations.
 	Note   string          `json:"note,omitempty"`
 	Script *record.Failure `json:"script,omitempty"`
 }
@@ -42,7 +42,7 @@ type wait struct {
 	To   record.Time `json:"to"`
 }
 
-// detail keeps every change if the question may be about any of them.
+// detail returns full detail if the question can be about any change, and otherwise only the causes.
 func (c *whyCommand) detail(cmd *cobra.Command) record.Detail {
 	if c.object != "" || cmd.Flags().Changed("at") {
 		return record.Full
@@ -64,16 +64,16 @@ that the key was in backoff.`,
 		Example: `  loopsim why double-create --only cached
   loopsim why backoff --only default --at 8m
   loopsim why double-create --only cached --object db-v8z59`,
-		Args: takes(1, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
+		Args: argCount(1, 1, "one scenario: a file, a recording, or a lesson from `loopsim list`"),
 	}
 	options := addViewFlags(cmd)
 	at := addTime(cmd, &c.at, "at", "explain how things stood at this time")
 	cmd.Flags().StringVar(&c.object, "object", "", "explain what became of the object `NAME`")
 	addChoice(cmd, &c.output, "output", "o", "as", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r, err := obtain(cmd, args[0], *options, c.detail(cmd), nil)
+		r, err := loadRun(cmd, args[0], *options, c.detail(cmd), nil)
 		if err == nil {
-			err = at.settle([]*record.Recording{r})
+			err = at.resolve([]*record.Recording{r})
 		}
 		if err != nil {
 			return err
@@ -85,7 +85,7 @@ that the key was in backoff.`,
 		if err != nil {
 			return err
 		}
-		return stopped(cmd, []*record.Recording{r})
+		return failIfStopped(cmd, []*record.Recording{r})
 	}
 	return cmd
 }
@@ -111,7 +111,7 @@ func (c *whyCommand) answer(r *record.Recording) ([]answer, error) {
 	return answers, nil
 }
 
-// answerLane reports whether the lane has the object that was asked about.
+// answerLane explains one lane, and reports whether the lane has the object that --object names.
 func (c *whyCommand) answerLane(d *diagnosis.Diagnosis, l *record.Lane) (a answer, has bool) {
 	a = answer{Name: l.Name, Verdict: l.Summary.Verdict, Summary: l.Summary.String(), Script: l.ScriptFailure, Waits: []wait{}, Note: "There is nothing to explain."}
 	switch {

@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// alerts prints when each first fired in each lane, and what each watches.
+// alerts prints when each alert first fired in each lane, and each alert's condition.
 func alerts(p *term.Page, r *record.Recording) {
 	if len(r.Alerts) == 0 {
 		return

@@ -30,7 +30,7 @@ func charts(p *term.Page, r *record.Recording) {
 		}
 	}
 	axis, labels := c.Axis()
-	for _, h := range happened(r) {
+	for _, h := range firedEntries(r) {
 		if h.What != "" {
 			axis[c.Column(h.at)] = '▲'
 		}
@@ -46,7 +46,7 @@ func chartRows(r *record.Recording) int {
 		return min(max(24/len(r.Lanes), 5), 10)
 	case r.ObservedOf(r.Output) != nil: // a dot is placed only to the nearest row
 		return min(max(16/len(r.Lanes), 5), 8)
-	case r.Unit(r.Output).IsShare(): // all, some and none
+	case r.Unit(r.Output).IsShare(): // one row each for 1, a fraction and 0
 		return 3
 	case r.Unit(r.Output).IsCount():
 		return 5

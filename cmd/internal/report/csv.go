@@ -11,10 +11,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// CSV prints the signals over time: for each lane, a row at the start, at each
-// instant in which a signal changed or began to, and at the end. A row has the
-// values with which its instant ended. A signal that only some of the runs have
-// is left empty in the others.
+// CSV prints the signals over time. Each lane has a row at the start, at the end, and at each instant when a
+// signal's value or slope changed. A row holds the values at the end of its instant. A signal that a run lacks is
+// left empty.
 func CSV(w io.Writer, runs []*record.Recording) error {
 	out := csv.NewWriter(w)
 	var signals []string
@@ -48,7 +47,7 @@ func laneRows(out *csv.Writer, r *record.Recording, l *record.Lane, signals []st
 	var previous []string
 	slopes := make([]float64, len(columns))
 	for _, t := range slices.Compact(times) {
-		row := []string{t.Decimal(), inert(r.Name), inert(l.Name)}
+		row := []string{t.Decimal(), escapeFormula(r.Name), escapeFormula(l.Name)}
 		bends := false // without this row, lines drawn between the others would start a ramp early
 		for i, s := range columns {
 			row = append(row, valueAt(s, t))
@@ -71,8 +70,8 @@ func valueAt(s record.Series, t record.Time) string {
 	return record.Value(s.At(t)).Exact(decl.NoUnit)
 }
 
-// inert keeps a spreadsheet from taking a text for a formula.
-func inert(text string) string {
+// escapeFormula escapes a text that a spreadsheet would read as a formula.
+func escapeFormula(text string) string {
 	text = term.Clean(text)
 	if trimmed := strings.TrimSpace(text); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
 		return "'" + text

@@ -25,7 +25,7 @@ func timed(p *term.Page, stamp string, width int, text string) {
 	p.Hang("  "+p.Paint(term.Dim, term.Right(stamp, width))+"  ", width+4, term.Plain, text)
 }
 
-// WhatIfs prints how a lane went with each thing changed.
+// WhatIfs prints the outcome of each what-if rerun of a lane.
 func WhatIfs(p *term.Page, all []lab.WhatIf) {
 	if len(all) == 0 {
 		return
@@ -37,10 +37,10 @@ func WhatIfs(p *term.Page, all []lab.WhatIf) {
 	}
 }
 
-// WhatIfHeading stands above the reruns that test an explanation.
+// WhatIfHeading is printed above the reruns that test an explanation.
 const WhatIfHeading = "What if? Each of these was run."
 
-// WhatIfSentence says what was changed in a rerun, and how the lane went.
+// WhatIfSentence describes what a rerun changed, and its outcome.
 func WhatIfSentence(w lab.WhatIf) string {
 	return strings.ToUpper(w.Change[:1]) + w.Change[1:] + ": " + w.Summary + "."
 }

@@ -22,7 +22,7 @@ func ExplorePage(p *term.Page, r *explore.Report) {
 	}
 	p.Hang(mark(p, false)+" ", 2, term.Bold, exploreVerdict(r))
 	p.Line()
-	p.Para(2, term.Plain, covered(r))
+	p.Para(2, term.Plain, describeCoverage(r))
 	if len(r.Coverage) > 0 && r.Made() > 1 {
 		p.Line()
 		p.Line("  ", p.Paint(term.Dim, fmt.Sprintf("%-13s %9s %9s", "fault", "trials", "hit in")))
@@ -42,7 +42,7 @@ func printFinding(p *term.Page, r *explore.Report) {
 	x := r.Example
 	p.Hang(mark(p, true)+" ", 2, term.Bold, exploreVerdict(r))
 	p.Line()
-	p.Para(2, term.Plain, provenance(r.Finding))
+	p.Para(2, term.Plain, describeDiscovery(r.Finding))
 	width := 0
 	for _, f := range x.Faults {
 		width = max(width, len(x.Run.Stamp(f.At)))
@@ -83,7 +83,7 @@ func exploreVerdict(r *explore.Report) string {
 	return text + "."
 }
 
-func provenance(f *explore.Finding) string {
+func describeDiscovery(f *explore.Finding) string {
 	text := "Trial " + strconv.Itoa(f.Trial) + ", a random one, found it"
 	if f.Systematic {
 		text = "Trial " + strconv.Itoa(f.Trial) + ", a systematic one, found it"
@@ -104,7 +104,7 @@ func provenance(f *explore.Finding) string {
 	}
 }
 
-func covered(r *explore.Report) string {
+func describeCoverage(r *explore.Report) string {
 	text := fmt.Sprintf("%d systematic and %d random, with seed %d. ", r.Systematic, r.Random, r.Seed)
 	switch {
 	case r.Writes == 0:

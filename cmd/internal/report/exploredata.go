@@ -49,7 +49,7 @@ type Saved struct {
 	Step string `json:"step,omitempty"`
 }
 
-// Search is that of one lane.
+// Search is the result of exploring one lane.
 type Search struct {
 	*explore.Report
 	Saved
@@ -91,8 +91,8 @@ func searchResult(s Search) laneSearch {
 	return lane
 }
 
-// ExploreJUnit prints a case for each lane. A finding is a failure, with its page and its
-// scenario for output, and a search that was interrupted or finished no trial is a skip.
+// ExploreJUnit prints a test case for each lane. A finding is a failure, whose output is its report and its
+// scenario. A search that was interrupted, or that finished no trial, is skipped.
 func ExploreJUnit(w io.Writer, searches []Search) error {
 	suite := testSuite{Name: searches[0].Scenario}
 	for _, s := range searches {

@@ -16,12 +16,12 @@ func gaps(p *term.Page, r *record.Recording) {
 		p.Para(2, term.Plain, fmt.Sprintf("%s against %s from %s:", o.Signal, record.Plural(len(o.Samples), "observed sample"), o.Source))
 		for j := range r.Lanes {
 			l := &r.Lanes[j]
-			p.Hang("    "+p.Paint(term.Bold, term.Left(shortLane(l.Name), width))+"  ", width+6, term.Plain, gapWords(r, l, i))
+			p.Hang("    "+p.Paint(term.Bold, term.Left(shortLane(l.Name), width))+"  ", width+6, term.Plain, describeGap(r, l, i))
 		}
 	}
 }
 
-func gapWords(r *record.Recording, l *record.Lane, observed int) string {
+func describeGap(r *record.Recording, l *record.Lane, observed int) string {
 	o, g := r.Observed[observed], l.Gaps[observed]
 	switch {
 	case len(o.Samples) == 0 || o.Samples[0].At > l.End:
@@ -36,8 +36,8 @@ func gapWords(r *record.Recording, l *record.Lane, observed int) string {
 	return fmt.Sprintf("%s off on average; at worst %s %s, at %s", difference(g.Mean, unit), difference(g.Worst, unit), way, r.Short(g.At))
 }
 
-// difference writes the size of a gap. One between percentages is in points,
-// since 5% off would be read as a twentieth of the value.
+// difference formats the size of a gap. A gap between percentages is given in points, because "5% off" would be read
+// as a twentieth of the value.
 func difference(v record.Value, unit record.Unit) string {
 	size := math.Abs(float64(v))
 	switch {

@@ -13,23 +13,23 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// HandIn is a script for an exercise, and what became of it.
-type HandIn struct {
+// Submission is a script submitted for an exercise, with its grade.
+type Submission struct {
 	Exercise *exercises.Exercise
 	Script   string
-	// Refusal, unless nil, is why it could not be run.
-	Refusal error
+	// RunError, unless nil, is why it could not be run.
+	RunError error
 	exercises.Grade
 	Saved
 }
 
-// Passed reports whether it was run, and got through.
-func (h *HandIn) Passed() bool { return h.Refusal == nil && h.Grade.Passed() }
+// Passed reports whether the script ran and passed.
+func (h *Submission) Passed() bool { return h.RunError == nil && h.Grade.Passed() }
 
-// verdict is a clause about the script.
-func (h *HandIn) verdict() string {
+// verdict returns a clause that follows the script's name, such as "passes".
+func (h *Submission) verdict() string {
 	switch {
-	case h.Refusal != nil:
+	case h.RunError != nil:
 		return "cannot be run"
 	case h.Interrupted:
 		return "was not graded: the check was interrupted"
@@ -43,7 +43,7 @@ func (h *HandIn) verdict() string {
 	}
 }
 
-func (h *HandIn) mark(p *term.Page) string {
+func (h *Submission) mark(p *term.Page) string {
 	if h.Interrupted {
 		return "-"
 	}
@@ -51,7 +51,7 @@ func (h *HandIn) mark(p *term.Page) string {
 }
 
 // GradePage prints how a script did in each scenario and in the search, and explains its first failure.
-func GradePage(p *term.Page, h *HandIn) {
+func GradePage(p *term.Page, h *Submission) {
 	p.Hang(h.mark(p)+" ", 2, term.Bold, h.Script+" "+h.verdict()+".")
 	if len(h.Runs) > 0 {
 		p.Line()
@@ -73,7 +73,7 @@ func GradePage(p *term.Page, h *HandIn) {
 	}
 }
 
-// faultsOf names the classes of a search or, if they are many, their groups.
+// faultsOf names the fault classes of a search or, if there are many, their groups.
 func faultsOf(s *explore.Report) (names []string) {
 	const few = 3
 	for _, c := range s.Coverage {
@@ -92,8 +92,8 @@ func faultsOf(s *explore.Report) (names []string) {
 func failedRun(p *term.Page, r *record.Recording) {
 	l := &r.Lanes[0]
 	p.Hang(mark(p, true)+" ", 2, term.Bold, r.Title)
-	if l.Stopped == "" || len(happened(r)) > 0 { // or it would say that the scenario has none
-		happenings(p, r)
+	if l.Stopped == "" || len(firedEntries(r)) > 0 { // otherwise it would say that nothing happens in the scenario
+		printTimeline(p, r)
 	}
 	p.Line()
 	if l.ScriptFailure != nil {
@@ -104,13 +104,14 @@ func failedRun(p *term.Page, r *record.Recording) {
 	p.Para(2, term.Plain, l.Name+": "+l.Summary.String()+".")
 	p.Line()
 	for _, e := range unmet(l) {
-		p.Hang("  - ", 4, term.Plain, miss(r, l, e)+"."+meaning(r, e.Metric))
+		p.Hang("  - ", 4, term.Plain, describeUnmet(r, l, e)+"."+metricDefinition(r, e.Metric))
 	}
 	Explanations(p, r.Clock, whyFailed(r))
 }
 
-// meaning explains a counter, whose name may be new to a learner. A signal's metric speaks for itself.
-func meaning(r *record.Recording, metric string) string {
+// metricDefinition returns the definition of a counter, whose name may be new to a learner. A signal's metric needs no
+// definition.
+func metricDefinition(r *record.Recording, metric string) string {
 	if i := r.MetricIndex(metric); i >= 0 && r.Metrics[i].Signal == "" {
 		first, _, _ := strings.Cut(r.Metrics[i].Doc, ". ")
 		return " (" + strings.TrimSuffix(first, ".") + ".)"
@@ -118,8 +119,8 @@ func meaning(r *record.Recording, metric string) string {
 	return ""
 }
 
-// whyFailed explains nothing of a lane that only spent too much: the chain would be of
-// its slowest recovery, which is not what is wrong.
+// whyFailed explains a failed run. It returns nil if the lane only exceeded an effort metric, because the
+// explanation would be about the lane's slowest recovery, which is not the problem.
 func whyFailed(r *record.Recording) []diagnosis.Explanation {
 	l := &r.Lanes[0]
 	wrong := func(e record.Expectation) bool {
@@ -132,12 +133,12 @@ func whyFailed(r *record.Recording) []diagnosis.Explanation {
 	return diagnosis.Of(r, l).Explain()
 }
 
-// Roll prints a line for each of a class's scripts.
-func Roll(p *term.Page, handIns []HandIn) {
-	passed := slices.DeleteFunc(slices.Clone(handIns), func(h HandIn) bool { return !h.Passed() })
-	p.Para(0, term.Bold, fmt.Sprintf("%s: %d of %d passed.", handIns[0].Exercise.Name, len(passed), len(handIns)))
-	for i := range handIns {
-		h := &handIns[i]
+// GradeSummary prints a one-line result for each submitted script.
+func GradeSummary(p *term.Page, submissions []Submission) {
+	passed := slices.DeleteFunc(slices.Clone(submissions), func(h Submission) bool { return !h.Passed() })
+	p.Para(0, term.Bold, fmt.Sprintf("%s: %d of %d passed.", submissions[0].Exercise.Name, len(passed), len(submissions)))
+	for i := range submissions {
+		h := &submissions[i]
 		p.Hang("  "+h.mark(p)+" ", 4, term.Plain, h.Script+" "+h.verdict()+".")
 	}
 }

@@ -30,22 +30,22 @@ type failure struct {
 }
 
 // GradesJSON prints a line for each script.
-func GradesJSON(w io.Writer, handIns []HandIn) error {
-	for i := range handIns {
-		if err := json.NewEncoder(w).Encode(gradeResult(&handIns[i])); err != nil {
+func GradesJSON(w io.Writer, submissions []Submission) error {
+	for i := range submissions {
+		if err := json.NewEncoder(w).Encode(gradeResult(&submissions[i])); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func gradeResult(h *HandIn) grade {
+func gradeResult(h *Submission) grade {
 	g := grade{
 		Version: 1, Exercise: h.Exercise.Name, Script: h.Script, Passed: h.Passed(), Verdict: h.verdict(), Interrupted: h.Interrupted,
 		Scenarios: []result{},
 	}
-	if h.Refusal != nil {
-		g.Error = h.Refusal.Error()
+	if h.RunError != nil {
+		g.Error = h.RunError.Error()
 	}
 	for _, r := range h.Runs {
 		g.Scenarios = append(g.Scenarios, results(r))
@@ -66,15 +66,15 @@ func gradeResult(h *HandIn) grade {
 
 // GradesJUnit prints a suite for each script. Every suite has the same cases, one for each
 // scenario and one for the search, so that their counts compare.
-func GradesJUnit(w io.Writer, handIns []HandIn) error {
-	suites := make([]testSuite, len(handIns))
-	for i := range handIns {
-		suites[i] = gradeSuite(&handIns[i])
+func GradesJUnit(w io.Writer, submissions []Submission) error {
+	suites := make([]testSuite, len(submissions))
+	for i := range submissions {
+		suites[i] = gradeSuite(&submissions[i])
 	}
 	return writeSuites(w, suites...)
 }
 
-func gradeSuite(h *HandIn) testSuite {
+func gradeSuite(h *Submission) testSuite {
 	suite, e, explained := testSuite{Name: h.Script}, h.Exercise, false
 	include := func(name string, c testCase) {
 		c.Name, c.Class = e.Name+"/"+name, h.Script
@@ -98,9 +98,9 @@ func gradeSuite(h *HandIn) testSuite {
 	return suite
 }
 
-func notRun(h *HandIn) testCase {
-	if h.Refusal != nil {
-		return testCase{Error: &verdict{h.Refusal.Error()}}
+func notRun(h *Submission) testCase {
+	if h.RunError != nil {
+		return testCase{Error: &verdict{h.RunError.Error()}}
 	}
 	return testCase{Skipped: &verdict{"not run: the script " + h.verdict()}}
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// shades run from the least value, which alone has none, to the greatest. The last is for never.
+// shades go from blank, which only the least value gets, to solid for the greatest value. The last entry marks
+// "never".
 var shades = []string{"  ", "░░", "▒▒", "▓▓", "██", "╳╳"}
 
 // heatGrids prints a metric over the last two parameters, for each lane in
@@ -19,19 +20,19 @@ func heatGrids(p *term.Page, s *record.Sweep, metric int) {
 	m, surfaces := s.Metrics[metric], s.Surfaces(metric)
 	outer := s.Parameters[:len(s.Parameters)-2]
 	down, across := s.Parameters[len(outer)], s.Parameters[len(outer)+1]
-	topic(p, m.Name, down.Path+" down, "+across.Path+" across")
+	printTableHeading(p, m.Name, down.Path+" down, "+across.Path+" across")
 
-	gamut := record.NewValueRange(shown(surfaces))
+	valueRange := record.NewValueRange(shown(surfaces))
 	var flats []string
 	for _, surface := range surfaces {
 		if v, flat := surface.Flat(); flat {
 			flats = append(flats, fmt.Sprintf("%s: %s everywhere.", surface.List(), v.Format(m.Unit)))
 			continue
 		}
-		for n, spots := range slices.Collect(slices.Chunk(surface.Points, len(down.Levels)*len(across.Levels))) {
+		for n, points := range slices.Collect(slices.Chunk(surface.Spots, len(down.Levels)*len(across.Levels))) {
 			caption := strings.Join(append([]string{surface.List()}, outer.Settings(n)...), ", ")
-			for _, layer := range layers(record.Surface{Points: spots}) {
-				if rows := heatRows(spots, layer.of, down, across, gamut, m.Unit); len(rows) > 1 {
+			for _, layer := range layers(record.Surface{Spots: points}) {
+				if rows := heatRows(points, layer.of, down, across, valueRange, m.Unit); len(rows) > 1 {
 					p.Line()
 					p.Para(2, term.Accent, caption+layer.suffix)
 					columns(p, rows)
@@ -47,20 +48,20 @@ func heatGrids(p *term.Page, s *record.Sweep, metric int) {
 	}
 }
 
-// layer is a percentile that gets a grid.
+// layer is a percentile that is printed as its own grid.
 type layer struct {
 	suffix string
 	of     func(record.PointStats) record.Value
 }
 
-// layers returns the median and, if the seeds made a difference, the tail: a
-// race that is lost one time in ten is nowhere in the median.
+// layers returns the median and, if the seeds made a difference, p95. A race that is lost one time in ten does not
+// show in the median.
 func layers(s record.Surface) []layer {
-	median := func(spot record.PointStats) record.Value { return spot.P50 }
+	median := func(stats record.PointStats) record.Value { return stats.P50 }
 	switch {
 	case s.Scatters():
-		return []layer{{", median", median}, {", p95", func(spot record.PointStats) record.Value { return spot.P95 }}}
-	case slices.ContainsFunc(s.Points, func(spot record.PointStats) bool { return spot.Mixed }):
+		return []layer{{", median", median}, {", p95", func(stats record.PointStats) record.Value { return stats.P95 }}}
+	case slices.ContainsFunc(s.Spots, func(stats record.PointStats) bool { return stats.Mixed }):
 		return []layer{{", from p5 to p95; a few seeds differ, as -o csv shows", median}}
 	default:
 		return []layer{{"", median}}
@@ -73,16 +74,16 @@ func shown(surfaces []record.Surface) (values []record.Value) {
 		if _, flat := surface.Flat(); flat {
 			continue
 		}
-		for _, spot := range surface.Points {
-			if spot.Ran {
-				values = append(values, spot.P50, spot.P95)
+		for _, stats := range surface.Spots {
+			if stats.Ran {
+				values = append(values, stats.P50, stats.P95)
 			}
 		}
 	}
 	return values
 }
 
-func heatRows(spots []record.PointStats, of func(record.PointStats) record.Value, down, across record.Parameter, gamut record.ValueRange, unit record.Unit) []row {
+func heatRows(points []record.PointStats, of func(record.PointStats) record.Value, down, across record.Parameter, valueRange record.ValueRange, unit record.Unit) []row {
 	header := row{}
 	for _, l := range across.Levels {
 		header.cells = append(header.cells, cell{shortLevel(l) + shades[0], term.Bold})
@@ -90,10 +91,10 @@ func heatRows(spots []record.PointStats, of func(record.PointStats) record.Value
 	rows := []row{header}
 	for i, l := range down.Levels {
 		line, ran := row{shortLevel(l), make([]cell, len(across.Levels))}, false
-		for j, spot := range spots[i*len(across.Levels):][:len(across.Levels)] {
-			if v := of(spot); spot.Ran {
-				line.cells[j], ran = marked(v.Short(unit), spot.Stopped), true
-				line.cells[j].text += shade(gamut, v)
+		for j, stats := range points[i*len(across.Levels):][:len(across.Levels)] {
+			if v := of(stats); stats.Ran {
+				line.cells[j], ran = marked(v.Short(unit), stats.Stopped), true
+				line.cells[j].text += shade(valueRange, v)
 			}
 		}
 		if ran {
@@ -103,9 +104,9 @@ func heatRows(spots []record.PointStats, of func(record.PointStats) record.Value
 	return rows
 }
 
-func shade(gamut record.ValueRange, v record.Value) string {
+func shade(valueRange record.ValueRange, v record.Value) string {
 	if v.IsNever() {
 		return shades[len(shades)-1]
 	}
-	return shades[int(math.Ceil(gamut.Share(v)*float64(len(shades)-2)))]
+	return shades[int(math.Ceil(valueRange.Share(v)*float64(len(shades)-2)))]
 }

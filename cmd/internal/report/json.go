@@ -48,7 +48,7 @@ type findingResult struct {
 	Detail   string          `json:"detail"`
 }
 
-// findings returns a lane's, the worst first.
+// findings returns a lane's findings, the worst first.
 func findings(d *diagnosis.Diagnosis) []findingResult {
 	all := make([]findingResult, len(d.Findings))
 	for i, f := range d.Findings {
@@ -69,8 +69,8 @@ type stop struct {
 	Script *record.Failure `json:"script,omitempty"`
 }
 
-// start writes the clock's reading at time zero in ISO 8601, with a date and a
-// zone only if it has them; or "".
+// start formats the clock's reading at time zero in ISO 8601, with a date and a zone only if the clock has them. It
+// returns "" if the run has no start time.
 func start(c record.Clock) string {
 	if c.Start == nil {
 		return ""

@@ -77,7 +77,7 @@ func laneCase(r *record.Recording, l *record.Lane) testCase {
 	c := testCase{Name: l.Name, Class: r.Name}
 	var misses, violations []string
 	for _, e := range unmet(l) {
-		misses = append(misses, miss(r, l, e))
+		misses = append(misses, describeUnmet(r, l, e))
 	}
 	for _, v := range l.Violations {
 		violations = append(violations, fmt.Sprintf("%s was violated at %s: %s", v.Invariant, r.When(v.At), v.Detail))

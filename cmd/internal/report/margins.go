@@ -14,12 +14,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// margin is one of a finding's numbers.
+// margin is one of the stability measures of an analysis finding.
 type margin struct {
 	name string
 	of   func(*analysis.Finding) float64
-	// tell writes a finite one.
-	tell func(float64) string
+	// format formats a finite value.
+	format func(float64) string
 }
 
 func suffixed(suffix string) func(float64) string {
@@ -51,7 +51,7 @@ func marginRows(findings []analysis.Finding, shown []margin) (rows []row) {
 			if f := &findings[i]; m.isIn(f) {
 				c, known = (cell{"none", term.Plain}), true
 				if !math.IsInf(m.of(f), 1) {
-					c.text = m.tell(m.of(f))
+					c.text = m.format(m.of(f))
 				} else if slices.IndexFunc(margins, func(x margin) bool { return x.name == m.name }) < 3 {
 					c.text = "infinite"
 				}
@@ -92,7 +92,7 @@ func Study(p *term.Page, s *analysis.Study) {
 	verdicts(p, s.Lanes)
 }
 
-// finding is what a lane's result gains by being analysed.
+// finding holds the fields that analysis adds to a lane's JSON result.
 type finding struct {
 	Linear     bool        `json:"linear"`
 	Stable     bool        `json:"stable"`
@@ -106,22 +106,22 @@ type limitCycle struct {
 	Period float64 `json:"period"`
 }
 
-// figures keeps six, past which a measured number is noise.
-func figures(x float64) float64 {
+// roundSignificant rounds to six significant figures. Further digits of a measurement are noise.
+func roundSignificant(x float64) float64 {
 	_, _ = fmt.Sscan(fmt.Sprintf("%.6g", x), &x) // what was just formatted parses
 	return x
 }
 
-// addFinding puts a finding's margins among a lane's metrics, and returns the rest of it.
+// addFinding adds a finding's margins to a lane's metrics, and returns the finding's other fields.
 func addFinding(lane *laneResult, f *analysis.Finding) finding {
 	for _, m := range margins {
 		if m.isIn(f) {
-			lane.Metrics[m.name] = record.Value(figures(m.of(f)))
+			lane.Metrics[m.name] = record.Value(roundSignificant(m.of(f)))
 		}
 	}
 	out := finding{Linear: f.Spectrum != nil && !f.Rough, Stable: f.Stable, Summary: f.Verdict}
 	if c := f.Cycle; c != nil {
-		out.LimitCycle = &limitCycle{figures(c.Low), figures(c.High), figures(c.Period)}
+		out.LimitCycle = &limitCycle{roundSignificant(c.Low), roundSignificant(c.High), roundSignificant(c.Period)}
 	}
 	return out
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// row is one metric's cells, a cell to a lane.
+// row holds one metric's cells, one for each lane.
 type row struct {
 	label string
 	cells []cell
@@ -30,7 +30,7 @@ func laneNames(r *record.Recording) (names []string) {
 	return names
 }
 
-// table prints rows with a column to a lane, in as many blocks as the lanes need.
+// table prints rows with one column for each lane, split into as many blocks as the width requires.
 func table(p *term.Page, corner string, lanes []string, rows []row) {
 	header := row{label: corner}
 	for _, name := range lanes {
@@ -40,7 +40,7 @@ func table(p *term.Page, corner string, lanes []string, rows []row) {
 	columns(p, append([]row{header}, rows...))
 }
 
-// columns prints rows with their cells to the right, in as many blocks as they need.
+// columns prints rows with right-aligned cells, split into as many blocks as the width requires.
 func columns(p *term.Page, rows []row) {
 	labelWidth, widths := 0, make([]int, len(rows[0].cells))
 	for _, row := range rows {
@@ -82,13 +82,13 @@ func blocks(widths []int, room int) [][2]int {
 	return fewest
 }
 
-// metricRows returns the metrics that matter here: those by which such a plant
-// is always judged, those that tell the lanes apart, and those that are expected.
+// metricRows returns rows for the plant's standard metrics, the metrics in which the lanes differ, and the metrics
+// that have expectations.
 func metricRows(r *record.Recording) []row {
 	var rows []row
 	matter := standardMetrics(r)
-	if telling, differ := r.DifferingMetrics(); matter == nil || differ && !r.IsAnalog(r.Controlled()) {
-		for _, i := range telling {
+	if differing, differ := r.Telling(); matter == nil || differ && !r.IsAnalog(r.Controlled()) {
+		for _, i := range differing {
 			matter = append(matter, r.Metrics[i].Name)
 		}
 	}
@@ -122,7 +122,7 @@ func invariantRows(r *record.Recording) []row {
 	for _, row := range rows {
 		for i := range r.Lanes {
 			if r.Lanes[i].Stopped != "" && row.cells[i].style != term.Bad {
-				row.cells[i].text = "-" // it never reached the end, to be judged
+				row.cells[i].text = "-" // the lane was stopped before the invariant could be checked
 			}
 		}
 	}

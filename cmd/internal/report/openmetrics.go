@@ -13,24 +13,23 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// exposed is one metric of one lane.
-type exposed struct {
+// laneMetric is one metric of one lane.
+type laneMetric struct {
 	run  *record.Recording
 	lane *record.Lane
-	// labels are written out, without their braces.
+	// labels are already formatted, without their braces.
 	labels string
-	// at returns the values at a scrape, or nil. It is asked in order of time.
+	// at returns the values at a scrape, or nil. It must be called in order of time.
 	at func(record.Time) []float64
 }
 
 type family struct {
 	*record.Family
-	metrics []exposed
+	metrics []laneMetric
 }
 
-// OpenMetrics prints every scrape of some runs, with timestamps, as promtool can
-// backfill them. The format has each family in one piece, and in it each metric's
-// samples in order of time.
+// OpenMetrics prints every scrape of the runs with timestamps, so that promtool can backfill them. The format
+// requires each family to be contiguous, and each metric's samples to be in order of time.
 func OpenMetrics(w io.Writer, runs []*record.Recording) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	for _, f := range families(runs) {
@@ -47,7 +46,7 @@ func OpenMetrics(w io.Writer, runs []*record.Recording) error {
 
 func families(runs []*record.Recording) []family {
 	var all []family
-	add := func(f *record.Family, m exposed) {
+	add := func(f *record.Family, m laneMetric) {
 		i := slices.IndexFunc(all, func(has family) bool { return has.Name == f.Name })
 		if i < 0 {
 			i, all = len(all), append(all, family{Family: f})
@@ -59,10 +58,10 @@ func families(runs []*record.Recording) []family {
 			l := &r.Lanes[i]
 			own := []record.Label{{Name: "scenario", Value: r.Name}, {Name: "lane", Value: l.Name}}
 			for _, x := range l.Exported {
-				add(x.Family, exposed{r, l, writeLabels(slices.Concat(own, x.Labels)), follow(x.Changes)})
+				add(x.Family, laneMetric{r, l, writeLabels(slices.Concat(own, x.Labels)), follow(x.Changes)})
 			}
 			for j, s := range r.Signals {
-				add(signalFamily(s), exposed{r, l, writeLabels(own), func(t record.Time) []float64 { return []float64{record.Tidy(l.Series[j].At(t))} }})
+				add(signalFamily(s), laneMetric{r, l, writeLabels(own), func(t record.Time) []float64 { return []float64{record.Tidy(l.Series[j].At(t))} }})
 			}
 		}
 	}
@@ -106,10 +105,10 @@ func writeLabels(labels []record.Label) string {
 	return strings.Join(pairs, ",")
 }
 
-// heads returns how each line of a sample begins, and the place of its value.
-func (m *exposed) heads(f *record.Family) (heads []string, places []int) {
+// linePrefixes returns the name and labels that begin each line of a sample, and the index of each line's value.
+func (m *laneMetric) linePrefixes(f *record.Family) (linePrefixes []string, places []int) {
 	head := func(suffix, more string, place int) {
-		heads, places = append(heads, f.Name+suffix+"{"+m.labels+more+"} "), append(places, place)
+		linePrefixes, places = append(linePrefixes, f.Name+suffix+"{"+m.labels+more+"} "), append(places, place)
 	}
 	switch n := len(f.Buckets); f.Type {
 	case record.Gauge:
@@ -128,11 +127,11 @@ func (m *exposed) heads(f *record.Family) (heads []string, places []int) {
 		head("_count", "", n)
 		head("_sum", "", n+1)
 	}
-	return heads, places
+	return linePrefixes, places
 }
 
-func (m *exposed) write(out *bufio.Writer, f *record.Family) error {
-	heads, places := m.heads(f)
+func (m *laneMetric) write(out *bufio.Writer, f *record.Family) error {
+	linePrefixes, places := m.linePrefixes(f)
 	start := epoch(m.run.Clock)
 	var lines, stamp []byte
 	for t := record.Time(0); t <= m.lane.End; t += m.run.ScrapeInterval {
@@ -141,8 +140,8 @@ func (m *exposed) write(out *bufio.Writer, f *record.Family) error {
 		}
 		values := m.at(t)
 		lines, stamp = lines[:0], strconv.AppendFloat(stamp[:0], float64(start.Add(time.Duration(t)).UnixMilli())/1000, 'f', -1, 64)
-		for i := 0; i < len(heads) && values != nil; i++ {
-			lines = strconv.AppendFloat(append(lines, heads[i]...), values[places[i]], 'f', -1, 64)
+		for i := 0; i < len(linePrefixes) && values != nil; i++ {
+			lines = strconv.AppendFloat(append(lines, linePrefixes[i]...), values[places[i]], 'f', -1, 64)
 			lines = append(append(append(lines, ' '), stamp...), '\n')
 		}
 		if _, err := out.Write(lines); err != nil {
@@ -152,8 +151,8 @@ func (m *exposed) write(out *bufio.Writer, f *record.Family) error {
 	return nil
 }
 
-// epoch returns time zero. A run that has no date is put on one that is always
-// the same, so that its output is too.
+// epoch returns the wall-clock time of time zero. A run without a date gets a fixed date, so that its output is
+// reproducible.
 func epoch(c record.Clock) time.Time {
 	const year = 2026
 	switch {

@@ -25,10 +25,10 @@ func nameWidth(r *record.Recording) (width int) {
 	return width
 }
 
-// Page prints a run for a person: what happened, how each lane answered, and why.
+// Page prints a run for a person: what happened, how each lane responded, and why.
 func Page(p *term.Page, r *record.Recording) {
 	title(p, r)
-	happenings(p, r)
+	printTimeline(p, r)
 	charts(p, r)
 	metrics(p, r)
 	alerts(p, r)
@@ -91,7 +91,7 @@ func expectations(p *term.Page, r *record.Recording) {
 		l := &r.Lanes[i]
 		total += len(l.Expectations)
 		for _, e := range unmet(l) {
-			misses = append(misses, l.Name+": "+miss(r, l, e))
+			misses = append(misses, l.Name+": "+describeUnmet(r, l, e))
 		}
 	}
 	if total == 0 {
@@ -124,8 +124,8 @@ func valueStyle(l *record.Lane, metric string, otherwise term.Style) term.Style 
 	return otherwise
 }
 
-// miss words an expectation that was not met.
-func miss(r *record.Recording, l *record.Lane, e record.Expectation) string {
+// describeUnmet describes an expectation that was not met.
+func describeUnmet(r *record.Recording, l *record.Lane, e record.Expectation) string {
 	got := "[" + strings.Join(slices.Sorted(slices.Values(l.Broken())), ", ") + "]"
 	if i := r.MetricIndex(e.Metric); i >= 0 {
 		unit := r.Metrics[i].Unit

@@ -14,7 +14,7 @@ func byPoint(p *term.Page, s *record.Sweep, metric int) {
 	for _, parameter := range s.Parameters {
 		paths = append(paths, parameter.Path)
 	}
-	m, gloss := s.Metrics[metric], "by "+strings.Join(paths, ", ")
+	m, note := s.Metrics[metric], "by "+strings.Join(paths, ", ")
 	rows := make([]row, 1+len(s.Rows))
 	scatters := false
 	for _, lane := range s.Lanes {
@@ -26,7 +26,7 @@ func byPoint(p *term.Page, s *record.Sweep, metric int) {
 		}
 	}
 	if scatters {
-		gloss += "; the median, and (p5 to p95)"
+		note += "; the median, and (p5 to p95)"
 	}
 	shown := slices.Clone(rows[:1])
 	for point := range s.Rows {
@@ -39,6 +39,6 @@ func byPoint(p *term.Page, s *record.Sweep, metric int) {
 		}
 		shown = append(shown, row{strings.Join(levels, ", "), rows[1+point].cells})
 	}
-	topic(p, m.Name, gloss)
+	printTableHeading(p, m.Name, note)
 	columns(p, shown)
 }

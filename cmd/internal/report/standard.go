@@ -7,8 +7,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// standardMetrics names what the loop is judged by even where the lanes agree: the metrics that have
-// a caption or, for an analog signal, those of its response.
+// standardMetrics names the metrics that are shown even if the lanes agree: those with a caption and, for an analog
+// signal, the step-response metrics.
 func standardMetrics(r *record.Recording) (names []string) {
 	for _, m := range r.Metrics {
 		if m.Caption != "" {
@@ -26,10 +26,10 @@ func standardMetrics(r *record.Recording) (names []string) {
 	if slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return r.SetpointStep(&l, signal) != 0 }) {
 		return append(names, signal+".overshoot", signal+".riseTime")
 	}
-	return append(names, signal+".peak", signal+".trough") // of a disturbance, which has nothing to overshoot
+	return append(names, signal+".peak", signal+".trough") // a disturbance has no step to overshoot
 }
 
-// valueText writes a lane's value of the metric at a place.
+// valueText formats a lane's value of the metric with the given index.
 func valueText(r *record.Recording, l *record.Lane, metric int) string {
 	m, v := r.Metrics[metric], l.Values[metric]
 	if !r.IsAnalog(m.Signal) || m.Unit.IsTime() || m.Whole {
@@ -37,7 +37,7 @@ func valueText(r *record.Recording, l *record.Lane, metric int) string {
 	}
 	least, greatest := r.Series(l, m.Signal).Range(0, l.End)
 	switch size, reach := math.Abs(float64(v)), max(greatest, -least); {
-	case reach >= record.Diverged/1e3 && size >= record.Diverged/1e6: // the figure would be of where the output is held
+	case reach >= record.Diverged/1e3 && size >= record.Diverged/1e6: // the value would only show where the simulator clamps the output
 		return "diverged"
 	case !m.Unit.IsPercent() && size < min(reach, 1)/1e4, m.Unit.IsPercent() && size < 0.01:
 		return record.Value(0).Format(m.Unit)

@@ -36,17 +36,17 @@ func SweepPage(p *term.Page, s *record.Sweep) {
 		case len(s.Parameters) == 0:
 			overSeeds(p, s, metric)
 		case s.Shard != "":
-			// Its grid would be mostly holes, and it cannot say "everywhere".
+			// A shard's grid would be mostly empty, and a shard cannot claim that a value holds everywhere.
 			byPoint(p, s, metric)
 		case flat && len(surfaces) == 1:
-			topic(p, s.Metrics[metric].Name, v.Format(s.Metrics[metric].Unit)+" everywhere")
+			printTableHeading(p, s.Metrics[metric].Name, v.Format(s.Metrics[metric].Unit)+" everywhere")
 		case len(s.Parameters) == 1:
 			byPoint(p, s, metric)
 		default:
 			heatGrids(p, s, metric)
 		}
 	}
-	offences(p, s)
+	printViolations(p, s)
 	if s.Seeds > 1 && s.Shard == "" && !seedsMatter(s) {
 		p.Line()
 		p.Para(0, term.Dim, "Every seed gave the same. For chance to play a part, give a sensor noise, or a delay a distribution such as {median: 5ms, p99: 200ms}.")
@@ -68,10 +68,10 @@ func seedsMatter(s *record.Sweep) bool {
 	return false
 }
 
-// topic prints a heading, and after it how to read what follows.
-func topic(p *term.Page, name, gloss string) {
+// printTableHeading prints a heading, followed by a note on how to read the table below it.
+func printTableHeading(p *term.Page, name, note string) {
 	p.Line()
-	p.Hang(p.Paint(term.Bold, name)+"  ", len(name)+2, term.Dim, gloss)
+	p.Hang(p.Paint(term.Bold, name)+"  ", len(name)+2, term.Dim, note)
 }
 
 func shortLevel(l record.Level) string { return term.Shorten(term.Clean(l.Text), 36) }
@@ -115,26 +115,26 @@ func overSeeds(p *term.Page, s *record.Sweep, metric int) {
 }
 
 // bandCells returns a column in which the medians line up, whatever follows them.
-func bandCells(spots []record.PointStats, unit record.Unit) []cell {
-	tails, widest := make([]string, len(spots)), 0
-	for i, spot := range spots {
-		tails[i] = marked("", spot.Stopped).text
-		if low, high := spot.P5.Format(unit), spot.P95.Format(unit); low != high {
+func bandCells(points []record.PointStats, unit record.Unit) []cell {
+	tails, widest := make([]string, len(points)), 0
+	for i, stats := range points {
+		tails[i] = marked("", stats.Stopped).text
+		if low, high := stats.P5.Format(unit), stats.P95.Format(unit); low != high {
 			tails[i] += " (" + low + " to " + high + ")"
 		}
 		widest = max(widest, term.Width(tails[i]))
 	}
-	cells := make([]cell, len(spots))
-	for i, spot := range spots {
-		if spot.Ran {
-			cells[i] = cell{spot.P50.Format(unit) + term.Left(tails[i], widest), marked("", spot.Stopped).style}
+	cells := make([]cell, len(points))
+	for i, stats := range points {
+		if stats.Ran {
+			cells[i] = cell{stats.P50.Format(unit) + term.Left(tails[i], widest), marked("", stats.Stopped).style}
 		}
 	}
 	return cells
 }
 
-// offences prints how often each lane violated each invariant, if any did.
-func offences(p *term.Page, s *record.Sweep) {
+// printViolations prints how often each lane violated each invariant, if any did.
+func printViolations(p *term.Page, s *record.Sweep) {
 	type key struct{ lane, invariant string }
 	broken, runs := map[key]int{}, map[string]int{}
 	var invariants []string

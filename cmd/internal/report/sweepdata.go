@@ -43,8 +43,7 @@ type cellResult struct {
 	Stopped    *record.Stop             `json:"stopped,omitempty"`
 }
 
-// level is a parameter's value for a program: a number in the units of the
-// results, or else its text.
+// level is a parameter's value in JSON and CSV: a number in the units of the results, or else its text.
 type level record.Level
 
 func (l level) MarshalJSON() ([]byte, error) {
@@ -58,7 +57,7 @@ func (l level) csv() string {
 	if l.IsNumber {
 		return record.Value(l.Number).Exact(decl.NoUnit)
 	}
-	return inert(l.Text)
+	return escapeFormula(l.Text)
 }
 
 // SweepJSON prints a sweep's results as one line.
@@ -108,11 +107,11 @@ func SweepCSV(w io.Writer, s *record.Sweep) error {
 	out := csv.NewWriter(w)
 	header := []string{"scenario"}
 	for _, p := range s.Parameters {
-		header = append(header, inert(p.Path))
+		header = append(header, escapeFormula(p.Path))
 	}
 	_ = out.Write(slices.Concat(header, []string{"lane", "metric", "seeds"}, statistics, []string{"never", "stopped"})) // a csv.Writer keeps its first error
 	for point, row := range s.Rows {
-		lead := []string{inert(s.Name)}
+		lead := []string{escapeFormula(s.Name)}
 		for _, l := range s.Parameters.Levels(point) {
 			lead = append(lead, level(l).csv())
 		}
@@ -122,7 +121,7 @@ func SweepCSV(w io.Writer, s *record.Sweep) error {
 				stopped = c.Stop.Runs
 			}
 			for i, spread := range c.Spreads {
-				line := append(slices.Clip(lead), inert(c.Lane), s.Metrics[i].Name, strconv.Itoa(s.Seeds))
+				line := append(slices.Clip(lead), escapeFormula(c.Lane), s.Metrics[i].Name, strconv.Itoa(s.Seeds))
 				for _, v := range statisticsOf(spread) {
 					line = append(line, v.Exact(decl.NoUnit))
 				}

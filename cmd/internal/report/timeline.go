@@ -11,16 +11,16 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// happening is a timeline entry that fired, and when it first did.
-type happening struct {
+// firedEntry is a timeline entry that fired, with the time of its first firing.
+type firedEntry struct {
 	record.Entry
 	at record.Time
 }
 
-func happened(r *record.Recording) []happening {
-	var list []happening
+func firedEntries(r *record.Recording) []firedEntry {
+	var list []firedEntry
 	for i, e := range r.Timeline {
-		h := happening{e, record.Never}
+		h := firedEntry{e, record.Never}
 		for j := range r.Lanes {
 			if f := r.Lanes[j].Firings[i]; f.Count > 0 {
 				h.at = min(h.at, f.First)
@@ -30,17 +30,17 @@ func happened(r *record.Recording) []happening {
 			list = append(list, h)
 		}
 	}
-	slices.SortStableFunc(list, func(a, b happening) int { return cmp.Compare(a.at, b.at) })
+	slices.SortStableFunc(list, func(a, b firedEntry) int { return cmp.Compare(a.at, b.at) })
 	return list
 }
 
-// merged joins the happenings that differ only in their lanes.
-func merged(list []happening) []happening {
-	var joined []happening
+// merged joins the fired entries that differ only in their lanes.
+func merged(list []firedEntry) []firedEntry {
+	var joined []firedEntry
 	for _, h := range list {
-		i := slices.IndexFunc(joined, func(j happening) bool {
+		i := slices.IndexFunc(joined, func(j firedEntry) bool {
 			shared := func(lane string) bool { return slices.Contains(j.Lanes, lane) }
-			return j.at == h.at && j.When == h.When && j.Note == h.Note && alike(j, h) && !slices.ContainsFunc(h.Lanes, shared)
+			return j.at == h.at && j.When == h.When && j.Note == h.Note && sameAction(j, h) && !slices.ContainsFunc(h.Lanes, shared)
 		})
 		if i < 0 {
 			joined = append(joined, h)
@@ -51,12 +51,14 @@ func merged(list []happening) []happening {
 	return joined
 }
 
-// alike reports whether two happenings do the same thing, each in some of the lanes.
-func alike(a, b happening) bool { return a.What == b.What && len(a.Lanes) > 0 && len(b.Lanes) > 0 }
+// sameAction reports whether two fired entries have the same action, and both are limited to certain lanes.
+func sameAction(a, b firedEntry) bool {
+	return a.What == b.What && len(a.Lanes) > 0 && len(b.Lanes) > 0
+}
 
-func happenings(p *term.Page, r *record.Recording) {
+func printTimeline(p *term.Page, r *record.Recording) {
 	const most, lastFew = 12, 3
-	list := merged(happened(r))
+	list := merged(firedEntries(r))
 	p.Line()
 	if len(r.Loads) > 0 {
 		p.Para(2, term.Plain, "The load follows its samples of "+decl.And(r.Loads)+".")
@@ -68,18 +70,18 @@ func happenings(p *term.Page, r *record.Recording) {
 		width = max(width, len(r.Short(h.at)))
 	}
 	column := width + 4
-	var above happening
+	var above firedEntry
 	for i, h := range list {
 		if left := len(list) - i; len(list) > most && i >= most-lastFew-1 && left > lastFew {
 			if left == lastFew+1 {
 				p.Para(column, term.Dim, fmt.Sprintf("… %d more …", len(list)-most+1))
 			}
-			above = happening{}
+			above = firedEntry{}
 			continue
 		}
 		lead := p.Paint(term.Accent, term.Right(r.Short(h.at), width+2)) + "  "
 		if what := h.What; what != "" {
-			if alike(above, h) {
+			if sameAction(above, h) {
 				what = "the same"
 			}
 			p.Hang(lead, column, term.Plain, what+qualifiers(h.Entry))

@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// Trace prints each lane's events, a line to each that says something new.
+// Trace prints each lane's significant events, one on each line, and counts the repeated decisions.
 func Trace(p *term.Page, r *record.Recording) {
 	for i := range r.Lanes {
 		traceLane(p, r.Clock, &r.Lanes[i])
@@ -65,7 +65,7 @@ func TimeWidth(clock record.Clock, end record.Time) int {
 	return width
 }
 
-// Style returns how an event is painted in a list of them.
+// Style returns the style of an event in a trace or log.
 func Style(e *record.Event) term.Style {
 	switch {
 	case e.Type == record.Action || e.Type == record.Note:
@@ -79,8 +79,8 @@ func Style(e *record.Event) term.Style {
 	}
 }
 
-// Phrase returns an event's words, and how far they are indented: the steps of
-// a reconcile stand under it or, where its waking is left out, under its measurement.
+// Phrase returns an event's description and its indent. The steps of a reconcile are indented under the reconcile
+// or, if its start is left out, under its measurement.
 func Phrase(l *record.Lane, e *record.Event) (text string, indent int) {
 	step := slices.Contains([]record.Type{record.Throttle, record.Read, record.Decide, record.Remark, record.Call, record.Reply, record.Done}, e.Type)
 	if cause := l.Event(e.Cause); step && e.Reason != record.FromGauge || e.Type == record.Change && cause != nil && cause.Type == record.Call {

@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Traceback prints the calls that led to a script's failure, and its cure.
+// Traceback prints the calls that led to a script's failure, and a hint.
 func Traceback(p *term.Page, f *record.Failure) {
 	for _, line := range f.Lines() {
 		p.Line("  ", term.Clean(line))

@@ -18,7 +18,7 @@ import (
 func Tuning(p *term.Page, t *study.Tuning) {
 	r := t.Run
 	title(p, r)
-	happenings(p, r)
+	printTimeline(p, r)
 	charts(p, r)
 	var findings []analysis.Finding
 	rows := []row{{label: "kp"}, {label: "ki"}, {label: "kd"}}

@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// ErrProtected is why [Replace] refuses a file that is not of the kind being written.
+// ErrProtected is returned by [Replace] for a file that is not of the kind being written.
 var ErrProtected = errors.New("is left as it is: choose another name, or add --force to replace it")
 
 // Kind is a kind of output, which a command may write over.
@@ -38,7 +38,8 @@ func (k Kind) Holds(path string) bool {
 	return k.Matches(f)
 }
 
-// checkReplaceable refuses a file whose contents would be lost. An empty one, such as mktemp makes, has none.
+// checkReplaceable refuses a file whose contents would be lost. An empty file, such as mktemp makes, may be
+// replaced.
 func checkReplaceable(path string, kind Kind) error {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):

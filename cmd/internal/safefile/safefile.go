@@ -20,26 +20,26 @@ import (
 	"syscall"
 )
 
-// ErrExists is why [Create] refuses a name that is taken.
+// ErrExists is returned by [Create] for a name that is taken.
 var ErrExists = errors.New("already exists")
 
-// Replace writes a file. One that is already there must be empty or of the given kind.
-// A symbolic link stays, and the file that it points to is written.
+// Replace writes a file atomically. An existing file must be empty or of the given kind. If path is a symbolic link,
+// the link stays and its target is written.
 func Replace(path string, kind Kind, write func(io.Writer) error) error {
 	info, err := os.Stat(path)
 	if err == nil {
 		if stream := standardStream(info); stream != nil {
-			return explain(path, fill(stream, write))
+			return describeError(path, fill(stream, write))
 		}
 		if !info.Mode().IsRegular() { // a pipe or a device cannot be renamed over
-			return explain(path, writeThrough(path, write))
+			return describeError(path, writeThrough(path, write))
 		}
 	}
 	target, err := followLinks(path)
 	if err != nil {
-		return explain(path, err)
+		return describeError(path, err)
 	}
-	return explain(path, stage(target, write, func(temp *pendingFile) error {
+	return describeError(path, stage(target, write, func(temp *pendingFile) error {
 		// The check comes last, because the file may have been edited during a long run.
 		if err := checkReplaceable(path, kind); err != nil {
 			return err
@@ -48,7 +48,7 @@ func Replace(path string, kind Kind, write func(io.Writer) error) error {
 	}))
 }
 
-// Check says beforehand if [Replace] would fail, for a caller whose work takes long.
+// Check reports in advance whether [Replace] would fail, for a caller whose work takes a long time.
 func Check(path string, kind Kind) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder", path)
@@ -57,9 +57,9 @@ func Check(path string, kind Kind) error {
 	}
 	target, err := followLinks(path)
 	if err != nil {
-		return explain(path, err)
+		return describeError(path, err)
 	}
-	return explain(path, stage(target, func(io.Writer) error { return nil }, func(*pendingFile) error { return checkReplaceable(path, kind) }))
+	return describeError(path, stage(target, func(io.Writer) error { return nil }, func(*pendingFile) error { return checkReplaceable(path, kind) }))
 }
 
 // standardStream returns standard output or standard error, if that is the file. With
@@ -97,7 +97,7 @@ func followLinks(path string) (string, error) {
 
 // Create writes a file that must not exist yet.
 func Create(path string, write func(io.Writer) error) error {
-	return explain(path, stage(path, write, func(temp *pendingFile) error {
+	return describeError(path, stage(path, write, func(temp *pendingFile) error {
 		if err := temp.Sync(); err != nil {
 			return err
 		}
@@ -155,32 +155,31 @@ func fill(f *os.File, write func(io.Writer) error) error {
 	return buffer.Flush()
 }
 
-// onInterrupt has Ctrl-C, SIGTERM or a closed terminal tidy up on the way out, until
-// stop is called. A signal that the process was started to ignore, as by nohup, stays so.
-func onInterrupt(tidy func()) (stop func()) {
+// onInterrupt runs tidy and exits on Ctrl-C, SIGTERM or SIGHUP, until stop is called. A signal that was ignored when
+// the process started, as under nohup, stays ignored.
+func onInterrupt(cleanup func()) (stop func()) {
 	signals, done := make(chan os.Signal, 1), make(chan struct{})
-	for _, s := range fatal {
+	for _, s := range fatalSignals {
 		signal.Notify(signals, s)
 	}
 	go func() {
 		defer close(done)
 		if s, ok := (<-signals).(syscall.Signal); ok {
-			tidy()
+			cleanup()
 			os.Exit(128 + int(s))
 		}
 	}()
 	return func() {
 		signal.Stop(signals)
 		close(signals)
-		<-done // or the next file could be begun, and be left, while the process exits
+		<-done // otherwise the next temporary file could be created, and left behind, while the process exits
 	}
 }
 
-var fatal = slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored)
+var fatalSignals = slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}, signal.Ignored)
 
-// explain words an error in terms of the file that was asked for, and not of
-// the temporary one.
-func explain(path string, err error) error {
+// describeError rewrites an error so that it names the requested file and not the temporary file.
+func describeError(path string, err error) error {
 	switch {
 	case err == nil, errors.Is(err, ErrProtected):
 		return err

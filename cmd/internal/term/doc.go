@@ -1,5 +1,5 @@
-// Package term lays text out for a terminal: its width, its colour, and the
-// control characters that a scenario from a stranger must not send it.
+// Package term lays out text for a terminal. It handles width and colour, and removes the control characters that an
+// untrusted scenario could contain.
 //
 // This package is not a stable API.
 package term

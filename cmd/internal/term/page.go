@@ -24,8 +24,8 @@ const (
 	Picked Style = "7"
 )
 
-// Page is text on its way to a writer. Nothing that it prints depends on
-// colour, which it uses only on a terminal and without NO_COLOR.
+// Page buffers lines of text for a writer. It uses colour only on a terminal and without NO_COLOR, and no output
+// depends on colour for its meaning.
 type Page struct {
 	out    *bufio.Writer
 	colour bool
@@ -43,7 +43,7 @@ func IsTerminal(f *os.File) bool {
 	return f != nil && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
 }
 
-// Paint returns a text in the style. The result is not for measuring.
+// Paint returns a text in the style. The result has escape codes, so do not pass it to [Width].
 func (style Style) Paint(s string) string {
 	if style == Plain || s == "" {
 		return s
@@ -51,7 +51,7 @@ func (style Style) Paint(s string) string {
 	return "\x1b[" + string(style) + "m" + s + "\x1b[0m"
 }
 
-// Paint returns a text in a style. The result is not for measuring.
+// Paint returns a text in a style, if the page uses colour. Do not pass the result to [Width].
 func (p *Page) Paint(style Style, s string) string {
 	if !p.colour {
 		return s
@@ -59,7 +59,7 @@ func (p *Page) Paint(style Style, s string) string {
 	return style.Paint(s)
 }
 
-// Line prints clean texts as one line.
+// Line prints its parts as one line. The parts must have been through [Clean].
 func (p *Page) Line(parts ...string) {
 	// A bufio.Writer keeps its first error for Flush.
 	_, _ = p.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " "))
@@ -72,8 +72,8 @@ func (p *Page) Heading(s string) {
 	p.Line(p.Paint(Bold, s))
 }
 
-// Hang prints any text after a lead, wrapped to stay right of a column. The
-// lead may be painted, and must be that many columns wide.
+// Hang prints lead and then text, which it cleans and wraps with a hanging indent at column. The lead may be
+// painted, and must be column cells wide.
 func (p *Page) Hang(lead string, column int, style Style, text string) {
 	for _, line := range Wrap(text, Columns-column) {
 		p.Line(lead, p.Paint(style, line))

@@ -10,8 +10,8 @@ import (
 // Columns is the width that all output keeps within.
 const Columns = 80
 
-// Clean returns s as one line that can only be text. Line breaks and tabs
-// become spaces, and other control characters a replacement mark.
+// Clean makes s safe to print as one line. Line breaks and tabs become spaces, and other control characters become
+// the replacement character.
 func Clean(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -38,8 +38,8 @@ func Width(s string) (columns int) {
 	return columns
 }
 
-// isNarrow knows the characters that screens are drawn with, each of which takes
-// a column. Segmenting them would be half the cost of a frame.
+// isNarrow reports whether r is one of the common single-column characters that screens are drawn with. Segmenting
+// these into graphemes would be half the cost of a frame.
 func isNarrow(r rune) bool {
 	return r < 0x7f || r >= '─' && r <= '◯' || r >= '⠀' && r <= '⣿' || r >= '←' && r <= '↓' || r == '…' || r == '≠' || r == '✗'
 }
@@ -82,8 +82,7 @@ func Shorten(s string, width int) string {
 	return head + "…" + tail
 }
 
-// Wrap cleans a text and breaks it into lines of at most a width. It returns
-// at least one.
+// Wrap cleans a text and breaks it into lines no wider than width. It returns at least one line.
 func Wrap(s string, width int) []string {
 	var lines []string
 	line, used := "", 0

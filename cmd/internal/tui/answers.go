@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// answer is what the run says, and how a guess is held to it.
+// answer is the true answer to a quiz question, with the function that checks a guess.
 type answer struct {
 	text, help string
 	judge      func(guess string) (right bool, problem *decl.Problem)
@@ -25,7 +25,7 @@ func yesOrNo(truth bool) answer {
 	}}
 }
 
-// quantity is an answer in a unit. A count that is small enough to predict must be exact.
+// quantity returns a numeric answer. A guess may be approximate, except for a small count, which must be exact.
 func quantity(v record.Value, unit record.Unit) answer {
 	help, parse, slack := "A number; within a quarter is right.", decl.ParseNumber, math.Abs(float64(v))/4
 	switch {

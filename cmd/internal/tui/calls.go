@@ -9,17 +9,17 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// callSections are the rows for what the controller sets out to change, and what it does change:
-// through the API server, and otherwise.
-func callSections(t *take, r, plans rank) (sections []section) {
-	if t.any(func(k *track) bool { return (k.writes || k.tells) && !k.Owns(k.decider) }) {
+// callSections returns the rows for the changes that the controller plans and makes, through the API server or by
+// calling other components.
+func callSections(t *runIndex, r, plans priority) (sections []section) {
+	if t.any(func(k *laneIndex) bool { return (k.writes || k.commandsPeers) && !k.Owns(k.decider) }) {
 		sections = append(sections, rowOf(plans, "decided", column.decided))
 	}
-	more := claim{rank: spare, rows: pick(r < spare, 1, 0)}
-	if t.any(func(k *track) bool { return k.tells }) {
-		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.LastCommand, rows) }, more))
+	more := rowRequest{rank: spare, rows: pick(r < spare, 1, 0)}
+	if t.any(func(k *laneIndex) bool { return k.commandsPeers }) {
+		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.Told, rows) }, more))
 	}
-	if t.any(func(k *track) bool { return k.writes && !k.Owns(k.decider) }) {
+	if t.any(func(k *laneIndex) bool { return k.writes && !k.Owns(k.decider) }) {
 		sections = append(sections, blockOf(r, "wrote", column.wrote, more))
 	}
 	return sections
@@ -27,40 +27,41 @@ func callSections(t *take, r, plans rank) (sections []section) {
 
 func (c column) wrote(rows int) []cell {
 	if c.Throttled != nil {
-		return []cell{say(term.Warn, c.Throttled.Verb+" waits for the rate limit", "rate limited")}
+		return []cell{newCell(term.Warn, c.Throttled.Verb+" waits for the rate limit", "rate limited")}
 	}
-	if counted, wanted, is := c.holdsBack(); is {
-		return []cell{say(term.Warn, "nothing, though it counts "+counted+" of "+wanted, "nothing, at "+counted+" of "+wanted, "held back")}
+	if counted, wanted, is := c.skippedCorrection(); is {
+		return []cell{newCell(term.Warn, "nothing, though it counts "+counted+" of "+wanted, "nothing, at "+counted+" of "+wanted, "held back")}
 	}
 	return c.calls(c.LastWrite, rows)
 }
 
-// holdsBack reports whether the last reconcile went by a count alone, found it off the setpoint, and wrote nothing.
-func (c column) holdsBack() (counted, wanted string, is bool) {
-	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.LastWrite != nil && c.LastWrite.Reconcile == c.Reconcile.ID {
+// skippedCorrection reports whether the last reconcile relied only on a count, found that it differed from the setpoint, and
+// wrote nothing.
+func (c column) skippedCorrection() (counted, wanted string, is bool) {
+	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.Wrote != nil && c.Wrote.Reconcile == c.Reconcile.ID {
 		return "", "", false
 	}
-	count, want, counts := c.countedInPass()
+	count, want, counts := c.countedInReconcile()
 	return record.Number(count), record.Number(want), counts && count != want
 }
 
-// countedInPass returns the count that the current reconcile read and the setpoint that it holds
-// that to, and reports whether it goes by such a count alone.
-func (c column) countedInPass() (counted, wanted float64, counts bool) {
+// countedInReconcile returns the count that the current reconcile read and the setpoint that it compared the count with.
+// It also reports whether the reconcile relies only on that count.
+func (c column) countedInReconcile() (counted, wanted float64, counts bool) {
 	count, reads := c.believed(c.run.Signal(c.run.Controlled()))
 	spec, _ := c.believed(c.run.Signal(c.Loop.Setpoint))
-	reportsOnly := !c.creates && len(c.Loop.Alongside) > 0 // to close the gap is the job of another
-	counts = !c.asks && !reportsOnly && reads && count.Known && spec.Known && count.Read != nil && count.Read.Reconcile == c.Reconcile.ID
+	reportsOnly := !c.creates && len(c.Loop.Alongside) > 0 // another controller is responsible for closing the gap
+	counts = !c.queriesPeers && !reportsOnly && reads && count.Known && spec.Known && count.Read != nil && count.Read.Reconcile == c.Reconcile.ID
 	return count.Value - float64(count.Made), spec.Value, counts
 }
 
-// calls tells what the last reconcile to change anything did, up to a call or its reply. Most
-// reconciles change nothing, and would otherwise wipe it at once.
+// calls describes the writes of the last reconcile that changed anything, up to a call or its reply. Most reconciles
+// change nothing, and showing them would clear the row at once.
 func (c column) calls(last *record.Event, rows int) []cell {
 	if last == nil {
-		return []cell{say(term.Dim, "nothing yet")}
+		return []cell{newCell(term.Dim, "nothing yet")}
 	}
-	long, short, main := c.deeds(c.Writes(last))
+	long, short, main := c.describeCalls(c.Writes(last))
 	if long == nil {
 		return nil // only a damaged recording has a reply with no call
 	}
@@ -74,7 +75,7 @@ func (c column) calls(last *record.Event, rows int) []cell {
 	case last.Type == record.Call:
 		style, outcome, mark = term.Warn, ", with no reply before the crash", " ?"
 	}
-	if mark == "" && main >= 0 && !c.asks {
+	if mark == "" && main >= 0 && !c.queriesPeers {
 		long, short = long[:main+1], short[:main+1]
 	}
 	var ago string
@@ -83,19 +84,19 @@ func (c column) calls(last *record.Event, rows int) []cell {
 	}
 	var cells []cell
 	for ; len(long) > 1 && len(cells) < rows-1; long, short, main = long[1:], short[1:], main-1 {
-		cells = append(cells, say(pick(ago == "", term.Plain, term.Dim), long[0], short[0]))
+		cells = append(cells, newCell(pick(ago == "", term.Plain, term.Dim), long[0], short[0]))
 	}
 	n := pick(mark == "" && main >= 0, main, len(long)-1)
 	wordings := []string{strings.Join(long, "; ") + outcome + ago, strings.Join(short, "; ") + outcome + ago, long[n] + outcome + ago}
 	if last.Error != "" { // the error says more than the object does
 		wordings = append(wordings, short[n]+outcome, last.Verb+outcome, "✗ "+last.Error)
 	}
-	return append(cells, say(style, append(wordings, long[n]+mark+ago, long[n]+mark, short[n]+mark+ago, short[n]+mark)...))
+	return append(cells, newCell(style, append(wordings, long[n]+mark+ago, long[n]+mark, short[n]+mark+ago, short[n]+mark)...))
 }
 
-// deeds words some calls at two lengths. Several in a row that create or delete one kind are counted.
-// Main is the place of the last that changed more than a status, or -1.
-func (c column) deeds(calls []*record.Event) (long, short []string, main int) {
+// describeCalls returns long and short descriptions of calls. Consecutive creates or deletes of one kind are counted
+// together. main is the index of the last description that changed more than a status, or -1.
+func (c column) describeCalls(calls []*record.Event) (long, short []string, main int) {
 	main = -1
 	for len(calls) > 0 {
 		first := calls[0]
@@ -112,7 +113,7 @@ func (c column) deeds(calls []*record.Event) (long, short []string, main int) {
 		if change == nil || !change.StatusOnly {
 			main = len(long)
 		}
-		l, s := c.deed(first, change)
+		l, s := c.describeCall(first, change)
 		long, short, calls = append(long, l), append(short, s), calls[1:]
 	}
 	return long, short, main
@@ -122,7 +123,7 @@ func addsOrRemoves(call *record.Event) bool {
 	return call.Peer == "" && (call.Verb == "create" || call.Verb == "delete")
 }
 
-// effectOf returns the change that a call has made once so many events are done, or nil.
+// effectOf returns the change that a call has made within the first done events, or nil.
 func (c column) effectOf(call *record.Event, done int) *record.Event {
 	for i := int(call.ID); i < done && c.Events[i].Reconcile != call.Reconcile && c.Events[i].At <= call.At+call.Wait; i++ {
 		if e := &c.Events[i]; e.Type == record.Change && e.Cause == call.ID && e.Kind == call.Kind {
@@ -132,21 +133,21 @@ func (c column) effectOf(call *record.Event, done int) *record.Event {
 	return nil
 }
 
-// deed words a call at two lengths. A write that has landed is told by the change that it made.
-func (c column) deed(call, change *record.Event) (long, short string) {
+// describeCall returns a long and a short description of a call. A write that has been applied is described by its change.
+func (c column) describeCall(call, change *record.Event) (long, short string) {
 	short = call.Verb + " " + cmp.Or(call.Name, call.Kind)
 	switch {
 	case call.ToEntity(): // the name first, or "follow db-0" would say the opposite
 		return call.Name + ": " + cmp.Or(call.Text, call.Verb), call.Name + ": " + call.Verb
 	case call.Peer != "":
-		return call.Peer + ": " + cmp.Or(call.Text, call.Verb), words(" ", call.Verb, call.Name)
+		return call.Peer + ": " + cmp.Or(call.Text, call.Verb), joinNonEmpty(" ", call.Verb, call.Name)
 	case change == nil:
-		return words(" ", call.Verb, call.Kind, call.Name), short
+		return joinNonEmpty(" ", call.Verb, call.Kind, call.Name), short
 	case change.Verb != record.Modified || call.Verb == "delete":
-		return words(" ", call.Verb, change.Kind, change.Name), short
-	case change.StatusOnly && !c.asks: // it only reports what the rows above show
+		return joinNonEmpty(" ", call.Verb, change.Kind, change.Name), short
+	case change.StatusOnly && !c.queriesPeers: // it only reports what the rows above show
 		return change.Text, "the status"
-	case change.Kind == c.Loop.Spec: // its name says nothing, and the change is all there is to tell
+	case change.Kind == c.Loop.Spec: // the object's name adds nothing, so only the change is shown
 		return change.Text, c.Brief(change)
 	default:
 		return c.Label(change) + ": " + change.Text, short

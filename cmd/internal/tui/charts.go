@@ -15,7 +15,7 @@ import (
 // run and a layout, and a step only moves the cursor over them.
 type laneCharts struct {
 	*chart.Chart
-	// until is how far they go: to the end, unless a quiz hides the future.
+	// until is the time up to which the charts are drawn: the end of the run, unless a quiz hides the future.
 	until  record.Time
 	signal string
 	lanes  [][]chart.Line
@@ -46,7 +46,7 @@ func newLaneCharts(m *model) *laneCharts {
 	if run.Duration < m.Duration {
 		end := " … " + m.When(m.Duration)
 		head, rest := term.Cut(c.labels, c.Columns+1-term.Width(end))
-		if rest != "" && rest[0] != ' ' { // no part of a label
+		if rest != "" && rest[0] != ' ' { // do not show half a label
 			head = head[:strings.LastIndexByte(head, ' ')+1]
 		}
 		c.axis, c.labels = append(c.axis, '»'), term.Left(head, c.Columns+1-term.Width(end))+end
@@ -64,7 +64,7 @@ func newLaneCharts(m *model) *laneCharts {
 	return c
 }
 
-// reveal draws the charts again if a quiz now lets more or less of them be seen.
+// reveal redraws the charts if a quiz has changed how much of the run is visible.
 func (c *laneCharts) reveal(m *model) {
 	if c != nil && c.until != pick(m.quiz.hides(), m.cursor.At, m.Duration) {
 		m.arrange()
@@ -92,7 +92,7 @@ func cursorOver(cell rune) string {
 
 func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 	var rows []string
-	// Where no row above tells of the charted signal, the chart names it and gives its value.
+	// If no row of the table shows the charted signal, the chart gives the signal's name and value.
 	cursor, named := c.Column(m.cursor.At), c.signal != m.Output || !l.shows(c.signal)
 	for i := range l.charts {
 		lane := pick(l.charts == 1, m.lane, m.scroll+i)
@@ -105,7 +105,7 @@ func (c *laneCharts) draw(m *model, l layout, states []replay.State) []string {
 				if y == 1 && named {
 					s := states[lane-m.scroll]
 					value := record.Value(s.Value(m.Series(m.lanes[lane].Lane, c.signal))).Format(m.Unit(c.signal))
-					r.add(term.Accent, say(term.Accent, "now "+value, value).within(chartLeft-2-term.Width(line.Label)))
+					r.add(term.Accent, newCell(term.Accent, "now "+value, value).within(chartLeft-2-term.Width(line.Label)))
 				}
 				r.to(chartLeft-1-term.Width(line.Label)).add(term.Dim, line.Label)
 			})

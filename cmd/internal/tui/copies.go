@@ -9,17 +9,17 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// copyOf tells one of a controller's processes from the rest in a few columns: "/2".
-// It returns "" if there is only one.
-func (k *track) copyOf(actor string) string {
+// copyOf returns a short suffix, such as "/2", that identifies one of a controller's processes. It returns "" if the
+// controller has only one process.
+func (k *laneIndex) copyOf(actor string) string {
 	if len(k.Loop.Copies) == 0 || !k.Owns(actor) {
 		return ""
 	}
 	return pick(actor == k.Name, "/1", strings.TrimPrefix(actor, k.Name))
 }
 
-// actorLabel is what the log has in front of an event.
-func (k *track) actorLabel(actor string) string {
+// actorLabel returns the label that the log shows before an actor's event.
+func (k *laneIndex) actorLabel(actor string) string {
 	if !k.Owns(actor) {
 		return actor
 	} else if own := k.copyOf(actor); own != "" {
@@ -28,16 +28,17 @@ func (k *track) actorLabel(actor string) string {
 	return ""
 }
 
-// absence says why the controller takes nothing from its queue, or reports false.
-func (c column) absence() (cell, bool) {
+// inactiveReason returns the reason that the controller is not processing its queue, and reports whether there is such a
+// reason.
+func (c column) inactiveReason() (cell, bool) {
 	left := func(e *record.Event) string { return (e.At + e.Wait - c.Now).String() }
 	switch {
 	case c.Paused != nil && c.Paused.Wait == record.Never:
-		return say(term.Warn, "frozen for good"), true
+		return newCell(term.Warn, "frozen for good"), true
 	case c.Paused != nil:
-		return say(term.Warn, "frozen for "+left(c.Paused)+" more", "frozen "+left(c.Paused)), true
+		return newCell(term.Warn, "frozen for "+left(c.Paused)+" more", "frozen "+left(c.Paused)), true
 	case c.Down != nil && c.Loop.Elects && (c.Now-c.Down.At >= c.Down.Wait || slices.ContainsFunc(c.Others, func(p replay.Process) bool { return p.Down == nil || c.Now-p.Down.At >= p.Down.Wait })):
-		return say(term.Warn, "none: waiting for the Lease to expire", "no leader yet"), true
+		return newCell(term.Warn, "none: waiting for the Lease to expire", "no leader yet"), true
 	default:
 		return cell{}, false
 	}

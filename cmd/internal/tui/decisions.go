@@ -19,9 +19,9 @@ var pidTerms = [...]struct {
 	{"D", func(w *record.DecisionTerms) float64 { return w.D }},
 }
 
-// decisionSections are the rows of a controller that decides how much: its rule, the arithmetic of
-// its last decision, and the signal that it moves.
-func decisionSections(t *take) []section {
+// decisionSections returns the rows of a controller that computes an amount, such as a PID or an HPA: its rule, the
+// terms of its last decision, and its control signal.
+func decisionSections(t *runIndex) []section {
 	dials := t.Dials()
 	steered := slices.IndexFunc(dials, func(s record.Signal) bool { return s.Control != "" })
 	var control record.Signal
@@ -32,8 +32,8 @@ func decisionSections(t *take) []section {
 		return nil
 	}
 	sections := []section{
-		rowOf(spare, "sensor", func(c column) cell { return say(term.Dim, c.Loop.SensorDelay) }),
-		rowOf(spare, "rule", func(c column) cell { return say(term.Dim, c.Loop.Decides+"; "+c.Loop.Wakes, c.Loop.Decides) }),
+		rowOf(spare, "sensor", func(c column) cell { return newCell(term.Dim, c.Loop.SensorDelay) }),
+		rowOf(spare, "rule", func(c column) cell { return newCell(term.Dim, c.Loop.Decides+"; "+c.Loop.Wakes, c.Loop.Decides) }),
 	}
 	sections = append(sections, termSections(t, control.Smooth)...)
 	if !control.Smooth { // a smooth control's own row says what was wanted, and nothing but a limit holds it back
@@ -45,48 +45,48 @@ func decisionSections(t *take) []section {
 	return sections
 }
 
-// termSections gives the error and the terms in use a row each, or one row between them.
-func termSections(t *take, smooth bool) []section {
-	bands := []band{single("error", func(c column) cell { return c.figure(func(w *record.DecisionTerms) float64 { return w.Error }) })}
+// termSections gives a row each to the error and the terms in use, or puts them all in one row if space is short.
+func termSections(t *runIndex, smooth bool) []section {
+	bands := []band{single("error", func(c column) cell { return c.termCell(func(w *record.DecisionTerms) float64 { return w.Error }) })}
 	for i, p := range pidTerms {
-		if t.any(func(k *track) bool { return k.terms[i] }) {
-			bands = append(bands, single(p.name+" term", func(c column) cell { return pick(c.terms[i], c.figure(p.of), cell{}) }))
+		if t.any(func(k *laneIndex) bool { return k.terms[i] }) {
+			bands = append(bands, single(p.name+" term", func(c column) cell { return pick(c.terms[i], c.termCell(p.of), cell{}) }))
 		}
 	}
-	if len(bands) == 1 && (!smooth || !t.any(func(k *track) bool { return len(k.Loop.Measures) > 0 })) {
+	if len(bands) == 1 && (!smooth || !t.any(func(k *laneIndex) bool { return len(k.Loop.Measures) > 0 })) {
 		return nil
 	}
 	return []section{{
-		claims: []claim{{rank: important, rows: 1}, {rank: pick(smooth, useful, luxury), rows: len(bands) - 1}},
+		requests: []rowRequest{{rank: important, rows: 1}, {rank: pick(smooth, useful, lowest), rows: len(bands) - 1}},
 		bands: func(_ []column, rows int) []band {
 			if rows >= len(bands) {
 				return bands
 			}
-			return []band{{"terms", rows, one(column.allTerms)}}
+			return []band{{"terms", rows, singleCell(column.allTerms)}}
 		},
 	}}
 }
 
 func (c column) isDown() bool { return c.Down != nil && c.Decider == c.Name }
 
-// working returns the arithmetic of the decision in force, or nil.
-func (c column) working() *record.DecisionTerms {
+// decisionTerms returns the terms of the current decision, or nil.
+func (c column) decisionTerms() *record.DecisionTerms {
 	if c.Decision == nil || c.isDown() {
 		return nil
 	}
 	return c.Decision.DecisionTerms
 }
 
-// figure gives a number from the arithmetic, if the decision rests on a measurement.
-func (c column) figure(of func(*record.DecisionTerms) float64) cell {
-	if w := c.working(); w != nil && c.Gauge != nil {
-		return say(term.Plain, format(of(w), ""))
+// termCell shows one of the decision's terms, if the decision is based on a measurement.
+func (c column) termCell(of func(*record.DecisionTerms) float64) cell {
+	if w := c.decisionTerms(); w != nil && c.Gauge != nil {
+		return newCell(term.Plain, format(of(w), ""))
 	}
 	return cell{}
 }
 
 func (c column) allTerms() cell {
-	w := c.working()
+	w := c.decisionTerms()
 	if w == nil || !slices.Contains(c.terms[:], true) {
 		return cell{}
 	}
@@ -98,25 +98,25 @@ func (c column) allTerms() cell {
 		}
 	}
 	all := strings.Join(parts, ", ")
-	return say(term.Plain, "error "+brief(w.Error)+": "+all, all, strings.Join(tight, " "))
+	return newCell(term.Plain, "error "+brief(w.Error)+": "+all, all, strings.Join(tight, " "))
 }
 
-// wants gives what its rule came to, before anything held it back.
+// wants shows the result of the controller's rule, before any limit was applied.
 func (c column) wants() cell {
-	switch w := c.working(); {
+	switch w := c.decisionTerms(); {
 	case c.Refused != nil && !c.isDown():
-		return say(term.Warn, "it cannot say: "+c.Refused.Error, c.Refused.Error, "it cannot say")
+		return newCell(term.Warn, "it cannot say: "+c.Refused.Error, c.Refused.Error, "it cannot say")
 	case w == nil:
 		return cell{}
 	case c.Decision.Reason == record.Tolerated || c.Decision.Reason == record.Unmeasured:
-		return say(term.Plain, "no change")
+		return newCell(term.Plain, "no change")
 	default:
-		return say(term.Plain, format(w.Wanted, ""))
+		return newCell(term.Plain, format(w.Wanted, ""))
 	}
 }
 
-// restraints word what held a decision back, the longest first.
-var restraints = map[record.Reason][]string{
+// limitDescriptions describe each reason for limiting a decision, with the longest wording first.
+var limitDescriptions = map[record.Reason][]string{
 	record.Tolerated:  {"its tolerance"},
 	record.Unmeasured: {"unready or missing metrics", "missing metrics"},
 	record.Stabilized: {"its stabilization window", "its window"},
@@ -125,34 +125,34 @@ var restraints = map[record.Reason][]string{
 }
 
 func (c column) heldBy() cell {
-	if c.working() == nil || c.Refused != nil {
+	if c.decisionTerms() == nil || c.Refused != nil {
 		return cell{}
 	}
 	switch reason := c.Decision.Reason; {
 	case reason == "":
-		return say(term.Dim, "nothing")
-	case restraints[reason] == nil:
-		return say(term.Warn, string(reason))
+		return newCell(term.Dim, "nothing")
+	case limitDescriptions[reason] == nil:
+		return newCell(term.Warn, string(reason))
 	default:
-		return say(pick(reason == record.Tolerated, term.Plain, term.Warn), restraints[reason]...)
+		return newCell(pick(reason == record.Tolerated, term.Plain, term.Warn), limitDescriptions[reason]...)
 	}
 }
 
-// control gives the signal that the controller moves. A smooth one is marked if a limit, the
-// controller's or the plant's, keeps it from what was wanted; any other, if the last decision moved it.
+// control shows the control signal. A continuous signal is marked if a limit of the controller or the plant keeps it
+// from the wanted value. Any other signal is marked if the last decision changed it.
 func (c column) control(s record.Signal) cell {
 	series := c.run.Series(c.Lane, s.Name)
-	value, w := c.Value(series), c.working()
+	value, w := c.Value(series), c.decisionTerms()
 	text := format(value, s.Unit)
 	switch {
 	case c.isDown():
-		return say(term.Warn, text+", where it was left", text+", left")
+		return newCell(term.Warn, text+", where it was left", text+", left")
 	case w == nil:
 	case !s.Smooth && series.At(c.Decision.At-1) != value:
-		return say(term.Accent, format(series.At(c.Decision.At-1), s.Unit)+" → "+text)
+		return newCell(term.Accent, format(series.At(c.Decision.At-1), s.Unit)+" → "+text)
 	case s.Smooth && math.Abs(w.Wanted) < record.Diverged && math.Abs(w.Wanted-series.At(c.Decision.At)) > 1e-6*max(math.Abs(w.Wanted), 1):
 		limit, wanted := text+pick(w.Wanted > value, " MAX", " MIN"), format(w.Wanted, s.Unit)
-		return say(term.Warn, limit+"; it wants "+wanted, limit+", wants "+wanted, limit+" of "+wanted, limit)
+		return newCell(term.Warn, limit+"; it wants "+wanted, limit+", wants "+wanted, limit+" of "+wanted, limit)
 	}
-	return say(term.Plain, text)
+	return newCell(term.Plain, text)
 }

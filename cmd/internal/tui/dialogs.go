@@ -35,7 +35,7 @@ func (p *pager) scrollBy(m *model, lines int) {
 func (p *pager) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 	top := p.top
 	p.scrollBy(m, scrollKeys(msg.String(), m.height-4))
-	// A clicker has only one key to go on with, so at the end that one closes.
+	// A presentation remote has only PageDown to go forward, so at the end of the text that key closes the pager.
 	if scrollKeys(msg.String(), 1) == 0 || msg.String() == "pgdown" && p.top == top {
 		m.dialog = p.under
 	}
@@ -84,7 +84,7 @@ func (u *menu) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 	switch key := msg.String(); {
 	case key == "enter" || key == "right":
 		return u.items[u.chosen].choose()
-	case key == "esc" && m.take != nil:
+	case key == "esc" && m.runIndex != nil:
 		m.dialog = nil
 	default:
 		u.scrollBy(m, scrollKeys(key, 1))
@@ -117,7 +117,7 @@ func (u *menu) draw(m *model, screen []string) []string {
 	for i, line := range about[:min(len(about), 2)] {
 		screen[m.height-3+i] = newRow(m.width).add(term.Dim, line).String()
 	}
-	foot := hint(newRow(m.width), "↓ ↑ choose|Enter take|"+pick(m.take != nil, "Esc back|", "")+"q quit")
+	foot := hint(newRow(m.width), "↓ ↑ choose|Enter take|"+pick(m.runIndex != nil, "Esc back|", "")+"q quit")
 	if len(u.items) > u.rows(m) {
 		foot.add(term.Dim, fmt.Sprintf("%d of %d", u.chosen+1, len(u.items)))
 	}

@@ -9,8 +9,8 @@
 //
 // # Where to start
 //
-// model.go has all the state, and keys.go all that a key can do. take.go indexes a
-// run once: a take is one run, and a track is one lane of it. view.go then draws a
+// model.go has all the state, and keys.go all that a key can do. index.go indexes a
+// run once, as a runIndex with a laneIndex for each lane. view.go then draws a
 // screen from each lane's state at the cursor, which package replay works out.
 //
 // The stepper only draws. Its stops, marks and explanations come from package
@@ -20,11 +20,11 @@
 //	layout.go          how the screen is shared out, whatever the cursor
 //	lanes.go           the table of lanes
 //	charts.go, log.go  the charts and the log beneath it
-//	row.go, words.go   a line of the screen; small helpers for its text
+//	row.go, format.go  a line of the screen; small helpers for its text
 //
-// In that table a lane is a column, a band is some rows that tell the same thing of
+// In that table a lane is a column, a band is some rows that show the same fact for
 // every lane, and a cell is several wordings, of which the longest that fits is
-// shown. A section is the bands for one sort of fact, with its claims on the room.
+// shown. A section is the bands for one sort of fact, with its requests for rows.
 // sections.go lists them:
 //
 //	signals.go              signals, and beliefs about them
@@ -32,14 +32,14 @@
 //	queue.go, copies.go     the work queue; several processes
 //	reads.go, calls.go      what a reconcile read and asked; what it changed
 //	plan.go                 what it set out to change
-//	decisions.go            the arithmetic of a controller that decides how much
+//	decisions.go            the arithmetic of a controller such as a PID
 //
 // Moving:
 //
 //	move.go, play.go, mouse.go  the cursor
 //	steps.go, lines.go          the instants to stop at, and the events to log
 //
-// A dialog takes the keys for a while. dialogs.go and prompt.go have the pager, the
+// A dialog receives the keys while it is open. dialogs.go and prompt.go have the pager, the
 // menu and the prompt, from which these are made:
 //
 //	inspect.go, objects.go, why.go       the lesson and the source; an object; causes

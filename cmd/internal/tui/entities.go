@@ -12,8 +12,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// entitySections shows each kind of entity as its part declares: with a row to each, or as marks on one row.
-func entitySections(t *take) (sections []section) {
+// entitySections shows each kind of entity as its part declares: with one row for each entity, or as symbols in one
+// row.
+func entitySections(t *runIndex) (sections []section) {
 	const mostApart = 3
 	var marked []*record.EntityKind
 	for _, kind := range t.EntityKinds() {
@@ -31,22 +32,22 @@ func entitySections(t *take) (sections []section) {
 		bands = append(bands, b)
 		if len(marked) <= mostApart {
 			more := min(t.mostAtOnce(kind), 10/len(marked)) - 1
-			sections = append(sections, blockOf(essential, b.label, b.cells, claim{rank: luxury, rows: pick(t.decides(), 0, more), leastWidth: roomyLaneWidth}))
+			sections = append(sections, blockOf(essential, b.label, b.cells, rowRequest{rank: lowest, rows: pick(t.decides(), 0, more), leastWidth: roomyLaneWidth}))
 		}
 	}
 	if len(marked) <= mostApart {
 		return sections
 	}
 	return append(sections, section{
-		claims: []claim{{rank: essential, rows: mostApart}, {rank: optional, rows: len(bands) - mostApart}},
-		bands:  func(_ []column, rows int) []band { return shareRows(bands, rows) },
+		requests: []rowRequest{{rank: essential, rows: mostApart}, {rank: optional, rows: len(bands) - mostApart}},
+		bands:    func(_ []column, rows int) []band { return shareRows(bands, rows) },
 	})
 }
 
 func plural(noun string) string { return strings.TrimPrefix(record.Count(2, noun), "2 ") }
 
 // mostAtOnce returns a bound on how many entities of a kind a lane has at one time.
-func (t *take) mostAtOnce(kind *record.EntityKind) (most int) {
+func (t *runIndex) mostAtOnce(kind *record.EntityKind) (most int) {
 	for _, k := range t.lanes {
 		most = max(most, len(k.EntitiesOf(kind.Name)))
 	}
@@ -54,7 +55,7 @@ func (t *take) mostAtOnce(kind *record.EntityKind) (most int) {
 }
 
 // rowsSection gives each entity of a kind a row, or two if its state will not fit beside its gauges.
-func rowsSection(t *take, kind *record.EntityKind) section {
+func rowsSection(t *runIndex, kind *record.EntityKind) section {
 	const least, most = 3, 10
 	var names []string
 	for _, k := range t.lanes {
@@ -65,20 +66,19 @@ func rowsSection(t *take, kind *record.EntityKind) section {
 		}
 	}
 	n, r := min(len(names), most), pick(t.decides(), spare, essential)
-	claims := []claim{{rank: r, rows: min(n, least)}, {rank: max(r, useful), rows: max(n-least, 0)}}
+	requests := []rowRequest{{rank: r, rows: min(n, least)}, {rank: max(r, useful), rows: max(n-least, 0)}}
 	if n > 1 && len(kind.Gauges) > 0 {
-		claims = append(claims, claim{rank: spare, rows: n, mostWidth: wideLaneWidth})
+		requests = append(requests, rowRequest{rank: spare, rows: n, mostWidth: wideLaneWidth})
 	}
-	return section{claims: claims, bands: func(columns []column, rows int) []band {
+	return section{requests: requests, bands: func(columns []column, rows int) []band {
 		each := pick(rows >= 2*n, 2, 1)
 		bands := entityBands(columns, kind, names, min(rows, n), each)
 		return append(bands, band{"", rows - heightOf(bands), func(column, int) []cell { return nil }})
 	}}
 }
 
-// entityBands returns up to so many bands, each so many rows high. While all the names fit, an
-// entity keeps its place for the whole run. Otherwise the places go to those that lead and those
-// in trouble, and the last sums up the rest.
+// entityBands returns at most slots bands of the given height. If all the names fit, each entity keeps its position
+// for the whole run. Otherwise leaders and unhealthy entities come first, and the last band summarizes the rest.
 func entityBands(columns []column, kind *record.EntityKind, names []string, slots, rows int) (bands []band) {
 	if len(names) > slots {
 		names = present(columns, kind)
@@ -91,7 +91,7 @@ func entityBands(columns []column, kind *record.EntityKind, names []string, slot
 		bands = append(bands, band{name, rows, func(c column, rows int) []cell { return c.entity(kind, name, rows) }})
 	}
 	if rest != nil {
-		bands = append(bands, band{fmt.Sprint(len(rest), " more"), rows, one(func(c column) cell { return c.tally(kind, rest) })})
+		bands = append(bands, band{fmt.Sprint(len(rest), " more"), rows, singleCell(func(c column) cell { return c.tally(kind, rest) })})
 	}
 	return bands
 }
@@ -134,7 +134,7 @@ func (c column) tally(kind *record.EntityKind, names []string) cell {
 	for i, role := range roles {
 		roles[i] = fmt.Sprint(counts[role], " ", role)
 	}
-	return say(healthStyle(health), strings.Join(roles, ", "))
+	return newCell(healthStyle(health), strings.Join(roles, ", "))
 }
 
 func healthStyle(h record.Health) term.Style {
@@ -145,7 +145,7 @@ func entityStyle(e record.Snapshot) term.Style {
 	return pick(e.Leads && e.Health == record.Healthy, term.Bold, healthStyle(e.Health))
 }
 
-// entity tells the role, the gauges and the state of one; given two rows, the state has the second.
+// entity shows an entity's role, gauges and state. If it has two rows, the state is on the second.
 func (c column) entity(kind *record.EntityKind, name string, rows int) []cell {
 	at := slices.IndexFunc(c.entities, func(e record.Snapshot) bool { return e.Kind.Name == kind.Name && e.Name == name })
 	if at < 0 {
@@ -155,18 +155,18 @@ func (c column) entity(kind *record.EntityKind, name string, rows int) []cell {
 	style, states := entityStyle(e), c.states(e)
 	if e.Role == "" {
 		_, named, _ := gaugesOf(e)
-		return []cell{say(style, append([]string{words("; ", states[0], strings.Join(named, ", "))}, states...)...)}
+		return []cell{newCell(style, append([]string{joinNonEmpty("; ", states[0], strings.Join(named, ", "))}, states...)...)}
 	}
-	figures := figuresOf(e, c.width)
+	figures := formatRoleAndGauges(e, c.width)
 	if rows > 1 {
-		return []cell{say(style, figures...), say(pick(e.Health == record.Healthy, term.Dim, style), prefixAll("  ", states)...)}
+		return []cell{newCell(style, figures...), newCell(pick(e.Health == record.Healthy, term.Dim, style), prefixAll("  ", states)...)}
 	}
-	stated := words("  ", figures[0], states[0])
-	// Trouble is worth its first few words, at the cost of the gauges' names.
-	if terse := figuresOf(e, 0)[0]; e.Health != record.Healthy && c.width-term.Width(terse) >= 12 {
-		return []cell{say(style, append([]string{stated}, prefixAll(terse+pick(states[0] == "", "", ", "), states)...)...)}
+	stated := joinNonEmpty("  ", figures[0], states[0])
+	// For an unhealthy entity, drop the gauges' names to make room for the start of its state.
+	if terse := formatRoleAndGauges(e, 0)[0]; e.Health != record.Healthy && c.width-term.Width(terse) >= 12 {
+		return []cell{newCell(style, append([]string{stated}, prefixAll(terse+pick(states[0] == "", "", ", "), states)...)...)}
 	}
-	return []cell{say(style, append([]string{stated}, figures...)...)}
+	return []cell{newCell(style, append([]string{stated}, figures...)...)}
 }
 
 func prefixAll(prefix string, texts []string) (all []string) {
@@ -176,8 +176,8 @@ func prefixAll(prefix string, texts []string) (all []string) {
 	return all
 }
 
-// states returns the wordings of an entity's state, the longest first. A span on its row adds how
-// long it has been so. An entity with no words of its own is told by its links.
+// states returns descriptions of an entity's state, the longest first. If a span is active on the entity, they
+// include its duration. An entity without a state text is described by its links.
 func (c column) states(e record.Snapshot) []string {
 	long, short := e.State, cmp.Or(e.Short, e.State)
 	if long == "" && e.Role == "" {
@@ -204,14 +204,14 @@ func (c column) linksFrom(e record.Snapshot) (texts []string) {
 	return texts
 }
 
-// gaugesOf words the gauges on an entity's row: in full, without their ceilings, and as bare values.
+// gaugesOf formats an entity's gauges in three ways: in full, without their ceilings, and as bare values.
 func gaugesOf(e record.Snapshot) (full, named, bare []string) {
 	for i, g := range e.Kind.Gauges {
 		ramp, ceiling, applies := e.Gauge(i)
 		if g.Detail || !applies {
 			continue
 		}
-		value, of := brief(ramp.Value, g.Unit), ""
+		value, of := formatGauge(ramp.Value, g.Unit), ""
 		if ceiling > 0 {
 			value, of = percent(100*ramp.Value/ceiling), " of "+format(ceiling, g.Unit)
 		}
@@ -221,9 +221,9 @@ func gaugesOf(e record.Snapshot) (full, named, bare []string) {
 	return full, named, bare
 }
 
-// figuresOf words an entity's role and gauges. The width picks the first form, so that rows line
-// up and stay still; the others are for figures that turn out too long for it.
-func figuresOf(e record.Snapshot, width int) []string {
+// formatRoleAndGauges formats an entity's role and gauges. The width decides the first form, so that rows line up and do not
+// jump. The other forms are fallbacks for values that are too long.
+func formatRoleAndGauges(e record.Snapshot, width int) []string {
 	const roleWidth, forFull, forNamed = 8, 39, 30
 	role := e.Role + pick(e.Health == record.Healthy, "", "!")
 	full, named, bare := gaugesOf(e)
@@ -235,8 +235,8 @@ func figuresOf(e record.Snapshot, width int) []string {
 	return wordings[pick(width >= forFull, 0, pick(width >= forNamed, 1, 2)):]
 }
 
-// brief writes a gauge in few figures, so that a time which keeps growing does not flicker.
-func brief(x float64, unit record.Unit) string {
+// formatGauge formats a gauge with few digits, so that a time which keeps growing does not flicker.
+func formatGauge(x float64, unit record.Unit) string {
 	switch {
 	case !unit.IsTime():
 	case x >= 3600:
@@ -251,16 +251,17 @@ func brief(x float64, unit record.Unit) string {
 	return format(x, unit)
 }
 
-// absent tells of a name that no entity of its row's kind has just now. One of another kind may.
+// absent returns the cell for a name that no entity of the row's kind has at the cursor. It describes an entity of
+// another kind with that name, if there is one.
 func (c column) absent(name string) cell {
 	if i := slices.IndexFunc(c.entities, func(e record.Snapshot) bool { return e.Name == name }); i >= 0 {
 		e := c.entities[i]
-		return say(term.Dim, "its "+e.Kind.Noun+" is "+e.State, e.Kind.Noun+" "+cmp.Or(e.Short, e.State))
+		return newCell(term.Dim, "its "+e.Kind.Noun+" is "+e.State, e.Kind.Noun+" "+cmp.Or(e.Short, e.State))
 	}
-	return say(term.Dim, pick(min(c.Now, c.End) > c.EntitiesEnd(), "not recorded", "none"))
+	return newCell(term.Dim, pick(min(c.Now, c.End) > c.EntitiesEnd(), "not recorded", "none"))
 }
 
-// glyphs are the marks of entities, in the order in which a row has them.
+// glyphs are the symbols of entities, in the order in which a row shows them.
 var glyphs = []string{"●", "◐", "○", "!", "†", "×"}
 
 const glyphLegend = "● running  ◐ starting  ○ waiting  ! in trouble  † dead but listed  × stopping"
@@ -282,7 +283,7 @@ func glyph(e record.Snapshot) string {
 	}
 }
 
-// list shows the entities of a kind in so many rows: by name while they fit, and else as marks.
+// list shows the entities of a kind in the given number of rows: by name while they fit, and then as symbols.
 func (c column) list(kind *record.EntityKind, rows int) (cells []cell) {
 	all := c.ofKind(kind)
 	if len(all) == 0 {
@@ -296,8 +297,8 @@ func (c column) list(kind *record.EntityKind, rows int) (cells []cell) {
 		if lag != "" && style == term.Plain {
 			style = term.Warn
 		}
-		short := words(" ", name, cmp.Or(e.Short, e.State))
-		cells = append(cells, say(style, words(" ", name, e.State, lag), words(" ", short, lag), short+pick(lag == "", "", " ≠")))
+		short := joinNonEmpty(" ", name, cmp.Or(e.Short, e.State))
+		cells = append(cells, newCell(style, joinNonEmpty(" ", name, e.State, lag), joinNonEmpty(" ", short, lag), short+pick(lag == "", "", " ≠")))
 	}
 	return cells
 }
@@ -318,7 +319,8 @@ func (c column) cacheLag(e record.Snapshot) string {
 	}
 }
 
-// glyphs gives some entities a mark each or, if there are too many, counts the marks. A wide lane names them.
+// glyphs shows a symbol for each entity or, if there are too many, a count for each symbol. A wide lane also shows
+// the names.
 func (c column) glyphs(all []record.Snapshot) cell {
 	var explained, named, marks, counts []string
 	times := map[string]int{}
@@ -332,16 +334,16 @@ func (c column) glyphs(all []record.Snapshot) cell {
 	}
 	wordings := []string{strings.Join(marks, ""), strings.Join(counts, " ")}
 	if c.width < wideLaneWidth-1 || len(all) > 4 {
-		return say(term.Plain, wordings...)
+		return newCell(term.Plain, wordings...)
 	}
 	for _, e := range all {
-		explained = append(explained, words(" ", glyph(e), e.Name, c.cacheLag(e)))
+		explained = append(explained, joinNonEmpty(" ", glyph(e), e.Name, c.cacheLag(e)))
 		named = append(named, glyph(e)+" "+e.Name+pick(c.cacheLag(e) == "", "", " ≠"))
 	}
-	return say(term.Plain, append([]string{strings.Join(explained, "  "), strings.Join(named, "  ")}, wordings...)...)
+	return newCell(term.Plain, append([]string{strings.Join(explained, "  "), strings.Join(named, "  ")}, wordings...)...)
 }
 
 // displays reports whether some kind of entity is displayed in a way.
-func (t *take) displays(way record.Display) bool {
+func (t *runIndex) displays(way record.Display) bool {
 	return slices.ContainsFunc(t.EntityKinds(), func(k *record.EntityKind) bool { return k.Display == way })
 }

@@ -16,33 +16,33 @@ import (
 type binding struct {
 	forward, back key.Binding
 	do            func(m *model, way direction) tea.Cmd
-	// suits says whether a run has anything for the keys to show. If nil, all have.
-	suits func(*take) bool
+	// applies reports whether the keys apply to a run. If it is nil, they apply to every run.
+	applies func(*runIndex) bool
 }
 
-func (b binding) only(suits func(*take) bool) binding {
-	b.suits = suits
+func (b binding) only(applies func(*runIndex) bool) binding {
+	b.applies = applies
 	return b
 }
 
-func (m *model) offers(b binding) bool { return b.suits == nil || b.suits(m.take) }
+func (m *model) offers(b binding) bool { return b.applies == nil || b.applies(m.runIndex) }
 
-func hasObjects(t *take) bool {
-	return t.any(func(k *track) bool { return len(k.Versions) > 0 }) || t.displays(record.AsRows) || t.displays(record.AsMarks)
+func hasObjects(t *runIndex) bool {
+	return t.any(func(k *laneIndex) bool { return len(k.Versions) > 0 }) || t.displays(record.AsRows) || t.displays(record.AsMarks)
 }
 
-func hasSource(t *take) bool {
-	return t.any(func(k *track) bool { return len(k.Loop.Source) > 0 || k.Loop.Script != "" })
+func hasSource(t *runIndex) bool {
+	return t.any(func(k *laneIndex) bool { return len(k.Loop.Source) > 0 || k.Loop.Script != "" })
 }
 
-func hasSignals(t *take) bool { return len(t.Charted()) > 1 }
+func hasSignals(t *runIndex) bool { return len(t.Charted()) > 1 }
 
 type group struct {
 	name     string
 	bindings []binding
 }
 
-// bind makes a binding. The keys of each way have spaces between them.
+// bind makes a binding. forward and back are space-separated lists of keys.
 func bind(shown, help, forward, back string, do func(*model, direction) tea.Cmd) binding {
 	return binding{
 		key.NewBinding(key.WithKeys(strings.Fields(forward)...), key.WithHelp(shown, help)),
@@ -50,7 +50,7 @@ func bind(shown, help, forward, back string, do func(*model, direction) tea.Cmd)
 	}
 }
 
-func going(move func(*model, direction)) func(*model, direction) tea.Cmd {
+func moveHandler(move func(*model, direction)) func(*model, direction) tea.Cmd {
 	return func(m *model, way direction) tea.Cmd {
 		m.playing = false
 		move(m, way)
@@ -58,48 +58,48 @@ func going(move func(*model, direction)) func(*model, direction) tea.Cmd {
 	}
 }
 
-func doing(act func(*model)) func(*model, direction) tea.Cmd {
-	return going(func(m *model, _ direction) { act(m) })
+func actionHandler(act func(*model)) func(*model, direction) tea.Cmd {
+	return moveHandler(func(m *model, _ direction) { act(m) })
 }
 
 func keyMap() []group {
 	return []group{
 		{"Move", []binding{
-			bind("→ ←", "next, previous step; PageDown and PageUp too", "right pgdown l", "left pgup h", going((*model).step)),
-			bind("↓ ↑", "by single event, in the selected lane", "down j", "up k", going((*model).stepEvent)),
-			bind("r R", "by reconcile or decision, in the selected lane", "r", "R", going((*model).stepPass)),
-			bind("d D", "by disturbance", "d", "D", going(func(m *model, way direction) { m.jump(m.scope().disturbances, way, "disturbance") })),
-			bind("v V", "by violation, or other finding that counts against a verdict", "v", "V", going(func(m *model, way direction) { m.jump(m.scope().setbacks, way, "violation") })),
-			bind("End Home", "to the end, to the start", "end", "home", going(func(m *model, way direction) {
+			bind("→ ←", "next, previous step; PageDown and PageUp too", "right pgdown l", "left pgup h", moveHandler((*model).step)),
+			bind("↓ ↑", "by single event, in the selected lane", "down j", "up k", moveHandler((*model).stepEvent)),
+			bind("r R", "by reconcile or decision, in the selected lane", "r", "R", moveHandler((*model).stepReconcile)),
+			bind("d D", "by disturbance", "d", "D", moveHandler(func(m *model, way direction) { m.jump(m.scope().disturbances, way, "disturbance") })),
+			bind("v V", "by violation, or other finding that counts against a verdict", "v", "V", moveHandler(func(m *model, way direction) { m.jump(m.scope().verdictDrops, way, "violation") })),
+			bind("End Home", "to the end, to the start", "end", "home", moveHandler(func(m *model, way direction) {
 				m.goTo(pick(way == forward, replay.After(m.Duration), replay.Cursor{}))
 			})),
-			bind("g", "go to a time", "g", "", doing((*model).askTime)),
+			bind("g", "go to a time", "g", "", actionHandler((*model).askTime)),
 			bind("Space", "play or pause", "space", "", (*model).togglePlay),
 			bind("+ -", "faster, slower", "+ =", "- _", (*model).changeSpeed),
 		}},
 		{"Look", []binding{
-			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", going((*model).selectLane)),
-			bind("f", "focus: show and step through that lane alone", "f", "", doing(func(m *model) { m.focus = !m.focus; m.arrange() })),
+			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", moveHandler((*model).selectLane)),
+			bind("f", "focus: show and step through that lane alone", "f", "", actionHandler(func(m *model) { m.focus = !m.focus; m.arrange() })),
 			bind("w", "why: the causes of the log's last event, and of any open finding", "w", "", (*model).showWhy),
-			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", doing((*model).pickObject)).only(hasObjects),
-			bind("y Y", "chart the next, previous signal", "y", "Y", going((*model).chartSignal)).only(hasSignals),
-			bind("s", "the source of the lane's controller", "s", "", doing((*model).showSource)).only(hasSource),
-			bind("t", "the lesson's text", "t", "", doing((*model).showLesson)).only((*take).HasScenario),
-			bind("/", "search the log", "/", "", doing((*model).askSearch)),
-			bind("n N", "next, previous match", "n", "N", going((*model).search)),
-			bind("&", "filter the log", "&", "", doing((*model).askFilter)),
-			bind("Esc", "clear the filter, and leave focus", "esc", "", doing(func(m *model) { m.focus, m.log = false, logView{}; m.arrange() })),
+			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", actionHandler((*model).pickObject)).only(hasObjects),
+			bind("y Y", "chart the next, previous signal", "y", "Y", moveHandler((*model).chartSignal)).only(hasSignals),
+			bind("s", "the source of the lane's controller", "s", "", actionHandler((*model).showSource)).only(hasSource),
+			bind("t", "the lesson's text", "t", "", actionHandler((*model).showLesson)).only((*runIndex).HasScenario),
+			bind("/", "search the log", "/", "", actionHandler((*model).askSearch)),
+			bind("n N", "next, previous match", "n", "N", moveHandler((*model).search)),
+			bind("&", "filter the log", "&", "", actionHandler((*model).askFilter)),
+			bind("Esc", "clear the filter, and leave focus", "esc", "", actionHandler(func(m *model) { m.focus, m.log = false, logView{}; m.arrange() })),
 		}},
 		{"What if", []binding{
-			bind("i", "inject an action just after the cursor", "i", "", doing((*model).pickAction)),
-			bind("c", "change a lane's option or the world's, and run from zero", "c", "", doing((*model).pickSetting)),
-			bind("u", "undo", "u", "", doing((*model).undo)),
-			bind("S", "save the experiment as a scenario", "S ctrl+s", "", doing((*model).askSave)),
-			bind("e", "export the figure of this moment", "e", "", doing((*model).askExport)),
+			bind("i", "inject an action just after the cursor", "i", "", actionHandler((*model).pickAction)),
+			bind("c", "change a lane's option or the world's, and run from zero", "c", "", actionHandler((*model).pickSetting)),
+			bind("u", "undo", "u", "", actionHandler((*model).undo)),
+			bind("S", "save the experiment as a scenario", "S ctrl+s", "", actionHandler((*model).askSave)),
+			bind("e", "export the figure of this moment", "e", "", actionHandler((*model).askExport)),
 		}},
 		{"And", []binding{
-			bind("L", "open another lesson", "L", "", doing((*model).leaveLesson)),
-			bind("?", "this help", "? f1", "", doing((*model).showHelp)),
+			bind("L", "open another lesson", "L", "", actionHandler((*model).leaveLesson)),
+			bind("?", "this help", "? f1", "", actionHandler((*model).showHelp)),
 			bind("q", "quit", "q", "", func(*model, direction) tea.Cmd { return tea.Quit }),
 		}},
 	}

@@ -10,20 +10,21 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// column is one lane at the cursor, as its column of the screen tells it.
+// column is the state of one lane at the cursor, for drawing the lane's column.
 type column struct {
-	*track
+	*laneIndex
 	*replay.State
 	run   *record.Recording
 	width int
-	// entities are those that exist, inForce the spans, and stale the objects that its cache has wrong.
+	// entities are the entities that exist, inForce the active spans, and stale the objects that are out of date in the
+	// cache.
 	entities []record.Snapshot
 	inForce  []*record.Span
 	stale    []replay.Discrepancy
 }
 
-func newColumn(r *record.Recording, k *track, s *replay.State, width int) column {
-	c := column{track: k, State: s, run: r, width: width, entities: k.EntitiesIn(s)}
+func newColumn(r *record.Recording, k *laneIndex, s *replay.State, width int) column {
+	c := column{laneIndex: k, State: s, run: r, width: width, entities: k.EntitiesIn(s)}
 	for i := 0; i < len(k.spans) && k.spans[i].From <= s.Now; i++ {
 		if k.spans[i].Holds(c.instant()) {
 			c.inForce = append(c.inForce, &k.spans[i])
@@ -39,13 +40,13 @@ func (c column) instant() record.Instant {
 	return record.Instant{At: min(c.Now, c.End), After: record.ID(c.Position)}
 }
 
-// cell is what a column says on one row: the longest of its wordings that fits.
+// cell is the content of one row of a column. The longest wording that fits is shown.
 type cell struct {
 	style    term.Style
 	wordings []string
 }
 
-func say(style term.Style, wordings ...string) cell { return cell{style, wordings} }
+func newCell(style term.Style, wordings ...string) cell { return cell{style, wordings} }
 
 func (c cell) within(width int) string {
 	for _, w := range c.wordings {
@@ -56,18 +57,18 @@ func (c cell) within(width int) string {
 	return strings.Join(c.wordings[max(len(c.wordings)-1, 0):], "")
 }
 
-// band is some rows that tell the same thing of every lane.
+// band is a group of rows that show the same fact for every lane.
 type band struct {
 	label string
 	rows  int
 	cells func(c column, rows int) []cell
 }
 
-func single(label string, tell func(column) cell) band { return band{label, 1, one(tell)} }
+func single(label string, render func(column) cell) band { return band{label, 1, singleCell(render)} }
 
-// one adapts what never has more than a row to say.
-func one(tell func(column) cell) func(column, int) []cell {
-	return func(c column, _ int) []cell { return []cell{tell(c)} }
+// singleCell adapts a function that returns a single cell.
+func singleCell(render func(column) cell) func(column, int) []cell {
+	return func(c column, _ int) []cell { return []cell{render(c)} }
 }
 
 func heightOf(bands []band) (rows int) {
@@ -122,7 +123,7 @@ func (m *model) laneNames(l layout, states []replay.State) *row {
 	return r
 }
 
-// faded returns the style of a reconcile's cells, which fade once it is over.
+// faded returns the style of a reconcile's cells, which are dim after the reconcile has finished.
 func (c column) faded() term.Style {
 	return pick(c.Finish != nil && c.Finish.At < c.Now, term.Dim, term.Plain)
 }

@@ -5,16 +5,16 @@ const (
 	// gutter is the width of the labels left of the lanes.
 	gutter         = 10
 	leastLaneWidth = 17
-	// A roomy lane can list entities by name, and a wide one say all of an entity on one row.
+	// A roomy lane can list entities by name, and a wide lane can show all of an entity on one row.
 	roomyLaneWidth, wideLaneWidth = 28, 70
 	noteRows                      = 2
 )
 
-// layout is how the screen is shared out. It depends on the window and the
-// run, and never on the cursor, so nothing jumps as one steps.
+// layout is how the screen is divided. It depends on the window and the run but not on the cursor, so nothing jumps
+// while the user steps.
 type layout struct {
 	lanes, laneWidth int
-	// sections are the run's, and rows says how many rows each has.
+	// sections are the run's sections, and rows holds the number of rows of each.
 	sections []section
 	rows     []int
 	// charts is how many lanes are charted, each chartRows high.
@@ -45,7 +45,7 @@ func (m *model) layout() layout {
 	return l
 }
 
-// fitLines gives the charts some of the rows to spare, and the log the rest.
+// fitLines gives the charts some of the spare rows, and the log the rest.
 func (l *layout) fitLines(spare int) {
 	if spare > 0 {
 		l.chartRows, spare = 4, spare-1
@@ -57,7 +57,7 @@ func (l *layout) fitLines(spare int) {
 	}
 }
 
-// fitCurves is like fitLines, but a curve is the story and gets the most.
+// fitCurves is like fitLines, but gives most of the rows to the charts, because a curve is the main result.
 func (l *layout) fitCurves(spare int) {
 	const leastEach, mostEach, mostAlone = 5, 8, 16
 	rows := l.chartRows + max(spare, 0)*5/6 + min(max(spare, 0), 1)
@@ -67,11 +67,11 @@ func (l *layout) fitCurves(spare int) {
 	}
 }
 
-// grant meets the sections' claims by rank, as far as the room goes. It returns the rows used.
+// grant gives rows to the sections' requests in order of priority, until room runs out. It returns the rows used.
 func (l *layout) grant(room int, curves bool) (used int) {
 	const forCurve, forChartsAndLog = 3, 10
 	l.rows = make([]int, len(l.sections))
-	for r := essential; r <= luxury; r++ {
+	for r := essential; r <= lowest; r++ {
 		left := room - used
 		switch {
 		case r >= spare:
@@ -80,7 +80,7 @@ func (l *layout) grant(room int, curves bool) (used int) {
 			left -= forCurve
 		}
 		for i, s := range l.sections {
-			for _, c := range s.claims {
+			for _, c := range s.requests {
 				if c.rank == r && l.laneWidth >= c.leastWidth && (c.mostWidth == 0 || l.laneWidth < c.mostWidth) {
 					rows := max(min(c.rows, left), 0)
 					l.rows[i], left, used = l.rows[i]+rows, left-rows, used+rows
@@ -91,7 +91,7 @@ func (l *layout) grant(room int, curves bool) (used int) {
 	return used
 }
 
-// bands returns the rows under the lanes' names, which are always as many.
+// bands returns the rows under the lanes' names. Their total height does not depend on the cursor.
 func (l *layout) bands(columns []column) (bands []band) {
 	for i, s := range l.sections {
 		if l.rows[i] > 0 {

@@ -9,21 +9,21 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// logView is what the log is searched for and filtered by.
+// logView holds the log's search text and filter.
 type logView struct {
 	sought, filter string
 	// filtered are each lane's lines that pass the filter.
 	filtered [][]record.ID
 }
 
-func (v *logView) lines(t *take, lane int) []record.ID {
+func (v *logView) lines(t *runIndex, lane int) []record.ID {
 	if v.filter == "" {
 		return t.lanes[lane].lines
 	}
 	return v.filtered[lane]
 }
 
-func (v *logView) refilter(t *take) {
+func (v *logView) refilter(t *runIndex) {
 	v.filtered = nil
 	for _, k := range t.lanes {
 		if v.filter != "" {
@@ -32,39 +32,39 @@ func (v *logView) refilter(t *take) {
 	}
 }
 
-// linesWith returns the lines that have a text, even those that the log leaves out.
-func (k *track) linesWith(text string) []record.ID {
+// linesWith returns the events whose line contains a text, including events that the log normally leaves out.
+func (k *laneIndex) linesWith(text string) []record.ID {
 	var lines []record.ID
 	for i := range k.Events {
-		if e := &k.Events[i]; e.Salient() && k.says(e.ID, text) {
+		if e := &k.Events[i]; e.Salient() && k.lineContains(e.ID, text) {
 			lines = append(lines, e.ID)
 		}
 	}
 	return lines
 }
 
-// says reports whether an event's line has a text in it, in any letter case.
-func (k *track) says(id record.ID, text string) bool {
+// lineContains reports whether an event's line contains a text, ignoring case.
+func (k *laneIndex) lineContains(id record.ID, text string) bool {
 	e := k.Event(id)
 	return strings.Contains(strings.ToLower(e.Actor+" "+k.Describe(e)), strings.ToLower(text))
 }
 
 // linesDone counts the selected lane's lines up to the cursor.
 func (m *model) linesDone() int {
-	n, _ := slices.BinarySearch(m.log.lines(m.take, m.lane), record.ID(m.selected().Position(m.cursor)+1))
+	n, _ := slices.BinarySearch(m.log.lines(m.runIndex, m.lane), record.ID(m.selected().Position(m.cursor)+1))
 	return n
 }
 
 // current returns the event on the log's last line, or nil.
 func (m *model) current() *record.Event {
 	if done := m.linesDone(); done > 0 {
-		return m.selected().Event(m.log.lines(m.take, m.lane)[done-1])
+		return m.selected().Event(m.log.lines(m.runIndex, m.lane)[done-1])
 	}
 	return nil
 }
 
 func (m *model) drawLog(l layout) []string {
-	k, lines, done := m.selected(), m.log.lines(m.take, m.lane), m.linesDone()
+	k, lines, done := m.selected(), m.log.lines(m.runIndex, m.lane), m.linesDone()
 	title := newRow(m.width).add(term.Dim, "─ log of ").add(term.Plain, k.Name+" ")
 	switch {
 	case m.log.filter != "":
@@ -92,7 +92,7 @@ func (m *model) drawLog(l layout) []string {
 }
 
 func (m *model) askSearch() {
-	m.ask("Search the log for", "", "n and N then go from match to match", plainly(func(text string) error {
+	m.ask("Search the log for", "", "n and N then go from match to match", withoutCommand(func(text string) error {
 		m.log.sought = text
 		m.search(forward)
 		return nil
@@ -104,9 +104,9 @@ func (m *model) search(way direction) {
 		m.notice = "Press / to search the log."
 		return
 	}
-	k, lines := m.selected(), m.log.lines(m.take, m.lane)
+	k, lines := m.selected(), m.log.lines(m.runIndex, m.lane)
 	for i := m.linesDone() - 1 + int(way); i >= 0 && i < len(lines); i += int(way) {
-		if k.says(lines[i], m.log.sought) {
+		if k.lineContains(lines[i], m.log.sought) {
 			m.goTo(k.Cursor(k.Event(lines[i])))
 			return
 		}
@@ -115,9 +115,9 @@ func (m *model) search(way direction) {
 }
 
 func (m *model) askFilter() {
-	m.ask("Show only the events with", m.log.filter, "nothing shows them all", plainly(func(text string) error {
+	m.ask("Show only the events with", m.log.filter, "nothing shows them all", withoutCommand(func(text string) error {
 		m.log.filter = text
-		m.log.refilter(m.take)
+		m.log.refilter(m.runIndex)
 		return nil
 	}))
 }

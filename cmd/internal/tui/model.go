@@ -30,15 +30,15 @@ func Run(o Options) error {
 type model struct {
 	width, height int
 
-	// take is the run being looked at, and earlier those that undo goes back to.
-	*take
-	earlier []*take
+	// take is the run on screen, and earlier holds the runs that undo goes back to.
+	*runIndex
+	earlier []*runIndex
 	cursor  replay.Cursor
 	// lane is the selected lane, which focus shows alone; scroll is the first on screen.
 	lane, scroll int
 	focus        bool
 	chart        *laneCharts
-	// signal is the one charted, or "" for the scenario's.
+	// signal is the charted signal, or "" for the scenario's output.
 	signal string
 	log    logView
 
@@ -46,26 +46,26 @@ type model struct {
 	// quiz is nil unless predictions are asked for.
 	quiz    *quiz
 	quizzed bool
-	// dialog, if set, has the keys.
+	// dialog, if set, receives the keys.
 	dialog dialog
-	// notice is a word about the last key, until the next.
+	// notice is a message about the last key press. The next key press clears it.
 	notice string
-	// working is the number of the rerun that is awaited, or 0.
-	working, reruns int
+	// pendingRerun is the number of the rerun in progress, or 0.
+	pendingRerun, reruns int
 }
 
-// dialog is something that takes the keys for a while.
+// dialog is a pager, menu or prompt, which receives the keys while it is open.
 type dialog interface {
 	press(*model, tea.KeyPressMsg) tea.Cmd
 	// draw paints over the screen's lines, as much as it needs.
 	draw(m *model, screen []string) []string
 }
 
-// Dialogs that can do more.
+// Optional interfaces of a dialog.
 type (
-	scroller interface{ scrollBy(m *model, lines int) }
-	clicker  interface{ click(m *model, y int) tea.Cmd }
-	typist   interface{ insert(text string) }
+	scroller  interface{ scrollBy(m *model, lines int) }
+	clicker   interface{ click(m *model, y int) tea.Cmd }
+	textInput interface{ insert(text string) }
 )
 
 func newModel(o Options) *model {
@@ -73,21 +73,21 @@ func newModel(o Options) *model {
 	if o.Run == nil {
 		m.pickLesson()
 	} else {
-		m.open(newTake(o.Run))
+		m.open(newRunIndex(o.Run))
 	}
 	return m
 }
 
-// open begins on a run, from its start.
-func (m *model) open(t *take) {
+// open shows a new run, with the cursor at its start.
+func (m *model) open(t *runIndex) {
 	m.earlier, m.cursor, m.lane, m.scroll, m.focus, m.log = nil, replay.Cursor{}, 0, 0, false, logView{}
 	m.signal = ""
 	m.show(t)
 }
 
-// show looks at another take of the same scenario.
-func (m *model) show(t *take) {
-	m.take = t
+// show switches to another run of the same scenario, and keeps the cursor.
+func (m *model) show(t *runIndex) {
+	m.runIndex = t
 	m.lane = min(m.lane, len(t.lanes)-1)
 	if m.cursor.At > t.Duration {
 		m.cursor = replay.After(t.Duration)
@@ -98,7 +98,7 @@ func (m *model) show(t *take) {
 			m.notice = "This run has nothing to predict, so the quiz has no questions."
 		}
 	}
-	m.log.refilter(m.take)
+	m.log.refilter(m.runIndex)
 	m.arrange()
 }
 
@@ -113,7 +113,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
 	case tea.PasteMsg:
-		if t, ok := m.dialog.(typist); ok {
+		if t, ok := m.dialog.(textInput); ok {
 			t.insert(msg.Content)
 		}
 	case tea.MouseMsg:
@@ -127,14 +127,14 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case writtenMsg:
 		m.written(msg)
 	}
-	if m.quiz != nil && m.take != nil {
+	if m.quiz != nil && m.runIndex != nil {
 		m.chart.reveal(m)
 	}
 	return m, cmd
 }
 
 func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
-	_, typing := m.dialog.(typist)
+	_, typing := m.dialog.(textInput)
 	m.notice = ""
 	switch {
 	case msg.String() == "ctrl+c" || msg.String() == "q" && (!typing || m.tooSmall()):
@@ -147,4 +147,4 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	return m.command(msg)
 }
 
-func (m *model) selected() *track { return m.lanes[m.lane] }
+func (m *model) selected() *laneIndex { return m.lanes[m.lane] }

@@ -42,7 +42,7 @@ func (m *model) point(x, y int, isClick bool) {
 	switch {
 	case y >= l.chartTop && y < l.noteTop:
 		from, to := m.chart.Span(min(max(x-chartLeft, 0), m.chart.Columns-1))
-		// A column is a stretch of time, so a click means its last step, if it has one.
+		// A column covers a range of time, so a click goes to the last step in that range, if there is one.
 		steps := m.scope().steps
 		if i, _ := slices.BinarySearch(steps, to+1); i > 0 {
 			from = max(from, steps[i-1])
@@ -53,7 +53,7 @@ func (m *model) point(x, y int, isClick bool) {
 	case y > 0 && y < l.chartTop && x >= gutter && !m.focus:
 		m.lane = min(m.scroll+min((x-gutter)/l.laneWidth, l.lanes-1), len(m.lanes)-1)
 	case y > l.logTop && y < m.height-1:
-		lines, done := m.log.lines(m.take, m.lane), m.linesDone()
+		lines, done := m.log.lines(m.runIndex, m.lane), m.linesDone()
 		if i := max(done-l.logRows, 0) + y - l.logTop - 1; i < done {
 			m.cursor, m.playing = m.selected().Cursor(m.selected().Event(lines[i])), false
 		}

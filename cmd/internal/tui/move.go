@@ -16,12 +16,12 @@ const (
 	forward direction = +1
 )
 
-// scope returns the marks that the keys go by: the focused lane's, or everyone's.
-func (m *model) scope() *marks {
+// scope returns the stops that the movement keys use: those of the focused lane, or of all lanes.
+func (m *model) scope() *stops {
 	if m.focus {
-		return &m.selected().marks
+		return &m.selected().stops
 	}
-	return &m.marks
+	return &m.stops
 }
 
 // goTo moves the cursor, as far as a quiz allows.
@@ -32,7 +32,7 @@ func (m *model) goTo(c replay.Cursor) {
 	m.cursor = c
 }
 
-// neighbour returns the next of some instants from the cursor, once it is over.
+// neighbour returns a cursor at the end of the next or previous instant in times, and reports whether there is one.
 func (m *model) neighbour(times []record.Time, way direction) (replay.Cursor, bool) {
 	i := sort.Search(len(times), func(i int) bool { return times[i] >= m.cursor.At })
 	if way == back {
@@ -83,8 +83,8 @@ func (m *model) jump(times []record.Time, way direction, what string) {
 	}
 }
 
-// stepPass goes to the end of a reconcile, where all that it did can be seen.
-func (m *model) stepPass(way direction) {
+// stepReconcile moves to the end of the next or previous reconcile, where all its effects are visible.
+func (m *model) stepReconcile(way direction) {
 	k := m.selected()
 	actor := cmp.Or(k.decider, k.Name)
 	for i := k.Position(m.cursor) + pick(way == forward, 0, -2); i >= 0 && i < len(k.Events); i += int(way) {
@@ -100,9 +100,9 @@ func (m *model) stepPass(way direction) {
 	m.notice = k.Name + " makes no " + pick(way == forward, "later", "earlier") + what
 }
 
-// stepEvent makes the log's next or previous line its last.
+// stepEvent moves the cursor by one line of the log.
 func (m *model) stepEvent(way direction) {
-	k, lines := m.selected(), m.log.lines(m.take, m.lane)
+	k, lines := m.selected(), m.log.lines(m.runIndex, m.lane)
 	switch i := m.linesDone() - 1 + int(way); {
 	case i >= len(lines):
 		m.notice = "There is no later event in " + k.Name + "."
@@ -123,7 +123,7 @@ func (m *model) askTime() {
 	if m.Start != nil {
 		help = "a time of day from " + m.Tick(0) + " to " + m.Tick(m.Duration) + ", or how long after the start, such as 90s"
 	}
-	m.ask("Go to the time", "", help, plainly(func(text string) error {
+	m.ask("Go to the time", "", help, withoutCommand(func(text string) error {
 		t, problem := m.Parse(text)
 		if problem != nil {
 			return problem

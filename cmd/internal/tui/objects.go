@@ -31,7 +31,7 @@ func (m *model) pickObject() {
 			m.page(v.Kind+" "+v.Name, func(width int) []term.Line { return compare(stored, cached, watched, width) })
 			return nil
 		}}
-		if v.State == v.Kind { // it has no state to speak of
+		if v.State == v.Kind { // the state would only repeat the kind
 			it.detail = ""
 		}
 		switch {
@@ -54,7 +54,8 @@ func (m *model) pickObject() {
 	m.dialog = u
 }
 
-// entityItems offers the entities that are displayed in some ways. One that is just as its stored object says is left to that.
+// entityItems returns menu items for the entities with the given display modes. It skips an entity that adds nothing
+// to its API object.
 func (m *model) entityItems(c column, displays ...record.Display) (items []item) {
 	for _, e := range c.entities {
 		if !slices.Contains(displays, e.Kind.Display) || e.UID != 0 && !e.Misreported && len(e.Gauges) == 0 {
@@ -69,7 +70,7 @@ func (m *model) entityItems(c column, displays ...record.Display) (items []item)
 	return items
 }
 
-// describe lists all that is true of an entity.
+// describe lists an entity's true state, links and gauges.
 func (c column) describe(e record.Snapshot) (lines []term.Line) {
 	add := func(name, value string) {
 		if value != "" {
@@ -82,7 +83,7 @@ func (c column) describe(e record.Snapshot) (lines []term.Line) {
 	add(e.Parent.Kind, e.Parent.Name)
 	for _, link := range c.LinksAt(c.instant()) {
 		if link.From == e.Entity.Ref || link.To == e.Entity.Ref {
-			add("link", words(" ", link.From.Name, link.Label, link.To.Name)+pick(link.Health == record.Healthy, "", " ("+string(link.Health)+")"))
+			add("link", joinNonEmpty(" ", link.From.Name, link.Label, link.To.Name)+pick(link.Health == record.Healthy, "", " ("+string(link.Health)+")"))
 		}
 	}
 	for i, g := range e.Kind.Gauges {
@@ -95,7 +96,7 @@ func (c column) describe(e record.Snapshot) (lines []term.Line) {
 		if ceiling > 0 {
 			text += " of " + format(ceiling, g.Unit) + ", " + percent(100*ramp.Value/ceiling)
 		}
-		add(g.Name, text+pace(ramp, g.Unit)+pick(g.PartOf == "", "", "; part of "+g.PartOf))
+		add(g.Name, text+formatRate(ramp, g.Unit)+pick(g.PartOf == "", "", "; part of "+g.PartOf))
 		if ramp.Slope > 0 && ramp.Value < ceiling {
 			add("full in", record.FromSeconds(min((ceiling-ramp.Value)/ramp.Slope, 1e9)).String()+", at this rate")
 		}
@@ -103,14 +104,14 @@ func (c column) describe(e record.Snapshot) (lines []term.Line) {
 	return lines
 }
 
-func pace(r record.Ramp, unit record.Unit) string {
+func formatRate(r record.Ramp, unit record.Unit) string {
 	if r.Slope == 0 {
 		return ""
 	}
 	return ", " + pick(r.Slope > 0, "+", "") + format(r.Slope, unit) + "/s"
 }
 
-// compare sets an object's fields in the store beside those in the cache.
+// compare shows an object's fields in the API server beside its fields in the cache.
 func compare(stored, cached *record.Version, watched bool, width int) []term.Line {
 	store, cache := fieldsOf(stored), fieldsOf(cached)
 	paths, nameWidth := []string{}, 0

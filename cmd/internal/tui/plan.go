@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// decided tells what the current reconcile, or the last, set out to do. A controller does not say
-// so, but it shows in the calls that the reconcile goes on to make.
+// decided shows what the current or last reconcile intended to do. A controller does not record its intent, so this
+// is inferred from the calls that the reconcile goes on to make.
 func (c column) decided() cell {
 	if c.Reconcile == nil {
 		return cell{}
@@ -20,27 +20,27 @@ func (c column) decided() cell {
 		return cell{}
 	}
 	calls := slices.CompactFunc(slices.DeleteFunc(slices.Clone(plan.Writes), c.onlyReports), isRetry)
-	counted, wanted, counts := c.countedInPass()
+	counted, wanted, counts := c.countedInReconcile()
 	switch {
 	case len(calls) > 0:
 		var gap int
 		if counts && plan.CutShort {
 			gap = int(math.Round(wanted - counted))
 		}
-		return say(c.faded(), c.intentions(calls, gap)...)
+		return newCell(c.faded(), c.describePlan(calls, gap)...)
 	case plan.CutShort && plan.Writes == nil:
-		return say(c.faded(), "nothing: it does not finish", "nothing")
+		return newCell(c.faded(), "nothing: it does not finish", "nothing")
 	case counts && counted != wanted:
-		return say(c.faded(), "to hold back")
+		return newCell(c.faded(), "to hold back")
 	case plan.Writes != nil:
-		return say(c.faded(), "only to write the status", "status only")
+		return newCell(c.faded(), "only to write the status", "status only")
 	default:
-		return say(c.faded(), "nothing to do")
+		return newCell(c.faded(), "nothing to do")
 	}
 }
 
-// isRetry reports whether two calls in a row do the same to one named thing. Two creates may
-// share a name, as the prefix of those that the server makes up.
+// isRetry reports whether two consecutive calls have the same verb and target. Creates are never retries, because
+// two creates can share a generateName prefix.
 func isRetry(a, b *record.Event) bool {
 	return a.Verb != "create" && a.Name != "" && a.Name == b.Name && a.Verb == b.Verb && a.Kind == b.Kind && a.Peer == b.Peer
 }
@@ -51,9 +51,9 @@ func (c column) onlyReports(call *record.Event) bool {
 	return change != nil && change.StatusOnly
 }
 
-// intentions words some calls, the longest wording first. Those that are alike are counted. A gap
-// from the setpoint is how many of the counted kind it meant to create or, if negative, to delete.
-func (c column) intentions(calls []*record.Event, gap int) []string {
+// describePlan describes planned calls, with the longest wording first. Calls with the same verb and kind are counted
+// together. gap is how many objects of the controlled kind the reconcile meant to create or, if negative, to delete.
+func (c column) describePlan(calls []*record.Event, gap int) []string {
 	var long, short []string
 	for len(calls) > 0 {
 		first, before := calls[0], len(calls)
@@ -69,7 +69,7 @@ func (c column) intentions(calls []*record.Event, gap int) []string {
 			text := fmt.Sprintf("%s ×%d", first.Verb, n)
 			long, short = append(long, text), append(short, text)
 		default:
-			l, s := c.deed(first, nil)
+			l, s := c.describeCall(first, nil)
 			long, short = append(long, l), append(short, s)
 		}
 	}

@@ -18,31 +18,31 @@ const (
 	normalSpeed = 3
 )
 
-// speeds are simulated seconds to a real one.
+// speeds are in simulated seconds per real second.
 var speeds = []float64{0.01, 0.1, 0.3, 1, 3, 10, 100}
 
 type player struct {
 	playing bool
 	speed   int
-	// spell counts the spells of playing, so that a tick of an earlier one is ignored.
-	spell int
+	// generation counts the times that playback has started, so that a tick from an earlier playback is ignored.
+	generation int
 }
 
-type tickMsg struct{ spell int }
+type tickMsg struct{ generation int }
 
 func (p *player) nextFrame() tea.Cmd {
-	msg := tickMsg{p.spell}
+	msg := tickMsg{p.generation}
 	return tea.Tick(frame, func(time.Time) tea.Msg { return msg })
 }
 
-func (p *player) speedWords() string { return strconv.FormatFloat(speeds[p.speed], 'f', -1, 64) + "×" }
+func (p *player) speedLabel() string { return strconv.FormatFloat(speeds[p.speed], 'f', -1, 64) + "×" }
 
 func (m *model) togglePlay(direction) tea.Cmd {
 	m.playing = !m.playing
 	if !m.playing {
 		return nil
 	}
-	m.spell++
+	m.generation++
 	if m.cursor.At == m.Duration {
 		m.cursor = replay.Cursor{}
 	}
@@ -51,14 +51,14 @@ func (m *model) togglePlay(direction) tea.Cmd {
 
 func (m *model) changeSpeed(way direction) tea.Cmd {
 	m.speed = min(max(m.speed+int(way), 0), len(speeds)-1)
-	m.notice = "The speed is " + m.speedWords() + "."
+	m.notice = "The speed is " + m.speedLabel() + "."
 	return nil
 }
 
-// tick plays one frame. Time runs at the chosen speed, but hurries through a
-// long wait, and up to normal speed stops for a frame at every step.
+// tick plays one frame. Time runs at the chosen speed, but faster during a long wait. At normal speed or slower,
+// playback stops for one frame at every step.
 func (m *model) tick(msg tickMsg) tea.Cmd {
-	if !m.playing || msg.spell != m.spell {
+	if !m.playing || msg.generation != m.generation {
 		return nil
 	}
 	steps, now, speed := m.scope().steps, m.cursor.At, speeds[m.speed]

@@ -11,38 +11,38 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 )
 
-// prompt asks for a line of text, at the foot of the stepper. It does its own
-// editing, since the usual input widget searches PATH for a clipboard program
-// whenever any command of the binary starts.
+// prompt asks for a line of text, at the bottom of the stepper. It does its own editing, because importing
+// bubbles/textinput slows the start of every command: its dependencies search PATH for a clipboard program and,
+// inside tmux, run `tmux info`.
 type prompt struct {
 	question, help string
 	text           []rune
 	at             int
-	// offered means that the text is a suggestion, which typing replaces.
-	offered bool
-	wrong   string
-	answer  func(text string) (tea.Cmd, error)
+	// isSuggestion is true while the text is a suggestion, which typing replaces.
+	isSuggestion bool
+	errorText    string
+	answer       func(text string) (tea.Cmd, error)
 	// skip, if set, is called in place of just closing.
 	skip func()
 }
 
 func (m *model) ask(question, suggestion, help string, answer func(string) (tea.Cmd, error)) *prompt {
-	p := &prompt{question: question, help: help, text: []rune(suggestion), offered: true, answer: answer}
+	p := &prompt{question: question, help: help, text: []rune(suggestion), isSuggestion: true, answer: answer}
 	p.at, m.dialog = len(p.text), p
 	return p
 }
 
-// plainly adapts an answer that needs no slow work.
-func plainly(answer func(string) error) func(string) (tea.Cmd, error) {
+// withoutCommand adapts an answer handler that returns no command.
+func withoutCommand(answer func(string) error) func(string) (tea.Cmd, error) {
 	return func(text string) (tea.Cmd, error) { return nil, answer(text) }
 }
 
 func (p *prompt) insert(text string) {
-	if p.offered {
+	if p.isSuggestion {
 		p.text, p.at = nil, 0
 	}
 	runes := []rune(term.Clean(text))
-	p.text, p.at, p.offered = slices.Insert(p.text, p.at, runes...), p.at+len(runes), false
+	p.text, p.at, p.isSuggestion = slices.Insert(p.text, p.at, runes...), p.at+len(runes), false
 }
 
 func (p *prompt) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
@@ -56,7 +56,7 @@ func (p *prompt) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 		m.dialog = nil
 		cmd, err := p.answer(strings.TrimSpace(string(p.text)))
 		if err != nil {
-			m.dialog, p.wrong, p.offered = p, complaint(err), false
+			m.dialog, p.errorText, p.isSuggestion = p, formatInputError(err), false
 		}
 		return cmd
 	case msg.Text != "":
@@ -68,7 +68,7 @@ func (p *prompt) press(m *model, msg tea.KeyPressMsg) tea.Cmd {
 }
 
 func (p *prompt) edit(key string) {
-	p.offered = false
+	p.isSuggestion = false
 	switch key {
 	case "left":
 		p.at = max(p.at-1, 0)
@@ -87,8 +87,8 @@ func (p *prompt) edit(key string) {
 	}
 }
 
-// complaint words an error without its place, which the user is looking at.
-func complaint(err error) string {
+// formatInputError formats an error without its position, because the user is looking at the text.
+func formatInputError(err error) string {
 	if problems, ok := errors.AsType[spec.Problems](err); ok {
 		return problems[0].What + ": " + problems[0].Hint
 	}
@@ -96,13 +96,13 @@ func complaint(err error) string {
 }
 
 func (p *prompt) draw(m *model, screen []string) []string {
-	help := term.Paragraph(pick(p.wrong == "", term.Dim, term.Bad), pick(p.wrong == "", p.help, p.wrong), 0, m.width)
+	help := term.Paragraph(pick(p.errorText == "", term.Dim, term.Bad), pick(p.errorText == "", p.help, p.errorText), 0, m.width)
 	before, after := p.text[max(p.at-m.width+12, 0):p.at], string(p.text[p.at:])
-	input := newRow(m.width).add(term.Accent, "> ").add(pick(p.offered, term.Picked, term.Plain), string(before)).add(term.Accent, "▏").add(term.Plain, after)
+	input := newRow(m.width).add(term.Accent, "> ").add(pick(p.isSuggestion, term.Picked, term.Plain), string(before)).add(term.Accent, "▏").add(term.Plain, after)
 	return overlay(m, screen, term.Paragraph(term.Bold, p.question, 0, m.width), input.String(), help[:min(len(help), 3)])
 }
 
-// overlay draws a question, a line and some help over the foot of a screen.
+// overlay draws a question, an input line and help text over the bottom of the screen.
 func overlay(m *model, screen []string, question []term.Line, line string, help []term.Line) []string {
 	rows := []string{newRow(m.width).rule().String()}
 	for _, l := range question[:min(len(question), 4)] {
@@ -118,16 +118,16 @@ func overlay(m *model, screen []string, question []term.Line, line string, help 
 	return screen
 }
 
-// confirm tells something, and goes on at any key; or asks, and goes on at y.
+// confirm is a dialog that shows a message or a question, and closes on any key.
 type confirm struct {
 	text  []term.Line
 	hints string
-	// then is given the key.
+	// then is called with the key that closed the dialog.
 	then func(key string) tea.Cmd
 }
 
-// agree asks a question, and acts only on y.
-func (m *model) agree(question, hints, otherwise string, act func() tea.Cmd) {
+// askYesNo asks a question, and acts only on y.
+func (m *model) askYesNo(question, hints, otherwise string, act func() tea.Cmd) {
 	m.dialog = &confirm{[]term.Line{{Style: term.Warn, Text: question}}, hints, func(key string) tea.Cmd {
 		if strings.EqualFold(key, "y") {
 			return act()

@@ -20,16 +20,16 @@ type question struct {
 	at      replay.Cursor
 }
 
-// examiner words the question for each lane of a run.
-type examiner func(*record.Lane) question
+// questionBuilder builds the question for each lane of a run.
+type questionBuilder func(*record.Lane) question
 
-// newExaminer returns the first kind of question that suits a run, or nil if there is nothing to predict.
-func newExaminer(r *record.Recording) examiner {
-	if len(r.Timeline) == 0 && !some(r, func(l *record.Lane) bool { return len(l.Findings) > 0 }) {
+// newQuestionBuilder returns the first kind of question that suits a run, or nil if there is nothing to predict.
+func newQuestionBuilder(r *record.Recording) questionBuilder {
+	if len(r.Timeline) == 0 && !anyLane(r, func(l *record.Lane) bool { return len(l.Findings) > 0 }) {
 		return nil
 	}
 	worst := diagnosis.Of(r, diagnosis.WorstLane(r)).Worst()
-	for _, about := range []func(*record.Recording, *record.Finding) examiner{aboutStability, aboutAHazard, aboutTheSignal, aboutTheCost, aboutADifference} {
+	for _, about := range []func(*record.Recording, *record.Finding) questionBuilder{aboutStability, aboutAHazard, aboutTheSignal, aboutTheCost, aboutADifference} {
 		if ask := about(r, cmp.Or(worst, &record.Finding{})); ask != nil {
 			return ask
 		}
@@ -37,41 +37,43 @@ func newExaminer(r *record.Recording) examiner {
 	return nil
 }
 
-func some(r *record.Recording, is func(*record.Lane) bool) bool {
+func anyLane(r *record.Recording, is func(*record.Lane) bool) bool {
 	return slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return is(&l) })
 }
 
-// whether asks yes or no at the first disturbance, since a loop's nature shows in its answer to that.
-func whether(format string, yes func(*record.Lane) bool) examiner {
+// whether asks a yes-or-no question at the first disturbance, because the response to that disturbance reveals the
+// answer.
+func whether(format string, yes func(*record.Lane) bool) questionBuilder {
 	return func(l *record.Lane) question {
 		return question{text: fmt.Sprintf(format, l.Name), answer: yesOrNo(yes(l)), outcome: l.MeasuredFrom + 1}
 	}
 }
 
-func aboutStability(r *record.Recording, _ *record.Finding) examiner {
+func aboutStability(r *record.Recording, _ *record.Finding) questionBuilder {
 	unstable := func(l *record.Lane) bool { return l.Motion != nil && l.Motion.Unstable() }
-	if !r.IsAnalog(r.Controlled()) || !some(r, unstable) {
+	if !r.IsAnalog(r.Controlled()) || !anyLane(r, unstable) {
 		return nil
 	}
 	return whether("Will %s be stable?", func(l *record.Lane) bool { return !unstable(l) })
 }
 
-// aboutAHazard asks about the gravest loss or broken safety rule that some lanes have and others avoid.
-func aboutAHazard(r *record.Recording, _ *record.Finding) examiner {
+// aboutAHazard asks about the most severe data loss or safety violation that some lanes have and others avoid.
+func aboutAHazard(r *record.Recording, _ *record.Finding) questionBuilder {
 	for _, f := range diagnosis.Of(r, diagnosis.WorstLane(r)).Findings {
 		has := func(l *record.Lane) bool {
 			return slices.ContainsFunc(l.Findings, func(g record.Finding) bool { return g.Code == f.Code })
 		}
 		grave := f.Harm == record.DataLoss || f.Harm == record.Hazard || f.Harm == record.Limit && f.Code != record.Objective
-		if grave && some(r, func(l *record.Lane) bool { return !has(l) }) {
+		if grave && anyLane(r, func(l *record.Lane) bool { return !has(l) }) {
 			return aboutAFinding(r, f, has)
 		}
 	}
 	return nil
 }
 
-// aboutAFinding asks every lane before the first of them has it, or the moment of asking would give the answer away.
-func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane) bool) examiner {
+// aboutAFinding asks about every lane before the finding begins in any lane. Otherwise the timing of the question
+// would give the answer away.
+func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane) bool) questionBuilder {
 	first := f.From
 	for i := range r.Lanes {
 		for _, g := range r.Lanes[i].Findings {
@@ -82,7 +84,7 @@ func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane
 	}
 	return func(l *record.Lane) question {
 		x := question{text: fmt.Sprintf("Will there be %s in %s?", withArticle(f.Name), l.Name), answer: yesOrNo(has(l)), outcome: first}
-		// A disturbance that does the harm on the spot cannot be watched first, so it is told.
+		// If a disturbance causes the harm immediately, the user cannot watch it first, so the question describes it.
 		if i := slices.IndexFunc(l.Events, func(e record.Event) bool { return e.Type == record.Action && e.At == first }); i >= 0 {
 			x.text = fmt.Sprintf("At %s %s. %s", r.Short(first), l.Events[i].Text, x.text)
 		}
@@ -92,7 +94,7 @@ func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane
 
 // aboutTheSignal asks where the charted signal ends, how far it overshoots or how long it takes to
 // settle, whichever of these the worst finding is about.
-func aboutTheSignal(r *record.Recording, worst *record.Finding) examiner {
+func aboutTheSignal(r *record.Recording, worst *record.Finding) questionBuilder {
 	signal, unit := r.Output, r.Unit(r.Output)
 	if r.Setpoint(signal) == "" || worst.Harm != record.Drift && worst.Harm != record.Excess || worst.Signal != signal && !slices.Contains(worst.Metrics, signal) {
 		return nil
@@ -111,7 +113,7 @@ func aboutTheSignal(r *record.Recording, worst *record.Finding) examiner {
 		return beforeThePeak(r, aboutAMetric(r, signal+".peak", ""))
 	case worst.Harm == record.Excess:
 		return beforeThePeak(r, aboutAMetric(r, signal+".overshoot", "By what percentage of the step will %s overshoot?"))
-	case !some(r, settles):
+	case !anyLane(r, settles):
 		return nil
 	}
 	return func(l *record.Lane) question {
@@ -122,8 +124,8 @@ func aboutTheSignal(r *record.Recording, worst *record.Finding) examiner {
 	}
 }
 
-// beforeThePeak has a question asked before the charted signal is at its highest.
-func beforeThePeak(r *record.Recording, ask examiner) examiner {
+// beforeThePeak moves a question to before the peak of the charted signal.
+func beforeThePeak(r *record.Recording, ask questionBuilder) questionBuilder {
 	return func(l *record.Lane) question {
 		x, series := ask(l), r.Series(l, r.Output)
 		_, peak := series.Range(l.MeasuredFrom, l.End)
@@ -136,8 +138,8 @@ func beforeThePeak(r *record.Recording, ask examiner) examiner {
 }
 
 // aboutTheCost asks for a headline metric that the worst finding adds to, if that is an outage or the lanes differ in it.
-func aboutTheCost(r *record.Recording, worst *record.Finding) examiner {
-	telling, differ := r.DifferingMetrics()
+func aboutTheCost(r *record.Recording, worst *record.Finding) questionBuilder {
+	telling, differ := r.Telling()
 	for _, name := range worst.Metrics {
 		if i := r.MetricIndex(name); i >= 0 && r.Metrics[i].Headline && (worst.Harm == record.Unavailable || differ && slices.Contains(telling, i)) {
 			return aboutAMetric(r, name, "")
@@ -148,8 +150,8 @@ func aboutTheCost(r *record.Recording, worst *record.Finding) examiner {
 
 // aboutADifference asks for the first metric in which the lanes differ or, of a charted signal
 // that has no setpoint, for its peak.
-func aboutADifference(r *record.Recording, _ *record.Finding) examiner {
-	if telling, differ := r.DifferingMetrics(); differ {
+func aboutADifference(r *record.Recording, _ *record.Finding) questionBuilder {
+	if telling, differ := r.Telling(); differ {
 		return aboutAMetric(r, r.Metrics[telling[0]].Name, "")
 	}
 	if peak := r.Output + ".peak"; r.Setpoint(r.Output) == "" && r.MetricIndex(peak) >= 0 {
@@ -158,9 +160,9 @@ func aboutADifference(r *record.Recording, _ *record.Finding) examiner {
 	return nil
 }
 
-// aboutAMetric asks for one, in a text that has %s for the lane. With no text it words the
-// question itself, quoting the metric's definition unless it is a plain count.
-func aboutAMetric(r *record.Recording, name, text string) examiner {
+// aboutAMetric asks for a metric's value. text has %s for the lane's name. If text is empty, the question is
+// generated, and quotes the metric's definition unless the metric is a plain count.
+func aboutAMetric(r *record.Recording, name, text string) questionBuilder {
 	var metric record.Metric
 	if i := r.MetricIndex(name); i >= 0 {
 		metric = r.Metrics[i]

@@ -14,19 +14,19 @@ func (c column) inFlight(rows int) []cell {
 	n := len(c.Held) + len(c.InFlight)
 	switch {
 	case len(c.Loop.Watches) == 0:
-		cells[0] = say(term.Dim, "it has no watch")
+		cells[0] = newCell(term.Dim, "it has no watch")
 	case len(c.Stops) > 0:
 		state := watchState(c.Stops[0])
-		cells[0] = say(term.Warn, fmt.Sprintf("%d; the watch is %s", n, state), fmt.Sprintf("%d, %s", n, state))
+		cells[0] = newCell(term.Warn, fmt.Sprintf("%d; the watch is %s", n, state), fmt.Sprintf("%d, %s", n, state))
 	case n == 0:
-		cells[0] = say(term.Dim, "none")
+		cells[0] = newCell(term.Dim, "none")
 	case len(c.Held) > 0:
-		cells[0] = say(term.Warn, fmt.Sprintf("%d, %d held back", n, len(c.Held)))
+		cells[0] = newCell(term.Warn, fmt.Sprintf("%d, %d held back", n, len(c.Held)))
 	default:
-		cells[0] = say(term.Plain, fmt.Sprintf("%s, oldest %s", record.Plural(n, "event"), c.Now-events[0].At), fmt.Sprintf("%d, oldest %s", n, c.Now-events[0].At))
+		cells[0] = newCell(term.Plain, fmt.Sprintf("%s, oldest %s", record.Plural(n, "event"), c.Now-events[0].At), fmt.Sprintf("%d, oldest %s", n, c.Now-events[0].At))
 	}
 	for i := 1; i < rows && i <= len(events); i++ {
-		cells[i] = say(term.Dim, c.Subject(events[i-1]))
+		cells[i] = newCell(term.Dim, c.Subject(events[i-1]))
 	}
 	return cells
 }
@@ -36,38 +36,38 @@ func watchState(stop *record.Event) string {
 }
 
 func (c column) queue() cell {
-	if why, absent := c.absence(); absent {
+	if why, absent := c.inactiveReason(); absent {
 		return why
 	}
 	switch {
 	case c.Down != nil && c.Down.Wait != record.Never:
 		left := c.Down.At + c.Down.Wait - c.Now
-		return say(term.Warn, "down; restarts in "+left.String(), "restart "+left.String())
+		return newCell(term.Warn, "down; restarts in "+left.String(), "restart "+left.String())
 	case c.Down != nil:
-		return say(term.Warn, "down for good")
+		return newCell(term.Warn, "down for good")
 	case len(c.Waiting) > 0:
-		return say(term.Plain, record.Plural(len(c.Waiting), "event"))
+		return newCell(term.Plain, record.Plural(len(c.Waiting), "event"))
 	case slices.ContainsFunc(c.Keys, func(k replay.Key) bool { return k.Due }):
-		return say(term.Plain, "a reconcile is due", "reconcile due")
+		return newCell(term.Plain, "a reconcile is due", "reconcile due")
 	default:
 		return c.timers()
 	}
 }
 
-// timers counts down to whichever will wake the controller first.
+// timers shows a countdown to the timer that will trigger the next reconcile.
 func (c column) timers() cell {
 	tick, ticks := c.NextTick(c.Loop.Period), pick(len(c.Loop.Watches) == 0, "timer", "resync")
 	soon := ticks + " " + (tick - c.Now).String()
 	if len(c.Keys) == 0 && tick == record.Never {
-		return say(term.Dim, "empty")
+		return newCell(term.Dim, "empty")
 	} else if len(c.Keys) == 0 {
-		return say(term.Dim, fmt.Sprintf("empty; %s in %s", ticks, tick-c.Now), soon)
+		return newCell(term.Dim, fmt.Sprintf("empty; %s in %s", ticks, tick-c.Now), soon)
 	}
 	t := c.Keys[0].Timer
 	what, left := pick(t.Reason == record.Backoff || t.Reason == record.Requeue, string(t.Reason), "coalesce"), t.At+t.Wait-c.Now
 	style := pick(t.Reason == record.Backoff, term.Warn, term.Plain)
 	if tick < t.At+t.Wait {
-		return say(style, fmt.Sprintf("%s, before %s %s", soon, what, left), soon+", "+what, soon)
+		return newCell(style, fmt.Sprintf("%s, before %s %s", soon, what, left), soon+", "+what, soon)
 	}
-	return say(style, fmt.Sprintf("%s: %s left of %s", what, left, t.Wait), what+" "+left.String())
+	return newCell(style, fmt.Sprintf("%s: %s left of %s", what, left, t.Wait), what+" "+left.String())
 }

@@ -14,16 +14,16 @@ import (
 
 // quiz asks for each lane's outcome before it can be seen.
 type quiz struct {
-	// open are the questions to come, the earliest first.
+	// open holds the remaining questions, the earliest first.
 	open         []question
 	asked, right int
-	// none means that the run has nothing worth asking.
+	// none is true if the run has nothing to ask about.
 	none bool
 }
 
 // newQuiz returns the questions about a run that lie ahead of a cursor.
 func newQuiz(r *record.Recording, from replay.Cursor) *quiz {
-	q, ask := new(quiz), newExaminer(r)
+	q, ask := new(quiz), newQuestionBuilder(r)
 	q.none = ask == nil
 	if q.none {
 		return q
@@ -39,8 +39,8 @@ func newQuiz(r *record.Recording, from replay.Cursor) *quiz {
 	return q
 }
 
-// lastDisturbance returns the last point before an outcome at which the world
-// did something: all that one needs to predict it is then known.
+// lastDisturbance returns the cursor just after the last timeline action before an outcome. At that point the user
+// has all the facts needed to predict the outcome.
 func lastDisturbance(l *record.Lane, outcome record.Time) replay.Cursor {
 	var c replay.Cursor
 	for i := range l.Events {
@@ -61,7 +61,7 @@ func (q *quiz) score() string {
 	return fmt.Sprintf("%d of %d right", q.right, q.asked)
 }
 
-// stop returns how far toward a cursor one may go, and asks if that is short of it.
+// stop returns how far the cursor may move toward to. If a question comes first, it asks the question.
 func (q *quiz) stop(m *model, to replay.Cursor) replay.Cursor {
 	if !q.hides() || !q.open[0].at.Before(to) {
 		return to
@@ -74,7 +74,7 @@ func (q *quiz) ask(m *model) {
 	x := q.open[0]
 	m.lane, m.playing = x.lane, false
 	m.keepLaneInView()
-	m.ask(x.text, "", x.answer.help+" Esc gives up.", plainly(func(text string) error {
+	m.ask(x.text, "", x.answer.help+" Esc gives up.", withoutCommand(func(text string) error {
 		right, problem := x.answer.judge(text)
 		if problem != nil {
 			return problem

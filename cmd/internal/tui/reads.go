@@ -12,20 +12,20 @@ import (
 )
 
 // inputSections are the rows for what reaches the controller: its events, its queue and its reads.
-func inputSections(t *take, events, reads rank) (sections []section) {
-	watches := t.any(func(k *track) bool { return len(k.Loop.Watches) > 0 })
+func inputSections(t *runIndex, events, reads priority) (sections []section) {
+	watches := t.any(func(k *laneIndex) bool { return len(k.Loop.Watches) > 0 })
 	switch {
 	case watches && t.Controlled() == "": // with no count to believe in, its cache is its whole belief
 		sections = append(sections, rowOf(essential, "cache", column.cache))
 	case watches:
-		sections = append(sections, blockOf(pick(reads > spare, optional, events), "in flight", column.inFlight, claim{rank: luxury, rows: pick(reads < spare, 3, 0), leastWidth: roomyLaneWidth}))
+		sections = append(sections, blockOf(pick(reads > spare, optional, events), "in flight", column.inFlight, rowRequest{rank: lowest, rows: pick(reads < spare, 3, 0), leastWidth: roomyLaneWidth}))
 	}
 	sections = append(sections, rowOf(events, "queue", column.queue))
-	if t.any(func(k *track) bool { return k.reconciles && !k.Owns(k.decider) }) {
+	if t.any(func(k *laneIndex) bool { return k.reconciles && !k.Owns(k.decider) }) {
 		sections = append(sections, rowOf(reads, "read", column.read))
 	}
-	if t.any(func(k *track) bool { return k.asks }) {
-		sections = append(sections, blockOf(pick(t.decides(), spare, important), "asked", column.asked, claim{rank: spare, rows: 2}))
+	if t.any(func(k *laneIndex) bool { return k.queriesPeers }) {
+		sections = append(sections, blockOf(pick(t.decides(), spare, important), "asked", column.asked, rowRequest{rank: spare, rows: 2}))
 	}
 	return sections
 }
@@ -38,39 +38,39 @@ func (c column) cache() cell {
 	}
 	switch {
 	case c.Down != nil:
-		return say(term.Warn, "none: it is down")
+		return newCell(term.Warn, "none: it is down")
 	case len(c.stale) > 1:
-		return say(term.Warn, words("; ", fmt.Sprintf("%s (%d objects differ)", c.stale[0], len(c.stale)), stopped), words("; ", record.Plural(len(c.stale), "stale object"), stopped))
+		return newCell(term.Warn, joinNonEmpty("; ", fmt.Sprintf("%s (%d objects differ)", c.stale[0], len(c.stale)), stopped), joinNonEmpty("; ", record.Plural(len(c.stale), "stale object"), stopped))
 	case len(c.stale) == 1:
-		return say(term.Warn, words("; ", c.stale[0].String(), stopped))
+		return newCell(term.Warn, joinNonEmpty("; ", c.stale[0].String(), stopped))
 	default:
-		return say(pick(stopped == "", term.Plain, term.Warn), words("; ", pick(len(c.Cache) == 0, "empty", "up to date"), stopped))
+		return newCell(pick(stopped == "", term.Plain, term.Warn), joinNonEmpty("; ", pick(len(c.Cache) == 0, "empty", "up to date"), stopped))
 	}
 }
 
-// read gives the most telling read of the current reconcile or the last.
+// read shows the most informative read of the current or last reconcile.
 func (c column) read() cell {
 	if c.Reconcile == nil {
-		return say(term.Dim, "no reconcile yet")
+		return newCell(term.Dim, "no reconcile yet")
 	}
 	reads := slices.DeleteFunc(c.Steps(c.State), func(e *record.Event) bool { return e.Type != record.Read || replay.IsAnswer(e) })
 	told := c.Event(c.Reconcile.Cause)
 	switch {
 	case len(reads) > 0:
-		return c.reading(slices.MaxFunc(reads, func(a, b *record.Event) int { return cmp.Compare(interest(a), interest(b)) }))
+		return c.reading(slices.MaxFunc(reads, func(a, b *record.Event) int { return cmp.Compare(readImportance(a), readImportance(b)) }))
 	case told != nil && told.Type == record.Deliver:
 		short := told.Name + " " + told.Verb
 		if v := c.Version(told.Version); v != nil && v.Change != "" {
 			short = v.Change
 		}
-		return say(c.faded(), "the event "+c.Subject(told), c.Subject(told), short)
+		return newCell(c.faded(), "the event "+c.Subject(told), c.Subject(told), short)
 	default:
-		return say(c.faded(), pick(c.Finish == nil, "reading…", "nothing"))
+		return newCell(c.faded(), pick(c.Finish == nil, "reading…", "nothing"))
 	}
 }
 
-// interest ranks a read: one that was wrong, then the one that the controller counts by, then any list.
-func interest(read *record.Event) int {
+// readImportance ranks a read. A stale read ranks highest, then the read of the controlled count, then any list.
+func readImportance(read *record.Event) int {
 	return pick(read.IsAnomaly(), 4, 0) + pick(read.Signal != "", 2, 0) + pick(read.Verb == "list", 1, 0)
 }
 
@@ -87,49 +87,49 @@ func (c column) reading(e *record.Event) cell {
 	long, at := strings.TrimSpace(c.Describe(e)), ", at "+c.run.Stamp(e.At)
 	switch {
 	case e.Verb == "get" && e.Kind != "":
-		return say(style, long+at, long, pick(len(r.Versions) == 0, "no ", "")+e.Name+", "+from+pick(e.IsAnomaly(), " ≠", ""))
+		return newCell(style, long+at, long, pick(len(r.Versions) == 0, "no ", "")+e.Name+", "+from+pick(e.IsAnomaly(), " ≠", ""))
 	case r.Value != r.Truth:
 		truth := " ≠ " + record.Number(r.Truth)
-		return say(style, long, value+" "+from+truth+" in truth", value+" "+from+truth)
+		return newCell(style, long, value+" "+from+truth+" in truth", value+" "+from+truth)
 	case e.Kind != "":
 		count := record.Count(int(r.Value), e.Kind) + " " + from
-		return say(style, long+at, count+at, count, value+" "+from)
+		return newCell(style, long+at, count+at, count, value+" "+from)
 	default:
-		return say(style, value+" "+from+at, value+" "+from)
+		return newCell(style, value+" "+from+at, value+" "+from)
 	}
 }
 
-// asked tells what the reconcile has asked of anything but the API server, and the answers: a row
-// to each that was asked, as far as they go.
+// asked shows the answers that the reconcile got from components other than the API server, with one row for each
+// component while rows remain.
 func (c column) asked(rows int) []cell {
 	replies := byRespondent(slices.DeleteFunc(c.Steps(c.State), func(e *record.Event) bool { return !replay.IsAnswer(e) }))
 	var awaited []cell
 	if p := c.Pending; p != nil && p.Peer != "" && !p.IsWrite() {
-		awaited = []cell{say(term.Accent, p.Peer+", awaiting the answer", "awaiting "+p.Peer)}
+		awaited = []cell{newCell(term.Accent, p.Peer+", awaiting the answer", "awaiting "+p.Peer)}
 	}
 	rows -= len(awaited)
 	switch {
 	case c.Down != nil:
-		return []cell{say(term.Warn, "nothing: it is down", "nothing (down)")}
+		return []cell{newCell(term.Warn, "nothing: it is down", "nothing (down)")}
 	case c.Reconcile == nil:
-		return []cell{say(term.Dim, "no reconcile yet")}
+		return []cell{newCell(term.Dim, "no reconcile yet")}
 	case awaited != nil && (rows == 0 || len(replies) == 0):
 		return awaited
 	case len(replies) == 0:
-		return []cell{say(term.Dim, pick(c.Finish == nil, "nothing yet", "nothing"))}
+		return []cell{newCell(term.Dim, pick(c.Finish == nil, "nothing yet", "nothing"))}
 	}
 	var cells []cell
 	for ; len(replies) > 1 && len(cells) < rows-1; replies = replies[1:] {
 		cells = append(cells, c.replies(replies[:1]))
 	}
 	cells = slices.Concat(cells, []cell{c.replies(replies)}, awaited)
-	cells[0] = c.dated(cells[0])
+	cells[0] = c.withAge(cells[0])
 	return cells
 }
 
-// dated leads a cell with the age of the reconcile, where there is room: a controller
-// that has not looked for an hour knows only what was true then.
-func (c column) dated(plain cell) cell {
+// withAge prefixes a cell with the age of the reconcile, if there is room. A controller that last checked an hour ago
+// knows only what was true then.
+func (c column) withAge(plain cell) cell {
 	if c.Finish == nil || c.Now-c.Finish.At < record.FromSeconds(1) {
 		return plain
 	}
@@ -137,14 +137,14 @@ func (c column) dated(plain cell) cell {
 	for _, w := range plain.wordings {
 		wordings = append(wordings, (c.Now-c.Finish.At).String()+" ago: "+w)
 	}
-	return say(plain.style, append(wordings, pick(c.width < roomyLaneWidth, plain.wordings, nil)...)...)
+	return newCell(plain.style, append(wordings, pick(c.width < roomyLaneWidth, plain.wordings, nil)...)...)
 }
 
-// reply is all that one peer said in a reconcile.
+// reply holds all of one peer's answers in a reconcile.
 type reply struct {
 	from string
 	said []string
-	// failure is the error of a question that it did not answer.
+	// failure is the error of a request that the peer did not answer.
 	failure string
 }
 
@@ -163,7 +163,7 @@ func byRespondent(answers []*record.Event) []reply {
 	return replies
 }
 
-// replies words some in one cell. A failure goes before all else.
+// replies formats several replies in one cell. If the text must be shortened, failures are kept.
 func (c column) replies(replies []reply) cell {
 	var all, names []string
 	var failed []reply
@@ -176,13 +176,13 @@ func (c column) replies(replies []reply) cell {
 	switch whole := strings.Join(all, "; "); {
 	case len(failed) > 1:
 		some := fmt.Sprintf("%d of %d", len(failed), len(replies))
-		return say(term.Warn, whole, some+" failed: "+failed[0].failure, some+" failed")
+		return newCell(term.Warn, whole, some+" failed: "+failed[0].failure, some+" failed")
 	case len(failed) == 1:
 		failure := failed[0].from + ": " + failed[0].failure
-		return say(term.Warn, whole, failure+pick(len(replies) > 1, "; the rest answered", ""), failure)
+		return newCell(term.Warn, whole, failure+pick(len(replies) > 1, "; the rest answered", ""), failure)
 	case len(replies) == 1:
-		return say(c.faded(), whole)
+		return newCell(c.faded(), whole)
 	default:
-		return say(c.faded(), whole, strings.Join(names, ", ")+" answered", fmt.Sprint(len(replies), " answered"))
+		return newCell(c.faded(), whole, strings.Join(names, ", ")+" answered", fmt.Sprint(len(replies), " answered"))
 	}
 }

@@ -6,8 +6,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/term"
 )
 
-// row is a line of the screen being written. All text reaches the terminal
-// through it, and it lets no control character by.
+// row builds one line of the screen. All text reaches the terminal through a row, which removes control characters.
 type row struct {
 	b           strings.Builder
 	used, width int

@@ -18,7 +18,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// writtenMsg says how the writing of a file went.
+// writtenMsg reports the result of writing a file.
 type writtenMsg struct {
 	path string
 	data []byte
@@ -31,7 +31,7 @@ func write(path string, put func(string, func(io.Writer) error) error, content f
 		var b bytes.Buffer
 		err := content(&b)
 		if err == nil {
-			err = put(path, from(b.Bytes()))
+			err = put(path, bytesWriter(b.Bytes()))
 		}
 		return writtenMsg{path, b.Bytes(), err}
 	}
@@ -42,7 +42,7 @@ func overwrite(path string, content func(io.Writer) error) error {
 	return safefile.Replace(path, safefile.Any, content)
 }
 
-func from(data []byte) func(io.Writer) error {
+func bytesWriter(data []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
@@ -57,20 +57,20 @@ func (m *model) written(msg writtenMsg) {
 		m.notice = msg.err.Error()
 	default:
 		m.playing = false
-		m.agree(msg.path+" exists. Overwrite it?", "y overwrite|n keep", msg.path+" is left as it was.", func() tea.Cmd {
-			return write(msg.path, overwrite, from(msg.data))
+		m.askYesNo(msg.path+" exists. Overwrite it?", "y overwrite|n keep", msg.path+" is left as it was.", func() tea.Cmd {
+			return write(msg.path, overwrite, bytesWriter(msg.data))
 		})
 	}
 }
 
-// fileName makes a name for a file in the current folder from the scenario's,
-// which a stranger may have chosen.
+// fileName derives the name of a file in the current folder from the scenario's name. It removes path separators,
+// because the scenario may be untrusted.
 func (m *model) fileName(suffix string) string {
 	return strings.TrimLeft(strings.Map(func(r rune) rune { return pick(strings.ContainsRune(`/\: `, r), '-', r) }, term.Clean(m.Name)), ".") + suffix
 }
 
 func (m *model) askSave() {
-	if m.needsTheTest("save it as a scenario") || m.busy() {
+	if m.refuseTestRecording("save it as a scenario") || m.busy() {
 		return
 	}
 	m.ask("Save the experiment as", m.fileName("-what-if.yaml"), "`loopsim run` on it gives this run again.", func(path string) (tea.Cmd, error) {
@@ -81,7 +81,7 @@ func (m *model) askSave() {
 		if err != nil {
 			return nil, err
 		}
-		return write(path, safefile.Create, from([]byte(text))), nil
+		return write(path, safefile.Create, bytesWriter([]byte(text))), nil
 	})
 }
 

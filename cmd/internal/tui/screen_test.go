@@ -186,7 +186,7 @@ func TestPlayingSkipsIdleTime(t *testing.T) {
 	frames := func(keys string) (n int) {
 		u := start(t, "backoff").keys(keys)
 		for ; u.playing; n++ {
-			u.Update(tickMsg{u.spell})
+			u.Update(tickMsg{u.generation})
 		}
 		u.sees(`14m00.0000s of`)
 		return n
@@ -196,7 +196,7 @@ func TestPlayingSkipsIdleTime(t *testing.T) {
 		t.Errorf("%d frames, and %d at ten times the speed", normal, fast)
 	}
 	u := start(t, "backoff").keys("space").sees(`▶ 1×`)
-	stale := tickMsg{u.spell}
+	stale := tickMsg{u.generation}
 	if _, cmd := u.keys("space space").Update(stale); cmd != nil {
 		t.Error("a tick from before a pause was played, which would double the speed")
 	}

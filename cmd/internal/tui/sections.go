@@ -8,80 +8,82 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// section is a part of the table that can make use of more rows or fewer.
+// section is a part of the table whose number of rows can vary.
 type section struct {
-	// claims are its requests for rows. They add up.
-	claims []claim
-	// bands returns exactly so many rows, which is at least one.
+	// requests are the section's requests for rows. They add up.
+	requests []rowRequest
+	// bands returns bands with exactly the given number of rows, which is at least one.
 	bands func(columns []column, rows int) []band
-	// signal is the one whose value it gives, if any.
+	// signal is the signal whose value the section shows, if any.
 	signal string
 }
 
-// claim is a request for some rows.
-type claim struct {
-	rank rank
+// rowRequest is a request for some rows.
+type rowRequest struct {
+	rank priority
 	rows int
-	// leastWidth and mostWidth, unless zero, are the widths of a lane at which it applies.
+	// leastWidth and mostWidth, unless zero, limit the lane widths at which the request applies.
 	leastWidth, mostWidth int
 }
 
-// rank orders the claims, the most pressing first. Claims of one rank are met from the top of the table down.
-type rank int
+// priority is the priority of a request, with the highest first. Requests of equal priority are granted from the top of
+// the table down.
+type priority int
 
 const (
-	essential rank = iota
+	essential priority = iota
 	important
 	useful
-	// forCurves is the charts' own claim, if they are curves.
+	// forCurves is the priority of the charts' own rows, if the charts are curves.
 	forCurves
 	optional
-	// Claims from spare on leave room for larger charts and a longer log.
+	// Requests of this priority and lower leave room for larger charts and a longer log.
 	spare
-	luxury
+	lowest
 )
 
 // rowOf returns a section of one row.
-func rowOf(r rank, label string, tell func(column) cell) section {
-	return blockOf(r, label, one(tell))
+func rowOf(r priority, label string, render func(column) cell) section {
+	return blockOf(r, label, singleCell(render))
 }
 
 // signalRow returns a section of one row that gives a signal's value.
-func signalRow(r rank, label string, s record.Signal, tell func(column, record.Signal) cell) section {
-	own := rowOf(r, label, func(c column) cell { return tell(c, s) })
+func signalRow(r priority, label string, s record.Signal, render func(column, record.Signal) cell) section {
+	own := rowOf(r, label, func(c column) cell { return render(c, s) })
 	own.signal = s.Name
 	return own
 }
 
-// blockOf returns a section with one label, which has a row and would like some more.
-func blockOf(r rank, label string, tell func(column, int) []cell, more ...claim) section {
-	return section{claims: append([]claim{{rank: r, rows: 1}}, more...), bands: func(_ []column, rows int) []band { return []band{{label, rows, tell}} }}
+// blockOf returns a section with one label, which requests one row and optionally more.
+func blockOf(r priority, label string, render func(column, int) []cell, more ...rowRequest) section {
+	return section{requests: append([]rowRequest{{rank: r, rows: 1}}, more...), bands: func(_ []column, rows int) []band { return []band{{label, rows, render}} }}
 }
 
 // newSections returns the table of a run, from the top: first what is true, and then what the
 // controller knows and does. Each section is there only if some lane has facts for it.
-func newSections(t *take) []section {
+func newSections(t *runIndex) []section {
 	if t.IsFleet() {
-		return slices.Concat(standingSections(t), fleetSections(t), waitSections(t, useful))
+		return slices.Concat(statusSections(t), fleetSections(t), waitSections(t, useful))
 	}
-	// Whatever says most about the run has the rows, and the rest makes do with what is left.
+	// The most informative sections get the highest priority.
 	counts, machinery := essential, important
 	if t.displays(record.AsRows) {
-		counts = luxury
-	} else if t.Setpoint(t.Output) == "" && !t.any(func(k *track) bool { return k.Loop.Setpoint != "" }) {
+		counts = lowest
+	} else if t.Setpoint(t.Output) == "" && !t.any(func(k *laneIndex) bool { return k.Loop.Setpoint != "" }) {
 		counts = spare
 	}
 	if t.decides() {
 		machinery = spare
 	}
 	return slices.Concat(
-		standingSections(t), signalSections(t, counts), entitySections(t), spanSections(t), troubleSections(t),
+		statusSections(t), signalSections(t, counts), entitySections(t), spanSections(t), troubleSections(t),
 		beliefSections(t, counts), inputSections(t, max(machinery, min(counts, useful)), max(machinery, pick(t.Controlled() == "", essential, counts))),
 		decisionSections(t), callSections(t, machinery, max(machinery, optional, pick(t.Controlled() == "", spare, counts))), waitSections(t, max(machinery, useful)),
 	)
 }
 
-// shareRows gives each of some single bands a row, as far as the rows go. The last then has all the rest, the bad ones first.
+// shareRows gives a row to each one-row band. If there are too few rows, the last row combines the remaining bands,
+// the most severe first.
 func shareRows(bands []band, rows int) []band {
 	if len(bands) <= rows {
 		return bands
@@ -90,61 +92,62 @@ func shareRows(bands []band, rows int) []band {
 		var cells []cell
 		for _, b := range bands[rows-1:] {
 			if own := b.cells(c, 1)[0]; own.within(0) != "" {
-				cells = append(cells, say(own.style, b.label+": "+own.within(c.width/2)))
+				cells = append(cells, newCell(own.style, b.label+": "+own.within(c.width/2)))
 			}
 		}
 		return joined(cells)
 	}))
 }
 
-// joined puts some cells in one, the gravest first and in its style.
+// joined combines cells into one, with the most severe first and in that cell's style.
 func joined(cells []cell) cell {
 	if len(cells) == 0 {
 		return cell{}
 	}
-	gravity := func(c cell) int { return slices.Index([]term.Style{term.Warn, term.Bad}, c.style) }
-	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(gravity(b), gravity(a)) })
+	severity := func(c cell) int { return slices.Index([]term.Style{term.Warn, term.Bad}, c.style) }
+	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(severity(b), severity(a)) })
 	var long, short []string
 	for _, c := range cells {
 		long, short = append(long, c.wordings[0]), append(short, c.within(0))
 	}
-	return say(cells[0].style, words("; ", long...), words("; ", short...))
+	return newCell(cells[0].style, joinNonEmpty("; ", long...), joinNonEmpty("; ", short...))
 }
 
-// standingSections gives a row to each topic on which a part says how it stands.
-func standingSections(t *take) []section {
+// statusSections gives a row to each topic on which a part of the plant reports its status.
+func statusSections(t *runIndex) []section {
 	var bands []band
 	for _, name := range t.TopicNames() {
-		bands = append(bands, single(name, func(c column) cell { return c.standing(name) }))
+		bands = append(bands, single(name, func(c column) cell { return c.topicStatus(name) }))
 	}
 	if bands == nil {
 		return nil
 	}
 	return []section{{
-		claims: []claim{{rank: essential, rows: 1}, {rank: important, rows: min(len(bands)-1, 1)}, {rank: useful, rows: max(len(bands)-2, 0)}},
-		bands:  func(_ []column, rows int) []band { return shareRows(bands, rows) },
+		requests: []rowRequest{{rank: essential, rows: 1}, {rank: important, rows: min(len(bands)-1, 1)}, {rank: useful, rows: max(len(bands)-2, 0)}},
+		bands:    func(_ []column, rows int) []band { return shareRows(bands, rows) },
 	}}
 }
 
-func (c column) standing(topic string) cell {
+func (c column) topicStatus(topic string) cell {
 	for _, t := range c.topics {
 		if s, stands := t.At(c.Now, record.ID(c.Position)); t.Name() == topic && stands {
-			return say(pick(s.Bad, term.Bad, term.Plain), s.Text)
+			return newCell(pick(s.Bad, term.Bad, term.Plain), s.Text)
 		}
 	}
 	return cell{}
 }
 
-// waitSections has a row for what holds up the repair of the worst open finding.
-func waitSections(t *take, r rank) []section {
+// waitSections returns a row for what is delaying the repair of the worst open finding.
+func waitSections(t *runIndex, r priority) []section {
 	waits := func(f record.Finding) bool { return len(f.Waits) > 0 }
-	if !t.any(func(k *track) bool { return slices.ContainsFunc(k.Findings, waits) }) {
+	if !t.any(func(k *laneIndex) bool { return slices.ContainsFunc(k.Findings, waits) }) {
 		return nil
 	}
 	return []section{rowOf(r, "waiting", column.waiting)}
 }
 
-// waiting gives the wait's code and holder. Its sentence would not do, since that tells how it will end.
+// waiting shows the wait's code and holder. It does not use the wait's sentence, which would reveal how the wait
+// ends.
 func (c column) waiting() cell {
 	now := min(c.Now, c.End)
 	for _, f := range c.diagnosis.OpenAt(now, record.ID(c.Position)) {
@@ -153,10 +156,10 @@ func (c column) waiting() cell {
 			continue
 		}
 		w := f.Waits[i]
-		what, lasted := words(": ", f.Subject, w.Code), (now - w.From).String()
+		what, lasted := joinNonEmpty(": ", f.Subject, w.Code), (now - w.From).String()
 		holder := pick(w.Holder == "" || c.Owns(w.Holder), "", " ("+w.Holder+")")
 		style := pick(w.Trouble, term.Warn, pick(w.Routine, term.Dim, term.Plain))
-		return say(style, what+holder+", "+lasted+" so far", what+", "+lasted+" so far", what+" "+lasted, w.Code+" "+lasted, w.Code)
+		return newCell(style, what+holder+", "+lasted+" so far", what+", "+lasted+" so far", what+" "+lasted, w.Code+" "+lasted, w.Code)
 	}
 	return cell{}
 }

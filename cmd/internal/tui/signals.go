@@ -11,8 +11,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// loopSignals returns the signals that say how the plant stands: the dials, and the controlled
-// signal after its setpoint. What the controller moves comes later, with its decision.
+// loopSignals returns the signals that show the plant's state: the dials, and the controlled signal after its
+// setpoint. The control signal is shown later, with the controller's decision.
 func loopSignals(r *record.Recording) []record.Signal {
 	signals := slices.DeleteFunc(r.Dials(), func(s record.Signal) bool { return isControl(r, s.Name) })
 	place := func(name string) int {
@@ -35,23 +35,23 @@ func isControl(r *record.Recording, signal string) bool {
 // label returns the word for a signal's row. A label that needs a phrase to complete it is for a fleet.
 func label(s record.Signal) string { return pick(s.Phrase == "", s.Title(), s.Name) }
 
-// signalRank ranks a signal's row, given the rank of a plain count and of its setpoint.
-func (t *take) signalRank(s record.Signal, counts rank) rank {
+// signalPriority returns the priority of a signal's row. counts is the priority of a plain count and of its setpoint.
+func (t *runIndex) signalPriority(s record.Signal, counts priority) priority {
 	switch {
 	case s.Dial != 0 && (t.decides() || s.Setpoint != "" || s.Name == t.Setpoint(t.Controlled())):
 		return essential
 	case s.Dial != 0:
 		return pick(s.Belief != "", important, spare)
-	case t.Signal(s.Setpoint).Demand: // the marks of what it counts say more, if there are any
+	case t.Signal(s.Setpoint).Demand: // if the counted entities have symbols, those say more
 		return pick(t.displays(record.AsMarks), spare, essential)
 	default:
 		return counts
 	}
 }
 
-func signalSections(t *take, counts rank) (sections []section) {
+func signalSections(t *runIndex, counts priority) (sections []section) {
 	for _, s := range loopSignals(t.Recording) {
-		sections = append(sections, signalRow(t.signalRank(s, counts), label(s), s, column.truth))
+		sections = append(sections, signalRow(t.signalPriority(s, counts), label(s), s, column.truth))
 	}
 	return sections
 }
@@ -70,26 +70,26 @@ func (c column) tolerance(s record.Signal) float64 {
 	}
 }
 
-// truth gives a signal's value, with how far that is from its setpoint or from what the controller takes it for.
+// truth shows a signal's true value, and how far that is from its setpoint or from the controller's belief.
 func (c column) truth(s record.Signal) cell {
 	value := c.signal(s.Name)
 	text := format(value, s.Unit)
 	if span := c.spanOn(s.Title()); span != nil {
 		text += " " + strings.ToUpper(span.Name)
-		return say(term.Bad, text+pick(span.From == c.Now, "", ", for "+c.lasted(span)), text)
+		return newCell(term.Bad, text+pick(span.From == c.Now, "", ", for "+c.lasted(span)), text)
 	}
 	switch off := value - c.signal(s.Setpoint); {
 	case math.Abs(value) >= record.Diverged:
-		return say(term.Bad, "DIVERGED")
+		return newCell(term.Bad, "DIVERGED")
 	case s.Name == c.run.Setpoint(c.run.Controlled()):
 		return c.setpoint(s, value)
 	case s.Setpoint == "":
-		return say(term.Plain, text)
+		return newCell(term.Plain, text)
 	case math.Abs(off) <= c.tolerance(s):
-		return say(term.Good, text)
+		return newCell(term.Good, text)
 	default:
 		way := pick(s.Unit.IsCount(), pick(off > 0, " too many", " short"), pick(off > 0, " high", " low"))
-		return say(c.gapStyle(s), text+", "+format(math.Abs(off), s.Unit)+way, text+","+way, text)
+		return newCell(c.gapStyle(s), text+", "+format(math.Abs(off), s.Unit)+way, text+","+way, text)
 	}
 }
 
@@ -100,21 +100,21 @@ func (c column) gapStyle(s record.Signal) term.Style {
 	return pick(len(open) == 0 || c.run.Signal(s.Setpoint).Demand, term.Plain, term.Bad)
 }
 
-// setpoint gives one, and what the controller last read it to be if that differs.
+// setpoint shows a setpoint and, if it differs, the value that the controller last read.
 func (c column) setpoint(s record.Signal, value float64) cell {
 	text := format(value, s.Unit)
 	b, reads := c.believed(s)
 	switch thinks := format(b.Value, s.Unit); {
 	case !reads || !b.Known || thinks == text:
-		return say(term.Plain, text)
+		return newCell(term.Plain, text)
 	case b.Live():
-		return say(term.Warn, text+"; it last read "+thinks, text+"; last read "+thinks, text+"; read "+thinks)
+		return newCell(term.Warn, text+"; it last read "+thinks, text+"; last read "+thinks, text+"; read "+thinks)
 	default:
-		return say(term.Warn, text+" ≠ it thinks "+thinks, text+" ≠ thinks "+thinks)
+		return newCell(term.Warn, text+" ≠ it thinks "+thinks, text+" ≠ thinks "+thinks)
 	}
 }
 
-// believed returns what the controller takes a signal to be, and reports whether it ever reads that.
+// believed returns the controller's belief about a signal, and reports whether the controller ever reads the signal.
 func (c column) believed(s record.Signal) (record.Believed, bool) {
 	switch b := c.beliefs[s.Name]; {
 	case b != nil:
@@ -129,29 +129,29 @@ func (c column) believed(s record.Signal) (record.Believed, bool) {
 }
 
 // beliefSections has a row for each signal that some lane's controller reads, but for the setpoint.
-func beliefSections(t *take, counts rank) (sections []section) {
+func beliefSections(t *runIndex, counts priority) (sections []section) {
 	for _, s := range loopSignals(t.Recording) {
-		switch read := t.any(func(k *track) bool { return k.beliefs[s.Name] != nil }); {
+		switch read := t.any(func(k *laneIndex) bool { return k.beliefs[s.Name] != nil }); {
 		case s.Belief != "" && (read || t.decides()):
 			sections = append(sections, rowOf(essential, "measured", func(c column) cell { return c.measured(s) }))
 		case s.Setpoint != "" && read:
-			sections = append(sections, rowOf(pick(t.decides(), spare, t.signalRank(s, counts)), "believes", func(c column) cell { return c.believes(s) }))
+			sections = append(sections, rowOf(pick(t.decides(), spare, t.signalPriority(s, counts)), "believes", func(c column) cell { return c.believes(s) }))
 		}
 	}
 	return sections
 }
 
-// ignorance says why a controller has no belief.
-func (c column) ignorance(reads bool) cell {
+// noBelief returns a cell that explains why a controller has no belief.
+func (c column) noBelief(reads bool) cell {
 	switch {
 	case !reads:
-		return say(term.Dim, "it never reads it", "never reads it")
+		return newCell(term.Dim, "it never reads it", "never reads it")
 	case c.Down != nil:
-		return say(term.Warn, "nothing: it is down", "nothing (down)")
+		return newCell(term.Warn, "nothing: it is down", "nothing (down)")
 	case c.Started > 0 && c.Reconcile == nil:
-		return say(term.Warn, "nothing since its restart", "nothing yet")
+		return newCell(term.Warn, "nothing since its restart", "nothing yet")
 	default:
-		return say(term.Dim, "nothing")
+		return newCell(term.Dim, "nothing")
 	}
 }
 
@@ -159,7 +159,7 @@ func (c column) ignorance(reads bool) cell {
 func (c column) believes(s record.Signal) cell {
 	b, reads := c.believed(s)
 	if !reads || !b.Known {
-		return c.ignorance(reads)
+		return c.noBelief(reads)
 	}
 	of := c.beliefs[s.Name].Of
 	value, truth, noun := format(b.Value, s.Unit), c.signal(of), pick(of == s.Name, "", " "+of)
@@ -169,12 +169,12 @@ func (c column) believes(s record.Signal) cell {
 	}
 	switch actual := " ≠ " + format(truth, s.Unit); {
 	case b.Wrong(truth, c.tolerance(s)):
-		return say(term.Warn, long+actual, value+noun+actual, value+actual)
+		return newCell(term.Warn, long+actual, value+noun+actual, value+actual)
 	case b.Value != truth && b.Read != nil:
 		age := b.Age(min(c.Now, c.End)).String()
-		return say(term.Plain, value+noun+", read "+age+" ago", value+", "+age+" ago", value)
+		return newCell(term.Plain, value+noun+", read "+age+" ago", value+", "+age+" ago", value)
 	default:
-		return say(term.Plain, long, value+noun, value)
+		return newCell(term.Plain, long, value+noun, value)
 	}
 }
 
@@ -182,9 +182,9 @@ func (c column) believes(s record.Signal) cell {
 func (c column) measured(s record.Signal) cell {
 	b, reads := c.believed(s)
 	if !reads || !b.Known {
-		return c.ignorance(reads)
+		return c.noBelief(reads)
 	}
-	if w := c.working(); w != nil && w.Found != 0 && b.Read != nil && c.Decision.Reconcile == b.Read.Reconcile {
+	if w := c.decisionTerms(); w != nil && w.Found != 0 && b.Read != nil && c.Decision.Reconcile == b.Read.Reconcile {
 		b.Value = w.Found
 	}
 	value, style := format(b.Value, s.Unit), term.Plain
@@ -193,48 +193,48 @@ func (c column) measured(s record.Signal) cell {
 	}
 	age := b.Age(min(c.Now, c.End))
 	if age < record.Late {
-		return say(style, value)
+		return newCell(style, value)
 	}
-	return say(style, value+", "+age.String()+" old", value+", "+age.String(), value)
+	return newCell(style, value+", "+age.String()+" old", value+", "+age.String(), value)
 }
 
 // fleetSections are the rows of lanes that have too many clusters to list.
-func fleetSections(t *take) (sections []section) {
+func fleetSections(t *runIndex) (sections []section) {
 	for _, s := range t.FleetSignals() {
 		sections = append(sections, signalRow(essential, s.Title(), s, column.sum))
 	}
-	if t.any(func(k *track) bool { return k.straggler() != nil }) {
+	if t.any(func(k *laneIndex) bool { return k.slowestCluster() != nil }) {
 		sections = append(sections, rowOf(important, "slowest", column.slowest))
 	}
 	return append(sections, troubleSections(t)...)
 }
 
-// straggler returns the longest time that a member of a fleet was off its spec, or nil.
-func (k *track) straggler() *record.SlowCluster {
+// slowestCluster returns the cluster of a fleet that was off its spec for longest, or nil.
+func (k *laneIndex) slowestCluster() *record.SlowCluster {
 	if k.Fleet == nil {
 		return nil
 	}
 	return k.Fleet.Slowest
 }
 
-// slowest says how that member is getting on, from when it leaves its spec.
+// slowest shows the progress of the fleet's slowest cluster, from the time that it leaves its spec.
 func (c column) slowest() cell {
-	switch s := c.straggler(); {
+	switch s := c.slowestCluster(); {
 	case s == nil || c.Now < s.From:
-		return say(term.Dim, "none yet")
+		return newCell(term.Dim, "none yet")
 	case c.Now >= s.To:
 		took := (s.To - s.From).String()
-		return say(term.Plain, s.Cluster+" took "+took, s.Cluster+" "+took)
+		return newCell(term.Plain, s.Cluster+" took "+took, s.Cluster+" "+took)
 	case c.Now >= s.Answered:
-		return say(term.Warn, s.Cluster+" is on its way", s.Cluster+" on its way")
+		return newCell(term.Warn, s.Cluster+" is on its way", s.Cluster+" on its way")
 	case s.Unwatched:
-		return say(term.Bad, s.Cluster+" is not watched", s.Cluster+" unwatched")
+		return newCell(term.Bad, s.Cluster+" is not watched", s.Cluster+" unwatched")
 	default:
-		return say(term.Bad, s.Cluster+" awaits a write", s.Cluster+" waits")
+		return newCell(term.Bad, s.Cluster+" awaits a write", s.Cluster+" waits")
 	}
 }
 
-// sum gives one of the signals that sum up a fleet.
+// sum shows one of the signals that summarize a fleet.
 func (c column) sum(s record.Signal) cell {
 	if c.spanOn(s.Title()) != nil {
 		return c.truth(s)
@@ -250,10 +250,10 @@ func (c column) sum(s record.Signal) cell {
 	case s.Phrase != "":
 		text = record.Number(value)
 	}
-	return say(style, words(" ", text, s.Phrase), pick(s.Unit.IsCount() || s.Unit.IsShare(), text, format(value, s.Unit)))
+	return newCell(style, joinNonEmpty(" ", text, s.Phrase), pick(s.Unit.IsCount() || s.Unit.IsShare(), text, format(value, s.Unit)))
 }
 
-// format writes a value as the log does, without what is left of a settled error.
+// format formats a value as the log does, and rounds away the tiny remainder of a settled error.
 func format(x float64, unit record.Unit) string {
 	switch {
 	case math.Abs(x) >= record.Diverged && !unit.IsSize():

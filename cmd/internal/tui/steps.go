@@ -12,62 +12,62 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// marks are the instants that the keys go to, each list in order.
-type marks struct {
+// stops are the instants that the movement keys stop at. Each list is sorted.
+type stops struct {
 	steps, disturbances []record.Time
-	// setbacks are the instants of what counts against a verdict.
-	setbacks []record.Time
+	// verdictDrops are the instants at which a lane's verdict gets worse.
+	verdictDrops []record.Time
 }
 
-// shownGrain is the least time that the header shows.
-const shownGrain = record.Time(100 * time.Microsecond)
+// timeResolution is the resolution of the time in the header.
+const timeResolution = record.Time(100 * time.Microsecond)
 
-// leastMovements is how many of the lightest moments a lane may always stop at. If it has more
-// weighty moments than that, it may stop at as many again. A fleet has one for each of its objects.
+// leastMovements is how many of the least important moments a lane may always stop at. A lane with more important
+// moments than this may stop at as many unimportant ones as it has important ones. The limit matters for a fleet,
+// which has a moment for each object.
 const leastMovements = 60
 
 // findSteps takes the lane's stops from its diagnosis.
-func (k *track) findSteps(end record.Time) {
+func (k *laneIndex) findSteps(end record.Time) {
 	for i := range k.Events {
 		if e := &k.Events[i]; e.Type == record.Action || e.Type == record.Note {
 			k.disturbances = append(k.disturbances, e.At)
 		}
 	}
 	ranked := k.withoutRepeats(k.diagnosis.Moments())
-	weighty := sort.Search(len(ranked), func(i int) bool { return ranked[i].Weight == diagnosis.Movement })
-	k.moments = diagnosis.Top(ranked, weighty+max(weighty, leastMovements))
+	major := sort.Search(len(ranked), func(i int) bool { return ranked[i].Weight == diagnosis.Movement })
+	k.moments = diagnosis.Top(ranked, major+max(major, leastMovements))
 	for _, m := range k.moments {
 		k.steps = append(k.steps, m.At)
 	}
 	k.verdicts = k.diagnosis.VerdictDrops()
 	for _, s := range k.verdicts {
-		k.setbacks = append(k.setbacks, s.At)
+		k.verdictDrops = append(k.verdictDrops, s.At)
 	}
-	k.steps = slices.Concat(k.steps, k.disturbances, k.setbacks, []record.Time{end})
-	k.tidy()
+	k.steps = slices.Concat(k.steps, k.disturbances, k.verdictDrops, []record.Time{end})
+	k.normalize()
 }
 
-// withoutRepeats thins the light ones among some ranked moments. Of a burst of events that are
-// alike it keeps the last. Of a failure that recurs it keeps the first, second, fourth, eighth and
-// so on, counting afresh after each timeline entry. A controller at rest drifts in and out of its
-// tolerance, which is no news.
-func (k *track) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Moment) {
-	type likeness struct {
+// withoutRepeats drops repetitive moments of low weight. Of a burst of similar events it keeps the last. Of a
+// recurring failure it keeps the first, second, fourth, eighth and so on, and restarts the count after each timeline
+// entry. It also drops the moments in which a settled controller drifts in and out of its tolerance.
+func (k *laneIndex) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Moment) {
+	type eventKey struct {
 		record.Type
 		actor, verb, kind, failure string
 		entries                    int
 	}
-	likenessOf := func(m diagnosis.Moment) (likeness, bool) {
+	keyOf := func(m diagnosis.Moment) (eventKey, bool) {
 		e := k.Event(m.Event)
 		if e == nil {
-			return likeness{}, false
+			return eventKey{}, false
 		}
 		entries, _ := slices.BinarySearch(k.disturbances, m.At+1)
-		return likeness{e.Type, e.Actor, e.Verb, e.Kind, e.Error, entries}, e.IsAnomaly()
+		return eventKey{e.Type, e.Actor, e.Verb, e.Kind, e.Error, entries}, e.IsAnomaly()
 	}
-	failures, resting := map[likeness]uint{}, map[string]bool{}
+	failures, resting := map[eventKey]uint{}, map[string]bool{}
 	for i, m := range ranked {
-		like, failed := likenessOf(m)
+		like, failed := keyOf(m)
 		switch {
 		case m.Weight > diagnosis.Incident:
 		case like.Type == record.Decide:
@@ -82,7 +82,7 @@ func (k *track) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Mome
 				continue
 			}
 		case i+1 < len(ranked) && ranked[i+1].Weight == m.Weight && ranked[i+1].At-m.At < record.Late:
-			if next, _ := likenessOf(ranked[i+1]); next == like {
+			if next, _ := keyOf(ranked[i+1]); next == like {
 				continue
 			}
 		}
@@ -91,30 +91,32 @@ func (k *track) withoutRepeats(ranked []diagnosis.Moment) (kept []diagnosis.Mome
 	return kept
 }
 
-func (k *marks) add(other marks) {
+func (k *stops) add(other stops) {
 	k.steps = append(k.steps, other.steps...)
 	k.disturbances = append(k.disturbances, other.disturbances...)
-	k.setbacks = append(k.setbacks, other.setbacks...)
+	k.verdictDrops = append(k.verdictDrops, other.verdictDrops...)
 }
 
-// tidy sorts the marks. Of steps that the header would show as one time it keeps the last, since a
-// key must change the screen.
-func (k *marks) tidy() {
-	for _, times := range []*[]record.Time{&k.steps, &k.disturbances, &k.setbacks} {
+// normalize sorts the lists and removes duplicates. Of steps that the header would show as the same time it keeps the
+// last, because every key press must change the screen.
+func (k *stops) normalize() {
+	for _, times := range []*[]record.Time{&k.steps, &k.disturbances, &k.verdictDrops} {
 		slices.Sort(*times)
 		*times = slices.Compact(*times)
 	}
 	slices.Reverse(k.steps)
-	k.steps = slices.CompactFunc(k.steps, func(a, b record.Time) bool { return a/shownGrain == b/shownGrain })
+	k.steps = slices.CompactFunc(k.steps, func(a, b record.Time) bool { return a/timeResolution == b/timeResolution })
 	slices.Reverse(k.steps)
 }
 
-// isOver reports whether all of the lane has happened by a time, once so many events are done.
-func (k *track) isOver(now record.Time, done int) bool { return now >= k.End && done == len(k.Events) }
+// isOver reports whether the lane has ended at time now, after done events.
+func (k *laneIndex) isOver(now record.Time, done int) bool {
+	return now >= k.End && done == len(k.Events)
+}
 
-// verdictAt returns the lane's verdict once it is over. Before that it returns the mark that the
-// lane can no longer beat, or "".
-func (k *track) verdictAt(now record.Time, done int) (verdict record.Verdict) {
+// verdictAt returns the lane's verdict if the lane has ended. Before that it returns the worst verdict so far, or
+// "".
+func (k *laneIndex) verdictAt(now record.Time, done int) (verdict record.Verdict) {
 	if k.isOver(now, done) {
 		return k.Summary.Verdict
 	}
@@ -126,9 +128,9 @@ func (k *track) verdictAt(now record.Time, done int) (verdict record.Verdict) {
 	return verdict
 }
 
-// momentAt returns the lane's weightiest moment at an instant, once so many events are done, or nil.
-func (k *track) momentAt(now record.Time, done int) (best *diagnosis.Moment) {
-	i := sort.Search(len(k.moments), func(i int) bool { return k.moments[i].At >= now-now%shownGrain })
+// momentAt returns the lane's most important moment at time now, after done events, or nil.
+func (k *laneIndex) momentAt(now record.Time, done int) (best *diagnosis.Moment) {
+	i := sort.Search(len(k.moments), func(i int) bool { return k.moments[i].At >= now-now%timeResolution })
 	for ; i < len(k.moments) && k.moments[i].At <= now; i++ {
 		if m := &k.moments[i]; int(m.Event) <= done && (best == nil || m.Weight >= best.Weight) {
 			best = m
@@ -137,12 +139,12 @@ func (k *track) momentAt(now record.Time, done int) (best *diagnosis.Moment) {
 	return best
 }
 
-// momentsNow says what happens in the lanes at the cursor: the selected lane first, and together
-// those in which the same happens.
+// momentsNow describes what happens in the lanes at the cursor. The selected lane comes first, and lanes with the
+// same description are grouped.
 func (m *model) momentsNow() string {
 	var texts []string
 	lanes, namesItself := map[string][]string{}, map[string]bool{}
-	for _, k := range append([]*track{m.selected()}, m.shown()...) {
+	for _, k := range append([]*laneIndex{m.selected()}, m.shown()...) {
 		moment := k.momentAt(m.cursor.At, k.Position(m.cursor))
 		if moment == nil || slices.Contains(lanes[moment.Text], k.Name) {
 			continue

@@ -13,9 +13,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// arrange works out again whatever depends on the layout.
+// arrange recomputes everything that depends on the layout.
 func (m *model) arrange() {
-	if m.take != nil && !m.tooSmall() {
+	if m.runIndex != nil && !m.tooSmall() {
 		m.keepLaneInView()
 		m.chart = newLaneCharts(m)
 	}
@@ -26,8 +26,8 @@ func (m *model) keepLaneInView() {
 	m.scroll = min(max(m.scroll, m.lane-lanes+1), m.lane, len(m.lanes)-lanes)
 }
 
-// shown returns the lanes that stepping is about.
-func (m *model) shown() []*track {
+// shown returns the lanes that stepping applies to.
+func (m *model) shown() []*laneIndex {
 	if m.focus {
 		return m.lanes[m.lane : m.lane+1]
 	}
@@ -49,7 +49,7 @@ func (m *model) screen() []string {
 			leastWidth, leastHeight, m.width, m.height), m.width)
 	}
 	screen := make([]string, m.height)
-	if m.take != nil {
+	if m.runIndex != nil {
 		screen = m.stepper()
 	}
 	if m.dialog != nil {
@@ -74,7 +74,7 @@ func (m *model) stepper() []string {
 func (m *model) header() string {
 	status := m.Fixed(m.cursor.At) + pick(m.Start == nil, " of ", " until ") + m.Tick(m.Duration)
 	if m.playing {
-		status = "▶ " + m.speedWords() + "  " + status
+		status = "▶ " + m.speedLabel() + "  " + status
 	}
 	var tags string
 	if n := len(m.earlier); n > 0 {
@@ -88,7 +88,7 @@ func (m *model) header() string {
 	return r.add(term.Warn, tags).add(term.Plain, "  ").add(term.Accent, status).String()
 }
 
-// note is the scenario's word on this moment or, at the end, the lane's own.
+// note returns the rows that describe the current moment or, at the end of the lane, its summary.
 func (m *model) note(s *replay.State) []string {
 	k, style := m.selected(), term.Accent
 	text := "Nothing has happened yet. Press → to step."
@@ -109,9 +109,9 @@ func (m *model) note(s *replay.State) []string {
 	return rows
 }
 
-// entriesAt words the timeline entries of one instant, up to the last: their
-// notes if they have any, since the log has the rest.
-func (m *model) entriesAt(k *track, last *record.Event) string {
+// entriesAt describes the timeline entries of one instant, up to last. It prefers their notes, because the log shows
+// their actions.
+func (m *model) entriesAt(k *laneIndex, last *record.Event) string {
 	var actions, notes []string
 	for i := k.Position(replay.Cursor{At: last.At}); i < int(last.ID); i++ {
 		if e := &k.Events[i]; e.Entry > 0 {
@@ -130,7 +130,7 @@ func (m *model) footer() string {
 	switch {
 	case m.notice != "":
 		return r.add(term.Warn, m.notice).String()
-	case m.working != 0:
+	case m.pendingRerun != 0:
 		return r.add(term.Warn, "Running it again… The keys still work.").String()
 	}
 	return hint(r, m.hints()).String()
@@ -146,8 +146,8 @@ func (m *model) hints() string {
 		offered bool
 	}{
 		{"→ step", true}, {"r decision", decides}, {"Space play", !decides}, {"Tab lane", several}, {"w why", true}, {"i inject", scenario},
-		{"y signal", decides && hasSignals(m.take)}, {"t lesson", m.Lesson != ""}, {"o objects", hasObjects(m.take)}, {"v violation", len(m.setbacks) > 0 && m.quiz == nil},
-		{"f focus", several}, {"c change", scenario}, {"s source", hasSource(m.take)}, {"↓ event", true},
+		{"y signal", decides && hasSignals(m.runIndex)}, {"t lesson", m.Lesson != ""}, {"o objects", hasObjects(m.runIndex)}, {"v violation", len(m.verdictDrops) > 0 && m.quiz == nil},
+		{"f focus", several}, {"c change", scenario}, {"s source", hasSource(m.runIndex)}, {"↓ event", true},
 	} {
 		if width := term.Width(h.text) + 2; h.offered && width <= room {
 			shown, room = shown+h.text+"|", room-width

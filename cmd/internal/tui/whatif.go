@@ -16,37 +16,37 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// rerunMsg brings a run that was started with a number.
+// rerunMsg delivers a finished rerun, with the number that it was started with.
 type rerunMsg struct {
 	number int
-	take   *take
-	// fresh marks another scenario altogether.
+	take   *runIndex
+	// fresh is true if the run is of a different scenario.
 	fresh bool
 }
 
 // rerun runs a scenario off the main loop, so the keys go on working.
 func (m *model) rerun(s *spec.Scenario, change string) tea.Cmd {
 	m.reruns++
-	m.working = m.reruns
+	m.pendingRerun = m.reruns
 	number := m.reruns
 	return func() tea.Msg {
-		t := newTake(lab.Run(s, record.Full))
+		t := newRunIndex(lab.Run(s, record.Full))
 		t.change = change
 		return rerunMsg{number, t, change == ""}
 	}
 }
 
 func (m *model) rerunDone(msg rerunMsg) {
-	if msg.number != m.working { // it was undone, or overtaken
+	if msg.number != m.pendingRerun { // the rerun was undone, or a newer one has started
 		return
 	}
-	m.working = 0
+	m.pendingRerun = 0
 	if msg.fresh {
 		m.dialog = nil
 		m.open(msg.take)
 		return
 	}
-	m.earlier = append(m.earlier, m.take)
+	m.earlier = append(m.earlier, m.runIndex)
 	m.show(msg.take)
 	m.notice = msg.take.change + " u undoes it."
 }
@@ -64,18 +64,19 @@ func (m *model) revise(change spec.Revision, describe func(*spec.Scenario) strin
 	return m.rerun(s, describe(s)), nil
 }
 
-// busy refuses a second what-if while the first, which it would build on, runs.
+// busy reports whether a what-if is still running, and sets a notice if so. A second what-if must wait, because it
+// would build on the first.
 func (m *model) busy() bool {
-	if m.working != 0 {
+	if m.pendingRerun != 0 {
 		m.notice = "The last change is still running. u cancels it."
 	}
-	return m.working != 0
+	return m.pendingRerun != 0
 }
 
 func (m *model) undo() {
 	switch last := len(m.earlier) - 1; {
-	case m.working != 0:
-		m.working, m.notice = 0, "Cancelled."
+	case m.pendingRerun != 0:
+		m.pendingRerun, m.notice = 0, "Cancelled."
 	case last < 0:
 		m.notice = "There is nothing to undo."
 	default:
@@ -86,8 +87,8 @@ func (m *model) undo() {
 	}
 }
 
-// justAfter returns the roundest time after the cursor that no event precedes.
-// An entry comes first in its instant, so it may share the next event's.
+// justAfter returns the roundest time that is after the cursor and not after the next event. A timeline entry fires
+// first in its instant, so it may have the same time as that event.
 func (m *model) justAfter() record.Time {
 	now, next := m.cursor.At, m.nextEvent(m.cursor.At)
 	grain := record.Time(time.Millisecond)
@@ -98,7 +99,7 @@ func (m *model) justAfter() record.Time {
 }
 
 func (m *model) pickAction() {
-	if m.needsTheTest("inject a fault") || m.busy() {
+	if m.refuseTestRecording("inject a fault") || m.busy() {
 		return
 	}
 	if m.cursor.At >= m.Duration {
@@ -108,7 +109,7 @@ func (m *model) pickAction() {
 	at := m.justAfter()
 	actions, err := spec.Actions(m.Recording, m.cursor.At)
 	if err != nil {
-		m.notice = complaint(err)
+		m.notice = formatInputError(err)
 		return
 	}
 	u := &menu{title: "Inject at " + m.Tick(at) + ", in every lane"}
@@ -140,12 +141,12 @@ func (m *model) askAction(action spec.Topic, at record.Time) {
 }
 
 func (m *model) pickSetting() {
-	if m.needsTheTest("change an option") || m.busy() {
+	if m.refuseTestRecording("change an option") || m.busy() {
 		return
 	}
 	settings, err := spec.Settings(m.Recording, m.selected().Lane)
 	if err != nil {
-		m.notice = complaint(err)
+		m.notice = formatInputError(err)
 		return
 	}
 	u := &menu{title: "Change an option of " + m.selected().Name + ", or of the world"}
@@ -163,13 +164,13 @@ func (m *model) pickSetting() {
 	m.dialog = u
 }
 
-// leaveLesson offers the lessons, having asked before it puts changes at risk.
+// leaveLesson offers the list of lessons. If the user has made changes, it first asks for confirmation.
 func (m *model) leaveLesson() {
 	if len(m.earlier) == 0 {
 		m.pickLesson()
 		return
 	}
-	m.agree("Opening another lesson discards your changes; S saves them. Go on?", "y open|n stay", "", func() tea.Cmd {
+	m.askYesNo("Opening another lesson discards your changes; S saves them. Go on?", "y open|n stay", "", func() tea.Cmd {
 		m.pickLesson()
 		return nil
 	})
@@ -178,7 +179,7 @@ func (m *model) leaveLesson() {
 func (m *model) pickLesson() {
 	u := &menu{title: "loopsim: pick a lesson"}
 	for i, l := range scenarios.List() {
-		if m.take != nil && l.Name == m.Name {
+		if m.runIndex != nil && l.Name == m.Name {
 			u.chosen = i
 		}
 		u.items = append(u.items, item{label: l.Name, detail: l.Title, about: "Chapter: " + l.Chapter, choose: func() tea.Cmd {
@@ -189,8 +190,9 @@ func (m *model) pickLesson() {
 	m.dialog = u
 }
 
-// needsTheTest refuses what would run a trial again, and reports whether it has.
-func (m *model) needsTheTest(deed string) bool {
+// refuseTestRecording reports whether the run is a recording of a Go test, which cannot be rerun. If so, it shows a page
+// that explains this.
+func (m *model) refuseTestRecording(deed string) bool {
 	if m.HasScenario() {
 		return false
 	}
@@ -202,7 +204,7 @@ func (m *model) needsTheTest(deed string) bool {
 		for command = strings.TrimSpace(term.Clean(command)); command != ""; {
 			var head string
 			head, command = term.Cut(command, width-1)
-			if command != "" { // as a shell takes it
+			if command != "" { // continue the line as a shell does
 				head += `\`
 			}
 			lines = append(lines, term.Line{Style: term.Accent, Text: head})

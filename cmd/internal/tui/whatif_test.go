@@ -82,7 +82,7 @@ controllers: [{type: hpa, target: 50%%, maxReplicas: 30}], timeline: [%s]}`, dur
 
 func inject(u user, action string, then ...string) {
 	u.Helper()
-	before, screen := u.take, u.look()
+	before, screen := u.runIndex, u.look()
 	u.keys("i").choose(action).keys("enter").sees(`\[1 change\]`).sees(then...)
 	for i, k := range u.lanes {
 		past := before.lanes[i].Position(u.cursor)

@@ -10,9 +10,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// whatIfMsg brings the reruns that test a take's explanations, by lane.
+// whatIfMsg delivers the reruns that test a run's explanations, by lane.
 type whatIfMsg struct {
-	take    *take
+	take    *runIndex
 	results [][]lab.WhatIf
 }
 
@@ -41,7 +41,7 @@ func (m *model) whyNow() []diagnosis.Explanation {
 // the finding that they are about has begun.
 func (m *model) showWhy(direction) tea.Cmd {
 	m.playing = false
-	t, lane, k, answers := m.take, m.lane, m.selected(), m.whyNow()
+	t, lane, k, answers := m.runIndex, m.lane, m.selected(), m.whyNow()
 	if len(answers) == 0 {
 		m.notice = "Nothing has happened yet."
 		return nil
@@ -59,15 +59,15 @@ func (m *model) showWhy(direction) tea.Cmd {
 		}
 		return lines
 	})
-	if !tested || t.testing {
+	if !tested || t.whatIfsStarted {
 		return nil
 	}
-	t.testing = true
+	t.whatIfsStarted = true
 	return func() tea.Msg { return whatIfMsg{t, lab.WhatIfs(t.Recording)} }
 }
 
 // sentence is the lane's summary, after its mark.
-func (k *track) sentence() string {
+func (k *laneIndex) sentence() string {
 	return k.Summary.Verdict.Mark() + " " + k.Name + ": " + k.Summary.String() + "."
 }
 

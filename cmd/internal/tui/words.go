@@ -15,8 +15,8 @@ func pick[T any](condition bool, yes, no T) T {
 	return no
 }
 
-// words joins the parts that are not empty.
-func words(between string, parts ...string) string {
+// joinNonEmpty joins the parts that are not empty.
+func joinNonEmpty(between string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), between)
 }
 
