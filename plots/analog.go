@@ -10,15 +10,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// This file draws the signals that move smoothly.
+// This file draws continuous signals.
 
 func (p *panel) isAnalog() bool { return p.signal.Smooth }
 
 func (p *panel) line(l *record.Lane, name string) []signal.Corner {
-	return signal.Line(p.run.Series(l, name), p.From, min(p.To, l.End), p.axis.Span(grain/2))
+	return signal.Line(p.run.Series(l, name), p.From, min(p.To, l.End), p.axis.Span(resolution/2))
 }
 
-// traceLine returns the curve of a line, which is not drawn where it is off the scale.
+// traceLine converts a line to a curve. The parts that are off the scale are not drawn.
 func (p *panel) traceLine(line []signal.Corner) curve {
 	place := func(line []signal.Corner) []scene.Point {
 		var c curve
@@ -42,11 +42,11 @@ func (p *panel) traceLine(line []signal.Corner) curve {
 	return c
 }
 
-// layerStrands keeps every lane on its true values. One that a later lane would
-// hide for most of its length is drawn wider, and shows as a rim.
-func (p *panel) layerStrands() []*strand {
+// layerLines keeps every lane's line on its true values. A line that a later lane would hide for most of its
+// length is drawn wider, so that its edges show.
+func (p *panel) layerLines() []*laneLine {
 	const probes, rim = 100, 6
-	hides := func(a, b *strand) bool {
+	hides := func(a, b *laneLine) bool {
 		x, y, near := p.series(a.Lane), p.series(b.Lane), 0
 		for i := range record.Time(probes) {
 			if t := p.From + (p.To-p.From)/probes*i; math.Abs(p.scale.y(x.At(t))-p.scale.y(y.At(t))) < p.lineWidth {
@@ -55,48 +55,52 @@ func (p *panel) layerStrands() []*strand {
 		}
 		return near >= 0.97*probes
 	}
-	for i, s := range slices.Backward(p.strands) {
+	for i, s := range slices.Backward(p.lines) {
 		s.width = p.lineWidth
-		for _, over := range p.strands[i+1:] {
+		for _, over := range p.lines[i+1:] {
 			if hides(over, s) {
 				s.width = max(s.width, min(over.width+rim, p.lineWidth+3*rim))
 			}
 		}
 	}
-	return p.strands
+	return p.lines
 }
 
-// annotateAnalog draws all the lines before any label, which must keep clear of them.
+// annotateAnalog draws all the lines before any label, so that the labels can avoid them.
 func (p *panel) annotateAnalog(setpoint curve, st scene.Style) {
-	subject := p.strands[slices.IndexFunc(p.strands, func(s *strand) bool { return s.Lane == p.subject })]
+	subject := p.lines[slices.IndexFunc(p.lines, func(s *laneLine) bool { return s.Lane == p.subject })]
 	measured, limits := p.drawMeasured(subject), p.drawLimits()
-	for _, s := range p.strands {
-		p.drawEscapes(s)
+	for _, s := range p.lines {
+		p.drawOffScaleArrows(s)
 	}
 	p.markIncidents(st)
-	for _, s := range p.strands {
-		p.nameEscape(s, st)
+	for _, s := range p.lines {
+		p.labelOffScale(s, st)
 	}
 	p.markLandmarks(st)
-	p.nameTarget(setpoint, st)
+	p.labelTarget(setpoint, st)
 	for _, limit := range limits {
 		rule := p.traceLine(p.level(limit.Value))
 		p.Pen().Named("limit").Place(st, limit.Label+" "+record.Value(limit.Value).Format(p.signal.Unit), p.box, rule.spots(st.Size/2+10))
 	}
-	p.nameMeasured(subject, measured, st)
+	p.labelMeasured(subject, measured, st)
 }
 
-// nameTarget labels the setpoint where it ends up. Lanes that swing about it may
-// leave no room beside it, and it is then called out from its last corner.
-func (p *panel) nameTarget(setpoint curve, st scene.Style) {
+// labelTarget labels the setpoint at its final value. If oscillating lanes leave no room there, the label is attached
+// to the setpoint's last corner by a leader line.
+func (p *panel) labelTarget(setpoint curve, st scene.Style) {
 	if len(setpoint.path) < 2 {
 		return
 	}
 	pen, last := p.Pen().Along(p.axis).Named("setpoint"), curve{path: setpoint.path[len(setpoint.path)-2:]}
 	reach, name := st.Size/2+p.lineWidth+16, cmp.Or(p.signal.Setpoint, "target")
-	if !pen.Place(st, name, p.box, last.spots(reach)) {
+	placed := pen.Place(st, name, p.box, last.spots(reach))
+	if !placed {
 		corner, out := last.path[0], math.Copysign(1, last.path[0].Y-p.scale.y(0)-0.5)
-		_ = p.callOut(p.Pen().From(p.axis.Time(corner.X)).Named("setpoint"), st, name, corner, out) || pen.Place(st, name, p.box, setpoint.spots(reach))
+		placed = p.placeCallout(p.Pen().From(p.axis.Time(corner.X)).Named("setpoint"), st, name, corner, out)
+		if !placed {
+			pen.Place(st, name, p.box, setpoint.spots(reach))
+		}
 	}
 }
 
@@ -105,9 +109,9 @@ func (p *panel) level(v float64) []signal.Corner {
 	return []signal.Corner{{At: p.From, Value: v}, {At: p.To, Value: v}}
 }
 
-// drawLimits rules the limits that the panel's signal stood at, and returns them.
+// drawLimits draws a line at each limit that the panel's signal reached, and returns those limits.
 func (p *panel) drawLimits() (limits []record.Guide) {
-	for _, s := range p.strands {
+	for _, s := range p.lines {
 		for _, held := range signal.AtLimits(p.run, s.Lane, p.signal.Name) {
 			if p.scale.holds(held.Value) && !slices.Contains(limits, held.Guide) {
 				limits = append(limits, held.Guide)

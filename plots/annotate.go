@@ -15,32 +15,32 @@ func (p *panel) annotate(setpoint curve) {
 		p.annotateAnalog(setpoint, st)
 		return
 	}
-	var believer *strand
+	var beliefLine *laneLine
 	var beliefs []curve
-	for _, s := range p.strands {
-		if len(p.strands) == 1 || s.Lane == p.focus() {
-			believer, beliefs = s, p.drawBelief(s)
+	for _, s := range p.lines {
+		if len(p.lines) == 1 || s.Lane == p.focus() {
+			beliefLine, beliefs = s, p.drawBelief(s)
 		}
 	}
 	p.markIncidents(st)
-	p.nameCeiling(st)
+	p.labelCeiling(st)
 	p.markLandmarks(st)
 	reach := p.axis.Slack + st.Size/2 + 14
 	p.Pen().Along(p.axis).Named("setpoint").Place(st, p.signal.Setpoint, p.box, setpoint.spots(reach))
-	if believer != nil {
-		p.nameBelief(believer, beliefs, st, "what "+believer.Name+" believed", "believed")
+	if beliefLine != nil {
+		p.labelBelief(beliefLine, beliefs, st, "what "+beliefLine.Name+" believed", "believed")
 	}
 }
 
-// nameBelief places the first of some texts that has room beside one of a lane's beliefs.
-func (p *panel) nameBelief(believer *strand, beliefs []curve, st scene.Style, texts ...string) {
+// labelBelief labels a lane's belief curve with the first of the texts that fits.
+func (p *panel) labelBelief(beliefLine *laneLine, beliefs []curve, st scene.Style, texts ...string) {
 	reach := p.axis.Slack + st.Size/2 + 14
 	// A label beside a belief that runs under a solid line would seem to name that line.
-	lines := make([]scene.Mark, len(p.strands))
-	for i, s := range p.strands {
+	lines := make([]scene.Mark, len(p.lines))
+	for i, s := range p.lines {
 		lines[i] = scene.Mark{Path: s.path, Ink: scene.Ink{Width: p.lineWidth}}
 	}
-	st.Color = p.look(believer.Lane).Color
+	st.Color = p.laneStyle(beliefLine.Lane).Color
 	for _, text := range texts {
 		for _, c := range beliefs {
 			var flanks, near, far []scene.Spot
@@ -48,25 +48,27 @@ func (p *panel) nameBelief(believer *strand, beliefs []curve, st scene.Style, te
 				flanks, near, far = append(flanks, part.flanks()...), append(near, part.spots(st.Size/2+10)...), append(far, part.spots(reach)...)
 			}
 			from := p.axis.Time(c.path[0].X)
-			if believer.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(flanks, near, far)) {
+			placed := beliefLine.pen.From(from).Along(p.axis).Named("belief").Place(st, text, p.box, slices.Concat(flanks, near, far))
+			if placed {
 				return
 			}
 		}
 	}
 }
 
-// nameCeiling labels the first ceiling that has room for it.
-func (p *panel) nameCeiling(st scene.Style) {
-	for _, s := range p.strands {
-		if s.pen.Along(p.axis).Named("ceiling").Place(st, p.signal.Ceiling, p.box, s.ceiling.spots(st.Size/2+10)) {
+// labelCeiling labels the first ceiling that has room for it.
+func (p *panel) labelCeiling(st scene.Style) {
+	for _, s := range p.lines {
+		placed := s.pen.Along(p.axis).Named("ceiling").Place(st, p.signal.Ceiling, p.box, s.ceiling.spots(st.Size/2+10))
+		if placed {
 			return
 		}
 	}
 }
 
-// drawBelief draws the count that a controller believed, where that was wrong
-// for long enough to see. It returns those stretches, the longest first.
-func (p *panel) drawBelief(s *strand) []curve {
+// drawBelief draws the count that a controller believed, wherever that was wrong for long enough to see. It returns
+// those curves, the longest first.
+func (p *panel) drawBelief(s *laneLine) []curve {
 	believed := p.belief(s.Lane, p.signal.Name)
 	if believed == nil || len(s.path) == 0 {
 		return nil
@@ -77,18 +79,18 @@ func (p *panel) drawBelief(s *strand) []curve {
 	for t := p.From; t < end; t += step {
 		from := t
 		differs := func(t record.Time) bool { return seen.At(t) != truth.At(t) }
-		for t < end && (differs(t) || t > from && differs(min(t+grain*step, end))) { // it goes on where the two only cross
+		for t < end && (differs(t) || t > from && differs(min(t+resolution*step, end))) { // continue past points where the two lines only cross
 			t += step
 		}
-		if t-from < 2*grain*step {
+		if t-from < 2*resolution*step {
 			continue
 		}
-		from = max(from-step, p.From) // so that it is seen to leave the truth
+		from = max(from-step, p.From) // start earlier, to show the belief leaving the true line
 		part := *p.axis
 		part.From, part.To, part.Left, part.Right = from, min(t, end), p.axis.X(from), p.axis.X(t)
-		c := trace(visible(seen, &part, t), &part, p.scale, end, scene.Pt(0, s.nudge.Y))
-		c.blocks = nil // they would be solid, like the truth
-		c.draw(s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(p.look(s.Lane).Color, max(0.7*p.lineWidth, 4), 1, 1.3))
+		c := trace(visible(seen, &part, t), &part, p.scale, end, scene.Pt(0, s.shift.Y))
+		c.blocks = nil // solid blocks would look like the true line
+		c.draw(s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(p.laneStyle(s.Lane).Color, max(0.7*p.lineWidth, 4), 1, 1.3))
 		curves = append(curves, c)
 	}
 	length := func(c curve) float64 { return c.path[len(c.path)-1].X - c.path[0].X }

@@ -11,7 +11,7 @@ import (
 // axisHeight is the room that a time axis and its labels take.
 const axisHeight = 52
 
-// tickPitch is the least distance that is wanted between the ticks of a value axis.
+// tickPitch is the preferred minimum distance between the ticks of a value axis.
 const tickPitch = 56
 
 func (f *figure) axisFor(left, right float64) *scene.Axis {
@@ -63,14 +63,14 @@ func (s scale) extent() signal.Extent {
 	return signal.Extent{Least: s.least - slack, Greatest: s.greatest + slack}
 }
 
-// holds reports whether a value is on the scale, but for rounding.
+// holds reports whether a value is on the scale, allowing for rounding.
 func (s scale) holds(value float64) bool { return s.extent().Holds(value) }
 
-// ticks returns round values: whole numbers for a count, round times for seconds, and so on.
-// One tick alone gives no scale, so a low panel gets the ends of a finer set.
+// ticks returns round values: whole numbers for a count, round times for seconds, and so on. A single tick would not
+// show the scale, so a short panel gets the first and last ticks of a finer set.
 func (s scale) ticks() []float64 {
 	most := max(int((s.bottom-s.top)/tickPitch), 1)
-	if s.unit == "" { // fractions can be had as fine as there is room, which is finer than is of use
+	if s.unit == "" { // a unitless scale could be divided more finely than is useful
 		most = min(most, 8)
 	}
 	if ticks := s.roundValues(most); len(ticks) > 1 {
@@ -82,12 +82,12 @@ func (s scale) ticks() []float64 {
 	return []float64{s.least, s.greatest}
 }
 
-// roundValues returns the values of the scale at a round step, with at most so many steps.
+// roundValues returns the scale's values at a round step, with at most the given number of steps.
 func (s scale) roundValues(most int) []float64 {
 	return signal.Ticks(s.unit, s.least, s.greatest, most)
 }
 
-// valueAxis draws a scale's grid across a box, and its labels a gap to the left.
+// valueAxis draws a scale's grid lines across a box, with the labels a distance of gap to the left.
 func (f *figure) valueAxis(s scale, a scene.Box, gap float64) {
 	st := f.plain(min(bodySize, max((s.bottom-s.top)/3, leastSize)), f.ink.Muted)
 	for _, v := range s.ticks() {

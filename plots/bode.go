@@ -16,8 +16,8 @@ func (a logAxis) x(w float64) float64 {
 	return a.left + (a.right-a.left)*math.Log(w/a.from)/math.Log(a.to/a.from)
 }
 
-// worthShowing returns the frequencies worth showing: those around the crossovers.
-func worthShowing(loops []analysis.Finding) (from, to float64) {
+// frequencyRange returns the range of frequencies to draw, which surrounds the crossovers.
+func frequencyRange(loops []analysis.Finding) (from, to float64) {
 	from = math.Inf(1)
 	for i := range loops {
 		l := &loops[i]
@@ -32,25 +32,25 @@ func worthShowing(loops []analysis.Finding) (from, to float64) {
 	return min(from, to/200), to
 }
 
-// bodePanel is one of the two panels: what it shows of a tone, and the line that must not be met.
+// bodePanel is the gain panel or the phase panel of a Bode plot.
 type bodePanel struct {
 	scale
 	name, suffix string
 	of           func(analysis.FrequencyPoint) float64
 	steps        []float64
-	// at is where this panel's margin is read.
+	// at returns the frequency at which this panel's margin is measured.
 	at func(*analysis.Finding) float64
-	// edge returns the line nearest to a value.
+	// edge returns the stability boundary that is nearest to a value.
 	edge func(value float64) float64
 }
 
 func decibels(t analysis.FrequencyPoint) float64 { return 20 * math.Log10(max(t.Gain, 1e-30)) }
 
 func (f *figure) bode(loops []analysis.Finding) {
-	const gap, foot, side = 44, 96, 150
+	const gap, bottomY, side = 44, 96, 150
 	axis := logAxis{left: f.room.Left + side, right: f.room.Right - 20}
-	axis.from, axis.to = worthShowing(loops)
-	height := (f.room.Height() - foot - gap) / 2
+	axis.from, axis.to = frequencyRange(loops)
+	height := (f.room.Height() - bottomY - gap) / 2
 	panels := []bodePanel{{
 		scale: scale{least: -20, greatest: 20}, name: "gain", suffix: " dB", of: decibels, steps: []float64{10, 20, 40, 80},
 		at: func(l *analysis.Finding) float64 { return l.PhaseCrossover }, edge: func(float64) float64 { return 0 },
@@ -58,25 +58,25 @@ func (f *figure) bode(loops []analysis.Finding) {
 		scale: scale{least: -225, greatest: -90}, name: "phase", suffix: "°", of: func(t analysis.FrequencyPoint) float64 { return t.Phase }, steps: []float64{45, 90, 180},
 		at: func(l *analysis.Finding) float64 { return l.GainCrossover }, edge: func(v float64) float64 { return 360*math.Round((v+180)/360) - 180 },
 	}}
-	tones := make([][]analysis.FrequencyPoint, len(loops))
+	responses := make([][]analysis.FrequencyPoint, len(loops))
 	for i, l := range loops {
 		if top := min(axis.to, l.Spectrum.Highest()); axis.from < top {
-			tones[i] = l.Spectrum.Between(axis.from, top)
+			responses[i] = l.Spectrum.Between(axis.from, top)
 		}
 	}
 	for i, bounds := range [][2]float64{{-80, 80}, {-360, 180}} {
 		p := &panels[i]
 		p.top = f.room.Top + float64(i)*(height+gap)
 		p.bottom = p.top + height
-		p.fit(tones, bounds[0], bounds[1])
-		f.bodePanel(p, axis, loops, tones)
+		p.fit(responses, bounds[0], bounds[1])
+		f.bodePanel(p, axis, loops, responses)
 	}
 	f.frequencyAxis(axis, panels)
 }
 
-// fit widens a panel's scale to some tones, but not past some bounds, and rounds it.
-func (p *bodePanel) fit(tones [][]analysis.FrequencyPoint, least, greatest float64) {
-	for _, curve := range tones {
+// fit widens a panel's scale to cover the responses, within least and greatest, and rounds it.
+func (p *bodePanel) fit(responses [][]analysis.FrequencyPoint, least, greatest float64) {
+	for _, curve := range responses {
 		for _, t := range curve {
 			p.least, p.greatest = min(p.least, max(p.of(t), least)), max(p.greatest, min(p.of(t), greatest))
 		}
@@ -88,7 +88,7 @@ func (p *bodePanel) fit(tones [][]analysis.FrequencyPoint, least, greatest float
 	p.least, p.greatest = step*math.Floor(p.least/step), step*math.Ceil(p.greatest/step)
 }
 
-func (f *figure) bodePanel(p *bodePanel, axis logAxis, loops []analysis.Finding, tones [][]analysis.FrequencyPoint) {
+func (f *figure) bodePanel(p *bodePanel, axis logAxis, loops []analysis.Finding, responses [][]analysis.FrequencyPoint) {
 	box, st := scene.Box{Left: axis.left, Top: p.top, Right: axis.right, Bottom: p.bottom}, f.plain(smallSize, f.ink.Muted)
 	for v := p.least; v <= p.greatest; v += p.steps[0] {
 		line, role := scene.Stroke(f.faint(0.1), 2), scene.Backdrop
@@ -100,8 +100,8 @@ func (f *figure) bodePanel(p *bodePanel, axis logAxis, loops []analysis.Finding,
 	}
 	f.Pen().Upright(f.plain(bodySize, f.ink.Muted), scene.Pt(f.room.Left+bodySize/2, box.Centre().Y), p.name)
 	for i := range loops {
-		path := make([]scene.Point, len(tones[i]))
-		for j, t := range tones[i] {
+		path := make([]scene.Point, len(responses[i]))
+		for j, t := range responses[i] {
 			path[j] = scene.Pt(axis.x(t.Frequency), p.y(p.of(t)))
 		}
 		f.curveOf(&loops[i], p.name, path, box, covering(loops[i:], p.of))

@@ -8,14 +8,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// rule is one end of a bound.
+// rule is the lower or upper limit of a bound, drawn as a horizontal line.
 type rule struct {
 	value float64
 	from  record.Time
 	text  string
 }
 
-// rules returns the ends of the scenario's bounds on a signal that count in the times shown.
+// rules returns the limits of the scenario's bounds on a signal that apply in the time range shown.
 func (f *figure) rules(signal string) (rules []rule) {
 	for i := range f.run.Bounds {
 		b := &f.run.Bounds[i]
@@ -30,7 +30,8 @@ func (f *figure) rules(signal string) (rules []rule) {
 	return rules
 }
 
-// withRules widens a scale to the bounds that are near it. A far one would flatten the lines.
+// withRules widens a scale to include nearby bounds. A distant bound is left out, because it would flatten the
+// lines.
 func (f *figure) withRules(sc scale, signal string) scale {
 	reach := (sc.greatest - sc.least) / 2
 	least, greatest := sc.least-reach, sc.greatest+reach
@@ -42,7 +43,7 @@ func (f *figure) withRules(sc scale, signal string) scale {
 	return sc
 }
 
-// drawRules draws the bounds on the panel's signal, and returns a function that names them.
+// drawRules draws the bounds on the panel's signal, and returns a function that labels them.
 func (p *panel) drawRules(st scene.Style) (name func()) {
 	rules := slices.DeleteFunc(p.rules(p.signal.Name), func(r rule) bool { return !p.scale.holds(r.value) })
 	line := func(r rule) *curve {

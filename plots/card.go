@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/scene"
 )
 
-// Card is a slide of words.
+// Card is a slide of text.
 type Card struct {
 	// Kicker is a few words above the title, which say where in a deck the card is.
 	Kicker, Title string
@@ -14,8 +14,8 @@ type Card struct {
 	Commands []string
 }
 
-// layCard sets a card's words as large as they fit, a little above the middle of the page.
-func layCard(c Card, o Options) *scene.Scene {
+// layOutCard lays out a card with the largest text that fits, a little above the middle of the page.
+func layOutCard(c Card, o Options) *scene.Scene {
 	s := newScene(o, c.Title)
 	room := scene.Box{Left: 2.5 * margin, Top: margin, Right: s.Width - 2.5*margin, Bottom: s.Height - margin}
 	size := 50.0
@@ -31,7 +31,7 @@ func layCard(c Card, o Options) *scene.Scene {
 	return s
 }
 
-// set writes a card down from the top of a box, with its text at a size, and returns where it ends.
+// set draws a card from the top of a box, with the given text size, and returns the y at which it ends.
 func (c *Card) set(s *scene.Scene, room scene.Box, size float64) float64 {
 	pen, ink, y := s.Pen(), s.Theme, room.Top
 	if c.Kicker != "" {

@@ -8,8 +8,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// cascade draws a loop whose actuator is another loop: it only writes a number, which a second
-// controller makes objects to match.
+// cascade draws a loop whose actuator is another loop. The outer controller only writes a number, and the inner
+// controller creates or deletes objects to match it.
 func (d diagram) cascade(in *record.InnerLoop) {
 	loop := d.lane.Loop
 	d.describe("is the outer of two loops: its output is the inner one's setpoint")
@@ -25,7 +25,7 @@ func (d diagram) cascade(in *record.InnerLoop) {
 	st, lines := d.plain(smallSize, d.ink.Muted).Shrink("the inner loop"+d.innerDelay(in), frame.Width()-40, 1, 16)
 	d.Pen().Named("inner").Lines(st, scene.Pt(frame.Centre().X, frame.Top+10), scene.Centre, lines)
 
-	d.block(controller, in.Outer, d.look(d.lane).Color, d.lane.Name, "wakes "+loop.Wakes+"; "+loop.Decides)
+	d.block(controller, in.Outer, d.laneStyle(d.lane).Color, d.lane.Name, "wakes "+loop.Wakes+"; "+loop.Decides)
 	d.block(maker, "controller", d.ink.Ink, strings.Join(loop.Alongside, ", "), in.Acts)
 	d.block(starter, in.Stage, d.ink.Ink, in.StageActs, loop.PlantDelay)
 	d.block(plant, "plant", d.ink.Ink, loop.Plant, "")
@@ -45,29 +45,29 @@ func (d diagram) cascade(in *record.InnerLoop) {
 	pen.Arrow(d.wire, tap, scene.Pt(tap.X, below), scene.Pt(inner.X, below), innerFoot)
 	pen.Text(wire, scene.Pt((tap.X+inner.X)/2, below-24), scene.Centre, in.Sensor)
 
-	d.disturb(record.AtController, d.above(controller, 0), "fault")
-	d.disturb(record.AtActuator, d.above(frame, 0), "fault")
-	d.disturb(record.AtPlant, d.above(plant, left+diagramWidth), "disturbance")
+	d.drawDisturbance(record.AtController, d.above(controller, 0), "fault")
+	d.drawDisturbance(record.AtActuator, d.above(frame, 0), "fault")
+	d.drawDisturbance(record.AtPlant, d.above(plant, left+diagramWidth), "disturbance")
 	d.feedBack(outerFoot, scene.Pt(plant.Right+70, y), frame.Centre().X, min(y+345, d.room.Bottom-150), d.run.Signal(loop.Output).Belief)
 }
 
-// innerDelay says how long the first thing that the inner loop made took to run, of those that ever
-// did. No option gives that, since it may have to copy data first. Counts would not give it either:
-// one that is deleted before it runs would lend its start to the next.
+// innerDelay describes how long the inner loop's first new object took to start running, among the objects that ever
+// ran. No option gives this time, because the object may have to copy data first. The counts do not give it either:
+// an object that is deleted before it runs would be confused with the next one.
 func (d diagram) innerDelay(in *record.InnerLoop) string {
 	i := slices.IndexFunc(d.lane.EntityKinds, func(k record.EntityKind) bool { return k.Signal == in.Output })
 	if i < 0 {
 		return ""
 	}
 	kind, made := &d.lane.EntityKinds[i], false
-	for _, life := range livesOf(d.lane, kind) {
-		first := life.spells[0]
+	for _, lifetime := range lifetimesOf(d.lane, kind) {
+		first := lifetime.periods[0]
 		if first.From == 0 && first.Phase == record.Running {
 			continue
 		}
 		made = true
-		if j := slices.IndexFunc(life.spells, func(s record.EntityPeriod) bool { return s.Phase == record.Running }); j >= 0 {
-			return ": its first new " + kind.Noun + " served after " + (life.spells[j].From - first.From).String()
+		if j := slices.IndexFunc(lifetime.periods, func(s record.EntityPeriod) bool { return s.Phase == record.Running }); j >= 0 {
+			return ": its first new " + kind.Noun + " served after " + (lifetime.periods[j].From - first.From).String()
 		}
 	}
 	if made {

@@ -11,8 +11,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// compare draws the metrics that differ as bars: a row to a lane and a column
-// to a metric, in two bands if there are many metrics and few lanes.
+// compare draws the metrics that differ as bars, with a row for each lane and a column for each metric. Many metrics
+// of few lanes are split into two bands.
 func (f *figure) compare() {
 	const perBand, heading = 5, 78
 	metrics, differ := f.run.DifferingMetrics()
@@ -50,7 +50,7 @@ func (f *figure) compare() {
 	for band := range slices.Chunk(metrics, columns) {
 		for i, l := range f.lanes {
 			y := top + heading + row*(float64(i)+0.5)
-			f.penFor(l).Marker(f.look(l), scene.Pt(f.room.Left+0.45*size, y), 0.33*size)
+			f.penFor(l).Marker(f.laneStyle(l), scene.Pt(f.room.Left+0.45*size, y), 0.33*size)
 			f.laneName(l, size, scene.Pt(f.room.Left+1.2*size, y), names)
 		}
 		for i, m := range band {
@@ -74,8 +74,8 @@ func (f *figure) heading(m record.Metric, cell scene.Box) {
 	f.Pen().Text(f.plain(leastSize+2, f.ink.Muted), scene.Pt(cell.Left, cell.Top-52), scene.Left, cmp.Or(m.Signal, f.run.Summed(m)))
 }
 
-// peers returns the metrics that share a scale with one. The times that an outage adds to share
-// one, or a phase of 200ms would look as long as another of 24s.
+// peers returns the metrics that share a scale with the given metric. The durations that an outage adds to share a
+// scale; otherwise a phase of 200ms would look as long as one of 24s.
 func (f *figure) peers(metric int, shown []int) []int {
 	for _, l := range f.lanes {
 		for _, outage := range f.outages(l) {
@@ -90,8 +90,8 @@ func (f *figure) peers(metric int, shown []int) []int {
 	return []int{metric}
 }
 
-// unbounded returns the word for a value that has no length, or "". What an
-// unstable lane's signal came to says only how long it was left to run.
+// unbounded returns the label of a value that cannot be drawn as a bar, or "". The size of an unstable lane's signal
+// depends only on how long the lane ran.
 func (f *figure) unbounded(l *record.Lane, metric int) string {
 	m := f.run.Metrics[metric]
 	switch {
@@ -104,8 +104,8 @@ func (f *figure) unbounded(l *record.Lane, metric int) string {
 	}
 }
 
-// bars draws one metric of each lane, to the scale of its peers, from a line at
-// zero. A value that is unbounded is an open arrow, longer than any bar.
+// bars draws one metric for each lane, from a line at zero, on the scale that it shares with peers. An unbounded
+// value is an outlined arrow that is longer than any bar.
 func (f *figure) bars(metric int, peers []int, cell scene.Box, size float64) {
 	const gap = 12
 	st, unit := f.plain(size, f.ink.Ink), f.run.Metrics[metric].Unit
@@ -131,7 +131,7 @@ func (f *figure) bars(metric int, peers []int, cell scene.Box, size float64) {
 	f.Pen().As(scene.Backdrop).Line(scene.Stroke(f.faint(0.45), 2), scene.Pt(zero, cell.Top), scene.Pt(zero, cell.Bottom))
 	for i, l := range f.lanes {
 		v, y, half := float64(l.Values[metric]), cell.Top+row*(float64(i)+0.5), min(0.34*row, 90)
-		pen, color, right := f.penFor(l).Named(f.run.Metrics[metric].Name+" "+l.Name), f.look(l).Color, zero
+		pen, color, right := f.penFor(l).Named(f.run.Metrics[metric].Name+" "+l.Name), f.laneStyle(l).Color, zero
 		switch {
 		case f.unbounded(l, metric) != "":
 			right = cell.Left + longest

@@ -8,34 +8,33 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// grain is the width within which a curve's detail cannot be seen.
-const grain = 4
+// resolution is the smallest width at which a curve's detail can be seen.
+const resolution = 4
 
-// curve is a signal as it is drawn: in steps, and where those come thicker
-// than the grain, as solid blocks from its least to its greatest value.
+// curve is a signal as it is drawn. It is a path of steps and, where the steps are too dense to see, solid blocks
+// from the least to the greatest value.
 type curve struct {
 	path   []scene.Point
 	blocks []scene.Box
-	// If it is clipped, its path runs along the edge of the scale where it is
-	// beyond it, and only the parts within are drawn.
+	// If clipped is true, path runs along the edge of the scale wherever the signal is beyond it, and only parts is
+	// drawn.
 	clipped bool
 	parts   [][]scene.Point
 }
 
-// visible returns the part of a lane's signal that an axis covers, thinned to
-// its grain with every peak kept.
+// visible returns the part of a series that an axis covers, thinned to the drawing resolution with every peak kept.
 func visible(s record.Series, a *scene.Axis, end record.Time) record.Series {
 	if end <= a.From {
 		return nil
 	}
 	first := s.Index(a.From - 1)
-	thin := s[first : s.Index(min(a.To, end))+1].Thin(a.Span(grain))
+	thin := s[first : s.Index(min(a.To, end))+1].Thin(a.Span(resolution))
 	thin[0] = record.Point{At: a.From, Value: thin[0].Extend(a.From), Slope: thin[0].Slope}
 	return thin
 }
 
-// trace returns the curve of a visible series, nudged by an offset.
-func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, nudge scene.Point) curve {
+// trace returns the curve of a visible series, shifted by an offset.
+func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, shift scene.Point) curve {
 	var corners []scene.Point
 	for i, p := range s {
 		until := min(a.To, end)
@@ -47,26 +46,26 @@ func trace(s record.Series, a *scene.Axis, sc scale, end record.Time, nudge scen
 	var c curve
 	for i := 0; i < len(corners); {
 		column, last := scene.Box{Left: corners[i].X, Top: corners[i].Y, Right: corners[i].X, Bottom: corners[i].Y}, i
-		for j := i; j < len(corners) && corners[j].X < column.Left+grain; j++ {
+		for j := i; j < len(corners) && corners[j].X < column.Left+resolution; j++ {
 			column.Top, column.Right, column.Bottom, last = min(column.Top, corners[j].Y), corners[j].X, max(column.Bottom, corners[j].Y), j
 		}
 		from, to := corners[i], corners[last]
 		if column.Top < min(from.Y, to.Y) || column.Bottom > max(from.Y, to.Y) {
-			c.blocks = append(c.blocks, scene.Box{Left: column.Left + nudge.X, Top: column.Top + nudge.Y, Right: column.Right + nudge.X, Bottom: column.Bottom + nudge.Y})
+			c.blocks = append(c.blocks, scene.Box{Left: column.Left + shift.X, Top: column.Top + shift.Y, Right: column.Right + shift.X, Bottom: column.Bottom + shift.Y})
 		}
-		c.add(from, nudge, a)
-		c.add(scene.Pt(to.X, from.Y), nudge, a) // steps too close to tell apart are drawn at the last, so none is early
-		c.add(to, nudge, a)
+		c.add(from, shift, a)
+		c.add(scene.Pt(to.X, from.Y), shift, a) // steps too close to tell apart are drawn at the last, so none is early
+		c.add(to, shift, a)
 		i = last + 1
 	}
 	return c
 }
 
-func (c *curve) add(p, nudge scene.Point, a *scene.Axis) {
+func (c *curve) add(p, shift scene.Point, a *scene.Axis) {
 	if p.X > a.Left && p.X < a.Right {
-		p.X = min(max(p.X+nudge.X, a.Left), a.Right)
+		p.X = min(max(p.X+shift.X, a.Left), a.Right)
 	}
-	p.Y += nudge.Y
+	p.Y += shift.Y
 	switch n := len(c.path); {
 	case n > 0 && c.path[n-1] == p:
 	case n > 1 && c.path[n-1].Y == p.Y && c.path[n-2].Y == p.Y:
@@ -122,7 +121,7 @@ func (c *curve) yAt(x float64) float64 {
 	return c.path[len(c.path)-1].Y
 }
 
-// clearOf returns the parts of the curve that do not run along any of some lines.
+// clearOf returns the parts of the curve that do not run along any of the given lines.
 func (c *curve) clearOf(lines []scene.Mark) []curve {
 	const mostCorners = 200
 	var parts []curve
@@ -131,7 +130,7 @@ func (c *curve) clearOf(lines []scene.Mark) []curve {
 		from, to, covered := c.path[i-1], c.path[i], 0
 		for _, share := range []float64{0.25, 0.5, 0.75} {
 			x, y := from.X+share*(to.X-from.X), from.Y+share*(to.Y-from.Y)
-			around := scene.Box{Left: x, Top: y, Right: x, Bottom: y}.Grow(grain)
+			around := scene.Box{Left: x, Top: y, Right: x, Bottom: y}.Grow(resolution)
 			if slices.ContainsFunc(lines, func(m scene.Mark) bool { return m.Touches(around) }) {
 				covered++
 			}
@@ -148,8 +147,8 @@ func (c *curve) clearOf(lines []scene.Mark) []curve {
 	return parts
 }
 
-// spots returns places for a label along the curve's level stretches, close
-// above and below them, from its longest stretch down.
+// spots returns positions for a label just above and below the curve's horizontal segments, the longest segments
+// first.
 func (c *curve) spots(distance float64) []scene.Spot {
 	var spots []scene.Spot
 	for _, least := range []float64{240, 80, 10} {
@@ -168,7 +167,7 @@ func (c *curve) spots(distance float64) []scene.Spot {
 	return spots[:min(len(spots), 120)]
 }
 
-// flanks returns places for a label just right of the curve's falling steps.
+// flanks returns positions for a label just right of the curve's falling steps.
 func (c *curve) flanks() []scene.Spot {
 	var spots []scene.Spot
 	for i := 1; i < len(c.path) && len(spots) < 20; i++ {

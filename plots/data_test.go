@@ -39,7 +39,7 @@ func (r reader) value(y float64) float64 { return (y - r.y0) / r.yPerUnit }
 func (r reader) steps(m scene.Mark) string {
 	var steps []string
 	for i := 1; i < len(m.Path); i++ {
-		if from, to := m.Path[i-1], m.Path[i]; from.Y == to.Y && to.X-from.X > grain {
+		if from, to := m.Path[i-1], m.Path[i]; from.Y == to.Y && to.X-from.X > resolution {
 			steps = append(steps, fmt.Sprintf("%.1f:%.0f", math.Abs(r.seconds(from.X)), (from.Y-r.y0)/r.yPerUnit))
 		}
 	}
@@ -93,10 +93,10 @@ func TestLanesThatCoincideAreAllVisible(t *testing.T) {
 
 func TestALaneKeepsItsColour(t *testing.T) {
 	together := named(views(t, recording(t, "missed-event"), Defaults())[0], "truth cached")[0].Stroke
-	alone := named(views(t, recording(t, "missed-event", "cached"), Defaults())[0], "truth cached")[0].Stroke
+	soleCopy := named(views(t, recording(t, "missed-event", "cached"), Defaults())[0], "truth cached")[0].Stroke
 	bar := named(views(t, recording(t, "missed-event"), ofKind(Compare))[0], "creates cached")[0].Fill
-	if together != alone || together != bar {
-		t.Errorf("%v among others, %v alone, and %v as a bar", together, alone, bar)
+	if together != soleCopy || together != bar {
+		t.Errorf("%v among others, %v alone, and %v as a bar", together, soleCopy, bar)
 	}
 }
 

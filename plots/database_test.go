@@ -47,7 +47,7 @@ func overlaid(name string) Options {
 }
 
 func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
-	v := views(t, incident(t), Defaults())[0]
+	v := views(t, incidentRun(t), Defaults())[0]
 	equal(t, "writable", byTicks(v, named(v, "truth level")[0].Path, 1), "0:1 20:1 20:0 60:0 60:1 160:1 160:0 200:0")
 	equal(t, "outages", spans(v, "no writes"), "20-60 160-200")
 	equal(t, "their lengths", words(named(v, "outage")), "no writes 40s|no writes 40s, to the end")
@@ -64,7 +64,7 @@ func TestResponseMarksOutagesPartitionsAndViolations(t *testing.T) {
 }
 
 func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
-	v := views(t, incident(t), overlaid("diskUsage"))[0]
+	v := views(t, incidentRun(t), overlaid("diskUsage"))[0]
 	under, over := named(v, "truth level")[0], named(v, "truth cached")[0]
 	equal(t, "values", words(named(v, "value")), "0%|20%|40%|60%|80%|100%")
 	equal(t, "usage", byTicks(v, under.Path, 100), "0:50 60:50 100:90 100:60 160:100 200:100")
@@ -75,14 +75,14 @@ func TestAContinuousSignalIsDrawnOnItsValues(t *testing.T) {
 }
 
 func TestBytesAreDrawnUnderTheirDisk(t *testing.T) {
-	v := views(t, incident(t), overlaid("diskUsed"))[0]
+	v := views(t, incidentRun(t), overlaid("diskUsed"))[0]
 	equal(t, "size", byTicks(v, named(v, "ceiling level")[0].Path, 14), "0:10 100:10 100:15 200:15")
 	equal(t, "values", words(named(v, "value")), "0B|2Gi|4Gi|6Gi|8Gi|10Gi|12Gi|14Gi")
 	equal(t, "outcomes", words(named(v, "outcome")), "peak 15Gi|120 writes lost|outage 1m20s|stays at 5Gi")
 }
 
 func TestObservedSamplesAreDots(t *testing.T) {
-	r := incident(t)
+	r := incidentRun(t)
 	centres := func(v scene.View) (centres []scene.Point) {
 		for _, m := range named(v, "observed") {
 			centres = append(centres, scene.Pt(m.Path[0].X, (m.Path[0].Y+m.Path[len(m.Path)/2].Y)/2))
@@ -106,7 +106,7 @@ func TestObservedSamplesAreDots(t *testing.T) {
 }
 
 func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
-	v := views(t, incident(t), ofKind(Timeline))[0]
+	v := views(t, incidentRun(t), ofKind(Timeline))[0]
 	for name, want := range map[string]string{
 		"db-0 primary": "0-80", "db-0 fenced": "80-100", "db-0 joining": "100-120", "db-0 standby": "120-200",
 		"db-1 standby": "0-52", "db-1 primary": "52-160", "db-1 down": "160-200",
@@ -128,7 +128,7 @@ func TestTimelineShowsRolesRoutesAndPhases(t *testing.T) {
 }
 
 func TestTimelineShowsDisksAndLagToScale(t *testing.T) {
-	v := views(t, incident(t), ofKind(Timeline))[0]
+	v := views(t, incidentRun(t), ofKind(Timeline))[0]
 	size := named(v, "db-1 disk size")[0].Path
 	read := func(name string) string {
 		path := named(v, name)[0].Path
@@ -144,7 +144,7 @@ func TestTimelineShowsDisksAndLagToScale(t *testing.T) {
 }
 
 func TestACrowdOfInstancesKeepsThePrimariesAndTheTroubled(t *testing.T) {
-	r := incident(t)
+	r := incidentRun(t)
 	l := &r.Lanes[0]
 	for i := range 30 {
 		idle := r.Lanes[1].Entities[2]
@@ -160,7 +160,7 @@ func TestACrowdOfInstancesKeepsThePrimariesAndTheTroubled(t *testing.T) {
 
 func TestInstantsAreTimesOfDayAndLengthsAreNot(t *testing.T) {
 	start := new(time.Date(0, 1, 1, 13, 59, 45, 0, time.UTC))
-	r := incident(t)
+	r := incidentRun(t)
 	r.Start = start
 	v := views(t, r, ofKind(Timeline))[0]
 	equal(t, "ticks", words(named(v, "time")), "14:00|14:00:30|14:01|14:01:30|14:02|14:02:30|14:03")
@@ -180,7 +180,7 @@ func TestSequenceSendsCommandsToTheInstances(t *testing.T) {
 	v := views(t, recording(t, "split-brain", "unfenced"), ofKind(Sequence))[0]
 	// arrow returns the parties at the ends of the arrow in a step's row.
 	arrow := func(text string) string {
-		party := func(p scene.Point) string {
+		participant := func(p scene.Point) string {
 			return slices.MinFunc(named(v, "party"), func(a, b scene.Mark) int {
 				return cmp.Compare(math.Abs(a.Box.Centre().X-p.X), math.Abs(b.Box.Centre().X-p.X))
 			}).Text
@@ -188,7 +188,7 @@ func TestSequenceSendsCommandsToTheInstances(t *testing.T) {
 		for _, step := range named(v, "step") {
 			for _, m := range named(v, "call") {
 				if strings.HasPrefix(step.Text, text) && !m.Closed && math.Abs(m.Path[0].Y-step.Box.Centre().Y) < 10 {
-					return party(m.Path[0]) + " to " + party(m.Path[1])
+					return participant(m.Path[0]) + " to " + participant(m.Path[1])
 				}
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// restraints are what can hold a decision back, in the order of the key.
-var restraints = []struct {
+// limitReasons are the reasons for limiting a decision, in the order of the legend.
+var limitReasons = []struct {
 	reason record.Reason
 	name   string
 }{
@@ -14,7 +14,7 @@ var restraints = []struct {
 	{record.Throttled, "rate limited"}, {record.Saturated, "at a bound"},
 }
 
-func (t *tracks) restraintInk(why record.Reason) scene.Ink {
+func (t *tracks) limitInk(why record.Reason) scene.Ink {
 	switch why {
 	case record.Tolerated:
 		return scene.Fill(t.faint(0.1))
@@ -29,8 +29,8 @@ func (t *tracks) restraintInk(why record.Reason) scene.Ink {
 	}
 }
 
-// heldBack returns the stretches in which each restraint was on a lane's decisions.
-func heldBack(l *record.Lane) map[record.Reason][]stretch {
+// limitedIntervals returns, for each reason, the intervals in which that reason limited a lane's decisions.
+func limitedIntervals(l *record.Lane) map[record.Reason][]stretch {
 	held := map[record.Reason][]stretch{}
 	for i := range l.Events {
 		e := &l.Events[i]
@@ -47,13 +47,14 @@ func heldBack(l *record.Lane) map[record.Reason][]stretch {
 	return held
 }
 
-// drawDecisions draws a triangle for each change that an outer loop made to the inner one's setpoint, over what held it back in between.
-func (c *board) drawDecisions(w work, row scene.Box) {
+// drawDecisions draws a triangle for each change that an outer loop made to the inner loop's setpoint, over bars
+// that show what limited its decisions.
+func (c *laneTracks) drawDecisions(w activity, row scene.Box) {
 	y, half := row.Centre().Y, min(0.36*row.Height(), 18)
 	c.name(row, "decisions")
-	held := heldBack(c.lane)
-	for _, r := range restraints {
-		c.bars(c.pen.As(scene.Backdrop), r.name, c.restraintInk(r.reason), held[r.reason], y-half, y+half)
+	held := limitedIntervals(c.lane)
+	for _, r := range limitReasons {
+		c.bars(c.pen.As(scene.Backdrop), r.name, c.limitInk(r.reason), held[r.reason], y-half, y+half)
 	}
 	c.drawStops(w, scene.Box{Top: y - half, Bottom: y + half})
 	c.bars(c.pen, "failed", scene.Stroke(c.ink.Alarm, 2), w.failures, y-half, y+half)
@@ -68,7 +69,7 @@ func (c *board) drawDecisions(w work, row scene.Box) {
 		}
 		if at >= c.From && at <= c.To {
 			triangle(c.pen.From(at).Named(name), scene.Pt(c.axis.X(at), y+out*half/2), 0.6*half)
-			c.key.add(keyEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { triangle(pen, b.Centre(), b.Height()/2) }})
+			c.legend.add(legendEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { triangle(pen, b.Centre(), b.Height()/2) }})
 		}
 	}
 }

@@ -5,20 +5,20 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Deck is a PDF in the making: figures, and cards of words between them.
+// Deck builds a PDF from figures and text cards.
 type Deck struct {
 	options Options
 	views   []scene.View
 }
 
-// NewDeck returns an empty one, whose pages have the theme and the size of some options.
+// NewDeck returns an empty deck, whose pages have the theme and size of o.
 func NewDeck(o Options) (*Deck, error) {
 	o.Format = PDF
 	return &Deck{options: o}, o.Check()
 }
 
-// AddCard adds a page of words.
-func (d *Deck) AddCard(c Card) { d.views = append(d.views, layCard(c, d.options).Whole()) }
+// AddCard adds a page of text.
+func (d *Deck) AddCard(c Card) { d.views = append(d.views, layOutCard(c, d.options).Whole()) }
 
 // AddFigure adds a page with a figure of a run.
 func (d *Deck) AddFigure(r *record.Recording, kind Kind) error {
@@ -36,8 +36,8 @@ func (d *Deck) AddFigure(r *record.Recording, kind Kind) error {
 	return err
 }
 
-// Pages returns how many it has.
+// Pages returns the number of pages.
 func (d *Deck) Pages() int { return len(d.views) }
 
-// File returns the PDF, which must have a page. It takes its title from the first.
+// File returns the PDF. The deck must have at least one page, and the first page gives the PDF its title.
 func (d *Deck) File() File { return encode(d.views, d.options)[0] }

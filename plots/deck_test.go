@@ -14,7 +14,7 @@ func TestEveryCardOfEveryTrackIsLegible(t *testing.T) {
 	for _, name := range course.Names {
 		for _, s := range course.Load(name).Stops {
 			for _, text := range []string{s.Text, s.Point} {
-				v := layCard(Card{Kicker: s.Chapter, Title: s.Title, Text: text, Commands: s.Commands}, Defaults()).Whole()
+				v := layOutCard(Card{Kicker: s.Chapter, Title: s.Title, Text: text, Commands: s.Commands}, Defaults()).Whole()
 				small := slices.ContainsFunc(v.Marks, func(m scene.Mark) bool { return m.Role == scene.Label && m.Size < bodySize })
 				if found := collisions(v); found != nil || small || strings.ContainsAny(words(v.Marks), "`…") {
 					t.Errorf("%s: collisions %q; too small: %v; the words are %s", s.Title, found, small, words(v.Marks))
@@ -26,7 +26,7 @@ func TestEveryCardOfEveryTrackIsLegible(t *testing.T) {
 
 func TestACardSetsCodeAndEmphasisInBold(t *testing.T) {
 	var got []string
-	for _, m := range layCard(Card{Text: "Run `go test`, *now*.\n\n- one\n  item"}, Defaults()).Marks {
+	for _, m := range layOutCard(Card{Text: "Run `go test`, *now*.\n\n- one\n  item"}, Defaults()).Marks {
 		if m.Bold {
 			m.Text = strings.ToUpper(m.Text)
 		}
@@ -37,7 +37,7 @@ func TestACardSetsCodeAndEmphasisInBold(t *testing.T) {
 
 func TestACardFollowsCommonMark(t *testing.T) {
 	var got []string
-	for _, m := range layCard(Card{Text: "2 * 3, `*.yaml`, \\*a\\* <b> [link](x)\n\n3. one\n4. two\n   * three"}, Defaults()).Marks {
+	for _, m := range layOutCard(Card{Text: "2 * 3, `*.yaml`, \\*a\\* <b> [link](x)\n\n3. one\n4. two\n   * three"}, Defaults()).Marks {
 		got = append(got, m.Text)
 	}
 	equal(t, "the words", strings.Join(got, " "), "2 * 3, *.yaml , *a* <b> link 3. one 4. two • three")

@@ -12,8 +12,8 @@
 //
 // # Where to start
 //
-// Follow [Draw], in plots.go. options.go fills in what was left unsaid, lay picks the
-// method of a figure that lays the kind out, frames.go takes views of the scene,
+// Follow [Draw], in plots.go. options.go fills in the defaults, layOut calls
+// the figure's method for the chosen kind, frames.go takes views of the scene,
 // and encode writes them. compare.go is the smallest kind, and the one to copy.
 // HTML takes another way, through internal/player.
 //
@@ -21,47 +21,49 @@
 // spans, beliefs and the declarations of signals from the Recording. No file here names a part of
 // the plant, an action, a signal or a type of controller.
 //
-// A figure works inward. Its room is the part of the page that is still empty, and
-// each thing drawn at an edge takes some of that. These are shared by the kinds:
+// A figure is laid out from the edges inward. Its room is the part of the page that is still
+// empty, and each thing drawn at an edge makes that smaller. All the kinds share these files:
 //
 //	figure.go, marks.go     the page, its title and its caption; ✓, ! and ✗
-//	axes.go, key.go         time and value axes; the key
-//	keep.go                 which few of many to show
-//	moments.go              what the timeline did, in a strip above the axis
-//	findings.go, shades.go  outages and mishaps; spans of trouble
-//	standings.go            how the parts of the plant stood, as ribbons; with spans.go and shifts.go
+//	axes.go, legend.go      time and value axes; the legend
+//	keep.go                 choosing the items to show when not all fit
+//	notices.go              what the timeline did, in a strip above the axis
+//	findings.go, spans.go   outages and incidents; spans of trouble
+//	status.go               the status of the plant's parts, as ribbons; with segments.go and copies.go
 //
 // # The kinds
 //
 // Response, in response.go, is signals over time. It shares the page among panels:
 //
 //	panel.go                   one chart
-//	curve.go, strands.go       a lane's line, and lines that coincide
-//	labels.go, outcome.go      each lane's name, and the words beneath it
+//	curve.go, overlap.go       a lane's line, and lines that coincide
+//	labels.go, outcome.go      each lane's name, and the text beneath it
 //	annotate.go, landmarks.go  beliefs; peaks, offsets and settling times
 //	incidents.go, bounds.go    what went wrong, and the scenario's bounds
 //	analog.go, measured.go     signals that move smoothly; what was measured
-//	escape.go                  an unstable lane, leaving the scale
+//	offscale.go                an unstable lane, leaving the scale
 //
-// Timeline, in timeline.go, is as many tracks as fit, along the axis of tracks.go:
+// Timeline, in timeline.go, is as many tracks as fit, along the time axis of tracks.go:
 //
-//	troubles.go             mishaps, spans, and the waits of the worst finding
+//	troubles.go             incidents, spans, and the waits of the worst finding
 //	entities.go, gauges.go  entities that have a row each; their gauges, and a fleet's signals
-//	lives.go, liferows.go   entities that are counted
-//	work.go, decisions.go   a controller's reconciles and commands; an outer loop's decisions
+//	lifetimes.go            entities that are counted, with lifetimerows.go
+//	reconciles.go           a controller's reconciles and commands
+//	decisions.go            an outer loop's decisions
 //
 // Sequence, in sequence.go, first picks its steps and then draws them:
 //
-//	steps.go               which events share a row, and its words
-//	script.go              which rows fit, by the diagnosis's moments
-//	parties.go, arrows.go  the lifelines; a step's arrows
+//	steps.go               which events share a row, and the row's text
+//	selection.go           which rows fit, by the diagnosis's moments
+//	lifelines.go           the participants
+//	arrows.go              a step's arrows
 //
 // Loop, in loop.go, is the block diagram, with cascade.go for a loop around another and
 // transfer.go for a transfer function. Compare, in compare.go, is metrics as bars.
 //
 // # Beyond one run
 //
-//	DrawSweep  sweep.go, with sweepcurve.go, gamut.go and heatmap.go
+//	DrawSweep  sweep.go, with sweepcurve.go, sweepscale.go and heatmap.go
 //	DrawStudy  study.go, with bode.go and nyquist.go
 //	Deck       deck.go, with card.go
 //	DrawSite   site.go

@@ -8,10 +8,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// troubleName is the key's word for an entity that is not healthy.
+// troubleName is the legend's label for an entity that is not healthy.
 const troubleName = "in trouble"
 
-// entityName returns the name of an entity's row. Kinds that share rows may share names too, so each then has its kind.
+// entityName returns the label of an entity's row. Kinds that share rows may have entities with the same name, so
+// their labels include the kind.
 func entityName(l *record.Lane, e *record.Entity) string {
 	shared := func(k record.EntityKind) bool {
 		return k.Display == record.AsMarks && k.Name != e.Kind && k.Order == l.EntityKind(e.Kind).Order
@@ -26,17 +27,17 @@ func isEverUnhealthy(e *record.Entity) bool {
 	return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Health != record.Healthy })
 }
 
-// spells returns an entity's in the times shown, or nil if it does not exist in them.
-func (c *board) spells(e *record.Entity) []record.EntityPeriod {
-	spells := slices.DeleteFunc(e.Periods(c.lane.EntitiesEnd()), func(s record.EntityPeriod) bool { return !c.shows(s.From, s.To) })
-	if !slices.ContainsFunc(spells, func(s record.EntityPeriod) bool { return s.Phase != record.Absent }) {
+// periods returns an entity's periods in the time range shown, or nil if the entity does not exist in that range.
+func (c *laneTracks) periods(e *record.Entity) []record.EntityPeriod {
+	periods := slices.DeleteFunc(e.Periods(c.lane.EntitiesEnd()), func(s record.EntityPeriod) bool { return !c.shows(s.From, s.To) })
+	if !slices.ContainsFunc(periods, func(s record.EntityPeriod) bool { return s.Phase != record.Absent }) {
 		return nil
 	}
-	return spells
+	return periods
 }
 
-// entityTracks returns those of the lane's entities, by the order of their kinds, and those of its spans.
-func (c *board) entityTracks(most int) []track {
+// entityTracks returns the tracks of the lane's entities, in the order of their kinds, and the tracks of its spans.
+func (c *laneTracks) entityTracks(most int) []track {
 	var single, several, troubled []track
 	var counted []*record.EntityKind
 	taken := map[string]bool{}
@@ -47,9 +48,9 @@ func (c *board) entityTracks(most int) []track {
 			continue
 		}
 		everyone := slices.DeleteFunc(c.lane.EntitiesOf(kind.Name), func(e *record.Entity) bool {
-			// The controller's processes have the row of its reconciles.
+			// The controller's processes are shown in the row of its reconciles.
 			hidden := kind.Display == record.WhenUnhealthy && (taken[e.Name] || c.lane.Owns(e.Name) || !isEverUnhealthy(e))
-			return hidden || c.spells(e) == nil
+			return hidden || c.periods(e) == nil
 		})
 		shown := keep(everyone, most, everLeads, isEverUnhealthy)
 		for _, e := range everyone {
@@ -58,14 +59,14 @@ func (c *board) entityTracks(most int) []track {
 		for _, e := range shown {
 			switch {
 			case kind.Display == record.WhenUnhealthy:
-				troubled = append(troubled, track{28, 44, handy, func(b scene.Box) { c.drawEntity(e, b) }})
+				troubled = append(troubled, track{28, 44, priorityLow, func(b scene.Box) { c.drawEntity(e, b) }})
 			case slices.ContainsFunc(everyone, hasRole) || len(everyone) > 1:
-				several = append(several, track{2, 14, essential, func(scene.Box) {}}, track{28, 84, essential, func(b scene.Box) { c.drawEntity(e, b) }})
+				several = append(several, track{2, 14, priorityHigh, func(scene.Box) {}}, track{28, 84, priorityHigh, func(b scene.Box) { c.drawEntity(e, b) }})
 				several = append(several, c.gaugeTracks(kind, e)...)
 			default:
-				wanted := telling
+				wanted := priorityMedium
 				if len(c.spansOn(e.Name)) > 0 {
-					wanted = essential
+					wanted = priorityHigh
 				}
 				single = append(append(single, c.breakdownTracks(e.Name)...), track{28, 52, wanted, func(b scene.Box) { c.drawEntity(e, b) }})
 				single = append(single, c.gaugeTracks(kind, e)...)
@@ -75,12 +76,12 @@ func (c *board) entityTracks(most int) []track {
 			several = append(several, c.leftOut(len(everyone)-len(shown), kind.Noun)...)
 		}
 	}
-	// Where there are rows with roles, those say what came of any other entity's trouble.
+	// Rows with roles already show the effect of any other entity's trouble.
 	const mostTroubled = 3
 	if len(several) > 0 {
 		troubled = nil
 	}
-	return slices.Concat(single, c.topicTracks(taken), troubled[:min(len(troubled), mostTroubled)], several, c.lifeTracks(counted))
+	return slices.Concat(single, c.topicTracks(taken), troubled[:min(len(troubled), mostTroubled)], several, c.lifetimeTracks(counted))
 }
 
 func hasRole(e *record.Entity) bool {
@@ -91,9 +92,9 @@ func everLeads(e *record.Entity) bool {
 	return slices.ContainsFunc(e.States, func(s record.EntityState) bool { return s.Leads })
 }
 
-// roleInk paints a condition that has a role, and gives the style of the words on it. Lightness and
-// outline tell conditions apart as well as hue.
-func (c *board) roleInk(s record.Condition) (scene.Ink, scene.Style) {
+// roleInk returns the ink for an entity's condition, and the style of the text on it. Conditions differ in lightness
+// and outline as well as in hue.
+func (c *laneTracks) roleInk(s record.Condition) (scene.Ink, scene.Style) {
 	plain := scene.Style{Color: c.ink.Ink}
 	switch {
 	case s.Phase == record.Absent:
@@ -115,8 +116,8 @@ func (c *board) roleInk(s record.Condition) (scene.Ink, scene.Style) {
 	}
 }
 
-// leadingRole returns the role of the first leader of the figure. A leader in any other role is set apart.
-func (c *board) leadingRole(s record.Condition) string {
+// leadingRole returns the role of the figure's first leader. A leader with any other role is drawn differently.
+func (c *laneTracks) leadingRole(s record.Condition) string {
 	if c.leader == "" {
 		c.leader = s.Role
 		for _, e := range c.lane.EntitiesAt(record.EndOf(0)) {
@@ -128,10 +129,10 @@ func (c *board) leadingRole(s record.Condition) string {
 	return c.leader
 }
 
-// joined returns spells with each run of those that are alike made into one.
-func joined(spells []record.EntityPeriod, alike func(a, b record.Condition) bool) []record.EntityPeriod {
+// joined merges consecutive periods whose conditions are alike.
+func joined(periods []record.EntityPeriod, alike func(a, b record.Condition) bool) []record.EntityPeriod {
 	var runs []record.EntityPeriod
-	for _, s := range spells {
+	for _, s := range periods {
 		if last := len(runs) - 1; last >= 0 && alike(runs[last].Condition, s.Condition) {
 			runs[last].To = s.To
 		} else {
@@ -141,66 +142,68 @@ func joined(spells []record.EntityPeriod, alike func(a, b record.Condition) bool
 	return runs
 }
 
-// drawEntity draws an entity's spells, each with as much of its words as it holds, and the spans that belong on it or befell it.
-func (c *board) drawEntity(e *record.Entity, row scene.Box) {
-	b, spells, spans := inset(row), c.spells(e), c.spansOn(e.Name)
+// drawEntity draws an entity's periods, each with as much text as fits, and the spans that belong to the entity or
+// affect it.
+func (c *laneTracks) drawEntity(e *record.Entity, row scene.Box) {
+	b, periods, spans := inset(row), c.periods(e), c.spansOn(e.Name)
 	name := c.textIn(row)
 	if hasRole(e) {
 		name.Bold = true
 	} else {
 		name.Color = c.ink.Muted
 	}
-	c.rowName(c.pen.From(spells[0].From), name, b.Centre().Y, e.Name)
-	for _, s := range joined(spells, func(a, b record.Condition) bool {
+	c.rowName(c.pen.From(periods[0].From), name, b.Centre().Y, e.Name)
+	for _, s := range joined(periods, func(a, b record.Condition) bool {
 		return a.Role == b.Role && a.Phase == b.Phase && (a.Role != "" || a.Health == b.Health && a.State == b.State)
 	}) {
 		ink, _ := c.roleInk(s.Condition)
 		c.bar(e.Name+" "+cmp.Or(s.Role, s.State, string(s.Phase)), ink, s.Stretch, b)
 		if s.Role != "" {
-			c.key.add(keyEntry{name: s.Role, ink: ink})
+			c.legend.add(legendEntry{name: s.Role, ink: ink})
 		}
 	}
 	words := b
-	for _, s := range c.shades(c.lane) {
-		if s.Obstacle && hasRole(e) && s.AppliesTo(e) { // along the bar's foot: hatching all of it would hide the role
+	for _, s := range c.visibleSpans(c.lane) {
+		if s.Obstacle && hasRole(e) && s.AppliesTo(e) { // hatch only the bottom of the bar, so that the role stays visible
 			words.Bottom = b.Bottom - 0.24*b.Height()
-			foot := c.bar(e.Name+" "+s.Name, scene.Fill(c.ink.Paper), within(c.lane, s.From, s.To), scene.Box{Top: words.Bottom, Bottom: b.Bottom})
-			c.hatch(c.pen.From(s.From).As(scene.Backdrop).Along(c.axis), foot, 1)
-			c.key.add(c.hatchKey(s.Name))
+			bottomY := c.bar(e.Name+" "+s.Name, scene.Fill(c.ink.Paper), within(c.lane, s.From, s.To), scene.Box{Top: words.Bottom, Bottom: b.Bottom})
+			c.hatch(c.pen.From(s.From).As(scene.Backdrop).Along(c.axis), bottomY, 1)
+			c.legend.add(c.hatchLegendEntry(s.Name))
 		}
 	}
-	for _, s := range joined(spells, func(a, b record.Condition) bool {
+	for _, s := range joined(periods, func(a, b record.Condition) bool {
 		return a.Health.Rank() > 0 == (b.Health.Rank() > 0) && a.Role == b.Role
 	}) {
-		if width := c.axis.X(s.To) - c.axis.X(s.From); s.Health != record.Healthy && s.Role != "" { // a moment's trouble must not blot out its neighbours
+		if width := c.axis.X(s.To) - c.axis.X(s.From); s.Health != record.Healthy && s.Role != "" { // the outline of a brief problem must not cover its neighbours
 			c.bar(e.Name+" "+troubleName, scene.Stroke(c.ink.Alarm, max(min(b.Height()/9, width/4, 6), 1.5)), s.Stretch, b)
-			c.key.add(keyEntry{name: troubleName, ink: scene.Stroke(c.ink.Alarm, 4)})
+			c.legend.add(legendEntry{name: troubleName, ink: scene.Stroke(c.ink.Alarm, 4)})
 		}
 	}
-	c.drawShades(spans, row)
-	c.nameSpells(e.Name, slices.DeleteFunc(spells, func(s record.EntityPeriod) bool {
+	c.drawSpanBars(spans, row)
+	c.labelPeriods(e.Name, slices.DeleteFunc(periods, func(s record.EntityPeriod) bool {
 		return slices.ContainsFunc(spans, func(over record.Span) bool { return over.From < s.To && s.From < over.To })
 	}), words)
 }
 
-// nameSpells says each thing once in a role, or a crash loop would be all words.
-func (c *board) nameSpells(name string, spells []record.EntityPeriod, b scene.Box) {
-	spells = joined(spells, func(a, b record.Condition) bool {
+// labelPeriods labels an entity's periods. Each text appears once for each role; otherwise a crash loop would fill the
+// row with text.
+func (c *laneTracks) labelPeriods(name string, periods []record.EntityPeriod, b scene.Box) {
+	periods = joined(periods, func(a, b record.Condition) bool {
 		return a.Role != "" && a.Words() == b.Words() && a.Health == b.Health
 	})
-	var said []string
-	for i, s := range spells {
-		if i > 0 && spells[i-1].Role != s.Role {
-			said = nil
+	var shown []string
+	for i, s := range periods {
+		if i > 0 && periods[i-1].Role != s.Role {
+			shown = nil
 		}
 		texts := []string{s.Words()}
-		if s.Health != record.Healthy || s.Role == "" { // the colour gives the role, and nothing else would give the trouble
+		if s.Health != record.Healthy || s.Role == "" { // the colour shows the role, but only the text shows the problem
 			texts = append(texts, s.State, s.Short)
 		}
 		if s.Phase == record.Absent {
 			texts = append(texts, "gone")
 		}
-		if said == nil {
+		if shown == nil {
 			texts = append(texts, s.Role)
 		}
 		_, st := c.roleInk(s.Condition)
@@ -210,9 +213,13 @@ func (c *board) nameSpells(name string, spells []record.EntityPeriod, b scene.Bo
 		}
 		texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 		bar := band(c.axis, s.Stretch, b.Top, b.Bottom)
-		isNews := !slices.Contains(said, s.Words()) || s.Role == "" && bar.Width() > (c.axis.Right-c.axis.Left)/5
-		if isNews && c.inscribe(name, st, bar, texts...) {
-			said = append(said, s.Words())
+		isNew := !slices.Contains(shown, s.Words()) || s.Role == "" && bar.Width() > (c.axis.Right-c.axis.Left)/5
+		if !isNew {
+			continue
+		}
+		placed := c.labelBar(name, st, bar, texts...)
+		if placed {
+			shown = append(shown, s.Words())
 		}
 	}
 }

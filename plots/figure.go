@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The sizes of type, and the margin, on a slide of 1920 by 1080.
+// The font sizes and the margin, on a slide of 1920 by 1080.
 const (
 	titleSize = 60
 	largeSize = 36
@@ -30,14 +30,14 @@ type figure struct {
 	room scene.Box
 	// steps are the times of the rows of a figure whose time is not to scale.
 	steps []record.Time
-	// diagnoses, spans and worst are kept once they are asked for.
+	// diagnoses, spans and worst are computed on first use, and cached.
 	diagnoses map[*record.Lane]*diagnosis.Diagnosis
 	spans     map[*record.Lane][]record.Span
 	worst     *record.Lane
 }
 
-// newScene returns an empty page. One of another shape than a slide is wider
-// or taller than a slide, and never narrower or lower, so what fits a slide fits it.
+// newScene returns an empty page. A page with a different aspect ratio from a slide is wider or taller than a slide,
+// and never smaller, so anything that fits a slide fits the page.
 func newScene(o Options, title string) *scene.Scene {
 	scale := min(float64(o.Width)/1920, float64(o.Height)/1080)
 	return &scene.Scene{Width: float64(o.Width) / scale, Height: float64(o.Height) / scale, Theme: o.theme(), Title: title}
@@ -62,17 +62,17 @@ func (f *figure) bold(size float64, c theme.Color) scene.Style {
 	return scene.Style{Size: size, Color: c, Bold: true}
 }
 
-// faint returns the ink thinned, for what should be seen and not noticed.
+// faint returns a tint of the text colour, for background details.
 func (f *figure) faint(strength float64) theme.Color { return f.ink.Tint(f.ink.Ink, strength) }
 
-func (f *figure) look(l *record.Lane) theme.Lane { return f.ink.Lane(l.Position) }
+func (f *figure) laneStyle(l *record.Lane) theme.Lane { return f.ink.Lane(l.Position) }
 
 // penFor returns a pen for the marks of a lane.
 func (f *figure) penFor(l *record.Lane) scene.Pen {
 	return f.Pen().InLane(slices.Index(f.lanes, l) + 1)
 }
 
-// focus returns the lane that the figure is most about.
+// focus returns the lane to emphasize: the worst lane if it is shown, and otherwise the first.
 func (f *figure) focus() *record.Lane {
 	if f.worst == nil {
 		f.worst = diagnosis.WorstLane(f.run)
@@ -80,7 +80,7 @@ func (f *figure) focus() *record.Lane {
 	return preferred(f.lanes, f.worst)
 }
 
-// preferred returns a lane if it is among some, and otherwise their first.
+// preferred returns l if it is in lanes, and otherwise the first of lanes.
 func preferred(lanes []*record.Lane, l *record.Lane) *record.Lane {
 	return lanes[max(slices.Index(lanes, l), 0)]
 }
@@ -92,14 +92,13 @@ func (f *figure) diagnosis(l *record.Lane) *diagnosis.Diagnosis {
 	return f.diagnoses[l]
 }
 
-// caption puts a lane's name under the title, and then a text, which in a
-// build is held back until a time.
+// caption writes a lane's name and a text under the title. In a build, the text appears at the time from.
 func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	const size = 32
-	top, name := f.room.Top+6, f.bold(size, f.look(l).Color)
+	top, name := f.room.Top+6, f.bold(size, f.laneStyle(l).Color)
 	lead := name.FitName(l.Name, f.room.Width()/4)
 	pen := f.penFor(l).Named("caption")
-	if len(f.lanes) > 1 { // where the name alone would say nothing
+	if len(f.lanes) > 1 { // with several lanes, the name appears together with the text
 		pen = pen.From(from)
 	}
 	box := pen.Text(name, scene.Pt(f.room.Left, top+name.Leading()/2), scene.Left, lead)
@@ -112,8 +111,7 @@ func (f *figure) caption(l *record.Lane, text string, from record.Time) {
 	f.room.Top = max(bottom, top+name.Leading()) + 22
 }
 
-// verdict captions a figure with how a lane ended. A figure of only the first
-// part of a run would not show that, and has none.
+// verdict captions a figure with a lane's outcome. A figure that stops before the lane's end gets no outcome.
 func (f *figure) verdict(l *record.Lane) {
 	switch {
 	case f.showsOutcome(l):
@@ -131,10 +129,10 @@ func (f *figure) metric(l *record.Lane, signal, statistic string) record.Value {
 	return v
 }
 
-// showsOutcome reports whether the times shown reach to how a lane ended.
+// showsOutcome reports whether the time range shown includes the lane's outcome.
 func (f *figure) showsOutcome(l *record.Lane) bool { return f.To >= min(l.End, f.run.Horizon()) }
 
-// noteHorizon says, at the foot, what the time after the figure's end holds.
+// noteHorizon adds a footnote about the part of the run after the figure's end.
 func (f *figure) noteHorizon(l *record.Lane) {
 	if f.To >= l.End || f.Kind == Sequence {
 		return

@@ -8,9 +8,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// A finding looks and reads the same in every kind of figure.
+// Findings are drawn and described in the same way in every kind of figure.
 
-// findings returns those of a lane that are in the times shown and of some sort, the worst first.
+// findings returns a lane's findings that are in the time range shown and satisfy wanted, the worst first.
 func (f *figure) findings(l *record.Lane, wanted func(*record.Finding) bool) []*record.Finding {
 	return slices.DeleteFunc(slices.Clone(f.diagnosis(l).Findings), func(x *record.Finding) bool {
 		return !wanted(x) || x.To < f.From || x.From > f.To
@@ -24,23 +24,23 @@ func (f *figure) outages(l *record.Lane) []*record.Finding {
 	return all
 }
 
-// mishap is a loss or a hazard, at the instant at which it came about.
-type mishap struct {
+// incident is a data loss or a hazard, with the instant at which it happened.
+type incident struct {
 	*record.Finding
 	at record.Time
-	// signal is the only one that it is marked on, if it is the breach of a bound.
+	// signal is set if the incident violates a bound. The incident is then marked only on that signal.
 	signal string
-	// name is a word or two for it, and detail a clause that says when too.
+	// name is a short label, and detail is a clause that includes the time.
 	name, detail string
 }
 
-// mishaps returns a lane's in the times shown, in order: the first of each code. One that only the
-// end of the run shows, or that describes how a signal moves, has no instant to be marked at.
-func (f *figure) mishaps(l *record.Lane) (all []mishap) {
+// incidents returns a lane's first incident of each code in the time range shown, in order of time. It skips findings
+// that appear only at the end of the run or that describe a signal's motion, because they have no instant to mark.
+func (f *figure) incidents(l *record.Lane) (all []incident) {
 	seen := map[string]bool{}
 	for i := range l.Findings {
 		x := &l.Findings[i]
-		m := mishap{Finding: x, at: x.From, name: x.Name, detail: x.Detail}
+		m := incident{Finding: x, at: x.From, name: x.Name, detail: x.Detail}
 		if isViolation(x) {
 			m.name = x.Code + " broke"
 		}
@@ -57,36 +57,36 @@ func (f *figure) mishaps(l *record.Lane) (all []mishap) {
 			seen[x.Code], all = true, append(all, m)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b mishap) int { return cmp.Compare(a.at, b.at) })
+	slices.SortStableFunc(all, func(a, b incident) int { return cmp.Compare(a.at, b.at) })
 	return all
 }
 
 // isViolation reports whether a finding says no more than that an invariant broke.
 func isViolation(x *record.Finding) bool { return slices.Contains(x.Breaks, x.Code) }
 
-// verdict returns the one that the mishap would give its lane.
-func (m mishap) verdict() record.Verdict {
+// verdict returns the verdict that the incident would give its lane.
+func (m incident) verdict() record.Verdict {
 	if m.Severity == record.Degrading {
 		return record.Degraded
 	}
 	return record.Failed
 }
 
-// markMishap draws the mark of one, rimmed so that it stands out from a line.
-func (f *figure) markMishap(pen scene.Pen, v record.Verdict, at scene.Point, radius float64) {
+// markIncident draws an incident's mark, with a border that separates it from a line.
+func (f *figure) markIncident(pen scene.Pen, v record.Verdict, at scene.Point, radius float64) {
 	pen.Shape(scene.Fill(f.ink.Paper), scene.Circle(at, radius+2)...)
 	f.drawMark(pen.Named("breach"), v, at, radius)
 }
 
-// shows reports whether any of a stretch is in the times shown.
+// shows reports whether an interval overlaps the time range shown.
 func (f *figure) shows(from, to record.Time) bool { return to > f.From && from < f.To }
 
-// within returns a stretch that may never end, cut to the end of its lane.
+// within returns an interval that is cut off at the end of the lane.
 func within(l *record.Lane, from, to record.Time) stretch {
 	return stretch{From: from, To: min(to, l.End)}
 }
 
-// band returns the box of a stretch on an axis, wide enough to be seen.
+// band returns the box of an interval on an axis, at least wide enough to be seen.
 func band(a *scene.Axis, s stretch, top, bottom float64) scene.Box {
 	return scene.Box{Left: a.X(s.From), Top: top, Right: max(a.X(s.To), a.X(s.From)+3), Bottom: bottom}
 }

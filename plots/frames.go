@@ -18,20 +18,19 @@ const (
 	maxFrames = 100
 )
 
-// byLanes reports whether a figure is revealed lane by lane. That is how a GIF
-// unfolds one that has no time in it.
+// byLanes reports whether a figure is revealed lane by lane. A GIF does this for a figure that has no time axis.
 func (o *Options) byLanes() bool { return o.Build == ByLanes || o.Format == GIF && !o.timed() }
 
-// inTurn reports whether a figure of one lane is a frame among those of the others.
-func (f *figure) inTurn() bool { return f.byLanes() && len(f.lanes) < len(f.run.Lanes) }
+// isLaneFrame reports whether the figure is one frame of a build that has a frame for each lane.
+func (f *figure) isLaneFrame() bool { return f.byLanes() && len(f.lanes) < len(f.run.Lanes) }
 
 // frames returns the views of a run, of which the last is the whole figure.
 func frames(r *record.Recording, o Options) ([]scene.View, error) {
-	lanes := pick(r, o)
+	lanes := shownLanes(r, o)
 	var views []scene.View
-	if o.byLanes() && len(lanes) < len(r.Lanes) { // there is no room to add one, so each has a frame to itself
+	if o.byLanes() && len(lanes) < len(r.Lanes) { // this kind shows one lane at a time, so each lane gets its own frame
 		for _, l := range allLanes(r) {
-			f, err := lay(r, o, []*record.Lane{l})
+			f, err := layOut(r, o, []*record.Lane{l})
 			if err != nil {
 				return nil, err
 			}
@@ -39,7 +38,7 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 		}
 		return views, nil
 	}
-	f, err := lay(r, o, lanes)
+	f, err := layOut(r, o, lanes)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +64,7 @@ func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	last := f.Whole()
 	last.Until = o.Until
 	views = append(slices.DeleteFunc(views, func(v scene.View) bool { return v.Until > o.Until }), last)
-	if o.Build != Still { // a click that changes nothing looks like a broken clicker
+	if o.Build != Still { // a frame that changes nothing looks like a failed click
 		views = slices.CompactFunc(views, func(a, b scene.View) bool { return reflect.DeepEqual(a.Visible(), b.Visible()) })
 	}
 	return views, nil
@@ -75,8 +74,8 @@ func (f *figure) viewAt(t record.Time) scene.View {
 	return scene.View{Scene: f.Scene, Until: t, Lanes: len(f.lanes)}
 }
 
-// stopViews returns a view at each of the top moments of the lanes, before the end.
-// Those too close to tell apart on the time axis share one.
+// stopViews returns a view at each of the lanes' most important moments before the end. Moments that are too close
+// to tell apart on the time axis share a view.
 func (f *figure) stopViews(most int) []scene.View {
 	pace := diagnosis.Pace{From: f.From, To: f.To - 1, Most: most, Least: diagnosis.Minor, Burst: (f.To - f.From) / 100}
 	if f.steps != nil { // each step has a row to itself, however close in time
@@ -89,7 +88,7 @@ func (f *figure) stopViews(most int) []scene.View {
 	var views []scene.View
 	for _, stop := range diagnosis.Stops(f.lanes, moments, pace) {
 		v := f.viewAt(stop.At)
-		if f.steps == nil { // rows have words of their own
+		if f.steps == nil { // the rows of a sequence diagram already have text
 			v.Subtitle = f.subtitle(stop)
 		}
 		views = append(views, v)
@@ -97,8 +96,8 @@ func (f *figure) stopViews(most int) []scene.View {
 	return views
 }
 
-// subtitle writes a stop's weightiest caption in the page's bottom margin, where it moves nothing else.
-// Of captions with one weight, it takes that of the lane that the figure is most about.
+// subtitle writes a stop's most important caption in the bottom margin, where it displaces nothing. If captions are
+// equally important, it takes the caption of the lane in focus.
 func (f *figure) subtitle(stop diagnosis.Stop) []scene.Mark {
 	lane := slices.Index(f.lanes, f.focus())
 	for i, m := range stop.Captions {
@@ -113,7 +112,7 @@ func (f *figure) subtitle(stop diagnosis.Stop) []scene.Mark {
 	const gap = 16
 	var sheet scene.Scene
 	pen, y := sheet.Pen().Named("subtitle"), f.Scene.Height-smallSize*0.8
-	name := f.bold(smallSize, f.look(f.lanes[lane]).Color)
+	name := f.bold(smallSize, f.laneStyle(f.lanes[lane]).Color)
 	lead := name.FitName(f.lanes[lane].Name, f.Scene.Width/5) + ", " + f.run.Short(moment.At)
 	left := pen.Text(name, scene.Pt(margin, y), scene.Left, lead).Right + gap
 	st, lines := f.plain(smallSize, f.ink.Ink).Shrink(moment.Text, f.Scene.Width-margin-left, 1, leastSize)

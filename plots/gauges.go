@@ -10,27 +10,27 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// gaugeTracks returns a track for each of an entity's gauges that comes into the story.
-func (c *board) gaugeTracks(kind *record.EntityKind, e *record.Entity) (all []track) {
+// gaugeTracks returns a track for each of an entity's gauges that is worth showing.
+func (c *laneTracks) gaugeTracks(kind *record.EntityKind, e *record.Entity) (all []track) {
 	for i, g := range kind.Gauges {
-		if g.Detail || !c.matters(kind, e, i) {
+		if g.Detail || !c.isWorthShowing(kind, e, i) {
 			continue
 		}
-		// The scales are those of every lane, so that stacked lanes compare.
+		// All lanes use the same scale, so that stacked lanes can be compared.
 		top := 0.0
 		for _, l := range c.lanes {
 			for _, other := range l.EntitiesOf(kind.Name) {
 				if ceiling := kind.GaugeIndex(g.Ceiling); ceiling >= 0 {
 					top = max(top, c.peak(other.Gauges[ceiling]))
-				} else if c.matters(kind, other, i) {
+				} else if c.isWorthShowing(kind, other, i) {
 					top = max(top, c.peak(other.Gauges[i]))
 				}
 			}
 		}
-		// One that is measured as the output is, or that fills something, comes first.
-		wanted := handy
+		// A gauge has a higher priority if it has a ceiling or the same unit as the output.
+		wanted := priorityLow
 		if g.Ceiling != "" || g.Unit == c.run.Unit(c.run.Output) || c.run.Unit(c.run.Output).IsCount() || c.run.Unit(c.run.Output).IsShare() {
-			wanted = telling
+			wanted = priorityMedium
 		}
 		if g.Ceiling != "" {
 			all = append(all, track{28, 220, wanted, func(b scene.Box) { c.drawFilling(kind, e, i, top, b) }})
@@ -41,14 +41,15 @@ func (c *board) gaugeTracks(kind *record.EntityKind, e *record.Entity) (all []tr
 	return all
 }
 
-func (c *board) peak(s record.Series) float64 {
+func (c *laneTracks) peak(s record.Series) float64 {
 	_, greatest := s.Range(c.From, c.To)
 	return greatest
 }
 
-// matters reports whether a gauge is worth a track. One with a ceiling is if it nearly reaches that,
-// fills by enough to see, or has its ceiling moved. Any other is if it is at its notable level for a tenth of the time.
-func (c *board) matters(kind *record.EntityKind, e *record.Entity, place int) bool {
+// isWorthShowing reports whether a gauge deserves a track. A gauge with a ceiling does if it nearly reaches the ceiling, if
+// it rises visibly, or if the ceiling changes. Any other gauge does if it is at its notable level for a tenth of the
+// time.
+func (c *laneTracks) isWorthShowing(kind *record.EntityKind, e *record.Entity, place int) bool {
 	const looks, nearlyFull, visibly = 200, 0.8, 0.1
 	g, series, notable := kind.Gauges[place], e.Gauges[place], 0
 	i := kind.GaugeIndex(g.Ceiling)
@@ -75,8 +76,8 @@ func (c *board) matters(kind *record.EntityKind, e *record.Entity, place int) bo
 	return false
 }
 
-// area fills the room under a series, and returns its edge.
-func (c *board) area(name string, ink scene.Ink, s record.Series, sc scale) curve {
+// area fills the area under a series, and returns its top edge.
+func (c *laneTracks) area(name string, ink scene.Ink, s record.Series, sc scale) curve {
 	edge := trace(visible(s, c.axis, c.lane.End), c.axis, sc, c.lane.End, scene.Point{})
 	if n := len(edge.path); n > 1 {
 		outline := append(slices.Clone(edge.path), scene.Pt(edge.path[n-1].X, sc.bottom), scene.Pt(edge.path[0].X, sc.bottom))
@@ -85,14 +86,15 @@ func (c *board) area(name string, ink scene.Ink, s record.Series, sc scale) curv
 	return edge
 }
 
-// drawFilling draws a gauge's ceiling as an outline, and fills it with the gauge: first the rest, and then any part that has a gauge of its own.
-func (c *board) drawFilling(kind *record.EntityKind, e *record.Entity, place int, top float64, row scene.Box) {
+// drawFilling draws a gauge's ceiling as an outline, and fills it up to the gauge's value. If another gauge is part
+// of this gauge, that part is drawn on top of the rest.
+func (c *laneTracks) drawFilling(kind *record.EntityKind, e *record.Entity, place int, top float64, row scene.Box) {
 	g, b := kind.Gauges[place], inset(row)
 	used, ceiling, sc := e.Gauges[place], e.Gauges[kind.GaugeIndex(g.Ceiling)], scale{greatest: top, top: b.Top, bottom: b.Bottom}
 	c.name(row, g.Name)
 	draw := func(name string, ink scene.Ink, s record.Series) {
 		c.area(e.Name+" "+name, ink, s, sc)
-		c.key.add(keyEntry{name: name, ink: ink})
+		c.legend.add(legendEntry{name: name, ink: ink})
 	}
 	if i := slices.IndexFunc(kind.Gauges, func(part record.EntityGauge) bool { return part.PartOf == g.Name }); i >= 0 {
 		draw(kind.Gauges[i].Name, scene.Fill(c.ink.Tint(c.ink.Notice, 0.55)), used)
@@ -114,7 +116,7 @@ func (c *board) drawFilling(kind *record.EntityKind, e *record.Entity, place int
 	}
 }
 
-// difference returns one series less another.
+// difference returns the series a minus b.
 func difference(a, b record.Series) record.Series {
 	var times []record.Time
 	for _, p := range slices.Concat(a, b) {
@@ -128,8 +130,8 @@ func difference(a, b record.Series) record.Series {
 	return less
 }
 
-// drawGauge draws a gauge's course, and gives its peak.
-func (c *board) drawGauge(e *record.Entity, g record.EntityGauge, series record.Series, top float64, row scene.Box) {
+// drawGauge draws a gauge over time, and labels its peak.
+func (c *laneTracks) drawGauge(e *record.Entity, g record.EntityGauge, series record.Series, top float64, row scene.Box) {
 	b, name := inset(row), e.Name+" "+g.Name
 	c.name(row, g.Name)
 	edge := c.area(name, scene.Fill(c.ink.Tint(c.ink.Calm, 0.12)), series, scale{greatest: top, top: b.Top, bottom: b.Bottom})
@@ -148,27 +150,27 @@ func (c *board) drawGauge(e *record.Entity, g record.EntityGauge, series record.
 	c.pen.From(c.axis.Time(peak.X)).Named(name).Place(st, "up to "+record.Value(c.peak(series)).Format(g.Unit), row, spots)
 }
 
-// sumTracks stand in for the entities of a fleet: the signals that sum it up. One that is best when
-// it is highest, as a share or a count with a setpoint is, is left to the response figure.
-func (c *board) sumTracks() (all []track) {
+// sumTracks returns tracks for the signals that summarize a fleet, in place of its entities. Signals for which
+// higher is better, such as a share or a count with a setpoint, are left to the response figure.
+func (c *laneTracks) sumTracks() (all []track) {
 	for i, s := range c.run.FleetSignals() {
 		if s.Setpoint != "" || s.Unit.IsShare() {
 			continue
 		}
-		wanted, ink := telling, scene.Fill(c.ink.Tint(c.look(c.lane).Color, 0.45))
+		wanted, ink := priorityMedium, scene.Fill(c.ink.Tint(c.laneStyle(c.lane).Color, 0.45))
 		if i == 0 {
-			wanted, ink = essential, scene.Fill(c.ink.Tint(c.ink.Alarm, 0.4))
+			wanted, ink = priorityHigh, scene.Fill(c.ink.Tint(c.ink.Alarm, 0.4))
 		} else if i > len(c.run.FleetSignals())/2+1 {
-			wanted = handy
+			wanted = priorityLow
 		}
 		all = append(all, track{40, 130, wanted, func(b scene.Box) { c.count(s, ink, b) }})
 	}
 	return all
 }
 
-// count draws a signal as an area, on a scale that the lanes share, and says its peak.
-// Each column has the most that it reached there, so no storm falls between two.
-func (c *board) count(s record.Signal, ink scene.Ink, b scene.Box) {
+// count draws a signal as an area, on a scale that the lanes share, and labels its peak. Each column shows the
+// maximum of its time range, so that no spike is missed.
+func (c *laneTracks) count(s record.Signal, ink scene.Ink, b scene.Box) {
 	const column = 3
 	c.rowName(c.pen, c.plain(min(bodySize, 0.78*b.Height()), c.ink.Muted), b.Centre().Y, s.Title())
 	b = inset(b)

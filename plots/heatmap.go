@@ -17,8 +17,8 @@ type heatMap struct {
 	metric record.Metric
 	// tail shows p95, and not the median.
 	tail bool
-	// gamut is that of all the maps of its metric.
-	gamut *record.ValueRange
+	// valueRange is the range of values in all the maps of this metric.
+	valueRange *record.ValueRange
 }
 
 func (m *heatMap) value(spot record.PointStats) record.Value {
@@ -44,37 +44,37 @@ func (f *sweepFigure) heatMaps() {
 	if s.Seeds > 1 && !slices.ContainsFunc(maps, func(m heatMap) bool { return m.tail }) {
 		shown += ", the median"
 	}
-	f.gloss(shown)
+	f.drawSubtitle(shown)
 	if notes != nil {
 		st, lines := f.plain(bodySize, f.ink.Ink).Shrink(strings.Join(notes, " "), f.room.Width(), 2, leastSize)
 		f.room.Top = 22 + f.Pen().Named("flat").Lines(st, scene.Pt(f.room.Left, f.room.Top-14), scene.Left, lines)
 	}
 
 	area := f.room
-	area.Left, area.Bottom = area.Left+titleRoom, area.Bottom-keyHeight-titleRoom
+	area.Left, area.Bottom = area.Left+titleRoom, area.Bottom-legendHeight-titleRoom
 	st := f.bold(bodySize, f.ink.Muted)
 	f.Pen().Named("parameter").Upright(st, scene.Pt(f.room.Left+st.Size/2, area.Centre().Y), st.FitName(s.Parameters[1].Path, area.Height()))
 	f.axisTitle(s.Parameters[0], area)
-	if len(s.Metrics) == 1 { // several would each need a key of their own, and have their numbers
-		f.keyShades(&maps[0])
+	if len(s.Metrics) == 1 { // with several metrics, the numbers in the cells replace a legend for each
+		f.addShadesToLegend(&maps[0])
 	}
 	columns := f.mapColumns(maps, area)
 	for i, box := range tile(area, columns, (len(maps)+columns-1)/columns, 36, 12)[:len(maps)] {
 		f.heatMap(&maps[i], box)
 	}
-	f.drawKey(f.key, area.Left)
+	f.drawLegend(f.legend, area.Left)
 }
 
 // chooseMaps returns the maps to draw, with or without those of p95, and sentences for the rest.
 func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 	var flats []heatMap
 	for i, metric := range f.sweep.Metrics {
-		gamut, subject := new(record.ValueRange), metric.Name
+		valueRange, subject := new(record.ValueRange), metric.Name
 		if len(f.sweep.Metrics) == 1 {
 			subject = "It"
 		}
 		for _, surface := range f.sweep.Surfaces(i) {
-			m := heatMap{Surface: surface, metric: metric, gamut: gamut}
+			m := heatMap{Surface: surface, metric: metric, valueRange: valueRange}
 			if v, flat := surface.Flat(); flat {
 				flats = append(flats, m)
 				notes = append(notes, fmt.Sprintf("%s is %s everywhere for %s.", subject, v.Short(metric.Unit), surface.List()))
@@ -94,12 +94,12 @@ func (f *sweepFigure) chooseMaps(tails bool) (maps []heatMap, notes []string) {
 	for _, m := range maps {
 		for _, spot := range m.Points {
 			if spot.Ran {
-				values[m.gamut] = append(values[m.gamut], m.value(spot))
+				values[m.valueRange] = append(values[m.valueRange], m.value(spot))
 			}
 		}
 	}
-	for gamut, all := range values {
-		*gamut = record.NewValueRange(all)
+	for valueRange, all := range values {
+		*valueRange = record.NewValueRange(all)
 	}
 	return maps, notes
 }
@@ -137,7 +137,7 @@ func (f *sweepFigure) heatMap(m *heatMap, box scene.Box) {
 			f.heatCell(m, spot, cell(point/len(up.Levels), point%len(up.Levels)), numbers)
 		}
 	}
-	f.terraces(m, cell)
+	f.drawBorders(m, cell)
 	xs := make([]float64, len(across.Levels))
 	for x := range xs {
 		xs[x] = cell(x, 0).Centre().X
@@ -148,9 +148,9 @@ func (f *sweepFigure) heatMap(m *heatMap, box scene.Box) {
 	}
 }
 
-// terraces rules off the cells that differ, in a map where most are like their
-// neighbours. There the steps are what one came to see.
-func (f *sweepFigure) terraces(m *heatMap, cell func(x, y int) scene.Box) {
+// drawBorders draws borders between cells that differ, if most cells equal their neighbours. In such a map, the borders
+// are the result.
+func (f *sweepFigure) drawBorders(m *heatMap, cell func(x, y int) scene.Box) {
 	height := len(f.sweep.Parameters[1].Levels)
 	var steps [][]scene.Point
 	borders := 0
@@ -180,7 +180,7 @@ func (f *sweepFigure) terraces(m *heatMap, cell func(x, y int) scene.Box) {
 	}
 }
 
-// mapHeading names a map's lanes, and then whatever else tells it from the others.
+// mapHeading writes a map's lanes and, if needed to tell maps apart, its metric and percentile.
 func (f *sweepFigure) mapHeading(m *heatMap, box scene.Box, size float64) {
 	var more []string
 	if len(f.sweep.Metrics) > 1 {
@@ -198,7 +198,8 @@ func (f *sweepFigure) mapHeading(m *heatMap, box scene.Box, size float64) {
 	pen.Text(plain, scene.Pt(lanes.Right+size/2, y), scene.Left, rest)
 }
 
-// numberSize returns the size at which all of a map's numbers fit their cells, or 0 if that could not be read.
+// numberSize returns the font size at which all of a map's numbers fit their cells, or 0 if that size is too small
+// to read.
 func (f *sweepFigure) numberSize(m *heatMap, cell scene.Box) float64 {
 	const illegible = 18
 	size := min(largeSize, 0.66*cell.Height())
@@ -216,56 +217,58 @@ func (f *sweepFigure) numberSize(m *heatMap, cell scene.Box) float64 {
 
 func (f *sweepFigure) heatCell(m *heatMap, spot record.PointStats, cell scene.Box, numberSize float64) {
 	v, short := m.value(spot), min(cell.Width(), cell.Height())
-	fill, writing := f.shade(m.gamut, v)
-	// Small cells overlap a little, or the paper would show through their seams as a grid.
+	fill, writing := f.shade(m.valueRange, v)
+	// Small cells overlap a little; otherwise the background would show between them as a grid.
 	face := cell.Grow(0.4)
 	if short >= 24 {
 		face = cell.Grow(-1.5)
 	}
 	f.Pen().Named("cell").As(scene.Backdrop).Rect(scene.Fill(fill), face)
 	if v.IsNever() {
-		f.key.add(keyEntry{name: "never", swatch: func(pen scene.Pen, b scene.Box) { f.neverCell(pen, b) }})
+		f.legend.add(legendEntry{name: "never", swatch: func(pen scene.Pen, b scene.Box) { f.neverCell(pen, b) }})
 		f.neverCell(f.Pen().Named("never").As(scene.Backdrop), face)
 	}
-	if spot.Stopped { // its value is of only a part of the run
+	if spot.Stopped { // the value covers only part of the run
 		f.stopCross(cell.Centre(), min(0.25*short, 14))
 	} else if numberSize > 0 {
 		f.Pen().Named("number").Text(f.plain(numberSize, writing), cell.Centre(), scene.Centre, v.Short(m.metric.Unit))
 	}
 }
 
-// neverCell is hatched, since never is no shade of any number.
+// neverCell draws a hatched cell, because "never" is not on the colour scale.
 func (f *sweepFigure) neverCell(pen scene.Pen, b scene.Box) {
 	pen.Rect(scene.Fill(f.ink.Tint(f.ink.Alarm, 0.12)), b)
 	pen.Hatch(scene.Stroke(f.ink.Tint(f.ink.Alarm, 0.32), 2), b, 12)
 }
 
-// shade returns the colour of a value, and one that can be read on it. Zero is
-// grey and the least step from it plainly is not: where it begins is the point.
-func (f *sweepFigure) shade(gamut *record.ValueRange, v record.Value) (fill, writing theme.Color) {
+// shade returns the fill colour of a value, and a text colour that is readable on it. Zero is grey, and the smallest
+// other value is clearly coloured, because the reader wants to see where the effect begins.
+func (f *sweepFigure) shade(valueRange *record.ValueRange, v record.Value) (fill, writing theme.Color) {
 	const least, dark = 0.08, 0.7
-	if v.IsNever() || v == 0 && gamut.Share(v) == 0 {
+	if v.IsNever() || v == 0 && valueRange.Share(v) == 0 {
 		return f.faint(0.05), f.ink.Muted
 	}
-	strength := least + (1-least)*depth(gamut, v)
+	strength := least + (1-least)*depth(valueRange, v)
 	if strength > dark {
 		return f.ink.Tint(f.ink.Calm, strength), f.ink.Paper
 	}
 	return f.ink.Tint(f.ink.Calm, strength), f.ink.Ink
 }
 
-// depth returns how strong a value's shade is, from 0 to 1. The root spends
-// more of the shades on the first few steps, which one far corner would leave alike.
-func depth(gamut *record.ValueRange, v record.Value) float64 { return math.Sqrt(gamut.Share(v)) }
+// depth returns the strength of a value's colour, from 0 to 1. The square root gives more shades to small values,
+// which would look alike beside one extreme value.
+func depth(valueRange *record.ValueRange, v record.Value) float64 {
+	return math.Sqrt(valueRange.Share(v))
+}
 
-// keyShades names some of the values on the maps, spread evenly over the shades.
-func (f *sweepFigure) keyShades(m *heatMap) {
+// addShadesToLegend adds some of the maps' values to the legend, spread evenly over the shades.
+func (f *sweepFigure) addShadesToLegend(m *heatMap) {
 	const steps = 6
-	values := m.gamut.Values
+	values := m.valueRange.Values
 	for step := 0; step <= steps && len(values) > 0; step++ {
-		i := slices.IndexFunc(values, func(x float64) bool { return depth(m.gamut, record.Value(x)) >= float64(step)/steps })
+		i := slices.IndexFunc(values, func(x float64) bool { return depth(m.valueRange, record.Value(x)) >= float64(step)/steps })
 		v := record.Value(values[max(i, 0)])
-		fill, _ := f.shade(m.gamut, v)
-		f.key.add(keyEntry{name: v.Short(m.metric.Unit), ink: scene.Fill(fill)})
+		fill, _ := f.shade(m.valueRange, v)
+		f.legend.add(legendEntry{name: v.Short(m.metric.Unit), ink: scene.Fill(fill)})
 	}
 }

@@ -66,7 +66,7 @@ timeline:
 func recording(t testing.TB, name string, only ...string) *record.Recording {
 	t.Helper()
 	if name == "incident" {
-		return incident(t)
+		return incidentRun(t)
 	}
 	_, data, ok := scenarios.Lesson(name)
 	if !ok {

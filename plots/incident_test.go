@@ -13,12 +13,12 @@ const (
 	gibi   = 1 << 30
 )
 
-// incident returns a run whose database is written out by hand, so that what a
+// incidentRun returns a run whose database is written out by hand, so that what a
 // figure should show is known apart from the model. In its first lane db-0 is
 // cut off at 20s, db-1 is promoted beside it at 52s, and db-2, which had stopped
 // replaying, keeps WAL on db-1 until the disk, once grown, is full at 160s.
 // Nothing happens in its second.
-func incident(t testing.TB) *record.Recording {
+func incidentRun(t testing.TB) *record.Recording {
 	r := recording(t, "plain")
 	l := &r.Lanes[0]
 	showInstances(l, true)

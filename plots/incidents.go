@@ -9,67 +9,72 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// incidentKey returns the key to what a response figure draws beside its lines.
-func (f *figure) incidentKey(groups [][]*record.Lane) key {
-	var k key
+// incidentLegend returns the legend for the spans and samples of a response figure.
+func (f *figure) incidentLegend(groups [][]*record.Lane) legend {
+	var k legend
 	for _, lanes := range groups {
-		l := f.banded(lanes)
-		for _, s := range f.shades(l) {
+		l := f.spanLane(lanes)
+		for _, s := range f.visibleSpans(l) {
 			name := s.Name
 			if len(lanes) > 1 {
 				name += " in " + l.Name
 			}
 			if s.Obstacle {
-				k.add(f.hatchKey(name))
+				k.add(f.hatchLegendEntry(name))
 			} else {
-				k.add(keyEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { f.shade(pen, &s, b) }})
+				k.add(legendEntry{name: name, swatch: func(pen scene.Pen, b scene.Box) { f.shade(pen, &s, b) }})
 			}
 		}
 	}
 	for _, name := range f.Signals {
 		if len(f.samples(name)) > 0 {
-			k.add(keyEntry{name: f.plain(smallSize, f.ink.Ink).FitName("observed: "+f.run.ObservedOf(name).Source, f.room.Width()/2),
+			k.add(legendEntry{name: f.plain(smallSize, f.ink.Ink).FitName("observed: "+f.run.ObservedOf(name).Source, f.room.Width()/2),
 				swatch: func(pen scene.Pen, b scene.Box) { f.dot(pen, b.Centre(), dotRadius) }})
 		}
 	}
 	return k
 }
 
-// banded returns the one lane of a panel whose spans it shows:
-// those of several would hide each other.
-func (f *figure) banded(lanes []*record.Lane) *record.Lane { return preferred(lanes, f.focus()) }
+// spanLane returns the one lane whose spans a panel shows. The spans of several lanes would hide each other.
+func (f *figure) spanLane(lanes []*record.Lane) *record.Lane { return preferred(lanes, f.focus()) }
 
 // drawBands shades the spans of the panel's subject, behind all else.
 func (p *panel) drawBands() {
 	l := p.subject
-	for _, s := range p.shades(l) {
+	for _, s := range p.visibleSpans(l) {
 		p.shade(p.penFor(l).Along(p.axis).From(s.From).Named(s.Name), &s, band(p.axis, within(l, s.From, s.To), p.box.Top, p.box.Bottom))
 	}
 }
 
-// markIncidents marks each line where its lane had a mishap, and names
-// the marks and the outages where there is room.
+// markIncidents marks each line where its lane had an incident, and labels the marks and the outages where there is
+// room.
 func (p *panel) markIncidents(st scene.Style) {
 	st.Bold, st.Color = true, p.ink.Alarm
 	radius := min(16, p.box.Height()/9)
-	defer p.drawRules(st)() // their names take what room is left
+	defer p.drawRules(st)() // the bounds are labelled last, in the room that is left
 	var crosses []cross
-	for _, s := range p.strands {
+	for _, s := range p.lines {
 		crosses = append(crosses, p.crosses(s, radius)...)
 	}
 	for _, c := range crosses {
-		p.markMishap(c.pen, c.verdict, c.Point, radius)
+		p.markIncident(c.pen, c.verdict, c.Point, radius)
 	}
 	for _, c := range crosses {
 		st := p.bold(st.Size, p.ink.Mark(c.verdict))
 		spots, small := around(c.Point, radius+16, st.Size/2+radius+10), p.bold(min(st.Size, leastSize+2), st.Color)
 		pen := c.pen.From(c.last).Named("breach")
-		_ = pen.Place(st, c.text+" at "+p.run.When(c.first), p.box, spots) || pen.Place(st, c.text, p.box, spots) || pen.Place(small, c.text, p.box, spots)
+		placed := pen.Place(st, c.text+" at "+p.run.When(c.first), p.box, spots)
+		if !placed {
+			placed = pen.Place(st, c.text, p.box, spots)
+		}
+		if !placed {
+			pen.Place(small, c.text, p.box, spots)
+		}
 	}
-	p.nameOutages(st)
+	p.labelOutages(st)
 }
 
-// cross stands for the mishaps from one time to another, which are too close for a mark each.
+// cross is one mark for the incidents between two times, which are too close to have a mark each.
 type cross struct {
 	scene.Point
 	pen         scene.Pen
@@ -78,14 +83,14 @@ type cross struct {
 	verdict     record.Verdict
 }
 
-func (p *panel) crosses(s *strand, radius float64) []cross {
+func (p *panel) crosses(s *laneLine, radius float64) []cross {
 	var crosses []cross
-	for _, m := range p.mishaps(s.Lane) {
-		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.series(s.Lane).At(m.at))+s.nudge.Y)
+	for _, m := range p.incidents(s.Lane) {
+		at := scene.Pt(p.axis.X(m.at), p.scale.y(p.series(s.Lane).At(m.at))+s.shift.Y)
 		switch last := len(crosses) - 1; {
 		case m.signal != "" && m.signal != p.signal.Name, at.Y < p.box.Top, at.Y > p.box.Bottom:
 		case last >= 0 && at.X-crosses[last].X < radius:
-			crosses[last].last, crosses[last].text = m.at, m.name+", after "+crosses[last].text // the time that follows is the first's
+			crosses[last].last, crosses[last].text = m.at, m.name+", after "+crosses[last].text // the label ends with the time of the first incident
 			if m.verdict() == record.Failed {
 				crosses[last].verdict = record.Failed
 			}
@@ -93,13 +98,13 @@ func (p *panel) crosses(s *strand, radius float64) []cross {
 			crosses = append(crosses, cross{at, s.pen.From(m.at), m.at, m.at, m.name, m.verdict()})
 		}
 	}
-	for i := 0; i < len(crosses) && len(p.strands) > 1; i++ {
+	for i := 0; i < len(crosses) && len(p.lines) > 1; i++ {
 		crosses[i].text = s.Name + ": " + crosses[i].text
 	}
 	return crosses
 }
 
-// around returns places for the label of a point, from the nearest out.
+// around returns positions for the label of a point, the nearest first.
 func around(at scene.Point, aside, over float64) []scene.Spot {
 	var spots []scene.Spot
 	for _, dy := range []float64{0, -over, over, -2 * over, 2 * over} {
@@ -111,15 +116,15 @@ func around(at scene.Point, aside, over float64) []scene.Spot {
 	return spots
 }
 
-// nameOutages gives the lengths of the few longest, in their bands or beside them.
-func (p *panel) nameOutages(st scene.Style) {
+// labelOutages labels the longest outages with their durations, inside or beside their bands.
+func (p *panel) labelOutages(st scene.Style) {
 	const most = 4
 	l := p.subject
-	outages := slices.DeleteFunc(slices.Clone(p.shades(l)), func(s record.Span) bool { return s.Health != record.Critical })
+	outages := slices.DeleteFunc(slices.Clone(p.visibleSpans(l)), func(s record.Span) bool { return s.Health != record.Critical })
 	slices.SortStableFunc(outages, func(a, b record.Span) int { return cmp.Compare(min(b.To, l.End)-b.From, min(a.To, l.End)-a.From) })
 	st.Bold = false
 	for _, d := range outages[:min(len(outages), most)] {
-		b, text := band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom), lengthWords(l, &d)
+		b, text := band(p.axis, within(l, d.From, d.To), p.box.Top, p.box.Bottom), durationLabel(l, &d)
 		var inside, beside []scene.Spot
 		for _, share := range []float64{0.55, 0.75, 0.35} {
 			y := b.Top + share*b.Height()
@@ -127,7 +132,10 @@ func (p *panel) nameOutages(st scene.Style) {
 			beside = append(beside, scene.Left.At(b.Right+16, y), scene.Right.At(b.Left-16, y))
 		}
 		pen := p.penFor(l).From(d.To).Named("outage")
-		_ = pen.Place(st, text, b, inside) || pen.Place(st, text, p.box, beside)
+		placed := pen.Place(st, text, b, inside)
+		if !placed {
+			pen.Place(st, text, p.box, beside)
+		}
 	}
 }
 
@@ -137,20 +145,20 @@ func (f *figure) samples(name string) []record.Measurement {
 	return signal.Samples(f.run, name, f.From, f.To)
 }
 
-// dot is hollow, so that it cannot be taken for a lane's marker.
+// dot draws a hollow dot, which cannot be mistaken for a lane's marker.
 func (f *figure) dot(pen scene.Pen, at scene.Point, radius float64) {
 	pen.Shape(scene.Ink{Fill: f.ink.Paper, Stroke: f.ink.Ink, Width: 0.4 * radius}, scene.Circle(at, radius)...)
 }
 
-// drawObserved sets a dot for each sample, but for one that would touch the
-// last. So a dense series still leaves the line in sight, and keeps its spikes.
+// drawObserved draws a dot for each observed sample, unless it would touch the previous dot. So a dense series does
+// not hide the line, and its spikes still show.
 func (p *panel) drawObserved() {
 	radius := min(dotRadius, max(p.box.Height()/36, 4))
 	taken := map[[2]int]bool{}
 	var last scene.Point
 	for _, m := range p.samples(p.signal.Name) {
 		at := scene.Pt(p.axis.X(m.At), p.scale.y(m.Value))
-		cell := [2]int{int(at.X / (2 * radius)), int(at.Y / (2 * radius))} // noise comes back to places that have a dot
+		cell := [2]int{int(at.X / (2 * radius)), int(at.Y / (2 * radius))} // noisy samples return to cells that already have a dot
 		if taken[cell] || max(at.X-last.X, at.Y-last.Y, last.Y-at.Y) < 3.5*radius {
 			continue
 		}

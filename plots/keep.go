@@ -1,7 +1,7 @@
 package plots
 
-// keep returns at most so many items, in their order. Those that pass the first test are served
-// first, then those that pass the second, and so on.
+// keep returns at most the given number of items, in their original order. Items that pass the first test are chosen
+// first, then items that pass the second test, and so on.
 func keep[T any](items []T, most int, tests ...func(T) bool) (kept []T) {
 	chosen := make([]bool, len(items))
 	for _, passes := range append(tests, func(T) bool { return true }) {

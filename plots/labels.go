@@ -15,10 +15,10 @@ const labelGap = 72
 
 func (p *panel) labelsWidth(rows int) (width float64) {
 	size := float64(largeSize)
-	if rows > 3 && !p.hasMuchToSay() {
+	if rows > 3 && !p.hasLongOutcome() {
 		size = bodySize
 	}
-	for _, s := range p.strands {
+	for _, s := range p.lines {
 		width = max(width, p.bold(size, p.ink.Ink).Measure(s.Name)+markRoom(size))
 		for _, line := range p.outcome(s.Lane) {
 			width = max(width, p.plain(size*0.78, p.ink.Ink).Measure(line))
@@ -27,49 +27,49 @@ func (p *panel) labelsWidth(rows int) (width float64) {
 	return width + 2
 }
 
-// hasMuchToSay reports whether a lane's outcome is several numbers, none of which is the answer alone.
-func (p *panel) hasMuchToSay() bool {
-	return slices.ContainsFunc(p.strands, func(s *strand) bool { return len(p.outcome(s.Lane)) > 2 })
+// hasLongOutcome reports whether some lane's outcome has more than two lines.
+func (p *panel) hasLongOutcome() bool {
+	return slices.ContainsFunc(p.lines, func(s *laneLine) bool { return len(p.outcome(s.Lane)) > 2 })
 }
 
 // labelEnds names each line where it ends, moving the names apart as little as
 // it can, and shrinking them if it must.
 func (p *panel) labelEnds() {
-	strands := slices.DeleteFunc(slices.Clone(p.strands), func(s *strand) bool { return len(s.path) == 0 })
-	end := func(s *strand) scene.Point { return s.path[len(s.path)-1] }
-	slices.SortStableFunc(strands, func(a, b *strand) int {
-		if p.isAnalog() && math.Abs(end(a).Y-end(b).Y) < p.lineWidth { // the last digits would shuffle lanes that end alike
+	lines := slices.DeleteFunc(slices.Clone(p.lines), func(s *laneLine) bool { return len(s.path) == 0 })
+	end := func(s *laneLine) scene.Point { return s.path[len(s.path)-1] }
+	slices.SortStableFunc(lines, func(a, b *laneLine) int {
+		if p.isAnalog() && math.Abs(end(a).Y-end(b).Y) < p.lineWidth { // tiny differences must not reorder lanes that end at the same value
 			return 0
 		}
 		return cmp.Compare(end(a).Y, end(b).Y)
 	})
-	left, share := p.box.Right+labelGap, p.box.Height()/float64(max(len(strands), 1))
+	left, share := p.box.Right+labelGap, p.box.Height()/float64(max(len(lines), 1))
 
 	size, twoLines := min(largeSize, share/2.35), true
 	if size < smallSize {
 		size, twoLines = min(bodySize, share/1.1), false
 	}
-	for _, s := range strands {
+	for _, s := range lines {
 		size = min(size, max(size*(p.labelRight-left)/(p.bold(size, p.ink.Ink).Measure(s.Name)+markRoom(size)+1), min(size, smallSize-2)))
 	}
 	height, most := 1.1*size, 0
 	if twoLines {
-		for _, s := range strands {
+		for _, s := range lines {
 			most = max(most, len(p.outcome(s.Lane)))
 		}
-		if p.hasMuchToSay() { // a little smaller is better than a line short
+		if p.hasLongOutcome() { // smaller text is better than a missing line
 			size = min(size, max(share/(1.36+float64(most)), bodySize))
 		}
 		most = max(min(most, int(share/size-1.35)), 1)
 		height = (1.35 + float64(most)) * size
 	}
-	wanted := make([]float64, len(strands))
-	for i, s := range strands {
+	wanted := make([]float64, len(lines))
+	for i, s := range lines {
 		wanted[i] = end(s).Y - 0.55*size
 	}
 	for i, top := range spread(wanted, height, p.box.Top, p.box.Bottom) {
-		s, y := strands[i], top+0.55*size
-		look := p.look(s.Lane)
+		s, y := lines[i], top+0.55*size
+		look := p.laneStyle(s.Lane)
 		if !p.hasLeft(s) {
 			s.pen.From(p.To).Line(scene.Stroke(look.Color, 2), scene.Pt(p.box.Right+5, end(s).Y), scene.Pt(left-36, y))
 		}
@@ -83,9 +83,8 @@ func (p *panel) labelEnds() {
 	}
 }
 
-// spread returns tops for things of one height, in order and apart, as near as
-// can be to where each is wanted. Things that would overlap move as a block,
-// centred on their wishes.
+// spread returns the tops of labels of equal height, in order and without overlap, as near as possible to the wanted
+// tops. Labels that would overlap move as a block, centred on their wanted positions.
 func spread(wanted []float64, height, top, bottom float64) []float64 {
 	type block struct {
 		n   int

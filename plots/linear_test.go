@@ -97,8 +97,8 @@ func TestAnUnstableLaneFlattensNothing(t *testing.T) {
 		t.Errorf("it is drawn in %d parts, to %.0fs", len(weak), r.seconds(last.X))
 	}
 
-	alone := views(t, recording(t, "runaway", "weak"), with(func(o *Options) { o.Signals = []string{"output", "control"} }))[0]
-	equal(t, "values alone", words(named(alone, "value")), "0|1|2|3|4|5|6|-2|-1|0")
+	soleCopy := views(t, recording(t, "runaway", "weak"), with(func(o *Options) { o.Signals = []string{"output", "control"} }))[0]
+	equal(t, "values alone", words(named(soleCopy, "value")), "0|1|2|3|4|5|6|-2|-1|0")
 
 	v = views(t, run, ofKind(Compare))[0]
 	equal(t, "compare", words(slices.Concat(named(v, "output.iae weak"), named(v, "output.overshoot weak"))), "unstable|unstable")

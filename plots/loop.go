@@ -45,7 +45,7 @@ func (f *figure) loop() {
 	const width, height = diagramWidth, diagramHeight
 	left, top := f.room.Centre().X-width/2, max(f.room.Centre().Y-height/2, f.room.Top)
 	y := top + 300
-	if !closed && !f.inTurn() {
+	if !closed && !f.isLaneFrame() {
 		y += 90
 	}
 	block := func(from, to float64) scene.Box {
@@ -56,7 +56,7 @@ func (f *figure) loop() {
 		controller, actuator, plant = block(370, 700), block(750, 990), block(1230, 1580)
 	}
 
-	d.block(controller, "controller", f.look(d.lane).Color, d.lane.Name, deployment(&loop)+"wakes "+loop.Wakes+"; "+loop.Decides)
+	d.block(controller, "controller", f.laneStyle(d.lane).Color, d.lane.Name, deployment(&loop)+"wakes "+loop.Wakes+"; "+loop.Decides)
 	d.block(actuator, "actuator", f.ink.Ink, loop.Actuator, loop.ActuatorDelay)
 	detail := loop.PlantDelay
 	if d.lane.IsFleet() {
@@ -75,13 +75,13 @@ func (f *figure) loop() {
 	d.name(scene.Pt(left+width-112, y-82), "output", cmp.Or(loop.Holds, loop.Output))
 	d.name(scene.Pt(left+78, y-82), "setpoint", d.setpoint())
 
-	d.disturb(record.AtController, d.above(controller, 0), "fault")
-	d.disturb(record.AtActuator, d.above(actuator, 0), "fault")
+	d.drawDisturbance(record.AtController, d.above(controller, 0), "fault")
+	d.drawDisturbance(record.AtActuator, d.above(actuator, 0), "fault")
 	if isFunction {
 		d.input(actuator, plant)
 	} else {
 		d.arrow(scene.Pt(actuator.Right, y), scene.Pt(plant.Left, y))
-		d.disturb(record.AtPlant, d.above(plant, left+width), "disturbance")
+		d.drawDisturbance(record.AtPlant, d.above(plant, left+width), "disturbance")
 	}
 	if !closed {
 		d.arrow(scene.Pt(left, y), scene.Pt(controller.Left, y))
@@ -94,10 +94,10 @@ func (f *figure) loop() {
 	d.feedBack(join(sum, left, controller.Left), scene.Pt(plant.Right+70, y), actuator.Centre().X, min(y+290, f.room.Bottom-185), d.run.Signal(loop.Output).Belief)
 }
 
-// describe captions the diagram, which is of the lane's design and not of how it went.
+// describe captions the diagram with the lane's design. A diagram does not show the lane's outcome.
 func (d diagram) describe(text string) { d.caption(d.lane, text, 0) }
 
-// deployment leads the words on a controller that has several processes, or an election.
+// deployment returns a prefix for the description of a controller that has several processes or a leader election.
 func deployment(loop *record.Loop) string {
 	switch processes := record.Number(float64(1+len(loop.Copies))) + " processes"; {
 	case len(loop.Copies) > 0 && loop.Elects:
@@ -111,12 +111,13 @@ func deployment(loop *record.Loop) string {
 	}
 }
 
-// above returns the room over a block, at least as far right as some x.
+// above returns the area over a block, extended to right if that is further.
 func (d diagram) above(b scene.Box, right float64) scene.Box {
 	return scene.Box{Left: b.Left, Top: d.room.Top, Right: max(b.Right, right), Bottom: b.Top}
 }
 
-// setpoint sums up what the lane's own controller aims at, which need not be what charts follow: "desired 3", or "desired 1 → 3".
+// setpoint describes the target of the lane's own controller, as "desired 3" or "desired 1 → 3". It may differ from
+// the setpoint in the charts.
 func (d diagram) setpoint() string {
 	loop, output := &d.lane.Loop, d.run.Signal(d.lane.Loop.Output)
 	if aim, has := d.lane.Aim(output.Name); has {
@@ -135,7 +136,7 @@ func (d diagram) setpoint() string {
 
 func (d diagram) arrow(path ...scene.Point) { d.Pen().Named("forward").Arrow(d.wire, path...) }
 
-// name labels a wire with control theory's word, and ours beneath.
+// name labels a wire with the control-theory term, and the scenario's term below it.
 func (d diagram) name(top scene.Point, word, ours string) {
 	top.Y = d.Pen().Named("wire").Lines(d.bold(bodySize, d.ink.Ink), top, scene.Centre, []string{word})
 	if ours == word {
@@ -169,7 +170,7 @@ func (d diagram) block(b scene.Box, word string, color theme.Color, name, detail
 	d.Pen().Lines(detailStyle, at, scene.Centre, details)
 }
 
-// junction draws a Σ on the way from one x to another.
+// junction draws a Σ on the wire between two x positions.
 func (d diagram) junction(at scene.Point, from, to float64) {
 	d.Pen().Shape(d.wire, scene.Circle(at, sumRadius)...)
 	d.Pen().Text(d.bold(bodySize, d.ink.Ink), at, scene.Centre, "Σ")
@@ -177,7 +178,7 @@ func (d diagram) junction(at scene.Point, from, to float64) {
 	d.arrow(scene.Pt(at.X+sumRadius, at.Y), scene.Pt(to, at.Y))
 }
 
-// sum draws a junction that takes what comes to its foot from what comes from the left, and returns its foot.
+// sum draws a junction that subtracts its bottom input from its left input, and returns its bottom point.
 func (d diagram) sum(at scene.Point, from, to float64) scene.Point {
 	d.junction(at, from, to)
 	d.Pen().Text(d.bold(bodySize, d.ink.Ink), scene.Pt(at.X-sumRadius-26, at.Y+30), scene.Centre, "+")
@@ -185,15 +186,14 @@ func (d diagram) sum(at scene.Point, from, to float64) scene.Point {
 	return scene.Pt(at.X, at.Y+sumRadius)
 }
 
-// compare draws the junction where the measured output is taken from the
-// setpoint, and returns its foot.
+// compare draws the junction that subtracts the measured output from the setpoint, and returns its bottom point.
 func (d diagram) compare(at scene.Point, from, to float64) scene.Point {
 	d.name(scene.Pt((at.X+sumRadius+to)/2-6, at.Y-82), "error", "the gap")
 	return d.sum(at, from, to)
 }
 
-// merge draws the junction of a loop that compares nothing, where changes of the
-// setpoint and of the plant only join one stream of events, and returns its foot.
+// merge draws the junction of a loop that compares nothing, and returns its bottom point. Changes of the setpoint
+// and of the plant only join one stream of events there.
 func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
 	const radius = 11
 	d.Pen().Named("junction").Shape(scene.Fill(d.ink.Ink), scene.Circle(at, radius)...)
@@ -206,18 +206,18 @@ func (d diagram) merge(at scene.Point, from, to float64) scene.Point {
 	return scene.Pt(at.X, at.Y+radius)
 }
 
-// feedBack draws the return path, from a tap on the output through the sensor
-// at (x, y) to the foot of the junction.
-func (d diagram) feedBack(foot, tap scene.Point, x, y float64, measured string) {
+// feedBack draws the return path, from a tap on the output through the sensor at (x, y) to the bottom of the
+// junction.
+func (d diagram) feedBack(bottomY, tap scene.Point, x, y float64, measured string) {
 	sensor := scene.Box{Left: x - 220, Top: y - 85, Right: x + 220, Bottom: y + 85}
 	d.block(sensor, "sensor", d.ink.Ink, d.lane.Loop.Sensor, d.lane.Loop.SensorDelay)
 	pen := d.Pen().Named("return")
 	pen.Shape(scene.Fill(d.ink.Ink), scene.Circle(tap, 9)...)
 	pen.Arrow(d.wire, tap, scene.Pt(tap.X, y), scene.Pt(sensor.Right, y))
-	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(foot.X, y), foot)
-	d.name(scene.Pt((foot.X+sensor.Left)/2, y-82), "measured output", cmp.Or(measured, "what it last saw"))
+	pen.Arrow(d.wire, scene.Pt(sensor.Left, y), scene.Pt(bottomY.X, y), bottomY)
+	d.name(scene.Pt((bottomY.X+sensor.Left)/2, y-82), "measured output", cmp.Or(measured, "what it last saw"))
 
-	if faults := d.striking(record.AtSensor); faults != "" {
+	if faults := d.describeFaults(record.AtSensor); faults != "" {
 		below := sensor.Bottom + 56
 		d.Pen().Arrow(scene.Stroke(d.ink.Alarm, 4), scene.Pt(x, below), scene.Pt(x, sensor.Bottom+2))
 		st, lines := d.plain(bodySize-2, d.ink.Alarm).Shrink("fault: "+faults, 2*(d.room.Right-x), 1, leastSize)
@@ -225,8 +225,8 @@ func (d diagram) feedBack(foot, tap scene.Point, x, y float64, measured string) 
 	}
 }
 
-// striking words the entries that struck a part of the lane's loop.
-func (d diagram) striking(part record.Part) string {
+// describeFaults describes the timeline entries that affected a part of the lane's loop.
+func (d diagram) describeFaults(part record.Part) string {
 	var texts []string
 	for i, e := range d.run.Timeline {
 		if e.Part == part && d.lane.Firings[i].Count > 0 && !slices.Contains(texts, e.What) {
@@ -236,26 +236,26 @@ func (d diagram) striking(part record.Part) string {
 	return strings.Join(texts, "; ")
 }
 
-// disturb draws what strikes a block from the room above it. The plant always
-// has its arrow, since the world could disturb it even if it has not.
-func (d diagram) disturb(part record.Part, room scene.Box, word string) {
-	d.strike(part, room, word, room.Bottom-2)
+// drawDisturbance draws the faults that affect a block, in the area above it. The plant always gets an arrow, because it can
+// be disturbed even if this run does not disturb it.
+func (d diagram) drawDisturbance(part record.Part, room scene.Box, word string) {
+	d.drawFault(part, room, word, room.Bottom-2)
 }
 
-// strike is like disturb, with an arrow down to some y.
-func (d diagram) strike(part record.Part, room scene.Box, word string, tip float64) {
-	text, color := d.striking(part), d.ink.Alarm
+// drawFault is like disturb, with an arrow that ends at the y given by tip.
+func (d diagram) drawFault(part record.Part, room scene.Box, word string, tip float64) {
+	text, color := d.describeFaults(part), d.ink.Alarm
 	if text == "" && part != record.AtPlant {
 		return
 	} else if text == "" {
 		text, color = "none in this run", d.ink.Muted
 	}
-	x, foot := room.Left+min(room.Width(), 340)/2, room.Bottom-56
-	d.Pen().Named(word).Arrow(scene.Stroke(color, 4), scene.Pt(x, foot), scene.Pt(x, tip))
+	x, bottomY := room.Left+min(room.Width(), 340)/2, room.Bottom-56
+	d.Pen().Named(word).Arrow(scene.Stroke(color, 4), scene.Pt(x, bottomY), scene.Pt(x, tip))
 	heading := d.bold(bodySize, color)
-	most := max(int((foot-room.Top-heading.Leading())/d.plain(smallSize, color).Leading()), 1)
+	most := max(int((bottomY-room.Top-heading.Leading())/d.plain(smallSize, color).Leading()), 1)
 	st, lines := d.plain(smallSize, color).Shrink(text, 2*(x-room.Left)+36, min(most, 4), leastSize)
-	top := foot - 6 - float64(len(lines))*st.Leading() - heading.Leading()
+	top := bottomY - 6 - float64(len(lines))*st.Leading() - heading.Leading()
 	top = d.Pen().Named("wire").Lines(heading, scene.Pt(x, top), scene.Centre, []string{word})
 	d.Pen().Named("fault").Lines(st, scene.Pt(x, top), scene.Centre, lines)
 }

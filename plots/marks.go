@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// markWidth is the width of a verdict's mark, in sizes of the type beside it.
+// markWidth is the width of a verdict's mark, as a multiple of the font size beside it.
 const markWidth = 0.9
 
 // mark draws a lane's verdict to the right of a point, and returns the x at which it ends. In a build it comes last.
@@ -15,7 +15,8 @@ func (f *figure) mark(l *record.Lane, at scene.Point, size float64) float64 {
 	return at.X + markWidth*size
 }
 
-// drawMark draws ✓, ! or ✗ as strokes on a disc. The face has no tick or cross, and the shapes differ without colour too.
+// drawMark draws ✓, ! or ✗ as strokes on a disc, because the font has no tick or cross. The shapes can be told apart
+// without colour.
 func (f *figure) drawMark(pen scene.Pen, v record.Verdict, at scene.Point, radius float64) {
 	pt := func(x, y float64) scene.Point { return scene.Pt(at.X+x*radius, at.Y+y*radius) }
 	stroke := scene.Stroke(f.ink.Paper, 0.27*radius)
@@ -33,7 +34,7 @@ func (f *figure) drawMark(pen scene.Pen, v record.Verdict, at scene.Point, radiu
 
 // laneName writes a lane's name within a width, and its verdict if the figure shows how it ended. It returns the x at which they end.
 func (f *figure) laneName(l *record.Lane, size float64, at scene.Point, width float64) float64 {
-	st := f.bold(size, f.look(l).Color)
+	st := f.bold(size, f.laneStyle(l).Color)
 	right := f.penFor(l).Named("lane").Text(st, at, scene.Left, st.FitName(l.Name, width-markRoom(size))).Right
 	if !f.showsOutcome(l) {
 		return right

@@ -11,7 +11,7 @@ import (
 
 // drawMeasured draws what a controller measured, if that is often enough apart
 // from the truth to be seen, and returns its curve.
-func (p *panel) drawMeasured(s *strand) curve {
+func (p *panel) drawMeasured(s *laneLine) curve {
 	const probes = 200
 	seen := p.belief(s.Lane, p.signal.Name)
 	if seen == nil || len(s.path) == 0 {
@@ -28,11 +28,11 @@ func (p *panel) drawMeasured(s *strand) curve {
 	if apart < probes/50 {
 		return curve{}
 	}
-	// Once a lane has left the scale, a second line of swings would only hide the other lanes.
+	// After a lane has left the scale, a second oscillating line would only hide the other lanes.
 	until := signal.Escape(truth, p.scale.extent(), p.From, min(p.To, s.End))
-	c, color := p.traceLine(signal.Line(seen, p.From, until, p.axis.Span(grain/2))), p.look(s.Lane).Color
+	c, color := p.traceLine(signal.Line(seen, p.From, until, p.axis.Span(resolution/2))), p.laneStyle(s.Lane).Color
 	pen, ink := s.pen.Along(p.axis).Named("belief "+s.Name), scene.Stroke(color, thinnest+0.5, 1, 1.3)
-	if p.isNoisy(c) { // dots would be a smear, and bury the truth
+	if p.isNoisy(c) { // a dotted line of noise would hide the true line
 		pen, ink = pen.As(scene.Backdrop), scene.Stroke(p.ink.Tint(color, 0.3), 2)
 	}
 	c.draw(pen, ink)
@@ -41,9 +41,9 @@ func (p *panel) drawMeasured(s *strand) curve {
 
 func (p *panel) isNoisy(c curve) bool { return c.length() > 6*p.box.Width() }
 
-// nameMeasured labels that curve to its right, where a late one is clear of the truth.
-func (p *panel) nameMeasured(s *strand, c curve, st scene.Style) {
-	st.Color = p.look(s.Lane).Color
+// labelMeasured labels the measured curve on its right, where a delayed measurement is clear of the true line.
+func (p *panel) labelMeasured(s *laneLine, c curve, st scene.Style) {
+	st.Color = p.laneStyle(s.Lane).Color
 	pen := s.pen.Along(p.axis).Named("belief")
 	if p.isNoisy(c) {
 		pen.Place(st, "measured, with noise", p.box, p.besideNoise(c, st))

@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// plane maps complex numbers to a box, at one scale both ways.
+// plane maps complex numbers to a box, with the same scale on both axes.
 type plane struct {
 	box    scene.Box
 	origin scene.Point
@@ -40,7 +40,7 @@ func (f *figure) nyquist(loops []analysis.Finding) {
 	}
 	for i := range loops {
 		l, look := &loops[i], f.ink.Lane(loops[i].Position)
-		from, _ := worthShowing(loops[i : i+1])
+		from, _ := frequencyRange(loops[i : i+1])
 		var path, mirror []scene.Point
 		for _, t := range l.Spectrum.Between(min(from, l.Spectrum.Lowest())/100, l.Spectrum.Highest()) {
 			path, mirror = append(path, p.at(t.Point())), append(mirror, p.at(cmplx.Conj(t.Point())))
@@ -65,7 +65,7 @@ func (f *figure) nyquist(loops []analysis.Finding) {
 	f.Pen().Place(st, "-1", p.box, spots)
 }
 
-// rising puts an arrow on a loop's curve, the way that the frequency rises.
+// rising draws an arrow on a loop's curve, in the direction of rising frequency.
 func (f *figure) rising(p plane, l *analysis.Finding) {
 	w := 0.8 * l.GainCrossover
 	if math.IsInf(w, 1) {

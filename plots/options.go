@@ -89,14 +89,14 @@ type Options struct {
 	Transparent   bool
 	// Title, if set, replaces the scenario's; an empty one leaves it out.
 	Title *string
-	// Signals are those that a response figure shows; by default the output,
-	// and its control if that teaches something.
+	// Signals are the signals that a response figure shows. The default is the output and, if it is informative, the
+	// control signal.
 	Signals []string
 	// From and To are the part of the run to show. To may be past its end.
 	From, To record.Time
 	// Until stops the figure at a time, as a frame of a build does.
 	Until record.Time
-	// EachLane asks a kind that shows one lane for all that it has room for.
+	// EachLane makes a kind that normally shows one lane show as many lanes as fit.
 	EachLane bool
 }
 
@@ -173,7 +173,8 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 	return o, o.CheckLanes(r.Name, len(r.Lanes))
 }
 
-// CheckLanes refuses a scenario that has too many for the figure. It need not have been run.
+// CheckLanes returns an error if a scenario has too many lanes for the figure. It can be called before the scenario
+// is run.
 func (o *Options) CheckLanes(scenario string, lanes int) error {
 	switch {
 	case lanes > maxLanes && o.Format != HTML && (o.Kind == Response || o.Kind == Compare):
@@ -184,7 +185,7 @@ func (o *Options) CheckLanes(scenario string, lanes int) error {
 	return nil
 }
 
-// checkKind refuses a kind of figure whose facts a run lacks.
+// checkKind returns an error if a run lacks the data for a kind of figure.
 func checkKind(r *record.Recording, kind Kind) error {
 	const others = "use --kind response, sequence or timeline"
 	loop, output := &r.Lanes[0].Loop, r.Signal(r.Output)
@@ -200,22 +201,21 @@ func checkKind(r *record.Recording, kind Kind) error {
 	return nil
 }
 
-// defaultSignals returns the output and, where that is what tells the lanes apart, its control: when
-// it meets a limit, or is held for long enough to see. A controller of unknown design gets the first
-// delay that was ever long enough to matter.
+// defaultSignals returns the output, and also its control signal if that reaches a limit or is held long enough to
+// see. For a controller of unknown design it adds the first delay signal that was ever significant.
 func defaultSignals(r *record.Recording) []string {
 	const mostLanes, visibly = 4, 50
 	control := r.Signal(r.Signal(r.Output).Control)
-	teaches := func(l *record.Lane) bool {
+	isInformative := func(l *record.Lane) bool {
 		held := signal.AtLimits(r, l, control.Name)
-		// A control that only switches between two values would be a fence in front of the others.
+		// A control signal that only switches between two values would hide the other lanes' lines.
 		values := map[float64]bool{}
 		for _, p := range r.Series(l, control.Name) {
 			values[p.Value] = true
 		}
 		return len(held) > 0 && len(values) > 2 || l.Loop.Period > r.Duration/visibly
 	}
-	if control.Smooth && len(r.Lanes) <= mostLanes && slices.ContainsFunc(allLanes(r), teaches) {
+	if control.Smooth && len(r.Lanes) <= mostLanes && slices.ContainsFunc(allLanes(r), isInformative) {
 		return []string{r.Output, control.Name}
 	}
 	if l := &r.Lanes[0]; l.Loop.Decides == "" {

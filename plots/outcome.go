@@ -12,11 +12,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The most lines under a lane's name that are about harm, and about other metrics.
+// The limits on the lines under a lane's name: about harm, and about other metrics.
 const mostHarms, mostMetrics = 2, 2
 
-// outcome is the few words under a lane's name: what its signal did, what harm the lane came to,
-// and the metrics that set it apart from the others.
+// outcome returns the lines under a lane's name: what its signal did, what harm it suffered, and the metrics in
+// which it differs from the other lanes.
 func (p *panel) outcome(l *record.Lane) []string {
 	switch {
 	case !p.showsOutcome(l) || p.To < l.End && p.run.IsCutShort():
@@ -26,15 +26,15 @@ func (p *panel) outcome(l *record.Lane) []string {
 	case signal.Diverges(p.run, l, p.signal.Name):
 		return []string{"unstable"}
 	}
-	lines := p.course(l)
+	lines := p.describeSignal(l)
 	if p.signal.Name == p.Signals[0] {
 		lines = append(lines, p.harms(l)...)
 	}
 	if i := slices.IndexFunc(p.run.Observed, func(o record.Observed) bool { return o.Signal == p.signal.Name }); i >= 0 && i < len(l.Gaps) {
 		lines = append(lines, "mean gap "+l.Gaps[i].Mean.Format(p.signal.Unit))
 	}
-	if p.signal.Name == p.Signals[0] && p.givesCosts() {
-		lines = append(lines, p.telling(l)...)
+	if p.signal.Name == p.Signals[0] && p.showsCosts() {
+		lines = append(lines, p.metricLines(l)...)
 	}
 	if lines == nil {
 		return []string{p.extent(l)}
@@ -42,14 +42,16 @@ func (p *panel) outcome(l *record.Lane) []string {
 	return lines
 }
 
-// settles reports whether the panel's signal is judged by how it settles. One that chases a moving setpoint is not.
+// settles reports whether the panel's signal is judged by its settling time. A signal that follows a moving setpoint
+// is not.
 func (p *panel) settles() bool {
 	i := p.run.MetricIndex(p.signal.Name + ".settlingTime")
 	return i >= 0 && (!p.run.Signal(p.signal.Setpoint).Demand || len(p.run.Series(p.lanes[0], p.signal.Setpoint)) == 2)
 }
 
-// givesCosts reports whether a lane's settling time leaves the reader to ask what it cost.
-func (p *panel) givesCosts() bool { return !p.settles() || p.run.Signal(p.signal.Setpoint).Demand }
+// showsCosts reports whether the outcome should include cost metrics, because a settling time alone would not be
+// enough.
+func (p *panel) showsCosts() bool { return !p.settles() || p.run.Signal(p.signal.Setpoint).Demand }
 
 // gaps returns a lane's findings that show in the panel's signal, in order of time.
 func (p *panel) gaps(l *record.Lane) (gaps []*record.Finding) {
@@ -61,8 +63,8 @@ func (p *panel) gaps(l *record.Lane) (gaps []*record.Finding) {
 	return gaps
 }
 
-// course says what the panel's signal did, unless the harm that it shows says that.
-func (p *panel) course(l *record.Lane) []string {
+// describeSignal describes what the panel's signal did, unless a line about harm already describes it.
+func (p *panel) describeSignal(l *record.Lane) []string {
 	gaps, settling := p.gaps(l), p.metric(l, p.signal.Name, "settlingTime")
 	switch {
 	case p.signal.Setpoint == "":
@@ -96,7 +98,7 @@ func (p *panel) withoutSetpoint(l *record.Lane, gaps []*record.Finding) []string
 		return nil
 	case x.CountOpen > 0 && slices.ContainsFunc(gaps, (*record.Finding).Open):
 		return []string{"still off at the end"}
-	case l.IsFleet() && p.signal.Name == p.Signals[0] && p.telling(l) != nil:
+	case l.IsFleet() && p.signal.Name == p.Signals[0] && p.metricLines(l) != nil:
 		return nil // the scenario's own metrics sum a fleet up better than its slowest cluster does
 	case x.Unit.IsTime() && l.IsFleet():
 		longest := slices.MaxFunc(gaps, func(a, b *record.Finding) int { return cmp.Compare(a.Size, b.Size) })
@@ -108,8 +110,8 @@ func (p *panel) withoutSetpoint(l *record.Lane, gaps []*record.Finding) []string
 	}
 }
 
-// extent reads a signal's range off its metrics. The peak of one that only ever falls from where
-// it began would be the same in every lane, and of one that has come down again the end matters too.
+// extent describes a signal's range. A signal that only falls is described by its lowest value, because its peak
+// would be the same in every lane. A count that peaks and comes down again is also given its final value.
 func (p *panel) extent(l *record.Lane) string {
 	series := p.series(l)
 	least, greatest := series.Range(l.MeasuredFrom, l.End)
@@ -118,7 +120,7 @@ func (p *panel) extent(l *record.Lane) string {
 	for _, h := range signal.AtLimits(p.run, l, p.signal.Name) {
 		held += h.To - h.From
 	}
-	const mostExact = 50_000 // of more reconciles, a recording may keep only the extremes, each held too long
+	const mostExact = 50_000 // with more reconciles, a recording may keep only the extremes, which overstates the time at a limit
 	switch final := series.At(l.End); {
 	case held > 0 && l.Loop.Period > 0 && l.End/l.Loop.Period > mostExact:
 		return "reaches a limit"
@@ -135,7 +137,8 @@ func (p *panel) extent(l *record.Lane) string {
 	}
 }
 
-// isHazard reports whether some lane came to harm by the panel's signal rising. Its peak is then the whole question.
+// isHazard reports whether a rise of the panel's signal caused harm in some lane. The peak is then the most
+// important value.
 func (p *panel) isHazard() bool {
 	return slices.ContainsFunc(p.lanes, func(l *record.Lane) bool {
 		series := p.series(l)
@@ -145,8 +148,8 @@ func (p *panel) isHazard() bool {
 	})
 }
 
-// responses words the findings of a smooth signal. Each action has its own, since the run's
-// metrics would take a step and a later disturbance for one slow settling.
+// responses describes the findings of a continuous signal. Each action is described separately, because the run's
+// metrics would treat a step and a later disturbance as one slow settling.
 func (p *panel) responses(l *record.Lane, gaps []*record.Finding) []string {
 	first, last := gaps[0], gaps[len(gaps)-1]
 	_, firstSettled := first.Landmark(record.Settling)
@@ -156,11 +159,11 @@ func (p *panel) responses(l *record.Lane, gaps []*record.Finding) []string {
 	case len(gaps) > 2 || !firstSettled:
 		return []string{"ends on target"}
 	case len(gaps) == 1:
-		return append([]string{settlingWords(last)}, overshootWords(last)...)
+		return append([]string{settlingLabel(last)}, overshootLabels(last)...)
 	case first.Step != 0 && last.Step == 0:
-		return append([]string{settlingWords(first), settlingWords(last)}, overshootWords(first)...)
+		return append([]string{settlingLabel(first), settlingLabel(last)}, overshootLabels(first)...)
 	default:
-		return []string{settlingWords(first), "then " + settlingWords(last)}
+		return []string{settlingLabel(first), "then " + settlingLabel(last)}
 	}
 }
 
@@ -188,22 +191,22 @@ func (p *panel) offset(l *record.Lane) (float64, bool) {
 	return offset, greatest-least < math.Abs(offset)/100
 }
 
-func settlingWords(x *record.Finding) string {
+func settlingLabel(x *record.Finding) string {
 	if x.Step == 0 {
 		return "recovers in " + (x.To - x.From).String()
 	}
 	return "settles in " + (x.To - x.From).String()
 }
 
-func overshootWords(x *record.Finding) []string {
+func overshootLabels(x *record.Finding) []string {
 	if x.Harm != record.Excess {
 		return nil
 	}
 	return []string{x.Name + " " + record.Value(x.Size).Format(x.Unit)}
 }
 
-// disturbedAgain reports whether a timeline entry opened a gap after an earlier one had closed. The
-// lane's settling time then spans them all, and says more of the timeline than of the controller.
+// disturbedAgain reports whether a timeline entry opened a gap after an earlier gap had closed. The settling time
+// then spans all the gaps, and says more about the timeline than about the controller.
 func (p *panel) disturbedAgain(l *record.Lane) bool {
 	gaps := slices.DeleteFunc(slices.Clone(l.Findings), func(x record.Finding) bool {
 		return x.Signal != p.signal.Name && !slices.Contains(x.Metrics, p.signal.Name) || x.Harm == record.Limit || x.To <= l.MeasuredFrom
@@ -213,10 +216,10 @@ func (p *panel) disturbedAgain(l *record.Lane) bool {
 	})
 }
 
-// harms gives the total of each sort of harm that a lane came to.
+// harms returns a line with the total of each kind of harm in a lane.
 func (p *panel) harms(l *record.Lane) (lines []string) {
 	seen := map[string]bool{}
-	// Those with a size come first, since the others are marked on the chart.
+	// Findings with a size come first, because the others are marked on the chart.
 	unsized := func(x *record.Finding) int {
 		if x.Harm == record.DataLoss || x.Harm == record.Unavailable {
 			return 0
@@ -225,7 +228,7 @@ func (p *panel) harms(l *record.Lane) (lines []string) {
 	}
 	for _, x := range slices.SortedStableFunc(slices.Values(p.diagnosis(l).Findings), func(a, b *record.Finding) int { return unsized(a) - unsized(b) }) {
 		serious := x.Severity != record.Info && x.Signal != p.signal.Name && x.Harm != record.Limit && x.Harm != record.Drift
-		captioned := x.Harm == record.Unavailable && p.givesCosts() && slices.ContainsFunc(p.run.Metrics, func(m record.Metric) bool {
+		captioned := x.Harm == record.Unavailable && p.showsCosts() && slices.ContainsFunc(p.run.Metrics, func(m record.Metric) bool {
 			return m.Caption != "" && slices.Contains(x.Metrics, m.Name)
 		})
 		if seen[x.Name] || captioned || !serious && x.Harm != record.Unavailable {
@@ -246,7 +249,8 @@ func (p *panel) harms(l *record.Lane) (lines []string) {
 	return lines[:min(len(lines), mostHarms)]
 }
 
-// totalTime words how long all the findings like one lasted. It takes that from their first metric, if that is a time, so that it agrees with the table.
+// totalTime formats the total duration of all findings like x. It uses their first metric if that is a time, so that
+// the figure agrees with the table.
 func (p *panel) totalTime(l *record.Lane, x *record.Finding) string {
 	total, summed := record.Value(x.Total), true
 	if len(x.Metrics) > 0 {
@@ -261,33 +265,33 @@ func (p *panel) totalTime(l *record.Lane, x *record.Finding) string {
 	return text
 }
 
-// telling gives the metrics that are declared as captions. Failing those, it gives some that the lanes
-// differ in and that the scenario has expectations of, but for those that a finding has given.
-func (p *panel) telling(l *record.Lane) (lines []string) {
+// metricLines returns lines for the metrics that are declared as captions. If there are none, it uses metrics in which
+// the lanes differ and that have expectations, except those that a finding already shows.
+func (p *panel) metricLines(l *record.Lane) (lines []string) {
 	if captions := p.run.Captions(l); captions != nil {
 		return captions
 	}
-	if slices.ContainsFunc(p.lanes, func(l *record.Lane) bool { return slices.ContainsFunc(l.Findings, isGrave) }) {
-		return nil // the harm is the answer
+	if slices.ContainsFunc(p.lanes, func(l *record.Lane) bool { return slices.ContainsFunc(l.Findings, isSevere) }) {
+		return nil // the harm is the result that matters
 	}
 	metrics, _ := p.run.DifferingMetrics()
 	for _, i := range metrics {
 		m := p.run.Metrics[i]
-		told := func(l *record.Lane) bool {
+		described := func(l *record.Lane) bool {
 			return slices.ContainsFunc(l.Findings, func(x record.Finding) bool {
 				shown := x.Signal == p.signal.Name && p.signal.Setpoint == "" && !l.IsFleet()
 				near := func(v float64) bool { return v > 0 && math.Abs(v-float64(l.Values[i])) <= v/100 }
 				return shown && slices.ContainsFunc(x.Metrics, func(name string) bool { return strings.HasPrefix(m.Name, name) }) && (near(x.Total) || near(x.Size))
 			})
 		}
-		if m.Signal == "" && len(lines) < mostMetrics && p.isExpected(i) && !slices.ContainsFunc(p.lanes, told) {
+		if m.Signal == "" && len(lines) < mostMetrics && p.isExpected(i) && !slices.ContainsFunc(p.lanes, described) {
 			lines = append(lines, spaced(m.Name)+": "+l.Values[i].Format(m.Unit))
 		}
 	}
 	return lines
 }
 
-func isGrave(x record.Finding) bool {
+func isSevere(x record.Finding) bool {
 	return x.Harm == record.Unavailable || x.Harm == record.DataLoss || x.Harm == record.Hazard
 }
 

@@ -31,7 +31,7 @@ func Draw(runs []*record.Recording, o Options) ([]File, error) {
 			return nil, err
 		}
 		if o.Format == HTML {
-			return []File{play(r, o, nil)}, nil
+			return []File{playerFile(r, o, nil)}, nil
 		}
 		frames, err := frames(r, o)
 		if err != nil {
@@ -42,8 +42,8 @@ func Draw(runs []*record.Recording, o Options) ([]File, error) {
 	return encode(views, o), nil
 }
 
-// play returns the player of a run, for options that are resolved.
-func play(r *record.Recording, o Options, links []player.Link) File {
+// playerFile returns the HTML player of a run. The options must already be resolved.
+func playerFile(r *record.Recording, o Options, links []player.Link) File {
 	shown := player.Options{Title: *o.Title, Theme: o.theme(), Signals: o.Signals, From: o.From, To: o.To, Links: links}
 	return func(w io.Writer) error { return player.Write(w, r, shown) }
 }
@@ -72,8 +72,7 @@ func encode(views []scene.View, o Options) []File {
 	return files
 }
 
-// Undrawable returns the characters of a run's texts that the figures' face
-// lacks, and draws as boxes.
+// Undrawable returns the characters in a run's texts that the font lacks. They are drawn as boxes.
 func Undrawable(r *record.Recording, o Options) string {
 	o, err := o.resolve(r)
 	if err != nil || o.Format == HTML {
@@ -86,8 +85,8 @@ func Undrawable(r *record.Recording, o Options) string {
 	return string(scene.Lacking(strings.Join(texts, "")))
 }
 
-// lay lays out a figure of some of a run's lanes.
-func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) {
+// layOut lays out a figure of some of a run's lanes.
+func layOut(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) {
 	f := newFigure(r, o, lanes)
 	switch o.Kind {
 	case Sequence:
@@ -104,9 +103,8 @@ func lay(r *record.Recording, o Options, lanes []*record.Lane) (*figure, error) 
 	return f, nil
 }
 
-// pick returns the lanes that a figure shows. Some kinds have room for one,
-// and take the one most worth a look.
-func pick(r *record.Recording, o Options) []*record.Lane {
+// shownLanes returns the lanes that a figure shows. A kind with room for only one lane shows the worst.
+func shownLanes(r *record.Recording, o Options) []*record.Lane {
 	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > MaxStacked) {
 		return []*record.Lane{diagnosis.WorstLane(r)}
 	}
@@ -123,7 +121,7 @@ func allLanes(r *record.Recording) []*record.Lane {
 
 // Shown returns the names of the lanes that a figure would show.
 func Shown(r *record.Recording, o Options) []string {
-	lanes := pick(r, o)
+	lanes := shownLanes(r, o)
 	if o.byLanes() {
 		lanes = allLanes(r)
 	}

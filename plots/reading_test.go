@@ -58,7 +58,7 @@ func TestALowAxisHasTwoTicks(t *testing.T) {
 
 func TestAReplacementCarriesOnItsPredecessorsRow(t *testing.T) {
 	r := recording(t, "chores", "level")
-	packed := rows(livesOf(&r.Lanes[0], r.Lanes[0].EntityKind("Pod")), 10)
+	packed := rows(lifetimesOf(&r.Lanes[0], r.Lanes[0].EntityKind("Pod")), 10)
 	equal(t, "rows", fmt.Sprint(len(packed)), "3")
 	for _, row := range packed {
 		for i := 1; i < len(row); i++ {
@@ -163,15 +163,15 @@ func TestOnlyTheExposedPartOfABeliefIsLabelled(t *testing.T) {
 }
 
 func TestEachShapeHasItsOwnSwatch(t *testing.T) {
-	shapes := []shape{
+	shapes := []appearance{
 		{Phase: record.Waiting}, {Phase: record.Starting}, {Phase: record.Running}, {Phase: record.Stopping}, {Phase: record.Halted},
 		{record.Halted, record.Warning}, {record.Halted, record.Critical},
 	}
 	for _, name := range Themes() {
 		o := with(func(o *Options) { o.Theme = name })
-		tr, seen := tracks{figure: &figure{ink: o.theme()}}, map[string]shape{}
+		tr, seen := tracks{figure: &figure{ink: o.theme()}}, map[string]appearance{}
 		for _, k := range shapes {
-			ink := fmt.Sprint(tr.shapeInk(k))
+			ink := fmt.Sprint(tr.appearanceInk(k))
 			if other, taken := seen[ink]; taken {
 				t.Errorf("%s: %v looks like %v", name, k, other)
 			}

@@ -27,19 +27,19 @@ func (f *figure) response() error {
 	for _, name := range f.Signals {
 		sc := f.scaleOf(name)
 		for _, lanes := range groups {
-			p := &panel{figure: f, signal: f.run.Signals[f.run.SignalIndex(name)], scale: sc, subject: f.banded(lanes)}
+			p := &panel{figure: f, signal: f.run.Signals[f.run.SignalIndex(name)], scale: sc, subject: f.spanLane(lanes)}
 			for _, l := range lanes {
-				p.strands = append(p.strands, &strand{Lane: l, pen: f.penFor(l)})
+				p.lines = append(p.lines, &laneLine{Lane: l, pen: f.penFor(l)})
 			}
 			panels = append(panels, p)
 		}
 	}
 	f.placeColumns(panels, rows, columns)
-	moments := f.moments()
+	moments := f.firingGroups()
 	f.strip(panels[0].axis, moments, max(5-rows/2, 2))
-	if k := f.incidentKey(groups); k != nil {
-		f.drawKey(k, panels[0].box.Left)
-		f.room.Bottom -= keyHeight
+	if k := f.incidentLegend(groups); k != nil {
+		f.drawLegend(k, panels[0].box.Left)
+		f.room.Bottom -= legendHeight
 	}
 
 	const between = 18
@@ -47,23 +47,23 @@ func (f *figure) response() error {
 	for i, p := range panels {
 		row := i % rows
 		p.box.Top, p.box.Bottom = edges[row], edges[row+1]-between
-		f.momentLines(p.axis, moments, p.box.Top, p.box.Bottom)
+		f.firingLines(p.axis, moments, p.box.Top, p.box.Bottom)
 		f.timeAxis(p.axis, p.box.Bottom, row == rows-1 || i == len(panels)-1)
 		if p.signal.Name == f.Signals[0] {
 			p.drawTroubles()
 		}
 		if len(groups) == 1 {
-			p.nameAxis(p.box.Top, p.box.Bottom)
+			p.labelAxis(p.box.Top, p.box.Bottom)
 		} else if row == 0 && (i == 0 || len(f.Signals) > 1) {
-			p.nameAxis(f.room.Top, f.room.Bottom-axisHeight)
+			p.labelAxis(f.room.Top, f.room.Bottom-axisHeight)
 		}
 		p.draw()
 	}
 	return nil
 }
 
-// rowEdges returns the top of each row of panels, and the foot of the last. The
-// rows are equal, but that a control only explains the output above it.
+// rowEdges returns the top of each row of panels, and the bottom of the last. The rows are equal, except that a
+// control signal gets less height than the output above it.
 func (f *figure) rowEdges(rows int, overlaid bool, height float64) []float64 {
 	if overlaid && len(f.Signals) == 2 && f.run.Signal(f.Signals[0]).Control == f.Signals[1] {
 		return []float64{f.room.Top, f.room.Top + 0.63*height, f.room.Top + height}
@@ -75,9 +75,8 @@ func (f *figure) rowEdges(rows int, overlaid bool, height float64) []float64 {
 	return edges
 }
 
-// groups returns the lanes of each panel. Left to choose, it lays a few lanes
-// over each other if they share a setpoint, and that is not too busy to follow.
-// Lanes with outages and mishaps each have their own to show.
+// groups returns the lanes of each panel. The automatic layout overlays a few lanes if they share a setpoint that
+// does not change often. Lanes with outages or incidents get separate panels.
 func (f *figure) groups() [][]*record.Lane {
 	const mostEdits = 6
 	mostOverlaid := 5
@@ -98,8 +97,8 @@ func (f *figure) groups() [][]*record.Lane {
 	return [][]*record.Lane{f.lanes}
 }
 
-// cramped reports whether lanes laid over each other would hide one another.
-// It comes before the layout, so it goes by the height that a panel usually has.
+// cramped reports whether overlaid lanes would hide one another. It runs before the layout, so it assumes a panel's
+// usual height.
 func (f *figure) cramped() bool {
 	height := 0.62 * f.room.Height() / float64(len(f.Signals))
 	return len(f.lanes) > 1 && slices.ContainsFunc(f.Signals, func(name string) bool {
@@ -123,13 +122,14 @@ func (f *figure) scaleOf(name string) scale {
 			sc.least, sc.greatest = min(sc.least, least), max(sc.greatest, greatest)
 		}
 	}
-	if signal.Full(sc.unit) == 0 && (!e.Moves || sc.least == sc.greatest) { // or the one line would run along the top edge
+	if signal.Full(sc.unit) == 0 && (!e.Moves || sc.least == sc.greatest) { // otherwise a constant line would run along the top edge
 		sc.greatest++
 	}
 	return f.withRules(sc, name)
 }
 
-// belief returns what a lane's controller took a signal to be, or nil. Its count is set only beside the output.
+// belief returns the value that a lane's controller believed a signal to have, or nil. A believed count is drawn
+// only beside the output.
 func (f *figure) belief(l *record.Lane, name string) record.Series {
 	if name != f.run.Output && f.run.Signal(name).Belief == "" {
 		return nil
@@ -141,7 +141,7 @@ func (f *figure) belief(l *record.Lane, name string) record.Series {
 	if b.Sampled {
 		return b.Series
 	}
-	// What it read in its cache is the point, so its own writes since then are left out.
+	// The line shows what the controller read from its cache, so its own later writes are left out.
 	var read record.Series
 	for _, c := range b.Changes {
 		if !c.Live() {
@@ -176,6 +176,6 @@ func (f *figure) placeColumns(panels []*panel, rows, columns int) {
 // counts has room for the spans of the lane in focus.
 func (f *figure) needsPanel(l *record.Lane) bool {
 	const visibly = 5000
-	shaded := slices.ContainsFunc(f.shades(l), func(s record.Span) bool { return min(s.To, l.End)-s.From > (f.To-f.From)/visibly })
-	return shaded && (l != f.focus() || !f.run.Unit(f.Signals[0]).IsCount()) || slices.ContainsFunc(f.mishaps(l), func(m mishap) bool { return m.signal == "" })
+	shaded := slices.ContainsFunc(f.visibleSpans(l), func(s record.Span) bool { return min(s.To, l.End)-s.From > (f.To-f.From)/visibly })
+	return shaded && (l != f.focus() || !f.run.Unit(f.Signals[0]).IsCount()) || slices.ContainsFunc(f.incidents(l), func(m incident) bool { return m.signal == "" })
 }

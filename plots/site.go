@@ -7,7 +7,7 @@ import (
 
 // Entry is an item of a site's index.
 type Entry struct {
-	// Heading is that of the part of the index that it is in.
+	// Heading is the heading of the index section that holds the entry.
 	Heading string
 	Card
 	// Run, if there is one, gets a player, which the entry links to.
@@ -34,8 +34,8 @@ func SitePages(runs []string) []string {
 	return pages
 }
 
-// DrawSite returns a player for each run, linked in order, and last their index.
-// The runs' names must differ, and be fit for files.
+// DrawSite returns a player for each run, linked in order, followed by their index. The runs' names must be
+// distinct, and valid as file names.
 func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 	o.Format = HTML
 	if err := o.Check(); err != nil {
@@ -64,7 +64,7 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 		if i+1 < len(runs) {
 			links = append(links, player.Link{Text: runs[i+1].Name + " →", To: pageOf(runs[i+1].Name)})
 		}
-		pages = append(pages, Page{pageOf(r.Name), play(r, o, links)})
+		pages = append(pages, Page{pageOf(r.Name), playerFile(r, o, links)})
 	}
 	return append(pages, Page{indexPage, index.Write}), nil
 }

@@ -11,38 +11,38 @@ import (
 
 // step is one row of a sequence diagram.
 type step struct {
-	// events are what the row shows: one, or several that are alike. A row about a finding has a
-	// stand-in, with no ID.
-	events []*record.Event
-	text   string
-	amiss  bool
-	rank   rank
-	// runsOn marks a row that holds the rest of the words of the one above.
-	runsOn bool
+	// events are the events that the row shows: one, or several similar events. A row about a finding has a placeholder
+	// event with no ID.
+	events   []*record.Event
+	text     string
+	abnormal bool
+	rank     rank
+	// continuation marks a row that continues the text of the row above.
+	continuation bool
 }
 
 func (s *step) first() *record.Event { return s.events[0] }
 
-// messages are a lane's events, indexed so that those of one exchange share a row.
-type messages struct {
+// eventIndex indexes a lane's events, so that the events of one exchange can share a row.
+type eventIndex struct {
 	*record.Lane
-	// changes, replies and effects are what each call led to: in the API server, for its caller, and at its peer.
-	// A timeline entry has an effect too, which only says the same again.
+	// changes, replies and effects map a call to its results: the change in the API server, the failed reply, and the
+	// effect at its peer. effects also maps a timeline entry to the plant event that repeats it.
 	changes, replies, effects map[record.ID]*record.Event
-	// fates are what became of each event that reached the cache.
-	fates map[record.ID][]*record.Event
-	// blocked are the reads in which a reconcile waited for its cache.
+	// deliveries maps each cache event to the events that say whether it was delivered.
+	deliveries map[record.ID][]*record.Event
+	// blocked maps a reconcile to the reads in which it waited for its cache.
 	blocked map[record.ID][]*record.Event
-	// direct are the edits, crashes and pauses that each timeline entry made at once.
+	// direct maps a timeline entry to the edits, crashes and pauses that it caused at once.
 	direct map[record.ID][]*record.Event
 	// refused are the reconciles in which a call failed.
 	refused map[record.ID]bool
 }
 
-func indexMessages(l *record.Lane) *messages {
-	m := &messages{
+func indexEvents(l *record.Lane) *eventIndex {
+	m := &eventIndex{
 		Lane: l, changes: map[record.ID]*record.Event{}, replies: map[record.ID]*record.Event{}, effects: map[record.ID]*record.Event{},
-		fates: map[record.ID][]*record.Event{}, blocked: map[record.ID][]*record.Event{}, direct: map[record.ID][]*record.Event{},
+		deliveries: map[record.ID][]*record.Event{}, blocked: map[record.ID][]*record.Event{}, direct: map[record.ID][]*record.Event{},
 		refused: map[record.ID]bool{},
 	}
 	obstacles := map[record.ID]bool{}
@@ -70,21 +70,22 @@ func indexMessages(l *record.Lane) *messages {
 			m.blocked[e.Reconcile] = append(m.blocked[e.Reconcile], e)
 		}
 		if arrival := m.arrival(e); arrival != nil {
-			m.fates[arrival.ID] = append(m.fates[arrival.ID], e)
+			m.deliveries[arrival.ID] = append(m.deliveries[arrival.ID], e)
 		}
 	}
 	return m
 }
 
-// arrival returns the event in which a change reached the cache, given one that says what became of it then.
-func (m *messages) arrival(e *record.Event) *record.Event {
-	isFate := func(e *record.Event) bool {
+// arrival takes an event that says whether a change was delivered, and returns the event in which that change
+// reached the cache.
+func (m *eventIndex) arrival(e *record.Event) *record.Event {
+	isDelivery := func(e *record.Event) bool {
 		return e.Type == record.Deliver || e.Type == record.Drop || e.Type == record.HeldBack || e.Type == record.Filter
 	}
-	if !isFate(e) || e.Reason == record.Reordered {
+	if !isDelivery(e) || e.Reason == record.Reordered {
 		return nil
 	}
-	for e != nil && isFate(e) {
+	for e != nil && isDelivery(e) {
 		e = m.Event(e.Cause)
 	}
 	if e == nil || e.Type != record.Cache || e.Reason != record.Watched {
@@ -93,8 +94,8 @@ func (m *messages) arrival(e *record.Event) *record.Event {
 	return e
 }
 
-// carrier returns the event whose row shows another. A write, for example, is drawn as its call.
-func (m *messages) carrier(e *record.Event) *record.Event {
+// rowEvent returns the event in whose row e is shown. A write, for example, is drawn as its call.
+func (m *eventIndex) rowEvent(e *record.Event) *record.Event {
 	switch {
 	case m.changes[e.Cause] == e || m.replies[e.Cause] == e || m.effects[e.Cause] == e:
 		return m.Event(e.Cause)
@@ -106,19 +107,19 @@ func (m *messages) carrier(e *record.Event) *record.Event {
 }
 
 // hasRow reports whether an event can be drawn as a row of its own.
-func (m *messages) hasRow(e *record.Event) bool {
+func (m *eventIndex) hasRow(e *record.Event) bool {
 	own := m.Owns(e.Actor)
 	switch e.Type {
 	case record.Note, record.Reply, record.WatchStop:
 		return false
 	case record.Change:
-		return e.Actor != record.World && m.carrier(e) == e
+		return e.Actor != record.World && m.rowEvent(e) == e
 	case record.Call:
 		return m.replies[e.ID] != nil || m.changes[e.ID] != nil || e.IsWrite() && e.Peer != ""
 	case record.Cache:
-		return own && m.fates[e.ID] != nil
+		return own && m.deliveries[e.ID] != nil
 	case record.Deliver, record.Drop, record.HeldBack, record.Filter, record.Lose:
-		return own && e.Reason != record.Synced && m.carrier(e) == e
+		return own && e.Reason != record.Synced && m.rowEvent(e) == e
 	case record.Read:
 		return own || e.IsAnomaly() || e.Reason == record.FromGauge
 	case record.WatchOn:
@@ -134,24 +135,24 @@ func (m *messages) hasRow(e *record.Event) bool {
 	case record.Done:
 		return e.Error != "" && !m.refused[e.Reconcile]
 	default:
-		return m.carrier(e) == e
+		return m.rowEvent(e) == e
 	}
 }
 
-// word gives a step its text, and says whether it is trouble.
-func (m *messages) word(s *step) {
+// describeStep sets a step's text, and whether the step is abnormal.
+func (m *eventIndex) describeStep(s *step) {
 	e := s.first()
-	s.text, s.amiss = strings.TrimSpace(m.Describe(e)), e.IsAnomaly()
+	s.text, s.abnormal = strings.TrimSpace(m.Describe(e)), e.IsAnomaly()
 	switch e.Type {
 	case record.Breach:
-		s.text, s.amiss = record.QuoteInvariant(e.Name)+" broke: "+e.Text, true
+		s.text, s.abnormal = record.QuoteInvariant(e.Name)+" broke: "+e.Text, true
 	case record.Change:
 		s.text = e.Actor + " " + m.describeChanges(e, len(s.events))
 	case record.Call:
-		s.text, s.amiss = m.describeCalls(s.events), m.replies[e.ID] != nil
+		s.text, s.abnormal = m.describeCalls(s.events), m.replies[e.ID] != nil
 	case record.Cache:
-		fate := m.fates[e.ID][len(m.fates[e.ID])-1]
-		s.text, s.amiss = m.Describe(fate), fate.IsAnomaly()
+		delivery := m.deliveries[e.ID][len(m.deliveries[e.ID])-1]
+		s.text, s.abnormal = m.Describe(delivery), delivery.IsAnomaly()
 	case record.Plant:
 		if n := len(s.events); n > 1 {
 			s.text = e.Name + " and " + strconv.Itoa(n-1) + " more: " + e.Text
@@ -159,11 +160,11 @@ func (m *messages) word(s *step) {
 		if len(s.events) == 2 {
 			s.text = e.Name + " and " + s.events[1].Name + ": " + e.Text
 		}
-		s.amiss = slices.ContainsFunc(m.Findings, func(f record.Finding) bool { return f.Opened == e.ID && f.Harm == record.Unavailable })
+		s.abnormal = slices.ContainsFunc(m.Findings, func(f record.Finding) bool { return f.Opened == e.ID && f.Harm == record.Unavailable })
 	case record.Sample:
 		s.text = "sample of " + s.text
 	case record.Read:
-		s.text = m.woken(e) + s.text
+		s.text = m.triggerPrefix(e) + s.text
 	case record.Done:
 		s.text = "the reconcile fails: " + e.Error
 	case record.Reconcile:
@@ -179,10 +180,10 @@ func (m *messages) word(s *step) {
 	}
 }
 
-// woken says what started a read's reconcile, unless that has a row of its own.
-func (m *messages) woken(read *record.Event) string {
-	if pass := m.Event(read.Reconcile); pass != nil {
-		wake := m.Event(pass.Cause)
+// triggerPrefix returns a prefix that says what triggered a read's reconcile, unless the trigger has its own row.
+func (m *eventIndex) triggerPrefix(read *record.Event) string {
+	if reconcile := m.Event(read.Reconcile); reconcile != nil {
+		wake := m.Event(reconcile.Cause)
 		if wake != nil && wake.Type == record.Enqueue && (wake.Reason == record.Resync || wake.Reason == record.Requeue) {
 			return string(wake.Reason) + ": "
 		}
@@ -190,8 +191,8 @@ func (m *messages) woken(read *record.Event) string {
 	return ""
 }
 
-// describeChanges words a change, and so many like it in all.
-func (m *messages) describeChanges(e *record.Event, n int) string {
+// describeChanges describes n similar changes, of which e is the first.
+func (m *eventIndex) describeChanges(e *record.Event, n int) string {
 	what, v := m.Label(e), m.Version(e.Version)
 	if n > 1 {
 		what = record.Count(n, e.Kind)
@@ -210,7 +211,7 @@ func (m *messages) describeChanges(e *record.Event, n int) string {
 	}
 }
 
-func (m *messages) describeCalls(calls []*record.Event) string {
+func (m *eventIndex) describeCalls(calls []*record.Event) string {
 	e := calls[0]
 	change, effect, reply := m.changes[e.ID], m.effects[e.ID], m.replies[e.ID]
 	var text string
@@ -245,20 +246,20 @@ func (m *messages) describeCalls(calls []*record.Event) string {
 }
 
 // landed reports whether a call took effect, whatever its caller was told.
-func (m *messages) landed(call *record.Event) bool {
+func (m *eventIndex) landed(call *record.Event) bool {
 	reply := m.replies[call.ID]
 	return reply == nil || reply.Reason == record.ReplyLost || m.changes[call.ID] != nil
 }
 
-// likeness is the same for steps that do the same thing, whatever they do it to.
-type likeness struct {
+// similarityKey is equal for steps that do the same thing, even to different objects.
+type similarityKey struct {
 	record.Type
 	actor, verb, kind, text, failure string
 	reason                           record.Reason
 }
 
-func (m *messages) likeness(e *record.Event) likeness {
-	like := likeness{Type: e.Type, actor: e.Actor, verb: e.Verb, kind: e.Kind, text: e.Text, reason: e.Reason}
+func (m *eventIndex) similarityKey(e *record.Event) similarityKey {
+	like := similarityKey{Type: e.Type, actor: e.Actor, verb: e.Verb, kind: e.Kind, text: e.Text, reason: e.Reason}
 	if reply := m.replies[e.ID]; reply != nil {
 		like.failure = reply.Error
 	}

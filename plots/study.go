@@ -29,14 +29,14 @@ const maxLoops = 10
 
 // DrawStudy returns the figure of the loops that a study has measured.
 func DrawStudy(s *analysis.Study, diagram Diagram, o Options) (File, error) {
-	f, err := layStudy(s, diagram, o)
+	f, err := layOutStudy(s, diagram, o)
 	if err != nil {
 		return nil, err
 	}
 	return encode([]scene.View{f.Whole()}, o)[0], nil
 }
 
-func layStudy(s *analysis.Study, diagram Diagram, o Options) (*figure, error) {
+func layOutStudy(s *analysis.Study, diagram Diagram, o Options) (*figure, error) {
 	if o.Format == GIF || o.Format == HTML {
 		return nil, fmt.Errorf("a %s diagram is a still picture: write it as png, svg or pdf", diagram)
 	}
@@ -51,7 +51,7 @@ func layStudy(s *analysis.Study, diagram Diagram, o Options) (*figure, error) {
 	}
 	f := newFigure(nil, o, nil)
 	f.room.Top += 30
-	f.marginsKey(loops)
+	f.marginsLegend(loops)
 	if diagram == Nyquist {
 		f.nyquist(loops)
 	} else {
@@ -60,8 +60,8 @@ func layStudy(s *analysis.Study, diagram Diagram, o Options) (*figure, error) {
 	return f, nil
 }
 
-// marginsKey names the loops down the right, each with its margins.
-func (f *figure) marginsKey(loops []analysis.Finding) {
+// marginsLegend names the loops down the right, each with its margins.
+func (f *figure) marginsLegend(loops []analysis.Finding) {
 	const width, indent = 440, 74
 	f.room.Right -= width
 	left, lines := f.room.Right+30, 3
@@ -82,16 +82,16 @@ func (f *figure) marginsKey(loops []analysis.Finding) {
 		if !l.Stable {
 			pen.Text(warning, scene.Pt(box.Right+14, y+1), scene.Left, "unstable")
 		}
-		told := tellMargins(l.Margins)
+		described := formatMargins(l.Margins)
 		if lines == 1 {
-			told = []string{small.Fit(strings.ReplaceAll(strings.Join(told[:2], ", "), " margin", ""), width-30-indent)}
+			described = []string{small.Fit(strings.ReplaceAll(strings.Join(described[:2], ", "), " margin", ""), width-30-indent)}
 		}
-		y = pen.Lines(small, scene.Pt(left+indent, y+0.75*size), scene.Left, told) + 1.3*size
+		y = pen.Lines(small, scene.Pt(left+indent, y+0.75*size), scene.Left, described) + 1.3*size
 	}
 }
 
-func tellMargins(m analysis.Margins) []string {
-	tell := func(name string, x float64, text string) string {
+func formatMargins(m analysis.Margins) []string {
+	formatMargin := func(name string, x float64, text string) string {
 		if math.IsInf(x, 1) {
 			text = "infinite"
 		}
@@ -101,11 +101,11 @@ func tellMargins(m analysis.Margins) []string {
 	if m.Delay < 0 {
 		delay = "-" + delay
 	}
-	return []string{tell("gain", m.Gain, record.Number(m.Gain)+"×"), tell("phase", m.Phase, record.Number(m.Phase)+"°"), tell("delay", m.Delay, delay)}
+	return []string{formatMargin("gain", m.Gain, record.Number(m.Gain)+"×"), formatMargin("phase", m.Phase, record.Number(m.Phase)+"°"), formatMargin("delay", m.Delay, delay)}
 }
 
-// curveOf draws the parts of a loop's path that are within a box.
-// It is the wider for each later one that will lie on it.
+// curveOf draws the parts of a loop's path that are within a box. The line is wider for each later loop that will be
+// drawn on top of it.
 func (f *figure) curveOf(l *analysis.Finding, name string, path []scene.Point, box scene.Box, under int) {
 	look := f.ink.Lane(l.Position)
 	for _, part := range box.Clip(path) {
@@ -113,7 +113,7 @@ func (f *figure) curveOf(l *analysis.Finding, name string, path []scene.Point, b
 	}
 }
 
-// covering counts the loops after the first that show the same as it does.
+// covering counts the later loops whose curve coincides with the first loop's curve.
 func covering(loops []analysis.Finding, shown func(analysis.FrequencyPoint) float64) (n int) {
 	first := loops[0].Spectrum
 	for _, l := range loops[1:] {

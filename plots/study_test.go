@@ -29,7 +29,7 @@ func analyzed(t *testing.T, lessonOrText string) *analysis.Study {
 
 func studyView(t *testing.T, s *analysis.Study, d Diagram, o Options) scene.View {
 	t.Helper()
-	f, err := layStudy(s, d, o)
+	f, err := layOutStudy(s, d, o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,13 +13,13 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// SweepFormats are those that a sweep can be drawn in. It has no time to unfold in.
+// SweepFormats are the formats that a sweep can be drawn in. A sweep has no time axis to animate.
 var SweepFormats = []Format{PNG, SVG, PDF}
 
-// maxSweptMetrics is how many a figure of a sweep has room for.
+// maxSweptMetrics is how many metrics a figure of a sweep has room for.
 const maxSweptMetrics = 4
 
-// CheckSweep refuses a sweep that no figure could hold. It needs no rows.
+// CheckSweep returns an error if a sweep cannot fit a figure. It can be called before the sweep is run.
 func CheckSweep(s *record.Sweep) error {
 	switch parameters := len(s.Parameters); {
 	case parameters < 1 || parameters > 2:
@@ -41,7 +41,7 @@ func DrawSweep(s *record.Sweep, o Options) (file File, lacking []rune, err error
 	if err := cmp.Or(o.Check(), CheckSweep(s)); err != nil {
 		return nil, nil, err
 	}
-	f := laySweep(s, o)
+	f := layOutSweep(s, o)
 	texts := []string{*f.Options.Title}
 	for _, lane := range s.Lanes {
 		texts = append(texts, lane.Name)
@@ -52,14 +52,14 @@ func DrawSweep(s *record.Sweep, o Options) (file File, lacking []rune, err error
 	return encode([]scene.View{f.Whole()}, o)[0], scene.Lacking(strings.Join(texts, "")), nil
 }
 
-// sweepFigure is a figure of a sweep, and so of no one run.
+// sweepFigure is a figure of a sweep. Its embedded figure has no run.
 type sweepFigure struct {
 	*figure
-	sweep *record.Sweep
-	key   key
+	sweep  *record.Sweep
+	legend legend
 }
 
-func laySweep(s *record.Sweep, o Options) *sweepFigure {
+func layOutSweep(s *record.Sweep, o Options) *sweepFigure {
 	if o.Title == nil {
 		o.Title = new(cmp.Or(s.Title, s.Name))
 	}
@@ -72,8 +72,8 @@ func laySweep(s *record.Sweep, o Options) *sweepFigure {
 	return f
 }
 
-// gloss says under the title what is shown, and of which runs.
-func (f *sweepFigure) gloss(shown string) {
+// drawSubtitle writes a subtitle that says what is shown, and from which runs.
+func (f *sweepFigure) drawSubtitle(shown string) {
 	s := f.sweep
 	text := shown + "; " + s.DescribeSeeds()
 	if len(s.Changes) > 0 {
@@ -86,7 +86,7 @@ func (f *sweepFigure) gloss(shown string) {
 	f.room.Top = 22 + f.Pen().Named("gloss").Lines(st, scene.Pt(f.room.Left, f.room.Top+6), scene.Left, lines)
 }
 
-// axisTitle names the parameter that runs along the foot of a box.
+// axisTitle names the parameter that runs along the bottom of a box.
 func (f *sweepFigure) axisTitle(p record.Parameter, under scene.Box) {
 	st := f.bold(bodySize, f.ink.Muted)
 	f.Pen().Named("parameter").Text(st, scene.Pt(under.Centre().X, under.Bottom+st.Size/2+6), scene.Centre, st.FitName(p.Path, under.Width()))
@@ -104,8 +104,8 @@ func (f *sweepFigure) levelLabels(p record.Parameter, xs []float64, y, size floa
 	label := func(n int) (string, scene.Box) {
 		text := st.FitName(levels[n].Text, widest)
 		box := st.BoxAt(text, scene.Pt(xs[order[n]], y), scene.Centre)
-		nudge := max(within.Left-box.Left, 0) + min(within.Right-box.Right, 0)
-		return text, scene.Box{Left: box.Left + nudge, Top: box.Top, Right: box.Right + nudge, Bottom: box.Bottom}
+		shift := max(within.Left-box.Left, 0) + min(within.Right-box.Right, 0)
+		return text, scene.Box{Left: box.Left + shift, Top: box.Top, Right: box.Right + shift, Bottom: box.Bottom}
 	}
 	for _, n := range thinned(levels, func(a, b int) bool {
 		_, left := label(a)
@@ -117,10 +117,9 @@ func (f *sweepFigure) levelLabels(p record.Parameter, xs []float64, y, size floa
 	}
 }
 
-// thinned returns which of some values to label: those at the least round stride
-// with which none clashes with the one before, from wherever the texts are
-// shortest, so 1, 2, 3 and not 0.25, 1.25, 2.25. A word cannot be told from its
-// neighbours as a number can, so it is labelled too, in place of any in its way.
+// thinned returns the indexes of the levels to label. It uses the smallest round stride at which no labels clash,
+// and the offset that gives the shortest texts: 1, 2, 3 and not 0.25, 1.25, 2.25. A level that is a word cannot be
+// inferred from its neighbours, so it is always labelled, and replaces any number in its way.
 func thinned(levels []record.Level, clash func(a, b int) bool) []int {
 	stride := 1
 	clashes := func() bool {
@@ -159,7 +158,7 @@ func thinned(levels []record.Level, clash func(a, b int) bool) []int {
 	return kept
 }
 
-// leftToRight returns the places of some positions, in their order.
+// leftToRight returns the indexes of xs in ascending order of x.
 func leftToRight(xs []float64) []int {
 	order := make([]int, len(xs))
 	floats.Argsort(slices.Clone(xs), order)
@@ -173,10 +172,10 @@ func (f *sweepFigure) stopCross(at scene.Point, radius float64) {
 		pen.Cross(scene.Stroke(f.ink.Alarm, 0.35*radius), at, radius)
 	}
 	cross(f.Pen().Named("stopped"), at, radius)
-	f.key.add(keyEntry{name: "stopped at a limit", swatch: func(pen scene.Pen, b scene.Box) { cross(pen, b.Centre(), 10) }})
+	f.legend.add(legendEntry{name: "stopped at a limit", swatch: func(pen scene.Pen, b scene.Box) { cross(pen, b.Centre(), 10) }})
 }
 
-// tile cuts a box into equal ones, row by row, with gaps between them.
+// tile divides a box into equal boxes, row by row, with gaps between them.
 func tile(b scene.Box, columns, rows int, gapX, gapY float64) []scene.Box {
 	width, height := (b.Width()+gapX)/float64(columns), (b.Height()+gapY)/float64(rows)
 	boxes := make([]scene.Box, columns*rows)

@@ -81,7 +81,7 @@ func markAt(marks []scene.Mark, distance func(scene.Point) float64) string {
 
 func TestAHeatMapHasEachNumberAtItsSettings(t *testing.T) {
 	s := sweepOf(t, "double-create", "api.watchDelay.Pod=0s,1.5s,2.5s", "controllers.cached.requeueAfter=1s,off", "metric doubleCreates")
-	v := laySweep(s, Defaults()).Whole()
+	v := layOutSweep(s, Defaults()).Whole()
 	var got []string
 	levels := named(v, "level")
 	for _, number := range named(v, "number") {
@@ -99,7 +99,7 @@ func TestAHeatMapHasEachNumberAtItsSettings(t *testing.T) {
 
 func TestACurveIsToScaleAndInItsBand(t *testing.T) {
 	s := sweepOf(t, "double-create", "only cached", jitter, "api.watchDelay.Pod=4s,1s,2s", "seeds 20", "metric replicas.settlingTime")
-	v := laySweep(s, Defaults()).Whole()
+	v := layOutSweep(s, Defaults()).Whole()
 	line, band, ticks := named(v, "median cached")[0].Path, named(v, "band cached")[0].Path, named(v, "value")
 	equal(t, "ticks", words(ticks[:2]), "0s|1s")
 	seconds := func(y float64) float64 {
@@ -120,7 +120,7 @@ func TestACurveIsToScaleAndInItsBand(t *testing.T) {
 
 func TestNoLineLeadsToNeverOrToAWord(t *testing.T) {
 	s := sweepOf(t, "missed-event", "only level", "controllers.level.resync=1m,2m,4m,off", "metric replicas.settlingTime")
-	v := laySweep(s, Defaults()).Whole()
+	v := layOutSweep(s, Defaults()).Whole()
 	lines, ticks := named(v, "median level"), named(v, "value")
 	equal(t, "the top tick", ticks[len(ticks)-1].Text, "never")
 	if len(lines) != 1 || len(lines[0].Path) != 2 || len(named(v, "marker level")) != 4 {
@@ -150,7 +150,7 @@ func TestNoLabelOfASweepCoversAnything(t *testing.T) {
 	} {
 		for _, size := range [][2]int{{1920, 1080}, {900, 1600}} {
 			o := with(func(o *Options) { o.Width, o.Height = size[0], size[1] })
-			v := laySweep(s, o).Whole()
+			v := layOutSweep(s, o).Whole()
 			if found := collisions(v); found != nil {
 				t.Errorf("%s at %v: %q", name, size, found)
 			}

@@ -24,12 +24,12 @@ func (f *sweepFigure) curves() {
 	if !toScale {
 		shown += "; the settings are not to scale"
 	}
-	f.gloss(shown)
+	f.drawSubtitle(shown)
 
 	area := f.room
 	area.Bottom -= titleRoom
 	if s.Stopped() {
-		area.Bottom -= keyHeight
+		area.Bottom -= legendHeight
 	}
 	columns := 1
 	if len(s.Metrics) > 1 && area.Width() > area.Height() {
@@ -37,7 +37,8 @@ func (f *sweepFigure) curves() {
 	}
 	var first scene.Box
 	for metric, box := range tile(area, columns, (len(s.Metrics)+columns-1)/columns, 40, 16)[:len(s.Metrics)] {
-		if plot := f.curvePanel(metric, places, box); metric == 0 {
+		plot := f.curvePanel(metric, places, box)
+		if metric == 0 {
 			first = plot
 		}
 	}
@@ -45,12 +46,12 @@ func (f *sweepFigure) curves() {
 		area.Left, area.Right = first.Left, first.Right
 	}
 	f.axisTitle(s.Parameters[0], area)
-	f.drawKey(f.key, area.Left)
+	f.drawLegend(f.legend, area.Left)
 }
 
-// placeLevels returns where each value is along the axis, from 0 to 1, and
-// whether the numbers are to scale. They are, unless that would heap some up, as it would
-// 1ms, 10ms, 100ms and 1s. Words stand apart, before the numbers or after them.
+// placeLevels returns each level's position along the axis, from 0 to 1, and whether the numbers are to scale. They
+// are to scale unless that would crowd them, as with 1ms, 10ms, 100ms and 1s. Levels that are words go before or
+// after the numbers.
 func placeLevels(levels []record.Level) (places []float64, toScale bool) {
 	var numbers []float64
 	for _, l := range levels {
@@ -98,13 +99,13 @@ func placeLevels(levels []record.Level) (places []float64, toScale bool) {
 	return places, toScale
 }
 
-// curvePanel draws one metric in a box, and returns the part that the curves have.
+// curvePanel draws one metric in a box, and returns the plot area.
 func (f *sweepFigure) curvePanel(metric int, places []float64, box scene.Box) scene.Box {
 	s, m := f.sweep, f.sweep.Metrics[metric]
 	size := min(max(min(box.Width()/34, box.Height()/14), leastSize), bodySize)
 	surfaces := s.Surfaces(metric)
 	plot := scene.Box{Top: box.Top + 2.4*size, Bottom: box.Bottom - 2.4*size}
-	scale := newGamutScale(surfaces, m.Unit, plot.Top, plot.Bottom)
+	scale := newSweepScale(surfaces, m.Unit, plot.Top, plot.Bottom)
 
 	heading := f.Pen().Named("metric").Text(f.bold(1.15*size, f.ink.Ink), scene.Pt(box.Left, box.Top+0.6*size), scene.Left, m.Name)
 	st, name := f.plain(size, f.ink.Muted), f.bold(min(1.15*size, (box.Bottom-plot.Top)/float64(len(s.Lanes))/1.15), f.ink.Ink)
@@ -138,7 +139,7 @@ func (f *sweepFigure) curvePanel(metric int, places []float64, box scene.Box) sc
 	for _, surface := range surfaces {
 		ends = append(ends, f.sweptCurve(surface, xs, scale, size/bodySize)...)
 	}
-	f.nameCurves(ends, name, scene.Box{Left: plot.Right + size/2, Top: plot.Top - name.Size/2, Right: box.Right, Bottom: box.Bottom}, names)
+	f.labelCurves(ends, name, scene.Box{Left: plot.Right + size/2, Top: plot.Top - name.Size/2, Right: box.Right, Bottom: box.Bottom}, names)
 	return plot
 }
 
@@ -148,8 +149,8 @@ type curveEnd struct {
 	y    float64
 }
 
-// stretches returns the points in the order of the axis, in the runs that a
-// line may join. None leads to a word, to never, or across a point not run.
+// stretches returns the points in axis order, in groups that a line may join. A line does not lead to a word or to
+// "never", and does not cross a point that was not run.
 func (f *sweepFigure) stretches(spots []record.PointStats, xs []float64) (runs [][]int) {
 	levels, order := f.sweep.Parameters[0].Levels, leftToRight(xs)
 	for n, point := range order {
@@ -165,15 +166,15 @@ func (f *sweepFigure) stretches(spots []record.PointStats, xs []float64) (runs [
 	return runs
 }
 
-// sweptCurve draws the lanes that share a surface. Each is thinner than the one
-// beneath, and they take turns with their markers.
-func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale gamutScale, zoom float64) []curveEnd {
+// sweptCurve draws the lanes that have identical results. Each line is thinner than the line beneath it, and the
+// lanes' markers alternate.
+func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale sweepScale, zoom float64) []curveEnd {
 	const mostMarkers = 24
 	lanes, every, y := surface.Lanes, (len(xs)+mostMarkers-1)/mostMarkers, scale.bottom
 	for _, run := range f.stretches(surface.Points, xs) {
 		if !f.sweep.Parameters[0].Levels[run[0]].IsNumber {
-			f.atWord(surface, run[0], xs, scale, zoom)
-			y = scale.y(surface.Points[run[0]].P50)
+			f.drawWordLevel(surface, run[0], xs, scale, zoom)
+			y = scale.y(surface.Spots[run[0]].P50)
 			continue
 		}
 		var median, above, below []scene.Point
@@ -206,9 +207,10 @@ func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale gam
 	return ends
 }
 
-// atWord draws lanes side by side. No line leads there, so one behind another would seem to be missing.
-func (f *sweepFigure) atWord(surface record.Surface, point int, xs []float64, scale gamutScale, zoom float64) {
-	all, spot := f.sweep.Lanes, surface.Points[point]
+// drawWordLevel draws the lanes side by side at a level that is a word. No line leads there, so a lane hidden behind
+// another would seem to be missing.
+func (f *sweepFigure) drawWordLevel(surface record.Surface, point int, xs []float64, scale sweepScale, zoom float64) {
+	all, spot := f.sweep.Lanes, surface.Spots[point]
 	pitch := 28 * zoom
 	for _, x := range xs {
 		if x != xs[point] {
@@ -228,8 +230,8 @@ func (f *sweepFigure) atWord(surface record.Surface, point int, xs []float64, sc
 	}
 }
 
-// nameCurves writes each lane's name in a margin, as near to its curve's end as the others let it be.
-func (f *sweepFigure) nameCurves(ends []curveEnd, st scene.Style, margin scene.Box, width float64) {
+// labelCurves writes each lane's name in the margin, as near to the end of its curve as the other names allow.
+func (f *sweepFigure) labelCurves(ends []curveEnd, st scene.Style, margin scene.Box, width float64) {
 	slices.SortStableFunc(ends, func(a, b curveEnd) int { return cmp.Compare(a.y, b.y) })
 	pitch, ys := 1.15*st.Size, make([]float64, len(ends))
 	for i, end := range ends {
@@ -251,8 +253,8 @@ func (f *sweepFigure) nameCurves(ends []curveEnd, st scene.Style, margin scene.B
 	}
 }
 
-// band fills the space between two lines or, if they are a point each, a bar of
-// twice some width. Its outline is painted later, and so shows through the bands over it.
+// band fills the space between two lines. If each line is a single point, it draws a bar that extends half to each
+// side. The outline is painted later, so it shows through overlapping bands.
 func (f *sweepFigure) band(lane record.SweptLane, above, below []scene.Point, half float64) {
 	color, outline := f.ink.Lane(lane.Position).Color, slices.Concat(above, below)
 	slices.Reverse(outline[len(above):])

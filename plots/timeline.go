@@ -11,43 +11,43 @@ import (
 type track struct {
 	// Its height is from least to most, as room allows.
 	least, most float64
-	need        need
+	priority    trackPriority
 	draw        func(b scene.Box)
 }
 
-// ownedTrack is a track among those of several lanes.
+// ownedTrack is a track with the lane that it belongs to.
 type ownedTrack struct {
 	track
-	of *board
+	of *laneTracks
 }
 
-// need is how badly a track is wanted. The least wanted go first when room is short.
-type need int
+// trackPriority is the priority of a track. Tracks of the lowest priority are dropped first when room is short.
+type trackPriority int
 
 const (
-	handy need = iota
-	telling
-	essential
+	priorityLow trackPriority = iota
+	priorityMedium
+	priorityHigh
 )
 
-// board draws the tracks of one lane.
-type board struct {
+// laneTracks draws the tracks of one lane.
+type laneTracks struct {
 	*tracks
 	lane *record.Lane
 	pen  scene.Pen
-	// foot is the y below its last track.
-	foot float64
+	// bottomY is the y below the lane's last track.
+	bottomY float64
 }
 
 // timeline draws what went wrong, above the lane's entities, above what the controller did to them.
 func (f *figure) timeline() {
 	t, bottom := f.newTracks(f.namesWidth(), 4-len(f.lanes)/2-len(f.lanes)/3)
-	boards := make([]*board, len(f.lanes))
+	laneGroups := make([]*laneTracks, len(f.lanes))
 	for i, l := range f.lanes {
-		boards[i] = &board{tracks: t, lane: l, pen: f.penFor(l)}
+		laneGroups[i] = &laneTracks{tracks: t, lane: l, pen: f.penFor(l)}
 	}
 	y := bottom - 6
-	all := fit(boards, y-f.room.Top)
+	all := fit(laneGroups, y-f.room.Top)
 	boxes, tall := make([]scene.Box, len(all)), heights(all, y-f.room.Top)
 	for _, height := range tall {
 		y -= height
@@ -55,12 +55,12 @@ func (f *figure) timeline() {
 	for i, height := range tall {
 		boxes[i] = scene.Box{Left: t.axis.Left, Top: y, Right: t.axis.Right, Bottom: y + height}
 		y += height
-		all[i].of.foot = y
+		all[i].of.bottomY = y
 	}
 	for i, b := range boxes {
 		all[i].draw(b)
 	}
-	f.drawKey(t.key, t.axis.Left)
+	f.drawLegend(t.legend, t.axis.Left)
 }
 
 // namesWidth returns the room for the rows' names.
@@ -78,31 +78,31 @@ func (f *figure) namesWidth() float64 {
 	return min(max(width+28, least), most)
 }
 
-// plan returns the lane's tracks, with at most so many entities of a kind that has a row each.
-func (c *board) plan(most int) []track {
+// plan returns the lane's tracks. most limits the entities of each kind that is shown as rows.
+func (c *laneTracks) plan(most int) []track {
 	var heading []track
 	if len(c.lanes) > 1 {
-		heading = []track{{36, 56, essential, c.heading}}
+		heading = []track{{36, 56, priorityHigh, c.heading}}
 	}
 	if slices.ContainsFunc(c.lanes, (*record.Lane).IsFleet) && len(c.run.FleetSignals()) > 0 {
-		return slices.Concat(heading, c.waitTracks(), c.sumTracks(), c.standingTracks())
+		return slices.Concat(heading, c.waitTracks(), c.sumTracks(), c.statusTracks())
 	}
-	return slices.Concat(heading, c.mishapTracks(), c.waitTracks(), c.standingTracks(), c.entityTracks(most), c.workTracks())
+	return slices.Concat(heading, c.incidentTracks(), c.waitTracks(), c.statusTracks(), c.entityTracks(most), c.controllerTracks())
 }
 
-// fit returns as many of the lanes' tracks as a height has room for. Every lane
-// loses the same sorts, so that they compare.
-func fit(boards []*board, room float64) (all []ownedTrack) {
+// fit returns as many of the lanes' tracks as fit a height. Every lane drops the same priorities, so that the lanes
+// can be compared.
+func fit(laneGroups []*laneTracks, room float64) (all []ownedTrack) {
 	const mostRows = 8
 	for most := mostRows; most > 0; most-- {
 		all = nil
-		for _, c := range boards {
+		for _, c := range laneGroups {
 			for _, t := range c.plan(most) {
 				all = append(all, ownedTrack{t, c})
 			}
 		}
-		for least := handy; least <= essential; least++ {
-			all = slices.DeleteFunc(all, func(t ownedTrack) bool { return t.need < least })
+		for least := priorityLow; least <= priorityHigh; least++ {
+			all = slices.DeleteFunc(all, func(t ownedTrack) bool { return t.priority < least })
 			if leastHeight(all) <= room {
 				return all
 			}
@@ -118,7 +118,7 @@ func leastHeight(all []ownedTrack) (sum float64) {
 	return sum
 }
 
-// heights shares a room out, each track getting the same part of what it could use.
+// heights divides the room among the tracks. Each gets the same fraction of the extra height that it could use.
 func heights(all []ownedTrack, room float64) []float64 {
 	spare, wanted := room-leastHeight(all), 0.0
 	for _, t := range all {
@@ -135,8 +135,8 @@ func heights(all []ownedTrack, room float64) []float64 {
 	return heights
 }
 
-// heading names a lane among several, and says how it went.
-func (c *board) heading(b scene.Box) {
+// heading writes a lane's name and outcome, for a timeline of several lanes.
+func (c *laneTracks) heading(b scene.Box) {
 	b.Top += 0.15 * b.Height() // so that it is nearer its own tracks than the lane above
 	size := c.textIn(b).Size
 	right := c.laneName(c.lane, size, scene.Pt(c.room.Left, b.Centre().Y), c.room.Width()/4)
@@ -145,11 +145,11 @@ func (c *board) heading(b scene.Box) {
 	}
 }
 
-func (c *board) leftOut(n int, noun string) []track {
+func (c *laneTracks) leftOut(n int, noun string) []track {
 	if n == 0 {
 		return nil
 	}
-	return []track{{26, 34, essential, func(b scene.Box) {
+	return []track{{26, 34, priorityHigh, func(b scene.Box) {
 		st := c.plain(c.textIn(b).Size, c.ink.Muted)
 		c.pen.Named("left out").Text(st, scene.Pt(b.Left+12, b.Centre().Y), scene.Left, "… and "+record.Count(n, "more "+noun))
 	}}}

@@ -10,28 +10,27 @@ import (
 // tracks draws the rows of a timeline along one axis.
 type tracks struct {
 	*figure
-	axis *scene.Axis
-	key  key
-	// leader is the role in which entities ordinarily lead.
+	axis   *scene.Axis
+	legend legend
+	// leader is the usual role of a leading entity.
 	leader string
 }
 
-// newTracks draws what every timeline has: the verdict, a strip of at most so many
-// notices, and the time axis. It leaves a width for the rows' names, and returns
-// the y of the axis.
+// newTracks draws what every timeline has: the verdict, a strip with at most the given number of notices, and the
+// time axis. It leaves a width of names for the rows' labels, and returns the y of the axis.
 func (f *figure) newTracks(names float64, notices int) (t *tracks, bottom float64) {
 	f.verdict(f.focus())
 	t = &tracks{figure: f, axis: f.axisFor(f.room.Left+names, f.room.Right-24)}
-	moments := f.moments()
+	moments := f.firingGroups()
 	f.strip(t.axis, moments, notices)
-	bottom = f.room.Bottom - keyHeight - axisHeight
-	f.momentLines(t.axis, moments, f.room.Top, bottom)
+	bottom = f.room.Bottom - legendHeight - axisHeight
+	f.firingLines(t.axis, moments, f.room.Top, bottom)
 	f.timeAxis(t.axis, bottom, true)
 	return t, bottom
 }
 
-// bars draws stretches of a row in one ink, as wide as needed to be seen and
-// merged where they would touch. It returns the boxes drawn.
+// bars draws a row's intervals in one ink. Each bar is wide enough to see, and bars that would touch are merged. It
+// returns the boxes drawn.
 func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []stretch, top, bottom float64) []scene.Box {
 	var boxes []scene.Box
 	for _, s := range stretches {
@@ -49,7 +48,7 @@ func (t *tracks) bars(pen scene.Pen, name string, ink scene.Ink, stretches []str
 		pen.Along(t.axis).Named(name).Rect(ink, b)
 	}
 	if boxes != nil {
-		t.key.add(keyEntry{name: name, ink: ink})
+		t.legend.add(legendEntry{name: name, ink: ink})
 	}
 	return boxes
 }
@@ -58,43 +57,43 @@ func (t *tracks) rowName(pen scene.Pen, st scene.Style, y float64, name string) 
 	pen.Named("row").Text(st, scene.Pt(t.axis.Left-24, y), scene.Right, st.FitName(name, t.axis.Left-24-t.room.Left))
 }
 
-// inset returns a track's box less the gap that parts it from its neighbours.
+// inset returns a track's box without the gap that separates it from its neighbours.
 func inset(b scene.Box) scene.Box {
 	pad := min(0.09*b.Height(), 6)
 	b.Top, b.Bottom = b.Top+pad, b.Bottom-pad
 	return b
 }
 
-// textIn returns the style of the words in a track.
-func (c *board) textIn(b scene.Box) scene.Style {
+// textIn returns the text style for a track.
+func (c *laneTracks) textIn(b scene.Box) scene.Style {
 	return c.plain(min(bodySize, 0.78*b.Height()), c.ink.Ink)
 }
 
-func (c *board) name(b scene.Box, name string) {
+func (c *laneTracks) name(b scene.Box, name string) {
 	st := c.textIn(b)
 	st.Color = c.ink.Muted
 	c.rowName(c.pen, st, b.Centre().Y, name)
 }
 
-// bar draws a stretch that may be written over, and returns its box.
-func (c *board) bar(name string, ink scene.Ink, s stretch, b scene.Box) scene.Box {
+// bar draws an interval that labels may cover, and returns its box.
+func (c *laneTracks) bar(name string, ink scene.Ink, s stretch, b scene.Box) scene.Box {
 	b = band(c.axis, s, b.Top, b.Bottom)
 	c.pen.From(s.From).As(scene.Backdrop).Along(c.axis).Named(name).Rect(ink, b)
 	return b
 }
 
-// inscribe writes in a bar the first of some texts that fits it. It appears once the bar has grown under
-// it, or light type would stand on bare paper. It reports whether one fitted.
-func (c *board) inscribe(name string, st scene.Style, b scene.Box, texts ...string) bool {
-	return c.inscribeAt(0, name, st, b, texts...)
+// labelBar writes the first of the texts that fits in a bar, and reports whether one fitted. In a build, the text
+// appears after the bar has grown under it; otherwise light text would be invisible.
+func (c *laneTracks) labelBar(name string, st scene.Style, b scene.Box, texts ...string) bool {
+	return c.labelBarAt(0, name, st, b, texts...)
 }
 
-// inscribeAt is like inscribe, but holds the text back until a time at least.
-func (c *board) inscribeAt(from record.Time, name string, st scene.Style, b scene.Box, texts ...string) bool {
+// labelBarAt is like inscribe, but the text does not appear before from.
+func (c *laneTracks) labelBarAt(from record.Time, name string, st scene.Style, b scene.Box, texts ...string) bool {
 	const pad = 10
 	for _, text := range texts {
 		fitted, _ := st.Shrink(text, b.Width()-2*pad, 1, min(st.Size, leastSize+2))
-		lines := wholly(fitted, text, b.Width()-2*pad, min(max(int(b.Height()/fitted.Leading()), 1), 2))
+		lines := wrapWholeWords(fitted, text, b.Width()-2*pad, min(max(int(b.Height()/fitted.Leading()), 1), 2))
 		if lines == nil {
 			continue
 		}
@@ -111,8 +110,8 @@ func (c *board) inscribeAt(from record.Time, name string, st scene.Style, b scen
 	return false
 }
 
-// wholly returns a text's lines if it fits with no word broken, or nil.
-func wholly(st scene.Style, text string, width float64, most int) []string {
+// wrapWholeWords returns a text's lines if it fits without breaking a word, or nil.
+func wrapWholeWords(st scene.Style, text string, width float64, most int) []string {
 	lines, whole := st.Wrap(text, width, most)
 	if !whole || strings.Join(lines, " ") != strings.Join(strings.Fields(scene.Clean(text)), " ") {
 		return nil

@@ -28,10 +28,11 @@ func (d diagram) transfer(b scene.Box) {
 	d.Pen().Text(st, scene.Pt(x, b.Bottom-34), scene.Centre, lines[0])
 }
 
-// input draws the way from the actuator to a linear plant, on which a disturbance joins the control.
+// input draws the wire from the actuator to a linear plant, with the junction where a disturbance is added to the
+// control signal.
 func (d diagram) input(actuator, plant scene.Box) {
 	at := scene.Pt(plant.Left-72, plant.Centre().Y)
 	d.junction(at, actuator.Right, plant.Left)
 	d.Pen().Named("wire").Text(d.bold(smallSize, d.ink.Ink), scene.Pt((actuator.Right+at.X-sumRadius)/2, at.Y-30), scene.Centre, d.run.Signal(d.lane.Loop.Output).Control)
-	d.strike(record.AtPlant, scene.Box{Left: at.X - 170, Top: d.room.Top, Right: at.X + 170, Bottom: plant.Top}, "disturbance", at.Y-sumRadius)
+	d.drawFault(record.AtPlant, scene.Box{Left: at.X - 170, Top: d.room.Top, Right: at.X + 170, Bottom: plant.Top}, "disturbance", at.Y-sumRadius)
 }

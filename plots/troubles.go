@@ -8,19 +8,20 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The tracks of a timeline that say what went wrong: mishaps, spans, and the waits of the worst finding.
+// This file draws the tracks of a timeline that show what went wrong: incidents, spans, and the waits of the worst
+// finding.
 
-// mishapTracks gives each mishap a line of text, with a guide down through
-// the tracks. The earliest is highest, so that no guide passes through a text.
-func (c *board) mishapTracks() (all []track) {
+// incidentTracks gives each incident a line of text, with a guide down through the tracks. The earliest is highest, so
+// that no guide crosses a text.
+func (c *laneTracks) incidentTracks() (all []track) {
 	const most = 3
-	for _, m := range c.mishaps(c.lane) {
-		all = append(all, c.mishapTrack(m))
+	for _, m := range c.incidents(c.lane) {
+		all = append(all, c.incidentTrack(m))
 	}
 	return all[:min(len(all), most)]
 }
 
-func (c *board) mishapTrack(m mishap) track {
+func (c *laneTracks) incidentTrack(m incident) track {
 	const gap, line = 24, 29
 	text, x := m.detail, c.axis.X(m.at)
 	st, anchor, align, width := c.bold(smallSize+2, c.ink.Mark(m.verdict())), x+gap, scene.Left, c.room.Right-x-gap
@@ -31,28 +32,29 @@ func (c *board) mishapTrack(m mishap) track {
 	if c.bold(smallSize-2, st.Color).Measure(text) > width && len(c.lanes) == 1 {
 		most = 2
 	}
-	return track{line * float64(most), 1.3 * line * float64(most), telling, func(b scene.Box) {
+	return track{line * float64(most), 1.3 * line * float64(most), priorityMedium, func(b scene.Box) {
 		st.Size = min(st.Size, b.Height()/float64(most)/1.22)
 		st, lines := st.Shrink(text, width, most, min(st.Size, leastSize+2))
 		pen, top := c.pen.From(m.at), b.Centre().Y-float64(len(lines))*st.Leading()/2
 		at := scene.Pt(x, top+st.Leading()/2)
-		pen.As(scene.Guide).Line(scene.Stroke(c.ink.Mark(m.verdict()), 2), at, scene.Pt(x, c.foot))
-		c.markMishap(pen, m.verdict(), at, 0.42*st.Size)
+		pen.As(scene.Guide).Line(scene.Stroke(c.ink.Mark(m.verdict()), 2), at, scene.Pt(x, c.bottomY))
+		c.markIncident(pen, m.verdict(), at, 0.42*st.Size)
 		pen.Named("breach").Lines(st, scene.Pt(anchor, top), align, lines)
 	}}
 }
 
-// waitTracks draws where the time of the worst finding went, unless it is too short to see or a span has its stages.
-func (c *board) waitTracks() []track {
+// waitTracks shows what the worst finding spent its time waiting for, unless the finding is too short to see or a
+// span already shows its stages.
+func (c *laneTracks) waitTracks() []track {
 	x := c.diagnosis(c.lane).Worst()
 	if x == nil || !slices.ContainsFunc(x.Waits, func(w record.Wait) bool { return !w.Routine }) || !c.shows(x.From, x.To) || x.Until(c.lane.End)-x.From < c.axis.Span(12) ||
-		slices.ContainsFunc(c.shades(c.lane), func(s record.Span) bool { return s.Stages != nil && s.From < x.To && x.From < s.To }) {
+		slices.ContainsFunc(c.visibleSpans(c.lane), func(s record.Span) bool { return s.Stages != nil && s.From < x.To && x.From < s.To }) {
 		return nil
 	}
-	return []track{{30, 48, telling, func(row scene.Box) {
+	return []track{{30, 48, priorityMedium, func(row scene.Box) {
 		r := ribbon{lane: c.lane, name: "waits", overflows: true}
 		for _, w := range x.Waits {
-			s := span{stretch: within(c.lane, w.From, w.To), text: w.What, mood: brewing}
+			s := segment{stretch: within(c.lane, w.From, w.To), text: w.What, severity: severityWarning}
 			if !c.lane.Owns(w.Holder) {
 				s.brief = w.Holder
 			}
@@ -60,29 +62,30 @@ func (c *board) waitTracks() []track {
 				s.text = x.Subject + ": " + s.text
 			}
 			if w.Trouble {
-				s.mood = amiss
+				s.severity = severityBad
 			} else if w.Routine {
-				s.mood = fine
+				s.severity = severityNormal
 			}
-			if n := len(r.spans) - 1; n >= 0 && r.spans[n].text == s.text {
-				r.spans[n].To = s.To
-			} else if c.shows(s.From, s.To) && (!w.Obvious || s.To-s.From >= c.axis.Span(grain)) {
-				r.spans = append(r.spans, s)
+			if n := len(r.segments) - 1; n >= 0 && r.segments[n].text == s.text {
+				r.segments[n].To = s.To
+			} else if c.shows(s.From, s.To) && (!w.Obvious || s.To-s.From >= c.axis.Span(resolution)) {
+				r.segments = append(r.segments, s)
 			}
 		}
-		c.standing(r, row)
+		c.drawStatusRow(r, row)
 	}}}
 }
 
-// spansOn returns those of the lane that belong on a row.
-func (c *board) spansOn(topic string) []record.Span {
-	return slices.DeleteFunc(slices.Clone(c.shades(c.lane)), func(s record.Span) bool { return s.Topic != topic })
+// spansOn returns the lane's spans on a topic.
+func (c *laneTracks) spansOn(topic string) []record.Span {
+	return slices.DeleteFunc(slices.Clone(c.visibleSpans(c.lane)), func(s record.Span) bool { return s.Topic != topic })
 }
 
-// topicTracks gives a row to the spans of each topic that is no entity's. Those that overlap get rows of their own.
-func (c *board) topicTracks(taken map[string]bool) (all []track) {
+// topicTracks returns a row for the spans of each topic that does not belong to an entity. Overlapping spans get
+// separate rows.
+func (c *laneTracks) topicTracks(taken map[string]bool) (all []track) {
 	const most = 3
-	for _, first := range c.shades(c.lane) {
+	for _, first := range c.visibleSpans(c.lane) {
 		if taken[first.Topic] {
 			continue
 		}
@@ -95,45 +98,49 @@ func (c *board) topicTracks(taken map[string]bool) (all []track) {
 				rows = append(rows, []record.Span{s})
 			}
 		}
-		wanted := telling
+		wanted := priorityMedium
 		if first.Obstacle {
-			wanted = handy
+			wanted = priorityLow
 		}
 		all = append(all, c.breakdownTracks(first.Topic)...)
 		for _, spans := range rows {
 			all = append(all, track{28, 48, wanted, func(row scene.Box) {
 				c.name(row, first.Topic)
-				c.drawShades(spans, row)
+				c.drawSpanBars(spans, row)
 			}})
 		}
 	}
 	return all
 }
 
-// drawShades draws spans as bars, and gives each its words in it or beside it.
-func (c *board) drawShades(spans []record.Span, row scene.Box) {
+// drawSpanBars draws spans as bars, each with a label inside or beside it.
+func (c *laneTracks) drawSpanBars(spans []record.Span, row scene.Box) {
 	const mostNamed = 12
-	b, spelled := inset(row), c.longestStaged(spans)
+	b, itemized := inset(row), c.longestStaged(spans)
 	bars := make([]scene.Box, len(spans))
 	for i := range spans {
 		s, color := &spans[i], c.healthColor(spans[i].Health)
 		if s.Obstacle {
 			bars[i] = c.bar(s.Name, scene.Stroke(color, 2), within(c.lane, s.From, s.To), b)
 			c.hatch(c.pen.From(s.From).As(scene.Backdrop).Along(c.axis), bars[i], 0.3)
-			c.key.add(c.hatchKey(s.Name))
+			c.legend.add(c.hatchLegendEntry(s.Name))
 			continue
 		}
 		bars[i] = c.bar(s.Name, scene.Fill(color), within(c.lane, s.From, s.To), b)
-		c.key.add(keyEntry{name: s.Name, ink: scene.Fill(color)})
+		c.legend.add(legendEntry{name: s.Name, ink: scene.Fill(color)})
 		c.drawStages(s, b)
 	}
 	for i := 0; i < len(spans) && len(spans) <= mostNamed; i++ {
 		s, size := &spans[i], min(c.textIn(b).Size, smallSize)
-		inside, outside, text, from := c.bold(size, c.ink.Paper), c.bold(size, c.healthColor(s.Health)), lengthWords(c.lane, s), s.To
+		inside, outside, text, from := c.bold(size, c.ink.Paper), c.bold(size, c.healthColor(s.Health)), durationLabel(c.lane, s), s.To
 		if s.Obstacle {
 			inside, outside, text, from = c.plain(size, c.ink.Ink), c.plain(size, c.ink.Ink), cmp.Or(s.Text, s.Name), s.From
 		}
-		if s == spelled || s.Stages == nil && c.inscribeAt(from, "span", inside, bars[i], text) {
+		labelled := s == itemized
+		if !labelled && s.Stages == nil {
+			labelled = c.labelBarAt(from, "span", inside, bars[i], text)
+		}
+		if labelled {
 			continue
 		}
 		free, y := row, row.Centre().Y
@@ -144,14 +151,15 @@ func (c *board) drawShades(spans []record.Span, row scene.Box) {
 			free.Right = bars[i+1].Left
 		}
 		beside := []scene.Spot{scene.Left.At(bars[i].Right+12, y), scene.Right.At(bars[i].Left-12, y)}
-		if !c.pen.From(from).Named("span").Place(outside, text, free, beside) && s.Short != "" {
-			c.inscribeAt(from, "span", inside, bars[i], s.Short)
+		labelled = c.pen.From(from).Named("span").Place(outside, text, free, beside)
+		if !labelled && s.Short != "" {
+			c.labelBarAt(from, "span", inside, bars[i], s.Short)
 		}
 	}
 }
 
-// longestStaged returns the longest of some spans that has stages, or nil.
-func (c *board) longestStaged(spans []record.Span) (longest *record.Span) {
+// longestStaged returns the longest of the spans that have stages, or nil.
+func (c *laneTracks) longestStaged(spans []record.Span) (longest *record.Span) {
 	for i := range spans {
 		if s := &spans[i]; s.Stages != nil && (longest == nil || s.To-s.From > longest.To-longest.From) {
 			longest = s
@@ -161,7 +169,7 @@ func (c *board) longestStaged(spans []record.Span) (longest *record.Span) {
 }
 
 // stageInk paints the nth stage of a span, each darker than the last.
-func (c *board) stageInk(s *record.Span, n int) scene.Ink {
+func (c *laneTracks) stageInk(s *record.Span, n int) scene.Ink {
 	color, fill := c.healthColor(s.Health), c.ink.Ink
 	if strengths := []float64{0.15, 0.4, 0.7, 1}; n < len(strengths) {
 		fill = c.ink.Tint(color, strengths[n])
@@ -169,8 +177,8 @@ func (c *board) stageInk(s *record.Span, n int) scene.Ink {
 	return scene.Ink{Fill: fill, Stroke: color, Width: 1.5}
 }
 
-// drawStages divides a span's bar by where the time went.
-func (c *board) drawStages(s *record.Span, b scene.Box) {
+// drawStages divides a span's bar into its stages.
+func (c *laneTracks) drawStages(s *record.Span, b scene.Box) {
 	for i, stage := range s.Stages {
 		if stage.To <= stage.From || !c.shows(stage.From, stage.To) {
 			continue
@@ -179,19 +187,19 @@ func (c *board) drawStages(s *record.Span, b scene.Box) {
 		if i >= 2 {
 			st.Color = c.ink.Paper
 		}
-		c.inscribe("stage", st, c.bar(stage.Name, c.stageInk(s, i), stretch{From: stage.From, To: stage.To}, b), stage.Name)
+		c.labelBar("stage", st, c.bar(stage.Name, c.stageInk(s, i), stretch{From: stage.From, To: stage.To}, b), stage.Name)
 	}
 }
 
-// breakdownTracks spells out the stages of a topic's longest span that has any. Most are too short
-// to hold their names, and the shortness is the point.
-func (c *board) breakdownTracks(topic string) []track {
+// breakdownTracks lists the stages of a topic's longest staged span as text. Most stages are too short for a label,
+// and their shortness is worth seeing.
+func (c *laneTracks) breakdownTracks(topic string) []track {
 	s := c.longestStaged(c.spansOn(topic))
 	if s == nil {
 		return nil
 	}
-	return []track{{28, 42, telling, func(b scene.Box) {
-		st, lead := c.plain(min(c.textIn(b).Size, smallSize+2), c.ink.Ink), lengthWords(c.lane, s)+":"
+	return []track{{28, 42, priorityMedium, func(b scene.Box) {
+		st, lead := c.plain(min(c.textIn(b).Size, smallSize+2), c.ink.Ink), durationLabel(c.lane, s)+":"
 		words := func(stage record.Stage) string { return stage.Name + " " + (stage.To - stage.From).String() }
 		width := c.bold(st.Size, st.Color).Measure(lead)
 		for _, stage := range s.Stages {

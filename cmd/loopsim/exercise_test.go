@@ -30,7 +30,7 @@ func TestEveryExerciseFits(t *testing.T) {
 	}
 }
 
-func TestCtrlCLeavesNoHandInUnlisted(t *testing.T) {
+func TestCtrlCLeavesNoSubmissionUnlisted(t *testing.T) {
 	e, err := exercises.Find("double-create")
 	if err != nil {
 		t.Fatal(err)

@@ -56,7 +56,8 @@ func (c *checkCommand) run(cmd *cobra.Command, e *exercises.Exercise, files []st
 	if refused && c.output == "table" {
 		return submissions[0].RunError
 	}
-	switch err := c.print(cmd, submissions); {
+	err := c.print(cmd, submissions)
+	switch {
 	case err != nil:
 		return err
 	case refused:

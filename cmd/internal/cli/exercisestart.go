@@ -26,7 +26,8 @@ in which to run it and step through it. A file that exists is never overwritten.
 }
 
 func startExercise(cmd *cobra.Command, e *exercises.Exercise, _ []string) error {
-	if err := safefile.Create(e.Script(), textWriter(taskComment(e)+"\n"+e.Starter())); errors.Is(err, safefile.ErrExists) {
+	err := safefile.Create(e.Script(), textWriter(taskComment(e)+"\n"+e.Starter()))
+	if errors.Is(err, safefile.ErrExists) {
 		return fmt.Errorf("%s already exists, and is left as it is: go on with `loopsim exercise check %s`, or move it away to start again", e.Script(), e.Name)
 	} else if err != nil {
 		return err

@@ -94,7 +94,8 @@ func (c *exploreCommand) run(cmd *cobra.Command, args []string) error {
 	if found >= 0 && c.out != "" {
 		searches[found].Saved, unsaved = saveFinding(cmd, searches[found].Report, c.out)
 	}
-	switch err := errors.Join(c.print(cmd, args[0], searches), unsaved); {
+	err = errors.Join(c.print(cmd, args[0], searches), unsaved)
+	switch {
 	case err != nil:
 		return err
 	case found >= 0:

@@ -33,14 +33,15 @@ func (v *funcFlag) Set(text string) error {
 // typedFlag returns a flag that is parsed in the same way as a scenario key of type t.
 func typedFlag(kind string, t decl.Type) *funcFlag {
 	return &funcFlag{kind: kind, set: func(text string) error {
-		if _, problem := t.Scalar.Set(text); problem != nil {
+		_, problem := t.Scalar.Set(text)
+		if problem != nil {
 			return problem
 		}
 		return nil
 	}}
 }
 
-// changedFlags returns the flags that the user gave, except those named in but, quoted so that they can be typed
+// changedFlags returns the flags that the user gave, without those named in except, quoted so that they can be typed
 // again.
 func changedFlags(cmd *cobra.Command, except ...string) (given []string) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {

@@ -17,7 +17,7 @@ import (
 type Submission struct {
 	Exercise *exercises.Exercise
 	Script   string
-	// RunError, unless nil, is why it could not be run.
+	// RunError is the reason that the script could not be run, or nil.
 	RunError error
 	exercises.Grade
 	Saved

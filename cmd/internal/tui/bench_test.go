@@ -12,7 +12,7 @@ import (
 // the same in one of a thousand.
 func BenchmarkKey(b *testing.B) {
 	busy := func(minutes int) user {
-		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, controllers: [level], api: {watchDelay: 1s},
+		return newUser(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, controllers: [level], api: {watchDelay: 1s},
 timeline: [{at: 0s, every: 1m, set: {replicas: 5}}, {at: 30s, every: 1m, set: {replicas: 2}}]}`, minutes))}, 160, 50)
 	}
 	users := []user{busy(4), busy(1500)}
@@ -25,7 +25,7 @@ timeline: [{at: 0s, every: 1m, set: {replicas: 5}}, {at: 30s, every: 1m, set: {r
 // BenchmarkKeyInADatabase does the same for a database that fails over twice an hour.
 func BenchmarkKeyInADatabase(b *testing.B) {
 	busy := func(minutes int) user {
-		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, cluster: {replicas: 3}, controllers: [operator],
+		return newUser(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %dm, cluster: {replicas: 3}, controllers: [operator],
 timeline: [{at: 1m, every: 30m, failNode: {target: primary, for: 2m}}]}`, minutes))}, 160, 50)
 	}
 	users := []user{busy(5), busy(12_000)}
@@ -38,7 +38,7 @@ timeline: [{at: 1m, every: 30m, failNode: {target: primary, for: 2m}}]}`, minute
 // BenchmarkKeyInALinearLoop does the same for a noisy loop that acts every 50ms.
 func BenchmarkKeyInALinearLoop(b *testing.B) {
 	busy := func(seconds int) user {
-		return sit(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %ds, plant: {linear: {num: [1], den: [1, 1]}}, sensors: {output: {noise: 0.1}},
+		return newUser(b, Options{Run: runOf(b, fmt.Sprintf(`{duration: %ds, plant: {linear: {num: [1], den: [1, 1]}}, sensors: {output: {noise: 0.1}},
 controllers: [{type: pid, kp: 3, ki: 1, period: 50ms}], timeline: [{at: 1s, set: {target: 1}}]}`, seconds))}, 160, 50)
 	}
 	users := []user{busy(10), busy(10_500)}

@@ -13,19 +13,19 @@ import (
 // calling other components.
 func callSections(t *runIndex, r, plans priority) (sections []section) {
 	if t.any(func(k *laneIndex) bool { return (k.writes || k.commandsPeers) && !k.Owns(k.decider) }) {
-		sections = append(sections, rowOf(plans, "decided", column.decided))
+		sections = append(sections, rowOf(plans, "decided", column.planCell))
 	}
 	more := rowRequest{rank: spare, rows: pick(r < spare, 1, 0)}
 	if t.any(func(k *laneIndex) bool { return k.commandsPeers }) {
 		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.Told, rows) }, more))
 	}
 	if t.any(func(k *laneIndex) bool { return k.writes && !k.Owns(k.decider) }) {
-		sections = append(sections, blockOf(r, "wrote", column.wrote, more))
+		sections = append(sections, blockOf(r, "wrote", column.writesCells, more))
 	}
 	return sections
 }
 
-func (c column) wrote(rows int) []cell {
+func (c column) writesCells(rows int) []cell {
 	if c.Throttled != nil {
 		return []cell{newCell(term.Warn, c.Throttled.Verb+" waits for the rate limit", "rate limited")}
 	}

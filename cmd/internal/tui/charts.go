@@ -67,7 +67,7 @@ func newLaneCharts(m *model) *laneCharts {
 // reveal redraws the charts if a quiz has changed how much of the run is visible.
 func (c *laneCharts) reveal(m *model) {
 	if c != nil && c.until != pick(m.quiz.hides(), m.cursor.At, m.Duration) {
-		m.arrange()
+		m.relayout()
 	}
 }
 
@@ -75,7 +75,7 @@ func (m *model) chartSignal(way direction) {
 	all := m.Charted()
 	now := slices.IndexFunc(all, func(s record.Signal) bool { return s.Name == m.signal })
 	m.signal = all[(max(now, 0)+len(all)+int(way))%len(all)].Name
-	m.arrange()
+	m.relayout()
 	m.notice = m.chart.Legend()
 }
 

@@ -20,7 +20,7 @@ func fromTwo(t *testing.T, lesson string) *record.Recording {
 }
 
 func TestTimesAreShownAndTypedByTheClock(t *testing.T) {
-	u := sit(t, Options{Run: fromTwo(t, "backoff")}, 80, 24).keys("g").sees(`a time of day from 14:00 to 14:14`)
+	u := newUser(t, Options{Run: fromTwo(t, "backoff")}, 80, 24).keys("g").sees(`a time of day from 14:00 to 14:14`)
 	u.enter("14:08").sees(`14:08:00.0000 until 14:14$`, ` 14:10 `, `^▸14:06:10.0000 world`, `^queue +backoff 3m6s`)
 	u.keys("w").sees(`not ended by 14:08:00`, `^ +14:00:10.018 +For 7m50s`)
 	u.keys("esc i").sees(`^Inject at 14:08:00.001`).keys("esc g").enter("90s").sees(`14:01:30.0000 until`)
@@ -53,6 +53,6 @@ func TestWhyGivesNoInstantAsADuration(t *testing.T) {
 
 func TestASignalWithNoSetpointIsChartedBesideTheCount(t *testing.T) {
 	r := runOf(t, `{duration: 10s, signal: cacheLag, api: {watchDelay: 4s}, controllers: [cached], timeline: [{at: 1s, set: {replicas: 2}}]}`)
-	sit(t, Options{Run: r}, 80, 24).keys("g").enter("3s").sees(`^replicas +1, 1 short`, `^cached +4s┤`, `^now 2s +┤`, `^cacheLag +0s`)
-	sit(t, Options{Run: r, Quiz: true}, 80, 24).keys("end").sees(`What will cacheLag.peak be for cached\?`).enter("4s").sees(`^Right: 4s`)
+	newUser(t, Options{Run: r}, 80, 24).keys("g").enter("3s").sees(`^replicas +1, 1 short`, `^cached +4s┤`, `^now 2s +┤`, `^cacheLag +0s`)
+	newUser(t, Options{Run: r, Quiz: true}, 80, 24).keys("end").sees(`What will cacheLag.peak be for cached\?`).enter("4s").sees(`^Right: 4s`)
 }

@@ -69,8 +69,8 @@ func viewEveryWay(t *testing.T, data []byte) {
 		o.Kind = kind
 		_, _ = plots.Draw([]*record.Recording{run}, o) // refusing is fine too
 	}
-	u := sit(t, Options{Run: run}, 120, 40)
+	u := newUser(t, Options{Run: run}, 120, 40)
 	for _, keys := range []string{"d right right w", "esc v w", "esc tab end w", "esc o enter", "esc esc c", "esc s", "esc y r r w"} {
-		u.keys(keys).look()
+		u.keys(keys).screenText()
 	}
 }

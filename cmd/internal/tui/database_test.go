@@ -63,7 +63,7 @@ func TestIdleHoursCostNoStepsAndNoLines(t *testing.T) {
 
 func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
 	quiz := func(lesson string) user {
-		return sit(t, Options{Run: runOf(t, lesson), Quiz: true}, 80, 24).keys("end")
+		return newUser(t, Options{Run: runOf(t, lesson), Quiz: true}, 80, 24).keys("end")
 	}
 	u := quiz("disk-fill").sees(`1m00.0000s of`, `Will there be a full disk in edge\?`).misses("✗").misses("██████")
 	u.enter("maybe").sees(`neither yes nor no`).keys("esc").sees(`^It is yes\.`)
@@ -74,7 +74,7 @@ func TestTheQuizAsksWhatADatabaseLessonIsAbout(t *testing.T) {
 }
 
 func TestTheClientsRowTellsTheTruth(t *testing.T) {
-	lesson := func(name string) user { return sit(t, Options{Run: runOf(t, name)}, 160, 40) }
+	lesson := func(name string) user { return newUser(t, Options{Run: runOf(t, name)}, 160, 40) }
 	lesson("split-brain").at("50s").sees(`^clients +still write to db-0.* can write.* can write`, `^network +db-0 cut off`)
 	u := lesson("full-stack")
 	u.at("26s").sees(`^clients +are not writing.* are not writing`)
@@ -82,6 +82,6 @@ func TestTheClientsRowTellsTheTruth(t *testing.T) {
 }
 
 func TestWhyBeginsWithTheTroubleBetweenEvents(t *testing.T) {
-	u := sit(t, Options{Run: runOf(t, "split-brain")}, 80, 24)
+	u := newUser(t, Options{Run: runOf(t, "split-brain")}, 80, 24)
 	u.at("50s").keys("w").sees(`^What led to the split brain at 43`)
 }

@@ -37,7 +37,7 @@ func decisionSections(t *runIndex) []section {
 	}
 	sections = append(sections, termSections(t, control.Smooth)...)
 	if !control.Smooth { // a smooth control's own row says what was wanted, and nothing but a limit holds it back
-		sections = append(sections, rowOf(essential, "wants", column.wants), rowOf(essential, "held by", column.heldBy))
+		sections = append(sections, rowOf(essential, "wants", column.wantedCell), rowOf(essential, "held by", column.limitCell))
 	}
 	if control.Name != "" {
 		sections = append(sections, signalRow(essential, label(control), control, column.control))
@@ -101,8 +101,8 @@ func (c column) allTerms() cell {
 	return newCell(term.Plain, "error "+brief(w.Error)+": "+all, all, strings.Join(tight, " "))
 }
 
-// wants shows the result of the controller's rule, before any limit was applied.
-func (c column) wants() cell {
+// wantedCell shows the result of the controller's rule, before any limit was applied.
+func (c column) wantedCell() cell {
 	switch w := c.decisionTerms(); {
 	case c.Refused != nil && !c.isDown():
 		return newCell(term.Warn, "it cannot say: "+c.Refused.Error, c.Refused.Error, "it cannot say")
@@ -124,7 +124,7 @@ var limitDescriptions = map[record.Reason][]string{
 	record.Saturated:  {"its bounds"},
 }
 
-func (c column) heldBy() cell {
+func (c column) limitCell() cell {
 	if c.decisionTerms() == nil || c.Refused != nil {
 		return cell{}
 	}

@@ -48,7 +48,7 @@ func toyRun() *record.Recording {
 }
 
 func TestAnUnknownPartIsDrawnFromItsFacts(t *testing.T) {
-	u := sit(t, Options{Run: toyRun()}, 80, 24).at("20s")
+	u := newUser(t, Options{Run: toyRun()}, 80, 24).at("20s")
 	u.sees(`▸keeper$`, `^wanted +80%$`, `^level +70%, 10% low$`, `^pump-1 +duty! +wear 15% +is jammed$`, `^valves +● inlet$`,
 		`^garden +the garden gets no water$`, `^unhealthy inlet feeds pump-1$`, `^waiting +repair \(the plumber\), 10s so far$`)
 	u.keys("w").sees(`^What led to the drought at 10s\?`, `For 10s, the plumber was on the way`)
@@ -79,7 +79,7 @@ func TestWhyTriesTheRunWithoutItsCause(t *testing.T) {
 	start(t, "missed-event").keys("end w").sees(`^✗ edge: `).keys("end").sees(rerun)
 	start(t, "missed-event").at("30s").keys("w end").sees(rerun)
 	start(t, "missed-event").at("5s").keys("w end").misses("What if")
-	sit(t, Options{Run: runOf(t, "missed-event"), Quiz: true}, 80, 24).keys("d w end").misses("What if")
+	newUser(t, Options{Run: runOf(t, "missed-event"), Quiz: true}, 80, 24).keys("d w end").misses("What if")
 }
 
 func TestARecurringFailureCostsFewSteps(t *testing.T) {
@@ -107,11 +107,11 @@ func TestReleasedRecordingsCanBeSteppedThrough(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		u := sit(t, Options{Run: r}, 80, 24)
+		u := newUser(t, Options{Run: r}, 80, 24)
 		for u.keys("right").notice == "" {
-			u.look()
+			u.screenText()
 		}
-		u.keys("end").sees(`^` + regexp.QuoteMeta(u.selected().sentence()[:20])).keys("w").sees(`^Why, in`)
+		u.keys("end").sees(`^` + regexp.QuoteMeta(u.selected().summaryLine()[:20])).keys("w").sees(`^Why, in`)
 	}
 }
 

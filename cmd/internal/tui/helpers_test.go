@@ -64,14 +64,14 @@ type user struct {
 	*model
 }
 
-func sit(t testing.TB, o Options, width, height int) user {
+func newUser(t testing.TB, o Options, width, height int) user {
 	u := user{t, newModel(o)}
 	u.Update(tea.WindowSizeMsg{Width: width, Height: height})
 	return u
 }
 
 func start(t testing.TB, scenario string) user {
-	return sit(t, Options{Run: runOf(t, scenario)}, 80, 24)
+	return newUser(t, Options{Run: runOf(t, scenario)}, 80, 24)
 }
 
 var namedKeys = map[string]tea.Key{
@@ -118,7 +118,7 @@ func (u user) choose(label string) user {
 			return u.keys(strings.Repeat("down ", i-list.chosen)).sees("^▸ " + regexp.QuoteMeta(label) + " ").keys("enter")
 		}
 	}
-	u.Fatalf("no item %q in:\n%s", label, u.look())
+	u.Fatalf("no item %q in:\n%s", label, u.screenText())
 	return u
 }
 
@@ -140,9 +140,9 @@ func unpainted(screen string) string {
 	}
 }
 
-// look returns the screen without its colours, having checked that it fits the
+// screenText returns the screen without its colours, having checked that it fits the
 // window and holds nothing else that a terminal would obey.
-func (u user) look() string {
+func (u user) screenText() string {
 	u.Helper()
 	lines := strings.Split(unpainted(u.View().Content), "\n")
 	for i, line := range lines {
@@ -161,7 +161,7 @@ func (u user) look() string {
 func (u user) sees(patterns ...string) user {
 	u.Helper()
 	for _, pattern := range patterns {
-		if screen := u.look(); !regexp.MustCompile("(?m)" + pattern).MatchString(screen) {
+		if screen := u.screenText(); !regexp.MustCompile("(?m)" + pattern).MatchString(screen) {
 			u.Fatalf("no %q in:\n%s", pattern, screen)
 		}
 	}
@@ -170,7 +170,7 @@ func (u user) sees(patterns ...string) user {
 
 func (u user) misses(text string) user {
 	u.Helper()
-	if screen := u.look(); strings.Contains(screen, text) {
+	if screen := u.screenText(); strings.Contains(screen, text) {
 		u.Fatalf("%q is in:\n%s", text, screen)
 	}
 	return u

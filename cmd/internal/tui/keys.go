@@ -79,7 +79,7 @@ func keyMap() []group {
 		}},
 		{"Look", []binding{
 			bind("Tab", "select the next lane; Shift-Tab, the previous", "tab", "shift+tab", moveHandler((*model).selectLane)),
-			bind("f", "focus: show and step through that lane alone", "f", "", actionHandler(func(m *model) { m.focus = !m.focus; m.arrange() })),
+			bind("f", "focus: show and step through that lane alone", "f", "", actionHandler(func(m *model) { m.focus = !m.focus; m.relayout() })),
 			bind("w", "why: the causes of the log's last event, and of any open finding", "w", "", (*model).showWhy),
 			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", actionHandler((*model).pickObject)).only(hasObjects),
 			bind("y Y", "chart the next, previous signal", "y", "Y", moveHandler((*model).chartSignal)).only(hasSignals),
@@ -88,7 +88,7 @@ func keyMap() []group {
 			bind("/", "search the log", "/", "", actionHandler((*model).askSearch)),
 			bind("n N", "next, previous match", "n", "N", moveHandler((*model).search)),
 			bind("&", "filter the log", "&", "", actionHandler((*model).askFilter)),
-			bind("Esc", "clear the filter, and leave focus", "esc", "", actionHandler(func(m *model) { m.focus, m.log = false, logView{}; m.arrange() })),
+			bind("Esc", "clear the filter, and leave focus", "esc", "", actionHandler(func(m *model) { m.focus, m.log = false, logView{}; m.relayout() })),
 		}},
 		{"What if", []binding{
 			bind("i", "inject an action just after the cursor", "i", "", actionHandler((*model).pickAction)),

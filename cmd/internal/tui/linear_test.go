@@ -43,7 +43,7 @@ func TestAStepStopsWhereTheOutputSettles(t *testing.T) {
 }
 
 func TestStepsTellTheStoryOfWindup(t *testing.T) {
-	u := sit(t, Options{Run: runOf(t, "windup", "none")}, 80, 24)
+	u := newUser(t, Options{Run: runOf(t, "windup", "none")}, 80, 24)
 	var story []string
 	for u.keys("right"); u.notice == ""; u.keys("right") {
 		if text := u.momentsNow(); text != "" {
@@ -66,8 +66,8 @@ func TestADivergingLaneIsSaidToBe(t *testing.T) {
 
 func TestKeysWithNothingToShowAreNotOffered(t *testing.T) {
 	u := start(t, "windup").at("1m")
-	if before := u.look(); u.keys("o").look() != before {
-		t.Errorf("o opened:\n%s", u.look())
+	if before := u.screenText(); u.keys("o").screenText() != before {
+		t.Errorf("o opened:\n%s", u.screenText())
 	}
 	u.keys("?").sees(`chart the next`).misses("objects").keys("esc y").sees(`^control +0s`, `^now 1.2 `).keys("y y").misses("now ")
 	u.keys("c").sees(`plant.linear.den +\[30, 1\]`).misses("api.").misses(".target")
@@ -76,7 +76,7 @@ func TestKeysWithNothingToShowAreNotOffered(t *testing.T) {
 }
 
 func TestTheQuizAsksWhatALinearLoopGetsWrong(t *testing.T) {
-	quiz := func(scenario string) user { return sit(t, Options{Run: runOf(t, scenario), Quiz: true}, 80, 24) }
+	quiz := func(scenario string) user { return newUser(t, Options{Run: runOf(t, scenario), Quiz: true}, 80, 24) }
 	quiz(unstable).keys("end").sees(`5.0000s of`, `Will weak be stable\?`).misses("↓").enter("n").sees(`^Right: no`).keys("enter").enter("y").sees(`^Right: yes`)
 	quiz(linear("", `{type: pid, kp: 4}`, "")).keys("end").sees(`Will pid settle on its setpoint\?`).enter("y").sees(`^Not y: no`)
 	quiz("windup").keys("end").sees(`percentage of the step will none overshoot`).enter("20").sees(`^Right: 19.3%`)
@@ -92,9 +92,9 @@ func TestASavedRecordingShowsTheSameScreens(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		a, b := sit(t, Options{Run: run}, 120, 40), sit(t, Options{Run: saved}, 120, 40)
+		a, b := newUser(t, Options{Run: run}, 120, 40), newUser(t, Options{Run: saved}, 120, 40)
 		for _, keys := range []string{"d right right", "r r", "w", "esc y tab end", "home i"} {
-			if want, got := a.keys(keys).look(), b.keys(keys).look(); got != want {
+			if want, got := a.keys(keys).screenText(), b.keys(keys).screenText(); got != want {
 				t.Errorf("after %s, got\n%swant\n%s", keys, got, want)
 			}
 		}
@@ -102,7 +102,7 @@ func TestASavedRecordingShowsTheSameScreens(t *testing.T) {
 }
 
 func TestAStepStopsWhereAThermostatSwitches(t *testing.T) {
-	u := sit(t, Options{Run: runOf(t, "thermostat", "on-off")}, 80, 24).at("2m")
+	u := newUser(t, Options{Run: runOf(t, "thermostat", "on-off")}, 80, 24).at("2m")
 	first := u.keys("right").sees(`^control goes from [01] to [01]\.`).momentsNow()
 	if second := u.keys("right").sees(`^control goes from [01] to [01]\.`).momentsNow(); second == first {
 		t.Errorf("a switch was skipped between two steps that both say %q", first)

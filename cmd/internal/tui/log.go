@@ -11,7 +11,7 @@ import (
 
 // logView holds the log's search text and filter.
 type logView struct {
-	sought, filter string
+	searchText, filter string
 	// filtered are each lane's lines that pass the filter.
 	filtered [][]record.ID
 }
@@ -93,25 +93,25 @@ func (m *model) drawLog(l layout) []string {
 
 func (m *model) askSearch() {
 	m.ask("Search the log for", "", "n and N then go from match to match", withoutCommand(func(text string) error {
-		m.log.sought = text
+		m.log.searchText = text
 		m.search(forward)
 		return nil
 	}))
 }
 
 func (m *model) search(way direction) {
-	if m.log.sought == "" {
+	if m.log.searchText == "" {
 		m.notice = "Press / to search the log."
 		return
 	}
 	k, lines := m.selected(), m.log.lines(m.runIndex, m.lane)
 	for i := m.linesDone() - 1 + int(way); i >= 0 && i < len(lines); i += int(way) {
-		if k.lineContains(lines[i], m.log.sought) {
+		if k.lineContains(lines[i], m.log.searchText) {
 			m.goTo(k.Cursor(k.Event(lines[i])))
 			return
 		}
 	}
-	m.notice = "No " + pick(way == forward, "later", "earlier") + " event of " + k.Name + " has “" + m.log.sought + "”."
+	m.notice = "No " + pick(way == forward, "later", "earlier") + " event of " + k.Name + " has “" + m.log.searchText + "”."
 }
 
 func (m *model) askFilter() {

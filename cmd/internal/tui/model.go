@@ -44,8 +44,8 @@ type model struct {
 
 	player
 	// quiz is nil unless predictions are asked for.
-	quiz    *quiz
-	quizzed bool
+	quiz        *quiz
+	quizEnabled bool
 	// dialog, if set, receives the keys.
 	dialog dialog
 	// notice is a message about the last key press. The next key press clears it.
@@ -69,7 +69,7 @@ type (
 )
 
 func newModel(o Options) *model {
-	m := &model{quizzed: o.Quiz, player: player{speed: normalSpeed}}
+	m := &model{quizEnabled: o.Quiz, player: player{speed: normalSpeed}}
 	if o.Run == nil {
 		m.pickLesson()
 	} else {
@@ -92,14 +92,14 @@ func (m *model) show(t *runIndex) {
 	if m.cursor.At > t.Duration {
 		m.cursor = replay.After(t.Duration)
 	}
-	if m.quizzed {
+	if m.quizEnabled {
 		m.quiz = newQuiz(t.Recording, m.cursor)
 		if m.quiz.none {
 			m.notice = "This run has nothing to predict, so the quiz has no questions."
 		}
 	}
 	m.log.refilter(m.runIndex)
-	m.arrange()
+	m.relayout()
 }
 
 func (m *model) Init() tea.Cmd { return nil }
@@ -109,7 +109,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
-		m.arrange()
+		m.relayout()
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
 	case tea.PasteMsg:

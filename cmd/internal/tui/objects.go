@@ -165,7 +165,10 @@ func fieldsOf(v *record.Version) []field {
 		for i := 0; nests && d.More(); i++ {
 			if open == '[' {
 				walk(fmt.Sprintf("%s[%d]", path, i))
-			} else if key, err := d.Token(); err == nil {
+				continue
+			}
+			key, err := d.Token()
+			if err == nil {
 				walk(fmt.Sprint(path, ".", key))
 			}
 		}

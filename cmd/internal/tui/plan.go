@@ -9,9 +9,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// decided shows what the current or last reconcile intended to do. A controller does not record its intent, so this
+// planCell shows what the current or last reconcile intended to do. A controller does not record its intent, so this
 // is inferred from the calls that the reconcile goes on to make.
-func (c column) decided() cell {
+func (c column) planCell() cell {
 	if c.Reconcile == nil {
 		return cell{}
 	}

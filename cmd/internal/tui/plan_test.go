@@ -11,14 +11,14 @@ func TestDecidedTellsWhatAReconcileSetOutToDo(t *testing.T) {
 		{"predicate", "none", "11s", "nothing to do"},               // it only reports the count
 		{"backoff", "default", "6m", "create 2 Pods"},               // the first create fails, and there is no second
 	} {
-		sit(t, Options{Run: runOf(t, c.lesson, c.lane)}, 120, 40).at(c.at).sees("^decided +" + c.want + " *$")
+		newUser(t, Options{Run: runOf(t, c.lesson, c.lane)}, 120, 40).at(c.at).sees("^decided +" + c.want + " *$")
 	}
 }
 
 func TestSlowestFollowsOneMemberOfAFleet(t *testing.T) {
 	r := runOf(t, fleet, "cached")
 	s := r.Lanes[0].Fleet.Slowest
-	u := sit(t, Options{Run: r}, 120, 40).sees("^slowest +none yet")
+	u := newUser(t, Options{Run: r}, 120, 40).sees("^slowest +none yet")
 	u.at(s.From.Exact()).sees("^slowest +" + s.Cluster + " awaits a write")
 	u.at(s.Answered.Exact()).sees("^slowest +" + s.Cluster + " is on its way")
 	u.keys("end").sees("^slowest +" + s.Cluster + " took " + (s.To - s.From).String())

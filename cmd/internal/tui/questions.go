@@ -29,7 +29,7 @@ func newQuestionBuilder(r *record.Recording) questionBuilder {
 		return nil
 	}
 	worst := diagnosis.Of(r, diagnosis.WorstLane(r)).Worst()
-	for _, about := range []func(*record.Recording, *record.Finding) questionBuilder{aboutStability, aboutAHazard, aboutTheSignal, aboutTheCost, aboutADifference} {
+	for _, about := range []func(*record.Recording, *record.Finding) questionBuilder{askAboutStability, askAboutHazard, askAboutSignal, askAboutCost, askAboutDifference} {
 		if ask := about(r, cmp.Or(worst, &record.Finding{})); ask != nil {
 			return ask
 		}
@@ -41,39 +41,39 @@ func anyLane(r *record.Recording, is func(*record.Lane) bool) bool {
 	return slices.ContainsFunc(r.Lanes, func(l record.Lane) bool { return is(&l) })
 }
 
-// whether asks a yes-or-no question at the first disturbance, because the response to that disturbance reveals the
+// yesNoQuestion asks a yes-or-no question at the first disturbance, because the response to that disturbance reveals the
 // answer.
-func whether(format string, yes func(*record.Lane) bool) questionBuilder {
+func yesNoQuestion(format string, yes func(*record.Lane) bool) questionBuilder {
 	return func(l *record.Lane) question {
 		return question{text: fmt.Sprintf(format, l.Name), answer: yesOrNo(yes(l)), outcome: l.MeasuredFrom + 1}
 	}
 }
 
-func aboutStability(r *record.Recording, _ *record.Finding) questionBuilder {
+func askAboutStability(r *record.Recording, _ *record.Finding) questionBuilder {
 	unstable := func(l *record.Lane) bool { return l.Motion != nil && l.Motion.Unstable() }
 	if !r.IsAnalog(r.Controlled()) || !anyLane(r, unstable) {
 		return nil
 	}
-	return whether("Will %s be stable?", func(l *record.Lane) bool { return !unstable(l) })
+	return yesNoQuestion("Will %s be stable?", func(l *record.Lane) bool { return !unstable(l) })
 }
 
-// aboutAHazard asks about the most severe data loss or safety violation that some lanes have and others avoid.
-func aboutAHazard(r *record.Recording, _ *record.Finding) questionBuilder {
+// askAboutHazard asks about the most severe data loss or safety violation that some lanes have and others avoid.
+func askAboutHazard(r *record.Recording, _ *record.Finding) questionBuilder {
 	for _, f := range diagnosis.Of(r, diagnosis.WorstLane(r)).Findings {
 		has := func(l *record.Lane) bool {
 			return slices.ContainsFunc(l.Findings, func(g record.Finding) bool { return g.Code == f.Code })
 		}
-		grave := f.Harm == record.DataLoss || f.Harm == record.Hazard || f.Harm == record.Limit && f.Code != record.Objective
-		if grave && anyLane(r, func(l *record.Lane) bool { return !has(l) }) {
-			return aboutAFinding(r, f, has)
+		severe := f.Harm == record.DataLoss || f.Harm == record.Hazard || f.Harm == record.Limit && f.Code != record.Objective
+		if severe && anyLane(r, func(l *record.Lane) bool { return !has(l) }) {
+			return askAboutFinding(r, f, has)
 		}
 	}
 	return nil
 }
 
-// aboutAFinding asks about every lane before the finding begins in any lane. Otherwise the timing of the question
+// askAboutFinding asks about every lane before the finding begins in any lane. Otherwise the timing of the question
 // would give the answer away.
-func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane) bool) questionBuilder {
+func askAboutFinding(r *record.Recording, f *record.Finding, has func(*record.Lane) bool) questionBuilder {
 	first := f.From
 	for i := range r.Lanes {
 		for _, g := range r.Lanes[i].Findings {
@@ -92,9 +92,9 @@ func aboutAFinding(r *record.Recording, f *record.Finding, has func(*record.Lane
 	}
 }
 
-// aboutTheSignal asks where the charted signal ends, how far it overshoots or how long it takes to
+// askAboutSignal asks where the charted signal ends, how far it overshoots or how long it takes to
 // settle, whichever of these the worst finding is about.
-func aboutTheSignal(r *record.Recording, worst *record.Finding) questionBuilder {
+func askAboutSignal(r *record.Recording, worst *record.Finding) questionBuilder {
 	signal, unit := r.Output, r.Unit(r.Output)
 	if r.Setpoint(signal) == "" || worst.Harm != record.Drift && worst.Harm != record.Excess || worst.Signal != signal && !slices.Contains(worst.Metrics, signal) {
 		return nil
@@ -106,18 +106,18 @@ func aboutTheSignal(r *record.Recording, worst *record.Finding) questionBuilder 
 	_, peaks := worst.Landmark(record.Peak)
 	switch {
 	case worst.Open() && unit.IsCount():
-		return aboutAMetric(r, signal+".final", "")
+		return askAboutMetric(r, signal+".final", "")
 	case worst.Open():
-		return whether("Will %s settle on its setpoint?", settles)
+		return yesNoQuestion("Will %s settle on its setpoint?", settles)
 	case (peaks || worst.Harm == record.Excess) && unit.IsCount():
-		return beforeThePeak(r, aboutAMetric(r, signal+".peak", ""))
+		return beforeThePeak(r, askAboutMetric(r, signal+".peak", ""))
 	case worst.Harm == record.Excess:
-		return beforeThePeak(r, aboutAMetric(r, signal+".overshoot", "By what percentage of the step will %s overshoot?"))
+		return beforeThePeak(r, askAboutMetric(r, signal+".overshoot", "By what percentage of the step will %s overshoot?"))
 	case !anyLane(r, settles):
 		return nil
 	}
 	return func(l *record.Lane) question {
-		x := aboutAMetric(r, signal+".settlingTime", "How long will %s take to settle, from "+r.Short(l.MeasuredFrom)+"?")(l)
+		x := askAboutMetric(r, signal+".settlingTime", "How long will %s take to settle, from "+r.Short(l.MeasuredFrom)+"?")(l)
 		took, _ := r.Value(l, signal+".settlingTime")
 		x.outcome = l.MeasuredFrom + record.FromSeconds(min(float64(took), l.End.Seconds()))
 		return x
@@ -137,32 +137,32 @@ func beforeThePeak(r *record.Recording, ask questionBuilder) questionBuilder {
 	}
 }
 
-// aboutTheCost asks for a headline metric that the worst finding adds to, if that is an outage or the lanes differ in it.
-func aboutTheCost(r *record.Recording, worst *record.Finding) questionBuilder {
+// askAboutCost asks for a headline metric that the worst finding adds to, if that is an outage or the lanes differ in it.
+func askAboutCost(r *record.Recording, worst *record.Finding) questionBuilder {
 	telling, differ := r.Telling()
 	for _, name := range worst.Metrics {
 		if i := r.MetricIndex(name); i >= 0 && r.Metrics[i].Headline && (worst.Harm == record.Unavailable || differ && slices.Contains(telling, i)) {
-			return aboutAMetric(r, name, "")
+			return askAboutMetric(r, name, "")
 		}
 	}
 	return nil
 }
 
-// aboutADifference asks for the first metric in which the lanes differ or, of a charted signal
+// askAboutDifference asks for the first metric in which the lanes differ or, of a charted signal
 // that has no setpoint, for its peak.
-func aboutADifference(r *record.Recording, _ *record.Finding) questionBuilder {
+func askAboutDifference(r *record.Recording, _ *record.Finding) questionBuilder {
 	if telling, differ := r.Telling(); differ {
-		return aboutAMetric(r, r.Metrics[telling[0]].Name, "")
+		return askAboutMetric(r, r.Metrics[telling[0]].Name, "")
 	}
 	if peak := r.Output + ".peak"; r.Setpoint(r.Output) == "" && r.MetricIndex(peak) >= 0 {
-		return aboutAMetric(r, peak, "")
+		return askAboutMetric(r, peak, "")
 	}
 	return nil
 }
 
-// aboutAMetric asks for a metric's value. text has %s for the lane's name. If text is empty, the question is
+// askAboutMetric asks for a metric's value. text has %s for the lane's name. If text is empty, the question is
 // generated, and quotes the metric's definition unless the metric is a plain count.
-func aboutAMetric(r *record.Recording, name, text string) questionBuilder {
+func askAboutMetric(r *record.Recording, name, text string) questionBuilder {
 	var metric record.Metric
 	if i := r.MetricIndex(name); i >= 0 {
 		metric = r.Metrics[i]

@@ -91,7 +91,7 @@ func (q *quiz) reveal(m *model, right bool, otherwise string) {
 	l := m.lanes[x.lane]
 	m.dialog = &confirm{[]term.Line{
 		{Style: pick(right, term.Good, term.Warn), Text: pick(right, "Right: ", otherwise) + x.answer.text + "."},
-		{Text: l.sentence()},
+		{Text: l.summaryLine()},
 	}, "Enter continue", func(string) tea.Cmd {
 		if q.hides() && !m.cursor.Before(q.open[0].at) {
 			q.ask(m)

@@ -25,7 +25,7 @@ func inputSections(t *runIndex, events, reads priority) (sections []section) {
 		sections = append(sections, rowOf(reads, "read", column.read))
 	}
 	if t.any(func(k *laneIndex) bool { return k.queriesPeers }) {
-		sections = append(sections, blockOf(pick(t.decides(), spare, important), "asked", column.asked, rowRequest{rank: spare, rows: 2}))
+		sections = append(sections, blockOf(pick(t.decides(), spare, important), "asked", column.answerCells, rowRequest{rank: spare, rows: 2}))
 	}
 	return sections
 }
@@ -54,16 +54,16 @@ func (c column) read() cell {
 		return newCell(term.Dim, "no reconcile yet")
 	}
 	reads := slices.DeleteFunc(c.Steps(c.State), func(e *record.Event) bool { return e.Type != record.Read || replay.IsAnswer(e) })
-	told := c.Event(c.Reconcile.Cause)
+	trigger := c.Event(c.Reconcile.Cause)
 	switch {
 	case len(reads) > 0:
-		return c.reading(slices.MaxFunc(reads, func(a, b *record.Event) int { return cmp.Compare(readImportance(a), readImportance(b)) }))
-	case told != nil && told.Type == record.Deliver:
-		short := told.Name + " " + told.Verb
-		if v := c.Version(told.Version); v != nil && v.Change != "" {
+		return c.readCell(slices.MaxFunc(reads, func(a, b *record.Event) int { return cmp.Compare(readImportance(a), readImportance(b)) }))
+	case trigger != nil && trigger.Type == record.Deliver:
+		short := trigger.Name + " " + trigger.Verb
+		if v := c.Version(trigger.Version); v != nil && v.Change != "" {
 			short = v.Change
 		}
-		return newCell(c.faded(), "the event "+c.Subject(told), c.Subject(told), short)
+		return newCell(c.faded(), "the event "+c.Subject(trigger), c.Subject(trigger), short)
 	default:
 		return newCell(c.faded(), pick(c.Finish == nil, "reading…", "nothing"))
 	}
@@ -74,7 +74,7 @@ func readImportance(read *record.Event) int {
 	return pick(read.IsAnomaly(), 4, 0) + pick(read.Signal != "", 2, 0) + pick(read.Verb == "list", 1, 0)
 }
 
-func (c column) reading(e *record.Event) cell {
+func (c column) readCell(e *record.Event) cell {
 	r, style := e.Read, pick(e.IsAnomaly(), term.Warn, c.faded())
 	value, from := record.Number(r.Value), e.Name
 	switch e.Reason {
@@ -99,9 +99,9 @@ func (c column) reading(e *record.Event) cell {
 	}
 }
 
-// asked shows the answers that the reconcile got from components other than the API server, with one row for each
+// answerCells shows the answers that the reconcile got from components other than the API server, with one row for each
 // component while rows remain.
-func (c column) asked(rows int) []cell {
+func (c column) answerCells(rows int) []cell {
 	replies := byRespondent(slices.DeleteFunc(c.Steps(c.State), func(e *record.Event) bool { return !replay.IsAnswer(e) }))
 	var awaited []cell
 	if p := c.Pending; p != nil && p.Peer != "" && !p.IsWrite() {
@@ -142,8 +142,8 @@ func (c column) withAge(plain cell) cell {
 
 // reply holds all of one peer's answers in a reconcile.
 type reply struct {
-	from string
-	said []string
+	from    string
+	answers []string
 	// failure is the error of a request that the peer did not answer.
 	failure string
 }
@@ -156,8 +156,8 @@ func byRespondent(answers []*record.Event) []reply {
 		if i < 0 {
 			i, replies = len(replies), append(replies, reply{from: from})
 		}
-		if r, said := &replies[i], cmp.Or(e.Error, e.Text); !slices.Contains(r.said, said) {
-			r.said, r.failure = append(r.said, said), cmp.Or(e.Error, r.failure)
+		if r, answers := &replies[i], cmp.Or(e.Error, e.Text); !slices.Contains(r.answers, answers) {
+			r.answers, r.failure = append(r.answers, answers), cmp.Or(e.Error, r.failure)
 		}
 	}
 	return replies
@@ -168,7 +168,7 @@ func (c column) replies(replies []reply) cell {
 	var all, names []string
 	var failed []reply
 	for _, r := range replies {
-		all, names = append(all, r.from+": "+strings.Join(r.said, "; ")), append(names, r.from)
+		all, names = append(all, r.from+": "+strings.Join(r.answers, "; ")), append(names, r.from)
 		if r.failure != "" {
 			failed = append(failed, r)
 		}

@@ -53,7 +53,7 @@ func TestPodsUnderLoadWithNoAutoscalerKeepTheirRows(t *testing.T) {
 }
 
 func TestTheQuizAsksWhatTellsAutoscalersApart(t *testing.T) {
-	quiz := func(scenario string) user { return sit(t, Options{Run: runOf(t, scenario), Quiz: true}, 80, 24) }
+	quiz := func(scenario string) user { return newUser(t, Options{Run: runOf(t, scenario), Quiz: true}, 80, 24) }
 	quiz(autoscalers).keys("end").sees(`What will timeOverloaded be for hpa\?`).keys("esc enter").enter("6m").sees(`^Right: 6m\.`)
 	quiz(scaled("10m", `{at: 1m, changeTraffic: 380/s}`)).keys("end").sees(`How long will hpa take to settle, from 1m\?`).enter("15s").sees(`^Right`)
 	quiz(scaled("10m", "")).sees(`nothing to predict`)

@@ -48,7 +48,7 @@ func TestScreens(t *testing.T) {
 		{"why-80x24", "double-create", "v w", 80, 24},
 		{"object-80x24", "double-create", "v r r o down down enter", 80, 24},
 	} {
-		got, path := sit(t, Options{Run: runOf(t, c.lesson)}, c.width, c.height).keys(c.keys).look(), "testdata/"+c.file+".txt"
+		got, path := newUser(t, Options{Run: runOf(t, c.lesson)}, c.width, c.height).keys(c.keys).screenText(), "testdata/"+c.file+".txt"
 		if *update {
 			rewrite(t, path, shownIn[c.file], got)
 		}
@@ -105,15 +105,15 @@ func TestForwardThenBack(t *testing.T) {
 
 // retrace goes forward by one key and back by another, and returns where it stopped.
 func (u user) retrace(forward, back string) []replay.Cursor {
-	screens, stops := []string{u.look()}, []replay.Cursor{u.cursor}
+	screens, stops := []string{u.screenText()}, []replay.Cursor{u.cursor}
 	for len(screens) < 120 && u.keys(forward).notice == "" {
-		screens, stops = append(screens, u.look()), append(stops, u.cursor)
+		screens, stops = append(screens, u.screenText()), append(stops, u.cursor)
 		if screens[len(screens)-1] == screens[len(screens)-2] {
-			u.Fatalf("%s changed nothing:\n%s", forward, u.look())
+			u.Fatalf("%s changed nothing:\n%s", forward, u.screenText())
 		}
 	}
 	for _, want := range slices.Backward(screens[:len(screens)-1]) {
-		if got := u.keys(back).look(); got != want || len(screens) < 4 {
+		if got := u.keys(back).screenText(); got != want || len(screens) < 4 {
 			u.Fatalf("%s, of %d steps (-forward +back):\n%s", back, len(screens), cmp.Diff(want, got))
 		}
 	}
@@ -134,7 +134,7 @@ func TestBeliefStandsBesideTruth(t *testing.T) {
 }
 
 func TestAPodOnADeadNodeIsNotShownAsReady(t *testing.T) {
-	u := sit(t, Options{Run: runOf(t, "self-healing", "dead-node")}, 80, 24)
+	u := newUser(t, Options{Run: runOf(t, "self-healing", "dead-node")}, 80, 24)
 	u.keys("g").enter("29s").sees(`^Pods +● db-0  ● db-1  ● db-2$`)
 	u.keys("g").enter("31s").sees(`^Pods +● db-0  ● db-1  † db-2$`, `^unhealthy +node-3: dead`)
 	u.send(tea.WindowSizeMsg{Width: 160, Height: 50})
@@ -203,18 +203,18 @@ func TestPlayingSkipsIdleTime(t *testing.T) {
 }
 
 func TestWithNoScenarioItOpensOnTheLessons(t *testing.T) {
-	sit(t, Options{}, 80, 24).sees(`pick a lesson`).keys("esc").choose("backoff").sees(`^The dependency is back`, `▸default`)
+	newUser(t, Options{}, 80, 24).sees(`pick a lesson`).keys("esc").choose("backoff").sees(`^The dependency is back`, `▸default`)
 }
 
 func TestQuiz(t *testing.T) {
-	u := sit(t, Options{Run: runOf(t, "missed-event"), Quiz: true}, 80, 24).misses("┏").misses("✗")
+	u := newUser(t, Options{Run: runOf(t, "missed-event"), Quiz: true}, 80, 24).misses("┏").misses("✗")
 	u.keys("end").sees(`10.0000s of`, `How many Pods will edge end with\?`).misses("┏")
 	u.enter("three").sees(`not a number`).keys("esc").sees(`^It is 1\.`, `never reached it`)
 	u.keys("enter").enter("3").sees(`^Not 3: 1\.`).keys("enter").enter("3").sees(`^Right: 3\.`)
 	u.keys("enter").enter("3").keys("enter").sees(`2 of 4 right`).keys("tab tab tab end").sees(`3m00.0000s of`, "┏")
 
-	sit(t, Options{Run: runOf(t, "double-create"), Quiz: true}, 80, 24).keys("end").sees(`cached have at its peak`).enter("8").sees(`^Right: 8`)
-	sit(t, Options{Run: runOf(t, "backoff"), Quiz: true}, 80, 24).keys("end").sees(`How long will default`).enter("11m").sees(`^Right: 10m56s`)
+	newUser(t, Options{Run: runOf(t, "double-create"), Quiz: true}, 80, 24).keys("end").sees(`cached have at its peak`).enter("8").sees(`^Right: 8`)
+	newUser(t, Options{Run: runOf(t, "backoff"), Quiz: true}, 80, 24).keys("end").sees(`How long will default`).enter("11m").sees(`^Right: 10m56s`)
 }
 
 // Whatever is pressed, at whatever size, the screen fits and a stranger's
@@ -228,7 +228,7 @@ timeline: [{at: 1s, bulkImport: {size: 2Gi, rate: 50MB/s}}, {at: 5s, partition: 
 	runs := []*record.Recording{hostile, database, runOf(t, unstable), runOf(t, autoscalers), runOf(t, scaledDatabase)}
 	keys := strings.Fields("y right right left down up r R d D v V end home tab f w o s t n ? esc esc enter pgdown pgup i c g / & u 1 x")
 	rapid.Check(t, func(r *rapid.T) {
-		u := sit(t, Options{Run: runs[rapid.IntRange(0, len(runs)-1).Draw(r, "run")], Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
+		u := newUser(t, Options{Run: runs[rapid.IntRange(0, len(runs)-1).Draw(r, "run")], Quiz: rapid.Bool().Draw(r, "quiz")}, 80, 24)
 		for range 25 {
 			size := tea.WindowSizeMsg{Width: rapid.IntRange(1, 220).Draw(r, "width"), Height: rapid.IntRange(1, 70).Draw(r, "height")}
 			switch rapid.IntRange(0, 9).Draw(r, "what") {
@@ -239,7 +239,7 @@ timeline: [{at: 1s, bulkImport: {size: 2Gi, rate: 50MB/s}}, {at: 5s, partition: 
 			default:
 				u.keys(rapid.SampledFrom(keys).Draw(r, "key"))
 			}
-			u.look()
+			u.screenText()
 		}
 	})
 }

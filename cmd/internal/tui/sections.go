@@ -66,19 +66,19 @@ func newSections(t *runIndex) []section {
 		return slices.Concat(statusSections(t), fleetSections(t), waitSections(t, useful))
 	}
 	// The most informative sections get the highest priority.
-	counts, machinery := essential, important
+	counts, internals := essential, important
 	if t.displays(record.AsRows) {
 		counts = lowest
 	} else if t.Setpoint(t.Output) == "" && !t.any(func(k *laneIndex) bool { return k.Loop.Setpoint != "" }) {
 		counts = spare
 	}
 	if t.decides() {
-		machinery = spare
+		internals = spare
 	}
 	return slices.Concat(
 		statusSections(t), signalSections(t, counts), entitySections(t), spanSections(t), troubleSections(t),
-		beliefSections(t, counts), inputSections(t, max(machinery, min(counts, useful)), max(machinery, pick(t.Controlled() == "", essential, counts))),
-		decisionSections(t), callSections(t, machinery, max(machinery, optional, pick(t.Controlled() == "", spare, counts))), waitSections(t, max(machinery, useful)),
+		beliefSections(t, counts), inputSections(t, max(internals, min(counts, useful)), max(internals, pick(t.Controlled() == "", essential, counts))),
+		decisionSections(t), callSections(t, internals, max(internals, optional, pick(t.Controlled() == "", spare, counts))), waitSections(t, max(internals, useful)),
 	)
 }
 

@@ -51,7 +51,7 @@ func (t *runIndex) signalPriority(s record.Signal, counts priority) priority {
 
 func signalSections(t *runIndex, counts priority) (sections []section) {
 	for _, s := range loopSignals(t.Recording) {
-		sections = append(sections, signalRow(t.signalPriority(s, counts), label(s), s, column.truth))
+		sections = append(sections, signalRow(t.signalPriority(s, counts), label(s), s, column.trueValueCell))
 	}
 	return sections
 }
@@ -70,8 +70,8 @@ func (c column) tolerance(s record.Signal) float64 {
 	}
 }
 
-// truth shows a signal's true value, and how far that is from its setpoint or from the controller's belief.
-func (c column) truth(s record.Signal) cell {
+// trueValueCell shows a signal's true value, and how far that is from its setpoint or from the controller's belief.
+func (c column) trueValueCell(s record.Signal) cell {
 	value := c.signal(s.Name)
 	text := format(value, s.Unit)
 	if span := c.spanOn(s.Title()); span != nil {
@@ -135,7 +135,7 @@ func beliefSections(t *runIndex, counts priority) (sections []section) {
 		case s.Belief != "" && (read || t.decides()):
 			sections = append(sections, rowOf(essential, "measured", func(c column) cell { return c.measured(s) }))
 		case s.Setpoint != "" && read:
-			sections = append(sections, rowOf(pick(t.decides(), spare, t.signalPriority(s, counts)), "believes", func(c column) cell { return c.believes(s) }))
+			sections = append(sections, rowOf(pick(t.decides(), spare, t.signalPriority(s, counts)), "believes", func(c column) cell { return c.beliefCell(s) }))
 		}
 	}
 	return sections
@@ -155,8 +155,8 @@ func (c column) noBelief(reads bool) cell {
 	}
 }
 
-// believes gives the controller's count, beside the truth if it is wrong.
-func (c column) believes(s record.Signal) cell {
+// beliefCell gives the controller's count, beside the truth if it is wrong.
+func (c column) beliefCell(s record.Signal) cell {
 	b, reads := c.believed(s)
 	if !reads || !b.Known {
 		return c.noBelief(reads)
@@ -237,7 +237,7 @@ func (c column) slowest() cell {
 // sum shows one of the signals that summarize a fleet.
 func (c column) sum(s record.Signal) cell {
 	if c.spanOn(s.Title()) != nil {
-		return c.truth(s)
+		return c.trueValueCell(s)
 	}
 	value, style := c.signal(s.Name), term.Plain
 	text := format(value, s.Unit)

@@ -22,10 +22,10 @@ type stops struct {
 // timeResolution is the resolution of the time in the header.
 const timeResolution = record.Time(100 * time.Microsecond)
 
-// leastMovements is how many of the least important moments a lane may always stop at. A lane with more important
+// minMinorStops is how many of the least important moments a lane may always stop at. A lane with more important
 // moments than this may stop at as many unimportant ones as it has important ones. The limit matters for a fleet,
 // which has a moment for each object.
-const leastMovements = 60
+const minMinorStops = 60
 
 // findSteps takes the lane's stops from its diagnosis.
 func (k *laneIndex) findSteps(end record.Time) {
@@ -36,7 +36,7 @@ func (k *laneIndex) findSteps(end record.Time) {
 	}
 	ranked := k.withoutRepeats(k.diagnosis.Moments())
 	major := sort.Search(len(ranked), func(i int) bool { return ranked[i].Weight == diagnosis.Movement })
-	k.moments = diagnosis.Top(ranked, major+max(major, leastMovements))
+	k.moments = diagnosis.Top(ranked, major+max(major, minMinorStops))
 	for _, m := range k.moments {
 		k.steps = append(k.steps, m.At)
 	}

@@ -18,5 +18,5 @@ func TestATrialsCacheIsSetBesideItsStore(t *testing.T) {
 }
 
 func TestATrialHasNoQuiz(t *testing.T) {
-	sit(t, Options{Run: runOf(t, trial), Quiz: true}, 80, 24).sees("nothing to predict")
+	newUser(t, Options{Run: runOf(t, trial), Quiz: true}, 80, 24).sees("nothing to predict")
 }

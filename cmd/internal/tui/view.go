@@ -13,8 +13,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
 
-// arrange recomputes everything that depends on the layout.
-func (m *model) arrange() {
+// relayout recomputes everything that depends on the layout.
+func (m *model) relayout() {
 	if m.runIndex != nil && !m.tooSmall() {
 		m.keepLaneInView()
 		m.chart = newLaneCharts(m)
@@ -94,7 +94,7 @@ func (m *model) note(s *replay.State) []string {
 	text := "Nothing has happened yet. Press → to step."
 	switch {
 	case k.isOver(m.cursor.At, s.Position):
-		text, style = k.sentence(), report.VerdictStyle(k.Summary.Verdict)
+		text, style = k.summaryLine(), report.VerdictStyle(k.Summary.Verdict)
 	case (s.Entry == nil || s.Entry.At != m.cursor.At) && m.momentsNow() != "":
 		text, style = m.momentsNow(), term.Plain
 	case s.Entry != nil:

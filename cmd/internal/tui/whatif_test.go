@@ -82,7 +82,7 @@ controllers: [{type: hpa, target: 50%%, maxReplicas: 30}], timeline: [%s]}`, dur
 
 func inject(u user, action string, then ...string) {
 	u.Helper()
-	before, screen := u.runIndex, u.look()
+	before, screen := u.runIndex, u.screenText()
 	u.keys("i").choose(action).keys("enter").sees(`\[1 change\]`).sees(then...)
 	for i, k := range u.lanes {
 		past := before.lanes[i].Position(u.cursor)
@@ -90,7 +90,7 @@ func inject(u user, action string, then ...string) {
 			u.Errorf("%s, in %s: the past changed, or the action is not the next event", action, k.Name)
 		}
 	}
-	if got := u.keys("u x").look(); got != screen {
+	if got := u.keys("u x").screenText(); got != screen {
 		u.Errorf("%s: undo gave:\n%s", action, got)
 	}
 }
@@ -119,7 +119,7 @@ func TestASavedExperimentGivesTheSameRecording(t *testing.T) {
 	eachLesson(t, func(t *testing.T, lesson string) {
 		all := runOf(t, lesson)
 		for _, r := range []*record.Recording{all, runOf(t, lesson, all.Lanes[1].Name)} {
-			u, path := sit(t, Options{Run: r}, 80, 24), filepath.Join(t.TempDir(), "it.yaml")
+			u, path := newUser(t, Options{Run: r}, 80, 24), filepath.Join(t.TempDir(), "it.yaml")
 			u.keys("d right i")
 			if r.IsAnalog(r.Output) {
 				u.choose("disturb").enter("by: 0.3, for: 20s").keys("c").choose("sensors.output.noise").enter("0.01")

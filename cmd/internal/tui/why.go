@@ -51,7 +51,7 @@ func (m *model) showWhy(direction) tea.Cmd {
 	m.page("Why, in "+k.Name, func(width int) []term.Line {
 		var lines []term.Line
 		if over {
-			lines = append(term.Paragraph(report.VerdictStyle(k.Summary.Verdict), k.sentence(), 0, width), term.Line{})
+			lines = append(term.Paragraph(report.VerdictStyle(k.Summary.Verdict), k.summaryLine(), 0, width), term.Line{})
 		}
 		lines = append(lines, explanationLines(t.Clock, answers, width)...)
 		if tested && t.whatIfs != nil {
@@ -66,8 +66,8 @@ func (m *model) showWhy(direction) tea.Cmd {
 	return func() tea.Msg { return whatIfMsg{t, lab.WhatIfs(t.Recording)} }
 }
 
-// sentence is the lane's summary, after its mark.
-func (k *laneIndex) sentence() string {
+// summaryLine is the lane's summary, after its mark.
+func (k *laneIndex) summaryLine() string {
 	return k.Summary.Verdict.Mark() + " " + k.Name + ": " + k.Summary.String() + "."
 }
 

@@ -86,7 +86,7 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
-func (b browser) open(r *record.Recording, o Options, width, height int64) show {
+func (b browser) open(r *record.Recording, o Options, width, height int64) pageData {
 	b.t.Helper()
 	html, path := write(b.t, r, o), filepath.Join(b.t.TempDir(), "player.html")
 	if err := os.WriteFile(path, []byte(html), 0o600); err != nil {

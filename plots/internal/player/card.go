@@ -20,15 +20,15 @@ type card struct {
 	Dash   []float64    `json:"dash,omitempty"`
 
 	Gauges []gauge `json:"gauges"`
-	// Decision is the controller's latest arithmetic, if it ever shows any.
+	// Decision is the text of the controller's latest calculation, if it records any.
 	Decision track[string] `json:"decision,omitempty"`
-	// Rows each hold an entity, or none. There are as many as are ever needed at once.
+	// Rows each hold one entity or none. There are as many rows as are ever needed at one time.
 	Rows      []track[*entityRow] `json:"rows,omitempty"`
 	Chips     track[[]chipGroup]  `json:"chips,omitempty"`
-	Standings []standing          `json:"standings,omitempty"`
+	Standings []statusRow         `json:"standings,omitempty"`
 	Flags     track[[]flag]       `json:"flags"`
 
-	// Charts are parallel to the show's Axes.
+	// Charts are parallel to the page's Axes.
 	Charts []chart `json:"charts"`
 	Bands  []band  `json:"bands,omitempty"`
 	Marks  []mark  `json:"marks,omitempty"`
@@ -55,8 +55,8 @@ type caption struct {
 	Text string `json:"text,omitempty"`
 }
 
-// standing is a row of a few words under a topic.
-type standing struct {
+// statusRow is a row that shows a topic's status in a few words.
+type statusRow struct {
 	Topic  string        `json:"topic"`
 	Phrase track[phrase] `json:"phrase"`
 }
@@ -73,8 +73,8 @@ type flag struct {
 	Tone   tone   `json:"tone"`
 }
 
-// newCard returns what a card has before the page's instants are chosen.
-func newCard(l *source, moments []diagnosis.Moment, o Options) card {
+// newCard returns a card with the fields that do not depend on the page's instants.
+func newCard(l *laneData, moments []diagnosis.Moment, o Options) card {
 	look := o.Theme.Lane(l.Position)
 	c := card{Name: l.Name, Type: l.Type, Color: theme.Hex(look.Color), Marker: look.Marker, Dash: look.Dash}
 
@@ -99,7 +99,7 @@ func newCard(l *source, moments []diagnosis.Moment, o Options) card {
 }
 
 // fill reads the lane at every instant.
-func (c *card) fill(l *source, in instants, gauges gaugeChoice, entities *entityView) {
+func (c *card) fill(l *laneData, in instants, gauges gaugeChoice, entities *entityView) {
 	c.Summary.From = in.index(c.Summary.at)
 	for i := range c.Events {
 		c.Events[i].From = in.index(c.Events[i].at)
@@ -108,17 +108,17 @@ func (c *card) fill(l *source, in instants, gauges gaugeChoice, entities *entity
 		c.Gauges = append(c.Gauges, g.gauge(l, in))
 	}
 	for _, s := range gauges.small {
-		c.Standings = append(c.Standings, standing{s.Title(), sample(in, func(t record.Time) phrase { return l.signalPhrase(s, t) })})
+		c.Standings = append(c.Standings, statusRow{s.Title(), sample(in, func(t record.Time) phrase { return l.signalPhrase(s, t) })})
 	}
 	if l.run.IsFleet() {
-		c.Standings = append(c.Standings, standing{"slowest", sample(in, l.slowest)})
+		c.Standings = append(c.Standings, statusRow{"slowest", sample(in, l.slowest)})
 	}
 	c.Decision = decisions(l, in)
 	c.Rows, c.Chips = entities.rows(), entities.chips()
-	hasGauge := func(row standing) bool {
+	hasGauge := func(row statusRow) bool {
 		return slices.ContainsFunc(c.Gauges, func(g gauge) bool { return g.Name == row.Topic })
 	}
-	c.Standings = slices.Concat(c.Standings, slices.DeleteFunc(entities.standings(), hasGauge), standings(l, in))
+	c.Standings = slices.Concat(c.Standings, slices.DeleteFunc(entities.statusRows(), hasGauge), statusRows(l, in))
 	c.Flags = sample(in, func(t record.Time) []flag {
 		return slices.Concat(l.obstacles(t), entities.unhealthy(t), l.staleSetpoint(t), l.violations(t))
 	})
@@ -138,8 +138,9 @@ func captions(r *record.Recording, stops []diagnosis.Stop, lane int, in instants
 	})
 }
 
-// decisions returns nil for a controller whose decisions have no arithmetic.
-func decisions(l *source, in instants) track[string] {
+// decisions returns the text of the controller's latest decision at each instant, or nil if its decisions have no
+// terms.
+func decisions(l *laneData, in instants) track[string] {
 	var all []*record.Event
 	for i := range l.Events {
 		if e := &l.Events[i]; e.Type == record.Decide && e.DecisionTerms != nil && l.Owns(e.Actor) {
@@ -160,12 +161,12 @@ func decisions(l *source, in instants) track[string] {
 	})
 }
 
-// standings has a row for each topic of the run, at all times, so that the cards line up.
-func standings(l *source, in instants) (rows []standing) {
+// statusRows returns a row for every topic of the run, even those that the lane lacks, so that the cards line up.
+func statusRows(l *laneData, in instants) (rows []statusRow) {
 	topics := l.Topics()
 	for _, name := range l.run.TopicNames() {
 		i := slices.IndexFunc(topics, func(t record.Topic) bool { return t.Name() == name })
-		rows = append(rows, standing{name, sample(in, func(t record.Time) phrase {
+		rows = append(rows, statusRow{name, sample(in, func(t record.Time) phrase {
 			if i < 0 {
 				return phrase{}
 			}
@@ -183,8 +184,8 @@ func standings(l *source, in instants) (rows []standing) {
 	return rows
 }
 
-// slowest says how the member of a fleet that took longest is getting on.
-func (l *source) slowest(t record.Time) phrase {
+// slowest describes the progress of a fleet's slowest cluster.
+func (l *laneData) slowest(t record.Time) phrase {
 	if l.Fleet == nil || l.Fleet.Slowest == nil || t < l.Fleet.Slowest.From {
 		return phrase{}
 	}
@@ -195,8 +196,8 @@ func (l *source) slowest(t record.Time) phrase {
 	return phrase{s.Cluster + " is off its spec", warning}
 }
 
-// obstacles returns the spans in force that have words of their own.
-func (l *source) obstacles(t record.Time) (flags []flag) {
+// obstacles returns a flag for each active span that has a text.
+func (l *laneData) obstacles(t record.Time) (flags []flag) {
 	for i := range l.spans {
 		if s := &l.spans[i]; s.Text != "" && s.Holds(record.EndOf(min(t, l.End))) {
 			flags = append(flags, flag{Text: s.Text, Tone: toneOf(s.Health)})
@@ -205,8 +206,8 @@ func (l *source) obstacles(t record.Time) (flags []flag) {
 	return flags
 }
 
-// staleSetpoint says what the controller takes its setpoint to be, if that is wrong.
-func (l *source) staleSetpoint(t record.Time) []flag {
+// staleSetpoint returns a flag if the controller's belief about its setpoint is wrong.
+func (l *laneData) staleSetpoint(t record.Time) []flag {
 	name := l.Loop.Setpoint
 	belief := l.belief(name)
 	if belief == nil {
@@ -219,7 +220,7 @@ func (l *source) staleSetpoint(t record.Time) []flag {
 	return []flag{{Text: fmt.Sprintf("believes %s is %s", name, format(l.run.Signal(name), believed.Value)), Tone: bad}}
 }
 
-func (l *source) violations(t record.Time) (flags []flag) {
+func (l *laneData) violations(t record.Time) (flags []flag) {
 	for _, v := range l.Violations {
 		if v.At <= t {
 			flags = append(flags, flag{"✕ " + v.Invariant, v.Detail, bad})

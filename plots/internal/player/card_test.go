@@ -24,7 +24,7 @@ func (t track[T]) at(index int) (value T) {
 }
 
 // words returns what a card shows above its charts at the last instant up to a time. A * marks what is red.
-func (s *show) words(lane int, t record.Time) string {
+func (s *pageData) words(lane int, t record.Time) string {
 	c, i := &s.Lanes[lane], s.Seconds.index(t)
 	if s.Seconds[i] > t {
 		i--
@@ -63,7 +63,7 @@ func (s *show) words(lane int, t record.Time) string {
 }
 
 // checkCards holds every gauge, at every instant, to the signal that it is named for, and each verdict to the lane's.
-func checkCards(t *testing.T, r *record.Recording, s show) {
+func checkCards(t *testing.T, r *record.Recording, s pageData) {
 	t.Helper()
 	for n, c := range s.Lanes {
 		l := &r.Lanes[n]
@@ -93,7 +93,7 @@ func checkCards(t *testing.T, r *record.Recording, s show) {
 }
 
 // checkSteps wants a step on each violation, and on the first firing of each note.
-func checkSteps(t *testing.T, r *record.Recording, s show) {
+func checkSteps(t *testing.T, r *record.Recording, s pageData) {
 	t.Helper()
 	want := func(at record.Time, what string) {
 		if i := s.Seconds.index(at); s.Seconds[i] != at || !slices.Contains(s.Steps, i) {
@@ -130,7 +130,7 @@ func TestWhatACardShows(t *testing.T) {
 		{"hpa-flapping", "tolerance", 610 * second, "traffic 900/s; needed 18; replicas 8 10 short; CPU 100% overloaded*; 8 Ready"},
 	} {
 		r := lesson(t, c.lesson, c.lane)
-		s := newShow(r, whole(r))
+		s := newPageData(r, whole(r))
 		if got := s.words(0, c.at); got != c.want {
 			t.Errorf("%s, %s at %s:\n got %s\nwant %s", c.lesson, c.lane, c.at, got, c.want)
 		}
@@ -140,7 +140,7 @@ func TestWhatACardShows(t *testing.T) {
 func TestACorrectLaneEndsWithNothingRed(t *testing.T) {
 	for _, name := range slices.Concat(lessontest.Names(), []string{"circuit-breaker", "garbage-collection"}) {
 		r := lesson(t, name)
-		s := newShow(r, whole(r))
+		s := newPageData(r, whole(r))
 		for i, l := range r.Lanes {
 			for part := range strings.SplitSeq(s.words(i, r.Duration), "; ") {
 				if l.Summary.Verdict == record.OK && strings.HasPrefix(part, "believes") && strings.HasSuffix(part, "*") {
@@ -153,7 +153,7 @@ func TestACorrectLaneEndsWithNothingRed(t *testing.T) {
 
 func TestAStepIsOnTheStaleRead(t *testing.T) {
 	r := lesson(t, "double-create")
-	s, cached := newShow(r, whole(r)), &r.Lanes[0]
+	s, cached := newPageData(r, whole(r)), &r.Lanes[0]
 	read := cached.Events[slices.IndexFunc(cached.Events, func(e record.Event) bool { return e.Type == record.Read && e.IsAnomaly() })]
 	i := s.Seconds.index(read.At)
 	if caption := s.Lanes[0].Caption.at(i).Text; !slices.Contains(s.Steps, i) || !strings.Contains(caption, "counted 1 Pod") {
@@ -175,7 +175,7 @@ func TestAStepIsOnTheStaleRead(t *testing.T) {
 
 func TestAFleetsNumbersAreThoseOfTheClock(t *testing.T) {
 	r := run(t, `{duration: 1m, cluster: {count: 200}, controllers: [level], timeline: [{at: 10s, set: {replicas: 3}}]}`)
-	s := newShow(r, whole(r))
+	s := newPageData(r, whole(r))
 	checkCards(t, r, s)
 	if changes := len(s.Lanes[0].Gauges[0].Reading); changes < 20 {
 		t.Errorf("the count of clusters changes only %d times", changes)
@@ -185,7 +185,7 @@ func TestAFleetsNumbersAreThoseOfTheClock(t *testing.T) {
 func TestAGaugePassesThroughEachStageOfAnOutage(t *testing.T) {
 	r := lesson(t, "failover", "patient")
 	var stages []string
-	for _, g := range newShow(r, whole(r)).Lanes[0].Gauges {
+	for _, g := range newPageData(r, whole(r)).Lanes[0].Gauges {
 		for _, c := range g.Reading {
 			if g.Name == "clients" && c.Value.Tone == bad {
 				stages = append(stages, c.Value.Aside)
@@ -199,7 +199,7 @@ func TestAGaugePassesThroughEachStageOfAnOutage(t *testing.T) {
 
 func TestALinearPlantStepsByItsLandmarks(t *testing.T) {
 	r := lesson(t, "windup", "none")
-	s := newShow(r, whole(r))
+	s := newPageData(r, whole(r))
 	c := s.Lanes[0]
 	// Flat out, the output is 1.2(1 − e^(−t/30s)), which passes 1 after 30s × ln 6.
 	passes := slices.IndexFunc(s.Steps, func(i int) bool { return math.Abs(s.Seconds[i].Seconds()-10-30*math.Log(6)) < 1 })
@@ -217,7 +217,7 @@ func TestALinearPlantStepsByItsLandmarks(t *testing.T) {
 
 func TestIdleReconcilesAreLeftOutOfALongList(t *testing.T) {
 	r := lesson(t, "resize-cooldown", "step-50")
-	c := newShow(r, whole(r)).Lanes[0]
+	c := newPageData(r, whole(r)).Lanes[0]
 	grown := slices.ContainsFunc(c.Events, func(e event) bool { return strings.Contains(e.Text, "has grown to 150Gi") })
 	if len(c.Events) > 200 || c.Omitted == "" || !grown {
 		t.Errorf("%d events and the notice %q; the resize is listed: %t", len(c.Events), c.Omitted, grown)
@@ -262,7 +262,7 @@ func toyRun(t *testing.T, trouble string) *record.Recording {
 
 func TestAnUnknownPartIsShown(t *testing.T) {
 	r := toyRun(t, "frozen")
-	s := newShow(r, whole(r))
+	s := newPageData(r, whole(r))
 	checkCards(t, r, s)
 	for at, want := range map[record.Time]string{
 		0:           "wanted 80%; level 80%; east main flow 4/s; west spare backs up east; 3 full",
@@ -283,7 +283,7 @@ func TestTooManyForRowsAreCounted(t *testing.T) {
 	for i := range maxRows {
 		b.Show(record.Instant{}, &pump, fmt.Sprint("pump-", i), record.Condition{Role: "spare"})
 	}
-	s := newShow(r, whole(r))
+	s := newPageData(r, whole(r))
 	if got, want := s.words(0, 30*second), "6 pumps: spare; 1 pump: main: frozen*"; !strings.Contains(got, want) || s.Lanes[0].Rows != nil {
 		t.Errorf("the card shows %s, want %s and no rows", got, want)
 	}

@@ -14,7 +14,7 @@ const markers = [
 const maxChips = 12;
 
 /**
- * Sets a text that the style sheet shrinks to fit.
+ * Sets an element's text, and its length so that the style sheet can shrink it to fit.
  * @param {HTMLElement} e
  * @param {string} text
  */
@@ -41,9 +41,9 @@ function newGauge(list, gauge) {
 
 /**
  * @param {HTMLElement} list
- * @param {Standing} standing
+ * @param {StatusRow} standing
  */
-function newStanding(list, standing) {
+function newStatusRow(list, standing) {
   const words = element("dd");
   list.append(element("dt", "", standing.topic), words);
   return follow(standing.phrase, ({ text, tone = "" }) => {
@@ -100,7 +100,7 @@ function newChipGroup({ count, text, phase, tone }) {
 const newFlag = (flag) => element("li", flag.tone, flag.text, flag.detail);
 
 /**
- * Adds a list whose items come and go, and keeps room for its longest.
+ * Adds a list whose items change over time, and reserves room for its longest content.
  * @template {{text: string, count?: number}} T
  * @param {HTMLElement} box
  * @param {Track<T[] | null>} track
@@ -136,7 +136,7 @@ function newEventList(list, lane, goTo) {
   list.append(...items);
   list.style.setProperty("--stamp", longest(events.map((event) => event.time)));
 
-  // So many events have happened, and so many had by the step before. The rest of the past is new.
+  // past counts the events up to the cursor, and old those up to the previous step. The events between are highlighted.
   let past = 0;
   let old = 0;
   list.addEventListener("keydown", (e) => {
@@ -173,7 +173,7 @@ function newEventList(list, lane, goTo) {
 function newCaption(card, lane) {
   const [caption, summary] = [find(card, ".caption"), find(card, ".summary")];
   summary.classList.add(lane.summary.verdict);
-  summary.classList.toggle("long", show.lanes.some((other) => other.summary.text.length * Math.min(show.lanes.length, 5) > 500));
+  summary.classList.toggle("long", pageData.lanes.some((other) => other.summary.text.length * Math.min(pageData.lanes.length, 5) > 500));
   summary.append(element("b", "", lane.summary.mark), " " + lane.summary.text);
   return [
     follow(lane.caption, ({ time, text }) => {
@@ -207,7 +207,7 @@ function newCard(lane, goTo) {
   return [
     ...lane.gauges.map((gauge) => newGauge(find(card, ".gauges"), gauge)),
     ...(lane.decision ? [follow(lane.decision, (text) => (decision.textContent = decision.title = text))] : []),
-    ...(lane.standings ?? []).map((standing) => newStanding(find(card, ".standings"), standing)),
+    ...(lane.standings ?? []).map((standing) => newStatusRow(find(card, ".standings"), standing)),
     ...(lane.rows ?? []).map((row) => newEntityRow(find(card, ".entities"), row)),
     ...(lane.chips ? [newReservedList(find(card, ".chips"), lane.chips, newChipGroup)] : []),
     newReservedList(find(card, ".flags"), lane.flags, newFlag),

@@ -12,17 +12,17 @@ import (
 const (
 	// chartSize is the width and height of a chart's viewBox.
 	chartSize = 1000
-	// chartSlices is how many stretches a series is thinned to.
+	// chartSlices is the number of time slices that a series is thinned to.
 	chartSlices = 500
 )
 
-// tick is a label on an axis, at a place from 0 to 1.
+// tick is a label on an axis, at a position from 0 to 1.
 type tick struct {
 	Place float64 `json:"place"`
 	Label string  `json:"label"`
 }
 
-// axis is the scale of one signal. The lanes share it, so that they compare.
+// axis is the scale of one signal. The lanes share it, so that they can be compared.
 type axis struct {
 	Signal string `json:"signal"`
 	Ticks  []tick `json:"ticks"`
@@ -39,7 +39,7 @@ type chart struct {
 	Ceiling  string `json:"ceiling,omitempty"`
 }
 
-// band is a span on a chart, between two places.
+// band is a span on a chart, between two positions.
 type band struct {
 	Kind bandKind `json:"kind"`
 	From float64  `json:"from"`
@@ -56,8 +56,8 @@ const (
 	obstacle bandKind = "obstacle"
 )
 
-// bands returns a lane's spans. Those of one name that are too close to tell apart are one.
-func bands(l *source, o Options) (all []band) {
+// bands returns a lane's spans. Spans with the same name that are too close to tell apart are merged.
+func bands(l *laneData, o Options) (all []band) {
 	latest := map[string]int{}
 	for _, s := range l.spans {
 		to := min(s.To, l.End, o.To)
@@ -86,7 +86,7 @@ type mark struct {
 	Title string  `json:"title,omitempty"`
 }
 
-func violationMarks(l *source, o Options) (marks []mark) {
+func violationMarks(l *laneData, o Options) (marks []mark) {
 	for _, v := range l.Violations {
 		if v.At >= o.From && v.At <= o.To {
 			marks = append(marks, mark{"violated", place(v.At, o), fmt.Sprintf("%s: %s violates %s", l.run.Stamp(v.At), l.Name, v.Invariant)})
@@ -120,12 +120,12 @@ func newAxis(r *record.Recording, lanes []*record.Lane, name string, o Options) 
 	return a
 }
 
-// height returns where a value is, from 0 at the foot to 1 at the top.
+// height returns where a value is, from 0 at the bottom to 1 at the top.
 func (a axis) height(v float64) float64 {
 	return (v - a.extent.Least) / (a.extent.Greatest - a.extent.Least)
 }
 
-func (a axis) chart(l *source, o Options) chart {
+func (a axis) chart(l *laneData, o Options) chart {
 	path := func(s record.Series) string { return a.path(s, min(l.End, o.To), o) }
 	named := func(name string) string { return path(l.run.Series(l.Lane, name)) }
 	declared := l.run.Signal(a.Signal)
@@ -139,9 +139,9 @@ func (a axis) chart(l *source, o Options) chart {
 	return c
 }
 
-// drawnBelief returns a belief's line. While the controller believes nothing, or has read live and
-// will again before it acts, the line follows the truth and so does not show.
-func drawnBelief(l *source, b *record.Belief) record.Series {
+// drawnBelief returns the line of a belief. While the controller has no belief, or reads live before each action,
+// the line follows the true value and so is hidden.
+func drawnBelief(l *laneData, b *record.Belief) record.Series {
 	if b.Sampled {
 		return b.Series
 	}
@@ -162,8 +162,8 @@ func drawnBelief(l *source, b *record.Belief) record.Series {
 	return slices.CompactFunc(line, func(a, b record.Point) bool { return a.Value == b.Value && a.Slope == 0 && b.Slope == 0 })
 }
 
-// dots returns a path of strokes with no length, which round caps make into
-// dots. Of the samples in one cell of a grid it keeps the first.
+// dots returns a path of zero-length strokes, which round caps turn into dots. It keeps only the first sample in
+// each cell of a grid.
 func (a axis) dots(samples []record.Measurement, o Options) string {
 	const cell = 25
 	var path strings.Builder

@@ -38,12 +38,12 @@ function newChart(lane, axis, paths) {
  * @returns {View}
  */
 function newCharts(charts, lane) {
-  charts.style.setProperty("--level", longest(show.axes.flatMap((axis) => axis.ticks).map((t) => t.label)));
+  charts.style.setProperty("--level", longest(pageData.axes.flatMap((axis) => axis.ticks).map((t) => t.label)));
   const times = element("div", "times");
   times.setAttribute("aria-hidden", "true");
-  times.append(...show.chartTicks.map((t) => placed("", t.place, t.label)));
-  charts.append(...show.axes.map((axis, i) => newChart(lane, axis, lane.charts[i])), times);
-  // Set any higher up, it would have the browser restyle thousands of events at each step.
+  times.append(...pageData.chartTicks.map((t) => placed("", t.place, t.label)));
+  charts.append(...pageData.axes.map((axis, i) => newChart(lane, axis, lane.charts[i])), times);
+  // Setting this on an ancestor would make the browser restyle thousands of events at each step.
   return (cursor) => charts.style.setProperty("--cursor", String(placeOf(cursor)));
 }
 
@@ -52,6 +52,6 @@ function newCharts(charts, lane) {
  * @param {number} index
  */
 function placeOf(index) {
-  const { seconds } = show;
+  const { seconds } = pageData;
   return (seconds[index] - seconds[0]) / (seconds[seconds.length - 1] - seconds[0]);
 }

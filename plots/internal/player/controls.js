@@ -1,10 +1,10 @@
 // The cursor, and all that moves it: keys, buttons, the scrubber and playback.
-// The cursor is an index into the show's instants, so the clock and the cards always agree.
+// The cursor is an index into the page's instants, so the clock and the cards always agree.
 
-const { steps, seconds } = show;
+const { steps, seconds } = pageData;
 const lastInstant = seconds.length - 1;
 const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
-const views = [...show.lanes.flatMap((lane) => newCard(lane, goTo)), follow(show.cue, drawCue)];
+const views = [...pageData.lanes.flatMap((lane) => newCard(lane, goTo)), follow(pageData.cue, drawCue)];
 
 let cursor = 0;
 /** @type {number | null} The pending animation frame, while playing. */
@@ -21,7 +21,7 @@ const instantAt = (time) => Math.max(countUpTo(seconds, time, (s) => s) - 1, 0);
 
 /** @param {Cue} cue */
 function drawCue({ what = "", note = "" }) {
-  // A screen reader would say a live region again each time that it is set.
+  // Set the text only if it changed, or a screen reader would announce it again.
   for (const [id, text] of Object.entries({ what, note })) {
     if (byId(id).textContent !== text) byId(id).textContent = text;
   }
@@ -34,8 +34,8 @@ function moveTo(index) {
   const step = stepsReached(cursor);
   for (const view of views) view(cursor, steps[step - 2] ?? -1);
   scrubber.valueAsNumber = placeOf(cursor) * Number(scrubber.max);
-  scrubber.setAttribute("aria-valuetext", show.times[cursor]);
-  byId("clock").textContent = show.times[cursor];
+  scrubber.setAttribute("aria-valuetext", pageData.times[cursor]);
+  byId("clock").textContent = pageData.times[cursor];
   byId("step").textContent = `step ${step} of ${steps.length}`;
   byId("back").setAttribute("aria-disabled", String(cursor === 0));
   byId("forward").setAttribute("aria-disabled", String(cursor === lastInstant));
@@ -63,14 +63,14 @@ function pause() {
 }
 
 /**
- * Plans the way to the next step, in milliseconds: a rest, long enough to read
- * a note, and then a glide that is short however long the run was idle.
+ * Plans the playback to the next step, in milliseconds: a pause that is long enough to read
+ * a note, and then a movement that is short however long the run was idle.
  * @param {number} from
  * @param {number} began
  */
 function planLeg(from, began) {
   const to = stepAfter(from);
-  const hasNote = show.cue.some((change) => change.from === from && change.value.note);
+  const hasNote = pageData.cue.some((change) => change.from === from && change.value.note);
   const rest = hasNote ? 2000 : from === 0 ? 0 : 700;
   const glide = Math.min(1200, Math.max(50, (placeOf(to) - placeOf(from)) * 12000));
   return { from, to, start: began + rest, end: began + rest + glide };
@@ -120,7 +120,7 @@ document.addEventListener("keydown", (e) => {
 
 for (const [id, action] of Object.entries({ back, play: toggle, forward })) {
   byId(id).addEventListener("click", (e) => {
-    // Left with the focus after a mouse click, a step button would take Space from play.
+    // If a step button kept the focus after a mouse click, Space would press it and not start playback.
     if (e.detail > 0) byId(id).blur();
     action();
   });
@@ -140,14 +140,14 @@ function newLegendEntry({ key, label }) {
 }
 
 const mostColumns = 5;
-const laneCount = show.lanes.length;
+const laneCount = pageData.lanes.length;
 byId("lanes").style.setProperty("--columns", String(Math.ceil(laneCount / Math.ceil(laneCount / mostColumns))));
 document.documentElement.classList.toggle("crowded", laneCount > mostColumns);
 find(document, "h1").classList.toggle("long", document.title.length > 70);
-byId("controls").style.setProperty("--clock", longest(show.times));
-byId("lines").prepend(...show.legend.map(newLegendEntry));
-byId("about").textContent = show.about;
+byId("controls").style.setProperty("--clock", longest(pageData.times));
+byId("lines").prepend(...pageData.legend.map(newLegendEntry));
+byId("about").textContent = pageData.about;
 byId("to-lesson").hidden = !byId("lesson").hasChildNodes();
-byId("ticks").append(...show.ticks.map((t) => placed("", t.place, t.label)));
-byId("marks").append(...(show.marks ?? []).map(newMark));
+byId("ticks").append(...pageData.ticks.map((t) => placed("", t.place, t.label)));
+byId("marks").append(...(pageData.marks ?? []).map(newMark));
 moveTo(0);

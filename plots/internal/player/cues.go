@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// cue is what the timeline last did, and its latest note.
+// cue is the timeline's latest action and latest note.
 type cue struct {
 	What string `json:"what,omitempty"`
 	Note string `json:"note,omitempty"`
@@ -20,25 +20,26 @@ type cue struct {
 type timeline struct {
 	run     *record.Recording
 	firings []signal.Firing
-	// struck has the lanes in which each happened.
-	struck map[signal.Firing][]string
+	// affectedLanes lists the lanes in which each firing happened.
+	affectedLanes map[signal.Firing][]string
 }
 
 func newTimeline(r *record.Recording, lanes []*record.Lane) *timeline {
-	firings, struck := signal.Firings(r, lanes)
-	return &timeline{r, firings, struck}
+	firings, affectedLanes := signal.Firings(r, lanes)
+	return &timeline{r, firings, affectedLanes}
 }
 
-// what words a firing's action, with the lanes that it struck if it spared some. A note alone has none.
+// what describes a firing's action, and lists its lanes if it did not affect them all. It returns "" for an entry
+// that is only a note.
 func (t *timeline) what(f signal.Firing) string {
 	// An entry that repeats goes on firing after a lane has stopped keeping every event.
 	spared := func(l record.Lane) bool {
 		complete := len(l.Events) > 0 && cmp.Or(l.AbridgedFrom, l.Events[len(l.Events)-1].At) > f.At
-		return !slices.Contains(t.struck[f], l.Name) && (l.Firings[f.Entry].Count <= 1 || complete)
+		return !slices.Contains(t.affectedLanes[f], l.Name) && (l.Firings[f.Entry].Count <= 1 || complete)
 	}
 	what := t.run.Timeline[f.Entry].What
 	if what != "" && slices.ContainsFunc(t.run.Lanes, spared) {
-		what += " (" + strings.Join(t.struck[f], ", ") + ")"
+		what += " (" + strings.Join(t.affectedLanes[f], ", ") + ")"
 	}
 	return what
 }
@@ -90,10 +91,11 @@ func (t *timeline) shown(o Options, limit int) []signal.Firing {
 	})
 }
 
-// marks returns those of the actions among some firings that struck a lane, or any lane if its name is empty.
+// marks returns a mark for each firing that has an action and affected the lane. If lane is empty, it covers all
+// lanes.
 func (t *timeline) marks(firings []signal.Firing, o Options, lane string) (marks []mark) {
 	for _, f := range firings {
-		if what := t.what(f); what != "" && (lane == "" || slices.Contains(t.struck[f], lane)) {
+		if what := t.what(f); what != "" && (lane == "" || slices.Contains(t.affectedLanes[f], lane)) {
 			m := mark{Kind: "disturbed", Place: place(f.At, o)}
 			if lane == "" {
 				m.Title = t.run.Stamp(f.At) + ": " + what

@@ -13,7 +13,7 @@
 // of them, and keeps the changes as a track. The script looks tracks up by the
 // instant's index and formats nothing, so the clock and the cards cannot disagree.
 //
-//	show.go      all that the script is told, and the choice of instants; show.d.ts has its types
+//	data.go      the data for the script, and the choice of instants; data.d.ts has its types
 //	card.go      a lane, with gauges.go, entities.go, events.go and chart.go
 //	cues.go      what the timeline did
 //	*.js         the script, which tsc checks by tsconfig.json

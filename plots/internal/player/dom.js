@@ -14,8 +14,8 @@ function find(parent, selector) {
 /** @param {string} id */
 const byId = (id) => find(document, "#" + id);
 
-/** @type {Show} */
-const show = JSON.parse(byId("data").textContent);
+/** @type {PageData} */
+const pageData = JSON.parse(byId("data").textContent);
 
 /** @param {string} id */
 function fromTemplate(id) {
@@ -46,7 +46,7 @@ function placed(className, place, text = "", title = "") {
 }
 
 /**
- * Counts the items whose key is at most a limit. The keys must not fall.
+ * Counts the items whose key is at most a limit. The keys must be in ascending order.
  * @template T
  * @param {T[]} items
  * @param {number} limit
@@ -63,7 +63,7 @@ function countUpTo(items, limit, keyOf) {
 }
 
 /**
- * Returns a view that draws a track's value whenever that is another than the last.
+ * Returns a view that draws a track's value whenever the value changes.
  * @template T
  * @param {Track<T>} track
  * @param {(value: T) => void} draw

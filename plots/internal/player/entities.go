@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// What a card has room for.
+// The limits on what a card shows.
 const (
 	maxRows      = 5
 	maxUnhealthy = 3
@@ -25,18 +25,18 @@ type entityRow struct {
 	Phase record.Phase `json:"phase,omitempty"`
 	Tone  tone         `json:"tone,omitempty"`
 	Leads bool         `json:"leads,omitempty"`
-	// Inbound says what leads to it from other kinds, if anything does.
+	// Inbound describes the links to the entity from other kinds, if there are any.
 	Inbound *phrase `json:"inbound,omitempty"`
 	Meters  []meter `json:"meters,omitempty"`
 }
 
-// meter is one of an entity's gauges. One with a ceiling is a bar.
+// meter is one of an entity's gauges. A gauge with a ceiling is drawn as a bar.
 type meter struct {
 	Text string `json:"text"`
 	Bar  *bar   `json:"bar,omitempty"`
 }
 
-// bar is filled to a percentage, of which the last Part is a gauge of its own.
+// bar is filled to the percentage Filled. The last Part percentage points belong to another gauge.
 type bar struct {
 	Filled int    `json:"filled"`
 	Part   int    `json:"part,omitempty"`
@@ -53,17 +53,18 @@ type chipGroup struct {
 
 // entityView lays a lane's entities out by what their kinds declare.
 type entityView struct {
-	*source
+	*laneData
 	in instants
 	// at has the entities that exist at each instant.
 	at [][]record.Snapshot
-	// single are the kinds shown as rows that have only one entity, with no role. Each takes one line.
+	// single maps a kind that is shown as rows to its entity, if it has only one and that has no role. Each takes one
+	// line.
 	single map[string]*record.Entity
 	// numerous are the kinds that have too many entities for a row each, in some lane, and so are shown as marks.
 	numerous map[string]bool
 }
 
-func newEntityViews(lanes []*source, in instants) (views []*entityView) {
+func newEntityViews(lanes []*laneData, in instants) (views []*entityView) {
 	numerous := map[string]bool{}
 	for _, l := range lanes {
 		v := newEntityView(l, in)
@@ -86,8 +87,8 @@ func (v *entityView) display(kind *record.EntityKind) record.Display {
 	return kind.Display
 }
 
-func newEntityView(l *source, in instants) *entityView {
-	v := &entityView{source: l, in: in, single: map[string]*record.Entity{}}
+func newEntityView(l *laneData, in instants) *entityView {
+	v := &entityView{laneData: l, in: in, single: map[string]*record.Entity{}}
 	for _, t := range in {
 		v.at = append(v.at, l.EntitiesAt(record.EndOf(t)))
 	}
@@ -110,14 +111,14 @@ func (v *entityView) shownAs(display record.Display, t record.Time) (entities []
 	return entities
 }
 
-// standings returns a line for each single entity.
-func (v *entityView) standings() (rows []standing) {
+// statusRows returns a line for each single entity.
+func (v *entityView) statusRows() (rows []statusRow) {
 	for _, kind := range v.run.EntityKinds() {
 		entity := v.single[kind.Name]
 		if entity == nil {
 			continue
 		}
-		rows = append(rows, standing{entity.Name, sample(v.in, func(t record.Time) phrase {
+		rows = append(rows, statusRow{entity.Name, sample(v.in, func(t record.Time) phrase {
 			for _, e := range v.shownAs(record.AsRows, t) {
 				if e.Entity == entity {
 					return v.line(&e, t)
@@ -141,7 +142,7 @@ func (v *entityView) line(e *record.Snapshot, t record.Time) phrase {
 	return phrase{strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), ", "), toneOf(e.Health)}
 }
 
-// state returns an entity's own words or, if it has none, what it is linked to.
+// state returns an entity's state text or, if it has none, a description of its links.
 func (v *entityView) state(e *record.Snapshot, links []record.LinkSnapshot) string {
 	var clauses []string
 	for _, link := range links {
@@ -169,7 +170,8 @@ func (v *entityView) rows() (tracks []track[*entityRow]) {
 	return tracks
 }
 
-// rowsAt keeps, of too many entities, those that lead or are unhealthy, and counts the rest.
+// rowsAt returns the entity rows at a time. If there are too many, it keeps leaders and unhealthy entities, and
+// counts the rest.
 func (v *entityView) rowsAt(t record.Time) (rows []*entityRow) {
 	all := slices.DeleteFunc(v.shownAs(record.AsRows, t), func(e record.Snapshot) bool { return v.single[e.Kind.Name] != nil })
 	kept := all
@@ -208,7 +210,7 @@ func inbound(to record.Ref, links []record.LinkSnapshot) *phrase {
 	return &phrase{strings.Join(sentences, "; "), toneOf(worst)}
 }
 
-// meters returns an entity's gauges, but for the plain numbers that are zero.
+// meters returns an entity's gauges, except those that are zero and have no ceiling.
 func meters(e *record.Snapshot) (all []meter) {
 	for i, g := range e.Kind.Gauges {
 		value, ceiling, applies := e.Gauge(i)
@@ -229,7 +231,7 @@ func meters(e *record.Snapshot) (all []meter) {
 	return all
 }
 
-// chips returns nil for a lane that has no kind to show as marks.
+// chips returns the groups of entities at each instant, or nil if the lane has no kind to show as marks.
 func (v *entityView) chips() track[[]chipGroup] {
 	kinds := slices.DeleteFunc(slices.Clone(v.EntityKinds), func(k record.EntityKind) bool { return v.display(&k) != record.AsMarks })
 	if len(kinds) == 0 || v.IsFleet() { // a fleet has the entities of only a few of its clusters
@@ -248,7 +250,8 @@ func (v *entityView) chips() track[[]chipGroup] {
 	})
 }
 
-// groupChips puts what is running first within a kind, so that it stays put while the others come and go.
+// groupChips groups entities by kind and state. Running entities come first within a kind, so that their group does
+// not move as the other groups come and go.
 func groupChips(entities []record.Snapshot, withNouns bool) []chipGroup {
 	words := func(e *record.Snapshot) string {
 		if e.Role != "" && e.Health == record.Healthy {
@@ -279,8 +282,8 @@ func groupChips(entities []record.Snapshot, withNouns bool) []chipGroup {
 	return groups
 }
 
-// unhealthy flags the entities that are shown only then. One needs no flag of its own if its
-// parent has one, or what it is linked to, or a span that befell it or what is on it.
+// unhealthy returns flags for the entities that are shown only while unhealthy. An entity gets no flag if its parent
+// or an entity that it links to has one, or if a span already explains its warning.
 func (v *entityView) unhealthy(t record.Time) (flags []flag) {
 	if min(t, v.End) > v.EntitiesEnd() {
 		return []flag{{Text: "only signals were recorded after " + v.run.When(v.EntitiesEnd()), Tone: warning}}
@@ -292,10 +295,10 @@ func (v *entityView) unhealthy(t record.Time) (flags []flag) {
 	}
 	now := record.EndOf(min(t, v.End))
 	links := v.LinksAt(now)
-	befallen := v.befallen(now)
+	affected := v.affected(now)
 	all = slices.DeleteFunc(all, func(e record.Snapshot) bool {
 		linked := slices.ContainsFunc(links, func(k record.LinkSnapshot) bool { return k.From == e.Entity.Ref && flagged[k.To] })
-		return flagged[e.Parent] || linked || befallen[e.Entity.Ref] && e.Health == record.Warning
+		return flagged[e.Parent] || linked || affected[e.Entity.Ref] && e.Health == record.Warning
 	})
 	slices.SortStableFunc(all, func(a, b record.Snapshot) int { return cmp.Compare(b.Health.Rank(), a.Health.Rank()) })
 	for i, e := range all {
@@ -307,8 +310,8 @@ func (v *entityView) unhealthy(t record.Time) (flags []flag) {
 	return flags
 }
 
-// befallen returns the entities that a span with words of its own affects at an instant, and their parents.
-func (v *entityView) befallen(now record.Instant) map[record.Ref]bool {
+// affected returns the entities that a span with a text affects at an instant, and their parents.
+func (v *entityView) affected(now record.Instant) map[record.Ref]bool {
 	refs := map[record.Ref]bool{}
 	for i := range v.spans {
 		span := &v.spans[i]

@@ -20,7 +20,7 @@ type event struct {
 	Tone  tone   `json:"tone,omitempty"`
 
 	at record.Time
-	// rank is for choose: the weightiest moments come first, and events that are no moment last.
+	// rank is the priority for choose: the most important moments first, and events that are not moments last.
 	rank int
 }
 
@@ -29,7 +29,7 @@ type tone string
 
 const (
 	scripted tone = "scripted" // the timeline did it
-	unusual  tone = "unusual"  // it is not where it should be, which need not be trouble
+	unusual  tone = "unusual"  // the value is off its setpoint, which is not always a problem
 	warning  tone = "warning"
 	bad      tone = "bad"
 )
@@ -96,8 +96,8 @@ func newEvent(l *record.Lane, e *record.Event, rank int) event {
 	return line
 }
 
-// withoutRoutine keeps the moments, the trouble, the changes that moved a count, and what the lane's
-// controller did in a reconcile that wrote or met trouble. Polls and deliveries would bury all else.
+// withoutRoutine keeps the moments, the anomalies, the changes that moved a count, and the controller's events in
+// reconciles that wrote or met an anomaly. Polls and deliveries would hide everything else.
 func withoutRoutine(l *record.Lane, events []*record.Event, moments map[record.ID]int) []*record.Event {
 	eventful := map[record.ID]bool{}
 	for i := range l.Events {

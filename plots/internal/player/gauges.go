@@ -27,22 +27,23 @@ type reading struct {
 type gaugeSpec struct {
 	signal record.Signal
 	belief bool
-	// compared means that the setpoint has a gauge beside this one, and believed that the belief has.
+	// compared is true if the setpoint has its own gauge, and believed is true if the belief has its own gauge.
 	compared, believed bool
 }
 
-// gaugeChoice is the signals on every card of a run: as large numbers, and as rows of words.
+// gaugeChoice lists the signals on every card of a run: those shown as large numbers, and those shown as rows of
+// text.
 type gaugeChoice struct {
 	large []gaugeSpec
 	small []record.Signal
 }
 
-// usualGauges is how many gauges a card has, if there is that much to show.
+// usualGauges is how many gauges a card has, if there are enough signals.
 const usualGauges = 3
 
 // chooseGauges takes the signals that sum up a fleet, or else the output beside its setpoint, with the
 // loop's dials or the belief. Any room that is left goes to the signals of the worst findings.
-func chooseGauges(r *record.Recording, lanes []*source) (c gaugeChoice) {
+func chooseGauges(r *record.Recording, lanes []*laneData) (c gaugeChoice) {
 	add := func(s record.Signal) {
 		if s.Name != "" && !slices.ContainsFunc(c.large, func(g gaugeSpec) bool { return g.signal.Name == s.Name }) {
 			c.large = append(c.large, gaugeSpec{signal: s})
@@ -63,7 +64,7 @@ func chooseGauges(r *record.Recording, lanes []*source) (c gaugeChoice) {
 		add(s)
 	}
 	add(r.Signal(output.Setpoint))
-	believed := len(dials) == 0 && slices.ContainsFunc(lanes, func(l *source) bool { return l.belief(r.Output) != nil })
+	believed := len(dials) == 0 && slices.ContainsFunc(lanes, func(l *laneData) bool { return l.belief(r.Output) != nil })
 	c.large = append(c.large, gaugeSpec{signal: output, compared: output.Setpoint != "", believed: believed})
 	if believed {
 		c.large = append(c.large, gaugeSpec{signal: output, belief: true})
@@ -74,7 +75,7 @@ func chooseGauges(r *record.Recording, lanes []*source) (c gaugeChoice) {
 
 	for _, degree := range []record.Severity{record.Failing, record.Degrading, record.Info} {
 		for _, l := range lanes {
-			for _, f := range l.facts.Findings {
+			for _, f := range l.diagnosis.Findings {
 				if len(c.large) < usualGauges && f.Severity == degree && !f.Aside {
 					add(r.Signal(f.Signal))
 				}
@@ -84,19 +85,19 @@ func chooseGauges(r *record.Recording, lanes []*source) (c gaugeChoice) {
 	return c
 }
 
-func (g gaugeSpec) gauge(l *source, in instants) gauge {
+func (g gaugeSpec) gauge(l *laneData, in instants) gauge {
 	if g.belief {
 		return gauge{"believes", sample(in, func(t record.Time) reading { return l.beliefReading(g.signal, t) })}
 	}
 	return gauge{g.signal.Title(), sample(in, func(t record.Time) reading { return l.reading(g, t) })}
 }
 
-// value returns a signal's at a time, or at the lane's end if that is sooner.
-func (l *source) value(signal string, t record.Time) float64 {
+// value returns a signal's value at a time, or at the lane's end if that is sooner.
+func (l *laneData) value(signal string, t record.Time) float64 {
 	return l.run.Series(l.Lane, signal).At(min(t, l.End))
 }
 
-func (l *source) reading(g gaugeSpec, t record.Time) reading {
+func (l *laneData) reading(g gaugeSpec, t record.Time) reading {
 	s := g.signal
 	value, setpoint := l.value(s.Name, t), l.value(s.Setpoint, t)
 	if math.Abs(value) >= record.Diverged && s.Smooth {
@@ -124,7 +125,7 @@ func (l *source) reading(g gaugeSpec, t record.Time) reading {
 			shown.Aside, shown.Tone = "at its "+guide.Label, warning
 		}
 	}
-	if state, unhealthy := l.namesake(s, t); unhealthy {
+	if state, unhealthy := l.matchingEntity(s, t); unhealthy {
 		shown.Aside, shown.Tone = cmp.Or(state.Short, state.State), toneOf(state.Health)
 	}
 	if name := l.trouble(s, t); name != "" {
@@ -133,9 +134,9 @@ func (l *source) reading(g gaugeSpec, t record.Time) reading {
 	return shown
 }
 
-// namesake returns the state of the entity that has a signal's title, and whether it is unhealthy.
-// The two share a gauge.
-func (l *source) namesake(s record.Signal, t record.Time) (record.EntityState, bool) {
+// matchingEntity returns the state of the entity whose name is a signal's title, and reports whether it is unhealthy. The
+// entity and the signal share a gauge.
+func (l *laneData) matchingEntity(s record.Signal, t record.Time) (record.EntityState, bool) {
 	entity := l.named[s.Title()]
 	if entity == nil || min(t, l.End) > l.EntitiesEnd() {
 		return record.EntityState{}, false
@@ -144,15 +145,15 @@ func (l *source) namesake(s record.Signal, t record.Time) (record.EntityState, b
 	return state, state.Health != record.Healthy
 }
 
-// trouble names the harm that a signal shows at a time, or returns "". To be off a setpoint is not yet one.
-func (l *source) trouble(s record.Signal, t record.Time) string {
+// trouble names the harm that a signal shows at a time, or returns "". Being off the setpoint is not itself a harm.
+func (l *laneData) trouble(s record.Signal, t record.Time) string {
 	now := record.EndOf(min(t, l.End))
 	for i := range l.spans {
 		if span := &l.spans[i]; span.Topic == s.Title() && !span.Obstacle && span.Holds(now) {
 			return cmp.Or(span.StageAt(now.At), span.Name)
 		}
 	}
-	for _, f := range l.facts.Findings {
+	for _, f := range l.diagnosis.Findings {
 		harmful := f.Harm == record.Hazard || f.Harm == record.Unavailable || f.Harm == record.DataLoss
 		if harmful && f.Signal == s.Name && f.From <= now.At && now.At < f.To {
 			return f.Name
@@ -161,7 +162,7 @@ func (l *source) trouble(s record.Signal, t record.Time) string {
 	return ""
 }
 
-func (l *source) beliefReading(s record.Signal, t record.Time) reading {
+func (l *laneData) beliefReading(s record.Signal, t record.Time) reading {
 	belief := l.belief(s.Name)
 	if belief == nil {
 		return reading{Value: "–", Aside: "never reads it"}
@@ -181,8 +182,8 @@ func (l *source) beliefReading(s record.Signal, t record.Time) reading {
 	return shown
 }
 
-// signalPhrase words a signal for a row: "12 calls a second".
-func (l *source) signalPhrase(s record.Signal, t record.Time) phrase {
+// signalPhrase formats a signal for a row, as in "12 calls a second".
+func (l *laneData) signalPhrase(s record.Signal, t record.Time) phrase {
 	now := l.reading(gaugeSpec{signal: s}, t)
 	if now.Aside == "" {
 		return phrase{now.Value, now.Tone}
@@ -190,7 +191,7 @@ func (l *source) signalPhrase(s record.Signal, t record.Time) phrase {
 	return phrase{now.Value + " " + now.Aside, now.Tone}
 }
 
-// tolerance is how far a measurement may be from a signal of some size, and not be worth a word.
+// tolerance returns how far a measurement may be from a signal of the given size before the difference is shown.
 func tolerance(s record.Signal, size float64) float64 {
 	if s.Unit.IsCount() {
 		return 0
@@ -218,7 +219,7 @@ func format(s record.Signal, v float64) string {
 		return fmt.Sprintf("%.1e", v)
 	case size < 1e-6: // what is left of a settled error
 		return "0"
-	case s.Phrase != "": // which stands in for the unit
+	case s.Phrase != "": // the phrase replaces the unit
 		return record.Number(v)
 	default:
 		return record.Value(v).Format(s.Unit)

@@ -18,7 +18,7 @@ var (
 	indexStyle string
 )
 
-// Link leads to a file in the same folder. With none, it is only its text.
+// Link is a link to a file in the same folder. If To is empty, it is plain text.
 type Link struct{ Text, To string }
 
 func (l Link) html() string {
@@ -69,13 +69,13 @@ func (x *Index) Write(w io.Writer) error {
 		}
 		fmt.Fprintf(&b, "<section>\n<p class=\"kicker\">%s</p>\n<div>\n<h3>%s</h3>\n%s</div>\n</section>\n", html.EscapeString(item.Kicker), item.Link.html(), text)
 	}
-	style := inline(palette(x.Theme) + indexStyle)
+	style := normalizeNewlines(palette(x.Theme) + indexStyle)
 	_, err := strings.NewReplacer(
 		"{{title}}", html.EscapeString(x.Title),
 		"{{about}}", html.EscapeString(x.About),
 		"{{styleHash}}", hash(style),
 		"{{style}}", style,
 		"{{items}}", b.String(),
-	).WriteString(w, inline(indexPage))
+	).WriteString(w, normalizeNewlines(indexPage))
 	return err
 }

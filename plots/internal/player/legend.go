@@ -13,8 +13,8 @@ type legendEntry struct {
 	Label string `json:"label"`
 }
 
-// legend has only what is on the page.
-func (s *show) legend(r *record.Recording) (entries []legendEntry) {
+// legend returns entries for only the things that are drawn on the page.
+func (s *pageData) legend(r *record.Recording) (entries []legendEntry) {
 	add := func(drawn bool, key, label string) {
 		if e := (legendEntry{key, label}); drawn && !slices.Contains(entries, e) {
 			entries = append(entries, e)

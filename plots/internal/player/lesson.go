@@ -15,17 +15,17 @@ import (
 // renderLesson turns Markdown into HTML that loads nothing.
 func renderLesson(source string) (string, error) {
 	md := goldmark.New(goldmark.WithParser(markdown.NewParser()),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(inert{}, 0))))
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safeRenderer{}, 0))))
 	var b strings.Builder
 	err := md.Convert([]byte(source), &b)
 	return b.String(), err
 }
 
-// inert renders an image as its description and address, and an autolink as a
-// link only if it is to the web.
-type inert struct{}
+// safeRenderer renders an image as its description and address, so that the page loads nothing. It renders an autolink as a
+// link only if it is HTTP or HTTPS.
+type safeRenderer struct{}
 
-func (inert) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
+func (safeRenderer) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 	r.Register(ast.KindImage, renderImage)
 	r.Register(ast.KindAutoLink, renderAutoLink)
 }

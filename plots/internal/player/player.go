@@ -33,11 +33,11 @@ var (
 type Options struct {
 	Title string
 	Theme *theme.Theme
-	// Signals are the names of those to chart; there is at least one.
+	// Signals are the names of the signals to chart. There must be at least one.
 	Signals []string
 	// From and To are the part of the run to play; From is before To.
 	From, To record.Time
-	// Links lead to the other pages of a site, if it is in one.
+	// Links lead to the other pages, if the player is part of a site.
 	Links []Link
 }
 
@@ -52,7 +52,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 		return fmt.Errorf("there is nothing to play from %s to %s", r.Tick(o.From), r.Tick(o.To))
 	}
 	// Marshal escapes <, so nothing in the data can end its script element.
-	data, err := json.Marshal(newShow(r, o))
+	data, err := json.Marshal(newPageData(r, o))
 	if err != nil {
 		return fmt.Errorf("encode the run: %w", err)
 	}
@@ -60,9 +60,9 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	if err != nil {
 		return fmt.Errorf("render the lesson: %w", err)
 	}
-	style, script := inline(palette(o.Theme)+pageStyle), inline(domScript+chartsScript+cardsScript+controlsScript)
-	// A Replacer makes one pass, so a title that spells a slot stays text. And
-	// unlike html/template it costs the other commands nothing at start-up.
+	style, script := normalizeNewlines(palette(o.Theme)+pageStyle), normalizeNewlines(domScript+chartsScript+cardsScript+controlsScript)
+	// A Replacer makes one pass, so a title that contains a placeholder stays text. Unlike html/template, it adds
+	// nothing to the start-up time of other commands.
 	_, err = strings.NewReplacer(
 		"{{title}}", html.EscapeString(o.Title),
 		"{{styleHash}}", hash(style),
@@ -72,13 +72,13 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 		"{{lesson}}", lesson,
 		"{{nav}}", nav(o.Links),
 		"{{data}}", string(data),
-	).WriteString(w, inline(page))
+	).WriteString(w, normalizeNewlines(page))
 	return err
 }
 
-// inline undoes a checkout's CRLFs. A browser drops the CRs before it hashes,
-// and would then refuse the script.
-func inline(source string) string { return strings.ReplaceAll(source, "\r\n", "\n") }
+// normalizeNewlines converts CRLF line ends, which a Windows checkout may have, to LF. A browser drops the CRs before it
+// hashes, and would then refuse the script.
+func normalizeNewlines(source string) string { return strings.ReplaceAll(source, "\r\n", "\n") }
 
 func hash(source string) string {
 	sum := sha256.Sum256([]byte(source))

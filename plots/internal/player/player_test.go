@@ -85,11 +85,11 @@ func write(t *testing.T, r *record.Recording, o Options) string {
 	return b.String()
 }
 
-func embedded(t *testing.T, html string) show {
+func embedded(t *testing.T, html string) pageData {
 	t.Helper()
 	_, data, _ := strings.Cut(html, `type="application/json">`)
 	data, _, _ = strings.Cut(data, "</script>")
-	var s show
+	var s pageData
 	if err := json.Unmarshal([]byte(data), &s); err != nil {
 		t.Fatal(err)
 	}
@@ -173,7 +173,7 @@ func TestALateStartSaysWhatLastHappened(t *testing.T) {
 	r := run(t, month)
 	o := whole(r)
 	o.From, o.To = 3660*second, 3700*second
-	if got := newShow(r, o).Cue; len(got) != 1 || !strings.HasPrefix(got[0].Value.What, "1h: ") {
+	if got := newPageData(r, o).Cue; len(got) != 1 || !strings.HasPrefix(got[0].Value.What, "1h: ") {
 		t.Errorf("the cues are %+v, want the edit at 1h", got)
 	}
 }
@@ -232,7 +232,7 @@ func TestADivergedPlantStaysOnItsChart(t *testing.T) {
 	r := run(t, `{duration: 2m, plant: {linear: {num: [1], den: [1, -1]}}, controllers: [{type: pid, kp: 0.5}], timeline: [{at: 1s, set: {target: -1}}]}`)
 	o := whole(r)
 	o.Signals = []string{"output", "control"}
-	s := newShow(r, o)
+	s := newPageData(r, o)
 	l := s.Lanes[0]
 	for _, c := range l.Charts {
 		for number := range strings.FieldsSeq(strings.ReplaceAll(c.Truth+c.Belief+c.Setpoint, "M", " ")) {

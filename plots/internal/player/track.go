@@ -7,16 +7,16 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// instants are the times at which the page's cursor can rest. They rise.
+// instants are the times at which the page's cursor can stop, in ascending order.
 type instants []record.Time
 
-// index returns the place of the first instant that is not before a time.
+// index returns the index of the first instant that is not before a time.
 func (in instants) index(t record.Time) int {
 	i, _ := slices.BinarySearch(in, t)
 	return min(i, len(in)-1)
 }
 
-// track is one thing on the page over time. It has a value from the first instant on.
+// track is the value of one page element over time. It has a value from the first instant on.
 type track[T any] []change[T]
 
 // change is a track's value from an instant, given by its index, until the next change.
@@ -25,7 +25,7 @@ type change[T any] struct {
 	Value T   `json:"value"`
 }
 
-// sample reads something at every instant, in order, and keeps its changes.
+// sample calls read at every instant, in order, and keeps the values that differ from the previous one.
 func sample[T any](in instants, read func(record.Time) T) track[T] {
 	var changes track[T]
 	for i, t := range in {
@@ -37,8 +37,8 @@ func sample[T any](in instants, read func(record.Time) T) track[T] {
 	return changes
 }
 
-// choose keeps at most limit items, in their order. Lower ranks are served
-// first, and the rank that does not fit is sampled evenly.
+// choose keeps at most limit items, in their original order. Lower ranks are kept first, and the rank that does not
+// fit in full is sampled evenly.
 func choose[T any](items []T, limit int, rank func(T) int) []T {
 	if len(items) <= limit {
 		return items
@@ -66,7 +66,7 @@ func choose[T any](items []T, limit int, rank func(T) int) []T {
 	return kept
 }
 
-// rankFirst is the rank, for choose, of an item that is or is not among the first to keep.
+// rankFirst returns a rank for choose: 0 if the item should be kept first, and otherwise 1.
 func rankFirst(first bool) int {
 	if first {
 		return 0

@@ -82,12 +82,12 @@ func (p painter) face(st Style) font.Face {
 	return font.Face{Font: f, Face: faces()[st.Bold]}
 }
 
-// paper returns the background, for a format that has none of its own.
+// paper returns a background mark, for a format that has no background of its own.
 func (s *Scene) paper() *Mark {
 	return &Mark{Path: Box{0, 0, s.Width, s.Height}.Corners(), Closed: true, Ink: Fill(s.Theme.Paper)}
 }
 
-// dpi is that at which a point is a pixel.
+// dpi is the resolution at which a point is one pixel.
 const dpi = 72
 
 func (page Page) canvas() *vgimg.Canvas {
@@ -119,7 +119,7 @@ func (v View) drawOver(canvas *vgimg.Canvas, page Page) *image.RGBA {
 	return img
 }
 
-// PNG writes a view as a PNG. To pack it tighter would take a third longer, and save a twentieth.
+// PNG writes a view as a PNG. Better compression would take a third longer and save only a twentieth.
 func (v View) PNG(w io.Writer, page Page) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, v.Image(page))
 }

@@ -2,7 +2,7 @@ package scene
 
 import "slices"
 
-// Point is a place.
+// Point is a position in a scene.
 type Point struct{ X, Y float64 }
 
 // Pt returns a point.
@@ -76,7 +76,7 @@ func (m *Mark) Touches(b Box) bool {
 	return inside && m.Closed && m.Fill.A != 0
 }
 
-// Free reports whether a box is clear of every mark with at least a role.
+// Free reports whether a box is clear of every mark whose role is least or higher.
 func (s *Scene) Free(b Box, least Role) bool {
 	for i := range s.Marks {
 		if m := &s.Marks[i]; m.Role >= least && m.Touches(b) {

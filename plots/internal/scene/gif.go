@@ -11,9 +11,8 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/theme"
 )
 
-// GIF writes views as the frames of a GIF, each shown for a time and the last
-// for a pause. One with a subtitle stays long enough to be read. A frame stores only what
-// differs from the one before.
+// GIF writes views as the frames of a GIF. Each frame is shown for each, and the last for pause. A frame with a
+// subtitle stays long enough to be read. A frame stores only what differs from the previous frame.
 func GIF(w io.Writer, views []View, page Page, each, pause time.Duration) error {
 	const tick, reading = 10 * time.Millisecond, 2 * time.Second
 	q := newQuantizer(views[0].Theme)
@@ -41,14 +40,15 @@ func GIF(w io.Writer, views []View, page Page, each, pause time.Duration) error 
 	return gif.EncodeAll(w, out)
 }
 
-// unpainted is the place in the palette of the pixel that lets what is beneath show.
+// unpainted is the palette index of the transparent pixel.
 const unpainted = 0
 
 // quantizer maps pictures to a palette of a theme's colours, each in tints.
 type quantizer struct {
 	palette color.Palette
 	known   map[color.RGBA]uint8
-	// given and reduced are the pixels of the last picture, most of whose rows the next will have too.
+	// given and reduced are the input and output pixels of the previous picture. Most rows of the next picture are the
+	// same.
 	given, reduced []uint8
 }
 
@@ -67,7 +67,7 @@ func newQuantizer(t *theme.Theme) *quantizer {
 func (q *quantizer) reduce(img *image.RGBA) *image.Paletted {
 	out := image.NewPaletted(img.Rect, q.palette)
 	if q.given == nil {
-		q.given = make([]uint8, len(img.Pix)) // all clear, as out is
+		q.given = make([]uint8, len(img.Pix)) // all transparent, like out
 	}
 	copy(out.Pix, q.reduced)
 	for y := range img.Rect.Dy() {

@@ -14,7 +14,7 @@ func PDF(w io.Writer, views []View, page Page) error {
 	const pointsPerPixel = 0.5 // 1920 pixels make a slide of 13⅓ inches
 	size := fpdf.SizeType{Wd: float64(page.Width) * pointsPerPixel, Ht: float64(page.Height) * pointsPerPixel}
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: size})
-	doc.SetCatalogSort(true) // or the fonts come in the order of a map
+	doc.SetCatalogSort(true) // otherwise the fonts are written in map order
 	doc.SetTitle(Clean(views[0].Title), true)
 	doc.SetProducer("loopsim", false)
 	// Fixed dates make the same input give the same bytes.
@@ -22,7 +22,7 @@ func PDF(w io.Writer, views []View, page Page) error {
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.SetAutoPageBreak(false, 0)
 	for _, bold := range []bool{false, true} {
-		doc.AddUTF8FontFromBytes("LiberationSans", weight(bold), slices.Clone(typeface(bold))) // it writes in what it is given
+		doc.AddUTF8FontFromBytes("LiberationSans", weight(bold), slices.Clone(typeface(bold))) // fpdf modifies the bytes that it is given
 	}
 	for _, v := range views {
 		doc.AddPage()

@@ -14,7 +14,7 @@ type piecewise struct {
 	dashes []vg.Length
 }
 
-// pieceLength is how many corners a piece has.
+// pieceLength is the number of points in a piece.
 const pieceLength = 16
 
 func (c *piecewise) SetLineDash(dashes []vg.Length, offset vg.Length) {

@@ -17,7 +17,7 @@ type Scene struct {
 	Marks         []Mark
 }
 
-// Role is what a mark is to the labels around it.
+// Role says how a mark interacts with the labels around it.
 type Role int
 
 // The roles, in the order that they are painted.
@@ -40,7 +40,7 @@ type Ink struct {
 type Mark struct {
 	Cue
 	Role Role
-	// Name says what the mark stands for, to a test.
+	// Name identifies the mark in tests.
 	Name string
 
 	Path   []Point
@@ -63,11 +63,11 @@ type Cue struct {
 	Along *Axis
 }
 
-// Axis maps a stretch of time to a stretch of x.
+// Axis maps a time range to a range of x.
 type Axis struct {
 	From, To    record.Time
 	Left, Right float64
-	// Slack is how far right of its time a mark may have been nudged.
+	// Slack is how far right of its time a mark may have been shifted.
 	Slack float64
 }
 
@@ -89,7 +89,7 @@ type View struct {
 	*Scene
 	Until record.Time
 	Lanes int
-	// Subtitle has labels that only this view shows. An animation lingers on it.
+	// Subtitle has labels that only this view shows. An animation pauses on a view that has them.
 	Subtitle []Mark
 }
 

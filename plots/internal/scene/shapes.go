@@ -32,8 +32,8 @@ func Rounded(b Box, radius float64) []Point {
 // Circle returns a circle as a path.
 func Circle(centre Point, radius float64) []Point { return ring(centre, 32, 0, radius) }
 
-// ring returns n points around a centre, the first a part of a turn from the
-// top, at these radii in turn.
+// ring returns n points around a centre. The first is rotated from the top by the fraction turn of a circle, and the
+// points use the radii in rotation.
 func ring(centre Point, n int, turn float64, radii ...float64) []Point {
 	path := make([]Point, n)
 	for i := range path {
@@ -43,7 +43,7 @@ func ring(centre Point, n int, turn float64, radii ...float64) []Point {
 	return path
 }
 
-// Marker adds a lane's marker, rimmed with paper so that it stands out from lines.
+// Marker adds a lane's marker, with a border in the background colour so that it stands out from lines.
 func (p Pen) Marker(look theme.Lane, at Point, radius float64) {
 	var path []Point
 	switch look.Marker {
@@ -88,8 +88,8 @@ func (p Pen) Cross(ink Ink, at Point, radius float64) {
 	p.Line(ink, corners[1], corners[3])
 }
 
-// Hatch fills a box with lines that rise to the right, a pitch apart. Their
-// places go by the page, so those of boxes that touch join up.
+// Hatch fills a box with lines that rise to the right, pitch apart. The lines are aligned to the page, so the
+// hatching of adjacent boxes joins up.
 func (p Pen) Hatch(ink Ink, b Box, pitch float64) {
 	for sum := math.Ceil((b.Left+b.Top)/pitch) * pitch; sum < b.Right+b.Bottom; sum += pitch {
 		from, to := max(b.Left, sum-b.Bottom), min(b.Right, sum-b.Top)

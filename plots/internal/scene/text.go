@@ -39,8 +39,8 @@ func typeface(bold bool) []byte {
 // missing stands in for a character that the face lacks.
 const missing = '□'
 
-// Clean returns text as one line of characters that the face has. Ticks and
-// crosses, which loopsim prints, become the nearest that it has.
+// Clean returns text as one line of characters that the font has. Ticks and crosses, which loopsim prints, become
+// the most similar characters in the font.
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -122,8 +122,7 @@ func (st Style) split(text string, width float64) (head, rest string) {
 	return text, ""
 }
 
-// Wrap breaks a text into at most so many lines of a width, and reports whether
-// all of it fitted.
+// Wrap breaks a text into at most the given number of lines that fit a width, and reports whether all of it fitted.
 func (st Style) Wrap(text string, width float64, most int) (lines []string, whole bool) {
 	rest := strings.Join(strings.Fields(Clean(text)), " ")
 	for rest != "" && len(lines) < most {
@@ -151,7 +150,8 @@ func (st Style) Shrink(text string, width float64, most int, least float64) (Sty
 	}
 }
 
-// Squeeze is like Shrink, but a text that does not fit at one least size gets a line more, and a second.
+// Squeeze is like Shrink, but if the text does not fit at the size least, it allows one more line and shrinks down
+// to leastWithMore.
 func (st Style) Squeeze(text string, width float64, most int, least, leastWithMore float64) (Style, []string) {
 	st, lines := st.Shrink(text, width, most, least)
 	if _, whole := st.Wrap(text, width, most); whole {
@@ -218,9 +218,8 @@ type Spot struct {
 // At returns the spot at which a text is anchored this way.
 func (a Align) At(x, y float64) Spot { return Spot{Pt(x, y), a} }
 
-// Place adds a text at the first spot where it lies within some bounds and
-// covers nothing, and reports whether there was one. It crosses a guide only
-// if it must.
+// Place adds a text at the first spot where it lies within bounds and covers nothing, and reports whether there was
+// such a spot. The text crosses a guide only if no other spot is free.
 func (p Pen) Place(st Style, text string, bounds Box, spots []Spot) bool {
 	const clearance, wordSpace = 5, 30
 	size := st.BoxAt(text, Point{}, Left)
@@ -228,7 +227,7 @@ func (p Pen) Place(st Style, text string, bounds Box, spots []Spot) bool {
 		for _, spot := range spots {
 			left := spot.X - size.Right*float64(spot.Align)
 			box := Box{left, spot.Y + size.Top, left + size.Right, spot.Y + size.Bottom}
-			line := Box{box.Left - wordSpace, box.Top, box.Right + wordSpace, box.Bottom} // or two labels would read as one
+			line := Box{box.Left - wordSpace, box.Top, box.Right + wordSpace, box.Bottom} // otherwise two adjacent labels would read as one
 			if bounds.Holds(box) && p.scene.Free(box.Grow(clearance), avoid) && p.scene.Free(line, Label) {
 				if a := p.mark.Along; a != nil { // it appears once its line has come that far
 					p.mark.From = max(p.mark.From, a.From+a.Span(max(box.Left-a.Left, 0)))

@@ -23,8 +23,8 @@ func (e *Extent) cover(least, greatest float64) {
 // Holds reports whether a value is on the axis.
 func (e Extent) Holds(v float64) bool { return v >= e.Least && v <= e.Greatest }
 
-// ExtentOf returns what an axis needs for a signal's lines in some lanes, for its observed samples,
-// and for the whole if its unit has one.
+// ExtentOf returns the range that an axis needs for a signal in the given lanes. The range includes the observed
+// samples and, for a percentage or a share, the full value.
 func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to record.Time) Extent {
 	e := ofLines(r, lanes, name, r.Signal(name).Belief, from, to)
 	for _, m := range Samples(r, name, from, to) {
@@ -40,7 +40,7 @@ func ExtentOf(r *record.Recording, lanes []*record.Lane, name string, from, to r
 // An unstable lane would flatten the others, and its own beginning too, so
 // it gets only enough room to show that it grows.
 func ofLines(r *record.Recording, lanes []*record.Lane, name, belief string, from, to record.Time) Extent {
-	var calm, wild Extent
+	var stable, diverging Extent
 	cover := func(e *Extent, l *record.Lane, to record.Time, names ...string) {
 		for _, name := range names {
 			if s := r.Series(l, name); s != nil && l.End > from {
@@ -50,31 +50,31 @@ func ofLines(r *record.Recording, lanes []*record.Lane, name, belief string, fro
 	}
 	unstable := func(l *record.Lane) bool { return Diverges(r, l, name) }
 	for _, l := range lanes {
-		cover(&calm, l, to, r.Setpoint(name))
+		cover(&stable, l, to, r.Setpoint(name))
 		aim, _ := l.Aim(name)
-		calm.cover(aim, aim)
+		stable.cover(aim, aim)
 		if unstable(l) {
-			cover(&wild, l, to, name)
+			cover(&diverging, l, to, name)
 		} else {
-			cover(&calm, l, to, name, belief, r.Signal(name).Ceiling)
+			cover(&stable, l, to, name, belief, r.Signal(name).Ceiling)
 		}
 	}
-	room := calm.span()
+	room := stable.span()
 	switch {
-	case wild.span() == 0:
-		return calm
+	case diverging.span() == 0:
+		return stable
 	case room > 0 && slices.ContainsFunc(lanes, func(l *record.Lane) bool { return !unstable(l) }):
 	case name == r.Output:
 		room = 5 * cmp.Or(room, 1)
 	default: // it has no size of its own, so it is shown for as long as the output is
 		output := ofLines(r, lanes, r.Output, "", from, to)
 		for _, l := range lanes {
-			cover(&calm, l, Escape(r.Series(l, r.Output), output, from, to), name)
+			cover(&stable, l, Escape(r.Series(l, r.Output), output, from, to), name)
 		}
-		return calm
+		return stable
 	}
-	calm.cover(max(wild.Least, calm.Least-room), min(wild.Greatest, calm.Greatest+room))
-	return calm
+	stable.cover(max(diverging.Least, stable.Least-room), min(diverging.Greatest, stable.Greatest+room))
+	return stable
 }
 
 // Escape returns when a series is first off an axis, or to if it never is.

@@ -11,17 +11,17 @@ import (
 // Firing is one time that a timeline entry fired.
 type Firing struct {
 	At record.Time
-	// Entry is a place in the timeline, from 0.
+	// Entry is an index into the timeline.
 	Entry int
 }
 
-// Firings returns those of some lanes in order, and the names of the lanes that each struck.
-func Firings(r *record.Recording, lanes []*record.Lane) (all []Firing, struck map[Firing][]string) {
-	struck = map[Firing][]string{}
+// Firings returns the firings in the given lanes in order, and the names of the lanes that each firing affected.
+func Firings(r *record.Recording, lanes []*record.Lane) (all []Firing, affectedLanes map[Firing][]string) {
+	affectedLanes = map[Firing][]string{}
 	for _, l := range lanes {
 		add := func(f Firing) {
-			if f.Entry >= 0 && f.Entry < len(r.Timeline) && !slices.Contains(struck[f], l.Name) {
-				struck[f] = append(struck[f], l.Name)
+			if f.Entry >= 0 && f.Entry < len(r.Timeline) && !slices.Contains(affectedLanes[f], l.Name) {
+				affectedLanes[f] = append(affectedLanes[f], l.Name)
 			}
 		}
 		for entry, f := range l.Firings {
@@ -33,7 +33,7 @@ func Firings(r *record.Recording, lanes []*record.Lane) (all []Firing, struck ma
 			add(Firing{l.Events[i].At, l.Events[i].Entry - 1})
 		}
 	}
-	return slices.SortedFunc(maps.Keys(struck), func(a, b Firing) int {
+	return slices.SortedFunc(maps.Keys(affectedLanes), func(a, b Firing) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Entry, b.Entry))
-	}), struck
+	}), affectedLanes
 }

@@ -6,14 +6,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Held is a stretch in which a signal stood at one of its limits.
+// Held is an interval in which a signal stayed at one of its limits.
 type Held struct {
 	record.Stretch
 	record.Guide
 }
 
-// AtLimits returns those at the guides of a lane, and at the levels at which its controller said that
-// it was saturated. To rest at a limit of zero before anything is asked is not one.
+// AtLimits returns the intervals in which a signal was at one of the lane's guides, or at a level where its
+// controller reported saturation. An initial value of zero does not count as being at a limit.
 func AtLimits(r *record.Recording, l *record.Lane, name string) []Held {
 	series := r.Series(l, name)
 	if series == nil {
@@ -23,7 +23,7 @@ func AtLimits(r *record.Recording, l *record.Lane, name string) []Held {
 	find := func(v float64) int {
 		return slices.IndexFunc(limits, func(g record.Guide) bool { return g.Value == v })
 	}
-	// A limit is an extreme. Any other value here is that of a nearby point, in a series that was thinned.
+	// Only an extreme can be a limit. Any other value comes from a nearby point of a thinned series.
 	least, greatest := series.Range(min(l.Loop.Period, l.End), l.End)
 	for i := 0; i < len(l.Events) && r.Signal(l.Loop.Output).Control == name && r.Signal(name).Smooth; i++ {
 		if e := &l.Events[i]; e.Type == record.Decide && e.Reason == record.Saturated {

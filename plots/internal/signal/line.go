@@ -12,9 +12,8 @@ type Corner struct {
 	Value float64
 }
 
-// Line returns a series from one time to another, as corners to join. Of each
-// stretch as long as the grain it keeps the first, the least, the greatest and
-// the last, so a ramp stays a ramp, a step a step, and no peak is lost.
+// Line returns a series between two times, as corners to join. In each interval of length grain it keeps the first,
+// least, greatest and last points, so that ramps, steps and peaks keep their shape.
 func Line(s record.Series, from, to, grain record.Time) []Corner {
 	if len(s) == 0 || to < from {
 		return nil
@@ -59,8 +58,8 @@ func Line(s record.Series, from, to, grain record.Time) []Corner {
 
 func isNear(a, b float64) bool { return max(a-b, b-a) <= 1e-8*max(1, a, -a) }
 
-// Clip returns the parts of a line that lie from least to greatest. To run along
-// the edge in between would show a signal as held there.
+// Clip returns the parts of a line that lie between least and greatest. Joining the parts along the edge would
+// suggest that the signal was held there.
 func Clip(line []Corner, least, greatest float64) [][]Corner {
 	var parts [][]Corner
 	joined := false

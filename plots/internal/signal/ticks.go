@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Full returns the value at which a part is the whole, or 0 for a unit that has
-// none. An axis reaches it, or a disk at 30% would look about to burst.
+// Full returns the value that means "all" in a unit, or 0 if the unit has no such value. An axis extends to it;
+// otherwise a disk at 30% would look nearly full.
 func Full(unit record.Unit) float64 {
 	switch {
 	case unit.IsPercent():
@@ -19,8 +19,8 @@ func Full(unit record.Unit) float64 {
 	}
 }
 
-// Ticks returns the values from least to greatest at a step that is round in
-// their unit, with at most so many steps.
+// Ticks returns the values from least to greatest at a step that is round in their unit, with at most the given
+// number of steps.
 func Ticks(unit record.Unit, least, greatest float64, most int) []float64 {
 	var ticks []float64
 	if unit.IsTime() {
@@ -49,7 +49,7 @@ func roundStep(unit record.Unit, span float64, most int) float64 {
 			whole = math.Exp2(math.Ceil(math.Log2(whole)))
 		}
 		return step * whole
-	case Full(unit) > 0 && span <= Full(unit): // parts that add up to the whole, so that it has a tick
+	case Full(unit) > 0 && span <= Full(unit): // use fractions of the full value, so that the full value has a tick
 		if most >= 5 && unit.IsPercent() {
 			return Full(unit) / 5
 		}

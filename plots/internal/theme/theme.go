@@ -22,7 +22,7 @@ type Theme struct {
 	// Good is for a lane that went well.
 	Good  Color
 	lanes []Color
-	// Dashed backs each lane with a dash pattern, where colour says little.
+	// Dashed gives each lane a dash pattern, for a theme whose colours are hard to tell apart.
 	Dashed bool
 }
 
@@ -95,7 +95,7 @@ func (t *Theme) Lane(position int) Lane {
 	return Lane{t.lanes[position%len(t.lanes)], Marker(position) % markers, dashes[dash%len(dashes)]}
 }
 
-// Tint returns a colour thinned with the paper: all paper at 0, and all colour at 1.
+// Tint mixes a colour with the background. Strength 0 gives the background, and 1 gives the colour.
 func (t *Theme) Tint(c Color, strength float64) Color {
 	mix := func(paper, ink uint8) uint8 {
 		return uint8(float64(paper) + (float64(ink)-float64(paper))*strength + 0.5)

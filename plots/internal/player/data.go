@@ -17,18 +17,18 @@ const (
 	maxFirings  = 200
 	maxInstants = 2400
 	maxEvents   = 2400
-	// maxRound is how many round times the cursor can rest on, so that it glides between steps.
+	// maxRound is how many round times the cursor can stop at, so that it moves smoothly between steps.
 	maxRound = 400
-	// minShare is the least that a lane gets, however many share a limit.
+	// minShare is the smallest share of a limit that a lane gets, however many lanes there are.
 	minShare = 50
 )
 
-// burst is how long a run of moments may last and be one step. It holds a reconcile
-// and its writes, which a presenter would not want to click through one by one.
+// burst is the longest time that several moments may span and still be one step. It covers a reconcile and its
+// writes, which a presenter would not want to click through one by one.
 const burst = record.Time(50 * time.Millisecond)
 
-// show is all that the page's script is told. show.d.ts declares it for the script.
-type show struct {
+// pageData is all the data that the page's script receives. data.d.ts declares its types for the script.
+type pageData struct {
 	About string `json:"about"`
 	// Seconds are the instants at which the cursor can rest, and Times their readings on the clock.
 	Seconds instants `json:"seconds"`
@@ -44,18 +44,18 @@ type show struct {
 	Lanes      []card        `json:"lanes"`
 }
 
-// source is a lane, with what is worked out from it once.
-type source struct {
+// laneData is a lane, with the data that is computed from it once.
+type laneData struct {
 	*record.Lane
-	run     *record.Recording
-	facts   *diagnosis.Diagnosis
-	spans   []record.Span
-	named   map[string]*record.Entity
-	beliefs map[string]*record.Belief
+	run       *record.Recording
+	diagnosis *diagnosis.Diagnosis
+	spans     []record.Span
+	named     map[string]*record.Entity
+	beliefs   map[string]*record.Belief
 }
 
-func newSource(r *record.Recording, l *record.Lane) *source {
-	s := &source{Lane: l, run: r, facts: diagnosis.Of(r, l), spans: r.Spans(l), named: map[string]*record.Entity{}, beliefs: map[string]*record.Belief{}}
+func newLaneData(r *record.Recording, l *record.Lane) *laneData {
+	s := &laneData{Lane: l, run: r, diagnosis: diagnosis.Of(r, l), spans: r.Spans(l), named: map[string]*record.Entity{}, beliefs: map[string]*record.Belief{}}
 	for i := range l.Entities {
 		s.named[l.Entities[i].Name] = &l.Entities[i]
 	}
@@ -63,7 +63,7 @@ func newSource(r *record.Recording, l *record.Lane) *source {
 }
 
 // belief returns the controller's belief about a signal, or nil.
-func (l *source) belief(signal string) *record.Belief {
+func (l *laneData) belief(signal string) *record.Belief {
 	b, known := l.beliefs[signal]
 	if !known {
 		b = l.run.Belief(l.Lane, signal)
@@ -72,17 +72,17 @@ func (l *source) belief(signal string) *record.Belief {
 	return b
 }
 
-func newShow(r *record.Recording, o Options) show {
-	s := show{About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
+func newPageData(r *record.Recording, o Options) pageData {
+	s := pageData{About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
 	if r.Start != nil { // a time of day is twice as long as 30s
 		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)
 	}
 	var lanes []*record.Lane
-	var sources []*source
+	var sources []*laneData
 	var moments [][]diagnosis.Moment
 	for i := range r.Lanes {
-		l := newSource(r, &r.Lanes[i])
-		lanes, sources, moments = append(lanes, l.Lane), append(sources, l), append(moments, l.facts.Moments())
+		l := newLaneData(r, &r.Lanes[i])
+		lanes, sources, moments = append(lanes, l.Lane), append(sources, l), append(moments, l.diagnosis.Moments())
 		s.Lanes = append(s.Lanes, newCard(l, moments[i], o))
 	}
 	stops := diagnosis.Stops(lanes, moments, diagnosis.Pace{From: o.From, To: o.To, Most: maxSteps, Burst: min(burst, (o.To-o.From)/100), Exact: true})
@@ -111,9 +111,9 @@ func newShow(r *record.Recording, o Options) show {
 	return s
 }
 
-// chooseInstants lets the cursor rest on every step, on round times, and on as many as fit of the
-// listed events, the firings and the stages of spans.
-func (s *show) chooseInstants(lanes []*source, o Options, stops []diagnosis.Stop, firings []signal.Firing) {
+// chooseInstants chooses the cursor's possible positions: every step, round times, and as many of the listed events,
+// firings and span stages as fit.
+func (s *pageData) chooseInstants(lanes []*laneData, o Options, stops []diagnosis.Stop, firings []signal.Firing) {
 	r := lanes[0].run
 	steps := []record.Time{o.From, o.To}
 	for _, stop := range stops {

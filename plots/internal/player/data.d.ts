@@ -9,7 +9,7 @@ type View = (cursor: number, since: number) => void;
 type Tone = "scripted" | "unusual" | "warning" | "bad";
 type Phase = "waiting" | "starting" | "stopping" | "halted";
 
-interface Show {
+interface PageData {
   about: string;
   seconds: number[];
   times: string[];
@@ -33,7 +33,7 @@ interface Lane {
   decision?: Track<string>;
   rows?: Track<EntityRow | null>[];
   chips?: Track<ChipGroup[]>;
-  standings?: Standing[];
+  standings?: StatusRow[];
   flags: Track<Flag[] | null>;
   charts: Chart[];
   bands?: Band[];
@@ -53,7 +53,7 @@ interface Chart { truth: string; setpoint?: string; belief?: string; ceiling?: s
 interface Band { kind: "critical" | "troubled" | "obstacle"; from: number; to: number }
 interface Gauge { name: string; reading: Track<Reading> }
 interface Reading { value: string; aside?: string; tone?: Tone }
-interface Standing { topic: string; phrase: Track<Phrase> }
+interface StatusRow { topic: string; phrase: Track<Phrase> }
 interface Phrase { text: string; tone?: Tone }
 interface EntityRow { name: string; role?: string; state?: string; phase?: Phase; tone?: Tone; leads?: boolean; inbound?: Phrase; meters?: Meter[] }
 interface Meter { text: string; bar?: Bar }

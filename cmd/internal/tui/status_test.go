@@ -18,7 +18,7 @@ timeline: [{at: 70s, set: {replicas: 4}}]}`
 )
 
 func TestTheRowsFollowTheProcessThatActs(t *testing.T) {
-	u := sit(t, Options{Run: runOf(t, copies, "elected")}, 100, 30)
+	u := newUser(t, Options{Run: runOf(t, copies, "elected")}, 100, 30)
 	for _, c := range []struct {
 		seconds float64
 		want    []string
@@ -31,7 +31,7 @@ func TestTheRowsFollowTheProcessThatActs(t *testing.T) {
 	} {
 		u.goTo(replay.After(record.FromSeconds(c.seconds)))
 		for _, want := range c.want {
-			if screen := u.look() + " "; !strings.Contains(strings.ReplaceAll(screen, "\n", " \n"), want) {
+			if screen := u.screenText() + " "; !strings.Contains(strings.ReplaceAll(screen, "\n", " \n"), want) {
 				t.Errorf("at %vs the screen lacks %q:\n%s", c.seconds, want, screen)
 			}
 		}
@@ -39,7 +39,7 @@ func TestTheRowsFollowTheProcessThatActs(t *testing.T) {
 }
 
 func TestAnObjectShowsItsFinalizersAndLabels(t *testing.T) {
-	screen := sit(t, Options{Run: runOf(t, "stale-patch", "update")}, 120, 40).keys("end o").choose("PostgresCluster db").look()
+	screen := newUser(t, Options{Run: runOf(t, "stale-patch", "update")}, 120, 40).keys("end o").choose("PostgresCluster db").screenText()
 	for _, want := range []string{"metadata.finalizers[0]", "metadata.labels.app"} {
 		if !strings.Contains(screen, want) {
 			t.Errorf("the pane lacks %s:\n%s", want, screen)
@@ -52,5 +52,5 @@ func TestTopicsShareARowWhenRoomIsShort(t *testing.T) {
 	for i := range 12 {
 		r.Lanes[0].StatusRows = append(r.Lanes[0].StatusRows, record.StatusRow{Topic: fmt.Sprint("t", i), Text: "x", Bad: i == 11})
 	}
-	sit(t, Options{Run: r}, 80, leastHeight).sees(`^t0 +x$`, `^also +t11: x; t\d: x`)
+	newUser(t, Options{Run: r}, 80, leastHeight).sees(`^t0 +x$`, `^also +t11: x; t\d: x`)
 }

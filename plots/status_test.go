@@ -20,8 +20,8 @@ func TestFiguresSayWhenAlertsFired(t *testing.T) {
 
 func TestEachCopyHasALifeline(t *testing.T) {
 	v := views(t, recording(t, "paused-leader", "lease"), ofKind(Sequence))[0]
-	if parties, steps := words(named(v, "party")), words(named(v, "step")); !strings.Contains(parties, "copy 2") || !strings.Contains(steps, "takes the Lease") {
-		t.Errorf("the parties are %q, and the steps %q", parties, steps)
+	if participants, steps := words(named(v, "party")), words(named(v, "step")); !strings.Contains(participants, "copy 2") || !strings.Contains(steps, "takes the Lease") {
+		t.Errorf("the parties are %q, and the steps %q", participants, steps)
 	}
 }
 

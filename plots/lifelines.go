@@ -11,18 +11,18 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The parties that are not actors of the Recording.
+// The participants that are not actors in the Recording.
 const (
 	apiServer = "API server"
 	cache     = "cache"
 	sensor    = "sensor"
-	// peers stands for all that the controller calls, when they are too many for a lifeline each.
+	// peers stands for all the components that the controller calls, if there are too many for a lifeline each.
 	peers = "others"
-	// writers stands for the others that write to the API server, likewise.
+	// writers stands for the other writers to the API server, if there are too many for a lifeline each.
 	writers = "other writers"
 )
 
-// counterpart returns the party at the other end of an event's arrow, or "" if it has none.
+// counterpart returns the participant at the other end of an event's arrow, or "" if the event has no arrow.
 func counterpart(e *record.Event) string {
 	switch e.Type {
 	case record.Change, record.Call, record.WatchOn:
@@ -51,13 +51,13 @@ func counterpart(e *record.Event) string {
 	}
 }
 
-// parties returns those that take part, from left to right: whoever else writes, the API server and
-// what the controller reads, the controller's processes, and the peers that it calls.
-func (c *chart) parties() []string {
+// participants returns the participants from left to right: other writers, the API server and the controller's inputs,
+// the controller's processes, and the peers that it calls.
+func (c *sequenceDiagram) participants() []string {
 	const mostWriters, mostPeers = 3, 4
 	var others, called []string
 	takesPart := map[string]bool{apiServer: true, c.Name: true}
-	for _, s := range c.script {
+	for _, s := range c.selected {
 		for _, e := range s.events {
 			other := counterpart(e)
 			takesPart[other], takesPart[e.Actor] = true, true
@@ -85,65 +85,65 @@ func (c *chart) parties() []string {
 		called = []string{peers}
 	}
 	middle := slices.Concat([]string{record.User, apiServer, cache, sensor, c.Name}, c.Loop.Copies)
-	parties := slices.Concat(others, slices.DeleteFunc(middle, func(party string) bool { return !takesPart[party] }), called)
+	participants := slices.Concat(others, slices.DeleteFunc(middle, func(participant string) bool { return !takesPart[participant] }), called)
 	// Empty places keep the controller from jumping between the frames of a build.
-	for c.inTurn() && len(parties) < 6 {
-		parties = slices.Insert(parties, 0, "")
+	for c.isLaneFrame() && len(participants) < 6 {
+		participants = slices.Insert(participants, 0, "")
 	}
-	return parties
+	return participants
 }
 
-// actor returns the x of whoever did something.
-func (c *chart) actor(e *record.Event) float64 {
+// actor returns the x of the lifeline of an event's actor.
+func (c *sequenceDiagram) actor(e *record.Event) float64 {
 	return cmp.Or(c.x[e.Actor], c.x[writers], c.x[c.Name])
 }
 
 // other returns the x of the other end of an event's arrow.
-func (c *chart) other(e *record.Event) float64 {
+func (c *sequenceDiagram) other(e *record.Event) float64 {
 	return cmp.Or(c.x[counterpart(e)], c.x[peers], c.x[apiServer])
 }
 
-// lastLifeline returns the x of the last of so many.
-func (c *chart) lastLifeline(parties int) float64 {
-	return c.room.Left + c.room.Width()*min(0.17+0.058*float64(parties), 0.56)
+// lastLifeline returns the x of the rightmost lifeline, given the number of participants.
+func (c *sequenceDiagram) lastLifeline(participants int) float64 {
+	return c.room.Left + c.room.Width()*min(0.17+0.058*float64(participants), 0.56)
 }
 
-// lifelines draws the parties, and returns the x of the last.
-func (c *chart) lifelines(parties []string, bottom float64) float64 {
+// lifelines draws the participants, and returns the x of the last.
+func (c *sequenceDiagram) lifelines(participants []string, bottom float64) float64 {
 	const own = "controller"
-	left, right := c.room.Left+150, c.lastLifeline(len(parties))
-	pitch := (right - left) / (float64(len(parties)) - 0.5)
+	left, right := c.room.Left+150, c.lastLifeline(len(participants))
+	pitch := (right - left) / (float64(len(participants)) - 0.5)
 	c.x = map[string]float64{}
 	heading := c.bold(bodySize, c.ink.Ink)
-	for _, party := range append([]string{own}, parties...) {
-		for word := range strings.FieldsSeq(party) {
-			if !c.Owns(party) {
+	for _, participant := range append([]string{own}, participants...) {
+		for word := range strings.FieldsSeq(participant) {
+			if !c.Owns(participant) {
 				heading, _ = heading.Shrink(word, pitch-10, 1, 16)
 			}
 		}
 	}
-	for i, party := range parties {
-		if party == "" {
+	for i, participant := range participants {
+		if participant == "" {
 			continue
 		}
 		x, color := left+pitch*(float64(i)+0.5), c.ink.Ink
-		c.x[party] = x
+		c.x[participant] = x
 		switch {
-		case !c.Owns(party):
+		case !c.Owns(participant):
 		case len(c.Loop.Copies) > 0:
-			party, color = "copy "+strconv.Itoa(slices.Index(c.Loop.Copies, party)+2), c.look(c.Lane).Color
+			participant, color = "copy "+strconv.Itoa(slices.Index(c.Loop.Copies, participant)+2), c.laneStyle(c.Lane).Color
 		default:
-			party, color = own, c.look(c.Lane).Color
+			participant, color = own, c.laneStyle(c.Lane).Color
 		}
-		st, lines := c.bold(heading.Size, color).Shrink(party, pitch-10, 2, 14)
+		st, lines := c.bold(heading.Size, color).Shrink(participant, pitch-10, 2, 14)
 		c.Pen().Named("party").Lines(st, scene.Pt(x, c.top-8-float64(len(lines))*st.Leading()), scene.Centre, lines)
 		c.Pen().As(scene.Guide).Line(scene.Stroke(c.ink.Tint(color, 0.4), 3), scene.Pt(x, c.top), scene.Pt(x, bottom))
 	}
-	return c.x[parties[len(parties)-1]]
+	return c.x[participants[len(participants)-1]]
 }
 
-// members returns the entities that ever lead others of their kind and have a row of their own, with those others.
-func (c *chart) members() (members []*record.Entity) {
+// members returns all the entities of each kind that is shown as rows and ever has a leader.
+func (c *sequenceDiagram) members() (members []*record.Entity) {
 	for _, kind := range c.EntityKinds {
 		all := c.EntitiesOf(kind.Name)
 		if kind.Display == record.AsRows && slices.ContainsFunc(all, everLeads) {
@@ -153,17 +153,17 @@ func (c *chart) members() (members []*record.Entity) {
 	return members
 }
 
-// drawLeaders thickens an entity's lifeline while it leads, so that two leaders at once are two
-// bars side by side. It names their role at a y below them.
-func (c *chart) drawLeaders(keyY float64) {
+// drawLeaders thickens an entity's lifeline while it leads, so that two simultaneous leaders show as two bars side
+// by side. It writes their role at keyY.
+func (c *sequenceDiagram) drawLeaders(keyY float64) {
 	const half = 8
 	ink, role := scene.Fill(c.ink.Calm), ""
 	for _, member := range c.members() {
 		x, shown := c.x[member.Name]
-		for i := 0; i < len(c.script) && shown; i++ {
-			e := c.script[i].first()
+		for i := 0; i < len(c.selected) && shown; i++ {
+			e := c.selected[i].first()
 			before, after := record.EndOf(max(e.At-1, 0)), record.EndOf(e.At)
-			if i > 0 && c.script[i-1].first().At == e.At {
+			if i > 0 && c.selected[i-1].first().At == e.At {
 				before = after
 			}
 			for j, instant := range []record.Instant{before, after} {

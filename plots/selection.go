@@ -12,29 +12,31 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// rank is how much a step is wanted, when there are more steps than rows.
+// rank is the priority of a step, for when there are more steps than rows.
 type rank int
 
-// The ranks, from the least. From story up they follow the weights of the diagnosis's moments.
+// The ranks, lowest first. From the last constant up, they follow the weights of the diagnosis's moments.
 const (
-	// idle steps are shown only if there are next to no others.
+	// idle steps are shown only if there are almost no other steps.
 	idle rank = iota
-	// repeated steps are like several that are shown.
+	// repeated steps are similar to several steps that are already shown.
 	repeated
-	// scenery is what others write in the meantime.
-	scenery
-	// story is the movements and the incidents, and what led to them. They share a rank, so that they are shown as one unbroken run.
-	story
+	// background steps are the writes of other actors.
+	background
+	// relevant steps are the movements and incidents, and their causes. They share a rank, so that they are shown without
+	// gaps.
+	relevant
 )
 
-// rankOf leaves a rank between each two weights, for the details of the higher.
+// rankOf converts a weight to a rank. It leaves a rank free between two weights, for the details of the higher
+// weight.
 func rankOf(w diagnosis.Weight) rank {
-	return story + 2*rank(max(w, diagnosis.Incident)-diagnosis.Incident)
+	return relevant + 2*rank(max(w, diagnosis.Incident)-diagnosis.Incident)
 }
 
-// adjust returns an event's rank, given what sort of event it is. A controller's commands are
-// not left out for the sake of what it asked, heard or reported on the way.
-func (c *chart) adjust(e *record.Event, r rank) rank {
+// adjust corrects an event's rank for its type. A controller's commands rank above its queries, watch events and
+// status writes.
+func (c *sequenceDiagram) adjust(e *record.Event, r rank) rank {
 	change := c.changes[e.ID]
 	heard := c.Ancestor(e, record.Change)
 	switch {
@@ -50,32 +52,33 @@ func (c *chart) adjust(e *record.Event, r rank) rank {
 		return r
 	case e.Type == record.Read && e.Peer != "", change != nil && change.StatusOnly, e.Type == record.Change && (e.StatusOnly || !e.Notable && e.Actor != record.User),
 		e.Type == record.Sample, e.Type == record.Plant && !e.Notable, e.Type == record.Read && e.Reason == record.FromServer && e.Signal == "",
-		(e.Type == record.Cache || e.Type == record.Deliver) && e.Wait < record.Late && !c.isMangled(e) && (heard == nil || heard.Actor != record.User):
+		(e.Type == record.Cache || e.Type == record.Deliver) && e.Wait < record.Late && !c.isAbnormalDelivery(e) && (heard == nil || heard.Actor != record.User):
 		return rankOf(diagnosis.Disturbance) - 1
 	default:
 		return r
 	}
 }
 
-func (c *chart) isMangled(e *record.Event) bool {
-	return e.IsAnomaly() || slices.ContainsFunc(c.fates[e.ID], (*record.Event).IsAnomaly)
+func (c *sequenceDiagram) isAbnormalDelivery(e *record.Event) bool {
+	return e.IsAnomaly() || slices.ContainsFunc(c.deliveries[e.ID], (*record.Event).IsAnomaly)
 }
 
-// ranks returns those of the events that the diagnosis points to, and a step for each of its moments that is no event.
-func (c *chart) ranks() (ranks map[record.ID]rank, extra []*step) {
-	const mostGrounded, mostLesser = 400, 12
-	d, grounded := c.diagnosis(c.Lane), 0
+// ranks returns the ranks of the events that the diagnosis refers to, and an extra step for each moment that has no
+// event.
+func (c *sequenceDiagram) ranks() (ranks map[record.ID]rank, extra []*step) {
+	const maxExplained, mostLesser = 400, 12
+	d, explained := c.diagnosis(c.Lane), 0
 	ranks = map[record.ID]rank{}
 	raise := func(e *record.Event, to rank) {
-		id := c.carrier(e).ID
+		id := c.rowEvent(e).ID
 		ranks[id] = max(ranks[id], to)
 	}
-	// Where lesser findings come by the dozen, they are the ordinary course of the run.
+	// If a run has many minor findings, they are routine, and get a lower weight.
 	moments, lesser := d.Moments(), diagnosis.Minor
 	if len(d.Findings) > mostLesser {
 		lesser = diagnosis.Incident
 	}
-	extra = c.outageRemarks(lesser)
+	extra = c.outageSteps(lesser)
 	edges := map[record.Time]bool{}
 	for _, x := range c.outages(c.Lane) {
 		edges[x.From], edges[x.To] = true, true
@@ -98,74 +101,76 @@ func (c *chart) ranks() (ranks map[record.ID]rank, extra []*step) {
 		case !c.includes(m.At):
 		case e != nil:
 			raise(e, rankOf(m.Weight))
-			grounded++
-			if grounded > mostGrounded {
+			explained++
+			if explained > maxExplained {
 				continue
 			}
-			for _, ground := range d.DirectCauses(e) {
+			for _, cause := range d.DirectCauses(e) {
 				most := diagnosis.Step
-				if change := c.Ancestor(ground, record.Change); ground.Reconcile == 0 && change != nil && c.Owns(change.Actor) && ground.Wait < record.Late {
-					most = diagnosis.Incident // to hear of its own write, on time, is no news
+				if change := c.Ancestor(cause, record.Change); cause.Reconcile == 0 && change != nil && c.Owns(change.Actor) && cause.Wait < record.Late {
+					most = diagnosis.Incident // a timely event for the controller's own write is routine
 				}
-				raise(ground, rankOf(min(m.Weight, most)))
+				raise(cause, rankOf(min(m.Weight, most)))
 			}
 		case m.Weight == diagnosis.Climax && m.At != rise.To: // the caption says the same
-		case m.Weight == diagnosis.Step && m.At < rise.To: // on the way to a peak, what it did matters and not what it waited for
+		case m.Weight == diagnosis.Step && m.At < rise.To: // before a peak, the controller's actions matter more than its waits
 		case m.Weight >= diagnosis.Step && !edges[m.At]:
-			extra = append(extra, remark(m.At, strings.TrimSuffix(m.Text, "."), rankOf(min(m.Weight, diagnosis.Step)), false))
+			extra = append(extra, textStep(m.At, strings.TrimSuffix(m.Text, "."), rankOf(min(m.Weight, diagnosis.Step)), false))
 		}
 	}
 	return ranks, slices.DeleteFunc(extra, func(s *step) bool { return !c.includes(s.first().At) })
 }
 
-// outageRemarks returns a step for each end of an outage, unless a part has said that it begins. Any but the worst finding has a lesser weight.
-func (c *chart) outageRemarks(lesser diagnosis.Weight) (steps []*step) {
+// outageSteps returns a step for the start and the end of each outage. It omits the start if a part of the plant
+// has recorded it. Every outage except the worst finding gets the weight lesser.
+func (c *sequenceDiagram) outageSteps(lesser diagnosis.Weight) (steps []*step) {
 	for _, f := range c.outages(c.Lane) {
 		to := rankOf(lesser)
 		if f == c.diagnosis(c.Lane).Worst() {
 			to = rankOf(diagnosis.Major)
 		}
 		if e := c.Event(f.Opened); e == nil || e.Type != record.Plant || e.At != f.From {
-			steps = append(steps, remark(f.From, "the "+f.Name+" begins", to, true))
+			steps = append(steps, textStep(f.From, "the "+f.Name+" begins", to, true))
 		}
 		if !f.Open() {
-			steps = append(steps, remark(f.To, "the "+f.Name+" ends, after "+(f.To-f.From).String(), to, false))
+			steps = append(steps, textStep(f.To, "the "+f.Name+" ends, after "+(f.To-f.From).String(), to, false))
 		}
 	}
 	return steps
 }
 
-// remark returns a step that has only words.
-func remark(at record.Time, text string, r rank, amiss bool) *step {
-	return &step{events: []*record.Event{{At: at, Type: record.Note, Actor: record.World, Text: text}}, text: text, rank: r, amiss: amiss}
+// textStep returns a step that has text but no arrows.
+func textStep(at record.Time, text string, r rank, abnormal bool) *step {
+	return &step{events: []*record.Event{{At: at, Type: record.Note, Actor: record.World, Text: text}}, text: text, rank: r, abnormal: abnormal}
 }
 
-// includes reports whether the diagram covers a time. One that reaches the horizon has the verdict too, which may come much later.
-func (c *chart) includes(t record.Time) bool {
+// includes reports whether the diagram covers a time. A diagram that reaches the horizon also covers the lane's end,
+// which may be much later.
+func (c *sequenceDiagram) includes(t record.Time) bool {
 	return t >= c.From && (t <= c.To || t == c.End && c.showsOutcome(c.Lane))
 }
 
 // plainRank returns the rank of an event that the diagnosis does not point to.
-func (c *chart) plainRank(e *record.Event, ranked map[int64]bool) rank {
+func (c *sequenceDiagram) plainRank(e *record.Event, ranked map[int64]bool) rank {
 	change := cmp.Or(c.changes[e.ID], e)
 	switch {
 	case e.Type == record.Cache && ranked[e.Version] && e.Wait >= record.Late, e.Type == record.Enqueue && e.Reason == record.Backoff,
 		e.Type == record.Read && e.Reason == record.FromCache && e.Wait >= record.Late,
 		c.replies[e.ID] != nil, e.Type == record.Done, e.Type == record.Reconcile, e.Type == record.Alerted, e.Type == record.WatchOn:
-		return story
+		return relevant
 	case e.Type == record.Plant, change.Type == record.Change && (!change.StatusOnly || e.Type == record.Change), e.Type == record.Call && e.Peer != "":
-		return scenery
+		return background
 	default:
 		return idle
 	}
 }
 
-// candidates returns the steps that could be shown, in order. Calls of one reconcile that are alike
-// share a step, and so do like writes in quick succession.
-func (c *chart) candidates() []*step {
+// candidates returns the steps that could be shown, in order. Similar calls in one reconcile share a step, and so do
+// similar writes in quick succession.
+func (c *sequenceDiagram) candidates() []*step {
 	const mostPlain, together = 200, record.Time(time.Second)
 	ranks, steps := c.ranks()
-	latest, ranked, plain := map[likeness]*step{}, map[int64]bool{}, map[rank]int{}
+	latest, ranked, plain := map[similarityKey]*step{}, map[int64]bool{}, map[rank]int{}
 	for i := range c.Events {
 		e := &c.Events[i]
 		if !c.includes(e.At) || !c.hasRow(e) {
@@ -175,7 +180,7 @@ func (c *chart) candidates() []*step {
 		if change := cmp.Or(c.changes[e.ID], e); known && change.Type == record.Change {
 			ranked[change.Version] = true
 		}
-		like := c.likeness(e)
+		like := c.similarityKey(e)
 		if s := latest[like]; s != nil && s.absorbs(e, together) {
 			s.events, s.rank = append(s.events, e), max(s.rank, r)
 			continue
@@ -197,7 +202,7 @@ func (c *chart) candidates() []*step {
 	return steps
 }
 
-// absorbs reports whether a later event that is like a step's can share its row.
+// absorbs reports whether a later, similar event can share the step's row.
 func (s *step) absorbs(e *record.Event, within record.Time) bool {
 	first := s.first()
 	if e.Name != "" && e.Name == first.Name {
@@ -206,35 +211,36 @@ func (s *step) absorbs(e *record.Event, within record.Time) bool {
 	return e.Type == record.Call && e.Reconcile == first.Reconcile && (e.Peer == "" || e.Peer != first.Peer) || (e.Type == record.Change || e.Type == record.Plant && e.Name != "") && e.At-first.At < within
 }
 
-// demoteRepeats lowers the rank of a step that is like several before it, unless it is the last of
-// its sort, or one of the controller's own in an explanation. What a reconcile read and decided stays with its write.
-func (c *chart) demoteRepeats(steps []*step) {
+// demoteRepeats lowers the rank of a step that is similar to several earlier steps, unless it is the last such step
+// or is a controller's step in an explanation. The reads and decisions of a reconcile keep their rank if its write
+// is shown.
+func (c *sequenceDiagram) demoteRepeats(steps []*step) {
 	const most = 3
 	type run struct {
-		likeness
+		similarityKey
 		early bool
 	}
-	runOf := func(s *step) run { return run{c.likeness(s.first()), s.first().At < c.opening} }
+	runOf := func(s *step) run { return run{c.similarityKey(s.first()), s.first().At < c.opening} }
 	seen, last, wrote, was := map[run]int{}, map[run]*step{}, map[record.ID]bool{}, map[*step]rank{}
 	for _, s := range steps {
 		last[runOf(s)] = s
 	}
 	for _, s := range steps {
 		e, r, limit := s.first(), runOf(s), most
-		if s.rank > story { // each is likely to bring others of that rank with it
+		if s.rank > relevant { // each such step probably brings other steps of that rank
 			limit--
 		}
 		if e.Type == record.Action && seen[r] > 0 && s.rank < rankOf(diagnosis.Step) {
-			s.rank = story // a repeating entry is shown again only with what comes of it
+			s.rank = relevant // a repeating entry is shown again only together with its effects
 		} else if s.rank == rankOf(diagnosis.Disturbance) && seen[r] == 0 && (e.Type == record.Action || e.Actor == record.User) {
 			s.rank = rankOf(diagnosis.Step) + 1
 		}
 		seen[r]++
 		explains := s.rank > rankOf(diagnosis.Step) || s.rank == rankOf(diagnosis.Step) && e.Type != record.Plant && c.replies[e.ID] == nil
-		if seen[r] > limit && !explains && (last[r] != s || s.rank > story) {
+		if seen[r] > limit && !explains && (last[r] != s || s.rank > relevant) {
 			was[s], s.rank = s.rank, min(s.rank, repeated)
 		}
-		if e.Type == record.Call && c.changes[e.ID] != nil && s.rank >= story {
+		if e.Type == record.Call && c.changes[e.ID] != nil && s.rank >= relevant {
 			wrote[e.Reconcile] = true
 		}
 	}
@@ -245,9 +251,9 @@ func (c *chart) demoteRepeats(steps []*step) {
 	}
 }
 
-// choose returns the steps of the highest ranks that fit in so many rows, and how many that matter were left
-// out. Of one rank, it takes those from the opening on first. A step takes a row for each line of its text.
-func (c *chart) choose(steps []*step, rows int, lines func(string) []string) (script []*step, omitted int) {
+// choose returns the highest-ranked steps that fit in rows, and the number of important steps that were left out.
+// Within a rank, it prefers steps from the opening time on. A step takes one row for each line of its text.
+func (c *sequenceDiagram) choose(steps []*step, rows int, lines func(string) []string) (selected []*step, omitted int) {
 	const few = 3
 	early := func(s *step) int { return max(cmp.Compare(c.opening, s.first().At), 0) }
 	wanted := slices.SortedStableFunc(slices.Values(steps), func(a, b *step) int { return cmp.Or(cmp.Compare(b.rank, a.rank), early(a)-early(b)) })
@@ -259,23 +265,24 @@ func (c *chart) choose(steps []*step, rows int, lines func(string) []string) (sc
 		// A few of many repeats would add nothing.
 		full = full || s.rank == repeated && wanted[min(i+rows, len(wanted)-1)].rank == repeated && i+rows < len(wanted)
 		if !full && s.text == "" {
-			c.word(s)
+			c.describeStep(s)
 		}
 		text := lines(s.text)
 		full = full || len(text) > rows
 		if !full {
 			kept[s], rows = text, rows-len(text)
-		} else if s.rank != scenery && s.rank != idle {
+		} else if s.rank != background && s.rank != idle {
 			omitted++
 		}
 	}
-	// A row owns up to the repeats of it that are left out before the next row. It cannot count them, as a long lane does not keep them all.
+	// A row says so if repeats of it are left out before the next row. It cannot count them, because a long lane does
+	// not record them all.
 	var last *step
 	more := map[*step]bool{}
 	for _, s := range steps {
 		if kept[s] != nil {
 			last = s
-		} else if s.rank == repeated && last != nil && c.likeness(s.first()) == c.likeness(last.first()) {
+		} else if s.rank == repeated && last != nil && c.similarityKey(s.first()) == c.similarityKey(last.first()) {
 			more[last] = true
 		}
 	}
@@ -284,15 +291,15 @@ func (c *chart) choose(steps []*step, rows int, lines func(string) []string) (sc
 			if more[s] && i == len(kept[s])-1 {
 				line += " (and more like it)"
 			}
-			script = append(script, &step{events: s.events, text: line, amiss: s.amiss, runsOn: i > 0})
+			selected = append(selected, &step{events: s.events, text: line, abnormal: s.abnormal, continuation: i > 0})
 		}
 	}
-	return script, omitted
+	return selected, omitted
 }
 
-// findOpening returns when the diagram would rather begin, unless it is told: at the last timeline
-// entry before the worst finding's beginning, or else at the first.
-func (c *chart) findOpening() record.Time {
+// findOpening returns the preferred start of the diagram: From if the user set it, or else the last timeline entry
+// before the worst finding, or else the first entry.
+func (c *sequenceDiagram) findOpening() record.Time {
 	if c.From > 0 {
 		return c.From
 	}
@@ -312,16 +319,16 @@ func (c *chart) findOpening() record.Time {
 	return opening
 }
 
-// write picks the steps for so many rows, and returns the words for the last row if some are left out.
-func (c *chart) write(rows int) (rest string) {
+// selectSteps selects the steps that fit in rows. If some are left out, it returns a note for the last row.
+func (c *sequenceDiagram) selectSteps(rows int) (rest string) {
 	c.opening = c.findOpening()
 	steps := c.candidates()
 	c.demoteRepeats(steps)
-	// The room for words depends on who takes part, so it picks twice.
-	c.script, _ = c.choose(steps, rows-1, func(text string) []string { return []string{text} })
-	width := c.room.Right - c.lastLifeline(len(c.parties())) - textGap
+	// The width for text depends on the participants, so the steps are selected twice.
+	c.selected, _ = c.choose(steps, rows-1, func(text string) []string { return []string{text} })
+	width := c.room.Right - c.lastLifeline(len(c.participants())) - textGap
 	var omitted int
-	c.script, omitted = c.choose(steps, rows-1, func(text string) []string {
+	c.selected, omitted = c.choose(steps, rows-1, func(text string) []string {
 		if c.bold(stepSize-4, c.ink.Ink).Measure(text) <= width {
 			return []string{text}
 		}

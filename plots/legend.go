@@ -6,28 +6,28 @@ import (
 	"github.com/loopsim/loopsim/plots/internal/scene"
 )
 
-// keyHeight is the room that a key takes at the foot of a figure.
-const keyHeight = 50
+// legendHeight is the height of the legend at the bottom of a figure.
+const legendHeight = 50
 
-// key is the inks that a figure has used, with their names.
-type key []keyEntry
+// legend lists the inks that a figure has used, with their names.
+type legend []legendEntry
 
-type keyEntry struct {
+type legendEntry struct {
 	name string
 	ink  scene.Ink
 	// swatch, if set, draws the sample in place of a box of the ink.
 	swatch func(scene.Pen, scene.Box)
 }
 
-func (k *key) add(e keyEntry) {
-	if !slices.ContainsFunc(*k, func(other keyEntry) bool { return other.name == e.name }) {
+func (k *legend) add(e legendEntry) {
+	if !slices.ContainsFunc(*k, func(other legendEntry) bool { return other.name == e.name }) {
 		*k = append(*k, e)
 	}
 }
 
-// drawKey names the inks along the foot of the figure, from x if they fit there.
-func (f *figure) drawKey(k key, x float64) {
-	st, width, y := f.plain(smallSize, f.ink.Ink), 0.0, f.room.Bottom-keyHeight/2+10
+// drawLegend draws the legend along the bottom of the figure, starting at x if it fits there.
+func (f *figure) drawLegend(k legend, x float64) {
+	st, width, y := f.plain(smallSize, f.ink.Ink), 0.0, f.room.Bottom-legendHeight/2+10
 	for _, e := range k {
 		width += st.Measure(e.name) + 2.8*st.Size
 	}

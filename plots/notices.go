@@ -10,24 +10,24 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// moment is an instant at which timeline entries fired.
-type moment struct {
+// firingGroup is an instant at which timeline entries fired.
+type firingGroup struct {
 	at record.Time
-	// entries are those that fired here for the first time in the figure.
+	// entries are the entries that fire here for the first time in the figure.
 	entries []record.Entry
 }
 
-// moments returns the disturbances and notes of the lanes and times shown.
-func (f *figure) moments() []moment {
+// firingGroups returns the disturbances and notes of the lanes and times shown.
+func (f *figure) firingGroups() []firingGroup {
 	firings, _ := signal.Firings(f.run, f.lanes)
-	var moments []moment
+	var moments []firingGroup
 	seen := map[int]bool{}
 	for _, x := range firings {
 		if x.At < f.From || x.At > f.To {
 			continue
 		}
 		if len(moments) == 0 || moments[len(moments)-1].at != x.At {
-			moments = append(moments, moment{at: x.At})
+			moments = append(moments, firingGroup{at: x.At})
 		}
 		if m := &moments[len(moments)-1]; !seen[x.Entry] {
 			seen[x.Entry], m.entries = true, append(m.entries, f.run.Timeline[x.Entry])
@@ -36,7 +36,7 @@ func (f *figure) moments() []moment {
 	return moments
 }
 
-// describe words what an entry does, with whatever narrows it.
+// describe returns an entry's action, with its lanes and its condition.
 func (f *figure) describe(e record.Entry) string {
 	text := e.What
 	if len(e.Lanes) > 0 && len(f.lanes) > 1 {
@@ -58,7 +58,7 @@ type notice struct {
 	box    scene.Box
 }
 
-// line returns the text with so many of the joined actions, and a count of the rest.
+// line returns the text with the first shown of the joined actions, and a count of the rest.
 func (n notice) line(shown int) string {
 	parts := append([]string{n.text}, n.joined[:shown]...)
 	if rest := len(n.joined) - shown; rest > 0 {
@@ -67,7 +67,7 @@ func (n notice) line(shown int) string {
 	return strings.Join(parts, "; ")
 }
 
-// fitted returns the fullest line that fits a width. It grows from the front, since thousands may be joined.
+// fitted returns the longest line that fits a width. It adds actions one at a time, because there may be thousands.
 func (n notice) fitted(st scene.Style, width float64) string {
 	if whole := n.line(len(n.joined)); st.Measure(whole) <= width {
 		return whole
@@ -79,8 +79,8 @@ func (n notice) fitted(st scene.Style, width float64) string {
 	return n.line(shown)
 }
 
-// notices returns the lines of the strip, at most so many. Notes give way to actions.
-func (f *figure) notices(moments []moment, most int) []notice {
+// notices returns the lines of the strip, up to a limit. If there are too many, notes are dropped before actions.
+func (f *figure) notices(moments []firingGroup, most int) []notice {
 	var notices []notice
 	for _, m := range moments {
 		var actions []string
@@ -117,10 +117,9 @@ func (f *figure) notices(moments []moment, most int) []notice {
 	return notices
 }
 
-// strip writes what happened above a time axis, each text beside the line of
-// its moment, and takes the room for that. The earliest is highest, so that no
-// line passes through a text.
-func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
+// strip writes the timeline's actions above a time axis, each beside the vertical line of its instant, and reserves
+// the room for them. The earliest is highest, so that no line crosses a text.
+func (f *figure) strip(a *scene.Axis, moments []firingGroup, most int) {
 	const gap, least = 14, leastSize + 2
 	notices := f.notices(moments, most)
 	for i := range notices {
@@ -151,15 +150,15 @@ func (f *figure) strip(a *scene.Axis, moments []moment, most int) {
 		if !f.Free(stem.Grow(2), scene.Label) {
 			stem.Bottom = n.box.Bottom // a later text is in the way, so the line resumes below the strip
 		}
-		f.Pen().From(n.at).As(scene.Guide).Line(f.momentInk(), scene.Pt(stem.Left, stem.Top), scene.Pt(stem.Left, stem.Bottom))
+		f.Pen().From(n.at).As(scene.Guide).Line(f.firingInk(), scene.Pt(stem.Left, stem.Top), scene.Pt(stem.Left, stem.Bottom))
 	}
 }
 
-func (f *figure) momentInk() scene.Ink { return scene.Stroke(f.faint(0.45), 2) }
+func (f *figure) firingInk() scene.Ink { return scene.Stroke(f.faint(0.45), 2) }
 
-// momentLines marks the moments down a stretch of y. A repeat gets only a
-// tick, and none if it would touch the last.
-func (f *figure) momentLines(a *scene.Axis, moments []moment, top, bottom float64) {
+// firingLines draws a vertical line at each instant, from top to bottom. A repeated entry gets only a tick, and no
+// tick if it would touch the previous one.
+func (f *figure) firingLines(a *scene.Axis, moments []firingGroup, top, bottom float64) {
 	taken := 0.0
 	for _, m := range moments {
 		x, from := a.X(m.at), top
@@ -167,7 +166,7 @@ func (f *figure) momentLines(a *scene.Axis, moments []moment, top, bottom float6
 			from = bottom - 14
 		}
 		if m.entries != nil && x-taken >= 1 || x-taken >= 6 {
-			f.Pen().From(m.at).As(scene.Guide).Named("moment").Line(f.momentInk(), scene.Pt(x, from), scene.Pt(x, bottom))
+			f.Pen().From(m.at).As(scene.Guide).Named("moment").Line(f.firingInk(), scene.Pt(x, from), scene.Pt(x, bottom))
 			taken = x
 		}
 	}

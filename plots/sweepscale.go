@@ -8,15 +8,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// gamutScale maps a metric's values to y. Never has a line of its own, above the rest.
-type gamutScale struct {
+// sweepScale maps a swept metric's values to y. The value "never" has its own line, above the rest.
+type sweepScale struct {
 	record.ValueRange
 	least, greatest    float64
 	bottom, top, never float64
 	unit               record.Unit
 }
 
-func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom float64) gamutScale {
+func newSweepScale(surfaces []record.Surface, unit record.Unit, top, bottom float64) sweepScale {
 	var values []record.Value
 	for _, surface := range surfaces {
 		for _, spot := range surface.Points {
@@ -25,7 +25,7 @@ func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom floa
 			}
 		}
 	}
-	s := gamutScale{ValueRange: record.NewValueRange(values), bottom: bottom, top: top, never: top, unit: unit}
+	s := sweepScale{ValueRange: record.NewValueRange(values), bottom: bottom, top: top, never: top, unit: unit}
 	if len(s.Values) > 0 {
 		s.least, s.greatest = min(s.Values[0], 0), max(s.Values[len(s.Values)-1], 0)
 	}
@@ -38,15 +38,16 @@ func newGamutScale(surfaces []record.Surface, unit record.Unit, top, bottom floa
 	return s
 }
 
-func (s gamutScale) y(v record.Value) float64 {
+func (s sweepScale) y(v record.Value) float64 {
 	if v.IsNever() {
 		return s.never
 	}
 	return s.bottom + (s.top-s.bottom)*(s.Bend(float64(v))-s.Bend(s.least))/(s.Bend(s.greatest)-s.Bend(s.least))
 }
 
-// ticks returns round values, or on a logarithmic scale powers of ten, and then never.
-func (s gamutScale) ticks() []record.Value {
+// ticks returns round values or, on a logarithmic scale, powers of ten. The last tick is "never" if that value
+// occurs.
+func (s sweepScale) ticks() []record.Value {
 	most := max(int((s.bottom-s.top)/tickPitch), 2)
 	var round []float64
 	switch span := s.greatest - s.least; {
@@ -59,11 +60,11 @@ func (s gamutScale) ticks() []record.Value {
 	case s.unit.IsTime() && s.least == 0 || s.unit.IsSize():
 		round = signal.Ticks(s.unit, s.least, s.greatest, most)
 	default:
-		grain := 1.0
+		resolution := 1.0
 		if slices.ContainsFunc(s.Values, func(x float64) bool { return x != math.Trunc(x) }) {
-			grain = math.Pow10(int(math.Floor(math.Log10(span))) - 2)
+			resolution = math.Pow10(int(math.Floor(math.Log10(span))) - 2)
 		}
-		step := grain * record.WholeStep(span/grain, most)
+		step := resolution * record.WholeStep(span/resolution, most)
 		for n := math.Ceil(s.least / step); n*step <= s.greatest; n++ {
 			round = append(round, n*step)
 		}

@@ -1,0 +1,164 @@
+package plots
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopsim/loopsim/plots/internal/scene"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// ribbon is the status of a topic or an alert over time.
+type ribbon struct {
+	lane  *record.Lane
+	name  string
+	alert bool
+	// roster is true if the ribbon lists the active processes.
+	roster bool
+	// overflows lets the label of any segment go beside it. Otherwise only the label of a bad segment may.
+	overflows bool
+	segments  []segment
+}
+
+// segment is an interval in which a topic had one status.
+type segment struct {
+	stretch
+	text     string
+	severity severity
+	// brief, if not empty, is used when text does not fit.
+	brief string
+	// soleCopy is the number, from 1, of the only active process, or 0.
+	soleCopy int
+	// idle is true if no process was active.
+	idle bool
+}
+
+type severity int
+
+const (
+	severityNormal severity = iota
+	severityWarning
+	severityBad
+)
+
+// ribbons returns a ribbon for each of a lane's topics and alerts, in the time range shown.
+func (f *figure) ribbons(l *record.Lane) (all []ribbon) {
+	add := func(r *ribbon, from, to record.Time, text string, m severity) {
+		if s := within(l, from, to); s.To > s.From && f.shows(s.From, s.To) {
+			r.segments = append(r.segments, segment{stretch: s, text: text, severity: m})
+		}
+	}
+	for _, topic := range l.Topics() {
+		r := ribbon{lane: l, name: topic.Name(), roster: f.run.Signal(topic.Name()).Roster}
+		for i, s := range topic {
+			to, m := record.Never, severityNormal
+			if i+1 < len(topic) {
+				to = topic[i+1].At
+			}
+			if s.Bad {
+				m = severityBad
+			}
+			add(&r, s.At, to, s.Text, m)
+		}
+		if r.name != record.AlertsTopic {
+			all = append(all, r)
+		}
+	}
+	for i, a := range l.Alerts {
+		r := ribbon{lane: l, name: f.run.Alerts[i].Name, alert: true}
+		for _, s := range a.Spells {
+			add(&r, s.From, min(s.Fired, s.To), "pending", severityWarning)
+			add(&r, s.Fired, s.To, "fired at "+f.run.When(s.Fired), severityBad)
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func (r ribbon) isTroubled() bool {
+	return slices.ContainsFunc(r.segments, func(s segment) bool { return s.severity == severityBad })
+}
+
+// drawStatusRow draws a ribbon as a row of a timeline.
+func (t *tracks) drawStatusRow(r ribbon, b scene.Box) {
+	pen, st := t.penFor(r.lane), t.plain(min(bodySize, 0.78*b.Height()), t.ink.Muted)
+	t.rowName(pen, st, b.Centre().Y, r.name)
+	t.drawSegments(r, t.axis, inset(b), "")
+	if r.alert && r.segments == nil {
+		st = t.plain(min(smallSize, 0.62*b.Height()), t.faint(0.45))
+		pen.From(record.Never).Place(st, "silent", t.room, []scene.Spot{scene.Left.At(b.Left+16, b.Centre().Y)})
+	}
+}
+
+// mostRibbons returns how many ribbons one lane of a timeline has room for.
+func (f *figure) mostRibbons() int { return max(6/len(f.lanes), 1) }
+
+// drawTroubles takes a strip from the top of a panel for each topic that was ever bad in one of its lanes, and marks
+// the bad intervals. If there is too little room, each lane's topics share one strip.
+func (p *panel) drawTroubles() {
+	const least, most = 26, 38
+	var troubles, byLane []ribbon
+	for _, s := range p.lines {
+		own := ribbon{lane: s.Lane}
+		for _, r := range p.ribbons(s.Lane) {
+			if r.roster && p.hasCopies() {
+				r = r.activeCopies()
+				if len(r.segments) == 1 && r.segments[0].severity == severityNormal && len(s.Loop.Copies) == 0 {
+					continue // its only copy acted throughout
+				}
+				troubles, own.segments = append(troubles, r), append(own.segments, slices.DeleteFunc(slices.Clone(r.segments), func(s segment) bool { return s.severity != severityBad })...)
+				continue
+			}
+			r.segments = slices.DeleteFunc(r.segments, func(s segment) bool { return s.severity != severityBad })
+			for i := range r.segments {
+				if r.alert {
+					r.segments[i].text = r.name + " " + r.segments[i].text
+				} else {
+					r.segments[i].brief = r.segments[i].text
+					r.segments[i].text = r.name + ": " + r.segments[i].text
+				}
+			}
+			if len(r.segments) > 0 {
+				troubles, own.segments = append(troubles, r), append(own.segments, r.segments...)
+			}
+		}
+		if own.segments != nil {
+			byLane = append(byLane, own.withoutOverlap())
+		}
+	}
+	room := max(int(0.36*p.box.Height()/least), 1)
+	if len(troubles) > room {
+		troubles = byLane[:min(len(byLane), room)]
+	}
+	height := min(max(0.3*p.box.Height()/float64(len(troubles)), least), most)
+	for _, r := range troubles {
+		prefix := ""
+		if len(p.lines) > 1 {
+			prefix = r.lane.Name + ", "
+		}
+		p.drawSegments(r, p.axis, scene.Box{Left: p.box.Left, Top: p.box.Top, Right: p.box.Right, Bottom: p.box.Top + height - 3}, prefix)
+		p.box.Top += height
+	}
+}
+
+// withoutOverlap sorts the segments of several topics, and ends each segment where the next begins.
+func (r ribbon) withoutOverlap() ribbon {
+	r.segments = slices.SortedStableFunc(slices.Values(r.segments), func(a, b segment) int { return cmp.Compare(a.From, b.From) })
+	for i := 1; i < len(r.segments); i++ {
+		if before := &r.segments[i-1]; before.To > r.segments[i].From {
+			before.To, r.segments[i].To = r.segments[i].From, max(before.To, r.segments[i].To)
+		}
+	}
+	return r
+}
+
+func (c *laneTracks) statusTracks() (all []track) {
+	for _, r := range keep(c.ribbons(c.lane), c.mostRibbons(), ribbon.isTroubled) {
+		wanted := priorityLow
+		if r.isTroubled() {
+			wanted = priorityHigh
+		}
+		all = append(all, track{28, 44, wanted, func(b scene.Box) { c.drawStatusRow(r, b) }})
+	}
+	return all
+}
