@@ -52,7 +52,7 @@ func TestATerminatedSweepSaysSoInItsJSON(t *testing.T) {
 
 func TestCtrlCKeepsTheSeedsThatFinished(t *testing.T) {
 	_, s := inTerminal(t, "NO_COLOR=1", "sweep", "double-create", "--only", "cached", "--set", "duration=1h", "--seeds", "10000")
-	s.Await(" left")
+	s.Await(" 1% ")
 	s.Type("\x03")
 	status := s.End()
 	kept := regexp.MustCompile(`kept the (\d+) of 10000 seeds`).FindStringSubmatch(s.Output())
