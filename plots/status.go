@@ -66,7 +66,7 @@ func (f *figure) ribbons(l *record.Lane) (all []ribbon) {
 	}
 	for i, a := range l.Alerts {
 		r := ribbon{lane: l, name: f.run.Alerts[i].Name, alert: true}
-		for _, s := range a.Spells {
+		for _, s := range a.Periods {
 			add(&r, s.From, min(s.Fired, s.To), "pending", severityWarning)
 			add(&r, s.Fired, s.To, "fired at "+f.run.When(s.Fired), severityBad)
 		}

@@ -174,7 +174,7 @@ func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale swe
 	for _, run := range f.stretches(surface.Points, xs) {
 		if !f.sweep.Parameters[0].Levels[run[0]].IsNumber {
 			f.drawWordLevel(surface, run[0], xs, scale, zoom)
-			y = scale.y(surface.Spots[run[0]].P50)
+			y = scale.y(surface.Points[run[0]].P50)
 			continue
 		}
 		var median, above, below []scene.Point
@@ -210,7 +210,7 @@ func (f *sweepFigure) sweptCurve(surface record.Surface, xs []float64, scale swe
 // drawWordLevel draws the lanes side by side at a level that is a word. No line leads there, so a lane hidden behind
 // another would seem to be missing.
 func (f *sweepFigure) drawWordLevel(surface record.Surface, point int, xs []float64, scale sweepScale, zoom float64) {
-	all, spot := f.sweep.Lanes, surface.Spots[point]
+	all, spot := f.sweep.Lanes, surface.Points[point]
 	pitch := 28 * zoom
 	for _, x := range xs {
 		if x != xs[point] {

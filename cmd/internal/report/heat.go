@@ -29,9 +29,9 @@ func heatGrids(p *term.Page, s *record.Sweep, metric int) {
 			flats = append(flats, fmt.Sprintf("%s: %s everywhere.", surface.List(), v.Format(m.Unit)))
 			continue
 		}
-		for n, points := range slices.Collect(slices.Chunk(surface.Spots, len(down.Levels)*len(across.Levels))) {
+		for n, points := range slices.Collect(slices.Chunk(surface.Points, len(down.Levels)*len(across.Levels))) {
 			caption := strings.Join(append([]string{surface.List()}, outer.Settings(n)...), ", ")
-			for _, layer := range layers(record.Surface{Spots: points}) {
+			for _, layer := range layers(record.Surface{Points: points}) {
 				if rows := heatRows(points, layer.of, down, across, valueRange, m.Unit); len(rows) > 1 {
 					p.Line()
 					p.Para(2, term.Accent, caption+layer.suffix)
@@ -61,7 +61,7 @@ func layers(s record.Surface) []layer {
 	switch {
 	case s.Scatters():
 		return []layer{{", median", median}, {", p95", func(stats record.PointStats) record.Value { return stats.P95 }}}
-	case slices.ContainsFunc(s.Spots, func(stats record.PointStats) bool { return stats.Mixed }):
+	case slices.ContainsFunc(s.Points, func(stats record.PointStats) bool { return stats.Mixed }):
 		return []layer{{", from p5 to p95; a few seeds differ, as -o csv shows", median}}
 	default:
 		return []layer{{"", median}}
@@ -74,7 +74,7 @@ func shown(surfaces []record.Surface) (values []record.Value) {
 		if _, flat := surface.Flat(); flat {
 			continue
 		}
-		for _, stats := range surface.Spots {
+		for _, stats := range surface.Points {
 			if stats.Ran {
 				values = append(values, stats.P50, stats.P95)
 			}

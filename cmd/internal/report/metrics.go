@@ -87,7 +87,7 @@ func blocks(widths []int, room int) [][2]int {
 func metricRows(r *record.Recording) []row {
 	var rows []row
 	matter := standardMetrics(r)
-	if differing, differ := r.Telling(); matter == nil || differ && !r.IsAnalog(r.Controlled()) {
+	if differing, differ := r.DifferingMetrics(); matter == nil || differ && !r.IsAnalog(r.Controlled()) {
 		for _, i := range differing {
 			matter = append(matter, r.Metrics[i].Name)
 		}

@@ -17,7 +17,7 @@ func callSections(t *runIndex, r, plans priority) (sections []section) {
 	}
 	more := rowRequest{rank: spare, rows: pick(r < spare, 1, 0)}
 	if t.any(func(k *laneIndex) bool { return k.commandsPeers }) {
-		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.Told, rows) }, more))
+		sections = append(sections, blockOf(pick(r < spare, essential, r), "told", func(c column, rows int) []cell { return c.calls(c.LastCommand, rows) }, more))
 	}
 	if t.any(func(k *laneIndex) bool { return k.writes && !k.Owns(k.decider) }) {
 		sections = append(sections, blockOf(r, "wrote", column.writesCells, more))
@@ -38,7 +38,7 @@ func (c column) writesCells(rows int) []cell {
 // skippedCorrection reports whether the last reconcile relied only on a count, found that it differed from the setpoint, and
 // wrote nothing.
 func (c column) skippedCorrection() (counted, wanted string, is bool) {
-	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.Wrote != nil && c.Wrote.Reconcile == c.Reconcile.ID {
+	if c.Finish == nil || c.Finish.Type != record.Done || c.Finish.Error != "" || c.LastWrite != nil && c.LastWrite.Reconcile == c.Reconcile.ID {
 		return "", "", false
 	}
 	count, want, counts := c.countedInReconcile()

@@ -139,7 +139,7 @@ func beforeThePeak(r *record.Recording, ask questionBuilder) questionBuilder {
 
 // askAboutCost asks for a headline metric that the worst finding adds to, if that is an outage or the lanes differ in it.
 func askAboutCost(r *record.Recording, worst *record.Finding) questionBuilder {
-	telling, differ := r.Telling()
+	telling, differ := r.DifferingMetrics()
 	for _, name := range worst.Metrics {
 		if i := r.MetricIndex(name); i >= 0 && r.Metrics[i].Headline && (worst.Harm == record.Unavailable || differ && slices.Contains(telling, i)) {
 			return askAboutMetric(r, name, "")
@@ -151,7 +151,7 @@ func askAboutCost(r *record.Recording, worst *record.Finding) questionBuilder {
 // askAboutDifference asks for the first metric in which the lanes differ or, of a charted signal
 // that has no setpoint, for its peak.
 func askAboutDifference(r *record.Recording, _ *record.Finding) questionBuilder {
-	if telling, differ := r.Telling(); differ {
+	if telling, differ := r.DifferingMetrics(); differ {
 		return askAboutMetric(r, r.Metrics[telling[0]].Name, "")
 	}
 	if peak := r.Output + ".peak"; r.Setpoint(r.Output) == "" && r.MetricIndex(peak) >= 0 {
