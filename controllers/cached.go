@@ -9,10 +9,10 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// Cached is the design that controller-runtime gives you: the reconciler of
-// level.go, reading from the informers' caches. Its reads cost nothing. But its
-// writes go to the API server, and reach the cache later, so a pass can find
-// the very gap that the last pass closed, and close it again.
+// Cached is the design that controller-runtime gives you: the reconciler of level.go, reading
+// from the informers' caches. Its reads cost nothing. But its writes go to the API server and
+// reach the cache later, so a reconcile can see the gap that the previous reconcile closed,
+// and close it a second time.
 type Cached struct {
 	loopOptions
 	guard guard
@@ -37,7 +37,7 @@ func (d *Cached) Fields() []decl.Field {
 	}, d.fields()...)
 }
 
-// Setup runs the reconciler on reads from the cache, behind its guard.
+// Setup runs the reconciler on reads from the cache, with the chosen guard.
 func (d *Cached) Setup(m *manager.Manager, sensors api.Sensors) {
 	r := d.reconciler(m.Cache, sensors)
 	switch d.guard {

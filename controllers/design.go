@@ -14,8 +14,8 @@ import (
 type Design interface {
 	// Fields declares the options.
 	Fields() []decl.Field
-	// Setup builds the controller. It is called again after each crash, and
-	// by lanes that run in parallel, so it must leave the Design as it is.
+	// Setup builds the controller. It is called again after each crash, and by lanes that run in
+	// parallel, so it must not modify the Design.
 	Setup(m *manager.Manager, sensors api.Sensors)
 	// Role says what the controller needs and what it looks after.
 	Role() api.Role
@@ -23,25 +23,28 @@ type Design interface {
 	Loop() Loop
 }
 
-// Loop is a controller's place in its control loop, for a reader.
+// Loop describes a controller as a control loop, for diagrams and the stepper.
 type Loop struct {
 	Wakes, Decides string
-	// Acts is what it does to the plant, if that is not to create and delete Pods.
+	// Acts says what the controller does to the plant. It is empty if that is to create and delete
+	// Pods.
 	Acts     string
 	Feedback api.Feedback
-	// Aims and Holds are words for its setpoint and its output, if it does not hold the count of Pods to the spec.
+	// Aims names the setpoint and Holds names the output. Both are empty if the controller keeps
+	// the number of Pods at the spec's.
 	Aims, Holds string
-	// Period is that of its resync or its rounds, or zero.
+	// Period is the resync or polling interval, or zero.
 	Period time.Duration
-	// MaxSize is the most bytes that it grows a disk to, or zero if it grows none.
+	// MaxSize is the largest size that the controller grows a disk to, in bytes, or zero if it
+	// grows no disks.
 	MaxSize int64
-	// Tuning are its options that are worth trying if its loop does not settle.
+	// Tuning lists option changes that are worth trying if the loop does not settle.
 	Tuning []record.Option
-	// Files are where its code is, for [Source].
+	// Files are the controller's source files, for [Source].
 	Files []string
-	// Script is its code if it is a script, and ScriptFile the name of that.
+	// Script and ScriptFile are the source and file name of a Starlark controller.
 	Script, ScriptFile string
-	// On has the loop of a design that works differently on a plant with some part.
+	// On holds the description to use instead when the plant has a certain part.
 	On map[api.Part]Loop
 }
 
@@ -53,6 +56,6 @@ var files embed.FS
 
 // Source returns the text of one of a [Loop]'s files, or "".
 func Source(name string) string {
-	text, _ := files.ReadFile(name) // a recording from another release may name one that we lack
+	text, _ := files.ReadFile(name) // a recording from another release may name a file that this release lacks
 	return string(text)
 }

@@ -2,26 +2,29 @@
 //
 // Read them in this order:
 //
-//	openloop.go      acts when told, and never looks
+//	openloop.go      acts when told, and never checks
+//	feedforward.go   the same, on a linear plant
 //	edge.go          acts on each event, and trusts it
-//	level.go         takes an event as a hint, looks, and closes the gap it finds
+//	level.go         takes an event as a hint, reads the state, and closes the gap
 //	watchdog.go      the same logic on a timer, with no events at all
 //	cached.go        the same logic on a cache, which is sometimes behind
 //	expectations.go  two ways to make that safe
 //	names.go
 //	ready.go         the same logic, counting the wrong thing
 //
-// For a database, package script has the watchdog and edge over again, and
-// package operator the reconciler that gets it right. Package star runs a
-// controller of your own, written in Starlark.
+// For a database, package runbook has another watchdog and another edge-triggered controller,
+// and package operator has the reconciler that gets it right. Package star runs a controller
+// of your own, written in Starlark.
 //
-// Each is written as a real one would be. It calls a client and handles the
-// errors; it does not know its scenario, cannot see the truth, and records
-// nothing. Options are read once, in Setup, to pick the parts.
+// Each controller is written as a real one would be. It calls a client and handles the errors.
+// It does not know its scenario, cannot see the true state, and records nothing. A common
+// mistake is a type in a file of its own, such as notfound.go, which Setup builds when an
+// option asks for it.
 //
-// The rest is what they share. design.go has [Design], which is all that a new
-// controller implements, options.go the options of those with a work queue, and
-// parts.go what those options pick from. docs/architecture.md adds one, step by step.
+// The other files are shared. design.go has [Design], which is all that a new controller
+// implements, and variants.go lets one type name stand for two designs. options.go has the
+// options of the controllers with a work queue, and parts.go has the parts that those options
+// select. docs/architecture.md adds a controller step by step.
 //
 // This package is not a stable API.
 package controllers

@@ -1,7 +1,6 @@
 package controllers
 
 import (
-	"github.com/loopsim/loopsim/controllers/runbook"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -9,12 +8,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// edge asks "what changed?", and applies that change. It never compares what
-// is wanted with what there is, so it is right only if it gets every event,
-// exactly once and in order. An error, once made, stays.
+// edge asks "what changed?", and applies that change. It never compares the desired state with
+// the actual state, so it is right only if it gets every event, exactly once and in order. It
+// never corrects an earlier error.
 type edge struct {
-	pods    api.PodClient
-	leavers *leavers
+	pods      api.PodClient
+	deletions *deletionTracker
 }
 
 func (c edge) clusterChanged(ctx *client.Context, e clusterEvent) error {
@@ -27,12 +26,13 @@ func (c edge) clusterChanged(ctx *client.Context, e clusterEvent) error {
 		return err
 	}
 	victims := surplus(active(pods), -change)
-	c.leavers.expect(victims) // or podChanged would replace them
+	c.deletions.expect(victims) // or podChanged would replace them
 	return deletePods(ctx, c.pods, victims)
 }
 
 func (c edge) podChanged(ctx *client.Context, e podEvent) error {
-	if !c.leavers.isNews(e) {
+	isNew := c.deletions.observe(e)
+	if !isNew {
 		return nil
 	}
 	return c.pods.Create(ctx, replacement(e.New))
@@ -40,39 +40,31 @@ func (c edge) podChanged(ctx *client.Context, e podEvent) error {
 
 // Edge is the design of the edge-triggered controller.
 type Edge struct {
-	onRestart manager.Predicate
-	script    runbook.Options
+	// OnRestart filters the events of the list that a restart begins with.
+	OnRestart manager.Predicate
 }
 
 // Fields declares the options.
 func (d *Edge) Fields() []decl.Field {
-	onRestart := decl.OneOf(&d.onRestart,
+	onRestart := decl.OneOf(&d.OnRestart,
 		decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed},
 		decl.Choice[manager.Predicate]{Word: "replay"})
-	return append([]decl.Field{
+	return []decl.Field{
 		decl.Option("onRestart", onRestart, "ignore", "What to do with the list that a restart begins with: ignore it, or replay it as adds."),
-	}, d.script.EdgeFields()...)
+	}
 }
 
-// Setup hands the controller each event.
-func (d *Edge) Setup(m *manager.Manager, sensors api.Sensors) {
-	if db := sensors.Database(); db != nil {
-		runbook.SetupEdge(m, db, d.script, d.onRestart)
-		return
-	}
-	c := edge{pods: client.For(api.Pods, client.Live), leavers: newLeavers()}
-	manager.Handle(m, api.Clusters, d.onRestart, c.clusterChanged)
-	manager.Handle(m, api.Pods, d.onRestart, c.podChanged)
+// Setup registers a handler for cluster events and another for Pod events.
+func (d *Edge) Setup(m *manager.Manager, _ api.Sensors) {
+	c := edge{pods: client.For(api.Pods, client.Live), deletions: newDeletionTracker()}
+	manager.Handle(m, api.Clusters, d.OnRestart, c.clusterChanged)
+	manager.Handle(m, api.Pods, d.OnRestart, c.podChanged)
 }
 
 // Role says what the controller needs and what it looks after.
 func (*Edge) Role() api.Role { return api.LookingAfter(api.PodsPart) }
 
 // Loop describes the controller.
-func (d *Edge) Loop() Loop {
-	loop := Loop{Wakes: "on each event", Decides: "applies the change", Feedback: api.ByEvents, Files: []string{"edge.go"}}
-	db := loop
-	db.Acts, db.MaxSize, db.Files = CommandsPostgres, d.script.MaxSize(), []string{"runbook/edge.go", "runbook/hands.go"}
-	loop.On = map[api.Part]Loop{api.DatabasePart: db}
-	return loop
+func (*Edge) Loop() Loop {
+	return Loop{Wakes: "on each event", Decides: "applies the change", Feedback: api.ByEvents, Files: []string{"edge.go"}}
 }

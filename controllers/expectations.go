@@ -12,11 +12,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// expectations is the ReplicaSet controller's guard: note what you are about
-// to write, and write nothing more until the events of it have come back.
+// expectations is the ReplicaSet controller's guard: record the writes that you are about to
+// make, and write nothing more until their events have arrived.
 //
-// The notes are in memory, so a crash loses them. And they expire, because an
-// event may never come; a cache further behind than that fools it after all.
+// The records are in memory, so a crash loses them. They also expire, because an event may
+// never come. A cache that lags by more than the TTL therefore still causes duplicates.
 //
 // The real controller must check its expectations before it lists, or the
 // events could arrive in between. Here a cache read takes no time.
@@ -26,12 +26,12 @@ type expectations struct {
 	byCluster map[kube.UID]*expected
 }
 
-// Expecting is the reason of a controller whose expectations are not yet met.
+// Expecting is the reason that a controller gives while its expectations are not met.
 var Expecting = record.Hold{Code: "expectations", Text: "waited for the events of its own earlier writes"}
 
 type expected struct {
 	creates int
-	// deletes go by UID, since one deletion makes several events.
+	// deletes is keyed by UID, because one deletion causes several events.
 	deletes map[kube.UID]bool
 	since   sim.Time
 }
@@ -46,14 +46,15 @@ func (x *expectations) observe(e podEvent) {
 	want := x.byCluster[e.New.Controller().UID]
 	switch {
 	case want == nil:
-	case leaving(e):
+	case isDeletion(e):
 		delete(want.deletes, e.New.UID)
 	case e.Type == kube.Added:
 		want.creates--
 	}
 }
 
-// satisfied is asked only when a pass runs: expiry sets no timer.
+// satisfied reports whether the controller may write. It is called only during a reconcile: no
+// timer fires when the expectations expire.
 func (x *expectations) satisfied(ctx *client.Context, cluster api.Cluster) bool {
 	want := x.byCluster[cluster.UID]
 	if want == nil || want.creates <= 0 && len(want.deletes) == 0 {
@@ -77,8 +78,8 @@ func (x *expectations) create(ctx *client.Context, cluster api.Cluster, _ []api.
 	x.byCluster[cluster.UID] = want
 	for left := n; left > 0; left-- {
 		if err := x.pods.Create(ctx, api.NewPod(cluster)); err != nil {
-			// No event will come for these, unless this create did land and
-			// only its reply was lost. Then the retry makes a duplicate.
+			// No event will come for the remaining Pods, unless this create succeeded and only its reply
+			// was lost. In that case the retry makes a duplicate.
 			want.creates -= left
 			return err
 		}

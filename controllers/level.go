@@ -10,31 +10,30 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// level asks "what is true now?", and closes the gap that it finds. It is
-// never told what changed, so an event that is lost, repeated or late cannot
-// mislead it: any one pass puts everything right.
+// level asks "what is true now?", and closes the gap that it finds. It is never told what
+// changed, so an event that is lost, repeated or late cannot mislead it: any single reconcile
+// corrects everything.
 type level struct {
 	clusters     api.ClusterClient
 	pods         api.PodClient
-	children     family
-	ifGone       func(error) error
-	count        counter
+	children     ownership
+	counter      counter
 	scaler       scaler
-	report       reporter
+	writeStatus  bool
 	requeueAfter time.Duration
 }
 
 func (r *level) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	cluster, err := r.clusters.Get(ctx, key)
 	if err != nil {
-		return manager.Result{}, r.ifGone(err)
+		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
 	return manager.Result{RequeueAfter: r.requeueAfter}, r.converge(ctx, cluster)
 }
 
 // converge is the loop: observe, compare, act, report.
 func (r *level) converge(ctx *client.Context, cluster api.Cluster) error {
-	if cluster.Terminating() { // its Pods are the garbage collector's now
+	if cluster.Terminating() { // the garbage collector deletes its Pods
 		return nil
 	}
 	pods, err := r.pods.List(ctx, r.children.selector(cluster))
@@ -42,17 +41,17 @@ func (r *level) converge(ctx *client.Context, cluster api.Cluster) error {
 		return err
 	}
 	pods = active(pods)
-	seen, missing := r.count(ctx, cluster, pods)
+	seen, missing := r.counter.count(ctx, cluster, pods)
 	switch {
 	case missing > 0:
 		err = r.scaler.create(ctx, r.children.parent(cluster), pods, missing)
 	case missing < 0:
 		err = r.scaler.delete(ctx, r.children.parent(cluster), surplus(pods, -missing))
 	}
-	if err != nil {
+	if err != nil || !r.writeStatus {
 		return err
 	}
-	return r.report(ctx, r.clusters, cluster, seen)
+	return patchStatus(ctx, r.clusters, cluster, seen)
 }
 
 // Level is the design of the level-triggered controller that reads live.

@@ -6,12 +6,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// fixedNames is the StatefulSet controller's guard: ask for db-1, not for "one
-// more". A pass that repeats another asks for the same names, and the API
-// server refuses. It needs no memory, so no crash or lag can defeat it.
+// fixedNames is the StatefulSet controller's guard: ask for db-1, not for "one more". A
+// repeated reconcile asks for the same names, and the API server refuses them. The guard needs
+// no memory, so no crash or cache lag can defeat it.
 //
-// The price is the refused calls, and that a Pod cannot be replaced until it
-// is quite gone and its name is free.
+// The cost is the refused calls, and that a Pod cannot be replaced until it is completely gone
+// and its name is free.
 type fixedNames struct{ generatedNames }
 
 func (s fixedNames) create(ctx *client.Context, cluster api.Cluster, existing []api.Pod, n int) error {

@@ -11,36 +11,36 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// counting is the option that every closed, level-triggered loop takes.
-type counting struct{ ready bool }
+// countOption is the option that selects which Pods a level-triggered controller counts.
+type countOption struct{ ready bool }
 
-func (o *counting) field() decl.Field {
+func (o *countOption) field() decl.Field {
 	counts := decl.OneOf(&o.ready, decl.Choice[bool]{Word: "existing"}, decl.Choice[bool]{Word: "ready", Value: true})
 	return decl.Option("counts", counts, "existing", "Which Pods count: all that exist, or those that the ready sensor reports.")
 }
 
-func (o *counting) counter(sensors api.Sensors) counter {
+func (o *countOption) counter(sensors api.Sensors) counter {
 	if o.ready {
-		return readyCounter{sensors.Ready(), map[kube.UID]int64{}}.count
+		return readyCounter{sensors.Ready(), map[kube.UID]int64{}}
 	}
-	return countExisting
+	return existingCounter{}
 }
 
-func (o *counting) samples(sensors api.Sensors) manager.Feed {
+func (o *countOption) samples(sensors api.Sensors) manager.Feed {
 	if o.ready {
 		return sensors.Ready().Samples
 	}
 	return nil
 }
 
-func (o *counting) feedback(otherwise api.Feedback) api.Feedback {
+func (o *countOption) feedback(otherwise api.Feedback) api.Feedback {
 	if o.ready {
 		return api.ByReadySensor
 	}
 	return otherwise
 }
 
-func (o *counting) files() []string {
+func (o *countOption) files() []string {
 	if o.ready {
 		return []string{"level.go", "ready.go"}
 	}
@@ -49,10 +49,10 @@ func (o *counting) files() []string {
 
 // loopOptions are the options of the controllers that have a work queue.
 type loopOptions struct {
-	counting
+	countOption
 	manager.Options
-	resync, requeueAfter          time.Duration
-	writeStatus, owns, failIfGone bool
+	resync, requeueAfter              time.Duration
+	writeStatus, owns, failOnNotFound bool
 }
 
 func (o *loopOptions) fields() []decl.Field {
@@ -63,27 +63,26 @@ func (o *loopOptions) fields() []decl.Field {
 	}, o.Fields(api.Clusters.Kind, api.Pods.Kind), []decl.Field{
 		decl.Option("writeStatus", decl.Bool(&o.writeStatus), "true", "Whether a pass ends by reporting what it saw. That write is an event too."),
 		decl.Option("ownerReferences", decl.Bool(&o.owns), "true", "Whether its Pods refer to their cluster as their owner. Otherwise it finds them by a label."),
-		decl.Option("onNotFound", decl.OneOf(&o.failIfGone, decl.Choice[bool]{Word: "done"}, decl.Choice[bool]{Word: "error", Value: true}), "done", "How a pass ends when its cluster is gone."),
+		decl.Option("onNotFound", decl.OneOf(&o.failOnNotFound, decl.Choice[bool]{Word: "done"}, decl.Choice[bool]{Word: "error", Value: true}), "done", "How a pass ends when its cluster is gone."),
 	})
 }
 
 func (o *loopOptions) reconciler(reads client.Source, sensors api.Sensors) *level {
 	r := newLevel(reads, o.counter(sensors))
 	r.requeueAfter = o.requeueAfter
-	if !o.writeStatus {
-		r.report = reportNothing
-	}
+	r.writeStatus = o.writeStatus
 	if !o.owns {
 		r.children = unowned{}
-	}
-	if o.failIfGone {
-		r.ifGone = failIfGone
 	}
 	return r
 }
 
 func (o *loopOptions) run(m *manager.Manager, sensors api.Sensors, r *level) {
-	c := m.Reconcile(r, o.Options).For(api.Clusters.Kind)
+	var reconciler manager.Reconciler = r
+	if o.failOnNotFound {
+		reconciler = failOnNotFound{r}
+	}
+	c := m.Reconcile(reconciler, o.Options).For(api.Clusters.Kind)
 	if o.owns {
 		c.Owns(api.Pods.Kind)
 	} else {
@@ -110,7 +109,7 @@ func (o *loopOptions) loop(reads api.Feedback) Loop {
 	if !o.owns {
 		files = append([]string{"unowned.go"}, files...)
 	}
-	if o.failIfGone {
+	if o.failOnNotFound {
 		files = append([]string{"notfound.go"}, files...)
 	}
 	return Loop{Wakes: decl.And(wakes), Decides: "closes the gap", Feedback: o.feedback(reads), Period: o.resync, Files: files}

@@ -8,9 +8,9 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// readyCounter counts only the Pods that a sensor says are ready. That sounds
-// careful, but a Pod takes a while to start and the news a while to arrive.
-// Until it does the gap looks as wide as ever, and each sample orders more.
+// readyCounter counts only the Pods that a sensor reports as ready. That sounds careful, but a
+// Pod takes time to start and the measurement takes time to arrive. Until then the gap looks
+// unchanged, so each sample creates more Pods.
 type readyCounter struct {
 	sensor  api.Sensor
 	actedOn map[kube.UID]int64 // the last sample, by cluster
@@ -23,7 +23,7 @@ func (c readyCounter) count(ctx *client.Context, cluster api.Cluster, pods []api
 	case ready >= desired:
 		return ready, min(desired-len(pods), 0)
 	case c.actedOn[cluster.UID] == reading.Sample:
-		// Each create wakes another pass, which would order more at once.
+		// Each create triggers another reconcile, which would create more Pods from the same sample.
 		return ready, 0
 	default:
 		c.actedOn[cluster.UID] = reading.Sample

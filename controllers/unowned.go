@@ -5,16 +5,15 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// unowned is a mistake: it ties Pods to their cluster by a label alone. All goes
-// well while the cluster lives. But the garbage collector follows only owner
-// references, so the Pods outlive it, and the next cluster of that name takes them
-// for its own.
+// unowned is a mistake: it links Pods to their cluster by a label alone. That works while the
+// cluster exists. But the garbage collector follows only owner references, so the Pods outlive
+// the cluster, and the next cluster with that name counts them as its own.
 type unowned struct{}
 
 func (unowned) selector(cluster api.Cluster) kube.Selector { return api.Labelled(cluster.Key) }
 
 func (unowned) parent(cluster api.Cluster) api.Cluster {
-	cluster.UID = 0 // which a Pod cannot refer to
+	cluster.UID = 0 // without a UID, the Pod gets no owner reference
 	return cluster
 }
 

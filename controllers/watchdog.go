@@ -4,7 +4,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/loopsim/loopsim/controllers/runbook"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/kube"
@@ -12,9 +11,9 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// watchdog is the shell script: every few seconds, look at everything and fix
-// what is wrong. It has no events to lose. It is late by up to a period, and
-// pays for every look whether or not anything has changed.
+// watchdog works like a shell script: every few seconds, it checks everything and fixes what
+// is wrong. It has no events to lose. It reacts up to one period late, and each check costs
+// API calls even when nothing has changed.
 type watchdog struct{ *level }
 
 func (w watchdog) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error) {
@@ -27,24 +26,20 @@ func (w watchdog) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, er
 
 // Watchdog is the design of the polling controller.
 type Watchdog struct {
-	period time.Duration
-	counting
-	script runbook.Options
+	// Period is the time between rounds.
+	Period time.Duration
+	countOption
 }
 
 // Fields declares the options.
 func (d *Watchdog) Fields() []decl.Field {
-	return append([]decl.Field{decl.Option("period", decl.Period(&d.period), "5s", "The time between rounds."), d.field()}, d.script.WatchdogFields()...)
+	return []decl.Field{decl.Option("period", decl.Period(&d.Period), "5s", "The time between rounds."), d.field()}
 }
 
 // Setup runs the reconciler on a timer.
 func (d *Watchdog) Setup(m *manager.Manager, sensors api.Sensors) {
-	if db := sensors.Database(); db != nil {
-		m.Reconcile(runbook.NewWatchdog(db, d.script), manager.Options{}).Poll(d.period)
-		return
-	}
 	w := watchdog{newLevel(client.Live, d.counter(sensors))}
-	m.Reconcile(w, manager.Options{}).Poll(d.period).WakeOn(d.samples(sensors))
+	m.Reconcile(w, manager.Options{}).Poll(d.Period).WakeOn(d.samples(sensors))
 }
 
 // Role says what the controller needs and what it looks after.
@@ -52,13 +47,8 @@ func (*Watchdog) Role() api.Role { return api.LookingAfter(api.PodsPart) }
 
 // Loop describes the controller.
 func (d *Watchdog) Loop() Loop {
-	loop := Loop{
-		Wakes: "every " + decl.FormatDuration(d.period), Decides: "closes the gap", Feedback: d.feedback(api.ByLiveReads),
-		Period: d.period, Files: append([]string{"watchdog.go"}, d.files()...),
+	return Loop{
+		Wakes: "every " + decl.FormatDuration(d.Period), Decides: "closes the gap", Feedback: d.feedback(api.ByLiveReads),
+		Period: d.Period, Files: append([]string{"watchdog.go"}, d.files()...),
 	}
-	db := loop
-	db.Decides, db.Feedback, db.Files = "fixes what it finds", api.ByProbes, []string{"runbook/watchdog.go", "runbook/hands.go"}
-	db.Acts, db.MaxSize = CommandsPostgres, d.script.MaxSize()
-	loop.On = map[api.Part]Loop{api.DatabasePart: db}
-	return loop
 }

@@ -19,10 +19,10 @@ type PID struct {
 	wiring
 	Deadband         float64
 	filter, tracking time.Duration
-	antiWindup       string
+	antiWindup       antiWindup
 }
 
-// NewPID returns one with the default options.
+// NewPID returns a PID design with the default options.
 func NewPID() *PID {
 	d := new(PID)
 	decl.SetDefaults(d.Fields())
@@ -41,7 +41,7 @@ func (d *PID) Fields() []decl.Field {
 		decl.Option("kd", gain(&d.Kd), "0", "The derivative gain, in seconds. It is kp times the derivative time, and acts on the measurement."),
 		decl.Option("filter", orAuto(&d.filter), "auto", "The time constant of the derivative's filter. With auto, it is a tenth of kd over kp."),
 		decl.Option("deadband", decl.Number(&d.Deadband, 0, api.MaxLevel), "0", "An error up to this counts as none. On Pods, 0.5 ends the hunting between two counts."),
-		decl.Option("antiWindup", decl.Word(&d.antiWindup, "none", "clamping", "back-calculation"), "clamping",
+		decl.Option("antiWindup", decl.Word(&d.antiWindup, noAntiWindup, clamping, backCalculation), "clamping",
 			"What the integral does while the control is at a limit, its own or the plant's: carries on, stops, or is bled off."),
 		decl.Option("tracking", orAuto(&d.tracking), "auto", "How fast back-calculation bleeds it. With auto, it is the integral time, or its geometric mean with the derivative time."),
 	}, d.fields("The least and the most control. On Pods they are the replicas, and the least is at least 1.")...)
@@ -52,13 +52,8 @@ func (d *PID) Setup(m *manager.Manager, sensors api.Sensors) { d.run(m, sensors,
 
 func (d *PID) build(p api.Process) manager.Reconciler {
 	c := &pid{process: p, Gains: d.Gains, period: d.Period.Seconds(), filter: d.filterTime(), deadband: d.Deadband, limits: d.Limits}
-	switch {
-	case d.antiWindup == "none" || d.Ki == 0:
-		c.unwind = windUp
-	case d.antiWindup == "clamping":
-		c.unwind = clamping
-	default:
-		c.unwind = backCalculation(min(c.period/d.trackingTime(), 1))
+	if d.Ki != 0 { // otherwise there is no integral to wind up
+		c.antiWindup, c.trackingShare = d.antiWindup, min(c.period/d.trackingTime(), 1)
 	}
 	return c
 }
@@ -70,7 +65,7 @@ func (d *PID) filterTime() float64 {
 	return d.filter.Seconds()
 }
 
-// Poles returns those of the integral and of the derivative's filter, in rad/s.
+// Poles returns the poles of the integral and of the derivative's filter, in rad/s.
 func (d *PID) Poles() (poles []complex128) {
 	if d.Ki != 0 {
 		poles = append(poles, 0)
@@ -123,14 +118,13 @@ func describe(g analysis.Gains) string {
 	return strings.Join(terms, ", ")
 }
 
-// wiring is the options that say what a controller is connected to.
+// wiring holds the options that say what a controller is connected to.
 type wiring struct {
 	Period time.Duration
 	Limits api.Limits
 	// Target is the CPU that each Pod should use, as a share of its request.
 	Target float64
-	// Tap, if set, stands between the controller and its process, as a signal
-	// analyser would.
+	// Tap, if set, wraps the process, so that a caller can inject and record signals.
 	Tap func(api.Process) api.Process
 }
 
@@ -142,7 +136,8 @@ func (w *wiring) fields(limitsDoc string) []decl.Field {
 	}
 }
 
-// run has a controller that build returns drive the linear plant, or each cluster, on a timer.
+// run builds a controller for the linear plant, or one for each cluster, and runs it on a
+// timer.
 func (w *wiring) run(m *manager.Manager, sensors api.Sensors, build func(api.Process) manager.Reconciler) {
 	tapped := build
 	if w.Tap != nil {
@@ -155,7 +150,8 @@ func (w *wiring) run(m *manager.Manager, sensors api.Sensors, build func(api.Pro
 	}
 }
 
-// role allows the count to be off by at least one Pod, since no whole number of them meets a target exactly.
+// role allows the count to be off by at least one Pod, because a whole number of Pods cannot
+// meet a target exactly.
 func (w *wiring) role(limits api.Limits, slack float64) api.Role {
 	aim := api.Aim{Utilization: w.Target, Slack: max(int(math.Ceil(slack)), 1), Least: int(podLimits.Clamp(limits.Min)), Most: int(podLimits.Clamp(limits.Max))}
 	return api.Role{LooksAfter: []api.Part{api.ScalingPart, api.LinearPart}, Aim: &aim}
@@ -172,5 +168,6 @@ func onPods(loop controllers.Loop) controllers.Loop {
 	return loop
 }
 
-// short writes a number for a log, where what is left of a settled error is noise.
-func short(x float64) string { return record.Number(math.Round(x*1e6) / 1e6) }
+// formatRounded formats a number for a log. It rounds away the tiny remainder of a settled
+// error.
+func formatRounded(x float64) string { return record.Number(math.Round(x*1e6) / 1e6) }

@@ -1,9 +1,9 @@
-// Package classic holds the controllers of a first course in control theory,
-// which answer "how much": onoff.go and pid.go.
+// Package classic holds the controllers of a first course in control theory, which compute a
+// control signal from an error: onoff.go and pid.go.
 //
-// They know nothing of what they steer. Each is given an [api.Process], which is
-// a transfer function's sensor and actuator or, in replicas.go, a cluster's CPU
-// and its replica count.
+// They know nothing about what they control. Each is given an [api.Process], which is either a
+// transfer function's sensor and actuator or, in replicas.go, a cluster's CPU and its replica
+// count.
 //
 // This package is not a stable API.
 package classic

@@ -13,9 +13,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// onOff is the thermostat: all the way up when it is too cold, all the way down
-// when it is too warm. It can never rest on the target, so it cycles around it.
-// Hysteresis makes the cycle wider and slower, which spares the actuator.
+// onOff is a thermostat: fully on when it is too cold, and fully off when it is too warm. It
+// can never rest at the target, so it cycles around it. Hysteresis makes the cycle wider and
+// slower, so the actuator switches less often.
 type onOff struct {
 	process    api.Process
 	limits     api.Limits
@@ -33,8 +33,8 @@ func (c *onOff) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 	} else if m.Value > m.Target+c.hysteresis {
 		control, restraint, choice = c.limits.Min, "", "is off"
 	}
-	working := record.DecisionTerms{Error: m.Target - m.Value, Wanted: control}
-	ctx.Log(restraint, working, func() string { return fmt.Sprintf("finds an error of %s, and %s", short(working.Error), choice) })
+	terms := record.DecisionTerms{Error: m.Target - m.Value, Wanted: control}
+	ctx.Log(restraint, terms, func() string { return fmt.Sprintf("finds an error of %s, and %s", formatRounded(terms.Error), choice) })
 	return manager.Result{}, manager.Terminal(c.process.Drive(ctx, control))
 }
 
@@ -61,11 +61,11 @@ func (d *OnOff) positions(byDefault api.Limits) api.Limits {
 	return api.Limits{Min: min(byDefault.Min, byDefault.Max), Max: max(byDefault.Min, byDefault.Max)}
 }
 
-var fewPods = api.Limits{Min: 1, Max: 10}
+var defaultPodLimits = api.Limits{Min: 1, Max: 10}
 
 // Setup runs the controller on a timer.
 func (d *OnOff) Setup(m *manager.Manager, sensors api.Sensors) {
-	limits := d.positions(fewPods)
+	limits := d.positions(defaultPodLimits)
 	if sensors.Linear() != nil {
 		limits = d.positions(api.Limits{Max: 1})
 	}
@@ -73,13 +73,13 @@ func (d *OnOff) Setup(m *manager.Manager, sensors api.Sensors) {
 }
 
 // Role says what the controller needs and what it looks after.
-func (d *OnOff) Role() api.Role { return d.role(d.positions(fewPods), d.hysteresis) }
+func (d *OnOff) Role() api.Role { return d.role(d.positions(defaultPodLimits), d.hysteresis) }
 
 // Loop describes the controller.
 func (d *OnOff) Loop() controllers.Loop {
 	decides := "on or off"
 	if d.hysteresis > 0 {
-		decides += ", " + short(d.hysteresis) + " past the target"
+		decides += ", " + formatRounded(d.hysteresis) + " past the target"
 	}
 	return onPods(d.loop(decides, "classic/onoff.go"))
 }

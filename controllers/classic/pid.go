@@ -13,18 +13,20 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// pid answers the error's present, its past and its future:
+// pid responds to the error, its integral and its rate of change:
 //
 //	u = kp·e + ki·∫e dt − kd·s/(filter·s + 1)·y
 //
-// The derivative is of the measurement y, so a step in the target gives no kick,
-// and is filtered, so noise gives none either. Times are in seconds.
+// The derivative acts on the measurement y, so a step in the target causes no spike. It is
+// also filtered, so noise causes none either. Times are in seconds.
 type pid struct {
 	process api.Process
 	analysis.Gains
 	period, filter, deadband float64
 	limits                   api.Limits
-	unwind                   antiWindup
+	antiWindup               antiWindup
+	// trackingShare is the period divided by the tracking time, for back-calculation.
+	trackingShare float64
 
 	running                    bool
 	integral, derivative, last float64
@@ -35,7 +37,7 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 	if err != nil {
 		return manager.Result{}, manager.Terminal(err) // the next tick is the retry
 	}
-	if !c.running { // it takes over from where the actuator stands, or each restart would be a jolt
+	if !c.running { // bumpless start: continue from the actuator's current position
 		c.running, c.integral, c.last = true, m.Control, m.Value
 	}
 	e := m.Target - m.Value
@@ -53,30 +55,35 @@ func (c *pid) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, error)
 
 	err = c.process.Drive(ctx, control)
 	if err == nil {
-		c.integral += c.unwind(growth, control-wanted)
+		c.integral += c.integralStep(growth, control-wanted)
 	}
 	return manager.Result{}, manager.Terminal(err)
 }
 
-// antiWindup says how much the integral grows, given how much it would, and how
-// far a limit moved the control from what was wanted.
-type antiWindup func(growth, cut float64) float64
+// antiWindup says what the integral does while the control is at a limit.
+type antiWindup string
 
-// windUp goes on integrating an error that the actuator can do nothing about,
-// and must later integrate as much again of the opposite sign.
-func windUp(growth, _ float64) float64 { return growth }
+const (
+	// noAntiWindup keeps integrating an error that the actuator can do nothing about. The loop
+	// must later integrate just as much error of the opposite sign.
+	noAntiWindup antiWindup = "none"
+	// clamping stops integrating while that would push the control further past a limit.
+	clamping antiWindup = "clamping"
+	// backCalculation takes a share of the excess off the integral in each period.
+	backCalculation antiWindup = "back-calculation"
+)
 
-// clamping stops integrating while that would push further into a limit.
-func clamping(growth, cut float64) float64 {
-	if growth*cut < 0 {
+// integralStep returns how much the integral changes. growth is the change without anti-windup,
+// and cut is the control that was applied minus the control that was wanted.
+func (c *pid) integralStep(growth, cut float64) float64 {
+	switch {
+	case c.antiWindup == clamping && growth*cut < 0:
 		return math.Copysign(max(math.Abs(growth)-math.Abs(cut), 0), growth)
+	case c.antiWindup == backCalculation:
+		return growth + c.trackingShare*cut
+	default:
+		return growth
 	}
-	return growth
-}
-
-// backCalculation bleeds the integral off, by a share of the excess each pass.
-func backCalculation(share float64) antiWindup {
-	return func(growth, cut float64) float64 { return growth + share*cut }
 }
 
 func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) {
@@ -89,15 +96,15 @@ func (c *pid) log(ctx *client.Context, w record.DecisionTerms, control float64) 
 		var terms []string
 		for i, term := range []float64{w.P, w.I, w.D} {
 			if term != 0 || []float64{c.Kp, c.Ki, c.Kd}[i] != 0 {
-				terms = append(terms, "PID"[i:i+1]+" "+short(term))
+				terms = append(terms, "PID"[i:i+1]+" "+formatRounded(term))
 			}
 		}
-		text := fmt.Sprintf("finds an error of %s: %s make %s", short(w.Error), strings.Join(terms, ", "), short(w.Wanted))
+		text := fmt.Sprintf("finds an error of %s: %s make %s", formatRounded(w.Error), strings.Join(terms, ", "), formatRounded(w.Wanted))
 		if len(terms) < 2 {
-			text = fmt.Sprintf("finds an error of %s, and asks for %s", short(w.Error), short(w.Wanted))
+			text = fmt.Sprintf("finds an error of %s, and asks for %s", formatRounded(w.Error), formatRounded(w.Wanted))
 		}
 		if restraint != "" {
-			text += ", limited to " + short(control)
+			text += ", limited to " + formatRounded(control)
 		}
 		return text
 	})

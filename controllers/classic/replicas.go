@@ -10,19 +10,19 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// replicas is a cluster as a process: the actuator is its spec, and the
-// measurement is how many Pods it has to spare.
+// replicas presents a cluster as a process. The actuator is the spec's replicas, and the
+// measurement is the number of spare Pods.
 //
-// CPU would be the obvious measurement, but a Pod more moves the CPU of two by a
-// third and that of a hundred by a hundredth, so no one gain would suit both.
-// Counted in Pods, the plant's gain is 1 at any size.
+// CPU would be the obvious measurement. But one more Pod changes the CPU of two Pods by a
+// third, and that of a hundred Pods by a hundredth, so no single gain would suit both.
+// Measured in Pods, the plant's gain is 1 at any size.
 type replicas struct {
 	clusters api.ClusterClient
 	pods     api.PodClient
 	cpu      api.CPU
 	target   float64
 
-	cluster api.Cluster // as this pass listed it
+	cluster api.Cluster // as listed by the current reconcile
 }
 
 var (
@@ -30,7 +30,8 @@ var (
 	errUnmeasured = errors.New("no ready Pod has a metric")
 )
 
-// loops runs a loop of its own for each cluster, so that none has another's integral.
+// loops runs a separate controller for each cluster, so that clusters do not share an
+// integral.
 type loops struct {
 	replicas
 	build func(api.Process) manager.Reconciler
@@ -67,7 +68,8 @@ func (l *loops) Reconcile(ctx *client.Context, _ kube.Key) (manager.Result, erro
 func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 	pods, listErr := r.pods.List(ctx, api.Labelled(r.cluster.Key))
 	usage, err := r.cpu.Read(r.cluster.Key)
-	if err = errors.Join(listErr, err); err != nil {
+	err = errors.Join(listErr, err)
+	if err != nil {
 		return api.Measurement{}, err
 	}
 	serving, total := 0, int64(0)
@@ -84,8 +86,8 @@ func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 	return api.Measurement{Value: spare, Control: float64(r.cluster.Spec.Replicas), Sample: int64(usage.Taken)}, nil
 }
 
-// Reach does not count rounding as a limit, or anti-windup would undo each part
-// of a Pod that the integral had gathered.
+// Reach does not treat rounding as a limit. Otherwise anti-windup would discard each fraction
+// of a Pod that the integral had accumulated.
 func (*replicas) Reach() api.Limits { return podLimits }
 
 func (r *replicas) Drive(ctx *client.Context, control float64) error {

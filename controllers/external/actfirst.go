@@ -2,8 +2,11 @@ package external
 
 import "github.com/loopsim/loopsim/plant/api"
 
-// actFirst makes the call whenever the ledger does not show it: at least once. If the
-// reply is lost, or a crash comes before the ID is saved, the next pass makes it again.
-func actFirst(_ *pass, _ *api.Checkpoint, c call) (api.CloudID, error) {
+// actFirst makes the call whenever the ledger has no record of it: at least once. If the reply
+// is lost, or the controller crashes before it saves the ID, the next reconcile repeats the
+// call.
+type actFirst struct{}
+
+func (actFirst) do(_ *reconciliation, _ *api.Checkpoint, c call) (api.CloudID, error) {
 	return c.make("")
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// breaker stops calling a provider that keeps failing. A backoff is one key's, and
-// this is the whole process's. Once open, it lets one call through each cooldown,
-// and closes when that one is answered.
+// breaker is a circuit breaker: it stops calling a provider that keeps failing. A backoff
+// applies to one key, but the breaker applies to the whole process. Once open, it lets one
+// trial call through after each cooldown, and closes when a trial succeeds.
 type breaker struct {
 	limit    int
 	cooldown time.Duration
@@ -25,7 +25,7 @@ type breaker struct {
 	probing   bool
 }
 
-// probeWait is how soon the other keys come back to see how a trial call went.
+// probeWait is how long other keys wait while a trial call is in progress.
 const probeWait = time.Second
 
 func (b *breaker) guard(ctx *client.Context, call func() error) error {
@@ -33,10 +33,10 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 	switch {
 	case trial && b.probing:
 		ctx.HoldBack(&breakerOpen)
-		return open(probeWait)
+		return errOpen(probeWait)
 	case trial && ctx.Now() < b.openUntil:
 		ctx.HoldBack(&breakerOpen)
-		return open(b.openUntil - ctx.Now())
+		return errOpen(b.openUntil - ctx.Now())
 	case trial:
 		b.probing = true
 	}
@@ -60,14 +60,15 @@ func (b *breaker) guard(ctx *client.Context, call func() error) error {
 		return fmt.Sprintf("opens its circuit breaker for %s, after %s in a row", decl.FormatDuration(b.cooldown), record.Plural(b.failures, "failure"))
 	})
 	ctx.HoldBack(&breakerOpen)
-	return open(b.cooldown)
+	return errOpen(b.cooldown)
 }
 
 var breakerOpen = record.Hold{Code: "circuit-breaker", Trouble: true, Text: "kept its circuit breaker open, as its calls to the cloud had been failing"}
 
-func open(d time.Duration) error { return wait{d, api.Degraded, "the circuit breaker is open"} }
+func errOpen(d time.Duration) error { return waitError{d, api.Degraded, "the circuit breaker is open"} }
 
-// isOutage leaves out the errors that are a sound provider's answer to one request.
+// isOutage reports whether an error suggests an outage, as opposed to a healthy provider
+// rejecting one request.
 func isOutage(err error) bool {
 	return err != nil && !refused(err) && !errors.Is(err, kube.ErrNotFound) && !errors.Is(err, kube.ErrConflict)
 }

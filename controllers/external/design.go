@@ -8,7 +8,7 @@ import (
 )
 
 // Provisioner is the design that keeps a load balancer for each cluster.
-type Provisioner struct{ keeping }
+type Provisioner struct{ resourceOptions }
 
 // Fields declares the options.
 func (d *Provisioner) Fields() []decl.Field { return d.fields() }
@@ -22,7 +22,7 @@ func (d *Provisioner) Role() api.Role {
 func (d *Provisioner) Setup(m *manager.Manager, sensors api.Sensors) {
 	res := d.resources(sensors, api.Balancer)
 	r := d.reconciler(m, res, api.BalancerFinalizer, func(s *api.CloudStatus) *api.Ledger { return &s.Balancer })
-	r.converge = balancer{res}.converge
+	r.job = balancer{res}
 	d.run(m, r)
 }
 
@@ -31,7 +31,7 @@ func (d *Provisioner) Loop() controllers.Loop { return d.loop("compares, then ac
 
 // Saga is the design that builds a stack of five resources for each cluster.
 type Saga struct {
-	keeping
+	resourceOptions
 	compensates bool
 }
 
@@ -47,12 +47,9 @@ func (d *Saga) Role() api.Role { return d.role(api.Tenancy{Stack: true}, api.Sta
 
 // Setup builds the controller.
 func (d *Saga) Setup(m *manager.Manager, sensors api.Sensors) {
-	job := saga{d.resources(sensors, api.Stack[:]...), never}
-	if d.compensates {
-		job.turnsBack = d.retry.isFinal
-	}
+	job := saga{d.resources(sensors, api.Stack[:]...), d.compensates, d.retry}
 	r := d.reconciler(m, job.resources, api.StackFinalizer, func(s *api.CloudStatus) *api.Ledger { return &s.Stack })
-	r.converge = job.converge
+	r.job = job
 	d.run(m, r)
 }
 
@@ -73,7 +70,7 @@ func (*Notifier) Role() api.Role {
 // Setup builds the controller.
 func (d *Notifier) Setup(m *manager.Manager, sensors api.Sensors) {
 	r, _ := d.reconciler(m, func(s *api.CloudStatus) *api.Ledger { return &s.Notice })
-	r.converge = notice{d.cloud(sensors), d.once()}.converge
+	r.job = notice{d.cloud(sensors), d.once()}
 	d.run(m, r)
 }
 

@@ -9,55 +9,56 @@ import (
 
 // cleanup is what a reconciler does about its cluster's deletion.
 type cleanup interface {
-	// prepare runs in each pass on a live cluster, and finalize in each on a terminating one.
-	prepare(*pass) error
-	finalize(*pass) error
+	// prepare runs in each reconcile of a live cluster, and finalize in each reconcile of a
+	// terminating cluster.
+	prepare(*reconciliation) error
+	finalize(*reconciliation) error
 }
 
-// finalizer turns a deletion from an event into a state. The cluster stays, with its
-// ledger, until the cleanup has succeeded: for ever, if it cannot.
+// finalizer turns a deletion from an event into a state. The cluster and its ledger stay until
+// the cleanup succeeds. If it never succeeds, they stay forever.
 type finalizer struct {
 	name      string
 	clusters  api.ClusterClient
 	resources *resources
 }
 
-func (f finalizer) prepare(p *pass) error {
-	if p.cluster.HasFinalizer(f.name) {
+func (f finalizer) prepare(rec *reconciliation) error {
+	if rec.cluster.HasFinalizer(f.name) {
 		return nil
 	}
-	held := p.stored
+	held := rec.stored
 	held.AddFinalizer(f.name)
-	return f.write(p, held)
+	return f.write(rec, held)
 }
 
-func (f finalizer) finalize(p *pass) error {
-	if !p.cluster.HasFinalizer(f.name) {
+func (f finalizer) finalize(rec *reconciliation) error {
+	if !rec.cluster.HasFinalizer(f.name) {
 		return nil
 	}
-	if err := f.resources.release(p, "the cluster is deleted"); err != nil {
+	if err := f.resources.release(rec, "the cluster is deleted"); err != nil {
 		return err
 	}
-	p.RemarkSafeguard(record.Deferred, func() string {
-		return "removes its finalizer, which kept " + p.cluster.Name + " until the cleanup was done"
+	rec.Avert(record.Deferred, func() string {
+		return "removes its finalizer, which kept " + rec.cluster.Name + " until the cleanup was done"
 	})
-	freed := p.stored
+	freed := rec.stored
 	freed.RemoveFinalizer(f.name)
-	return kube.IgnoreNotFound(f.write(p, freed))
+	return kube.IgnoreNotFound(f.write(rec, freed))
 }
 
-// write takes the lock, since a merge patch replaces the whole list of finalizers.
-func (f finalizer) write(p *pass, after api.Cluster) error {
-	stored, err := f.clusters.Merge(p.Context, p.stored, after, client.OptimisticLock)
+// write uses an optimistic lock, because a merge patch replaces the whole list of finalizers.
+func (f finalizer) write(rec *reconciliation, after api.Cluster) error {
+	stored, err := f.clusters.Merge(rec.Context, rec.stored, after, client.OptimisticLock)
 	if err == nil {
-		p.stored = stored
+		rec.stored = stored
 	}
 	return err
 }
 
-// noFinalizer lets the cluster go at once.
+// noFinalizer lets the cluster be deleted at once.
 type noFinalizer struct{}
 
-func (noFinalizer) prepare(*pass) error { return nil }
+func (noFinalizer) prepare(*reconciliation) error { return nil }
 
-func (noFinalizer) finalize(*pass) error { return nil }
+func (noFinalizer) finalize(*reconciliation) error { return nil }

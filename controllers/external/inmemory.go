@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// inMemory keeps its progress to itself, and writes the status only when the job has
-// ended. After a crash it starts from the first step again.
+// inMemory is a mistake: it keeps its progress in memory, and writes the status only when the
+// job has ended. After a crash it starts again from the first step.
 type inMemory struct {
 	inStatus
 	ledgers map[kube.UID]api.Ledger
@@ -20,10 +20,10 @@ func (j inMemory) load(cluster api.Cluster) api.Ledger {
 	return j.inStatus.load(cluster)
 }
 
-func (j inMemory) save(p *pass, lock client.Locking) error {
-	j.ledgers[p.cluster.UID] = p.ledger
-	if reason := p.ledger.Condition.Reason; reason != api.Provided && reason != api.Failed {
+func (j inMemory) save(rec *reconciliation, lock client.Locking) error {
+	j.ledgers[rec.cluster.UID] = rec.ledger
+	if reason := rec.ledger.Condition.Reason; reason != api.Provided && reason != api.Failed {
 		return nil
 	}
-	return j.inStatus.save(p, lock)
+	return j.inStatus.save(rec, lock)
 }

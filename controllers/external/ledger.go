@@ -6,48 +6,49 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// pass is one reconcile of one cluster.
-type pass struct {
+// reconciliation is the state of one reconcile of one cluster.
+type reconciliation struct {
 	*client.Context
-	// cluster is as the pass read it, and stored as its last write left it.
+	// cluster is the object as it was read, and stored is the object after this reconcile's last
+	// write.
 	cluster, stored api.Cluster
 	ledger          api.Ledger
-	journal         journal
+	ledgers         ledgerStore
 }
 
-func newPass(ctx *client.Context, cluster api.Cluster, j journal) *pass {
-	return &pass{Context: ctx, cluster: cluster, stored: cluster, ledger: j.load(cluster), journal: j}
+func newReconciliation(ctx *client.Context, cluster api.Cluster, j ledgerStore) *reconciliation {
+	return &reconciliation{Context: ctx, cluster: cluster, stored: cluster, ledger: j.load(cluster), ledgers: j}
 }
 
-func (p *pass) now() record.Time { return record.Time(p.Now()) }
+func (rec *reconciliation) now() record.Time { return record.Time(rec.Now()) }
 
-func (p *pass) tags(attempt int) api.Tags {
-	return api.Tags{Cluster: p.cluster.Name, UID: p.cluster.UID, Attempt: attempt}
+func (rec *reconciliation) tags(attempt int) api.Tags {
+	return api.Tags{Cluster: rec.cluster.Name, UID: rec.cluster.UID, Attempt: attempt}
 }
 
-// save is a checkpoint: the next pass starts from the ledger as it is now.
-func (p *pass) save() error { return p.journal.save(p, client.Unlocked) }
+// save writes a checkpoint: the next reconcile starts from the current ledger.
+func (rec *reconciliation) save() error { return rec.ledgers.save(rec, client.Unlocked) }
 
-// mark notes that a step's call is about to be made. It takes the optimistic lock,
-// or a pass on a stale copy would make the same mark, and the call, a second time.
-func (p *pass) mark(step *api.Checkpoint) error {
+// mark records that a step's call is about to be made. It uses an optimistic lock. Otherwise a
+// reconcile of a stale copy would write the same mark, and repeat the call.
+func (rec *reconciliation) mark(step *api.Checkpoint) error {
 	before := *step
-	step.State, step.At = api.StepMarked, p.now()
-	err := p.journal.save(p, client.OptimisticLock)
+	step.State, step.At = api.StepMarked, rec.now()
+	err := rec.ledgers.save(rec, client.OptimisticLock)
 	if err != nil {
 		*step = before
 	}
 	return err
 }
 
-// journal is where a ledger is kept from one pass to the next.
-type journal interface {
+// ledgerStore keeps a ledger between reconciles.
+type ledgerStore interface {
 	load(api.Cluster) api.Ledger
-	save(*pass, client.Locking) error
+	save(*reconciliation, client.Locking) error
 }
 
-// inStatus keeps it in the status, which outlasts a crash. It patches its own
-// ledger alone, so what other controllers write there stays.
+// inStatus keeps the ledger in the status, which survives a crash. It patches only its own
+// ledger, so it does not overwrite what other controllers write there.
 type inStatus struct {
 	clusters api.ClusterClient
 	own      func(*api.CloudStatus) *api.Ledger
@@ -55,18 +56,19 @@ type inStatus struct {
 
 func (j inStatus) load(cluster api.Cluster) api.Ledger { return *j.own(new(cluster.Status.InCloud())) }
 
-func (j inStatus) save(p *pass, lock client.Locking) error {
-	if p.ledger == j.load(p.stored) {
-		return nil // or each pass would wake the next
+func (j inStatus) save(rec *reconciliation, lock client.Locking) error {
+	if rec.ledger == j.load(rec.stored) {
+		return nil // a needless write would trigger another reconcile
 	}
-	status := p.stored.Status
+	status := rec.stored.Status
 	status.Cloud = new(status.InCloud())
-	*j.own(status.Cloud) = p.ledger
-	stored, err := j.clusters.MergeStatus(p.Context, p.stored, status, lock)
+	*j.own(status.Cloud) = rec.ledger
+	stored, err := j.clusters.MergeStatus(rec.Context, rec.stored, status, lock)
 	if err == nil {
-		// The next patch is of what this pass goes on to change, and undoes no one's write.
+		// The next patch must contain only this reconcile's later changes, so that it undoes no other
+		// writer's.
 		stored.Status = status
-		p.stored = stored
+		rec.stored = stored
 	}
 	return err
 }

@@ -8,13 +8,15 @@ import (
 
 var errMarked = errors.New("the call is marked as made, with nothing to show for it")
 
-// markFirst notes the call and then makes it: at most once. If the call fails, or a
-// crash comes before it, the mark keeps it from ever being made.
-func markFirst(p *pass, step *api.Checkpoint, c call) (api.CloudID, error) {
+// markFirst records the call and then makes it: at most once. If the call fails, or the
+// controller crashes just before it, the mark keeps the call from ever being made.
+type markFirst struct{}
+
+func (markFirst) do(rec *reconciliation, step *api.Checkpoint, c call) (api.CloudID, error) {
 	if step.State == api.StepMarked {
-		return "", hopeless{errMarked}
+		return "", permanentError{errMarked}
 	}
-	if err := p.mark(step); err != nil {
+	if err := rec.mark(step); err != nil {
 		return "", err
 	}
 	return c.make("")

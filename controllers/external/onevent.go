@@ -8,17 +8,17 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// cleanUpOnEvent deletes a cluster's resources on hearing that it has gone. That is
-// one chance. If the event is missed or a call fails, no list or resync will bring
-// the cluster up again, as they visit only what exists.
-func cleanUpOnEvent(m *manager.Manager, r *resources, j journal) {
+// cleanUpOnEvent is a mistake: it deletes a cluster's resources when the delete event arrives.
+// That gives it one chance. If the event is missed or a call fails, no list or resync brings
+// the cluster up again, because they visit only objects that exist.
+func cleanUpOnEvent(m *manager.Manager, r *resources, j ledgerStore) {
 	deleted := func(e informer.Event) bool { return e.Type == kube.Deleted }
 	manager.Handle(m, api.Clusters, deleted, func(ctx *client.Context, e manager.Event[api.ClusterSpec, api.ClusterStatus]) error {
-		return r.release(newPass(ctx, e.New, gone{j}), "the cluster is deleted")
+		return r.release(newReconciliation(ctx, e.New, discardWrites{j}), "the cluster is deleted")
 	})
 }
 
-// gone is the journal of a cluster that has no status left to write to.
-type gone struct{ journal }
+// discardWrites is the ledgerStore of a deleted cluster, which has no status to write to.
+type discardWrites struct{ ledgerStore }
 
-func (gone) save(*pass, client.Locking) error { return nil }
+func (discardWrites) save(*reconciliation, client.Locking) error { return nil }

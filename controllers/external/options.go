@@ -13,32 +13,31 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// way is how a call is kept to once.
-type way string
+// onceMode is the option that selects how a call is kept from taking effect twice.
+type onceMode string
 
 const (
-	byToken    way = "token"
-	byActing   way = "act-first"
-	byMarking  way = "mark-first"
-	byTwoPhase way = "two-phase"
+	byToken    onceMode = "token"
+	byActing   onceMode = "act-first"
+	byMarking  onceMode = "mark-first"
+	byTwoPhase onceMode = "two-phase"
 )
 
-// options are those of every controller here.
+// options are shared by every controller in this package.
 type options struct {
 	manager.Options
-	way                      way
+	onceMode                 onceMode
 	tagWait, timeout, resync time.Duration
 	retry                    retry
-	cached, breaks           bool
+	cached, hasBreaker       bool
 	breaker                  breaker
 }
 
 func (o *options) fields() []decl.Field {
-	type judge = decl.Choice[func(error) bool]
-	errors := decl.OneOf(&o.retry.permanent, judge{Word: "classify", Value: refused}, judge{Word: "transient", Value: never}, judge{Word: "permanent", Value: always})
+	errors := decl.Word(&o.retry.policy, classifyErrors, allTransient, allPermanent)
 	reads := decl.OneOf(&o.cached, decl.Choice[bool]{Word: "live"}, decl.Choice[bool]{Word: "cache", Value: true})
 	return slices.Concat([]decl.Field{
-		decl.Option("once", decl.Word(&o.way, byToken, byActing, byMarking, byTwoPhase), string(byToken),
+		decl.Option("once", decl.Word(&o.onceMode, byToken, byActing, byMarking, byTwoPhase), string(byToken),
 			"How it keeps a call from taking effect twice: by a token made from the UID; by recording it afterwards; by marking it beforehand; or by a mark, and a search by tag if the mark is all that it finds."),
 		decl.Option("tagWait", decl.Duration(&o.tagWait), "1m", "With two-phase, how long after a mark it waits before it believes a search that finds nothing."),
 		decl.Option("errors", errors, "classify", "Which of the cloud's errors are not tried again: Forbidden and Invalid, or none, or all. Cleanup is always tried again."),
@@ -57,48 +56,48 @@ func (o *options) breakerType() decl.Type {
 			decl.Option("cooldown", decl.Period(&o.breaker.cooldown), "1m", "How long it stays open before it tries one call."),
 		}
 	}
-	t := decl.Bool(&o.breaks).Noticed(func() { decl.SetDefaults(fields()) })
+	t := decl.Bool(&o.hasBreaker).Noticed(func() { decl.SetDefaults(fields()) })
 	t.Name, t.Fields = "true, false or mapping", func() []decl.Field {
-		o.breaks = true
+		o.hasBreaker = true
 		return fields()
 	}
 	return t
 }
 
-func (o *options) once() once {
-	return map[way]once{byToken: withToken, byActing: actFirst, byMarking: markFirst, byTwoPhase: twoPhase(o.tagWait)}[o.way]
+func (o *options) once() onceStrategy {
+	return map[onceMode]onceStrategy{byToken: withToken{}, byActing: actFirst{}, byMarking: markFirst{}, byTwoPhase: twoPhase{o.tagWait}}[o.onceMode]
 }
 
 func (o *options) cloud(sensors api.Sensors) api.Cloud {
 	with := api.CloudOptions{Timeout: o.timeout}
-	if o.breaks {
+	if o.hasBreaker {
 		with.Guard = new(o.breaker).guard
 	}
 	return sensors.Cloud(with)
 }
 
-// reconciler returns one that goes to the cloud in every pass and cleans nothing up.
+// reconciler returns a reconciler that calls the cloud every time, and does no cleanup.
 func (o *options) reconciler(m *manager.Manager, own func(*api.CloudStatus) *api.Ledger) (*reconciler, inStatus) {
 	source := client.Source(client.Live)
 	if o.cached {
 		source = m.Cache
 	}
 	status := inStatus{client.For(api.Clusters, source), own}
-	return &reconciler{clusters: status.clusters, journal: status, cleanup: noFinalizer{}, pace: everyPass{}, retry: o.retry}, status
+	return &reconciler{clusters: status.clusters, ledgers: status, cleanup: noFinalizer{}, checks: alwaysCheck{}, retry: o.retry}, status
 }
 
 func (o *options) run(m *manager.Manager, r *reconciler) {
 	m.Reconcile(r, o.Options).For(api.Clusters.Kind).Resync(o.resync)
 }
 
-// loop puts the files of a controller's teaching options before the usual ones.
+// loop describes the controller. The files of any non-default options come first.
 func (o *options) loop(decides string, files ...string) controllers.Loop {
-	once := map[way]string{byToken: "token", byActing: "actfirst", byMarking: "markfirst", byTwoPhase: "twophase"}[o.way]
+	once := map[onceMode]string{byToken: "token", byActing: "actfirst", byMarking: "markfirst", byTwoPhase: "twophase"}[o.onceMode]
 	files = append(files, once, "reconcile", "ledger", "retry")
-	if o.way != byToken {
+	if o.onceMode != byToken {
 		files = slices.Insert(slices.DeleteFunc(files, func(f string) bool { return f == once }), 0, once)
 	}
-	if o.breaks {
+	if o.hasBreaker {
 		files = slices.Insert(files, 0, "breaker")
 	}
 	loop := controllers.Loop{Wakes: "on events", Decides: decides, Feedback: api.ByCloud, Period: o.resync}
@@ -111,80 +110,80 @@ func (o *options) loop(decides string, files ...string) controllers.Loop {
 	return loop
 }
 
-// when is when resources are cleaned up.
-type when string
+// cleanupMode says cleanupMode resources are cleaned up.
+type cleanupMode string
 
 const (
-	inFinalizer when = "finalizer"
-	onEvent     when = "event"
-	notAtAll    when = "none"
+	inFinalizer cleanupMode = "finalizer"
+	onEvent     cleanupMode = "event"
+	notAtAll    cleanupMode = "none"
 )
 
-// keeping are the options of the controllers that keep resources.
-type keeping struct {
+// resourceOptions are the options of the controllers that maintain cloud resources.
+type resourceOptions struct {
 	options
-	cleanup                  when
+	cleanup                  cleanupMode
 	fast, checkpoints        bool
 	check, poll, propagation time.Duration
 }
 
-func (k *keeping) fields() []decl.Field {
+func (o *resourceOptions) fields() []decl.Field {
 	return append([]decl.Field{
-		decl.Option("cleanup", decl.Word(&k.cleanup, inFinalizer, onEvent, notAtAll), string(inFinalizer), "When it deletes a deleted cluster's resources: while its finalizer holds the cluster, or on the delete event, or never."),
-		decl.Option("fastPath", decl.Bool(&k.fast), "true", "A pass skips the cloud if the status says Ready about this generation, and no check is due."),
-		decl.Option("check", decl.DurationOrOff(&k.check), "5m", "How long after finding all well it compares with the cloud again, by RequeueAfter."),
-		decl.Option("checkpoints", decl.Bool(&k.checkpoints), "true", "Whether each step is saved in the status, or only the outcome."),
-		decl.Option("poll", decl.Period(&k.poll).OrWord("backoff", func() { k.poll = 0 }), "5s", "While a resource is not ready it returns RequeueAfter with this, or else an error."),
-		decl.Option("propagation", decl.Period(&k.propagation), "1m", "How long it allows the cloud's reads to show a new resource, before it takes there to be none."),
-	}, k.options.fields()...)
+		decl.Option("cleanup", decl.Word(&o.cleanup, inFinalizer, onEvent, notAtAll), string(inFinalizer), "When it deletes a deleted cluster's resources: while its finalizer holds the cluster, or on the delete event, or never."),
+		decl.Option("fastPath", decl.Bool(&o.fast), "true", "A pass skips the cloud if the status says Ready about this generation, and no check is due."),
+		decl.Option("check", decl.DurationOrOff(&o.check), "5m", "How long after finding all well it compares with the cloud again, by RequeueAfter."),
+		decl.Option("checkpoints", decl.Bool(&o.checkpoints), "true", "Whether each step is saved in the status, or only the outcome."),
+		decl.Option("poll", decl.Period(&o.poll).OrWord("backoff", func() { o.poll = 0 }), "5s", "While a resource is not ready it returns RequeueAfter with this, or else an error."),
+		decl.Option("propagation", decl.Period(&o.propagation), "1m", "How long it allows the cloud's reads to show a new resource, before it takes there to be none."),
+	}, o.options.fields()...)
 }
 
-func (k *keeping) role(kept api.Tenancy, finalizer string) api.Role {
+func (o *resourceOptions) role(kept api.Tenancy, finalizer string) api.Role {
 	role := api.Role{LooksAfter: []api.Part{api.CloudPart}, Cloud: kept}
-	if k.cleanup == inFinalizer {
+	if o.cleanup == inFinalizer {
 		role.LooksAfter, role.Cloud.Finalizers = append(role.LooksAfter, api.FinalizersPart), []string{finalizer}
 	}
 	return role
 }
 
-func (k *keeping) reconciler(m *manager.Manager, res *resources, name string, own func(*api.CloudStatus) *api.Ledger) *reconciler {
-	r, status := k.options.reconciler(m, own)
-	r.pace = (everyPass{k.check})
-	if k.fast {
-		r.pace = fastPath{k.check, map[kube.UID]sim.Time{}}
+func (o *resourceOptions) reconciler(m *manager.Manager, res *resources, name string, own func(*api.CloudStatus) *api.Ledger) *reconciler {
+	r, status := o.options.reconciler(m, own)
+	r.checks = alwaysCheck{o.check}
+	if o.fast {
+		r.checks = fastPath{o.check, map[kube.UID]sim.Time{}}
 	}
-	if !k.checkpoints {
-		r.journal = inMemory{status, map[kube.UID]api.Ledger{}}
+	if !o.checkpoints {
+		r.ledgers = inMemory{status, map[kube.UID]api.Ledger{}}
 	}
-	switch k.cleanup {
+	switch o.cleanup {
 	case inFinalizer:
 		r.cleanup = finalizer{name, r.clusters, res}
 	case onEvent:
-		cleanUpOnEvent(m, res, r.journal)
+		cleanUpOnEvent(m, res, r.ledgers)
 	case notAtAll:
 	}
 	return r
 }
 
-func (k *keeping) resources(sensors api.Sensors, types ...api.CloudType) *resources {
-	return &resources{cloud: k.cloud(sensors), types: types, once: k.once(), propagation: k.propagation, poll: k.poll}
+func (o *resourceOptions) resources(sensors api.Sensors, types ...api.CloudType) *resources {
+	return &resources{cloud: o.cloud(sensors), types: types, once: o.once(), propagation: o.propagation, poll: o.poll}
 }
 
-func (k *keeping) loop(decides, job string) controllers.Loop {
+func (o *resourceOptions) loop(decides, job string) controllers.Loop {
 	files := []string{job, "resources"}
-	switch k.cleanup {
+	switch o.cleanup {
 	case inFinalizer:
 		files = append(files, "finalizer")
 	case onEvent:
 		files = slices.Insert(files, 0, "onevent")
 	case notAtAll:
 	}
-	if !k.checkpoints {
+	if !o.checkpoints {
 		files = slices.Insert(files, 0, "inmemory")
 	}
-	loop := k.options.loop(decides, append(files, "fastpath")...)
-	if k.check > 0 {
-		loop.Wakes = "on events, and " + decl.FormatDuration(k.check) + " after a check"
+	loop := o.options.loop(decides, append(files, "fastpath")...)
+	if o.check > 0 {
+		loop.Wakes = "on events, and " + decl.FormatDuration(o.check) + " after a check"
 	}
 	return loop
 }

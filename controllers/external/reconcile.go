@@ -10,12 +10,17 @@ import (
 // reconciler runs a job in the cloud for each cluster.
 type reconciler struct {
 	clusters api.ClusterClient
-	journal  journal
-	// converge does the job, or the next part of it.
-	converge func(*pass) error
+	ledgers  ledgerStore
+	job      job
 	cleanup  cleanup
-	pace     pace
+	checks   checkSchedule
 	retry    retry
+}
+
+// job is what a controller does in the cloud for one cluster.
+type job interface {
+	// converge does the job, or the next part of it.
+	converge(*reconciliation) error
 }
 
 func (r *reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
@@ -23,32 +28,34 @@ func (r *reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Resul
 	if err != nil {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
-	p := newPass(ctx, cluster, r.journal)
+	rec := newReconciliation(ctx, cluster, r.ledgers)
 	if cluster.Terminating() {
-		if err := r.cleanup.finalize(p); err != nil {
-			return r.report(p, mustRetry{err})
+		if err := r.cleanup.finalize(rec); err != nil {
+			return r.report(rec, mustRetry{err})
 		}
 		return manager.Result{}, nil
 	}
-	// This comes before the first call to the cloud, or a deletion in between would
-	// leave the resource with no cluster to clean up after.
-	if err := r.cleanup.prepare(p); err != nil {
+	// The finalizer is added before the first call to the cloud. Otherwise a deletion in between
+	// would remove the cluster, and nothing would clean up its resource.
+	if err := r.cleanup.prepare(rec); err != nil {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
-	if next, skip := r.pace.skip(p); skip {
+	next, skip := r.checks.skip(rec)
+	if skip {
 		return manager.Result{RequeueAfter: next}, nil
 	}
-	return r.report(p, r.converge(p))
+	return r.report(rec, r.job.converge(rec))
 }
 
-// report turns how a pass went into its condition, and says when to look again.
-func (r *reconciler) report(p *pass, failure error) (manager.Result, error) {
-	condition, result, err := r.retry.judge(failure)
+// report saves the outcome of a reconcile as a condition, and decides when to requeue.
+func (r *reconciler) report(rec *reconciliation, failure error) (manager.Result, error) {
+	condition, result, err := r.retry.classify(failure)
 	if failure == nil {
-		result.RequeueAfter = r.pace.checked(p)
+		result.RequeueAfter = r.checks.checked(rec)
 	}
-	p.ledger.ObservedGeneration, p.ledger.Condition = p.cluster.Generation, condition
-	if unsaved := p.save(); kube.IgnoreNotFound(unsaved) != nil {
+	rec.ledger.ObservedGeneration, rec.ledger.Condition = rec.cluster.Generation, condition
+	unsaved := rec.save()
+	if kube.IgnoreNotFound(unsaved) != nil {
 		return manager.Result{}, unsaved
 	}
 	return result, err

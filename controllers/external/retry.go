@@ -9,53 +9,66 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// wait ends a pass that has not failed, and can get no further for now. With no
-// time given, it is left to the backoff as if it had failed.
-type wait struct {
+// waitError ends a reconcile that has not failed, but cannot make progress yet. If after is
+// zero, the queue's backoff applies, as it does for a failure.
+type waitError struct {
 	after   time.Duration
 	reason  api.CloudReason
 	message string
 }
 
-func (w wait) Error() string { return w.message }
+func (w waitError) Error() string { return w.message }
 
-// hopeless is an error that no retry can mend.
-type hopeless struct{ error }
+// permanentError is an error that no retry can fix.
+type permanentError struct{ error }
 
-// mustRetry is one in undoing something. Giving up there would leave it for ever.
+// mustRetry wraps an error during cleanup or rollback. Giving up there would leak the
+// resource.
 type mustRetry struct{ error }
 
 func (e mustRetry) Unwrap() error { return e.error }
 
-// refused picks the errors that say the request is wrong, and not the moment.
+// refused reports whether an error means that the request itself is wrong, so that a retry
+// cannot help.
 func refused(err error) bool {
 	return errors.Is(err, kube.ErrForbidden) || errors.Is(err, kube.ErrInvalid)
 }
 
-func always(error) bool { return true }
+// errorPolicy says which of the cloud's errors are permanent.
+type errorPolicy string
 
-func never(error) bool { return false }
+const (
+	classifyErrors errorPolicy = "classify"
+	// allTransient is a mistake: it retries a request that can never succeed.
+	allTransient errorPolicy = "transient"
+	// allPermanent is a mistake: it gives up after a brief outage.
+	allPermanent errorPolicy = "permanent"
+)
 
-// retry is what is done about a pass that did not finish.
+func (e errorPolicy) isPermanent(err error) bool {
+	return e == allPermanent || e == classifyErrors && refused(err)
+}
+
+// retry decides what happens after a reconcile that did not finish.
 type retry struct {
-	// permanent picks, of the cloud's errors, those not to try again.
-	permanent func(error) bool
-	// after is the wait after any other of them, or zero for the queue's backoff.
+	// policy selects which of the cloud's errors are not retried.
+	policy errorPolicy
+	// after is the delay before any other cloud error is retried, or zero for the queue's backoff.
 	after time.Duration
 }
 
 func (r retry) isFinal(err error) bool {
-	return !is[mustRetry](err) && (is[hopeless](err) || is[api.CloudError](err) && r.permanent(err))
+	return !is[mustRetry](err) && (is[permanentError](err) || is[api.CloudError](err) && r.policy.isPermanent(err))
 }
 
-// judge returns the condition to report, and what Reconcile is to return.
-func (r retry) judge(err error) (api.CloudCondition, manager.Result, error) {
+// classify returns the condition to report, and the values that Reconcile should return.
+func (r retry) classify(err error) (api.CloudCondition, manager.Result, error) {
 	if err == nil {
 		return api.CloudCondition{Reason: api.Provided}, manager.Result{}, nil
 	}
 	condition := api.CloudCondition{Reason: api.Retrying, Message: err.Error()}
 	var after time.Duration
-	switch w, waits := errors.AsType[wait](err); {
+	switch w, waits := errors.AsType[waitError](err); {
 	case waits:
 		condition.Reason, after = w.reason, w.after
 	case r.isFinal(err):

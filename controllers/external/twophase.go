@@ -8,27 +8,27 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// twoPhase notes its intent and then acts. A pass that finds the intent with no ID
-// looks for the tag. Finding nothing proves nothing until the provider's reads have
-// caught up, so this is right only while they lag by less than tagWait.
-func twoPhase(tagWait time.Duration) once {
-	return func(p *pass, step *api.Checkpoint, c call) (api.CloudID, error) {
-		if step.State == api.StepMarked {
-			doubt := time.Duration(step.At-p.now()) + tagWait
-			id, err := c.find()
-			if id != "" {
-				p.RemarkSafeguard(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
-			}
-			if id != "" || err != nil {
-				return id, err
-			}
-			if doubt > 0 {
-				return "", wait{doubt, api.Waiting, "an earlier call may yet show"}
-			}
+// twoPhase records its intent and then acts. A reconcile that finds the intent but no ID
+// searches by tag. An empty result proves nothing until the provider's reads have caught up,
+// so this is correct only while they lag by less than tagWait.
+type twoPhase struct{ tagWait time.Duration }
+
+func (t twoPhase) do(rec *reconciliation, step *api.Checkpoint, c call) (api.CloudID, error) {
+	if step.State == api.StepMarked {
+		remaining := time.Duration(step.At-rec.now()) + t.tagWait
+		id, err := c.find()
+		if id != "" {
+			rec.Avert(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
 		}
-		if err := p.mark(step); err != nil {
-			return "", err
+		if id != "" || err != nil {
+			return id, err
 		}
-		return c.make("")
+		if remaining > 0 {
+			return "", waitError{remaining, api.Waiting, "an earlier call may yet show"}
+		}
 	}
+	if err := rec.mark(step); err != nil {
+		return "", err
+	}
+	return c.make("")
 }

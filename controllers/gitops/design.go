@@ -29,7 +29,7 @@ func (d *Design) Fields() []decl.Field {
 		return []decl.Field{
 			decl.Option("base", decl.Period(&d.backoff.base), "2s", "The wait after the first."),
 			decl.Option("factor", decl.Count(&d.backoff.factor, 1, 100), "3", "What each multiplies it by."),
-			decl.Option("max", decl.Period(&d.backoff.most), "5m", "The longest wait."),
+			decl.Option("max", decl.Period(&d.backoff.max), "5m", "The longest wait."),
 		}
 	})
 	return []decl.Field{
@@ -62,17 +62,10 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	r := &syncer{
 		apps: client.For(api.Applications, m.CacheAfterWrites), clusters: client.For(api.Clusters, m.CacheAfterWrites),
 		git: sensors.Git(), period: func() time.Duration { return period.Draw(random) }, fetched: map[kube.Key]fetch{},
-		ignored: d.ignored, healAt: never, retryLimit: d.retryLimit,
-	}
-	r.answer = alertOnly
-	if d.automated {
-		r.answer = r.autoSync
-	}
-	if d.selfHeal {
-		r.healAt = d.backoff.healAt
+		ignored: d.ignored, automated: d.automated, selfHeal: d.selfHeal, backoff: d.backoff, retryLimit: d.retryLimit,
 	}
 	if d.respect {
-		r.spared = d.ignored
+		r.preserved = d.ignored
 	}
 	options := manager.Options{Workers: 20, Queue: manager.ClassicQueue, Predicates: manager.Predicates{Default: manager.GenerationChanged}}
 	decl.SetDefaults(options.Backoff.Type().Fields())

@@ -10,31 +10,37 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// never is the default: each commit is synced once, and an edit made after that
-// is reported, and stays.
-func never(api.Sync) sim.Time { return sim.Never }
-
-// backoff slows a fight with another writer down. It does not end it.
-type backoff struct {
-	base, most time.Duration
-	factor     int
+// healAt returns when a commit that was synced may be applied again. Without selfHeal, which is
+// the default, that is never: a later edit is reported, and stays.
+func (r *syncer) healAt(last api.Sync) sim.Time {
+	if !r.selfHeal {
+		return sim.Never
+	}
+	return r.backoff.healAt(last)
 }
 
-// healAt returns when a commit may be applied again: the first time at once, and
-// then base, base × factor and so on after the last.
+// backoff slows down a fight with another writer. It does not end the fight.
+type backoff struct {
+	base, max time.Duration
+	factor    int
+}
+
+// healAt returns when a commit may be applied again. The first self-heal is immediate. Later
+// ones wait base, base × factor and so on after the previous sync.
 func (b backoff) healAt(last api.Sync) sim.Time {
 	if last.Heals == 0 {
 		return 0
 	}
 	wait := float64(b.base)
-	for n := 1; n < last.Heals && wait < float64(b.most); n++ {
+	for n := 1; n < last.Heals && wait < float64(b.max); n++ {
 		wait *= float64(b.factor)
 	}
-	return sim.Time(last.Finished) + time.Duration(min(wait, float64(b.most)))
+	return sim.Time(last.Finished) + time.Duration(min(wait, float64(b.max)))
 }
 
-// putOff leaves a difference be, and returns until when. It says why the first time.
-func putOff(ctx *client.Context, app api.Application, last api.Sync, due sim.Time) sim.Time {
+// postpone leaves the cluster out of sync, and returns until when. It logs the reason the
+// first time.
+func postpone(ctx *client.Context, app api.Application, last api.Sync, due sim.Time) sim.Time {
 	about, why := record.Left, "with no selfHeal it syncs each commit only once"
 	switch {
 	case last.Failed:

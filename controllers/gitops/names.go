@@ -2,8 +2,8 @@ package gitops
 
 import "github.com/loopsim/loopsim/sim/record"
 
-// What its remarks are about.
+// These are the reasons of the syncer's remarks.
 const (
 	remarkApplied record.Reason = "applied" // a new commit is synced
-	remarkHealed  record.Reason = "healed"  // one is synced again, over a difference
+	remarkHealed  record.Reason = "healed"  // a commit is synced again, to undo drift
 )

@@ -16,8 +16,8 @@ const (
 	retryMax  = 3 * time.Minute
 )
 
-// retryWait returns the wait before the nth retry. Argo CD raises its count of retries
-// before it works out the wait, so the first is already twice the base.
+// retryWait returns the wait before the nth retry. Argo CD increments its retry count before
+// it computes the wait, so the first wait is already twice the base.
 func retryWait(n int) time.Duration { return min(retryBase<<min(max(n, 0), 10), retryMax) }
 
 // retryAt returns when a sync is to be retried, or sim.Never.
@@ -28,7 +28,8 @@ func retryAt(last api.Sync) sim.Time {
 	return sim.Time(last.Finished) + retryWait(last.Retries)
 }
 
-// failed schedules a retry of a sync, whatever its error, or gives up if none is left.
+// failed schedules a retry of a sync, whatever the error was, or gives up if no retries are
+// left.
 func (r *syncer) failed(ctx *client.Context, attempt api.Sync, err error) api.Sync {
 	if attempt.Retries >= r.retryLimit {
 		attempt.Failed = true

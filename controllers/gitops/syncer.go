@@ -13,20 +13,19 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// syncer watches the cluster, and polls Git. So it knows of an edit at once,
-// and of a commit only minutes later.
+// syncer watches the cluster, and polls Git. So it sees an edit at once, but a commit only
+// minutes later.
 type syncer struct {
 	apps     api.ApplicationClient
 	clusters api.ClusterClient
 	git      api.Repository
 	period   func() time.Duration
 	fetched  map[kube.Key]fetch
-	// ignored keys are not compared, and spared keys are not applied.
-	ignored, spared []api.SpecKey
-	healAt          func(last api.Sync) sim.Time
-	retryLimit      int
-	// answer deals with a cluster that is OutOfSync or has a sync to retry, and returns when to look at it again.
-	answer func(*client.Context, api.Application, api.Cluster, api.Commit, *api.ApplicationStatus) sim.Time
+	// ignored keys are not compared, and preserved keys are not applied.
+	ignored, preserved  []api.SpecKey
+	automated, selfHeal bool
+	backoff             backoff
+	retryLimit          int
 }
 
 type fetch struct {
@@ -51,7 +50,12 @@ func (r *syncer) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, e
 	status.Commit, status.OutOfSync = head.Number, err != nil || r.differs(head.Commit, cluster.Spec)
 
 	if (status.OutOfSync || status.LastSync.Retrying) && !cluster.Terminating() {
-		wake = min(wake, r.answer(ctx, app, cluster, head.Commit, &status))
+		if r.automated {
+			next := r.autoSync(ctx, app, cluster, head.Commit, &status)
+			wake = min(wake, next)
+		} else {
+			alertOnly(ctx, app, head.Commit)
+		}
 	}
 	if status != app.Status {
 		if err := r.apps.PatchStatus(ctx, app, status); err != nil {
@@ -65,8 +69,9 @@ func (r *syncer) differs(commit api.Commit, live api.ClusterSpec) bool {
 	return commit.Over(live).Keeping(live, r.ignored) != live
 }
 
-// autoSync applies a new commit at once, and the same one again only when a retry or a
-// self-heal is due. A sync that is being retried keeps its commit, and holds up any newer one.
+// autoSync applies a new commit at once, and applies the same commit again only when a retry
+// or a self-heal is due. A sync that is being retried keeps its commit, and blocks any newer
+// commit. It returns when to reconcile again.
 func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.Cluster, head api.Commit, status *api.ApplicationStatus) sim.Time {
 	last, next := status.LastSync, api.Sync{Commit: head.Number}
 	switch due := r.healAt(last); {
@@ -77,7 +82,7 @@ func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.
 		next = api.Sync{Commit: last.Commit, Heals: last.Heals, Retries: last.Retries}
 	case last.Commit != head.Number:
 	case last.Failed || due > ctx.Now():
-		return putOff(ctx, app, last, due)
+		return postpone(ctx, app, last, due)
 	default:
 		next.Heals = last.Heals + 1
 	}
@@ -95,7 +100,7 @@ func (r *syncer) autoSync(ctx *client.Context, app api.Application, cluster api.
 	return retryAt(next)
 }
 
-// head returns the newest commit that it knows of, and fetches if it is time to.
+// head returns the newest known commit, after a fetch if one is due.
 func (r *syncer) head(ctx *client.Context, app kube.Key) (fetch, error) {
 	if ctx.Now() >= r.fetched[app].next {
 		commit, err := r.git.Fetch(ctx)
@@ -118,7 +123,7 @@ func (r *syncer) sync(ctx *client.Context, app api.Application, cluster api.Clus
 		ctx.Remark(about, func() string { return fmt.Sprintf("%s commit %d: creates the cluster", what, commit.Number) })
 		return r.clusters.Create(ctx, api.Cluster{Meta: kube.Meta{Key: api.ClusterOf(&app.Meta), Labels: app.Labels}, Spec: commit.Spec})
 	}
-	spec := commit.Over(cluster.Spec).Keeping(cluster.Spec, r.spared)
+	spec := commit.Over(cluster.Spec).Keeping(cluster.Spec, r.preserved)
 	remark := ctx.Remark
 	if attempt.Heals > 0 {
 		remark = ctx.RemarkSafeguard

@@ -16,20 +16,20 @@ import (
 
 // Design is an autoscaler's spec, and the flags of the controller manager that runs it.
 type Design struct {
-	// target is a share of the request, which is in cores, or 0 if it was not given.
+	// target is a share of the request. request is in cores, or 0 if it was not given.
 	target, request          float64
 	targetType               targetType
 	minReplicas, maxReplicas int
-	// behaves means that there is a behavior, which changes the rules even if it is empty.
-	behaves  bool
-	up, down rules
+	// hasBehavior means that the spec has a behavior, which changes the rules even if it is empty.
+	hasBehavior bool
+	up, down    rules
 
 	period, window         time.Duration
 	tolerance              float64
 	warmUp, readinessDelay time.Duration
 }
 
-// rules are those of one direction.
+// rules are the scaling rules for one direction.
 type rules struct {
 	hasWindow, hasTolerance bool
 	window                  int
@@ -54,24 +54,24 @@ const (
 	disabled selection = "Disabled"
 )
 
-func (r *rules) windowOr(usual time.Duration) time.Duration {
+func (r *rules) windowOr(byDefault time.Duration) time.Duration {
 	if r.hasWindow {
 		return time.Duration(r.window) * time.Second
 	}
-	return usual
+	return byDefault
 }
 
-func (r *rules) toleranceOr(usual float64) float64 {
+func (r *rules) toleranceOr(byDefault float64) float64 {
 	if r.hasTolerance {
 		return r.tolerance
 	}
-	return usual
+	return byDefault
 }
 
 // Fields declares the options.
 func (d *Design) Fields() []decl.Field {
 	behavior := decl.Mapping(func() []decl.Field {
-		d.behaves = true
+		d.hasBehavior = true
 		return []decl.Field{
 			decl.Option("scaleUp", decl.Mapping(d.up.fields), "", "By default it has no window, and allows the larger of 4 Pods and 100% each 15s."),
 			decl.Option("scaleDown", decl.Mapping(d.down.fields), "", "By default it has the lane's window, and allows 100% each 15s."),
@@ -135,7 +135,7 @@ func (d *Design) Role() api.Role {
 	return api.Role{LooksAfter: []api.Part{api.ScalingPart}, Aim: &aim, Invalid: d.check()}
 }
 
-// Window returns how long it holds back a scale-down.
+// Window returns the stabilization window of a scale-down.
 func (d *Design) Window() time.Duration { return d.down.windowOr(d.window) }
 
 // Loop describes the controller.

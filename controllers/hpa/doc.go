@@ -1,14 +1,14 @@
 // Package hpa is Kubernetes' HorizontalPodAutoscaler, on CPU.
 //
-// Each pass goes through three stages, a file each after hpa.go:
+// Each reconcile, in hpa.go, goes through three stages:
 //
-//   - recommend.go: how many Pods would bring the CPU to its target, in doubt
-//     about those that are unready or unmeasured, and not for a small error
-//     (target.go has the arithmetic of each type of target);
-//   - history.go: no fewer than any recent recommendation;
-//   - policy.go: no faster than the policies allow.
+//   - recommend.go computes how many Pods would bring the CPU to its target. It is
+//     cautious about unready and unmeasured Pods, and ignores a small error.
+//     target.go has the arithmetic of each type of target.
+//   - history.go keeps the count from falling below any recent recommendation.
+//   - policy.go limits how fast the count changes.
 //
-// Only the first is feedback. The rest is there because the news is late.
+// Only the first stage is feedback. The others exist because the measurements are delayed.
 //
 // This package is not a stable API.
 package hpa

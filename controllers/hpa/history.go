@@ -7,14 +7,14 @@ import (
 	"github.com/loopsim/loopsim/sim"
 )
 
-// history is all that the autoscaler remembers, and a restart forgets.
+// history is everything that the autoscaler remembers. A restart loses it.
 type history struct {
-	recommended []mark
-	// ups and downs are the changes that it made in each direction, in no order.
+	recommended []sample
+	// ups and downs are the changes that the autoscaler made in each direction, unordered.
 	ups, downs scaleEvents
 }
 
-type mark struct {
+type sample struct {
 	at       sim.Time
 	replicas int
 }
@@ -22,22 +22,22 @@ type mark struct {
 // longestPeriod is the most that a policy may look back.
 const longestPeriod = 1800 * time.Second
 
-// since returns the marks that are less than some age.
-func since(marks []mark, now sim.Time, age time.Duration) []mark {
-	i := slices.IndexFunc(marks, func(m mark) bool { return m.at > now-age })
+// since returns the samples that are younger than age.
+func since(samples []sample, now sim.Time, age time.Duration) []sample {
+	i := slices.IndexFunc(samples, func(m sample) bool { return m.at > now-age })
 	if i < 0 {
 		return nil
 	}
-	return marks[i:]
+	return samples[i:]
 }
 
-// scaleEvents are changes of the count. Those of a scale-down are negative.
-type scaleEvents []mark
+// scaleEvents are changes of the replica count. A scale-down is negative.
+type scaleEvents []sample
 
-// store adds a change, in the place of the last one that is at least keep old, as
-// Kubernetes' storeScaleEvent does. Keep is the longest period of this direction's
-// policies, so a longer policy of the other direction can lose a change that it still counts.
-func (e *scaleEvents) store(change mark, keep time.Duration) {
+// store adds a change. As Kubernetes' storeScaleEvent does, it overwrites the last change that
+// is at least keep old. keep is the longest period of this direction's policies, so a longer
+// policy of the other direction can lose a change that it should still count.
+func (e *scaleEvents) store(change sample, keep time.Duration) {
 	for i, old := range slices.Backward(*e) {
 		if old.at <= change.at-keep {
 			(*e)[i] = change
@@ -57,16 +57,16 @@ func (e scaleEvents) sumAfter(cutoff sim.Time) (sum int) {
 	return sum
 }
 
-// scaled notes a change of the count, for the rate policies.
-func (d *Design) scaled(h *history, now sim.Time, by int) {
+// recordScale records a change of the count, for the rate policies.
+func (d *Design) recordScale(h *history, now sim.Time, by int) {
 	if by > 0 {
-		h.ups.store(mark{now, by}, d.up.longestPeriod(usualUp))
+		h.ups.store(sample{now, by}, d.up.longestPeriod(defaultUp))
 	} else {
-		h.downs.store(mark{now, by}, d.down.longestPeriod(usualDown))
+		h.downs.store(sample{now, by}, d.down.longestPeriod(defaultDown))
 	}
 }
 
-// countBefore returns the count of some time ago, going by the changes that are still stored.
+// countBefore returns the replica count at an earlier time, computed from the stored changes.
 func (h *history) countBefore(now sim.Time, ago time.Duration, current int) int {
 	return current - h.ups.sumAfter(now-ago) - h.downs.sumAfter(now-ago)
 }
@@ -81,8 +81,8 @@ func (d *Design) stabilize(h *history, now sim.Time, current, recommended int) i
 	for _, m := range since(h.recommended, now, down) {
 		highest = max(highest, m.replicas)
 	}
-	h.recommended = append(since(h.recommended, now, max(up, down)), mark{now, recommended})
-	if !d.behaves {
+	h.recommended = append(since(h.recommended, now, max(up, down)), sample{now, recommended})
+	if !d.hasBehavior {
 		return highest // even if that is above both the count and the recommendation
 	}
 	return min(max(current, lowest), highest)

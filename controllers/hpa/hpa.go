@@ -13,8 +13,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// autoscaler owns a cluster's replicas. It makes no Pod: that is for the
-// controller beneath it.
+// autoscaler sets a cluster's replicas. It creates no Pods: another controller does that.
 type autoscaler struct {
 	*Design
 	clusters  api.ClusterClient
@@ -38,7 +37,7 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 	spec, current := cluster.Spec, cluster.Spec.Replicas
 	past := a.histories[cluster.UID]
 	if past == nil { // after a restart this keeps it from scaling down on one sample
-		past = &history{recommended: []mark{{now, current}}}
+		past = &history{recommended: []sample{{now, current}}}
 		a.histories[cluster.UID] = past
 	}
 	d, err := a.decide(ctx, now, cluster, past)
@@ -53,7 +52,7 @@ func (a *autoscaler) scale(ctx *client.Context, now sim.Time, cluster api.Cluste
 	}
 	err = a.clusters.Patch(ctx, cluster, spec)
 	if err == nil {
-		a.scaled(past, now, d.replicas-current)
+		a.recordScale(past, now, d.replicas-current)
 	}
 	return err
 }
@@ -68,7 +67,8 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 	}
 	pods, listErr := a.pods.List(ctx, api.Labelled(cluster.Key))
 	usage, err := a.cpu.Read(cluster.Key)
-	if err = errors.Join(listErr, err); err != nil {
+	err = errors.Join(listErr, err)
+	if err != nil {
 		return decision{}, err
 	}
 	groups := a.group(now, pods, usage)
@@ -85,10 +85,10 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 
 func (d *Design) bound(replicas int) int { return min(max(replicas, d.minReplicas), d.maxReplicas) }
 
-// decision is a count, and how it was come to.
+// decision is a replica count, and how the autoscaler arrived at it.
 type decision struct {
 	current, recommended, replicas int
-	// utilization is in percent, of so many Pods.
+	// utilization is the mean CPU, in percent, of the measured Pods.
 	utilization, measured int
 	restraint             record.Reason
 	// onTarget means that there was no error to tolerate.
@@ -110,7 +110,7 @@ func (d decision) String() string {
 	if d.measured == 0 {
 		return fmt.Sprintf("brings %d within its bounds, to %d", d.current, d.replicas)
 	}
-	// A long run words one of these every 15s, so the most common avoid fmt.
+	// A long run formats a decision every 15s, so the most common cases avoid fmt.
 	found := "finds " + strconv.Itoa(d.utilization) + "% in " + record.Plural(d.measured, "Pod")
 	if d.onTarget && d.restraint == record.Tolerated {
 		return found + ", which is its target: stays at " + strconv.Itoa(d.current)

@@ -12,11 +12,12 @@ import (
 
 var errUnmeasured = errors.New("no ready Pod has a metric")
 
-// groups are a cluster's Pods by what is known of them, and the CPU that the measured ones use in all.
+// groups counts a cluster's Pods by the state of their metrics, and sums the CPU of the
+// measured Pods.
 type groups struct {
 	measured, unready, missing int
-	// used is in the sensor's unit, of which a Pod requests api.Request. Compared is
-	// the same CPU in the unit of the target's type.
+	// used is in the sensor's unit, in which a Pod requests api.Request. compared is the same CPU
+	// in the unit of the target's type.
 	used, compared int64
 }
 
@@ -36,12 +37,12 @@ func (d *Design) group(now sim.Time, pods []api.Pod, usage api.Usage) (g groups)
 	return g
 }
 
-// starting reports whether a Pod's CPU may be that of its start-up. Counted as
-// load, that would have each new Pod call for another.
+// starting reports whether a Pod's CPU may come from its start-up. If that counted as load,
+// each new Pod would cause another scale-up.
 func (d *Design) starting(now sim.Time, pod api.Pod, usage api.Usage) bool {
 	ready, since := pod.Status.Ready, time.Duration(pod.Status.Since)
 	switch {
-	case pod.Created == 0: // it has run since before time began
+	case pod.Created == 0: // the Pod was running before the simulation began
 		return false
 	case now < pod.Created+d.warmUp:
 		return !ready || usage.Taken < since+usage.Window
@@ -50,9 +51,9 @@ func (d *Design) starting(now sim.Time, pod api.Pod, usage api.Usage) bool {
 	}
 }
 
-// recommend is the one rule: ceil(Pods measured × utilization ÷ target). It is
-// of the Pods measured, and not of the spec, so Pods that are ordered and yet to
-// come are not ordered again.
+// recommend applies the HPA's formula: ceil(measured Pods × utilization ÷ target). It
+// multiplies by the measured Pods, not by the spec's replicas, so Pods that are still starting
+// are not requested again.
 func (d *Design) recommend(current int, g groups) (decision, error) {
 	if g.measured == 0 {
 		return decision{}, errUnmeasured
@@ -64,7 +65,7 @@ func (d *Design) recommend(current int, g groups) (decision, error) {
 		return out, nil
 	}
 
-	// What is not known is taken to be whatever argues against the move.
+	// For Pods with no usable metric, assume the value that argues against scaling.
 	pods, used := g.measured, g.compared
 	if first > 1 {
 		pods += g.unready + g.missing
@@ -73,8 +74,8 @@ func (d *Design) recommend(current int, g groups) (decision, error) {
 	}
 	ratio := d.ratio(used, pods)
 	wanted := int(min(math.Ceil(ratio*float64(pods)), math.MaxInt32))
-	inDoubt := pods > g.measured || g.missing > 0
-	if inDoubt && (d.tolerates(ratio) || (first-1)*(ratio-1) < 0 || (ratio-1)*float64(wanted-current) < 0) {
+	assumed := pods > g.measured || g.missing > 0
+	if assumed && (d.tolerates(ratio) || (first-1)*(ratio-1) < 0 || (ratio-1)*float64(wanted-current) < 0) {
 		out.restraint = record.Unmeasured
 		return out, nil
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// restraints word what can keep the autoscaler from the count that its metric calls for.
+// restraints describe what can keep the autoscaler from the count that its metric calls for.
 var restraints = map[record.Reason]*record.Hold{
 	record.Tolerated:  {Code: "tolerance", Text: "found the error within its tolerance", Option: manager.Own(record.Option{Path: "tolerance", Try: "0"})},
 	record.Unmeasured: {Code: "unmeasured", Text: "held back, as some Pods were unready or had no metric yet", Option: manager.Own(record.Option{Path: "warmUp", Try: "0s"})},

@@ -28,10 +28,10 @@ func (d *Design) Fields() []decl.Field {
 
 // Setup runs the reconciler on reads from the cache.
 func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
-	r := &janitor{clusters: client.For(api.Clusters, m.Cache), claims: client.For(api.Claims, m.Cache)}
-	r.delete = r.deleteByUID
+	j := janitor{clusters: client.For(api.Clusters, m.Cache), claims: client.For(api.Claims, m.Cache)}
+	var r manager.Reconciler = &j
 	if d.byName {
-		r.delete = r.deleteByName
+		r = new(byName(j))
 	}
 	m.Inform(api.Claims.Kind)
 	m.Reconcile(r, d.options).For(api.Clusters.Kind).Resync(d.resync)

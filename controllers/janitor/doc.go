@@ -1,10 +1,10 @@
-// Package janitor deletes a cluster's claims when the cluster is deleted, and holds a
-// finalizer on it until it has.
+// Package janitor deletes a cluster's claims when the cluster is deleted. It keeps a finalizer
+// on the cluster until that is done.
 //
-// A name is not an identity. A cache can go back in time, when its controller
-// restarts onto an API server that lags, and then shows a cluster being deleted whose
-// name is by now another's. Whatever is done to that cluster's claims by name is done
-// to the new one's. A UID as a precondition has the server refuse it.
+// A name is not an identity. A cache can go back in time, when its controller restarts and
+// connects to an API server that lags. It may then show a terminating cluster whose name now
+// belongs to a new cluster. Deleting the old cluster's claims by name deletes the new
+// cluster's claims. With a UID as a precondition, the API server refuses that.
 //
 // This package is not a stable API.
 package janitor

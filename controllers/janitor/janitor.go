@@ -12,10 +12,11 @@ import (
 
 const finalizer = "cleanup-volumes"
 
+// janitor adds its finalizer to a live cluster. When the cluster is terminating, it deletes the
+// claims and then removes the finalizer.
 type janitor struct {
 	clusters api.ClusterClient
 	claims   api.ClaimClient
-	delete   func(*client.Context, api.Cluster, api.Claim) error
 }
 
 func (r *janitor) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
@@ -26,7 +27,8 @@ func (r *janitor) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, 
 	case !cluster.Terminating():
 		cluster.AddFinalizer(finalizer)
 	default:
-		if err = r.cleanUp(ctx, cluster); err != nil {
+		err = r.cleanUp(ctx, cluster)
+		if err != nil {
 			return manager.Result{}, err
 		}
 		cluster.RemoveFinalizer(finalizer)
@@ -39,21 +41,22 @@ func (r *janitor) cleanUp(ctx *client.Context, cluster api.Cluster) error {
 	claims, err := r.claims.List(ctx, api.Labelled(cluster.Key))
 	for _, claim := range claims {
 		if !claim.Terminating() {
-			err = errors.Join(err, kube.IgnoreNotFound(r.delete(ctx, cluster, claim)))
+			err = errors.Join(err, kube.IgnoreNotFound(r.deleteByUID(ctx, cluster, claim)))
 		}
 	}
 	return err
 }
 
-// deleteByUID deletes the very claim that was read. That is not enough alone: each kind
-// has its own cache, and that of claims may already show the next cluster's.
+// deleteByUID deletes exactly the claim that was read. It checks the claim's owner too,
+// because each kind has its own cache, and the cache of claims may already show the next
+// cluster's claims.
 func (r *janitor) deleteByUID(ctx *client.Context, cluster api.Cluster, claim api.Claim) error {
 	if claim.Controller().UID != cluster.UID {
 		return nil
 	}
 	err := r.claims.DeleteWith(ctx, claim.Key, kube.DeleteOptions{UID: claim.UID})
-	if errors.Is(err, kube.ErrConflict) { // the name is another's, so this one is gone
-		ctx.RemarkSafeguard(record.Left, func() string { return "leaves " + claim.Name + " alone, as its UID shows that it is another cluster's" })
+	if errors.Is(err, kube.ErrConflict) { // another claim has the name now, so this claim is already gone
+		ctx.Avert(record.Left, func() string { return "leaves " + claim.Name + " alone, as its UID shows that it is another cluster's" })
 		return nil
 	}
 	return err

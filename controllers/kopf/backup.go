@@ -10,8 +10,8 @@ import (
 
 type schedule = api.Plain[api.BackupSpec]
 
-// ensureCronJob is registered for create, update and resume. It is level-triggered
-// and idempotent, and would put any drift right, if only it were called.
+// ensureCronJob is registered for create, update and resume. It is level-triggered and
+// idempotent, so it would correct any drift. But drift alone does not cause a call.
 func ensureCronJob(ctx *client.Context, s schedule) error {
 	jobs, want := client.For(api.CronJobs, client.Live), api.BackupJob(s)
 	have, err := jobs.Get(ctx, want.Key)

@@ -9,34 +9,35 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// regardless calls the handler whether or not its object has changed, and again after a time.
-type regardless struct {
+// unconditional calls the handler whether or not the object has changed, and requeues after a
+// delay.
+type unconditional struct {
 	*framework
-	again time.Duration
+	requeueAfter time.Duration
 }
 
-func (r regardless) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
+func (r unconditional) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	s, err := r.schedules.Get(ctx, key)
 	if err != nil || s.Terminating() {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
-	if !r.seen[s.UID] { // the framework is about to, and both would create the child
-		return manager.Result{RequeueAfter: r.again}, nil
+	if !r.seen[s.UID] { // the framework is about to call the handler, and both calls would create the child
+		return manager.Result{RequeueAfter: r.requeueAfter}, nil
 	}
-	return manager.Result{RequeueAfter: r.again}, r.handler(ctx, s)
+	return manager.Result{RequeueAfter: r.requeueAfter}, r.handler(ctx, s)
 }
 
-// onTimer is @kopf.timer. It costs a call each period, and finds drift within one.
+// onTimer is @kopf.timer. It costs a call each period, and finds drift within one period.
 func onTimer(m *manager.Manager, f *framework, o manager.Options, period time.Duration) {
 	o.Predicates.Default = manager.GenerationChanged
-	m.Reconcile(regardless{f, period}, o).For(api.Backups.Kind)
+	m.Reconcile(unconditional{f, period}, o).For(api.Backups.Kind)
 }
 
-// onChild is @kopf.on.event for CronJobs, which leads back to the owner. It costs
-// a watch, and finds drift at once.
+// onChild is @kopf.on.event for CronJobs, mapped to their owners. It costs a watch, and finds
+// drift at once.
 func onChild(m *manager.Manager, f *framework, o manager.Options) {
 	o.Predicates.Default = manager.GenerationChanged
-	manager.Watches(m.Reconcile(regardless{f, 0}, o), api.CronJobs, func(job api.CronJob) []kube.Key {
+	manager.Watches(m.Reconcile(unconditional{f, 0}, o), api.CronJobs, func(job api.CronJob) []kube.Key {
 		if len(job.Owners) == 0 {
 			return nil
 		}

@@ -10,14 +10,14 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// framework calls a handler when an object differs from what was last handled.
-// It looks at nothing else, so what becomes of the children is no cause.
+// framework calls a handler when an object differs from what was last handled. It checks
+// nothing else, so a change to a child does not cause a call.
 type framework struct {
 	schedules client.Client[api.BackupSpec, struct{}]
 	handler   func(*client.Context, schedule) error
 	retry     time.Duration
-	// seen are the objects handled since the start, and failed says when each whose
-	// handler has failed is to be tried again.
+	// seen holds the objects that were handled since the process started. failed holds the retry
+	// time of each object whose handler has failed.
 	seen   map[kube.UID]bool
 	failed map[kube.UID]sim.Time
 }
@@ -32,7 +32,8 @@ func (f *framework) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 		return manager.Result{RequeueAfter: wait}, nil
 	}
 	ctx.Remark("handled", func() string { return "runs its " + cause + " handler" })
-	if err = f.handle(ctx, s); err != nil {
+	err = f.handle(ctx, s)
+	if err != nil {
 		f.failed[s.UID] = ctx.Now() + f.retry
 		return manager.Result{}, err
 	}
@@ -40,8 +41,8 @@ func (f *framework) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 	return manager.Result{}, nil
 }
 
-// cause says which handler is due, if any. Edits made while the operator was down
-// come to one update.
+// cause returns which handler is due, or "". All edits made while the operator was down count
+// as one update.
 func (f *framework) cause(s schedule) string {
 	switch last, handled := s.Annotations[api.LastHandled]; {
 	case !handled:

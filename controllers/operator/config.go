@@ -9,12 +9,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// config keeps the objects that follow from the spec alone.
-func (r *reconciler) config(ctx *client.Context, s snapshot) outcome {
+// config maintains the objects that depend only on the spec.
+func (r *operator) config(ctx *client.Context, s snapshot) outcome {
 	if s.Spec.Replicas == 0 && s.Status.Primary == "" {
 		return outcome{} // there has never been anything to configure
 	}
-	// Where the primary's Service leads is for the role step to say.
+	// The role step decides which Pod the primary's Service selects.
 	services := append(when(true, api.HeadlessService(s.Cluster)), when(s.service().UID != 0, s.service())...)
 	return result(errors.Join(
 		ensure(ctx, r.configMaps, s.configMaps, when(true, api.ConfigMap(s.Cluster))),
@@ -24,8 +24,8 @@ func (r *reconciler) config(ctx *client.Context, s snapshot) outcome {
 		ensure(ctx, r.backups, s.backups, when(s.Spec.Backup != "", api.Backup(s.Cluster)))))
 }
 
-// ensure makes the objects of a kind be those wanted. Their names are fixed, so
-// a stale cache costs an AlreadyExists, and never a second object.
+// ensure creates, patches and deletes objects of one kind until they match want. Their names
+// are fixed, so a stale cache causes an AlreadyExists error, never a second object.
 func ensure[Spec comparable](ctx *client.Context, c plainClient[Spec], have, want []api.Plain[Spec]) (err error) {
 	for _, w := range want {
 		if i := indexOf(have, w.Key); i < 0 {
@@ -55,7 +55,7 @@ func when[Spec comparable](wanted bool, objects ...api.Plain[Spec]) []api.Plain[
 
 type plainClient[Spec comparable] = client.Client[Spec, struct{}]
 
-// dependents are what a cluster owns, beside its Pods and claims.
+// dependents are the objects that a cluster owns, apart from its Pods and claims.
 type dependents struct {
 	configMaps   []api.Plain[api.ConfigSpec]
 	services     []api.Plain[api.ServiceSpec]
@@ -64,7 +64,7 @@ type dependents struct {
 	backups      []api.Plain[api.BackupSpec]
 }
 
-func (r *reconciler) listDependents(ctx *client.Context, cluster api.Cluster) (d dependents, err error) {
+func (r *operator) listDependents(ctx *client.Context, cluster api.Cluster) (d dependents, err error) {
 	var errs [5]error
 	owned := kube.OwnedBy(cluster.Meta)
 	d.configMaps, errs[0] = r.configMaps.List(ctx, owned)
@@ -75,7 +75,7 @@ func (r *reconciler) listDependents(ctx *client.Context, cluster api.Cluster) (d
 	return d, errors.Join(errs[:]...)
 }
 
-// service returns the primary's Service, or the zero one.
+// service returns the primary's Service, or the zero value.
 func (s snapshot) service() (service api.Plain[api.ServiceSpec]) {
 	if i := slices.IndexFunc(s.services, func(o api.Plain[api.ServiceSpec]) bool { return o.Spec.Target != "" }); i >= 0 {
 		return s.services[i]

@@ -9,12 +9,10 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// database brings each instance's parameters to the spec's: first on disk, then
-// in effect, by a reload or by a restart of one instance at a time.
-func (r *reconciler) database(ctx *client.Context, s snapshot) (done outcome) {
-	if primary := s.primary(); s.Status.UpgradingTo != 0 || primary.Data == api.PrimaryData && primary.Version < s.Spec.Version {
-		return r.upgrade(ctx, s)
-	}
+// parameters brings each instance's parameters to the spec's: first on disk, then in effect,
+// by a reload or by restarting one instance at a time. If the primary is next, it asks for a
+// restartPrimary step.
+func (r *operator) parameters(ctx *client.Context, s snapshot) (done outcome) {
 	var stale []instance
 	for _, in := range s.instances {
 		if in.Data < api.PrimaryData || in.Busy != "" {
@@ -22,11 +20,12 @@ func (r *reconciler) database(ctx *client.Context, s snapshot) (done outcome) {
 		}
 		want := s.Spec.Parameters
 		want.MaxConnections = r.rollout.limit(s, in)
-		switch err := r.configure(ctx, in, want); {
+		err := r.configure(ctx, in, want)
+		switch {
 		case err != nil:
 			done.merge(result(err))
 		case in.Trouble == api.LowLimit && want.MaxConnections >= in.Needs:
-			// It is paused, or cannot start, so there is nothing to wait its turn for.
+			// The instance is paused or cannot start, so restarting it out of turn costs nothing.
 			done.merge(r.restart(ctx, s, in))
 		case in.Up && in.InEffect.MaxConnections != want.MaxConnections:
 			stale = append(stale, in)
@@ -42,7 +41,7 @@ func (r *reconciler) database(ctx *client.Context, s snapshot) (done outcome) {
 	return done
 }
 
-func (r *reconciler) configure(ctx *client.Context, in instance, want api.Parameters) error {
+func (r *operator) configure(ctx *client.Context, in instance, want api.Parameters) error {
 	var commands []api.Command
 	if in.OnDisk != want {
 		commands = append(commands, api.Command{Verb: api.Configure, Parameters: want})
@@ -53,32 +52,32 @@ func (r *reconciler) configure(ctx *client.Context, in instance, want api.Parame
 	return r.run(ctx, in, commands...)
 }
 
-func (r *reconciler) restart(ctx *client.Context, s snapshot, in instance) outcome {
+func (r *operator) restart(ctx *client.Context, s snapshot, in instance) outcome {
 	switch {
 	case !s.isPrimary(in):
 		return result(r.run(ctx, in, api.Command{Verb: api.Restart}))
 	case s.settled() && r.rollout.handsOver(s):
 		return s.enter(api.Electing, planned)
 	default:
-		return r.restartPrimary(ctx, s)
+		return outcome{primaryNeedsRestart: true}
 	}
 }
 
-// noteLimit is how old the note of a restart may be when the restart is made.
-// The rest of startLimit is the primary's, to come back in.
-const noteLimit = time.Minute
+// restartDecisionTTL is how long a recorded decision to restart stays valid. The primary has
+// the rest of startLimit to come back.
+const restartDecisionTTL = time.Minute
 
-// noteThenRestart takes two passes: one writes the decision in the status, and
-// the next acts on it. The other way round, a crash in between would leave a
-// primary that is down for no recorded reason, and that means a failover.
-func (r *reconciler) noteThenRestart(ctx *client.Context, s snapshot) outcome {
+// restartPrimary takes two reconciles: the first writes the decision in the status, and the
+// next acts on it. In the other order, a crash in between would leave the primary down for no
+// recorded reason, which causes a failover.
+func (r *operator) restartPrimary(ctx *client.Context, s snapshot) outcome {
 	decided := time.Duration(s.Status.RestartedAt)
-	if decided == 0 || s.now > decided+noteLimit {
+	if decided == 0 || s.now > decided+restartDecisionTTL {
 		done := restarting(s.now)
 		done.merge(wait(soon))
 		return done
 	}
-	done := restarting(decided) // the snapshot shows it up, so the status step would take it to be back
+	done := restarting(decided) // the snapshot shows the primary up, so the status step would clear RestartedAt
 	done.err = r.confirm(ctx, s)
 	if done.err == nil {
 		done.err = r.run(ctx, s.primary(), api.Command{Verb: api.Restart})
@@ -87,11 +86,11 @@ func (r *reconciler) noteThenRestart(ctx *client.Context, s snapshot) outcome {
 }
 
 func restarting(at time.Duration) outcome {
-	return noting(func(status *api.ClusterStatus) { status.RestartedAt = record.Time(max(at, 1)) }) // zero is no restart
+	return editStatus(func(status *api.ClusterStatus) { status.RestartedAt = record.Time(max(at, 1)) }) // zero means no restart
 }
 
-// run gives commands in turn, up to the first that fails.
-func (r *reconciler) run(ctx *client.Context, in instance, commands ...api.Command) error {
+// run runs commands in order, and stops at the first that fails.
+func (r *operator) run(ctx *client.Context, in instance, commands ...api.Command) error {
 	for _, c := range commands {
 		if err := r.db.Run(ctx, in.name, r.probeTimeout, c); err != nil {
 			return err

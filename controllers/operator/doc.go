@@ -1,18 +1,18 @@
 // Package operator is a production reconciler for Postgres, to be read and copied.
 //
-// It rests on four habits:
+// It follows four rules:
 //
-//   - Look once. Every decision of a pass is made from one snapshot.
-//   - A sensor that fails is a fact to report, and no reason to stop.
-//   - Each step compares one slice of the spec with the snapshot, and may be
-//     repeated or cut off anywhere.
-//   - Remember nothing. What must outlast a pass is in the status, and a decision
-//     is written there before it is acted on.
+//   - Observe once. Every decision of a reconcile is made from one snapshot.
+//   - Report a sensor that fails, and carry on without it.
+//   - Each step compares one part of the spec with the snapshot, and is safe to
+//     repeat or to interrupt anywhere.
+//   - Keep nothing in memory. Whatever must outlast a reconcile is in the status,
+//     and a decision is written there before it is acted on.
 //
-// Read reconcile.go and snapshot.go, and then the steps in their order:
-// config.go, database.go (with rollout.go and upgrade.go), volume.go, pod.go,
-// role.go (with election.go) and status.go. Each file named for a mistake holds
-// one way to get it wrong, which an option swaps in.
+// Read reconcile.go and snapshot.go, and then the steps in their order: config.go, database.go
+// (with rollout.go and upgrade.go), volume.go, pod.go, role.go (with election.go) and
+// status.go. Each mistake_*.go file holds a broken variant of the operator: a type that embeds
+// the correct code, and replaces the one part that it gets wrong.
 //
 // This package is not a stable API.
 package operator

@@ -8,17 +8,17 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// elect names a successor, once the old primary can take no more writes. Its
-// agent sees the phase, fences it and gives up the Lease; or it cannot reach the
-// API server, fences it for that reason, and the Lease runs out 3 s later.
-func (r *reconciler) elect(ctx *client.Context, s snapshot) outcome {
+// elect names a successor once the old primary can take no more writes. Either the primary's
+// agent sees the phase, fences Postgres and releases the Lease; or the agent cannot reach the
+// API server and fences Postgres for that reason, and the Lease expires 3 s later.
+func (r *operator) elect(ctx *client.Context, s snapshot) outcome {
 	old, isPlanned := s.primary(), s.Status.Failover.Planned
 	successor, electable := r.successor(s)
 	switch {
-	case old.leads() && (!isPlanned || !electable && !r.mayHandOver(s)):
+	case old.isWorkingPrimary() && (!isPlanned || !electable && !r.mayHandOver(s)):
 		return s.enter(api.Steady, unplanned)
-	case old.leads(): // a clean shutdown hands the standbys all its WAL
-		done := r.order(ctx, s, []order{{old, []api.Command{{Verb: api.Demote}}}})
+	case old.isWorkingPrimary(): // a clean shutdown sends all its WAL to the standbys
+		done := r.changeRoles(ctx, s, []roleChange{{old, []api.Command{{Verb: api.Demote}}}})
 		done.merge(wait(atOnce))
 		return done
 	case !electable:
@@ -27,48 +27,52 @@ func (r *reconciler) elect(ctx *client.Context, s snapshot) outcome {
 		return wait(max(s.lease.Expires()-ctx.Now(), atOnce))
 	}
 	done := s.enter(api.Promoting, isPlanned)
-	done.merge(noting(func(status *api.ClusterStatus) { status.Primary, status.RestartedAt = successor.name, 0 }))
+	done.merge(editStatus(func(status *api.ClusterStatus) { status.Primary, status.RestartedAt = successor.name, 0 }))
 	return done
 }
 
 // successor returns the best standby, and whether it is safe to promote.
-func (r *reconciler) successor(s snapshot) (instance, bool) {
+func (r *operator) successor(s snapshot) (instance, bool) {
 	candidates := slices.DeleteFunc(slices.Clone(s.instances), func(in instance) bool { return !in.isStandby() || in.Version < s.Status.Version })
 	if len(candidates) == 0 {
 		return instance{}, false
 	}
-	return slices.MinFunc(candidates, r.rank), r.quorum(s, len(candidates))
+	return slices.MinFunc(candidates, r.rank.compare), !r.quorumCheck || hasQuorum(s, len(candidates))
 }
 
-// mayHandOver reports whether a primary that the spec no longer wants can step down. It
-// will be a candidate itself then, and so does not count as missing.
-func (r *reconciler) mayHandOver(s snapshot) bool {
-	candidates, heir := 1, false
+// mayHandOver reports whether a primary that the spec no longer wants can step down. The
+// primary then becomes a candidate itself, so it does not count as missing.
+func (r *operator) mayHandOver(s snapshot) bool {
+	candidates, hasSuccessor := 1, false
 	for _, in := range s.instances {
 		if in.isStandby() && in.Version >= s.Status.Version {
-			candidates, heir = candidates+1, heir || s.wanted(in) && in.healthy()
+			candidates, hasSuccessor = candidates+1, hasSuccessor || s.wanted(in) && in.healthy()
 		}
 	}
-	return heir && r.quorum(s, candidates)
+	return hasSuccessor && (!r.quorumCheck || hasQuorum(s, candidates))
 }
 
-// byWAL puts first the standby that has flushed the most of the newest
-// timeline. Whatever the others have beyond that was never confirmed.
-func byWAL(a, b instance) int {
-	return cmp.Or(cmp.Compare(b.Timeline, a.Timeline), cmp.Compare(b.Flushed, a.Flushed), cmp.Compare(b.Replayed, a.Replayed), byName(a, b))
+// ranking orders the candidates of an election, best first.
+type ranking interface {
+	compare(a, b instance) int
 }
 
-// byName is a mistake, when it is the only rule.
-func byName(a, b instance) int { return cmp.Compare(a.ordinal, b.ordinal) }
+// byWAL prefers the standby that has flushed the most WAL on the newest timeline. Any WAL that
+// the others have beyond that was never acknowledged to a client.
+type byWAL struct{}
 
-// overlaps is the quorum check. A commit is on the primary and k standbys, so
-// if no more than k instances are unaccounted for, one candidate must have it.
-// Otherwise the best of those that answer may be far behind the one that does
-// not, and it is better to stay down. With k zero, no check could help.
-func overlaps(s snapshot, candidates int) bool {
+func (byWAL) compare(a, b instance) int {
+	return cmp.Or(cmp.Compare(b.Timeline, a.Timeline), cmp.Compare(b.Flushed, a.Flushed), cmp.Compare(b.Replayed, a.Replayed), cmp.Compare(a.ordinal, b.ordinal))
+}
+
+// hasQuorum is the quorum check. A commit is on the primary and on k standbys, so if at most k
+// instances are missing, some candidate must have it. Otherwise the best standby that answers
+// may be far behind one that does not, and it is better to stay down. If k is zero, no check
+// can help.
+func hasQuorum(s snapshot, candidates int) bool {
 	missing := len(s.instances) - candidates
 	for _, in := range s.instances {
-		if in.answered && in.Data == api.NoData { // it has never confirmed anything
+		if in.answered && in.Data == api.NoData { // it has never acknowledged a commit
 			missing--
 		}
 	}

@@ -10,9 +10,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// Reconcile looks once, takes each step, and reports. A step that fails does
-// not hold up the others: a refused resize must not delay a failover.
-func (r *reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
+// reconciler runs the steps in order.
+type reconciler struct{ steps }
+
+// Reconcile takes one snapshot, runs each step, and writes the status. A step that fails does
+// not block the others: a refused resize must not delay a failover.
+func (r reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	s, err := r.observe(ctx, key)
 	if err != nil {
 		return manager.Result{}, kube.IgnoreNotFound(err)
@@ -26,31 +29,62 @@ func (r *reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Resul
 	done.merge(r.volume(ctx, s))
 	done.merge(r.pod(ctx, s))
 	done.merge(r.role(ctx, s))
-	done.merge(r.status(ctx, s, done.notes))
-	return manager.Result{RequeueAfter: done.again}, done.err
+	done.merge(r.status(ctx, s, done.edits))
+	return manager.Result{RequeueAfter: done.requeueAfter}, done.err
 }
 
-// outcome is what came of a step. The zero value is "nothing to do".
+// database upgrades Postgres if the spec asks for a newer version, and otherwise applies the
+// spec's parameters.
+func (r reconciler) database(ctx *client.Context, s snapshot) outcome {
+	if s.needsUpgrade() {
+		return r.upgrade(ctx, s)
+	}
+	done := r.parameters(ctx, s)
+	if done.primaryNeedsRestart {
+		done.merge(r.restartPrimary(ctx, s))
+	}
+	return done
+}
+
+// steps are the parts of a reconcile. [operator] implements them all correctly. A broken
+// variant embeds the correct steps, and replaces one of them.
+type steps interface {
+	observe(ctx *client.Context, key kube.Key) (snapshot, error)
+	adopt(ctx *client.Context, s snapshot) error
+	config(ctx *client.Context, s snapshot) outcome
+	upgrade(ctx *client.Context, s snapshot) outcome
+	parameters(ctx *client.Context, s snapshot) outcome
+	restartPrimary(ctx *client.Context, s snapshot) outcome
+	volume(ctx *client.Context, s snapshot) outcome
+	pod(ctx *client.Context, s snapshot) outcome
+	role(ctx *client.Context, s snapshot) outcome
+	status(ctx *client.Context, s snapshot, edits []statusEdit) outcome
+}
+
+// outcome is the result of a step. The zero value means that there was nothing to do.
 type outcome struct {
 	err error
-	// again is when to look again, unless it is zero.
-	again time.Duration
-	// notes are for the status. No step reads another's.
-	notes []note
+	// requeueAfter is when to reconcile requeueAfter, unless it is zero.
+	requeueAfter time.Duration
+	// edits are changes for the status step to write. No other step reads them.
+	edits []statusEdit
+	// primaryNeedsRestart is set by the parameters step when it is the primary's turn to restart.
+	primaryNeedsRestart bool
 }
 
-type note func(*api.ClusterStatus)
+type statusEdit func(*api.ClusterStatus)
 
-// merge keeps every error and note, and the sooner wish to look again.
+// merge keeps every error and status edit, and the shorter requeueAfter.
 func (o *outcome) merge(other outcome) {
-	o.err, o.notes = errors.Join(o.err, other.err), append(o.notes, other.notes...)
-	if other.again > 0 && (o.again == 0 || other.again < o.again) {
-		o.again = other.again
+	o.err, o.edits = errors.Join(o.err, other.err), append(o.edits, other.edits...)
+	o.primaryNeedsRestart = o.primaryNeedsRestart || other.primaryNeedsRestart
+	if other.requeueAfter > 0 && (o.requeueAfter == 0 || other.requeueAfter < o.requeueAfter) {
+		o.requeueAfter = other.requeueAfter
 	}
 }
 
-// How soon to look again at something that is slow, by how slow it is. A wait
-// is never a sleep, which would hold the worker and be lost in a crash.
+// These are the delays before a slow operation is checked again. A step requeues and never
+// sleeps, because a sleep would block the worker and be lost in a crash.
 const (
 	atOnce = 100 * time.Millisecond
 	soon   = time.Second
@@ -59,6 +93,6 @@ const (
 
 func result(err error) outcome { return outcome{err: err} }
 
-func wait(d time.Duration) outcome { return outcome{again: d} }
+func wait(d time.Duration) outcome { return outcome{requeueAfter: d} }
 
-func noting(n note) outcome { return outcome{notes: []note{n}} }
+func editStatus(n statusEdit) outcome { return outcome{edits: []statusEdit{n}} }

@@ -17,13 +17,14 @@ const (
 	promoteLimit = 30 * time.Second
 )
 
-// role makes the instance that the status names the primary, and the others its
-// standbys; and it names another when that one fails.
+// role makes the instance that the status names the primary, and makes the others its
+// standbys. When the primary fails, role names another.
 //
-// A failover is a sequence, and a pass may end anywhere. So each pass does only
-// the phase that the status is in, and the status moves on before anything
-// rests on that. Two operators cannot choose differently: one's write conflicts.
-func (r *reconciler) role(ctx *client.Context, s snapshot) outcome {
+// A failover has several phases, and a reconcile can be interrupted anywhere. So each
+// reconcile handles only the phase in the status, and the next phase is written before
+// anything depends on it. Two operators cannot choose differently, because one of their writes
+// would conflict.
+func (r *operator) role(ctx *client.Context, s snapshot) outcome {
 	switch phase := s.Status.Failover.Phase; {
 	case s.Spec.Replicas == 0:
 		return outcome{}
@@ -33,38 +34,41 @@ func (r *reconciler) role(ctx *client.Context, s snapshot) outcome {
 		return r.elect(ctx, s)
 	case phase == api.Promoting:
 		return r.promote(ctx, s)
-	case s.primary().leads():
-		return r.lead(ctx, s)
+	case s.primary().isWorkingPrimary():
+		return r.followPrimary(ctx, s)
 	default:
 		return r.suspect(ctx, s)
 	}
 }
 
-func (r *reconciler) bootstrap(ctx *client.Context, s snapshot) outcome {
+func (r *operator) bootstrap(ctx *client.Context, s snapshot) outcome {
 	first := s.instances[0].name
-	if err := r.fence(ctx, s); err != nil { // before there is a Service, so that no primary ever runs without it
+	if err := r.createLease(ctx, s); err != nil { // before the Service, so that no primary ever serves without a Lease
 		return result(err)
 	}
 	if err := r.services.Create(ctx, api.PrimaryService(s.Cluster, first)); kube.IgnoreAlreadyExists(err) != nil {
 		return result(err)
 	}
-	return noting(func(status *api.ClusterStatus) { status.Primary = first })
+	return editStatus(func(status *api.ClusterStatus) { status.Primary = first })
 }
 
-func (r *reconciler) createLease(ctx *client.Context, s snapshot) error {
+func (r *operator) createLease(ctx *client.Context, s snapshot) error {
+	if !r.fencing {
+		return nil
+	}
 	return kube.IgnoreAlreadyExists(r.leases.Create(ctx, api.PrimaryLease(s.Cluster)))
 }
 
-// suspect waits out the delay, and then calls an election, if one could be won:
-// calling it fences the primary, which is all harm if no one can take over.
-func (r *reconciler) suspect(ctx *client.Context, s snapshot) outcome {
-	done, since := r.order(ctx, s, s.demotions()), s.now
+// suspect waits for the failover delay, and then starts an election if a standby could win it.
+// An election fences the primary, which only does harm if no standby can take over.
+func (r *operator) suspect(ctx *client.Context, s snapshot) outcome {
+	done, since := r.changeRoles(ctx, s, s.demotions()), s.now
 	if s.Status.Failover.Phase == api.Suspected {
 		since = time.Duration(s.Status.Failover.Since)
 	}
 	best, electable := r.successor(s)
 	switch left := since + r.failoverDelay - s.now; {
-	case s.excused():
+	case s.failoverWouldNotHelp():
 		done.merge(s.enter(api.Steady, unplanned))
 	case left <= 0 && electable:
 		done.merge(s.enter(api.Electing, unplanned))
@@ -74,7 +78,7 @@ func (r *reconciler) suspect(ctx *client.Context, s snapshot) outcome {
 			lacks = "a standby to promote"
 		}
 		done.merge(s.enter(api.Suspected, unplanned))
-		done.merge(noting(func(status *api.ClusterStatus) { status.Failover.Lacks = lacks }))
+		done.merge(editStatus(func(status *api.ClusterStatus) { status.Failover.Lacks = lacks }))
 	default:
 		done.merge(s.enter(api.Suspected, unplanned))
 		done.merge(wait(max(left-(ctx.Now()-s.now), atOnce)))
@@ -82,25 +86,26 @@ func (r *reconciler) suspect(ctx *client.Context, s snapshot) outcome {
 	return done
 }
 
-// excused reports whether the primary is down for a reason that a failover
-// would not cure. The standbys of a full disk have the same data to hold.
-func (s snapshot) excused() bool {
+// failoverWouldNotHelp reports whether the primary is down on purpose, or for a reason that a
+// failover would not fix. If its disk is full, the standbys have to store the same data.
+func (s snapshot) failoverWouldNotHelp() bool {
 	primary, restarted := s.primary(), time.Duration(s.Status.RestartedAt)
 	return s.Status.UpgradingTo != 0 || primary.Held || !primary.Up && primary.Trouble == api.DiskFull ||
 		primary.answered && restarted > 0 && s.now < restarted+startLimit
 }
 
-func (r *reconciler) promote(ctx *client.Context, s snapshot) outcome {
+func (r *operator) promote(ctx *client.Context, s snapshot) outcome {
 	switch chosen := s.primary(); {
-	case chosen.leads():
-		return r.lead(ctx, s)
+	case chosen.isWorkingPrimary():
+		return r.followPrimary(ctx, s)
 	case chosen.Busy == api.Promote:
 		return wait(soon)
 	case chosen.isStandby() && chosen.Trouble != api.LowLimit: // promoting a paused standby would kill it
-		if done := r.order(ctx, s, []order{{chosen, []api.Command{{Verb: api.Promote, Wait: soon}}}}); done.err != nil {
+		done := r.changeRoles(ctx, s, []roleChange{{chosen, []api.Command{{Verb: api.Promote, Wait: soon}}}})
+		if done.err != nil {
 			return done
 		}
-		return r.lead(ctx, s)
+		return r.followPrimary(ctx, s)
 	case s.now < time.Duration(s.Status.Failover.Since)+promoteLimit:
 		return wait(soon)
 	default:
@@ -108,12 +113,12 @@ func (r *reconciler) promote(ctx *client.Context, s snapshot) outcome {
 	}
 }
 
-// lead points the Service and the standbys at a primary that is well.
-func (r *reconciler) lead(ctx *client.Context, s snapshot) outcome {
-	primary, orders := s.primary(), s.demotions()
+// followPrimary points the Service and the standbys at a healthy primary.
+func (r *operator) followPrimary(ctx *client.Context, s snapshot) outcome {
+	primary, changes := s.primary(), s.demotions()
 	for _, in := range s.instances {
 		if commands := rejoin(in, primary); commands != nil && s.wanted(in) && !s.isPrimary(in) {
-			orders = append(orders, order{in, commands})
+			changes = append(changes, roleChange{in, commands})
 		}
 	}
 	if service := s.service(); service.Spec.Target != primary.name {
@@ -125,7 +130,7 @@ func (r *reconciler) lead(ctx *client.Context, s snapshot) outcome {
 			return result(err)
 		}
 	}
-	done := r.order(ctx, s, orders)
+	done := r.changeRoles(ctx, s, changes)
 	if primary.ordinal >= s.Spec.Replicas && s.settled() && r.mayHandOver(s) {
 		done.merge(s.enter(api.Electing, planned))
 	} else if s.Status.Failover.Phase != api.Steady {
@@ -134,8 +139,8 @@ func (r *reconciler) lead(ctx *client.Context, s snapshot) outcome {
 	return done
 }
 
-// rejoin returns what a standby needs in order to stream: commands of which
-// the first to succeed will do.
+// rejoin returns the commands that would make a standby stream again. They are alternatives,
+// to be tried in order.
 func rejoin(in, primary instance) []api.Command {
 	switch {
 	case in.Data != api.StandbyData || in.Busy != "":
@@ -145,37 +150,39 @@ func rejoin(in, primary instance) []api.Command {
 	case in.Trouble == api.Diverged:
 		return []api.Command{{Verb: api.Rewind}, {Verb: api.Clone}}
 	case in.Trouble == api.WALGone, in.Trouble == api.Foreign && in.Version < primary.Version:
-		// Foreign data of the same version is left alone: it may be the only copy.
+		// Data from another database system of the same version is left alone: it may be the only
+		// copy.
 		return []api.Command{{Verb: api.Clone}}
 	default:
 		return nil
 	}
 }
 
-// demotions are for the primaries that the status does not name.
-func (s snapshot) demotions() (orders []order) {
+// demotions returns a demote command for each primary that the status does not name.
+func (s snapshot) demotions() (changes []roleChange) {
 	for _, in := range s.instances {
 		if in.Data == api.PrimaryData && !s.isPrimary(in) {
-			orders = append(orders, order{in, []api.Command{{Verb: api.Demote, Instance: s.Status.Primary}}})
+			changes = append(changes, roleChange{in, []api.Command{{Verb: api.Demote, Instance: s.Status.Primary}}})
 		}
 	}
-	return orders
+	return changes
 }
 
-// order is commands for an instance, of which the first to succeed will do.
-type order struct {
+// roleChange holds alternative commands for one instance. They are tried in roleChange until one
+// succeeds.
+type roleChange struct {
 	to       instance
 	commands []api.Command
 }
 
-func (r *reconciler) order(ctx *client.Context, s snapshot, orders []order) (done outcome) {
-	if orders == nil {
+func (r *operator) changeRoles(ctx *client.Context, s snapshot, changes []roleChange) (done outcome) {
+	if changes == nil {
 		return done
 	}
 	if err := r.confirm(ctx, s); err != nil {
 		return result(err)
 	}
-	for _, o := range orders {
+	for _, o := range changes {
 		var err error
 		for _, c := range o.commands {
 			err = r.run(ctx, o.to, c)
@@ -183,17 +190,17 @@ func (r *reconciler) order(ctx *client.Context, s snapshot, orders []order) (don
 				break
 			}
 		}
-		done.merge(outcome{err: err, again: soon})
+		done.merge(outcome{err: err, requeueAfter: soon})
 	}
 	return done
 }
 
 var errStale = errors.New("the cache is behind the cluster")
 
-// confirm is a precondition, and no second look: it can only stop the pass. A
-// cache from before the last failover names the old primary, and would have
-// the new one demoted.
-func (r *reconciler) confirm(ctx *client.Context, s snapshot) error {
+// confirm checks with the API server that the snapshot's failover state is current. It can
+// only stop an action, and never changes the snapshot. A cache from before the last failover
+// names the old primary, so acting on it would demote the new one.
+func (r *operator) confirm(ctx *client.Context, s snapshot) error {
 	current, err := r.liveClusters.Get(ctx, s.Key)
 	if err == nil && (current.Status.Primary != s.Status.Primary || current.Status.Failover != s.Status.Failover || current.Status.RestartedAt != s.Status.RestartedAt) {
 		return errStale
@@ -203,7 +210,7 @@ func (r *reconciler) confirm(ctx *client.Context, s snapshot) error {
 
 const planned, unplanned = true, false
 
-// enter notes a new phase, unless the failover is in it already.
+// enter records a new failover phase, unless the status is already in that phase.
 func (s snapshot) enter(phase api.Phase, isPlanned bool) outcome {
 	if phase == s.Status.Failover.Phase {
 		return outcome{}
@@ -212,5 +219,5 @@ func (s snapshot) enter(phase api.Phase, isPlanned bool) outcome {
 	if phase == api.Steady {
 		next = api.Failover{}
 	}
-	return noting(func(status *api.ClusterStatus) { status.Failover = next })
+	return editStatus(func(status *api.ClusterStatus) { status.Failover = next })
 }

@@ -11,11 +11,13 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// snapshot is all that a pass knows. Steps get it by value, and change nothing in it.
+// snapshot is everything that one reconcile knows. Steps get it by value, and do not modify
+// it.
 type snapshot struct {
 	api.Cluster
 	now sim.Time
-	// instances are in order of ordinal: those wanted, and any that are left over.
+	// instances are sorted by ordinal. They include unwanted instances that still have a Pod or a
+	// claim.
 	instances []instance
 	dependents
 	// lease is read only during an election.
@@ -29,30 +31,45 @@ type instance struct {
 	// pod and claim are zero if they do not exist.
 	pod   api.Pod
 	claim api.Claim
-	// Unless it answered, its health and settings are zero: not known, which is
-	// not the same as bad.
+	// If the instance did not answer, Health and Settings are zero. That means unknown, not
+	// unhealthy.
 	answered bool
 	api.Health
 	api.Settings
 }
 
-// gather takes the snapshot. Only the API server can make it fail.
-func (r *reconciler) gather(ctx *client.Context, key kube.Key) (s snapshot, err error) {
-	if s.Cluster, err = r.clusters.Get(ctx, key); err != nil {
+// observe takes the snapshot. Only the API server can make it fail: an instance that does not
+// answer is recorded as such.
+func (r *operator) observe(ctx *client.Context, key kube.Key) (snapshot, error) {
+	s, err := r.readObjects(ctx, key)
+	if err != nil {
 		return s, err
 	}
-	if s.Terminating() { // whatever a pass made now, the garbage collector would have to delete
+	for i := range s.instances {
+		r.probe(ctx, &s.instances[i])
+	}
+	return s, nil
+}
+
+// readObjects starts a snapshot with the Kubernetes objects and the latest disk samples.
+func (r *operator) readObjects(ctx *client.Context, key kube.Key) (s snapshot, err error) {
+	s.Cluster, err = r.clusters.Get(ctx, key)
+	if err != nil {
+		return s, err
+	}
+	if s.Terminating() { // the garbage collector would have to delete anything created now
 		return s, kube.ErrNotFound
 	}
 	pods, podsErr := r.pods.List(ctx, kube.OwnedBy(s.Meta))
 	claims, claimsErr := r.claims.List(ctx, kube.OwnedBy(s.Meta))
 	s.instances = instancesOf(s.Cluster, pods, claims)
 	s.dependents, err = r.listDependents(ctx, s.Cluster)
-	if err = errors.Join(podsErr, claimsErr, err); err != nil {
+	err = errors.Join(podsErr, claimsErr, err)
+	if err != nil {
 		return s, err
 	}
-	// The Lease comes before the instances. Read after them, it could have run
-	// out since, and their positions would miss the old primary's last commits.
+	// Read the Lease before probing the instances. In the other order, the Lease could expire
+	// between the two reads, and the WAL positions would miss the old primary's last commits.
 	if s.Status.Failover.Phase == api.Electing {
 		lease, err := r.leases.Get(ctx, api.PrimaryLease(s.Cluster).Key)
 		s.lease = lease.Spec
@@ -61,32 +78,25 @@ func (r *reconciler) gather(ctx *client.Context, key kube.Key) (s snapshot, err 
 		}
 	}
 	s.now, s.disks = ctx.Now(), r.disks.Last(ctx, key)
-	for i := range s.instances {
-		r.probe(ctx, s.Cluster, &s.instances[i])
-	}
 	return s, nil
 }
 
-func (r *reconciler) probe(ctx *client.Context, cluster api.Cluster, in *instance) {
+// probe asks an instance for its health and its settings. It asks every time, because anyone can
+// edit postgresql.conf: what the operator last wrote may not be what the server runs with.
+func (r *operator) probe(ctx *client.Context, in *instance) {
 	if in.pod.UID == 0 {
 		return
 	}
 	var settings api.Settings
 	health, err := r.db.Health(ctx, in.name, r.probeTimeout)
 	if err == nil && health.Data >= api.PrimaryData {
-		settings, err = r.settings(ctx, cluster, in.name)
+		settings, err = r.db.Settings(ctx, in.name, r.probeTimeout)
 	}
-	// If Postgres went down between the two questions, their answers are of
-	// different worlds, and it would seem to be running with no settings.
+	// If Postgres went down between the two queries, the answers are inconsistent: it would seem
+	// to be running with no settings.
 	if err == nil && (!health.Up || settings.InEffect != api.Parameters{}) {
 		in.answered, in.Health, in.Settings = true, health, settings
 	}
-}
-
-// askSettings goes to the server. Anyone can edit its file, so what was last
-// written there says nothing of what it runs with.
-func (r *reconciler) askSettings(ctx *client.Context, _ api.Cluster, name string) (api.Settings, error) {
-	return r.db.Settings(ctx, name, r.probeTimeout)
 }
 
 func instancesOf(cluster api.Cluster, pods []api.Pod, claims []api.Claim) []instance {
@@ -101,7 +111,7 @@ func instancesOf(cluster api.Cluster, pods []api.Pod, claims []api.Claim) []inst
 		at(i)
 	}
 	for _, pod := range pods {
-		if pod.GenerateName == "" { // one with a made-up name is another controller's
+		if pod.GenerateName == "" { // a Pod with a generated name belongs to another controller
 			at(api.Ordinal(pod.Name)).pod = pod
 		}
 	}
@@ -123,22 +133,25 @@ func (s snapshot) primary() instance {
 
 func (s snapshot) isPrimary(in instance) bool { return in.name == s.Status.Primary }
 
-// wanted reports whether an instance should run. A primary past the spec's
-// count does, until it has handed over.
+// wanted reports whether an instance should run. A primary whose ordinal is beyond the spec's
+// replicas is wanted until it has handed over.
 func (s snapshot) wanted(in instance) bool {
 	return in.ordinal < s.Spec.Replicas || s.isPrimary(in) && s.Spec.Replicas > 0
 }
 
-// settled reports whether the primary is well, and no change of it is under way.
-func (s snapshot) settled() bool { return s.Status.Failover.Phase == api.Steady && s.primary().leads() }
+// settled reports whether the primary is healthy and no failover is in progress.
+func (s snapshot) settled() bool {
+	return s.Status.Failover.Phase == api.Steady && s.primary().isWorkingPrimary()
+}
 
-// leads reports whether it takes writes, or would if the status let it.
-func (in instance) leads() bool {
+// isWorkingPrimary reports whether the instance takes writes, or would if the status allowed
+// it.
+func (in instance) isWorkingPrimary() bool {
 	return in.Up && in.Data == api.PrimaryData && (!in.Fenced || !in.CutOff)
 }
 
 func (in instance) isStandby() bool { return in.Up && in.Data == api.StandbyData }
 
 func (in instance) healthy() bool {
-	return (in.leads() || in.isStandby() && in.Streaming) && in.Trouble == ""
+	return (in.isWorkingPrimary() || in.isStandby() && in.Streaming) && in.Trouble == ""
 }

@@ -8,11 +8,14 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// status reports the snapshot, with the steps' notes. It is an update and no
-// patch, so it conflicts unless the cluster is still as this pass saw it.
-func (r *reconciler) status(ctx *client.Context, s snapshot, notes []note) outcome {
+// status writes the status from the snapshot and the steps' edits. It uses an update, not a
+// patch, so the write conflicts if the cluster has changed since the snapshot.
+func (r *operator) status(ctx *client.Context, s snapshot, edits []statusEdit) outcome {
 	status := s.Status
-	status.ObservedGeneration, status.Replicas = r.stamp(s.Generation), 0
+	status.ObservedGeneration, status.Replicas = 0, 0
+	if r.observedGeneration {
+		status.ObservedGeneration = s.Generation
+	}
 	for _, in := range s.instances {
 		if in.pod.UID != 0 && !in.pod.Terminating() {
 			status.Replicas++
@@ -21,24 +24,25 @@ func (r *reconciler) status(ctx *client.Context, s snapshot, notes []note) outco
 	if primary := s.primary(); primary.Up && primary.Data == api.PrimaryData {
 		status.Version, status.Synchronous, status.RestartedAt = primary.Version, primary.InEffect.Synchronous, 0
 	}
-	for _, note := range notes {
-		note(&status)
+	for _, edit := range edits {
+		edit(&status)
 	}
 	status.Conditions = api.Conditions{
-		Ready:      api.Unless(cmp.Or(s.shortfall(), s.drift())),
+		Ready:      api.Unless(cmp.Or(s.unreadyReason(), s.drift())),
 		Configured: api.Unless(s.drift()),
-		Observed:   api.Unless(s.blindSpot()),
-		DiskSpace:  api.Unless(s.crowding(r.growth.Threshold)),
+		Observed:   api.Unless(s.sensorFailure()),
+		DiskSpace:  api.Unless(s.diskPressure(r.growth.Threshold)),
 	}
 	if status == s.Status {
-		return outcome{} // or each pass would wake the next
+		return outcome{} // a needless write would trigger another reconcile
 	}
 	return result(r.clusters.UpdateStatus(ctx, s.Cluster, status))
 }
 
-// The messages name no number that moves, which would change the status in every pass.
+// The messages below contain no changing numbers, which would change the status in every
+// reconcile.
 
-func (s snapshot) shortfall() string {
+func (s snapshot) unreadyReason() string {
 	if s.Spec.Replicas > 0 && !s.settled() {
 		return "there is no primary"
 	}
@@ -70,8 +74,8 @@ func (s snapshot) drift() string {
 	return ""
 }
 
-// blindSpot names a sensor that should have answered, and did not.
-func (s snapshot) blindSpot() string {
+// sensorFailure describes a sensor that should have answered and did not, or returns "".
+func (s snapshot) sensorFailure() string {
 	for _, in := range s.instances {
 		if !in.answered && in.pod.Status.Ready && !in.pod.Terminating() {
 			return in.name + " does not answer"
@@ -83,7 +87,7 @@ func (s snapshot) blindSpot() string {
 	return ""
 }
 
-func (s snapshot) crowding(threshold float64) string {
+func (s snapshot) diskPressure(threshold float64) string {
 	for _, disk := range s.disks.Disks {
 		if disk.Usage() >= threshold {
 			return "the disk of " + disk.Instance + " is above the threshold"

@@ -5,18 +5,18 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// resumeUpgrade takes one step of a major upgrade. No step may be done twice,
-// and any may be the last before a crash. So the intent is in the status, and
-// how far it has got is never remembered: it is read off the disk each time.
+// upgrade takes one step of a major upgrade. No step may run twice, and a crash can follow any
+// step. So the target version is kept in the status, and the progress is not stored at all:
+// each reconcile reads it from the primary's disk.
 //
-// The standbys cannot follow the new system. The role step finds that, and
-// clones them again.
-func (r *reconciler) resumeUpgrade(ctx *client.Context, s snapshot) outcome {
+// The standbys cannot follow the upgraded primary. The role step detects that, and clones them
+// again.
+func (r *operator) upgrade(ctx *client.Context, s snapshot) outcome {
 	primary, target := s.primary(), s.Status.UpgradingTo
 	var next api.Verb
 	switch {
 	case target == 0 && s.settled():
-		return noting(func(status *api.ClusterStatus) { status.UpgradingTo = s.Spec.Version })
+		return editStatus(func(status *api.ClusterStatus) { status.UpgradingTo = s.Spec.Version })
 	case target == 0 || !primary.answered || primary.Busy != "":
 		return wait(soon)
 	case primary.Version >= target && !primary.Held:
@@ -34,12 +34,18 @@ func (r *reconciler) resumeUpgrade(ctx *client.Context, s snapshot) outcome {
 	default:
 		next = api.Swap
 	}
-	return outcome{err: r.run(ctx, primary, api.Command{Verb: next, Version: target}), again: atOnce}
+	return outcome{err: r.run(ctx, primary, api.Command{Verb: next, Version: target}), requeueAfter: atOnce}
+}
+
+// needsUpgrade reports whether a major upgrade is in progress, or should begin.
+func (s snapshot) needsUpgrade() bool {
+	primary := s.primary()
+	return s.Status.UpgradingTo != 0 || primary.Data == api.PrimaryData && primary.Version < s.Spec.Version
 }
 
 func finishUpgrade(primary instance) outcome {
 	if !primary.Up {
 		return wait(soon)
 	}
-	return noting(func(status *api.ClusterStatus) { status.UpgradingTo = 0 })
+	return editStatus(func(status *api.ClusterStatus) { status.UpgradingTo = 0 })
 }

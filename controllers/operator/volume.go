@@ -6,13 +6,13 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// volume gives each instance a claim, and asks for more when it fills. It
-// writes the claim's spec, and never its own: the cluster's storage is a floor.
-func (r *reconciler) volume(ctx *client.Context, s snapshot) (done outcome) {
+// volume gives each instance a claim, and grows the claim when its disk fills. It writes the
+// claim's spec, never the cluster's: the cluster's storage is only a minimum.
+func (r *operator) volume(ctx *client.Context, s snapshot) (done outcome) {
 	if s.Spec.Ephemeral {
 		return done
 	}
-	largest := s.Spec.Storage // a new standby must have room for all that the others hold
+	largest := s.Spec.Storage // a new standby needs room for all the data that the others hold
 	for _, in := range s.instances {
 		largest = max(largest, in.claim.Spec.Size)
 	}
@@ -28,15 +28,15 @@ func (r *reconciler) volume(ctx *client.Context, s snapshot) (done outcome) {
 	return done
 }
 
-func (r *reconciler) grow(ctx *client.Context, s snapshot, in instance) (done outcome) {
+func (r *operator) grow(ctx *client.Context, s snapshot, in instance) (done outcome) {
 	size, asked := s.Spec.Storage, in.claim.Spec.Size
 	switch disk, measured := s.disks.Of(in.name); {
 	case !measured || s.disks.Failing:
 	case disk.Resizing:
 		done = wait(later)
 	case disk.Size < asked:
-		// The resize has yet to start, or the sample is from before it. Acting on
-		// that would grow the disk twice for one shortage.
+		// The resize has not started, or the sample is older than the resize. Acting on that sample
+		// would grow the disk twice for one shortage.
 		done = wait(max(later, disk.NextResize-s.now))
 	case disk.Usage() < r.growth.Threshold:
 	case disk.NextResize > s.now:
@@ -45,7 +45,7 @@ func (r *reconciler) grow(ctx *client.Context, s snapshot, in instance) (done ou
 		size = max(size, r.growth.Next(ctx, disk.Size))
 	}
 	if size > asked {
-		done.merge(outcome{err: r.claims.Patch(ctx, in.claim, api.ClaimSpec{Size: size}), again: later})
+		done.merge(outcome{err: r.claims.Patch(ctx, in.claim, api.ClaimSpec{Size: size}), requeueAfter: later})
 	}
 	return done
 }

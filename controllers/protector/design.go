@@ -26,9 +26,16 @@ func (d *Design) Fields() []decl.Field {
 // Setup runs the reconciler on reads from the cache.
 func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	r := &protector{clusters: client.For(api.Clusters, m.Cache), finalizer: d.finalizer}
-	r.write = map[string]writer{"update": r.update, "patch": r.patch, "locked-patch": r.lockedPatch}[d.write]
+	switch d.write {
+	case "update":
+		r.writer = update{r.clusters}
+	case "patch":
+		r.writer = unlockedPatch{r.clusters}
+	case "locked-patch":
+		r.writer = lockedPatch{r.clusters}
+	}
 	if d.onConflict == "retry" {
-		r.write = insisting(r.write)
+		r.writer = retrySameCopy{r.writer}
 	}
 	m.Reconcile(r, d.options).For(api.Clusters.Kind)
 }
@@ -43,7 +50,7 @@ func (d *Design) Loop() controllers.Loop {
 		loop.Files = append([]string{"protector/patch.go"}, loop.Files...)
 	}
 	if d.onConflict == "retry" {
-		loop.Files = append([]string{"protector/insist.go"}, loop.Files...)
+		loop.Files = append([]string{"protector/retry.go"}, loop.Files...)
 	}
 	loop.Aims, loop.Holds = "the spec", "the finalizer"
 	return loop

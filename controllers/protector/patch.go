@@ -5,9 +5,11 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// patch is a mistake. It sends "the finalizers are now these", as it reckons them
-// from its own copy, and so undoes whatever another has done to the list since.
-func (r *protector) patch(ctx *client.Context, before, after api.Cluster) error {
-	_, err := r.clusters.Merge(ctx, before, after, client.Unlocked)
+// unlockedPatch is a mistake. It sends the whole list of finalizers, computed from its own copy
+// and with no resourceVersion. That undoes any change that another writer has made to the list.
+type unlockedPatch struct{ clusters api.ClusterClient }
+
+func (w unlockedPatch) write(ctx *client.Context, before, after api.Cluster) error {
+	_, err := w.clusters.Merge(ctx, before, after, client.Unlocked)
 	return err
 }

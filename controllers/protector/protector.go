@@ -7,15 +7,17 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// protector holds a finalizer on each protected cluster, until that is deleted.
+// protector keeps a finalizer on each protected cluster, until the cluster is deleted.
 type protector struct {
 	clusters  api.ClusterClient
 	finalizer string
-	write     writer
+	writer    writer
 }
 
 // writer stores the changes from one copy of a cluster to another.
-type writer func(ctx *client.Context, before, after api.Cluster) error
+type writer interface {
+	write(ctx *client.Context, before, after api.Cluster) error
+}
 
 func (r *protector) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
 	cluster, err := r.clusters.Get(ctx, key)
@@ -31,16 +33,23 @@ func (r *protector) Reconcile(ctx *client.Context, key kube.Key) (manager.Result
 	default:
 		edited.RemoveFinalizer(r.finalizer)
 	}
-	// A Conflict is no failure, only news. Returning it queues a pass that reads afresh.
-	return manager.Result{}, kube.IgnoreNotFound(r.write(ctx, cluster, edited))
+	// A Conflict only means that the copy is out of date. Returning it queues a reconcile that
+	// reads again.
+	return manager.Result{}, kube.IgnoreNotFound(r.writer.write(ctx, cluster, edited))
 }
 
-func (r *protector) update(ctx *client.Context, _, after api.Cluster) error {
-	_, err := r.clusters.Update(ctx, after)
+// update sends the whole object, with the resourceVersion that was read.
+type update struct{ clusters api.ClusterClient }
+
+func (w update) write(ctx *client.Context, _, after api.Cluster) error {
+	_, err := w.clusters.Update(ctx, after)
 	return err
 }
 
-func (r *protector) lockedPatch(ctx *client.Context, before, after api.Cluster) error {
-	_, err := r.clusters.Merge(ctx, before, after, client.OptimisticLock)
+// lockedPatch sends only the changes, with the resourceVersion that was read.
+type lockedPatch struct{ clusters api.ClusterClient }
+
+func (w lockedPatch) write(ctx *client.Context, before, after api.Cluster) error {
+	_, err := w.clusters.Merge(ctx, before, after, client.OptimisticLock)
 	return err
 }

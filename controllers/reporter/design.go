@@ -29,17 +29,18 @@ func (d *Design) Fields() []decl.Field {
 
 // Setup runs the reconciler on reads from the cache.
 func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
-	r := &reporter{clusters: client.For(api.Clusters, m.Cache), pods: client.For(api.Pods, m.Cache), same: sameAmount, note: noteNothing}
+	r := &reporter{clusters: client.For(api.Clusters, m.Cache), pods: client.For(api.Pods, m.Cache), memory: byAmount{}}
 	if d.compare == "text" {
-		r.same = sameText
+		r.memory = byText{}
 	}
+	var reconciler manager.Reconciler = r
 	switch d.note {
 	case "timestamp":
-		r.note = r.noteTime
+		reconciler = writesTimestamp{r}
 	case "spec":
-		r.note = r.noteInSpec
+		reconciler = writesOwnSpec{r}
 	}
-	loop := m.Reconcile(r, d.options).For(api.Clusters.Kind)
+	loop := m.Reconcile(reconciler, d.options).For(api.Clusters.Kind)
 	manager.Watches(loop, api.Pods, clusterOf)
 	loop.Resync(d.resync)
 }
@@ -62,7 +63,8 @@ func (d *Design) Loop() controllers.Loop {
 	}
 }
 
-// clusterOf goes by a Pod's label, as its owner may be a ReplicaSet, or nobody.
+// clusterOf uses a Pod's label, because the Pod may be owned by a ReplicaSet, or have no
+// owner.
 func clusterOf(pod api.Pod) []kube.Key {
 	if key := api.ClusterOf(&pod.Meta); key.Name != "" {
 		return []kube.Key{key}

@@ -1,18 +1,29 @@
 package reporter
 
 import (
-	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// noteInSpec is a mistake. It keeps observedGeneration where the user's wishes
-// belong. Writing it there raises the generation, which it has then not observed,
-// and no predicate can tell that from an edit.
-func (r *reporter) noteInSpec(ctx *client.Context, cluster api.Cluster) error {
+// writesOwnSpec is a mistake: it keeps observedGeneration in the spec, which belongs to the
+// user. Writing the spec raises the generation, so the value is out of date again at once. No
+// predicate can tell that write from a user's edit.
+type writesOwnSpec struct{ *reporter }
+
+func (r writesOwnSpec) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
+	cluster, err := r.clusters.Get(ctx, key)
+	if err != nil || cluster.Terminating() {
+		return manager.Result{}, kube.IgnoreNotFound(err)
+	}
+	err = r.converge(ctx, cluster)
+	if err != nil {
+		return manager.Result{}, err
+	}
+	if cluster.Spec.Applied == cluster.Generation {
+		return manager.Result{}, nil
+	}
 	spec := cluster.Spec
 	spec.Applied = cluster.Generation
-	if spec == cluster.Spec {
-		return nil
-	}
-	return r.clusters.Patch(ctx, cluster, spec)
+	return manager.Result{}, r.clusters.Patch(ctx, cluster, spec)
 }

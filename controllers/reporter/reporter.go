@@ -11,14 +11,12 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// reporter replaces the Pods whose memory is not the spec's, one at a time, and
-// says in the status how many are ready.
+// reporter replaces the Pods whose memory differs from the spec's, one at a time, and writes
+// the number of ready Pods in the status.
 type reporter struct {
 	clusters api.ClusterClient
 	pods     api.PodClient
-	same     func(a, b api.Quantity) bool
-	// note is whatever else it writes of a pass.
-	note func(*client.Context, api.Cluster) error
+	memory   comparison
 }
 
 func (r *reporter) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
@@ -26,33 +24,41 @@ func (r *reporter) Reconcile(ctx *client.Context, key kube.Key) (manager.Result,
 	if err != nil || cluster.Terminating() {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
+	return manager.Result{}, r.converge(ctx, cluster)
+}
+
+func (r *reporter) converge(ctx *client.Context, cluster api.Cluster) error {
 	pods, err := r.pods.List(ctx, api.Labelled(cluster.Key))
 	if err != nil {
-		return manager.Result{}, err
+		return err
 	}
 	ready := slices.DeleteFunc(pods, func(p api.Pod) bool { return !p.Status.Ready || p.Terminating() })
 
-	outdated := slices.IndexFunc(ready, func(p api.Pod) bool { return !r.same(p.Spec.Memory, cluster.Spec.Memory) })
+	outdated := slices.IndexFunc(ready, func(p api.Pod) bool { return !r.memory.equal(p.Spec.Memory, cluster.Spec.Memory) })
 	if outdated >= 0 && len(ready) >= cluster.Spec.Replicas { // a Pod's resources cannot be edited
 		pod := ready[outdated]
 		ctx.Remark(record.Troubled, func() string {
 			return fmt.Sprintf("replaces %s, whose memory is %s where the spec says %s", pod.Name, pod.Spec.Memory, cluster.Spec.Memory)
 		})
 		if err := r.pods.Delete(ctx, pod.Key); kube.IgnoreNotFound(err) != nil {
-			return manager.Result{}, err
+			return err
 		}
 	}
 
 	status := cluster.Status
 	status.ReadyReplicas = len(ready)
-	if status != cluster.Status {
-		if err := r.clusters.PatchStatus(ctx, cluster, status); err != nil {
-			return manager.Result{}, err
-		}
+	if status == cluster.Status {
+		return nil
 	}
-	return manager.Result{}, r.note(ctx, cluster)
+	return r.clusters.PatchStatus(ctx, cluster, status)
 }
 
-func sameAmount(a, b api.Quantity) bool { return a.Canonical() == b.Canonical() }
+// comparison decides whether a Pod's memory matches the spec's.
+type comparison interface {
+	equal(a, b api.Quantity) bool
+}
 
-func noteNothing(*client.Context, api.Cluster) error { return nil }
+// byAmount treats 1024Mi and 1Gi as equal.
+type byAmount struct{}
+
+func (byAmount) equal(a, b api.Quantity) bool { return a.Canonical() == b.Canonical() }

@@ -1,15 +1,26 @@
 package reporter
 
 import (
-	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
+	"github.com/loopsim/loopsim/sim/kube/manager"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// noteTime is a mistake. The time differs in every pass, so every pass changes the
-// status, and that change wakes the next.
-func (r *reporter) noteTime(ctx *client.Context, cluster api.Cluster) error {
+// writesTimestamp is a mistake: it writes the time of each reconcile in the status. The time is
+// always different, so every reconcile changes the status, and that change triggers the next.
+type writesTimestamp struct{ *reporter }
+
+func (r writesTimestamp) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
+	cluster, err := r.clusters.Get(ctx, key)
+	if err != nil || cluster.Terminating() {
+		return manager.Result{}, kube.IgnoreNotFound(err)
+	}
+	err = r.converge(ctx, cluster)
+	if err != nil {
+		return manager.Result{}, err
+	}
 	status := cluster.Status
-	status.CheckedAt = record.Time(max(ctx.Now(), 1)) // zero is never
-	return r.clusters.PatchStatus(ctx, cluster, status)
+	status.CheckedAt = record.Time(max(ctx.Now(), 1)) // zero means never
+	return manager.Result{}, r.clusters.PatchStatus(ctx, cluster, status)
 }

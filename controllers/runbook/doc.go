@@ -1,9 +1,9 @@
-// Package runbook is what people write before they write an operator: a loop in
-// a shell, or a handler for each alert.
+// Package runbook is what people write before they write an operator for a database: a loop in
+// a shell script (watchdog.go), or a handler for each alert (edge.go).
 //
-// Both work, on a good day. What they lack shows when two things happen at
-// once: they keep what they know in memory, fence nothing, and promote the
-// first standby that answers.
+// Both work when one thing fails at a time. Their weaknesses show when two things happen at
+// once: they keep their state in memory, never fence the old primary, and promote the first
+// standby that answers.
 //
 // This package is not a stable API.
 package runbook

@@ -11,7 +11,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// Design is how the children are shared out among controllers, and what wakes those.
+// Design says how the children are divided among controllers, and what triggers those
+// controllers.
 type Design struct {
 	manager.Options
 	ordered, split, watchSecret bool
@@ -28,12 +29,12 @@ func (d *Design) Fields() []decl.Field {
 	}, d.Options.Fields(api.Clusters.Kind, api.Pods.Kind, api.Secrets.Kind, api.Logins.Kind, api.Proxies.Kind)...)
 }
 
-// Setup runs one controller with both steps, or one with each.
+// Setup runs one controller with both steps, or a controller for each step.
 func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	m.Inform(api.Secrets.Kind)
 	login, proxy := loginStep(m.CacheAfterWrites), proxyStep(m.CacheAfterWrites)
 	if !d.ordered {
-		login.ready, proxy.ready = atOnce, atOnce
+		login.dependency, proxy.dependency = noDependency{}, noDependency{}
 	}
 	var first, second *manager.Controller
 	if d.split {
@@ -58,7 +59,8 @@ func (d *Design) run(m *manager.Manager, steps ...step) *manager.Controller {
 	return c
 }
 
-// usersOf maps a Secret to the clusters that name it. It has no owner to lead to them.
+// usersOf maps a Secret to the clusters that name it. The Secret has no owner reference to
+// follow.
 func usersOf(m *manager.Manager, secret kube.Key) (users []kube.Key) {
 	for _, cluster := range manager.Peek(m, api.Clusters, kube.Selector{Namespace: secret.Namespace}) {
 		if cluster.Spec.Secret == secret.Name {

@@ -10,9 +10,9 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// reconciler keeps no note of which step it is at. Each pass goes through them
-// all, and ends at the first that must wait. Waiting is no error, and needs no
-// timer: what it waits for is watched.
+// reconciler does not store which step it has reached. Each reconcile goes through all the
+// steps, and ends at the first that must wait. Waiting is not an error, and needs no timer,
+// because the controller watches what it waits for.
 type reconciler struct {
 	clusters api.ClusterClient
 	secrets  client.Client[api.SecretSpec, struct{}]
@@ -29,22 +29,25 @@ func (r *reconciler) Reconcile(ctx *client.Context, key kube.Key) (manager.Resul
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
 	for _, step := range r.steps {
-		if done, err := step.take(ctx, cluster, secret.Spec); !done {
+		done, err := step.ensure(ctx, cluster, secret.Spec)
+		if !done {
 			return manager.Result{}, err
 		}
 	}
 	return manager.Result{}, nil
 }
 
-// take makes the step's child be as the Secret says, if its turn has come.
-func (s step) take(ctx *client.Context, cluster api.Cluster, secret api.SecretSpec) (done bool, err error) {
+// ensure creates or updates the step's child to match the Secret, once its dependency is
+// ready.
+func (s step) ensure(ctx *client.Context, cluster api.Cluster, secret api.SecretSpec) (done bool, err error) {
 	want := api.NewChild(s.kind, cluster, secret)
 	have, err := s.children.Get(ctx, want.Key)
 	missing := errors.Is(err, kube.ErrNotFound)
 	if !missing && (err != nil || have.Spec == want.Spec && have.Controller() == want.Controller()) {
 		return err == nil, err
 	}
-	if ready, err := s.ready(ctx, cluster, secret); !ready {
+	ready, err := s.dependency.ready(ctx, cluster, secret)
+	if !ready {
 		ctx.Decline("dependency", func() string { return "held " + want.Name + " back until " + s.awaits })
 		ctx.RemarkSafeguard(record.Deferred, func() string { return "holds " + want.Name + " back until " + s.awaits })
 		return false, kube.IgnoreNotFound(err)

@@ -5,7 +5,11 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// atOnce makes every child straight away, and leaves the order to their crashes.
-// It gets there, but each false start adds to a backoff that runs on after
-// what it lacked has come.
-func atOnce(*client.Context, api.Cluster, api.SecretSpec) (bool, error) { return true, nil }
+// noDependency is a mistake: every child is created at once, and crashes until what it needs is
+// there. That converges, but each failed start lengthens a backoff, which continues after the
+// dependency is ready.
+type noDependency struct{}
+
+func (noDependency) ready(*client.Context, api.Cluster, api.SecretSpec) (bool, error) {
+	return true, nil
+}

@@ -93,7 +93,7 @@ func (p *process) channel(k *kube.Kind) *manager.Channel {
 		return p.disks.Crossings
 	case api.InstanceHealth:
 		if p.pulses == nil {
-			p.pulses = collector.Pulses(p.manager, p.sensors.Database())
+			p.pulses = collector.HealthChanges(p.manager, p.sensors.Database())
 		}
 		return p.pulses
 	default:

@@ -11,9 +11,9 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// deployments never touches a Pod, and does not remember how far a rollout has
-// got. Each reconcile reads the ReplicaSets, and takes the one step that the bounds
-// allow. So a rollback is only a rollout to an image that already has a set.
+// deployments is the Deployment controller. It never touches a Pod, and does not remember how
+// far a rollout has got. Each reconcile reads the ReplicaSets, and takes the one step that the
+// bounds allow. So a rollback is just a rollout to an image that already has a ReplicaSet.
 type deployments struct {
 	api.Strategy
 	history  int
@@ -34,7 +34,8 @@ func (r *deployments) Reconcile(ctx *client.Context, key kube.Key) (manager.Resu
 	if d := r.view(cluster, sets); d.Rescaled() {
 		steps = d.Scale()
 	} else {
-		if sets, err = r.ensureNew(ctx, cluster, sets); err != nil {
+		sets, err = r.ensureNew(ctx, cluster, sets)
+		if err != nil {
 			return manager.Result{}, err
 		}
 		steps = r.view(cluster, sets).Roll()
@@ -47,8 +48,8 @@ func (r *deployments) Reconcile(ctx *client.Context, key kube.Key) (manager.Resu
 	return r.report(ctx, cluster, sets)
 }
 
-// claim returns the cluster's sets, oldest first, and adopts those that an
-// earlier cluster of its name has orphaned.
+// claim returns the cluster's ReplicaSets, oldest first. It adopts any that an earlier cluster
+// with the same name has orphaned.
 func (r *deployments) claim(ctx *client.Context, cluster api.Cluster) ([]api.ReplicaSet, error) {
 	sets, err := r.sets.List(ctx, api.Labelled(cluster.Key))
 	for i := 0; i < len(sets) && err == nil; i++ {
@@ -94,8 +95,8 @@ func (r *deployments) ensureNew(ctx *client.Context, cluster api.Cluster, sets [
 	return sets, err
 }
 
-// resize is an update and not a patch: a size that was worked out from a stale set
-// could break the bounds, so it must fail with a Conflict.
+// resize uses an update, not a patch. A size computed from a stale ReplicaSet could break the
+// bounds, so the write must fail with a Conflict.
 func (r *deployments) resize(ctx *client.Context, cluster api.Cluster, rs *api.ReplicaSet, size int) (err error) {
 	if size == rs.Spec.Replicas && api.SizedFor.Of(*rs) == cluster.Spec.Replicas {
 		return nil
@@ -108,7 +109,7 @@ func (r *deployments) resize(ctx *client.Context, cluster api.Cluster, rs *api.R
 	return err
 }
 
-// withImage returns the set that has one, or nil.
+// withImage returns the ReplicaSet that has an image, or nil.
 func withImage(sets []api.ReplicaSet, image string) *api.ReplicaSet {
 	if i := slices.IndexFunc(sets, func(rs api.ReplicaSet) bool { return rs.Spec.Image == image }); i >= 0 {
 		return &sets[i]

@@ -29,7 +29,7 @@ func (d *Design) Fields() []decl.Field {
 	}
 }
 
-// check refuses the strategy that the API server does: one written with no room to roll.
+// check rejects a strategy that allows no Pod to be replaced, as the API server does.
 func (d *Design) check() *decl.Problem {
 	if d.strategy.MaxSurge.N == 0 && d.strategy.MaxUnavailable.N == 0 {
 		return &decl.Problem{
@@ -65,7 +65,7 @@ func (d *Design) Setup(m *manager.Manager, _ api.Sensors) {
 	upper := m.Reconcile(&deployments{d.strategy, d.history, client.For(api.Clusters, m.Cache), sets}, options).For(api.Clusters.Kind)
 	manager.Watches(upper, api.ReplicaSets, func(rs api.ReplicaSet) []kube.Key { return []kube.Key{api.ClusterOf(&rs.Meta)} })
 
-	m.Reconcile(&replicaSets{sets, client.For(api.Pods, m.Cache), expect(m)}, options).For(api.ReplicaSets.Kind).Owns(api.Pods.Kind)
+	m.Reconcile(&replicaSets{sets, client.For(api.Pods, m.Cache), newExpectations(m)}, options).For(api.ReplicaSets.Kind).Owns(api.Pods.Kind)
 }
 
 // Role says what the controller needs and what it looks after.

@@ -9,11 +9,11 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// patience is how long expectations hold. Their expiry sets no timer.
-const patience = 5 * time.Minute
+// expectationsTTL is how long expectations last. No timer fires when they expire.
+const expectationsTTL = 5 * time.Minute
 
-// expectations are the events that each set's last writes have yet to bring back.
-// Until they have, its cache would show the gap that it has just closed.
+// expectations are the events that each ReplicaSet's last writes have yet to cause. Until
+// those events arrive, the cache still shows the gap that the controller has just closed.
 type expectations struct{ bySet map[kube.UID]*expected }
 
 type expected struct {
@@ -22,7 +22,7 @@ type expected struct {
 	since   sim.Time
 }
 
-func expect(m *manager.Manager) *expectations {
+func newExpectations(m *manager.Manager) *expectations {
 	x := &expectations{map[kube.UID]*expected{}}
 	manager.Notice(m, api.Pods, func(e manager.Event[api.PodSpec, api.PodStatus]) {
 		switch want := x.bySet[e.New.Controller().UID]; {
@@ -48,5 +48,5 @@ func (x *expectations) begin(rs api.ReplicaSet, now sim.Time) *expected {
 
 func (x *expectations) met(rs api.ReplicaSet, now sim.Time) bool {
 	want := x.bySet[rs.UID]
-	return want == nil || want.creates <= 0 && len(want.deletes) == 0 || now-want.since > patience
+	return want == nil || want.creates <= 0 && len(want.deletes) == 0 || now-want.since > expectationsTTL
 }

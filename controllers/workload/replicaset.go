@@ -16,12 +16,12 @@ import (
 // burst is the most Pods that one reconcile creates or deletes.
 const burst = 500
 
-// replicaSets maintains a number of Pods. It counts those that exist, ready or
-// not, and knows nothing of rollouts.
+// replicaSets is the ReplicaSet controller. It counts the Pods that exist, ready or not, and
+// knows nothing about rollouts.
 type replicaSets struct {
-	sets   api.ReplicaSetClient
-	pods   api.PodClient
-	expect *expectations
+	sets         api.ReplicaSetClient
+	pods         api.PodClient
+	expectations *expectations
 }
 
 func (r *replicaSets) Reconcile(ctx *client.Context, key kube.Key) (manager.Result, error) {
@@ -29,8 +29,9 @@ func (r *replicaSets) Reconcile(ctx *client.Context, key kube.Key) (manager.Resu
 	if err != nil {
 		return manager.Result{}, kube.IgnoreNotFound(err)
 	}
-	// Asked after the list, it could be met by an event that the list has missed.
-	mayAct := r.expect.met(rs, ctx.Now()) && !rs.Terminating()
+	// Check the expectations before listing. Otherwise an event that the list missed could satisfy
+	// them.
+	mayAct := r.expectations.met(rs, ctx.Now()) && !rs.Terminating()
 	related, err := r.pods.List(ctx, api.Labelled(api.ClusterOf(&rs.Meta)))
 	if err != nil {
 		return manager.Result{}, err
@@ -56,18 +57,18 @@ func viewPod(p api.Pod) rollout.Pod {
 	}
 }
 
-// create starts slowly, with batches of 1, 2, 4 and so on. What refuses one Pod,
-// such as a quota, will refuse them all, and this way it is asked once and not 500 times.
+// create starts slowly, with batches of 1, 2, 4 and so on. Whatever refuses one Pod, such as a
+// quota, will refuse them all, and this way one call fails instead of 500.
 func (r *replicaSets) create(ctx *client.Context, rs api.ReplicaSet, n int) error {
-	want := r.expect.begin(rs, ctx.Now())
+	want := r.expectations.begin(rs, ctx.Now())
 	want.creates = n
 	for batch := 1; n > 0; batch = min(2*batch, n) {
 		errs := ctx.Together(batch, func(ctx *client.Context, _ int) error { return r.pods.Create(ctx, api.ReplicaPod(rs)) })
 		failures := slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 		n -= batch - len(failures)
 		if len(failures) > 0 {
-			// No event will come for these, unless one did land and only its
-			// reply was lost. Then the retry may make a duplicate.
+			// No event will come for the remaining Pods, unless a create succeeded and only its reply was
+			// lost. In that case the retry may make a duplicate.
 			want.creates -= n
 			return failures[0]
 		}
@@ -76,7 +77,7 @@ func (r *replicaSets) create(ctx *client.Context, rs api.ReplicaSet, n int) erro
 }
 
 func (r *replicaSets) delete(ctx *client.Context, rs api.ReplicaSet, pods []api.Pod) error {
-	want := r.expect.begin(rs, ctx.Now())
+	want := r.expectations.begin(rs, ctx.Now())
 	for _, pod := range pods {
 		want.deletes[pod.UID] = true
 	}

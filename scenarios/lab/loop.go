@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -11,7 +12,7 @@ import (
 
 // describeLoop describes a lane as a control loop, part by part, for a block diagram.
 func describeLoop(l *spec.Lane) record.Loop {
-	design := l.Design.Loop()
+	design := controllers.ForPlant(l.Design, l.Plant.Has).Loop()
 	for _, p := range l.Plant.Parts {
 		if other, differs := design.On[p.Name]; differs {
 			design = other

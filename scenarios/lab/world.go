@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/internal/monitor"
 	"github.com/loopsim/loopsim/scenarios/spec"
@@ -78,7 +79,8 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 
 func (w *world) start(c spec.Controller, place string, view *plant.ControllerView, committed func(client.Call)) {
 	team := w.observer.NewTeam(c.Design.Role(), committed)
-	setup := func(m *manager.Manager) { c.Design.Setup(m, view.Of) }
+	design := controllers.ForPlant(c.Design, w.lane.Plant.Has)
+	setup := func(m *manager.Manager) { design.Setup(m, view.Of) }
 	launch := manager.Launch
 	if w.monitor != nil {
 		launch = w.monitor.Launch

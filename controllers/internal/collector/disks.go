@@ -12,21 +12,21 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Disks keeps the last value of each disk. A crash loses them.
+// Disks keeps the latest sample of each disk in memory. A crash loses the samples.
 type Disks struct {
-	// Crossings has an event each time that a disk goes from below the
-	// threshold to above. One that stays above is silent.
+	// Crossings gets an event each time that a disk's usage rises past the threshold. A disk that
+	// stays above the threshold sends no more events.
 	Crossings *manager.Channel
 
 	threshold float64
 	last      map[kube.Key]*Readings
 }
 
-// Readings are the last values, which are never changed once gathered.
+// Readings are the latest samples of a cluster's disks. They are never modified.
 type Readings struct {
 	Disks []api.Disk
 	Taken sim.Time
-	// Failing means that the sensor has since failed, so they are getting old.
+	// Failing means that the sensor has failed since, so the samples are getting old.
 	Failing bool
 }
 
@@ -54,8 +54,8 @@ func (r Readings) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// WatchDisks starts a collector. Its Crossings are for the caller to wire up
-// before it calls Start.
+// WatchDisks returns a collector. The caller must subscribe to Crossings before it calls
+// Start.
 func WatchDisks(m *manager.Manager, threshold float64) *Disks {
 	return &Disks{Crossings: m.Channel(api.DiskUsage), threshold: threshold, last: map[kube.Key]*Readings{}}
 }

@@ -7,13 +7,13 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// Growth is when a disk is made larger, and by how much.
+// Growth says when a disk is grown, and by how much.
 type Growth struct {
 	Threshold float64
 	// The step is bytes, or a share of the present size.
-	bytes int64
-	share float64
-	most  int64
+	bytes   int64
+	share   float64
+	maxSize int64
 }
 
 // Fields declares the options.
@@ -21,18 +21,20 @@ func (g *Growth) Fields() []decl.Field {
 	return []decl.Field{
 		decl.Option("threshold", decl.Percentage(&g.Threshold, 1, 100), "80%", "How full a disk may get before it is grown."),
 		decl.Option("growBy", decl.SizeOrShare(&g.bytes, &g.share), "50%", "How much larger it is then made."),
-		decl.Option("maxSize", decl.Size(&g.most), "1Ti", "It is never grown past this."),
+		decl.Option("maxSize", decl.Size(&g.maxSize), "1Ti", "It is never grown past this."),
 	}
 }
 
 // MaxSize returns the size that no disk is grown past.
-func (g *Growth) MaxSize() int64 { return g.most }
+func (g *Growth) MaxSize() int64 { return g.maxSize }
 
-// Next returns the size to grow a disk to, which at the maximum is no larger.
+// Next returns the size to grow a disk to. At the maximum, that is the current size.
 func (g *Growth) Next(ctx *client.Context, size int64) int64 {
-	if size >= g.most {
-		ctx.Decline("max-size", func() string { return "would not grow the disk past its maxSize of " + decl.RoundSize(float64(g.most)) })
+	if size >= g.maxSize {
+		ctx.Decline("max-size", func() string {
+			return "would not grow the disk past its maxSize of " + decl.RoundSize(float64(g.maxSize))
+		})
 	}
 	step := math.Ceil((float64(g.bytes)+g.share*float64(size))/decl.MiB) * decl.MiB
-	return max(size, int64(min(float64(size)+step, float64(g.most))))
+	return max(size, int64(min(float64(size)+step, float64(g.maxSize))))
 }

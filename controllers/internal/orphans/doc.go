@@ -1,5 +1,5 @@
-// Package orphans lets a new cluster take over what an earlier one of its name was
-// deleted without, as a StatefulSet takes over the Pods that match its selector.
+// Package orphans lets a new cluster adopt the objects that an earlier cluster with the same
+// name left behind, as a StatefulSet adopts the Pods that match its selector.
 //
 // This package is not a stable API.
 package orphans

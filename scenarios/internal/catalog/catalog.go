@@ -32,9 +32,9 @@ const Script = "script"
 
 // Types are the controller types.
 var Types = []Type{
-	{"open-loop", design[controllers.OpenLoop], "Is told of each set directly, once. It acts and never checks."},
-	{"watchdog", design[controllers.Watchdog], "Wakes on a timer, reads everything live, creates missing Pods and deletes surplus ones. On a database it is a shell script: it also restarts, grows disks, sets parameters and promotes, with its state in memory."},
-	{"edge", design[controllers.Edge], "Decides from each event alone: applies the change in replicas, and replaces a Pod that someone else deleted. On a database it also grows a disk that crosses the threshold, and promotes when the primary's Pod fails."},
+	{"open-loop", openLoop, "Is told of each set directly, once. It acts and never checks."},
+	{"watchdog", watchdog, "Wakes on a timer, reads everything live, creates missing Pods and deletes surplus ones. On a database it is a shell script: it also restarts, grows disks, sets parameters and promotes, with its state in memory."},
+	{"edge", edge, "Decides from each event alone: applies the change in replicas, and replaces a Pod that someone else deleted. On a database it also grows a disk that crosses the threshold, and promotes when the primary's Pod fails."},
 	{"level", design[controllers.Level], "Takes events as hints, reads the current state live from the API server, and closes the gap."},
 	{"cached", design[controllers.Cached], "The logic of level, read from the informer cache, as controller-runtime does by default."},
 	{"operator", design[operator.Design], "A production reconciler for a database: one snapshot, small steps, status last. It brings the database with it."},

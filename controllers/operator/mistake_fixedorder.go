@@ -1,8 +1,8 @@
 package operator
 
-// fixedOrder is a mistake: one order for every change. Standbys first is right
-// on the way up, and on the way down the first of them cannot start. Primary
-// first is right on the way down, and on the way up it pauses every standby.
+// fixedOrder is a mistake: it uses the same restart order for every change. Standbys first is
+// right when max_connections rises, but when it falls the first standby cannot start. Primary
+// first is right when it falls, but when it rises every standby pauses its replay.
 type fixedOrder struct{ primaryFirst bool }
 
 func (fixedOrder) limit(s snapshot, _ instance) int { return s.Spec.Parameters.MaxConnections }

@@ -8,17 +8,17 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// Pulses returns a channel with an event whenever an instance's health changes.
-// Kubernetes would tell of a dead node too, but only after most of a minute,
-// and of a standby that has stopped replaying never.
-func Pulses(m *manager.Manager, db api.Database) *manager.Channel {
+// HealthChanges returns a channel that gets an event whenever an instance's health changes.
+// Kubernetes reports a dead node only after most of a minute, and never reports a standby that
+// has stopped replaying.
+func HealthChanges(m *manager.Manager, db api.Database) *manager.Channel {
 	changes := m.Channel(api.InstanceHealth)
 	last := map[kube.Key][]api.Pulse{}
 	m.OnStop(db.Pulses(m.Covers, func(s api.Sample[api.Pulse]) {
 		if s.Failed {
 			return
 		}
-		if before, known := last[s.Cluster]; known { // a controller that starts looks at everything anyway
+		if before, known := last[s.Cluster]; known { // a controller reconciles every cluster when it starts anyway
 			if name, what := firstChange(before, s.Instances); name != "" {
 				changes.Send(manager.Notification{Key: s.Cluster, Part: name, What: what})
 			}
