@@ -39,7 +39,7 @@ func (f finalizer) finalize(rec *reconciliation) error {
 	if err := f.resources.release(rec, "the cluster is deleted"); err != nil {
 		return err
 	}
-	rec.Avert(record.Deferred, func() string {
+	rec.RemarkSafeguard(record.Deferred, func() string {
 		return "removes its finalizer, which kept " + rec.cluster.Name + " until the cleanup was done"
 	})
 	freed := rec.stored

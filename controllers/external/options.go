@@ -110,7 +110,7 @@ func (o *options) loop(decides string, files ...string) controllers.Loop {
 	return loop
 }
 
-// cleanupMode says cleanupMode resources are cleaned up.
+// cleanupMode says when resources are cleaned up.
 type cleanupMode string
 
 const (

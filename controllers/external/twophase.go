@@ -18,7 +18,7 @@ func (t twoPhase) do(rec *reconciliation, step *api.Checkpoint, c call) (api.Clo
 		remaining := time.Duration(step.At-rec.now()) + t.tagWait
 		id, err := c.find()
 		if id != "" {
-			rec.Avert(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
+			rec.RemarkSafeguard(record.Left, func() string { return fmt.Sprintf("finds %s by its tag, and does not make another", id) })
 		}
 		if id != "" || err != nil {
 			return id, err

@@ -64,7 +64,7 @@ type steps interface {
 // outcome is the result of a step. The zero value means that there was nothing to do.
 type outcome struct {
 	err error
-	// requeueAfter is when to reconcile requeueAfter, unless it is zero.
+	// requeueAfter is when to reconcile again, unless it is zero.
 	requeueAfter time.Duration
 	// edits are changes for the status step to write. No other step reads them.
 	edits []statusEdit

@@ -168,7 +168,7 @@ func (s snapshot) demotions() (changes []roleChange) {
 	return changes
 }
 
-// roleChange holds alternative commands for one instance. They are tried in roleChange until one
+// roleChange holds alternative commands for one instance. They are tried in order until one
 // succeeds.
 type roleChange struct {
 	to       instance

@@ -7,14 +7,14 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// SecretSpec is a password, which goes by a number that each rotation raises.
+// SecretSpec is a password. It is modelled as a number, which each rotation increments.
 type SecretSpec struct {
 	Password int `json:"password"`
 }
 
 func (s SecretSpec) String() string { return fmt.Sprintf("password %d", s.Password) }
 
-// Secrets is the Secret kind. No cluster owns one, since several use it.
+// Secrets is the Secret kind. A Secret has no owner, because several clusters use it.
 var Secrets = kube.Define("Secret", kube.Traits[SecretSpec, struct{}]{
 	NoGeneration: true,
 	State:        func(s Plain[SecretSpec]) string { return s.Spec.String() },
@@ -28,25 +28,25 @@ func SecretKey(cluster Cluster) kube.Key {
 	return kube.Key{Namespace: cluster.Namespace, Name: cluster.Spec.Secret}
 }
 
-// ChildStatus is how a child has fared with the password in its spec.
+// ChildStatus says whether a child has started with the password in its spec.
 type ChildStatus struct {
-	// Password is the one that it runs with, or zero.
+	// Password is the password that the child runs with, or zero.
 	Password int `json:"password"`
-	// Lacks is why its last start failed.
+	// Lacks says why the child's last start failed.
 	Lacks string `json:"lacks,omitempty"`
 }
 
 type (
 	// Child is a Login or a Proxy, with a copy of the Secret's password.
 	Child = kube.Resource[SecretSpec, ChildStatus]
-	// ChildKind is the kind of one.
+	// ChildKind is the kind of a Child.
 	ChildKind = kube.Type[SecretSpec, ChildStatus]
-	// ChildClient reads and writes them.
+	// ChildClient reads and writes Logins or Proxies.
 	ChildClient = client.Client[SecretSpec, ChildStatus]
 )
 
-// The children, in the order in which they can start: a Login is set up in a
-// cluster that serves, and a Proxy connects with it.
+// These are the kinds of child, in the order in which they can start. A Login needs a cluster
+// with a ready Pod, and a Proxy connects with the Login.
 var (
 	Logins  = childKind("Login")
 	Proxies = childKind("Proxy")

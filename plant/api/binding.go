@@ -2,16 +2,17 @@ package api
 
 import "reflect"
 
-// Binding declares what a script gets of a part. The script's ctx, the values that needs
-// takes and the script reference all derive from it. Scripts in use depend on its names.
+// Binding declares what a script can use of a part. The script's ctx, the values that needs
+// accepts and the script reference are all derived from it. Existing scripts depend on its
+// names.
 type Binding struct {
 	// Part is filled in from the part's declaration.
 	Part Part
 	// InNeeds lets a script ask for the part with controller(needs = [NAME]). A script
 	// must then do so before it uses the part.
 	InNeeds bool
-	// Noun and Hint word the error of a script that uses the part and lacks it: what it
-	// needs, and how to get that. The defaults suit a part that is InNeeds.
+	// Noun and Hint make up the error for a script that uses the part without having it: what the
+	// script needs, and how to get it. The defaults suit a part that is InNeeds.
 	Noun, Hint string
 
 	// Sensors are in ctx.sensors.
@@ -19,29 +20,30 @@ type Binding struct {
 	// Calls are in ctx.GROUP, which Doc describes. With no Group they are in ctx itself.
 	Group, Doc string
 	Calls      []Function
-	// Values are the structs that the functions answer with.
+	// Values are the structs that the functions return.
 	Values []Value
 }
 
 // Function is a Go function that a script can call.
 type Function struct {
 	Name, Doc string
-	// Params are as a def would list them. A default is True, False, a whole number or a string.
+	// Params lists the parameters as a Starlark def would. A default is True, False, a whole
+	// number or a string.
 	Params string
-	// Words, by parameter, are the only strings that it takes.
+	// Words holds the allowed values of each parameter that takes only certain strings.
 	Words map[string][]string
-	// Returns is what the reference calls its answer, if it has one.
+	// Returns is the name of the result in the script reference, if there is a result.
 	Returns string
 	// Slow marks a call that takes time, and counts against a script's limit of calls.
 	Slow bool
-	// Func takes what the part offers, a *client.Context, and then one argument for each of
-	// the Params: a string, bool, int, float64, time.Duration or [Cluster]. So it can be a
-	// method expression, such as Linear.Drive. It returns an answer, an error, or both. An answer
-	// is a string, bool, number or time, one of the binding's Values, or a slice of such.
+	// Func takes the part's interface, a *client.Context, and then one argument for each of the
+	// Params: a string, bool, int, float64, time.Duration or [Cluster]. So it can be a method
+	// expression, such as Linear.Drive. It returns a result, an error, or both. A result is a
+	// string, bool, number or time, one of the binding's Values, or a slice of any of these.
 	Func any
 }
 
-// Value is a struct that a script can read. It gets the fields by reflection.
+// Value is a struct that a script can read. Its fields are found by reflection.
 type Value struct {
 	Name, Doc string
 	Type      reflect.Type

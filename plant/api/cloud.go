@@ -8,19 +8,19 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// CloudCalls is the kind of every call to the cloud, for faults and triggers to name.
+// CloudCalls is the kind by which faults and triggers refer to calls to the cloud.
 var CloudCalls = &kube.Kind{Name: "Cloud", Outside: true, Peer: "the cloud", CountsItsOwn: true}
 
-// Cloud is a provider's API. It has no watches and no owner references. Its writes
-// act on the truth, and its reads lag behind that. Its failures are [CloudError]s.
+// Cloud is a provider's API. It has no watches and no owner references. Writes take effect at
+// once, but reads are eventually consistent. Its errors are [CloudError]s.
 type Cloud interface {
-	// Create returns once the provider has named the resource, which is not ready yet.
+	// Create returns as soon as the resource has an ID. The resource is not ready yet.
 	Create(ctx *client.Context, order Order) (CloudID, error)
 	Get(ctx *client.Context, id CloudID) (CloudResource, error)
-	// Find lists what is tagged with a cluster's UID, oldest first.
+	// Find lists the resources that are tagged with a cluster's UID, oldest first.
 	Find(ctx *client.Context, owner Tags) ([]CloudResource, error)
 	Resize(ctx *client.Context, id CloudID, size int) error
-	// Delete is a Conflict while the resource is another's parent.
+	// Delete fails with a Conflict while the resource is the parent of another.
 	Delete(ctx *client.Context, id CloudID) error
 	// Notify sends a message, which cannot be taken back.
 	Notify(ctx *client.Context, n Notification) (CloudID, error)
@@ -30,9 +30,9 @@ type Cloud interface {
 
 // CloudOptions configure a client of the cloud.
 type CloudOptions struct {
-	// Timeout is how long a call may take, or zero for any time.
+	// Timeout is how long a call may take, or zero for no limit.
 	Timeout time.Duration
-	// Guard, unless nil, is given each call, to make or to refuse.
+	// Guard, unless nil, wraps each call. It may make the call or refuse it.
 	Guard func(ctx *client.Context, call func() error) error
 }
 
@@ -46,34 +46,34 @@ func (e CloudError) Unwrap() error { return e.Err }
 // CloudID is the name that the provider gives to a resource or a message.
 type CloudID string
 
-// CloudType is a sort of resource.
+// CloudType is a type of cloud resource.
 type CloudType string
 
 // Balancer is a load balancer, whose size should be its cluster's replicas.
 const Balancer CloudType = "balancer"
 
-// Stack is what a cluster's standby site is made of. Each is the parent of the next.
+// Stack lists the resources of a cluster's standby site. Each is the parent of the next.
 var Stack = [maxSteps]CloudType{"network", "subnet", "server", "endpoint", "record"}
 
-// CloudTypes are all of them.
+// CloudTypes lists every type of cloud resource.
 var CloudTypes = append([]CloudType{Balancer}, Stack[:]...)
 
-// Tags are what a caller writes on a resource, to know it again.
+// Tags are what a caller writes on a resource, in order to find it again.
 type Tags struct {
 	Cluster string
 	UID     kube.UID
-	// Attempt tells a replacement from the resource that it replaces.
+	// Attempt distinguishes a replacement from the resource that it replaces.
 	Attempt int
 }
 
-// Order asks for a resource.
+// Order is a request to create a resource.
 type Order struct {
 	Type   CloudType
 	Size   int
 	Parent CloudID
 	Tags   Tags
-	// Token, unless empty, makes the call idempotent: a repeat makes nothing, and
-	// gets the first call's answer.
+	// Token, unless empty, makes the call idempotent: a repeated call creates nothing, and returns
+	// the first call's result.
 	Token string
 }
 
@@ -97,11 +97,11 @@ func (r CloudResource) String() string {
 	}
 }
 
-// Notification tells people of one generation of a cluster's spec.
+// Notification is a message that announces one generation of a cluster's spec.
 type Notification struct {
 	Tags       Tags
 	Generation int64
-	// Token is as an [Order]'s.
+	// Token works as it does in an [Order].
 	Token string
 }
 
@@ -111,10 +111,10 @@ const (
 	StackFinalizer    = "example.com/stack"
 )
 
-// Tenancy is what a lane's controllers undertake to do in the cloud, for each cluster.
+// CloudDuties says what a lane's controllers maintain in the cloud for each cluster.
 type Tenancy struct {
 	Balancer, Stack, Notices bool
-	// Finalizers are those that they put on it.
+	// Finalizers are the finalizers that the controllers put on the cluster.
 	Finalizers []string
 }
 

@@ -16,21 +16,22 @@ var Kinds = []*kube.Kind{
 	ReplicaSets.Kind, Applications.Kind, CronJobs.Kind, Secrets.Kind, Logins.Kind, Proxies.Kind,
 }
 
-// ClusterSpec is the setpoint. The keys from Version on are a database's.
+// ClusterSpec is the desired state of a cluster: the setpoint. The fields from Version on
+// apply only to a database. Scripts and scenario files use every field by its JSON name.
 type ClusterSpec struct {
 	Replicas int      `json:"replicas"`
 	Memory   Quantity `json:"memory,omitempty"`
 	Image    string   `json:"image,omitempty"`
-	// Secret names the one that holds its password, which other clusters may share.
+	// Secret names the Secret that holds the cluster's password. Other clusters may share it.
 	Secret string `json:"secret,omitempty"`
-	// Protected asks each protector for its finalizer.
+	// Protected turns on deletion protection: controllers that offer it add their finalizers.
 	Protected bool `json:"protected,omitempty"`
-	// Applied is for a controller that keeps in the spec what belongs in the status.
+	// AppliedGeneration is free for a controller to write. Nothing in the plant reads it.
 	Applied int64 `json:"appliedGeneration,omitempty"`
 
 	// Version is Postgres's major version.
 	Version int `json:"version,omitempty"`
-	// Storage is the least size of each instance's disk, in bytes.
+	// Storage is the minimum size of each instance's disk, in bytes.
 	Storage    int64      `json:"storage,omitempty"`
 	Ephemeral  bool       `json:"ephemeral,omitempty"`
 	Parameters Parameters `json:"parameters,omitzero"`
@@ -40,23 +41,26 @@ type ClusterSpec struct {
 	Backup       string `json:"backup,omitempty"`
 }
 
-// ClusterStatus is a controller's last report, and its only lasting memory.
+// ClusterStatus is a controller's last report, and the only state of a controller that
+// survives a crash.
 type ClusterStatus struct {
 	// ObservedGeneration says which spec the report is about. It does not say
 	// that the spec has been met.
 	ObservedGeneration int64 `json:"observedGeneration"`
 	Replicas           int   `json:"replicas"`
-	// ReadyReplicas and CheckedAt are a reporter's.
+	// ReadyReplicas is the number of ready Pods, and CheckedAt is when they were last counted. Not
+	// every controller writes them.
 	ReadyReplicas int         `json:"readyReplicas,omitempty"`
 	CheckedAt     record.Time `json:"lastCheckTime,omitempty"`
 
 	// Primary is the instance that should be the primary, whether or not it is.
 	Primary  string   `json:"primary,omitempty"`
 	Failover Failover `json:"failover,omitzero"`
-	// RestartedAt is when a restart of the primary was decided on, until it is back.
+	// RestartedAt is when the operator decided to restart the primary. It is cleared once the
+	// primary is back.
 	RestartedAt record.Time `json:"restartedAt,omitempty"`
-	// Version and Synchronous are as the primary last reported them, for the
-	// day that it cannot be asked.
+	// Version and Synchronous are the values that the primary last reported. They are needed when
+	// the primary does not answer.
 	Version     int `json:"version,omitempty"`
 	Synchronous int `json:"synchronous,omitempty"`
 	// UpgradingTo is the version of an upgrade that has begun and not ended.
@@ -71,9 +75,9 @@ type ClusterStatus struct {
 type Failover struct {
 	Phase Phase       `json:"phase"`
 	Since record.Time `json:"since"`
-	// Planned marks a switchover: the old primary is well, and steps down.
+	// Planned marks a switchover: the old primary is healthy, and steps down.
 	Planned bool `json:"planned,omitempty"`
-	// Lacks is what an election that is due cannot be called without.
+	// Lacks says what is missing, if an election is due but cannot start.
 	Lacks string `json:"lacks,omitempty"`
 }
 
@@ -84,7 +88,7 @@ type Phase string
 const (
 	Steady    Phase = ""
 	Suspected Phase = "Suspected" // the primary has failed, perhaps only for a moment
-	Electing  Phase = "Electing"  // it is to stop taking writes, and a successor to be chosen
+	Electing  Phase = "Electing"  // the primary must stop taking writes, and a successor is being chosen
 	Promoting Phase = "Promoting" // the successor is the status's Primary
 )
 
@@ -95,7 +99,7 @@ type (
 	ClusterClient = client.Client[ClusterSpec, ClusterStatus]
 )
 
-// The labels that a cluster has, and hands down to its dependents.
+// These are the labels of a cluster. Its dependents get the same labels.
 const (
 	AppLabel     = "app"
 	ClusterLabel = "cluster"
@@ -106,12 +110,13 @@ func NewCluster(key kube.Key, spec ClusterSpec) Cluster {
 	return Cluster{Meta: kube.Meta{Key: key, Labels: kube.Labels{AppLabel: "postgres", ClusterLabel: key.Name}}, Spec: spec}
 }
 
-// Labelled selects what bears a cluster's name, whichever cluster of that name it was made for.
+// Labelled selects the objects whose label has a cluster's name. They may belong to an earlier
+// cluster with that name.
 func Labelled(cluster kube.Key) kube.Selector {
 	return kube.Selector{Namespace: cluster.Namespace, Labels: kube.LabelSelector{{Key: ClusterLabel, Value: cluster.Name}}}
 }
 
-// ClusterOf returns the key of the cluster whose name an object bears.
+// ClusterOf returns the key of the cluster that an object's label names.
 func ClusterOf(m *kube.Meta) kube.Key {
 	return kube.Key{Namespace: m.Namespace, Name: m.Labels[ClusterLabel]}
 }
@@ -137,8 +142,8 @@ var Clusters = kube.Define("PostgresCluster", kube.Traits[ClusterSpec, ClusterSt
 		if before.Spec != after.Spec {
 			return strings.Join(after.Spec.changesFrom(before.Spec), ", ")
 		}
-		if news := after.Status.newsSince(before.Status); news != nil {
-			return statusSays + strings.Join(news, "; ")
+		if changed := after.Status.describeChanges(before.Status); changed != nil {
+			return statusSays + strings.Join(changed, "; ")
 		}
 		return fmt.Sprintf("status says %d, at generation %d", after.Status.Replicas, after.Status.ObservedGeneration)
 	},
@@ -168,33 +173,33 @@ func (s ClusterSpec) changesFrom(old ClusterSpec) changes {
 	return append(c, s.Parameters.ChangesFrom(old.Parameters)...)
 }
 
-func (s ClusterStatus) newsSince(old ClusterStatus) (news []string) {
+func (s ClusterStatus) describeChanges(old ClusterStatus) (changed []string) {
 	if s.Failover.Phase != old.Failover.Phase || s.Primary != old.Primary {
-		news = append(news, map[Phase]string{
+		changed = append(changed, map[Phase]string{
 			Steady: s.Primary + " is the primary", Suspected: s.Primary + " may have failed",
 			Electing: s.Primary + " is to be replaced", Promoting: s.Primary + " is to be promoted",
 		}[s.Failover.Phase])
 	}
 	if s.Failover.Lacks != old.Failover.Lacks && s.Failover.Lacks != "" {
-		news = append(news, "the failover waits for "+s.Failover.Lacks)
+		changed = append(changed, "the failover waits for "+s.Failover.Lacks)
 	}
 	if s.Rollout != old.Rollout {
-		news = append(news, s.Rollout.String())
+		changed = append(changed, s.Rollout.String())
 	}
 	if s.UpgradingTo != old.UpgradingTo && s.UpgradingTo != 0 {
-		news = append(news, fmt.Sprintf("an upgrade to %d has begun", s.UpgradingTo))
+		changed = append(changed, fmt.Sprintf("an upgrade to %d has begun", s.UpgradingTo))
 	}
 	if s.RestartedAt != old.RestartedAt && s.RestartedAt != 0 {
-		news = append(news, s.Primary+" is restarting on purpose")
+		changed = append(changed, s.Primary+" is restarting on purpose")
 	}
 	if s.ReadyReplicas != old.ReadyReplicas {
-		news = append(news, fmt.Sprintf("%d are ready", s.ReadyReplicas))
+		changed = append(changed, fmt.Sprintf("%d are ready", s.ReadyReplicas))
 	}
 	if s.CheckedAt != old.CheckedAt {
-		news = append(news, "it was checked at "+s.CheckedAt.Stamp())
+		changed = append(changed, "it was checked at "+s.CheckedAt.Stamp())
 	}
 	if s.Cloud != old.Cloud {
-		news = append(news, s.InCloud().newsSince(old.InCloud())...)
+		changed = append(changed, s.InCloud().describeChanges(old.InCloud())...)
 	}
-	return append(news, s.Conditions.newsSince(old.Conditions)...)
+	return append(changed, s.Conditions.describeChanges(old.Conditions)...)
 }

@@ -8,8 +8,8 @@ import (
 // Verb is something that an instance can be told to do.
 type Verb string
 
-// The verbs. Those marked slow go on after the call has returned, whatever
-// becomes of the caller, and show in [Health.Busy].
+// These are the verbs. A verb that is marked slow continues after the call has returned, even
+// if the caller crashes, and shows in [Health.Busy].
 const (
 	Configure Verb = "configure" // write Parameters to disk
 	Reload    Verb = "reload"
@@ -23,18 +23,18 @@ const (
 	Rewind       Verb = "rewind"  // slow: discard what the upstream never had
 	Clone        Verb = "clone"   // slow: discard everything, and copy the primary
 	ResumeReplay Verb = "resume-replay"
-	DropSlot     Verb = "drop-slot" // that of Instance
+	DropSlot     Verb = "drop-slot" // drop the replication slot of Instance
 
 	Prepare Verb = "prepare" // make an empty data directory of Version
-	Upgrade Verb = "upgrade" // slow: pg_upgrade --link into it
-	Swap    Verb = "swap"    // put it in the old one's place
-	Discard Verb = "discard" // remove it, and enable the old one again
+	Upgrade Verb = "upgrade" // slow: run pg_upgrade --link into the new directory
+	Swap    Verb = "swap"    // replace the old directory with the new one
+	Discard Verb = "discard" // remove the new directory, and enable the old one again
 )
 
-// Verbs are all of them.
+// Verbs lists every verb.
 var Verbs = []Verb{Configure, Reload, Restart, Stop, Start, Promote, Demote, Follow, Rewind, Clone, ResumeReplay, DropSlot, Prepare, Upgrade, Swap, Discard}
 
-// Command is a verb with its object.
+// Command is a verb with its arguments.
 type Command struct {
 	Verb       Verb
 	Instance   string

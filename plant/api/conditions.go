@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Conditions are a status's verdicts, for people and programs to wait on.
+// Conditions are the conditions of a cluster's status, for people and programs to wait on.
 type Conditions struct {
 	// Ready means that the whole spec is met.
 	Ready Condition
@@ -17,7 +17,7 @@ type Conditions struct {
 	DiskSpace Condition
 }
 
-// Condition is true, or else says why not.
+// Condition is either true, or has a message that says why it is false.
 type Condition struct {
 	True    bool
 	Message string
@@ -26,7 +26,7 @@ type Condition struct {
 // Unless returns a condition that is true unless there is a problem.
 func Unless(problem string) Condition { return Condition{problem == "", problem} }
 
-// AllWell are the conditions of a cluster with nothing wrong.
+// AllTrue are the conditions of a healthy cluster.
 var AllWell = Conditions{Unless(""), Unless(""), Unless(""), Unless("")}
 
 // NamedCondition is a condition as Kubernetes lists it.
@@ -46,7 +46,7 @@ func (c Conditions) list() []NamedCondition {
 	return []NamedCondition{named("Ready", c.Ready), named("Configured", c.Configured), named("Observed", c.Observed), named("DiskSpace", c.DiskSpace)}
 }
 
-// Written returns those that a controller has given a verdict on.
+// Written returns the conditions that a controller has set.
 func (c Conditions) Written() []NamedCondition {
 	return slices.DeleteFunc(c.list(), func(n NamedCondition) bool { return n.Status == "False" && n.Message == "" })
 }
@@ -54,8 +54,8 @@ func (c Conditions) Written() []NamedCondition {
 // MarshalJSON writes a list, as Kubernetes does.
 func (c Conditions) MarshalJSON() ([]byte, error) { return json.Marshal(c.list()) }
 
-// newsSince words the first condition to have changed.
-func (c Conditions) newsSince(old Conditions) []string {
+// describeChanges describes the first condition that has changed.
+func (c Conditions) describeChanges(old Conditions) []string {
 	before := old.list()
 	for i, now := range c.list() {
 		switch {

@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Interval returns the time between a schedule's runs, or zero if it is no schedule.
-// Runs fall on its multiples, as cron's fall on the clock.
+// Interval returns the time between a schedule's runs, or zero if the schedule is invalid.
+// Runs happen at multiples of the interval, as cron jobs follow the clock.
 func Interval(schedule string) time.Duration {
 	switch strings.TrimPrefix(schedule, "@") {
 	case "hourly":
@@ -27,7 +27,7 @@ func Interval(schedule string) time.Duration {
 	return 0
 }
 
-// Schedule declares one.
+// Schedule declares an option whose value is a schedule.
 func Schedule(p *string) decl.Type {
 	t := decl.Text(p).Where(func(text string) *decl.Problem {
 		if Interval(text) == 0 {
@@ -52,7 +52,7 @@ func (s CronJobSpec) String() string {
 	return "schedule " + s.Schedule
 }
 
-// CronJobStatus is when one last was.
+// CronJobStatus says when a backup was last taken.
 type CronJobStatus struct {
 	LastRun record.Time `json:"lastScheduleTime,omitempty"`
 }

@@ -12,38 +12,38 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// What faults and triggers call the things that bypass the API server.
+// Faults and triggers use these kinds to refer to calls and events that bypass the API server.
 var (
-	// Postgres is the calls of a [Database].
+	// Postgres stands for the calls of a [Database].
 	Postgres = &kube.Kind{Name: "Postgres", Outside: true}
 	// DiskUsage and InstanceHealth are the events of a controller's collector.
 	DiskUsage      = &kube.Kind{Name: "DiskUsage"}
 	InstanceHealth = &kube.Kind{Name: "InstanceHealth"}
 )
 
-// Database reaches the agent that runs beside Postgres in each Pod. The agent
-// answers while Postgres is down. A call takes time, and if the Pod is out of
-// reach it takes the whole timeout.
+// Database calls the agent that runs beside Postgres in each Pod. The agent answers even while
+// Postgres is down. A call takes time, and if the Pod is unreachable it takes the whole
+// timeout.
 type Database interface {
 	Health(ctx *client.Context, instance string, timeout time.Duration) (Health, error)
 	Settings(ctx *client.Context, instance string, timeout time.Duration) (Settings, error)
-	// Disk is df, there and then.
+	// Disk measures the disk at the time of the call, as df does.
 	Disk(ctx *client.Context, instance string, timeout time.Duration) (Disk, error)
 	Run(ctx *client.Context, instance string, timeout time.Duration, c Command) error
 
-	// Disks calls receive with each sample of the disk sensor for some clusters until stop
-	// is called, and Pulses with each of the health sensor.
+	// Disks calls receive with each sample of the disk sensor for the selected clusters, until
+	// stop is called. HealthSamples does the same for the health sensor.
 	Disks(of func(kube.Key) bool, receive func(Sample[Disk])) (stop func())
 	Pulses(of func(kube.Key) bool, receive func(Sample[Pulse])) (stop func())
 }
 
-// Sample is one round of a sensor over a cluster. It lacks the instances that
+// Sample is one measurement of all the instances of a cluster. It omits the instances that
 // could not be measured.
 type Sample[T Disk | Pulse] struct {
 	Cluster   kube.Key
 	Taken     sim.Time
 	Instances []T
-	// Failed means that the sensor itself is out.
+	// Failed means that the sensor itself has failed.
 	Failed bool
 }
 
@@ -52,7 +52,7 @@ type Disk struct {
 	Instance   string
 	Used, Size int64
 	Resizing   bool
-	// NextResize is the earliest time at which the provider allows another.
+	// NextResize is the earliest time at which the provider allows another resize.
 	NextResize sim.Time
 }
 
@@ -67,7 +67,7 @@ func (d Disk) String() string {
 	return text
 }
 
-// Pulse is as much of an instance's health as is worth an event when it changes.
+// HealthSummary is the part of an instance's health whose changes should cause an event.
 type Pulse struct {
 	Instance string
 	State    string
@@ -76,9 +76,9 @@ type Pulse struct {
 // Data is what an instance's data directory holds.
 type Data int
 
-// The contents.
+// These are the possible contents of a data directory.
 const (
-	NoData      Data = iota // it has never held any
+	NoData      Data = iota // the directory has never held data
 	PartialData             // it was wiped for a copy that is not complete
 	PrimaryData
 	StandbyData
@@ -87,7 +87,7 @@ const (
 // Trouble is why an instance cannot do its job.
 type Trouble string
 
-// The troubles.
+// These are the kinds of trouble.
 const (
 	DiskFull       Trouble = "its disk is full"
 	LowLimit       Trouble = "its max_connections is below the primary's"
@@ -105,8 +105,8 @@ type Stage int
 const (
 	NotBegun Stage = iota
 	Prepared       // there is a new, empty data directory
-	Botched        // pg_upgrade was cut off, and has left it unusable; the old one may be disabled
-	Upgraded       // it is complete, and has yet to take the old one's place
+	Botched        // pg_upgrade was interrupted: the new directory is unusable, and the old one may be disabled
+	Upgraded       // the new directory is complete, and has not replaced the old one yet
 )
 
 // Health is an instance's own view of itself.
@@ -130,21 +130,21 @@ type Health struct {
 	// Streaming means that it has connected and caught up.
 	Upstream  string
 	Streaming bool
-	// Needs is the last max_connections of a primary that a standby has met in
-	// the WAL. Its own may not be lower.
+	// Needs is the primary's max_connections, as last seen by a standby in the WAL. The standby's
+	// own value must not be lower.
 	Needs int
 	Slots []Slot
 }
 
-// Slot is a primary's promise to keep the WAL from a position on.
+// Slot is a replication slot: the primary keeps the WAL from Position on.
 type Slot struct {
 	Instance string
 	Position int64
-	// Lost means that it passed max_slot_wal_keep_size, and keeps nothing any more.
+	// Lost means that the slot exceeded max_slot_wal_keep_size, and retains no WAL any more.
 	Lost bool
 }
 
-// State sums the health up, without the numbers that keep moving.
+// State summarizes the health, without the numbers that keep changing.
 func (h Health) State() string {
 	switch {
 	case h.Busy != "":
@@ -179,11 +179,11 @@ func (h Health) String() string {
 	return fmt.Sprintf("%s; timeline %d at %s", h.State(), h.Timeline, lsn(h.Flushed))
 }
 
-// lsn writes a position in the WAL as Postgres does.
+// lsn formats a position in the WAL as Postgres does.
 func lsn(position int64) string { return fmt.Sprintf("%X/%08X", position>>32, position&0xffffffff) }
 
-// Settings are an instance's parameters, in two of their three places. The
-// third is the spec.
+// Settings are an instance's parameters as they are on disk, and as they are in effect. Both
+// may differ from the spec.
 type Settings struct {
 	// InEffect is zero while Postgres is down.
 	OnDisk, InEffect Parameters
@@ -205,5 +205,5 @@ func (s Settings) String() string {
 	return text
 }
 
-// Database reaches the instances, or is nil if the plant has no database.
+// Database returns the client for the instances, or nil if the plant has no database.
 func (s Sensors) Database() Database { return offered[Database](s, DatabasePart) }

@@ -13,7 +13,7 @@ import (
 // Plain is an object that has a spec and no status.
 type Plain[Spec comparable] = kube.Resource[Spec, struct{}]
 
-// plain defines a kind whose spec says all there is to say of it.
+// plain defines a kind that has no status, and is described by its spec's String method.
 func plain[Spec interface {
 	comparable
 	fmt.Stringer
@@ -39,8 +39,8 @@ func owned(cluster Cluster, name string) kube.Meta {
 
 // ServiceSpec is a stable address.
 type ServiceSpec struct {
-	// Target is the Pod that it leads to, while that is ready. A headless
-	// Service has none, and gives each Pod a name of its own.
+	// Target is the Pod that the Service selects, while that Pod is ready. A headless Service has
+	// no target, and gives each Pod a DNS name.
 	Target string `json:"target,omitempty"`
 }
 
@@ -56,7 +56,7 @@ func PrimaryService(cluster Cluster, primary string) Plain[ServiceSpec] {
 	return Plain[ServiceSpec]{Meta: owned(cluster, cluster.Name+"-rw"), Spec: ServiceSpec{primary}}
 }
 
-// HeadlessService returns the Service that names the instances.
+// HeadlessService returns the Service that gives the instances their DNS names.
 func HeadlessService(cluster Cluster) Plain[ServiceSpec] {
 	return Plain[ServiceSpec]{Meta: owned(cluster, cluster.Name+"-any")}
 }
@@ -82,7 +82,7 @@ const LeaseDuration = 15 * time.Second
 
 // LeaseSpec is the right to take writes.
 type LeaseSpec struct {
-	// Holder is empty once the last has given the Lease up.
+	// Holder is empty once the Lease has been released.
 	Holder  string      `json:"holderIdentity,omitempty"`
 	Renewed record.Time `json:"renewTime"`
 }
@@ -102,8 +102,8 @@ func (l LeaseSpec) String() string {
 	return "held by " + l.Holder
 }
 
-// PrimaryLease returns the Lease of a cluster's primary. If it exists, a
-// primary takes writes only while it holds it.
+// PrimaryLease returns the Lease of a cluster's primary. If the Lease exists, a primary takes
+// writes only while it holds the Lease.
 func PrimaryLease(cluster Cluster) Plain[LeaseSpec] {
 	return Plain[LeaseSpec]{Meta: owned(cluster, cluster.Name+"-primary")}
 }
@@ -135,7 +135,8 @@ func ClusterCertificates(cluster Cluster) []Plain[CertificateSpec] {
 	}
 }
 
-// BackupSpec is when backups are taken, once an operator has made a CronJob of it.
+// BackupSpec says when backups are taken. It has no effect until an operator creates a CronJob
+// for it.
 type BackupSpec struct {
 	Schedule string `json:"schedule"`
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// SpecKey is a key of a cluster's spec, by its place among the fields.
+// SpecKey identifies a field of [ClusterSpec] by its index.
 type SpecKey int
 
-// Type declares one.
+// Type declares an option whose value is a SpecKey.
 func (k *SpecKey) Type() decl.Type {
 	var choices []decl.Choice[SpecKey]
 	for i := range reflect.TypeFor[ClusterSpec]().NumField() {
@@ -29,7 +29,7 @@ func (k SpecKey) String() string {
 	return name
 }
 
-// Keeping returns the spec with some keys as another has them.
+// Keeping returns a copy of the spec in which the given keys have their values from other.
 func (s ClusterSpec) Keeping(other ClusterSpec, keys []SpecKey) ClusterSpec {
 	for _, key := range keys {
 		reflect.ValueOf(&s).Elem().Field(int(key)).Set(reflect.ValueOf(other).Field(int(key)))
@@ -48,10 +48,10 @@ func (s ClusterSpec) Differences(other ClusterSpec) (keys []SpecKey) {
 	return keys
 }
 
-// Since words how the spec differs from an earlier one: "replicas 5 → 3".
+// Since describes how the spec differs from an earlier one: "replicas 5 → 3".
 func (s ClusterSpec) Since(old ClusterSpec) string { return strings.Join(s.changesFrom(old), ", ") }
 
-// Against words how a live spec differs from this one in Git, or returns "".
+// Against describes how a live spec differs from this spec in Git, or returns "".
 func (s ClusterSpec) Against(live ClusterSpec) string {
 	var words []string
 	for _, change := range s.changesFrom(live) {
@@ -69,49 +69,50 @@ type Commit struct {
 	Omitted []SpecKey
 }
 
-// Over returns what applying the commit makes of a live spec.
+// Over returns the result of applying the commit to a live spec.
 func (c Commit) Over(live ClusterSpec) ClusterSpec { return c.Spec.Keeping(live, c.Omitted) }
 
 func (c Commit) String() string { return fmt.Sprintf("the head is commit %d", c.Number) }
 
-// GitKind is what a fetch is about, for the faults that name a kind.
+// GitKind is the kind by which faults refer to a fetch.
 var GitKind = &kube.Kind{Name: "Git", Outside: true, Peer: "Git"}
 
-// Repository is a Git server. It tells no one of a commit.
+// Repository is a Git server. It sends no notifications, so it must be polled.
 type Repository interface {
 	// Fetch returns the newest commit.
 	Fetch(ctx *client.Context) (Commit, error)
-	// Fetched returns a commit that an earlier Fetch has returned, and takes no time.
-	// For a number that is no commit's it returns the head.
+	// Fetched returns a commit that an earlier Fetch has returned, and takes no time. For an
+	// unknown number it returns the head.
 	Fetched(number int) Commit
 }
 
-// ApplicationStatus is a syncer's report on the cluster of the same name, and
-// all that it remembers across a crash.
+// ApplicationStatus is a GitOps controller's report on a cluster, and everything that the
+// controller remembers across a crash.
 type ApplicationStatus struct {
-	// Commit is the one that the cluster was last compared with.
+	// Commit is the commit that the cluster was last compared with.
 	Commit    int  `json:"revision"`
 	OutOfSync bool `json:"outOfSync"`
 	LastSync  Sync `json:"operationState"`
 }
 
-// Sync is one applying of a commit.
+// Sync is one operation that applies a commit.
 type Sync struct {
 	Commit   int         `json:"revision"`
 	Finished record.Time `json:"finishedAt"`
 	// Heals counts the times that this commit has been applied again.
 	Heals int `json:"autoHealAttemptsCount"`
-	// Failed means that the last attempt did, and no retry is left.
+	// Failed means that the last attempt failed, and no retry is left.
 	Failed bool `json:"failed,omitempty"`
-	// Retries counts those made or scheduled. While Retrying, the last of them has yet to be made.
+	// Retries counts the retries that were made or scheduled. Retrying means that the last of them
+	// is still to come.
 	Retries  int  `json:"retryCount,omitempty"`
 	Retrying bool `json:"retrying,omitempty"`
 }
 
 type (
-	// Application ties a cluster to Git. It is not the cluster's, and outlives it.
+	// Application links a cluster to Git. The cluster does not own it, so it outlives the cluster.
 	Application = kube.Resource[struct{}, ApplicationStatus]
-	// ApplicationClient reads and writes them.
+	// ApplicationClient reads and writes Applications.
 	ApplicationClient = client.Client[struct{}, ApplicationStatus]
 )
 
@@ -134,5 +135,5 @@ func ApplicationKey(cluster kube.Key) kube.Key {
 	return kube.Key{Namespace: cluster.Namespace, Name: cluster.Name + "-app"}
 }
 
-// Git is nil unless the plant has a repository.
+// Git returns the repository, or nil if the plant has none.
 func (s Sensors) Git() Repository { return offered[Repository](s, GitPart) }

@@ -8,15 +8,15 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// CloudStatus is the part of a status that is about the cloud. Each ledger has one
-// writer. It is shared between copies of a cluster: replace it, and never change it.
+// CloudStatus is the part of a status that is about the cloud. Each ledger has one writer.
+// Copies of a cluster share the same CloudStatus, so replace it instead of modifying it.
 type CloudStatus struct {
 	Balancer Ledger `json:"balancer,omitzero"`
 	Stack    Ledger `json:"stack,omitzero"`
 	Notice   Ledger `json:"notice,omitzero"`
 }
 
-// InCloud returns a copy of what the status says of the cloud.
+// InCloud returns a copy of the cloud status, or the zero value if there is none.
 func (s ClusterStatus) InCloud() CloudStatus {
 	if s.Cloud == nil {
 		return CloudStatus{}
@@ -28,7 +28,7 @@ func (s CloudStatus) steps() [3]Checkpoints {
 	return [...]Checkpoints{s.Balancer.Steps, s.Stack.Steps, s.Notice.Steps}
 }
 
-// Ledger is a controller's lasting memory of what it has done in the cloud.
+// Ledger is a controller's durable record of what it has done in the cloud.
 type Ledger struct {
 	// ObservedGeneration is the spec that the Condition is about.
 	ObservedGeneration int64          `json:"observedGeneration,omitempty"`
@@ -36,12 +36,12 @@ type Ledger struct {
 	Steps              Checkpoints    `json:"steps,omitzero"`
 	// Announcing is the generation that a notification's step is about.
 	Announcing int64 `json:"announcing,omitempty"`
-	// Built means that every step has been ready at once, at some time.
+	// Built means that all the steps have been ready together at least once.
 	Built    bool     `json:"built,omitempty"`
 	Rollback Rollback `json:"rollback,omitzero"`
 }
 
-// Rollback is the undoing of a ledger's steps, once that has been decided on.
+// Rollback records the decision to undo a ledger's steps, and whether that is done.
 type Rollback struct {
 	Because    string      `json:"because"`
 	Since      record.Time `json:"since"`
@@ -55,7 +55,7 @@ type CloudCondition struct {
 	Message string      `json:"message,omitempty"`
 }
 
-// CloudReason is a condition in one word.
+// CloudReason is the one-word reason of a [CloudCondition].
 type CloudReason string
 
 // The reasons.
@@ -64,10 +64,10 @@ const (
 	Waiting  CloudReason = "Waiting"
 	Retrying CloudReason = "Retrying"
 	Degraded CloudReason = "Degraded" // the cloud is not being called
-	Failed   CloudReason = "Failed"   // and will not be tried again unprompted
+	Failed   CloudReason = "Failed"   // the controller does not schedule a retry
 )
 
-// maxSteps is how many a ledger has room for.
+// maxSteps is the number of steps that a ledger has room for.
 const maxSteps = 5
 
 // Checkpoints are a ledger's steps, in order.
@@ -82,7 +82,7 @@ func (c Checkpoints) MarshalJSON() ([]byte, error) {
 	return json.Marshal(steps)
 }
 
-// Name reports whether some step has an ID.
+// HasID reports whether any step has the given ID.
 func (c Checkpoints) Name(id CloudID) bool {
 	return slices.ContainsFunc(c[:], func(step Checkpoint) bool { return step.ID == id })
 }
@@ -91,7 +91,7 @@ func (c Checkpoints) Name(id CloudID) bool {
 type Checkpoint struct {
 	State StepState `json:"state,omitempty"`
 	ID    CloudID   `json:"id,omitempty"`
-	// At is when it was marked or, later, made.
+	// At is when the step was marked or, later, when its resource was created.
 	At record.Time `json:"at,omitempty"`
 	// Attempt counts the resources that this step has made before, and lost or deleted.
 	Attempt int `json:"attempt,omitempty"`
@@ -109,38 +109,38 @@ const (
 	StepDeleted StepState = "Deleted"
 )
 
-func (s CloudStatus) newsSince(old CloudStatus) []string {
+func (s CloudStatus) describeChanges(old CloudStatus) []string {
 	return slices.Concat(
-		s.Balancer.newsSince(old.Balancer, "balancer", []CloudType{Balancer}),
-		s.Stack.newsSince(old.Stack, "stack", Stack[:]),
-		s.Notice.newsSince(old.Notice, "notification", []CloudType{"notification"}))
+		s.Balancer.describeChanges(old.Balancer, "balancer", []CloudType{Balancer}),
+		s.Stack.describeChanges(old.Stack, "stack", Stack[:]),
+		s.Notice.describeChanges(old.Notice, "notification", []CloudType{"notification"}))
 }
 
-func (l Ledger) newsSince(old Ledger, whole string, types []CloudType) (news []string) {
+func (l Ledger) describeChanges(old Ledger, whole string, types []CloudType) (changed []string) {
 	if l.Rollback.Because != old.Rollback.Because && l.Rollback.Because != "" {
-		news = append(news, fmt.Sprintf("the %s is to be undone, as %s", whole, l.Rollback.Because))
+		changed = append(changed, fmt.Sprintf("the %s is to be undone, as %s", whole, l.Rollback.Because))
 	}
 	for i, what := range types {
 		switch step := l.Steps[i]; {
 		case step == old.Steps[i]:
 		case step.State == StepNew:
-			news = append(news, fmt.Sprintf("there is no %s", what))
+			changed = append(changed, fmt.Sprintf("there is no %s", what))
 		case step.State == StepMarked:
-			news = append(news, fmt.Sprintf("the %s has been asked for", what))
+			changed = append(changed, fmt.Sprintf("the %s has been asked for", what))
 		case step.State == StepMade:
-			news = append(news, fmt.Sprintf("the %s is %s", what, step.ID))
+			changed = append(changed, fmt.Sprintf("the %s is %s", what, step.ID))
 		case step.State == StepReady:
-			news = append(news, fmt.Sprintf("%s is ready", step.ID))
+			changed = append(changed, fmt.Sprintf("%s is ready", step.ID))
 		default:
-			news = append(news, fmt.Sprintf("the %s is deleted", what))
+			changed = append(changed, fmt.Sprintf("the %s is deleted", what))
 		}
 	}
 	switch c := l.Condition; {
-	case l == old || news != nil && c == old.Condition:
+	case l == old || changed != nil && c == old.Condition:
 	case c.Message != "":
-		news = append(news, fmt.Sprintf("%s %s: %s", whole, c.Reason, c.Message))
+		changed = append(changed, fmt.Sprintf("%s %s: %s", whole, c.Reason, c.Message))
 	default:
-		news = append(news, fmt.Sprintf("%s %s, at generation %d", whole, c.Reason, l.ObservedGeneration))
+		changed = append(changed, fmt.Sprintf("%s %s, at generation %d", whole, c.Reason, l.ObservedGeneration))
 	}
-	return news
+	return changed
 }

@@ -1,10 +1,10 @@
 package api
 
-// The loops of the cluster, as the authors of writes and events.
+// These are the names under which the cluster's own controllers appear in writes and events.
 const (
 	Scheduler      = "scheduler"
 	Kubelet        = "kubelet"
 	NodeController = "node controller"
 	PodCollector   = "pod garbage collector"
-	StorageLoops   = "storage" // those that provision, attach and resize
+	StorageLoops   = "storage" // the controllers that provision, attach and resize volumes
 )

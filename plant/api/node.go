@@ -2,7 +2,7 @@ package api
 
 import "github.com/loopsim/loopsim/sim/kube"
 
-// NodeStatus is what the control plane believes of a machine.
+// NodeStatus is what the control plane believes about a node.
 type NodeStatus struct {
 	// Unreachable is set once the node has been silent for the grace period.
 	Unreachable bool `json:"unreachable"`

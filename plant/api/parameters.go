@@ -6,21 +6,21 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Parameters are the settings of postgresql.conf that the model has. A reload
-// brings all of them into effect but MaxConnections, which needs a restart.
+// Parameters are the settings of postgresql.conf that the model has. A reload applies all of
+// them except MaxConnections, which needs a restart.
 type Parameters struct {
 	MaxConnections int   `json:"max_connections"`
 	WorkMem        int64 `json:"work_mem"`
 	MaxWALSize     int64 `json:"max_wal_size"`
 	// MaxSlotWAL is the most that a slot may retain, or [NoLimit].
 	MaxSlotWAL int64 `json:"max_slot_wal_keep_size"`
-	// Synchronous is how many standbys, any of them, a commit waits for.
+	// Synchronous is how many standbys a commit waits for, as in ANY n.
 	Synchronous int `json:"synchronous,omitempty"`
-	// RemoteApply makes it wait for their replay, and not just their flush.
+	// RemoteApply makes a commit wait until the standbys have replayed it, not only flushed it.
 	RemoteApply bool `json:"remote_apply,omitempty"`
 }
 
-// NoLimit is Postgres's way to write one.
+// NoLimit is the value that means "unlimited" in Postgres.
 const NoLimit = -1
 
 // Reloaded returns the parameters in effect after a reload of a file.
@@ -29,7 +29,7 @@ func (p Parameters) Reloaded(file Parameters) Parameters {
 	return file
 }
 
-// ChangesFrom words each difference: "max_connections 100 → 500".
+// ChangesFrom describes each difference: "max_connections 100 → 500".
 func (p Parameters) ChangesFrom(old Parameters) []string {
 	memory := func(bytes int64) string {
 		if bytes == NoLimit {

@@ -11,7 +11,7 @@ const (
 	DatabasePart Part = "database"
 	// TrafficPart is read load on the Pods.
 	TrafficPart Part = "traffic"
-	// ScalingPart makes the number of Pods that the traffic needs the setpoint.
+	// ScalingPart sets the setpoint to the number of Pods that the traffic needs.
 	ScalingPart Part = "scaling"
 	// RolloutsPart gives the Pods an image.
 	RolloutsPart Part = "rollouts"

@@ -22,7 +22,7 @@ type PodSpec struct {
 	Claim string `json:"claimName,omitempty"`
 	// Memory cannot be changed. Nothing in the model depends on it.
 	Memory Quantity `json:"memory,omitempty"`
-	// Image is empty in a plant that has none. Unlike the rest, it may be changed.
+	// Image is empty in a plant without images. Unlike Claim and Memory, it may be changed.
 	Image string `json:"image,omitempty"`
 }
 
@@ -38,7 +38,7 @@ type PodStatus struct {
 	IP string `json:"podIP,omitempty"`
 }
 
-// Report sets a Pod's readiness, and the reason for any lack of it.
+// Report sets a Pod's readiness, and the reason if it is not ready.
 func (s *PodStatus) Report(now sim.Time, ready bool, reason string) {
 	if ready != s.Ready {
 		s.Since = record.Time(now)
@@ -103,7 +103,7 @@ var Pods = kube.Define("Pod", kube.Traits[PodSpec, PodStatus]{
 	},
 })
 
-// Pending reports whether a Pod is in that phase: its container has yet to start.
+// Pending reports whether a Pod is in the Pending phase: its container has not started yet.
 func Pending(p Pod) bool {
 	return p.Spec.Node == "" || p.Status.Reason == ContainerCreating || p.Status.Reason == Initializing || p.Status.Reason == ImagePullBackOff
 }
@@ -139,8 +139,8 @@ func NewPod(cluster Cluster) Pod {
 	}, Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image}}
 }
 
-// NumberedPod returns a cluster's Pod with an ordinal for a name: db-0, db-1.
-// Creating it twice makes one Pod and an AlreadyExists.
+// NumberedPod returns a cluster's Pod with a fixed name, such as db-0 or db-1. Creating it
+// twice makes one Pod and an AlreadyExists error.
 func NumberedPod(cluster Cluster, ordinal int) Pod {
 	pod := Pod{Meta: owned(cluster, InstanceName(cluster, ordinal)), Spec: PodSpec{Memory: cluster.Spec.Memory, Image: cluster.Spec.Image}}
 	if cluster.Spec.Storage > 0 && !cluster.Spec.Ephemeral {

@@ -13,11 +13,10 @@ import (
 // MaxReplicas is the most that a spec may ask for.
 const MaxReplicas = 1000
 
-// Process is what a classical controller is wired to: one thing to measure, and
-// one to move.
+// Process is what a classical controller is connected to: one sensor and one actuator.
 type Process interface {
 	Sense(ctx *client.Context) (Measurement, error)
-	// Drive moves the actuator, as far as its Reach.
+	// Drive sets the actuator, within the limits that Reach returns.
 	Drive(ctx *client.Context, control float64) error
 	Reach() Limits
 }
@@ -25,9 +24,9 @@ type Process interface {
 // Measurement is a process as its controller sees it.
 type Measurement struct {
 	Target, Value float64
-	// Control is where the actuator stands.
+	// Control is the actuator's current position.
 	Control float64
-	// Sample differs between two measurements only if the sensor took both.
+	// Sample identifies the sensor's sample. It changes only when the sensor takes a new one.
 	Sample int64
 }
 
@@ -49,7 +48,7 @@ var Unlimited = Limits{math.Inf(-1), math.Inf(1)}
 // Clamp returns the nearest value within the limits.
 func (l Limits) Clamp(x float64) float64 { return min(max(x, l.Min), l.Max) }
 
-// MaxLevel bounds the numbers that a scenario gives a loop.
+// MaxLevel is the largest magnitude that a scenario may give a gain or a signal.
 const MaxLevel = 1e9
 
 // Type declares the limits.
@@ -69,10 +68,10 @@ func (l *Limits) Type() decl.Type {
 
 // CPU is the metrics pipeline: what kubectl top would show.
 type CPU interface {
-	// Read returns the latest sample of a cluster's Pods to have arrived, and takes no time.
+	// Read returns the latest available sample of a cluster's Pods, and takes no time.
 	Read(cluster kube.Key) (Usage, error)
-	// Believe notes, for observers, what a controller made of a sample: so many
-	// millicores in all, in the Pods that it counted.
+	// ReportUsage tells the observers how a controller interpreted a sample: the total millicores,
+	// and the number of Pods that it counted.
 	Believe(ctx *client.Context, sample Usage, millicores int64, pods int)
 }
 
@@ -84,22 +83,22 @@ type Usage struct {
 	Cluster kube.Key
 	Taken   sim.Time
 	Window  time.Duration
-	// Millicores are by a Pod's name. One that is too new, or not running, has none.
+	// Millicores is keyed by Pod name. A Pod that is too new, or not running, has no entry.
 	Millicores map[string]int64
 }
 
-// Aim is what an autoscaler is after.
+// Aim is an autoscaler's target, and its bounds.
 type Aim struct {
 	// Utilization is the share of its request that each Pod should use.
 	Utilization float64
-	// It lets the count be off by Tolerance, as a share, or by Slack Pods.
+	// The count may be off by Tolerance, as a share, or by Slack Pods.
 	Tolerance float64
 	Slack     int
 	// Least and Most bound the count.
 	Least, Most int
 }
 
-// Allows returns by how many Pods the count may differ from one that is needed.
+// Allows returns by how many Pods the count may differ from the needed count.
 func (a Aim) Allows(needed int) int {
 	return max(a.Slack, int(math.Ceil(a.Tolerance*float64(needed)-1e-9)))
 }
@@ -107,5 +106,5 @@ func (a Aim) Allows(needed int) int {
 // CPU measures the Pods under load, or is nil if there is no traffic.
 func (s Sensors) CPU() CPU { return offered[CPU](s, TrafficPart) }
 
-// Linear is nil unless the plant is a transfer function.
+// Linear returns the plant if it is a transfer function, and otherwise nil.
 func (s Sensors) Linear() Linear { return offered[Linear](s, LinearPart) }

@@ -2,10 +2,10 @@ package api
 
 import "github.com/loopsim/loopsim/sim/decl"
 
-// Quantity is a size as someone wrote it: 1024Mi.
+// Quantity is a size as it was written, such as 1024Mi.
 type Quantity string
 
-// Canonical returns it as the API server stores it in a built-in kind: 1Gi.
+// Canonical returns the quantity as the API server stores it in a built-in kind, such as 1Gi.
 func (q Quantity) Canonical() Quantity {
 	if q == "" {
 		return q
@@ -14,7 +14,7 @@ func (q Quantity) Canonical() Quantity {
 	return Quantity(decl.FormatSize(bytes))
 }
 
-// Type declares one, which keeps its spelling.
+// Type declares an option whose value is a Quantity. The value keeps its spelling.
 func (q *Quantity) Type() decl.Type {
 	return decl.Type{Name: "size", Scalar: &decl.Scalar{Syntax: decl.Quantity, Set: func(text string) (string, *decl.Problem) {
 		_, problem := decl.ParseSize(text)

@@ -23,7 +23,7 @@ func Image(p *string) decl.Type {
 	})
 }
 
-// ReplicaSetSpec is so many Pods of one image.
+// ReplicaSetSpec asks for a number of Pods with one image.
 type ReplicaSetSpec struct {
 	Replicas int      `json:"replicas"`
 	Image    string   `json:"image"`
@@ -38,9 +38,10 @@ type ReplicaSetStatus struct {
 }
 
 type (
-	// ReplicaSet stands between a cluster and its Pods, one for each image that it has had.
+	// ReplicaSet owns a cluster's Pods of one image. A cluster has one for each image that it has
+	// used.
 	ReplicaSet = kube.Resource[ReplicaSetSpec, ReplicaSetStatus]
-	// ReplicaSetClient reads and writes them.
+	// ReplicaSetClient reads and writes ReplicaSets.
 	ReplicaSetClient = client.Client[ReplicaSetSpec, ReplicaSetStatus]
 )
 
@@ -61,25 +62,26 @@ var ReplicaSets = kube.Define("ReplicaSet", kube.Traits[ReplicaSetSpec, ReplicaS
 	},
 })
 
-// Note is a number that the Deployment controller keeps in a ReplicaSet's
-// annotations, having no memory of its own.
+// IntAnnotation is the key of a number that the Deployment controller stores in a ReplicaSet's
+// annotations. The controller keeps no state in memory.
 type Note string
 
-// The notes.
+// These are the Deployment controller's annotations.
 const (
 	Revision Note = "deployment.kubernetes.io/revision"
-	// SizedFor is the cluster's replicas when the set was last scaled, and Ceiling those plus the surge.
+	// SizedFor is the cluster's replicas when the ReplicaSet was last scaled. Ceiling is that
+	// number plus the surge.
 	SizedFor Note = "deployment.kubernetes.io/desired-replicas"
 	Ceiling  Note = "deployment.kubernetes.io/max-replicas"
 )
 
-// Of returns the note of a set, or zero.
+// Of returns the annotation's value on a ReplicaSet, or zero.
 func (n Note) Of(rs ReplicaSet) int {
-	value, _ := strconv.Atoi(rs.Annotations[string(n)]) // a missing note is zero
+	value, _ := strconv.Atoi(rs.Annotations[string(n)]) // a missing annotation is zero
 	return value
 }
 
-// Set writes the note into a copy of a set.
+// Set writes the annotation into a copy of a ReplicaSet.
 func (n Note) Set(rs *ReplicaSet, value int) {
 	rs.Annotations = rs.Annotations.With(string(n), strconv.Itoa(value))
 }
@@ -117,15 +119,15 @@ func (a Allowance) String() string {
 	return strconv.Itoa(a.N)
 }
 
-// Strategy is how a rolling update may go.
+// Strategy holds the bounds of a rolling update.
 type Strategy struct {
 	MaxSurge, MaxUnavailable Allowance
 	Deadline                 time.Duration
 }
 
-// Bounds returns how many Pods there may be above the replicas, and how many
-// fewer may be ready. Both round toward more Pods. If rounding leaves no room
-// to move, no rollout could begin, so one may be unavailable.
+// Bounds returns how many Pods there may be above the replicas, and how many may be
+// unavailable. Both round toward more Pods. If both round to zero, no rollout could begin, so
+// one Pod may be unavailable.
 func (s Strategy) Bounds(replicas int) (surge, unavailable int) {
 	surge, unavailable = s.MaxSurge.N, s.MaxUnavailable.N
 	if s.MaxSurge.Percent {
@@ -140,7 +142,8 @@ func (s Strategy) Bounds(replicas int) (surge, unavailable int) {
 	return surge, min(unavailable, replicas)
 }
 
-// Size gives a copy of a set a size, and notes the replicas that it was worked out for.
+// Size sets the size of a copy of a ReplicaSet, and records the replicas that the size was
+// computed for.
 func (s Strategy) Size(rs *ReplicaSet, size, replicas int) {
 	surge, _ := s.Bounds(replicas)
 	rs.Spec.Replicas = size
@@ -161,11 +164,12 @@ const (
 // Rollout is the Deployment controller's part of a cluster's status.
 type Rollout struct {
 	Revision int `json:"revision"`
-	// Updated are the Pods of that revision, and Available the ready ones of any.
+	// Updated counts the Pods of that revision, and Available counts the ready Pods of any
+	// revision.
 	Updated   int      `json:"updatedReplicas"`
 	Available int      `json:"availableReplicas"`
 	Progress  Progress `json:"reason"`
-	// Since is when it last made progress.
+	// Since is when the rollout last made progress.
 	Since record.Time `json:"lastUpdateTime"`
 }
 

@@ -9,32 +9,34 @@ import (
 
 // Role says what a controller needs from the plant, and what it looks after.
 type Role struct {
-	// LooksAfter are the parts that it keeps as they should be. A part that no controller
-	// in a lane looks after does not judge that lane.
+	// LooksAfter lists the parts that the controller manages. If no controller in a lane manages a
+	// part, that part's invariants are not checked in the lane.
 	LooksAfter []Part
 	// Needs are other parts that the plant must have.
 	Needs []Part
 
-	// Aim, unless nil, is what it scales the Pods toward.
+	// Aim, unless nil, is the controller's autoscaling target.
 	Aim *Aim
 	// Strategy, unless nil, puts a ReplicaSet between each cluster and its Pods, and gives the bounds of a rollout.
 	Strategy *Strategy
-	// Ignored are the keys in which it lets a cluster differ from Git.
+	// Ignored lists the keys in which the controller lets a cluster differ from Git.
 	Ignored []SpecKey
-	// Cloud is what it keeps there.
+	// Cloud is what the controller maintains in the cloud.
 	Cloud Tenancy
-	// Database is how it would have left a database, had it been running before time 0.
+	// Database is the state that the controller would have left a database in, if it had been
+	// running before time 0.
 	Database DatabaseSetup
 
-	// Invalid, unless nil, says why its options do not go together.
+	// Invalid, unless nil, says why the controller's options conflict.
 	Invalid *decl.Problem
 }
 
 // DatabaseSetup is what a database starts with, beside its instances.
 type DatabaseSetup struct {
-	// Status is a full status, with the primary and the conditions. Undated leaves observedGeneration out of it.
+	// Status asks for a full status, with the primary and the conditions. Undated omits
+	// observedGeneration from it.
 	Status, Undated bool
-	// Lease is the primary's Lease, without which nothing is fenced.
+	// Lease asks for the primary's Lease. Without it, nothing is fenced.
 	Lease bool
 }
 
@@ -44,7 +46,8 @@ func LookingAfter(parts ...Part) Role { return Role{LooksAfter: parts} }
 // Keeps reports whether the controller looks after a part.
 func (r *Role) Keeps(part Part) bool { return slices.Contains(r.LooksAfter, part) }
 
-// Join adds the role of a controller that runs alongside. Where both state the same thing, r decides.
+// Join adds the role of a controller that runs alongside. If both roles set a field that holds
+// one value, r's value wins.
 func (r *Role) Join(other Role) {
 	r.LooksAfter, r.Needs = slices.Concat(r.LooksAfter, other.LooksAfter), slices.Concat(r.Needs, other.Needs)
 	r.Aim, r.Strategy, r.Database = cmp.Or(r.Aim, other.Aim), cmp.Or(r.Strategy, other.Strategy), cmp.Or(r.Database, other.Database)

@@ -18,19 +18,19 @@ func offered[T any](s Sensors, part Part) T {
 	return t
 }
 
-// Sensor measures one thing of each cluster, perhaps late and roughly.
+// Sensor measures one quantity for each cluster. Readings may be delayed and noisy.
 type Sensor interface {
 	// Read returns the latest reading, and takes no time.
 	Read(ctx *client.Context, cluster kube.UID) Reading
-	// Samples calls wake with a cluster's key whenever there is news of it,
-	// until stop is called.
+	// Samples calls wake with a cluster's key whenever the cluster has a new reading, until stop
+	// is called.
 	Samples(wake func(kube.Key)) (stop func())
 }
 
 // Reading is a measured value.
 type Reading struct {
 	Value float64
-	// Sample numbers the measurement, from 1, so that one that has been acted
-	// on can be told from a new one with the same value.
+	// Sample numbers the measurements from 1, so that a controller can tell a new measurement from
+	// an old one with the same value.
 	Sample int64
 }

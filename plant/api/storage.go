@@ -13,7 +13,7 @@ type ClaimSpec struct {
 	Size int64 `json:"size"`
 }
 
-// ClaimStatus is what has been made of a claim.
+// ClaimStatus is the state of a claim and its volume.
 type ClaimStatus struct {
 	// Volume is empty until the claim is bound.
 	Volume string `json:"volumeName,omitempty"`
@@ -44,8 +44,8 @@ var Claims = kube.Define("PersistentVolumeClaim", kube.Traits[ClaimSpec, ClaimSt
 	Aliases:      []string{"PVC", "claim"},
 	NoGeneration: true,
 	Protection:   ClaimProtection,
-	// A request may be lowered while it is pending, but never to what the
-	// volume already has.
+	// A request may be lowered while a resize is pending, but never to the volume's current
+	// capacity or less.
 	Admit: func(before, after Claim) error {
 		if before.Status.Volume == "" || after.Spec.Size < before.Spec.Size && after.Spec.Size <= before.Status.Capacity {
 			return kube.ErrInvalid
@@ -87,11 +87,11 @@ func ClaimName(instance string) string { return "data-" + instance }
 // VolumeSpec is a disk at the provider.
 type VolumeSpec struct {
 	Claim string `json:"claimRef"`
-	// Size is that of the device.
+	// Size is the size of the block device.
 	Size int64 `json:"capacity"`
 }
 
-// VolumeStatus is where it is attached.
+// VolumeStatus says where a volume is attached.
 type VolumeStatus struct {
 	Node string `json:"attachedTo,omitempty"`
 }

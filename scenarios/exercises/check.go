@@ -14,33 +14,35 @@ import (
 // Explorer searches a lane, as [explore.Lane] does.
 type Explorer func(context.Context, *spec.Scenario, *spec.Lane, explore.Options) (*explore.Report, error)
 
-// Grade is what became of a script.
+// Grade is the result of checking a script.
 type Grade struct {
-	// Runs are parallel to the exercise's Scenarios, as far as an interrupt let them go.
+	// Runs has one recording for each of the exercise's Scenarios, or fewer after an interrupt.
 	Runs []*record.Recording
-	// Search is nil unless they all passed.
+	// Search is the report of the fault search. It is nil unless all the scenarios passed.
 	Search *explore.Report
-	// Failure is the first, or nil.
+	// Failure is the first failure, or nil.
 	Failure *Failure
-	// Interrupted means that it has neither passed nor failed.
+	// Interrupted means that the check was stopped before the script passed or failed.
 	Interrupted bool
 }
 
-// Passed reports whether it got through all the scenarios and the hunt.
+// Passed reports whether the script passed all the scenarios and the fault search.
 func (g *Grade) Passed() bool { return g.Failure == nil && !g.Interrupted }
 
-// Failure is a counter-example: what the search found, if there was one, and otherwise a scenario as it stands.
+// Failure is a counter-example: either one of the exercise's scenarios, or a scenario that the
+// fault search found.
 type Failure struct {
-	// Run has the events that explain it.
+	// Run has the events that explain the failure.
 	Run *record.Recording
-	// Scenario is its file, for the script's folder.
+	// Scenario is the text of a scenario file that reproduces the failure from the script's
+	// folder.
 	Scenario string
 }
 
-// Check grades a script, whose Data must be given. An error means that it could not be
-// run. The grade depends on the script alone, and not on the number of cores.
+// Check grades a script, whose Data must be set. An error means that the script could not be
+// run. The grade depends only on the script, not on the number of cores.
 func (e *Exercise) Check(ctx context.Context, script spec.Script, search Explorer) (*Grade, error) {
-	if script.Data == nil { // which would mean reading the file
+	if script.Data == nil { // nil would make the parser read the file
 		script.Data = []byte{}
 	}
 	if err := spec.CheckScript(script); err != nil {
@@ -49,24 +51,25 @@ func (e *Exercise) Check(ctx context.Context, script spec.Script, search Explore
 	scenarios := make([]*spec.Scenario, len(e.Scenarios))
 	for i, name := range e.Scenarios {
 		var err error
-		if scenarios[i], err = e.load(name, script); err != nil {
+		scenarios[i], err = e.load(name, script)
+		if err != nil {
 			return nil, err
 		}
 	}
 	g := new(Grade)
 	e.run(ctx, g, scenarios)
 	if g.Passed() {
-		if err := e.hunt(ctx, g, scenarios[slices.Index(e.Scenarios, e.FaultSearch.Scenario)], search); err != nil {
+		if err := e.searchFaults(ctx, g, scenarios[slices.Index(e.Scenarios, e.FaultSearch.Scenario)], search); err != nil {
 			return nil, err
 		}
 	}
 	if g.Failure != nil {
-		g.Failure.Scenario, g.Interrupted = relink(g.Failure.Scenario, filepath.Base(script.File)), false
+		g.Failure.Scenario, g.Interrupted = useScriptFile(g.Failure.Scenario, filepath.Base(script.File)), false
 	}
 	return g, nil
 }
 
-// run goes on after a failure, so that a teacher can give part of the marks.
+// run runs every scenario, even after a failure, so that a teacher can give partial credit.
 func (e *Exercise) run(ctx context.Context, g *Grade, scenarios []*spec.Scenario) {
 	for i, s := range scenarios {
 		g.Interrupted = ctx.Err() != nil
@@ -81,7 +84,7 @@ func (e *Exercise) run(ctx context.Context, g *Grade, scenarios []*spec.Scenario
 	}
 }
 
-func (e *Exercise) hunt(ctx context.Context, g *Grade, s *spec.Scenario, search Explorer) (err error) {
+func (e *Exercise) searchFaults(ctx context.Context, g *Grade, s *spec.Scenario, search Explorer) (err error) {
 	classes, err := explore.ParseClasses(e.FaultSearch.Classes)
 	if err != nil {
 		return err

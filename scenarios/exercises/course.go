@@ -1,61 +1,61 @@
 package exercises
 
 const (
-	keepsPods      = "leave out makesPods, database and autoscales"
-	keepsDatabase  = "keep database = True, and leave out makesPods and autoscales"
-	keepsBalancers = `keep cloud = ["balancer"] and finalizers = [FINALIZER], and leave out database`
+	podsHint     = "leave out makesPods, database and autoscales"
+	databaseHint = "keep database = True, and leave out makesPods and autoscales"
+	balancerHint = `keep cloud = ["balancer"] and finalizers = [FINALIZER], and leave out database`
 )
 
-// course is the exercises in rising order.
+// course lists the exercises from easiest to hardest.
 var course = []Exercise{
 	{
-		Name: "close-the-loop", Title: "Close the loop", Lesson: "open-loop", declares: keepsPods,
+		Name: "close-the-loop", Title: "Close the loop", Lesson: "open-loop", declarationHint: podsHint,
 		Scenarios:   []string{"deleted-pod", "up-and-down", "two-clusters"},
 		FaultSearch: FaultSearch{Scenario: "up-and-down", Classes: "delete-pod", Trials: 200},
 	},
 	{
-		Name: "lost-event", Title: "Survive a lost event", Lesson: "missed-event", declares: keepsPods,
+		Name: "lost-event", Title: "Survive a lost event", Lesson: "missed-event", declarationHint: podsHint,
 		Scenarios:   []string{"lost-edit", "lost-deletion", "busy"},
 		FaultSearch: FaultSearch{Scenario: "busy", Classes: "delete-pod, events, watches", Trials: 500},
 	},
 	{
-		Name: "crash", Title: "Survive a crash", Lesson: "controller-crash", declares: keepsPods,
+		Name: "crash", Title: "Survive a crash", Lesson: "controller-crash", declarationHint: podsHint,
 		Scenarios:   []string{"restart", "halfway", "while-down"},
 		FaultSearch: FaultSearch{Scenario: "while-down", Classes: "delete-pod, events, watches, crash, pause", Trials: 600},
 	},
 	{
-		Name: "double-create", Title: "Stop the double-create", Lesson: "double-create", declares: keepsPods,
+		Name: "double-create", Title: "Stop the double-create", Lesson: "double-create", declarationHint: podsHint,
 		Scenarios:   []string{"slow-cache", "two-edits", "swap", "busy"},
 		FaultSearch: FaultSearch{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 1000},
 	},
 	{
-		Name: "go-quiet", Title: "Go quiet", Lesson: "hot-loop", declares: `keep needs = ["reports"], and ` + keepsPods,
+		Name: "go-quiet", Title: "Go quiet", Lesson: "hot-loop", declarationHint: `keep needs = ["reports"], and ` + podsHint,
 		Scenarios:   []string{"scale-up", "idle", "sick-pod", "mishaps", "busy"},
 		FaultSearch: FaultSearch{Scenario: "busy", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 600},
 	},
 	{
-		Name: "finalizer", Title: "Clean up with a finalizer", Lesson: "finalizer", declares: keepsBalancers,
+		Name: "finalizer", Title: "Clean up with a finalizer", Lesson: "finalizer", declarationHint: balancerHint,
 		Scenarios: []string{"while-down", "refused", "early", "old-cluster"},
 		// This cluster has its balancer already. A fault at the create is the next exercise.
 		FaultSearch: FaultSearch{Scenario: "old-cluster", Classes: "events, watches, crash, pause, calls", Trials: 600},
 	},
 	{
-		Name: "no-leaks", Title: "Leak nothing", Lesson: "leaked-resource", declares: keepsBalancers,
+		Name: "no-leaks", Title: "Leak nothing", Lesson: "leaked-resource", declarationHint: balancerHint,
 		Scenarios:   []string{"crash", "lost-reply", "unrecorded", "same-name"},
 		FaultSearch: FaultSearch{Scenario: "same-name", Classes: "events, watches, crash, pause, calls", Trials: 1000},
 	},
 	{
-		Name: "grow-disk", Title: "Grow a disk in time", Lesson: "disk-fill", declares: keepsDatabase,
+		Name: "grow-disk", Title: "Grow a disk in time", Lesson: "disk-fill", declarationHint: databaseHint,
 		Scenarios:   []string{"import", "idle", "small", "steady"},
 		FaultSearch: FaultSearch{Scenario: "steady", Classes: "events, watches, crash, pause, calls", Trials: 150},
 	},
 	{
-		Name: "failover", Title: "Fail over without loss", Lesson: "lagging-replica", declares: keepsDatabase,
+		Name: "failover", Title: "Fail over without loss", Lesson: "lagging-replica", declarationHint: databaseHint,
 		Scenarios:   []string{"lagging", "other-lagging", "out-of-reach", "five", "cut-off"},
 		FaultSearch: FaultSearch{Scenario: "lagging", Classes: "all", Trials: 300},
 	},
 	{
-		Name: "scaler", Title: "Tune a scaler", Lesson: "hpa-flapping", declares: `keep autoscales = {"target": "50%", "minReplicas": 2, "maxReplicas": 40}, and leave out database`,
+		Name: "scaler", Title: "Tune a scaler", Lesson: "hpa-flapping", declarationHint: `keep autoscales = {"target": "50%", "minReplicas": 2, "maxReplicas": 40}, and leave out database`,
 		Scenarios:   []string{"bursts", "noise", "restart", "rise-and-fall"},
 		FaultSearch: FaultSearch{Scenario: "rise-and-fall", Classes: "delete-pod, events, watches, crash, pause, calls", Trials: 100},
 	},

@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Lane is the name of the script's, in every scenario.
+// Lane is the name of the script's lane in every scenario.
 const Lane = "mine"
 
 //go:embed */*.md */*.star */*.yaml
@@ -20,31 +20,34 @@ var folders embed.FS
 // Exercise is a task, and how a script for it is graded.
 type Exercise struct {
 	Name, Title string
-	// Lesson is the one that shows the mistake.
+	// Lesson names the lesson that shows the mistake.
 	Lesson string
-	// Scenarios name its files. The first is the plainest in which the starter fails.
+	// Scenarios names the exercise's scenario files. The first is the simplest one in which the
+	// starter fails.
 	Scenarios   []string
 	FaultSearch FaultSearch
 
-	// declares is the cure for a script whose controller() would change the terms.
-	declares string
+	// declarationHint is the hint for a script whose controller() call would change how it is
+	// graded.
+	declarationHint string
 }
 
 // FaultSearch is a search for faults that break a script.
 type FaultSearch struct {
-	// Scenario is the workload, and one of the exercise's.
+	// Scenario names the scenario to inject the faults into. It is one of the exercise's
+	// Scenarios.
 	Scenario string
-	// Classes are those of the faults, as --faults takes them.
+	// Classes are the classes of fault, in the syntax of --faults.
 	Classes string
 	Trials  int
-	// Invariants, unless empty, are the only ones to look for.
+	// Invariants, unless empty, are the only invariants to check.
 	Invariants []string
 }
 
-// All returns the exercises, in rising order.
+// All returns the exercises, from easiest to hardest.
 func All() []Exercise { return slices.Clone(course) }
 
-// Names returns theirs.
+// Names returns the names of the exercises, in order.
 func Names() []string {
 	names := make([]string, len(course))
 	for i := range course {
@@ -68,7 +71,7 @@ func Find(name string) (Exercise, error) {
 	return course[i], nil
 }
 
-// Number is its place in the course, from 1.
+// Number returns the exercise's position in the course, counting from 1.
 func (e *Exercise) Number() int { return slices.Index(Names(), e.Name) + 1 }
 
 // Next returns the name of the exercise that follows, or "".
@@ -91,10 +94,11 @@ func (e *Exercise) Starter() string { return e.text("starter.star") }
 // Solution is a script that passes.
 func (e *Exercise) Solution() string { return e.text("solution.star") }
 
-// Hints are in Markdown, from a nudge to nearly the answer.
+// Hints returns the hints in Markdown, from the vaguest to nearly the answer.
 func (e *Exercise) Hints() []string { return strings.Split(e.text("hints.md"), "\n---\n\n") }
 
-// Scenario returns the file of one of its scenarios, for a folder that holds its Script.
+// Scenario returns the text of one of the exercise's scenarios. It expects the Script in the
+// same folder.
 func (e *Exercise) Scenario(name string) string { return e.text(name + ".yaml") }
 
 func (e *Exercise) text(file string) string {
@@ -105,9 +109,10 @@ func (e *Exercise) text(file string) string {
 	return string(data)
 }
 
-// relink returns a scenario whose lane reads a script from the scenario's folder, and holds
-// no copy of it. So the same file shows a failure and, once the script is edited, its cure.
-func relink(scenario, script string) string {
+// useScriptFile rewrites a scenario so that its lane reads the script from a file in the same
+// folder, instead of holding a copy. The same scenario then shows the failure, and passes once
+// the script is fixed.
+func useScriptFile(scenario, script string) string {
 	lanes := regexp.MustCompile(`(?m)^controllers:\n(?:\n* .*\n)+`)
 	return lanes.ReplaceAllLiteralString(scenario, fmt.Sprintf("controllers:\n  - {name: %s, file: %s}\n", Lane, strconv.Quote(script)))
 }

@@ -45,7 +45,7 @@ func TestEveryScenarioBites(t *testing.T) {
 			if !slices.ContainsFunc(s.Lanes[0].Expect, func(x spec.Expectation) bool { return x.Metric == record.Violates && len(x.Violates) == 0 }) {
 				t.Errorf("%s/%s allows a violation", e.Name, name)
 			}
-			if text := e.Scenario(name); relink(text, "x") == text || !strings.Contains(text, "file: "+e.Script()+"}") {
+			if text := e.Scenario(name); useScriptFile(text, "x") == text || !strings.Contains(text, "file: "+e.Script()+"}") {
 				t.Errorf("%s/%s does not name the learner's script", e.Name, name)
 			}
 		}

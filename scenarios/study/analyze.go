@@ -19,84 +19,85 @@ func Analyze(s *spec.Scenario) *analysis.Study {
 	lab.InParallel(context.Background(), len(s.Lanes), func(i int) {
 		lane := &s.Lanes[i]
 		f := analysis.Finding{Name: lane.Name, Type: lane.Type, Position: lane.Position}
-		if b := newBench(s, lane); b.pid() != nil {
-			analyzeLinear(b, &f)
+		if x := newExperiment(s, lane); x.pid() != nil {
+			analyzeLinear(x, &f)
 		} else {
-			nonLinear(b, &f)
+			analyzeNonLinear(x, &f)
 		}
 		study.Lanes[i] = f
 	})
 	return study
 }
 
-func analyzeLinear(b bench, f *analysis.Finding) {
-	response, err := measure(b)
+func analyzeLinear(x experiment, f *analysis.Finding) {
+	response, err := measure(x)
 	if err != nil {
-		byTrial(b, f, "no margins, as "+err.Error())
+		analyzeByRunning(x, f, "no margins, as "+err.Error())
 		return
 	}
 	f.Spectrum = response.Spectrum()
 	f.Margins = f.Spectrum.Margins()
-	f.Verdict = tellMargins(f.Margins)
+	f.Verdict = describeMargins(f.Margins)
 	f.Rough = response.Rough
 	if f.Rough {
 		f.Verdict += ". That is only a guide: a Pod takes " + seconds(response.RiseLag) + " longer to come than to go, so the loop is not linear"
 	}
-	// What the measurement lifted may keep up a cycle of its own, or bound one that would grow.
-	d := b.pid()
-	if b.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && b.transferFunction().Limits == api.Unlimited && d.Deadband == 0 {
+	// The measurement removed the limits and the deadband. They may cause a limit cycle, or bound
+	// an oscillation that would otherwise grow.
+	d := x.pid()
+	if x.scenario.Has(api.LinearPart) && d.Limits == api.Unlimited && x.transferFunction().Limits == api.Unlimited && d.Deadband == 0 {
 		return
 	}
-	if m := leftAlone(b.quiet()); m.Behaviour == analysis.Cycling && (m.Regular || !f.Stable || !b.scenario.Has(api.LinearPart)) {
-		f.Cycle, f.Verdict = &m, f.Verdict+tellLimited(b, f.Stable, &m)
+	if m := leftAlone(x.withoutNoise()); m.Behaviour == analysis.Cycling && (m.Regular || !f.Stable || !x.scenario.Has(api.LinearPart)) {
+		f.Cycle, f.Verdict = &m, f.Verdict+describeLimitCycle(x, f.Stable, &m)
 	}
 }
 
-func nonLinear(b bench, f *analysis.Finding) {
-	design := b.regulator().Design
+func analyzeNonLinear(x experiment, f *analysis.Finding) {
+	design := x.regulator().Design
 	if design.Loop().Feedback == api.NoFeedback {
 		f.Stable, f.Verdict = true, "no feedback, so no margins"
 		return
 	}
-	if b.scenario.Has(api.ScalingPart) && !b.lane.Steers {
+	if x.scenario.Has(api.ScalingPart) && !x.lane.Steers {
 		f.Stable, f.Verdict = true, "it does not follow the load, so it has no margins"
 		return
 	}
 	because := "too non-linear for margins"
-	if design.Loop().Script != "" { // which may well be linear
+	if design.Loop().Script != "" { // a script may be linear, but that cannot be assumed
 		because = "a script's margins are not measured"
 	}
-	byTrial(b, f, because)
-	if _, isOnOff := design.(*classic.OnOff); b.lane.Steers && !isOnOff && f.Stable {
-		overcorrection(b.quiet(), f)
+	analyzeByRunning(x, f, because)
+	if _, isOnOff := design.(*classic.OnOff); x.lane.Steers && !isOnOff && f.Stable {
+		overcorrection(x.withoutNoise(), f)
 	}
 }
 
-// byTrial says what the loop does when it is left alone.
-func byTrial(b bench, f *analysis.Finding, because string) {
-	m := leftAlone(b.quiet())
-	f.Stable = !restless(m)
+// analyzeByRunning reports what the loop does when nothing disturbs it.
+func analyzeByRunning(x experiment, f *analysis.Finding, because string) {
+	m := leftAlone(x.withoutNoise())
+	f.Stable = !neverSettles(m)
 	if m.Behaviour == analysis.Cycling {
 		f.Cycle = &m
 	}
-	f.Verdict = because + "; " + tellMotion(&m)
-	if f.Stable && plant.OptionsOf[traffic.Options](&b.lane.Plant).CPU.Noise != 0 {
-		if noisy := leftAlone(b); restless(noisy) {
-			f.Verdict = because + "; " + tellNoise(&noisy)
+	f.Verdict = because + "; " + describeMotion(&m)
+	if f.Stable && plant.OptionsOf[traffic.Options](&x.lane.Plant).CPU.Noise != 0 {
+		if noisy := leftAlone(x); neverSettles(noisy) {
+			f.Verdict = because + "; " + describeNoise(&noisy)
 		}
 	}
 }
 
-func restless(m analysis.Motion) bool { return m.Behaviour == analysis.Cycling || m.Unstable() }
+func neverSettles(m analysis.Motion) bool { return m.Behaviour == analysis.Cycling || m.Unstable() }
 
-// leftAlone runs the scenario, and then on with nothing more to disturb it.
-func leftAlone(b bench) analysis.Motion {
-	sensor, more := b.sensor(), 4*b.scenario.Duration
-	if !b.scenario.Has(api.LinearPart) {
+// leftAlone runs the scenario, and then keeps running with no further disturbances.
+func leftAlone(x experiment) analysis.Motion {
+	sensor, more := x.sensor(), 4*x.scenario.Duration
+	if !x.scenario.Has(api.LinearPart) {
 		more = min(more, time.Hour)
 	}
-	if b.lane.Steers {
+	if x.lane.Steers {
 		more = max(more, 30*(sensor.Window+mean(sensor.Delay)+time.Minute))
 	}
-	return lab.LeftAlone(b.alone(), more)
+	return lab.LeftAlone(x.singleLane(), more)
 }

@@ -13,47 +13,47 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Goal is what the search is for.
+// Goal is what the search for gains optimizes.
 type Goal struct {
 	// Metric is brought as near to zero as it can be. By default it is the
 	// integral of the error.
 	Metric string
-	// MaxOvershoot is in percent, and may be +Inf. If nil, it is 10 in a scenario
-	// with a step to overshoot, and +Inf in any other.
+	// MaxOvershoot is in percent, and may be +Inf. If it is nil, it defaults to 10 in a scenario
+	// with a step in the setpoint, and to +Inf in any other.
 	MaxOvershoot *float64
-	// Overshoot and Error name the metrics of those two in this plant.
+	// Overshoot and Error are the names of this plant's metrics for overshoot and error.
 	Overshoot, Error string
 }
 
-const usualOvershoot = 10.0
+const defaultOvershoot = 10.0
 
-// settle checks a goal against a lane, and fills it in.
-func (g Goal) settle(b bench) (Goal, error) {
-	r, setpoint := lab.Run(b.alone(), record.SignalsOnly), linear.TargetSignal
+// resolve checks a goal against a lane, and fills in its defaults.
+func (g Goal) resolve(x experiment) (Goal, error) {
+	r, setpoint := lab.Run(x.singleLane(), record.SignalsOnly), linear.TargetSignal
 	g.Overshoot, g.Error = "output.overshoot", "output.iae"
-	if !b.scenario.Has(api.LinearPart) {
+	if !x.scenario.Has(api.LinearPart) {
 		g.Overshoot, g.Error, setpoint = "replicas.overshoot", "trackingError", traffic.NeededSignal
 	}
 	names := decl.MetricNames(r.Metrics)
 	i := decl.Index(names, cmp.Or(g.Metric, g.Error))
 	if i < 0 {
-		cure := decl.SuggestOr(g.Metric, names, "`loopsim explain metrics` lists them")
-		return g, fmt.Errorf("--metric: this plant has no metric %q: %s", g.Metric, cure)
+		hint := decl.SuggestOr(g.Metric, names, "`loopsim explain metrics` lists them")
+		return g, fmt.Errorf("--metric: this plant has no metric %q: %s", g.Metric, hint)
 	}
 	g.Metric = names[i]
 
 	lane := &r.Lanes[0]
 	wanted := r.Series(lane, setpoint)
 	first, final := 0.0, wanted.At(lane.End)
-	if lane.MeasuredFrom > 0 || !b.scenario.Has(api.LinearPart) {
+	if lane.MeasuredFrom > 0 || !x.scenario.Has(api.LinearPart) {
 		first = wanted.At(max(lane.MeasuredFrom-1, 0))
 	}
 	least, greatest := wanted.Range(lane.MeasuredFrom, lane.End)
 	switch {
 	case g.MaxOvershoot != nil:
 	case first != final && min(first, final) <= least && greatest <= max(first, final):
-		g.MaxOvershoot = new(usualOvershoot)
-	default: // to follow the setpoint, or to be disturbed at all, would count as overshoot
+		g.MaxOvershoot = new(defaultOvershoot)
+	default: // following the setpoint, or any disturbance, would count as overshoot
 		g.MaxOvershoot = new(math.Inf(1))
 	}
 	return g, nil

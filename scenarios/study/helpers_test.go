@@ -39,7 +39,7 @@ func metric(t *testing.T, name, text string, set ...string) float64 {
 
 var infinite = math.Inf(1)
 
-// near checks a number to within a share of what is wanted.
+// near checks that got is within a relative tolerance of want.
 func near(t *testing.T, what string, got, want, share float64) {
 	t.Helper()
 	if got != want && !(math.Abs(got-want) <= share*math.Abs(want) && !math.IsInf(want, 0)) {

@@ -12,41 +12,41 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// mostDelay is as much more delay as is tried.
-const mostDelay = 32 * time.Minute
+// maxExtraDelay is the largest added delay that is tried.
+const maxExtraDelay = 32 * time.Minute
 
-// overcorrection stands in for an autoscaler's margins. Delay alone seldom keeps
-// one cycling, as it orders only by the Pods that it has measured. But past some
-// delay it answers one change twice, and has to come back. This finds that delay,
-// to within a pass or a tenth.
-func overcorrection(b bench, f *analysis.Finding) {
-	aim := b.lane.Aim
-	high := min(max(b.lane.Plant.Spec.Replicas, 2*aim.Least+1, 9), aim.Most)
+// overcorrection takes the place of margins for an autoscaler. Delay alone seldom makes an
+// autoscaler oscillate, because it scales from the Pods that it has measured. But beyond some
+// delay it reacts twice to one change, and has to scale back. This function finds that delay,
+// to within one period or a tenth.
+func overcorrection(x experiment, f *analysis.Finding) {
+	aim := x.lane.Aim
+	high := min(max(x.lane.Plant.Spec.Replicas, 2*aim.Least+1, 9), aim.Most)
 	low := high * 2 / 3
-	if low <= aim.Least { // its bounds leave it no room to
+	if low <= aim.Least { // the bounds leave no room to overcorrect
 		return
 	}
 	for _, step := range [][2]int{{high, low}, {low, high}} {
-		if furthest, over := b.follow(step[0], step[1]); over {
+		if furthest, over := x.stepLoad(step[0], step[1]); over {
 			f.Tried, f.Delay = true, 0
 			f.Verdict += fmt.Sprintf(". It overcorrects: when the need steps from %d Pods to %d, it goes to %d", step[0], step[1], furthest)
 			return
 		}
 	}
 	overcorrects := func(delay time.Duration) bool {
-		_, down := b.later(delay).follow(high, low)
+		_, down := x.withDelay(delay).stepLoad(high, low)
 		return down
 	}
-	pass := b.regulator().Design.Loop().Period
-	safe, unsafe := time.Duration(0), min(4*pass, mostDelay)
-	for ; !overcorrects(unsafe); safe, unsafe = unsafe, min(2*unsafe, mostDelay) {
-		if unsafe == mostDelay {
-			f.Verdict += fmt.Sprintf(". Even %s more delay would not make it overcorrect", record.Time(mostDelay))
+	period := x.regulator().Design.Loop().Period
+	safe, unsafe := time.Duration(0), min(4*period, maxExtraDelay)
+	for ; !overcorrects(unsafe); safe, unsafe = unsafe, min(2*unsafe, maxExtraDelay) {
+		if unsafe == maxExtraDelay {
+			f.Verdict += fmt.Sprintf(". Even %s more delay would not make it overcorrect", record.Time(maxExtraDelay))
 			return
 		}
 	}
-	for unsafe-safe > max(pass, unsafe/10) {
-		if middle := safe + max((unsafe-safe)/2/pass, 1)*pass; overcorrects(middle) {
+	for unsafe-safe > max(period, unsafe/10) {
+		if middle := safe + max((unsafe-safe)/2/period, 1)*period; overcorrects(middle) {
 			unsafe = middle
 		} else {
 			safe = middle
@@ -56,22 +56,22 @@ func overcorrection(b bench, f *analysis.Finding) {
 	f.Verdict += fmt.Sprintf(". With %s more delay it would overcorrect", record.Time(unsafe))
 }
 
-// follow steps the load from what needs one count of Pods to what needs another.
-// It returns how far the count goes, and whether that is past what the
-// autoscaler allows itself.
-func (b bench) follow(from, to int) (furthest int, overcorrects bool) {
-	sensor := *b.sensor()
-	config := plant.EditOptions[traffic.Options](&b.lane.Plant)
-	each := config.Capacity * b.lane.Aim.Utilization
-	b.lane.Plant.Spec.Replicas, config.Rate = from, each*float64(from)
-	s := &b.scenario
+// stepLoad steps the load from a level that needs one number of Pods to a level that needs
+// another. It returns how far the count goes, and whether that is beyond the autoscaler's own
+// tolerance.
+func (x experiment) stepLoad(from, to int) (furthest int, overcorrects bool) {
+	sensor := *x.sensor()
+	config := plant.EditOptions[traffic.Options](&x.lane.Plant)
+	each := config.Capacity * x.lane.Aim.Utilization
+	x.lane.Plant.Spec.Replicas, config.Rate = from, each*float64(from)
+	s := &x.scenario
 	s.Load = []spec.Load{{Load: traffic.Part.Loads[0], Samples: []record.Measurement{{At: record.Time(time.Minute), Value: each * float64(to)}}}}
 	s.Timeline, s.MeasureFrom = nil, sim.Never
 	s.Duration = min(2*time.Hour+3*(sensor.Window+mean(sensor.Delay)), sim.MaxDuration) // a stabilisation window may be an hour
-	r, statistic := b.run(), "replicas.peak"
+	r, statistic := x.run(), "replicas.peak"
 	if to < from {
 		statistic = "replicas.trough"
 	}
 	v, _ := r.Value(&r.Lanes[0], statistic)
-	return int(v), (int(v)-to)*(to-from) > 0 && max(int(v)-to, to-int(v)) > b.lane.Aim.Allows(to)
+	return int(v), (int(v)-to)*(to-from) > 0 && max(int(v)-to, to-int(v)) > x.lane.Aim.Allows(to)
 }

@@ -10,29 +10,30 @@ import (
 	"github.com/loopsim/loopsim/sim/analysis"
 )
 
-// Costs fall in tiers, so that any gains in one beat all in the next, and within
-// each there is still a slope to follow.
+// Costs are grouped in tiers, so that any gains in one tier beat all gains in the next. Within
+// a tier there is still a slope for the search to follow.
 const (
-	neverDone = 100.0 // the metric is a time that never came
+	neverDone = 100.0 // the metric is the time of something that never happened
 	overBound = 200.0
 	fragile   = 300.0 // the sensitivity peak is too high
 	unstable  = 400.0
 )
 
-// sensitivityLimit is just under the bound, so that a peak which keeps it does not print as the bound itself.
+// sensitivityLimit is just under the bound, so that an acceptable peak is not printed as the
+// bound itself.
 const sensitivityLimit = analysis.MaxSensitivity - 0.01
 
 // sensitivity returns the sensitivity peak of a lane, or +Inf if it is unstable or cannot be measured.
-func sensitivity(b bench) float64 {
-	response, err := measure(b)
+func sensitivity(x experiment) float64 {
+	response, err := measure(x)
 	if err != nil {
 		return math.Inf(1)
 	}
 	return response.Spectrum().SensitivityPeak()
 }
 
-// A search is a few rounds of Nelder and Mead's, each from the best so far. A
-// fresh simplex gets it along the bound, on which one tends to collapse.
+// A search is a few rounds of the Nelder-Mead method, each starting from the best gains so
+// far. A simplex tends to collapse on a bound, and a fresh one lets the search move along it.
 const (
 	rounds        = 3
 	trialsInRound = 90
@@ -45,10 +46,10 @@ type candidate struct {
 
 // searcher tries gains on one lane, and remembers the best.
 type searcher struct {
-	bench bench
-	goal  Goal
-	costs map[analysis.Gains]float64
-	best  candidate
+	experiment experiment
+	goal       Goal
+	costs      map[analysis.Gains]float64
+	best       candidate
 }
 
 func (s *searcher) try(g analysis.Gains) float64 {
@@ -57,14 +58,15 @@ func (s *searcher) try(g analysis.Gains) float64 {
 	if known {
 		return cost
 	}
-	if g == (analysis.Gains{}) { // no controller keeps every bound, and no factor leads away from it
+	if g == (analysis.Gains{}) { // zero gains satisfy every bound, and no scaling leads away from them
 		return 2 * unstable
 	}
-	b := s.bench.withGains(g)
-	// A run shows no margins, and may end before an instability shows, so one that would win is measured.
-	cost = s.cost(b)
+	x := s.experiment.withGains(g)
+	// A run shows no margins, and may end before an instability shows. So the margins of gains
+	// that would win are measured too.
+	cost = s.cost(x)
 	if cost < min(s.best.cost, unstable) {
-		switch peak := sensitivity(b); {
+		switch peak := sensitivity(x); {
 		case math.IsInf(peak, 1):
 			cost = unstable + max(cost, 0)/4
 		case peak > sensitivityLimit:
@@ -78,8 +80,8 @@ func (s *searcher) try(g analysis.Gains) float64 {
 	return cost
 }
 
-func (s *searcher) cost(b bench) float64 {
-	r := b.run()
+func (s *searcher) cost(x experiment) float64 {
+	r := x.run()
 	lane := &r.Lanes[0]
 	size := func(metric string) float64 {
 		v, _ := r.Value(lane, metric)
@@ -92,12 +94,13 @@ func (s *searcher) cost(b bench) float64 {
 		return overBound + math.Log1p(over)
 	case math.IsInf(size(s.goal.Metric), 1):
 		return neverDone + math.Log1p(size(s.goal.Error))
-	default: // the error breaks ties, of which a metric that counts has many
+	default: // the error breaks ties, which are common if the metric is a count
 		return math.Log(1e-9+size(s.goal.Metric)) + 1e-6*math.Log1p(size(s.goal.Error))
 	}
 }
 
-// descend searches from the best so far, by factors, over the first so many of the gains.
+// descend searches from the best gains so far, on a logarithmic scale. It varies the first
+// terms of kp, ki and kd.
 func (s *searcher) descend(terms int, scale, reach float64) {
 	g := s.best.gains
 	size := math.Copysign(max(math.Abs(g.Kp), math.Abs(g.Ki)*scale), g.Kp+g.Ki)
@@ -114,11 +117,12 @@ func (s *searcher) descend(terms int, scale, reach float64) {
 		}
 		return s.try(analysis.Gains{Kp: tried[0], Ki: tried[1], Kd: tried[2]})
 	}}
-	// What it finds is in s.best, whatever it ends with.
+	// The result is kept in s.best, so Minimize's own result and error do not matter.
 	_, _ = search.Minimize(problem, make([]float64, terms), &search.Settings{FuncEvaluations: trialsInRound}, &search.NelderMead{SimplexSize: reach})
 }
 
-// pruned returns the best, without any term that a search by factors has only made negligible.
+// pruned returns the best gains, with negligible terms set to zero. A logarithmic search
+// cannot reach zero by itself.
 func (s *searcher) pruned() candidate {
 	kept := s.best
 	for i := range 3 {
@@ -126,20 +130,21 @@ func (s *searcher) pruned() candidate {
 		*[]*float64{&g.Kd, &g.Kp, &g.Ki}[i] = 0
 		s.best.cost = kept.cost + 0.001
 		delete(s.costs, g) // it may never have been measured
-		if cost := s.try(g); cost < kept.cost+0.001 {
+		cost := s.try(g)
+		if cost < kept.cost+0.001 {
 			kept = candidate{g, cost}
 		}
 	}
 	return kept
 }
 
-// optimize returns the best gains that it finds from some starts, for a loop of
-// about some time scale. It searches with derivative action and without, and
-// keeps it only if that is better by a hundredth.
-func optimize(b bench, goal Goal, starts []analysis.Gains, scale float64) candidate {
+// optimize returns the best gains that it finds from the given starting points. scale is the
+// loop's approximate time scale. It searches with and without a derivative term, and keeps
+// that term only if it improves the cost by a hundredth.
+func optimize(x experiment, goal Goal, starts []analysis.Gains, scale float64) candidate {
 	var found [2]candidate
 	lab.InParallel(context.Background(), len(found), func(i int) {
-		s := searcher{b, goal, map[analysis.Gains]float64{}, candidate{cost: math.Inf(1)}}
+		s := searcher{x, goal, map[analysis.Gains]float64{}, candidate{cost: math.Inf(1)}}
 		for _, g := range starts {
 			g.Kd *= float64(i)
 			s.try(g)

@@ -26,17 +26,18 @@ const (
 
 // Tuning is PID gains for one lane's plant by several methods, side by side.
 type Tuning struct {
-	// Lane is the one whose world and options the gains are for.
+	// Lane names the lane whose plant and options the gains are for.
 	Lane string
-	// Goal has the defaults filled in, and Met means that the search kept its bound and that on the sensitivity peak.
+	// Goal has its defaults filled in. Met means that the search stayed within the bounds on
+	// overshoot and on the sensitivity peak.
 	Goal
 	Met bool
-	// Ultimate and Lags are what the rules made of the plant, or nil.
+	// Ultimate and Lags are the models of the plant that the tuning rules used, or nil.
 	Ultimate *analysis.Ultimate
 	Lags     *analysis.Lags
 	// SIMCDelays is the closed loop's time constant that SIMC was given, in dead times.
 	SIMCDelays float64
-	// Run has a lane for each of the Proposals, of which the first may be the file's.
+	// Run has a lane for each of the Proposals. The first may have the scenario's own gains.
 	Run       *record.Recording
 	Proposals []Proposal
 	// Skipped are the methods that do not apply.
@@ -47,7 +48,7 @@ type Tuning struct {
 type Proposal struct {
 	analysis.Gains
 	analysis.Finding
-	// YAML is the lane, to paste. It is empty for the file's own.
+	// YAML is the lane's text, to paste into a scenario. It is empty for the scenario's own gains.
 	YAML string
 }
 
@@ -59,40 +60,43 @@ func (p *Proposal) Robust() bool {
 // Skip is a method that does not apply, and why.
 type Skip struct{ Name, Reason string }
 
-// Tune finds gains for the scenario's first PID lane or, if it has none, for a
-// PID controller in the place of its first that says how much.
+// Tune finds gains for the scenario's first PID lane. If there is none, it finds gains for a
+// PID controller that replaces the first autoscaler, or the first controller of a linear
+// plant.
 func Tune(s *spec.Scenario, goal Goal) (*Tuning, error) {
-	s, err := stirred(s)
+	s, err := withStep(s)
 	if err != nil {
 		return nil, err
 	}
-	given, err := subject(s)
+	given, err := laneToTune(s)
 	if err != nil {
 		return nil, err
 	}
 	original := given.run()
 	t := &Tuning{Lane: given.lane.Name}
-	if t.Goal, err = goal.settle(given); err != nil {
+	t.Goal, err = goal.resolve(given)
+	if err != nil {
 		return nil, err
 	}
-	b, options := asPID(given)
-	plant, sign, err := identify(b)
+	x, options := asPID(given)
+	plant, sign, err := identify(x)
 	if err != nil {
 		return nil, fmt.Errorf("the plant of %s cannot be measured: %w", t.Lane, err)
 	}
 	if d := given.pid(); d != nil {
 		t.propose(t.Lane, d.Gains)
 	}
-	t.applyRules(b, plant, sign)
-	best := optimize(b, t.Goal, t.starts(plant, sign), timeScale(plant))
+	t.applyRules(x, plant, sign)
+	best := optimize(x, t.Goal, t.starts(plant, sign), timeScale(plant))
 	t.Met = best.cost < overBound
 	t.propose(Optimized, best.gains)
 
-	t.compare(b)
+	t.compare(x)
 	for i := range t.Proposals {
 		if p := &t.Proposals[i]; i > 0 || given.pid() == nil {
 			keys := []string{"name", p.Name, "type", "pid", "kp", exact(p.Kp), "ki", exact(p.Ki), "kd", exact(p.Kd)}
-			if p.YAML, err = spec.LaneLike(original, &original.Lanes[0], append(keys, options...)...); err != nil {
+			p.YAML, err = spec.LaneLike(original, &original.Lanes[0], append(keys, options...)...)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -102,8 +106,8 @@ func Tune(s *spec.Scenario, goal Goal) (*Tuning, error) {
 
 func exact(x float64) string { return record.Value(x).Exact(decl.NoUnit) }
 
-// stirred gives a linear plant that nothing moves a unit step.
-func stirred(s *spec.Scenario) (*spec.Scenario, error) {
+// withStep adds a unit step to a scenario with a linear plant and no actions.
+func withStep(s *spec.Scenario) (*spec.Scenario, error) {
 	if !s.Has(api.LinearPart) || slices.ContainsFunc(s.Timeline, func(e spec.Entry) bool { return e.Action != nil }) {
 		return s, nil
 	}
@@ -118,46 +122,46 @@ func stirred(s *spec.Scenario) (*spec.Scenario, error) {
 	return stepped, err
 }
 
-func subject(s *spec.Scenario) (bench, error) {
+func laneToTune(s *spec.Scenario) (experiment, error) {
 	i := slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { _, ok := l.Design.(*classic.PID); return ok })
 	if i < 0 {
-		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { return scales(&l.Controller) || s.Has(api.LinearPart) })
+		i = slices.IndexFunc(s.Lanes, func(l spec.Lane) bool { return isAutoscaler(&l.Controller) || s.Has(api.LinearPart) })
 	}
 	if i < 0 {
-		return bench{}, errors.New("no lane here says how much, so there is nothing to tune: give it a linear plant as in `loopsim show thermostat`, or traffic and a pid or hpa")
+		return experiment{}, errors.New("no lane here says how much, so there is nothing to tune: give it a linear plant as in `loopsim show thermostat`, or traffic and a pid or hpa")
 	}
-	return newBench(s, &s.Lanes[i]), nil
+	return newExperiment(s, &s.Lanes[i]), nil
 }
 
-// asPID puts a PID controller in the place of one of another type, with the same
-// period, aim and bounds. It returns those as keys and values.
-func asPID(b bench) (bench, []string) {
-	if b.pid() != nil {
-		return b, nil
+// asPID replaces a controller of another type with a PID controller that has the same period,
+// target and bounds. It also returns those options, as alternating keys and values.
+func asPID(x experiment) (experiment, []string) {
+	if x.pid() != nil {
+		return x, nil
 	}
 	d := classic.NewPID()
-	d.Period = cmp.Or(b.lane.Design.Loop().Period, d.Period)
+	d.Period = cmp.Or(x.lane.Design.Loop().Period, d.Period)
 	options := []string{"period", decl.FormatDuration(d.Period)}
-	if aim := b.lane.Aim; b.lane.Steers {
+	if aim := x.lane.Aim; x.lane.Steers {
 		d.Target, d.Deadband, d.Limits = aim.Utilization, 0.5, api.Limits{Min: float64(aim.Least), Max: float64(aim.Most)}
-		b.lane.Aim = *d.Role().Aim
+		x.lane.Aim = *d.Role().Aim
 		options = append(options, "target", exact(record.Tidy(100*d.Target))+"%", "deadband", "0.5", "limits", fmt.Sprintf("{min: %d, max: %d}", aim.Least, aim.Most))
 	}
-	b.lane.Type = "pid"
-	return b.with(d), options
+	x.lane.Type = "pid"
+	return x.with(d), options
 }
 
-// withGains returns a bench whose PID controller has other gains.
-func (b bench) withGains(g analysis.Gains) bench {
-	d := *b.pid()
+// withGains returns an experiment whose PID controller has other gains.
+func (x experiment) withGains(g analysis.Gains) experiment {
+	d := *x.pid()
 	d.Gains = g
-	return b.with(&d)
+	return x.with(&d)
 }
 
-// identify returns all of the loop but the controller, times the sign that makes
-// more control give more output.
-func identify(b bench) (plant *analysis.Spectrum, sign float64, err error) {
-	response, err := measure(b.withGains(analysis.Gains{Kp: 1}))
+// identify returns the frequency response of the loop without its controller. The response is
+// multiplied by sign, so that more control gives more output.
+func identify(x experiment) (plant *analysis.Spectrum, sign float64, err error) {
+	response, err := measure(x.withGains(analysis.Gains{Kp: 1}))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -172,7 +176,7 @@ func (t *Tuning) propose(name string, g analysis.Gains) {
 	t.Proposals = append(t.Proposals, Proposal{Gains: g, Finding: analysis.Finding{Name: name}})
 }
 
-func (t *Tuning) applyRules(b bench, plant *analysis.Spectrum, sign float64) {
+func (t *Tuning) applyRules(x experiment, plant *analysis.Spectrum, sign float64) {
 	if u, ok := plant.Ultimate(); ok {
 		u.Gain *= sign
 		t.Ultimate = &u
@@ -181,7 +185,7 @@ func (t *Tuning) applyRules(b bench, plant *analysis.Spectrum, sign float64) {
 		t.Skipped = append(t.Skipped, Skip{ZieglerNichols, "no proportional gain takes this plant from stable to oscillating"})
 	}
 	if l, ok := plant.Lags(); ok {
-		t.SIMCDelays = robustSIMC(b, l, sign)
+		t.SIMCDelays = robustSIMC(x, l, sign)
 		t.propose(SIMC, rounded(l.SIMC(t.SIMCDelays).Times(sign)))
 		l.Gain *= sign
 		t.Lags = &l
@@ -192,9 +196,9 @@ func (t *Tuning) applyRules(b bench, plant *analysis.Spectrum, sign float64) {
 
 // robustSIMC returns the shortest time constant, in dead times, at which SIMC's gains are robust, or 1
 // if none is. The rule's own choice of 1 fails where the derivative's filter is slower than the dead time.
-func robustSIMC(b bench, l analysis.Lags, sign float64) float64 {
+func robustSIMC(x experiment, l analysis.Lags, sign float64) float64 {
 	for delays := 1.0; delays < 1e6; delays = math.Ceil(1.4 * delays) {
-		if sensitivity(b.withGains(rounded(l.SIMC(delays).Times(sign)))) <= sensitivityLimit {
+		if sensitivity(x.withGains(rounded(l.SIMC(delays).Times(sign)))) <= sensitivityLimit {
 			return delays
 		}
 	}
@@ -217,8 +221,8 @@ func timeScale(plant *analysis.Spectrum) float64 {
 	return 0.1 / math.Sqrt(plant.Lowest()*plant.Highest())
 }
 
-// starts returns gains to search from: those proposed so far and, for a plant
-// that defeats the rules, some that cross over at a range of speeds.
+// starts returns the gains to search from: those proposed so far and, in case the rules do not
+// suit the plant, gains for a range of crossover frequencies.
 func (t *Tuning) starts(plant *analysis.Spectrum, sign float64) (starts []analysis.Gains) {
 	for _, p := range t.Proposals {
 		starts = append(starts, p.Gains)
@@ -231,15 +235,15 @@ func (t *Tuning) starts(plant *analysis.Spectrum, sign float64) (starts []analys
 }
 
 // compare runs the proposals as the lanes of one scenario, and measures each.
-func (t *Tuning) compare(b bench) {
-	s := b.scenario
+func (t *Tuning) compare(x experiment) {
+	s := x.scenario
 	s.Timeline = slices.DeleteFunc(slices.Clone(s.Timeline), func(e spec.Entry) bool { return !e.In(t.Lane) })
 	for i := range s.Timeline {
 		s.Timeline[i].Lanes = nil
 	}
 	s.Title, s.Lanes = "Gains for the plant of "+s.Name, make([]spec.Lane, len(t.Proposals))
 	for i, p := range t.Proposals {
-		s.Lanes[i] = b.withGains(p.Gains).lane
+		s.Lanes[i] = x.withGains(p.Gains).lane
 		s.Lanes[i].Name, s.Lanes[i].Position = p.Name, i
 	}
 	t.Run = lab.Run(&s, record.Brief)

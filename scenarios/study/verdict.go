@@ -15,12 +15,12 @@ func seconds(x float64) string { return record.Value(min(x, 1e9)).Format(decl.Se
 
 func timesTheGain(factor float64) string { return record.Number(factor) + " times the gain" }
 
-func tellMargins(m analysis.Margins) string {
+func describeMargins(m analysis.Margins) string {
 	if m.Marginal {
 		return "on the edge of stability: a swing neither grows nor dies away"
 	}
 	if !m.Stable {
-		return tellCures(m)
+		return describeRemedies(m)
 	}
 	gain := timesTheGain(m.Gain)
 	if m.Gain < 1 {
@@ -38,34 +38,34 @@ func tellMargins(m analysis.Margins) string {
 	}
 }
 
-func tellCures(m analysis.Margins) string {
-	var cures []string
+func describeRemedies(m analysis.Margins) string {
+	var remedies []string
 	if m.Stabilizable && m.Gain < 1 {
-		cures = append(cures, "under "+timesTheGain(m.Gain))
+		remedies = append(remedies, "under "+timesTheGain(m.Gain))
 	} else if m.Stabilizable {
-		cures = append(cures, "over "+timesTheGain(m.Gain))
+		remedies = append(remedies, "over "+timesTheGain(m.Gain))
 	}
 	if m.Delay < 0 {
-		cures = append(cures, seconds(-m.Delay)+" less delay")
+		remedies = append(remedies, seconds(-m.Delay)+" less delay")
 	}
-	if cures == nil {
+	if remedies == nil {
 		return "unstable, and no more or less gain would cure that: check the signs of the gains, and their proportions"
 	}
-	return "unstable; it would settle with " + strings.Join(cures, ", or ")
+	return "unstable; it would settle with " + strings.Join(remedies, ", or ")
 }
 
-func tellLimited(b bench, stable bool, m *analysis.Motion) string {
+func describeLimitCycle(x experiment, stable bool, m *analysis.Motion) string {
 	switch {
 	case !stable:
 		return ". Held by its limits, it " + record.DescribeCycle(m)
-	case b.scenario.Has(api.LinearPart):
+	case x.scenario.Has(api.LinearPart):
 		return ". With its limits and deadband, though, it " + record.DescribeCycle(m)
 	default:
 		return ". With whole Pods, though, it " + record.DescribeCycle(m)
 	}
 }
 
-func tellMotion(m *analysis.Motion) string {
+func describeMotion(m *analysis.Motion) string {
 	switch {
 	case m.Behaviour == analysis.Cycling:
 		return "left alone it " + record.DescribeCycle(m)
@@ -76,6 +76,6 @@ func tellMotion(m *analysis.Motion) string {
 	}
 }
 
-func tellNoise(m *analysis.Motion) string {
+func describeNoise(m *analysis.Motion) string {
 	return "it would come to rest, but on its sensor's noise it " + record.DescribeCycle(m)
 }

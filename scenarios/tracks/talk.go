@@ -2,7 +2,7 @@ package tracks
 
 import "time"
 
-// The stops that the talk and the workshop share. Each gives them its own time.
+// The talk and the workshop share these stops. Each track gives them its own durations.
 var (
 	openLoop = Stop{
 		Sort: Lesson, Name: "open-loop", Figures: []string{"loop"},

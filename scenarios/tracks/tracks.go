@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/exercises"
 )
 
-// Name is a track's.
+// Name is the name of a track.
 type Name string
 
 // The tracks.
@@ -23,17 +23,17 @@ const (
 // Names are the choices, the default first.
 var Names = []Name{Course, Talk, Workshop}
 
-// Track is some of the course, in the order of telling.
+// Track is a selection from the course, in the order in which it is presented.
 type Track struct {
 	Name         Name
 	Title, About string
 	Stops        []Stop
 }
 
-// Sort is what happens at a stop.
+// StopKind says what happens at a stop.
 type Sort int
 
-// The sorts.
+// These are the kinds of stop.
 const (
 	Aside Sort = iota // an opening, a break or a close
 	Lesson
@@ -43,20 +43,21 @@ const (
 // Stop is one item on a track's programme.
 type Stop struct {
 	Sort Sort
-	// Name is the lesson's or the exercise's, and Chapter the lesson's.
+	// Name is the name of the lesson or the exercise. Chapter is set only for a lesson.
 	Name, Title, Chapter string
-	// At counts from the track's start. Both are zero in the whole course, which has no clock.
+	// At is the time from the track's start, and Takes is the duration. Both are zero in the whole
+	// course, which is not timed.
 	At, Takes time.Duration
 	// Text opens the stop, and Point closes a lesson. They are paragraphs of Markdown.
 	Text, Point string
 	Commands    []string
-	// Only, unless empty, names the lanes worth a slide.
+	// Only, unless empty, names the lanes to show on the slides.
 	Only []string
 	// Figures are kinds of figure to show after the response.
 	Figures []string
 }
 
-// Load returns a track, with all that its lessons and exercises say of themselves.
+// Load returns a track, with the titles and texts of its lessons and exercises filled in.
 func Load(name Name) *Track {
 	var t *Track
 	switch name {
@@ -77,7 +78,7 @@ func Load(name Name) *Track {
 	return t
 }
 
-// Takes is how long the whole track lasts, or zero if it has no clock.
+// Takes returns how long the whole track lasts, or zero if it is not timed.
 func (t *Track) Takes() time.Duration {
 	last := t.Stops[len(t.Stops)-1]
 	return last.At + last.Takes
@@ -88,7 +89,7 @@ func (t *Track) Lessons() []Stop {
 	return slices.DeleteFunc(slices.Clone(t.Stops), func(s Stop) bool { return s.Sort != Lesson })
 }
 
-// Clock writes a stop's time as hours and minutes.
+// Clock formats a stop's start time as hours and minutes.
 func (s *Stop) Clock() string {
 	return fmt.Sprintf("%d:%02d", s.At/time.Hour, s.At%time.Hour/time.Minute)
 }
