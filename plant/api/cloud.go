@@ -111,7 +111,7 @@ const (
 	StackFinalizer    = "example.com/stack"
 )
 
-// CloudDuties says what a lane's controllers maintain in the cloud for each cluster.
+// Tenancy says what a lane's controllers maintain in the cloud for each cluster.
 type Tenancy struct {
 	Balancer, Stack, Notices bool
 	// Finalizers are the finalizers that the controllers put on the cluster.

@@ -26,7 +26,7 @@ type ClusterSpec struct {
 	Secret string `json:"secret,omitempty"`
 	// Protected turns on deletion protection: controllers that offer it add their finalizers.
 	Protected bool `json:"protected,omitempty"`
-	// AppliedGeneration is free for a controller to write. Nothing in the plant reads it.
+	// Applied is free for a controller to write. Nothing in the plant reads it.
 	Applied int64 `json:"appliedGeneration,omitempty"`
 
 	// Version is Postgres's major version.

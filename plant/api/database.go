@@ -32,7 +32,7 @@ type Database interface {
 	Run(ctx *client.Context, instance string, timeout time.Duration, c Command) error
 
 	// Disks calls receive with each sample of the disk sensor for the selected clusters, until
-	// stop is called. HealthSamples does the same for the health sensor.
+	// stop is called. Pulses does the same for the health sensor.
 	Disks(of func(kube.Key) bool, receive func(Sample[Disk])) (stop func())
 	Pulses(of func(kube.Key) bool, receive func(Sample[Pulse])) (stop func())
 }
@@ -67,7 +67,7 @@ func (d Disk) String() string {
 	return text
 }
 
-// HealthSummary is the part of an instance's health whose changes should cause an event.
+// Pulse is the part of an instance's health whose changes should cause an event.
 type Pulse struct {
 	Instance string
 	State    string

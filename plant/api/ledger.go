@@ -82,7 +82,7 @@ func (c Checkpoints) MarshalJSON() ([]byte, error) {
 	return json.Marshal(steps)
 }
 
-// HasID reports whether any step has the given ID.
+// Name reports whether any step has the given ID.
 func (c Checkpoints) Name(id CloudID) bool {
 	return slices.ContainsFunc(c[:], func(step Checkpoint) bool { return step.ID == id })
 }

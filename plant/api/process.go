@@ -70,7 +70,7 @@ func (l *Limits) Type() decl.Type {
 type CPU interface {
 	// Read returns the latest available sample of a cluster's Pods, and takes no time.
 	Read(cluster kube.Key) (Usage, error)
-	// ReportUsage tells the observers how a controller interpreted a sample: the total millicores,
+	// Believe tells the observers how a controller interpreted a sample: the total millicores,
 	// and the number of Pods that it counted.
 	Believe(ctx *client.Context, sample Usage, millicores int64, pods int)
 }

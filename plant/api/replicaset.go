@@ -62,7 +62,7 @@ var ReplicaSets = kube.Define("ReplicaSet", kube.Traits[ReplicaSetSpec, ReplicaS
 	},
 })
 
-// IntAnnotation is the key of a number that the Deployment controller stores in a ReplicaSet's
+// Note is the key of a number that the Deployment controller stores in a ReplicaSet's
 // annotations. The controller keeps no state in memory.
 type Note string
 

@@ -30,7 +30,7 @@ type Track struct {
 	Stops        []Stop
 }
 
-// StopKind says what happens at a stop.
+// Sort says what happens at a stop.
 type Sort int
 
 // These are the kinds of stop.
