@@ -87,6 +87,8 @@ type (
 	Retargeter interface{ Target() (float64, bool) }
 	// Portable is an action that works in a simtest trial too, on any kinds of object.
 	Portable interface{ Among([]*kube.Kind) }
+	// KindNamer is an action that can name the kinds that a scenario declares. It gets them before its options are read.
+	KindNamer interface{ UseKinds(declared []*kube.Kind) }
 	// Idler is an action that can be configured to affect nothing, with count: 0.
 	Idler interface{ Idle() bool }
 )
@@ -97,6 +99,9 @@ func CheckAction(a Action, c Config) *decl.Problem {
 		return &decl.Problem{What: "this plant is " + c.String(), Hint: c.Standalone.ActionHint}
 	}
 	if on, ok := a.(clusterAction); ok {
+		if c.NoCluster {
+			return &decl.Problem{What: "this scenario has no PostgresCluster", Hint: "use create, patch or delete on its own kinds; or add the key cluster"}
+		}
 		if problem := on.clusters().checkClusters(c); problem != nil {
 			return problem
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 )
 
 // Config is the plant at time zero.
@@ -15,6 +16,8 @@ type Config struct {
 	Fleet
 	Name string
 	Spec api.ClusterSpec
+	// Kinds are the kinds that the scenario declares. All its lanes share them.
+	Kinds []*kube.Kind
 	// options holds a pointer to each part's options.
 	options []any
 }
@@ -55,6 +58,16 @@ func (c *Config) InitialSpec() api.ClusterSpec {
 		}
 	}
 	return spec
+}
+
+// SharedFields declares the parts' keys that a lane cannot override. They are read before the other keys.
+func (c *Config) SharedFields(parts List) (fields []decl.Field) {
+	for _, p := range parts {
+		if p.Options.Shared != nil {
+			fields = append(fields, p.Options.Shared(c)...)
+		}
+	}
+	return fields
 }
 
 // Sections declares the keys of a scenario that describe the plant. The fields in others are inserted before the

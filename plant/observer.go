@@ -31,6 +31,7 @@ type LaneObserver struct {
 	measuredFrom sim.Time
 	managers     map[api.Part][]*manager.Group
 	processes    int
+	checks       checks
 	invariants
 }
 
@@ -217,6 +218,7 @@ func (l *LaneObserver) Conclude(subject *manager.Group, lane *record.Lane) {
 // Judge is like Conclude, but computes no metrics. The final state of a lane that stopped early is not checked.
 func (l *LaneObserver) Judge(lane *record.Lane) {
 	lane.MeasuredFrom, lane.End = record.Time(l.measuredFrom), record.Time(l.Kernel.Now())
+	l.finishChecks(lane)
 	l.Stopped = lane.Stopped != ""
 	for i := range l.parts {
 		o := &l.parts[i]

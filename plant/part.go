@@ -39,6 +39,9 @@ type Part struct {
 	MainSensor string   // the sensor that the loop is closed on
 	PodMaker   []string // the keys and values of a controller, for a lane that has none to make its Pods
 
+	// Specialize, unless nil, returns the part as one scenario has it, with the signals that its Shared keys declare.
+	Specialize func(base *Part, c *Config, noCluster bool) *Part
+
 	Options Options
 	// Tunable means that the stepper offers all of the part's options, and not only the delays.
 	Tunable bool
@@ -110,8 +113,9 @@ type Design struct {
 }
 
 // Options declares a part's keys: at the top level of a scenario, under plant, and under sensors.
+// Shared keys are at the top level too, but a lane cannot override them.
 // They are stored in the struct that [OptionsOf] returns.
-type Options struct{ Top, Plant, Sensors func(*Config) []decl.Field }
+type Options struct{ Shared, Top, Plant, Sensors func(*Config) []decl.Field }
 
 // Sensor is a sensor that the timeline can make fail.
 type Sensor struct {

@@ -27,7 +27,8 @@ type Plant struct {
 // New builds a plant whose clusters have already converged, for a run of the given length.
 func New(server *kube.Server, config Config, role api.Role, length time.Duration) *Plant {
 	p := &Plant{Server: server, Config: &config, Role: role, Length: length, models: make([]any, 0, len(config.Parts))}
-	if config.Standalone == nil {
+	server.Register(config.Kinds...)
+	if config.Standalone == nil && !config.NoCluster {
 		p.nameClusters()
 	}
 	p.Census = newCensus(server.Store, config.Focus)

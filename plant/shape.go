@@ -42,7 +42,9 @@ type Shape struct {
 	Parts, Known List
 	// Standalone is nil if the plant has a cluster.
 	Standalone *Standalone
-	Signals    []decl.Signal
+	// NoCluster means that there is an API server but no PostgresCluster, because the scenario is only about its own kinds.
+	NoCluster bool
+	Signals   []decl.Signal
 	// Metrics are in the order of a lane's Values.
 	Metrics []decl.Metric
 	// setpoints holds the index of each signal's setpoint, or -1.
@@ -59,6 +61,27 @@ func (l List) Shape(wanted ...api.Part) *Shape {
 	}
 	s.declare(s.Parts)
 	return s
+}
+
+// Specialized returns the shape as one scenario has it. It returns s itself if no part depends on the scenario.
+func (s *Shape) Specialized(c *Config, noCluster bool) *Shape {
+	if !slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.Specialize != nil }) {
+		return s
+	}
+	own := &Shape{Parts: slices.Clone(s.Parts), Known: s.Known, NoCluster: noCluster, counters: s.counters}
+	for i, p := range own.Parts {
+		if p.Specialize != nil {
+			own.Parts[i] = p.Specialize(p, c, noCluster)
+		}
+	}
+	own.declare(own.Parts)
+	return own
+}
+
+// Equal reports whether two shapes have the same parts and the same signals.
+func (s *Shape) Equal(other *Shape) bool {
+	return s == other || s.NoCluster == other.NoCluster && slices.Equal(s.Signals, other.Signals) &&
+		slices.EqualFunc(s.Parts, other.Parts, func(a, b *Part) bool { return a.Name == b.Name })
 }
 
 // Everything returns every signal and metric that some plant has.

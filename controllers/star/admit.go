@@ -15,39 +15,41 @@ func invalid(format string, args ...any) error {
 
 func forbidden(why string) error { return fmt.Errorf("%w: %s", kube.ErrForbidden, why) }
 
-// admit refuses what a real API server's schemas and access rules would, and what the model
-// has no place for. No built-in controller writes such things, so the plant does not expect them.
-func (r *request) admit(verb kube.Verb, part kube.Part, o *object) error {
-	before, after := metaOf(o.read()), o.meta()
-	if before.Labels[api.ClusterLabel] != after.Labels[api.ClusterLabel] {
+// admit is the step of the admission chain for a script's writes. It refuses what a real API
+// server's schemas and access rules would refuse, and what the model cannot represent.
+// No built-in controller writes such things, so the plant does not expect them.
+func (p *process) admit(r kube.Request) error {
+	if r.New == nil {
+		return nil
+	}
+	if r.Old != nil && r.Old.Labels[api.ClusterLabel] != r.New.Labels[api.ClusterLabel] {
 		return invalid("the label %s cannot be changed", api.ClusterLabel)
 	}
-	if verb == kube.VerbCreate && !isDNSName(after.Name+after.GenerateName) {
+	if r.Verb == kube.VerbCreate && !isDNSName(r.New.Name+r.New.GenerateName) {
 		return invalid("a name is up to 253 small letters, digits, dots and dashes")
 	}
-	database := r.process.sensors.Database() != nil
-	switch now := o.draft().Addr().Interface().(type) {
-	case *api.Cluster:
-		if verb == kube.VerbCreate {
+	database := p.sensors.Database() != nil
+	switch r.New.Kind {
+	case api.Clusters.Kind:
+		if r.Verb == kube.VerbCreate {
 			return forbidden("only a user creates a cluster")
 		}
-		was, _ := resourceOf[api.Cluster](o.read())
-		return admitCluster(part, was, now)
-	case *api.Pod:
-		was, _ := resourceOf[api.Pod](o.read())
-		return admitPod(part, was, now, database)
-	case *api.Claim:
-		return admitClaim(part, now, database)
-	case *api.Plain[api.ConfigSpec]:
-		return require(areSound(now.Spec.Parameters), "the parameters are missing or out of range")
-	case *api.Plain[api.PoolerSpec]:
-		return require(now.Spec.Size > 0 && now.Spec.Size <= api.MaxLevel, "spec.poolSize is out of range")
-	case *api.ReplicaSet:
-		return require(isCount(now.Spec.Replicas), "spec.replicas must be from 0 to 1000")
-	case *api.CronJob:
-		return require(api.Interval(now.Spec.Schedule) > 0, scheduleRule)
-	case *api.Plain[api.BackupSpec]:
-		return require(api.Interval(now.Spec.Schedule) > 0, scheduleRule)
+		return admitCluster(r.Part, new(api.Clusters.View(r.Old)), new(api.Clusters.View(r.New)))
+	case api.Pods.Kind:
+		return admitPod(r.Part, new(api.Pods.View(r.Old)), new(api.Pods.View(r.New)), database)
+	case api.Claims.Kind:
+		return admitClaim(r.Part, new(api.Claims.View(r.New)), database)
+	case api.ConfigMaps.Kind:
+		return require(areSound(api.ConfigMaps.View(r.New).Spec.Parameters), "the parameters are missing or out of range")
+	case api.Poolers.Kind:
+		size := api.Poolers.View(r.New).Spec.Size
+		return require(size > 0 && size <= api.MaxLevel, "spec.poolSize is out of range")
+	case api.ReplicaSets.Kind:
+		return require(isCount(api.ReplicaSets.View(r.New).Spec.Replicas), "spec.replicas must be from 0 to 1000")
+	case api.CronJobs.Kind:
+		return require(api.Interval(api.CronJobs.View(r.New).Spec.Schedule) > 0, scheduleRule)
+	case api.Backups.Kind:
+		return require(api.Interval(api.Backups.View(r.New).Spec.Schedule) > 0, scheduleRule)
 	default:
 		return nil
 	}

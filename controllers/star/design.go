@@ -57,6 +57,7 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 	if d.tuning.reads == fromOwnWrites {
 		p.cache = m.CacheAfterWrites
 	}
+	m.Admit(p.admit)
 	p.wire(&d.tuning)
 }
 
@@ -107,7 +108,7 @@ func (d *Design) makesPods() bool {
 	if s.podsGiven {
 		return s.makesPods
 	}
-	return s.scaler == nil
+	return s.scaler == nil && !d.program.isAboutOwnKinds()
 }
 
 // Role says what the controller needs and what it looks after.
@@ -118,6 +119,9 @@ func (d *Design) Role() api.Role {
 	s := &d.program.settings
 	role := api.Role{LooksAfter: s.brings(), Invalid: d.check()}
 	role.Cloud = api.Tenancy{Balancer: slices.Contains(s.cloud, inBalancer), Stack: slices.Contains(s.cloud, inStack), Notices: slices.Contains(s.cloud, inNotifications)}
+	if d.program.isAboutOwnKinds() {
+		role.LooksAfter = append(role.LooksAfter, api.CustomPart)
+	}
 	if s.cloud != nil {
 		role.Cloud.Finalizers = s.finalizers
 	}

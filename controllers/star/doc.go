@@ -19,6 +19,8 @@
 //	plant.go     its sensors and actuators; binding.go makes those that a part declares
 //	ctx.go       the rest of it
 //	kinds.go     the kinds, whose fields are those of plant/api
+//	document.go  the free-form spec and status of a kind that a scenario declares
+//	invariant.go what an invariant can call
 //
 // Starlark counts steps, but one step can double a string or walk a billion
 // items. So rewrite.go sends each such step through meter.go, which charges for it

@@ -58,6 +58,11 @@ func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
 		f.What, f.Hint = shorten(m.what), m.cure
 	} else {
 		f.Hint = cureOf(f.What)
+		if strings.Contains(f.What, "NoneType") && p.isInvariant {
+			f.Hint = "an object or a field that is absent is None: check for that first"
+		} else if strings.Contains(f.What, "NoneType") && p.settings.ownKinds != nil {
+			f.Hint = "a field that is absent is None, and so is the answer of a call that fails: check for that first"
+		}
 	}
 	if failed, ok := errors.AsType[*starlark.EvalError](err); ok {
 		for _, frame := range failed.CallStack {

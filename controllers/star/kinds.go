@@ -23,9 +23,12 @@ type vocabulary struct {
 	ctx    *group
 }
 
-func newVocabulary(parts []api.Binding) *vocabulary {
+func newVocabulary(parts []api.Binding, declared ...*kube.Kind) *vocabulary {
 	w := &vocabulary{shapes: newShapes(), parts: parts}
 	w.ctx = newGroup("ctx", w.members())
+	for _, k := range declared { // they come first, so that they hide a built-in kind of the same name
+		bind(w, api.CustomType(k), "", nil)
+	}
 	bind(w, api.Clusters, "", nil)
 	bind(w, api.Pods, "Named by the server, or given a name such as db-0, which on a database also mounts the claim data-db-0.", func(c api.Cluster, name string) api.Pod {
 		if name == "" {

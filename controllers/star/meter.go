@@ -183,6 +183,7 @@ func helpers() map[string]helper {
 		spreadHelper: func(m *meter, args starlark.Tuple) (starlark.Value, error) {
 			return args[0], m.alloc(times(length(args[0]), listSize))
 		},
+		fieldsHelper: fieldsOf,
 		methodHelper: func(_ *meter, args starlark.Tuple) (starlark.Value, error) { return meterMethod(args[0]), nil },
 	}
 	for _, op := range []syntax.Token{syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH, syntax.SLASHSLASH, syntax.PERCENT, syntax.AMP, syntax.PIPE, syntax.CIRCUMFLEX, syntax.LTLT, syntax.GTGT} {

@@ -25,6 +25,9 @@ const (
 	lentAnnotations
 	lentFinalizers
 	lentOwners
+	// An object of a declared kind has its spec and its status as dicts too.
+	lentSpec
+	lentStatus
 	lentParts
 )
 
@@ -38,6 +41,8 @@ type object struct {
 	// stored is what a read returned. Most of what a list returns is never looked into,
 	// so it has no copy until one is needed.
 	stored *kube.Object
+	// charged means that the meter has counted the decoding of its free-form spec and status.
+	charged bool
 	*copies
 }
 
@@ -85,7 +90,7 @@ func (o *object) edit() reflect.Value {
 // become makes it a kube.Resource, with nothing set since.
 func (o *object) become(pointer any) {
 	resource := reflect.ValueOf(pointer).Elem()
-	o.stored, o.copies = nil, &copies{before: resource, after: resource}
+	o.stored, o.charged, o.copies = nil, false, &copies{before: resource, after: resource}
 }
 
 // collect takes the lists and dicts that the script may have changed back into the draft.
@@ -100,7 +105,7 @@ func (o *object) collect() error {
 			}
 		}
 	}
-	if o.edited {
+	if o.edited && !o.kind.Declared {
 		share(o.after.Field(statusField), o.before.Field(statusField))
 	}
 	return nil
@@ -121,7 +126,15 @@ func share(draft, read reflect.Value) {
 }
 
 func (o *object) takeBack(part int, v starlark.Value) (err error) {
-	switch m, name := metaOf(o.edit()), lentNames[part]; part {
+	if part >= lentSpec {
+		document, err := asDocument([]string{"spec", "status"}[part-lentSpec], v)
+		if err == nil {
+			o.edit().Field(specField + part - lentSpec).SetString(string(document))
+		}
+		return err
+	}
+	m, name := metaOf(o.edit()), lentNames[part]
+	switch part {
 	case lentLabels:
 		m.Labels, err = asLabels(name, v)
 	case lentAnnotations:
@@ -145,6 +158,8 @@ func (o *object) lend(part int) starlark.Value {
 	}
 	var items []starlark.Value
 	switch m := o.meta(); part {
+	case lentSpec, lentStatus:
+		o.lent[part] = fromJSON(kube.Document(o.draft().Field(specField + part - lentSpec).String()).Fields())
 	case lentLabels:
 		o.lent[part] = labelDict(m.Labels)
 	case lentAnnotations:
@@ -190,11 +205,17 @@ func (o *object) Attr(name string) (starlark.Value, error) {
 	case "metadata":
 		return metadata{object: o}, nil
 	case "spec":
+		if o.kind.Declared {
+			return o.lend(lentSpec), nil
+		}
 		if o.open().spec == nil {
 			o.spec = &view{shape: o.kind.spec, name: name, object: o, index: specField}
 		}
 		return o.spec, nil
 	case "status":
+		if o.kind.Declared {
+			return o.lend(lentStatus), nil
+		}
 		if o.open().status == nil {
 			o.status = &view{shape: o.kind.status, name: name, object: o, index: statusField}
 		}
@@ -224,6 +245,12 @@ func (o *object) SetField(name string, v starlark.Value) error {
 		return wrong("set a field of its metadata, spec or status", "%s cannot be set", name)
 	default:
 		return o.lacks(name)
+	}
+	if o.kind.Declared {
+		part := lentSpec + field - specField
+		err := o.takeBack(part, v)
+		o.lent[part], o.charged = nil, false
+		return err
 	}
 	return s.store(o.edit().Field(field), name, v)
 }

@@ -7,6 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
@@ -19,8 +20,8 @@ func objectMembers() []member {
 			doc: "Reads one object, by its key or by its name in this pass's namespace. The cache is free, and may be stale. With live = True it asks the API server, which takes a call."},
 		{name: "list", params: "kind, owner = None, labels = None, namespace = None, live = None", returns: "objects" + withError, call: list,
 			doc: `Reads what an object owns, or what has some labels, oldest first. The namespace is this pass's, and "" is all of them. Terminating objects are listed too.`},
-		{name: "new", params: `kind, owner, name = ""`, returns: "object", call: newObject,
-			doc: "Makes an object for create, with its owner's namespace and labels and a reference to it. It makes no call. `loopsim explain kinds` has the names and specs that it starts with."},
+		{name: "new", params: `kind, owner = None, name = ""`, returns: "object", call: newObject,
+			doc: "Makes an object for create, with its owner's namespace and labels and a reference to it. Only one of the scenario's own kinds can have no owner. It makes no call. `loopsim explain kinds` has the names and specs that it starts with."},
 		{name: "own", params: "object, owner", call: own, doc: "Makes an owner the object's controller, in place of any other. It makes no call: update or patch the object."},
 		{name: "create", params: "object", returns: anError, call: writer(kube.VerbCreate, kube.Main), slow: true,
 			doc: "Stores a new object. Like each write that succeeds, it leaves the object as the server now has it."},
@@ -73,8 +74,9 @@ func get(r *request) (starlark.Value, error) {
 	return answer(&object{kind: k, stored: found[0]}, nil)
 }
 
-func list(r *request) (starlark.Value, error) {
-	k, sel := r.kind(), kube.Selector{Namespace: r.key.Namespace}
+// selector reads the arguments owner, labels and namespace.
+func (r *request) selector() kube.Selector {
+	sel := kube.Selector{Namespace: r.key.Namespace}
 	if r.given("namespace") {
 		sel.Namespace = r.text("namespace")
 	}
@@ -92,19 +94,33 @@ func list(r *request) (starlark.Value, error) {
 			sel.Labels = append(sel.Labels, kube.Requirement{Key: key, Value: labels[key]})
 		}
 	}
+	return sel
+}
+
+func list(r *request) (starlark.Value, error) {
+	k, sel := r.kind(), r.selector()
 	from := r.source(k)
 	if r.err != nil {
 		return nil, r.err
 	}
 	objects, err := from.List(r.worker, k.Kind, sel)
-	if overrun := r.meter.alloc(times(int64(len(objects)), objectSize)); overrun != nil {
+	values, overrun := r.objectList(k, objects)
+	if overrun != nil {
 		return nil, overrun
+	}
+	return answer(values, err)
+}
+
+// objectList returns the script's own copies of some stored objects.
+func (r *request) objectList(k *kind, objects []*kube.Object) (starlark.Value, error) {
+	if err := r.meter.alloc(times(int64(len(objects)), objectSize)); err != nil {
+		return nil, err
 	}
 	values := make([]starlark.Value, len(objects))
 	for i, o := range objects {
 		values[i] = &object{kind: k, stored: o}
 	}
-	return answer(starlark.NewList(values), err)
+	return starlark.NewList(values), nil
 }
 
 // stored returns an argument that must be an object which the server has had.
@@ -117,7 +133,14 @@ func (r *request) stored(name string) *object {
 }
 
 func newObject(r *request) (starlark.Value, error) {
-	k, owner, name := r.kind(), r.stored("owner"), r.text("name")
+	k, name := r.kind(), r.text("name")
+	if r.err == nil && k.Declared && !r.given("owner") {
+		return k.wrap(&api.Custom{Meta: kube.Meta{Key: kube.Key{Namespace: r.key.Namespace, Name: name}}}), nil
+	}
+	if !r.given("owner") {
+		r.note(r.misuse("needs owner"))
+	}
+	owner := r.stored("owner")
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -142,8 +165,9 @@ func writer(verb kube.Verb, part kube.Part) func(*request) (starlark.Value, erro
 		if r.err != nil {
 			return nil, r.err
 		}
-		if err := r.admit(verb, part, o); err != nil {
-			return errorValue(err), nil
+		if verb == kube.VerbCreate && metaOf(o.read()).Labels[api.ClusterLabel] != o.meta().Labels[api.ClusterLabel] {
+			// Only the script's own copy knows which cluster ctx.new made the object for.
+			return errorValue(invalid("the label %s cannot be changed", api.ClusterLabel)), nil
 		}
 		return errorValue(o.kind.write(r.worker, verb, part, o, lock)), nil
 	}

@@ -27,6 +27,8 @@ type process struct {
 	disks  *collector.Disks
 	pulses *manager.Channel
 	random *rand.Rand
+	// checker is set if the process evaluates an invariant. It then has no manager and no sensors.
+	checker *Checker
 
 	ctx  *context
 	idle []*task

@@ -12,6 +12,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -31,13 +32,37 @@ type Program struct {
 	reconcile *starlark.Function // nil if it has only handlers
 	// listsLive means that each of its lists asks for the API server by name.
 	listsLive bool
+	// isInvariant means that the script states an invariant, and is not a controller.
+	isInvariant bool
 }
 
 // Compile checks a script and runs its top level. The script can use the parts of the plant that
-// have bindings. It returns a program, or else what is wrong.
-func Compile(file, source string, parts []api.Binding) (*Program, []*record.Failure) {
-	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary(parts)}
+// have bindings, and the kinds that the scenario declares. It returns a program, or else what is wrong.
+func Compile(file, source string, parts []api.Binding, declared ...*kube.Kind) (*Program, []*record.Failure) {
+	p := newProgram(file, source, parts, declared)
+	globals, failures := p.load()
+	if failures != nil {
+		return nil, failures
+	}
+	if p.Overrun != nil {
+		return p, nil
+	}
+	if failure := p.findReconcile(globals); failure != nil {
+		return nil, []*record.Failure{failure}
+	}
+	return p, nil
+}
+
+func newProgram(file, source string, parts []api.Binding, declared []*kube.Kind) *Program {
+	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary(parts, declared...)}
+	p.settings.ownKinds = declared
 	decl.SetDefaults(p.settings.fields(parts))
+	return p
+}
+
+// load parses the script, runs its top level and returns its globals. If the top level meets a limit, it sets Overrun.
+func (p *Program) load() (starlark.StringDict, []*record.Failure) {
+	file, source := p.File, p.Source
 	if len(source) > maxScriptBytes {
 		return nil, p.refusals(wrong("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
 	}
@@ -50,6 +75,7 @@ func Compile(file, source string, parts []api.Binding) (*Program, []*record.Fail
 		return nil, failures
 	}
 	r, predeclared := newRewriter(tree), p.predeclared()
+	r.dictFields = p.settings.ownKinds != nil
 	tree.Stmts = r.block(tree.Stmts)
 	p.listsLive = r.lists && !r.cachedLists
 	compiled, err := starlark.FileProgram(tree, predeclared.Has)
@@ -59,15 +85,12 @@ func Compile(file, source string, parts []api.Binding) (*Program, []*record.Fail
 	globals, err := p.runTopLevel(compiled, predeclared)
 	if m, ok := errors.AsType[*mistake](err); ok && m.overrun {
 		p.Overrun = p.failure(err, nil)
-		return p, nil
+		return nil, nil
 	}
 	if err != nil {
 		return nil, []*record.Failure{p.failure(err, nil)}
 	}
-	if failure := p.findReconcile(globals); failure != nil {
-		return nil, []*record.Failure{failure}
-	}
-	return p, nil
+	return globals, nil
 }
 
 // vet refuses the statements that Starlark allows, and that cannot do here what they seem to.
@@ -155,23 +178,24 @@ func (p *Program) findReconcile(globals starlark.StringDict) *record.Failure {
 			cure = fmt.Sprintf("rename %s to %s", near.Name(), name)
 		}
 		return p.failure(wrong(cure, "the script has no function called %s", name), near)
-	case !takesTwo(p.reconcile):
+	case !takes(p.reconcile, 2):
 		return p.failure(wrong("write `"+form+"`", "%s must take two arguments", name), p.reconcile)
 	}
 	return nil
 }
 
-func takesTwo(f *starlark.Function) bool {
+// takes reports whether a function can be called with n positional arguments.
+func takes(f *starlark.Function, n int) bool {
 	named := f.NumParams()
 	for _, rest := range []bool{f.HasVarargs(), f.HasKwargs()} {
 		if rest {
 			named--
 		}
 	}
-	for i := 2; i < named; i++ {
+	for i := n; i < named; i++ {
 		if f.ParamDefault(i) == nil {
 			return false
 		}
 	}
-	return named-f.NumKwonlyParams() >= 2 || f.HasVarargs()
+	return named-f.NumKwonlyParams() >= n || f.HasVarargs()
 }

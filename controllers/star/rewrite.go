@@ -13,6 +13,7 @@ const (
 	madeHelper   = "$made"   // which is new
 	spreadHelper = "$spread" // which is about to be copied into arguments
 	methodHelper = "$method" // which may be a method, and is then metered
+	fieldsHelper = "$fields" // whose field is about to be read or set; see [fieldsOf]
 )
 
 func helperOf(op syntax.Token) string { return "$" + op.String() }
@@ -21,6 +22,8 @@ func helperOf(op syntax.Token) string { return "$" + op.String() }
 // position, so a traceback is of the script as it was written.
 type rewriter struct {
 	methods []string
+	// dictFields means that a dot reaches the entries of a dict.
+	dictFields bool
 	// ownLen means that the script uses the name len other than to call it, and so may have its own.
 	ownLen bool
 	// lists means that the script calls list, and cachedLists that it does so without live = True.
@@ -87,7 +90,7 @@ func (r *rewriter) augmented(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	case *syntax.Ident:
 		place = func() syntax.Expr { return &syntax.Ident{NamePos: x.NamePos, Name: x.Name} }
 	case *syntax.DotExpr:
-		whole := hold("$whole", r.expr(x.X))
+		whole := hold("$whole", r.receiver(x))
 		place = func() syntax.Expr { return &syntax.DotExpr{X: whole(), Dot: x.Dot, NamePos: x.NamePos, Name: x.Name} }
 	case *syntax.IndexExpr:
 		whole, index := hold("$whole", r.expr(x.X)), hold("$index", r.key(x.Y))
@@ -113,7 +116,7 @@ func (r *rewriter) target(x syntax.Expr) syntax.Expr {
 	var items []syntax.Expr
 	switch x := bare(x).(type) {
 	case *syntax.DotExpr:
-		x.X = r.expr(x.X)
+		x.X = r.receiver(x)
 	case *syntax.IndexExpr:
 		x.X, x.Y = r.expr(x.X), r.key(x.Y)
 	case *syntax.ListExpr:
@@ -166,13 +169,16 @@ func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 		}
 	case *syntax.CallExpr:
 		r.noteList(x)
-		x.Fn = r.expr(x.Fn)
+		if dot, ok := x.Fn.(*syntax.DotExpr); ok { // a call is always of a method, and never of a dict's entry
+			dot.X = r.expr(dot.X)
+			x.Fn = r.method(dot)
+		} else {
+			x.Fn = r.expr(x.Fn)
+		}
 		r.arguments(x.Args, true)
 	case *syntax.DotExpr:
-		x.X = r.expr(x.X)
-		if slices.Contains(r.methods, x.Name.Name) {
-			return call(methodHelper, x.Dot, x)
-		}
+		x.X = r.receiver(x)
+		return r.method(x)
 	case *syntax.IndexExpr:
 		x.X, x.Y = r.expr(x.X), r.key(x.Y)
 	case *syntax.SliceExpr:
@@ -203,6 +209,22 @@ func (r *rewriter) expr(x syntax.Expr) syntax.Expr {
 		x.X = r.expr(x.X)
 	}
 	return x
+}
+
+// receiver rewrites the x of x.name, where name is a field.
+func (r *rewriter) receiver(dot *syntax.DotExpr) syntax.Expr {
+	if r.dictFields {
+		return call(fieldsHelper, dot.Dot, r.expr(dot.X))
+	}
+	return r.expr(dot.X)
+}
+
+// method meters x.name, if name can be a built-in method.
+func (r *rewriter) method(dot *syntax.DotExpr) syntax.Expr {
+	if slices.Contains(r.methods, dot.Name.Name) {
+		return call(methodHelper, dot.Dot, dot)
+	}
+	return dot
 }
 
 func (r *rewriter) comprehension(x *syntax.Comprehension) {

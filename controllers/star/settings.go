@@ -31,6 +31,8 @@ type tuning struct {
 	manager.Options
 	reads        reads
 	resync, poll time.Duration
+	// ownKinds are the kinds that the scenario declares.
+	ownKinds []*kube.Kind
 }
 
 func (o *tuning) fields() []decl.Field {
@@ -39,7 +41,7 @@ func (o *tuning) fields() []decl.Field {
 			"Where get and list go, unless they say: the informer cache, the API server, or the cache once it has the script's own last write."),
 		decl.Option("resync", decl.DurationOrOff(&o.resync), "off", "A timer that queues every key, past backoff and predicates. It ticks from the controller's start."),
 		decl.Option("poll", decl.DurationOrOff(&o.poll), "off", "No event wakes reconcile. Instead it is called this often for each object that a live list finds, and a failed pass waits for the next round."),
-	}, o.Fields(api.Kinds...)...)
+	}, o.Fields(kube.WithDeclared(api.Kinds, o.ownKinds)...)...)
 }
 
 type handler struct {
@@ -75,18 +77,26 @@ const (
 	inBalancer, inStack, inNotifications = "balancer", "stack", "notifications"
 )
 
-func kindType(p **kube.Kind, more ...*kube.Kind) decl.Type {
+func (s *settings) kindType(p **kube.Kind, more ...*kube.Kind) decl.Type {
 	var choices []decl.Choice[*kube.Kind]
-	for _, k := range slices.Concat(api.Kinds, more) {
+	for _, k := range slices.Concat(kube.WithDeclared(api.Kinds, s.ownKinds), more) {
 		choices = append(choices, decl.Choice[*kube.Kind]{Word: k.Name, Value: k, Also: k.Aliases})
 	}
 	t := decl.OneOf(p, choices...)
 	t.Name = "kind"
+	set := t.Scalar.Set
+	t.Scalar.Set = func(text string) (string, *decl.Problem) {
+		usual, problem := set(text)
+		if problem != nil && decl.Nearest(text, t.Scalar.Words) == "" {
+			problem.Hint += "; or declare it under kinds in the scenario that runs the script"
+		}
+		return usual, problem
+	}
 	return t
 }
 
-func kindList(list *[]*kube.Kind, more ...*kube.Kind) decl.Type {
-	return decl.List(list, func(p **kube.Kind) decl.Type { return kindType(p, more...) })
+func (s *settings) kindList(list *[]*kube.Kind, more ...*kube.Kind) decl.Type {
+	return decl.List(list, func(p **kube.Kind) decl.Type { return s.kindType(p, more...) })
 }
 
 // borrow declares some options of a built-in design, which is made once they are asked for.
@@ -106,18 +116,18 @@ func (s *settings) fields(parts []api.Binding) []decl.Field {
 	onRestart := decl.OneOf(&s.onRestart, decl.Choice[manager.Predicate]{Word: "ignore", Value: manager.NotListed}, decl.Choice[manager.Predicate]{Word: "replay"})
 	cloud := decl.List(&s.cloud, func(p *string) decl.Type { return decl.Word(p, inBalancer, inStack, inNotifications) })
 	return slices.Concat([]decl.Field{
-		decl.Option("reconciles", kindType(&s.primary), api.Clusters.Name, "The kind whose keys reconcile gets: each one at the start, and whenever it changes."),
-		decl.Option("owns", kindList(&s.owns), "", `The kinds whose changes queue their owner. By default ["Pod"].`),
-		decl.Option("watches", kindList(&s.watches, api.DiskUsage, api.InstanceHealth, readySamples), "",
+		decl.Option("reconciles", s.kindType(&s.primary), api.Clusters.Name, "The kind whose keys reconcile gets: each one at the start, and whenever it changes."),
+		decl.Option("owns", s.kindList(&s.owns), "", `The kinds whose changes queue their owner. By default ["Pod"], or none if it reconciles one of the scenario's own kinds.`),
+		decl.Option("watches", s.kindList(&s.watches, api.DiskUsage, api.InstanceHealth, readySamples), "",
 			"The kinds whose changes queue the cluster that their label names, or with no label all in their namespace. Sensors too: DiskUsage as a disk crosses diskThreshold, InstanceHealth as an instance's changes, and ready on each sample."),
-		decl.Option("caches", kindList(&s.caches, api.DiskUsage), "", "The kinds that it keeps a cache of, and that wake nothing."),
+		decl.Option("caches", s.kindList(&s.caches, api.DiskUsage), "", "The kinds that it keeps a cache of, and that wake nothing."),
 		decl.Option(handlersKey, decl.Type{Name: "functions by kind"}, "",
 			`Edge-triggered code, as in {"Pod": on_pod}, for a kind, DiskUsage or InstanceHealth. Each is called with (ctx, event), once, in order, and never again if it fails. With handlers, reconcile may be left out.`),
 		decl.Option("onRestart", onRestart, "ignore", "What handlers get of the list that a restart begins with: nothing, or a replay of it as adds."),
 		decl.Option("diskThreshold", decl.Percentage(&s.threshold, 1, 100), "80%", "How full a disk is when DiskUsage tells of it."),
 	}, s.tuning.fields(), []decl.Field{
 		decl.Option("makesPods", decl.Bool(&s.makesPods).Noticed(func() { s.podsGiven = true }), "",
-			"Whether the Pods are its job, as they are unless it autoscales. If they are nobody's, the lane gets a controller alongside that makes them."),
+			"Whether the Pods are its job, as they are unless it autoscales or reconciles one of the scenario's own kinds. If they are nobody's, the lane gets a controller alongside that makes them."),
 		decl.Option("database", decl.Bool(&s.database), "false", "Whether it needs a database. That starts as operator would have left it, with the primary named in the status."),
 		decl.Option("fencing", decl.Bool(&s.fencing), "true", "Whether that database starts with a Lease, which its primary must hold to take writes."),
 		decl.Option("autoscales", borrow(&s.scaler, "target", "tolerance", "minReplicas", "maxReplicas"), "", "Says that it sets spec.replicas by the CPU, and what it is after, by which it is judged."),
@@ -144,10 +154,17 @@ func partName(p api.Part) string { return string(p) }
 
 // owned returns the kinds whose changes queue their owner.
 func (s *settings) owned() []*kube.Kind {
-	if s.ownsGiven || slices.Contains(s.watches, api.Pods.Kind) || slices.Contains(s.caches, api.Pods.Kind) {
+	if s.ownsGiven || s.primary.Declared || slices.Contains(s.watches, api.Pods.Kind) || slices.Contains(s.caches, api.Pods.Kind) {
 		return s.owns
 	}
 	return []*kube.Kind{api.Pods.Kind}
+}
+
+// isAboutOwnKinds reports whether the script reconciles one of the scenario's own kinds or, if it has
+// only handlers, whether it handles one.
+func (p *Program) isAboutOwnKinds() bool {
+	s := &p.settings
+	return s.primary.Declared || p.reconcile == nil && slices.ContainsFunc(s.handlers, func(h handler) bool { return h.kind.Declared })
 }
 
 // brings returns the optional parts of the plant that it needs.
@@ -168,6 +185,9 @@ func (s *settings) brings() []api.Part {
 // declare is controller().
 func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	t, s := taskOf(thread), &p.settings
+	if p.isInvariant {
+		return nil, wrong("keep invariants and controllers in separate files", "an invariant's script cannot call %s()", declaration)
+	}
 	if t.process != nil || s.declared {
 		return nil, wrong("call it once, at the top level", "%s() cannot be called here", declaration)
 	}
@@ -200,11 +220,11 @@ func (s *settings) setHandlers(v starlark.Value) error {
 	}
 	for name, value := range byKind.Entries() {
 		var h handler
-		if err := store(handlersKey, name, kindType(&h.kind, api.DiskUsage, api.InstanceHealth)); err != nil {
+		if err := store(handlersKey, name, s.kindType(&h.kind, api.DiskUsage, api.InstanceHealth)); err != nil {
 			return err
 		}
 		h.function, _ = value.(*starlark.Function)
-		if h.kind == nil || h.function == nil || !takesTwo(h.function) {
+		if h.kind == nil || h.function == nil || !takes(h.function, 2) {
 			return wrong(cure, "the handler of %s is no function of two arguments", name)
 		}
 		s.handlers = append(s.handlers, h)

@@ -79,7 +79,7 @@ const (
 func (t *task) log(text string) {
 	p := t.process
 	t.meter.steps += logSteps
-	if p == nil || p.logged > maxLogged {
+	if t.worker == nil || p.logged > maxLogged {
 		return
 	}
 	t.worker.Remark("", func() string {

@@ -70,7 +70,12 @@ func size(v starlark.Value) int64 {
 		return bitLength(v) / 8
 	case *starlark.Dict, *starlark.Set:
 		return tableSize + times(length(v), entrySize)
-	case *object, *view, *starlark.Function:
+	case *object:
+		if v.kind.Declared {
+			return objectSize + v.documentsSize()
+		}
+		return objectSize
+	case *view, *starlark.Function:
 		return objectSize
 	case starlark.Iterable:
 		return listSize + times(length(v), slotSize)

@@ -11,6 +11,7 @@ import (
 	"github.com/loopsim/loopsim/plant/cloud"
 	"github.com/loopsim/loopsim/plant/clusters"
 	"github.com/loopsim/loopsim/plant/cron"
+	"github.com/loopsim/loopsim/plant/custom"
 	"github.com/loopsim/loopsim/plant/finalizers"
 	"github.com/loopsim/loopsim/plant/fleet"
 	"github.com/loopsim/loopsim/plant/git"
@@ -45,6 +46,7 @@ var All = plant.List{
 	reports.Part,
 	cloud.Part,
 	fleet.EffortPart,
+	custom.Part,
 	linear.Part,
 }
 

@@ -78,6 +78,9 @@ var classes = sync.OnceValue(func() (all []class) {
 // classesOf returns the classes that apply to a plant.
 func classesOf(shape *plant.Shape) Classes {
 	set := OfController
+	if shape.NoCluster { // the parts' faults are aimed at a cluster
+		return set
+	}
 	if shape.Standalone != nil { // it has no API server
 		set = Of(Crash, Pause)
 	}

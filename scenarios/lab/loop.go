@@ -7,6 +7,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -30,8 +31,14 @@ func describeLoop(l *spec.Lane) record.Loop {
 		loop.Alongside = append(loop.Alongside, other.Name)
 	}
 	lag := "no added lag"
-	if d := l.API.WatchDelayOf(api.Pods.Kind); d != (sim.Delay{}) {
-		lag = decl.FormatDelay(d) + " behind"
+	watched := []*kube.Kind{api.Pods.Kind}
+	if l.Plant.NoCluster {
+		watched = l.Plant.Kinds
+	}
+	for _, kind := range watched {
+		if d := l.API.WatchDelayOf(kind); d != (sim.Delay{}) {
+			lag = decl.FormatDelay(d) + " behind"
+		}
 	}
 	switch design.Feedback {
 	case api.ByEvents:

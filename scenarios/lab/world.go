@@ -65,6 +65,7 @@ func newWatchedWorld(s *spec.Scenario, lane *spec.Lane, result *record.Lane, det
 	w.plant = plant.New(w.server, lane.Plant, role, s.Duration)
 	w.observer = plant.Observe(w.plant, plant.ObserverConfig{Shards: lane.Deployed.Shards, FinalTarget: finalTarget(s, lane), Charted: s.Output})
 	w.observer.Guard(s.Bounds)
+	w.observer.StartChecks(s.Checks)
 	w.view = w.plant.ControllerView(true)
 	w.startMonitor()
 	w.start(lane.Controller, "controller", w.view, w.committed)

@@ -26,7 +26,7 @@ type BaseScenario struct {
 // NewBaseScenario returns that of one of a scenario's lanes.
 func NewBaseScenario(s *Scenario, lane *Lane) (*BaseScenario, error) {
 	g, err := newGround(s, lane, true)
-	if err != nil || g.Scenario.Shape != s.Shape {
+	if err != nil || !g.Scenario.Equal(s.Shape) {
 		return newGround(s, lane, false)
 	}
 	return g, nil

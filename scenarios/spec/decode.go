@@ -28,6 +28,8 @@ type decoder struct {
 	clock *clock
 	// kinds, unless nil, are those of a harness, in place of the plant's.
 	kinds []*kube.Kind
+	// declared are the kinds that the scenario declares.
+	declared []*kube.Kind
 	// manifests are the paths of those that were read, and of the scripts.
 	manifests []string
 	// unanchored are the series of clock times that were read with no start.
@@ -90,8 +92,13 @@ func (d *decoder) value(n *tree.Node, name string, t decl.Type) {
 		n.Wrap(t.Shorthand)
 	}
 	switch {
+	case t.Data != nil:
+		d.data(n, name, t)
 	case t.Scalar == nil && t.Fields == nil && t.Item == nil: // read by code of its own
 	case t.Item != nil:
+		if t.Begin != nil {
+			t.Begin()
+		}
 		for _, item := range n.Each() {
 			d.value(item, name, t.Item())
 		}

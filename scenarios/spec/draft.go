@@ -74,6 +74,11 @@ func movePaths(lines []string, root *tree.Node, file, folder string) bool {
 			paths = append(paths, n)
 		}
 	}
+	for _, n := range scriptedInvariants(root) {
+		if n.Get(sourceKey) == nil {
+			paths = append(paths, n.Get(fileKey))
+		}
+	}
 	// From the right, so that a longer path shifts none that is yet to come; and an anchor's once.
 	slices.SortFunc(paths, func(a, b *tree.Node) int { return cmp.Or(a.Line-b.Line, b.Column-a.Column) })
 	for _, n := range slices.CompactFunc(paths, func(a, b *tree.Node) bool { return a.Place == b.Place }) {

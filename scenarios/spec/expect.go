@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -148,7 +147,7 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 	if n.Kind != tree.Mapping && n.Kind != tree.Null {
 		d.fail(n.Place, "a lane's expectations are a mapping, and this is "+n.Kind.String(), "write {METRIC: VALUE}, such as {replicas.final: 3}")
 	}
-	metrics := append(s.withAlerts(catalog.Everything().Metrics), decl.Metric{Name: record.Violates})
+	metrics := append(s.knownMetrics(), decl.Metric{Name: record.Violates})
 	names := decl.MetricNames(metrics)
 	var list []Expectation
 	given := map[int]*tree.Pair{}

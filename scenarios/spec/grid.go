@@ -189,7 +189,7 @@ func (g *Grid) Scenario(point int) (*Scenario, Problems) {
 		var d *decoder
 		s, d = g.decode(point)
 		for _, m := range g.Metrics {
-			if d.errors == nil && s.Shape != g.First.Shape {
+			if d.errors == nil && !s.Equal(g.First.Shape) {
 				d.has(tree.Place{Flag: "--metric " + m.Name}, s, m.Name)
 			}
 		}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"time"
 
+	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -23,7 +25,7 @@ const (
 // InvariantNames returns the built-in invariants, and then the scenario's own.
 func (s *Scenario) InvariantNames() []string {
 	builtIn := decl.Names(catalog.Invariants(), func(i decl.Invariant) string { return i.Name })
-	return append(builtIn, decl.Names(s.Bounds, func(b record.Bound) string { return b.Name })...)
+	return slices.Concat(builtIn, decl.Names(s.Bounds, func(b record.Bound) string { return b.Name }), decl.Names(s.Checks, func(c plant.Check) string { return c.Name }))
 }
 
 func signalNames() []string { return decl.SignalNames(catalog.Everything().Signals) }
@@ -31,8 +33,10 @@ func signalNames() []string { return decl.SignalNames(catalog.Everything().Signa
 // bound is a [record.Bound] as it is read.
 type bound struct {
 	name, signal string
-	least, most  float64
-	lasts, from  time.Duration
+	// ownSignals are the signals that the scenario's kinds declare.
+	ownSignals  []decl.Signal
+	least, most float64
+	lasts, from time.Duration
 }
 
 // declare returns the type of a bound in some unit. One in a list names its signal.
@@ -40,7 +44,7 @@ func (b *bound) declare(unit decl.Unit, listed bool, c *clock) decl.Type {
 	b.least, b.most = math.Inf(-1), math.Inf(1)
 	return decl.Mapping(func() []decl.Field {
 		fields := []decl.Field{
-			decl.Required("signal", decl.Word(&b.signal, signalNames()...), "In a list, the signal to bound. In a mapping, the key says that."),
+			decl.Required("signal", signalType(&b.signal, func() []decl.Signal { return b.ownSignals }), "In a list, the signal to bound. In a mapping, the key says that."),
 			decl.Option("atLeast", quantity(&b.least, unit), "", "The least that the signal may be, in its unit: 2, 80%, 30s, 5Gi."),
 			decl.Option("atMost", quantity(&b.most, unit), "", "The most that it may be."),
 			decl.Option("for", decl.Duration(&b.lasts), "0s", "An excursion shorter than this is tolerated. The breach is when one has lasted so long."),
@@ -90,18 +94,24 @@ func (d *decoder) invariants(n *tree.Node, s *Scenario) {
 		d.fail(n.Place, "invariants is a mapping by signal, and this is "+n.Kind.String(), "write SIGNAL: {atMost: VALUE}; the built-in invariants are always checked")
 	case n.Kind == tree.List:
 		for _, item := range n.Each() {
-			if signal := item.Get("signal"); signal != nil && signal.Kind == tree.Scalar {
+			if isScripted(item) {
+				d.scriptedInvariant(item, "", item.Place, s)
+			} else if signal := item.Get("signal"); signal != nil && signal.Kind == tree.Scalar {
 				d.invariant(item, &signal.Text, signal.Place, true, s)
 			} else {
 				d.fail(item.Place, "this invariant names no signal", "write {signal: replicas, atMost: 5}; or with no dash, replicas: {atMost: 5}")
 			}
 		}
-	case n.Get("signal") != nil:
+	case n.Get("signal") != nil, textOf(n.Get(fileKey)) != "", textOf(n.Get(sourceKey)) != "":
 		d.fail(n.Place, "this is one invariant, and not a mapping by signal", "put a dash before it, to make a list")
 	default:
 		for i := range n.Pairs {
 			p := &n.Pairs[i]
-			d.invariant(p.Value, &p.Key, p.Place, false, s)
+			if isScripted(p.Value) {
+				d.scriptedInvariant(p.Value, p.Key, p.Place, s)
+			} else {
+				d.invariant(p.Value, &p.Key, p.Place, false, s)
+			}
 		}
 	}
 }
@@ -109,7 +119,8 @@ func (d *decoder) invariants(n *tree.Node, s *Scenario) {
 // invariant reads a bound on the signal that is named at a place. One that is wrong
 // still gives the scenario its name, or violates would be blamed too.
 func (d *decoder) invariant(n *tree.Node, signal *string, at tree.Place, listed bool, s *Scenario) {
-	names := signalNames()
+	signals := s.knownSignals()
+	names := decl.SignalNames(signals)
 	i := decl.Index(names, *signal)
 	if i < 0 {
 		d.fail(at, fmt.Sprintf("unknown signal %q", *signal), signalCure(*signal, names))
@@ -117,9 +128,9 @@ func (d *decoder) invariant(n *tree.Node, signal *string, at tree.Place, listed 
 		return
 	}
 	*signal = names[i]
-	b, before := bound{signal: names[i]}, d.failures
+	b, before := bound{signal: names[i], ownSignals: s.ownSignals}, d.failures
 	if d.has(at, s, b.signal) {
-		d.value(n, b.signal, b.declare(catalog.Everything().Signals[i].Unit, listed, d.clock))
+		d.value(n, b.signal, b.declare(signals[i].Unit, listed, d.clock))
 	}
 	b.name = boundName(n, b.signal)
 	if name := n.Get("name"); name != nil {

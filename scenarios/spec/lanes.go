@@ -28,7 +28,7 @@ func (c *Controller) fields() []decl.Field {
 // laneFields declares the keys that only a controller under test has.
 func laneFields() []decl.Field {
 	return []decl.Field{
-		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, clients, traffic, api and sensors that differ in this lane."),
+		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, clients, traffic, objects, api and sensors that differ in this lane."),
 		decl.Option("alongside", apart("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
 	}
 }
@@ -206,13 +206,14 @@ func itemName(n *tree.Node) string { return cmp.Or(n.Get("name"), n.Get("type"),
 
 // override returns the scenario's world with a lane's changes.
 func (d *decoder) override(root, override *tree.Node) World {
-	var w World
+	w := World{Plant: plant.Config{Kinds: d.declared}}
 	base := &tree.Node{Kind: tree.Mapping, Place: override.Place}
 	for _, f := range w.fields() {
 		if section := root.Get(f.Name); section != nil {
 			base.Put(f.Name, section.Clone())
 		}
 	}
-	d.value(merge(base, override.Clone(), decl.Mapping(new(World).fields)), "override", decl.Mapping(func() []decl.Field { return d.clock.withAges(w.fields()) }))
+	markData(override)
+	d.value(merge(base, override.Clone(), decl.Mapping(w.fields)), "override", decl.Mapping(func() []decl.Field { return d.clock.withAges(w.fields()) }))
 	return w
 }

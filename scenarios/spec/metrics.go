@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
@@ -16,7 +15,7 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 	if len(items) == 0 {
 		items = usualMetrics(s, parameters)
 	}
-	names := decl.MetricNames(s.withAlerts(catalog.Everything().Metrics))
+	names := decl.MetricNames(s.knownMetrics())
 	own := s.Metrics()
 	var metrics []decl.Metric
 	for _, item := range items {

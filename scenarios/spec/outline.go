@@ -52,6 +52,7 @@ func Outline() []Topic {
 			t.Topics = fieldTopics(new(bound).declare(decl.NoUnit, true, new(clock)).Fields())
 			t.Topics[0].Takes, t.Topics[0].Required = "a signal", false
 			t.Topics[1].Takes, t.Topics[2].Takes = "value", "value"
+			t.Topics = append(t.Topics, fieldTopics(new(scriptedInvariant).fields()[1:])...)
 		case objectivesKey:
 			t.Topics = slices.Concat(
 				[]Topic{{Name: "METRIC", Takes: "value, or {atLeast, atMost}", Doc: "What a metric must be for a lane to be marked ✓."}},
@@ -124,7 +125,7 @@ func fieldTopics(fields []decl.Field) []Topic {
 		if t.Item != nil {
 			t = t.Item()
 		}
-		if t.Fields != nil && t.Forms == nil && t.Name != csvTypeName {
+		if t.Fields != nil && t.Forms == nil && t.Name != csvTypeName && t.Name != decl.Repeated {
 			topics[i].Topics = fieldTopics(t.Fields())
 		}
 		if f.Default == decl.Empty {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant/custom"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -100,6 +101,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	var world World
 	d.clock = &s.clock
 	d.mapping(root, "the scenario", s.fields(&world), nil)
+	d.declared, s.ownSignals = world.Plant.Kinds, custom.Signals(&world.Plant)
 	s.Clock = s.clock.shown()
 	d.checkCutShort(root, "title")
 	s.Title = strings.TrimSpace(s.Title)
@@ -107,14 +109,14 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most "+d.clock.spell(s.Duration))
 	}
 	s.Lanes = d.lanes(root, world)
-	s.Files = d.manifests
 	d.checkMasked(root, o.Set)
-	d.shape(root, s)
+	d.shape(root, s, &world.Plant)
 	d.checkPods(root, s)
 	s.Timeline = d.timeline(root.Get("timeline"), s)
 	d.checkEdits(s)
 	d.alerts(root, s)
 	d.invariants(root.Get(invariantsKey), s)
+	s.Files = d.manifests
 	d.objectives(root.Get(objectivesKey), s)
 	d.expect(root.Get("expect"), s, slices.ContainsFunc(o.Set, changesLanes))
 	d.measurements(root, s)

@@ -27,7 +27,7 @@ type ParsedAction struct {
 
 // ParsedAction reads an action. It fails if that does not apply to the lane's plant.
 func (g *BaseScenario) ParsedAction(action string, options []Option) (*ParsedAction, error) {
-	deed, err := ParseAction(action, options, nil)
+	deed, err := parseAction(&decoder{file: action, declared: g.Lane.Plant.Kinds}, action, options)
 	if err != nil {
 		return nil, err
 	}
@@ -39,6 +39,10 @@ func (g *BaseScenario) ParsedAction(action string, options []Option) (*ParsedAct
 
 // ParseAction reads an action on some kinds or, if they are nil, on those of loopsim's plant.
 func ParseAction(action string, options []Option, kinds []*kube.Kind) (*ParsedAction, error) {
+	return parseAction(&decoder{file: action, kinds: kinds}, action, options)
+}
+
+func parseAction(d *decoder, action string, options []Option) (*ParsedAction, error) {
 	n := &tree.Node{Kind: tree.Mapping}
 	for _, o := range options {
 		value := scalar(o.Values[0])
@@ -51,7 +55,8 @@ func ParseAction(action string, options []Option, kinds []*kube.Kind) (*ParsedAc
 		n.Put(o.Key, value)
 	}
 	deed := &ParsedAction{name: action, action: catalog.Action(action).New()}
-	if d := (&decoder{file: action, kinds: kinds}); !d.options(n, action, deed.action) {
+	valid := d.options(n, action, deed.action)
+	if !valid {
 		return nil, d.errors
 	}
 	deed.inline, deed.content = n.Inline(), strconv.Quote(action)+":"+string(n.Sorted().AppendJSON(nil))

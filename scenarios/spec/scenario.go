@@ -9,6 +9,7 @@ import (
 	"github.com/loopsim/loopsim/controllers"
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/custom"
 	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -41,6 +42,8 @@ type Scenario struct {
 	Observed []record.Observed
 	// Bounds are its own invariants.
 	Bounds []record.Bound
+	// Checks are its invariants that are Starlark functions.
+	Checks []plant.Check
 	// Objectives are bounds on metrics, which a lane that misses one is degraded by.
 	Objectives []Expectation
 	// Files are the paths of the CSV files, manifests and scripts that were read.
@@ -57,6 +60,8 @@ type Scenario struct {
 
 	clock    clock
 	measured measured
+	// ownSignals are the signals that its kinds declare.
+	ownSignals []decl.Signal
 }
 
 // World is the part of a scenario that a lane can override.
@@ -85,7 +90,8 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Required("duration", s.clock.durationType(&s.Duration), "How much simulated time passes."),
 		decl.Option("start", s.clock.startType(), "", "What the clock reads at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written so."),
 		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
-		decl.Option("signal", decl.Word(&s.Output, signalNames()...), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output."),
+	}, w.Plant.SharedFields(parts.All), []decl.Field{
+		decl.Option("signal", signalType(&s.Output, func() []decl.Signal { return custom.Signals(&w.Plant) }), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output. With no cluster it is the first of the signals under kinds, or else the count of the last kind."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
 		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
@@ -95,7 +101,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
 		decl.Option("expect", apart("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
 		decl.Option(objectivesKey, apart("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
-		decl.Option(invariantsKey, apart("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}."),
+		decl.Option(invariantsKey, apart("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function over the true objects, and its key is its name."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
 	})
 }
@@ -108,7 +114,7 @@ func knownVersion(text string) *decl.Problem {
 }
 
 func (w *World) fields() []decl.Field {
-	apiFields := func() []decl.Field { return w.API.Fields(api.Kinds) }
+	apiFields := func() []decl.Field { return w.API.Fields(kube.WithDeclared(api.Kinds, w.Plant.Kinds)) }
 	return w.Plant.Sections(parts.All, decl.Section("api", decl.Mapping(apiFields), "How far away the API server is."))
 }
 

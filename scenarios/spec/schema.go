@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/custom"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -26,7 +29,7 @@ type schema struct {
 	Required    []string           `json:"required,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
 	Patterned   map[string]*schema `json:"patternProperties,omitempty"`
-	Closed      *bool              `json:"additionalProperties,omitempty"`
+	Closed      any                `json:"additionalProperties,omitempty"`
 	Items       *schema            `json:"items,omitempty"`
 	AnyOf       []*schema          `json:"anyOf,omitempty"`
 	Definitions map[string]*schema `json:"definitions,omitempty"`
@@ -110,7 +113,11 @@ func invariantsSchema() *schema {
 	for _, key := range []string{"atLeast", "atMost"} { // whose unit is that of a signal named beside them
 		item.define(key, &schema{Type: []string{"string", "number"}})
 	}
-	return &schema{AnyOf: []*schema{object(fields), listOf(item)}}
+	scripted := object(new(scriptedInvariant).fields())
+	scripted.Type, scripted.AnyOf = []string{"object"}, []*schema{{Required: []string{fileKey}}, {Required: []string{sourceKey}}}
+	byName := object(fields)
+	byName.Closed = &schema{AnyOf: []*schema{scripted, typeSchema(new(bound).declare(decl.NoUnit, false, new(clock)))}}
+	return &schema{AnyOf: []*schema{byName, listOf(&schema{AnyOf: []*schema{item, scripted}})}}
 }
 
 func expectSchema() *schema {
@@ -122,11 +129,12 @@ func expectSchema() *schema {
 	invariant := &schema{AnyOf: []*schema{{Enum: new(Scenario).InvariantNames()}, {Type: []string{"string"}, Pattern: invariantPattern}}}
 	s.define(record.Violates, &schema{AnyOf: []*schema{listOf(invariant), invariant}})
 	s.Patterned = map[string]*schema{`^alerts\.`: typeSchema((&Expectation{Unit: decl.Seconds}).declare())}
+	s.Patterned["^"+custom.SignalPattern+`\.(final|peak|trough|mean|reversals)$`] = &schema{Type: []string{"string", "number", "object", "null"}}
 	return s
 }
 
 func object(fields []decl.Field) *schema {
-	s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, Closed: new(false)}
+	s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, Closed: false}
 	for _, f := range fields {
 		p := typeSchema(f.Type)
 		p.Description, s.Properties[f.Name] = f.Doc, p
@@ -136,6 +144,9 @@ func object(fields []decl.Field) *schema {
 		if f.Required {
 			s.Required = append(s.Required, f.Name)
 		}
+		if f.Name == api.Clusters.Name { // the keys are kinds, so a declared kind can be one too
+			s.Patterned = map[string]*schema{kube.KindPattern: typeSchema(f.Type)}
+		}
 	}
 	return s
 }
@@ -143,6 +154,9 @@ func object(fields []decl.Field) *schema {
 func typeSchema(t decl.Type) *schema {
 	if t.Name == csvTypeName {
 		return &schema{AnyOf: []*schema{ref(csvTypeName)}}
+	}
+	if t.Data != nil {
+		return &schema{Type: []string{"object", "null"}}
 	}
 	var forms []*schema
 	if t.Scalar != nil {
@@ -189,6 +203,9 @@ func scalarSchemas(s *decl.Scalar) []*schema {
 	}
 	if len(s.Words) > 0 {
 		forms = append(forms, &schema{Enum: s.Words})
+	}
+	if s.Declared != "" {
+		forms = append(forms, &schema{Type: []string{"string"}, Pattern: s.Declared})
 	}
 	if slices.Contains(s.Words, "off") { // which an editor that reads YAML 1.1 takes for false
 		forms = append(forms, &schema{Type: []string{"boolean"}})

@@ -168,9 +168,9 @@ type scripts struct{ texts, programs sync.Map }
 
 type scriptText struct{ path, text string }
 
-// script compiles a controller's script, and puts its text in the document, so that
-// the resolved scenario needs no file. It returns nil if something is wrong.
-func (d *decoder) script(n *tree.Node) *star.Program {
+// scriptText returns the script of a controller or an invariant, and puts its text in the document, so
+// that the resolved scenario needs no file. It reports false if something is wrong.
+func (d *decoder) scriptText(n *tree.Node, name string) (scriptText, bool) {
 	if d.scripts == nil {
 		d.scripts = new(scripts)
 	}
@@ -179,33 +179,42 @@ func (d *decoder) script(n *tree.Node) *star.Program {
 	switch {
 	case file == nil && source == nil:
 		d.fail(n.Place, "this script has no file", "add file: with its path, or source: with its text")
-		return nil
+		return s, false
 	case file != nil && file.Kind != tree.Scalar || source != nil && source.Kind != tree.Scalar:
-		return nil // which its declaration reports
+		return s, false // which its declaration reports
 	case source == nil || file != nil && strings.HasPrefix(file.Flag, "--set") && file.Flag != source.Flag:
 		var ok bool
 		s, ok = d.readScript(file)
 		if !ok {
-			return nil
+			return s, false
 		}
 		file.Text = s.path
 		n.Put(sourceKey, scalarAt(s.text, file.Place))
 	case file == nil:
-		s = scriptText{itemName(n) + scriptExtension, source.Text}
+		s = scriptText{name + scriptExtension, source.Text}
 	default:
 		s = scriptText{file.Text, source.Text}
 	}
-	if known, ok := d.scripts.programs.Load(s); ok {
+	return s, true
+}
+
+// script compiles a controller's script. It returns nil if something is wrong.
+func (d *decoder) script(n *tree.Node) *star.Program {
+	s, ok := d.scriptText(n, itemName(n))
+	if !ok {
+		return nil
+	}
+	if known, ok := d.scripts.programs.Load(s); ok && d.declared == nil {
 		return known.(*star.Program)
 	}
-	program, failures := star.Compile(s.path, s.text, catalog.Bindings())
+	program, failures := star.Compile(s.path, s.text, catalog.Bindings(), d.declared...)
 	for _, f := range failures {
 		d.addError(scriptProblem(f))
 	}
 	if program != nil && program.Overrun != nil { // which is for the run to report, as a limit
 		d.report(&d.warnings, scriptProblem(program.Overrun))
 	}
-	if program != nil {
+	if program != nil && d.declared == nil { // declared kinds belong to one reading of the scenario
 		d.scripts.programs.Store(s, program)
 	}
 	return program
@@ -236,6 +245,7 @@ func ScriptTopics() []Topic {
 		{Name: "controller", Topics: fieldTopics(star.Settings(parts)),
 			Doc: `What a script says of itself, in one call at its top level: controller(resync = "30s", owns = ["Pod", "Service"]). A mapping is a dict, or True for its defaults. A lane can override the settings from reads to predicate.`},
 		{Name: "kinds", Topics: entryTopics(star.Kinds()), Doc: "The kinds that a script can read and write, with their fields, and what ctx.new makes of each for a cluster named db. Sizes are bytes, and times seconds."},
+		{Name: "world", Topics: entryTopics(star.World()), Doc: "What an invariant's def check(world) is given: the objects as the API server has them, with no delay, no errors and no way to write. It has the limits of a reconcile."},
 		{Name: "values", Topics: entryTopics(star.Values(parts)), Doc: "All else that a script is given, with its fields."},
 	})
 }

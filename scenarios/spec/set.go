@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/loopsim/loopsim/plant/custom"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 	"github.com/loopsim/loopsim/sim/decl"
@@ -35,7 +36,7 @@ func (d *decoder) set(root *tree.Node, setting string) {
 	}
 
 	target, t := root, decl.Mapping(func() []decl.Field { return new(Scenario).fields(new(World)) })
-	for len(keys) > 1 && decl.Index([]string{"controllers", "alongside", "timeline", "alerts"}, keys[0]) >= 0 {
+	for len(keys) > 1 && decl.Index([]string{"controllers", "alongside", "timeline", "alerts", custom.ObjectsKey}, keys[0]) >= 0 {
 		if len(keys) == 2 {
 			d.fail(at, "the path ends too soon", fmt.Sprintf("add a key, as in %s.KEY=VALUE", path))
 			return
@@ -80,8 +81,11 @@ func (d *decoder) checkMasked(root *tree.Node, settings []string) {
 func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *tree.Node {
 	items := list.Each()
 	names := decl.Names(items, itemName)
+	if listName == custom.ObjectsKey {
+		names = decl.Names(items, seedName)
+	}
 	i := decl.Index(names, name)
-	if number, err := strconv.Atoi(name); i < 0 && listName == "timeline" && err == nil && number >= 1 && number <= len(items) {
+	if number, err := strconv.Atoi(name); i < 0 && (listName == "timeline" || listName == custom.ObjectsKey) && err == nil && number >= 1 && number <= len(items) {
 		i = number - 1
 	}
 	if i < 0 {
@@ -97,7 +101,7 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 		return nil
 	}
 	n := items[i]
-	if listName != "timeline" && listName != "alerts" && n.Get("name") == nil { // so that it keeps its name if its type is set
+	if (listName == "controllers" || listName == "alongside") && n.Get("name") == nil { // so that it keeps its name if its type is set
 		if n.Kind == tree.Scalar {
 			n.Wrap("type")
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/plant"
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/plant/custom"
 	"github.com/loopsim/loopsim/plant/parts"
 	"github.com/loopsim/loopsim/scenarios/internal/catalog"
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
@@ -17,12 +18,14 @@ import (
 // shape settles which parts the plant has. It has a part, in every lane, if any
 // lane has a key of it or a controller that needs it: lanes are for comparing. The
 // timeline has no say, since a late entry must not change the start of a run.
-func (d *decoder) shape(root *tree.Node, s *Scenario) {
+func (d *decoder) shape(root *tree.Node, s *Scenario, shared *plant.Config) {
 	items, worlds := root.Get("controllers").Each(), []*tree.Node{root}
 	for i := range s.Lanes {
 		worlds = append(worlds, items[i].Get("override"))
 	}
 	s.Shape = catalog.Shape(wantedParts(worlds, s.Lanes)...)
+	s.Shape = s.Specialized(shared, d.declared != nil && !needsCluster(worlds, s.Lanes))
+	d.checkKindNames(root, s)
 	d.warnOfIdleKeys(worlds, s.Shape)
 	for i := range s.Lanes {
 		config := &s.Lanes[i].Plant
@@ -89,7 +92,7 @@ func (d *decoder) warnOfIdleKeys(worlds []*tree.Node, shape *plant.Shape) {
 // podMakers gives each lane that has nothing to make its Pods what a real cluster would have.
 func (d *decoder) podMakers(s *Scenario) {
 	maker := s.Lead(func(p *plant.Part) bool { return p.PodMaker != nil }).PodMaker
-	for i := 0; i < len(s.Lanes) && maker != nil && d.failures == 0; i++ {
+	for i := 0; i < len(s.Lanes) && maker != nil && !s.NoCluster && d.failures == 0; i++ {
 		lane := &s.Lanes[i]
 		if role := lane.Role(); !role.Keeps(api.PodsPart) {
 			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.controller(mappingOf(maker...), nil)))
@@ -138,7 +141,7 @@ func (d *decoder) has(at tree.Place, s *Scenario, name string) bool {
 
 // keysBeside returns the keys that mean nothing to a standalone part.
 func keysBeside(standalone *plant.Part) []string {
-	keys := []string{"load"}
+	keys := []string{"load", custom.KindsKey}
 	for _, section := range new(World).fields() {
 		if !slices.ContainsFunc(standalone.Keys, func(key string) bool { return strings.HasPrefix(key, section.Name+".") }) {
 			keys = append(keys, section.Name)

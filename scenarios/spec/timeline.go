@@ -129,7 +129,11 @@ func (d *decoder) timeline(list *tree.Node, s *Scenario) []Entry {
 
 func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	e := Entry{Until: sim.Never, node: n, place: d.problem(n.Place, "", "")}
-	fields := e.fields(d.clock, d.kinds)
+	kinds := d.kinds
+	if kinds == nil {
+		kinds = kube.WithDeclared(catalog.CallKinds(), d.declared)
+	}
+	fields := e.fields(d.clock, kinds)
 	for _, a := range catalog.Actions() {
 		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
 	}
@@ -210,6 +214,7 @@ func (d *decoder) options(n *tree.Node, name string, action plant.Action) bool {
 			"use deletePod, crashPod, failNode, partition, or a fault in events, watches, calls or the process; to edit objects, add a Step in Go")
 		return false
 	}
+	d.useKinds(action)
 	d.value(n, name, action.Type())
 	return d.failures == before
 }

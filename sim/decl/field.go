@@ -21,6 +21,9 @@ func FieldNames(fields []Field) []string {
 // Empty is the default of a section: a mapping in which every key is left out.
 const Empty = "{}"
 
+// Repeated is the name of a mapping whose keys are documented elsewhere, so the reference does not list them again.
+const Repeated = "mapping of the same keys"
+
 // Option declares a key that may be left out.
 func Option(name string, t Type, byDefault, doc string) Field {
 	return Field{Name: name, Type: t, Default: byDefault, Doc: doc}
@@ -50,6 +53,11 @@ type Type struct {
 	// Item is set if the value may be a list. It appends an item and returns the type
 	// that stores into it. A single value is read as a list of one item.
 	Item func() Type
+	// Begin, if set, is called before the items of a list are stored, even if the list is empty.
+	Begin func()
+	// Data is set if the value is a mapping with any keys. It stores the mapping, whose values are
+	// nil, bool, string, json.Number, []any and map[string]any.
+	Data func(map[string]any) *Problem
 	// Check, if set, validates a mapping after all its keys are stored.
 	Check func() *Problem
 }

@@ -28,8 +28,10 @@ const (
 // Scalar reads a value from its source text, not from the value that a YAML
 // library decoded. That keeps 2.7 from becoming 2, and 010 from becoming 8.
 type Scalar struct {
-	Syntax   Syntax
-	Words    []string
+	Syntax Syntax
+	Words  []string
+	// Declared, unless empty, is the pattern of the words that a scenario can add by declaring them.
+	Declared string
 	Min, Max float64 // of a number
 	// Set stores the value and returns its canonical spelling.
 	Set func(text string) (string, *Problem)

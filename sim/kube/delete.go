@@ -48,10 +48,13 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	case o.UID != 0 && o.UID != current.UID, o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
 		return nil, ErrConflict
 	}
+	if err := s.admit(Request{User: by, Verb: VerbDelete, Old: current}); err != nil {
+		return nil, err
+	}
 	marked := *current
 	marked.Deletion = s.deletion(current, o)
-	unhurried := marked.Deletion == current.Deletion
-	if unhurried && current.Deletion.Grace > 0 { // its policy is ignored too
+	sameDeadline := marked.Deletion == current.Deletion
+	if sameDeadline && current.Deletion.Grace > 0 { // its policy is ignored too
 		return current, nil
 	}
 	marked.propagate(o.Propagation)
@@ -59,15 +62,15 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 		marked.raiseGeneration()
 	}
 	switch {
-	case marked.mayGo() && (kind.Grace == nil || unhurried): // it goes without being marked first
+	case marked.removable() && (kind.Grace == nil || sameDeadline): // it goes without being marked first
 		if o.ResourceVersion != 0 && len(current.Finalizers) > 0 {
 			return nil, ErrConflict // a real server's quirk, when the policy takes the last finalizer away
 		}
-	case unhurried && slices.Equal(marked.Finalizers, current.Finalizers):
+	case sameDeadline && slices.Equal(marked.Finalizers, current.Finalizers):
 		return current, nil
 	default:
 		current = s.commit(by, current, new(marked), false)
-		if !current.mayGo() {
+		if !current.removable() {
 			return current, nil
 		}
 	}
@@ -113,8 +116,8 @@ func (m *Meta) propagate(policy Propagation) {
 	}
 }
 
-// mayGo reports whether nothing holds a terminating object any longer.
-func (m *Meta) mayGo() bool {
+// removable reports whether nothing holds a terminating object any longer.
+func (m *Meta) removable() bool {
 	return m.Terminating() && m.Deletion.Grace == 0 && len(m.Finalizers) == 0
 }
 

@@ -27,14 +27,7 @@ type OwnerResolver func(dependent *Object, ref OwnerRef) *Kind
 // CollectGarbage starts the garbage collector, on all that there is and will be. It finds an owner's kind by name.
 func (s *Server) CollectGarbage() { s.CollectGarbageWith(s.kindByName) }
 
-func (s *Server) kindByName(_ *Object, ref OwnerRef) *Kind {
-	for _, t := range s.tables {
-		if t.kind.Name == ref.Kind {
-			return t.kind
-		}
-	}
-	return nil
-}
+func (s *Server) kindByName(_ *Object, ref OwnerRef) *Kind { return s.KindNamed(ref.Kind) }
 
 // CollectGarbageWith is like CollectGarbage, for a server whose kinds have groups, versions and scopes.
 func (s *Server) CollectGarbageWith(resolve OwnerResolver) {
@@ -49,33 +42,33 @@ func (s *Server) CollectGarbageWith(resolve OwnerResolver) {
 
 func (c collector) changed(e Event) {
 	o := e.Object
-	if e.Type != Deleted && !holds(o) {
+	if e.Type != Deleted && !keepsDependents(o) {
 		c.waiting[o.UID] = o
 	} else {
 		delete(c.waiting, o.UID)
 	}
 	switch {
 	case e.Type == Deleted:
-		c.attend(c.dependents(o)...)
+		c.enqueue(c.dependents(o)...)
 	case o.Terminating() && (o.HasFinalizer(foregroundFinalizer) || o.HasFinalizer(orphanFinalizer)):
-		c.attend(append(c.dependents(o), o)...)
+		c.enqueue(append(c.dependents(o), o)...)
 	case e.Old != nil && slices.Equal(e.Old.Owners, o.Owners):
 		return
-	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return !holds(c.owner(o, ref)) }):
-		c.attend(o)
+	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return !keepsDependents(c.owner(o, ref)) }):
+		c.enqueue(o)
 	}
 	if e.Old == nil {
 		return
 	}
 	for _, ref := range e.Old.Owners { // it may have been the last that an owner waited for
 		if owner := c.waiting[ref.UID]; owner != nil {
-			c.attend(owner)
+			c.enqueue(owner)
 		}
 	}
 }
 
-// holds reports whether an owner, which may be nil, keeps its dependents.
-func holds(owner *Object) bool {
+// keepsDependents reports whether an owner, which may be nil, keeps its dependents.
+func keepsDependents(owner *Object) bool {
 	return owner != nil && (!owner.Terminating() || !owner.HasFinalizer(foregroundFinalizer))
 }
 
@@ -100,32 +93,32 @@ func (c collector) dependents(of *Object) (list []*Object) {
 	return list
 }
 
-func (c collector) attend(objects ...*Object) {
+func (c collector) enqueue(objects ...*Object) {
 	for _, o := range objects {
 		c.Kernel.After(collectTime, func() {
 			c.WhenUp(func() {
 				if current := c.Get(o.Kind, o.Key); current != nil && current.UID == o.UID {
-					c.settle(current)
+					c.process(current)
 				}
 			})
 		})
 	}
 }
 
-// settle does what is due to an object: as an owner, and then as a dependent.
-func (c collector) settle(o *Object) {
+// process does what is due to an object: as an owner, and then as a dependent.
+func (c collector) process(o *Object) {
 	switch {
 	case o.Terminating() && o.HasFinalizer(orphanFinalizer):
 		for _, dependent := range c.dependents(o) {
 			c.disown(dependent, func(ref OwnerRef) bool { return ref.UID == o.UID })
 		}
-		c.release(o, orphanFinalizer)
-	case !holds(o) && !slices.ContainsFunc(c.dependents(o), func(dependent *Object) bool { return dependent.blocks(o.UID) }):
-		c.release(o, foregroundFinalizer)
+		c.removeFinalizer(o, orphanFinalizer)
+	case !keepsDependents(o) && !slices.ContainsFunc(c.dependents(o), func(dependent *Object) bool { return dependent.blocks(o.UID) }):
+		c.removeFinalizer(o, foregroundFinalizer)
 	case o.Terminating() || len(o.Owners) == 0:
 	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return c.resolve(o, ref) == nil }): // one invalid reference protects it
-	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return holds(c.owner(o, ref)) }):
-		c.disown(o, func(ref OwnerRef) bool { return !holds(c.owner(o, ref)) })
+	case slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return keepsDependents(c.owner(o, ref)) }):
+		c.disown(o, func(ref OwnerRef) bool { return !keepsDependents(c.owner(o, ref)) })
 	default:
 		var options DeleteOptions
 		if len(c.dependents(o)) > 0 && slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return c.owner(o, ref) != nil }) {
@@ -145,7 +138,7 @@ func (c collector) disown(o *Object, gone func(OwnerRef) bool) {
 	_, _ = c.Update(record.Collector, edited, Main) // nothing refuses a fresh copy with fewer owners
 }
 
-func (c collector) release(o *Object, finalizer string) {
+func (c collector) removeFinalizer(o *Object, finalizer string) {
 	edited := *o
 	edited.RemoveFinalizer(finalizer)
 	_, _ = c.Update(record.Collector, edited, Main) // nor one with fewer finalizers

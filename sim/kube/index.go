@@ -18,7 +18,7 @@ type Selector struct {
 // OwnedBy selects an owner's dependents.
 func OwnedBy(owner Meta) Selector { return Selector{Owner: owner.UID, ownerName: owner.Name} }
 
-func (s Selector) picks(o *Object) bool {
+func (s Selector) matches(o *Object) bool {
 	if s.Owner != 0 {
 		return slices.ContainsFunc(o.Owners, func(ref OwnerRef) bool { return ref.UID == s.Owner }) && s.Labels.Matches(o.Labels)
 	}
@@ -33,15 +33,15 @@ func (s Selector) Subject() string {
 	return s.ownerName
 }
 
-// mostFew is how many objects are quicker to search than to make maps for.
-const mostFew = 8
+// maxUnindexed is how many objects are quicker to search than to make maps for.
+const maxUnindexed = 8
 
 // Index holds the objects of one kind, by namespace and name and by owner. It
 // is the memory of both the store and a cache. The zero value is empty.
 type Index struct {
-	// few has all the objects, in order of UID, until there have been more than mostFew.
+	// small has all the objects, in order of UID, until there have been more than maxUnindexed.
 	// From then on the maps have them.
-	few []*Object
+	small []*Object
 
 	byNamespace map[string]map[string]*Object
 	byOwner     map[UID][]*Object // each in order of UID
@@ -51,28 +51,28 @@ type Index struct {
 }
 
 // Len returns how many objects there are.
-func (x *Index) Len() int { return len(x.few) + x.size }
+func (x *Index) Len() int { return len(x.small) + x.size }
 
-func (x *Index) mapped() bool { return x.byNamespace != nil }
+func (x *Index) usesMaps() bool { return x.byNamespace != nil }
 
 // Get returns the object with a key, or nil.
 func (x *Index) Get(key Key) *Object {
-	if i := x.amongFew(key); i >= 0 {
-		return x.few[i]
+	if i := x.findInSmall(key); i >= 0 {
+		return x.small[i]
 	}
 	return x.byNamespace[key.Namespace][key.Name]
 }
 
-func (x *Index) amongFew(key Key) int {
-	return slices.IndexFunc(x.few, func(o *Object) bool { return o.Name == key.Name && o.Namespace == key.Namespace })
+func (x *Index) findInSmall(key Key) int {
+	return slices.IndexFunc(x.small, func(o *Object) bool { return o.Name == key.Name && o.Namespace == key.Namespace })
 }
 
 // Append adds the selected objects to list, oldest first.
 func (x *Index) Append(list []*Object, sel Selector) []*Object {
-	if !x.mapped() {
-		list = slices.Grow(list, len(x.few))
-		for _, o := range x.few {
-			if sel.picks(o) {
+	if !x.usesMaps() {
+		list = slices.Grow(list, len(x.small))
+		for _, o := range x.small {
+			if sel.matches(o) {
 				list = append(list, o)
 			}
 		}
@@ -103,7 +103,7 @@ func (x *Index) Append(list []*Object, sel Selector) []*Object {
 // Fill takes in the objects of another index that keep lets through, of the namespaces that
 // near does. Either may be nil. The index is the same in whatever order they come.
 func (x *Index) Fill(from *Index, near func(namespace string) bool, keep func(*Object) bool) {
-	for _, o := range from.few {
+	for _, o := range from.small {
 		if (near == nil || near(o.Namespace)) && (keep == nil || keep(o)) {
 			x.Put(o)
 		}
@@ -122,25 +122,25 @@ func (x *Index) Fill(from *Index, near func(namespace string) bool, keep func(*O
 
 // Put stores o, and returns the object that had its key, or nil.
 func (x *Index) Put(o *Object) *Object {
-	if x.mapped() {
+	if x.usesMaps() {
 		return x.putMapped(o)
 	}
-	if i := x.amongFew(o.Key); i >= 0 && x.few[i].UID == o.UID {
-		o, x.few[i] = x.few[i], o
+	if i := x.findInSmall(o.Key); i >= 0 && x.small[i].UID == o.UID {
+		o, x.small[i] = x.small[i], o
 		return o
 	}
 	old := x.Remove(o.Key)
-	if x.few == nil {
-		x.few = make([]*Object, 0, mostFew/2)
+	if x.small == nil {
+		x.small = make([]*Object, 0, maxUnindexed/2)
 	}
-	i, _ := position(x.few, o)
-	x.few = slices.Insert(x.few, i, o)
-	if len(x.few) > mostFew {
+	i, _ := position(x.small, o)
+	x.small = slices.Insert(x.small, i, o)
+	if len(x.small) > maxUnindexed {
 		x.byNamespace, x.byOwner = map[string]map[string]*Object{}, map[UID][]*Object{}
-		for _, each := range x.few {
+		for _, each := range x.small {
 			x.putMapped(each)
 		}
-		x.few = nil
+		x.small = nil
 	}
 	return old
 }
@@ -176,8 +176,8 @@ func (x *Index) putMapped(o *Object) *Object {
 // Remove forgets a key, and returns the object that had it, or nil.
 func (x *Index) Remove(key Key) *Object {
 	old := x.Get(key)
-	if i := x.amongFew(key); i >= 0 {
-		x.few = slices.Delete(x.few, i, i+1)
+	if i := x.findInSmall(key); i >= 0 {
+		x.small = slices.Delete(x.small, i, i+1)
 	} else if old != nil {
 		delete(x.byNamespace[key.Namespace], key.Name)
 		x.disown(old)

@@ -113,6 +113,8 @@ type Kind struct {
 	Name string
 	// Aliases are other spellings of the name, such as kubectl's short one.
 	Aliases []string
+	// Declared marks a kind that a scenario declares. Its spec and its status are each a [Document].
+	Declared bool
 	// Outside marks what is not stored at all: a name for calls that go
 	// elsewhere. A fault or a trigger on "any kind" passes them by.
 	Outside bool
@@ -161,8 +163,8 @@ func (k *Kind) Covers(other *Kind) bool {
 	return k == other || k == nil && !other.Outside && !other.Housekeeping
 }
 
-// same reports whether writing b over a would change nothing.
-func same(a, b *Object) bool {
+// unchanged reports whether writing b over a would change nothing.
+func unchanged(a, b *Object) bool {
 	return a.Deletion == b.Deletion && slices.Equal(a.Owners, b.Owners) && slices.Equal(a.Finalizers, b.Finalizers) &&
 		a.Labels.equal(b.Labels) && a.Annotations.equal(b.Annotations) &&
 		a.Body.SameSpec(b.Body) && a.Body.SameStatus(b.Body)

@@ -20,10 +20,11 @@ type Store struct {
 	version  int64
 	lastUID  UID
 	// author and lastKind are those of the last write.
-	author   string
-	lastKind *Kind
-	history  history
-	watchers []func(Event) // of every kind
+	author    string
+	lastKind  *Kind
+	history   history
+	admission []admissionStep
+	watchers  []func(Event) // of every kind
 }
 
 type table struct {
@@ -84,7 +85,7 @@ func (s *Store) Current(kind *Kind, key Key) *Index {
 }
 
 // Seed stores an object, status and all, as if it had been there before time began.
-func (s *Store) Seed(o Object) *Object { return s.commit("", nil, s.born(o), false) }
+func (s *Store) Seed(o Object) *Object { return s.commit("", nil, s.initialize(&o), false) }
 
 // Create stores a new object. Any status that it comes with is dropped.
 func (s *Store) Create(by string, o Object) (*Object, error) {
@@ -94,17 +95,21 @@ func (s *Store) Create(by string, o Object) (*Object, error) {
 	if o.Name == "" && o.GenerateName == "" || !validOwners(o.Owners) {
 		return nil, ErrInvalid
 	}
+	o.Body = o.Body.WithStatus(nil)
+	if err := s.admit(Request{User: by, Verb: VerbCreate, New: &o}); err != nil {
+		return nil, err
+	}
 	if o.Name == "" {
 		o.Name = s.GenerateName(o)
 	}
 	if s.Get(o.Kind, o.Key) != nil {
 		return nil, ErrAlreadyExists
 	}
-	o.Body = o.Body.WithStatus(nil)
-	return s.commit(by, nil, s.born(o), false), nil
+	return s.commit(by, nil, s.initialize(&o), false), nil
 }
 
-func (s *Store) born(o Object) *Object {
+// initialize sets the fields that the API server gives a new object.
+func (s *Store) initialize(o *Object) *Object {
 	s.lastUID++
 	o.UID, o.Generation, o.Created, o.Deletion = s.lastUID, 0, s.kernel.Now(), nil
 	o.raiseGeneration()
@@ -114,7 +119,7 @@ func (s *Store) born(o Object) *Object {
 	if o.Kind.Normalize != nil {
 		o.Body = o.Kind.Normalize(o.Body)
 	}
-	return &o
+	return o
 }
 
 // NextUID returns the one that the next new object will get.
@@ -162,7 +167,7 @@ func (s *Store) Update(by string, o Object, part Part) (*Object, error) {
 	case o.ResourceVersion != 0 && o.ResourceVersion != current.ResourceVersion:
 		return nil, ErrConflict
 	}
-	return s.write(by, current, &o, part)
+	return s.write(by, VerbUpdate, current, &o, part)
 }
 
 // Patch is a merge patch: the fields that differ between two copies of an object.
@@ -191,35 +196,37 @@ func (s *Store) Patch(by string, p Patch, part Part) (*Object, error) {
 		wanted.Finalizers = p.After.Finalizers
 	}
 	wanted.Labels, wanted.Annotations = current.Labels.merged(p.Before.Labels, p.After.Labels), current.Annotations.merged(p.Before.Annotations, p.After.Annotations)
-	return s.write(by, current, &wanted, part)
+	return s.write(by, VerbPatch, current, &wanted, part)
 }
 
 // write stores what a part lets through of wanted, unless that changes nothing.
-func (s *Store) write(by string, current, wanted *Object, part Part) (*Object, error) {
-	next := current.taking(wanted, part)
+func (s *Store) write(by string, verb Verb, current, wanted *Object, part Part) (*Object, error) {
+	next := current.withWrite(wanted, part)
 	late := current.Terminating() && slices.ContainsFunc(next.Finalizers, func(name string) bool { return !current.HasFinalizer(name) })
 	if late || part != Status && (wanted.Terminating() && !current.Terminating() || !validOwners(wanted.Owners)) {
 		return nil, ErrInvalid
 	}
-	if same(current, &next) {
+	proposed := current
+	if !unchanged(current, &next) {
+		proposed = new(next)
+	}
+	if err := s.admit(Request{User: by, Verb: verb, Part: part, Old: current, New: proposed}); err != nil {
+		return nil, err
+	}
+	if proposed == current {
 		return current, nil
 	}
-	if next.mayGo() { // the write itself is never stored
+	if proposed.removable() { // the write itself is never stored
 		return s.commit(by, current, new(*current), true), nil
 	}
-	if part == Main && newSpec(current, &next) {
-		if admit := current.Kind.Admit; admit != nil {
-			if err := admit(current, new(next)); err != nil {
-				return nil, err
-			}
-		}
-		next.raiseGeneration()
+	if part == Main && specChanged(current, proposed) {
+		proposed.raiseGeneration()
 	}
-	return s.commit(by, current, new(next), false), nil
+	return s.commit(by, current, proposed, false), nil
 }
 
-// taking returns the object with what a part lets through of wanted.
-func (o *Object) taking(wanted *Object, part Part) Object {
+// withWrite returns the object with what a part lets through of wanted.
+func (o *Object) withWrite(wanted *Object, part Part) Object {
 	next := *o
 	if part == Status {
 		next.Body = o.Body.WithStatus(wanted.Body)
@@ -232,15 +239,15 @@ func (o *Object) taking(wanted *Object, part Part) Object {
 	return next
 }
 
-func newSpec(current, next *Object) bool {
+func specChanged(current, next *Object) bool {
 	return !next.Body.SameSpec(current.Body) || next.Kind.AnnotationsCount && !maps.Equal(current.Annotations, next.Annotations)
 }
 
 // Unstored returns the object as a write would have left it, with no new resourceVersion. That
 // is a real server's answer to the write that removes the last finalizer.
 func (o *Object) Unstored(wanted *Object, part Part) *Object {
-	next := o.taking(wanted, part)
-	if part == Main && newSpec(o, &next) {
+	next := o.withWrite(wanted, part)
+	if part == Main && specChanged(o, &next) {
 		next.raiseGeneration()
 	}
 	return &next

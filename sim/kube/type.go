@@ -135,6 +135,8 @@ func mergeFields(into, before, after reflect.Value) {
 			mergeFields(into.Field(i), before.Field(i), after.Field(i))
 		}
 	case before.Equal(after):
+	case into.Type() == reflect.TypeFor[Document]():
+		into.SetString(string(Document(into.String()).merged(Document(before.String()), Document(after.String()))))
 	case into.Kind() == reflect.Pointer && !after.IsNil():
 		// What it points to is shared, so the merge is into a copy.
 		merged := reflect.New(into.Type().Elem())

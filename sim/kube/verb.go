@@ -53,5 +53,7 @@ func KindType(p **Kind, kinds []*Kind) decl.Type {
 	for _, kind := range kinds {
 		choices = append(choices, decl.Choice[*Kind]{Word: kind.Name, Value: kind, Also: append([]string{kind.Name + "s"}, kind.Aliases...)})
 	}
-	return decl.OneOf(p, append(choices, decl.Choice[*Kind]{Word: "any", Also: []string{"*", "all"}})...)
+	t := decl.OneOf(p, append(choices, decl.Choice[*Kind]{Word: "any", Also: []string{"*", "all"}})...)
+	t.Scalar.Declared = KindPattern
+	return t
 }

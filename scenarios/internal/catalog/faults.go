@@ -156,7 +156,9 @@ func (x *extent) describe(noun, one, many string) string {
 }
 
 // portable is embedded by a [Portable] action.
-type portable struct{ kinds []*kube.Kind }
+type portable struct{ kinds, declared []*kube.Kind }
+
+func (p *portable) UseKinds(declared []*kube.Kind) { p.declared = declared }
 
 func (p *portable) Among(kinds []*kube.Kind) { p.kinds = kinds }
 
@@ -165,7 +167,7 @@ func (p *portable) kindType(kind **kube.Kind, usual []*kube.Kind) decl.Type {
 	if p.kinds != nil {
 		usual = p.kinds
 	}
-	return kube.KindType(kind, usual)
+	return kube.KindType(kind, kube.WithDeclared(usual, p.declared))
 }
 
 func (p *portable) kindField(kind **kube.Kind, usual []*kube.Kind) decl.Field {

@@ -75,6 +75,17 @@ func (m *Manager) Stream(purpose string) *rand.Rand { return m.host.Conn.Stream(
 // Halt stops the lane, for a controller whose own code has failed.
 func (m *Manager) Halt(err error) { m.host.kernel.Halt(err) }
 
+// Admit adds a step to the API server's admission chain, which judges the writes of this process alone.
+func (m *Manager) Admit(admit kube.Admitter) {
+	conn := m.host.Conn
+	conn.Server.SetAdmitter("writes of "+conn.Name, func(r kube.Request) error {
+		if r.User != conn.Name {
+			return nil
+		}
+		return admit(r)
+	})
+}
+
 // Spend counts the steps of an interpreted controller against the event limit, at
 // ten steps per event.
 func (m *Manager) Spend(steps int) { m.host.kernel.Scanned(steps) }

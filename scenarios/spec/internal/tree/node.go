@@ -47,6 +47,8 @@ type Node struct {
 	Plain, Flow bool
 	// Literal marks a scalar whose text is a JSON number, true or false.
 	Literal bool
+	// Typed marks a scalar of free-form data, in which 3 and "3" differ.
+	Typed bool
 }
 
 // Pair is one key of a mapping, and its value.

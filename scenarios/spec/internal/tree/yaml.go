@@ -88,6 +88,9 @@ func (n *Node) Inline() string {
 	var parts []string
 	switch n.Kind {
 	case Scalar:
+		if n.Typed {
+			return n.typedWord()
+		}
 		return word(n.Text)
 	case Mapping:
 		for _, p := range n.Pairs {

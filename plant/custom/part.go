@@ -1,0 +1,69 @@
+package custom
+
+import (
+	"slices"
+
+	"github.com/loopsim/loopsim/plant"
+	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim/decl"
+	"github.com/loopsim/loopsim/sim/kube"
+	"github.com/loopsim/loopsim/sim/kube/manager"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+// The part's keys in a scenario.
+const (
+	KindsKey   = "kinds"
+	ObjectsKey = "objects"
+)
+
+// Part is the kinds that a scenario declares, and their objects.
+var Part = &plant.Part{
+	Name: api.CustomPart, Keys: []string{KindsKey, ObjectsKey}, Hint: "declare a kind under kinds", Duty: "reconciles the scenario's own kinds",
+	Options: plant.Options{Shared: kindsField, Top: objectsField},
+	Check:   checkObjects, Start: start,
+	Actions: []plant.ActionType{
+		{Name: "create", New: plant.NewAction[create], Example: "{kind: Order, name: web, spec: {size: 1}}",
+			Doc: "Creates an object of one of the scenario's own kinds, as kubectl would. It does nothing if the name is taken."},
+		{Name: "patch", New: plant.NewAction[patch], Example: "{kind: Order, name: web, spec: {size: 2}}",
+			Doc: "Edits objects of one of the scenario's own kinds with a merge patch: maps merge, null removes a field, and a list is replaced whole."},
+		{Name: "delete", New: plant.NewAction[remove], Example: "{kind: Order, name: web}",
+			Doc: "Deletes objects of one of the scenario's own kinds, as kubectl would. Finalizers delay that, and the garbage collector deletes their dependents."},
+	},
+	Signals: []decl.Signal{{Name: "terminating", Unit: decl.Objects, Doc: "Objects of the scenario's own kinds that have been deleted, and still wait for a finalizer."}},
+	Counters: []plant.Metric{
+		plant.MetricOf(decl.Metric{Name: "objectCreates", Doc: "Objects of the scenario's own kinds that it created."},
+			func(w *watcher, _ *manager.Group) float64 { return float64(w.creates) }),
+		plant.MetricOf(decl.Metric{Name: "objectDeletes", Doc: "Objects of the scenario's own kinds that it deleted."},
+			func(w *watcher, _ *manager.Group) float64 { return float64(w.deletes) }),
+	},
+	Specialize: specialize,
+}
+
+// terminating is the part's one fixed signal. The signals of the declared kinds follow it.
+const terminating plant.Signal = 0
+
+func specialize(base *plant.Part, c *plant.Config, noCluster bool) *plant.Part {
+	part, gauges := *base, gaugesOf(c)
+	part.Signals = slices.Concat(base.Signals, Signals(c))
+	part.Observe = func(o *plant.Observer) any { return observe(o, gauges) }
+	if noCluster && len(gauges) > 0 {
+		part.Noun, part.Output, part.Describe = "the scenario's own kinds", defaultOutput(gauges), describeLoop
+	}
+	return &part
+}
+
+// defaultOutput returns the first signal that sums a field or, if there is none, the count of the last kind.
+func defaultOutput(gauges []gauge) string {
+	if i := slices.IndexFunc(gauges, func(g gauge) bool { return g.path != nil }); i >= 0 {
+		return gauges[i].Name
+	}
+	return gauges[len(gauges)-1].Name
+}
+
+func describeLoop(c *plant.Config, _ plant.Design, loop *record.Loop) {
+	names := decl.And(decl.Names(c.Kinds, func(k *kube.Kind) string { return k.Name }))
+	loop.Plant, loop.PlantDelay, loop.Hears = names+" objects", "no delay", "changes of objects"
+	loop.Output, loop.Setpoint, loop.Measures = c.Parts.Named(api.CustomPart).Output, "", nil
+	loop.Spec, loop.Aims = "", "the spec"
+}

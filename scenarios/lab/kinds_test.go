@@ -1,0 +1,128 @@
+package lab_test
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/loopsim/loopsim/scenarios/lab"
+	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/record"
+)
+
+const idleScript = "controller(reconciles = 'App')\ndef reconcile(ctx, key): pass"
+
+// appScenario has an App that owns a Disk, one script and one invariant.
+func appScenario(script, check, when, more string) string {
+	return `duration: 1m
+kinds: [App, {name: Disk, signals: {size: spec.size}}]
+objects:
+  - {kind: App, name: a, labels: {team: x}, spec: {n: 1, deep: {keep: "1", drop: 2, list: [1, {k: -2.5}]}}}
+  - {kind: Disk, name: d, ownerReferences: {kind: App, name: a}, finalizers: [f], spec: {size: 5}}
+controllers: [{name: c, source: ` + strconv.Quote(script) + `}]
+invariants: {mine: {when: ` + when + `, source: ` + strconv.Quote("def check(world):\n  "+check) + "}}\n" + more
+}
+
+func TestDeclaredKinds(t *testing.T) {
+	const app, reconcile = `world.get("App", "a")`, "controller(reconciles = 'App', owns = ['Pod'])\ndef reconcile(ctx, key):\n  a, _ = ctx.get('App', key)\n  "
+	for name, c := range map[string]struct {
+		script, check, more string
+		broken              []string
+	}{
+		"a patch merges": {
+			idleScript, `a = ` + app + `; return (a.spec, a.status, a.metadata.generation) == ({"n": 1, "deep": {"keep": "1", "list": [3]}}, {"ok": True}, 2)`,
+			`timeline: [{at: 1s, patch: {kind: App, selector: team=x, spec: {deep: {drop: null, list: [3]}}, status: {ok: true}}}]`, nil,
+		},
+		"a finalizer holds a collected dependent": {
+			idleScript, `return world.get("Disk", "d").terminating`, `timeline: [{at: 1s, delete: {kind: App}}]`, []string{"converges"},
+		},
+		"stripping the finalizer lets it go": {
+			idleScript, `return not world.list("Disk")`, `timeline: [{at: 1s, delete: {kind: App}}, {at: 2s, patch: {kind: Disk, finalizers: []}}]`, nil,
+		},
+		"a create keeps its status": {
+			idleScript, `return world.get("Disk", "e").status.phase == "Bound"`,
+			"timeline: [{at: 1s, create: {kind: Disk, name: e, spec: {size: 2}, status: {phase: Bound}}}]\nexpect: {c: {size.final: 7, disks.final: 2}}", nil,
+		},
+		"a stale update conflicts, and a stale patch merges": {
+			reconcile + "if a.spec.n > 1: return\n  ctx.sleep(2)\n  a.spec.n += 1\n  a.spec.deep.list[1].k = ctx.update(a).reason\n  return ctx.patch(a)",
+			`s = ` + app + `.spec; return (s.n, s.other, s.deep.list[1].k) == (2, 7, "Conflict")`, `timeline: [{at: 1s, patch: {kind: App, spec: {other: 7}}}]`, nil,
+		},
+		"it owns a Pod": {
+			reconcile + "return ctx.ignore(ctx.create(ctx.new('Pod', a, 'p')), 'AlreadyExists')", `return world.get("Pod", "p").status.ready and not world.list("PostgresCluster")`, "", nil,
+		},
+		"a stale status does not converge": {
+			idleScript, `pass`, `timeline: [{at: 1s, patch: {kind: App, spec: {n: 2}, status: {observedGeneration: 1}}}]`, []string{"converges"},
+		},
+		"beside a cluster": {
+			idleScript, `return len(world.list("Pod")) == 3`, "cluster: {replicas: 2}\ntimeline: [{at: 1s, set: {replicas: 3}}]", nil,
+		},
+		"False is a violation": {idleScript, `return False`, "", []string{"mine"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, err := spec.Parse("app.yaml", []byte(appScenario(c.script, c.check, "end", c.more)), spec.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			run := lab.Run(s, record.Full)
+			// The scenario that a recording holds must mean the same.
+			text, err := spec.Revise(run, spec.Revision{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			again, err := spec.Parse("again.yaml", []byte(text), spec.Options{Sealed: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, lane := range []*record.Lane{&run.Lanes[0], &lab.Run(again, record.Off).Lanes[0]} {
+				if lane.Stopped != "" || !slices.Equal(lane.Broken(), c.broken) {
+					t.Errorf("stopped by %q with violations %+v, want %v", lane.Stopped, lane.Violations, c.broken)
+				}
+				for _, x := range lane.Expectations {
+					if !x.OK {
+						t.Errorf("missed %+v", x)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestMistakeInAnInvariantStopsTheLane(t *testing.T) {
+	for check, want := range map[string]string{
+		`world.list("Dsk")`:                 `unknown kind "Dsk"`,
+		`world.delete(1)`:                   "world has no field delete",
+		`[x for x in range(1 << 30) if 0]`:  "past the limit",
+		`return world.get("App", "b").spec`: "NoneType has no .spec",
+	} {
+		for _, when := range []string{"write", "end"} {
+			s, err := spec.Parse("app.yaml", []byte(appScenario(idleScript, check, when, "")), spec.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			f := lab.Run(s, record.Off).Lanes[0].ScriptFailure
+			if f == nil || !strings.Contains(f.What, want) || f.Innermost().Line != 2 {
+				t.Errorf("%s at %s failed with %+v, want %q on line 2", check, when, f, want)
+			}
+		}
+	}
+}
+
+func TestMistakesInDeclaredKinds(t *testing.T) {
+	for set, want := range map[string]string{
+		"kinds=[App, Disk, Pod]":                         "Pod is a built-in name",
+		"kinds=[App, Disk, Replica]":                     "has a signal named replicas already",
+		"kinds=[App, Disk, app]":                         "cannot name a kind",
+		"objects.d.ownerReferences={kind: App, name: z}": "there is no App z to own d",
+		"objects.a.labels.n=3":                           "must be text",
+		"timeline=[{at: 1s, delete: {kind: Dsk}}]":       "did you mean Disk?",
+		"timeline=[{at: 1s, patch: {kind: Disk}}]":       "this changes nothing",
+		"timeline=[{at: 1s, set: {replicas: 2}}]":        "has no PostgresCluster",
+		"invariants.mine.function=chek":                  "did you mean function: check?",
+	} {
+		_, err := spec.Parse("app.yaml", []byte(appScenario(idleScript, "pass", "end", "")), spec.Options{Set: []string{set}})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", set, err, want)
+		}
+	}
+}
