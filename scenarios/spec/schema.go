@@ -29,7 +29,7 @@ type schema struct {
 	Required    []string           `json:"required,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
 	Patterned   map[string]*schema `json:"patternProperties,omitempty"`
-	Closed      any                `json:"additionalProperties,omitempty"`
+	Additional  any                `json:"additionalProperties,omitempty"`
 	Items       *schema            `json:"items,omitempty"`
 	AnyOf       []*schema          `json:"anyOf,omitempty"`
 	Definitions map[string]*schema `json:"definitions,omitempty"`
@@ -53,7 +53,9 @@ func Schema() ([]byte, error) {
 	root.define("timeline", listOf(ref("entry")))
 	root.define("expect", &schema{Type: []string{"object", "null"}, Patterned: map[string]*schema{"": ref("expectations")}})
 	root.define(objectivesKey, ref("expectations"))
-	root.define(invariantsKey, invariantsSchema())
+	root.define(invariantsKey, invariantsSchema(true))
+	// Only a scenario that declares kinds can bound a signal that is not built in.
+	root.AnyOf = []*schema{{Required: []string{custom.KindsKey}}, {Properties: map[string]*schema{invariantsKey: invariantsSchema(false)}}}
 	return json.MarshalIndent(root, "", "  ")
 }
 
@@ -104,7 +106,7 @@ func entrySchema() *schema {
 	return s
 }
 
-func invariantsSchema() *schema {
+func invariantsSchema(ownSignals bool) *schema {
 	var fields []decl.Field
 	for _, s := range catalog.Everything().Signals {
 		fields = append(fields, decl.Option(s.Name, new(bound).declare(s.Unit, false, new(clock)), "", s.Doc))
@@ -116,7 +118,10 @@ func invariantsSchema() *schema {
 	scripted := object(new(scriptedInvariant).fields())
 	scripted.Type, scripted.AnyOf = []string{"object"}, []*schema{{Required: []string{fileKey}}, {Required: []string{sourceKey}}}
 	byName := object(fields)
-	byName.Closed = &schema{AnyOf: []*schema{scripted, typeSchema(new(bound).declare(decl.NoUnit, false, new(clock)))}}
+	byName.Additional = scripted
+	if ownSignals {
+		byName.Additional = &schema{AnyOf: []*schema{scripted, typeSchema(new(bound).declare(decl.NoUnit, false, new(clock)))}}
+	}
 	return &schema{AnyOf: []*schema{byName, listOf(&schema{AnyOf: []*schema{item, scripted}})}}
 }
 
@@ -134,7 +139,7 @@ func expectSchema() *schema {
 }
 
 func object(fields []decl.Field) *schema {
-	s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, Closed: false}
+	s := &schema{Type: []string{"object", "null"}, Properties: map[string]*schema{}, Additional: false}
 	for _, f := range fields {
 		p := typeSchema(f.Type)
 		p.Description, s.Properties[f.Name] = f.Doc, p

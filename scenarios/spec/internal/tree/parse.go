@@ -68,7 +68,7 @@ func ParseFlag(flag, value string) (*Node, []Error) {
 	at := Place{Flag: flag}
 	value = strings.TrimSpace(value)
 	if strings.IndexAny(value, `{["'`) != 0 {
-		return &Node{Kind: Scalar, Place: at, Text: value}, nil
+		return &Node{Kind: Scalar, Plain: true, Place: at, Text: value}, nil
 	}
 	n, errs := Parse([]string{value})
 	for i := range errs {
