@@ -40,7 +40,7 @@ func (p *process) admit(r kube.Request) error {
 	case api.Claims.Kind:
 		return admitClaim(r.Part, new(api.Claims.View(r.New)), database)
 	case api.ConfigMaps.Kind:
-		return require(areSound(api.ConfigMaps.View(r.New).Spec.Parameters), "the parameters are missing or out of range")
+		return require(validParameters(api.ConfigMaps.View(r.New).Spec.Parameters), "the parameters are missing or out of range")
 	case api.Poolers.Kind:
 		size := api.Poolers.View(r.New).Spec.Size
 		return require(size > 0 && size <= api.MaxLevel, "spec.poolSize is out of range")
@@ -76,7 +76,7 @@ func isInstance(name, cluster string) bool {
 	return isCount(n) && name == fmt.Sprintf("%s-%d", cluster, n)
 }
 
-func areSound(p api.Parameters) bool {
+func validParameters(p api.Parameters) bool {
 	return p.MaxConnections >= 4 && p.MaxConnections <= api.MaxLevel && p.WorkMem >= 0 && p.MaxWALSize > 0 && p.MaxSlotWAL >= api.NoLimit && isCount(p.Synchronous)
 }
 
@@ -91,7 +91,7 @@ func admitCluster(part kube.Part, before, after *api.Cluster) error {
 		require(is.Ephemeral == was.Ephemeral && is.Secret == was.Secret, "spec.ephemeral and spec.secret cannot be changed"),
 		require((is.Storage > 0) == (was.Storage > 0) && (is.Version > 0) == (was.Version > 0) && (is.Image != "") == (was.Image != ""),
 			"spec.storage, spec.version and spec.image cannot be added or removed"),
-		require(is.Parameters == was.Parameters || was.Storage > 0 && areSound(is.Parameters), "spec.parameters are missing or out of range"),
+		require(is.Parameters == was.Parameters || was.Storage > 0 && validParameters(is.Parameters), "spec.parameters are missing or out of range"),
 		require(is.Pooler >= 0 && is.Pooler <= api.MaxLevel, "spec.pooler is out of range"),
 		require(is.Backup == "" || api.Interval(is.Backup) > 0, scheduleRule))
 }

@@ -8,10 +8,10 @@ import (
 	"go.starlark.net/starlark"
 )
 
-// metered is one of Starlark's own functions or methods, which pays before it runs.
+// metered wraps a built-in Starlark function or method, and charges the meter before it runs.
 type metered struct{ *starlark.Builtin }
 
-// isFree reports whether a built-in function takes no longer, whatever it is given.
+// isFree reports whether a built-in function takes constant time.
 func isFree(name string) bool {
 	return slices.Contains([]string{"len", "type", "bool", "range", "chr", "ord", "hasattr"}, name)
 }
@@ -54,7 +54,7 @@ func (b *metered) CallInternal(thread *starlark.Thread, args starlark.Tuple, kwa
 	return meterMethod(result), err // getattr may have fetched one
 }
 
-// weighing returns a key function that pays for the comparing of its keys.
+// weighing wraps a key function, so that the meter is charged for comparing the keys.
 func weighing(key starlark.Value) starlark.Value {
 	return starlark.NewBuiltin("key", func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 		v, err := starlark.Call(thread, key, args, nil)
@@ -81,7 +81,7 @@ func detachPieces(v starlark.Value) (starlark.Value, error) {
 	return detach(v), nil
 }
 
-// items charges so many bytes for each item of some values.
+// items charges each bytes for every item of the values.
 func (m *meter) items(each int64, values ...starlark.Value) error {
 	bytes := int64(listSize)
 	for _, v := range values {
@@ -97,7 +97,7 @@ func (m *meter) function(name string, args starlark.Tuple) error {
 	case "getattr": // which is metered for the sake of the methods that it fetches
 		return nil
 	case "str", "repr", "print", "fail", "bytes":
-		return m.spell(1, args...)
+		return m.format(1, args...)
 	case "list", "tuple", "reversed":
 		return m.items(slotSize, args...)
 	case "enumerate", "zip":
@@ -114,7 +114,7 @@ func (m *meter) function(name string, args starlark.Tuple) error {
 	return cmp.Or(m.items(listSize, args...), m.visit(args...))
 }
 
-// method charges for one of a list, a dict or a set.
+// method charges for a call of a method of a list, a dict or a set.
 func (m *meter) method(receiver starlark.Value, name string, args starlark.Tuple) error {
 	_, isList := receiver.(*starlark.List)
 	switch {
@@ -144,7 +144,7 @@ func (m *meter) stringMethod(text, name string, args starlark.Tuple) error {
 	switch name {
 	case "join":
 		if len(args) == 1 {
-			return cmp.Or(m.alloc(times(n, length(args[0]))), m.spell(1, args[0]))
+			return cmp.Or(m.alloc(times(n, length(args[0]))), m.format(1, args[0]))
 		}
 	case "replace":
 		if len(args) >= 2 {
@@ -152,7 +152,7 @@ func (m *meter) stringMethod(text, name string, args starlark.Tuple) error {
 			return m.alloc(n + times(int64(strings.Count(text, old)), int64(starlark.Len(args[1]))))
 		}
 	case "format":
-		return cmp.Or(m.alloc(n), m.spell(int64(strings.Count(text, "{")), args...))
+		return cmp.Or(m.alloc(n), m.format(int64(strings.Count(text, "{")), args...))
 	case "split", "rsplit", "splitlines":
 		return m.alloc(times(n+1, 2*slotSize))
 	case "startswith", "endswith", "find", "rfind", "index", "rindex", "count":

@@ -102,7 +102,7 @@ func random(r *request) (starlark.Value, error) {
 }
 
 func log(r *request) (starlark.Value, error) {
-	if err := r.meter.spell(1, r.all...); err != nil {
+	if err := r.meter.format(1, r.all...); err != nil {
 		return nil, err
 	}
 	r.log(strings.Join(decl.Names(r.all, text), " "))

@@ -13,24 +13,23 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// mistake is something that a script has done wrong. Unlike the error of a call, it
-// is no value for the script to look at: it stops the lane.
+// mistake is a bug in a script. Unlike the error of a call, the script cannot handle it: it stops the lane.
 type mistake struct {
-	what, cure string
+	what, hint string
 	// overrun means that it met a limit.
 	overrun bool
 }
 
 func (m *mistake) Error() string { return m.what }
 
-func wrong(cure, format string, args ...any) error {
-	return &mistake{what: fmt.Sprintf(format, args...), cure: cure}
+func wrong(hint, format string, args ...any) error {
+	return &mistake{what: fmt.Sprintf(format, args...), hint: hint}
 }
 
-func overrun(what, cure string) error { return &mistake{what, cure, true} }
+func overrun(what, hint string) error { return &mistake{what, hint, true} }
 
 const (
-	referenceCure = "`loopsim explain ctx` lists all that a script can call"
+	referenceHint = "`loopsim explain ctx` lists all that a script can call"
 	// A traceback keeps so many frames at each end.
 	tracebackEnds = 5
 	longestText   = 300
@@ -51,13 +50,14 @@ func (p *Program) frame(function string, at syntax.Position) record.Frame {
 	return f
 }
 
-// failure places an error in the script. One with no stack of its own is put at a function.
+// failure adds the position in the script to an error. An error without a call stack gets the position of the
+// function in.
 func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
 	f := &record.Failure{What: shorten(err.Error())}
 	if m, ok := errors.AsType[*mistake](err); ok {
-		f.What, f.Hint = shorten(m.what), m.cure
+		f.What, f.Hint = shorten(m.what), m.hint
 	} else {
-		f.Hint = cureOf(f.What)
+		f.Hint = hintFor(f.What)
 		if strings.Contains(f.What, "NoneType") && p.isInvariant {
 			f.Hint = "an object or a field that is absent is None: check for that first"
 		} else if strings.Contains(f.What, "NoneType") && p.settings.ownKinds != nil {
@@ -87,8 +87,8 @@ const topLevel = "<toplevel>"
 
 const noFormats = "Starlark formats have no width or precision: write %s, %d or {}"
 
-// cureOf has one for the interpreter's messages that a newcomer meets first.
-func cureOf(what string) string {
+// hintFor returns a hint for the interpreter errors that beginners meet most often.
+func hintFor(what string) string {
 	for _, known := range [][2]string{
 		{"frozen", "globals cannot change once the top level has run: keep state in ctx.memory"},
 		{"tuple has no .", "a call with an answer returns it with its error: write `answer, err = ctx.…`"},
@@ -97,7 +97,7 @@ func cureOf(what string) string {
 		{"NoneType in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
 		{"error in sequence assignment", "a call with no answer returns only its error: write `err = ctx.…`"},
 		{"referenced before assignment", "a function cannot assign to a global: keep state in ctx.memory"},
-		{"ctx has no .", referenceCure},
+		{"ctx has no .", referenceHint},
 		{"dict has no .", "a dict's entries are in brackets, as in ctx.memory[\"name\"]"},
 		{"field of dict", "a dict's entries are in brackets, as in ctx.memory[\"name\"]"},
 		{"list has no .sort", "write items = sorted(items)"},
@@ -116,11 +116,11 @@ func cureOf(what string) string {
 	return ""
 }
 
-// refusals words the errors of parsing and of resolving names.
-func (p *Program) refusals(err error) (all []*record.Failure) {
+// compileFailures converts syntax errors and unresolved names to failures.
+func (p *Program) compileFailures(err error) (all []*record.Failure) {
 	add := func(at syntax.Position, what string) {
 		frame := p.frame(topLevel, at)
-		all = append(all, &record.Failure{What: shorten(what), Hint: syntaxCure(what, frame.Source), Traceback: []record.Frame{frame}})
+		all = append(all, &record.Failure{What: shorten(what), Hint: syntaxHint(what, frame.Source), Traceback: []record.Frame{frame}})
 	}
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		seen := map[resolve.Error]bool{} // a rewritten x += y has x twice
@@ -144,8 +144,8 @@ func (p *Program) refusals(err error) (all []*record.Failure) {
 
 const noImports = "a script is one file, with no access to others, the network or the wall clock: it has ctx and math"
 
-// syntaxCure knows the ways in which Starlark is not Python.
-func syntaxCure(what, line string) string {
+// syntaxHint explains how Starlark differs from Python, for an error in a line.
+func syntaxHint(what, line string) string {
 	word, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(line, ":", " ")), " ")
 	switch {
 	case word == "import", word == "from", what == "undefined: open", what == "undefined: time":

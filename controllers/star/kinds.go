@@ -13,8 +13,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// vocabulary is the kinds, the shapes and the members of ctx. Each program has one of
-// its own, so that a command that runs no script builds none.
+// vocabulary holds the kinds, the shapes and the members of ctx. Each program builds its own, so a command that
+// runs no script does not pay for one.
 type vocabulary struct {
 	kinds  []*kind
 	names  []string
@@ -114,7 +114,7 @@ type access interface {
 type typed[Spec, Status comparable] struct {
 	kind *kind
 	typ  kube.Type[Spec, Status]
-	// child, unless nil, makes a cluster's.
+	// child, unless nil, makes the object of this kind that belongs to a cluster.
 	child func(cluster api.Cluster, name string) kube.Resource[Spec, Status]
 }
 

@@ -10,21 +10,21 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// The limits of one pass, and of the top level.
+// The limits on one reconcile, and on the top level.
 const (
 	maxSteps = 2_000_000
 	maxCalls = 2500
 	maxDepth = 200
-	// maxBytes bounds what the passes under way have made, and also what ctx.memory keeps.
+	// maxBytes limits the memory that the running reconciles allocate, and also the size of ctx.memory.
 	maxBytes = 64 << 20
 	maxBits  = 4096
 )
 
 const (
-	// bytesPerStep is how much going through a value costs as much as a step.
+	// bytesPerStep is how many bytes of a value can be traversed for the cost of one step.
 	bytesPerStep = 64
 	maxWeight    = maxSteps * bytesPerStep
-	// tickSteps is how many steps run between two looks at the limits.
+	// tickSteps is how many steps run between two checks of the limits.
 	tickSteps = 250
 )
 
@@ -37,10 +37,10 @@ var (
 	errKept  = overrun(fmt.Sprintf("ctx.memory grew past the limit of %d MiB", maxBytes>>20), "remove what is no longer needed from it")
 )
 
-// meter is what one pass has used.
+// meter counts the resources that one reconcile has used.
 type meter struct {
 	steps, bytes, calls int64
-	// shared is the bytes of all the passes that are under way in the process.
+	// shared counts the bytes of all the running reconciles of the process.
 	shared *int64
 }
 
@@ -53,7 +53,7 @@ func (m *meter) work(bytes int64) error {
 	return nil
 }
 
-// alloc charges for making so many.
+// alloc charges for allocating a number of bytes.
 func (m *meter) alloc(bytes int64) error {
 	m.bytes += bytes
 	*m.shared += bytes
@@ -80,8 +80,8 @@ func (m *meter) visit(values ...starlark.Value) error {
 	return nil
 }
 
-// spell charges for writing values out as text, so many times.
-func (m *meter) spell(copies int64, values ...starlark.Value) error {
+// format charges for converting values to text, copies times each.
+func (m *meter) format(copies int64, values ...starlark.Value) error {
 	for _, v := range values {
 		weight, err := weigh(v)
 		if _, plain := v.(starlark.String); !plain {
@@ -122,7 +122,7 @@ func (m *meter) operate(op syntax.Token, x, y starlark.Value, inPlace bool) erro
 		if _, named := y.(starlark.Mapping); named {
 			copies = int64(strings.Count(string(text), "%"))
 		}
-		return cmp.Or(m.alloc(size(x)), m.spell(copies, y))
+		return cmp.Or(m.alloc(size(x)), m.format(copies, y))
 	}
 	switch x.(type) {
 	case *starlark.Dict, *starlark.Set: // their keys are hashed again
@@ -173,7 +173,7 @@ func (m *meter) search(x, y starlark.Value) error {
 // helper is what a rewritten script calls in place of an operator.
 type helper func(m *meter, args starlark.Tuple) (starlark.Value, error)
 
-// helpers returns them by their names, which no script can write.
+// helpers returns the helpers by name. The names are not valid identifiers, so a script cannot use them.
 func helpers() map[string]helper {
 	all := map[string]helper{
 		keyHelper: func(m *meter, args starlark.Tuple) (starlark.Value, error) { return args[0], m.visit(args[0]) },

@@ -19,19 +19,19 @@ const (
 	statusField
 )
 
-// The parts of an object's metadata that a script gets as lists and dicts of its own.
+// The parts of an object that a script gets as ordinary lists and dicts, which it can change in place.
 const (
-	lentLabels = iota
-	lentAnnotations
-	lentFinalizers
-	lentOwners
+	editableLabels = iota
+	editableAnnotations
+	editableFinalizers
+	editableOwners
 	// An object of a declared kind has its spec and its status as dicts too.
-	lentSpec
-	lentStatus
-	lentParts
+	editableSpec
+	editableStatus
+	editableParts
 )
 
-var lentNames = []string{"labels", "annotations", "finalizers", "ownerReferences"}
+var editableNames = []string{"labels", "annotations", "finalizers", "ownerReferences"}
 
 // object is a script's own copy of an object. It remembers how it was read, so that
 // a patch can send what has been changed since.
@@ -50,7 +50,7 @@ type copies struct {
 	// before and after are each a kube.Resource, and the same one until something is set.
 	before, after reflect.Value
 	edited        bool
-	lent          [lentParts]starlark.Value
+	editable      [editableParts]starlark.Value
 	spec, status  *view
 }
 
@@ -87,20 +87,20 @@ func (o *object) edit() reflect.Value {
 	return o.after
 }
 
-// become makes it a kube.Resource, with nothing set since.
+// become replaces the object's content with a kube.Resource, and discards any edits.
 func (o *object) become(pointer any) {
 	resource := reflect.ValueOf(pointer).Elem()
 	o.stored, o.charged, o.copies = nil, false, &copies{before: resource, after: resource}
 }
 
-// collect takes the lists and dicts that the script may have changed back into the draft.
+// collect copies the lists and dicts that the script may have changed into the draft.
 func (o *object) collect() error {
 	if o.copies == nil {
 		return nil
 	}
-	for part, v := range o.lent {
+	for part, v := range o.editable {
 		if v != nil {
-			if err := o.takeBack(part, v); err != nil {
+			if err := o.copyToDraft(part, v); err != nil {
 				return err
 			}
 		}
@@ -111,8 +111,8 @@ func (o *object) collect() error {
 	return nil
 }
 
-// share points a struct's pointers where another's do, if they lead to equal values. The
-// store compares the pointers, and would take a copy for a change.
+// share makes the pointers in draft equal to those in read, where they point to equal values. The store compares
+// the pointers, so it would treat a copy as a change.
 func share(draft, read reflect.Value) {
 	for i := range draft.NumField() {
 		mine, theirs := draft.Field(i), read.Field(i)
@@ -125,21 +125,21 @@ func share(draft, read reflect.Value) {
 	}
 }
 
-func (o *object) takeBack(part int, v starlark.Value) (err error) {
-	if part >= lentSpec {
-		document, err := asDocument([]string{"spec", "status"}[part-lentSpec], v)
+func (o *object) copyToDraft(part int, v starlark.Value) (err error) {
+	if part >= editableSpec {
+		document, err := asDocument([]string{"spec", "status"}[part-editableSpec], v)
 		if err == nil {
-			o.edit().Field(specField + part - lentSpec).SetString(string(document))
+			o.edit().Field(specField + part - editableSpec).SetString(string(document))
 		}
 		return err
 	}
-	m, name := metaOf(o.edit()), lentNames[part]
+	m, name := metaOf(o.edit()), editableNames[part]
 	switch part {
-	case lentLabels:
+	case editableLabels:
 		m.Labels, err = asLabels(name, v)
-	case lentAnnotations:
+	case editableAnnotations:
 		m.Annotations, err = asLabels(name, v)
-	case lentFinalizers:
+	case editableFinalizers:
 		m.Finalizers, err = asList(name, v, asText)
 	default:
 		m.Owners, err = asList(name, v, func(name string, v starlark.Value) (kube.OwnerRef, error) {
@@ -152,30 +152,30 @@ func (o *object) takeBack(part int, v starlark.Value) (err error) {
 	return err
 }
 
-func (o *object) lend(part int) starlark.Value {
-	if o.open().lent[part] != nil {
-		return o.lent[part]
+func (o *object) editableCopy(part int) starlark.Value {
+	if o.open().editable[part] != nil {
+		return o.editable[part]
 	}
 	var items []starlark.Value
 	switch m := o.meta(); part {
-	case lentSpec, lentStatus:
-		o.lent[part] = fromJSON(kube.Document(o.draft().Field(specField + part - lentSpec).String()).Fields())
-	case lentLabels:
-		o.lent[part] = labelDict(m.Labels)
-	case lentAnnotations:
-		o.lent[part] = labelDict(m.Annotations)
-	case lentFinalizers:
+	case editableSpec, editableStatus:
+		o.editable[part] = fromJSON(kube.Document(o.draft().Field(specField + part - editableSpec).String()).Fields())
+	case editableLabels:
+		o.editable[part] = labelDict(m.Labels)
+	case editableAnnotations:
+		o.editable[part] = labelDict(m.Annotations)
+	case editableFinalizers:
 		for _, name := range m.Finalizers {
 			items = append(items, starlark.String(name))
 		}
-		o.lent[part] = starlark.NewList(items)
+		o.editable[part] = starlark.NewList(items)
 	default:
 		for _, ref := range m.Owners {
 			items = append(items, &view{shape: o.kind.ownerRef, name: "ownerReference", fixed: reflect.ValueOf(ref)})
 		}
-		o.lent[part] = starlark.NewList(items)
+		o.editable[part] = starlark.NewList(items)
 	}
-	return o.lent[part]
+	return o.editable[part]
 }
 
 func labelDict(labels kube.Labels) *starlark.Dict {
@@ -188,7 +188,7 @@ func labelDict(labels kube.Labels) *starlark.Dict {
 
 func (o *object) Type() string { return o.kind.Name }
 
-func (o *object) String() string { return spellOut(o) }
+func (o *object) String() string { return formatFields(o) }
 
 var objectFields = []string{"kind", "key", "terminating", "metadata", "spec", "status"}
 
@@ -206,7 +206,7 @@ func (o *object) Attr(name string) (starlark.Value, error) {
 		return metadata{object: o}, nil
 	case "spec":
 		if o.kind.Declared {
-			return o.lend(lentSpec), nil
+			return o.editableCopy(editableSpec), nil
 		}
 		if o.open().spec == nil {
 			o.spec = &view{shape: o.kind.spec, name: name, object: o, index: specField}
@@ -214,7 +214,7 @@ func (o *object) Attr(name string) (starlark.Value, error) {
 		return o.spec, nil
 	case "status":
 		if o.kind.Declared {
-			return o.lend(lentStatus), nil
+			return o.editableCopy(editableStatus), nil
 		}
 		if o.open().status == nil {
 			o.status = &view{shape: o.kind.status, name: name, object: o, index: statusField}
@@ -225,7 +225,7 @@ func (o *object) Attr(name string) (starlark.Value, error) {
 	}
 }
 
-// lacks knows that a field is often looked for one level too high.
+// lacks returns the error for an unknown field, and suggests metadata, spec or status if the field is there.
 func (o *object) lacks(name string) error {
 	for i, names := range [][]string{metadataFields, o.kind.spec.names, o.kind.status.names} {
 		if slices.Contains(names, name) {
@@ -247,9 +247,9 @@ func (o *object) SetField(name string, v starlark.Value) error {
 		return o.lacks(name)
 	}
 	if o.kind.Declared {
-		part := lentSpec + field - specField
-		err := o.takeBack(part, v)
-		o.lent[part], o.charged = nil, false
+		part := editableSpec + field - specField
+		err := o.copyToDraft(part, v)
+		o.editable[part], o.charged = nil, false
 		return err
 	}
 	return s.store(o.edit().Field(field), name, v)
@@ -258,25 +258,25 @@ func (o *object) SetField(name string, v starlark.Value) error {
 func (o *object) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
 	other, ok := y.(*object)
 	if !ok {
-		return sameness(op, o, false)
+		return compareUnordered(op, o, false)
 	}
 	if err := cmp.Or(o.collect(), other.collect()); err != nil {
 		return false, err
 	}
-	return sameness(op, o, reflect.DeepEqual(o.draft().Interface(), other.draft().Interface()))
+	return compareUnordered(op, o, reflect.DeepEqual(o.draft().Interface(), other.draft().Interface()))
 }
 
-// metadata is that of an object.
+// metadata is an object's metadata, as a script sees it.
 type metadata struct {
 	opaque
 	object *object
 }
 
-var metadataFields = append([]string{"name", "namespace", "generateName", "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp"}, lentNames...)
+var metadataFields = append([]string{"name", "namespace", "generateName", "uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp"}, editableNames...)
 
 func (metadata) Type() string { return "metadata" }
 
-func (m metadata) String() string { return spellOut(m) }
+func (m metadata) String() string { return formatFields(m) }
 
 func (metadata) AttrNames() []string { return metadataFields }
 
@@ -302,18 +302,18 @@ func (m metadata) Attr(name string) (starlark.Value, error) {
 		}
 		return seconds(meta.Deletion.Deadline), nil
 	}
-	if part := slices.Index(lentNames, name); part >= 0 {
-		return m.object.lend(part), nil
+	if part := slices.Index(editableNames, name); part >= 0 {
+		return m.object.editableCopy(part), nil
 	}
 	return nil, noField(m, name)
 }
 
 func (m metadata) SetField(name string, v starlark.Value) (err error) {
 	o := m.object
-	switch part := slices.Index(lentNames, name); {
+	switch part := slices.Index(editableNames, name); {
 	case part >= 0:
-		o.open().lent[part] = nil
-		return o.takeBack(part, v)
+		o.open().editable[part] = nil
+		return o.copyToDraft(part, v)
 	case !slices.Contains(metadataFields, name):
 		return noField(m, name)
 	case name != "name" && name != "generateName":

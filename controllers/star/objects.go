@@ -154,7 +154,7 @@ func own(r *request) (starlark.Value, error) {
 	}
 	m := metaOf(o.edit())
 	others := slices.DeleteFunc(slices.Clone(m.Owners), func(ref kube.OwnerRef) bool { return ref.Controller || ref.UID == owner.meta().UID })
-	m.Owners, o.lent[lentOwners] = slices.Concat(others, []kube.OwnerRef{owner.reference()}), nil
+	m.Owners, o.editable[editableOwners] = slices.Concat(others, []kube.OwnerRef{owner.reference()}), nil
 	return starlark.None, nil
 }
 

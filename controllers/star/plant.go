@@ -81,9 +81,9 @@ func answers(parts []api.Binding) []answerType {
 func (r *request) view(name string, v any) starlark.Value { return r.process.words.fixedView(name, v) }
 
 // needs notes a mistake unless the plant has a part.
-func (r *request) needs(has bool, what, cure string) {
+func (r *request) needs(has bool, what, hint string) {
 	if !has {
-		r.note(wrong(cure, "%s needs %s", r.function.path, what))
+		r.note(wrong(hint, "%s needs %s", r.function.path, what))
 	}
 }
 
@@ -126,7 +126,7 @@ func readCPU(r *request) (starlark.Value, error) {
 	return answer(newBundle("usage", usageFields, starlark.Float(mean), pods, starlark.MakeInt(api.Request), seconds(usage.Taken), seconds(usage.Window)), nil)
 }
 
-// instance returns the name of one, which may be given as its Pod.
+// instance returns the name of an instance, which the script can give as a name or as a Pod.
 func (r *request) instance(name string) string {
 	if pod, ok := r.value(name).(*object); ok && pod.kind.Kind == api.Pods.Kind {
 		return pod.meta().Name
@@ -157,7 +157,7 @@ func command(r *request) (starlark.Value, error) {
 	parameters := reflect.ValueOf(&c.Parameters).Elem()
 	r.note(r.process.words.shapes[parameters.Type()].store(parameters, "parameters", r.value("parameters")))
 	switch {
-	case c.Verb == api.Configure && !areSound(c.Parameters):
+	case c.Verb == api.Configure && !validParameters(c.Parameters):
 		r.note(wrong("give them all, as in parameters = cluster.spec.parameters", "configure got parameters that are missing or out of range"))
 	case (c.Verb == api.Follow || c.Verb == api.DropSlot) && c.Instance == "":
 		r.note(r.misuse("needs a target to %s", c.Verb))

@@ -15,38 +15,38 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// process is one life of a script, from a start to the next crash.
+// process is one run of a script, from a start to the next crash.
 type process struct {
 	*Program
 	manager *manager.Manager
 	sensors api.Sensors
-	// cache is where a read goes that is not live, and live whether reads are unless they say.
-	cache  client.Source
-	live   bool
-	cached []*kube.Kind
-	disks  *collector.Disks
-	pulses *manager.Channel
-	random *rand.Rand
+	// cache answers the reads that are not live. live says whether reads are live by default.
+	cache        client.Source
+	live         bool
+	cached       []*kube.Kind
+	disks        *collector.Disks
+	healthEvents *manager.Channel
+	random       *rand.Rand
 	// checker is set if the process evaluates an invariant. It then has no manager and no sensors.
 	checker *Checker
 
 	ctx  *context
 	idle []*task
-	// busy is the bytes that the passes under way have made, and unweighed those
-	// made since ctx.memory was found to hold kept.
+	// busy counts the bytes that the running reconciles have allocated. kept is the last measured size of ctx.memory,
+	// and unweighed counts the bytes allocated since then.
 	busy, unweighed, kept int64
 	logged                int
-	// A pass that ends after another has failed is of no account.
+	// failed means that a reconcile has stopped the lane, so later reconciles do nothing.
 	failed bool
 }
 
-// freeSteps is how many steps of a pass count for nothing against the event limit. Past
-// them it pays, or a script that is slow and also hot would run for hours on few events.
+// freeSteps is how many steps of a reconcile do not count against the event limit. Later steps count, or a slow
+// script in a hot loop could run for hours on few events.
 const freeSteps = 5000
 
 var errStopped = manager.Terminal(errors.New("the script failed"))
 
-// run calls a function of the script with ctx and one more argument, as a pass.
+// run calls a function of the script with ctx and one more argument, as one reconcile.
 func (p *process) run(worker *client.Context, key kube.Key, f *starlark.Function, arg starlark.Value) (manager.Result, error) {
 	if p.failed {
 		return manager.Result{}, errStopped
@@ -92,8 +92,8 @@ func (p *process) call(worker *client.Context, key kube.Key, m *meter, f starlar
 	return value, err
 }
 
-// checkMemory weighs ctx.memory once enough has been made for it to have grown by half,
-// so the weighing costs no more than the making did.
+// checkMemory measures ctx.memory only when it could have grown by half, so measuring costs no more than
+// allocating did.
 func (p *process) checkMemory(made int64) error {
 	p.unweighed += made
 	if p.unweighed < max(p.kept/2, 1<<20) {
@@ -112,12 +112,12 @@ func (p *process) stop(err error, in *starlark.Function) (manager.Result, error)
 	return manager.Result{}, errStopped
 }
 
-// Reconcile is a pass over one key.
+// Reconcile calls the script's reconcile function for one key.
 func (p *process) Reconcile(worker *client.Context, key kube.Key) (manager.Result, error) {
 	return p.run(worker, key, p.reconcile, keyValue(key))
 }
 
-// rounds reconciles all that there is, on each tick of a timer.
+// rounds reconciles every object on each tick of a timer.
 type rounds struct{ *process }
 
 func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, error) {
@@ -137,7 +137,7 @@ func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, e
 	return soonest, manager.Terminal(err) // the next tick is the retry
 }
 
-// handle is a pass over one event.
+// handle calls a handler for one event.
 func (p *process) handle(worker *client.Context, f *starlark.Function, key kube.Key, event starlark.Value) error {
 	result, err := p.run(worker, key, f, event)
 	if result.RequeueAfter > 0 {

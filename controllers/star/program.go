@@ -64,12 +64,12 @@ func newProgram(file, source string, parts []api.Binding, declared []*kube.Kind)
 func (p *Program) load() (starlark.StringDict, []*record.Failure) {
 	file, source := p.File, p.Source
 	if len(source) > maxScriptBytes {
-		return nil, p.refusals(wrong("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
+		return nil, p.compileFailures(wrong("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
 	}
 	options := syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 	tree, err := options.Parse(file, source, 0)
 	if err != nil {
-		return nil, p.refusals(err)
+		return nil, p.compileFailures(err)
 	}
 	if failures := p.vet(tree); failures != nil {
 		return nil, failures
@@ -80,7 +80,7 @@ func (p *Program) load() (starlark.StringDict, []*record.Failure) {
 	p.listsLive = r.lists && !r.cachedLists
 	compiled, err := starlark.FileProgram(tree, predeclared.Has)
 	if err != nil {
-		return nil, p.refusals(err)
+		return nil, p.compileFailures(err)
 	}
 	globals, err := p.runTopLevel(compiled, predeclared)
 	if m, ok := errors.AsType[*mistake](err); ok && m.overrun {
@@ -93,10 +93,10 @@ func (p *Program) load() (starlark.StringDict, []*record.Failure) {
 	return globals, nil
 }
 
-// vet refuses the statements that Starlark allows, and that cannot do here what they seem to.
+// vet refuses statements that are valid Starlark but would not work as they seem to.
 func (p *Program) vet(tree *syntax.File) (failures []*record.Failure) {
-	refuse := func(n syntax.Node, what, cure string) {
-		failures = append(failures, &record.Failure{What: what, Hint: cure, Traceback: []record.Frame{p.frame(topLevel, syntax.Start(n))}})
+	refuse := func(n syntax.Node, what, hint string) {
+		failures = append(failures, &record.Failure{What: what, Hint: hint, Traceback: []record.Frame{p.frame(topLevel, syntax.Start(n))}})
 	}
 	syntax.Walk(tree, func(n syntax.Node) bool {
 		switch n := n.(type) {
@@ -172,12 +172,12 @@ func (p *Program) findReconcile(globals starlark.StringDict) *record.Failure {
 	case !defined && p.settings.handlers != nil:
 		return nil
 	case p.reconcile == nil:
-		cure := "add `" + form + "`; `loopsim new FILE.star` writes a script to start from"
+		hint := "add `" + form + "`; `loopsim new FILE.star` writes a script to start from"
 		near, _ := globals[decl.Nearest(name, slices.DeleteFunc(globals.Keys(), func(key string) bool { return key == name }))].(*starlark.Function)
 		if near != nil {
-			cure = fmt.Sprintf("rename %s to %s", near.Name(), name)
+			hint = fmt.Sprintf("rename %s to %s", near.Name(), name)
 		}
-		return p.failure(wrong(cure, "the script has no function called %s", name), near)
+		return p.failure(wrong(hint, "the script has no function called %s", name), near)
 	case !takes(p.reconcile, 2):
 		return p.failure(wrong("write `"+form+"`", "%s must take two arguments", name), p.reconcile)
 	}

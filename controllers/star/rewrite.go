@@ -239,7 +239,7 @@ func (r *rewriter) comprehension(x *syntax.Comprehension) {
 	}
 }
 
-// isCheap reports whether an operation takes no longer, whatever its operands are.
+// isCheap reports whether an operation takes constant time.
 func (r *rewriter) isCheap(x *syntax.BinaryExpr) bool {
 	switch x.Op {
 	case syntax.AND, syntax.OR:
@@ -263,7 +263,7 @@ func (r *rewriter) isSmall(x syntax.Expr) bool {
 	}
 }
 
-// noteList finds out where the script lists from, for the picture of its loop.
+// noteList records whether the script lists from the cache or live, for the block diagram.
 func (r *rewriter) noteList(x *syntax.CallExpr) {
 	if dot, ok := x.Fn.(*syntax.DotExpr); !ok || dot.Name.Name != "list" {
 		return

@@ -49,7 +49,7 @@ type handler struct {
 	function *starlark.Function
 }
 
-// settings are what a script says of itself.
+// settings are the arguments of a script's call to controller().
 type settings struct {
 	tuning
 	declared bool
@@ -66,7 +66,8 @@ type settings struct {
 	parts                     []api.Part
 	cloud                     []string
 	finalizers                []string
-	// These are the built-in designs whose promises a script can make too. Each is nil unless it does.
+	// These built-in designs hold the options for autoscales, rollsOut and syncs. Each is nil unless the script gives
+	// that setting.
 	scaler *hpa.Design
 	roller *workload.Design
 	syncer *gitops.Design
@@ -99,7 +100,7 @@ func (s *settings) kindList(list *[]*kube.Kind, more ...*kube.Kind) decl.Type {
 	return decl.List(list, func(p **kube.Kind) decl.Type { return s.kindType(p, more...) })
 }
 
-// borrow declares some options of a built-in design, which is made once they are asked for.
+// borrow declares some options of a built-in design. The design is created when the options are read.
 func borrow[D any, P interface {
 	*D
 	Fields() []decl.Field
@@ -213,10 +214,10 @@ func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args sta
 }
 
 func (s *settings) setHandlers(v starlark.Value) error {
-	const cure = `write handlers = {"Pod": on_pod}, after def on_pod(ctx, event):`
+	const hint = `write handlers = {"Pod": on_pod}, after def on_pod(ctx, event):`
 	byKind, ok := v.(*starlark.Dict)
 	if !ok {
-		return wrong(cure, "handlers is a dict, and this is %s", aOrAn(v))
+		return wrong(hint, "handlers is a dict, and this is %s", aOrAn(v))
 	}
 	for name, value := range byKind.Entries() {
 		var h handler
@@ -225,7 +226,7 @@ func (s *settings) setHandlers(v starlark.Value) error {
 		}
 		h.function, _ = value.(*starlark.Function)
 		if h.kind == nil || h.function == nil || !takes(h.function, 2) {
-			return wrong(cure, "the handler of %s is no function of two arguments", name)
+			return wrong(hint, "the handler of %s is no function of two arguments", name)
 		}
 		s.handlers = append(s.handlers, h)
 	}

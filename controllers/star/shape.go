@@ -33,7 +33,7 @@ var (
 	quantityType = reflect.TypeFor[api.Quantity]()
 )
 
-// shapes has each type's, so that two of one type are the same.
+// shapes holds the shape of each type, so that equal types have the same shape pointer.
 type shapes map[reflect.Type]*shape
 
 func newShapes() shapes {
@@ -256,7 +256,7 @@ func asInt(name string, v starlark.Value) (int64, error) {
 const maxSeconds = 100 * 365 * 24 * 3600
 
 func asDuration(name string, v starlark.Value) (time.Duration, error) {
-	const cure = `give seconds, or text such as "500ms"`
+	const hint = `give seconds, or text such as "500ms"`
 	x, isNumber := starlark.AsFloat(v)
 	if word, ok := v.(starlark.String); ok && len(word) <= maxText {
 		d, problem := decl.ParseDuration(string(word))
@@ -266,10 +266,10 @@ func asDuration(name string, v starlark.Value) (time.Duration, error) {
 		return min(d, maxSeconds*time.Second), nil
 	}
 	if !isNumber {
-		return 0, wrong(cure, "%s cannot be %s", name, aOrAn(v))
+		return 0, wrong(hint, "%s cannot be %s", name, aOrAn(v))
 	}
 	if x < 0 || math.IsNaN(x) {
-		return 0, wrong(cure+", and not below zero", "%s cannot be %v", name, v)
+		return 0, wrong(hint+", and not below zero", "%s cannot be %v", name, v)
 	}
 	whole, fraction := math.Modf(min(x, maxSeconds))
 	return time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9)), nil

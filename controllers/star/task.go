@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// task is an interpreter, and the pass that it is running. Since ctx's functions take
-// the worker from here, a ctx that a script keeps in its memory is never a stale one.
+// task is an interpreter thread and the reconcile that it is running. The functions of ctx take the worker from
+// the task, so a ctx that a script stores stays valid.
 type task struct {
 	thread starlark.Thread
 	// process and worker are nil at the top level.

@@ -14,8 +14,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// opaque is what most of our values have in common: they are true, and no dict's key.
-// None needs freezing, since none can be made at the top level.
+// opaque is embedded in most of this package's values. It makes them true and unhashable. They need no freezing,
+// because the top level cannot create them.
 type opaque struct{}
 
 func (opaque) Freeze() {}
@@ -45,8 +45,8 @@ func aOrAn(v starlark.Value) string {
 	}
 }
 
-// spellOut writes a value's fields as a call that would make it.
-func spellOut(v starlark.HasAttrs) string {
+// formatFields formats a value like a call that would construct it.
+func formatFields(v starlark.HasAttrs) string {
 	var fields []string
 	for _, name := range v.AttrNames() {
 		if value, err := v.Attr(name); err == nil {
@@ -61,8 +61,8 @@ func noField(v starlark.HasAttrs, name string) error {
 	return wrong(decl.Suggest(name, v.AttrNames()), "%s has no field %s", v.Type(), name)
 }
 
-// sameness compares two values that have no order.
-func sameness(op syntax.Token, v starlark.Value, same bool) (bool, error) {
+// compareUnordered implements == and != for values that have no order, and refuses the other comparisons.
+func compareUnordered(op syntax.Token, v starlark.Value, same bool) (bool, error) {
 	if op != syntax.EQL && op != syntax.NEQ {
 		return false, wrong("compare one of its fields, as in sorted(pods, key = lambda pod: pod.metadata.name)", "%s has no order", aOrAn(v))
 	}
@@ -83,7 +83,7 @@ func newBundle(name string, names []string, values ...starlark.Value) *bundle {
 
 func (b *bundle) Type() string { return b.name }
 
-func (b *bundle) String() string { return spellOut(b) }
+func (b *bundle) String() string { return formatFields(b) }
 
 func (b *bundle) AttrNames() []string { return b.names }
 
@@ -122,7 +122,7 @@ func (k keyValue) Attr(name string) (starlark.Value, error) {
 	}
 }
 
-// requeue is the result that asks for another pass.
+// requeue is the result that asks for another reconcile.
 type requeue struct {
 	opaque
 	after time.Duration
@@ -144,7 +144,7 @@ var reasons = []string{
 type callError struct {
 	opaque
 	err error
-	// final means that a pass which returns it is not tried again.
+	// final means that a reconcile which returns the error is not retried.
 	final bool
 }
 
@@ -156,7 +156,7 @@ func errorValue(err error) starlark.Value {
 	return &callError{err: err}
 }
 
-// answer returns what a call that has one returns: it and no error, or None and the error.
+// answer returns the result of a call as a pair: the value and None, or None and the error.
 func answer(v starlark.Value, err error) (starlark.Value, error) {
 	if err != nil {
 		v = starlark.None
@@ -191,15 +191,15 @@ func (e *callError) Attr(name string) (starlark.Value, error) {
 	}
 }
 
-// mismatch refuses to hold an error or a key against text. That is never equal, so
-// the script would go wrong without a word.
+// mismatch refuses to compare an error or a key with a string. They are never equal, so the script would fail
+// silently.
 func mismatch(x, y starlark.Value) error {
-	var cure string
+	var hint string
 	switch x.(type) {
 	case *callError:
-		cure = "compare its reason, as in `err and err.reason == \"NotFound\"`"
+		hint = "compare its reason, as in `err and err.reason == \"NotFound\"`"
 	case keyValue:
-		cure = "compare its name, as in key.name"
+		hint = "compare its name, as in key.name"
 	default:
 		return nil
 	}
@@ -207,7 +207,7 @@ func mismatch(x, y starlark.Value) error {
 		y = list.Index(0)
 	}
 	if _, isText := y.(starlark.String); isText {
-		return wrong(cure, "%s is never equal to a string", aOrAn(x))
+		return wrong(hint, "%s is never equal to a string", aOrAn(x))
 	}
 	return nil
 }

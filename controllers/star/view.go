@@ -116,7 +116,7 @@ func (v *view) setPart(name string, s *shape, i int, value starlark.Value) error
 
 func (v *view) Type() string { return v.name }
 
-func (v *view) String() string { return spellOut(v) }
+func (v *view) String() string { return formatFields(v) }
 
 func (v *view) AttrNames() []string { return v.shape.names }
 
@@ -145,7 +145,7 @@ func (v *view) lacks(name string) error {
 
 func (v *view) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
 	other := viewOf(y)
-	return sameness(op, v, other != nil && reflect.DeepEqual(v.value().Interface(), other.value().Interface()))
+	return compareUnordered(op, v, other != nil && reflect.DeepEqual(v.value().Interface(), other.value().Interface()))
 }
 
 func (s series) Len() int { return s.value().Len() }

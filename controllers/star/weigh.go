@@ -101,7 +101,7 @@ func parts(v starlark.Value) iter.Seq[starlark.Value] {
 			held = v.values
 		case *object:
 			if v.copies != nil {
-				held = v.lent[:]
+				held = v.editable[:]
 			}
 		case *view:
 			held = append(held, v.owner())

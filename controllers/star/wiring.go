@@ -65,15 +65,15 @@ func (p *process) watch(c *manager.Controller, o *tuning) {
 		} else if k == readySamples {
 			samples = p.sensors.Ready().Samples
 		} else {
-			p.words.of(p.keep(k)).watch(c, p.concerned)
+			p.words.of(p.keep(k)).watch(c, p.keysFor)
 		}
 	}
 	c.Resync(o.resync).WakeOn(samples)
 }
 
-// concerned returns the keys to reconcile for an object that need not have an owner: those
-// that bear the same cluster's name or, if it bears none, all in its namespace.
-func (p *process) concerned(m *kube.Meta) []kube.Key {
+// keysFor returns the keys to reconcile for a watched object: those with the same cluster label or, if it has no
+// such label, all keys in its namespace.
+func (p *process) keysFor(m *kube.Meta) []kube.Key {
 	sel := kube.Selector{Namespace: m.Namespace}
 	if cluster := api.ClusterOf(m); cluster.Name != "" && p.settings.primary == api.Clusters.Kind {
 		return []kube.Key{cluster}
@@ -92,10 +92,10 @@ func (p *process) channel(k *kube.Kind) *manager.Channel {
 		}
 		return p.disks.Crossings
 	case api.InstanceHealth:
-		if p.pulses == nil {
-			p.pulses = collector.HealthChanges(p.manager, p.sensors.Database())
+		if p.healthEvents == nil {
+			p.healthEvents = collector.HealthChanges(p.manager, p.sensors.Database())
 		}
-		return p.pulses
+		return p.healthEvents
 	default:
 		return nil
 	}

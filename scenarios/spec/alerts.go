@@ -11,8 +11,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// mostScrapes bounds the work of watching a run, which unlike the rest grows with its duration.
-const mostScrapes = 1_000_000
+// maxScrapes limits the work of monitoring a run, which grows with the run's duration.
+const maxScrapes = 1_000_000
 
 // Monitoring is how a run is watched.
 type Monitoring struct {
@@ -41,16 +41,16 @@ func (m *Monitoring) withAlerts(metrics []decl.Metric) []decl.Metric {
 }
 
 // AlertWarning is a warning at the place of an alert.
-func (m *Monitoring) AlertWarning(alert int, what, cure string) Problem {
+func (m *Monitoring) AlertWarning(alert int, what, remedy string) Problem {
 	p := m.alertsAt[alert]
-	p.What, p.Hint = what, cure
+	p.What, p.Hint = what, remedy
 	return p
 }
 
-// CheckScrapes refuses a run that would take too many.
+// CheckScrapes refuses a run that would need too many scrapes.
 func (s *Scenario) CheckScrapes() *decl.Problem {
-	if n := s.Duration / s.ScrapeInterval; n > mostScrapes {
-		least := (s.Duration/mostScrapes + time.Second).Truncate(time.Second)
+	if n := s.Duration / s.ScrapeInterval; n > maxScrapes {
+		least := (s.Duration/maxScrapes + time.Second).Truncate(time.Second)
 		return &decl.Problem{Key: "scrapeInterval", What: fmt.Sprintf("%s would be scraped %d times, and the limit is a million", s.Name, n), Hint: "make scrapeInterval at least " + decl.FormatDuration(least)}
 	}
 	return nil
@@ -80,8 +80,8 @@ func (d *decoder) alerts(root *tree.Node, s *Scenario) {
 	}
 }
 
-// alertCure is for a metric that is named like an alert's, and is none.
-func alertCure(typed string, names []string) string {
+// alertHint returns a hint for a metric that looks like an alert's metric, but matches no alert.
+func alertHint(typed string, names []string) string {
 	if len(typed) < len(record.AlertPrefix) || !decl.Same(typed[:len(record.AlertPrefix)], record.AlertPrefix) {
 		return ""
 	}

@@ -33,7 +33,7 @@ const (
 
 func (a amount) value() *big.Rat { return new(big.Rat).Mul(a.number, a.worth) }
 
-// units settles the two that mean one thing at some paths, and another elsewhere.
+// units resolves the two suffixes whose meaning depends on the key.
 type units struct {
 	// postgres makes 1MB 1024kB, and cores makes 500m a half.
 	postgres, cores bool

@@ -23,16 +23,16 @@ type BaseScenario struct {
 	root *tree.Node
 }
 
-// NewBaseScenario returns that of one of a scenario's lanes.
+// NewBaseScenario returns the base scenario for one lane.
 func NewBaseScenario(s *Scenario, lane *Lane) (*BaseScenario, error) {
-	g, err := newGround(s, lane, true)
+	g, err := newBaseScenario(s, lane, true)
 	if err != nil || !g.Scenario.Equal(s.Shape) {
-		return newGround(s, lane, false)
+		return newBaseScenario(s, lane, false)
 	}
 	return g, nil
 }
 
-func newGround(s *Scenario, lane *Lane, alone bool) (*BaseScenario, error) {
+func newBaseScenario(s *Scenario, lane *Lane, alone bool) (*BaseScenario, error) {
 	root := s.Resolved.(*tree.Node).Clone()
 	removeKeys(root, "title", "chapter", "lesson", "expect", objectivesKey, "try", "focus", "observed", "alerts")
 	endTimeline(root, s)
@@ -72,7 +72,7 @@ func endTimeline(root *tree.Node, s *Scenario) {
 	root.Put("timeline", &tree.Node{Kind: tree.List, Items: kept})
 }
 
-// Case is what a file adds to a ground. It expects the lane to break no invariant.
+// Case is what a saved counterexample adds to a base scenario. It expects the lane to break no invariant.
 type Case struct {
 	Title    string
 	Duration time.Duration
@@ -121,7 +121,7 @@ func timelineText(own []*tree.Node, faults []Timed, comments, names []string) st
 	return b.String()
 }
 
-// freeNames returns so many names for entries, which those of a timeline do not have.
+// freeNames returns n entry names that the timeline does not use.
 func freeNames(timeline []Entry, n int) (names []string) {
 	for i := 1; len(names) < n; i++ {
 		name := "fault-" + strconv.Itoa(i)

@@ -7,10 +7,9 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Blame makes one list of the problems of each point, in order. A mistake in a
-// range is at hundreds of points, so each place is heard from only at the first
-// that finds fault with it. A value is blamed on its --vary, and a problem
-// elsewhere that the parameters brought about says where in the grid it is.
+// Blame merges the problems of all points into one list. A mistake in a range appears at hundreds of points, so
+// each place is reported only for the first point that fails there. A bad value is reported at its --vary flag.
+// Any other problem that the parameters caused names its point in the grid.
 func (g *Grid) Blame(byPoint []Problems) Problems {
 	if !slices.ContainsFunc(byPoint, func(ps Problems) bool { return len(ps) > 0 }) {
 		return nil
@@ -19,7 +18,7 @@ func (g *Grid) Blame(byPoint []Problems) Problems {
 	plain.scenario(g.document.Clone(), g.options.Options)
 
 	var all Problems
-	heardAt := map[string]int{}
+	reportedAt := map[string]int{}
 	for point, problems := range byPoint {
 		settings := g.Parameters.Settings(point)
 		for _, p := range problems {
@@ -32,8 +31,8 @@ func (g *Grid) Blame(byPoint []Problems) Problems {
 			case !plain.reported[p] && len(settings) > 0:
 				p.What += ", with " + decl.And(settings)
 			}
-			if first, heard := heardAt[p.Where()]; !heard || first == point {
-				heardAt[p.Where()], all = point, append(all, p)
+			if first, heard := reportedAt[p.Where()]; !heard || first == point {
+				reportedAt[p.Where()], all = point, append(all, p)
 			}
 		}
 	}

@@ -141,11 +141,11 @@ func (d *decoder) checkAligned(n *tree.Node, k *csvKey, read *sheet.Series) {
 }
 
 func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sheet.Sample) {
-	run, cure := "0s to "+d.clock.spell(d.clock.end), "lengthen duration, or add start: with the time at which the run begins"
+	run, remedy := "0s to "+d.clock.spell(d.clock.end), "lengthen duration, or add start: with the time at which the run begins"
 	if start := d.clock.start; start != nil {
 		end := *start
 		end.Time = end.Time.Add(d.clock.end)
-		run, cure = start.String()+" to "+end.String(), "change start or duration; if the file is on another clock, give start its zone, and add zone for the file"
+		run, remedy = start.String()+" to "+end.String(), "change start or duration; if the file is on another clock, give start its zone, and add zone for the file"
 	}
 	first, last := samples[0], samples[len(samples)-1]
 	when := "begins " + record.Time(first.At-d.clock.end).String() + " after the run"
@@ -155,7 +155,7 @@ func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sh
 		when = "steps over the run"
 	}
 	d.fail(n.Place, fmt.Sprintf("%s: no sample is in the run, which is from %s", k.path(), run),
-		fmt.Sprintf("%s is from %s to %s, and so %s: %s", name, first.Written, last.Written, when, cure))
+		fmt.Sprintf("%s is from %s to %s, and so %s: %s", name, first.Written, last.Written, when, remedy))
 }
 
 // csvProblem places a problem in its file if it has a line of one, and otherwise at its key.

@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// mostCures is how many errors are worth a search for what was meant, which is slow.
-const mostCures = 100
+// maxHints is how many errors get a suggestion, because finding one is slow.
+const maxHints = 100
 
 // decoder stores nodes through their declarations, and gathers what is wrong.
 // It leaves each key and value that it understands in its usual spelling.
@@ -30,7 +30,7 @@ type decoder struct {
 	kinds []*kube.Kind
 	// declared are the kinds that the scenario declares.
 	declared []*kube.Kind
-	// manifests are the paths of those that were read, and of the scripts.
+	// manifests are the paths of the manifests and scripts that were read.
 	manifests []string
 	// unanchored are the series of clock times that were read with no start.
 	unanchored []unanchoredSeries
@@ -39,8 +39,8 @@ type decoder struct {
 	read *readLoads
 }
 
-func (d *decoder) problem(at tree.Place, what, cure string) Problem {
-	p := Problem{File: d.file, Line: at.Line, Column: at.Column, What: what, Hint: cure}
+func (d *decoder) problem(at tree.Place, what, remedy string) Problem {
+	p := Problem{File: d.file, Line: at.Line, Column: at.Column, What: what, Hint: remedy}
 	if at.Flag != "" {
 		p.File = at.Flag
 	} else if at.Line >= 1 && at.Line <= len(d.lines) {
@@ -60,7 +60,7 @@ func (d *decoder) report(list *Problems, p Problem) {
 	}
 }
 
-func (d *decoder) fail(at tree.Place, what, cure string) { d.addError(d.problem(at, what, cure)) }
+func (d *decoder) fail(at tree.Place, what, remedy string) { d.addError(d.problem(at, what, remedy)) }
 
 func (d *decoder) addError(p Problem) {
 	d.failures++
@@ -73,8 +73,8 @@ func (d *decoder) failAll(errs []tree.Error) {
 	}
 }
 
-func (d *decoder) warn(at tree.Place, what, cure string) {
-	d.report(&d.warnings, d.problem(at, what, cure))
+func (d *decoder) warn(at tree.Place, what, remedy string) {
+	d.report(&d.warnings, d.problem(at, what, remedy))
 }
 
 // failIn reports a problem with a mapping, at the key that it names if that is there.
@@ -157,7 +157,7 @@ func typeOf(t decl.Type, key string) decl.Type {
 }
 
 // mapping stores a mapping's keys, and the defaults of those left out. For an
-// unknown key, hint may offer a better cure than the nearest name.
+// unknown key, hint may offer a better hint than the nearest name.
 func (d *decoder) mapping(n *tree.Node, name string, fields []decl.Field, hint func(key string) string) {
 	names := decl.FieldNames(fields)
 	given := make([]*tree.Pair, len(fields))
@@ -170,10 +170,10 @@ func (d *decoder) mapping(n *tree.Node, name string, fields []decl.Field, hint f
 		case inText && (f < 0 && decl.Nearest(p.Key, names) == "" || p.Value.Kind == tree.Null):
 			d.fail(p.Place, fmt.Sprintf("%q reads as a key of %s", p.Key, name), "inside {…} a comma ends the note: put the note in quotes")
 			continue
-		case f < 0 && len(d.errors) >= mostCures:
+		case f < 0 && len(d.errors) >= maxHints:
 			d.fail(p.Place, fmt.Sprintf("unknown key %q in %s", p.Key, name), "remove it")
 		case f < 0:
-			d.fail(p.Place, fmt.Sprintf("unknown key %q in %s", p.Key, name), unknownKeyCure(p.Key, names, hint))
+			d.fail(p.Place, fmt.Sprintf("unknown key %q in %s", p.Key, name), unknownKeyHint(p.Key, names, hint))
 			misspelt = append(misspelt, decl.Nearest(p.Key, names))
 		case given[f] != nil:
 			d.failTwice(p, given[f])
@@ -196,13 +196,13 @@ func (d *decoder) mapping(n *tree.Node, name string, fields []decl.Field, hint f
 	}
 }
 
-func unknownKeyCure(key string, names []string, hint func(key string) string) string {
+func unknownKeyHint(key string, names []string, hint func(key string) string) string {
 	if name, _, ok := strings.Cut(key, ":"); ok && decl.Index(names, name) >= 0 {
 		return "put a space after the colon"
 	}
 	if hint != nil {
-		if cure := hint(key); cure != "" {
-			return cure
+		if remedy := hint(key); remedy != "" {
+			return remedy
 		}
 	}
 	if decl.Nearest(key, names) == "" {
@@ -228,8 +228,8 @@ func (d *decoder) checkForms(n *tree.Node, name string, forms [][]string) {
 	d.fail(n.Place, name+" is not a whole distribution", "give a duration, "+decl.Or(ways))
 }
 
-// checkCutShort warns of a text that an unquoted # has cut short. A comment
-// that is meant stands further off, and has a space after its #.
+// checkCutShort warns if an unquoted # has truncated a text. An intended comment has more space before the #, and
+// a space after it.
 func (d *decoder) checkCutShort(n *tree.Node, key string) {
 	p := n.Find(key)
 	if p == nil || p.Value.Line < 1 || p.Value.Line > len(d.lines) || p.Value.Kind == tree.Scalar && !p.Value.Plain || p.Value.Kind > tree.Scalar {

@@ -67,7 +67,7 @@ func movePaths(lines []string, root *tree.Node, file, folder string) bool {
 		}
 	}
 	for _, c := range controllerNodes(root) {
-		spellScript(c)
+		expandScript(c)
 		if isScript(c) && c.Get(sourceKey) == nil {
 			paths = append(paths, c.Get(fileKey))
 		} else if n := c.Get(manifestKey); n != nil && namesManifest(n) {
@@ -103,7 +103,7 @@ func movePaths(lines []string, root *tree.Node, file, folder string) bool {
 	return true
 }
 
-// relative returns the way from a folder to a file or, if there is none, its whole path.
+// relative returns a file's path from a folder or, if there is no such path, its absolute path.
 func relative(file, folder string) (string, error) {
 	file, err := filepath.Abs(file)
 	if err != nil {

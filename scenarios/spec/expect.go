@@ -26,7 +26,7 @@ type Expectation struct {
 	invariants []string
 }
 
-// Want words the expectation: "3", "never", "at most 30s", "[converges]".
+// Want formats the expectation: "3", "never", "at most 30s", "[converges]".
 func (x *Expectation) Want() string {
 	least, most := record.Value(x.AtLeast), record.Value(x.AtMost)
 	switch {
@@ -75,8 +75,8 @@ func quantity(p *float64, unit decl.Unit) decl.Type {
 	return t
 }
 
-// exactly is the type of the one value that passes. A count is held to be one,
-// since 1.5 creates could never be met.
+// exactly returns the type of an exact expected value. A count must be whole, because 1.5 creates could never be
+// met.
 func (x *Expectation) exactly() decl.Type {
 	t := quantity(&x.AtLeast, x.Unit)
 	if x.whole {
@@ -156,7 +156,7 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 		m := decl.Index(names, p.Key)
 		switch {
 		case m < 0:
-			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), metricCure(p.Key, names))
+			d.fail(p.Place, fmt.Sprintf("unknown metric %q", p.Key), metricHint(p.Key, names))
 		case names[m] != record.Violates && !d.has(p.Place, s, names[m]):
 		case given[m] != nil:
 			d.failTwice(p, given[m])
@@ -168,9 +168,9 @@ func (d *decoder) expectations(n *tree.Node, s *Scenario) []Expectation {
 	return list
 }
 
-func metricCure(typed string, names []string) string {
-	if cure := alertCure(typed, names); cure != "" {
-		return cure
+func metricHint(typed string, names []string) string {
+	if remedy := alertHint(typed, names); remedy != "" {
+		return remedy
 	}
 	signal, statistic, _ := strings.Cut(typed, ".")
 	if decl.Index(names, signal+".final") >= 0 && decl.Index(names, "replicas."+statistic) >= 0 {

@@ -6,8 +6,8 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 )
 
-// focus has each lane observe one cluster. It leaves out the lanes whose fleets are
-// too small to have it, unless that is all of them.
+// focus makes each lane observe one cluster. It drops the lanes whose fleets do not have that cluster, unless that
+// would drop all lanes.
 func (d *decoder) focus(root *tree.Node, s *Scenario) {
 	if s.Focus == "" || d.failures > 0 || len(s.Lanes) == 0 {
 		return

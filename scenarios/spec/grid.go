@@ -38,7 +38,7 @@ type Grid struct {
 	Metrics    []record.Metric
 	// First is the scenario at the first point.
 	First *Scenario
-	// Bulk is the size of the file, which that of each point's scenario follows.
+	// Bulk is the size of the file, which is an estimate of the size of each point's scenario.
 	Bulk int
 
 	options GridOptions
@@ -156,11 +156,11 @@ func (g *Grid) checkOverlap() Problems {
 			if !decl.Same(path, g.Parameters[i].Path) && (before[j] == 0 || valuesFrom(root, "--set "+other) > 0) {
 				continue
 			}
-			what, cure := "--set "+other+" sets this path too", "keep one of them"
+			what, remedy := "--set "+other+" sets this path too", "keep one of them"
 			if j >= len(g.options.Set) {
-				what, cure = "this path is varied twice", "give all its values in one --vary "+path+", with commas between them"
+				what, remedy = "this path is varied twice", "give all its values in one --vary "+path+", with commas between them"
 			}
-			d.fail(tree.Place{Flag: "--vary " + g.options.Vary[i]}, what, cure)
+			d.fail(tree.Place{Flag: "--vary " + g.options.Vary[i]}, what, remedy)
 		}
 		earlier = append(earlier, setting)
 	}
@@ -181,8 +181,8 @@ func valuesFrom(n *tree.Node, flag string) (count int) {
 	return count
 }
 
-// Scenario returns the one at a point, fit to run but not to record, or else
-// its errors. [Grid.Blame] makes those, and its warnings, fit to read.
+// Scenario returns the scenario at a point, which can be run but not recorded, or else its errors. [Grid.Blame]
+// prepares the errors and warnings for display.
 func (g *Grid) Scenario(point int) (*Scenario, Problems) {
 	s := new(*g.First)
 	if point > 0 {

@@ -41,7 +41,7 @@ func (h *Harness) fields(kinds []*kube.Kind) []decl.Field {
 			}
 			return fields
 		}), ""),
-		decl.Option("timeline", apart("list of entries"), "", ""),
+		decl.Option("timeline", decodedSeparately("list of entries"), "", ""),
 	}
 }
 
@@ -65,7 +65,7 @@ func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 		})
 		for _, e := range d.timeline(root.Get("timeline"), &Scenario{Duration: h.Duration}) {
 			e.Lanes = nil // there is only one
-			if problem := h.misfit(e.Action); problem != nil {
+			if problem := h.checkAction(e.Action); problem != nil {
 				problem.What = e.ActionName + " does not apply: " + problem.What
 				d.failIn(e.options, problem)
 			}
@@ -76,8 +76,8 @@ func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 	return err
 }
 
-// misfit says why an action on Pods or nodes cannot work in this test, or returns nil.
-func (h *Harness) misfit(a plant.Action) *decl.Problem {
+// checkAction says why an action on Pods or nodes cannot work in this test, or returns nil.
+func (h *Harness) checkAction(a plant.Action) *decl.Problem {
 	switch {
 	case !plant.OnPlant(a):
 		return nil

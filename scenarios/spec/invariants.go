@@ -116,14 +116,14 @@ func (d *decoder) invariants(n *tree.Node, s *Scenario) {
 	}
 }
 
-// invariant reads a bound on the signal that is named at a place. One that is wrong
-// still gives the scenario its name, or violates would be blamed too.
+// invariant reads a bound on a signal. An invalid bound still adds its name to the scenario, so that violates is
+// not reported as wrong too.
 func (d *decoder) invariant(n *tree.Node, signal *string, at tree.Place, listed bool, s *Scenario) {
 	signals := s.knownSignals()
 	names := decl.SignalNames(signals)
 	i := decl.Index(names, *signal)
 	if i < 0 {
-		d.fail(at, fmt.Sprintf("unknown signal %q", *signal), signalCure(*signal, names))
+		d.fail(at, fmt.Sprintf("unknown signal %q", *signal), signalHint(*signal, names))
 		s.addBound(record.Bound{Name: boundName(n, cmp.Or(decl.Nearest(*signal, names), *signal))})
 		return
 	}
@@ -161,7 +161,7 @@ func boundName(n *tree.Node, signal string) string {
 	return signal + boundSuffix
 }
 
-func signalCure(typed string, names []string) string {
+func signalHint(typed string, names []string) string {
 	if decl.Index(decl.MetricNames(catalog.Everything().Metrics), typed) >= 0 {
 		return "that is a metric, which sums up a run: bound it under expect, or bound one of `loopsim explain signals` here"
 	}

@@ -28,8 +28,8 @@ func (c *Controller) fields() []decl.Field {
 // laneFields declares the keys that only a controller under test has.
 func laneFields() []decl.Field {
 	return []decl.Field{
-		decl.Option("override", apart("mapping"), "", "Keys of cluster, plant, clients, traffic, objects, api and sensors that differ in this lane."),
-		decl.Option("alongside", apart("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
+		decl.Option("override", decodedSeparately("mapping"), "", "Keys of cluster, plant, clients, traffic, objects, api and sensors that differ in this lane."),
+		decl.Option("alongside", decodedSeparately("list of controllers"), "", "This lane's own controllers alongside, in place of the scenario's."),
 	}
 }
 
@@ -74,18 +74,18 @@ func (d *decoder) lanes(root *tree.Node, world World) []Lane {
 		if own := n.Get("alongside"); own != nil {
 			lane.Alongside = d.alongside(own)
 		}
-		lane.Alongside = apartFrom(lane.Name, lane.Alongside)
+		lane.Alongside = withUniqueNames(lane.Name, lane.Alongside)
 		if override := n.Get("override"); override != nil {
 			lane.World = d.override(root, override)
 		}
-		d.checkSense(n, &lane)
+		d.warnOfConflicts(n, &lane)
 		lanes = append(lanes, lane)
 	}
 	return lanes
 }
 
-// checkSense warns of options that are legal, but do not go together.
-func (d *decoder) checkSense(n *tree.Node, lane *Lane) {
+// warnOfConflicts warns about options that are valid, but do not work together.
+func (d *decoder) warnOfConflicts(n *tree.Node, lane *Lane) {
 	if ttl := n.Get("ttl"); ttl != nil && textOf(n.Get("guard")) != "expectations" {
 		d.warn(ttl.Place, "ttl has no effect without guard: expectations", "add that guard, or remove ttl")
 	}
@@ -121,9 +121,9 @@ func alongsideFields(goesQuiet *bool) []decl.Field {
 	}
 }
 
-// apartFrom returns the controllers alongside, renamed where they would be
-// mistaken for the lane's own or for one another.
-func apartFrom(lane string, others []Controller) []Controller {
+// withUniqueNames returns the controllers alongside, renamed where a name equals the lane's or another
+// controller's.
+func withUniqueNames(lane string, others []Controller) []Controller {
 	others = slices.Clone(others)
 	taken := map[string]bool{lane: true}
 	for i := range others {
@@ -136,18 +136,18 @@ func apartFrom(lane string, others []Controller) []Controller {
 }
 
 func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
-	spellScript(n)
+	expandScript(n)
 	if n.Kind == tree.Scalar {
 		n.Wrap("type")
 	}
 	var c Controller
 	types := catalog.TypeNames()
 	if n.Get("type") == nil {
-		cure := "add type: with " + decl.Or(types)
+		remedy := "add type: with " + decl.Or(types)
 		if len(n.Pairs) > 0 && decl.Index(types, n.Pairs[0].Key) >= 0 {
-			cure = fmt.Sprintf("write {type: %s}, with its options beside the type", n.Pairs[0].Key)
+			remedy = fmt.Sprintf("write {type: %s}, with its options beside the type", n.Pairs[0].Key)
 		}
-		d.fail(n.Place, "this controller has no type", cure)
+		d.fail(n.Place, "this controller has no type", remedy)
 		return Controller{Name: itemName(n)}
 	}
 	typ := n.Get("type")
@@ -176,7 +176,7 @@ func (d *decoder) controller(n *tree.Node, more []decl.Field) Controller {
 	return c
 }
 
-// options declares those of a design of some type.
+// options declares the options of a controller type.
 func options(t catalog.Type, design controllers.Design) []decl.Field {
 	if t.Name == catalog.Autoscaler {
 		return append(manifestFields(), design.Fields()...)
@@ -187,7 +187,7 @@ func options(t catalog.Type, design controllers.Design) []decl.Field {
 	return design.Fields()
 }
 
-// typesWith is the cure for an option that belongs to other types.
+// typesWith returns a hint for an option that belongs to other controller types.
 func typesWith(key string) string {
 	var types []string
 	for _, t := range catalog.Types {

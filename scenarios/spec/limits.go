@@ -19,12 +19,12 @@ const (
 	maxPods        = 10 * plant.MaxPods
 )
 
-// fits refuses lists that are too long, before any time goes to reading them.
+// fits refuses lists that are too long, before they are decoded.
 func (d *decoder) fits(root *tree.Node) bool {
 	before := d.failures
 	for _, list := range []struct {
-		key, item, cure string
-		most            int
+		key, item, remedy string
+		most              int
 	}{
 		{"controllers", "lane", "split the scenario in two", maxLanes},
 		{"timeline", "timeline entry", "use every: for entries that repeat, or load: for a load that changes", maxEntries},
@@ -32,7 +32,7 @@ func (d *decoder) fits(root *tree.Node) bool {
 		{invariantsKey, "invariant", "list fewer", maxRules},
 	} {
 		if items := root.Get(list.key).Each(); len(items) > list.most {
-			d.fail(items[list.most].Place, fmt.Sprintf("this %s is past the limit of %d", list.item, list.most), list.cure)
+			d.fail(items[list.most].Place, fmt.Sprintf("this %s is past the limit of %d", list.item, list.most), list.remedy)
 		}
 	}
 	shared, controllers := root.Get("alongside").Each(), 0

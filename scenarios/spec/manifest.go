@@ -16,7 +16,7 @@ const manifestKey, autoscalerKey, requestKey = "manifest", "autoscaler", "reques
 
 func manifestFields() []decl.Field {
 	return []decl.Field{
-		decl.Option(manifestKey, apart("path or manifest"), "",
+		decl.Option(manifestKey, decodedSeparately("path or manifest"), "",
 			"A HorizontalPodAutoscaler of autoscaling/v1 or v2, alone or among other objects, as kubectl, helm or kustomize print it: its path from the scenario's folder, or the manifest itself. The other options override it."),
 		decl.Option(autoscalerKey, decl.Text(new(string)), "", "Which autoscaler to take from a manifest that has several: NAME, or NAMESPACE/NAME."),
 	}
@@ -77,7 +77,7 @@ type laneOptions struct {
 	hasTarget, hasMinReplicas bool
 }
 
-// namesManifest tells the path of a manifest from the manifest itself.
+// namesManifest reports whether a value is the path of a manifest, and not the manifest itself.
 func namesManifest(n *tree.Node) bool {
 	return n.Kind == tree.Scalar && !strings.Contains(strings.TrimSpace(n.Text), "\n")
 }

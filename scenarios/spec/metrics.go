@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// metrics returns those that a sweep of so many parameters is asked for, in that order.
+// metrics returns the metrics that a sweep asks for, in the order given.
 func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Metric {
 	if len(items) == 0 {
 		items = usualMetrics(s, parameters)
@@ -26,7 +26,7 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 			case i < 0 && decl.Index(names, name+".peak") >= 0:
 				d.fail(at, name+" is a signal, and no one number", fmt.Sprintf("use %[1]s.peak, %[1]s.mean or %[1]s.final", name))
 			case i < 0:
-				d.fail(at, fmt.Sprintf("unknown metric %q", name), metricCure(name, names))
+				d.fail(at, fmt.Sprintf("unknown metric %q", name), metricHint(name, names))
 			case d.has(at, s, names[i]):
 				if m := own[slices.IndexFunc(own, func(m decl.Metric) bool { return m.Name == names[i] })]; !slices.Contains(metrics, m) {
 					metrics = append(metrics, m)

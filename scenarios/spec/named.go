@@ -22,14 +22,14 @@ var (
 // readNamed reads the file whose path is the value of some key. A path in a flag is the
 // user's own. One in the scenario may be a stranger's, and is held to the scenario's folder.
 func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []byte, ok bool) {
-	path, cure := filepath.FromSlash(file.Text), "check the path, which starts from the scenario's folder"
+	path, remedy := filepath.FromSlash(file.Text), "check the path, which starts from the scenario's folder"
 	var err error
 	switch folder := filepath.Dir(d.file); {
 	case file.Flag != "":
-		cure = "check the path, which starts from the current folder"
+		remedy = "check the path, which starts from the current folder"
 		data, err = readPlain(path, os.Stat, os.Open)
 	case d.sealed:
-		err, cure = errSealed, "record the run again"
+		err, remedy = errSealed, "record the run again"
 	case !filepath.IsLocal(path):
 		err = errOutside
 	default:
@@ -43,9 +43,9 @@ func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []by
 		err = pathErr.Err
 	}
 	if errors.Is(err, errOutside) {
-		cure = "copy the file into that folder or one below it, or name it on the command line, with --set or --with"
+		remedy = "copy the file into that folder or one below it, or name it on the command line, with --set or --with"
 	}
-	d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", key, path, err), cure)
+	d.fail(file.Place, fmt.Sprintf("%s: cannot read %s: %v", key, path, err), remedy)
 	return "", nil, false
 }
 
@@ -64,8 +64,8 @@ func readBelow(folder, path string) ([]byte, error) {
 	return data, err
 }
 
-// readPlain reads just more than a CSV may be. It opens no pipe or device, on
-// which a stranger's scenario could keep it waiting.
+// readPlain reads at most one byte more than the limit on a CSV. It does not open a pipe or a device, which an
+// untrusted scenario could use to make it hang.
 func readPlain(path string, stat func(string) (fs.FileInfo, error), open func(string) (*os.File, error)) ([]byte, error) {
 	if info, err := stat(path); err != nil {
 		return nil, err

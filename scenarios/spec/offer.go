@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Actions returns those that a run's plant can take, each with an example that
-// suits it as it stands at a time. Those that are made for such a plant come first.
+// Actions returns the actions that apply to a run's plant, each with an example that suits the plant at a given
+// time. The actions made for that plant come first.
 func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	d, root, err := reread(r)
 	if err != nil {

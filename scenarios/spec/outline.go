@@ -153,7 +153,7 @@ func Flatten(topics []Topic) []Topic {
 	return all
 }
 
-// homeOf returns the outermost place where a key belongs, or "".
+// homeOf returns the outermost place where a key is valid, or "".
 func homeOf(key string) string {
 	homes := slices.DeleteFunc(slices.Clone(allTopics()), func(t Topic) bool {
 		return !decl.Same(t.Name, key) || t.Takes == "" || strings.HasPrefix(t.Path, "observed.")

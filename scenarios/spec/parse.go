@@ -46,7 +46,7 @@ func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	return s, nil
 }
 
-// read has a file's mapping decoded.
+// read parses a file, and calls decode with its top-level mapping.
 func read(d *decoder, data []byte, decode func(*decoder, *tree.Node)) (warnings Problems, err error) {
 	d.lines = tree.Lines(data[:min(len(data), MaxBytes)])
 	if isKubernetesManifest(d.lines) {

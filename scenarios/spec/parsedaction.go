@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Option is one of an action's. Several values make a list.
+// Option is one option of an action. Several values make a list.
 type Option struct {
 	Key    string
 	Values []string
@@ -27,14 +27,14 @@ type ParsedAction struct {
 
 // ParsedAction reads an action. It fails if that does not apply to the lane's plant.
 func (g *BaseScenario) ParsedAction(action string, options []Option) (*ParsedAction, error) {
-	deed, err := parseAction(&decoder{file: action, declared: g.Lane.Plant.Kinds}, action, options)
+	parsed, err := parseAction(&decoder{file: action, declared: g.Lane.Plant.Kinds}, action, options)
 	if err != nil {
 		return nil, err
 	}
-	if problem := plant.CheckAction(deed.action, g.Lane.Plant); problem != nil {
+	if problem := plant.CheckAction(parsed.action, g.Lane.Plant); problem != nil {
 		return nil, problem
 	}
-	return deed, nil
+	return parsed, nil
 }
 
 // ParseAction reads an action on some kinds or, if they are nil, on those of loopsim's plant.
@@ -54,16 +54,16 @@ func parseAction(d *decoder, action string, options []Option) (*ParsedAction, er
 		}
 		n.Put(o.Key, value)
 	}
-	deed := &ParsedAction{name: action, action: catalog.Action(action).New()}
-	valid := d.options(n, action, deed.action)
+	parsed := &ParsedAction{name: action, action: catalog.Action(action).New()}
+	valid := d.options(n, action, parsed.action)
 	if !valid {
 		return nil, d.errors
 	}
-	deed.inline, deed.content = n.Inline(), strconv.Quote(action)+":"+string(n.Sorted().AppendJSON(nil))
-	return deed, nil
+	parsed.inline, parsed.content = n.Inline(), strconv.Quote(action)+":"+string(n.Sorted().AppendJSON(nil))
+	return parsed, nil
 }
 
-// Timed is a deed that fires at a time or, if When has an Nth, on that call.
+// Timed is an action that fires at a time or, if When has an Nth, on that call.
 type Timed struct {
 	*ParsedAction
 	At   sim.Time

@@ -71,7 +71,7 @@ func recordedLanes(r *record.Recording) []string {
 	return decl.Names(r.Lanes, func(l record.Lane) string { return l.Name })
 }
 
-// keepLanes removes all other lanes, and all that speaks of them.
+// keepLanes removes the other lanes, and every reference to them.
 func keepLanes(root *tree.Node, keep []string) {
 	gone := func(name string) bool { return !slices.Contains(keep, name) }
 	all := root.Get("controllers").Each()
@@ -152,7 +152,8 @@ func isTunable(path string) bool {
 	})
 }
 
-// absentKeys returns those that would make a run's plant a different one, and reports whether that is a standalone part.
+// absentKeys returns the keys that would change which parts a run's plant has, and reports whether the plant is a
+// standalone part.
 func absentKeys(r *record.Recording) (keys []string, standalone bool) {
 	for _, p := range parts.All {
 		switch {

@@ -40,7 +40,7 @@ type Scenario struct {
 	Try      []Suggestion
 	Load     []Load
 	Observed []record.Observed
-	// Bounds are its own invariants.
+	// Bounds are the scenario's invariants that limit a signal.
 	Bounds []record.Bound
 	// Checks are its invariants that are Starlark functions.
 	Checks []plant.Check
@@ -76,8 +76,8 @@ type Suggestion struct {
 	Note string
 }
 
-// apart is the type of a key that is read by code of its own.
-func apart(name string) decl.Type { return decl.Type{Name: name} }
+// decodedSeparately is the type of a key that has its own decoding code.
+func decodedSeparately(name string) decl.Type { return decl.Type{Name: name} }
 
 func (s *Scenario) fields(w *World) []decl.Field {
 	return slices.Concat([]decl.Field{
@@ -96,12 +96,12 @@ func (s *Scenario) fields(w *World) []decl.Field {
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
 		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
 	}, s.clock.withAges(w.fields()), s.measured.fields(), s.Monitoring.fields(), []decl.Field{
-		decl.Required("controllers", apart("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
-		decl.Option("alongside", apart("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
-		decl.Option("timeline", apart("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
-		decl.Option("expect", apart("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
-		decl.Option(objectivesKey, apart("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
-		decl.Option(invariantsKey, apart("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function over the true objects, and its key is its name."),
+		decl.Required("controllers", decodedSeparately("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
+		decl.Option("alongside", decodedSeparately("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
+		decl.Option("timeline", decodedSeparately("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),
+		decl.Option("expect", decodedSeparately("metrics by lane"), "", "What each lane should do. `loopsim run` exits 1 if one does not."),
+		decl.Option(objectivesKey, decodedSeparately("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
+		decl.Option(invariantsKey, decodedSeparately("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function over the true objects, and its key is its name."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
 	})
 }
@@ -144,15 +144,15 @@ type Lane struct {
 	Position  int
 	Alongside []Controller
 	Expect    []Expectation
-	// Steers means that it has an autoscaler. Aim is that one's or, in a lane with
-	// none, that of the scenario's first.
+	// Steers means that the lane has an autoscaler. Aim is that autoscaler's target or, in a lane without one, the
+	// target of the scenario's first autoscaler.
 	Steers bool
 	Aim    api.Aim
 }
 
 func (l *Lane) controllers() []Controller { return append([]Controller{l.Controller}, l.Alongside...) }
 
-// Role returns that of all the lane's controllers together.
+// Role returns the combined role of the lane's controllers.
 func (l *Lane) Role() api.Role {
 	role := l.Design.Role()
 	for i := range l.Alongside {

@@ -126,7 +126,7 @@ func invariantsSchema(ownSignals bool) *schema {
 }
 
 func expectSchema() *schema {
-	fields := []decl.Field{decl.Option(record.Violates, apart(""), "", violatesDoc)}
+	fields := []decl.Field{decl.Option(record.Violates, decodedSeparately(""), "", violatesDoc)}
 	for _, m := range catalog.Everything().Metrics {
 		fields = append(fields, decl.Option(m.Name, (&Expectation{Metric: m.Name, Unit: m.Unit}).declare(), "", m.Doc))
 	}

@@ -81,8 +81,8 @@ func stem(file string) string {
 	return cmp.Or(strings.ReplaceAll(strings.TrimSuffix(base, path.Ext(base)), ".", "-"), catalog.Script)
 }
 
-// spellScript gives a controller that is a script the type and the name that its file implies.
-func spellScript(n *tree.Node) {
+// expandScript gives a script controller the type and the name that its file implies.
+func expandScript(n *tree.Node) {
 	if n.Kind == tree.Scalar && IsScript(n.Text) {
 		n.Wrap(fileKey)
 	}
@@ -108,11 +108,11 @@ func controllerNodes(root *tree.Node) []*tree.Node {
 	return all
 }
 
-// with puts each script in the place of the one of its name and of any copies of its
-// file, or else in a lane of its own.
+// with applies --with. Each script replaces the script of the same name and any copies of its file, or else gets a
+// new lane.
 func (d *decoder) with(root *tree.Node, scripts []Script) {
 	for _, n := range controllerNodes(root) {
-		spellScript(n)
+		expandScript(n)
 	}
 	var names []string
 	for _, s := range scripts {

@@ -89,15 +89,15 @@ func (d *decoder) item(list *tree.Node, listName, name string, at tree.Place) *t
 		i = number - 1
 	}
 	if i < 0 {
-		cure := "the scenario has none"
+		remedy := "the scenario has none"
 		names = slices.DeleteFunc(names, func(n string) bool { return n == "" })
 		if len(names) > 0 {
-			cure = decl.Suggest(name, names)
+			remedy = decl.Suggest(name, names)
 		}
 		if listName == "timeline" && len(items) > 0 && decl.Nearest(name, names) == "" {
-			cure = "use " + decl.Or(append(names, fmt.Sprintf("an entry's number, 1 to %d", len(items))))
+			remedy = "use " + decl.Or(append(names, fmt.Sprintf("an entry's number, 1 to %d", len(items))))
 		}
-		d.fail(at, fmt.Sprintf("nothing in %s is named %q", listName, name), cure)
+		d.fail(at, fmt.Sprintf("nothing in %s is named %q", listName, name), remedy)
 		return nil
 	}
 	n := items[i]

@@ -15,9 +15,9 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// shape settles which parts the plant has. It has a part, in every lane, if any
-// lane has a key of it or a controller that needs it: lanes are for comparing. The
-// timeline has no say, since a late entry must not change the start of a run.
+// shape decides which parts the plant has. If any lane has a part's key or a controller that needs the part, all
+// lanes have it, so that they can be compared. The timeline is ignored, because a late entry must not change the
+// start of a run.
 func (d *decoder) shape(root *tree.Node, s *Scenario, shared *plant.Config) {
 	items, worlds := root.Get("controllers").Each(), []*tree.Node{root}
 	for i := range s.Lanes {
@@ -44,7 +44,7 @@ func (d *decoder) shape(root *tree.Node, s *Scenario, shared *plant.Config) {
 	}
 }
 
-// wantedParts returns those that some worlds have a key of, or some lanes' controllers need.
+// wantedParts returns the parts whose keys the worlds have, or that the controllers need.
 func wantedParts(worlds []*tree.Node, lanes []Lane) (wanted []api.Part) {
 	var all []Controller
 	var named []api.Part
@@ -71,7 +71,7 @@ func wantedParts(worlds []*tree.Node, lanes []Lane) (wanted []api.Part) {
 	return wanted
 }
 
-// warnOfIdleKeys warns of those that a standalone part makes idle, by being there or by being absent.
+// warnOfIdleKeys warns about keys that have no effect because a standalone part is present, or is absent.
 func (d *decoder) warnOfIdleKeys(worlds []*tree.Node, shape *plant.Shape) {
 	if shape.Standalone != nil {
 		for _, key := range findKeys(worlds, keysBeside(shape.Parts[0])) {
@@ -89,13 +89,13 @@ func (d *decoder) warnOfIdleKeys(worlds []*tree.Node, shape *plant.Shape) {
 	}
 }
 
-// podMakers gives each lane that has nothing to make its Pods what a real cluster would have.
+// podMakers adds a controller that makes the Pods to each lane that has none.
 func (d *decoder) podMakers(s *Scenario) {
 	maker := s.Lead(func(p *plant.Part) bool { return p.PodMaker != nil }).PodMaker
 	for i := 0; i < len(s.Lanes) && maker != nil && !s.NoCluster && d.failures == 0; i++ {
 		lane := &s.Lanes[i]
 		if role := lane.Role(); !role.Keeps(api.PodsPart) {
-			lane.Alongside = apartFrom(lane.Name, append(slices.Clip(lane.Alongside), d.controller(mappingOf(maker...), nil)))
+			lane.Alongside = withUniqueNames(lane.Name, append(slices.Clip(lane.Alongside), d.controller(mappingOf(maker...), nil)))
 		}
 	}
 }

@@ -58,9 +58,9 @@ func (t *Trigger) Counts(call client.Call) bool {
 }
 
 // Warning returns a warning about the entry, at its place in the file.
-func (e *Entry) Warning(what, cure string) Problem {
+func (e *Entry) Warning(what, remedy string) Problem {
 	p := e.place
-	p.What, p.Hint = what, cure
+	p.What, p.Hint = what, remedy
 	return p
 }
 
@@ -135,7 +135,7 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	}
 	fields := e.fields(d.clock, kinds)
 	for _, a := range catalog.Actions() {
-		fields = append(fields, decl.Option(a.Name, apart("mapping"), "", ""))
+		fields = append(fields, decl.Option(a.Name, decodedSeparately("mapping"), "", ""))
 	}
 	before := d.failures
 	d.mapping(n, "a timeline entry", fields, actionsWith)
@@ -170,7 +170,7 @@ func (d *decoder) entry(n *tree.Node, s *Scenario) Entry {
 	return e
 }
 
-// actionsWith is the cure for an action's option that has slipped out of it.
+// actionsWith returns a hint for an action's option that is not indented under the action.
 func actionsWith(key string) string {
 	for _, a := range catalog.Actions() {
 		if decl.Index(decl.FieldNames(a.New().Type().Fields()), key) >= 0 {
@@ -204,7 +204,7 @@ func (d *decoder) action(n *tree.Node, e *Entry, lanes []Lane) {
 	}
 }
 
-// options stores an action's, and reports whether all was well.
+// options stores an action's options, and reports whether they are valid.
 func (d *decoder) options(n *tree.Node, name string, action plant.Action) bool {
 	before := d.failures
 	if portable, ok := action.(plant.Portable); ok {

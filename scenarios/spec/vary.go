@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// parseVary reads PATH=VALUES. Commas part the values, and any may be a range.
+// parseVary reads PATH=VALUES. Commas separate the values, and any value can be a range.
 func parseVary(text string) (record.Parameter, *decl.Problem) {
 	path, list, _ := strings.Cut(text, "=")
 	p := record.Parameter{Path: strings.TrimSpace(path)}
@@ -66,7 +66,7 @@ func splitValues(list string) []string {
 	return append(items, strings.TrimSpace(list[start:]))
 }
 
-// isRange tells a range from YAML, and from a file in the folder above.
+// isRange distinguishes a range from YAML, and from a path that starts with ../.
 func isRange(item string) bool {
 	return strings.Contains(item, "..") && strings.IndexAny(item, `{["'`) != 0 && !strings.Contains(item, "../") && !strings.Contains(item, `..\`)
 }

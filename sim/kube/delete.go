@@ -5,23 +5,23 @@ import (
 	"time"
 )
 
-// Propagation is what becomes of an object's dependents when it is deleted.
+// Propagation says what happens to an object's dependents when the object is deleted.
 type Propagation string
 
-// The policies. The zero value leaves it to the finalizers that the object has, and so is as a rule Background.
+// The propagation policies. With the zero value the object's finalizers decide, which usually means Background.
 const (
 	Background Propagation = "background" // it goes at once, and they are collected afterwards
 	Foreground Propagation = "foreground" // it lingers until they have gone
 	Orphan     Propagation = "orphan"     // they stay, and lose their reference to it
 )
 
-// The finalizers that the garbage collector answers.
+// The finalizers that the garbage collector handles.
 const (
 	foregroundFinalizer = "foregroundDeletion"
 	orphanFinalizer     = "orphan"
 )
 
-// DeleteOptions qualify a delete. With none, it removes whatever has the name.
+// DeleteOptions modify a delete. With no options, a delete removes whichever object has the name.
 type DeleteOptions struct {
 	// UID and ResourceVersion, unless zero, are preconditions.
 	UID             UID
@@ -29,7 +29,8 @@ type DeleteOptions struct {
 	Propagation     Propagation
 	// Now is a grace period of zero, which is how a kubelet says that a Pod has stopped.
 	Now bool
-	// Grace, unless zero, takes the place of the object's own, if it has any. A second delete can only shorten it.
+	// Grace, unless zero, replaces the object's grace period, if the object has one. A second delete can only shorten
+	// the period.
 	Grace time.Duration
 }
 
@@ -77,7 +78,8 @@ func (s *Store) DeleteWith(by string, kind *Kind, key Key, o DeleteOptions) (*Ob
 	return s.commit(by, current, new(*current), true), nil
 }
 
-// deletion returns the one that an object has after a delete: its own, unless this is the first or is more urgent.
+// deletion returns an object's Deletion after a delete. An existing Deletion stays, unless this delete has a
+// shorter grace period.
 func (s *Store) deletion(of *Object, o DeleteOptions) *Deletion {
 	had := of.Deletion
 	if had != nil && (had.Grace == 0 || !o.Now && (o.Grace == 0 || o.Grace >= had.Grace)) {
@@ -99,7 +101,7 @@ func (s *Store) deletion(of *Object, o DeleteOptions) *Deletion {
 	return &Deletion{Deadline: s.kernel.Later(grace), Grace: grace}
 }
 
-// propagate leaves a copy of an object with the finalizer of a policy, and with no other policy's.
+// propagate adds the policy's finalizer to a copy of an object, and removes the other policy's finalizer.
 func (m *Meta) propagate(policy Propagation) {
 	if policy == "" {
 		return
@@ -116,12 +118,12 @@ func (m *Meta) propagate(policy Propagation) {
 	}
 }
 
-// removable reports whether nothing holds a terminating object any longer.
+// removable reports whether a terminating object has no grace period and no finalizer left.
 func (m *Meta) removable() bool {
 	return m.Terminating() && m.Deletion.Grace == 0 && len(m.Finalizers) == 0
 }
 
-// HasFinalizer reports whether the object has one of a name.
+// HasFinalizer reports whether the object has the named finalizer.
 func (m *Meta) HasFinalizer(name string) bool { return slices.Contains(m.Finalizers, name) }
 
 // AddFinalizer gives a copy of an object a finalizer, unless it has it.
@@ -131,7 +133,7 @@ func (m *Meta) AddFinalizer(name string) {
 	}
 }
 
-// RemoveFinalizer takes one from a copy of an object.
+// RemoveFinalizer removes a finalizer from a copy of an object.
 func (m *Meta) RemoveFinalizer(name string) {
 	m.Finalizers = slices.DeleteFunc(slices.Clone(m.Finalizers), func(has string) bool { return has == name })
 }

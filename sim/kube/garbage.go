@@ -7,11 +7,11 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// collectTime is how long the real collector took over a cascade.
+// collectTime is how long the real garbage collector was measured to take for a cascading delete.
 const collectTime = 12 * time.Millisecond
 
-// collector is the garbage collector. It goes by UID, so an owner that has been
-// made again under its old name owns nothing of the old one's.
+// collector is the garbage collector. It compares UIDs, so an owner that is recreated under the same name does not
+// own the old owner's dependents.
 type collector struct {
 	*Server
 	resolve OwnerResolver
@@ -24,7 +24,7 @@ type collector struct {
 // invalid. The collector cannot tell whether such an owner exists, so it never deletes the dependent.
 type OwnerResolver func(dependent *Object, ref OwnerRef) *Kind
 
-// CollectGarbage starts the garbage collector, on all that there is and will be. It finds an owner's kind by name.
+// CollectGarbage starts the garbage collector, for existing and future objects. It finds an owner's kind by name.
 func (s *Server) CollectGarbage() { s.CollectGarbageWith(s.kindByName) }
 
 func (s *Server) kindByName(_ *Object, ref OwnerRef) *Kind { return s.KindNamed(ref.Kind) }
@@ -67,12 +67,14 @@ func (c collector) changed(e Event) {
 	}
 }
 
-// keepsDependents reports whether an owner, which may be nil, keeps its dependents.
+// keepsDependents reports whether an owner exists and is not being deleted in the foreground. The owner may be
+// nil.
 func keepsDependents(owner *Object) bool {
 	return owner != nil && (!owner.Terminating() || !owner.HasFinalizer(foregroundFinalizer))
 }
 
-// owner returns the one that a dependent refers to, which shares its namespace or has none.
+// owner returns the object that a dependent's reference names. The owner is in the same namespace, or is cluster-
+// scoped.
 func (c collector) owner(of *Object, ref OwnerRef) *Object {
 	kind := c.resolve(of, ref)
 	if kind == nil {
@@ -105,7 +107,7 @@ func (c collector) enqueue(objects ...*Object) {
 	}
 }
 
-// process does what is due to an object: as an owner, and then as a dependent.
+// process takes the collector's next step for an object, first as an owner and then as a dependent.
 func (c collector) process(o *Object) {
 	switch {
 	case o.Terminating() && o.HasFinalizer(orphanFinalizer):

@@ -25,7 +25,7 @@ func (s Selector) matches(o *Object) bool {
 	return (s.Namespace == "" || s.Namespace == o.Namespace) && s.Labels.Matches(o.Labels)
 }
 
-// Subject returns the name that the selector goes by, if any: its owner's, or the value of its last label.
+// Subject returns a name for what the selector selects: the owner's name, or else the value of the last label.
 func (s Selector) Subject() string {
 	if s.ownerName == "" && len(s.Labels) > 0 {
 		return s.Labels[len(s.Labels)-1].Value
@@ -33,7 +33,7 @@ func (s Selector) Subject() string {
 	return s.ownerName
 }
 
-// maxUnindexed is how many objects are quicker to search than to make maps for.
+// maxUnindexed is the number of objects up to which a linear search is faster than building maps.
 const maxUnindexed = 8
 
 // Index holds the objects of one kind, by namespace and name and by owner. It
@@ -100,8 +100,8 @@ func (x *Index) Append(list []*Object, sel Selector) []*Object {
 	return list
 }
 
-// Fill takes in the objects of another index that keep lets through, of the namespaces that
-// near does. Either may be nil. The index is the same in whatever order they come.
+// Fill copies from another index the objects that keep accepts, in the namespaces that near accepts. Either
+// function may be nil. The result does not depend on the order of the copying.
 func (x *Index) Fill(from *Index, near func(namespace string) bool, keep func(*Object) bool) {
 	for _, o := range from.small {
 		if (near == nil || near(o.Namespace)) && (keep == nil || keep(o)) {

@@ -2,14 +2,14 @@ package kube
 
 import "slices"
 
-// labelIndex holds the objects that have one label, by its value, so that listing
-// one cluster's does not cost a walk over a fleet's.
+// labelIndex groups objects by the value of one label, so listing one cluster's objects does not scan the whole
+// fleet.
 type labelIndex struct {
 	key     string
 	byValue map[string][]*Object // each in order of UID
 }
 
-// replace takes one object out and puts another in. Either may be nil.
+// replace removes old from the index and adds o. Either may be nil.
 func (x labelIndex) replace(old, o *Object) {
 	if old != nil {
 		value := old.Labels[x.key]

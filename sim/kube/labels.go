@@ -26,7 +26,7 @@ func (l Labels) With(key, value string) Labels {
 	return changed
 }
 
-// merged returns the labels with those that differ from before to after.
+// merged returns the labels with the changes that lead from before to after.
 func (l Labels) merged(before, after Labels) Labels {
 	if before.equal(after) {
 		return l
@@ -39,13 +39,13 @@ func (l Labels) merged(before, after Labels) Labels {
 	return l
 }
 
-// equal spares the walk over labels that two versions share, as most do.
+// equal compares labels. It skips the comparison if both are the same map, as they usually are.
 func (l Labels) equal(other Labels) bool {
 	return reflect.ValueOf(l).Pointer() == reflect.ValueOf(other).Pointer() || maps.Equal(l, other)
 }
 
-// Requirement is one term of a label selector: a key has a value or, if that is
-// empty, is there at all. Not turns it round.
+// Requirement is one term of a label selector. The key must have the value or, if Value is empty, must exist. Not
+// negates the term.
 type Requirement struct {
 	Key, Value string
 	Not        bool

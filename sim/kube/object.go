@@ -15,8 +15,8 @@ type Key struct {
 	Name      string `json:"name"`
 }
 
-// UID tells an object from any other that has had, or will have, its name.
-// UIDs rise in order of creation.
+// UID distinguishes an object from any earlier or later object with the same name. UIDs increase in order of
+// creation.
 type UID int64
 
 // OwnerRef points from an object to one that it belongs to.
@@ -31,8 +31,7 @@ type OwnerRef struct {
 	APIVersion string `json:"apiVersion,omitempty" script:"-"`
 }
 
-// Deletion says that an object has been asked to go, and may linger until
-// Deadline.
+// Deletion records that an object has been deleted, and can stay until Deadline.
 type Deletion struct {
 	Deadline sim.Time
 	Grace    time.Duration
@@ -51,13 +50,13 @@ type Meta struct {
 	Created    sim.Time
 	Deletion   *Deletion
 	Owners     []OwnerRef
-	// Finalizers each hold a deleted object back, until their owner removes them.
+	// Finalizers keep a deleted object in the store until their controllers remove them.
 	Finalizers []string
 
 	Labels, Annotations Labels
 }
 
-// Terminating reports whether the object is on its way out.
+// Terminating reports whether the object has been deleted but is still stored.
 func (m *Meta) Terminating() bool { return m.Deletion != nil }
 
 // Controller returns the one owner that manages the object, or the zero OwnerRef.
@@ -115,15 +114,15 @@ type Kind struct {
 	Aliases []string
 	// Declared marks a kind that a scenario declares. Its spec and its status are each a [Document].
 	Declared bool
-	// Outside marks what is not stored at all: a name for calls that go
-	// elsewhere. A fault or a trigger on "any kind" passes them by.
+	// Outside marks a kind that has no stored objects. It only names calls that do not go to the API server. A fault
+	// or a trigger on "any kind" does not match it.
 	Outside bool
-	// Peer names where such calls go, unless each goes to what it names.
+	// Peer names the destination of such calls. If it is empty, the destination is the name in each call.
 	Peer string
-	// CountsItsOwn keeps such calls out of a controller's statistics, as their peer has its own.
+	// CountsItsOwn leaves such calls out of a controller's statistics, because the peer counts them.
 	CountsItsOwn bool
-	// Housekeeping marks what is written again and again to no effect that a reader would
-	// care for. It is not recorded, and "any kind" passes it by too.
+	// Housekeeping marks a kind whose frequent writes are of no interest, such as Lease renewals. They are not
+	// recorded, and "any kind" does not match them.
 	Housekeeping bool
 	// NoGeneration keeps the generation at 0, as a claim's is.
 	NoGeneration bool
@@ -135,7 +134,7 @@ type Kind struct {
 	UnconditionalUpdates bool
 	// Protection, if set, is a finalizer that admission gives each new object.
 	Protection string
-	// Admit, if set, may refuse a change of spec.
+	// Admit, if set, validates a change of spec. It is the last step of the admission chain.
 	Admit func(before, after *Object) error
 	// Normalize, if set, gives a new object's values their usual spelling.
 	Normalize func(Body) Body
@@ -151,14 +150,14 @@ type Kind struct {
 	State func(*Object) string
 	// Describe says what a write changed, other than starting a deletion.
 	Describe func(before, after *Object) string
-	// Preamble, if set, begins some of what Describe says, and a narrow space does without it.
+	// Preamble, if set, is a prefix of some texts from Describe, which a viewer can drop to save space.
 	Preamble string
 	// Notable, if set, picks the changes of status that belong in the account of an incident.
 	Notable func(before, after *Object) bool
 }
 
-// Covers reports whether a filter on this kind takes in another. A nil kind
-// takes in all but those that are Outside or Housekeeping.
+// Covers reports whether a filter on this kind matches another kind. A nil kind matches all kinds that are not
+// Outside or Housekeeping.
 func (k *Kind) Covers(other *Kind) bool {
 	return k == other || k == nil && !other.Outside && !other.Housekeeping
 }

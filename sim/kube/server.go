@@ -8,7 +8,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Config is how far away the API server is.
+// Config holds the API server's latency and watch delays.
 type Config struct {
 	Latency sim.Delay
 	// WatchDelay is for the kinds that KindDelays does not list.
@@ -51,7 +51,7 @@ func (c *Config) WatchDelayOf(kind *Kind) sim.Delay {
 	return c.WatchDelay
 }
 
-// Server is a store as the network sees it: some way off, and at times down.
+// Server is a store as clients see it over the network, with latency and outages.
 type Server struct {
 	*Store
 	Config
@@ -105,7 +105,7 @@ func (s *Server) Fail(d time.Duration) {
 // OnOutage calls notify whenever an outage begins.
 func (s *Server) OnOutage(notify func()) { s.onOutage = append(s.onOutage, notify) }
 
-// OnRecovery calls notify whenever one ends.
+// OnRecovery calls notify whenever an outage ends.
 func (s *Server) OnRecovery(notify func()) { s.onRecovery = append(s.onRecovery, notify) }
 
 // WhenUp calls write now, or when the outage ends. It stands for a client that

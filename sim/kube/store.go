@@ -122,7 +122,7 @@ func (s *Store) initialize(o *Object) *Object {
 	return o
 }
 
-// NextUID returns the one that the next new object will get.
+// NextUID returns the UID that the next new object will get.
 func (s *Store) NextUID() UID { return s.lastUID + 1 }
 
 // GenerateName makes up a name for an object that has only a prefix.
@@ -199,7 +199,7 @@ func (s *Store) Patch(by string, p Patch, part Part) (*Object, error) {
 	return s.write(by, VerbPatch, current, &wanted, part)
 }
 
-// write stores what a part lets through of wanted, unless that changes nothing.
+// write stores the fields of wanted that a write to the part can change, unless nothing would change.
 func (s *Store) write(by string, verb Verb, current, wanted *Object, part Part) (*Object, error) {
 	next := current.withWrite(wanted, part)
 	late := current.Terminating() && slices.ContainsFunc(next.Finalizers, func(name string) bool { return !current.HasFinalizer(name) })
@@ -225,7 +225,7 @@ func (s *Store) write(by string, verb Verb, current, wanted *Object, part Part) 
 	return s.commit(by, current, proposed, false), nil
 }
 
-// withWrite returns the object with what a part lets through of wanted.
+// withWrite returns a copy of the object with the fields of wanted that a write to the part can change.
 func (o *Object) withWrite(wanted *Object, part Part) Object {
 	next := *o
 	if part == Status {

@@ -21,7 +21,7 @@ const (
 	Deleted  EventType = record.Deleted
 )
 
-// Event is one write, as watchers are told of it.
+// Event is one write, as watchers receive it.
 type Event struct {
 	Type EventType
 	// Object is the version written; for Deleted, the object's last state.
@@ -43,7 +43,7 @@ func (s *Store) Watch(kind *Kind, watcher func(Event)) {
 // WatchAll is like Watch, for every kind.
 func (s *Store) WatchAll(watcher func(Event)) { s.watchers = append(s.watchers, watcher) }
 
-// commit gives next the next resourceVersion and tells everyone.
+// commit stores next with a new resourceVersion, records it, and notifies the watchers.
 func (s *Store) commit(by string, old, next *Object, gone bool) *Object {
 	s.version++
 	s.author, s.lastKind = by, next.Kind
@@ -133,7 +133,7 @@ func (e Event) effect() int8 {
 	}
 }
 
-// notable reports whether a change is more than a status following its object.
+// notable reports whether a change is more than a routine status update.
 func (e Event) notable() bool {
 	o := e.Object
 	switch {
@@ -183,8 +183,8 @@ func (h *history) add(e Event) {
 // Remember makes the store keep its writes for at least span, for [Store.Behind].
 func (s *Store) Remember(span time.Duration) { s.history.span = max(s.history.span, span) }
 
-// Behind returns what an API server that lags by some time would list of a
-// kind, and the writes that it has yet to learn of.
+// Behind returns the objects of a kind that a lagging API server would list, and the writes that it has not yet
+// seen.
 func (s *Store) Behind(kind *Kind, lag time.Duration) (objects []*Object, unseen []Event) {
 	for _, e := range s.history.events.All() {
 		if e.Object.Kind == kind && e.At > s.kernel.Now()-lag {

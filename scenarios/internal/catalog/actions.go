@@ -8,21 +8,22 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/fault"
 )
 
-// general are the actions that belong to no one part: edits of the setpoint, and faults in the controller and the API server.
+// general lists the actions that belong to no part: edits of the setpoint, and faults in the controller and the
+// API server.
 var general = []plant.ActionType{
-	{Name: "set", New: plant.NewAction[set], Example: "{replicas: 5}", ExampleFor: suitSet, Hides: hideFromSet,
+	{Name: "set", New: plant.NewAction[set], Example: "{replicas: 5}", ExampleFor: setExample, Hides: hideFromSet,
 		Doc: "Edits the cluster's spec, or a linear plant's target."},
-	{Name: "dropEvents", New: mangling(fault.Drop), Example: "{count: 1}",
+	{Name: "dropEvents", New: newEventFault(fault.Drop), Example: "{count: 1}",
 		Doc: "Events reach the cache and never the controller."},
-	{Name: "duplicateEvents", New: mangling(fault.Duplicate), Example: "{count: 1}",
+	{Name: "duplicateEvents", New: newEventFault(fault.Duplicate), Example: "{count: 1}",
 		Doc: "Events are handed to the controller twice."},
-	{Name: "reorderEvents", New: mangling(fault.Reorder), Example: "{count: 1}",
+	{Name: "reorderEvents", New: newEventFault(fault.Reorder), Example: "{count: 1}",
 		Doc: "An event is held until the next of its kind has been handed over, or for a minute if none comes."},
 	{Name: "stallWatch", New: plant.NewAction[stallWatch], Example: "{kind: Pod, for: 30s}",
 		Doc: "Events wait, and then arrive in order, 1ms apart."},
 	{Name: "breakWatch", New: plant.NewAction[breakWatch], Example: "{kind: Pod, for: 30s}",
 		Doc: "Events are gone, and a relist follows."},
-	{Name: "crashController", New: plant.NewAction[crashController], Example: "{for: 30s}", ExampleFor: suitCrash, Hides: needsCluster("staleBy"),
+	{Name: "crashController", New: plant.NewAction[crashController], Example: "{for: 30s}", ExampleFor: crashExample, Hides: needsCluster("staleBy"),
 		Doc: "The controller loses its memory, and restarts from a fresh list."},
 	{Name: "pauseController", New: plant.NewAction[pauseController], Example: "{for: 30s}",
 		Doc: "The controller freezes, and then goes on from where it was, with all that it believed."},
@@ -32,11 +33,11 @@ var general = []plant.ActionType{
 		Doc: "The controller's API calls take longer."},
 	{Name: "apiOutage", New: plant.NewAction[apiOutage], Example: "{for: 30s}",
 		Doc: "No one reaches the API server: no controller, kubelet, scheduler or user."},
-	{Name: "sensorOutage", New: plant.NewAction[sensorOutage], Example: "{sensor: disk, for: 5m}", ExampleFor: suitSensorOutage, Hides: needsCluster("mode"),
+	{Name: "sensorOutage", New: plant.NewAction[sensorOutage], Example: "{sensor: disk, for: 5m}", ExampleFor: sensorOutageExample, Hides: needsCluster("mode"),
 		Doc: "One of the controller's sensors fails, or falls silent."},
 }
 
-func suitCrash(s plant.Situation) string {
+func crashExample(s plant.Situation) string {
 	if s.Standalone == nil {
 		return ""
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// extent is the events or calls that a fault hits.
+// extent selects the events or calls that a fault affects.
 type extent struct {
 	portable
 	plant.Extent
@@ -48,16 +48,16 @@ func (x *extent) arm(s plant.Stage, f fault.Fault) {
 }
 
 // mangleEvents drops, duplicates or reorders events.
-type mangleEvents struct {
+type eventFault struct {
 	effect fault.Effect
 	extent
 }
 
-func mangling(effect fault.Effect) func() plant.Action {
-	return func() plant.Action { return &mangleEvents{effect: effect} }
+func newEventFault(effect fault.Effect) func() plant.Action {
+	return func() plant.Action { return &eventFault{effect: effect} }
 }
 
-func (a *mangleEvents) Type() decl.Type {
+func (a *eventFault) Type() decl.Type {
 	kind := a.kindField(&a.kind, api.Kinds)
 	if a.effect != fault.Reorder {
 		kind.Type = a.kindType(&a.kind, append(slices.Clip(api.Kinds), api.DiskUsage, api.InstanceHealth))
@@ -66,11 +66,11 @@ func (a *mangleEvents) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field { return a.fields(kind) })
 }
 
-func (*mangleEvents) Part() record.Part { return record.AtSensor }
+func (*eventFault) Part() record.Part { return record.AtSensor }
 
-func (a *mangleEvents) Apply(s plant.Stage) { a.arm(s, fault.Fault{Effect: a.effect}) }
+func (a *eventFault) Apply(s plant.Stage) { a.arm(s, fault.Fault{Effect: a.effect}) }
 
-func (a *mangleEvents) Describe() string {
+func (a *eventFault) Describe() string {
 	switch a.effect {
 	case fault.Drop:
 		return a.describe("event", "is dropped", "are dropped")
@@ -162,7 +162,8 @@ func (p *portable) UseKinds(declared []*kube.Kind) { p.declared = declared }
 
 func (p *portable) Among(kinds []*kube.Kind) { p.kinds = kinds }
 
-// kindType is that of an option which names one of the usual kinds, unless there are others.
+// kindType returns the type of an option that names a kind. The choices are a harness's kinds, if set, or else
+// usual and the scenario's own kinds.
 func (p *portable) kindType(kind **kube.Kind, usual []*kube.Kind) decl.Type {
 	if p.kinds != nil {
 		usual = p.kinds

@@ -49,7 +49,7 @@ func (a *sensorOutage) Apply(s plant.Stage) {
 	}
 }
 
-func suitSensorOutage(s plant.Situation) string {
+func sensorOutageExample(s plant.Situation) string {
 	if sensor := s.Lead(func(p *plant.Part) bool { return p.MainSensor != "" }).MainSensor; sensor != "" {
 		return fmt.Sprintf("{sensor: %s, for: %s}", sensor, s.Awhile)
 	}

@@ -25,7 +25,7 @@ func (s *setpoints) fields() []decl.Field {
 type set struct {
 	plant.OnClusters
 	decl.Patch[setpoints]
-	// editors are kept, since a search or a fleet makes one edit thousands of times.
+	// editors are reused, because a search or a fleet applies one edit thousands of times.
 	editors sync.Pool
 }
 
@@ -82,7 +82,7 @@ func (a *set) Apply(s plant.Stage) {
 	})
 }
 
-func suitSet(s plant.Situation) string {
+func setExample(s plant.Situation) string {
 	if s.Standalone == nil {
 		return ""
 	}

@@ -15,7 +15,8 @@ import (
 // Everything returns every signal and metric that some plant has.
 var Everything = sync.OnceValue(func() *plant.Shape { return parts.All.Everything() })
 
-// Invariants returns those that are checked in every lane, though most can be broken only with some part.
+// Invariants returns the built-in invariants. All are checked in every lane, but most can be broken only if the
+// plant has a certain part.
 var Invariants = sync.OnceValue(func() []decl.Invariant {
 	all := slices.Concat(plant.Invariants, ofAllParts(func(p *plant.Part) []decl.Invariant { return p.Invariants }))
 	return documented(all, func(i decl.Invariant) string { return i.Name })
@@ -33,7 +34,7 @@ func ofAllParts[T any](declared func(*plant.Part) []T) (all []T) {
 
 var shapes sync.Map
 
-// Shape returns that of a plant that is asked for some parts. The same parts always give the same pointer.
+// Shape returns the shape of a plant with the wanted parts. The same parts always give the same pointer.
 func Shape(wanted ...api.Part) *plant.Shape {
 	var key []byte
 	for _, p := range parts.All.Select(wanted...) {
@@ -46,7 +47,7 @@ func Shape(wanted ...api.Part) *plant.Shape {
 	return shape.(*plant.Shape)
 }
 
-// documented sorts some things by [parts.Documented].
+// documented sorts a list into the order of [parts.Documented].
 func documented[T any](list []T, name func(T) string) []T {
 	return decl.SortByName(list, parts.Documented, name)
 }

@@ -35,8 +35,8 @@ type level struct {
 	above, key int
 }
 
-// gauge measures a file by its tokens, before the parser is let at them.
-type gauge struct {
+// limitChecker measures a file from its tokens, before the parser reads them.
+type limitChecker struct {
 	open []level
 	// begins is the column at which the latest key or item does.
 	begins                   int
@@ -45,7 +45,7 @@ type gauge struct {
 
 // checkLimits returns the first limit that some tokens pass.
 func checkLimits(tokens token.Tokens) *Error {
-	g := gauge{open: []level{{column: -1}}}
+	g := limitChecker{open: []level{{column: -1}}}
 	for _, t := range tokens {
 		g.take(t)
 		at, top := placeOf(t), g.top()
@@ -67,14 +67,14 @@ func checkLimits(tokens token.Tokens) *Error {
 	return nil
 }
 
-func (g *gauge) top() *level { return &g.open[len(g.open)-1] }
+func (g *limitChecker) top() *level { return &g.open[len(g.open)-1] }
 
-func (g *gauge) push(l level) {
+func (g *limitChecker) push(l level) {
 	l.above = g.top().above + g.top().key
 	g.open = append(g.open, l)
 }
 
-func (g *gauge) take(t *token.Token) {
+func (g *limitChecker) take(t *token.Token) {
 	if t.Prev == nil || t.Prev.Position.Line != t.Position.Line || t.Prev.Type == token.SequenceEntryType {
 		g.begins = t.Position.Column
 	}
@@ -109,7 +109,7 @@ func (g *gauge) take(t *token.Token) {
 }
 
 // enter begins an item of the list, or a key of the mapping, that is indented to a column.
-func (g *gauge) enter(column int, isList bool) {
+func (g *limitChecker) enter(column int, isList bool) {
 	for top := g.top(); !top.inBrackets && (top.column > column || top.column == column && top.isList && !isList); top = g.top() {
 		g.open = g.open[:len(g.open)-1]
 	}
@@ -122,7 +122,7 @@ func (g *gauge) enter(column int, isList bool) {
 }
 
 // endItem takes a comma or a closing bracket.
-func (g *gauge) endItem(t *token.Token) {
+func (g *limitChecker) endItem(t *token.Token) {
 	top := g.top()
 	if !top.inBrackets || top.isList || t.Prev.Type == token.MappingStartType || t.Prev.Type == token.CollectEntryType {
 		return
@@ -134,7 +134,7 @@ func (g *gauge) endItem(t *token.Token) {
 }
 
 // countIfEmpty takes a dash or a colon that is outside brackets.
-func (g *gauge) countIfEmpty(t *token.Token) {
+func (g *limitChecker) countIfEmpty(t *token.Token) {
 	next := t.Next
 	for next != nil && next.Type == token.CommentType {
 		next = next.Next

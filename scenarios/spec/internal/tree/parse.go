@@ -102,7 +102,7 @@ func parseYAML(text string, lines []string) (file *ast.File, failure *Error) {
 	return nil, failure
 }
 
-// explainSyntax gives the parser's complaint a cure.
+// explainSyntax adds a hint to a syntax error.
 func explainSyntax(e *Error, lines []string) {
 	e.Line = min(max(e.Line, 1), len(lines))
 	for i, line := range lines[:e.Line] {
@@ -140,7 +140,7 @@ type converter struct {
 	exhausted bool
 }
 
-func (c *converter) fail(at Place, what, cure string) { c.errs = append(c.errs, Error{at, what, cure}) }
+func (c *converter) fail(at Place, what, hint string) { c.errs = append(c.errs, Error{at, what, hint}) }
 
 // convert returns the node for n. An empty value is given the place of its key.
 func (c *converter) convert(n ast.Node, key Place, depth int) *Node {
