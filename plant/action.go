@@ -100,7 +100,7 @@ func CheckAction(a Action, c Config) *decl.Problem {
 	}
 	if on, ok := a.(clusterAction); ok {
 		if c.NoCluster {
-			return &decl.Problem{What: "this scenario has no PostgresCluster", Hint: "use create, patch or delete on its own kinds; or add the key cluster"}
+			return &decl.Problem{What: "this scenario has no PostgresCluster", Hint: "use createCustom, patchCustom or deleteCustom on its own kinds; or add the key cluster"}
 		}
 		if problem := on.clusters().checkClusters(c); problem != nil {
 			return problem

@@ -121,7 +121,7 @@ func (m *manifest) metadataFields(nameDoc string) []decl.Field {
 func (m *manifest) ownerType(o *owner) decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
-			decl.Option("apiVersion", decl.Text(new(string)), "", "Ignored."),
+			decl.Option("apiVersion", decl.Text(new(string)), "", "Accepted so that a manifest can be pasted in, and ignored."),
 			decl.Required("kind", kindType(&o.kind, kube.WithDeclared([]*kube.Kind{api.Clusters.Kind}, m.declared)), "One of the scenario's own kinds, or PostgresCluster."),
 			decl.Required("name", nameType(&o.name), "The owner's name."),
 			decl.Option("controller", decl.Bool(&o.controller), "true", "Whether this is the owner that is reconciled when the object changes. Only one can be."),
@@ -136,7 +136,7 @@ func (m *manifest) fields(nameDoc string) []decl.Field {
 	metadata.Name = decl.Repeated
 	return slices.Concat([]decl.Field{m.kindField()}, m.metadataFields(nameDoc), []decl.Field{
 		decl.Option("metadata", metadata, "", "Holds the keys from name to ownerReferences, if you prefer the layout of a Kubernetes manifest."),
-		decl.Option("apiVersion", decl.Text(new(string)), "", "Ignored."),
+		decl.Option("apiVersion", decl.Text(new(string)), "", "Accepted so that a manifest can be pasted in, and ignored."),
 		decl.Option("spec", documentType(&m.spec), "", "Any fields, with nested maps and lists, up to 16 KiB and 16 levels."),
 		decl.Option("status", documentType(&m.status), "", "Any fields, like spec."),
 	})

@@ -32,27 +32,27 @@ func TestDeclaredKinds(t *testing.T) {
 	}{
 		"a patch merges": {
 			idleScript, `a = ` + app + `; return (a.spec, a.status, a.metadata.generation) == ({"n": 1, "deep": {"keep": "1", "list": [3]}}, {"ok": True}, 2)`,
-			`timeline: [{at: 1s, patch: {kind: App, selector: team=x, spec: {deep: {drop: null, list: [3]}}, status: {ok: true}}}]`, nil,
+			`timeline: [{at: 1s, patchCustom: {kind: App, selector: team=x, spec: {deep: {drop: null, list: [3]}}, status: {ok: true}}}]`, nil,
 		},
 		"a finalizer holds a collected dependent": {
-			idleScript, `return world.get("Disk", "d").terminating`, `timeline: [{at: 1s, delete: {kind: App}}]`, []string{"converges"},
+			idleScript, `return world.get("Disk", "d").terminating`, `timeline: [{at: 1s, deleteCustom: {kind: App}}]`, []string{"converges"},
 		},
 		"stripping the finalizer lets it go": {
-			idleScript, `return not world.list("Disk")`, `timeline: [{at: 1s, delete: {kind: App}}, {at: 2s, patch: {kind: Disk, finalizers: []}}]`, nil,
+			idleScript, `return not world.list("Disk")`, `timeline: [{at: 1s, deleteCustom: {kind: App}}, {at: 2s, patchCustom: {kind: Disk, finalizers: []}}]`, nil,
 		},
 		"a create keeps its status": {
 			idleScript, `return world.get("Disk", "e").status.phase == "Bound"`,
-			"timeline: [{at: 1s, create: {kind: Disk, name: e, spec: {size: 2}, status: {phase: Bound}}}]\nexpect: {c: {size.final: 7, disks.final: 2}}", nil,
+			"timeline: [{at: 1s, createCustom: {kind: Disk, name: e, spec: {size: 2}, status: {phase: Bound}}}]\nexpect: {c: {size.final: 7, disks.final: 2}}", nil,
 		},
 		"a stale update conflicts, and a stale patch merges": {
 			reconcile + "if a.spec.n > 1: return\n  ctx.sleep(2)\n  a.spec.n += 1\n  a.spec.deep.list[1].k = ctx.update(a).reason\n  return ctx.patch(a)",
-			`s = ` + app + `.spec; return (s.n, s.other, s.deep.list[1].k) == (2, 7, "Conflict")`, `timeline: [{at: 1s, patch: {kind: App, spec: {other: 7}}}]`, nil,
+			`s = ` + app + `.spec; return (s.n, s.other, s.deep.list[1].k) == (2, 7, "Conflict")`, `timeline: [{at: 1s, patchCustom: {kind: App, spec: {other: 7}}}]`, nil,
 		},
 		"it owns a Pod": {
 			reconcile + "return ctx.ignore(ctx.create(ctx.new('Pod', a, 'p')), 'AlreadyExists')", `return world.get("Pod", "p").status.ready and not world.list("PostgresCluster")`, "", nil,
 		},
 		"a stale status does not converge": {
-			idleScript, `pass`, `timeline: [{at: 1s, patch: {kind: App, spec: {n: 2}, status: {observedGeneration: 1}}}]`, []string{"converges"},
+			idleScript, `pass`, `timeline: [{at: 1s, patchCustom: {kind: App, spec: {n: 2}, status: {observedGeneration: 1}}}]`, []string{"converges"},
 		},
 		"beside a cluster": {
 			idleScript, `return len(world.list("Pod")) == 3`, "cluster: {replicas: 2}\ntimeline: [{at: 1s, set: {replicas: 3}}]", nil,
@@ -115,8 +115,8 @@ func TestMistakesInDeclaredKinds(t *testing.T) {
 		"kinds=[App, Disk, app]":                         "cannot name a kind",
 		"objects.d.ownerReferences={kind: App, name: z}": "there is no App z to own d",
 		"objects.a.labels.n=3":                           "must be text",
-		"timeline=[{at: 1s, delete: {kind: Dsk}}]":       "did you mean Disk?",
-		"timeline=[{at: 1s, patch: {kind: Disk}}]":       "this changes nothing",
+		"timeline=[{at: 1s, deleteCustom: {kind: Dsk}}]":       "did you mean Disk?",
+		"timeline=[{at: 1s, patchCustom: {kind: Disk}}]":       "this changes nothing",
 		"timeline=[{at: 1s, set: {replicas: 2}}]":        "has no PostgresCluster",
 		"invariants.mine.function=chek":                  "did you mean function: check?",
 	} {

@@ -35,7 +35,7 @@ controllers:
           claim.metadata.finalizers = []
           return ctx.update(claim)
 timeline:
-  - {at: 10s, delete: {kind: Claim, name: logs}}
+  - {at: 10s, deleteCustom: {kind: Claim, name: logs}}
 invariants:
   - name: no-leaked-bucket
     when: end

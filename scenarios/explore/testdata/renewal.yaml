@@ -7,7 +7,7 @@ objects:
     spec: {revision: 1, dnsNames: [example.com]}
 controllers: [issuer.star]
 timeline:
-  - {at: 10s, patch: {kind: Certificate, name: web, spec: {revision: 2}}}
+  - {at: 10s, patchCustom: {kind: Certificate, name: web, spec: {revision: 2}}}
 invariants:
   one-order:
     source: |
