@@ -41,6 +41,8 @@ type ActionType struct {
 // Situation is the state of a run when the stepper offers an action.
 type Situation struct {
 	*Shape
+	// Kinds are the kinds that the scenario declares.
+	Kinds []*kube.Kind
 	// Now returns the value of a signal of the plant.
 	Now func(signal string) float64
 	// Awhile is a duration that is scaled to the length of the run.

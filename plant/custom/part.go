@@ -23,11 +23,11 @@ var Part = &plant.Part{
 	Options: plant.Options{Shared: kindsField, Top: objectsField},
 	Check:   checkObjects, Start: start,
 	Actions: []plant.ActionType{
-		{Name: "createCustom", New: plant.NewAction[create], Example: "{kind: Order, name: web, spec: {size: 1}}",
+		{Name: "createCustom", New: plant.NewAction[create], ExampleFor: exampleWith(", name: extra, spec: {size: 1}"), Example: "{kind: Order, name: web, spec: {size: 1}}",
 			Doc: "Creates an object of one of the scenario's own kinds, as kubectl would. It does nothing if the name is taken."},
-		{Name: "patchCustom", New: plant.NewAction[patch], Example: "{kind: Order, name: web, spec: {size: 2}}",
+		{Name: "patchCustom", New: plant.NewAction[patch], ExampleFor: exampleWith(", spec: {size: 2}"), Example: "{kind: Order, name: web, spec: {size: 2}}",
 			Doc: "Edits objects of one of the scenario's own kinds with a merge patch: maps merge, null removes a field, and a list is replaced whole."},
-		{Name: "deleteCustom", New: plant.NewAction[remove], Example: "{kind: Order, name: web}",
+		{Name: "deleteCustom", New: plant.NewAction[remove], ExampleFor: exampleWith(""), Example: "{kind: Order, name: web}",
 			Doc: "Deletes objects of one of the scenario's own kinds, as kubectl would. Finalizers delay that, and the garbage collector deletes their dependents."},
 	},
 	Signals: []decl.Signal{{Name: "terminating", Unit: decl.Objects, Doc: "Objects of the scenario's own kinds that have been deleted, and still wait for a finalizer."}},
@@ -66,4 +66,14 @@ func describeLoop(c *plant.Config, _ plant.Design, loop *record.Loop) {
 	loop.Plant, loop.PlantDelay, loop.Hears = names+" objects", "no delay", "changes of objects"
 	loop.Output, loop.Setpoint, loop.Measures = c.Parts.Named(api.CustomPart).Output, "", nil
 	loop.Spec, loop.Aims = "", "the spec"
+}
+
+// exampleWith returns an action's example for the scenario's first kind, followed by more options.
+func exampleWith(options string) func(plant.Situation) string {
+	return func(s plant.Situation) string {
+		if len(s.Kinds) == 0 {
+			return ""
+		}
+		return "{kind: " + s.Kinds[0].Name + options + "}"
+	}
 }

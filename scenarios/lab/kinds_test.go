@@ -115,8 +115,8 @@ func TestMistakesInDeclaredKinds(t *testing.T) {
 		"kinds=[App, Disk, app]":                         "cannot name a kind",
 		"objects.d.ownerReferences={kind: App, name: z}": "there is no App z to own d",
 		"objects.a.labels.n=3":                           "must be text",
-		"timeline=[{at: 1s, deleteCustom: {kind: Dsk}}]":       "did you mean Disk?",
-		"timeline=[{at: 1s, patchCustom: {kind: Disk}}]":       "this changes nothing",
+		"timeline=[{at: 1s, deleteCustom: {kind: Dsk}}]": "did you mean Disk?",
+		"timeline=[{at: 1s, patchCustom: {kind: Disk}}]": "this changes nothing",
 		"timeline=[{at: 1s, set: {replicas: 2}}]":        "has no PostgresCluster",
 		"invariants.mine.function=chek":                  "did you mean function: check?",
 	} {

@@ -22,7 +22,7 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	if len(d.errors) > 0 {
 		return nil, d.errors
 	}
-	situation := plant.Situation{Shape: s.Shape, Awhile: append(record.Ticks(1, r.Duration, 10), r.Duration)[0].Exact()}
+	situation := plant.Situation{Shape: s.Shape, Kinds: d.declared, Awhile: append(record.Ticks(1, r.Duration, 10), r.Duration)[0].Exact()}
 	situation.Now = func(signal string) float64 {
 		if !s.Measures(signal) {
 			return 0
@@ -40,6 +40,7 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 			t.Topics = slices.DeleteFunc(t.Topics, func(option Topic) bool { return entry.Hides(s.Shape, option.Name) })
 		}
 		options, _ := tree.ParseFlag(t.Name, t.Example) // the examples are tested
+		d.useKinds(action)
 		d.value(options, t.Name, action.Type())
 		switch {
 		case slices.ContainsFunc(s.Lanes, func(l Lane) bool { return plant.CheckAction(action, l.Plant) != nil }):

@@ -52,6 +52,7 @@ func TestEveryActionCanBeInjectedAndLeavesThePast(t *testing.T) {
 		{"windup", "20s", "20.001s", "sensorOutage", "deletePod"},
 		{"duration: 1m\ncluster: {backup: 1m}\ncontrollers: [kopf]\nalongside: [gitops, stack]\n", "20s", "20.001s", "deleteObject", "rollBack"},
 		{"duration: 1m\ncontrollers: [deployment]\n", "20s", "20.001s", "rollBack", "commit"},
+		{"duration: 1m\nkinds: [App]\nobjects: [{kind: App, name: a}]\ncontrollers: [{source: \"controller(reconciles = 'App')\\ndef reconcile(ctx, key): pass\"}]\n", "20s", "20.001s", "patchCustom", "deletePod"},
 	} {
 		u := start(t, c.scenario).at(c.at)
 		var names []string
