@@ -78,7 +78,7 @@ func (r *replicas) Sense(ctx *client.Context) (api.Measurement, error) {
 			serving, total = serving+1, total+used
 		}
 	}
-	r.cpu.Believe(ctx, usage, total, serving)
+	r.cpu.ReportUsage(ctx, usage, total, serving)
 	if serving == 0 {
 		return api.Measurement{}, errUnmeasured
 	}

@@ -15,7 +15,7 @@ func (d *Provisioner) Fields() []decl.Field { return d.fields() }
 
 // Role says what the controller needs and what it looks after.
 func (d *Provisioner) Role() api.Role {
-	return d.role(api.Tenancy{Balancer: true}, api.BalancerFinalizer)
+	return d.role(api.CloudDuties{Balancer: true}, api.BalancerFinalizer)
 }
 
 // Setup builds the controller.
@@ -43,7 +43,7 @@ func (d *Saga) Fields() []decl.Field {
 }
 
 // Role says what the controller needs and what it looks after.
-func (d *Saga) Role() api.Role { return d.role(api.Tenancy{Stack: true}, api.StackFinalizer) }
+func (d *Saga) Role() api.Role { return d.role(api.CloudDuties{Stack: true}, api.StackFinalizer) }
 
 // Setup builds the controller.
 func (d *Saga) Setup(m *manager.Manager, sensors api.Sensors) {
@@ -64,7 +64,7 @@ func (d *Notifier) Fields() []decl.Field { return d.fields() }
 
 // Role says what the controller needs and what it looks after.
 func (*Notifier) Role() api.Role {
-	return api.Role{LooksAfter: []api.Part{api.CloudPart}, Cloud: api.Tenancy{Notices: true}}
+	return api.Role{LooksAfter: []api.Part{api.CloudPart}, Cloud: api.CloudDuties{Notices: true}}
 }
 
 // Setup builds the controller.

@@ -56,7 +56,7 @@ func (o *options) breakerType() decl.Type {
 			decl.Option("cooldown", decl.Period(&o.breaker.cooldown), "1m", "How long it stays open before it tries one call."),
 		}
 	}
-	t := decl.Bool(&o.hasBreaker).Noticed(func() { decl.SetDefaults(fields()) })
+	t := decl.Bool(&o.hasBreaker).OnSet(func() { decl.SetDefaults(fields()) })
 	t.Name, t.Fields = "true, false or mapping", func() []decl.Field {
 		o.hasBreaker = true
 		return fields()
@@ -138,7 +138,7 @@ func (o *resourceOptions) fields() []decl.Field {
 	}, o.options.fields()...)
 }
 
-func (o *resourceOptions) role(kept api.Tenancy, finalizer string) api.Role {
+func (o *resourceOptions) role(kept api.CloudDuties, finalizer string) api.Role {
 	role := api.Role{LooksAfter: []api.Part{api.CloudPart}, Cloud: kept}
 	if o.cleanup == inFinalizer {
 		role.LooksAfter, role.Cloud.Finalizers = append(role.LooksAfter, api.FinalizersPart), []string{finalizer}

@@ -104,8 +104,8 @@ func (r *rules) fields() []decl.Field {
 		})
 	})
 	return []decl.Field{
-		decl.Option("stabilizationWindowSeconds", decl.Count(&r.window, 0, 3600).Noticed(func() { r.hasWindow = true }), "", "It moves only as far as all the recommendations of this long agree."),
-		decl.Option("tolerance", decl.Probability(&r.tolerance).Noticed(func() { r.hasTolerance = true }), "", "In place of the lane's, in this direction."),
+		decl.Option("stabilizationWindowSeconds", decl.Count(&r.window, 0, 3600).OnSet(func() { r.hasWindow = true }), "", "It moves only as far as all the recommendations of this long agree."),
+		decl.Option("tolerance", decl.Probability(&r.tolerance).OnSet(func() { r.hasTolerance = true }), "", "In place of the lane's, in this direction."),
 		decl.Option("selectPolicy", decl.Word(&r.selects, most, least, disabled), "Max", "Whether the policy that allows most holds, or the one that allows least; or it never moves this way."),
 		decl.Option("policies", policies, "", "How fast it may move."),
 	}

@@ -72,7 +72,7 @@ func (a *autoscaler) decide(ctx *client.Context, now sim.Time, cluster api.Clust
 		return decision{}, err
 	}
 	groups := a.group(now, pods, usage)
-	a.cpu.Believe(ctx, usage, groups.used, groups.measured)
+	a.cpu.ReportUsage(ctx, usage, groups.used, groups.measured)
 	d, err := a.recommend(current, groups)
 	if err != nil {
 		return d, err

@@ -118,7 +118,7 @@ func (d *Design) Role() api.Role {
 	}
 	s := &d.program.settings
 	role := api.Role{LooksAfter: s.brings(), Invalid: d.check()}
-	role.Cloud = api.Tenancy{Balancer: slices.Contains(s.cloud, inBalancer), Stack: slices.Contains(s.cloud, inStack), Notices: slices.Contains(s.cloud, inNotifications)}
+	role.Cloud = api.CloudDuties{Balancer: slices.Contains(s.cloud, inBalancer), Stack: slices.Contains(s.cloud, inStack), Notices: slices.Contains(s.cloud, inNotifications)}
 	if d.program.isAboutOwnKinds() {
 		role.LooksAfter = append(role.LooksAfter, api.CustomPart)
 	}

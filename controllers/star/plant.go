@@ -121,7 +121,7 @@ func readCPU(r *request) (starlark.Value, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	cpu.Believe(r.worker, usage, total, pods.Len())
+	cpu.ReportUsage(r.worker, usage, total, pods.Len())
 	mean := float64(total) / float64(max(pods.Len(), 1)*api.Request)
 	return answer(newBundle("usage", usageFields, starlark.Float(mean), pods, starlark.MakeInt(api.Request), seconds(usage.Taken), seconds(usage.Window)), nil)
 }

@@ -127,7 +127,7 @@ func (s *settings) fields(parts []api.Binding) []decl.Field {
 		decl.Option("onRestart", onRestart, "ignore", "What handlers get of the list that a restart begins with: nothing, or a replay of it as adds."),
 		decl.Option("diskThreshold", decl.Percentage(&s.threshold, 1, 100), "80%", "How full a disk is when DiskUsage tells of it."),
 	}, s.tuning.fields(), []decl.Field{
-		decl.Option("makesPods", decl.Bool(&s.makesPods).Noticed(func() { s.podsGiven = true }), "",
+		decl.Option("makesPods", decl.Bool(&s.makesPods).OnSet(func() { s.podsGiven = true }), "",
 			"Whether the Pods are its job, as they are unless it autoscales or reconciles one of the scenario's own kinds. If they are nobody's, the lane gets a controller alongside that makes them."),
 		decl.Option("database", decl.Bool(&s.database), "false", "Whether it needs a database. That starts as operator would have left it, with the primary named in the status."),
 		decl.Option("fencing", decl.Bool(&s.fencing), "true", "Whether that database starts with a Lease, which its primary must hold to take writes."),

@@ -111,8 +111,8 @@ const (
 	StackFinalizer    = "example.com/stack"
 )
 
-// Tenancy says what a lane's controllers maintain in the cloud for each cluster.
-type Tenancy struct {
+// CloudDuties says what a lane's controllers maintain in the cloud for each cluster.
+type CloudDuties struct {
 	Balancer, Stack, Notices bool
 	// Finalizers are the finalizers that the controllers put on the cluster.
 	Finalizers []string

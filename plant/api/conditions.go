@@ -26,8 +26,8 @@ type Condition struct {
 // Unless returns a condition that is true unless there is a problem.
 func Unless(problem string) Condition { return Condition{problem == "", problem} }
 
-// AllWell are the conditions of a healthy cluster.
-var AllWell = Conditions{Unless(""), Unless(""), Unless(""), Unless("")}
+// AllTrue are the conditions of a healthy cluster.
+var AllTrue = Conditions{Unless(""), Unless(""), Unless(""), Unless("")}
 
 // NamedCondition is a condition as Kubernetes lists it.
 type NamedCondition struct {

@@ -32,14 +32,14 @@ type Database interface {
 	Run(ctx *client.Context, instance string, timeout time.Duration, c Command) error
 
 	// Disks calls receive with each sample of the disk sensor for the selected clusters, until
-	// stop is called. Pulses does the same for the health sensor.
+	// stop is called. HealthSamples does the same for the health sensor.
 	Disks(of func(kube.Key) bool, receive func(Sample[Disk])) (stop func())
-	Pulses(of func(kube.Key) bool, receive func(Sample[Pulse])) (stop func())
+	HealthSamples(of func(kube.Key) bool, receive func(Sample[HealthSummary])) (stop func())
 }
 
 // Sample is one measurement of all the instances of a cluster. It omits the instances that
 // could not be measured.
-type Sample[T Disk | Pulse] struct {
+type Sample[T Disk | HealthSummary] struct {
 	Cluster   kube.Key
 	Taken     sim.Time
 	Instances []T
@@ -67,8 +67,8 @@ func (d Disk) String() string {
 	return text
 }
 
-// Pulse is the part of an instance's health whose changes should cause an event.
-type Pulse struct {
+// HealthSummary is the part of an instance's health whose changes should cause an event.
+type HealthSummary struct {
 	Instance string
 	State    string
 }

@@ -82,8 +82,8 @@ func (c Checkpoints) MarshalJSON() ([]byte, error) {
 	return json.Marshal(steps)
 }
 
-// Name reports whether any step has the given ID.
-func (c Checkpoints) Name(id CloudID) bool {
+// HasID reports whether any step has the given ID.
+func (c Checkpoints) HasID(id CloudID) bool {
 	return slices.ContainsFunc(c[:], func(step Checkpoint) bool { return step.ID == id })
 }
 

@@ -70,9 +70,9 @@ func (l *Limits) Type() decl.Type {
 type CPU interface {
 	// Read returns the latest available sample of a cluster's Pods, and takes no time.
 	Read(cluster kube.Key) (Usage, error)
-	// Believe tells the observers how a controller interpreted a sample: the total millicores,
+	// ReportUsage tells the observers how a controller interpreted a sample: the total millicores,
 	// and the number of Pods that it counted.
-	Believe(ctx *client.Context, sample Usage, millicores int64, pods int)
+	ReportUsage(ctx *client.Context, sample Usage, millicores int64, pods int)
 }
 
 // Request is the CPU that each Pod requests, in millicores.

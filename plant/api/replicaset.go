@@ -62,27 +62,27 @@ var ReplicaSets = kube.Define("ReplicaSet", kube.Traits[ReplicaSetSpec, ReplicaS
 	},
 })
 
-// Note is the key of a number that the Deployment controller stores in a ReplicaSet's
+// IntAnnotation is the key of a number that the Deployment controller stores in a ReplicaSet's
 // annotations. The controller keeps no state in memory.
-type Note string
+type IntAnnotation string
 
 // These are the Deployment controller's annotations.
 const (
-	Revision Note = "deployment.kubernetes.io/revision"
+	Revision IntAnnotation = "deployment.kubernetes.io/revision"
 	// SizedFor is the cluster's replicas when the ReplicaSet was last scaled. Ceiling is that
 	// number plus the surge.
-	SizedFor Note = "deployment.kubernetes.io/desired-replicas"
-	Ceiling  Note = "deployment.kubernetes.io/max-replicas"
+	SizedFor IntAnnotation = "deployment.kubernetes.io/desired-replicas"
+	Ceiling  IntAnnotation = "deployment.kubernetes.io/max-replicas"
 )
 
 // Of returns the annotation's value on a ReplicaSet, or zero.
-func (n Note) Of(rs ReplicaSet) int {
+func (n IntAnnotation) Of(rs ReplicaSet) int {
 	value, _ := strconv.Atoi(rs.Annotations[string(n)]) // a missing annotation is zero
 	return value
 }
 
 // Set writes the annotation into a copy of a ReplicaSet.
-func (n Note) Set(rs *ReplicaSet, value int) {
+func (n IntAnnotation) Set(rs *ReplicaSet, value int) {
 	rs.Annotations = rs.Annotations.With(string(n), strconv.Itoa(value))
 }
 

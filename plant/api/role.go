@@ -22,7 +22,7 @@ type Role struct {
 	// Ignored lists the keys in which the controller lets a cluster differ from Git.
 	Ignored []SpecKey
 	// Cloud is what the controller maintains in the cloud.
-	Cloud Tenancy
+	Cloud CloudDuties
 	// Database is the state that the controller would have left a database in, if it had been
 	// running before time 0.
 	Database DatabaseSetup
@@ -55,7 +55,7 @@ func (r *Role) Join(other Role) {
 		r.Ignored = other.Ignored
 	}
 	a, b := r.Cloud, other.Cloud
-	r.Cloud = Tenancy{Balancer: a.Balancer || b.Balancer, Stack: a.Stack || b.Stack, Notices: a.Notices || b.Notices, Finalizers: slices.Concat(a.Finalizers, b.Finalizers)}
+	r.Cloud = CloudDuties{Balancer: a.Balancer || b.Balancer, Stack: a.Stack || b.Stack, Notices: a.Notices || b.Notices, Finalizers: slices.Concat(a.Finalizers, b.Finalizers)}
 }
 
 // Feedback is the way by which a controller learns what its actions did.

@@ -19,7 +19,7 @@ type Audit struct {
 	Changed    func(cluster kube.Key)
 	Duplicated func(detail string, original sim.Cause)
 
-	tenancy  api.Tenancy
+	tenancy  api.CloudDuties
 	kernel   *sim.Kernel
 	recorder *record.Recorder
 	accounts []*account // oldest first
@@ -95,7 +95,7 @@ func (u *Audit) recount(a *account, cause sim.Cause) {
 		if r.deleted {
 			continue
 		}
-		unrecorded := !status.Balancer.Steps.Name(r.ID) && !status.Stack.Steps.Name(r.ID)
+		unrecorded := !status.Balancer.Steps.HasID(r.ID) && !status.Stack.Steps.HasID(r.ID)
 		now.Resources++
 		if unrecorded {
 			now.Unrecorded++

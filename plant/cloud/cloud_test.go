@@ -32,7 +32,7 @@ func withCloud(t *testing.T, config cloud.Config, steps func(fixture)) {
 	k, finished := sim.New(1), false
 	defer k.Close()
 	server := kube.NewServer(k, record.NewRecorder(k, new(record.Lane), record.Off, sim.MaxDuration, 0), kube.Config{})
-	service := cloud.New(server, config, api.Tenancy{}, func(kube.Key) bool { return true })
+	service := cloud.New(server, config, api.CloudDuties{}, func(kube.Key) bool { return true })
 	k.Go(func(p *sim.Process) {
 		steps(fixture{t, service.Client(api.CloudOptions{Timeout: time.Second}), service, client.NewConn(server, "test", "test", noObserver{}).NewContext(p)})
 		finished = true

@@ -47,7 +47,7 @@ type answer struct {
 
 // New starts a provider. It must be called before the clusters are seeded. The audit covers the clusters that
 // observes selects.
-func New(server *kube.Server, config Config, tenancy api.Tenancy, observes func(kube.Key) bool) *Service {
+func New(server *kube.Server, config Config, tenancy api.CloudDuties, observes func(kube.Key) bool) *Service {
 	k := server.Kernel
 	s := &Service{
 		Audit:  Audit{tenancy: tenancy, kernel: k, recorder: server.Recorder, observes: observes, byUID: map[kube.UID]*account{}, byKey: map[kube.Key]*account{}},

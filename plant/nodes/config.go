@@ -45,7 +45,7 @@ func (c *Config) Fields() []decl.Field {
 
 // SharedFields declares the options that a simtest file has too.
 func (c *Config) SharedFields() []decl.Field {
-	schedule := decl.Delay(&c.ScheduleTime).Noticed(func() { c.NoScheduler = false }).OrWord("never", func() { c.NoScheduler = true })
+	schedule := decl.Delay(&c.ScheduleTime).OnSet(func() { c.NoScheduler = false }).OrWord("never", func() { c.NoScheduler = true })
 	return []decl.Field{
 		decl.Option("scheduleTime", schedule, "100ms", "From a Pod's creation until it has a node. With never, new Pods stay Pending."),
 		decl.Option("podStart", decl.Delay(&c.PodStart), "5s", "From starting Postgres until it is ready."),

@@ -186,11 +186,11 @@ func (c *Cluster) appendDisks(disks []api.Disk) []api.Disk {
 }
 
 // appendPulses appends the health of each instance of a database that the controller can reach.
-func (g *Agents) appendPulses(pulses []api.Pulse, c *Cluster) []api.Pulse {
+func (g *Agents) appendPulses(pulses []api.HealthSummary, c *Cluster) []api.HealthSummary {
 	c.advance()
 	for _, in := range c.instances {
 		if answering, _ := g.reach(c.instanceNamed(in.name)); answering == in {
-			pulses = append(pulses, api.Pulse{Instance: in.name, State: in.basicHealth().State()})
+			pulses = append(pulses, api.HealthSummary{Instance: in.name, State: in.basicHealth().State()})
 		}
 	}
 	return pulses

@@ -38,7 +38,7 @@ func setInitialStatus(p *plant.Plant, cluster *api.Cluster) {
 		status.ObservedGeneration = 0
 	}
 	if setup.Status {
-		status.Conditions = api.AllWell
+		status.Conditions = api.AllTrue
 	}
 	if setup.Status && spec.Replicas > 0 {
 		status.Primary, status.Version, status.Synchronous = api.InstanceName(*cluster, 0), spec.Version, spec.Parameters.Synchronous

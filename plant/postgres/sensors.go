@@ -24,7 +24,7 @@ type controllerAccess struct {
 	Agents
 	kernel *sim.Kernel
 	disks  *sensor.Rounds[api.Disk]
-	pulses *sensor.Rounds[api.Pulse]
+	pulses *sensor.Rounds[api.HealthSummary]
 
 	diskOut, healthOut sensorOutage
 }
@@ -44,14 +44,14 @@ func offer(of *plant.ControllerView) any {
 	}
 	s.disks = sensor.NewRounds[api.Disk](k, diskSensor, options.Disk)
 	s.disks.Out = func() bool { return k.Now() < s.diskOut.until }
-	s.pulses = sensor.NewRounds[api.Pulse](k, healthSensor, options.Health)
+	s.pulses = sensor.NewRounds[api.HealthSummary](k, healthSensor, options.Health)
 	s.pulses.Out = func() bool { return k.Now() < s.healthOut.until }
 	noise := k.Stream("sensor/disk/noise")
 	for _, c := range fleet.Clusters {
 		s.disks.Add(c.Key(), sensor.WithWindowAndNoise(k, noise, options.Disk, c.appendDisks))
-		s.pulses.Add(c.Key(), func(buffer []api.Pulse) []api.Pulse { return s.appendPulses(buffer, c) })
+		s.pulses.Add(c.Key(), func(buffer []api.HealthSummary) []api.HealthSummary { return s.appendPulses(buffer, c) })
 	}
-	s.pulses.Cause = func(before, after []api.Pulse) sim.Cause {
+	s.pulses.Cause = func(before, after []api.HealthSummary) sim.Cause {
 		for _, pulse := range slices.Concat(before, after) {
 			if !slices.Contains(before, pulse) || !slices.Contains(after, pulse) {
 				return s.LastCause(pulse.Instance)
@@ -95,6 +95,6 @@ func (s *controllerAccess) Disks(of func(kube.Key) bool, receive func(api.Sample
 	return s.disks.Listen(of, receive)
 }
 
-func (s *controllerAccess) Pulses(of func(kube.Key) bool, receive func(api.Sample[api.Pulse])) (stop func()) {
+func (s *controllerAccess) HealthSamples(of func(kube.Key) bool, receive func(api.Sample[api.HealthSummary])) (stop func()) {
 	return s.pulses.Listen(of, receive)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Rounds is a sensor that measures every instance of each cluster, once a period.
-type Rounds[T api.Disk | api.Pulse] struct {
+type Rounds[T api.Disk | api.HealthSummary] struct {
 	// Out, if set, reports whether the sensor has failed.
 	Out func() bool
 	// Cause, if set, names the event behind a sample that differs from the last.
@@ -29,7 +29,7 @@ type Rounds[T api.Disk | api.Pulse] struct {
 }
 
 // clusterState is the sensor's state for one cluster.
-type clusterState[T api.Disk | api.Pulse] struct {
+type clusterState[T api.Disk | api.HealthSummary] struct {
 	cluster     kube.Key
 	measure     func(buffer []T) []T
 	last        []T
@@ -38,7 +38,7 @@ type clusterState[T api.Disk | api.Pulse] struct {
 }
 
 // NewRounds returns a sensor that starts when something first listens.
-func NewRounds[T api.Disk | api.Pulse](k *sim.Kernel, name string, config Config) *Rounds[T] {
+func NewRounds[T api.Disk | api.HealthSummary](k *sim.Kernel, name string, config Config) *Rounds[T] {
 	return &Rounds[T]{kernel: k, config: config, delays: k.Stream("sensor/" + name + "/delay")}
 }
 

@@ -23,8 +23,8 @@ func (a *failVolumes) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Option("operation", operation, "any", "Which. A resize is that of the device."),
-			decl.Option("count", decl.Count(&a.Count, 1, 1_000_000).Noticed(func() { a.HasCount = true }), "", "How many tries fail. It is 1 if for is not given."),
-			decl.Option("for", plant.Span(&a.Lasts).Noticed(func() { a.HasEnd = true }), "", "How long the fault lasts."),
+			decl.Option("count", decl.Count(&a.Count, 1, 1_000_000).OnSet(func() { a.HasCount = true }), "", "How many tries fail. It is 1 if for is not given."),
+			decl.Option("for", plant.Span(&a.Lasts).OnSet(func() { a.HasEnd = true }), "", "How long the fault lasts."),
 			a.ClustersField(),
 		}
 	})

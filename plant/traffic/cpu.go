@@ -73,7 +73,7 @@ func (m *pipeline) Read(cluster kube.Key) (api.Usage, error) {
 	return usage, err
 }
 
-func (m *pipeline) Believe(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
+func (m *pipeline) ReportUsage(ctx *client.Context, sample api.Usage, millicores int64, pods int) {
 	if pods > 0 {
 		mean := float64(millicores) / float64(pods*api.Request)
 		ctx.Gauged("CPU", "utilization", decl.Percent, 100*mean, 100*m.byCluster[sample.Cluster].Utilization, ctx.Now()-sample.Taken)

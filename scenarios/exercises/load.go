@@ -53,4 +53,4 @@ func changedDeclaration(withStarter, s *spec.Scenario) string {
 	return ""
 }
 
-func cloudDuties(lane *spec.Lane) api.Tenancy { return lane.Design.Role().Cloud }
+func cloudDuties(lane *spec.Lane) api.CloudDuties { return lane.Design.Role().Cloud }

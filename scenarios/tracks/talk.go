@@ -5,21 +5,21 @@ import "time"
 // The talk and the workshop share these stops. Each track gives them its own durations.
 var (
 	openLoop = Stop{
-		Sort: Lesson, Name: "open-loop", Figures: []string{"loop"},
+		StopKind: Lesson, Name: "open-loop", Figures: []string{"loop"},
 		Point: "Measure, compare, act. A closed loop need not know what went wrong.",
 	}
 	missedEvent = Stop{
-		Sort: Lesson, Name: "missed-event", Only: []string{"edge", "level-no-resync", "level"},
+		StopKind: Lesson, Name: "missed-event", Only: []string{"edge", "level-no-resync", "level"},
 		Point:    "Decide from the state, and keep a timer. Events only make you quick.",
 		Commands: []string{"loopsim why missed-event --only edge"},
 	}
 	doubleCreate = Stop{
-		Sort: Lesson, Name: "double-create", Only: []string{"cached", "level", "names"}, Figures: []string{"sequence"},
+		StopKind: Lesson, Name: "double-create", Only: []string{"cached", "level", "names"}, Figures: []string{"sequence"},
 		Point:    "A cache shows the past, without your own writes. Make each write one that the server can refuse.",
 		Commands: []string{"loopsim step double-create"},
 	}
 	splitBrain = Stop{
-		Sort: Lesson, Name: "split-brain",
+		StopKind: Lesson, Name: "split-brain",
 		Point: "Silent is not dead. Fence before you promote, and know what the fence costs.",
 	}
 )
@@ -42,12 +42,12 @@ func talk() *Track {
 			missedEvent.lasting(4),
 			doubleCreate.lasting(6),
 			Stop{
-				Sort: Lesson, Name: "hpa-delay", Only: []string{"fresh", "10m-average"},
+				StopKind: Lesson, Name: "hpa-delay", Only: []string{"fresh", "10m-average"},
 				Point: "A loop can be no faster than its news. Do not correct the same error twice.",
 			}.lasting(4),
 			splitBrain.lasting(4),
 			Stop{
-				Sort: Lesson, Name: "fleet", Only: []string{"poll", "storm", "cached"},
+				StopKind: Lesson, Name: "fleet", Only: []string{"poll", "storm", "cached"},
 				Point: "Live reads and polling are free for three clusters. At scale you need the cache, so learn to live with it.",
 			}.lasting(3),
 			Stop{

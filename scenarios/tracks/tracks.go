@@ -30,19 +30,19 @@ type Track struct {
 	Stops        []Stop
 }
 
-// Sort says what happens at a stop.
-type Sort int
+// StopKind says what happens at a stop.
+type StopKind int
 
 // These are the kinds of stop.
 const (
-	Aside Sort = iota // an opening, a break or a close
+	Aside StopKind = iota // an opening, a break or a close
 	Lesson
 	Exercise
 )
 
 // Stop is one item on a track's programme.
 type Stop struct {
-	Sort Sort
+	StopKind StopKind
 	// Name is the name of the lesson or the exercise. Chapter is set only for a lesson.
 	Name, Title, Chapter string
 	// At is the time from the track's start, and Takes is the duration. Both are zero in the whole
@@ -86,7 +86,7 @@ func (t *Track) Takes() time.Duration {
 
 // Lessons returns the stops that are lessons.
 func (t *Track) Lessons() []Stop {
-	return slices.DeleteFunc(slices.Clone(t.Stops), func(s Stop) bool { return s.Sort != Lesson })
+	return slices.DeleteFunc(slices.Clone(t.Stops), func(s Stop) bool { return s.StopKind != Lesson })
 }
 
 // Clock formats a stop's start time as hours and minutes.
@@ -95,7 +95,7 @@ func (s *Stop) Clock() string {
 }
 
 func (s *Stop) fill(lessons []scenarios.Listing) {
-	switch s.Sort {
+	switch s.StopKind {
 	case Lesson:
 		l := lessons[slices.IndexFunc(lessons, func(l scenarios.Listing) bool { return l.Name == s.Name })]
 		s.Title, s.Chapter, s.Text = l.Title, l.Chapter, section(l.Text, "The question")
@@ -130,7 +130,7 @@ func section(lesson, heading string) string {
 func course() *Track {
 	t := &Track{Name: Course, Title: "Feedback loops in Kubernetes", About: "From running Postgres by hand, to fleets"}
 	for _, name := range scenarios.Names() {
-		t.Stops = append(t.Stops, Stop{Sort: Lesson, Name: name})
+		t.Stops = append(t.Stops, Stop{StopKind: Lesson, Name: name})
 	}
 	return t
 }

@@ -23,10 +23,10 @@ func TestEveryStopHasSomethingToSay(t *testing.T) {
 	for _, name := range Names {
 		stops := Load(name).Stops
 		for i, s := range stops {
-			if s.Title == "" || s.Text == "" || s.Sort == Lesson && s.Point == "" || strings.Contains(s.Text+s.Point, "## ") {
+			if s.Title == "" || s.Text == "" || s.StopKind == Lesson && s.Point == "" || strings.Contains(s.Text+s.Point, "## ") {
 				t.Errorf("stop %d of the %s: %+v", i, name, s)
 			}
-			if e, _ := exercises.Find(s.Name); s.Sort == Exercise && stops[i-1].Name != e.Lesson {
+			if e, _ := exercises.Find(s.Name); s.StopKind == Exercise && stops[i-1].Name != e.Lesson {
 				t.Errorf("the exercise %s does not follow its lesson, %s", s.Name, e.Lesson)
 			}
 		}
@@ -41,9 +41,9 @@ func TestTheSpeakersNotesKeepInStep(t *testing.T) {
 		}
 		var want []string
 		for _, s := range Load(name).Stops {
-			want = append(want, "## "+s.Clock()+" "+[...]string{Aside: s.Title, Lesson: s.Name, Exercise: "exercise " + s.Name}[s.Sort])
+			want = append(want, "## "+s.Clock()+" "+[...]string{Aside: s.Title, Lesson: s.Name, Exercise: "exercise " + s.Name}[s.StopKind])
 			for _, command := range s.Commands {
-				if s.Sort != Exercise && !strings.Contains(string(notes), command) {
+				if s.StopKind != Exercise && !strings.Contains(string(notes), command) {
 					t.Errorf("a slide of the %s has %q, and its notes do not", name, command)
 				}
 			}

@@ -113,9 +113,9 @@ func SetDefaults(fields []Field) {
 	}
 }
 
-// Noticed returns a copy of t that calls given whenever a value is stored. Use it
+// OnSet returns a copy of t that calls given whenever a value is stored. Use it
 // when a missing key means something different from every value.
-func (t Type) Noticed(given func()) Type {
+func (t Type) OnSet(given func()) Type {
 	if t.Scalar != nil {
 		t = t.Where(func(string) *Problem {
 			given()

@@ -35,7 +35,7 @@ func (c *Config) Fields(kinds []*Kind) []decl.Field {
 // kindDelay is a delay that enters KindDelays only if it is given.
 func (c *Config) kindDelay(kind *Kind) decl.Type {
 	delay := new(sim.Delay)
-	return decl.Delay(delay).Noticed(func() {
+	return decl.Delay(delay).OnSet(func() {
 		if c.KindDelays == nil {
 			c.KindDelays = map[*Kind]*sim.Delay{}
 		}

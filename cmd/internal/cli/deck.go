@@ -64,7 +64,7 @@ func fillDeck(deck *plots.Deck, t *tracks.Track, runs []*record.Recording) error
 	var points []string
 	for i := range t.Stops {
 		s := &t.Stops[i]
-		switch s.Sort {
+		switch s.StopKind {
 		case tracks.Aside:
 			deck.AddCard(plots.Card{Title: s.Title, Text: s.Text, Commands: s.Commands})
 		case tracks.Exercise:

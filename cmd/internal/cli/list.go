@@ -68,7 +68,7 @@ func printProgramme(p *term.Page, t *tracks.Track) {
 	for i := range t.Stops {
 		s := &t.Stops[i]
 		name := s.Name
-		if s.Sort == tracks.Exercise {
+		if s.StopKind == tracks.Exercise {
 			name = "exercise " + name
 		}
 		p.Hang("  "+p.Paint(term.Dim, s.Clock())+"  "+p.Paint(term.Accent, term.Left(name, width)), width+8, term.Plain, s.Title)
@@ -100,7 +100,7 @@ func lessonsJSON(w io.Writer, t *tracks.Track) error {
 	var list []lesson
 	for i := range t.Stops {
 		s := &t.Stops[i]
-		switch when := (slot{s.At.Seconds(), s.Takes.Seconds()}); s.Sort {
+		switch when := (slot{s.At.Seconds(), s.Takes.Seconds()}); s.StopKind {
 		case tracks.Lesson:
 			list = append(list, lesson{s.Name, s.Title, s.Chapter, when, nil})
 		case tracks.Exercise:

@@ -64,7 +64,7 @@ func siteEntries(t *tracks.Track, runs []*record.Recording) []plots.Entry {
 		switch {
 		case t.Takes() == 0:
 			e.Heading, e.Kicker, e.Commands = s.Chapter, s.Name, nil
-		case s.Sort == tracks.Exercise:
+		case s.StopKind == tracks.Exercise:
 			e.Title = "Exercise: " + s.Title
 		}
 		entries[i] = e
@@ -93,7 +93,7 @@ func checkSite(folder string, t *tracks.Track, kind safefile.Kind) error {
 	}
 	var lessons []string
 	for i := range t.Stops {
-		if t.Stops[i].Sort == tracks.Lesson {
+		if t.Stops[i].StopKind == tracks.Lesson {
 			lessons = append(lessons, t.Stops[i].Name)
 		}
 	}

@@ -28,7 +28,7 @@ func runStops(cmd *cobra.Command, t *tracks.Track, listedLanesOnly bool) ([]*rec
 	defer term.ShowProgress(cmd.ErrOrStderr(), "Running the lessons", len(t.Lessons()), done.Load)()
 	runs := make([]*record.Recording, len(t.Stops))
 	for i, stop := range t.Stops {
-		if stop.Sort != tracks.Lesson {
+		if stop.StopKind != tracks.Lesson {
 			continue
 		}
 		var o spec.Options

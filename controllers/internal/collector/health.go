@@ -13,8 +13,8 @@ import (
 // has stopped replaying.
 func HealthChanges(m *manager.Manager, db api.Database) *manager.Channel {
 	changes := m.Channel(api.InstanceHealth)
-	last := map[kube.Key][]api.Pulse{}
-	m.OnStop(db.Pulses(m.Covers, func(s api.Sample[api.Pulse]) {
+	last := map[kube.Key][]api.HealthSummary{}
+	m.OnStop(db.HealthSamples(m.Covers, func(s api.Sample[api.HealthSummary]) {
 		if s.Failed {
 			return
 		}
@@ -28,9 +28,9 @@ func HealthChanges(m *manager.Manager, db api.Database) *manager.Channel {
 	return changes
 }
 
-func firstChange(before, after []api.Pulse) (instance, what string) {
+func firstChange(before, after []api.HealthSummary) (instance, what string) {
 	for _, was := range before {
-		if !slices.ContainsFunc(after, func(p api.Pulse) bool { return p.Instance == was.Instance }) {
+		if !slices.ContainsFunc(after, func(p api.HealthSummary) bool { return p.Instance == was.Instance }) {
 			return was.Instance, "does not answer"
 		}
 	}

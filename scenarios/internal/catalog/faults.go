@@ -22,11 +22,11 @@ type extent struct {
 func (x *extent) fields(kind decl.Field) []decl.Field {
 	return []decl.Field{
 		kind,
-		decl.Option("count", decl.Count(&x.Count, 0, 1_000_000).Noticed(func() { x.HasCount = true }), "",
+		decl.Option("count", decl.Count(&x.Count, 0, 1_000_000).OnSet(func() { x.HasCount = true }), "",
 			"How many are hit. It is 1 if neither for nor probability is given."),
-		decl.Option("probability", decl.Probability(&x.Probability).Noticed(func() { x.HasProbability = true }), "",
+		decl.Option("probability", decl.Probability(&x.Probability).OnSet(func() { x.HasProbability = true }), "",
 			"The chance that each is hit; otherwise all are."),
-		decl.Option("for", plant.Span(&x.Lasts).Noticed(func() { x.HasEnd = true }), "", "How long the fault lasts."),
+		decl.Option("for", plant.Span(&x.Lasts).OnSet(func() { x.HasEnd = true }), "", "How long the fault lasts."),
 	}
 }
 

@@ -34,9 +34,9 @@ func (r *Rule) kind() record.AlertKind { return r.kinds[0] }
 // Declare returns the type of a rule.
 func (r *Rule) Declare() decl.Type {
 	watch := func(kind record.AlertKind, t decl.Type, doc string) decl.Field {
-		return decl.Option(string(kind), t.Noticed(func() { r.kinds = append(r.kinds, kind) }), "", doc)
+		return decl.Option(string(kind), t.OnSet(func() { r.kinds = append(r.kinds, kind) }), "", doc)
 	}
-	names := decl.Names(api.AllWell.Written(), func(c api.NamedCondition) string { return c.Type })
+	names := decl.Names(api.AllTrue.Written(), func(c api.NamedCondition) string { return c.Type })
 	return decl.Mapping(func() []decl.Field {
 		return []decl.Field{
 			decl.Required("name", decl.Text(&r.Name).Where(checkName), "Its name. The metric alerts.NAME is when it first fired, or never."),

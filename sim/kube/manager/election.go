@@ -27,7 +27,7 @@ func (e *Election) declare() decl.Type {
 		decl.Option("renewDeadline", decl.Period(&e.RenewDeadline), "10s", "How long the leader tries to renew before it exits."),
 		decl.Option("retryPeriod", decl.Period(&e.RetryPeriod), "2s", "The time between renewals. A candidate waits up to 2.2 times as long between looks."),
 	}
-	t := decl.Bool(&e.On).Noticed(func() { decl.SetDefaults(timings) })
+	t := decl.Bool(&e.On).OnSet(func() { decl.SetDefaults(timings) })
 	t.Name, t.Fields = "true, false or timings", func() []decl.Field {
 		e.On = true
 		return timings

@@ -58,7 +58,7 @@ func (p *Predicates) Type(kinds []*kube.Kind) decl.Type {
 			"Which updates wake it: all, or those that change the generation, or that or the labels and annotations, or anything at all. Adds and deletes always do.")}
 		for _, kind := range kinds {
 			own := new(Predicate)
-			fields = append(fields, decl.Option(kind.Name, one(own).Noticed(func() {
+			fields = append(fields, decl.Option(kind.Name, one(own).OnSet(func() {
 				if p.ByKind == nil {
 					p.ByKind = map[*kube.Kind]*Predicate{}
 				}
