@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"strings"
+
 	"github.com/loopsim/loopsim/plots/internal/markdown"
 	"github.com/loopsim/loopsim/plots/internal/scene"
 )
@@ -68,11 +70,11 @@ func setParagraph(pen scene.Pen, st scene.Style, left, right, top float64, p mar
 	}
 	x, widest := left, scene.Style{Size: st.Size, Bold: true}
 	for _, word := range p.Words {
-		text := ""
+		var text strings.Builder
 		for _, run := range word {
-			text += run.Text
+			text.WriteString(run.Text)
 		}
-		if x > left && x+widest.Measure(text) > right {
+		if x > left && x+widest.Measure(text.String()) > right {
 			x, y = left, y+st.Leading()
 		}
 		for _, run := range word {

@@ -110,12 +110,11 @@ func TestEveryCommandThatIsMentionedExists(t *testing.T) {
 			cmd, _, err := commands.Find(words)
 			if err != nil && !strings.HasPrefix(parts[0], "`") {
 				continue // a sentence that begins with the name
-			} else {
-				seen++
-				if err != nil {
-					t.Errorf("%s: %v", filepath.Base(page), err)
-					continue
-				}
+			}
+			seen++
+			if err != nil {
+				t.Errorf("%s: %v", filepath.Base(page), err)
+				continue
 			}
 			cmd.InitDefaultHelpFlag()
 			for _, word := range words {

@@ -66,7 +66,7 @@ func (d *decoder) scriptedInvariant(n *tree.Node, key string, at tree.Place, s *
 	case taken >= 0 || decl.Same(read.name, "stopped"):
 		d.fail(at, read.name+" is a built-in invariant", "choose another name")
 	case s.Standalone != nil:
-		d.fail(at, "this plant is "+s.Shape.String()+", and has no objects to check", "bound a signal instead")
+		d.fail(at, "this plant is "+s.String()+", and has no objects to check", "bound a signal instead")
 	}
 	check := plant.Check{Name: cmp.Or(textOf(n.Get("name")), key), AtEnd: read.atEnd}
 	if d.failures == before {

@@ -67,8 +67,8 @@ func (p *podObjects) AddNode(n int, pod nodes.Pod) bool {
 
 func (p *podObjects) SetReachable(by string, o *kube.Object, reachable bool) {
 	node := p.Object(o).(*corev1.Node)
-	others := slices.DeleteFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool { return c.Type == corev1.NodeReady })
-	node.Status.Conditions = append(others, readyCondition(reachable, p.now()))
+	node.Status.Conditions = slices.DeleteFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool { return c.Type == corev1.NodeReady })
+	node.Status.Conditions = append(node.Status.Conditions, readyCondition(reachable, p.now()))
 	p.as(by, controllerManager).write(node, kube.Status)
 	p.setTaint(node, corev1.TaintEffectNoSchedule, !reachable)
 }
