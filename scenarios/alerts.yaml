@@ -79,3 +79,9 @@ try:
     note: Count errors a second, and not as a share. Backoff then hides them.
   - set: scrapeInterval=1m
     note: Scrape less often.
+
+sliders:
+  - label: Wait of the errors alert
+    vary: alerts.errors.for=0s..6m:1m
+  - label: Wait of the not-ready alert
+    vary: alerts.not-ready.for=1m..9m:1m

@@ -59,3 +59,11 @@ expect:
 try:
   - set: timeline.webhook.failCalls.for=5m
     note: A fault that is a minute shorter ends 5 minutes sooner.
+
+sliders:
+  - label: How long creates fail
+    vary: timeline.webhook.failCalls.for=30s..10m:30s
+  - label: Backoff cap of capped
+    vary: controllers.capped.backoff.max=5s,10s,30s,1m,2m,5m
+  - label: Resync of resync
+    vary: controllers.resync.resync=15s,30s,1m,2m,5m,off

@@ -57,3 +57,9 @@ expect:
 try:
   - set: controllers.slow-inner.override.plant.initial.diskUsed=10Gi
     note: The overshoot follows the inner loop's lag.
+
+sliders:
+  - label: Integral gain of slow-inner
+    vary: controllers.slow-inner.ki=0.001..0.01:0.001
+  - label: Data to copy in slow-inner
+    vary: controllers.slow-inner.override.plant.initial.diskUsed=1Gi,5Gi,10Gi,20Gi,40Gi,60Gi

@@ -61,3 +61,11 @@ expect:
 try:
   - set: controllers.breaker.breaker.cooldown=5m
     note: Four calls fewer, and four minutes later.
+
+sliders:
+  - label: Length of the outage
+    vary: timeline.outage.failCalls.for=35s..8m:30s
+  - label: Breaker cooldown
+    vary: controllers.breaker.breaker.cooldown=10s,30s,1m,2m,5m
+  - label: Failures that open the breaker
+    vary: controllers.breaker.breaker.failures=1..10

@@ -56,3 +56,9 @@ expect:
 try:
   - set: api.latency=5ms
     note: If each pass ends before the next edit, the queue has nothing to merge.
+
+sliders:
+  - label: API latency
+    vary: api.latency=5ms,10ms,25ms,50ms,100ms,200ms,400ms
+  - label: Coalescing window
+    vary: controllers.coalesce.coalesce=0s..4s:250ms

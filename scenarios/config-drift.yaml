@@ -59,3 +59,9 @@ expect:
 try:
   - set: controllers.ask.resync=off
     note: No event comes of an edited file. With no timer, the first edit lasts until the crash.
+
+sliders:
+  - label: Resync of ask
+    vary: controllers.ask.resync=10s,20s,30s,1m,2m,5m,off
+  - label: When the file is edited
+    vary: timeline.time-bomb.at=1m..230s:10s

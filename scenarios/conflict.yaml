@@ -48,3 +48,9 @@ expect:
 try:
   - set: timeline.slow.skip=true
     note: If it wins the race, the bug never shows.
+
+sliders:
+  - label: Latency of the update
+    vary: timeline.slow.slowCalls.latency=5ms,20ms,50ms,100ms,200ms,500ms,1s
+  - label: API latency
+    vary: api.latency=5ms,10ms,20ms,50ms,100ms

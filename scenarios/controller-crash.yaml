@@ -52,3 +52,9 @@ expect:
 try:
   - set: timeline.scale-up.at=1m
     note: Edit after the restart. Which lane is still wrong?
+
+sliders:
+  - label: How long the controller is down
+    vary: timeline.crash.crashController.for=0s..1m:5s
+  - label: When the spec is edited
+    vary: timeline.scale-up.at=5s..1m:5s

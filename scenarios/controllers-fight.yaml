@@ -65,3 +65,9 @@ try:
     note: Without self-heal the cluster is OutOfSync for ever, and each commit undoes the count once.
   - set: controllers.fight.selfHealBackoff.max=5s
     note: With a wait that stays short, the new Pods never live to be ready.
+
+sliders:
+  - label: Self-heal backoff cap of fight
+    vary: controllers.fight.selfHealBackoff.max=5s,15s,30s,1m,2m,5m
+  - label: When the release is committed
+    vary: timeline.release.at=5m..35m:5m

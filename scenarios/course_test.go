@@ -293,3 +293,33 @@ func TestALanesAccountStatesItsPoint(t *testing.T) {
 		}
 	}
 }
+
+func TestEachLessonsSlidersMoveIt(t *testing.T) {
+	for _, name := range scenarios.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			sliders := parse(t, name, spec.Options{CheckSliders: true}).Sliders()
+			if len(sliders) < 2 || len(sliders) > 3 {
+				t.Fatalf("it has %d sliders, want two or three", len(sliders))
+			}
+			metricsAt := func(s spec.Slider, i int) (all string) {
+				options := spec.Options{Set: []string{s.Path + "=" + s.Values[i]}}
+				if lane, found := strings.CutPrefix(s.Path, "controllers."); found {
+					options.Only = strings.Split(lane, ".")[:1]
+				}
+				for _, lane := range lab.Run(parse(t, name, options), record.Off).Lanes {
+					all += fmt.Sprint(lane.Values)
+				}
+				return all
+			}
+			for _, s := range sliders {
+				if s.Values[s.Current] == "null" {
+					t.Errorf("%s has no value in the lesson", s.Path)
+				}
+				if metricsAt(s, 0) == metricsAt(s, len(s.Values)-1) {
+					t.Errorf("%s gives the same metrics at both of its ends", s.Path)
+				}
+			}
+		})
+	}
+}

@@ -51,3 +51,9 @@ expect:
 try:
   - set: timeline.crash.when.command=follow
     note: Crash one step later.
+
+sliders:
+  - label: How long the controller is down
+    vary: timeline.crash.crashController.for=0s..1m:5s
+  - label: How long the node is dead
+    vary: timeline.1.failNode.for=30s..3m:30s

@@ -53,3 +53,9 @@ expect:
 try:
   - set: controllers.timer.timer=1m
     note: A quicker timer loses nothing here, and costs a read a minute for each schedule.
+
+sliders:
+  - label: Timer of timer
+    vary: controllers.timer.timer=1m..20m:1m
+  - label: When the CronJob is deleted
+    vary: timeline.deletion.at=5m..50m:5m

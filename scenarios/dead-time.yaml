@@ -54,3 +54,11 @@ expect:
 try:
   - set: [controllers.too-late.kp=0.5, controllers.too-late.ki=0.025]
     note: A quarter of the gain is slower, and stable.
+
+sliders:
+  - label: Sensor delay of late
+    vary: controllers.late.override.sensors.output.delay=0s..20s:1s
+  - label: Gain of too-late
+    vary: controllers.too-late.kp=0.25..3:0.25
+  - label: Integral gain of too-late
+    vary: controllers.too-late.ki=0.0125..0.15:0.0125

@@ -60,3 +60,9 @@ expect:
 try:
   - set: controllers.no-watch.resync=2m
     note: A resync finds the new password without any watch, a minute late.
+
+sliders:
+  - label: Pod start time
+    vary: plant.podStart=5s..1m:5s
+  - label: Resync of no-watch
+    vary: controllers.no-watch.resync=30s,1m,2m,5m,off

@@ -64,3 +64,9 @@ expect:
 try:
   - set: controllers.operator.resync=10m
     note: A net that is too coarse catches nothing.
+
+sliders:
+  - label: Resync of operator
+    vary: controllers.operator.resync=15s,30s,1m,2m,5m,10m,off
+  - label: Import rate
+    vary: timeline.import.bulkImport.rate=2MB/s..30MB/s:2MB/s

@@ -67,3 +67,11 @@ try:
     note: Each second of lag is one more pass, and two more Pods.
   - set: controllers.cached.requeueAfter=off
     note: With no timer at all, is it safe?
+
+sliders:
+  - label: Pod cache lag
+    vary: api.watchDelay.Pod=0s..6s:250ms
+  - label: Requeue of cached
+    vary: controllers.cached.requeueAfter=250ms,500ms,1s,2s,3s,5s,off
+  - label: Replicas asked for
+    vary: timeline.scale-up.set.replicas=2..6

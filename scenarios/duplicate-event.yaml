@@ -49,3 +49,9 @@ expect:
 try:
   - set: timeline.repeat.skip=true
     note: With perfect delivery, edge is perfect.
+
+sliders:
+  - label: Replicas asked for
+    vary: timeline.2.set.replicas=2..8
+  - label: Events duplicated
+    vary: timeline.repeat.duplicateEvents.count=0..3

@@ -53,3 +53,9 @@ expect:
 try:
   - set: cluster.replicas=3
     note: Standbys are a home too, as long as they never all go at once.
+
+sliders:
+  - label: Replicas
+    vary: cluster.replicas=1..4
+  - label: When the Pod is deleted
+    vary: timeline.deletion.at=10s..100s:10s

@@ -50,3 +50,9 @@ expect:
 try:
   - set: timeline.stall.stallWatch.for=4m
     note: A stall shorter than the expiry does no harm.
+
+sliders:
+  - label: How long the watch stalls
+    vary: timeline.stall.stallWatch.for=1m..10m:30s
+  - label: Expectations timeout
+    vary: controllers.expectations.ttl=1m..10m:1m

@@ -54,3 +54,9 @@ expect:
 try:
   - set: controllers.periodic.check=1m
     note: Five times the checks, for a drift of under a minute.
+
+sliders:
+  - label: Check period of periodic
+    vary: controllers.periodic.check=30s,1m,2m,5m,10m
+  - label: When the balancer is resized
+    vary: timeline.click.at=10s..10m:30s

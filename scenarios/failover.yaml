@@ -63,3 +63,11 @@ expect:
 try:
   - set: clients.timeout=2m
     note: Clients that wait on a dead connection outlast any failover.
+
+sliders:
+  - label: Failover delay of patient
+    vary: controllers.patient.failoverDelay=0s..1m:5s
+  - label: Length of the blip
+    vary: timeline.blip.partition.for=5s..1m:5s
+  - label: Client timeout
+    vary: clients.timeout=1s,2s,5s,10s,30s,1m,2m

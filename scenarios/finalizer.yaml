@@ -66,3 +66,9 @@ try:
     note: With the controller up, cleaning up on the event works. That is how it passes its tests.
   - set: timeline.refusal.failCalls.for=2m
     note: Once the cloud relents, the next retry finishes the deletion.
+
+sliders:
+  - label: How long the controller is down
+    vary: timeline.crash.crashController.for=5s..2m:5s
+  - label: How long deletes are refused
+    vary: timeline.refusal.failCalls.for=1m,2m,4m,6m,forever

@@ -73,3 +73,9 @@ try:
     note: At what size does it begin to hurt?
   - set: controllers.storm.workers=10
     note: More workers end the storm sooner. What does the API server see?
+
+sliders:
+  - label: Shards of sharded
+    vary: controllers.sharded.shards=1..8
+  - label: API latency
+    vary: api.latency=1ms,2ms,5ms,10ms

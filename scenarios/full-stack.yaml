@@ -69,3 +69,9 @@ expect:
 try:
   - set: controllers.operator.fencing=false
     note: Take one safeguard away.
+
+sliders:
+  - label: How long the node is dead
+    vary: timeline.node.failNode.for=30s,1m,2m,4m,8m
+  - label: Failover delay of operator
+    vary: controllers.operator.failoverDelay=0s..1m:10s

@@ -49,3 +49,9 @@ try:
     note: Whoever deletes can ask for the dependents to be kept.
   - set: timeline.delete.deleteCluster=foreground
     note: The cluster then stays, terminating, until its Pods have gone.
+
+sliders:
+  - label: Replicas
+    vary: timeline.1.set.replicas=1..6
+  - label: Pod stop time
+    vary: plant.podStop=1s,5s,10s,20s,30s

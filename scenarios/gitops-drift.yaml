@@ -59,3 +59,9 @@ try:
     note: With no commit to come, auto-sync leaves the edit for ever.
   - set: timeline.edit.every=20s
     note: Someone insists. Each self-heal waits three times as long as the last.
+
+sliders:
+  - label: When the spec is edited by hand
+    vary: timeline.edit.at=90s..9m:30s
+  - label: When the release is committed
+    vary: timeline.release.at=3m..12m:1m

@@ -51,3 +51,9 @@ expect:
 try:
   - set: plant.network.nameDelay=1m
     note: A name is a cache too, with a delay of its own.
+
+sliders:
+  - label: DNS delay
+    vary: plant.network.nameDelay=0s..1m:5s
+  - label: Pod start time
+    vary: plant.podStart=1s..20s:1s

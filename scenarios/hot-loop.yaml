@@ -52,3 +52,9 @@ expect:
 try:
   - set: controllers.timestamp.predicate=generation
     note: A predicate stops this loop. It also swallows the news that a Pod is ready.
+
+sliders:
+  - label: API latency
+    vary: api.latency=5ms,10ms,20ms,50ms,100ms,500ms
+  - label: Pod start time
+    vary: plant.podStart=500ms..3s:500ms

@@ -62,3 +62,9 @@ expect:
 try:
   - set: controllers.10m-average.override.sensors.cpu.window=1m
     note: An average that is shorter than the stabilisation window does little harm.
+
+sliders:
+  - label: Averaging window of 10m-average
+    vary: controllers.10m-average.override.sensors.cpu.window=15s,30s,1m,2m,5m,10m,15m
+  - label: Pod start time
+    vary: plant.podStart=10s..2m:10s

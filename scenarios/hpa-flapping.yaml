@@ -58,3 +58,9 @@ expect:
 try:
   - set: timeline.burst.every=8m
     note: With gaps longer than the window, it pays for the Pods and is overloaded all the same.
+
+sliders:
+  - label: Metric noise
+    vary: sensors.cpu.noise=0..12
+  - label: Time between bursts
+    vary: timeline.burst.every=2m..10m:1m

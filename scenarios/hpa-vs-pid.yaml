@@ -55,3 +55,9 @@ expect:
 try:
   - set: plant.podStart=3m
     note: Slow starts lengthen each overload, and the PI loop no longer suits its plant.
+
+sliders:
+  - label: CPU target of hpa
+    vary: controllers.hpa.target=40%..90%:5%
+  - label: Integral gain of pid
+    vary: controllers.pid.ki=0.002..0.016:0.002

@@ -66,3 +66,9 @@ expect:
 try:
   - set: cluster.synchronous=0
     note: Without synchronous commit, even the best standby lacks something.
+
+sliders:
+  - label: Lag of db-1
+    vary: timeline.slow.slowReplica.lag=5s..50s:5s
+  - label: Synchronous standbys
+    vary: cluster.synchronous=0..2

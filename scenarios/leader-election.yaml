@@ -49,3 +49,9 @@ expect:
 try:
   - set: timeline.crash.crashController.for=0s
     note: A quick restart does not shorten the gap of an election.
+
+sliders:
+  - label: How long the leader is down
+    vary: timeline.crash.crashController.for=0s..2m:10s
+  - label: Copies of elected
+    vary: controllers.elected.copies=1..4

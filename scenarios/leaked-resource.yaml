@@ -75,3 +75,9 @@ try:
     note: With reads that never lag, hasty is right too.
   - set: plant.cloud.tokenLifetime=2s
     note: A token that the cloud has forgotten protects nothing.
+
+sliders:
+  - label: Read lag of the cloud
+    vary: plant.cloud.readLag=0s..90s:5s
+  - label: Wait of hasty
+    vary: controllers.hasty.tagWait=0s..1m:5s

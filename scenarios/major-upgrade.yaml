@@ -62,3 +62,9 @@ expect:
 try:
   - set: timeline.crash.skip=true
     note: With no crash in the lane stop, its recipe works. That is why it gets shipped.
+
+sliders:
+  - label: Downtime after the stop command
+    vary: timeline.crash.crashController.for=0s..1m:5s
+  - label: Replicas
+    vary: cluster.replicas=1..4

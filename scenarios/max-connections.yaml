@@ -61,3 +61,9 @@ expect:
 try:
   - set: timeline.down.at=50s
     note: Change your mind halfway through.
+
+sliders:
+  - label: When the limit is lowered
+    vary: timeline.down.at=40s..4m:10s
+  - label: Pod start time
+    vary: plant.podStart=5s..30s:5s

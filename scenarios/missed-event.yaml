@@ -56,3 +56,9 @@ expect:
 try:
   - set: controllers.level.resync=15s
     note: A shorter resync bounds the damage.
+
+sliders:
+  - label: Resync of level
+    vary: controllers.level.resync=5s,10s,15s,30s,1m,2m,off
+  - label: Events dropped
+    vary: timeline.lost.dropEvents.count=0..3

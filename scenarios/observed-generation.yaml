@@ -52,3 +52,9 @@ expect:
 try:
   - set: api.watchDelay.PostgresCluster=0s
     note: The window shrinks, and does not close.
+
+sliders:
+  - label: Cluster cache lag
+    vary: api.watchDelay.PostgresCluster=0s..20s:1s
+  - label: Pod start time
+    vary: plant.podStart=1s..20s:1s

@@ -64,3 +64,9 @@ expect:
 try:
   - set: controllers.watchdog.period=30s
     note: Look less often. What does it save, and what does it cost?
+
+sliders:
+  - label: Watchdog's period
+    vary: controllers.watchdog.period=1s,2s,5s,10s,20s,30s,1m
+  - label: When the Pod is deleted
+    vary: timeline.deletion.at=20s..2m:5s

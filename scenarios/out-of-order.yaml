@@ -49,3 +49,9 @@ expect:
 try:
   - set: cluster.replicas=4
     note: With enough Pods to remove, the order stops mattering.
+
+sliders:
+  - label: Replicas at the start
+    vary: cluster.replicas=1..6
+  - label: When the second edit comes
+    vary: timeline.3.at=11s..50s:3s

@@ -46,3 +46,9 @@ expect:
 try:
   - set: timeline.freeze.pauseController.for=10s
     note: A pause that is shorter than the Lease only makes it late.
+
+sliders:
+  - label: Length of the pause
+    vary: timeline.freeze.pauseController.for=5s..1m:5s
+  - label: Replicas asked for
+    vary: timeline.1.set.replicas=3..8

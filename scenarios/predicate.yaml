@@ -57,3 +57,9 @@ expect:
 try:
   - set: controllers.sync-period.predicate=none
     note: With no filter the replay gets through, as passes that find nothing to do.
+
+sliders:
+  - label: Resync of resync
+    vary: controllers.resync.resync=5s,10s,20s,30s,1m,2m,off
+  - label: When the Pod is deleted
+    vary: timeline.2.at=20s..2m:10s

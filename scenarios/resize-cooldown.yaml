@@ -56,3 +56,11 @@ try:
     note: Under the newer rule, small steps last until the fifth is needed.
   - set: clients.writeRate=4MB/s
     note: No step is large enough for every rate.
+
+sliders:
+  - label: Resize cooldown
+    vary: plant.storage.cooldown=1h..8h:1h
+  - label: Growth step of step-10
+    vary: controllers.step-10.growBy=5%..60%:5%
+  - label: Write rate
+    vary: clients.writeRate=1MB/s..6MB/s:1MB/s

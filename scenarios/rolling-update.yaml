@@ -60,3 +60,11 @@ try:
     note: With no one to roll it back, the rollout stays where it stalled.
   - set: cluster.replicas=3
     note: Of three Pods, 25% is one more and none fewer.
+
+sliders:
+  - label: Surge of careful
+    vary: controllers.careful.maxSurge=1..10
+  - label: Unavailable Pods of reckless
+    vary: controllers.reckless.maxUnavailable=10%..100%:10%
+  - label: When it is rolled back
+    vary: timeline.undo.at=3m..15m:1m

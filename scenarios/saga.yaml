@@ -80,3 +80,9 @@ try:
     note: A crash at the last step leaks all five. Try each step from 1 to 5.
   - set: timeline.refusal.when.nth=4
     note: A refusal at step 5 has four steps to undo.
+
+sliders:
+  - label: Which create precedes the crash
+    vary: timeline.crash.when.nth=1..6
+  - label: How long the controller is down
+    vary: timeline.crash.crashController.for=0s..1m:5s

@@ -52,3 +52,9 @@ expect:
 try:
   - set: timeline.push.at=1m15s
     note: A slow loop's luck depends on when the trouble comes.
+
+sliders:
+  - label: Period of every-20s
+    vary: controllers.every-20s.period=1s,2s,5s,10s,20s,30s
+  - label: When the disturbance comes
+    vary: timeline.push.at=61s..80s:1s

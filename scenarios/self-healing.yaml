@@ -64,3 +64,11 @@ expect:
 try:
   - set: plant.evictAfter=30s
     note: Tolerate a silent node for less time.
+
+sliders:
+  - label: Eviction delay
+    vary: plant.evictAfter=0s..6m:30s
+  - label: Node grace period
+    vary: plant.nodeGrace=10s..2m:10s
+  - label: Pod start time
+    vary: plant.podStart=1s..30s:1s

@@ -48,3 +48,9 @@ expect:
 try:
   - set: [timeline.outage.sensorOutage.sensor=health, timeline.outage.sensorOutage.mode=timeout]
     note: Now it is the probes of Postgres that hang.
+
+sliders:
+  - label: How long the sensor fails
+    vary: timeline.outage.sensorOutage.for=10s,30s,1m,2m,3m,1h
+  - label: When the Pod is deleted
+    vary: timeline.2.at=10s..3m:10s

@@ -64,3 +64,9 @@ expect:
 try:
   - set: controllers.growing.maxSize=1Ti
     note: With no ceiling it survives, and pays for a disk that can never shrink.
+
+sliders:
+  - label: How long the standby is down
+    vary: timeline.broken.killPostgres.for=30m..5h:30m
+  - label: Largest disk of growing
+    vary: controllers.growing.maxSize=20Gi..80Gi:10Gi

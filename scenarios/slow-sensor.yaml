@@ -59,3 +59,11 @@ expect:
 try:
   - set: sensors.ready.period=30s
     note: Act less often than the news takes to arrive, and the peak stops growing with the delay.
+
+sliders:
+  - label: Sensor period
+    vary: sensors.ready.period=1s..30s:1s
+  - label: Sensor delay of delay-20s
+    vary: controllers.delay-20s.override.sensors.ready.delay=0s..30s:2s
+  - label: Pod start time
+    vary: plant.podStart=1s..15s:1s

@@ -61,3 +61,11 @@ expect:
 try:
   - set: timeline.outage.apiOutage.for=8s
     note: An outage shorter than the Lease's deadline costs nothing.
+
+sliders:
+  - label: Length of the partition
+    vary: timeline.cut.partition.for=5s,10s,20s,30s,1m,2m,3m
+  - label: Length of the API outage
+    vary: timeline.outage.apiOutage.for=2s,4s,8s,15s,30s,1m
+  - label: Connection lifetime
+    vary: clients.lifetime=10s,30s,1m,2m,4m

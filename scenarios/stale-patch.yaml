@@ -51,3 +51,9 @@ expect:
 try:
   - set: alongside.backups.predicate=none
     note: An owner that watches its finalizer puts it back, unless a deletion comes first.
+
+sliders:
+  - label: Latency of the write
+    vary: timeline.slow.slowCalls.latency=1ms,10ms,100ms,500ms,1s,2s,5s
+  - label: API latency
+    vary: api.latency=5ms,10ms,20ms,50ms,100ms

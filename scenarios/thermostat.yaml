@@ -60,3 +60,11 @@ expect:
 try:
   - set: controllers.p.kp=4
     note: More gain shrinks the offset, and rings.
+
+sliders:
+  - label: Gain of p
+    vary: controllers.p.kp=0.5..10:0.5
+  - label: Integral gain of pi
+    vary: controllers.pi.ki=0.01..0.1:0.01
+  - label: Dead time
+    vary: plant.linear.delay=0s..10s:1s

@@ -67,3 +67,9 @@ try:
     note: A server that is behind, but not as far as the deletion.
   - set: timeline.maintenance.skip=true
     note: With no restart of the Pods, would anyone notice?
+
+sliders:
+  - label: Age of the caches at the restart
+    vary: timeline.restart.crashController.staleBy=0s..90s:10s
+  - label: Pods deleted in maintenance
+    vary: timeline.maintenance.deletePod.count=0..3

@@ -54,3 +54,9 @@ try:
     note: A delay hides the bug, for as long as restarts are quick.
   - set: controllers.per-step.noteRestart=before
     note: A decision that is written down first is there for every look to see.
+
+sliders:
+  - label: Failover delay of per-step
+    vary: controllers.per-step.failoverDelay=0s..15s:1s
+  - label: Pod start time
+    vary: plant.podStart=1s..15s:1s

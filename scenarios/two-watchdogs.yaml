@@ -56,3 +56,9 @@ expect:
 try:
   - set: controllers.two-scripts.alongside.second.period=5s
     note: In lockstep they happen to pick the same standby. Still, neither stops db-0 when it returns.
+
+sliders:
+  - label: Period of the second script
+    vary: controllers.two-scripts.alongside.second.period=1s..15s:1s
+  - label: Replication lag
+    vary: plant.postgres.lag=1ms,10ms,100ms,1s

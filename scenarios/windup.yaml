@@ -52,3 +52,9 @@ expect:
 try:
   - set: plant.linear.limits.max=10
     note: With room to spare there is nothing to wind up.
+
+sliders:
+  - label: Actuator limit
+    vary: plant.linear.limits.max=1.1,1.2,1.5,2,3,5,10
+  - label: Integral gain of none
+    vary: controllers.none.ki=0.1..1:0.1

@@ -72,3 +72,11 @@ expect:
 try:
   - set: plant.cloud.qps=off
     note: With no throttle, a hundred workers are the quickest by far.
+
+sliders:
+  - label: Workers of four
+    vary: controllers.four.workers=1,2,4,8,16,32
+  - label: Timeout of deadline
+    vary: controllers.deadline.timeout=1s,2s,5s,10s,30s
+  - label: Rate limit of the cloud
+    vary: plant.cloud.qps=5,10,20,50,100

@@ -84,7 +84,7 @@ func ParseGrid(file string, data []byte, o GridOptions) (*Grid, error) {
 		return nil, d.errors
 	}
 	if !g.varies("expect", "try") {
-		removeKeys(g.document, "expect", "try")
+		removeKeys(g.document, "expect", "try", slidersKey)
 	}
 	return g, nil
 }

@@ -31,6 +31,8 @@ type Options struct {
 	With []Script
 	// Sealed means that the scenario is that of a run, and so may name no file.
 	Sealed bool
+	// CheckSliders also tries the sliders, which a run does not use.
+	CheckSliders bool
 }
 
 // Parse reads a scenario. The file's name is for messages, and is the default
@@ -38,7 +40,12 @@ type Options struct {
 // An error is always [Problems].
 func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	var s *Scenario
-	warnings, err := read(&decoder{file: file, sealed: o.Sealed}, data, func(d *decoder, root *tree.Node) { s = d.scenario(root, o) })
+	warnings, err := read(&decoder{file: file, sealed: o.Sealed}, data, func(d *decoder, root *tree.Node) {
+		s = d.scenario(root, o)
+		if o.CheckSliders && len(d.errors) == 0 {
+			d.checkSliders(root, s, data, o)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func keepLanes(root *tree.Node, keep []string) {
 		return
 	}
 	root.Put("controllers", &tree.Node{Kind: tree.List, Items: kept})
-	removeKeys(root, "try")
+	removeKeys(root, "try", slidersKey)
 	if expect := root.Get("expect"); expect != nil {
 		expect.Pairs = slices.DeleteFunc(expect.Pairs, func(p tree.Pair) bool { return gone(p.Key) })
 	}

@@ -59,6 +59,7 @@ type Scenario struct {
 	Warnings Problems
 
 	clock    clock
+	sliders  []sliderEntry
 	measured measured
 	// ownSignals are the signals that its kinds declare.
 	ownSignals []decl.Signal
@@ -103,6 +104,7 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option(objectivesKey, decodedSeparately("bounds by metric"), "", "What counts as good enough, in every lane: {replicas.overshoot: {atMost: 10%}, downtime: {atMost: 30s}}. A lane that misses one is marked !, and the exit status is not affected."),
 		decl.Option(invariantsKey, decodedSeparately("bounds by signal, or a list"), "", "The scenario's own invariants, each a bound that a signal must keep to throughout, in every lane: {replicas: {atMost: 5}, ready: {atLeast: 2, for: 30s}}. One with a file or a source is a Starlark function over the true objects, and its key is its name."),
 		decl.Option("try", decl.List(&s.Try, (*Suggestion).declare), "", "Experiments that `loopsim run` suggests next."),
+		decl.Option(slidersKey, decl.List(&s.sliders, (*sliderEntry).declare), "", "The settings that `loopsim serve` gives a slider, at most 8. `loopsim validate` checks them."),
 	})
 }
 

@@ -33,6 +33,7 @@ once, and the exit status is then 2. A warning leaves it 0.`,
 			}
 		}
 		args = slices.DeleteFunc(args, spec.IsScript)
+		options.CheckSliders = len(options.Set) == 0 // a setting may remove what a slider is about
 		list, err := loadAll(cmd, args, *options)
 		for i, s := range list {
 			if s != nil {
