@@ -98,6 +98,9 @@ type Options struct {
 	Until record.Time
 	// EachLane makes a kind that normally shows one lane show as many lanes as fit.
 	EachLane bool
+	// Live, if set, makes an HTML player a live page. It returns the settings for a run's page, which live.js reads
+	// as JSON from #live-settings.
+	Live func(*record.Recording) any
 }
 
 // Defaults returns the options of a plain slide.

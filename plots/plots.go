@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loopsim/loopsim/plots/internal/player"
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -40,12 +39,6 @@ func Draw(runs []*record.Recording, o Options) ([]File, error) {
 		views = append(views, frames...)
 	}
 	return encode(views, o), nil
-}
-
-// playerFile returns the HTML player of a run. The options must already be resolved.
-func playerFile(r *record.Recording, o Options, links []player.Link) File {
-	shown := player.Options{Title: *o.Title, Theme: o.theme(), Signals: o.Signals, From: o.From, To: o.To, Links: links}
-	return func(w io.Writer) error { return player.Write(w, r, shown) }
 }
 
 func encode(views []scene.View, o Options) []File {

@@ -1,10 +1,11 @@
 // The cursor, and all that moves it: keys, buttons, the scrubber and playback.
 // The cursor is an index into the page's instants, so the clock and the cards always agree.
 
-const { steps, seconds } = pageData;
-const lastInstant = seconds.length - 1;
+let { steps, seconds } = pageData;
+let lastInstant = 0;
 const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
-const views = [...pageData.lanes.flatMap((lane) => newCard(lane, goTo)), follow(pageData.cue, drawCue)];
+/** @type {View[]} */
+let views = [];
 
 let cursor = 0;
 /** @type {number | null} The pending animation frame, while playing. */
@@ -45,6 +46,7 @@ function moveTo(index) {
 function goTo(index) {
   pause();
   moveTo(index);
+  setAddress({ t: index ? String(seconds[index]) : null }, false);
 }
 
 /** @param {number} time in seconds */
@@ -111,6 +113,7 @@ const keys = new Map([
 document.addEventListener("keydown", (e) => {
   const action = keys.get(e.key);
   if (!action || e.altKey || e.ctrlKey || e.metaKey) return;
+  if (e.defaultPrevented || (e.target instanceof Element && e.target.closest("#live, dialog, [popover]"))) return;
   if (e.key === " " && e.target instanceof Element && e.target.closest("button")) return;
   // Once the player is mostly scrolled away, the keys are for reading the lesson.
   if (byId("stage").getBoundingClientRect().bottom < innerHeight / 2) return;
@@ -139,15 +142,23 @@ function newLegendEntry({ key, label }) {
   return entry;
 }
 
-const mostColumns = 5;
-const laneCount = pageData.lanes.length;
-byId("lanes").style.setProperty("--columns", String(Math.ceil(laneCount / Math.ceil(laneCount / mostColumns))));
-document.documentElement.classList.toggle("crowded", laneCount > mostColumns);
-find(document, "h1").classList.toggle("long", document.title.length > 70);
-byId("controls").style.setProperty("--clock", longest(pageData.times));
-byId("lines").prepend(...pageData.legend.map(newLegendEntry));
-byId("about").textContent = pageData.about;
-byId("to-lesson").hidden = !byId("lesson").hasChildNodes();
-byId("ticks").append(...pageData.ticks.map((t) => placed("", t.place, t.label)));
-byId("marks").append(...(pageData.marks ?? []).map(newMark));
-moveTo(0);
+function buildPage() {
+  ({ steps, seconds } = pageData);
+  lastInstant = seconds.length - 1;
+  for (const old of document.querySelectorAll("#lanes > *, #lines > span:has(.key)")) old.remove();
+  views = [...pageData.lanes.flatMap((lane) => newCard(lane, goTo)), follow(pageData.cue, drawCue)];
+  const mostColumns = 5;
+  const laneCount = pageData.lanes.length;
+  byId("lanes").style.setProperty("--columns", String(Math.ceil(laneCount / Math.ceil(laneCount / mostColumns))));
+  document.documentElement.classList.toggle("crowded", laneCount > mostColumns);
+  document.title = find(document, "h1").textContent = pageData.title;
+  find(document, "h1").classList.toggle("long", document.title.length > 70);
+  byId("controls").style.setProperty("--clock", longest(pageData.times));
+  byId("lines").prepend(...pageData.legend.map(newLegendEntry));
+  byId("about").textContent = pageData.about;
+  // Go has rendered the lesson, with any markup in its source as text.
+  if (pageData.lesson !== undefined) byId("lesson").innerHTML = pageData.lesson;
+  byId("to-lesson").hidden = !byId("lesson").hasChildNodes();
+  byId("ticks").replaceChildren(...pageData.ticks.map((t) => placed("", t.place, t.label)));
+  byId("marks").replaceChildren(...(pageData.marks ?? []).map(newMark));
+}

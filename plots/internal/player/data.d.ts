@@ -10,7 +10,9 @@ type Tone = "scripted" | "unusual" | "warning" | "bad";
 type Phase = "waiting" | "starting" | "stopping" | "halted";
 
 interface PageData {
+  title: string;
   about: string;
+  lesson?: string;
   seconds: number[];
   times: string[];
   steps: number[];
@@ -63,3 +65,27 @@ interface Flag { text: string; detail?: string; tone: Tone }
 interface Caption { time?: string; text?: string }
 interface Summary { from: number; verdict: "ok" | "degraded" | "failed"; mark: string; text: string }
 interface ListedEvent { from: number; time: string; actor?: string; text: string; tone?: Tone }
+
+/** Something that a user could break. The Go type is cluster.Target. */
+type Target = Record<string, unknown>;
+
+type PickCallback = (lane: string, target: Target, element: Element) => void;
+
+/** What the script of a live page may use. */
+interface Player {
+  /** Draws another run, from plots.PlayerData, at the same moment and lane. */
+  load(data: PageData): void;
+  /** The cursor's time, in seconds. */
+  time(): number;
+  /** The name of the selected lane. */
+  lane(): string;
+  /** Moves the cursor to a time in seconds. */
+  seek(time: number): void;
+  pause(): void;
+  /** Reports a click, or Enter, on a thing in a cluster view that has a target. */
+  onPick(callback: PickCallback): void;
+  /** Reads a parameter of the URL, after setting it if a value is given. A change adds to the history, unless it is to `replace`. */
+  param(name: string, value?: string | null, options?: { replace?: boolean }): string | null;
+  /** Reports Back, Forward, or an edit of the URL. */
+  onNavigate(callback: () => void): void;
+}

@@ -29,7 +29,10 @@ const burst = record.Time(50 * time.Millisecond)
 
 // pageData is all the data that the page's script receives. data.d.ts declares its types for the script.
 type pageData struct {
+	Title string `json:"title"`
 	About string `json:"about"`
+	// Lesson is the lesson as HTML. The data in a page leaves it out, because the page has it already.
+	Lesson *string `json:"lesson,omitempty"`
 	// Seconds are the instants at which the cursor can rest, and Times their readings on the clock.
 	Seconds instants `json:"seconds"`
 	Times   []string `json:"times"`
@@ -73,7 +76,7 @@ func (l *laneData) belief(signal string) *record.Belief {
 }
 
 func newPageData(r *record.Recording, o Options) pageData {
-	s := pageData{About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
+	s := pageData{Title: o.Title, About: about(r, o), Ticks: timeTicks(r.Clock, o, 7), ChartTicks: timeTicks(r.Clock, o, 4)}
 	if r.Start != nil { // a time of day is twice as long as 30s
 		s.Ticks, s.ChartTicks = timeTicks(r.Clock, o, 4), timeTicks(r.Clock, o, 3)
 	}
@@ -140,7 +143,8 @@ func (s *pageData) chooseInstants(lanes []*laneData, o Options, stops []diagnosi
 	others = slices.DeleteFunc(others, func(t record.Time) bool { return t < o.From || t > o.To })
 	limit := share(maxInstants, r)
 	others = choose(sortedSet(others), limit, func(record.Time) int { return 0 })
-	s.Seconds = sortedSet(slices.Concat(steps, others, r.Ticks(o.From, o.To, min(maxRound, limit))))
+	asked := slices.DeleteFunc(slices.Clone(o.Times), func(t record.Time) bool { return t < o.From || t > o.To })
+	s.Seconds = sortedSet(slices.Concat(steps, others, asked, r.Ticks(o.From, o.To, min(maxRound, limit))))
 	for _, t := range s.Seconds {
 		s.Times = append(s.Times, r.Stamp(t))
 	}

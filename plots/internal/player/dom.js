@@ -15,7 +15,7 @@ function find(parent, selector) {
 const byId = (id) => find(document, "#" + id);
 
 /** @type {PageData} */
-const pageData = JSON.parse(byId("data").textContent);
+let pageData = JSON.parse(byId("data").textContent);
 
 /** @param {string} id */
 function fromTemplate(id) {

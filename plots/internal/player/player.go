@@ -27,6 +27,14 @@ var (
 	cardsScript string
 	//go:embed controls.js
 	controlsScript string
+	//go:embed address.js
+	addressScript string
+	//go:embed main.js
+	mainScript string
+	//go:embed live.js
+	liveScript string
+	//go:embed live.css
+	liveStyle string
 )
 
 // Options say what a player shows.
@@ -39,10 +47,17 @@ type Options struct {
 	From, To record.Time
 	// Links lead to the other pages, if the player is part of a site.
 	Links []Link
+	// Times are further times at which the cursor can rest.
+	Times []record.Time
+	// Live, if it is not nil, adds live.js to the page. It is the script's settings, which are encoded as JSON.
+	Live any
 }
 
-// Write writes a player of a run, as one HTML file that loads nothing.
-func Write(w io.Writer, r *record.Recording, o Options) error {
+// livePolicy lets a live page start a worker, compile WebAssembly and fetch from its own origin. It continues the
+// policy's script-src.
+const livePolicy = " 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'"
+
+func (o *Options) check(r *record.Recording) error {
 	for _, name := range o.Signals {
 		if r.SignalIndex(name) < 0 {
 			return fmt.Errorf("the run has no signal %q", name)
@@ -50,6 +65,28 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	}
 	if o.From >= o.To {
 		return fmt.Errorf("there is nothing to play from %s to %s", r.Tick(o.From), r.Tick(o.To))
+	}
+	return nil
+}
+
+// Data returns the JSON that makes an open page draw a run.
+func Data(r *record.Recording, o Options) ([]byte, error) {
+	if err := o.check(r); err != nil {
+		return nil, err
+	}
+	lesson, err := renderLesson(r.Lesson)
+	if err != nil {
+		return nil, fmt.Errorf("render the lesson: %w", err)
+	}
+	data := newPageData(r, o)
+	data.Lesson = &lesson
+	return json.Marshal(data)
+}
+
+// Write writes a player of a run, as one HTML file. Unless it is live, it loads nothing.
+func Write(w io.Writer, r *record.Recording, o Options) error {
+	if err := o.check(r); err != nil {
+		return err
 	}
 	// Marshal escapes <, so nothing in the data can end its script element.
 	data, err := json.Marshal(newPageData(r, o))
@@ -60,13 +97,25 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 	if err != nil {
 		return fmt.Errorf("render the lesson: %w", err)
 	}
-	style, script := normalizeNewlines(palette(o.Theme)+pageStyle), normalizeNewlines(domScript+chartsScript+cardsScript+controlsScript)
+	style, script := palette(o.Theme)+pageStyle, domScript+addressScript+chartsScript+cardsScript+controlsScript+mainScript
+	var policy, live string
+	if o.Live != nil {
+		settings, err := json.Marshal(o.Live)
+		if err != nil {
+			return fmt.Errorf("encode the live page's settings: %w", err)
+		}
+		style, script, policy = style+liveStyle, script+liveScript, livePolicy
+		live = `<section id="live" aria-label="Experiment"></section><script id="live-settings" type="application/json">` + string(settings) + "</script>"
+	}
+	style, script = normalizeNewlines(style), normalizeNewlines(script)
 	// A Replacer makes one pass, so a title that contains a placeholder stays text. Unlike html/template, it adds
 	// nothing to the start-up time of other commands.
 	_, err = strings.NewReplacer(
 		"{{title}}", html.EscapeString(o.Title),
 		"{{styleHash}}", hash(style),
 		"{{scriptHash}}", hash(script),
+		"{{livePolicy}}", policy,
+		"{{live}}", live,
 		"{{style}}", style,
 		"{{script}}", script,
 		"{{lesson}}", lesson,
