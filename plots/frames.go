@@ -28,7 +28,7 @@ func (f *figure) isLaneFrame() bool { return f.byLanes() && len(f.lanes) < len(f
 func frames(r *record.Recording, o Options) ([]scene.View, error) {
 	lanes := shownLanes(r, o)
 	var views []scene.View
-	if o.byLanes() && len(lanes) < len(r.Lanes) { // this kind shows one lane at a time, so each lane gets its own frame
+	if o.byLanes() && (len(lanes) < len(r.Lanes) || o.Kind == Cluster) { // this kind shows one lane at a time, so each lane gets its own frame
 		for _, l := range allLanes(r) {
 			f, err := layOut(r, o, []*record.Lane{l})
 			if err != nil {

@@ -31,6 +31,7 @@ const (
 	Timeline Kind = "timeline"
 	Loop     Kind = "loop"
 	Compare  Kind = "compare"
+	Cluster  Kind = "cluster"
 
 	PNG  Format = "png"
 	SVG  Format = "svg"
@@ -49,7 +50,7 @@ const (
 
 // The choices, for a command line to offer.
 var (
-	Kinds   = []Kind{Response, Sequence, Timeline, Loop, Compare}
+	Kinds   = []Kind{Response, Sequence, Timeline, Loop, Compare, Cluster}
 	Formats = []Format{PNG, SVG, PDF, GIF, HTML}
 	Layouts = []Layout{Auto, Overlay, Panels}
 	Builds  = []Build{Still, ByTime, ByLanes}
@@ -96,6 +97,8 @@ type Options struct {
 	From, To record.Time
 	// Until stops the figure at a time, as a frame of a build does.
 	Until record.Time
+	// At is the time that a cluster figure shows. If it is Never, the figure shows the most important moment.
+	At record.Time
 	// EachLane makes a kind that normally shows one lane show as many lanes as fit.
 	EachLane bool
 	// Live, if set, makes an HTML player a live page. It returns the settings for a run's page, which live.js reads
@@ -105,7 +108,7 @@ type Options struct {
 
 // Defaults returns the options of a plain slide.
 func Defaults() Options {
-	return Options{Kind: Response, Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never, Until: record.Never}
+	return Options{Kind: Response, Format: PNG, Layout: Auto, Build: Still, Theme: theme.All[0].Name, Width: 1920, Height: 1080, To: record.Never, Until: record.Never, At: record.Never}
 }
 
 // Check refuses the options that no run could be drawn with.
@@ -131,6 +134,10 @@ func (o *Options) Check() error {
 		return fmt.Errorf("a %s figure takes no --layout: that is for the kind response", o.Kind)
 	case (o.From != 0 || o.To != record.Never) && !o.timed():
 		return fmt.Errorf("a %s figure is of the whole run, and takes no --from or --to: those are for the kinds response, sequence and timeline", o.Kind)
+	case o.At != record.Never && o.Kind != Cluster:
+		return fmt.Errorf("a %s figure takes no --at: that is for the kind cluster", o.Kind)
+	case o.At != record.Never && (o.Build == ByTime || o.Format == GIF && o.Build == Still || o.From != 0 || o.To != record.Never):
+		return errors.New("--at draws one moment: leave it out for an animation, --build time, --from or --to")
 	case len(o.Signals) > maxSignals:
 		return fmt.Errorf("a figure has room for %d signals: leave some out", maxSignals)
 	}
@@ -161,6 +168,9 @@ func (o Options) resolve(r *record.Recording) (Options, error) {
 	o.To = min(o.To, r.Duration)
 	if o.From >= o.To {
 		return o, fmt.Errorf("the time range is empty: %s runs from %s to %s, so make --from earlier than that", r.Name, r.Tick(0), r.Tick(r.Duration))
+	}
+	if o.At != record.Never && o.At > r.Duration {
+		return o, fmt.Errorf("--at is past the end: %s runs from %s to %s", r.Name, r.Tick(0), r.Tick(r.Duration))
 	}
 	if len(o.Signals) == 0 {
 		o.Signals = defaultSignals(r)

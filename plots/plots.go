@@ -90,6 +90,8 @@ func layOut(r *record.Recording, o Options, lanes []*record.Lane) (*figure, erro
 		f.loop()
 	case Compare:
 		f.compare()
+	case Cluster:
+		f.cluster()
 	default:
 		return f, f.response()
 	}
@@ -98,6 +100,9 @@ func layOut(r *record.Recording, o Options, lanes []*record.Lane) (*figure, erro
 
 // shownLanes returns the lanes that a figure shows. A kind with room for only one lane shows the worst.
 func shownLanes(r *record.Recording, o Options) []*record.Lane {
+	if o.Kind == Cluster {
+		return clusterLanes(r, o)
+	}
 	if o.Kind == Sequence || o.Kind == Loop || o.Kind == Timeline && (!o.EachLane || len(r.Lanes) > MaxStacked) {
 		return []*record.Lane{diagnosis.WorstLane(r)}
 	}

@@ -153,7 +153,10 @@ func (f *figureFile) report(cmd *cobra.Command, runs []*record.Recording, paths 
 		if f.Kind == plots.Timeline && f.EachLane {
 			hint = fmt.Sprintf("a timeline stacks at most %d lanes, and --only names %d", plots.MaxStacked, len(runs[0].Lanes))
 		}
-		done += ", of the lane " + shown[0] + "; " + hint
+		if f.Kind == plots.Cluster {
+			hint = fmt.Sprintf("--only picks up to %d", plots.MaxClusters)
+		}
+		done += ", of the " + lanesNamed(shown) + "; " + hint
 	}
 	return reportWritten(cmd, done+".")
 }
@@ -171,4 +174,13 @@ func warnOfMissingGlyphs(cmd *cobra.Command, lacking []rune) {
 	if len(lacking) > 0 {
 		printWarning(cmd, "the figures' typeface lacks "+string(lacking[:min(len(lacking), 10)])+", and draws boxes: it has Latin, Greek and Cyrillic")
 	}
+}
+
+// lanesNamed returns "lane a", or "lanes a, b and c".
+func lanesNamed(names []string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return "lane " + names[0]
+	}
+	return "lanes " + strings.Join(names[:last], ", ") + " and " + names[last]
 }

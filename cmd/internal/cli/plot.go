@@ -23,11 +23,13 @@ Kinds:
   timeline  one lane's Pods by state, above its reconciles and backoff
   loop      one lane's block diagram
   compare   the metrics that differ, lane against lane
+  cluster   the controller, API server and nodes at one moment, in two lanes
 
 A kind that shows one lane takes the one that did worst, or that of --only.
 --build writes frames to click through: slide-01.png and on, or a pdf's pages.`,
 		Example: `  loopsim plot double-create --out slide.png
   loopsim plot double-create --kind sequence --only cached --out why.svg
+  loopsim plot split-brain --kind cluster --at 1m --out slide.png
   loopsim plot missed-event --build time --theme dark --out slide.png
   loopsim plot missed-event backoff slow-sensor --out deck.pdf
   loopsim plot missed-event --out player.html`,
@@ -44,6 +46,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 	addForce(cmd)
 	from := addTime(cmd, &f.From, "from", "show the run from this time")
 	to := addTime(cmd, &f.To, "to", "show the run up to this time")
+	at := addTime(cmd, &f.At, "at", "the moment of a cluster; by default the most important")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if f.path == "" {
@@ -56,7 +59,7 @@ A kind that shows one lane takes the one that did worst, or that of --only.
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(from.resolve(runs), to.resolve(runs)); err != nil {
+		if err := errors.Join(from.resolve(runs), to.resolve(runs), at.resolve(runs)); err != nil {
 			return err
 		}
 		f.EachLane = len(options.Only) > 0
