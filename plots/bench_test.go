@@ -17,7 +17,7 @@ import (
 )
 
 // ratio reports how many times as long as one thing another takes, in turns.
-func ratio(b *testing.B, unit string, base, ours func()) {
+func ratio(b *testing.B, unit string, base, ours func()) float64 {
 	var took [2]time.Duration
 	for b.Loop() {
 		for i, do := range []func(){base, ours} {
@@ -29,6 +29,7 @@ func ratio(b *testing.B, unit string, base, ours func()) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(took[1].Seconds()*1000/float64(b.N), "ms")
 	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), unit)
+	return took[1].Seconds() / took[0].Seconds()
 }
 
 // bareChart draws one line of ten points with gonum/plot's defaults, at 1920 by 1080.
@@ -63,9 +64,11 @@ func BenchmarkMillionSamples(b *testing.B) {
 	ratio(b, "x-thousand", func() { render(b, Defaults(), thousand) }, func() { render(b, Defaults(), million) })
 }
 
+const largestGIF = 3_000_000
+
 // BenchmarkSizes reports the largest GIF and the largest player of any lesson.
 func BenchmarkSizes(b *testing.B) {
-	for format, limit := range map[Format]int{GIF: 3_000_000, HTML: 1_000_000} {
+	for format, limit := range map[Format]int{GIF: largestGIF, HTML: 1_000_000} {
 		b.Run(string(format), func(b *testing.B) {
 			largest := 0
 			for b.Loop() {
@@ -90,14 +93,28 @@ controllers: [{type: pid, kp: 1, ki: 0.03}]
 timeline: [{at: 10s, set: {target: 1}}]
 `
 
+// BenchmarkGIF reports what a GIF of each kind costs, in PNGs of the same figure.
 func BenchmarkGIF(b *testing.B) {
 	s, err := spec.Parse("noisy.yaml", []byte(noisyLoop), spec.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
-	for name, r := range map[string]*record.Recording{"double-create": recording(b, "double-create"), "noisy": lab.Run(s, record.Brief)} {
-		b.Run(name, func(b *testing.B) {
-			ratio(b, "x-png", func() { render(b, Defaults(), r) }, func() { render(b, with(func(o *Options) { o.Format = GIF }), r) })
-		})
+	runs := []*record.Recording{lab.Run(s, record.Brief)}
+	for _, name := range []string{"double-create", "split-brain", "hpa-flapping"} {
+		runs = append(runs, recording(b, name))
+	}
+	for _, r := range runs {
+		for _, kind := range kindsOf(r) {
+			b.Run(r.Name+"/"+string(kind), func(b *testing.B) {
+				const mostPNGs = 20
+				still, moving, size := ofKind(kind), ofKind(kind), 0
+				moving.Format = GIF
+				cost := ratio(b, "x-png", func() { render(b, still, r) }, func() { size = len(render(b, moving, r)) })
+				b.ReportMetric(float64(size)/1000, "kB")
+				if cost > mostPNGs || size >= largestGIF {
+					b.Errorf("it costs %.1f PNGs and has %d bytes, want at most %d and under %d", cost, size, mostPNGs, largestGIF)
+				}
+			})
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/diagnosis"
@@ -118,4 +119,26 @@ func (f *figure) subtitle(stop diagnosis.Stop) []scene.Mark {
 	st, lines := f.plain(smallSize, f.ink.Ink).Shrink(moment.Text, f.Scene.Width-margin-left, 1, leastSize)
 	pen.Text(st, scene.Pt(left, y), scene.Left, strings.Join(lines, ""))
 	return sheet.Marks
+}
+
+// setHolds sets how long a GIF shows each view that does not say so itself. A view with a subtitle stays long enough
+// to be read.
+func setHolds(views []scene.View, o Options) {
+	const smooth, stepped, reading, pause = 100 * time.Millisecond, 1500 * time.Millisecond, 2 * time.Second, 4 * time.Second
+	each := stepped
+	if o.Build == Still && o.timed() {
+		each = max(smooth, 5*time.Second/time.Duration(len(views))).Truncate(10 * time.Millisecond)
+	}
+	for i := range views {
+		v := &views[i]
+		switch {
+		case i == len(views)-1:
+			v.Hold = pause
+		case v.Hold != 0:
+		case v.Subtitle != nil:
+			v.Hold = max(each, reading)
+		default:
+			v.Hold = each
+		}
+	}
 }

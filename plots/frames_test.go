@@ -2,10 +2,13 @@ package plots
 
 import (
 	"bytes"
+	"image"
+	"image/draw"
 	"image/gif"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/record"
@@ -57,4 +60,49 @@ func TestAGIFLingersOnItsMoments(t *testing.T) {
 	if len(long) < 3 || len(long) > gifStops {
 		t.Errorf("it lingers %d times, want 3 to %d", len(long), gifStops)
 	}
+}
+
+// A GIF redraws and stores only what changes, so this plays it as a viewer would, beside the views drawn whole.
+func TestEachFrameOfAGIFIsItsView(t *testing.T) {
+	for name, transparent := range map[string]bool{"split-brain": false, "double-create": true, "windup": false} {
+		r := recording(t, name)
+		for _, kind := range kindsOf(r) {
+			o := small(GIF)
+			o.Kind, o.Transparent = kind, transparent
+			g, err := gif.DecodeAll(bytes.NewReader(render(t, o, r)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			all := views(t, r, o)
+			setHolds(all, o)
+			screen, next, ahead := image.NewRGBA(image.Rect(0, 0, o.Width, o.Height)), 0, 0
+			for i, v := range all {
+				if ahead == 0 {
+					if next > 0 && g.Disposal[next-1] == gif.DisposalBackground {
+						draw.Draw(screen, g.Image[next-1].Rect, image.Transparent, image.Point{}, draw.Src)
+					}
+					frame := g.Image[next]
+					draw.Draw(screen, frame.Rect, frame, frame.Rect.Min, draw.Over)
+					ahead, next = g.Delay[next], next+1
+				}
+				ahead -= int(v.Hold / (10 * time.Millisecond))
+				if i%7 != 0 && i != len(all)-1 { // a wrong pixel stays, so a sample finds it
+					continue
+				}
+				if at, differs := firstDifference(screen, v.Image(o.page())); differs {
+					t.Fatalf("%s, %s: view %d of %d differs at %v", name, kind, i, len(all), at)
+				}
+			}
+		}
+	}
+}
+
+// firstDifference allows for a GIF's palette, and for its lack of partly transparent pixels.
+func firstDifference(got, want *image.RGBA) (at image.Point, differs bool) {
+	for i, w := range want.Pix {
+		if alpha := want.Pix[i|3]; (alpha == 0 || alpha == 0xff) && max(w, got.Pix[i])-min(w, got.Pix[i]) > 96 {
+			return image.Pt(i%want.Stride/4, i/want.Stride), true
+		}
+	}
+	return at, false
 }

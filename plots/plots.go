@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/sim/diagnosis"
@@ -42,17 +41,13 @@ func Draw(runs []*record.Recording, o Options) ([]File, error) {
 }
 
 func encode(views []scene.View, o Options) []File {
-	const smooth, stepped, pause = 100 * time.Millisecond, 1500 * time.Millisecond, 4 * time.Second
 	var files []File
 	switch o.Format {
 	case PDF:
 		files = append(files, func(w io.Writer) error { return scene.PDF(w, views, o.page()) })
 	case GIF:
-		each := stepped
-		if o.Build == Still && o.timed() {
-			each = max(smooth, 5*time.Second/time.Duration(len(views)))
-		}
-		files = append(files, func(w io.Writer) error { return scene.GIF(w, views, o.page(), each, pause) })
+		setHolds(views, o)
+		files = append(files, func(w io.Writer) error { return scene.GIF(w, views, o.page()) })
 	default:
 		for _, v := range views {
 			write := v.PNG

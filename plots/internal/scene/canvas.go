@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html"
 	"image"
-	"image/color"
 	"image/draw"
 	"image/png"
 	"io"
@@ -17,6 +16,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/loopsim/loopsim/plots/internal/theme"
 )
 
 // Page is the size of a picture in pixels, and whether it has a background.
@@ -69,7 +70,7 @@ func (p painter) paint(m *Mark) {
 		}
 		p.SetColor(m.Stroke)
 		p.SetLineWidth(width)
-		p.SetLineDash(dashes, 0)
+		p.SetLineDash(dashes, vg.Length(m.dashOffset*p.scale))
 		p.Stroke(path)
 	}
 }
@@ -94,29 +95,47 @@ func (page Page) canvas() *vgimg.Canvas {
 	return vgimg.NewWith(vgimg.UseWH(vg.Length(page.Width), vg.Length(page.Height)), vgimg.UseDPI(dpi))
 }
 
-// Image draws a view.
-func (v View) Image(page Page) *image.RGBA { return v.drawOver(page.canvas(), page) }
+// raster paints marks as pixels.
+type raster struct {
+	painter
+	page   Page
+	pixels *image.RGBA
+}
 
-// drawOver draws a view in place of whatever a canvas holds, and returns the canvas's pixels.
-func (v View) drawOver(canvas *vgimg.Canvas, page Page) *image.RGBA {
-	paper := color.Color(v.Theme.Paper)
-	if page.Transparent {
-		paper = color.Transparent
+func newRaster(page Page) *raster {
+	canvas := page.canvas()
+	return &raster{painter{Canvas: canvas, height: float64(page.Height)}, page, canvas.Image().(*image.RGBA)}
+}
+
+func (r *raster) paper(t *theme.Theme) image.Image {
+	if r.page.Transparent {
+		return image.Transparent
 	}
-	img := canvas.Image().(*image.RGBA)
-	draw.Draw(img, img.Rect, image.NewUniform(paper), image.Point{}, draw.Src)
-	p := painter{&piecewise{Canvas: canvas}, float64(page.Width) / v.Width, float64(page.Height)}
+	return image.NewUniform(t.Paper)
+}
+
+func (r *raster) drawMark(m *Mark) {
+	if m.Role != Label || m.Upright {
+		r.paint(m)
+		return
+	}
+	// The canvas would resample each glyph, which blurs it and is slow.
+	face, at := r.face(m.Style), m.baseline()
+	dot := fixed.Point26_6{X: fixed.Int26_6(at.X * r.scale * 64), Y: fixed.I(int(math.Round(at.Y * r.scale)))}
+	(&xfont.Drawer{Dst: r.pixels, Src: image.NewUniform(m.Color), Face: face.FontFace(dpi), Dot: dot}).DrawString(m.Text)
+}
+
+// Image draws a view.
+func (v View) Image(page Page) *image.RGBA {
+	r := newRaster(page)
+	r.scale = float64(page.Width) / v.Width
+	draw.Draw(r.pixels, r.pixels.Rect, r.paper(v.Theme), image.Point{}, draw.Src)
 	for _, m := range v.Visible() {
-		if m.Role != Label || m.Upright {
-			p.paint(&m)
-			continue
+		for _, piece := range appendPieces(nil, m) {
+			r.drawMark(&piece)
 		}
-		// The canvas would resample each glyph, which blurs it and is slow.
-		face, at := p.face(m.Style), m.baseline()
-		dot := fixed.Point26_6{X: fixed.Int26_6(at.X * p.scale * 64), Y: fixed.I(int(math.Round(at.Y * p.scale)))}
-		(&xfont.Drawer{Dst: img, Src: image.NewUniform(m.Color), Face: face.FontFace(dpi), Dot: dot}).DrawString(m.Text)
 	}
-	return img
+	return r.pixels
 }
 
 // PNG writes a view as a PNG. Better compression would take a third longer and save only a twentieth.

@@ -2,122 +2,165 @@ package scene
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
-	"image/gif"
 	"io"
+	"slices"
 	"time"
-
-	"github.com/loopsim/loopsim/plots/internal/theme"
 )
 
-// GIF writes views as the frames of a GIF. Each frame is shown for each, and the last for pause. A frame with a
-// subtitle stays long enough to be read. A frame stores only what differs from the previous frame.
-func GIF(w io.Writer, views []View, page Page, each, pause time.Duration) error {
-	const tick, reading = 10 * time.Millisecond, 2 * time.Second
-	q := newQuantizer(views[0].Theme)
-	out := &gif.GIF{Config: image.Config{ColorModel: q.palette, Width: page.Width, Height: page.Height}}
-	var before *image.Paletted
-	canvas := page.canvas()
+// GIF writes views as the frames of a GIF that loops. Each is shown for its Hold. Only what differs from the previous
+// view is drawn and stored.
+func GIF(w io.Writer, views []View, page Page) error {
+	r, q := newRedrawer(page), newQuantizer(views[0].Theme)
+	picture := image.NewPaletted(r.pixels.Rect, q.palette)
+	out := newGIFWriter(picture.Rect, q.palette)
 	for _, v := range views {
-		delay := int(each / tick)
-		if v.Subtitle != nil {
-			delay = int(max(each, reading) / tick)
+		changed := r.draw(v)
+		for _, area := range changed {
+			q.reduce(picture, r.pixels, area)
 		}
-		now := q.reduce(v.drawOver(canvas, page))
-		frame, disposal := now, byte(gif.DisposalBackground) // only a whole new frame can make a pixel clear again
-		if !page.Transparent {
-			frame, disposal = difference(before, now), gif.DisposalNone
-		}
-		if before != nil && bytes.Equal(before.Pix, now.Pix) {
-			out.Delay[len(out.Delay)-1] += delay
-			continue
-		}
-		out.Image, out.Delay, out.Disposal = append(out.Image, frame), append(out.Delay, delay), append(out.Disposal, disposal)
-		before = now
+		out.add(picture, changed, v.Hold)
 	}
-	out.Delay[len(out.Delay)-1] = int(pause / tick)
-	return gif.EncodeAll(w, out)
+	_, err := w.Write(out.finish())
+	return err
 }
 
-// unpainted is the palette index of the transparent pixel.
-const unpainted = 0
-
-// quantizer maps pictures to a palette of a theme's colours, each in tints.
-type quantizer struct {
-	palette color.Palette
-	known   map[color.RGBA]uint8
-	// given and reduced are the input and output pixels of the previous picture. Most rows of the next picture are the
-	// same.
-	given, reduced []uint8
+// gifWriter encodes pictures as a GIF89a file. It stays one picture behind, because a pixel can only become
+// transparent again if the frame before is erased there.
+type gifWriter struct {
+	file       []byte
+	compressor *compressor
+	// pending is the picture that is not yet written, and hold is how long it is shown.
+	pending *image.Paletted
+	hold    time.Duration
+	// screen is what a viewer shows before that. It differs from pending only in the areas that are stale.
+	screen *image.Paletted
+	stale  []image.Rectangle
+	frame  []byte
 }
 
-func newQuantizer(t *theme.Theme) *quantizer {
-	q := &quantizer{palette: color.Palette{color.Transparent, t.Paper}, known: map[color.RGBA]uint8{}}
-	inks := t.Inks()
-	tints := (256 - len(q.palette)) / len(inks)
-	for _, ink := range inks {
-		for i := range tints {
-			q.palette = append(q.palette, t.Tint(ink, float64(i+1)/float64(tints)))
-		}
+func newGIFWriter(bounds image.Rectangle, palette color.Palette) *gifWriter {
+	const has256Colours, loopForEver = 0xf7, "\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
+	file := append(appendWords([]byte("GIF89a"), bounds.Dx(), bounds.Dy()), has256Colours, unpainted, 0)
+	for _, c := range palette {
+		rgb := color.RGBAModel.Convert(c).(color.RGBA)
+		file = append(file, rgb.R, rgb.G, rgb.B)
 	}
-	return q
-}
-
-func (q *quantizer) reduce(img *image.RGBA) *image.Paletted {
-	out := image.NewPaletted(img.Rect, q.palette)
-	if q.given == nil {
-		q.given = make([]uint8, len(img.Pix)) // all transparent, like out
-	}
-	copy(out.Pix, q.reduced)
-	for y := range img.Rect.Dy() {
-		if old, row := q.given[y*img.Stride:][:img.Stride], img.Pix[y*img.Stride:][:img.Stride]; !bytes.Equal(old, row) {
-			q.reduceRow(out.Pix[y*out.Stride:][:out.Stride], row)
-			copy(old, row)
-		}
-	}
-	q.reduced = out.Pix
-	return out
-}
-
-func (q *quantizer) reduceRow(out, row []uint8) {
-	last, index := color.RGBA{}, uint8(unpainted)
-	for i := range out {
-		p := row[4*i : 4*i+4 : 4*i+4]
-		if c := (color.RGBA{p[0], p[1], p[2], p[3]}); c != last {
-			last, index = c, q.index(c)
-		}
-		out[i] = index
+	file = append(file, make([]byte, 3*(256-len(palette)))...)
+	return &gifWriter{
+		file: append(file, loopForEver...), compressor: newCompressor(),
+		pending: image.NewPaletted(bounds, palette), screen: image.NewPaletted(bounds, palette), frame: make([]byte, bounds.Dx()*bounds.Dy()),
 	}
 }
 
-func (q *quantizer) index(c color.RGBA) uint8 {
-	index, ok := q.known[c]
-	if !ok && c.A >= 0x80 { // a GIF's pixel is either clear or not
-		solid := color.NRGBAModel.Convert(c).(color.NRGBA)
-		solid.A = 0xff
-		index = uint8(1 + q.palette[1:].Index(solid))
-		q.known[c] = index
+// add takes the next picture, which differs from the last only in some areas.
+func (g *gifWriter) add(picture *image.Paletted, areas []image.Rectangle, hold time.Duration) {
+	var changed []image.Rectangle
+	var erased image.Rectangle
+	for _, area := range areas {
+		differs, erases := compare(g.pending, picture, area)
+		if differs {
+			changed = append(changed, area)
+		}
+		if erases {
+			erased = erased.Union(area)
+		}
 	}
-	return index
+	if changed != nil && g.hold > 0 {
+		g.writePending(erased)
+	}
+	for _, area := range changed {
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			copy(rowOf(g.pending, area, y), rowOf(picture, area, y))
+		}
+	}
+	g.stale, g.hold = append(g.stale, changed...), g.hold+hold
 }
 
-// difference returns the smallest frame that turns one picture into another.
-func difference(before, now *image.Paletted) *image.Paletted {
-	if before == nil {
-		return now
-	}
-	frame, changed := image.NewPaletted(now.Rect, now.Palette), image.Rectangle{}
-	for y := range now.Rect.Dy() {
-		old, row := before.Pix[y*now.Stride:(y+1)*now.Stride], now.Pix[y*now.Stride:(y+1)*now.Stride]
+// compare reports whether an area changes from one picture to the next, and whether a pixel in it becomes transparent.
+func compare(before, after *image.Paletted, area image.Rectangle) (differs, erases bool) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		old, row := rowOf(before, area, y), rowOf(after, area, y)
 		if bytes.Equal(old, row) {
 			continue
 		}
+		differs = true
 		for x := range row {
-			if row[x] != old[x] {
-				frame.Pix[y*now.Stride+x], changed = row[x], changed.Union(image.Rect(x, y, x+1, y+1))
+			if row[x] == unpainted && old[x] != unpainted {
+				return true, true
 			}
 		}
 	}
-	return frame.SubImage(changed).(*image.Paletted)
+	return differs, false
+}
+
+// writePending writes the pixels in which the pending picture differs from the screen. If erased is not empty, the
+// frame covers it, and is erased once it has been shown.
+func (g *gifWriter) writePending(erased image.Rectangle) {
+	bounds := erased
+	for _, area := range g.stale {
+		bounds = bounds.Union(area)
+	}
+	if bounds.Empty() { // a frame must have a pixel
+		bounds = image.Rect(0, 0, 1, 1)
+	}
+	frame := &image.Paletted{Pix: g.frame[:bounds.Dx()*bounds.Dy()], Stride: bounds.Dx(), Rect: bounds}
+	clear(frame.Pix)
+	for _, area := range g.stale {
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			shown, out := rowOf(g.screen, area, y), rowOf(frame, area, y)
+			for x, pixel := range rowOf(g.pending, area, y) {
+				if pixel != shown[x] {
+					out[x], shown[x] = pixel, pixel
+				}
+			}
+		}
+	}
+	g.writeFrame(frame, !erased.Empty())
+	g.stale, g.hold = g.stale[:0], 0
+	if !erased.Empty() {
+		for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+			clear(rowOf(g.screen, bounds, y))
+		}
+		g.stale = append(g.stale, bounds)
+	}
+}
+
+func (g *gifWriter) writeFrame(frame *image.Paletted, erase bool) {
+	const (
+		control, descriptor         = "\x21\xf9\x04", 0x2c
+		hasTransparent, kept, wiped = 1, 1 << 2, 2 << 2
+		tick, pixelBits, blockSize  = 10 * time.Millisecond, 8, 255
+	)
+	flags := byte(hasTransparent | kept)
+	if erase {
+		flags = hasTransparent | wiped
+	}
+	file := append(append(g.file, control...), flags)
+	file = append(appendWords(file, int(g.hold/tick)), unpainted, 0, descriptor)
+	file = append(appendWords(file, frame.Rect.Min.X, frame.Rect.Min.Y, frame.Rect.Dx(), frame.Rect.Dy()), 0, pixelBits)
+	for block := range slices.Chunk(g.compressor.compress(frame.Pix), blockSize) {
+		file = append(append(file, byte(len(block))), block...)
+	}
+	g.file = append(file, 0)
+}
+
+// finish returns the file. A viewer clears the screen before it starts again.
+func (g *gifWriter) finish() []byte {
+	const trailer = 0x3b
+	g.writePending(image.Rectangle{})
+	return append(g.file, trailer)
+}
+
+func rowOf(img *image.Paletted, area image.Rectangle, y int) []byte {
+	return img.Pix[img.PixOffset(area.Min.X, y):][:area.Dx()]
+}
+
+func appendWords(b []byte, words ...int) []byte {
+	for _, w := range words {
+		b = binary.LittleEndian.AppendUint16(b, uint16(w))
+	}
+	return b
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/loopsim/loopsim/plots/internal/theme"
 	"github.com/loopsim/loopsim/sim/record"
@@ -46,6 +47,8 @@ type Mark struct {
 	Path   []Point
 	Closed bool
 	Ink
+	// dashOffset is how far along a longer line the path begins.
+	dashOffset float64
 
 	Text string
 	Style
@@ -91,6 +94,8 @@ type View struct {
 	Lanes int
 	// Subtitle has labels that only this view shows. An animation pauses on a view that has them.
 	Subtitle []Mark
+	// Hold is how long an animation shows the view.
+	Hold time.Duration
 }
 
 // Whole returns the view of everything.
