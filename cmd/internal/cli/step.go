@@ -26,6 +26,7 @@ Right and Left step, w asks why, i injects a fault, ? lists the keys, q quits.`,
 	}
 	options := addViewFlags(cmd)
 	cmd.Flags().BoolVar(&o.Quiz, "quiz", false, "ask for a prediction before each outcome")
+	cmd.Flags().BoolVar(&o.HideFuture, "hide-future", false, "show nothing of what comes after the cursor; H toggles this")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name := cmp.Or(append(args, "missed-event")...)
 		if len(args) == 0 && (options.Seed != "" || len(options.Only)+len(options.Set)+len(options.With) > 0) {

@@ -15,7 +15,7 @@ import (
 // run and a layout, and a step only moves the cursor over them.
 type laneCharts struct {
 	*chart.Chart
-	// until is the time up to which the charts are drawn: the end of the run, unless a quiz hides the future.
+	// until is the time up to which the charts are drawn: the end of the run, unless the future is hidden.
 	until  record.Time
 	signal string
 	lanes  [][]chart.Line
@@ -28,7 +28,7 @@ const chartLeft = 16
 
 func newLaneCharts(m *model) *laneCharts {
 	rows := m.layout().chartRows
-	c := &laneCharts{until: pick(m.quiz.hides(), m.cursor.At, m.Duration), signal: cmp.Or(m.signal, m.Output)}
+	c := &laneCharts{until: m.visibleUntil(), signal: cmp.Or(m.signal, m.Output)}
 	run := *m.Recording
 	run.Output, run.Duration = c.signal, m.Horizon()
 	drawn := min(c.until, run.Duration)
@@ -52,7 +52,9 @@ func newLaneCharts(m *model) *laneCharts {
 		c.axis, c.labels = append(c.axis, '»'), term.Left(head, c.Columns+1-term.Width(end))+end
 	}
 	for _, t := range m.scope().disturbances {
-		c.axis[c.Column(t)] = '▲'
+		if t <= c.until || !m.futureHidden {
+			c.axis[c.Column(t)] = '▲'
+		}
 	}
 	for _, k := range m.shown() {
 		for _, s := range k.verdicts {
@@ -64,9 +66,9 @@ func newLaneCharts(m *model) *laneCharts {
 	return c
 }
 
-// reveal redraws the charts if a quiz has changed how much of the run is visible.
+// reveal redraws the charts if more or less of the run may be shown.
 func (c *laneCharts) reveal(m *model) {
-	if c != nil && c.until != pick(m.quiz.hides(), m.cursor.At, m.Duration) {
+	if c != nil && c.until != m.visibleUntil() {
 		m.relayout()
 	}
 }

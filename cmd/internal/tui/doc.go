@@ -37,6 +37,7 @@
 // Moving:
 //
 //	move.go, play.go, mouse.go  the cursor
+//	future.go                   hiding what comes after it
 //	steps.go, lines.go          the instants to stop at, and the events to log
 //
 // A dialog receives the keys while it is open. dialogs.go and prompt.go have the pager, the

@@ -14,6 +14,10 @@ func (m *model) showLesson() {
 		m.notice = "The text has the answers: finish the quiz first."
 		return
 	}
+	if m.hidesFuture() {
+		m.notice = "The text gives the ending away: go to the end, or press H to show the future."
+		return
+	}
 	m.page(cmp.Or(m.Title, m.Name), func(width int) []term.Line {
 		return term.Markdown(cmp.Or(m.Lesson, "This scenario has no lesson text."), width)
 	})

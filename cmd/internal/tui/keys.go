@@ -83,6 +83,7 @@ func keyMap() []group {
 			bind("w", "why: the causes of the log's last event, and of any open finding", "w", "", (*model).showWhy),
 			bind("o", "objects: as they are, and as the API server and the cache have them", "o", "", actionHandler((*model).pickObject)).only(hasObjects),
 			bind("y Y", "chart the next, previous signal", "y", "Y", moveHandler((*model).chartSignal)).only(hasSignals),
+			bind("H", "hide the future, or show it again", "H", "", actionHandler((*model).toggleFuture)),
 			bind("s", "the source of the lane's controller", "s", "", actionHandler((*model).showSource)).only(hasSource),
 			bind("t", "the lesson's text", "t", "", actionHandler((*model).showLesson)).only((*runIndex).HasScenario),
 			bind("/", "search the log", "/", "", actionHandler((*model).askSearch)),

@@ -14,6 +14,8 @@ type Options struct {
 	// Run is the run to step through, or nil for the list of lessons.
 	Run  *record.Recording
 	Quiz bool
+	// HideFuture starts with nothing shown of what comes after the cursor.
+	HideFuture bool
 }
 
 // Run runs the stepper until the user quits. However it ends, the terminal is
@@ -46,6 +48,8 @@ type model struct {
 	// quiz is nil unless predictions are asked for.
 	quiz        *quiz
 	quizEnabled bool
+	// futureHidden is the presenter's choice. A quiz hides the future whatever it says.
+	futureHidden bool
 	// dialog, if set, receives the keys.
 	dialog dialog
 	// notice is a message about the last key press. The next key press clears it.
@@ -69,7 +73,7 @@ type (
 )
 
 func newModel(o Options) *model {
-	m := &model{quizEnabled: o.Quiz, player: player{speed: normalSpeed}}
+	m := &model{quizEnabled: o.Quiz, futureHidden: o.HideFuture, player: player{speed: normalSpeed}}
 	if o.Run == nil {
 		m.pickLesson()
 	} else {
@@ -127,7 +131,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case writtenMsg:
 		m.written(msg)
 	}
-	if m.quiz != nil && m.runIndex != nil {
+	if m.runIndex != nil {
 		m.chart.reveal(m)
 	}
 	return m, cmd

@@ -83,6 +83,9 @@ func (m *model) header() string {
 	if m.quiz != nil {
 		tags += "  [" + m.quiz.score() + "]"
 	}
+	if m.futureHidden {
+		tags += "  [future hidden]"
+	}
 	r := newRow(m.width)
 	r.within(m.width-term.Width(status+tags)-2, func() { r.add(term.Bold, cmp.Or(m.Title, m.Name)) })
 	return r.add(term.Warn, tags).add(term.Plain, "  ").add(term.Accent, status).String()
@@ -146,7 +149,7 @@ func (m *model) hints() string {
 		offered bool
 	}{
 		{"→ step", true}, {"r decision", decides}, {"Space play", !decides}, {"Tab lane", several}, {"w why", true}, {"i inject", scenario},
-		{"y signal", decides && hasSignals(m.runIndex)}, {"t lesson", m.Lesson != ""}, {"o objects", hasObjects(m.runIndex)}, {"v violation", len(m.verdictDrops) > 0 && m.quiz == nil},
+		{"y signal", decides && hasSignals(m.runIndex)}, {"t lesson", m.Lesson != ""}, {"o objects", hasObjects(m.runIndex)}, {"v violation", len(m.verdictDrops) > 0 && m.quiz == nil && !m.futureHidden},
 		{"f focus", several}, {"c change", scenario}, {"s source", hasSource(m.runIndex)}, {"↓ event", true},
 	} {
 		if width := term.Width(h.text) + 2; h.offered && width <= room {

@@ -47,7 +47,7 @@ func (m *model) showWhy(direction) tea.Cmd {
 		return nil
 	}
 	over, worst := k.isOver(m.cursor.At, k.Position(m.cursor)), k.diagnosis.Worst()
-	tested := worst != nil && worst.From <= m.cursor.At && !m.quiz.hides()
+	tested := worst != nil && worst.From <= m.cursor.At && !m.hidesFuture()
 	m.page("Why, in "+k.Name, func(width int) []term.Line {
 		var lines []term.Line
 		if over {
