@@ -70,6 +70,12 @@ func (p *Pool) untaint(n *node) {
 	if n.tainted {
 		n.tainted = false
 		p.writeTaint(n)
+		for _, c := range n.containers {
+			if c.eviction != nil {
+				c.eviction.Stop()
+				c.eviction = nil
+			}
+		}
 	}
 	n.monitor.Stop()
 	p.tainter.queue = slices.DeleteFunc(p.tainter.queue, func(other *node) bool { return other == n })
@@ -111,11 +117,11 @@ func (p *Pool) writeTaint(n *node) {
 	})
 }
 
-// planEviction schedules the next eviction on a node, for the shortest toleration that is longer than dealtWith.
+// planEviction schedules the next eviction on a node, for the shortest toleration that is longer than handled.
 func (p *Pool) planEviction(n *node, taintedAt sim.Time, handled time.Duration) {
 	next := sim.Never
 	for _, c := range n.containers {
-		if pod, ok := p.stored(c.podRef); ok && p.objects.Toleration(pod) > handled {
+		if pod, ok := p.stored(c.podRef); ok && c.eviction == nil && p.objects.Toleration(pod) > handled {
 			next = min(next, p.objects.Toleration(pod))
 		}
 	}
@@ -127,6 +133,21 @@ func (p *Pool) planEviction(n *node, taintedAt sim.Time, handled time.Duration) 
 			if n.tainted { // or else the taint was removed while the API server was down
 				p.evict(n, next)
 				p.planEviction(n, taintedAt, next)
+			}
+		})
+	})
+}
+
+// planLateEviction schedules the eviction of a Pod that is bound to a tainted node. Its toleration counts from now.
+func (p *Pool) planLateEviction(c *Container, pod Pod) {
+	if !c.node.tainted {
+		return
+	}
+	c.eviction = p.kernel.After(p.objects.Toleration(pod), func() {
+		p.whileSilent(c.node, func(n *node) {
+			if c.eviction != nil && !c.orphaned() {
+				p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so " + c.key.Name + " is evicted"})
+				must(p.server.Delete(api.NodeController, p.podKind, c.key))
 			}
 		})
 	})
@@ -194,7 +215,7 @@ func (p *Pool) updateZone() {
 func (p *Pool) evict(n *node, tolerated time.Duration) {
 	p.emit(p.nodeKind, n.name, record.Event{Actor: api.NodeController, Text: "is still silent, so its Pods are evicted"})
 	for _, c := range p.containersOn(n) {
-		if pod, ok := p.stored(c.podRef); ok && p.objects.Toleration(pod) <= tolerated {
+		if pod, ok := p.stored(c.podRef); ok && c.eviction == nil && p.objects.Toleration(pod) <= tolerated {
 			must(p.server.Delete(api.NodeController, p.podKind, c.key))
 		}
 	}

@@ -49,10 +49,14 @@ func (c *Container) pull() bool {
 
 func (c *Container) imageMissing() bool { return c.pool.config.MissingImages.Has(c.image) }
 
-// replaceImage restarts the container in place, as its Pod has been given another image.
+// replaceImage restarts the container in place, as its Pod has been given another image. The kubelet of a silent
+// node does that when it resyncs.
 func (c *Container) replaceImage(image string) {
+	if c.node.silent() {
+		return
+	}
 	c.image = image
-	if !c.node.silent() && c.state != stopping && c.state != ended {
+	if c.state != stopping && c.state != ended {
 		c.halt(waiting, true)
 		c.timer.After(0)
 	}

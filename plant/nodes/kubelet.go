@@ -60,6 +60,8 @@ type Container struct {
 	cause  sim.Cause
 	// grace is the grace period of the Pod's deletion, once the container is stopping.
 	grace time.Duration
+	// eviction is set if the Pod was bound to a node that already had the NoExecute taint.
+	eviction *sim.Timer
 }
 
 // admit creates the container of a Pod that has been bound to a node.
@@ -72,6 +74,8 @@ func (p *Pool) admit(pod Pod) {
 	c.node.containers = append(c.node.containers, c)
 	heap.Fix(&p.emptiest, c.node.heapIndex)
 	p.containers[pod.UID] = c
+	p.planLateEviction(c, pod)
+	p.planLateCollection(c.node)
 	if pod.Started {
 		c.assumeRunning(pod)
 	}

@@ -56,9 +56,13 @@ func (p *Pool) changed(n *node) {
 	}
 }
 
-// Fail kills a node that is alive, and brings it back after d.
+// Fail kills a node, and brings it back after d. A node that is already dead stays dead for at least d more.
 func (p *Pool) Fail(name string, d time.Duration) {
 	n := p.byName[name]
+	if n.dead {
+		n.reboot.At(max(n.reboot.Due(), p.kernel.Later(d)))
+		return
+	}
 	p.emit(p.nodeKind, name, record.Event{Actor: record.World, Reason: reasonDied, Text: "dies"})
 	p.stopHeartbeats(n)
 	n.dead = true
@@ -71,7 +75,7 @@ func (p *Pool) Fail(name string, d time.Duration) {
 			c.halt(waiting, false)
 		}
 	}
-	p.kernel.After(d, func() {
+	n.reboot = p.kernel.After(d, func() {
 		p.emit(p.nodeKind, n.name, record.Event{Actor: record.World, Reason: reasonRevived, Text: "is back"})
 		n.dead = false
 		p.resync(n)
@@ -160,6 +164,8 @@ func (p *Pool) resync(n *node) {
 			p.release(c)
 		case pod.Terminating() && c.state != stopping:
 			c.terminate(pod)
+		case pod.Image != c.image && c.state != stopping && c.state != ended:
+			c.replaceImage(pod.Image)
 		case c.state != serving && c.timer.Due() == sim.Never:
 			c.timer.After(0)
 		default:

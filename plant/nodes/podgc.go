@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/loopsim/loopsim/plant/api"
+	"github.com/loopsim/loopsim/sim"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -21,6 +22,13 @@ func (p *Pool) planCollection(n *node) {
 	n.collect = p.kernel.After(collectPeriod-now%collectPeriod+quarantine, func() {
 		p.server.WhenUp(func() { p.collectPods(n) })
 	})
+}
+
+// planLateCollection handles a Pod that is bound to a deleted Node after that Node's Pods were collected.
+func (p *Pool) planLateCollection(n *node) {
+	if n.object == nil && n.collect != nil && n.collect.Due() == sim.Never {
+		p.planCollection(n)
+	}
 }
 
 func (p *Pool) cancelCollection(n *node) {

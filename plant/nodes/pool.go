@@ -60,8 +60,9 @@ type node struct {
 	ended      int
 	// heapIndex is its place in the scheduler's heap, and avoidedIn the last round of scheduling that ruled it out.
 	heapIndex, avoidedIn int
-	// monitor is the node controller's next step, reconnect ends a partition, and collect is for the Pod garbage collector.
-	monitor, reconnect, collect *sim.Timer
+	// monitor is the node controller's next step, reboot ends a failure, reconnect ends a partition, and collect is
+	// for the Pod garbage collector.
+	monitor, reboot, reconnect, collect *sim.Timer
 	// silences counts the times that the node has stopped sending heartbeats, and cause is the last such event.
 	silences int
 	cause    sim.Cause
@@ -158,13 +159,16 @@ func (p *Pool) podChanged(e kube.Event) {
 		p.admit(pod)
 	case pod.Terminating():
 		c.terminate(pod)
+		if pod.Ended && c.state == stopping { // a finalizer may keep the Pod, but it frees its volumes
+			c.removeProgram()
+		}
 	case pod.Ended:
 		c.end()
 	case pod.Image != c.image:
 		c.replaceImage(pod.Image)
 	case pod.Controller().UID != e.Old.Controller().UID:
 		p.Recount(&pod.Meta)
-	case pod.Started && !c.wasUp:
+	case pod.Started && !c.wasUp && c.deaths == 0: // a Pod in a crash loop is Running too
 		c.assumeRunning(pod)
 	}
 	p.showPod(pod.Key)

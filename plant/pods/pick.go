@@ -70,19 +70,21 @@ func (p *Pods) Kill(aim Aim, d time.Duration) {
 	}
 }
 
-// FailNodes kills a node, or the nodes that Pods run on, for a time.
+// FailNodes kills a node, or the nodes that Pods run on, for a time. A name can select a node that is already dead,
+// which prolongs its failure. Any other target selects among the live nodes.
 func (p *Pods) FailNodes(aim Aim, d time.Duration) {
-	if aim.Count > 0 && p.Pool.Alive(aim.Target) {
+	if aim.Count > 0 && p.Pool.Has(aim.Target) {
 		*aim.Hits++
 		p.Pool.Fail(aim.Target, d)
 		return
 	}
+	canHit := func(pod nodes.Pod) bool {
+		return p.Pool.Alive(pod.Node) || p.Pool.Has(pod.Node) && !isLabel(aim.Target) && matches(pod, aim.Target)
+	}
 	cause := p.Server.Kernel.Cause()
-	for _, pod := range p.Pick(aim, func(pod nodes.Pod) bool { return p.Pool.Alive(pod.Node) }) {
-		if p.Pool.Alive(pod.Node) { // two of the Pods may share a node
-			p.Server.Kernel.SetCause(cause)
-			p.Pool.Fail(pod.Node, d)
-		}
+	for _, pod := range p.Pick(aim, canHit) {
+		p.Server.Kernel.SetCause(cause)
+		p.Pool.Fail(pod.Node, d)
 	}
 }
 

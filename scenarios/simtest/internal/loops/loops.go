@@ -43,7 +43,7 @@ func Start(s *apiserver.Server, config nodes.Config) *plant.Plant {
 	}
 	config.Initial, config.Placement, config.Program, config.HidePods = initialNodes, nodes.ByName, "its container", true
 	kubelet := claims.as(api.Kubelet, "kubelet")
-	pool := nodes.NewPool(s.Server, config, &podObjects{storeClient: kubelet}, noClusters{})
+	pool := nodes.NewPool(s.Server, config, &podObjects{storeClient: kubelet, restartsReported: map[kube.UID]int{}}, noClusters{})
 	s.SeedFixture(defaultClass)
 
 	programs := &containers{storeClient: kubelet, workTime: config.PodStart, random: s.Kernel.Stream(api.Kubelet)}

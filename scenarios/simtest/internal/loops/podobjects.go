@@ -17,6 +17,8 @@ type podObjects struct {
 	storeClient
 	// anyAntiAffinity means that some Pod has had a required term. Until then, scheduling need not look at the other Pods.
 	anyAntiAffinity bool
+	// restartsReported is how many of each Pod's restarts its status includes.
+	restartsReported map[kube.UID]int
 }
 
 func (p *podObjects) Kinds() (pods, nodes *kube.Kind) {
@@ -40,8 +42,23 @@ func (p *podObjects) View(o *kube.Object) nodes.Pod {
 	return pod
 }
 
+// Report writes the kubelet's latest status. That includes any restarts which the kubelet could not report when they
+// happened, because of an outage or a partition.
 func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 	p.report(pod.Object, func(r report) {
+		r.fillContainerStatuses()
+		restarts := int(status.Restarts) - p.restartsReported[pod.UID]
+		if restarts > 0 && r.Status.Phase == corev1.PodPending && (status.Ready || status.Reason == api.CrashLoopBackOff) {
+			r.running() // a Pod whose containers have been restarted is not Pending
+		}
+		if restarts > 0 && r.Status.Phase == corev1.PodRunning {
+			r.stopped(p.waitingState(pod.Object, status.Reason))
+			r.countRestarts(restarts)
+			p.restartsReported[pod.UID] += restarts
+			if status.Reason == api.Restarting {
+				return
+			}
+		}
 		switch {
 		case status.Ready:
 			r.running()
@@ -53,9 +70,6 @@ func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 			r.waiting(p.waitingState(pod.Object, status.Reason))
 		default:
 			r.stopped(p.waitingState(pod.Object, status.Reason))
-			if status.Reason == api.Restarting {
-				r.countRestart()
-			}
 		}
 	})
 }

@@ -77,11 +77,23 @@ func (r report) stopped(why *corev1.ContainerStateWaiting) {
 	r.conditions("ContainersNotReady")
 }
 
-// countRestart comes as the kubelet starts the containers that are waiting.
-func (r report) countRestart() {
+// fillContainerStatuses completes the status of a Pod that a test has marked Running, and given no container statuses.
+func (r report) fillContainerStatuses() {
+	if r.Status.Phase != corev1.PodRunning || len(r.Status.ContainerStatuses) > 0 {
+		return
+	}
+	for _, c := range r.Spec.Containers {
+		status := corev1.ContainerStatus{Name: c.Name, Image: c.Image}
+		r.start(&status)
+		r.Status.ContainerStatuses = append(r.Status.ContainerStatuses, status)
+	}
+}
+
+// countRestarts adds to the restart count of each container that is waiting.
+func (r report) countRestarts(n int) {
 	for i := range r.Status.ContainerStatuses {
 		if c := &r.Status.ContainerStatuses[i]; c.State.Waiting != nil {
-			c.RestartCount++
+			c.RestartCount += int32(n)
 		}
 	}
 }
