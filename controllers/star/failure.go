@@ -56,6 +56,9 @@ func (p *Program) failure(err error, in *starlark.Function) *record.Failure {
 	f := &record.Failure{What: shorten(err.Error())}
 	if m, ok := errors.AsType[*mistake](err); ok {
 		f.What, f.Hint = shorten(m.what), m.hint
+		if p.isInvariant && errors.Is(err, errSteps) { // an invariant cannot requeue
+			f.Hint = "look for a loop that never ends"
+		}
 	} else {
 		f.Hint = hintFor(f.What)
 		if strings.Contains(f.What, "NoneType") && p.isInvariant {

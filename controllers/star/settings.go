@@ -53,6 +53,8 @@ type handler struct {
 type settings struct {
 	tuning
 	declared bool
+	// undeclaredKind is the name of an unknown kind that controller() was given, if a scenario could declare it.
+	undeclaredKind string
 
 	primary               *kube.Kind
 	owns, watches, caches []*kube.Kind
@@ -88,7 +90,8 @@ func (s *settings) kindType(p **kube.Kind, more ...*kube.Kind) decl.Type {
 	set := t.Scalar.Set
 	t.Scalar.Set = func(text string) (string, *decl.Problem) {
 		usual, problem := set(text)
-		if problem != nil && decl.Nearest(text, t.Scalar.Words) == "" {
+		if problem != nil && couldBeDeclared(text, t.Scalar.Words) {
+			s.undeclaredKind = text
 			problem.Hint += "; or declare it under kinds in the scenario that runs the script"
 		}
 		return usual, problem

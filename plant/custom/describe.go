@@ -101,7 +101,20 @@ func formatValue(value any) string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // it came from a document
-	return truncate(strings.TrimSpace(text.String()))
+	return truncate(escapeUnprintable(strings.TrimSpace(text.String())))
+}
+
+// escapeUnprintable escapes the characters that JSON allows but a reader cannot see, such as a right-to-left override.
+func escapeUnprintable(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return escaped.String()
 }
 
 func truncate(text string) string {

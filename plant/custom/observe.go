@@ -87,7 +87,7 @@ func (w *watcher) track(entities *record.EntityKind, e kube.Event) {
 	w.show(entities, object, gone)
 	p, waits := w.pending[object.UID], !gone && whyPending(object) != ""
 	if p != nil && (!waits || p.object.Terminating() != object.Terminating()) {
-		p.episode.Close()
+		w.close(p)
 		delete(w.pending, object.UID)
 		p = nil
 	}
@@ -152,6 +152,15 @@ func (w *watcher) open(object *kube.Object) *pendingObject {
 		p.episode.Holder = func() record.Hold { return w.hold(p.object, demand) }
 	}
 	return p
+}
+
+// close ends an object's finding. It drops a finding that ended too soon to be worth reporting.
+func (w *watcher) close(p *pendingObject) {
+	if p.episode != nil && record.Time(w.lane.Kernel.Now())-p.episode.From < record.Late {
+		p.episode.Discard()
+		return
+	}
+	p.episode.Close()
 }
 
 func (w *watcher) hold(object *kube.Object, demand *manager.Demand) record.Hold {

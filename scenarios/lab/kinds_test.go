@@ -126,3 +126,54 @@ func TestMistakesInDeclaredKinds(t *testing.T) {
 		}
 	}
 }
+
+func runApp(t *testing.T, script, check, more string) *record.Recording {
+	t.Helper()
+	s, err := spec.Parse("app.yaml", []byte(appScenario(script, check, "end", more)), spec.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lab.Run(s, record.Full)
+}
+
+func TestADeclaredSignalCanBeObserved(t *testing.T) {
+	run := runApp(t, idleScript, "pass", `observed: {size: {data: "time,size\n0s,5\n30s,7\n"}}`)
+	if len(run.Observed) != 1 || run.Observed[0].Signal != "size" || run.Observed[0].Samples[1].Value != 7 {
+		t.Errorf("observed %+v, want size at 5 and then 7", run.Observed)
+	}
+}
+
+func TestOnlyANoticeableDeletionIsAFinding(t *testing.T) {
+	for stripAt, want := range map[string]int{"1005ms": 0, "3s": 1} {
+		run := runApp(t, idleScript, "pass", "timeline: [{at: 1s, deleteCustom: {kind: Disk}}, {at: "+stripAt+", patchCustom: {kind: Disk, finalizers: []}}]")
+		if got := run.Lanes[0].Findings; len(got) != want {
+			t.Errorf("with the finalizer removed at %s: findings %+v, want %d", stripAt, got, want)
+		}
+	}
+}
+
+func TestAnEndlessInvariantIsNotToldToRequeue(t *testing.T) {
+	if f := runApp(t, idleScript, "while True: pass", "").Lanes[0].ScriptFailure; f == nil || f.Hint != "look for a loop that never ends" {
+		t.Errorf("failed with %+v", f)
+	}
+}
+
+// The viewers escape what they show. This checks that free-form data reaches them quoted, and that it is stored unchanged.
+func TestControlCharactersInFieldsAreQuotedAndKept(t *testing.T) {
+	const inYAML, inStarlark = `"</b>\"\e[31m\a\n\u202e\u009b😀"`, `"</b>\"\x1b[31m\a\n\u202e\u009b😀"`
+	run := runApp(t, idleScript, `return world.get("App", "a").spec[`+inStarlark+`] == [`+inStarlark+`]`,
+		"timeline: [{at: 1s, patchCustom: {kind: App, spec: {"+inYAML+": ["+inYAML+"]}, status: {phase: "+inYAML+"}}}]")
+	lane, mentions := &run.Lanes[0], 0
+	if lane.Stopped != "" || len(lane.Broken()) > 0 {
+		t.Errorf("the text changed: stopped by %q with violations %+v", lane.Stopped, lane.Violations)
+	}
+	for _, e := range lane.Events {
+		mentions += strings.Count(e.Text, "</b>")
+		if strings.ContainsAny(e.Text, "\x1b\a\n\u202e\u009b") {
+			t.Errorf("an event has a control character: %q", e.Text)
+		}
+	}
+	if mentions == 0 {
+		t.Error("no event shows the text")
+	}
+}

@@ -28,7 +28,8 @@ var quantities = map[decl.Unit]sheet.Quantity{
 // the catalog's loads and signals.
 type measured struct{ load, observed []csvKey }
 
-func (m *measured) fields() []decl.Field {
+// fields declares the keys. ownSignals is called only when observed is read, because kinds has been read by then.
+func (m *measured) fields(ownSignals func() []decl.Signal) []decl.Field {
 	load := func() []decl.Field {
 		m.load = make([]csvKey, len(catalog.Loads()))
 		fields := make([]decl.Field, len(catalog.Loads()))
@@ -42,9 +43,10 @@ func (m *measured) fields() []decl.Field {
 		return fields
 	}
 	observed := func() []decl.Field {
-		m.observed = make([]csvKey, len(catalog.Everything().Signals))
-		fields := make([]decl.Field, len(catalog.Everything().Signals))
-		for i, signal := range catalog.Everything().Signals {
+		signals := slices.Concat(ownSignals(), catalog.Everything().Signals)
+		m.observed = make([]csvKey, len(signals))
+		fields := make([]decl.Field, len(signals))
+		for i, signal := range signals {
 			m.observed[i] = csvKey{section: "observed", name: signal.Name, quantity: quantities[signal.Unit]}
 			fields[i] = decl.Option(signal.Name, m.observed[i].declare(), "", "Measurements of the signal "+signal.Name+".")
 		}
@@ -73,7 +75,8 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 	for i := range s.measured.observed {
 		k := &s.measured.observed[i]
 		n := nodeAt(root, k.path())
-		if n == nil || !d.has(n.Place, s, k.name) {
+		hidden := slices.ContainsFunc(s.measured.observed[:i], func(own csvKey) bool { return decl.Same(own.name, k.name) })
+		if n == nil || hidden || !d.has(n.Place, s, k.name) {
 			continue
 		}
 		if samples := d.series(n, k, s, false); samples != nil {

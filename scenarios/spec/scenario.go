@@ -81,6 +81,7 @@ type Suggestion struct {
 func decodedSeparately(name string) decl.Type { return decl.Type{Name: name} }
 
 func (s *Scenario) fields(w *World) []decl.Field {
+	ownSignals := func() []decl.Signal { return custom.Signals(&w.Plant) }
 	return slices.Concat([]decl.Field{
 		decl.Option("version", decl.Count(new(int), 1, Version).Where(knownVersion), "1", "The version of the file format."),
 		decl.Option("name", decl.Text(&s.Name), "", "The scenario's name in results. By default it is the file's."),
@@ -92,11 +93,11 @@ func (s *Scenario) fields(w *World) []decl.Field {
 		decl.Option("start", s.clock.startType(), "", "What the clock reads at time 0: 14:00, 2026-12-18 14:00 or 2026-12-18T14:00:00+01:00. Times are then shown as clock times, and may be written so."),
 		decl.Option("measureFrom", s.clock.instant(&s.MeasureFrom), "", "When the signals' metrics begin to count. By default it is when the first action fires, or 0s."),
 	}, w.Plant.SharedFields(parts.All), []decl.Field{
-		decl.Option("signal", signalType(&s.Output, func() []decl.Signal { return custom.Signals(&w.Plant) }), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output. With no cluster it is the first of the signals under kinds, or else the count of the last kind."),
+		decl.Option("signal", signalType(&s.Output, ownSignals), "", "The signal that the charts follow. By default it is replicas; or writable, in a database with no autoscaler; or a linear plant's output. With no cluster it is the first of the signals under kinds, or else the count of the last kind."),
 		decl.Option("eventLimit", decl.Count(&s.EventLimit, 1000, 1_000_000_000), "5000000",
 			"A lane that uses more kernel events than this in one simulated day is taken to be spinning, and stopped. A fleet is allowed more for each cluster."),
 		decl.Option("focus", decl.Text(&s.Focus), "", "Shows one cluster of a fleet, as --cluster does: its own signals, invariants and events, in the very same run. The expect is about the fleet, and is left out."),
-	}, s.clock.withAges(w.fields()), s.measured.fields(), s.Monitoring.fields(), []decl.Field{
+	}, s.clock.withAges(w.fields()), s.measured.fields(ownSignals), s.Monitoring.fields(), []decl.Field{
 		decl.Required("controllers", decodedSeparately("list of controllers"), "One lane each: a controller under test, in its own copy of the world."),
 		decl.Option("alongside", decodedSeparately("list of controllers"), "", "Controllers that run in every lane beside the one under test. Faults in events, watches and calls spare them."),
 		decl.Option("timeline", decodedSeparately("list of entries"), "", "What happens to the world. Entries at one time apply in file order, before all else at that instant."),

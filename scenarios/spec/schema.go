@@ -54,8 +54,13 @@ func Schema() ([]byte, error) {
 	root.define("expect", &schema{Type: []string{"object", "null"}, Patterned: map[string]*schema{"": ref("expectations")}})
 	root.define(objectivesKey, ref("expectations"))
 	root.define(invariantsKey, invariantsSchema(true))
-	// Only a scenario that declares kinds can bound a signal that is not built in.
-	root.AnyOf = []*schema{{Required: []string{custom.KindsKey}}, {Properties: map[string]*schema{invariantsKey: invariantsSchema(false)}}}
+	// Only a scenario that declares kinds can bound or observe a signal that is not built in.
+	builtIn := &schema{Properties: map[string]*schema{}, Additional: false}
+	for name := range root.Properties["observed"].Properties {
+		builtIn.Properties[name] = &schema{}
+	}
+	root.Properties["observed"].Additional = &schema{AnyOf: []*schema{ref(csvTypeName)}}
+	root.AnyOf = []*schema{{Required: []string{custom.KindsKey}}, {Properties: map[string]*schema{invariantsKey: invariantsSchema(false), "observed": builtIn}}}
 	return json.MarshalIndent(root, "", "  ")
 }
 

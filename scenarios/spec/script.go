@@ -34,14 +34,10 @@ type Script struct {
 // IsScript reports whether a file's name is that of a script.
 func IsScript(file string) bool { return strings.EqualFold(path.Ext(file), scriptExtension) }
 
-// CheckScript compiles a script by itself. An error is always [Problems].
+// CheckScript compiles a controller or an invariant without a scenario. An error is always [Problems].
 func CheckScript(s Script) error {
-	program, failures := star.Compile(s.File, scriptOf(s.Data), catalog.Bindings())
-	if program != nil && program.Overrun != nil {
-		failures = append(failures, program.Overrun)
-	}
 	var problems Problems
-	for _, f := range failures {
+	for _, f := range star.Check(s.File, scriptOf(s.Data), catalog.Bindings()) {
 		problems = append(problems, scriptProblem(f))
 	}
 	if problems != nil {

@@ -89,3 +89,22 @@ func TestASavedScenarioHoldsItsScriptsAsBlocks(t *testing.T) {
 		t.Errorf("the scripts have changed, in:\n%s", text)
 	}
 }
+
+func TestAScriptIsCheckedWithoutItsScenario(t *testing.T) {
+	const reconcile = "\ndef reconcile(ctx, key): pass"
+	for script, want := range map[string]string{
+		`controller(reconciles = "Order", owns = ["CertificateRequest", "Pod"], watches = ["Release"])` + reconcile: "",
+		"def on(ctx, event): pass\ncontroller(handlers = {'Order': on})":                                            "",
+		"def few(world): return len(world.list('Order')) < 3":                                                       "",
+		`controller(reconciles = "Order", resync = "soon")` + reconcile:                                             "resync",
+		`controller(owns = ["Sevrice"])` + reconcile:                                                                "did you mean Service?",
+		`controller(owns = ["my order"])` + reconcile:                                                               "unknown value",
+		`controller(reconciles = "Order")`:                                                                          "no function called reconcile",
+		"def helper(x): pass":                                                                                       "no function called reconcile",
+	} {
+		err := spec.CheckScript(spec.Script{File: "mine.star", Data: []byte(script)})
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", script, err, want)
+		}
+	}
+}
