@@ -24,7 +24,7 @@ func (w *vocabulary) partMembers(b api.Binding, functions []api.Function) []memb
 	return members
 }
 
-// leadingArgs counts the part's offer and the worker, which come before a script's arguments.
+// leadingArgs is the number of Go parameters before a script's arguments: the part's offer and the worker.
 const leadingArgs = 2
 
 func (w *vocabulary) partMember(b api.Binding, f api.Function) member {
@@ -76,7 +76,7 @@ func (w *vocabulary) partMember(b api.Binding, f api.Function) member {
 // offer returns what a part offers the script, and notes a mistake if the script lacks the part.
 func (r *request) offer(b api.Binding) any {
 	offer := r.process.sensors(b.Part)
-	if offer == nil || b.InNeeds && !slices.Contains(r.process.settings.brings(), b.Part) {
+	if offer == nil || b.InNeeds && !slices.Contains(r.process.settings.neededParts(), b.Part) {
 		hint := fmt.Sprintf("ask for it with controller(needs = [%q])", b.Part)
 		r.needs(false, cmp.Or(b.Noun, "the part "+string(b.Part)), cmp.Or(b.Hint, hint))
 	}

@@ -81,7 +81,7 @@ func detachPieces(v starlark.Value) (starlark.Value, error) {
 	return detach(v), nil
 }
 
-// items charges each bytes for every item of the values.
+// items charges a fixed number of bytes for every item of the values.
 func (m *meter) items(each int64, values ...starlark.Value) error {
 	bytes := int64(listSize)
 	for _, v := range values {
@@ -90,8 +90,8 @@ func (m *meter) items(each int64, values ...starlark.Value) error {
 	return m.alloc(bytes)
 }
 
-// function charges for a call of a built-in function. One that is not named here,
-// as a later Starlark might add, is taken to go through its arguments and copy them.
+// function charges for a call of a built-in function. A function that is not named here, such as one from a later
+// Starlark, is assumed to read and copy all its arguments.
 func (m *meter) function(name string, args starlark.Tuple) error {
 	switch name {
 	case "getattr": // which is metered for the sake of the methods that it fetches

@@ -38,7 +38,7 @@ func newRequeue(r *request) (starlark.Value, error) {
 	return requeue{after: max(r.duration("after"), soonest)}, r.err
 }
 
-// soonest keeps a requeue from meaning "never", as a zero does to the manager.
+// soonest is the shortest requeue delay. The manager takes a zero delay to mean no requeue.
 const soonest = time.Millisecond
 
 func newError(r *request) (starlark.Value, error) {

@@ -14,13 +14,13 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// Design is a script, with what its lane overrides of its settings.
+// Design is a script, with the settings that its lane overrides.
 type Design struct {
 	program *Program
 	tuning  tuning
 }
 
-// Use gives the design its script. It comes before the lane's options are read.
+// Use sets the design's script. Call it before the lane's options are read.
 func (d *Design) Use(p *Program) {
 	d.program, d.tuning = p, p.settings.tuning
 	d.tuning.Predicates.ByKind = maps.Clone(d.tuning.Predicates.ByKind)
@@ -29,7 +29,7 @@ func (d *Design) Use(p *Program) {
 // Program returns the script.
 func (d *Design) Program() *Program { return d.program }
 
-// Fields declares the options. None has a default: one that is left out is as the script has it.
+// Fields declares the options. They have no defaults: an omitted option keeps the script's setting.
 func (d *Design) Fields() []decl.Field {
 	fields := d.tuning.fields()
 	for i := range fields {
@@ -53,7 +53,7 @@ func (d *Design) Setup(m *manager.Manager, sensors api.Sensors) {
 		return
 	}
 	p := &process{Program: d.program, manager: m, sensors: sensors, cache: m.Cache, live: d.tuning.reads == fromServer}
-	p.ctx = (&context{p.words.ctx, new(starlark.Dict)})
+	p.ctx = (&context{p.vocabulary.ctx, new(starlark.Dict)})
 	if d.tuning.reads == fromOwnWrites {
 		p.cache = m.CacheAfterWrites
 	}
@@ -117,7 +117,7 @@ func (d *Design) Role() api.Role {
 		return api.LookingAfter(api.PodsPart)
 	}
 	s := &d.program.settings
-	role := api.Role{LooksAfter: s.brings(), Invalid: d.check()}
+	role := api.Role{LooksAfter: s.neededParts(), Invalid: d.check()}
 	role.Cloud = api.CloudDuties{Balancer: slices.Contains(s.cloud, inBalancer), Stack: slices.Contains(s.cloud, inStack), Notices: slices.Contains(s.cloud, inNotifications)}
 	if d.program.isAboutOwnKinds() {
 		role.LooksAfter = append(role.LooksAfter, api.CustomPart)

@@ -51,7 +51,7 @@ func asDocument(name string, v starlark.Value) (kube.Document, error) {
 		return "", nil
 	}
 	if _, ok := v.(*starlark.Dict); !ok {
-		return "", wrong("give a dict", "%s cannot be %s", name, aOrAn(v))
+		return "", newMistake("give a dict", "%s cannot be %s", name, aOrAn(v))
 	}
 	e := documentEncoder{name: name}
 	fields, err := e.encode(v, 1)
@@ -74,7 +74,7 @@ func (e *documentEncoder) encode(v starlark.Value, depth int) (any, error) {
 		e.bytes += len(text)
 	}
 	if e.bytes > kube.MaxDocumentBytes {
-		return nil, wrong("look for a string or a list that keeps growing", "%s is past the limit of %d KiB", e.name, kube.MaxDocumentBytes>>10)
+		return nil, newMistake("look for a string or a list that keeps growing", "%s is past the limit of %d KiB", e.name, kube.MaxDocumentBytes>>10)
 	}
 	switch v := v.(type) {
 	case starlark.NoneType:
@@ -88,19 +88,19 @@ func (e *documentEncoder) encode(v starlark.Value, depth int) (any, error) {
 		return json.Number(strconv.FormatInt(n, 10)), err
 	case starlark.Float:
 		if math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
-			return nil, wrong("give a finite number", "%s cannot hold %v", e.name, v)
+			return nil, newMistake("give a finite number", "%s cannot hold %v", e.name, v)
 		}
 		return float64(v), nil
 	case *starlark.Dict, *starlark.List, starlark.Tuple:
 		if depth > kube.MaxDocumentDepth {
-			return nil, wrong("look for a value that contains itself", "%s is nested more than %d deep", e.name, kube.MaxDocumentDepth)
+			return nil, newMistake("look for a value that contains itself", "%s is nested more than %d deep", e.name, kube.MaxDocumentDepth)
 		}
 		if dict, ok := v.(*starlark.Dict); ok {
 			return e.encodeDict(dict, depth)
 		}
 		return e.encodeList(v.(starlark.Iterable), depth)
 	default:
-		return nil, wrong("use dicts, lists, strings, numbers, True and False", "%s cannot hold %s", e.name, aOrAn(v))
+		return nil, newMistake("use dicts, lists, strings, numbers, True and False", "%s cannot hold %s", e.name, aOrAn(v))
 	}
 }
 

@@ -16,13 +16,13 @@ import (
 // mistake is a bug in a script. Unlike the error of a call, the script cannot handle it: it stops the lane.
 type mistake struct {
 	what, hint string
-	// overrun means that it met a limit.
+	// overrun means that the script exceeded a limit.
 	overrun bool
 }
 
 func (m *mistake) Error() string { return m.what }
 
-func wrong(hint, format string, args ...any) error {
+func newMistake(hint, format string, args ...any) error {
 	return &mistake{what: fmt.Sprintf(format, args...), hint: hint}
 }
 
@@ -30,7 +30,7 @@ func overrun(what, hint string) error { return &mistake{what, hint, true} }
 
 const (
 	referenceHint = "`loopsim explain ctx` lists all that a script can call"
-	// A traceback keeps so many frames at each end.
+	// tracebackEnds is how many frames a long traceback keeps at each end.
 	tracebackEnds = 5
 	longestText   = 300
 )

@@ -38,9 +38,9 @@ func CompileInvariant(file, source, function string, declared []*kube.Kind) (*In
 		if near := decl.Nearest(function, globals.Keys()); near != "" && near != function {
 			hint = "did you mean function: " + near + "?"
 		}
-		return nil, []*record.Failure{p.failure(wrong(hint, "the script has no function called %s", function), nil)}
+		return nil, []*record.Failure{p.failure(newMistake(hint, "the script has no function called %s", function), nil)}
 	case !takes(f, 1):
-		return nil, []*record.Failure{p.failure(wrong("write "+form, "%s must take one argument", function), f)}
+		return nil, []*record.Failure{p.failure(newMistake("write "+form, "%s must take one argument", function), f)}
 	}
 	return &Invariant{p, f, newGroup("world", worldMembers())}, nil
 }
@@ -99,7 +99,7 @@ func (c *Checker) Evaluate() (string, error) {
 	case starlark.False:
 		return c.function.Name() + " returned False", nil
 	default:
-		err = wrong("return nothing or True if the invariant holds, and a message or False if it does not", "%s returned %s", c.function.Name(), aOrAn(value))
+		err = newMistake("return nothing or True if the invariant holds, and a message or False if it does not", "%s returned %s", c.function.Name(), aOrAn(value))
 		return "", c.program.failure(err, c.function)
 	}
 }

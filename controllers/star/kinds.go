@@ -85,7 +85,7 @@ func (w *vocabulary) named(name string) (*kind, error) {
 	if decl.Same(name, "cluster") {
 		return w.of(api.Clusters.Kind), nil
 	}
-	return nil, wrong(decl.Suggest(name, w.names), "unknown kind %q", name)
+	return nil, newMistake(decl.Suggest(name, w.names), "unknown kind %q", name)
 }
 
 // kind is a [kube.Type] without its type parameters.
@@ -102,7 +102,7 @@ type access interface {
 	make(owner *object, name string) *object
 	// copy returns a pointer to a kube.Resource.
 	copy(stored *kube.Object) any
-	// write sends an object, and makes it what was stored.
+	// write sends an object to the API server, and replaces its content with the stored result.
 	write(worker *client.Context, verb kube.Verb, part kube.Part, o *object, lock client.Locking) error
 	delete(worker *client.Context, key kube.Key, o kube.DeleteOptions) error
 
@@ -126,7 +126,7 @@ func bind[Spec, Status comparable](w *vocabulary, t kube.Type[Spec, Status], doc
 
 func (k *kind) wrap(pointer any) *object {
 	o := &object{kind: k}
-	o.become(pointer)
+	o.replaceContent(pointer)
 	return o
 }
 
@@ -179,7 +179,7 @@ func (t typed[Spec, Status]) write(worker *client.Context, verb kube.Verb, part 
 		stored, err = c.MergePart(worker, part, *before, *after, lock)
 	}
 	if err == nil {
-		o.become(&stored)
+		o.replaceContent(&stored)
 	}
 	return err
 }

@@ -24,7 +24,7 @@ type member struct {
 	members []member
 }
 
-// What a function returns, as the reference words it.
+// These describe a function's result in the script reference.
 const (
 	anError   = "err"
 	withError = ", err"
@@ -71,9 +71,9 @@ func (c *context) Attr(name string) (starlark.Value, error) {
 
 func (c *context) SetField(name string, _ starlark.Value) error {
 	if name == memoryName {
-		return wrong("change what it holds; ctx.memory.clear() empties it", "ctx.memory cannot be replaced")
+		return newMistake("change what it holds; ctx.memory.clear() empties it", "ctx.memory cannot be replaced")
 	}
-	return wrong(`keep it in ctx.memory, as in ctx.memory["`+name+`"] = …`, "ctx.%s cannot be set", name)
+	return newMistake(`keep it in ctx.memory, as in ctx.memory["`+name+`"] = …`, "ctx.%s cannot be set", name)
 }
 
 const maxParams = 8
@@ -133,7 +133,7 @@ func (f *function) invoke(thread *starlark.Thread, _ *starlark.Builtin, args sta
 	if err != nil {
 		return nil, err
 	}
-	// A script may keep what it is given, so that counts as made.
+	// A script may keep a result, so the result counts as allocated memory.
 	return result, r.meter.alloc(objectSize)
 }
 
@@ -149,7 +149,7 @@ type request struct {
 
 func (r *request) misuse(format string, args ...any) error {
 	f := r.function
-	return wrong("it is "+strings.TrimSuffix(f.path, f.name)+f.signature(), f.path+" "+format, args...)
+	return newMistake("it is "+strings.TrimSuffix(f.path, f.name)+f.signature(), f.path+" "+format, args...)
 }
 
 func (r *request) bind(args starlark.Tuple, kwargs []starlark.Tuple) error {
@@ -166,7 +166,7 @@ func (r *request) bind(args starlark.Tuple, kwargs []starlark.Tuple) error {
 		i := slices.Index(f.names[:named], name)
 		if i < 0 {
 			if near := decl.Nearest(name, f.names[:named]); near != "" {
-				return wrong("did you mean "+near+"?", "%s has no argument %s", f.path, name)
+				return newMistake("did you mean "+near+"?", "%s has no argument %s", f.path, name)
 			}
 			return r.misuse("has no argument %s", name)
 		}
@@ -221,7 +221,7 @@ func (r *request) count(name string) int {
 	return int(n)
 }
 
-// word returns an argument that is one of some words.
+// word returns an argument that must be one of the given words.
 func word[T ~string](r *request, name string, words ...T) T {
 	i, err := asWord(name, r.value(name), decl.Names(words, func(w T) string { return string(w) }))
 	r.note(err)
@@ -229,7 +229,7 @@ func word[T ~string](r *request, name string, words ...T) T {
 }
 
 func (r *request) kind() *kind {
-	k, err := r.process.words.named(r.text("kind"))
+	k, err := r.process.vocabulary.named(r.text("kind"))
 	r.note(err)
 	return k
 }
@@ -241,7 +241,7 @@ func (r *request) object(name string) *object {
 		r.note(v.collect())
 		return v
 	case starlark.Tuple:
-		r.note(wrong("a call with an answer returns it with its error: write `answer, err = ctx.…`", "%s got a tuple as %s", r.function.path, name))
+		r.note(newMistake("a call with an answer returns it with its error: write `answer, err = ctx.…`", "%s got a tuple as %s", r.function.path, name))
 	default:
 		r.note(r.misuse("needs an object as %s, and got %s", name, aOrAn(v)))
 	}

@@ -44,7 +44,7 @@ type meter struct {
 	shared *int64
 }
 
-// work charges for going through so many bytes.
+// work charges for reading a number of bytes.
 func (m *meter) work(bytes int64) error {
 	m.steps += bytes / bytesPerStep
 	if m.steps > maxSteps {
@@ -97,8 +97,8 @@ func (m *meter) format(copies int64, values ...starlark.Value) error {
 	return nil
 }
 
-// ran charges for the interpreter's own steps, each of which may make a small value.
-func (m *meter) ran(steps int64) error {
+// chargeSteps charges for the interpreter's own steps, each of which may allocate a small value.
+func (m *meter) chargeSteps(steps int64) error {
 	m.steps += steps
 	if m.steps > maxSteps {
 		return errSteps

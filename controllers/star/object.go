@@ -38,8 +38,8 @@ var editableNames = []string{"labels", "annotations", "finalizers", "ownerRefere
 type object struct {
 	opaque
 	kind *kind
-	// stored is what a read returned. Most of what a list returns is never looked into,
-	// so it has no copy until one is needed.
+	// stored is the object that a read returned. A script ignores most fields of most listed objects, so the copy is
+	// made only when it is needed.
 	stored *kube.Object
 	// charged means that the meter has counted the decoding of its free-form spec and status.
 	charged bool
@@ -47,7 +47,7 @@ type object struct {
 }
 
 type copies struct {
-	// before and after are each a kube.Resource, and the same one until something is set.
+	// before and after are each a kube.Resource. They are the same value until the script sets a field.
 	before, after reflect.Value
 	edited        bool
 	editable      [editableParts]starlark.Value
@@ -56,7 +56,7 @@ type copies struct {
 
 func (o *object) open() *object {
 	if o.copies == nil {
-		o.become(o.kind.copy(o.stored))
+		o.replaceContent(o.kind.copy(o.stored))
 	}
 	return o
 }
@@ -70,7 +70,7 @@ func metaOf(resource reflect.Value) *kube.Meta {
 	return resource.Field(metaField).Addr().Interface().(*kube.Meta)
 }
 
-// meta is for reading only.
+// meta returns the metadata, which the caller must not change.
 func (o *object) meta() *kube.Meta {
 	if o.copies == nil {
 		return &o.stored.Meta
@@ -87,8 +87,8 @@ func (o *object) edit() reflect.Value {
 	return o.after
 }
 
-// become replaces the object's content with a kube.Resource, and discards any edits.
-func (o *object) become(pointer any) {
+// replaceContent replaces the object's content with a kube.Resource, and discards any edits.
+func (o *object) replaceContent(pointer any) {
 	resource := reflect.ValueOf(pointer).Elem()
 	o.stored, o.charged, o.copies = nil, false, &copies{before: resource, after: resource}
 }
@@ -146,7 +146,7 @@ func (o *object) copyToDraft(part int, v starlark.Value) (err error) {
 			if ref := viewOf(v); ref != nil && ref.shape == o.kind.ownerRef {
 				return ref.value().Interface().(kube.OwnerRef), nil
 			}
-			return kube.OwnerRef{}, wrong("add one with ctx.own(object, owner)", "%s cannot be %s", name, aOrAn(v))
+			return kube.OwnerRef{}, newMistake("add one with ctx.own(object, owner)", "%s cannot be %s", name, aOrAn(v))
 		})
 	}
 	return err
@@ -221,15 +221,16 @@ func (o *object) Attr(name string) (starlark.Value, error) {
 		}
 		return o.status, nil
 	default:
-		return nil, o.lacks(name)
+		return nil, o.unknownField(name)
 	}
 }
 
-// lacks returns the error for an unknown field, and suggests metadata, spec or status if the field is there.
-func (o *object) lacks(name string) error {
+// unknownField returns the error for an unknown field, and suggests metadata, spec or status if the field is
+// there.
+func (o *object) unknownField(name string) error {
 	for i, names := range [][]string{metadataFields, o.kind.spec.names, o.kind.status.names} {
 		if slices.Contains(names, name) {
-			return wrong("did you mean "+[]string{"metadata", "spec", "status"}[i]+"."+name+"?", "%s has no field %s", o.Type(), name)
+			return newMistake("did you mean "+[]string{"metadata", "spec", "status"}[i]+"."+name+"?", "%s has no field %s", o.Type(), name)
 		}
 	}
 	return noField(o, name)
@@ -242,9 +243,9 @@ func (o *object) SetField(name string, v starlark.Value) error {
 		s, field = o.kind.status, statusField
 	case name == "spec":
 	case slices.Contains(objectFields, name):
-		return wrong("set a field of its metadata, spec or status", "%s cannot be set", name)
+		return newMistake("set a field of its metadata, spec or status", "%s cannot be set", name)
 	default:
-		return o.lacks(name)
+		return o.unknownField(name)
 	}
 	if o.kind.Declared {
 		part := editableSpec + field - specField
@@ -317,9 +318,9 @@ func (m metadata) SetField(name string, v starlark.Value) (err error) {
 	case !slices.Contains(metadataFields, name):
 		return noField(m, name)
 	case name != "name" && name != "generateName":
-		return wrong("it is the API server's to set", "%s cannot be set", name)
+		return newMistake("it is the API server's to set", "%s cannot be set", name)
 	case o.meta().UID != 0:
-		return wrong("make another with ctx.new", "an object that exists cannot be renamed")
+		return newMistake("make another with ctx.new", "an object that exists cannot be renamed")
 	case name == "name":
 		metaOf(o.edit()).Name, err = asText(name, v)
 	default:

@@ -49,7 +49,7 @@ func (r *request) source(k *kind) client.Source {
 		r.note(r.countCall())
 		return client.Live
 	case !slices.Contains(p.cached, k.Kind):
-		r.note(wrong(`add live = True, or keep one with controller(caches = ["`+k.Name+`"]); a kind in owns or watches has one too`, "the script has no cache of %s", k.Name))
+		r.note(newMistake(`add live = True, or keep one with controller(caches = ["`+k.Name+`"]); a kind in owns or watches has one too`, "the script has no cache of %s", k.Name))
 	}
 	return p.cache
 }
@@ -123,11 +123,11 @@ func (r *request) objectList(k *kind, objects []*kube.Object) (starlark.Value, e
 	return starlark.NewList(values), nil
 }
 
-// stored returns an argument that must be an object which the server has had.
+// stored returns an argument that must be an object which was read from the API server.
 func (r *request) stored(name string) *object {
 	o := r.object(name)
 	if o != nil && o.meta().UID == 0 {
-		r.note(wrong("create it first", "%s got %s that has never been stored, as %s", r.function.path, aOrAn(o), name))
+		r.note(newMistake("create it first", "%s got %s that has never been stored, as %s", r.function.path, aOrAn(o), name))
 	}
 	return o
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/client"
 )
 
-// plantMembers declares the sensors and the actuators. A part's binding gives its own. Those
-// that are written out here need the script's collector, or take or return what a binding cannot.
+// plantMembers declares the sensors and the actuators. Most come from the parts' bindings. The members that are
+// written here need the script's collector, or have types that a binding cannot convert.
 func (w *vocabulary) plantMembers() []member {
 	const instance = "instance, timeout = 1"
 	sensors := []member{
@@ -47,11 +47,11 @@ func (w *vocabulary) plantMembers() []member {
 	return append([]member{group}, decl.SortByName(calls, callOrder, name)...)
 }
 
-// answerType is what a sensor or an actuator answers with.
+// answerType is the result type of a sensor or an actuator.
 type answerType struct {
 	name, doc string
 	typ       reflect.Type
-	// fields are those of one that is a bundle.
+	// fields are the field names, if the result is a bundle.
 	fields []string
 }
 
@@ -78,12 +78,14 @@ func answers(parts []api.Binding) []answerType {
 	return decl.SortByName(all, answerOrder, func(a answerType) string { return a.name })
 }
 
-func (r *request) view(name string, v any) starlark.Value { return r.process.words.fixedView(name, v) }
+func (r *request) view(name string, v any) starlark.Value {
+	return r.process.vocabulary.fixedView(name, v)
+}
 
-// needs notes a mistake unless the plant has a part.
+// needs records a mistake if the plant lacks a part.
 func (r *request) needs(has bool, what, hint string) {
 	if !has {
-		r.note(wrong(hint, "%s needs %s", r.function.path, what))
+		r.note(newMistake(hint, "%s needs %s", r.function.path, what))
 	}
 }
 
@@ -155,10 +157,10 @@ func command(r *request) (starlark.Value, error) {
 	db, instance, timeout := r.database()
 	c := api.Command{Verb: word(r, "command", api.Verbs...), Instance: r.instance("target"), Version: r.count("version"), Wait: r.duration("wait")}
 	parameters := reflect.ValueOf(&c.Parameters).Elem()
-	r.note(r.process.words.shapes[parameters.Type()].store(parameters, "parameters", r.value("parameters")))
+	r.note(r.process.vocabulary.shapes[parameters.Type()].store(parameters, "parameters", r.value("parameters")))
 	switch {
 	case c.Verb == api.Configure && !validParameters(c.Parameters):
-		r.note(wrong("give them all, as in parameters = cluster.spec.parameters", "configure got parameters that are missing or out of range"))
+		r.note(newMistake("give them all, as in parameters = cluster.spec.parameters", "configure got parameters that are missing or out of range"))
 	case (c.Verb == api.Follow || c.Verb == api.DropSlot) && c.Instance == "":
 		r.note(r.misuse("needs a target to %s", c.Verb))
 	case c.Verb == api.Prepare && c.Version == 0:

@@ -69,9 +69,9 @@ func (p *process) run(worker *client.Context, key kube.Key, f *starlark.Function
 		}
 		return manager.Result{}, value.err
 	case starlark.Tuple:
-		return p.stop(wrong("a call with an answer returns it with its error: write `answer, err = ctx.…`, and return err", "%s returned a tuple", f.Name()), f)
+		return p.stop(newMistake("a call with an answer returns it with its error: write `answer, err = ctx.…`, and return err", "%s returned a tuple", f.Name()), f)
 	default:
-		return p.stop(wrong("return nothing, an error, or ctx.requeue(after)", "%s returned %s", f.Name(), aOrAn(value)), f)
+		return p.stop(newMistake("return nothing, an error, or ctx.requeue(after)", "%s returned %s", f.Name(), aOrAn(value)), f)
 	}
 }
 
@@ -117,7 +117,7 @@ func (p *process) Reconcile(worker *client.Context, key kube.Key) (manager.Resul
 	return p.run(worker, key, p.reconcile, keyValue(key))
 }
 
-// rounds reconciles every object on each tick of a timer.
+// rounds reconciles every object on each tick of a timer, for a script that polls.
 type rounds struct{ *process }
 
 func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, error) {
@@ -141,7 +141,7 @@ func (r rounds) Reconcile(worker *client.Context, _ kube.Key) (manager.Result, e
 func (p *process) handle(worker *client.Context, f *starlark.Function, key kube.Key, event starlark.Value) error {
 	result, err := p.run(worker, key, f, event)
 	if result.RequeueAfter > 0 {
-		_, err = p.stop(wrong("an event comes once: to look again later, write reconcile", "%s is a handler, and returned a requeue", f.Name()), f)
+		_, err = p.stop(newMistake("an event comes once: to look again later, write reconcile", "%s is a handler, and returned a requeue", f.Name()), f)
 	}
 	return err
 }

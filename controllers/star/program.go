@@ -23,14 +23,14 @@ const maxScriptBytes = 256 << 10
 type Program struct {
 	// File is its name in messages.
 	File, Source string
-	// Overrun is set if its top level met a limit. Each lane then stops as it starts.
+	// Overrun is set if the script's top level exceeded a limit. Each lane then stops as it starts.
 	Overrun *record.Failure
 
-	lines     []string
-	words     *vocabulary
-	settings  settings
-	reconcile *starlark.Function // nil if it has only handlers
-	// listsLive means that each of its lists asks for the API server by name.
+	lines      []string
+	vocabulary *vocabulary
+	settings   settings
+	reconcile  *starlark.Function // nil if it has only handlers
+	// listsLive means that every list call in the script has live = True.
 	listsLive bool
 	// isInvariant means that the script states an invariant, and is not a controller.
 	isInvariant bool
@@ -54,7 +54,7 @@ func Compile(file, source string, parts []api.Binding, declared ...*kube.Kind) (
 }
 
 func newProgram(file, source string, parts []api.Binding, declared []*kube.Kind) *Program {
-	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), words: newVocabulary(parts, declared...)}
+	p := &Program{File: file, Source: source, lines: strings.Split(source, "\n"), vocabulary: newVocabulary(parts, declared...)}
 	p.settings.ownKinds = declared
 	decl.SetDefaults(p.settings.fields(parts))
 	return p
@@ -64,7 +64,7 @@ func newProgram(file, source string, parts []api.Binding, declared []*kube.Kind)
 func (p *Program) load() (starlark.StringDict, []*record.Failure) {
 	file, source := p.File, p.Source
 	if len(source) > maxScriptBytes {
-		return nil, p.compileFailures(wrong("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
+		return nil, p.compileFailures(newMistake("check that it is the right file", "the script is past the limit of %d KiB", maxScriptBytes>>10))
 	}
 	options := syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 	tree, err := options.Parse(file, source, 0)
@@ -177,9 +177,9 @@ func (p *Program) findReconcile(globals starlark.StringDict) *record.Failure {
 		if near != nil {
 			hint = fmt.Sprintf("rename %s to %s", near.Name(), name)
 		}
-		return p.failure(wrong(hint, "the script has no function called %s", name), near)
+		return p.failure(newMistake(hint, "the script has no function called %s", name), near)
 	case !takes(p.reconcile, 2):
-		return p.failure(wrong("write `"+form+"`", "%s must take two arguments", name), p.reconcile)
+		return p.failure(newMistake("write `"+form+"`", "%s must take two arguments", name), p.reconcile)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ var (
 	answerOrder = strings.Fields("reading disks disk usage measurement health settings resource commit")
 )
 
-// Entry is something that a script can name, explained.
+// Entry is the documentation of a name in the script API.
 type Entry struct {
 	Name string
 	// Form is how a function is called, or what a field holds.
@@ -107,7 +107,7 @@ func (s *shape) suffix() string {
 	}
 }
 
-// Limits words what stops a runaway script.
+// Limits describes the limits that stop a runaway script.
 func Limits() string {
 	return fmt.Sprintf("A pass, or the top level, may take %d steps, make %d calls, nest functions %d deep and make %d MiB of values; ctx.memory may keep as much, and a number may have %d bits.",
 		maxSteps, maxCalls, maxDepth, maxBytes>>20, maxBits)

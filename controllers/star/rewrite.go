@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// The helpers that stand for no operator. Each returns its argument.
+// These helpers replace no operator. Each returns its argument.
 const (
 	keyHelper    = "$key"    // which is about to be hashed
 	madeHelper   = "$made"   // which is new
@@ -18,8 +18,8 @@ const (
 
 func helperOf(op syntax.Token) string { return "$" + op.String() }
 
-// rewriter sends each step whose cost has no bound through a helper. It keeps every
-// position, so a traceback is of the script as it was written.
+// rewriter rewrites each operation of unbounded cost as a call of a helper. It keeps every position, so a
+// traceback shows the script as it was written.
 type rewriter struct {
 	methods []string
 	// dictFields means that a dot reaches the entries of a dict.
@@ -77,8 +77,8 @@ func (r *rewriter) block(stmts []syntax.Stmt) (out []syntax.Stmt) {
 	return out
 }
 
-// augmented turns x += y into x += helper(x, y), which leaves the assigning in place to
-// the interpreter. It returns the statements that see to it that x's parts are worked out once.
+// augmented turns x += y into x += helper(x, y), which leaves the in-place assignment to the interpreter. It
+// returns extra statements which ensure that the parts of x are evaluated only once.
 func (r *rewriter) augmented(s *syntax.AssignStmt) (before []syntax.Stmt) {
 	hold := func(name string, x syntax.Expr) func() syntax.Expr {
 		ident := func() syntax.Expr { return &syntax.Ident{NamePos: s.OpPos, Name: name} }
@@ -137,7 +137,7 @@ func (r *rewriter) key(x syntax.Expr) syntax.Expr {
 	return call(keyHelper, syntax.Start(x), r.expr(x))
 }
 
-// arguments rewrites those of a call, or the defaults of a function's parameters.
+// arguments rewrites the arguments of a call, or the defaults of a function's parameters.
 func (r *rewriter) arguments(args []syntax.Expr, ofCall bool) {
 	for i, arg := range args {
 		named, _ := arg.(*syntax.BinaryExpr)

@@ -103,8 +103,8 @@ func (s *settings) kindList(list *[]*kube.Kind, more ...*kube.Kind) decl.Type {
 	return decl.List(list, func(p **kube.Kind) decl.Type { return s.kindType(p, more...) })
 }
 
-// borrow declares some options of a built-in design. The design is created when the options are read.
-func borrow[D any, P interface {
+// optionsOf declares some options of a built-in design. The design is created when the options are read.
+func optionsOf[D any, P interface {
 	*D
 	Fields() []decl.Field
 }](design *P, names ...string) decl.Type {
@@ -134,11 +134,11 @@ func (s *settings) fields(parts []api.Binding) []decl.Field {
 			"Whether the Pods are its job, as they are unless it autoscales or reconciles one of the scenario's own kinds. If they are nobody's, the lane gets a controller alongside that makes them."),
 		decl.Option("database", decl.Bool(&s.database), "false", "Whether it needs a database. That starts as operator would have left it, with the primary named in the status."),
 		decl.Option("fencing", decl.Bool(&s.fencing), "true", "Whether that database starts with a Lease, which its primary must hold to take writes."),
-		decl.Option("autoscales", borrow(&s.scaler, "target", "tolerance", "minReplicas", "maxReplicas"), "", "Says that it sets spec.replicas by the CPU, and what it is after, by which it is judged."),
+		decl.Option("autoscales", optionsOf(&s.scaler, "target", "tolerance", "minReplicas", "maxReplicas"), "", "Says that it sets spec.replicas by the CPU, and what it is after, by which it is judged."),
 		decl.Option("cloud", cloud, "", "What it keeps in the cloud for each cluster, of balancer, stack and notifications. A resource counts as a leak unless a step in status.cloud has its id."),
 		decl.Option("finalizers", decl.List(&s.finalizers, decl.Text), "", "Those that it puts on a cluster. With cloud, a cluster starts with them, and must not be left terminating."),
-		decl.Option("rollsOut", borrow(&s.roller, "maxSurge", "maxUnavailable", "progressDeadline"), "", "Says that it makes its Pods through ReplicaSets, and the bounds that it promises."),
-		decl.Option("syncs", borrow(&s.syncer, "ignoreDifferences"), "", "Says that it applies what is in Git."),
+		decl.Option("rollsOut", optionsOf(&s.roller, "maxSurge", "maxUnavailable", "progressDeadline"), "", "Says that it makes its Pods through ReplicaSets, and the bounds that it promises."),
+		decl.Option("syncs", optionsOf(&s.syncer, "ignoreDifferences"), "", "Says that it applies what is in Git."),
 		decl.Option("linear", decl.Bool(&s.linear), "false", "Whether it can drive a plant that is a transfer function. It needs poll."),
 		decl.Option("needs", needList, "", "More parts of the plant, of "+decl.And(decl.Names(needs, partName))+"."),
 	})
@@ -171,8 +171,8 @@ func (p *Program) isAboutOwnKinds() bool {
 	return s.primary.Declared || p.reconcile == nil && slices.ContainsFunc(s.handlers, func(h handler) bool { return h.kind.Declared })
 }
 
-// brings returns the optional parts of the plant that it needs.
-func (s *settings) brings() []api.Part {
+// neededParts returns the optional parts of the plant that the script needs.
+func (s *settings) neededParts() []api.Part {
 	parts := slices.Clone(s.parts)
 	if s.cloud != nil {
 		parts = append(parts, api.CloudPart)
@@ -190,14 +190,14 @@ func (s *settings) brings() []api.Part {
 func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	t, s := taskOf(thread), &p.settings
 	if p.isInvariant {
-		return nil, wrong("keep invariants and controllers in separate files", "an invariant's script cannot call %s()", declaration)
+		return nil, newMistake("keep invariants and controllers in separate files", "an invariant's script cannot call %s()", declaration)
 	}
 	if t.process != nil || s.declared {
-		return nil, wrong("call it once, at the top level", "%s() cannot be called here", declaration)
+		return nil, newMistake("call it once, at the top level", "%s() cannot be called here", declaration)
 	}
 	s.declared = true
 	if len(args) > 0 {
-		return nil, wrong(`name each, as in controller(resync = "30s")`, "%s() takes only named arguments", declaration)
+		return nil, newMistake(`name each, as in controller(resync = "30s")`, "%s() takes only named arguments", declaration)
 	}
 	var plain []starlark.Tuple
 	for _, pair := range kwargs {
@@ -210,7 +210,7 @@ func (p *Program) declare(thread *starlark.Thread, _ *starlark.Builtin, args sta
 			return nil, err
 		}
 	}
-	if err := storeAll(plain, s.fields(p.words.parts)); err != nil {
+	if err := storeAll(plain, s.fields(p.vocabulary.parts)); err != nil {
 		return nil, err
 	}
 	return starlark.None, s.check()
@@ -220,7 +220,7 @@ func (s *settings) setHandlers(v starlark.Value) error {
 	const hint = `write handlers = {"Pod": on_pod}, after def on_pod(ctx, event):`
 	byKind, ok := v.(*starlark.Dict)
 	if !ok {
-		return wrong(hint, "handlers is a dict, and this is %s", aOrAn(v))
+		return newMistake(hint, "handlers is a dict, and this is %s", aOrAn(v))
 	}
 	for name, value := range byKind.Entries() {
 		var h handler
@@ -229,7 +229,7 @@ func (s *settings) setHandlers(v starlark.Value) error {
 		}
 		h.function, _ = value.(*starlark.Function)
 		if h.kind == nil || h.function == nil || !takes(h.function, 2) {
-			return wrong(hint, "the handler of %s is no function of two arguments", name)
+			return newMistake(hint, "the handler of %s is no function of two arguments", name)
 		}
 		s.handlers = append(s.handlers, h)
 	}
@@ -241,19 +241,19 @@ func (s *settings) check() error {
 	for _, h := range s.handlers {
 		sensed = append(sensed, h.kind)
 	}
-	// These sensors are a database's, so to ask for one is to ask for that.
+	// These sensors belong to a database, so a script that uses one needs a database.
 	s.database = s.database || slices.Contains(sensed, api.DiskUsage) || slices.Contains(sensed, api.InstanceHealth)
-	if s.linear && (s.poll == 0 || s.database || len(sensed)+len(s.owns) > 0 || len(s.brings()) > 0) {
-		return wrong(`write controller(linear = True, poll = "1s")`, "on a linear plant a script runs on a timer, and has no objects to watch")
+	if s.linear && (s.poll == 0 || s.database || len(sensed)+len(s.owns) > 0 || len(s.neededParts()) > 0) {
+		return newMistake(`write controller(linear = True, poll = "1s")`, "on a linear plant a script runs on a timer, and has no objects to watch")
 	}
 	if s.scaler != nil {
 		if problem := s.scaler.Role().Invalid; problem != nil {
-			return wrong(problem.Hint, "autoscales: %s", problem.What)
+			return newMistake(problem.Hint, "autoscales: %s", problem.What)
 		}
 	}
 	if s.roller != nil {
 		if problem := s.roller.Role().Invalid; problem != nil {
-			return wrong(problem.Hint, "rollsOut: %s", problem.What)
+			return newMistake(problem.Hint, "rollsOut: %s", problem.What)
 		}
 	}
 	return nil
@@ -267,7 +267,7 @@ func storeAll(pairs []starlark.Tuple, fields []decl.Field) error {
 		name := text(pair[0])
 		i := decl.Index(names, name)
 		if i < 0 {
-			return wrong(decl.Suggest(name, names), "unknown setting %q", name)
+			return newMistake(decl.Suggest(name, names), "unknown setting %q", name)
 		}
 		if err := store(names[i], pair[1], fields[i].Type); err != nil {
 			return err
@@ -276,7 +276,7 @@ func storeAll(pairs []starlark.Tuple, fields []decl.Field) error {
 	return nil
 }
 
-// store reads a value as a scenario file's would be read, but for a number of seconds, which needs no unit.
+// store reads a value as if it were in a scenario file, except that a number of seconds needs no unit.
 func store(name string, v starlark.Value, t decl.Type) error {
 	dict, isDict := v.(*starlark.Dict)
 	items, isList := v.(starlark.Iterable)
@@ -292,7 +292,7 @@ func store(name string, v starlark.Value, t decl.Type) error {
 			return err
 		}
 		if problem := t.Check(); problem != nil {
-			return wrong(problem.Hint, "%s: %s", name, problem.What)
+			return newMistake(problem.Hint, "%s: %s", name, problem.What)
 		}
 		return nil
 	case t.Shorthand != "":
@@ -300,7 +300,7 @@ func store(name string, v starlark.Value, t decl.Type) error {
 	case t.Item != nil && isList:
 		for item := range starlark.Elements(items) {
 			if item == starlark.None {
-				return wrong("remove it", "%s has None in it", name)
+				return newMistake("remove it", "%s has None in it", name)
 			}
 			if err := store(name, item, t.Item()); err != nil {
 				return err
@@ -310,14 +310,14 @@ func store(name string, v starlark.Value, t decl.Type) error {
 	case t.Item != nil:
 		return store(name, v, t.Item())
 	case t.Scalar == nil:
-		return wrong("give a dict; `loopsim explain controller."+name+"` has its keys", "%s cannot be %s", name, aOrAn(v))
+		return newMistake("give a dict; `loopsim explain controller."+name+"` has its keys", "%s cannot be %s", name, aOrAn(v))
 	}
 	word := text(v)
 	if _, isNumber := starlark.AsFloat(v); isNumber && t.Scalar.Syntax == decl.TimeSpan {
 		word += "s"
 	}
 	if _, problem := t.Scalar.Set(word); problem != nil {
-		return wrong(problem.Hint, "%s: %s", name, problem.What)
+		return newMistake(problem.Hint, "%s: %s", name, problem.What)
 	}
 	return nil
 }

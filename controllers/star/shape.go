@@ -19,11 +19,11 @@ import (
 // shape is how a Go type of plant/api looks to a script.
 type shape struct {
 	typ reflect.Type
-	// names and fields are a struct's, and item is an array's or a slice's.
+	// names and fields describe a struct. item describes the elements of an array or a slice.
 	names  []string
 	fields []*shape
 	item   *shape
-	// words are what an enumeration's values are called.
+	// words are the names of an enumeration's values.
 	words  []string
 	values []any
 }
@@ -49,7 +49,7 @@ func newShapes() shapes {
 	return all
 }
 
-// enumerate lists a type's values. With no words, each is its own.
+// enumerate lists a type's values. If no names are given, each value is its own name.
 func enumerate[T any](all shapes, words []string, values ...T) {
 	s := &shape{typ: reflect.TypeFor[T](), words: words}
 	for _, v := range values {
@@ -147,7 +147,7 @@ func (s *shape) store(into reflect.Value, name string, v starlark.Value) (err er
 		word, err = asText(name, v)
 		if err == nil && word != "" {
 			if _, problem := decl.ParseSize(word); problem != nil {
-				return wrong(problem.Hint, "%s: %s", name, problem.What)
+				return newMistake(problem.Hint, "%s: %s", name, problem.What)
 			}
 		}
 		into.SetString(word)
@@ -186,7 +186,7 @@ func (s *shape) storeParts(into reflect.Value, name string, v starlark.Value) er
 			field, _ := starlark.AsString(key)
 			i := slices.Index(s.names, field)
 			if i < 0 {
-				return wrong(decl.Suggest(field, s.names), "%s has no field %q", name, field)
+				return newMistake(decl.Suggest(field, s.names), "%s has no field %q", name, field)
 			}
 			if err := s.fields[i].store(whole.Field(i), field, value); err != nil {
 				return err
@@ -199,9 +199,9 @@ func (s *shape) storeParts(into reflect.Value, name string, v starlark.Value) er
 			}
 		}
 	case s.item != nil:
-		return wrong("give a list that is short enough", "%s has room for %d items, and this is %s", name, whole.Len(), aOrAn(v))
+		return newMistake("give a list that is short enough", "%s has room for %d items, and this is %s", name, whole.Len(), aOrAn(v))
 	default:
-		return wrong("give a dict of some of "+decl.And(s.names), "%s cannot be %s", name, aOrAn(v))
+		return newMistake("give a dict of some of "+decl.And(s.names), "%s cannot be %s", name, aOrAn(v))
 	}
 	into.Set(whole)
 	return nil
@@ -213,10 +213,10 @@ const maxText = 1024
 func asText(name string, v starlark.Value) (string, error) {
 	s, ok := v.(starlark.String)
 	if !ok {
-		return "", wrong("give a string", "%s cannot be %s", name, aOrAn(v))
+		return "", newMistake("give a string", "%s cannot be %s", name, aOrAn(v))
 	}
 	if len(s) > maxText {
-		return "", wrong("look for a string that keeps growing", "%s is past the limit of %d bytes", name, maxText)
+		return "", newMistake("look for a string that keeps growing", "%s is past the limit of %d bytes", name, maxText)
 	}
 	return string(s), nil
 }
@@ -226,28 +226,28 @@ func asWord(name string, v starlark.Value, words []string) (int, error) {
 	if i := slices.Index(words, word); err != nil || i >= 0 {
 		return max(i, 0), err
 	}
-	return 0, wrong(decl.Suggest(word, slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "" })), "unknown %s %q", name, word)
+	return 0, newMistake(decl.Suggest(word, slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "" })), "unknown %s %q", name, word)
 }
 
 func asBool(name string, v starlark.Value) (bool, error) {
 	truth, ok := v.(starlark.Bool)
 	if !ok {
-		return false, wrong("give True or False", "%s cannot be %s", name, aOrAn(v))
+		return false, newMistake("give True or False", "%s cannot be %s", name, aOrAn(v))
 	}
 	return bool(truth), nil
 }
 
-// maxInt leaves room for the plant's own arithmetic.
+// maxInt is the largest integer that a script can store. It leaves room for the plant's own arithmetic.
 const maxInt = 1 << 53
 
 func asInt(name string, v starlark.Value) (int64, error) {
 	whole, ok := v.(starlark.Int)
 	if !ok {
-		return 0, wrong("give a whole number; int(x) and math.ceil(x) make one, and sizes are in bytes", "%s cannot be %s", name, aOrAn(v))
+		return 0, newMistake("give a whole number; int(x) and math.ceil(x) make one, and sizes are in bytes", "%s cannot be %s", name, aOrAn(v))
 	}
 	n, ok := whole.Int64()
 	if !ok || n > maxInt || n < -maxInt {
-		return 0, wrong("look for a number that keeps growing", "%s is too large", name)
+		return 0, newMistake("look for a number that keeps growing", "%s is too large", name)
 	}
 	return n, nil
 }
@@ -261,15 +261,15 @@ func asDuration(name string, v starlark.Value) (time.Duration, error) {
 	if word, ok := v.(starlark.String); ok && len(word) <= maxText {
 		d, problem := decl.ParseDuration(string(word))
 		if problem != nil {
-			return 0, wrong(problem.Hint, "%s: %s", name, problem.What)
+			return 0, newMistake(problem.Hint, "%s: %s", name, problem.What)
 		}
 		return min(d, maxSeconds*time.Second), nil
 	}
 	if !isNumber {
-		return 0, wrong(hint, "%s cannot be %s", name, aOrAn(v))
+		return 0, newMistake(hint, "%s cannot be %s", name, aOrAn(v))
 	}
 	if x < 0 || math.IsNaN(x) {
-		return 0, wrong(hint+", and not below zero", "%s cannot be %v", name, v)
+		return 0, newMistake(hint+", and not below zero", "%s cannot be %v", name, v)
 	}
 	whole, fraction := math.Modf(min(x, maxSeconds))
 	return time.Duration(whole)*time.Second + time.Duration(math.Round(fraction*1e9)), nil
@@ -279,7 +279,7 @@ func asDuration(name string, v starlark.Value) (time.Duration, error) {
 const maxEntries = 32
 
 func tooMany(name string) error {
-	return wrong("look for one that is added in every pass", "%s is past the limit of %d entries", name, maxEntries)
+	return newMistake("look for one that is added in every pass", "%s is past the limit of %d entries", name, maxEntries)
 }
 
 func asLabels(name string, v starlark.Value) (kube.Labels, error) {
@@ -288,7 +288,7 @@ func asLabels(name string, v starlark.Value) (kube.Labels, error) {
 	case v == starlark.None || ok && dict.Len() == 0:
 		return nil, nil
 	case !ok:
-		return nil, wrong("give a dict of strings", "%s cannot be %s", name, aOrAn(v))
+		return nil, newMistake("give a dict of strings", "%s cannot be %s", name, aOrAn(v))
 	case dict.Len() > maxEntries:
 		return nil, tooMany(name)
 	}
@@ -310,7 +310,7 @@ func asList[T any](name string, v starlark.Value, item func(string, starlark.Val
 	case v == starlark.None:
 		return nil, nil
 	case !ok:
-		return nil, wrong("give a list", "%s cannot be %s", name, aOrAn(v))
+		return nil, newMistake("give a list", "%s cannot be %s", name, aOrAn(v))
 	case list.Len() > maxEntries:
 		return nil, tooMany(name)
 	}

@@ -19,7 +19,7 @@ type task struct {
 	worker  *client.Context
 	key     kube.Key
 	meter   *meter
-	// counted is how many of the thread's steps the meter has been told of.
+	// counted is how many of the thread's steps have been charged to the meter.
 	counted uint64
 	overrun error
 	// request is reused, as no function of ctx runs more of the script on the same task.
@@ -46,7 +46,7 @@ func (t *task) begin(m *meter) {
 func (t *task) count() error {
 	steps := t.thread.Steps - t.counted
 	t.counted = t.thread.Steps
-	return t.meter.ran(int64(steps))
+	return t.meter.chargeSteps(int64(steps))
 }
 
 func (t *task) tick() {
@@ -72,7 +72,7 @@ func (t *task) end(err error) error {
 const (
 	// logSteps is what a line of the log costs.
 	logSteps = 100
-	// maxLogged is the bytes of log that one process adds to a recording.
+	// maxLogged is the most bytes of log that one process adds to a recording.
 	maxLogged = 8 << 20
 )
 

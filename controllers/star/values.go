@@ -23,7 +23,7 @@ func (opaque) Freeze() {}
 func (opaque) Truth() starlark.Bool { return true }
 
 func (opaque) Hash() (uint32, error) {
-	return 0, wrong("use its key, name or uid", "this value cannot be a dict's key or a set's item")
+	return 0, newMistake("use its key, name or uid", "this value cannot be a dict's key or a set's item")
 }
 
 // text returns a value as str does.
@@ -56,15 +56,15 @@ func formatFields(v starlark.HasAttrs) string {
 	return v.Type() + "(" + strings.Join(fields, ", ") + ")"
 }
 
-// noField is the mistake of asking a value for what it lacks.
+// noField returns the mistake of reading a field that a value does not have.
 func noField(v starlark.HasAttrs, name string) error {
-	return wrong(decl.Suggest(name, v.AttrNames()), "%s has no field %s", v.Type(), name)
+	return newMistake(decl.Suggest(name, v.AttrNames()), "%s has no field %s", v.Type(), name)
 }
 
 // compareUnordered implements == and != for values that have no order, and refuses the other comparisons.
 func compareUnordered(op syntax.Token, v starlark.Value, same bool) (bool, error) {
 	if op != syntax.EQL && op != syntax.NEQ {
-		return false, wrong("compare one of its fields, as in sorted(pods, key = lambda pod: pod.metadata.name)", "%s has no order", aOrAn(v))
+		return false, newMistake("compare one of its fields, as in sorted(pods, key = lambda pod: pod.metadata.name)", "%s has no order", aOrAn(v))
 	}
 	return same == (op == syntax.EQL), nil
 }
@@ -132,7 +132,7 @@ func (requeue) Type() string { return "requeue" }
 
 func (r requeue) String() string { return "requeue(" + decl.FormatDuration(r.after) + ")" }
 
-// otherReason is that of an error which is neither the API server's nor the cloud's.
+// otherReason is the reason of an error that comes from neither the API server nor the cloud.
 const otherReason = "Failed"
 
 var reasons = []string{
@@ -207,7 +207,7 @@ func mismatch(x, y starlark.Value) error {
 		y = list.Index(0)
 	}
 	if _, isText := y.(starlark.String); isText {
-		return wrong(hint, "%s is never equal to a string", aOrAn(x))
+		return newMistake(hint, "%s is never equal to a string", aOrAn(x))
 	}
 	return nil
 }

@@ -8,13 +8,13 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// view is a struct of plant/api: an object's spec or status, a part of one, or a sensor's
-// answer. One that is part of an object reads and writes the object as it now is.
+// view exposes a struct of plant/api to a script: an object's spec or status, a field of those, or a sensor's
+// result. A view into an object reads and writes the object's current content.
 type view struct {
 	opaque
 	shape *shape
 	name  string
-	// It is part number index of a parent or of an object, or else it is fixed.
+	// The view is field number index of parent or of an object. Otherwise it is a fixed value.
 	parent *view
 	object *object
 	index  int
@@ -104,7 +104,7 @@ func (v *view) part(name string, s *shape, i int) starlark.Value {
 func (v *view) setPart(name string, s *shape, i int, value starlark.Value) error {
 	whole := v.variable()
 	if !whole.IsValid() {
-		return wrong("only an object's fields can be set", "%s cannot be changed", v.name)
+		return newMistake("only an object's fields can be set", "%s cannot be changed", v.name)
 	}
 	fresh := reflect.New(partOf(whole, i).Type()).Elem() // the value may be a view of the very place
 	if err := s.store(fresh, name, value); err != nil {
@@ -138,7 +138,7 @@ func (v *view) SetField(name string, value starlark.Value) error {
 
 func (v *view) lacks(name string) error {
 	if len(v.shape.names) == 0 {
-		return wrong("`loopsim explain kinds` lists each kind's fields", "this %s has no fields", v.name)
+		return newMistake("`loopsim explain kinds` lists each kind's fields", "this %s has no fields", v.name)
 	}
 	return noField(v, name)
 }

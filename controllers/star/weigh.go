@@ -8,8 +8,8 @@ import (
 	"go.starlark.net/starlark"
 )
 
-// What values are taken to occupy, in bytes. They are fixed, so that a script meets
-// a limit at the same place on every machine.
+// These are the assumed sizes of values, in bytes. They are constants, so that a script reaches a limit at the
+// same place on every machine.
 const (
 	slotSize   = 16
 	listSize   = 48
@@ -18,7 +18,7 @@ const (
 	objectSize = 768
 )
 
-// maxNesting keeps the recursion of str, hashing and freezing off the end of Go's stack.
+// maxNesting keeps the recursion in str, hashing and freezing from overflowing Go's stack.
 const maxNesting = 100
 
 var errNested = overrun(fmt.Sprintf("a value contains itself, or is nested more than %d deep", maxNesting), "keep flat lists and dicts")
@@ -128,8 +128,8 @@ func parts(v starlark.Value) iter.Seq[starlark.Value] {
 	}
 }
 
-// weigh returns the size of a value written out in full, as printing, comparing or
-// hashing goes through it: what it holds twice counts twice. It gives up past the limit.
+// weigh returns the size of a value as printing, comparing or hashing would traverse it, so a part that it holds
+// twice counts twice. It stops once the size exceeds the limit.
 func weigh(v starlark.Value) (int64, error) {
 	var s scale
 	s.add(v, 0)
@@ -139,7 +139,7 @@ func weigh(v starlark.Value) (int64, error) {
 type scale struct {
 	total int64
 	err   error
-	// closures says to go into functions, as freezing does and printing does not.
+	// closures means to traverse functions too, as freezing does and printing does not.
 	closures bool
 }
 
@@ -171,8 +171,8 @@ func (s *scale) addParts(v starlark.Value, depth int) {
 	*s = inner
 }
 
-// occupied returns the size of all that can be reached from a value, with each list,
-// dict and function counted once. It gives up past the limit.
+// occupied returns the size of all that is reachable from a value, counting each list, dict and function once. It
+// stops once the size exceeds the limit.
 func occupied(root starlark.Value) (total int64) {
 	seen, todo := map[any]bool{}, []starlark.Value{root}
 	for len(todo) > 0 && total <= maxBytes {

@@ -15,7 +15,7 @@ import (
 // readySamples stands for the ready sensor among the kinds that a script watches.
 var readySamples = &kube.Kind{Name: "ready"}
 
-// wire connects the script to all that wakes it.
+// wire sets up all the watches and timers that trigger the script.
 func (p *process) wire(o *tuning) {
 	s, m := &p.settings, p.manager
 	switch {
@@ -46,7 +46,7 @@ func (p *process) wire(o *tuning) {
 	}
 }
 
-// keep notes that a kind has a cache.
+// keep records that a kind has a cache.
 func (p *process) keep(k *kube.Kind) *kube.Kind {
 	p.cached = append(p.cached, k)
 	return k
@@ -65,7 +65,7 @@ func (p *process) watch(c *manager.Controller, o *tuning) {
 		} else if k == readySamples {
 			samples = p.sensors.Ready().Samples
 		} else {
-			p.words.of(p.keep(k)).watch(c, p.keysFor)
+			p.vocabulary.of(p.keep(k)).watch(c, p.keysFor)
 		}
 	}
 	c.Resync(o.resync).WakeOn(samples)
@@ -80,10 +80,11 @@ func (p *process) keysFor(m *kube.Meta) []kube.Key {
 	} else if cluster.Name != "" {
 		sel = api.Labelled(cluster)
 	}
-	return p.words.of(p.settings.primary).peek(p.manager, sel)
+	return p.vocabulary.of(p.settings.primary).peek(p.manager, sel)
 }
 
-// channel returns the events of a collector, which starts when first asked for. It is nil for any other kind.
+// channel returns the event channel of a sensor kind, and starts its collector on first use. It returns nil for
+// any other kind.
 func (p *process) channel(k *kube.Kind) *manager.Channel {
 	switch k {
 	case api.DiskUsage:
@@ -113,7 +114,7 @@ func (p *process) wireHandler(h handler) {
 		})
 		return
 	}
-	p.words.of(p.keep(h.kind)).handle(p.manager, p.settings.onRestart, func(worker *client.Context, what kube.EventType, old starlark.Value, now *object) error {
+	p.vocabulary.of(p.keep(h.kind)).handle(p.manager, p.settings.onRestart, func(worker *client.Context, what kube.EventType, old starlark.Value, now *object) error {
 		key := now.meta().Key
 		return p.handle(worker, h.function, key, newBundle("event", changeFields, starlark.String(what), keyValue(key), old, now))
 	})

@@ -14,7 +14,7 @@ import (
 // maxScrapes limits the work of monitoring a run, which grows with the run's duration.
 const maxScrapes = 1_000_000
 
-// Monitoring is how a run is watched.
+// Monitoring is a scenario's scrape settings and alerts.
 type Monitoring struct {
 	ScrapeInterval time.Duration
 	Alerts         []monitor.Rule
@@ -29,7 +29,7 @@ func (m *Monitoring) fields() []decl.Field {
 	}
 }
 
-// Metrics returns the scenario's, in the order of a lane's Values.
+// Metrics returns the scenario's metrics, in the order of a lane's Values.
 func (s *Scenario) Metrics() []decl.Metric { return s.withAlerts(s.Shape.Metrics) }
 
 func (m *Monitoring) withAlerts(metrics []decl.Metric) []decl.Metric {

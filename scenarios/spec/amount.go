@@ -10,14 +10,14 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// amount is a number and its unit. It is a fraction, and no float, so that
-// three steps of 0.1 are 0.3.
+// amount is a number and its unit. The number is a fraction and not a float, so that three steps of 0.1 are
+// exactly 0.3.
 type amount struct {
 	number *big.Rat
 	unit   string
-	// worth is one of the unit in seconds, bytes or percent.
-	worth *big.Rat
-	kind  amountKind
+	// unitSize is the size of the unit in seconds, bytes or percent.
+	unitSize *big.Rat
+	kind     amountKind
 }
 
 type amountKind string
@@ -31,7 +31,7 @@ const (
 	aPercentage amountKind = "a percentage"
 )
 
-func (a amount) value() *big.Rat { return new(big.Rat).Mul(a.number, a.worth) }
+func (a amount) value() *big.Rat { return new(big.Rat).Mul(a.number, a.unitSize) }
 
 // units resolves the two suffixes whose meaning depends on the key.
 type units struct {
@@ -44,7 +44,7 @@ func unitsAt(path string) units {
 	return units{postgres: strings.Contains(folded, ".parameters."), cores: strings.HasSuffix(folded, "."+requestKey)}
 }
 
-// numberAndUnit bounds the digits, since big.Rat would work out 1e999999999.
+// numberAndUnit limits the number of digits, since big.Rat would try to compute 1e999999999.
 var numberAndUnit = regexp.MustCompile(`^([+-]?(?:\d[\d_]{0,39}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?\d\d?)?)\s*(.*)$`)
 
 // read reads a quantity, and reports whether the text is one.
@@ -53,7 +53,7 @@ func (u units) read(text string) (amount, bool) {
 	if parts == nil {
 		return amount{}, false
 	}
-	a := amount{unit: parts[2], worth: big.NewRat(1, 1)}
+	a := amount{unit: parts[2], unitSize: big.NewRat(1, 1)}
 	a.number, _ = new(big.Rat).SetString(strings.ReplaceAll(parts[1], "_", "")) // it is what the pattern let through
 	what, per, isRate := strings.Cut(a.unit, "/")
 	bytes, period := u.bytesIn(what), cmp.Or(secondsIn(per), secondsIn("1"+strings.TrimSpace(per)))
@@ -63,22 +63,22 @@ func (u units) read(text string) (amount, bool) {
 	case a.unit == "%":
 		a.kind = aPercentage
 	case a.unit == "m" && u.cores:
-		a.kind, a.worth = aNumber, big.NewRat(1, 1000)
+		a.kind, a.unitSize = aNumber, big.NewRat(1, 1000)
 	case isRate && period != nil && what == "":
-		a.kind, a.worth = aFrequency, period.Inv(period)
+		a.kind, a.unitSize = aFrequency, period.Inv(period)
 	case isRate && period != nil && bytes != nil:
-		a.kind, a.worth = aRate, bytes.Quo(bytes, period)
+		a.kind, a.unitSize = aRate, bytes.Quo(bytes, period)
 	case !isRate && bytes != nil:
-		a.kind, a.worth = aSize, bytes
+		a.kind, a.unitSize = aSize, bytes
 	case strings.ContainsAny(a.unit, "0123456789"): // as in 1m30s
-		a = amount{number: secondsIn(text), unit: "s", worth: a.worth, kind: aDuration}
+		a = amount{number: secondsIn(text), unit: "s", unitSize: a.unitSize, kind: aDuration}
 	default:
-		a.kind, a.worth = aDuration, secondsIn("1"+a.unit)
+		a.kind, a.unitSize = aDuration, secondsIn("1"+a.unit)
 	}
-	return a, a.number != nil && a.worth != nil
+	return a, a.number != nil && a.unitSize != nil
 }
 
-// bytesIn returns the worth of a unit of size, or nil if it is none.
+// bytesIn returns the number of bytes in a unit, or nil if it is not a unit of size.
 func (u units) bytesIn(unit string) *big.Rat {
 	var bytes int64
 	t := decl.Size(&bytes)
@@ -91,7 +91,7 @@ func (u units) bytesIn(unit string) *big.Rat {
 	return big.NewRat(bytes, 1)
 }
 
-// secondsIn returns a duration above zero, or nil if the text is none.
+// secondsIn returns a positive duration in seconds, or nil if the text is not one.
 func secondsIn(text string) *big.Rat {
 	d, problem := decl.ParseDuration(text)
 	if problem != nil || d == 0 {

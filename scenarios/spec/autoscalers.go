@@ -7,7 +7,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/spec/internal/tree"
 )
 
-// autoscalers gives each lane its aim.
+// autoscalers sets each lane's Steers and Aim.
 func (d *decoder) autoscalers(items []*tree.Node, s *Scenario) {
 	if s.Standalone != nil || d.failures > 0 {
 		return

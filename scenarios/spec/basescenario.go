@@ -12,12 +12,12 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// BaseScenario is a scenario cut down to one lane, for a program to add entries to. Its own
-// timeline is over by its duration, so that it can be run for longer and left in peace.
+// BaseScenario is a scenario reduced to one lane, to which a program can add timeline entries. Its own entries all
+// end within its duration, so a longer run is undisturbed after that.
 type BaseScenario struct {
 	Scenario *Scenario
 	Lane     *Lane
-	// Alone is false if the other lanes had to stay, since the plant has a part for their sake.
+	// Alone is false if the other lanes had to stay, because they need a part of the plant.
 	Alone bool
 
 	root *tree.Node
@@ -48,7 +48,7 @@ func newBaseScenario(s *Scenario, lane *Lane, alone bool) (*BaseScenario, error)
 	return g, nil
 }
 
-// endTimeline leaves out the entries that never fire, and ends those that would go on.
+// endTimeline removes the entries that never fire, and ends those that would last beyond the duration.
 func endTimeline(root *tree.Node, s *Scenario) {
 	var kept []*tree.Node
 	entries := s.Timeline
@@ -132,7 +132,7 @@ func freeNames(timeline []Entry, n int) (names []string) {
 	return names
 }
 
-// comment wraps paragraphs as YAML comments. Whatever they hold, no line escapes its #.
+// comment wraps paragraphs as YAML comments. Every line starts with #, whatever the paragraphs contain.
 func comment(indent, text string) string {
 	const width = 96
 	var b strings.Builder

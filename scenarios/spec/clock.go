@@ -9,9 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// clock reads the times of a scenario. Each is stored, and left in the resolved
-// scenario, as a duration: so 14:05 and 5m name one entry with one random
-// stream, and all times keep their distance from inline data.
+// clock reads the times of a scenario. Each time is stored as a duration, in the resolved scenario too. So 14:05
+// and 5m give the same entry and the same random stream, and times stay aligned with inline data.
 type clock struct {
 	// start is nil if none is given, or if it was refused.
 	start   *sheet.Moment
@@ -30,8 +29,8 @@ func (c *clock) shown() record.Clock {
 	return shown
 }
 
-// spell writes an instant for a message.
-func (c *clock) spell(t time.Duration) string { return c.shown().Tick(record.Time(t)) }
+// format formats an instant for a message.
+func (c *clock) format(t time.Duration) string { return c.shown().Tick(record.Time(t)) }
 
 func (c *clock) startType() decl.Type {
 	return decl.Type{Name: "clock time", Scalar: &decl.Scalar{Syntax: decl.AnyText, Set: func(text string) (string, *decl.Problem) {
@@ -45,7 +44,7 @@ func (c *clock) startType() decl.Type {
 	}}}
 }
 
-// durationType is the run's duration, by which a time of day finds its day.
+// durationType is the type of the run's duration. The duration decides which day a time of day belongs to.
 func (c *clock) durationType(p *time.Duration) decl.Type {
 	return decl.Period(p).Where(func(text string) *decl.Problem {
 		c.end, _ = decl.ParseDuration(text) // Period says what is wrong with it
@@ -53,12 +52,12 @@ func (c *clock) durationType(p *time.Duration) decl.Type {
 	})
 }
 
-// instant is a time in the run.
+// instant is the type of a time in the run.
 func (c *clock) instant(p *time.Duration) decl.Type {
 	return c.orClockTime(decl.Duration(p), record.Clock.Within)
 }
 
-// orClockTime extends a type of durations with the clock times that read turns into them.
+// orClockTime extends a duration type to accept clock times, which read converts to durations.
 func (c *clock) orClockTime(t decl.Type, read func(record.Clock, string, record.Time) (record.Time, *decl.Problem)) decl.Type {
 	scalar, set := *t.Scalar, t.Scalar.Set
 	scalar.Syntax = decl.Instant
@@ -84,8 +83,8 @@ func (c *clock) orClockTime(t decl.Type, read func(record.Clock, string, record.
 	return t
 }
 
-// withAges lets the earlier resizes among a world's fields be clock times. The
-// plant declares them as ages, since it knows no clock.
+// withAges lets a world's earlier resizes be given as clock times. The plant declares them as ages, since it has
+// no clock.
 func (c *clock) withAges(world []decl.Field) []decl.Field {
 	return retype(world, []string{"plant", "initial", "resizes"}, func(f *decl.Field) {
 		item := f.Type.Item

@@ -25,7 +25,7 @@ type csvKey struct {
 	options            sheet.Options
 }
 
-// csvTypeName is what such a key takes. [CSVTopic] has the keys that all share.
+// csvTypeName is the type name of a csvKey. [CSVTopic] lists the options that all such keys share.
 const csvTypeName = "csv"
 
 func (k *csvKey) path() string { return k.section + "." + k.name }
@@ -69,8 +69,8 @@ func CSVTopic() Topic {
 	}})[0]
 }
 
-// series reads a key's samples, and returns those within the run. If they hold,
-// the one in force at the start is among them. It returns nil if it cannot.
+// series reads a key's samples, and returns those within the run. If each sample holds until the next, the sample
+// in force at the start is included. It returns nil on an error.
 func (d *decoder) series(n *tree.Node, k *csvKey, s *Scenario, holds bool) []record.Measurement {
 	name, data, ok := d.csvText(n, k, s)
 	if !ok {
@@ -89,7 +89,7 @@ func (d *decoder) series(n *tree.Node, k *csvKey, s *Scenario, holds bool) []rec
 	d.checkAligned(n, k, read)
 	var samples []record.Measurement
 	for _, x := range read.Samples {
-		// Seconds in decimal, as the resolved scenario has them, are exact to this.
+		// This is the precision of the decimal seconds in a resolved scenario.
 		switch at := x.At.Round(time.Microsecond); {
 		case at > s.Duration, at < 0 && !holds:
 		case at <= 0:
@@ -141,7 +141,7 @@ func (d *decoder) checkAligned(n *tree.Node, k *csvKey, read *sheet.Series) {
 }
 
 func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sheet.Sample) {
-	run, remedy := "0s to "+d.clock.spell(d.clock.end), "lengthen duration, or add start: with the time at which the run begins"
+	run, remedy := "0s to "+d.clock.format(d.clock.end), "lengthen duration, or add start: with the time at which the run begins"
 	if start := d.clock.start; start != nil {
 		end := *start
 		end.Time = end.Time.Add(d.clock.end)
@@ -158,7 +158,7 @@ func (d *decoder) failOutside(n *tree.Node, k *csvKey, name string, samples []sh
 		fmt.Sprintf("%s is from %s to %s, and so %s: %s", name, first.Written, last.Written, when, remedy))
 }
 
-// csvProblem places a problem in its file if it has a line of one, and otherwise at its key.
+// csvProblem reports a problem at its line in the CSV file, if it has one, and otherwise at its key.
 func (d *decoder) csvProblem(n *tree.Node, k *csvKey, file string, p sheet.Problem) Problem {
 	switch {
 	case p.Line == 0:

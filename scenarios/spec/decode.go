@@ -13,8 +13,8 @@ import (
 // maxHints is how many errors get a suggestion, because finding one is slow.
 const maxHints = 100
 
-// decoder stores nodes through their declarations, and gathers what is wrong.
-// It leaves each key and value that it understands in its usual spelling.
+// decoder stores nodes through their declarations, and collects the errors. It rewrites each key and value that it
+// understands to its canonical spelling.
 type decoder struct {
 	file             string
 	lines            []string
@@ -22,11 +22,11 @@ type decoder struct {
 	// failures counts the errors found, even those that were found before.
 	failures int
 	reported map[Problem]bool
-	// sealed means that the document is a recording's, and so may name no file.
+	// sealed means that the document comes from a recording, and so must not refer to files.
 	sealed bool
-	// clock is that of the scenario being read.
+	// clock is the clock of the scenario being read.
 	clock *clock
-	// kinds, unless nil, are those of a harness, in place of the plant's.
+	// kinds, if not nil, are a harness's kinds, which replace the plant's.
 	kinds []*kube.Kind
 	// declared are the kinds that the scenario declares.
 	declared []*kube.Kind
@@ -49,8 +49,8 @@ func (d *decoder) problem(at tree.Place, what, remedy string) Problem {
 	return p
 }
 
-// report adds a problem to a list once, though an alias or a lane's override
-// may have the same text read many times.
+// report adds a problem to a list, unless it is there already. An alias or a lane's override can cause the same
+// text to be read many times.
 func (d *decoder) report(list *Problems, p Problem) {
 	if d.reported == nil {
 		d.reported = map[Problem]bool{}

@@ -11,11 +11,9 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// Draft returns a scenario file as the start of another, comments and all. The
-// keys that are true only of the original are commented out: its name, its
-// chapter, and what it expects and suggests.
-// Its paths are made to start from the folder that it will be in. If it could not
-// read its files from there, it holds what they do instead, and has no comments.
+// Draft returns a scenario file, with its comments, as the starting point for a new file. It comments out the keys
+// that apply only to the original: name, chapter, expect and try. It rewrites paths to start from the new folder.
+// If the files could not be read from there, the draft includes their content instead, and has no comments.
 func Draft(file string, data []byte, folder string) (string, error) {
 	s, err := Parse(file, data, Options{})
 	if err != nil {
@@ -79,7 +77,8 @@ func movePaths(lines []string, root *tree.Node, file, folder string) bool {
 			paths = append(paths, n.Get(fileKey))
 		}
 	}
-	// From the right, so that a longer path shifts none that is yet to come; and an anchor's once.
+	// Rewrite from right to left, so that a longer path does not shift the remaining paths. Rewrite an anchor's path
+	// only once.
 	slices.SortFunc(paths, func(a, b *tree.Node) int { return cmp.Or(a.Line-b.Line, b.Column-a.Column) })
 	for _, n := range slices.CompactFunc(paths, func(a, b *tree.Node) bool { return a.Place == b.Place }) {
 		moved, err := relative(filepath.Join(filepath.Dir(file), n.Text), folder)

@@ -22,7 +22,7 @@ type Expectation struct {
 	Violates        []string
 
 	whole bool
-	// invariants are those that Violates may name.
+	// invariants are the invariant names that violates may list.
 	invariants []string
 }
 
@@ -117,8 +117,8 @@ func (x *Expectation) declare() decl.Type {
 	})
 }
 
-// expect gives the lanes their expectations. If the file has been changed by a
-// setting, it may speak of lanes that are no longer there.
+// expect gives the lanes their expectations. If a setting has changed the lanes, expect may name lanes that do not
+// exist.
 func (d *decoder) expect(n *tree.Node, s *Scenario, changed bool) {
 	lanes := s.Lanes
 	if n == nil {

@@ -25,9 +25,9 @@ type GridOptions struct {
 	Options
 	// Vary are the parameters, each PATH=VALUES.
 	Vary []string
-	// Seeds is how many each point is run with. Empty means one.
+	// Seeds is the number of seeds that each point is run with. Empty means one.
 	Seeds string
-	// Metrics are those to keep. Each item is a name, or several with commas between them.
+	// Metrics are the metrics to keep. Each item is a name, or several names with commas between them.
 	Metrics []string
 }
 
@@ -44,9 +44,9 @@ type Grid struct {
 	options GridOptions
 	file    string
 	lines   []string
-	// document is the file as it was read, less what only the first point need check.
+	// document is the file as it was read, without the keys that are checked only at the first point.
 	document *tree.Node
-	// loads saves reading the CSV files again at points that would read them alike.
+	// loads caches the CSV files' samples, for the points that would read them the same way.
 	loads   []atomic.Pointer[readLoads]
 	scripts scripts
 }
@@ -89,7 +89,7 @@ func ParseGrid(file string, data []byte, o GridOptions) (*Grid, error) {
 	return g, nil
 }
 
-// span reads the parameters and the seeds, and holds them to the limits.
+// span reads the parameters and the seeds, and checks them against the limits.
 func (g *Grid) span() Problems {
 	var d decoder
 	o, points := &g.options, 1
@@ -135,9 +135,8 @@ func isUnder(path string, keys ...string) bool {
 	return decl.Index(keys, head) >= 0
 }
 
-// checkOverlap refuses a parameter that replaces another, or a setting. It goes
-// by what is left of each in the document, since timeline.1.at and
-// timeline.scale-up.at may be one path.
+// checkOverlap refuses a parameter that overwrites another parameter or a setting. It checks what remains of each
+// in the document, since timeline.1.at and timeline.scale-up.at may be the same path.
 func (g *Grid) checkOverlap() Problems {
 	var d, editor decoder
 	root := g.document.Clone()

@@ -45,8 +45,8 @@ func (h *Harness) fields(kinds []*kube.Kind) []decl.Field {
 	}
 }
 
-// Read lays a file over a harness: its settings replace those there are, and its entries
-// follow. It may name any of some kinds. An error is always [Problems].
+// Read merges a file into a harness: its settings replace the harness's, and its entries are appended. The file
+// may name any of the given kinds. An error is always [Problems].
 func (h *Harness) Read(file string, data []byte, kinds []*kube.Kind) error {
 	_, err := read(&decoder{file: file, kinds: kinds, clock: new(clock)}, data, func(d *decoder, root *tree.Node) {
 		removeExtensionKeys(root)
@@ -102,7 +102,7 @@ func (h *Harness) keep(root *tree.Node) {
 	}
 }
 
-// File returns the text of all that has been read, with some more faults.
+// File returns a scenario file with everything that has been read, and the given faults.
 func (h *Harness) File(preface string, faults []Timed, comments []string) string {
 	root := &tree.Node{Kind: tree.Mapping}
 	if h.root != nil {

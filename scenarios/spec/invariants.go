@@ -17,7 +17,7 @@ import (
 
 const (
 	invariantsKey = "invariants"
-	// boundSuffix follows the signal's name, in that of a bound which is given none.
+	// boundSuffix is appended to the signal's name to name a bound that has no name.
 	boundSuffix      = "-bounds"
 	invariantPattern = `^[A-Za-z0-9_-]{1,40}$`
 )
@@ -39,7 +39,7 @@ type bound struct {
 	lasts, from time.Duration
 }
 
-// declare returns the type of a bound in some unit. One in a list names its signal.
+// declare returns the type of a bound in a unit. A bound in a list must name its signal.
 func (b *bound) declare(unit decl.Unit, listed bool, c *clock) decl.Type {
 	b.least, b.most = math.Inf(-1), math.Inf(1)
 	return decl.Mapping(func() []decl.Field {

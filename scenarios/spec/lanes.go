@@ -47,8 +47,7 @@ func laneNames(lanes []Lane) []string {
 	return decl.Names(lanes, func(l Lane) string { return l.Name })
 }
 
-// lane returns the place of the lane that a name refers to, or reports it and
-// returns -1.
+// lane returns the index of the named lane. If there is none, it reports an error and returns -1.
 func (d *decoder) lane(names []string, name string, at tree.Place) int {
 	i := decl.Index(names, name)
 	if i < 0 && len(names) > 0 {
@@ -201,7 +200,7 @@ func typesWith(key string) string {
 	return "remove it: it is an option of " + decl.And(types)
 }
 
-// itemName returns the name by which a controller or a timeline entry goes.
+// itemName returns the name of a controller or a timeline entry.
 func itemName(n *tree.Node) string { return cmp.Or(n.Get("name"), n.Get("type"), n).Text }
 
 // override returns the scenario's world with a lane's changes.

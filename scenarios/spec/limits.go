@@ -9,7 +9,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The limits on what a scenario asks for. Each holds for all its lanes and entries together.
+// These limit the size of a scenario. Each applies to the total over all lanes and entries.
 const (
 	maxLanes       = record.MaxLanes
 	maxControllers = 2048 // those alongside too

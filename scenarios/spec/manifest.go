@@ -36,7 +36,7 @@ func (d *decoder) manifest(lane *tree.Node) {
 	if n := lane.Get(requestKey); n != nil {
 		d.value(n, requestKey, decl.Cores(&own.request))
 	}
-	// Problems are the manifest's own, if it has lines of its own.
+	// Problems are reported in the manifest, if it has its own lines.
 	reader, documents, ok := &decoder{file: d.file, lines: d.lines}, []*tree.Node{given}, true
 	if given.Kind == tree.Scalar {
 		documents, ok = reader.parseManifest(d, given)
@@ -71,7 +71,8 @@ func (d *decoder) manifest(lane *tree.Node) {
 	}
 }
 
-// laneOptions is what a lane says beside its manifest. It can replace what a run cannot follow.
+// laneOptions is the options that a lane gives beside its manifest. They can replace settings that the simulation
+// does not support.
 type laneOptions struct {
 	request                   float64
 	hasTarget, hasMinReplicas bool
@@ -94,7 +95,7 @@ func (d *decoder) translate(root *tree.Node, own laneOptions) *tree.Node {
 	case spec.Get("maxReplicas") == nil:
 		d.fail(cmp.Or(spec, root).Place, "the manifest has no spec.maxReplicas", getCure)
 	default:
-		d.nameUnknown(root, "", "apiVersion", "kind", "metadata", "spec", "status")
+		d.dropUnknownKeys(root, "", "apiVersion", "kind", "metadata", "spec", "status")
 		if isOld {
 			d.upgradeSpec(root, textOf(version))
 		} else if n := spec.Get(cpuPercentKey); n != nil { // ignoring it would run with the default target
@@ -107,7 +108,7 @@ func (d *decoder) translate(root *tree.Node, own laneOptions) *tree.Node {
 }
 
 func (d *decoder) translateSpec(spec *tree.Node, own laneOptions) *tree.Node {
-	d.nameUnknown(spec, "spec.", "scaleTargetRef", "minReplicas", "maxReplicas", "metrics", "behavior")
+	d.dropUnknownKeys(spec, "spec.", "scaleTargetRef", "minReplicas", "maxReplicas", "metrics", "behavior")
 	options := &tree.Node{Kind: tree.Mapping, Place: spec.Place}
 	for _, key := range []string{"minReplicas", "maxReplicas", "behavior"} {
 		if n := spec.Get(key); n != nil {
@@ -120,10 +121,10 @@ func (d *decoder) translateSpec(spec *tree.Node, own laneOptions) *tree.Node {
 			d.fail(least.Place, "scaling to zero is not modelled", "add minReplicas: 1 to the lane, to run with at least one Pod")
 		}
 	}
-	d.nameUnknown(spec.Get("behavior"), "behavior.", "scaleUp", "scaleDown")
+	d.dropUnknownKeys(spec.Get("behavior"), "behavior.", "scaleUp", "scaleDown")
 	for _, way := range []string{"scaleUp", "scaleDown"} {
 		rules := spec.Get("behavior").Get(way)
-		d.nameUnknown(rules, way+".", "stabilizationWindowSeconds", "selectPolicy", "policies", "tolerance")
+		d.dropUnknownKeys(rules, way+".", "stabilizationWindowSeconds", "selectPolicy", "policies", "tolerance")
 		if n := rules.Get("tolerance"); n != nil {
 			var tolerance float64
 			d.value(n, "tolerance", decl.Cores(&tolerance))
@@ -142,8 +143,8 @@ func (d *decoder) translateSpec(spec *tree.Node, own laneOptions) *tree.Node {
 	return options
 }
 
-// nameUnknown warns of a mapping's keys that are none of those known, and removes them.
-func (d *decoder) nameUnknown(n *tree.Node, prefix string, known ...string) {
+// dropUnknownKeys warns about a mapping's unknown keys, and removes them.
+func (d *decoder) dropUnknownKeys(n *tree.Node, prefix string, known ...string) {
 	if n == nil {
 		return
 	}
@@ -156,8 +157,8 @@ func (d *decoder) nameUnknown(n *tree.Node, prefix string, known ...string) {
 	})
 }
 
-// cpuTarget returns the lowest of the metrics' targets for CPU, which is the one
-// that wins, and whether it is an AverageValue. With no metrics, the default holds.
+// cpuTarget returns the lowest CPU target among the metrics, which decides the replica count, and whether it is an
+// AverageValue. With no metrics, it returns the default.
 func (d *decoder) cpuTarget(metrics *tree.Node, own laneOptions) (target *tree.Node, isValue bool) {
 	var lowest float64
 	var first *tree.Node // the first source of CPU
@@ -189,8 +190,9 @@ func (d *decoder) cpuTarget(metrics *tree.Node, own laneOptions) (target *tree.N
 	return target, isValue
 }
 
-// checkOtherMetrics refuses the metrics that a run would be wrong without, unless the lane has its own target.
-// Memory beside CPU is taken: it seldom follows the load, and then CPU decides the count.
+// checkOtherMetrics refuses metrics that are not simulated and would change the result, unless the lane has its
+// own target. Memory beside CPU is accepted, because memory seldom follows the load, and CPU then decides the
+// count.
 func (d *decoder) checkOtherMetrics(metrics []*tree.Node, cpu *tree.Node, own laneOptions) {
 	for _, m := range metrics {
 		what := describeMetric(m) + " is not modelled"

@@ -21,8 +21,8 @@ func mentionsAutoscaler(lines []string) bool {
 	return slices.ContainsFunc(lines, autoscalerKindLine.MatchString)
 }
 
-// parseManifest reads the manifest that a text is, or is the path of. It returns the documents that
-// may hold an autoscaler. The rest are not parsed, so a chart's large CRDs count toward no limit on values.
+// parseManifest reads a manifest from its text or its path, and returns the documents that may hold an autoscaler.
+// The other documents are not parsed, so a chart's large CRDs do not count toward the limits.
 func (d *decoder) parseManifest(scenario *decoder, given *tree.Node) (documents []*tree.Node, ok bool) {
 	d.file += " (manifest)"
 	data := []byte(given.Text)

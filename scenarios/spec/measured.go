@@ -12,7 +12,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Load is the course of a quantity that a CSV file drives.
+// Load is a quantity that varies over time, as a CSV file gives it.
 type Load struct {
 	plant.Load
 	// Samples are in order of time, within the run. Each holds until the next.
@@ -24,8 +24,8 @@ var quantities = map[decl.Unit]sheet.Quantity{
 	decl.PerSecond: sheet.Frequency, decl.NoUnit: sheet.Level,
 }
 
-// measured is the keys that take real measurements. They are parallel to
-// the catalog's loads and signals.
+// measured holds the keys that take real measurements. load is parallel to the catalog's loads, and observed to
+// the scenario's own signals followed by the catalog's.
 type measured struct{ load, observed []csvKey }
 
 // fields declares the keys. ownSignals is called only when observed is read, because kinds has been read by then.
@@ -58,7 +58,7 @@ func (m *measured) fields(ownSignals func() []decl.Signal) []decl.Field {
 	}
 }
 
-// measurements reads the CSVs, once the keys that say how are known to be sound.
+// measurements reads the CSV data, if the scenario has had no errors so far.
 func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 	if d.failures > 0 {
 		return
@@ -85,7 +85,7 @@ func (d *decoder) measurements(root *tree.Node, s *Scenario) {
 		}
 	}
 	d.checkOutages(root, s)
-	d.checkCarried(root, s)
+	d.checkResolvedSize(root, s)
 }
 
 func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
@@ -113,9 +113,9 @@ func (d *decoder) load(root, n *tree.Node, i int, s *Scenario) {
 	}
 }
 
-// checkCarried refuses more samples or scripts than the resolved scenario could hold and
-// still be read again, by the stepper or from a recording.
-func (d *decoder) checkCarried(root *tree.Node, s *Scenario) {
+// checkResolvedSize refuses samples or scripts that would make the resolved scenario too large to read again, in
+// the stepper or from a recording.
+func (d *decoder) checkResolvedSize(root *tree.Node, s *Scenario) {
 	const room = MaxBytes * 7 / 8 // the rest is for what the stepper adds
 	samples := 0
 	for _, l := range s.Load {

@@ -37,9 +37,8 @@ func (d *decoder) metrics(s *Scenario, items []string, parameters int) []decl.Me
 	return metrics
 }
 
-// usualMetrics returns what a scenario is about: the metrics that it expects
-// something of, or else how its output did. A grid is a page for each metric,
-// so it gets only the first.
+// usualMetrics returns the default metrics of a sweep: those that the scenario has expectations for, or else those
+// of its output. A grid takes a page for each metric, so it gets only the first.
 func usualMetrics(s *Scenario, parameters int) []string {
 	most := 4
 	if parameters > 1 {

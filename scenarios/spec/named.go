@@ -19,8 +19,8 @@ var (
 	errNotPlain = errors.New("it is not a plain file")
 )
 
-// readNamed reads the file whose path is the value of some key. A path in a flag is the
-// user's own. One in the scenario may be a stranger's, and is held to the scenario's folder.
+// readNamed reads the file that a key names. A path in a flag is trusted. A path in the scenario is not, and must
+// stay within the scenario's folder.
 func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []byte, ok bool) {
 	path, remedy := filepath.FromSlash(file.Text), "check the path, which starts from the scenario's folder"
 	var err error
@@ -49,7 +49,7 @@ func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []by
 	return "", nil, false
 }
 
-// readBelow follows no link that leads out of a folder.
+// readBelow reads a file within a folder, and follows no link that leads out of it.
 func readBelow(folder, path string) ([]byte, error) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
@@ -57,7 +57,7 @@ func readBelow(folder, path string) ([]byte, error) {
 	}
 	defer func() { _ = root.Close() }() // it was only read
 	data, err := readPlain(filepath.Clean(path), root.Stat, root.Open)
-	// Root does not export its refusal, which is its one error that is not the system's.
+	// os.Root does not export its error for an escaping path. That is its only error that is not a system error.
 	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath && !errors.As(pathErr.Err, new(syscall.Errno)) {
 		return nil, fmt.Errorf("by way of a link, %w", errOutside)
 	}

@@ -22,8 +22,8 @@ func showsOutage(signal string, value float64, load Load) bool {
 	return false
 }
 
-// checkOutages refuses a load that falls to zero while the observed signals show an outage. Such zeros are
-// what got through, and not what the clients asked for. With them, a fix would never meet the load that it must carry.
+// checkOutages refuses a load that falls to zero while the observed signals show an outage. Such zeros measure the
+// requests that succeeded, not the clients' demand. With them, a fix would never be tested against the real load.
 func (d *decoder) checkOutages(root *tree.Node, s *Scenario) {
 	for _, load := range s.Load {
 		for i := 1; i < len(load.Samples); i++ {

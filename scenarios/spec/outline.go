@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Topic is a key, type, action, signal, metric or invariant, explained.
+// Topic is the documentation of a key, type, action, signal, metric or invariant.
 type Topic struct {
 	Name string
 	// Path is the names from the top, with dots between them.
@@ -153,7 +153,7 @@ func Flatten(topics []Topic) []Topic {
 	return all
 }
 
-// homeOf returns the outermost place where a key is valid, or "".
+// homeOf returns the outermost path at which a key is valid, or "".
 func homeOf(key string) string {
 	homes := slices.DeleteFunc(slices.Clone(allTopics()), func(t Topic) bool {
 		return !decl.Same(t.Name, key) || t.Takes == "" || strings.HasPrefix(t.Path, "observed.")

@@ -27,17 +27,16 @@ type Options struct {
 	Cluster string
 	// Set are settings, each PATH=VALUE.
 	Set []string
-	// With are scripts to add as lanes. One takes the place of a lane's script of its name.
+	// With are scripts to add as lanes. A script replaces the script of a lane with the same name.
 	With []Script
-	// Sealed means that the scenario is that of a run, and so may name no file.
+	// Sealed means that the scenario comes from a recording, and so must not refer to files.
 	Sealed bool
 	// CheckSliders also tries the sliders, which a run does not use.
 	CheckSliders bool
 }
 
-// Parse reads a scenario. The file's name is for messages, and is the default
-// of the scenario's. The paths in it start from its folder, and may not lead out of it.
-// An error is always [Problems].
+// Parse reads a scenario. The file's name is used in messages, and is the default name of the scenario. Paths in
+// the scenario start from the file's folder, and may not lead out of it. An error is always [Problems].
 func Parse(file string, data []byte, o Options) (*Scenario, error) {
 	var s *Scenario
 	warnings, err := read(&decoder{file: file, sealed: o.Sealed}, data, func(d *decoder, root *tree.Node) {
@@ -113,7 +112,7 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.checkCutShort(root, "title")
 	s.Title = strings.TrimSpace(s.Title)
 	if s.MeasureFrom != sim.Never && s.Duration > 0 && s.MeasureFrom > s.Duration {
-		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most "+d.clock.spell(s.Duration))
+		d.fail(root.Get("measureFrom").Place, "measureFrom is after the end", "make it at most "+d.clock.format(s.Duration))
 	}
 	s.Lanes = d.lanes(root, world)
 	d.checkMasked(root, o.Set)

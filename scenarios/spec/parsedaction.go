@@ -21,7 +21,7 @@ type Option struct {
 type ParsedAction struct {
 	name   string
 	action plant.Action
-	// inline is the options as a file has them, and content as an entry's Content does.
+	// inline is the options as a file writes them. content is the options as in [Entry.Content].
 	inline, content string
 }
 
@@ -37,7 +37,7 @@ func (g *BaseScenario) ParsedAction(action string, options []Option) (*ParsedAct
 	return parsed, nil
 }
 
-// ParseAction reads an action on some kinds or, if they are nil, on those of loopsim's plant.
+// ParseAction reads an action that may name the given kinds. If kinds is nil, it may name the built-in kinds.
 func ParseAction(action string, options []Option, kinds []*kube.Kind) (*ParsedAction, error) {
 	return parseAction(&decoder{file: action, kinds: kinds}, action, options)
 }
@@ -70,7 +70,7 @@ type Timed struct {
 	When Trigger
 }
 
-// Entry returns the very entry that reading its text would.
+// Entry returns the same entry that parsing its text would.
 func (t *Timed) Entry() Entry {
 	e := Entry{Until: sim.Never, Action: t.action, ActionName: t.name}
 	if t.When.Nth > 0 {

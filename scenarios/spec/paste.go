@@ -7,9 +7,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// LaneLike returns a lane for a file, as one line of YAML: some keys, with their
-// values as a file writes them, and then the rest of those of a run's lane. If
-// the type is not that lane's, the rest is only its world.
+// LaneLike returns a lane as one line of YAML. It has the given keys and values, followed by the other keys of a
+// run's lane. If the type differs from that lane's, only the lane's override is copied.
 func LaneLike(r *record.Recording, lane *record.Lane, keysAndValues ...string) (string, error) {
 	d, root, err := reread(r)
 	if err != nil {

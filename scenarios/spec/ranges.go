@@ -11,7 +11,7 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 )
 
-// span is a range: its first value, the value that none is past, and its step.
+// span is a range of values: its first value, its upper limit and its step.
 type span [3]amount
 
 // expand returns the values of FROM..TO:STEP, as --set takes them.
@@ -60,11 +60,11 @@ func (u units) span(texts [3]string) (s span, onClock bool, problem *decl.Proble
 				Hint: "use numbers, durations, sizes, rates, percentages or times of day; list a word beside the range, as in off,1s..5s:1s"}
 		}
 	}
-	// Zero goes without a unit, and takes that of the rest.
+	// A zero needs no unit. It takes the unit of the other values.
 	lead := max(slices.IndexFunc(s[:], func(a amount) bool { return a.unit != "" }), 0)
 	for i := range s {
 		if s[i].unit == "" && s[i].number.Sign() == 0 {
-			s[i].unit, s[i].worth, s[i].kind = s[lead].unit, s[lead].worth, s[lead].kind
+			s[i].unit, s[i].unitSize, s[i].kind = s[lead].unit, s[lead].unitSize, s[lead].kind
 		}
 		if s[i].kind != s[lead].kind {
 			return s, false, &decl.Problem{What: fmt.Sprintf("%s is %s, and %s is %s", texts[lead], s[lead].kind, texts[i], s[i].kind), Hint: "give FROM, TO and STEP each a unit of one kind"}
@@ -96,10 +96,10 @@ func (s span) values(texts [3]string) ([]*big.Rat, *decl.Problem) {
 	return values, nil
 }
 
-// write spells values in the range's own unit or, if it has several, the finest.
-// Durations in several units are each spelt as loopsim would: 500ms, 1s, 1m30s.
+// write formats values in the range's unit, or in the smallest of its units. Durations in mixed units are
+// formatted as loopsim prints them: 500ms, 1s, 1m30s.
 func (s span) write(values []*big.Rat) ([]string, *decl.Problem) {
-	finest := slices.MinFunc(s[:], func(a, b amount) int { return a.worth.Cmp(b.worth) })
+	finest := slices.MinFunc(s[:], func(a, b amount) int { return a.unitSize.Cmp(b.unitSize) })
 	mixedTimes := finest.kind == aDuration && slices.ContainsFunc(s[:], func(a amount) bool { return a.unit != finest.unit })
 	texts := make([]string, len(values))
 	for i, v := range values {
@@ -107,7 +107,7 @@ func (s span) write(values []*big.Rat) ([]string, *decl.Problem) {
 			texts[i] = decl.FormatDuration(d)
 			continue
 		}
-		number := new(big.Rat).Quo(v, finest.worth)
+		number := new(big.Rat).Quo(v, finest.unitSize)
 		decimals, exact := number.FloatPrec()
 		if !exact {
 			return nil, &decl.Problem{What: "these values cannot be written exactly in " + finest.unit, Hint: "give FROM, TO and STEP in one unit"}
@@ -117,7 +117,7 @@ func (s span) write(values []*big.Rat) ([]string, *decl.Problem) {
 	return texts, nil
 }
 
-// asDuration reports whether so many seconds are a duration that a scenario could have.
+// asDuration converts seconds to a duration, and reports whether a scenario could have that duration.
 func asDuration(seconds *big.Rat) (time.Duration, bool) {
 	ns := new(big.Rat).Mul(seconds, big.NewRat(1e9, 1))
 	d := time.Duration(ns.Num().Int64())

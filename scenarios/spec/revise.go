@@ -23,9 +23,8 @@ type Revision struct {
 	At              record.Time
 }
 
-// Revise returns the scenario of a run, changed, as the text of a file. It has
-// only the lanes that the run has. If it is no longer the experiment that its
-// expect and try were about, it lacks those.
+// Revise returns the changed scenario of a run, as the text of a file. It has only the run's lanes. If the change
+// makes it a different experiment, expect and try are removed.
 func Revise(r *record.Recording, change Revision) (string, error) {
 	d, root, err := reread(r)
 	if err != nil {
@@ -106,9 +105,8 @@ type Setting struct {
 	Topic       Topic
 }
 
-// Settings returns a lane's options, the world's delays, and all that describes a
-// transfer function or traffic. One that the lane overrides is given by its path
-// in that override.
+// Settings returns a lane's options, the world's delays, and the options of a transfer function or traffic. A
+// setting that the lane overrides has the path of that override.
 func Settings(r *record.Recording, lane *record.Lane) ([]Setting, error) {
 	_, root, err := reread(r)
 	if err != nil {
@@ -161,7 +159,7 @@ func absentKeys(r *record.Recording) (keys []string, standalone bool) {
 		case !slices.ContainsFunc(r.Signals, func(s decl.Signal) bool { return s.Name == p.Signals[0].Name }):
 			keys = append(keys, p.Keys...)
 		case p.Standalone != nil:
-			return keysBeside(p), true
+			return keysIgnoredBy(p), true
 		}
 	}
 	return keys, false
@@ -175,5 +173,5 @@ func valueAt(n *tree.Node, path, otherwise string) string {
 	return quotedQuantity.ReplaceAllString(n.Inline(), "$1")
 }
 
-// quotedQuantity is one that a recording holds as a string, and a person writes bare.
+// quotedQuantity matches a quantity that a recording stores in quotes, and that a person would write without them.
 var quotedQuantity = regexp.MustCompile(`"(-?[0-9][0-9a-zA-Z.%/+-]*)"`)

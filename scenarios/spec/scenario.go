@@ -44,7 +44,7 @@ type Scenario struct {
 	Bounds []record.Bound
 	// Checks are its invariants that are Starlark functions.
 	Checks []plant.Check
-	// Objectives are bounds on metrics, which a lane that misses one is degraded by.
+	// Objectives are bounds on metrics. A lane that misses an objective is degraded.
 	Objectives []Expectation
 	// Files are the paths of the CSV files, manifests and scripts that were read.
 	Files []string
@@ -53,8 +53,8 @@ type Scenario struct {
 	Changes []string
 	// Partial means that some of the file's lanes were left out.
 	Partial bool
-	// Resolved is the file with those settings made, its anchors expanded, its
-	// keys and values in their usual spelling, and its samples in place of files.
+	// Resolved is the file with the settings applied, its anchors expanded, its keys and values in their canonical
+	// spelling, and samples in place of CSV files.
 	Resolved json.Marshaler
 	Warnings Problems
 
@@ -135,7 +135,7 @@ type Controller struct {
 	Name, Type string
 	Design     controllers.Design
 	Deployed   manager.Config
-	// Restless excuses a controller alongside from goes-quiet.
+	// Restless exempts a controller alongside from the goes-quiet invariant.
 	Restless bool
 }
 

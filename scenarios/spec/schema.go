@@ -68,7 +68,7 @@ func ref(name string) *schema { return &schema{Ref: "#/definitions/" + name} }
 
 func listOf(item *schema) *schema { return &schema{Type: []string{"array", "null"}, Items: item} }
 
-// define gives a key that is read by code of its own a schema, and keeps its doc.
+// define sets the schema of a key that has its own decoding code, and keeps its description.
 func (s *schema) define(key string, value *schema) {
 	value.Description = s.Properties[key].Description
 	s.Properties[key] = value

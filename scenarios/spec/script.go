@@ -46,8 +46,8 @@ func CheckScript(s Script) error {
 	return nil
 }
 
-// scriptOf returns the text of a script's file, whichever editor saved it, with every line
-// where it was. Spaces that end a line go, as a YAML block could not keep them all.
+// scriptOf returns the text of a script file in any encoding, with its line numbers unchanged. It removes trailing
+// spaces, because a YAML block could not keep them all.
 func scriptOf(data []byte) string {
 	lines := tree.Lines(data)
 	for i, line := range lines {
@@ -158,8 +158,8 @@ func useScript(n *tree.Node, s Script, at tree.Place) {
 	}
 }
 
-// scripts keeps what has been read and compiled, so that every point of a sweep
-// has the same script, at no cost. It is safe for concurrent use.
+// scripts caches the scripts that have been read and compiled, so that every point of a sweep shares them. It is
+// safe for concurrent use.
 type scripts struct{ texts, programs sync.Map }
 
 type scriptText struct{ path, text string }
@@ -231,7 +231,7 @@ func (d *decoder) readScript(file *tree.Node) (scriptText, bool) {
 	return s, true
 }
 
-// ScriptTopics explains what a script can say.
+// ScriptTopics documents the script API.
 func ScriptTopics() []Topic {
 	parts := catalog.Bindings()
 	return withPaths("", []Topic{

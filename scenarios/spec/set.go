@@ -126,8 +126,8 @@ func itemType(n *tree.Node, listName string) decl.Type {
 	return decl.Mapping(func() []decl.Field { return fields })
 }
 
-// merge lays one value of a type over another. Mappings merge key by key, and
-// anything else replaces. It may change base.
+// merge merges one value into another of the same type. Mappings merge key by key, and any other value replaces
+// the old one. It may change base.
 func merge(base, over *tree.Node, t decl.Type) *tree.Node {
 	if over.Kind == tree.Null && base != nil {
 		return base

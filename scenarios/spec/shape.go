@@ -31,7 +31,7 @@ func (d *decoder) shape(root *tree.Node, s *Scenario, shared *plant.Config) {
 		config := &s.Lanes[i].Plant
 		config.Shape = s.Shape
 		if d.failures == 0 { // a value that was refused would only mislead
-			d.refusePlant(root, i, config.Check())
+			d.reportPlantProblem(root, i, config.Check())
 			d.checkFit(items[i], &s.Lanes[i])
 		}
 	}
@@ -74,7 +74,7 @@ func wantedParts(worlds []*tree.Node, lanes []Lane) (wanted []api.Part) {
 // warnOfIdleKeys warns about keys that have no effect because a standalone part is present, or is absent.
 func (d *decoder) warnOfIdleKeys(worlds []*tree.Node, shape *plant.Shape) {
 	if shape.Standalone != nil {
-		for _, key := range findKeys(worlds, keysBeside(shape.Parts[0])) {
+		for _, key := range findKeys(worlds, keysIgnoredBy(shape.Parts[0])) {
 			d.warn(key.Place, key.Key+" has no effect: the plant is "+shape.String(), "remove it, or "+shape.Standalone.Key)
 		}
 		return
@@ -100,8 +100,8 @@ func (d *decoder) podMakers(s *Scenario) {
 	}
 }
 
-// refusePlant reports a problem of a lane's plant, if there is one, at its key or else at the lane.
-func (d *decoder) refusePlant(root *tree.Node, lane int, p *decl.Problem) {
+// reportPlantProblem reports a problem with a lane's plant, if there is one, at its key or else at the lane.
+func (d *decoder) reportPlantProblem(root *tree.Node, lane int, p *decl.Problem) {
 	if p == nil {
 		return
 	}
@@ -112,8 +112,8 @@ func (d *decoder) refusePlant(root *tree.Node, lane int, p *decl.Problem) {
 	d.fail(n.Place, p.What, p.Hint)
 }
 
-// startUnderLoad gives each plant the load that a CSV has at time zero, so that
-// its first signals, and the WAL that a lagging standby lacks, are of that load.
+// startUnderLoad gives each plant the load that a CSV has at time zero. Its first signals, and the WAL that a
+// lagging standby lacks, then reflect that load.
 func (d *decoder) startUnderLoad(root *tree.Node, s *Scenario) {
 	for i := 0; i < len(s.Lanes) && d.failures == 0; i++ {
 		config := &s.Lanes[i].Plant
@@ -124,7 +124,7 @@ func (d *decoder) startUnderLoad(root *tree.Node, s *Scenario) {
 		}
 		for _, p := range s.Parts {
 			if p.CheckStart != nil {
-				d.refusePlant(root, i, p.CheckStart(config))
+				d.reportPlantProblem(root, i, p.CheckStart(config))
 			}
 		}
 	}
@@ -139,8 +139,8 @@ func (d *decoder) has(at tree.Place, s *Scenario, name string) bool {
 	return false
 }
 
-// keysBeside returns the keys that mean nothing to a standalone part.
-func keysBeside(standalone *plant.Part) []string {
+// keysIgnoredBy returns the keys that have no effect on a standalone part.
+func keysIgnoredBy(standalone *plant.Part) []string {
 	keys := []string{"load", custom.KindsKey}
 	for _, section := range new(World).fields() {
 		if !slices.ContainsFunc(standalone.Keys, func(key string) bool { return strings.HasPrefix(key, section.Name+".") }) {
@@ -154,7 +154,7 @@ func keysBeside(standalone *plant.Part) []string {
 	return slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(standalone.Keys, key) })
 }
 
-// findKeys returns the pairs that some worlds have at paths of one key or two.
+// findKeys returns the pairs that the worlds have at the given paths. A path has one key or two.
 func findKeys(worlds []*tree.Node, paths []string) (found []*tree.Pair) {
 	for _, world := range worlds {
 		for _, path := range paths {
@@ -189,7 +189,7 @@ func (d *decoder) checkFit(n *tree.Node, lane *Lane) {
 	}
 }
 
-// measuringHints says how to give a controller a part that it cannot do without, or returns "" if it lacks none.
+// measuringHints returns a hint on how to add a part that a controller requires, or "" if no part is missing.
 func measuringHints(shape *plant.Shape, role *api.Role) string {
 	var hint, otherwise string
 	for _, p := range shape.Known {

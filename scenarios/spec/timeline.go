@@ -40,16 +40,16 @@ type Entry struct {
 	options *tree.Node // the action's
 }
 
-// Trigger is the nth call of some sort that the controller under test commits.
+// Trigger is the nth matching call that the controller under test commits.
 type Trigger struct {
 	Verbs kube.Verb
 	Kind  *kube.Kind
-	// Command, unless empty, confines it to that command to Postgres.
+	// Command, if set, restricts the trigger to that Postgres command.
 	Command api.Verb
 	Nth     int
 }
 
-// Counts reports whether a call is of the sort.
+// Counts reports whether a call matches the trigger.
 func (t *Trigger) Counts(call client.Call) bool {
 	if t.Command != "" {
 		return call.Command == string(t.Command)
@@ -64,9 +64,8 @@ func (e *Entry) Warning(what, remedy string) Problem {
 	return p
 }
 
-// Last returns when an entry with an At last fires in a run that ends at a time.
-// Unless asked for, a repeat at the very end is left out: no controller could
-// answer it, so it would fail every lane.
+// Last returns the last time that a timed entry fires in a run. A repeat at the very end of the run is left out
+// unless the entry asks for it: no controller could respond to it, so it would fail every lane.
 func (e *Entry) Last(end sim.Time) sim.Time {
 	if e.Until == sim.Never {
 		end--
@@ -231,11 +230,11 @@ func (d *decoder) checkTiming(n *tree.Node, e *Entry, end sim.Time) {
 	case until != nil && every == nil:
 		d.fail(until.Place, "until ends a repetition, and this entry has no every", "add every or, to make a fault last, give the action a for")
 	case e.Until < e.At:
-		d.fail(until.Place, "until is before at", "make it "+d.clock.spell(e.At)+" or later")
+		d.fail(until.Place, "until is before at", "make it "+d.clock.format(e.At)+" or later")
 	case e.repeats(end) >= maxRepeats:
 		d.fail(every.Place, fmt.Sprintf("this entry would repeat past the limit of %d times", maxRepeats), "lengthen every, or add until")
 	case at != nil && e.At > end && end > 0 && !e.skip:
-		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", d.clock.spell(e.At), d.clock.spell(end)), "move it earlier, or lengthen duration")
+		d.warn(at.Place, fmt.Sprintf("this entry never fires: %s is after the end, %s", d.clock.format(e.At), d.clock.format(end)), "move it earlier, or lengthen duration")
 	case at != nil && e.At == end && e.Action != nil && !e.skip:
 		d.warn(at.Place, "this entry fires at the very end, too late for any controller to answer", "move it earlier, or lengthen duration")
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// balancers gives an address to each Service of type LoadBalancer, unless it names a class and so is somebody else's.
+// balancers gives an address to each Service of type LoadBalancer. It ignores a Service that names a
+// loadBalancerClass, which belongs to another controller.
 type balancers struct{ loop }
 
 func balanced(service *kube.Object) bool {

@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// binder gives each claim a volume that exists already, or else has one provisioned.
+// binder binds each claim to an existing volume, or else has a new volume provisioned.
 type binder struct {
 	loop
 	volumes *storage.System
@@ -67,7 +67,7 @@ func (c storeClient) bind(claim *corev1.PersistentVolumeClaim, volume *kube.Obje
 	c.write(claim, kube.Status)
 }
 
-// serves reports whether a claim can have a volume that is there already.
+// serves reports whether an existing volume satisfies a claim.
 func serves(volume *kube.Object, claim *corev1.PersistentVolumeClaim) bool {
 	has, asks := &apiserver.Spec[*corev1.PersistentVolume](volume).Spec, &claim.Spec
 	if volume.Terminating() || asks.VolumeName != "" && asks.VolumeName != volume.Name {

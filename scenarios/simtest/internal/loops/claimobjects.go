@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// provisioner is that of the default class, and the driver of every volume that is made.
+// provisioner is the default StorageClass's provisioner, and the driver of every provisioned volume.
 const provisioner = "simtest"
 
 var defaultClass = &apiserver.Fixture{Kind: classKind, Object: &storagev1.StorageClass{

@@ -14,14 +14,14 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// containers makes what runs in each real Pod. That does nothing but wait for its volumes, ConfigMaps and
-// Secrets and, unless it is a server, end after a while.
+// containers creates the program of each real Pod. The program waits for its volumes, ConfigMaps and Secrets. If
+// it is not a server, it exits after a while.
 type containers struct {
 	storeClient
 	volumes  *storage.System
 	workTime sim.Delay
 	random   *rand.Rand
-	// blocked are waiting for an object or a mount.
+	// blocked are the containers that wait for a ConfigMap, a Secret or a mount.
 	blocked []*nodes.Container
 }
 
@@ -63,7 +63,8 @@ func (c *container) Obstacle() string {
 	return reason
 }
 
-// mountVolumes asks for each that must be attached to the Pod's node, and reports whether all are mounted.
+// mountVolumes requests each volume that must be attached to the Pod's node, and reports whether all volumes are
+// mounted.
 func (c *container) mountVolumes() bool {
 	mounted := true
 	for _, name := range claimNames(c.pod) {

@@ -49,7 +49,7 @@ func (d *daemonSets) sync(o *kube.Object) {
 	d.write(set, kube.Status)
 
 	if strategy := set.Spec.UpdateStrategy; strategy.Type == appsv1.RollingUpdateDaemonSetStrategyType && !o.Terminating() {
-		spare := max(1, share(strategy.RollingUpdate.MaxUnavailable, status.DesiredNumberScheduled, true)) - status.NumberUnavailable
+		spare := max(1, scaledCount(strategy.RollingUpdate.MaxUnavailable, status.DesiredNumberScheduled, true)) - status.NumberUnavailable
 		for _, pod := range append(outdated, serving[:min(len(serving), max(0, int(spare)))]...) {
 			d.remove(pod)
 		}
@@ -72,7 +72,8 @@ func wanted(f workload, node *kube.Object, spec *corev1.PodSpec) bool {
 	return suits(node.Labels, taints, spec)
 }
 
-// ensurePods gives a Pod to each Node that has none, and deletes any that has no Node to itself.
+// ensurePods creates a Pod on each suitable Node that has none, and deletes duplicate Pods and Pods on other
+// Nodes.
 func ensurePods(f workload, set *appsv1.DaemonSet, nodes []*kube.Object, hash string) {
 	bare := slices.Clone(nodes)
 	for _, pod := range f.claimChildren(podKind) {

@@ -33,12 +33,13 @@ type deployments struct{ loop }
 type deploymentSync struct {
 	workload
 	*appsv1.Deployment
-	// latest has its template, and is nil until it is made. old are the others, in order of revision.
+	// latest is the ReplicaSet with the Deployment's template, and is nil until it is created. old are the other
+	// ReplicaSets, in order of revision.
 	latest *appsv1.ReplicaSet
 	old    []*appsv1.ReplicaSet
-	// limits has the replicas and the bounds, and no sets.
+	// limits holds the replica count and the rollout's bounds, without any ReplicaSets.
 	limits rollout.Deployment
-	// revisionBefore is the Deployment's, as the sync found it.
+	// revisionBefore is the Deployment's revision when the sync began.
 	revisionBefore int
 }
 
@@ -99,7 +100,7 @@ func (d *deployments) observe(o *kube.Object) *deploymentSync {
 }
 
 func allowance(amount *intstr.IntOrString) api.Allowance {
-	return api.Allowance{N: int(share(amount, 100, false)), Percent: amount != nil && amount.Type == intstr.String}
+	return api.Allowance{N: int(scaledCount(amount, 100, false)), Percent: amount != nil && amount.Type == intstr.String}
 }
 
 // view returns the Deployment with its sets, in the order of [deploymentSync.sets].
@@ -118,13 +119,13 @@ func (r *deploymentSync) view() rollout.Deployment {
 	return d
 }
 
-// share returns a count, or a percentage of a total.
-func share(amount *intstr.IntOrString, total int32, roundUp bool) int32 {
+// scaledCount returns a count, or a percentage of a total.
+func scaledCount(amount *intstr.IntOrString, total int32, roundUp bool) int32 {
 	n, _ := intstr.GetScaledValueFromIntOrPercent(amount, int(total), roundUp) // one that is neither counts as 0
 	return int32(n)
 }
 
-// annotation returns one that is a number, or zero.
+// annotation returns the value of a numeric annotation, or zero.
 func annotation(obj metav1.Object, key string) int {
 	n, _ := strconv.Atoi(obj.GetAnnotations()[key]) // one that is missing counts as 0
 	return n
@@ -159,7 +160,7 @@ func (r *deploymentSync) ensureLatest() {
 	r.latest.Spec.MinReadySeconds = r.Spec.MinReadySeconds
 }
 
-// roll takes one step of a rolling update. A set that has yet to be stored is given its first size.
+// roll takes one step of a rolling update. A ReplicaSet that is not stored yet gets its initial size.
 func (r *deploymentSync) roll() {
 	if r.latest.UID == "" {
 		r.resize(r.latest, r.view().NewSize(0))
@@ -169,7 +170,7 @@ func (r *deploymentSync) roll() {
 	r.apply(r.view().Roll())
 }
 
-// scale follows the replicas, and starts no rollout.
+// scale resizes the ReplicaSets to match spec.replicas. It does not start a rollout.
 func (r *deploymentSync) scale() {
 	steps := r.view().Scale()
 	if n := len(r.sets()); len(steps) == 0 && n > 0 {
@@ -207,7 +208,7 @@ func (r *deploymentSync) sets() []*appsv1.ReplicaSet {
 	return append(slices.Clip(r.old), r.latest)
 }
 
-// resize stores a set, new or not, with a size.
+// resize creates or updates a ReplicaSet with the given size.
 func (r *deploymentSync) resize(set *appsv1.ReplicaSet, replicas int) {
 	size := int32(replicas)
 	set.Spec.Replicas = &size

@@ -13,7 +13,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// report writes a Deployment's status, and with it the annotation of its revision: so that raises no generation.
+// report writes a Deployment's status. The revision annotation goes in the same write, so that it does not raise
+// the generation.
 func (d *deployments) report(r *deploymentSync) {
 	was, is := r.Status, &r.Status
 	*is = appsv1.DeploymentStatus{ObservedGeneration: r.Generation, Conditions: was.Conditions}
@@ -77,7 +78,7 @@ func counts(s *appsv1.DeploymentStatus, revision int) rollout.Status {
 	return rollout.Status{Revision: revision, Replicas: int(s.Replicas), Updated: int(s.UpdatedReplicas), Ready: int(s.ReadyReplicas), Available: int(s.AvailableReplicas)}
 }
 
-// condition returns one in the status, which it adds if need be.
+// condition returns the status condition of a type, and adds it if it is missing.
 func (r *deploymentSync) condition(kind appsv1.DeploymentConditionType) *appsv1.DeploymentCondition {
 	all := &r.Status.Conditions
 	i := slices.IndexFunc(*all, func(c appsv1.DeploymentCondition) bool { return c.Type == kind })

@@ -8,7 +8,7 @@
 //	container.go, podneeds.go, readiness.go  what a container waits for
 //	claimobjects.go                          claims
 //
-// The other files are the controllers of the built-in kinds, a level-triggered loop to each. Its changed
+// The other files are the controllers of the built-in kinds, with one level-triggered loop for each. Its changed
 // method hears of every write, and only says which objects to sync; its sync method reads what is true, and acts.
 // They read the store itself and have no cache, so they are never stale and never conflict: the
 // faults of a trial are for the controller under test. Only an outage holds them up.

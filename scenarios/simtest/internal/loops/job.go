@@ -50,7 +50,7 @@ func (j *jobs) manage(s jobSync) {
 	active, spec, status := s.countFinished(), &s.Spec, &s.Status
 	s.suspend()
 	switch {
-	case s.object.Terminating(), s.holds(batchv1.JobFailureTarget) != nil:
+	case s.object.Terminating(), s.trueCondition(batchv1.JobFailureTarget) != nil:
 	case status.Failed > *spec.BackoffLimit:
 		s.fail(active, batchv1.JobReasonBackoffLimitExceeded)
 	case s.remaining(active) == 0 && len(active) == 0:
@@ -68,7 +68,8 @@ func (j *jobs) manage(s jobSync) {
 	}
 }
 
-// remaining is how many more Pods could be of use. With no number of completions, the first success means that the work has run out.
+// remaining returns how many more Pods the Job could use. If completions is not set, the first success means that
+// no work is left.
 func (s jobSync) remaining(active []*kube.Object) int32 {
 	switch {
 	case s.Spec.Completions != nil:
@@ -80,12 +81,12 @@ func (s jobSync) remaining(active []*kube.Object) int32 {
 	}
 }
 
-// suspend keeps the clock of the deadline, which starts over when a Job is resumed.
+// suspend maintains the start time that the deadline counts from. It is reset when a Job is resumed.
 func (s jobSync) suspend() {
 	switch {
 	case *s.Spec.Suspend:
 		s.set(batchv1.JobSuspended, true, "JobSuspended")
-	case s.holds(batchv1.JobSuspended) != nil:
+	case s.trueCondition(batchv1.JobSuspended) != nil:
 		s.set(batchv1.JobSuspended, false, "JobResumed")
 		s.Status.StartTime = new(s.now())
 	case s.Status.StartTime == nil:
@@ -93,14 +94,14 @@ func (s jobSync) suspend() {
 	}
 }
 
-// deletePods deletes the Pods that are beyond a number. They have not failed.
+// deletePods deletes the Pods in excess of a limit. They do not count as failures.
 func (s jobSync) deletePods(active []*kube.Object, want int) {
 	for _, pod := range s.deleteSurplus(active, nil, max(0, len(active)-want)) {
 		s.counted[pod.UID] = true
 	}
 }
 
-// createPods makes Pods up to a number.
+// createPods creates Pods until the Job has the wanted number.
 func (s jobSync) createPods(active []*kube.Object, want int) {
 	for index, missing := 0, min(want-len(active), burst); missing > 0; index++ {
 		pod, name := s.newPod(s.Spec.Template.DeepCopy(), nil), strconv.Itoa(index)
@@ -115,7 +116,7 @@ func (s jobSync) createPods(active []*kube.Object, want int) {
 	}
 }
 
-// setIndex tells a Pod its index, in each of the ways that it can learn it.
+// setIndex gives a Pod its completion index, in every place where Kubernetes puts it.
 func (s jobSync) setIndex(pod *corev1.Pod, index string) {
 	pod.GenerateName, pod.Spec.Hostname, pod.Labels[indexKey] = pod.GenerateName+index+"-", s.Name+"-"+index, index
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, indexKey, index)

@@ -10,13 +10,14 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// A Job waits so long after a Pod fails, and twice as long after each further one.
+// These set the backoff after a Job's Pod fails. It doubles with each further failure.
 const backoffFirst, backoffLongest = 10 * time.Second, 10 * time.Minute
 
-// jobProgress is what a Job's Pods have done. It outlives them, as the real controller's finalizers see to.
+// jobProgress counts a Job's finished Pods. The counts survive the deletion of the Pods, which the real controller
+// ensures with finalizers.
 type jobProgress struct {
 	counted map[kube.UID]bool
-	// done are the indexes that have succeeded, if it has any.
+	// done are the indexes that have succeeded, in an indexed Job.
 	done map[int]bool
 	// backoff is the latest wait, and retry is when that ends. A success clears both.
 	backoff time.Duration
@@ -33,7 +34,8 @@ func (j *jobs) jobProgress(o *kube.Object) *jobProgress {
 	return j.tallies[o.UID]
 }
 
-// countFinished counts the Pods that have ended since it last did, and returns the others. One that somebody deletes has failed.
+// countFinished counts the Pods that have finished since its last call, and returns the other Pods. A Pod that
+// someone else deletes counts as failed.
 func (s jobSync) countFinished() (active []*kube.Object) {
 	for _, pod := range s.claimChildren(podKind) {
 		switch {

@@ -14,7 +14,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// report writes a Job's status. One whose outcome is decided ends only once its Pods have stopped.
+// report writes a Job's status. A Job whose outcome is decided is finished only once its Pods have stopped.
 func (s jobSync) report() {
 	status := &s.Status
 	status.Active, status.Ready, status.Terminating, status.UncountedTerminatedPods = 0, new(int32(0)), new(int32(0)), new(batchv1.UncountedTerminatedPods)
@@ -24,7 +24,7 @@ func (s jobSync) report() {
 		*status.Terminating += count(pod.Terminating() && !finished(pod))
 	}
 	status.CompletedIndexes = ranges(slices.Sorted(maps.Keys(s.done)))
-	switch failure, success := s.holds(batchv1.JobFailureTarget), s.holds(batchv1.JobSuccessCriteriaMet); {
+	switch failure, success := s.trueCondition(batchv1.JobFailureTarget), s.trueCondition(batchv1.JobSuccessCriteriaMet); {
 	case *status.Terminating > 0:
 	case failure != nil:
 		s.set(batchv1.JobFailed, true, failure.Reason)
@@ -37,11 +37,11 @@ func (s jobSync) report() {
 
 // end returns the condition that says that a Job has finished, or nil.
 func (s jobSync) end() *batchv1.JobCondition {
-	return cmp.Or(s.holds(batchv1.JobComplete), s.holds(batchv1.JobFailed))
+	return cmp.Or(s.trueCondition(batchv1.JobComplete), s.trueCondition(batchv1.JobFailed))
 }
 
-// holds returns a condition if it is true, or nil.
-func (s jobSync) holds(kind batchv1.JobConditionType) *batchv1.JobCondition {
+// trueCondition returns a condition if its status is True, or else nil.
+func (s jobSync) trueCondition(kind batchv1.JobConditionType) *batchv1.JobCondition {
 	for _, c := range s.Status.Conditions {
 		if c.Type == kind && c.Status == corev1.ConditionTrue {
 			return &c
@@ -59,7 +59,7 @@ func (s jobSync) set(kind batchv1.JobConditionType, is bool, reason string) {
 	}
 }
 
-// ranges writes some rising numbers as "1,2,4-6".
+// ranges formats ascending numbers as "1,2,4-6".
 func ranges(numbers []int) string {
 	var parts []string
 	for len(numbers) > 0 {

@@ -10,8 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// reaction is how long a controller takes to hear of a change. It is not zero, so that
-// changes which come together are seen together, and so that any fight takes time.
+// reaction is how long a controller takes to see a change. It is not zero, so that simultaneous changes are seen
+// together, and so that a fight between controllers takes simulated time.
 const reaction = 10 * time.Millisecond
 
 // loop schedules a controller's syncs of objects. It allocates nothing until it is first woken.
@@ -21,7 +21,7 @@ type loop struct {
 	timers     map[kube.UID]*sim.Timer
 	// parked are the objects that wait for something else to change. unpark wakes them.
 	parked []*kube.Object
-	// tasks are under way, each until an instant.
+	// tasks are the operations in progress, with the time at which each ends.
 	tasks  map[task]sim.Time
 	random *rand.Rand
 }
@@ -35,7 +35,7 @@ func (l *loop) join(s *apiserver.Server, by apiserver.Author, sync func(*kube.Ob
 	l.storeClient, l.syncObject = storeClient{s, by}, sync
 }
 
-// wake has some objects synced shortly. Any may be nil.
+// wake schedules a sync of each object after the reaction time. It ignores nil objects.
 func (l *loop) wake(objects ...*kube.Object) {
 	for _, o := range objects {
 		if o != nil {
@@ -44,7 +44,8 @@ func (l *loop) wake(objects ...*kube.Object) {
 	}
 }
 
-// wakeAt has an object synced by an instant. A sync that comes sooner takes its place, and must ask again.
+// wakeAt schedules a sync of an object at or before a time. An earlier sync replaces it, and must call wakeAt
+// again.
 func (l *loop) wakeAt(o *kube.Object, at sim.Time) {
 	t := l.timers[o.UID]
 	if t == nil {
@@ -120,7 +121,7 @@ func (l *loop) reached(o *kube.Object, at sim.Time) bool {
 	return at <= l.Kernel.Now()
 }
 
-// edited reports whether a write made an object of a kind, or changed more than its status.
+// edited reports whether a write created an object of a kind, or changed more than its status.
 func edited(e kube.Event, kind gvk) bool {
 	return about(e, kind) && (e.Type == kube.Added || e.Type == kube.Modified && e.Old.Body.SameStatus(e.Object.Body))
 }

@@ -25,7 +25,7 @@ const controllerManager = "kube-controller-manager"
 // cloudTime is how long it takes to make a disk or a load balancer, or to grow a disk.
 var cloudTime = sim.Fixed(time.Second)
 
-// controller is one loop.
+// controller is the control loop of one built-in kind.
 type controller interface {
 	changed(e kube.Event)
 	sync(o *kube.Object)
@@ -97,10 +97,10 @@ func startControllers(s *apiserver.Server, pool *nodes.Pool, system *storage.Sys
 	})
 }
 
-// madeBy is an annotation for what bears no other mark of its maker.
+// madeBy is an annotation for the objects that the loops create, where no owner or label shows that.
 const madeBy = "loopsim/made-by"
 
-// Made reports whether an object is one that the loops make.
+// Made reports whether the loops created an object.
 func Made(o *kube.Object) bool {
 	if !apiserver.KindOf(o).BuiltIn {
 		return false

@@ -6,7 +6,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// namespaces empties one that is deleted, and lets it go when all that was in it has.
+// namespaces deletes the contents of a terminating Namespace, and removes the Namespace once it is empty.
 type namespaces struct{ loop }
 
 func (n *namespaces) changed(e kube.Event) {

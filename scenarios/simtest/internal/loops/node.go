@@ -18,7 +18,8 @@ import (
 
 const initialNodes = 3
 
-// nodeFixtures are the Nodes that a cluster has from the start. Their names are none that a test is likely to give its own.
+// nodeFixtures are the Nodes that a cluster starts with. Their names are unlikely to clash with a test's own
+// Nodes.
 var nodeFixtures = [initialNodes]apiserver.Fixture{{Kind: nodeKind, Object: newNode(1)}, {Kind: nodeKind, Object: newNode(2)}, {Kind: nodeKind, Object: newNode(3)}}
 
 func nodeName(n int) string { return nodes.TrialPrefix + strconv.Itoa(n) }
@@ -49,7 +50,7 @@ func (*podObjects) NodeName(n int) string { return nodeName(n) }
 
 func (p *podObjects) SeedNode(n int) { p.SeedFixture(&nodeFixtures[n-1]) }
 
-// AddNode adds one only for a Pod that some Ready Node would take, if it were not full or ruled out by
+// AddNode adds a Node only for a Pod that some Ready Node would accept, if that Node were not full or ruled out by
 // anti-affinity. So a test that cordons, taints or fails every Node still sees its Pods stay Pending.
 func (p *podObjects) AddNode(n int, pod nodes.Pod) bool {
 	node, spec := newNode(n), podSpec(pod.Object)

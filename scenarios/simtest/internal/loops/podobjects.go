@@ -74,7 +74,7 @@ func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 	})
 }
 
-// waitingState returns that of a container that is not running, for the kubelet's reason.
+// waitingState returns the state of a container that is not running, given the kubelet's reason.
 func (p *podObjects) waitingState(pod *kube.Object, reason string) *corev1.ContainerStateWaiting {
 	if reason == api.CrashLoopBackOff || reason == api.ImagePullBackOff {
 		return &corev1.ContainerStateWaiting{Reason: reason}
@@ -132,8 +132,8 @@ func (p *podObjects) Collect(pod nodes.Pod) {
 	collector.removeWith(pod.Object, kube.DeleteOptions{Now: true})
 }
 
-// isServer guesses whether a Pod runs until it is stopped, or has work that ends. Its restart policy
-// alone does not tell: an operator that replaces failed members itself has them never restarted.
+// isServer guesses whether a Pod runs until it is stopped, or has work that ends. The restart policy alone does
+// not decide that: an operator that replaces failed members itself gives its servers the policy Never.
 func isServer(pod *kube.Object) bool {
 	spec := podSpec(pod)
 	return spec.RestartPolicy == corev1.RestartPolicyAlways || pod.Controller().Kind != jobKind.Kind &&

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/scenarios/simtest/internal/apiserver"
 )
 
-// report puts into a Pod's status what its kubelet has to say at one time.
+// report edits a Pod's status as its kubelet would at one instant.
 type report struct {
 	*corev1.Pod
 	now metav1.Time
@@ -56,7 +56,8 @@ func (r report) running() {
 	r.conditions("ContainersNotReady")
 }
 
-// stopped is for a Pod that has been running. If some containers have a new image, it stops those. Otherwise all have crashed.
+// stopped marks the containers of a Running Pod as waiting. If some containers have a new image, only they are
+// stopped. Otherwise all of them have crashed.
 func (r report) stopped(why *corev1.ContainerStateWaiting) {
 	all := r.Status.ContainerStatuses
 	upgrade := slices.ContainsFunc(all, func(c corev1.ContainerStatus) bool { return newImage(&r.Spec, &c) != "" })
@@ -98,7 +99,7 @@ func (r report) countRestarts(n int) {
 	}
 }
 
-// newImage returns the one that a container should have, if it is known to have another.
+// newImage returns the image in a container's spec if its status shows a different image, or else "".
 func newImage(spec *corev1.PodSpec, has *corev1.ContainerStatus) string {
 	for i := range spec.Containers {
 		if c := &spec.Containers[i]; c.Name == has.Name && has.Image != "" && c.Image != has.Image {
@@ -141,7 +142,8 @@ func (r report) end(c *corev1.ContainerStatus, code int32) {
 	c.Ready, c.Started, c.State = false, new(false), corev1.ContainerState{Terminated: ended}
 }
 
-// conditions follow from the phase and the containers. The reason is why those are not ready, if they are not.
+// conditions derives the Pod's conditions from its phase and its containers. reason is used if the containers are
+// not ready.
 func (r report) conditions(reason string) {
 	status := &r.Status
 	running := status.Phase == corev1.PodRunning
@@ -149,12 +151,13 @@ func (r report) conditions(reason string) {
 	r.set(corev1.PodReadyToStartContainers, running, "")
 	r.set(corev1.PodInitialized, status.Phase != corev1.PodPending || len(r.Spec.InitContainers) == 0, "ContainersNotInitialized")
 	r.set(corev1.ContainersReady, running && !slices.ContainsFunc(status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return !c.Ready }), reason)
-	r.gated()
+	r.applyReadinessGates()
 	r.set(corev1.PodScheduled, true, "")
 }
 
-// gated makes a Pod ready if its containers are, and others have set the conditions that it names as gates.
-func (r report) gated() {
+// applyReadinessGates makes a Pod Ready if its containers are ready and the conditions of all its readiness gates
+// are True.
+func (r report) applyReadinessGates() {
 	if containers := condition(&r.Status, corev1.ContainersReady); containers.Status != corev1.ConditionTrue {
 		r.set(corev1.PodReady, false, containers.Reason)
 	} else {

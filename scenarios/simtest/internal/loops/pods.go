@@ -21,12 +21,13 @@ func finished(pod *kube.Object) bool {
 
 func inactive(pod *kube.Object) bool { return pod.Terminating() || finished(pod) }
 
-// available reports whether a Pod has been ready for some seconds. If it soon will have been, its owner is synced then.
+// available reports whether a Pod has been ready for minReadySeconds. If that time is still running, it schedules
+// a sync of the owner for its end.
 func (l *loop) available(pod *kube.Object, seconds int32, owner *kube.Object) bool {
 	return apiserver.PodReady(pod) && (seconds == 0 || l.reached(owner, after(condition(podStatus(pod), corev1.PodReady).LastTransitionTime, seconds)))
 }
 
-// condition returns one of a Pod's, or the zero value.
+// condition returns the Pod's condition of a type, or the zero value.
 func condition(status *corev1.PodStatus, kind corev1.PodConditionType) corev1.PodCondition {
 	if i := slices.IndexFunc(status.Conditions, func(c corev1.PodCondition) bool { return c.Type == kind }); i >= 0 {
 		return status.Conditions[i]
@@ -34,7 +35,7 @@ func condition(status *corev1.PodStatus, kind corev1.PodConditionType) corev1.Po
 	return corev1.PodCondition{}
 }
 
-// setCondition keeps the time of a condition that stays as true as it was.
+// setCondition adds or replaces a condition. It keeps lastTransitionTime if the status is unchanged.
 func setCondition(status *corev1.PodStatus, c corev1.PodCondition, now metav1.Time) {
 	i := slices.IndexFunc(status.Conditions, func(has corev1.PodCondition) bool { return has.Type == c.Type })
 	c.LastTransitionTime = now
@@ -55,7 +56,7 @@ func truth(is bool) corev1.ConditionStatus {
 	return corev1.ConditionFalse
 }
 
-// claimNames returns those that a Pod mounts.
+// claimNames returns the names of the claims that a Pod mounts.
 func claimNames(pod *kube.Object) (names []string) {
 	for _, v := range podSpec(pod).Volumes {
 		if v.PersistentVolumeClaim != nil {

@@ -21,6 +21,6 @@ func (g *readinessGates) changed(e kube.Event) {
 
 func (g *readinessGates) sync(o *kube.Object) {
 	if node := podSpec(o).NodeName; node != "" && podStatus(o).Phase == corev1.PodRunning && !o.Terminating() && !g.pool.Silent(node) {
-		g.report(o, report.gated)
+		g.report(o, report.applyReadinessGates)
 	}
 }

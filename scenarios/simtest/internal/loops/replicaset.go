@@ -10,7 +10,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// replicaSets keeps a number of like Pods. One that is terminating or has finished is replaced at once.
+// replicaSets keeps each ReplicaSet at its number of Pods. A Pod that is terminating or has finished is replaced
+// at once.
 type replicaSets struct{ loop }
 
 func (r *replicaSets) changed(e kube.Event) { r.wakeWorkloads(e, replicaSetKind, podKind) }
@@ -39,7 +40,7 @@ func (r *replicaSets) sync(o *kube.Object) {
 	r.write(set, kube.Status)
 }
 
-// related returns the active Pods of all the sets that have the same owner as one.
+// related returns the active Pods of all the ReplicaSets that share this ReplicaSet's owner.
 func (r *replicaSets) related(set *kube.Object) (pods []*kube.Object) {
 	owner := set.Controller().UID
 	if owner == 0 {

@@ -53,7 +53,7 @@ func suits(nodeLabels map[string]string, taints []corev1.Taint, spec *corev1.Pod
 
 func tolerates(spec *corev1.PodSpec, taint corev1.Taint) bool { return toleration(spec, taint) != nil }
 
-// toleration returns the first of a Pod's that matches a taint, or nil.
+// toleration returns the Pod's first toleration that matches a taint, or nil.
 func toleration(spec *corev1.PodSpec, taint corev1.Taint) *corev1.Toleration {
 	for i, t := range spec.Tolerations {
 		if (t.Key == "" || t.Key == taint.Key) && (t.Effect == "" || t.Effect == taint.Effect) && (t.Operator == corev1.TolerationOpExists || t.Value == taint.Value) {
@@ -75,7 +75,8 @@ func (d domains) include(nodeLabels map[string]string) bool {
 	return false
 }
 
-// takenDomains returns those that required anti-affinity rules out: the Pod's own, or that of the Pods which are there.
+// takenDomains returns the topology domains that required anti-affinity rules out, by the Pod's own terms or by
+// the terms of the Pods in those domains.
 func (p *podObjects) takenDomains(pod nodes.Pod) domains {
 	own := antiAffinity(pod.Object)
 	if len(own) == 0 && !p.anyAntiAffinity {
@@ -105,7 +106,7 @@ func antiAffinity(pod *kube.Object) []corev1.PodAffinityTerm {
 	return nil
 }
 
-// selects reports whether a term of one Pod is about another.
+// selects reports whether an anti-affinity term of the Pod owner matches the Pod other.
 func (p *podObjects) selects(owner *kube.Object, term *corev1.PodAffinityTerm, other *kube.Object) bool {
 	inScope := slices.Contains(term.Namespaces, other.Namespace)
 	if term.NamespaceSelector != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// claim returns the one that an ordinal has from a template, or nil.
+// claim returns an ordinal's claim for a volume claim template, or nil.
 func (r *statefulSetSync) claim(template *corev1.PersistentVolumeClaim, ordinal int) *kube.Object {
 	return r.get(claimKind, r.Namespace, template.Name+"-"+r.podName(ordinal))
 }
@@ -33,7 +33,8 @@ func (r *statefulSetSync) ensureClaims(ordinal int) bool {
 	return usable
 }
 
-// retain makes the owner of an ordinal's claims whatever they are to go with: its Pod, the set, or nothing.
+// retain applies the retention policy: it makes the Pod, the StatefulSet or nothing the owner of an ordinal's
+// claims.
 func (r *statefulSetSync) retain(ordinal int) {
 	const goes = appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 	var owner metav1.OwnerReference

@@ -59,8 +59,8 @@ func (r *statefulSetSync) templateOf(revision string) *corev1.PodTemplateSpec {
 	return &data.Spec.Template.PodTemplateSpec
 }
 
-// forget deletes the revisions that nothing uses, beyond the limit of history.
-func (r *statefulSetSync) forget() {
+// pruneRevisions deletes the unused revisions in excess of revisionHistoryLimit.
+func (r *statefulSetSync) pruneRevisions() {
 	used := map[string]bool{r.Status.CurrentRevision: true, r.latest: true}
 	for _, pod := range r.pods {
 		used[pod.Labels[appsv1.StatefulSetRevisionLabel]] = true

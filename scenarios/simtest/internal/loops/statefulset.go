@@ -22,10 +22,11 @@ type statefulSets struct{ loop }
 type statefulSetSync struct {
 	workload
 	*appsv1.StatefulSet
-	// The ordinals from first and below end should have a Pod, and those from partition should have the latest template.
+	// The ordinals in [first, end) should have a Pod. The ordinals from partition upward should have the latest
+	// template.
 	first, partition, end int
 	pods                  map[int]*kube.Object
-	// current names the revision that the last complete rollout was to, and latest that of the template.
+	// current names the revision of the last complete rollout, and latest names the revision of the template.
 	current, latest string
 }
 
@@ -74,7 +75,8 @@ func (s *statefulSets) healthy(r *statefulSetSync, ordinal int) bool {
 	return pod != nil && !inactive(pod) && s.available(pod, r.Spec.MinReadySeconds, r.object)
 }
 
-// createMissing makes the Pods that are missing, and reports whether to go on. In order, each waits for all below it.
+// createMissing creates the missing Pods, and reports whether the sync can continue. With OrderedReady, each Pod
+// waits for all lower ordinals.
 func (s *statefulSets) createMissing(r *statefulSetSync) bool {
 	for ordinal, made := r.first, 0; ordinal < r.end && made < burst; ordinal++ {
 		switch pod := r.pods[ordinal]; {
@@ -173,6 +175,6 @@ func (s *statefulSets) report(r *statefulSetSync) {
 	if want := *r.Spec.Replicas; r.rolls() && status.Replicas == want && status.UpdatedReplicas == want && status.ReadyReplicas == want {
 		status.CurrentRevision, status.CurrentReplicas = status.UpdateRevision, want
 	}
-	r.forget()
+	r.pruneRevisions()
 	s.write(r.StatefulSet, kube.Status)
 }

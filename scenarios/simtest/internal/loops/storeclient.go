@@ -46,7 +46,7 @@ func (c storeClient) current(o *kube.Object) *kube.Object {
 	return nil
 }
 
-// list returns the oldest first.
+// list returns the selected objects, oldest first.
 func (c storeClient) list(kind gvk, which kube.Selector) []*kube.Object {
 	all := c.Append(nil, &c.kind(kind).Kind, which)
 	c.Kernel.Scanned(len(all))
@@ -85,7 +85,7 @@ func (c storeClient) removeWith(o *kube.Object, options kube.DeleteOptions) {
 	_, _ = c.DeleteWith(c.author.Name, o.Kind, o.Key, options) // if it has gone already, so much the better
 }
 
-// removeFinalizer takes a finalizer away.
+// removeFinalizer removes a finalizer from an object.
 func (c storeClient) removeFinalizer(o *kube.Object, finalizer string) {
 	edited := *o
 	edited.RemoveFinalizer(finalizer)
@@ -94,7 +94,7 @@ func (c storeClient) removeFinalizer(o *kube.Object, finalizer string) {
 
 func (c storeClient) now() metav1.Time { return apiserver.Timestamp(c.Kernel.Now()) }
 
-// after returns the instant that is some seconds after a time in an object.
+// after returns the simulated time that is a number of seconds after a timestamp.
 func after[N int32 | int64](t metav1.Time, seconds N) sim.Time {
 	if int64(seconds) >= math.MaxInt32 { // which is how a spec says never
 		return sim.Never

@@ -18,11 +18,12 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// burst is the most Pods that one sync makes, so that a workload of a billion meets the event limit and not the end of memory.
+// burst is the most Pods that one sync creates, so that a huge workload reaches the event limit before it runs out
+// of memory.
 const burst = 500
 
-// wakeWorkloads wakes the workloads of a kind that a write bears on: the one that was edited, or
-// the one whose child was written, or all that might adopt an orphan.
+// wakeWorkloads schedules a sync of the workloads that a write affects: the edited workload, the owner of the
+// written child, or every workload that might adopt an orphan.
 func (l *loop) wakeWorkloads(e kube.Event, kind, child gvk) {
 	switch o := e.Object; {
 	case edited(e, kind):
@@ -45,7 +46,7 @@ func (c storeClient) owner(of *kube.Object, kind gvk) *kube.Object {
 	return nil
 }
 
-// workload is a workload, as the owner of what its selector picks.
+// workload is an object that owns what its selector matches, such as a ReplicaSet.
 type workload struct {
 	storeClient
 	object   *kube.Object
@@ -58,8 +59,8 @@ func (c storeClient) workload(o *kube.Object, obj client.Object, selector *metav
 	return workload{c, o, *metav1.NewControllerRef(obj, apiserver.KindOf(o).GVK), parsed}
 }
 
-// claimChildren adopts the orphans that the selector picks, and lets go of children that it no longer
-// does. That is how a StatefulSet that is deleted and made anew gets its Pods back.
+// claimChildren adopts the orphans that the selector matches, and releases the children that it does not match.
+// That is how a StatefulSet that is deleted and created again gets its Pods back.
 func (f workload) claimChildren(kind gvk) []*kube.Object {
 	if f.object.Terminating() {
 		return f.children(kind)
@@ -78,12 +79,12 @@ func (f workload) claimChildren(kind gvk) []*kube.Object {
 	return f.children(kind)
 }
 
-// children returns the oldest first.
+// children returns the objects that the workload controls, oldest first.
 func (f workload) children(kind gvk) []*kube.Object {
 	return slices.DeleteFunc(f.list(kind, kube.OwnedBy(f.object.Meta)), func(o *kube.Object) bool { return o.Controller().UID != f.object.UID })
 }
 
-// setController gives an object another controller, or with the zero value none.
+// setController replaces an object's controller reference. The zero value removes the reference.
 func (f workload) setController(o *kube.Object, to metav1.OwnerReference) {
 	obj := f.Object(o)
 	owners := slices.DeleteFunc(obj.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
@@ -96,19 +97,20 @@ func (f workload) setController(o *kube.Object, to metav1.OwnerReference) {
 	f.write(obj, kube.Main)
 }
 
-// meta returns that of a new child.
+// meta returns the metadata for a new child.
 func (f workload) meta(name string, labels map[string]string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: f.object.Namespace, Name: name, Labels: labels, OwnerReferences: []metav1.OwnerReference{f.ref}}
 }
 
-// newPod returns one that the server will name.
+// newPod returns a Pod with a generateName.
 func (f workload) newPod(template *corev1.PodTemplateSpec, moreLabels map[string]string) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: f.meta("", labels.Merge(template.Labels, moreLabels)), Spec: template.Spec}
 	pod.GenerateName, pod.Annotations, pod.Finalizers = f.object.Name+"-", maps.Clone(template.Annotations), template.Finalizers
 	return pod
 }
 
-// deleteSurplus deletes n Pods, those that will be missed least first, and returns them. Related are the Pods of all the owner's sets.
+// deleteSurplus deletes the n least useful Pods, and returns them. related are the Pods of all the owner's
+// ReplicaSets.
 func (f workload) deleteSurplus(pods, related []*kube.Object, n int) []*kube.Object {
 	pods = rollout.DeletionOrder(f.Kernel.Now(), pods, related, func(pod *kube.Object) rollout.Pod {
 		status := podStatus(pod)
@@ -127,13 +129,13 @@ func (f workload) deleteSurplus(pods, related []*kube.Object, n int) []*kube.Obj
 	return pods[:n]
 }
 
-// templateHash names a template's revision. It looks like the real one, and is another.
+// templateHash names a template's revision. It has the format of Kubernetes' hash, but not its value.
 func templateHash(template *corev1.PodTemplateSpec) string {
 	text, _ := json.Marshal(template) // it was read from JSON
 	return rand.SafeEncodeString(strconv.FormatUint(uint64(apiserver.Hash(string(text))), 10))
 }
 
-// count is 1 if something is so.
+// count returns 1 for true, and 0 for false.
 func count(is bool) int32 {
 	if is {
 		return 1

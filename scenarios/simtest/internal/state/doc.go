@@ -1,9 +1,8 @@
-// Package state says whether two runs have ended in the same place.
+// Package state reports whether two runs have ended in the same state.
 //
-// They never end with the same bytes: names are generated, and times, UIDs and addresses
-// are whatever they were. Those that the cluster gives are known by their look. What the
-// reconciler itself makes up, such as a password, is learnt by comparing two calm runs
-// that differ only in their seed and their clock.
+// Two runs never end with the same bytes, because generated names, times, UIDs and addresses differ. The values
+// that the cluster assigns are recognized by their format. The values that the reconciler generates, such as a
+// password, are found by comparing two fault-free runs that differ only in their seed and their clock.
 //
 // This package is not a stable API.
 package state

@@ -7,10 +7,10 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Mismatch is a way in which a state differs from a [Reference]. The zero value is none.
+// Mismatch is one difference between a state and a [Reference]. The zero value means no difference.
 type Mismatch struct {
 	Text, Kind string
-	// Path is the field that differs, or "" if it is the number of objects that does.
+	// Path is the field that differs, or "" if the number of objects differs.
 	Path string
 
 	id identity
@@ -19,7 +19,7 @@ type Mismatch struct {
 	want int
 }
 
-// MadeBy reports whether a write went toward the mismatch. Before is nil for a creation.
+// MadeBy reports whether a write contributed to the mismatch. before is nil for a create.
 func (m *Mismatch) MadeBy(before, after *kube.Object, gone bool) bool {
 	among := slices.ContainsFunc(m.have, func(o *kube.Object) bool { return o.UID == after.UID })
 	switch {

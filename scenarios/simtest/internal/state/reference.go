@@ -9,15 +9,15 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Reference is where a calm run ends. It is safe for concurrent use.
+// Reference is the final state of a fault-free run. It is safe for concurrent use.
 type Reference struct {
 	calm    *objectGroups
 	ignored Rules
-	// nameless are the kinds whose names the reconciler makes up.
+	// nameless are the kinds whose object names the reconciler generates.
 	nameless map[string]bool
 }
 
-// NewReference returns the first of two calm states, without what differs between them.
+// NewReference returns the first of two fault-free states, without the fields that differ between them.
 func NewReference(calm, again State, ignore Rules) *Reference {
 	r := &Reference{ignored: slices.Concat(pathDependent, ignore), nameless: map[string]bool{}}
 	a, b := calm.objectGroups(nil), again.objectGroups(nil)
@@ -37,7 +37,7 @@ func NewReference(calm, again State, ignore Rules) *Reference {
 	return r
 }
 
-// Difference says in what a state is first found to differ, or returns "".
+// Difference describes the first difference between a state and the reference, or returns "".
 func (r *Reference) Difference(s State) string { return r.Mismatch(s).Text }
 
 // Mismatch returns the first mismatch that is found in a state. A nil reference matches every state.
@@ -86,7 +86,8 @@ func (r *Reference) describe(id identity, own *objectGroups, path string) string
 	return fmt.Sprintf("%s has %s %s, and a calm run ends with %s", id, d.Path, d.Own, d.Other)
 }
 
-// mostInformative returns the first difference or, if that is in a condition, what best says how that differs.
+// mostInformative returns the first difference. If that is in a condition, it returns the field of the condition
+// that explains the most.
 func mostInformative(all []apiserver.Difference) apiserver.Difference {
 	if condition, _, within := strings.Cut(all[0].Path, "]."); within {
 		for _, field := range []string{"status", "reason"} {

@@ -9,7 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// Rule picks a field and all within it. An empty Kind is any, and an empty Path is the whole object.
+// Rule selects a field and all fields within it. An empty Kind matches any kind, and an empty Path is the whole
+// object.
 type Rule struct{ Kind, Path string }
 
 // ParseRule reads "Kind", "Kind.path" or "path".
@@ -31,7 +32,7 @@ func (rs Rules) cover(kind, path string) bool {
 	})
 }
 
-// Hide reports whether a write has changed only what is left out, or a Lease.
+// Hide reports whether a write changed only ignored fields, or a Lease.
 func (rs Rules) Hide(e kube.Event) bool {
 	kind := e.Object.Kind.Name
 	if kind == "Lease" || rs.cover(kind, "") {
@@ -40,7 +41,7 @@ func (rs Rules) Hide(e kube.Event) bool {
 	if e.Type != kube.Modified || !slices.ContainsFunc(rs, func(r Rule) bool { return r.Kind == "" || r.Kind == kind }) {
 		return false
 	}
-	// With no difference, a list has been put in another order.
+	// If no field differs, the write only reordered a list.
 	differences := leaves(e.Object).Differences(leaves(e.Old))
 	return len(differences) > 0 && !slices.ContainsFunc(differences, func(d apiserver.Difference) bool { return !rs.cover(kind, d.Path) })
 }

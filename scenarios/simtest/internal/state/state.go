@@ -14,13 +14,13 @@ import (
 	"github.com/loopsim/loopsim/sim/kube"
 )
 
-// State is the objects that a run has left, but for those that the cluster's own loops make.
+// State is the objects at the end of a run, except those that the built-in controllers create.
 type State struct{ server *apiserver.Server }
 
 // Of returns a server's state. The objects are read only when it is compared.
 func Of(s *apiserver.Server) State { return State{s} }
 
-// identity is what an object is known by from run to run. Name ends in * if it was generated.
+// identity identifies an object across runs. Name ends in * if it was generated.
 type identity struct{ kind, namespace, name string }
 
 func (id identity) String() string {
@@ -65,7 +65,7 @@ func identities(a, b *objectGroups) []identity {
 	return slices.Compact(all)
 }
 
-// leaves returns all of an object that a controller can set.
+// leaves returns every field of an object that a controller can set.
 func leaves(o *kube.Object) apiserver.Leaves {
 	all := apiserver.Flatten(o)
 	for key, value := range o.Labels {
@@ -131,7 +131,8 @@ func (c *objectGroups) comparableFields(o *kube.Object, leftOut func(path string
 	return all
 }
 
-// identical is the usual case, and costs far less than the essence.
+// identical reports whether the objects are exactly equal. That is the usual case, and much cheaper to check than
+// their comparable fields.
 func identical(a, b *kube.Object) bool {
 	return a.Generation == b.Generation && a.Terminating() == b.Terminating() && a.Body.SameSpec(b.Body) && a.Body.SameStatus(b.Body) &&
 		maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations) && slices.Equal(a.Finalizers, b.Finalizers) && slices.Equal(a.Owners, b.Owners)

@@ -9,8 +9,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// blame gives each violation an event, and each of those a cause if one write is to blame. It
-// returns the kind of which the first violation has too many or too few, or "".
+// blame records an event for each violation, and links it to the responsible write if there is one. It returns the
+// kind that the first violation has too many or too few objects of, or "".
 func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 	l.Violations = slices.Clone(l.Violations)
 	for i := range l.Violations {
@@ -42,8 +42,9 @@ func (t *Trial) blame(l *record.Lane, v *Verdict) (kind string) {
 	return kind
 }
 
-// culprit returns the write that made a mismatch, or 0. Of several it takes the last that a
-// misled reconcile made, since a later reconcile may only have done as it should, and otherwise the last.
+// culprit returns the write that caused a mismatch, or 0. If there are several, it prefers the last write by a
+// reconcile that had misleading reads, since a later reconcile may have acted correctly. Otherwise it takes the
+// last write.
 func culprit(l *record.Lane, m *state.Mismatch) (id record.ID) {
 	latest, misled := map[int64]*kube.Object{}, map[record.ID]bool{}
 	var suspect bool

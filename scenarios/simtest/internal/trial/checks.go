@@ -15,7 +15,7 @@ import (
 
 // checker is the state that a world keeps to check its invariants.
 type checker struct {
-	// changed is the last change that counts, and first is the first since that was cleared.
+	// changed is the last significant change, and first is the first change since changed was cleared.
 	changed, first kube.Event
 	// checking names the user's code that the kernel is running, for a panic's message.
 	checking string
@@ -38,7 +38,7 @@ func (w *world) violate(invariant, detail string, cause sim.Cause) {
 	w.Violations = append(w.Violations, record.Violation{Invariant: invariant, At: record.Time(w.kernel.Now()), Detail: detail, Event: event})
 }
 
-// watch hears of each change, and has the user's invariants checked before the next event.
+// watch is called for each change. It schedules a check of the user's invariants before the next event.
 func (w *world) watch() {
 	check := w.kernel.NewTimer(func() {
 		cause := w.kernel.Cause()
@@ -75,7 +75,7 @@ func (w *world) violated(invariants []Invariant) (violated []record.Violation) {
 	return violated
 }
 
-// settle runs the trial until all is well or its time is up, and then records any violations. A problem at an
+// settle runs the trial until nothing is wrong or its time is up, and then records any violations. A problem at an
 // earlier check may still resolve itself.
 func (w *world) settle() error {
 	for until := min(w.NotBefore, w.Until); ; until = min(until+max(w.Quiet/2, (until-w.changed.At)/4), w.Until) {
@@ -135,7 +135,7 @@ func (w *world) checkIdempotent() error {
 	return err
 }
 
-// change says what a write did.
+// change describes what a write did.
 func (w *world) change(e kube.Event) string {
 	what := state.Name(e.Object)
 	switch e.Type {

@@ -16,7 +16,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// The names of what can go wrong, besides the user's invariants and those that every lane has.
+// These are the names of simtest's own invariants. A trial also has the user's invariants, and those of every
+// lane.
 const (
 	Idempotent = "idempotent"
 	NoLeak     = "no-leaked-goroutine"
@@ -27,7 +28,7 @@ const (
 	StepsWork  = "steps-succeed"
 )
 
-// fatalError ends a trial, as a breach of an invariant.
+// fatalError ends a trial, and is reported as a violation of an invariant.
 type fatalError struct{ invariant, detail string }
 
 func (e *fatalError) Error() string { return e.detail }
@@ -64,7 +65,7 @@ func (w *world) describeHotLoop() string {
 	return text
 }
 
-// progress is how far a trial has got, for when it is stuck and nothing else of it may be read.
+// progress is how far a trial has got. It is all that can be read safely from a trial that is stuck.
 type progress struct{ now atomic.Int64 }
 
 func (t *Trial) stuck(goroutines []gate.Goroutine, reached *progress) *Verdict {

@@ -8,8 +8,8 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// Masking is done once a trial has ended, since a value may be copied before any Secret holds it. It
-// passes over simtest's own sentences: a stand-in in a known sentence would give away the word that it hides.
+// Masking is done after a trial has ended, since a value may be copied before any Secret holds it. It skips
+// simtest's own sentences, because a mask in a known sentence would reveal the word that it hides.
 
 // maskInvariants hides the values of Secrets in what the user's invariants returned.
 func (t *Trial) maskInvariants(v *Verdict) {
@@ -25,7 +25,8 @@ func (t *Trial) maskInvariants(v *Verdict) {
 	}
 }
 
-// maskRecording hides them in the objects, and in the text that came from the user's code.
+// maskRecording hides the values of Secrets in the recorded objects, and in the text that came from the user's
+// code.
 func maskRecording(r *record.Recording, server *apiserver.Server) {
 	l := &r.Lanes[0]
 	for i := range l.Versions {
@@ -57,8 +58,8 @@ func stored(v *record.Version) *kube.Object { return v.Object.Source.(*kube.Obje
 
 type rewording struct{ from, to string }
 
-// maskVersions returns the descriptions of changes that it has rewritten, by resourceVersion. They
-// are made again from the masked objects, because they cut a long value short, and a mask would miss the piece.
+// maskVersions returns the descriptions of changes that it has rewritten, by resourceVersion. It builds them again
+// from the masked objects, because a description truncates a long value, and a mask would not match the fragment.
 func maskVersions(versions []record.Version, server *apiserver.Server) map[int64]rewording {
 	type pair struct{ plain, masked *kube.Object }
 	latest, reworded := map[int64]pair{}, map[int64]rewording{}

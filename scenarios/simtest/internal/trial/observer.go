@@ -8,7 +8,8 @@ import (
 	"github.com/loopsim/loopsim/sim/kube/manager"
 )
 
-// observer hears what the process does. Most of that is for a lane's metrics, which a trial has none of.
+// observer receives the process's notifications. Most of them are for a lane's metrics, which a trial does not
+// have.
 type observer struct{ *world }
 
 func (observer) Read(*kube.Kind, kube.Selector, []*kube.Object) {}

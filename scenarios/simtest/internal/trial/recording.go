@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// laneType is that of a lane whose controller is a user's own Go code.
+	// laneType is the type of a lane whose controller is a user's own Go code.
 	laneType = "controller-runtime"
-	// stepAction is the action of a timeline entry that is one of a test's steps, and no fault.
+	// stepAction is the action name of a timeline entry that stands for a test's step, as opposed to a fault.
 	stepAction = "step"
 )
 

@@ -35,7 +35,7 @@ func (w *world) seed() error {
 	return nil
 }
 
-// store creates the object that follows some others, with any status that it has.
+// store creates one of the test's objects, with any status that it has. The earlier objects are already stored.
 func (w *world) store(given client.Object, earlier []*kube.Object) (*kube.Object, error) {
 	k, err := w.Kinds.Of(given)
 	if err != nil {
@@ -66,8 +66,8 @@ func (w *world) store(given client.Object, earlier []*kube.Object) (*kube.Object
 	return o, k.StatusError(err, given.GetName())
 }
 
-// link gives an object's references to others of the test's the UIDs that those have got.
-// With the UIDs that the test made up, it would be collected as garbage at once.
+// link updates an object's owner references to the test's other objects with the UIDs that the server assigned.
+// With the UIDs that the test made up, the object would be garbage collected at once.
 func (w *world) link(obj client.Object, earlier []*kube.Object) error {
 	refs := obj.GetOwnerReferences()
 	for r, ref := range refs {

@@ -10,7 +10,7 @@ import (
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// signal is a place in declared or, after those, the count of a kind.
+// signal is an index into declared. A higher value stands for the count of a kind.
 type signal int
 
 const (
@@ -33,7 +33,7 @@ var declared = [...]decl.Signal{
 type signals struct {
 	server *apiserver.Server
 	lane   *record.Lane
-	// kinds are those that have had an object.
+	// kinds are the kinds that have had an object.
 	kinds     []string
 	values    []int
 	lagsSince sim.Time
@@ -63,7 +63,8 @@ func newSignals(server *apiserver.Server, lane *record.Lane) *signals {
 	return s
 }
 
-// count returns what an object, or nil, adds to those that exist and to those that are ready.
+// count returns what an object, which may be nil, adds to the number of objects and to the number of ready
+// objects.
 func count(o *kube.Object) (exists, isReady int) {
 	switch {
 	case o == nil || o.Terminating():
@@ -75,7 +76,7 @@ func count(o *kube.Object) (exists, isReady int) {
 	}
 }
 
-// of returns the signal that counts a kind, which begins if need be.
+// of returns the signal that counts a kind, and creates it on first use.
 func (s *signals) of(kind string) signal {
 	i := slices.Index(s.kinds, kind)
 	if i < 0 {
@@ -110,7 +111,8 @@ func (s *signals) lagSince(since sim.Time) {
 	}
 }
 
-// describe declares the signals in a Recording, and has charts follow the count of a kind or, if that is "", the writes.
+// describe declares the signals in a Recording. Charts follow the count of the given kind or, if that is "", the
+// writes.
 func (s *signals) describe(r *record.Recording, charted string) {
 	l := &r.Lanes[0]
 	r.Output = declared[writes].Name
@@ -134,7 +136,7 @@ func (s *signals) describe(r *record.Recording, charted string) {
 	}
 }
 
-// cached returns the course of a kind's count in the cache.
+// cached returns a kind's count in the cache over time.
 func cached(l *record.Lane, kind string) record.Series {
 	series, held := record.Series{{}}, map[int64]bool{}
 	for i := range l.Events {

@@ -30,11 +30,11 @@ type Plan struct {
 	// Skip names the built-in invariants that are not checked.
 	Skip   []string
 	Ignore state.Rules
-	// Before may be nil.
+	// Before is called before each trial. It may be nil.
 	Before func()
-	// Quiet is for how long nothing may change, for the world to be at rest.
+	// Quiet is how long nothing must change before the world counts as settled.
 	Quiet time.Duration
-	// Patience is real time.
+	// Patience is how much real time may pass before a trial counts as stuck.
 	Patience time.Duration
 }
 
@@ -55,28 +55,29 @@ type Invariant struct {
 type Trial struct {
 	*Plan
 	spec.Harness
-	// Reference, unless nil, is the state that it must reach.
+	// Reference is the state that the trial must reach, or nil.
 	Reference *state.Reference
 	// TimeOffset delays the whole trial, and uses up some UIDs and resourceVersions.
 	TimeOffset time.Duration
-	// It runs to Until or, from NotBefore on, until it is at rest and all is well.
+	// The trial runs to Until. From NotBefore on, it ends as soon as it has settled and nothing is wrong.
 	NotBefore, Until sim.Time
 	// Listen is how many of the controller's writes to log.
 	Listen int
-	// Source, unless empty, is the trial as a file, and means that it is recorded.
+	// Source is the trial as a scenario file. The trial is recorded only if Source is set.
 	Source string
 }
 
 // Verdict is the result of a trial.
 type Verdict struct {
-	// Lane has its violations and its firings: the timeline's, and then the steps'.
+	// Lane holds the violations and the firings. The timeline's firings come before those of the steps.
 	record.Lane
 	lab.CallLog
 	Reconciles, Written int
 	// Server is as the trial left it, or nil if the trial was abandoned: it is stuck, or it tried to
 	// reach a real cluster. Such a trial must not be run again.
 	Server *apiserver.Server
-	// Stacks are of the goroutines that panicked, are stuck, were left behind, or tried to reach a real cluster.
+	// Stacks are the stack traces of the goroutines that panicked, are stuck, were leaked, or tried to reach a real
+	// cluster.
 	Stacks []gate.Goroutine
 	// Recording is nil unless it was asked for, and the trial ended.
 	Recording *record.Recording
@@ -84,7 +85,7 @@ type Verdict struct {
 	signals *signals
 }
 
-// TriedRealCluster reports whether the trial was abandoned because it tried to reach one.
+// TriedRealCluster reports whether the trial was abandoned because it tried to reach a real cluster.
 func (v *Verdict) TriedRealCluster() bool {
 	return v.Server == nil && v.Violations[0].Invariant == Supported
 }
@@ -97,7 +98,7 @@ func (v *Verdict) Used() []*apiserver.Kind {
 	return v.Server.Used()
 }
 
-// Run runs the trial. It must not be called within a bubble.
+// Run runs the trial. It must not be called within a synctest bubble.
 func (t *Trial) Run() *Verdict {
 	restore, err := guard.HideCluster()
 	if err != nil {

@@ -26,10 +26,10 @@ import (
 const (
 	// Lane is the controller's name in a Recording.
 	Lane = "reconciler"
-	// shutdownTime is how long goroutines have to end, once the manager's context has.
+	// shutdownTime is how long goroutines have to exit after the manager's context is cancelled.
 	shutdownTime = 10 * time.Minute
-	// A trial may use so many events, and so many more for each object that it is given. That is
-	// a reconcile a second for half an hour several times over, and stops a hot loop within a second or two.
+	// A trial's event limit is a base, plus an allowance for each object that it is given. That is several times
+	// enough for one reconcile a second for half an hour, and stops a hot loop within a second or two.
 	eventsAtLeast, eventsEach = 100_000, 20_000
 )
 
@@ -158,8 +158,8 @@ func (w *world) build() error {
 	return nil
 }
 
-// advanceCounters advances the clock, the UIDs and the resourceVersions, so that a second calm run differs from
-// the first in all three.
+// advanceCounters advances the clock, the UIDs and the resourceVersions, so that a second fault-free run differs
+// from the first in all three.
 func (w *world) advanceCounters() error {
 	junk := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "stray"}}
 	k := w.Kinds.BuiltIn(junk)

@@ -31,19 +31,19 @@ func tooManyKeys(at Place) Error {
 type level struct {
 	isList, inBrackets bool
 	column, keys       int
-	// above is the length of the keys that lead to it, and key that of its latest.
+	// above is the total length of the keys that lead to this level, and key is the length of its latest key.
 	above, key int
 }
 
 // limitChecker measures a file from its tokens, before the parser reads them.
 type limitChecker struct {
 	open []level
-	// begins is the column at which the latest key or item does.
+	// begins is the column at which the latest key or item begins.
 	begins                   int
 	values, empty, documents int
 }
 
-// checkLimits returns the first limit that some tokens pass.
+// checkLimits returns an error for the first limit that the tokens exceed.
 func checkLimits(tokens token.Tokens) *Error {
 	g := limitChecker{open: []level{{column: -1}}}
 	for _, t := range tokens {
@@ -121,7 +121,7 @@ func (g *limitChecker) enter(column int, isList bool) {
 	}
 }
 
-// endItem takes a comma or a closing bracket.
+// endItem handles a comma or a closing bracket.
 func (g *limitChecker) endItem(t *token.Token) {
 	top := g.top()
 	if !top.inBrackets || top.isList || t.Prev.Type == token.MappingStartType || t.Prev.Type == token.CollectEntryType {
@@ -133,7 +133,7 @@ func (g *limitChecker) endItem(t *token.Token) {
 	top.keys, top.key = top.keys+1, 0
 }
 
-// countIfEmpty takes a dash or a colon that is outside brackets.
+// countIfEmpty handles a dash or a colon outside brackets, and counts its value if that is empty.
 func (g *limitChecker) countIfEmpty(t *token.Token) {
 	next := t.Next
 	for next != nil && next.Type == token.CommentType {

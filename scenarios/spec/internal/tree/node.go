@@ -36,7 +36,7 @@ type Error struct {
 	What, Hint string
 }
 
-// Node is a value.
+// Node is a mapping, a list, a scalar or a null, with its place in the file.
 type Node struct {
 	Kind Kind
 	Place
@@ -82,7 +82,7 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
-// Put gives a key a value.
+// Put sets the value of a key.
 func (n *Node) Put(key string, value *Node) {
 	if p := n.Find(key); p != nil {
 		p.Value = value
@@ -91,7 +91,7 @@ func (n *Node) Put(key string, value *Node) {
 	n.Pairs = append(n.Pairs, Pair{key, value.Place, value})
 }
 
-// Wrap turns n, in place, into a mapping that holds what n was under a key.
+// Wrap replaces n, in place, with a mapping whose one key has the old n as its value.
 func (n *Node) Wrap(key string) {
 	inner := *n
 	*n = Node{Kind: Mapping, Place: inner.Place, Pairs: []Pair{{key, inner.Place, &inner}}}
@@ -146,7 +146,7 @@ func (n *Node) walkPlaces(visit func(*Place)) {
 	})
 }
 
-// MoveTo gives n and all that it holds one place.
+// MoveTo sets the place of n and of all the nodes within it.
 func (n *Node) MoveTo(at Place) { n.walkPlaces(func(p *Place) { *p = at }) }
 
 // Sorted returns a copy with every mapping's keys in order.

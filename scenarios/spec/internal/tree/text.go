@@ -60,9 +60,8 @@ func prepare(lines []string) (string, []Error) {
 	return b.String(), errs
 }
 
-// hideColons keeps the colons of clock times from the parser, which takes the
-// 17:30 of {a: [17:30]} for a mapping. Each becomes one character, so that no
-// column moves, and restore puts them back in a text.
+// hideColons hides the colons of clock times from the parser, which would read the 17:30 in {a: [17:30]} as a
+// mapping. Each colon becomes one other character, so that no column moves. restore puts the colons back.
 func hideColons(text string) (hidden string, restore func(string) string) {
 	const standIn = "\ufdd0" // which Unicode keeps for such uses
 	if !strings.Contains(text, "[") || strings.Contains(text, standIn) {

@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// YAML writes a mapping as a person would: a key to a line at the top and one
-// level down, and whatever is deeper in braces, unless it has a script to show.
+// YAML formats a mapping as a person would. The top two levels have one key on each line. Deeper levels are in
+// braces, unless they contain a script.
 func (n *Node) YAML() string {
 	var b strings.Builder
 	for _, p := range n.Pairs {
@@ -107,7 +107,7 @@ func (n *Node) Inline() string {
 	}
 }
 
-// word writes a text, in quotes unless it is plainly safe without.
+// word formats a string, in quotes unless it is clearly safe without them.
 func word(text string) string {
 	unsafe := func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(".-_ ", r)
