@@ -177,3 +177,11 @@ func TestControlCharactersInFieldsAreQuotedAndKept(t *testing.T) {
 		t.Error("no event shows the text")
 	}
 }
+
+func TestTheSummaryOfAHealthyLaneGivesATimeOnce(t *testing.T) {
+	const script = "controller(reconciles = 'App')\ndef reconcile(ctx, key):\n  a, _ = ctx.get('App', key)\n  if a.spec.n > 1: return ctx.create(ctx.new('Disk', a, 'e'))"
+	run := runApp(t, script, "pass", "timeline: [{at: 10s, patchCustom: {kind: App, spec: {n: 2}}}]")
+	if got, want := run.Lanes[0].Summary.Cause, "at 10s the update of a woke it, and it created e"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -110,7 +110,13 @@ func (d *Diagnosis) firstNotableAction() string {
 		return fmt.Sprintf("at %s %s", d.run.When(action.At), join(" ", action.Name, action.Text))
 	default:
 		reconcile := d.reconcileOf(action)
-		return fmt.Sprintf("at %s %s woke it, and it %s", d.run.When(reconcile.At), d.waker(reconcile), d.changeVerb(action))
+		when, waker := d.run.When(reconcile.At), d.waker(reconcile)
+		if delivery := d.wakingEvent(reconcile); delivery != nil {
+			if v := d.lane.Version(delivery.Version); v != nil && d.run.When(v.At) == when {
+				waker = d.changeNoun(delivery) // without its time, which would be a repeat
+			}
+		}
+		return fmt.Sprintf("at %s %s woke it, and it %s", when, waker, d.changeVerb(action))
 	}
 }
 
