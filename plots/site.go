@@ -43,10 +43,12 @@ func DrawSite(title, about string, entries []Entry, o Options) ([]Page, error) {
 	}
 	index := player.Index{Title: title, About: about, Theme: o.theme()}
 	var runs []*record.Recording
-	for _, e := range entries {
+	for i, e := range entries {
 		item := player.Item{Heading: e.Heading, Kicker: e.Kicker, Link: player.Link{Text: e.Title}, Text: e.Text, Commands: e.Commands}
 		if e.Run != nil {
-			item.Link.To, runs = pageOf(e.Run.Name), append(runs, e.Run)
+			run := *e.Run
+			run.Lesson = withNext(run.Lesson, entries[i+1:])
+			item.Link.To, runs = pageOf(run.Name), append(runs, &run)
 		}
 		index.Items = append(index.Items, item)
 	}

@@ -17,7 +17,7 @@ lesson: |
 
   - `level` reads live. Every pass costs `apiReads`.
   - `expectations` waits for the events of its own writes. That is memory, which
-    a crash loses, and it expires: see the next lesson.
+    a crash loses, and it expires: see `expectations-expire`.
   - `names` asks for db-1 and db-2, and the API server refuses the repeats. It
     pays in `apiWrites`, and cannot replace a Pod until its name is free.
   - `read-your-writes` blocks each read until the cache holds its own writes.

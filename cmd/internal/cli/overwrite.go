@@ -20,7 +20,6 @@ import (
 var (
 	recordingKind      = safefile.Kind{Name: "a recording that loopsim wrote", Matches: record.Recognize}
 	figureKind         = safefile.Kind{Name: "a figure that loopsim wrote", Matches: plots.Recognize}
-	pageKind           = safefile.Kind{Name: "a page that loopsim wrote", Matches: plots.Recognize}
 	findingKind        = stampedKind("explore", "an unedited finding of loopsim explore")
 	counterExampleKind = stampedKind("exercise check", "an unedited counter-example")
 )

@@ -21,7 +21,8 @@ func newSite() *cobra.Command {
 		Short: "Export a talk, a workshop or the whole course as a web site",
 		Long: `Write a track as a folder of HTML files: a player for each lesson, and an index.
 They load nothing, so they work from a disk as well as from any web server.
-A file in the folder is replaced only if loopsim wrote it, or with --force.`,
+A file in the folder is replaced only if loopsim wrote it and no one has edited it, or
+with --force. Unedited pages of an earlier site that this one lacks are removed.`,
 		Example: `  loopsim site --track workshop --out workshop
   loopsim site --out course`,
 		Args:              argCount(0, 0, "no arguments: choose a track with --track"),
@@ -35,8 +36,8 @@ A file in the folder is replaced only if loopsim wrote it, or with --force.`,
 		if f.path == "" {
 			return usageError(cmd, "site needs a folder to write in, such as --out %s", *name)
 		}
-		t, kind := tracks.Load(*name), replaceable(cmd, pageKind)
-		if err := checkSite(f.path, t, kind); err != nil {
+		t := tracks.Load(*name)
+		if err := checkSite(cmd, f.path, t); err != nil {
 			return err
 		}
 		runs, err := runStops(cmd, t, false)
@@ -47,7 +48,7 @@ A file in the folder is replaced only if loopsim wrote it, or with --force.`,
 		if err != nil {
 			return err
 		}
-		if err := writeSite(f.path, pages, kind); err != nil {
+		if err := writeSite(cmd, f.path, pages); err != nil {
 			return err
 		}
 		index := filepath.Join(f.path, pages[len(pages)-1].Name)
@@ -72,20 +73,20 @@ func siteEntries(t *tracks.Track, runs []*record.Recording) []plots.Entry {
 	return entries
 }
 
-func writeSite(folder string, pages []plots.Page, kind safefile.Kind) error {
+func writeSite(cmd *cobra.Command, folder string, pages []plots.Page) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fmt.Errorf("cannot make the folder %s: %w", folder, errors.Unwrap(err))
 	}
 	for _, p := range pages {
-		if err := safefile.Replace(filepath.Join(folder, p.Name), kind, p.Write); err != nil {
+		if err := safefile.Replace(filepath.Join(folder, p.Name), replaceablePage(cmd, p.Name), stampedPage(p)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return removeStalePages(cmd, folder, pages)
 }
 
 // checkSite refuses a folder in which a page would replace someone's own, before the lessons are run.
-func checkSite(folder string, t *tracks.Track, kind safefile.Kind) error {
+func checkSite(cmd *cobra.Command, folder string, t *tracks.Track) error {
 	if info, err := os.Stat(folder); err != nil {
 		return nil //nolint:nilerr // writeSite makes the folder, or says why it cannot
 	} else if !info.IsDir() {
@@ -98,7 +99,7 @@ func checkSite(folder string, t *tracks.Track, kind safefile.Kind) error {
 		}
 	}
 	for _, page := range plots.SitePages(lessons) {
-		if err := safefile.Check(filepath.Join(folder, page), kind); err != nil {
+		if err := safefile.Check(filepath.Join(folder, page), replaceablePage(cmd, page)); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
@@ -15,6 +16,7 @@ import (
 // renderLesson turns Markdown into HTML that loads nothing.
 func renderLesson(source string) (string, error) {
 	md := goldmark.New(goldmark.WithParser(markdown.NewParser()),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(addressParser{}, 999))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(safeRenderer{}, 0))))
 	var b strings.Builder
 	err := md.Convert([]byte(source), &b)
