@@ -118,9 +118,9 @@ func TestASecondFailureKeepsANodeDeadUntilBothHaveEnded(t *testing.T) {
 
 func TestAPodThatOnlyAFinalizerKeepsFreesItsVolume(t *testing.T) {
 	play(t, func(c *cluster) {
-		first, second := mounting("first", "data"), mounting("second", "data")
+		first, second := mounting("first", "shared"), mounting("second", "shared")
 		first.Spec.NodeName, second.Spec.NodeName, first.Finalizers = "simtest-1", "simtest-2", []string{"example.com/keep"}
-		c.create(claim("data"), first)
+		c.create(claim("shared"), first)
 		settle()
 		c.remove(first)
 		c.create(second)

@@ -47,7 +47,7 @@ func (p *podObjects) View(o *kube.Object) nodes.Pod {
 func (p *podObjects) Report(pod nodes.Pod, status api.PodStatus) {
 	p.report(pod.Object, func(r report) {
 		r.fillContainerStatuses()
-		restarts := int(status.Restarts) - p.restartsReported[pod.UID]
+		restarts := status.Restarts - p.restartsReported[pod.UID]
 		if restarts > 0 && r.Status.Phase == corev1.PodPending && (status.Ready || status.Reason == api.CrashLoopBackOff) {
 			r.running() // a Pod whose containers have been restarted is not Pending
 		}
