@@ -49,6 +49,11 @@ func specialize(base *plant.Part, c *plant.Config, noCluster bool) *plant.Part {
 	part.Observe = func(o *plant.Observer) any { return observe(o, gauges) }
 	if noCluster && len(gauges) > 0 {
 		part.Noun, part.Output, part.Describe = "the scenario's own kinds", defaultOutput(gauges), describeLoop
+		part.ReviseSignal = func(s *decl.Signal) {
+			if s.Unit == decl.Pods { // with no cluster, these count nothing and aim at nothing
+				s.Setpoint, s.Charted = "", false
+			}
+		}
 	}
 	return &part
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
@@ -183,5 +184,15 @@ func TestTheSummaryOfAHealthyLaneGivesATimeOnce(t *testing.T) {
 	run := runApp(t, script, "pass", "timeline: [{at: 10s, patchCustom: {kind: App, spec: {n: 2}}}]")
 	if got, want := run.Lanes[0].Summary.Cause, "at 10s the update of a woke it, and it created e"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWithNoClusterNoViewerIsPointedAtItsPods(t *testing.T) {
+	r := run(t, appScenario(idleScript, "return True", "end", ""))
+	equal(t, "the controlled signal", r.Controlled(), "")
+	for _, s := range r.Charted() {
+		if s.Unit == decl.Pods {
+			t.Errorf("%s is charted", s.Name)
+		}
 	}
 }
