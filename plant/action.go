@@ -32,6 +32,8 @@ type ActionType struct {
 	Example string
 	// ExampleFor, unless nil, returns an example that is scaled to the current run, or "" to use Example.
 	ExampleFor func(Situation) string
+	// Offers, unless nil, returns the ways to apply the action to a thing that a user has picked in a viewer.
+	Offers func(Pick) []Offer
 	// Hides, unless nil, reports whether an option does not apply to a plant.
 	Hides func(s *Shape, option string) bool
 	// Endless means that the action keeps changing the plant for as long as its "for" option says.

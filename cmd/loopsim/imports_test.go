@@ -25,7 +25,7 @@ func under(pkg string, parents ...string) bool {
 
 // level places a package in the stack. Imports never go up it.
 func level(pkg string) int {
-	stack := []string{"cmd", "plots", "scenarios/lessontest", "scenarios/simtest", "scenarios/tracks", "scenarios", "scenarios/exercises", "scenarios/study", "scenarios/explore", "scenarios/lab", "scenarios/spec", "scenarios/internal/catalog", "scenarios/internal", "controllers", "plant", "sim"}
+	stack := []string{"cmd", "plots", "scenarios/lessontest", "scenarios/simtest", "scenarios/tracks", "scenarios", "scenarios/experiment", "scenarios/exercises", "scenarios/study", "scenarios/explore", "scenarios/lab", "scenarios/spec", "scenarios/internal/catalog", "scenarios/internal", "controllers", "plant", "sim"}
 	return slices.IndexFunc(stack, func(parent string) bool { return pkg == parent || parent != "scenarios" && under(pkg, parent) })
 }
 

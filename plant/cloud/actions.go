@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/loopsim/loopsim/plant"
@@ -40,18 +41,27 @@ func (a *resizeBalancer) Apply(s plant.Stage) {
 type deleteResource struct {
 	inCloud
 	which api.CloudType
+	id    string
 }
 
 func (a *deleteResource) Type() decl.Type {
 	return decl.Mapping(func() []decl.Field {
-		return []decl.Field{decl.Option("type", decl.Word(&a.which, api.CloudTypes...), string(api.Balancer), "Which of the cluster's. What depends on it goes too."), a.ClustersField()}
+		return []decl.Field{
+			decl.Option("type", decl.Word(&a.which, api.CloudTypes...), string(api.Balancer), "Which of the cluster's. What depends on it goes too."),
+			decl.Option("id", decl.Text(&a.id), "", "In place of type: the one resource with this ID, such as balancer-2."),
+			a.ClustersField(),
+		}
 	}).Short("type")
 }
 
 func (a *deleteResource) Describe() string {
-	return fmt.Sprintf("someone deletes the %s, in the cloud's console", a.which)
+	return fmt.Sprintf("someone deletes %s, in the cloud's console", cmp.Or(a.id, "the "+string(a.which)))
 }
 
 func (a *deleteResource) Apply(s plant.Stage) {
+	if a.id != "" {
+		*s.Hits += serviceOf(s.Plant).deleteByID(s.Cluster, api.CloudID(a.id))
+		return
+	}
 	*s.Hits += serviceOf(s.Plant).DeleteByHand(s.Cluster, a.which)
 }

@@ -18,6 +18,17 @@ func (s *Service) DeleteByHand(cluster kube.Key, t api.CloudType) int {
 	return s.each(cluster, t, s.removeTree)
 }
 
+// deleteByID is like DeleteByHand, for one resource.
+func (s *Service) deleteByID(cluster kube.Key, id api.CloudID) int {
+	for _, r := range s.Audit.byKey[cluster].resources {
+		if r.ID == id && !r.deleted {
+			s.removeTree(r)
+			return 1
+		}
+	}
+	return 0
+}
+
 func (s *Service) each(cluster kube.Key, t api.CloudType, do func(*resource)) (n int) {
 	for _, r := range s.Audit.byKey[cluster].resources {
 		if r.Type == t && !r.deleted {

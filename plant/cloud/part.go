@@ -25,7 +25,7 @@ var Part = &plant.Part{
 	Actions: []plant.ActionType{
 		{Name: "resizeBalancer", New: plant.NewAction[resizeBalancer], Example: "{size: 1}",
 			Doc: "Someone resizes a load balancer in the cloud's console. No event tells of it."},
-		{Name: "deleteResource", New: plant.NewAction[deleteResource], Example: "{type: balancer}",
+		{Name: "deleteResource", New: plant.NewAction[deleteResource], Example: "{type: balancer}", Offers: offerDelete,
 			Doc: "Someone deletes a resource in the cloud's console. No event tells of it."},
 	},
 	Signals: signals, Metrics: metrics, Observe: observe,

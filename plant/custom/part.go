@@ -27,7 +27,7 @@ var Part = &plant.Part{
 			Doc: "Creates an object of one of the scenario's own kinds, as kubectl would. It does nothing if the name is taken."},
 		{Name: "patchCustom", New: plant.NewAction[patch], ExampleFor: exampleWith(", spec: {size: 2}"), Example: "{kind: Order, name: web, spec: {size: 2}}",
 			Doc: "Edits objects of one of the scenario's own kinds with a merge patch: maps merge, null removes a field, and a list is replaced whole."},
-		{Name: "deleteCustom", New: plant.NewAction[remove], ExampleFor: exampleWith(""), Example: "{kind: Order, name: web}",
+		{Name: "deleteCustom", New: plant.NewAction[remove], ExampleFor: exampleWith(""), Example: "{kind: Order, name: web}", Offers: offerDelete,
 			Doc: "Deletes objects of one of the scenario's own kinds, as kubectl would. Finalizers delay that, and the garbage collector deletes their dependents."},
 	},
 	Signals: []decl.Signal{{Name: "terminating", Unit: decl.Objects, Doc: "Objects of the scenario's own kinds that have been deleted, and still wait for a finalizer."}},

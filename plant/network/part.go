@@ -15,7 +15,7 @@ var Part = &plant.Part{
 		p.Add(&laneNetwork{pods.Of(p), NewPartitions(p.Server.Kernel, p.Server.Recorder)})
 	},
 	Actions: []plant.ActionType{
-		{Name: "partition", New: plant.NewAction[partition], Example: "{cut: primary, for: 2m}",
+		{Name: "partition", New: plant.NewAction[partition], Example: "{cut: primary, for: 2m}", Offers: offerPartition,
 			Doc: "Two sides of the network cannot reach each other, and all else carries on."},
 	},
 	Faults: []plant.FaultClass{{Name: "partition", Action: "partition", Doc: "network partitions", Draw: drawCut}},

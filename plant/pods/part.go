@@ -26,13 +26,13 @@ var Part = &plant.Part{
 	Offer: offer, Sensors: []plant.Sensor{{Name: sensorName, Fail: failSensor}},
 	Script: binding,
 	Actions: []plant.ActionType{
-		{Name: "deletePod", New: plant.NewAction[deletePod], Example: "{target: random}",
+		{Name: "deletePod", New: plant.NewAction[deletePod], Example: "{target: random}", Offers: offerDelete,
 			Doc: "Deletes Pods, as kubectl would."},
-		{Name: "killPostgres", New: plant.NewAction[killPostgres], Example: "{target: primary}",
+		{Name: "killPostgres", New: plant.NewAction[killPostgres], Example: "{target: primary}", Offers: offerKill,
 			Doc: "Kills the Postgres process in Pods. The kubelet restarts it."},
 		{Name: "crashPod", New: plant.NewAction[crashPod], Example: "{target: random, for: 1m}",
 			Doc: "Kills the containers of Pods, and the kubelet restarts them. It is killPostgres under a name that suits simtest too."},
-		{Name: "failNode", New: plant.NewAction[failNode], Example: "{target: random, for: 10m}",
+		{Name: "failNode", New: plant.NewAction[failNode], Example: "{target: random, for: 10m}", Offers: offerFailNode,
 			Doc: "Kills a node, or the nodes that Pods run on."},
 	},
 	Faults: []plant.FaultClass{

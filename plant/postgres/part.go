@@ -29,7 +29,7 @@ var Part = &plant.Part{
 			Doc: "A client loads data into the database."},
 		{Name: "changeLoad", New: plant.NewAction[changeLoad], Example: "{writeRate: 5MB/s, for: 10m}",
 			Doc: "The clients of the database ask more of it, or less."},
-		{Name: "slowReplica", New: plant.NewAction[slowReplica], Example: "{lag: 30s}",
+		{Name: "slowReplica", New: plant.NewAction[slowReplica], Example: "{lag: 30s}", Offers: offerSlowness,
 			Doc: "A standby falls behind."},
 		{Name: "editConfig", New: plant.NewAction[editConfig], Example: "{parameters: {work_mem: 1GB}}",
 			Doc: "Someone edits an instance's postgresql.conf by hand."},

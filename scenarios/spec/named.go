@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	errOutside  = errors.New("it is outside the scenario's folder")
-	errSealed   = errors.New("a recording may name no file")
-	errNotPlain = errors.New("it is not a plain file")
+	errOutside       = errors.New("it is outside the scenario's folder")
+	errSealed        = errors.New("a recording may name no file")
+	errSealedSetting = errors.New("a change to a run may name no file")
+	errNotPlain      = errors.New("it is not a plain file")
 )
 
 // readNamed reads the file that a key names. A path in a flag is trusted. A path in the scenario is not, and must
@@ -25,6 +26,8 @@ func (d *decoder) readNamed(file *tree.Node, key string) (path string, data []by
 	path, remedy := filepath.FromSlash(file.Text), "check the path, which starts from the scenario's folder"
 	var err error
 	switch folder := filepath.Dir(d.file); {
+	case d.sealed && file.Flag != "":
+		err, remedy = errSealedSetting, "name it in the scenario's file"
 	case file.Flag != "":
 		remedy = "check the path, which starts from the current folder"
 		data, err = readPlain(path, os.Stat, os.Open)

@@ -22,7 +22,7 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 	if len(d.errors) > 0 {
 		return nil, d.errors
 	}
-	situation := plant.Situation{Shape: s.Shape, Kinds: d.declared, Awhile: append(record.Ticks(1, r.Duration, 10), r.Duration)[0].Exact()}
+	situation := plant.Situation{Shape: s.Shape, Kinds: d.declared, Awhile: awhile(r.Duration)}
 	situation.Now = func(signal string) float64 {
 		if !s.Measures(signal) {
 			return 0
@@ -51,4 +51,36 @@ func Actions(r *record.Recording, at record.Time) ([]Topic, error) {
 		}
 	}
 	return append(suited, others...), nil
+}
+
+// awhile returns a round duration of about a tenth of a run.
+func awhile(duration record.Time) string {
+	return append(record.Ticks(1, duration, 10), duration)[0].Exact()
+}
+
+// Offer is an action on a thing that a user has picked.
+type Offer struct {
+	Revision
+	// What says what happens: "db-0 is deleted".
+	What string
+}
+
+// Offers returns what the actions offer to do to a thing in one lane of the scenario. It fills in the pick's Awhile.
+func (s *Scenario) Offers(lane *Lane, p plant.Pick) []Offer {
+	p.Awhile = awhile(record.Time(s.Duration))
+	var offers []Offer
+	for _, entry := range catalog.Actions() {
+		if entry.Offers == nil {
+			continue
+		}
+		for _, o := range entry.Offers(p) {
+			d, action := &decoder{declared: lane.Plant.Kinds}, entry.New()
+			options, errs := tree.ParseFlag(entry.Name, o.Options)
+			if len(errs) == 0 && d.options(options, entry.Name, action) && plant.CheckAction(action, lane.Plant) == nil {
+				revision := Revision{Action: entry.Name, Options: o.Options, At: o.At, Lanes: []string{lane.Name}}
+				offers = append(offers, Offer{revision, plant.Describe(action, lane.Plant.Count > 1)})
+			}
+		}
+	}
+	return offers
 }

@@ -33,6 +33,9 @@ type Options struct {
 	Sealed bool
 	// CheckSliders also tries the sliders, which a run does not use.
 	CheckSliders bool
+
+	// entries are added to the timeline, after the settings are made.
+	entries []*tree.Node
 }
 
 // Parse reads a scenario. The file's name is used in messages, and is the default name of the scenario. Paths in
@@ -88,6 +91,9 @@ func (d *decoder) scenario(root *tree.Node, o Options) *Scenario {
 	d.with(root, o.With)
 	for _, setting := range o.Set {
 		d.set(root, setting)
+	}
+	if len(o.entries) > 0 {
+		root.Put("timeline", &tree.Node{Kind: tree.List, Items: slices.Concat(root.Get("timeline").Each(), o.entries)})
 	}
 	if o.Seed != "" {
 		root.Put("seed", scalarAt(o.Seed, tree.Place{Flag: "--seed " + o.Seed}))

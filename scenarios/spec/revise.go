@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,45 +11,6 @@ import (
 	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 )
-
-// Revision is a change to the scenario of a run.
-type Revision struct {
-	// Set, unless empty, is a setting: PATH=VALUE.
-	Set string
-	// Action, unless empty, is added to the timeline with these Options, as a
-	// file writes them, to fire At a time.
-	Action, Options string
-	At              record.Time
-}
-
-// Revise returns the changed scenario of a run, as the text of a file. It has only the run's lanes. If the change
-// makes it a different experiment, expect and try are removed.
-func Revise(r *record.Recording, change Revision) (string, error) {
-	d, root, err := reread(r)
-	if err != nil {
-		return "", err
-	}
-	keepLanes(root, recordedLanes(r))
-	if change != (Revision{}) || len(r.Changes) > 0 {
-		removeKeys(root, "expect", "try")
-	}
-	if change.Action != "" {
-		entry, errs := tree.ParseFlag(change.Action, fmt.Sprintf("{at: %s, %s: %s }", change.At.Exact(), change.Action, change.Options))
-		d.failAll(errs)
-		if entry != nil {
-			root.Put("timeline", &tree.Node{Kind: tree.List, Items: append(root.Get("timeline").Each(), entry)})
-		}
-	}
-	var o Options
-	if change.Set != "" {
-		o.Set = []string{change.Set}
-	}
-	d.scenario(root, o)
-	if len(d.errors) > 0 {
-		return "", d.errors
-	}
-	return root.YAML(), nil
-}
 
 // reread returns the document that a run holds.
 func reread(r *record.Recording) (*decoder, *tree.Node, error) {

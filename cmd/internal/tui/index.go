@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/loopsim/loopsim/cmd/internal/chart"
+	"github.com/loopsim/loopsim/scenarios/experiment"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/diagnosis"
 	"github.com/loopsim/loopsim/sim/record"
@@ -23,8 +24,8 @@ type runIndex struct {
 	// whatIfs holds the finished reruns that test each lane's explanation. whatIfsStarted is true once they have begun.
 	whatIfs        [][]lab.WhatIf
 	whatIfsStarted bool
-	// change describes how this run differs from the previous run.
-	change string
+	// trial holds the user's changes that led to this run. It is nil if there are none.
+	trial *experiment.Trial
 }
 
 // laneIndex is one lane of a run, indexed for stepping.
@@ -103,15 +104,4 @@ func (k *laneIndex) findBehaviour() {
 			k.creates = k.creates || e.IsWrite() && e.Verb == "create"
 		}
 	}
-}
-
-// nextEvent returns the first instant after a time at which anything happens.
-func (t *runIndex) nextEvent(after record.Time) record.Time {
-	next := t.Duration
-	for _, k := range t.lanes {
-		if p := k.Position(replay.After(after)); p < len(k.Events) {
-			next = min(next, k.Events[p].At)
-		}
-	}
-	return next
 }

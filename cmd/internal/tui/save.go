@@ -13,7 +13,7 @@ import (
 	"github.com/loopsim/loopsim/cmd/internal/safefile"
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/plots"
-	"github.com/loopsim/loopsim/scenarios/spec"
+	"github.com/loopsim/loopsim/scenarios/experiment"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -63,21 +63,24 @@ func (m *model) written(msg writtenMsg) {
 	}
 }
 
-// fileName derives the name of a file in the current folder from the scenario's name. It removes path separators,
-// because the scenario may be untrusted.
+// fileName derives the name of a file in the current folder from the scenario's name.
 func (m *model) fileName(suffix string) string {
-	return strings.TrimLeft(strings.Map(func(r rune) rune { return pick(strings.ContainsRune(`/\: `, r), '-', r) }, term.Clean(m.Name)), ".") + suffix
+	return experiment.FileName(term.Clean(m.Name), suffix)
 }
 
 func (m *model) askSave() {
 	if m.refuseTestRecording("save it as a scenario") || m.busy() {
 		return
 	}
-	m.ask("Save the experiment as", m.fileName("-what-if.yaml"), "`loopsim run` on it gives this run again.", func(path string) (tea.Cmd, error) {
+	m.ask("Save the experiment as", m.fileName(experiment.FileSuffix), "`loopsim run` on it gives this run again.", func(path string) (tea.Cmd, error) {
 		if path == "" {
 			return nil, errors.New("give a file's name, or press Esc")
 		}
-		text, err := spec.Revise(m.Recording, spec.Revision{})
+		trial, err := m.currentTrial()
+		if err != nil {
+			return nil, err
+		}
+		text, err := trial.File()
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios"
+	"github.com/loopsim/loopsim/scenarios/experiment"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
@@ -24,15 +24,15 @@ type rerunMsg struct {
 	fresh bool
 }
 
-// rerun runs a scenario off the main loop, so the keys go on working.
-func (m *model) rerun(s *spec.Scenario, change string) tea.Cmd {
+// rerun runs a scenario off the main loop, so the keys go on working. The trial is nil for another lesson.
+func (m *model) rerun(s *spec.Scenario, trial *experiment.Trial) tea.Cmd {
 	m.reruns++
 	m.pendingRerun = m.reruns
 	number := m.reruns
 	return func() tea.Msg {
 		t := newRunIndex(lab.Run(s, record.Full))
-		t.change = change
-		return rerunMsg{number, t, change == ""}
+		t.trial = trial
+		return rerunMsg{number, t, trial == nil}
 	}
 }
 
@@ -48,20 +48,35 @@ func (m *model) rerunDone(msg rerunMsg) {
 	}
 	m.earlier = append(m.earlier, m.runIndex)
 	m.show(msg.take)
-	m.notice = msg.take.change + " u undoes it."
+	m.notice = msg.take.lastChange() + " u undoes it."
 }
 
-// revise starts a run of the scenario with a change.
-func (m *model) revise(change spec.Revision, describe func(*spec.Scenario) string) (tea.Cmd, error) {
-	text, err := spec.Revise(m.Recording, change)
+// currentTrial returns the scenario of the run on show, with the changes that the user has made.
+func (t *runIndex) currentTrial() (*experiment.Trial, error) {
+	if t.trial != nil {
+		return t.trial, nil
+	}
+	base, err := experiment.Of(t.Recording)
 	if err != nil {
 		return nil, err
 	}
-	s, err := spec.Parse(m.Name, []byte(text), spec.Options{Sealed: true})
+	return base.Apply(nil)
+}
+
+// lastChange describes how a rerun differs from the run before it.
+func (t *runIndex) lastChange() string { return t.trial.Describe(len(t.trial.Experiment) - 1) }
+
+// revise starts a run of the scenario with one more change.
+func (m *model) revise(change experiment.Change) (tea.Cmd, error) {
+	current, err := m.currentTrial()
 	if err != nil {
 		return nil, err
 	}
-	return m.rerun(s, describe(s)), nil
+	next, err := current.Base.Apply(current.Experiment.With(change))
+	if err != nil {
+		return nil, err
+	}
+	return m.rerun(next.Scenario, next), nil
 }
 
 // busy reports whether a what-if is still running, and sets a notice if so. A second what-if must wait, because it
@@ -80,34 +95,23 @@ func (m *model) undo() {
 	case last < 0:
 		m.notice = "There is nothing to undo."
 	default:
-		m.notice = "Undone: " + m.change
+		m.notice = "Undone: " + m.lastChange()
 		t := m.earlier[last]
 		m.earlier = m.earlier[:last]
 		m.show(t)
 	}
 }
 
-// justAfter returns the roundest time that is after the cursor and not after the next event. A timeline entry fires
-// first in its instant, so it may have the same time as that event.
-func (m *model) justAfter() record.Time {
-	now, next := m.cursor.At, m.nextEvent(m.cursor.At)
-	grain := record.Time(time.Millisecond)
-	for grain > 1 && now-now%grain+grain > next {
-		grain /= 10
-	}
-	return now - now%grain + grain
-}
-
 func (m *model) pickAction() {
 	if m.refuseTestRecording("inject a fault") || m.busy() {
 		return
 	}
-	if m.cursor.At >= m.Duration {
+	at, err := experiment.JustAfter(m.Recording, m.cursor.At)
+	if err != nil {
 		m.notice = "The run is over: go back to inject something."
 		return
 	}
-	at := m.justAfter()
-	actions, err := spec.Actions(m.Recording, m.cursor.At)
+	actions, err := experiment.Actions(m.Recording, m.cursor.At)
 	if err != nil {
 		m.notice = formatInputError(err)
 		return
@@ -122,21 +126,9 @@ func (m *model) pickAction() {
 	m.dialog = u
 }
 
-func (m *model) askAction(action spec.Topic, at record.Time) {
-	var keys []string
-	for _, option := range action.Topics {
-		keys = append(keys, option.Name)
-	}
-	suggestion := strings.TrimSuffix(strings.TrimPrefix(action.Example, "{"), "}")
-	m.ask(action.Name+" at "+m.Tick(at), suggestion, "Enter runs it. It takes "+strings.Join(keys, ", ")+".", func(text string) (tea.Cmd, error) {
-		if strings.Contains(text, ":") && !strings.HasPrefix(text, "{") {
-			text = "{" + text + "}"
-		} else if len(keys) == 1 && text != "" && !strings.Contains(text, ":") {
-			text = "{" + keys[0] + ": " + text + "}"
-		}
-		return m.revise(spec.Revision{Action: action.Name, Options: text, At: at}, func(s *spec.Scenario) string {
-			return fmt.Sprintf("At %s %s.", m.Tick(at), s.Timeline[len(s.Timeline)-1].Action.Describe())
-		})
+func (m *model) askAction(action experiment.Action, at record.Time) {
+	m.ask(action.Name+" at "+m.Tick(at), action.Example, "Enter runs it. It takes "+strings.Join(action.Keys, ", ")+".", func(text string) (tea.Cmd, error) {
+		return m.revise(action.Typed(text, at))
 	})
 }
 
@@ -156,7 +148,7 @@ func (m *model) pickSetting() {
 				if m.cursor != (replay.Cursor{}) { // the events of this instant may be other ones
 					m.cursor = replay.After(m.cursor.At)
 				}
-				return m.revise(spec.Revision{Set: s.Path + "=" + text}, func(*spec.Scenario) string { return s.Path + " is " + text + "." })
+				return m.revise(experiment.Change{Set: s.Path + "=" + text})
 			})
 			return nil
 		}})
@@ -184,7 +176,7 @@ func (m *model) pickLesson() {
 		}
 		u.items = append(u.items, item{label: l.Name, detail: l.Title, about: "Chapter: " + l.Chapter, choose: func() tea.Cmd {
 			s, _ := scenarios.Parse(l.Name) // it is compiled in, and tested
-			return m.rerun(s, "")
+			return m.rerun(s, nil)
 		}})
 	}
 	m.dialog = u

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/loopsim/loopsim/plant"
@@ -17,6 +19,11 @@ type extent struct {
 	portable
 	plant.Extent
 	kind *kube.Kind
+	// object and version, unless zero, are those of the only events or calls that can be hit.
+	object  string
+	version int
+	// nth is the first of the matching events or calls that can be hit, from 1.
+	nth int
 }
 
 func (x *extent) fields(kind decl.Field) []decl.Field {
@@ -27,6 +34,8 @@ func (x *extent) fields(kind decl.Field) []decl.Field {
 		decl.Option("probability", decl.Probability(&x.Probability).OnSet(func() { x.HasProbability = true }), "",
 			"The chance that each is hit; otherwise all are."),
 		decl.Option("for", plant.Span(&x.Lasts).OnSet(func() { x.HasEnd = true }), "", "How long the fault lasts."),
+		decl.Option("object", decl.Text(&x.object), "", "Only those about the object of this name."),
+		decl.Option("nth", decl.Count(&x.nth, 1, 1_000_000), "1", "Which of those that match is the first to be hit, from 1."),
 	}
 }
 
@@ -37,7 +46,7 @@ func (x *extent) Idle() bool {
 func (x *extent) arm(s plant.Stage, f fault.Fault) {
 	k := s.Server.Kernel
 	f.Kind, f.Count, f.Probability, f.Until, f.Random, f.Hits = x.kind, x.Limit(), 1, sim.Never, s.Random, s.Hits
-	f.Cause = k.Cause()
+	f.Cause, f.Only, f.Skip = k.Cause(), fault.Subject{Name: x.object, Version: int64(x.version)}, max(x.nth-1, 0)
 	if x.HasProbability {
 		f.Probability = x.Probability
 	}
@@ -63,7 +72,10 @@ func (a *eventFault) Type() decl.Type {
 		kind.Type = a.kindType(&a.kind, append(slices.Clip(api.Kinds), api.DiskUsage, api.InstanceHealth))
 		kind.Doc += " DiskUsage and InstanceHealth are the events of a collector."
 	}
-	return decl.Mapping(func() []decl.Field { return a.fields(kind) })
+	return decl.Mapping(func() []decl.Field {
+		version := decl.Count(&a.version, 1, math.MaxInt32)
+		return append(a.fields(kind), decl.Option("version", version, "", "Only the event that carries this resourceVersion."))
+	})
 }
 
 func (*eventFault) Part() record.Part { return record.AtSensor }
@@ -152,7 +164,19 @@ func (a *slowCalls) Describe() string {
 }
 
 func (x *extent) describe(noun, one, many string) string {
-	return x.Words(kindWord(x.kind)+noun, one, many)
+	noun = kindWord(x.kind) + noun
+	about := ""
+	if x.object != "" {
+		about = "for " + x.object + " "
+	}
+	if x.version != 0 && !x.HasProbability && !x.Idle() {
+		return fmt.Sprintf("the %s %s(version %d) %s", noun, about, x.version, one)
+	}
+	words := x.Words(noun, about+one, about+many)
+	if x.nth > 1 {
+		words = fmt.Sprintf("after %d more, %s", x.nth-1, words)
+	}
+	return words
 }
 
 // portable is embedded by a [Portable] action.

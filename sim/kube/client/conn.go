@@ -182,7 +182,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 		latency = c.Server.Latency.Draw(c.latency)
 	}
 	e := call.event(record.Call)
-	slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, now)
+	slow := c.Faults.OnCall(fault.Slow, call.Verb, call.Kind, fault.Subject{Name: call.Name}, now)
 	if slow != nil {
 		latency, e.Reason, e.Fault = max(latency, slow.Latency.Draw(slow.Random)), record.Stalled, slow.Cause
 	}
@@ -191,7 +191,7 @@ func (c *Conn) send(ctx *Context, call Call) (sim.Time, *fault.Fault) {
 		ctx.begin(e)
 	}
 	ctx.block(Block{On: OnReply, Call: call, For: latency, Slowed: e.Reason == record.Stalled, Cause: e.Fault})
-	failure := c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, now)
+	failure := c.Faults.OnCall(fault.Fail, call.Verb, call.Kind, fault.Subject{Name: call.Name}, now)
 	if failure != nil {
 		e.Fault = failure.Cause
 	}

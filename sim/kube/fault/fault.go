@@ -27,6 +27,10 @@ type Fault struct {
 	// matches every kind that the API server stores.
 	Kind  *kube.Kind
 	Verbs kube.Verb
+	// Only narrows them further. A field that is zero matches everything.
+	Only Subject
+	// Skip is how many matching calls or events pass before the first can be hit.
+	Skip int
 	// The fault ends at Until, or after Count hits, whichever comes first. It hits
 	// each matching call or event with the given Probability.
 	Until       sim.Time
@@ -45,10 +49,23 @@ type Fault struct {
 	number int // its position in the order of arming
 }
 
+// Subject is the object that a call or an event is about.
+type Subject struct {
+	Name string
+	// Version is the resourceVersion that an event carries.
+	Version int64
+}
+
+func (s Subject) covers(other Subject) bool {
+	return (s.Name == "" || s.Name == other.Name) && (s.Version == 0 || s.Version == other.Version)
+}
+
 // Set is the faults armed against a controller. The zero value has none.
 type Set struct {
 	queues []queue
 	armed  int
+	// skipping holds the faults whose Skip has yet to run out.
+	skipping []*Fault
 }
 
 // queue holds the faults that have the same effect, kind and verbs, in the order
@@ -78,18 +95,33 @@ func (s *Set) Arm(f Fault, now sim.Time) {
 	}
 	f.number, s.armed = s.armed, s.armed+1
 	q.faults = append(q.faults, &f)
+	if f.Skip > 0 {
+		s.skipping = append(s.skipping, &f)
+	}
 }
 
 func (f *Fault) expired(now sim.Time) bool { return f.Count == 0 || now >= f.Until }
 
 // OnEvent returns the fault with this effect that hits an event, or nil.
-func (s *Set) OnEvent(effect Effect, kind *kube.Kind, now sim.Time) *Fault {
-	return s.OnCall(effect, 0, kind, now)
+func (s *Set) OnEvent(effect Effect, kind *kube.Kind, about Subject, now sim.Time) *Fault {
+	return s.OnCall(effect, 0, kind, about, now)
 }
 
 // OnCall returns the fault with this effect that hits a call, or nil. If several
 // faults match, the one that was armed first wins.
-func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, now sim.Time) *Fault {
+func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, about Subject, now sim.Time) *Fault {
+	hit := s.firstHit(effect, verb, kind, about, now)
+	// A call counts against Skip even if another fault hit it, so that each fault stays aimed at the same call.
+	s.skipping = slices.DeleteFunc(s.skipping, func(f *Fault) bool {
+		if f.Effect == effect && f.Kind.Covers(kind) && f.Verbs&verb == verb && f.Only.covers(about) {
+			f.Skip--
+		}
+		return f.Skip == 0 || f.expired(now)
+	})
+	return hit
+}
+
+func (s *Set) firstHit(effect Effect, verb kube.Verb, kind *kube.Kind, about Subject, now sim.Time) *Fault {
 	for i := range s.queues {
 		q := &s.queues[i]
 		q.untried = nil
@@ -102,7 +134,7 @@ func (s *Set) OnCall(effect Effect, verb kube.Verb, kind *kube.Kind, now sim.Tim
 		q.untried = q.faults
 	}
 	for f := s.next(); f != nil; f = s.next() {
-		if f.expired(now) || f.Probability < 1 && f.Random.Float64() >= f.Probability {
+		if f.expired(now) || f.Skip > 0 || !f.Only.covers(about) || f.Probability < 1 && f.Random.Float64() >= f.Probability {
 			continue
 		}
 		f.Count--

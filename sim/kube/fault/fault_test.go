@@ -19,7 +19,7 @@ func TestFaultsHitInTheOrderOfArmingWhateverTheyApplyTo(t *testing.T) {
 		s.Arm(f, 0)
 	}
 	var hit []sim.Cause
-	for f := s.OnEvent(fault.Drop, pod, 5); f != nil; f = s.OnEvent(fault.Drop, pod, 5) {
+	for f := s.OnEvent(fault.Drop, pod, fault.Subject{}, 5); f != nil; f = s.OnEvent(fault.Drop, pod, fault.Subject{}, 5) {
 		hit = append(hit, f.Cause)
 	}
 	if want := []sim.Cause{0, 2, 4, 5}; !slices.Equal(hit, want) {

@@ -65,7 +65,7 @@ func (inf *Informer) send(e Event) {
 // applyFault reports whether a fault with this effect hits an event. If so, it
 // counts the hit and marks the event with the fault's cause.
 func (inf *Informer) applyFault(effect fault.Effect, e *Event) bool {
-	f := inf.conn.Faults.OnEvent(effect, inf.Kind, inf.kernel.Now())
+	f := inf.conn.Faults.OnEvent(effect, inf.Kind, fault.Subject{Name: e.Object.Name, Version: e.Object.ResourceVersion}, inf.kernel.Now())
 	if f != nil {
 		e.fault = f.Cause
 	}

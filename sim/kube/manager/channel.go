@@ -33,7 +33,7 @@ func (ch *Channel) Send(n Notification) {
 	h := ch.manager.host
 	defer h.kernel.SetCause(h.kernel.Cause())
 	e := record.Event{Type: record.Deliver, Actor: h.Conn.Name, Reason: record.Collected, Kind: ch.kind.Name, Name: n.Part, Verb: n.What}
-	f := h.Conn.Faults.OnEvent(fault.Drop, ch.kind, h.kernel.Now())
+	f := h.Conn.Faults.OnEvent(fault.Drop, ch.kind, fault.Subject{Name: n.Part}, h.kernel.Now())
 	if f != nil {
 		h.missed++
 		e.Type, e.Fault = record.Drop, f.Cause
@@ -44,7 +44,7 @@ func (ch *Channel) Send(n Notification) {
 		return
 	}
 	ch.deliver(n, e)
-	f = h.Conn.Faults.OnEvent(fault.Duplicate, ch.kind, h.kernel.Now())
+	f = h.Conn.Faults.OnEvent(fault.Duplicate, ch.kind, fault.Subject{Name: n.Part}, h.kernel.Now())
 	if f != nil {
 		e.Reason, e.Fault = record.Repeated, f.Cause
 		ch.deliver(n, e)
