@@ -14,6 +14,7 @@ import (
 type Base struct {
 	// Original is the scenario with no changes.
 	Original *spec.Scenario
+	Sliders []spec.Slider
 	document *spec.Document
 }
 
@@ -33,7 +34,7 @@ func newBase(document *spec.Document, err error) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Base{original, document}, nil
+	return &Base{original, original.Sliders(), document}, nil
 }
 
 // Trial is a scenario with an experiment applied to it.

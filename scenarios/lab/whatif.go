@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim"
@@ -32,20 +33,41 @@ type WhatIf struct {
 	unchanged bool
 }
 
+// WhatIfHeading goes above the reruns that test an explanation.
+const WhatIfHeading = "What if? Each of these was run."
+
+// Sentence describes what a rerun changed, and its outcome.
+func (w WhatIf) Sentence() string {
+	return strings.ToUpper(w.Change[:1]) + w.Change[1:] + ": " + w.Summary + "."
+}
+
 // WhatIfs tests the explanation of each lane's worst finding. It runs the lane again without each
 // timeline entry that is blamed, and with each option that is. A lane with no such finding, or
 // that cannot be run again, has none.
 func WhatIfs(r *record.Recording) [][]WhatIf {
 	all := make([][]WhatIf, len(r.Lanes))
 	text, err := r.Scenario.MarshalJSON()
-	if err != nil || r.Trial != nil {
-		return all
+	if err == nil {
+		InParallel(context.Background(), len(r.Lanes), func(i int) { all[i] = whatIfsOf(r, i, text) })
 	}
-	InParallel(context.Background(), len(r.Lanes), func(i int) {
-		x := experiment{run: r, lane: &r.Lanes[i], text: text, budget: rerunBudget / int64(len(r.Lanes))}
-		all[i] = x.runAll()
-	})
 	return all
+}
+
+// WhatIfsOf returns one lane's part of [WhatIfs].
+func WhatIfsOf(r *record.Recording, lane int) []WhatIf {
+	text, err := r.Scenario.MarshalJSON()
+	if err != nil {
+		return nil
+	}
+	return whatIfsOf(r, lane, text)
+}
+
+func whatIfsOf(r *record.Recording, lane int, scenario []byte) []WhatIf {
+	if r.Trial != nil {
+		return nil
+	}
+	x := experiment{run: r, lane: &r.Lanes[lane], text: scenario, budget: rerunBudget / int64(len(r.Lanes))}
+	return x.runAll()
 }
 
 // experiment is the reruns of one lane.

@@ -69,7 +69,7 @@ standard input.`,
 	}
 	root.SetVersionTemplate("loopsim {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, "%v", err) })
-	addGroup(root, "Watch a run:", newRun(), newStep(), newWhy(), newPlot())
+	addGroup(root, "Watch a run:", newRun(), newStep(), newServe(), newWhy(), newPlot())
 	addGroup(root, "Learn and teach:", newList(), newShow(), newExercise(), newDeck(), newSite())
 	addGroup(root, "Study a controller:", newExplore(), newSweep(), newAnalyze(), newTune())
 	addGroup(root, "Write your own:", newNew(), newValidate(), newExplain(), newSchema())

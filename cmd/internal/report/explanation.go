@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/loopsim/loopsim/cmd/internal/term"
 	"github.com/loopsim/loopsim/scenarios/lab"
 	"github.com/loopsim/loopsim/sim/diagnosis"
@@ -31,16 +29,8 @@ func WhatIfs(p *term.Page, all []lab.WhatIf) {
 		return
 	}
 	p.Line()
-	p.Para(2, term.Accent, WhatIfHeading)
+	p.Para(2, term.Accent, lab.WhatIfHeading)
 	for _, w := range all {
-		p.Hang("  "+Mark(p, w.Verdict)+" ", 4, term.Plain, WhatIfSentence(w))
+		p.Hang("  "+Mark(p, w.Verdict)+" ", 4, term.Plain, w.Sentence())
 	}
-}
-
-// WhatIfHeading is printed above the reruns that test an explanation.
-const WhatIfHeading = "What if? Each of these was run."
-
-// WhatIfSentence describes what a rerun changed, and its outcome.
-func WhatIfSentence(w lab.WhatIf) string {
-	return strings.ToUpper(w.Change[:1]) + w.Change[1:] + ": " + w.Summary + "."
 }

@@ -87,9 +87,9 @@ func whatIfLines(results []lab.WhatIf, width int) []term.Line {
 	if len(results) == 0 {
 		return nil
 	}
-	lines := term.Paragraph(term.Accent, report.WhatIfHeading, 0, width)
+	lines := term.Paragraph(term.Accent, lab.WhatIfHeading, 0, width)
 	for _, w := range results {
-		lines = append(lines, hanging(report.VerdictStyle(w.Verdict), "  "+w.Verdict.Mark(), report.WhatIfSentence(w), width)...)
+		lines = append(lines, hanging(report.VerdictStyle(w.Verdict), "  "+w.Verdict.Mark(), w.Sentence(), width)...)
 	}
 	return lines
 }
