@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 
-	"github.com/loopsim/loopsim/plots"
 	"github.com/loopsim/loopsim/scenarios/experiment"
 	"github.com/loopsim/loopsim/scenarios/spec"
 	"github.com/loopsim/loopsim/sim/record"
@@ -18,7 +17,7 @@ type Source struct {
 	Name    string  `json:"name"`
 	// Scenario is the resolved scenario, as JSON.
 	Scenario string          `json:"scenario"`
-	Theme    plots.ThemeName `json:"theme"`
+	Theme    string `json:"theme"`
 }
 
 // Op is what a request asks for.

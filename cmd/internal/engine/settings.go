@@ -28,7 +28,7 @@ type Endpoints struct {
 }
 
 // NewSettings returns the settings for the page of a run. It uses nothing that depends on the run's outcome.
-func NewSettings(r *record.Recording, theme plots.ThemeName, endpoints Endpoints) (*Settings, error) {
+func NewSettings(r *record.Recording, theme string, endpoints Endpoints) (*Settings, error) {
 	base, err := experiment.Of(r)
 	if err != nil {
 		return nil, err
