@@ -4,6 +4,7 @@ project_name: loopsim
 before:
   hooks:
     - go run ./cmd/internal/extras extras
+    - go run ./cmd/build-engine extras/loopsim-engine
 
 builds:
   - main: ./cmd/loopsim
@@ -23,6 +24,7 @@ archives:
       - README.md
       - docs
       - {src: extras/completions, dst: completions}
+      - {src: extras/loopsim-engine, dst: loopsim-engine}
       - {src: extras/man, dst: man}
 
 checksum:

@@ -14,7 +14,7 @@ import (
 type Base struct {
 	// Original is the scenario with no changes.
 	Original *spec.Scenario
-	Sliders []spec.Slider
+	Sliders  []spec.Slider
 	document *spec.Document
 }
 

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,10 +41,11 @@ func keepLanes(root *tree.Node, keep []string) {
 		return
 	}
 	root.Put("controllers", &tree.Node{Kind: tree.List, Items: kept})
-	removeKeys(root, "try", slidersKey)
+	removeKeys(root, "try")
 	if expect := root.Get("expect"); expect != nil {
 		expect.Pairs = slices.DeleteFunc(expect.Pairs, func(p tree.Pair) bool { return gone(p.Key) })
 	}
+	timelineLength := len(root.Get("timeline").Each())
 	entries := slices.DeleteFunc(root.Get("timeline").Each(), func(entry *tree.Node) bool {
 		lanes := entry.Get("lanes").Each()
 		if len(lanes) == 0 {
@@ -56,7 +58,21 @@ func keepLanes(root *tree.Node, keep []string) {
 		entry.Put("lanes", &tree.Node{Kind: tree.List, Items: lanes})
 		return len(lanes) == 0
 	})
+	keepSliders(root, keep, len(entries) == timelineLength)
 	root.Put("timeline", &tree.Node{Kind: tree.List, Items: entries})
+}
+
+// keepSliders removes the sliders of the other lanes and, unless it is whole, those of the timeline.
+func keepSliders(root *tree.Node, lanes []string, wholeTimeline bool) {
+	sliders := slices.DeleteFunc(root.Get(slidersKey).Each(), func(n *tree.Node) bool {
+		list, rest, _ := strings.Cut(textOf(cmp.Or(n.Get("vary"), n)), ".")
+		name, _, _ := strings.Cut(rest, ".")
+		return decl.Same(list, "controllers") && decl.Index(lanes, name) < 0 || decl.Same(list, "timeline") && !wholeTimeline
+	})
+	removeKeys(root, slidersKey)
+	if len(sliders) > 0 {
+		root.Put(slidersKey, &tree.Node{Kind: tree.List, Items: sliders})
+	}
 }
 
 // Setting is something that --set can change, and what it is now.

@@ -22,9 +22,12 @@ func newSite() *cobra.Command {
 		Long: `Write a track as a folder of HTML files: a player for each lesson, and an index.
 They load nothing, so they work from a disk as well as from any web server.
 A file in the folder is replaced only if loopsim wrote it and no one has edited it, or
-with --force. Unedited pages of an earlier site that this one lacks are removed.`,
+with --force. Unedited pages of an earlier site that this one lacks are removed.
+
+With --live, readers can change and rerun each lesson, as with serve. The
+simulator is copied in as WebAssembly, and needs a web server, but any will do.`,
 		Example: `  loopsim site --track workshop --out workshop
-  loopsim site --out course`,
+  loopsim site --out course --live`,
 		Args:              argCount(0, 0, "no arguments: choose a track with --track"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
@@ -32,6 +35,7 @@ with --force. Unedited pages of an earlier site that this one lacks are removed.
 	cmd.Flags().StringVarP(&f.path, "out", "o", "", "the `FOLDER` to write in")
 	f.addTheme(cmd)
 	addForce(cmd)
+	live := addLive(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if f.path == "" {
 			return usageError(cmd, "site needs a folder to write in, such as --out %s", *name)
@@ -40,15 +44,25 @@ with --force. Unedited pages of an earlier site that this one lacks are removed.
 		if err := checkSite(cmd, f.path, t); err != nil {
 			return err
 		}
+		if err := live.find(cmd, f.path); err != nil {
+			return err
+		}
 		runs, err := runStops(cmd, t, false)
 		if err != nil {
 			return err
 		}
-		pages, err := plots.DrawSite(t.Title, t.About, siteEntries(t, runs), f.Options)
+		o, err := live.options(f.Options, runs)
+		if err != nil {
+			return err
+		}
+		pages, err := plots.DrawSite(t.Title, t.About, siteEntries(t, runs), o)
 		if err != nil {
 			return err
 		}
 		if err := writeSite(cmd, f.path, pages); err != nil {
+			return err
+		}
+		if err := live.write(cmd, f.path); err != nil {
 			return err
 		}
 		index := filepath.Join(f.path, pages[len(pages)-1].Name)

@@ -172,6 +172,6 @@ func slidersOf(from []spec.Slider) []Slider {
 
 func (e *Engine) recording(q *Request) (*Response, error) {
 	var b bytes.Buffer
-	err := e.run.Encode(&b)
+	err := record.Write(&b, e.run)
 	return &Response{File: &File{experiment.FileName(q.Name, "-what-if.json"), b.String()}}, err
 }

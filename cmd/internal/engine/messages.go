@@ -16,7 +16,7 @@ type Source struct {
 	Version Version `json:"version"`
 	Name    string  `json:"name"`
 	// Scenario is the resolved scenario, as JSON.
-	Scenario string          `json:"scenario"`
+	Scenario string `json:"scenario"`
 	Theme    string `json:"theme"`
 }
 
@@ -29,7 +29,7 @@ const (
 	OpChoices   Op = "choices"   // what can be injected at a time, and done to a target
 	OpWhy       Op = "why"       // the explanation of a lane at a time
 	OpDownload  Op = "download"  // the experiment as a scenario file
-	OpRecording Op = "recording" // its run as a recording
+	OpRecording Op = "recording" // its run in full, by which two engines can be compared
 )
 
 // Request is a question about one experiment.

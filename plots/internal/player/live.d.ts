@@ -45,6 +45,6 @@ interface EngineScope {
   Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
   /** It returns nothing if the Go program has ended. */
   loopsimEngine(request: string): string | undefined;
-  onmessage(event: MessageEvent<string | WebAssembly.Module>): void;
+  onmessage: (event: MessageEvent<string | WebAssembly.Module>) => Promise<void>;
   postMessage(message: string | { error: string }): void;
 }

@@ -104,7 +104,7 @@ func Write(w io.Writer, r *record.Recording, o Options) error {
 		if err != nil {
 			return fmt.Errorf("encode the live page's settings: %w", err)
 		}
-		style, script, policy = style+liveStyle, script+liveScript, livePolicy
+		style, script, policy = style+liveStyle, script+liveTransportScript+liveViewsScript+liveScript, livePolicy
 		live = `<section id="live" aria-label="Experiment"></section><script id="live-settings" type="application/json">` + string(settings) + "</script>"
 	}
 	style, script = normalizeNewlines(style), normalizeNewlines(script)

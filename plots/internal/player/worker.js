@@ -12,6 +12,7 @@ async function startEngine(module) {
 /** @type {Promise<void> | undefined} */
 let engineStarted;
 
+/** @param {MessageEvent<string | WebAssembly.Module>} event */
 workerScope.onmessage = async ({ data }) => {
   if (typeof data !== "string") {
     engineStarted = startEngine(data);
