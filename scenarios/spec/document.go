@@ -94,7 +94,7 @@ func (doc *Document) revise(revisions []Revision) (*Scenario, *tree.Node, error)
 	if len(d.errors) > 0 {
 		return nil, nil, d.errors
 	}
-	s.Warnings = d.warnings
+	s.Warnings, s.Changes = d.warnings, nil // it is the same scenario as its YAML, in which the settings are made
 	return s, root, nil
 }
 
