@@ -110,10 +110,20 @@ func (c *clusterFigure) keyTime() record.Time {
 	f := c.page
 	for _, m := range f.diagnosis(diagnosis.WorstLane(f.run)).Moments() {
 		if f.From <= m.At && m.At <= f.To {
-			return m.At
+			return min(settled(diagnosis.WorstLane(f.run), m.At), f.To)
 		}
 	}
 	return f.To
+}
+
+// settled returns the time of the last event that follows at once on a time, such as the loss of a change that was
+// made then.
+func settled(l *record.Lane, t record.Time) record.Time {
+	n := sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At >= t+record.Late/2 })
+	if n == 0 {
+		return t
+	}
+	return max(t, l.Events[n-1].At)
 }
 
 // sceneAt returns a new scene of all the lanes, once the events of a time have happened.
@@ -144,6 +154,11 @@ func (c *clusterFigure) captionAt(p *clusterPanel, t record.Time) string {
 		return ""
 	}
 	m, clock := p.moments[n-1], c.page.run.Clock
+	for i := n - 2; i >= 0 && p.moments[i].At > p.moments[n-1].At-record.Late; i-- { // of a burst, the most important
+		if p.moments[i].Weight > m.Weight {
+			m = p.moments[i]
+		}
+	}
 	if clock.Short(m.At) == clock.Short(t) {
 		return m.Text
 	}

@@ -3,10 +3,11 @@ package cloud
 import (
 	"strconv"
 
+	"github.com/loopsim/loopsim/plant/api"
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-var resourceKind = record.EntityKind{Name: "resource", Noun: "resource", Display: record.AsMarks, Order: 45, Signal: "resources"}
+var resourceKind = record.EntityKind{Name: "resource", Noun: "resource", Display: record.AsMarks, Order: 45, Signal: "resources", Peer: api.CloudCalls.Peer}
 
 // publish records a cluster's resources as entities.
 func (u *Audit) publish(a *account) {

@@ -39,6 +39,8 @@ type convergence struct {
 	off   int
 
 	fleet record.Fleet
+	// recorded is set if the lane keeps its entities, and so each cluster's periods off spec.
+	recorded bool
 	// times holds each disturbed cluster's convergence time in seconds, sorted. It is filled in at the end of the run.
 	times []float64
 }
@@ -49,7 +51,7 @@ type offSpec struct{ now, longest record.SlowCluster }
 func observeConvergence(o *plant.Observer) any {
 	p := o.Plant
 	config := p.Config
-	c := &convergence{lane: o, place: map[kube.Key]int{}}
+	c := &convergence{lane: o, place: map[kube.Key]int{}, recorded: o.Recorder.Showing()}
 	c.fleet = record.Fleet{Clusters: config.Count, Namespaces: min(config.Namespaces, config.Count), Focus: config.Focus, Abridged: config.Abridged()}
 	for _, key := range p.Clusters {
 		if o.Census.Observes(key) {
@@ -76,6 +78,7 @@ func (c *convergence) update(key kube.Key) {
 		c.off++
 	case !off && s.now.From != record.Never:
 		s.now.To = now
+		c.keep(place, s.now.From, now)
 		if s.longest.From == record.Never || now-s.now.From > s.longest.To-s.longest.From {
 			s.longest = s.now
 		}
@@ -83,6 +86,20 @@ func (c *convergence) update(key kube.Key) {
 		c.off--
 	}
 	o.Set(unconverged, c.off)
+}
+
+// mostPeriods limits the periods off spec that a recording keeps.
+const mostPeriods = 100_000
+
+// keep records a period for which a cluster was off its spec.
+func (c *convergence) keep(place int, from, to record.Time) {
+	switch {
+	case from == to || len(c.each) == 1 || !c.recorded:
+	case len(c.fleet.OffSpec) < mostPeriods:
+		c.fleet.OffSpec = append(c.fleet.OffSpec, record.OffSpec{Member: place, From: from, To: to})
+	case c.fleet.OffSpecUntil == 0 || from < c.fleet.OffSpecUntil:
+		c.fleet.OffSpecUntil = max(from, 1)
+	}
 }
 
 // noteWrite notes a controller's write. An edit of the spec is the disturbance, so it does not count as a response.
@@ -106,6 +123,12 @@ func (c *convergence) finish(lane *record.Lane) (string, sim.Cause) {
 	slowest := -1.0
 	for i := range c.each {
 		s, took := &c.each[i].now, math.Inf(1)
+		if c.recorded && len(c.each) > 1 {
+			c.fleet.Members = append(c.fleet.Members, s.Cluster)
+		}
+		if s.From != record.Never {
+			c.keep(i, s.From, record.Never)
+		}
 		if s.From == record.Never {
 			s = &c.each[i].longest
 			took = (s.To - s.From).Seconds()

@@ -62,7 +62,7 @@ func (r *Repository) Commit(spec api.ClusterSpec, given func(api.SpecKey) bool) 
 	r.OnCommit()
 }
 
-var repositoryKind = record.EntityKind{Name: "repository", Noun: "repository", Display: record.WhenUnhealthy, Order: 70}
+var repositoryKind = record.EntityKind{Name: "repository", Noun: "repository", Display: record.WhenUnhealthy, Order: 70, Peer: api.GitKind.Peer}
 
 func show(r *record.Recorder, head int) {
 	r.Show(&repositoryKind, api.GitKind.Name, record.Condition{State: fmt.Sprintf("at commit %d", head)})

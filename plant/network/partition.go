@@ -12,11 +12,11 @@ import (
 // These are the network locations that are not nodes.
 const (
 	Clients    = "clients"
-	Controller = "controller" // the one under test
+	Controller = record.TheController // the one under test
 	API        = "API server"
 	// OtherNodes is every node that the other side does not name, even one
 	// that is added later.
-	OtherNodes = "other nodes"
+	OtherNodes = record.OtherHosts
 )
 
 // isNode reports whether a network location is a single node.

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	nodeKind = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60}
+	nodeKind = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60, Hosts: true}
 	podKind  = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.AsMarks, Order: 50, Signal: api.Pods.Counted}
 	// hostKind is for Pods whose programs have rows of their own.
 	hostKind = record.EntityKind{Name: api.Pods.Name, Noun: "Pod", Display: record.WhenUnhealthy, Order: 50, Signal: api.Pods.Counted}

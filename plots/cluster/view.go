@@ -1,11 +1,8 @@
-// Package cluster lays a lane out as a picture of the system itself: the controller, the API server and the plant.
-// It works from entities, links, spans and events alone, and knows no canvas.
-//
-// This package is not a stable API.
 package cluster
 
 import (
-	"fmt"
+	"math"
+	"sort"
 
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
@@ -16,54 +13,145 @@ type Size struct{ Width, Height float64 }
 
 // The sizes of a picture. Two of Half fit side by side on a slide, and one of Wide fills it.
 var (
-	Half = Size{880, 760}
-	Wide = Size{1440, 630}
+	Half = Size{880, 790}
+	Wide = Size{1500, 664}
 )
 
 // View is the layout of one lane. Things keep their places for the whole run.
 type View struct {
-	size   Size
-	lane   *record.Lane
-	replay *replay.Replay
+	run  *record.Recording
+	lane *record.Lane
+	size Size
+
+	// A lane has either a block diagram or all the rest.
+	diagram    *blockDiagram
+	replay     *replay.Replay
+	frame      frame
+	controller *controllerPanel
+	objects    *objectTable
+	plant      *plantColumn
+	messages   *messages
+}
+
+// frame holds the places of the large boxes.
+type frame struct {
+	controller, cache, queue, workers Rect
+	// others are the controller's other processes, and the controllers alongside it.
+	others        Rect
+	server, plant Rect
 }
 
 // New lays a lane out at the size [Half].
 func New(r *record.Recording, l *record.Lane) *View { return NewSized(r, l, Half) }
 
 // NewSized lays a lane out at the size [Half] or [Wide].
-func NewSized(_ *record.Recording, l *record.Lane, size Size) *View {
-	return &View{size: size, lane: l, replay: replay.New(l)}
+func NewSized(r *record.Recording, l *record.Lane, size Size) *View {
+	v := &View{run: r, lane: l, size: size}
+	if l.Loop.Transfer != nil {
+		v.diagram = newBlockDiagram(v)
+		return v
+	}
+	v.replay = replay.New(l)
+	v.frame = newFrame(size, len(otherProcesses(l)))
+	v.controller = newControllerPanel(v)
+	v.objects = newObjectTable(v)
+	v.plant = newPlantColumn(v)
+	v.messages = newMessages(v)
+	return v
 }
 
-// At returns the picture of an instant.
+func newFrame(size Size, others int) (f frame) {
+	const edge, top, queueHeight, workersHeight, arrowGap = 3, 104, 62, 92, 34
+	spare := max(size.Width-Half.Width, 0)
+	width, gap, plantGap := 216+math.Floor(spare*0.22), 26+math.Floor(spare*0.05), 62+math.Floor(spare*0.04)
+	othersHeight := float64(min(others, mostOthers)) * (otherHeight + cellGap)
+	f.controller = Rect{edge, edge, width, size.Height - 2*edge - othersHeight}
+	f.others = Rect{edge, f.controller.bottom() + cellGap, width, othersHeight - cellGap}
+	x, inner := f.controller.X+padding, width-2*padding
+	f.workers = Rect{x, f.controller.bottom() - padding - workersHeight, inner, workersHeight}
+	f.queue = Rect{x, f.workers.Y - 24 - queueHeight, inner, queueHeight}
+	f.cache = Rect{x, top, inner, f.queue.Y - arrowGap - top}
+	f.server = Rect{f.controller.right() + gap, top, inner, f.cache.H}
+	left := f.server.right() + plantGap
+	f.plant = Rect{left, edge, size.Width - edge - left, size.Height - edge - 14}
+	return f
+}
+
+// moment is a picture while it is being made.
+type moment struct {
+	Picture
+	now   record.Instant
+	state replay.State
+	// recorded is false if the recording has no events for this instant.
+	recorded bool
+	// cards holds the place of each entity that is shown.
+	cards map[record.Ref]card
+}
+
+func (m *moment) add(b Box) { m.Boxes = append(m.Boxes, b) }
+
+// At returns the picture of an instant. After the lane's end, that is the picture of its end.
 func (v *View) At(now record.Instant) Picture {
-	p := Picture{Width: v.size.Width, Height: v.size.Height}
-	cursor := replay.After(now.At)
-	if e := v.lane.Event(now.After); e != nil && e.At == now.At {
-		cursor = v.replay.Cursor(e)
+	l := v.lane
+	if now.At > l.End {
+		now = record.EndOf(l.End)
 	}
-	state := v.replay.Seek(cursor)
-	panel := func(id string, r Rect) {
-		p.Boxes = append(p.Boxes, Box{ID: id, Rect: r, Look: Look{Fill: 0.05, Radius: 12}, Title: Text{Text: id, X: r.X + 12, Y: r.Y + 24, Size: 24, Bold: true}})
+	first := sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At >= now.At })
+	last := sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At > now.At })
+	now.After = record.ID(min(max(int(now.After), first), last))
+
+	m := &moment{Picture: Picture{Width: v.size.Width, Height: v.size.Height, Boxes: make([]Box, 0, 40)}, now: now}
+	if v.diagram != nil {
+		v.diagram.draw(m)
+		return m.Picture
 	}
-	panel("controller", Rect{0, 0, 220, p.Height})
-	panel("API server", Rect{320, 0, 160, p.Height})
-	path := []Point{{320, 200}, {220, 200}}
-	p.Arrows = append(p.Arrows, Arrow{ID: "watch", From: "API server", To: "controller", Path: path, Width: 3, Tone: Muted})
-	for _, e := range state.InFlight {
-		p.Tokens = append(p.Tokens, Token{
-			ID: fmt.Sprint("event/", e.ID), Arrow: "watch", Path: path, From: e.At, To: now.At, At: path[0], Tone: Calm,
-			Target: &Target{Kind: e.Kind, Name: e.Name, Event: e.ID},
-		})
+	m.state = v.replay.Seek(replay.Cursor{At: now.At, Done: int(now.After) - first})
+	m.recorded = (l.AbridgedFrom == 0 || now.At < l.AbridgedFrom) && (l.Fleet == nil || !l.Fleet.Abridged)
+	m.cards = map[record.Ref]card{}
+	v.controller.draw(m)
+	v.objects.draw(m)
+	v.plant.draw(m)
+	v.messages.draw(m)
+	return m.Picture
+}
+
+// conditionOf returns the condition of an entity that may be nil.
+func conditionOf(e *record.Entity, now record.Instant) record.Condition {
+	if e == nil {
+		return record.Condition{}
 	}
-	all := v.replay.EntitiesIn(&state)
-	for i, s := range all[:min(len(all), 9)] {
-		r := Rect{560, float64(i) * 70, 320, 62}
-		p.Boxes = append(p.Boxes, Box{
-			ID: s.Kind.Name + "/" + s.Name, Rect: r, Look: Look{Tone: Calm, Fill: 0.1, Border: 2, Radius: 8}, Health: s.Health, Phase: s.Phase,
-			Title: Text{Text: s.Name, X: r.X + 10, Y: r.Y + 18, Size: 22, Bold: true}, Lines: []Text{{Text: s.Words(), X: r.X + 10, Y: r.Y + 44, Size: 18}},
-			Target: &Target{Kind: s.Kind.Name, Name: s.Name},
-		})
+	return e.At(now).Condition
+}
+
+func targetOf(ref record.Ref) *Target { return &Target{Kind: ref.Kind, Name: ref.Name} }
+
+// toneOf returns the tone of a level of health, given the tone of a healthy thing.
+func toneOf(h record.Health, healthy Tone) Tone {
+	switch h {
+	case record.Critical:
+		return Alarm
+	case record.Warning:
+		return Notice
+	default:
+		return healthy
 	}
-	return p
+}
+
+// panelLook is the look of a box that holds other boxes.
+func panelLook(h record.Health) Look {
+	if h == record.Healthy {
+		return Look{Tone: Muted, Fill: 0.09, Radius: 12}
+	}
+	return Look{Tone: toneOf(h, Ink), Fill: 0.09, Border: 2.5, Radius: 12}
+}
+
+// insetLook is the look of a part of a panel.
+var insetLook = Look{Tone: Paper, Fill: 1, Radius: 8}
+
+// describe joins a name and what is said of it.
+func describe(name, words string) string {
+	if words == "" {
+		return name
+	}
+	return name + ": " + words
 }

@@ -139,6 +139,7 @@ func (w *world) run() {
 	for _, kind := range w.watched() {
 		w.result.Loop.Watches = append(w.result.Loop.Watches, kind.Name)
 	}
+	w.result.Loop.Workers = w.controllers[0].Hosts[0].Workers
 	w.result.AddProcesses()
 }
 

@@ -50,6 +50,9 @@ func (r *Recording) checkFacts(l *Lane) error {
 			return fmt.Errorf("link %d is out of place", i+1)
 		}
 	}
+	if f := l.Fleet; f != nil && slices.ContainsFunc(f.OffSpec, func(o OffSpec) bool { return o.Member < 0 || o.Member >= len(f.Members) }) {
+		return errors.New("its fleet has a period of a cluster that it lacks")
+	}
 	for i, s := range l.Spans {
 		misplaced := func(stage Stage) bool {
 			return stage.From < s.From || stage.From > stage.To || stage.To > min(s.To, l.End)

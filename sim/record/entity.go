@@ -62,6 +62,17 @@ type EntityKind struct {
 	// Signal names the signal that counts these entities, if there is one.
 	Signal string        `json:"signal,omitempty"`
 	Gauges []EntityGauge `json:"gauges,omitempty"`
+
+	// The remaining fields are hints for a picture of the cluster.
+
+	// Hosts marks a kind that other entities are placed on, even in a run in which none is.
+	Hosts bool `json:"hosts,omitempty"`
+	// Peer names the service outside Kubernetes that these entities are in, as [Event.Peer] does.
+	Peer string `json:"peer,omitempty"`
+	// Via names the kind that their links pass through, if an entity of that kind has a link to the same end.
+	Via string `json:"via,omitempty"`
+	// Pulls means that data flows to these entities along their links, so the arrows point at them.
+	Pulls bool `json:"pulls,omitempty"`
 }
 
 // EntityGauge declares a quantity that each entity of a kind has.
@@ -84,6 +95,8 @@ type EntityGauge struct {
 	// Detail keeps the gauge off the entity's row. Such a gauge is for the entity's
 	// own page, or is referred to by another gauge.
 	Detail bool `json:"detail,omitempty"`
+	// OfLink means that the gauge describes the entity's link, as a lag does.
+	OfLink bool `json:"ofLink,omitempty"`
 }
 
 // GaugeIndex returns a gauge's index in the Gauges of the kind and of its

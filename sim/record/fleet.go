@@ -19,6 +19,20 @@ type Fleet struct {
 	Disturbed int `json:"disturbed"`
 	// Slowest is the longest time that any cluster differed from its spec, or nil.
 	Slowest *SlowCluster `json:"slowest,omitempty"`
+	// Members names the clusters, and OffSpec has the periods for which each was off its spec. They are kept only
+	// with the entities. OffSpecUntil, if not zero, is the time after which there were too many periods to keep.
+	Members      []string  `json:"members,omitempty"`
+	OffSpec      []OffSpec `json:"offSpec,omitempty"`
+	OffSpecUntil Time      `json:"offSpecUntil,omitempty"`
+}
+
+// OffSpec is a period for which one cluster was off its spec.
+type OffSpec struct {
+	// Member is the cluster's index in the fleet's Members.
+	Member int  `json:"member"`
+	From   Time `json:"from"`
+	// To is Never if the period lasted to the end.
+	To Time `json:"to"`
 }
 
 // SlowCluster is a time for which one cluster was off its spec.

@@ -90,6 +90,14 @@ type Span struct {
 	Others  []string `json:"others,omitempty"`
 }
 
+// The names in a span's Affects and Others that are not those of entities.
+const (
+	// TheController is the controller under test.
+	TheController = "controller"
+	// OtherHosts is every host that the other side does not name.
+	OtherHosts = "other nodes"
+)
+
 // Stage is one part of a [Span]: "detecting".
 type Stage struct {
 	Name string `json:"name"`

@@ -12,6 +12,15 @@ var (
 // APIServer is the entity that informers watch.
 var APIServer = Ref{serverKind.Name, "API server"}
 
+// ProcessRef returns a reference to the entity of a controller's process.
+func ProcessRef(name string) Ref { return Ref{processKind.Name, name} }
+
+// OfControlPlane reports whether the kind is that of the API server, a controller's process or an informer. Any other
+// kind belongs to the plant.
+func (k *EntityKind) OfControlPlane() bool {
+	return k.Name == processKind.Name || k.Name == informerKind.Name || k.Name == serverKind.Name
+}
+
 // ShowServer says whether the API server is up, from now on.
 func (r *Recorder) ShowServer(up bool) {
 	if !r.Showing() {

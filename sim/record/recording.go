@@ -204,6 +204,8 @@ type Loop struct {
 	// Period is the period of the timer that triggers the controller regardless of
 	// events, or zero.
 	Period Time `json:"period,omitempty"`
+	// Workers is how many reconciles one process can run at once, or zero if that is unknown.
+	Workers int `json:"workers,omitempty"`
 	// Source names the files of loopsim that hold the controller's code.
 	Source []string `json:"source,omitempty"`
 	// Script is the controller's code if it is a script, and ScriptFile is the

@@ -32,6 +32,8 @@ type Host struct {
 	Conn *client.Conn
 	// Reconciles counts all reconciles, and Errors counts the failed ones.
 	Reconciles, Errors int
+	// Workers is how many reconciles it can run at once. It is zero until the process first starts.
+	Workers int
 
 	kernel   *sim.Kernel
 	recorder *record.Recorder
@@ -86,6 +88,10 @@ func (h *Host) boot() *Manager {
 	h.recorder.EmitCause(record.Event{Type: record.Start, Actor: h.Conn.Name})
 	h.current = &Manager{host: h, startedAt: h.kernel.Now()}
 	h.setup(h.current)
+	h.Workers = 0
+	for _, c := range h.current.controllers {
+		h.Workers += c.workers.size
+	}
 	h.current.meterLoops()
 	h.current.resyncInformers()
 	h.observer.Acting(true, false)

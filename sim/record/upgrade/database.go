@@ -47,15 +47,15 @@ type oldPartition struct {
 var (
 	summaryKind = record.EntityKind{Name: "cluster", Noun: "cluster", Display: record.AsRows, Order: 10}
 	clientsKind = record.EntityKind{
-		Name: "clients", Noun: "client", Display: record.AsRows, Order: 20,
+		Name: "clients", Noun: "client", Display: record.AsRows, Order: 20, Via: serviceKind.Name,
 		Gauges: []record.EntityGauge{{Name: "connections", Unit: decl.Connections}},
 	}
 	serviceKind  = record.EntityKind{Name: "Service", Noun: "Service", Display: record.AsRows, Order: 30}
 	instanceKind = record.EntityKind{
-		Name: "Postgres", Noun: "instance", Display: record.AsRows, Order: 40,
+		Name: "Postgres", Noun: "instance", Display: record.AsRows, Order: 40, Pulls: true,
 		Gauges: []record.EntityGauge{
 			{Name: "disk", Unit: decl.Bytes, Ceiling: "disk size"},
-			{Name: "lag", Unit: decl.Seconds, Role: "standby", Notable: 1},
+			{Name: "lag", Unit: decl.Seconds, Role: "standby", Notable: 1, OfLink: true},
 			{Name: "disk size", Unit: decl.Bytes, Detail: true},
 			{Name: "WAL", Unit: decl.Bytes, PartOf: "disk", Rest: "data", Detail: true},
 			{Name: "timeline", Detail: true},

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	nodeKind     = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60}
-	resourceKind = record.EntityKind{Name: "resource", Noun: "resource", Display: record.AsMarks, Order: 45, Signal: "resources"}
+	nodeKind     = record.EntityKind{Name: "node", Noun: "node", Display: record.WhenUnhealthy, Order: 60, Hosts: true}
+	resourceKind = record.EntityKind{Name: "resource", Noun: "resource", Display: record.AsMarks, Order: 45, Signal: "resources", Peer: "the cloud"}
 )
 
 func nodeRef(name string) record.Ref {
