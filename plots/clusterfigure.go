@@ -49,17 +49,19 @@ func clusterLanes(r *record.Recording, o Options) []*record.Lane {
 	if len(lanes) <= most {
 		return lanes
 	}
-	worst := diagnosis.WorstLane(r)
-	rank := func(l *record.Lane) int {
-		if l == worst {
-			return -1
-		}
-		return slices.Index([]record.Verdict{record.OK, record.Degraded, record.Failed}, l.Summary.Verdict)
+	// The lanes are taken out from the worst on, so the best are those that remain.
+	rest := *r
+	rest.Lanes = slices.Clone(r.Lanes)
+	kept := []string{diagnosis.WorstLane(r).Name}
+	for len(rest.Lanes) >= most {
+		name := diagnosis.WorstLane(&rest).Name
+		i := slices.IndexFunc(rest.Lanes, func(l record.Lane) bool { return l.Name == name })
+		rest.Lanes = slices.Delete(rest.Lanes, i, i+1)
 	}
-	kept := slices.Clone(lanes)
-	slices.Reverse(kept) // a lesson ends with its best design
-	slices.SortStableFunc(kept, func(a, b *record.Lane) int { return cmp.Compare(rank(a), rank(b)) })
-	return slices.DeleteFunc(lanes, func(l *record.Lane) bool { return !slices.Contains(kept[:most], l) })
+	for i := range rest.Lanes {
+		kept = append(kept, rest.Lanes[i].Name)
+	}
+	return slices.DeleteFunc(lanes, func(l *record.Lane) bool { return !slices.Contains(kept, l.Name) })
 }
 
 func newClusterFigure(f *figure) *clusterFigure {
@@ -105,25 +107,52 @@ func (c *clusterFigure) chooseGrid(room scene.Box, gap float64) (size cluster.Si
 	return size, columns
 }
 
-// keyTime returns the time of the most important moment of the worst lane, so that every lane is drawn at the same time.
+// keyTime returns the time of the worst lane's most important moment. A fault often begins alike in every lane. If the
+// outputs are still the same at that moment, keyTime moves on through the finding until they differ.
 func (c *clusterFigure) keyTime() record.Time {
-	f := c.page
-	for _, m := range f.diagnosis(diagnosis.WorstLane(f.run)).Moments() {
-		if f.From <= m.At && m.At <= f.To {
-			return min(settled(diagnosis.WorstLane(f.run), m.At), f.To)
-		}
+	const steps = 8
+	f, worst := c.page, diagnosis.WorstLane(c.page.run)
+	moments := f.diagnosis(worst).Moments()
+	i := slices.IndexFunc(moments, func(m diagnosis.Moment) bool { return f.From <= m.At && m.At <= f.To })
+	if i < 0 {
+		return f.To
 	}
-	return f.To
-}
-
-// settled returns the time of the last event that follows at once on a time, such as the loss of a change that was
-// made then.
-func settled(l *record.Lane, t record.Time) record.Time {
-	n := sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At >= t+record.Late/2 })
-	if n == 0 {
+	output := f.run.Series(worst, f.run.Output)
+	t := min(settled(worst, output, moments[i].At), f.To)
+	finding, compared := f.diagnosis(worst).Worst(), clusterLanes(f.run, f.Options)
+	if finding == nil || finding.To <= t {
 		return t
 	}
-	return max(t, l.Events[n-1].At)
+	for step := range record.Time(steps) {
+		at := t + (min(finding.To, f.To)-t)/steps*step
+		if step > 0 {
+			at = max(t, at-at%record.Late)
+		}
+		if slices.ContainsFunc(compared, func(l *record.Lane) bool { return f.run.Series(l, f.run.Output).At(at) != output.At(at) }) {
+			return at
+		}
+	}
+	return t
+}
+
+// settled returns the time of the last event that follows at once on a time and leaves the output as it is, such as
+// the loss of a change that was made then.
+func settled(l *record.Lane, output record.Series, t record.Time) record.Time {
+	last := t
+	for i := sort.Search(len(l.Events), func(i int) bool { return l.Events[i].At > t }); i < len(l.Events); i++ {
+		at := l.Events[i].At
+		if at >= t+record.Late/2 || output.At(at) != output.At(t) {
+			break
+		}
+		last = at
+	}
+	return last
+}
+
+// clockOf writes a time without the digits that nobody could follow.
+func (c *clusterFigure) clockOf(t record.Time) string {
+	const precision = record.Late / 10
+	return c.page.run.Short((t + precision/2) / precision * precision)
 }
 
 // sceneAt returns a new scene of all the lanes, once the events of a time have happened.
@@ -136,8 +165,12 @@ func (c *clusterFigure) sceneAt(t record.Time) *scene.Scene {
 		painter := picturePainter{pen: s.Pen(), ink: f.ink, origin: p.origin, scale: p.scale}
 		painter.paint(&picture)
 
+		if i > 0 && c.panels[i-1].area.Top == p.area.Top {
+			x := (c.panels[i-1].area.Right + p.area.Left) / 2
+			s.Pen().As(scene.Backdrop).Named("divider").Line(scene.Stroke(f.faint(0.2), 1.5), scene.Pt(x, p.area.Top), scene.Pt(x, p.area.Bottom))
+		}
 		y := p.area.Top + 0.4*clusterHeading*c.textScale
-		clock := s.Pen().Named("clock").Text(f.plain(bodySize*c.textScale, f.ink.Muted), scene.Pt(p.area.Right, y), scene.Right, "at "+f.run.Short(t))
+		clock := s.Pen().Named("clock").Text(f.plain(bodySize*c.textScale, f.ink.Muted), scene.Pt(p.area.Right, y), scene.Right, "at "+c.clockOf(t))
 		name := f.bold(largeSize*c.textScale, f.laneStyle(p.lane).Color)
 		s.Pen().Named("lane").Text(name, scene.Pt(p.area.Left, y), scene.Left, name.FitName(p.lane.Name, clock.Left-p.area.Left-30))
 
@@ -153,16 +186,16 @@ func (c *clusterFigure) captionAt(p *clusterPanel, t record.Time) string {
 	if n == 0 {
 		return ""
 	}
-	m, clock := p.moments[n-1], c.page.run.Clock
+	m := p.moments[n-1]
 	for i := n - 2; i >= 0 && p.moments[i].At > p.moments[n-1].At-record.Late; i-- { // of a burst, the most important
 		if p.moments[i].Weight > m.Weight {
 			m = p.moments[i]
 		}
 	}
-	if clock.Short(m.At) == clock.Short(t) {
+	if t-m.At < record.Late {
 		return m.Text
 	}
-	return "At " + clock.Short(m.At) + ": " + m.Text
+	return "At " + c.clockOf(m.At) + ": " + m.Text
 }
 
 // cluster draws the lanes at the time of the option At, or else at the most important moment.

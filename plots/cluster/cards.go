@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -16,6 +17,8 @@ type card struct {
 	host      Rect
 	resident  resident
 	condition record.Condition
+	// isRow is set if nothing is beside it, so that arrows can reach it.
+	isRow bool
 }
 
 // cardShape says what a card has room for, below its title.
@@ -49,10 +52,11 @@ func cardShapes(all []resident, width float64) []cardShape {
 		best.gauge = best.gauge || barGauge(e.kind) >= 0
 		beside := width - bold(titleSize, Ink).width(e.Name) - padding
 		for i := range e.States {
-			switch s := &e.States[i]; {
-			case plain(MinTextSize, Ink).width(s.State) > width:
+			s := &e.States[i]
+			switch state := cmp.Or(s.Short, s.State); {
+			case plain(smallSize, Ink).width(state) > width:
 				best.lines = mostLines
-			case s.State != "" && (s.Role != "" || bold(smallSize, Ink).width(s.State) > beside):
+			case state != "" && (s.Role != "" || plain(smallSize, Ink).width(state) > beside):
 				best.lines = max(best.lines, 1)
 			}
 		}
@@ -78,6 +82,8 @@ func entityBox(e resident, c record.Condition, parent string, r Rect) Box {
 		look.Dashed, look.Fill = true, 0.03
 	case record.Stopping:
 		look.Tone, look.Fill, look.Border = toneOf(c.Health, Muted), 0.03, 1
+	case record.Halted:
+		look.Tone = toneOf(c.Health, Muted)
 	default:
 	}
 	if c.Leads || c.Health == record.Critical {
@@ -102,7 +108,7 @@ func drawCell(m *moment, g grid, e resident, parent string, r, host Rect) {
 	b.Border = min(b.Border, 3)
 	g.label(&b, e.Name, tone, toneOf(c.Health, tone), c.Words(), c.Short, firstClause(c.Words()))
 	m.add(b)
-	m.cards[e.Ref] = card{r, e.id, host, e, c}
+	m.cards[e.Ref] = card{r, e.id, host, e, c, false}
 }
 
 // drawCard adds an entity as a card: its name and role, its state, and a bar.
@@ -115,9 +121,6 @@ func drawCard(m *moment, shape cardShape, e resident, parent string, r, host Rec
 	style := plain(smallSize, toneOf(c.Health, Ink))
 	if shape.lines > 0 {
 		b.Lines = style.paragraph(x, r.Y+cardTitle+8, width, shape.lines, c.State, c.Short, firstClause(c.State))
-		if len(b.Lines) == 1 && style.optional(x, y, width, c.State, c.Short, firstClause(c.State)).Text == "" && c.Role != "" {
-			b.Lines = nil // the role says enough
-		}
 	} else if c.Role == "" {
 		style.size = bodySize
 		b.Lines = appendText(nil, flushRight(style.optional(x+used, y, width-used, c.State, c.Short, firstClause(c.State)), width-used))
@@ -126,7 +129,7 @@ func drawCard(m *moment, shape cardShape, e resident, parent string, r, host Rec
 		addBar(m, &b, e, c)
 	}
 	m.add(b)
-	m.cards[e.Ref] = card{r, e.id, host, e, c}
+	m.cards[e.Ref] = card{r, e.id, host, e, c, true}
 
 	role := bold(bodySize, b.Tone).optional(0, y, width-used-2*cellInset, c.Role)
 	if role.Text == "" {

@@ -100,7 +100,7 @@ func (c *controllerPanel) draw(m *moment) {
 	} else if len(c.lane.Loop.Copies) > 0 {
 		b.Lines = plain(bodySize, Muted).paragraph(r.X+12, r.Y+56, width, 1, name)
 	} else if wakes := c.lane.Loop.Wakes; wakes != "" {
-		b.Lines = plain(MinTextSize, Muted).wrap(r.X+12, r.Y+52, width, 3, oneLine(wakes))
+		b.Lines = plain(smallSize, Muted).wrap(r.X+12, r.Y+54, width, 2, oneLine(wakes))
 	}
 	m.add(b)
 	if !c.cached {

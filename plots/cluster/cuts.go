@@ -54,8 +54,8 @@ func newCutter(p *plantColumn) *cutter {
 				continue
 			}
 			cut.sides[j].hosts = nil
-			for k, h := range p.hosts.hosts {
-				if h.ref != (record.Ref{}) && !slices.Contains(cut.sides[1-j].hosts, k) {
+			for k := range p.hosts.hosts {
+				if !slices.Contains(cut.sides[1-j].hosts, k) {
 					cut.sides[j].hosts = append(cut.sides[j].hosts, k)
 				}
 			}

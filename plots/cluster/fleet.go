@@ -24,7 +24,7 @@ type fleetGrid struct {
 }
 
 const (
-	fleetID      = "fleet"
+	fleetID      = "members"
 	panelHeading = 36
 )
 
@@ -57,9 +57,12 @@ func newFleetGrid(v *View) *fleetGrid {
 	if cells <= mostNamed {
 		f.layouts = append(f.layouts, newGrid(named, cells, width, 1.25*text.name+2*cellInset, namedHeight+6))
 	}
-	for _, side := range []float64{40, 31, 22, 14, 9} {
+	for _, side := range []float64{52, 30, 19, 12, 9} {
 		g := newGrid(bare, cells, width, side, side)
-		g.w = min(g.w, side+4)
+		if g.columns > 5 { // rows of fives can be counted
+			g.columns -= g.columns % 5
+		}
+		g.w = min(math.Floor((width+cellGap)/float64(g.columns)-cellGap), side+12)
 		g.h = g.w
 		f.layouts = append(f.layouts, g)
 	}

@@ -80,7 +80,7 @@ const (
 
 // newGrid returns a grid with as many columns as fit a width, if each cell needs some least width.
 func newGrid(f form, slots int, width, least, h float64) grid {
-	columns := max(min(int((width+cellGap)/(least+cellGap)), slots), 1)
+	columns := max(min(int((width+cellGap)/(math.Ceil(least)+cellGap)), slots), 1)
 	g := grid{form: f, columns: columns, cells: min(slots, mostCells), h: h, overflows: slots > mostCells}
 	g.w = math.Floor((width+cellGap)/float64(columns) - cellGap)
 	return g

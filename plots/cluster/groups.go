@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/loopsim/loopsim/sim/record"
 )
@@ -17,6 +18,8 @@ type group struct {
 	area     Rect
 	width    float64
 	hasPanel bool
+	// isTray marks the group of the entities that wait for a host. It is shown only while it has some.
+	isTray bool
 }
 
 // groupLayout is a grid of cells or, if cards is set, of cards.
@@ -83,6 +86,34 @@ func newGroup(p *plantColumn, kind *record.EntityKind, all []resident) *group {
 	return g
 }
 
+// newTray returns the group of the entities that are on no host, which takes at most two rows.
+func newTray(p *plantColumn, hostKind string, stays []stay[resident]) *group {
+	g := &group{kind: &record.EntityKind{Name: "on no " + hostKind}, id: "unplaced", width: p.frame.plant.W - p.links.channel, hasPanel: true, isTray: true}
+	var text textWidths
+	for _, s := range stays {
+		text.include(s.name, "")
+	}
+	all := grids(assignSlots(stays), g.width-2*padding, text)
+	for i, cells := range all {
+		if cells.rows() <= 2 || i == len(all)-1 {
+			g.layouts = append(g.layouts, groupLayout{grid: cells})
+		}
+	}
+	g.stays = newSchedule(stays)
+	return g
+}
+
+// occupants returns what is in each slot at an instant, in order, and how many of them are in the first few cells.
+// Entities of one name share a slot, which shows the one whose kind is first in order.
+func occupants(stays *schedule[resident], now record.Instant, cells int) (present []*stay[resident], shown int) {
+	present = stays.at(now)
+	slices.SortStableFunc(present, func(a, b *stay[resident]) int {
+		return cmp.Or(cmp.Compare(a.slot, b.slot), cmp.Compare(a.item.kind.Order, b.item.kind.Order))
+	})
+	present = slices.CompactFunc(present, func(a, b *stay[resident]) bool { return a.slot == b.slot })
+	return present, sort.Search(len(present), func(i int) bool { return present[i].slot >= cells })
+}
+
 func (g *group) heights() (heights []float64) {
 	extra := 0.0
 	if g.hasPanel {
@@ -103,7 +134,10 @@ func (g *group) place(layout int, r Rect) {
 
 func (g *group) draw(m *moment) {
 	r, origin, width := g.area, Point{g.area.X, g.area.Y}, g.area.W
-	present := g.stays.at(m.now)
+	present, shown := occupants(&g.stays, m.now, g.layout.cells)
+	if g.isTray && len(present) == 0 {
+		return
+	}
 	panel := Box{ID: g.id, Rect: r}
 	if g.hasPanel {
 		origin, width = Point{r.X + padding, r.Y + panelHeading}, r.W-2*padding
@@ -114,10 +148,13 @@ func (g *group) draw(m *moment) {
 			panel.Lines = appendText(nil, flushRight(plain(bodySize, Muted).optional(origin.X+used, r.Y+19, width-used, count), width-used))
 		}
 	}
-	shown := slices.DeleteFunc(slices.Clone(present), func(s *stay[resident]) bool { return s.slot >= g.layout.cells })
-	panel.Lines = appendText(panel.Lines, g.layout.more(origin, width, len(present)-len(shown), Muted))
+	if g.isTray {
+		panel.Look, panel.Description = Look{Tone: Muted, Border: 1.5, Dashed: true, Radius: 10}, g.kind.Name
+		panel.Title = plain(smallSize, Muted).line(origin.X, r.Y+19, width, g.kind.Name)
+	}
+	panel.Lines = appendText(panel.Lines, g.layout.more(origin, width, len(present)-shown, Muted))
 	m.add(panel)
-	for _, s := range shown {
+	for _, s := range present[:shown] {
 		cell := g.layout.cell(origin, s.slot)
 		if g.layout.cards != nil {
 			drawCard(m, *g.layout.cards, s.item, g.id, cell, cell)

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/loopsim/loopsim/sim/record"
 )
 
-// hostSection is the entities that others are on, such as nodes, each as a frame around what it holds. Entities of
-// one name on one host share a place, which shows the one whose kind is first in order.
+// hostSection is the entities that others are on, such as nodes, each as a frame around what it holds.
 type hostSection struct {
 	column *plantColumn
 	hosts  []*host
@@ -21,13 +19,14 @@ type hostSection struct {
 	area    Rect
 	// isLinked is set if the entities have links, and so are in one column.
 	isLinked bool
+	// unplaced are the times for which entities are on no host.
+	unplaced []stay[resident]
 }
 
-// host is one frame. The one with a zero ref holds the entities that are on no host.
+// host is one frame.
 type host struct {
 	ref    record.Ref
 	id     string
-	title  string
 	entity *record.Entity
 	since  record.Instant
 	stays  schedule[resident]
@@ -60,7 +59,7 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 	byRef, stays := map[record.Ref]*host{}, map[*host][]stay[resident]{}
 	find := func(ref record.Ref, since record.Instant) *host {
 		if byRef[ref] == nil {
-			byRef[ref] = &host{ref: ref, id: "host/" + idOf(ref), title: ref.Name, since: since}
+			byRef[ref] = &host{ref: ref, id: "host/" + idOf(ref), since: since}
 			s.hosts = append(s.hosts, byRef[ref])
 		}
 		return byRef[ref]
@@ -71,8 +70,11 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 	for _, e := range hosted {
 		own, parents := staysOf(e)
 		for i, stay := range own {
-			// Nearly everything is on no host for a moment after it is created, which is not worth a place.
-			if parents[i] == (record.Ref{}) && stay.to.At-stay.from.At < record.Late {
+			if parents[i] == (record.Ref{}) {
+				// Nearly everything is on no host for a moment after it is created, which is not worth a place.
+				if stay.to.At-stay.from.At >= record.Late {
+					s.unplaced = append(s.unplaced, stay)
+				}
 				continue
 			}
 			h := find(parents[i], stay.from)
@@ -88,11 +90,8 @@ func newHostSection(p *plantColumn, hosts, hosted []resident) *hostSection {
 	})
 	var title float64
 	for _, h := range s.hosts {
-		if h.ref == (record.Ref{}) {
-			h.title = "no " + cmp.Or(s.hosts[0].ref.Kind, "host")
-		}
 		s.slots = max(s.slots, assignSlots(stays[h]))
-		h.stays, title = newSchedule(stays[h]), max(title, plain(MinTextSize, Ink).width(h.title))
+		h.stays, title = newSchedule(stays[h]), max(title, plain(MinTextSize, Ink).width(h.ref.Name))
 	}
 	if s.isLinked {
 		s.addColumnLayouts(hosted)
@@ -122,6 +121,7 @@ func (s *hostSection) addColumnLayouts(hosted []resident) {
 		s.add(frames, cutGap, hostHeading, groupLayout{cards, &shape})
 	}
 	s.add(frames, cutGap-4, 0, groupLayout{cards, &cardShape{}})
+	s.add(frames, cellGap, 0, groupLayout{cards, &cardShape{}})
 }
 
 // addGridLayouts adds the layouts with a grid of frames. For each form of cell, it takes the fewest columns first.
@@ -129,11 +129,11 @@ func (s *hostSection) addGridLayouts(text textWidths, titleWidth float64) {
 	const gap, mostRows = 8, 4
 	width := s.column.frame.plant.W
 	for _, f := range []form{detailed, named, bare} {
-		least := map[form]float64{detailed: max(text.name, text.state) + 2*cellInset, named: text.name + 2*cellInset, bare: bareSide}[f]
+		least := map[form]float64{detailed: math.Ceil(max(text.name, text.state)) + 2*cellInset, named: math.Ceil(text.name) + 2*cellInset, bare: bareSide}[f]
 		least = min(max(least+2*hostPadding, titleWidth), width)
 		most := newGrid(f, len(s.hosts), width, least, 0).columns
 		for columns := min(max(int(width/330), 1), most); columns <= most; columns++ {
-			frames := newGrid(f, len(s.hosts), width, (width+cellGap)/float64(columns)-cellGap-0.01, 0)
+			frames := newGrid(f, len(s.hosts), width, math.Floor((width+cellGap)/float64(columns)-cellGap), 0)
 			for _, inner := range grids(s.slots, frames.w-2*hostPadding, text) {
 				if inner.form == f && (!inner.overflows || inner.rows() == mostRows || inner.rows() == 1) {
 					s.add(frames, gap, hostHeading, groupLayout{grid: inner})
@@ -160,7 +160,7 @@ func (s *hostSection) place(layout int, r Rect) { s.layout, s.area = s.layouts[l
 func (s *hostSection) frameOf(m *moment, i int) (Rect, bool) {
 	h := s.hosts[i]
 	exists := compareInstants(h.since, m.now) <= 0 && (h.entity == nil || h.entity.At(m.now).Phase != record.Absent)
-	if !exists || h.ref == (record.Ref{}) {
+	if !exists {
 		exists = len(h.stays.at(m.now)) > 0
 	}
 	return s.layout.frame(Point{s.area.X, s.area.Y}, i), exists && i < s.layout.frames.cells && s.area.H > 0
@@ -172,10 +172,10 @@ func (s *hostSection) draw(m *moment) {
 		r, isShown := s.frameOf(m, i)
 		if isShown {
 			s.drawHost(m, h, r)
-		} else if i >= s.layout.frames.cells && h.ref != (record.Ref{}) && compareInstants(h.since, m.now) <= 0 {
+		} else if i >= s.layout.frames.cells && compareInstants(h.since, m.now) <= 0 {
 			hidden++
 		}
-		if isShown && h.ref != (record.Ref{}) && r.X == s.area.X && (s.isLinked || !reported) {
+		if isShown && r.X == s.area.X && (s.isLinked || !reported) {
 			s.drawReport(m, h, r)
 			reported = true
 		}
@@ -190,7 +190,7 @@ func (s *hostSection) draw(m *moment) {
 func (s *hostSection) drawReport(m *moment, h *host, r Rect) {
 	server, y := s.column.frame.server, r.bottom()-min(18, r.H/4)
 	trunk, end := server.right()+24, server.midY()
-	a := Arrow{ID: "report/" + h.ref.Name, From: h.id, To: serverID, Tone: Muted, Width: thinArrow, Description: h.title + " reports to the API server."}
+	a := Arrow{ID: "report/" + h.ref.Name, From: h.id, To: serverID, Tone: Muted, Width: thinArrow, Description: h.ref.Name + " reports to the API server."}
 	if !s.isLinked {
 		y = r.midY()
 		a.ID, a.Description = "report", "Each "+h.ref.Kind+" reports to the API server."
@@ -209,26 +209,16 @@ func (s *hostSection) drawReport(m *moment, h *host, r Rect) {
 
 func (s *hostSection) drawHost(m *moment, h *host, r Rect) {
 	c, l := conditionOf(h.entity, m.now), &s.layout
-	b := Box{ID: h.id, Rect: r, Look: panelLook(c.Health), Health: c.Health, Description: describe(h.title, c.Words())}
+	b := Box{ID: h.id, Rect: r, Look: panelLook(c.Health), Health: c.Health, Description: describe(h.ref.Name, c.Words()), Target: targetOf(h.ref)}
 	b.Radius = min(10, r.H/4)
-	if h.ref == (record.Ref{}) {
-		b.Look = Look{Tone: Muted, Border: 1.5, Dashed: true, Radius: b.Radius}
-	} else {
-		b.Target = targetOf(h.ref)
-	}
 	if l.heading > 0 {
 		x, y, width := r.X+padding, r.Y+hostHeading/2+1, r.W-2*padding
-		b.Title = plain(smallSize, toneOf(c.Health, Muted)).line(x, y, width, h.title)
+		b.Title = plain(smallSize, toneOf(c.Health, Muted)).line(x, y, width, h.ref.Name)
 		if used := b.Title.Width() + padding; c.Health != record.Healthy {
 			b.Lines = appendText(nil, flushRight(bold(smallSize, b.Tone).optional(x+used, y, width-used, c.State, c.Short), width-used))
 		}
 	}
-	present := h.stays.at(m.now)
-	slices.SortStableFunc(present, func(a, b *stay[resident]) int {
-		return cmp.Or(cmp.Compare(a.slot, b.slot), cmp.Compare(a.item.kind.Order, b.item.kind.Order))
-	})
-	present = slices.CompactFunc(present, func(a, b *stay[resident]) bool { return a.slot == b.slot })
-	shown := sort.Search(len(present), func(i int) bool { return present[i].slot >= l.inner.cells })
+	present, shown := occupants(&h.stays, m.now, l.inner.cells)
 	origin := Point{r.X + hostPadding, r.Y + max(l.heading, hostPadding)}
 	b.Lines = appendText(b.Lines, l.inner.more(origin, r.W-2*hostPadding, len(present)-shown, Muted))
 	m.add(b)

@@ -71,9 +71,8 @@ func (r *linkRouter) draw(m *moment) {
 	through := map[record.Ref]bool{}
 	for _, s := range present {
 		link := s.item
-		from, hasFrom := m.cards[link.From]
-		to, hasTo := m.cards[link.To]
-		if !hasFrom || !hasTo || link.From == link.To {
+		from, to := m.cards[link.From], m.cards[link.To]
+		if !from.isRow || !to.isRow || link.From == link.To {
 			continue
 		}
 		health, via := link.At(m.now).Health, from.resident.kind.Via

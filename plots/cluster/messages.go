@@ -32,9 +32,9 @@ var routeIDs = [routes]string{"watch", "deliver", "call", "direct", "alongside"}
 
 const (
 	// mostTokens limits the tokens on one arrow, and longestTrain those that are spaced out because they set off together.
-	mostTokens   = 12
+	mostTokens   = 10
 	longestTrain = 5
-	// An arrived token stays for this share of the run, and a dropped one for longer.
+	// An arrived token stays for this share of the run. A dropped event stays for longer, and then until another arrives.
 	arrivedShare, droppedShare = 50, 6
 )
 
@@ -170,18 +170,23 @@ func (s *messages) stays(all []message) []stay[message] {
 			continue
 		}
 		stays[i].to = instantOf(m.ended)
-		linger := s.run.Duration / arrivedShare
-		switch {
-		case m.lost && m.route <= deliverRoute:
-			linger = s.run.Duration / droppedShare
-		case m.ended.Type == record.Crash, !m.lost && m.sent.Type == record.Call && !m.sent.IsWrite():
+		if m.ended.Type == record.Crash || !m.lost && m.sent.Type == record.Call && !m.sent.IsWrite() {
 			continue
 		}
 		key := outcome{m.route, m.actor, m.lost}
 		if j, found := previous[key]; found && compareInstants(stays[j].to, stays[i].to) > 0 {
 			stays[j].to = later(stays[i].to, instantOf(all[j].ended))
 		}
-		stays[i].to, previous[key] = record.EndOf(m.ended.At+linger), i
+		stays[i].to, previous[key] = record.EndOf(m.ended.At+s.run.Duration/arrivedShare), i
+		if m.lost && m.route <= deliverRoute {
+			stays[i].to = forever
+		} else if m.route == watchRoute {
+			for _, r := range []route{watchRoute, deliverRoute} {
+				if j, found := previous[outcome{r, m.actor, true}]; found && stays[j].to == forever {
+					stays[j].to = later(instantOf(m.ended), record.EndOf(all[j].ended.At+s.run.Duration/droppedShare))
+				}
+			}
+		}
 	}
 	return stays
 }
@@ -306,12 +311,15 @@ func (s *messages) drawTokens(m *moment, r route, a *Arrow, on []*message) {
 		t := s.token(m, a, message)
 		// Only a lost message leaves a second line for those that follow it.
 		if len(labels) > 0 && (i == 0 || i == 1 && on[0].lost && on[0].over(m.now) && !over) {
-			words, style := s.words(message, over), bold(bodySize, t.Tone)
+			e, words, style := message.sent, s.words(message, over), bold(bodySize, t.Tone)
 			if !over && flying > 1 {
 				more := " +" + strconv.Itoa(flying-1)
-				words = []string{words[0] + more, words[1] + more, record.Plural(flying, "message")}
+				words = []string{words[0] + more, words[1] + more, e.Verb + more}
 			}
 			style.bold = !over || message.lost
+			for len(words) > 1 && style.width(words[0])*smallSize/style.size > labels[0].W { // rather shorter than smaller
+				words = words[1:]
+			}
 			t.Label = style.optional(labels[0].X, labels[0].Y, labels[0].W, words...)
 			labels = labels[1:]
 		}
@@ -349,7 +357,7 @@ func (s *messages) token(m *moment, a *Arrow, message *message) Token {
 	switch {
 	case message.route == deliverRoute:
 		from, to = whole/2, whole/2
-	case message.lost:
+	case message.lost && message.route == watchRoute:
 		to = min(whole/2, s.frame.server.W*0.8)
 		from = min(from, to)
 	default:
@@ -386,8 +394,16 @@ func (s *messages) words(m *message, over bool) []string {
 		return []string{long, short, e.Kind + " " + e.Verb, e.Verb}
 	}
 	long := e.Verb + " " + cmp.Or(e.Name, e.Kind)
+	if e.ToEntity() && e.IsWrite() {
+		long = e.Name + ": " + e.Verb
+	} else if e.Peer != "" && e.Name == "" {
+		long = e.Verb
+	}
 	switch {
 	case over && m.lost:
+		if e.ToEntity() {
+			return []string{e.Name + ": " + m.ended.Error, long + " failed", e.Verb + " failed"}
+		}
 		return []string{long + ": " + m.ended.Error, e.Verb + ": " + firstClause(m.ended.Error), long + " failed", e.Verb + " failed"}
 	case m.route == alongsideRoute:
 		return []string{e.Actor + ": " + long, e.Actor + ": " + e.Verb, long}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/loopsim/loopsim/sim/decl"
 	"github.com/loopsim/loopsim/sim/record"
 	"github.com/loopsim/loopsim/sim/record/replay"
 )
@@ -205,8 +206,7 @@ func (t *objectTable) drawCache(m *moment) {
 func (t *objectTable) drawTable(m *moment, table Box, objects []shownObject) {
 	x, width := table.X+padding, table.W-2*padding
 	if !m.recorded {
-		table.Lines = append(table.Lines, plain(smallSize, Muted).paragraph(x, table.Y+52, width, 3, "The run is too large to record each object.")...)
-		m.add(table)
+		t.drawTotal(m, table)
 		return
 	}
 	place := len(m.Boxes)
@@ -241,7 +241,7 @@ func (t *objectTable) drawTable(m *moment, table Box, objects []shownObject) {
 		}
 		tally, y, room := &tallies[i], k.top+kindHeading/2-2, width
 		count := Text{}
-		if k.slots > 1 {
+		if k.slots > 1 || tally.present == 0 {
 			count = bold(bodySize, Ink).at(x, y, strconv.Itoa(tally.present))
 			room -= count.Width() + cellInset
 		}
@@ -259,6 +259,26 @@ func (t *objectTable) drawTable(m *moment, table Box, objects []shownObject) {
 		table.Lines = appendText(table.Lines, plain(MinTextSize, Muted).optional(x, table.bottom()-lineHeight/2-2, width, record.Plural(others, "other object")))
 	}
 	m.Boxes[place].Lines = table.Lines
+}
+
+// drawTotal adds a table whose objects were not recorded, with the signal that sums it up if there is one.
+func (t *objectTable) drawTotal(m *moment, table Box) {
+	x, y, width := table.X+padding, table.Y+52, table.W-2*padding
+	unit := decl.PerSecond
+	if table.ID == cacheID {
+		unit = decl.Objects
+	}
+	words := "The run is too large to record each object."
+	for _, s := range t.run.FleetSignals() {
+		if s.Unit == unit {
+			value := format(t.run.Series(t.lane, s.Name).AsOf(m.now).Value, withoutRate(unit))
+			table.Lines = appendText(table.Lines, bold(40, Ink).line(x, y+20, width, value))
+			y, words, table.Description = y+56, s.Phrase, describe(table.Title.Text, value+" "+s.Phrase)
+			break
+		}
+	}
+	table.Lines = append(table.Lines, plain(bodySize, Muted).paragraph(x, y, width, 3, words)...)
+	m.add(table)
 }
 
 func objectBox(table string, g grid, r Rect, o shownObject) Box {
@@ -279,6 +299,9 @@ func objectBox(table string, g grid, r Rect, o shownObject) Box {
 		b.Look, b.Health, b.Description = Look{Tone: Notice, Fill: 0.2, Border: 2.5, Radius: 6}, record.Warning, "The cache has an old version of "+b.Description+"."
 	case v.Terminating:
 		b.Look, b.Phase, tone = Look{Tone: Muted, Border: 1, Radius: 6}, record.Stopping, Muted
+	}
+	if g.form == bare && b.Fill > 0 {
+		b.Fill = 0.55
 	}
 	g.label(&b, v.Name, tone, tone, state, firstClause(state))
 	return b

@@ -101,6 +101,9 @@ func (p *plantColumn) addEntities() {
 	if len(hosts)+len(hosted) > 0 {
 		p.hosts = newHostSection(p, hosts, hosted)
 		p.sections = slices.Insert(p.sections, place, section(p.hosts))
+		if len(p.hosts.unplaced) > 0 {
+			p.sections = slices.Insert(p.sections, place+1, section(newTray(p, p.hosts.hosts[0].ref.Kind, p.hosts.unplaced)))
+		}
 	}
 	for i := range l.Events {
 		if e := &l.Events[i]; e.Type == record.Call && e.Peer != "" && !e.ToEntity() && p.peers[e.Peer] == nil {
@@ -172,5 +175,5 @@ func (p *plantColumn) portOf(m *moment, call *record.Event) (id string, port Poi
 		return g.id, Point{g.area.X, y}, true
 	}
 	c, found := m.cards[record.Ref{Kind: call.Kind, Name: call.Name}]
-	return c.id, Point{c.X, c.Y + min(16, c.H/2)}, found && c.X <= p.frame.plant.X+padding
+	return c.id, Point{c.X, c.Y + min(16, c.H/2)}, found && c.isRow
 }

@@ -23,7 +23,9 @@ type readings struct {
 
 const (
 	readingHeight = 28
-	mostReadings  = 6
+	// The first signal is what the run is about, and is larger.
+	headlineHeight = 42
+	mostReadings   = 6
 )
 
 func newReadings(v *View) *readings {
@@ -31,7 +33,10 @@ func newReadings(v *View) *readings {
 	r := &readings{View: v, topics: l.Topics()}
 	candidates := append([]record.Signal{run.Signal(run.Output)}, run.Dials()...)
 	if l.IsFleet() {
-		candidates = append(candidates, run.FleetSignals()...)
+		// The controller's and the API server's own boxes show the rest.
+		candidates = append(candidates, slices.DeleteFunc(run.FleetSignals(), func(s record.Signal) bool {
+			return s.Unit == decl.Keys || s.Unit == decl.Objects || s.Unit == decl.PerSecond
+		})...)
 	}
 	for _, s := range candidates {
 		isTopic := slices.ContainsFunc(r.topics, func(t record.Topic) bool { return t.Name() == s.Title() })
@@ -61,6 +66,9 @@ func newReadings(v *View) *readings {
 }
 
 func (r *readings) rowHeight(row int) float64 {
+	if row == 0 && len(r.signals) > 0 {
+		return headlineHeight
+	}
 	if row < len(r.signals) {
 		return readingHeight
 	}
@@ -93,7 +101,8 @@ func (r *readings) draw(m *moment) {
 			s := r.signals[row]
 			b.ID, name = "signal/"+s.Name, s.Title()
 			text, b.Health = r.value(m, s)
-			b.Lines = appendText(nil, bold(titleSize, toneOf(b.Health, Ink)).line(x, y, width, text))
+			y = area.midY()
+			b.Lines = appendText(nil, bold(min(area.H-6, 32), toneOf(b.Health, Ink)).line(x, y, width, text))
 		} else {
 			topic := r.topics[row-len(r.signals)]
 			status, known := topic.At(m.now.At, m.now.After)
@@ -101,10 +110,13 @@ func (r *readings) draw(m *moment) {
 			if status.Bad {
 				b.Health = record.Warning
 			}
-			if known {
-				b.Lines = font{bodySize, status.Bad, toneOf(b.Health, Ink)}.paragraph(x, y, width, r.lines[row-len(r.signals)], text, firstClause(text))
-			} else {
+			if !known {
 				text, b.Health = "", record.Healthy
+			}
+			style := font{bodySize, status.Bad, toneOf(b.Health, Ink)}
+			b.Lines = style.paragraph(x, y, width, r.lines[row-len(r.signals)], text, firstClause(text))
+			if b.Lines == nil {
+				b.Lines = appendText(nil, style.line(x, y, width, text))
 			}
 		}
 		b.Title, b.Description = plain(bodySize, Muted).line(area.X, y, r.nameWidth-12, name), describe(name, text)

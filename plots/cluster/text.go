@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"math"
 	"strings"
 	"unicode"
 )
@@ -72,7 +73,7 @@ func (f font) line(x, y, width float64, wordings ...string) Text {
 			continue
 		}
 		text = oneLine(wording)
-		size := min(f.size, float64(int(f.size*width/f.width(text))))
+		size := min(f.size, math.Floor(f.size*width/f.width(text)+1e-9))
 		if size >= MinTextSize {
 			f.size = size
 			return f.at(x, y, text)
@@ -109,7 +110,8 @@ func (f font) shorten(text string, width float64) string {
 	return "…"
 }
 
-// paragraph wraps the first of the wordings that fits a number of lines. y is the middle of the first line.
+// paragraph wraps the first of the wordings that fits a number of lines, and returns nil if none does. y is the middle
+// of the first line.
 func (f font) paragraph(x, y, width float64, most int, wordings ...string) []Text {
 	for _, wording := range wordings {
 		for smaller := f; wording != "" && smaller.size >= MinTextSize; smaller.size -= 2 {
@@ -118,7 +120,7 @@ func (f font) paragraph(x, y, width float64, most int, wordings ...string) []Tex
 			}
 		}
 	}
-	return appendText(nil, f.line(x, y, width, wordings...))
+	return nil
 }
 
 // wrap breaks a text at its spaces. It returns nil if the text does not fit.

@@ -83,7 +83,7 @@ func number(x float64) string {
 func (d *blockDiagram) draw(m *moment) {
 	loop, y := &d.lane.Loop, d.sum.midY()
 	sum := Box{ID: "sum", Rect: d.sum, Look: Look{Border: 3, Radius: d.sum.W / 2}, Description: "The error is the target minus the measurement."}
-	sum.Title = centred(bold(32, Ink).at(d.sum.X, y, "-"), d.sum.W)
+	sum.Gauges = []Gauge{{Rect: Rect{d.sum.midX() - 11, y - 2, 22, 4}, Fraction: 1}} // a minus sign
 	m.add(sum)
 	d.drawController(m)
 	d.drawPlant(m)
