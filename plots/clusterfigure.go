@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/loopsim/loopsim/plots/cluster"
 	"github.com/loopsim/loopsim/plots/internal/scene"
@@ -151,7 +152,12 @@ func settled(l *record.Lane, output record.Series, t record.Time) record.Time {
 
 // clockOf writes a time without the digits that nobody could follow.
 func (c *clusterFigure) clockOf(t record.Time) string {
-	const precision = record.Late / 10
+	precision := record.Time(time.Second)
+	if t < record.Time(time.Minute) {
+		precision /= 100
+	} else if t < record.Time(10*time.Minute) {
+		precision /= 10
+	}
 	return c.page.run.Short((t + precision/2) / precision * precision)
 }
 

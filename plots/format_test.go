@@ -17,6 +17,7 @@ import (
 
 	"github.com/loopsim/loopsim/plots/internal/scene"
 	"github.com/loopsim/loopsim/scenarios/lessontest"
+	"github.com/loopsim/loopsim/sim/record"
 )
 
 var update = flag.Bool("update", false, "redraw the gallery, whose pictures are the golden images")
@@ -149,6 +150,7 @@ func TestGallery(t *testing.T) {
 		"overload": {"hpa-flapping", Defaults()},
 		"cascade":  {"cascade", ofKind(Loop)},
 		"compare":  {"double-create", ofKind(Compare)},
+		"cluster":  {"split-brain", with(func(o *Options) { o.Kind, o.At = Cluster, record.FromSeconds(60) })},
 	} {
 		c.o.Width, c.o.Height = 1280, 720
 		hang(t, file, render(t, c.o, recording(t, c.lesson)))

@@ -131,7 +131,7 @@ func (c *controllerPanel) belief(m *moment, b *record.Belief) (value string, wro
 
 // drawBeliefs draws what a controller that reads no cache takes to be true.
 func (c *controllerPanel) drawBeliefs(m *moment) {
-	const each = 62
+	const each = 76
 	r := c.frame.cache
 	if len(c.lane.Loop.Watches) > 0 {
 		r.W -= watchLane
@@ -144,14 +144,14 @@ func (c *controllerPanel) drawBeliefs(m *moment) {
 		if wrong {
 			tone, b.Believed = Alarm, true
 		}
-		b.Lines = appendText(b.Lines, plain(smallSize, Muted).line(x, y, width, name))
-		b.Lines = appendText(b.Lines, bold(32, tone).line(x, y+28, width, cmp.Or(value, "?")))
+		b.Lines = appendText(b.Lines, plain(bodySize, Muted).line(x, y, width, name))
+		b.Lines = appendText(b.Lines, bold(40, tone).line(x, y+34, width, cmp.Or(value, "?")))
 		b.Description += " It believes that " + name + " is " + cmp.Or(value, "unknown") + "."
 		y += each
 	}
 	if len(c.beliefs) == 0 {
-		b.Title.Text = "reads"
-		b.Lines = plain(smallSize, Muted).paragraph(x, y, width, 3, cmp.Or(c.lane.Loop.Sensor, "nothing"))
+		b.Title.Text = "sensor"
+		b.Lines = plain(smallSize, Muted).paragraph(x, y, width, 3, cmp.Or(c.lane.Loop.Sensor, "none"))
 		y += each
 	}
 	r.H = y - r.Y - 4

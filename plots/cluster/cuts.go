@@ -126,7 +126,8 @@ func (c *cutter) cutHosts(m *moment, own, other *side, between bool, add func(..
 		}
 		if !c.hosts.isLinked { // there are no arrows to cross, and no room between the frames
 			if left || peers {
-				add(Point{frame.X, frame.midY()}, Point{frame.X, frame.bottom()}, Point{frame.right(), frame.bottom()}, Point{frame.right(), frame.midY()})
+				x0, x1, y1 := frame.X, min(frame.right(), m.Width-cutAmplitude), frame.bottom()
+				add(Point{x0, frame.Y + 4}, Point{x0, y1}, Point{x1, y1}, Point{x1, frame.Y + 4})
 			}
 			continue
 		}

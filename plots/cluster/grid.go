@@ -26,6 +26,7 @@ const (
 	bare     form = iota // only a colour
 	named                // a name
 	detailed             // a name, and lines below it
+	enlarged             // the same, in larger type
 )
 
 // grid is an arrangement of equal cells. If it has too few for all its slots, a line below it counts the rest.
@@ -72,6 +73,7 @@ const (
 	bareSide       = 22
 	namedHeight    = 30
 	detailedHeight = 52
+	largeHeight    = 66
 	// cellInset is the room on each side of a cell's text.
 	cellInset = 6
 	// mostCells limits a grid, so that the cost of a picture does not grow with the run.
@@ -88,7 +90,7 @@ func newGrid(f form, slots int, width, least, h float64) grid {
 
 // grids returns the ways to arrange some slots in a width, from the one that says most to the smallest.
 func grids(slots int, width float64, text textWidths) []grid {
-	const roomy = 1.2 // so that the text can be larger than the least size
+	const roomy, spacious = 1.2, 1.5 // so that the text can be larger than the least size
 	widest := max(text.name, text.state)
 	tall := float64(detailedHeight)
 	if text.state > width-2*cellInset {
@@ -96,6 +98,10 @@ func grids(slots int, width float64, text textWidths) []grid {
 	}
 	var all []grid
 	if text.state > 0 {
+		if large := newGrid(detailed, slots, width, spacious*widest+2*cellInset, largeHeight); large.w >= roomy*widest+2*cellInset {
+			large.form = enlarged
+			all = append(all, large)
+		}
 		all = append(all, newGrid(detailed, slots, width, roomy*widest+2*cellInset, tall), newGrid(detailed, slots, width, widest+2*cellInset, tall))
 	}
 	all = append(all, newGrid(named, slots, width, roomy*text.name+2*cellInset, namedHeight), newGrid(named, slots, width, text.name+2*cellInset, namedHeight))
@@ -156,6 +162,9 @@ func (g grid) label(b *Box, name string, nameTone, stateTone Tone, states ...str
 	case detailed:
 		b.Title = bold(bodySize, nameTone).line(x, b.Y+16, width, name)
 		b.Lines = plain(smallSize, stateTone).paragraph(x, b.Y+38, width, int(b.H-28)/(smallSize+3), states...)
+	case enlarged:
+		b.Title = bold(headingSize, nameTone).line(x, b.Y+20, width, name)
+		b.Lines = plain(titleSize, stateTone).paragraph(x, b.Y+48, width, 1, states...)
 	case bare:
 	}
 }

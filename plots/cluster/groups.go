@@ -114,10 +114,17 @@ func occupants(stays *schedule[resident], now record.Instant, cells int) (presen
 	return present, sort.Search(len(present), func(i int) bool { return present[i].slot >= cells })
 }
 
+func (g *group) heading() float64 {
+	if g.isTray {
+		return hostHeading
+	}
+	return panelHeading
+}
+
 func (g *group) heights() (heights []float64) {
 	extra := 0.0
 	if g.hasPanel {
-		extra = panelHeading + padding
+		extra = g.heading() + padding
 	} else if g.kind.Via != "" {
 		extra = viaGap
 	}
@@ -140,7 +147,7 @@ func (g *group) draw(m *moment) {
 	}
 	panel := Box{ID: g.id, Rect: r}
 	if g.hasPanel {
-		origin, width = Point{r.X + padding, r.Y + panelHeading}, r.W-2*padding
+		origin, width = Point{r.X + padding, r.Y + g.heading()}, r.W-2*padding
 		count := record.Count(len(present), g.kind.Noun)
 		title := cmp.Or(g.kind.Peer, count)
 		panel.Look, panel.Title, panel.Description = panelLook(record.Healthy), bold(titleSize, Ink).line(origin.X, r.Y+19, width, title), title
@@ -150,7 +157,7 @@ func (g *group) draw(m *moment) {
 	}
 	if g.isTray {
 		panel.Look, panel.Description = Look{Tone: Muted, Border: 1.5, Dashed: true, Radius: 10}, g.kind.Name
-		panel.Title = plain(smallSize, Muted).line(origin.X, r.Y+19, width, g.kind.Name)
+		panel.Title = plain(smallSize, Muted).line(origin.X, r.Y+14, width, g.kind.Name)
 	}
 	panel.Lines = appendText(panel.Lines, g.layout.more(origin, width, len(present)-shown, Muted))
 	m.add(panel)

@@ -128,8 +128,13 @@ func (s *hostSection) addColumnLayouts(hosted []resident) {
 func (s *hostSection) addGridLayouts(text textWidths, titleWidth float64) {
 	const gap, mostRows = 8, 4
 	width := s.column.frame.plant.W
-	for _, f := range []form{detailed, named, bare} {
-		least := map[form]float64{detailed: math.Ceil(max(text.name, text.state)) + 2*cellInset, named: math.Ceil(text.name) + 2*cellInset, bare: bareSide}[f]
+	for _, f := range []form{enlarged, detailed, named, bare} {
+		least := math.Ceil(max(text.name, text.state)) + 2*cellInset
+		if f == named {
+			least = math.Ceil(text.name) + 2*cellInset
+		} else if f == bare {
+			least = bareSide
+		}
 		least = min(max(least+2*hostPadding, titleWidth), width)
 		most := newGrid(f, len(s.hosts), width, least, 0).columns
 		for columns := min(max(int(width/330), 1), most); columns <= most; columns++ {
@@ -188,17 +193,19 @@ func (s *hostSection) draw(m *moment) {
 
 // drawReport adds the arrow by which a host reports to the API server. In a grid, the first host's stands for all.
 func (s *hostSection) drawReport(m *moment, h *host, r Rect) {
-	server, y := s.column.frame.server, r.bottom()-min(18, r.H/4)
-	trunk, end := server.right()+24, server.midY()
-	a := Arrow{ID: "report/" + h.ref.Name, From: h.id, To: serverID, Tone: Muted, Width: thinArrow, Description: h.ref.Name + " reports to the API server."}
-	if !s.isLinked {
-		y = r.midY()
-		a.ID, a.Description = "report", "Each "+h.ref.Kind+" reports to the API server."
-		if y > server.Y+16 && y < server.bottom()-16 {
-			end = y
-		}
-	} else {
+	server, first := s.column.frame.server, s.layout.frame(Point{s.area.X, s.area.Y}, 0)
+	below := first.H - min(18, math.Floor(first.H/4))
+	y, trunk, end := r.Y+below, server.right()+24, first.Y+below
+	if end < server.Y+16 || end > server.bottom()-16 {
+		end = server.midY()
+	}
+	a := Arrow{ID: "report", From: h.id, To: serverID, Tone: Muted, Width: thinArrow, Description: "Each " + h.ref.Kind + " reports to the API server."}
+	if s.isLinked {
+		a.ID, a.Description = "report/"+h.ref.Name, h.ref.Name+" reports to the API server."
 		a.Target = &Target{Kind: h.ref.Kind, Name: h.ref.Name, To: record.APIServer}
+		if health := conditionOf(h.entity, m.now).Health; health != record.Healthy {
+			a.Health, a.Dashed, a.Description = health, true, h.ref.Name+" does not report to the API server."
+		}
 	}
 	a.Path = []Point{{r.X, y}, {trunk, y}, {trunk, end}, {server.right(), end}}
 	if math.Abs(y-end) < 1 {

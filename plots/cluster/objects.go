@@ -40,12 +40,14 @@ const (
 	isCounted
 	isWritten
 	isWatchedAndChanged
+	isOneOfFewWatched
 	unranked
 )
 
 const (
 	tableHeading = 40
 	kindHeading  = 22
+	fewWatches   = 3
 )
 
 func newObjectTable(v *View) *objectTable {
@@ -87,6 +89,8 @@ func rankKinds(v *View) (kinds []*objectKind) {
 				k.rank = holdsSpec
 			} else if entities := l.EntityKind(k.name); entities != nil && entities.Signal != "" {
 				k.rank = isCounted
+			} else if k.watched && len(l.Loop.Watches) <= fewWatches {
+				k.rank = isOneOfFewWatched
 			}
 			byName[k.name], kinds = k, append(kinds, k)
 		}
@@ -236,10 +240,11 @@ func (t *objectTable) drawTable(m *moment, table Box, objects []shownObject) {
 		m.add(objectBox(table.ID, k.grid, k.grid.cell(Point{x, k.top + kindHeading}, at.slot), o))
 	}
 	for i, k := range t.kinds {
-		if table.ID == cacheID && !k.watched {
+		tally, y, room := &tallies[i], k.top+kindHeading/2-2, width
+		if table.ID == cacheID && !k.watched && tally.present == 0 {
+			table.Lines = appendText(table.Lines, plain(smallSize, Muted).optional(x, y, width, k.name+": not watched", "not watched"))
 			continue
 		}
-		tally, y, room := &tallies[i], k.top+kindHeading/2-2, width
 		count := Text{}
 		if k.slots > 1 || tally.present == 0 {
 			count = bold(bodySize, Ink).at(x, y, strconv.Itoa(tally.present))

@@ -102,7 +102,10 @@ func (p *plantColumn) addEntities() {
 		p.hosts = newHostSection(p, hosts, hosted)
 		p.sections = slices.Insert(p.sections, place, section(p.hosts))
 		if len(p.hosts.unplaced) > 0 {
-			p.sections = slices.Insert(p.sections, place+1, section(newTray(p, p.hosts.hosts[0].ref.Kind, p.hosts.unplaced)))
+			if p.hosts.isLinked { // keep the hosts next to what links to them
+				place++
+			}
+			p.sections = slices.Insert(p.sections, place, section(newTray(p, p.hosts.hosts[0].ref.Kind, p.hosts.unplaced)))
 		}
 	}
 	for i := range l.Events {
@@ -132,15 +135,18 @@ func (p *plantColumn) arrange() {
 	}
 	y := area.Y
 	for i, s := range p.sections {
-		skip := 0.0
-		if g, isGroup := s.(*group); isGroup && g.kind.Peer != "" {
-			skip = math.Floor(spare)
-			if next := i + 1; next < len(chosen) {
-				skip = 0
+		wanted := p.frame.server.Y // start level with the API server, if there is room
+		switch s := s.(type) {
+		case *readings:
+			wanted = y
+		case *group:
+			if s.isTray {
+				wanted = y
+			} else if s.kind.Peer != "" && i == len(chosen)-1 {
+				wanted = p.frame.workers.bottom() + padding - heights[i][chosen[i]]
 			}
-		} else if _, isReadings := s.(*readings); !isReadings { // start level with the API server, if there is room
-			skip = min(max(p.frame.server.Y-y, 0), math.Floor(spare))
 		}
+		skip := math.Floor(min(max(wanted-y, 0), spare))
 		y, spare = y+skip, spare-skip
 		s.place(chosen[i], Rect{area.X, y, area.W, heights[i][chosen[i]]})
 		y += heights[i][chosen[i]] + sectionGap

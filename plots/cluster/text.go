@@ -115,7 +115,13 @@ func (f font) shorten(text string, width float64) string {
 func (f font) paragraph(x, y, width float64, most int, wordings ...string) []Text {
 	for _, wording := range wordings {
 		for smaller := f; wording != "" && smaller.size >= MinTextSize; smaller.size -= 2 {
-			if lines := smaller.wrap(x, y, width, most, oneLine(wording)); lines != nil {
+			lines := smaller.wrap(x, y, width, most, oneLine(wording))
+			if len(lines) == 2 && lines[1].Width() < width/4 { // do not leave one short word on a line
+				if even := smaller.wrap(x, y, width*3/4, 2, oneLine(wording)); even != nil {
+					return even
+				}
+			}
+			if lines != nil {
 				return lines
 			}
 		}
